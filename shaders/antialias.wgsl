@@ -1,0 +1,73 @@
+// Fast approximate anti-aliasing: finds the edge through a pixel, follows it both ways to where it
+// steps, and blends across it by how near that step is.
+#import screen
+
+// Contrast below the larger of these, absolute and relative, is no edge.
+const LEAST_CONTRAST = 0.035;
+const LEAST_SHARE = 0.11;
+// Each stride along the edge is this much longer than the last.
+const STRIDE_GROWTH = 1.6;
+const STRIDES = 5;
+
+fn brightness(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.3, 0.59, 0.11));
+}
+
+fn neighbour(screen: Screen, x: i32, y: i32) -> f32 {
+    let place = clamp(vec2i(screen.pixel.xy) + vec2i(x, y), vec2i(0), vec2i(view.size) - 1);
+    return brightness(textureLoad(picture, place, 0).rgb);
+}
+
+// How many pixels the edge runs from `start`, and how its brightness changes where it ends.
+fn follow(start: vec2f, along: vec2f, level: f32, tolerance: f32) -> vec2f {
+    var run = 0.0;
+    var stride = 1.0;
+    var change = 0.0;
+    for (var step = 0; step < STRIDES && abs(change) < tolerance; step++) {
+        run += stride;
+        stride *= STRIDE_GROWTH;
+        change = brightness(textureSampleLevel(picture, smooth_sampler, start + along * run, 0.0).rgb) - level;
+    }
+    return vec2f(run, change);
+}
+
+// `across` is one pixel across the edge, and `sides` the brightness before and after the middle.
+fn smoothed(uv: vec2f, middle: f32, sides: vec2f, across: vec2f, speckle: f32) -> vec3f {
+    let is_after = abs(sides.y - middle) > abs(sides.x - middle);
+    let other = select(sides.x, sides.y, is_after);
+    let toward = select(-across, across, is_after) * view.texel;
+    let along = across.yx * view.texel;
+    let level = (middle + other) * 0.5;
+    let tolerance = abs(other - middle) * 0.25;
+
+    let ahead = follow(uv + toward * 0.5, along, level, tolerance);
+    let behind = follow(uv + toward * 0.5, -along, level, tolerance);
+    let nearer = select(behind, ahead, ahead.x < behind.x);
+    // Only the side of a step that sticks out is blended.
+    let sticks_out = (nearer.y < 0.0) != (middle < level);
+    let blend = select(0.0, 0.5 - nearer.x / (ahead.x + behind.x), sticks_out);
+    return textureSampleLevel(picture, smooth_sampler, uv + toward * max(blend, speckle), 0.0).rgb;
+}
+
+@fragment
+fn fragment(screen: Screen) -> @location(0) vec4f {
+    var color = pixel_at(screen).rgb;
+    let middle = brightness(color);
+    let row = vec2f(neighbour(screen, -1, 0), neighbour(screen, 1, 0));
+    let column = vec2f(neighbour(screen, 0, -1), neighbour(screen, 0, 1));
+    let brightest = max(middle, max(max(row.x, row.y), max(column.x, column.y)));
+    let contrast = brightest - min(middle, min(min(row.x, row.y), min(column.x, column.y)));
+    if contrast > max(LEAST_CONTRAST, brightest * LEAST_SHARE) {
+        let corners = vec4f(neighbour(screen, -1, -1), neighbour(screen, 1, -1), neighbour(screen, -1, 1), neighbour(screen, 1, 1));
+        let down = abs(corners.x + corners.z - 2.0 * row.x) + abs(corners.y + corners.w - 2.0 * row.y)
+            + 2.0 * abs(column.x + column.y - 2.0 * middle);
+        let sideways = abs(corners.x + corners.y - 2.0 * column.x) + abs(corners.z + corners.w - 2.0 * column.y)
+            + 2.0 * abs(row.x + row.y - 2.0 * middle);
+        let is_level = down >= sideways;
+        // A pixel unlike all its neighbours has no edge to follow, and is simply softened.
+        let odd = saturate(abs((row.x + row.y + column.x + column.y) * 0.25 - middle) / contrast);
+        let across = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), is_level);
+        color = smoothed(screen.uv, middle, select(row, column, is_level), across, odd * odd * 0.5);
+    }
+    return vec4f(color, 1.0);
+}

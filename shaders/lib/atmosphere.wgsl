@@ -1,0 +1,17 @@
+#import view
+
+// The sky without sun, moon or stars. Distance fades into this, so nothing ends at a seam.
+fn sky_color(direction: vec3f) -> vec3f {
+    let low = 1.0 - saturate(direction.y);
+    let haze = low * low * low * low;
+    let toward_sun = saturate(dot(direction, view.sun_direction) * 0.5 + 0.5);
+    let wide = toward_sun * toward_sun * toward_sun * toward_sun;
+    let near = wide * wide * wide * wide;
+    let glow = wide * haze * low + near * near * near * (0.15 + 0.85 * haze);
+    return mix(view.zenith, view.horizon, haze) + view.sun_glow * glow;
+}
+
+// The share of a surface's light that comes through the fog.
+fn transmittance(distance: f32) -> f32 {
+    return exp(-distance * view.fog_density);
+}

@@ -1,0 +1,32 @@
+// Placing a vertex of an instanced mesh. The world and its shadows must agree on this.
+#import view
+
+const LARGEST_SWAY = 0.5;
+const WIND = vec3f(0.9, 0.0, 0.44);
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal_and_sway: vec4f,
+    @location(2) color_and_exposure: vec4f,
+    @location(3) material_and_gloss: vec4u,
+}
+
+struct Instance {
+    @location(4) position_and_scale: vec4f,
+    @location(5) rotation: vec4f,
+    @location(6) half_tint_and_heat: vec4f,
+    @location(7) lights: u32,
+}
+
+fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
+}
+
+// Relative to the eye.
+fn place(vertex: Vertex, instance: Instance) -> vec3f {
+    let origin = instance.position_and_scale.xyz;
+    let offset = rotate(instance.rotation, vertex.position * instance.position_and_scale.w);
+    // Gusts travel downwind, so neighbours bend one after another.
+    let gust = sin(view.seconds * 1.7 - dot(origin + offset, WIND) * 0.35 + vertex.position.y * 0.4);
+    return origin - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * LARGEST_SWAY);
+}

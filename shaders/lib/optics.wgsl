@@ -1,0 +1,37 @@
+// How a scope's glass bends and darkens its picture. All three scope modes share it.
+//
+// A scope's picture is at infinity, so it holds still on the screen while the tube moves about it.
+// "Lens space" is therefore the screen's: 0 at its centre, and 1 at the lens's rim.
+#import view
+
+// Nothing is bent inside this radius, so magnification is exact wherever a target can be.
+const TRUE_RADIUS = 0.8;
+const DISTORTION = 0.03;
+const FRINGE = 0.009;
+
+fn to_lens_space(pixel: vec2f) -> vec2f {
+    return (pixel - view.size * 0.5) / view.scope_radius;
+}
+
+// From 0 in the true part of the lens to 1 at its rim.
+fn rim(point: vec2f) -> f32 {
+    let outward = saturate((length(point) - TRUE_RADIUS) / (1.0 - TRUE_RADIUS));
+    return outward * outward;
+}
+
+// `picture` as it shows at `point`. `span` is the lens's radius in texture coordinates.
+fn through_glass(point: vec2f, span: vec2f) -> vec3f {
+    let edge = rim(point);
+    let bent = point * (1.0 - DISTORTION * edge) * span;
+    let inner = textureSampleLevel(picture, smooth_sampler, 0.5 + bent * (1.0 - FRINGE * edge), 0.0).rgb;
+    let outer = textureSampleLevel(picture, smooth_sampler, 0.5 + bent * (1.0 + FRINGE * edge), 0.0).rgb;
+    return vec3f(inner.r, (inner.g + outer.g) * 0.5, outer.b);
+}
+
+// The share of light that gets past the tube's edge and the eye box.
+fn lens_light(point: vec2f) -> f32 {
+    let radius = length(point);
+    let vignette = 1.0 - 0.7 * smoothstep(0.72, 1.02, radius);
+    let stop = saturate((1.0 - radius) * view.scope_radius + 0.5);
+    return vignette * stop * ramp(1.2, 0.92, length(point - view.eye_box));
+}

@@ -1,0 +1,18 @@
+// One triangle that covers the target, at the far plane.
+#import view
+
+struct Screen {
+    @builtin(position) pixel: vec4f,
+    // From 0 at the top left to 1 at the bottom right.
+    @location(0) @interpolate(linear) uv: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Screen {
+    let uv = vec2f(f32(index & 2u), f32((index << 1u) & 2u));
+    return Screen(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}
+
+fn pixel_at(screen: Screen) -> vec4f {
+    return textureLoad(picture, vec2i(screen.pixel.xy), 0);
+}

@@ -1,0 +1,96 @@
+// What every shader knows. `src/render/uniforms.rs` fills it in.
+//
+// Positions are relative to the eye, along the world's axes, so they stay precise far from the origin.
+
+struct Light {
+    position: vec3f,
+    range: f32,
+    color: vec3f,
+    direction: vec3f,
+    // The cosine of half the cone's angle.
+    cone: f32,
+}
+
+struct View {
+    clip_from_eye: mat4x4f,
+    // Turns the world's axes into the shadow maps'.
+    light_from_eye: mat4x4f,
+    eye: vec3f,
+    seconds: f32,
+    // Where the eye is in the space that instances are placed in.
+    anchor: vec3f,
+    // The angle that one pixel spans at the centre, in radians.
+    pixel: f32,
+    // `forward + right * x + up * y` is the ray through the clip position x, y.
+    right: vec3f,
+    up: vec3f,
+    forward: vec3f,
+    @align(16) size: vec2f,
+    texel: vec2f,
+
+    key_direction: vec3f,
+    fog_density: f32,
+    key_light: vec3f,
+    night: f32,
+    sky_light: vec3f,
+    shows_heat: f32,
+    ground_light: vec3f,
+    zenith: vec3f,
+    horizon: vec3f,
+    sun_glow: vec3f,
+    sun_direction: vec3f,
+    moon_direction: vec3f,
+
+    tint: vec3f,
+    gain: f32,
+    grain: f32,
+    grain_size: f32,
+    glow: f32,
+    has_rim: f32,
+
+    // In lens radii.
+    eye_box: vec2f,
+    // In pixels.
+    scope_radius: f32,
+    scope_strength: f32,
+    lens_center: vec3f,
+    lens_clarity: f32,
+    lens_right: vec3f,
+    lens_up: vec3f,
+
+    @align(16) cascade_count: f32,
+    shadow_texel: f32,
+    // Each centre along the light's axes, and then the half size.
+    cascades: array<vec4f, 4>,
+    lights: array<Light, 32>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+// What the pass reads, in the order that it was declared.
+@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(1) var second_picture: texture_2d<f32>;
+@group(1) @binding(2) var smooth_sampler: sampler;
+@group(1) @binding(3) var shadow_map: texture_depth_2d_array;
+@group(1) @binding(4) var shadow_sampler: sampler_comparison;
+
+const TAU = 6.2831853;
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+// `smoothstep` for edges that may come in either order.
+fn ramp(start: f32, end: f32, value: f32) -> f32 {
+    let share = saturate((value - start) / (end - start));
+    return share * share * (3.0 - 2.0 * share);
+}
+
+// From 0 to 1. It uses only integers, so every driver gives the same pattern.
+fn hash(cell: vec3i) -> f32 {
+    let parts = bitcast<vec3u>(cell) * vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
+    var bits = parts.x + parts.y + parts.z;
+    bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
+    bits = (bits ^ (bits >> 12u)) * 0x297a2d39u;
+    return f32(bits >> 8u) / 16777216.0;
+}

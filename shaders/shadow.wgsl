@@ -1,0 +1,7 @@
+// Depth alone, as the sun sees it.
+#import geometry
+
+@vertex
+fn vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+    return view.clip_from_eye * vec4f(place(vertex, instance), 1.0);
+}

@@ -1,0 +1,42 @@
+// The gradient, sun, moon and stars, wherever no mesh was drawn.
+#import screen
+#import atmosphere
+
+// Radii, in radians. Both are larger than life, as they seem to be.
+const SUN_RADIUS = 0.022;
+const MOON_RADIUS = 0.03;
+// Cells across the sky's radius, and the share of them that hold a star.
+const STAR_CELLS = 70.0;
+const STAR_SHARE = 0.09;
+
+fn disc(direction: vec3f, center: vec3f, radius: f32) -> f32 {
+    return saturate((radius - distance(direction, center)) / view.pixel + 0.5);
+}
+
+fn stars(direction: vec3f) -> f32 {
+    let cell = floor(direction * STAR_CELLS);
+    let luck = hash(vec3i(cell)) / STAR_SHARE;
+    let center = normalize(cell + 0.5 + (fract(luck * vec3f(97.0, 571.0, 3181.0)) - 0.5) * 0.4);
+    let spot = saturate(1.2 - distance(direction, center) / clamp(view.pixel, 0.0005, 0.004));
+    let brightness = saturate(1.0 - luck);
+    return spot * brightness * brightness * brightness * saturate(direction.y * 5.0);
+}
+
+fn moon(direction: vec3f) -> vec3f {
+    let bite = normalize(view.moon_direction + vec3f(0.02, 0.011, 0.0));
+    let face = disc(direction, view.moon_direction, MOON_RADIUS) * (1.0 - 0.985 * disc(direction, bite, MOON_RADIUS));
+    let away = distance(direction, view.moon_direction);
+    return vec3f(0.85, 0.92, 1.0) * (face * 1.8 + 0.02 / (1.0 + 90.0 * away * away));
+}
+
+@fragment
+fn fragment(screen: Screen) -> @location(0) vec4f {
+    let direction = normalize(view.forward + view.right * (screen.uv.x * 2.0 - 1.0) + view.up * (1.0 - screen.uv.y * 2.0));
+    let away = distance(direction, view.sun_direction);
+    let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + 1.6 / (1.0 + 500.0 * away * away);
+    var color = sky_color(direction) + view.sun_glow * sun;
+    if view.night > 0.0 && view.shows_heat == 0.0 {
+        color += (moon(direction) + stars(direction) * 0.7) * view.night * view.night;
+    }
+    return vec4f(color, 1.0);
+}

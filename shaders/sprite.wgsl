@@ -1,0 +1,87 @@
+// Soft quads: glows, dust, muzzle flashes, tracers, bullet holes and blob shadows.
+#import atmosphere
+
+const GLOW = 0u;
+const PUFF = 1u;
+const FLASH = 2u;
+const STREAK = 3u;
+const STAIN = 4u;
+
+struct Sprite {
+    @location(0) position_and_radius: vec4f,
+    // A flash's angle, a streak's tail or a stain's normal; and then the heat.
+    @location(1) detail_and_heat: vec4f,
+    @location(2) color: vec4f,
+    @location(3) shape: u32,
+}
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    // From −1 to 1 across the quad.
+    @location(0) point: vec2f,
+    @location(1) @interpolate(flat) color: vec4f,
+    @location(2) @interpolate(flat) shape: u32,
+}
+
+fn corner_position(sprite: Sprite, point: vec2f) -> vec3f {
+    let center = sprite.position_and_radius.xyz - view.anchor;
+    let radius = sprite.position_and_radius.w;
+    let detail = sprite.detail_and_heat.xyz;
+    if sprite.shape == STREAK {
+        let tail = detail - view.anchor;
+        let end = select(tail, center, point.x > 0.0);
+        // Never thinner than a pixel, or it would break up with distance.
+        let width = max(radius, length(end) * view.pixel * 1.2);
+        return end + normalize(cross(tail, center) + view.right * 1e-6) * width * point.y;
+    }
+    if sprite.shape == STAIN {
+        let across = normalize(cross(detail, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(detail.y) > 0.9)));
+        return center + (across * point.x + cross(detail, across) * point.y) * radius;
+    }
+    let turn = vec2f(cos(detail.x), sin(detail.x));
+    let turned = vec2f(dot(point, turn * vec2f(1.0, -1.0)), dot(point, turn.yx));
+    let corner = center + (normalize(view.right) * turned.x + normalize(view.up) * turned.y) * radius;
+    // A glow slides toward the eye, at the same size on screen, so that its lamp does not cut it.
+    return corner * select(1.0, max(0.5, 1.0 - radius * 0.5 / length(center)), sprite.shape == GLOW);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
+    let point = vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u)) * 2.0 - 1.0;
+    let position = corner_position(sprite, point);
+    var color = sprite.color;
+    if view.shows_heat > 0.0 {
+        color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
+    }
+    color *= transmittance(length(position));
+    return Corner(view.clip_from_eye * vec4f(position, 1.0), point, color, sprite.shape);
+}
+
+fn coverage(shape: u32, point: vec2f) -> f32 {
+    let inward = saturate(1.0 - length(point));
+    switch shape {
+        case GLOW: {
+            return inward * inward * (0.25 + 2.0 * inward * inward * inward * inward);
+        }
+        case FLASH: {
+            let spokes = abs(cos(atan2(point.y, point.x) * 2.5));
+            let reach = saturate(1.0 - length(point) / (0.4 + 0.6 * spokes * spokes * spokes));
+            return reach * reach * 2.0;
+        }
+        case STREAK: {
+            let along = point.x * 0.5 + 0.5;
+            return along * along * (1.0 - point.y * point.y);
+        }
+        case STAIN: {
+            return smoothstep(0.0, 0.6, inward);
+        }
+        case PUFF, default: {
+            return smoothstep(0.0, 0.8, inward);
+        }
+    }
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4f {
+    return corner.color * coverage(corner.shape, corner.point);
+}

@@ -1,0 +1,29 @@
+//! The stage of a build with no `client` feature: scripts run, but nothing can be drawn.
+
+use anyhow::{Result, bail};
+
+use super::Launch;
+use super::session::Session;
+use crate::console::ScreenCommand;
+use crate::sim::Event;
+
+pub struct Stage;
+
+impl Stage {
+    pub fn new(_: &Launch) -> Self {
+        Self
+    }
+
+    pub fn witness(&mut self, _: &[Event], _: &Session) {}
+
+    pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &Session) {}
+
+    pub fn execute(&mut self, command: &ScreenCommand, _: &Session) -> Result<Option<String>> {
+        match command {
+            ScreenCommand::Show(..) => Ok(None),
+            ScreenCommand::Screenshot(_) | ScreenCommand::Passes => {
+                bail!("this build cannot draw; build it with the default `client` feature")
+            }
+        }
+    }
+}

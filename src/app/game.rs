@@ -1,0 +1,72 @@
+//! The game loop's body, which every host shares. A host decides only how long each frame is.
+
+use anyhow::Result;
+
+use super::Stage;
+use super::session::Session;
+use crate::base::FixedStep;
+
+/// Whether the game goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+pub struct Game {
+    pub session: Session,
+    pub stage: Stage,
+    /// Seconds that a script wants the next frame to take.
+    pub hitch: Option<f64>,
+    step: FixedStep,
+    /// The simulated time that cameras and animation have reached.
+    shown_seconds: f64,
+}
+
+impl Game {
+    pub fn new(session: Session, stage: Stage) -> Self {
+        Self {
+            shown_seconds: session.seconds(1.0),
+            session,
+            stage,
+            hitch: None,
+            step: FixedStep::default(),
+        }
+    }
+
+    /// Runs the ticks that a frame of `seconds` is due. `scripts` gets a turn before and after each,
+    /// which is what makes a script's outcome the same at any frame rate.
+    pub fn frame(
+        &mut self,
+        seconds: f64,
+        mut scripts: impl FnMut(&mut Self) -> Result<Flow>,
+    ) -> Result<Flow> {
+        self.session.hold_stick(seconds as f32);
+        let mut due = self.step.advance(seconds);
+        while scripts(self)? == Flow::Continue {
+            if due == 0 {
+                self.animate(self.blend());
+                return Ok(Flow::Continue);
+            }
+            let events = self.session.tick()?;
+            self.stage.witness(&events, &self.session);
+            due -= 1;
+        }
+        Ok(Flow::Stop)
+    }
+
+    /// How far the present frame lies between the last two ticks.
+    pub fn blend(&self) -> f32 {
+        self.step.blend()
+    }
+
+    /// Brings cameras and animation up to `blend`. They never run backward.
+    pub fn animate(&mut self, blend: f32) {
+        let now = self.session.seconds(blend).max(self.shown_seconds);
+        let seconds = (now - std::mem::replace(&mut self.shown_seconds, now)) as f32;
+        let Session { camera, client, settings, .. } = &mut self.session;
+        camera.update(seconds, client.pawn().motion.stance, &settings.camera);
+        self.stage.advance(seconds, blend, &self.session);
+    }
+}

@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::note;
+use crate::base::Folder;
+use crate::content::{self, Content};
+use crate::settings::{Settings, SettingsFile, TIER_KEY, Tier};
+use crate::sim::Mode;
+
+/// What the command line asked for, whichever host will run it.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub mode: Mode,
+    pub seed: u64,
+    pub size: [u32; 2],
+    pub adapter: Option<String>,
+    /// Without one, no settings are read or kept.
+    pub data_dir: Option<PathBuf>,
+    pub tier: Option<Tier>,
+    /// Keys and values, already checked.
+    pub overrides: Vec<(String, String)>,
+    /// A checkout whose `assets` and `shaders` replace the built-in ones.
+    pub source: Option<PathBuf>,
+}
+
+impl Launch {
+    pub fn settings_file(&self) -> Option<SettingsFile> {
+        self.data_dir.as_deref().map(SettingsFile::in_dir)
+    }
+
+    /// `--set` beats `--tier`, which beats the file, which beats `default_tier`.
+    pub fn settings(&self, default_tier: Tier) -> Result<Settings> {
+        let mut settings = Settings::on_tier(default_tier);
+        for warning in self.settings_file().iter().flat_map(|file| file.load(&mut settings)) {
+            note(format_args!("warning: {warning}"));
+        }
+        if let Some(tier) = self.tier {
+            settings.graphics = tier.graphics();
+        }
+        let (tiers, others): (Vec<_>, Vec<_>) =
+            self.overrides.iter().partition(|(key, _)| key == TIER_KEY);
+        for (key, value) in tiers.into_iter().chain(others) {
+            settings.set(key, value)?;
+        }
+        Ok(settings)
+    }
+
+    /// The checkout's folder called `name`, or else `built_in`.
+    pub fn folder(&self, name: &str, built_in: Folder) -> Folder {
+        self.source.as_ref().map_or(built_in, |source| Folder::Disk(source.join(name)))
+    }
+
+    pub fn assets(&self) -> Folder {
+        self.folder("assets", content::BUILT_IN)
+    }
+
+    pub fn content(&self) -> Result<Arc<Content>> {
+        Content::load(&self.assets()).map(Arc::new)
+    }
+}

@@ -1,0 +1,228 @@
+//! All that shows a session: scene, interface, sound and renderer. The GPU is opened only when a
+//! picture is first needed.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use super::session::Session;
+use super::{Launch, note};
+use crate::audio::Speaker;
+use crate::base::Folder;
+use crate::console::{Panel, ScreenCommand};
+use crate::content::Content;
+use crate::profile::{FrameSample, PassSample, milliseconds};
+use crate::render::{BUILT_IN_SHADERS, Canvas, Frame, Gpu, Overlay, Renderer, Size};
+use crate::scene::{Catalog, Moment, Scene};
+use crate::sim::Event;
+use crate::ui::{self, Ui};
+
+/// The frames that an off-screen picture of the profiler is preceded by, so that it has figures.
+const PROFILED_FRAMES: usize = 12;
+
+pub struct Stage {
+    pub ui: Ui,
+    pub egui: egui::Context,
+    pub speaker: Option<Speaker>,
+    pub size: Size,
+    pub shaders: Folder,
+    adapter: Option<String>,
+    scene: Scene,
+    frame: Frame,
+    renderer: Option<Renderer>,
+    /// With the round whose map the renderer has loaded.
+    catalog: Option<(u32, Catalog)>,
+    /// Newer models than the session's, in development.
+    reloaded: Option<Arc<Content>>,
+    canvas: Option<Canvas>,
+    /// A window feeds the profiler every frame. Off screen there are only the frames that are asked for.
+    has_window: bool,
+}
+
+fn moment(session: &Session, blend: f32) -> Moment<'_> {
+    let (client, graphics) = (&session.client, &session.settings.graphics);
+    Moment {
+        client,
+        perspective: session.perspective(blend),
+        graphics,
+        blend,
+        seconds: session.seconds(blend),
+    }
+}
+
+impl Stage {
+    pub fn new(launch: &Launch) -> Self {
+        let egui = egui::Context::default();
+        egui.set_theme(egui::Theme::Dark);
+        egui.options_mut(|options| options.zoom_with_keyboard = false);
+        Self {
+            ui: Ui::default(),
+            egui,
+            speaker: None,
+            size: launch.size,
+            shaders: launch.folder("shaders", BUILT_IN_SHADERS),
+            adapter: launch.adapter.clone(),
+            scene: Scene::default(),
+            frame: Frame::default(),
+            renderer: None,
+            catalog: None,
+            reloaded: None,
+            canvas: None,
+            has_window: false,
+        }
+    }
+
+    /// Draws with a renderer that was opened for a window.
+    pub fn adopt(&mut self, renderer: Renderer) {
+        self.ui.profiler.adapter = renderer.gpu.describe().name;
+        (self.renderer, self.has_window) = (Some(renderer), true);
+    }
+
+    pub fn renderer(&mut self, session: &Session) -> Result<&mut Renderer> {
+        let renderer = match self.renderer.take() {
+            Some(renderer) => renderer,
+            None => {
+                let gpu = Gpu::headless(self.adapter.as_deref())?;
+                self.ui.profiler.adapter = gpu.describe().name;
+                Renderer::new(gpu, None, session.settings.graphics, self.shaders.clone())?
+            }
+        };
+        Ok(self.renderer.insert(renderer))
+    }
+
+    /// Draws `content`'s models from now on. The rules and the colliders stay as they were loaded.
+    pub fn reload_models(&mut self, content: Arc<Content>) {
+        (self.reloaded, self.catalog) = (Some(content), None);
+    }
+
+    /// Once a tick. Its events began at its start, so the very next frame shows them.
+    pub fn witness(&mut self, events: &[Event], session: &Session) {
+        let moment = Moment { seconds: session.seconds(0.0), ..moment(session, 1.0) };
+        events.iter().for_each(|event| self.scene.witness(event, &moment));
+        self.ui.witness(events, &moment);
+        if let Some(fault) = self.speaker.as_ref().and_then(Speaker::fault) {
+            note(format_args!("the sound device failed ({fault}); playing on in silence"));
+            self.speaker = None;
+        }
+        if let Some(speaker) = &mut self.speaker {
+            speaker.witness(
+                events,
+                &session.client,
+                &moment.perspective.viewpoint,
+                session.settings.audio.volume,
+            );
+        }
+    }
+
+    pub fn advance(&mut self, seconds: f32, blend: f32, session: &Session) {
+        self.scene.advance(seconds, &moment(session, blend));
+    }
+
+    /// Returns what the command prints.
+    pub fn execute(
+        &mut self,
+        command: &ScreenCommand,
+        session: &Session,
+    ) -> Result<Option<String>> {
+        #[derive(serde::Serialize)]
+        struct Passes {
+            passes: Vec<PassSample>,
+        }
+        match command {
+            ScreenCommand::Show(panel, on) => self.ui.show(*panel, *on),
+            ScreenCommand::Screenshot(path) => self.screenshot(Path::new(path), session)?,
+            ScreenCommand::Passes => {
+                let passes = self.draw_off_screen(session, 1.0)?.passes;
+                return Ok(Some(serde_json::to_string(&Passes { passes })?));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn screenshot(&mut self, path: &Path, session: &Session) -> Result<()> {
+        if self.ui.shows(Panel::Profiler) && !self.has_window {
+            // The first frame pays for compiling shaders, and is left out.
+            self.draw_off_screen(session, 1.0)?;
+            for _ in 0..PROFILED_FRAMES {
+                let sample = self.draw_off_screen(session, 1.0)?;
+                self.ui.profiler.record(sample);
+            }
+        }
+        self.draw_off_screen(session, 1.0)?;
+        let (canvas, renderer) =
+            self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
+        let picture = canvas.read(renderer)?;
+        let save = || -> Result<()> {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            Ok(picture.save_with_format(path, image::ImageFormat::Png)?)
+        };
+        save().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Draws a frame, waits for the GPU, and returns what the frame cost.
+    pub fn draw_off_screen(&mut self, session: &Session, blend: f32) -> Result<FrameSample> {
+        self.make_ready(session)?;
+        let (started, canvas) = (Instant::now(), self.canvas.take());
+        let (renderer, frame) = self.compose(session, blend, self.synthetic_input(session))?;
+        let canvas = canvas
+            .filter(|canvas| canvas.size() == frame.size)
+            .unwrap_or_else(|| Canvas::new(renderer, frame.size));
+        canvas.draw(renderer, frame)?;
+        let sample = std::iter::from_fn(|| renderer.take_sample())
+            .last()
+            .context("the frame was never timed")?;
+        self.canvas = Some(canvas);
+        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+    }
+
+    fn synthetic_input(&self, session: &Session) -> egui::RawInput {
+        let scale = ui::scale(self.size);
+        let points = egui::Vec2::from(self.size.map(|side| side as f32)) / scale;
+        let mut input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points)),
+            ..Default::default()
+        };
+        input.time = (!self.has_window).then(|| session.seconds(1.0));
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(scale / self.egui.zoom_factor());
+        input
+    }
+
+    /// Opens the GPU, and brings the renderer up to date with the settings and the map.
+    fn make_ready(&mut self, session: &Session) -> Result<()> {
+        let client = &session.client;
+        self.renderer(session)?.configure(session.settings.graphics)?;
+        if self.catalog.as_ref().is_none_or(|(round, _)| *round != client.round) {
+            let content = self.reloaded.clone().unwrap_or_else(|| client.content.clone());
+            let (catalog, scenery) = Catalog::new(content, &client.space.layout);
+            self.renderer(session)?.load(&scenery);
+            self.catalog = Some((client.round, catalog));
+        }
+        Ok(())
+    }
+
+    /// Builds the frame for `blend`, ready for the renderer that comes with it.
+    pub fn compose(
+        &mut self,
+        session: &Session,
+        blend: f32,
+        input: egui::RawInput,
+    ) -> Result<(&mut Renderer, &mut Frame)> {
+        self.make_ready(session)?;
+        let (started, moment) = (Instant::now(), moment(session, blend));
+        let (renderer, (_, catalog)) =
+            self.renderer.as_mut().zip(self.catalog.as_ref()).context("nothing to draw with")?;
+        self.scene.build(&moment, catalog, renderer.fit(self.size), &mut self.frame);
+
+        let output = self.egui.run_pass(input, |context| self.ui.draw(context, &moment));
+        self.frame.overlay = Overlay {
+            primitives: self.egui.tessellate(output.shapes, output.pixels_per_point),
+            textures: output.textures_delta,
+            pixels_per_point: output.pixels_per_point,
+        };
+        self.frame.built_in_ms = milliseconds(started.elapsed());
+        Ok((renderer, &mut self.frame))
+    }
+}

@@ -1,0 +1,187 @@
+//! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
+
+use glam::Vec3;
+use serde::{Serialize, Serializer};
+use strum::VariantArray;
+
+use super::session::Session;
+use crate::base::Guid;
+use crate::content::{Slot, Vision};
+use crate::sim::ActorKind;
+
+#[derive(Serialize)]
+struct State<'a> {
+    tick: u32,
+    time: String,
+    player: Player,
+    camera: Camera,
+    weapon: Option<Weapon<'a>>,
+    vision: Visions,
+    #[serde(serialize_with = "as_map")]
+    wardrobe: Vec<(Slot, Option<Worn<'a>>)>,
+    inventory: Vec<Carried<'a>>,
+    world: World,
+    net: Net,
+}
+
+#[derive(Serialize)]
+struct Player {
+    position: Vec3,
+    velocity: Vec3,
+    yaw: f32,
+    pitch: f32,
+    stance: &'static str,
+    eye_height: f32,
+    on_ground: bool,
+    breath: f32,
+    speed_multiplier: f32,
+}
+
+#[derive(Serialize)]
+struct Camera {
+    mode: &'static str,
+    position: Vec3,
+    forward: Vec3,
+    up: Vec3,
+    fov: f32,
+}
+
+#[derive(Serialize)]
+struct Weapon<'a> {
+    item: &'a str,
+    ammo: u8,
+    shots_fired: u32,
+    sight: Option<&'a str>,
+    aim: f32,
+    reloading: bool,
+    last_hit: Option<LastHit>,
+}
+
+/// The last thing that the server said one of the player's bullets struck.
+#[derive(Serialize)]
+struct LastHit {
+    what: &'static str,
+    point: Vec3,
+    distance: f32,
+}
+
+#[derive(Serialize)]
+struct Visions {
+    view: &'static str,
+    scope: &'static str,
+}
+
+#[derive(Serialize)]
+struct Worn<'a> {
+    item: &'a str,
+    quality: u8,
+    state: &'a [u8],
+}
+
+#[derive(Serialize)]
+struct Carried<'a> {
+    item: &'a str,
+    count: u16,
+}
+
+#[derive(Serialize)]
+struct World {
+    players: usize,
+    dummies: usize,
+}
+
+#[derive(Serialize)]
+struct Net {
+    corrections: u32,
+}
+
+fn as_map<S: Serializer>(slots: &[(Slot, Option<Worn>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(slots.iter().map(|(slot, worn)| (slot, worn)))
+}
+
+pub fn json(session: &Session) -> serde_json::Result<String> {
+    let (client, optics) = (&session.client, session.perspective(1.0).optics);
+    let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
+    let worn = |slot: Slot| {
+        let item = client.kit.wardrobe.worn(slot)?;
+        Some(Worn { item: id(session, item.guid), quality: item.quality, state: &item.state })
+    };
+    let carried = client
+        .kit
+        .inventory
+        .items()
+        .iter()
+        .map(|item| Carried { item: id(session, item.guid), count: item.count });
+    serde_json::to_string(&State {
+        tick: client.tick.0,
+        time: client.time().to_string(),
+        player: player(session),
+        camera: camera(session),
+        weapon: weapon(session),
+        vision: Visions { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
+        wardrobe: Slot::VARIANTS.iter().map(|&slot| (slot, worn(slot))).collect(),
+        inventory: carried.collect(),
+        world: World {
+            players: 1 + client.bystanders(1.0).count(),
+            dummies: client
+                .actors(1.0)
+                .filter(|(_, actor)| matches!(actor.kind, ActorKind::Dummy { .. }))
+                .count(),
+        },
+        net: Net { corrections: client.corrections() },
+    })
+}
+
+fn id(session: &Session, guid: Guid) -> &str {
+    session.client.content.item(guid).map_or("unknown", |item| &item.id)
+}
+
+fn player(session: &Session) -> Player {
+    let pawn = session.client.pawn();
+    let (motion, look) = (&pawn.motion, pawn.look_with(session.controls.hand));
+    Player {
+        position: motion.position,
+        velocity: motion.velocity,
+        yaw: look.yaw,
+        pitch: look.pitch,
+        stance: motion.stance.into(),
+        eye_height: motion.eye_height,
+        on_ground: motion.on_ground(),
+        breath: pawn.aim.breath,
+        speed_multiplier: pawn.speed_multiplier,
+    }
+}
+
+fn camera(session: &Session) -> Camera {
+    let perspective = session.perspective(1.0);
+    let (viewpoint, zoom) = (perspective.viewpoint, perspective.optics.view_zoom);
+    Camera {
+        mode: "first",
+        position: viewpoint.position,
+        forward: viewpoint.forward(),
+        up: viewpoint.rotation * Vec3::Y,
+        fov: if zoom == 1.0 {
+            viewpoint.fov
+        } else {
+            2.0 * viewpoint.half_tangent(zoom).atan().to_degrees()
+        },
+    }
+}
+
+fn weapon(session: &Session) -> Option<Weapon<'_>> {
+    let pawn = session.client.pawn();
+    let weapon = pawn.weapon?;
+    Some(Weapon {
+        item: id(session, weapon.gun),
+        ammo: weapon.ammo,
+        shots_fired: pawn.shots_fired,
+        sight: weapon.sight.map(|sight| id(session, sight)),
+        aim: pawn.aim.alpha,
+        reloading: weapon.is_reloading(),
+        last_hit: session.client.last_hit.map(|hit| LastHit {
+            what: hit.struck.into(),
+            point: hit.point,
+            distance: hit.distance,
+        }),
+    })
+}

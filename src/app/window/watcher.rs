@@ -1,0 +1,76 @@
+//! In development, shaders and models are reloaded as their files are saved.
+
+use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::app::game::Game;
+use crate::app::{Launch, note};
+
+/// An editor may write a file in several steps, so a reload waits for this much quiet.
+const SETTLING: Duration = Duration::from_millis(150);
+
+pub struct Watcher {
+    _watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<notify::Event>>,
+    /// When each kind of file last changed, if it has not been reloaded since.
+    shaders_changed: Option<Instant>,
+    assets_changed: Option<Instant>,
+}
+
+impl Watcher {
+    /// The game runs on without one if the system refuses.
+    pub fn start(source: &Path) -> Option<Self> {
+        let (sender, events) = channel();
+        let watch = || -> notify::Result<RecommendedWatcher> {
+            let mut watcher = notify::recommended_watcher(sender)?;
+            ["shaders", "assets"]
+                .iter()
+                .try_for_each(|dir| watcher.watch(&source.join(dir), RecursiveMode::Recursive))?;
+            Ok(watcher)
+        };
+        let watcher =
+            watch().inspect_err(|error| note(format_args!("no live reloading: {error}"))).ok()?;
+        Some(Self { _watcher: watcher, events, shaders_changed: None, assets_changed: None })
+    }
+
+    /// A file with a mistake is reported, and what was loaded before stays in use.
+    pub fn reload(&mut self, launch: &Launch, game: &mut Game) {
+        let writes = self.events.try_iter().flatten().filter(|event| !event.kind.is_access());
+        for path in writes.flat_map(|event| event.paths) {
+            match path.extension().and_then(|ending| ending.to_str()) {
+                Some("wgsl") => self.shaders_changed = Some(Instant::now()),
+                Some("toml") => self.assets_changed = Some(Instant::now()),
+                _ => {}
+            }
+        }
+        let has_settled = |changed: &mut Instant| changed.elapsed() >= SETTLING;
+        if self.shaders_changed.take_if(has_settled).is_some() {
+            let shaders = game.stage.shaders.clone();
+            let outcome = game
+                .stage
+                .renderer(&game.session)
+                .and_then(|renderer| renderer.reload_shaders(shaders));
+            report("shaders", outcome, game);
+        }
+        if self.assets_changed.take_if(has_settled).is_some() {
+            report(
+                "models",
+                launch.content().map(|content| game.stage.reload_models(content)),
+                game,
+            );
+        }
+    }
+}
+
+fn report(what: &str, outcome: Result<()>, game: &mut Game) {
+    let text = match outcome {
+        Ok(()) => format!("reloaded the {what}"),
+        Err(error) => format!("keeping the old {what}: {error:#}"),
+    };
+    note(&text);
+    game.stage.ui.announce(&text, game.session.seconds(0.0));
+}

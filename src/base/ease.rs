@@ -1,0 +1,39 @@
+use std::ops::{Add, Mul, Sub};
+
+/// The share of the remaining way that easing at `rate` covers in `seconds`.
+pub fn ease_share(rate: f32, seconds: f32) -> f32 {
+    1.0 - libm::expf(-rate * seconds)
+}
+
+/// Moves `value` toward `target` along an exponential, so that the step size never matters.
+pub fn ease<T>(value: T, target: T, rate: f32, seconds: f32) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    value + (target - value) * ease_share(rate, seconds)
+}
+
+/// Moves by `step` at most, and lands exactly on `target` despite rounding.
+pub fn move_toward(value: f32, target: f32, step: f32) -> f32 {
+    let gap = target - value;
+    if gap.abs() <= step * 1.001 { target } else { value + step.copysign(gap) }
+}
+
+/// 0 at `from` and 1 at `to`, with no corner at either. `from` may be the larger.
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn easing_covers_the_same_way_at_any_frame_rate() {
+        for fps in [30, 60, 144, 240] {
+            let reached = (0..fps).fold(0.0, |x, _| ease(x, 1.0, 4.0, 1.0 / fps as f32));
+            assert!((reached - (1.0 - (-4.0f32).exp())).abs() < 1e-4, "{fps}: {reached}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! View angles, in degrees. Y is up, north is −Z and east is +X.
+
+use std::ops::{Add, RangeInclusive, Sub};
+
+use glam::{Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// A change of view in degrees: `x` turns right and `y` turns down.
+pub type Turn = Vec2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Look {
+    /// A compass bearing: 0 is north and 90 is east.
+    pub yaw: f32,
+    /// 0 is straight up, 90 is level and 180 is straight down.
+    pub pitch: f32,
+}
+
+/// The rotation that turns something facing north to face the bearing `yaw`.
+pub fn heading(yaw: f32) -> Quat {
+    Quat::from_rotation_y(-yaw.to_radians())
+}
+
+impl Look {
+    pub const NORTH: Self = Self { yaw: 0.0, pitch: 90.0 };
+
+    /// Wraps yaw, keeps pitch within `pitches`, and resets an angle that is not finite.
+    pub fn limited(self, pitches: RangeInclusive<f32>) -> Self {
+        let finite_or = |angle: f32, reset: f32| if angle.is_finite() { angle } else { reset };
+        Self {
+            // A tiny negative angle rounds up to 360 in the first remainder.
+            yaw: finite_or(self.yaw, Self::NORTH.yaw).rem_euclid(360.0) % 360.0,
+            pitch: finite_or(self.pitch, Self::NORTH.pitch).clamp(*pitches.start(), *pitches.end()),
+        }
+    }
+
+    pub fn rotation(self) -> Quat {
+        heading(self.yaw) * Quat::from_rotation_x((90.0 - self.pitch).to_radians())
+    }
+
+    pub fn forward(self) -> Vec3 {
+        self.rotation() * Vec3::NEG_Z
+    }
+}
+
+impl Add<Turn> for Look {
+    type Output = Self;
+
+    fn add(self, turn: Turn) -> Self {
+        Self { yaw: self.yaw + turn.x, pitch: self.pitch + turn.y }
+    }
+}
+
+impl Sub for Look {
+    type Output = Turn;
+
+    /// The short way round from `from` to `self`.
+    fn sub(self, from: Self) -> Turn {
+        Turn::new((self.yaw - from.yaw + 180.0).rem_euclid(360.0) - 180.0, self.pitch - from.pitch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn yaw_is_a_compass_bearing_and_pitch_starts_overhead() {
+        let facing = |yaw, pitch| Look { yaw, pitch }.forward();
+        assert!(facing(0.0, 90.0).abs_diff_eq(Vec3::NEG_Z, 1e-6));
+        assert!(facing(90.0, 90.0).abs_diff_eq(Vec3::X, 1e-6));
+        assert!(facing(0.0, 0.0).abs_diff_eq(Vec3::Y, 1e-6));
+    }
+
+    #[test]
+    fn limits_wrap_yaw_clamp_pitch_and_reset_what_is_not_finite() {
+        let limited = |yaw, pitch| Look { yaw, pitch }.limited(20.0..=160.0);
+        assert_eq!(limited(-90.0, 5.0), Look { yaw: 270.0, pitch: 20.0 });
+        assert_eq!(limited(-1e-9, 90.0), Look::NORTH);
+        assert_eq!(limited(f32::NAN, f32::INFINITY), Look::NORTH);
+    }
+}

@@ -1,0 +1,29 @@
+//! Small things that every module needs: time, angles, ids, randomness and text.
+
+mod color;
+mod ease;
+mod folder;
+mod ids;
+mod look;
+mod rng;
+pub mod text;
+mod time;
+
+pub use color::Srgb;
+pub use ease::{ease, ease_share, move_toward, smoothstep};
+pub use folder::Folder;
+pub use ids::{Guid, PlayerId};
+pub use look::{Look, Turn, heading};
+pub use rng::Rng;
+pub use time::{FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(27400),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

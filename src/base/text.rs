@@ -1,0 +1,111 @@
+//! Reading what people type and save, and telling them what was wrong with it.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use strum::VariantNames;
+
+/// More choices than this are no help in an error message.
+const MOST_CHOICES_LISTED: usize = 24;
+const NEAR_MISS_SIMILARITY: f64 = 0.8;
+
+pub fn read(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    decode(&bytes).with_context(|| path.display().to_string())
+}
+
+/// Takes UTF-8, or UTF-16 with a byte-order mark, and makes every line end in `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}')) {
+        Some(offset) => {
+            bail!("line {} is not UTF-8 text; save it as UTF-8", line_at(&text, offset))
+        }
+        None => Ok(text),
+    }
+}
+
+/// The line, counted from 1, that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// The error for a `word` that is no known `noun`, with the near miss or else the choices.
+pub fn unknown<S: AsRef<str>>(
+    noun: &str,
+    word: &str,
+    known: impl IntoIterator<Item = S>,
+) -> anyhow::Error {
+    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let likeness = |name: &String| strsim::jaro_winkler(&word.to_lowercase(), name);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let hint = nearest
+        .filter(|name| likeness(name) > NEAR_MISS_SIMILARITY)
+        .map(|name| format!("; did you mean `{name}`?"))
+        .unwrap_or_default();
+    let choices = match known.len() {
+        1..=MOST_CHOICES_LISTED => format!(" (one of: {})", known.join(", ")),
+        _ => String::new(),
+    };
+    anyhow!("unknown {noun} `{word}`{choices}{hint}")
+}
+
+/// Reads the name of one of an enum's variants, in any letter case.
+pub fn choice<T: FromStr + VariantNames>(noun: &str, word: &str) -> Result<T> {
+    word.to_lowercase().parse().map_err(|_| unknown(noun, word, T::VARIANTS))
+}
+
+/// Reads a number within `range`, which also refuses NaN.
+pub fn number<T>(noun: &str, word: &str, range: RangeInclusive<T>) -> Result<T>
+where
+    T: FromStr + PartialOrd + Display,
+{
+    let wanted = || format!("{noun} must be a number from {} to {}", range.start(), range.end());
+    let value: T = word.parse().map_err(|_| anyhow!("{}, not `{word}`", wanted()))?;
+    ensure!(range.contains(&value), "{}, not `{word}`", wanted());
+    Ok(value)
+}
+
+pub fn switch(noun: &str, word: &str) -> Result<bool> {
+    match word.to_lowercase().as_str() {
+        "on" | "true" => Ok(true),
+        "off" | "false" => Ok(false),
+        _ => bail!("{noun} must be `on` or `off`, not `{word}`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_the_same_however_it_was_saved() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["é\nb".as_bytes(), "\u{feff}é\r\nb".as_bytes(), "é\rb".as_bytes(), &utf16]
+        {
+            assert_eq!(decode(bytes).unwrap(), "é\nb");
+        }
+    }
+
+    #[test]
+    fn bytes_that_are_not_text_name_their_line() {
+        assert!(decode(b"a\nb\xff").unwrap_err().to_string().contains("line 2"));
+    }
+
+    #[test]
+    fn a_near_miss_gets_a_suggestion() {
+        let message = unknown("item", "carbin", ["pistol", "carbine"]).to_string();
+        assert!(message.contains("did you mean `carbine`"), "{message}");
+    }
+
+    #[test]
+    fn numbers_out_of_range_or_not_finite_are_refused() {
+        for word in ["nan", "inf", "111", "", "9o"] {
+            assert!(number("fov", word, 60.0..=110.0f32).is_err(), "{word}");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Error};
+use serde::{Deserialize, Serialize};
+
+pub const TICKS_PER_SECOND: u32 = 60;
+pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
+/// Past this the game slows down, so that a slow frame cannot cause a slower one.
+const MOST_TICKS_A_FRAME: u32 = 15;
+const MINUTES_A_DAY: u16 = 24 * 60;
+
+/// A count of fixed steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tick(pub u32);
+
+impl Tick {
+    #[must_use]
+    pub fn after(self, ticks: u32) -> Self {
+        Self(self.0.saturating_add(ticks))
+    }
+}
+
+/// The nearest whole number of ticks.
+pub fn ticks_in(seconds: f32) -> u32 {
+    (seconds * TICKS_PER_SECOND as f32).round() as u32
+}
+
+/// Turns frames of any length into whole ticks.
+#[derive(Debug, Default)]
+pub struct FixedStep {
+    /// Time that has passed but is not yet simulated, in ticks; below 1 between frames.
+    owed: f64,
+}
+
+impl FixedStep {
+    /// How many ticks are due after a frame of `seconds`.
+    pub fn advance(&mut self, seconds: f64) -> u32 {
+        // Frames that add up to a tick must not fall short of it by a rounding error.
+        const SLACK: f64 = 1e-9;
+        self.owed += seconds * f64::from(TICKS_PER_SECOND);
+        let due = (self.owed + SLACK).floor();
+        self.owed -= due;
+        (due as u32).min(MOST_TICKS_A_FRAME)
+    }
+
+    /// How far the frame lies between the last two ticks.
+    pub fn blend(&self) -> f32 {
+        self.owed.clamp(0.0, 1.0) as f32
+    }
+}
+
+/// Minutes since midnight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TimeOfDay(u16);
+
+impl TimeOfDay {
+    pub const NOON: Self = Self::at(12, 0);
+
+    pub const fn at(hour: u16, minute: u16) -> Self {
+        Self((hour * 60 + minute) % MINUTES_A_DAY)
+    }
+
+    pub fn hours(self) -> f32 {
+        f32::from(self.0) / 60.0
+    }
+}
+
+impl FromStr for TimeOfDay {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        text.split_once(':')
+            .and_then(|(hour, minute)| Some((hour.parse().ok()?, minute.parse().ok()?)))
+            .filter(|&(hour, minute)| (hour < 24 && minute < 60) || (hour, minute) == (24, 0))
+            .map(|(hour, minute)| Self::at(hour, minute))
+            .with_context(|| format!("`{text}` is not a time; write HH:MM, from 00:00 to 23:59"))
+    }
+}
+
+impl fmt::Display for TimeOfDay {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:02}:{:02}", self.0 / 60, self.0 % 60)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_is_sixty_ticks_at_any_frame_rate() {
+        for fps in [30, 60, 144, 240] {
+            let mut step = FixedStep::default();
+            let ticks: u32 = (0..fps).map(|_| step.advance(1.0 / f64::from(fps))).sum();
+            assert_eq!(ticks, 60, "{fps} fps");
+        }
+    }
+
+    #[test]
+    fn a_long_frame_runs_fifteen_ticks_and_owes_none() {
+        let mut step = FixedStep::default();
+        assert_eq!(step.advance(0.5), 15);
+        assert_eq!(step.advance(0.0), 0);
+    }
+
+    #[test]
+    fn only_real_times_of_day_parse() {
+        assert_eq!("6:05".parse::<TimeOfDay>().unwrap().to_string(), "06:05");
+        for text in ["25:00", "12:60", "12", "noon", "-1:00"] {
+            assert!(text.parse::<TimeOfDay>().is_err(), "{text}");
+        }
+    }
+}

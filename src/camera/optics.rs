@@ -1,0 +1,108 @@
+//! What the player is looking through. It is worked out afresh from what is worn and aimed, and
+//! nothing is kept between frames, so no order of events can leave a vision stuck.
+
+use glam::{FloatExt, Vec2};
+
+use crate::base::Srgb;
+use crate::content::{Content, Vision, VisionKind};
+use crate::settings::ScopeMode;
+use crate::sim::{Kit, Pawn, ScopeOverlay};
+
+/// The lens is this share of the screen's shorter side across.
+pub const LENS_SHARE: f32 = 0.8;
+/// Past this aim alpha a sight's vision takes over a view that has no separate lens.
+const VISION_TAKES_OVER: f32 = 0.5;
+
+/// The radius of the lens on a screen of `size`, in the same unit.
+pub fn lens_radius(size: Vec2) -> f32 {
+    LENS_SHARE * size.min_element() / 2.0
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Optics {
+    pub aim_alpha: f32,
+    /// How the scope is drawn, while one is at least partly up.
+    pub scope: Option<ScopeMode>,
+    /// How much larger than unaimed things are in the main view.
+    pub view_zoom: f32,
+    /// The same in the sight.
+    pub sight_zoom: f32,
+    pub view_vision: Option<Vision>,
+    pub lens_vision: Option<Vision>,
+    /// Whether the main view's vision is the goggles', and so has their outline.
+    pub through_goggles: bool,
+    /// The colour of the player's own lamp, while it shines.
+    pub lamp: Option<Srgb>,
+}
+
+impl Optics {
+    pub fn of(content: &Content, pawn: &Pawn, kit: &Kit, aim_alpha: f32, mode: ScopeMode) -> Self {
+        let sight = pawn.sight(content).filter(|sight| sight.is_scope() && aim_alpha > 0.0);
+        let scope = sight.map(|_| mode);
+        let gun_zoom = 1.0.lerp(pawn.gun(content).map_or(1.0, |gun| gun.zoom), aim_alpha);
+        let sight_zoom = 1.0.lerp(sight.map_or(1.0, |sight| sight.zoom), aim_alpha);
+
+        let worn = kit.wardrobe.vision(content);
+        let aimed = sight.and_then(|sight| sight.vision);
+        let has_own_lens = matches!(scope, None | Some(ScopeMode::Dual));
+        let takes_over = aimed.filter(|_| !has_own_lens && aim_alpha > VISION_TAKES_OVER);
+        let view_vision = takes_over.or(worn);
+        let lamp = aimed.into_iter().chain(worn).find(|vision| vision.kind == VisionKind::Headlamp);
+        Self {
+            aim_alpha,
+            scope,
+            view_zoom: if has_own_lens { gun_zoom } else { sight_zoom },
+            sight_zoom,
+            view_vision,
+            lens_vision: scope.and(if has_own_lens { aimed.or(worn) } else { view_vision }),
+            through_goggles: takes_over.is_none(),
+            lamp: lamp.map(|vision| vision.color),
+        }
+    }
+
+    /// The player's chosen mode, unless the server's rule replaces it.
+    pub fn allowed_mode(chosen: ScopeMode, rule: ScopeOverlay) -> ScopeMode {
+        match (rule, chosen) {
+            (ScopeOverlay::All, _) | (ScopeOverlay::Single, ScopeMode::Single) => {
+                ScopeMode::Overlay
+            }
+            _ => chosen,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ScopeMode::{Dual, Overlay, Single};
+
+    use super::*;
+    use crate::sim::testing::Bench;
+
+    fn night_scope(aim_alpha: f32, mode: ScopeMode) -> Optics {
+        let bench = Bench::empty().holding("marksman_rifle", Some("night_scope_6x"));
+        Optics::of(&bench.content, &bench.pawn, &Kit::default(), aim_alpha, mode)
+    }
+
+    #[test]
+    fn zoom_follows_the_aim_alpha_and_in_dual_narrows_only_the_lens() {
+        let zooms = |mode| (night_scope(0.5, mode).view_zoom, night_scope(0.5, mode).sight_zoom);
+        assert_eq!([Dual, Single, Overlay].map(zooms), [(1.0, 3.5), (3.5, 3.5), (3.5, 3.5)]);
+    }
+
+    #[test]
+    fn a_sights_vision_takes_the_whole_view_once_the_alpha_passes_a_half() {
+        for mode in [Single, Overlay] {
+            assert_eq!(night_scope(0.5, mode).view_vision, None);
+            let vision = night_scope(0.51, mode).view_vision.unwrap();
+            assert_eq!((vision.color, vision.fog), (Srgb([20, 120, 80]), 0.25));
+        }
+    }
+
+    #[test]
+    fn the_rule_replaces_single_or_every_mode() {
+        let allowed = |rule| [Dual, Single].map(|mode| Optics::allowed_mode(mode, rule));
+        assert_eq!(allowed(ScopeOverlay::Off), [Dual, Single]);
+        assert_eq!(allowed(ScopeOverlay::Single), [Dual, Overlay]);
+        assert_eq!(allowed(ScopeOverlay::All), [Overlay, Overlay]);
+    }
+}

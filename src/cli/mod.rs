@@ -1,0 +1,83 @@
+//! The command line. Exit 0 is success, 1 is a failure and 2 is wrong usage.
+
+mod options;
+#[cfg(feature = "client")]
+mod play;
+#[cfg(feature = "client")]
+mod profile;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use options::{Common, parse_tier};
+
+use crate::app::{self, Launch, Script};
+use crate::settings::Tier;
+
+/// A survival shooter about optics. With no command, it plays the firing range.
+#[derive(Parser)]
+#[command(name = "nightglass", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[cfg(feature = "client")]
+    #[command(flatten)]
+    play: play::Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play in a window
+    #[cfg(feature = "client")]
+    Play(play::Play),
+    /// Run a script of console commands on a virtual clock, with no window
+    Run(Run),
+    /// Time frames off screen, and report what each pass costs
+    #[cfg(feature = "client")]
+    Profile(profile::Profile),
+}
+
+#[derive(Args)]
+struct Run {
+    /// The script, or - for standard input
+    script: PathBuf,
+    /// Frames a second of the virtual clock
+    #[arg(long, default_value = "60", value_parser = options::parse_fps)]
+    fps: f64,
+    /// low, medium, high or ultra [default: high]
+    #[arg(long, value_parser = parse_tier)]
+    tier: Option<Tier>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    match execute(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            app::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(cli: Cli) -> Result<()> {
+    match cli.command {
+        Some(Command::Run(run)) => app::run(
+            &Launch { tier: run.tier, ..run.common.into() },
+            Script::open(&run.script)?,
+            run.fps,
+        ),
+        #[cfg(feature = "client")]
+        Some(Command::Play(play)) => play.execute(),
+        #[cfg(feature = "client")]
+        Some(Command::Profile(profile)) => profile.execute(),
+        #[cfg(feature = "client")]
+        None => cli.play.execute(),
+        #[cfg(not(feature = "client"))]
+        None => anyhow::bail!("this build has no window; `nightglass --help` lists what it can do"),
+    }
+}

@@ -1,0 +1,74 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use strum::VariantArray;
+
+use super::options::{Common, parse_tier};
+use crate::app::print;
+use crate::app::profiling::{self, Plan, Subject};
+use crate::base::text;
+use crate::settings::Tier;
+
+#[derive(Args)]
+pub struct Profile {
+    /// range, scope-dual, scope-single, scope-overlay or nightvision; a list with commas; or all
+    #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
+    scenario: List<String>,
+    /// Set the scene up with this script instead
+    #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
+    script: Option<PathBuf>,
+    /// low, medium, high or ultra; a list with commas; or all [default: high]
+    #[arg(long, value_parser = parse_tiers)]
+    tier: Option<List<Tier>>,
+    /// Frames to time in each run, after warming up
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+    /// How many times to make each run
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000))]
+    repeat: u32,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// One flag's value, where clap would take a `Vec` for a flag that repeats.
+#[derive(Clone)]
+struct List<T>(Vec<T>);
+
+fn parse_list<T>(text: &str, all: Vec<T>, parse: impl Fn(&str) -> Result<T>) -> Result<List<T>> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(List(all));
+    }
+    text.split(',').map(|word| parse(word.trim())).collect::<Result<_>>().map(List)
+}
+
+fn parse_tiers(text: &str) -> Result<List<Tier>> {
+    parse_list(text, Tier::VARIANTS.into(), parse_tier)
+}
+
+fn parse_scenarios(text: &str) -> Result<List<String>> {
+    let known = profiling::scenarios();
+    parse_list(text, known.clone(), |word| {
+        let found = known.iter().find(|name| name.eq_ignore_ascii_case(word));
+        found.cloned().ok_or_else(|| text::unknown("scenario", word, &known))
+    })
+}
+
+impl Profile {
+    pub fn execute(self) -> Result<()> {
+        let plan = Plan {
+            subjects: match self.script {
+                Some(path) => vec![Subject::Script(path)],
+                None => self.scenario.0.into_iter().map(Subject::Scenario).collect(),
+            },
+            tiers: self.tier.map_or(vec![None], |tiers| tiers.0.into_iter().map(Some).collect()),
+            frames: self.frames as usize,
+            repeats: self.repeat as usize,
+        };
+        let summary = profiling::profile(&self.common.into(), &plan)?;
+        if self.json { print(serde_json::to_string(&summary)?) } else { print(summary) }
+    }
+}

@@ -1,0 +1,97 @@
+use std::collections::VecDeque;
+
+use glam::{FloatExt, Vec3};
+
+use crate::base::{Look, Turn};
+use crate::net::Snapshot;
+use crate::sim::{Command, Deed, Pawn, Ray, Surroundings};
+
+/// A move of more than this in one tick, in metres, is a teleport, and is not drawn as a slide.
+const LONGEST_STRIDE: f32 = 1.0;
+
+/// The local pawn, run ahead of the server on the commands that it has not yet confirmed.
+pub struct Prediction {
+    pub pawn: Pawn,
+    /// One tick earlier.
+    previous: Pawn,
+    /// Each unconfirmed command, with the pawn that it led to.
+    pending: VecDeque<(Command, Pawn)>,
+    sequence: u32,
+    interventions: u32,
+    pub corrections: u32,
+}
+
+/// The parts of the local pawn that are drawn between ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Stride {
+    pub eye: Vec3,
+    pub aim_alpha: f32,
+    /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
+    pub drift: Turn,
+}
+
+impl Prediction {
+    pub fn new(first: &Snapshot) -> Self {
+        Self {
+            pawn: first.pawn,
+            previous: first.pawn,
+            pending: VecDeque::new(),
+            sequence: first.acknowledged,
+            interventions: first.interventions,
+            corrections: 0,
+        }
+    }
+
+    /// Numbers `command` and runs it.
+    pub fn advance(
+        &mut self,
+        command: Command,
+        around: Surroundings,
+    ) -> (Command, Option<Deed<Ray>>) {
+        self.sequence += 1;
+        let command = Command { sequence: self.sequence, ..command };
+        self.previous = self.pawn;
+        let deed = self.pawn.step(&command, around);
+        self.pending.push_back((command, self.pawn));
+        (command, deed)
+    }
+
+    /// Takes the server's word and, if that differs, runs the unconfirmed commands again on top.
+    pub fn reconcile(&mut self, snapshot: &Snapshot, restarted: bool, around: Surroundings) {
+        let mut predicted = None;
+        while let Some((_, pawn)) =
+            self.pending.pop_front_if(|(it, _)| it.sequence <= snapshot.acknowledged)
+        {
+            predicted = Some(pawn);
+        }
+        let intervened = restarted || self.interventions != snapshot.interventions;
+        self.interventions = snapshot.interventions;
+        if !intervened {
+            if predicted.is_none_or(|pawn| pawn == snapshot.pawn) {
+                return;
+            }
+            self.corrections += 1;
+        }
+        self.pawn = snapshot.pawn;
+        for (command, after) in &mut self.pending {
+            self.previous = self.pawn;
+            self.pawn.step(command, around);
+            *after = self.pawn;
+        }
+        if restarted
+            || self.previous.motion.position.distance(self.pawn.motion.position) > LONGEST_STRIDE
+        {
+            self.previous = self.pawn;
+        }
+    }
+
+    pub fn stride(&self, blend: f32) -> Stride {
+        let (from, to) = (&self.previous, &self.pawn);
+        let turned = |pawn: &Pawn| Look::NORTH + pawn.aim.offset + pawn.aim.sway;
+        Stride {
+            eye: from.motion.eye().lerp(to.motion.eye(), blend),
+            aim_alpha: from.aim.alpha.lerp(to.aim.alpha, blend),
+            drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The one command language of the console and of scripts: parsing, help and completion.
+//!
+//! Names of items, actions and settings stay text here. Whoever runs a command looks them up.
+
+mod parse;
+mod syntax;
+
+use glam::{Vec2, Vec3};
+pub use parse::parse;
+pub use syntax::{Noun, complete, help};
+
+use crate::base::{Look, TimeOfDay};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Runs on the server, and needs admin.
+    World(WorldCommand),
+    /// One of the requests that any player makes.
+    Gear(GearCommand),
+    Control(ControlCommand),
+    Screen(ScreenCommand),
+    Set {
+        key: String,
+        value: String,
+    },
+    Get {
+        key: String,
+    },
+    Wait {
+        ticks: u32,
+    },
+    Hitch {
+        seconds: f64,
+    },
+    State,
+    Help,
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WorldCommand {
+    Mode(String),
+    Time(TimeOfDay),
+    Give { item: String, count: u16 },
+    Teleport(Vec3),
+    Spawn { kind: String, position: Vec3 },
+    SetRule { key: String, value: String },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GearCommand {
+    Equip(String),
+    Unequip,
+    Attach(String),
+    Detach,
+    Wear(String),
+    Unwear(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ControlCommand {
+    Look(Look),
+    Mouse(Vec2),
+    Press(String),
+    Release(String),
+    Tap(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScreenCommand {
+    Show(Panel, bool),
+    Screenshot(String),
+    Passes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    Hud,
+    Guide,
+    Profiler,
+}
+
+/// Keys that start with this are the server's rules, and the rest are the player's settings.
+pub const RULE_PREFIX: &str = "rules.";

@@ -1,0 +1,163 @@
+use anyhow::{Result, bail, ensure};
+use glam::{Vec2, Vec3};
+
+use super::syntax::SYNTAX;
+use super::{
+    Command, ControlCommand, GearCommand, Panel, RULE_PREFIX, ScreenCommand, WorldCommand,
+};
+use crate::base::{Look, text, ticks_in};
+
+/// Far beyond any map or flick of the mouse, and small enough that arithmetic stays finite.
+const LARGEST_NUMBER: f32 = 1e6;
+const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
+const LONGEST_HITCH_MS: f64 = 60_000.0;
+
+/// Reads one line. A blank line or a comment is no command.
+pub fn parse(line: &str) -> Result<Option<Command>> {
+    let words = split(line)?;
+    let Some((name, arguments)) = words.split_first() else { return Ok(None) };
+    let Some(syntax) = SYNTAX.iter().find(|syntax| syntax.name.eq_ignore_ascii_case(name)) else {
+        let error = text::unknown("command", name, SYNTAX.iter().map(|syntax| syntax.name));
+        bail!("{error} (`help` lists the commands)");
+    };
+    ensure!(syntax.takes(arguments.len()), "wrong number of arguments; write `{}`", syntax.usage());
+    build(syntax.name, arguments).map(Some)
+}
+
+/// Splits at spaces outside double quotes, up to a `#` that starts a word.
+/// There are no escapes, so that a Windows path can be pasted in.
+fn split(line: &str) -> Result<Vec<&str>> {
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
+    while !rest.is_empty() && !rest.starts_with('#') {
+        let (word, after) = match rest.strip_prefix('"').map(|quoted| quoted.split_once('"')) {
+            Some(Some(parts)) => parts,
+            Some(None) => bail!("a quotation mark is never closed"),
+            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        words.push(word);
+        rest = after.trim_start();
+    }
+    Ok(words)
+}
+
+/// `arguments` has as many words as the command's syntax takes.
+fn build(name: &str, arguments: &[&str]) -> Result<Command> {
+    use Command::{Control, Gear, Screen, World};
+    let word = |index: usize| arguments[index].to_lowercase();
+    let number = |index: usize, noun: &str| {
+        text::number(noun, arguments[index], -LARGEST_NUMBER..=LARGEST_NUMBER)
+    };
+    let position = |first: usize| -> Result<Vec3> {
+        Ok(Vec3::new(number(first, "X")?, number(first + 1, "Y")?, number(first + 2, "Z")?))
+    };
+    let show =
+        |panel: Panel| text::switch(name, arguments[0]).map(|on| ScreenCommand::Show(panel, on));
+    Ok(match name {
+        "mode" => World(WorldCommand::Mode(word(0))),
+        "time" => World(WorldCommand::Time(arguments[0].parse()?)),
+        "set" if word(0).starts_with(RULE_PREFIX) => {
+            World(WorldCommand::SetRule { key: word(0), value: word(1) })
+        }
+        "set" => Command::Set { key: word(0), value: word(1) },
+        "get" => Command::Get { key: word(0) },
+        "give" => {
+            let count = text::number("COUNT", arguments.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
+            World(WorldCommand::Give { item: word(0), count })
+        }
+        "equip" => Gear(GearCommand::Equip(word(0))),
+        "unequip" => Gear(GearCommand::Unequip),
+        "attach" => Gear(GearCommand::Attach(word(0))),
+        "detach" => Gear(GearCommand::Detach),
+        "wear" => Gear(GearCommand::Wear(word(0))),
+        "unwear" => Gear(GearCommand::Unwear(word(0))),
+        "teleport" => World(WorldCommand::Teleport(position(0)?)),
+        "look" => {
+            let pitch = text::number("PITCH", arguments[1], -360.0..=360.0)?;
+            Control(ControlCommand::Look(Look { yaw: number(0, "YAW")?, pitch }))
+        }
+        "mouse" => Control(ControlCommand::Mouse(Vec2::new(number(0, "DX")?, number(1, "DY")?))),
+        "press" => Control(ControlCommand::Press(word(0))),
+        "release" => Control(ControlCommand::Release(word(0))),
+        "tap" => Control(ControlCommand::Tap(word(0))),
+        "wait" => {
+            let seconds = text::number("SECONDS", arguments[0], 0.0..=LONGEST_WAIT_SECONDS)?;
+            Command::Wait { ticks: ticks_in(seconds) }
+        }
+        "hitch" => {
+            let ms = text::number("MS", arguments[0], 0.0..=LONGEST_HITCH_MS)?;
+            Command::Hitch { seconds: ms / 1000.0 }
+        }
+        "spawn" => World(WorldCommand::Spawn { kind: word(0), position: position(1)? }),
+        "hud" => Screen(show(Panel::Hud)?),
+        "guide" => Screen(show(Panel::Guide)?),
+        "profiler" => Screen(show(Panel::Profiler)?),
+        "screenshot" => Screen(ScreenCommand::Screenshot(arguments[0].to_owned())),
+        "passes" => Screen(ScreenCommand::Passes),
+        "state" => Command::State,
+        "help" => Command::Help,
+        "quit" => Command::Quit,
+        _ => bail!("`{name}` has a syntax but no meaning"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn comments_and_blank_lines_are_no_command() {
+        assert_eq!(parse("  \t").unwrap(), None);
+        assert_eq!(parse("# state").unwrap(), None);
+        assert_eq!(parse("state # now").unwrap(), Some(Command::State));
+    }
+
+    #[test]
+    fn a_wait_rounds_to_the_nearest_tick() {
+        assert_eq!(parse("wait 0.026").unwrap(), Some(Command::Wait { ticks: 2 }));
+        assert_eq!(parse("wait 0.024").unwrap(), Some(Command::Wait { ticks: 1 }));
+    }
+
+    #[test]
+    fn a_quoted_path_keeps_its_spaces_case_and_backslashes() {
+        let expected = ScreenCommand::Screenshot(r"C:\My Shots\#1.png".into());
+        let parsed = parse(r#"screenshot "C:\My Shots\#1.png""#).unwrap();
+        assert_eq!(parsed, Some(Command::Screen(expected)));
+    }
+
+    #[test]
+    fn a_mistake_says_how_the_command_is_written() {
+        let message = |line| parse(line).unwrap_err().to_string();
+        assert!(message("teleport 1 2").contains("teleport X Y Z"));
+        assert!(message("teleprot 1 2 3").contains("did you mean `teleport`"));
+        assert!(message("teleport 1 nan 3").contains("Y must be a number"));
+    }
+
+    #[test]
+    fn every_listed_command_has_a_meaning() {
+        for syntax in SYNTAX {
+            let line = syntax.usage().replace("HH:MM", "12:00").replace("on|off", "on");
+            let fill =
+                |word: &str| if word.contains(char::is_uppercase) { "1" } else { word }.to_owned();
+            let line = line.split(' ').map(fill).collect::<Vec<_>>().join(" ");
+            assert!(parse(&line).unwrap().is_some(), "{line}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::base::seeded_cases(512))]
+
+        #[test]
+        fn any_arguments_give_a_command_or_a_message(
+            command in 0..SYNTAX.len(),
+            rest in "[ -9a-fé\"#:]{0,16}",
+        ) {
+            match parse(&format!("{} {rest}", SYNTAX[command].name)) {
+                Ok(parsed) => prop_assert!(parsed.is_some()),
+                Err(error) => prop_assert!(!error.to_string().is_empty()),
+            }
+        }
+    }
+}

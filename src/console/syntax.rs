@@ -1,0 +1,126 @@
+//! How each command is written. Help, usage errors and completion all come from this table.
+
+pub(super) struct Syntax {
+    pub name: &'static str,
+    /// One word for each argument; brackets mark one that may be left out.
+    pub arguments: &'static str,
+    does: &'static str,
+}
+
+const fn syntax(name: &'static str, arguments: &'static str, does: &'static str) -> Syntax {
+    Syntax { name, arguments, does }
+}
+
+pub(super) const SYNTAX: &[Syntax] = &[
+    syntax("mode", "MODE", "starts a mode afresh"),
+    syntax("time", "HH:MM", "sets the time of day"),
+    syntax("set", "KEY VALUE", "changes a setting or a rule"),
+    syntax("get", "KEY", "prints a setting or a rule"),
+    syntax("give", "ITEM [COUNT]", "adds to the inventory"),
+    syntax("equip", "ITEM", "takes a gun from the inventory in hand"),
+    syntax("unequip", "", "puts the held gun away"),
+    syntax("attach", "ITEM", "fits a sight from the inventory to the held gun"),
+    syntax("detach", "", "takes the sight off the held gun"),
+    syntax("wear", "ITEM", "puts on a garment from the inventory"),
+    syntax("unwear", "SLOT", "takes off what a slot holds"),
+    syntax("teleport", "X Y Z", "moves the feet there"),
+    syntax("look", "YAW PITCH", "sets the view: yaw 0 is north, pitch 90 is level"),
+    syntax("mouse", "DX DY", "turns by raw mouse counts"),
+    syntax("press", "ACTION", "holds an action down"),
+    syntax("release", "ACTION", "lets go of an action"),
+    syntax("tap", "ACTION", "holds an action for one tick"),
+    syntax("wait", "SECONDS", "lets time pass"),
+    syntax("hitch", "MS", "makes the next frame that long"),
+    syntax("spawn", "KIND X Y Z", "places a dummy or a marker"),
+    syntax("hud", "on|off", "shows the HUD, the crosshair and reticles"),
+    syntax("guide", "on|off", "shows the guide to the keys"),
+    syntax("profiler", "on|off", "shows the frame-time graph and each pass's cost"),
+    syntax("screenshot", "FILE", "saves a PNG"),
+    syntax("state", "", "prints the player and the view as JSON"),
+    syntax("passes", "", "draws a frame and prints its passes as JSON"),
+    syntax("help", "", "lists the commands"),
+    syntax("quit", "", "ends the game"),
+];
+
+impl Syntax {
+    pub fn usage(&self) -> String {
+        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        let arguments = self.arguments.split_whitespace();
+        let required = arguments.clone().filter(|word| !word.starts_with('[')).count();
+        (required..=arguments.count()).contains(&count)
+    }
+}
+
+pub fn help() -> String {
+    let lines = SYNTAX.iter().map(|syntax| format!("{:<20}{}", syntax.usage(), syntax.does));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A kind of argument whose names the console does not know itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noun<'a> {
+    Mode,
+    Key,
+    ValueOf(&'a str),
+    Item,
+    Slot,
+    Action,
+    Kind,
+}
+
+/// `line` with its last word grown as far as is certain, and the words that it could become.
+pub fn complete(line: &str, names: impl Fn(Noun) -> Vec<String>) -> (String, Vec<String>) {
+    let (settled, partial) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
+    let mut matches = candidates(&settled.split_whitespace().collect::<Vec<_>>(), names);
+    matches.retain(|word| word.starts_with(partial));
+    let grown = match matches.as_slice() {
+        [] => partial.to_owned(),
+        [only] => format!("{only} "),
+        [first, rest @ ..] => {
+            let shared = |&(at, letter): &(usize, char)| {
+                rest.iter().all(|other| other.chars().nth(at) == Some(letter))
+            };
+            first.chars().enumerate().take_while(shared).map(|(_, letter)| letter).collect()
+        }
+    };
+    (format!("{settled}{grown}"), matches)
+}
+
+fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String> {
+    let Some((name, given)) = words.split_first() else {
+        return SYNTAX.iter().map(|syntax| syntax.name.to_owned()).collect();
+    };
+    let syntax = SYNTAX.iter().find(|syntax| syntax.name == *name);
+    match syntax.and_then(|syntax| syntax.arguments.split(' ').nth(given.len())) {
+        Some("MODE") => names(Noun::Mode),
+        Some("KEY") => names(Noun::Key),
+        Some("VALUE") => names(Noun::ValueOf(given[0])),
+        Some("ITEM") => names(Noun::Item),
+        Some("SLOT") => names(Noun::Slot),
+        Some("ACTION") => names(Noun::Action),
+        Some("KIND") => names(Noun::Kind),
+        Some("on|off") => vec!["on".to_owned(), "off".to_owned()],
+        _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn completed(line: &str) -> String {
+        let items = ["scope_4x", "scope_8x", "carbine"].map(String::from);
+        complete(line, |noun| if noun == Noun::Item { items.to_vec() } else { Vec::new() }).0
+    }
+
+    #[test]
+    fn completion_grows_a_word_as_far_as_is_certain() {
+        assert_eq!(completed("tel"), "teleport ");
+        assert_eq!(completed("give c"), "give carbine ");
+        assert_eq!(completed("give s"), "give scope_");
+        assert_eq!(completed("give carbine x"), "give carbine x");
+    }
+}

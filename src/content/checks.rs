@@ -1,0 +1,75 @@
+//! What a file's types cannot say: that its names exist and its numbers are usable.
+
+use anyhow::Result;
+
+use super::file::DataFile;
+use super::map::Map;
+use super::{Content, Gun, ItemDef};
+
+const GUN_POINTS: [&str; 4] = ["muzzle", "rail", "grip", "fore"];
+const SIGHT_POINTS: [&str; 1] = ["eyepiece"];
+
+pub fn guid_is_free(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
+    match content.item(item.guid) {
+        Some(other) => Err(file.problem("guid", format!("`{}` has this GUID too", other.id))),
+        None => Ok(()),
+    }
+}
+
+pub fn item(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
+    let model = file.look_up("model", &item.model, &content.models)?;
+    let needs_points = |points: &[&str]| match points.iter().find(|name| !model.has_point(name)) {
+        Some(name) => Err(file.problem("model", format!("its model needs the point `{name}`"))),
+        None => Ok(()),
+    };
+    if let Some(gun) = &item.gun {
+        needs_points(&GUN_POINTS)?;
+        self::gun(content, file, gun)?;
+    }
+    if let Some(sight) = &item.sight {
+        needs_points(&SIGHT_POINTS)?;
+        file.within("zoom", sight.zoom, 1.0..=50.0)?;
+        file.within("lens_radius", sight.lens_radius, 0.005..=0.1)?;
+    }
+    if let Some(garment) = &item.garment {
+        file.within("speed", garment.speed, 0.1..=3.0)?;
+        file.look_up("sound", &garment.sound, &content.sounds)?;
+    }
+    item.vision().map_or(Ok(()), |vision| file.within("fog", vision.fog, 0.0..=1.0))
+}
+
+fn gun(content: &Content, file: &DataFile, gun: &Gun) -> Result<()> {
+    for id in gun.sights.iter().chain([&gun.rounds]) {
+        content.item_named(id).map_err(|error| file.problem(id, error))?;
+    }
+    file.look_up("sound", &gun.sound, &content.sounds)?;
+    file.within("damage", gun.damage, 0.0..=10_000.0)?;
+    file.within("range", gun.range, 1.0..=5_000.0)?;
+    file.within("rounds_per_minute", gun.rounds_per_minute, 1.0..=3_600.0)?;
+    file.within("reload_seconds", gun.reload_seconds, 0.1..=60.0)?;
+    file.within("aim_seconds", gun.aim_seconds, 0.01..=5.0)?;
+    file.within("zoom", gun.zoom, 1.0..=50.0)?;
+    file.within("spread", gun.spread, 0.0..=45.0)?;
+    file.within("tracer_speed", gun.tracer_speed, 1.0..=10_000.0)
+}
+
+pub fn map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
+    let scattered = map.scatter.iter().flat_map(|scatter| &scatter.models);
+    for model in map.props.iter().map(|prop| &prop.model).chain(scattered) {
+        file.look_up("model", model, &content.models)?;
+    }
+    for id in map.pickups.iter().flat_map(|pickup| pickup.sight.iter().chain([&pickup.item])) {
+        content.item_named(id).map_err(|error| file.problem(id, error))?;
+    }
+    for plate in &map.plates {
+        file.within("diameter", plate.diameter, 0.05..=20.0)?;
+    }
+    let scales = map.scatter.iter().flat_map(|scatter| scatter.scale);
+    for scale in scales.chain(map.props.iter().map(|prop| prop.scale)) {
+        file.within("scale", scale, 0.05..=1000.0)?;
+    }
+    file.within("gravity", map.gravity, 1.0..=100.0)?;
+    file.within("jump_height", map.jump_height, 0.0..=50.0)?;
+    file.within("cells", f32::from(map.terrain.cells), 32.0..=1024.0)?;
+    file.within("cell_size", map.terrain.cell_size, 0.5..=32.0)
+}

@@ -1,0 +1,72 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::DeserializeOwned;
+
+use crate::base::{Folder, text};
+
+/// A TOML file that keeps its text, so that any problem found later can still name a line.
+pub struct DataFile {
+    path: String,
+    text: String,
+}
+
+impl DataFile {
+    pub fn read(assets: &Folder, path: &str) -> Result<Self> {
+        Ok(Self { path: format!("assets/{path}"), text: assets.read(path)? })
+    }
+
+    /// The files of `dir` by id, which is the file's name without its ending.
+    pub fn read_all(assets: &Folder, dir: &str) -> Result<BTreeMap<String, Self>> {
+        let read =
+            |id: String| Self::read(assets, &format!("{dir}/{id}.toml")).map(|file| (id, file));
+        assets.stems(dir, "toml").into_iter().map(read).collect()
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml_edit::de::from_str(&self.text).map_err(|error| {
+            self.problem_at(error.span().unwrap_or_default().start, error.message())
+        })
+    }
+
+    /// An error on the first line that has `word` as a whole key or value.
+    pub fn problem(&self, word: &str, message: impl Display) -> Error {
+        let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let stands_alone = |&at: &usize| {
+            let (before, after) = (&self.text[..at], &self.text[at + word.len()..]);
+            let commented = before.rsplit('\n').next().is_some_and(|line| line.contains('#'));
+            !commented && !before.ends_with(in_name) && !after.starts_with(in_name)
+        };
+        let found = self.text.match_indices(word).map(|(at, _)| at).find(stands_alone);
+        self.problem_at(found.unwrap_or_default(), message)
+    }
+
+    pub fn within(&self, key: &str, value: f32, range: RangeInclusive<f32>) -> Result<()> {
+        if range.contains(&value) {
+            return Ok(());
+        }
+        let (low, high) = range.into_inner();
+        Err(self.problem(key, format!("`{key}` must be from {low} to {high}, not {value}")))
+    }
+
+    /// Finds a `noun` that this file names.
+    pub fn look_up<'a, T>(
+        &self,
+        noun: &str,
+        name: &str,
+        known: &'a BTreeMap<String, T>,
+    ) -> Result<&'a T> {
+        known.get(name).ok_or_else(|| self.problem(name, text::unknown(noun, name, known.keys())))
+    }
+
+    fn problem_at(&self, offset: usize, message: impl Display) -> Error {
+        anyhow!("{}:{}: {message}", self.path, text::line_at(&self.text, offset))
+    }
+
+    #[cfg(test)]
+    pub fn of(text: &str) -> Self {
+        Self { path: "test.toml".to_owned(), text: text.to_owned() }
+    }
+}

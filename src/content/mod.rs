@@ -1,0 +1,117 @@
+//! Items, models, sounds and maps: read from `assets/`, checked once, and then trusted.
+
+mod checks;
+mod file;
+mod gun;
+mod item;
+pub mod map;
+pub mod model;
+mod palette;
+mod sound;
+mod vision;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use file::DataFile;
+pub use gun::{FireMode, Gun, Posture};
+use include_dir::{Dir, include_dir};
+pub use item::{Garment, ItemDef, Reticle, Sight, Slot};
+use map::Map;
+use model::Model;
+pub use palette::{Palette, Surface};
+pub use sound::{SAMPLE_RATE, Sound};
+pub use vision::{Vision, VisionKind};
+
+use crate::base::{Folder, Guid, text};
+
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// The assets that are built into the binary.
+pub const BUILT_IN: Folder = Folder::Embedded(&ASSETS);
+
+/// Every name that one file gives for another is known to exist.
+#[derive(Debug)]
+pub struct Content {
+    pub palette: Palette,
+    pub models: BTreeMap<String, Model>,
+    pub sounds: BTreeMap<String, Sound>,
+    maps: BTreeMap<String, Map>,
+    items: BTreeMap<Guid, ItemDef>,
+}
+
+impl Content {
+    pub fn load(assets: &Folder) -> Result<Self> {
+        let palette = DataFile::read(assets, "palette.toml")?.parse()?;
+        let mut content = Self {
+            models: model::build_all(&DataFile::read_all(assets, "models")?, &palette)?,
+            palette,
+            sounds: BTreeMap::new(),
+            maps: BTreeMap::new(),
+            items: BTreeMap::new(),
+        };
+        for (id, file) in DataFile::read_all(assets, "sounds")? {
+            content.sounds.insert(id, file.parse()?);
+        }
+        let item_files = DataFile::read_all(assets, "items")?;
+        for (id, file) in &item_files {
+            let item = ItemDef { id: id.clone(), ..file.parse()? };
+            checks::guid_is_free(&content, file, &item)?;
+            content.items.insert(item.guid, item);
+        }
+        for item in content.items() {
+            checks::item(&content, &item_files[&item.id], item)?;
+        }
+        for (id, file) in DataFile::read_all(assets, "maps")? {
+            let map = file.parse()?;
+            checks::map(&content, &file, &map)?;
+            content.maps.insert(id, map);
+        }
+        Ok(content)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &ItemDef> {
+        self.items.values()
+    }
+
+    pub fn item(&self, guid: Guid) -> Option<&ItemDef> {
+        self.items.get(&guid)
+    }
+
+    pub fn item_named(&self, id: &str) -> Result<&ItemDef> {
+        let mut known: Vec<&str> = self.items().map(|item| item.id.as_str()).collect();
+        known.sort_unstable();
+        self.items().find(|item| item.id == id).ok_or_else(|| text::unknown("item", id, known))
+    }
+
+    pub fn gun(&self, guid: Guid) -> Option<&Gun> {
+        self.item(guid)?.gun.as_ref()
+    }
+
+    pub fn sight(&self, guid: Guid) -> Option<&Sight> {
+        self.item(guid)?.sight.as_ref()
+    }
+
+    pub fn garment(&self, guid: Guid) -> Option<&Garment> {
+        self.item(guid)?.garment.as_ref()
+    }
+
+    pub fn map(&self, id: &str) -> Result<&Map> {
+        self.maps.get(id).with_context(|| format!("assets/maps/{id}.toml: no such file"))
+    }
+}
+
+#[cfg(test)]
+impl Content {
+    /// The built-in content, loaded once for all tests.
+    pub fn shared() -> std::sync::Arc<Self> {
+        use std::sync::{Arc, LazyLock};
+        static SHARED: LazyLock<Arc<Content>> =
+            LazyLock::new(|| Arc::new(Content::load(&BUILT_IN).unwrap()));
+        SHARED.clone()
+    }
+
+    pub fn guid(&self, id: &str) -> Guid {
+        self.item_named(id).unwrap().guid
+    }
+}

@@ -1,0 +1,141 @@
+//! A model's file, as written.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use serde::Deserialize;
+
+use super::{Detail, Finish, Lamp};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModelFile {
+    pub parts: Vec<Part>,
+    #[serde(default)]
+    pub points: BTreeMap<String, Vec3>,
+    #[serde(default)]
+    pub joints: BTreeMap<String, Vec3>,
+    #[serde(default)]
+    pub lamps: Vec<Lamp>,
+    pub far_from: Option<f32>,
+    pub hidden_from: Option<f32>,
+    #[serde(default)]
+    pub shadowless: bool,
+    /// Up to this height the model darkens toward its base.
+    #[serde(default)]
+    pub shade_height: f32,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Part {
+    pub name: String,
+    pub color: String,
+
+    // A part has exactly one of these shapes.
+    #[serde(rename = "box")]
+    pub cuboid: Option<Vec3>,
+    pub taper: Option<Taper>,
+    pub cylinder: Option<Rod>,
+    pub cone: Option<Rod>,
+    pub ball: Option<Vec3>,
+    pub lathe: Option<Lathe>,
+    pub outline: Option<Outline>,
+    pub digits: Option<Digits>,
+    /// Another model's parts.
+    pub model: Option<String>,
+
+    pub sides: Option<u8>,
+    pub bevel: f32,
+    /// How far corners are pushed about at random, in metres.
+    pub rough: f32,
+    /// How much faces differ in brightness, as a share.
+    pub mottle: f32,
+    /// How much darker the bottom of the part is than its top, as a share.
+    pub shade: f32,
+    /// How far the wind moves the top of the part, in metres.
+    pub sway: f32,
+    pub finish: Finish,
+    pub detail: Detail,
+    pub solid: bool,
+    pub joint: Option<String>,
+
+    at: Vec3,
+    /// Degrees about Z, then X, then Y.
+    turn: Vec3,
+    scale: Option<Vec3>,
+    /// Adds the part's mirror image across X = 0.
+    mirror: bool,
+    repeat: Option<Repeat>,
+}
+
+/// A box whose top has another width and depth.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Taper {
+    pub size: Vec3,
+    pub top: Vec2,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rod {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub radius: f32,
+    pub end_radius: Option<f32>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lathe {
+    pub axis: Vec3,
+    /// Pairs of a place along the axis and a radius. Ending where it began makes a hollow ring.
+    pub profile: Vec<Vec2>,
+}
+
+/// A side view, as pairs of Z and Y, extruded across X.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Outline {
+    pub width: f32,
+    pub points: Vec<Vec2>,
+}
+
+/// A painted number that is read from +Z.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Digits {
+    pub number: u32,
+    pub height: f32,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Repeat {
+    count: u8,
+    step: Vec3,
+    /// Degrees about the model's Y axis from one copy to the next.
+    around: f32,
+}
+
+impl Part {
+    /// Where each copy of the part goes.
+    pub fn placements(&self) -> Vec<Affine3A> {
+        let turn = self.turn.map(f32::to_radians);
+        let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
+        let scale = self.scale.unwrap_or(Vec3::ONE);
+        let first = Affine3A::from_scale_rotation_translation(scale, rotation, self.at);
+        let once = Repeat { count: 1, ..Repeat::default() };
+        let repeat = self.repeat.as_ref().unwrap_or(&once);
+        let sides: &[f32] = if self.mirror { &[1.0, -1.0] } else { &[1.0] };
+        let copies = (0..repeat.count).map(f32::from).map(|index| {
+            let around = Quat::from_rotation_y((repeat.around * index).to_radians());
+            Affine3A::from_rotation_translation(around, repeat.step * index) * first
+        });
+        let mirrored = |copy: Affine3A| {
+            sides.iter().map(move |&side| Affine3A::from_scale(Vec3::new(side, 1.0, 1.0)) * copy)
+        };
+        copies.flat_map(mirrored).collect()
+    }
+}

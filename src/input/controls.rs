@@ -1,0 +1,99 @@
+use glam::Vec2;
+
+use super::Action;
+use crate::base::{Look, Turn};
+use crate::sim::{Command, Pawn};
+
+/// What holds an action down. Two may hold the same action, and it lasts until both let go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Script,
+    /// A key or mouse button, by its place in the table of bindings.
+    Desk(usize),
+    /// A gamepad, by its id.
+    Pad(usize),
+}
+
+/// One player's hands.
+#[derive(Debug)]
+pub struct Controls {
+    /// The player's own angles, before recoil and sway.
+    pub hand: Look,
+    /// Right and forward, from −1 to 1.
+    pub move_stick: Vec2,
+    /// Right and down, from −1 to 1.
+    pub look_stick: Vec2,
+    held: Vec<(Source, Action)>,
+    /// Pressed since the last command, so that a press shorter than a tick still counts.
+    latched: Vec<Action>,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        let (move_stick, look_stick) = (Vec2::ZERO, Vec2::ZERO);
+        Self { hand: Look::NORTH, move_stick, look_stick, held: Vec::new(), latched: Vec::new() }
+    }
+}
+
+impl Controls {
+    pub fn press(&mut self, source: Source, action: Action) {
+        if !self.held.contains(&(source, action)) {
+            self.held.push((source, action));
+            self.latch(action);
+        }
+    }
+
+    /// Holds `action` for the next tick only.
+    pub fn latch(&mut self, action: Action) {
+        self.latched.push(action);
+    }
+
+    pub fn release(&mut self, source: Source, action: Action) {
+        self.held.retain(|held| *held != (source, action));
+    }
+
+    pub fn release_all(&mut self, from: impl Fn(Source) -> bool) {
+        self.held.retain(|(source, _)| !from(*source));
+    }
+
+    /// Lets go of everything but what a script holds, as when the window loses focus.
+    pub fn release_devices(&mut self) {
+        self.release_all(|source| source != Source::Script);
+        (self.move_stick, self.look_stick) = (Vec2::ZERO, Vec2::ZERO);
+    }
+
+    pub fn turn(&mut self, turn: Turn, pawn: &Pawn) {
+        if turn != Turn::ZERO {
+            self.face(self.hand + pawn.aim.offset + turn, pawn);
+        }
+    }
+
+    /// Sets the hand so that the pawn, with its recoil, faces `look` or as near as its stance allows.
+    pub fn face(&mut self, look: Look, pawn: &Pawn) {
+        self.hand = look.limited(pawn.motion.stance.pitches()) + -pawn.aim.offset;
+    }
+
+    /// The command for the next tick. The client gives it its number.
+    pub fn command(&mut self, pawn: &Pawn) -> Command {
+        // Recoil past straight up must not leave an angle that the mouse has to wind back.
+        let look = self.hand + pawn.aim.offset;
+        if !pawn.motion.stance.pitches().contains(&look.pitch) {
+            self.face(look, pawn);
+        }
+        let down = || self.held.iter().map(|(_, action)| action).chain(&self.latched).copied();
+        let amount = |action: Action| f32::from(down().any(|it| it == action));
+        let keys = Vec2::new(
+            amount(Action::Right) - amount(Action::Left),
+            amount(Action::Forward) - amount(Action::Back),
+        );
+        let held = down().filter_map(Action::button).collect();
+        let pressed = self.latched.drain(..).filter_map(Action::button).collect();
+        Command {
+            look: self.hand,
+            movement: keys + self.move_stick,
+            held,
+            pressed,
+            ..Command::IDLE
+        }
+    }
+}

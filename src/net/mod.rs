@@ -1,0 +1,7 @@
+//! What the server and its clients say to each other, and the links that carry it as bytes.
+
+mod link;
+mod message;
+
+pub use link::{Link, LinkError, loopback};
+pub use message::{Bystander, Request, Snapshot, ToClient, ToServer};

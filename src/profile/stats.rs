@@ -1,0 +1,47 @@
+use serde::Serialize;
+
+/// Percentiles are by nearest rank, so each is a time that some frame really took.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Spread {
+    pub mean: f32,
+    pub p50: f32,
+    pub p95: f32,
+    pub p99: f32,
+    pub max: f32,
+}
+
+impl Spread {
+    /// `None` for no samples.
+    pub fn of(samples: impl IntoIterator<Item = f32>) -> Option<Self> {
+        let mut sorted: Vec<f32> = samples.into_iter().collect();
+        sorted.sort_by(f32::total_cmp);
+        let max = *sorted.last()?;
+        let percentile = |percent: usize| sorted[(sorted.len() * percent).div_ceil(100) - 1];
+        Some(Self {
+            mean: mean(sorted.iter().copied())?,
+            p50: percentile(50),
+            p95: percentile(95),
+            p99: percentile(99),
+            max,
+        })
+    }
+}
+
+pub(super) fn mean(samples: impl Iterator<Item = f32>) -> Option<f32> {
+    let (sum, count) = samples.fold((0.0, 0u32), |(sum, count), x| (sum + f64::from(x), count + 1));
+    (count > 0).then(|| (sum / f64::from(count)) as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_by_nearest_rank() {
+        let frames = [vec![100.0], vec![20.0; 9], vec![10.0; 990]].concat();
+        let expected = Spread { mean: 10.18, p50: 10.0, p95: 10.0, p99: 10.0, max: 100.0 };
+        assert_eq!(Spread::of(frames), Some(expected));
+        assert_eq!(Spread::of([3.0, 1.0, 2.0]).map(|s| (s.p50, s.p95)), Some((2.0, 3.0)));
+        assert_eq!(Spread::of([]), None);
+    }
+}

@@ -1,0 +1,103 @@
+use serde::Serialize;
+
+use super::stats::{Spread, mean};
+use super::{FrameSample, PassSample};
+
+/// Everything that `nightglass profile` reports.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    pub adapter: Adapter,
+    pub runs: Vec<Run>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Adapter {
+    pub name: String,
+    pub backend: String,
+    pub software: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Run {
+    pub scenario: String,
+    pub tier: String,
+    pub size: [u32; 2],
+    pub frames: usize,
+    pub frame_ms: Option<Spread>,
+    pub cpu_ms: Option<Spread>,
+    pub gpu_ms: Option<Spread>,
+    pub gpu_bytes: u64,
+    pub passes: Vec<PassSample>,
+}
+
+impl Run {
+    pub fn of(
+        scenario: &str,
+        tier: &str,
+        size: [u32; 2],
+        gpu_bytes: u64,
+        frames: &[FrameSample],
+    ) -> Self {
+        Self {
+            scenario: scenario.to_owned(),
+            tier: tier.to_owned(),
+            size,
+            frames: frames.len(),
+            frame_ms: Spread::of(frames.iter().map(|frame| frame.frame_ms)),
+            cpu_ms: Spread::of(frames.iter().map(|frame| frame.cpu_ms)),
+            gpu_ms: Spread::of(frames.iter().filter_map(|frame| frame.gpu_ms)),
+            gpu_bytes,
+            passes: mean_passes(frames.iter()),
+        }
+    }
+}
+
+/// Each pass's mean over the frames that ran it, in the order of the first frame that has it.
+pub fn mean_passes<'a>(frames: impl Iterator<Item = &'a FrameSample>) -> Vec<PassSample> {
+    let mut by_name: Vec<Vec<&PassSample>> = Vec::new();
+    for pass in frames.flat_map(|frame| &frame.passes) {
+        match by_name.iter_mut().find(|samples| samples[0].name == pass.name) {
+            Some(samples) => samples.push(pass),
+            None => by_name.push(vec![pass]),
+        }
+    }
+    by_name.iter().map(|samples| mean_pass(samples)).collect()
+}
+
+fn mean_pass(samples: &[&PassSample]) -> PassSample {
+    let mean_of = |part: fn(&PassSample) -> f32| {
+        mean(samples.iter().map(|pass| part(pass))).unwrap_or_default()
+    };
+    PassSample {
+        gpu_ms: mean(samples.iter().filter_map(|pass| pass.gpu_ms)),
+        cpu_ms: mean_of(|pass| pass.cpu_ms),
+        draws: mean_of(|pass| pass.draws as f32).round() as u32,
+        triangles: mean_of(|pass| pass.triangles as f32).round() as u32,
+        ..*samples[0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame(gpu_ms: Option<f32>, draws: u32) -> FrameSample {
+        let pass =
+            PassSample { name: "world", size: [8, 8], gpu_ms, cpu_ms: 1.0, draws, triangles: 0 };
+        FrameSample { frame_ms: 5.0, cpu_ms: 1.0, gpu_ms, passes: vec![pass] }
+    }
+
+    #[test]
+    fn a_runs_pass_times_are_means_of_what_was_measured() {
+        let frames = [frame(Some(1.0), 2), frame(None, 4), frame(Some(3.0), 6)];
+        let pass = &Run::of("range", "low", [8, 8], 0, &frames).passes[0];
+        assert_eq!((pass.gpu_ms, pass.draws), (Some(2.0), 4));
+    }
+
+    #[test]
+    fn a_time_that_was_never_measured_is_null() {
+        let run = Run::of("range", "low", [8, 8], 0, &[frame(None, 1)]);
+        let json = serde_json::to_value(run).unwrap();
+        assert!(json["gpu_ms"].is_null() && json["passes"][0]["gpu_ms"].is_null());
+    }
+}

@@ -1,0 +1,53 @@
+//! The summary as text for a terminal.
+
+use std::fmt::{Display, Formatter, Result};
+
+use super::{Run, Spread, Summary};
+
+const BYTES_A_MEBIBYTE: f64 = 1024.0 * 1024.0;
+const UNMEASURED: &str = "n/a";
+
+impl Display for Summary {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let caveat = if self.adapter.software { ", a software adapter and no GPU" } else { "" };
+        write!(out, "{} ({}{caveat})", self.adapter.name, self.adapter.backend)?;
+        self.runs.iter().try_for_each(|run| write!(out, "\n\n{run}"))
+    }
+}
+
+impl Display for Run {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let Self { scenario, tier, size: [width, height], frames, .. } = self;
+        let memory = self.gpu_bytes as f64 / BYTES_A_MEBIBYTE;
+        writeln!(out, "{scenario} on {tier}, {width}x{height}, {frames} frames, {memory:.0} MiB")?;
+        row(out, "ms", ["mean", "p50", "p95", "p99", "max"])?;
+        for (name, spread) in [("frame", self.frame_ms), ("cpu", self.cpu_ms), ("gpu", self.gpu_ms)]
+        {
+            let cells =
+                spread.map(|Spread { mean, p50, p95, p99, max }| [mean, p50, p95, p99, max]);
+            writeln!(out)?;
+            row(out, name, cells.map_or([None; 5], |cells| cells.map(Some)).map(time))?;
+        }
+        write!(out, "\n\n")?;
+        row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
+        self.passes.iter().try_for_each(|pass| {
+            let size = format!("{}x{}", pass.size[0], pass.size[1]);
+            let (draws, triangles) = (pass.draws.to_string(), pass.triangles.to_string());
+            writeln!(out)?;
+            row(
+                out,
+                pass.name,
+                [size, time(pass.gpu_ms), time(Some(pass.cpu_ms)), draws, triangles],
+            )
+        })
+    }
+}
+
+fn time(ms: Option<f32>) -> String {
+    ms.map_or(UNMEASURED.to_owned(), |ms| format!("{ms:.2}"))
+}
+
+fn row(out: &mut Formatter, name: &str, cells: [impl Display; 5]) -> Result {
+    write!(out, "  {name:<23}")?;
+    cells.iter().try_for_each(|cell| write!(out, "{cell:>10}"))
+}

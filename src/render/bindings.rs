@@ -1,0 +1,133 @@
+//! The two bind groups that every pipeline shares: the view, and the textures that a pass reads.
+
+use wgpu::{
+    BindingResource, BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension,
+};
+
+use super::graph::{Input, TextureDesc};
+use super::pipelines::{DEPTH, HDR};
+use super::uniforms::ViewUniform;
+
+pub struct Bindings {
+    pub layout: wgpu::PipelineLayout,
+    view_layout: wgpu::BindGroupLayout,
+    inputs_layout: wgpu::BindGroupLayout,
+    linear: wgpu::Sampler,
+    compare: wgpu::Sampler,
+    /// Stand in for what a pass does not read.
+    no_picture: wgpu::TextureView,
+    no_shadows: wgpu::TextureView,
+}
+
+/// The uniforms of one view.
+pub struct ViewBinding {
+    pub buffer: wgpu::Buffer,
+    pub group: wgpu::BindGroup,
+}
+
+impl Bindings {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let texture = |sample_type, view_dimension| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
+        };
+        let picture =
+            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: wgpu::BufferSize::new(size_of::<ViewUniform>() as u64),
+        };
+        let view_layout = layout(device, "view", &[uniform]);
+        let inputs = [
+            picture,
+            picture,
+            BindingType::Sampler(SamplerBindingType::Filtering),
+            texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
+            BindingType::Sampler(SamplerBindingType::Comparison),
+        ];
+        let inputs_layout = layout(device, "inputs", &inputs);
+        let blank = |format, layers| {
+            let desc = TextureDesc { layers, ..TextureDesc::new([1, 1], format) };
+            desc.create(device, "blank").create_view(&Default::default())
+        };
+        Self {
+            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: Some("shared"),
+                bind_group_layouts: &[Some(&view_layout), Some(&inputs_layout)],
+                immediate_size: 0,
+            }),
+            view_layout,
+            inputs_layout,
+            linear: sampler(device, None),
+            compare: sampler(device, Some(wgpu::CompareFunction::GreaterEqual)),
+            no_picture: blank(HDR, 1),
+            no_shadows: blank(DEPTH, 2),
+        }
+    }
+
+    pub fn view(&self, device: &wgpu::Device) -> ViewBinding {
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("view"),
+            size: size_of::<ViewUniform>() as u64,
+            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        ViewBinding {
+            group: group(device, &self.view_layout, [buffer.as_entire_binding()]),
+            buffer,
+        }
+    }
+
+    /// A depth texture becomes `shadow_map`. The others become `picture` and `second_picture`, in order.
+    pub fn inputs(&self, device: &wgpu::Device, inputs: &[Input]) -> wgpu::BindGroup {
+        let of_kind = |is_depth: bool| {
+            inputs.iter().filter(move |it| (it.format == DEPTH) == is_depth).map(|it| it.view)
+        };
+        let picture = |index: usize| {
+            BindingResource::TextureView(of_kind(false).nth(index).unwrap_or(&self.no_picture))
+        };
+        let resources = [
+            picture(0),
+            picture(1),
+            BindingResource::Sampler(&self.linear),
+            BindingResource::TextureView(of_kind(true).next().unwrap_or(&self.no_shadows)),
+            BindingResource::Sampler(&self.compare),
+        ];
+        group(device, &self.inputs_layout, resources)
+    }
+}
+
+fn layout(device: &wgpu::Device, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry =
+        |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some(label),
+        entries: &entries,
+    })
+}
+
+fn group<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [BindingResource; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+fn sampler(device: &wgpu::Device, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+    let filter = wgpu::FilterMode::Linear;
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: filter,
+        min_filter: filter,
+        compare,
+        ..Default::default()
+    })
+}

@@ -1,0 +1,76 @@
+//! A screen that is not on screen, for pictures and timing.
+
+use anyhow::{Context, Result};
+use image::RgbImage;
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+
+use super::{Frame, Renderer, Size};
+
+const BYTES_A_PIXEL: u32 = 4;
+
+pub struct Canvas {
+    texture: wgpu::Texture,
+    view: wgpu::TextureView,
+}
+
+impl Canvas {
+    pub fn new(renderer: &Renderer, [width, height]: Size) -> Self {
+        let texture = renderer.gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("canvas"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: renderer.screen_format,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        Self { view: texture.create_view(&Default::default()), texture }
+    }
+
+    pub fn size(&self) -> Size {
+        [self.texture.width(), self.texture.height()]
+    }
+
+    /// Draws `frame` and waits until the GPU has finished it.
+    pub fn draw(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
+        renderer.draw(frame, &self.view)?;
+        renderer.gpu.wait()
+    }
+
+    /// What was last drawn.
+    pub fn read(&self, renderer: &Renderer) -> Result<RgbImage> {
+        let (gpu, [width, height]) = (&renderer.gpu, self.size());
+        let stride = (width * BYTES_A_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("canvas readback"),
+            size: u64::from(stride) * u64::from(height),
+            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(stride),
+            rows_per_image: None,
+        };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(
+            self.texture.as_image_copy(),
+            destination,
+            self.texture.size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
+        gpu.wait()?;
+
+        let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
+        let channels =
+            if self.texture.format() == TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
+        Ok(RgbImage::from_fn(width, height, |x, y| {
+            image::Rgb(
+                channels.map(|channel| bytes[(y * stride + x * BYTES_A_PIXEL + channel) as usize]),
+            )
+        }))
+    }
+}

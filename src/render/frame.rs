@@ -1,0 +1,177 @@
+//! Everything that one picture shows, as plain values. Colours are linear amounts of light.
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+
+use super::{MeshId, Size};
+
+#[derive(Default)]
+pub struct Frame {
+    pub size: Size,
+    /// Drives wind and grain.
+    pub seconds: f32,
+    pub view: View,
+    pub scope: Option<Scope>,
+    /// What moves. What never does is in the `Scenery`.
+    pub bodies: Vec<Placed>,
+    pub sprites: Vec<Sprite>,
+    /// The most important first, because only so many are kept.
+    pub lights: Vec<Light>,
+    pub viewmodel: Viewmodel,
+    pub overlay: Overlay,
+    /// The CPU time that went into the frame before the renderer got it.
+    pub built_in_ms: f32,
+    /// The time since the frame before began.
+    pub interval_ms: f32,
+}
+
+/// One look at the world. The lens of a dual scope is just another of these.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct View {
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// Of half the vertical field of view.
+    pub half_tangent: f32,
+    /// Things get the detail that they would have this many times as near.
+    pub magnification: f32,
+    pub lighting: Lighting,
+    pub intensifier: Option<Intensifier>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lighting {
+    /// Toward whichever of the sun and the moon casts the shadows.
+    pub key_direction: Vec3,
+    pub key_light: Vec3,
+    pub sky_light: Vec3,
+    pub ground_light: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    /// Added to the sky around the sun.
+    pub sun_glow: Vec3,
+    pub sun_direction: Vec3,
+    pub moon_direction: Vec3,
+    /// The share of light that fog replaces in each metre.
+    pub fog_density: f32,
+    /// From 0 to 1: how far stars and lamps are on.
+    pub night: f32,
+    /// Surfaces show their heat and not their colour.
+    pub shows_heat: bool,
+}
+
+/// What the `nightvision` pass does to a view.
+#[derive(Clone, Copy, Debug)]
+pub struct Intensifier {
+    pub tint: Vec3,
+    pub gain: f32,
+    pub grain: f32,
+    /// The side of one grain, in pixels of a picture 720 high.
+    pub grain_size: f32,
+    pub glow: f32,
+    /// Darkens the corners with the outline of a pair of goggles.
+    pub has_rim: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Scope {
+    pub drawing: ScopeDrawing,
+    /// Of the lens, in pixels. It is always centred.
+    pub radius: f32,
+    /// From 0 to 1: how far the effect has faded in.
+    pub strength: f32,
+    /// Where the centre of the eye box is, in lens radii right and down.
+    pub eye_box: Vec2,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ScopeDrawing {
+    Dual(View),
+    Single,
+    Overlay,
+}
+
+/// The gun and hands. They are placed relative to the eye, along the world's axes, and have a
+/// projection and a depth buffer of their own, so they never enter a wall.
+#[derive(Default)]
+pub struct Viewmodel {
+    pub half_tangent: f32,
+    pub parts: Vec<Placed>,
+    pub sprites: Vec<Sprite>,
+    pub lens: Option<Lens>,
+}
+
+/// The glass of a scope's eyepiece, which faces +Z.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lens {
+    pub center: Vec3,
+    pub rotation: Quat,
+    pub radius: f32,
+    /// 0 is dark glass, and 1 shows the picture.
+    pub clarity: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placed {
+    pub mesh: MeshId,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: f32,
+    /// Multiplies its colours, by at most 2.
+    pub tint: Vec3,
+    /// From 0 to 1, for thermal sights.
+    pub heat: f32,
+}
+
+impl Placed {
+    /// `transform` must scale all axes alike.
+    pub fn new(mesh: MeshId, transform: Affine3A) -> Self {
+        let (scale, rotation, position) = transform.to_scale_rotation_translation();
+        Self { mesh, position, rotation, scale: scale.x, tint: Vec3::ONE, heat: 0.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sprite {
+    pub shape: SpriteShape,
+    pub position: Vec3,
+    pub radius: f32,
+    /// Premultiplied: with an alpha of 0 it only adds light.
+    pub color: Vec4,
+    pub heat: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum SpriteShape {
+    /// Bright in the middle and faint far out.
+    Glow,
+    Puff,
+    /// A star, turned by `angle` radians.
+    Flash {
+        angle: f32,
+    },
+    /// Bright at the sprite's position, and fading toward `tail`.
+    Streak {
+        tail: Vec3,
+    },
+    /// Lies on a surface.
+    Stain {
+        normal: Vec3,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Light {
+    pub position: Vec3,
+    pub color: Vec3,
+    pub range: f32,
+    pub direction: Vec3,
+    /// The cosine of half the cone's angle. −1 shines all round.
+    pub cone: f32,
+}
+
+/// The HUD, ready to draw.
+#[derive(Default)]
+pub struct Overlay {
+    pub primitives: Vec<egui::ClippedPrimitive>,
+    pub textures: egui::TexturesDelta,
+    pub pixels_per_point: f32,
+}

@@ -1,0 +1,211 @@
+use std::fmt;
+
+use super::declare::{Attachment, Graph, Handle, Pass, SCREEN, TextureDesc};
+use crate::render::Size;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("pass `{pass}` {mistake}")]
+pub struct PlanError {
+    pub pass: &'static str,
+    pub mistake: Mistake,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Mistake {
+    #[error("has the name of an earlier pass")]
+    RepeatedName,
+    #[error("reads `{0}` before anything has written it")]
+    Unwritten(&'static str),
+    #[error("uses a handle to `{0}` that a later write has outdated")]
+    Outdated(&'static str),
+    #[error("reads `{0}` while writing it")]
+    Feedback(&'static str),
+    #[error("reads `{0}`, which has several samples a pixel and must be resolved first")]
+    Unresolved(&'static str),
+    #[error("draws into `{0}`, whose size or samples differ from its other target's")]
+    Mismatched(&'static str),
+}
+
+/// Where a texture's pixels are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Screen,
+    /// An index into the plan's `slots`.
+    Slot(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub place: Place,
+    pub layer: u32,
+    /// Otherwise it starts cleared.
+    pub loads: bool,
+    /// Otherwise it is discarded when the pass ends.
+    pub stores: bool,
+}
+
+pub struct Step<Job> {
+    pub name: &'static str,
+    pub job: Job,
+    pub size: Size,
+    pub reads: Vec<Place>,
+    pub color: Option<Target>,
+    pub depth: Option<Target>,
+    pub resolve: Option<Target>,
+}
+
+pub struct Plan<Job> {
+    pub steps: Vec<Step<Job>>,
+    /// The real textures that the frame needs, besides the screen.
+    pub slots: Vec<TextureDesc>,
+}
+
+impl<Job: Copy> Graph<Job> {
+    /// Plans the passes that `output` depends on.
+    pub fn plan(&self, output: Handle) -> Result<Plan<Job>, PlanError> {
+        self.check()?;
+        let (passes, needed) = self.contributing(output);
+        let (places, slots) = self.share_textures(&passes);
+        let steps = passes.iter().enumerate().map(|(index, pass)| {
+            let target = |it: Attachment| {
+                let mut earlier = passes[..index].iter().flat_map(|pass| pass.writes());
+                Target {
+                    place: places[it.handle.texture],
+                    layer: it.layer,
+                    loads: earlier.any(|other| {
+                        (other.handle.texture, other.layer) == (it.handle.texture, it.layer)
+                    }),
+                    stores: needed.contains(&it.handle.written()),
+                }
+            };
+            Step {
+                name: pass.name,
+                job: pass.job,
+                size: pass.writes().next().map_or([0; 2], |it| self.desc(it.handle).size),
+                reads: pass.reads.iter().map(|read| places[read.texture]).collect(),
+                color: pass.color.map(target),
+                depth: pass.depth.map(target),
+                resolve: pass.resolve.map(target),
+            }
+        });
+        Ok(Plan { steps: steps.collect(), slots })
+    }
+
+    fn check(&self) -> Result<(), PlanError> {
+        let mut versions = vec![0; self.textures.len()];
+        for (index, pass) in self.passes.iter().enumerate() {
+            let repeats = self.passes[..index].iter().any(|earlier| earlier.name == pass.name);
+            let mistake = if repeats {
+                Some(Mistake::RepeatedName)
+            } else {
+                self.mistake_in(pass, &versions)
+            };
+            if let Some(mistake) = mistake {
+                return Err(PlanError { pass: pass.name, mistake });
+            }
+            pass.writes().for_each(|it| versions[it.handle.texture] += 1);
+        }
+        Ok(())
+    }
+
+    fn mistake_in(&self, pass: &Pass<Job>, versions: &[u32]) -> Option<Mistake> {
+        let name = |handle: Handle| self.textures[handle.texture].0;
+        let mut used = pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle));
+        if let Some(outdated) = used.find(|handle| handle.version != versions[handle.texture]) {
+            return Some(Mistake::Outdated(name(outdated)));
+        }
+        let shape = |it: Attachment| (self.desc(it.handle).size, self.desc(it.handle).samples);
+        if let Some((_, depth)) =
+            pass.color.zip(pass.depth).filter(|(color, depth)| shape(*color) != shape(*depth))
+        {
+            return Some(Mistake::Mismatched(name(depth.handle)));
+        }
+        pass.reads.iter().find_map(|&read| match read {
+            Handle { version: 0, .. } => Some(Mistake::Unwritten(name(read))),
+            _ if pass.writes().any(|it| it.handle == read) => Some(Mistake::Feedback(name(read))),
+            _ if self.desc(read).samples > 1 => Some(Mistake::Unresolved(name(read))),
+            _ => None,
+        })
+    }
+
+    /// The passes that lead to `output`, in order, and the handles whose contents they need.
+    fn contributing(&self, output: Handle) -> (Vec<&Pass<Job>>, Vec<Handle>) {
+        let (mut passes, mut needed) = (Vec::new(), vec![output]);
+        for pass in self.passes.iter().rev() {
+            if pass.writes().any(|it| needed.contains(&it.handle.written())) {
+                needed.extend(pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle)));
+                passes.push(pass);
+            }
+        }
+        passes.reverse();
+        (passes, needed)
+    }
+
+    /// Gives each texture a slot, reusing one of its kind whose last user has run.
+    fn share_textures(&self, passes: &[&Pass<Job>]) -> (Vec<Place>, Vec<TextureDesc>) {
+        let uses = |pass: &Pass<Job>, texture: usize| {
+            pass.reads
+                .iter()
+                .copied()
+                .chain(pass.writes().map(|it| it.handle))
+                .any(|it| it.texture == texture)
+        };
+        let mut places = vec![Place::Screen; self.textures.len()];
+        let mut slots: Vec<(TextureDesc, usize)> = Vec::new();
+        for (index, pass) in passes.iter().enumerate() {
+            let born = pass
+                .writes()
+                .map(|it| it.handle)
+                .filter(|it| it.version == 0 && it.texture != SCREEN);
+            for handle in born {
+                let desc = self.desc(handle);
+                let last_use =
+                    passes.iter().rposition(|pass| uses(pass, handle.texture)).unwrap_or(index);
+                let free =
+                    slots.iter().position(|&(kind, busy_until)| kind == desc && busy_until < index);
+                let slot = free.unwrap_or_else(|| {
+                    slots.push((desc, last_use));
+                    slots.len() - 1
+                });
+                slots[slot].1 = last_use;
+                places[handle.texture] = Place::Slot(slot);
+            }
+        }
+        (places, slots.into_iter().map(|(desc, _)| desc).collect())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Screen => write!(out, "screen"),
+            Self::Slot(slot) => write!(out, "#{slot}"),
+        }
+    }
+}
+
+impl<Job> fmt::Display for Plan<Job> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (slot, TextureDesc { size: [width, height], format, samples, layers }) in
+            self.slots.iter().enumerate()
+        {
+            writeln!(out, "#{slot} {width}x{height}x{layers} {format:?}, samples {samples}")?;
+        }
+        for step in &self.steps {
+            write!(out, "{}:", step.name)?;
+            step.reads.iter().try_for_each(|place| write!(out, " read {place};"))?;
+            for (role, target) in
+                [("color", step.color), ("depth", step.depth), ("resolve", step.resolve)]
+            {
+                let Some(Target { place, layer, loads, stores }) = target else { continue };
+                let (start, end) = (
+                    if loads { "load" } else { "clear" },
+                    if stores { "store" } else { "discard" },
+                );
+                write!(out, " {role} {place}[{layer}] {start}, {end};")?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! The real textures behind a plan's slots, kept from frame to frame.
+
+use super::TextureDesc;
+
+pub struct Pooled {
+    pub desc: TextureDesc,
+    /// For reading.
+    pub whole: wgpu::TextureView,
+    /// For drawing into.
+    pub layers: Vec<wgpu::TextureView>,
+}
+
+/// It only grows, so that raising a scope a second time allocates nothing. The renderer replaces
+/// it when the screen's size or a graphics option changes.
+#[derive(Default)]
+pub struct Pool(pub Vec<Pooled>);
+
+impl Pool {
+    /// The index of a different texture for each slot. The same slots always get the same textures.
+    pub fn assign(&mut self, device: &wgpu::Device, slots: &[TextureDesc]) -> Vec<usize> {
+        let mut assigned: Vec<usize> = Vec::with_capacity(slots.len());
+        for desc in slots {
+            let free = (0..self.0.len())
+                .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));
+            assigned.push(free.unwrap_or_else(|| {
+                self.0.push(Pooled::new(device, *desc));
+                self.0.len() - 1
+            }));
+        }
+        assigned
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0.iter().map(|pooled| pooled.desc.bytes()).sum()
+    }
+}
+
+impl Pooled {
+    fn new(device: &wgpu::Device, desc: TextureDesc) -> Self {
+        let texture = desc.create(device, "graph target");
+        let layer = |base_array_layer: u32| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
+        Self {
+            desc,
+            whole: texture.create_view(&Default::default()),
+            layers: (0..desc.layers).map(layer).collect(),
+        }
+    }
+}
+
+impl TextureDesc {
+    pub fn create(&self, device: &wgpu::Device, label: &str) -> wgpu::Texture {
+        device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d {
+                width: self.size[0],
+                height: self.size[1],
+                depth_or_array_layers: self.layers,
+            },
+            mip_level_count: 1,
+            sample_count: self.samples,
+            dimension: wgpu::TextureDimension::D2,
+            format: self.format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        })
+    }
+
+    fn bytes(&self) -> u64 {
+        let texel = self.format.block_copy_size(None).unwrap_or_default();
+        [self.size[0], self.size[1], self.layers, self.samples, texel]
+            .map(u64::from)
+            .iter()
+            .product()
+    }
+}

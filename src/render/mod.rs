@@ -1,0 +1,36 @@
+//! The renderer. It knows meshes, lights and views, and nothing of guns.
+//!
+//! `Scenery` is loaded once. Each `Frame` is then declared as a graph of passes, planned, and
+//! executed. `passes/mod.rs` is the place to start reading.
+
+mod batches;
+mod bindings;
+mod canvas;
+mod cascades;
+mod cull;
+mod frame;
+mod gpu;
+mod graph;
+mod mesh;
+mod passes;
+mod pipelines;
+mod renderer;
+mod shaders;
+mod store;
+mod surface;
+mod timer;
+mod uniforms;
+
+pub use canvas::Canvas;
+pub use frame::{
+    Frame, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing, Sprite,
+    SpriteShape, View,
+};
+pub use gpu::Gpu;
+pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Scenery, Vertex};
+pub use renderer::Renderer;
+pub use shaders::BUILT_IN as BUILT_IN_SHADERS;
+pub use surface::Surface;
+
+/// Width and height in pixels.
+pub type Size = [u32; 2];

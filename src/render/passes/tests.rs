@@ -1,0 +1,79 @@
+//! Plans for each tier and scope mode. None of this needs a GPU.
+
+use glam::{Vec2, Vec3};
+use strum::VariantArray;
+
+use super::*;
+use crate::render::graph::Plan;
+use crate::render::{Scope, View};
+use crate::settings::{ScopeMode, Tier};
+
+const TUBE: Intensifier =
+    Intensifier { tint: Vec3::Y, gain: 1.0, grain: 0.0, grain_size: 1.0, glow: 0.0, has_rim: true };
+
+fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) -> Plan<Job> {
+    let view = View { intensifier, ..View::default() };
+    let drawing = aimed.map(|mode| match mode {
+        ScopeMode::Dual => ScopeDrawing::Dual(view),
+        ScopeMode::Single => ScopeDrawing::Single,
+        ScopeMode::Overlay => ScopeDrawing::Overlay,
+    });
+    let scope =
+        drawing.map(|drawing| Scope { drawing, radius: 288.0, strength: 1.0, eye_box: Vec2::ZERO });
+    let frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
+    let (graph, screen) = declare(&frame, &tier.graphics(), TextureFormat::Rgba8Unorm);
+    graph.plan(screen).unwrap()
+}
+
+fn names(plan: &Plan<Job>) -> Vec<&'static str> {
+    plan.steps.iter().map(|step| step.name).collect()
+}
+
+#[test]
+fn each_tier_and_scope_mode_has_its_recorded_plan() {
+    for &tier in Tier::VARIANTS {
+        let mut text = format!("== unaimed\n{}", plan(tier, None, None));
+        for &mode in ScopeMode::VARIANTS {
+            text += &format!("\n== {mode}\n{}", plan(tier, Some(mode), None));
+        }
+        text +=
+            &format!("\n== dual, with goggles\n{}", plan(tier, Some(ScopeMode::Dual), Some(TUBE)));
+        insta::assert_snapshot!(tier.to_string(), text);
+    }
+}
+
+#[test]
+fn aiming_adds_only_its_own_modes_pass() {
+    for &tier in Tier::VARIANTS {
+        let unaimed = names(&plan(tier, None, None));
+        let added = |mode| {
+            let mut aimed = names(&plan(tier, Some(mode), None));
+            aimed.retain(|name| !unaimed.contains(name));
+            aimed
+        };
+        assert_eq!(added(ScopeMode::Dual), ["scope/world"]);
+        assert_eq!(added(ScopeMode::Single), ["zoom"]);
+        assert_eq!(added(ScopeMode::Overlay), [""; 0]);
+    }
+}
+
+#[test]
+fn the_overlay_scope_adds_no_target() {
+    for &tier in Tier::VARIANTS {
+        assert_eq!(plan(tier, Some(ScopeMode::Overlay), None).slots, plan(tier, None, None).slots);
+    }
+}
+
+#[test]
+fn the_tiers_have_their_cascades_and_scope_textures() {
+    let sizes = |tier, group| -> Vec<u32> {
+        let steps = plan(tier, Some(ScopeMode::Dual), None).steps;
+        steps.iter().filter(|step| step.name.starts_with(group)).map(|step| step.size[0]).collect()
+    };
+    let tiers = [Tier::Low, Tier::Medium, Tier::High, Tier::Ultra];
+    assert_eq!(
+        tiers.map(|tier| sizes(tier, "shadow")),
+        [vec![], vec![1024; 2], vec![2048; 3], vec![2048; 4]]
+    );
+    assert_eq!(tiers.map(|tier| sizes(tier, "scope")), [[256], [512], [1024], [2048]]);
+}

@@ -1,0 +1,47 @@
+//! The lit world from one view: meshes, then the sky behind them, then sprites.
+
+use super::{Eye, Job, Preparing, Resources, ViewSlot};
+use crate::render::Size;
+use crate::render::batches::DrawList;
+use crate::render::cull::Sight;
+use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
+use crate::render::pipelines::{DEPTH, HDR};
+use crate::render::uniforms::ViewUniform;
+
+pub fn add(
+    graph: &mut Graph<Job>,
+    eye: Eye,
+    size: Size,
+    samples: u32,
+    shadows: Option<Handle>,
+) -> Handle {
+    let name = match eye {
+        Eye::Main => "world",
+        Eye::Scope => "scope/world",
+    };
+    let color = graph.texture("color", TextureDesc { samples, ..TextureDesc::new(size, HDR) });
+    let depth = graph.texture("depth", TextureDesc { samples, ..TextureDesc::new(size, DEPTH) });
+    graph.pass(name, Job::World(eye)).read(shadows).depth(depth).paint(color)
+}
+
+pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
+    let frame = work.frame;
+    let Some(view) = eye.view(frame) else { return DrawList::default() };
+    let uniform = ViewUniform::new(frame, view, size, &work.cascades);
+    work.set_view(ViewSlot::Eye(eye), &uniform);
+
+    let sight =
+        Sight::new(view.position, uniform.clip_from_eye, view.magnification * work.graphics.detail);
+    work.gather(&sight, &frame.lights, |_| true);
+    work.batches.finish(work.store, &frame.sprites)
+}
+
+pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
+    let pipelines = match eye {
+        Eye::Main => &with.pipelines.main,
+        Eye::Scope => &with.pipelines.scope,
+    };
+    with.meshes(&pipelines.meshes, list, out);
+    out.fill(&pipelines.sky);
+    with.sprites(&pipelines.sprites, list, out);
+}

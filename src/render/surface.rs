@@ -1,0 +1,89 @@
+//! The window's swap chain.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+
+use super::{Frame, Gpu, Renderer, Size};
+
+pub struct Surface {
+    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// The swap chain must be made again before the next frame.
+    is_stale: bool,
+}
+
+impl Surface {
+    /// Also opens an adapter that can draw to `window`.
+    pub fn open(
+        window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+        adapter: Option<&str>,
+    ) -> Result<(Self, Gpu)> {
+        let instance = Gpu::instance();
+        // With no driver at all this fails too, and the missing adapter is the better message.
+        let surface = instance.create_surface(window.clone());
+        let gpu = Gpu::open(instance, adapter, surface.as_ref().ok())?;
+        let surface = surface.context("cannot draw to the window")?;
+        let mut config =
+            surface.get_default_config(&gpu.adapter, 1, 1).context("cannot draw to the window")?;
+        // The tone mapper encodes gamma itself, and the HUD is blended after it.
+        let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let usable =
+            offered.into_iter().filter(|format| plain.contains(&format.remove_srgb_suffix()));
+        config.format = usable
+            .min_by_key(TextureFormat::is_srgb)
+            .context("the window offers no 8-bit format")?;
+        config.view_formats =
+            Vec::from_iter(config.format.is_srgb().then(|| config.format.remove_srgb_suffix()));
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        Ok((Self { window, surface, config, is_stale: true }, gpu))
+    }
+
+    pub(super) fn format(&self) -> TextureFormat {
+        self.config.format.remove_srgb_suffix()
+    }
+
+    /// Draws and shows `frame`, unless the window has nowhere to put it just now.
+    pub fn show(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
+        let Some(texture) = self.acquire(&renderer.gpu, frame.size)? else {
+            renderer.skip(frame);
+            return Ok(());
+        };
+        let format = Some(self.format());
+        renderer.draw(
+            frame,
+            &texture
+                .texture
+                .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() }),
+        )?;
+        renderer.gpu.queue.present(texture);
+        Ok(())
+    }
+
+    fn acquire(&mut self, gpu: &Gpu, size: Size) -> Result<Option<wgpu::SurfaceTexture>> {
+        if std::mem::take(&mut self.is_stale) || size != [self.config.width, self.config.height] {
+            [self.config.width, self.config.height] = size;
+            self.surface.configure(&gpu.device, &self.config);
+        }
+        let (texture, is_stale) = match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => (Some(texture), false),
+            CurrentSurfaceTexture::Suboptimal(texture) => (Some(texture), true),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, false),
+            CurrentSurfaceTexture::Outdated => (None, true),
+            CurrentSurfaceTexture::Lost => {
+                self.surface =
+                    gpu.instance.create_surface(self.window.clone()).context("lost the window")?;
+                (None, true)
+            }
+            CurrentSurfaceTexture::Validation => {
+                gpu.check()?;
+                bail!("the window refused a frame");
+            }
+        };
+        self.is_stale = is_stale;
+        Ok(texture)
+    }
+}

@@ -1,0 +1,164 @@
+//! GPU timestamps for the frame and each pass, read back without ever waiting.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use wgpu::{BufferUsages, Features};
+
+use super::Gpu;
+use crate::profile::FrameSample;
+
+/// A start and an end for the frame, and then for each pass.
+const QUERIES: u32 = 64;
+const FRAME_QUERIES: u32 = 2;
+/// With more frames than this in flight, a frame goes without GPU times.
+const SETS: usize = 4;
+const NANOSECONDS_A_MILLISECOND: f64 = 1e6;
+
+/// The timestamps of one frame.
+pub struct Stamps {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    readback: wgpu::Buffer,
+    /// Whether the encoder can take a timestamp between passes.
+    spans_frame: bool,
+}
+
+impl Stamps {
+    fn new(device: &wgpu::Device) -> Self {
+        let buffer = |usage: BufferUsages| {
+            let size = u64::from(QUERIES * wgpu::QUERY_SIZE);
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("timestamps"),
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
+        let ty = wgpu::QueryType::Timestamp;
+        Self {
+            queries: device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: Some("timestamps"),
+                ty,
+                count: QUERIES,
+            }),
+            resolved: buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
+            readback: buffer(BufferUsages::COPY_DST | BufferUsages::MAP_READ),
+            spans_frame: device.features().contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
+        }
+    }
+
+    pub fn begin_frame(&self, encoder: &mut wgpu::CommandEncoder) {
+        if self.spans_frame {
+            encoder.write_timestamp(&self.queries, 0);
+        }
+    }
+
+    pub fn for_pass(&self, index: usize) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        let start = FRAME_QUERIES + 2 * index as u32;
+        (start < QUERIES).then_some(wgpu::RenderPassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(start),
+            end_of_pass_write_index: Some(start + 1),
+        })
+    }
+
+    pub fn end_frame(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
+        if self.spans_frame {
+            encoder.write_timestamp(&self.queries, 1);
+        }
+        // Resolving a query that was never written can wait for ever.
+        let written = self.first_query()..(FRAME_QUERIES + 2 * passes as u32).min(QUERIES);
+        encoder.resolve_query_set(&self.queries, written, &self.resolved, 0);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
+    }
+
+    fn first_query(&self) -> u32 {
+        if self.spans_frame { 0 } else { FRAME_QUERIES }
+    }
+
+    fn read_into(&self, sample: &mut FrameSample, nanoseconds_a_tick: f32) {
+        if let Ok(bytes) = self.readback.get_mapped_range(..) {
+            let (words, _) = bytes.as_chunks::<8>();
+            let stamps: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
+            let (frame, passes) = stamps.split_at((FRAME_QUERIES - self.first_query()) as usize);
+            let passes = &passes[..passes.len().min(2 * sample.passes.len())];
+            for (pass, stamps) in sample.passes.iter_mut().zip(passes.chunks(2)) {
+                pass.gpu_ms = span(stamps, nanoseconds_a_tick);
+            }
+            sample.gpu_ms = span(if self.spans_frame { frame } else { passes }, nanoseconds_a_tick);
+        }
+        self.readback.unmap();
+    }
+}
+
+/// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all.
+fn span(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
+    let (&start, &end) = (stamps.first()?, stamps.last()?);
+    (start != 0 && end > start).then(|| {
+        ((end - start) as f64 * f64::from(nanoseconds_a_tick) / NANOSECONDS_A_MILLISECOND) as f32
+    })
+}
+
+struct InFlight {
+    sample: FrameSample,
+    stamps: Option<Stamps>,
+    /// Set once the stamps can be read, to whether that worked.
+    is_mapped: Arc<OnceLock<bool>>,
+}
+
+pub struct Timer {
+    free: Vec<Stamps>,
+    in_flight: VecDeque<InFlight>,
+}
+
+impl Timer {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let sets = if device.features().contains(Features::TIMESTAMP_QUERY) { SETS } else { 0 };
+        Self { free: (0..sets).map(|_| Stamps::new(device)).collect(), in_flight: VecDeque::new() }
+    }
+
+    pub fn lend(&mut self) -> Option<Stamps> {
+        self.free.pop()
+    }
+
+    /// Call once the frame has been submitted.
+    pub fn track(&mut self, sample: FrameSample, stamps: Option<Stamps>) {
+        let is_mapped = Arc::new(OnceLock::new());
+        if let Some(stamps) = &stamps {
+            let flag = is_mapped.clone();
+            stamps.readback.map_async(wgpu::MapMode::Read, .., move |result| {
+                flag.get_or_init(|| result.is_ok());
+            });
+        }
+        self.in_flight.push_back(InFlight { sample, stamps, is_mapped });
+    }
+
+    /// The oldest frame that the GPU has finished.
+    pub fn finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
+        let is_done =
+            |frame: &mut InFlight| frame.stamps.is_none() || frame.is_mapped.get().is_some();
+        let InFlight { mut sample, stamps, is_mapped } = self.in_flight.pop_front_if(is_done)?;
+        if let Some(stamps) = stamps {
+            if is_mapped.get() == Some(&true) {
+                stamps.read_into(&mut sample, gpu.queue.get_timestamp_period());
+            }
+            self.free.push(stamps);
+        }
+        Some(sample)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stamps_of_zero_are_unmeasured_and_not_free() {
+        assert_eq!(span(&[1_000_000, 2_000_000], 2.0), Some(2.0));
+        assert_eq!(
+            [&[0, 0][..], &[0, 9], &[9, 9], &[9, 3], &[]].map(|stamps| span(stamps, 1.0)),
+            [None; 5]
+        );
+    }
+}

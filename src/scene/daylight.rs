@@ -1,0 +1,146 @@
+//! Where the sun and moon are at each hour, and what light they give.
+
+use std::f32::consts::TAU;
+
+use glam::{FloatExt, Vec3};
+
+use crate::base::{TimeOfDay, heading, smoothstep};
+use crate::render::Lighting;
+
+// A spring day in the middle latitudes. All in degrees.
+const LATITUDE: f32 = 45.0;
+const DECLINATION: f32 = 12.0;
+/// The sky is turned by this, so that noon lights targets from one side and the sun sets downrange.
+const SKY_BEARING: f32 = 42.0;
+/// The moon trails the sun by this many hours.
+const MOON_LAG_HOURS: f32 = 7.5;
+/// The sine of the sun's height below which the moon casts the shadows. Neither gives light there.
+const HANDOVER: f32 = -0.05;
+/// Light never comes from lower than this, where shadows would stretch without end.
+const LOWEST_KEY: f32 = 0.14;
+
+/// The light at one height of the sun.
+struct Hour {
+    /// The sine of that height.
+    sun: f32,
+    key_light: Vec3,
+    sky_light: Vec3,
+    ground_light: Vec3,
+    zenith: Vec3,
+    horizon: Vec3,
+    sun_glow: Vec3,
+    fog_density: f32,
+}
+
+const fn rgb(red: f32, green: f32, blue: f32) -> Vec3 {
+    Vec3::new(red, green, blue)
+}
+
+const HOURS: [Hour; 5] = [
+    Hour {
+        sun: -0.22,
+        key_light: rgb(0.022, 0.032, 0.058),
+        sky_light: rgb(0.016, 0.024, 0.050),
+        ground_light: rgb(0.006, 0.008, 0.014),
+        zenith: rgb(0.002, 0.005, 0.016),
+        horizon: rgb(0.012, 0.021, 0.042),
+        sun_glow: Vec3::ZERO,
+        fog_density: 0.0008,
+    },
+    Hour {
+        sun: HANDOVER,
+        key_light: Vec3::ZERO,
+        sky_light: rgb(0.17, 0.19, 0.33),
+        ground_light: rgb(0.06, 0.05, 0.07),
+        zenith: rgb(0.025, 0.045, 0.13),
+        horizon: rgb(0.15, 0.12, 0.20),
+        sun_glow: rgb(0.55, 0.16, 0.04),
+        fog_density: 0.0010,
+    },
+    Hour {
+        sun: 0.05,
+        key_light: rgb(1.9, 0.72, 0.28),
+        sky_light: rgb(0.30, 0.31, 0.48),
+        ground_light: rgb(0.15, 0.11, 0.10),
+        zenith: rgb(0.06, 0.11, 0.27),
+        horizon: rgb(0.42, 0.27, 0.27),
+        sun_glow: rgb(1.1, 0.36, 0.07),
+        fog_density: 0.0010,
+    },
+    Hour {
+        sun: 0.2,
+        key_light: rgb(2.7, 1.55, 0.72),
+        sky_light: rgb(0.35, 0.40, 0.58),
+        ground_light: rgb(0.21, 0.17, 0.13),
+        zenith: rgb(0.08, 0.17, 0.40),
+        horizon: rgb(0.56, 0.44, 0.40),
+        sun_glow: rgb(0.95, 0.44, 0.11),
+        fog_density: 0.0009,
+    },
+    Hour {
+        sun: 0.55,
+        key_light: rgb(1.55, 1.36, 1.05),
+        sky_light: rgb(0.40, 0.52, 0.74),
+        ground_light: rgb(0.27, 0.26, 0.19),
+        zenith: rgb(0.10, 0.25, 0.62),
+        horizon: rgb(0.52, 0.68, 0.86),
+        sun_glow: rgb(0.42, 0.35, 0.22),
+        fog_density: 0.0007,
+    },
+];
+
+pub fn at(time: TimeOfDay) -> Lighting {
+    let sun = direction(time.hours());
+    let moon = direction(time.hours() - MOON_LAG_HOURS);
+    let key = if sun.y > HANDOVER { sun } else { moon };
+
+    let later = HOURS.partition_point(|hour| hour.sun < sun.y).clamp(1, HOURS.len() - 1);
+    let (from, to) = (&HOURS[later - 1], &HOURS[later]);
+    let blend = f32::inverse_lerp(from.sun, to.sun, sun.y).clamp(0.0, 1.0);
+    let mix = |part: fn(&Hour) -> Vec3| part(from).lerp(part(to), blend);
+    Lighting {
+        key_direction: key.with_y(key.y.max(LOWEST_KEY)).normalize(),
+        key_light: mix(|hour| hour.key_light),
+        sky_light: mix(|hour| hour.sky_light),
+        ground_light: mix(|hour| hour.ground_light),
+        zenith: mix(|hour| hour.zenith),
+        horizon: mix(|hour| hour.horizon),
+        sun_glow: mix(|hour| hour.sun_glow),
+        sun_direction: sun,
+        moon_direction: moon,
+        fog_density: from.fog_density.lerp(to.fog_density, blend),
+        night: smoothstep(0.08, -0.14, sun.y),
+        shows_heat: false,
+    }
+}
+
+/// Toward something that is highest at 12 `hours`.
+fn direction(hours: f32) -> Vec3 {
+    let (west, high) = ((hours - 12.0) / 24.0 * TAU).sin_cos();
+    let (sin_latitude, cos_latitude) = LATITUDE.to_radians().sin_cos();
+    let (sin_declination, cos_declination) = DECLINATION.to_radians().sin_cos();
+    let up = sin_latitude * sin_declination + cos_latitude * cos_declination * high;
+    let south = sin_latitude * cos_declination * high - cos_latitude * sin_declination;
+    heading(SKY_BEARING) * Vec3::new(-cos_declination * west, up, south)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_light_never_jumps_from_one_minute_to_the_next() {
+        let on_ground = |minute| {
+            let light = at(TimeOfDay::at(0, minute));
+            light.key_light * light.key_direction.y + light.sky_light
+        };
+        for minute in 0..24 * 60 {
+            assert!(on_ground(minute).distance(on_ground(minute + 1)) < 0.03, "at minute {minute}");
+        }
+    }
+
+    #[test]
+    fn lamps_are_on_at_midnight_and_off_at_noon() {
+        assert_eq!([0, 12].map(|hour| at(TimeOfDay::at(hour, 0)).night), [1.0, 0.0]);
+    }
+}

@@ -1,0 +1,123 @@
+//! Turns the client's world into a `render::Frame`.
+
+mod catalog;
+mod daylight;
+mod effects;
+mod figures;
+mod ground;
+mod held;
+mod pool;
+mod sky;
+mod vision;
+
+pub use catalog::Catalog;
+use effects::Effects;
+use glam::{UVec2, Vec2};
+use held::Held;
+
+use crate::base::smoothstep;
+use crate::camera::{Perspective, lens_radius};
+use crate::client::Client;
+use crate::content::Vision;
+use crate::render::{Frame, Lighting, Scope, ScopeDrawing, Size, View};
+use crate::settings::{Graphics, ScopeMode};
+use crate::sim::Event;
+
+/// Lens radii that the eye box moves for each degree of kick, and of sway.
+const EYE_BOX_KICK: f32 = 0.45;
+const EYE_BOX_SWAY: f32 = 0.06;
+/// The renderer's clock wraps after this many seconds, to keep its precision.
+const CLOCK_PERIOD: f64 = 3600.0;
+
+/// The instant that a frame shows.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub client: &'a Client,
+    pub perspective: Perspective,
+    pub graphics: &'a Graphics,
+    /// How far it lies between the last two ticks.
+    pub blend: f32,
+    /// Of simulated time.
+    pub seconds: f64,
+}
+
+/// What the picture remembers from one frame to the next. It needs no GPU.
+#[derive(Default)]
+pub struct Scene {
+    effects: Effects,
+    held: Held,
+}
+
+impl Scene {
+    pub fn witness(&mut self, event: &Event, moment: &Moment) {
+        let is_mine = event.by() == moment.client.id();
+        let muzzle = if is_mine { self.held.muzzle(moment) } else { None };
+        self.effects.witness(event, muzzle, moment);
+        if is_mine {
+            self.held.witness(event, moment);
+        }
+    }
+
+    pub fn advance(&mut self, seconds: f32, moment: &Moment) {
+        self.held.advance(seconds, moment);
+    }
+
+    /// Fills `frame`, all but its overlay, reusing its lists.
+    pub fn build(&self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
+        let Perspective { viewpoint, optics, .. } = moment.perspective;
+        let daylight = daylight::at(moment.client.time());
+        frame.size = size;
+        frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
+        frame.view =
+            view(moment, daylight, optics.view_zoom, optics.view_vision, optics.through_goggles);
+        frame.scope = optics.scope.map(|mode| self.scope(moment, mode, daylight, size));
+
+        frame.bodies.clear();
+        frame.sprites.clear();
+        frame.lights.clear();
+        figures::add(moment, catalog, frame);
+        self.effects.add(moment.seconds, &daylight, frame);
+        sky::add_clouds(moment.seconds, catalog, frame);
+        catalog.add_lamps(daylight.night, frame);
+        let distance = |position: glam::Vec3| position.distance_squared(viewpoint.position);
+        frame.lights.sort_unstable_by(|a, b| distance(a.position).total_cmp(&distance(b.position)));
+        self.held.build(moment, catalog, frame);
+    }
+
+    fn scope(&self, moment: &Moment, mode: ScopeMode, daylight: Lighting, size: Size) -> Scope {
+        let optics = moment.perspective.optics;
+        let screen: Vec2 = UVec2::from(size).as_vec2();
+        let radius = lens_radius(screen);
+        let (drawing, strength) = match mode {
+            ScopeMode::Dual => {
+                let mut lens = view(moment, daylight, optics.sight_zoom, optics.lens_vision, false);
+                // The texture holds only the part of the zoomed view that the lens covers.
+                lens.half_tangent *= 2.0 * radius / screen.y;
+                (ScopeDrawing::Dual(lens), optics.aim_alpha)
+            }
+            ScopeMode::Single => (ScopeDrawing::Single, optics.aim_alpha),
+            ScopeMode::Overlay => (ScopeDrawing::Overlay, smoothstep(0.4, 0.8, optics.aim_alpha)),
+        };
+        let eye_box =
+            self.held.misalignment() * EYE_BOX_KICK - moment.client.pawn().aim.sway * EYE_BOX_SWAY;
+        Scope { drawing, radius, strength, eye_box: eye_box.clamp_length_max(0.7) }
+    }
+}
+
+fn view(
+    moment: &Moment,
+    daylight: Lighting,
+    zoom: f32,
+    vision: Option<Vision>,
+    has_rim: bool,
+) -> View {
+    let viewpoint = moment.perspective.viewpoint;
+    View {
+        position: viewpoint.position,
+        rotation: viewpoint.rotation,
+        half_tangent: viewpoint.half_tangent(zoom),
+        magnification: zoom,
+        lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
+        intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
+    }
+}

@@ -1,0 +1,55 @@
+//! What each kind of vision does to a view: first to its light, and then to its picture.
+
+use glam::Vec3;
+
+use crate::content::{Vision, VisionKind};
+use crate::render::{Intensifier, Lighting};
+
+const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+/// The near infrared of the night sky, which a tube sees and an eye does not.
+const SKY_INFRARED: f32 = 0.055;
+const GROUND_INFRARED: f32 = 0.035;
+const HAZE_INFRARED: f32 = 0.006;
+/// The density, for each metre, at a vision's fog of 1.
+const THICKEST_FOG: f32 = 0.008;
+/// To a thermal sight the open sky is the coldest thing there is.
+const COLD_SKY: f32 = 0.006;
+const COLD_HORIZON: f32 = 0.022;
+
+pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
+    let fog_density = vision.fog * THICKEST_FOG;
+    match vision.kind {
+        VisionKind::Military | VisionKind::Civilian => Lighting {
+            sky_light: daylight.sky_light + SKY_INFRARED,
+            ground_light: daylight.ground_light + GROUND_INFRARED,
+            zenith: daylight.zenith + HAZE_INFRARED / 2.0,
+            horizon: daylight.horizon + HAZE_INFRARED,
+            fog_density: fog_density.max(daylight.fog_density),
+            ..daylight
+        },
+        VisionKind::Thermal => Lighting {
+            sky_light: Vec3::splat(COLD_HORIZON),
+            zenith: Vec3::splat(COLD_SKY),
+            horizon: Vec3::splat(COLD_HORIZON),
+            sun_glow: Vec3::ZERO,
+            fog_density,
+            shows_heat: true,
+            ..daylight
+        },
+        VisionKind::Headlamp => daylight,
+    }
+}
+
+/// A headlamp is a light, and has none.
+pub fn intensifier(vision: Vision, has_rim: bool) -> Option<Intensifier> {
+    let (gain, grain, grain_size, glow) = match vision.kind {
+        VisionKind::Military => (10.0, 0.13, 1.0, 0.5),
+        VisionKind::Civilian => (6.0, 0.26, 2.0, 0.8),
+        VisionKind::Thermal => (1.2, 0.04, 2.0, 0.35),
+        VisionKind::Headlamp => return None,
+    };
+    // The colour gives the hue alone. Brightness is the gain's to decide.
+    let color = vision.color.linear();
+    let tint = color / color.dot(LUMINANCE).max(f32::EPSILON);
+    Some(Intensifier { tint, gain, grain, grain_size, glow, has_rim })
+}

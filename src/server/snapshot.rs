@@ -1,0 +1,31 @@
+use super::Server;
+use crate::content::Slot;
+use crate::net::{Bystander, Snapshot};
+use crate::sim::Player;
+
+impl Server {
+    pub(super) fn snapshot(&self, player: &Player, acknowledged: u32) -> Snapshot {
+        let others = self.world.players.iter().filter(|(id, _)| **id != player.pawn.id);
+        Snapshot {
+            tick: self.tick,
+            time: self.world.time,
+            rules: self.rules,
+            pawn: player.pawn,
+            acknowledged,
+            interventions: player.interventions,
+            actors: self.world.actors.iter().map(|(id, actor)| (id, *actor)).collect(),
+            bystanders: others.map(|(id, other)| (*id, self.bystander(other))).collect(),
+        }
+    }
+
+    fn bystander(&self, Player { pawn, kit, .. }: &Player) -> Bystander {
+        let is_lit = kit.wardrobe.vision(&self.world.content).is_some();
+        Bystander {
+            position: pawn.motion.position,
+            eye_height: pawn.motion.eye_height,
+            look: pawn.look(),
+            stance: pawn.motion.stance,
+            lit_glasses: kit.wardrobe.worn(Slot::Glasses).filter(|_| is_lit).map(|item| item.guid),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! `settings.toml`. It holds only what the player chose, and keeps their comments and unknown keys.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use toml_edit::{Document, DocumentMut, Item, Table};
+
+use super::{Settings, TIER_KEY, Value};
+use crate::base::text;
+
+#[derive(Clone, Debug)]
+pub struct SettingsFile {
+    path: PathBuf,
+}
+
+impl SettingsFile {
+    pub fn in_dir(data_dir: &Path) -> Self {
+        Self { path: data_dir.join("settings.toml") }
+    }
+
+    /// Applies every good value, and returns a warning for each thing that it passed over.
+    pub fn load(&self, settings: &mut Settings) -> Vec<String> {
+        let document = match self.parse() {
+            Ok(document) => document,
+            Err(error) => return vec![format!("{error:#}; using the default settings")],
+        };
+        let mut entries = Vec::new();
+        flatten("", document.as_item(), &mut entries);
+        entries.sort_by_key(|(key, _)| key != TIER_KEY);
+        let mut warnings = Vec::new();
+        for (key, item) in entries {
+            let span = item.span().unwrap_or_default();
+            let word = item.as_str().or(document.raw().get(span.clone())).unwrap_or_default();
+            if let Err(error) = settings.set(&key, word.trim()) {
+                let line = text::line_at(document.raw(), span.start);
+                warnings.push(format!("{}:{line}: {error}", self.path.display()));
+            }
+        }
+        warnings
+    }
+
+    /// Stores the present value of `key`. A file that cannot be parsed is left as it is.
+    pub fn save(&self, settings: &Settings, key: &str) -> Result<()> {
+        let mut document: DocumentMut = self.parse()?.into_mut();
+        let (section, name) = key.split_once('.').unwrap_or_default();
+        let table = document.entry(section).or_insert(Item::Table(Table::new()));
+        let table = table
+            .as_table_like_mut()
+            .with_context(|| format!("{}: `{section}` must be a table", self.path.display()))?;
+        if key == TIER_KEY {
+            // Values left over from the old tier would override the new one at the next start.
+            let others = Settings::keys().filter(|other| *other != TIER_KEY);
+            for name in others.filter_map(|other| other.strip_prefix("graphics.")) {
+                table.remove(name);
+            }
+        }
+        let mut value = to_toml(settings.get(key)?)?;
+        let slot = table.entry(name).or_insert(Item::None);
+        if let Some(old) = slot.as_value() {
+            *value.decor_mut() = old.decor().clone();
+        }
+        *slot = Item::Value(value);
+        self.write(&document.to_string())
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn parse(&self) -> Result<Document<String>> {
+        let source = if self.path.exists() { text::read(&self.path)? } else { String::new() };
+        Document::parse(source.clone()).map_err(|error| {
+            let line = text::line_at(&source, error.span().unwrap_or_default().start);
+            anyhow!("{}:{line}: {}", self.path.display(), error.message())
+        })
+    }
+
+    /// Renaming is atomic, so a crash leaves the old file or the new one.
+    fn write(&self, contents: &str) -> std::io::Result<()> {
+        if let Some(dir) = self.path.parent() {
+            fs::create_dir_all(dir)?;
+        }
+        let draft = self.path.with_extension("toml.new");
+        fs::write(&draft, contents)?;
+        fs::rename(&draft, &self.path)
+    }
+}
+
+fn flatten<'a>(key: &str, item: &'a Item, entries: &mut Vec<(String, &'a Item)>) {
+    let Some(table) = item.as_table_like() else {
+        return entries.push((key.to_owned(), item));
+    };
+    for (name, child) in table.iter() {
+        let separator = if key.is_empty() { "" } else { "." };
+        flatten(&format!("{key}{separator}{name}"), child, entries);
+    }
+}
+
+fn to_toml(value: Value) -> Result<toml_edit::Value> {
+    Ok(match value {
+        Value::Choice(name) => name.into(),
+        // By way of text, so that 0.1 is not widened to 0.10000000149.
+        Value::Number(number) => number.to_string().parse()?,
+        Value::Switch(on) => on.into(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{ScopeMode, Tier};
+    use super::*;
+
+    fn file_with(contents: &str) -> (tempfile::TempDir, SettingsFile) {
+        let dir = tempfile::tempdir().unwrap();
+        let file = SettingsFile::in_dir(dir.path());
+        fs::write(&file.path, contents).unwrap();
+        (dir, file)
+    }
+
+    #[test]
+    fn a_value_beats_the_tier_wherever_it_stands() {
+        let (_dir, file) = file_with("[graphics]\nscope_mode = 'dual'\ntier = 'Low'\n");
+        let mut settings = Settings::on_tier(Tier::High);
+        assert_eq!(file.load(&mut settings), Vec::<String>::new());
+        assert_eq!(settings.graphics.tier, Tier::Low);
+        assert_eq!(settings.graphics.scope_mode, ScopeMode::Dual);
+    }
+
+    #[test]
+    fn one_bad_value_warns_with_its_line_and_spares_the_rest() {
+        let (_dir, file) = file_with("[camera]\nfov = 500\n[input]\nsensitivity = 2\n");
+        let mut settings = Settings::on_tier(Tier::High);
+        let warnings = file.load(&mut settings);
+        assert!(warnings.len() == 1 && warnings[0].contains("settings.toml:2:"), "{warnings:?}");
+        assert_eq!((settings.camera.fov, settings.input.sensitivity), (90.0, 2.0));
+    }
+
+    #[test]
+    fn saving_keeps_comments_and_unknown_keys() {
+        let (_dir, file) = file_with("[input]\n# mine\nsensitivity = 2 # fast\nlater = 1\n");
+        file.save(&Settings::on_tier(Tier::High), "input.sensitivity").unwrap();
+        let saved = fs::read_to_string(&file.path).unwrap();
+        assert_eq!(saved, "[input]\n# mine\nsensitivity = 0.1 # fast\nlater = 1\n");
+    }
+
+    #[test]
+    fn a_saved_tier_comes_back_whole() {
+        let (_dir, file) = file_with("[graphics]\nscope_mode = 'dual'\n");
+        file.save(&Settings::on_tier(Tier::Low), TIER_KEY).unwrap();
+        let mut settings = Settings::on_tier(Tier::High);
+        file.load(&mut settings);
+        assert_eq!(settings, Settings::on_tier(Tier::Low));
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_parsed_is_never_overwritten() {
+        let (_dir, file) = file_with("[graphics\n");
+        assert!(file.save(&Settings::on_tier(Tier::Low), TIER_KEY).is_err());
+        assert_eq!(fs::read_to_string(&file.path).unwrap(), "[graphics\n");
+    }
+}

@@ -1,0 +1,105 @@
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+/// Declares an option whose values are written in snake case.
+macro_rules! choices {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray)]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($(#[$variant_doc])* $variant),+ }
+    };
+}
+
+choices! {
+    /// A preset. It only sets the other values, each of which can then be changed alone.
+    Tier { Low, Medium, High, Ultra }
+}
+
+choices! {
+    /// Costs nothing until the player aims, and rebuilds no pipeline.
+    ScopeMode {
+        /// Narrows the view behind a flat mask.
+        Overlay,
+        /// Narrows the view, and blurs it around the lens: one full-screen pass.
+        Single,
+        /// Draws the world a second time, for the lens.
+        Dual,
+    }
+}
+
+choices! {
+    /// The size of the `Dual` texture. Each step shades four times the pixels.
+    ScopeQuality { Low, Medium, High, Ultra }
+}
+
+choices! {
+    /// Each cascade draws the nearby world once more. A change rebuilds the pipelines.
+    Shadows { Blobs, Medium, High, Ultra }
+}
+
+choices! {
+    /// `Fxaa` is one full-screen pass. `Msaa` takes four samples and rebuilds the pipelines.
+    Antialiasing { None, Fxaa, Msaa }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Graphics {
+    pub tier: Tier,
+    pub scope_mode: ScopeMode,
+    pub scope_quality: ScopeQuality,
+    pub shadows: Shadows,
+    pub antialiasing: Antialiasing,
+    /// Scales how far away things keep their fine meshes, and how far grass is drawn.
+    pub detail: f32,
+}
+
+impl Tier {
+    pub fn graphics(self) -> Graphics {
+        use {Antialiasing as Edges, ScopeMode as Mode, ScopeQuality as Lens};
+        let (scope_mode, scope_quality, shadows, antialiasing, detail) = match self {
+            Self::Low => (Mode::Overlay, Lens::Low, Shadows::Blobs, Edges::None, 0.5),
+            Self::Medium => (Mode::Single, Lens::Medium, Shadows::Medium, Edges::Fxaa, 0.75),
+            Self::High => (Mode::Dual, Lens::High, Shadows::High, Edges::Fxaa, 1.0),
+            Self::Ultra => (Mode::Dual, Lens::Ultra, Shadows::Ultra, Edges::Msaa, 1.5),
+        };
+        Graphics { tier: self, scope_mode, scope_quality, shadows, antialiasing, detail }
+    }
+}
+
+impl ScopeQuality {
+    /// The side of the square texture.
+    pub fn pixels(self) -> u32 {
+        match self {
+            Self::Low => 256,
+            Self::Medium => 512,
+            Self::High => 1024,
+            Self::Ultra => 2048,
+        }
+    }
+}
+
+impl Shadows {
+    /// How far from the eye each cascade reaches, in metres.
+    pub fn reaches(self) -> &'static [f32] {
+        match self {
+            Self::Blobs => &[],
+            Self::Medium => &[16.0, 80.0],
+            Self::High => &[12.0, 45.0, 160.0],
+            Self::Ultra => &[10.0, 32.0, 100.0, 300.0],
+        }
+    }
+
+    /// The side of each cascade's square texture.
+    pub fn pixels(self) -> u32 {
+        match self {
+            Self::Blobs | Self::Medium => 1024,
+            Self::High | Self::Ultra => 2048,
+        }
+    }
+}
+
+impl Antialiasing {
+    pub fn samples(self) -> u32 {
+        if self == Self::Msaa { 4 } else { 1 }
+    }
+}

@@ -1,0 +1,152 @@
+//! Settings by name, for the console, the command line and the file.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use anyhow::Result;
+use serde::Serialize;
+use strum::VariantNames;
+
+use super::Settings;
+use crate::base::text;
+
+pub const TIER_KEY: &str = "graphics.tier";
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    Choice(String),
+    Number(f32),
+    Switch(bool),
+}
+
+impl Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Choice(name) => name.fmt(out),
+            Self::Number(number) => number.fmt(out),
+            Self::Switch(on) => on.fmt(out),
+        }
+    }
+}
+
+/// One setting, borrowed from its place.
+enum Field<'a> {
+    Choice(&'a mut dyn Choice),
+    Number(&'a mut f32, RangeInclusive<f32>),
+    Switch(&'a mut bool),
+}
+
+trait Choice: Display {
+    fn choose(&mut self, key: &str, word: &str) -> Result<()>;
+    fn names(&self) -> &'static [&'static str];
+}
+
+impl<T: Display + FromStr + VariantNames> Choice for T {
+    fn choose(&mut self, key: &str, word: &str) -> Result<()> {
+        *self = text::choice(key, word)?;
+        Ok(())
+    }
+
+    fn names(&self) -> &'static [&'static str] {
+        T::VARIANTS
+    }
+}
+
+type Key = (&'static str, fn(&mut Settings) -> Field<'_>);
+
+/// The tier comes first, because it overwrites the other graphics values.
+const KEYS: &[Key] = &[
+    (TIER_KEY, |all| Field::Choice(&mut all.graphics.tier)),
+    ("graphics.scope_mode", |all| Field::Choice(&mut all.graphics.scope_mode)),
+    ("graphics.scope_quality", |all| Field::Choice(&mut all.graphics.scope_quality)),
+    ("graphics.shadows", |all| Field::Choice(&mut all.graphics.shadows)),
+    ("graphics.antialiasing", |all| Field::Choice(&mut all.graphics.antialiasing)),
+    ("graphics.detail", |all| Field::Number(&mut all.graphics.detail, 0.25..=4.0)),
+    ("camera.fov", |all| Field::Number(&mut all.camera.fov, 60.0..=110.0)),
+    ("camera.sprint_boost", |all| Field::Number(&mut all.camera.sprint_boost, 0.0..=1.0)),
+    ("input.sensitivity", |all| Field::Number(&mut all.input.sensitivity, 0.001..=10.0)),
+    ("input.stick_speed", |all| Field::Number(&mut all.input.stick_speed, 10.0..=1000.0)),
+    ("input.invert_look", |all| Field::Switch(&mut all.input.invert_look)),
+    ("input.zoom_sensitivity", |all| Field::Choice(&mut all.input.zoom_sensitivity)),
+    ("input.projection_coefficient", |all| {
+        Field::Number(&mut all.input.projection_coefficient, 0.01..=4.0)
+    }),
+    ("audio.volume", |all| Field::Number(&mut all.audio.volume, 0.0..=1.0)),
+];
+
+impl Settings {
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        KEYS.iter().map(|(name, _)| *name)
+    }
+
+    fn field(&mut self, key: &str) -> Result<Field<'_>> {
+        let found = KEYS.iter().find(|(name, _)| *name == key);
+        let (_, field) = found.ok_or_else(|| text::unknown("setting", key, Self::keys()))?;
+        Ok(field(self))
+    }
+
+    pub fn get(mut self, key: &str) -> Result<Value> {
+        Ok(match self.field(key)? {
+            Field::Choice(choice) => Value::Choice(choice.to_string()),
+            Field::Number(number, _) => Value::Number(*number),
+            Field::Switch(on) => Value::Switch(*on),
+        })
+    }
+
+    /// A bad key or value changes nothing.
+    pub fn set(&mut self, key: &str, word: &str) -> Result<()> {
+        match self.field(key)? {
+            Field::Choice(choice) => choice.choose(key, word)?,
+            Field::Number(number, range) => *number = text::number(key, word, range)?,
+            Field::Switch(on) => *on = text::switch(key, word)?,
+        }
+        if key == TIER_KEY {
+            self.graphics = self.graphics.tier.graphics();
+        }
+        Ok(())
+    }
+
+    /// The words that `key` takes; none for a number.
+    pub fn choices(mut self, key: &str) -> &'static [&'static str] {
+        match self.field(key) {
+            Ok(Field::Choice(choice)) => choice.names(),
+            Ok(Field::Switch(_)) => &["on", "off"],
+            Ok(Field::Number(..)) | Err(_) => &[],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{ScopeMode, Tier};
+    use super::*;
+
+    #[test]
+    fn a_tier_sets_the_values_and_each_can_then_change_alone() {
+        let mut settings = Settings::on_tier(Tier::Low);
+        settings.set("graphics.tier", "Ultra").unwrap();
+        settings.set("graphics.scope_mode", "single").unwrap();
+        assert_eq!(settings.graphics.scope_mode, ScopeMode::Single);
+        assert_eq!(settings.graphics.scope_quality.pixels(), 2048);
+        assert_eq!(settings.graphics.shadows.reaches().last(), Some(&300.0));
+    }
+
+    #[test]
+    fn a_bad_value_changes_nothing_and_names_what_is_allowed() {
+        let mut settings = Settings::on_tier(Tier::High);
+        let message = settings.set("camera.fov", "120").unwrap_err().to_string();
+        assert!(message.contains("60 to 110"), "{message}");
+        assert_eq!(settings, Settings::on_tier(Tier::High));
+    }
+
+    #[test]
+    fn every_key_takes_the_value_that_it_gives() {
+        let mut settings = Settings::on_tier(Tier::High);
+        for key in Settings::keys() {
+            settings.set(key, &settings.get(key).unwrap().to_string()).unwrap();
+        }
+        assert_eq!(settings, Settings::on_tier(Tier::High));
+    }
+}

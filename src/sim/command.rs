@@ -1,0 +1,69 @@
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Look, Tick};
+
+/// All that a player does in one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    pub sequence: u32,
+    /// Absolute, and before recoil and sway, which the pawn adds.
+    pub look: Look,
+    /// Right and forward, each from −1 to 1.
+    pub movement: Vec2,
+    /// Down at any moment of the tick.
+    pub held: Buttons,
+    /// Went down since the last command.
+    pub pressed: Buttons,
+    /// The tick that the player's picture of everyone else showed.
+    pub seen: Tick,
+}
+
+impl Command {
+    pub const IDLE: Self = Self {
+        sequence: 0,
+        look: Look::NORTH,
+        movement: Vec2::ZERO,
+        held: Buttons(0),
+        pressed: Buttons(0),
+        seen: Tick(0),
+    };
+
+    /// No longer than 1, so that diagonals are no faster, whatever came over the wire.
+    pub fn direction(&self) -> Vec2 {
+        if self.movement.is_finite() {
+            self.movement.clamp(Vec2::NEG_ONE, Vec2::ONE).clamp_length_max(1.0)
+        } else {
+            Vec2::ZERO
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Jump,
+    Sprint,
+    Crouch,
+    Prone,
+    Fire,
+    Aim,
+    Reload,
+    Use,
+    HoldBreath,
+    Vision,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Buttons(u32);
+
+impl Buttons {
+    pub fn has(self, button: Button) -> bool {
+        self.0 & (1 << button as u32) != 0
+    }
+}
+
+impl FromIterator<Button> for Buttons {
+    fn from_iter<I: IntoIterator<Item = Button>>(buttons: I) -> Self {
+        Self(buttons.into_iter().fold(0, |bits, button| bits | (1 << button as u32)))
+    }
+}

@@ -1,0 +1,59 @@
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use crate::content::Posture;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Stance {
+    Stand,
+    Sprint,
+    Crouch,
+    Prone,
+}
+
+impl Stance {
+    /// Metres a second.
+    pub fn speed(self) -> f32 {
+        match self {
+            Self::Stand => 4.5,
+            Self::Sprint => 7.0,
+            Self::Crouch => 2.5,
+            Self::Prone => 1.5,
+        }
+    }
+
+    pub fn posture(self) -> Posture {
+        match self {
+            Self::Stand | Self::Sprint => Posture::Standing,
+            Self::Crouch => Posture::Crouching,
+            Self::Prone => Posture::Prone,
+        }
+    }
+
+    pub fn capsule_height(self) -> f32 {
+        self.by_posture(2.0, 1.2, 0.8)
+    }
+
+    pub fn eye_height(self) -> f32 {
+        self.by_posture(1.75, 1.2, 0.35)
+    }
+
+    pub fn pitches(self) -> RangeInclusive<f32> {
+        self.by_posture(0.0..=180.0, 20.0..=160.0, 60.0..=120.0)
+    }
+
+    pub fn sway_factor(self) -> f32 {
+        self.by_posture(1.0, 0.85, 0.7)
+    }
+
+    fn by_posture<T>(self, standing: T, crouching: T, prone: T) -> T {
+        match self.posture() {
+            Posture::Standing => standing,
+            Posture::Crouching => crouching,
+            Posture::Prone => prone,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Moving a capsule through the space: sliding along walls, stepping up, and finding the ground.
+
+use glam::Vec3;
+
+use super::space::{Contact, Ray, SKIN, Space};
+
+const STEP_HEIGHT: f32 = 0.4;
+/// The cosine of 55°, the steepest slope that can be stood on.
+const FLATTEST_WALL: f32 = 0.573_576;
+const MOST_SLIDES: usize = 4;
+/// Turns a slide a little away from the wall, so that rounding never catches it on the same one.
+const SLIDE_CLEARANCE: f32 = 1e-4;
+
+fn is_floor(normal: Vec3) -> bool {
+    normal.y >= FLATTEST_WALL
+}
+
+#[derive(Clone, Copy)]
+pub struct Walker<'a> {
+    pub space: &'a Space,
+    pub height: f32,
+}
+
+/// Where a move ended.
+#[derive(Clone, Copy)]
+pub struct Moved {
+    pub feet: Vec3,
+    pub on_ground: bool,
+    pub hit_ceiling: bool,
+}
+
+/// A place to stand.
+struct Footing {
+    feet: Vec3,
+    /// The height of the point that bears the body. On an edge it is above the feet.
+    support: f32,
+}
+
+impl Walker<'_> {
+    /// Takes a level `stride` along the ground, up or down a step if there is one.
+    pub fn stride(self, feet: Vec3, stride: Vec3) -> Moved {
+        let slid = self.slide(feet, stride, true).feet;
+        let blocked = (slid - feet).dot(stride) < stride.length_squared() * 0.99;
+        let progress = |to: Vec3| (to - feet).dot(stride);
+        let stepped = blocked.then(|| self.step_up(feet, stride)).flatten();
+        let footing = match stepped {
+            Some(footing) if progress(footing.feet) > progress(slid) => Some(footing),
+            _ => self.footing(slid, STEP_HEIGHT),
+        };
+        Moved {
+            on_ground: footing.is_some(),
+            feet: footing.map_or(slid, |footing| footing.feet),
+            hit_ceiling: false,
+        }
+    }
+
+    /// Moves through the air, and lands if it is coming down on a floor.
+    pub fn fly(self, feet: Vec3, path: Vec3) -> Moved {
+        let moved = self.slide(feet, path, false);
+        match (path.y <= 0.0).then(|| self.footing(moved.feet, 2.0 * SKIN)).flatten() {
+            Some(footing) => Moved { feet: footing.feet, on_ground: true, ..moved },
+            None => moved,
+        }
+    }
+
+    pub fn stands(self, feet: Vec3) -> bool {
+        self.footing(feet, 2.0 * SKIN).is_some()
+    }
+
+    fn step_up(self, feet: Vec3, stride: Vec3) -> Option<Footing> {
+        let base = self.footing(feet, STEP_HEIGHT)?.support;
+        let rise = self.sweep(feet, Vec3::Y * STEP_HEIGHT).map_or(STEP_HEIGHT, |hit| hit.distance);
+        let over = self.slide(feet + Vec3::Y * rise, stride, true).feet;
+        self.footing(over, rise + SKIN)
+            .filter(|footing| footing.support - base <= STEP_HEIGHT + SKIN)
+    }
+
+    /// `walking` keeps a wall from acting as a ramp.
+    fn slide(self, mut feet: Vec3, wanted: Vec3, walking: bool) -> Moved {
+        let (mut path, mut hit_ceiling) = (wanted, false);
+        let mut last_wall: Option<Vec3> = None;
+        for _ in 0..MOST_SLIDES {
+            let Some(hit) = self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path))
+            else {
+                feet += path;
+                break;
+            };
+            let travelled = path.normalize_or_zero() * hit.distance;
+            feet += travelled;
+            hit_ceiling |= is_floor(-hit.normal);
+            let upright = walking && !is_floor(hit.normal);
+            let wall =
+                if upright { hit.normal.with_y(0.0).normalize_or(hit.normal) } else { hit.normal };
+            path = along(path - travelled, wall, last_wall);
+            // Turning back would make the body tremble in a corner.
+            if path.dot(wanted) <= 0.0 {
+                break;
+            }
+            last_wall = Some(wall);
+        }
+        let mut feet = self.space.within_bounds(feet);
+        feet.y = feet.y.max(self.space.terrain_under(feet).0);
+        Moved { feet, on_ground: false, hit_ceiling }
+    }
+
+    fn sweep(self, feet: Vec3, path: Vec3) -> Option<Contact> {
+        let ray = Ray { origin: feet, direction: path.try_normalize()? };
+        self.space.sweep_body(self.height, ray, path.length())
+    }
+
+    /// Terrain that is too steep to walk on stops the feet as a wall would.
+    fn steep_terrain(self, feet: Vec3, path: Vec3) -> Option<Contact> {
+        let (height, normal) = self.space.terrain_under(feet + path);
+        let blocks = height > feet.y + path.y && !is_floor(normal) && path.dot(normal) < 0.0;
+        blocks.then(|| Contact { distance: 0.0, point: feet, normal, surface: Default::default() })
+    }
+
+    /// The floor within `depth` below the feet, be it a prop or the terrain.
+    fn footing(self, feet: Vec3, depth: f32) -> Option<Footing> {
+        let (height, normal) = self.space.terrain_under(feet);
+        let drop = feet.y - height;
+        match self.sweep(feet, Vec3::NEG_Y * depth.min(drop)) {
+            Some(hit) => (is_floor(hit.normal) || self.is_edge_of_floor(&hit))
+                .then(|| Footing { feet: feet - Vec3::Y * hit.distance, support: hit.point.y }),
+            None => (drop <= depth && is_floor(normal))
+                .then(|| Footing { feet: feet.with_y(height), support: height }),
+        }
+    }
+
+    /// The round foot of the capsule meets a stair's edge at a steep angle, so look just past it.
+    fn is_edge_of_floor(self, hit: &Contact) -> bool {
+        const PROBE: f32 = 0.02;
+        let inward = -hit.normal.with_y(0.0).normalize_or_zero();
+        let ray = Ray { origin: hit.point + (inward + Vec3::Y) * PROBE, direction: Vec3::NEG_Y };
+        let top = self.space.cast_ray(ray, 2.0 * PROBE);
+        hit.normal.y > 0.0 && top.is_some_and(|top| top.distance > 0.0 && is_floor(top.normal))
+    }
+}
+
+/// What is left of `path` after meeting `wall`. Between two walls it follows their crease.
+fn along(path: Vec3, wall: Vec3, last_wall: Option<Vec3>) -> Vec3 {
+    let slid = path - wall * (path.dot(wall).min(0.0) - SLIDE_CLEARANCE);
+    match last_wall
+        .filter(|last| slid.dot(*last) < 0.0)
+        .and_then(|last| last.cross(wall).try_normalize())
+    {
+        Some(crease) => crease * crease.dot(path),
+        None => slid,
+    }
+}

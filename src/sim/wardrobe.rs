@@ -1,0 +1,40 @@
+use serde::{Deserialize, Serialize};
+use strum::EnumCount;
+
+use super::Item;
+use crate::content::{Content, Slot, Vision};
+
+/// What is worn in each of the seven slots.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wardrobe([Option<Item>; Slot::COUNT]);
+
+impl Wardrobe {
+    pub fn worn(&self, slot: Slot) -> Option<&Item> {
+        self.0[slot as usize].as_ref()
+    }
+
+    /// Returns what was there.
+    pub fn replace(&mut self, slot: Slot, item: Option<Item>) -> Option<Item> {
+        std::mem::replace(&mut self.0[slot as usize], item)
+    }
+
+    pub fn speed_multiplier(&self, content: &Content) -> f32 {
+        let garments = self.0.iter().flatten().filter_map(|item| content.garment(item.guid));
+        garments.map(|garment| garment.speed).product()
+    }
+
+    /// The vision of the glasses, if they are switched on.
+    pub fn vision(&self, content: &Content) -> Option<Vision> {
+        let glasses = self.worn(Slot::Glasses).filter(|glasses| glasses.state == [1])?;
+        content.garment(glasses.guid)?.vision
+    }
+
+    /// Flips glasses whose state is exactly one byte, and returns whether they are now on.
+    pub fn toggle_vision(&mut self) -> Option<bool> {
+        let [switch] = self.0[Slot::Glasses as usize].as_mut()?.state.as_mut_slice() else {
+            return None;
+        };
+        *switch = u8::from(*switch == 0);
+        Some(*switch == 1)
+    }
+}

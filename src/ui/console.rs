@@ -1,0 +1,151 @@
+//! The in-game console: a log, and a line with history and completion.
+
+use std::collections::VecDeque;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, Modifiers, RichText, TextEdit};
+use strum::VariantNames;
+
+use super::theme::{ACCENT, PADDING, PANEL, TEXT, figures};
+use crate::console::{Noun, complete};
+use crate::content::Slot;
+use crate::input::Action;
+use crate::scene::Moment;
+use crate::settings::{Settings, Tier};
+use crate::sim::{Mode, Rules, Spawnable};
+
+const KEPT_LINES: usize = 400;
+/// The share of the screen's height that the log takes.
+const LOG_SHARE: f32 = 0.42;
+const FONT_SIZE: f32 = 13.0;
+
+#[derive(Default)]
+pub struct Console {
+    is_open: bool,
+    line: String,
+    log: VecDeque<String>,
+    history: Vec<String>,
+    /// How many entries back in the history the line is from. 0 is a new line.
+    recalled: usize,
+    entered: Vec<String>,
+}
+
+impl Console {
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    pub fn set_open(&mut self, is_open: bool) {
+        self.is_open = is_open;
+        if is_open && self.log.is_empty() {
+            self.print("`help` lists the commands. Tab completes, and the arrows recall.");
+        }
+    }
+
+    pub fn print(&mut self, text: &str) {
+        self.log.extend(text.lines().map(String::from));
+        self.log.drain(..self.log.len().saturating_sub(KEPT_LINES));
+    }
+
+    /// The lines that the player has entered since the last call.
+    pub fn take_entered(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.entered)
+    }
+
+    pub fn draw(&mut self, context: &egui::Context, moment: &Moment) {
+        if !self.is_open {
+            return;
+        }
+        let screen = context.viewport_rect();
+        let area =
+            egui::Area::new(egui::Id::unique("console")).fixed_pos(screen.min).fade_in(false);
+        area.show(context, |ui| {
+            egui::Frame::new().fill(PANEL).inner_margin(PADDING).show(ui, |ui| {
+                ui.set_width(screen.width() - 2.0 * PADDING);
+                self.show_log(ui, screen.height() * LOG_SHARE);
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new(">").font(figures(FONT_SIZE)).color(ACCENT));
+                    self.edit_line(ui, moment);
+                });
+            });
+        });
+    }
+
+    fn show_log(&self, ui: &mut egui::Ui, height: f32) {
+        let log = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        log.auto_shrink(false).stick_to_bottom(true).animated(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for line in &self.log {
+                let color = if line.starts_with("> ") { ACCENT } else { TEXT };
+                ui.label(RichText::new(line).font(figures(FONT_SIZE)).color(color));
+            }
+        });
+    }
+
+    fn edit_line(&mut self, ui: &mut egui::Ui, moment: &Moment) {
+        let id = egui::Id::unique("console line");
+        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let [enter, tab, up, down] =
+            [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown].map(pressed);
+        ui.memory_mut(|memory| memory.request_focus(id));
+        let field =
+            TextEdit::singleline(&mut self.line).id(id).font(figures(FONT_SIZE)).text_color(TEXT);
+        let mut state = field
+            .frame(egui::Frame::NONE)
+            .lock_focus(true)
+            .desired_width(f32::INFINITY)
+            .show(ui)
+            .state;
+
+        match (enter, tab) {
+            (true, _) => self.enter(),
+            (_, true) => self.complete(moment),
+            _ if up || down => self.recall(if up { 1 } else { -1 }),
+            _ => return,
+        }
+        state
+            .cursor
+            .set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
+        state.store(ui.ctx(), id);
+    }
+
+    fn enter(&mut self) {
+        let line = std::mem::take(&mut self.line);
+        self.recalled = 0;
+        if !line.trim().is_empty() {
+            self.print(&format!("> {line}"));
+            self.history.retain(|old| *old != line);
+            self.history.push(line.clone());
+            self.entered.push(line);
+        }
+    }
+
+    fn recall(&mut self, further: isize) {
+        self.recalled = self.recalled.saturating_add_signed(further).min(self.history.len());
+        self.line =
+            self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+    }
+
+    fn complete(&mut self, moment: &Moment) {
+        let (line, matches) = complete(&self.line, |noun| names(noun, moment));
+        self.line = line;
+        if matches.len() > 1 {
+            self.print(&matches.join("  "));
+        }
+    }
+}
+
+fn names(noun: Noun, moment: &Moment) -> Vec<String> {
+    let names: Vec<&str> = match noun {
+        Noun::Mode => Mode::VARIANTS.into(),
+        Noun::Key => Settings::keys().chain(Rules::KEYS).collect(),
+        Noun::ValueOf(key) => {
+            [Settings::on_tier(Tier::High).choices(key), Rules::choices(key)].concat()
+        }
+        Noun::Item => moment.client.content.items().map(|item| item.id.as_str()).collect(),
+        Noun::Slot => Slot::VARIANTS.into(),
+        Noun::Action => Action::VARIANTS.into(),
+        Noun::Kind => Spawnable::VARIANTS.into(),
+    };
+    names.into_iter().map(String::from).collect()
+}

@@ -1,0 +1,95 @@
+//! What shows for a moment: hit marks, notices, and the flash of a headlamp's switch.
+
+use egui::{Align2, Color32, Rect, vec2};
+
+use super::theme::{ACCENT, PADDING, Pen, TEXT, words};
+use crate::base::smoothstep;
+use crate::content::VisionKind;
+use crate::scene::Moment;
+use crate::sim::{Event, Hit, Struck, Zone};
+
+const MARK_SECONDS: f32 = 0.35;
+const LABEL_SECONDS: f32 = 1.6;
+const NOTICE_SECONDS: f32 = 3.5;
+const FLASH_SECONDS: f32 = 0.15;
+const MOST_NOTICES: usize = 3;
+
+#[derive(Default)]
+pub struct Feedback {
+    /// Each with the time when it happened.
+    last_hit: Option<(f64, Hit)>,
+    notices: Vec<(f64, String)>,
+    last_flash: Option<f64>,
+}
+
+impl Feedback {
+    pub fn announce(&mut self, text: String, now: f64) {
+        if self.notices.len() == MOST_NOTICES {
+            self.notices.remove(0);
+        }
+        self.notices.push((now, text));
+    }
+
+    /// For the local player's own events.
+    pub fn witness(&mut self, event: &Event, moment: &Moment) {
+        let (content, now) = (&moment.client.content, moment.seconds);
+        match event {
+            Event::Hit { hit, .. } if !matches!(hit.struck, Struck::World(_)) => {
+                self.last_hit = Some((now, *hit))
+            }
+            Event::Took { item, .. } => {
+                if let Some(item) = content.item(*item) {
+                    self.announce(format!("Took: {}", item.name), now);
+                }
+            }
+            Event::CouldNotTake { why, .. } => self.announce(why.to_string(), now),
+            Event::Clicked { .. } => {
+                self.announce("Out of rounds: the rack has more".to_owned(), now)
+            }
+            Event::Switched { glasses, on: true, .. } => {
+                let kind =
+                    content.item(*glasses).and_then(|item| item.vision()).map(|vision| vision.kind);
+                self.last_flash = (kind == Some(VisionKind::Headlamp)).then_some(now);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draw(&self, pen: &Pen, now: f64) {
+        let left =
+            |since: f64, lifetime: f32| smoothstep(lifetime, lifetime * 0.6, (now - since) as f32);
+        if let Some(since) = self.last_flash {
+            let glare = Color32::from_rgba_unmultiplied(245, 223, 147, 40);
+            pen.faded(left(since, FLASH_SECONDS)).painter.rect_filled(pen.screen, 0, glare);
+        }
+        if let Some((since, hit)) = self.last_hit {
+            mark(&pen.faded(left(since, MARK_SECONDS)), &hit);
+            label(&pen.faded(left(since, LABEL_SECONDS)), &hit);
+        }
+        for (row, (since, text)) in self.notices.iter().rev().enumerate() {
+            let pen = pen.faded(left(*since, NOTICE_SECONDS));
+            let at = pen.screen.center_bottom() - vec2(0.0, 72.0 + 32.0 * row as f32);
+            let size = pen.painter.layout_no_wrap(text.clone(), words(14.0), TEXT).size();
+            pen.panel(Rect::from_center_size(at, size + vec2(2.0 * PADDING, PADDING)));
+            pen.text(at, Align2::CENTER_CENTER, text, words(14.0), TEXT);
+        }
+    }
+}
+
+fn mark(pen: &Pen, hit: &Hit) {
+    let color = if hit.struck == Struck::Body(Zone::Head) { ACCENT } else { TEXT };
+    for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+        pen.line([8.0, 14.0].map(|out| pen.screen.center() + arm * out), 1.8, color);
+    }
+}
+
+fn label(pen: &Pen, hit: &Hit) {
+    let what = match hit.struck {
+        Struck::Body(Zone::Head) => "Head",
+        Struck::Body(Zone::Torso) => "Body",
+        Struck::Body(Zone::Limb) => "Limb",
+        Struck::Plate { .. } | Struck::World(_) => "Steel",
+    };
+    let text = format!("{what} · {:.0} m", hit.distance);
+    pen.text(pen.screen.center() + vec2(26.0, 26.0), Align2::LEFT_TOP, &text, words(16.0), TEXT);
+}

@@ -1,0 +1,148 @@
+//! A newcomer's first steps, ticked off as they are done, and the rest of the keys.
+
+use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
+
+use super::Device;
+use super::theme::{GOOD, MARGIN, PADDING, Pen, QUIET, TEXT, figures, words};
+use crate::base::TimeOfDay;
+use crate::scene::Moment;
+use crate::settings::Tier;
+use crate::sim::{Event, Struck};
+
+const WIDTH: f32 = 268.0;
+const ROW: f32 = 21.0;
+/// The 300 m plate, from anywhere on the firing line.
+const FAR_PLATE_METRES: f32 = 280.0;
+const DAYTIME: std::ops::Range<TimeOfDay> = TimeOfDay::at(4, 30)..TimeOfDay::at(19, 30);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Rifle,
+    Scope,
+    Plate,
+    Night,
+    Goggles,
+    Tier,
+    Profiler,
+}
+
+/// Each with its key and its gamepad button.
+const STEPS: [(Step, &str, [&str; 2]); 7] = [
+    (Step::Rifle, "Take a rifle from the rack", ["F", "Y"]),
+    (Step::Scope, "Raise the scope", ["Right mouse", "LT"]),
+    (Step::Plate, "Ring the 300 m plate", ["Left mouse", "RT"]),
+    (Step::Night, "Turn day to night", ["T", "D-pad down"]),
+    (Step::Goggles, "Take goggles, switch on", ["N", "D-pad up"]),
+    (Step::Tier, "Change quality tier", ["F8", "D-pad right"]),
+    (Step::Profiler, "See what each pass costs", ["F9", "Back"]),
+];
+
+const KEYBOARD: &[(&str, &str)] = &[
+    ("WASD", "Move"),
+    ("Shift", "Sprint"),
+    ("Space", "Jump"),
+    ("C Z", "Crouch, prone"),
+    ("R", "Reload"),
+    ("1 2 3", "Guns, hands"),
+    ("X G", "Sight, glasses"),
+    ("F10", "Scope mode"),
+    ("`", "Console"),
+    ("H", "Hide this"),
+];
+
+const GAMEPAD: &[(&str, &str)] = &[
+    ("LS", "Sprint"),
+    ("A", "Jump"),
+    ("B", "Crouch"),
+    ("RS", "Prone"),
+    ("X", "Reload"),
+    ("RB", "Next gun"),
+    ("Left", "Next sight"),
+    ("Start", "Hide this"),
+];
+
+#[derive(Default)]
+pub struct Guide {
+    done: [bool; STEPS.len()],
+    first_tier: Option<Tier>,
+}
+
+impl Guide {
+    pub fn witness(&mut self, event: &Event) {
+        if let Event::Hit { hit, .. } = event {
+            self.note(
+                Step::Plate,
+                matches!(hit.struck, Struck::Plate { .. }) && hit.distance > FAR_PLATE_METRES,
+            );
+        }
+    }
+
+    pub fn watch(&mut self, moment: &Moment, shows_profiler: bool) {
+        let (client, tier) = (moment.client, moment.graphics.tier);
+        self.note(Step::Rifle, client.pawn().weapon.is_some());
+        self.note(Step::Scope, moment.perspective.optics.scope.is_some());
+        self.note(Step::Night, !DAYTIME.contains(&client.time()));
+        self.note(Step::Goggles, client.kit.wardrobe.vision(&client.content).is_some());
+        let changed_tier = *self.first_tier.get_or_insert(tier) != tier;
+        self.note(Step::Tier, changed_tier);
+        self.note(Step::Profiler, shows_profiler);
+    }
+
+    fn note(&mut self, step: Step, is_done: bool) {
+        self.done[step as usize] |= is_done;
+    }
+
+    pub fn draw(&self, pen: &Pen, device: Device) {
+        let keys = if device == Device::Keyboard { KEYBOARD } else { GAMEPAD };
+        let rows = (1 + STEPS.len() + keys.len().div_ceil(2)) as f32;
+        let panel = Rect::from_min_size(
+            pen.screen.min + Vec2::splat(MARGIN),
+            vec2(WIDTH, rows * ROW + 2.5 * PADDING),
+        );
+        pen.panel(panel);
+        let inner = WIDTH - 2.0 * PADDING;
+        let mut at = panel.min + vec2(PADDING, PADDING + ROW / 2.0 - 3.0);
+        pen.text(at, Align2::LEFT_CENTER, "FIRING RANGE", figures(12.0), QUIET);
+        for (step, text, buttons) in STEPS {
+            at.y += ROW;
+            let is_done = self.done[step as usize];
+            tick_box(pen, at + vec2(5.0, 0.0), is_done);
+            pen.text(
+                at + vec2(18.0, 0.0),
+                Align2::LEFT_CENTER,
+                text,
+                words(13.5),
+                if is_done { QUIET } else { TEXT },
+            );
+            pen.key(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, device.pick(buttons));
+        }
+        at.y += PADDING;
+        pen.painter.hline(
+            at.x..=at.x + inner,
+            at.y + 4.0,
+            Stroke::new(1.0, QUIET.gamma_multiply(0.25)),
+        );
+        for row in keys.chunks(2) {
+            at.y += ROW;
+            for ((key, text), x) in row.iter().zip([0.0, inner * 0.5]) {
+                let cap = pen.key(at + vec2(x, 0.0), Align2::LEFT_CENTER, key);
+                pen.text(
+                    cap.right_center() + vec2(6.0, 0.0),
+                    Align2::LEFT_CENTER,
+                    text,
+                    words(12.5),
+                    QUIET,
+                );
+            }
+        }
+    }
+}
+
+fn tick_box(pen: &Pen, center: Pos2, is_done: bool) {
+    if is_done {
+        let tick = [vec2(-4.0, 0.0), vec2(-1.0, 3.5), vec2(5.0, -4.0)].map(|point| center + point);
+        pen.painter.line(tick.into(), Stroke::new(1.8, GOOD));
+    } else {
+        pen.painter.circle_stroke(center, 4.0, Stroke::new(1.0, QUIET));
+    }
+}

@@ -1,0 +1,113 @@
+//! One look for the whole interface: its colours, and a pen that draws text, panels and keys.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+
+pub const TEXT: Color32 = Color32::from_rgb(240, 236, 224);
+pub const QUIET: Color32 = Color32::from_rgb(170, 176, 172);
+/// Marks whatever can be used, here as in the world.
+pub const ACCENT: Color32 = Color32::from_rgb(240, 146, 58);
+pub const GOOD: Color32 = Color32::from_rgb(150, 196, 116);
+pub const COOL: Color32 = Color32::from_rgb(118, 172, 214);
+pub const ALARM: Color32 = Color32::from_rgb(232, 92, 72);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 16, 19, 205);
+pub const SHADOW: Color32 = Color32::from_black_alpha(150);
+
+/// From the screen's edge, and from a panel's edge to its contents.
+pub const MARGIN: f32 = 16.0;
+pub const PADDING: f32 = 12.0;
+
+#[derive(Clone)]
+pub struct Pen {
+    pub painter: Painter,
+    pub screen: Rect,
+}
+
+pub fn words(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub fn figures(size: f32) -> FontId {
+    FontId::monospace(size)
+}
+
+impl Pen {
+    pub fn new(context: &egui::Context) -> Self {
+        Self {
+            painter: context.layer_painter(egui::LayerId::background()),
+            screen: context.viewport_rect(),
+        }
+    }
+
+    #[must_use]
+    pub fn faded(&self, opacity: f32) -> Self {
+        let mut pen = self.clone();
+        pen.painter.multiply_opacity(opacity.clamp(0.0, 1.0));
+        pen
+    }
+
+    /// With a shadow, so that it reads against snow or night.
+    pub fn text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) -> Rect {
+        let galley = self.painter.layout_no_wrap(text.to_owned(), font, color);
+        let rect = anchor.anchor_size(at, galley.size());
+        self.painter.galley_with_override_text_color(
+            rect.min + Vec2::splat(1.0),
+            galley.clone(),
+            SHADOW,
+        );
+        self.painter.galley(rect.min, galley, color);
+        rect
+    }
+
+    /// With a dark edge, for the same reason.
+    pub fn line(&self, ends: [Pos2; 2], width: f32, color: Color32) {
+        self.painter.line_segment(ends, Stroke::new(width + 1.6, SHADOW));
+        self.painter.line_segment(ends, Stroke::new(width, color));
+    }
+
+    pub fn panel(&self, rect: Rect) {
+        self.painter.rect_filled(rect, 6, PANEL);
+    }
+
+    /// The name of a key, on a cap.
+    pub fn key(&self, at: Pos2, anchor: Align2, name: &str) -> Rect {
+        let galley = self.painter.layout_no_wrap(name.to_owned(), figures(11.0), ACCENT);
+        let rect = anchor.anchor_size(at, vec2((galley.size().x + 10.0).max(18.0), 17.0));
+        self.painter.rect(
+            rect,
+            3,
+            PANEL,
+            Stroke::new(1.0, ACCENT.gamma_multiply(0.55)),
+            egui::StrokeKind::Inside,
+        );
+        self.painter.galley(rect.center() - galley.size() / 2.0, galley, ACCENT);
+        rect
+    }
+
+    /// A key and what it does, on a panel centred on `at`.
+    pub fn prompt(&self, at: Pos2, key: &str, text: &str) {
+        let width = |text: &str, font: FontId| {
+            self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
+        };
+        let contents =
+            (width(key, figures(11.0)) + 10.0).max(18.0) + 8.0 + width(text, words(15.0));
+        self.panel(Rect::from_center_size(at, vec2(contents + 2.0 * PADDING, 31.0)));
+        let cap = self.key(at - vec2(contents / 2.0, 0.0), Align2::LEFT_CENTER, key);
+        self.text(
+            cap.right_center() + vec2(8.0, 0.0),
+            Align2::LEFT_CENTER,
+            text,
+            words(15.0),
+            TEXT,
+        );
+    }
+
+    /// A bar that is `share` full.
+    pub fn gauge(&self, rect: Rect, share: f32, color: Color32) {
+        self.painter.rect_filled(rect.expand(1.0), 2, SHADOW);
+        self.painter.rect_filled(
+            rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0)),
+            1,
+            color,
+        );
+    }
+}
