@@ -23,8 +23,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Glass {
 
 // With the eye off its axis, a scope shows only the sky in its coating.
 fn reflection(point: vec2f) -> vec3f {
-    let crescent = ramp(0.5, 0.9, length(point - vec2f(0.2, -0.25))) * ramp(0.95, 0.75, length(point));
-    return view.sky_light * COATING * (0.04 + 0.07 * saturate(point.y) + 0.5 * crescent) * (1.0 - view.lens_clarity);
+    let crescent = ramp(0.92, 1.05, length(point - vec2f(0.22, -0.26))) * ramp(0.88, 0.78, length(point));
+    let sheen = 0.05 + 0.1 * ramp(-0.6, 1.0, point.y - point.x * 0.5) + 0.55 * crescent;
+    return view.sky_light * COATING * sheen * (1.0 - view.lens_clarity);
 }
 
 // Dual render. The alpha of 0 tells the main view's night vision that the lens has had its own.

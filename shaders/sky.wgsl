@@ -7,7 +7,7 @@ const SUN_RADIUS = 0.022;
 const MOON_RADIUS = 0.03;
 // Cells across the sky's radius, and the share of them that hold a star.
 const STAR_CELLS = 70.0;
-const STAR_SHARE = 0.09;
+const STAR_SHARE = 0.07;
 
 fn disc(direction: vec3f, center: vec3f, radius: f32) -> f32 {
     return saturate((radius - distance(direction, center)) / view.pixel + 0.5);
@@ -17,7 +17,9 @@ fn stars(direction: vec3f) -> f32 {
     let cell = floor(direction * STAR_CELLS);
     let luck = hash(vec3i(cell)) / STAR_SHARE;
     let center = normalize(cell + 0.5 + (fract(luck * vec3f(97.0, 571.0, 3181.0)) - 0.5) * 0.4);
-    let spot = saturate(1.2 - distance(direction, center) / clamp(view.pixel, 0.0005, 0.004));
+    // Measured on the screen, so that a wide view does not stretch stars toward its corners.
+    let apart = direction / dot(direction, view.forward) - center / dot(center, view.forward);
+    let spot = saturate(1.3 - length(apart) / clamp(view.pixel, 0.0005, 0.004));
     let brightness = saturate(1.0 - luck);
     return spot * brightness * brightness * brightness * saturate(direction.y * 5.0);
 }
@@ -36,7 +38,7 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + 1.6 / (1.0 + 500.0 * away * away);
     var color = sky_color(direction) + view.sun_glow * sun;
     if view.night > 0.0 && view.shows_heat == 0.0 {
-        color += (moon(direction) + stars(direction) * 0.7) * view.night * view.night;
+        color += (moon(direction) + stars(direction) * 0.55) * view.night * view.night;
     }
     return vec4f(color, 1.0);
 }

@@ -53,7 +53,7 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
     if view.shows_heat > 0.0 {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
-    color *= transmittance(length(position));
+    color *= transmittance(position);
     return Corner(view.clip_from_eye * vec4f(position, 1.0), point, color, sprite.shape);
 }
 
@@ -65,7 +65,7 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
         }
         case FLASH: {
             let spokes = abs(cos(atan2(point.y, point.x) * 2.5));
-            let reach = saturate(1.0 - length(point) / (0.4 + 0.6 * spokes * spokes * spokes));
+            let reach = saturate(1.0 - length(point) / (0.42 + 0.58 * (1.0 - sqrt(spokes))));
             return reach * reach * 2.0;
         }
         case STREAK: {

@@ -8,6 +8,7 @@ const GROUND = 1u;
 const SOFT = 2u;
 const LAMP = 3u;
 const UNLIT = 4u;
+const CLOUD = 5u;
 
 const LAMP_BRIGHTNESS = 9.0;
 // Enough to reach full colour through the tone curve.
@@ -39,6 +40,12 @@ fn daylight(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex) -> Lit {
     let exposure = vertex.color_and_exposure.a;
 
     let facing = dot(normal, view.key_direction);
+    if material == CLOUD {
+        // Light scatters right through, and shines out of the side toward the sun.
+        let through = pow(saturate(dot(ray, view.sun_direction)), 3.0);
+        let scattered = view.key_light * (0.6 + 0.42 * facing) + view.sun_glow * through * 0.5;
+        return Lit(albedo * (view.sky_light * (0.9 + 0.2 * normal.y) + scattered), vec3f(0.0));
+    }
     let diffuse = select(saturate(facing), saturate(facing * 0.62 + 0.38), material == SOFT);
     let halfway = normalize(view.key_direction - ray);
     let highlight = gloss * 0.3 * pow(saturate(dot(normal, halfway)), 28.0) * saturate(facing * 4.0);
@@ -73,7 +80,7 @@ fn vertex(vertex: Vertex, instance: Instance) -> Surface {
         lit = heat(albedo, normal, ray, vertex, instance.half_tint_and_heat.a);
         lights = 0u;
     }
-    let clear = transmittance(length(position));
+    let clear = transmittance(position);
     lit = Lit(mix(sky_color(ray), lit.ambient, clear), lit.sunlit * clear);
     if material == UNLIT {
         lit = Lit(albedo * UNLIT_BRIGHTNESS, vec3f(0.0));
@@ -95,7 +102,7 @@ fn lamplight(position: vec3f, normal: vec3f, reaching: u32) -> vec3f {
         // A long throw comes from a wide reflector, so it does not blind at arm's length.
         let falloff = window * window / (squared + light.range * light.range * 0.03);
         let within = saturate((dot(-toward, light.direction) - light.cone) / (1.0 - light.cone));
-        let cone = select(within * within, 1.0, light.cone <= -1.0);
+        let cone = select(smoothstep(0.0, 0.55, within) * (0.55 + 0.45 * within * within * within), 1.0, light.cone <= -1.0);
         sum += light.color * (falloff * cone * saturate(dot(normal, toward) * 0.75 + 0.25));
     }
     return sum;

@@ -24,7 +24,7 @@ const AIMED_LOOSENESS: f32 = 0.1;
 
 /// A shift in metres, and a turn in degrees: up, left and anticlockwise.
 type Carry = (Vec3, Vec3);
-const HIP: Carry = (Vec3::ZERO, Vec3::new(0.5, 3.0, -3.0));
+const HIP: Carry = (Vec3::ZERO, Vec3::new(1.0, 5.0, -5.0));
 const SPRINTING: Carry = (Vec3::new(-0.03, -0.03, 0.02), Vec3::new(-12.0, 36.0, 14.0));
 const RELOADING: Carry = (Vec3::new(-0.03, 0.035, 0.0), Vec3::new(13.0, 17.0, -27.0));
 const HOLSTERED: Carry = (Vec3::new(0.02, -0.2, 0.08), Vec3::new(-38.0, 14.0, 0.0));

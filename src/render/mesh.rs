@@ -63,6 +63,7 @@ pub enum Material {
     Soft = 2,
     Lamp = 3,
     Unlit = 4,
+    Cloud = 5,
 }
 
 #[repr(C)]

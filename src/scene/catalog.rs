@@ -159,6 +159,7 @@ fn material(face: &Face) -> Material {
         Finish::Matte => Material::Matte,
         Finish::Ground => Material::Ground,
         Finish::Soft => Material::Soft,
+        Finish::Cloud => Material::Cloud,
         Finish::Lamp => Material::Lamp,
         Finish::Unlit => Material::Unlit,
     }

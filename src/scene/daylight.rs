@@ -11,13 +11,13 @@ use crate::render::Lighting;
 const LATITUDE: f32 = 45.0;
 const DECLINATION: f32 = 12.0;
 /// The sky is turned by this, so that noon lights targets from one side and the sun sets downrange.
-const SKY_BEARING: f32 = 42.0;
+const SKY_BEARING: f32 = 54.0;
 /// The moon trails the sun by this many hours.
 const MOON_LAG_HOURS: f32 = 7.5;
 /// The sine of the sun's height below which the moon casts the shadows. Neither gives light there.
 const HANDOVER: f32 = -0.05;
 /// Light never comes from lower than this, where shadows would stretch without end.
-const LOWEST_KEY: f32 = 0.14;
+const LOWEST_KEY: f32 = 0.24;
 
 /// The light at one height of the sun.
 struct Hour {
@@ -55,27 +55,27 @@ const HOURS: [Hour; 5] = [
         zenith: rgb(0.025, 0.045, 0.13),
         horizon: rgb(0.15, 0.12, 0.20),
         sun_glow: rgb(0.55, 0.16, 0.04),
-        fog_density: 0.0010,
+        fog_density: 0.0008,
     },
     Hour {
         sun: 0.05,
-        key_light: rgb(1.9, 0.72, 0.28),
+        key_light: rgb(2.3, 0.85, 0.3),
         sky_light: rgb(0.30, 0.31, 0.48),
         ground_light: rgb(0.15, 0.11, 0.10),
         zenith: rgb(0.06, 0.11, 0.27),
-        horizon: rgb(0.42, 0.27, 0.27),
-        sun_glow: rgb(1.1, 0.36, 0.07),
-        fog_density: 0.0010,
+        horizon: rgb(0.50, 0.26, 0.22),
+        sun_glow: rgb(1.5, 0.42, 0.05),
+        fog_density: 0.0008,
     },
     Hour {
         sun: 0.2,
-        key_light: rgb(2.7, 1.55, 0.72),
+        key_light: rgb(3.1, 1.7, 0.72),
         sky_light: rgb(0.35, 0.40, 0.58),
         ground_light: rgb(0.21, 0.17, 0.13),
         zenith: rgb(0.08, 0.17, 0.40),
-        horizon: rgb(0.56, 0.44, 0.40),
-        sun_glow: rgb(0.95, 0.44, 0.11),
-        fog_density: 0.0009,
+        horizon: rgb(0.64, 0.43, 0.33),
+        sun_glow: rgb(1.3, 0.5, 0.08),
+        fog_density: 0.0007,
     },
     Hour {
         sun: 0.55,
@@ -85,7 +85,7 @@ const HOURS: [Hour; 5] = [
         zenith: rgb(0.10, 0.25, 0.62),
         horizon: rgb(0.52, 0.68, 0.86),
         sun_glow: rgb(0.42, 0.35, 0.22),
-        fog_density: 0.0007,
+        fog_density: 0.00055,
     },
 ];
 

@@ -19,7 +19,7 @@ const BLOB_LIFT: f32 = 0.03;
 
 const HEADLAMP_RANGE: f32 = 64.0;
 const HEADLAMP_DEGREES: f32 = 90.0;
-const HEADLAMP_BRIGHTNESS: f32 = 520.0;
+const HEADLAMP_BRIGHTNESS: f32 = 380.0;
 /// From the eyes. It is well forward, so that it does not bleach its wearer's gun.
 const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.0, 0.1, -0.35);
 

@@ -18,7 +18,7 @@ use crate::sim::Event;
 const HIP_TANGENT: f32 = 0.52;
 const SCOPED_TANGENT: f32 = 0.27;
 /// How far behind a sight that does not magnify the eye is, in metres.
-const OPEN_SIGHT_RELIEF: f32 = 0.17;
+const OPEN_SIGHT_RELIEF: f32 = 0.125;
 /// How far the gun drops, in metres, to leave the screen to an overlay scope.
 const OVERLAY_DROP: f32 = 0.5;
 

@@ -7,11 +7,13 @@ use crate::render::{Intensifier, Lighting};
 
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// The near infrared of the night sky, which a tube sees and an eye does not.
-const SKY_INFRARED: f32 = 0.055;
-const GROUND_INFRARED: f32 = 0.035;
-const HAZE_INFRARED: f32 = 0.006;
+const SKY_INFRARED: f32 = 0.022;
+const GROUND_INFRARED: f32 = 0.012;
+/// From the moon's side, which gives shapes their form.
+const KEY_INFRARED: f32 = 0.05;
+const HAZE_INFRARED: f32 = 0.002;
 /// The density, for each metre, at a vision's fog of 1.
-const THICKEST_FOG: f32 = 0.008;
+const THICKEST_FOG: f32 = 0.006;
 /// To a thermal sight the open sky is the coldest thing there is.
 const COLD_SKY: f32 = 0.006;
 const COLD_HORIZON: f32 = 0.022;
@@ -20,6 +22,7 @@ pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
     let fog_density = vision.fog * THICKEST_FOG;
     match vision.kind {
         VisionKind::Military | VisionKind::Civilian => Lighting {
+            key_light: daylight.key_light + KEY_INFRARED,
             sky_light: daylight.sky_light + SKY_INFRARED,
             ground_light: daylight.ground_light + GROUND_INFRARED,
             zenith: daylight.zenith + HAZE_INFRARED / 2.0,
@@ -43,9 +46,9 @@ pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
 /// A headlamp is a light, and has none.
 pub fn intensifier(vision: Vision, has_rim: bool) -> Option<Intensifier> {
     let (gain, grain, grain_size, glow) = match vision.kind {
-        VisionKind::Military => (10.0, 0.13, 1.0, 0.5),
-        VisionKind::Civilian => (6.0, 0.26, 2.0, 0.8),
-        VisionKind::Thermal => (1.2, 0.04, 2.0, 0.35),
+        VisionKind::Military => (6.0, 0.16, 1.0, 0.5),
+        VisionKind::Civilian => (4.0, 0.24, 2.0, 0.8),
+        VisionKind::Thermal => (1.5, 0.04, 2.0, 0.25),
         VisionKind::Headlamp => return None,
     };
     // The colour gives the hue alone. Brightness is the gain's to decide.

@@ -79,8 +79,9 @@ pub enum Finish {
     Matte,
     /// Broken into small patches of lighter and darker.
     Ground,
-    /// Lets light through, as leaves and clouds do.
+    /// Lets light through, as leaves do.
     Soft,
+    Cloud,
     /// Shines at night.
     Lamp,
     /// Keeps its own colour in any light or fog.
