@@ -1,1 +1,77 @@
+//! One pawn on bare, level ground, for tests of any module.
 
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::{Button, Command, Deed, Pawn, Ray, Space, Surroundings, Weapon};
+use crate::base::{PlayerId, ticks_in};
+use crate::content::Content;
+use crate::content::map::{Layout, Prop};
+
+/// A block is the `crate` model at ten times its size.
+const BLOCK_HALF_WIDTH: f32 = 3.9;
+const BLOCK_BOTTOM: f32 = 0.1;
+const BLOCK_TOP: f32 = 7.9;
+
+pub struct Bench {
+    pub content: Arc<Content>,
+    pub space: Space,
+    pub pawn: Pawn,
+}
+
+/// A wide block whose near face is `distance` north of the origin, and whose top is at `height`.
+pub fn ledge(distance: f32, height: f32) -> Prop {
+    let position = Vec3::new(0.0, height - BLOCK_TOP, -distance - BLOCK_HALF_WIDTH);
+    Prop { position, yaw: 0.0, scale: 10.0, tint: 0.0 }
+}
+
+/// The same, with its underside at `height`.
+pub fn ceiling(distance: f32, height: f32) -> Prop {
+    ledge(distance, height + BLOCK_TOP - BLOCK_BOTTOM)
+}
+
+pub fn holding(buttons: &[Button]) -> Command {
+    Command { held: buttons.iter().copied().collect(), ..Command::IDLE }
+}
+
+pub fn tapping(button: Button) -> Command {
+    Command { pressed: [button].into_iter().collect(), ..holding(&[button]) }
+}
+
+pub fn walking(buttons: &[Button]) -> Command {
+    Command { movement: Vec2::Y, ..holding(buttons) }
+}
+
+impl Bench {
+    pub fn empty() -> Self {
+        Self::with_blocks(&[])
+    }
+
+    pub fn with_blocks(blocks: &[Prop]) -> Self {
+        let content = Content::shared();
+        let mut layout = Layout::generate(content.map("range").unwrap(), 0);
+        layout.props = [("crate".to_owned(), blocks.to_vec())].into();
+        let space = Space::new(layout, &content);
+        Self { pawn: Pawn::new(PlayerId(1), &space), content, space }
+    }
+
+    /// With a full magazine and 40 rounds to spare.
+    pub fn holding(mut self, gun: &str, sight: Option<&str>) -> Self {
+        let (gun, sight) = (self.content.guid(gun), sight.map(|id| self.content.guid(id)));
+        let magazine = self.content.gun(gun).unwrap().magazine.get();
+        self.pawn.weapon = Some(Weapon::new(gun, sight, magazine, 40));
+        self
+    }
+
+    pub fn tick(&mut self, command: Command) -> Option<Deed<Ray>> {
+        self.pawn.step(&command, Surroundings { content: &self.content, space: &self.space })
+    }
+
+    pub fn run(&mut self, seconds: f32, command: Command) -> &Pawn {
+        for _ in 0..ticks_in(seconds) {
+            self.tick(command);
+        }
+        &self.pawn
+    }
+}

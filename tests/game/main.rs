@@ -1,1 +1,15 @@
+//! The built program, used as a person or a script would use it.
 
+#![cfg(feature = "client")]
+
+mod command_line;
+mod docs;
+mod harness;
+mod layers;
+mod pictures;
+mod playing;
+mod profiling;
+mod scopes;
+mod vision;
+#[cfg(target_os = "linux")]
+mod window;

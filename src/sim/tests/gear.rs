@@ -1,0 +1,96 @@
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+
+use crate::base::{Guid, seeded_cases};
+use crate::content::{Content, Slot};
+use crate::sim::{Item, Kit, Refusal};
+
+fn kit_with(content: &Content, ids: &[&str]) -> Kit {
+    let mut kit = Kit::default();
+    ids.iter().for_each(|id| kit.give(content, content.item_named(id).unwrap(), 1));
+    kit
+}
+
+/// How many of each item there are, wherever they are.
+fn census(kit: &Kit) -> BTreeMap<Guid, u32> {
+    let mut counts = BTreeMap::new();
+    for item in kit.inventory.items().iter().chain(kit.wardrobe.worn(Slot::Glasses)) {
+        *counts.entry(item.guid).or_default() += u32::from(item.count);
+        item.sight().into_iter().for_each(|sight| *counts.entry(sight).or_default() += 1);
+    }
+    counts
+}
+
+#[test]
+fn a_gun_comes_loaded_with_five_magazines_worth_of_rounds() {
+    let content = Content::shared();
+    let mut kit = kit_with(&content, &["carbine"]);
+    kit.equip(content.item_named("carbine").ok()).unwrap();
+    assert_eq!(kit.weapon(&content).map(|weapon| (weapon.ammo, weapon.reserve)), Some((30, 150)));
+}
+
+#[test]
+fn what_does_not_fit_is_refused_whole_and_names_the_room_it_needs() {
+    let (content, mut kit) = (Content::shared(), Kit::default());
+    let given = kit.transact(|kit| {
+        kit.give(&content, content.item_named("red_dot").unwrap(), 35);
+        Ok(())
+    });
+    assert_eq!((given, kit), (Err(Refusal::NoRoom(3)), Kit::default()));
+}
+
+#[test]
+fn glasses_start_off_and_keep_their_state_in_the_inventory() {
+    let content = Content::shared();
+    let (mut kit, goggles) = (
+        kit_with(&content, &["goggles_military"]),
+        content.item_named("goggles_military").unwrap(),
+    );
+    kit.wear(goggles).unwrap();
+    assert_eq!(kit.wardrobe.vision(&content), None);
+    assert_eq!(kit.wardrobe.toggle_vision(), Some(true));
+    kit.unwear(Slot::Glasses).unwrap();
+    assert_eq!((kit.wardrobe.vision(&content), &kit.inventory.items()[0].state), (None, &vec![1]));
+}
+
+#[test]
+fn only_glasses_whose_state_is_exactly_one_byte_toggle() {
+    let (content, mut kit) = (Content::shared(), Kit::default());
+    for state in [vec![], vec![0, 0]] {
+        let glasses = Item { state, ..Item::new(content.item_named("headlamp").unwrap()) };
+        kit.wardrobe.replace(Slot::Glasses, Some(glasses.clone()));
+        assert_eq!(
+            (kit.wardrobe.toggle_vision(), kit.wardrobe.worn(Slot::Glasses)),
+            (None, Some(&glasses))
+        );
+    }
+}
+
+const OWNED: [&str; 6] =
+    ["scope_4x", "headlamp", "carbine", "scope_8x", "marksman_rifle", "goggles_civilian"];
+
+proptest! {
+    #![proptest_config(seeded_cases(128))]
+
+    #[test]
+    fn no_series_of_requests_loses_or_doubles_an_item_or_changes_the_gun_in_hand_unasked(
+        requests in prop::collection::vec((0..6u8, prop::sample::select(&OWNED[..])), 0..40),
+    ) {
+        let content = Content::shared();
+        let mut kit = kit_with(&content, &OWNED);
+        let before = census(&kit);
+        for (verb, id) in requests {
+            let (item, held) = (content.item_named(id).unwrap(), kit.held().map(|item| item.guid));
+            let done = kit.transact(|kit| match verb {
+                0 => kit.equip(Some(item)),
+                1 => kit.attach(&content, Some(item)),
+                2 => kit.attach(&content, None),
+                3 => kit.unwear(Slot::Glasses),
+                _ => kit.wear(item),
+            });
+            let expected = if verb == 0 && done.is_ok() { Some(item.guid) } else { held };
+            prop_assert_eq!((census(&kit), kit.held().map(|item| item.guid)), (before.clone(), expected));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod gear;
+mod gunplay;
+mod movement;
+mod range;

@@ -1,0 +1,106 @@
+use glam::{Vec2, Vec3};
+
+use crate::base::{PlayerId, Rng};
+use crate::content::Content;
+use crate::sim::{Actor, ActorKind, Mode, Ray, Refusal, Spawnable, Struck, World, Zone, trace};
+
+const EYE: Vec3 = Vec3::new(0.0, 1.75, 0.0);
+
+fn range(seed: u64) -> World {
+    World::new(Content::shared(), Mode::Range, seed).unwrap()
+}
+
+fn toward(target: Vec3) -> Ray {
+    Ray { origin: EYE, direction: (target - EYE).normalize() }
+}
+
+#[test]
+fn the_lane_and_the_building_plot_are_clear_for_any_seed() {
+    for world in [0, 1, 2].map(range) {
+        let lane =
+            (-1600..=80).flat_map(|z| [-1.6, 0.0, 1.6].map(|x| Vec2::new(x, z as f32 / 4.0)));
+        let plot =
+            (81..200).flat_map(|x| (1..120).map(move |z| Vec2::new(x as f32, z as f32) / 2.0));
+        for place in lane.chain(plot) {
+            assert!(
+                world.space.body_fits(Vec3::new(place.x, 0.0, place.y), 30.0),
+                "blocked at {place}"
+            );
+        }
+        assert!(world.actors.values().all(|actor| actor.position.x.abs() > 3.0));
+    }
+}
+
+#[test]
+fn every_plate_is_in_clear_view_from_the_spawn() {
+    for world in [0, 1, 2].map(range) {
+        assert!(world.space.layout.map.plates.iter().any(|plate| plate.at.y == -300.0));
+        for plate in &world.space.layout.map.plates {
+            let center = Vec3::new(plate.at.x, plate.diameter * 1.05, plate.at.y);
+            let (hit, _) = trace(&world.space, world.actors.iter(), toward(center), 800.0).unwrap();
+            assert_eq!(hit.struck, Struck::Plate { diameter: plate.diameter }, "at {}", plate.at);
+        }
+    }
+}
+
+#[test]
+fn bullets_meet_the_same_ground_that_feet_stand_on() {
+    let (space, mut rng) = (crate::sim::testing::Bench::empty().space, Rng::keyed(&[1]));
+    for _ in 0..500 {
+        let origin = Vec3::new(40.0 + rng.signed() * 500.0, 200.0, -172.0 + rng.signed() * 500.0);
+        let hit = space.cast_ray(Ray { origin, direction: Vec3::NEG_Y }, 400.0).unwrap();
+        assert!((hit.point.y - space.terrain_under(origin).0).abs() < 0.01, "at {origin}");
+    }
+}
+
+#[test]
+fn a_struck_plate_swings_away_and_comes_to_rest() {
+    let (content, mut plate) = (Content::shared(), Actor::plate(Vec3::NEG_Z * 50.0, 1.0));
+    let ray = toward(Vec3::new(0.0, 1.0, -50.0));
+    plate.take(
+        &plate.hit_by(ray).unwrap(),
+        ray.direction,
+        content.gun(content.guid("carbine")).unwrap(),
+    );
+    (0..12).for_each(|_| plate.step(25.0));
+    assert!(plate.pose().transform_point3(Vec3::NEG_Y).z < -50.1);
+    (0..900).for_each(|_| plate.step(25.0));
+    assert!(plate.tilt.abs() < 0.001);
+}
+
+#[test]
+fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
+    let (content, mut dummy) =
+        (Content::shared(), Actor::spawned(Spawnable::Dummy, Vec3::NEG_Z * 390.0, 180.0));
+    let zone = |x, y| dummy.hit_by(toward(Vec3::new(x, y, -390.0))).map(|hit| hit.struck);
+    let zones = [Zone::Head, Zone::Torso, Zone::Limb].map(|zone| Some(Struck::Body(zone)));
+    assert_eq!([zone(0.0, 1.7), zone(0.0, 1.2), zone(0.12, 0.4)], zones);
+    assert_eq!(zone(0.2, 1.8), None);
+
+    let ray = toward(Vec3::new(0.0, 1.7, -390.0));
+    dummy.take(
+        &dummy.hit_by(ray).unwrap(),
+        ray.direction,
+        content.gun(content.guid("marksman_rifle")).unwrap(),
+    );
+    (0..60).for_each(|_| dummy.step(25.0));
+    assert_eq!(dummy.hit_by(ray), None);
+    (0..240).for_each(|_| dummy.step(25.0));
+    assert!(
+        dummy.hit_by(ray).is_some()
+            && dummy.kind == ActorKind::Dummy { health: 100.0, ticks_down: 0 }
+    );
+}
+
+#[test]
+fn a_teleport_finds_room_nearby_or_says_why_not() {
+    let (mut world, id) = (range(0), PlayerId(1));
+    world.join(id);
+    let in_crate = Vec3::new(-6.0, 0.0, 6.5);
+    world.teleport(id, in_crate).unwrap();
+    let feet = world.players[&id].pawn.motion.position;
+    assert!(feet != in_crate && feet.distance(in_crate) < 2.5 && world.space.body_fits(feet, 2.0));
+    for place in [Vec3::NEG_Y * 10.0, Vec3::X * 5000.0] {
+        assert!(matches!(world.teleport(id, place), Err(Refusal::BadPlace(_))));
+    }
+}

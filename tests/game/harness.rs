@@ -1,0 +1,107 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use glam::Vec3;
+use image::RgbImage;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub fn root() -> PathBuf {
+    env!("CARGO_MANIFEST_DIR").into()
+}
+
+/// The program, with its built-in files, in `dir`.
+pub fn nightglass(dir: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_nightglass"));
+    command.current_dir(dir).env_remove("NIGHTGLASS_SOURCE");
+    command
+}
+
+/// The lines that put the marksman rifle in hand with `sight` on it.
+pub fn rifle_with(sight: &str) -> String {
+    format!("give marksman_rifle\ngive {sight}\nequip marksman_rifle\nattach {sight}\n")
+}
+
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub out: String,
+    pub errors: String,
+    pub dir: TempDir,
+}
+
+/// Runs the program in a new folder, with `input` on standard input.
+pub fn launch(arguments: &[&str], input: &str, environment: &[(&str, &str)]) -> Outcome {
+    let dir = tempfile::tempdir().unwrap();
+    let mut command = nightglass(dir.path());
+    command.args(arguments).envs(environment.iter().copied());
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    // A program that stops early closes the pipe, which is no failure of the test's.
+    std::thread::spawn(move || stdin.write_all(input.as_bytes()).ok());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    Outcome {
+        code: output.status.code(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+        dir,
+    }
+}
+
+/// Runs a script that must succeed. A wgpu validation error, or no adapter, makes the program fail.
+pub fn run(flags: &[&str], script: &str) -> Outcome {
+    launch(&[&["run", "-"], flags].concat(), script, &[]).succeeded()
+}
+
+impl Outcome {
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.code, Some(0), "{}", self.errors);
+        self
+    }
+
+    pub fn lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn picture(&self, name: &str) -> RgbImage {
+        open_picture(&self.dir.path().join(format!("{name}.png")))
+    }
+}
+
+pub fn open_picture(path: &Path) -> RgbImage {
+    image::open(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).into_rgb8()
+}
+
+pub fn number(value: &Value) -> f32 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number")) as f32
+}
+
+pub fn vector(value: &Value) -> Vec3 {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+/// The names in a line that `passes` printed, or in a profile's run.
+pub fn pass_names(line: &Value) -> Vec<&str> {
+    line["passes"].as_array().unwrap().iter().map(|pass| pass["name"].as_str().unwrap()).collect()
+}
+
+/// The mean colour, from 0 to 255, of a rectangle given as left, top, right and bottom.
+pub fn mean_color(picture: &RgbImage, [left, top, right, bottom]: [u32; 4]) -> Vec3 {
+    let pixels = (top..bottom)
+        .flat_map(|y| (left..right).map(move |x| Vec3::from(picture[(x, y)].0.map(f32::from))));
+    pixels.sum::<Vec3>() / ((right - left) * (bottom - top)) as f32
+}
+
+/// The share of the pixels that differ by more than `threshold` in some channel.
+pub fn share_changed(a: &RgbImage, b: &RgbImage, threshold: u8) -> f32 {
+    let differs = |(a, b): &(&image::Rgb<u8>, &image::Rgb<u8>)| {
+        (0..3).any(|i| a[i].abs_diff(b[i]) > threshold)
+    };
+    a.pixels().zip(b.pixels()).filter(differs).count() as f32 / (a.width() * a.height()) as f32
+}

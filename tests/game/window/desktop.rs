@@ -1,0 +1,137 @@
+//! A private X server with a window manager, and the game running in a real window on it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::harness::nightglass;
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+fn start(command: &mut Command) -> Process {
+    let missing =
+        format!("{:?} is missing; `scripts/test --all` installs it", command.get_program());
+    Process(command.spawn().expect(&missing))
+}
+
+pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(30));
+    }
+}
+
+/// Fields drop in order, so the game goes before its display.
+pub struct Desktop {
+    game: Process,
+    _manager: Process,
+    _server: Process,
+    display: String,
+    printed: Receiver<String>,
+    pub window: String,
+    /// The game's data folder and working folder, with its standard error in `errors.txt`.
+    pub dir: TempDir,
+}
+
+fn xdotool(display: &str, arguments: &str) -> Option<String> {
+    let output =
+        Command::new("xdotool").env("DISPLAY", display).args(arguments.split(' ')).output();
+    let output = output.expect("xdotool is missing; `scripts/test --all` installs it");
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+impl Desktop {
+    pub fn open(flags: &[&str]) -> Self {
+        let screen =
+            ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"];
+        let mut server =
+            start(Command::new("Xvfb").args(screen).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+        );
+        let manager = start(
+            Command::new("openbox")
+                .env("DISPLAY", &display)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null()),
+        );
+        wait_until("the window manager is up", || xdotool(&display, "get_num_desktops"));
+
+        let dir = tempfile::tempdir().unwrap();
+        let mut command = nightglass(dir.path());
+        command.args(["play", "--script", "-", "--data-dir", ".", "--size", "320x200"]).args(flags);
+        // An empty ALSA configuration has no devices, so the tests are silent on any machine.
+        command
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("ALSA_CONFIG_PATH", "/dev/null");
+        let errors = std::fs::File::create(dir.path().join("errors.txt")).unwrap();
+        let mut game = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors));
+        let (sender, printed) = channel();
+        let lines = BufReader::new(game.0.stdout.take().unwrap()).lines();
+        std::thread::spawn(move || {
+            lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+
+        let window = wait_until("the window is up", || {
+            xdotool(&display, "search --onlyvisible --name ^Nightglass$")
+        });
+        let mut desktop =
+            Self { game, _manager: manager, _server: server, display, printed, window, dir };
+        desktop.activate();
+        desktop
+    }
+
+    /// Sends real input through the X server.
+    pub fn input(&self, arguments: &str) -> String {
+        xdotool(&self.display, arguments).unwrap_or_else(|| panic!("xdotool {arguments} failed"))
+    }
+
+    /// Gives the window the focus, and lets the game capture the pointer.
+    pub fn activate(&mut self) {
+        self.input(&format!("windowactivate --sync {}", self.window));
+        self.ask("wait 0.5\nstate");
+    }
+
+    /// Runs console lines, the last of which prints JSON.
+    pub fn ask(&mut self, lines: &str) -> Value {
+        writeln!(self.game.0.stdin.as_mut().unwrap(), "{lines}").unwrap();
+        let line = self
+            .printed
+            .recv_timeout(PATIENCE)
+            .unwrap_or_else(|_| panic!("no answer:\n{}", self.errors()));
+        serde_json::from_str(&line).unwrap()
+    }
+
+    /// The first state in which `holds`.
+    pub fn state_when(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        wait_until(what, || Some(self.ask("state")).filter(&holds))
+    }
+
+    pub fn errors(&self) -> String {
+        std::fs::read_to_string(self.dir.path().join("errors.txt")).unwrap()
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        wait_until("the game ends", || self.game.0.try_wait().unwrap()).code()
+    }
+}

@@ -1,0 +1,140 @@
+//! The real window, under Xvfb, driven by real key and mouse events.
+
+mod desktop;
+
+use std::fs;
+use std::process::Command;
+
+use desktop::{Desktop, wait_until};
+use serde_json::Value;
+
+use crate::harness::{mean_color, number, open_picture, root, vector};
+
+fn speed(state: &Value) -> f32 {
+    vector(&state["player"]["velocity"]).length()
+}
+
+fn angles(state: &Value) -> (f32, f32) {
+    (number(&state["player"]["yaw"]), number(&state["player"]["pitch"]))
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn keys_move_and_the_mouse_turns_by_the_set_degrees_a_count_with_no_sound_or_pad() {
+    let mut desktop = Desktop::open(&["--set", "input.sensitivity=0.25"]);
+    assert!(
+        desktop.errors().contains("no sound device; playing on in silence"),
+        "{}",
+        desktop.errors()
+    );
+    assert!(desktop.errors().contains("gamepad"));
+
+    desktop.input("keydown w keydown Shift_L");
+    let sprinting = desktop.state_when("the player sprints", |state| speed(state) > 6.99);
+    assert!(vector(&sprinting["player"]["position"]).z < 0.0);
+    desktop.input("keyup w keyup Shift_L");
+    desktop.state_when("the player stops", |state| speed(state) == 0.0);
+
+    // Equal motions in a row must each count once, and one may be wider than the window.
+    for motion in ["40 0", "40 0", "40 0", "0 -20", "-2 4", "602 0"] {
+        desktop.input(&format!("mousemove_relative -- {motion}"));
+    }
+    assert_eq!(angles(&desktop.ask("wait 0.5\nstate")), (180.0, 86.0));
+
+    desktop.ask("give carbine\nstate");
+    desktop.input("key 1");
+    desktop.state_when("the gun is drawn", |state| state["weapon"].is_object());
+    desktop.input("click 1");
+    desktop.state_when("a click fires", |state| number(&state["weapon"]["shots_fired"]) >= 1.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_window_survives_resizing_minimising_and_losing_focus_with_no_key_stuck() {
+    let mut desktop = Desktop::open(&[]);
+    let window = desktop.window.clone();
+    for (width, height) in [(500, 240), (1, 1), (200, 380)] {
+        desktop.input(&format!("windowsize --sync {window} {width} {height}"));
+        wait_until("the picture has the new size", || {
+            (desktop.ask("wait 0.1\npasses")["passes"][0]["size"]
+                == serde_json::json!([width, height]))
+            .then_some(())
+        });
+    }
+
+    let root_window = desktop.input("search --maxdepth 0 --name .*");
+    for leave in [format!("windowfocus {root_window}"), format!("windowminimize --sync {window}")] {
+        desktop.input("keydown s keydown c");
+        desktop.state_when("the player creeps", |state| {
+            speed(state) > 1.0 && state["player"]["stance"] == "crouch"
+        });
+        desktop.input(&leave);
+        let away = desktop.state_when("all is let go", |state| {
+            speed(state) == 0.0 && state["player"]["stance"] == "stand"
+        });
+        desktop.input("keyup s keyup c mousemove_relative 50 0");
+        assert_eq!(
+            angles(&desktop.ask("wait 0.3\nstate")),
+            angles(&away),
+            "the view turned while away"
+        );
+
+        desktop.activate();
+        desktop.input("mousemove_relative 100 0");
+        let back = desktop.ask("wait 0.5\nstate");
+        assert_eq!((speed(&back), angles(&back).0), (0.0, angles(&away).0 + 10.0), "after {leave}");
+    }
+    desktop.input("key alt+F4");
+    assert_eq!(desktop.exit_code(), Some(0), "{}", desktop.errors());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
+    let mut desktop = Desktop::open(&["--tier", "low"]);
+    desktop.input("key F8 key F9 key t");
+    desktop.state_when("it is dusk", |state| state["time"] == "18:00");
+    assert_eq!(desktop.ask("get graphics.tier")["value"], "medium");
+    assert_eq!(
+        fs::read_to_string(desktop.dir.path().join("settings.toml")).unwrap(),
+        "[graphics]\ntier = \"medium\"\n"
+    );
+
+    desktop.input("key grave");
+    desktop.ask("wait 0.5\nstate");
+    for keys in ["w a s d Return", "g i Tab", "h e a Tab", "Return"] {
+        desktop.input(&format!("key {keys}"));
+        desktop.ask("wait 0.5\nstate");
+    }
+    let state =
+        desktop.state_when("the line has run", |state| state["inventory"][0]["item"] == "headlamp");
+    assert_eq!(vector(&state["player"]["position"]), glam::Vec3::ZERO, "typing moved the player");
+    desktop.input("key Escape key g");
+    desktop.state_when("the lamp is worn", |state| state["wardrobe"]["glasses"].is_object());
+    desktop.input("key n");
+    desktop.state_when("the lamp is on", |state| state["vision"]["view"] == "headlamp");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
+    let source = tempfile::tempdir().unwrap();
+    let copied = Command::new("cp")
+        .arg("-r")
+        .args([root().join("assets"), root().join("shaders")])
+        .arg(source.path())
+        .status();
+    assert!(copied.unwrap().success());
+    let mut desktop = Desktop::open(&["--source", source.path().to_str().unwrap()]);
+    let mut color_after = |body: &str, report: &str| {
+        let shader =
+            format!("#import screen\n@fragment fn fragment() -> @location(0) vec4f {{\n{body}\n}}");
+        fs::write(source.path().join("shaders/tonemap.wgsl"), shader).unwrap();
+        wait_until(report, || desktop.errors().contains(report).then_some(()));
+        desktop.ask("hud off\nscreenshot now.png\nstate");
+        mean_color(&open_picture(&desktop.dir.path().join("now.png")), [0, 0, 320, 200])
+    };
+    let red = glam::Vec3::X * 255.0;
+    assert_eq!(color_after("return vec4f(1.0, 0.0, 0.0, 1.0);", "reloaded the shaders"), red);
+    assert_eq!(color_after("return oops;", "keeping the old shaders: shaders/tonemap.wgsl:3"), red);
+}
