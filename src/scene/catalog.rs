@@ -21,6 +21,8 @@ const WARM_TINT: Vec3 = Vec3::new(0.28, 0.16, 0.02);
 const LAMP_CONE: f32 = -0.35;
 const HALO_RADIUS: f32 = 0.9;
 const HALO_BRIGHTNESS: f32 = 0.5;
+/// The joint of a gun's iron sights, which fold away under a fitted sight.
+pub const IRONS: &str = "irons";
 
 /// The parts of a model that move together.
 struct Piece {
@@ -58,23 +60,21 @@ impl Catalog {
     }
 
     pub fn place(&self, model: &str, transform: Affine3A) -> impl Iterator<Item = Placed> {
-        self.pose(model, transform, |_| Affine3A::IDENTITY)
+        self.pose(model, transform, |_| Some(Affine3A::IDENTITY))
     }
 
-    /// `motion` gives each joint's movement about its pivot.
+    /// `motion` gives each joint's movement about its pivot, or `None` to leave its parts out.
     pub fn pose(
         &self,
         model: &str,
         transform: Affine3A,
-        motion: impl Fn(&str) -> Affine3A,
+        motion: impl Fn(&str) -> Option<Affine3A>,
     ) -> impl Iterator<Item = Placed> {
         let joints = self.model(model).map(|model| &model.joints);
-        self.pieces.get(model).into_iter().flatten().map(move |piece| {
-            let moved = piece.joint.as_ref().and_then(|joint| {
-                let pivot = Affine3A::from_translation(*joints?.get(joint)?);
-                Some(pivot * motion(joint) * pivot.inverse())
-            });
-            Placed::new(piece.mesh, transform * moved.unwrap_or_default())
+        self.pieces.get(model).into_iter().flatten().filter_map(move |piece| {
+            let Some(joint) = &piece.joint else { return Some(Placed::new(piece.mesh, transform)) };
+            let pivot = Affine3A::from_translation(*joints?.get(joint)?);
+            Some(Placed::new(piece.mesh, transform * pivot * motion(joint)? * pivot.inverse()))
         })
     }
 
@@ -117,7 +117,9 @@ impl Catalog {
         let model = self.model(&item.model)?;
         let transform = Affine3A::from_rotation_translation(heading(pickup.yaw), pickup.at)
             * Affine3A::from_translation(-model.center());
-        scenery.props.extend(self.place(&item.model, transform));
+        let at_rest =
+            |joint: &str| (joint != IRONS || pickup.sight.is_none()).then_some(Affine3A::IDENTITY);
+        scenery.props.extend(self.pose(&item.model, transform, at_rest));
         let sight = self.content.item_named(pickup.sight.as_ref()?).ok()?;
         scenery.props.extend(
             self.place(&sight.model, transform * Affine3A::from_translation(model.point("rail"))),

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, FloatExt, Quat, UVec2, Vec3};
 
+use super::catalog::IRONS;
 use super::effects::{FLASH_COLOR, FLASH_SECONDS};
 use super::pool::Pool;
 use super::{Catalog, Moment};
@@ -191,14 +192,11 @@ impl Held {
             .alive(now, BOLT_SECONDS)
             .map(|(age, _)| 1.0 - age / BOLT_SECONDS)
             .fold(0.0, f32::max);
-        let motion = |joint: &str| {
-            Affine3A::from_translation(match joint {
-                "magazine" => pulled,
-                "bolt" => Vec3::Z * BOLT_TRAVEL * cycling,
-                // Iron sights fold away under a fitted one.
-                "irons" if parts.sight.is_some() => return Affine3A::from_scale(Vec3::splat(1e-3)),
-                _ => Vec3::ZERO,
-            })
+        let motion = |joint: &str| match joint {
+            "magazine" => Some(Affine3A::from_translation(pulled)),
+            "bolt" => Some(Affine3A::from_translation(Vec3::Z * BOLT_TRAVEL * cycling)),
+            IRONS if parts.sight.is_some() => None,
+            _ => Some(Affine3A::IDENTITY),
         };
         out.extend(catalog.pose(&parts.item.model, pose, motion));
         if let Some((sight, ..)) = parts.sight {

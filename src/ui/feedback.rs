@@ -1,8 +1,8 @@
 //! What shows for a moment: hit marks, notices, and the flash of a headlamp's switch.
 
-use egui::{Align2, Color32, Rect, vec2};
+use egui::{Align2, Color32, vec2};
 
-use super::theme::{ACCENT, PADDING, Pen, TEXT, words};
+use super::theme::{ACCENT, Pen, TEXT};
 use crate::base::smoothstep;
 use crate::content::VisionKind;
 use crate::scene::Moment;
@@ -69,9 +69,7 @@ impl Feedback {
         for (row, (since, text)) in self.notices.iter().rev().enumerate() {
             let pen = pen.faded(left(*since, NOTICE_SECONDS));
             let at = pen.screen.center_bottom() - vec2(0.0, 72.0 + 32.0 * row as f32);
-            let size = pen.painter.layout_no_wrap(text.clone(), words(14.0), TEXT).size();
-            pen.panel(Rect::from_center_size(at, size + vec2(2.0 * PADDING, PADDING)));
-            pen.text(at, Align2::CENTER_CENTER, text, words(14.0), TEXT);
+            pen.label(at, Align2::CENTER_CENTER, text);
         }
     }
 }
@@ -91,5 +89,5 @@ fn label(pen: &Pen, hit: &Hit) {
         Struck::Plate { .. } | Struck::World(_) => "Steel",
     };
     let text = format!("{what} · {:.0} m", hit.distance);
-    pen.text(pen.screen.center() + vec2(26.0, 26.0), Align2::LEFT_TOP, &text, words(16.0), TEXT);
+    pen.label(pen.screen.center() + vec2(26.0, 26.0), Align2::LEFT_TOP, &text);
 }

@@ -3,7 +3,9 @@
 use egui::{Align2, Rect, Vec2, pos2, vec2};
 
 use super::Device;
-use super::theme::{ACCENT, ALARM, COOL, MARGIN, Pen, QUIET, SHADOW, TEXT, figures, words};
+use super::theme::{
+    ACCENT, ALARM, COOL, MARGIN, PADDING, Pen, QUIET, SHADOW, TEXT, figures, words,
+};
 use crate::base::{Look, smoothstep};
 use crate::content::Slot;
 use crate::scene::Moment;
@@ -26,7 +28,7 @@ pub fn draw(pen: &Pen, moment: &Moment, device: Device) {
 }
 
 pub fn ask_for_click(pen: &Pen) {
-    pen.prompt(pen.screen.center() - vec2(0.0, 70.0), "Click", "to play");
+    pen.prompt(pen.screen.center() - vec2(0.0, 70.0), Align2::CENTER_CENTER, "Click", "to play");
 }
 
 /// Its arms stand at the edge of the spread cone.
@@ -75,7 +77,10 @@ fn ammunition(pen: &Pen, moment: &Moment) -> Option<()> {
         Some(sight) => format!("{} · {}", item.name, sight.name),
         None => item.name.clone(),
     };
-    let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN + 6.0);
+    let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN + PADDING);
+    let title_width = pen.painter.layout_no_wrap(title.clone(), words(14.0), TEXT).size().x;
+    let contents = Rect::from_min_max(corner - vec2(title_width.max(120.0), 54.0), corner);
+    pen.faded(0.7).panel(contents.expand(PADDING));
     let reserve = pen.text(
         corner - vec2(0.0, 11.0),
         Align2::RIGHT_BOTTOM,
@@ -94,21 +99,20 @@ fn ammunition(pen: &Pen, moment: &Moment) -> Option<()> {
     );
     pen.text(pos2(corner.x, count.top()), Align2::RIGHT_BOTTOM, &title, words(14.0), TEXT);
     let share = f32::from(weapon.ammo) / f32::from(gun.magazine.get());
-    pen.gauge(Rect::from_min_max(corner - vec2(120.0, 3.0), corner), share, color);
+    pen.gauge(contents.with_min_y(corner.y - 3.0), share, color);
     Some(())
 }
 
 fn glasses(pen: &Pen, moment: &Moment, device: Device) -> Option<()> {
     let (content, wardrobe) = (&moment.client.content, &moment.client.kit.wardrobe);
     let item = content.item(wardrobe.worn(Slot::Glasses)?.guid)?;
-    let at = pen.screen.left_bottom() + vec2(MARGIN + 6.0, -MARGIN - 14.0);
-    let cap = pen.key(at, Align2::LEFT_CENTER, device.pick(["N", "D-pad up"]));
+    let at = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN);
     let text = format!(
         "{} · {}",
         item.name,
         if wardrobe.vision(content).is_some() { "on" } else { "off" }
     );
-    pen.text(cap.right_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, &text, words(14.0), TEXT);
+    pen.prompt(at, Align2::LEFT_BOTTOM, device.pick(["N", "D-pad up"]), &text);
     Some(())
 }
 
@@ -119,7 +123,12 @@ fn breath(pen: &Pen, moment: &Moment, device: Device) {
         let color = if breath < 0.25 { ALARM } else { COOL };
         pen.gauge(Rect::from_center_size(at, vec2(140.0, 4.0)), breath, color);
     } else if optics.sight_zoom > 1.0 {
-        pen.faded(optics.aim_alpha * 0.9).prompt(at, device.pick(["B", "LB"]), "Hold breath");
+        pen.faded(optics.aim_alpha * 0.9).prompt(
+            at,
+            Align2::CENTER_CENTER,
+            device.pick(["B", "LB"]),
+            "Hold breath",
+        );
     }
 }
 
@@ -135,6 +144,7 @@ fn prompt(pen: &Pen, moment: &Moment, device: Device) -> Option<()> {
     };
     pen.prompt(
         pen.screen.center() + vec2(0.0, 64.0),
+        Align2::CENTER_CENTER,
         device.pick(["F", "Y"]),
         &format!("{verb}: {}", item.name),
     );

@@ -68,6 +68,14 @@ impl Pen {
         self.painter.rect_filled(rect, 6, PANEL);
     }
 
+    /// A line of text on a panel of its own.
+    pub fn label(&self, at: Pos2, anchor: Align2, text: &str) {
+        let size = self.painter.layout_no_wrap(text.to_owned(), words(14.0), TEXT).size();
+        let rect = anchor.anchor_size(at, size + vec2(2.0 * PADDING, PADDING));
+        self.panel(rect);
+        self.text(rect.center(), Align2::CENTER_CENTER, text, words(14.0), TEXT);
+    }
+
     /// The name of a key, on a cap.
     pub fn key(&self, at: Pos2, anchor: Align2, name: &str) -> Rect {
         let galley = self.painter.layout_no_wrap(name.to_owned(), figures(11.0), ACCENT);
@@ -83,15 +91,16 @@ impl Pen {
         rect
     }
 
-    /// A key and what it does, on a panel centred on `at`.
-    pub fn prompt(&self, at: Pos2, key: &str, text: &str) {
+    /// A key and what it does, on a panel.
+    pub fn prompt(&self, at: Pos2, anchor: Align2, key: &str, text: &str) {
         let width = |text: &str, font: FontId| {
             self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
         };
         let contents =
             (width(key, figures(11.0)) + 10.0).max(18.0) + 8.0 + width(text, words(15.0));
-        self.panel(Rect::from_center_size(at, vec2(contents + 2.0 * PADDING, 31.0)));
-        let cap = self.key(at - vec2(contents / 2.0, 0.0), Align2::LEFT_CENTER, key);
+        let rect = anchor.anchor_size(at, vec2(contents + 2.0 * PADDING, 31.0));
+        self.panel(rect);
+        let cap = self.key(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, key);
         self.text(
             cap.right_center() + vec2(8.0, 0.0),
             Align2::LEFT_CENTER,
