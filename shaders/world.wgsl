@@ -75,6 +75,7 @@ fn vertex(vertex: Vertex, instance: Instance) -> Surface {
     let material = vertex.material_and_gloss.x;
 
     var lit = daylight(albedo, normal, ray, vertex);
+    lit.ambient += view.body_light * instance.half_tint_and_heat.a * (0.45 + 0.55 * saturate(dot(normal, -ray)));
     var lights = instance.lights;
     if view.shows_heat > 0.0 {
         lit = heat(albedo, normal, ray, vertex, instance.half_tint_and_heat.a);

@@ -35,6 +35,7 @@ struct View {
     sky_light: vec3f,
     shows_heat: f32,
     ground_light: vec3f,
+    body_light: f32,
     zenith: vec3f,
     horizon: vec3f,
     sun_glow: vec3f,

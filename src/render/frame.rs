@@ -44,6 +44,8 @@ pub struct Lighting {
     pub key_light: Vec3,
     pub sky_light: Vec3,
     pub ground_light: Vec3,
+    /// Added to surfaces, as far as they are warm.
+    pub body_light: f32,
     pub zenith: Vec3,
     pub horizon: Vec3,
     /// Added to the sky around the sun.

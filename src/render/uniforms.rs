@@ -25,7 +25,7 @@ pub struct ViewUniform {
     key_direction_and_fog: Vec4,
     key_light_and_night: Vec4,
     sky_light_and_heat: Vec4,
-    ground_light: Vec4,
+    ground_and_body_light: Vec4,
     zenith: Vec4,
     horizon: Vec4,
     sun_glow: Vec4,
@@ -84,7 +84,7 @@ impl ViewUniform {
         self.key_direction_and_fog = lighting.key_direction.extend(lighting.fog_density);
         self.key_light_and_night = lighting.key_light.extend(lighting.night);
         self.sky_light_and_heat = lighting.sky_light.extend(f32::from(lighting.shows_heat));
-        self.ground_light = lighting.ground_light.extend(0.0);
+        self.ground_and_body_light = lighting.ground_light.extend(lighting.body_light);
         self.zenith = lighting.zenith.extend(0.0);
         self.horizon = lighting.horizon.extend(0.0);
         self.sun_glow = lighting.sun_glow.extend(0.0);

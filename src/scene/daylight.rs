@@ -110,6 +110,7 @@ pub fn at(time: TimeOfDay) -> Lighting {
         moon_direction: moon,
         fog_density: from.fog_density.lerp(to.fog_density, blend),
         night: smoothstep(0.08, -0.14, sun.y),
+        body_light: 0.0,
         shows_heat: false,
     }
 }

@@ -23,7 +23,7 @@ const OPEN_SIGHT_RELIEF: f32 = 0.125;
 /// How far the gun drops, in metres, to leave the screen to an overlay scope.
 const OVERLAY_DROP: f32 = 0.5;
 
-const HAND_HEAT: f32 = 0.6;
+const HAND_HEAT: f32 = 0.3;
 const SHELL_SECONDS: f32 = 0.45;
 const SHELL_VELOCITY: Vec3 = Vec3::new(1.3, 0.9, 0.1);
 const BOLT_SECONDS: f32 = 0.09;

@@ -11,6 +11,8 @@ const SKY_INFRARED: f32 = 0.022;
 const GROUND_INFRARED: f32 = 0.012;
 /// From the moon's side, which gives shapes their form.
 const KEY_INFRARED: f32 = 0.05;
+/// Skin and dyed cloth are pale in the near infrared, whatever their colour.
+const BODY_INFRARED: f32 = 0.04;
 const HAZE_INFRARED: f32 = 0.002;
 /// The density, for each metre, at a vision's fog of 1.
 const THICKEST_FOG: f32 = 0.006;
@@ -25,6 +27,7 @@ pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
             key_light: daylight.key_light + KEY_INFRARED,
             sky_light: daylight.sky_light + SKY_INFRARED,
             ground_light: daylight.ground_light + GROUND_INFRARED,
+            body_light: BODY_INFRARED,
             zenith: daylight.zenith + HAZE_INFRARED / 2.0,
             horizon: daylight.horizon + HAZE_INFRARED,
             fog_density: fog_density.max(daylight.fog_density),

@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde_json::json;
 
-use crate::harness::{number, rifle_with, run, vector};
+use crate::harness::{number, rifle_with, run, share_changed, vector};
 
 #[test]
 fn a_run_starts_at_the_origin_facing_north_with_empty_hands_on_high() {
@@ -124,15 +124,15 @@ fn putting_a_gun_away_in_the_middle_of_a_reload_loses_no_round() {
 
 #[test]
 fn a_shot_lights_its_surroundings_for_a_moment() {
-    use crate::harness::share_changed;
-    let script = "give carbine\nequip carbine\nhud off\ntime 23:00\nteleport 0 0 -150\nlook 0 100\nwait 1\n\
-        screenshot before.png\ntap fire\nscreenshot flash.png\nwait 3\nlook 0 100\nwait 1\nscreenshot after.png";
-    let outcome = run(&["--size", "320x180", "--tier", "low"], script);
-    let changed = |name| share_changed(&outcome.picture("before"), &outcome.picture(name), 20);
-    assert!(
-        changed("flash") > 0.1 && changed("after") < 0.002,
-        "{} {}",
-        changed("flash"),
-        changed("after")
-    );
+    let pictures = |trigger: &str| {
+        let script = format!(
+            "give carbine\nequip carbine\nhud off\ntime 23:00\nteleport 0 0 -150\nlook 0 100\nwait 1\n\
+             tap {trigger}\nscreenshot flash.png\nwait 3\nlook 0 100\nwait 1\nscreenshot after.png"
+        );
+        run(&["--size", "320x180", "--tier", "low"], &script)
+    };
+    let (fired, quiet) = (pictures("fire"), pictures("use"));
+    let [flash, after] = ["flash", "after"]
+        .map(|name| share_changed(&quiet.picture(name), &fired.picture(name), 20));
+    assert!(flash > 0.1 && after < 0.002, "{flash} {after}");
 }

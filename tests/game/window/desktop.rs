@@ -1,6 +1,7 @@
 //! A private X server with a window manager, and the game running in a real window on it.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -42,6 +43,7 @@ pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 /// Fields drop in order, so the game goes before its display.
 pub struct Desktop {
     game: Process,
+    rival: Option<Process>,
     _manager: Process,
     _server: Process,
     display: String,
@@ -56,6 +58,14 @@ fn xdotool(display: &str, arguments: &str) -> Option<String> {
         Command::new("xdotool").env("DISPLAY", display).args(arguments.split(' ')).output();
     let output = output.expect("xdotool is missing; `scripts/test --all` installs it");
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn on_display(display: &str, dir: &Path) -> Command {
+    let mut command = nightglass(dir);
+    command.args(["play", "--data-dir", "."]).env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
+    // An empty ALSA configuration has no devices, so the tests are silent on any machine.
+    command.env("ALSA_CONFIG_PATH", "/dev/null");
+    command
 }
 
 impl Desktop {
@@ -77,13 +87,8 @@ impl Desktop {
         wait_until("the window manager is up", || xdotool(&display, "get_num_desktops"));
 
         let dir = tempfile::tempdir().unwrap();
-        let mut command = nightglass(dir.path());
-        command.args(["play", "--script", "-", "--data-dir", ".", "--size", "320x200"]).args(flags);
-        // An empty ALSA configuration has no devices, so the tests are silent on any machine.
-        command
-            .env("DISPLAY", &display)
-            .env_remove("WAYLAND_DISPLAY")
-            .env("ALSA_CONFIG_PATH", "/dev/null");
+        let mut command = on_display(&display, dir.path());
+        command.args(["--script", "-", "--size", "320x200"]).args(flags);
         let errors = std::fs::File::create(dir.path().join("errors.txt")).unwrap();
         let mut game = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors));
         let (sender, printed) = channel();
@@ -95,8 +100,16 @@ impl Desktop {
         let window = wait_until("the window is up", || {
             xdotool(&display, "search --onlyvisible --name ^Nightglass$")
         });
-        let mut desktop =
-            Self { game, _manager: manager, _server: server, display, printed, window, dir };
+        let mut desktop = Self {
+            game,
+            rival: None,
+            _manager: manager,
+            _server: server,
+            display,
+            printed,
+            window,
+            dir,
+        };
         desktop.activate();
         desktop
     }
@@ -110,6 +123,12 @@ impl Desktop {
     pub fn activate(&mut self) {
         self.input(&format!("windowactivate --sync {}", self.window));
         self.ask("wait 0.5\nstate");
+    }
+
+    /// Opens another window, which takes the focus.
+    pub fn open_rival(&mut self) {
+        let mut command = on_display(&self.display, self.dir.path());
+        self.rival = Some(start(command.args(["--size", "16x16"]).stderr(Stdio::null())));
     }
 
     /// Runs console lines, the last of which prints JSON.

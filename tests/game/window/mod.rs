@@ -62,13 +62,14 @@ fn the_window_survives_resizing_minimising_and_losing_focus_with_no_key_stuck() 
         });
     }
 
-    let root_window = desktop.input("search --maxdepth 0 --name .*");
-    for leave in [format!("windowfocus {root_window}"), format!("windowminimize --sync {window}")] {
+    let minimise =
+        |desktop: &mut Desktop| drop(desktop.input(&format!("windowminimize --sync {window}")));
+    for leave in [&minimise as &dyn Fn(&mut Desktop), &Desktop::open_rival] {
         desktop.input("keydown s keydown c");
         desktop.state_when("the player creeps", |state| {
             speed(state) > 1.0 && state["player"]["stance"] == "crouch"
         });
-        desktop.input(&leave);
+        leave(&mut desktop);
         let away = desktop.state_when("all is let go", |state| {
             speed(state) == 0.0 && state["player"]["stance"] == "stand"
         });
@@ -82,7 +83,7 @@ fn the_window_survives_resizing_minimising_and_losing_focus_with_no_key_stuck() 
         desktop.activate();
         desktop.input("mousemove_relative 100 0");
         let back = desktop.ask("wait 0.5\nstate");
-        assert_eq!((speed(&back), angles(&back).0), (0.0, angles(&away).0 + 10.0), "after {leave}");
+        assert_eq!((speed(&back), angles(&back).0), (0.0, angles(&away).0 + 10.0));
     }
     desktop.input("key alt+F4");
     assert_eq!(desktop.exit_code(), Some(0), "{}", desktop.errors());
