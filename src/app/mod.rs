@@ -6,6 +6,8 @@ mod game;
 mod launch;
 mod output;
 #[cfg(feature = "client")]
+mod picture;
+#[cfg(feature = "client")]
 pub mod profiling;
 mod runner;
 mod script;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::session::Session;
-use super::{Launch, note};
+use super::{Launch, note, picture};
 use crate::audio::Speaker;
 use crate::base::Folder;
 use crate::console::{Panel, ScreenCommand};
@@ -153,12 +153,7 @@ impl Stage {
         self.draw_off_screen(session, 1.0)?;
         let (canvas, renderer) =
             self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
-        let picture = canvas.read(renderer)?;
-        let save = || -> Result<()> {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            Ok(picture.save_with_format(path, image::ImageFormat::Png)?)
-        };
-        save().with_context(|| format!("cannot write {}", path.display()))
+        picture::save(&canvas.read(renderer)?, path)
     }
 
     /// Draws a frame, waits for the GPU, and returns what the frame cost.

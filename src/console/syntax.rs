@@ -35,7 +35,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("hud", "on|off", "shows the HUD, the crosshair and reticles"),
     syntax("guide", "on|off", "shows the guide to the keys"),
     syntax("profiler", "on|off", "shows the frame-time graph and each pass's cost"),
-    syntax("screenshot", "FILE", "saves a PNG"),
+    syntax("screenshot", "FILE", "saves a PNG, or a JPEG if it ends in .jpg"),
     syntax("state", "", "prints the player and the view as JSON"),
     syntax("passes", "", "draws a frame and prints its passes as JSON"),
     syntax("help", "", "lists the commands"),
