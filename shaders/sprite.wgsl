@@ -6,10 +6,13 @@ const PUFF = 1u;
 const FLASH = 2u;
 const STREAK = 3u;
 const STAIN = 4u;
+const BEAM = 5u;
+// A beam is this share of its radius wide where it starts.
+const BEAM_START = 0.04;
 
 struct Sprite {
     @location(0) position_and_radius: vec4f,
-    // A flash's angle, a streak's tail or a stain's normal; and then the heat.
+    // A flash's angle, a streak's or a beam's end, or a stain's normal; and then the heat.
     @location(1) detail_and_heat: vec4f,
     @location(2) color: vec4f,
     @location(3) shape: u32,
@@ -34,6 +37,11 @@ fn corner_position(sprite: Sprite, point: vec2f) -> vec3f {
         let width = max(radius, length(end) * view.pixel * 1.2);
         return end + normalize(cross(tail, center) + view.right * 1e-6) * width * point.y;
     }
+    if sprite.shape == BEAM {
+        let far = detail - view.anchor;
+        let width = radius * select(1.0, BEAM_START, point.x > 0.0);
+        return select(far, center, point.x > 0.0) + normalize(cross(far, center) + view.right * 1e-6) * width * point.y;
+    }
     if sprite.shape == STAIN {
         let across = normalize(cross(detail, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(detail.y) > 0.9)));
         return center + (across * point.x + cross(detail, across) * point.y) * radius;
@@ -54,7 +62,9 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
     color *= transmittance(position);
-    return Corner(view.clip_from_eye * vec4f(position, 1.0), point, color, sprite.shape);
+    // A beam is a trapezium, so its Y must follow its width to be interpolated evenly.
+    let narrowing = select(1.0, BEAM_START, sprite.shape == BEAM && point.x > 0.0);
+    return Corner(view.clip_from_eye * vec4f(position, 1.0), point * vec2f(1.0, narrowing), color, sprite.shape);
 }
 
 fn coverage(shape: u32, point: vec2f) -> f32 {
@@ -71,6 +81,11 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
         case STREAK: {
             let along = point.x * 0.5 + 0.5;
             return along * along * (1.0 - point.y * point.y);
+        }
+        case BEAM: {
+            let near = point.x * 0.5 + 0.5;
+            let across = point.y / mix(1.0, BEAM_START, near);
+            return near * near * near * saturate(1.0 - across * across);
         }
         case STAIN: {
             return smoothstep(0.0, 0.6, inward);

@@ -1,14 +1,12 @@
 // From light to the screen's gamma-encoded colour.
 #import screen
+#import film
+
+// Whether `second_picture` is the bloom.
+override HAS_BLOOM: bool = false;
 
 // No pure black: the darkest that anything gets, as light.
 const FLOOR = vec3f(0.0012, 0.0015, 0.0022);
-
-// A film-like curve for each channel: a short toe, and a long shoulder that never clips.
-fn filmic(light: vec3f) -> vec3f {
-    let squared = light * light;
-    return (squared + 0.035 * light) / (squared * 0.985 + 0.58 * light + 0.085);
-}
 
 fn encode(light: vec3f) -> vec3f {
     return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light < vec3f(0.0031308));
@@ -16,7 +14,11 @@ fn encode(light: vec3f) -> vec3f {
 
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
-    let color = encode(saturate(filmic(pixel_at(screen).rgb) + FLOOR));
+    var light = pixel_at(screen).rgb;
+    if HAS_BLOOM {
+        light += textureSampleLevel(second_picture, smooth_sampler, screen.uv, 0.0).rgb;
+    }
+    let color = encode(saturate(filmic(light) + FLOOR));
     // Under one step of dither hides the bands in the sky.
     let dither = (fract(dot(floor(screen.pixel.xy), vec2f(0.75, 0.5))) - 0.375) / 255.0;
     return vec4f(color + dither, 1.0);

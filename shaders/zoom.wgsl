@@ -7,7 +7,6 @@ const BLUR_TAPS = 6;
 // In lens radii.
 const BLUR_RADIUS = 0.05;
 const SURROUND_LIGHT = 0.4;
-const GOLDEN_ANGLE = 2.39996;
 
 fn blurred(screen: Screen) -> vec3f {
     let reach = BLUR_RADIUS * view.scope_strength * view.scope_radius * view.texel;

@@ -13,12 +13,12 @@ fn sky_color(direction: vec3f) -> vec3f {
 
 // Fog is worked out at a face's corners, so a long face underfoot would be fogged by its far end.
 const CLEAR_METRES = 30.0;
-// The air thins by this much along a ray straight up, so peaks and clouds stand clear of the haze.
+// The air thins by this much along a ray straight up or down, so peaks, clouds and valleys stand clear of the haze.
 const THINNING = 7.0;
 
 // The share of a surface's light that comes through the fog.
 fn transmittance(position: vec3f) -> f32 {
     let distance = length(position);
-    let density = view.fog_density / (1.0 + THINNING * max(position.y, 0.0) / (distance + 1.0));
+    let density = view.fog_density / (1.0 + THINNING * abs(position.y) / (distance + 1.0));
     return exp(-max(distance - CLEAR_METRES, 0.0) * density);
 }

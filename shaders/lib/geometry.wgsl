@@ -8,14 +8,15 @@ struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal_and_sway: vec4f,
     @location(2) color_and_exposure: vec4f,
-    @location(3) material_and_gloss: vec4u,
+    @location(3) material_gloss_and_alpha: vec4u,
 }
 
 struct Instance {
-    @location(4) position_and_scale: vec4f,
-    @location(5) rotation: vec4f,
-    @location(6) half_tint_and_heat: vec4f,
-    @location(7) lights: u32,
+    @location(4) position: vec3f,
+    @location(5) scale: vec3f,
+    @location(6) rotation: vec4f,
+    @location(7) half_tint_and_heat: vec4f,
+    @location(8) lights: u32,
 }
 
 fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
@@ -24,8 +25,8 @@ fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
 
 // Relative to the eye.
 fn place(vertex: Vertex, instance: Instance) -> vec3f {
-    let origin = instance.position_and_scale.xyz;
-    let offset = rotate(instance.rotation, vertex.position * instance.position_and_scale.w);
+    let origin = instance.position;
+    let offset = rotate(instance.rotation, vertex.position * instance.scale);
     // Gusts travel downwind, so neighbours bend one after another.
     let gust = sin(view.seconds * 1.7 - dot(origin + offset, WIND) * 0.35 + vertex.position.y * 0.4);
     return origin - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * LARGEST_SWAY);

@@ -15,13 +15,18 @@ fn largest(vector: vec3f) -> f32 {
 }
 
 fn shadow_tap(uv: vec2f, layer: i32, depth: f32) -> f32 {
-    return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, layer, depth);
+    return textureSampleCompareLevel(depth_map, shadow_sampler, uv, layer, depth);
 }
 
-// The share of the key light that reaches a point.
-fn key_visibility(position: vec3f, normal: vec3f) -> f32 {
+// From 0 well inside a cascade to 1 at its edge.
+fn fading(point: vec3f, cube: vec4f) -> f32 {
+    return smoothstep(0.85, CASCADE_EDGE, largest(abs(point - cube.xyz)) / max(cube.w, 1e-6));
+}
+
+// The share of the key light that reaches a point. It is `baked` where no map covers it.
+fn key_visibility(position: vec3f, normal: vec3f, baked: f32) -> f32 {
     if SHADOW_TAPS == 0u {
-        return 1.0;
+        return baked;
     }
     let point = (view.light_from_eye * vec4f(position, 0.0)).xyz;
     var cube = view.cascades[0];
@@ -30,6 +35,15 @@ fn key_visibility(position: vec3f, normal: vec3f) -> f32 {
         let moves_on = f32(next) < view.cascade_count && largest(abs(point - cube.xyz)) > cube.w * CASCADE_EDGE;
         cube = select(cube, view.cascades[next], moves_on);
         layer = select(layer, next, moves_on);
+    }
+    var unmapped = select(0.0, fading(point, cube), f32(layer + 1) == view.cascade_count);
+
+    let focus = view.cascades[4];
+    let off_focus = fading(point, focus);
+    if off_focus < unmapped || (off_focus == 0.0 && focus.w < cube.w) {
+        cube = focus;
+        layer = i32(view.cascade_count);
+        unmapped = off_focus;
     }
 
     let lift = (view.light_from_eye * vec4f(normal, 0.0)).xyz * (2.0 * cube.w * view.shadow_texel * NORMAL_OFFSET);
@@ -44,6 +58,5 @@ fn key_visibility(position: vec3f, normal: vec3f) -> f32 {
         lit = shadow_tap(uv + step.xx, layer, depth) + shadow_tap(uv + step.xy, layer, depth);
         lit = (lit + shadow_tap(uv + step.yx, layer, depth) + shadow_tap(uv + step.yy, layer, depth)) * 0.25;
     }
-    let is_last = f32(layer + 1) == view.cascade_count;
-    return max(lit, select(0.0, smoothstep(0.85, CASCADE_EDGE, largest(abs(within)) / cube.w), is_last));
+    return mix(lit, baked, unmapped);
 }

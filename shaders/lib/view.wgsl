@@ -61,8 +61,12 @@ struct View {
 
     @align(16) cascade_count: f32,
     shadow_texel: f32,
-    // Each centre along the light's axes, and then the half size.
-    cascades: array<vec4f, 4>,
+    // 1 if `picture` is this view's ambient occlusion.
+    reads_occlusion: f32,
+    // Each centre along the light's axes, and then the half size. The last is a scope's focus.
+    cascades: array<vec4f, 5>,
+    // The lights that reach each of the screen's columns, and then each of its rows.
+    light_bands: array<vec4u, 16>,
     lights: array<Light, 32>,
 }
 
@@ -72,10 +76,12 @@ struct View {
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var second_picture: texture_2d<f32>;
 @group(1) @binding(2) var smooth_sampler: sampler;
-@group(1) @binding(3) var shadow_map: texture_depth_2d_array;
+@group(1) @binding(3) var depth_map: texture_depth_2d_array;
 @group(1) @binding(4) var shadow_sampler: sampler_comparison;
 
+const BANDS = 32u;
 const TAU = 6.2831853;
+const GOLDEN_ANGLE = 2.39996;
 
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));

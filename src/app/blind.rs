@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-use super::Launch;
 use super::session::Session;
+use super::{Launch, Loading};
 use crate::console::ScreenCommand;
 use crate::sim::Event;
 
@@ -13,6 +13,8 @@ impl Stage {
     pub fn new(_: &Launch) -> Self {
         Self
     }
+
+    pub fn show_progress(&mut self, _: Loading) {}
 
     pub fn witness(&mut self, _: &[Event], _: &Session) {}
 

@@ -49,7 +49,7 @@ impl Game {
                 self.animate(self.blend());
                 return Ok(Flow::Continue);
             }
-            let events = self.session.tick()?;
+            let events = self.session.tick(|step| self.stage.show_progress(step))?;
             self.stage.witness(&events, &self.session);
             due -= 1;
         }

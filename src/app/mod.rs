@@ -4,9 +4,11 @@
 mod blind;
 mod game;
 mod launch;
+mod loading;
 mod output;
 #[cfg(feature = "client")]
 mod picture;
+mod places;
 #[cfg(feature = "client")]
 pub mod profiling;
 mod runner;
@@ -21,6 +23,7 @@ pub mod window;
 #[cfg(not(feature = "client"))]
 use blind::Stage;
 pub use launch::Launch;
+use loading::Loading;
 pub use output::{note, print};
 pub use runner::run;
 pub use script::Script;

@@ -1,15 +1,19 @@
-//! `nightglass profile`: sets a scene up with a script, and then times frames of it off screen.
+//! Times frames off screen. Each waits for the GPU, so that frames do not overlap.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use image::RgbImage;
 
 use super::game::{Flow, Game};
-use super::{Launch, Script, note, runner};
+use super::{Launch, Script, note, picture, runner};
 use crate::base::{TICKS_PER_SECOND, text};
 use crate::content;
-use crate::profile::{FrameSample, Run, Summary, milliseconds};
+use crate::content::import::Imported;
+use crate::profile::{Adapter, FrameSample, Run, Summary, milliseconds};
+use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer};
+use crate::scene::Showcase;
 use crate::settings::Tier;
 
 const SCENARIO_DIR: &str = "scripts/scenarios";
@@ -23,6 +27,7 @@ const FPS: f64 = TICKS_PER_SECOND as f64;
 pub enum Subject {
     Scenario(String),
     Script(PathBuf),
+    Scene(PathBuf),
 }
 
 pub struct Plan {
@@ -31,6 +36,23 @@ pub struct Plan {
     pub tiers: Vec<Option<Tier>>,
     pub frames: usize,
     pub repeats: usize,
+    /// The folder for the summary and a picture of each run.
+    pub out: Option<PathBuf>,
+}
+
+/// A subject that has been read.
+enum Source {
+    Script(String),
+    Scene(Imported),
+}
+
+/// What is being timed.
+trait Timed {
+    /// Draws the frame that is `progress` of the way through the run.
+    fn frame(&mut self, progress: f32) -> Result<FrameSample>;
+    /// What was last drawn.
+    fn picture(&mut self) -> Result<RgbImage>;
+    fn renderer(&mut self) -> Result<&Renderer>;
 }
 
 pub fn scenarios() -> Vec<String> {
@@ -38,16 +60,20 @@ pub fn scenarios() -> Vec<String> {
 }
 
 impl Subject {
-    /// Its name, and its script's text.
-    fn read(&self, launch: &Launch) -> Result<(String, String)> {
+    fn read(&self, launch: &Launch) -> Result<(String, Source)> {
+        let name = |path: &Path| path.display().to_string();
         Ok(match self {
-            Self::Scenario(name) => {
-                (name.clone(), launch.assets().read(&format!("{SCENARIO_DIR}/{name}.txt"))?)
-            }
+            Self::Scenario(name) => (
+                name.clone(),
+                Source::Script(launch.assets().read(&format!("{SCENARIO_DIR}/{name}.txt"))?),
+            ),
             Self::Script(path) if path.as_os_str() == "-" => {
-                ("-".to_owned(), std::io::read_to_string(std::io::stdin())?)
+                (name(path), Source::Script(std::io::read_to_string(std::io::stdin())?))
             }
-            Self::Script(path) => (path.display().to_string(), text::read(path)?),
+            Self::Script(path) => (name(path), Source::Script(text::read(path)?)),
+            Self::Scene(path) => {
+                (name(path), Source::Scene(Imported::read(path).with_context(|| name(path))?))
+            }
         })
     }
 }
@@ -57,37 +83,112 @@ pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
         plan.subjects.iter().map(|subject| subject.read(launch)).collect::<Result<Vec<_>>>()?;
     let (mut adapter, mut runs) = (None, Vec::new());
     // Repeats are outermost, so that a slow spell of the machine falls on every run alike.
-    for (name, script) in (0..plan.repeats).flat_map(|_| &subjects) {
+    for (name, source) in (0..plan.repeats).flat_map(|_| &subjects) {
         for &tier in &plan.tiers {
-            let mut game = runner::start(&Launch { tier, ..launch.clone() })?;
-            // Standard output is for the results alone.
-            runner::play_through(&mut game, Script::of_text(name, script), FPS, |text| {
-                note(text);
-                Ok(())
-            })?;
-            runs.push(time(&mut game, name, plan.frames)?);
-            adapter = Some(game.stage.renderer(&game.session)?.gpu.describe());
+            let launch = Launch { tier, ..launch.clone() };
+            let (run, used) = match source {
+                Source::Script(script) => {
+                    time(&mut played(&launch, name, script)?, name, launch.size, plan)?
+                }
+                Source::Scene(file) => {
+                    time(&mut Turntable::new(&launch, file)?, name, launch.size, plan)?
+                }
+            };
+            runs.push(run);
+            adapter = Some(used);
         }
     }
-    Ok(Summary { adapter: adapter.context("there was nothing to profile")?, runs })
+    let summary = Summary { adapter: adapter.context("there was nothing to profile")?, runs };
+    if let Some(path) = plan.out.as_ref().map(|out| out.join("summary.json")) {
+        std::fs::write(&path, serde_json::to_string_pretty(&summary)?)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(summary)
 }
 
-fn time(game: &mut Game, name: &str, frames: usize) -> Result<Run> {
-    let tier = game.session.settings.graphics.tier.to_string();
-    note(format_args!("timing {frames} frames of {name} on {tier}"));
-    let samples = (0..WARM_UP_FRAMES + frames).map(|_| frame(game)).collect::<Result<Vec<_>>>()?;
-    let gpu_bytes = game.stage.renderer(&game.session)?.gpu_bytes();
-    Ok(Run::of(name, &tier, game.stage.size, gpu_bytes, &samples[WARM_UP_FRAMES..]))
+fn time(timed: &mut impl Timed, name: &str, size: [u32; 2], plan: &Plan) -> Result<(Run, Adapter)> {
+    let tier = timed.renderer()?.graphics().tier.to_string();
+    note(format_args!("timing {} frames of {name} on {tier}", plan.frames));
+    (0..WARM_UP_FRAMES).try_for_each(|_| timed.frame(0.0).map(drop))?;
+    if let Some(out) = &plan.out {
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        picture::save(&timed.picture()?, &out.join(format!("{stem}-{tier}.png")))?;
+    }
+    let samples = (0..plan.frames).map(|frame| timed.frame(frame as f32 / plan.frames as f32));
+    let samples = samples.collect::<Result<Vec<_>>>()?;
+    let renderer = timed.renderer()?;
+    Ok((Run::of(name, &tier, size, renderer.gpu_bytes(), &samples), renderer.gpu.describe()))
 }
 
-fn frame(game: &mut Game) -> Result<FrameSample> {
-    let started = Instant::now();
-    let _: Flow = game.frame(1.0 / FPS, |_| Ok(Flow::Continue))?;
-    let simulated_ms = milliseconds(started.elapsed());
-    let sample = game.stage.draw_off_screen(&game.session, game.blend())?;
-    Ok(FrameSample {
-        frame_ms: milliseconds(started.elapsed()),
-        cpu_ms: simulated_ms + sample.cpu_ms,
-        ..sample
-    })
+fn played(launch: &Launch, name: &str, script: &str) -> Result<Game> {
+    let mut game = runner::start(launch)?;
+    // Standard output is for the results alone.
+    runner::play_through(&mut game, Script::of_text(name, script), FPS, |text| {
+        note(text);
+        Ok(())
+    })?;
+    Ok(game)
+}
+
+impl Timed for Game {
+    /// A flight is stretched over the run, so that it shows the same places at any length.
+    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
+        let (started, flight) = (Instant::now(), self.session.flight.take());
+        let _: Flow = Game::frame(self, 1.0 / FPS, |_| Ok(Flow::Continue))?;
+        self.session.flight = flight.map(|flight| flight.at(progress));
+        let simulated_ms = milliseconds(started.elapsed());
+        let sample = self.stage.draw_off_screen(&self.session, self.blend())?;
+        Ok(FrameSample {
+            frame_ms: milliseconds(started.elapsed()),
+            cpu_ms: simulated_ms + sample.cpu_ms,
+            ..sample
+        })
+    }
+
+    fn picture(&mut self) -> Result<RgbImage> {
+        self.stage.last_picture()
+    }
+
+    fn renderer(&mut self) -> Result<&Renderer> {
+        Ok(self.stage.renderer(&self.session)?)
+    }
+}
+
+/// A glTF file alone, with a camera that makes one full turn.
+struct Turntable {
+    showcase: Showcase,
+    renderer: Renderer,
+    canvas: Canvas,
+}
+
+impl Turntable {
+    fn new(launch: &Launch, file: &Imported) -> Result<Self> {
+        let (graphics, shaders) = (
+            launch.settings(runner::DEFAULT_TIER)?.graphics,
+            launch.folder("shaders", BUILT_IN_SHADERS),
+        );
+        let mut renderer =
+            Renderer::new(Gpu::headless(launch.adapter.as_deref())?, None, graphics, shaders)?;
+        let (showcase, scenery) = Showcase::new(file);
+        renderer.load(&scenery)?;
+        Ok(Self { showcase, canvas: Canvas::new(&renderer, renderer.fit(launch.size)), renderer })
+    }
+}
+
+impl Timed for Turntable {
+    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
+        let started = Instant::now();
+        let sample = self
+            .canvas
+            .draw(&mut self.renderer, &mut self.showcase.frame(self.canvas.size(), progress))?;
+        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+    }
+
+    fn picture(&mut self) -> Result<RgbImage> {
+        self.canvas.read(&self.renderer)
+    }
+
+    fn renderer(&mut self) -> Result<&Renderer> {
+        Ok(&self.renderer)
+    }
 }

@@ -16,9 +16,11 @@ pub fn run(launch: &Launch, script: Script, fps: f64) -> Result<()> {
 }
 
 pub(super) fn start(launch: &Launch) -> Result<Game> {
-    let session =
-        Session::solo(launch.content()?, launch.mode, launch.seed, launch.settings(DEFAULT_TIER)?)?;
-    Ok(Game::new(session, Stage::new(launch)))
+    let (settings, mut stage) = (launch.settings(DEFAULT_TIER)?, Stage::new(launch));
+    let session = Session::solo(launch.content()?, launch.mode, launch.seed, settings, |step| {
+        stage.show_progress(step)
+    })?;
+    Ok(Game::new(session, stage))
 }
 
 /// Runs frames until `script` ends, and hands what it prints to `output`.

@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::game::Game;
 use super::session::Session;
-use super::state;
+use super::{Loading, places, state};
 use crate::base::{Tick, text};
 use crate::client::Ticket;
-use crate::console::{self, Command, ControlCommand, GearCommand, RULE_PREFIX};
+use crate::console::{self, Command, ControlCommand, GearCommand, RULE_PREFIX, WorldCommand};
 use crate::input::{Action, Source};
 use crate::net::Request;
 
@@ -145,7 +145,10 @@ impl Script {
     fn execute(&mut self, command: Command, line: &str, game: &mut Game) -> Result<Option<Output>> {
         let session = &mut game.session;
         match command {
-            Command::World(_) => {
+            Command::World(command) => {
+                if let WorldCommand::Mode(_) = command {
+                    game.stage.show_progress(Loading::Land);
+                }
                 self.wait =
                     Some(Wait::Answer(session.client.request(Request::Admin(line.to_owned()))?))
             }
@@ -163,6 +166,10 @@ impl Script {
                 return Ok(Some(Output::Changed(key)));
             }
             Command::Get { key } => return Ok(Some(Output::Text(get(&key, session)?))),
+            Command::Fly { seconds } => session.fly(seconds)?,
+            Command::Places => {
+                return Ok(Some(Output::Text(places::json(&session.client.space.layout)?)));
+            }
             Command::Help => return Ok(Some(Output::Text(console::help()))),
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
             Command::State => {
@@ -209,7 +216,7 @@ fn control(command: &ControlCommand, session: &mut Session) -> Result<Option<Wai
 fn get(key: &str, session: &Session) -> Result<String> {
     // Written straight to text, since a JSON value would widen 0.1 to 0.10000000149.
     let value = match key.starts_with(RULE_PREFIX) {
-        true => serde_json::to_string(&session.client.rules().get(key)?)?,
+        true => session.client.rules().get(key)?,
         false => serde_json::to_string(&session.settings.get(key)?)?,
     };
     Ok(format!(r#"{{"key":{},"value":{value}}}"#, json!(key)))

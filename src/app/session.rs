@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::Vec2;
 
-use crate::base::{Look, PlayerId, TICKS_PER_SECOND, Turn};
-use crate::camera::{FirstPerson, Optics, Perspective, look_scale};
+use super::Loading;
+use crate::base::{PlayerId, TICKS_PER_SECOND, Turn};
+use crate::camera::{FirstPerson, Flight, Optics, Perspective, look_scale};
 use crate::client::Client;
 use crate::content::Content;
 use crate::input::Controls;
@@ -24,33 +25,59 @@ pub struct Session {
     pub controls: Controls,
     pub settings: Settings,
     pub camera: FirstPerson,
+    /// Takes the camera away from the player while it lasts.
+    pub flight: Option<Flight>,
 }
 
 impl Session {
-    pub fn solo(content: Arc<Content>, mode: Mode, seed: u64, settings: Settings) -> Result<Self> {
+    pub fn solo(
+        content: Arc<Content>,
+        mode: Mode,
+        seed: u64,
+        settings: Settings,
+        mut progress: impl FnMut(Loading),
+    ) -> Result<Self> {
+        progress(Loading::Land);
         let mut server = Server::new(content.clone(), mode, seed)?;
         let (client_end, server_end) = loopback();
         server.connect(server_end, SOLO_PLAYER, Role::Admin)?;
+        progress(Loading::Joining);
         let client = Client::join(client_end, content)?;
+        let mut controls = Controls::default();
+        controls.hand = client.pawn().look();
         Ok(Self {
             server,
             client,
-            controls: Controls::default(),
+            controls,
             settings,
             camera: FirstPerson::default(),
+            flight: None,
         })
     }
 
-    /// Runs one fixed step, and returns what happened in it.
-    pub fn tick(&mut self) -> Result<Vec<Event>> {
-        let round = self.client.round;
+    /// Runs one fixed step, and returns what happened in it. `progress` hears of it if a map loads.
+    pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<Vec<Event>> {
         self.client.act(self.controls.command(self.client.pawn()))?;
         self.server.tick();
-        self.client.receive()?;
-        if self.client.round != round {
-            self.controls.hand = Look::NORTH;
+        let restarts = self.server.round() != self.client.round;
+        if restarts {
+            progress(Loading::Joining);
         }
+        self.client.receive()?;
+        if restarts {
+            self.controls.hand = self.client.pawn().look();
+        }
+        self.flight = self.flight.take().filter(|_| !restarts).and_then(Flight::ticked);
         Ok(self.client.take_events())
+    }
+
+    pub fn fly(&mut self, seconds: f32) -> Result<()> {
+        let flight = || {
+            Flight::over(&self.client.space.layout, seconds)
+                .context("this map has no route to fly; `mode survival` has")
+        };
+        self.flight = (seconds > 0.0).then(flight).transpose()?;
+        Ok(())
     }
 
     pub fn move_mouse(&mut self, counts: Vec2) {
@@ -75,13 +102,18 @@ impl Session {
     /// The eye is interpolated between ticks, but the hand's angles are always the newest.
     pub fn perspective(&self, blend: f32) -> Perspective {
         let (client, stride) = (&self.client, self.client.stride(blend));
-        let look = client.pawn().look_with(self.controls.hand) + stride.drift;
+        let (eye, look) = match &self.flight {
+            Some(flight) => flight.view(&client.space.layout, blend),
+            None => (stride.eye, client.pawn().look_with(self.controls.hand) + stride.drift),
+        };
+        let aim_alpha = if self.flight.is_some() { 0.0 } else { stride.aim_alpha };
         let mode =
             Optics::allowed_mode(self.settings.graphics.scope_mode, client.rules().scope_overlay);
         Perspective {
-            viewpoint: self.camera.viewpoint(stride.eye, look, &self.settings.camera),
+            viewpoint: self.camera.viewpoint(eye, look, &self.settings.camera),
             look,
-            optics: Optics::of(&client.content, client.pawn(), &client.kit, stride.aim_alpha, mode),
+            optics: Optics::of(&client.content, client.pawn(), &client.kit, aim_alpha, mode),
+            is_own_eyes: self.flight.is_none(),
         }
     }
 }

@@ -1,20 +1,22 @@
 //! All that shows a session: scene, interface, sound and renderer. The GPU is opened only when a
 //! picture is first needed.
 
+use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use image::RgbImage;
 
 use super::session::Session;
-use super::{Launch, note, picture};
+use super::{Launch, Loading, note, picture};
 use crate::audio::Speaker;
 use crate::base::Folder;
 use crate::console::{Panel, ScreenCommand};
 use crate::content::Content;
 use crate::profile::{FrameSample, PassSample, milliseconds};
-use crate::render::{BUILT_IN_SHADERS, Canvas, Frame, Gpu, Overlay, Renderer, Size};
+use crate::render::{BUILT_IN_SHADERS, Canvas, Frame, Gpu, Overlay, Renderer, Size, Surface};
 use crate::scene::{Catalog, Moment, Scene};
 use crate::sim::Event;
 use crate::ui::{self, Ui};
@@ -37,8 +39,8 @@ pub struct Stage {
     /// Newer models than the session's, in development.
     reloaded: Option<Arc<Content>>,
     canvas: Option<Canvas>,
-    /// A window feeds the profiler every frame. Off screen there are only the frames that are asked for.
-    has_window: bool,
+    /// The window's, if there is one.
+    surface: Option<Surface>,
 }
 
 fn moment(session: &Session, blend: f32) -> Moment<'_> {
@@ -70,14 +72,40 @@ impl Stage {
             catalog: None,
             reloaded: None,
             canvas: None,
-            has_window: false,
+            surface: None,
         }
     }
 
     /// Draws with a renderer that was opened for a window.
-    pub fn adopt(&mut self, renderer: Renderer) {
+    pub fn adopt(&mut self, renderer: Renderer, surface: Surface) {
         self.ui.profiler.adapter = renderer.gpu.describe().name;
-        (self.renderer, self.has_window) = (Some(renderer), true);
+        (self.renderer, self.surface) = (Some(renderer), Some(surface));
+    }
+
+    /// In the window, or else on a terminal.
+    pub fn show_progress(&mut self, step: Loading) {
+        let ((text, share), input) = (step.describe(), self.synthetic_input(None));
+        let Some((renderer, surface)) = self.renderer.as_mut().zip(self.surface.as_mut()) else {
+            if std::io::stderr().is_terminal() {
+                note(format_args!("{:3.0}% {text}", share * 100.0));
+            }
+            return;
+        };
+        let overlay = overlay(&self.egui, input, |context| ui::draw_loading(context, text, share));
+        let mut frame =
+            Frame { size: renderer.fit(self.size), is_blank: true, overlay, ..Frame::default() };
+        // A device that has failed will say so again at the next real frame.
+        surface.show(renderer, &mut frame).ok();
+    }
+
+    /// Shows the frame that `compose` built, and gives the profiler the frames that have finished.
+    pub fn present(&mut self) -> Result<()> {
+        let (renderer, surface) =
+            self.renderer.as_mut().zip(self.surface.as_mut()).context("there is no window")?;
+        surface.show(renderer, &mut self.frame)?;
+        std::iter::from_fn(|| renderer.take_sample())
+            .for_each(|sample| self.ui.profiler.record(sample));
+        Ok(())
     }
 
     pub fn renderer(&mut self, session: &Session) -> Result<&mut Renderer> {
@@ -129,20 +157,22 @@ impl Stage {
         #[derive(serde::Serialize)]
         struct Passes {
             passes: Vec<PassSample>,
+            pipelines_made: u32,
         }
         match command {
             ScreenCommand::Show(panel, on) => self.ui.show(*panel, *on),
             ScreenCommand::Screenshot(path) => self.screenshot(Path::new(path), session)?,
             ScreenCommand::Passes => {
                 let passes = self.draw_off_screen(session, 1.0)?.passes;
-                return Ok(Some(serde_json::to_string(&Passes { passes })?));
+                let pipelines_made = self.renderer(session)?.pipelines_made;
+                return Ok(Some(serde_json::to_string(&Passes { passes, pipelines_made })?));
             }
         }
         Ok(None)
     }
 
     pub fn screenshot(&mut self, path: &Path, session: &Session) -> Result<()> {
-        if self.ui.shows(Panel::Profiler) && !self.has_window {
+        if self.ui.shows(Panel::Profiler) && self.surface.is_none() {
             // The first frame pays for compiling shaders, and is left out.
             self.draw_off_screen(session, 1.0)?;
             for _ in 0..PROFILED_FRAMES {
@@ -151,35 +181,38 @@ impl Stage {
             }
         }
         self.draw_off_screen(session, 1.0)?;
+        picture::save(&self.last_picture()?, path)
+    }
+
+    /// What was last drawn off screen.
+    pub fn last_picture(&self) -> Result<RgbImage> {
         let (canvas, renderer) =
             self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
-        picture::save(&canvas.read(renderer)?, path)
+        canvas.read(renderer)
     }
 
     /// Draws a frame, waits for the GPU, and returns what the frame cost.
     pub fn draw_off_screen(&mut self, session: &Session, blend: f32) -> Result<FrameSample> {
         self.make_ready(session)?;
         let (started, canvas) = (Instant::now(), self.canvas.take());
-        let (renderer, frame) = self.compose(session, blend, self.synthetic_input(session))?;
+        let (renderer, frame) =
+            self.compose(session, blend, self.synthetic_input(Some(session.seconds(1.0))))?;
         let canvas = canvas
             .filter(|canvas| canvas.size() == frame.size)
             .unwrap_or_else(|| Canvas::new(renderer, frame.size));
-        canvas.draw(renderer, frame)?;
-        let sample = std::iter::from_fn(|| renderer.take_sample())
-            .last()
-            .context("the frame was never timed")?;
+        let sample = canvas.draw(renderer, frame)?;
         self.canvas = Some(canvas);
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }
 
-    fn synthetic_input(&self, session: &Session) -> egui::RawInput {
+    fn synthetic_input(&self, seconds: Option<f64>) -> egui::RawInput {
         let scale = ui::scale(self.size);
         let points = egui::Vec2::from(self.size.map(|side| side as f32)) / scale;
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points)),
             ..Default::default()
         };
-        input.time = (!self.has_window).then(|| session.seconds(1.0));
+        input.time = seconds.filter(|_| self.surface.is_none());
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(scale / self.egui.zoom_factor());
         input
@@ -191,8 +224,10 @@ impl Stage {
         self.renderer(session)?.configure(session.settings.graphics)?;
         if self.catalog.as_ref().is_none_or(|(round, _)| *round != client.round) {
             let content = self.reloaded.clone().unwrap_or_else(|| client.content.clone());
+            self.show_progress(Loading::Scenery);
             let (catalog, scenery) = Catalog::new(content, &client.space.layout);
-            self.renderer(session)?.load(&scenery);
+            self.show_progress(Loading::Upload);
+            self.renderer(session)?.load(&scenery)?;
             self.catalog = Some((client.round, catalog));
         }
         Ok(())
@@ -211,13 +246,21 @@ impl Stage {
             self.renderer.as_mut().zip(self.catalog.as_ref()).context("nothing to draw with")?;
         self.scene.build(&moment, catalog, renderer.fit(self.size), &mut self.frame);
 
-        let output = self.egui.run_pass(input, |context| self.ui.draw(context, &moment));
-        self.frame.overlay = Overlay {
-            primitives: self.egui.tessellate(output.shapes, output.pixels_per_point),
-            textures: output.textures_delta,
-            pixels_per_point: output.pixels_per_point,
-        };
+        self.frame.overlay = overlay(&self.egui, input, |context| self.ui.draw(context, &moment));
         self.frame.built_in_ms = milliseconds(started.elapsed());
         Ok((renderer, &mut self.frame))
+    }
+}
+
+fn overlay(
+    egui: &egui::Context,
+    input: egui::RawInput,
+    draw: impl FnMut(&egui::Context),
+) -> Overlay {
+    let output = egui.run_pass(input, draw);
+    Overlay {
+        primitives: egui.tessellate(output.shapes, output.pixels_per_point),
+        textures: output.textures_delta,
+        pixels_per_point: output.pixels_per_point,
     }
 }

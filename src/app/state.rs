@@ -1,6 +1,6 @@
 //! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde::{Serialize, Serializer};
 use strum::VariantArray;
 
@@ -12,8 +12,9 @@ use crate::sim::ActorKind;
 #[derive(Serialize)]
 struct State<'a> {
     tick: u32,
+    mode: String,
     time: String,
-    player: Player,
+    player: Player<'a>,
     camera: Camera,
     weapon: Option<Weapon<'a>>,
     vision: Visions,
@@ -25,7 +26,7 @@ struct State<'a> {
 }
 
 #[derive(Serialize)]
-struct Player {
+struct Player<'a> {
     position: Vec3,
     velocity: Vec3,
     yaw: f32,
@@ -35,6 +36,9 @@ struct Player {
     on_ground: bool,
     breath: f32,
     speed_multiplier: f32,
+    /// The name of the site that they are in.
+    site: Option<&'a str>,
+    in_safezone: bool,
 }
 
 #[derive(Serialize)]
@@ -88,6 +92,7 @@ struct Carried<'a> {
 struct World {
     players: usize,
     dummies: usize,
+    zombies: usize,
 }
 
 #[derive(Serialize)]
@@ -112,8 +117,11 @@ pub fn json(session: &Session) -> serde_json::Result<String> {
         .items()
         .iter()
         .map(|item| Carried { item: id(session, item.guid), count: item.count });
+    let count =
+        |is: fn(ActorKind) -> bool| client.actors(1.0).filter(|(_, actor)| is(actor.kind)).count();
     serde_json::to_string(&State {
         tick: client.tick.0,
+        mode: client.mode.to_string(),
         time: client.time().to_string(),
         player: player(session),
         camera: camera(session),
@@ -123,10 +131,8 @@ pub fn json(session: &Session) -> serde_json::Result<String> {
         inventory: carried.collect(),
         world: World {
             players: 1 + client.bystanders(1.0).count(),
-            dummies: client
-                .actors(1.0)
-                .filter(|(_, actor)| matches!(actor.kind, ActorKind::Dummy { .. }))
-                .count(),
+            dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
+            zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
         },
         net: Net { corrections: client.corrections() },
     })
@@ -136,9 +142,10 @@ fn id(session: &Session, guid: Guid) -> &str {
     session.client.content.item(guid).map_or("unknown", |item| &item.id)
 }
 
-fn player(session: &Session) -> Player {
+fn player(session: &Session) -> Player<'_> {
     let pawn = session.client.pawn();
     let (motion, look) = (&pawn.motion, pawn.look_with(session.controls.hand));
+    let map = &session.client.space.layout.map;
     Player {
         position: motion.position,
         velocity: motion.velocity,
@@ -149,6 +156,8 @@ fn player(session: &Session) -> Player {
         on_ground: motion.on_ground(),
         breath: pawn.aim.breath,
         speed_multiplier: pawn.speed_multiplier,
+        site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
+        in_safezone: map.is_safe(motion.position),
     }
 }
 
@@ -156,7 +165,7 @@ fn camera(session: &Session) -> Camera {
     let perspective = session.perspective(1.0);
     let (viewpoint, zoom) = (perspective.viewpoint, perspective.optics.view_zoom);
     Camera {
-        mode: "first",
+        mode: if perspective.is_own_eyes { "first" } else { "free" },
         position: viewpoint.position,
         forward: viewpoint.forward(),
         up: viewpoint.rotation * Vec3::Y,

@@ -50,6 +50,7 @@ fn impact(struck: Struck, point: Vec3) -> Cue<'static> {
         Struck::World(Surface::Metal) => ("impact_hard", 1.5),
         Struck::World(Surface::Stone) => ("impact_hard", 1.0),
         Struck::World(Surface::Wood) => ("impact_hard", 0.55),
+        Struck::World(Surface::Water) => ("splash", 1.3),
         Struck::World(Surface::Earth) => ("impact_soft", 1.0),
         Struck::World(Surface::Cloth) | Struck::Body(_) => ("impact_soft", 1.4),
     };
@@ -75,6 +76,9 @@ impl Footsteps {
             return None;
         }
         self.walked = 0.0;
+        if client.space.water_depth(motion.position) > 0.0 {
+            return Some(Cue::new("splash", None));
+        }
         let underfoot = client
             .space
             .cast_ray(Ray { origin: motion.position + Vec3::Y * 0.2, direction: Vec3::NEG_Y }, 1.0);

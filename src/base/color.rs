@@ -6,6 +6,17 @@ use serde::{Deserialize, Serialize};
 pub struct Srgb(pub [u8; 3]);
 
 impl Srgb {
+    pub fn from_linear(light: Vec3) -> Self {
+        Self(light.to_array().map(|light| {
+            let encoded = if light <= 0.003_130_8 {
+                light * 12.92
+            } else {
+                1.055 * light.powf(1.0 / 2.4) - 0.055
+            };
+            (encoded * 255.0).round() as u8
+        }))
+    }
+
     /// The colour as amounts of light, from 0 to 1.
     pub fn linear(self) -> Vec3 {
         Vec3::from(self.0.map(|byte| {

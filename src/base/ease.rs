@@ -25,6 +25,18 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
+/// A smooth curve that is at `points[n]` when `place` is `n`. `points` must not be empty.
+pub fn spline<T>(points: &[T], place: f32) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    let (leg, t) = (place as usize, place.fract());
+    let [a, b, c, d] =
+        [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(|it| points[it.min(points.len() - 1)]);
+    let (start, end, span) = ((c - a) * 0.5, (d - b) * 0.5, c - b);
+    b + (start + (span * 3.0 - start * 2.0 - end + (start + end - span * 2.0) * t) * t) * t
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

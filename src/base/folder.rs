@@ -5,7 +5,7 @@ use include_dir::Dir;
 
 use super::text;
 
-/// Text files that are built into the binary or, in development, read from a checkout.
+/// Files that are built into the binary or, in development, read from a checkout.
 #[derive(Clone, Debug)]
 pub enum Folder {
     Embedded(&'static Dir<'static>),
@@ -22,6 +22,16 @@ impl Folder {
             }
             Self::Disk(root) => text::read(&root.join(path)),
         }
+    }
+
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        let bytes = match self {
+            Self::Embedded(dir) => {
+                dir.get_file(path).map(|it| it.contents().to_vec()).context("no such file")
+            }
+            Self::Disk(root) => std::fs::read(root.join(path)).map_err(Into::into),
+        };
+        bytes.with_context(|| format!("cannot read {path}"))
     }
 
     /// The sorted names, without their ending, of the files in `dir` that end in `.extension`.

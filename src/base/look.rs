@@ -18,7 +18,9 @@ pub struct Look {
 
 /// The rotation that turns something facing north to face the bearing `yaw`.
 pub fn heading(yaw: f32) -> Quat {
-    Quat::from_rotation_y(-yaw.to_radians())
+    // `libm`, because walls and trees must stand the same way on every machine.
+    let (sin, cos) = libm::sincosf(-yaw.to_radians() / 2.0);
+    Quat::from_xyzw(0.0, sin, 0.0, cos)
 }
 
 impl Look {

@@ -1,20 +1,24 @@
 //! Small things that every module needs: time, angles, ids, randomness and text.
 
+mod bounds;
 mod color;
 mod ease;
 mod folder;
 mod ids;
 mod look;
 mod rng;
+mod skin;
 pub mod text;
 mod time;
 
+pub use bounds::Bounds;
 pub use color::Srgb;
-pub use ease::{ease, ease_share, move_toward, smoothstep};
+pub use ease::{ease, ease_share, move_toward, smoothstep, spline};
 pub use folder::Folder;
 pub use ids::{Guid, PlayerId};
 pub use look::{Look, Turn, heading};
 pub use rng::Rng;
+pub use skin::{Alpha, Skin, Texture, Wrap};
 pub use time::{FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
 
 /// Property tests try the same cases on every run.

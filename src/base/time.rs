@@ -8,7 +8,8 @@ pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Past this the game slows down, so that a slow frame cannot cause a slower one.
 const MOST_TICKS_A_FRAME: u32 = 15;
-const MINUTES_A_DAY: u16 = 24 * 60;
+const MILLISECONDS_A_MINUTE: u32 = 60_000;
+const MILLISECONDS_A_DAY: u32 = 24 * 60 * MILLISECONDS_A_MINUTE;
 
 /// A count of fixed steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,19 +51,26 @@ impl FixedStep {
     }
 }
 
-/// Minutes since midnight.
+/// Milliseconds since midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct TimeOfDay(u16);
+pub struct TimeOfDay(u32);
 
 impl TimeOfDay {
     pub const NOON: Self = Self::at(12, 0);
 
-    pub const fn at(hour: u16, minute: u16) -> Self {
-        Self((hour * 60 + minute) % MINUTES_A_DAY)
+    pub const fn at(hour: u32, minute: u32) -> Self {
+        Self((hour * 60 + minute) * MILLISECONDS_A_MINUTE % MILLISECONDS_A_DAY)
     }
 
     pub fn hours(self) -> f32 {
-        f32::from(self.0) / 60.0
+        self.0 as f32 / (60 * MILLISECONDS_A_MINUTE) as f32
+    }
+
+    /// One tick later, in a world whose whole day takes `day_minutes` of real time.
+    #[must_use]
+    pub fn ticked(self, day_minutes: f32) -> Self {
+        let step = MILLISECONDS_A_DAY as f32 * TICK_SECONDS / (day_minutes * 60.0);
+        Self(self.0.saturating_add(step.round() as u32) % MILLISECONDS_A_DAY)
     }
 }
 
@@ -80,7 +88,8 @@ impl FromStr for TimeOfDay {
 
 impl fmt::Display for TimeOfDay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:02}:{:02}", self.0 / 60, self.0 % 60)
+        let minutes = self.0 / MILLISECONDS_A_MINUTE;
+        write!(out, "{:02}:{:02}", minutes / 60, minutes % 60)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Exit 0 is success, 1 is a failure and 2 is wrong usage.
 
+mod check;
 mod options;
 #[cfg(feature = "client")]
 mod play;
@@ -37,6 +38,8 @@ enum Command {
     /// Time frames off screen, and report what each pass costs
     #[cfg(feature = "client")]
     Profile(profile::Profile),
+    /// Read models and heightmaps, and say what they hold or what is wrong with them
+    Check(check::Check),
 }
 
 #[derive(Args)]
@@ -71,6 +74,7 @@ fn execute(cli: Cli) -> Result<()> {
             Script::open(&run.script)?,
             run.fps,
         ),
+        Some(Command::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
         Some(Command::Play(play)) => play.execute(),
         #[cfg(feature = "client")]

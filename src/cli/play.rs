@@ -12,7 +12,7 @@ use crate::sim::Mode;
 
 #[derive(Args)]
 pub struct Play {
-    /// What to play: range
+    /// What to play: range, or survival on the island
     #[arg(long, default_value = "range", value_parser = |word: &str| text::choice::<Mode>("mode", word))]
     mode: Mode,
     /// Console commands to run while playing, or - for standard input

@@ -12,12 +12,15 @@ use crate::settings::Tier;
 
 #[derive(Args)]
 pub struct Profile {
-    /// range, scope-dual, scope-single, scope-overlay or nightvision; a list with commas; or all
+    /// range, scope-dual, scope-single, scope-overlay, nightvision, island, forest or scope-forest; a list with commas; or all
     #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
     scenario: List<String>,
     /// Set the scene up with this script instead
     #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
     script: Option<PathBuf>,
+    /// Draw this glTF file alone instead, from a camera that makes one full turn
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "script"])]
+    scene: Option<PathBuf>,
     /// low, medium, high or ultra; a list with commas; or all [default: high]
     #[arg(long, value_parser = parse_tiers)]
     tier: Option<List<Tier>>,
@@ -27,6 +30,9 @@ pub struct Profile {
     /// How many times to make each run
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000))]
     repeat: u32,
+    /// Also write summary.json and a picture of each run into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -60,13 +66,14 @@ fn parse_scenarios(text: &str) -> Result<List<String>> {
 impl Profile {
     pub fn execute(self) -> Result<()> {
         let plan = Plan {
-            subjects: match self.script {
-                Some(path) => vec![Subject::Script(path)],
+            subjects: match self.script.map(Subject::Script).or(self.scene.map(Subject::Scene)) {
+                Some(subject) => vec![subject],
                 None => self.scenario.0.into_iter().map(Subject::Scenario).collect(),
             },
             tiers: self.tier.map_or(vec![None], |tiers| tiers.0.into_iter().map(Some).collect()),
             frames: self.frames as usize,
             repeats: self.repeat as usize,
+            out: self.out,
         };
         let summary = profiling::profile(&self.common.into(), &plan)?;
         if self.json { print(serde_json::to_string(&summary)?) } else { print(summary) }

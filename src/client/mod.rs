@@ -31,6 +31,7 @@ pub struct Ticket(u32);
 pub struct Client {
     link: Link<ToServer, ToClient>,
     pub content: Arc<Content>,
+    pub mode: Mode,
     pub space: Space,
     /// Counts the modes that have started, so that what was built from an old one can be dropped.
     pub round: u32,
@@ -62,6 +63,7 @@ impl Client {
         };
         Ok(Self {
             link,
+            mode,
             space: space_for(&content, mode, seed)?,
             content,
             round: 0,
@@ -121,6 +123,7 @@ impl Client {
             match message {
                 ToClient::Welcome { mode, seed } => {
                     self.space = space_for(&self.content, mode, seed)?;
+                    self.mode = mode;
                     self.round += 1;
                     restarted = true;
                 }
@@ -211,5 +214,5 @@ impl Client {
 }
 
 fn space_for(content: &Content, mode: Mode, seed: u64) -> Result<Space> {
-    Ok(Space::new(Layout::generate(content.map(mode.map())?, seed), content))
+    Ok(Space::new(Layout::generate(content, mode.map(), seed)?, content))
 }

@@ -34,6 +34,8 @@ impl Timeline {
             tick,
             |snapshot| &snapshot.actors,
             |from, mut to, blend| {
+                to.position = from.position.lerp(to.position, blend);
+                to.gait = from.gait.lerp(to.gait, blend);
                 to.tilt = from.tilt.lerp(to.tilt, blend);
                 to
             },
@@ -52,6 +54,7 @@ impl Timeline {
                     position: from.position.lerp(to.position, blend),
                     eye_height: from.eye_height.lerp(to.eye_height, blend),
                     look: from.look + (to.look - from.look) * blend,
+                    gait: from.gait.lerp(to.gait, blend),
                     ..to
                 }
             },

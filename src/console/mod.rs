@@ -32,7 +32,11 @@ pub enum Command {
     Hitch {
         seconds: f64,
     },
+    Fly {
+        seconds: f32,
+    },
     State,
+    Places,
     Help,
     Quit,
 }

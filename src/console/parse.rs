@@ -94,6 +94,10 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "profiler" => Screen(show(Panel::Profiler)?),
         "screenshot" => Screen(ScreenCommand::Screenshot(arguments[0].to_owned())),
         "passes" => Screen(ScreenCommand::Passes),
+        "fly" => Command::Fly {
+            seconds: text::number("SECONDS", arguments[0], 0.0..=LONGEST_WAIT_SECONDS)?,
+        },
+        "places" => Command::Places,
         "state" => Command::State,
         "help" => Command::Help,
         "quit" => Command::Quit,

@@ -4,9 +4,12 @@ use anyhow::Result;
 
 use super::file::DataFile;
 use super::map::Map;
+use super::model::Model;
 use super::{Content, Gun, ItemDef};
 
 const GUN_POINTS: [&str; 4] = ["muzzle", "rail", "grip", "fore"];
+/// From the origin, in metres.
+const FURTHEST: f32 = 50_000.0;
 const SIGHT_POINTS: [&str; 1] = ["eyepiece"];
 
 pub fn guid_is_free(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
@@ -53,23 +56,47 @@ fn gun(content: &Content, file: &DataFile, gun: &Gun) -> Result<()> {
     file.within("tracer_speed", gun.tracer_speed, 1.0..=10_000.0)
 }
 
+pub fn pickups(content: &Content, file: &DataFile, model: &Model) -> Result<()> {
+    let mut ids = model.fittings.pickups.iter().flat_map(|it| it.sight.iter().chain([&it.item]));
+    ids.try_for_each(|id| content.item_named(id).map(drop).map_err(|error| file.problem(id, error)))
+}
+
 pub fn map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
-    let scattered = map.scatter.iter().flat_map(|scatter| &scatter.models);
-    for model in map.props.iter().map(|prop| &prop.model).chain(scattered) {
-        file.look_up("model", model, &content.models)?;
+    names_in_map(content, file, map)?;
+    file.all_finite()?;
+    if map.spawns.is_empty() {
+        return Err(file.problem("spawns", "a map needs at least one spawn"));
     }
-    for id in map.pickups.iter().flat_map(|pickup| pickup.sight.iter().chain([&pickup.item])) {
-        content.item_named(id).map_err(|error| file.problem(id, error))?;
+    for road in &map.roads {
+        file.within("width", road.width, 0.5..=50.0)?;
+        road.points.iter().try_for_each(|point| {
+            file.within("points", point.abs().max_element(), 0.0..=FURTHEST)
+        })?;
     }
     for plate in &map.plates {
         file.within("diameter", plate.diameter, 0.05..=20.0)?;
     }
-    let scales = map.scatter.iter().flat_map(|scatter| scatter.scale);
-    for scale in scales.chain(map.props.iter().map(|prop| prop.scale)) {
+    let scatters = || map.scatter.iter().chain(&map.undergrowth);
+    scatters().try_for_each(|scatter| file.within("count", scatter.count as f32, 0.0..=2e6))?;
+    for scale in scatters().flat_map(|it| it.scale).chain(map.placements().map(|(_, it)| it.scale))
+    {
         file.within("scale", scale, 0.05..=1000.0)?;
     }
     file.within("gravity", map.gravity, 1.0..=100.0)?;
     file.within("jump_height", map.jump_height, 0.0..=50.0)?;
     file.within("cells", f32::from(map.terrain.cells), 32.0..=1024.0)?;
     file.within("cell_size", map.terrain.cell_size, 0.5..=32.0)
+}
+
+fn names_in_map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
+    let scattered = map.scatter.iter().chain(&map.undergrowth).flat_map(|scatter| &scatter.models);
+    for model in map.placements().map(|(_, prop)| &prop.model).chain(scattered) {
+        file.look_up("model", model, &content.models)?;
+    }
+    let roads =
+        map.roads.iter().flat_map(|it| it.shoulder.iter().chain(&it.dashes).chain([&it.color]));
+    let yards = map.sites.iter().flat_map(|site| &site.paving).map(|it| &it.color);
+    roads
+        .chain(yards)
+        .try_for_each(|color| file.look_up("color", color, &content.palette.0).map(drop))
 }

@@ -4,8 +4,11 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
+use toml_edit::visit::Visit;
 
 use crate::base::{Folder, text};
+
+const LARGEST_NUMBER: f64 = 1e7;
 
 /// A TOML file that keeps its text, so that any problem found later can still name a line.
 pub struct DataFile {
@@ -49,6 +52,23 @@ impl DataFile {
         }
         let (low, high) = range.into_inner();
         Err(self.problem(key, format!("`{key}` must be from {low} to {high}, not {value}")))
+    }
+
+    /// TOML has `nan` and `inf`, and numbers too large for an `f32`. No length or angle may be one.
+    pub fn all_finite(&self) -> Result<()> {
+        #[derive(Default)]
+        struct FirstUnusable(Option<usize>);
+        impl Visit<'_> for FirstUnusable {
+            fn visit_float(&mut self, number: &toml_edit::Formatted<f64>) {
+                let is_usable = number.value().abs() < LARGEST_NUMBER;
+                self.0 = self.0.or(number.span().filter(|_| !is_usable).map(|span| span.start));
+            }
+        }
+        let mut found = FirstUnusable::default();
+        found.visit_table(toml_edit::Document::parse(&self.text)?.as_table());
+        found.0.map_or(Ok(()), |at| {
+            Err(self.problem_at(at, "this number is too large, or is not a number"))
+        })
     }
 
     /// Finds a `noun` that this file names.

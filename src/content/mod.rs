@@ -1,8 +1,10 @@
 //! Items, models, sounds and maps: read from `assets/`, checked once, and then trusted.
 
+mod bone;
 mod checks;
 mod file;
 mod gun;
+pub mod import;
 mod item;
 pub mod map;
 pub mod model;
@@ -13,6 +15,7 @@ mod vision;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+pub use bone::Bone;
 use file::DataFile;
 pub use gun::{FireMode, Gun, Posture};
 use include_dir::{Dir, include_dir};
@@ -43,8 +46,9 @@ pub struct Content {
 impl Content {
     pub fn load(assets: &Folder) -> Result<Self> {
         let palette = DataFile::read(assets, "palette.toml")?.parse()?;
+        let model_files = DataFile::read_all(assets, "models")?;
         let mut content = Self {
-            models: model::build_all(&DataFile::read_all(assets, "models")?, &palette)?,
+            models: model::build_all(&model_files, &palette)?,
             palette,
             sounds: BTreeMap::new(),
             maps: BTreeMap::new(),
@@ -62,8 +66,12 @@ impl Content {
         for item in content.items() {
             checks::item(&content, &item_files[&item.id], item)?;
         }
+        for (id, model) in &content.models {
+            checks::pickups(&content, &model_files[id], model)?;
+        }
         for (id, file) in DataFile::read_all(assets, "maps")? {
-            let map = file.parse()?;
+            let mut map: Map = file.parse()?;
+            map.terrain.read_heightmap(assets, &file)?;
             checks::map(&content, &file, &map)?;
             content.maps.insert(id, map);
         }

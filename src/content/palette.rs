@@ -14,6 +14,7 @@ pub enum Surface {
     Wood,
     Metal,
     Cloth,
+    Water,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

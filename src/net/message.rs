@@ -3,7 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Guid, Look, PlayerId, Tick, TimeOfDay};
 use crate::content::Slot;
-use crate::sim::{Actor, ActorId, Command, Event, Kit, Mode, Pawn, Refusal, Rules, Stance};
+use crate::sim::{
+    Actor, ActorId, Command, Event, Gait, Kit, Mode, Pawn, Pose, Refusal, Rules, Space, Stance,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ToServer {
@@ -61,6 +63,33 @@ pub struct Bystander {
     pub eye_height: f32,
     pub look: Look,
     pub stance: Stance,
+    pub gait: Gait,
+    pub gun: Option<Guid>,
+    pub sight: Option<Guid>,
     /// The glasses that they have switched on.
     pub lit_glasses: Option<Guid>,
+}
+
+impl Bystander {
+    pub fn of(pawn: &Pawn, space: &Space, lit_glasses: Option<Guid>) -> Self {
+        Self {
+            position: pawn.motion.position,
+            eye_height: pawn.motion.eye_height,
+            look: pawn.look(),
+            stance: pawn.motion.stance,
+            gait: pawn.motion.gait(space),
+            gun: pawn.weapon.map(|weapon| weapon.gun),
+            sight: pawn.weapon.and_then(|weapon| weapon.sight),
+            lit_glasses,
+        }
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose::person(
+            self.gait,
+            self.eye_height,
+            Look::NORTH.pitch - self.look.pitch,
+            self.gun.is_some(),
+        )
+    }
 }

@@ -5,19 +5,18 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::cull::{Bounded, Sphere};
 use super::store::{LevelId, Store};
-use super::uniforms::MOST_LIGHTS;
-use super::{Gpu, Light, Sprite, SpriteShape};
+use super::{Gpu, Placed, Sprite, SpriteShape};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
-    position_and_scale: [f32; 4],
+    position: [f32; 3],
+    scale: [f32; 3],
     rotation: [f32; 4],
     /// Half the tint, and then the heat.
     tint_and_heat: [u8; 4],
-    /// A bit for each of the frame's lights that reaches it.
+    /// A bit for each of the view's lights that reaches it.
     lights: u32,
 }
 
@@ -25,8 +24,19 @@ impl Instance {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Unorm8x4, 7 => Uint32],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32],
     };
+
+    pub fn new(placed: &Placed, lights: u32) -> Self {
+        let tint_and_heat = (placed.tint / 2.0).extend(placed.heat) * 255.0;
+        Self {
+            position: placed.position.into(),
+            scale: placed.scale.into(),
+            rotation: placed.rotation.into(),
+            tint_and_heat: tint_and_heat.round().to_array().map(|share| share as u8),
+            lights,
+        }
+    }
 }
 
 #[repr(C)]
@@ -54,6 +64,7 @@ impl SpriteInstance {
             SpriteShape::Flash { angle } => (2, Vec3::X * angle),
             SpriteShape::Streak { tail } => (3, tail),
             SpriteShape::Stain { normal } => (4, normal),
+            SpriteShape::Beam { end } => (5, end),
         };
         Self {
             position_and_radius: sprite.position.extend(sprite.radius).into(),
@@ -104,14 +115,15 @@ impl<T: Pod> Stream<T> {
 }
 
 pub struct Draw {
-    pub indices: Range<u32>,
+    pub level: LevelId,
     pub instances: Range<u32>,
 }
 
 /// One pass's share of the frame's draws and sprites.
 #[derive(Clone, Default)]
 pub struct DrawList {
-    pub draws: Range<usize>,
+    pub solid: Range<usize>,
+    pub clear: Range<usize>,
     pub sprites: Range<u32>,
 }
 
@@ -121,6 +133,8 @@ pub struct Batches {
     pub draws: Vec<Draw>,
     /// By level, for the list that is being gathered.
     buckets: Vec<Vec<Instance>>,
+    /// What can be seen through, each with its distance.
+    clear: Vec<(f32, LevelId, Instance)>,
 }
 
 impl Batches {
@@ -130,6 +144,7 @@ impl Batches {
             sprites: Stream::new(device),
             draws: Vec::new(),
             buckets: Vec::new(),
+            clear: Vec::new(),
         }
     }
 
@@ -138,29 +153,34 @@ impl Batches {
         self.buckets.resize_with(store.levels.len(), Vec::new);
     }
 
-    pub fn add(&mut self, level: LevelId, Bounded { placed, bounds }: &Bounded, lights: &[Light]) {
-        let tint_and_heat = (placed.tint / 2.0).extend(placed.heat) * 255.0;
-        self.buckets[level.0].push(Instance {
-            position_and_scale: placed.position.extend(placed.scale).into(),
-            rotation: placed.rotation.into(),
-            tint_and_heat: tint_and_heat.round().to_array().map(|share| share as u8),
-            lights: light_mask(*bounds, lights),
-        });
+    pub fn add(&mut self, level: LevelId, instance: Instance) {
+        self.buckets[level.0].push(instance);
     }
 
-    /// Ends the list that `add` has been gathering.
-    pub fn finish(&mut self, store: &Store, sprites: &[Sprite]) -> DrawList {
+    pub fn add_clear(&mut self, level: LevelId, instance: Instance, distance: f32) {
+        self.clear.push((distance, level, instance));
+    }
+
+    /// Ends the list that has been gathering.
+    pub fn finish(&mut self, sprites: &[Sprite]) -> DrawList {
         let first = self.draws.len();
-        for (bucket, indices) in self.buckets.iter_mut().zip(&store.levels) {
-            if !bucket.is_empty() {
-                self.draws.push(Draw {
-                    indices: indices.clone(),
-                    instances: self.instances.append(bucket.drain(..)),
-                });
-            }
+        for (level, bucket) in self.buckets.iter_mut().enumerate().filter(|(_, it)| !it.is_empty())
+        {
+            self.draws.push(Draw {
+                level: LevelId(level),
+                instances: self.instances.append(bucket.drain(..)),
+            });
         }
+        let first_clear = self.draws.len();
+        self.clear.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        for run in self.clear.chunk_by(|a, b| a.1 == b.1) {
+            let instances = self.instances.append(run.iter().map(|(.., instance)| *instance));
+            self.draws.push(Draw { level: run[0].1, instances });
+        }
+        self.clear.clear();
         DrawList {
-            draws: first..self.draws.len(),
+            solid: first..first_clear,
+            clear: first_clear..self.draws.len(),
             sprites: self.sprites.append(sprites.iter().map(SpriteInstance::new)),
         }
     }
@@ -173,13 +193,4 @@ impl Batches {
     pub fn bytes(&self) -> u64 {
         self.instances.buffer.size() + self.sprites.buffer.size()
     }
-}
-
-fn light_mask(bounds: Sphere, lights: &[Light]) -> u32 {
-    let reaching = lights
-        .iter()
-        .take(MOST_LIGHTS)
-        .enumerate()
-        .filter(|(_, light)| bounds.distance(light.position) < light.range);
-    reaching.fold(0, |mask, (index, _)| mask | (1 << index))
 }

@@ -1,4 +1,4 @@
-//! The two bind groups that every pipeline shares: the view, and the textures that a pass reads.
+//! The bind groups that pipelines share: the view, the textures that a pass reads, and a mesh's skin.
 
 use wgpu::{
     BindingResource, BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension,
@@ -10,7 +10,9 @@ use super::uniforms::ViewUniform;
 
 pub struct Bindings {
     pub layout: wgpu::PipelineLayout,
+    pub skinned_layout: wgpu::PipelineLayout,
     view_layout: wgpu::BindGroupLayout,
+    skin_layout: wgpu::BindGroupLayout,
     inputs_layout: wgpu::BindGroupLayout,
     linear: wgpu::Sampler,
     compare: wgpu::Sampler,
@@ -34,37 +36,59 @@ impl Bindings {
         };
         let picture =
             texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
-        let uniform = BindingType::Buffer {
+        let uniform = |size: usize| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
-            min_binding_size: wgpu::BufferSize::new(size_of::<ViewUniform>() as u64),
+            min_binding_size: wgpu::BufferSize::new(size as u64),
         };
-        let view_layout = layout(device, "view", &[uniform]);
-        let inputs = [
-            picture,
-            picture,
-            BindingType::Sampler(SamplerBindingType::Filtering),
-            texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
-            BindingType::Sampler(SamplerBindingType::Comparison),
-        ];
-        let inputs_layout = layout(device, "inputs", &inputs);
-        let blank = |format, layers| {
-            let desc = TextureDesc { layers, ..TextureDesc::new([1, 1], format) };
-            desc.create(device, "blank").create_view(&Default::default())
+        let filtering = BindingType::Sampler(SamplerBindingType::Filtering);
+        let depth = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+        let comparing = BindingType::Sampler(SamplerBindingType::Comparison);
+        let view_layout = layout(device, "view", &[uniform(size_of::<ViewUniform>())]);
+        let inputs_layout =
+            layout(device, "inputs", &[picture, picture, filtering, depth, comparing]);
+        let skin = [uniform(size_of::<glam::Vec4>()), picture, filtering, picture, filtering];
+        let skin_layout = layout(device, "skin", &skin);
+        let groups = [Some(&view_layout), Some(&inputs_layout), Some(&skin_layout)];
+        let [layout, skinned_layout] = [&groups[..2], &groups].map(|bind_group_layouts| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: None,
+                bind_group_layouts,
+                immediate_size: 0,
+            })
+        });
+        let blank = |format| {
+            let desc = TextureDesc::new([1, 1], format);
+            desc.whole(&desc.create(device, "blank"))
         };
         Self {
-            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: Some("shared"),
-                bind_group_layouts: &[Some(&view_layout), Some(&inputs_layout)],
-                immediate_size: 0,
-            }),
+            layout,
+            skinned_layout,
             view_layout,
+            skin_layout,
             inputs_layout,
             linear: sampler(device, None),
             compare: sampler(device, Some(wgpu::CompareFunction::GreaterEqual)),
-            no_picture: blank(HDR, 1),
-            no_shadows: blank(DEPTH, 2),
+            no_picture: blank(HDR),
+            no_shadows: blank(DEPTH),
         }
+    }
+
+    /// The base texture comes first, and then the emissive one.
+    pub fn skin(
+        &self,
+        device: &wgpu::Device,
+        uniform: &wgpu::Buffer,
+        [base, emissive]: &[(wgpu::TextureView, wgpu::Sampler); 2],
+    ) -> wgpu::BindGroup {
+        let resources = [
+            uniform.as_entire_binding(),
+            BindingResource::TextureView(&base.0),
+            BindingResource::Sampler(&base.1),
+            BindingResource::TextureView(&emissive.0),
+            BindingResource::Sampler(&emissive.1),
+        ];
+        group(device, &self.skin_layout, resources)
     }
 
     pub fn view(&self, device: &wgpu::Device) -> ViewBinding {
@@ -80,7 +104,7 @@ impl Bindings {
         }
     }
 
-    /// A depth texture becomes `shadow_map`. The others become `picture` and `second_picture`, in order.
+    /// A depth texture becomes `depth_map`. The others become `picture` and `second_picture`, in order.
     pub fn inputs(&self, device: &wgpu::Device, inputs: &[Input]) -> wgpu::BindGroup {
         let of_kind = |is_depth: bool| {
             inputs.iter().filter(move |it| (it.format == DEPTH) == is_depth).map(|it| it.view)

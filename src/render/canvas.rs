@@ -5,6 +5,7 @@ use image::RgbImage;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::{Frame, Renderer, Size};
+use crate::profile::FrameSample;
 
 const BYTES_A_PIXEL: u32 = 4;
 
@@ -33,9 +34,10 @@ impl Canvas {
     }
 
     /// Draws `frame` and waits until the GPU has finished it.
-    pub fn draw(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
+    pub fn draw(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<FrameSample> {
         renderer.draw(frame, &self.view)?;
-        renderer.gpu.wait()
+        renderer.gpu.wait()?;
+        std::iter::from_fn(|| renderer.take_sample()).last().context("the frame was never timed")
     }
 
     /// What was last drawn.

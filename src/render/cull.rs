@@ -4,41 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
 
-use super::Placed;
+use super::{Placed, Reach, View};
+use crate::base::Bounds;
 
 const CELL_SIZE: f32 = 48.0;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sphere {
-    pub center: Vec3,
-    pub radius: f32,
-}
-
-impl Sphere {
-    /// About the middle of the spheres' bounding box.
-    pub fn around(spheres: impl Iterator<Item = Self> + Clone) -> Self {
-        let (min, max) = spheres.clone().fold((Vec3::MAX, Vec3::MIN), |(min, max), it| {
-            (min.min(it.center - it.radius), max.max(it.center + it.radius))
-        });
-        let center = (min + max) / 2.0;
-        Self {
-            center,
-            radius: spheres.map(|it| it.center.distance(center) + it.radius).fold(0.0, f32::max),
-        }
-    }
-
-    pub fn placed(self, placed: &Placed) -> Self {
-        Self {
-            center: placed.position + placed.rotation * self.center * placed.scale,
-            radius: self.radius * placed.scale,
-        }
-    }
-
-    /// To its surface. Negative inside.
-    pub fn distance(self, point: Vec3) -> f32 {
-        self.center.distance(point) - self.radius
-    }
-}
 
 /// What one pass looks at.
 pub struct Sight {
@@ -46,34 +15,42 @@ pub struct Sight {
     /// They face inward, and are relative to the eye.
     planes: [Vec4; 6],
     magnification: f32,
+    focus: Option<Vec3>,
 }
 
 impl Sight {
-    pub fn new(eye: Vec3, clip_from_eye: Mat4, magnification: f32) -> Self {
+    /// `clip_from_eye` decides what is seen, and `view` how much detail it gets.
+    pub fn new(view: &View, clip_from_eye: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
-        // An infinite far plane has no normal, and keeps everything.
-        let unit = |plane: Vec4| plane / plane.truncate().length().max(f32::MIN_POSITIVE.sqrt());
-        Self { eye, planes: [w + x, w - x, w + y, w - y, z, w - z].map(unit), magnification }
+        let planes = [w + x, w - x, w + y, w - y, z, w - z];
+        Self { eye: view.position, planes, magnification: view.magnification, focus: view.focus }
     }
 
-    /// How far away `bounds` seems, or `None` if it is out of view.
-    pub fn apparent_distance(&self, bounds: Sphere) -> Option<f32> {
-        let center = (bounds.center - self.eye).extend(1.0);
-        let is_inside = self.planes.iter().all(|plane| plane.dot(center) >= -bounds.radius);
-        is_inside.then(|| bounds.distance(self.eye) / self.magnification)
+    pub fn sees(&self, bounds: Bounds) -> bool {
+        let (center, extent) = ((bounds.center() - self.eye).extend(1.0), bounds.extent());
+        self.planes.iter().all(|plane| plane.dot(center) >= -plane.truncate().abs().dot(extent))
+    }
+
+    /// How far away `bounds` seems, or `None` if it is out of view. What is near the focus gets the
+    /// detail that it would have if the eye were there.
+    pub fn apparent_distance(&self, bounds: Bounds) -> Option<f32> {
+        self.sees(bounds).then(|| {
+            let zoomed = bounds.distance(self.eye) / self.magnification;
+            self.focus.map_or(zoomed, |focus| zoomed.min(bounds.distance(focus)))
+        })
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Bounded {
     pub placed: Placed,
-    pub bounds: Sphere,
+    pub bounds: Bounds,
 }
 
 struct Cell {
-    bounds: Sphere,
+    bounds: Bounds,
     /// Nothing in it is drawn from further than this.
-    reach: f32,
+    reach: Reach,
     props: Vec<Bounded>,
 }
 
@@ -82,26 +59,28 @@ struct Cell {
 pub struct Grid(Vec<Cell>);
 
 impl Grid {
-    /// Each prop comes with the distance up to which it is drawn.
-    pub fn new(props: impl Iterator<Item = (Bounded, f32)>) -> Self {
+    /// Each prop comes with the reach of its last level.
+    pub fn new(props: impl Iterator<Item = (Bounded, Reach)>) -> Self {
         // Grass gets cells of its own, which distance then drops whole.
-        let mut cells: BTreeMap<([i32; 2], u32), Vec<Bounded>> = BTreeMap::new();
+        let mut cells: BTreeMap<([i32; 2], u32), Cell> = BTreeMap::new();
         for (prop, reach) in props {
-            let cell = (prop.bounds.center.xz() / CELL_SIZE).floor().as_ivec2();
-            cells.entry((cell.into(), reach.to_bits())).or_default().push(prop);
+            let place = (prop.bounds.center().xz() / CELL_SIZE).floor().as_ivec2();
+            let empty = Cell { bounds: prop.bounds, reach, props: Vec::new() };
+            let cell = cells.entry((place.into(), reach.at(1.0).to_bits())).or_insert(empty);
+            cell.bounds = cell.bounds.union(prop.bounds);
+            cell.props.push(prop);
         }
-        let cell = |((_, reach), props): (([i32; 2], u32), Vec<Bounded>)| Cell {
-            bounds: Sphere::around(props.iter().map(|prop| prop.bounds)),
-            reach: f32::from_bits(reach),
-            props,
-        };
-        Self(cells.into_iter().map(cell).collect())
+        Self(cells.into_values().collect())
     }
 
     /// The props of every cell that may be in view.
-    pub fn candidates<'a>(&'a self, sight: &'a Sight) -> impl Iterator<Item = &'a Bounded> {
-        let is_seen = |cell: &&Cell| {
-            sight.apparent_distance(cell.bounds).is_some_and(|away| away < cell.reach)
+    pub fn candidates<'a>(
+        &'a self,
+        sight: &'a Sight,
+        detail: f32,
+    ) -> impl Iterator<Item = &'a Bounded> {
+        let is_seen = move |cell: &&Cell| {
+            sight.apparent_distance(cell.bounds).is_some_and(|away| away < cell.reach.at(detail))
         };
         self.0.iter().filter(is_seen).flat_map(|cell| &cell.props)
     }
@@ -113,15 +92,22 @@ mod tests {
 
     use super::*;
 
+    fn seen(focus: Option<Vec3>, x: f32, z: f32) -> Option<f32> {
+        let view = View { position: Vec3::X, magnification: 4.0, focus, ..Default::default() };
+        let center = Vec3::new(1.0 + x, 0.0, z);
+        Sight::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02))
+            .apparent_distance(Bounds { min: center - 1.0, max: center + 1.0 })
+    }
+
     #[test]
-    fn a_sphere_is_kept_while_any_of_it_is_in_view_and_seems_nearer_under_zoom() {
-        let sight =
-            Sight::new(Vec3::X, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 4.0);
-        let seen = |x: f32, z: f32| {
-            sight.apparent_distance(Sphere { center: Vec3::new(1.0 + x, 0.0, z), radius: 1.0 })
-        };
-        assert_eq!(seen(0.0, -4001.0), Some(1000.0));
-        assert!(seen(11.4, -10.0).is_some());
-        assert_eq!((seen(11.5, -10.0), seen(0.0, 2.0)), (None, None));
+    fn a_box_is_kept_while_any_of_it_is_in_view_and_seems_nearer_under_zoom() {
+        assert_eq!(seen(None, 0.0, -4001.0), Some(1000.0));
+        assert!(seen(None, 11.9, -10.0).is_some());
+        assert_eq!((seen(None, 12.1, -10.0), seen(None, 0.0, 2.0)), (None, None));
+    }
+
+    #[test]
+    fn what_is_near_the_focus_seems_near() {
+        assert_eq!(seen(Some(Vec3::new(1.0, 0.0, -390.0)), 0.0, -401.0), Some(10.0));
     }
 }

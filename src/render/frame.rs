@@ -7,14 +7,17 @@ use super::{MeshId, Size};
 #[derive(Default)]
 pub struct Frame {
     pub size: Size,
+    /// Nothing but the overlay is drawn, as while loading.
+    pub is_blank: bool,
     /// Drives wind and grain.
     pub seconds: f32,
     pub view: View,
     pub scope: Option<Scope>,
     /// What moves. What never does is in the `Scenery`.
     pub bodies: Vec<Placed>,
+    /// What is seen only by its shadow, as the player's own body is.
+    pub casters: Vec<Placed>,
     pub sprites: Vec<Sprite>,
-    /// The most important first, because only so many are kept.
     pub lights: Vec<Light>,
     pub viewmodel: Viewmodel,
     pub overlay: Overlay,
@@ -22,6 +25,17 @@ pub struct Frame {
     pub built_in_ms: f32,
     /// The time since the frame before began.
     pub interval_ms: f32,
+}
+
+impl Frame {
+    /// What a raised scope looks at, and how far its view reaches to each side there.
+    pub(super) fn focused(&self) -> Option<(Vec3, f32)> {
+        let view = match &self.scope.as_ref()?.drawing {
+            ScopeDrawing::Dual(lens) => lens,
+            ScopeDrawing::Single | ScopeDrawing::Overlay => &self.view,
+        };
+        view.focus.map(|focus| (focus, focus.distance(view.position) * view.half_tangent))
+    }
 }
 
 /// One look at the world. The lens of a dual scope is just another of these.
@@ -33,6 +47,8 @@ pub struct View {
     pub half_tangent: f32,
     /// Things get the detail that they would have this many times as near.
     pub magnification: f32,
+    /// What a scope is pointed at. Grass, detail and a shadow cascade are spent there.
+    pub focus: Option<Vec3>,
     pub lighting: Lighting,
     pub intensifier: Option<Intensifier>,
 }
@@ -85,6 +101,10 @@ pub struct Scope {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a frame has one, and a box would allocate each frame"
+)]
 pub enum ScopeDrawing {
     Dual(View),
     Single,
@@ -116,7 +136,7 @@ pub struct Placed {
     pub mesh: MeshId,
     pub position: Vec3,
     pub rotation: Quat,
-    pub scale: f32,
+    pub scale: Vec3,
     /// Multiplies its colours, by at most 2.
     pub tint: Vec3,
     /// From 0 to 1, for thermal sights.
@@ -124,10 +144,14 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// `transform` must scale all axes alike.
+    /// `transform` must neither shear nor mirror.
     pub fn new(mesh: MeshId, transform: Affine3A) -> Self {
         let (scale, rotation, position) = transform.to_scale_rotation_translation();
-        Self { mesh, position, rotation, scale: scale.x, tint: Vec3::ONE, heat: 0.0 }
+        Self { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0 }
+    }
+
+    pub(super) fn transform(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }
 }
 
@@ -153,6 +177,10 @@ pub enum SpriteShape {
     /// Bright at the sprite's position, and fading toward `tail`.
     Streak {
         tail: Vec3,
+    },
+    /// Widens from the sprite's position to its full radius at `end`, and fades as it goes.
+    Beam {
+        end: Vec3,
     },
     /// Lies on a surface.
     Stain {

@@ -1,10 +1,10 @@
 //! Meshes and their places, before they reach the GPU.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::Placed;
-use crate::base::Srgb;
+use crate::base::{Alpha, Skin, Srgb};
 
 /// The most that the wind can move a vertex, in metres. `geometry.wgsl` has the same number.
 const LARGEST_SWAY: f32 = 0.5;
@@ -16,6 +16,7 @@ pub struct MeshId(pub(super) usize);
 #[derive(Default)]
 pub struct Scenery {
     pub(super) meshes: Vec<Mesh>,
+    pub(super) skins: Vec<Skin>,
     pub props: Vec<Placed>,
 }
 
@@ -25,27 +26,131 @@ impl Scenery {
         self.meshes.push(mesh);
         MeshId(self.meshes.len() - 1)
     }
+
+    /// The cheapest style that shows `skin`.
+    pub fn style(&mut self, skin: &Skin) -> Style {
+        match skin.alpha {
+            _ if skin.is_plain() => Style::Painted,
+            Alpha::Opaque => Style::Textured(self.add_skin(skin.clone())),
+            Alpha::Mask(_) => Style::Masked(self.add_skin(skin.clone())),
+            Alpha::Blend => Style::Blended(self.add_skin(skin.clone())),
+        }
+    }
+
+    pub fn add_skin(&mut self, skin: Skin) -> SkinId {
+        self.skins.push(skin);
+        SkinId(self.skins.len() - 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SkinId(pub(super) usize);
+
+/// Which pipeline draws a mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Painted,
+    Textured(SkinId),
+    Masked(SkinId),
+    /// Its base texture holds the depth. `water.wgsl` says how.
+    Water(SkinId),
+    Blended(SkinId),
+}
+
+impl Style {
+    pub(super) fn skin(self) -> Option<SkinId> {
+        match self {
+            Self::Painted => None,
+            Self::Textured(id) | Self::Masked(id) | Self::Water(id) | Self::Blended(id) => Some(id),
+        }
+    }
+
+    /// It is drawn after all that is not, from far to near.
+    pub(super) fn is_clear(self) -> bool {
+        matches!(self, Self::Water(_) | Self::Blended(_))
+    }
 }
 
 pub struct Mesh {
     /// From finest to coarsest.
     pub levels: Vec<Level>,
     pub casts_shadow: bool,
+    pub style: Style,
+}
+
+impl Mesh {
+    /// With one level, for every distance.
+    pub fn single(geometry: Geometry, style: Style) -> Self {
+        let levels = vec![Level { reach: Reach::ENDLESS, geometry }];
+        Self { levels, casts_shadow: !style.is_clear(), style }
+    }
 }
 
 pub struct Level {
-    /// It is drawn up to this distance, in metres.
-    pub until: f32,
+    pub reach: Reach,
     pub geometry: Geometry,
+}
+
+/// How far away a level is drawn, in metres.
+///
+/// A change that could show or hide somebody happens at the same distance on every tier. Only the
+/// loss of decoration follows the player's detail setting. That is what keeps the tiers fair.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    cover: f32,
+    decoration: f32,
+}
+
+impl Reach {
+    pub const ENDLESS: Self = Self::cover(f32::INFINITY);
+
+    pub const fn cover(metres: f32) -> Self {
+        Self { cover: metres, decoration: f32::INFINITY }
+    }
+
+    /// Also ends at `metres` times the detail setting, if that comes first.
+    #[must_use]
+    pub fn or_decoration(self, metres: f32) -> Self {
+        Self { decoration: self.decoration.min(metres), ..self }
+    }
+
+    pub(super) fn at(self, detail: f32) -> f32 {
+        self.cover.min(self.decoration * detail)
+    }
+
+    pub(super) fn is_endless(self) -> bool {
+        self.at(1.0).is_infinite()
+    }
 }
 
 #[derive(Default)]
 pub struct Geometry {
     pub(super) vertices: Vec<Vertex>,
+    /// For each vertex, if it has a skin: its place in the base texture, and then in the emissive one.
+    pub(super) texture_places: Vec<Vec4>,
     pub(super) indices: Vec<u32>,
 }
 
 impl Geometry {
+    /// Triangles, wound anticlockwise, whose `indices` are all within `vertices`.
+    pub fn indexed(vertices: Vec<Vertex>, texture_places: Vec<Vec4>, indices: Vec<u32>) -> Self {
+        Self { vertices, texture_places, indices }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        let base = self.vertices.len();
+        if !other.texture_places.is_empty() {
+            self.texture_places.resize(base, Vec4::ZERO);
+            self.texture_places.extend(&other.texture_places);
+        }
+        self.vertices.extend(&other.vertices);
+        self.indices.extend(other.indices.iter().map(|index| base as u32 + index));
+    }
+
     /// Adds a convex polygon, wound anticlockwise.
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = Vertex>) {
         let first = self.vertices.len() as u32;
@@ -55,7 +160,7 @@ impl Geometry {
     }
 }
 
-/// How a face takes light. `world.wgsl` has the same numbers.
+/// How a face takes light. `shading.wgsl` has the same numbers.
 #[derive(Clone, Copy, Debug)]
 pub enum Material {
     Matte = 0,
@@ -69,12 +174,12 @@ pub enum Material {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Vertex {
-    pub(super) position: [f32; 3],
+    position: [f32; 3],
     /// Then the sway.
     normal: [i8; 4],
     /// Gamma-encoded, and then the exposure to the sky.
     color: [u8; 4],
-    /// The material, then the gloss.
+    /// The material, the gloss and the alpha.
     finish: [u8; 4],
 }
 
@@ -93,6 +198,12 @@ impl Vertex {
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Uint8x4],
     };
 
+    pub(super) const TEXTURE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vec4>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![9 => Float32x4],
+    };
+
     /// The look of a face, to be given its corners with `at`.
     pub fn painted(
         normal: Vec3,
@@ -104,7 +215,7 @@ impl Vertex {
             position: [0.0; 3],
             normal: normal.extend(0.0).to_array().map(signed_byte),
             color: [red, green, blue, u8::MAX],
-            finish: [material as u8, byte(gloss), 0, 0],
+            finish: [material as u8, byte(gloss), u8::MAX, 0],
         }
     }
 
@@ -115,5 +226,17 @@ impl Vertex {
         self.color[3] = byte(exposure);
         self.normal[3] = signed_byte(sway / LARGEST_SWAY);
         self
+    }
+
+    #[must_use]
+    pub fn with_alpha(mut self, alpha: f32) -> Self {
+        self.finish[2] = byte(alpha);
+        self
+    }
+
+    /// The corners of the box within which the wind moves it.
+    pub(super) fn sweep(&self) -> [Vec3; 2] {
+        let sway = f32::from(self.normal[3]) / 127.0 * LARGEST_SWAY;
+        [-sway, sway].map(|sway| Vec3::from(self.position) + Vec3::new(sway, 0.0, sway))
     }
 }

@@ -11,15 +11,18 @@ mod cull;
 mod frame;
 mod gpu;
 mod graph;
+mod lights;
 mod mesh;
 mod passes;
 mod pipelines;
 mod renderer;
 mod shaders;
+mod skins;
 mod store;
 mod surface;
 mod timer;
 mod uniforms;
+mod workshop;
 
 pub use canvas::Canvas;
 pub use frame::{
@@ -27,7 +30,7 @@ pub use frame::{
     SpriteShape, View,
 };
 pub use gpu::Gpu;
-pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Scenery, Vertex};
+pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Reach, Scenery, Style, Vertex};
 pub use renderer::Renderer;
 pub use shaders::BUILT_IN as BUILT_IN_SHADERS;
 pub use surface::Surface;

@@ -1,61 +1,71 @@
 //! Every pipeline, made together: at load, when a graphics option needs it, and on a shader reload.
 
 use anyhow::{Result, bail};
-use wgpu::{
-    BlendComponent, BlendFactor, BlendState, CompareFunction, RenderPipeline, TextureFormat,
-};
+use wgpu::{RenderPipeline, TextureFormat};
 
-use super::batches::{Instance, SpriteInstance};
-use super::{Vertex, shaders};
-use crate::base::Folder;
-use crate::settings::{Graphics, Shadows};
+use super::Style;
+use super::workshop::{Depth, Input, Recipe, Workshop};
+use crate::settings::{Graphics, Occlusion, Shadows};
 
 /// Its alpha is 1 where night vision is still to be applied, and 0 in a lens that has its own.
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 /// Reversed: 1 is nearest, and 0 is infinitely far.
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
-/// Blends premultiplied colour, and leaves the target's alpha alone.
-const OVER: BlendState = BlendState {
-    color: BlendComponent::OVER,
-    alpha: BlendComponent {
-        src_factor: BlendFactor::Zero,
-        dst_factor: BlendFactor::One,
-        operation: wgpu::BlendOperation::Add,
-    },
-};
-const MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] =
-    &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT)];
-
 /// The options that are baked into pipelines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variant {
     samples: u32,
-    shadow_taps: u32,
+    /// The shaders' `override` constants.
+    pub constants: [(&'static str, f64); 3],
 }
 
 impl Variant {
     pub fn of(graphics: &Graphics) -> Self {
         let shadow_taps = match graphics.shadows {
-            Shadows::Blobs => 0,
-            Shadows::Medium => 1,
-            Shadows::High | Shadows::Ultra => 4,
+            Shadows::Blobs => 0.0,
+            Shadows::Medium => 1.0,
+            Shadows::High | Shadows::Ultra => 4.0,
         };
-        Self { samples: graphics.antialiasing.samples(), shadow_taps }
+        let constants = [
+            ("SHADOW_TAPS", shadow_taps),
+            ("HAS_OCCLUSION", f64::from(graphics.occlusion == Occlusion::ScreenSpace)),
+            ("HAS_BLOOM", f64::from(graphics.bloom)),
+        ];
+        Self { samples: graphics.antialiasing.samples(), constants }
     }
 }
 
 /// What it takes to draw the world into one kind of target.
 #[derive(Clone)]
 pub struct WorldPipelines {
-    pub meshes: RenderPipeline,
+    painted: RenderPipeline,
+    textured: RenderPipeline,
+    masked: RenderPipeline,
+    water: RenderPipeline,
+    blended: RenderPipeline,
     pub sky: RenderPipeline,
     pub sprites: RenderPipeline,
 }
 
+impl WorldPipelines {
+    pub fn of(&self, style: Style) -> &RenderPipeline {
+        match style {
+            Style::Painted => &self.painted,
+            Style::Textured(_) => &self.textured,
+            Style::Masked(_) => &self.masked,
+            Style::Water(_) => &self.water,
+            Style::Blended(_) => &self.blended,
+        }
+    }
+}
+
 pub struct Pipelines {
     pub variant: Variant,
-    pub shadow: RenderPipeline,
+    depth: RenderPipeline,
+    masked_depth: RenderPipeline,
+    pub occlusion: RenderPipeline,
+    pub occlusion_blur: RenderPipeline,
     pub main: WorldPipelines,
     /// The scope's texture is larger than the lens, so it takes no extra samples.
     pub scope: WorldPipelines,
@@ -64,153 +74,75 @@ pub struct Pipelines {
     pub zoom: RenderPipeline,
     pub glow: RenderPipeline,
     pub nightvision: RenderPipeline,
+    pub bloom: RenderPipeline,
+    pub blur_across: RenderPipeline,
+    pub blur_down: RenderPipeline,
     pub tonemap: RenderPipeline,
     pub antialias: RenderPipeline,
+    pub rescale: RenderPipeline,
     pub mask: RenderPipeline,
 }
 
-/// How one pipeline differs from the rest. Every shader's vertex entry is `vertex`.
-#[derive(Clone, Copy)]
-struct Recipe {
-    shader: &'static str,
-    fragment: &'static str,
-    buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
-    color: Option<TextureFormat>,
-    blend: Option<BlendState>,
-    depth: Depth,
-    samples: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Depth {
-    None,
-    Test,
-    Write,
-}
-
-impl Recipe {
-    fn new(shader: &'static str, color: TextureFormat) -> Self {
-        let (color, depth) = (Some(color), Depth::None);
-        Self { shader, fragment: "fragment", buffers: &[], color, blend: None, depth, samples: 1 }
-    }
-}
-
-pub struct Workshop<'a> {
-    pub device: &'a wgpu::Device,
-    pub layout: &'a wgpu::PipelineLayout,
-    pub shaders: &'a Folder,
-    pub screen: TextureFormat,
-    pub variant: Variant,
-}
-
-impl Workshop<'_> {
+impl Pipelines {
     /// An error leaves the device as it was, so the caller can keep its old pipelines.
-    pub fn build(&self) -> Result<Pipelines> {
-        let errors = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let pipelines = self.all();
+    pub fn build(shop: &mut Workshop, screen: TextureFormat) -> Result<Self> {
+        let errors = shop.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let pipelines = Self::all(shop, screen);
         match pollster::block_on(errors.pop()) {
             Some(error) => bail!("a shader does not fit its pipeline: {error}"),
             None => pipelines,
         }
     }
 
-    fn all(&self) -> Result<Pipelines> {
-        let samples = self.variant.samples;
-        let scope = self.world(1)?;
+    pub fn depth_of(&self, style: Style) -> &RenderPipeline {
+        if let Style::Masked(_) = style { &self.masked_depth } else { &self.depth }
+    }
+
+    fn all(shop: &mut Workshop, screen: TextureFormat) -> Result<Self> {
+        let samples = shop.variant.samples;
+        let scope = world(shop, 1)?;
         let lens = Recipe { depth: Depth::Write, samples, ..Recipe::new("lens", HDR) };
-        let shadow = Recipe {
-            color: None,
-            buffers: MESH_BUFFERS,
-            depth: Depth::Write,
-            ..Recipe::new("shadow", HDR)
-        };
-        Ok(Pipelines {
-            variant: self.variant,
-            shadow: self.make(shadow)?,
-            main: if samples == 1 { scope.clone() } else { self.world(samples)? },
+        let depth = Recipe { color: None, depth: Depth::Write, ..Recipe::new("depth", HDR) };
+        Ok(Self {
+            variant: shop.variant,
+            depth: shop.make(Recipe { input: Input::Meshes, fragment: None, ..depth })?,
+            masked_depth: shop.make(Recipe {
+                shader: "masked_depth",
+                input: Input::SkinnedMeshes,
+                ..depth
+            })?,
+            occlusion: shop.make(Recipe::new("occlusion", HDR))?,
+            occlusion_blur: shop.make(Recipe::new("occlusion", HDR).entering("blur"))?,
+            main: if samples == 1 { scope.clone() } else { world(shop, samples)? },
             scope,
-            lens_picture: self.make(Recipe { fragment: "picture_in_lens", ..lens })?,
-            lens_glass: self.make(Recipe { fragment: "glass", blend: Some(OVER), ..lens })?,
-            zoom: self.make(Recipe { samples, ..Recipe::new("zoom", HDR) })?,
-            glow: self.make(Recipe::new("glow", HDR))?,
-            nightvision: self.make(Recipe::new("nightvision", HDR))?,
-            tonemap: self.make(Recipe::new("tonemap", self.screen))?,
-            antialias: self.make(Recipe::new("antialias", self.screen))?,
-            mask: self.make(Recipe { blend: Some(OVER), ..Recipe::new("mask", self.screen) })?,
+            lens_picture: shop.make(lens.entering("picture_in_lens"))?,
+            lens_glass: shop.make(lens.entering("glass").blended())?,
+            zoom: shop.make(Recipe { samples, ..Recipe::new("zoom", HDR) })?,
+            glow: shop.make(Recipe::new("glare", HDR).entering("in_tube"))?,
+            nightvision: shop.make(Recipe::new("nightvision", HDR))?,
+            bloom: shop.make(Recipe::new("glare", HDR).entering("bloom"))?,
+            blur_across: shop.make(Recipe::new("blur", HDR).entering("across"))?,
+            blur_down: shop.make(Recipe::new("blur", HDR).entering("down"))?,
+            tonemap: shop.make(Recipe::new("tonemap", screen))?,
+            antialias: shop.make(Recipe::new("antialias", screen))?,
+            rescale: shop.make(Recipe::new("rescale", screen))?,
+            mask: shop.make(Recipe::new("mask", screen).blended())?,
         })
-    }
-
-    fn world(&self, samples: u32) -> Result<WorldPipelines> {
-        const SPRITE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(SpriteInstance::LAYOUT)];
-        let recipe = |shader: &'static str| Recipe {
-            depth: Depth::Test,
-            samples,
-            ..Recipe::new(shader, HDR)
-        };
-        Ok(WorldPipelines {
-            meshes: self.make(Recipe {
-                buffers: MESH_BUFFERS,
-                depth: Depth::Write,
-                ..recipe("world")
-            })?,
-            sky: self.make(recipe("sky"))?,
-            sprites: self.make(Recipe {
-                buffers: SPRITE_BUFFERS,
-                blend: Some(OVER),
-                ..recipe("sprite")
-            })?,
-        })
-    }
-
-    fn make(&self, recipe: Recipe) -> Result<RenderPipeline> {
-        let source = shaders::load(self.shaders, recipe.shader)?;
-        let taps = [("SHADOW_TAPS", f64::from(self.variant.shadow_taps))];
-        let constants: &[(&str, f64)] =
-            if source.contains("override SHADOW_TAPS") { &taps } else { &[] };
-        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(recipe.shader),
-            source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
-        });
-        let targets = &[recipe
-            .color
-            .map(|format| wgpu::ColorTargetState { blend: recipe.blend, ..format.into() })];
-        let is_mesh = recipe.buffers == MESH_BUFFERS;
-        Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(recipe.shader),
-            layout: Some(self.layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some("vertex"),
-                compilation_options: options.clone(),
-                buffers: recipe.buffers,
-            },
-            fragment: recipe.color.map(|_| wgpu::FragmentState {
-                module,
-                entry_point: Some(recipe.fragment),
-                compilation_options: options,
-                targets,
-            }),
-            primitive: wgpu::PrimitiveState {
-                cull_mode: is_mesh.then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: recipe.depth.state(),
-            multisample: wgpu::MultisampleState { count: recipe.samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        }))
     }
 }
 
-impl Depth {
-    fn state(self) -> Option<wgpu::DepthStencilState> {
-        (self != Self::None).then(|| wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(self == Self::Write),
-            depth_compare: Some(CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        })
-    }
+fn world(shop: &mut Workshop, samples: u32) -> Result<WorldPipelines> {
+    let recipe =
+        |shader, input, depth| Recipe { input, depth, samples, ..Recipe::new(shader, HDR) };
+    let textured = recipe("textured", Input::SkinnedMeshes, Depth::Write);
+    Ok(WorldPipelines {
+        painted: shop.make(recipe("world", Input::Meshes, Depth::Write))?,
+        textured: shop.make(textured)?,
+        masked: shop.make(textured.entering("masked"))?,
+        water: shop.make(recipe("water", Input::SkinnedMeshes, Depth::Write).blended())?,
+        blended: shop
+            .make(Recipe { depth: Depth::Test, ..textured }.entering("blended").blended())?,
+        sky: shop.make(recipe("sky", Input::None, Depth::Test))?,
+        sprites: shop.make(recipe("sprite", Input::Sprites, Depth::Test).blended())?,
+    })
 }

@@ -7,10 +7,12 @@ use super::batches::{Batches, DrawList};
 use super::bindings::{Bindings, ViewBinding};
 use super::cascades::Cascades;
 use super::graph::{Executor, Plan, Recording};
+use super::lights::Lights;
 use super::passes::{self, Job, OverlayPainter, Preparing, Resources, ViewSlot};
-use super::pipelines::{Pipelines, Variant, Workshop};
+use super::pipelines::{Pipelines, Variant};
 use super::store::Store;
 use super::timer::Timer;
+use super::workshop::Workshop;
 use super::{Frame, Gpu, Scenery, Size, Surface};
 use crate::base::Folder;
 use crate::profile::{FrameSample, milliseconds};
@@ -26,6 +28,10 @@ pub struct Renderer {
     bindings: Bindings,
     views: Vec<ViewBinding>,
     pipelines: Pipelines,
+    /// Since the renderer was opened. It must stand still in play.
+    pub pipelines_made: u32,
+    cascades: Cascades,
+    lights: Lights,
     store: Store,
     batches: Batches,
     overlay: OverlayPainter,
@@ -44,17 +50,14 @@ impl Renderer {
         let device = &gpu.device;
         let screen = surface.map_or(TextureFormat::Rgba8Unorm, Surface::format);
         let bindings = Bindings::new(device);
-        let workshop = Workshop {
-            device,
-            layout: &bindings.layout,
-            shaders: &shaders,
-            screen,
-            variant: Variant::of(&graphics),
-        };
+        let mut workshop = Workshop::new(device, &bindings, &shaders, Variant::of(&graphics));
         Ok(Self {
-            pipelines: workshop.build()?,
+            pipelines: Pipelines::build(&mut workshop, screen)?,
+            pipelines_made: workshop.made,
+            cascades: Cascades::default(),
+            lights: Lights::default(),
             views: (0..ViewSlot::COUNT).map(|_| bindings.view(device)).collect(),
-            store: Store::new(device, &Scenery::default()),
+            store: Store::new(&gpu, &bindings, &Scenery::default())?,
             batches: Batches::new(device),
             overlay: OverlayPainter::new(device, screen),
             executor: Executor::default(),
@@ -68,15 +71,20 @@ impl Renderer {
         })
     }
 
+    pub fn graphics(&self) -> &Graphics {
+        &self.graphics
+    }
+
     /// Replaces the scenery. Frames may then use only its meshes.
-    pub fn load(&mut self, scenery: &Scenery) {
-        self.store = Store::new(&self.gpu.device, scenery);
+    pub fn load(&mut self, scenery: &Scenery) -> Result<()> {
+        self.store = Store::new(&self.gpu, &self.bindings, scenery)?;
+        self.gpu.check()
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
     pub fn configure(&mut self, graphics: Graphics) -> Result<()> {
         if Variant::of(&graphics) != self.pipelines.variant {
-            self.pipelines = self.build_pipelines(&self.shaders, Variant::of(&graphics))?;
+            self.rebuild(self.shaders.clone(), Variant::of(&graphics))?;
         }
         if std::mem::replace(&mut self.graphics, graphics) != graphics {
             self.executor = Executor::default();
@@ -86,14 +94,15 @@ impl Renderer {
 
     /// Switches to other shaders. After an error the old ones stay in use.
     pub fn reload_shaders(&mut self, shaders: Folder) -> Result<()> {
-        self.pipelines = self.build_pipelines(&shaders, self.pipelines.variant)?;
-        self.shaders = shaders;
-        Ok(())
+        self.rebuild(shaders, self.pipelines.variant)
     }
 
-    fn build_pipelines(&self, shaders: &Folder, variant: Variant) -> Result<Pipelines> {
-        let (device, layout) = (&self.gpu.device, &self.bindings.layout);
-        Workshop { device, layout, shaders, screen: self.screen_format, variant }.build()
+    fn rebuild(&mut self, shaders: Folder, variant: Variant) -> Result<()> {
+        let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
+        self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
+        self.pipelines_made += workshop.made;
+        self.shaders = shaders;
+        Ok(())
     }
 
     /// The largest picture that the device can draw, if `size` is beyond it.
@@ -151,11 +160,21 @@ impl Renderer {
         frame: &Frame,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Vec<(DrawList, f32)> {
-        let Self { gpu, graphics, store, views, batches, overlay, .. } = self;
+        let Self { gpu, graphics, cascades, lights, store, views, batches, overlay, .. } = self;
         batches.begin_frame(store);
-        let cascades = Cascades::fit(&frame.view, graphics.shadows);
-        let mut work =
-            Preparing { gpu, frame, graphics, cascades, store, views, batches, overlay, encoder };
+        cascades.follow(frame, graphics.shadows);
+        let mut work = Preparing {
+            gpu,
+            frame,
+            graphics,
+            cascades,
+            lights,
+            store,
+            views,
+            batches,
+            overlay,
+            encoder,
+        };
         let prepared = plan.steps.iter().map(|step| {
             let started = Instant::now();
             (step.job.prepare(step.size, &mut work), milliseconds(started.elapsed()))

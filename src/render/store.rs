@@ -1,100 +1,124 @@
-//! The scenery on the GPU: every mesh in one pair of buffers, and the props in a grid.
+//! The scenery on the GPU: every mesh in one set of buffers, and the props in a grid.
 
 use std::ops::Range;
 
+use anyhow::{Result, ensure};
+use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
-use super::cull::{Bounded, Grid, Sphere};
-use super::{Geometry, Mesh, MeshId, Placed, Scenery};
+use super::bindings::Bindings;
+use super::cull::{Bounded, Grid};
+use super::skins::Skins;
+use super::{Geometry, Gpu, Mesh, MeshId, Placed, Reach, Scenery, Style};
+use crate::base::{Bounds, smoothstep};
+
+/// What has a last distance shrinks into the ground from this share of it on, so nothing pops.
+const SHRINK_FROM: f32 = 0.7;
 
 /// One level of detail of one mesh. Each that is in view is one draw call.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LevelId(pub usize);
 
-struct StoredMesh {
-    bounds: Sphere,
-    /// With the distance up to which each is drawn.
-    levels: Vec<(f32, LevelId)>,
-    casts_shadow: bool,
+pub struct StoredLevel {
+    pub indices: Range<u32>,
+    pub style: Style,
+}
+
+pub struct StoredMesh {
+    bounds: Bounds,
+    levels: Vec<(Reach, LevelId)>,
+    pub casts_shadow: bool,
+    pub style: Style,
+}
+
+impl StoredMesh {
+    /// How far away it is drawn at all.
+    pub fn reach(&self) -> Reach {
+        self.levels.last().map_or(Reach::cover(0.0), |(reach, _)| *reach)
+    }
+
+    /// The level to draw and the share of its height that is left, or `None` beyond the last.
+    pub fn level(&self, distance: f32, detail: f32) -> Option<(LevelId, f32)> {
+        let (_, level) = self.levels.iter().find(|(reach, _)| distance < reach.at(detail))?;
+        let end = self.reach().at(detail);
+        let left = if end.is_finite() { smoothstep(end, end * SHRINK_FROM, distance) } else { 1.0 };
+        (left > 0.0).then_some((*level, left))
+    }
 }
 
 pub struct Store {
     pub vertices: wgpu::Buffer,
+    /// Alongside `vertices`, as far as the last that has a skin.
+    pub texture_places: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    /// The indices of each level.
-    pub levels: Vec<Range<u32>>,
+    pub levels: Vec<StoredLevel>,
+    pub skins: Skins,
     pub grid: Grid,
     meshes: Vec<StoredMesh>,
 }
 
 impl Store {
-    pub fn new(device: &wgpu::Device, scenery: &Scenery) -> Self {
+    pub fn new(gpu: &Gpu, bindings: &Bindings, scenery: &Scenery) -> Result<Self> {
         let (mut all, mut levels) = (Geometry::default(), Vec::new());
-        let meshes =
-            scenery.meshes.iter().map(|mesh| append(mesh, &mut all, &mut levels)).collect();
-        let buffer = |label: &str, contents: &[u8], usage: wgpu::BufferUsages| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(label),
+        let meshes = scenery.meshes.iter().map(|mesh| append(mesh, &mut all, &mut levels));
+        let meshes = meshes.collect();
+        let buffer = |label: &str, contents: &[u8], usage: BufferUsages| {
+            let most = gpu.device.limits().max_buffer_size;
+            ensure!(
+                contents.len() as u64 <= most,
+                "the scene's {label} take over {} MiB, which is the most that one buffer holds",
+                most >> 20
+            );
+            let label = Some(label);
+            Ok(gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label,
                 contents,
                 usage,
-            })
+            }))
         };
+        let places = bytemuck::cast_slice(&all.texture_places);
         let mut store = Self {
             vertices: buffer(
                 "vertices",
                 bytemuck::cast_slice(&all.vertices),
-                wgpu::BufferUsages::VERTEX,
-            ),
-            indices: buffer(
-                "indices",
-                bytemuck::cast_slice(&all.indices),
-                wgpu::BufferUsages::INDEX,
-            ),
+                BufferUsages::VERTEX,
+            )?,
+            texture_places: buffer("texture coordinates", places, BufferUsages::VERTEX)?,
+            indices: buffer("indices", bytemuck::cast_slice(&all.indices), BufferUsages::INDEX)?,
             levels,
+            skins: Skins::new(gpu, bindings, &scenery.skins),
             grid: Grid::default(),
             meshes,
         };
-        let reach =
-            |mesh: MeshId| store.meshes[mesh.0].levels.last().map_or(0.0, |(until, _)| *until);
+        let props = scenery.props.iter();
         store.grid =
-            Grid::new(scenery.props.iter().map(|prop| (store.bounded(prop), reach(prop.mesh))));
-        store
+            Grid::new(props.map(|prop| (store.bounded(prop), store.mesh(prop.mesh).reach())));
+        Ok(store)
+    }
+
+    pub fn mesh(&self, id: MeshId) -> &StoredMesh {
+        &self.meshes[id.0]
     }
 
     pub fn bounded(&self, placed: &Placed) -> Bounded {
-        Bounded { placed: *placed, bounds: self.meshes[placed.mesh.0].bounds.placed(placed) }
-    }
-
-    pub fn casts_shadow(&self, mesh: MeshId) -> bool {
-        self.meshes[mesh.0].casts_shadow
-    }
-
-    /// `None` beyond the last level.
-    pub fn level(&self, mesh: MeshId, distance: f32) -> Option<LevelId> {
-        self.meshes[mesh.0]
-            .levels
-            .iter()
-            .find(|(until, _)| distance < *until)
-            .map(|(_, level)| *level)
+        let bounds = self.mesh(placed.mesh).bounds.transformed(placed.transform());
+        Bounded { placed: *placed, bounds }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.vertices.size() + self.indices.size()
+        self.vertices.size() + self.texture_places.size() + self.indices.size() + self.skins.bytes
     }
 }
 
-fn append(mesh: &Mesh, all: &mut Geometry, ranges: &mut Vec<Range<u32>>) -> StoredMesh {
+fn append(mesh: &Mesh, all: &mut Geometry, stored: &mut Vec<StoredLevel>) -> StoredMesh {
     let mut levels = Vec::new();
     for level in &mesh.levels {
-        let (base, first) = (all.vertices.len() as u32, all.indices.len() as u32);
-        all.vertices.extend(&level.geometry.vertices);
-        all.indices.extend(level.geometry.indices.iter().map(|index| base + index));
-        levels.push((level.until, LevelId(ranges.len())));
-        ranges.push(first..all.indices.len() as u32);
+        let first = all.indices.len() as u32;
+        all.append(&level.geometry);
+        levels.push((level.reach, LevelId(stored.len())));
+        stored.push(StoredLevel { indices: first..all.indices.len() as u32, style: mesh.style });
     }
     let vertices = mesh.levels.iter().flat_map(|level| &level.geometry.vertices);
-    let bounds = Sphere::around(
-        vertices.map(|vertex| Sphere { center: vertex.position.into(), radius: 0.0 }),
-    );
-    StoredMesh { bounds, levels, casts_shadow: mesh.casts_shadow }
+    let bounds = Bounds::around(vertices.flat_map(|vertex| vertex.sweep()));
+    StoredMesh { bounds, levels, casts_shadow: mesh.casts_shadow, style: mesh.style }
 }

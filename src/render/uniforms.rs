@@ -4,12 +4,13 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
 use super::cascades::{Cascades, MOST_CASCADES};
-use super::{Frame, Light, Size, View};
+use super::lights::{BANDS, Lights, MOST_LIGHTS};
+use super::{Frame, Size, View};
 
-/// One for each bit of an instance's light mask.
-pub const MOST_LIGHTS: usize = 32;
-/// Reversed depth is precise enough for this even with no far plane.
+/// Reversed depth is precise enough for this even with no far plane. `occlusion.wgsl` has it too.
 const NEAR_PLANE: f32 = 0.02;
+/// The gun takes its shadow from this many metres toward the sun, clear of its holder's own body.
+const VIEWMODEL_SHADOW_LEAD: f32 = 1.4;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,8 +38,9 @@ pub struct ViewUniform {
     lens_center_and_clarity: Vec4,
     lens_right: Vec4,
     lens_up: Vec4,
-    shadow_count_and_texel: Vec4,
-    cascades: [Vec4; MOST_CASCADES],
+    shadow_count_texel_and_occlusion: Vec4,
+    cascades: [Vec4; MOST_CASCADES + 1],
+    light_bands: [[u32; BANDS]; 2],
     lights: [[Vec4; 3]; MOST_LIGHTS],
 }
 
@@ -46,40 +48,60 @@ impl ViewUniform {
     /// `view`, drawn into a target of `size`.
     pub fn new(frame: &Frame, view: &View, size: Size, cascades: &Cascades) -> Self {
         let [width, height] = size.map(|side| side as f32);
-        let (aspect, fov) = (width / height, 2.0 * view.half_tangent.atan());
-        let projection =
-            glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, NEAR_PLANE);
-        let axis = |direction: Vec3| (view.rotation * direction).extend(0.0);
+        let (count, texel) = (cascades.count as f32, 1.0 / cascades.pixels as f32);
         let mut uniform = Self {
-            clip_from_eye: projection * Mat4::from_quat(view.rotation.inverse()),
             light_from_eye: Mat4::from_quat(cascades.rotation),
             eye_and_seconds: view.position.extend(frame.seconds),
             anchor_and_pixel: view.position.extend(2.0 * view.half_tangent / height),
+            size: Vec4::new(width, height, 1.0 / width, 1.0 / height),
+            shadow_count_texel_and_occlusion: Vec4::new(count, texel, 0.0, 0.0),
+            cascades: cascades.cubes_from(view.position),
+            ..Self::zeroed()
+        };
+        uniform.set_lighting(view);
+        uniform.set_optics(frame, view, height / frame.size[1] as f32);
+        uniform.with_aspect_of(view, size)
+    }
+
+    #[must_use]
+    pub fn with_aspect_of(self, view: &View, [width, height]: Size) -> Self {
+        let (aspect, fov) = (width as f32 / height as f32, 2.0 * view.half_tangent.atan());
+        let projection =
+            glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, NEAR_PLANE);
+        let axis = |direction: Vec3| (view.rotation * direction).extend(0.0);
+        Self {
+            clip_from_eye: projection * Mat4::from_quat(view.rotation.inverse()),
             right: axis(Vec3::X * view.half_tangent * aspect),
             up: axis(Vec3::Y * view.half_tangent),
             forward: axis(Vec3::NEG_Z),
-            size: Vec4::new(width, height, 1.0 / width, 1.0 / height),
-            shadow_count_and_texel: Vec4::new(
-                cascades.count as f32,
-                1.0 / cascades.pixels as f32,
-                0.0,
-                0.0,
-            ),
-            cascades: cascades.cubes,
-            ..Self::zeroed()
-        };
-        uniform.set_lighting(view, &frame.lights);
-        uniform.set_optics(frame, view);
-        uniform
+            ..self
+        }
     }
 
-    /// For instances that are placed relative to the eye.
+    /// Its instances are placed relative to the eye.
     #[must_use]
-    pub fn anchored_at_eye(self) -> Self {
-        Self { anchor_and_pixel: Vec4::W * self.anchor_and_pixel.w, ..self }
+    pub fn for_viewmodel(self) -> Self {
+        let cascades = self.cascades.map(|cube| cube - Vec4::Z * VIEWMODEL_SHADOW_LEAD);
+        Self { anchor_and_pixel: Vec4::W * self.anchor_and_pixel.w, cascades, ..self }
     }
 
-    fn set_lighting(&mut self, view: &View, lights: &[Light]) {
+    /// Says that the pass's `picture` is the view's ambient occlusion.
+    pub fn read_occlusion(&mut self) {
+        self.shadow_count_texel_and_occlusion.z = 1.0;
+    }
+
+    pub fn set_lights(&mut self, view: &View, lights: &Lights) {
+        self.light_bands = lights.bands(view, self.size.x / self.size.y);
+        for (slot, light) in self.lights.iter_mut().zip(lights.chosen()) {
+            *slot = [
+                (light.position - view.position).extend(light.range),
+                light.color.extend(0.0),
+                light.direction.extend(light.cone),
+            ];
+        }
+    }
+
+    fn set_lighting(&mut self, view: &View) {
         let lighting = &view.lighting;
         self.key_direction_and_fog = lighting.key_direction.extend(lighting.fog_density);
         self.key_light_and_night = lighting.key_light.extend(lighting.night);
@@ -90,23 +112,17 @@ impl ViewUniform {
         self.sun_glow = lighting.sun_glow.extend(0.0);
         self.sun_direction = lighting.sun_direction.extend(0.0);
         self.moon_direction = lighting.moon_direction.extend(0.0);
-        for (slot, light) in self.lights.iter_mut().zip(lights) {
-            *slot = [
-                (light.position - view.position).extend(light.range),
-                light.color.extend(0.0),
-                light.direction.extend(light.cone),
-            ];
-        }
     }
 
-    fn set_optics(&mut self, frame: &Frame, view: &View) {
+    /// `scale` is the target's pixels for each of the screen's.
+    fn set_optics(&mut self, frame: &Frame, view: &View, scale: f32) {
         if let Some(tube) = view.intensifier {
             self.tint_and_gain = tube.tint.extend(tube.gain);
             self.tube = Vec4::new(tube.grain, tube.grain_size, tube.glow, f32::from(tube.has_rim));
         }
-        self.scope = frame
-            .scope
-            .map_or(Vec4::Z, |scope| scope.eye_box.extend(scope.radius).extend(scope.strength));
+        self.scope = frame.scope.map_or(Vec4::Z, |scope| {
+            scope.eye_box.extend(scope.radius * scale).extend(scope.strength)
+        });
         if let Some(lens) = frame.viewmodel.lens {
             self.lens_center_and_clarity = lens.center.extend(lens.clarity);
             self.lens_right = (lens.rotation * Vec3::X * lens.radius).extend(0.0);

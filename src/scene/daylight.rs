@@ -85,7 +85,7 @@ const HOURS: [Hour; 5] = [
         zenith: rgb(0.10, 0.25, 0.62),
         horizon: rgb(0.52, 0.68, 0.86),
         sun_glow: rgb(0.42, 0.35, 0.22),
-        fog_density: 0.00055,
+        fog_density: 0.0004,
     },
 ];
 

@@ -30,7 +30,8 @@ const SPARK_SECONDS: f32 = 0.3;
 const SPARK_COLOR: Vec4 = Vec4::new(7.0, 3.6, 1.2, 0.0);
 const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
 const PUFFS: usize = 4;
-const CHIPS: usize = 7;
+/// At a detail of 1. Dust can hide somebody, so its amount never changes.
+const CHIPS: f32 = 7.0;
 
 struct Shot {
     muzzle: Vec3,
@@ -60,10 +61,11 @@ impl Effects {
         }
     }
 
-    pub fn add(&self, now: f64, daylight: &Lighting, frame: &mut Frame) {
+    pub fn add(&self, moment: &Moment, daylight: &Lighting, frame: &mut Frame) {
+        let (now, chips) = (moment.seconds, (CHIPS * moment.graphics.detail) as usize);
         let light = daylight.sky_light + daylight.key_light * 0.6;
         for (age, hit) in self.impacts.alive(now, IMPACT_SECONDS) {
-            add_impact(hit, age, light, &mut frame.sprites);
+            add_impact(hit, age, light, chips, &mut frame.sprites);
         }
         frame.sprites.extend(
             self.shots.alive(now, LONGEST_FLIGHT).filter_map(|(age, shot)| shot.tracer(age)),
@@ -102,17 +104,18 @@ fn debris(struck: Struck) -> (Vec3, f32) {
         Struck::World(Surface::Stone) => (Vec3::new(0.45, 0.44, 0.42), 0.35),
         Struck::World(Surface::Wood) => (Vec3::new(0.48, 0.34, 0.18), 0.22),
         Struck::World(Surface::Cloth) | Struck::Body(_) => (Vec3::new(0.55, 0.46, 0.26), 0.25),
+        Struck::World(Surface::Water) => (Vec3::new(0.75, 0.82, 0.85), 0.5),
         Struck::World(Surface::Metal) => (Vec3::splat(0.3), 0.15),
         Struck::Plate { diameter } => (Vec3::splat(0.22), 0.4 * diameter),
     }
 }
 
-fn add_impact(hit: &Hit, age: f32, light: Vec3, sprites: &mut Vec<Sprite>) {
+fn add_impact(hit: &Hit, age: f32, light: Vec3, chips: usize, sprites: &mut Vec<Sprite>) {
     let mut rng = Rng::keyed(&hit.point.to_array().map(|it| u64::from(it.to_bits())));
     let origin = hit.point + hit.normal * IMPACT_LIFT;
     let warmth = 1.0 - age / IMPACT_SECONDS;
-    // Plates and dummies move, and would leave a hole hanging in the air.
-    if let Struck::World(_) = hit.struck {
+    // Plates, people and water move, and would leave a hole hanging in the air.
+    if matches!(hit.struck, Struck::World(surface) if surface != Surface::Water) {
         let color = Vec4::W * 0.9 * smoothstep(0.0, 0.2, warmth);
         let shape = SpriteShape::Stain { normal: hit.normal };
         sprites.push(Sprite { shape, position: origin, radius: HOLE_RADIUS, color, heat: warmth });
@@ -136,7 +139,7 @@ fn add_impact(hit: &Hit, age: f32, light: Vec3, sprites: &mut Vec<Sprite>) {
     let left = smoothstep(SPARK_SECONDS, 0.0, age);
     let sparks = matches!(hit.struck, Struck::Plate { .. } | Struck::World(Surface::Metal));
     let color = if sparks { SPARK_COLOR } else { (albedo * light * 0.4).extend(1.0) } * left;
-    for _ in (0..CHIPS).filter(|_| left > 0.0) {
+    for _ in (0..chips).filter(|_| left > 0.0) {
         let velocity = (hit.normal + rng.in_cube() * 1.1) * rng.between(2.0, 5.0);
         let at = |age: f32| origin + velocity * age + CHIP_GRAVITY * age * age / 2.0;
         let shape = SpriteShape::Streak { tail: at((age - 0.03).max(0.0)) };

@@ -143,7 +143,8 @@ impl Held {
         out.sprites.clear();
         (out.lens, out.half_tangent) = (None, HIP_TANGENT);
         let is_off_screen = optics.scope == Some(ScopeMode::Overlay) && optics.aim_alpha == 1.0;
-        let Some(parts) = Parts::of(moment, |id| catalog.model(id)).filter(|_| !is_off_screen)
+        let Some(parts) = Parts::of(moment, |id| catalog.model(id))
+            .filter(|_| !is_off_screen && moment.perspective.is_own_eyes)
         else {
             return;
         };
@@ -160,6 +161,8 @@ impl Held {
                 out.sprites.extend(flash(pose, parts.model.point("muzzle"), age, shot));
             }
         }
+        let shade = moment.client.space.layout.exposure(moment.perspective.viewpoint.position);
+        out.parts.iter_mut().for_each(|part| part.tint = Vec3::splat(shade.sqrt()));
         let clarity = if optics.scope == Some(ScopeMode::Overlay) {
             0.0
         } else {

@@ -6,14 +6,19 @@ mod effects;
 mod figures;
 mod ground;
 mod held;
+mod lamps;
+mod meshes;
 mod pool;
+mod showcase;
 mod sky;
 mod vision;
+mod water;
 
 pub use catalog::Catalog;
 use effects::Effects;
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 use held::Held;
+pub use showcase::Showcase;
 
 use crate::base::smoothstep;
 use crate::camera::{Perspective, lens_radius};
@@ -21,11 +26,14 @@ use crate::client::Client;
 use crate::content::Vision;
 use crate::render::{Frame, Lighting, Scope, ScopeDrawing, Size, View};
 use crate::settings::{Graphics, ScopeMode};
-use crate::sim::Event;
+use crate::sim::{Event, Ray};
 
 /// Lens radii that the eye box moves for each degree of kick, and of sway.
 const EYE_BOX_KICK: f32 = 0.45;
 const EYE_BOX_SWAY: f32 = 0.06;
+/// A scope's focus is where its ray strikes within the first of these metres, and else at the second.
+const FOCUS_RANGE: f32 = 600.0;
+const OPEN_FOCUS: f32 = 400.0;
 /// The renderer's clock wraps after this many seconds, to keep its precision.
 const CLOCK_PERIOD: f64 = 3600.0;
 
@@ -64,23 +72,27 @@ impl Scene {
 
     /// Fills `frame`, all but its overlay, reusing its lists.
     pub fn build(&self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
-        let Perspective { viewpoint, optics, .. } = moment.perspective;
+        let optics = moment.perspective.optics;
         let daylight = daylight::at(moment.client.time());
-        frame.size = size;
+        (frame.size, frame.is_blank) = (size, false);
         frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
         frame.view =
             view(moment, daylight, optics.view_zoom, optics.view_vision, optics.through_goggles);
         frame.scope = optics.scope.map(|mode| self.scope(moment, mode, daylight, size));
 
         frame.bodies.clear();
+        frame.casters.clear();
         frame.sprites.clear();
         frame.lights.clear();
         figures::add(moment, catalog, frame);
-        self.effects.add(moment.seconds, &daylight, frame);
+        self.effects.add(moment, &daylight, frame);
         sky::add_clouds(moment.seconds, catalog, frame);
-        catalog.add_lamps(daylight.night, frame);
-        let distance = |position: glam::Vec3| position.distance_squared(viewpoint.position);
-        frame.lights.sort_unstable_by(|a, b| distance(a.position).total_cmp(&distance(b.position)));
+        lamps::add(
+            &moment.client.space.layout.fittings.lamps,
+            daylight.night,
+            moment.seconds,
+            frame,
+        );
         self.held.build(moment, catalog, frame);
     }
 
@@ -117,7 +129,17 @@ fn view(
         rotation: viewpoint.rotation,
         half_tangent: viewpoint.half_tangent(zoom),
         magnification: zoom,
+        focus: (moment.perspective.optics.scope.is_some()
+            && zoom == moment.perspective.optics.sight_zoom)
+            .then(|| focus(moment)),
         lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
         intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
     }
+}
+
+/// The ray passes through people, or the change in detail would give away one who is behind a bush.
+fn focus(moment: &Moment) -> Vec3 {
+    let viewpoint = moment.perspective.viewpoint;
+    let ray = Ray { origin: viewpoint.position, direction: viewpoint.forward() };
+    moment.client.space.cast_ray(ray, FOCUS_RANGE).map_or(ray.at(OPEN_FOCUS), |hit| hit.point)
 }

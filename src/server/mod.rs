@@ -55,12 +55,16 @@ impl Server {
         Ok(())
     }
 
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
     pub fn tick(&mut self) {
         self.tick = self.tick.after(1);
         let mut connections = std::mem::take(&mut self.connections);
         let served: Vec<_> =
             connections.iter_mut().map(|connection| self.serve(connection)).collect();
-        self.world.step();
+        self.world.step(&self.rules);
         let events = std::mem::take(&mut self.world.events);
         for (mut connection, answer) in connections.into_iter().zip(served) {
             // A link that fails costs that player alone their place.

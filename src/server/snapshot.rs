@@ -20,12 +20,7 @@ impl Server {
 
     fn bystander(&self, Player { pawn, kit, .. }: &Player) -> Bystander {
         let is_lit = kit.wardrobe.vision(&self.world.content).is_some();
-        Bystander {
-            position: pawn.motion.position,
-            eye_height: pawn.motion.eye_height,
-            look: pawn.look(),
-            stance: pawn.motion.stance,
-            lit_glasses: kit.wardrobe.worn(Slot::Glasses).filter(|_| is_lit).map(|item| item.guid),
-        }
+        let glasses = kit.wardrobe.worn(Slot::Glasses).filter(|_| is_lit);
+        Bystander::of(pawn, &self.world.space, glasses.map(|item| item.guid))
     }
 }

@@ -42,6 +42,11 @@ choices! {
     Antialiasing { None, Fxaa, Msaa }
 }
 
+choices! {
+    /// `ScreenSpace` adds three passes at half size to what is baked, and rebuilds the pipelines.
+    Occlusion { Baked, ScreenSpace }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Graphics {
     pub tier: Tier,
@@ -49,8 +54,13 @@ pub struct Graphics {
     pub scope_quality: ScopeQuality,
     pub shadows: Shadows,
     pub antialiasing: Antialiasing,
-    /// Scales how far away things keep their fine meshes, and how far grass is drawn.
+    /// Three small passes. A change rebuilds the pipelines.
+    pub bloom: bool,
+    pub occlusion: Occlusion,
+    /// Scales how far grass and trim are drawn, and how much debris flies. It never changes cover.
     pub detail: f32,
+    /// The world's pixels for each of the screen's, along one side. The HUD stays sharp.
+    pub render_scale: f32,
 }
 
 impl Tier {
@@ -62,7 +72,17 @@ impl Tier {
             Self::High => (Mode::Dual, Lens::High, Shadows::High, Edges::Fxaa, 1.0),
             Self::Ultra => (Mode::Dual, Lens::Ultra, Shadows::Ultra, Edges::Msaa, 1.5),
         };
-        Graphics { tier: self, scope_mode, scope_quality, shadows, antialiasing, detail }
+        Graphics {
+            tier: self,
+            scope_mode,
+            scope_quality,
+            shadows,
+            antialiasing,
+            bloom: matches!(self, Self::High | Self::Ultra),
+            occlusion: if self == Self::Ultra { Occlusion::ScreenSpace } else { Occlusion::Baked },
+            detail,
+            render_scale: 1.0,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ mod graphics;
 mod keys;
 
 pub use file::SettingsFile;
-pub use graphics::{Antialiasing, Graphics, ScopeMode, Shadows, Tier};
+pub use graphics::{Antialiasing, Graphics, Occlusion, ScopeMode, Shadows, Tier};
 pub use keys::{TIER_KEY, Value};
 use strum::{Display, EnumString, VariantNames};
 

@@ -1,15 +1,22 @@
-//! Things that stand on the range to be shot at. Their shapes are outside the `Space`.
+//! Things that stand or wander about, and can be shot. Their shapes are outside the `Space`.
 
 use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
-use super::space::ray_to_capsule;
-use super::{Hit, Ray, Struck};
+use super::walk::Walker;
+use super::{Gait, Hit, Pose, Ray, Space, Stance, Struck, Zone};
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, heading};
 use crate::content::Gun;
 
 slotmap::new_key_type! { pub struct ActorId; }
+
+impl ActorId {
+    /// Small, and different for all actors that exist at one time.
+    pub fn number(self) -> u32 {
+        self.0.as_ffi() as u32
+    }
+}
 
 /// A plate's frame is this many diameters high, and its centre hangs `PLATE_DROP` below that.
 const PLATE_HINGE: f32 = 1.9;
@@ -26,28 +33,21 @@ const DUMMY_PUSH: f32 = 0.03;
 const DUMMY_STIFFNESS: f32 = 60.0;
 const DUMMY_DAMPING: f32 = 11.0;
 
-/// The capsules of a standing figure: zone, the two ends, and the radius.
-const BODY: [(Zone, [Vec3; 2], f32); 6] = [
-    (Zone::Head, [Vec3::new(0.0, 1.66, 0.0), Vec3::new(0.0, 1.74, 0.0)], 0.14),
-    (Zone::Torso, [Vec3::new(0.0, 1.05, 0.0), Vec3::new(0.0, 1.31, 0.0)], 0.22),
-    (Zone::Limb, [Vec3::new(0.29, 1.42, 0.0), Vec3::new(0.34, 0.88, 0.0)], 0.08),
-    (Zone::Limb, [Vec3::new(-0.29, 1.42, 0.0), Vec3::new(-0.34, 0.88, 0.0)], 0.08),
-    (Zone::Limb, [Vec3::new(0.11, 0.85, 0.0), Vec3::new(0.12, 0.12, 0.0)], 0.11),
-    (Zone::Limb, [Vec3::new(-0.11, 0.85, 0.0), Vec3::new(-0.12, 0.12, 0.0)], 0.11),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Zone {
-    Head,
-    Torso,
-    Limb,
-}
+const ZOMBIE_DOWN_TICKS: u32 = 20 * TICKS_PER_SECOND;
+/// Metres a second.
+const ZOMBIE_SPEED: f32 = 0.7;
+/// Degrees a second: the steady turn that keeps it near where it began, and its turn when blocked.
+const ZOMBIE_DRIFT: f32 = 7.0;
+const ZOMBIE_TURN: f32 = 120.0;
+/// Metres a tick.
+const ZOMBIE_FALL: f32 = 0.15;
 
 /// What the `spawn` command can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Spawnable {
     Dummy,
+    Zombie,
     Marker,
 }
 
@@ -61,6 +61,11 @@ pub enum ActorKind {
         health: f32,
         ticks_down: u32,
     },
+    /// It shambles in a circle and harms nobody. It falls and gets up as a dummy does.
+    Zombie {
+        health: f32,
+        ticks_down: u32,
+    },
     /// An unlit ball 1 m across, for checking sights. Bullets pass through it.
     Marker,
 }
@@ -68,12 +73,13 @@ pub enum ActorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub kind: ActorKind,
-    /// The ground under a plate or a dummy, and the centre of a marker.
+    /// The ground under a plate or a person, and the centre of a marker.
     pub position: Vec3,
     pub yaw: f32,
     /// Radians about its own X axis.
     pub tilt: f32,
     tilt_speed: f32,
+    pub gait: Gait,
 }
 
 impl Actor {
@@ -84,17 +90,18 @@ impl Actor {
     pub fn spawned(what: Spawnable, position: Vec3, yaw: f32) -> Self {
         let kind = match what {
             Spawnable::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
+            Spawnable::Zombie => ActorKind::Zombie { health: DUMMY_HEALTH, ticks_down: 0 },
             Spawnable::Marker => ActorKind::Marker,
         };
         Self::at_rest(kind, position, yaw)
     }
 
     fn at_rest(kind: ActorKind, position: Vec3, yaw: f32) -> Self {
-        Self { kind, position, yaw, tilt: 0.0, tilt_speed: 0.0 }
+        Self { kind, position, yaw, tilt: 0.0, tilt_speed: 0.0, gait: Gait::default() }
     }
 
-    /// The pose of the part that moves. A plate's origin is its hinge.
-    pub fn pose(&self) -> Affine3A {
+    /// Where the part that moves is. A plate's origin is its hinge.
+    pub fn place(&self) -> Affine3A {
         let hinge = match self.kind {
             ActorKind::Plate { diameter } => Vec3::Y * diameter * PLATE_HINGE,
             _ => Vec3::ZERO,
@@ -103,13 +110,45 @@ impl Actor {
         Affine3A::from_rotation_translation(rotation, self.position + hinge)
     }
 
+    /// Of a person's limbs.
+    pub fn pose(&self) -> Pose {
+        let upright = match self.kind {
+            ActorKind::Zombie { .. } => Pose::shambling(self.gait),
+            _ => Pose::default(),
+        };
+        upright.reeling(self.tilt_speed, (self.tilt / DUMMY_DOWN_TILT).clamp(0.0, 1.0))
+    }
+
+    pub fn wander(&mut self, space: &Space) {
+        let ActorKind::Zombie { ticks_down: 0, .. } = self.kind else { return };
+        let walker = Walker { space, height: Stance::Stand.capsule_height() };
+        let stride = heading(self.yaw) * Vec3::NEG_Z * ZOMBIE_SPEED * TICK_SECONDS;
+        let moved = walker.stride(self.position, stride);
+        if !moved.on_ground {
+            self.position = walker.fly(self.position, Vec3::NEG_Y * ZOMBIE_FALL).feet;
+        }
+        let is_free = moved.on_ground
+            && space.water_depth(moved.feet) == 0.0
+            && (moved.feet - self.position).dot(stride) > stride.length_squared() / 2.0;
+        if is_free {
+            self.position = moved.feet;
+        }
+        self.yaw =
+            (self.yaw + if is_free { ZOMBIE_DRIFT } else { ZOMBIE_TURN } * TICK_SECONDS) % 360.0;
+        self.gait = Gait {
+            speed: ZOMBIE_SPEED,
+            walked: (self.gait.walked + stride.length()) % Gait::LAP,
+            ..self.gait
+        };
+    }
+
     pub fn step(&mut self, gravity: f32) {
         let pull = match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 -gravity / (*diameter * PLATE_DROP) * libm::sinf(self.tilt)
                     - PLATE_DAMPING * self.tilt_speed
             }
-            ActorKind::Dummy { health, ticks_down } => {
+            ActorKind::Dummy { health, ticks_down } | ActorKind::Zombie { health, ticks_down } => {
                 if *ticks_down == 1 {
                     *health = DUMMY_HEALTH;
                 }
@@ -124,25 +163,19 @@ impl Actor {
     }
 
     pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
-        let pose = self.pose();
+        let place = self.place();
         let (distance, normal, struck) = match self.kind {
             ActorKind::Plate { diameter } => {
-                let center = pose.transform_point3(Vec3::NEG_Y * diameter * PLATE_DROP);
-                let face = pose.transform_vector3(Vec3::Z);
+                let center = place.transform_point3(Vec3::NEG_Y * diameter * PLATE_DROP);
+                let face = place.transform_vector3(Vec3::Z);
                 let distance = (center - ray.origin).dot(face) / ray.direction.dot(face);
                 let hits = distance > 0.0 && ray.at(distance).distance(center) <= diameter / 2.0;
                 hits.then(|| {
                     (distance, face * -ray.direction.dot(face).signum(), Struck::Plate { diameter })
                 })?
             }
-            ActorKind::Dummy { .. } => {
-                let zones = BODY.iter().filter_map(|&(zone, ends, radius)| {
-                    Some((
-                        ray_to_capsule(ray, ends.map(|end| pose.transform_point3(end)), radius)?,
-                        zone,
-                    ))
-                });
-                let (distance, zone) = zones.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
+                let (distance, zone) = self.pose().hit_by(place, ray)?;
                 (distance, -ray.direction, Struck::Body(zone))
             }
             ActorKind::Marker => return None,
@@ -158,19 +191,21 @@ impl Actor {
             Struck::Body(Zone::Limb) => gun.damage * gun.limb_multiplier,
             _ => gun.damage,
         };
+        let is_zombie = matches!(self.kind, ActorKind::Zombie { .. });
         match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 let speed = self.tilt_speed - from_front * damage * PLATE_PUSH / diameter.sqrt();
                 self.tilt_speed = speed.clamp(-PLATE_FASTEST, PLATE_FASTEST);
             }
-            ActorKind::Dummy { health, ticks_down: ticks_down @ 0 } => {
+            ActorKind::Dummy { health, ticks_down: ticks_down @ 0 }
+            | ActorKind::Zombie { health, ticks_down: ticks_down @ 0 } => {
                 self.tilt_speed += from_front * damage * DUMMY_PUSH;
                 *health = (*health - damage).max(0.0);
                 if *health == 0.0 {
-                    *ticks_down = DUMMY_DOWN_TICKS;
+                    *ticks_down = if is_zombie { ZOMBIE_DOWN_TICKS } else { DUMMY_DOWN_TICKS };
                 }
             }
-            ActorKind::Dummy { .. } | ActorKind::Marker => {}
+            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } | ActorKind::Marker => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod actor;
 mod aim;
+mod body;
 mod command;
 mod event;
 mod inventory;
@@ -20,7 +21,8 @@ mod wardrobe;
 mod weapon;
 mod world;
 
-pub use actor::{Actor, ActorId, ActorKind, Spawnable, Zone};
+pub use actor::{Actor, ActorId, ActorKind, Spawnable};
+pub use body::{Gait, Medium, Pose, Skeleton, Zone};
 pub use command::{Button, Command};
 pub use event::{Event, Hit, Struck};
 pub use inventory::Item;

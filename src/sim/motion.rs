@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::walk::Walker;
-use super::{Button, Command, Space, Stance};
+use super::{Button, Command, Gait, Medium, Space, Stance};
 use crate::base::{TICK_SECONDS, ease, heading};
 
 const SPEED_EASING: f32 = 10.0;
@@ -18,6 +18,11 @@ const LANDING_TICKS: u8 = 6;
 const GRACE_TICKS: u8 = 9;
 /// Slower than this, in metres a second, is keeping still.
 const STILL_SPEED: f32 = 0.5;
+/// From this depth of water on, in metres, one can only stand, and at the pace of a swimmer.
+const WADING_DEPTH: f32 = 0.9;
+const WADING_FACTOR: f32 = 2.0 / 3.0;
+/// How far the eyes stay above water.
+const EYE_CLEARANCE: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
@@ -30,6 +35,8 @@ pub struct Motion {
     pub stance: Stance,
     pub eye_height: f32,
     pub support: Support,
+    /// Metres, which time the steps of the body.
+    walked: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +50,15 @@ impl Motion {
     pub fn standing_at(position: Vec3, space: &Space) -> Self {
         let stance = Stance::Stand;
         let (drive, velocity, eye_height) = (Vec3::ZERO, Vec3::ZERO, stance.eye_height());
-        let mut motion =
-            Self { position, drive, velocity, stance, eye_height, support: Support::Air };
+        let mut motion = Self {
+            position,
+            drive,
+            velocity,
+            stance,
+            eye_height,
+            support: Support::Air,
+            walked: 0.0,
+        };
         motion.teleport(position, space);
         motion
     }
@@ -67,6 +81,15 @@ impl Motion {
         self.velocity.length() > STILL_SPEED
     }
 
+    pub fn gait(&self, space: &Space) -> Gait {
+        let medium = match self.support {
+            _ if space.water_depth(self.position) > WADING_DEPTH => Medium::Water,
+            Support::Air => Medium::Air,
+            Support::Ground { .. } | Support::Leaving { .. } => Medium::Ground,
+        };
+        Gait { speed: self.velocity.with_y(0.0).length(), walked: self.walked, medium }
+    }
+
     /// Prone beats crouch, and crouch beats sprint. Rising needs head room.
     pub fn choose_stance(&mut self, command: &Command, may_sprint: bool, space: &Space) {
         let sprints =
@@ -77,6 +100,9 @@ impl Motion {
             _ if sprints => Stance::Sprint,
             _ => Stance::Stand,
         };
+        let depth = space.water_depth(self.position);
+        let is_too_deep = depth > WADING_DEPTH || depth > wanted.eye_height() - EYE_CLEARANCE;
+        let wanted = if is_too_deep { Stance::Stand } else { wanted };
         let height = wanted.capsule_height();
         if height <= self.stance.capsule_height() || space.body_fits(self.position, height) {
             self.stance = wanted;
@@ -89,7 +115,8 @@ impl Motion {
         let target = heading(yaw)
             * Vec3::new(direction.x, 0.0, -direction.y)
             * self.stance.speed()
-            * speed_factor;
+            * speed_factor
+            * if space.water_depth(self.position) > WADING_DEPTH { WADING_FACTOR } else { 1.0 };
         let eased = ease(self.drive.with_y(0.0), target, SPEED_EASING, TICK_SECONDS);
         self.drive =
             if eased.distance(target) < SPEED_SNAP { target } else { eased }.with_y(self.drive.y);
@@ -107,6 +134,7 @@ impl Motion {
         let covered = ((self.position - before) / TICK_SECONDS).with_y(self.drive.y);
         self.velocity =
             if covered.distance(self.drive) < SPEED_SNAP { self.drive } else { covered };
+        self.walked = (self.walked + self.velocity.with_y(0.0).length() * TICK_SECONDS) % Gait::LAP;
     }
 
     fn may_jump(&self) -> bool {

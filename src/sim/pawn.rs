@@ -36,10 +36,13 @@ pub struct Surroundings<'a> {
 
 impl Pawn {
     pub fn new(id: PlayerId, space: &Space) -> Self {
+        let spawns = &space.layout.map.spawns;
+        let spawn = spawns[(id.0.wrapping_sub(1) % spawns.len() as u64) as usize];
+        let ground = space.layout.terrain.on_ground(spawn.at);
         Self {
             id,
-            motion: Motion::standing_at(space.layout.map.spawn, space),
-            hand: Look::NORTH,
+            motion: Motion::standing_at(ground.with_y(space.terrain_under(ground).0), space),
+            hand: Look { yaw: spawn.yaw.rem_euclid(360.0), ..Look::NORTH },
             aim: Aim::default(),
             weapon: None,
             shots_fired: 0,

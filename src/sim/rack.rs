@@ -3,14 +3,14 @@
 use super::kit::{SPARE_MAGAZINES, rounds_of};
 use super::space::ray_to_box;
 use super::{Kit, Ray, Refusal, Space};
-use crate::content::map::Pickup;
+use crate::content::model::Pickup;
 use crate::content::{Content, ItemDef};
 
 const REACH: f32 = 3.5;
 
 /// The nearest pickup along `ray`, if nothing solid is in the way.
 pub fn pickup_in_reach(space: &Space, ray: Ray) -> Option<&Pickup> {
-    let pickups = space.layout.map.pickups.iter();
+    let pickups = space.layout.fittings.pickups.iter();
     let hits =
         pickups.filter_map(|pickup| Some((pickup, ray_to_box(ray, pickup.at, pickup.extent)?)));
     let (pickup, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;

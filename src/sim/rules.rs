@@ -11,20 +11,30 @@ use crate::base::text;
 #[strum(serialize_all = "snake_case")]
 pub enum Mode {
     Range,
+    Survival,
 }
 
 impl Mode {
     pub fn map(self) -> &'static str {
         match self {
             Self::Range => "range",
+            Self::Survival => "island",
         }
     }
 }
 
 /// What the server decides for everyone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub scope_overlay: ScopeOverlay,
+    /// Real minutes for a day and a night, on a map that has them. 0 stops the clock.
+    pub day_minutes: f32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { scope_overlay: ScopeOverlay::Off, day_minutes: 48.0 }
+    }
 }
 
 /// Which scope modes are replaced by the flat overlay, around which nobody can see.
@@ -50,13 +60,16 @@ pub enum ScopeOverlay {
 }
 
 const SCOPE_OVERLAY: &str = "rules.scope_overlay";
+const DAY_MINUTES: &str = "rules.day_minutes";
 
 impl Rules {
-    pub const KEYS: [&str; 1] = [SCOPE_OVERLAY];
+    pub const KEYS: [&str; 2] = [SCOPE_OVERLAY, DAY_MINUTES];
 
+    /// As JSON.
     pub fn get(&self, key: &str) -> Result<String> {
         match key {
-            SCOPE_OVERLAY => Ok(self.scope_overlay.to_string()),
+            SCOPE_OVERLAY => Ok(format!("\"{}\"", self.scope_overlay)),
+            DAY_MINUTES => Ok(serde_json::to_string(&self.day_minutes)?),
             _ => Err(text::unknown("rule", key, Self::KEYS)),
         }
     }
@@ -64,6 +77,7 @@ impl Rules {
     pub fn set(&mut self, key: &str, word: &str) -> Result<()> {
         match key {
             SCOPE_OVERLAY => self.scope_overlay = text::choice(key, word)?,
+            DAY_MINUTES => self.day_minutes = text::number(key, word, 0.0..=1440.0)?,
             _ => return Err(text::unknown("rule", key, Self::KEYS)),
         }
         Ok(())

@@ -19,6 +19,8 @@ use crate::content::{Content, Surface};
 pub const BODY_RADIUS: f32 = 0.4;
 /// The gap that a swept body keeps from solids, so that its next sweep starts outside them.
 pub const SKIN: f32 = 0.005;
+/// In deeper water a body floats, with its feet this far down and its head well clear.
+pub const FLOATING_DEPTH: f32 = 1.35;
 const PROPS: Group = Group::GROUP_1;
 const TERRAIN: Group = Group::GROUP_2;
 
@@ -114,9 +116,36 @@ impl Space {
             && self.props().intersect_shape(pose, &capsule).next().is_none()
     }
 
-    /// The terrain's height and normal, from the grid.
+    /// The height and normal of what bears the feet, from the grid: the terrain, or deep water.
     pub fn terrain_under(&self, point: Vec3) -> (f32, Vec3) {
-        self.layout.terrain.surface(point.xz())
+        let (terrain, point) = (&self.layout.terrain, point.xz());
+        let ground = terrain.surface(point);
+        let afloat = terrain.water_level(point).map(|level| level - FLOATING_DEPTH);
+        afloat.filter(|height| *height > ground.0).map_or(ground, |height| (height, Vec3::Y))
+    }
+
+    /// How far under water `point` is.
+    pub fn water_depth(&self, point: Vec3) -> f32 {
+        self.layout.terrain.water_level(point.xz()).map_or(0.0, |level| (level - point.y).max(0.0))
+    }
+
+    /// Where `ray` comes down on the sea or a lake, whatever else is in the way.
+    pub fn cast_at_water(&self, ray: Ray) -> Option<Contact> {
+        let terrain = &self.layout.terrain;
+        let levels = terrain.lakes.iter().map(|lake| lake.level).chain(terrain.sea_level);
+        let distances = levels.filter_map(|level| {
+            let distance = (level - ray.origin.y) / ray.direction.y;
+            let strikes = ray.direction.y < 0.0 && distance > 0.0;
+            (strikes && terrain.water_level(ray.at(distance).xz()) == Some(level))
+                .then_some(distance)
+        });
+        let distance = distances.reduce(f32::min)?;
+        Some(Contact {
+            distance,
+            point: ray.at(distance),
+            normal: Vec3::Y,
+            surface: Surface::Water,
+        })
     }
 
     /// The nearest place on the map.

@@ -50,7 +50,7 @@ impl Bench {
 
     pub fn with_blocks(blocks: &[Prop]) -> Self {
         let content = Content::shared();
-        let mut layout = Layout::generate(content.map("range").unwrap(), 0);
+        let mut layout = Layout::bare(content.map("range").unwrap(), 0);
         layout.props = [("crate".to_owned(), blocks.to_vec())].into();
         let space = Space::new(layout, &content);
         Self { pawn: Pawn::new(PlayerId(1), &space), content, space }

@@ -7,12 +7,13 @@ pub fn trace<'a>(
     ray: Ray,
     range: f32,
 ) -> Option<(Hit, Option<ActorId>)> {
-    let world = space.cast_ray(ray, range).map(|contact| Hit {
-        point: contact.point,
-        normal: contact.normal,
-        distance: contact.distance,
-        struck: Struck::World(contact.surface),
-    });
+    let world =
+        space.cast_ray(ray, range).into_iter().chain(space.cast_at_water(ray)).map(|contact| Hit {
+            point: contact.point,
+            normal: contact.normal,
+            distance: contact.distance,
+            struck: Struck::World(contact.surface),
+        });
     let actors = actors.filter_map(|(id, actor)| Some((actor.hit_by(ray)?, Some(id))));
     let hits = actors.chain(world.map(|hit| (hit, None)));
     hits.filter(|(hit, _)| hit.distance <= range)

@@ -9,8 +9,8 @@ use slotmap::SlotMap;
 use strum::VariantArray;
 
 use super::{
-    Actor, ActorId, Button, Command, Deed, Event, Kit, Mode, Pawn, Ray, Refusal, Space, Spawnable,
-    Surroundings, rack, trace,
+    Actor, ActorId, Button, Command, Deed, Event, Kit, Mode, Pawn, Ray, Refusal, Rules, Space,
+    Spawnable, Surroundings, rack, trace,
 };
 use crate::base::{PlayerId, TimeOfDay, heading};
 use crate::content::map::Layout;
@@ -42,17 +42,20 @@ pub struct World {
 
 impl World {
     pub fn new(content: Arc<Content>, mode: Mode, seed: u64) -> Result<Self> {
-        let layout = Layout::generate(content.map(mode.map())?, seed);
-        let mut actors = SlotMap::with_key();
-        for plate in &layout.map.plates {
-            actors.insert(Actor::plate(layout.on_ground(plate.at), plate.diameter));
+        let layout = Layout::generate(&content, mode.map(), seed)?;
+        let (map, terrain, mut actors) = (&layout.map, &layout.terrain, SlotMap::with_key());
+        for plate in &map.plates {
+            actors.insert(Actor::plate(terrain.on_ground(plate.at), plate.diameter));
         }
-        for dummy in &layout.map.dummies {
-            actors.insert(Actor::spawned(Spawnable::Dummy, layout.on_ground(dummy.at), dummy.yaw));
+        for (kind, stands) in [(Spawnable::Dummy, &map.dummies), (Spawnable::Zombie, &map.zombies)]
+        {
+            for stand in stands {
+                actors.insert(Actor::spawned(kind, terrain.on_ground(stand.at), stand.yaw));
+            }
         }
-        let space = Space::new(layout, &content);
-        let (players, events) = (BTreeMap::new(), Vec::new());
-        Ok(Self { content, mode, space, time: TimeOfDay::NOON, players, actors, events })
+        let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
+        let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
+        Ok(Self { content, mode, space, time, players, actors, events })
     }
 
     pub fn join(&mut self, id: PlayerId) {
@@ -61,9 +64,15 @@ impl World {
     }
 
     /// Moves everything that no player drives by one tick.
-    pub fn step(&mut self) {
-        let gravity = self.space.layout.map.gravity;
-        self.actors.values_mut().for_each(|actor| actor.step(gravity));
+    pub fn step(&mut self, rules: &Rules) {
+        let map = &self.space.layout.map;
+        if map.day_from.is_some() && rules.day_minutes > 0.0 {
+            self.time = self.time.ticked(rules.day_minutes);
+        }
+        for actor in self.actors.values_mut() {
+            actor.wander(&self.space);
+            actor.step(map.gravity);
+        }
     }
 
     pub fn obey(&mut self, by: PlayerId, command: &Command) {

@@ -1,6 +1,7 @@
 //! What shows for a moment: hit marks, notices, and the flash of a headlamp's switch.
 
 use egui::{Align2, Color32, vec2};
+use glam::Vec3Swizzles;
 
 use super::theme::{ACCENT, Pen, TEXT};
 use crate::base::smoothstep;
@@ -20,6 +21,8 @@ pub struct Feedback {
     last_hit: Option<(f64, Hit)>,
     notices: Vec<(f64, String)>,
     last_flash: Option<f64>,
+    /// The site that the player is in, and whether they are safe there.
+    whereabouts: (Option<String>, bool),
 }
 
 impl Feedback {
@@ -28,6 +31,19 @@ impl Feedback {
             self.notices.remove(0);
         }
         self.notices.push((now, text));
+    }
+
+    /// Names a site or a safezone as the player enters it.
+    pub fn watch(&mut self, moment: &Moment) {
+        let (map, feet) = (&moment.client.space.layout.map, moment.client.pawn().motion.position);
+        let (site, is_safe) = (map.site_at(feet.xz()).map(|site| &site.name), map.is_safe(feet));
+        if site != self.whereabouts.0.as_ref() {
+            self.whereabouts.0 = site.cloned();
+            site.into_iter().for_each(|name| self.announce(name.clone(), moment.seconds));
+        }
+        if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
+            self.announce("Safezone".to_owned(), moment.seconds);
+        }
     }
 
     /// For the local player's own events.

@@ -1,8 +1,10 @@
-//! A newcomer's first steps, ticked off as they are done, and the rest of the keys.
+//! A newcomer's first steps, or the map's places, ticked off as they are done. Then the keys.
 
 use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
+use glam::Vec3Swizzles;
 
 use super::Device;
+use super::hud::BEARINGS;
 use super::theme::{GOOD, MARGIN, PADDING, Pen, QUIET, TEXT, figures, words};
 use crate::base::TimeOfDay;
 use crate::scene::Moment;
@@ -46,6 +48,8 @@ const KEYBOARD: &[(&str, &str)] = &[
     ("1 2 3", "Guns, hands"),
     ("X G", "Sight, glasses"),
     ("F10", "Scope mode"),
+    ("F7", "Range, island"),
+    ("T", "Time of day"),
     ("`", "Console"),
     ("H", "Hide this"),
 ];
@@ -65,6 +69,15 @@ const GAMEPAD: &[(&str, &str)] = &[
 pub struct Guide {
     done: [bool; STEPS.len()],
     first_tier: Option<Tier>,
+    /// The names of sites.
+    visited: Vec<String>,
+}
+
+struct Row<'a> {
+    is_done: bool,
+    text: &'a str,
+    /// A key, or a distance and a bearing.
+    hint: String,
 }
 
 impl Guide {
@@ -86,15 +99,40 @@ impl Guide {
         let changed_tier = *self.first_tier.get_or_insert(tier) != tier;
         self.note(Step::Tier, changed_tier);
         self.note(Step::Profiler, shows_profiler);
+        let site = client.space.layout.map.site_at(client.pawn().motion.position.xz());
+        self.visited
+            .extend(site.filter(|it| !self.visited.contains(&it.name)).map(|it| it.name.clone()));
+    }
+
+    fn rows<'a>(&self, moment: &Moment<'a>, device: Device) -> Vec<Row<'a>> {
+        let (sites, feet) =
+            (&moment.client.space.layout.map.sites, moment.client.pawn().motion.position);
+        let steps = STEPS.iter().filter(|_| sites.is_empty()).map(|&(step, text, buttons)| Row {
+            is_done: self.done[step as usize],
+            text,
+            hint: device.pick(buttons).to_owned(),
+        });
+        let places = sites.iter().map(|site| {
+            let way = site.at - feet.xz();
+            let eighth = (way.x.atan2(-way.y).to_degrees() / 45.0).round().rem_euclid(8.0);
+            let hint = format!(
+                "{:.0} m {:<2}",
+                (way.length() / 10.0).round() * 10.0,
+                BEARINGS[eighth as usize % 8]
+            );
+            Row { is_done: self.visited.contains(&site.name), text: &site.name, hint }
+        });
+        steps.chain(places).collect()
     }
 
     fn note(&mut self, step: Step, is_done: bool) {
         self.done[step as usize] |= is_done;
     }
 
-    pub fn draw(&self, pen: &Pen, device: Device) {
+    pub fn draw(&self, pen: &Pen, moment: &Moment, device: Device) {
+        let goals = self.rows(moment, device);
         let keys = if device == Device::Keyboard { KEYBOARD } else { GAMEPAD };
-        let rows = (1 + STEPS.len() + keys.len().div_ceil(2)) as f32;
+        let rows = (1 + goals.len() + keys.len().div_ceil(2)) as f32;
         let panel = Rect::from_min_size(
             pen.screen.min + Vec2::splat(MARGIN),
             vec2(WIDTH, rows * ROW + 2.5 * PADDING),
@@ -102,10 +140,22 @@ impl Guide {
         pen.panel(panel);
         let inner = WIDTH - 2.0 * PADDING;
         let mut at = panel.min + vec2(PADDING, PADDING + ROW / 2.0 - 3.0);
-        pen.text(at, Align2::LEFT_CENTER, "FIRING RANGE", figures(12.0), QUIET);
-        for (step, text, buttons) in STEPS {
+        pen.text(
+            at,
+            Align2::LEFT_CENTER,
+            &moment.client.space.layout.map.name.to_uppercase(),
+            figures(12.0),
+            QUIET,
+        );
+        pen.text(
+            at + vec2(inner, 0.0),
+            Align2::RIGHT_CENTER,
+            &moment.client.time().to_string(),
+            figures(12.0),
+            QUIET,
+        );
+        for Row { is_done, text, hint } in goals {
             at.y += ROW;
-            let is_done = self.done[step as usize];
             tick_box(pen, at + vec2(5.0, 0.0), is_done);
             pen.text(
                 at + vec2(18.0, 0.0),
@@ -114,7 +164,7 @@ impl Guide {
                 words(13.5),
                 if is_done { QUIET } else { TEXT },
             );
-            pen.key(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, device.pick(buttons));
+            pen.key(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &hint);
         }
         at.y += PADDING;
         pen.painter.hline(

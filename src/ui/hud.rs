@@ -14,7 +14,7 @@ use crate::sim::pickup_in_reach;
 /// The compass shows this many degrees to each side, at this many points a degree.
 const COMPASS_DEGREES: f32 = 62.0;
 const COMPASS_SCALE: f32 = 2.4;
-const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CROSSHAIR_ARM: f32 = 7.0;
 
 pub fn draw(pen: &Pen, moment: &Moment, device: Device) {

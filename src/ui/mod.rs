@@ -5,6 +5,7 @@ mod console;
 mod feedback;
 mod guide;
 mod hud;
+mod loading;
 mod profiler;
 mod reticle;
 mod theme;
@@ -12,6 +13,7 @@ mod theme;
 pub use console::Console;
 use feedback::Feedback;
 use guide::Guide;
+pub use loading::draw_loading;
 pub use profiler::Profiler;
 use theme::Pen;
 
@@ -90,17 +92,22 @@ impl Ui {
             self.feedback.witness(event, moment);
             self.guide.witness(event);
         }
+        self.feedback.watch(moment);
         self.guide.watch(moment, self.shows(Panel::Profiler));
     }
 
     pub fn draw(&mut self, context: &egui::Context, moment: &Moment) {
         let pen = Pen::new(context);
-        if self.shows(Panel::Hud) {
+        if self.shows(Panel::Hud) && moment.perspective.is_own_eyes {
             reticle::draw(&pen, moment);
             hud::draw(&pen, moment, self.device);
             self.feedback.draw(&pen, moment.seconds);
             if self.shows(Panel::Guide) && !self.console.is_open() {
-                self.guide.draw(&pen.faded(1.0 - moment.perspective.optics.aim_alpha), self.device);
+                self.guide.draw(
+                    &pen.faded(1.0 - moment.perspective.optics.aim_alpha),
+                    moment,
+                    self.device,
+                );
             }
         }
         if self.shows(Panel::Profiler) {

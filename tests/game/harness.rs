@@ -7,6 +7,8 @@ use image::RgbImage;
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const TIERS: [&str; 4] = ["low", "medium", "high", "ultra"];
+
 pub fn root() -> PathBuf {
     env!("CARGO_MANIFEST_DIR").into()
 }

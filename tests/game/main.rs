@@ -4,8 +4,10 @@
 
 mod command_line;
 mod docs;
+mod fairness;
 mod harness;
 mod layers;
+mod models;
 mod pictures;
 mod playing;
 mod profiling;
@@ -13,3 +15,5 @@ mod scopes;
 mod vision;
 #[cfg(target_os = "linux")]
 mod window;
+mod world;
+mod yard;

@@ -88,6 +88,18 @@ fn a_thermal_scope() {
 }
 
 #[test]
+fn the_islands_coast_village_and_people() {
+    let island = |view: &str| format!("mode survival\nset rules.day_minutes 0\n{view}");
+    check("coast", "high", &island("time 17:30\nteleport 520 0 -330\nlook 305 84"));
+    check("village-night", "medium", &island("time 22:30\nteleport 213 3.5 352\nlook 5 90"));
+    check(
+        "people",
+        "ultra",
+        &island("teleport 215 3.5 330\nspawn zombie 214 3.5 327\nspawn dummy 216 3.5 327"),
+    );
+}
+
+#[test]
 fn the_tolerance_catches_lost_shadows_a_missing_gun_and_a_slight_turn() {
     let expected = open_picture(&reference("noon-high"));
     for script in

@@ -28,7 +28,6 @@ const HIDDEN_FRAME: Duration = Duration::from_millis(50);
 
 pub struct Playing {
     pub(super) game: Game,
-    surface: Surface,
     pub(super) window: Arc<Window>,
     pub(super) launch: Launch,
     pub(super) egui: egui_winit::State,
@@ -65,7 +64,10 @@ impl Playing {
         ));
 
         let mut stage = Stage::new(&launch);
-        stage.adopt(Renderer::new(gpu, Some(&surface), settings.graphics, stage.shaders.clone())?);
+        stage.adopt(
+            Renderer::new(gpu, Some(&surface), settings.graphics, stage.shaders.clone())?,
+            surface,
+        );
         stage.size = window.inner_size().into();
         stage.ui.show(Panel::Guide, true);
         stage.speaker = Speaker::open(&content)
@@ -82,10 +84,12 @@ impl Playing {
             None,
             None,
         );
+        let session = Session::solo(content, launch.mode, launch.seed, settings, |step| {
+            stage.show_progress(step)
+        })?;
         let (console_lines, console) = Script::fed(None);
         Ok(Self {
-            game: Game::new(Session::solo(content, launch.mode, launch.seed, settings)?, stage),
-            surface,
+            game: Game::new(session, stage),
             pointer: Pointer::new(event_loop),
             watcher: launch.source.as_deref().and_then(Watcher::start),
             window,
@@ -172,16 +176,11 @@ impl Playing {
         let blend = self.game.blend();
         let Game { stage, session, .. } = &mut self.game;
         stage.egui.set_zoom_factor(ui::scale(stage.size) / self.window.scale_factor() as f32);
-        let (renderer, frame) =
-            stage.compose(session, blend, self.egui.take_egui_input(&self.window))?;
+        let (_, frame) = stage.compose(session, blend, self.egui.take_egui_input(&self.window))?;
         frame.interval_ms = milliseconds(interval);
         frame.built_in_ms += milliseconds(simulating);
         self.window.pre_present_notify();
-        self.surface.show(renderer, frame)?;
-        while let Some(sample) = stage.renderer(session)?.take_sample() {
-            stage.ui.profiler.record(sample);
-        }
-        Ok(())
+        stage.present()
     }
 }
 

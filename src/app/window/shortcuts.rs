@@ -12,6 +12,7 @@ use crate::console::Panel;
 use crate::content::{ItemDef, Slot};
 use crate::input::bindings::Shortcut;
 use crate::settings::{ScopeMode, Tier};
+use crate::sim::Mode;
 
 const TIMES: [(TimeOfDay, &str); 4] = [
     (TimeOfDay::at(5, 50), "Dawn"),
@@ -44,6 +45,8 @@ impl Playing {
                     TIMES.into_iter().find(|(time, _)| *time > client.time()).unwrap_or(TIMES[0]);
                 self.run_and_tell(format!("time {time}"), &format!("{name}, {time}"));
             }
+            Shortcut::NextMode => self
+                .run_line(format!("mode {}", after(&[Mode::Range, Mode::Survival], client.mode))),
             Shortcut::NextTier => {
                 let tier = after(Tier::VARIANTS, graphics.tier);
                 self.run_and_tell(format!("set graphics.tier {tier}"), &format!("Quality: {tier}"));

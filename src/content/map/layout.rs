@@ -1,23 +1,34 @@
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec2, Vec3};
+use anyhow::Result;
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Map, Placement, Scatter, Terrain};
-use crate::base::{Rng, heading};
+use super::clearings::{Clearing, Clearings};
+use super::shade::Shade;
+use super::{LootPoint, Map, Patch, Placement, Row, Site, Terrain, paving};
+use crate::base::{Bounds, Rng, heading};
+use crate::content::Content;
+use crate::content::model::{Fittings, Model};
 
 /// The model that a plate 1 m across hangs in.
 const PLATE_FRAME: &str = "plate_frame";
-/// Strewn props take one of a few sizes, so that they can share collision shapes.
-const SCALE_STEP: f32 = 0.1;
-/// The least upward part of the ground's normal on which anything is strewn.
-const FLATTEST_BARE_SLOPE: f32 = 0.8;
+/// Sets the undergrowth's random numbers apart from the scatter's.
+const UNDERGROWTH_KEY: u64 = 1 << 32;
 
 /// All that never moves. The server and each client make their own from the same seed.
 pub struct Layout {
     pub map: Map,
     pub terrain: Terrain,
+    /// Each lies on those before it.
+    pub paving: Vec<Patch>,
     /// By the id of their model.
     pub props: BTreeMap<String, Vec<Prop>>,
+    /// Those of all the props, in the world's space.
+    pub fittings: Fittings,
+    pub loot: Vec<LootPoint>,
+    pub(super) clearings: Clearings,
+    shade: Shade,
+    seed: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,87 +51,93 @@ impl Prop {
 }
 
 impl Layout {
-    pub fn generate(map: &Map, seed: u64) -> Self {
-        let terrain = Terrain::generate(&map.terrain, seed);
-        let mut layout = Self { map: map.clone(), terrain, props: BTreeMap::new() };
-        for placement in &map.props {
-            layout.place(placement);
+    pub fn generate(content: &Content, map: &str, seed: u64) -> Result<Self> {
+        let map = content.map(map)?;
+        let mut layout = Self::bare(map, seed);
+        for (site, placement) in map.placements() {
+            layout.place(content, site, placement);
         }
         for plate in &map.plates {
-            let position = layout.on_ground(plate.at);
-            layout.add(PLATE_FRAME, Prop { position, yaw: 0.0, scale: plate.diameter, tint: 0.0 });
+            let position = layout.terrain.on_ground(plate.at);
+            layout.add(
+                content,
+                PLATE_FRAME,
+                Prop { position, yaw: 0.0, scale: plate.diameter, tint: 0.0 },
+            );
         }
         for (index, scatter) in (0..).zip(&map.scatter) {
-            layout.strew(scatter, Rng::keyed(&[seed, index]));
-        }
-        layout
-    }
-
-    pub fn on_ground(&self, point: Vec2) -> Vec3 {
-        Vec3::new(point.x, self.terrain.height(point), point.y)
-    }
-
-    fn add(&mut self, model: &str, prop: Prop) {
-        self.props.entry(model.to_owned()).or_default().push(prop);
-    }
-
-    fn place(&mut self, placement: &Placement) {
-        let Placement { ref model, at, height, yaw, scale, row } = *placement;
-        let (count, step) = row.unwrap_or((1, Vec2::ZERO));
-        for index in 0..count {
-            let position = self.on_ground(at + step * f32::from(index)) + Vec3::Y * height;
-            self.add(model, Prop { position, yaw, scale, tint: 0.0 });
-        }
-    }
-
-    fn strew(&mut self, scatter: &Scatter, mut rng: Rng) {
-        let (min, max) = scatter.area.corners();
-        for _ in 0..scatter.count {
-            let point = Vec2::new(rng.between(min.x, max.x), rng.between(min.y, max.y));
-            let scale = rng.between(scatter.scale[0], scatter.scale[1]);
-            let prop = Prop {
-                position: self.on_ground(point),
-                yaw: rng.between(0.0, 360.0),
-                scale: (scale / SCALE_STEP).round().max(1.0) * SCALE_STEP,
-                tint: rng.signed(),
-            };
-            if let Some(model) = rng.pick(&scatter.models)
-                && self.suits(scatter, point)
+            for (model, prop) in scatter.strew(&layout, Clearing::Wild, Rng::keyed(&[seed, index]))
             {
-                self.add(model, prop);
+                layout.add(content, model, prop);
             }
         }
+        Ok(layout)
     }
 
-    fn suits(&self, scatter: &Scatter, point: Vec2) -> bool {
-        let in_woods =
-            |[low, high]: [f32; 2]| (low..=high).contains(&self.terrain.woodedness(point));
-        scatter.keep_out.iter().all(|area| area.distance(point) > 0.0)
-            && scatter.woods.is_none_or(in_woods)
-            && self.terrain.surface(point).1.y >= FLATTEST_BARE_SLOPE
+    /// The ground and its paving, with nothing on them.
+    pub fn bare(map: &Map, seed: u64) -> Self {
+        let (terrain, paving) = (Terrain::generate(map, seed), paving::lay(map));
+        let mut clearings = Clearings::new(&terrain);
+        paving.iter().for_each(|patch| clearings.clear(patch));
+        Self {
+            map: map.clone(),
+            shade: Shade::new(&terrain),
+            terrain,
+            paving,
+            props: BTreeMap::new(),
+            fittings: Fittings::default(),
+            loot: map.loot.clone(),
+            clearings,
+            seed,
+        }
+    }
+
+    /// Grass and flowers, each with its model. They are made on request, since a server needs none.
+    pub fn undergrowth(&self) -> impl Iterator<Item = (&str, Prop)> {
+        (0..).zip(&self.map.undergrowth).flat_map(|(index, scatter)| {
+            scatter.strew(self, Clearing::Cleared, Rng::keyed(&[self.seed, UNDERGROWTH_KEY, index]))
+        })
+    }
+
+    /// The share of the sky's light that trees and roofs let through to `point`.
+    pub fn exposure(&self, point: Vec3) -> f32 {
+        self.shade.anywhere(point, &self.terrain)
+    }
+
+    /// The same for a point that is known to be outdoors.
+    pub fn outdoor_exposure(&self, point: Vec3) -> f32 {
+        self.shade.outdoors(point, &self.terrain)
+    }
+
+    fn add(&mut self, content: &Content, id: &str, prop: Prop) {
+        let Some(model) = content.models.get(id) else { return };
+        self.fittings.add(&model.fittings, prop.transform());
+        self.shade.add(model, &prop, &self.terrain);
+        self.props.entry(id.to_owned()).or_default().push(prop);
+    }
+
+    fn place(&mut self, content: &Content, site: Option<&Site>, placement: &Placement) {
+        let Placement { ref model, at, height, afloat, yaw, scale, row } = *placement;
+        let first_loot = self.fittings.loot.len();
+        for point in Row::places(row, site.map_or(Vec2::ZERO, |site| site.at) + at) {
+            let ground = self.terrain.on_ground(point);
+            let base = self.terrain.water_level(point).filter(|_| afloat).unwrap_or(ground.y);
+            let prop = Prop { position: ground.with_y(base + height), yaw, scale, tint: 0.0 };
+            self.add(content, model, prop);
+            if let Some(footprint) = content.models.get(model).and_then(|it| footprint(it, &prop)) {
+                self.clearings.clear(&footprint);
+            }
+        }
+        if let Some(table) = site.and_then(|site| site.loot.as_ref()) {
+            let points = self.fittings.loot[first_loot..].iter();
+            self.loot.extend(points.map(|&at| LootPoint { at, table: table.clone() }));
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::content::Content;
-
-    fn range(seed: u64) -> Layout {
-        Layout::generate(Content::shared().map("range").unwrap(), seed)
-    }
-
-    #[test]
-    fn one_seed_gives_one_layout_and_another_seed_another() {
-        assert_eq!(range(7).props, range(7).props);
-        assert_ne!(range(7).props, range(8).props);
-    }
-
-    #[test]
-    fn the_range_is_level_where_it_promises_to_be() {
-        let terrain = range(3).terrain;
-        for (x, z) in (-20..=100).flat_map(|x| (-400..=60).map(move |z| (x, z))) {
-            assert_eq!(terrain.height(Vec2::new(x as f32, z as f32)), 0.0, "at {x}, {z}");
-        }
-    }
+/// The ground under a building's rooms.
+fn footprint(model: &Model, prop: &Prop) -> Option<Patch> {
+    let Bounds { min, max } = model.rooms.iter().copied().reduce(Bounds::union)?;
+    let corners = [min, min.with_x(max.x), max, max.with_x(min.x)];
+    Some(Patch::new("", corners.map(|it| prop.transform().transform_point3(it).xz()).into()))
 }

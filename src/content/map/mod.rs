@@ -1,42 +1,99 @@
 //! A map's file, and the terrain and props that it and a seed lay out.
+//!
+//! Only IEEE arithmetic and `libm` go into a layout, so every machine makes the same one.
 
+mod clearings;
+mod heightmap;
+mod landform;
 mod layout;
+mod paving;
+mod roads;
+mod scatter;
+mod shade;
 mod terrain;
 
 use glam::{Vec2, Vec3};
+pub use heightmap::Heightmap;
+pub use landform::{Lake, Landform};
 pub use layout::{Layout, Prop};
-use serde::Deserialize;
+pub use paving::{Patch, Paving};
+use roads::Road;
+use scatter::Scatter;
+use serde::{Deserialize, Serialize};
 pub use terrain::Terrain;
 
 use super::item::unchanged;
+use crate::base::{Bounds, TimeOfDay};
 
 /// Places on the ground are pairs of X and Z.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Map {
+    pub name: String,
     pub gravity: f32,
     pub jump_height: f32,
-    pub spawn: Vec3,
+    /// When the day starts. With none it is noon, and time stands still.
+    pub day_from: Option<Hour>,
+    /// Never empty.
+    pub spawns: Vec<Stand>,
     pub terrain: Landform,
+    #[serde(default)]
+    pub sites: Vec<Site>,
+    #[serde(default)]
+    pub roads: Vec<Road>,
+    #[serde(default)]
     pub props: Vec<Placement>,
+    #[serde(default)]
     pub scatter: Vec<Scatter>,
+    /// Scatter that only the picture needs.
+    #[serde(default)]
+    pub undergrowth: Vec<Scatter>,
+    #[serde(default)]
     pub plates: Vec<Plate>,
-    pub dummies: Vec<Dummy>,
-    pub pickups: Vec<Pickup>,
+    #[serde(default)]
+    pub dummies: Vec<Stand>,
+    #[serde(default)]
+    pub zombies: Vec<Stand>,
+    /// Besides those that the sites' models bring.
+    #[serde(default)]
+    pub loot: Vec<LootPoint>,
+    #[serde(default)]
+    pub safezones: Vec<Bounds>,
+    #[serde(default)]
+    pub no_build: Vec<Bounds>,
+    /// The route of the `fly` command. Heights are above the ground or the water.
+    #[serde(default)]
+    pub flight: Vec<Vec3>,
 }
 
-/// Level ground, ringed by a berm and then by hills.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Landform {
-    center: Vec2,
-    /// Along each side.
-    pub cells: u16,
-    pub cell_size: f32,
-    /// Exactly at height 0.
-    level: Area,
-    berm_height: f32,
-    hill_height: f32,
+impl Map {
+    pub fn site_at(&self, point: Vec2) -> Option<&Site> {
+        self.sites.iter().find(|site| site.distance(point) <= 0.0)
+    }
+
+    pub fn is_safe(&self, point: Vec3) -> bool {
+        self.safezones.iter().any(|zone| zone.contains(point))
+    }
+
+    /// Each prop that is placed by hand, with its site if it has one.
+    pub fn placements(&self) -> impl Iterator<Item = (Option<&Site>, &Placement)> {
+        let in_sites =
+            self.sites.iter().flat_map(|site| site.props.iter().map(move |it| (Some(site), it)));
+        self.props.iter().map(|it| (None, it)).chain(in_sites)
+    }
+}
+
+/// A time of day, written as `"HH:MM"`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Hour(pub TimeOfDay);
+
+impl TryFrom<String> for Hour {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> anyhow::Result<Self> {
+        text.parse().map(Self)
+    }
 }
 
 /// The least X and Z, then the greatest.
@@ -55,6 +112,49 @@ impl Area {
     }
 }
 
+/// A named place on levelled ground. Its props and paving are placed from `at`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Site {
+    pub name: String,
+    pub at: Vec2,
+    pub radius: f32,
+    /// Draws it out by this much to each side, as for a runway.
+    #[serde(default)]
+    stretch: Vec2,
+    height: Option<f32>,
+    /// The table for the loot points of its models.
+    loot: Option<String>,
+    #[serde(default)]
+    pub paving: Vec<Paving>,
+    #[serde(default)]
+    props: Vec<Placement>,
+}
+
+impl Site {
+    /// From its edge. Negative inside.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        let ends = [self.at - self.stretch, self.at + self.stretch];
+        point.distance(ends[0].lerp(ends[1], share_along(ends, point))) - self.radius
+    }
+}
+
+/// How far from one end of a line to the other its nearest place to `point` is, from 0 to 1.
+fn share_along([from, to]: [Vec2; 2], point: Vec2) -> f32 {
+    ((point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON)).clamp(0.0, 1.0)
+}
+
+/// How many, and the step from one to the next.
+#[derive(Clone, Copy, Debug, Deserialize)]
+struct Row(u16, Vec2);
+
+impl Row {
+    fn places(row: Option<Self>, first: Vec2) -> impl Iterator<Item = Vec2> {
+        let Self(count, step) = row.unwrap_or(Self(1, Vec2::ZERO));
+        (0..count).map(move |index| first + step * f32::from(index))
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Placement {
@@ -63,27 +163,14 @@ pub struct Placement {
     /// Above the ground.
     #[serde(default)]
     height: f32,
+    /// `height` is above the water instead.
+    #[serde(default)]
+    afloat: bool,
     #[serde(default)]
     yaw: f32,
     #[serde(default = "unchanged")]
     pub scale: f32,
-    /// Makes a row: how many, and the step from one to the next.
-    row: Option<(u16, Vec2)>,
-}
-
-/// Props strewn at random.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Scatter {
-    pub models: Vec<String>,
-    area: Area,
-    #[serde(default)]
-    keep_out: Vec<Area>,
-    /// How many places are tried.
-    count: u16,
-    pub scale: [f32; 2],
-    /// Only where the terrain's woodedness, from −1 to 1, is in this range.
-    woods: Option<[f32; 2]>,
+    row: Option<Row>,
 }
 
 /// A steel disc that hangs in a frame and faces +Z.
@@ -94,22 +181,20 @@ pub struct Plate {
     pub diameter: f32,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// Where somebody stands, and which way they face.
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Dummy {
+pub struct Stand {
     pub at: Vec2,
     pub yaw: f32,
 }
 
-/// An item on show, of which anyone may take a copy.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Pickup {
-    pub item: String,
-    /// For a gun: the sight that it comes with.
-    pub sight: Option<String>,
+pub struct LootPoint {
     pub at: Vec3,
-    pub yaw: f32,
-    /// Half the size of the box that the player must look at.
-    pub extent: Vec3,
+    pub table: String,
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,19 +1,20 @@
-use fastnoise_lite::{FastNoiseLite, FractalType};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{FloatExt, UVec2, Vec2, Vec3};
 
-use super::Landform;
+use super::landform::{Noise, Relief};
+use super::{Lake, Map, Site};
 use crate::base::smoothstep;
 
-// Distances from the level ground, in metres.
-const BERM_CREST: f32 = 10.0;
-const BERM_BACK: f32 = 26.0;
-const HILLS_FROM: f32 = 14.0;
-const HILLS_FULL: f32 = 330.0;
-
-const HILL_WAVELENGTH: f32 = 320.0;
-const BUMP_WAVELENGTH: f32 = 22.0;
-const BUMP_HEIGHT: f32 = 0.8;
 const GROVE_WAVELENGTH: f32 = 150.0;
+/// Patches of dry grass follow the same noise as the woods, this many times as fine.
+const DRY_FINENESS: f32 = 3.7;
+/// Woods thin out over this many metres round a site, so that it can be seen.
+const SITE_GLADE: f32 = 70.0;
+const GLADE_WOODEDNESS: f32 = -0.25;
+/// The ground comes level with a site over this many metres, and more for each metre that it must move.
+const SITE_BANK: f32 = 14.0;
+const SITE_BANK_A_METRE: f32 = 2.6;
+/// A lake has no tide, so its beach is this many times as low as the sea's.
+const LAKE_BEACH_FACTOR: f32 = 5.0;
 
 /// A square grid of heights. Each cell is split along the diagonal from its −X +Z corner.
 pub struct Terrain {
@@ -23,41 +24,67 @@ pub struct Terrain {
     pub cell_size: f32,
     /// One column of rising Z for each X.
     pub heights: Vec<f32>,
-    groves: FastNoiseLite,
-}
-
-fn noise(seed: u64, wavelength: f32, octaves: i32) -> FastNoiseLite {
-    let mut noise = FastNoiseLite::with_seed((seed ^ (seed >> 32)) as i32);
-    noise.set_frequency(Some(1.0 / wavelength));
-    noise.set_fractal_type(Some(FractalType::FBm));
-    noise.set_fractal_octaves(Some(octaves));
-    noise
+    pub sea_level: Option<f32>,
+    pub lakes: Vec<Lake>,
+    groves: Noise,
+    /// The woodedness at each node.
+    woods: Vec<f32>,
 }
 
 impl Terrain {
-    pub fn generate(form: &Landform, seed: u64) -> Self {
-        let hills = noise(seed, HILL_WAVELENGTH, 3);
-        let bumps = noise(seed.wrapping_add(1), BUMP_WAVELENGTH, 2);
-        let height = |point: Vec2| {
-            let away = form.level.distance(point);
-            let berm =
-                smoothstep(0.0, BERM_CREST, away) - 0.6 * smoothstep(BERM_CREST, BERM_BACK, away);
-            let hill = 0.62 + 0.5 * hills.get_noise_2d(point.x, point.y);
-            berm * form.berm_height
-                + hill * form.hill_height * smoothstep(HILLS_FROM, HILLS_FULL, away)
-                + bumps.get_noise_2d(point.x, point.y)
-                    * BUMP_HEIGHT
-                    * smoothstep(0.0, BERM_CREST, away)
-        };
-        let cells = u32::from(form.cells);
+    /// Sand ends this far above the sea.
+    pub const BEACH_HEIGHT: f32 = 2.0;
+
+    pub fn generate(map: &Map, seed: u64) -> Self {
+        let (form, cells) = (&map.terrain, u32::from(map.terrain.cells));
         let origin = form.center - cells as f32 * form.cell_size / 2.0;
+        let relief = Relief::new(form, &map.sites, seed);
         let grid = (0..=cells).flat_map(|x| (0..=cells).map(move |z| UVec2::new(x, z)));
-        Self {
+        let mut terrain = Self {
             origin,
             cells,
             cell_size: form.cell_size,
-            heights: grid.map(|node| height(origin + node.as_vec2() * form.cell_size)).collect(),
-            groves: noise(seed.wrapping_add(2), GROVE_WAVELENGTH, 2),
+            heights: grid
+                .map(|node| relief.height(origin + node.as_vec2() * form.cell_size))
+                .collect(),
+            sea_level: form.sea_level,
+            lakes: form.lakes.clone(),
+            groves: Noise::new(seed, 2, GROVE_WAVELENGTH, 2),
+            woods: Vec::new(),
+        };
+        let woodedness = |(_, point): (usize, Vec2)| {
+            let open =
+                map.sites.iter().map(|site| smoothstep(SITE_GLADE, 0.0, site.distance(point)));
+            terrain.groves.at(point).lerp(GLADE_WOODEDNESS, open.fold(0.0, f32::max))
+        };
+        terrain.woods = terrain.nodes_near(origin, terrain.size()).map(woodedness).collect();
+        let sites: Vec<_> = map.sites.iter().map(|site| (site, terrain.level_for(site))).collect();
+        terrain.level_sites(&sites, |rise| SITE_BANK + SITE_BANK_A_METRE * rise);
+        let mut unclaimed = vec![1.0; terrain.heights.len()];
+        map.roads.iter().for_each(|road| road.carve(map, &mut terrain, &mut unclaimed));
+        // A road's banks must not reach in under the buildings.
+        terrain.level_sites(&sites, |_| form.cell_size);
+        terrain
+    }
+
+    /// A site with no height of its own crowns the ground about it.
+    fn level_for(&self, site: &Site) -> f32 {
+        let about =
+            self.nodes_near(site.at, 2.0 * site.radius).map(|(index, _)| self.heights[index]);
+        site.height.unwrap_or_else(|| about.fold(self.height(site.at), f32::max))
+    }
+
+    /// `bank` gives the width of the slope that makes up a difference in height.
+    fn level_sites(&mut self, sites: &[(&Site, f32)], bank: impl Fn(f32) -> f32) {
+        for (index, point) in self.nodes_near(self.origin, self.size()) {
+            for (site, level) in sites {
+                let (height, away) = (self.heights[index], site.distance(point));
+                // Raising the shore would push the coast out.
+                let is_shore = away > 0.0 && self.above_shore(point, height) < Self::BEACH_HEIGHT;
+                let bank =
+                    bank((height - level).abs()).min(if is_shore { SITE_BANK } else { f32::MAX });
+                self.heights[index] = level.lerp(height, smoothstep(0.0, bank, away));
+            }
         }
     }
 
@@ -78,28 +105,77 @@ impl Terrain {
         Vec3::new(place.x, self.heights[(node.x * (self.cells + 1) + node.y) as usize], place.y)
     }
 
+    /// The index in `heights` and the place of each node of the square that reaches `reach` from `center`.
+    pub(super) fn nodes_near(
+        &self,
+        center: Vec2,
+        reach: f32,
+    ) -> impl Iterator<Item = (usize, Vec2)> + use<> {
+        let Self { origin, cells, cell_size, .. } = *self;
+        let node =
+            |point: Vec2| ((point - origin) / cell_size).ceil().as_uvec2().min(UVec2::splat(cells));
+        let (first, last) = (node(center - reach), node(center + reach));
+        let nodes =
+            (first.x..=last.x).flat_map(move |x| (first.y..=last.y).map(move |z| UVec2::new(x, z)));
+        nodes.map(move |it| {
+            ((it.x * (cells + 1) + it.y) as usize, origin + it.as_vec2() * cell_size)
+        })
+    }
+
     pub fn height(&self, point: Vec2) -> f32 {
-        self.surface(point).0
+        self.interpolate(&self.heights, point).0
+    }
+
+    pub fn on_ground(&self, point: Vec2) -> Vec3 {
+        Vec3::new(point.x, self.height(point), point.y)
     }
 
     /// The height and the normal of the triangle over `point`.
     pub fn surface(&self, point: Vec2) -> (f32, Vec3) {
+        let (height, rise) = self.interpolate(&self.heights, point);
+        (height, Vec3::new(-rise.x, self.cell_size, -rise.y).normalize())
+    }
+
+    /// Of `values`, which has one for each node: the value at `point`, and its rise across a cell there.
+    pub(super) fn interpolate(&self, values: &[f32], point: Vec2) -> (f32, Vec2) {
         let grid = (self.inside(point, 0.0) - self.origin) / self.cell_size;
         let cell = grid.as_uvec2().min(UVec2::splat(self.cells - 1));
         let within = grid - cell.as_vec2();
-        let corner = |x: u32, z: u32| self.node(cell + UVec2::new(x, z)).y;
-        let (height, rise) = if within.element_sum() <= 1.0 {
+        let corner =
+            |x: u32, z: u32| values[((cell.x + x) * (self.cells + 1) + cell.y + z) as usize];
+        if within.element_sum() <= 1.0 {
             let rise = Vec2::new(corner(1, 0), corner(0, 1)) - corner(0, 0);
             (corner(0, 0) + rise.dot(within), rise)
         } else {
             let rise = corner(1, 1) - Vec2::new(corner(0, 1), corner(1, 0));
             (corner(1, 1) + rise.dot(within - 1.0), rise)
-        };
-        (height, Vec3::new(-rise.x, self.cell_size, -rise.y).normalize())
+        }
+    }
+
+    fn lake_at(&self, point: Vec2) -> Option<&Lake> {
+        self.lakes.iter().find(|lake| lake.at.distance(point) < lake.rim())
+    }
+
+    /// The height of the water that would lie over `point` if the ground were low enough.
+    pub fn water_level(&self, point: Vec2) -> Option<f32> {
+        self.lake_at(point).map(|lake| lake.level).or(self.sea_level)
+    }
+
+    /// How far above the water `height` is at `point`, on the scale of the sea's beach.
+    pub fn above_shore(&self, point: Vec2, height: f32) -> f32 {
+        match self.lake_at(point) {
+            Some(lake) => (height - lake.level) * LAKE_BEACH_FACTOR,
+            None => self.sea_level.map_or(f32::MAX, |sea| height - sea),
+        }
     }
 
     /// From −1 in open meadow to 1 deep in a grove.
     pub fn woodedness(&self, point: Vec2) -> f32 {
-        self.groves.get_noise_2d(point.x, point.y)
+        self.interpolate(&self.woods, point).0
+    }
+
+    /// From −1 where the grass is lush to 1 where it is parched.
+    pub fn dryness(&self, point: Vec2) -> f32 {
+        self.groves.at(point * DRY_FINENESS)
     }
 }

@@ -1,18 +1,25 @@
 //! Models: lists of painted parts, turned into flat-shaded faces. `docs/formats.md` has the format.
 
+mod blades;
 mod build;
 mod digits;
+mod fittings;
+mod masonry;
 mod part;
 mod shapes;
 
 use std::collections::BTreeMap;
 
 pub(super) use build::build_all;
+pub use fittings::{Fittings, Ladder, Lamp, Pickup};
 use glam::Vec3;
 use serde::Deserialize;
 
 use super::Surface;
-use crate::base::Srgb;
+use crate::base::{Bounds, Srgb};
+
+/// The share of the sky's light that reaches into a room.
+pub const INDOOR_EXPOSURE: f32 = 0.55;
 
 /// In metres, with +X right, +Y up and −Z forward.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +27,11 @@ pub struct Model {
     pub faces: Vec<Face>,
     /// The corners of the convex hulls that stop people and bullets.
     pub solids: Vec<Solid>,
-    pub lamps: Vec<Lamp>,
+    pub fittings: Fittings,
+    /// Faces and people within these are shaded, and no grass grows under them.
+    pub rooms: Vec<Bounds>,
+    /// The radius of the shade under it.
+    pub canopy: Option<f32>,
     /// The pivots that groups of parts turn about.
     pub joints: BTreeMap<String, Vec3>,
     points: BTreeMap<String, Vec3>,
@@ -38,11 +49,8 @@ impl Model {
 
     /// The middle of its bounding box.
     pub fn center(&self) -> Vec3 {
-        let corners =
-            self.faces.iter().flat_map(|face| &face.corners).map(|corner| corner.position);
-        let (min, max) =
-            corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), it| (min.min(it), max.max(it)));
-        (min + max) / 2.0
+        Bounds::around(self.faces.iter().flat_map(|face| &face.corners).map(|it| it.position))
+            .center()
     }
 
     /// A named place on the model, or else its origin.
@@ -88,12 +96,14 @@ pub enum Finish {
     Unlit,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
     #[default]
     Always,
     Near,
+    /// Hides nobody, so it may end sooner on a lower tier.
+    Trim,
     Far,
 }
 
@@ -101,16 +111,4 @@ pub enum Detail {
 pub struct Solid {
     pub points: Vec<Vec3>,
     pub surface: Surface,
-}
-
-/// A light that is on at night.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Lamp {
-    pub at: Vec3,
-    pub rgb: Srgb,
-    pub brightness: f32,
-    pub range: f32,
-    /// It lights a wide cone about this direction.
-    pub toward: Vec3,
 }

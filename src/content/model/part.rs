@@ -5,25 +5,60 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
 
-use super::{Detail, Finish, Lamp};
+use strum::VariantArray;
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+use super::blades::Blades;
+use super::masonry::{Stairs, Wall};
+use super::{Detail, Finish, Fittings, Ladder, Lamp, Model, Pickup};
+use crate::base::Bounds;
+use crate::content::Bone;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct ModelFile {
     pub parts: Vec<Part>,
-    #[serde(default)]
-    pub points: BTreeMap<String, Vec3>,
-    #[serde(default)]
-    pub joints: BTreeMap<String, Vec3>,
-    #[serde(default)]
-    pub lamps: Vec<Lamp>,
-    pub far_from: Option<f32>,
-    pub hidden_from: Option<f32>,
-    #[serde(default)]
-    pub shadowless: bool,
+    points: BTreeMap<String, Vec3>,
+    joints: BTreeMap<String, Vec3>,
+    /// Gives it a joint for each bone.
+    person: bool,
+    lamps: Vec<Lamp>,
+    loot: Vec<Vec3>,
+    ladders: Vec<Ladder>,
+    pickups: Vec<Pickup>,
+    pub rooms: Vec<Bounds>,
+    canopy: Option<f32>,
+    far_from: Option<f32>,
+    hidden_from: Option<f32>,
+    shadowless: bool,
     /// Up to this height the model darkens toward its base.
-    #[serde(default)]
     pub shade_height: f32,
+}
+
+impl ModelFile {
+    pub fn without_parts(&self) -> Model {
+        let Self { canopy, far_from, hidden_from, shadowless, .. } = *self;
+        // A bone's movement already allows for its pivot.
+        let bones = Bone::VARIANTS
+            .iter()
+            .filter(|_| self.person)
+            .map(|bone| (<&str>::from(bone).to_owned(), Vec3::ZERO));
+        Model {
+            points: self.points.clone(),
+            joints: self.joints.clone().into_iter().chain(bones).collect(),
+            fittings: Fittings {
+                lamps: self.lamps.clone(),
+                loot: self.loot.clone(),
+                ladders: self.ladders.clone(),
+                pickups: self.pickups.clone(),
+            },
+            rooms: self.rooms.clone(),
+            canopy,
+            far_from,
+            hidden_from,
+            shadowless,
+            ..Model::default()
+        }
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -31,6 +66,8 @@ pub struct ModelFile {
 pub struct Part {
     pub name: String,
     pub color: String,
+    /// The colour of its faces that are in a room.
+    pub inside: Option<String>,
 
     // A part has exactly one of these shapes.
     #[serde(rename = "box")]
@@ -42,8 +79,13 @@ pub struct Part {
     pub lathe: Option<Lathe>,
     pub outline: Option<Outline>,
     pub digits: Option<Digits>,
+    pub wall: Option<Wall>,
+    pub stairs: Option<Stairs>,
+    pub blades: Option<Blades>,
     /// Another model's parts.
     pub model: Option<String>,
+    /// For that model: the colours to replace, each with its replacement.
+    pub recolor: BTreeMap<String, String>,
 
     pub sides: Option<u8>,
     pub bevel: f32,
@@ -120,6 +162,14 @@ struct Repeat {
 }
 
 impl Part {
+    /// The mirror image of a part on a `_right` joint is on the `_left` one.
+    pub fn joint_at(&self, placement: Affine3A) -> Option<String> {
+        let joint = self.joint.as_ref()?;
+        let mirrored =
+            joint.strip_suffix("_right").filter(|_| placement.matrix3.determinant() < 0.0);
+        Some(mirrored.map_or(joint.clone(), |name| format!("{name}_left")))
+    }
+
     /// Where each copy of the part goes.
     pub fn placements(&self) -> Vec<Affine3A> {
         let turn = self.turn.map(f32::to_radians);

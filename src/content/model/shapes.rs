@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use glam::{Vec2, Vec3};
 
 use super::digits;
+use super::masonry::{Stairs, Wall};
 use super::part::{Outline, Part, Rod};
 
 const DEFAULT_SIDES: u8 = 8;
@@ -30,11 +31,14 @@ pub fn of(part: &Part) -> Result<Vec<Loft>> {
         part.lathe.as_ref().map(|it| vec![lathe(Vec3::ZERO, it.axis, &it.profile, sides)]),
         part.outline.as_ref().map(|it| vec![outline(it, part.bevel)]),
         part.digits.as_ref().map(digits::strokes),
+        part.wall.as_ref().map(Wall::lofts).transpose()?,
+        part.stairs.as_ref().map(Stairs::lofts),
+        part.blades.as_ref().map(|_| Vec::new()),
     ];
     let mut given = shapes.into_iter().flatten();
     let (Some(lofts), None) = (given.next(), given.next()) else {
         bail!(
-            "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, digits and model"
+            "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, wall, stairs, blades, digits and model"
         );
     };
     let has_volume = |loft: &Loft| loft.rings.len() >= 2 && loft.rings[0].len() >= 3;

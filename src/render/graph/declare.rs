@@ -14,6 +14,13 @@ impl TextureDesc {
     pub fn new(size: Size, format: TextureFormat) -> Self {
         Self { size, format, samples: 1, layers: 1 }
     }
+
+    /// The same shape, shrunk to `height` pixels if it is taller.
+    #[must_use]
+    pub fn at_most(self, height: u32) -> Self {
+        let height = height.min(self.size[1]);
+        Self { size: [(self.size[0] * height).div_ceil(self.size[1]), height], ..self }
+    }
 }
 
 /// A texture as it is at one point of the frame. Each write gives a new handle and outdates the old.

@@ -46,11 +46,7 @@ impl Pooled {
                 ..Default::default()
             })
         };
-        Self {
-            desc,
-            whole: texture.create_view(&Default::default()),
-            layers: (0..desc.layers).map(layer).collect(),
-        }
+        Self { desc, whole: desc.whole(&texture), layers: (0..desc.layers).map(layer).collect() }
     }
 }
 
@@ -70,6 +66,13 @@ impl TextureDesc {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         })
+    }
+
+    /// Shaders read every depth texture as an array, even of one layer.
+    pub fn whole(&self, texture: &wgpu::Texture) -> wgpu::TextureView {
+        let is_array = self.format.has_depth_aspect() && self.samples == 1;
+        let dimension = is_array.then_some(wgpu::TextureViewDimension::D2Array);
+        texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
     }
 
     fn bytes(&self) -> u64 {

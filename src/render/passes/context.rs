@@ -1,15 +1,21 @@
 //! What the passes work with while they prepare and record.
 
+use std::ops::Range;
+
+use glam::Vec3;
+
 use super::{Eye, OverlayPainter};
-use crate::render::batches::{Batches, DrawList};
+use crate::base::Bounds;
+use crate::render::batches::{Batches, DrawList, Instance};
 use crate::render::bindings::ViewBinding;
-use crate::render::cascades::{Cascades, MOST_CASCADES};
+use crate::render::cascades::{Cascades, FOCUS_CASCADE};
 use crate::render::cull::{Bounded, Sight};
 use crate::render::graph::Recorder;
+use crate::render::lights::Lights;
 use crate::render::pipelines::Pipelines;
-use crate::render::store::Store;
+use crate::render::store::{Store, StoredMesh};
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Frame, Gpu, Light};
+use crate::render::{Frame, Gpu, Placed, Style};
 use crate::settings::Graphics;
 
 /// Each view of a frame has a uniform buffer of its own.
@@ -17,18 +23,22 @@ use crate::settings::Graphics;
 pub enum ViewSlot {
     Eye(Eye),
     Viewmodel,
+    Occlusion,
+    Screen,
     Cascade(usize),
 }
 
 impl ViewSlot {
-    pub const COUNT: usize = 3 + MOST_CASCADES;
+    pub const COUNT: usize = Self::Cascade(FOCUS_CASCADE).index() + 1;
 
-    pub(super) fn index(self) -> usize {
+    pub(super) const fn index(self) -> usize {
         match self {
             Self::Eye(Eye::Main) => 0,
             Self::Eye(Eye::Scope) => 1,
             Self::Viewmodel => 2,
-            Self::Cascade(cascade) => 3 + cascade,
+            Self::Occlusion => 3,
+            Self::Screen => 4,
+            Self::Cascade(cascade) => 5 + cascade,
         }
     }
 }
@@ -37,7 +47,9 @@ pub struct Preparing<'a> {
     pub gpu: &'a Gpu,
     pub frame: &'a Frame,
     pub graphics: &'a Graphics,
-    pub cascades: Cascades,
+    pub cascades: &'a Cascades,
+    /// Those of the view that is being gathered.
+    pub lights: &'a mut Lights,
     pub store: &'a Store,
     pub views: &'a [ViewBinding],
     pub batches: &'a mut Batches,
@@ -54,21 +66,34 @@ impl Preparing<'_> {
         );
     }
 
-    /// Adds each prop and body that is in `sight` and `is_wanted`, at the level that its distance calls for.
+    /// Adds each prop, body and `extra` that is in `sight` and `is_wanted`, at the level that its distance calls for.
     pub(super) fn gather(
         &mut self,
         sight: &Sight,
-        lights: &[Light],
-        is_wanted: impl Fn(&Bounded) -> bool,
+        extra: &[Placed],
+        is_wanted: impl Fn(&StoredMesh, Bounds) -> bool,
     ) {
-        let store = self.store;
-        let bodies = self.frame.bodies.iter().map(|body| store.bounded(body));
-        for thing in store.grid.candidates(sight).copied().chain(bodies).filter(is_wanted) {
-            let distance = sight.apparent_distance(thing.bounds);
-            if let Some(level) =
-                distance.and_then(|distance| store.level(thing.placed.mesh, distance))
+        let (store, frame, detail) = (self.store, self.frame, self.graphics.detail);
+        let bodies = frame.bodies.iter().chain(extra).map(|body| store.bounded(body));
+        for Bounded { mut placed, bounds } in
+            store.grid.candidates(sight, detail).copied().chain(bodies)
+        {
+            let mesh = store.mesh(placed.mesh);
+            if is_wanted(mesh, bounds)
+                && let Some(distance) = sight.apparent_distance(bounds)
+                && let Some((level, height)) = mesh.level(distance, detail)
             {
-                self.batches.add(level, &thing, lights);
+                placed.scale *= Vec3::new(1.0, height, 1.0);
+                let instance = Instance::new(&placed, self.lights.reaching(bounds));
+                match mesh.style {
+                    Style::Water(_) => self.batches.add_clear(level, instance, f32::INFINITY),
+                    Style::Blended(_) => self.batches.add_clear(
+                        level,
+                        instance,
+                        bounds.center().distance(frame.view.position),
+                    ),
+                    _ => self.batches.add(level, instance),
+                }
             }
         }
     }
@@ -84,21 +109,30 @@ pub struct Resources<'a> {
 }
 
 impl Resources<'_> {
-    pub(super) fn meshes(
+    pub(super) fn meshes<'p>(
         &self,
-        pipeline: &wgpu::RenderPipeline,
-        list: &DrawList,
+        pipeline_of: impl Fn(Style) -> &'p wgpu::RenderPipeline,
+        draws: &Range<usize>,
         out: &mut Recorder,
     ) {
-        if list.draws.is_empty() {
+        let (store, draws) = (self.store, &self.batches.draws[draws.clone()]);
+        if draws.is_empty() {
             return;
         }
-        out.pass.set_pipeline(pipeline);
-        out.pass.set_vertex_buffer(0, self.store.vertices.slice(..));
+        out.pass.set_vertex_buffer(0, store.vertices.slice(..));
         out.pass.set_vertex_buffer(1, self.batches.instances.buffer.slice(..));
-        out.pass.set_index_buffer(self.store.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for draw in &self.batches.draws[list.draws.clone()] {
-            out.draw_indexed(draw.indices.clone(), draw.instances.clone());
+        out.pass.set_index_buffer(store.indices.slice(..), wgpu::IndexFormat::Uint32);
+        let mut bound = None;
+        for draw in draws {
+            let level = &store.levels[draw.level.0];
+            if bound.replace(level.style) != Some(level.style) {
+                out.pass.set_pipeline(pipeline_of(level.style));
+                if let Some(skin) = level.style.skin() {
+                    out.pass.set_vertex_buffer(2, store.texture_places.slice(..));
+                    out.pass.set_bind_group(2, &store.skins.groups[skin.0], &[]);
+                }
+            }
+            out.draw_indexed(level.indices.clone(), draw.instances.clone());
         }
     }
 

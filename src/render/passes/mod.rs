@@ -3,6 +3,7 @@
 
 mod context;
 mod nightvision;
+mod occlusion;
 mod overlay;
 mod post;
 mod shadow;
@@ -21,16 +22,30 @@ use crate::settings::Graphics;
 /// Lists the frame's passes, and returns the finished screen.
 pub fn declare(frame: &Frame, graphics: &Graphics, format: TextureFormat) -> (Graph<Job>, Handle) {
     let (mut graph, screen) = Graph::new(TextureDesc::new(frame.size, format));
-    let shadows = shadow::add(&mut graph, graphics.shadows);
-    let lens = scope(&mut graph, frame, graphics, shadows);
-    let color =
-        world::add(&mut graph, Eye::Main, frame.size, graphics.antialiasing.samples(), shadows);
-    let color = post::add_zoom(&mut graph, frame, color);
-    let color = viewmodel::add(&mut graph, color, shadows, lens);
-    let color = nightvision::add(&mut graph, Eye::Main, frame, color);
-    let screen = post::add_tonemap(&mut graph, graphics.antialiasing, color, screen);
+    let screen = if frame.is_blank { screen } else { picture(&mut graph, frame, graphics, screen) };
     let screen = overlay::add(&mut graph, screen);
     (graph, screen)
+}
+
+fn picture(graph: &mut Graph<Job>, frame: &Frame, graphics: &Graphics, screen: Handle) -> Handle {
+    let (size, samples) =
+        (scaled(frame.size, graphics.render_scale), graphics.antialiasing.samples());
+    let shadows = shadow::add(graph, frame, graphics.shadows);
+    let lens = scope(graph, frame, graphics, shadows);
+    let occlusion = occlusion::add(graph, graphics, size);
+    let color = world::add(graph, Eye::Main, size, samples, shadows, occlusion);
+    let color = post::add_zoom(graph, frame, color);
+    let color = viewmodel::add(graph, color, shadows, lens);
+    let color = nightvision::add(graph, Eye::Main, frame, color);
+    let bloom = post::add_bloom(graph, graphics, color);
+    post::add_finish(graph, graphics, color, bloom, screen)
+}
+
+fn scaled(size: Size, scale: f32) -> Size {
+    /// The largest texture that every adapter offers.
+    const LONGEST_SIDE: f32 = 8192.0;
+    let scale = scale.min(LONGEST_SIDE / size[0].max(size[1]) as f32);
+    size.map(|side| ((side as f32 * scale).round() as u32).max(1))
 }
 
 /// A dual scope is the world and its vision once more, into a square.
@@ -42,7 +57,7 @@ fn scope(
 ) -> Option<Handle> {
     Eye::Scope.view(frame)?;
     let size: Size = [graphics.scope_quality.pixels(); 2];
-    let color = world::add(graph, Eye::Scope, size, 1, shadows);
+    let color = world::add(graph, Eye::Scope, size, 1, shadows, None);
     Some(nightvision::add(graph, Eye::Scope, frame, color))
 }
 
@@ -70,13 +85,20 @@ impl Eye {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
     Shadow { cascade: usize },
+    OcclusionDepth,
+    Occlusion,
+    OcclusionBlur,
     World(Eye),
     Zoom,
     Viewmodel,
     Glow(Eye),
     NightVision(Eye),
+    Bloom,
+    BlurAcross,
+    BlurDown,
     Tonemap,
     Antialias,
+    Rescale,
     Overlay,
 }
 
@@ -85,25 +107,33 @@ impl Job {
         match self {
             Self::Shadow { cascade } => shadow::prepare(work, cascade),
             Self::World(eye) => world::prepare(work, eye, size),
-            Self::Viewmodel => viewmodel::prepare(work),
+            Self::OcclusionDepth => occlusion::prepare(work, size),
+            Self::Viewmodel => viewmodel::prepare(work, size),
             Self::Overlay => overlay::prepare(work),
-            Self::Zoom | Self::Glow(_) | Self::NightVision(_) | Self::Tonemap | Self::Antialias => {
-                DrawList::default()
-            }
+            _ => DrawList::default(),
         }
     }
 
     pub fn record(self, list: &DrawList, with: &Resources, out: &mut Recorder) {
+        let pipelines = with.pipelines;
         out.pass.set_bind_group(0, &with.views[self.view_slot().index()].group, &[]);
         match self {
-            Self::Shadow { .. } => with.meshes(&with.pipelines.shadow, list, out),
+            Self::Shadow { .. } | Self::OcclusionDepth => {
+                with.meshes(|style| pipelines.depth_of(style), &list.solid, out)
+            }
+            Self::Occlusion => out.fill(&pipelines.occlusion),
+            Self::OcclusionBlur => out.fill(&pipelines.occlusion_blur),
             Self::World(eye) => world::record(eye, list, with, out),
-            Self::Zoom => out.fill(&with.pipelines.zoom),
+            Self::Zoom => out.fill(&pipelines.zoom),
             Self::Viewmodel => viewmodel::record(list, with, out),
-            Self::Glow(_) => out.fill(&with.pipelines.glow),
-            Self::NightVision(_) => out.fill(&with.pipelines.nightvision),
-            Self::Tonemap => out.fill(&with.pipelines.tonemap),
-            Self::Antialias => out.fill(&with.pipelines.antialias),
+            Self::Glow(_) => out.fill(&pipelines.glow),
+            Self::NightVision(_) => out.fill(&pipelines.nightvision),
+            Self::Bloom => out.fill(&pipelines.bloom),
+            Self::BlurAcross => out.fill(&pipelines.blur_across),
+            Self::BlurDown => out.fill(&pipelines.blur_down),
+            Self::Tonemap => out.fill(&pipelines.tonemap),
+            Self::Antialias => out.fill(&pipelines.antialias),
+            Self::Rescale => out.fill(&pipelines.rescale),
             Self::Overlay => overlay::record(with, out),
         }
     }
@@ -111,11 +141,11 @@ impl Job {
     fn view_slot(self) -> ViewSlot {
         match self {
             Self::Shadow { cascade } => ViewSlot::Cascade(cascade),
+            Self::OcclusionDepth | Self::Occlusion | Self::OcclusionBlur => ViewSlot::Occlusion,
             Self::World(eye) | Self::Glow(eye) | Self::NightVision(eye) => ViewSlot::Eye(eye),
             Self::Viewmodel => ViewSlot::Viewmodel,
-            Self::Zoom | Self::Tonemap | Self::Antialias | Self::Overlay => {
-                ViewSlot::Eye(Eye::Main)
-            }
+            Self::Overlay => ViewSlot::Screen,
+            _ => ViewSlot::Eye(Eye::Main),
         }
     }
 }

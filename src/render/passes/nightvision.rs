@@ -1,25 +1,29 @@
 //! Image intensifiers and thermal sights: a small blurred copy of the lights, and then the tube.
 
-use super::{Eye, Job};
+use super::{Eye, Job, post};
 use crate::render::Frame;
-use crate::render::graph::{Graph, Handle, TextureDesc};
+use crate::render::graph::{Graph, Handle};
 
 /// The glow is this many pixels high whatever the view's size, so that it always looks the same.
-const GLOW_HEIGHT: u32 = 90;
+const GLOW_HEIGHT: u32 = 108;
 
 pub fn add(graph: &mut Graph<Job>, eye: Eye, frame: &Frame, color: Handle) -> Handle {
     if eye.intensifier(frame).is_none() {
         return color;
     }
-    let (glow_name, name) = match eye {
-        Eye::Main => ("nightvision/glow", "nightvision"),
-        Eye::Scope => ("scope/nightvision/glow", "scope/nightvision"),
+    let [gather, across, down, name] = match eye {
+        Eye::Main => {
+            ["nightvision/glow", "nightvision/glow/across", "nightvision/glow/down", "nightvision"]
+        }
+        Eye::Scope => [
+            "scope/nightvision/glow",
+            "scope/nightvision/glow/across",
+            "scope/nightvision/glow/down",
+            "scope/nightvision",
+        ],
     };
     let desc = graph.desc(color);
-    let [width, height] = desc.size;
-    let size = [(width * GLOW_HEIGHT).div_ceil(height).min(width), GLOW_HEIGHT.min(height)];
-    let glow = graph.texture("glow", TextureDesc { size, ..desc });
-    let glow = graph.pass(glow_name, Job::Glow(eye)).read(color).paint(glow);
+    let glow = post::add_blurred(graph, [gather, across, down], Job::Glow(eye), color, GLOW_HEIGHT);
     let intensified = graph.texture("intensified", desc);
     graph.pass(name, Job::NightVision(eye)).read(color).read(glow).paint(intensified)
 }

@@ -2,9 +2,10 @@
 
 use egui::epaint::Primitive;
 
-use super::{Job, Preparing, Resources};
+use super::{Job, Preparing, Resources, ViewSlot};
 use crate::render::batches::DrawList;
 use crate::render::graph::{Graph, Handle, Recorder};
+use crate::render::uniforms::ViewUniform;
 use crate::render::{Frame, Gpu, Scope, ScopeDrawing};
 
 pub struct OverlayPainter(egui_wgpu::Renderer);
@@ -39,6 +40,10 @@ fn screen(frame: &Frame) -> egui_wgpu::ScreenDescriptor {
 
 pub fn prepare(work: &mut Preparing) -> DrawList {
     let (Gpu { device, queue, .. }, frame) = (work.gpu, work.frame);
+    work.set_view(
+        ViewSlot::Screen,
+        &ViewUniform::new(frame, &frame.view, frame.size, work.cascades),
+    );
     work.overlay.0.update_buffers(
         device,
         queue,

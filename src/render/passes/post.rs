@@ -1,9 +1,12 @@
 //! Passes that are one shader over the whole picture.
 
 use super::Job;
-use crate::render::graph::{Graph, Handle};
+use crate::render::graph::{Graph, Handle, TextureDesc};
 use crate::render::{Frame, Scope, ScopeDrawing};
-use crate::settings::Antialiasing;
+use crate::settings::{Antialiasing, Graphics};
+
+/// Bloom is this many pixels high whatever the view's size, so that it always looks the same.
+const BLOOM_HEIGHT: u32 = 144;
 
 /// The single-render scope: keeps the narrowed view sharp in the lens, and blurs the rest.
 pub fn add_zoom(graph: &mut Graph<Job>, frame: &Frame, color: Handle) -> Handle {
@@ -13,17 +16,50 @@ pub fn add_zoom(graph: &mut Graph<Job>, frame: &Frame, color: Handle) -> Handle 
     graph.pass("zoom", Job::Zoom).read(world).paint(zoomed)
 }
 
-/// FXAA follows tone mapping, because it must find edges as the eye sees them.
-pub fn add_tonemap(
+/// A small, blurred copy of all that is brighter than white.
+pub fn add_bloom(graph: &mut Graph<Job>, graphics: &Graphics, color: Handle) -> Option<Handle> {
+    let names = ["bloom", "bloom/across", "bloom/down"];
+    graphics.bloom.then(|| add_blurred(graph, names, Job::Bloom, color, BLOOM_HEIGHT))
+}
+
+/// Three passes: `gather` picks light out of `color` into a picture `height` high, and two blur it.
+pub fn add_blurred(
     graph: &mut Graph<Job>,
-    antialiasing: Antialiasing,
+    names: [&'static str; 3],
+    gather: Job,
     color: Handle,
+    height: u32,
+) -> Handle {
+    let small = graph.desc(color).at_most(height);
+    names.into_iter().zip([gather, Job::BlurAcross, Job::BlurDown]).fold(
+        color,
+        |from, (name, job)| {
+            let to = graph.texture("glare", small);
+            graph.pass(name, job).read(from).paint(to)
+        },
+    )
+}
+
+/// From light to the screen. FXAA follows tone mapping, because it must find edges as the eye sees them.
+pub fn add_finish(
+    graph: &mut Graph<Job>,
+    graphics: &Graphics,
+    color: Handle,
+    bloom: Option<Handle>,
     screen: Handle,
 ) -> Handle {
-    if antialiasing != Antialiasing::Fxaa {
-        return graph.pass("tonemap", Job::Tonemap).read(color).paint(screen);
+    let picture = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
+    let (smooths, scales) =
+        (graphics.antialiasing == Antialiasing::Fxaa, picture != graph.desc(screen));
+    let target = |graph: &mut Graph<Job>, is_last: bool| {
+        if is_last { screen } else { graph.texture("picture", picture) }
+    };
+
+    let to = target(graph, !smooths && !scales);
+    let mut color = graph.pass("tonemap", Job::Tonemap).read(color).read(bloom).paint(to);
+    if smooths {
+        let to = target(graph, !scales);
+        color = graph.pass("antialias", Job::Antialias).read(color).paint(to);
     }
-    let mapped = graph.texture("tone mapped", graph.desc(screen));
-    let mapped = graph.pass("tonemap", Job::Tonemap).read(color).paint(mapped);
-    graph.pass("antialias", Job::Antialias).read(mapped).paint(screen)
+    if scales { graph.pass("rescale", Job::Rescale).read(color).paint(screen) } else { color }
 }

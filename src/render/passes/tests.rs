@@ -12,7 +12,7 @@ const TUBE: Intensifier =
     Intensifier { tint: Vec3::Y, gain: 1.0, grain: 0.0, grain_size: 1.0, glow: 0.0, has_rim: true };
 
 fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) -> Plan<Job> {
-    let view = View { intensifier, ..View::default() };
+    let view = View { intensifier, focus: aimed.map(|_| Vec3::NEG_Z), ..View::default() };
     let drawing = aimed.map(|mode| match mode {
         ScopeMode::Dual => ScopeDrawing::Dual(view),
         ScopeMode::Single => ScopeDrawing::Single,
@@ -43,12 +43,14 @@ fn each_tier_and_scope_mode_has_its_recorded_plan() {
 }
 
 #[test]
-fn aiming_adds_only_its_own_modes_pass() {
+fn aiming_adds_only_its_own_modes_pass_and_the_focus_cascade() {
     for &tier in Tier::VARIANTS {
         let unaimed = names(&plan(tier, None, None));
         let added = |mode| {
             let mut aimed = names(&plan(tier, Some(mode), None));
             aimed.retain(|name| !unaimed.contains(name));
+            assert_eq!(aimed.contains(&"shadow/focus"), tier != Tier::Low);
+            aimed.retain(|name| *name != "shadow/focus");
             aimed
         };
         assert_eq!(added(ScopeMode::Dual), ["scope/world"]);
@@ -72,8 +74,8 @@ fn the_tiers_have_their_cascades_and_scope_textures() {
     };
     let tiers = [Tier::Low, Tier::Medium, Tier::High, Tier::Ultra];
     assert_eq!(
-        tiers.map(|tier| sizes(tier, "shadow")),
-        [vec![], vec![1024; 2], vec![2048; 3], vec![2048; 4]]
+        tiers.map(|tier| sizes(tier, "shadow/")),
+        [vec![], vec![1024; 2 + 1], vec![2048; 3 + 1], vec![2048; 4 + 1]]
     );
     assert_eq!(tiers.map(|tier| sizes(tier, "scope")), [[256], [512], [1024], [2048]]);
 }

@@ -1,11 +1,14 @@
 //! The gun and hands, over the world, with the scope's picture on the lens.
 
+use glam::Affine3A;
+
 use super::{Eye, Job, Preparing, Resources, ViewSlot};
-use crate::render::View;
-use crate::render::batches::DrawList;
+use crate::render::batches::{DrawList, Instance};
+use crate::render::cull::Sight;
 use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
 use crate::render::pipelines::DEPTH;
 use crate::render::uniforms::ViewUniform;
+use crate::render::{Size, View};
 
 /// `lens.wgsl` has the same number.
 const LENS_SIDES: u32 = 48;
@@ -23,23 +26,23 @@ pub fn add(
     graph.resolved(color)
 }
 
-pub fn prepare(work: &mut Preparing) -> DrawList {
+pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
     let (frame, store) = (work.frame, work.store);
-    let view = View { half_tangent: frame.viewmodel.half_tangent, ..frame.view };
-    work.set_view(
-        ViewSlot::Viewmodel,
-        &ViewUniform::new(frame, &view, frame.size, &work.cascades).anchored_at_eye(),
-    );
+    let view = View { half_tangent: frame.viewmodel.half_tangent, focus: None, ..frame.view };
+    let mut uniform = ViewUniform::new(frame, &view, size, work.cascades).for_viewmodel();
+    work.lights.choose(&frame.lights, &view, &Sight::new(&view, uniform.clip_from_eye));
+    uniform.set_lights(&view, work.lights);
+    work.set_view(ViewSlot::Viewmodel, &uniform);
 
     for part in &frame.viewmodel.parts {
-        let mut thing = store.bounded(part);
         // Lights are matched in the world's space.
-        thing.bounds.center += view.position;
-        if let Some(level) = store.level(part.mesh, 0.0) {
-            work.batches.add(level, &thing, &frame.lights);
+        let bounds =
+            store.bounded(part).bounds.transformed(Affine3A::from_translation(view.position));
+        if let Some((level, _)) = store.mesh(part.mesh).level(0.0, 1.0) {
+            work.batches.add(level, Instance::new(part, work.lights.reaching(bounds)));
         }
     }
-    work.batches.finish(store, &frame.viewmodel.sprites)
+    work.batches.finish(&frame.viewmodel.sprites)
 }
 
 pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
@@ -54,6 +57,6 @@ pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
         });
         out.draw(3 * LENS_SIDES, 0..1);
     }
-    with.meshes(&pipelines.main.meshes, list, out);
+    with.meshes(|style| pipelines.main.of(style), &list.solid, out);
     with.sprites(&pipelines.main.sprites, list, out);
 }

@@ -1,4 +1,4 @@
-//! The lit world from one view: meshes, then the sky behind them, then sprites.
+//! The lit world from one view: solid meshes, the sky behind them, what is clear, and sprites.
 
 use super::{Eye, Job, Preparing, Resources, ViewSlot};
 use crate::render::Size;
@@ -14,6 +14,7 @@ pub fn add(
     size: Size,
     samples: u32,
     shadows: Option<Handle>,
+    occlusion: Option<Handle>,
 ) -> Handle {
     let name = match eye {
         Eye::Main => "world",
@@ -21,19 +22,23 @@ pub fn add(
     };
     let color = graph.texture("color", TextureDesc { samples, ..TextureDesc::new(size, HDR) });
     let depth = graph.texture("depth", TextureDesc { samples, ..TextureDesc::new(size, DEPTH) });
-    graph.pass(name, Job::World(eye)).read(shadows).depth(depth).paint(color)
+    graph.pass(name, Job::World(eye)).read(shadows).read(occlusion).depth(depth).paint(color)
 }
 
 pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     let frame = work.frame;
     let Some(view) = eye.view(frame) else { return DrawList::default() };
-    let uniform = ViewUniform::new(frame, view, size, &work.cascades);
+    let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
+    let sight = Sight::new(view, uniform.clip_from_eye);
+    work.lights.choose(&frame.lights, view, &sight);
+    uniform.set_lights(view, work.lights);
+    if eye == Eye::Main {
+        uniform.read_occlusion();
+    }
     work.set_view(ViewSlot::Eye(eye), &uniform);
 
-    let sight =
-        Sight::new(view.position, uniform.clip_from_eye, view.magnification * work.graphics.detail);
-    work.gather(&sight, &frame.lights, |_| true);
-    work.batches.finish(work.store, &frame.sprites)
+    work.gather(&sight, &[], |_, _| true);
+    work.batches.finish(&frame.sprites)
 }
 
 pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
@@ -41,7 +46,8 @@ pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
         Eye::Main => &with.pipelines.main,
         Eye::Scope => &with.pipelines.scope,
     };
-    with.meshes(&pipelines.meshes, list, out);
+    with.meshes(|style| pipelines.of(style), &list.solid, out);
     out.fill(&pipelines.sky);
+    with.meshes(|style| pipelines.of(style), &list.clear, out);
     with.sprites(&pipelines.sprites, list, out);
 }

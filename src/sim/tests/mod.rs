@@ -1,4 +1,5 @@
 mod gear;
 mod gunplay;
+mod island;
 mod movement;
 mod range;

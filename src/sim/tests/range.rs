@@ -63,7 +63,7 @@ fn a_struck_plate_swings_away_and_comes_to_rest() {
         content.gun(content.guid("carbine")).unwrap(),
     );
     (0..12).for_each(|_| plate.step(25.0));
-    assert!(plate.pose().transform_point3(Vec3::NEG_Y).z < -50.1);
+    assert!(plate.place().transform_point3(Vec3::NEG_Y).z < -50.1);
     (0..900).for_each(|_| plate.step(25.0));
     assert!(plate.tilt.abs() < 0.001);
 }

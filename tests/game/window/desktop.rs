@@ -121,6 +121,8 @@ impl Desktop {
 
     /// Gives the window the focus, and lets the game capture the pointer.
     pub fn activate(&mut self) {
+        // It would hold on to the pointer for as long as a busy machine keeps it waiting.
+        self.rival = None;
         self.input(&format!("windowactivate --sync {}", self.window));
         self.ask("wait 0.5\nstate");
     }

@@ -3,12 +3,12 @@
 mod desktop;
 
 use std::fs;
-use std::process::Command;
 
 use desktop::{Desktop, wait_until};
 use serde_json::Value;
 
-use crate::harness::{mean_color, number, open_picture, root, vector};
+use crate::harness::{mean_color, number, open_picture, vector};
+use crate::yard::copy_of_source;
 
 fn speed(state: &Value) -> f32 {
     vector(&state["player"]["velocity"]).length()
@@ -114,18 +114,15 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
     desktop.state_when("the lamp is worn", |state| state["wardrobe"]["glasses"].is_object());
     desktop.input("key n");
     desktop.state_when("the lamp is on", |state| state["vision"]["view"] == "headlamp");
+    desktop.input("key F7");
+    desktop
+        .state_when("the island is loaded", |state| state["player"]["site"] == "Saltwick village");
 }
 
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
-    let source = tempfile::tempdir().unwrap();
-    let copied = Command::new("cp")
-        .arg("-r")
-        .args([root().join("assets"), root().join("shaders")])
-        .arg(source.path())
-        .status();
-    assert!(copied.unwrap().success());
+    let source = copy_of_source();
     let mut desktop = Desktop::open(&["--source", source.path().to_str().unwrap()]);
     let mut color_after = |body: &str, report: &str| {
         let shader =

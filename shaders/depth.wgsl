@@ -1,4 +1,4 @@
-// Depth alone, as the sun sees it.
+// Depth alone, for shadow maps and occlusion.
 #import geometry
 
 @vertex

@@ -1,0 +1,103 @@
+// Lighting a mesh. Sky light, sun light and fog are worked out at its corners. Each pixel adds only
+// what changes within a face: shadows, occlusion and lamps.
+#import geometry
+#import atmosphere
+#import film
+#import lamps
+#import shadows
+
+override HAS_OCCLUSION: bool = false;
+
+const GROUND = 1u;
+const SOFT = 2u;
+const LAMP = 3u;
+const UNLIT = 4u;
+const CLOUD = 5u;
+
+const LAMP_BRIGHTNESS = 9.0;
+// What an unlit white is after the tone curve. Any more would bloom.
+const UNLIT_WHITE = 0.74;
+// The share of the sun that reaches into shade, off everything that it lights.
+const BOUNCE = 0.07;
+// How much of the sun, as against the sky, occlusion takes away.
+const SUN_OCCLUSION = 0.5;
+
+struct Lit {
+    ambient: vec3f,
+    sunlit: vec3f,
+}
+
+fn daylight(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex) -> Lit {
+    let material = vertex.material_gloss_and_alpha.x;
+    let gloss = f32(vertex.material_gloss_and_alpha.y) / 255.0;
+    let exposure = vertex.color_and_exposure.a;
+
+    let facing = dot(normal, view.key_direction);
+    if material == CLOUD {
+        // Light scatters right through, and shines out of the side toward the sun.
+        let through = pow(saturate(dot(ray, view.sun_direction)), 3.0);
+        let scattered = view.key_light * (0.6 + 0.42 * facing) + view.sun_glow * through * 0.5;
+        return Lit(albedo * (view.sky_light * (0.9 + 0.2 * normal.y) + scattered), vec3f(0.0));
+    }
+    let diffuse = select(saturate(facing), saturate(facing * 0.62 + 0.38), material == SOFT);
+    let halfway = normalize(view.key_direction - ray);
+    let highlight = gloss * 0.3 * pow(saturate(dot(normal, halfway)), 28.0) * saturate(facing * 4.0);
+    // Leaves and blades are too fine to shade each other in a shadow map.
+    let open = (0.4 + 0.6 * exposure) * select(1.0, exposure, material == SOFT);
+    let sunlit = view.key_light * (albedo * diffuse * open + highlight);
+
+    // The sky is brighter on the sun's side, which tells one shaded wall from the next.
+    let sky = mix(view.ground_light, view.sky_light, normal.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(normal.xz, view.key_direction.xz));
+    let grazing = 1.0 - saturate(dot(normal, -ray));
+    let sheen = gloss * (0.04 + 0.16 * grazing * grazing * grazing);
+    let glow = select(0.0, view.night * LAMP_BRIGHTNESS, material == LAMP);
+    return Lit((albedo + sheen) * (sky + view.key_light * BOUNCE) * exposure + albedo * glow, sunlit);
+}
+
+// Dark things hold the sun's warmth, and bodies outshine everything.
+fn heat(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex, warmth: f32) -> Lit {
+    let burning = select(0.0, view.night, vertex.material_gloss_and_alpha.x == LAMP);
+    let facing = saturate(dot(normal, -ray));
+    let stored = (0.075 - 0.09 * sqrt(luminance(albedo)) + 0.03 * facing + 0.02 * normal.y) * vertex.color_and_exposure.a;
+    return Lit(vec3f(max(stored, 0.012) + max(warmth, burning) * (0.5 + 1.5 * facing)), vec3f(0.0));
+}
+
+// A corner, lit, but before fog.
+struct Shaded {
+    position: vec3f,
+    normal: vec3f,
+    albedo: vec3f,
+    lit: Lit,
+    // The share of the light that comes through the fog.
+    clear: f32,
+    lights: u32,
+}
+
+fn shade(vertex: Vertex, instance: Instance) -> Shaded {
+    let position = place(vertex, instance);
+    let normal = normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz / instance.scale));
+    let albedo = pow(vertex.color_and_exposure.rgb, vec3f(2.2)) * instance.half_tint_and_heat.rgb * 2.0;
+    let warmth = instance.half_tint_and_heat.a;
+    let ray = normalize(position);
+
+    var shaded = Shaded(position, normal, albedo, daylight(albedo, normal, ray, vertex), transmittance(position), instance.lights);
+    shaded.lit.ambient += view.body_light * warmth * (0.45 + 0.55 * saturate(dot(normal, -ray)));
+    if view.shows_heat > 0.0 {
+        shaded.lit = heat(albedo, normal, ray, vertex, warmth);
+        shaded.lights = 0u;
+    }
+    if vertex.material_gloss_and_alpha.x == UNLIT {
+        shaded = Shaded(position, normal, albedo, Lit(unfilmic(min(albedo, vec3f(1.0)) * UNLIT_WHITE), vec3f(0.0)), 1.0, 0u);
+    }
+    return shaded;
+}
+
+// All the light that leaves one pixel of a face. `place` is its position, and then its baked shade.
+fn shine(pixel: vec2f, place: vec4f, normal: vec3f, albedo: vec3f, lit: Lit, lights: u32) -> vec3f {
+    var occlusion = 0.0;
+    if HAS_OCCLUSION {
+        occlusion = textureSampleLevel(picture, smooth_sampler, pixel * view.texel, 0.0).r * view.reads_occlusion;
+    }
+    let sun = key_visibility(place.xyz, normal, place.w) * (1.0 - SUN_OCCLUSION * occlusion);
+    return lit.ambient * (1.0 - occlusion) + lit.sunlit * sun + albedo * lamplight(place.xyz, normal, pixel, lights);
+}

@@ -1,0 +1,87 @@
+// The sea and lakes: flat meshes, with all their shape in the pixels.
+#import geometry
+#import atmosphere
+#import lamps
+#import skin
+
+// The red of the base texture runs from the first of these depths to the second, in metres.
+// `src/scene/water.rs` has the same numbers.
+const DEPTHS = vec2f(-1.0, 11.0);
+// Deeper than this the bed does not show, and is not drawn.
+const OPAQUE_DEPTH = 4.0;
+const SHALLOW = vec3f(0.075, 0.34, 0.3);
+const DEEP = vec3f(0.012, 0.075, 0.135);
+const FOAM = vec3f(0.8, 0.84, 0.84);
+// The share of the furthest water that fog leaves, so that the sea has a horizon.
+const HORIZON = 0.4;
+// To a thermal sight.
+const WARMTH = 0.03;
+
+// Each wave's radians a metre along X and Z, its radians a second, and its steepness.
+const WAVES = array(
+    vec4f(0.19, 0.11, 0.9, 0.028),
+    vec4f(-0.43, 0.37, 1.5, 0.034),
+    vec4f(1.13, 0.71, 2.2, 0.04),
+    vec4f(-1.1, 2.3, 3.1, 0.045),
+    vec4f(6.3, -3.7, 4.4, 0.05),
+);
+
+struct Water {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) @interpolate(flat) lights: u32,
+}
+
+@vertex
+fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Water {
+    let position = place(vertex, instance);
+    return Water(view.clip_from_eye * vec4f(position, 1.0), position, uvs.xy, instance.lights);
+}
+
+// A wave fades before it is fine enough to shimmer. `footprint` is the metres that a pixel spans.
+fn slope_of(wave: vec4f, place: vec2f, footprint: f32) -> vec2f {
+    let frequency = length(wave.xy);
+    let strength = wave.w * saturate(1.0 - footprint * frequency * 0.45) / frequency;
+    return wave.xy * (strength * cos(dot(wave.xy, place) + view.seconds * wave.z));
+}
+
+// Each wave bends those after it, which hides that there are only five.
+fn slope_at(place: vec2f, footprint: f32) -> vec2f {
+    var slope = slope_of(WAVES[0], place, footprint);
+    slope += slope_of(WAVES[1], place + slope.yx * 150.0, footprint);
+    slope += slope_of(WAVES[2], place + slope.yx * vec2f(70.0, -70.0), footprint);
+    slope += slope_of(WAVES[3], place + slope.yx * 34.0, footprint);
+    return slope + slope_of(WAVES[4], place + slope.yx * vec2f(-13.0, 13.0), footprint);
+}
+
+// A white edge, and lines of surf that run in toward it.
+fn foam_at(depth: f32, slope: vec2f) -> f32 {
+    let wobble = slope.x + slope.y;
+    let surf = smoothstep(0.86, 0.94, sin(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);
+    return max(ramp(0.075, 0.045, depth + wobble * 0.2), surf * 0.55);
+}
+
+@fragment
+fn fragment(it: Water) -> @location(0) vec4f {
+    let depth = mix(DEPTHS.x, DEPTHS.y, textureSampleLevel(base_texture, base_sampler, it.uv, 0.0).r);
+    let distance = length(it.position);
+    let ray = it.position / distance;
+    let slope = slope_at(it.position.xz + view.eye.xz, distance * view.pixel / sqrt(abs(ray.y) + 0.004));
+    let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
+
+    let light = view.sky_light + view.key_light * view.key_direction.y + lamplight(it.position, normal, it.clip.xy, it.lights);
+    let facing = saturate(dot(normal, -ray));
+    let mirror = 0.03 + 0.5 * pow(1.0 - facing, 5.0);
+    let bounced = reflect(ray, normal);
+    let sky = sky_color(vec3f(bounced.x, abs(bounced.y) + 0.16, bounced.z));
+    let shining = select(view.moon_direction, view.sun_direction, view.sun_direction.y > -0.05);
+    let glint = view.key_light * 6.0 * pow(saturate(dot(bounced, shining)), 700.0);
+
+    let murk = 1.0 - pow(saturate(1.0 - depth / OPAQUE_DEPTH), 3.0);
+    let body = mix(SHALLOW, DEEP, smoothstep(0.5, 9.0, depth)) * light * (1.0 + (slope.x + slope.y) * 0.9);
+    var color = mix(vec4f(body, 1.0) * murk, vec4f(sky, 1.0), mirror) + vec4f(glint, 0.0);
+    color = mix(color, vec4f(FOAM * light, 1.0), foam_at(depth, slope) * 0.8);
+    color = select(color, vec4f(vec3f(WARMTH), 1.0), view.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
+    return vec4f(mix(sky_color(ray) * color.a, color.rgb, max(transmittance(it.position), HORIZON)), color.a);
+}

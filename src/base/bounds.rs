@@ -1,0 +1,49 @@
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// No points give an empty box at the origin.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let boxes = points.into_iter().map(|point| Self { min: point, max: point });
+        boxes.reduce(Self::union).unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn center(self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    /// Half its size.
+    pub fn extent(self) -> Vec3 {
+        (self.max - self.min) / 2.0
+    }
+
+    /// Zero inside.
+    pub fn distance(self, point: Vec3) -> f32 {
+        (self.min - point).max(point - self.max).max(Vec3::ZERO).length()
+    }
+
+    pub fn contains(self, point: Vec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    /// The smallest box that holds this one after `transform`.
+    #[must_use]
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        let center = transform.transform_point3(self.center());
+        let extent = transform.matrix3.abs() * self.extent();
+        Self { min: center - extent, max: center + extent }
+    }
+}

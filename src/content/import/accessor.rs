@@ -1,0 +1,115 @@
+//! Numbers out of buffers: interleaved, quantized or sparse.
+
+use anyhow::{Context, Result, ensure};
+use glam::Vec4;
+use gltf::json::accessor::ComponentType;
+use gltf::json::{Accessor, Index};
+
+use super::document::{Document, find, valid};
+
+/// An accessor with no buffer could otherwise ask for any amount of memory.
+const MOST_ELEMENTS: u64 = 1 << 25;
+
+/// What each element is made of.
+#[derive(Clone, Copy)]
+struct Element {
+    kind: ComponentType,
+    width: usize,
+}
+
+/// Elements with fewer than four components end in 0, 0, 1.
+pub fn vectors(document: &Document, index: Index<Accessor>) -> Result<Vec<Vec4>> {
+    let accessor = find("accessor", &document.root.accessors, index)?;
+    let scale = match valid("componentType", &accessor.component_type)?.0 {
+        _ if !accessor.normalized => None,
+        ComponentType::I8 => Some(f64::from(i8::MAX)),
+        ComponentType::U8 => Some(f64::from(u8::MAX)),
+        ComponentType::I16 => Some(f64::from(i16::MAX)),
+        ComponentType::U16 => Some(f64::from(u16::MAX)),
+        ComponentType::U32 | ComponentType::F32 => None,
+    };
+    let vectors = read(document, accessor, |components| {
+        let mut vector = Vec4::W;
+        for (slot, &number) in vector.as_mut().iter_mut().zip(components) {
+            *slot = scale.map_or(number, |scale| (number / scale).max(-1.0)) as f32;
+        }
+        vector
+    });
+    vectors.with_context(|| format!("accessor {index}"))
+}
+
+pub fn indices(document: &Document, index: Index<Accessor>) -> Result<Vec<u32>> {
+    let accessor = find("accessor", &document.root.accessors, index)?;
+    read(document, accessor, |components| components[0] as u32)
+        .with_context(|| format!("accessor {index}"))
+}
+
+fn read<T: Clone>(
+    document: &Document,
+    accessor: &Accessor,
+    make: impl Fn(&[f64]) -> T,
+) -> Result<Vec<T>> {
+    let (kind, shape) =
+        (valid("componentType", &accessor.component_type)?.0, valid("type", &accessor.type_)?);
+    let (element, count) = (Element { kind, width: shape.multiplicity() }, accessor.count.0);
+    ensure!(element.width <= 4, "it holds matrices");
+    ensure!(count <= MOST_ELEMENTS, "it has over {MOST_ELEMENTS} elements");
+    let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+    let mut values = match accessor.buffer_view {
+        Some(view) => element.unpack(document.view(view)?, offset, count, &make)?,
+        None => vec![make(&[0.0; 4][..element.width]); count as usize],
+    };
+    if let Some(sparse) = &accessor.sparse {
+        let (places, changes, count) = (&sparse.indices, &sparse.values, sparse.count.0);
+        let place = Element { kind: valid("componentType", &places.component_type)?.0, width: 1 };
+        let places = place.unpack(
+            document.view(places.buffer_view)?,
+            places.byte_offset.0,
+            count,
+            |it| it[0] as usize,
+        )?;
+        let changes = element.unpack(
+            document.view(changes.buffer_view)?,
+            changes.byte_offset.0,
+            count,
+            &make,
+        )?;
+        for (place, change) in places.into_iter().zip(changes) {
+            *values.get_mut(place).context("a sparse index is past its end")? = change;
+        }
+    }
+    Ok(values)
+}
+
+impl Element {
+    fn unpack<T>(
+        self,
+        (bytes, stride): (&[u8], Option<usize>),
+        offset: u64,
+        count: u64,
+        make: impl Fn(&[f64]) -> T,
+    ) -> Result<Vec<T>> {
+        let size = self.kind.size() * self.width;
+        let element = |index: usize| {
+            let start = index.checked_mul(stride.unwrap_or(size))?.checked_add(offset as usize)?;
+            let mut components = [0.0; 4];
+            let parts = bytes.get(start..)?.get(..size)?.chunks(self.kind.size());
+            components.iter_mut().zip(parts).for_each(|(slot, part)| *slot = self.number(part));
+            Some(make(&components[..self.width]))
+        };
+        (0..count as usize)
+            .map(element)
+            .collect::<Option<_>>()
+            .context("it runs past the end of its buffer view")
+    }
+
+    fn number(self, bytes: &[u8]) -> f64 {
+        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+        match self.kind {
+            ComponentType::I8 => f64::from(bits as i8),
+            ComponentType::I16 => f64::from(bits as i16),
+            ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => f64::from(bits),
+            ComponentType::F32 => f64::from(f32::from_bits(bits)),
+        }
+    }
+}

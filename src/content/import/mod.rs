@@ -1,0 +1,87 @@
+//! glTF 2.0 models, as `.gltf` or `.glb`.
+//!
+//! The `gltf` crate parses the file. Every index and offset is then looked up here, with a check,
+//! since the crate's own readers panic on some damaged files. Nothing is animated or skinned.
+
+mod accessor;
+mod document;
+mod material;
+mod primitive;
+mod tree;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use document::Document;
+use glam::{Affine3A, Vec3};
+pub use material::Material;
+pub use primitive::{Corner, Primitive};
+
+use crate::base::Bounds;
+
+/// A file's default scene.
+pub struct Imported {
+    pub materials: Vec<Material>,
+    pub meshes: Vec<Vec<Primitive>>,
+    /// Each with the index of its mesh.
+    pub instances: Vec<(usize, Affine3A)>,
+    pub camera: Option<Camera>,
+    /// Toward its first directional light.
+    pub sun: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub pose: Affine3A,
+    /// Vertical, in radians.
+    pub fov: f32,
+}
+
+impl Imported {
+    pub fn read(path: &Path) -> Result<Self> {
+        let document = Document::read(path)?;
+        let materials = material::read_all(&document)?;
+        let meshes = document.root.meshes.iter().enumerate().map(|(index, mesh)| {
+            let weights = mesh.weights.as_deref().unwrap_or_default();
+            let primitives = mesh
+                .primitives
+                .iter()
+                .map(|it| primitive::read(&document, it, weights, &materials));
+            primitives.collect::<Result<_>>().with_context(|| format!("mesh {index}"))
+        });
+        let meshes = meshes.collect::<Result<_>>()?;
+        let mut imported =
+            Self { materials, meshes, instances: Vec::new(), camera: None, sun: None };
+        tree::walk(&document, &mut imported)?;
+        Ok(imported)
+    }
+
+    /// Counting each instance, and no points or lines.
+    pub fn triangles(&self) -> usize {
+        self.placed().filter(|(it, _)| it.is_surface).map(|(it, _)| it.indices.len() / 3).sum()
+    }
+
+    /// Of its triangles.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds_of(|primitive| primitive.is_surface)
+    }
+
+    /// With its points and lines.
+    pub fn visible_bounds(&self) -> Bounds {
+        self.bounds_of(|_| true)
+    }
+
+    fn bounds_of(&self, counts: impl Fn(&Primitive) -> bool) -> Bounds {
+        Bounds::around(self.placed().filter(|(it, _)| counts(it)).flat_map(|(it, transform)| {
+            it.indices
+                .iter()
+                .map(move |&index| transform.transform_point3(it.corners[index as usize].position))
+        }))
+    }
+
+    fn placed(&self) -> impl Iterator<Item = (&Primitive, Affine3A)> {
+        self.instances
+            .iter()
+            .flat_map(|&(mesh, transform)| self.meshes[mesh].iter().map(move |it| (it, transform)))
+    }
+}

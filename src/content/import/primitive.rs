@@ -1,0 +1,170 @@
+//! Any primitive as a list of triangles with normals.
+
+use anyhow::{Context, Result, ensure};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+use gltf::json::mesh::{self, Mode, Semantic};
+use gltf::json::validation::Checked;
+
+use super::document::{Document, find, valid};
+use super::{Material, accessor};
+use crate::base::Bounds;
+
+/// Points and lines are drawn as rods, this share of their primitive's size thick.
+const ROD_THICKNESS: f32 = 0.025;
+
+pub struct Primitive {
+    pub corners: Vec<Corner>,
+    /// Three for each triangle, and all within `corners`.
+    pub indices: Vec<u32>,
+    pub material: usize,
+    /// Otherwise its triangles only stand in for points or lines.
+    pub(super) is_surface: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Linear.
+    pub color: Vec4,
+    /// In the base texture, and then in the emissive one.
+    pub texture_places: Vec4,
+}
+
+/// `weights` are those of its morph targets.
+pub fn read(
+    document: &Document,
+    primitive: &mesh::Primitive,
+    weights: &[f32],
+    materials: &[Material],
+) -> Result<Primitive> {
+    primitive
+        .material
+        .map(|index| find("material", &document.root.materials, index))
+        .transpose()?;
+    let material = primitive.material.map_or(materials.len() - 1, |index| index.value());
+    let mut corners = corners(document, primitive, &materials[material])?;
+    for (target, &weight) in
+        primitive.targets.iter().flatten().zip(weights).filter(|(_, it)| **it != 0.0)
+    {
+        let shifts =
+            target.positions.map(|index| accessor::vectors(document, index)).transpose()?;
+        corners
+            .iter_mut()
+            .zip(shifts.iter().flatten())
+            .for_each(|(it, shift)| it.position += shift.xyz() * weight);
+    }
+    ensure!(corners.iter().all(|it| it.position.is_finite()), "a position is not a number");
+    let indices = match primitive.indices {
+        Some(index) => accessor::indices(document, index)?,
+        None => (0..corners.len() as u32).collect(),
+    };
+    ensure!(
+        indices.iter().all(|&it| (it as usize) < corners.len()),
+        "an index is past its last vertex"
+    );
+
+    let mode = valid("mode", &primitive.mode)?;
+    let Some(indices) = triangles(mode, &indices) else {
+        return Ok(faceted(rods(&corners, &lines(mode, &indices)), material, false));
+    };
+    if corners.iter().any(|corner| corner.normal == Vec3::ZERO) {
+        return Ok(faceted(
+            indices.iter().map(|&it| corners[it as usize]).collect(),
+            material,
+            true,
+        ));
+    }
+    Ok(Primitive { corners, indices, material, is_surface: true })
+}
+
+/// A normal that is missing or unusable is zero.
+fn corners(
+    document: &Document,
+    primitive: &mesh::Primitive,
+    material: &Material,
+) -> Result<Vec<Corner>> {
+    let attribute = |semantic: Semantic| {
+        let index = primitive.attributes.get(&Checked::Valid(semantic));
+        index.map(|&index| accessor::vectors(document, index)).transpose()
+    };
+    let positions = attribute(Semantic::Positions)?.context("a primitive has no positions")?;
+    let (normals, colors) = (attribute(Semantic::Normals)?, attribute(Semantic::Colors(0))?);
+    let [base, emissive] = material
+        .mappings
+        .map(|it| it.map_or(Ok(None), |it| attribute(Semantic::TexCoords(it.set))));
+    let sets = [base?, emissive?];
+    let mut others = [&normals, &colors].into_iter().chain(&sets).flatten();
+    ensure!(others.all(|it| it.len() == positions.len()), "its attributes differ in length");
+
+    let corner = |(index, position): (usize, &Vec4)| {
+        let [base, emissive] =
+            [0, 1].map(|texture| match (&sets[texture], material.mappings[texture]) {
+                (Some(set), Some(mapping)) => mapping.transform.transform_point2(set[index].xy()),
+                _ => Vec2::ZERO,
+            });
+        Corner {
+            position: position.xyz(),
+            normal: normals.as_ref().map_or(Vec3::ZERO, |it| it[index].xyz().normalize_or_zero()),
+            color: colors.as_ref().map_or(Vec4::ONE, |it| it[index]) * material.color,
+            texture_places: (base, emissive).into(),
+        }
+    };
+    Ok(positions.iter().enumerate().map(corner).collect())
+}
+
+fn triangles(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
+    match mode {
+        Mode::Triangles => Some(indices[..indices.len() / 3 * 3].to_vec()),
+        Mode::TriangleStrip => Some(
+            indices
+                .windows(3)
+                .enumerate()
+                .flat_map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]])
+                .collect(),
+        ),
+        Mode::TriangleFan => {
+            Some(indices.windows(3).flat_map(|it| [indices[0], it[1], it[2]]).collect())
+        }
+        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => None,
+    }
+}
+
+/// A point is a line with no length.
+fn lines(mode: Mode, indices: &[u32]) -> Vec<[u32; 2]> {
+    let strip = indices.windows(2).map(|it| [it[0], it[1]]);
+    match mode {
+        Mode::Lines => strip.step_by(2).collect(),
+        Mode::LineStrip => strip.collect(),
+        Mode::LineLoop => strip.chain(indices.last().map(|&last| [last, indices[0]])).collect(),
+        _ => indices.iter().map(|&it| [it; 2]).collect(),
+    }
+}
+
+/// Each line as the corners of a long, thin tetrahedron.
+fn rods(corners: &[Corner], lines: &[[u32; 2]]) -> Vec<Corner> {
+    let radius =
+        Bounds::around(corners.iter().map(|it| it.position)).extent().length() * ROD_THICKNESS;
+    let rod = |line: &[u32; 2]| {
+        let [from, to] = line.map(|index| corners[index as usize]);
+        let along = (to.position - from.position).normalize_or(Vec3::Y);
+        let across = along.any_orthonormal_vector();
+        let up = along.cross(across);
+        let tips =
+            [(from, across - along), (from, -across - along), (to, up + along), (to, along - up)];
+        let tips =
+            tips.map(|(end, offset)| Corner { position: end.position + offset * radius, ..end });
+        [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3].map(|tip| tips[tip])
+    };
+    lines.iter().flat_map(rod).collect()
+}
+
+/// Gives each three of `corners` their triangle's normal.
+fn faceted(mut corners: Vec<Corner>, material: usize, is_surface: bool) -> Primitive {
+    for triangle in corners.chunks_exact_mut(3) {
+        let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position);
+        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+        triangle.iter_mut().for_each(|corner| corner.normal = normal);
+    }
+    Primitive { indices: (0..corners.len() as u32).collect(), corners, material, is_surface }
+}

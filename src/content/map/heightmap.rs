@@ -1,0 +1,34 @@
+use anyhow::{Context, Result, ensure};
+use glam::{FloatExt, UVec2, Vec2};
+use image::{ImageBuffer, ImageFormat, Luma};
+
+/// A PNG's brightness as heights from 0 to 1. North is at its top.
+#[derive(Debug)]
+pub struct Heightmap(ImageBuffer<Luma<u16>, Vec<u16>>);
+
+impl Heightmap {
+    /// Grey or colour, with 8 or 16 bits.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let image = image::load_from_memory_with_format(bytes, ImageFormat::Png)
+            .context("not a whole PNG")?;
+        ensure!(
+            image.width() >= 2 && image.height() >= 2,
+            "a heightmap needs at least 2 pixels a side"
+        );
+        Ok(Self(image.into_luma16()))
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.0.dimensions().into()
+    }
+
+    /// `place` runs from 0 to 1, from the middle of the first pixel to that of the last.
+    pub fn sample(&self, place: Vec2) -> f32 {
+        let place = place.clamp(Vec2::ZERO, Vec2::ONE) * (self.size() - 1).as_vec2();
+        let corner = place.as_uvec2().min(self.size() - 2);
+        let within = place - corner.as_vec2();
+        let pixel = |x: u32, y: u32| f32::from(self.0[(corner.x + x, corner.y + y)][0]);
+        let row = |y: u32| pixel(0, y).lerp(pixel(1, y), within.x);
+        row(0).lerp(row(1), within.y) / f32::from(u16::MAX)
+    }
+}

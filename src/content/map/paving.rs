@@ -1,0 +1,82 @@
+//! What is laid flat on the ground: roads, yards, fields and painted marks.
+
+use glam::Vec2;
+use serde::Deserialize;
+
+use super::{Map, Row};
+
+const ROUND_SIDES: u8 = 14;
+
+/// As a site's file has it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paving {
+    pub color: String,
+    at: Vec2,
+    size: Vec2,
+    #[serde(default)]
+    round: bool,
+    row: Option<Row>,
+}
+
+/// A convex polygon, wound from +X toward +Z.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub color: String,
+    pub corners: Vec<Vec2>,
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Patch {
+    pub(super) fn new(color: &str, corners: Vec<Vec2>) -> Self {
+        let min = corners.iter().copied().fold(Vec2::MAX, Vec2::min);
+        let max = corners.iter().copied().fold(Vec2::MIN, Vec2::max);
+        Self { color: color.to_owned(), corners, min, max }
+    }
+
+    /// Each as a corner, and the direction into the patch from the edge that starts there.
+    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners
+            .iter()
+            .zip(next)
+            .map(|(&from, &to)| (from, (to - from).perp().normalize_or_zero()))
+    }
+
+    /// How far outside its furthest edge `point` is. Negative inside.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        self.edges().map(|(corner, inward)| inward.dot(corner - point)).fold(f32::MIN, f32::max)
+    }
+}
+
+/// Each lies on those before it.
+pub fn lay(map: &Map) -> Vec<Patch> {
+    let mut layers: [Vec<Patch>; 3] = Default::default();
+    for road in &map.roads {
+        layers.iter_mut().zip(road.layers()).for_each(|(layer, patches)| layer.extend(patches));
+    }
+    let yards =
+        map.sites.iter().flat_map(|site| site.paving.iter().flat_map(|it| it.patches(site.at)));
+    layers.into_iter().flatten().chain(yards).collect()
+}
+
+impl Paving {
+    fn patches(&self, origin: Vec2) -> impl Iterator<Item = Patch> {
+        let on_circle = |side: u8| {
+            let (sin, cos) =
+                libm::sincosf(std::f32::consts::TAU * f32::from(side) / f32::from(ROUND_SIDES));
+            Vec2::new(cos, sin)
+        };
+        let outline: Vec<Vec2> = match self.round {
+            true => (0..ROUND_SIDES).map(on_circle).collect(),
+            false => [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(Vec2::from).into(),
+        };
+        Row::places(self.row, origin + self.at).map(move |center| {
+            Patch::new(
+                &self.color,
+                outline.iter().map(|it| center + *it * self.size.abs() / 2.0).collect(),
+            )
+        })
+    }
+}

@@ -1,0 +1,156 @@
+use glam::{Vec2, Vec3Swizzles};
+
+use super::*;
+use crate::base::Folder;
+use crate::content::Content;
+use crate::content::file::DataFile;
+
+const SEEDS: [u64; 5] = [0, 1, 2, 77, u64::MAX];
+
+fn layout(map: &str, seed: u64) -> Layout {
+    Layout::generate(&Content::shared(), map, seed).unwrap()
+}
+
+#[test]
+fn one_seed_gives_one_layout_and_another_seed_another() {
+    for map in ["range", "island"] {
+        let [first, again, other] = [7, 7, 8].map(|seed| layout(map, seed));
+        assert!(first.props == again.props && first.terrain.heights == again.terrain.heights);
+        assert!(first.props != other.props && first.terrain.heights != other.terrain.heights);
+    }
+}
+
+#[test]
+fn the_range_is_level_where_it_promises_to_be() {
+    let terrain = layout("range", 3).terrain;
+    for (x, z) in (-20..=100).flat_map(|x| (-400..=60).map(move |z| (x, z))) {
+        assert_eq!(terrain.height(Vec2::new(x as f32, z as f32)), 0.0, "at {x}, {z}");
+    }
+}
+
+#[test]
+fn any_seed_gives_a_kilometre_of_land_in_a_deep_sea_with_twenty_thousand_trees_rocks_and_bushes() {
+    const NATURAL: [&str; 11] =
+        ["pine", "fir", "oak", "birch", "maple", "aspen", "bush", "gorse", "heath", "rock", "crag"];
+    for seed in SEEDS {
+        let Layout { terrain, props, .. } = layout("island", seed);
+        let nodes =
+            || terrain.nodes_near(Vec2::ZERO, 1000.0).map(|(_, point)| terrain.on_ground(point));
+        let land = Bounds::around(nodes().filter(|node| node.y > 0.0));
+        let size = (land.max - land.min).xz();
+        assert!(size.min_element() > 880.0 && size.max_element() < 1120.0, "{seed}: {size}");
+        assert!(
+            nodes().filter(|node| node.xz().abs().max_element() == 640.0).all(|node| node.y < -7.0),
+            "{seed}"
+        );
+        let count: usize = NATURAL.iter().map(|model| props[*model].len()).sum();
+        assert!(count >= 20_000, "{seed}: {count}");
+    }
+}
+
+#[test]
+fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentle_and_clear() {
+    for seed in SEEDS {
+        let Layout { map, terrain, paving, props, .. } = layout("island", seed);
+        let round = |center: Vec2, radius: f32| {
+            (0..60).map(move |it| center + Vec2::from_angle(it as f32) * radius)
+        };
+        for site in &map.sites {
+            let mut heights = round(site.at, site.radius - 6.0).map(|point| terrain.height(point));
+            assert!(
+                heights
+                    .all(|height| (height - site.height.unwrap_or(terrain.height(site.at))).abs()
+                        < 1e-3),
+                "{seed}: {}",
+                site.name
+            );
+        }
+        let lake = terrain.lakes[0];
+        assert!(terrain.height(lake.at) < lake.level - 4.0);
+        assert!(
+            round(lake.at, lake.rim() - 5.0).all(|point| terrain.height(point) > lake.level),
+            "{seed}"
+        );
+
+        let asphalt = || paving.iter().filter(|patch| patch.color == "asphalt");
+        let unfit = asphalt().map(|patch| (patch.min + patch.max) / 2.0).filter(|&middle| {
+            let (height, normal) = terrain.surface(middle);
+            height < 2.0 || normal.y < 15f32.to_radians().cos()
+        });
+        assert_eq!(unfit.collect::<Vec<_>>(), [], "{seed}");
+        assert!(
+            asphalt()
+                .all(|patch| props["pine"].iter().all(|it| patch.distance(it.position.xz()) > 2.0))
+        );
+    }
+}
+
+#[test]
+fn woods_and_rooms_are_shaded_and_open_ground_is_not() {
+    let layout = layout("island", 0);
+    let at_chest = |model: &str| layout.exposure(layout.props[model][0].position + Vec3::Y);
+    assert!(at_chest("fir") < 0.85 && at_chest("house") < 0.6);
+    assert_eq!(at_chest("windsock"), 1.0);
+}
+
+#[test]
+fn decoration_is_never_high_enough_to_hide_anybody() {
+    let content = Content::shared();
+    for map in ["range", "island"].map(|id| content.map(id).unwrap()) {
+        let strewn = map.scatter.iter().chain(&map.undergrowth);
+        let strewn = strewn.flat_map(|it| it.models.iter().map(|model| (model, it.scale[1])));
+        for (id, scale) in strewn.chain(map.placements().map(|(_, it)| (&it.model, it.scale))) {
+            let model = &content.models[id];
+            let top = model
+                .faces
+                .iter()
+                .flat_map(|face| &face.corners)
+                .map(|it| it.position.y)
+                .fold(0.0, f32::max);
+            assert!(
+                model.hidden_from.is_none() || top * scale <= 0.25,
+                "{id} is {} m high",
+                top * scale
+            );
+        }
+    }
+}
+
+fn map_with(shape: &str) -> DataFile {
+    DataFile::of(&format!(
+        "name = 'Test'\ngravity = 25\njump_height = 1\nspawns = [{{ at = [0, 0], yaw = 0 }}]\n\
+         terrain = {{ center = [0, 0], cells = 32, cell_size = 2, {shape} }}"
+    ))
+}
+
+#[test]
+fn a_png_gives_the_heights_with_north_at_its_top() {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::create_dir(dir.path().join("maps")).unwrap();
+    let grey = image::ImageBuffer::from_fn(2, 2, |x, y| {
+        image::Luma([if (x, y) == (1, 0) { u16::MAX } else { 0 }])
+    });
+    grey.save(dir.path().join("maps/grey.png")).unwrap();
+    image::DynamicImage::from(grey).to_rgb8().save(dir.path().join("maps/color.png")).unwrap();
+    let terrain = |name: &str| {
+        let file =
+            map_with(&format!("shape.heightmap = {{ file = '{name}', black = -10, white = 30 }}"));
+        let mut map: Map = file.parse()?;
+        map.terrain.read_heightmap(&Folder::Disk(dir.path().to_owned()), &file)?;
+        anyhow::Ok(Terrain::generate(&map, 0))
+    };
+    for terrain in ["grey.png", "color.png"].map(|name| terrain(name).unwrap()) {
+        let heights = [[32.0, -32.0], [-32.0, -32.0], [32.0, 32.0], [0.0, 0.0]]
+            .map(|it| terrain.height(it.into()));
+        assert_eq!(heights, [30.0, -10.0, -10.0, 0.0]);
+    }
+    let missing = terrain("gone.png").err().unwrap().to_string();
+    assert!(missing.starts_with("test.toml:5: cannot read maps/gone.png"), "{missing}");
+}
+
+#[test]
+fn a_number_that_is_none_is_refused_with_its_line() {
+    let message =
+        map_with("sea_level = nan, shape.island = {}").all_finite().unwrap_err().to_string();
+    assert!(message.starts_with("test.toml:5:"), "{message}");
+}

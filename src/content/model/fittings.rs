@@ -1,0 +1,73 @@
+//! What a model brings with it besides its shape.
+
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::base::Srgb;
+
+#[derive(Clone, Debug, Default)]
+pub struct Fittings {
+    pub lamps: Vec<Lamp>,
+    /// Places where loot may lie.
+    pub loot: Vec<Vec3>,
+    pub ladders: Vec<Ladder>,
+    pub pickups: Vec<Pickup>,
+}
+
+/// A light that is on at night.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lamp {
+    pub at: Vec3,
+    pub rgb: Srgb,
+    pub brightness: f32,
+    pub range: f32,
+    /// It lights a wide cone about this direction, or all round if there is none.
+    #[serde(default)]
+    pub toward: Vec3,
+    /// Makes it a beacon, whose beams go round once in this many seconds.
+    pub sweep: Option<f32>,
+}
+
+/// Where a climber's feet are at its foot, and where they step off at its top.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ladder {
+    pub foot: Vec3,
+    pub top: Vec3,
+}
+
+/// An item on show, of which anyone may take a copy.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pickup {
+    pub item: String,
+    /// For a gun: the sight that it comes with.
+    pub sight: Option<String>,
+    pub at: Vec3,
+    pub yaw: f32,
+    /// Half the size of the box that the player must look at.
+    pub extent: Vec3,
+}
+
+impl Fittings {
+    pub fn add(&mut self, other: &Self, transform: Affine3A) {
+        let place = |point: Vec3| transform.transform_point3(point);
+        let ahead = transform.transform_vector3(Vec3::NEG_Z);
+        self.lamps.extend(other.lamps.iter().map(|lamp| Lamp {
+            at: place(lamp.at),
+            toward: transform.transform_vector3(lamp.toward).normalize_or_zero(),
+            ..*lamp
+        }));
+        self.loot.extend(other.loot.iter().copied().map(place));
+        self.ladders.extend(
+            other.ladders.iter().map(|it| Ladder { foot: place(it.foot), top: place(it.top) }),
+        );
+        self.pickups.extend(other.pickups.iter().map(|pickup| Pickup {
+            at: place(pickup.at),
+            yaw: pickup.yaw + libm::atan2f(ahead.x, -ahead.z).to_degrees(),
+            extent: transform.matrix3.abs() * pickup.extent,
+            ..pickup.clone()
+        }));
+    }
+}

@@ -1,0 +1,127 @@
+//! Which lights a view pays for, and where.
+//!
+//! A view keeps the nearest lights that it can see, each with one bit. A pixel loops only over the
+//! bits that its instance, its column of the screen and its row of the screen all have.
+
+use glam::{Vec2, Vec3};
+
+use super::cull::Sight;
+use super::{Light, View};
+use crate::base::{Bounds, smoothstep};
+
+pub const MOST_LIGHTS: usize = 32;
+/// The screen has this many columns, and as many rows. `view.wgsl` has the same number.
+pub const BANDS: usize = 32;
+/// With more lights in view than bits, the last kept fade over this share of the distance to the first dropped.
+const FADE_FROM: f32 = 0.75;
+
+#[derive(Default)]
+pub struct Lights(Vec<Light>);
+
+impl Lights {
+    pub fn choose(&mut self, all: &[Light], view: &View, sight: &Sight) {
+        let distance = |light: &Light| {
+            let from_focus =
+                view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
+            light.position.distance(view.position).min(from_focus) / light.range
+        };
+        let sphere = |light: &Light| Bounds {
+            min: light.position - light.range,
+            max: light.position + light.range,
+        };
+        self.0.clear();
+        self.0.extend(all.iter().filter(|light| sight.sees(sphere(light))));
+        self.0.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
+        if let Some(dropped) = self.0.get(MOST_LIGHTS).map(distance) {
+            self.0.truncate(MOST_LIGHTS);
+            for light in &mut self.0 {
+                light.color *=
+                    smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn chosen(&self) -> &[Light] {
+        &self.0
+    }
+
+    pub fn reaching(&self, bounds: Bounds) -> u32 {
+        self.mask(|light| bounds.distance(light.position) < light.range)
+    }
+
+    /// The masks of the columns from the left, and of the rows from the top.
+    pub fn bands(&self, view: &View, aspect: f32) -> [[u32; BANDS]; 2] {
+        [(Vec3::X, aspect), (Vec3::NEG_Y, 1.0)].map(|(axis, stretch)| {
+            let (across, ahead) = (view.rotation * axis, view.rotation * Vec3::NEG_Z);
+            // The normal of the plane through the eye and one edge of a band, toward later bands.
+            let edge = |index: usize| {
+                let tangent =
+                    (2.0 * index as f32 / BANDS as f32 - 1.0) * view.half_tangent * stretch;
+                let normal = Vec2::new(1.0, -tangent).normalize();
+                across * normal.x + ahead * normal.y
+            };
+            std::array::from_fn(|band| {
+                let (start, end) = (edge(band), edge(band + 1));
+                self.mask(|light| {
+                    let offset = light.position - view.position;
+                    start.dot(offset) > -light.range && end.dot(offset) < light.range
+                })
+            })
+        })
+    }
+
+    fn mask(&self, has: impl Fn(&Light) -> bool) -> u32 {
+        (0..)
+            .zip(&self.0)
+            .filter(|(_, light)| has(light))
+            .fold(0, |mask, (bit, _)| mask | (1 << bit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::camera::rh::proj::directx::perspective_infinite_reverse;
+
+    use super::*;
+
+    const VIEW: fn() -> View = || View { half_tangent: 1.0, ..Default::default() };
+
+    fn chosen(places: impl IntoIterator<Item = Vec3>) -> Lights {
+        let lamp = |position| Light {
+            position,
+            color: Vec3::ONE,
+            range: 1.0,
+            direction: Vec3::Y,
+            cone: -1.0,
+        };
+        let sight =
+            Sight::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02));
+        let mut lights = Lights::default();
+        lights.choose(&places.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &sight);
+        lights
+    }
+
+    #[test]
+    fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
+        let lights = chosen((-60..60).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0)));
+        let (first, last) = (lights.0[0], lights.0[MOST_LIGHTS - 1]);
+        assert_eq!(
+            (lights.0.len(), first.position.z, last.position.z),
+            (MOST_LIGHTS, -5.0, -315.0)
+        );
+        assert!(first.color == Vec3::ONE && last.color.x < 0.05);
+    }
+
+    #[test]
+    fn a_small_light_is_in_only_the_bands_that_it_covers() {
+        // Half way to the right edge and to the top, on a boundary between two bands.
+        let bands = chosen([Vec3::new(50.0, 50.0, -100.0)]).bands(&VIEW(), 1.0);
+        let lit =
+            bands.map(|masks| (0..BANDS).filter(|&band| masks[band] == 1).collect::<Vec<_>>());
+        assert_eq!(lit, [[23, 24], [7, 8]]);
+    }
+}

@@ -1,0 +1,174 @@
+//! Makes one pipeline from a short recipe.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use wgpu::{
+    BlendComponent, BlendFactor, BlendState, RenderPipeline, TextureFormat, VertexBufferLayout,
+};
+
+use super::batches::{Instance, SpriteInstance};
+use super::bindings::Bindings;
+use super::pipelines::{DEPTH, Variant};
+use super::{Vertex, shaders};
+use crate::base::Folder;
+
+/// Blends premultiplied colour, and leaves the target's alpha alone.
+const OVER: BlendState = BlendState {
+    color: BlendComponent::OVER,
+    alpha: BlendComponent {
+        src_factor: BlendFactor::Zero,
+        dst_factor: BlendFactor::One,
+        operation: wgpu::BlendOperation::Add,
+    },
+};
+
+/// How one pipeline differs from the rest. Every shader's vertex entry is `vertex`.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub shader: &'static str,
+    pub fragment: Option<&'static str>,
+    pub input: Input,
+    pub color: Option<TextureFormat>,
+    pub blend: Option<BlendState>,
+    pub depth: Depth,
+    pub samples: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Input {
+    None,
+    Sprites,
+    Meshes,
+    /// With texture coordinates, and a skin in bind group 2.
+    SkinnedMeshes,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    None,
+    Test,
+    Write,
+}
+
+impl Recipe {
+    pub fn new(shader: &'static str, color: TextureFormat) -> Self {
+        let (fragment, color) = (Some("fragment"), Some(color));
+        Self {
+            shader,
+            fragment,
+            input: Input::None,
+            color,
+            blend: None,
+            depth: Depth::None,
+            samples: 1,
+        }
+    }
+
+    pub fn entering(self, fragment: &'static str) -> Self {
+        Self { fragment: Some(fragment), ..self }
+    }
+
+    pub fn blended(self) -> Self {
+        Self { blend: Some(OVER), ..self }
+    }
+}
+
+pub struct Workshop<'a> {
+    pub device: &'a wgpu::Device,
+    pub variant: Variant,
+    /// How many pipelines it has made.
+    pub made: u32,
+    bindings: &'a Bindings,
+    shaders: &'a Folder,
+    /// By name, each with its source.
+    modules: HashMap<&'static str, (String, wgpu::ShaderModule)>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(
+        device: &'a wgpu::Device,
+        bindings: &'a Bindings,
+        shaders: &'a Folder,
+        variant: Variant,
+    ) -> Self {
+        Self { device, variant, made: 0, bindings, shaders, modules: HashMap::new() }
+    }
+
+    pub fn make(&mut self, recipe: Recipe) -> Result<RenderPipeline> {
+        self.compile(recipe.shader)?;
+        self.made += 1;
+        let (source, module) = &self.modules[recipe.shader];
+        let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
+        let constants = &Vec::from_iter(self.variant.constants.into_iter().filter(is_declared));
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let target = |format: TextureFormat| {
+            Some(wgpu::ColorTargetState { blend: recipe.blend, ..format.into() })
+        };
+        let targets = &Vec::from_iter(recipe.color.map(target));
+        let is_skinned = recipe.input == Input::SkinnedMeshes;
+        let cull_mode = (is_skinned || recipe.input == Input::Meshes).then_some(wgpu::Face::Back);
+        Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(recipe.shader),
+            layout: Some(if is_skinned {
+                &self.bindings.skinned_layout
+            } else {
+                &self.bindings.layout
+            }),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("vertex"),
+                compilation_options: options.clone(),
+                buffers: recipe.input.buffers(),
+            },
+            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets,
+            }),
+            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
+            depth_stencil: recipe.depth.state(),
+            multisample: wgpu::MultisampleState { count: recipe.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        }))
+    }
+
+    fn compile(&mut self, name: &'static str) -> Result<()> {
+        if !self.modules.contains_key(name) {
+            let source = shaders::load(self.shaders, name)?;
+            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(name),
+                source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
+            });
+            self.modules.insert(name, (source, module));
+        }
+        Ok(())
+    }
+}
+
+impl Input {
+    fn buffers(self) -> &'static [Option<VertexBufferLayout<'static>>] {
+        const MESHES: &[Option<VertexBufferLayout>] =
+            &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT), Some(Vertex::TEXTURE_LAYOUT)];
+        match self {
+            Self::None => &[],
+            Self::Sprites => &[Some(SpriteInstance::LAYOUT)],
+            Self::Meshes => &MESHES[..2],
+            Self::SkinnedMeshes => MESHES,
+        }
+    }
+}
+
+impl Depth {
+    fn state(self) -> Option<wgpu::DepthStencilState> {
+        (self != Self::None).then(|| wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(self == Self::Write),
+            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            stencil: Default::default(),
+            bias: Default::default(),
+        })
+    }
+}

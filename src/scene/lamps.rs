@@ -1,0 +1,48 @@
+//! The map's lamps: their light, their halos and a beacon's beams.
+
+use glam::Vec3;
+
+use crate::base::heading;
+use crate::content::model::Lamp;
+use crate::render::{Frame, Light, Sprite, SpriteShape};
+
+/// The cosine of half the cone of a lamp that has a direction.
+const CONE: f32 = -0.35;
+/// In metres, for each metre of the lamp's range.
+const HALO_RADIUS: f32 = 0.065;
+const HALO_BRIGHTNESS: f32 = 0.5;
+const BEAM_LENGTH: f32 = 260.0;
+const BEAM_RADIUS: f32 = 14.0;
+const BEAM_BRIGHTNESS: f32 = 0.55;
+
+/// They are as bright as the `night` is deep.
+pub fn add(lamps: &[Lamp], night: f32, seconds: f64, frame: &mut Frame) {
+    for lamp in lamps.iter().filter(|_| night > 0.0) {
+        let (position, color, range) = (lamp.at, lamp.rgb.linear() * night, lamp.range);
+        let cone = if lamp.toward == Vec3::ZERO { -1.0 } else { CONE };
+        frame.lights.push(Light {
+            position,
+            color: color * lamp.brightness,
+            range,
+            direction: lamp.toward,
+            cone,
+        });
+        let sprite = |shape: SpriteShape, radius: f32, brightness: f32| Sprite {
+            shape,
+            position,
+            radius,
+            color: (color * brightness).extend(0.0),
+            heat: 0.0,
+        };
+        frame.sprites.push(sprite(SpriteShape::Glow, range * HALO_RADIUS, HALO_BRIGHTNESS));
+        if let Some(sweep) = lamp.sweep.filter(|sweep| *sweep > 0.0) {
+            let beam = heading((seconds / f64::from(sweep)).fract() as f32 * 360.0)
+                * Vec3::NEG_Z
+                * BEAM_LENGTH;
+            let ends = [position + beam, position - beam];
+            frame.sprites.extend(
+                ends.map(|end| sprite(SpriteShape::Beam { end }, BEAM_RADIUS, BEAM_BRIGHTNESS)),
+            );
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! An imported file on its own: under its own sun, and from its own camera or one that orbits it.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use super::daylight;
+use crate::base::{Srgb, TimeOfDay};
+use crate::content::import::{Camera, Corner, Imported, Material as Finish, Primitive};
+use crate::render::{
+    Frame, Geometry, Lighting, Material, Mesh, MeshId, Placed, Scenery, Size, Style, Vertex, View,
+};
+
+/// A file with no camera is scaled to this radius, in metres, which suits the nearest shadow cascade.
+const FRAMED_RADIUS: f32 = 2.5;
+const ORBIT_FOV: f32 = 0.6;
+/// Radians: above level, and round from the front where the orbit starts.
+const ORBIT_RISE: f32 = 0.3;
+const ORBIT_START: f32 = 0.45;
+/// Behind a file that has no camera, and so is a model and no landscape.
+const BACKDROP: Vec3 = Vec3::new(0.04, 0.045, 0.06);
+const DEFAULT_SUN: Vec3 = Vec3::new(-0.36, 0.64, 0.68);
+/// Two transforms that differ by less than this are one.
+const TOLERANCE: f32 = 1e-3;
+
+pub struct Showcase {
+    camera: Option<Camera>,
+    lighting: Lighting,
+}
+
+/// Makes each of the file's meshes once for each way in which it is sheared or mirrored.
+struct Builder<'a> {
+    file: &'a Imported,
+    styles: Vec<Style>,
+    made: HashMap<(usize, [u32; 9]), Vec<MeshId>>,
+    scenery: Scenery,
+}
+
+impl Showcase {
+    pub fn new(file: &Imported) -> (Self, Scenery) {
+        let mut scenery = Scenery::default();
+        let styles = file.materials.iter().map(|it| scenery.style(&it.skin)).collect();
+        let mut builder = Builder { file, styles, made: HashMap::new(), scenery };
+        let framing = if file.camera.is_some() { Affine3A::IDENTITY } else { framing(file) };
+        for &(mesh, transform) in &file.instances {
+            builder.add(mesh, framing * transform);
+        }
+        let sun = file.sun.unwrap_or(DEFAULT_SUN).normalize();
+        let lighting =
+            Lighting { key_direction: sun, sun_direction: sun, ..daylight::at(TimeOfDay::NOON) };
+        let plain =
+            Lighting { zenith: BACKDROP, horizon: BACKDROP, sun_glow: Vec3::ZERO, ..lighting };
+        let lighting = if file.camera.is_some() { lighting } else { plain };
+        (Self { camera: file.camera, lighting }, builder.scenery)
+    }
+
+    /// With the camera `turn` of the way round.
+    pub fn frame(&self, size: Size, turn: f32) -> Frame {
+        let spin = Quat::from_rotation_y(-turn * TAU);
+        let (position, rotation, fov) = match self.camera {
+            Some(Camera { pose, fov }) => {
+                let (_, rotation, position) = pose.to_scale_rotation_translation();
+                (position, spin * rotation.normalize(), fov)
+            }
+            None => {
+                let rotation =
+                    spin * Quat::from_rotation_y(ORBIT_START) * Quat::from_rotation_x(-ORBIT_RISE);
+                let narrowness = (size[1] as f32 / size[0] as f32).max(1.0);
+                (
+                    rotation * Vec3::Z * FRAMED_RADIUS * narrowness / (ORBIT_FOV / 2.0).sin(),
+                    rotation,
+                    ORBIT_FOV,
+                )
+            }
+        };
+        let (half_tangent, lighting) = ((fov / 2.0).tan(), self.lighting);
+        let view = View {
+            position,
+            rotation,
+            half_tangent,
+            magnification: 1.0,
+            lighting,
+            ..View::default()
+        };
+        let mut frame = Frame { size, view, ..Frame::default() };
+        (frame.viewmodel.half_tangent, frame.overlay.pixels_per_point) = (half_tangent, 1.0);
+        frame
+    }
+}
+
+fn framing(file: &Imported) -> Affine3A {
+    let bounds = file.visible_bounds();
+    let scale = FRAMED_RADIUS / bounds.extent().length().max(f32::EPSILON);
+    Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(-bounds.center())
+}
+
+impl Builder<'_> {
+    /// An instance can be scaled, turned and moved. Anything more goes into a copy of its mesh.
+    fn add(&mut self, mesh: usize, transform: Affine3A) {
+        let whole = Mat3::from(transform.matrix3);
+        let mirror = Mat3::from_diagonal(Vec3::new(whole.determinant().signum(), 1.0, 1.0));
+        let [x, y, z] = [0, 1, 2].map(|axis| whole.col(axis).normalize_or_zero());
+        let is_square = (x.cross(y).dot(z).abs() - 1.0).abs() < TOLERANCE * TOLERANCE;
+        let (baked, left) =
+            if is_square { (mirror, whole * mirror) } else { (whole, Mat3::IDENTITY) };
+
+        let Self { file, styles, made, scenery } = self;
+        let ids =
+            made.entry((mesh, baked.to_cols_array().map(f32::to_bits))).or_insert_with(|| {
+                let mesh = file.meshes[mesh].iter().map(|it| {
+                    Mesh::single(
+                        geometry(it, &file.materials[it.material], baked),
+                        styles[it.material],
+                    )
+                });
+                mesh.map(|it| scenery.add(it)).collect()
+            });
+        let transform = Affine3A::from_mat3_translation(left, transform.translation.into());
+        scenery.props.extend(ids.iter().map(|&id| Placed::new(id, transform)));
+    }
+}
+
+/// A double-sided surface gets a second set of triangles, which face the other way.
+fn geometry(primitive: &Primitive, finish: &Finish, baked: Mat3) -> Geometry {
+    // The cofactors turn normals correctly even when the matrix is flat and has no inverse.
+    let [x, y, z] = [0, 1, 2].map(|axis| baked.col(axis));
+    let handedness = if baked.determinant() < 0.0 { -1.0 } else { 1.0 };
+    let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
+    let material = if finish.is_unlit { Material::Unlit } else { Material::Matte };
+    let (mut vertices, mut places, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+    // The back goes first, so that a closed, blended shape is drawn from its inside out.
+    for side in [-1.0, 1.0].into_iter().filter(|side| *side > 0.0 || finish.is_double_sided) {
+        let (first, order) =
+            (vertices.len() as u32, if side * handedness > 0.0 { [0, 1, 2] } else { [0, 2, 1] });
+        indices.extend(
+            primitive.indices.chunks(3).flat_map(|triangle| order.map(|it| first + triangle[it])),
+        );
+        vertices.extend(primitive.corners.iter().map(
+            |&Corner { position, normal, color, .. }| {
+                let normal = (normals * normal * side).normalize_or(Vec3::Y);
+                let look = Vertex::painted(
+                    normal,
+                    Srgb::from_linear(color.truncate()),
+                    material,
+                    finish.gloss,
+                );
+                look.at(baked * position, 1.0, 0.0).with_alpha(color.w)
+            },
+        ));
+        places.extend(
+            primitive
+                .corners
+                .iter()
+                .filter(|_| !finish.skin.is_plain())
+                .map(|it| it.texture_places),
+        );
+    }
+    Geometry::indexed(vertices, places, indices)
+}

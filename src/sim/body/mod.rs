@@ -1,0 +1,104 @@
+//! A person's skeleton. The picture and the hit zones take the same pose, so what is seen is what is hit.
+
+mod poses;
+
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+pub use poses::{Gait, Medium};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::Ray;
+use super::space::ray_to_capsule;
+use crate::content::Bone;
+
+const BONES: usize = Bone::VARIANTS.len();
+/// Where the right hand is, on its forearm.
+const RIGHT_HAND: Vec3 = Vec3::new(0.33, 0.86, 0.0);
+/// A sphere that holds every pose: its centre and its radius.
+const REACH: (Vec3, f32) = (Vec3::Y, 2.0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Zone {
+    Head,
+    Torso,
+    Limb,
+}
+
+/// One bone of somebody who stands upright at the origin, facing −Z.
+struct Link {
+    parent: Option<Bone>,
+    pivot: Vec3,
+    /// Its capsule runs between these heights, straight above and below the pivot.
+    span: [f32; 2],
+    radius: f32,
+    zone: Zone,
+}
+
+fn link(bone: Bone) -> Link {
+    use Bone::*;
+    let (parent, [x, y], span, radius, zone) = match bone {
+        Hips => (None, [0.0, 0.95], [0.98, 1.0], 0.19, Zone::Torso),
+        Chest => (Some(Hips), [0.0, 1.05], [1.12, 1.31], 0.22, Zone::Torso),
+        Head => (Some(Chest), [0.0, 1.54], [1.66, 1.74], 0.14, Zone::Head),
+        ArmRight => (Some(Chest), [0.3, 1.44], [1.18, 1.42], 0.08, Zone::Limb),
+        ArmLeft => (Some(Chest), [-0.3, 1.44], [1.18, 1.42], 0.08, Zone::Limb),
+        ForearmRight => (Some(ArmRight), [0.32, 1.16], [0.88, 1.16], 0.075, Zone::Limb),
+        ForearmLeft => (Some(ArmLeft), [-0.32, 1.16], [0.88, 1.16], 0.075, Zone::Limb),
+        ThighRight => (Some(Hips), [0.115, 0.92], [0.52, 0.85], 0.11, Zone::Limb),
+        ThighLeft => (Some(Hips), [-0.115, 0.92], [0.52, 0.85], 0.11, Zone::Limb),
+        ShinRight => (Some(ThighRight), [0.115, 0.5], [0.12, 0.5], 0.1, Zone::Limb),
+        ShinLeft => (Some(ThighLeft), [-0.115, 0.5], [0.12, 0.5], 0.1, Zone::Limb),
+    };
+    Link { parent, pivot: Vec3::new(x, y, 0.0), span, radius, zone }
+}
+
+/// How far the hips have moved, and each bone has turned on its parent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pose {
+    shift: Vec3,
+    /// Degrees about X, Y and Z. A positive X swings a hanging limb forward, and tips the head back.
+    turns: [Vec3; BONES],
+}
+
+/// For each bone, the movement from where it is at rest to where it is in a pose.
+pub struct Skeleton([Affine3A; BONES]);
+
+impl Pose {
+    pub fn skeleton(&self) -> Skeleton {
+        let mut moves = [Affine3A::IDENTITY; BONES];
+        for (&bone, turn) in Bone::VARIANTS.iter().zip(self.turns) {
+            let (Link { parent, pivot, .. }, turn) = (link(bone), turn.map(f32::to_radians));
+            let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
+            let carried =
+                parent.map_or(Affine3A::from_translation(self.shift), |it| moves[it as usize]);
+            moves[bone as usize] =
+                carried * Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
+        }
+        Skeleton(moves)
+    }
+
+    /// How far along `ray` it strikes somebody whose feet are at `place`, and where on them.
+    pub fn hit_by(&self, place: Affine3A, ray: Ray) -> Option<(f32, Zone)> {
+        let center = place.transform_point3(REACH.0);
+        if (center - ray.origin).reject_from_normalized(ray.direction).length() > REACH.1 {
+            return None;
+        }
+        let skeleton = self.skeleton();
+        let hits = Bone::VARIANTS.iter().filter_map(|&bone| {
+            let (link, moved) = (link(bone), place * skeleton.of(bone));
+            let ends = link.span.map(|y| moved.transform_point3(link.pivot.with_y(y)));
+            Some((ray_to_capsule(ray, ends, link.radius)?, link.zone))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+impl Skeleton {
+    pub fn of(&self, bone: Bone) -> Affine3A {
+        self.0[bone as usize]
+    }
+
+    pub fn right_hand(&self) -> Vec3 {
+        self.of(Bone::ForearmRight).transform_point3(RIGHT_HAND)
+    }
+}

@@ -1,0 +1,142 @@
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::base::{Look, PlayerId, TimeOfDay, ticks_in};
+use crate::content::{Content, Surface};
+use crate::sim::testing::walking;
+use crate::sim::{Button, Command, Mode, Ray, Rules, Stance, Struck, World, trace};
+
+const ME: PlayerId = PlayerId(1);
+
+fn island(seed: u64) -> World {
+    let mut world = World::new(Content::shared(), Mode::Survival, seed).unwrap();
+    world.join(ME);
+    world
+}
+
+fn feet(world: &World) -> Vec3 {
+    world.players[&ME].pawn.motion.position
+}
+
+/// Walks straight at `goal` for at most 40 s, and returns whether it got there.
+fn walk_to(world: &mut World, goal: Vec2, buttons: &[Button]) -> bool {
+    (0..ticks_in(40.0)).any(|_| {
+        let way = goal - feet(world).xz();
+        let look = Look { yaw: way.x.atan2(-way.y).to_degrees().rem_euclid(360.0), pitch: 90.0 };
+        world.obey(
+            ME,
+            &Command { look, movement: Vec2::Y * way.length().min(1.0), ..walking(buttons) },
+        );
+        way.length() < 0.1
+    })
+}
+
+#[test]
+fn every_building_can_be_walked_into_and_every_stair_up() {
+    let mut world = island(0);
+    let upstairs = [[-1.4, 5.0], [-1.4, 2.6], [-3.1, 2.6], [-3.1, -2.6], [0.0, -2.0]];
+    type Route<'a> = &'a [[f32; 2]];
+    let routes: [(&[&str], Route, f32); 5] = [
+        (&["house", "house_blue", "house_ochre"], &upstairs, 3.2),
+        (
+            &["cottage", "cottage_red", "cottage_thatched", "barracks"],
+            &[[0.0, 4.5], [0.0, -1.0]],
+            0.2,
+        ),
+        (&["chapel"], &[[0.0, 8.0], [0.0, -3.0]], 0.2),
+        (&["barn", "tent"], &[[0.0, 8.0], [0.0, -2.0]], 0.1),
+        (&["hangar"], &[[-14.0, 0.0], [5.0, 0.0]], 0.1),
+    ];
+    for (model, route, height) in routes
+        .iter()
+        .flat_map(|(models, route, height)| models.iter().map(move |it| (*it, route, height)))
+    {
+        for building in world.space.layout.props[model].clone() {
+            let mut stops = route
+                .iter()
+                .map(|&[x, z]| building.transform().transform_point3(Vec3::new(x, 0.0, z)));
+            world.teleport(ME, stops.next().unwrap()).unwrap();
+            assert!(
+                stops.all(|stop| walk_to(&mut world, stop.xz(), &[])),
+                "stuck at {} in {model}",
+                feet(&world)
+            );
+            assert!(
+                (feet(&world).y - building.position.y - height).abs() < 0.06,
+                "{model}: {}",
+                feet(&world)
+            );
+        }
+    }
+}
+
+#[test]
+fn spawns_loot_and_the_feet_of_ladders_have_room_for_a_player() {
+    for world in [0, 1, 2].map(island) {
+        let layout = &world.space.layout;
+        let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
+        let loot = layout.loot.iter().map(|point| point.at);
+        for place in spawns.chain(loot).chain(layout.fittings.ladders.iter().map(|it| it.foot)) {
+            assert!(world.space.body_fits(place + Vec3::Y * 0.05, 1.2), "no room at {place}");
+            let floor = Ray { origin: place + Vec3::splat(0.1), direction: Vec3::NEG_Y };
+            assert!(
+                world.space.cast_ray(floor, 0.3).is_some() && place.y > 0.5,
+                "no dry floor at {place}"
+            );
+        }
+        assert!(layout.map.is_safe(feet(&world)) && layout.loot.len() > 40);
+    }
+}
+
+#[test]
+fn the_pier_can_be_walked_and_whoever_steps_off_it_floats_and_can_wade_ashore() {
+    let mut world = island(0);
+    assert!(
+        walk_to(&mut world, Vec2::new(215.0, 437.0), &[]) && feet(&world).y > 1.8,
+        "{}",
+        feet(&world)
+    );
+    assert!(
+        walk_to(&mut world, Vec2::new(205.0, 437.0), &[])
+            && walk_to(&mut world, Vec2::new(205.0, 446.0), &[Button::Prone])
+    );
+    let motion = world.players[&ME].pawn.motion;
+    assert!(
+        motion.stance == Stance::Stand && (0.1..0.6).contains(&motion.eye().y),
+        "{}",
+        motion.eye()
+    );
+
+    let shot = Ray { origin: motion.eye(), direction: Vec3::new(0.0, -0.6, 0.8) };
+    let (hit, _) = trace(&world.space, world.actors.iter(), shot, 100.0).unwrap();
+    assert!(hit.struck == Struck::World(Surface::Water) && hit.point.y.abs() < 1e-3);
+    assert!(walk_to(&mut world, Vec2::new(205.0, 385.0), &[]) && feet(&world).y > 3.0);
+}
+
+#[test]
+fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
+    let after_ten_seconds = |mode, day_minutes| {
+        let mut world = World::new(Content::shared(), mode, 0).unwrap();
+        (0..600).for_each(|_| world.step(&Rules { day_minutes, ..Rules::default() }));
+        world.time
+    };
+    assert_eq!(after_ten_seconds(Mode::Survival, 48.0), TimeOfDay::at(8, 5));
+    assert_eq!(after_ten_seconds(Mode::Survival, 1.0), TimeOfDay::at(12, 0));
+    assert_eq!(after_ten_seconds(Mode::Survival, 0.0), TimeOfDay::at(8, 0));
+    assert_eq!(after_ten_seconds(Mode::Range, 1.0), TimeOfDay::NOON);
+}
+
+#[test]
+fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
+    let mut world = island(0);
+    let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
+    (0..ticks_in(90.0)).for_each(|_| world.step(&Rules::default()));
+    assert!(homes.len() > 5);
+    for (zombie, home) in world.actors.values().zip(homes) {
+        assert!(
+            (0.01..40.0).contains(&zombie.position.distance(home)),
+            "{home}: {}",
+            zombie.position
+        );
+        assert!(world.space.body_fits(zombie.position, 2.0), "{}", zombie.position);
+    }
+}

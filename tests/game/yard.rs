@@ -1,0 +1,61 @@
+//! A copy of the game whose range is bare, level ground, for tests to put their own things on.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::harness::{Outcome, root, run};
+
+const MODELS: [(&str, &str); 4] = [
+    ("wall", "color = 'plaster', solid = true, at = [0, 1.5, 0], box = [6, 3, 0.3]"),
+    ("backdrop", "color = 'magenta', finish = 'unlit', at = [0, 3, 0], box = [12, 6, 0.1]"),
+    ("awning", "color = 'plaster', at = [0, 3.1, 0], box = [14, 0.1, 10]"),
+    ("cliff", "color = 'plaster', at = [0, 100, 0], box = [400, 200, 1]"),
+];
+
+pub struct Yard(TempDir);
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target)
+        } else {
+            drop(fs::copy(entry.path(), target).unwrap())
+        }
+    }
+}
+
+/// The shaders and assets, in a folder that `--source` can name.
+pub fn copy_of_source() -> TempDir {
+    let dir = tempfile::tempdir().unwrap();
+    ["assets", "shaders"].iter().for_each(|name| copy(&root().join(name), &dir.path().join(name)));
+    dir
+}
+
+impl Yard {
+    /// `contents` is the rest of its map's file.
+    pub fn with(contents: &str) -> Self {
+        let dir = copy_of_source();
+        for (id, part) in MODELS {
+            fs::write(
+                dir.path().join(format!("assets/models/{id}.toml")),
+                format!("parts = [{{ name = 'it', {part} }}]"),
+            )
+            .unwrap();
+        }
+        let map = format!(
+            "name = 'Yard'\ngravity = 25\njump_height = 1\nspawns = [{{ at = [0, 0], yaw = 0 }}]\n{contents}\n\
+             [terrain]\ncenter = [0, -200]\ncells = 32\ncell_size = 32\n\
+             shape.basin = {{ level = [-999, -999, 999, 999], berm_height = 0, hill_height = 0 }}"
+        );
+        fs::write(dir.path().join("assets/maps/range.toml"), map).unwrap();
+        Self(dir)
+    }
+
+    pub fn run(&self, flags: &[&str], script: &str) -> Outcome {
+        run(&[flags, &["--source", self.0.path().to_str().unwrap()]].concat(), script)
+    }
+}
