@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use directories::ProjectDirs;
 
 use super::note;
 use crate::base::Folder;
@@ -19,6 +20,8 @@ pub struct Launch {
     /// Without one, no settings are read or kept.
     pub data_dir: Option<PathBuf>,
     pub tier: Option<Tier>,
+    /// Starts on the lowest tier, and neither reads nor writes the settings file.
+    pub safe_mode: bool,
     /// Keys and values, already checked.
     pub overrides: Vec<(String, String)>,
     /// A checkout whose `assets` and `shaders` replace the built-in ones.
@@ -26,13 +29,20 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// With the platform's own data folder, unless it has one.
+    #[must_use]
+    pub fn with_data_dir(self) -> Self {
+        let platform_dir = || Some(ProjectDirs::from("", "", "nightglass")?.data_dir().to_owned());
+        Self { data_dir: self.data_dir.or_else(platform_dir), ..self }
+    }
+
     pub fn settings_file(&self) -> Option<SettingsFile> {
-        self.data_dir.as_deref().map(SettingsFile::in_dir)
+        self.data_dir.as_deref().filter(|_| !self.safe_mode).map(SettingsFile::in_dir)
     }
 
     /// `--set` beats `--tier`, which beats the file, which beats `default_tier`.
     pub fn settings(&self, default_tier: Tier) -> Result<Settings> {
-        let mut settings = Settings::on_tier(default_tier);
+        let mut settings = Settings::on_tier(if self.safe_mode { Tier::Low } else { default_tier });
         for warning in self.settings_file().iter().flat_map(|file| file.load(&mut settings)) {
             note(format_args!("warning: {warning}"));
         }

@@ -18,6 +18,8 @@ mod session;
 mod stage;
 mod state;
 #[cfg(feature = "client")]
+pub mod tuning;
+#[cfg(feature = "client")]
 pub mod window;
 
 #[cfg(not(feature = "client"))]

@@ -5,20 +5,21 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use image::RgbImage;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game::{Flow, Game};
 use super::{Launch, Script, note, picture, runner};
 use crate::base::{TICKS_PER_SECOND, text};
 use crate::content;
 use crate::content::import::Imported;
-use crate::profile::{Adapter, FrameSample, Run, Summary, milliseconds};
+use crate::profile::{Adapter, FrameSample, Host, Run, Summary, milliseconds};
 use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer};
 use crate::scene::Showcase;
 use crate::settings::Tier;
 
 const SCENARIO_DIR: &str = "scripts/scenarios";
 /// These pay for compiling shaders and first touching memory, and are left out.
-const WARM_UP_FRAMES: usize = 5;
+pub(super) const WARM_UP_FRAMES: usize = 5;
 /// Each frame is one tick, however long it really takes, so every run shows the same pictures.
 const FPS: f64 = TICKS_PER_SECOND as f64;
 
@@ -36,7 +37,7 @@ pub struct Plan {
     pub tiers: Vec<Option<Tier>>,
     pub frames: usize,
     pub repeats: usize,
-    /// The folder for the summary and a picture of each run.
+    /// The folder for the exports and a picture of each run.
     pub out: Option<PathBuf>,
 }
 
@@ -47,26 +48,34 @@ enum Source {
 }
 
 /// What is being timed.
-trait Timed {
+pub(super) trait Timed {
     /// Draws the frame that is `progress` of the way through the run.
     fn frame(&mut self, progress: f32) -> Result<FrameSample>;
     /// What was last drawn.
     fn picture(&mut self) -> Result<RgbImage>;
     fn renderer(&mut self) -> Result<&Renderer>;
+    /// Vertical, in degrees, before any zoom.
+    fn fov(&self) -> f32;
 }
 
 pub fn scenarios() -> Vec<String> {
     content::BUILT_IN.stems(SCENARIO_DIR, "txt")
 }
 
+fn scenario_script(launch: &Launch, name: &str) -> Result<String> {
+    launch.assets().read(&format!("{SCENARIO_DIR}/{name}.txt"))
+}
+
+/// A game that is ready for the first frame of a scenario.
+pub(super) fn scenario(launch: &Launch, name: &str) -> Result<Game> {
+    played(launch, name, &scenario_script(launch, name)?)
+}
+
 impl Subject {
     fn read(&self, launch: &Launch) -> Result<(String, Source)> {
         let name = |path: &Path| path.display().to_string();
         Ok(match self {
-            Self::Scenario(name) => (
-                name.clone(),
-                Source::Script(launch.assets().read(&format!("{SCENARIO_DIR}/{name}.txt"))?),
-            ),
+            Self::Scenario(name) => (name.clone(), Source::Script(scenario_script(launch, name)?)),
             Self::Script(path) if path.as_os_str() == "-" => {
                 (name(path), Source::Script(std::io::read_to_string(std::io::stdin())?))
             }
@@ -88,36 +97,50 @@ pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
             let launch = Launch { tier, ..launch.clone() };
             let (run, used) = match source {
                 Source::Script(script) => {
-                    time(&mut played(&launch, name, script)?, name, launch.size, plan)?
+                    time(&mut played(&launch, name, script)?, name, &launch, plan)?
                 }
                 Source::Scene(file) => {
-                    time(&mut Turntable::new(&launch, file)?, name, launch.size, plan)?
+                    time(&mut Turntable::new(&launch, file)?, name, &launch, plan)?
                 }
             };
             runs.push(run);
             adapter = Some(used);
         }
     }
-    let summary = Summary { adapter: adapter.context("there was nothing to profile")?, runs };
-    if let Some(path) = plan.out.as_ref().map(|out| out.join("summary.json")) {
-        std::fs::write(&path, serde_json::to_string_pretty(&summary)?)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    let adapter = adapter.context("there was nothing to profile")?;
+    let summary = Summary { adapter, host: Host::this(), runs };
+    plan.out.as_deref().map_or(Ok(()), |folder| summary.export(folder))?;
     Ok(summary)
 }
 
-fn time(timed: &mut impl Timed, name: &str, size: [u32; 2], plan: &Plan) -> Result<(Run, Adapter)> {
-    let tier = timed.renderer()?.graphics().tier.to_string();
+fn time(
+    timed: &mut impl Timed,
+    name: &str,
+    launch: &Launch,
+    plan: &Plan,
+) -> Result<(Run, Adapter)> {
+    let graphics = *timed.renderer()?.graphics();
+    let tier = graphics.tier.to_string();
     note(format_args!("timing {} frames of {name} on {tier}", plan.frames));
     (0..WARM_UP_FRAMES).try_for_each(|_| timed.frame(0.0).map(drop))?;
-    if let Some(out) = &plan.out {
-        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-        picture::save(&timed.picture()?, &out.join(format!("{stem}-{tier}.png")))?;
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let picture = plan.out.as_ref().map(|_| format!("{stem}-{tier}.png"));
+    if let Some((folder, file)) = plan.out.as_ref().zip(picture.as_ref()) {
+        picture::save(&timed.picture()?, &folder.join(file))?;
     }
-    let samples = (0..plan.frames).map(|frame| timed.frame(frame as f32 / plan.frames as f32));
+
+    // It shows only on a terminal.
+    let bar = ProgressBar::new(plan.frames as u64)
+        .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {eta}")?);
+    let samples =
+        bar.wrap_iter(0..plan.frames).map(|frame| timed.frame(frame as f32 / plan.frames as f32));
     let samples = samples.collect::<Result<Vec<_>>>()?;
+    let settings = graphics.values().map(|(key, value)| (key.to_owned(), value.to_string()));
+    let others = [("camera.fov", timed.fov().to_string()), ("seed", launch.seed.to_string())];
+    let settings = settings.chain(others.map(|(key, value)| (key.to_owned(), value))).collect();
     let renderer = timed.renderer()?;
-    Ok((Run::of(name, &tier, size, renderer.gpu_bytes(), &samples), renderer.gpu.describe()))
+    let run = Run::of(name, &tier, launch.size, renderer.gpu_bytes(), samples);
+    Ok((Run { settings, picture, ..run }, renderer.gpu.describe()))
 }
 
 fn played(launch: &Launch, name: &str, script: &str) -> Result<Game> {
@@ -151,6 +174,10 @@ impl Timed for Game {
 
     fn renderer(&mut self) -> Result<&Renderer> {
         Ok(self.stage.renderer(&self.session)?)
+    }
+
+    fn fov(&self) -> f32 {
+        self.session.settings.camera.fov
     }
 }
 
@@ -190,5 +217,11 @@ impl Timed for Turntable {
 
     fn renderer(&mut self) -> Result<&Renderer> {
         Ok(&self.renderer)
+    }
+
+    fn fov(&self) -> f32 {
+        (2.0 * self.showcase.frame(self.canvas.size(), 0.0).view.half_tangent.atan())
+            .to_degrees()
+            .round()
     }
 }

@@ -1,11 +1,14 @@
 //! The command line. Exit 0 is success, 1 is a failure and 2 is wrong usage.
 
 mod check;
+mod compare;
 mod options;
 #[cfg(feature = "client")]
 mod play;
 #[cfg(feature = "client")]
 mod profile;
+#[cfg(feature = "client")]
+mod tune;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,7 +40,14 @@ enum Command {
     Run(Run),
     /// Time frames off screen, and report what each pass costs
     #[cfg(feature = "client")]
-    Profile(profile::Profile),
+    Profile(Box<profile::Profile>),
+    /// Work with profiles that have been taken
+    #[cfg(not(feature = "client"))]
+    #[command(subcommand)]
+    Profile(compare::ProfileTool),
+    /// Find the best-looking settings that hold a frame rate on this machine
+    #[cfg(feature = "client")]
+    Tune(tune::Tune),
     /// Read models and heightmaps, and say what they hold or what is wrong with them
     Check(check::Check),
 }
@@ -77,8 +87,9 @@ fn execute(cli: Cli) -> Result<()> {
         Some(Command::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
         Some(Command::Play(play)) => play.execute(),
-        #[cfg(feature = "client")]
         Some(Command::Profile(profile)) => profile.execute(),
+        #[cfg(feature = "client")]
+        Some(Command::Tune(tune)) => tune.execute(),
         #[cfg(feature = "client")]
         None => cli.play.execute(),
         #[cfg(not(feature = "client"))]

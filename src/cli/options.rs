@@ -31,14 +31,29 @@ pub struct Common {
     /// Use the graphics adapter whose name contains this
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
+    /// Start on the lowest tier, and neither read nor write settings.toml
+    #[arg(long)]
+    safe_mode: bool,
     /// Read shaders and assets from this checkout; in a window, reload them as they change
     #[arg(long, value_name = "DIR", env = "NIGHTGLASS_SOURCE")]
     source: Option<PathBuf>,
 }
 
 impl From<Common> for Launch {
-    fn from(Common { data_dir, size, overrides, seed, adapter, source }: Common) -> Self {
-        Self { mode: Mode::Range, seed, size, adapter, data_dir, tier: None, overrides, source }
+    fn from(
+        Common { data_dir, size, overrides, seed, adapter, safe_mode, source }: Common,
+    ) -> Self {
+        Self {
+            mode: Mode::Range,
+            seed,
+            size,
+            adapter,
+            data_dir,
+            tier: None,
+            safe_mode,
+            overrides,
+            source,
+        }
     }
 }
 

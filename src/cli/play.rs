@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use directories::ProjectDirs;
 
 use super::options::{Common, parse_tier};
 use crate::app::{Launch, Script, window};
@@ -27,9 +26,8 @@ pub struct Play {
 
 impl Play {
     pub fn execute(self) -> Result<()> {
-        let mut launch = Launch { mode: self.mode, tier: self.tier, ..self.common.into() };
-        let platform_dir = || Some(ProjectDirs::from("", "", "nightglass")?.data_dir().to_owned());
-        launch.data_dir = launch.data_dir.or_else(platform_dir);
+        let launch =
+            Launch { mode: self.mode, tier: self.tier, ..self.common.into() }.with_data_dir();
         window::play(launch, self.script.as_deref().map(Script::open).transpose()?)
     }
 }

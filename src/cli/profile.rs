@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use strum::VariantArray;
 
+use super::compare::ProfileTool;
 use super::options::{Common, parse_tier};
 use crate::app::print;
 use crate::app::profiling::{self, Plan, Subject};
@@ -11,7 +12,10 @@ use crate::base::text;
 use crate::settings::Tier;
 
 #[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Profile {
+    #[command(subcommand)]
+    tool: Option<ProfileTool>,
     /// range, scope-dual, scope-single, scope-overlay, nightvision, island, forest or scope-forest; a list with commas; or all
     #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
     scenario: List<String>,
@@ -30,7 +34,7 @@ pub struct Profile {
     /// How many times to make each run
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000))]
     repeat: u32,
-    /// Also write summary.json and a picture of each run into this folder
+    /// Also write summary.json, frames.csv, trace.json, report.html and pictures into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print JSON instead of a table
@@ -65,6 +69,9 @@ fn parse_scenarios(text: &str) -> Result<List<String>> {
 
 impl Profile {
     pub fn execute(self) -> Result<()> {
+        if let Some(tool) = self.tool {
+            return tool.execute();
+        }
         let plan = Plan {
             subjects: match self.script.map(Subject::Script).or(self.scene.map(Subject::Scene)) {
                 Some(subject) => vec![subject],

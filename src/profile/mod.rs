@@ -1,18 +1,24 @@
-//! What frames cost: plain samples, their statistics, and the table and JSON made from them.
+//! What frames cost: plain samples, their statistics, and the tables, files and comparisons made from them.
 
+mod compare;
+mod export;
 mod stats;
 mod summary;
 mod table;
 
+pub use compare::{Comparison, Metric, Saved};
 use serde::Serialize;
 pub use stats::Spread;
-pub use summary::{Adapter, Run, Summary, mean_passes};
+pub use summary::{Adapter, Host, Run, Summary, mean_passes};
 
 /// One pass of one frame, or its mean over many.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PassSample {
     pub name: &'static str,
     pub size: [u32; 2],
+    /// From the start of the frame's work on the GPU.
+    #[serde(skip)]
+    pub gpu_start_ms: f32,
     /// `None` where the adapter gave no timestamps.
     pub gpu_ms: Option<f32>,
     /// Culling for the pass and recording it.

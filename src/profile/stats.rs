@@ -1,7 +1,7 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Percentiles are by nearest rank, so each is a time that some frame really took.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     pub mean: f32,
     pub p50: f32,
@@ -27,6 +27,30 @@ impl Spread {
     }
 }
 
+/// Frames a second. Tools disagree on what a "1% low" is, so both are given.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Rates {
+    /// All the frames over all their time.
+    pub average: f32,
+    /// Of the frame at the 99th percentile.
+    pub low_p99: f32,
+    /// Of the mean of the slowest 1% of frames.
+    pub low_slowest_mean: f32,
+}
+
+impl Rates {
+    /// `None` for no frames.
+    pub fn of(frame_ms: impl IntoIterator<Item = f32>) -> Option<Self> {
+        let mut sorted: Vec<f32> = frame_ms.into_iter().collect();
+        sorted.sort_by(|a, b| b.total_cmp(a));
+        let slowest = mean(sorted.iter().copied().take(sorted.len().div_ceil(100)))?;
+        let spread = Spread::of(sorted)?;
+        let [average, low_p99, low_slowest_mean] =
+            [spread.mean, spread.p99, slowest].map(|ms| 1000.0 / ms);
+        Some(Self { average, low_p99, low_slowest_mean })
+    }
+}
+
 pub(super) fn mean(samples: impl Iterator<Item = f32>) -> Option<f32> {
     let (sum, count) = samples.fold((0.0, 0u32), |(sum, count), x| (sum + f64::from(x), count + 1));
     (count > 0).then(|| (sum / f64::from(count)) as f32)
@@ -35,6 +59,14 @@ pub(super) fn mean(samples: impl Iterator<Item = f32>) -> Option<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_two_one_percent_lows_differ() {
+        let rates = Rates::of([vec![10.0; 990], vec![20.0; 9], vec![100.0]].concat()).unwrap();
+        let rounded =
+            [rates.average, rates.low_p99, rates.low_slowest_mean].map(|fps| format!("{fps:.2}"));
+        assert_eq!(rounded, ["98.23", "100.00", "35.71"]);
+    }
 
     #[test]
     fn percentiles_are_by_nearest_rank() {

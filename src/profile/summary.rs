@@ -1,20 +1,44 @@
-use serde::Serialize;
+use std::collections::BTreeMap;
 
-use super::stats::{Spread, mean};
+use serde::{Deserialize, Serialize};
+
+use super::stats::{Rates, Spread, mean};
 use super::{FrameSample, PassSample};
 
 /// Everything that `nightglass profile` reports.
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
     pub adapter: Adapter,
+    pub host: Host,
     pub runs: Vec<Run>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Adapter {
     pub name: String,
     pub backend: String,
     pub software: bool,
+    #[serde(default)]
+    pub driver: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Host {
+    pub version: &'static str,
+    pub system: &'static str,
+    pub architecture: &'static str,
+    pub threads: usize,
+}
+
+impl Host {
+    pub fn this() -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            system: std::env::consts::OS,
+            architecture: std::env::consts::ARCH,
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -26,8 +50,15 @@ pub struct Run {
     pub frame_ms: Option<Spread>,
     pub cpu_ms: Option<Spread>,
     pub gpu_ms: Option<Spread>,
+    pub fps: Option<Rates>,
     pub gpu_bytes: u64,
     pub passes: Vec<PassSample>,
+    /// Those that change what a frame costs.
+    pub settings: BTreeMap<String, String>,
+    /// The file, beside the summary, that shows its first frame.
+    pub picture: Option<String>,
+    #[serde(skip)]
+    pub samples: Vec<FrameSample>,
 }
 
 impl Run {
@@ -36,7 +67,7 @@ impl Run {
         tier: &str,
         size: [u32; 2],
         gpu_bytes: u64,
-        frames: &[FrameSample],
+        frames: Vec<FrameSample>,
     ) -> Self {
         Self {
             scenario: scenario.to_owned(),
@@ -47,9 +78,21 @@ impl Run {
             cpu_ms: Spread::of(frames.iter().map(|frame| frame.cpu_ms)),
             gpu_ms: Spread::of(frames.iter().filter_map(|frame| frame.gpu_ms)),
             gpu_bytes,
+            fps: Rates::of(frames.iter().map(|frame| frame.frame_ms)),
             passes: mean_passes(frames.iter()),
+            settings: BTreeMap::new(),
+            picture: None,
+            samples: frames,
         }
     }
+
+    pub fn title(&self) -> String {
+        title(&self.scenario, &self.tier, self.size)
+    }
+}
+
+pub(super) fn title(scenario: &str, tier: &str, [width, height]: [u32; 2]) -> String {
+    format!("{scenario} on {tier}, {width}x{height}")
 }
 
 /// Each pass's mean over the frames that ran it, in the order of the first frame that has it.
@@ -82,21 +125,28 @@ mod tests {
     use super::*;
 
     fn frame(gpu_ms: Option<f32>, draws: u32) -> FrameSample {
-        let pass =
-            PassSample { name: "world", size: [8, 8], gpu_ms, cpu_ms: 1.0, draws, triangles: 0 };
+        let pass = PassSample {
+            name: "world",
+            size: [8, 8],
+            gpu_start_ms: 0.0,
+            gpu_ms,
+            cpu_ms: 1.0,
+            draws,
+            triangles: 0,
+        };
         FrameSample { frame_ms: 5.0, cpu_ms: 1.0, gpu_ms, passes: vec![pass] }
     }
 
     #[test]
     fn a_runs_pass_times_are_means_of_what_was_measured() {
         let frames = [frame(Some(1.0), 2), frame(None, 4), frame(Some(3.0), 6)];
-        let pass = &Run::of("range", "low", [8, 8], 0, &frames).passes[0];
+        let pass = &Run::of("range", "low", [8, 8], 0, frames.into()).passes[0];
         assert_eq!((pass.gpu_ms, pass.draws), (Some(2.0), 4));
     }
 
     #[test]
     fn a_time_that_was_never_measured_is_null() {
-        let run = Run::of("range", "low", [8, 8], 0, &[frame(None, 1)]);
+        let run = Run::of("range", "low", [8, 8], 0, vec![frame(None, 1)]);
         let json = serde_json::to_value(run).unwrap();
         assert!(json["gpu_ms"].is_null() && json["passes"][0]["gpu_ms"].is_null());
     }

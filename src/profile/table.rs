@@ -2,24 +2,36 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Run, Spread, Summary};
+use super::{Adapter, Host, Run, Spread, Summary};
 
 const BYTES_A_MEBIBYTE: f64 = 1024.0 * 1024.0;
-const UNMEASURED: &str = "n/a";
+pub(super) const UNMEASURED: &str = "n/a";
+
+impl Display for Adapter {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let caveat = if self.software { ", a software adapter and no GPU" } else { "" };
+        write!(out, "{} ({}{caveat})", self.name, self.backend)
+    }
+}
+
+impl Display for Host {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let Self { version, system, architecture, threads } = self;
+        write!(out, "Nightglass {version} on {system}, {architecture}, {threads} threads")
+    }
+}
 
 impl Display for Summary {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let caveat = if self.adapter.software { ", a software adapter and no GPU" } else { "" };
-        write!(out, "{} ({}{caveat})", self.adapter.name, self.adapter.backend)?;
+        write!(out, "{}", self.adapter)?;
         self.runs.iter().try_for_each(|run| write!(out, "\n\n{run}"))
     }
 }
 
 impl Display for Run {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let Self { scenario, tier, size: [width, height], frames, .. } = self;
         let memory = self.gpu_bytes as f64 / BYTES_A_MEBIBYTE;
-        writeln!(out, "{scenario} on {tier}, {width}x{height}, {frames} frames, {memory:.0} MiB")?;
+        writeln!(out, "{}, {} frames, {memory:.0} MiB", self.title(), self.frames)?;
         row(out, "ms", ["mean", "p50", "p95", "p99", "max"])?;
         for (name, spread) in [("frame", self.frame_ms), ("cpu", self.cpu_ms), ("gpu", self.gpu_ms)]
         {
@@ -27,6 +39,14 @@ impl Display for Run {
                 spread.map(|Spread { mean, p50, p95, p99, max }| [mean, p50, p95, p99, max]);
             writeln!(out)?;
             row(out, name, cells.map_or([None; 5], |cells| cells.map(Some)).map(time))?;
+        }
+        if let Some(fps) = self.fps {
+            write!(
+                out,
+                "\n  {:.1} fps; 1% low {:.1} by the 99th-percentile frame, ",
+                fps.average, fps.low_p99
+            )?;
+            write!(out, "{:.1} by the mean of the slowest 1%", fps.low_slowest_mean)?;
         }
         write!(out, "\n\n")?;
         row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
@@ -43,11 +63,11 @@ impl Display for Run {
     }
 }
 
-fn time(ms: Option<f32>) -> String {
+pub(super) fn time(ms: Option<f32>) -> String {
     ms.map_or(UNMEASURED.to_owned(), |ms| format!("{ms:.2}"))
 }
 
-fn row(out: &mut Formatter, name: &str, cells: [impl Display; 5]) -> Result {
-    write!(out, "  {name:<23}")?;
+pub(super) fn row(out: &mut Formatter, name: &str, cells: [impl Display; 5]) -> Result {
+    write!(out, "  {name:<30}")?;
     cells.iter().try_for_each(|cell| write!(out, "{cell:>10}"))
 }

@@ -78,7 +78,8 @@ impl Gpu {
     pub fn describe(&self) -> Adapter {
         let info = self.adapter.get_info();
         let software = info.device_type == DeviceType::Cpu;
-        Adapter { name: info.name, backend: info.backend.to_string(), software }
+        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
+        Adapter { name: info.name, backend: info.backend.to_string(), software, driver }
     }
 
     /// The tier for a player who has not chosen one.

@@ -83,8 +83,10 @@ impl Stamps {
             let stamps: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
             let (frame, passes) = stamps.split_at((FRAME_QUERIES - self.first_query()) as usize);
             let passes = &passes[..passes.len().min(2 * sample.passes.len())];
-            for (pass, stamps) in sample.passes.iter_mut().zip(passes.chunks(2)) {
-                pass.gpu_ms = span(stamps, nanoseconds_a_tick);
+            for (pass, ends) in sample.passes.iter_mut().zip(passes.chunks(2)) {
+                pass.gpu_start_ms =
+                    span(&[stamps[0], ends[0]], nanoseconds_a_tick).unwrap_or_default();
+                pass.gpu_ms = span(ends, nanoseconds_a_tick);
             }
             sample.gpu_ms = span(if self.spans_frame { frame } else { passes }, nanoseconds_a_tick);
         }

@@ -98,6 +98,10 @@ impl Settings {
         })
     }
 
+    pub fn values(self) -> impl Iterator<Item = (&'static str, Value)> {
+        Self::keys().filter_map(move |key| Some((key, self.get(key).ok()?)))
+    }
+
     /// A bad key or value changes nothing.
     pub fn set(&mut self, key: &str, word: &str) -> Result<()> {
         match self.field(key)? {

@@ -3,10 +3,12 @@
 mod file;
 mod graphics;
 mod keys;
+mod ladder;
 
 pub use file::SettingsFile;
 pub use graphics::{Antialiasing, Graphics, Occlusion, ScopeMode, Shadows, Tier};
 pub use keys::{TIER_KEY, Value};
+pub use ladder::ladder;
 use strum::{Display, EnumString, VariantNames};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,6 +12,7 @@ mod pictures;
 mod playing;
 mod profiling;
 mod scopes;
+mod tuning;
 mod vision;
 #[cfg(target_os = "linux")]
 mod window;

@@ -104,6 +104,7 @@ impl Executor {
             samples.push(PassSample {
                 name: step.name,
                 size: step.size,
+                gpu_start_ms: 0.0,
                 gpu_ms: None,
                 cpu_ms,
                 draws,

@@ -1,0 +1,110 @@
+//! Finding the best-looking settings that hold a frame rate in the hard cases.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::game::Game;
+use super::profiling::{self, Timed, WARM_UP_FRAMES};
+use super::{Launch, note};
+use crate::profile::Spread;
+use crate::settings::{Graphics, ladder};
+
+const CASES: [&str; 3] = ["forest", "scope-forest", "nightvision"];
+/// With this many frames, the 95th percentile allows two slow ones.
+const FRAMES: usize = 40;
+const SLOW_FRAMES_ALLOWED: usize = FRAMES / 20;
+
+/// The worst of the cases for one choice of settings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trial {
+    pub case: &'static str,
+    pub p95_ms: f32,
+}
+
+pub struct Tuned {
+    /// The fastest, if nothing holds.
+    pub graphics: Graphics,
+    pub trial: Trial,
+    pub holds: bool,
+}
+
+pub fn tune(launch: &Launch, budget_ms: f32) -> Result<Tuned> {
+    let games = CASES.iter().map(|case| profiling::scenario(launch, case));
+    let mut games = games.collect::<Result<Vec<Game>>>()?;
+    climb(&ladder(), budget_ms, |graphics| {
+        let mut worst = Trial { case: CASES[0], p95_ms: 0.0 };
+        for (case, game) in CASES.into_iter().zip(&mut games) {
+            game.session.settings.graphics = graphics;
+            let p95_ms = p95(game, budget_ms)?;
+            worst = if p95_ms > worst.p95_ms { Trial { case, p95_ms } } else { worst };
+            if p95_ms > budget_ms {
+                break;
+            }
+        }
+        note(format_args!("{}: {:.1} ms in {}", describe(graphics), worst.p95_ms, worst.case));
+        Ok(worst)
+    })
+}
+
+/// Its tier, and how it differs from that.
+pub fn describe(graphics: Graphics) -> String {
+    let changes = graphics
+        .differences(graphics.tier.graphics())
+        .map(|(key, value, _)| format!(", {key} = {value}"));
+    graphics.tier.to_string() + &changes.collect::<String>()
+}
+
+/// Stops early once the budget is lost, so that a slow machine is not kept waiting.
+fn p95(game: &mut Game, budget_ms: f32) -> Result<f32> {
+    (0..WARM_UP_FRAMES).try_for_each(|_| Timed::frame(game, 0.0).map(drop))?;
+    let mut frames: Vec<f32> = Vec::new();
+    while frames.len() < FRAMES
+        && frames.iter().filter(|ms| **ms > budget_ms).count() <= SLOW_FRAMES_ALLOWED
+    {
+        frames.push(Timed::frame(game, 0.0)?.frame_ms);
+    }
+    Ok(Spread::of(frames).map_or(f32::INFINITY, |spread| spread.p95))
+}
+
+/// Goes up from the fastest until one fails. It then comes down until one holds in a fresh run too.
+fn climb(
+    rungs: &[Graphics],
+    budget_ms: f32,
+    mut measure: impl FnMut(Graphics) -> Result<Trial>,
+) -> Result<Tuned> {
+    let mut held = 0;
+    while held < rungs.len() && measure(rungs[held])?.p95_ms <= budget_ms {
+        held += 1;
+    }
+    let mut rung = held.saturating_sub(1);
+    loop {
+        let trial = measure(rungs[rung])?;
+        let holds = trial.p95_ms <= budget_ms;
+        if holds || rung == 0 {
+            return Ok(Tuned { graphics: rungs[rung], trial, holds });
+        }
+        rung -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The rung that is chosen for a budget of 10 ms, when the trials come out as `times`.
+    fn chosen(times: &[f32]) -> (usize, bool) {
+        let (rungs, mut times) = (&ladder()[..4], times.iter());
+        let tuned =
+            climb(rungs, 10.0, |_| Ok(Trial { case: "", p95_ms: *times.next().unwrap() })).unwrap();
+        assert_eq!(times.len(), 0);
+        (rungs.iter().position(|rung| *rung == tuned.graphics).unwrap(), tuned.holds)
+    }
+
+    #[test]
+    fn it_picks_the_best_that_holds_twice() {
+        assert_eq!(chosen(&[2.0, 9.0, 11.0, 9.5]), (1, true));
+        assert_eq!(chosen(&[2.0, 9.0, 11.0, 10.5, 2.0]), (0, true));
+        assert_eq!(chosen(&[1.0, 2.0, 3.0, 4.0, 4.0]), (3, true));
+        assert_eq!(chosen(&[30.0, 30.0]), (0, false));
+    }
+}

@@ -1,0 +1,74 @@
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::options::{Common, parse_fps};
+use crate::app::tuning::{self, Tuned};
+use crate::app::{Launch, note, print};
+use crate::settings::{Graphics, Settings, TIER_KEY, Tier};
+
+#[derive(Args)]
+pub struct Tune {
+    /// The frame rate that 95% of frames must reach
+    #[arg(long, value_name = "N", value_parser = parse_fps)]
+    target_fps: f64,
+    /// Save the result in settings.toml, if it holds the target
+    #[arg(long)]
+    write: bool,
+    /// Print JSON instead of words
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Tune {
+    pub fn execute(self) -> Result<()> {
+        let (launch, target) = (Launch::from(self.common).with_data_dir(), self.target_fps);
+        let tuned = tuning::tune(&launch, (1000.0 / target) as f32)?;
+        if self.json {
+            print(as_json(&tuned, target))
+        } else {
+            print(in_words(&tuned, launch.size))
+        }?;
+        ensure!(
+            tuned.holds,
+            "no settings hold {target} fps here; try a lower target or a smaller --size"
+        );
+        if self.write { save(&launch, tuned.graphics) } else { Ok(()) }
+    }
+}
+
+fn given_up(graphics: Graphics) -> Vec<String> {
+    let differences =
+        graphics.differences(Tier::Ultra.graphics()).filter(|(key, ..)| *key != TIER_KEY);
+    differences.map(|(key, chosen, best)| format!("{key}: {chosen} instead of {best}")).collect()
+}
+
+fn as_json(Tuned { graphics, trial, holds }: &Tuned, target_fps: f64) -> serde_json::Value {
+    let settings: serde_json::Map<_, _> =
+        graphics.values().map(|(key, value)| (key.to_owned(), json!(value))).collect();
+    json!({ "target_fps": target_fps, "holds": holds, "settings": settings, "hardest": trial, "given_up": given_up(*graphics) })
+}
+
+fn in_words(Tuned { graphics, trial, holds }: &Tuned, [width, height]: [u32; 2]) -> String {
+    let given_up: String = given_up(*graphics).iter().map(|line| format!("\n  {line}")).collect();
+    format!(
+        "{} at {width}x{height}: {}\nIn a fresh run of `{}`, 95% of frames reached {:.1} fps.\nGiven up, against ultra:{}",
+        if *holds { "Chosen" } else { "The fastest settings" },
+        tuning::describe(*graphics),
+        trial.case,
+        1000.0 / trial.p95_ms,
+        if given_up.is_empty() { " nothing" } else { &given_up },
+    )
+}
+
+fn save(launch: &Launch, graphics: Graphics) -> Result<()> {
+    let file =
+        launch.settings_file().context("there is no data folder; name one with --data-dir")?;
+    let settings = Settings { graphics, ..Settings::on_tier(graphics.tier) };
+    let changed = graphics.differences(graphics.tier.graphics()).map(|(key, ..)| key);
+    [TIER_KEY].into_iter().chain(changed).try_for_each(|key| file.save(&settings, key))?;
+    note("saved in settings.toml");
+    Ok(())
+}

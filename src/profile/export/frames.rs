@@ -1,0 +1,74 @@
+//! `frames.csv`: a row for each frame, with PresentMon's column names where they mean the same.
+
+use anyhow::Result;
+
+use crate::profile::{FrameSample, Summary};
+
+const COLUMNS: [&str; 10] = [
+    "Run",
+    "Scenario",
+    "Tier",
+    "Frame",
+    "CPUStartTime",
+    "FrameTime",
+    "CPUBusy",
+    "GPUTime",
+    "Draws",
+    "Triangles",
+];
+/// A spreadsheet runs a cell that starts with one of these as a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+pub fn csv(summary: &Summary) -> Result<Vec<u8>> {
+    let mut passes: Vec<&str> = Vec::new();
+    for pass in summary.runs.iter().flat_map(|run| &run.passes) {
+        passes.extend((!passes.contains(&pass.name)).then_some(pass.name));
+    }
+    let mut out = csv::Writer::from_writer(Vec::new());
+    out.write_record(
+        COLUMNS
+            .map(String::from)
+            .into_iter()
+            .chain(passes.iter().map(|it| format!("GPUTime:{it}"))),
+    )?;
+    for (number, run) in (1u32..).zip(&summary.runs) {
+        let mut start_ms = 0.0;
+        for (index, frame) in run.samples.iter().enumerate() {
+            let place = [
+                number.to_string(),
+                plain(&run.scenario),
+                plain(&run.tier),
+                index.to_string(),
+                format!("{start_ms:.4}"),
+            ];
+            let of_pass = |name: &&str| {
+                time(frame.passes.iter().find(|it| it.name == *name).and_then(|it| it.gpu_ms))
+            };
+            out.write_record(
+                place.into_iter().chain(totals(frame)).chain(passes.iter().map(of_pass)),
+            )?;
+            start_ms += f64::from(frame.frame_ms);
+        }
+    }
+    Ok(out.into_inner()?)
+}
+
+fn totals(frame: &FrameSample) -> [String; 5] {
+    let draws: u64 = frame.passes.iter().map(|pass| u64::from(pass.draws)).sum();
+    let triangles: u64 = frame.passes.iter().map(|pass| u64::from(pass.triangles)).sum();
+    [
+        time(Some(frame.frame_ms)),
+        time(Some(frame.cpu_ms)),
+        time(frame.gpu_ms),
+        draws.to_string(),
+        triangles.to_string(),
+    ]
+}
+
+fn time(ms: Option<f32>) -> String {
+    ms.map_or("NA".to_owned(), |ms| format!("{ms:.4}"))
+}
+
+fn plain(name: &str) -> String {
+    if name.starts_with(FORMULA_STARTS) { format!("'{name}") } else { name.to_owned() }
+}

@@ -1,0 +1,33 @@
+//! A summary as files for other tools. Names come from users, so each format keeps them plain text.
+
+mod frames;
+mod report;
+mod trace;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::Summary;
+
+pub const SUMMARY_FILE: &str = "summary.json";
+
+impl Summary {
+    /// The runs' pictures must be in `folder` already.
+    pub fn export(&self, folder: &Path) -> Result<()> {
+        let files = [
+            (SUMMARY_FILE, serde_json::to_vec_pretty(self)?),
+            ("frames.csv", frames::csv(self)?),
+            ("trace.json", serde_json::to_vec(&trace::of(self))?),
+            ("report.html", report::html(self, folder)?.into_bytes()),
+        ];
+        files.into_iter().try_for_each(|(name, contents)| {
+            let path = folder.join(name);
+            std::fs::write(&path, contents)
+                .with_context(|| format!("cannot write {}", path.display()))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

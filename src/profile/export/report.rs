@@ -1,0 +1,133 @@
+//! `report.html`: one page with no script, which needs no other file.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use base64::Engine;
+use image::codecs::jpeg::JpegEncoder;
+
+use crate::profile::table::time;
+use crate::profile::{FrameSample, Run, Summary};
+
+const STYLE: &str = include_str!("report.css");
+const PICTURE_SIDE: u32 = 960;
+const PICTURE_QUALITY: u8 = 85;
+/// The chart's plotting area, within a drawing of 480 × 270.
+const PLOT: [f32; 4] = [56.0, 30.0, 468.0, 246.0];
+/// With more frames than this, each point is the slowest of several.
+const MOST_POINTS: usize = 800;
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+pub fn html(summary: &Summary, folder: &Path) -> Result<String> {
+    let mut out = format!(
+        "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\
+         <title>Nightglass profile</title><style>{STYLE}</style><h1>Nightglass profile</h1><p>{}<br>{}</p>",
+        escaped(&summary.adapter.to_string()),
+        escaped(&summary.host.to_string()),
+    );
+    out += "<table><tr><th>Run<th>Median ms<th>95th percentile<th>Average fps<th>1% low, 99th-percentile frame<th>1% low, mean of the slowest";
+    for (index, run) in summary.runs.iter().enumerate() {
+        write!(out, "<tr><td><a href=#run{index}>{}</a>", escaped(&run.title()))?;
+        let times = run.frame_ms.into_iter().flat_map(|it| [it.p50, it.p95]);
+        let rates =
+            run.fps.into_iter().flat_map(|it| [it.average, it.low_p99, it.low_slowest_mean]);
+        times.chain(rates).try_for_each(|figure| write!(out, "<td>{figure:.2}"))?;
+    }
+    out += "</table>";
+    for (index, run) in summary.runs.iter().enumerate() {
+        write!(out, "<section id=run{index}><h2>{}</h2><div class=pair>", escaped(&run.title()))?;
+        if let Some(name) = &run.picture {
+            write!(
+                out,
+                "<img alt=\"The first frame\" src=\"data:image/jpeg;base64,{}\">",
+                embedded(&folder.join(name))?
+            )?;
+        }
+        chart(&run.samples, &mut out)?;
+        out += "</div>";
+        passes(run, &mut out)?;
+        out += "<details><summary>Settings</summary><table>";
+        run.settings.iter().try_for_each(|(key, value)| {
+            write!(out, "<tr><td>{}<td>{}", escaped(key), escaped(value))
+        })?;
+        out += "</table></details></section>";
+    }
+    Ok(out + "</html>\n")
+}
+
+fn embedded(path: &Path) -> Result<String> {
+    let picture = image::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let side = PICTURE_SIDE.min(picture.width().max(picture.height()));
+    let mut bytes = Vec::new();
+    picture
+        .thumbnail(side, side)
+        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, PICTURE_QUALITY))?;
+    Ok(base64::engine::general_purpose::STANDARD.encode(bytes))
+}
+
+fn chart(frames: &[FrameSample], out: &mut String) -> Result<()> {
+    type Series = (&'static str, &'static str, fn(&FrameSample) -> Option<f32>);
+    const SERIES: [Series; 3] = [
+        ("GPU", "#76acd6", |it| it.gpu_ms),
+        ("CPU", "#96c474", |it| Some(it.cpu_ms)),
+        ("Frame", "#f0923a", |it| Some(it.frame_ms)),
+    ];
+    let [left, top, right, bottom] = PLOT;
+    let tallest = frames.iter().map(|it| it.frame_ms).fold(f32::EPSILON, f32::max);
+    let y = |ms: f32| bottom - (bottom - top) * ms / tallest;
+    write!(
+        out,
+        "<svg viewBox=\"0 0 480 270\" role=img aria-label=\"Milliseconds for each frame\">"
+    )?;
+    write!(
+        out,
+        "<text x={right} y=263 text-anchor=end>{} frames</text><text x=8 y=18>ms</text>",
+        frames.len()
+    )?;
+    for ms in [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| share * tallest) {
+        write!(
+            out,
+            "<line x1={left} x2={right} y1={0:.1} y2={0:.1} /><text x=50 y={0:.1} dy=4 text-anchor=end>{ms:.1}</text>",
+            y(ms)
+        )?;
+    }
+    let groups = || frames.chunks(frames.len().div_ceil(MOST_POINTS).max(1));
+    let step = (right - left) / (groups().len().max(2) - 1) as f32;
+    for (x, (name, color, measure)) in [160, 110, 56].into_iter().zip(SERIES) {
+        write!(
+            out,
+            "<text x={x} y=18 style=\"fill:{color}\">{name}</text><polyline stroke=\"{color}\" points=\""
+        )?;
+        for (index, group) in groups().enumerate() {
+            let slowest = group.iter().filter_map(measure).reduce(f32::max);
+            slowest.map_or(Ok(()), |ms| {
+                write!(out, "{:.1},{:.1} ", left + step * index as f32, y(ms))
+            })?;
+        }
+        *out += "\" />";
+    }
+    Ok(write!(out, "</svg>")?)
+}
+
+fn passes(run: &Run, out: &mut String) -> Result<()> {
+    let dearest = run.passes.iter().filter_map(|pass| pass.gpu_ms).fold(f32::EPSILON, f32::max);
+    *out += "<table><tr><th>Pass<th width=30%><th>GPU ms<th>CPU ms<th>Size<th>Draws<th>Triangles";
+    for pass in &run.passes {
+        let (share, [width, height]) =
+            (100.0 * pass.gpu_ms.unwrap_or_default() / dearest, pass.size);
+        write!(out, "<tr><td>{}<td><div class=bar style=\"width:{share:.1}%\"></div>", pass.name)?;
+        write!(
+            out,
+            "<td>{}<td>{:.2}<td>{width}×{height}<td>{}<td>{}",
+            time(pass.gpu_ms),
+            pass.cpu_ms,
+            pass.draws,
+            pass.triangles
+        )?;
+    }
+    Ok(write!(out, "</table>")?)
+}

@@ -1,0 +1,67 @@
+use super::*;
+use crate::profile::{Adapter, FrameSample, Host, PassSample, Run};
+
+const NAME: &str = "=1+1, \"<script>\"";
+
+/// Its first frame's passes overlap on the GPU and overrun the frame. Its second has no GPU times.
+fn summary() -> Summary {
+    let pass = |name, gpu_start_ms, gpu_ms| PassSample {
+        name,
+        size: [8, 8],
+        gpu_start_ms,
+        gpu_ms,
+        cpu_ms: 0.7,
+        draws: 2,
+        triangles: 5,
+    };
+    let frame = |gpu_ms, passes| FrameSample { frame_ms: 10.0, cpu_ms: 1.0, gpu_ms, passes };
+    let frames = vec![
+        frame(Some(8.0), vec![pass("world", 0.5, Some(5.0)), pass("overlay", 5.0, Some(4.0))]),
+        frame(None, vec![pass("world", 0.0, None)]),
+    ];
+    let adapter = Adapter {
+        name: NAME.to_owned(),
+        backend: "vulkan".to_owned(),
+        software: true,
+        driver: String::new(),
+    };
+    Summary { adapter, host: Host::this(), runs: vec![Run::of(NAME, "low", [8, 8], 0, frames)] }
+}
+
+#[test]
+fn the_csv_has_a_row_a_frame_with_na_for_the_unmeasured_and_no_formula() {
+    let text = String::from_utf8(frames::csv(&summary()).unwrap()).unwrap();
+    let expected = [
+        "Run,Scenario,Tier,Frame,CPUStartTime,FrameTime,CPUBusy,GPUTime,Draws,Triangles,GPUTime:world,GPUTime:overlay",
+        r#"1,"'=1+1, ""<script>""",low,0,0.0000,10.0000,1.0000,8.0000,4,10,5.0000,4.0000"#,
+        r#"1,"'=1+1, ""<script>""",low,1,10.0000,10.0000,1.0000,NA,2,5,NA,NA"#,
+    ];
+    assert_eq!(text.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn the_traces_slices_nest_even_when_the_timestamps_do_not() {
+    let trace = trace::of(&summary());
+    let slices = trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X");
+    let slices: Vec<_> =
+        slices.map(|it| ["tid", "ts", "dur"].map(|key| it[key].as_u64().unwrap())).collect();
+    for (index, [track, start, length]) in slices.iter().enumerate() {
+        for [_, later, later_length] in slices[index + 1..].iter().filter(|it| it[0] == *track) {
+            assert!(
+                later >= start
+                    && (*later >= start + length || later + later_length <= start + length)
+            );
+        }
+    }
+    assert!(slices.contains(&[2, 1500, 5000]) && slices.contains(&[1, 10_000, 10_000]));
+}
+
+#[test]
+fn the_report_keeps_names_plain_and_needs_no_other_file() {
+    let page = report::html(&summary(), Path::new("")).unwrap();
+    assert!(
+        page.contains("=1+1, &quot;&lt;script&gt;&quot;")
+            && !page.contains("<script")
+            && !page.contains("http")
+    );
+}

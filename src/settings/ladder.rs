@@ -1,0 +1,44 @@
+//! Graphics settings in order of looks, for tuning to choose from.
+
+use super::graphics::ScopeQuality;
+use super::{Antialiasing, Graphics, Occlusion, ScopeMode, Settings, Tier, Value};
+
+/// From the fastest to the best-looking. The tiers are among them, with steps between.
+pub fn ladder() -> Vec<Graphics> {
+    let [low, medium, high, ultra] =
+        [Tier::Low, Tier::Medium, Tier::High, Tier::Ultra].map(Tier::graphics);
+    vec![
+        Graphics { render_scale: 0.25, detail: 0.25, ..low },
+        Graphics { render_scale: 0.5, detail: 0.25, ..low },
+        Graphics { render_scale: 0.75, ..low },
+        low,
+        Graphics { scope_mode: ScopeMode::Overlay, ..medium },
+        medium,
+        Graphics { scope_mode: ScopeMode::Single, ..high },
+        high,
+        Graphics {
+            antialiasing: Antialiasing::Fxaa,
+            occlusion: Occlusion::Baked,
+            scope_quality: ScopeQuality::High,
+            ..ultra
+        },
+        Graphics { antialiasing: Antialiasing::Fxaa, ..ultra },
+        ultra,
+    ]
+}
+
+impl Graphics {
+    /// Each key with its value, the tier first.
+    pub fn values(self) -> impl Iterator<Item = (&'static str, Value)> {
+        let all = Settings { graphics: self, ..Settings::on_tier(self.tier) }.values();
+        all.filter(|(key, _)| key.starts_with("graphics."))
+    }
+
+    /// Each key whose value differs, with its value here and in `other`.
+    pub fn differences(self, other: Self) -> impl Iterator<Item = (&'static str, Value, Value)> {
+        let pairs = self.values().zip(other.values());
+        pairs
+            .filter(|(here, there)| here != there)
+            .map(|((key, here), (_, there))| (key, here, there))
+    }
+}

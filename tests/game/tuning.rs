@@ -1,0 +1,91 @@
+//! `profile --out`, `profile compare` and `tune`, end to end.
+
+use std::fs;
+
+use crate::harness::{launch, number, run};
+
+#[test]
+fn compare_reads_what_profile_wrote_and_names_the_pass_that_grew() {
+    let profile = |quality: &str| {
+        let flags = format!(
+            "profile --scenario scope-dual --tier low --size 160x90 --frames 2 --repeat 2 --out . --set graphics.scope_quality={quality}"
+        );
+        launch(&flags.split(' ').collect::<Vec<_>>(), "", &[]).succeeded().dir
+    };
+    let (small, large) = (profile("low"), profile("medium"));
+    let read = |name| fs::read_to_string(small.path().join(name)).unwrap();
+    assert_eq!(read("frames.csv").lines().count(), 1 + 2 * 2);
+    assert!(
+        read("report.html").contains("data:image/jpeg")
+            && read("trace.json").contains("scope/world")
+    );
+
+    let compare = |after: &tempfile::TempDir| {
+        let [before, after] = [&small, after].map(|dir| dir.path().to_str().unwrap());
+        launch(
+            &[
+                "profile",
+                "compare",
+                before,
+                after,
+                "--metric",
+                "pixels",
+                "--fail-above",
+                "0",
+                "--json",
+            ],
+            "",
+            &[],
+        )
+    };
+    assert_eq!(compare(&small).succeeded().lines()[0]["runs"][0]["pixels_changed"], 0.0);
+    let grown = compare(&large);
+    assert!(
+        grown.code == Some(1) && grown.errors.contains("most of all in `scope/world`"),
+        "{}",
+        grown.errors
+    );
+    let run = &grown.lines()[0]["runs"][0];
+    assert_eq!(
+        number(&run["total"]["after"]) - number(&run["total"]["before"]),
+        512.0 * 512.0 - 256.0 * 256.0
+    );
+    assert_eq!(run["settings"], serde_json::json!([["graphics.scope_quality", "low", "medium"]]));
+}
+
+#[test]
+fn a_target_out_of_reach_exits_1_says_what_the_fastest_settings_are_and_writes_nothing() {
+    let outcome = launch(
+        &[
+            "tune",
+            "--target-fps",
+            "10000",
+            "--write",
+            "--json",
+            "--data-dir",
+            ".",
+            "--size",
+            "64x64",
+        ],
+        "",
+        &[],
+    );
+    assert!(
+        outcome.code == Some(1) && outcome.errors.contains("no settings hold 10000 fps"),
+        "{}",
+        outcome.errors
+    );
+    let result = &outcome.lines()[0];
+    assert!(result["holds"] == false && result["settings"]["graphics.render_scale"] == 0.25);
+    assert!(!outcome.dir.path().join("settings.toml").exists());
+}
+
+#[test]
+fn safe_mode_passes_over_the_settings_file_and_leaves_it_alone() {
+    let (dir, text) = (tempfile::tempdir().unwrap(), "[graphics]\ntier = 'ultra'\n");
+    fs::write(dir.path().join("settings.toml"), text).unwrap();
+    let outcome =
+        run(&["--safe-mode", "--data-dir", dir.path().to_str().unwrap()], "get graphics.tier");
+    assert_eq!(outcome.lines()[0]["value"], "low");
+    assert_eq!(fs::read_to_string(dir.path().join("settings.toml")).unwrap(), text);
+}
