@@ -9,6 +9,8 @@
 const DEPTHS = vec2f(-1.0, 11.0);
 // Deeper than this the bed does not show, and is not drawn.
 const OPAQUE_DEPTH = 4.0;
+// Past the map's edge the sea reaches its full depth within one over this of the map's width.
+const SHELF_STEEPNESS = 100.0;
 const SHALLOW = vec3f(0.075, 0.34, 0.3);
 const DEEP = vec3f(0.012, 0.075, 0.135);
 const FOAM = vec3f(0.8, 0.84, 0.84);
@@ -64,10 +66,11 @@ fn foam_at(depth: f32, slope: vec2f) -> f32 {
 
 @fragment
 fn fragment(it: Water) -> @location(0) vec4f {
-    let depth = mix(DEPTHS.x, DEPTHS.y, textureSampleLevel(base_texture, base_sampler, it.uv, 0.0).r);
-    let distance = length(it.position);
-    let ray = it.position / distance;
-    let slope = slope_at(it.position.xz + view.eye.xz, distance * view.pixel / sqrt(abs(ray.y) + 0.004));
+    let beyond_map = saturate(distance(it.uv, saturate(it.uv)) * SHELF_STEEPNESS);
+    let depth = mix(DEPTHS.x, DEPTHS.y, max(textureSampleLevel(base_texture, base_sampler, it.uv, 0.0).r, beyond_map));
+    let away = length(it.position);
+    let ray = it.position / away;
+    let slope = slope_at(it.position.xz + view.eye.xz, away * view.pixel / sqrt(abs(ray.y) + 0.004));
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
 
     let light = view.sky_light + view.key_light * view.key_direction.y + lamplight(it.position, normal, it.clip.xy, it.lights);

@@ -3,6 +3,8 @@
 #[cfg(not(feature = "client"))]
 mod blind;
 mod game;
+#[cfg(feature = "client")]
+mod governor;
 mod launch;
 mod loading;
 mod output;

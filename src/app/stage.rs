@@ -9,6 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use image::RgbImage;
 
+use super::governor::Governor;
 use super::session::Session;
 use super::{Launch, Loading, note, picture};
 use crate::audio::Speaker;
@@ -18,6 +19,7 @@ use crate::content::Content;
 use crate::profile::{FrameSample, PassSample, milliseconds};
 use crate::render::{BUILT_IN_SHADERS, Canvas, Frame, Gpu, Overlay, Renderer, Size, Surface};
 use crate::scene::{Catalog, Moment, Scene};
+use crate::settings::Window;
 use crate::sim::Event;
 use crate::ui::{self, Ui};
 
@@ -41,6 +43,7 @@ pub struct Stage {
     canvas: Option<Canvas>,
     /// The window's, if there is one.
     surface: Option<Surface>,
+    governor: Governor,
 }
 
 fn moment(session: &Session, blend: f32) -> Moment<'_> {
@@ -73,6 +76,7 @@ impl Stage {
             reloaded: None,
             canvas: None,
             surface: None,
+            governor: Governor::default(),
         }
     }
 
@@ -99,12 +103,17 @@ impl Stage {
     }
 
     /// Shows the frame that `compose` built, and gives the profiler the frames that have finished.
-    pub fn present(&mut self) -> Result<()> {
+    pub fn present(&mut self, display: &Window) -> Result<()> {
         let (renderer, surface) =
             self.renderer.as_mut().zip(self.surface.as_mut()).context("there is no window")?;
+        surface.pace(display.vsync, display.frames_in_flight.round() as u32);
         surface.show(renderer, &mut self.frame)?;
-        std::iter::from_fn(|| renderer.take_sample())
-            .for_each(|sample| self.ui.profiler.record(sample));
+        while let Some(sample) = renderer.take_sample() {
+            // The whole frame's time would include waiting for vsync or a cap.
+            self.governor
+                .observe(sample.gpu_ms.unwrap_or(sample.frame_ms), display.dynamic_resolution_fps);
+            self.ui.profiler.record(sample);
+        }
         Ok(())
     }
 
@@ -220,8 +229,9 @@ impl Stage {
 
     /// Opens the GPU, and brings the renderer up to date with the settings and the map.
     fn make_ready(&mut self, session: &Session) -> Result<()> {
-        let client = &session.client;
-        self.renderer(session)?.configure(session.settings.graphics)?;
+        let (client, mut graphics) = (&session.client, session.settings.graphics);
+        graphics.render_scale *= self.governor.scale();
+        self.renderer(session)?.configure(graphics)?;
         if self.catalog.as_ref().is_none_or(|(round, _)| *round != client.round) {
             let content = self.reloaded.clone().unwrap_or_else(|| client.content.clone());
             self.show_progress(Loading::Scenery);

@@ -46,6 +46,16 @@ impl Surface {
         self.config.format.remove_srgb_suffix()
     }
 
+    /// Takes effect with the next frame. An adapter that cannot do without vsync keeps it.
+    pub fn pace(&mut self, vsync: bool, frames_in_flight: u32) {
+        let mode =
+            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let config = &mut self.config;
+        self.is_stale |=
+            (config.present_mode, config.desired_maximum_frame_latency) != (mode, frames_in_flight);
+        (config.present_mode, config.desired_maximum_frame_latency) = (mode, frames_in_flight);
+    }
+
     /// Draws and shows `frame`, unless the window has nowhere to put it just now.
     pub fn show(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
         let Some(texture) = self.acquire(&renderer.gpu, frame.size)? else {

@@ -67,6 +67,15 @@ const KEYS: &[Key] = &[
     ("graphics.occlusion", |all| Field::Choice(&mut all.graphics.occlusion)),
     ("graphics.render_scale", |all| Field::Number(&mut all.graphics.render_scale, 0.25..=2.0)),
     ("graphics.detail", |all| Field::Number(&mut all.graphics.detail, 0.25..=4.0)),
+    ("display.vsync", |all| Field::Switch(&mut all.display.vsync)),
+    ("display.frames_in_flight", |all| Field::Number(&mut all.display.frames_in_flight, 1.0..=3.0)),
+    ("display.frame_cap", |all| Field::Number(&mut all.display.frame_cap, 0.0..=1000.0)),
+    ("display.unfocused_frame_cap", |all| {
+        Field::Number(&mut all.display.unfocused_frame_cap, 0.0..=1000.0)
+    }),
+    ("display.dynamic_resolution_fps", |all| {
+        Field::Number(&mut all.display.dynamic_resolution_fps, 0.0..=1000.0)
+    }),
     ("camera.fov", |all| Field::Number(&mut all.camera.fov, 60.0..=110.0)),
     ("camera.sprint_boost", |all| Field::Number(&mut all.camera.sprint_boost, 0.0..=1.0)),
     ("input.sensitivity", |all| Field::Number(&mut all.input.sensitivity, 0.001..=10.0)),

@@ -14,9 +14,22 @@ use strum::{Display, EnumString, VariantNames};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub graphics: Graphics,
+    pub display: Window,
     pub camera: Camera,
     pub input: Input,
     pub audio: Audio,
+}
+
+/// How frames reach the screen. A tier leaves these alone. A rate of 0 is off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    pub vsync: bool,
+    /// A whole number. More is smoother, and adds lag.
+    pub frames_in_flight: f32,
+    pub frame_cap: f32,
+    pub unfocused_frame_cap: f32,
+    /// The frame rate that dynamic resolution holds.
+    pub dynamic_resolution_fps: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +70,13 @@ impl Settings {
     pub fn on_tier(tier: Tier) -> Self {
         Self {
             graphics: tier.graphics(),
+            display: Window {
+                vsync: true,
+                frames_in_flight: 2.0,
+                frame_cap: 0.0,
+                unfocused_frame_cap: 30.0,
+                dynamic_resolution_fps: 0.0,
+            },
             camera: Camera { fov: 90.0, sprint_boost: 1.0 },
             input: Input {
                 sensitivity: 0.1,

@@ -25,6 +25,8 @@ use crate::ui::{self, Device};
 
 /// A window that is not being drawn still runs the game this often.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
+/// Frames a second. Below this the game itself would slow down.
+const LOWEST_CAP: f32 = 5.0;
 
 pub struct Playing {
     pub(super) game: Game,
@@ -110,16 +112,28 @@ impl Playing {
             || self.window.is_minimized() == Some(true)
     }
 
-    pub fn deadline(&self) -> Instant {
-        self.last_frame + HIDDEN_FRAME
+    /// The least time from one frame to the next.
+    fn pause(&self) -> Duration {
+        let display = self.game.session.settings.display;
+        let unfocused = if self.pointer.has_focus() { 0.0 } else { display.unfocused_frame_cap };
+        let cap =
+            [display.frame_cap, unfocused].into_iter().filter(|cap| *cap > 0.0).reduce(f32::min);
+        let capped =
+            cap.map_or(Duration::ZERO, |fps| Duration::from_secs_f32(1.0 / fps.max(LOWEST_CAP)));
+        if self.is_hidden() { HIDDEN_FRAME } else { capped }
     }
 
-    /// Asks for the next frame. A hidden window may never be granted one, so it makes its own.
+    pub fn deadline(&self) -> Instant {
+        self.last_frame + if self.pause().is_zero() { HIDDEN_FRAME } else { self.pause() }
+    }
+
+    /// Asks for the next frame once it is due. A hidden window may never be granted one, so it makes its own.
     pub fn keep_going(&mut self) -> Result<Flow> {
-        if !self.is_hidden() {
+        if self.last_frame.elapsed() >= self.pause() {
+            if self.is_hidden() {
+                return self.frame();
+            }
             self.window.request_redraw();
-        } else if Instant::now() >= self.deadline() {
-            return self.frame();
         }
         Ok(Flow::Continue)
     }
@@ -180,7 +194,7 @@ impl Playing {
         frame.interval_ms = milliseconds(interval);
         frame.built_in_ms += milliseconds(simulating);
         self.window.pre_present_notify();
-        stage.present()
+        stage.present(&session.settings.display)
     }
 }
 
