@@ -8,17 +8,16 @@ override HAS_BLOOM: bool = false;
 // No pure black: the darkest that anything gets, as light.
 const FLOOR = vec3f(0.0012, 0.0015, 0.0022);
 
-fn encode(light: vec3f) -> vec3f {
-    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light < vec3f(0.0031308));
-}
-
 @fragment
 fn fragment(screen: Screen) -> @location(0) vec4f {
     var light = pixel_at(screen).rgb;
+    if DIAGNOSIS == OVERDRAW {
+        return vec4f(false_color(i32(round(light.r)) - 1), 1.0);
+    }
     if HAS_BLOOM {
         light += textureSampleLevel(second_picture, smooth_sampler, screen.uv, 0.0).rgb;
     }
-    let color = encode(saturate(filmic(light) + FLOOR));
+    let color = encode(saturate(filmic(light * view.brightness) + FLOOR));
     // Under one step of dither hides the bands in the sky.
     let dither = (fract(dot(floor(screen.pixel.xy), vec2f(0.75, 0.5))) - 0.375) / 255.0;
     return vec4f(color + dither, 1.0);

@@ -14,3 +14,8 @@ fn unfilmic(shown: vec3f) -> vec3f {
     let b = ABOVE.y - BELOW.y * shown;
     return (sqrt(b * b + 4.0 * a * BELOW.x * shown) - b) / (2.0 * a);
 }
+
+// From light to sRGB.
+fn encode(light: vec3f) -> vec3f {
+    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light < vec3f(0.0031308));
+}

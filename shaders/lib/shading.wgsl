@@ -76,7 +76,8 @@ struct Shaded {
 fn shade(vertex: Vertex, instance: Instance) -> Shaded {
     let position = place(vertex, instance);
     let normal = normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz / instance.scale));
-    let albedo = pow(vertex.color_and_exposure.rgb, vec3f(2.2)) * instance.half_tint_and_heat.rgb * 2.0;
+    let paint = select(pow(vertex.color_and_exposure.rgb, vec3f(2.2)), vec3f(0.5), DIAGNOSIS == LEVELS);
+    let albedo = paint * instance.half_tint_and_heat.rgb * 2.0;
     let warmth = instance.half_tint_and_heat.a;
     let ray = normalize(position);
 
@@ -99,5 +100,12 @@ fn shine(pixel: vec2f, place: vec4f, normal: vec3f, albedo: vec3f, lit: Lit, lig
         occlusion = textureSampleLevel(picture, smooth_sampler, pixel * view.texel, 0.0).r * view.reads_occlusion;
     }
     let sun = key_visibility(place.xyz, normal, place.w) * (1.0 - SUN_OCCLUSION * occlusion);
-    return lit.ambient * (1.0 - occlusion) + lit.sunlit * sun + albedo * lamplight(place.xyz, normal, pixel, lights);
+    let light = lit.ambient * (1.0 - occlusion) + lit.sunlit * sun + albedo * lamplight(place.xyz, normal, pixel, lights);
+    if DIAGNOSIS == CASCADES {
+        let cascade = cascade_at((view.light_from_eye * vec4f(place.xyz, 0.0)).xyz);
+        let index = select(cascade.layer, 4, f32(cascade.layer) == view.cascade_count);
+        let tint = mix(pow(false_color(index), vec3f(2.2)) * 2.0, vec3f(1.0), select(cascade.unmapped, 1.0, SHADOW_TAPS == 0u));
+        return tint * luminance(light);
+    }
+    return light;
 }

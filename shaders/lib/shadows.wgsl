@@ -23,12 +23,15 @@ fn fading(point: vec3f, cube: vec4f) -> f32 {
     return smoothstep(0.85, CASCADE_EDGE, largest(abs(point - cube.xyz)) / max(cube.w, 1e-6));
 }
 
-// The share of the key light that reaches a point. It is `baked` where no map covers it.
-fn key_visibility(position: vec3f, normal: vec3f, baked: f32) -> f32 {
-    if SHADOW_TAPS == 0u {
-        return baked;
-    }
-    let point = (view.light_from_eye * vec4f(position, 0.0)).xyz;
+struct Cascade {
+    cube: vec4f,
+    layer: i32,
+    // From 0 where the map is used to 1 where none reaches.
+    unmapped: f32,
+}
+
+// The finest that holds a point, which is along the light's axes.
+fn cascade_at(point: vec3f) -> Cascade {
     var cube = view.cascades[0];
     var layer = 0;
     for (var next = 1; next < 4; next++) {
@@ -45,7 +48,18 @@ fn key_visibility(position: vec3f, normal: vec3f, baked: f32) -> f32 {
         layer = i32(view.cascade_count);
         unmapped = off_focus;
     }
+    return Cascade(cube, layer, unmapped);
+}
 
+// The share of the key light that reaches a point. It is `baked` where no map covers it.
+fn key_visibility(position: vec3f, normal: vec3f, baked: f32) -> f32 {
+    if SHADOW_TAPS == 0u {
+        return baked;
+    }
+    let point = (view.light_from_eye * vec4f(position, 0.0)).xyz;
+    let cascade = cascade_at(point);
+    let cube = cascade.cube;
+    let layer = cascade.layer;
     let lift = (view.light_from_eye * vec4f(normal, 0.0)).xyz * (2.0 * cube.w * view.shadow_texel * NORMAL_OFFSET);
     let within = point + lift - cube.xyz;
     let uv = vec2f(0.5, -0.5) * within.xy / cube.w + 0.5;
@@ -58,5 +72,5 @@ fn key_visibility(position: vec3f, normal: vec3f, baked: f32) -> f32 {
         lit = shadow_tap(uv + step.xx, layer, depth) + shadow_tap(uv + step.xy, layer, depth);
         lit = (lit + shadow_tap(uv + step.yx, layer, depth) + shadow_tap(uv + step.yy, layer, depth)) * 0.25;
     }
-    return mix(lit, baked, unmapped);
+    return mix(lit, baked, cascade.unmapped);
 }

@@ -1,6 +1,7 @@
 // What every shader knows. `src/render/uniforms.rs` fills it in.
 //
 // Positions are relative to the eye, along the world's axes, so they stay precise far from the origin.
+#import diagnosis
 
 struct Light {
     position: vec3f,
@@ -63,6 +64,7 @@ struct View {
     shadow_texel: f32,
     // 1 if `picture` is this view's ambient occlusion.
     reads_occlusion: f32,
+    brightness: f32,
     // Each centre along the light's axes, and then the half size. The last is a scope's focus.
     cascades: array<vec4f, 5>,
     // The lights that reach each of the screen's columns, and then each of its rows.

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::session::Session;
+use super::state::MenuPlace;
 use super::{Launch, Loading};
 use crate::console::ScreenCommand;
 use crate::sim::Event;
@@ -23,9 +24,11 @@ impl Stage {
     pub fn execute(&mut self, command: &ScreenCommand, _: &Session) -> Result<Option<String>> {
         match command {
             ScreenCommand::Show(..) => Ok(None),
-            ScreenCommand::Screenshot(_) | ScreenCommand::Passes => {
-                bail!("this build cannot draw; build it with the default `client` feature")
-            }
+            _ => bail!("this build cannot draw; build it with the default `client` feature"),
         }
+    }
+
+    pub fn menu_place(&mut self, _: &Session) -> Option<MenuPlace> {
+        None
     }
 }

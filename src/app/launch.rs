@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use directories::ProjectDirs;
@@ -16,6 +17,7 @@ pub struct Launch {
     pub mode: Mode,
     pub seed: u64,
     pub size: [u32; 2],
+    /// It is among the overrides too, but unlike the setting it never falls back.
     pub adapter: Option<String>,
     /// Without one, no settings are read or kept.
     pub data_dir: Option<PathBuf>,
@@ -26,6 +28,8 @@ pub struct Launch {
     pub overrides: Vec<(String, String)>,
     /// A checkout whose `assets` and `shaders` replace the built-in ones.
     pub source: Option<PathBuf>,
+    /// Work in the background, which leaves the terminal alone.
+    pub is_quiet: bool,
 }
 
 impl Launch {
@@ -40,12 +44,27 @@ impl Launch {
         self.data_dir.as_deref().filter(|_| !self.safe_mode).map(SettingsFile::in_dir)
     }
 
-    /// `--set` beats `--tier`, which beats the file, which beats `default_tier`.
+    pub fn data_folder(&self) -> Option<Folder> {
+        self.data_dir.clone().map(Folder::Disk)
+    }
+
+    /// A name in the data folder's `dir`, after the present moment.
+    pub fn new_file(&self, dir: &str) -> PathBuf {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        self.data_dir.clone().unwrap_or_default().join(dir).join(now.as_millis().to_string())
+    }
+
     pub fn settings(&self, default_tier: Tier) -> Result<Settings> {
+        let (settings, warnings) = self.read_settings(default_tier)?;
+        warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(settings)
+    }
+
+    /// `--set` beats `--tier`, which beats the file, which beats `default_tier`. Also returns the file's warnings.
+    pub fn read_settings(&self, default_tier: Tier) -> Result<(Settings, Vec<String>)> {
         let mut settings = Settings::on_tier(if self.safe_mode { Tier::Low } else { default_tier });
-        for warning in self.settings_file().iter().flat_map(|file| file.load(&mut settings)) {
-            note(format_args!("warning: {warning}"));
-        }
+        let warnings =
+            self.settings_file().map(|file| file.load(&mut settings)).unwrap_or_default();
         if let Some(tier) = self.tier {
             settings.graphics = tier.graphics();
         }
@@ -54,7 +73,7 @@ impl Launch {
         for (key, value) in tiers.into_iter().chain(others) {
             settings.set(key, value)?;
         }
-        Ok(settings)
+        Ok((settings, warnings))
     }
 
     /// The checkout's folder called `name`, or else `built_in`.

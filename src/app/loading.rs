@@ -13,13 +13,13 @@ pub enum Loading {
 
 #[cfg(feature = "client")]
 impl Loading {
-    /// What to tell the player, and about what share of the work is done when it starts.
+    /// The key of what to tell the player, and about what share of the work is done when it starts.
     pub fn describe(self) -> (&'static str, f32) {
         match self {
-            Self::Land => ("Shaping the land", 0.05),
-            Self::Joining => ("Joining the world", 0.3),
-            Self::Scenery => ("Growing the grass", 0.55),
-            Self::Upload => ("Sending it to the GPU", 0.9),
+            Self::Land => ("loading.land", 0.05),
+            Self::Joining => ("loading.joining", 0.3),
+            Self::Scenery => ("loading.scenery", 0.55),
+            Self::Upload => ("loading.upload", 0.9),
         }
     }
 }

@@ -2,17 +2,20 @@
 
 #[cfg(not(feature = "client"))]
 mod blind;
-mod game;
 #[cfg(feature = "client")]
-mod governor;
+pub mod costs;
+mod game;
 mod launch;
 mod loading;
+mod meter;
 mod output;
 #[cfg(feature = "client")]
 mod picture;
 mod places;
 #[cfg(feature = "client")]
 pub mod profiling;
+#[cfg(feature = "client")]
+mod progress;
 mod runner;
 mod script;
 mod session;
@@ -29,6 +32,8 @@ use blind::Stage;
 pub use launch::Launch;
 use loading::Loading;
 pub use output::{note, print};
+#[cfg(feature = "client")]
+pub use progress::Progress;
 pub use runner::run;
 pub use script::Script;
 #[cfg(feature = "client")]

@@ -1,4 +1,4 @@
-//! Times frames off screen. Each waits for the GPU, so that frames do not overlap.
+//! Times frames. Off screen each waits for the GPU, so that frames do not overlap.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -8,12 +8,13 @@ use image::RgbImage;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game::{Flow, Game};
+use super::window::Viewer;
 use super::{Launch, Script, note, picture, runner};
 use crate::base::{TICKS_PER_SECOND, text};
 use crate::content;
 use crate::content::import::Imported;
-use crate::profile::{Adapter, FrameSample, Host, Run, Summary, milliseconds};
-use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer};
+use crate::profile::{Adapter, FrameSample, Host, Run, Span, Summary, milliseconds};
+use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer, Size};
 use crate::scene::Showcase;
 use crate::settings::Tier;
 
@@ -39,6 +40,7 @@ pub struct Plan {
     pub repeats: usize,
     /// The folder for the exports and a picture of each run.
     pub out: Option<PathBuf>,
+    pub in_window: bool,
 }
 
 /// A subject that has been read.
@@ -56,6 +58,7 @@ pub(super) trait Timed {
     fn renderer(&mut self) -> Result<&Renderer>;
     /// Vertical, in degrees, before any zoom.
     fn fov(&self) -> f32;
+    fn size(&self) -> Size;
 }
 
 pub fn scenarios() -> Vec<String> {
@@ -91,13 +94,18 @@ pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
     let subjects =
         plan.subjects.iter().map(|subject| subject.read(launch)).collect::<Result<Vec<_>>>()?;
     let (mut adapter, mut runs) = (None, Vec::new());
+    let mut viewer = plan.in_window.then(|| Viewer::open(launch.size)).transpose()?;
     // Repeats are outermost, so that a slow spell of the machine falls on every run alike.
     for (name, source) in (0..plan.repeats).flat_map(|_| &subjects) {
         for &tier in &plan.tiers {
             let launch = Launch { tier, ..launch.clone() };
             let (run, used) = match source {
                 Source::Script(script) => {
-                    time(&mut played(&launch, name, script)?, name, &launch, plan)?
+                    let mut game = played(&launch, name, script)?;
+                    match &mut viewer {
+                        Some(viewer) => time(&mut viewer.show(game)?, name, &launch, plan)?,
+                        None => time(&mut game, name, &launch, plan)?,
+                    }
                 }
                 Source::Scene(file) => {
                     time(&mut Turntable::new(&launch, file)?, name, &launch, plan)?
@@ -119,14 +127,17 @@ fn time(
     launch: &Launch,
     plan: &Plan,
 ) -> Result<(Run, Adapter)> {
-    let graphics = *timed.renderer()?.graphics();
-    let tier = graphics.tier.to_string();
+    let tier = timed.renderer()?.graphics().tier;
     note(format_args!("timing {} frames of {name} on {tier}", plan.frames));
     (0..WARM_UP_FRAMES).try_for_each(|_| timed.frame(0.0).map(drop))?;
     let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
     let picture = plan.out.as_ref().map(|_| format!("{stem}-{tier}.png"));
     if let Some((folder, file)) = plan.out.as_ref().zip(picture.as_ref()) {
         picture::save(&timed.picture()?, &folder.join(file))?;
+        // In a window, the frames still in flight have waited for that.
+        (0..WARM_UP_FRAMES)
+            .filter(|_| plan.in_window)
+            .try_for_each(|_| timed.frame(0.0).map(drop))?;
     }
 
     // It shows only on a terminal.
@@ -135,12 +146,24 @@ fn time(
     let samples =
         bar.wrap_iter(0..plan.frames).map(|frame| timed.frame(frame as f32 / plan.frames as f32));
     let samples = samples.collect::<Result<Vec<_>>>()?;
-    let settings = graphics.values().map(|(key, value)| (key.to_owned(), value.to_string()));
-    let others = [("camera.fov", timed.fov().to_string()), ("seed", launch.seed.to_string())];
-    let settings = settings.chain(others.map(|(key, value)| (key.to_owned(), value))).collect();
+    let (size, view) = (timed.size(), (timed.fov(), launch.seed));
     let renderer = timed.renderer()?;
-    let run = Run::of(name, &tier, launch.size, renderer.gpu_bytes(), samples);
-    Ok((Run { settings, picture, ..run }, renderer.gpu.describe()))
+    Ok((Run { picture, ..run_of(name, size, renderer, view, samples) }, renderer.gpu.describe()))
+}
+
+/// With the settings that change what a frame costs.
+pub(super) fn run_of(
+    name: &str,
+    size: Size,
+    renderer: &Renderer,
+    (fov, seed): (f32, u64),
+    samples: Vec<FrameSample>,
+) -> Run {
+    let graphics = renderer.graphics();
+    let settings = graphics.values().map(|(key, value)| (key, value.to_string()));
+    let settings = settings.chain([("camera.fov", fov.to_string()), ("seed", seed.to_string())]);
+    let settings = settings.map(|(key, value)| (key.to_owned(), value)).collect();
+    Run { settings, ..Run::of(name, &graphics.tier.to_string(), size, renderer.memory(), samples) }
 }
 
 fn played(launch: &Launch, name: &str, script: &str) -> Result<Game> {
@@ -153,19 +176,24 @@ fn played(launch: &Launch, name: &str, script: &str) -> Result<Game> {
     Ok(game)
 }
 
-impl Timed for Game {
-    /// A flight is stretched over the run, so that it shows the same places at any length.
-    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
-        let (started, flight) = (Instant::now(), self.session.flight.take());
-        let _: Flow = Game::frame(self, 1.0 / FPS, |_| Ok(Flow::Continue))?;
+impl Game {
+    /// Runs one tick. A flight is stretched over the run, so that it shows the same places at any length.
+    pub(super) fn step(&mut self, progress: f32) -> Result<()> {
+        let flight = self.session.flight.take();
+        let _: Flow = self.frame(1.0 / FPS, |_| Ok(Flow::Continue))?;
         self.session.flight = flight.map(|flight| flight.at(progress));
-        let simulated_ms = milliseconds(started.elapsed());
-        let sample = self.stage.draw_off_screen(&self.session, self.blend())?;
-        Ok(FrameSample {
-            frame_ms: milliseconds(started.elapsed()),
-            cpu_ms: simulated_ms + sample.cpu_ms,
-            ..sample
-        })
+        Ok(())
+    }
+}
+
+impl Timed for Game {
+    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
+        let started = Instant::now();
+        self.step(progress)?;
+        let game_ms = milliseconds(started.elapsed());
+        let mut sample = self.stage.draw_off_screen(&self.session, self.blend())?;
+        sample.spans.add(Span::Game, game_ms);
+        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }
 
     fn picture(&mut self) -> Result<RgbImage> {
@@ -178,6 +206,10 @@ impl Timed for Game {
 
     fn fov(&self) -> f32 {
         self.session.settings.camera.fov
+    }
+
+    fn size(&self) -> Size {
+        self.stage.size
     }
 }
 
@@ -223,5 +255,9 @@ impl Timed for Turntable {
         (2.0 * self.showcase.frame(self.canvas.size(), 0.0).view.half_tangent.atan())
             .to_degrees()
             .round()
+    }
+
+    fn size(&self) -> Size {
+        self.canvas.size()
     }
 }

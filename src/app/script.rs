@@ -1,5 +1,6 @@
 //! Runs console lines against the game, from a file, standard input or the in-game console.
 
+use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -166,6 +167,10 @@ impl Script {
                 return Ok(Some(Output::Changed(key)));
             }
             Command::Get { key } => return Ok(Some(Output::Text(get(&key, session)?))),
+            Command::Settings => {
+                let all: BTreeMap<_, _> = session.settings.clone().values().collect();
+                return Ok(Some(Output::Text(serde_json::to_string(&all)?)));
+            }
             Command::Fly { seconds } => session.fly(seconds)?,
             Command::Places => {
                 return Ok(Some(Output::Text(places::json(&session.client.space.layout)?)));
@@ -174,7 +179,8 @@ impl Script {
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
             Command::State => {
                 game.animate(1.0);
-                return Ok(Some(Output::Text(state::json(&game.session)?)));
+                let menu = game.stage.menu_place(&game.session);
+                return Ok(Some(Output::Text(state::json(&game.session, menu)?)));
             }
             Command::Screen(command) => {
                 game.animate(1.0);

@@ -2,17 +2,20 @@
 //! player's hands and eyes.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::Vec2;
 
 use super::Loading;
+use super::meter::Meter;
 use crate::base::{PlayerId, TICKS_PER_SECOND, Turn};
 use crate::camera::{FirstPerson, Flight, Optics, Perspective, look_scale};
 use crate::client::Client;
 use crate::content::Content;
 use crate::input::Controls;
 use crate::net::loopback;
+use crate::profile::milliseconds;
 use crate::server::{Role, Server};
 use crate::settings::Settings;
 use crate::sim::{Event, Mode};
@@ -27,6 +30,7 @@ pub struct Session {
     pub camera: FirstPerson,
     /// Takes the camera away from the player while it lasts.
     pub flight: Option<Flight>,
+    pub meter: Meter,
 }
 
 impl Session {
@@ -52,18 +56,23 @@ impl Session {
             settings,
             camera: FirstPerson::default(),
             flight: None,
+            meter: Meter::default(),
         })
     }
 
     /// Runs one fixed step, and returns what happened in it. `progress` hears of it if a map loads.
     pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<Vec<Event>> {
+        let started = Instant::now();
         self.client.act(self.controls.command(self.client.pawn()))?;
+        let acted = Instant::now();
         self.server.tick();
+        let server_ms = milliseconds(acted.elapsed());
         let restarts = self.server.round() != self.client.round;
         if restarts {
             progress(Loading::Joining);
         }
         self.client.receive()?;
+        self.meter.count(server_ms, milliseconds(started.elapsed()) - server_ms, &self.client);
         if restarts {
             self.controls.hand = self.client.pawn().look();
         }

@@ -23,6 +23,14 @@ struct State<'a> {
     inventory: Vec<Carried<'a>>,
     world: World,
     net: Net,
+    menu: Option<MenuPlace>,
+}
+
+#[derive(Serialize)]
+pub struct MenuPlace {
+    pub page: &'static str,
+    /// The row, by its setting's key or its key in the language file.
+    pub focus: String,
 }
 
 #[derive(Serialize)]
@@ -104,7 +112,7 @@ fn as_map<S: Serializer>(slots: &[(Slot, Option<Worn>)], serializer: S) -> Resul
     serializer.collect_map(slots.iter().map(|(slot, worn)| (slot, worn)))
 }
 
-pub fn json(session: &Session) -> serde_json::Result<String> {
+pub fn json(session: &Session, menu: Option<MenuPlace>) -> serde_json::Result<String> {
     let (client, optics) = (&session.client, session.perspective(1.0).optics);
     let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
     let worn = |slot: Slot| {
@@ -135,6 +143,7 @@ pub fn json(session: &Session) -> serde_json::Result<String> {
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
         },
         net: Net { corrections: client.corrections() },
+        menu,
     })
 }
 

@@ -8,6 +8,7 @@ use crate::content::Content;
 use crate::input::{Action, Controls, Source};
 use crate::net::{Request, loopback};
 use crate::server::{Role, Server};
+use crate::settings::Key;
 use crate::sim::testing::{holding, tapping, walking};
 use crate::sim::{Button, Command, Event, Mode, Refusal};
 
@@ -137,15 +138,17 @@ fn a_client_that_leaves_is_forgotten_and_the_rest_play_on() {
 #[test]
 fn a_press_shorter_than_a_tick_counts_once_and_two_keys_share_an_action() {
     let (mut controls, pawn) = (Controls::default(), crate::sim::testing::Bench::empty().pawn);
-    controls.press(Source::Desk(0), Action::Jump);
-    controls.release(Source::Desk(0), Action::Jump);
+    controls.press(Source::Key(Key::Space), Action::Jump);
+    controls.release(Source::Key(Key::Space), Action::Jump);
     assert_eq!(
         [controls.command(&pawn), controls.command(&pawn)],
         [tapping(Button::Jump), Command::IDLE]
     );
 
-    [1, 2].into_iter().for_each(|key| controls.press(Source::Desk(key), Action::Crouch));
+    [Key::KeyC, Key::PadB]
+        .into_iter()
+        .for_each(|key| controls.press(Source::Key(key), Action::Crouch));
     controls.command(&pawn);
-    controls.release(Source::Desk(1), Action::Crouch);
+    controls.release(Source::Key(Key::KeyC), Action::Crouch);
     assert_eq!(controls.command(&pawn), holding(&[Button::Crouch]));
 }

@@ -1,11 +1,13 @@
 //! Finding the best-looking settings that hold a frame rate in the hard cases.
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::game::Game;
 use super::profiling::{self, Timed, WARM_UP_FRAMES};
-use super::{Launch, note};
+use super::{Launch, Progress, note};
 use crate::profile::Spread;
 use crate::settings::{Graphics, ladder};
 
@@ -28,14 +30,29 @@ pub struct Tuned {
     pub holds: bool,
 }
 
-pub fn tune(launch: &Launch, budget_ms: f32) -> Result<Tuned> {
-    let games = CASES.iter().map(|case| profiling::scenario(launch, case));
-    let mut games = games.collect::<Result<Vec<Game>>>()?;
-    climb(&ladder(), budget_ms, |graphics| {
+/// With a `limit`, it stops climbing in time to check its choice within that.
+pub fn tune(
+    launch: &Launch,
+    budget_ms: f32,
+    limit: Option<Duration>,
+    progress: &Progress,
+) -> Result<Tuned> {
+    let (started, rungs) = (Instant::now(), ladder());
+    let longest_trial = Duration::from_secs_f32(
+        budget_ms * (CASES.len() * (WARM_UP_FRAMES + FRAMES)) as f32 / 1000.0,
+    );
+    let has_time = || limit.is_none_or(|limit| started.elapsed() + 2 * longest_trial < limit);
+    let games =
+        CASES.iter().map(|case| progress.check().and_then(|()| profiling::scenario(launch, case)));
+    let (mut games, mut trials) = (games.collect::<Result<Vec<Game>>>()?, 0.0);
+    climb(&rungs, budget_ms, has_time, |graphics| {
+        trials += 1.0;
+        let by_clock = limit.map_or(0.0, |limit| started.elapsed().div_duration_f32(limit));
+        progress.reach(by_clock.max(trials / (rungs.len() + 2) as f32));
         let mut worst = Trial { case: CASES[0], p95_ms: 0.0 };
         for (case, game) in CASES.into_iter().zip(&mut games) {
             game.session.settings.graphics = graphics;
-            let p95_ms = p95(game, budget_ms)?;
+            let p95_ms = p95(game, budget_ms, progress)?;
             worst = if p95_ms > worst.p95_ms { Trial { case, p95_ms } } else { worst };
             if p95_ms > budget_ms {
                 break;
@@ -55,12 +72,13 @@ pub fn describe(graphics: Graphics) -> String {
 }
 
 /// Stops early once the budget is lost, so that a slow machine is not kept waiting.
-fn p95(game: &mut Game, budget_ms: f32) -> Result<f32> {
+fn p95(game: &mut Game, budget_ms: f32, progress: &Progress) -> Result<f32> {
     (0..WARM_UP_FRAMES).try_for_each(|_| Timed::frame(game, 0.0).map(drop))?;
     let mut frames: Vec<f32> = Vec::new();
     while frames.len() < FRAMES
         && frames.iter().filter(|ms| **ms > budget_ms).count() <= SLOW_FRAMES_ALLOWED
     {
+        progress.check()?;
         frames.push(Timed::frame(game, 0.0)?.frame_ms);
     }
     Ok(Spread::of(frames).map_or(f32::INFINITY, |spread| spread.p95))
@@ -70,10 +88,11 @@ fn p95(game: &mut Game, budget_ms: f32) -> Result<f32> {
 fn climb(
     rungs: &[Graphics],
     budget_ms: f32,
+    has_time: impl Fn() -> bool,
     mut measure: impl FnMut(Graphics) -> Result<Trial>,
 ) -> Result<Tuned> {
     let mut held = 0;
-    while held < rungs.len() && measure(rungs[held])?.p95_ms <= budget_ms {
+    while held < rungs.len() && has_time() && measure(rungs[held])?.p95_ms <= budget_ms {
         held += 1;
     }
     let mut rung = held.saturating_sub(1);
@@ -95,7 +114,8 @@ mod tests {
     fn chosen(times: &[f32]) -> (usize, bool) {
         let (rungs, mut times) = (&ladder()[..4], times.iter());
         let tuned =
-            climb(rungs, 10.0, |_| Ok(Trial { case: "", p95_ms: *times.next().unwrap() })).unwrap();
+            climb(rungs, 10.0, || true, |_| Ok(Trial { case: "", p95_ms: *times.next().unwrap() }))
+                .unwrap();
         assert_eq!(times.len(), 0);
         (rungs.iter().position(|rung| *rung == tuned.graphics).unwrap(), tuned.holds)
     }
@@ -106,5 +126,16 @@ mod tests {
         assert_eq!(chosen(&[2.0, 9.0, 11.0, 10.5, 2.0]), (0, true));
         assert_eq!(chosen(&[1.0, 2.0, 3.0, 4.0, 4.0]), (3, true));
         assert_eq!(chosen(&[30.0, 30.0]), (0, false));
+    }
+
+    #[test]
+    fn out_of_time_it_checks_the_best_that_has_held_so_far() {
+        let (rungs, trials) = (ladder(), std::cell::Cell::new(0));
+        let measure = |_| {
+            trials.set(trials.get() + 1);
+            Ok(Trial { case: "", p95_ms: 1.0 })
+        };
+        let tuned = climb(&rungs, 10.0, || trials.get() < 3, measure).unwrap();
+        assert_eq!((tuned.graphics, trials.get()), (rungs[2], 4));
     }
 }

@@ -77,6 +77,11 @@ impl Speaker {
         }
     }
 
+    /// A sound of the interface, which is nowhere in the world.
+    pub fn chime(&mut self, sound: &str, content: &Content, ears: &Viewpoint, volume: f32) {
+        self.play(&Cue { sound, position: None, pitch: 1.0 }, content, ears, volume);
+    }
+
     fn play(&mut self, cue: &Cue, content: &Content, ears: &Viewpoint, volume: f32) {
         let (Some(sound), Some(samples)) =
             (content.sounds.get(cue.sound), self.samples.get(cue.sound))

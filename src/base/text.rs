@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use strum::VariantNames;
+use toml_edit::Item;
 
 /// More choices than this are no help in an error message.
 const MOST_CHOICES_LISTED: usize = 24;
@@ -32,6 +33,17 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 /// The line, counted from 1, that holds the byte at `offset`.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Each value of a TOML document with its dotted key, in the order written.
+pub fn toml_leaves(item: &Item) -> Vec<(String, &Item)> {
+    let Some(table) = item.as_table_like() else { return vec![(String::new(), item)] };
+    let leaves = table.iter().flat_map(|(name, child)| {
+        toml_leaves(child).into_iter().map(move |(rest, leaf)| {
+            (if rest.is_empty() { name.to_owned() } else { format!("{name}.{rest}") }, leaf)
+        })
+    });
+    leaves.collect()
 }
 
 /// The error for a `word` that is no known `noun`, with the near miss or else the choices.

@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn sprinting_widens_the_view_by_ten_degrees_easing_at_eight() {
-        let settings = settings::Camera { fov: 90.0, sprint_boost: 1.0 };
+        let settings = settings::Settings::default().camera;
         let mut rig = FirstPerson::default();
         rig.update(0.0, Stance::Stand, &settings);
         (0..18).for_each(|_| rig.update(1.0 / 144.0, Stance::Sprint, &settings));

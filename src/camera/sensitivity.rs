@@ -13,7 +13,9 @@ pub fn look_scale(settings: &Settings, zoom: f32) -> Vec2 {
             (edge / zoom).atan() / edge.atan()
         }
     };
-    Vec2::new(scale, if input.invert_look { -scale } else { scale })
+    [input.invert_turn, input.invert_look]
+        .map(|inverts| if inverts { -scale } else { scale })
+        .into()
 }
 
 #[cfg(test)]

@@ -58,7 +58,8 @@ impl WeaponRig {
         self.shove = SHOVE;
     }
 
-    pub fn update(&mut self, seconds: f32, pawn: &Pawn, gun: &Gun, look: Look) {
+    /// `bob` is the player's setting.
+    pub fn update(&mut self, seconds: f32, pawn: &Pawn, gun: &Gun, look: Look, bob: f32) {
         self.kick_target = ease(self.kick_target, Turn::ZERO, gun.kick.return_speed, seconds);
         self.kick = ease(self.kick, self.kick_target, gun.kick.snappiness, seconds);
         self.shove = ease(self.shove, 0.0, SHOVE_EASING, seconds);
@@ -71,7 +72,7 @@ impl WeaponRig {
         let speed = if motion.on_ground() { motion.velocity.length() } else { 0.0 };
         self.bob_phase = (self.bob_phase + speed * seconds / BOB_METRES * TAU) % TAU;
         self.bob_strength =
-            ease(self.bob_strength, speed / Stance::Stand.speed(), CARRY_EASING, seconds);
+            ease(self.bob_strength, bob * speed / Stance::Stand.speed(), CARRY_EASING, seconds);
         self.sprinting =
             ease(self.sprinting, f32::from(motion.stance == Stance::Sprint), CARRY_EASING, seconds);
         self.holstered = ease(self.holstered, 0.0, CARRY_EASING, seconds);

@@ -20,7 +20,7 @@ use options::{Common, parse_tier};
 use crate::app::{self, Launch, Script};
 use crate::settings::Tier;
 
-/// A survival shooter about optics. With no command, it plays the firing range.
+/// A survival shooter about optics. With no command, it opens the main menu.
 #[derive(Parser)]
 #[command(name = "nightglass", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -91,7 +91,7 @@ fn execute(cli: Cli) -> Result<()> {
         #[cfg(feature = "client")]
         Some(Command::Tune(tune)) => tune.execute(),
         #[cfg(feature = "client")]
-        None => cli.play.execute(),
+        None => cli.play.execute_bare(),
         #[cfg(not(feature = "client"))]
         None => anyhow::bail!("this build has no window; `nightglass --help` lists what it can do"),
     }

@@ -7,21 +7,19 @@ use clap::Args;
 
 use crate::app::Launch;
 use crate::base::text;
-use crate::settings::{Settings, Tier};
+use crate::settings::{Resolution, Settings, Tier};
 use crate::sim::Mode;
 
-/// The largest texture that every adapter offers.
-const LONGEST_SIDE: u32 = 8192;
-const SHORTEST_SIDE: u32 = 16;
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Args)]
 pub struct Common {
     /// The folder that holds settings.toml and screenshots
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
-    size: [u32; 2],
+    /// The picture's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Resolution>,
     /// Change a setting for this run only; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     overrides: Vec<(String, String)>,
@@ -43,16 +41,22 @@ impl From<Common> for Launch {
     fn from(
         Common { data_dir, size, overrides, seed, adapter, safe_mode, source }: Common,
     ) -> Self {
+        let flags = [
+            ("display.resolution", size.map(|it| it.to_string())),
+            ("display.adapter", adapter.clone()),
+        ];
+        let flags = flags.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         Self {
             mode: Mode::Range,
             seed,
-            size,
+            size: size.and_then(|size| size.0).unwrap_or(DEFAULT_SIZE),
             adapter,
             data_dir,
             tier: None,
             safe_mode,
-            overrides,
+            overrides: flags.chain(overrides).collect(),
             source,
+            is_quiet: false,
         }
     }
 }
@@ -65,17 +69,10 @@ pub fn parse_fps(word: &str) -> Result<f64> {
     text::number("fps", word, 1.0..=10_000.0)
 }
 
-fn parse_size(word: &str) -> Result<[u32; 2]> {
-    let (width, height) =
-        word.split_once(['x', 'X', '×']).context("write it as WxH, such as 1280x720")?;
-    let side = |noun: &str, word: &str| text::number(noun, word, SHORTEST_SIDE..=LONGEST_SIDE);
-    Ok([side("the width", width)?, side("the height", height)?])
-}
-
 fn parse_setting(word: &str) -> Result<(String, String)> {
     let (key, value) =
         word.split_once('=').context("write it as KEY=VALUE, such as camera.fov=100")?;
     let (key, value) = (key.trim().to_lowercase(), value.trim().to_owned());
-    Settings::on_tier(Tier::High).set(&key, &value)?;
+    Settings::default().set(&key, &value)?;
     Ok((key, value))
 }

@@ -11,9 +11,9 @@ use crate::sim::Mode;
 
 #[derive(Args)]
 pub struct Play {
-    /// What to play: range, or survival on the island
-    #[arg(long, default_value = "range", value_parser = |word: &str| text::choice::<Mode>("mode", word))]
-    mode: Mode,
+    /// What to play: range, or survival on the island [default: range]
+    #[arg(long, value_parser = |word: &str| text::choice::<Mode>("mode", word))]
+    mode: Option<Mode>,
     /// Console commands to run while playing, or - for standard input
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -26,8 +26,19 @@ pub struct Play {
 
 impl Play {
     pub fn execute(self) -> Result<()> {
-        let launch =
-            Launch { mode: self.mode, tier: self.tier, ..self.common.into() }.with_data_dir();
-        window::play(launch, self.script.as_deref().map(Script::open).transpose()?)
+        self.start(false)
+    }
+
+    /// With no command, it opens the main menu unless it is told what to play.
+    pub fn execute_bare(self) -> Result<()> {
+        let at_title = self.mode.is_none();
+        self.start(at_title)
+    }
+
+    fn start(self, at_title: bool) -> Result<()> {
+        let mode = self.mode.unwrap_or(if at_title { Mode::Survival } else { Mode::Range });
+        let launch = Launch { mode, tier: self.tier, ..self.common.into() }.with_data_dir();
+        let script = self.script.as_deref().map(Script::open).transpose()?;
+        window::play(launch, window::Start { at_title, script })
     }
 }

@@ -6,8 +6,8 @@ use strum::VariantArray;
 
 use super::compare::ProfileTool;
 use super::options::{Common, parse_tier};
-use crate::app::print;
 use crate::app::profiling::{self, Plan, Subject};
+use crate::app::{Launch, costs, print};
 use crate::base::text;
 use crate::settings::Tier;
 
@@ -37,6 +37,12 @@ pub struct Profile {
     /// Also write summary.json, frames.csv, trace.json, report.html and pictures into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Draw in a real window, where frames overlap as in play. Vsync is off unless it is --set
+    #[arg(long, conflicts_with = "scene")]
+    window: bool,
+    /// Instead, measure how much the GPU's queries lengthen a frame of the scenario
+    #[arg(long, conflicts_with_all = ["script", "scene", "window", "out", "repeat"])]
+    timing_cost: bool,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -72,17 +78,48 @@ impl Profile {
         if let Some(tool) = self.tool {
             return tool.execute();
         }
+        let mut launch = Launch::from(self.common);
+        let tiers: Vec<_> =
+            self.tier.map_or(vec![None], |tiers| tiers.0.into_iter().map(Some).collect());
+        if self.timing_cost {
+            return timing_cost(&launch, &self.scenario.0, &tiers, self.frames as usize, self.json);
+        }
+        launch.overrides.insert(0, ("display.vsync".to_owned(), "off".to_owned()));
         let plan = Plan {
             subjects: match self.script.map(Subject::Script).or(self.scene.map(Subject::Scene)) {
                 Some(subject) => vec![subject],
                 None => self.scenario.0.into_iter().map(Subject::Scenario).collect(),
             },
-            tiers: self.tier.map_or(vec![None], |tiers| tiers.0.into_iter().map(Some).collect()),
+            tiers,
+            in_window: self.window,
             frames: self.frames as usize,
             repeats: self.repeat as usize,
             out: self.out,
         };
-        let summary = profiling::profile(&self.common.into(), &plan)?;
+        let summary = profiling::profile(&launch, &plan)?;
         if self.json { print(serde_json::to_string(&summary)?) } else { print(summary) }
     }
+}
+
+/// A line for each scenario and tier.
+fn timing_cost(
+    launch: &Launch,
+    scenarios: &[String],
+    tiers: &[Option<Tier>],
+    rounds: usize,
+    json: bool,
+) -> Result<()> {
+    for (name, &tier) in
+        scenarios.iter().flat_map(|name| tiers.iter().map(move |tier| (name, tier)))
+    {
+        let cost = costs::of_timing(&Launch { tier, ..launch.clone() }, name, rounds)?;
+        match json {
+            true => print(serde_json::to_string(&cost)?),
+            false => print(format_args!(
+                "{name}: timestamps add {:+.2}% to a frame, and with shader counts {:+.2}%",
+                cost.timestamps, cost.timestamps_and_counts
+            )),
+        }?;
+    }
+    Ok(())
 }

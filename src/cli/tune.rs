@@ -4,14 +4,18 @@ use serde_json::json;
 
 use super::options::{Common, parse_fps};
 use crate::app::tuning::{self, Tuned};
-use crate::app::{Launch, note, print};
-use crate::settings::{Graphics, Settings, TIER_KEY, Tier};
+use crate::app::{Launch, Progress, costs, note, print};
+use crate::content::Language;
+use crate::settings::{Graphics, Settings, Tier};
 
 #[derive(Args)]
 pub struct Tune {
     /// The frame rate that 95% of frames must reach
-    #[arg(long, value_name = "N", value_parser = parse_fps)]
-    target_fps: f64,
+    #[arg(long, value_name = "N", value_parser = parse_fps, required_unless_present = "costs")]
+    target_fps: Option<f64>,
+    /// Instead, measure what each value of each graphics option costs
+    #[arg(long, conflicts_with_all = ["target_fps", "write"])]
+    costs: bool,
     /// Save the result in settings.toml, if it holds the target
     #[arg(long)]
     write: bool,
@@ -24,8 +28,15 @@ pub struct Tune {
 
 impl Tune {
     pub fn execute(self) -> Result<()> {
-        let (launch, target) = (Launch::from(self.common).with_data_dir(), self.target_fps);
-        let tuned = tuning::tune(&launch, (1000.0 / target) as f32)?;
+        let launch = Launch::from(self.common).with_data_dir();
+        let settings = launch.read_settings(Tier::High)?.0;
+        let size = settings.display.output.resolution.0.unwrap_or(launch.size);
+        let (launch, progress) = (Launch { size, ..launch }, Progress::default());
+        let Some(target) = self.target_fps else {
+            let costs = costs::measure(&launch, settings.graphics, &progress)?;
+            return if self.json { print(serde_json::to_string(&costs)?) } else { print(costs) };
+        };
+        let tuned = tuning::tune(&launch, (1000.0 / target) as f32, None, &progress)?;
         if self.json {
             print(as_json(&tuned, target))
         } else {
@@ -40,9 +51,10 @@ impl Tune {
 }
 
 fn given_up(graphics: Graphics) -> Vec<String> {
-    let differences =
-        graphics.differences(Tier::Ultra.graphics()).filter(|(key, ..)| *key != TIER_KEY);
-    differences.map(|(key, chosen, best)| format!("{key}: {chosen} instead of {best}")).collect()
+    graphics
+        .given_up()
+        .map(|(key, chosen, best)| format!("{key}: {chosen} instead of {best}"))
+        .collect()
 }
 
 fn as_json(Tuned { graphics, trial, holds }: &Tuned, target_fps: f64) -> serde_json::Value {
@@ -67,8 +79,8 @@ fn save(launch: &Launch, graphics: Graphics) -> Result<()> {
     let file =
         launch.settings_file().context("there is no data folder; name one with --data-dir")?;
     let settings = Settings { graphics, ..Settings::on_tier(graphics.tier) };
-    let changed = graphics.differences(graphics.tier.graphics()).map(|(key, ..)| key);
-    [TIER_KEY].into_iter().chain(changed).try_for_each(|key| file.save(&settings, key))?;
+    let language = Language::default();
+    graphics.keys_to_save().try_for_each(|key| file.save(&settings, key, language.about(key)))?;
     note("saved in settings.toml");
     Ok(())
 }

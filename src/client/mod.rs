@@ -187,6 +187,11 @@ impl Client {
         self.prediction.stride(blend)
     }
 
+    /// The bytes sent and received so far.
+    pub fn traffic(&self) -> [u64; 2] {
+        [self.link.sent_bytes, self.link.received_bytes]
+    }
+
     /// How often the server disagreed with a prediction.
     pub fn corrections(&self) -> u32 {
         self.prediction.corrections

@@ -35,6 +35,7 @@ pub enum Command {
     Fly {
         seconds: f32,
     },
+    Settings,
     State,
     Places,
     Help,
@@ -75,6 +76,11 @@ pub enum ScreenCommand {
     Show(Panel, bool),
     Screenshot(String),
     Passes,
+    /// Opens the page with this name, or with `off` closes the menu.
+    Menu(String),
+    Freeze(bool),
+    View(String),
+    Capture(bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

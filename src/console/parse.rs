@@ -59,7 +59,7 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "set" if word(0).starts_with(RULE_PREFIX) => {
             World(WorldCommand::SetRule { key: word(0), value: word(1) })
         }
-        "set" => Command::Set { key: word(0), value: word(1) },
+        "set" => Command::Set { key: word(0), value: arguments[1].to_owned() },
         "get" => Command::Get { key: word(0) },
         "give" => {
             let count = text::number("COUNT", arguments.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
@@ -94,6 +94,11 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "profiler" => Screen(show(Panel::Profiler)?),
         "screenshot" => Screen(ScreenCommand::Screenshot(arguments[0].to_owned())),
         "passes" => Screen(ScreenCommand::Passes),
+        "menu" => Screen(ScreenCommand::Menu(word(0))),
+        "freeze" => Screen(ScreenCommand::Freeze(text::switch(name, arguments[0])?)),
+        "view" => Screen(ScreenCommand::View(word(0))),
+        "capture" => Screen(ScreenCommand::Capture(text::switch(name, arguments[0])?)),
+        "settings" => Command::Settings,
         "fly" => Command::Fly {
             seconds: text::number("SECONDS", arguments[0], 0.0..=LONGEST_WAIT_SECONDS)?,
         },

@@ -16,6 +16,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("time", "HH:MM", "sets the time of day"),
     syntax("set", "KEY VALUE", "changes a setting or a rule"),
     syntax("get", "KEY", "prints a setting or a rule"),
+    syntax("settings", "", "prints every setting as JSON"),
     syntax("give", "ITEM [COUNT]", "adds to the inventory"),
     syntax("equip", "ITEM", "takes a gun from the inventory in hand"),
     syntax("unequip", "", "puts the held gun away"),
@@ -36,6 +37,14 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("hud", "on|off", "shows the HUD, the crosshair and reticles"),
     syntax("guide", "on|off", "shows the guide to the keys"),
     syntax("profiler", "on|off", "shows the frame-time graph and each pass's cost"),
+    syntax("freeze", "on|off", "holds the profiler's figures still"),
+    syntax(
+        "view",
+        "NAME",
+        "shows overdraw, cascades, levels or what a pass drew; normal ends that",
+    ),
+    syntax("capture", "on|off", "records frames, and then writes their report"),
+    syntax("menu", "PAGE", "opens a page of the menu; off closes it"),
     syntax("screenshot", "FILE", "saves a PNG, or a JPEG if it ends in .jpg"),
     syntax("state", "", "prints the player and the view as JSON"),
     syntax("places", "", "prints the map's sites, spawns, loot points and zones as JSON"),
@@ -71,6 +80,7 @@ pub enum Noun<'a> {
     Slot,
     Action,
     Kind,
+    Page,
 }
 
 /// `line` with its last word grown as far as is certain, and the words that it could become.
@@ -104,6 +114,7 @@ fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String
         Some("SLOT") => names(Noun::Slot),
         Some("ACTION") => names(Noun::Action),
         Some("KIND") => names(Noun::Kind),
+        Some("PAGE") => names(Noun::Page),
         Some("on|off") => vec!["on".to_owned(), "off".to_owned()],
         _ => Vec::new(),
     }

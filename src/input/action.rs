@@ -1,5 +1,6 @@
 use strum::{EnumString, VariantNames};
 
+use crate::settings::Control;
 use crate::sim::Button;
 
 /// Something that a player does in the world, whichever device they do it with.
@@ -23,6 +24,27 @@ pub enum Action {
 }
 
 impl Action {
+    /// The other controls are shortcuts, which run once for each press.
+    pub(super) fn of(control: Control) -> Option<Self> {
+        Some(match control {
+            Control::Forward => Self::Forward,
+            Control::Back => Self::Back,
+            Control::Left => Self::Left,
+            Control::Right => Self::Right,
+            Control::Jump => Self::Jump,
+            Control::Sprint => Self::Sprint,
+            Control::Crouch => Self::Crouch,
+            Control::Prone => Self::Prone,
+            Control::Fire => Self::Fire,
+            Control::Aim => Self::Aim,
+            Control::Reload => Self::Reload,
+            Control::Use => Self::Use,
+            Control::HoldBreath => Self::HoldBreath,
+            Control::Vision => Self::Vision,
+            _ => return None,
+        })
+    }
+
     /// The four directions are no buttons: they become analogue movement.
     pub(super) fn button(self) -> Option<Button> {
         Some(match self {

@@ -2,16 +2,16 @@ use glam::Vec2;
 
 use super::Action;
 use crate::base::{Look, Turn};
+use crate::settings::Key;
 use crate::sim::{Command, Pawn};
 
 /// What holds an action down. Two may hold the same action, and it lasts until both let go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Script,
-    /// A key or mouse button, by its place in the table of bindings.
-    Desk(usize),
-    /// A gamepad, by its id.
-    Pad(usize),
+    Key(Key),
+    /// An earlier press, which lasts until the next.
+    Toggle,
 }
 
 /// One player's hands.
@@ -26,18 +26,31 @@ pub struct Controls {
     held: Vec<(Source, Action)>,
     /// Pressed since the last command, so that a press shorter than a tick still counts.
     latched: Vec<Action>,
+    /// A toggled sprint ends when the player stops.
+    was_moving: bool,
 }
 
 impl Default for Controls {
     fn default() -> Self {
         let (move_stick, look_stick) = (Vec2::ZERO, Vec2::ZERO);
-        Self { hand: Look::NORTH, move_stick, look_stick, held: Vec::new(), latched: Vec::new() }
+        Self {
+            hand: Look::NORTH,
+            move_stick,
+            look_stick,
+            held: Vec::new(),
+            latched: Vec::new(),
+            was_moving: false,
+        }
     }
 }
 
 impl Controls {
+    pub(super) fn holds(&self, source: Source, action: Action) -> bool {
+        self.held.contains(&(source, action))
+    }
+
     pub fn press(&mut self, source: Source, action: Action) {
-        if !self.held.contains(&(source, action)) {
+        if !self.holds(source, action) {
             self.held.push((source, action));
             self.latch(action);
         }
@@ -56,9 +69,9 @@ impl Controls {
         self.held.retain(|(source, _)| !from(*source));
     }
 
-    /// Lets go of everything but what a script holds, as when the window loses focus.
+    /// Lets go of every key and stick, as when the window loses focus.
     pub fn release_devices(&mut self) {
-        self.release_all(|source| source != Source::Script);
+        self.release_all(|source| matches!(source, Source::Key(_)));
         (self.move_stick, self.look_stick) = (Vec2::ZERO, Vec2::ZERO);
     }
 
@@ -88,12 +101,10 @@ impl Controls {
         );
         let held = down().filter_map(Action::button).collect();
         let pressed = self.latched.drain(..).filter_map(Action::button).collect();
-        Command {
-            look: self.hand,
-            movement: keys + self.move_stick,
-            held,
-            pressed,
-            ..Command::IDLE
+        let movement = keys + self.move_stick;
+        if std::mem::replace(&mut self.was_moving, movement != Vec2::ZERO) && !self.was_moving {
+            self.release(Source::Toggle, Action::Sprint);
         }
+        Command { look: self.hand, movement, held, pressed, ..Command::IDLE }
     }
 }

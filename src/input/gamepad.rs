@@ -1,17 +1,20 @@
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 use glam::Vec2;
 
-use super::bindings::{self, Shortcut};
-use super::{Controls, Source};
+use super::{Controls, Nav};
+use crate::settings::{Input, Key};
 
-/// The share of a stick's travel that counts as released.
-const DEAD_ZONE: f32 = 0.12;
+const RUMBLE_MS: u32 = 90;
 
 /// Every connected pad drives the one player.
 pub struct Gamepads {
     /// `None` where the system offers no gamepad support.
     devices: Option<Gilrs>,
     state: PadState,
+    last_used: Option<GamepadId>,
+    /// It stops when it is dropped.
+    rumbling: Option<Effect>,
 }
 
 /// What a pad event says, without the parts that only a real device can make.
@@ -27,6 +30,7 @@ struct PadState {
     /// Raw, with Y up.
     left: Vec2,
     right: Vec2,
+    down: Vec<Key>,
     is_in_use: bool,
 }
 
@@ -45,7 +49,7 @@ impl Gamepads {
                 (None, format!("no gamepad support ({error}); keyboard and mouse still work"))
             }
         };
-        (Self { devices, state: PadState::default() }, report)
+        (Self { devices, state: PadState::default(), last_used: None, rumbling: None }, report)
     }
 
     /// Whether a pad was touched more recently than the keyboard.
@@ -57,8 +61,9 @@ impl Gamepads {
         self.state.is_in_use = false;
     }
 
-    pub fn poll(&mut self, controls: &mut Controls) -> Vec<Shortcut> {
-        let mut shortcuts = Vec::new();
+    /// The buttons that have gone down or up since the last call.
+    pub fn poll(&mut self) -> Vec<(Key, bool)> {
+        let mut presses = Vec::new();
         while let Some(event) = self.devices.as_mut().and_then(Gilrs::next_event) {
             let change = match event.event {
                 EventType::ButtonPressed(button, _) => PadEvent::Button(button, true),
@@ -67,18 +72,48 @@ impl Gamepads {
                 EventType::Disconnected => PadEvent::Unplugged,
                 _ => continue,
             };
-            shortcuts.extend(self.state.apply(controls, event.id.into(), change));
+            self.last_used = Some(event.id);
+            self.state.apply(change, &mut presses);
         }
-        shortcuts
+        presses
+    }
+
+    pub fn steer(&self, controls: &mut Controls, settings: &Input) {
+        self.state.steer(controls, settings);
+    }
+
+    /// Where the D-pad or the left stick is held.
+    pub fn direction(&self) -> Option<Nav> {
+        let mut held = self.state.down.iter().filter_map(|key| Nav::of(*key));
+        held.rfind(|nav| nav.is_direction()).or(Nav::of_stick(self.state.left))
+    }
+
+    /// One short jolt, from 0 to 1, if a pad is in use and has motors.
+    pub fn rumble(&mut self, strength: f32) {
+        let Some((devices, pad)) = self.devices.as_mut().zip(self.last_used) else { return };
+        if !self.state.is_in_use || strength == 0.0 {
+            return;
+        }
+        let length = Ticks::from_ms(RUMBLE_MS);
+        let jolt = BaseEffect {
+            kind: BaseEffectType::Strong { magnitude: (strength * f32::from(u16::MAX)) as u16 },
+            scheduling: Replay { play_for: length, ..Replay::default() },
+            ..BaseEffect::default()
+        };
+        let mut effect = EffectBuilder::new();
+        let effect = effect.add_effect(jolt).repeat(Repeat::For(length)).gamepads(&[pad]);
+        self.rumbling = effect.finish(devices).ok().filter(|effect| effect.play().is_ok());
     }
 }
 
 impl PadState {
-    fn apply(&mut self, controls: &mut Controls, pad: usize, event: PadEvent) -> Option<Shortcut> {
+    fn apply(&mut self, event: PadEvent, presses: &mut Vec<(Key, bool)>) {
         match event {
             PadEvent::Button(button, down) => {
-                self.is_in_use = true;
-                return bindings::pad(controls, pad, button, down);
+                let Some(key) = key_of(button) else { return };
+                self.down.retain(|other| *other != key);
+                self.down.extend(down.then_some(key));
+                presses.push((key, down));
             }
             PadEvent::Axis(Axis::LeftStickX, value) => self.left.x = value,
             PadEvent::Axis(Axis::LeftStickY, value) => self.left.y = value,
@@ -86,35 +121,66 @@ impl PadState {
             PadEvent::Axis(Axis::RightStickY, value) => self.right.y = value,
             PadEvent::Axis(..) => {}
             PadEvent::Unplugged => {
-                *self = Self::default();
-                controls.release_all(|source| source == Source::Pad(pad));
+                presses.extend(std::mem::take(self).down.into_iter().map(|key| (key, false)));
             }
         }
-        controls.move_stick = live(self.left);
+        let is_pushed = |stick: Vec2| Nav::of_stick(stick).is_some();
+        self.is_in_use |= !self.down.is_empty() || is_pushed(self.left) || is_pushed(self.right);
+    }
+
+    fn steer(&self, controls: &mut Controls, settings: &Input) {
+        controls.move_stick = live(self.left, settings.move_dead_zone);
         // Squared, for fine aim near the centre.
-        let look = live(self.right);
+        let look = live(self.right, settings.look_dead_zone);
         controls.look_stick = Vec2::new(look.x, -look.y) * look.length();
-        self.is_in_use |= controls.move_stick != Vec2::ZERO || look != Vec2::ZERO;
-        None
     }
 }
 
-fn live(stick: Vec2) -> Vec2 {
-    if stick.length() > DEAD_ZONE { stick.clamp_length_max(1.0) } else { Vec2::ZERO }
+fn live(stick: Vec2, dead_zone: f32) -> Vec2 {
+    if stick.length() > dead_zone { stick.clamp_length_max(1.0) } else { Vec2::ZERO }
+}
+
+fn key_of(button: Button) -> Option<Key> {
+    Some(match button {
+        Button::South => Key::PadA,
+        Button::East => Key::PadB,
+        Button::West => Key::PadX,
+        Button::North => Key::PadY,
+        Button::LeftTrigger => Key::PadLB,
+        Button::RightTrigger => Key::PadRB,
+        Button::LeftTrigger2 => Key::PadLT,
+        Button::RightTrigger2 => Key::PadRT,
+        Button::LeftThumb => Key::PadLS,
+        Button::RightThumb => Key::PadRS,
+        Button::DPadUp => Key::PadUp,
+        Button::DPadDown => Key::PadDown,
+        Button::DPadLeft => Key::PadLeft,
+        Button::DPadRight => Key::PadRight,
+        Button::Select => Key::PadBack,
+        Button::Start => Key::PadStart,
+        _ => return None,
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::Settings;
     use crate::sim::testing::Bench;
     use crate::sim::{self, Command};
 
+    fn controls_after(settings: &Settings, events: &[PadEvent]) -> Controls {
+        let (mut state, mut controls, mut presses) =
+            (PadState::default(), Controls::default(), Vec::new());
+        events.iter().for_each(|event| state.apply(*event, &mut presses));
+        presses.into_iter().for_each(|(key, down)| drop(controls.key(settings, key, down)));
+        state.steer(&mut controls, &settings.input);
+        controls
+    }
+
     fn command_after(events: &[PadEvent]) -> Command {
-        let (mut state, mut controls) = (PadState::default(), Controls::default());
-        let pawn = Bench::empty().pawn;
-        for event in events {
-            state.apply(&mut controls, 0, *event);
-        }
+        let (mut controls, pawn) =
+            (controls_after(&Settings::default(), events), Bench::empty().pawn);
         controls.command(&pawn);
         controls.command(&pawn)
     }
@@ -135,9 +201,12 @@ mod tests {
     }
 
     #[test]
-    fn the_right_stick_pushed_up_looks_up() {
-        let mut controls = Controls::default();
-        PadState::default().apply(&mut controls, 0, PadEvent::Axis(Axis::RightStickY, 1.0));
-        assert_eq!(controls.look_stick, Vec2::NEG_Y);
+    fn the_right_stick_looks_up_once_it_is_past_its_own_dead_zone() {
+        let mut settings = Settings::default();
+        settings.input.look_dead_zone = 0.4;
+        let look = |value| {
+            controls_after(&settings, &[PadEvent::Axis(Axis::RightStickY, value)]).look_stick
+        };
+        assert_eq!([look(0.39), look(1.0)], [Vec2::ZERO, Vec2::NEG_Y]);
     }
 }

@@ -1,13 +1,16 @@
 //! From keys, mice and gamepads to actions, and from actions to one `Command` a tick.
 
 mod action;
-#[cfg(feature = "client")]
-pub mod bindings;
 mod controls;
+#[cfg(feature = "client")]
+pub mod desk;
 #[cfg(feature = "client")]
 mod gamepad;
 #[cfg(feature = "client")]
 mod mouse;
+#[cfg(feature = "client")]
+mod nav;
+mod pressing;
 
 pub use action::Action;
 pub use controls::{Controls, Source};
@@ -15,3 +18,5 @@ pub use controls::{Controls, Source};
 pub use gamepad::Gamepads;
 #[cfg(feature = "client")]
 pub use mouse::EchoFilter;
+#[cfg(feature = "client")]
+pub use nav::{Nav, Repeater};

@@ -24,20 +24,32 @@ trait Transport: Send {
 /// One end of a connection. Only bytes cross it, so neither side can share memory with the other.
 pub struct Link<Out, In> {
     transport: Box<dyn Transport>,
+    /// Since it was opened.
+    pub sent_bytes: u64,
+    pub received_bytes: u64,
     messages: PhantomData<fn(Out) -> In>,
 }
 
 impl<Out: Serialize, In: DeserializeOwned> Link<Out, In> {
     fn over(transport: impl Transport + 'static) -> Self {
-        Self { transport: Box::new(transport), messages: PhantomData }
+        Self {
+            transport: Box::new(transport),
+            sent_bytes: 0,
+            received_bytes: 0,
+            messages: PhantomData,
+        }
     }
 
     pub fn send(&mut self, message: &Out) -> Result<(), LinkError> {
-        self.transport.send(postcard::to_stdvec(message)?)
+        let packet = postcard::to_stdvec(message)?;
+        self.sent_bytes += packet.len() as u64;
+        self.transport.send(packet)
     }
 
     pub fn receive(&mut self) -> Result<Option<In>, LinkError> {
-        self.transport.receive()?.map(|packet| Ok(postcard::from_bytes(&packet)?)).transpose()
+        let Some(packet) = self.transport.receive()? else { return Ok(None) };
+        self.received_bytes += packet.len() as u64;
+        Ok(Some(postcard::from_bytes(&packet)?))
     }
 }
 

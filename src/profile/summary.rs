@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::stats::{Rates, Spread, mean};
-use super::{FrameSample, PassSample};
+use super::{FrameSample, Memory, PassSample};
 
 /// Everything that `nightglass profile` reports.
 #[derive(Clone, Debug, Serialize)]
@@ -52,6 +52,9 @@ pub struct Run {
     pub gpu_ms: Option<Spread>,
     pub fps: Option<Rates>,
     pub gpu_bytes: u64,
+    pub memory: Memory,
+    /// The mean for each kind of object, over all passes.
+    pub triangles: BTreeMap<&'static str, u32>,
     pub passes: Vec<PassSample>,
     /// Those that change what a frame costs.
     pub settings: BTreeMap<String, String>,
@@ -66,7 +69,7 @@ impl Run {
         scenario: &str,
         tier: &str,
         size: [u32; 2],
-        gpu_bytes: u64,
+        memory: Memory,
         frames: Vec<FrameSample>,
     ) -> Self {
         Self {
@@ -75,9 +78,11 @@ impl Run {
             size,
             frames: frames.len(),
             frame_ms: Spread::of(frames.iter().map(|frame| frame.frame_ms)),
-            cpu_ms: Spread::of(frames.iter().map(|frame| frame.cpu_ms)),
+            cpu_ms: Spread::of(frames.iter().map(FrameSample::cpu_ms)),
             gpu_ms: Spread::of(frames.iter().filter_map(|frame| frame.gpu_ms)),
-            gpu_bytes,
+            gpu_bytes: memory.bytes(),
+            memory,
+            triangles: mean_triangles(&frames),
             fps: Rates::of(frames.iter().map(|frame| frame.frame_ms)),
             passes: mean_passes(frames.iter()),
             settings: BTreeMap::new(),
@@ -93,6 +98,14 @@ impl Run {
 
 pub(super) fn title(scenario: &str, tier: &str, [width, height]: [u32; 2]) -> String {
     format!("{scenario} on {tier}, {width}x{height}")
+}
+
+fn mean_triangles(frames: &[FrameSample]) -> BTreeMap<&'static str, u32> {
+    let mut sums: BTreeMap<&'static str, u64> = BTreeMap::new();
+    for (kind, count) in frames.iter().flat_map(|frame| frame.triangles.each()) {
+        *sums.entry(kind.into()).or_default() += u64::from(count);
+    }
+    sums.into_iter().map(|(kind, sum)| (kind, (sum / frames.len() as u64) as u32)).collect()
 }
 
 /// Each pass's mean over the frames that ran it, in the order of the first frame that has it.
@@ -125,28 +138,21 @@ mod tests {
     use super::*;
 
     fn frame(gpu_ms: Option<f32>, draws: u32) -> FrameSample {
-        let pass = PassSample {
-            name: "world",
-            size: [8, 8],
-            gpu_start_ms: 0.0,
-            gpu_ms,
-            cpu_ms: 1.0,
-            draws,
-            triangles: 0,
-        };
-        FrameSample { frame_ms: 5.0, cpu_ms: 1.0, gpu_ms, passes: vec![pass] }
+        let pass =
+            PassSample { name: "world", size: [8, 8], gpu_ms, draws, ..PassSample::default() };
+        FrameSample { frame_ms: 5.0, gpu_ms, passes: vec![pass], ..FrameSample::default() }
     }
 
     #[test]
     fn a_runs_pass_times_are_means_of_what_was_measured() {
         let frames = [frame(Some(1.0), 2), frame(None, 4), frame(Some(3.0), 6)];
-        let pass = &Run::of("range", "low", [8, 8], 0, frames.into()).passes[0];
+        let pass = &Run::of("range", "low", [8, 8], Memory::default(), frames.into()).passes[0];
         assert_eq!((pass.gpu_ms, pass.draws), (Some(2.0), 4));
     }
 
     #[test]
     fn a_time_that_was_never_measured_is_null() {
-        let run = Run::of("range", "low", [8, 8], 0, vec![frame(None, 1)]);
+        let run = Run::of("range", "low", [8, 8], Memory::default(), vec![frame(None, 1)]);
         let json = serde_json::to_value(run).unwrap();
         assert!(json["gpu_ms"].is_null() && json["passes"][0]["gpu_ms"].is_null());
     }

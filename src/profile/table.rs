@@ -2,9 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Adapter, Host, Run, Spread, Summary};
+use super::{Adapter, BYTES_A_MEBIBYTE, Host, Run, Spread, Summary};
 
-const BYTES_A_MEBIBYTE: f64 = 1024.0 * 1024.0;
 pub(super) const UNMEASURED: &str = "n/a";
 
 impl Display for Adapter {

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{MeshId, Size};
+use crate::profile::Spans;
 
 #[derive(Default)]
 pub struct Frame {
@@ -11,6 +12,8 @@ pub struct Frame {
     pub is_blank: bool,
     /// Drives wind and grain.
     pub seconds: f32,
+    /// Multiplies the light before tone mapping.
+    pub brightness: f32,
     pub view: View,
     pub scope: Option<Scope>,
     /// What moves. What never does is in the `Scenery`.
@@ -21,13 +24,23 @@ pub struct Frame {
     pub lights: Vec<Light>,
     pub viewmodel: Viewmodel,
     pub overlay: Overlay,
+    /// The name of a pass whose output is shown in place of the picture.
+    pub inspected: Option<String>,
     /// The CPU time that went into the frame before the renderer got it.
-    pub built_in_ms: f32,
+    pub spans: Spans,
     /// The time since the frame before began.
     pub interval_ms: f32,
 }
 
 impl Frame {
+    /// Night vision would turn a count of overdraw into a picture of one.
+    pub fn leave_out_vision(&mut self) {
+        self.view.intensifier = None;
+        if let Some(Scope { drawing: ScopeDrawing::Dual(lens), .. }) = &mut self.scope {
+            lens.intensifier = None;
+        }
+    }
+
     /// What a raised scope looks at, and how far its view reaches to each side there.
     pub(super) fn focused(&self) -> Option<(Vec3, f32)> {
         let view = match &self.scope.as_ref()?.drawing {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use pollster::block_on;
 use wgpu::DeviceType;
 
+use super::pipelines::{DEPTH, HDR};
 use crate::profile::Adapter;
 use crate::settings::Tier;
 
@@ -40,8 +41,9 @@ impl Gpu {
         adapters
             .retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
         let adapter = choose(adapters, wanted)?;
-        let timing =
-            wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+        let timing = wgpu::Features::TIMESTAMP_QUERY
+            | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS
+            | wgpu::Features::PIPELINE_STATISTICS_QUERY;
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & timing,
             required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.limits()),
@@ -80,6 +82,21 @@ impl Gpu {
         let software = info.device_type == DeviceType::Cpu;
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         Adapter { name: info.name, backend: info.backend.to_string(), software, driver }
+    }
+
+    /// Of every adapter on this machine.
+    pub fn adapter_names(&self) -> Vec<String> {
+        let adapters = block_on(self.instance.enumerate_adapters(wgpu::Backends::all()));
+        let mut names: Vec<String> = adapters.iter().map(|it| it.get_info().name).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    pub fn can_multisample(&self) -> bool {
+        let flags = |format| self.adapter.get_texture_format_features(format).flags;
+        [HDR, DEPTH].into_iter().all(|format| flags(format).sample_count_supported(4))
+            && flags(HDR).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
     }
 
     /// The tier for a player who has not chosen one.

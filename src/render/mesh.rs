@@ -5,6 +5,7 @@ use glam::{Vec3, Vec4};
 
 use super::Placed;
 use crate::base::{Alpha, Skin, Srgb};
+use crate::profile::Kind;
 
 /// The most that the wind can move a vertex, in metres. `geometry.wgsl` has the same number.
 const LARGEST_SWAY: f32 = 0.5;
@@ -72,6 +73,7 @@ impl Style {
 }
 
 pub struct Mesh {
+    pub kind: Kind,
     /// From finest to coarsest.
     pub levels: Vec<Level>,
     pub casts_shadow: bool,
@@ -80,9 +82,9 @@ pub struct Mesh {
 
 impl Mesh {
     /// With one level, for every distance.
-    pub fn single(geometry: Geometry, style: Style) -> Self {
+    pub fn single(kind: Kind, geometry: Geometry, style: Style) -> Self {
         let levels = vec![Level { reach: Reach::ENDLESS, geometry }];
-        Self { levels, casts_shadow: !style.is_clear(), style }
+        Self { kind, levels, casts_shadow: !style.is_clear(), style }
     }
 }
 

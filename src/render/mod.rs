@@ -8,6 +8,7 @@ mod bindings;
 mod canvas;
 mod cascades;
 mod cull;
+mod diagnosis;
 mod frame;
 mod gpu;
 mod graph;
@@ -25,6 +26,7 @@ mod uniforms;
 mod workshop;
 
 pub use canvas::Canvas;
+pub use diagnosis::Diagnosis;
 pub use frame::{
     Frame, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing, Sprite,
     SpriteShape, View,
@@ -34,6 +36,7 @@ pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Reach, Scenery, Style, V
 pub use renderer::Renderer;
 pub use shaders::BUILT_IN as BUILT_IN_SHADERS;
 pub use surface::Surface;
+pub use timer::Scrutiny;
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

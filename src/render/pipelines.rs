@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use wgpu::{RenderPipeline, TextureFormat};
 
-use super::Style;
 use super::workshop::{Depth, Input, Recipe, Workshop};
+use super::{Diagnosis, Style};
 use crate::settings::{Graphics, Occlusion, Shadows};
 
 /// Its alpha is 1 where night vision is still to be applied, and 0 in a lens that has its own.
@@ -16,12 +16,13 @@ pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variant {
     samples: u32,
+    pub diagnosis: Diagnosis,
     /// The shaders' `override` constants.
-    pub constants: [(&'static str, f64); 3],
+    pub constants: [(&'static str, f64); 4],
 }
 
 impl Variant {
-    pub fn of(graphics: &Graphics) -> Self {
+    pub fn of(graphics: &Graphics, diagnosis: Diagnosis) -> Self {
         let shadow_taps = match graphics.shadows {
             Shadows::Blobs => 0.0,
             Shadows::Medium => 1.0,
@@ -31,8 +32,9 @@ impl Variant {
             ("SHADOW_TAPS", shadow_taps),
             ("HAS_OCCLUSION", f64::from(graphics.occlusion == Occlusion::ScreenSpace)),
             ("HAS_BLOOM", f64::from(graphics.bloom)),
+            ("DIAGNOSIS", f64::from(diagnosis as u8)),
         ];
-        Self { samples: graphics.antialiasing.samples(), constants }
+        Self { samples: graphics.antialiasing.samples(), diagnosis, constants }
     }
 }
 
@@ -80,6 +82,7 @@ pub struct Pipelines {
     pub tonemap: RenderPipeline,
     pub antialias: RenderPipeline,
     pub rescale: RenderPipeline,
+    pub inspect: RenderPipeline,
     pub mask: RenderPipeline,
 }
 
@@ -126,6 +129,7 @@ impl Pipelines {
             tonemap: shop.make(Recipe::new("tonemap", screen))?,
             antialias: shop.make(Recipe::new("antialias", screen))?,
             rescale: shop.make(Recipe::new("rescale", screen))?,
+            inspect: shop.make(Recipe::new("inspect", screen))?,
             mask: shop.make(Recipe::new("mask", screen).blended())?,
         })
     }
@@ -135,14 +139,15 @@ fn world(shop: &mut Workshop, samples: u32) -> Result<WorldPipelines> {
     let recipe =
         |shader, input, depth| Recipe { input, depth, samples, ..Recipe::new(shader, HDR) };
     let textured = recipe("textured", Input::SkinnedMeshes, Depth::Write);
+    let counts = shop.variant.diagnosis == Diagnosis::Overdraw;
+    let mut make = |recipe: Recipe| shop.make(if counts { recipe.counting() } else { recipe });
     Ok(WorldPipelines {
-        painted: shop.make(recipe("world", Input::Meshes, Depth::Write))?,
-        textured: shop.make(textured)?,
-        masked: shop.make(textured.entering("masked"))?,
-        water: shop.make(recipe("water", Input::SkinnedMeshes, Depth::Write).blended())?,
-        blended: shop
-            .make(Recipe { depth: Depth::Test, ..textured }.entering("blended").blended())?,
-        sky: shop.make(recipe("sky", Input::None, Depth::Test))?,
-        sprites: shop.make(recipe("sprite", Input::Sprites, Depth::Test).blended())?,
+        painted: make(recipe("world", Input::Meshes, Depth::Write))?,
+        textured: make(textured)?,
+        masked: make(textured.entering("masked"))?,
+        water: make(recipe("water", Input::SkinnedMeshes, Depth::Write).blended())?,
+        blended: make(Recipe { depth: Depth::Test, ..textured }.entering("blended").blended())?,
+        sky: make(recipe("sky", Input::None, Depth::Test))?,
+        sprites: make(recipe("sprite", Input::Sprites, Depth::Test).blended())?,
     })
 }

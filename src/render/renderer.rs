@@ -11,17 +11,19 @@ use super::lights::Lights;
 use super::passes::{self, Job, OverlayPainter, Preparing, Resources, ViewSlot};
 use super::pipelines::{Pipelines, Variant};
 use super::store::Store;
-use super::timer::Timer;
+use super::timer::{Scrutiny, Timer};
 use super::workshop::Workshop;
-use super::{Frame, Gpu, Scenery, Size, Surface};
+use super::{Diagnosis, Frame, Gpu, Scenery, Size, Surface};
 use crate::base::Folder;
-use crate::profile::{FrameSample, milliseconds};
+use crate::profile::{FrameSample, Memory, Span, milliseconds};
 use crate::settings::Graphics;
 
 pub struct Renderer {
     pub gpu: Gpu,
     pub(super) screen_format: TextureFormat,
+    /// What was asked for, as far as the adapter has it.
     graphics: Graphics,
+    can_multisample: bool,
     /// The screen's size when the executor's textures were made.
     size: Size,
     shaders: Folder,
@@ -36,6 +38,7 @@ pub struct Renderer {
     batches: Batches,
     overlay: OverlayPainter,
     executor: Executor,
+    pub scrutiny: Scrutiny,
     timer: Timer,
 }
 
@@ -47,10 +50,12 @@ impl Renderer {
         graphics: Graphics,
         shaders: Folder,
     ) -> Result<Self> {
-        let device = &gpu.device;
+        let (device, can_multisample) = (&gpu.device, gpu.can_multisample());
+        let graphics = graphics.within(can_multisample);
         let screen = surface.map_or(TextureFormat::Rgba8Unorm, Surface::format);
         let bindings = Bindings::new(device);
-        let mut workshop = Workshop::new(device, &bindings, &shaders, Variant::of(&graphics));
+        let mut workshop =
+            Workshop::new(device, &bindings, &shaders, Variant::of(&graphics, Diagnosis::Normal));
         Ok(Self {
             pipelines: Pipelines::build(&mut workshop, screen)?,
             pipelines_made: workshop.made,
@@ -61,10 +66,12 @@ impl Renderer {
             batches: Batches::new(device),
             overlay: OverlayPainter::new(device, screen),
             executor: Executor::default(),
+            scrutiny: Scrutiny::default(),
             timer: Timer::new(device),
             screen_format: screen,
             size: [0; 2],
             graphics,
+            can_multisample,
             shaders,
             bindings,
             gpu,
@@ -82,9 +89,11 @@ impl Renderer {
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
-    pub fn configure(&mut self, graphics: Graphics) -> Result<()> {
-        if Variant::of(&graphics) != self.pipelines.variant {
-            self.rebuild(self.shaders.clone(), Variant::of(&graphics))?;
+    pub fn configure(&mut self, graphics: Graphics, diagnosis: Diagnosis) -> Result<()> {
+        let graphics = graphics.within(self.can_multisample);
+        let variant = Variant::of(&graphics, diagnosis);
+        if variant != self.pipelines.variant {
+            self.rebuild(self.shaders.clone(), variant)?;
         }
         if std::mem::replace(&mut self.graphics, graphics) != graphics {
             self.executor = Executor::default();
@@ -116,41 +125,43 @@ impl Renderer {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
-        let started = Instant::now();
         if std::mem::replace(&mut self.size, frame.size) != frame.size {
             self.executor = Executor::default();
         }
-        self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures);
-        let (graph, output) = passes::declare(frame, &self.graphics, self.screen_format);
-        let plan = graph.plan(output)?;
+        let mut spans = frame.spans;
+        let plan = spans.time(Span::Plan, || {
+            self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures);
+            let (graph, output) = passes::declare(frame, &self.graphics, self.screen_format);
+            graph.plan(output)
+        })?;
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let stamps = self.timer.lend();
+        let stamps = self.timer.lend(self.scrutiny);
         stamps.iter().for_each(|stamps| stamps.begin_frame(&mut encoder));
-        let prepared = self.prepare(&plan, frame, &mut encoder);
-
-        let Self {
-            gpu: Gpu { device, queue, .. }, pipelines, store, views, batches, overlay, ..
-        } = self;
-        let resources = Resources { frame, pipelines, store, views, batches, overlay };
-        let mut passes = self.executor.run(
-            &plan,
-            Recording { device, encoder: &mut encoder, screen, stamps: stamps.as_ref() },
-            |inputs| self.bindings.inputs(device, inputs),
-            |step, recorder| plan.steps[step].job.record(&prepared[step].0, &resources, recorder),
-        );
-        passes.iter_mut().zip(&prepared).for_each(|(pass, (_, cpu_ms))| pass.cpu_ms += cpu_ms);
-        stamps.iter().for_each(|stamps| stamps.end_frame(&mut encoder, passes.len()));
-
-        let commands = encoder.finish();
-        // Taken before submitting, which a software adapter may spend on drawing.
-        let cpu_ms = frame.built_in_ms + milliseconds(started.elapsed());
-        queue.submit([commands]);
-        self.timer.track(
-            FrameSample { frame_ms: frame.interval_ms, cpu_ms, gpu_ms: None, passes },
-            stamps,
-        );
+        let prepared = spans.time(Span::Cull, || self.prepare(&plan, frame, &mut encoder));
+        let (sample, commands) = spans.time(Span::Record, || {
+            let Self { gpu: Gpu { device, .. }, pipelines, store, views, batches, overlay, .. } =
+                self;
+            let resources = Resources { frame, pipelines, store, views, batches, overlay };
+            let mut sample = self.executor.run(
+                &plan,
+                Recording { device, encoder: &mut encoder, screen, stamps: stamps.as_ref() },
+                |inputs| self.bindings.inputs(device, inputs),
+                |step, out| plan.steps[step].job.record(&prepared[step].0, &resources, out),
+            );
+            sample.passes.iter_mut().zip(&prepared).for_each(|(pass, (_, ms))| pass.cpu_ms += ms);
+            stamps.iter().for_each(|stamps| stamps.end_frame(&mut encoder, sample.passes.len()));
+            (sample, encoder.finish())
+        });
+        spans.time(Span::Submit, || self.gpu.queue.submit([commands]));
+        self.timer.track(FrameSample { frame_ms: frame.interval_ms, spans, ..sample }, stamps);
         self.gpu.check()
+    }
+
+    pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
+        let started = Instant::now();
+        self.gpu.queue.present(texture);
+        self.timer.add_to_newest(Span::Present, milliseconds(started.elapsed()));
     }
 
     /// Culls for each step, and returns what it will draw and the milliseconds that took.
@@ -167,6 +178,7 @@ impl Renderer {
             gpu,
             frame,
             graphics,
+            diagnosis: self.pipelines.variant.diagnosis,
             cascades,
             lights,
             store,
@@ -190,8 +202,8 @@ impl Renderer {
         self.timer.finished(&self.gpu)
     }
 
-    /// What the renderer's targets, meshes and instance buffers take.
-    pub fn gpu_bytes(&self) -> u64 {
-        self.executor.bytes() + self.store.bytes() + self.batches.bytes()
+    pub fn memory(&self) -> Memory {
+        let (scenery_bytes, instance_bytes) = (self.store.bytes(), self.batches.bytes());
+        Memory { scenery_bytes, instance_bytes, ..self.executor.memory() }
     }
 }

@@ -11,6 +11,7 @@ use super::cull::{Bounded, Grid};
 use super::skins::Skins;
 use super::{Geometry, Gpu, Mesh, MeshId, Placed, Reach, Scenery, Style};
 use crate::base::{Bounds, smoothstep};
+use crate::profile::Kind;
 
 /// What has a last distance shrinks into the ground from this share of it on, so nothing pops.
 const SHRINK_FROM: f32 = 0.7;
@@ -22,6 +23,9 @@ pub struct LevelId(pub usize);
 pub struct StoredLevel {
     pub indices: Range<u32>,
     pub style: Style,
+    pub kind: Kind,
+    /// 0 is its mesh's finest.
+    pub coarseness: usize,
 }
 
 pub struct StoredMesh {
@@ -115,8 +119,9 @@ fn append(mesh: &Mesh, all: &mut Geometry, stored: &mut Vec<StoredLevel>) -> Sto
     for level in &mesh.levels {
         let first = all.indices.len() as u32;
         all.append(&level.geometry);
+        let (indices, coarseness) = (first..all.indices.len() as u32, levels.len());
         levels.push((level.reach, LevelId(stored.len())));
-        stored.push(StoredLevel { indices: first..all.indices.len() as u32, style: mesh.style });
+        stored.push(StoredLevel { indices, style: mesh.style, kind: mesh.kind, coarseness });
     }
     let vertices = mesh.levels.iter().flat_map(|level| &level.geometry.vertices);
     let bounds = Bounds::around(vertices.flat_map(|vertex| vertex.sweep()));

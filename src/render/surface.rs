@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 use super::{Frame, Gpu, Renderer, Size};
+use crate::profile::Span;
 
 pub struct Surface {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
@@ -46,6 +47,13 @@ impl Surface {
         self.config.format.remove_srgb_suffix()
     }
 
+    pub fn can_skip_vsync(&self, gpu: &Gpu) -> bool {
+        let modes = self.surface.get_capabilities(&gpu.adapter).present_modes;
+        [wgpu::PresentMode::Immediate, wgpu::PresentMode::Mailbox]
+            .iter()
+            .any(|it| modes.contains(it))
+    }
+
     /// Takes effect with the next frame. An adapter that cannot do without vsync keeps it.
     pub fn pace(&mut self, vsync: bool, frames_in_flight: u32) {
         let mode =
@@ -58,7 +66,8 @@ impl Surface {
 
     /// Draws and shows `frame`, unless the window has nowhere to put it just now.
     pub fn show(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
-        let Some(texture) = self.acquire(&renderer.gpu, frame.size)? else {
+        let acquired = frame.spans.time(Span::Acquire, || self.acquire(&renderer.gpu, frame.size));
+        let Some(texture) = acquired? else {
             renderer.skip(frame);
             return Ok(());
         };
@@ -69,7 +78,7 @@ impl Surface {
                 .texture
                 .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() }),
         )?;
-        renderer.gpu.queue.present(texture);
+        renderer.present(texture);
         Ok(())
     }
 

@@ -1,75 +1,99 @@
-//! GPU timestamps for the frame and each pass, read back without ever waiting.
+//! GPU timestamps and shader counts for the frame and each pass, read back without ever waiting.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
-use wgpu::{BufferUsages, Features};
+use wgpu::{BufferUsages, Features, PipelineStatisticsTypes, QueryType};
 
 use super::Gpu;
-use crate::profile::FrameSample;
+use crate::profile::{FrameSample, Invocations, Span};
 
-/// A start and an end for the frame, and then for each pass.
-const QUERIES: u32 = 64;
+const MOST_PASSES: u32 = 47;
+/// A start and an end for the frame come before those of each pass.
 const FRAME_QUERIES: u32 = 2;
+const QUERIES: u32 = FRAME_QUERIES + 2 * MOST_PASSES;
+/// Where the counts start in the buffers: two words for each pass, after the timestamps.
+const COUNTS_OFFSET: u64 =
+    ((QUERIES * wgpu::QUERY_SIZE) as u64).next_multiple_of(wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT);
 /// With more frames than this in flight, a frame goes without GPU times.
 const SETS: usize = 4;
 const NANOSECONDS_A_MILLISECOND: f64 = 1e6;
 
-/// The timestamps of one frame.
+/// How much the GPU is asked about each frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scrutiny {
+    Nothing,
+    #[default]
+    Times,
+    TimesAndCounts,
+}
+
+/// The queries of one frame.
 pub struct Stamps {
-    queries: wgpu::QuerySet,
+    times: wgpu::QuerySet,
+    counts: Option<wgpu::QuerySet>,
     resolved: wgpu::Buffer,
     readback: wgpu::Buffer,
     /// Whether the encoder can take a timestamp between passes.
     spans_frame: bool,
+    wants_counts: bool,
 }
 
 impl Stamps {
     fn new(device: &wgpu::Device) -> Self {
+        let label = Some("queries");
         let buffer = |usage: BufferUsages| {
-            let size = u64::from(QUERIES * wgpu::QUERY_SIZE);
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("timestamps"),
-                size,
-                usage,
-                mapped_at_creation: false,
-            })
+            let size = COUNTS_OFFSET + u64::from(2 * MOST_PASSES * wgpu::QUERY_SIZE);
+            let mapped_at_creation = false;
+            device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation })
         };
-        let ty = wgpu::QueryType::Timestamp;
+        let set = |ty: QueryType, count: u32| {
+            device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count })
+        };
+        let shaders = PipelineStatisticsTypes::VERTEX_SHADER_INVOCATIONS
+            | PipelineStatisticsTypes::FRAGMENT_SHADER_INVOCATIONS;
+        let can_count = device.features().contains(Features::PIPELINE_STATISTICS_QUERY);
         Self {
-            queries: device.create_query_set(&wgpu::QuerySetDescriptor {
-                label: Some("timestamps"),
-                ty,
-                count: QUERIES,
-            }),
+            times: set(QueryType::Timestamp, QUERIES),
+            counts: can_count.then(|| set(QueryType::PipelineStatistics(shaders), MOST_PASSES)),
             resolved: buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
             readback: buffer(BufferUsages::COPY_DST | BufferUsages::MAP_READ),
             spans_frame: device.features().contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
+            wants_counts: false,
         }
     }
 
     pub fn begin_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.spans_frame {
-            encoder.write_timestamp(&self.queries, 0);
+            encoder.write_timestamp(&self.times, 0);
         }
     }
 
-    pub fn for_pass(&self, index: usize) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        let start = FRAME_QUERIES + 2 * index as u32;
-        (start < QUERIES).then_some(wgpu::RenderPassTimestampWrites {
-            query_set: &self.queries,
+    pub fn for_pass(&self, index: u32) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        let start = FRAME_QUERIES + 2 * index;
+        (index < MOST_PASSES).then_some(wgpu::RenderPassTimestampWrites {
+            query_set: &self.times,
             beginning_of_pass_write_index: Some(start),
             end_of_pass_write_index: Some(start + 1),
         })
     }
 
+    /// The queries that count the shader invocations of the pass with `index`, if any do.
+    pub fn counter(&self, index: u32) -> Option<&wgpu::QuerySet> {
+        self.counts.as_ref().filter(|_| self.wants_counts && index < MOST_PASSES)
+    }
+
     pub fn end_frame(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
         if self.spans_frame {
-            encoder.write_timestamp(&self.queries, 1);
+            encoder.write_timestamp(&self.times, 1);
         }
         // Resolving a query that was never written can wait for ever.
-        let written = self.first_query()..(FRAME_QUERIES + 2 * passes as u32).min(QUERIES);
-        encoder.resolve_query_set(&self.queries, written, &self.resolved, 0);
+        let passes = MOST_PASSES.min(passes as u32);
+        let written = self.first_query()..FRAME_QUERIES + 2 * passes;
+        encoder.resolve_query_set(&self.times, written, &self.resolved, 0);
+        if let Some(counts) = self.counter(0) {
+            encoder.resolve_query_set(counts, 0..passes, &self.resolved, COUNTS_OFFSET);
+        }
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
     }
 
@@ -80,13 +104,18 @@ impl Stamps {
     fn read_into(&self, sample: &mut FrameSample, nanoseconds_a_tick: f32) {
         if let Ok(bytes) = self.readback.get_mapped_range(..) {
             let (words, _) = bytes.as_chunks::<8>();
-            let stamps: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
+            let words: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
+            let (stamps, counts) = words.split_at(COUNTS_OFFSET as usize / size_of::<u64>());
             let (frame, passes) = stamps.split_at((FRAME_QUERIES - self.first_query()) as usize);
-            let passes = &passes[..passes.len().min(2 * sample.passes.len())];
-            for (pass, ends) in sample.passes.iter_mut().zip(passes.chunks(2)) {
+            let passes = &passes[..2 * sample.passes.len().min(MOST_PASSES as usize)];
+            for ((pass, ends), counts) in
+                sample.passes.iter_mut().zip(passes.chunks(2)).zip(counts.chunks(2))
+            {
                 pass.gpu_start_ms =
                     span(&[stamps[0], ends[0]], nanoseconds_a_tick).unwrap_or_default();
                 pass.gpu_ms = span(ends, nanoseconds_a_tick);
+                pass.invocations =
+                    self.counter(0).map(|_| Invocations { vertex: counts[0], fragment: counts[1] });
             }
             sample.gpu_ms = span(if self.spans_frame { frame } else { passes }, nanoseconds_a_tick);
         }
@@ -120,8 +149,16 @@ impl Timer {
         Self { free: (0..sets).map(|_| Stamps::new(device)).collect(), in_flight: VecDeque::new() }
     }
 
-    pub fn lend(&mut self) -> Option<Stamps> {
-        self.free.pop()
+    pub fn lend(&mut self, scrutiny: Scrutiny) -> Option<Stamps> {
+        let stamps = self.free.pop_if(|_| scrutiny != Scrutiny::Nothing)?;
+        Some(Stamps { wants_counts: scrutiny == Scrutiny::TimesAndCounts, ..stamps })
+    }
+
+    /// For what the CPU spends on the newest frame after submitting it.
+    pub fn add_to_newest(&mut self, span: Span, ms: f32) {
+        if let Some(frame) = self.in_flight.back_mut() {
+            frame.sample.spans.add(span, ms);
+        }
     }
 
     /// Call once the frame has been submitted.

@@ -38,7 +38,7 @@ pub struct ViewUniform {
     lens_center_and_clarity: Vec4,
     lens_right: Vec4,
     lens_up: Vec4,
-    shadow_count_texel_and_occlusion: Vec4,
+    shadows_occlusion_and_brightness: Vec4,
     cascades: [Vec4; MOST_CASCADES + 1],
     light_bands: [[u32; BANDS]; 2],
     lights: [[Vec4; 3]; MOST_LIGHTS],
@@ -54,7 +54,7 @@ impl ViewUniform {
             eye_and_seconds: view.position.extend(frame.seconds),
             anchor_and_pixel: view.position.extend(2.0 * view.half_tangent / height),
             size: Vec4::new(width, height, 1.0 / width, 1.0 / height),
-            shadow_count_texel_and_occlusion: Vec4::new(count, texel, 0.0, 0.0),
+            shadows_occlusion_and_brightness: Vec4::new(count, texel, 0.0, frame.brightness),
             cascades: cascades.cubes_from(view.position),
             ..Self::zeroed()
         };
@@ -87,7 +87,7 @@ impl ViewUniform {
 
     /// Says that the pass's `picture` is the view's ambient occlusion.
     pub fn read_occlusion(&mut self) {
-        self.shadow_count_texel_and_occlusion.z = 1.0;
+        self.shadows_occlusion_and_brightness.z = 1.0;
     }
 
     pub fn set_lights(&mut self, view: &View, lights: &Lights) {

@@ -69,6 +69,11 @@ impl Recipe {
         Self { fragment: Some(fragment), ..self }
     }
 
+    /// Adds one to red in place of any colour: it is premultiplied, with no alpha.
+    pub fn counting(self) -> Self {
+        self.entering("count_overdraw").blended()
+    }
+
     pub fn blended(self) -> Self {
         Self { blend: Some(OVER), ..self }
     }

@@ -9,7 +9,8 @@ use super::{ground, meshes, water};
 use crate::base::heading;
 use crate::content::Content;
 use crate::content::map::{Layout, Prop};
-use crate::content::model::{Model, Pickup};
+use crate::content::model::{Finish, Model, Pickup};
+use crate::profile::Kind;
 use crate::render::{MeshId, Placed, Scenery};
 
 /// What a prop's colours are multiplied by at a tint of 1, less 1.
@@ -35,8 +36,9 @@ impl Catalog {
         let mut scenery = Scenery::default();
         // First, so that no other vertices need room for texture coordinates.
         water::add(&layout.terrain, &mut scenery);
-        let pieces =
-            content.models.iter().map(|(id, model)| (id.clone(), pieces(model, &mut scenery)));
+        let pieces = content.models.iter().map(|(id, model)| {
+            (id.clone(), pieces(model, kind(id, model, &content), &mut scenery))
+        });
         let catalog = Self { pieces: pieces.collect(), content };
         let colors = ground::Colors::new(&layout.terrain, &catalog.content.palette);
         for (model, props) in &layout.props {
@@ -127,10 +129,22 @@ impl Catalog {
     }
 }
 
-fn pieces(model: &Model, scenery: &mut Scenery) -> Vec<Piece> {
+/// For the profiler's count of triangles.
+fn kind(id: &str, model: &Model, content: &Content) -> Kind {
+    match model {
+        _ if content.items().any(|item| item.model == id) || id.starts_with("arm_") => Kind::Gear,
+        _ if model.joints.contains_key("head") => Kind::People,
+        _ if model.faces.iter().any(|face| face.finish == Finish::Cloud) => Kind::Clouds,
+        Model { canopy: Some(_), .. } => Kind::Trees,
+        Model { hidden_from: Some(_), .. } => Kind::Undergrowth,
+        _ => Kind::Props,
+    }
+}
+
+fn pieces(model: &Model, kind: Kind, scenery: &mut Scenery) -> Vec<Piece> {
     let joints = [None].into_iter().chain(model.joints.keys().map(Some));
     let piece = |joint: Option<&String>| {
-        Some(Piece { mesh: scenery.add(meshes::of(model, joint)?), joint: joint.cloned() })
+        Some(Piece { mesh: scenery.add(meshes::of(model, joint, kind)?), joint: joint.cloned() })
     };
     joints.filter_map(piece).collect()
 }

@@ -11,7 +11,9 @@ use crate::render::{Frame, Light, Lighting, Sprite, SpriteShape};
 use crate::sim::{Event, Hit, Struck};
 
 pub const FLASH_SECONDS: f32 = 0.05;
-pub const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
+const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
+/// The share of a flash that is left when the player has asked for less.
+const REDUCED_FLASH: f32 = 0.1;
 const FLASH_BRIGHTNESS: f32 = 9.0;
 const FLASH_RANGE: f32 = 10.0;
 
@@ -32,6 +34,10 @@ const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
 const PUFFS: usize = 4;
 /// At a detail of 1. Dust can hide somebody, so its amount never changes.
 const CHIPS: f32 = 7.0;
+
+pub fn flash_color(moment: &Moment) -> Vec3 {
+    FLASH_COLOR * if moment.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 }
+}
 
 struct Shot {
     muzzle: Vec3,
@@ -62,7 +68,7 @@ impl Effects {
     }
 
     pub fn add(&self, moment: &Moment, daylight: &Lighting, frame: &mut Frame) {
-        let (now, chips) = (moment.seconds, (CHIPS * moment.graphics.detail) as usize);
+        let (now, chips) = (moment.seconds, (CHIPS * moment.settings.graphics.detail) as usize);
         let light = daylight.sky_light + daylight.key_light * 0.6;
         for (age, hit) in self.impacts.alive(now, IMPACT_SECONDS) {
             add_impact(hit, age, light, chips, &mut frame.sprites);
@@ -72,7 +78,7 @@ impl Effects {
         );
         frame.lights.extend(self.shots.alive(now, FLASH_SECONDS).map(|(age, shot)| Light {
             position: shot.muzzle,
-            color: FLASH_COLOR * FLASH_BRIGHTNESS * (1.0 - age / FLASH_SECONDS),
+            color: flash_color(moment) * FLASH_BRIGHTNESS * (1.0 - age / FLASH_SECONDS),
             range: FLASH_RANGE,
             direction: Vec3::Y,
             cone: -1.0,

@@ -131,7 +131,7 @@ fn add_headlamp(wearer: &Bystander, moment: &Moment, frame: &mut Frame) {
 
 /// Stands in for a cast shadow where there are none.
 fn blob(feet: Vec3, scale: f32, moment: &Moment) -> Option<Sprite> {
-    (moment.graphics.shadows == Shadows::Blobs).then(|| Sprite {
+    (moment.settings.graphics.shadows == Shadows::Blobs).then(|| Sprite {
         shape: SpriteShape::Stain { normal: moment.client.space.terrain_under(feet).1 },
         position: feet + Vec3::Y * BLOB_LIFT,
         radius: BLOB_RADIUS * scale,

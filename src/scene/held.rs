@@ -3,7 +3,7 @@
 use glam::{Affine3A, FloatExt, Quat, UVec2, Vec3};
 
 use super::catalog::IRONS;
-use super::effects::{FLASH_COLOR, FLASH_SECONDS};
+use super::effects::{FLASH_SECONDS, flash_color};
 use super::pool::Pool;
 use super::{Catalog, Moment};
 use crate::base::{Rng, Turn, smoothstep, ticks_in};
@@ -106,7 +106,13 @@ impl Held {
     pub fn advance(&mut self, seconds: f32, moment: &Moment) {
         let pawn = moment.client.pawn();
         if let Some(gun) = pawn.gun(&moment.client.content) {
-            self.rig.update(seconds, pawn, gun, moment.perspective.look);
+            self.rig.update(
+                seconds,
+                pawn,
+                gun,
+                moment.perspective.look,
+                moment.settings.camera.bob,
+            );
         }
     }
 
@@ -158,7 +164,13 @@ impl Held {
             out.parts
                 .extend(catalog.place("shell", pose * shell(parts.model.point("port"), age, shot)));
             if age < FLASH_SECONDS {
-                out.sprites.extend(flash(pose, parts.model.point("muzzle"), age, shot));
+                out.sprites.extend(flash(
+                    pose,
+                    parts.model.point("muzzle"),
+                    flash_color(moment),
+                    age,
+                    shot,
+                ));
             }
         }
         let shade = moment.client.space.layout.exposure(moment.perspective.viewpoint.position);
@@ -223,7 +235,7 @@ fn shell(port: Vec3, age: f32, shot: u32) -> Affine3A {
     Affine3A::from_rotation_translation(rotation, port + velocity * age + FALL * age * age)
 }
 
-fn flash(pose: Affine3A, muzzle: Vec3, age: f32, shot: u32) -> [Sprite; 2] {
+fn flash(pose: Affine3A, muzzle: Vec3, color: Vec3, age: f32, shot: u32) -> [Sprite; 2] {
     let mut rng = Rng::keyed(&[u64::from(shot)]);
     let (position, left) =
         (pose.transform_point3(muzzle + Vec3::NEG_Z * 0.04), 1.0 - age / FLASH_SECONDS);
@@ -231,7 +243,7 @@ fn flash(pose: Affine3A, muzzle: Vec3, age: f32, shot: u32) -> [Sprite; 2] {
         shape,
         position,
         radius,
-        color: (FLASH_COLOR * brightness * left).extend(0.0),
+        color: (color * brightness * left).extend(0.0),
         heat: left,
     };
     let star = SpriteShape::Flash { angle: rng.unit() * std::f32::consts::TAU };

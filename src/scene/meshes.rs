@@ -1,13 +1,14 @@
 //! A model's faces as meshes: one for each joint, with its levels of detail.
 
 use crate::content::model::{Detail, Face, Finish, Model};
+use crate::profile::Kind;
 use crate::render::{Geometry, Level, Material, Mesh, Reach, Style, Vertex};
 
 /// How far away trim is drawn at a detail of 1, in metres.
 const TRIM_REACH: f32 = 60.0;
 
 /// The parts of `model` that `joint` moves, if it has any.
-pub fn of(model: &Model, joint: Option<&String>) -> Option<Mesh> {
+pub fn of(model: &Model, joint: Option<&String>, kind: Kind) -> Option<Mesh> {
     let faces: Vec<&Face> =
         model.faces.iter().filter(|face| face.joint.as_ref() == joint).collect();
     let level = |reach: Reach, shown: &[Detail]| {
@@ -35,6 +36,7 @@ pub fn of(model: &Model, joint: Option<&String>) -> Option<Mesh> {
     ];
     let levels = levels.into_iter().flatten().collect();
     (!faces.is_empty()).then_some(Mesh {
+        kind,
         levels,
         casts_shadow: !model.shadowless,
         style: Style::Painted,

@@ -25,7 +25,7 @@ use crate::camera::{Perspective, lens_radius};
 use crate::client::Client;
 use crate::content::Vision;
 use crate::render::{Frame, Lighting, Scope, ScopeDrawing, Size, View};
-use crate::settings::{Graphics, ScopeMode};
+use crate::settings::{ScopeMode, Settings};
 use crate::sim::{Event, Ray};
 
 /// Lens radii that the eye box moves for each degree of kick, and of sway.
@@ -42,7 +42,7 @@ const CLOCK_PERIOD: f64 = 3600.0;
 pub struct Moment<'a> {
     pub client: &'a Client,
     pub perspective: Perspective,
-    pub graphics: &'a Graphics,
+    pub settings: &'a Settings,
     /// How far it lies between the last two ticks.
     pub blend: f32,
     /// Of simulated time.
@@ -75,6 +75,7 @@ impl Scene {
         let optics = moment.perspective.optics;
         let daylight = daylight::at(moment.client.time());
         (frame.size, frame.is_blank) = (size, false);
+        frame.brightness = moment.settings.display.brightness;
         frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
         frame.view =
             view(moment, daylight, optics.view_zoom, optics.view_vision, optics.through_goggles);

@@ -8,6 +8,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use super::daylight;
 use crate::base::{Srgb, TimeOfDay};
 use crate::content::import::{Camera, Corner, Imported, Material as Finish, Primitive};
+use crate::profile::Kind;
 use crate::render::{
     Frame, Geometry, Lighting, Material, Mesh, MeshId, Placed, Scenery, Size, Style, Vertex, View,
 };
@@ -83,7 +84,7 @@ impl Showcase {
             lighting,
             ..View::default()
         };
-        let mut frame = Frame { size, view, ..Frame::default() };
+        let mut frame = Frame { size, view, brightness: 1.0, ..Frame::default() };
         (frame.viewmodel.half_tangent, frame.overlay.pixels_per_point) = (half_tangent, 1.0);
         frame
     }
@@ -110,6 +111,7 @@ impl Builder<'_> {
             made.entry((mesh, baked.to_cols_array().map(f32::to_bits))).or_insert_with(|| {
                 let mesh = file.meshes[mesh].iter().map(|it| {
                     Mesh::single(
+                        Kind::Props,
                         geometry(it, &file.materials[it.material], baked),
                         styles[it.material],
                     )

@@ -7,6 +7,7 @@ use image::{Rgba, RgbaImage};
 
 use crate::base::{Skin, Srgb, Texture, Wrap};
 use crate::content::map::Terrain;
+use crate::profile::Kind;
 use crate::render::{Geometry, Material, Mesh, Placed, Scenery, Style, Vertex};
 
 /// The depths that the texture spans, and from which the bed does not show. `water.wgsl` has the same numbers.
@@ -26,7 +27,7 @@ pub fn add(terrain: &Terrain, scenery: &mut Scenery) {
     let mut style = None;
     for geometry in sea.into_iter().chain(lakes) {
         let style = *style.get_or_insert_with(|| Style::Water(scenery.add_skin(depths(terrain))));
-        let mesh = scenery.add(Mesh::single(geometry, style));
+        let mesh = scenery.add(Mesh::single(Kind::Water, geometry, style));
         scenery.props.push(Placed::new(mesh, Affine3A::IDENTITY));
     }
 }

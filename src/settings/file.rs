@@ -4,10 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use toml_edit::{Document, DocumentMut, Item, Table};
+use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 use super::{Settings, TIER_KEY, Value};
 use crate::base::text;
+
+const HEADING: &str = "# Nightglass keeps what you choose here, and leaves your comments and other keys alone.\n\
+    # Delete a line to get its default back.\n\n";
 
 #[derive(Clone, Debug)]
 pub struct SettingsFile {
@@ -19,14 +22,17 @@ impl SettingsFile {
         Self { path: data_dir.join("settings.toml") }
     }
 
+    pub fn exists(&self) -> bool {
+        self.path.exists()
+    }
+
     /// Applies every good value, and returns a warning for each thing that it passed over.
     pub fn load(&self, settings: &mut Settings) -> Vec<String> {
         let document = match self.parse() {
             Ok(document) => document,
             Err(error) => return vec![format!("{error:#}; using the default settings")],
         };
-        let mut entries = Vec::new();
-        flatten("", document.as_item(), &mut entries);
+        let mut entries = text::toml_leaves(document.as_item());
         entries.sort_by_key(|(key, _)| key != TIER_KEY);
         let mut warnings = Vec::new();
         for (key, item) in entries {
@@ -40,28 +46,32 @@ impl SettingsFile {
         warnings
     }
 
-    /// Stores the present value of `key`. A file that cannot be parsed is left as it is.
-    pub fn save(&self, settings: &Settings, key: &str) -> Result<()> {
+    /// Stores the present value of `key`, under a comment with `about` if it is new to the file.
+    /// A file that cannot be parsed is left as it is.
+    pub fn save(&self, settings: &Settings, key: &str, about: &str) -> Result<()> {
         let mut document: DocumentMut = self.parse()?.into_mut();
         let (section, name) = key.split_once('.').unwrap_or_default();
-        let table = document.entry(section).or_insert(Item::Table(Table::new()));
-        let table = table
+        let section_item = document.entry(section).or_insert(Item::Table(Table::new()));
+        // Comments cannot stand in an inline table.
+        let takes_comments = section_item.is_table();
+        let table = section_item
             .as_table_like_mut()
             .with_context(|| format!("{}: `{section}` must be a table", self.path.display()))?;
-        if key == TIER_KEY {
-            // Values left over from the old tier would override the new one at the next start.
-            let others = Settings::keys().filter(|other| *other != TIER_KEY);
-            for name in others.filter_map(|other| other.strip_prefix("graphics.")) {
-                table.remove(name);
+        let mut value = to_toml(settings.get(key)?)?;
+        if let Some(old) = table.get_mut(name).and_then(Item::as_value_mut) {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        } else {
+            table.insert(name, Item::Value(value));
+            if let Some(mut name) = table.key_mut(name).filter(|_| takes_comments) {
+                name.leaf_decor_mut().set_prefix(comment(key, about));
             }
         }
-        let mut value = to_toml(settings.get(key)?)?;
-        let slot = table.entry(name).or_insert(Item::None);
-        if let Some(old) = slot.as_value() {
-            *value.decor_mut() = old.decor().clone();
+        if key == TIER_KEY {
+            follow_tier(table, settings)?;
         }
-        *slot = Item::Value(value);
-        self.write(&document.to_string())
+        let heading = if self.exists() { "" } else { HEADING };
+        self.write(&format!("{heading}{document}"))
             .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
@@ -84,14 +94,27 @@ impl SettingsFile {
     }
 }
 
-fn flatten<'a>(key: &str, item: &'a Item, entries: &mut Vec<(String, &'a Item)>) {
-    let Some(table) = item.as_table_like() else {
-        return entries.push((key.to_owned(), item));
+fn comment(key: &str, about: &str) -> String {
+    let allowed = match Settings::range(key) {
+        Some(range) => format!("{} to {}", range.start(), range.end()),
+        None => Settings::choices(key).join(", "),
     };
-    for (name, child) in table.iter() {
-        let separator = if key.is_empty() { "" } else { "." };
-        flatten(&format!("{key}{separator}{name}"), child, entries);
+    about.lines().chain(allowed.lines()).map(|line| format!("# {line}\n")).collect()
+}
+
+/// Values left over from the old tier would override the new one at the next start. They are
+/// rewritten and not removed, because the comments on them may be the player's.
+fn follow_tier(table: &mut dyn TableLike, settings: &Settings) -> Result<()> {
+    for (name, item) in table.iter_mut() {
+        if let (Ok(new), Some(old)) =
+            (settings.get(&format!("graphics.{}", name.get())), item.as_value_mut())
+        {
+            let decor = old.decor().clone();
+            *old = to_toml(new)?;
+            *old.decor_mut() = decor;
+        }
     }
+    Ok(())
 }
 
 fn to_toml(value: Value) -> Result<toml_edit::Value> {
@@ -136,15 +159,29 @@ mod tests {
     #[test]
     fn saving_keeps_comments_and_unknown_keys() {
         let (_dir, file) = file_with("[input]\n# mine\nsensitivity = 2 # fast\nlater = 1\n");
-        file.save(&Settings::on_tier(Tier::High), "input.sensitivity").unwrap();
+        file.save(&Settings::on_tier(Tier::High), "input.sensitivity", "").unwrap();
         let saved = fs::read_to_string(&file.path).unwrap();
         assert_eq!(saved, "[input]\n# mine\nsensitivity = 0.1 # fast\nlater = 1\n");
     }
 
     #[test]
+    fn a_new_key_comes_with_what_it_means_and_takes_in_any_kind_of_table() {
+        for before in ["", "camera = { bob = 0 }\n", "camera.bob = 0\n"] {
+            let (_dir, file) = file_with(before);
+            let mut settings = Settings::default();
+            settings.camera.fov = 70.0;
+            file.save(&settings, "camera.fov", "How wide.").unwrap();
+            let (saved, mut loaded) =
+                (fs::read_to_string(&file.path).unwrap(), Settings::default());
+            assert!(file.load(&mut loaded).is_empty() && loaded.camera.fov == 70.0, "{saved}");
+            assert_eq!(saved.contains("# How wide.\n# 60 to 110\n"), !before.contains('{'));
+        }
+    }
+
+    #[test]
     fn a_saved_tier_comes_back_whole() {
         let (_dir, file) = file_with("[graphics]\nscope_mode = 'dual'\n");
-        file.save(&Settings::on_tier(Tier::Low), TIER_KEY).unwrap();
+        file.save(&Settings::on_tier(Tier::Low), TIER_KEY, "").unwrap();
         let mut settings = Settings::on_tier(Tier::High);
         file.load(&mut settings);
         assert_eq!(settings, Settings::on_tier(Tier::Low));
@@ -153,7 +190,7 @@ mod tests {
     #[test]
     fn a_file_that_cannot_be_parsed_is_never_overwritten() {
         let (_dir, file) = file_with("[graphics\n");
-        assert!(file.save(&Settings::on_tier(Tier::Low), TIER_KEY).is_err());
+        assert!(file.save(&Settings::on_tier(Tier::Low), TIER_KEY, "").is_err());
         assert_eq!(fs::read_to_string(&file.path).unwrap(), "[graphics\n");
     }
 }

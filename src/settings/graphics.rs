@@ -1,15 +1,3 @@
-use strum::{Display, EnumString, VariantArray, VariantNames};
-
-/// Declares an option whose values are written in snake case.
-macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),+ $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, VariantArray)]
-        #[strum(serialize_all = "snake_case")]
-        pub enum $name { $($(#[$variant_doc])* $variant),+ }
-    };
-}
-
 choices! {
     /// A preset. It only sets the other values, each of which can then be changed alone.
     Tier { Low, Medium, High, Ultra }
@@ -82,6 +70,19 @@ impl Tier {
             occlusion: if self == Self::Ultra { Occlusion::ScreenSpace } else { Occlusion::Baked },
             detail,
             render_scale: 1.0,
+        }
+    }
+}
+
+impl Graphics {
+    /// With the next best in place of what an adapter lacks.
+    #[must_use]
+    pub fn within(self, can_multisample: bool) -> Self {
+        match self.antialiasing {
+            Antialiasing::Msaa if !can_multisample => {
+                Self { antialiasing: Antialiasing::Fxaa, ..self }
+            }
+            _ => self,
         }
     }
 }

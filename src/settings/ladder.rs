@@ -1,7 +1,9 @@
 //! Graphics settings in order of looks, for tuning to choose from.
 
+use anyhow::Result;
+
 use super::graphics::ScopeQuality;
-use super::{Antialiasing, Graphics, Occlusion, ScopeMode, Settings, Tier, Value};
+use super::{Antialiasing, Graphics, Occlusion, ScopeMode, Settings, TIER_KEY, Tier, Value};
 
 /// From the fastest to the best-looking. The tiers are among them, with steps between.
 pub fn ladder() -> Vec<Graphics> {
@@ -32,6 +34,22 @@ impl Graphics {
     pub fn values(self) -> impl Iterator<Item = (&'static str, Value)> {
         let all = Settings { graphics: self, ..Settings::on_tier(self.tier) }.values();
         all.filter(|(key, _)| key.starts_with("graphics."))
+    }
+
+    /// The fewest keys that bring these back: the tier, and then what differs from it.
+    pub fn keys_to_save(self) -> impl Iterator<Item = &'static str> {
+        [TIER_KEY].into_iter().chain(self.differences(self.tier.graphics()).map(|(key, ..)| key))
+    }
+
+    /// Each option that is less than `ultra` has, with its value here and there.
+    pub fn given_up(self) -> impl Iterator<Item = (&'static str, Value, Value)> {
+        self.differences(Tier::Ultra.graphics()).filter(|(key, ..)| *key != TIER_KEY)
+    }
+
+    /// With one value changed.
+    pub fn with(self, key: &str, word: &str) -> Result<Self> {
+        let mut settings = Settings { graphics: self, ..Settings::default() };
+        settings.set(key, word).map(|()| settings.graphics)
     }
 
     /// Each key whose value differs, with its value here and in `other`.

@@ -1,35 +1,41 @@
 //! The player's options, by type and by key, and the file that keeps them.
 
-mod file;
-mod graphics;
-mod keys;
-mod ladder;
-
-pub use file::SettingsFile;
-pub use graphics::{Antialiasing, Graphics, Occlusion, ScopeMode, Shadows, Tier};
-pub use keys::{TIER_KEY, Value};
-pub use ladder::ladder;
-use strum::{Display, EnumString, VariantNames};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
-    pub graphics: Graphics,
-    pub display: Window,
-    pub camera: Camera,
-    pub input: Input,
-    pub audio: Audio,
+/// Declares an option whose values are written in snake case.
+macro_rules! choices {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(strum::Display, strum::EnumString, strum::VariantNames, strum::VariantArray)]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($(#[$variant_doc])* $variant),+ }
+    };
 }
 
-/// How frames reach the screen. A tier leaves these alone. A rate of 0 is off.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Window {
-    pub vsync: bool,
-    /// A whole number. More is smoother, and adds lag.
-    pub frames_in_flight: f32,
-    pub frame_cap: f32,
-    pub unfocused_frame_cap: f32,
-    /// The frame rate that dynamic resolution holds.
-    pub dynamic_resolution_fps: f32,
+mod bindings;
+mod display;
+mod file;
+mod graphics;
+mod key;
+mod keys;
+mod ladder;
+mod steps;
+
+pub use bindings::{Binding, Bindings, Control};
+pub use display::{Display, Output, Resolution, WindowMode};
+pub use file::SettingsFile;
+pub use graphics::{Antialiasing, Graphics, Occlusion, ScopeMode, Shadows, Tier};
+pub use key::Key;
+pub use keys::{TIER_KEY, Value};
+pub use ladder::ladder;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub graphics: Graphics,
+    pub display: Display,
+    pub camera: Camera,
+    pub input: Input,
+    pub bindings: Bindings,
+    pub audio: Audio,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +44,10 @@ pub struct Camera {
     pub fov: f32,
     /// The share of the widening that sprinting adds.
     pub sprint_boost: f32,
+    /// The share of the gun's swing in step with the feet.
+    pub bob: f32,
+    /// Dims muzzle flashes, and leaves out what flashes the whole screen.
+    pub reduced_flashes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,9 +57,19 @@ pub struct Input {
     /// Degrees a second at a full push of the stick.
     pub stick_speed: f32,
     pub invert_look: bool,
+    pub invert_turn: bool,
     pub zoom_sensitivity: ZoomSensitivity,
     /// The point of the screen, in half heights from its centre, whose speed `ProjectionRatio` keeps.
     pub projection_coefficient: f32,
+    /// The share of each stick's travel that counts as released.
+    pub move_dead_zone: f32,
+    pub look_dead_zone: f32,
+    pub rumble: f32,
+    pub aim: Grip,
+    pub sprint: Grip,
+    pub crouch: Grip,
+    pub prone: Grip,
+    pub hold_breath: Grip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,35 +77,46 @@ pub struct Audio {
     pub volume: f32,
 }
 
-/// How looking slows down behind a magnifying sight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "snake_case")]
-pub enum ZoomSensitivity {
-    Legacy,
-    ZoomFactor,
-    ProjectionRatio,
+choices! {
+    /// How looking slows down behind a magnifying sight.
+    ZoomSensitivity { Legacy, ZoomFactor, ProjectionRatio }
+}
+
+choices! {
+    /// Whether an action lasts while its key is down, or until the next press.
+    Grip { Hold, Toggle }
 }
 
 impl Settings {
     pub fn on_tier(tier: Tier) -> Self {
         Self {
             graphics: tier.graphics(),
-            display: Window {
-                vsync: true,
-                frames_in_flight: 2.0,
-                frame_cap: 0.0,
-                unfocused_frame_cap: 30.0,
-                dynamic_resolution_fps: 0.0,
-            },
-            camera: Camera { fov: 90.0, sprint_boost: 1.0 },
+            display: Display::default(),
+            camera: Camera { fov: 90.0, sprint_boost: 1.0, bob: 1.0, reduced_flashes: false },
             input: Input {
                 sensitivity: 0.1,
                 stick_speed: 200.0,
                 invert_look: false,
+                invert_turn: false,
                 zoom_sensitivity: ZoomSensitivity::ProjectionRatio,
                 projection_coefficient: 1.0,
+                move_dead_zone: 0.12,
+                look_dead_zone: 0.12,
+                rumble: 1.0,
+                aim: Grip::Hold,
+                sprint: Grip::Hold,
+                crouch: Grip::Hold,
+                prone: Grip::Hold,
+                hold_breath: Grip::Hold,
             },
+            bindings: Bindings::default(),
             audio: Audio { volume: 0.8 },
         }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::on_tier(Tier::High)
     }
 }

@@ -6,12 +6,13 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, RichText, TextEdit};
 use strum::VariantNames;
 
+use super::menu::Page;
 use super::theme::{ACCENT, PADDING, PANEL, TEXT, figures};
 use crate::console::{Noun, complete};
 use crate::content::Slot;
 use crate::input::Action;
 use crate::scene::Moment;
-use crate::settings::{Settings, Tier};
+use crate::settings::Settings;
 use crate::sim::{Mode, Rules, Spawnable};
 
 const KEPT_LINES: usize = 400;
@@ -139,12 +140,11 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
     let names: Vec<&str> = match noun {
         Noun::Mode => Mode::VARIANTS.into(),
         Noun::Key => Settings::keys().chain(Rules::KEYS).collect(),
-        Noun::ValueOf(key) => {
-            [Settings::on_tier(Tier::High).choices(key), Rules::choices(key)].concat()
-        }
+        Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
         Noun::Item => moment.client.content.items().map(|item| item.id.as_str()).collect(),
         Noun::Slot => Slot::VARIANTS.into(),
         Noun::Action => Action::VARIANTS.into(),
+        Noun::Page => Page::named().map(|page| page.name()).chain(["off"]).collect(),
         Noun::Kind => Spawnable::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()

@@ -5,7 +5,7 @@ use glam::Vec3Swizzles;
 
 use super::theme::{ACCENT, Pen, TEXT};
 use crate::base::smoothstep;
-use crate::content::VisionKind;
+use crate::content::{Language, VisionKind};
 use crate::scene::Moment;
 use crate::sim::{Event, Hit, Struck, Zone};
 
@@ -34,7 +34,7 @@ impl Feedback {
     }
 
     /// Names a site or a safezone as the player enters it.
-    pub fn watch(&mut self, moment: &Moment) {
+    pub fn watch(&mut self, moment: &Moment, language: &Language) {
         let (map, feet) = (&moment.client.space.layout.map, moment.client.pawn().motion.position);
         let (site, is_safe) = (map.site_at(feet.xz()).map(|site| &site.name), map.is_safe(feet));
         if site != self.whereabouts.0.as_ref() {
@@ -42,12 +42,12 @@ impl Feedback {
             site.into_iter().for_each(|name| self.announce(name.clone(), moment.seconds));
         }
         if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
-            self.announce("Safezone".to_owned(), moment.seconds);
+            self.announce(language.say("hud.safezone").to_owned(), moment.seconds);
         }
     }
 
     /// For the local player's own events.
-    pub fn witness(&mut self, event: &Event, moment: &Moment) {
+    pub fn witness(&mut self, event: &Event, moment: &Moment, language: &Language) {
         let (content, now) = (&moment.client.content, moment.seconds);
         match event {
             Event::Hit { hit, .. } if !matches!(hit.struck, Struck::World(_)) => {
@@ -55,14 +55,14 @@ impl Feedback {
             }
             Event::Took { item, .. } => {
                 if let Some(item) = content.item(*item) {
-                    self.announce(format!("Took: {}", item.name), now);
+                    self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
                 }
             }
             Event::CouldNotTake { why, .. } => self.announce(why.to_string(), now),
-            Event::Clicked { .. } => {
-                self.announce("Out of rounds: the rack has more".to_owned(), now)
-            }
-            Event::Switched { glasses, on: true, .. } => {
+            Event::Clicked { .. } => self.announce(language.say("hud.no_rounds").to_owned(), now),
+            Event::Switched { glasses, on: true, .. }
+                if !moment.settings.camera.reduced_flashes =>
+            {
                 let kind =
                     content.item(*glasses).and_then(|item| item.vision()).map(|vision| vision.kind);
                 self.last_flash = (kind == Some(VisionKind::Headlamp)).then_some(now);
@@ -99,11 +99,11 @@ fn mark(pen: &Pen, hit: &Hit) {
 
 fn label(pen: &Pen, hit: &Hit) {
     let what = match hit.struck {
-        Struck::Body(Zone::Head) => "Head",
-        Struck::Body(Zone::Torso) => "Body",
-        Struck::Body(Zone::Limb) => "Limb",
-        Struck::Plate { .. } | Struck::World(_) => "Steel",
+        Struck::Body(Zone::Head) => "hud.head",
+        Struck::Body(Zone::Torso) => "hud.body",
+        Struck::Body(Zone::Limb) => "hud.limb",
+        Struck::Plate { .. } | Struck::World(_) => "hud.steel",
     };
-    let text = format!("{what} · {:.0} m", hit.distance);
+    let text = format!("{} · {:.0} m", pen.say(what), hit.distance);
     pen.label(pen.screen.center() + vec2(26.0, 26.0), Align2::LEFT_TOP, &text);
 }

@@ -3,12 +3,12 @@
 use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::Vec3Swizzles;
 
-use super::Device;
 use super::hud::BEARINGS;
 use super::theme::{GOOD, MARGIN, PADDING, Pen, QUIET, TEXT, figures, words};
+use super::voice::Voice;
 use crate::base::TimeOfDay;
 use crate::scene::Moment;
-use crate::settings::Tier;
+use crate::settings::{Control, Key, Tier};
 use crate::sim::{Event, Struck};
 
 const WIDTH: f32 = 268.0;
@@ -28,41 +28,30 @@ enum Step {
     Profiler,
 }
 
-/// Each with its key and its gamepad button.
-const STEPS: [(Step, &str, [&str; 2]); 7] = [
-    (Step::Rifle, "Take a rifle from the rack", ["F", "Y"]),
-    (Step::Scope, "Raise the scope", ["Right mouse", "LT"]),
-    (Step::Plate, "Ring the 300 m plate", ["Left mouse", "RT"]),
-    (Step::Night, "Turn day to night", ["T", "D-pad down"]),
-    (Step::Goggles, "Take goggles, switch on", ["N", "D-pad up"]),
-    (Step::Tier, "Change quality tier", ["F8", "D-pad right"]),
-    (Step::Profiler, "See what each pass costs", ["F9", "Back"]),
+/// Each with the key of its text.
+const STEPS: [(Step, &str, Control); 7] = [
+    (Step::Rifle, "guide.rifle", Control::Use),
+    (Step::Scope, "guide.scope", Control::Aim),
+    (Step::Plate, "guide.plate", Control::Fire),
+    (Step::Night, "guide.night", Control::NextTime),
+    (Step::Goggles, "guide.goggles", Control::Vision),
+    (Step::Tier, "guide.tier", Control::NextTier),
+    (Step::Profiler, "guide.profiler", Control::Profiler),
 ];
 
-const KEYBOARD: &[(&str, &str)] = &[
-    ("WASD", "Move"),
-    ("Shift", "Sprint"),
-    ("Space", "Jump"),
-    ("C Z", "Crouch, prone"),
-    ("R", "Reload"),
-    ("1 2 3", "Guns, hands"),
-    ("X G", "Sight, glasses"),
-    ("F10", "Scope mode"),
-    ("F7", "Range, island"),
-    ("T", "Time of day"),
-    ("`", "Console"),
-    ("H", "Hide this"),
-];
-
-const GAMEPAD: &[(&str, &str)] = &[
-    ("LS", "Sprint"),
-    ("A", "Jump"),
-    ("B", "Crouch"),
-    ("RS", "Prone"),
-    ("X", "Reload"),
-    ("RB", "Next gun"),
-    ("Left", "Next sight"),
-    ("Start", "Hide this"),
+/// Those that the device in use has no key for are left out.
+const KEYS: &[(&[Control], &str)] = &[
+    (&[Control::Forward, Control::Left, Control::Back, Control::Right], "guide.move"),
+    (&[Control::Sprint], "bindings.sprint"),
+    (&[Control::Jump], "bindings.jump"),
+    (&[Control::Crouch, Control::Prone], "guide.stance"),
+    (&[Control::Reload], "bindings.reload"),
+    (&[Control::FirstGun, Control::SecondGun, Control::Holster], "guide.guns"),
+    (&[Control::NextSight, Control::NextGlasses], "guide.optics"),
+    (&[Control::NextScopeMode], "guide.scope_mode"),
+    (&[Control::NextTime], "guide.time"),
+    (&[Control::Console], "bindings.console"),
+    (&[Control::Guide], "guide.hide"),
 ];
 
 #[derive(Default)]
@@ -91,7 +80,7 @@ impl Guide {
     }
 
     pub fn watch(&mut self, moment: &Moment, shows_profiler: bool) {
-        let (client, tier) = (moment.client, moment.graphics.tier);
+        let (client, tier) = (moment.client, moment.settings.graphics.tier);
         self.note(Step::Rifle, client.pawn().weapon.is_some());
         self.note(Step::Scope, moment.perspective.optics.scope.is_some());
         self.note(Step::Night, !DAYTIME.contains(&client.time()));
@@ -104,13 +93,13 @@ impl Guide {
             .extend(site.filter(|it| !self.visited.contains(&it.name)).map(|it| it.name.clone()));
     }
 
-    fn rows<'a>(&self, moment: &Moment<'a>, device: Device) -> Vec<Row<'a>> {
+    fn rows<'a>(&self, moment: &Moment<'a>, voice: Voice<'a>) -> Vec<Row<'a>> {
         let (sites, feet) =
             (&moment.client.space.layout.map.sites, moment.client.pawn().motion.position);
-        let steps = STEPS.iter().filter(|_| sites.is_empty()).map(|&(step, text, buttons)| Row {
+        let steps = STEPS.iter().filter(|_| sites.is_empty()).map(|&(step, text, control)| Row {
             is_done: self.done[step as usize],
-            text,
-            hint: device.pick(buttons).to_owned(),
+            text: voice.language.say(text),
+            hint: voice.hint(control).unwrap_or_default(),
         });
         let places = sites.iter().map(|site| {
             let way = site.at - feet.xz();
@@ -129,9 +118,8 @@ impl Guide {
         self.done[step as usize] |= is_done;
     }
 
-    pub fn draw(&self, pen: &Pen, moment: &Moment, device: Device) {
-        let goals = self.rows(moment, device);
-        let keys = if device == Device::Keyboard { KEYBOARD } else { GAMEPAD };
+    pub fn draw(&self, pen: &Pen, moment: &Moment) {
+        let (goals, keys) = (self.rows(moment, pen.voice), keys(pen.voice));
         let rows = (1 + goals.len() + keys.len().div_ceil(2)) as f32;
         let panel = Rect::from_min_size(
             pen.screen.min + Vec2::splat(MARGIN),
@@ -167,11 +155,7 @@ impl Guide {
             pen.key(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &hint);
         }
         at.y += PADDING;
-        pen.painter.hline(
-            at.x..=at.x + inner,
-            at.y + 4.0,
-            Stroke::new(1.0, QUIET.gamma_multiply(0.25)),
-        );
+        pen.rule(at.x..=at.x + inner, at.y + 4.0);
         for row in keys.chunks(2) {
             at.y += ROW;
             for ((key, text), x) in row.iter().zip([0.0, inner * 0.5]) {
@@ -186,6 +170,16 @@ impl Guide {
             }
         }
     }
+}
+
+/// Each key's name, and what it does.
+fn keys(voice: Voice<'_>) -> Vec<(String, &str)> {
+    let bound = KEYS.iter().filter_map(|(controls, text)| {
+        let names: Option<Vec<String>> = controls.iter().map(|it| voice.hint(*it)).collect();
+        Some((names?.join(" "), *text))
+    });
+    let menu = (voice.either(Key::Escape, Key::PadStart), "guide.menu");
+    bound.chain([menu]).map(|(key, text)| (key, voice.language.say(text))).collect()
 }
 
 fn tick_box(pen: &Pen, center: Pos2, is_done: bool) {

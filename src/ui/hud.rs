@@ -2,13 +2,13 @@
 
 use egui::{Align2, Rect, Vec2, pos2, vec2};
 
-use super::Device;
 use super::theme::{
     ACCENT, ALARM, COOL, MARGIN, PADDING, Pen, QUIET, SHADOW, TEXT, figures, words,
 };
 use crate::base::{Look, smoothstep};
 use crate::content::Slot;
 use crate::scene::Moment;
+use crate::settings::Control;
 use crate::sim::pickup_in_reach;
 
 /// The compass shows this many degrees to each side, at this many points a degree.
@@ -17,18 +17,14 @@ const COMPASS_SCALE: f32 = 2.4;
 pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CROSSHAIR_ARM: f32 = 7.0;
 
-pub fn draw(pen: &Pen, moment: &Moment, device: Device) {
+pub fn draw(pen: &Pen, moment: &Moment) {
     let unaimed = pen.faded(1.0 - moment.perspective.optics.aim_alpha * 2.0);
     crosshair(&unaimed, moment);
     compass(&unaimed, moment.perspective.look);
     ammunition(pen, moment);
-    glasses(pen, moment, device);
-    breath(pen, moment, device);
-    prompt(&unaimed, moment, device);
-}
-
-pub fn ask_for_click(pen: &Pen) {
-    pen.prompt(pen.screen.center() - vec2(0.0, 70.0), Align2::CENTER_CENTER, "Click", "to play");
+    glasses(pen, moment);
+    breath(pen, moment);
+    prompt(&unaimed, moment);
 }
 
 /// Its arms stand at the edge of the spread cone.
@@ -73,7 +69,7 @@ fn ammunition(pen: &Pen, moment: &Moment) -> Option<()> {
     let (content, weapon) = (&moment.client.content, moment.client.pawn().weapon?);
     let (item, gun) = (content.item(weapon.gun)?, content.gun(weapon.gun)?);
     let title = match weapon.sight.and_then(|sight| content.item(sight)) {
-        _ if weapon.is_reloading() => "Reloading".to_owned(),
+        _ if weapon.is_reloading() => pen.say("hud.reloading").to_owned(),
         Some(sight) => format!("{} · {}", item.name, sight.name),
         None => item.name.clone(),
     };
@@ -103,20 +99,20 @@ fn ammunition(pen: &Pen, moment: &Moment) -> Option<()> {
     Some(())
 }
 
-fn glasses(pen: &Pen, moment: &Moment, device: Device) -> Option<()> {
+fn glasses(pen: &Pen, moment: &Moment) -> Option<()> {
     let (content, wardrobe) = (&moment.client.content, &moment.client.kit.wardrobe);
     let item = content.item(wardrobe.worn(Slot::Glasses)?.guid)?;
     let at = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN);
     let text = format!(
         "{} · {}",
         item.name,
-        if wardrobe.vision(content).is_some() { "on" } else { "off" }
+        pen.say(if wardrobe.vision(content).is_some() { "values.true" } else { "values.false" })
     );
-    pen.prompt(at, Align2::LEFT_BOTTOM, device.pick(["N", "D-pad up"]), &text);
+    pen.prompt(at, Align2::LEFT_BOTTOM, Control::Vision, &text);
     Some(())
 }
 
-fn breath(pen: &Pen, moment: &Moment, device: Device) {
+fn breath(pen: &Pen, moment: &Moment) {
     let (optics, breath) = (moment.perspective.optics, moment.client.pawn().aim.breath);
     let at = pen.screen.center_bottom() - vec2(0.0, MARGIN + 12.0);
     if breath < 1.0 {
@@ -126,27 +122,27 @@ fn breath(pen: &Pen, moment: &Moment, device: Device) {
         pen.faded(optics.aim_alpha * 0.9).prompt(
             at,
             Align2::CENTER_CENTER,
-            device.pick(["B", "LB"]),
-            "Hold breath",
+            Control::HoldBreath,
+            pen.say("hud.hold_breath"),
         );
     }
 }
 
-fn prompt(pen: &Pen, moment: &Moment, device: Device) -> Option<()> {
+fn prompt(pen: &Pen, moment: &Moment) -> Option<()> {
     let client = moment.client;
     let pickup = pickup_in_reach(&client.space, client.pawn().aim_ray())?;
     let item = client.content.item_named(&pickup.item).ok()?;
     let fits = client.pawn().gun(&client.content).is_some_and(|gun| gun.sights.contains(&item.id));
     let verb = match item.garment {
-        Some(_) => "Wear",
-        None if fits => "Fit",
-        None => "Take",
+        Some(_) => "hud.wear",
+        None if fits => "hud.fit",
+        None => "hud.take",
     };
     pen.prompt(
         pen.screen.center() + vec2(0.0, 64.0),
         Align2::CENTER_CENTER,
-        device.pick(["F", "Y"]),
-        &format!("{verb}: {}", item.name),
+        Control::Use,
+        &pen.voice.language.fill(verb, &[("item", &item.name)]),
     );
     Some(())
 }

@@ -4,9 +4,7 @@ use super::theme::{ACCENT, Pen, QUIET, TEXT, figures, words};
 
 const BACKGROUND: Color32 = Color32::from_rgb(17, 22, 27);
 
-/// The whole screen, while a map loads and `share` of that is done.
-pub fn draw_loading(context: &egui::Context, step: &str, share: f32) {
-    let pen = Pen::new(context);
+pub fn draw(pen: &Pen, step: &str, share: f32) {
     let center = pen.screen.center();
     pen.painter.rect_filled(pen.screen, 0, BACKGROUND);
     pen.text(
@@ -17,5 +15,5 @@ pub fn draw_loading(context: &egui::Context, step: &str, share: f32) {
         TEXT,
     );
     pen.gauge(Rect::from_center_size(center, vec2(320.0, 4.0)), share, ACCENT);
-    pen.text(center + vec2(0.0, 16.0), Align2::CENTER_TOP, step, words(15.0), QUIET);
+    pen.text(center + vec2(0.0, 16.0), Align2::CENTER_TOP, pen.say(step), words(15.0), QUIET);
 }

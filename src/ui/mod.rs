@@ -1,55 +1,50 @@
-//! The HUD, the guide, the profiler's overlay and the console. They only draw, and return the
-//! console's lines for `app` to run.
+//! The HUD, the guide, the menus, the profiler's overlay and the console. They only draw, and
+//! return the console's lines and the menu's requests for `app` to carry out.
 
 mod console;
 mod feedback;
 mod guide;
 mod hud;
 mod loading;
+pub mod menu;
 mod profiler;
 mod reticle;
 mod theme;
+mod voice;
 
 pub use console::Console;
 use feedback::Feedback;
 use guide::Guide;
-pub use loading::draw_loading;
-pub use profiler::Profiler;
+use menu::{Facts, Machine, Menu};
+pub use profiler::{Profiler, Shown, Surroundings};
 use theme::Pen;
+pub use voice::Device;
+use voice::Voice;
 
 use crate::console::Panel;
+use crate::content::Language;
 use crate::render::Size;
 use crate::scene::Moment;
+use crate::settings::{Bindings, Settings};
 use crate::sim::Event;
 
-/// The interface is laid out for a screen of this many points, and scaled to fit the real one.
+/// The interface is laid out for a screen of this many points, and scaled to fit the real one. So it
+/// looks the same at any DPI.
 const DESIGN_SIZE: [f32; 2] = [960.0, 720.0];
 const SMALLEST_SCALE: f32 = 0.25;
 
-/// Pixels to the point on a screen of `size`.
-pub fn scale(size: Size) -> f32 {
-    (size[0] as f32 / DESIGN_SIZE[0]).min(size[1] as f32 / DESIGN_SIZE[1]).max(SMALLEST_SCALE)
-}
-
-/// Whose buttons the hints name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Device {
-    #[default]
-    Keyboard,
-    Gamepad,
-}
-
-impl Device {
-    fn pick(self, [keyboard, gamepad]: [&'static str; 2]) -> &'static str {
-        if self == Self::Keyboard { keyboard } else { gamepad }
-    }
+/// Pixels to the point on a screen of `size`, at the player's `ui_scale`.
+pub fn scale(size: Size, ui_scale: f32) -> f32 {
+    let fitted = (size[0] as f32 / DESIGN_SIZE[0]).min(size[1] as f32 / DESIGN_SIZE[1]);
+    (fitted * ui_scale).max(SMALLEST_SCALE)
 }
 
 pub struct Ui {
     shown: Vec<Panel>,
     pub device: Device,
-    /// The mouse is free, and a click is needed to play.
-    pub awaits_click: bool,
+    pub language: Language,
+    pub machine: Machine,
+    pub menu: Menu,
     pub console: Console,
     pub profiler: Profiler,
     feedback: Feedback,
@@ -61,7 +56,9 @@ impl Default for Ui {
         Self {
             shown: vec![Panel::Hud],
             device: Device::default(),
-            awaits_click: false,
+            language: Language::default(),
+            machine: Machine::default(),
+            menu: Menu::default(),
             console: Console::default(),
             profiler: Profiler::default(),
             feedback: Feedback::default(),
@@ -86,36 +83,62 @@ impl Ui {
         self.feedback.announce(text.lines().next().unwrap_or_default().to_owned(), now);
     }
 
+    /// For a new game.
+    pub fn forget(&mut self) {
+        (self.feedback, self.guide) = Default::default();
+    }
+
+    /// The menu, and what it needs to know to be used.
+    pub fn menu_with<'a>(&'a mut self, settings: &'a Settings) -> (&'a mut Menu, Facts<'a>) {
+        let voice =
+            Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
+        let (machine, profiler, shown) = (&self.machine, &self.profiler, &self.shown);
+        let facts = Facts { settings, voice, machine, profiler, shown };
+        (&mut self.menu, facts)
+    }
+
     /// Once a tick.
     pub fn witness(&mut self, events: &[Event], moment: &Moment) {
         for event in events.iter().filter(|event| event.by() == moment.client.id()) {
-            self.feedback.witness(event, moment);
+            self.feedback.witness(event, moment, &self.language);
             self.guide.witness(event);
         }
-        self.feedback.watch(moment);
+        self.feedback.watch(moment, &self.language);
         self.guide.watch(moment, self.shows(Panel::Profiler));
     }
 
     pub fn draw(&mut self, context: &egui::Context, moment: &Moment) {
-        let pen = Pen::new(context);
-        if self.shows(Panel::Hud) && moment.perspective.is_own_eyes {
+        let (settings, in_menu) = (moment.settings, self.menu.is_open());
+        let voice =
+            Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
+        let pen = Pen::new(context, voice);
+        if self.shows(Panel::Hud) && moment.perspective.is_own_eyes && !in_menu {
             reticle::draw(&pen, moment);
-            hud::draw(&pen, moment, self.device);
+            hud::draw(&pen, moment);
             self.feedback.draw(&pen, moment.seconds);
-            if self.shows(Panel::Guide) && !self.console.is_open() {
-                self.guide.draw(
-                    &pen.faded(1.0 - moment.perspective.optics.aim_alpha),
-                    moment,
-                    self.device,
-                );
+            if self.shows(Panel::Guide) && !self.shows(Panel::Profiler) && !self.console.is_open() {
+                self.guide.draw(&pen.faded(1.0 - moment.perspective.optics.aim_alpha), moment);
             }
         }
         if self.shows(Panel::Profiler) {
-            self.profiler.draw(&pen, moment.graphics);
+            self.profiler.draw(&pen, &settings.graphics, !in_menu);
         }
-        if self.awaits_click {
-            hud::ask_for_click(&pen);
+        if self.shows(Panel::Hud) {
+            self.profiler.draw_notices(&pen);
         }
+        self.draw_menu(context, settings);
         self.console.draw(context, moment);
+    }
+
+    pub fn draw_menu(&mut self, context: &egui::Context, settings: &Settings) {
+        let (menu, facts) = self.menu_with(settings);
+        menu.draw(&Pen::new(context, facts.voice), &facts);
+    }
+
+    /// The whole screen, while a map loads and `share` of that is done. `step` is a text's key.
+    pub fn draw_loading(&self, context: &egui::Context, step: &str, share: f32) {
+        let voice =
+            Voice { language: &self.language, bindings: &Bindings::default(), device: self.device };
+        loading::draw(&Pen::new(context, voice), step, share);
     }
 }

@@ -16,8 +16,8 @@ const ARMS: [Vec2; 4] = [Vec2::LEFT, Vec2::RIGHT, Vec2::DOWN, Vec2::UP];
 const DOT_SPACING: f32 = 10.0;
 
 /// Draws in lens radii from the centre of the screen.
-struct Glass {
-    pen: Pen,
+struct Glass<'a> {
+    pen: Pen<'a>,
     radius: f32,
 }
 
@@ -40,7 +40,7 @@ pub fn draw(pen: &Pen, moment: &Moment) {
     }
 }
 
-impl Glass {
+impl Glass<'_> {
     fn at(&self, point: Vec2) -> Pos2 {
         self.pen.screen.center() + point * self.radius
     }

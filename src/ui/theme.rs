@@ -1,6 +1,9 @@
 //! One look for the whole interface: its colours, and a pen that draws text, panels and keys.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
+
+use super::voice::Voice;
+use crate::settings::Control;
 
 pub const TEXT: Color32 = Color32::from_rgb(240, 236, 224);
 pub const QUIET: Color32 = Color32::from_rgb(170, 176, 172);
@@ -10,6 +13,8 @@ pub const GOOD: Color32 = Color32::from_rgb(150, 196, 116);
 pub const COOL: Color32 = Color32::from_rgb(118, 172, 214);
 pub const ALARM: Color32 = Color32::from_rgb(232, 92, 72);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 16, 19, 205);
+/// Behind a menu, which has more to read than the HUD.
+pub const SHEET: Color32 = Color32::from_rgba_premultiplied(15, 19, 23, 240);
 pub const SHADOW: Color32 = Color32::from_black_alpha(150);
 
 /// From the screen's edge, and from a panel's edge to its contents.
@@ -17,7 +22,8 @@ pub const MARGIN: f32 = 16.0;
 pub const PADDING: f32 = 12.0;
 
 #[derive(Clone)]
-pub struct Pen {
+pub struct Pen<'a> {
+    pub voice: Voice<'a>,
     pub painter: Painter,
     pub screen: Rect,
 }
@@ -30,9 +36,10 @@ pub fn figures(size: f32) -> FontId {
     FontId::monospace(size)
 }
 
-impl Pen {
-    pub fn new(context: &egui::Context) -> Self {
+impl<'a> Pen<'a> {
+    pub fn new(context: &egui::Context, voice: Voice<'a>) -> Self {
         Self {
+            voice,
             painter: context.layer_painter(egui::LayerId::background()),
             screen: context.viewport_rect(),
         }
@@ -43,6 +50,32 @@ impl Pen {
         let mut pen = self.clone();
         pen.painter.multiply_opacity(opacity.clamp(0.0, 1.0));
         pen
+    }
+
+    pub fn say<'k>(&self, key: &'k str) -> &'k str
+    where
+        'a: 'k,
+    {
+        self.voice.language.say(key)
+    }
+
+    /// For what lies on a panel.
+    pub fn plain(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) {
+        self.painter.text(at, anchor, text, font, color);
+    }
+
+    /// Wrapped at `width`.
+    pub fn paragraph(&self, corner: Pos2, width: f32, text: &str, size: f32, color: Color32) {
+        self.painter.galley(
+            corner,
+            self.painter.layout(text.to_owned(), words(size), color, width),
+            color,
+        );
+    }
+
+    /// A faint line between two parts of a panel.
+    pub fn rule(&self, x: impl Into<Rangef>, y: f32) {
+        self.painter.hline(x, y, Stroke::new(1.0, QUIET.gamma_multiply(0.25)));
     }
 
     /// With a shadow, so that it reads against snow or night.
@@ -69,11 +102,12 @@ impl Pen {
     }
 
     /// A line of text on a panel of its own.
-    pub fn label(&self, at: Pos2, anchor: Align2, text: &str) {
+    pub fn label(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
         let size = self.painter.layout_no_wrap(text.to_owned(), words(14.0), TEXT).size();
         let rect = anchor.anchor_size(at, size + vec2(2.0 * PADDING, PADDING));
         self.panel(rect);
         self.text(rect.center(), Align2::CENTER_CENTER, text, words(14.0), TEXT);
+        rect
     }
 
     /// The name of a key, on a cap.
@@ -91,8 +125,9 @@ impl Pen {
         rect
     }
 
-    /// A key and what it does, on a panel.
-    pub fn prompt(&self, at: Pos2, anchor: Align2, key: &str, text: &str) {
+    /// A control's key and what it does, on a panel.
+    pub fn prompt(&self, at: Pos2, anchor: Align2, control: Control, text: &str) {
+        let key = &self.voice.hint(control).unwrap_or_default();
         let width = |text: &str, font: FontId| {
             self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
         };

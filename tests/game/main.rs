@@ -13,6 +13,7 @@ mod playing;
 mod profiling;
 mod scopes;
 mod tuning;
+mod views;
 mod vision;
 #[cfg(target_os = "linux")]
 mod window;

@@ -89,3 +89,16 @@ fn safe_mode_passes_over_the_settings_file_and_leaves_it_alone() {
     assert_eq!(outcome.lines()[0]["value"], "low");
     assert_eq!(fs::read_to_string(dir.path().join("settings.toml")).unwrap(), text);
 }
+
+#[test]
+#[ignore = "long"]
+fn costs_cover_every_value_of_every_option_and_start_from_the_cheapest() {
+    let flags = "tune --costs --json --size 64x36 --data-dir . --set graphics.tier=low";
+    let outcome = launch(&flags.split(' ').collect::<Vec<_>>(), "", &[]).succeeded();
+    let costs = outcome.lines()[0]["costs"].as_array().unwrap().clone();
+    let of = |key: &str| costs.iter().filter(|cost| cost["key"] == key).collect::<Vec<_>>();
+    for (key, count) in [("graphics.tier", 4), ("graphics.scope_mode", 3), ("graphics.bloom", 2)] {
+        assert_eq!(of(key).len(), count);
+        assert!(of(key).iter().any(|cost| cost["extra_ms"] == 0.0));
+    }
+}

@@ -1,17 +1,22 @@
-//! Where each of the window's events goes: to the console while that is open, and else to the game.
+//! Where each key and event goes: to the console while that is open, else to an open menu, and else to the game.
 
 use glam::Vec2;
-use winit::event::{KeyEvent, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 
 use super::Playing;
-use crate::input::bindings::{self, Desk};
+use crate::input::{Nav, desk};
+use crate::settings::{Control, Key};
+use crate::ui::menu::Page;
+use crate::ui::{self, Device};
+
+/// A touchpad scrolls this many pixels for one notch of a wheel.
+const PIXELS_A_NOTCH: f64 = 40.0;
 
 impl Playing {
     pub fn handle(&mut self, event: &WindowEvent) {
         let is_typing = self.game.stage.ui.console.is_open();
         match *event {
-            WindowEvent::Resized(size) => self.game.stage.size = size.into(),
+            WindowEvent::Resized(size) => self.resize(size.into()),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
@@ -21,15 +26,20 @@ impl Playing {
             // Synthetic presses are keys that were down when the focus came back, such as Alt+Tab's.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => return,
             WindowEvent::KeyboardInput { ref event, .. } if !is_typing => return self.key(event),
-            WindowEvent::KeyboardInput { ref event, .. } if closes_console(event) => {
+            WindowEvent::KeyboardInput { ref event, .. } if self.closes_console(event) => {
                 return self.game.stage.ui.console.set_open(false);
             }
             WindowEvent::MouseInput { state, button, .. } if !is_typing => {
-                // The click that takes the pointer back is not a shot.
-                if !(state.is_pressed() && self.pointer.reclaim()) {
-                    self.press(Desk::Mouse(button), state.is_pressed());
-                }
-                return;
+                return desk::button(button)
+                    .into_iter()
+                    .for_each(|key| self.press(key, state.is_pressed()));
+            }
+            WindowEvent::MouseWheel { delta, .. } if !is_typing => return self.wheel(delta),
+            WindowEvent::CursorMoved { position, .. } if self.game.stage.ui.menu.is_open() => {
+                let scale =
+                    ui::scale(self.game.stage.size, self.game.session.settings.display.ui_scale);
+                let at = egui::pos2(position.x as f32, position.y as f32) / scale;
+                self.use_menu(|menu, facts| menu.point(at, facts));
             }
             _ => {}
         }
@@ -40,22 +50,77 @@ impl Playing {
         self.game.session.move_mouse(self.pointer.motion(counts));
     }
 
+    fn resize(&mut self, size: [u32; 2]) {
+        if std::mem::replace(&mut self.game.stage.size, size) != size {
+            self.game.stage.ui.machine.costs = Default::default();
+        }
+    }
+
     fn key(&mut self, event: &KeyEvent) {
-        if let (PhysicalKey::Code(code), false) = (event.physical_key, event.repeat) {
-            self.press(Desk::Key(code), event.state.is_pressed());
+        let Some(key) = desk::key(event.physical_key) else { return };
+        let menu = &self.game.stage.ui.menu;
+        let may_repeat = menu.is_open()
+            && menu.dialog().is_none()
+            && Nav::of(key).is_some_and(Nav::is_direction);
+        if may_repeat || !event.repeat {
+            self.press(key, event.state.is_pressed());
         }
     }
 
-    fn press(&mut self, input: Desk, down: bool) {
-        self.gamepads.yield_to_keyboard();
-        if let Some(shortcut) = bindings::desk(&mut self.game.session.controls, input, down) {
-            self.run_shortcut(shortcut);
+    fn wheel(&mut self, delta: MouseScrollDelta) {
+        self.notches += match delta {
+            MouseScrollDelta::LineDelta(_, lines) => lines,
+            MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_A_NOTCH) as f32,
+        };
+        if self.notches.abs() >= 1.0 {
+            let key =
+                if std::mem::take(&mut self.notches) > 0.0 { Key::WheelUp } else { Key::WheelDown };
+            [true, false].into_iter().for_each(|down| self.press(key, down));
         }
     }
-}
 
-fn closes_console(event: &KeyEvent) -> bool {
-    let is_its_key =
-        matches!(event.physical_key, PhysicalKey::Code(KeyCode::Backquote | KeyCode::Escape));
-    is_its_key && event.state.is_pressed() && !event.repeat
+    fn press(&mut self, key: Key, down: bool) {
+        if !key.is_on_pad() {
+            self.gamepads.yield_to_keyboard();
+        }
+        let (session, menu) = (&mut self.game.session, &mut self.game.stage.ui.menu);
+        match (menu.is_open(), down) {
+            (true, true) => self.use_menu(|menu, facts| menu.press(key, facts)),
+            (true, false) => menu.let_go(),
+            (false, true) if key.opens_menu() => self.use_menu(|menu, _| menu.open(Page::Pause)),
+            (false, _) => {
+                let shortcuts = session.controls.key(&session.settings, key, down);
+                shortcuts.into_iter().for_each(|control| self.run_shortcut(control));
+            }
+        }
+    }
+
+    /// A pad reports to every program, so without the focus its events are read and dropped.
+    pub(super) fn poll_gamepads(&mut self, seconds: f32) {
+        let presses = self.gamepads.poll();
+        if !self.pointer.has_focus() {
+            return;
+        }
+        presses.iter().for_each(|&(key, down)| self.press(key, down));
+        let repeated =
+            self.repeater.advance(self.gamepads.direction(), !presses.is_empty(), seconds);
+        let (session, stage) = (&mut self.game.session, &mut self.game.stage);
+        stage.ui.device =
+            if self.gamepads.are_in_use() { Device::Gamepad } else { Device::Keyboard };
+        if std::mem::take(&mut stage.has_recoiled) {
+            self.gamepads.rumble(session.settings.input.rumble);
+        }
+        if !stage.ui.menu.is_open() {
+            self.gamepads.steer(&mut session.controls, &session.settings.input);
+        } else if let Some(nav) = repeated {
+            self.use_menu(|menu, facts| menu.navigate(nav, facts));
+        }
+    }
+
+    fn closes_console(&self, event: &KeyEvent) -> bool {
+        let keys = self.game.session.settings.bindings[Control::Console].keys();
+        let is_its_key =
+            keys.chain([Key::Escape]).any(|key| desk::key(event.physical_key) == Some(key));
+        is_its_key && event.state.is_pressed() && !event.repeat
+    }
 }

@@ -1,36 +1,61 @@
 //! The game in a window: winit's loop, and what it drives.
 
+mod bench;
 mod events;
+mod menus;
+mod output;
 mod playing;
 mod pointer;
 mod shortcuts;
+mod viewer;
 mod watcher;
 
-use anyhow::{Error, Result, anyhow};
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, anyhow};
 use playing::Playing;
+pub(super) use viewer::Viewer;
 use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::window::{Window, WindowId};
 
 use super::game::Flow;
 use super::{Launch, Script};
 
+#[derive(Default)]
+pub struct Start {
+    /// At the main menu, with the game only as its backdrop.
+    pub at_title: bool,
+    pub script: Option<Script>,
+}
+
 struct Host {
     launch: Launch,
-    script: Option<Script>,
+    start: Start,
     /// From when the system lets a window be made.
     playing: Option<Playing>,
     failure: Option<Error>,
 }
 
-pub fn play(launch: Launch, script: Option<Script>) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(|_| {
-        anyhow!("cannot open a window: there is no display. `nightglass run SCRIPT` and `nightglass profile` need none")
-    })?;
-    let mut host = Host { launch, script, playing: None, failure: None };
-    event_loop.run_app(&mut host)?;
+pub fn play(launch: Launch, start: Start) -> Result<()> {
+    let mut host = Host { launch, start, playing: None, failure: None };
+    event_loop()?.run_app(&mut host)?;
     host.failure.map_or(Ok(()), Err)
+}
+
+fn event_loop() -> Result<EventLoop<()>> {
+    EventLoop::new().map_err(|_| {
+        anyhow!("cannot open a window: there is no display. `nightglass run SCRIPT` and `nightglass profile` need none")
+    })
+}
+
+fn create_window(event_loop: &ActiveEventLoop, size: [u32; 2]) -> Result<Arc<Window>> {
+    let attributes = Window::default_attributes()
+        .with_title("Nightglass")
+        .with_inner_size(PhysicalSize::<u32>::from(size));
+    event_loop.create_window(attributes).map(Arc::new).context("cannot open a window")
 }
 
 impl Host {
@@ -49,7 +74,8 @@ impl Host {
 impl ApplicationHandler for Host {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.playing.is_none() {
-            let opened = Playing::open(event_loop, self.launch.clone(), self.script.take());
+            let opened =
+                Playing::open(event_loop, self.launch.clone(), std::mem::take(&mut self.start));
             let outcome = opened.map(|playing| self.playing = Some(playing));
             self.settle(event_loop, outcome.map(|()| Flow::Continue));
         }

@@ -4,27 +4,33 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use winit::dpi::PhysicalSize;
+use anyhow::Result;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::bench::Bench;
+use super::output::Probation;
 use super::pointer::Pointer;
 use super::watcher::Watcher;
+use super::{Start, create_window};
 use crate::app::game::{Flow, Game};
-use crate::app::script::{Output, Pause};
+use crate::app::script::{self, Pause};
 use crate::app::session::Session;
+use crate::app::stage::Timing;
 use crate::app::{Launch, Script, Stage, note, print};
 use crate::audio::Speaker;
 use crate::console::Panel;
-use crate::input::{Controls, Gamepads};
-use crate::profile::milliseconds;
-use crate::render::{Renderer, Surface};
-use crate::settings::SettingsFile;
-use crate::ui::{self, Device};
+use crate::content::Language;
+use crate::input::{Gamepads, Repeater};
+use crate::profile::{Pacing, milliseconds};
+use crate::render::Size;
+use crate::settings::{Output, Settings, Tier};
+use crate::ui;
+use crate::ui::menu::{Dialog, Page};
 
-/// A window that is not being drawn still runs the game this often.
-const HIDDEN_FRAME: Duration = Duration::from_millis(50);
+/// A window that is hidden, or shows only a progress bar, still takes a turn this often.
+const IDLE_FRAME: Duration = Duration::from_millis(50);
+const WORKING_FRAME: Duration = Duration::from_millis(250);
 /// Frames a second. Below this the game itself would slow down.
 const LOWEST_CAP: f32 = 5.0;
 
@@ -34,8 +40,18 @@ pub struct Playing {
     pub(super) launch: Launch,
     pub(super) egui: egui_winit::State,
     pub(super) pointer: Pointer,
+    /// Of the wheel, not yet acted on.
+    pub(super) notches: f32,
     pub(super) gamepads: Gamepads,
+    pub(super) repeater: Repeater,
+    /// What the window has been told.
+    pub(super) output: Output,
+    pub(super) probation: Option<Probation>,
+    /// The size to go back to when the window is next placed.
+    pub(super) restored_size: Option<Size>,
+    pub(super) bench: Option<Bench>,
     pub(super) is_occluded: bool,
+    pub(super) is_quitting: bool,
     /// From `--script`. A failing line ends the game.
     script: Option<Script>,
     /// The console's lines, and those that shortcuts stand for. A failing line is only reported.
@@ -45,65 +61,72 @@ pub struct Playing {
     last_frame: Instant,
 }
 
-impl Playing {
-    pub fn open(
-        event_loop: &ActiveEventLoop,
-        launch: Launch,
-        script: Option<Script>,
-    ) -> Result<Self> {
-        let content = launch.content()?;
-        let attributes = Window::default_attributes()
-            .with_title("Nightglass")
-            .with_inner_size(PhysicalSize::<u32>::from(launch.size));
-        let window =
-            Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
-        let (surface, gpu) = Surface::open(window.clone(), launch.adapter.as_deref())?;
-        let settings = launch.settings(gpu.starting_tier())?;
-        note(format_args!(
-            "drawing with {} on the {} tier",
-            gpu.describe().name,
-            settings.graphics.tier
-        ));
+pub(super) fn egui_state(stage: &Stage, window: &Window) -> egui_winit::State {
+    egui_winit::State::new(stage.egui.clone(), egui::ViewportId::ROOT, window, None, None, None)
+}
 
-        let mut stage = Stage::new(&launch);
-        stage.adopt(
-            Renderer::new(gpu, Some(&surface), settings.graphics, stage.shaders.clone())?,
-            surface,
-        );
-        stage.size = window.inner_size().into();
-        stage.ui.show(Panel::Guide, true);
+/// The settings are read twice, because they name the adapter and the adapter decides the default tier.
+fn open_stage(
+    event_loop: &ActiveEventLoop,
+    launch: &Launch,
+) -> Result<(Arc<Window>, Stage, Settings)> {
+    let ((mut settings, warnings), mut stage) =
+        (launch.read_settings(Tier::Low)?, Stage::new(launch));
+    let output = settings.display.output.clone();
+    let window = create_window(event_loop, output.resolution.0.unwrap_or(launch.size))?;
+    warnings.into_iter().for_each(|warning| stage.notify(format!("warning: {warning}")));
+    stage.follow(&settings);
+    stage.open_window(&window, &output, |gpu| {
+        settings = launch.read_settings(gpu.starting_tier())?.0;
+        Ok(settings.graphics)
+    })?;
+    stage.ui.machine.languages = Language::names(launch.data_folder().as_ref());
+    stage.ui.show(Panel::Guide, true);
+    Ok((window, stage, settings))
+}
+
+impl Playing {
+    pub fn open(event_loop: &ActiveEventLoop, launch: Launch, start: Start) -> Result<Self> {
+        let content = launch.content()?;
+        let (window, mut stage, settings) = open_stage(event_loop, &launch)?;
         stage.speaker = Speaker::open(&content)
             .inspect_err(|error| note(format_args!("{error}; playing on in silence")))
             .ok();
         let (gamepads, report) = Gamepads::open();
         note(report);
-
-        let egui = egui_winit::State::new(
-            stage.egui.clone(),
-            egui::ViewportId::ROOT,
-            &window,
-            None,
-            None,
-            None,
-        );
-        let session = Session::solo(content, launch.mode, launch.seed, settings, |step| {
-            stage.show_progress(step)
-        })?;
-        let (console_lines, console) = Script::fed(None);
-        Ok(Self {
+        if start.at_title {
+            stage.ui.menu.open(Page::Main);
+            if launch.tier.is_none() && launch.settings_file().is_some_and(|file| !file.exists()) {
+                stage.ui.menu.show_dialog(Dialog::Welcome);
+            }
+        }
+        let (output, (console_lines, console)) =
+            (settings.display.output.clone(), Script::fed(None));
+        let progress = |step| stage.show_progress(step);
+        let session = Session::solo(content, launch.mode, launch.seed, settings, progress)?;
+        let mut playing = Self {
+            egui: egui_state(&stage, &window),
             game: Game::new(session, stage),
             pointer: Pointer::new(event_loop),
+            notches: 0.0,
             watcher: launch.source.as_deref().and_then(Watcher::start),
             window,
             launch,
-            egui,
             gamepads,
+            repeater: Repeater::default(),
+            output,
+            probation: None,
+            restored_size: None,
+            bench: None,
             is_occluded: false,
-            script,
+            is_quitting: false,
+            script: start.script,
             console,
             console_lines,
             last_frame: Instant::now(),
-        })
+        };
+        playing.place_window();
+        Ok(playing)
     }
 
     fn is_hidden(&self) -> bool {
@@ -114,17 +137,22 @@ impl Playing {
 
     /// The least time from one frame to the next.
     fn pause(&self) -> Duration {
-        let display = self.game.session.settings.display;
-        let unfocused = if self.pointer.has_focus() { 0.0 } else { display.unfocused_frame_cap };
-        let cap =
-            [display.frame_cap, unfocused].into_iter().filter(|cap| *cap > 0.0).reduce(f32::min);
-        let capped =
-            cap.map_or(Duration::ZERO, |fps| Duration::from_secs_f32(1.0 / fps.max(LOWEST_CAP)));
-        if self.is_hidden() { HIDDEN_FRAME } else { capped }
+        let (display, in_menu) =
+            (&self.game.session.settings.display, self.game.stage.ui.menu.is_open());
+        let caps = [
+            if in_menu { display.menu_frame_cap } else { display.frame_cap },
+            if self.pointer.has_focus() { 0.0 } else { display.unfocused_frame_cap },
+        ];
+        match caps.into_iter().filter(|cap| *cap > 0.0).reduce(f32::min) {
+            _ if self.is_working() => WORKING_FRAME,
+            _ if self.is_hidden() => IDLE_FRAME,
+            Some(fps) => Duration::from_secs_f32(1.0 / fps.max(LOWEST_CAP)),
+            None => Duration::ZERO,
+        }
     }
 
     pub fn deadline(&self) -> Instant {
-        self.last_frame + if self.pause().is_zero() { HIDDEN_FRAME } else { self.pause() }
+        self.last_frame + if self.pause().is_zero() { IDLE_FRAME } else { self.pause() }
     }
 
     /// Asks for the next frame once it is due. A hidden window may never be granted one, so it makes its own.
@@ -135,7 +163,7 @@ impl Playing {
             }
             self.window.request_redraw();
         }
-        Ok(Flow::Continue)
+        Ok(if self.is_quitting { Flow::Stop } else { Flow::Continue })
     }
 
     pub fn frame(&mut self) -> Result<Flow> {
@@ -144,92 +172,85 @@ impl Playing {
         }
         let started = Instant::now();
         let elapsed = started - std::mem::replace(&mut self.last_frame, started);
-        self.poll_devices();
-        if let Some(watcher) = &mut self.watcher {
-            watcher.reload(&self.launch, &mut self.game);
-        }
+        self.tend(elapsed.as_secs_f32())?;
 
-        let (script, console, file) =
-            (&mut self.script, &mut self.console, self.launch.settings_file());
-        let flow =
-            self.game.frame(elapsed.as_secs_f64(), |game| match run_script(script, game)? {
-                Flow::Continue => Ok(run_console(console, file.as_ref(), game)),
-                Flow::Stop => Ok(Flow::Stop),
-            })?;
+        let menu = &self.game.stage.ui.menu;
+        let is_paused = self.is_working() || (menu.is_open() && !menu.is_title());
+        let (script, console, mut changed) = (&mut self.script, &mut self.console, Vec::new());
+        let seconds = if is_paused { 0.0 } else { elapsed.as_secs_f64() };
+        let flow = self.game.frame(seconds, |game| match run_script(script, game)? {
+            Flow::Continue => Ok(run_console(console, game, &mut changed)),
+            Flow::Stop => Ok(Flow::Stop),
+        })?;
+        changed.iter().for_each(|key| self.keep(key));
         if flow == Flow::Continue && !self.is_hidden() {
-            self.draw(elapsed, started.elapsed())?;
+            let (interval_ms, game_ms) = (milliseconds(elapsed), milliseconds(started.elapsed()));
+            self.draw(Timing { interval_ms, game_ms })?;
         }
         Ok(flow)
     }
 
-    fn poll_devices(&mut self) {
-        // A pad reports to every program, so without the focus its events are read and dropped.
-        let mut unheard = Controls::default();
-        let has_focus = self.pointer.has_focus();
-        let shortcuts = self.gamepads.poll(if has_focus {
-            &mut self.game.session.controls
-        } else {
-            &mut unheard
-        });
-        shortcuts
-            .into_iter()
-            .filter(|_| has_focus)
-            .for_each(|shortcut| self.run_shortcut(shortcut));
-
-        let ui = &mut self.game.stage.ui;
-        self.pointer.update(&self.window, !ui.console.is_open());
-        ui.device = if self.gamepads.are_in_use() { Device::Gamepad } else { Device::Keyboard };
-        ui.awaits_click =
-            self.pointer.was_freed() && !ui.console.is_open() && ui.device == Device::Keyboard;
-        for line in ui.console.take_entered() {
-            self.run_line(line);
+    /// All that goes by the wall's clock, and so goes on while the game is paused.
+    fn tend(&mut self, seconds: f32) -> Result<()> {
+        self.poll_gamepads(seconds);
+        self.follow_output()?;
+        self.tend_work();
+        self.tend_menu(seconds);
+        if let Some(watcher) = &mut self.watcher {
+            watcher.reload(&self.launch, &mut self.game);
         }
+        let ui = &mut self.game.stage.ui;
+        self.pointer.update(&self.window, !ui.console.is_open() && !ui.menu.is_open());
+        ui.console.take_entered().into_iter().for_each(|line| self.run_line(line));
+        Ok(())
     }
 
-    fn draw(&mut self, interval: Duration, simulating: Duration) -> Result<()> {
-        let blend = self.game.blend();
+    fn draw(&mut self, timing: Timing) -> Result<()> {
+        let (blend, cap_ms, is_working) =
+            (self.game.blend(), milliseconds(self.pause()), self.is_working());
         let Game { stage, session, .. } = &mut self.game;
-        stage.egui.set_zoom_factor(ui::scale(stage.size) / self.window.scale_factor() as f32);
-        let (_, frame) = stage.compose(session, blend, self.egui.take_egui_input(&self.window))?;
-        frame.interval_ms = milliseconds(interval);
-        frame.built_in_ms += milliseconds(simulating);
+        let display = &session.settings.display;
+        let scale = ui::scale(stage.size, display.ui_scale);
+        stage.egui.set_zoom_factor(scale / self.window.scale_factor() as f32);
+        let input = self.egui.take_egui_input(&self.window);
         self.window.pre_present_notify();
-        stage.present(&session.settings.display)
+        if is_working {
+            stage.show_menu_alone(&session.settings);
+            return Ok(());
+        }
+        for sample in stage.present(session, blend, Some(input), timing)? {
+            stage.observe(sample, session, Pacing { vsync: display.vsync, cap_ms });
+        }
+        Ok(())
     }
 }
 
 fn run_script(script: &mut Option<Script>, game: &mut Game) -> Result<Flow> {
     let Some(running) = script else { return Ok(Flow::Continue) };
     let pause = running.run(game, |output| match output {
-        Output::Text(text) => print(text),
-        Output::Changed(_) => Ok(()),
+        script::Output::Text(text) => print(text),
+        script::Output::Changed(_) => Ok(()),
     })?;
     script.take_if(|_| pause == Pause::Ended);
     Ok(if pause == Pause::Quit { Flow::Stop } else { Flow::Continue })
 }
 
-/// What the player changes by hand is kept for the next start.
-fn run_console(console: &mut Script, file: Option<&SettingsFile>, game: &mut Game) -> Flow {
-    let mut outputs = Vec::new();
+/// Adds the keys of the settings that were set to `changed`.
+fn run_console(console: &mut Script, game: &mut Game, changed: &mut Vec<String>) -> Flow {
+    let mut printed = Vec::new();
     let pause = console.run(game, |output| {
-        outputs.push(output);
+        match output {
+            script::Output::Text(text) => printed.push(text),
+            script::Output::Changed(key) => changed.push(key),
+        }
         Ok(())
     });
-    let (ui, session) = (&mut game.stage.ui, &game.session);
-    for output in outputs {
-        match output {
-            Output::Text(text) => ui.console.print(&text),
-            Output::Changed(key) => {
-                if let Some(Err(error)) = file.map(|file| file.save(&session.settings, &key)) {
-                    ui.announce(&format!("not saved: {error:#}"), session.seconds(0.0));
-                }
-            }
-        }
-    }
+    let ui = &mut game.stage.ui;
+    printed.iter().for_each(|text| ui.console.print(text));
     match pause {
         Ok(Pause::Quit) => return Flow::Stop,
         Ok(Pause::Waiting | Pause::Ended) => {}
-        Err(error) => ui.announce(&format!("{error:#}"), session.seconds(0.0)),
+        Err(error) => ui.announce(&format!("{error:#}"), game.session.seconds(0.0)),
     }
     Flow::Continue
 }

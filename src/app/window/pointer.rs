@@ -10,8 +10,6 @@ use crate::input::EchoFilter;
 pub struct Pointer {
     /// Assumed until the system says otherwise, since with no window manager it never says.
     has_focus: bool,
-    /// The player pressed Escape, and has not clicked since.
-    was_freed: bool,
     is_captured: bool,
     is_on_x11: bool,
     echoes: EchoFilter,
@@ -21,13 +19,7 @@ impl Pointer {
     pub fn new(event_loop: &ActiveEventLoop) -> Self {
         let display = event_loop.display_handle().map(|handle| handle.as_raw());
         let is_on_x11 = matches!(display, Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)));
-        Self {
-            has_focus: true,
-            was_freed: false,
-            is_captured: false,
-            is_on_x11,
-            echoes: EchoFilter::Off,
-        }
+        Self { has_focus: true, is_captured: false, is_on_x11, echoes: EchoFilter::Off }
     }
 
     pub fn has_focus(&self) -> bool {
@@ -39,22 +31,9 @@ impl Pointer {
         self.release(window);
     }
 
-    pub fn was_freed(&self) -> bool {
-        self.was_freed
-    }
-
-    pub fn free(&mut self) {
-        self.was_freed = true;
-    }
-
-    /// Undoes `free`, and returns whether there was anything to undo.
-    pub fn reclaim(&mut self) -> bool {
-        std::mem::take(&mut self.was_freed)
-    }
-
     /// Once a frame, so that a grab which the system refused is tried again.
     pub fn update(&mut self, window: &Window, is_playing: bool) {
-        if !(is_playing && self.has_focus && !self.was_freed) {
+        if !(is_playing && self.has_focus) {
             return self.release(window);
         }
         // X11 refuses the first, and macOS the second.

@@ -1,24 +1,21 @@
 //! What each shortcut does. Most stand for a console line, so a key can do nothing that a script cannot.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use strum::VariantArray;
-use winit::window::Fullscreen;
 
 use super::Playing;
 use crate::base::{Guid, TimeOfDay};
 use crate::client::Client;
 use crate::console::Panel;
 use crate::content::{ItemDef, Slot};
-use crate::input::bindings::Shortcut;
-use crate::settings::{ScopeMode, Tier};
-use crate::sim::Mode;
+use crate::settings::{Control, ScopeMode, TIER_KEY, Tier, WindowMode};
+use crate::ui::menu::value_name;
 
+/// Each with the key of its name.
 const TIMES: [(TimeOfDay, &str); 4] = [
-    (TimeOfDay::at(5, 50), "Dawn"),
-    (TimeOfDay::NOON, "Noon"),
-    (TimeOfDay::at(18, 0), "Dusk"),
-    (TimeOfDay::at(23, 0), "Night"),
+    (TimeOfDay::at(5, 50), "hud.dawn"),
+    (TimeOfDay::NOON, "hud.noon"),
+    (TimeOfDay::at(18, 0), "hud.dusk"),
+    (TimeOfDay::at(23, 0), "hud.night"),
 ];
 
 impl Playing {
@@ -27,87 +24,103 @@ impl Playing {
         self.console_lines.send(Ok(line)).ok();
     }
 
-    pub(super) fn run_shortcut(&mut self, shortcut: Shortcut) {
+    pub(super) fn run_shortcut(&mut self, control: Control) {
         let (client, graphics) = (&self.game.session.client, self.game.session.settings.graphics);
-        match shortcut {
-            Shortcut::Gun(index) => {
-                self.run_or_hint(equip(owned(client, is_gun).get(index).copied()), "gun")
-            }
-            Shortcut::NextGun => {
+        let (ui, guns) = (&self.game.stage.ui, owned(client, is_gun));
+        let flip =
+            |command: &str, is_on: bool| format!("{command} {}", if is_on { "off" } else { "on" });
+        match control {
+            Control::FirstGun => self.run_or_hint(equip(guns.first().copied()), "hud.no_gun"),
+            Control::SecondGun => self.run_or_hint(equip(guns.get(1).copied()), "hud.no_gun"),
+            Control::NextGun => {
                 let held = client.kit.held().map(|item| item.guid);
-                self.run_or_hint(equip(next(&owned(client, is_gun), held)), "gun");
+                self.run_or_hint(equip(next(&guns, held)), "hud.no_gun");
             }
-            Shortcut::Holster => self.run_line("unequip".to_owned()),
-            Shortcut::NextSight => self.run_or_hint(next_sight(client), "sight"),
-            Shortcut::NextGlasses => self.run_or_hint(next_glasses(client), "glasses"),
-            Shortcut::NextTime => {
-                let (time, name) =
-                    TIMES.into_iter().find(|(time, _)| *time > client.time()).unwrap_or(TIMES[0]);
-                self.run_and_tell(format!("time {time}"), &format!("{name}, {time}"));
+            Control::Holster => self.run_line("unequip".to_owned()),
+            Control::NextSight => self.run_or_hint(next_sight(client), "hud.no_sight"),
+            Control::NextGlasses => self.run_or_hint(next_glasses(client), "hud.no_glasses"),
+            Control::NextTime => self.next_time(),
+            Control::NextTier => self.set(TIER_KEY, after(Tier::VARIANTS, graphics.tier)),
+            Control::NextScopeMode => {
+                self.set("graphics.scope_mode", after(ScopeMode::VARIANTS, graphics.scope_mode))
             }
-            Shortcut::NextMode => self
-                .run_line(format!("mode {}", after(&[Mode::Range, Mode::Survival], client.mode))),
-            Shortcut::NextTier => {
-                let tier = after(Tier::VARIANTS, graphics.tier);
-                self.run_and_tell(format!("set graphics.tier {tier}"), &format!("Quality: {tier}"));
+            Control::Guide => self.run_line(flip("guide", ui.shows(Panel::Guide))),
+            Control::Profiler => self.run_line(flip("profiler", ui.shows(Panel::Profiler))),
+            Control::Capture => self.run_line(flip("capture", ui.profiler.captured.is_some())),
+            Control::Freeze if ui.shows(Panel::Profiler) => {
+                self.run_line(flip("freeze", ui.profiler.is_frozen))
             }
-            Shortcut::NextScopeMode => {
-                let mode = after(ScopeMode::VARIANTS, graphics.scope_mode);
-                self.run_and_tell(
-                    format!("set graphics.scope_mode {mode}"),
-                    &format!("Scope mode: {mode}"),
-                );
+            Control::NextView | Control::PreviousView => {
+                self.step_view(control == Control::NextView)
             }
-            Shortcut::Guide => self.toggle(Panel::Guide),
-            Shortcut::Profiler => self.toggle(Panel::Profiler),
-            Shortcut::Console => {
+            Control::Console => {
                 self.game.session.controls.release_devices();
                 self.game.stage.ui.console.set_open(true);
             }
-            Shortcut::FreeCursor => self.pointer.free(),
-            Shortcut::Fullscreen => {
-                self.window.set_fullscreen(
-                    self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
-                );
-            }
-            Shortcut::Screenshot => self.screenshot(),
+            Control::Fullscreen => self.flip_fullscreen(),
+            Control::Screenshot => self.screenshot(),
+            _ => {}
         }
-    }
-
-    fn toggle(&mut self, panel: Panel) {
-        let ui = &mut self.game.stage.ui;
-        ui.show(panel, !ui.shows(panel));
     }
 
     fn tell(&mut self, text: &str) {
         self.game.stage.ui.announce(text, self.game.session.seconds(0.0));
     }
 
-    fn run_and_tell(&mut self, line: String, text: &str) {
-        self.run_line(line);
-        self.tell(text);
+    fn set(&mut self, key: &str, value: impl ToString) {
+        let (language, value) = (&self.game.stage.ui.language, value.to_string());
+        let text = format!(
+            "{}: {}",
+            language.say(&format!("{key}.name")),
+            value_name(key, &value, language)
+        );
+        self.run_line(format!("set {key} {value}"));
+        self.tell(&text);
     }
 
-    fn run_or_hint(&mut self, line: Option<String>, what: &str) {
+    fn run_or_hint(&mut self, line: Option<String>, hint: &str) {
         match line {
             Some(line) => self.run_line(line),
-            None => self.tell(&format!("No {what} to change to: look on the rack")),
+            None => self.tell(&self.game.stage.ui.language.fill(hint, &[])),
         }
+    }
+
+    fn next_time(&mut self) {
+        let now = self.game.session.client.time();
+        let (time, name) = TIMES.into_iter().find(|(time, _)| *time > now).unwrap_or(TIMES[0]);
+        self.run_line(format!("time {time}"));
+        self.tell(&format!("{}, {time}", self.game.stage.ui.language.say(name)));
+    }
+
+    /// A stray press must not recolour a game, so it acts only with the overlay up or a view in use.
+    fn step_view(&mut self, forward: bool) {
+        let ui = &mut self.game.stage.ui;
+        let (views, shown) = ui.profiler.views();
+        if ui.shows(Panel::Profiler) || shown != 0 {
+            let next = (shown + if forward { 1 } else { views.len() - 1 }) % views.len();
+            ui.profiler.view(&views[next]).ok();
+        }
+    }
+
+    /// The same key undoes it, so it needs no confirming.
+    fn flip_fullscreen(&mut self) {
+        let mode = &mut self.game.session.settings.display.output.mode;
+        *mode = if *mode == WindowMode::Windowed {
+            WindowMode::Borderless
+        } else {
+            WindowMode::Windowed
+        };
+        self.save("display.window_mode");
     }
 
     fn screenshot(&mut self) {
-        let milliseconds =
-            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
-        let path = self
-            .launch
-            .data_dir
-            .clone()
-            .unwrap_or_default()
-            .join(format!("screenshots/{milliseconds}.png"));
-        match self.game.stage.screenshot(&path, &self.game.session) {
-            Ok(()) => self.tell(&format!("Saved {}", path.display())),
-            Err(error) => self.tell(&format!("{error:#}")),
-        }
+        let (path, stage) =
+            (self.launch.new_file("screenshots").with_extension("png"), &mut self.game.stage);
+        let text = match stage.screenshot(&path, &self.game.session) {
+            Ok(()) => stage.ui.language.fill("hud.saved", &[("path", &path.display())]),
+            Err(error) => format!("{error:#}"),
+        };
+        self.tell(&text);
     }
 }
 

@@ -58,7 +58,7 @@ fn totals(frame: &FrameSample) -> [String; 5] {
     let triangles: u64 = frame.passes.iter().map(|pass| u64::from(pass.triangles)).sum();
     [
         time(Some(frame.frame_ms)),
-        time(Some(frame.cpu_ms)),
+        time(Some(frame.cpu_ms())),
         time(frame.gpu_ms),
         draws.to_string(),
         triangles.to_string(),

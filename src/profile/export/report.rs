@@ -73,7 +73,7 @@ fn chart(frames: &[FrameSample], out: &mut String) -> Result<()> {
     type Series = (&'static str, &'static str, fn(&FrameSample) -> Option<f32>);
     const SERIES: [Series; 3] = [
         ("GPU", "#76acd6", |it| it.gpu_ms),
-        ("CPU", "#96c474", |it| Some(it.cpu_ms)),
+        ("CPU", "#96c474", |it| Some(it.cpu_ms())),
         ("Frame", "#f0923a", |it| Some(it.frame_ms)),
     ];
     let [left, top, right, bottom] = PLOT;

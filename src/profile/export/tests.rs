@@ -1,5 +1,5 @@
 use super::*;
-use crate::profile::{Adapter, FrameSample, Host, PassSample, Run};
+use crate::profile::{Adapter, FrameSample, Host, Memory, PassSample, Run, Span, Spans};
 
 const NAME: &str = "=1+1, \"<script>\"";
 
@@ -13,8 +13,19 @@ fn summary() -> Summary {
         cpu_ms: 0.7,
         draws: 2,
         triangles: 5,
+        invocations: None,
     };
-    let frame = |gpu_ms, passes| FrameSample { frame_ms: 10.0, cpu_ms: 1.0, gpu_ms, passes };
+    let mut spans = Spans::default();
+    [(Span::Game, 1.0), (Span::Submit, 20.0)]
+        .into_iter()
+        .for_each(|(span, ms)| spans.add(span, ms));
+    let frame = |gpu_ms, passes| FrameSample {
+        frame_ms: 10.0,
+        spans,
+        gpu_ms,
+        passes,
+        ..Default::default()
+    };
     let frames = vec![
         frame(Some(8.0), vec![pass("world", 0.5, Some(5.0)), pass("overlay", 5.0, Some(4.0))]),
         frame(None, vec![pass("world", 0.0, None)]),
@@ -25,7 +36,11 @@ fn summary() -> Summary {
         software: true,
         driver: String::new(),
     };
-    Summary { adapter, host: Host::this(), runs: vec![Run::of(NAME, "low", [8, 8], 0, frames)] }
+    Summary {
+        adapter,
+        host: Host::this(),
+        runs: vec![Run::of(NAME, "low", [8, 8], Memory::default(), frames)],
+    }
 }
 
 #[test]

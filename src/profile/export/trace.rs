@@ -52,16 +52,15 @@ impl Process<'_> {
         start..end
     }
 
-    /// Returns when its work went to the GPU. Each pass's culling and recording show as one slice.
+    /// Returns when its work went to the GPU.
     fn cpu_frame(&mut self, frame: &FrameSample, track: &mut Span) -> u64 {
         let mut whole = self.slice(CPU, "frame", 0, frame.frame_ms, track);
-        let mut busy = self.slice(CPU, "cpu", 0, frame.cpu_ms, &mut whole);
-        let in_passes: f32 = frame.passes.iter().map(|pass| pass.cpu_ms).sum();
-        self.slice(CPU, "game and scene", 0, frame.cpu_ms - in_passes, &mut busy);
-        for pass in &frame.passes {
-            self.slice(CPU, pass.name, 0, pass.cpu_ms, &mut busy);
+        let mut submitted = whole.start;
+        for (span, ms) in frame.spans.each().filter(|(_, ms)| *ms > 0.0) {
+            let end = self.slice(CPU, span.into(), 0, ms, &mut whole).end;
+            submitted = if span.is_waiting() { submitted } else { end };
         }
-        busy.end
+        submitted
     }
 
     /// The GPU has a clock of its own, so its frame is placed where the CPU submitted it.
@@ -71,6 +70,9 @@ impl Process<'_> {
         let start = whole.start;
         for (pass, ms) in frame.passes.iter().filter_map(|pass| Some((pass, pass.gpu_ms?))) {
             self.slice(GPU, pass.name, start + microseconds(pass.gpu_start_ms), ms, &mut whole);
+            if let Some(slice) = self.events.last_mut() {
+                slice["args"] = json!(pass);
+            }
         }
     }
 }

@@ -91,6 +91,19 @@ impl<Job> Graph<Job> {
         PassBuilder { graph: self, pass }
     }
 
+    /// What the pass called `name` draws into, and which layer of it, unless that is the screen.
+    pub fn output_of(&self, name: &str) -> Option<(Handle, u32)> {
+        let target = self.passes.iter().find(|pass| pass.name == name)?.writes().next()?;
+        (target.handle.texture != SCREEN).then_some((target.handle.written(), target.layer))
+    }
+
+    /// Makes the pass that was added last run straight after the one called `name`.
+    pub fn move_last_after(&mut self, name: &str) {
+        if let Some(index) = self.passes.iter().position(|pass| pass.name == name) {
+            self.passes[index + 1..].rotate_right(1);
+        }
+    }
+
     /// `color` with one sample a pixel, so that it can be read. The pass that wrote it resolves it.
     pub fn resolved(&mut self, color: Handle) -> Handle {
         let desc = self.desc(color);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::Plan;
 use super::plan::{Place, Step, Target};
 use super::pool::Pool;
-use crate::profile::{PassSample, milliseconds};
+use crate::profile::{FrameSample, Kind, Memory, PassSample, Triangles, milliseconds};
 use crate::render::timer::Stamps;
 
 /// A texture that a pass reads.
@@ -17,14 +17,16 @@ pub struct Input<'a> {
 /// An open pass, which counts what is drawn in it.
 pub struct Recorder {
     pub pass: wgpu::RenderPass<'static>,
-    pub draws: u32,
-    pub triangles: u32,
+    /// What the next draws are counted as.
+    pub kind: Kind,
+    draws: u32,
+    triangles: Triangles,
 }
 
 impl Recorder {
     pub fn count(&mut self, indices: usize, instances: usize) {
         self.draws += 1;
-        self.triangles += (indices / 3 * instances) as u32;
+        self.triangles.add(self.kind, (indices / 3 * instances) as u32);
     }
 
     pub fn draw(&mut self, vertices: u32, instances: Range<u32>) {
@@ -39,8 +41,22 @@ impl Recorder {
 
     /// Covers the target with one triangle.
     pub fn fill(&mut self, pipeline: &wgpu::RenderPipeline) {
+        self.kind = Kind::Screen;
         self.pass.set_pipeline(pipeline);
         self.draw(3, 0..1);
+    }
+
+    fn close<Job>(self, step: &Step<Job>, started: Instant, frame: &mut FrameSample) {
+        drop(self.pass);
+        self.triangles.each().for_each(|(kind, count)| frame.triangles.add(kind, count));
+        frame.passes.push(PassSample {
+            name: step.name,
+            size: step.size,
+            cpu_ms: milliseconds(started.elapsed()),
+            draws: self.draws,
+            triangles: self.triangles.each().map(|(_, count)| count).sum(),
+            ..PassSample::default()
+        });
     }
 }
 
@@ -57,6 +73,8 @@ pub struct Executor {
     pool: Pool,
     /// By the pool's indices of the textures that they bind.
     input_groups: HashMap<Vec<usize>, wgpu::BindGroup>,
+    /// The last frame's textures, each with its index in the pool.
+    tenants: Vec<(&'static str, usize)>,
 }
 
 impl Executor {
@@ -67,8 +85,10 @@ impl Executor {
         into: Recording,
         bind: impl Fn(&[Input]) -> wgpu::BindGroup,
         mut record: impl FnMut(usize, &mut Recorder),
-    ) -> Vec<PassSample> {
+    ) -> FrameSample {
         let assigned = self.pool.assign(into.device, &plan.slots);
+        self.tenants.clear();
+        self.tenants.extend(plan.tenants.iter().map(|&(name, slot)| (name, assigned[slot])));
         let textures = &self.pool.0;
         let pooled = |place: Place| match place {
             Place::Slot(slot) => Some(assigned[slot]),
@@ -82,8 +102,8 @@ impl Executor {
             format: textures[index].desc.format,
         };
 
-        let mut samples = Vec::with_capacity(plan.steps.len());
-        for (index, step) in plan.steps.iter().enumerate() {
+        let mut frame = FrameSample::default();
+        for (index, step) in (0..).zip(&plan.steps) {
             let started = Instant::now();
             let reads = step.reads.iter().copied().filter_map(pooled).collect();
             let inputs = self.input_groups.entry(reads);
@@ -96,26 +116,19 @@ impl Executor {
                 into.stamps.and_then(|stamps| stamps.for_pass(index)),
             );
             pass.set_bind_group(1, &*inputs, &[]);
-            let mut recorder = Recorder { pass, draws: 0, triangles: 0 };
-            record(index, &mut recorder);
-            let Recorder { draws, triangles, pass } = recorder;
-            drop(pass);
-            let cpu_ms = milliseconds(started.elapsed());
-            samples.push(PassSample {
-                name: step.name,
-                size: step.size,
-                gpu_start_ms: 0.0,
-                gpu_ms: None,
-                cpu_ms,
-                draws,
-                triangles,
-            });
+            let counter = into.stamps.and_then(|stamps| stamps.counter(index));
+            counter.inspect(|queries| pass.begin_pipeline_statistics_query(queries, index));
+            let mut recorder =
+                Recorder { pass, kind: Kind::Screen, draws: 0, triangles: Triangles::default() };
+            record(index as usize, &mut recorder);
+            counter.inspect(|_| recorder.pass.end_pipeline_statistics_query());
+            recorder.close(step, started, &mut frame);
         }
-        samples
+        frame
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.pool.bytes()
+    pub fn memory(&self) -> Memory {
+        self.pool.memory(&self.tenants)
     }
 }
 

@@ -58,6 +58,8 @@ pub struct Plan<Job> {
     pub steps: Vec<Step<Job>>,
     /// The real textures that the frame needs, besides the screen.
     pub slots: Vec<TextureDesc>,
+    /// Each declared texture that is used, with its slot.
+    pub tenants: Vec<(&'static str, usize)>,
 }
 
 impl<Job: Copy> Graph<Job> {
@@ -88,7 +90,12 @@ impl<Job: Copy> Graph<Job> {
                 resolve: pass.resolve.map(target),
             }
         });
-        Ok(Plan { steps: steps.collect(), slots })
+        let tenants =
+            self.textures.iter().zip(&places).filter_map(|((name, _), place)| match place {
+                Place::Slot(slot) => Some((*name, *slot)),
+                Place::Screen => None,
+            });
+        Ok(Plan { steps: steps.collect(), slots, tenants: tenants.collect() })
     }
 
     fn check(&self) -> Result<(), PlanError> {

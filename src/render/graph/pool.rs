@@ -1,6 +1,7 @@
 //! The real textures behind a plan's slots, kept from frame to frame.
 
 use super::TextureDesc;
+use crate::profile::{Allocation, Memory};
 
 pub struct Pooled {
     pub desc: TextureDesc,
@@ -30,8 +31,18 @@ impl Pool {
         assigned
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.0.iter().map(|pooled| pooled.desc.bytes()).sum()
+    /// `tenants` are the last frame's textures, each with its index here.
+    pub fn memory(&self, tenants: &[(&'static str, usize)]) -> Memory {
+        let allocation = |(index, pooled): (usize, &Pooled)| Allocation {
+            names: tenants.iter().filter(|(_, at)| *at == index).map(|(name, _)| *name).collect(),
+            size: pooled.desc.size,
+            bytes: pooled.desc.bytes(),
+        };
+        Memory {
+            targets: self.0.iter().enumerate().map(allocation).collect(),
+            unshared_bytes: tenants.iter().map(|(_, index)| self.0[*index].desc.bytes()).sum(),
+            ..Memory::default()
+        }
     }
 }
 

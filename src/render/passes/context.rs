@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::{Eye, OverlayPainter};
 use crate::base::Bounds;
+use crate::profile::Kind;
 use crate::render::batches::{Batches, DrawList, Instance};
 use crate::render::bindings::ViewBinding;
 use crate::render::cascades::{Cascades, FOCUS_CASCADE};
@@ -15,7 +16,7 @@ use crate::render::lights::Lights;
 use crate::render::pipelines::Pipelines;
 use crate::render::store::{Store, StoredMesh};
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Frame, Gpu, Placed, Style};
+use crate::render::{Diagnosis, Frame, Gpu, Placed, Style};
 use crate::settings::Graphics;
 
 /// Each view of a frame has a uniform buffer of its own.
@@ -47,6 +48,7 @@ pub struct Preparing<'a> {
     pub gpu: &'a Gpu,
     pub frame: &'a Frame,
     pub graphics: &'a Graphics,
+    pub diagnosis: Diagnosis,
     pub cascades: &'a Cascades,
     /// Those of the view that is being gathered.
     pub lights: &'a mut Lights,
@@ -84,6 +86,9 @@ impl Preparing<'_> {
                 && let Some((level, height)) = mesh.level(distance, detail)
             {
                 placed.scale *= Vec3::new(1.0, height, 1.0);
+                if self.diagnosis == Diagnosis::Levels {
+                    placed.tint = Diagnosis::tint(store.levels[level.0].coarseness);
+                }
                 let instance = Instance::new(&placed, self.lights.reaching(bounds));
                 match mesh.style {
                     Style::Water(_) => self.batches.add_clear(level, instance, f32::INFINITY),
@@ -132,6 +137,7 @@ impl Resources<'_> {
                     out.pass.set_bind_group(2, &store.skins.groups[skin.0], &[]);
                 }
             }
+            out.kind = level.kind;
             out.draw_indexed(level.indices.clone(), draw.instances.clone());
         }
     }
@@ -146,6 +152,7 @@ impl Resources<'_> {
         if list.sprites.is_empty() {
             return;
         }
+        out.kind = Kind::Effects;
         out.pass.set_pipeline(pipeline);
         out.pass.set_vertex_buffer(0, self.batches.sprites.buffer.slice(..));
         out.draw(QUAD_VERTICES, list.sprites.clone());

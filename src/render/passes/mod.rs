@@ -2,6 +2,7 @@
 //! `prepare`, and draws it with `record`. A pass that is only a shader needs just the first.
 
 mod context;
+mod inspect;
 mod nightvision;
 mod occlusion;
 mod overlay;
@@ -23,6 +24,7 @@ use crate::settings::Graphics;
 pub fn declare(frame: &Frame, graphics: &Graphics, format: TextureFormat) -> (Graph<Job>, Handle) {
     let (mut graph, screen) = Graph::new(TextureDesc::new(frame.size, format));
     let screen = if frame.is_blank { screen } else { picture(&mut graph, frame, graphics, screen) };
+    let screen = frame.inspected.iter().fold(screen, |to, pass| inspect::add(&mut graph, pass, to));
     let screen = overlay::add(&mut graph, screen);
     (graph, screen)
 }
@@ -99,6 +101,7 @@ pub enum Job {
     Tonemap,
     Antialias,
     Rescale,
+    Inspect(inspect::Texels),
     Overlay,
 }
 
@@ -134,6 +137,7 @@ impl Job {
             Self::Tonemap => out.fill(&pipelines.tonemap),
             Self::Antialias => out.fill(&pipelines.antialias),
             Self::Rescale => out.fill(&pipelines.rescale),
+            Self::Inspect(texels) => inspect::record(texels, with, out),
             Self::Overlay => overlay::record(with, out),
         }
     }
@@ -144,7 +148,7 @@ impl Job {
             Self::OcclusionDepth | Self::Occlusion | Self::OcclusionBlur => ViewSlot::Occlusion,
             Self::World(eye) | Self::Glow(eye) | Self::NightVision(eye) => ViewSlot::Eye(eye),
             Self::Viewmodel => ViewSlot::Viewmodel,
-            Self::Overlay => ViewSlot::Screen,
+            Self::Inspect(_) | Self::Overlay => ViewSlot::Screen,
             _ => ViewSlot::Eye(Eye::Main),
         }
     }

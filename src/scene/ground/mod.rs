@@ -11,6 +11,7 @@ use super::water::OPAQUE_DEPTH;
 use crate::base::{Bounds, Srgb};
 use crate::content::Palette;
 use crate::content::map::{Layout, Patch};
+use crate::profile::Kind;
 use crate::render::{Geometry, Level, Material, Mesh, Placed, Reach, Scenery, Style, Vertex};
 
 /// How many cells one square spans, and the least distance from which that level is drawn.
@@ -39,7 +40,12 @@ pub fn add(layout: &Layout, colors: &Colors, palette: &Palette, scenery: &mut Sc
     for corner in starts().flat_map(|x| starts().map(move |z| UVec2::new(x, z))) {
         let levels = builder.levels(corner);
         if !levels[0].geometry.is_empty() {
-            let mesh = scenery.add(Mesh { levels, casts_shadow: false, style: Style::Painted });
+            let mesh = scenery.add(Mesh {
+                kind: Kind::Terrain,
+                levels,
+                casts_shadow: false,
+                style: Style::Painted,
+            });
             scenery.props.push(Placed::new(mesh, Affine3A::IDENTITY));
         }
     }

@@ -62,7 +62,7 @@ fn xdotool(display: &str, arguments: &str) -> Option<String> {
 
 fn on_display(display: &str, dir: &Path) -> Command {
     let mut command = nightglass(dir);
-    command.args(["play", "--data-dir", "."]).env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
+    command.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
     // An empty ALSA configuration has no devices, so the tests are silent on any machine.
     command.env("ALSA_CONFIG_PATH", "/dev/null");
     command
@@ -70,6 +70,10 @@ fn on_display(display: &str, dir: &Path) -> Command {
 
 impl Desktop {
     pub fn open(flags: &[&str]) -> Self {
+        Self::start(&[&["play"], flags].concat(), None)
+    }
+
+    pub fn start(arguments: &[&str], settings: Option<&str>) -> Self {
         let screen =
             ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"];
         let mut server =
@@ -88,7 +92,11 @@ impl Desktop {
 
         let dir = tempfile::tempdir().unwrap();
         let mut command = on_display(&display, dir.path());
-        command.args(["--script", "-", "--size", "320x200"]).args(flags);
+        command.args(arguments).args(["--data-dir", ".", "--script", "-"]);
+        if !arguments.contains(&"--size") {
+            command.args(["--size", "320x200"]);
+        }
+        settings.inspect(|text| std::fs::write(dir.path().join("settings.toml"), text).unwrap());
         let errors = std::fs::File::create(dir.path().join("errors.txt")).unwrap();
         let mut game = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors));
         let (sender, printed) = channel();
@@ -130,7 +138,20 @@ impl Desktop {
     /// Opens another window, which takes the focus.
     pub fn open_rival(&mut self) {
         let mut command = on_display(&self.display, self.dir.path());
-        self.rival = Some(start(command.args(["--size", "16x16"]).stderr(Stdio::null())));
+        self.rival = Some(start(
+            command.args(["play", "--safe-mode", "--size", "16x16"]).stderr(Stdio::null()),
+        ));
+    }
+
+    /// Runs `nightglass profile` on this display.
+    pub fn profile(&self, flags: &str) -> Value {
+        let output = on_display(&self.display, self.dir.path())
+            .arg("profile")
+            .args(flags.split(' '))
+            .output()
+            .unwrap();
+        serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
     }
 
     /// Runs console lines, the last of which prints JSON.

@@ -1,6 +1,7 @@
 //! The real window, under Xvfb, driven by real key and mouse events.
 
 mod desktop;
+mod menus;
 
 use std::fs;
 
@@ -96,10 +97,8 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
     desktop.input("key F8 key F9 key t");
     desktop.state_when("it is dusk", |state| state["time"] == "18:00");
     assert_eq!(desktop.ask("get graphics.tier")["value"], "medium");
-    assert_eq!(
-        fs::read_to_string(desktop.dir.path().join("settings.toml")).unwrap(),
-        "[graphics]\ntier = \"medium\"\n"
-    );
+    let saved = fs::read_to_string(desktop.dir.path().join("settings.toml")).unwrap();
+    assert!(saved.ends_with("# low, medium, high, ultra\ntier = \"medium\"\n"), "{saved}");
 
     desktop.input("key grave");
     desktop.ask("wait 0.5\nstate");
@@ -114,9 +113,6 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
     desktop.state_when("the lamp is worn", |state| state["wardrobe"]["glasses"].is_object());
     desktop.input("key n");
     desktop.state_when("the lamp is on", |state| state["vision"]["view"] == "headlamp");
-    desktop.input("key F7");
-    desktop
-        .state_when("the island is loaded", |state| state["player"]["site"] == "Saltwick village");
 }
 
 #[test]

@@ -1,0 +1,19 @@
+// False colours that show how a frame is made. `src/render/diagnosis.rs` has the same numbers.
+
+override DIAGNOSIS: u32 = 0u;
+
+const OVERDRAW = 1u;
+const CASCADES = 2u;
+const LEVELS = 3u;
+
+// Gamma-encoded.
+fn false_color(index: i32) -> vec3f {
+    var colors = array(vec3f(64, 110, 217), vec3f(77, 191, 102), vec3f(242, 217, 64), vec3f(242, 115, 38), vec3f(217, 51, 166));
+    return colors[clamp(index, 0, 4)] / 255.0;
+}
+
+// Stands in for a fragment shader, with additive blending.
+@fragment
+fn count_overdraw() -> @location(0) vec4f {
+    return vec4f(1.0, 0.0, 0.0, 0.0);
+}

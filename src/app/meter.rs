@@ -1,0 +1,32 @@
+use crate::base::TICKS_PER_SECOND;
+use crate::client::Client;
+use crate::profile::TickLoad;
+
+/// Adds up what ticks cost, a second at a time.
+#[derive(Default)]
+pub struct Meter {
+    pub last_second: TickLoad,
+    this_second: TickLoad,
+    ticks: u32,
+    /// The link's totals when this second began.
+    traffic: [u64; 2],
+}
+
+impl Meter {
+    pub fn count(&mut self, server_ms: f32, client_ms: f32, client: &Client) {
+        let load = &mut self.this_second;
+        load.server_ms += server_ms / TICKS_PER_SECOND as f32;
+        load.client_ms += client_ms / TICKS_PER_SECOND as f32;
+        load.slowest_ms = load.slowest_ms.max(server_ms + client_ms);
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(TICKS_PER_SECOND) {
+            let [sent, received] = std::mem::replace(&mut self.traffic, client.traffic());
+            self.last_second = TickLoad {
+                sent_bytes: self.traffic[0] - sent,
+                received_bytes: self.traffic[1] - received,
+                corrections: client.corrections(),
+                ..std::mem::take(load)
+            };
+        }
+    }
+}

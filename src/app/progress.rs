@@ -1,0 +1,36 @@
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use anyhow::{Result, ensure};
+
+/// Shared between long work and whoever watches it.
+#[derive(Default)]
+pub struct Progress {
+    /// The bits of a number from 0 to 1.
+    share: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share.load(Relaxed))
+    }
+
+    pub fn reach(&self, share: f32) {
+        self.share.store(share.to_bits(), Relaxed);
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
+    /// The work calls this often, and stops at an error.
+    pub fn check(&self) -> Result<()> {
+        ensure!(!self.is_cancelled(), "cancelled");
+        Ok(())
+    }
+}

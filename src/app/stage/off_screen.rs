@@ -1,0 +1,54 @@
+//! Drawing into a texture, for pictures and timing.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use image::RgbImage;
+
+use super::Stage;
+use crate::app::picture;
+use crate::app::session::Session;
+use crate::console::Panel;
+use crate::profile::{FrameSample, Pacing, milliseconds};
+use crate::render::Canvas;
+
+/// The frames that an off-screen picture of the profiler is preceded by, so that it has figures.
+const PROFILED_FRAMES: usize = 12;
+
+impl Stage {
+    pub fn screenshot(&mut self, path: &Path, session: &Session) -> Result<()> {
+        if self.ui.shows(Panel::Profiler) && self.surface.is_none() {
+            // The first frame pays for compiling shaders, and is left out.
+            self.draw_off_screen(session, 1.0)?;
+            for _ in 0..PROFILED_FRAMES {
+                let sample = self.draw_off_screen(session, 1.0)?;
+                self.observe(sample, session, Pacing::default());
+            }
+        }
+        self.draw_off_screen(session, 1.0)?;
+        picture::save(&self.last_picture()?, path)
+    }
+
+    /// What was last drawn off screen.
+    pub fn last_picture(&self) -> Result<RgbImage> {
+        let (canvas, renderer) =
+            self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
+        canvas.read(renderer)
+    }
+
+    /// Draws a frame, waits for the GPU, and returns what the frame cost.
+    pub fn draw_off_screen(&mut self, session: &Session, blend: f32) -> Result<FrameSample> {
+        self.make_ready(session)?;
+        let (started, canvas) = (Instant::now(), self.canvas.take());
+        let input =
+            self.synthetic_input(session.settings.display.ui_scale, Some(session.seconds(1.0)));
+        let (renderer, frame) = self.compose(session, blend, input)?;
+        let canvas = canvas
+            .filter(|canvas| canvas.size() == frame.size)
+            .unwrap_or_else(|| Canvas::new(renderer, frame.size));
+        let sample = canvas.draw(renderer, frame)?;
+        self.canvas = Some(canvas);
+        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+    }
+}

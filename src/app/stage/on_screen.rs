@@ -1,0 +1,106 @@
+//! Drawing into a window.
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use winit::window::Window;
+
+use super::{Stage, egui_context, overlay};
+use crate::app::session::Session;
+use crate::app::{Loading, note};
+use crate::profile::{FrameSample, Span};
+use crate::render::{Frame, Gpu, Renderer, Surface};
+use crate::settings::{Graphics, Output, Settings};
+use crate::ui::Ui;
+
+/// What only the host knows of a frame, in milliseconds.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// Since the frame before began.
+    pub interval_ms: f32,
+    pub game_ms: f32,
+}
+
+impl Stage {
+    /// Lets go of any adapter that it had. `graphics` may depend on the new one. `egui` is replaced
+    /// too, because its fonts were on the old one.
+    pub fn open_window(
+        &mut self,
+        window: &Arc<Window>,
+        output: &Output,
+        graphics: impl FnOnce(&Gpu) -> Result<Graphics>,
+    ) -> Result<()> {
+        (self.surface, self.renderer, self.canvas, self.catalog) = (None, None, None, None);
+        let (surface, gpu) =
+            self.open_adapter(output, |name| Surface::open(window.clone(), name))?;
+        let (name, graphics) = (gpu.describe().name, graphics(&gpu)?);
+        note(format_args!("drawing with {name} on the {} tier", graphics.tier));
+        (self.ui.profiler.adapter, self.ui.machine.adapters) = (name, gpu.adapter_names());
+        self.renderer = Some(Renderer::new(gpu, Some(&surface), graphics, self.shaders.clone())?);
+        (self.surface, self.egui) = (Some(surface), egui_context());
+        self.size = window.inner_size().into();
+        Ok(())
+    }
+
+    /// In the window, or else on a terminal.
+    pub fn show_progress(&mut self, step: Loading) {
+        let (key, share) = step.describe();
+        if self.surface.is_some() {
+            self.show_blank(1.0, |ui, context| ui.draw_loading(context, key, share));
+        } else if std::io::stderr().is_terminal() && !self.launch.is_quiet {
+            note(format_args!("{:3.0}% {}", share * 100.0, self.ui.language.say(key)));
+        }
+    }
+
+    /// Leaves the GPU to whatever is being measured.
+    pub fn show_menu_alone(&mut self, settings: &Settings) {
+        self.show_blank(settings.display.ui_scale, |ui, context| ui.draw_menu(context, settings));
+    }
+
+    fn show_blank(&mut self, ui_scale: f32, mut draw: impl FnMut(&mut Ui, &egui::Context)) {
+        let input = self.synthetic_input(ui_scale, None);
+        let Some((renderer, surface)) = self.renderer.as_mut().zip(self.surface.as_mut()) else {
+            return;
+        };
+        let overlay = overlay(&self.egui, input, |context| draw(&mut self.ui, context));
+        let mut frame =
+            Frame { size: renderer.fit(self.size), is_blank: true, overlay, ..Frame::default() };
+        // A device that has failed will say so again at the next real frame.
+        surface.show(renderer, &mut frame).ok();
+        while renderer.take_sample().is_some() {}
+        self.unclosed = None;
+    }
+
+    /// Draws and shows a frame, and returns the earlier ones that have since been timed in full.
+    pub fn present(
+        &mut self,
+        session: &Session,
+        blend: f32,
+        input: Option<egui::RawInput>,
+        timing: Timing,
+    ) -> Result<Vec<FrameSample>> {
+        self.make_ready(session)?;
+        let display = &session.settings.display;
+        let input = input.unwrap_or_else(|| self.synthetic_input(display.ui_scale, None));
+        let (_, frame) = self.compose(session, blend, input)?;
+        frame.interval_ms = timing.interval_ms;
+        frame.spans.add(Span::Game, timing.game_ms);
+        let (renderer, surface) =
+            self.renderer.as_mut().zip(self.surface.as_mut()).context("there is no window")?;
+        surface.pace(display.vsync, display.frames_in_flight.round() as u32);
+        surface.show(renderer, &mut self.frame)?;
+
+        let mut closed = Vec::new();
+        while let Some(next) = renderer.take_sample() {
+            let frame_ms = next.frame_ms;
+            closed.extend(self.unclosed.replace(next).map(|it| FrameSample { frame_ms, ..it }));
+        }
+        for sample in &closed {
+            // The whole frame's time would include waiting for vsync or a cap.
+            let busy_ms = sample.gpu_ms.unwrap_or(sample.frame_ms);
+            self.governor.observe(busy_ms, display.dynamic_resolution_fps);
+        }
+        Ok(closed)
+    }
+}

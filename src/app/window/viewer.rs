@@ -1,0 +1,112 @@
+//! A window for `profile --window`. The profile owns the loop, and only lets the window's events through.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use image::RgbImage;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::window::{Window, WindowId};
+
+use super::{create_window, event_loop};
+use crate::app::game::Game;
+use crate::app::profiling::Timed;
+use crate::app::stage::Timing;
+use crate::profile::{FrameSample, milliseconds};
+use crate::render::{Renderer, Size};
+
+/// A window that takes no frame for this long is hidden, and there is nothing to time.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Viewer {
+    pane: Pane,
+    event_loop: EventLoop<()>,
+}
+
+struct Pane {
+    size: Size,
+    window: Option<Result<Arc<Window>>>,
+    is_closed: bool,
+}
+
+impl ApplicationHandler for Pane {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.window.get_or_insert_with(|| create_window(event_loop, self.size));
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.is_closed |= event == WindowEvent::CloseRequested;
+    }
+}
+
+impl Viewer {
+    pub fn open(size: Size) -> Result<Self> {
+        Ok(Self { pane: Pane { size, window: None, is_closed: false }, event_loop: event_loop()? })
+    }
+
+    fn pump(&mut self) -> Result<Arc<Window>> {
+        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.pane);
+        ensure!(!self.pane.is_closed, "the window was closed");
+        let window = self.pane.window.take().context("cannot open a window")??;
+        self.pane.window = Some(Ok(window.clone()));
+        Ok(window)
+    }
+
+    pub fn show(&mut self, mut game: Game) -> Result<Shown<'_>> {
+        let (window, settings) = (self.pump()?, &game.session.settings);
+        game.stage.open_window(&window, &settings.display.output, |_| Ok(settings.graphics))?;
+        Ok(Shown { viewer: self, game, last_frame: Instant::now(), timed: VecDeque::new() })
+    }
+}
+
+/// A game in the window. Its frames overlap, as they do in play.
+pub struct Shown<'a> {
+    viewer: &'a mut Viewer,
+    game: Game,
+    last_frame: Instant,
+    timed: VecDeque<FrameSample>,
+}
+
+impl Timed for Shown<'_> {
+    /// What it returns is a few frames old.
+    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
+        let asked = Instant::now();
+        loop {
+            if let Some(sample) = self.timed.pop_front() {
+                return Ok(sample);
+            }
+            ensure!(asked.elapsed() < PATIENCE, "the window takes no frames; keep it in view");
+            let started = Instant::now();
+            let interval_ms =
+                milliseconds(started - std::mem::replace(&mut self.last_frame, started));
+            self.game.stage.size = self.viewer.pump()?.inner_size().into();
+            self.game.step(progress)?;
+            let (blend, timing) = (
+                self.game.blend(),
+                Timing { interval_ms, game_ms: milliseconds(started.elapsed()) },
+            );
+            self.timed.extend(self.game.stage.present(&self.game.session, blend, None, timing)?);
+        }
+    }
+
+    fn picture(&mut self) -> Result<RgbImage> {
+        self.game.stage.draw_off_screen(&self.game.session, 1.0)?;
+        self.game.picture()
+    }
+
+    fn renderer(&mut self) -> Result<&Renderer> {
+        self.game.renderer()
+    }
+
+    fn fov(&self) -> f32 {
+        self.game.fov()
+    }
+
+    fn size(&self) -> Size {
+        self.game.size()
+    }
+}

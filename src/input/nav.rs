@@ -1,0 +1,89 @@
+//! Moving through a menu, the same with any device.
+
+use glam::Vec2;
+
+use crate::settings::Key;
+
+/// Seconds until a held direction starts to repeat, and then between repeats.
+const REPEAT_DELAY: f32 = 0.4;
+const REPEAT_PERIOD: f32 = 0.08;
+const STICK_THRESHOLD: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nav {
+    Up,
+    Down,
+    Left,
+    Right,
+    Accept,
+    Back,
+    /// Empties a binding, or resets an option.
+    Clear,
+    NextTab,
+    PreviousTab,
+}
+
+impl Nav {
+    /// Fixed, so that no binding can lock a player out of the menus.
+    pub fn of(key: Key) -> Option<Self> {
+        use Key::*;
+        Some(match key {
+            ArrowUp | KeyW | PadUp => Self::Up,
+            ArrowDown | KeyS | PadDown => Self::Down,
+            ArrowLeft | KeyA | PadLeft => Self::Left,
+            ArrowRight | KeyD | PadRight => Self::Right,
+            Enter | NumpadEnter | Space | PadA => Self::Accept,
+            Escape | MouseBack | PadB | PadStart => Self::Back,
+            Delete | Backspace | PadX => Self::Clear,
+            Tab | KeyE | PageDown | PadRB => Self::NextTab,
+            KeyQ | PageUp | PadLB => Self::PreviousTab,
+            _ => return None,
+        })
+    }
+
+    pub fn is_direction(self) -> bool {
+        matches!(self, Self::Up | Self::Down | Self::Left | Self::Right)
+    }
+
+    /// `stick` has Y up.
+    pub(super) fn of_stick(stick: Vec2) -> Option<Self> {
+        let (across, along) = (
+            if stick.x > 0.0 { Self::Right } else { Self::Left },
+            if stick.y > 0.0 { Self::Up } else { Self::Down },
+        );
+        let way = if stick.x.abs() > stick.y.abs() { across } else { along };
+        (stick.length() > STICK_THRESHOLD).then_some(way)
+    }
+}
+
+/// Repeats a gamepad's held direction, as a keyboard does by itself.
+#[derive(Default)]
+pub struct Repeater {
+    held: Option<Nav>,
+    seconds_left: f32,
+}
+
+impl Repeater {
+    /// `has_acted` says that the press which began the hold was already taken as a step.
+    pub fn advance(&mut self, held: Option<Nav>, has_acted: bool, seconds: f32) -> Option<Nav> {
+        if std::mem::replace(&mut self.held, held) != held || has_acted {
+            self.seconds_left = REPEAT_DELAY;
+            return held.filter(|_| !has_acted);
+        }
+        self.seconds_left -= seconds;
+        held.filter(|_| self.seconds_left <= 0.0).inspect(|_| self.seconds_left = REPEAT_PERIOD)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_stick_steps_once_and_after_a_pause_repeats() {
+        let (mut repeater, held) = (Repeater::default(), Nav::of_stick(Vec2::new(0.3, -0.9)));
+        let steps = [0.0, 0.3, 0.15, 0.05, 0.05].map(|dt| repeater.advance(held, false, dt));
+        assert_eq!(steps, [Some(Nav::Down), None, Some(Nav::Down), None, Some(Nav::Down)]);
+        assert_eq!(Nav::of_stick(Vec2::X * 0.5), None);
+    }
+}

@@ -1,0 +1,95 @@
+//! What a bound key does to the controls: holds an action, or toggles it.
+
+use super::{Action, Controls, Source};
+use crate::settings::{Control, Grip, Input, Key, Settings};
+
+impl Controls {
+    /// Passes on a key going down or up, and returns its controls that are no actions, for the host to run.
+    pub fn key(&mut self, settings: &Settings, key: Key, down: bool) -> Vec<Control> {
+        if !down {
+            self.release_all(|source| source == Source::Key(key));
+            return Vec::new();
+        }
+        let mut shortcuts = Vec::new();
+        for control in settings.bindings.controls(key) {
+            match Action::of(control) {
+                Some(action) => self.begin(key, action, grip(action, &settings.input)),
+                None => shortcuts.push(control),
+            }
+        }
+        shortcuts
+    }
+
+    fn begin(&mut self, key: Key, action: Action, grip: Grip) {
+        ends(action).iter().for_each(|ended| self.release(Source::Toggle, *ended));
+        match grip {
+            Grip::Hold => self.press(Source::Key(key), action),
+            Grip::Toggle if self.holds(Source::Toggle, action) => {
+                self.release(Source::Toggle, action)
+            }
+            Grip::Toggle => self.press(Source::Toggle, action),
+        }
+    }
+}
+
+fn grip(action: Action, input: &Input) -> Grip {
+    match action {
+        Action::Aim => input.aim,
+        Action::Sprint => input.sprint,
+        Action::Crouch => input.crouch,
+        Action::Prone => input.prone,
+        Action::HoldBreath => input.hold_breath,
+        _ => Grip::Hold,
+    }
+}
+
+/// The toggles that would stand in the way of `action`, or outstay it.
+fn ends(action: Action) -> &'static [Action] {
+    use Action::*;
+    match action {
+        Aim => &[Sprint, HoldBreath],
+        Sprint => &[Aim, Crouch, Prone, HoldBreath],
+        Crouch => &[Sprint, Prone],
+        Prone => &[Sprint, Crouch],
+        Jump => &[Crouch, Prone],
+        _ => &[],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Button;
+    use crate::sim::testing::Bench;
+
+    /// What is still held a tick after each of `keys` was tapped.
+    fn held_after(changes: &[(&str, &str)], keys: &[Key]) -> [bool; 3] {
+        let (mut settings, mut controls) = (Settings::default(), Controls::default());
+        let pawn = Bench::empty().pawn;
+        changes.iter().for_each(|(key, value)| settings.set(key, value).unwrap());
+        for &key in keys {
+            controls.key(&settings, key, true);
+            controls.key(&settings, key, false);
+        }
+        controls.command(&pawn);
+        let held = controls.command(&pawn).held;
+        [Button::Crouch, Button::Prone, Button::Aim].map(|button| held.has(button))
+    }
+
+    #[test]
+    fn a_toggle_lasts_until_the_next_press_or_another_stance() {
+        let toggles = [("input.crouch", "toggle"), ("input.prone", "toggle")];
+        assert_eq!(held_after(&[], &[Key::KeyC]), [false; 3]);
+        assert_eq!(held_after(&toggles, &[Key::KeyC, Key::MouseRight]), [true, false, false]);
+        assert_eq!(held_after(&toggles, &[Key::KeyC, Key::PadB]), [false; 3]);
+        assert_eq!(held_after(&toggles, &[Key::KeyC, Key::KeyZ]), [false, true, false]);
+        assert_eq!(held_after(&toggles, &[Key::KeyZ, Key::Space]), [false; 3]);
+    }
+
+    #[test]
+    fn a_rebound_action_answers_to_its_new_key_alone() {
+        let changes = [("input.aim", "toggle"), ("bindings.aim", "KeyQ")];
+        assert_eq!(held_after(&changes, &[Key::MouseRight]), [false; 3]);
+        assert_eq!(held_after(&changes, &[Key::KeyQ]), [false, false, true]);
+    }
+}

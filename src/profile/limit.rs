@@ -1,0 +1,60 @@
+//! What a frame waits on.
+
+/// Work that fills this share of the frame is what sets its length.
+const FULL: f32 = 0.85;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Limit {
+    #[strum(serialize = "CPU")]
+    Cpu,
+    #[strum(serialize = "GPU")]
+    Gpu,
+    #[strum(serialize = "vsync")]
+    Vsync,
+    #[strum(serialize = "the frame cap")]
+    Cap,
+}
+
+/// What holds frames back on purpose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pacing {
+    pub vsync: bool,
+    /// The least time that a cap leaves between frames, or 0.
+    pub cap_ms: f32,
+}
+
+impl Limit {
+    /// `None` where that cannot be told without the GPU's time.
+    pub fn of(frame_ms: f32, cpu_ms: f32, gpu_ms: Option<f32>, pacing: Pacing) -> Option<Self> {
+        let fills = |ms: f32| ms >= frame_ms * FULL;
+        let busier =
+            if gpu_ms.is_some_and(|gpu_ms| gpu_ms > cpu_ms) { Self::Gpu } else { Self::Cpu };
+        match gpu_ms {
+            _ if fills(cpu_ms.max(gpu_ms.unwrap_or_default())) => Some(busier),
+            _ if fills(pacing.cap_ms) => Some(Self::Cap),
+            // A software adapter shares the CPU, so there the two take turns.
+            Some(gpu_ms) if pacing.vsync && !fills(cpu_ms + gpu_ms) => Some(Self::Vsync),
+            Some(_) => Some(busier),
+            None if pacing.vsync => None,
+            None => Some(Self::Gpu),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_waits_on_whatever_fills_it() {
+        let limit = |cpu_ms, gpu_ms, vsync, cap_ms| {
+            Limit::of(16.7, cpu_ms, gpu_ms, Pacing { vsync, cap_ms })
+        };
+        assert_eq!(limit(16.0, Some(3.0), true, 0.0), Some(Limit::Cpu));
+        assert_eq!(limit(2.0, Some(16.0), true, 16.7), Some(Limit::Gpu));
+        assert_eq!(limit(2.0, Some(3.0), true, 4.0), Some(Limit::Vsync));
+        assert_eq!(limit(2.0, Some(3.0), true, 16.7), Some(Limit::Cap));
+        assert_eq!(limit(2.0, None, false, 0.0), Some(Limit::Gpu));
+        assert_eq!(limit(2.0, None, true, 0.0), None);
+    }
+}

@@ -1,0 +1,167 @@
+//! What is measured of one frame.
+
+use std::time::Instant;
+
+use serde::Serialize;
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
+use super::milliseconds;
+
+/// One pass of one frame, or its mean over many.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct PassSample {
+    pub name: &'static str,
+    pub size: [u32; 2],
+    /// From the start of the frame's work on the GPU.
+    #[serde(skip)]
+    pub gpu_start_ms: f32,
+    /// `None` where the adapter gave no timestamps.
+    pub gpu_ms: Option<f32>,
+    /// Culling for the pass and recording it.
+    pub cpu_ms: f32,
+    pub draws: u32,
+    pub triangles: u32,
+    /// `None` where the adapter does not count them, or was not asked to.
+    pub invocations: Option<Invocations>,
+}
+
+/// How often each shader ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Invocations {
+    pub vertex: u64,
+    pub fragment: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FrameSample {
+    /// From the start of one frame to the start of the next.
+    pub frame_ms: f32,
+    pub spans: Spans,
+    /// From the frame's own timestamps, so it includes what lies between the passes.
+    pub gpu_ms: Option<f32>,
+    pub passes: Vec<PassSample>,
+    pub triangles: Triangles,
+}
+
+impl FrameSample {
+    /// The game's own work, without its waiting.
+    pub fn cpu_ms(&self) -> f32 {
+        self.spans.each().filter(|(span, _)| !span.is_waiting()).map(|(_, ms)| ms).sum()
+    }
+}
+
+/// A stretch of a frame on the CPU. They come in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Span {
+    /// Input and ticks.
+    Game,
+    Scene,
+    Interface,
+    /// Waiting for the window to hand over a picture to draw into.
+    Acquire,
+    Plan,
+    Cull,
+    Record,
+    /// A software adapter may spend this, or the next, on drawing.
+    Submit,
+    Present,
+}
+
+impl Span {
+    pub fn is_waiting(self) -> bool {
+        matches!(self, Self::Acquire | Self::Submit | Self::Present)
+    }
+}
+
+/// Milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spans([f32; Span::COUNT]);
+
+impl Spans {
+    pub fn add(&mut self, span: Span, ms: f32) {
+        self.0[span as usize] += ms;
+    }
+
+    pub fn time<T>(&mut self, span: Span, work: impl FnOnce() -> T) -> T {
+        let (started, outcome) = (Instant::now(), work());
+        self.add(span, milliseconds(started.elapsed()));
+        outcome
+    }
+
+    pub fn each(self) -> impl Iterator<Item = (Span, f32)> {
+        Span::VARIANTS.iter().copied().zip(self.0)
+    }
+}
+
+/// What a triangle is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Terrain,
+    Water,
+    Trees,
+    /// Grass, and all else that ends at some distance.
+    Undergrowth,
+    /// Buildings, rocks, bushes and imported models.
+    Props,
+    People,
+    Gear,
+    Clouds,
+    Effects,
+    /// Full-screen passes and the HUD.
+    Screen,
+}
+
+/// Over all of a frame's passes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Triangles([u32; Kind::COUNT]);
+
+impl Triangles {
+    pub fn add(&mut self, kind: Kind, count: u32) {
+        self.0[kind as usize] = self.0[kind as usize].saturating_add(count);
+    }
+
+    pub fn each(self) -> impl Iterator<Item = (Kind, u32)> {
+        Kind::VARIANTS.iter().copied().zip(self.0)
+    }
+}
+
+/// What the renderer holds on the GPU.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Memory {
+    /// The frame graph's pool.
+    pub targets: Vec<Allocation>,
+    /// What the last frame's targets would take if none shared a texture.
+    pub unshared_bytes: u64,
+    pub scenery_bytes: u64,
+    pub instance_bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Allocation {
+    /// The targets that took turns in it in the last frame. With none, it lay idle.
+    pub names: Vec<&'static str>,
+    pub size: [u32; 2],
+    pub bytes: u64,
+}
+
+impl Memory {
+    pub fn bytes(&self) -> u64 {
+        let targets: u64 = self.targets.iter().map(|target| target.bytes).sum();
+        targets + self.scenery_bytes + self.instance_bytes
+    }
+}
+
+/// What the game did in one second of ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TickLoad {
+    /// Means for a tick.
+    pub server_ms: f32,
+    pub client_ms: f32,
+    pub slowest_ms: f32,
+    pub sent_bytes: u64,
+    pub received_bytes: u64,
+    /// Of the prediction, since the game began.
+    pub corrections: u32,
+}

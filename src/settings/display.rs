@@ -1,0 +1,114 @@
+//! How frames reach the screen. A tier leaves all this alone.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result};
+
+use crate::base::text;
+
+/// The largest texture that every adapter offers.
+const LONGEST_SIDE: u32 = 8192;
+const SHORTEST_SIDE: u32 = 16;
+
+/// A rate of 0 is off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Display {
+    pub output: Output,
+    pub vsync: bool,
+    /// A whole number. More is smoother, and adds lag.
+    pub frames_in_flight: f32,
+    pub frame_cap: f32,
+    pub menu_frame_cap: f32,
+    pub unfocused_frame_cap: f32,
+    /// The frame rate that dynamic resolution holds.
+    pub dynamic_resolution_fps: f32,
+    /// The frame rate that the menu tunes for.
+    pub tuning_fps: f32,
+    /// Multiplies the light before tone mapping.
+    pub brightness: f32,
+    pub ui_scale: f32,
+    /// The name of a language file, without its ending.
+    pub language: String,
+}
+
+/// What can leave a player with no picture, so that a change must be confirmed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub mode: WindowMode,
+    /// A whole number, counted from 1. 0 is wherever the window is.
+    pub monitor: f32,
+    pub resolution: Resolution,
+    /// Part of its name, or `auto` for the fastest.
+    pub adapter: String,
+}
+
+impl Output {
+    pub const KEYS: [&str; 4] =
+        ["display.window_mode", "display.monitor", "display.resolution", "display.adapter"];
+
+    pub fn wanted_adapter(&self) -> Option<&str> {
+        Some(self.adapter.as_str()).filter(|name| !name.eq_ignore_ascii_case("auto"))
+    }
+}
+
+choices! {
+    WindowMode {
+        Windowed,
+        /// Covers the monitor at the size that the desktop has.
+        Borderless,
+        /// Changes the monitor's own resolution.
+        Fullscreen,
+    }
+}
+
+/// Width and height in pixels. With none, a window keeps its size and a monitor takes its largest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resolution(pub Option<[u32; 2]>);
+
+impl FromStr for Resolution {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        if word.eq_ignore_ascii_case("auto") {
+            return Ok(Self(None));
+        }
+        let (width, height) =
+            word.split_once(['x', 'X', '×']).context("write a size as WxH, such as 1280x720")?;
+        let side =
+            |noun: &str, word: &str| text::number(noun, word.trim(), SHORTEST_SIDE..=LONGEST_SIDE);
+        Ok(Self(Some([side("the width", width)?, side("the height", height)?])))
+    }
+}
+
+impl fmt::Display for Resolution {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Some([width, height]) => write!(out, "{width}x{height}"),
+            None => write!(out, "auto"),
+        }
+    }
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            output: Output {
+                mode: WindowMode::Windowed,
+                monitor: 0.0,
+                resolution: Resolution(None),
+                adapter: "auto".to_owned(),
+            },
+            vsync: true,
+            frames_in_flight: 2.0,
+            frame_cap: 0.0,
+            menu_frame_cap: 60.0,
+            unfocused_frame_cap: 30.0,
+            dynamic_resolution_fps: 0.0,
+            tuning_fps: 60.0,
+            brightness: 1.0,
+            ui_scale: 1.0,
+            language: "en".to_owned(),
+        }
+    }
+}

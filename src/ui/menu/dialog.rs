@@ -1,0 +1,131 @@
+//! What stands in front of a page and wants an answer.
+
+use strum::IntoStaticStr;
+
+use super::rows::Effect;
+use super::{Request, options};
+use crate::content::Language;
+use crate::settings::{Binding, Control, Graphics};
+
+/// After this, waiting for a key gives up: a player with only a gamepad could never press one.
+const LISTENING_SECONDS: f32 = 5.0;
+
+/// What keeps the GPU busy for a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    FirstTuning,
+    Tuning,
+    Measuring,
+}
+
+#[derive(Clone, Debug, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Dialog {
+    /// Offers the first tuning.
+    Welcome,
+    Working {
+        work: Work,
+        share: f32,
+    },
+    /// `fps` is what 95% of frames reached. If it falls short, `graphics` are the fastest.
+    Tuned {
+        graphics: Graphics,
+        fps: f32,
+        target_fps: f32,
+        is_applied: bool,
+    },
+    KeepOutput {
+        seconds_left: f32,
+    },
+    Listening {
+        control: Control,
+        slot: usize,
+        seconds_left: f32,
+    },
+    Notice(String),
+}
+
+impl Dialog {
+    pub(super) fn listening(control: Control, slot: usize) -> Self {
+        Self::Listening { control, slot, seconds_left: LISTENING_SECONDS }
+    }
+
+    /// Each with its key in the language file. Going back is the same as the last.
+    pub(super) fn buttons(&self) -> Vec<(&'static str, Effect)> {
+        let close = |request: Request| Effect::Close(Some(request));
+        match *self {
+            Self::Welcome => vec![
+                ("dialog.tune", close(Request::Start(Work::FirstTuning))),
+                ("dialog.skip", close(Request::Cancel)),
+            ],
+            Self::Working { work: Work::FirstTuning, .. } => {
+                vec![("dialog.skip", close(Request::Cancel))]
+            }
+            Self::Working { .. } => vec![("dialog.cancel", close(Request::Cancel))],
+            Self::Tuned { graphics, is_applied: false, .. } => vec![
+                ("dialog.use", close(Request::UseGraphics(graphics))),
+                ("dialog.keep_mine", Effect::Close(None)),
+            ],
+            Self::KeepOutput { .. } => vec![
+                ("dialog.keep", close(Request::KeepOutput)),
+                ("dialog.revert", close(Request::RevertOutput)),
+            ],
+            Self::Listening { .. } => Vec::new(),
+            Self::Tuned { .. } | Self::Notice(_) => vec![("dialog.ok", Effect::Close(None))],
+        }
+    }
+
+    pub(super) fn on_back(&self) -> Effect {
+        self.buttons().pop().map_or(Effect::Close(None), |(_, effect)| effect)
+    }
+
+    /// Its title and its text.
+    pub(super) fn words(&self, language: &Language) -> [String; 2] {
+        let say = |key: &str| language.say(key).to_owned();
+        let counting = |key: &str, left: f32| language.fill(key, &[("seconds", &left.ceil())]);
+        match *self {
+            Self::Welcome => [say("dialog.welcome"), say("dialog.offer")],
+            Self::Working { work: Work::Measuring, .. } => {
+                [say("dialog.measuring"), say("dialog.measuring_how")]
+            }
+            Self::Working { .. } => [say("dialog.tuning"), say("dialog.tuning_how")],
+            Self::Tuned { graphics, fps, target_fps, .. } => {
+                tuned(graphics, fps, target_fps, language)
+            }
+            Self::KeepOutput { seconds_left } => {
+                [say("dialog.keep_output"), counting("dialog.reverting", seconds_left)]
+            }
+            Self::Listening { control, slot, seconds_left } => {
+                let key = if slot == Binding::PAD_SLOT {
+                    "dialog.press_button"
+                } else {
+                    "dialog.press_key"
+                };
+                [say(control.key()), counting(key, seconds_left)]
+            }
+            Self::Notice(ref text) => [say("dialog.notice"), text.clone()],
+        }
+    }
+}
+
+fn tuned(graphics: Graphics, fps: f32, target_fps: f32, language: &Language) -> [String; 2] {
+    let (title, verdict) = match fps >= target_fps {
+        true => ("dialog.holds", "dialog.best_reach"),
+        false => ("dialog.falls_short", "dialog.fastest_reach"),
+    };
+    let given_up = graphics.given_up().map(|(key, chosen, best)| {
+        let [chosen, best] =
+            [chosen, best].map(|it| options::value_name(key, &it.to_string(), language));
+        let option = language.say(&format!("{key}.name")).to_owned();
+        language
+            .fill("dialog.instead", &[("option", &option), ("chosen", &chosen), ("best", &best)])
+    });
+    let given_up: String = given_up.map(|line| format!("\n  {line}")).collect();
+    let heading = language.say(if given_up.is_empty() {
+        "dialog.nothing_given_up"
+    } else {
+        "dialog.given_up"
+    });
+    let verdict = language.fill(verdict, &[("fps", &format!("{fps:.0}"))]);
+    [language.fill(title, &[("fps", &target_fps)]), format!("{verdict}\n\n{heading}{given_up}")]
+}

@@ -1,0 +1,224 @@
+//! The main menu, the pause menu and the settings.
+//!
+//! Every page is one list of rows, made afresh from the settings whenever it is drawn or used. One row
+//! has the focus. Keys, gamepads and the mouse all come down to moving that and acting on it.
+
+mod dialog;
+mod draw;
+mod options;
+mod pages;
+mod pointer;
+mod rows;
+mod widgets;
+
+pub use dialog::{Dialog, Work};
+pub use options::{Machine, value_name};
+pub use pages::{Facts, Page, Tab};
+use pointer::Hotspot;
+use rows::{Effect, Row, Widget};
+use strum::VariantArray;
+
+use crate::input::Nav;
+use crate::settings::{Binding, Control, Graphics, Key};
+use crate::sim::Mode;
+
+/// What the menu asks its host to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Set {
+        key: &'static str,
+        value: String,
+    },
+    UseGraphics(Graphics),
+    /// A console command.
+    Line(String),
+    Play(Mode),
+    /// Ends the game that is being played, for the main menu.
+    Leave,
+    Quit,
+    Start(Work),
+    /// Stops or skips the work that the dialog is about.
+    Cancel,
+    KeepOutput,
+    RevertOutput,
+}
+
+struct Open {
+    page: Page,
+    focus: usize,
+    /// The first row in view.
+    scroll: usize,
+}
+
+#[derive(Default)]
+pub struct Menu {
+    /// The last is in front. With none, the menu is closed.
+    stack: Vec<Open>,
+    /// Which of a binding's keys has the focus.
+    slot: usize,
+    /// From the last drawing.
+    hotspots: Vec<Hotspot>,
+    pointer: Option<egui::Pos2>,
+    dragged: Option<Hotspot>,
+    requests: Vec<Request>,
+}
+
+impl Menu {
+    pub fn is_open(&self) -> bool {
+        !self.stack.is_empty()
+    }
+
+    /// Whether the scene behind is only a backdrop, and no game.
+    pub fn is_title(&self) -> bool {
+        self.stack.first().is_some_and(|open| open.page == Page::Main)
+    }
+
+    /// Closes whatever was open.
+    pub fn start_at(&mut self, page: Option<Page>) {
+        self.stack.clear();
+        page.into_iter().for_each(|page| self.open(page));
+    }
+
+    pub fn open(&mut self, page: Page) {
+        self.stack.push(Open { focus: page.first_focus(), page, scroll: 0 });
+        (self.dragged, self.hotspots) = (None, Vec::new());
+    }
+
+    pub fn dialog(&self) -> Option<&Dialog> {
+        match &self.stack.last()?.page {
+            Page::Dialog(dialog) => Some(dialog),
+            _ => None,
+        }
+    }
+
+    /// Takes the place of any other. One of the same kind is only brought up to date.
+    pub fn show_dialog(&mut self, dialog: Dialog) {
+        let same_kind =
+            |open: &Dialog| std::mem::discriminant(open) == std::mem::discriminant(&dialog);
+        match self.stack.last_mut().map(|open| &mut open.page) {
+            Some(Page::Dialog(open)) if same_kind(open) => *open = dialog,
+            _ => {
+                self.close_dialog();
+                self.open(Page::Dialog(dialog));
+            }
+        }
+    }
+
+    pub fn close_dialog(&mut self) {
+        self.stack.pop_if(|open| matches!(open.page, Page::Dialog(_)));
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// How many pages are open, and what has the focus: enough to tell that something moved.
+    pub fn cursor(&self) -> (usize, Option<(&'static str, usize, usize)>) {
+        (self.stack.len(), self.stack.last().map(|it| (it.page.name(), it.focus, self.slot)))
+    }
+
+    /// The names of the page in front and of the row with the focus.
+    pub fn place(&self, facts: &Facts) -> Option<(&'static str, String)> {
+        let open = self.stack.last()?;
+        Some((open.page.name(), self.focused(facts).map(|row| row.id).unwrap_or_default()))
+    }
+
+    fn focused(&self, facts: &Facts) -> Option<Row> {
+        let open = self.stack.last()?;
+        open.page.rows(facts).into_iter().nth(open.focus)
+    }
+
+    /// Lets real time pass, for what gives up waiting.
+    pub fn advance(&mut self, seconds: f32) {
+        if let Some(Page::Dialog(Dialog::Listening { seconds_left, .. })) =
+            self.stack.last_mut().map(|open| &mut open.page)
+        {
+            *seconds_left -= seconds;
+            if *seconds_left <= 0.0 {
+                self.close_dialog();
+            }
+        }
+    }
+
+    /// Any key, mouse button or gamepad button going down.
+    pub fn press(&mut self, key: Key, facts: &Facts) {
+        match (self.dialog(), key) {
+            (Some(&Dialog::Listening { control, slot, .. }), _) => {
+                if key.opens_menu() {
+                    self.close_dialog();
+                } else if key.is_on_pad() == (slot == Binding::PAD_SLOT) {
+                    self.close_dialog();
+                    self.bind(control, slot, Some(key), facts);
+                }
+            }
+            (_, Key::MouseLeft) => self.click(facts),
+            (_, Key::MouseRight) => self.navigate(Nav::Clear, facts),
+            (_, Key::WheelUp | Key::WheelDown) => self.scroll(key == Key::WheelDown, facts),
+            _ => Nav::of(key).into_iter().for_each(|nav| self.navigate(nav, facts)),
+        }
+    }
+
+    pub fn navigate(&mut self, nav: Nav, facts: &Facts) {
+        let Some(open) = self.stack.last_mut() else { return };
+        let mut rows = open.page.rows(facts);
+        let round = |index: usize, count: usize, forward: bool| {
+            (index + if forward { 1 } else { count - 1 }) % count
+        };
+        match (nav, &open.page) {
+            (Nav::Back, page) => page.on_back().into_iter().for_each(|it| self.apply(it, facts)),
+            (Nav::NextTab | Nav::PreviousTab, &Page::Settings(tab)) => {
+                let next = round(tab as usize, Tab::VARIANTS.len(), nav == Nav::NextTab);
+                self.apply(Effect::Turn(Tab::VARIANTS[next]), facts);
+            }
+            _ if open.focus >= rows.len() => open.focus = 0,
+            (Nav::Up | Nav::Down, _) => {
+                open.focus = round(open.focus, rows.len(), nav == Nav::Down)
+            }
+            _ => {
+                let row = rows.swap_remove(open.focus);
+                self.act(row, nav, facts);
+            }
+        }
+    }
+
+    fn act(&mut self, row: Row, nav: Nav, facts: &Facts) {
+        match (row.widget, nav) {
+            (Widget::Button(effect) | Widget::Link(_, effect), Nav::Accept) => {
+                self.apply(effect, facts)
+            }
+            (Widget::Keys(_), Nav::Left) => self.slot = self.slot.saturating_sub(1),
+            (Widget::Keys(_), Nav::Right) => self.slot = (self.slot + 1).min(Binding::PAD_SLOT),
+            (Widget::Keys(control), Nav::Accept) => {
+                self.show_dialog(Dialog::listening(control, self.slot))
+            }
+            (Widget::Keys(control), Nav::Clear) => self.bind(control, self.slot, None, facts),
+            (Widget::Options(options), _) => self.requests.extend(options.after(nav)),
+            _ => {}
+        }
+    }
+
+    fn bind(&mut self, control: Control, slot: usize, key: Option<Key>, facts: &Facts) {
+        let mut binding = facts.settings.bindings[control];
+        binding.0[slot] = key;
+        self.requests.push(Request::Set { key: control.key(), value: binding.to_string() });
+    }
+
+    fn apply(&mut self, effect: Effect, facts: &Facts) {
+        match effect {
+            Effect::Ask(request) => self.requests.push(request),
+            Effect::Open(page) => self.open(page),
+            Effect::Close(request) => {
+                self.stack.pop();
+                self.requests.extend(request);
+            }
+            Effect::Turn(tab) => {
+                self.stack.pop();
+                self.open(Page::Settings(tab));
+            }
+            Effect::Reset(tab) => self.requests.extend(options::resets(tab, facts)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

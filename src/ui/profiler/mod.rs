@@ -1,0 +1,241 @@
+//! The frame explains its own cost. Its words are those of the exports, and are not translated.
+
+mod charts;
+mod passes;
+mod resources;
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
+use strum::VariantArray;
+
+use super::theme::{ALARM, MARGIN, PADDING, Pen, TEXT, figures};
+use crate::base::text;
+use crate::profile::{FrameSample, Memory, Pacing, Spread, TickLoad};
+use crate::render::Diagnosis;
+use crate::settings::Graphics;
+
+const GRAPHED_FRAMES: usize = 120;
+/// The tables average at most this many frames, or this many milliseconds, so that they can be read.
+const AVERAGED_FRAMES: usize = 30;
+const AVERAGED_MS: f32 = 500.0;
+const ROW: f32 = 15.0;
+const FONT_SIZE: f32 = 11.0;
+
+/// What is shown where the picture would be.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shown {
+    World(Diagnosis),
+    /// What the pass with this name drew.
+    Pass(String),
+}
+
+/// What is known besides the frames themselves.
+#[derive(Default)]
+pub struct Surroundings {
+    pub memory: Memory,
+    pub ticks: TickLoad,
+    pub pacing: Pacing,
+}
+
+pub struct Profiler {
+    pub adapter: String,
+    /// Its figures stand still while the game goes on.
+    pub is_frozen: bool,
+    pub shown: Shown,
+    /// The frames so far, while a capture is being recorded.
+    pub captured: Option<usize>,
+    /// The newest last.
+    frames: VecDeque<FrameSample>,
+    surroundings: Surroundings,
+    /// Of the newest frame, frozen or not.
+    pass_names: Vec<&'static str>,
+}
+
+impl Default for Profiler {
+    fn default() -> Self {
+        Self {
+            adapter: String::new(),
+            is_frozen: false,
+            shown: Shown::World(Diagnosis::Normal),
+            captured: None,
+            frames: VecDeque::new(),
+            surroundings: Surroundings::default(),
+            pass_names: Vec::new(),
+        }
+    }
+}
+
+impl Profiler {
+    pub fn record(&mut self, sample: FrameSample) {
+        self.note_passes(&sample);
+        if !self.is_frozen {
+            self.frames.drain(..(self.frames.len() + 1).saturating_sub(GRAPHED_FRAMES));
+            self.frames.push_back(sample);
+        }
+    }
+
+    pub fn note_passes(&mut self, sample: &FrameSample) {
+        let names = sample.passes.iter().map(|pass| pass.name);
+        self.pass_names.clear();
+        self.pass_names
+            .extend(names.filter(|name| !name.starts_with("inspect") && *name != "overlay"));
+    }
+
+    pub fn update(&mut self, surroundings: Surroundings) {
+        if !self.is_frozen {
+            self.surroundings = surroundings;
+        }
+    }
+
+    /// The names of all that can be shown, and the index of what is.
+    pub fn views(&self) -> (Vec<String>, usize) {
+        let diagnoses = Diagnosis::VARIANTS.iter().map(Diagnosis::to_string);
+        let views: Vec<String> =
+            diagnoses.chain(self.pass_names.iter().map(|it| (*it).to_owned())).collect();
+        let shown = views.iter().position(|view| *view == self.shown.name());
+        (views, shown.unwrap_or_default())
+    }
+
+    pub fn view(&mut self, name: &str) -> Result<()> {
+        self.shown = match name.parse() {
+            Ok(diagnosis) => Shown::World(diagnosis),
+            Err(_) if self.pass_names.contains(&name) => Shown::Pass(name.to_owned()),
+            Err(_) => return Err(text::unknown("view", name, self.views().0)),
+        };
+        Ok(())
+    }
+
+    /// The newest frames that ran the same passes, so that the tables follow a change at once.
+    fn recent(&self) -> impl Iterator<Item = &FrameSample> + Clone {
+        fn names(frame: &FrameSample) -> impl Iterator<Item = &'static str> {
+            frame.passes.iter().map(|pass| pass.name)
+        }
+        let mut spent = 0.0;
+        self.frames.iter().rev().take(AVERAGED_FRAMES).take_while(move |frame| {
+            let has_room = spent < AVERAGED_MS;
+            spent += frame.frame_ms;
+            has_room && self.frames.back().is_some_and(|newest| names(newest).eq(names(frame)))
+        })
+    }
+
+    fn mean(&self, part: impl Fn(&FrameSample) -> Option<f32>) -> Option<f32> {
+        Spread::of(self.recent().filter_map(part)).map(|spread| spread.mean)
+    }
+
+    /// `has_room` says that no menu lies where the second panel would.
+    pub fn draw(&self, pen: &Pen, graphics: &Graphics, has_room: bool) {
+        self.draw_passes(pen, graphics);
+        if has_room && pen.screen.width() > passes::WIDTH + resources::WIDTH + 3.0 * MARGIN {
+            self.draw_resources(pen);
+        }
+    }
+
+    /// What must be said even while the panels are hidden.
+    pub fn draw_notices(&self, pen: &Pen) {
+        let bottom = pen.screen.center_bottom() - vec2(0.0, MARGIN);
+        if let Some(frames) = self.captured {
+            let text = pen.voice.language.fill("hud.capturing", &[("frames", &frames)]);
+            let at = pen.screen.center_top() + vec2(0.0, 64.0);
+            let label = pen.label(at, Align2::CENTER_TOP, &format!("     {text}"));
+            pen.painter.circle_filled(label.left_center() + vec2(PADDING + 4.0, 0.0), 5.0, ALARM);
+        }
+        let labels: &[&str] = match self.shown {
+            Shown::World(Diagnosis::Normal) => return,
+            Shown::World(Diagnosis::Overdraw) => &["1", "2", "3", "4", "5+"],
+            Shown::World(Diagnosis::Cascades) => &["0", "1", "2", "3", "focus"],
+            Shown::World(Diagnosis::Levels) => &["0", "1", "2", "3", "4+"],
+            Shown::Pass(_) => &[],
+        };
+        let title = pen.label(
+            bottom - vec2(0.0, 22.0),
+            Align2::CENTER_BOTTOM,
+            &format!("view {}", self.shown.name()),
+        );
+        for (index, (label, [red, green, blue])) in labels.iter().zip(Diagnosis::COLORS).enumerate()
+        {
+            let center = title.center_bottom() + vec2(46.0 * (index as f32 - 2.0), 13.0);
+            pen.painter.rect_filled(
+                Rect::from_center_size(center, vec2(44.0, 18.0)),
+                3,
+                Color32::from_rgb(red, green, blue),
+            );
+            pen.text(center, Align2::CENTER_CENTER, label, figures(FONT_SIZE), TEXT);
+        }
+    }
+}
+
+impl Shown {
+    fn name(&self) -> String {
+        match self {
+            Self::World(diagnosis) => diagnosis.to_string(),
+            Self::Pass(name) => name.clone(),
+        }
+    }
+}
+
+/// A panel that grows downward as lines are written on it.
+struct Sheet<'a> {
+    pen: &'a Pen<'a>,
+    background: egui::layers::ShapeIdx,
+    corner: Pos2,
+    /// Where the next line starts.
+    at: Pos2,
+    width: f32,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(pen: &'a Pen, corner: Pos2, width: f32) -> Self {
+        let background = pen.painter.add(egui::Shape::Noop);
+        Self {
+            pen,
+            background,
+            corner,
+            at: corner + Vec2::splat(PADDING),
+            width: width - 2.0 * PADDING,
+        }
+    }
+
+    /// Room for something that is not text.
+    fn take(&mut self, height: f32) -> Rect {
+        let rect = Rect::from_min_size(self.at, vec2(self.width, height));
+        self.at.y += height;
+        rect
+    }
+
+    /// A name, and figures whose right edges are `column` points apart.
+    fn row(&mut self, name: &str, cells: &[String], column: f32, color: Color32) {
+        let rect = self.take(ROW);
+        self.pen.plain(rect.min, Align2::LEFT_TOP, name, figures(FONT_SIZE), color);
+        for (index, cell) in cells.iter().rev().enumerate() {
+            let at = rect.right_top() - vec2(column * index as f32, 0.0);
+            self.pen.plain(at, Align2::RIGHT_TOP, cell, figures(FONT_SIZE), color);
+        }
+    }
+
+    /// A bar to lie behind the next row.
+    fn bar(&self, share: f32, color: Color32) {
+        let size = vec2((self.width + 6.0) * share.clamp(0.0, 1.0), ROW - 1.0);
+        let rect = Rect::from_min_size(self.at - vec2(3.0, 1.0), size);
+        self.pen.painter.rect_filled(rect, 2, color.gamma_multiply(0.3));
+    }
+
+    fn finish(self) {
+        let rect =
+            Rect::from_min_max(self.corner, self.at + vec2(self.width + PADDING, PADDING - 3.0));
+        self.pen
+            .painter
+            .set(self.background, egui::Shape::rect_filled(rect, 6, super::theme::PANEL));
+    }
+}
+
+/// With three figures at most.
+fn count(number: u64) -> String {
+    match number as f32 {
+        ..1e3 => number.to_string(),
+        it @ ..99_950.0 => format!("{:.1}k", it / 1e3),
+        it @ ..999_500.0 => format!("{:.0}k", it / 1e3),
+        it => format!("{:.2}M", it / 1e6),
+    }
+}

@@ -1,0 +1,74 @@
+//! The second panel: triangles by kind, memory by target, and the game's ticks and traffic.
+
+use egui::Vec2;
+
+use super::{Profiler, Sheet, count};
+use crate::profile::{Allocation, BYTES_A_MEBIBYTE, FrameSample, Memory, TickLoad};
+use crate::ui::theme::{ACCENT, COOL, GOOD, MARGIN, Pen, QUIET, TEXT};
+
+pub const WIDTH: f32 = 300.0;
+const COLUMN: f32 = 48.0;
+const GAP: f32 = 8.0;
+const LONGEST_NAME: usize = 23;
+
+impl Profiler {
+    pub(super) fn draw_resources(&self, pen: &Pen) {
+        let mut sheet = Sheet::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
+        self.frames.back().into_iter().for_each(|frame| triangles(&mut sheet, frame));
+        sheet.take(GAP);
+        memory(&mut sheet, &self.surroundings.memory);
+        sheet.take(GAP);
+        ticks(&mut sheet, &self.surroundings.ticks);
+        sheet.finish();
+    }
+}
+
+fn triangles(sheet: &mut Sheet, frame: &FrameSample) {
+    let total: u32 = frame.triangles.each().map(|(_, count)| count).sum();
+    sheet.row("triangles, all passes", &[count(total.into())], COLUMN, ACCENT);
+    for (kind, triangles) in frame.triangles.each().filter(|(_, count)| *count > 0) {
+        sheet.bar(triangles as f32 / total as f32, GOOD);
+        sheet.row(kind.into(), &[count(triangles.into())], COLUMN, TEXT);
+    }
+}
+
+fn mebibytes(bytes: u64) -> String {
+    format!("{:.1}", bytes as f64 / BYTES_A_MEBIBYTE)
+}
+
+fn memory(sheet: &mut Sheet, memory: &Memory) {
+    sheet.row("memory, MiB", &[mebibytes(memory.bytes())], COLUMN, ACCENT);
+    let mut row = |name: &str, size: String, bytes: u64| {
+        sheet.bar(bytes as f32 / memory.bytes() as f32, COOL);
+        let name: String = name.chars().take(LONGEST_NAME).collect();
+        sheet.row(&name, &[size, mebibytes(bytes)], COLUMN, TEXT);
+    };
+    let used = || memory.targets.iter().filter(|target| !target.names.is_empty());
+    for Allocation { names, size: [width, height], bytes } in used() {
+        let mut names = names.clone();
+        names.dedup();
+        row(&names.join(", "), format!("{width}x{height}"), *bytes);
+    }
+    row("meshes and textures", String::new(), memory.scenery_bytes);
+    row("instances", String::new(), memory.instance_bytes);
+    let [in_use, held] =
+        [used().map(|it| it.bytes).sum(), memory.targets.iter().map(|it| it.bytes).sum::<u64>()];
+    let pool = format!("pool: {} of {} in use", used().count(), memory.targets.len());
+    sheet.row(&pool, &[format!("{} of {}", mebibytes(in_use), mebibytes(held))], COLUMN, QUIET);
+    sheet.row("saved by sharing", &[mebibytes(memory.unshared_bytes - in_use)], COLUMN, QUIET);
+}
+
+fn ticks(sheet: &mut Sheet, load: &TickLoad) {
+    sheet.row("ticks, last second", &[], COLUMN, ACCENT);
+    let ms = |ms: f32| format!("{ms:.3} ms");
+    let rate = |bytes: u64| format!("{:.1} kB/s", bytes as f32 / 1000.0);
+    let rows = [
+        ("server", ms(load.server_ms)),
+        ("client", ms(load.client_ms)),
+        ("slowest", ms(load.slowest_ms)),
+        ("sent", rate(load.sent_bytes)),
+        ("received", rate(load.received_bytes)),
+        ("corrections so far", load.corrections.to_string()),
+    ];
+    rows.into_iter().for_each(|(name, figure)| sheet.row(name, &[figure], COLUMN, TEXT));
+}
