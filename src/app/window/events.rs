@@ -1,5 +1,7 @@
 //! Where each key and event goes: to the console while that is open, else to an open menu, and else to the game.
 
+use std::time::{Duration, Instant};
+
 use glam::Vec2;
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 
@@ -11,12 +13,15 @@ use crate::ui::{self, Device};
 
 /// A touchpad scrolls this many pixels for one notch of a wheel.
 const PIXELS_A_NOTCH: f64 = 40.0;
+/// For this long, a pointer that seems to move has only had the window move under it.
+const SETTLING: Duration = Duration::from_millis(400);
 
 impl Playing {
     pub fn handle(&mut self, event: &WindowEvent) {
         let is_typing = self.game.stage.ui.console.is_open();
         match *event {
             WindowEvent::Resized(size) => self.resize(size.into()),
+            WindowEvent::Moved(_) => self.placed = Instant::now(),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
@@ -39,7 +44,11 @@ impl Playing {
                 let scale =
                     ui::scale(self.game.stage.size, self.game.session.settings.display.ui_scale);
                 let at = egui::pos2(position.x as f32, position.y as f32) / scale;
-                self.use_menu(|menu, facts| menu.point(at, facts));
+                if self.placed.elapsed() < SETTLING {
+                    self.game.stage.ui.menu.rest_pointer(at);
+                } else {
+                    self.use_menu(|menu, facts| menu.point(at, facts));
+                }
             }
             _ => {}
         }
@@ -51,6 +60,7 @@ impl Playing {
     }
 
     fn resize(&mut self, size: [u32; 2]) {
+        self.placed = Instant::now();
         if std::mem::replace(&mut self.game.stage.size, size) != size {
             self.game.stage.ui.machine.costs = Default::default();
         }

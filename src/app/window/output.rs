@@ -87,6 +87,7 @@ impl Playing {
     }
 
     pub(super) fn place_window(&mut self) {
+        self.placed = Instant::now();
         let (window, stage) = (&self.window, &mut self.game.stage);
         let Output { mode, monitor: number, resolution, .. } = self.output;
         let monitors: Vec<MonitorHandle> = window.available_monitors().collect();

@@ -42,6 +42,8 @@ pub struct Playing {
     pub(super) pointer: Pointer,
     /// Of the wheel, not yet acted on.
     pub(super) notches: f32,
+    /// When the window last moved or changed its size.
+    pub(super) placed: Instant,
     pub(super) gamepads: Gamepads,
     pub(super) repeater: Repeater,
     /// What the window has been told.
@@ -109,6 +111,7 @@ impl Playing {
             game: Game::new(session, stage),
             pointer: Pointer::new(event_loop),
             notches: 0.0,
+            placed: Instant::now(),
             watcher: launch.source.as_deref().and_then(Watcher::start),
             window,
             launch,

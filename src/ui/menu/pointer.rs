@@ -46,6 +46,11 @@ impl Menu {
         }
     }
 
+    /// Leaves the focus where it is.
+    pub fn rest_pointer(&mut self, at: Pos2) {
+        self.pointer = Some(at);
+    }
+
     pub fn let_go(&mut self) {
         self.dragged = None;
     }
