@@ -1,7 +1,7 @@
-// Depth alone, for shadow maps and occlusion.
+// Depth alone, for shadow maps, occlusion and the gun's outline.
 #import geometry
 
 @vertex
-fn vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
-    return view.clip_from_eye * vec4f(place(vertex, instance), 1.0);
+fn vertex(vertex: Vertex, instance: Instance) -> @builtin(position) @invariant vec4f {
+    return to_clip(place(vertex, instance));
 }

@@ -7,7 +7,7 @@ const OVERLAP = 1.06;
 const COATING = vec3f(0.3, 0.55, 0.7);
 
 struct Glass {
-    @builtin(position) pixel: vec4f,
+    @builtin(position) @invariant pixel: vec4f,
     // From −1 to 1 across the disc, with Y up.
     @location(0) point: vec2f,
 }
@@ -33,8 +33,7 @@ fn reflection(point: vec2f) -> vec3f {
 fn picture_in_lens(glass: Glass) -> @location(0) vec4f {
     let point = to_lens_space(glass.pixel.xy);
     // The texture may be much finer than the screen, so each pixel averages two places in it.
-    let apart = vec2f(0.3, 0.2) / view.scope_radius;
-    let seen = (through_glass(point + apart, vec2f(0.5)) + through_glass(point - apart, vec2f(0.5))) * 0.5;
+    let seen = through_glass(point, vec2f(0.5), 1.0, vec2f(0.3, 0.2) / view.scope_radius);
     return vec4f(seen * lens_light(point) * view.lens_clarity + reflection(glass.point), 0.0);
 }
 

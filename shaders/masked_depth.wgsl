@@ -10,7 +10,7 @@ struct Cutout {
 @vertex
 fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Cutout {
     let alpha = f32(vertex.material_gloss_and_alpha.z) / 255.0;
-    return Cutout(view.clip_from_eye * vec4f(place(vertex, instance), 1.0), vec3f(uvs.xy, alpha));
+    return Cutout(to_clip(place(vertex, instance)), vec3f(uvs.xy, alpha));
 }
 
 @fragment

@@ -2,6 +2,8 @@
 #import screen
 #import atmosphere
 
+override IS_NIGHT: bool = false;
+
 // Radii, in radians. Both are larger than life, as they seem to be.
 const SUN_RADIUS = 0.022;
 const MOON_RADIUS = 0.03;
@@ -37,7 +39,7 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let away = distance(direction, view.sun_direction);
     let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + 1.6 / (1.0 + 500.0 * away * away);
     var color = sky_color(direction) + view.sun_glow * sun;
-    if view.night > 0.0 && view.shows_heat == 0.0 {
+    if IS_NIGHT {
         color += (moon(direction) + stars(direction) * 0.55) * view.night * view.night;
     }
     return vec4f(color, 1.0);

@@ -22,16 +22,17 @@ struct Surface {
 @vertex
 fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Surface {
     let it = shade(vertex, instance);
-    let clip = view.clip_from_eye * vec4f(it.position, 1.0);
     let albedo = vec4f(it.albedo, f32(vertex.material_gloss_and_alpha.z) / 255.0);
-    let fog = vec4f(sky_color(normalize(it.position)), it.clear);
-    return Surface(clip, it.position, it.normal, albedo, it.lit.ambient, it.lit.sunlit, fog, uvs, it.lights);
+    let fog = vec4f(sky_color(it.ray), it.clear);
+    return Surface(to_clip(it.position), it.position, it.normal, albedo, it.lit.ambient, it.lit.sunlit, fog, uvs, it.lights);
 }
 
 fn color(it: Surface) -> vec4f {
     let base = textureSample(base_texture, base_sampler, it.uvs.xy);
     let glow = textureSample(emissive_texture, emissive_sampler, it.uvs.zw).rgb * skin.glow;
-    let light = shine(it.clip.xy, vec4f(it.position, 1.0), normalize(it.normal), it.albedo.rgb, Lit(it.ambient, it.sunlit), it.lights);
+    let normal = normalize(it.normal);
+    let lamps = it.albedo.rgb * lamplight(it.position, normal, it.clip.xy, it.lights);
+    let light = shine(it.clip.xy, receiver(it.position, normal), 1.0, Lit(it.ambient, it.sunlit)) + lamps;
     // Heat has no colour.
     let seen = select(light * base.rgb + glow * GLOW_BRIGHTNESS, light, view.shows_heat > 0.0);
     return vec4f(mix(it.fog.rgb, seen, it.fog.a), base.a * it.albedo.a);

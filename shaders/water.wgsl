@@ -38,7 +38,7 @@ struct Water {
 @vertex
 fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Water {
     let position = place(vertex, instance);
-    return Water(view.clip_from_eye * vec4f(position, 1.0), position, uvs.xy, instance.lights);
+    return Water(to_clip(position), position, uvs.xy, instance.lights);
 }
 
 // A wave fades before it is fine enough to shimmer. `footprint` is the metres that a pixel spans.

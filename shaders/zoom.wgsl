@@ -1,37 +1,54 @@
 // The single-render scope. The view is already narrow; this keeps it sharp, pixel for pixel, in the
 // lens, and blurs and dims the rest, which should not be magnified at all.
-#import screen
+#import rings
 #import optics
 
-const BLUR_TAPS = 6;
+const BLUR_TAPS = 10;
 // In lens radii.
 const BLUR_RADIUS = 0.05;
+const FULL_BLUR = 1.12;
 const SURROUND_LIGHT = 0.4;
 
-fn blurred(screen: Screen) -> vec3f {
-    let reach = BLUR_RADIUS * view.scope_strength * view.scope_radius * view.texel;
-    // Each pixel turns the spiral by its own angle, which trades ghost images for fine grain.
-    let turn = TAU * fract(dot(floor(screen.pixel.xy), vec2f(0.7548777, 0.5698403)));
-    var spoke = vec2f(cos(turn), sin(turn));
+// The middle, the rim and the surround, by instance.
+@vertex
+fn rings(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> Screen {
+    var radii = array(0.0, TRUE_RADIUS, FULL_BLUR * 1.01, OUTSIDE);
+    return ring_corner(index, vec2f(radii[ring], radii[ring + 1u]));
+}
+
+// Into a small picture. What the gun covers was never drawn, and has no alpha.
+@fragment
+fn blur(screen: Screen) -> @location(0) vec4f {
+    let reach = BLUR_RADIUS * view.scope_radius * view.texel;
     let step = mat2x2f(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
-    var sum = vec3f(0.0);
+    var spoke = vec2f(1.0, 0.0);
+    var sum = vec4f(0.0);
     for (var tap = 0; tap < BLUR_TAPS; tap++) {
         let offset = spoke * sqrt((f32(tap) + 0.5) / f32(BLUR_TAPS)) * reach;
-        sum += textureSampleLevel(picture, smooth_sampler, screen.uv + offset, 0.0).rgb;
+        sum += textureSampleLevel(picture, smooth_sampler, screen.uv + offset, 0.0);
         spoke = step * spoke;
     }
-    return sum / f32(BLUR_TAPS);
+    return vec4f(sum.rgb / max(sum.a, 0.01), 1.0);
+}
+
+fn dimmed(screen: Screen) -> vec3f {
+    return textureSampleLevel(second_picture, smooth_sampler, screen.uv, 0.0).rgb * SURROUND_LIGHT;
 }
 
 @fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
+fn middle(screen: Screen) -> @location(0) vec4f {
+    return pixel_at(screen);
+}
+
+@fragment
+fn surround(screen: Screen) -> @location(0) vec4f {
+    return vec4f(dimmed(screen), 1.0);
+}
+
+@fragment
+fn anywhere(screen: Screen) -> @location(0) vec4f {
     let point = to_lens_space(screen.pixel.xy);
-    let outside = smoothstep(1.0, 1.12, length(point));
-    var color: vec3f;
-    if outside > 0.0 {
-        color = blurred(screen) * mix(1.0, SURROUND_LIGHT, view.scope_strength * outside);
-    } else {
-        color = mix(pixel_at(screen).rgb, through_glass(point, view.scope_radius * view.texel), view.scope_strength);
-    }
-    return vec4f(color, 1.0);
+    let outside = smoothstep(1.0, FULL_BLUR, length(point));
+    let sharp = through_glass(point, view.scope_radius * view.texel, view.scope_strength * (1.0 - outside), vec2f(0.0));
+    return vec4f(mix(sharp, dimmed(screen), view.scope_strength * outside), 1.0);
 }

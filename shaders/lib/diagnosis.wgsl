@@ -3,7 +3,7 @@
 override DIAGNOSIS: u32 = 0u;
 
 const OVERDRAW = 1u;
-const CASCADES = 2u;
+const CASCADE_COLORS = 2u;
 const LEVELS = 3u;
 
 // Gamma-encoded.

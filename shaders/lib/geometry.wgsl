@@ -27,7 +27,13 @@ fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
 fn place(vertex: Vertex, instance: Instance) -> vec3f {
     let origin = instance.position;
     let offset = rotate(instance.rotation, vertex.position * instance.scale);
-    // Gusts travel downwind, so neighbours bend one after another.
-    let gust = sin(view.seconds * 1.7 - dot(origin + offset, WIND) * 0.35 + vertex.position.y * 0.4);
+    // Gusts travel downwind, so neighbours bend one after another. `src/render/mesh.rs` must agree.
+    let turns = view.seconds * 0.27 - dot((origin + offset).xz, WIND.xz) * 0.056 + vertex.position.y * 0.064;
+    let phase = fract(turns) * 2.0 - 1.0;
+    let gust = 4.0 * phase * (abs(phase) - 1.0);
     return origin - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * LARGEST_SWAY);
+}
+
+fn to_clip(position: vec3f) -> vec4f {
+    return view.clip_from_eye * vec4f(position, 1.0);
 }

@@ -19,13 +19,15 @@ fn rim(point: vec2f) -> f32 {
     return outward * outward;
 }
 
-// `picture` as it shows at `point`. `span` is the lens's radius in texture coordinates.
-fn through_glass(point: vec2f, span: vec2f) -> vec3f {
-    let edge = rim(point);
-    let bent = point * (1.0 - DISTORTION * edge) * span;
-    let inner = textureSampleLevel(picture, smooth_sampler, 0.5 + bent * (1.0 - FRINGE * edge), 0.0).rgb;
-    let outer = textureSampleLevel(picture, smooth_sampler, 0.5 + bent * (1.0 + FRINGE * edge), 0.0).rgb;
-    return vec3f(inner.r, (inner.g + outer.g) * 0.5, outer.b);
+// `picture` as it shows at `point`. `span` is the lens's radius in texture coordinates, and `strength`
+// is from 0 to 1. It averages two places that lie `apart` to either side, which at the rim are the fringe's.
+fn through_glass(point: vec2f, span: vec2f, strength: f32, apart: vec2f) -> vec3f {
+    let edge = rim(point) * strength;
+    let bent = point * (1.0 - DISTORTION * edge);
+    let spread = bent * (FRINGE * edge) + apart;
+    let inner = textureSampleLevel(picture, smooth_sampler, 0.5 + (bent - spread) * span, 0.0).rgb;
+    let outer = textureSampleLevel(picture, smooth_sampler, 0.5 + (bent + spread) * span, 0.0).rgb;
+    return mix(inner, outer, 0.5 + vec3f(-0.5, 0.0, 0.5) * saturate(edge * 8.0));
 }
 
 // The share of light that gets past the tube's edge and the eye box.

@@ -7,6 +7,8 @@
 #import shadows
 
 override HAS_OCCLUSION: bool = false;
+// Without this there are no clouds, nothing unlit and no heat.
+override IS_SPECIAL: bool = false;
 
 const GROUND = 1u;
 const SOFT = 2u;
@@ -27,28 +29,36 @@ struct Lit {
     sunlit: vec3f,
 }
 
+fn power_28(value: f32) -> f32 {
+    let fourth = (value * value) * (value * value);
+    let eighth = fourth * fourth;
+    return eighth * eighth * eighth * fourth;
+}
+
 fn daylight(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex) -> Lit {
     let material = vertex.material_gloss_and_alpha.x;
     let gloss = f32(vertex.material_gloss_and_alpha.y) / 255.0;
     let exposure = vertex.color_and_exposure.a;
 
     let facing = dot(normal, view.key_direction);
-    if material == CLOUD {
+    if IS_SPECIAL && material == CLOUD {
         // Light scatters right through, and shines out of the side toward the sun.
-        let through = pow(saturate(dot(ray, view.sun_direction)), 3.0);
+        let toward_sun = saturate(dot(ray, view.sun_direction));
+        let through = toward_sun * toward_sun * toward_sun;
         let scattered = view.key_light * (0.6 + 0.42 * facing) + view.sun_glow * through * 0.5;
         return Lit(albedo * (view.sky_light * (0.9 + 0.2 * normal.y) + scattered), vec3f(0.0));
     }
     let diffuse = select(saturate(facing), saturate(facing * 0.62 + 0.38), material == SOFT);
-    let halfway = normalize(view.key_direction - ray);
-    let highlight = gloss * 0.3 * pow(saturate(dot(normal, halfway)), 28.0) * saturate(facing * 4.0);
+    let seen = -dot(normal, ray);
+    let mirrored = saturate((facing + seen) * inverseSqrt(2.001 - 2.0 * dot(view.key_direction, ray)));
+    let highlight = gloss * 0.3 * power_28(mirrored) * saturate(facing * 4.0);
     // Leaves and blades are too fine to shade each other in a shadow map.
     let open = (0.4 + 0.6 * exposure) * select(1.0, exposure, material == SOFT);
     let sunlit = view.key_light * (albedo * diffuse * open + highlight);
 
     // The sky is brighter on the sun's side, which tells one shaded wall from the next.
     let sky = mix(view.ground_light, view.sky_light, normal.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(normal.xz, view.key_direction.xz));
-    let grazing = 1.0 - saturate(dot(normal, -ray));
+    let grazing = 1.0 - saturate(seen);
     let sheen = gloss * (0.04 + 0.16 * grazing * grazing * grazing);
     let glow = select(0.0, view.night * LAMP_BRIGHTNESS, material == LAMP);
     return Lit((albedo + sheen) * (sky + view.key_light * BOUNCE) * exposure + albedo * glow, sunlit);
@@ -65,6 +75,8 @@ fn heat(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex, warmth: f32) -
 // A corner, lit, but before fog.
 struct Shaded {
     position: vec3f,
+    // From the eye.
+    ray: vec3f,
     normal: vec3f,
     albedo: vec3f,
     lit: Lit,
@@ -75,35 +87,35 @@ struct Shaded {
 
 fn shade(vertex: Vertex, instance: Instance) -> Shaded {
     let position = place(vertex, instance);
-    let normal = normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz / instance.scale));
-    let paint = select(pow(vertex.color_and_exposure.rgb, vec3f(2.2)), vec3f(0.5), DIAGNOSIS == LEVELS);
+    let normal = normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz * instance.scale.yzx * instance.scale.zxy));
+    let paint = select(vertex.color_and_exposure.rgb * vertex.color_and_exposure.rgb, vec3f(0.5), DIAGNOSIS == LEVELS);
     let albedo = paint * instance.half_tint_and_heat.rgb * 2.0;
     let warmth = instance.half_tint_and_heat.a;
     let ray = normalize(position);
 
-    var shaded = Shaded(position, normal, albedo, daylight(albedo, normal, ray, vertex), transmittance(position), instance.lights);
+    var shaded = Shaded(position, ray, normal, albedo, daylight(albedo, normal, ray, vertex), transmittance(position), instance.lights);
     shaded.lit.ambient += view.body_light * warmth * (0.45 + 0.55 * saturate(dot(normal, -ray)));
-    if view.shows_heat > 0.0 {
+    if IS_SPECIAL && view.shows_heat > 0.0 {
         shaded.lit = heat(albedo, normal, ray, vertex, warmth);
         shaded.lights = 0u;
     }
-    if vertex.material_gloss_and_alpha.x == UNLIT {
-        shaded = Shaded(position, normal, albedo, Lit(unfilmic(min(albedo, vec3f(1.0)) * UNLIT_WHITE), vec3f(0.0)), 1.0, 0u);
+    if IS_SPECIAL && vertex.material_gloss_and_alpha.x == UNLIT {
+        shaded = Shaded(position, ray, normal, albedo, Lit(unfilmic(min(albedo, vec3f(1.0)) * UNLIT_WHITE), vec3f(0.0)), 1.0, 0u);
     }
     return shaded;
 }
 
-// All the light that leaves one pixel of a face. `place` is its position, and then its baked shade.
-fn shine(pixel: vec2f, place: vec4f, normal: vec3f, albedo: vec3f, lit: Lit, lights: u32) -> vec3f {
+// All the light that leaves one pixel of a face, but for lamps. `baked` is its shade where no map reaches.
+fn shine(pixel: vec2f, at: Receiver, baked: f32, lit: Lit) -> vec3f {
     var occlusion = 0.0;
     if HAS_OCCLUSION {
         occlusion = textureSampleLevel(picture, smooth_sampler, pixel * view.texel, 0.0).r * view.reads_occlusion;
     }
-    let sun = key_visibility(place.xyz, normal, place.w) * (1.0 - SUN_OCCLUSION * occlusion);
-    let light = lit.ambient * (1.0 - occlusion) + lit.sunlit * sun + albedo * lamplight(place.xyz, normal, pixel, lights);
-    if DIAGNOSIS == CASCADES {
-        let cascade = cascade_at((view.light_from_eye * vec4f(place.xyz, 0.0)).xyz);
-        let index = select(cascade.layer, 4, f32(cascade.layer) == view.cascade_count);
+    let sun = key_visibility(at, baked) * (1.0 - SUN_OCCLUSION * occlusion);
+    let light = lit.ambient * (1.0 - occlusion) + lit.sunlit * sun;
+    if DIAGNOSIS == CASCADE_COLORS {
+        let cascade = cascade_at(at.point);
+        let index = select(cascade.layer, 4, cascade.layer == CASCADES);
         let tint = mix(pow(false_color(index), vec3f(2.2)) * 2.0, vec3f(1.0), select(cascade.unmapped, 1.0, SHADOW_TAPS == 0u));
         return tint * luminance(light);
     }

@@ -1,69 +1,83 @@
-// Reading the sun's shadow maps. `src/render/cascades.rs` explains their layout.
+// Reading the sun's shadow maps. `src/render/cascades/mod.rs` explains their layout.
 #import view
 
 // 0 leaves shadows out of the shader, 1 is one filtered tap, and 4 is a soft edge.
 override SHADOW_TAPS: u32 = 4u;
+// How many lie about the eye. A scope's focus has the layer after theirs.
+override CASCADES: i32 = 4;
+override HAS_FOCUS: bool = false;
 
-const CASTER_REACH = 500.0;
-// A cascade is used only this far out, which leaves room for the filter.
-const CASCADE_EDGE = 0.97;
+const DEPTH_SPAN = 4096.0;
 // A point is tested this many texels off its surface, so that the surface cannot shade itself.
 const NORMAL_OFFSET = 1.8;
+// Shadows fade over this share of the way to where they end.
+const FADE = 0.13;
+
+// Where a surface is, along the light's axes.
+struct Receiver {
+    point: vec3f,
+    // Off the surface, in texture coordinates.
+    lift: vec3f,
+}
+
+fn receiver(position: vec3f, normal: vec3f) -> Receiver {
+    let axes = mat3x3f(view.light_from_eye[0].xyz, view.light_from_eye[1].xyz, view.light_from_eye[2].xyz);
+    return Receiver(axes * position, axes * normal * (view.shadow_texel * NORMAL_OFFSET));
+}
+
+struct Cascade {
+    // As in `view.cascades`.
+    mapping: vec4f,
+    layer: i32,
+    // From 0 where the map is used to 1 where none reaches.
+    unmapped: f32,
+}
 
 fn largest(vector: vec3f) -> f32 {
     return max(vector.x, max(vector.y, vector.z));
+}
+
+fn fading(away: f32, reach: f32) -> f32 {
+    return saturate(1.0 + (away / reach - 1.0) / FADE);
+}
+
+fn or_next(cascade: Cascade, away: f32, next: vec4f, layer: i32) -> Cascade {
+    let moves_on = layer < CASCADES && away > cascade.mapping.w;
+    return Cascade(select(cascade.mapping, next, moves_on), select(cascade.layer, layer, moves_on), 0.0);
+}
+
+// The finest that holds a point.
+fn cascade_at(point: vec3f) -> Cascade {
+    let away = largest(abs(point));
+    var cascade = Cascade(view.cascades[0], 0, 0.0);
+    cascade = or_next(cascade, away, view.cascades[1], 1);
+    cascade = or_next(cascade, away, view.cascades[2], 2);
+    cascade = or_next(cascade, away, view.cascades[3], 3);
+    cascade.unmapped = fading(away, view.cascades[max(CASCADES - 1, 0)].w);
+    if HAS_FOCUS {
+        let focus = view.cascades[4];
+        let off_focus = fading(largest(abs(point - view.focus_cube.xyz)), view.focus_cube.w * 0.98 + 1e-6);
+        let is_better = off_focus < cascade.unmapped || (off_focus == 0.0 && focus.z > cascade.mapping.z);
+        cascade.mapping = select(cascade.mapping, focus, is_better);
+        cascade.layer = select(cascade.layer, CASCADES, is_better);
+        cascade.unmapped = min(cascade.unmapped, off_focus);
+    }
+    return cascade;
 }
 
 fn shadow_tap(uv: vec2f, layer: i32, depth: f32) -> f32 {
     return textureSampleCompareLevel(depth_map, shadow_sampler, uv, layer, depth);
 }
 
-// From 0 well inside a cascade to 1 at its edge.
-fn fading(point: vec3f, cube: vec4f) -> f32 {
-    return smoothstep(0.85, CASCADE_EDGE, largest(abs(point - cube.xyz)) / max(cube.w, 1e-6));
-}
-
-struct Cascade {
-    cube: vec4f,
-    layer: i32,
-    // From 0 where the map is used to 1 where none reaches.
-    unmapped: f32,
-}
-
-// The finest that holds a point, which is along the light's axes.
-fn cascade_at(point: vec3f) -> Cascade {
-    var cube = view.cascades[0];
-    var layer = 0;
-    for (var next = 1; next < 4; next++) {
-        let moves_on = f32(next) < view.cascade_count && largest(abs(point - cube.xyz)) > cube.w * CASCADE_EDGE;
-        cube = select(cube, view.cascades[next], moves_on);
-        layer = select(layer, next, moves_on);
-    }
-    var unmapped = select(0.0, fading(point, cube), f32(layer + 1) == view.cascade_count);
-
-    let focus = view.cascades[4];
-    let off_focus = fading(point, focus);
-    if off_focus < unmapped || (off_focus == 0.0 && focus.w < cube.w) {
-        cube = focus;
-        layer = i32(view.cascade_count);
-        unmapped = off_focus;
-    }
-    return Cascade(cube, layer, unmapped);
-}
-
 // The share of the key light that reaches a point. It is `baked` where no map covers it.
-fn key_visibility(position: vec3f, normal: vec3f, baked: f32) -> f32 {
+fn key_visibility(it: Receiver, baked: f32) -> f32 {
     if SHADOW_TAPS == 0u {
         return baked;
     }
-    let point = (view.light_from_eye * vec4f(position, 0.0)).xyz;
-    let cascade = cascade_at(point);
-    let cube = cascade.cube;
+    let cascade = cascade_at(it.point);
     let layer = cascade.layer;
-    let lift = (view.light_from_eye * vec4f(normal, 0.0)).xyz * (2.0 * cube.w * view.shadow_texel * NORMAL_OFFSET);
-    let within = point + lift - cube.xyz;
-    let uv = vec2f(0.5, -0.5) * within.xy / cube.w + 0.5;
-    let depth = (within.z + cube.w) / (cube.w + CASTER_REACH);
+    let uv = cascade.mapping.xy + it.point.xy * cascade.mapping.z + it.lift.xy;
+    let depth = view.shadow_depth + (it.point.z + it.lift.z / cascade.mapping.z) * (1.0 / DEPTH_SPAN);
     var lit: f32;
     if SHADOW_TAPS == 1u {
         lit = shadow_tap(uv, layer, depth);

@@ -60,12 +60,15 @@ struct View {
     lens_right: vec3f,
     lens_up: vec3f,
 
-    @align(16) cascade_count: f32,
+    // What a shadow map holds at the eye.
+    @align(16) shadow_depth: f32,
     shadow_texel: f32,
     // 1 if `picture` is this view's ambient occlusion.
     reads_occlusion: f32,
     brightness: f32,
-    // Each centre along the light's axes, and then the half size. The last is a scope's focus.
+    // The centre of a scope's own cascade along the light's axes, and then its half size.
+    focus_cube: vec4f,
+    // For each: the eye's texture coordinates, those of a metre, and its reach. The last is the scope's.
     cascades: array<vec4f, 5>,
     // The lights that reach each of the screen's columns, and then each of its rows.
     light_bands: array<vec4u, 16>,
@@ -102,4 +105,10 @@ fn hash(cell: vec3i) -> f32 {
     bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
     bits = (bits ^ (bits >> 12u)) * 0x297a2d39u;
     return f32(bits >> 8u) / 16777216.0;
+}
+
+// For a pipeline that draws only depth in a pass which also has colour.
+@fragment
+fn unseen() -> @location(0) vec4f {
+    return vec4f(0.0);
 }

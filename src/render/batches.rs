@@ -1,196 +1,115 @@
-//! Turns what is visible into instanced draws: one for each level of each mesh, however many show.
+//! Turns what is visible into instanced draws: one for each cluster and shading, however many show.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use bytemuck::Zeroable;
+use strum::EnumCount;
 
-use super::store::{LevelId, Store};
-use super::{Gpu, Placed, Sprite, SpriteShape};
+use super::Sprite;
+use super::instances::{Instance, SpriteInstance};
+use super::shading::Shading;
+use super::stock::{ClusterId, Stock};
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Instance {
-    position: [f32; 3],
-    scale: [f32; 3],
-    rotation: [f32; 4],
-    /// Half the tint, and then the heat.
-    tint_and_heat: [u8; 4],
-    /// A bit for each of the view's lights that reaches it.
-    lights: u32,
-}
-
-impl Instance {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Self>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32],
-    };
-
-    pub fn new(placed: &Placed, lights: u32) -> Self {
-        let tint_and_heat = (placed.tint / 2.0).extend(placed.heat) * 255.0;
-        Self {
-            position: placed.position.into(),
-            scale: placed.scale.into(),
-            rotation: placed.rotation.into(),
-            tint_and_heat: tint_and_heat.round().to_array().map(|share| share as u8),
-            lights,
-        }
-    }
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct SpriteInstance {
-    position_and_radius: [f32; 4],
-    /// What the shape needs, and then the heat.
-    detail_and_heat: [f32; 4],
-    color: [f32; 4],
-    /// `sprite.wgsl` has the same numbers.
-    shape: u32,
-}
-
-impl SpriteInstance {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Self>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32],
-    };
-
-    fn new(sprite: &Sprite) -> Self {
-        let (shape, detail) = match sprite.shape {
-            SpriteShape::Glow => (0, Vec3::ZERO),
-            SpriteShape::Puff => (1, Vec3::ZERO),
-            SpriteShape::Flash { angle } => (2, Vec3::X * angle),
-            SpriteShape::Streak { tail } => (3, tail),
-            SpriteShape::Stain { normal } => (4, normal),
-            SpriteShape::Beam { end } => (5, end),
-        };
-        Self {
-            position_and_radius: sprite.position.extend(sprite.radius).into(),
-            detail_and_heat: detail.extend(sprite.heat).into(),
-            color: sprite.color.into(),
-            shape,
-        }
-    }
-}
-
-/// A vertex buffer that is refilled each frame, and replaced only when it must grow.
-pub struct Stream<T> {
-    items: Vec<T>,
-    pub buffer: wgpu::Buffer,
-}
-
-impl<T: Pod> Stream<T> {
-    const FIRST_CAPACITY: u64 = 1 << 20;
-
-    fn new(device: &wgpu::Device) -> Self {
-        Self { items: Vec::new(), buffer: Self::allocate(device, Self::FIRST_CAPACITY) }
-    }
-
-    fn allocate(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
-        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
-        device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("instances"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    fn append(&mut self, items: impl Iterator<Item = T>) -> Range<u32> {
-        let first = self.items.len() as u32;
-        self.items.extend(items);
-        first..self.items.len() as u32
-    }
-
-    fn upload(&mut self, gpu: &Gpu) {
-        let bytes: &[u8] = bytemuck::cast_slice(&self.items);
-        if bytes.len() as u64 > self.buffer.size() {
-            self.buffer = Self::allocate(&gpu.device, (bytes.len() as u64).next_power_of_two());
-        }
-        gpu.queue.write_buffer(&self.buffer, 0, bytes);
-        self.items.clear();
-    }
-}
+/// Room for these is made at once, so that a view which turns does not grow the lists.
+const USUAL_INSTANCES: usize = 1 << 14;
+const USUAL_DRAWS: usize = 1 << 12;
 
 pub struct Draw {
-    pub level: LevelId,
+    pub cluster: ClusterId,
+    pub shading: Shading,
     pub instances: Range<u32>,
 }
 
 /// One pass's share of the frame's draws and sprites.
 #[derive(Clone, Default)]
 pub struct DrawList {
+    /// What lies over the pass's picture, and is drawn first so that nothing under it is shaded.
+    pub mask: Range<usize>,
     pub solid: Range<usize>,
     pub clear: Range<usize>,
     pub sprites: Range<u32>,
 }
 
 pub struct Batches {
-    pub instances: Stream<Instance>,
-    pub sprites: Stream<SpriteInstance>,
+    pub instances: Vec<Instance>,
+    pub sprites: Vec<SpriteInstance>,
     pub draws: Vec<Draw>,
-    /// By level, for the list that is being gathered.
-    buckets: Vec<Vec<Instance>>,
+    /// The first draw of the list that is being gathered. Those from here on only count their instances.
+    first: usize,
+    /// For each cluster and shading, its draw in that list.
+    open: Vec<[Option<u32>; Shading::COUNT]>,
+    /// Each with its draw.
+    solid: Vec<(u32, Instance)>,
     /// What can be seen through, each with its distance.
-    clear: Vec<(f32, LevelId, Instance)>,
+    clear: Vec<(f32, ClusterId, Instance)>,
 }
 
 impl Batches {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(stock: &Stock) -> Self {
         Self {
-            instances: Stream::new(device),
-            sprites: Stream::new(device),
-            draws: Vec::new(),
-            buckets: Vec::new(),
-            clear: Vec::new(),
+            instances: Vec::with_capacity(USUAL_INSTANCES),
+            sprites: Vec::with_capacity(USUAL_DRAWS),
+            draws: Vec::with_capacity(USUAL_DRAWS),
+            first: 0,
+            open: vec![[None; Shading::COUNT]; stock.clusters.len()],
+            solid: Vec::with_capacity(USUAL_INSTANCES),
+            clear: Vec::with_capacity(USUAL_DRAWS),
         }
     }
 
-    pub fn begin_frame(&mut self, store: &Store) {
+    pub fn clear(&mut self) {
+        self.instances.clear();
+        self.sprites.clear();
         self.draws.clear();
-        self.buckets.resize_with(store.levels.len(), Vec::new);
+        self.first = 0;
     }
 
-    pub fn add(&mut self, level: LevelId, instance: Instance) {
-        self.buckets[level.0].push(instance);
+    /// Draws of one shading, and the instances of each, keep the order in which they first came.
+    pub fn add(&mut self, cluster: ClusterId, shading: Shading, instance: Instance) {
+        let draw = *self.open[cluster.0][shading as usize].get_or_insert_with(|| {
+            self.draws.push(Draw { cluster, shading, instances: 0..0 });
+            self.draws.len() as u32 - 1
+        });
+        self.draws[draw as usize].instances.end += 1;
+        self.solid.push((draw, instance));
     }
 
-    pub fn add_clear(&mut self, level: LevelId, instance: Instance, distance: f32) {
-        self.clear.push((distance, level, instance));
+    pub fn add_clear(&mut self, cluster: ClusterId, instance: Instance, distance: f32) {
+        self.clear.push((distance, cluster, instance));
     }
 
     /// Ends the list that has been gathering.
     pub fn finish(&mut self, sprites: &[Sprite]) -> DrawList {
-        let first = self.draws.len();
-        for (level, bucket) in self.buckets.iter_mut().enumerate().filter(|(_, it)| !it.is_empty())
-        {
-            self.draws.push(Draw {
-                level: LevelId(level),
-                instances: self.instances.append(bucket.drain(..)),
-            });
-        }
-        let first_clear = self.draws.len();
+        let solid = self.first..self.draws.len();
+        self.lay_out_solid();
         self.clear.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         for run in self.clear.chunk_by(|a, b| a.1 == b.1) {
-            let instances = self.instances.append(run.iter().map(|(.., instance)| *instance));
-            self.draws.push(Draw { level: run[0].1, instances });
+            let start = self.instances.len() as u32;
+            self.instances.extend(run.iter().map(|(.., instance)| *instance));
+            let instances = start..self.instances.len() as u32;
+            self.draws.push(Draw { cluster: run[0].1, shading: Shading::Lamps, instances });
         }
         self.clear.clear();
-        DrawList {
-            solid: first..first_clear,
-            clear: first_clear..self.draws.len(),
-            sprites: self.sprites.append(sprites.iter().map(SpriteInstance::new)),
+        self.first = self.draws.len();
+        let first_sprite = self.sprites.len() as u32;
+        self.sprites.extend(sprites.iter().map(SpriteInstance::new));
+        let (clear, sprites) = (solid.end..self.first, first_sprite..self.sprites.len() as u32);
+        DrawList { mask: 0..0, solid, clear, sprites }
+    }
+
+    /// A counting sort.
+    fn lay_out_solid(&mut self) {
+        let mut start = self.instances.len() as u32;
+        for draw in &mut self.draws[self.first..] {
+            self.open[draw.cluster.0][draw.shading as usize] = None;
+            start += std::mem::replace(&mut draw.instances, start..start).end;
         }
-    }
-
-    pub fn upload(&mut self, gpu: &Gpu) {
-        self.instances.upload(gpu);
-        self.sprites.upload(gpu);
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.instances.buffer.size() + self.sprites.buffer.size()
+        self.instances.resize(start as usize, Instance::zeroed());
+        for (draw, instance) in self.solid.drain(..) {
+            let end = &mut self.draws[draw as usize].instances.end;
+            self.instances[*end as usize] = instance;
+            *end += 1;
+        }
+        self.draws[self.first..].sort_unstable_by_key(|draw| (draw.shading, draw.instances.start));
     }
 }

@@ -10,6 +10,8 @@ pub struct Frame {
     pub size: Size,
     /// Nothing but the overlay is drawn, as while loading.
     pub is_blank: bool,
+    /// Each pass draws one of everything, into one pixel. `rehearsal.rs` says why.
+    pub is_rehearsal: bool,
     /// Drives wind and grain.
     pub seconds: f32,
     /// Multiplies the light before tone mapping.
@@ -41,13 +43,13 @@ impl Frame {
         }
     }
 
-    /// What a raised scope looks at, and how far its view reaches to each side there.
-    pub(super) fn focused(&self) -> Option<(Vec3, f32)> {
+    /// The view that looks through a raised scope, and what it looks at.
+    pub(super) fn focused(&self) -> Option<(&View, Vec3)> {
         let view = match &self.scope.as_ref()?.drawing {
             ScopeDrawing::Dual(lens) => lens,
             ScopeDrawing::Single | ScopeDrawing::Overlay => &self.view,
         };
-        view.focus.map(|focus| (focus, focus.distance(view.position) * view.half_tangent))
+        Some((view, view.focus?))
     }
 }
 
@@ -144,7 +146,7 @@ pub struct Lens {
     pub clarity: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placed {
     pub mesh: MeshId,
     pub position: Vec3,

@@ -41,10 +41,6 @@ impl Lights {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub fn chosen(&self) -> &[Light] {
         &self.0
     }
@@ -99,7 +95,7 @@ mod tests {
             cone: -1.0,
         };
         let sight =
-            Sight::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02));
+            Sight::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
         let mut lights = Lights::default();
         lights.choose(&places.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &sight);
         lights

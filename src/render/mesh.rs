@@ -9,6 +9,15 @@ use crate::profile::Kind;
 
 /// The most that the wind can move a vertex, in metres. `geometry.wgsl` has the same number.
 const LARGEST_SWAY: f32 = 0.5;
+const WIND: Vec3 = Vec3::new(0.9, 0.0, 0.44);
+
+/// Where the wind moves a vertex at `position`, which is `height` up its mesh, for each metre of its
+/// sway. `geometry.wgsl` must do exactly the same.
+pub(super) fn wind(position: Vec3, height: f32, seconds: f32) -> Vec3 {
+    let turns = seconds * 0.27 - position.dot(WIND) * 0.056 + height * 0.064;
+    let phase = (turns - turns.floor()) * 2.0 - 1.0;
+    WIND * (4.0 * phase * (phase.abs() - 1.0))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MeshId(pub(super) usize);
@@ -22,7 +31,6 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// Meshes are drawn in the order that they were added, so add first what hides most.
     pub fn add(&mut self, mesh: Mesh) -> MeshId {
         self.meshes.push(mesh);
         MeshId(self.meshes.len() - 1)
@@ -69,6 +77,10 @@ impl Style {
     /// It is drawn after all that is not, from far to near.
     pub(super) fn is_clear(self) -> bool {
         matches!(self, Self::Water(_) | Self::Blended(_))
+    }
+
+    pub(super) fn is_solid(self) -> bool {
+        !self.is_clear()
     }
 }
 
@@ -173,17 +185,33 @@ pub enum Material {
     Cloud = 5,
 }
 
+/// A bit for each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Materials(u8);
+
+impl Materials {
+    pub fn of<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> Self {
+        Self(vertices.fold(0, |bits, vertex| bits | (1 << vertex.finish[0])))
+    }
+
+    pub fn has(self, material: Material) -> bool {
+        self.0 & (1 << material as u8) != 0
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Vertex {
     position: [f32; 3],
     /// Then the sway.
     normal: [i8; 4],
-    /// Gamma-encoded, and then the exposure to the sky.
+    /// The square root of the light, which is cheaper to undo than gamma, and then the exposure to the sky.
     color: [u8; 4],
     /// The material, the gloss and the alpha.
     finish: [u8; 4],
 }
+
+const GAMMA: f32 = 2.2;
 
 fn byte(share: f32) -> u8 {
     (share * 255.0).round() as u8
@@ -207,12 +235,8 @@ impl Vertex {
     };
 
     /// The look of a face, to be given its corners with `at`.
-    pub fn painted(
-        normal: Vec3,
-        Srgb([red, green, blue]): Srgb,
-        material: Material,
-        gloss: f32,
-    ) -> Self {
+    pub fn painted(normal: Vec3, Srgb(color): Srgb, material: Material, gloss: f32) -> Self {
+        let [red, green, blue] = color.map(|it| byte((f32::from(it) / 255.0).powf(GAMMA / 2.0)));
         Self {
             position: [0.0; 3],
             normal: normal.extend(0.0).to_array().map(signed_byte),
@@ -236,9 +260,18 @@ impl Vertex {
         self
     }
 
-    /// The corners of the box within which the wind moves it.
-    pub(super) fn sweep(&self) -> [Vec3; 2] {
-        let sway = f32::from(self.normal[3]) / 127.0 * LARGEST_SWAY;
-        [-sway, sway].map(|sway| Vec3::from(self.position) + Vec3::new(sway, 0.0, sway))
+    /// Its position, and then its sway in metres.
+    pub(super) fn place_and_sway(&self) -> Vec4 {
+        Vec3::from(self.position).extend(f32::from(self.normal[3]) / 127.0 * LARGEST_SWAY)
+    }
+
+    /// Points round which the wind moves it, whichever way its mesh is turned.
+    pub(super) fn sweep(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
+        let (place, sway) = (Vec3::from(self.position), self.place_and_sway().w);
+        let corners = if sway == 0.0 { 1 } else { 4 };
+        [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
+            .into_iter()
+            .take(corners)
+            .map(move |(x, z)| place + Vec3::new(x, 0.0, z) * sway)
     }
 }

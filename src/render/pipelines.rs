@@ -1,9 +1,11 @@
 //! Every pipeline, made together: at load, when a graphics option needs it, and on a shader reload.
 
 use anyhow::{Result, bail};
+use strum::VariantArray;
 use wgpu::{RenderPipeline, TextureFormat};
 
-use super::workshop::{Depth, Input, Recipe, Workshop};
+use super::shading::Shading;
+use super::workshop::{Depth, Input, Recipe, UNSEEN, Workshop};
 use super::{Diagnosis, Style};
 use crate::settings::{Graphics, Occlusion, Shadows};
 
@@ -18,7 +20,7 @@ pub struct Variant {
     samples: u32,
     pub diagnosis: Diagnosis,
     /// The shaders' `override` constants.
-    pub constants: [(&'static str, f64); 4],
+    pub constants: [(&'static str, f64); 5],
 }
 
 impl Variant {
@@ -30,6 +32,7 @@ impl Variant {
         };
         let constants = [
             ("SHADOW_TAPS", shadow_taps),
+            ("CASCADES", graphics.shadows.reaches().len() as f64),
             ("HAS_OCCLUSION", f64::from(graphics.occlusion == Occlusion::ScreenSpace)),
             ("HAS_BLOOM", f64::from(graphics.bloom)),
             ("DIAGNOSIS", f64::from(diagnosis as u8)),
@@ -41,19 +44,22 @@ impl Variant {
 /// What it takes to draw the world into one kind of target.
 #[derive(Clone)]
 pub struct WorldPipelines {
-    painted: RenderPipeline,
+    /// For each `Shading`.
+    painted: Vec<RenderPipeline>,
     textured: RenderPipeline,
     masked: RenderPipeline,
     water: RenderPipeline,
     blended: RenderPipeline,
-    pub sky: RenderPipeline,
+    pub surround: RenderPipeline,
+    pub day_sky: RenderPipeline,
+    pub night_sky: RenderPipeline,
     pub sprites: RenderPipeline,
 }
 
 impl WorldPipelines {
-    pub fn of(&self, style: Style) -> &RenderPipeline {
+    pub fn of(&self, style: Style, shading: Shading) -> &RenderPipeline {
         match style {
-            Style::Painted => &self.painted,
+            Style::Painted => &self.painted[shading as usize],
             Style::Textured(_) => &self.textured,
             Style::Masked(_) => &self.masked,
             Style::Water(_) => &self.water,
@@ -66,6 +72,7 @@ pub struct Pipelines {
     pub variant: Variant,
     depth: RenderPipeline,
     masked_depth: RenderPipeline,
+    pub erase: RenderPipeline,
     pub occlusion: RenderPipeline,
     pub occlusion_blur: RenderPipeline,
     pub main: WorldPipelines,
@@ -73,13 +80,19 @@ pub struct Pipelines {
     pub scope: WorldPipelines,
     pub lens_picture: RenderPipeline,
     pub lens_glass: RenderPipeline,
-    pub zoom: RenderPipeline,
+    pub gun_mask: RenderPipeline,
+    pub lens_mask: RenderPipeline,
+    pub zoom_blur: RenderPipeline,
+    pub zoom_middle: RenderPipeline,
+    pub zoom_rim: RenderPipeline,
+    pub zoom_surround: RenderPipeline,
     pub glow: RenderPipeline,
     pub nightvision: RenderPipeline,
     pub bloom: RenderPipeline,
     pub blur_across: RenderPipeline,
     pub blur_down: RenderPipeline,
     pub tonemap: RenderPipeline,
+    pub tonemap_tube: RenderPipeline,
     pub antialias: RenderPipeline,
     pub rescale: RenderPipeline,
     pub inspect: RenderPipeline,
@@ -106,6 +119,7 @@ impl Pipelines {
         let scope = world(shop, 1)?;
         let lens = Recipe { depth: Depth::Write, samples, ..Recipe::new("lens", HDR) };
         let depth = Recipe { color: None, depth: Depth::Write, ..Recipe::new("depth", HDR) };
+        let zoom = Recipe { samples, ..Recipe::new("zoom", HDR) }.placed_by("rings");
         Ok(Self {
             variant: shop.variant,
             depth: shop.make(Recipe { input: Input::Meshes, fragment: None, ..depth })?,
@@ -114,19 +128,32 @@ impl Pipelines {
                 input: Input::SkinnedMeshes,
                 ..depth
             })?,
+            erase: shop.make(Recipe {
+                shader: "erase",
+                fragment: None,
+                depth: Depth::Replace,
+                ..depth
+            })?,
             occlusion: shop.make(Recipe::new("occlusion", HDR))?,
             occlusion_blur: shop.make(Recipe::new("occlusion", HDR).entering("blur"))?,
             main: if samples == 1 { scope.clone() } else { world(shop, samples)? },
             scope,
             lens_picture: shop.make(lens.entering("picture_in_lens"))?,
             lens_glass: shop.make(lens.entering("glass").blended())?,
-            zoom: shop.make(Recipe { samples, ..Recipe::new("zoom", HDR) })?,
+            gun_mask: shop
+                .make(Recipe { shader: "depth", input: Input::Meshes, ..lens }.entering(UNSEEN))?,
+            lens_mask: shop.make(Recipe { depth: Depth::Replace, ..lens }.entering(UNSEEN))?,
+            zoom_blur: shop.make(Recipe::new("zoom", HDR).entering("blur"))?,
+            zoom_middle: shop.make(zoom.entering("middle"))?,
+            zoom_rim: shop.make(zoom.entering("anywhere"))?,
+            zoom_surround: shop.make(zoom.entering("surround"))?,
             glow: shop.make(Recipe::new("glare", HDR).entering("in_tube"))?,
             nightvision: shop.make(Recipe::new("nightvision", HDR))?,
             bloom: shop.make(Recipe::new("glare", HDR).entering("bloom"))?,
             blur_across: shop.make(Recipe::new("blur", HDR).entering("across"))?,
             blur_down: shop.make(Recipe::new("blur", HDR).entering("down"))?,
             tonemap: shop.make(Recipe::new("tonemap", screen))?,
+            tonemap_tube: shop.make(Recipe::new("tonemap", screen).entering("through_tube"))?,
             antialias: shop.make(Recipe::new("antialias", screen))?,
             rescale: shop.make(Recipe::new("rescale", screen))?,
             inspect: shop.make(Recipe::new("inspect", screen))?,
@@ -138,16 +165,40 @@ impl Pipelines {
 fn world(shop: &mut Workshop, samples: u32) -> Result<WorldPipelines> {
     let recipe =
         |shader, input, depth| Recipe { input, depth, samples, ..Recipe::new(shader, HDR) };
-    let textured = recipe("textured", Input::SkinnedMeshes, Depth::Write);
+    let textured =
+        recipe("textured", Input::SkinnedMeshes, Depth::Write).with(&["IS_SPECIAL", "HAS_FOCUS"]);
     let counts = shop.variant.diagnosis == Diagnosis::Overdraw;
+    let surround = shop.make(recipe("surround", Input::None, Depth::Replace).placed_by("ring").entering(UNSEEN))?;
+    let sky = recipe("sky", Input::None, Depth::Test);
+    let mesh = recipe("world", Input::Meshes, Depth::Write);
     let mut make = |recipe: Recipe| shop.make(if counts { recipe.counting() } else { recipe });
     Ok(WorldPipelines {
-        painted: make(recipe("world", Input::Meshes, Depth::Write))?,
+        painted: Shading::VARIANTS
+            .iter()
+            .map(|it| make(painted(mesh, *it)))
+            .collect::<Result<_>>()?,
         textured: make(textured)?,
         masked: make(textured.entering("masked"))?,
         water: make(recipe("water", Input::SkinnedMeshes, Depth::Write).blended())?,
         blended: make(Recipe { depth: Depth::Test, ..textured }.entering("blended").blended())?,
-        sky: make(recipe("sky", Input::None, Depth::Test))?,
+        surround,
+        day_sky: make(sky)?,
+        night_sky: make(sky.with(&["IS_NIGHT"]))?,
         sprites: make(recipe("sprite", Input::Sprites, Depth::Test).blended())?,
     })
+}
+
+fn painted(mesh: Recipe, shading: Shading) -> Recipe {
+    let plain = mesh.placed_by("plain_corner").entering("plain");
+    let shadowed = mesh.placed_by("shadowed_corner").entering("shadowed");
+    let lamplit = mesh.placed_by("lamplit_corner").entering("lamplit");
+    match shading {
+        Shading::Plain => plain,
+        Shading::Special => plain.with(&["IS_SPECIAL"]),
+        Shading::Shadowed => shadowed,
+        Shading::Ground => shadowed.with(&["HAS_PATCHES"]),
+        Shading::Focused => shadowed.with(&["HAS_PATCHES", "HAS_FOCUS"]),
+        Shading::Lamp => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"]),
+        Shading::Lamps => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"]),
+    }
 }

@@ -3,17 +3,16 @@ use std::time::Instant;
 use anyhow::Result;
 use wgpu::TextureFormat;
 
-use super::batches::{Batches, DrawList};
 use super::bindings::{Bindings, ViewBinding};
-use super::cascades::Cascades;
+use super::director::Director;
 use super::graph::{Executor, Plan, Recording};
-use super::lights::Lights;
-use super::passes::{self, Job, OverlayPainter, Preparing, Resources, ViewSlot};
+use super::passes::{Job, OverlayPainter, Resources, ViewSlot};
 use super::pipelines::{Pipelines, Variant};
-use super::store::Store;
-use super::timer::{Scrutiny, Timer};
+use super::stock::Stock;
+use super::store::{Store, Stream};
+use super::timer::{Scrutiny, Stamps, Timer};
 use super::workshop::Workshop;
-use super::{Diagnosis, Frame, Gpu, Scenery, Size, Surface};
+use super::{Diagnosis, Frame, Geometry, Gpu, Scenery, Size, Surface, rehearsal};
 use crate::base::Folder;
 use crate::profile::{FrameSample, Memory, Span, milliseconds};
 use crate::settings::Graphics;
@@ -21,21 +20,19 @@ use crate::settings::Graphics;
 pub struct Renderer {
     pub gpu: Gpu,
     pub(super) screen_format: TextureFormat,
-    /// What was asked for, as far as the adapter has it.
-    graphics: Graphics,
     can_multisample: bool,
-    /// The screen's size when the executor's textures were made.
-    size: Size,
+    /// The screen's size at the last rehearsal, unless something has changed since.
+    rehearsed: Option<Size>,
     shaders: Folder,
     bindings: Bindings,
     views: Vec<ViewBinding>,
     pipelines: Pipelines,
     /// Since the renderer was opened. It must stand still in play.
     pub pipelines_made: u32,
-    cascades: Cascades,
-    lights: Lights,
+    director: Director,
     store: Store,
-    batches: Batches,
+    instances: Stream,
+    sprites: Stream,
     overlay: OverlayPainter,
     executor: Executor,
     pub scrutiny: Scrutiny,
@@ -59,18 +56,17 @@ impl Renderer {
         Ok(Self {
             pipelines: Pipelines::build(&mut workshop, screen)?,
             pipelines_made: workshop.made,
-            cascades: Cascades::default(),
-            lights: Lights::default(),
+            director: Director::new(Stock::default(), graphics),
             views: (0..ViewSlot::COUNT).map(|_| bindings.view(device)).collect(),
-            store: Store::new(&gpu, &bindings, &Scenery::default())?,
-            batches: Batches::new(device),
+            store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
+            instances: Stream::new(device),
+            sprites: Stream::new(device),
             overlay: OverlayPainter::new(device, screen),
             executor: Executor::default(),
             scrutiny: Scrutiny::default(),
             timer: Timer::new(device),
             screen_format: screen,
-            size: [0; 2],
-            graphics,
+            rehearsed: None,
             can_multisample,
             shaders,
             bindings,
@@ -79,12 +75,15 @@ impl Renderer {
     }
 
     pub fn graphics(&self) -> &Graphics {
-        &self.graphics
+        &self.director.graphics
     }
 
     /// Replaces the scenery. Frames may then use only its meshes.
     pub fn load(&mut self, scenery: &Scenery) -> Result<()> {
-        self.store = Store::new(&self.gpu, &self.bindings, scenery)?;
+        let (stock, all) = Stock::new(scenery);
+        self.store = Store::new(&self.gpu, &self.bindings, &all, &scenery.skins)?;
+        self.director = Director::new(stock, self.director.graphics);
+        (self.director.diagnosis, self.rehearsed) = (self.pipelines.variant.diagnosis, None);
         self.gpu.check()
     }
 
@@ -95,8 +94,8 @@ impl Renderer {
         if variant != self.pipelines.variant {
             self.rebuild(self.shaders.clone(), variant)?;
         }
-        if std::mem::replace(&mut self.graphics, graphics) != graphics {
-            self.executor = Executor::default();
+        if std::mem::replace(&mut self.director.graphics, graphics) != graphics {
+            self.rehearsed = None;
         }
         Ok(())
     }
@@ -110,7 +109,8 @@ impl Renderer {
         let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
         self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
         self.pipelines_made += workshop.made;
-        self.shaders = shaders;
+        (self.shaders, self.director.diagnosis, self.rehearsed) =
+            (shaders, variant.diagnosis, None);
         Ok(())
     }
 
@@ -125,75 +125,88 @@ impl Renderer {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
-        if std::mem::replace(&mut self.size, frame.size) != frame.size {
-            self.executor = Executor::default();
+        if !frame.is_blank && self.rehearsed.replace(frame.size) != Some(frame.size) {
+            self.rehearse(frame, screen)?;
         }
         let mut spans = frame.spans;
         let plan = spans.time(Span::Plan, || {
             self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures);
-            let (graph, output) = passes::declare(frame, &self.graphics, self.screen_format);
-            graph.plan(output)
+            self.director.plan(frame, self.screen_format)
         })?;
-
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        spans.time(Span::Cull, || self.director.prepare(&plan, frame));
         let stamps = self.timer.lend(self.scrutiny);
-        stamps.iter().for_each(|stamps| stamps.begin_frame(&mut encoder));
-        let prepared = spans.time(Span::Cull, || self.prepare(&plan, frame, &mut encoder));
-        let (sample, commands) = spans.time(Span::Record, || {
-            let Self { gpu: Gpu { device, .. }, pipelines, store, views, batches, overlay, .. } =
-                self;
-            let resources = Resources { frame, pipelines, store, views, batches, overlay };
-            let mut sample = self.executor.run(
-                &plan,
-                Recording { device, encoder: &mut encoder, screen, stamps: stamps.as_ref() },
-                |inputs| self.bindings.inputs(device, inputs),
-                |step, out| plan.steps[step].job.record(&prepared[step].0, &resources, out),
-            );
-            sample.passes.iter_mut().zip(&prepared).for_each(|(pass, (_, ms))| pass.cpu_ms += ms);
-            stamps.iter().for_each(|stamps| stamps.end_frame(&mut encoder, sample.passes.len()));
-            (sample, encoder.finish())
-        });
+        let (sample, commands) =
+            spans.time(Span::Record, || self.record(&plan, frame, screen, stamps.as_ref()));
         spans.time(Span::Submit, || self.gpu.queue.submit([commands]));
         self.timer.track(FrameSample { frame_ms: frame.interval_ms, spans, ..sample }, stamps);
         self.gpu.check()
+    }
+
+    /// Starts again with new textures.
+    fn rehearse(&mut self, real: &Frame, screen: &wgpu::TextureView) -> Result<()> {
+        self.executor = Executor::default();
+        self.director.cascades.forget();
+        for frame in rehearsal::frames(real, self.director.graphics.scope_mode) {
+            let plan = self.director.plan(&frame, self.screen_format)?;
+            self.director.prepare(&plan, &frame);
+            let (_, commands) = self.record(&plan, &frame, screen, None);
+            self.gpu.queue.submit([commands]);
+        }
+        self.director.cascades.forget();
+        Ok(())
+    }
+
+    fn record(
+        &mut self,
+        plan: &Plan<Job>,
+        frame: &Frame,
+        screen: &wgpu::TextureView,
+        stamps: Option<&Stamps>,
+    ) -> (FrameSample, wgpu::CommandBuffer) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        stamps.inspect(|stamps| stamps.begin_frame(&mut encoder));
+        self.upload(frame, &mut encoder);
+        let Self {
+            gpu: Gpu { device, .. },
+            pipelines,
+            director,
+            store,
+            instances,
+            sprites,
+            views,
+            overlay,
+            ..
+        } = self;
+        let with =
+            Resources { frame, pipelines, director, store, instances, sprites, views, overlay };
+        let mut sample = self.executor.run(
+            plan,
+            Recording { device, encoder: &mut encoder, screen, stamps },
+            |inputs| self.bindings.inputs(device, inputs),
+            |step, out| plan.steps[step].job.record(&director.lists[step].0, &with, out),
+        );
+        sample.passes.iter_mut().zip(&director.lists).for_each(|(pass, (_, ms))| pass.cpu_ms += ms);
+        stamps.inspect(|stamps| stamps.end_frame(&mut encoder, sample.passes.len()));
+        (sample, encoder.finish())
+    }
+
+    fn upload(&mut self, frame: &Frame, encoder: &mut wgpu::CommandEncoder) {
+        for (slot, uniform) in &self.director.views {
+            self.gpu.queue.write_buffer(
+                &self.views[slot.index()].buffer,
+                0,
+                bytemuck::bytes_of(uniform),
+            );
+        }
+        self.instances.upload(&self.gpu, &self.director.batches.instances);
+        self.sprites.upload(&self.gpu, &self.director.batches.sprites);
+        self.overlay.update_buffers(&self.gpu, frame, encoder);
     }
 
     pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
         let started = Instant::now();
         self.gpu.queue.present(texture);
         self.timer.add_to_newest(Span::Present, milliseconds(started.elapsed()));
-    }
-
-    /// Culls for each step, and returns what it will draw and the milliseconds that took.
-    fn prepare(
-        &mut self,
-        plan: &Plan<Job>,
-        frame: &Frame,
-        encoder: &mut wgpu::CommandEncoder,
-    ) -> Vec<(DrawList, f32)> {
-        let Self { gpu, graphics, cascades, lights, store, views, batches, overlay, .. } = self;
-        batches.begin_frame(store);
-        cascades.follow(frame, graphics.shadows);
-        let mut work = Preparing {
-            gpu,
-            frame,
-            graphics,
-            diagnosis: self.pipelines.variant.diagnosis,
-            cascades,
-            lights,
-            store,
-            views,
-            batches,
-            overlay,
-            encoder,
-        };
-        let prepared = plan.steps.iter().map(|step| {
-            let started = Instant::now();
-            (step.job.prepare(step.size, &mut work), milliseconds(started.elapsed()))
-        });
-        let prepared = prepared.collect();
-        batches.upload(gpu);
-        prepared
     }
 
     /// The next frame that the GPU has finished. It never waits.
@@ -203,7 +216,8 @@ impl Renderer {
     }
 
     pub fn memory(&self) -> Memory {
-        let (scenery_bytes, instance_bytes) = (self.store.bytes(), self.batches.bytes());
+        let (scenery_bytes, instance_bytes) =
+            (self.store.bytes(), self.instances.0.size() + self.sprites.0.size());
         Memory { scenery_bytes, instance_bytes, ..self.executor.memory() }
     }
 }

@@ -39,23 +39,32 @@ pub struct ViewUniform {
     lens_right: Vec4,
     lens_up: Vec4,
     shadows_occlusion_and_brightness: Vec4,
+    focus_cube: Vec4,
     cascades: [Vec4; MOST_CASCADES + 1],
     light_bands: [[u32; BANDS]; 2],
     lights: [[Vec4; 3]; MOST_LIGHTS],
+}
+
+/// From the eye to clip space.
+pub fn projection(view: &View, [width, height]: Size) -> Mat4 {
+    let (aspect, fov) = (width as f32 / height as f32, 2.0 * view.half_tangent.atan());
+    glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, NEAR_PLANE)
+        * Mat4::from_quat(view.rotation.inverse())
 }
 
 impl ViewUniform {
     /// `view`, drawn into a target of `size`.
     pub fn new(frame: &Frame, view: &View, size: Size, cascades: &Cascades) -> Self {
         let [width, height] = size.map(|side| side as f32);
-        let (count, texel) = (cascades.count as f32, 1.0 / cascades.pixels as f32);
+        let (depth, texel) = (cascades.depth_of(view.position), 1.0 / cascades.pixels as f32);
         let mut uniform = Self {
-            light_from_eye: Mat4::from_quat(cascades.rotation),
+            light_from_eye: Mat4::from_mat3(cascades.light_from_world),
             eye_and_seconds: view.position.extend(frame.seconds),
             anchor_and_pixel: view.position.extend(2.0 * view.half_tangent / height),
             size: Vec4::new(width, height, 1.0 / width, 1.0 / height),
-            shadows_occlusion_and_brightness: Vec4::new(count, texel, 0.0, frame.brightness),
-            cascades: cascades.cubes_from(view.position),
+            shadows_occlusion_and_brightness: Vec4::new(depth, texel, 0.0, frame.brightness),
+            focus_cube: cascades.focus_cube(view.position),
+            cascades: cascades.mappings(view.position),
             ..Self::zeroed()
         };
         uniform.set_lighting(view);
@@ -64,13 +73,11 @@ impl ViewUniform {
     }
 
     #[must_use]
-    pub fn with_aspect_of(self, view: &View, [width, height]: Size) -> Self {
-        let (aspect, fov) = (width as f32 / height as f32, 2.0 * view.half_tangent.atan());
-        let projection =
-            glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, NEAR_PLANE);
+    pub fn with_aspect_of(self, view: &View, size: Size) -> Self {
+        let aspect = size[0] as f32 / size[1] as f32;
         let axis = |direction: Vec3| (view.rotation * direction).extend(0.0);
         Self {
-            clip_from_eye: projection * Mat4::from_quat(view.rotation.inverse()),
+            clip_from_eye: projection(view, size),
             right: axis(Vec3::X * view.half_tangent * aspect),
             up: axis(Vec3::Y * view.half_tangent),
             forward: axis(Vec3::NEG_Z),
@@ -80,9 +87,26 @@ impl ViewUniform {
 
     /// Its instances are placed relative to the eye.
     #[must_use]
-    pub fn for_viewmodel(self) -> Self {
-        let cascades = self.cascades.map(|cube| cube - Vec4::Z * VIEWMODEL_SHADOW_LEAD);
-        Self { anchor_and_pixel: Vec4::W * self.anchor_and_pixel.w, cascades, ..self }
+    pub fn for_viewmodel(mut self, view: &View, cascades: &Cascades) -> Self {
+        let lead = view.lighting.key_direction * VIEWMODEL_SHADOW_LEAD;
+        self.shadows_occlusion_and_brightness.x = cascades.depth_of(view.position + lead);
+        Self { anchor_and_pixel: Vec4::W * self.anchor_and_pixel.w, ..self }
+    }
+
+    /// For a shadow map, whose casters stand as they did at `seconds`.
+    #[must_use]
+    pub fn for_casters(self, clip_from_eye: Mat4, seconds: f32) -> Self {
+        Self { clip_from_eye, eye_and_seconds: self.eye_and_seconds.with_w(seconds), ..self }
+    }
+
+    /// The lens fills a dual scope's own target.
+    pub fn fill_with_lens(&mut self) {
+        self.scope.z = self.size.y / 2.0;
+    }
+
+    /// In the target's pixels.
+    pub fn lens_radius(&self) -> f32 {
+        self.scope.z
     }
 
     /// Says that the pass's `picture` is the view's ambient occlusion.

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use wgpu::{
-    BlendComponent, BlendFactor, BlendState, RenderPipeline, TextureFormat, VertexBufferLayout,
+    BlendComponent, BlendFactor, BlendState, ColorWrites, RenderPipeline, TextureFormat,
+    VertexBufferLayout,
 };
 
-use super::batches::{Instance, SpriteInstance};
 use super::bindings::Bindings;
+use super::instances::{Instance, SpriteInstance};
 use super::pipelines::{DEPTH, Variant};
 use super::{Vertex, shaders};
 use crate::base::Folder;
@@ -23,11 +24,17 @@ const OVER: BlendState = BlendState {
     },
 };
 
-/// How one pipeline differs from the rest. Every shader's vertex entry is `vertex`.
+/// The fragment entry of a pipeline that draws only depth in a pass which also has colour.
+pub const UNSEEN: &str = "unseen";
+
+/// How one pipeline differs from the rest.
 #[derive(Clone, Copy)]
 pub struct Recipe {
     pub shader: &'static str,
+    pub vertex: &'static str,
     pub fragment: Option<&'static str>,
+    /// The shader's own `override` constants that are set.
+    pub switches: &'static [&'static str],
     pub input: Input,
     pub color: Option<TextureFormat>,
     pub blend: Option<BlendState>,
@@ -49,6 +56,8 @@ pub enum Depth {
     None,
     Test,
     Write,
+    /// Writes without testing.
+    Replace,
 }
 
 impl Recipe {
@@ -56,7 +65,9 @@ impl Recipe {
         let (fragment, color) = (Some("fragment"), Some(color));
         Self {
             shader,
+            vertex: "vertex",
             fragment,
+            switches: &[],
             input: Input::None,
             color,
             blend: None,
@@ -67,6 +78,14 @@ impl Recipe {
 
     pub fn entering(self, fragment: &'static str) -> Self {
         Self { fragment: Some(fragment), ..self }
+    }
+
+    pub fn placed_by(self, vertex: &'static str) -> Self {
+        Self { vertex, ..self }
+    }
+
+    pub fn with(self, switches: &'static [&'static str]) -> Self {
+        Self { switches, ..self }
     }
 
     /// Adds one to red in place of any colour: it is premultiplied, with no alpha.
@@ -105,10 +124,16 @@ impl<'a> Workshop<'a> {
         self.made += 1;
         let (source, module) = &self.modules[recipe.shader];
         let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
-        let constants = &Vec::from_iter(self.variant.constants.into_iter().filter(is_declared));
+        let shared = self.variant.constants.into_iter().filter(is_declared);
+        let constants = &Vec::from_iter(shared.chain(recipe.switches.iter().map(|it| (*it, 1.0))));
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let target = |format: TextureFormat| {
-            Some(wgpu::ColorTargetState { blend: recipe.blend, ..format.into() })
+            let write_mask = if recipe.fragment == Some(UNSEEN) {
+                ColorWrites::empty()
+            } else {
+                ColorWrites::ALL
+            };
+            Some(wgpu::ColorTargetState { format, blend: recipe.blend, write_mask })
         };
         let targets = &Vec::from_iter(recipe.color.map(target));
         let is_skinned = recipe.input == Input::SkinnedMeshes;
@@ -122,7 +147,7 @@ impl<'a> Workshop<'a> {
             }),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some("vertex"),
+                entry_point: Some(recipe.vertex),
                 compilation_options: options.clone(),
                 buffers: recipe.input.buffers(),
             },
@@ -170,8 +195,11 @@ impl Depth {
     fn state(self) -> Option<wgpu::DepthStencilState> {
         (self != Self::None).then(|| wgpu::DepthStencilState {
             format: DEPTH,
-            depth_write_enabled: Some(self == Self::Write),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            depth_write_enabled: Some(self != Self::Test),
+            depth_compare: Some(match self {
+                Self::Replace => wgpu::CompareFunction::Always,
+                _ => wgpu::CompareFunction::GreaterEqual,
+            }),
             stencil: Default::default(),
             bias: Default::default(),
         })

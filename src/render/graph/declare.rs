@@ -1,6 +1,11 @@
+use smallvec::SmallVec;
 use wgpu::TextureFormat;
 
 use crate::render::Size;
+
+/// These hold an ordinary frame's passes or textures, and a pass's reads, without allocating.
+pub type List<T> = SmallVec<[T; 32]>;
+pub type Few<T> = SmallVec<[T; 2]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureDesc {
@@ -8,11 +13,13 @@ pub struct TextureDesc {
     pub format: TextureFormat,
     pub samples: u32,
     pub layers: u32,
+    /// It shares its memory with no other, so a pass can carry on from the frame before.
+    pub is_kept: bool,
 }
 
 impl TextureDesc {
     pub fn new(size: Size, format: TextureFormat) -> Self {
-        Self { size, format, samples: 1, layers: 1 }
+        Self { size, format, samples: 1, layers: 1, is_kept: false }
     }
 
     /// The same shape, shrunk to `height` pixels if it is taller.
@@ -47,11 +54,13 @@ pub(super) struct Attachment {
 pub(super) struct Pass<Job> {
     pub name: &'static str,
     pub job: Job,
-    pub reads: Vec<Handle>,
+    pub reads: Few<Handle>,
     pub color: Option<Attachment>,
     pub depth: Option<Attachment>,
     /// Where the samples of `color` are averaged to.
     pub resolve: Option<Attachment>,
+    /// It draws over what the frame before left in a kept texture.
+    pub resumes: bool,
 }
 
 impl<Job> Pass<Job> {
@@ -62,8 +71,8 @@ impl<Job> Pass<Job> {
 
 pub struct Graph<Job> {
     /// The first is the screen.
-    pub(super) textures: Vec<(&'static str, TextureDesc)>,
-    pub(super) passes: Vec<Pass<Job>>,
+    pub(super) textures: List<(&'static str, TextureDesc)>,
+    pub(super) passes: List<Pass<Job>>,
 }
 
 pub(super) const SCREEN: usize = 0;
@@ -71,7 +80,7 @@ pub(super) const SCREEN: usize = 0;
 impl<Job> Graph<Job> {
     /// An empty graph, and the handle of the screen that it is to draw.
     pub fn new(screen: TextureDesc) -> (Self, Handle) {
-        let mut graph = Self { textures: Vec::new(), passes: Vec::new() };
+        let mut graph = Self { textures: List::new(), passes: List::new() };
         let screen = graph.texture("screen", screen);
         (graph, screen)
     }
@@ -87,7 +96,15 @@ impl<Job> Graph<Job> {
     }
 
     pub fn pass(&mut self, name: &'static str, job: Job) -> PassBuilder<'_, Job> {
-        let pass = Pass { name, job, reads: Vec::new(), color: None, depth: None, resolve: None };
+        let pass = Pass {
+            name,
+            job,
+            reads: Few::new(),
+            color: None,
+            depth: None,
+            resolve: None,
+            resumes: false,
+        };
         PassBuilder { graph: self, pass }
     }
 
@@ -128,8 +145,14 @@ impl<Job> PassBuilder<'_, Job> {
         self
     }
 
-    pub fn depth(mut self, handle: Handle) -> Self {
-        self.pass.depth = Some(Attachment { handle, layer: 0 });
+    pub fn depth(mut self, handle: impl Into<Option<Handle>>) -> Self {
+        self.pass.depth = handle.into().map(|handle| Attachment { handle, layer: 0 });
+        self
+    }
+
+    /// Whether it starts from what the frame before left, and not from a cleared texture.
+    pub fn resuming(mut self, resumes: bool) -> Self {
+        self.pass.resumes = resumes;
         self
     }
 

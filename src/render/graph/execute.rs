@@ -3,9 +3,11 @@ use std::ops::Range;
 use std::time::Instant;
 
 use super::Plan;
+use super::declare::Few;
 use super::plan::{Place, Step, Target};
 use super::pool::Pool;
 use crate::profile::{FrameSample, Kind, Memory, PassSample, Triangles, milliseconds};
+use crate::render::Size;
 use crate::render::timer::Stamps;
 
 /// A texture that a pass reads.
@@ -19,6 +21,7 @@ pub struct Recorder {
     pub pass: wgpu::RenderPass<'static>,
     /// What the next draws are counted as.
     pub kind: Kind,
+    size: Size,
     draws: u32,
     triangles: Triangles,
 }
@@ -44,6 +47,20 @@ impl Recorder {
         self.kind = Kind::Screen;
         self.pass.set_pipeline(pipeline);
         self.draw(3, 0..1);
+    }
+
+    /// Covers some of the shader's rings about the lens. `lib/rings.wgsl` has the same number.
+    pub fn fill_rings(&mut self, pipeline: &wgpu::RenderPipeline, rings: Range<u32>) {
+        const RING_VERTICES: u32 = 6 * 32;
+        self.kind = Kind::Screen;
+        self.pass.set_pipeline(pipeline);
+        self.draw(RING_VERTICES, rings);
+    }
+
+    /// The next draws' depths are squeezed into these.
+    pub fn set_depths(&mut self, depths: Range<f32>) {
+        let [width, height] = self.size.map(|side| side as f32);
+        self.pass.set_viewport(0.0, 0.0, width, height, depths.start, depths.end);
     }
 
     fn close<Job>(self, step: &Step<Job>, started: Instant, frame: &mut FrameSample) {
@@ -72,7 +89,7 @@ pub struct Recording<'a> {
 pub struct Executor {
     pool: Pool,
     /// By the pool's indices of the textures that they bind.
-    input_groups: HashMap<Vec<usize>, wgpu::BindGroup>,
+    input_groups: HashMap<Few<usize>, wgpu::BindGroup>,
     /// The last frame's textures, each with its index in the pool.
     tenants: Vec<(&'static str, usize)>,
 }
@@ -102,7 +119,8 @@ impl Executor {
             format: textures[index].desc.format,
         };
 
-        let mut frame = FrameSample::default();
+        let mut frame =
+            FrameSample { passes: Vec::with_capacity(plan.steps.len()), ..FrameSample::default() };
         for (index, step) in (0..).zip(&plan.steps) {
             let started = Instant::now();
             let reads = step.reads.iter().copied().filter_map(pooled).collect();
@@ -118,8 +136,13 @@ impl Executor {
             pass.set_bind_group(1, &*inputs, &[]);
             let counter = into.stamps.and_then(|stamps| stamps.counter(index));
             counter.inspect(|queries| pass.begin_pipeline_statistics_query(queries, index));
-            let mut recorder =
-                Recorder { pass, kind: Kind::Screen, draws: 0, triangles: Triangles::default() };
+            let mut recorder = Recorder {
+                pass,
+                kind: Kind::Screen,
+                size: step.size,
+                draws: 0,
+                triangles: Triangles::default(),
+            };
             record(index as usize, &mut recorder);
             counter.inspect(|_| recorder.pass.end_pipeline_statistics_query());
             recorder.close(step, started, &mut frame);
@@ -142,7 +165,7 @@ fn open<'a, Job>(
         view: view(target),
         depth_slice: None,
         resolve_target: step.resolve.map(&view),
-        ops: operations(target, wgpu::Color::BLACK),
+        ops: operations(target, wgpu::Color::TRANSPARENT),
     });
     let depth = step.depth.map(|target| wgpu::RenderPassDepthStencilAttachment {
         view: view(target),

@@ -1,7 +1,10 @@
 use std::fmt;
 
-use super::declare::{Attachment, Graph, Handle, Pass, SCREEN, TextureDesc};
+use super::declare::{Attachment, Few, Graph, Handle, List, Pass, SCREEN, TextureDesc};
 use crate::render::Size;
+
+/// Each pass reads and writes several handles.
+type Needed = smallvec::SmallVec<[Handle; 128]>;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("pass `{pass}` {mistake}")]
@@ -22,6 +25,8 @@ pub enum Mistake {
     Feedback(&'static str),
     #[error("reads `{0}`, which has several samples a pixel and must be resolved first")]
     Unresolved(&'static str),
+    #[error("carries on in `{0}`, which is not kept from frame to frame")]
+    Unkept(&'static str),
     #[error("draws into `{0}`, whose size or samples differ from its other target's")]
     Mismatched(&'static str),
 }
@@ -48,18 +53,18 @@ pub struct Step<Job> {
     pub name: &'static str,
     pub job: Job,
     pub size: Size,
-    pub reads: Vec<Place>,
+    pub reads: Few<Place>,
     pub color: Option<Target>,
     pub depth: Option<Target>,
     pub resolve: Option<Target>,
 }
 
 pub struct Plan<Job> {
-    pub steps: Vec<Step<Job>>,
+    pub steps: List<Step<Job>>,
     /// The real textures that the frame needs, besides the screen.
-    pub slots: Vec<TextureDesc>,
+    pub slots: List<TextureDesc>,
     /// Each declared texture that is used, with its slot.
-    pub tenants: Vec<(&'static str, usize)>,
+    pub tenants: List<(&'static str, usize)>,
 }
 
 impl<Job: Copy> Graph<Job> {
@@ -74,9 +79,10 @@ impl<Job: Copy> Graph<Job> {
                 Target {
                     place: places[it.handle.texture],
                     layer: it.layer,
-                    loads: earlier.any(|other| {
-                        (other.handle.texture, other.layer) == (it.handle.texture, it.layer)
-                    }),
+                    loads: pass.resumes
+                        || earlier.any(|other| {
+                            (other.handle.texture, other.layer) == (it.handle.texture, it.layer)
+                        }),
                     stores: needed.contains(&it.handle.written()),
                 }
             };
@@ -99,7 +105,7 @@ impl<Job: Copy> Graph<Job> {
     }
 
     fn check(&self) -> Result<(), PlanError> {
-        let mut versions = vec![0; self.textures.len()];
+        let mut versions = List::from_elem(0, self.textures.len());
         for (index, pass) in self.passes.iter().enumerate() {
             let repeats = self.passes[..index].iter().any(|earlier| earlier.name == pass.name);
             let mistake = if repeats {
@@ -127,6 +133,9 @@ impl<Job: Copy> Graph<Job> {
         {
             return Some(Mistake::Mismatched(name(depth.handle)));
         }
+        if let Some(it) = pass.writes().find(|it| pass.resumes && !self.desc(it.handle).is_kept) {
+            return Some(Mistake::Unkept(name(it.handle)));
+        }
         pass.reads.iter().find_map(|&read| match read {
             Handle { version: 0, .. } => Some(Mistake::Unwritten(name(read))),
             _ if pass.writes().any(|it| it.handle == read) => Some(Mistake::Feedback(name(read))),
@@ -136,8 +145,8 @@ impl<Job: Copy> Graph<Job> {
     }
 
     /// The passes that lead to `output`, in order, and the handles whose contents they need.
-    fn contributing(&self, output: Handle) -> (Vec<&Pass<Job>>, Vec<Handle>) {
-        let (mut passes, mut needed) = (Vec::new(), vec![output]);
+    fn contributing(&self, output: Handle) -> (List<&Pass<Job>>, Needed) {
+        let (mut passes, mut needed) = (List::new(), Needed::from_elem(output, 1));
         for pass in self.passes.iter().rev() {
             if pass.writes().any(|it| needed.contains(&it.handle.written())) {
                 needed.extend(pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle)));
@@ -149,7 +158,7 @@ impl<Job: Copy> Graph<Job> {
     }
 
     /// Gives each texture a slot, reusing one of its kind whose last user has run.
-    fn share_textures(&self, passes: &[&Pass<Job>]) -> (Vec<Place>, Vec<TextureDesc>) {
+    fn share_textures(&self, passes: &[&Pass<Job>]) -> (List<Place>, List<TextureDesc>) {
         let uses = |pass: &Pass<Job>, texture: usize| {
             pass.reads
                 .iter()
@@ -157,8 +166,8 @@ impl<Job: Copy> Graph<Job> {
                 .chain(pass.writes().map(|it| it.handle))
                 .any(|it| it.texture == texture)
         };
-        let mut places = vec![Place::Screen; self.textures.len()];
-        let mut slots: Vec<(TextureDesc, usize)> = Vec::new();
+        let mut places = List::from_elem(Place::Screen, self.textures.len());
+        let mut slots: List<(TextureDesc, usize)> = List::new();
         for (index, pass) in passes.iter().enumerate() {
             let born = pass
                 .writes()
@@ -168,8 +177,9 @@ impl<Job: Copy> Graph<Job> {
                 let desc = self.desc(handle);
                 let last_use =
                     passes.iter().rposition(|pass| uses(pass, handle.texture)).unwrap_or(index);
-                let free =
-                    slots.iter().position(|&(kind, busy_until)| kind == desc && busy_until < index);
+                let free = slots.iter().position(|&(kind, busy_until)| {
+                    kind == desc && !kind.is_kept && busy_until < index
+                });
                 let slot = free.unwrap_or_else(|| {
                     slots.push((desc, last_use));
                     slots.len() - 1
@@ -193,7 +203,7 @@ impl fmt::Display for Place {
 
 impl<Job> fmt::Display for Plan<Job> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        for (slot, TextureDesc { size: [width, height], format, samples, layers }) in
+        for (slot, TextureDesc { size: [width, height], format, samples, layers, .. }) in
             self.slots.iter().enumerate()
         {
             writeln!(out, "#{slot} {width}x{height}x{layers} {format:?}, samples {samples}")?;

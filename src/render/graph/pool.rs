@@ -1,6 +1,7 @@
 //! The real textures behind a plan's slots, kept from frame to frame.
 
 use super::TextureDesc;
+use super::declare::List;
 use crate::profile::{Allocation, Memory};
 
 pub struct Pooled {
@@ -18,8 +19,8 @@ pub struct Pool(pub Vec<Pooled>);
 
 impl Pool {
     /// The index of a different texture for each slot. The same slots always get the same textures.
-    pub fn assign(&mut self, device: &wgpu::Device, slots: &[TextureDesc]) -> Vec<usize> {
-        let mut assigned: Vec<usize> = Vec::with_capacity(slots.len());
+    pub fn assign(&mut self, device: &wgpu::Device, slots: &[TextureDesc]) -> List<usize> {
+        let mut assigned = List::new();
         for desc in slots {
             let free = (0..self.0.len())
                 .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));

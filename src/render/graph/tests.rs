@@ -3,8 +3,13 @@ use wgpu::TextureFormat;
 use super::plan::{Mistake, Place, PlanError};
 use super::*;
 
-const COLOR: TextureDesc =
-    TextureDesc { size: [8, 8], format: TextureFormat::Rgba8Unorm, samples: 1, layers: 1 };
+const COLOR: TextureDesc = TextureDesc {
+    size: [8, 8],
+    format: TextureFormat::Rgba8Unorm,
+    samples: 1,
+    layers: 1,
+    is_kept: false,
+};
 
 /// Adds a pass that reads `from` and draws into a new texture of the same name.
 fn filter(graph: &mut Graph<()>, name: &'static str, from: Option<Handle>) -> Handle {

@@ -2,21 +2,24 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use strum::VariantArray;
 
 use super::{Eye, OverlayPainter};
-use crate::base::Bounds;
 use crate::profile::Kind;
-use crate::render::batches::{Batches, DrawList, Instance};
+use crate::render::batches::{Batches, DrawList};
 use crate::render::bindings::ViewBinding;
 use crate::render::cascades::{Cascades, FOCUS_CASCADE};
-use crate::render::cull::{Bounded, Sight};
+use crate::render::cull::{Hull, Sight, Walk};
+use crate::render::director::Director;
 use crate::render::graph::Recorder;
+use crate::render::instances::Instance;
 use crate::render::lights::Lights;
 use crate::render::pipelines::Pipelines;
-use crate::render::store::{Store, StoredMesh};
+use crate::render::shading::Shading;
+use crate::render::stock::{ClusterId, Stock, StockedMesh};
+use crate::render::store::{Store, Stream};
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Diagnosis, Frame, Gpu, Placed, Style};
+use crate::render::{Diagnosis, Frame, Placed, Style};
 use crate::settings::Graphics;
 
 /// Each view of a frame has a uniform buffer of its own.
@@ -32,7 +35,7 @@ pub enum ViewSlot {
 impl ViewSlot {
     pub const COUNT: usize = Self::Cascade(FOCUS_CASCADE).index() + 1;
 
-    pub(super) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         match self {
             Self::Eye(Eye::Main) => 0,
             Self::Eye(Eye::Scope) => 1,
@@ -45,100 +48,111 @@ impl ViewSlot {
 }
 
 pub struct Preparing<'a> {
-    pub gpu: &'a Gpu,
     pub frame: &'a Frame,
     pub graphics: &'a Graphics,
     pub diagnosis: Diagnosis,
     pub cascades: &'a Cascades,
     /// Those of the view that is being gathered.
     pub lights: &'a mut Lights,
-    pub store: &'a Store,
-    pub views: &'a [ViewBinding],
+    pub stock: &'a Stock,
+    pub walk: &'a mut Walk,
+    pub views: &'a mut Vec<(ViewSlot, ViewUniform)>,
     pub batches: &'a mut Batches,
-    pub overlay: &'a mut OverlayPainter,
-    pub encoder: &'a mut wgpu::CommandEncoder,
 }
 
 impl Preparing<'_> {
-    pub(super) fn set_view(&self, slot: ViewSlot, uniform: &ViewUniform) {
-        self.gpu.queue.write_buffer(
-            &self.views[slot.index()].buffer,
-            0,
-            bytemuck::bytes_of(uniform),
-        );
-    }
-
-    /// Adds each prop, body and `extra` that is in `sight` and `is_wanted`, at the level that its distance calls for.
-    pub(super) fn gather(
+    /// For a pass that draws only depth: each solid prop, body and `extra` in `sight` that passes both tests.
+    pub(super) fn gather_depth(
         &mut self,
         sight: &Sight,
         extra: &[Placed],
-        is_wanted: impl Fn(&StoredMesh, Bounds) -> bool,
-    ) {
-        let (store, frame, detail) = (self.store, self.frame, self.graphics.detail);
-        let bodies = frame.bodies.iter().chain(extra).map(|body| store.bounded(body));
-        for Bounded { mut placed, bounds } in
-            store.grid.candidates(sight, detail).copied().chain(bodies)
-        {
-            let mesh = store.mesh(placed.mesh);
-            if is_wanted(mesh, bounds)
-                && let Some(distance) = sight.apparent_distance(bounds)
-                && let Some((level, height)) = mesh.level(distance, detail)
+        is_wanted: impl Fn(&StockedMesh) -> bool,
+        is_in_place: impl Fn(Hull) -> bool,
+    ) -> DrawList {
+        if self.frame.is_rehearsal {
+            return self.one_of_each(Style::is_solid, &[Shading::Plain]);
+        }
+        let stock = self.stock;
+        let wanted = |placed: &Placed| is_wanted(stock.mesh(placed.mesh));
+        let bodies =
+            self.frame.bodies.iter().chain(extra).filter(|it| wanted(it)).map(|it| stock.prop(it));
+        let props = stock.grid.candidates(sight, &is_in_place).filter(|it| wanted(&it.placed));
+        for prop in props.copied().chain(bodies).filter(|prop| is_in_place(prop.hull)) {
+            for seen in stock.clusters_seen(&prop, sight).filter(|it| is_in_place(it.hull)) {
+                self.batches.add(seen.cluster, Shading::Plain, Instance::new(&seen.placed, 0));
+            }
+        }
+        self.batches.finish(&[])
+    }
+
+    /// For a rehearsal: a draw in each of `shadings` for each style that `is_wanted`.
+    pub(super) fn one_of_each(
+        &mut self,
+        is_wanted: fn(Style) -> bool,
+        shadings: &[Shading],
+    ) -> DrawList {
+        let mut styles: Vec<Style> = Vec::new();
+        for (index, cluster) in self.stock.clusters.iter().enumerate() {
+            if is_wanted(cluster.style)
+                && !cluster.indices.is_empty()
+                && !styles.contains(&cluster.style)
             {
-                placed.scale *= Vec3::new(1.0, height, 1.0);
-                if self.diagnosis == Diagnosis::Levels {
-                    placed.tint = Diagnosis::tint(store.levels[level.0].coarseness);
-                }
-                let instance = Instance::new(&placed, self.lights.reaching(bounds));
-                match mesh.style {
-                    Style::Water(_) => self.batches.add_clear(level, instance, f32::INFINITY),
-                    Style::Blended(_) => self.batches.add_clear(
-                        level,
-                        instance,
-                        bounds.center().distance(frame.view.position),
-                    ),
-                    _ => self.batches.add(level, instance),
+                styles.push(cluster.style);
+                for &shading in shadings {
+                    self.batches.add(ClusterId(index), shading, bytemuck::Zeroable::zeroed());
                 }
             }
         }
+        self.batches.finish(&self.frame.sprites)
+    }
+
+    pub(super) fn one_of_everything(&mut self) -> DrawList {
+        self.one_of_each(|_| true, Shading::VARIANTS)
     }
 }
 
 pub struct Resources<'a> {
     pub frame: &'a Frame,
     pub pipelines: &'a Pipelines,
+    pub director: &'a Director,
     pub store: &'a Store,
+    pub instances: &'a Stream,
+    pub sprites: &'a Stream,
     pub views: &'a [ViewBinding],
-    pub batches: &'a Batches,
     pub overlay: &'a OverlayPainter,
 }
 
 impl Resources<'_> {
+    pub(super) fn look_from(&self, slot: ViewSlot, out: &mut Recorder) {
+        out.pass.set_bind_group(0, &self.views[slot.index()].group, &[]);
+    }
+
     pub(super) fn meshes<'p>(
         &self,
-        pipeline_of: impl Fn(Style) -> &'p wgpu::RenderPipeline,
+        pipeline_of: impl Fn(Style, Shading) -> &'p wgpu::RenderPipeline,
         draws: &Range<usize>,
         out: &mut Recorder,
     ) {
-        let (store, draws) = (self.store, &self.batches.draws[draws.clone()]);
+        let (store, draws) = (self.store, &self.director.batches.draws[draws.clone()]);
         if draws.is_empty() {
             return;
         }
         out.pass.set_vertex_buffer(0, store.vertices.slice(..));
-        out.pass.set_vertex_buffer(1, self.batches.instances.buffer.slice(..));
+        out.pass.set_vertex_buffer(1, self.instances.0.slice(..));
         out.pass.set_index_buffer(store.indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut bound = None;
         for draw in draws {
-            let level = &store.levels[draw.level.0];
-            if bound.replace(level.style) != Some(level.style) {
-                out.pass.set_pipeline(pipeline_of(level.style));
-                if let Some(skin) = level.style.skin() {
+            let cluster = &self.director.stock.clusters[draw.cluster.0];
+            let state = (cluster.style, draw.shading);
+            if bound.replace(state) != Some(state) {
+                out.pass.set_pipeline(pipeline_of(cluster.style, draw.shading));
+                if let Some(skin) = cluster.style.skin() {
                     out.pass.set_vertex_buffer(2, store.texture_places.slice(..));
                     out.pass.set_bind_group(2, &store.skins.groups[skin.0], &[]);
                 }
             }
-            out.kind = level.kind;
-            out.draw_indexed(level.indices.clone(), draw.instances.clone());
+            out.kind = cluster.kind;
+            out.draw_indexed(cluster.indices.clone(), draw.instances.clone());
         }
     }
 
@@ -154,7 +168,7 @@ impl Resources<'_> {
         }
         out.kind = Kind::Effects;
         out.pass.set_pipeline(pipeline);
-        out.pass.set_vertex_buffer(0, self.batches.sprites.buffer.slice(..));
+        out.pass.set_vertex_buffer(0, self.sprites.0.slice(..));
         out.draw(QUAD_VERTICES, list.sprites.clone());
     }
 }

@@ -3,6 +3,7 @@
 
 mod context;
 mod inspect;
+mod mask;
 mod nightvision;
 mod occlusion;
 mod overlay;
@@ -10,37 +11,54 @@ mod post;
 mod shadow;
 mod viewmodel;
 mod world;
+mod zoom;
 
 pub use context::{Preparing, Resources, ViewSlot};
 pub use overlay::OverlayPainter;
 use wgpu::TextureFormat;
 
 use super::batches::DrawList;
+use super::cascades::Cascades;
 use super::graph::{Graph, Handle, Recorder, TextureDesc};
 use super::{Frame, Intensifier, ScopeDrawing, Size};
 use crate::settings::Graphics;
 
 /// Lists the frame's passes, and returns the finished screen.
-pub fn declare(frame: &Frame, graphics: &Graphics, format: TextureFormat) -> (Graph<Job>, Handle) {
+pub fn declare(
+    frame: &Frame,
+    graphics: &Graphics,
+    cascades: &Cascades,
+    format: TextureFormat,
+) -> (Graph<Job>, Handle) {
     let (mut graph, screen) = Graph::new(TextureDesc::new(frame.size, format));
-    let screen = if frame.is_blank { screen } else { picture(&mut graph, frame, graphics, screen) };
+    let screen = if frame.is_blank {
+        screen
+    } else {
+        picture(&mut graph, frame, graphics, cascades, screen)
+    };
     let screen = frame.inspected.iter().fold(screen, |to, pass| inspect::add(&mut graph, pass, to));
     let screen = overlay::add(&mut graph, screen);
     (graph, screen)
 }
 
-fn picture(graph: &mut Graph<Job>, frame: &Frame, graphics: &Graphics, screen: Handle) -> Handle {
+fn picture(
+    graph: &mut Graph<Job>,
+    frame: &Frame,
+    graphics: &Graphics,
+    cascades: &Cascades,
+    screen: Handle,
+) -> Handle {
     let (size, samples) =
         (scaled(frame.size, graphics.render_scale), graphics.antialiasing.samples());
-    let shadows = shadow::add(graph, frame, graphics.shadows);
+    let shadows = shadow::add(graph, cascades);
     let lens = scope(graph, frame, graphics, shadows);
     let occlusion = occlusion::add(graph, graphics, size);
     let color = world::add(graph, Eye::Main, size, samples, shadows, occlusion);
-    let color = post::add_zoom(graph, frame, color);
-    let color = viewmodel::add(graph, color, shadows, lens);
-    let color = nightvision::add(graph, Eye::Main, frame, color);
-    let bloom = post::add_bloom(graph, graphics, color);
-    post::add_finish(graph, graphics, color, bloom, screen)
+    let color = zoom::add(graph, frame, color);
+    let color = viewmodel::add(graph, frame, color, shadows, lens);
+    let glow = nightvision::add_glow(graph, Eye::Main, frame, color);
+    let glare = glow.or_else(|| post::add_bloom(graph, graphics, color));
+    post::add_finish(graph, graphics, color, glare, screen)
 }
 
 fn scaled(size: Size, scale: f32) -> Size {
@@ -60,7 +78,7 @@ fn scope(
     Eye::Scope.view(frame)?;
     let size: Size = [graphics.scope_quality.pixels(); 2];
     let color = world::add(graph, Eye::Scope, size, 1, shadows, None);
-    Some(nightvision::add(graph, Eye::Scope, frame, color))
+    Some(nightvision::add_to_lens(graph, frame, color))
 }
 
 /// Which of a frame's views a pass belongs to.
@@ -91,10 +109,11 @@ pub enum Job {
     Occlusion,
     OcclusionBlur,
     World(Eye),
+    ZoomBlur,
     Zoom,
     Viewmodel,
     Glow(Eye),
-    NightVision(Eye),
+    LensTube,
     Bloom,
     BlurAcross,
     BlurDown,
@@ -119,21 +138,29 @@ impl Job {
 
     pub fn record(self, list: &DrawList, with: &Resources, out: &mut Recorder) {
         let pipelines = with.pipelines;
-        out.pass.set_bind_group(0, &with.views[self.view_slot().index()].group, &[]);
+        with.look_from(self.view_slot(), out);
+        if with.frame.is_rehearsal {
+            out.pass.set_scissor_rect(0, 0, 1, 1);
+        }
         match self {
-            Self::Shadow { .. } | Self::OcclusionDepth => {
-                with.meshes(|style| pipelines.depth_of(style), &list.solid, out)
+            Self::Shadow { cascade } => shadow::record(cascade, list, with, out),
+            Self::OcclusionDepth => {
+                with.meshes(|style, _| pipelines.depth_of(style), &list.solid, out)
             }
             Self::Occlusion => out.fill(&pipelines.occlusion),
             Self::OcclusionBlur => out.fill(&pipelines.occlusion_blur),
             Self::World(eye) => world::record(eye, list, with, out),
-            Self::Zoom => out.fill(&pipelines.zoom),
+            Self::ZoomBlur => out.fill(&pipelines.zoom_blur),
+            Self::Zoom => zoom::record(with, out),
             Self::Viewmodel => viewmodel::record(list, with, out),
             Self::Glow(_) => out.fill(&pipelines.glow),
-            Self::NightVision(_) => out.fill(&pipelines.nightvision),
+            Self::LensTube => out.fill(&pipelines.nightvision),
             Self::Bloom => out.fill(&pipelines.bloom),
             Self::BlurAcross => out.fill(&pipelines.blur_across),
             Self::BlurDown => out.fill(&pipelines.blur_down),
+            Self::Tonemap if with.frame.view.intensifier.is_some() => {
+                out.fill(&pipelines.tonemap_tube)
+            }
             Self::Tonemap => out.fill(&pipelines.tonemap),
             Self::Antialias => out.fill(&pipelines.antialias),
             Self::Rescale => out.fill(&pipelines.rescale),
@@ -146,7 +173,8 @@ impl Job {
         match self {
             Self::Shadow { cascade } => ViewSlot::Cascade(cascade),
             Self::OcclusionDepth | Self::Occlusion | Self::OcclusionBlur => ViewSlot::Occlusion,
-            Self::World(eye) | Self::Glow(eye) | Self::NightVision(eye) => ViewSlot::Eye(eye),
+            Self::World(eye) | Self::Glow(eye) => ViewSlot::Eye(eye),
+            Self::LensTube => ViewSlot::Eye(Eye::Scope),
             Self::Viewmodel => ViewSlot::Viewmodel,
             Self::Inspect(_) | Self::Overlay => ViewSlot::Screen,
             _ => ViewSlot::Eye(Eye::Main),

@@ -7,11 +7,9 @@ use crate::render::batches::DrawList;
 use crate::render::cull::Sight;
 use crate::render::graph::{Graph, Handle, TextureDesc};
 use crate::render::pipelines::{DEPTH, HDR};
+use crate::render::shading::OCCLUSION_REACH;
 use crate::render::uniforms::ViewUniform;
 use crate::settings::{Graphics, Occlusion};
-
-/// In metres. `occlusion.wgsl` has faded it out by then.
-const REACH: f32 = 45.0;
 
 pub fn add(graph: &mut Graph<Job>, graphics: &Graphics, size: Size) -> Option<Handle> {
     if graphics.occlusion != Occlusion::ScreenSpace {
@@ -30,13 +28,12 @@ pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
     let view = &work.frame.view;
     let uniform = ViewUniform::new(work.frame, view, size, work.cascades)
         .with_aspect_of(view, work.frame.size);
-    work.set_view(ViewSlot::Occlusion, &uniform);
-    work.lights.clear();
-    // Blades of grass would only add noise.
-    work.gather(&Sight::new(view, uniform.clip_from_eye), &[], |mesh, bounds| {
-        mesh.reach().is_endless()
-            && !mesh.style.is_clear()
-            && bounds.distance(view.position) < REACH
-    });
-    work.batches.finish(&[])
+    work.views.push((ViewSlot::Occlusion, uniform));
+    work.gather_depth(
+        &Sight::new(view, uniform.clip_from_eye, work.graphics.detail),
+        &[],
+        // Blades of grass would only add noise.
+        |mesh| mesh.reach().is_endless() && mesh.style.is_solid(),
+        |hull| hull.bounds.distance(view.position) < OCCLUSION_REACH,
+    )
 }

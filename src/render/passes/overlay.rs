@@ -25,6 +25,11 @@ impl OverlayPainter {
         changes.free.iter().for_each(|id| self.0.free_texture(id));
         changes.clear();
     }
+
+    pub fn update_buffers(&mut self, gpu: &Gpu, frame: &Frame, encoder: &mut wgpu::CommandEncoder) {
+        let shapes = &frame.overlay.primitives;
+        self.0.update_buffers(&gpu.device, &gpu.queue, encoder, shapes, &screen(frame));
+    }
 }
 
 pub fn add(graph: &mut Graph<Job>, screen: Handle) -> Handle {
@@ -39,18 +44,9 @@ fn screen(frame: &Frame) -> egui_wgpu::ScreenDescriptor {
 }
 
 pub fn prepare(work: &mut Preparing) -> DrawList {
-    let (Gpu { device, queue, .. }, frame) = (work.gpu, work.frame);
-    work.set_view(
-        ViewSlot::Screen,
-        &ViewUniform::new(frame, &frame.view, frame.size, work.cascades),
-    );
-    work.overlay.0.update_buffers(
-        device,
-        queue,
-        work.encoder,
-        &frame.overlay.primitives,
-        &screen(frame),
-    );
+    let frame = work.frame;
+    work.views
+        .push((ViewSlot::Screen, ViewUniform::new(frame, &frame.view, frame.size, work.cascades)));
     DrawList::default()
 }
 

@@ -2,19 +2,10 @@
 
 use super::Job;
 use crate::render::graph::{Graph, Handle, TextureDesc};
-use crate::render::{Frame, Scope, ScopeDrawing};
 use crate::settings::{Antialiasing, Graphics};
 
 /// Bloom is this many pixels high whatever the view's size, so that it always looks the same.
 const BLOOM_HEIGHT: u32 = 144;
-
-/// The single-render scope: keeps the narrowed view sharp in the lens, and blurs the rest.
-pub fn add_zoom(graph: &mut Graph<Job>, frame: &Frame, color: Handle) -> Handle {
-    let Some(Scope { drawing: ScopeDrawing::Single, .. }) = frame.scope else { return color };
-    let zoomed = graph.texture("zoomed", graph.desc(color));
-    let world = graph.resolved(color);
-    graph.pass("zoom", Job::Zoom).read(world).paint(zoomed)
-}
 
 /// A small, blurred copy of all that is brighter than white.
 pub fn add_bloom(graph: &mut Graph<Job>, graphics: &Graphics, color: Handle) -> Option<Handle> {
@@ -40,12 +31,13 @@ pub fn add_blurred(
     )
 }
 
-/// From light to the screen. FXAA follows tone mapping, because it must find edges as the eye sees them.
+/// From light to the screen. `glare` is the tube's glow, or else the bloom. FXAA follows tone mapping,
+/// because it must find edges as the eye sees them.
 pub fn add_finish(
     graph: &mut Graph<Job>,
     graphics: &Graphics,
     color: Handle,
-    bloom: Option<Handle>,
+    glare: Option<Handle>,
     screen: Handle,
 ) -> Handle {
     let picture = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
@@ -56,7 +48,7 @@ pub fn add_finish(
     };
 
     let to = target(graph, !smooths && !scales);
-    let mut color = graph.pass("tonemap", Job::Tonemap).read(color).read(bloom).paint(to);
+    let mut color = graph.pass("tonemap", Job::Tonemap).read(color).read(glare).paint(to);
     if smooths {
         let to = target(graph, !scales);
         color = graph.pass("antialias", Job::Antialias).read(color).paint(to);

@@ -1,43 +1,55 @@
 //! The sun's shadow maps: one pass, and one layer, for each cascade.
 
-use super::{Eye, Job, Preparing, ViewSlot};
-use crate::render::Frame;
+use super::{Job, Preparing, Resources, ViewSlot};
 use crate::render::batches::DrawList;
-use crate::render::cascades::{FOCUS_CASCADE, MOST_CASCADES};
+use crate::render::cascades::{Cascades, MOST_CASCADES, Stale, Tiles};
 use crate::render::cull::Sight;
-use crate::render::graph::{Graph, Handle, TextureDesc};
+use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
 use crate::render::pipelines::DEPTH;
 use crate::render::uniforms::ViewUniform;
-use crate::settings::Shadows;
 
+const TILE_VERTICES: u32 = 6;
 const NAMES: [&str; MOST_CASCADES + 1] =
     ["shadow/0", "shadow/1", "shadow/2", "shadow/3", "shadow/focus"];
 
-pub fn add(graph: &mut Graph<Job>, frame: &Frame, shadows: Shadows) -> Option<Handle> {
-    let count = shadows.reaches().len();
-    if count == 0 {
-        return None;
-    }
+pub fn add(graph: &mut Graph<Job>, cascades: &Cascades) -> Option<Handle> {
     // The focus always has its layer, so that raising a scope allocates nothing.
+    let layers = (1..).zip(cascades.about_eye()).last()?.0 + 1;
     let desc =
-        TextureDesc { layers: count as u32 + 1, ..TextureDesc::new([shadows.pixels(); 2], DEPTH) };
+        TextureDesc { layers, is_kept: true, ..TextureDesc::new([cascades.pixels; 2], DEPTH) };
     let maps = graph.texture("shadow maps", desc);
-    let cascades = (0..count).chain(frame.focused().map(|_| FOCUS_CASCADE));
-    Some((0..).zip(cascades).fold(maps, |maps, (layer, cascade)| {
-        graph.pass(NAMES[cascade], Job::Shadow { cascade }).fill_depth(maps, layer)
+    let used =
+        cascades.all.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)));
+    Some((0..).zip(used).fold(maps, |maps, (layer, (cascade, it))| {
+        let pass = graph.pass(NAMES[cascade], Job::Shadow { cascade });
+        pass.resuming(it.stale != Stale::All).fill_depth(maps, layer)
     }))
 }
 
-pub fn prepare(work: &mut Preparing, cascade: usize) -> DrawList {
-    let frame = work.frame;
-    // Casters must have the shape that the view which looks at them gives them.
-    let view = Eye::Scope.view(frame).filter(|_| cascade == FOCUS_CASCADE).unwrap_or(&frame.view);
-    let mut uniform = ViewUniform::new(frame, view, frame.size, work.cascades);
-    uniform.clip_from_eye = work.cascades.clip_from_eye(cascade, view.position);
-    work.set_view(ViewSlot::Cascade(cascade), &uniform);
+/// A caster that reaches into a stale tile is drawn whole. Elsewhere it only repeats what the map holds.
+pub fn prepare(work: &mut Preparing, index: usize) -> DrawList {
+    let (frame, cascades) = (work.frame, work.cascades);
+    let is_needed = |it: &Stale| *it != Stale::Only(Tiles::NONE);
+    let Some(cascade) = cascades.all[index].as_ref().filter(|it| is_needed(&it.stale)) else {
+        return DrawList::default();
+    };
+    let [drawn, culled] = cascades.projections(cascade);
+    let uniform = ViewUniform::new(frame, &cascade.view, frame.size, cascades);
+    work.views.push((ViewSlot::Cascade(index), uniform.for_casters(drawn, cascade.seconds)));
+    work.gather_depth(
+        &Sight::new(&cascade.view, culled, work.graphics.detail),
+        &frame.casters,
+        |mesh| mesh.casts_shadow,
+        |hull| cascades.is_stale(cascade, hull.bounds),
+    )
+}
 
-    let sight = Sight::new(view, uniform.clip_from_eye);
-    work.lights.clear();
-    work.gather(&sight, &frame.casters, |mesh, _| mesh.casts_shadow);
-    work.batches.finish(&[])
+pub fn record(index: usize, list: &DrawList, with: &Resources, out: &mut Recorder) {
+    out.pass.set_pipeline(&with.pipelines.erase);
+    match with.director.cascades.all[index].as_ref().map(|it| &it.stale) {
+        _ if with.frame.is_rehearsal => out.draw(TILE_VERTICES, 0..1),
+        Some(Stale::Only(tiles)) => tiles.runs().for_each(|run| out.draw(TILE_VERTICES, run)),
+        _ => {}
+    }
+    with.meshes(|style, _| with.pipelines.depth_of(style), &list.solid, out);
 }

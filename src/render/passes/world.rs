@@ -1,12 +1,14 @@
 //! The lit world from one view: solid meshes, the sky behind them, what is clear, and sprites.
 
-use super::{Eye, Job, Preparing, Resources, ViewSlot};
-use crate::render::Size;
+use super::{Eye, Job, Preparing, Resources, ViewSlot, mask};
 use crate::render::batches::DrawList;
 use crate::render::cull::Sight;
 use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
+use crate::render::instances::Instance;
 use crate::render::pipelines::{DEPTH, HDR};
+use crate::render::shading::Shader;
 use crate::render::uniforms::ViewUniform;
+use crate::render::{Diagnosis, Placed, Size, Style, View};
 
 pub fn add(
     graph: &mut Graph<Job>,
@@ -29,16 +31,46 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     let frame = work.frame;
     let Some(view) = eye.view(frame) else { return DrawList::default() };
     let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
-    let sight = Sight::new(view, uniform.clip_from_eye);
+    let sight = Sight::new(view, uniform.clip_from_eye, work.graphics.detail);
     work.lights.choose(&frame.lights, view, &sight);
     uniform.set_lights(view, work.lights);
-    if eye == Eye::Main {
-        uniform.read_occlusion();
+    match eye {
+        Eye::Main => uniform.read_occlusion(),
+        Eye::Scope => uniform.fill_with_lens(),
     }
-    work.set_view(ViewSlot::Eye(eye), &uniform);
+    work.views.push((ViewSlot::Eye(eye), uniform));
 
-    work.gather(&sight, &[], |_, _| true);
-    work.batches.finish(&frame.sprites)
+    work.walk.begin(view, uniform.clip_from_eye, size);
+    let mask = mask::prepare(work, eye, size, &uniform);
+    let list = if frame.is_rehearsal {
+        work.one_of_everything()
+    } else {
+        gather(work, view, &sight, size)
+    };
+    DrawList { mask, ..list }
+}
+
+fn gather(work: &mut Preparing, view: &View, sight: &Sight, size: Size) -> DrawList {
+    let Preparing { frame, stock, diagnosis, lights, walk, batches, .. } = work;
+    let shader = Shader::new(view, size, work.cascades, work.graphics, *diagnosis);
+    walk.run(stock, sight, &frame.bodies, frame.seconds, |seen, depth| {
+        let (cluster, bounds) = (&stock.clusters[seen.cluster.0], seen.hull.bounds);
+        let tint = if *diagnosis == Diagnosis::Levels {
+            Diagnosis::tint(cluster.coarseness)
+        } else {
+            seen.placed.tint
+        };
+        let lights = lights.reaching(bounds);
+        let instance = Instance::new(&Placed { tint, ..seen.placed }, lights);
+        match cluster.style {
+            Style::Water(_) => batches.add_clear(seen.cluster, instance, f32::INFINITY),
+            Style::Blended(_) => {
+                batches.add_clear(seen.cluster, instance, bounds.center().distance(view.position))
+            }
+            _ => batches.add(seen.cluster, shader.choose(cluster, bounds, depth, lights), instance),
+        }
+    });
+    batches.finish(&frame.sprites)
 }
 
 pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
@@ -46,8 +78,11 @@ pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
         Eye::Main => &with.pipelines.main,
         Eye::Scope => &with.pipelines.scope,
     };
-    with.meshes(|style| pipelines.of(style), &list.solid, out);
-    out.fill(&pipelines.sky);
-    with.meshes(|style| pipelines.of(style), &list.clear, out);
+    let has_stars =
+        eye.view(with.frame).is_some_and(|it| it.lighting.night > 0.0 && !it.lighting.shows_heat);
+    mask::record(eye, &list.mask, pipelines, with, out);
+    with.meshes(|style, shading| pipelines.of(style, shading), &list.solid, out);
+    out.fill(if has_stars { &pipelines.night_sky } else { &pipelines.day_sky });
+    with.meshes(|style, shading| pipelines.of(style, shading), &list.clear, out);
     with.sprites(&pipelines.sprites, list, out);
 }

@@ -1,0 +1,45 @@
+//! A bit for each square of a shadow map.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+/// Along each side. `erase.wgsl` has the same number.
+const SIDE: u32 = u64::BITS;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tiles([u64; SIDE as usize]);
+
+impl Tiles {
+    pub const NONE: Self = Self([0; SIDE as usize]);
+
+    /// The rows, and the bits of each, that a box touches. It is in texture coordinates.
+    fn touched([min, max]: [Vec2; 2]) -> (Range<usize>, u64) {
+        let first = |edge: f32| ((edge * SIDE as f32) as u32).min(SIDE);
+        let last = |edge: f32| ((edge * SIDE as f32 + 1.0) as u32).min(SIDE);
+        let from = |column: u32| u64::MAX.unbounded_shl(column);
+        (first(min.y) as usize..last(max.y) as usize, from(first(min.x)) & !from(last(max.x)))
+    }
+
+    pub fn mark(&mut self, area: [Vec2; 2]) {
+        let (rows, bits) = Self::touched(area);
+        rows.for_each(|row| self.0[row] |= bits);
+    }
+
+    pub fn overlap(&self, area: [Vec2; 2]) -> bool {
+        let (mut rows, bits) = Self::touched(area);
+        rows.any(|row| self.0[row] & bits != 0)
+    }
+
+    /// Each run of marked tiles within a row. They are numbered along the rows from the top left.
+    pub fn runs(&self) -> impl Iterator<Item = Range<u32>> {
+        (0..).zip(self.0).flat_map(|(row, mut bits): (u32, u64)| {
+            std::iter::from_fn(move || {
+                let start = bits.trailing_zeros();
+                let end = start + bits.unbounded_shr(start).trailing_ones();
+                bits &= u64::MAX.unbounded_shl(end);
+                (start < end).then_some(row * SIDE + start..row * SIDE + end)
+            })
+        })
+    }
+}

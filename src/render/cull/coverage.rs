@@ -1,0 +1,125 @@
+//! One bit for each pixel of a view, set where something solid has been drawn.
+//!
+//! It samples the same pixel centres as the GPU, so a gap that would show keeps what is behind it.
+
+use glam::{Vec2, Vec4};
+
+use crate::render::Size;
+
+const WORD: u32 = u64::BITS;
+
+/// Whole pixels, from `min` up to but not including `max`.
+#[derive(Clone, Copy, Debug)]
+pub struct Rect {
+    pub min: [u32; 2],
+    pub max: [u32; 2],
+}
+
+/// A convex shape of up to four sides, ready to fill. Each side is `x = start + slope * y`.
+#[derive(Clone, Copy)]
+pub struct Polygon {
+    /// The starts and then the slopes. A lane that no side uses never binds.
+    left: [Vec4; 2],
+    right: [Vec4; 2],
+    heights: [f32; 2],
+}
+
+impl Polygon {
+    /// In pixels, and anticlockwise on the screen. The other way round it fills nothing.
+    pub fn new(corners: &[Vec2]) -> Self {
+        let unbound = |x: f32| [Vec4::splat(x), Vec4::ZERO];
+        let mut it = Self {
+            left: unbound(f32::MIN),
+            right: unbound(f32::MAX),
+            heights: [f32::MAX, f32::MIN],
+        };
+        let mut from = corners.last().copied().unwrap_or_default();
+        for (lane, &to) in corners.iter().enumerate() {
+            // Always from the top down, so that two faces agree to the bit on a side that they share.
+            let (side, top, bottom) =
+                if from.y < to.y { (&mut it.left, from, to) } else { (&mut it.right, to, from) };
+            let slope = (bottom.x - top.x) / (bottom.y - top.y);
+            if slope.is_finite() {
+                (side[0][lane], side[1][lane]) = (top.x - slope * top.y, slope);
+            }
+            it.heights = [it.heights[0].min(to.y), it.heights[1].max(to.y)];
+            from = to;
+        }
+        it
+    }
+}
+
+#[derive(Default)]
+pub struct Coverage {
+    size: Size,
+    words_a_row: usize,
+    words: Vec<u64>,
+}
+
+/// The first pixel whose centre is past `edge`, up to `limit`.
+fn pixel(edge: f32, limit: u32) -> u32 {
+    ((edge + 0.5) as u32).min(limit)
+}
+
+/// The words that hold the bits `from..to`, which is not empty, each with those bits set.
+fn masks(from: u32, to: u32) -> impl Iterator<Item = (usize, u64)> {
+    let (first, last) = (from / WORD, (to - 1) / WORD);
+    let (head, tail) = (u64::MAX << (from % WORD), u64::MAX >> (WORD - 1 - (to - 1) % WORD));
+    (first..last + 1).map(move |word| {
+        let mask = if word == first { head } else { u64::MAX }
+            & if word == last { tail } else { u64::MAX };
+        (word as usize, mask)
+    })
+}
+
+impl Coverage {
+    pub fn clear(&mut self, size: Size) {
+        (self.size, self.words_a_row) = (size, size[0].div_ceil(WORD) as usize);
+        self.words.clear();
+        self.words.resize(self.words_a_row * size[1] as usize, 0);
+    }
+
+    pub fn whole(&self) -> Rect {
+        Rect { min: [0; 2], max: self.size }
+    }
+
+    /// Every pixel that any of the box from `min` to `max` touches.
+    pub fn touched(&self, min: Vec2, max: Vec2) -> Rect {
+        let pixels = |edge: Vec2| [0, 1].map(|axis| pixel(edge[axis], self.size[axis]));
+        Rect { min: pixels(min - 0.5), max: pixels(max + 0.5) }
+    }
+
+    pub fn hides(&self, Rect { min, max }: Rect) -> bool {
+        min[0] >= max[0]
+            || (min[1]..max[1]).all(|y| {
+                let row = &self.words[y as usize * self.words_a_row..];
+                masks(min[0], max[0]).all(|(word, mask)| row[word] & mask == mask)
+            })
+    }
+
+    pub fn fill(&mut self, Polygon { left, right, heights }: &Polygon) {
+        for y in pixel(heights[0], self.size[1])..pixel(heights[1], self.size[1]) {
+            let middle = y as f32 + 0.5;
+            let (from, to) = (left[0] + left[1] * middle, right[0] + right[1] * middle);
+            self.fill_span(y, from.max_element(), to.min_element());
+        }
+    }
+
+    /// All but a circle of `radius` pixels about the centre.
+    pub fn fill_surround(&mut self, radius: f32) {
+        let [width, height] = self.size.map(|side| side as f32);
+        for y in 0..self.size[1] {
+            let open = (radius * radius - (y as f32 + 0.5 - height / 2.0).powi(2)).max(0.0).sqrt();
+            self.fill_span(y, 0.0, width / 2.0 - open);
+            self.fill_span(y, width / 2.0 + open, width);
+        }
+    }
+
+    fn fill_span(&mut self, y: u32, from: f32, to: f32) {
+        let (from, to) = (pixel(from, self.size[0]), pixel(to, self.size[0]));
+        if from < to {
+            let row = &mut self.words[y as usize * self.words_a_row..];
+            masks(from, to).for_each(|(word, mask)| row[word] |= mask);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+
+use crate::base::Bounds;
+
+/// A box, cut down to an upright cylinder about its centre. A turned tree's box alone would be
+/// twice as wide as the tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hull {
+    pub bounds: Bounds,
+    pub radius: f32,
+}
+
+impl Hull {
+    pub fn around(points: impl Iterator<Item = Vec3> + Clone) -> Self {
+        let bounds = Bounds::around(points.clone());
+        let squares = points.map(|point| point.xz().distance_squared(bounds.center().xz()));
+        Self { bounds, radius: squares.fold(0.0, f32::max).sqrt() }
+    }
+
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        let bounds = self.bounds.union(other.bounds);
+        Self { bounds, radius: bounds.extent().xz().length() }
+    }
+
+    /// `transform` must not shear.
+    #[must_use]
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        let (bounds, axes) = (self.bounds.transformed(transform), transform.matrix3);
+        let widest = axes.x_axis.length().max(axes.z_axis.length());
+        let lean = axes.y_axis.xz().length() * self.bounds.extent().y;
+        let radius = self.radius * widest + lean;
+        let (center, extent) =
+            (bounds.center(), bounds.extent().min(Vec3::new(radius, f32::MAX, radius)));
+        Self { bounds: Bounds { min: center - extent, max: center + extent }, radius }
+    }
+
+    /// How far it reaches from its centre along a level `direction`.
+    pub fn reach(self, direction: Vec3) -> f32 {
+        self.radius.min(self.bounds.extent().dot(direction.abs()))
+    }
+}

@@ -1,0 +1,46 @@
+//! A queue that gives things back roughly from near to far, at a fixed cost for each.
+
+/// Slabs grow with depth, eight to each doubling from 1 m on. The last takes all that is left.
+pub const SLABS: usize = 96;
+const FRACTION_BITS: u32 = 3;
+
+pub fn slab_of(depth: f32) -> usize {
+    let bits = depth.max(1.0).to_bits() - 1f32.to_bits();
+    ((bits >> (f32::MANTISSA_DIGITS - 1 - FRACTION_BITS)) as usize).min(SLABS - 1)
+}
+
+/// A linked list for each slab, all in one vector, so that a steady frame allocates nothing.
+pub struct Slabs<T> {
+    heads: [Option<u32>; SLABS],
+    links: Vec<(T, Option<u32>)>,
+}
+
+impl<T> Default for Slabs<T> {
+    fn default() -> Self {
+        const USUAL_MOST: usize = 8192;
+        Self { heads: [None; SLABS], links: Vec::with_capacity(USUAL_MOST) }
+    }
+}
+
+impl<T: Copy> Slabs<T> {
+    pub fn clear(&mut self) {
+        self.heads.fill(None);
+        self.links.clear();
+    }
+
+    /// How many have been pushed since it was cleared.
+    pub fn pushed(&self) -> usize {
+        self.links.len()
+    }
+
+    pub fn push(&mut self, slab: usize, item: T) {
+        let next = self.heads[slab].replace(self.links.len() as u32);
+        self.links.push((item, next));
+    }
+
+    pub fn pop(&mut self, slab: usize) -> Option<T> {
+        let (item, next) = self.links[self.heads[slab]? as usize];
+        self.heads[slab] = next;
+        Some(item)
+    }
+}

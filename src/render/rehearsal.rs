@@ -1,0 +1,49 @@
+//! Frames that are drawn unseen before play.
+//!
+//! A driver finishes a pipeline only when it is first drawn with, and finds memory for a texture
+//! only when it is first drawn into. These frames do both for all that aiming, goggles, a shot or
+//! nightfall can bring, so that none of those ever stalls a real one.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{Frame, Intensifier, Lens, Scope, ScopeDrawing, Sprite, SpriteShape, View};
+use crate::settings::ScopeMode;
+
+const TUBE: Intensifier =
+    Intensifier { tint: Vec3::Y, gain: 1.0, grain: 0.0, grain_size: 1.0, glow: 0.0, has_rim: true };
+const SPRITE: Sprite = Sprite {
+    shape: SpriteShape::Glow,
+    position: Vec3::ZERO,
+    radius: 0.0,
+    color: Vec4::ZERO,
+    heat: 0.0,
+};
+
+/// A server may force the overlay scope on anybody.
+pub fn frames(real: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
+    let aims = [None, Some(mode), Some(ScopeMode::Overlay)];
+    aims.into_iter().flat_map(|aim| [None, Some(TUBE)].map(|tube| frame(real, aim, tube)))
+}
+
+fn frame(real: &Frame, aim: Option<ScopeMode>, intensifier: Option<Intensifier>) -> Frame {
+    let mut view = View { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
+    (view.lighting.night, view.lighting.shows_heat) = (f32::from(intensifier.is_some()), false);
+    let drawing = aim.map(|mode| match mode {
+        ScopeMode::Dual => ScopeDrawing::Dual(view),
+        ScopeMode::Single => ScopeDrawing::Single,
+        ScopeMode::Overlay => ScopeDrawing::Overlay,
+    });
+    let scope =
+        drawing.map(|drawing| Scope { drawing, radius: 1.0, strength: 1.0, eye_box: Vec2::ZERO });
+    let mut frame = Frame {
+        size: real.size,
+        is_rehearsal: true,
+        view,
+        scope,
+        sprites: vec![SPRITE],
+        ..Frame::default()
+    };
+    (frame.viewmodel.half_tangent, frame.viewmodel.lens) = (1.0, Some(Lens::default()));
+    (frame.viewmodel.sprites, frame.overlay.pixels_per_point) = (vec![SPRITE], 1.0);
+    frame
+}
