@@ -40,7 +40,7 @@ has_vulkan_driver() {
 
 # Each row: when it is needed, a command that succeeds if it is there, and its package for apt, dnf and pacman.
 declare -ra needs=(
-    "play   | has cc                           | build-essential     | gcc                  | gcc"
+    "play   | has c++                          | build-essential     | gcc-c++              | gcc"
     "play   | has pkg-config                   | pkg-config          | pkgconf-pkg-config   | pkgconf"
     "play   | pkg-config --exists alsa         | libasound2-dev      | alsa-lib-devel       | alsa-lib"
     "play   | pkg-config --exists libudev      | libudev-dev         | systemd-devel        | systemd-libs"

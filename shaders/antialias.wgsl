@@ -1,6 +1,7 @@
 // Fast approximate anti-aliasing: finds the edge through a pixel, follows it both ways to where it
 // steps, and blends across it by how near that step is.
 #import screen
+#import rings
 
 // Contrast below the larger of these, absolute and relative, is no edge.
 const LEAST_CONTRAST = 0.035;
@@ -8,6 +9,8 @@ const LEAST_SHARE = 0.11;
 // Each stride along the edge is this much longer than the last.
 const STRIDE_GROWTH = 1.6;
 const STRIDES = 5;
+// In lens radii: how far the gun reaches with a scope up.
+const GUN = 1.5;
 
 fn brightness(color: vec3f) -> f32 {
     return dot(color, vec3f(0.3, 0.59, 0.11));
@@ -70,4 +73,16 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
         color = smoothed(screen.uv, middle, select(row, column, is_level), across, odd * odd * 0.5);
     }
     return vec4f(color, 1.0);
+}
+
+// Round the gun, and then beyond it, by instance.
+@vertex
+fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> Screen {
+    let point = ring_corner(index, select(vec2f(GUN, OUTSIDE), vec2f(0.0, GUN), ring == 0u)) * view.scope_radius * view.texel;
+    return Screen(vec4f(point * vec2f(2.0, -2.0), 0.0, 1.0), point + 0.5);
+}
+
+@fragment
+fn unchanged(screen: Screen) -> @location(0) vec4f {
+    return pixel_at(screen);
 }

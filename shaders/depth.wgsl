@@ -1,7 +1,7 @@
-// Depth alone, for shadow maps, occlusion and the gun's outline.
+// Depth alone, for shadow maps and occlusion.
 #import geometry
 
 @vertex
-fn vertex(vertex: Vertex, instance: Instance) -> @builtin(position) @invariant vec4f {
+fn vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
     return to_clip(place(vertex, instance));
 }

@@ -1,7 +1,12 @@
 // The glass of the eyepiece, on the gun.
 #import optics
+#import rings
 
-const SIDES = 48u;
+// Whether `picture` is the whole view, and not a dual scope's own.
+override IS_SINGLE: bool = false;
+// The scope is fully up, and nothing here is bent, so one tap does.
+override IS_MIDDLE: bool = false;
+
 // The disc's edge hides under the eyepiece's rim.
 const OVERLAP = 1.06;
 const COATING = vec3f(0.3, 0.55, 0.7);
@@ -12,11 +17,10 @@ struct Glass {
     @location(0) point: vec2f,
 }
 
+// The middle, and then the rim, by instance.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Glass {
-    let corner = index % 3u;
-    let angle = f32((index / 3u + corner) % SIDES) * TAU / f32(SIDES);
-    let point = select(vec2f(cos(angle), sin(angle)) * OVERLAP, vec2f(0.0), corner == 2u);
+fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> Glass {
+    let point = ring_corner(index, select(vec2f(TRUE_RADIUS, OVERLAP), vec2f(0.0, TRUE_RADIUS), ring == 0u));
     let position = view.lens_center + view.lens_right * point.x + view.lens_up * point.y;
     return Glass(view.clip_from_eye * vec4f(position, 1.0), point);
 }
@@ -28,13 +32,23 @@ fn reflection(point: vec2f) -> vec3f {
     return view.sky_light * COATING * sheen * (1.0 - view.lens_clarity);
 }
 
-// Dual render. The alpha of 0 tells the main view's night vision that the lens has had its own.
+fn seen_at(pixel: vec2f, point: vec2f) -> vec3f {
+    let span = select(vec2f(0.5), view.scope_radius * view.texel, IS_SINGLE);
+    if IS_MIDDLE && IS_SINGLE {
+        return textureLoad(picture, vec2i(pixel), 0).rgb;
+    } else if IS_MIDDLE {
+        return textureSampleLevel(picture, smooth_sampler, 0.5 + point * span, 0.0).rgb;
+    }
+    // A dual scope's texture may be much finer than the screen, so each pixel averages two places in it.
+    return through_glass(point, span, 1.0, select(vec2f(0.3, 0.2) / view.scope_radius, vec2f(0.0), IS_SINGLE));
+}
+
+// An alpha of 0 tells the main view's night vision that the lens has had its own.
 @fragment
-fn picture_in_lens(glass: Glass) -> @location(0) vec4f {
+fn fragment(glass: Glass) -> @location(0) vec4f {
     let point = to_lens_space(glass.pixel.xy);
-    // The texture may be much finer than the screen, so each pixel averages two places in it.
-    let seen = through_glass(point, vec2f(0.5), 1.0, vec2f(0.3, 0.2) / view.scope_radius);
-    return vec4f(seen * lens_light(point) * view.lens_clarity + reflection(glass.point), 0.0);
+    let seen = seen_at(glass.pixel.xy, point) * lens_light(point);
+    return vec4f(select(seen * view.lens_clarity + reflection(glass.point), seen, IS_MIDDLE || IS_SINGLE), f32(IS_SINGLE));
 }
 
 // Every other case: the world is already there, and the glass only darkens it.

@@ -1,5 +1,4 @@
 // The gradient, sun, moon and stars, wherever no mesh was drawn.
-#import screen
 #import atmosphere
 
 override IS_NIGHT: bool = false;
@@ -11,8 +10,24 @@ const MOON_RADIUS = 0.03;
 const STAR_CELLS = 70.0;
 const STAR_SHARE = 0.07;
 
+struct Sky {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(linear) ray: vec3f,
+}
+
+// One triangle that covers the target, at the far plane.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Sky {
+    let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
+    return Sky(vec4f(corner, 0.0, 1.0), view.forward + view.right * corner.x + view.up * corner.y);
+}
+
+fn angle_squared(direction: vec3f, center: vec3f) -> f32 {
+    return dot(direction - center, direction - center);
+}
+
 fn disc(direction: vec3f, center: vec3f, radius: f32) -> f32 {
-    return saturate((radius - distance(direction, center)) / view.pixel + 0.5);
+    return saturate((radius * radius - angle_squared(direction, center)) * (0.5 / (radius * view.pixel)) + 0.5);
 }
 
 fn stars(direction: vec3f) -> f32 {
@@ -29,15 +44,14 @@ fn stars(direction: vec3f) -> f32 {
 fn moon(direction: vec3f) -> vec3f {
     let bite = normalize(view.moon_direction + vec3f(0.02, 0.011, 0.0));
     let face = disc(direction, view.moon_direction, MOON_RADIUS) * (1.0 - 0.985 * disc(direction, bite, MOON_RADIUS));
-    let away = distance(direction, view.moon_direction);
-    return vec3f(0.85, 0.92, 1.0) * (face * 1.8 + 0.02 / (1.0 + 90.0 * away * away));
+    return vec3f(0.85, 0.92, 1.0) * (face * 1.8 + 0.02 / (1.0 + 90.0 * angle_squared(direction, view.moon_direction)));
 }
 
 @fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
-    let direction = normalize(view.forward + view.right * (screen.uv.x * 2.0 - 1.0) + view.up * (1.0 - screen.uv.y * 2.0));
-    let away = distance(direction, view.sun_direction);
-    let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + 1.6 / (1.0 + 500.0 * away * away);
+fn fragment(sky: Sky) -> @location(0) vec4f {
+    let direction = sky.ray * inverseSqrt(dot(sky.ray, sky.ray));
+    let halo = 1.6 / (1.0 + 500.0 * angle_squared(direction, view.sun_direction));
+    let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + halo;
     var color = sky_color(direction) + view.sun_glow * sun;
     if IS_NIGHT {
         color += (moon(direction) + stars(direction) * 0.55) * view.night * view.night;

@@ -4,6 +4,8 @@
 #import lamps
 #import skin
 
+override HAS_LAMPS: bool = false;
+
 // The red of the base texture runs from the first of these depths to the second, in metres.
 // `src/scene/water.rs` has the same numbers.
 const DEPTHS = vec2f(-1.0, 11.0);
@@ -16,6 +18,7 @@ const DEEP = vec3f(0.012, 0.075, 0.135);
 const FOAM = vec3f(0.8, 0.84, 0.84);
 // The share of the furthest water that fog leaves, so that the sea has a horizon.
 const HORIZON = 0.4;
+const GLINT_SHARPNESS = 70.0;
 // To a thermal sight.
 const WARMTH = 0.03;
 
@@ -41,11 +44,21 @@ fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Water 
     return Water(to_clip(position), position, uvs.xy, instance.lights);
 }
 
+fn cube(value: f32) -> f32 {
+    return value * value * value;
+}
+
+// Within 0.02 of a cosine, and a third of the work.
+fn swell(radians: f32) -> f32 {
+    let ramp = abs(fract(radians * (1.0 / TAU)) * 2.0 - 1.0);
+    return ramp * ramp * (6.0 - 4.0 * ramp) - 1.0;
+}
+
 // A wave fades before it is fine enough to shimmer. `footprint` is the metres that a pixel spans.
 fn slope_of(wave: vec4f, place: vec2f, footprint: f32) -> vec2f {
     let frequency = length(wave.xy);
     let strength = wave.w * saturate(1.0 - footprint * frequency * 0.45) / frequency;
-    return wave.xy * (strength * cos(dot(wave.xy, place) + view.seconds * wave.z));
+    return wave.xy * (strength * swell(dot(wave.xy, place) + view.seconds * wave.z));
 }
 
 // Each wave bends those after it, which hides that there are only five.
@@ -60,7 +73,7 @@ fn slope_at(place: vec2f, footprint: f32) -> vec2f {
 // A white edge, and lines of surf that run in toward it.
 fn foam_at(depth: f32, slope: vec2f) -> f32 {
     let wobble = slope.x + slope.y;
-    let surf = smoothstep(0.86, 0.94, sin(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);
+    let surf = smoothstep(0.86, 0.94, swell(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);
     return max(ramp(0.075, 0.045, depth + wobble * 0.2), surf * 0.55);
 }
 
@@ -73,15 +86,18 @@ fn fragment(it: Water) -> @location(0) vec4f {
     let slope = slope_at(it.position.xz + view.eye.xz, away * view.pixel / sqrt(abs(ray.y) + 0.004));
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
 
-    let light = view.sky_light + view.key_light * view.key_direction.y + lamplight(it.position, normal, it.clip.xy, it.lights);
-    let facing = saturate(dot(normal, -ray));
-    let mirror = 0.03 + 0.5 * pow(1.0 - facing, 5.0);
+    var light = view.sky_light + view.key_light * view.key_direction.y;
+    if HAS_LAMPS {
+        light += lamplight(it.position, normal, it.clip.xy, it.lights);
+    }
+    let grazing = saturate(1.0 + dot(normal, ray));
+    let mirror = 0.03 + 0.5 * cube(grazing) * grazing * grazing;
     let bounced = reflect(ray, normal);
     let sky = sky_color(vec3f(bounced.x, abs(bounced.y) + 0.16, bounced.z));
     let shining = select(view.moon_direction, view.sun_direction, view.sun_direction.y > -0.05);
-    let glint = view.key_light * 6.0 * pow(saturate(dot(bounced, shining)), 700.0);
+    let glint = view.key_light * 6.0 * cube(cube(saturate(1.0 - (1.0 - dot(bounced, shining)) * GLINT_SHARPNESS)));
 
-    let murk = 1.0 - pow(saturate(1.0 - depth / OPAQUE_DEPTH), 3.0);
+    let murk = 1.0 - cube(saturate(1.0 - depth / OPAQUE_DEPTH));
     let body = mix(SHALLOW, DEEP, smoothstep(0.5, 9.0, depth)) * light * (1.0 + (slope.x + slope.y) * 0.9);
     var color = mix(vec4f(body, 1.0) * murk, vec4f(sky, 1.0), mirror) + vec4f(glint, 0.0);
     color = mix(color, vec4f(FOAM * light, 1.0), foam_at(depth, slope) * 0.8);

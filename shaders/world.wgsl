@@ -10,12 +10,12 @@ const PATCHES_END = 0.07;
 const PATCH_STRENGTH = 0.2;
 
 struct Plain {
-    @builtin(position) @invariant clip: vec4f,
+    @builtin(position) clip: vec4f,
     @location(0) light: vec3f,
 }
 
 struct Shadowed {
-    @builtin(position) @invariant clip: vec4f,
+    @builtin(position) clip: vec4f,
     // All that shadows leave alone: sky light, glow and fog. These two end with the place among the patches.
     @location(0) ambient: vec4f,
     @location(1) sunlit: vec4f,
@@ -25,7 +25,7 @@ struct Shadowed {
 }
 
 struct Lamplit {
-    @builtin(position) @invariant clip: vec4f,
+    @builtin(position) clip: vec4f,
     @location(0) ambient: vec4f,
     @location(1) sunlit: vec4f,
     @location(2) point: vec4f,

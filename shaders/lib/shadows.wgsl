@@ -6,6 +6,7 @@ override SHADOW_TAPS: u32 = 4u;
 // How many lie about the eye. A scope's focus has the layer after theirs.
 override CASCADES: i32 = 4;
 override HAS_FOCUS: bool = false;
+override HAS_HARD_SHADOWS: bool = false;
 
 const DEPTH_SPAN = 4096.0;
 // A point is tested this many texels off its surface, so that the surface cannot shade itself.
@@ -79,7 +80,7 @@ fn key_visibility(it: Receiver, baked: f32) -> f32 {
     let uv = cascade.mapping.xy + it.point.xy * cascade.mapping.z + it.lift.xy;
     let depth = view.shadow_depth + (it.point.z + it.lift.z / cascade.mapping.z) * (1.0 / DEPTH_SPAN);
     var lit: f32;
-    if SHADOW_TAPS == 1u {
+    if SHADOW_TAPS == 1u || HAS_HARD_SHADOWS {
         lit = shadow_tap(uv, layer, depth);
     } else {
         let step = vec2f(0.5, -0.5) * view.shadow_texel;

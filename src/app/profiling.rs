@@ -13,7 +13,7 @@ use super::{Launch, Script, note, picture, runner};
 use crate::base::{TICKS_PER_SECOND, text};
 use crate::content;
 use crate::content::import::Imported;
-use crate::profile::{Adapter, FrameSample, Host, Run, Span, Summary, milliseconds};
+use crate::profile::{Adapter, FrameSample, Host, ModelTally, Run, Span, Summary, milliseconds};
 use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer, Size};
 use crate::scene::Showcase;
 use crate::settings::Tier;
@@ -143,12 +143,19 @@ fn time(
     // It shows only on a terminal.
     let bar = ProgressBar::new(plan.frames as u64)
         .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {eta}")?);
-    let samples =
-        bar.wrap_iter(0..plan.frames).map(|frame| timed.frame(frame as f32 / plan.frames as f32));
-    let samples = samples.collect::<Result<Vec<_>>>()?;
+    let (mut samples, mut tally) = (Vec::new(), ModelTally::default());
+    for frame in bar.wrap_iter(0..plan.frames) {
+        samples.push(timed.frame(frame as f32 / plan.frames as f32)?);
+        timed.renderer()?.count_models(&mut tally);
+    }
     let (size, view) = (timed.size(), (timed.fov(), launch.seed));
     let renderer = timed.renderer()?;
-    Ok((Run { picture, ..run_of(name, size, renderer, view, samples) }, renderer.gpu.describe()))
+    let run = Run {
+        picture,
+        models: tally.means(plan.frames),
+        ..run_of(name, size, renderer, view, samples)
+    };
+    Ok((run, renderer.gpu.describe()))
 }
 
 /// With the settings that change what a frame costs.

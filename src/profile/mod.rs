@@ -4,6 +4,7 @@ mod compare;
 mod costs;
 mod export;
 mod limit;
+mod models;
 mod sample;
 mod stats;
 mod summary;
@@ -12,6 +13,7 @@ mod table;
 pub use compare::{Comparison, Metric, Saved};
 pub use costs::Costs;
 pub use limit::{Limit, Pacing};
+pub use models::{ModelLoad, ModelTally};
 pub use sample::{
     Allocation, FrameSample, Invocations, Kind, Memory, PassSample, Span, Spans, TickLoad,
     Triangles,

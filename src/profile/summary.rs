@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::stats::{Rates, Spread, mean};
-use super::{FrameSample, Memory, PassSample};
+use super::{FrameSample, Memory, ModelLoad, PassSample};
 
 /// Everything that `nightglass profile` reports.
 #[derive(Clone, Debug, Serialize)]
@@ -55,6 +55,7 @@ pub struct Run {
     pub memory: Memory,
     /// The mean for each kind of object, over all passes.
     pub triangles: BTreeMap<&'static str, u32>,
+    pub models: Vec<ModelLoad>,
     pub passes: Vec<PassSample>,
     /// Those that change what a frame costs.
     pub settings: BTreeMap<String, String>,
@@ -85,6 +86,7 @@ impl Run {
             triangles: mean_triangles(&frames),
             fps: Rates::of(frames.iter().map(|frame| frame.frame_ms)),
             passes: mean_passes(frames.iter()),
+            models: Vec::new(),
             settings: BTreeMap::new(),
             picture: None,
             samples: frames,

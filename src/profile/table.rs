@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Adapter, BYTES_A_MEBIBYTE, Host, Run, Spread, Summary};
+use super::{Adapter, BYTES_A_MEBIBYTE, Host, ModelLoad, Run, Spread, Summary};
 
 pub(super) const UNMEASURED: &str = "n/a";
 
@@ -58,15 +58,26 @@ impl Display for Run {
                 pass.name,
                 [size, time(pass.gpu_ms), time(Some(pass.cpu_ms)), draws, triangles],
             )
-        })
+        })?;
+        heaviest(out, &self.models)
     }
+}
+
+fn heaviest(out: &mut Formatter, models: &[ModelLoad]) -> Result {
+    const SHOWN: usize = 5;
+    write!(out, "\n\n")?;
+    row(out, "heaviest models", ["", "", "level", "instances", "triangles"])?;
+    models.iter().take(SHOWN).try_for_each(|ModelLoad { name, level, instances, triangles }| {
+        writeln!(out)?;
+        row::<&dyn Display>(out, name, [&"", &"", level, instances, triangles])
+    })
 }
 
 pub(super) fn time(ms: Option<f32>) -> String {
     ms.map_or(UNMEASURED.to_owned(), |ms| format!("{ms:.2}"))
 }
 
-pub(super) fn row(out: &mut Formatter, name: &str, cells: [impl Display; 5]) -> Result {
+pub(super) fn row<T: Display>(out: &mut Formatter, name: &str, cells: [T; 5]) -> Result {
     write!(out, "  {name:<30}")?;
     cells.iter().try_for_each(|cell| write!(out, "{cell:>10}"))
 }

@@ -23,8 +23,6 @@ pub struct Draw {
 /// One pass's share of the frame's draws and sprites.
 #[derive(Clone, Default)]
 pub struct DrawList {
-    /// What lies over the pass's picture, and is drawn first so that nothing under it is shaded.
-    pub mask: Range<usize>,
     pub solid: Range<usize>,
     pub clear: Range<usize>,
     pub sprites: Range<u32>,
@@ -41,7 +39,7 @@ pub struct Batches {
     /// Each with its draw.
     solid: Vec<(u32, Instance)>,
     /// What can be seen through, each with its distance.
-    clear: Vec<(f32, ClusterId, Instance)>,
+    clear: Vec<(f32, (ClusterId, Shading), Instance)>,
 }
 
 impl Batches {
@@ -74,8 +72,14 @@ impl Batches {
         self.solid.push((draw, instance));
     }
 
-    pub fn add_clear(&mut self, cluster: ClusterId, instance: Instance, distance: f32) {
-        self.clear.push((distance, cluster, instance));
+    pub fn add_clear(
+        &mut self,
+        cluster: ClusterId,
+        shading: Shading,
+        instance: Instance,
+        distance: f32,
+    ) {
+        self.clear.push((distance, (cluster, shading), instance));
     }
 
     /// Ends the list that has been gathering.
@@ -87,14 +91,15 @@ impl Batches {
             let start = self.instances.len() as u32;
             self.instances.extend(run.iter().map(|(.., instance)| *instance));
             let instances = start..self.instances.len() as u32;
-            self.draws.push(Draw { cluster: run[0].1, shading: Shading::Lamps, instances });
+            let (cluster, shading) = run[0].1;
+            self.draws.push(Draw { cluster, shading, instances });
         }
         self.clear.clear();
         self.first = self.draws.len();
         let first_sprite = self.sprites.len() as u32;
         self.sprites.extend(sprites.iter().map(SpriteInstance::new));
         let (clear, sprites) = (solid.end..self.first, first_sprite..self.sprites.len() as u32);
-        DrawList { mask: 0..0, solid, clear, sprites }
+        DrawList { solid, clear, sprites }
     }
 
     /// A counting sort.

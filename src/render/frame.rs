@@ -12,6 +12,8 @@ pub struct Frame {
     pub is_blank: bool,
     /// Each pass draws one of everything, into one pixel. `rehearsal.rs` says why.
     pub is_rehearsal: bool,
+    /// The world adds up how often each pixel is shaded.
+    pub counts_overdraw: bool,
     /// Drives wind and grain.
     pub seconds: f32,
     /// Multiplies the light before tone mapping.
@@ -36,11 +38,18 @@ pub struct Frame {
 
 impl Frame {
     /// Night vision would turn a count of overdraw into a picture of one.
-    pub fn leave_out_vision(&mut self) {
+    pub fn count_overdraw(&mut self) {
+        self.counts_overdraw = true;
         self.view.intensifier = None;
         if let Some(Scope { drawing: ScopeDrawing::Dual(lens), .. }) = &mut self.scope {
             lens.intensifier = None;
         }
+    }
+
+    /// How the scope is drawn, once it is all the way up.
+    pub(super) fn raised(&self) -> Option<&ScopeDrawing> {
+        let is_up = |it: &&Scope| it.strength == 1.0 && self.viewmodel.lens.is_some();
+        self.scope.as_ref().filter(is_up).map(|it| &it.drawing)
     }
 
     /// The view that looks through a raised scope, and what it looks at.

@@ -1,5 +1,7 @@
 //! Meshes and their places, before they reach the GPU.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
@@ -85,6 +87,8 @@ impl Style {
 }
 
 pub struct Mesh {
+    /// For the profiler. Several meshes may share one.
+    pub name: Arc<str>,
     pub kind: Kind,
     /// From finest to coarsest.
     pub levels: Vec<Level>,
@@ -94,9 +98,9 @@ pub struct Mesh {
 
 impl Mesh {
     /// With one level, for every distance.
-    pub fn single(kind: Kind, geometry: Geometry, style: Style) -> Self {
+    pub fn single(name: &str, kind: Kind, geometry: Geometry, style: Style) -> Self {
         let levels = vec![Level { reach: Reach::ENDLESS, geometry }];
-        Self { kind, levels, casts_shadow: !style.is_clear(), style }
+        Self { name: name.into(), kind, levels, casts_shadow: !style.is_clear(), style }
     }
 }
 
@@ -257,6 +261,24 @@ impl Vertex {
     #[must_use]
     pub fn with_alpha(mut self, alpha: f32) -> Self {
         self.finish[2] = byte(alpha);
+        self
+    }
+
+    pub(super) fn normal(&self) -> Vec3 {
+        Vec3::from([0, 1, 2].map(|axis| f32::from(self.normal[axis])))
+    }
+
+    /// Whether it is of the same stuff, allowing for mottling.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let is_near = |(a, b): (&u8, &u8)| a.abs_diff(*b) <= a.max(b) / 4 + 4;
+        self.finish[..2] == other.finish[..2]
+            && self.color[..3].iter().zip(&other.color).all(is_near)
+    }
+
+    /// With the normal and the colour of `other`.
+    pub(super) fn looking_like(mut self, other: &Self) -> Self {
+        self.normal[..3].copy_from_slice(&other.normal[..3]);
+        self.color[..3].copy_from_slice(&other.color[..3]);
         self
     }
 

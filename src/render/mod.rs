@@ -18,6 +18,7 @@ mod lights;
 mod mesh;
 mod passes;
 mod pipelines;
+mod reduce;
 mod rehearsal;
 mod renderer;
 mod shaders;

@@ -49,6 +49,7 @@ pub struct WorldPipelines {
     textured: RenderPipeline,
     masked: RenderPipeline,
     water: RenderPipeline,
+    lamplit_water: RenderPipeline,
     blended: RenderPipeline,
     pub surround: RenderPipeline,
     pub day_sky: RenderPipeline,
@@ -62,6 +63,7 @@ impl WorldPipelines {
             Style::Painted => &self.painted[shading as usize],
             Style::Textured(_) => &self.textured,
             Style::Masked(_) => &self.masked,
+            Style::Water(_) if shading == Shading::Lamps => &self.lamplit_water,
             Style::Water(_) => &self.water,
             Style::Blended(_) => &self.blended,
         }
@@ -78,13 +80,15 @@ pub struct Pipelines {
     pub main: WorldPipelines,
     /// The scope's texture is larger than the lens, so it takes no extra samples.
     pub scope: WorldPipelines,
-    pub lens_picture: RenderPipeline,
-    pub lens_glass: RenderPipeline,
-    pub gun_mask: RenderPipeline,
+    pub stripes: RenderPipeline,
     pub lens_mask: RenderPipeline,
+    pub lens_glass: RenderPipeline,
+    /// For a dual scope and a single one: the middle, and then the rim.
+    pub lens_picture: [RenderPipeline; 2],
+    pub lens_view: [RenderPipeline; 2],
+    pub zoom: RenderPipeline,
     pub zoom_blur: RenderPipeline,
-    pub zoom_middle: RenderPipeline,
-    pub zoom_rim: RenderPipeline,
+    pub zoom_rising: RenderPipeline,
     pub zoom_surround: RenderPipeline,
     pub glow: RenderPipeline,
     pub nightvision: RenderPipeline,
@@ -94,6 +98,8 @@ pub struct Pipelines {
     pub tonemap: RenderPipeline,
     pub tonemap_tube: RenderPipeline,
     pub antialias: RenderPipeline,
+    /// Round a single scope's gun, and then beyond it.
+    pub antialias_rings: [RenderPipeline; 2],
     pub rescale: RenderPipeline,
     pub inspect: RenderPipeline,
     pub mask: RenderPipeline,
@@ -117,9 +123,11 @@ impl Pipelines {
     fn all(shop: &mut Workshop, screen: TextureFormat) -> Result<Self> {
         let samples = shop.variant.samples;
         let scope = world(shop, 1)?;
-        let lens = Recipe { depth: Depth::Write, samples, ..Recipe::new("lens", HDR) };
+        let lens =
+            Recipe { depth: Depth::Write, samples, ..Recipe::new("lens", HDR) }.placed_by("ring");
         let depth = Recipe { color: None, depth: Depth::Write, ..Recipe::new("depth", HDR) };
-        let zoom = Recipe { samples, ..Recipe::new("zoom", HDR) }.placed_by("rings");
+        let zoom = Recipe { shader: "zoom", depth: Depth::Test, ..lens }.placed_by("vertex");
+        let antialias = Recipe::new("antialias", screen);
         Ok(Self {
             variant: shop.variant,
             depth: shop.make(Recipe { input: Input::Meshes, fragment: None, ..depth })?,
@@ -138,14 +146,19 @@ impl Pipelines {
             occlusion_blur: shop.make(Recipe::new("occlusion", HDR).entering("blur"))?,
             main: if samples == 1 { scope.clone() } else { world(shop, samples)? },
             scope,
-            lens_picture: shop.make(lens.entering("picture_in_lens"))?,
+            stripes: shop.make(
+                Recipe { shader: "surround", ..lens }.placed_by("stripes").entering(UNSEEN),
+            )?,
+            lens_mask: shop.make(lens.entering(UNSEEN))?,
             lens_glass: shop.make(lens.entering("glass").blended())?,
-            gun_mask: shop
-                .make(Recipe { shader: "depth", input: Input::Meshes, ..lens }.entering(UNSEEN))?,
-            lens_mask: shop.make(Recipe { depth: Depth::Replace, ..lens }.entering(UNSEEN))?,
+            lens_picture: [shop.make(lens.with(&["IS_MIDDLE"]))?, shop.make(lens)?],
+            lens_view: [
+                shop.make(lens.with(&["IS_SINGLE", "IS_MIDDLE"]))?,
+                shop.make(lens.with(&["IS_SINGLE"]))?,
+            ],
+            zoom: shop.make(Recipe::new("zoom", HDR).entering("shrink"))?,
             zoom_blur: shop.make(Recipe::new("zoom", HDR).entering("blur"))?,
-            zoom_middle: shop.make(zoom.entering("middle"))?,
-            zoom_rim: shop.make(zoom.entering("anywhere"))?,
+            zoom_rising: shop.make(zoom.entering("rising"))?,
             zoom_surround: shop.make(zoom.entering("surround"))?,
             glow: shop.make(Recipe::new("glare", HDR).entering("in_tube"))?,
             nightvision: shop.make(Recipe::new("nightvision", HDR))?,
@@ -154,7 +167,11 @@ impl Pipelines {
             blur_down: shop.make(Recipe::new("blur", HDR).entering("down"))?,
             tonemap: shop.make(Recipe::new("tonemap", screen))?,
             tonemap_tube: shop.make(Recipe::new("tonemap", screen).entering("through_tube"))?,
-            antialias: shop.make(Recipe::new("antialias", screen))?,
+            antialias: shop.make(antialias)?,
+            antialias_rings: [
+                shop.make(antialias.placed_by("ring"))?,
+                shop.make(antialias.placed_by("ring").entering("unchanged"))?,
+            ],
             rescale: shop.make(Recipe::new("rescale", screen))?,
             inspect: shop.make(Recipe::new("inspect", screen))?,
             mask: shop.make(Recipe::new("mask", screen).blended())?,
@@ -168,8 +185,10 @@ fn world(shop: &mut Workshop, samples: u32) -> Result<WorldPipelines> {
     let textured =
         recipe("textured", Input::SkinnedMeshes, Depth::Write).with(&["IS_SPECIAL", "HAS_FOCUS"]);
     let counts = shop.variant.diagnosis == Diagnosis::Overdraw;
-    let surround = shop.make(recipe("surround", Input::None, Depth::Replace).placed_by("ring").entering(UNSEEN))?;
+    let surround = shop
+        .make(recipe("surround", Input::None, Depth::Replace).placed_by("ring").entering(UNSEEN))?;
     let sky = recipe("sky", Input::None, Depth::Test);
+    let water = recipe("water", Input::SkinnedMeshes, Depth::Write).blended();
     let mesh = recipe("world", Input::Meshes, Depth::Write);
     let mut make = |recipe: Recipe| shop.make(if counts { recipe.counting() } else { recipe });
     Ok(WorldPipelines {
@@ -179,7 +198,8 @@ fn world(shop: &mut Workshop, samples: u32) -> Result<WorldPipelines> {
             .collect::<Result<_>>()?,
         textured: make(textured)?,
         masked: make(textured.entering("masked"))?,
-        water: make(recipe("water", Input::SkinnedMeshes, Depth::Write).blended())?,
+        water: make(water)?,
+        lamplit_water: make(water.with(&["HAS_LAMPS"]))?,
         blended: make(Recipe { depth: Depth::Test, ..textured }.entering("blended").blended())?,
         surround,
         day_sky: make(sky)?,
@@ -197,6 +217,7 @@ fn painted(mesh: Recipe, shading: Shading) -> Recipe {
         Shading::Special => plain.with(&["IS_SPECIAL"]),
         Shading::Shadowed => shadowed,
         Shading::Ground => shadowed.with(&["HAS_PATCHES"]),
+        Shading::Aside => shadowed.with(&["HAS_PATCHES", "HAS_HARD_SHADOWS"]),
         Shading::Focused => shadowed.with(&["HAS_PATCHES", "HAS_FOCUS"]),
         Shading::Lamp => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"]),
         Shading::Lamps => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"]),

@@ -14,13 +14,14 @@ use super::timer::{Scrutiny, Stamps, Timer};
 use super::workshop::Workshop;
 use super::{Diagnosis, Frame, Geometry, Gpu, Scenery, Size, Surface, rehearsal};
 use crate::base::Folder;
-use crate::profile::{FrameSample, Memory, Span, milliseconds};
+use crate::profile::{FrameSample, Memory, ModelTally, Span, milliseconds};
 use crate::settings::Graphics;
 
 pub struct Renderer {
     pub gpu: Gpu,
     pub(super) screen_format: TextureFormat,
     can_multisample: bool,
+    is_software: bool,
     /// The screen's size at the last rehearsal, unless something has changed since.
     rehearsed: Option<Size>,
     shaders: Folder,
@@ -68,6 +69,7 @@ impl Renderer {
             screen_format: screen,
             rehearsed: None,
             can_multisample,
+            is_software: gpu.describe().software,
             shaders,
             bindings,
             gpu,
@@ -181,7 +183,13 @@ impl Renderer {
             Resources { frame, pipelines, director, store, instances, sprites, views, overlay };
         let mut sample = self.executor.run(
             plan,
-            Recording { device, encoder: &mut encoder, screen, stamps },
+            Recording {
+                device,
+                encoder: &mut encoder,
+                screen,
+                stamps,
+                clears_are_free: !self.is_software,
+            },
             |inputs| self.bindings.inputs(device, inputs),
             |step, out| plan.steps[step].job.record(&director.lists[step].0, &with, out),
         );
@@ -213,6 +221,20 @@ impl Renderer {
     pub fn take_sample(&mut self) -> Option<FrameSample> {
         self.gpu.device.poll(wgpu::PollType::Poll).ok()?;
         self.timer.finished(&self.gpu)
+    }
+
+    /// Counts what the last frame drew, in all its passes.
+    pub fn count_models(&self, tally: &mut ModelTally) {
+        for draw in &self.director.batches.draws {
+            let (cluster, instances) =
+                (&self.director.stock.clusters[draw.cluster.0], draw.instances.len());
+            tally.add(
+                &cluster.name,
+                cluster.coarseness,
+                instances,
+                cluster.indices.len() / 3 * instances,
+            );
+        }
     }
 
     pub fn memory(&self) -> Memory {

@@ -1,5 +1,5 @@
 //! Which of `world.wgsl`'s forms draws a painted mesh. Each instance gets the cheapest that leaves
-//! out nothing which could show on it, so all give the same picture.
+//! out nothing which could show on it, so all but `Aside` give the same picture.
 
 use strum::{EnumCount, VariantArray};
 
@@ -21,7 +21,9 @@ pub enum Shading {
     Shadowed,
     /// Also the ground's patches.
     Ground,
-    /// Also a scope's own cascade.
+    /// The same with harder shadows, for round a raised scope.
+    Aside,
+    /// `Ground`, with a scope's own cascade.
     Focused,
     /// Also every material, heat, and the view's first light.
     Lamp,
@@ -31,6 +33,17 @@ pub enum Shading {
     Plain,
     /// The same, with every material and heat.
     Special,
+}
+
+impl Shading {
+    /// For what the player is not looking at.
+    pub fn aside(self) -> Self {
+        if matches!(self, Self::Shadowed | Self::Ground | Self::Focused) {
+            Self::Aside
+        } else {
+            self
+        }
+    }
 }
 
 /// What decides it for one view.
@@ -80,6 +93,7 @@ impl<'a> Shader<'a> {
             || bounds.distance(self.view.position) < self.occlusion_reach
             || !shows_heat && self.cascades.hold(bounds);
         match lights {
+            0 if cluster.style != Style::Painted => Shading::Plain,
             _ if cluster.style != Style::Painted => Shading::Lamps,
             2.. if !shows_heat => Shading::Lamps,
             1 if !shows_heat => Shading::Lamp,

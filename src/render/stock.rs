@@ -2,12 +2,14 @@
 //! is culled, and drawn, as a whole.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Vec3, Vec4Swizzles};
 
 use super::cull::{Grid, Hull, Occluder, Prop, Sight};
 use super::mesh::Materials;
-use super::{Geometry, Mesh, MeshId, Placed, Reach, Scenery, Style, Vertex};
+use super::reduce::reductions;
+use super::{Geometry, Level, Mesh, MeshId, Placed, Reach, Scenery, Style, Vertex};
 use crate::base::{Bounds, smoothstep};
 use crate::profile::Kind;
 
@@ -21,6 +23,7 @@ const CLUSTER_TRIANGLES: usize = 128;
 pub struct ClusterId(pub usize);
 
 pub struct Cluster {
+    pub name: Arc<str>,
     pub indices: Range<u32>,
     pub style: Style,
     pub kind: Kind,
@@ -31,9 +34,17 @@ pub struct Cluster {
     occluders: Range<usize>,
 }
 
+struct StockedLevel {
+    reach: Reach,
+    /// How far it strays from the level that was made by hand, in the mesh's own units.
+    error: f32,
+    clusters: Range<usize>,
+}
+
 pub struct StockedMesh {
     hull: Hull,
-    levels: Vec<(Reach, Range<usize>)>,
+    /// The shortest reach first, and within one reach the largest error.
+    levels: Vec<StockedLevel>,
     pub casts_shadow: bool,
     pub style: Style,
 }
@@ -41,12 +52,13 @@ pub struct StockedMesh {
 impl StockedMesh {
     /// How far away it is drawn at all.
     pub fn reach(&self) -> Reach {
-        self.levels.last().map_or(Reach::cover(0.0), |(reach, _)| *reach)
+        self.levels.last().map_or(Reach::cover(0.0), |level| level.reach)
     }
 
     /// The clusters to draw and the share of its height that is left, or `None` beyond the last level.
-    pub fn level(&self, distance: f32, detail: f32) -> Option<(Range<usize>, f32)> {
-        let (_, clusters) = self.levels.iter().find(|(reach, _)| distance < reach.at(detail))?;
+    pub fn level(&self, distance: f32, detail: f32, tolerance: f32) -> Option<(Range<usize>, f32)> {
+        let fits = |it: &&StockedLevel| distance < it.reach.at(detail) && it.error <= tolerance;
+        let clusters = &self.levels.iter().find(fits)?.clusters;
         let end = self.reach().at(detail);
         let left = if end.is_finite() { smoothstep(end, end * SHRINK_FROM, distance) } else { 1.0 };
         (left > 0.0).then(|| (clusters.clone(), left))
@@ -96,7 +108,7 @@ impl Stock {
 
     /// Those of `prop` that are in `sight`, at the level that its distance calls for.
     pub fn clusters_seen(&self, prop: &Prop, sight: &Sight) -> impl Iterator<Item = Seen> {
-        let level = sight.level(self.mesh(prop.placed.mesh), prop.hull.bounds);
+        let level = sight.level(self.mesh(prop.placed.mesh), prop);
         let (clusters, height) = level.unwrap_or_default();
         let placed =
             Placed { scale: prop.placed.scale * Vec3::new(1.0, height, 1.0), ..prop.placed };
@@ -117,12 +129,25 @@ impl Stock {
 
     fn add(&mut self, mesh: &Mesh, all: &mut Geometry) {
         let mut levels = Vec::new();
-        for (coarseness, level) in mesh.levels.iter().enumerate() {
-            let (first, start) = (self.clusters.len(), all.indices.len());
-            all.append(&level.geometry);
-            let (triangles, _) = all.indices[start..].as_chunks_mut();
-            self.add_clusters(mesh, coarseness, &all.vertices, triangles, start as u32);
-            levels.push((level.reach, first..self.clusters.len()));
+        // Terrain has levels of its own, and what little there is to see of a person matters.
+        let may_reduce =
+            mesh.style.is_solid() && !matches!(mesh.kind, Kind::Terrain | Kind::People);
+        for Level { reach, geometry } in &mesh.levels {
+            let (start, reductions) =
+                (levels.len(), if may_reduce { reductions(geometry) } else { Vec::new() });
+            for (error, geometry) in [(0.0, geometry)]
+                .into_iter()
+                .chain(reductions.iter().map(|it| (it.error, &it.geometry)))
+            {
+                let (first, first_index) = (self.clusters.len(), all.indices.len());
+                all.append(geometry);
+                let (triangles, _) = all.indices[first_index..].as_chunks_mut();
+                self.add_clusters(mesh, levels.len(), &all.vertices, triangles, first_index as u32);
+                levels.insert(
+                    start,
+                    StockedLevel { reach: *reach, error, clusters: first..self.clusters.len() },
+                );
+            }
         }
         let vertices = mesh.levels.iter().flat_map(|level| &level.geometry.vertices);
         let hull = Hull::around(vertices.flat_map(Vertex::sweep));
@@ -164,6 +189,7 @@ impl Stock {
         }
         let corners = triangles.as_flattened().iter().map(vertex);
         self.clusters.push(Cluster {
+            name: mesh.name.clone(),
             indices: start..start + 3 * triangles.len() as u32,
             style: mesh.style,
             kind: mesh.kind,

@@ -104,6 +104,11 @@ impl ViewUniform {
         self.scope.z = self.size.y / 2.0;
     }
 
+    /// In radians, at the centre.
+    pub fn pixel(&self) -> f32 {
+        self.anchor_and_pixel.w
+    }
+
     /// In the target's pixels.
     pub fn lens_radius(&self) -> f32 {
         self.scope.z

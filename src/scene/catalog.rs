@@ -37,7 +37,7 @@ impl Catalog {
         // First, so that no other vertices need room for texture coordinates.
         water::add(&layout.terrain, &mut scenery);
         let pieces = content.models.iter().map(|(id, model)| {
-            (id.clone(), pieces(model, kind(id, model, &content), &mut scenery))
+            (id.clone(), pieces(id, model, kind(id, model, &content), &mut scenery))
         });
         let catalog = Self { pieces: pieces.collect(), content };
         let colors = ground::Colors::new(&layout.terrain, &catalog.content.palette);
@@ -141,10 +141,13 @@ fn kind(id: &str, model: &Model, content: &Content) -> Kind {
     }
 }
 
-fn pieces(model: &Model, kind: Kind, scenery: &mut Scenery) -> Vec<Piece> {
+fn pieces(id: &str, model: &Model, kind: Kind, scenery: &mut Scenery) -> Vec<Piece> {
     let joints = [None].into_iter().chain(model.joints.keys().map(Some));
     let piece = |joint: Option<&String>| {
-        Some(Piece { mesh: scenery.add(meshes::of(model, joint, kind)?), joint: joint.cloned() })
+        Some(Piece {
+            mesh: scenery.add(meshes::of(id, model, joint, kind)?),
+            joint: joint.cloned(),
+        })
     };
     joints.filter_map(piece).collect()
 }

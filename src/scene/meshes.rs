@@ -8,7 +8,7 @@ use crate::render::{Geometry, Level, Material, Mesh, Reach, Style, Vertex};
 const TRIM_REACH: f32 = 60.0;
 
 /// The parts of `model` that `joint` moves, if it has any.
-pub fn of(model: &Model, joint: Option<&String>, kind: Kind) -> Option<Mesh> {
+pub fn of(id: &str, model: &Model, joint: Option<&String>, kind: Kind) -> Option<Mesh> {
     let faces: Vec<&Face> =
         model.faces.iter().filter(|face| face.joint.as_ref() == joint).collect();
     let level = |reach: Reach, shown: &[Detail]| {
@@ -36,6 +36,7 @@ pub fn of(model: &Model, joint: Option<&String>, kind: Kind) -> Option<Mesh> {
     ];
     let levels = levels.into_iter().flatten().collect();
     (!faces.is_empty()).then_some(Mesh {
+        name: id.into(),
         kind,
         levels,
         casts_shadow: !model.shadowless,

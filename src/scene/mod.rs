@@ -74,7 +74,7 @@ impl Scene {
     pub fn build(&self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
         let optics = moment.perspective.optics;
         let daylight = daylight::at(moment.client.time());
-        (frame.size, frame.is_blank) = (size, false);
+        (frame.size, frame.is_blank, frame.counts_overdraw) = (size, false, false);
         frame.brightness = moment.settings.display.brightness;
         frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
         frame.view =

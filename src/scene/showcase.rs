@@ -109,8 +109,10 @@ impl Builder<'_> {
         let Self { file, styles, made, scenery } = self;
         let ids =
             made.entry((mesh, baked.to_cols_array().map(f32::to_bits))).or_insert_with(|| {
+                let name = format!("mesh {mesh}");
                 let mesh = file.meshes[mesh].iter().map(|it| {
                     Mesh::single(
+                        &name,
                         Kind::Props,
                         geometry(it, &file.materials[it.material], baked),
                         styles[it.material],

@@ -27,7 +27,7 @@ pub fn add(terrain: &Terrain, scenery: &mut Scenery) {
     let mut style = None;
     for geometry in sea.into_iter().chain(lakes) {
         let style = *style.get_or_insert_with(|| Style::Water(scenery.add_skin(depths(terrain))));
-        let mesh = scenery.add(Mesh::single(Kind::Water, geometry, style));
+        let mesh = scenery.add(Mesh::single("water", Kind::Water, geometry, style));
         scenery.props.push(Placed::new(mesh, Affine3A::IDENTITY));
     }
 }

@@ -201,7 +201,7 @@ impl Stage {
         frame.inspected = match &self.ui.profiler.shown {
             Shown::Pass(name) => Some(name.clone()),
             Shown::World(Diagnosis::Overdraw) => {
-                frame.leave_out_vision();
+                frame.count_overdraw();
                 None
             }
             Shown::World(_) => None,

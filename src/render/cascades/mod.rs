@@ -213,6 +213,11 @@ impl Cascades {
         self.all[FOCUS_CASCADE].map_or(Vec4::ZERO, cube)
     }
 
+    /// In metres.
+    pub fn texel(&self, cascade: &Cascade) -> f32 {
+        2.0 * cascade.half_size / self.pixels as f32
+    }
+
     /// What a map holds at `point`.
     pub fn depth_of(&self, point: Vec3) -> f32 {
         0.5 + (self.toward_light.dot(point) - self.middle) / DEPTH_SPAN

@@ -58,18 +58,15 @@ pub struct Coverage {
 
 /// The first pixel whose centre is past `edge`, up to `limit`.
 fn pixel(edge: f32, limit: u32) -> u32 {
-    ((edge + 0.5) as u32).min(limit)
+    (edge + 0.5).clamp(0.0, limit as f32) as i32 as u32
 }
 
-/// The words that hold the bits `from..to`, which is not empty, each with those bits set.
-fn masks(from: u32, to: u32) -> impl Iterator<Item = (usize, u64)> {
+/// The first and the last word that hold the bits `from..to`, which is not empty, and those bits in each.
+fn ends(from: u32, to: u32) -> [(usize, u64); 2] {
     let (first, last) = (from / WORD, (to - 1) / WORD);
     let (head, tail) = (u64::MAX << (from % WORD), u64::MAX >> (WORD - 1 - (to - 1) % WORD));
-    (first..last + 1).map(move |word| {
-        let mask = if word == first { head } else { u64::MAX }
-            & if word == last { tail } else { u64::MAX };
-        (word as usize, mask)
-    })
+    let masks = if first == last { [head & tail; 2] } else { [head, tail] };
+    [(first as usize, masks[0]), (last as usize, masks[1])]
 }
 
 impl Coverage {
@@ -90,11 +87,15 @@ impl Coverage {
     }
 
     pub fn hides(&self, Rect { min, max }: Rect) -> bool {
-        min[0] >= max[0]
-            || (min[1]..max[1]).all(|y| {
-                let row = &self.words[y as usize * self.words_a_row..];
-                masks(min[0], max[0]).all(|(word, mask)| row[word] & mask == mask)
-            })
+        if min[0] >= max[0] {
+            return true;
+        }
+        let [(first, head), (last, tail)] = ends(min[0], max[0]);
+        (min[1]..max[1]).all(|y| {
+            let row = &self.words[y as usize * self.words_a_row..];
+            (!row[first] & head) | (!row[last] & tail) == 0
+                && (first + 1..last).all(|word| row[word] == u64::MAX)
+        })
     }
 
     pub fn fill(&mut self, Polygon { left, right, heights }: &Polygon) {
@@ -115,11 +116,17 @@ impl Coverage {
         }
     }
 
+    #[inline(always)]
     fn fill_span(&mut self, y: u32, from: f32, to: f32) {
         let (from, to) = (pixel(from, self.size[0]), pixel(to, self.size[0]));
         if from < to {
             let row = &mut self.words[y as usize * self.words_a_row..];
-            masks(from, to).for_each(|(word, mask)| row[word] |= mask);
+            let [(first, head), (last, tail)] = ends(from, to);
+            row[first] |= head;
+            row[last] |= tail;
+            if first + 1 < last {
+                row[first + 1..last].fill(u64::MAX);
+            }
         }
     }
 }

@@ -20,7 +20,10 @@ pub use walk::Walk;
 
 use super::View;
 use super::stock::StockedMesh;
-use crate::base::Bounds;
+use crate::base::{Bounds, Rng};
+
+/// How far a mesh may stray from its true shape, in pixels or texels of its target.
+const TOLERANCE: f32 = 0.75;
 
 /// What one pass looks at.
 pub struct Sight {
@@ -32,6 +35,10 @@ pub struct Sight {
     focus: Option<Vec3>,
     /// The player's setting.
     detail: f32,
+    /// How far a mesh may stray from its true shape: in metres, and in metres for each metre away.
+    tolerance: [f32; 2],
+    /// If all outside the lens is blurred: the view's direction, and the tangent of half the lens's angle.
+    lens: Option<(Vec3, f32)>,
 }
 
 impl Sight {
@@ -40,7 +47,43 @@ impl Sight {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
         let planes = [Mat4::from_cols(w + x, w - x, w + y, w - y), Mat4::from_cols(z, w - z, z, z)];
         let View { position: eye, magnification, focus, .. } = *view;
-        Self { eye, planes: planes.map(|it| it.transpose()), magnification, focus, detail }
+        Self {
+            eye,
+            planes: planes.map(|it| it.transpose()),
+            magnification,
+            focus,
+            detail,
+            tolerance: [0.0; 2],
+            lens: None,
+        }
+    }
+
+    /// For a view in which a pixel spans this many radians.
+    #[must_use]
+    pub fn with_pixel(self, radians: f32) -> Self {
+        Self { tolerance: [0.0, radians * TOLERANCE], ..self }
+    }
+
+    /// For a shadow map.
+    #[must_use]
+    pub fn with_texel(self, metres: f32) -> Self {
+        Self { tolerance: [metres * TOLERANCE, 0.0], ..self }
+    }
+
+    /// What lies outside a cone about `forward` gets no more detail than it would with no zoom.
+    #[must_use]
+    pub fn sharp_within(self, forward: Vec3, half_tangent: f32) -> Self {
+        Self { lens: Some((forward, half_tangent)), ..self }
+    }
+
+    pub fn is_blurred(&self, bounds: Bounds) -> bool {
+        self.lens.is_some_and(|(forward, tangent)| {
+            let offset = bounds.center() - self.eye;
+            let aside = offset.reject_from_normalized(forward);
+            let nearest = aside.length()
+                - bounds.extent().dot((aside.normalize_or_zero() - forward * tangent).abs());
+            nearest > offset.dot(forward) * tangent
+        })
     }
 
     pub fn sees(&self, bounds: Bounds) -> bool {
@@ -51,15 +94,38 @@ impl Sight {
             .all(|planes| (planes * center + planes.abs() * extent).cmpge(Vec4::ZERO).all())
     }
 
-    /// What `StockedMesh::level` gives for a `mesh` within `bounds`, if that is in view.
-    pub(super) fn level(&self, mesh: &StockedMesh, bounds: Bounds) -> Option<(Range<usize>, f32)> {
-        self.sees(bounds).then(|| mesh.level(self.apparent_distance(bounds), self.detail))?
+    /// What `StockedMesh::level` gives for `prop`, if that is in view.
+    pub(super) fn level(&self, mesh: &StockedMesh, prop: &Prop) -> Option<(Range<usize>, f32)> {
+        let bounds = prop.hull.bounds;
+        self.sees(bounds).then(|| {
+            let pixel =
+                self.tolerance[1] * if self.is_blurred(bounds) { self.magnification } else { 1.0 };
+            let tolerance = (self.tolerance[0] + pixel * bounds.distance(self.eye))
+                / prop.placed.scale.max_element();
+            let is_thinned = self.magnification > 1.0 && !mesh.reach().is_endless();
+            let zoom = if is_thinned { self.thinned_zoom(prop) } else { self.magnification };
+            mesh.level(self.distance_under(zoom, bounds), self.detail, tolerance)
+        })?
+    }
+
+    /// A scope sees the ground edge on, where tufts of grass stand many deep. Each therefore takes its
+    /// own share of the zoom, and they thin out with distance.
+    fn thinned_zoom(&self, prop: &Prop) -> f32 {
+        let luck = Rng::keyed(&[u64::from(prop.placed.position.x.to_bits())]).unit();
+        self.magnification.powf(0.5 + 0.5 * luck)
     }
 
     /// How far away `bounds` seems. What is near the focus gets the detail that it would have if the
     /// eye were there.
     fn apparent_distance(&self, bounds: Bounds) -> f32 {
-        let zoomed = bounds.distance(self.eye) / self.magnification;
+        self.distance_under(self.magnification, bounds)
+    }
+
+    fn distance_under(&self, zoom: f32, bounds: Bounds) -> f32 {
+        if self.is_blurred(bounds) {
+            return bounds.distance(self.eye);
+        }
+        let zoomed = bounds.distance(self.eye) / zoom;
         self.focus.map_or(zoomed, |focus| zoomed.min(bounds.distance(focus)))
     }
 }

@@ -5,7 +5,7 @@ use crate::render::Size;
 
 /// These hold an ordinary frame's passes or textures, and a pass's reads, without allocating.
 pub type List<T> = SmallVec<[T; 32]>;
-pub type Few<T> = SmallVec<[T; 2]>;
+pub type Few<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureDesc {
@@ -61,6 +61,8 @@ pub(super) struct Pass<Job> {
     pub resolve: Option<Attachment>,
     /// It draws over what the frame before left in a kept texture.
     pub resumes: bool,
+    /// Some of `color` shows through what it draws, or is left alone.
+    pub leaves_gaps: bool,
 }
 
 impl<Job> Pass<Job> {
@@ -104,6 +106,7 @@ impl<Job> Graph<Job> {
             depth: None,
             resolve: None,
             resumes: false,
+            leaves_gaps: false,
         };
         PassBuilder { graph: self, pass }
     }
@@ -153,6 +156,12 @@ impl<Job> PassBuilder<'_, Job> {
     /// Whether it starts from what the frame before left, and not from a cleared texture.
     pub fn resuming(mut self, resumes: bool) -> Self {
         self.pass.resumes = resumes;
+        self
+    }
+
+    /// Whether it needs `color` cleared. Otherwise it must cover every pixel, and blend with none.
+    pub fn leaving_gaps(mut self, leaves_gaps: bool) -> Self {
+        self.pass.leaves_gaps = leaves_gaps;
         self
     }
 

@@ -51,7 +51,7 @@ impl Recorder {
 
     /// Covers some of the shader's rings about the lens. `lib/rings.wgsl` has the same number.
     pub fn fill_rings(&mut self, pipeline: &wgpu::RenderPipeline, rings: Range<u32>) {
-        const RING_VERTICES: u32 = 6 * 32;
+        const RING_VERTICES: u32 = 6 * 48;
         self.kind = Kind::Screen;
         self.pass.set_pipeline(pipeline);
         self.draw(RING_VERTICES, rings);
@@ -83,6 +83,8 @@ pub struct Recording<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub screen: &'a wgpu::TextureView,
     pub stamps: Option<&'a Stamps>,
+    /// A GPU's clear is free and spares it a read, but a software adapter's writes every pixel.
+    pub clears_are_free: bool,
 }
 
 #[derive(Default)]
@@ -131,6 +133,7 @@ impl Executor {
                 into.encoder,
                 step,
                 view,
+                into.clears_are_free,
                 into.stamps.and_then(|stamps| stamps.for_pass(index)),
             );
             pass.set_bind_group(1, &*inputs, &[]);
@@ -159,13 +162,17 @@ fn open<'a, Job>(
     encoder: &mut wgpu::CommandEncoder,
     step: &Step<Job>,
     view: impl Fn(Target) -> &'a wgpu::TextureView,
+    clears_are_free: bool,
     timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
 ) -> wgpu::RenderPass<'static> {
     let color = step.color.map(|target| wgpu::RenderPassColorAttachment {
         view: view(target),
         depth_slice: None,
         resolve_target: step.resolve.map(&view),
-        ops: operations(target, wgpu::Color::TRANSPARENT),
+        ops: operations(
+            Target { loads: target.loads || step.covers && !clears_are_free, ..target },
+            wgpu::Color::TRANSPARENT,
+        ),
     });
     let depth = step.depth.map(|target| wgpu::RenderPassDepthStencilAttachment {
         view: view(target),

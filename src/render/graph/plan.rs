@@ -54,6 +54,8 @@ pub struct Step<Job> {
     pub job: Job,
     pub size: Size,
     pub reads: Few<Place>,
+    /// It covers every pixel of `color`, so clearing that is only a hint to the driver.
+    pub covers: bool,
     pub color: Option<Target>,
     pub depth: Option<Target>,
     pub resolve: Option<Target>,
@@ -89,6 +91,7 @@ impl<Job: Copy> Graph<Job> {
             Step {
                 name: pass.name,
                 job: pass.job,
+                covers: !pass.leaves_gaps,
                 size: pass.writes().next().map_or([0; 2], |it| self.desc(it.handle).size),
                 reads: pass.reads.iter().map(|read| places[read.texture]).collect(),
                 color: pass.color.map(target),

@@ -20,6 +20,7 @@ use wgpu::TextureFormat;
 use super::batches::DrawList;
 use super::cascades::Cascades;
 use super::graph::{Graph, Handle, Recorder, TextureDesc};
+use super::pipelines::HDR;
 use super::{Frame, Intensifier, ScopeDrawing, Size};
 use crate::settings::Graphics;
 
@@ -48,14 +49,15 @@ fn picture(
     cascades: &Cascades,
     screen: Handle,
 ) -> Handle {
-    let (size, samples) =
-        (scaled(frame.size, graphics.render_scale), graphics.antialiasing.samples());
+    let size = scaled(frame.size, graphics.render_scale);
+    let target =
+        TextureDesc { samples: graphics.antialiasing.samples(), ..TextureDesc::new(size, HDR) };
     let shadows = shadow::add(graph, cascades);
     let lens = scope(graph, frame, graphics, shadows);
     let occlusion = occlusion::add(graph, graphics, size);
-    let color = world::add(graph, Eye::Main, size, samples, shadows, occlusion);
-    let color = zoom::add(graph, frame, color);
-    let color = viewmodel::add(graph, frame, color, shadows, lens);
+    let color = world::add(graph, frame, Eye::Main, target, shadows, occlusion);
+    let zoomed = zoom::add(graph, frame, color);
+    let color = viewmodel::add(graph, frame, color, shadows, lens, zoomed);
     let glow = nightvision::add_glow(graph, Eye::Main, frame, color);
     let glare = glow.or_else(|| post::add_bloom(graph, graphics, color));
     post::add_finish(graph, graphics, color, glare, screen)
@@ -76,8 +78,8 @@ fn scope(
     shadows: Option<Handle>,
 ) -> Option<Handle> {
     Eye::Scope.view(frame)?;
-    let size: Size = [graphics.scope_quality.pixels(); 2];
-    let color = world::add(graph, Eye::Scope, size, 1, shadows, None);
+    let target = TextureDesc::new([graphics.scope_quality.pixels(); 2], HDR);
+    let color = world::add(graph, frame, Eye::Scope, target, shadows, None);
     Some(nightvision::add_to_lens(graph, frame, color))
 }
 
@@ -109,8 +111,8 @@ pub enum Job {
     Occlusion,
     OcclusionBlur,
     World(Eye),
-    ZoomBlur,
     Zoom,
+    ZoomBlur,
     Viewmodel,
     Glow(Eye),
     LensTube,
@@ -150,8 +152,8 @@ impl Job {
             Self::Occlusion => out.fill(&pipelines.occlusion),
             Self::OcclusionBlur => out.fill(&pipelines.occlusion_blur),
             Self::World(eye) => world::record(eye, list, with, out),
+            Self::Zoom => out.fill(&pipelines.zoom),
             Self::ZoomBlur => out.fill(&pipelines.zoom_blur),
-            Self::Zoom => zoom::record(with, out),
             Self::Viewmodel => viewmodel::record(list, with, out),
             Self::Glow(_) => out.fill(&pipelines.glow),
             Self::LensTube => out.fill(&pipelines.nightvision),
@@ -162,7 +164,7 @@ impl Job {
                 out.fill(&pipelines.tonemap_tube)
             }
             Self::Tonemap => out.fill(&pipelines.tonemap),
-            Self::Antialias => out.fill(&pipelines.antialias),
+            Self::Antialias => post::record_antialias(with, out),
             Self::Rescale => out.fill(&pipelines.rescale),
             Self::Inspect(texels) => inspect::record(texels, with, out),
             Self::Overlay => overlay::record(with, out),

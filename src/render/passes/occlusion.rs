@@ -30,7 +30,8 @@ pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
         .with_aspect_of(view, work.frame.size);
     work.views.push((ViewSlot::Occlusion, uniform));
     work.gather_depth(
-        &Sight::new(view, uniform.clip_from_eye, work.graphics.detail),
+        &Sight::new(view, uniform.clip_from_eye, work.graphics.detail)
+            .with_pixel(uniform.pixel() / 2.0),
         &[],
         // Blades of grass would only add noise.
         |mesh| mesh.reach().is_endless() && mesh.style.is_solid(),

@@ -33,7 +33,7 @@ impl OverlayPainter {
 }
 
 pub fn add(graph: &mut Graph<Job>, screen: Handle) -> Handle {
-    graph.pass("overlay", Job::Overlay).paint(screen)
+    graph.pass("overlay", Job::Overlay).leaving_gaps(true).paint(screen)
 }
 
 fn screen(frame: &Frame) -> egui_wgpu::ScreenDescriptor {

@@ -1,7 +1,8 @@
 //! Passes that are one shader over the whole picture.
 
-use super::Job;
-use crate::render::graph::{Graph, Handle, TextureDesc};
+use super::{Job, Resources};
+use crate::render::ScopeDrawing;
+use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
 use crate::settings::{Antialiasing, Graphics};
 
 /// Bloom is this many pixels high whatever the view's size, so that it always looks the same.
@@ -54,4 +55,15 @@ pub fn add_finish(
         color = graph.pass("antialias", Job::Antialias).read(color).paint(to);
     }
     if scales { graph.pass("rescale", Job::Rescale).read(color).paint(screen) } else { color }
+}
+
+/// The blur round a single scope has no edges to smooth.
+pub fn record_antialias(with: &Resources, out: &mut Recorder) {
+    if let Some(ScopeDrawing::Single) = with.frame.raised() {
+        (0..)
+            .zip(&with.pipelines.antialias_rings)
+            .for_each(|(ring, it)| out.fill_rings(it, ring..ring + 1));
+    } else {
+        out.fill(&with.pipelines.antialias);
+    }
 }

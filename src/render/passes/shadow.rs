@@ -37,7 +37,8 @@ pub fn prepare(work: &mut Preparing, index: usize) -> DrawList {
     let uniform = ViewUniform::new(frame, &cascade.view, frame.size, cascades);
     work.views.push((ViewSlot::Cascade(index), uniform.for_casters(drawn, cascade.seconds)));
     work.gather_depth(
-        &Sight::new(&cascade.view, culled, work.graphics.detail),
+        &Sight::new(&cascade.view, culled, work.graphics.detail)
+            .with_texel(cascades.texel(cascade)),
         &frame.casters,
         |mesh| mesh.casts_shadow,
         |hull| cascades.is_stale(cascade, hull.bounds),

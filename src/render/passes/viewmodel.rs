@@ -1,52 +1,44 @@
 //! The gun and hands, over the world, with the scope's picture on the lens.
 
 use std::f32::consts::TAU;
-use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::{Eye, Job, Preparing, Resources, ViewSlot};
+use super::{Job, Preparing, Resources, ViewSlot};
 use crate::render::batches::DrawList;
 use crate::render::cull::Sight;
 use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
 use crate::render::instances::Instance;
 use crate::render::pipelines::DEPTH;
-use crate::render::shading::{Shader, Shading};
-use crate::render::stock::{ClusterId, Stock};
+use crate::render::shading::Shader;
+use crate::render::stock::ClusterId;
 use crate::render::uniforms::{ViewUniform, projection};
-use crate::render::{Frame, Placed, Size, Style, View};
+use crate::render::{Frame, Scope, ScopeDrawing, Size, View};
 
-/// `lens.wgsl` has the same number.
-const LENS_SIDES: u32 = 48;
+/// The middle of a lens needs only one tap unless its picture is this many times finer than the screen.
+const FINE_PICTURE: f32 = 1.5;
 
+/// `lens` is a dual scope's picture, and `zoomed` a single one's two.
 pub fn add(
     graph: &mut Graph<Job>,
     frame: &Frame,
     color: Handle,
     shadows: Option<Handle>,
     lens: Option<Handle>,
+    zoomed: Option<[Handle; 2]>,
 ) -> Handle {
     let held = &frame.viewmodel;
     let is_empty = held.parts.is_empty() && held.sprites.is_empty() && held.lens.is_none();
     let desc = TextureDesc { format: DEPTH, ..graph.desc(color) };
-    let depth = (!is_empty).then(|| graph.texture("viewmodel depth", desc));
-    let color =
-        graph.pass("viewmodel", Job::Viewmodel).read(shadows).read(lens).depth(depth).paint(color);
+    let depth = (!is_empty || zoomed.is_some()).then(|| graph.texture("viewmodel depth", desc));
+    let color = zoomed.map_or(color, |_| graph.texture("zoomed", graph.desc(color)));
+    let pass = graph.pass("viewmodel", Job::Viewmodel).read(shadows).read(lens).depth(depth);
+    let color = zoomed.into_iter().flatten().fold(pass, |pass, it| pass.read(it)).paint(color);
     graph.resolved(color)
 }
 
 fn view(frame: &Frame) -> View {
     View { half_tangent: frame.viewmodel.half_tangent, focus: None, ..frame.view }
-}
-
-fn clusters<'a>(
-    frame: &'a Frame,
-    stock: &'a Stock,
-) -> impl Iterator<Item = (&'a Placed, ClusterId)> {
-    frame.viewmodel.parts.iter().flat_map(|part| {
-        let (clusters, _) = stock.mesh(part.mesh).level(0.0, 1.0).unwrap_or_default();
-        clusters.map(move |index| (part, ClusterId(index)))
-    })
 }
 
 pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
@@ -62,29 +54,19 @@ pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
 
     let shader =
         Shader::new(&view, size, work.cascades, work.graphics, work.diagnosis).for_viewmodel();
-    for (part, cluster) in clusters(frame, stock) {
+    for part in &frame.viewmodel.parts {
         // Lights and shadows are matched in the world's space.
         let bounds =
             stock.prop(part).hull.bounds.transformed(Affine3A::from_translation(view.position));
         let lights = work.lights.reaching(bounds);
-        let shading = shader.choose(&stock.clusters[cluster.0], bounds, 0.0, lights);
-        work.batches.add(cluster, shading, Instance::new(part, lights));
-    }
-    work.batches.finish(&frame.viewmodel.sprites)
-}
-
-/// The parts that nothing shows through, to be drawn as depth alone.
-pub fn gather_outline(work: &mut Preparing) -> Range<usize> {
-    let is_opaque = |style: Style| style == Style::Painted;
-    if work.frame.is_rehearsal {
-        return work.one_of_each(is_opaque, &[Shading::Plain]).solid;
-    }
-    for (part, cluster) in clusters(work.frame, work.stock) {
-        if is_opaque(work.stock.clusters[cluster.0].style) {
-            work.batches.add(cluster, Shading::Plain, Instance::new(part, 0));
+        let (clusters, _) = stock.mesh(part.mesh).level(0.0, 1.0, 0.0).unwrap_or_default();
+        for index in clusters {
+            let shading = shader.choose(&stock.clusters[index], bounds, 0.0, lights);
+            let shading = if frame.raised().is_some() { shading.aside() } else { shading };
+            work.batches.add(ClusterId(index), shading, Instance::new(part, lights));
         }
     }
-    work.batches.finish(&[]).solid
+    work.batches.finish(&frame.viewmodel.sprites)
 }
 
 /// The glass, in the clip space of a target of `size`.
@@ -101,17 +83,37 @@ pub fn lens_triangles(frame: &Frame, size: Size) -> impl Iterator<Item = [Vec4; 
     })
 }
 
-pub fn draw_lens(pipeline: &wgpu::RenderPipeline, with: &Resources, out: &mut Recorder) {
-    if with.frame.viewmodel.lens.is_some() {
-        out.pass.set_pipeline(pipeline);
-        out.draw(3 * LENS_SIDES, 0..1);
+pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
+    let (pipelines, frame) = (with.pipelines, with.frame);
+    let is_single = matches!(frame.scope, Some(Scope { drawing: ScopeDrawing::Single, .. }));
+    let is_up = frame.raised().is_some();
+    if is_single && (!is_up || frame.is_rehearsal) {
+        out.fill(&pipelines.zoom_rising);
     }
+    // The lens goes before the gun: its depth hides the inside of the tube even where it is clear glass.
+    if frame.viewmodel.lens.is_some() {
+        record_lens(is_single && is_up, with, out);
+    }
+    with.meshes(|style, shading| pipelines.main.of(style, shading), &list.solid, out);
+    if is_single && is_up {
+        out.fill(&pipelines.zoom_surround);
+    }
+    with.sprites(&pipelines.main.sprites, list, out);
 }
 
-pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
-    let (pipelines, has_picture) = (with.pipelines, Eye::Scope.view(with.frame).is_some());
-    // The lens goes first: its depth hides the inside of the tube even where it is clear glass.
-    draw_lens(if has_picture { &pipelines.lens_picture } else { &pipelines.lens_glass }, with, out);
-    with.meshes(|style, shading| pipelines.main.of(style, shading), &list.solid, out);
-    with.sprites(&pipelines.main.sprites, list, out);
+fn record_lens(shows_view: bool, with: &Resources, out: &mut Recorder) {
+    let (pipelines, graphics) = (with.pipelines, &with.director.graphics);
+    let [middle, rim] = match with.frame.scope {
+        Some(Scope { drawing: ScopeDrawing::Dual(_), radius, .. }) => {
+            let fineness =
+                graphics.scope_quality.pixels() as f32 / (2.0 * radius * graphics.render_scale);
+            let is_simple = fineness < FINE_PICTURE && with.frame.raised().is_some();
+            [usize::from(!is_simple && !with.frame.is_rehearsal), 1]
+                .map(|index| &pipelines.lens_picture[index])
+        }
+        _ if shows_view => pipelines.lens_view.each_ref(),
+        _ => [&pipelines.lens_glass; 2],
+    };
+    out.fill_rings(middle, 0..1);
+    out.fill_rings(rim, 1..2);
 }

@@ -1,20 +1,22 @@
 //! The lit world from one view: solid meshes, the sky behind them, what is clear, and sprites.
 
+use glam::Vec3;
+
 use super::{Eye, Job, Preparing, Resources, ViewSlot, mask};
 use crate::render::batches::DrawList;
 use crate::render::cull::Sight;
 use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
 use crate::render::instances::Instance;
-use crate::render::pipelines::{DEPTH, HDR};
+use crate::render::pipelines::DEPTH;
 use crate::render::shading::Shader;
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Diagnosis, Placed, Size, Style, View};
+use crate::render::{Diagnosis, Frame, Placed, ScopeDrawing, Size, Style, View};
 
 pub fn add(
     graph: &mut Graph<Job>,
+    frame: &Frame,
     eye: Eye,
-    size: Size,
-    samples: u32,
+    target: TextureDesc,
     shadows: Option<Handle>,
     occlusion: Option<Handle>,
 ) -> Handle {
@@ -22,16 +24,17 @@ pub fn add(
         Eye::Main => "world",
         Eye::Scope => "scope/world",
     };
-    let color = graph.texture("color", TextureDesc { samples, ..TextureDesc::new(size, HDR) });
-    let depth = graph.texture("depth", TextureDesc { samples, ..TextureDesc::new(size, DEPTH) });
-    graph.pass(name, Job::World(eye)).read(shadows).read(occlusion).depth(depth).paint(color)
+    let color = graph.texture("color", target);
+    let depth = graph.texture("depth", TextureDesc { format: DEPTH, ..target });
+    let pass = graph.pass(name, Job::World(eye)).read(shadows).read(occlusion).depth(depth);
+    pass.leaving_gaps(frame.counts_overdraw || mask::leaves_gaps(eye, frame)).paint(color)
 }
 
 pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     let frame = work.frame;
     let Some(view) = eye.view(frame) else { return DrawList::default() };
     let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
-    let sight = Sight::new(view, uniform.clip_from_eye, work.graphics.detail);
+    let sight = sight(frame, view, &uniform, work.graphics.detail);
     work.lights.choose(&frame.lights, view, &sight);
     uniform.set_lights(view, work.lights);
     match eye {
@@ -41,18 +44,31 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     work.views.push((ViewSlot::Eye(eye), uniform));
 
     work.walk.begin(view, uniform.clip_from_eye, size);
-    let mask = mask::prepare(work, eye, size, &uniform);
-    let list = if frame.is_rehearsal {
+    mask::prepare(work, eye, size, &uniform);
+    if frame.is_rehearsal {
         work.one_of_everything()
     } else {
-        gather(work, view, &sight, size)
-    };
-    DrawList { mask, ..list }
+        gather(work, eye, view, &sight, size)
+    }
 }
 
-fn gather(work: &mut Preparing, view: &View, sight: &Sight, size: Size) -> DrawList {
+fn sight(frame: &Frame, view: &View, uniform: &ViewUniform, detail: f32) -> Sight {
+    /// In lens radii: the tube's outer edge, about.
+    const SHARP: f32 = 1.1;
+    let sight = Sight::new(view, uniform.clip_from_eye, detail).with_pixel(uniform.pixel());
+    match frame.raised() {
+        Some(ScopeDrawing::Single) => sight.sharp_within(
+            view.rotation * Vec3::NEG_Z,
+            uniform.lens_radius() * SHARP * uniform.pixel(),
+        ),
+        _ => sight,
+    }
+}
+
+fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size) -> DrawList {
     let Preparing { frame, stock, diagnosis, lights, walk, batches, .. } = work;
     let shader = Shader::new(view, size, work.cascades, work.graphics, *diagnosis);
+    let is_round_lens = eye == Eye::Main && matches!(frame.raised(), Some(ScopeDrawing::Dual(_)));
     walk.run(stock, sight, &frame.bodies, frame.seconds, |seen, depth| {
         let (cluster, bounds) = (&stock.clusters[seen.cluster.0], seen.hull.bounds);
         let tint = if *diagnosis == Diagnosis::Levels {
@@ -62,12 +78,14 @@ fn gather(work: &mut Preparing, view: &View, sight: &Sight, size: Size) -> DrawL
         };
         let lights = lights.reaching(bounds);
         let instance = Instance::new(&Placed { tint, ..seen.placed }, lights);
+        let shading = shader.choose(cluster, bounds, depth, lights);
+        let shading =
+            if is_round_lens || sight.is_blurred(bounds) { shading.aside() } else { shading };
+        let distance = || bounds.center().distance(view.position);
         match cluster.style {
-            Style::Water(_) => batches.add_clear(seen.cluster, instance, f32::INFINITY),
-            Style::Blended(_) => {
-                batches.add_clear(seen.cluster, instance, bounds.center().distance(view.position))
-            }
-            _ => batches.add(seen.cluster, shader.choose(cluster, bounds, depth, lights), instance),
+            Style::Water(_) => batches.add_clear(seen.cluster, shading, instance, f32::INFINITY),
+            Style::Blended(_) => batches.add_clear(seen.cluster, shading, instance, distance()),
+            _ => batches.add(seen.cluster, shading, instance),
         }
     });
     batches.finish(&frame.sprites)
@@ -80,7 +98,7 @@ pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
     };
     let has_stars =
         eye.view(with.frame).is_some_and(|it| it.lighting.night > 0.0 && !it.lighting.shows_heat);
-    mask::record(eye, &list.mask, pipelines, with, out);
+    mask::record(eye, pipelines, with, out);
     with.meshes(|style, shading| pipelines.of(style, shading), &list.solid, out);
     out.fill(if has_stars { &pipelines.night_sky } else { &pipelines.day_sky });
     with.meshes(|style, shading| pipelines.of(style, shading), &list.clear, out);

@@ -41,6 +41,7 @@ pub fn add(layout: &Layout, colors: &Colors, palette: &Palette, scenery: &mut Sc
         let levels = builder.levels(corner);
         if !levels[0].geometry.is_empty() {
             let mesh = scenery.add(Mesh {
+                name: "terrain".into(),
                 kind: Kind::Terrain,
                 levels,
                 casts_shadow: false,

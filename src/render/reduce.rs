@@ -1,0 +1,151 @@
+//! Simpler copies of a mesh, each with how far it strays from the original. One is drawn only where
+//! that is under a pixel, so nothing pops, and all tiers agree.
+
+use std::collections::HashMap;
+
+use glam::{Vec3, Vec4Swizzles};
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+use super::{Geometry, Vertex};
+use crate::base::Bounds;
+
+const FEWEST_TRIANGLES: usize = 12;
+/// The errors that are tried, as shares of the mesh's radius.
+const ERRORS: [f32; 7] = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16];
+/// A copy is worth its memory and its draws with at most this share of the last one's triangles.
+const WORTHWHILE: f32 = 0.75;
+/// A copy must keep this share of the surface of each colour. Each stone of a wall is small, but the
+/// wall is cover, and the lettering on a sign is thin, but it can be read.
+const LEAST_SURFACE: f32 = 0.7;
+/// Unless what it loses is at most this many times its error squared, which is a few pixels.
+const SPECK: f32 = 24.0;
+
+pub struct Reduction {
+    /// In the mesh's own units.
+    pub error: f32,
+    pub geometry: Geometry,
+}
+
+/// The vertices that differ only in their normal and shade, as one.
+struct Welded<'a> {
+    source: &'a Geometry,
+    places: Vec<Vec3>,
+    /// For each place, the source's vertices there.
+    wedges: Vec<Vec<u32>>,
+    /// For each place, its index in `stuffs`.
+    stuff_at: Vec<usize>,
+    /// One vertex of each colour and finish.
+    stuffs: Vec<Vertex>,
+}
+
+/// From the finest to the coarsest.
+pub fn reductions(source: &Geometry) -> Vec<Reduction> {
+    if source.indices.len() <= 3 * FEWEST_TRIANGLES {
+        return Vec::new();
+    }
+    let (welded, mut indices) = Welded::of(source);
+    let Ok(places) =
+        VertexDataAdapter::new(bytemuck::cast_slice(&welded.places), size_of::<Vec3>(), 0)
+    else {
+        return Vec::new();
+    };
+    let radius = Bounds::around(welded.places.iter().copied()).extent().length();
+    let surfaces = welded.surfaces(&indices);
+    let options =
+        SimplifyOptions::ErrorAbsolute | SimplifyOptions::LockBorder | SimplifyOptions::Prune;
+    let (mut all, mut error) = (Vec::new(), 0.0);
+    for share in ERRORS {
+        let mut added = 0.0;
+        let simpler = meshopt::simplify(
+            &indices,
+            &places,
+            0,
+            radius * share - error,
+            options,
+            Some(&mut added),
+        );
+        let is_fewer = simpler.len() as f32 <= indices.len() as f32 * WORTHWHILE;
+        let speck = SPECK * (error + added) * (error + added);
+        let is_kept =
+            |(left, whole): (f32, &f32)| left >= (whole * LEAST_SURFACE).min(whole - speck);
+        if is_fewer && welded.surfaces(&simpler).into_iter().zip(&surfaces).all(is_kept) {
+            (indices, error) = (simpler, error + added);
+            all.push(Reduction { error, geometry: welded.geometry(&indices) });
+        }
+    }
+    all
+}
+
+impl<'a> Welded<'a> {
+    /// Also returns the source's triangles, over the places.
+    fn of(source: &'a Geometry) -> (Self, Vec<u32>) {
+        let mut welded =
+            Self { source, places: vec![], wedges: vec![], stuff_at: vec![], stuffs: vec![] };
+        let mut known = HashMap::new();
+        let mut place_of = |(index, vertex): (u32, &Vertex)| {
+            let (place, stuff) = (vertex.place_and_sway().xyz(), welded.stuff(vertex));
+            let uv =
+                source.texture_places.get(index as usize).map(|it| it.to_array().map(f32::to_bits));
+            let found = *known
+                .entry((place.to_array().map(f32::to_bits), uv, stuff))
+                .or_insert_with(|| {
+                    welded.places.push(place);
+                    welded.stuff_at.push(stuff);
+                    welded.wedges.push(Vec::new());
+                    welded.places.len() - 1
+                });
+            welded.wedges[found].push(index);
+            found as u32
+        };
+        let places: Vec<u32> = (0..).zip(&source.vertices).map(&mut place_of).collect();
+        (welded, source.indices.iter().map(|index| places[*index as usize]).collect())
+    }
+
+    fn stuff(&mut self, vertex: &Vertex) -> usize {
+        self.stuffs.iter().position(|it| it.is_like(vertex)).unwrap_or_else(|| {
+            self.stuffs.push(*vertex);
+            self.stuffs.len() - 1
+        })
+    }
+
+    /// Twice as long as the triangle's area.
+    fn normal(&self, triangle: &[u32]) -> Vec3 {
+        let [a, b, c] = [0, 1, 2].map(|corner| self.places[triangle[corner] as usize]);
+        (b - a).cross(c - a)
+    }
+
+    /// For each stuff.
+    fn surfaces(&self, indices: &[u32]) -> Vec<f32> {
+        let mut areas = vec![0.0; self.stuffs.len()];
+        for triangle in indices.chunks(3) {
+            areas[self.stuff_at[triangle[0] as usize]] += self.normal(triangle).length() / 2.0;
+        }
+        areas
+    }
+
+    /// A corner on a smooth surface keeps its vertex. One on an edge takes the normal and the colour
+    /// of whichever of the source's faces at the triangle's corners is most like the triangle.
+    fn geometry(&self, indices: &[u32]) -> Geometry {
+        let (mut geometry, mut made) = (Geometry::default(), HashMap::new());
+        let vertices = &self.source.vertices;
+        for triangle in indices.chunks(3) {
+            let normal = self.normal(triangle);
+            let likeness = |wedge: u32| vertices[wedge as usize].normal().dot(normal);
+            let closer = |a: u32, b: u32| if likeness(b) > likeness(a) { b } else { a };
+            let wedges = [0, 1, 2].map(|corner| &self.wedges[triangle[corner] as usize]);
+            let closest = wedges.map(|wedges| wedges.iter().copied().fold(wedges[0], closer));
+            let face = closest.into_iter().fold(closest[0], closer);
+            for (own, wedges) in closest.into_iter().zip(wedges) {
+                let look = &vertices[if wedges.len() == 1 { own } else { face } as usize];
+                let vertex = vertices[own as usize].looking_like(look);
+                let key: (u32, [u32; 6]) = (own, bytemuck::cast(vertex));
+                geometry.indices.push(*made.entry(key).or_insert_with(|| {
+                    geometry.vertices.push(vertex);
+                    geometry.texture_places.extend(self.source.texture_places.get(own as usize));
+                    geometry.vertices.len() as u32 - 1
+                }));
+            }
+        }
+        geometry
+    }
+}
