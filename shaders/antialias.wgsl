@@ -6,6 +6,7 @@
 // Contrast below the larger of these, absolute and relative, is no edge.
 const LEAST_CONTRAST = 0.035;
 const LEAST_SHARE = 0.11;
+const GRAIN_CONTRAST = 0.5;
 // Each stride along the edge is this much longer than the last.
 const STRIDE_GROWTH = 1.6;
 const STRIDES = 5;
@@ -60,7 +61,8 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let column = vec2f(neighbour(screen, 0, -1), neighbour(screen, 0, 1));
     let brightest = max(middle, max(max(row.x, row.y), max(column.x, column.y)));
     let contrast = brightest - min(middle, min(min(row.x, row.y), min(column.x, column.y)));
-    if contrast > max(LEAST_CONTRAST, brightest * LEAST_SHARE) {
+    // A tube's grain is no edge either.
+    if contrast > max(LEAST_CONTRAST, brightest * LEAST_SHARE) + view.grain * GRAIN_CONTRAST {
         let corners = vec4f(neighbour(screen, -1, -1), neighbour(screen, 1, -1), neighbour(screen, -1, 1), neighbour(screen, 1, 1));
         let down = abs(corners.x + corners.z - 2.0 * row.x) + abs(corners.y + corners.w - 2.0 * row.y)
             + 2.0 * abs(column.x + column.y - 2.0 * middle);

@@ -6,12 +6,6 @@ const BLOOM_RANGE = vec2f(1.7, 14.0);
 const TUBE_RANGE = vec2f(1.0, 13.0);
 const BLOOM_STRENGTH = 0.2;
 
-// One of four places that together cover a pixel of the small picture.
-fn tap(screen: Screen, size: vec2f, index: i32) -> vec4f {
-    let offset = vec2f(f32(index & 1), f32(index >> 1)) * 0.5 - 0.25;
-    return textureSampleLevel(picture, smooth_sampler, screen.uv + offset * size, 0.0);
-}
-
 fn excess(light: f32, range: vec2f) -> f32 {
     return clamp(light, range.x, range.y) - range.x;
 }
@@ -21,7 +15,7 @@ fn bloom(screen: Screen) -> @location(0) vec4f {
     let size = fwidth(screen.uv);
     var sum = vec3f(0.0);
     for (var index = 0; index < 4; index++) {
-        let light = tap(screen, size, index).rgb;
+        let light = quarter(screen, size, index).rgb;
         let brightest = max(max(light.r, light.g), max(light.b, 1e-3));
         sum += light * excess(brightest, BLOOM_RANGE) / brightest;
     }
@@ -33,7 +27,7 @@ fn in_tube(screen: Screen) -> @location(0) vec4f {
     let size = fwidth(screen.uv);
     var sum = 0.0;
     for (var index = 0; index < 4; index++) {
-        let seen = tap(screen, size, index);
+        let seen = quarter(screen, size, index);
         sum += excess(luminance(seen.rgb) * view.gain, TUBE_RANGE) * seen.a;
     }
     return vec4f(sum * 0.25);

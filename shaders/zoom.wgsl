@@ -2,27 +2,16 @@
 // lens, and is blurred and dimmed round it, where it should not be magnified at all.
 #import screen
 #import optics
-#import stripes
 
 // In lens radii.
 const FULL_BLUR = 1.12;
 const SURROUND_LIGHT = 0.4;
 
-// Into a small picture: four places along each of the two nearest stripes.
+// Into a small picture, from four places that together cover its pixel.
 @fragment
 fn shrink(screen: Screen) -> @location(0) vec4f {
-    let period = stripe_period();
-    let last = floor((view.size.y - STRIPE) / period);
-    let stripe = clamp((screen.uv.y * view.size.y - STRIPE * 0.5) / period, 0.0, last);
-    let width = dpdx(screen.uv.x);
-    var sum = vec4f(0.0);
-    for (var tap = 0; tap < 8; tap++) {
-        let is_lower = tap >= 4;
-        let row = select(floor(stripe), ceil(stripe), is_lower) * period + STRIPE * (0.25 + 0.5 * f32(tap & 1));
-        let uv = vec2f(screen.uv.x + (f32(tap & 3) - 1.5) * 0.3 * width, row * view.texel.y);
-        sum += textureSampleLevel(picture, smooth_sampler, uv, 0.0) * select(1.0 - fract(stripe), fract(stripe), is_lower);
-    }
-    return sum * 0.25;
+    let size = fwidth(screen.uv);
+    return (quarter(screen, size, 0) + quarter(screen, size, 1) + quarter(screen, size, 2) + quarter(screen, size, 3)) * 0.25;
 }
 
 @fragment

@@ -16,3 +16,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Screen {
 fn pixel_at(screen: Screen) -> vec4f {
     return textureLoad(picture, vec2i(screen.pixel.xy), 0);
 }
+
+// `picture` at one of four places that together cover a pixel of `size`, in texture coordinates.
+fn quarter(screen: Screen, size: vec2f, index: i32) -> vec4f {
+    let offset = vec2f(f32(index & 1), f32(index >> 1)) * 0.5 - 0.25;
+    return textureSampleLevel(picture, smooth_sampler, screen.uv + offset * size, 0.0);
+}

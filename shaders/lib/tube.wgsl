@@ -15,8 +15,8 @@ fn goggle_rim(pixel: vec2f) -> f32 {
 }
 
 fn grain(pixel: vec2f) -> f32 {
-    let side = max(1.0, view.grain_size * view.size.y / GRAIN_REFERENCE_HEIGHT);
-    return hash(vec3i(vec2i(pixel / side), i32(view.seconds * GRAIN_FRAMES_A_SECOND))) - 0.5;
+    let side = max(1.0, view.grain_size * view.size.y * (1.0 / GRAIN_REFERENCE_HEIGHT));
+    return hash(vec3i(vec2i(pixel * (1.0 / side)), i32(view.seconds * GRAIN_FRAMES_A_SECOND))) - 0.5;
 }
 
 // `picture` through the tube, with `second_picture` as its glow.

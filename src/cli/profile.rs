@@ -16,15 +16,15 @@ use crate::settings::Tier;
 pub struct Profile {
     #[command(subcommand)]
     tool: Option<ProfileTool>,
-    /// range, scope-dual, scope-single, scope-overlay, nightvision, island, forest or scope-forest; a list with commas; or all
+    /// range, scope-dual, scope-single, scope-overlay, night, nightvision, island, forest or scope-forest; a list with commas; or all
     #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
     scenario: List<String>,
-    /// Set the scene up with this script instead
+    /// Set the scene up with this script instead. Give the flag again for each further run
     #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
-    script: Option<PathBuf>,
-    /// Draw this glTF file alone instead, from a camera that makes one full turn
+    script: Vec<PathBuf>,
+    /// Draw this glTF file alone instead, from a camera that makes one full turn. It too may be repeated
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "script"])]
-    scene: Option<PathBuf>,
+    scene: Vec<PathBuf>,
     /// low, medium, high or ultra; a list with commas; or all [default: high]
     #[arg(long, value_parser = parse_tiers)]
     tier: Option<List<Tier>>,
@@ -34,6 +34,9 @@ pub struct Profile {
     /// How many times to make each run
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000))]
     repeat: u32,
+    /// Make the runs take turns, a frame each, so that a noisy machine slows them all alike
+    #[arg(long, conflicts_with = "window")]
+    interleave: bool,
     /// Also write summary.json, frames.csv, trace.json, report.html and pictures into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -86,12 +89,14 @@ impl Profile {
         }
         launch.overrides.insert(0, ("display.vsync".to_owned(), "off".to_owned()));
         let plan = Plan {
-            subjects: match self.script.map(Subject::Script).or(self.scene.map(Subject::Scene)) {
-                Some(subject) => vec![subject],
-                None => self.scenario.0.into_iter().map(Subject::Scenario).collect(),
+            subjects: match (self.script.is_empty(), self.scene.is_empty()) {
+                (false, _) => self.script.into_iter().map(Subject::Script).collect(),
+                (_, false) => self.scene.into_iter().map(Subject::Scene).collect(),
+                _ => self.scenario.0.into_iter().map(Subject::Scenario).collect(),
             },
             tiers,
             in_window: self.window,
+            interleaves: self.interleave,
             frames: self.frames as usize,
             repeats: self.repeat as usize,
             out: self.out,

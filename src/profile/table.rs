@@ -23,7 +23,15 @@ impl Display for Host {
 impl Display for Summary {
     fn fmt(&self, out: &mut Formatter) -> Result {
         write!(out, "{}", self.adapter)?;
-        self.runs.iter().try_for_each(|run| write!(out, "\n\n{run}"))
+        self.runs.iter().try_for_each(|run| write!(out, "\n\n{run}"))?;
+        let medians = self.runs.iter().filter_map(|run| Some((run.title(), run.frame_ms?.p50)));
+        let Some((_, first)) = medians.clone().next().filter(|_| self.runs.len() > 1) else {
+            return Ok(());
+        };
+        write!(out, "\n\nmedian frames, against the first")?;
+        medians.into_iter().try_for_each(|(title, ms)| {
+            write!(out, "\n  {title:<50}{ms:>10.2}{:>10.2}", ms / first)
+        })
     }
 }
 

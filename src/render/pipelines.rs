@@ -80,7 +80,6 @@ pub struct Pipelines {
     pub main: WorldPipelines,
     /// The scope's texture is larger than the lens, so it takes no extra samples.
     pub scope: WorldPipelines,
-    pub stripes: RenderPipeline,
     pub lens_mask: RenderPipeline,
     pub lens_glass: RenderPipeline,
     /// For a dual scope and a single one: the middle, and then the rim.
@@ -146,9 +145,6 @@ impl Pipelines {
             occlusion_blur: shop.make(Recipe::new("occlusion", HDR).entering("blur"))?,
             main: if samples == 1 { scope.clone() } else { world(shop, samples)? },
             scope,
-            stripes: shop.make(
-                Recipe { shader: "surround", ..lens }.placed_by("stripes").entering(UNSEEN),
-            )?,
             lens_mask: shop.make(lens.entering(UNSEEN))?,
             lens_glass: shop.make(lens.entering("glass").blended())?,
             lens_picture: [shop.make(lens.with(&["IS_MIDDLE"]))?, shop.make(lens)?],

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4Swizzles};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::{Geometry, Vertex};
+use super::mesh::Materials;
+use super::{Geometry, Material, Vertex};
 use crate::base::Bounds;
 
 const FEWEST_TRIANGLES: usize = 12;
@@ -40,7 +41,9 @@ struct Welded<'a> {
 
 /// From the finest to the coarsest.
 pub fn reductions(source: &Geometry) -> Vec<Reduction> {
-    if source.indices.len() <= 3 * FEWEST_TRIANGLES {
+    // Ground meets the terrain at so low an angle that the least error moves their edge a long way.
+    let is_ground = Materials::of(source.vertices.iter()).has(Material::Ground);
+    if is_ground || source.indices.len() <= 3 * FEWEST_TRIANGLES {
         return Vec::new();
     }
     let (welded, mut indices) = Welded::of(source);

@@ -21,20 +21,23 @@ const SPRITE: Sprite = Sprite {
 
 /// A server may force the overlay scope on anybody.
 pub fn frames(real: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
-    let aims = [None, Some(mode), Some(ScopeMode::Overlay)];
+    let aims = [None, Some((mode, 0.5)), Some((mode, 1.0)), Some((ScopeMode::Overlay, 1.0))];
     aims.into_iter().flat_map(|aim| [None, Some(TUBE)].map(|tube| frame(real, aim, tube)))
 }
 
-fn frame(real: &Frame, aim: Option<ScopeMode>, intensifier: Option<Intensifier>) -> Frame {
+/// `aim` comes with how far the scope is up.
+fn frame(real: &Frame, aim: Option<(ScopeMode, f32)>, intensifier: Option<Intensifier>) -> Frame {
     let mut view = View { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
     (view.lighting.night, view.lighting.shows_heat) = (f32::from(intensifier.is_some()), false);
-    let drawing = aim.map(|mode| match mode {
-        ScopeMode::Dual => ScopeDrawing::Dual(view),
-        ScopeMode::Single => ScopeDrawing::Single,
-        ScopeMode::Overlay => ScopeDrawing::Overlay,
+    let scope = aim.map(|(mode, strength)| {
+        let drawing = match mode {
+            ScopeMode::Dual => ScopeDrawing::Dual(view),
+            ScopeMode::Single => ScopeDrawing::Single,
+            ScopeMode::Overlay => ScopeDrawing::Overlay,
+        };
+        // Large enough that a lens's middle takes its own pipeline.
+        Scope { drawing, radius: f32::from(u16::MAX), strength, eye_box: Vec2::ZERO }
     });
-    let scope =
-        drawing.map(|drawing| Scope { drawing, radius: 1.0, strength: 1.0, eye_box: Vec2::ZERO });
     let mut frame = Frame {
         size: real.size,
         is_rehearsal: true,

@@ -129,9 +129,8 @@ impl Stock {
 
     fn add(&mut self, mesh: &Mesh, all: &mut Geometry) {
         let mut levels = Vec::new();
-        // Terrain has levels of its own, and what little there is to see of a person matters.
-        let may_reduce =
-            mesh.style.is_solid() && !matches!(mesh.kind, Kind::Terrain | Kind::People);
+        // What little there is to see of a person matters.
+        let may_reduce = mesh.style.is_solid() && mesh.kind != Kind::People;
         for Level { reach, geometry } in &mesh.levels {
             let (start, reductions) =
                 (levels.len(), if may_reduce { reductions(geometry) } else { Vec::new() });

@@ -15,6 +15,12 @@ pub struct Rect {
     pub max: [u32; 2],
 }
 
+#[derive(Clone, Copy)]
+pub enum Side {
+    Inside,
+    Outside,
+}
+
 /// A convex shape of up to four sides, ready to fill. Each side is `x = start + slope * y`.
 #[derive(Clone, Copy)]
 pub struct Polygon {
@@ -106,13 +112,18 @@ impl Coverage {
         }
     }
 
-    /// All but a circle of `radius` pixels about the centre.
-    pub fn fill_surround(&mut self, radius: f32) {
+    /// Either a circle of `radius` pixels about the centre, or all but that.
+    pub fn fill_circle(&mut self, radius: f32, side: Side) {
         let [width, height] = self.size.map(|side| side as f32);
         for y in 0..self.size[1] {
-            let open = (radius * radius - (y as f32 + 0.5 - height / 2.0).powi(2)).max(0.0).sqrt();
-            self.fill_span(y, 0.0, width / 2.0 - open);
-            self.fill_span(y, width / 2.0 + open, width);
+            let half = (radius * radius - (y as f32 + 0.5 - height / 2.0).powi(2)).max(0.0).sqrt();
+            let (left, right) = (width / 2.0 - half, width / 2.0 + half);
+            match side {
+                Side::Inside => self.fill_span(y, left, right),
+                Side::Outside => [(0.0, left), (right, width)]
+                    .into_iter()
+                    .for_each(|(from, to)| self.fill_span(y, from, to)),
+            }
         }
     }
 

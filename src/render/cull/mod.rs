@@ -12,6 +12,7 @@ mod walk;
 
 use std::ops::Range;
 
+pub use coverage::Side;
 use glam::{Mat4, Vec3, Vec4};
 pub use grid::{Grid, Prop};
 pub use hull::Hull;
@@ -37,8 +38,6 @@ pub struct Sight {
     detail: f32,
     /// How far a mesh may stray from its true shape: in metres, and in metres for each metre away.
     tolerance: [f32; 2],
-    /// If all outside the lens is blurred: the view's direction, and the tangent of half the lens's angle.
-    lens: Option<(Vec3, f32)>,
 }
 
 impl Sight {
@@ -54,7 +53,6 @@ impl Sight {
             focus,
             detail,
             tolerance: [0.0; 2],
-            lens: None,
         }
     }
 
@@ -70,22 +68,6 @@ impl Sight {
         Self { tolerance: [metres * TOLERANCE, 0.0], ..self }
     }
 
-    /// What lies outside a cone about `forward` gets no more detail than it would with no zoom.
-    #[must_use]
-    pub fn sharp_within(self, forward: Vec3, half_tangent: f32) -> Self {
-        Self { lens: Some((forward, half_tangent)), ..self }
-    }
-
-    pub fn is_blurred(&self, bounds: Bounds) -> bool {
-        self.lens.is_some_and(|(forward, tangent)| {
-            let offset = bounds.center() - self.eye;
-            let aside = offset.reject_from_normalized(forward);
-            let nearest = aside.length()
-                - bounds.extent().dot((aside.normalize_or_zero() - forward * tangent).abs());
-            nearest > offset.dot(forward) * tangent
-        })
-    }
-
     pub fn sees(&self, bounds: Bounds) -> bool {
         let (center, extent) =
             ((bounds.center() - self.eye).extend(1.0), bounds.extent().extend(0.0));
@@ -98,10 +80,8 @@ impl Sight {
     pub(super) fn level(&self, mesh: &StockedMesh, prop: &Prop) -> Option<(Range<usize>, f32)> {
         let bounds = prop.hull.bounds;
         self.sees(bounds).then(|| {
-            let pixel =
-                self.tolerance[1] * if self.is_blurred(bounds) { self.magnification } else { 1.0 };
-            let tolerance = (self.tolerance[0] + pixel * bounds.distance(self.eye))
-                / prop.placed.scale.max_element();
+            let metres = self.tolerance[0] + self.tolerance[1] * bounds.distance(self.eye);
+            let tolerance = metres / prop.placed.scale.max_element();
             let is_thinned = self.magnification > 1.0 && !mesh.reach().is_endless();
             let zoom = if is_thinned { self.thinned_zoom(prop) } else { self.magnification };
             mesh.level(self.distance_under(zoom, bounds), self.detail, tolerance)
@@ -122,9 +102,6 @@ impl Sight {
     }
 
     fn distance_under(&self, zoom: f32, bounds: Bounds) -> f32 {
-        if self.is_blurred(bounds) {
-            return bounds.distance(self.eye);
-        }
         let zoomed = bounds.distance(self.eye) / zoom;
         self.focus.map_or(zoomed, |focus| zoomed.min(bounds.distance(focus)))
     }

@@ -6,7 +6,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::coverage::{Coverage, Polygon, Rect};
+use super::coverage::{Coverage, Polygon, Rect, Side};
 use super::grid::Node;
 use super::occluder::{self, Projector};
 use super::slabs::{SLABS, Slabs, slab_of};
@@ -64,9 +64,9 @@ impl Walk {
         (self.axes, self.magnification) = ([across, across.cross(Vec3::Y)], view.magnification);
     }
 
-    /// Nothing shows outside a circle of `radius` pixels about the centre.
-    pub fn cover_surround(&mut self, radius: f32) {
-        self.coverage.fill_surround(radius * self.scale);
+    /// Nothing shows on one `side` of a circle of `radius` pixels about the centre.
+    pub fn cover_circle(&mut self, radius: f32, side: Side) {
+        self.coverage.fill_circle(radius * self.scale, side);
     }
 
     /// Nothing shows behind a triangle with these corners in clip space, however near it is.

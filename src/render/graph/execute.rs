@@ -57,6 +57,14 @@ impl Recorder {
         self.draw(RING_VERTICES, rings);
     }
 
+    /// The next draws stay within a centred square, whose side is this share of the target's height.
+    pub fn keep_within(&mut self, share: f32) {
+        let [width, height] = self.size;
+        let [x, y] =
+            self.size.map(|side| side.saturating_sub((share * height as f32).ceil() as u32) / 2);
+        self.pass.set_scissor_rect(x, y, width - 2 * x, height - 2 * y);
+    }
+
     /// The next draws' depths are squeezed into these.
     pub fn set_depths(&mut self, depths: Range<f32>) {
         let [width, height] = self.size.map(|side| side as f32);

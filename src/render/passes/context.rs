@@ -39,10 +39,11 @@ impl ViewSlot {
         match self {
             Self::Eye(Eye::Main) => 0,
             Self::Eye(Eye::Scope) => 1,
-            Self::Viewmodel => 2,
-            Self::Occlusion => 3,
-            Self::Screen => 4,
-            Self::Cascade(cascade) => 5 + cascade,
+            Self::Eye(Eye::Blur) => 2,
+            Self::Viewmodel => 3,
+            Self::Occlusion => 4,
+            Self::Screen => 5,
+            Self::Cascade(cascade) => 6 + cascade,
         }
     }
 }

@@ -2,6 +2,7 @@
 //! depth before the world is drawn, so it is never shaded, and culling counts it as covered.
 
 use super::{Eye, Preparing, Resources, ViewSlot, viewmodel};
+use crate::render::cull::Side;
 use crate::render::graph::Recorder;
 use crate::render::pipelines::WorldPipelines;
 use crate::render::uniforms::ViewUniform;
@@ -9,39 +10,43 @@ use crate::render::{Frame, Scope, ScopeDrawing, Size};
 
 /// In lens radii: where the surround starts, with room for filters. `surround.wgsl` has it too.
 const SURROUND: f32 = 1.03;
-/// One quad to each side of the lens. `lib/stripes.wgsl` says how many stripes there can be.
-const STRIPE_VERTICES: u32 = 12;
-const MOST_STRIPES: u32 = 128;
+/// In lens radii: so far within the lens that even a kick does not show a single scope's blur there.
+const MIDDLE: f32 = 0.75;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mask {
     /// All outside the lens.
     Surround,
     Lens,
-    /// Most rows outside the lens. The rest are enough to blur.
-    Stripes,
+    /// It is only culled. The target is too small for more to pay.
+    Middle,
 }
 
 fn of(eye: Eye, frame: &Frame) -> Option<Mask> {
     let Scope { drawing, strength, .. } = frame.scope?;
     match (eye, drawing) {
         (Eye::Scope, _) => Some(Mask::Surround),
+        (Eye::Blur, _) => Some(Mask::Middle),
         (Eye::Main, ScopeDrawing::Overlay) => (strength == 1.0).then_some(Mask::Surround),
-        (Eye::Main, ScopeDrawing::Single) => frame.raised().map(|_| Mask::Stripes),
+        (Eye::Main, ScopeDrawing::Single) => frame.raised().map(|_| Mask::Surround),
         (Eye::Main, ScopeDrawing::Dual(_)) => Some(Mask::Lens),
     }
 }
 
-/// Whether some of what is masked will be read: as glare, or under the overlay's edge.
+/// Whether some of what is masked will be read, as glare.
 pub fn leaves_gaps(eye: Eye, frame: &Frame) -> bool {
-    of(eye, frame) == Some(Mask::Surround) && (eye == Eye::Main || eye.intensifier(frame).is_some())
+    let is_overlay = matches!(frame.scope, Some(Scope { drawing: ScopeDrawing::Overlay, .. }));
+    of(eye, frame) == Some(Mask::Surround) && (is_overlay || eye.intensifier(frame).is_some())
 }
 
 /// Covers the walk, which has begun.
 pub fn prepare(work: &mut Preparing, eye: Eye, size: Size, uniform: &ViewUniform) {
     match of(eye, work.frame) {
-        None | Some(Mask::Stripes) => {}
-        Some(Mask::Surround) => work.walk.cover_surround(uniform.lens_radius() * SURROUND),
+        None => {}
+        Some(Mask::Middle) => work.walk.cover_circle(uniform.lens_radius() * MIDDLE, Side::Inside),
+        Some(Mask::Surround) => {
+            work.walk.cover_circle(uniform.lens_radius() * SURROUND, Side::Outside)
+        }
         Some(Mask::Lens) => {
             viewmodel::lens_triangles(work.frame, size).for_each(|it| work.walk.cover(it))
         }
@@ -50,11 +55,14 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size, uniform: &ViewUniform
 
 pub fn record(eye: Eye, pipelines: &WorldPipelines, with: &Resources, out: &mut Recorder) {
     match of(eye, with.frame) {
-        None => {}
-        Some(Mask::Surround) => out.fill_rings(&pipelines.surround, 0..1),
-        Some(Mask::Stripes) => {
-            out.pass.set_pipeline(&with.pipelines.stripes);
-            out.draw(STRIPE_VERTICES, 0..MOST_STRIPES);
+        None | Some(Mask::Middle) => {}
+        Some(Mask::Surround) => {
+            if let Some(scope) =
+                with.frame.scope.filter(|_| eye == Eye::Main && !with.frame.is_rehearsal)
+            {
+                out.keep_within(2.0 * SURROUND * scope.radius / with.frame.size[1] as f32);
+            }
+            out.fill_rings(&pipelines.surround, 0..1);
         }
         Some(Mask::Lens) => {
             with.look_from(ViewSlot::Viewmodel, out);

@@ -21,7 +21,7 @@ use super::batches::DrawList;
 use super::cascades::Cascades;
 use super::graph::{Graph, Handle, Recorder, TextureDesc};
 use super::pipelines::HDR;
-use super::{Frame, Intensifier, ScopeDrawing, Size};
+use super::{Frame, Intensifier, ScopeDrawing, Size, View};
 use crate::settings::Graphics;
 
 /// Lists the frame's passes, and returns the finished screen.
@@ -56,7 +56,7 @@ fn picture(
     let lens = scope(graph, frame, graphics, shadows);
     let occlusion = occlusion::add(graph, graphics, size);
     let color = world::add(graph, frame, Eye::Main, target, shadows, occlusion);
-    let zoomed = zoom::add(graph, frame, color);
+    let zoomed = zoom::add(graph, frame, color, shadows);
     let color = viewmodel::add(graph, frame, color, shadows, lens, zoomed);
     let glow = nightvision::add_glow(graph, Eye::Main, frame, color);
     let glare = glow.or_else(|| post::add_bloom(graph, graphics, color));
@@ -88,14 +88,19 @@ fn scope(
 pub enum Eye {
     Main,
     Scope,
+    /// What a single scope that is fully up blurs. `Main` then draws only the lens.
+    Blur,
 }
 
 impl Eye {
-    fn view(self, frame: &Frame) -> Option<&super::View> {
+    fn view(self, frame: &Frame) -> Option<View> {
         match (self, frame.scope.as_ref().map(|scope| &scope.drawing)) {
-            (Self::Main, _) => Some(&frame.view),
-            (Self::Scope, Some(ScopeDrawing::Dual(view))) => Some(view),
-            (Self::Scope, _) => None,
+            (Self::Main, _) => Some(frame.view),
+            (Self::Scope, Some(ScopeDrawing::Dual(view))) => Some(*view),
+            (Self::Blur, Some(ScopeDrawing::Single)) => {
+                frame.raised().map(|_| View { magnification: 1.0, focus: None, ..frame.view })
+            }
+            _ => None,
         }
     }
 

@@ -11,7 +11,7 @@ const GLOW_HEIGHT: u32 = 108;
 pub fn add_glow(graph: &mut Graph<Job>, eye: Eye, frame: &Frame, color: Handle) -> Option<Handle> {
     eye.intensifier(frame)?;
     let names = match eye {
-        Eye::Main => ["nightvision", "nightvision/across", "nightvision/down"],
+        Eye::Main | Eye::Blur => ["nightvision", "nightvision/across", "nightvision/down"],
         Eye::Scope => {
             ["scope/nightvision/glow", "scope/nightvision/across", "scope/nightvision/down"]
         }

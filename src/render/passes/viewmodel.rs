@@ -87,7 +87,7 @@ pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
     let (pipelines, frame) = (with.pipelines, with.frame);
     let is_single = matches!(frame.scope, Some(Scope { drawing: ScopeDrawing::Single, .. }));
     let is_up = frame.raised().is_some();
-    if is_single && (!is_up || frame.is_rehearsal) {
+    if is_single && !is_up {
         out.fill(&pipelines.zoom_rising);
     }
     // The lens goes before the gun: its depth hides the inside of the tube even where it is clear glass.
@@ -108,8 +108,7 @@ fn record_lens(shows_view: bool, with: &Resources, out: &mut Recorder) {
             let fineness =
                 graphics.scope_quality.pixels() as f32 / (2.0 * radius * graphics.render_scale);
             let is_simple = fineness < FINE_PICTURE && with.frame.raised().is_some();
-            [usize::from(!is_simple && !with.frame.is_rehearsal), 1]
-                .map(|index| &pipelines.lens_picture[index])
+            [usize::from(!is_simple), 1].map(|index| &pipelines.lens_picture[index])
         }
         _ if shows_view => pipelines.lens_view.each_ref(),
         _ => [&pipelines.lens_glass; 2],

@@ -1,7 +1,5 @@
 //! The lit world from one view: solid meshes, the sky behind them, what is clear, and sprites.
 
-use glam::Vec3;
-
 use super::{Eye, Job, Preparing, Resources, ViewSlot, mask};
 use crate::render::batches::DrawList;
 use crate::render::cull::Sight;
@@ -23,6 +21,7 @@ pub fn add(
     let name = match eye {
         Eye::Main => "world",
         Eye::Scope => "scope/world",
+        Eye::Blur => "zoom/surround",
     };
     let color = graph.texture("color", target);
     let depth = graph.texture("depth", TextureDesc { format: DEPTH, ..target });
@@ -32,14 +31,16 @@ pub fn add(
 
 pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     let frame = work.frame;
-    let Some(view) = eye.view(frame) else { return DrawList::default() };
+    let Some(view) = &eye.view(frame) else { return DrawList::default() };
     let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
-    let sight = sight(frame, view, &uniform, work.graphics.detail);
+    let sight =
+        Sight::new(view, uniform.clip_from_eye, work.graphics.detail).with_pixel(uniform.pixel());
     work.lights.choose(&frame.lights, view, &sight);
     uniform.set_lights(view, work.lights);
     match eye {
         Eye::Main => uniform.read_occlusion(),
         Eye::Scope => uniform.fill_with_lens(),
+        Eye::Blur => {}
     }
     work.views.push((ViewSlot::Eye(eye), uniform));
 
@@ -49,19 +50,6 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
         work.one_of_everything()
     } else {
         gather(work, eye, view, &sight, size)
-    }
-}
-
-fn sight(frame: &Frame, view: &View, uniform: &ViewUniform, detail: f32) -> Sight {
-    /// In lens radii: the tube's outer edge, about.
-    const SHARP: f32 = 1.1;
-    let sight = Sight::new(view, uniform.clip_from_eye, detail).with_pixel(uniform.pixel());
-    match frame.raised() {
-        Some(ScopeDrawing::Single) => sight.sharp_within(
-            view.rotation * Vec3::NEG_Z,
-            uniform.lens_radius() * SHARP * uniform.pixel(),
-        ),
-        _ => sight,
     }
 }
 
@@ -79,8 +67,7 @@ fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size
         let lights = lights.reaching(bounds);
         let instance = Instance::new(&Placed { tint, ..seen.placed }, lights);
         let shading = shader.choose(cluster, bounds, depth, lights);
-        let shading =
-            if is_round_lens || sight.is_blurred(bounds) { shading.aside() } else { shading };
+        let shading = if is_round_lens { shading.aside() } else { shading };
         let distance = || bounds.center().distance(view.position);
         match cluster.style {
             Style::Water(_) => batches.add_clear(seen.cluster, shading, instance, f32::INFINITY),
@@ -94,7 +81,7 @@ fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size
 pub fn record(eye: Eye, list: &DrawList, with: &Resources, out: &mut Recorder) {
     let pipelines = match eye {
         Eye::Main => &with.pipelines.main,
-        Eye::Scope => &with.pipelines.scope,
+        Eye::Scope | Eye::Blur => &with.pipelines.scope,
     };
     let has_stars =
         eye.view(with.frame).is_some_and(|it| it.lighting.night > 0.0 && !it.lighting.shows_heat);

@@ -1,21 +1,24 @@
 //! Times frames. Off screen each waits for the GPU, so that frames do not overlap.
 
+mod take;
+mod turntable;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use image::RgbImage;
-use indicatif::{ProgressBar, ProgressStyle};
+use take::Take;
+use turntable::Turntable;
 
 use super::game::{Flow, Game};
 use super::window::Viewer;
-use super::{Launch, Script, note, picture, runner};
+use super::{Launch, Script, note, runner};
 use crate::base::{TICKS_PER_SECOND, text};
 use crate::content;
 use crate::content::import::Imported;
-use crate::profile::{Adapter, FrameSample, Host, ModelTally, Run, Span, Summary, milliseconds};
-use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer, Size};
-use crate::scene::Showcase;
+use crate::profile::{FrameSample, Host, Run, Span, Summary, milliseconds};
+use crate::render::{Renderer, Size};
 use crate::settings::Tier;
 
 const SCENARIO_DIR: &str = "scripts/scenarios";
@@ -41,6 +44,8 @@ pub struct Plan {
     /// The folder for the exports and a picture of each run.
     pub out: Option<PathBuf>,
     pub in_window: bool,
+    /// The runs of one repeat take turns, a frame each.
+    pub interleaves: bool,
 }
 
 /// A subject that has been read.
@@ -96,21 +101,25 @@ pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
     let (mut adapter, mut runs) = (None, Vec::new());
     let mut viewer = plan.in_window.then(|| Viewer::open(launch.size)).transpose()?;
     // Repeats are outermost, so that a slow spell of the machine falls on every run alike.
-    for (name, source) in (0..plan.repeats).flat_map(|_| &subjects) {
-        for &tier in &plan.tiers {
+    let each = subjects.iter().flat_map(|it| plan.tiers.iter().map(move |tier| (it, *tier)));
+    let each: Vec<_> = each.collect();
+    let together = if plan.interleaves { each.len() } else { 1 };
+    for group in (0..plan.repeats).flat_map(|_| each.chunks(together)) {
+        let (mut takes, mut viewer) = (Vec::new(), viewer.as_mut());
+        for &((name, source), tier) in group {
             let launch = Launch { tier, ..launch.clone() };
-            let (run, used) = match source {
-                Source::Script(script) => {
-                    let mut game = played(&launch, name, script)?;
-                    match &mut viewer {
-                        Some(viewer) => time(&mut viewer.show(game)?, name, &launch, plan)?,
-                        None => time(&mut game, name, &launch, plan)?,
-                    }
-                }
-                Source::Scene(file) => {
-                    time(&mut Turntable::new(&launch, file)?, name, &launch, plan)?
+            let timed: Box<dyn Timed> = match (source, viewer.take()) {
+                (Source::Scene(file), _) => Box::new(Turntable::new(&launch, file)?),
+                (Source::Script(script), None) => Box::new(played(&launch, name, script)?),
+                (Source::Script(script), Some(it)) => {
+                    Box::new(it.show(played(&launch, name, script)?)?)
                 }
             };
+            takes.push(Take::begin(timed, name, plan)?);
+        }
+        take::time(&mut takes, plan.frames)?;
+        for take in takes {
+            let (run, used) = take.finish(launch.seed)?;
             runs.push(run);
             adapter = Some(used);
         }
@@ -119,43 +128,6 @@ pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
     let summary = Summary { adapter, host: Host::this(), runs };
     plan.out.as_deref().map_or(Ok(()), |folder| summary.export(folder))?;
     Ok(summary)
-}
-
-fn time(
-    timed: &mut impl Timed,
-    name: &str,
-    launch: &Launch,
-    plan: &Plan,
-) -> Result<(Run, Adapter)> {
-    let tier = timed.renderer()?.graphics().tier;
-    note(format_args!("timing {} frames of {name} on {tier}", plan.frames));
-    (0..WARM_UP_FRAMES).try_for_each(|_| timed.frame(0.0).map(drop))?;
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-    let picture = plan.out.as_ref().map(|_| format!("{stem}-{tier}.png"));
-    if let Some((folder, file)) = plan.out.as_ref().zip(picture.as_ref()) {
-        picture::save(&timed.picture()?, &folder.join(file))?;
-        // In a window, the frames still in flight have waited for that.
-        (0..WARM_UP_FRAMES)
-            .filter(|_| plan.in_window)
-            .try_for_each(|_| timed.frame(0.0).map(drop))?;
-    }
-
-    // It shows only on a terminal.
-    let bar = ProgressBar::new(plan.frames as u64)
-        .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {eta}")?);
-    let (mut samples, mut tally) = (Vec::new(), ModelTally::default());
-    for frame in bar.wrap_iter(0..plan.frames) {
-        samples.push(timed.frame(frame as f32 / plan.frames as f32)?);
-        timed.renderer()?.count_models(&mut tally);
-    }
-    let (size, view) = (timed.size(), (timed.fov(), launch.seed));
-    let renderer = timed.renderer()?;
-    let run = Run {
-        picture,
-        models: tally.means(plan.frames),
-        ..run_of(name, size, renderer, view, samples)
-    };
-    Ok((run, renderer.gpu.describe()))
 }
 
 /// With the settings that change what a frame costs.
@@ -217,54 +189,5 @@ impl Timed for Game {
 
     fn size(&self) -> Size {
         self.stage.size
-    }
-}
-
-/// A glTF file alone, with a camera that makes one full turn.
-struct Turntable {
-    showcase: Showcase,
-    renderer: Renderer,
-    canvas: Canvas,
-}
-
-impl Turntable {
-    fn new(launch: &Launch, file: &Imported) -> Result<Self> {
-        let (graphics, shaders) = (
-            launch.settings(runner::DEFAULT_TIER)?.graphics,
-            launch.folder("shaders", BUILT_IN_SHADERS),
-        );
-        let mut renderer =
-            Renderer::new(Gpu::headless(launch.adapter.as_deref())?, None, graphics, shaders)?;
-        let (showcase, scenery) = Showcase::new(file);
-        renderer.load(&scenery)?;
-        Ok(Self { showcase, canvas: Canvas::new(&renderer, renderer.fit(launch.size)), renderer })
-    }
-}
-
-impl Timed for Turntable {
-    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
-        let started = Instant::now();
-        let sample = self
-            .canvas
-            .draw(&mut self.renderer, &mut self.showcase.frame(self.canvas.size(), progress))?;
-        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
-    }
-
-    fn picture(&mut self) -> Result<RgbImage> {
-        self.canvas.read(&self.renderer)
-    }
-
-    fn renderer(&mut self) -> Result<&Renderer> {
-        Ok(&self.renderer)
-    }
-
-    fn fov(&self) -> f32 {
-        (2.0 * self.showcase.frame(self.canvas.size(), 0.0).view.half_tangent.atan())
-            .to_degrees()
-            .round()
-    }
-
-    fn size(&self) -> Size {
-        self.canvas.size()
     }
 }
