@@ -31,4 +31,7 @@ mod sim;
 #[cfg(feature = "client")]
 mod ui;
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use app::workload::Workload;
 pub use cli::main;

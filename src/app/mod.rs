@@ -26,6 +26,8 @@ mod state;
 pub mod tuning;
 #[cfg(feature = "client")]
 pub mod window;
+#[cfg(any(feature = "bench", all(test, feature = "client")))]
+pub mod workload;
 
 #[cfg(not(feature = "client"))]
 use blind::Stage;

@@ -11,7 +11,7 @@ const BYTES_A_PIXEL: u32 = 4;
 
 pub struct Canvas {
     texture: wgpu::Texture,
-    view: wgpu::TextureView,
+    pub(super) view: wgpu::TextureView,
 }
 
 impl Canvas {

@@ -10,6 +10,8 @@ mod cascades;
 mod cull;
 mod diagnosis;
 mod director;
+#[cfg(any(feature = "bench", test))]
+mod dry_run;
 mod frame;
 mod gpu;
 mod graph;
@@ -33,6 +35,8 @@ mod workshop;
 
 pub use canvas::Canvas;
 pub use diagnosis::Diagnosis;
+#[cfg(any(feature = "bench", test))]
+pub use dry_run::DryRun;
 pub use frame::{
     Frame, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing, Sprite,
     SpriteShape, View,

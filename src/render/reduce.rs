@@ -152,3 +152,53 @@ impl<'a> Welded<'a> {
         geometry
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::TAU;
+
+    use super::*;
+    use crate::base::Srgb;
+
+    /// Two cones of 64 flat sides each, base to base.
+    fn add_spindle(geometry: &mut Geometry, center: Vec3, radius: f32, color: u8) {
+        let rim = |side: u32| {
+            let angle = (side % 64) as f32 * TAU / 64.0;
+            center + Vec3::new(angle.cos(), 0.0, -angle.sin()) * radius
+        };
+        for (side, up) in (0..64).flat_map(|side| [(side, 1.0), (side, -1.0)]) {
+            let (tip, [a, b]) = (center + Vec3::Y * up * radius, [rim(side), rim(side + 1)]);
+            let corners = if up > 0.0 { [a, b, tip] } else { [b, a, tip] };
+            let normal = (corners[1] - corners[0]).cross(tip - corners[0]).normalize();
+            let look = Vertex::painted(normal, Srgb([color; 3]), Material::Matte, 0.0);
+            geometry.polygon(corners.map(|it| look.at(it, 1.0, 0.0)));
+        }
+    }
+
+    #[test]
+    fn each_copy_has_fewer_triangles_and_strays_no_more_than_a_few_times_what_it_says() {
+        let mut spindle = Geometry::default();
+        add_spindle(&mut spindle, Vec3::ZERO, 1.0, 200);
+        let (all, mut triangles) = (reductions(&spindle), 128);
+        assert!(all.len() >= 3);
+        for Reduction { error, geometry } in all {
+            assert!(geometry.indices.len() / 3 < triangles);
+            triangles = geometry.indices.len() / 3;
+            // The rim's chords sag by this much, if they are equal.
+            let sag = 1.0 - (TAU / triangles as f32).cos();
+            assert!(sag < 4.0 * error, "{triangles} triangles: {sag} against {error}");
+        }
+    }
+
+    #[test]
+    fn a_wall_of_small_stones_keeps_them_though_each_is_smaller_than_the_error() {
+        let mut wall = Geometry::default();
+        (0..100).for_each(|index| add_spindle(&mut wall, Vec3::X * index as f32 * 0.2, 0.1, 200));
+        let whole = Welded::of(&wall).0.surfaces(&Welded::of(&wall).1)[0];
+        for Reduction { error, geometry } in reductions(&wall) {
+            let (welded, indices) = Welded::of(&geometry);
+            let left: f32 = welded.surfaces(&indices).iter().sum();
+            assert!(left > 0.5 * whole, "{left} of {whole} at {error}");
+        }
+    }
+}

@@ -6,7 +6,12 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Frame, Intensifier, Lens, Scope, ScopeDrawing, Sprite, SpriteShape, View};
+use super::{
+    Frame, Geometry, Intensifier, Lens, Lighting, Material, Mesh, Scenery, Scope, ScopeDrawing,
+    Size, Sprite, SpriteShape, Style, Vertex, View,
+};
+use crate::base::Srgb;
+use crate::profile::Kind;
 use crate::settings::ScopeMode;
 
 const TUBE: Intensifier =
@@ -18,6 +23,16 @@ const SPRITE: Sprite = Sprite {
     color: Vec4::ZERO,
     heat: 0.0,
 };
+
+/// Enough to rehearse most pipelines with, before there is a world.
+pub fn stand_in(size: Size) -> (Scenery, Frame) {
+    let (mut scenery, mut triangle) = (Scenery::default(), Geometry::default());
+    triangle.polygon([Vertex::painted(Vec3::Y, Srgb([0; 3]), Material::Matte, 0.0); 3]);
+    scenery.add(Mesh::single("stand-in", Kind::Props, triangle, Style::Painted));
+    let lighting = Lighting { key_direction: Vec3::Y, ..Lighting::default() };
+    let view = View { half_tangent: 1.0, magnification: 1.0, lighting, ..View::default() };
+    (scenery, Frame { size, view, ..Frame::default() })
+}
 
 /// A server may force the overlay scope on anybody.
 pub fn frames(real: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {

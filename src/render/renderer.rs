@@ -1,3 +1,5 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -12,7 +14,7 @@ use super::stock::Stock;
 use super::store::{Store, Stream};
 use super::timer::{Scrutiny, Stamps, Timer};
 use super::workshop::Workshop;
-use super::{Diagnosis, Frame, Geometry, Gpu, Scenery, Size, Surface, rehearsal};
+use super::{Canvas, Diagnosis, Frame, Geometry, Gpu, Scenery, Size, Surface, rehearsal};
 use crate::base::Folder;
 use crate::profile::{FrameSample, Memory, ModelTally, Span, milliseconds};
 use crate::settings::Graphics;
@@ -22,8 +24,13 @@ pub struct Renderer {
     pub(super) screen_format: TextureFormat,
     can_multisample: bool,
     is_software: bool,
-    /// The screen's size at the last rehearsal, unless something has changed since.
-    rehearsed: Option<Size>,
+    /// The screen's size when the executor's textures were made, unless an option has changed since.
+    sized: Option<Size>,
+    /// Worth its time unless the frames are only pictures.
+    pub rehearses: bool,
+    is_rehearsed: bool,
+    /// Cleared when the GPU has finished `warm_up`.
+    is_warming: Arc<AtomicBool>,
     shaders: Folder,
     bindings: Bindings,
     views: Vec<ViewBinding>,
@@ -67,7 +74,10 @@ impl Renderer {
             scrutiny: Scrutiny::default(),
             timer: Timer::new(device),
             screen_format: screen,
-            rehearsed: None,
+            sized: None,
+            rehearses: true,
+            is_rehearsed: false,
+            is_warming: Arc::default(),
             can_multisample,
             is_software: gpu.describe().software,
             shaders,
@@ -85,7 +95,7 @@ impl Renderer {
         let (stock, all) = Stock::new(scenery);
         self.store = Store::new(&self.gpu, &self.bindings, &all, &scenery.skins)?;
         self.director = Director::new(stock, self.director.graphics);
-        (self.director.diagnosis, self.rehearsed) = (self.pipelines.variant.diagnosis, None);
+        (self.director.diagnosis, self.sized) = (self.pipelines.variant.diagnosis, None);
         self.gpu.check()
     }
 
@@ -97,7 +107,7 @@ impl Renderer {
             self.rebuild(self.shaders.clone(), variant)?;
         }
         if std::mem::replace(&mut self.director.graphics, graphics) != graphics {
-            self.rehearsed = None;
+            self.sized = None;
         }
         Ok(())
     }
@@ -111,8 +121,7 @@ impl Renderer {
         let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
         self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
         self.pipelines_made += workshop.made;
-        (self.shaders, self.director.diagnosis, self.rehearsed) =
-            (shaders, variant.diagnosis, None);
+        (self.shaders, self.director.diagnosis, self.sized) = (shaders, variant.diagnosis, None);
         Ok(())
     }
 
@@ -127,7 +136,11 @@ impl Renderer {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
-        if !frame.is_blank && self.rehearsed.replace(frame.size) != Some(frame.size) {
+        if self.sized.replace(frame.size) != Some(frame.size) {
+            (self.executor, self.is_rehearsed) = (Executor::default(), false);
+            self.director.cascades.forget();
+        }
+        if self.rehearses && !frame.is_blank && !std::mem::replace(&mut self.is_rehearsed, true) {
             self.rehearse(frame, screen)?;
         }
         let mut spans = frame.spans;
@@ -144,16 +157,33 @@ impl Renderer {
         self.gpu.check()
     }
 
-    /// Starts again with new textures.
+    /// Lets the driver finish most pipelines while the caller is making the world. It replaces the scenery.
+    pub fn warm_up(&mut self, size: Size) -> Result<()> {
+        let (scenery, frame) = rehearsal::stand_in(self.fit(size));
+        self.load(&scenery)?;
+        self.rehearse(&frame, &Canvas::new(self, frame.size).view)?;
+        let is_warming = self.is_warming.clone();
+        is_warming.store(true, Ordering::Relaxed);
+        self.gpu.queue.on_submitted_work_done(move || is_warming.store(false, Ordering::Relaxed));
+        Ok(())
+    }
+
+    /// A frame drawn now would have to wait for `warm_up`.
+    pub fn is_warming(&self) -> bool {
+        self.gpu.device.poll(wgpu::PollType::Poll).is_ok()
+            && self.is_warming.load(Ordering::Relaxed)
+    }
+
     fn rehearse(&mut self, real: &Frame, screen: &wgpu::TextureView) -> Result<()> {
-        self.executor = Executor::default();
-        self.director.cascades.forget();
+        // Some drivers make a second submission wait for the first. That these frames then share the
+        // last one's uniforms does not matter.
+        let mut commands = Vec::new();
         for frame in rehearsal::frames(real, self.director.graphics.scope_mode) {
             let plan = self.director.plan(&frame, self.screen_format)?;
             self.director.prepare(&plan, &frame);
-            let (_, commands) = self.record(&plan, &frame, screen, None);
-            self.gpu.queue.submit([commands]);
+            commands.push(self.record(&plan, &frame, screen, None).1);
         }
+        self.gpu.queue.submit(commands);
         self.director.cascades.forget();
         Ok(())
     }

@@ -27,7 +27,7 @@ fn each_scenario_runs_its_own_passes() {
         "scope/world world viewmodel tonemap overlay",
         "world zoom viewmodel tonemap overlay",
         "world viewmodel tonemap overlay",
-        "world viewmodel nightvision/glow nightvision/glow/across nightvision/glow/down nightvision tonemap overlay",
+        "world viewmodel nightvision nightvision/across nightvision/down tonemap overlay",
     ];
     assert_eq!(runs.iter().map(|run| pass_names(run).join(" ")).collect::<Vec<_>>(), expected);
 }

@@ -92,7 +92,11 @@ fn the_lens_is_round_centred_and_four_fifths_of_the_shorter_side_from_portrait_t
 
 #[test]
 fn no_scope_or_zoom_pass_runs_until_the_player_aims() {
-    for (mode, added) in [("dual", &["scope/world"][..]), ("single", &["zoom"]), ("overlay", &[])] {
+    for (mode, added) in [
+        ("dual", &["scope/world"][..]),
+        ("single", &["zoom/surround", "zoom", "zoom/blur"]),
+        ("overlay", &[]),
+    ] {
         let script = rifle_with("scope_8x")
             + "passes\npress aim\nwait 0.5\npasses\nrelease aim\nwait 0.5\npasses";
         let lines =

@@ -39,6 +39,8 @@ pub struct Stage {
     pub scrutiny: Scrutiny,
     /// The player has fired since the host last took this.
     pub has_recoiled: bool,
+    /// Nobody times the frame, so it need not be rehearsed for.
+    is_taking_picture: bool,
     launch: Launch,
     scene: Scene,
     frame: Frame,
@@ -59,7 +61,7 @@ pub struct Stage {
     capture: Option<Vec<FrameSample>>,
 }
 
-fn moment(session: &Session, blend: f32) -> Moment<'_> {
+pub(super) fn moment(session: &Session, blend: f32) -> Moment<'_> {
     Moment {
         client: &session.client,
         perspective: session.perspective(blend),
@@ -86,6 +88,7 @@ impl Stage {
             shaders: launch.folder("shaders", BUILT_IN_SHADERS),
             scrutiny: Scrutiny::default(),
             has_recoiled: false,
+            is_taking_picture: false,
             launch: launch.clone(),
             scene: Scene::default(),
             frame: Frame::default(),
@@ -108,7 +111,12 @@ impl Stage {
             None => {
                 let gpu = self.open_adapter(&session.settings.display.output, Gpu::headless)?;
                 self.ui.profiler.adapter = gpu.describe().name;
-                Renderer::new(gpu, None, session.settings.graphics, self.shaders.clone())?
+                let mut renderer =
+                    Renderer::new(gpu, None, session.settings.graphics, self.shaders.clone())?;
+                if !self.is_taking_picture {
+                    renderer.warm_up(self.size)?;
+                }
+                renderer
             }
         };
         Ok(self.renderer.insert(renderer))
@@ -168,7 +176,9 @@ impl Stage {
         };
         let scrutiny =
             if self.ui.shows(Panel::Profiler) { Scrutiny::TimesAndCounts } else { self.scrutiny };
+        let rehearses = !self.is_taking_picture;
         let renderer = self.renderer(session)?;
+        renderer.rehearses = rehearses;
         renderer.configure(graphics, diagnosis)?;
         renderer.scrutiny = scrutiny;
         self.follow(&session.settings);

@@ -26,7 +26,10 @@ impl Stage {
                 self.observe(sample, session, Pacing::default());
             }
         }
-        self.draw_off_screen(session, 1.0)?;
+        self.is_taking_picture = true;
+        let drawn = self.draw_off_screen(session, 1.0);
+        self.is_taking_picture = false;
+        drawn?;
         picture::save(&self.last_picture()?, path)
     }
 

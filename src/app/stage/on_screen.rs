@@ -40,14 +40,17 @@ impl Stage {
         self.renderer = Some(Renderer::new(gpu, Some(&surface), graphics, self.shaders.clone())?);
         (self.surface, self.egui) = (Some(surface), egui_context());
         self.size = window.inner_size().into();
-        Ok(())
+        self.show_progress(Loading::Land);
+        self.renderer.iter_mut().try_for_each(|renderer| renderer.warm_up(self.size))
     }
 
     /// In the window, or else on a terminal.
     pub fn show_progress(&mut self, step: Loading) {
         let (key, share) = step.describe();
         if self.surface.is_some() {
-            self.show_blank(1.0, |ui, context| ui.draw_loading(context, key, share));
+            if !self.renderer.as_ref().is_some_and(Renderer::is_warming) {
+                self.show_blank(1.0, |ui, context| ui.draw_loading(context, key, share));
+            }
         } else if std::io::stderr().is_terminal() && !self.launch.is_quiet {
             note(format_args!("{:3.0}% {}", share * 100.0, self.ui.language.say(key)));
         }

@@ -1,1 +1,145 @@
+use glam::camera::rh::proj::directx::perspective_infinite_reverse;
+use glam::{Affine3A, Quat, Vec2};
+use proptest::prelude::*;
 
+use super::*;
+use crate::base::Srgb;
+use crate::profile::Kind;
+use crate::render::mesh::wind;
+use crate::render::stock::Stock;
+use crate::render::uniforms::projection;
+use crate::render::{Geometry, Material, Mesh, Placed, Scenery, Size, Style, Vertex};
+
+const SIZE: Size = [96, 54];
+const SECONDS: f32 = 1.5;
+const VIEW: fn() -> View = || View { half_tangent: 0.6, magnification: 1.0, ..Default::default() };
+
+fn seen(focus: Option<Vec3>, x: f32, z: f32) -> Option<f32> {
+    let view = View { position: Vec3::X, magnification: 4.0, focus, ..Default::default() };
+    let center = Vec3::new(1.0 + x, 0.0, z);
+    let bounds = Bounds { min: center - 1.0, max: center + 1.0 };
+    let sight = Sight::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
+    sight.sees(bounds).then(|| sight.apparent_distance(bounds))
+}
+
+#[test]
+fn a_box_is_kept_while_any_of_it_is_in_view_and_seems_nearer_under_zoom() {
+    assert_eq!(seen(None, 0.0, -4001.0), Some(1000.0));
+    assert!(seen(None, 11.9, -10.0).is_some());
+    assert_eq!((seen(None, 12.1, -10.0), seen(None, 0.0, 2.0)), (None, None));
+}
+
+#[test]
+fn what_is_near_the_focus_seems_near() {
+    assert_eq!(seen(Some(Vec3::new(1.0, 0.0, -390.0)), 0.0, -401.0), Some(10.0));
+}
+
+/// A square of side 2 that faces +Z, and whose top sways.
+const CORNERS: [Vec3; 4] = [
+    Vec3::new(-1.0, -1.0, 0.0),
+    Vec3::new(1.0, -1.0, 0.0),
+    Vec3::new(1.0, 1.0, 0.0),
+    Vec3::new(-1.0, 1.0, 0.0),
+];
+
+fn sway(corner: Vec3) -> f32 {
+    corner.y.max(0.0) * 0.5
+}
+
+fn square(at: Vec3, yaw: f32, size: f32) -> Affine3A {
+    Affine3A::from_scale_rotation_translation(Vec3::splat(size), Quat::from_rotation_y(yaw), at)
+}
+
+/// The indices of the squares that a walk keeps, in its order.
+fn kept(squares: &[Affine3A], view: &View) -> Vec<usize> {
+    let (mut scenery, mut geometry) = (Scenery::default(), Geometry::default());
+    let look = Vertex::painted(Vec3::Z, Srgb([0; 3]), Material::Matte, 0.0);
+    geometry.polygon(CORNERS.map(|corner| look.at(corner, 1.0, sway(corner))));
+    let mesh = scenery.add(Mesh::single("square", Kind::Props, geometry, Style::Painted));
+    let numbered =
+        |(index, it): (usize, &Affine3A)| Placed { heat: index as f32, ..Placed::new(mesh, *it) };
+    scenery.props = squares.iter().enumerate().map(numbered).collect();
+
+    let (mut walk, mut kept, clip_from_eye) = (Walk::default(), Vec::new(), projection(view, SIZE));
+    walk.begin(view, clip_from_eye, SIZE);
+    let sight = Sight::new(view, clip_from_eye, 1.0);
+    walk.run(&Stock::new(&scenery).0, &sight, &[], SECONDS, |seen, _| {
+        kept.push(seen.placed.heat as usize)
+    });
+    kept
+}
+
+/// How far along `ray`, from the origin, it strikes the front of a triangle, with a `margin` round that.
+fn strike(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
+    let normal = (b - a).cross(c - a);
+    let is_inside = [(a, b), (b, c), (c, a)]
+        .iter()
+        .all(|(from, to)| to.cross(*from).normalize().dot(ray) > -margin);
+    (is_inside && normal.dot(a) < 0.0 && normal.dot(ray) < 0.0)
+        .then(|| normal.dot(a) / normal.dot(ray))
+}
+
+/// The squares that are the nearest at some pixel's centre, found by casting rays.
+fn showing(squares: &[Affine3A], view: &View) -> Vec<usize> {
+    let triangles = |square: &Affine3A| {
+        let [a, b, c, d] = CORNERS.map(|corner| {
+            let still = square.transform_point3(corner);
+            still + wind(still, corner.y, SECONDS) * sway(corner)
+        });
+        [[a, b, c], [a, c, d]]
+    };
+    let all: Vec<(usize, [Vec3; 3])> = squares
+        .iter()
+        .enumerate()
+        .flat_map(|(index, it)| triangles(it).map(|it| (index, it)))
+        .collect();
+    let nearest = |pixel: u32| {
+        let place = Vec2::new((pixel % SIZE[0]) as f32, (pixel / SIZE[0]) as f32) + 0.5;
+        let offset = (place - Vec2::new(48.0, 27.0)) / 27.0 * view.half_tangent;
+        let ray = (view.rotation * Vec3::new(offset.x, -offset.y, -1.0)).normalize();
+        let strikes = all.iter().filter_map(|(index, it)| Some((strike(ray, *it, 1e-5)?, *index)));
+        strikes.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+    };
+    (0..SIZE[0] * SIZE[1]).filter_map(nearest).collect()
+}
+
+#[test]
+fn a_wall_hides_what_is_behind_it_from_its_front_alone_and_the_rest_comes_from_near_to_far() {
+    let scene = |yaw: f32| {
+        [(-30.0, -60.0), (0.0, -60.0), (8.0, -12.0)]
+            .map(|(x, z)| square(Vec3::new(x, 0.0, z), 0.0, 1.0))
+            .into_iter()
+            .chain([square(Vec3::NEG_Z * 20.0, yaw, 4.0)])
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(kept(&scene(0.0), &VIEW()), [2, 3, 0]);
+    assert_eq!(kept(&scene(std::f32::consts::PI), &VIEW()).len(), 4);
+}
+
+#[test]
+fn two_walls_hide_together_what_neither_hides_alone_unless_a_pixel_is_left_between_them() {
+    let hides = |apart: f32| {
+        let walls =
+            [-1.0, 1.0].map(|side| square(Vec3::new(side * (4.0 + apart), 0.0, -20.0), 0.0, 4.0));
+        !kept(&[walls[0], walls[1], square(Vec3::NEG_Z * 60.0, 0.0, 3.0)], &VIEW()).contains(&2)
+    };
+    // A pixel spans 0.44 m there, and the wind moves both walls nearly alike.
+    assert!(hides(-0.3) && !hides(0.4));
+}
+
+proptest! {
+    #![proptest_config(crate::base::seeded_cases(48))]
+
+    #[test]
+    fn nothing_that_would_show_in_even_one_pixel_is_culled(
+        squares in prop::collection::vec((-25.0..25.0f32, -6.0..6.0f32, -60.0..4.0f32, -1.6..1.6f32, 0.3..5.0f32), 60),
+        (yaw, pitch, roll) in (-0.6..0.6f32, -0.4..0.4f32, -0.4..0.4f32),
+    ) {
+        let squares: Vec<_> = squares.into_iter().map(|(x, y, z, yaw, size)| square(Vec3::new(x, y, z), yaw, size)).collect();
+        let view = View { rotation: Quat::from_euler(glam::EulerRot::YXZ, yaw, pitch, roll), ..VIEW() };
+        let kept = kept(&squares, &view);
+        for index in showing(&squares, &view) {
+            prop_assert!(kept.contains(&index), "square {index} shows");
+        }
+    }
+}

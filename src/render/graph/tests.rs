@@ -103,3 +103,21 @@ fn targets_must_agree_names_must_differ_and_samples_must_be_resolved() {
     });
     assert_eq!(unresolved.mistake, Mistake::Unresolved("color"));
 }
+
+#[test]
+fn only_a_kept_texture_can_be_carried_on_in_and_it_shares_with_nothing() {
+    let unkept = mistake(|graph, _| {
+        let color = graph.texture("color", COLOR);
+        graph.pass("again", ()).resuming(true).paint(color)
+    });
+    assert_eq!(unkept.mistake, Mistake::Unkept("color"));
+
+    let (mut graph, screen) = Graph::new(COLOR);
+    let last = ["a", "b", "c"].into_iter().fold(None, |from, name| {
+        let kept = graph.texture(name, TextureDesc { is_kept: true, ..COLOR });
+        Some(graph.pass(name, ()).read(from).resuming(true).paint(kept))
+    });
+    let screen = graph.pass("last", ()).read(last).paint(screen);
+    let plan = graph.plan(screen).unwrap();
+    assert!(plan.slots.len() == 3 && plan.steps[0].color.unwrap().loads);
+}

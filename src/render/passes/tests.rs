@@ -4,8 +4,10 @@ use glam::{Vec2, Vec3};
 use strum::VariantArray;
 
 use super::*;
+use crate::render::director::Director;
 use crate::render::graph::Plan;
-use crate::render::{Scope, View};
+use crate::render::stock::Stock;
+use crate::render::{Lens, Scope};
 use crate::settings::{ScopeMode, Tier};
 
 const TUBE: Intensifier =
@@ -20,9 +22,11 @@ fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) 
     });
     let scope =
         drawing.map(|drawing| Scope { drawing, radius: 288.0, strength: 1.0, eye_box: Vec2::ZERO });
-    let frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
-    let (graph, screen) = declare(&frame, &tier.graphics(), TextureFormat::Rgba8Unorm);
-    graph.plan(screen).unwrap()
+    let mut frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
+    (frame.view.lighting.key_direction, frame.viewmodel.lens) = (Vec3::Y, Some(Lens::default()));
+    Director::new(Stock::default(), tier.graphics())
+        .plan(&frame, TextureFormat::Rgba8Unorm)
+        .unwrap()
 }
 
 fn names(plan: &Plan<Job>) -> Vec<&'static str> {
@@ -54,7 +58,7 @@ fn aiming_adds_only_its_own_modes_pass_and_the_focus_cascade() {
             aimed
         };
         assert_eq!(added(ScopeMode::Dual), ["scope/world"]);
-        assert_eq!(added(ScopeMode::Single), ["zoom"]);
+        assert_eq!(added(ScopeMode::Single), ["zoom/surround", "zoom", "zoom/blur"]);
         assert_eq!(added(ScopeMode::Overlay), [""; 0]);
     }
 }

@@ -1,0 +1,86 @@
+//! The CPU's stages of a frame, one at a time, for `benches/frame.rs`.
+
+use anyhow::Result;
+
+use super::game::Game;
+use super::stage::moment;
+use super::{Launch, profiling};
+use crate::render::{DryRun, Frame, Size};
+use crate::scene::{Catalog, Scene};
+use crate::sim::Mode;
+
+const SIZE: Size = [1920, 1080];
+
+/// A scenario on `high`. It needs no GPU.
+pub struct Workload {
+    game: Game,
+    catalog: Catalog,
+    scene: Scene,
+    frame: Frame,
+    renderer: DryRun,
+}
+
+impl Workload {
+    pub fn new(scenario: &str) -> Result<Self> {
+        let launch = Launch {
+            mode: Mode::Range,
+            seed: 0,
+            size: SIZE,
+            adapter: None,
+            data_dir: None,
+            tier: None,
+            safe_mode: false,
+            overrides: Vec::new(),
+            source: None,
+            is_quiet: true,
+        };
+        let game = profiling::scenario(&launch, scenario)?;
+        let client = &game.session.client;
+        let (catalog, scenery) = Catalog::new(client.content.clone(), &client.space.layout);
+        let renderer = DryRun::new(&scenery, game.session.settings.graphics);
+        Ok(Self { game, catalog, scene: Scene::default(), frame: Frame::default(), renderer })
+    }
+
+    /// Runs one tick, which is `progress` of the way through a flight.
+    pub fn tick(&mut self, progress: f32) -> Result<()> {
+        self.game.step(progress)
+    }
+
+    /// Returns the number of bodies.
+    pub fn build_frame(&mut self) -> usize {
+        self.scene.build(&moment(&self.game.session, 1.0), &self.catalog, SIZE, &mut self.frame);
+        self.frame.bodies.len()
+    }
+
+    /// Returns the number of passes.
+    pub fn plan(&mut self) -> Result<usize> {
+        self.renderer.plan(&self.frame)
+    }
+
+    /// Returns the number of instances.
+    pub fn cull(&mut self) -> usize {
+        self.renderer.cull(&self.frame)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
+        const FRAMES: u16 = 40;
+        for scenario in ["scope-dual", "scope-single", "nightvision", "island"] {
+            let mut work = Workload::new(scenario).unwrap();
+            for frame in 0..FRAMES {
+                work.tick(f32::from(frame) / f32::from(FRAMES)).unwrap();
+                let mut counts = [0; 3];
+                let made = allocation_counter::measure(|| {
+                    counts = [work.build_frame(), work.plan().unwrap(), work.cull()];
+                });
+                assert!(counts.iter().all(|count| *count > 5), "{scenario}: {counts:?}");
+                assert!(frame == 0 || made.count_total == 0, "{scenario}, frame {frame}: {made:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The renderer's own work on a frame with no GPU behind it, for benchmarks and for counting allocations.
+
+use anyhow::Result;
+use wgpu::TextureFormat;
+
+use super::director::Director;
+use super::graph::Plan;
+use super::passes::Job;
+use super::stock::Stock;
+use super::{Frame, Scenery};
+use crate::settings::Graphics;
+
+pub struct DryRun {
+    director: Director,
+    plan: Option<Plan<Job>>,
+}
+
+impl DryRun {
+    pub fn new(scenery: &Scenery, graphics: Graphics) -> Self {
+        Self { director: Director::new(Stock::new(scenery).0, graphics), plan: None }
+    }
+
+    /// Returns the number of passes.
+    pub fn plan(&mut self, frame: &Frame) -> Result<usize> {
+        Ok(self.plan.insert(self.director.plan(frame, TextureFormat::Rgba8Unorm)?).steps.len())
+    }
+
+    /// For the last plan. Returns the number of instances.
+    pub fn cull(&mut self, frame: &Frame) -> usize {
+        self.plan.iter().for_each(|plan| self.director.prepare(plan, frame));
+        self.director.batches.instances.len()
+    }
+}
