@@ -18,6 +18,8 @@ const SHRINK_FROM: f32 = 0.7;
 /// A cluster is halved while it is both longer than this many metres and has more triangles than this.
 const CLUSTER_LENGTH: f32 = 34.0;
 const CLUSTER_TRIANGLES: usize = 128;
+/// Bounds the draws of a dense mesh, whose units may be far smaller than metres.
+const MOST_HALVINGS: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClusterId(pub usize);
@@ -141,7 +143,13 @@ impl Stock {
                 let (first, first_index) = (self.clusters.len(), all.indices.len());
                 all.append(geometry);
                 let (triangles, _) = all.indices[first_index..].as_chunks_mut();
-                self.add_clusters(mesh, levels.len(), &all.vertices, triangles, first_index as u32);
+                self.add_clusters(
+                    mesh,
+                    levels.len(),
+                    &all.vertices,
+                    triangles,
+                    (first_index as u32, 0),
+                );
                 levels.insert(
                     start,
                     StockedLevel { reach: *reach, error, clusters: first..self.clusters.len() },
@@ -165,7 +173,7 @@ impl Stock {
         coarseness: usize,
         vertices: &[Vertex],
         triangles: &mut [[u32; 3]],
-        start: u32,
+        (start, halvings): (u32, u32),
     ) {
         let vertex = |index: &u32| &vertices[*index as usize];
         let middle = |triangle: &[u32; 3]| {
@@ -174,13 +182,23 @@ impl Stock {
         let size = Bounds::around(triangles.iter().map(middle)).extent() * 2.0;
         // What is blended relies on its own order, and clouds are never partly hidden for long.
         let is_solid = !mesh.style.is_clear() && mesh.kind != Kind::Clouds;
-        if is_solid && size.max_element() > CLUSTER_LENGTH && triangles.len() > CLUSTER_TRIANGLES {
+        if is_solid
+            && halvings < MOST_HALVINGS
+            && size.max_element() > CLUSTER_LENGTH
+            && triangles.len() > CLUSTER_TRIANGLES
+        {
             let (axis, half) = (size.max_position(), triangles.len() / 2);
             triangles
                 .select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
             let (low, high) = triangles.split_at_mut(half);
-            self.add_clusters(mesh, coarseness, vertices, low, start);
-            return self.add_clusters(mesh, coarseness, vertices, high, start + 3 * half as u32);
+            self.add_clusters(mesh, coarseness, vertices, low, (start, halvings + 1));
+            return self.add_clusters(
+                mesh,
+                coarseness,
+                vertices,
+                high,
+                (start + 3 * half as u32, halvings + 1),
+            );
         }
         let first = self.occluders.len();
         if is_solid && !matches!(mesh.style, Style::Masked(_)) {

@@ -234,10 +234,11 @@ fn each_public_sample_gives_its_published_figures_and_can_be_drawn() {
                 "--scene",
                 path.to_str().unwrap(),
             ];
-            let drawn = number(
-                &launch(&flags, "", &[]).succeeded().lines()[0]["runs"][0]["passes"][0]["triangles"],
-            );
-            assert!(drawn >= number(&expected["triangles"]), "{name}");
+            let run = launch(&flags, "", &[]).succeeded().lines()[0]["runs"][0].take();
+            // So small a picture may take a simpler copy.
+            let is_simpler = run["models"].as_array().unwrap().iter().any(|it| it["level"] != 0);
+            let drawn = number(&run["passes"][0]["triangles"]);
+            assert!(is_simpler || drawn >= number(&expected["triangles"]), "{name}");
         }
     }
 }

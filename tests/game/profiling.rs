@@ -25,7 +25,7 @@ fn each_scenario_runs_its_own_passes() {
     let expected = [
         "world viewmodel tonemap overlay",
         "scope/world world viewmodel tonemap overlay",
-        "world zoom viewmodel tonemap overlay",
+        "world zoom/surround zoom zoom/blur viewmodel tonemap overlay",
         "world viewmodel tonemap overlay",
         "world viewmodel nightvision nightvision/across nightvision/down tonemap overlay",
     ];
@@ -96,4 +96,21 @@ fn a_pass_is_timed_and_counts_only_what_is_in_view() {
             && number(&level["cpu_ms"]) > 0.0
     );
     assert!(number(&upward["triangles"]) < number(&level["triangles"]) / 4.0, "{level} {upward}");
+}
+
+#[test]
+fn interleaved_runs_draw_what_they_would_alone_and_name_their_heaviest_model_first() {
+    let [alone, together] = ["", " --interleave"]
+        .map(|flag| runs(&format!("--scenario range,night --tier low{flag}"), ""));
+    for (alone, together) in alone.iter().zip(&together) {
+        assert_eq!(
+            (&alone["scenario"], &alone["models"]),
+            (&together["scenario"], &together["models"])
+        );
+        let models = alone["models"].as_array().unwrap();
+        assert!(models.is_sorted_by_key(|model| -number(&model["triangles"])));
+        let terrain = models.iter().filter(|model| model["name"] == "terrain");
+        let sum: f32 = terrain.map(|model| number(&model["triangles"])).sum();
+        assert!(sum > 0.0 && (sum - number(&alone["triangles"]["terrain"])).abs() < 4.0);
+    }
 }

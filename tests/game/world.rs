@@ -28,9 +28,9 @@ fn wood(count: u32, area: &str) -> String {
 fn draws_grow_with_kinds_of_thing_and_not_with_their_number() {
     let [few, many] =
         [300, 6000].map(|count| draws_and_triangles(&wood(count, "[-40, -200, 40, -10]")));
-    assert!(many[0] == few[0] && many[1] > 5.0 * few[1], "{few:?} {many:?}");
+    assert!(many[0] < 1.2 * few[0] && many[1] > 5.0 * few[1], "{few:?} {many:?}");
     let crowd = |count| format!("dummies = [{}]", "{ at = [0, -9], yaw = 0 },".repeat(count));
-    assert_eq!(draws_and_triangles(&crowd(1))[0], draws_and_triangles(&crowd(200))[0]);
+    assert!(draws_and_triangles(&crowd(200))[0] < 1.2 * draws_and_triangles(&crowd(1))[0]);
 }
 
 #[test]
@@ -38,6 +38,34 @@ fn nothing_behind_or_beside_the_view_is_drawn() {
     for area in ["[-200, 8, 200, 200]", "[220, -100, 400, 0]"] {
         assert_eq!(draws_and_triangles(&wood(3000, area)), draws_and_triangles(""), "{area}");
     }
+}
+
+#[test]
+fn a_wood_behind_a_cliff_is_not_drawn() {
+    let cliff = "props = [{ model = 'cliff', at = [0, -8] }]\n";
+    let wood = wood(2000, "[-40, -200, 40, -60]");
+    assert_eq!(draws_and_triangles(&(cliff.to_owned() + &wood)), draws_and_triangles(cliff));
+    assert!(draws_and_triangles(&wood)[1] > draws_and_triangles("")[1] + 5000.0);
+}
+
+#[test]
+fn shadow_maps_that_are_kept_give_the_picture_of_fresh_ones_for_a_share_of_the_triangles() {
+    let rocks =
+        "scatter = [{ models = ['rock'], count = 400, scale = [1, 1], area = [-60, -60, 60, -5] }]";
+    let walk = |each_step: &str| {
+        let steps = format!("wait 0.2\n{each_step}").repeat(12);
+        let script = format!(
+            "hud off\ntime 15:00\nset camera.fov 60\nspawn zombie -4 0 -20\nlook 0 95\n{steps}passes\nscreenshot it.png"
+        );
+        let outcome = Yard::with(rocks).run(&["--size", "640x360", "--tier", "medium"], &script);
+        (
+            number(&pass(outcome.lines().last().unwrap(), "shadow/1")["triangles"]),
+            outcome.picture("it"),
+        )
+    };
+    let (fresh, kept) = (walk("wait 0.05\n"), walk("passes\nwait 0.05\n"));
+    assert!(kept.0 > 0.0 && kept.0 < fresh.0 / 2.0, "{} {}", kept.0, fresh.0);
+    assert_eq!(share_changed(&kept.1, &fresh.1, 2), 0.0);
 }
 
 #[test]

@@ -24,7 +24,7 @@ use super::stock::StockedMesh;
 use crate::base::{Bounds, Rng};
 
 /// How far a mesh may stray from its true shape, in pixels or texels of its target.
-const TOLERANCE: f32 = 0.75;
+const TOLERANCE: f32 = 0.5;
 
 /// What one pass looks at.
 pub struct Sight {
@@ -80,7 +80,8 @@ impl Sight {
     pub(super) fn level(&self, mesh: &StockedMesh, prop: &Prop) -> Option<(Range<usize>, f32)> {
         let bounds = prop.hull.bounds;
         self.sees(bounds).then(|| {
-            let metres = self.tolerance[0] + self.tolerance[1] * bounds.distance(self.eye);
+            let metres = self.tolerance[0]
+                + self.tolerance[1] * self.apparent_distance(bounds) * self.magnification;
             let tolerance = metres / prop.placed.scale.max_element();
             let is_thinned = self.magnification > 1.0 && !mesh.reach().is_endless();
             let zoom = if is_thinned { self.thinned_zoom(prop) } else { self.magnification };

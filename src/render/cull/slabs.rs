@@ -17,7 +17,7 @@ pub struct Slabs<T> {
 
 impl<T> Default for Slabs<T> {
     fn default() -> Self {
-        const USUAL_MOST: usize = 8192;
+        const USUAL_MOST: usize = 1 << 15;
         Self { heads: [None; SLABS], links: Vec::with_capacity(USUAL_MOST) }
     }
 }

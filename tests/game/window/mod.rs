@@ -118,11 +118,13 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
+    const TUBE: &str = "@fragment fn through_tube() -> @location(0) vec4f { return vec4f(); }";
     let source = copy_of_source();
     let mut desktop = Desktop::open(&["--source", source.path().to_str().unwrap()]);
     let mut color_after = |body: &str, report: &str| {
-        let shader =
-            format!("#import screen\n@fragment fn fragment() -> @location(0) vec4f {{\n{body}\n}}");
+        let shader = format!(
+            "#import screen\n@fragment fn fragment() -> @location(0) vec4f {{\n{body}\n}}\n{TUBE}"
+        );
         fs::write(source.path().join("shaders/tonemap.wgsl"), shader).unwrap();
         wait_until(report, || desktop.errors().contains(report).then_some(()));
         desktop.ask("hud off\nscreenshot now.png\nstate");
