@@ -4,7 +4,9 @@
 
 // Whether `picture` is the whole view, and not a dual scope's own.
 override IS_SINGLE: bool = false;
-// The scope is fully up, and nothing here is bent, so one tap does.
+// A dual scope is on its way up, and its glass is not yet clear.
+override IS_RISING: bool = false;
+// Where nothing is bent, one tap does.
 override IS_MIDDLE: bool = false;
 
 // The disc's edge hides under the eyepiece's rim.
@@ -48,7 +50,7 @@ fn seen_at(pixel: vec2f, point: vec2f) -> vec3f {
 fn fragment(glass: Glass) -> @location(0) vec4f {
     let point = to_lens_space(glass.pixel.xy);
     let seen = seen_at(glass.pixel.xy, point) * lens_light(point);
-    return vec4f(select(seen * view.lens_clarity + reflection(glass.point), seen, IS_MIDDLE || IS_SINGLE), f32(IS_SINGLE));
+    return vec4f(select(seen, seen * view.lens_clarity + reflection(glass.point), IS_RISING), f32(IS_SINGLE));
 }
 
 // Every other case: the world is already there, and the glass only darkens it.

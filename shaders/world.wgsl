@@ -3,6 +3,7 @@
 #import shading
 
 override HAS_PATCHES: bool = false;
+override HAS_CORNER_SHADOWS: bool = false;
 
 // The side of the ground's small triangles, and the span of a pixel by which they have faded, in metres.
 const PATCH_SIZE = 0.8;
@@ -70,7 +71,11 @@ fn daylit(it: Shadowed) -> vec3f {
 @vertex
 fn plain_corner(vertex: Vertex, instance: Instance) -> Plain {
     let it = surface(shade(vertex, instance), vertex);
-    return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * it.point.w);
+    var sun = it.point.w;
+    if HAS_CORNER_SHADOWS {
+        sun = key_visibility(Receiver(it.point.xyz, it.lift.xyz), sun);
+    }
+    return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * sun);
 }
 
 @fragment

@@ -1,17 +1,16 @@
 // The tube: gain, glow, grain, the phosphor's tint and the goggles' rim. It works on light, before
 // tone mapping, so daylight washes it out by itself.
 #import screen
+#import goggles
 
 const GRAIN_FRAMES_A_SECOND = 30.0;
 const GRAIN_REFERENCE_HEIGHT = 720.0;
 
-// Two round tubes side by side, fitted to the shorter side of the screen.
 fn goggle_rim(pixel: vec2f) -> f32 {
     let half_size = view.size * 0.5;
     let point = (pixel - half_size) / min(half_size.x, half_size.y);
-    let apart = clamp(half_size.x / half_size.y - 1.2, 0.0, 0.62);
-    let radius = length(vec2f(abs(point.x) - apart, point.y));
-    return ramp(1.17, 1.08, radius) * (1.0 - 0.55 * smoothstep(0.6, 1.15, radius));
+    let radius = length(vec2f(abs(point.x) - tubes_apart(), point.y));
+    return ramp(TUBE_RADIUS, 1.08, radius) * (1.0 - 0.55 * smoothstep(0.6, 1.15, radius));
 }
 
 fn grain(pixel: vec2f) -> f32 {

@@ -82,9 +82,11 @@ pub struct Pipelines {
     pub scope: WorldPipelines,
     pub lens_mask: RenderPipeline,
     pub lens_glass: RenderPipeline,
-    /// For a dual scope and a single one: the middle, and then the rim.
+    pub lens_rising: RenderPipeline,
+    /// For a dual scope and a single one that are fully up: the middle, and then the rim.
     pub lens_picture: [RenderPipeline; 2],
     pub lens_view: [RenderPipeline; 2],
+    pub goggles_mask: RenderPipeline,
     pub zoom: RenderPipeline,
     pub zoom_blur: RenderPipeline,
     pub zoom_rising: RenderPipeline,
@@ -147,6 +149,10 @@ impl Pipelines {
             scope,
             lens_mask: shop.make(lens.entering(UNSEEN))?,
             lens_glass: shop.make(lens.entering("glass").blended())?,
+            lens_rising: shop.make(lens.with(&["IS_RISING"]))?,
+            goggles_mask: shop.make(
+                Recipe { shader: "surround", ..lens }.placed_by("goggles").entering(UNSEEN),
+            )?,
             lens_picture: [shop.make(lens.with(&["IS_MIDDLE"]))?, shop.make(lens)?],
             lens_view: [
                 shop.make(lens.with(&["IS_SINGLE", "IS_MIDDLE"]))?,
@@ -210,10 +216,12 @@ fn painted(mesh: Recipe, shading: Shading) -> Recipe {
     let lamplit = mesh.placed_by("lamplit_corner").entering("lamplit");
     match shading {
         Shading::Plain => plain,
+        Shading::Tube => plain.with(&["HAS_CORNER_SHADOWS", "HAS_HARD_SHADOWS"]),
         Shading::Special => plain.with(&["IS_SPECIAL"]),
         Shading::Shadowed => shadowed,
         Shading::Ground => shadowed.with(&["HAS_PATCHES"]),
-        Shading::Aside => shadowed.with(&["HAS_PATCHES", "HAS_HARD_SHADOWS"]),
+        Shading::Aside => shadowed.with(&["HAS_HARD_SHADOWS"]),
+        Shading::GroundAside => shadowed.with(&["HAS_PATCHES", "HAS_HARD_SHADOWS"]),
         Shading::Focused => shadowed.with(&["HAS_PATCHES", "HAS_FOCUS"]),
         Shading::Lamp => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"]),
         Shading::Lamps => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"]),

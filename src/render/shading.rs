@@ -1,5 +1,6 @@
 //! Which of `world.wgsl`'s forms draws a painted mesh. Each instance gets the cheapest that leaves
-//! out nothing which could show on it, so all but `Aside` give the same picture.
+//! out nothing which could show on it, so they give the same picture. Only round a raised scope
+//! is anything given up.
 
 use strum::{EnumCount, VariantArray};
 
@@ -21,8 +22,9 @@ pub enum Shading {
     Shadowed,
     /// Also the ground's patches.
     Ground,
-    /// The same with harder shadows, for round a raised scope.
+    /// Those two with harder shadows, for round a raised scope.
     Aside,
+    GroundAside,
     /// `Ground`, with a scope's own cascade.
     Focused,
     /// Also every material, heat, and the view's first light.
@@ -31,17 +33,25 @@ pub enum Shading {
     Lamps,
     /// Lit at its corners alone.
     Plain,
-    /// The same, with every material and heat.
+    /// The same, with shadows at its corners: for a raised scope, whose faces are a texel or two across.
+    Tube,
+    /// `Plain`, with every material and heat.
     Special,
 }
 
 impl Shading {
+    pub fn on_tube(self) -> Self {
+        if self == Self::Shadowed { Self::Tube } else { self }
+    }
+
     /// For what the player is not looking at.
-    pub fn aside(self) -> Self {
-        if matches!(self, Self::Shadowed | Self::Ground | Self::Focused) {
-            Self::Aside
-        } else {
-            self
+    pub fn aside(self, cluster: &Cluster) -> Self {
+        match self {
+            Self::Ground | Self::Focused if cluster.materials.has(Material::Ground) => {
+                Self::GroundAside
+            }
+            Self::Shadowed | Self::Focused => Self::Aside,
+            _ => self,
         }
     }
 }

@@ -26,6 +26,9 @@ use crate::base::{Bounds, Rng};
 /// How far a mesh may stray from its true shape, in pixels or texels of its target.
 const TOLERANCE: f32 = 0.5;
 
+/// The unluckiest tuft of grass loses this share of a scope's zoom, as a power.
+const THINNING: f32 = 0.7;
+
 /// What one pass looks at.
 pub struct Sight {
     eye: Vec3,
@@ -93,7 +96,7 @@ impl Sight {
     /// own share of the zoom, and they thin out with distance.
     fn thinned_zoom(&self, prop: &Prop) -> f32 {
         let luck = Rng::keyed(&[u64::from(prop.placed.position.x.to_bits())]).unit();
-        self.magnification.powf(0.5 + 0.5 * luck)
+        self.magnification.powf(1.0 - THINNING * luck)
     }
 
     /// How far away `bounds` seems. What is near the focus gets the detail that it would have if the

@@ -1,4 +1,4 @@
-//! While a scope is up, much of a view ends up under something else. That part gets the nearest
+//! Behind a scope or goggles, much of a view ends up under something else. That part gets the nearest
 //! depth before the world is drawn, so it is never shaded, and culling counts it as covered.
 
 use super::{Eye, Preparing, Resources, ViewSlot, viewmodel};
@@ -20,10 +20,14 @@ enum Mask {
     Lens,
     /// It is only culled. The target is too small for more to pay.
     Middle,
+    /// The corners that goggles leave black.
+    Goggles,
 }
 
 fn of(eye: Eye, frame: &Frame) -> Option<Mask> {
-    let Scope { drawing, strength, .. } = frame.scope?;
+    let Some(Scope { drawing, strength, .. }) = frame.scope else {
+        return frame.view.intensifier.filter(|it| it.has_rim).map(|_| Mask::Goggles);
+    };
     match (eye, drawing) {
         (Eye::Scope, _) => Some(Mask::Surround),
         (Eye::Blur, _) => Some(Mask::Middle),
@@ -36,13 +40,14 @@ fn of(eye: Eye, frame: &Frame) -> Option<Mask> {
 /// Whether some of what is masked will be read, as glare.
 pub fn leaves_gaps(eye: Eye, frame: &Frame) -> bool {
     let is_overlay = matches!(frame.scope, Some(Scope { drawing: ScopeDrawing::Overlay, .. }));
-    of(eye, frame) == Some(Mask::Surround) && (is_overlay || eye.intensifier(frame).is_some())
+    matches!(of(eye, frame), Some(Mask::Surround | Mask::Goggles))
+        && (is_overlay || eye.intensifier(frame).is_some())
 }
 
 /// Covers the walk, which has begun.
 pub fn prepare(work: &mut Preparing, eye: Eye, size: Size, uniform: &ViewUniform) {
     match of(eye, work.frame) {
-        None => {}
+        None | Some(Mask::Goggles) => {}
         Some(Mask::Middle) => work.walk.cover_circle(uniform.lens_radius() * MIDDLE, Side::Inside),
         Some(Mask::Surround) => {
             work.walk.cover_circle(uniform.lens_radius() * SURROUND, Side::Outside)
@@ -56,6 +61,7 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size, uniform: &ViewUniform
 pub fn record(eye: Eye, pipelines: &WorldPipelines, with: &Resources, out: &mut Recorder) {
     match of(eye, with.frame) {
         None | Some(Mask::Middle) => {}
+        Some(Mask::Goggles) => out.fill_rings(&with.pipelines.goggles_mask, 0..1),
         Some(Mask::Surround) => {
             if let Some(scope) =
                 with.frame.scope.filter(|_| eye == Eye::Main && !with.frame.is_rehearsal)

@@ -62,7 +62,7 @@ pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
         let (clusters, _) = stock.mesh(part.mesh).level(0.0, 1.0, 0.0).unwrap_or_default();
         for index in clusters {
             let shading = shader.choose(&stock.clusters[index], bounds, 0.0, lights);
-            let shading = if frame.raised().is_some() { shading.aside() } else { shading };
+            let shading = if frame.raised().is_some() { shading.on_tube() } else { shading };
             work.batches.add(ClusterId(index), shading, Instance::new(part, lights));
         }
     }
@@ -104,11 +104,13 @@ pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
 fn record_lens(shows_view: bool, with: &Resources, out: &mut Recorder) {
     let (pipelines, graphics) = (with.pipelines, &with.director.graphics);
     let [middle, rim] = match with.frame.scope {
+        Some(Scope { drawing: ScopeDrawing::Dual(_), .. }) if with.frame.raised().is_none() => {
+            [&pipelines.lens_rising; 2]
+        }
         Some(Scope { drawing: ScopeDrawing::Dual(_), radius, .. }) => {
             let fineness =
                 graphics.scope_quality.pixels() as f32 / (2.0 * radius * graphics.render_scale);
-            let is_simple = fineness < FINE_PICTURE && with.frame.raised().is_some();
-            [usize::from(!is_simple), 1].map(|index| &pipelines.lens_picture[index])
+            [usize::from(fineness > FINE_PICTURE), 1].map(|index| &pipelines.lens_picture[index])
         }
         _ if shows_view => pipelines.lens_view.each_ref(),
         _ => [&pipelines.lens_glass; 2],

@@ -10,6 +10,9 @@ use crate::render::shading::Shader;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{Diagnosis, Frame, Placed, ScopeDrawing, Size, Style, View};
 
+/// In pixels of `Eye::Blur`. Nothing finer is left after the blur.
+const BLUR_WIDTH: f32 = 4.0;
+
 pub fn add(
     graph: &mut Graph<Job>,
     frame: &Frame,
@@ -33,8 +36,8 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     let frame = work.frame;
     let Some(view) = &eye.view(frame) else { return DrawList::default() };
     let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
-    let sight =
-        Sight::new(view, uniform.clip_from_eye, work.graphics.detail).with_pixel(uniform.pixel());
+    let pixel = uniform.pixel() * if eye == Eye::Blur { BLUR_WIDTH } else { 1.0 };
+    let sight = Sight::new(view, uniform.clip_from_eye, work.graphics.detail).with_pixel(pixel);
     work.lights.choose(&frame.lights, view, &sight);
     uniform.set_lights(view, work.lights);
     match eye {
@@ -67,7 +70,7 @@ fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size
         let lights = lights.reaching(bounds);
         let instance = Instance::new(&Placed { tint, ..seen.placed }, lights);
         let shading = shader.choose(cluster, bounds, depth, lights);
-        let shading = if is_round_lens { shading.aside() } else { shading };
+        let shading = if is_round_lens { shading.aside(cluster) } else { shading };
         let distance = || bounds.center().distance(view.position);
         match cluster.style {
             Style::Water(_) => batches.add_clear(seen.cluster, shading, instance, f32::INFINITY),
