@@ -12,7 +12,8 @@ fn frame(criterion: &mut Criterion) {
         work.build_frame();
         group.bench_function("plan", |bench| bench.iter(|| work.plan()));
         work.plan().expect("a plan");
-        group.bench_function("cull", |bench| bench.iter(|| work.cull()));
+        group.bench_function("cull", |bench| bench.iter(|| work.cull(false)));
+        group.bench_function("cull-software", |bench| bench.iter(|| work.cull(true)));
     }
 }
 

@@ -3,7 +3,8 @@
 #import shading
 
 override HAS_PATCHES: bool = false;
-override HAS_CORNER_SHADOWS: bool = false;
+// Shadows and lamps too are worked out at the corners.
+override IS_TUBE: bool = false;
 
 // The side of the ground's small triangles, and the span of a pixel by which they have faded, in metres.
 const PATCH_SIZE = 0.8;
@@ -70,12 +71,14 @@ fn daylit(it: Shadowed) -> vec3f {
 
 @vertex
 fn plain_corner(vertex: Vertex, instance: Instance) -> Plain {
-    let it = surface(shade(vertex, instance), vertex);
-    var sun = it.point.w;
-    if HAS_CORNER_SHADOWS {
-        sun = key_visibility(Receiver(it.point.xyz, it.lift.xyz), sun);
+    let corner = shade(vertex, instance);
+    let it = surface(corner, vertex);
+    if IS_TUBE {
+        let sun = key_visibility(Receiver(it.point.xyz, it.lift.xyz), it.point.w);
+        let lamps = corner.albedo * lit_by_all(corner.lights, corner.position, corner.normal);
+        return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * sun + lamps);
     }
-    return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * sun);
+    return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * it.point.w);
 }
 
 @fragment

@@ -21,13 +21,17 @@ fn lit_by(light: Light, position: vec3f, normal: vec3f) -> vec3f {
     return light.color * (falloff * cone * saturate(dot(normal, toward) * 0.75 + 0.25));
 }
 
+fn lit_by_all(lights: u32, position: vec3f, normal: vec3f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var left = lights; left != 0u; left &= left - 1u) {
+        sum += lit_by(view.lights[firstTrailingBit(left)], position, normal);
+    }
+    return sum;
+}
+
 fn lamplight(position: vec3f, normal: vec3f, pixel: vec2f, reaching: u32) -> vec3f {
     if HAS_ONE_LAMP {
         return select(vec3f(0.0), lit_by(view.lights[0], position, normal), reaching != 0u);
     }
-    var sum = vec3f(0.0);
-    for (var left = reaching & lights_at(pixel); left != 0u; left &= left - 1u) {
-        sum += lit_by(view.lights[firstTrailingBit(left)], position, normal);
-    }
-    return sum;
+    return lit_by_all(reaching & lights_at(pixel), position, normal);
 }

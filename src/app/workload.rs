@@ -57,9 +57,9 @@ impl Workload {
         self.renderer.plan(&self.frame)
     }
 
-    /// Returns the number of instances.
-    pub fn cull(&mut self) -> usize {
-        self.renderer.cull(&self.frame)
+    /// As for a GPU, or for a software adapter. Returns the number of instances.
+    pub fn cull(&mut self, is_software: bool) -> usize {
+        self.renderer.cull(&self.frame, is_software)
     }
 }
 
@@ -76,7 +76,7 @@ mod tests {
                 work.tick(f32::from(frame) / f32::from(FRAMES)).unwrap();
                 let mut counts = [0; 3];
                 let made = allocation_counter::measure(|| {
-                    counts = [work.build_frame(), work.plan().unwrap(), work.cull()];
+                    counts = [work.build_frame(), work.plan().unwrap(), work.cull(frame % 2 == 0)];
                 });
                 assert!(counts.iter().all(|count| *count > 5), "{scenario}: {counts:?}");
                 assert!(frame == 0 || made.count_total == 0, "{scenario}, frame {frame}: {made:?}");

@@ -25,7 +25,7 @@ pub struct Director {
     pub(super) diagnosis: Diagnosis,
     pub(super) cascades: Cascades,
     lights: Lights,
-    walk: Walk,
+    pub(super) walk: Walk,
     pub(super) batches: Batches,
     pub(super) views: Vec<(ViewSlot, ViewUniform)>,
     /// For each step: what it draws, and the milliseconds that finding that took.

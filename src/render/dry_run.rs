@@ -3,6 +3,7 @@
 use anyhow::Result;
 use wgpu::TextureFormat;
 
+use super::cull::Effort;
 use super::director::Director;
 use super::graph::Plan;
 use super::passes::Job;
@@ -26,7 +27,8 @@ impl DryRun {
     }
 
     /// For the last plan. Returns the number of instances.
-    pub fn cull(&mut self, frame: &Frame) -> usize {
+    pub fn cull(&mut self, frame: &Frame, is_software: bool) -> usize {
+        self.director.walk.effort = Effort::for_adapter(is_software);
         self.plan.iter().for_each(|plan| self.director.prepare(plan, frame));
         self.director.batches.instances.len()
     }

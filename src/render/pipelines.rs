@@ -216,13 +216,14 @@ fn painted(mesh: Recipe, shading: Shading) -> Recipe {
     let lamplit = mesh.placed_by("lamplit_corner").entering("lamplit");
     match shading {
         Shading::Plain => plain,
-        Shading::Tube => plain.with(&["HAS_CORNER_SHADOWS", "HAS_HARD_SHADOWS"]),
+        Shading::Tube => plain.with(&["IS_TUBE", "IS_SPECIAL", "HAS_HARD_SHADOWS"]),
         Shading::Special => plain.with(&["IS_SPECIAL"]),
         Shading::Shadowed => shadowed,
         Shading::Ground => shadowed.with(&["HAS_PATCHES"]),
         Shading::Aside => shadowed.with(&["HAS_HARD_SHADOWS"]),
         Shading::GroundAside => shadowed.with(&["HAS_PATCHES", "HAS_HARD_SHADOWS"]),
-        Shading::Focused => shadowed.with(&["HAS_PATCHES", "HAS_FOCUS"]),
+        Shading::Focused => shadowed.with(&["HAS_FOCUS"]),
+        Shading::GroundFocused => shadowed.with(&["HAS_PATCHES", "HAS_FOCUS"]),
         Shading::Lamp => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"]),
         Shading::Lamps => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"]),
     }

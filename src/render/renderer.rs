@@ -6,6 +6,7 @@ use anyhow::Result;
 use wgpu::TextureFormat;
 
 use super::bindings::{Bindings, ViewBinding};
+use super::cull::Effort;
 use super::director::Director;
 use super::graph::{Executor, Plan, Recording};
 use super::passes::{Job, OverlayPainter, Resources, ViewSlot};
@@ -95,6 +96,7 @@ impl Renderer {
         let (stock, all) = Stock::new(scenery);
         self.store = Store::new(&self.gpu, &self.bindings, &all, &scenery.skins)?;
         self.director = Director::new(stock, self.director.graphics);
+        self.director.walk.effort = Effort::for_adapter(self.is_software);
         (self.director.diagnosis, self.sized) = (self.pipelines.variant.diagnosis, None);
         self.gpu.check()
     }

@@ -1,5 +1,5 @@
 //! Which of `world.wgsl`'s forms draws a painted mesh. Each instance gets the cheapest that leaves
-//! out nothing which could show on it, so they give the same picture. Only round a raised scope
+//! out nothing which could show on it, so they give the same picture. Only round a scope
 //! is anything given up.
 
 use strum::{EnumCount, VariantArray};
@@ -25,32 +25,27 @@ pub enum Shading {
     /// Those two with harder shadows, for round a raised scope.
     Aside,
     GroundAside,
-    /// `Ground`, with a scope's own cascade.
+    /// The first two, with a scope's own cascade.
     Focused,
+    GroundFocused,
     /// Also every material, heat, and the view's first light.
     Lamp,
     /// Also any other lights.
     Lamps,
     /// Lit at its corners alone.
     Plain,
-    /// The same, with shadows at its corners: for a raised scope, whose faces are a texel or two across.
+    /// The same, with shadows, lamps and every material there: for a raised scope, whose faces are a texel or two across.
     Tube,
     /// `Plain`, with every material and heat.
     Special,
 }
 
 impl Shading {
-    pub fn on_tube(self) -> Self {
-        if self == Self::Shadowed { Self::Tube } else { self }
-    }
-
     /// For what the player is not looking at.
-    pub fn aside(self, cluster: &Cluster) -> Self {
+    pub fn aside(self) -> Self {
         match self {
-            Self::Ground | Self::Focused if cluster.materials.has(Material::Ground) => {
-                Self::GroundAside
-            }
             Self::Shadowed | Self::Focused => Self::Aside,
+            Self::Ground | Self::GroundFocused => Self::GroundAside,
             _ => self,
         }
     }
@@ -109,6 +104,7 @@ impl<'a> Shader<'a> {
             1 if !shows_heat => Shading::Lamp,
             _ if is_special && (is_patched || is_shadowed || is_focused) => Shading::Lamp,
             _ if is_special => Shading::Special,
+            _ if is_focused && is_patched => Shading::GroundFocused,
             _ if is_focused => Shading::Focused,
             _ if is_patched => Shading::Ground,
             _ if is_shadowed => Shading::Shadowed,

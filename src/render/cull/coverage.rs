@@ -2,6 +2,8 @@
 //!
 //! It samples the same pixel centres as the GPU, so a gap that would show keeps what is behind it.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec4};
 
 use crate::render::Size;
@@ -104,8 +106,12 @@ impl Coverage {
         })
     }
 
-    pub fn fill(&mut self, Polygon { left, right, heights }: &Polygon) {
-        for y in pixel(heights[0], self.size[1])..pixel(heights[1], self.size[1]) {
+    pub fn rows(&self, polygon: &Polygon) -> Range<u32> {
+        pixel(polygon.heights[0], self.size[1])..pixel(polygon.heights[1], self.size[1])
+    }
+
+    pub fn fill(&mut self, polygon @ Polygon { left, right, .. }: &Polygon) {
+        for y in self.rows(polygon) {
             let middle = y as f32 + 0.5;
             let (from, to) = (left[0] + left[1] * middle, right[0] + right[1] * middle);
             self.fill_span(y, from.max_element(), to.min_element());

@@ -17,7 +17,7 @@ use glam::{Mat4, Vec3, Vec4};
 pub use grid::{Grid, Prop};
 pub use hull::Hull;
 pub use occluder::Occluder;
-pub use walk::Walk;
+pub use walk::{Effort, Walk};
 
 use super::View;
 use super::stock::StockedMesh;

@@ -28,11 +28,6 @@ impl<T: Copy> Slabs<T> {
         self.links.clear();
     }
 
-    /// How many have been pushed since it was cleared.
-    pub fn pushed(&self) -> usize {
-        self.links.len()
-    }
-
     pub fn push(&mut self, slab: usize, item: T) {
         let next = self.heads[slab].replace(self.links.len() as u32);
         self.links.push((item, next));

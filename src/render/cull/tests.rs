@@ -61,6 +61,7 @@ fn kept(squares: &[Affine3A], view: &View) -> Vec<usize> {
     scenery.props = squares.iter().enumerate().map(numbered).collect();
 
     let (mut walk, mut kept, clip_from_eye) = (Walk::default(), Vec::new(), projection(view, SIZE));
+    walk.effort = Effort::Thorough;
     walk.begin(view, clip_from_eye, SIZE);
     let sight = Sight::new(view, clip_from_eye, 1.0);
     walk.run(&Stock::new(&scenery).0, &sight, &[], SECONDS, |seen, _| {

@@ -14,14 +14,42 @@ use super::{Hull, Prop, Sight};
 use crate::render::stock::{Seen, Stock};
 use crate::render::{Placed, Size, View};
 
-/// A triangle hides too little to be worth filling below this area over its depth squared.
-const LEAST_OCCLUDER: f32 = 2e-4;
-/// Bounds the work. The nearest come first, and hide the most.
-const MOST_POLYGONS: usize = 8000;
 /// A view with more rows is covered at a whole fraction of its size.
 const MOST_ROWS: u32 = 2160;
 /// Metres. A hull that comes nearer may be anywhere on the screen.
 const NEAREST_HULL: f32 = 0.02;
+
+/// How much CPU time is worth spending on what is hidden. The picture is the same either way.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Effort {
+    /// A GPU draws a triangle faster than it can be filled here, so only walls and slopes close by pay.
+    #[default]
+    Light,
+    /// For a software adapter.
+    Thorough,
+}
+
+impl Effort {
+    pub fn for_adapter(is_software: bool) -> Self {
+        if is_software { Self::Thorough } else { Self::Light }
+    }
+
+    /// A triangle hides too little to be worth filling below this area over its depth squared.
+    fn least_occluder(self) -> f32 {
+        match self {
+            Self::Light => 5e-3,
+            Self::Thorough => 2e-4,
+        }
+    }
+
+    /// Rows of triangles to fill in one view. The nearest come first, and hide the most.
+    fn budget(self) -> u32 {
+        match self {
+            Self::Light => 30_000,
+            Self::Thorough => 500_000,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -32,6 +60,9 @@ enum Step {
 
 #[derive(Default)]
 pub struct Walk {
+    pub effort: Effort,
+    /// What is left of its budget.
+    rows_left: u32,
     coverage: Coverage,
     steps: Slabs<(Step, Rect)>,
     polygons: Slabs<Polygon>,
@@ -55,6 +86,7 @@ impl Walk {
         self.coverage.clear(size.map(|side| side.div_ceil(divisor)));
         self.steps.clear();
         self.polygons.clear();
+        self.rows_left = self.effort.budget();
         (self.slab, self.eye, self.scale) = (0, view.position, 1.0 / divisor as f32);
         let [x, y] = size.map(|side| side as f32 * self.scale / 2.0);
         self.screen_from_clip =
@@ -144,15 +176,19 @@ impl Walk {
 
     fn queue_occluders(&mut self, seen: &Seen, depth: f32, stock: &Stock, seconds: f32) {
         let apparent = depth.max(1.0) / (self.magnification * seen.placed.scale.max_element());
-        let least = LEAST_OCCLUDER * apparent * apparent;
+        let least = self.effort.least_occluder() * apparent * apparent;
         let mut large =
             stock.occluders(seen.cluster).iter().take_while(|it| it.area > least).peekable();
-        if large.peek().is_none() || self.polygons.pushed() > MOST_POLYGONS {
+        if large.peek().is_none() || self.rows_left == 0 {
             return;
         }
         let projector =
             Projector::new(seen.placed.transform(), self.eye, self.screen_from_eye, seconds);
         for (polygon, far) in large.filter_map(|it| projector.project(it)) {
+            /// Setting a triangle up takes as long as this many rows.
+            const SETUP: u32 = 12;
+            self.rows_left =
+                self.rows_left.saturating_sub(SETUP + self.coverage.rows(&polygon).len() as u32);
             self.polygons.push(slab_of(far).max(self.slab), polygon);
         }
     }

@@ -10,7 +10,7 @@ use crate::render::cull::Sight;
 use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
 use crate::render::instances::Instance;
 use crate::render::pipelines::DEPTH;
-use crate::render::shading::Shader;
+use crate::render::shading::{Shader, Shading};
 use crate::render::stock::ClusterId;
 use crate::render::uniforms::{ViewUniform, projection};
 use crate::render::{Frame, Scope, ScopeDrawing, Size, View};
@@ -62,7 +62,7 @@ pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
         let (clusters, _) = stock.mesh(part.mesh).level(0.0, 1.0, 0.0).unwrap_or_default();
         for index in clusters {
             let shading = shader.choose(&stock.clusters[index], bounds, 0.0, lights);
-            let shading = if frame.raised().is_some() { shading.on_tube() } else { shading };
+            let shading = if frame.raised().is_some() { Shading::Tube } else { shading };
             work.batches.add(ClusterId(index), shading, Instance::new(part, lights));
         }
     }

@@ -8,10 +8,12 @@ use crate::render::instances::Instance;
 use crate::render::pipelines::DEPTH;
 use crate::render::shading::Shader;
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Diagnosis, Frame, Placed, ScopeDrawing, Size, Style, View};
+use crate::render::{Diagnosis, Frame, Placed, Size, Style, View};
 
 /// In pixels of `Eye::Blur`. Nothing finer is left after the blur.
 const BLUR_WIDTH: f32 = 4.0;
+/// Round a dual scope, grass draws in by this share of its reach as the scope comes up.
+const LOST_ASIDE: f32 = 0.4;
 
 pub fn add(
     graph: &mut Graph<Job>,
@@ -36,8 +38,7 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     let frame = work.frame;
     let Some(view) = &eye.view(frame) else { return DrawList::default() };
     let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
-    let pixel = uniform.pixel() * if eye == Eye::Blur { BLUR_WIDTH } else { 1.0 };
-    let sight = Sight::new(view, uniform.clip_from_eye, work.graphics.detail).with_pixel(pixel);
+    let sight = sight(work, eye, view, &uniform);
     work.lights.choose(&frame.lights, view, &sight);
     uniform.set_lights(view, work.lights);
     match eye {
@@ -56,10 +57,23 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size) -> DrawList {
     }
 }
 
+fn sight(work: &Preparing, eye: Eye, view: &View, uniform: &ViewUniform) -> Sight {
+    let dual = work.frame.scope.filter(|_| Eye::Scope.view(work.frame).is_some());
+    let (coarseness, detail) = match (eye, dual) {
+        (Eye::Blur, _) => (BLUR_WIDTH, 1.0),
+        (Eye::Main, Some(scope)) => (1.0 + scope.strength, 1.0 - scope.strength * LOST_ASIDE),
+        _ => (1.0, 1.0),
+    };
+    let sight = Sight::new(view, uniform.clip_from_eye, work.graphics.detail * detail);
+    sight.with_pixel(uniform.pixel() * coarseness)
+}
+
 fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size) -> DrawList {
     let Preparing { frame, stock, diagnosis, lights, walk, batches, .. } = work;
     let shader = Shader::new(view, size, work.cascades, work.graphics, *diagnosis);
-    let is_round_lens = eye == Eye::Main && matches!(frame.raised(), Some(ScopeDrawing::Dual(_)));
+    // While a dual scope rises, most of both its views is drawn, and neither is looked at closely.
+    let is_aside =
+        Eye::Scope.view(frame).is_some() && (eye == Eye::Main || frame.raised().is_none());
     walk.run(stock, sight, &frame.bodies, frame.seconds, |seen, depth| {
         let (cluster, bounds) = (&stock.clusters[seen.cluster.0], seen.hull.bounds);
         let tint = if *diagnosis == Diagnosis::Levels {
@@ -70,7 +84,7 @@ fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size
         let lights = lights.reaching(bounds);
         let instance = Instance::new(&Placed { tint, ..seen.placed }, lights);
         let shading = shader.choose(cluster, bounds, depth, lights);
-        let shading = if is_round_lens { shading.aside(cluster) } else { shading };
+        let shading = if is_aside { shading.aside() } else { shading };
         let distance = || bounds.center().distance(view.position);
         match cluster.style {
             Style::Water(_) => batches.add_clear(seen.cluster, shading, instance, f32::INFINITY),
