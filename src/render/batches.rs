@@ -11,7 +11,7 @@ use super::shading::Shading;
 use super::stock::{ClusterId, Stock};
 
 /// Room for these is made at once, so that a view which turns does not grow the lists.
-const USUAL_INSTANCES: usize = 1 << 14;
+const USUAL_INSTANCES: usize = 40_000;
 const USUAL_DRAWS: usize = 1 << 12;
 
 pub struct Draw {

@@ -49,7 +49,7 @@ impl Store {
 pub struct Stream(pub wgpu::Buffer);
 
 impl Stream {
-    const FIRST_CAPACITY: u64 = 1 << 20;
+    const FIRST_CAPACITY: u64 = 1 << 21;
 
     pub fn new(device: &wgpu::Device) -> Self {
         Self::of_size(device, Self::FIRST_CAPACITY)

@@ -8,7 +8,7 @@ choices! {
     ScopeMode {
         /// Narrows the view behind a flat mask.
         Overlay,
-        /// Narrows the view, and blurs it around the lens: one full-screen pass.
+        /// Narrows the view, and blurs it around the lens.
         Single,
         /// Draws the world a second time, for the lens.
         Dual,
@@ -21,7 +21,7 @@ choices! {
 }
 
 choices! {
-    /// Each cascade draws the nearby world once more. A change rebuilds the pipelines.
+    /// Each cascade is one more map to keep and to read. A change rebuilds the pipelines.
     Shadows { Blobs, Medium, High, Ultra }
 }
 
