@@ -101,6 +101,10 @@ fn fragment(it: Water) -> @location(0) vec4f {
     let body = mix(SHALLOW, DEEP, smoothstep(0.5, 9.0, depth)) * light * (1.0 + (slope.x + slope.y) * 0.9);
     var color = mix(vec4f(body, 1.0) * murk, vec4f(sky, 1.0), mirror) + vec4f(glint, 0.0);
     color = mix(color, vec4f(FOAM * light, 1.0), foam_at(depth, slope) * 0.8);
+    // From below, the sky shows through a rippling window overhead, and the rest mirrors the deep.
+    let window = ramp(0.45, 0.8, dot(normal, ray) + (slope.x + slope.y) * 1.5);
+    let underside = mix(vec4f(view.horizon * (1.7 + (slope.x - slope.y) * 6.0), 1.0), vec4f(light * 0.45, 0.7), window);
+    color = select(color, underside, ray.y > 0.0);
     color = select(color, vec4f(vec3f(WARMTH), 1.0), view.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    return vec4f(mix(sky_color(ray) * color.a, color.rgb, max(transmittance(it.position), HORIZON)), color.a);
+    return vec4f(mix(sky_color(ray) * color.a, color.rgb, max(transmittance(it.position), HORIZON * f32(ray.y < 0.0))), color.a);
 }

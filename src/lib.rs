@@ -35,3 +35,6 @@ mod ui;
 #[doc(hidden)]
 pub use app::workload::Workload;
 pub use cli::main;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use sim::Race;

@@ -11,8 +11,6 @@ fn sky_color(direction: vec3f) -> vec3f {
     return mix(view.zenith, view.horizon, haze) + view.sun_glow * glow;
 }
 
-// Fog is worked out at a face's corners, so a long face underfoot would be fogged by its far end.
-const CLEAR_METRES = 30.0;
 // The air thins by this much along a ray straight up or down, so peaks, clouds and valleys stand clear of the haze.
 const THINNING = 7.0;
 
@@ -20,5 +18,5 @@ const THINNING = 7.0;
 fn transmittance(position: vec3f) -> f32 {
     let distance = length(position);
     let density = view.fog_density / (1.0 + THINNING * abs(position.y) / (distance + 1.0));
-    return exp(-max(distance - CLEAR_METRES, 0.0) * density);
+    return exp(-max(distance - view.clear_metres, 0.0) * density);
 }

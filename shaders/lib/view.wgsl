@@ -38,6 +38,8 @@ struct View {
     ground_light: vec3f,
     body_light: f32,
     zenith: vec3f,
+    // How far from the eye fog starts.
+    clear_metres: f32,
     horizon: vec3f,
     sun_glow: vec3f,
     sun_direction: vec3f,

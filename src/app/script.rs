@@ -16,6 +16,7 @@ use crate::client::Ticket;
 use crate::console::{self, Command, ControlCommand, GearCommand, RULE_PREFIX, WorldCommand};
 use crate::input::{Action, Source};
 use crate::net::Request;
+use crate::sim::Mount;
 
 /// Why a script stopped running lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -197,8 +198,10 @@ fn gear_request(command: &GearCommand, session: &Session) -> Result<Request> {
     Ok(match command {
         GearCommand::Equip(id) => Request::Equip(Some(guid(id)?)),
         GearCommand::Unequip => Request::Equip(None),
-        GearCommand::Attach(id) => Request::Attach(Some(guid(id)?)),
-        GearCommand::Detach => Request::Attach(None),
+        GearCommand::Attach(id) => Request::Attach(guid(id)?),
+        GearCommand::Detach(None) => Request::Detach(Mount::Sight),
+        GearCommand::Detach(Some(mount)) => Request::Detach(text::choice("mount", mount)?),
+        GearCommand::Drop(id) => Request::Drop(id.as_deref().map(guid).transpose()?),
         GearCommand::Wear(id) => Request::Wear(guid(id)?),
         GearCommand::Unwear(slot) => Request::Unwear(text::choice("slot", slot)?),
     })

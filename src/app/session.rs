@@ -115,11 +115,12 @@ impl Session {
             Some(flight) => flight.view(&client.space.layout, blend),
             None => (stride.eye, client.pawn().look_with(self.controls.hand) + stride.drift),
         };
-        let aim_alpha = if self.flight.is_some() { 0.0 } else { stride.aim_alpha };
+        let (aim_alpha, lean) =
+            if self.flight.is_some() { (0.0, 0.0) } else { (stride.aim_alpha, stride.lean) };
         let mode =
             Optics::allowed_mode(self.settings.graphics.scope_mode, client.rules().scope_overlay);
         Perspective {
-            viewpoint: self.camera.viewpoint(eye, look, &self.settings.camera),
+            viewpoint: self.camera.viewpoint(eye, look, lean, &self.settings.camera),
             look,
             optics: Optics::of(&client.content, client.pawn(), &client.kit, aim_alpha, mode),
             is_own_eyes: self.flight.is_none(),

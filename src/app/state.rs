@@ -21,7 +21,7 @@ struct State<'a> {
     #[serde(serialize_with = "as_map")]
     wardrobe: Vec<(Slot, Option<Worn<'a>>)>,
     inventory: Vec<Carried<'a>>,
-    world: World,
+    world: World<'a>,
     net: Net,
     menu: Option<MenuPlace>,
 }
@@ -42,8 +42,15 @@ struct Player<'a> {
     stance: &'static str,
     eye_height: f32,
     on_ground: bool,
+    lean: f32,
+    health: f32,
+    alive: bool,
+    legs_broken: bool,
+    hallucinating: bool,
+    stamina: f32,
     breath: f32,
     speed_multiplier: f32,
+    fall_multiplier: f32,
     /// The name of the site that they are in.
     site: Option<&'a str>,
     in_safezone: bool,
@@ -61,9 +68,12 @@ struct Camera {
 #[derive(Serialize)]
 struct Weapon<'a> {
     item: &'a str,
-    ammo: u8,
+    /// A gun's magazine, or how many of anything else there are.
+    ammo: u32,
     shots_fired: u32,
+    fire_mode: Option<&'static str>,
     sight: Option<&'a str>,
+    bayonet: Option<&'a str>,
     aim: f32,
     reloading: bool,
     last_hit: Option<LastHit>,
@@ -97,10 +107,19 @@ struct Carried<'a> {
 }
 
 #[derive(Serialize)]
-struct World {
+struct World<'a> {
     players: usize,
     dummies: usize,
     zombies: usize,
+    /// On the ground or in the air.
+    items: Vec<Loose<'a>>,
+}
+
+#[derive(Serialize)]
+struct Loose<'a> {
+    item: &'a str,
+    count: u16,
+    position: Vec3,
 }
 
 #[derive(Serialize)]
@@ -125,6 +144,11 @@ pub fn json(session: &Session, menu: Option<MenuPlace>) -> serde_json::Result<St
         .items()
         .iter()
         .map(|item| Carried { item: id(session, item.guid), count: item.count });
+    let loose = client.loose(1.0).map(|(_, it)| Loose {
+        item: id(session, it.guid),
+        count: it.count,
+        position: it.position,
+    });
     let count =
         |is: fn(ActorKind) -> bool| client.actors(1.0).filter(|(_, actor)| is(actor.kind)).count();
     serde_json::to_string(&State {
@@ -141,6 +165,7 @@ pub fn json(session: &Session, menu: Option<MenuPlace>) -> serde_json::Result<St
             players: 1 + client.bystanders(1.0).count(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
+            items: loose.collect(),
         },
         net: Net { corrections: client.corrections() },
         menu,
@@ -163,8 +188,15 @@ fn player(session: &Session) -> Player<'_> {
         stance: motion.stance.into(),
         eye_height: motion.eye_height,
         on_ground: motion.on_ground(),
-        breath: pawn.aim.breath,
-        speed_multiplier: pawn.speed_multiplier,
+        lean: motion.lean,
+        health: pawn.vitals.health,
+        alive: pawn.vitals.is_alive(),
+        legs_broken: pawn.vitals.legs_broken(),
+        hallucinating: pawn.vitals.hallucination_ticks > 0,
+        stamina: pawn.vitals.stamina,
+        breath: pawn.vitals.breath,
+        speed_multiplier: pawn.outfit.speed,
+        fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
         in_safezone: map.is_safe(motion.position),
     }
@@ -187,15 +219,19 @@ fn camera(session: &Session) -> Camera {
 }
 
 fn weapon(session: &Session) -> Option<Weapon<'_>> {
-    let pawn = session.client.pawn();
-    let weapon = pawn.weapon?;
+    let (client, pawn) = (&session.client, session.client.pawn());
+    let (guid, attachments) = (pawn.in_hand.guid()?, pawn.in_hand.attachments());
+    let state = pawn.weapon().map(|weapon| weapon.state);
+    let mode = state.zip(pawn.gun(&client.content)).map(|(it, gun)| gun.fire_mode(it.selector));
     Some(Weapon {
-        item: id(session, weapon.gun),
-        ammo: weapon.ammo,
+        item: id(session, guid),
+        ammo: state.map_or(client.kit.inventory.count(guid), |state| state.ammo.into()),
         shots_fired: pawn.shots_fired,
-        sight: weapon.sight.map(|sight| id(session, sight)),
+        fire_mode: mode.map(Into::into),
+        sight: attachments.sight.map(|guid| id(session, guid)),
+        bayonet: attachments.bayonet.map(|guid| id(session, guid)),
         aim: pawn.aim.alpha,
-        reloading: weapon.is_reloading(),
+        reloading: pawn.weapon().is_some_and(|weapon| weapon.is_reloading()),
         last_hit: session.client.last_hit.map(|hit| LastHit {
             what: hit.struck.into(),
             point: hit.point,

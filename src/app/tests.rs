@@ -9,8 +9,8 @@ use crate::input::{Action, Controls, Source};
 use crate::net::{Request, loopback};
 use crate::server::{Role, Server};
 use crate::settings::Key;
-use crate::sim::testing::{holding, tapping, walking};
-use crate::sim::{Button, Command, Event, Mode, Refusal};
+use crate::sim::testing::{facing, holding, tapping, walking};
+use crate::sim::{Button, Cause, Command, Event, Mode, Refusal};
 
 fn server() -> Server {
     Server::new(Content::shared(), Mode::Range, 0).unwrap()
@@ -68,6 +68,36 @@ fn another_player_sees_the_headlamp_come_on_and_a_late_joiner_finds_it_on() {
 }
 
 #[test]
+fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back() {
+    let mut server = server();
+    let (mut host, mut guest) =
+        (join(&mut server, 1, Role::Admin), join(&mut server, 2, Role::Admin));
+    admin(&mut server, &mut guest, "teleport 0 0 -8");
+    admin(&mut server, &mut guest, "give axe");
+    admin(&mut server, &mut host, "give carbine");
+    ask(&mut server, &mut host, Request::Equip(Some(Content::shared().guid("carbine")))).0.unwrap();
+    let mut play = |ticks: u32, ours: Command, theirs: Command| {
+        for _ in 0..ticks {
+            guest.act(theirs).unwrap();
+            tick(&mut server, &mut host, ours);
+            guest.receive().unwrap();
+        }
+        let seen = host.bystanders(1.0).next().unwrap().1;
+        (guest.pawn().vitals.health, seen.fallen, host.loose(1.0).count(), guest.corrections())
+    };
+    play(20, facing(0.0, 94.0, holding(&[Button::Aim])), Command::IDLE);
+    let firing = facing(0.0, 94.0, holding(&[Button::Aim, Button::Fire]));
+    assert_eq!(play(2, firing, Command::IDLE), (72.0, 0.0, 0, 0));
+    assert_eq!(play(100, firing, Command::IDLE), (0.0, 1.0, 1, 0));
+    assert_eq!(play(150, Command::IDLE, tapping(Button::Use)), (100.0, 0.0, 1, 0));
+    assert!(
+        guest
+            .take_events()
+            .contains(&Event::Died { by: PlayerId(2), cause: Cause::Shot(PlayerId(1)) })
+    );
+}
+
+#[test]
 fn a_guest_cannot_change_the_world() {
     let mut server = server();
     let mut guest = join(&mut server, 2, Role::Guest);
@@ -108,7 +138,10 @@ fn a_client_far_ahead_of_the_server_moves_at_once_and_is_never_corrected() {
     (0..20).for_each(|_| tick(&mut server, &mut client, holding(&[])));
     let shots =
         client.take_events().iter().filter(|event| matches!(event, Event::Fired { .. })).count();
-    assert_eq!((client.corrections(), shots, client.kit.held().unwrap().ammo()), (0, 10, 20));
+    assert_eq!(
+        (client.corrections(), shots, client.kit.held().unwrap().gun_state().ammo),
+        (0, 10, 20)
+    );
 }
 
 #[test]

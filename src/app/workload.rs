@@ -66,6 +66,9 @@ impl Workload {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::{Script, runner};
+    use crate::base::TICK_SECONDS;
+    use crate::input::Action;
 
     #[test]
     fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
@@ -82,5 +85,40 @@ mod tests {
                 assert!(frame == 0 || made.count_total == 0, "{scenario}, frame {frame}: {made:?}");
             }
         }
+    }
+
+    #[test]
+    fn sustained_fire_allocates_nothing_from_its_events_to_the_sprites_that_are_drawn() {
+        let mut work = Workload::new("range").unwrap();
+        for gun in ["machine_gun", "shotgun"] {
+            let script = Script::of_text("arming", &format!("give {gun}\nequip {gun}"));
+            runner::play_through(&mut work.game, script, 60.0, |_| Ok(())).unwrap();
+            work.build_frame();
+            work.plan().unwrap();
+            work.cull(false);
+            let mut most_sprites = 0;
+            for _ in 0..1200 {
+                let Workload { game: Game { session, .. }, scene, .. } = &mut work;
+                session.controls.latch(Action::Fire);
+                session
+                    .controls
+                    .face(crate::base::Look { yaw: 0.0, pitch: 100.0 }, session.client.pawn());
+                let events = session.tick(|_| ()).unwrap();
+                let shown = allocation_counter::measure(|| {
+                    // Eight times over, as if from eight players, so that the pools overflow.
+                    let repeated = events.iter().cycle().take(8 * events.len());
+                    repeated.for_each(|event| scene.witness(event, &moment(session, 1.0)));
+                    scene.advance(TICK_SECONDS, &moment(session, 1.0));
+                });
+                let drawn = allocation_counter::measure(|| {
+                    work.build_frame();
+                    work.cull(false);
+                });
+                assert_eq!([shown.count_total, drawn.count_total], [0; 2], "{gun}");
+                most_sprites = most_sprites.max(work.frame.sprites.len());
+            }
+            assert!(most_sprites > 300, "{gun}: {most_sprites}");
+        }
+        assert!(work.scene.pools(0.0).iter().any(|pool| pool.name == "impacts" && pool.reused > 0));
     }
 }

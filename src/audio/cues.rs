@@ -1,46 +1,104 @@
-//! Which sound each thing makes.
+//! Which sound each event makes.
 
 use glam::Vec3;
 
-use crate::base::TICK_SECONDS;
+use super::voice::Bus;
+use crate::base::{Guid, PlayerId};
 use crate::client::Client;
-use crate::content::{Surface, VisionKind};
-use crate::sim::{Event, Ray, Struck};
+use crate::content::{Content, Surface, Usage, VisionKind};
+use crate::sim::{Cause, Event, Move, Struck};
 
-/// Metres from one footfall to the next.
-const STEP_LENGTH: f32 = 2.1;
+/// Metres a second at which a bounce or a plunge is at its loudest.
+const HARD_BOUNCE: f32 = 12.0;
+const HARD_PLUNGE: f32 = 18.0;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cue<'a> {
     pub sound: &'a str,
+    pub bus: Bus,
     /// `None` is on the listener's own body.
     pub position: Option<Vec3>,
+    pub gain: f32,
     pub pitch: f32,
+    /// The player whose hands make it.
+    pub hands: Option<PlayerId>,
 }
 
 impl<'a> Cue<'a> {
-    fn new(sound: &'a str, position: Option<Vec3>) -> Self {
-        Self { sound, position, pitch: 1.0 }
+    pub fn new(sound: &'a str, position: Option<Vec3>) -> Self {
+        Self { sound, bus: Bus::Effects, position, gain: 1.0, pitch: 1.0, hands: None }
+    }
+
+    /// Of the interface, which is nowhere in the world.
+    pub fn chime(sound: &'a str) -> Self {
+        Self { bus: Bus::Interface, ..Self::new(sound, None) }
+    }
+
+    #[must_use]
+    pub fn pitched(self, pitch: f32) -> Self {
+        Self { pitch, ..self }
+    }
+
+    #[must_use]
+    pub fn at_gain(self, gain: f32) -> Self {
+        Self { gain: gain.min(1.0), ..self }
     }
 }
 
+/// What is heard in the world.
 pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
-    let content = &client.content;
-    let doer =
-        client.bystanders(1.0).find(|(id, _)| *id == event.by()).map(|(_, other)| other.position);
-    let sound = match *event {
-        Event::Hit { hit, .. } => return Some(impact(hit.struck, hit.point)),
-        Event::Fired { gun, .. } => &content.gun(gun)?.sound,
-        Event::BeganReload { .. } => "reload",
-        Event::Clicked { .. } | Event::CouldNotTake { .. } => "click",
-        Event::Took { .. } | Event::Handled { .. } => "handle",
-        Event::Dressed { garment, .. } => &content.garment(garment)?.sound,
+    let (content, by) = (&*client.content, event.by());
+    let doer = || client.bystanders(1.0).find(|(id, _)| *id == by).map(|(_, other)| other.eye());
+    let body = |sound: &'a str| Cue::new(sound, doer());
+    let hands = |sound: &'a str| Cue { hands: Some(by), ..body(sound) };
+    Some(match *event {
+        Event::Fired { gun, from, .. } => {
+            Cue::new(&content.gun(gun)?.sound, (by != client.id()).then_some(from))
+        }
+        Event::Hit { hit, .. } => impact(hit.struck, hit.point),
+        Event::Exploded { at, .. } => Cue::new("explosion", Some(at)),
+        Event::Bounced { at, speed, .. } => {
+            Cue::new("bounce", Some(at)).at_gain(speed / HARD_BOUNCE)
+        }
+        Event::Plunged { at, speed, .. } => {
+            Cue::new("plunge", Some(at)).at_gain(0.2 + speed / HARD_PLUNGE)
+        }
+        Event::BeganReload { gun, .. } => hands(&content.gun(gun)?.reload_sound),
+        // One stroke of a saw rings on into the next.
+        Event::Gestured { kind: Move::Saw, with, .. } => body(gesture(Move::Saw, with, content)),
+        Event::Gestured { kind, with, .. } => hands(gesture(kind, with, content)),
+        Event::Clicked { .. } | Event::CouldNotTake { .. } => body("click"),
+        Event::ChangedMode { .. } => body("click").pitched(1.3),
+        Event::Handled { .. } => hands("handle"),
+        Event::Took { .. } | Event::Dropped { .. } | Event::Respawned { .. } => body("wear"),
+        Event::Dressed { garment, .. } => body(&content.garment(garment)?.sound),
         Event::Switched { glasses, on, .. } => match content.item(glasses)?.vision()?.kind {
-            VisionKind::Headlamp => "click",
-            _ => return Some(Cue { pitch: if on { 1.0 } else { 0.7 }, ..Cue::new("beep", doer) }),
+            VisionKind::Headlamp => body("click"),
+            _ => body("beep").pitched(if on { 1.0 } else { 0.7 }),
         },
+        Event::Hurt { harm, .. } => body(if harm.cause == Cause::Fall { "bone" } else { "hurt" }),
+        Event::Died { .. } => hands("death"),
+        Event::Flew { .. } | Event::Felled { .. } => return None,
+    })
+}
+
+/// What tells the listener at once that they hit, however long the sound of it takes to come back.
+pub fn confirmation(event: &Event, listener: PlayerId) -> Option<Cue<'static>> {
+    let sound = match event {
+        Event::Hit { hit, .. } if matches!(hit.struck, Struck::Body(_)) => "hit_mark",
+        Event::Felled { .. } => "felled",
+        _ => return None,
     };
-    Some(Cue::new(sound, doer))
+    (event.by() == listener).then(|| Cue::chime(sound))
+}
+
+fn gesture(kind: Move, with: Option<Guid>, content: &Content) -> &str {
+    match (kind, with.and_then(|guid| content.usage(guid))) {
+        (Move::Throw, _) => "throw",
+        (Move::Eat | Move::Drink | Move::Apply, Some(Usage::Consumable(it))) => &it.sound,
+        (_, Some(Usage::Melee(melee))) => &melee.sound,
+        _ => "swish",
+    }
 }
 
 fn impact(struck: Struck, point: Vec3) -> Cue<'static> {
@@ -54,36 +112,5 @@ fn impact(struck: Struck, point: Vec3) -> Cue<'static> {
         Struck::World(Surface::Earth) => ("impact_soft", 1.0),
         Struck::World(Surface::Cloth) | Struck::Body(_) => ("impact_soft", 1.4),
     };
-    Cue { sound, position: Some(point), pitch }
-}
-
-#[derive(Default)]
-pub struct Footsteps {
-    /// Metres since the last.
-    walked: f32,
-    was_airborne: bool,
-}
-
-impl Footsteps {
-    pub fn tick(&mut self, client: &Client) -> Option<Cue<'static>> {
-        let motion = &client.pawn().motion;
-        let landed =
-            std::mem::replace(&mut self.was_airborne, !motion.on_ground()) && motion.on_ground();
-        if motion.on_ground() {
-            self.walked += motion.velocity.length() * TICK_SECONDS;
-        }
-        if self.walked < STEP_LENGTH && !landed {
-            return None;
-        }
-        self.walked = 0.0;
-        if client.space.water_depth(motion.position) > 0.0 {
-            return Some(Cue::new("splash", None));
-        }
-        let underfoot = client
-            .space
-            .cast_ray(Ray { origin: motion.position + Vec3::Y * 0.2, direction: Vec3::NEG_Y }, 1.0);
-        let is_soft =
-            underfoot.is_none_or(|floor| matches!(floor.surface, Surface::Earth | Surface::Cloth));
-        Some(Cue::new(if is_soft { "step_soft" } else { "step_hard" }, None))
-    }
+    Cue::new(sound, Some(point)).pitched(pitch)
 }

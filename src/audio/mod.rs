@@ -1,100 +1,101 @@
-//! Turns what happens into sound.
+//! Turns what happens into sound. A thread of its own finds a device, and another if that one goes.
 
+mod ambience;
 mod cues;
+mod device;
+mod mixer;
+mod soundscape;
+mod steps;
 mod voice;
 
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use cues::{Cue, Footsteps};
-use rodio::mixer::Mixer;
-use rodio::source::{LimitSettings, Zero};
-use rodio::{DeviceSinkBuilder, MixerDeviceSink, Source};
-use voice::{Placement, RATE, STEREO, Voice};
+use anyhow::Result;
+use device::Stream;
+use soundscape::Soundscape;
 
-use crate::base::Rng;
 use crate::camera::Viewpoint;
 use crate::client::Client;
 use crate::content::Content;
+use crate::settings::Audio;
 use crate::sim::Event;
 
-/// Past this many at once, a new sound is dropped.
-const MOST_VOICES: usize = 48;
+const TIME_BETWEEN_TRIES: Duration = Duration::from_secs(2);
+
+/// `None` while there is no device, so that nothing is saved up to be played late.
+type Shared = Arc<Mutex<Option<Soundscape>>>;
+
+fn lock(shared: &Shared) -> MutexGuard<'_, Option<Soundscape>> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub struct Speaker {
-    _device: MixerDeviceSink,
-    /// Set by the device's thread if it fails.
-    fault: Arc<OnceLock<String>>,
-    mixer: Mixer,
-    samples: HashMap<String, Arc<[f32]>>,
-    /// Each playing voice holds a clone, so the count of references counts them.
-    voices: Arc<()>,
-    footsteps: Footsteps,
-    rng: Rng,
+    shared: Shared,
+    news: Receiver<String>,
+    /// The thread ends when this is dropped.
+    _alive: Arc<()>,
 }
 
 impl Speaker {
-    pub fn open(content: &Content) -> Result<Self> {
-        let fault = Arc::new(OnceLock::new());
-        let report = fault.clone();
-        let on_error = move |error: rodio::cpal::Error| {
-            // A gap in the sound, as when a frame hogs every core, is not the end of the device.
-            if error.kind() != rodio::cpal::ErrorKind::Xrun {
-                report.get_or_init(|| error.to_string());
+    pub fn start(content: Arc<Content>) -> Self {
+        Self::through(content, TIME_BETWEEN_TRIES, device::open)
+    }
+
+    fn through<Device>(
+        content: Arc<Content>,
+        pause: Duration,
+        mut open: impl FnMut(Stream, Sender<String>) -> Result<Device> + Send + 'static,
+    ) -> Self {
+        let (shared, alive, (report, news)) = (Shared::default(), Arc::new(()), channel());
+        let (slot, wanted) = (shared.clone(), Arc::downgrade(&alive));
+        std::thread::spawn(move || {
+            let mut is_silent = false;
+            while wanted.strong_count() > 0 {
+                let (on_fault, faults) = channel();
+                let why = match open(Stream::new(slot.clone()), on_fault.clone()) {
+                    Ok(_device) => {
+                        let soundscape = Soundscape::new(&content);
+                        *lock(&slot) = Some(soundscape);
+                        if std::mem::take(&mut is_silent) {
+                            report.send("found a sound device".to_owned()).ok();
+                        }
+                        let mut waits = std::iter::from_fn(|| wanted.upgrade().map(drop));
+                        let fault = waits.find_map(|()| faults.recv_timeout(pause).ok());
+                        format!("the sound device failed ({})", fault.unwrap_or_default())
+                    }
+                    Err(error) => error.to_string(),
+                };
+                *lock(&slot) = None;
+                if !std::mem::replace(&mut is_silent, true) {
+                    report.send(format!("{why}; playing on in silence until one is found")).ok();
+                }
+                std::thread::sleep(pause);
             }
-        };
-        let builder = DeviceSinkBuilder::from_default_device().context("no sound device")?;
-        let mut device = builder
-            .with_error_callback(on_error)
-            .open_sink_or_fallback()
-            .context("no sound device")?;
-        device.log_on_drop(false);
-
-        let (mixer, mix) = rodio::mixer::mixer(STEREO, RATE);
-        // A mix with nothing in it would end.
-        mixer.add(Zero::new(STEREO, RATE));
-        device.mixer().add(mix.limit(LimitSettings::default()));
-        let samples = content
-            .sounds
-            .iter()
-            .map(|(id, sound)| (id.clone(), sound.synthesize().into()))
-            .collect();
-        let (voices, footsteps, rng) = (Arc::new(()), Footsteps::default(), Rng::keyed(&[]));
-        Ok(Self { _device: device, fault, mixer, samples, voices, footsteps, rng })
+        });
+        Self { shared, news, _alive: alive }
     }
 
-    /// Why the device stopped, if it has.
-    pub fn fault(&self) -> Option<&str> {
-        self.fault.get().map(String::as_str)
+    /// Lines for the player, about devices that came or went.
+    pub fn news(&self) -> impl Iterator<Item = String> {
+        self.news.try_iter()
     }
 
-    /// Plays one tick's events, and the player's own steps.
-    pub fn witness(&mut self, events: &[Event], client: &Client, ears: &Viewpoint, volume: f32) {
-        let step = self.footsteps.tick(client);
-        for cue in events.iter().filter_map(|event| cues::of(event, client)).chain(step) {
-            self.play(&cue, &client.content, ears, volume);
-        }
+    pub fn set_volumes(&self, volumes: Audio) {
+        lock(&self.shared).iter_mut().for_each(|it| it.mixer.volumes = volumes);
     }
 
-    /// A sound of the interface, which is nowhere in the world.
-    pub fn chime(&mut self, sound: &str, content: &Content, ears: &Viewpoint, volume: f32) {
-        self.play(&Cue { sound, position: None, pitch: 1.0 }, content, ears, volume);
+    /// Once a tick.
+    pub fn witness(&self, events: &[Event], client: &Client, head: &Viewpoint) {
+        lock(&self.shared).iter_mut().for_each(|it| it.witness(events, client, head));
     }
 
-    fn play(&mut self, cue: &Cue, content: &Content, ears: &Viewpoint, volume: f32) {
-        let (Some(sound), Some(samples)) =
-            (content.sounds.get(cue.sound), self.samples.get(cue.sound))
-        else {
-            return;
-        };
-        if Arc::strong_count(&self.voices) > MOST_VOICES {
-            return;
-        }
-        let offset =
-            cue.position.map(|position| ears.rotation.inverse() * (position - ears.position));
-        let placement = Placement::at(offset.unwrap_or_default(), sound.reach, volume);
-        let pitch = cue.pitch * (1.0 + sound.variation.clamp(0.0, 0.5) * self.rng.signed());
-        self.mixer.add(Voice::new(samples.clone(), pitch, placement, self.voices.clone()));
+    /// A sound of the interface.
+    pub fn chime(&self, sound: &str, client: &Client) {
+        lock(&self.shared).iter_mut().for_each(|it| it.chime(sound, client));
     }
 }
+
+#[cfg(test)]
+mod tests;

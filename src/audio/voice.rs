@@ -1,145 +1,125 @@
 //! One playing sound, placed between the ears.
 
 use std::f32::consts::{FRAC_PI_4, TAU};
-use std::sync::Arc;
-use std::time::Duration;
 
-use glam::Vec3;
-use rodio::{ChannelCount, SampleRate, Source};
+use glam::{Quat, Vec2, Vec3};
 
-use crate::content::SAMPLE_RATE;
+use crate::base::PlayerId;
+use crate::content::{Clip, SAMPLE_RATE};
 
-pub const STEREO: ChannelCount = ChannelCount::new(2).unwrap();
-pub const RATE: SampleRate = SampleRate::new(SAMPLE_RATE).unwrap();
 const SPEED_OF_SOUND: f32 = 343.0;
 /// How far toward one ear a sound straight to that side goes. The other ear always hears some.
 const WIDEST_PAN: f32 = 0.75;
 /// The highest pitch that is heard nearby, in hertz, and the metres over which air halves it.
 const CLEAR_HERTZ: f32 = 20_000.0;
 const MUFFLING_METRES: f32 = 50.0;
+/// The share of that pitch which is left of a sound from straight behind, which tells it from one ahead.
+const BEHIND: f32 = 0.35;
+/// The shares of the pitch and the loudness that come through a wall.
+const THROUGH_WALL: [f32; 2] = [0.12, 0.6];
 
-/// What distance and direction do to a sound.
-#[derive(Clone, Copy, Debug)]
-pub struct Placement {
-    gains: [f32; 2],
-    delay_frames: u32,
-    /// The share of the way to its input that the low-pass filter moves in a frame.
-    clearness: f32,
+/// Left and right.
+pub type Stereo = Vec2;
+
+/// Each has a volume of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bus {
+    Effects,
+    Interface,
 }
 
-impl Placement {
-    /// `offset` is in the listener's space. Within `reach` metres the sound is at full volume.
-    pub fn at(offset: Vec3, reach: f32, volume: f32) -> Self {
-        let distance = offset.length();
-        let pan = offset.normalize_or_zero().x * WIDEST_PAN;
-        let (right, left) = ((1.0 + pan) * FRAC_PI_4).sin_cos();
-        let gain = volume / (distance / reach).max(1.0);
-        let hertz = CLEAR_HERTZ / (1.0 + distance / MUFFLING_METRES);
-        Self {
-            gains: [left * gain, right * gain],
-            delay_frames: (distance / SPEED_OF_SOUND * SAMPLE_RATE as f32) as u32,
-            clearness: 1.0 - (-TAU * hertz / SAMPLE_RATE as f32).exp(),
-        }
-    }
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ears {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub are_submerged: bool,
+}
+
+/// Where a sound is in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub position: Vec3,
+    /// Within this many metres it is at full volume.
+    pub reach: f32,
+    pub is_behind_wall: bool,
 }
 
 pub struct Voice {
-    samples: Arc<[f32]>,
-    /// In samples. It moves by `pitch` each frame.
+    pub clip: Clip,
+    pub bus: Bus,
+    /// `None` is on the listener's own body.
+    pub place: Option<Place>,
+    pub gain: f32,
+    pub pitch: f32,
+    /// The player whose hands make it. Their next such sound cuts it short.
+    pub hands: Option<PlayerId>,
+}
+
+/// A voice, and how far it has got.
+pub struct Playing {
+    pub voice: Voice,
+    delay_frames: usize,
+    /// In the clip's samples.
     position: f64,
-    pitch: f32,
-    placement: Placement,
     filtered: f32,
-    next_is_right: bool,
-    _counted: Arc<()>,
+    /// At the end of the last block, if there was one.
+    gains: Option<Stereo>,
+}
+
+/// The share of the way to its input that a low-pass filter moves in a frame.
+pub fn pole(hertz: f32) -> f32 {
+    1.0 - (-TAU * hertz / SAMPLE_RATE as f32).exp()
 }
 
 impl Voice {
-    pub fn new(samples: Arc<[f32]>, pitch: f32, placement: Placement, counted: Arc<()>) -> Self {
-        Self {
-            samples,
-            position: 0.0,
-            pitch,
-            placement,
-            filtered: 0.0,
-            next_is_right: false,
-            _counted: counted,
-        }
-    }
-
-    fn advance(&mut self) -> Option<()> {
-        if self.placement.delay_frames > 0 {
-            self.placement.delay_frames -= 1;
-            return Some(());
-        }
-        let index = self.position as usize;
-        let (from, to) = (self.samples.get(index)?, self.samples.get(index + 1)?);
-        let sample = from + (to - from) * self.position.fract() as f32;
-        self.filtered += (sample - self.filtered) * self.placement.clearness;
-        self.position += f64::from(self.pitch);
-        Some(())
+    /// For each ear, and then the highest pitch that is heard.
+    fn heard(&self, ears: &Ears) -> (Stereo, f32) {
+        let offset = self
+            .place
+            .map_or(Vec3::ZERO, |it| ears.rotation.inverse() * (it.position - ears.position));
+        let (direction, distance) = (offset.normalize_or_zero(), offset.length());
+        let (right, left) = ((1.0 + direction.x * WIDEST_PAN) * FRAC_PI_4).sin_cos();
+        let [clearness, loudness] =
+            if self.place.is_some_and(|it| it.is_behind_wall) { THROUGH_WALL } else { [1.0; 2] };
+        let falloff = self.place.map_or(1.0, |it| (distance / it.reach).max(1.0));
+        let facing = 1.0 - (1.0 - BEHIND) * direction.z.max(0.0);
+        let hertz = CLEAR_HERTZ * clearness * facing / (1.0 + distance / MUFFLING_METRES);
+        (Stereo::new(left, right) * self.gain * loudness / falloff, hertz)
     }
 }
 
-impl Iterator for Voice {
-    type Item = f32;
+impl Playing {
+    pub fn new(voice: Voice, ears: &Ears) -> Self {
+        let distance = voice.place.map_or(0.0, |place| place.position.distance(ears.position));
+        let delay_frames = (distance / SPEED_OF_SOUND * SAMPLE_RATE as f32) as usize;
+        Self { voice, delay_frames, position: 0.0, filtered: 0.0, gains: None }
+    }
 
-    fn next(&mut self) -> Option<f32> {
-        let is_right = self.next_is_right;
-        if !is_right {
-            self.advance()?;
+    /// How much it would be missed. Most sounds are loudest at their start.
+    pub fn worth(&self, ears: &Ears) -> f32 {
+        let left = 1.0 - self.position as f32 / self.voice.clip.samples.len() as f32;
+        self.voice.heard(ears).0.length() * left * left
+    }
+
+    /// Adds its next frames to `block`, and returns whether it has more.
+    pub fn mix(&mut self, block: &mut [Stereo], ears: &Ears, volume: f32) -> bool {
+        let waited = self.delay_frames.min(block.len());
+        self.delay_frames -= waited;
+        let ((gains, hertz), frames) = (self.voice.heard(ears), block.len() as f32);
+        let (to, clearness) = (gains * volume, pole(hertz));
+        // Sliding from one block's gains to the next's keeps a turning head from crackling.
+        let from = self.gains.replace(to).unwrap_or(to);
+        let Clip { samples, rate } = &self.voice.clip;
+        let step = f64::from(self.voice.pitch) * f64::from(*rate) / f64::from(SAMPLE_RATE);
+        for (index, frame) in block.iter_mut().enumerate().skip(waited) {
+            let Some(&[now, next, ..]) = samples.get(self.position as usize..) else {
+                return false;
+            };
+            let sample = now + (next - now) * self.position.fract() as f32;
+            self.filtered += (sample - self.filtered) * clearness;
+            *frame += from.lerp(to, index as f32 / frames) * self.filtered;
+            self.position += step;
         }
-        self.next_is_right = !is_right;
-        Some(self.filtered * self.placement.gains[usize::from(is_right)])
-    }
-}
-
-impl Source for Voice {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        STEREO
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        RATE
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Through rodio's mixer, so that the order of its channels is tested too.
-    fn mixed(offset: Vec3) -> Vec<f32> {
-        let (mixer, mix) = rodio::mixer::mixer(STEREO, RATE);
-        mixer.add(Voice::new(
-            vec![0.5; 500].into(),
-            1.0,
-            Placement::at(offset, 5.0, 1.0),
-            Arc::new(()),
-        ));
-        mix.take(4 * SAMPLE_RATE as usize).collect()
-    }
-
-    #[test]
-    fn a_sound_on_the_right_is_louder_on_the_right_at_any_distance() {
-        for distance in [1.0, 10.0, 100.0] {
-            let mix = mixed(Vec3::X * distance);
-            let [left, right] = [0, 1].map(|ear| mix.iter().skip(ear).step_by(2).sum::<f32>());
-            assert!(left > 0.0 && right > 2.0 * left, "at {distance} m: {left}, {right}");
-        }
-    }
-
-    #[test]
-    fn a_sound_from_343_metres_arrives_a_second_late() {
-        let first = mixed(Vec3::NEG_Z * 343.0).iter().position(|sample| *sample != 0.0).unwrap();
-        assert!((first / 2).abs_diff(SAMPLE_RATE as usize) <= 1, "{first}");
+        self.voice.gain > 0.0
     }
 }

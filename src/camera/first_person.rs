@@ -3,7 +3,7 @@ use glam::{Quat, Vec3};
 use super::half_tangent;
 use crate::base::{Look, ease};
 use crate::settings;
-use crate::sim::Stance;
+use crate::sim::{LEAN_DEGREES, Stance};
 
 const SPRINT_DEGREES: f32 = 10.0;
 const FOV_EASING: f32 = 8.0;
@@ -42,10 +42,16 @@ impl FirstPerson {
         self.fov = Some(self.fov.map_or(target, |fov| ease(fov, target, FOV_EASING, seconds)));
     }
 
-    pub fn viewpoint(&self, eye: Vec3, look: Look, settings: &settings::Camera) -> Viewpoint {
+    pub fn viewpoint(
+        &self,
+        eye: Vec3,
+        look: Look,
+        lean: f32,
+        settings: &settings::Camera,
+    ) -> Viewpoint {
         Viewpoint {
             position: eye,
-            rotation: look.rotation(),
+            rotation: look.rotation() * Quat::from_rotation_z(-(lean * LEAN_DEGREES).to_radians()),
             fov: self.fov.unwrap_or(settings.fov),
         }
     }
@@ -62,6 +68,8 @@ mod tests {
         rig.update(0.0, Stance::Stand, &settings);
         (0..18).for_each(|_| rig.update(1.0 / 144.0, Stance::Sprint, &settings));
         let expected = 100.0 - 10.0 / std::f32::consts::E;
-        assert!((rig.viewpoint(Vec3::ZERO, Look::NORTH, &settings).fov - expected).abs() < 1e-3);
+        assert!(
+            (rig.viewpoint(Vec3::ZERO, Look::NORTH, 0.0, &settings).fov - expected).abs() < 1e-3
+        );
     }
 }

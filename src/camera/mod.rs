@@ -1,5 +1,6 @@
 //! Rigs that turn the player's state into a view. None needs a GPU, and none moves a bullet.
 
+mod carry;
 mod first_person;
 mod flight;
 mod optics;
@@ -10,7 +11,7 @@ pub use first_person::{FirstPerson, Viewpoint};
 pub use flight::Flight;
 pub use optics::{LENS_SHARE, Optics, lens_radius};
 pub use sensitivity::look_scale;
-pub use weapon_rig::WeaponRig;
+pub use weapon_rig::{Grasp, WeaponRig};
 
 /// How the local player sees the world at one moment.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,13 @@
-//! How the gun moves in the hands: kick, bob, lag, and the carries for sprinting and reloading.
+//! How what is held moves in the hands: kick, bob, lag, and the change from one carry to another.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 
+use super::carry::{self, HIP, HOLSTERED, RELOADING, SAWING, SPRINTING};
 use crate::base::{Look, Rng, Turn, ease, smoothstep};
 use crate::content::Gun;
-use crate::sim::{Pawn, Stance};
+use crate::sim::{Move, Pawn, Stance, Weapon};
 
 const LARGEST_KICK: Turn = Turn::new(360.0, 90.0);
 /// How far a shot drives the gun back, in metres.
@@ -22,12 +23,21 @@ const CARRY_EASING: f32 = 10.0;
 /// The share of the gun's own movement that is left with the sight up.
 const AIMED_LOOSENESS: f32 = 0.1;
 
-/// A shift in metres, and a turn in degrees: up, left and anticlockwise.
-type Carry = (Vec3, Vec3);
-const HIP: Carry = (Vec3::ZERO, Vec3::new(1.0, 5.0, -5.0));
-const SPRINTING: Carry = (Vec3::new(-0.03, -0.03, 0.02), Vec3::new(-12.0, 36.0, 14.0));
-const RELOADING: Carry = (Vec3::new(-0.03, 0.035, 0.0), Vec3::new(13.0, 17.0, -27.0));
-const HOLSTERED: Carry = (Vec3::new(0.02, -0.2, 0.08), Vec3::new(-38.0, 14.0, 0.0));
+/// The most that a repeating weapon shakes, in metres, and how often it changes its way.
+const SHAKE: f32 = 0.05;
+const SHAKES_A_SECOND: f32 = 30.0;
+const SHAKE_EASING: f32 = 14.0;
+
+/// What the rig needs to know of what is held.
+#[derive(Clone, Copy, Debug)]
+pub struct Grasp {
+    pub hip_position: Vec3,
+    /// The point of the model that is at the eye with the sight up.
+    pub eye: Vec3,
+    pub aim_alpha: f32,
+    /// With how far through it is.
+    pub gesture: Option<(Move, f32)>,
+}
 
 #[derive(Debug, Default)]
 pub struct WeaponRig {
@@ -40,7 +50,12 @@ pub struct WeaponRig {
     /// From 0 standing still to about 1.5 sprinting.
     bob_strength: f32,
     sprinting: f32,
+    reloading: f32,
     holstered: f32,
+    sawing: f32,
+    shake: Vec3,
+    /// Seconds of sawing.
+    shake_clock: f32,
 }
 
 impl WeaponRig {
@@ -59,9 +74,11 @@ impl WeaponRig {
     }
 
     /// `bob` is the player's setting.
-    pub fn update(&mut self, seconds: f32, pawn: &Pawn, gun: &Gun, look: Look, bob: f32) {
-        self.kick_target = ease(self.kick_target, Turn::ZERO, gun.kick.return_speed, seconds);
-        self.kick = ease(self.kick, self.kick_target, gun.kick.snappiness, seconds);
+    pub fn update(&mut self, seconds: f32, pawn: &Pawn, gun: Option<&Gun>, look: Look, bob: f32) {
+        let (return_speed, snappiness) = gun
+            .map_or((CARRY_EASING, CARRY_EASING), |it| (it.kick.return_speed, it.kick.snappiness));
+        self.kick_target = ease(self.kick_target, Turn::ZERO, return_speed, seconds);
+        self.kick = ease(self.kick, self.kick_target, snappiness, seconds);
         self.shove = ease(self.shove, 0.0, SHOVE_EASING, seconds);
 
         let turned = self.last_look.replace(look).map_or(Turn::ZERO, |last| look - last);
@@ -73,9 +90,30 @@ impl WeaponRig {
         self.bob_phase = (self.bob_phase + speed * seconds / BOB_METRES * TAU) % TAU;
         self.bob_strength =
             ease(self.bob_strength, bob * speed / Stance::Stand.speed(), CARRY_EASING, seconds);
-        self.sprinting =
-            ease(self.sprinting, f32::from(motion.stance == Stance::Sprint), CARRY_EASING, seconds);
-        self.holstered = ease(self.holstered, 0.0, CARRY_EASING, seconds);
+        self.change_carry(seconds, pawn);
+    }
+
+    fn change_carry(&mut self, seconds: f32, pawn: &Pawn) {
+        let (stance, saws) =
+            (pawn.motion.stance, pawn.gesture.is_some_and(|it| it.kind == Move::Saw));
+        let reloads = pawn.weapon().is_some_and(Weapon::is_reloading);
+        let weights = [
+            (&mut self.sprinting, stance == Stance::Sprint && !reloads),
+            (&mut self.reloading, reloads),
+            (&mut self.holstered, stance.needs_both_hands()),
+            (&mut self.sawing, saws),
+        ];
+        for (weight, applies) in weights {
+            *weight = ease(*weight, f32::from(applies), CARRY_EASING, seconds);
+        }
+        self.shake_clock = if saws { self.shake_clock + seconds } else { 0.0 };
+        let jolt = Rng::keyed(&[(self.shake_clock * SHAKES_A_SECOND) as u64]).in_cube() * SHAKE;
+        self.shake = ease(self.shake, jolt * f32::from(saws), SHAKE_EASING, seconds);
+    }
+
+    /// From 0 to 1: how far what is held has been put away.
+    pub fn holstered(&self) -> f32 {
+        self.holstered
     }
 
     /// How far the eye is off the sight's axis, in degrees.
@@ -83,29 +121,25 @@ impl WeaponRig {
         self.kick + self.lag * 0.3
     }
 
-    /// The gun in the camera's space. With the sight up, the model's point `eye` is at the origin.
-    /// `reload` runs from 0 to 1.
-    pub fn pose(&self, gun: &Gun, eye: Vec3, aim_alpha: f32, reload: f32) -> Affine3A {
-        let aimed = smoothstep(0.0, 1.0, aim_alpha);
-        let reloading = smoothstep(0.0, 0.15, reload) * smoothstep(1.0, 0.85, reload);
-        let carries = [
-            (HIP, 1.0),
-            (SPRINTING, self.sprinting),
-            (RELOADING, reloading),
-            (HOLSTERED, self.holstered),
-        ];
-        let (shift, turn) =
-            carries.iter().fold((Vec3::ZERO, Vec3::ZERO), |sum, ((shift, turn), weight)| {
-                (sum.0 + *shift * *weight, sum.1 + *turn * *weight)
-            });
+    /// The model in the camera's space.
+    pub fn pose(&self, grasp: Grasp) -> Affine3A {
+        let aimed = smoothstep(0.0, 1.0, grasp.aim_alpha);
+        let gesture = grasp.gesture.map(|(kind, progress)| carry::gesturing(kind, progress));
+        let carry::Carry { shift, turn } = HIP
+            + SPRINTING * self.sprinting
+            + RELOADING * self.reloading
+            + HOLSTERED * self.holstered
+            + SAWING * self.sawing
+            + gesture.unwrap_or_default();
 
         let swing = Vec2::new(self.bob_phase.sin(), (2.0 * self.bob_phase + PI / 2.0).sin());
-        let loose_shift = (swing * BOB_SIZE * self.bob_strength).extend(self.shove);
+        let loose_shift = (swing * BOB_SIZE * self.bob_strength).extend(self.shove) + self.shake;
         let wobble = self.kick + self.lag;
         let loose_turn = Vec3::new(-wobble.y, -wobble.x, 0.0);
         let looseness = 1.0 + (AIMED_LOOSENESS - 1.0) * aimed;
 
-        let position = (gun.hip_position + shift).lerp(-eye, aimed) + loose_shift * looseness;
+        let position =
+            (grasp.hip_position + shift).lerp(-grasp.eye, aimed) + loose_shift * looseness;
         let turn = (turn * (1.0 - aimed) + loose_turn * looseness.max(0.4)).map(f32::to_radians);
         Affine3A::from_rotation_translation(
             Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z),

@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use crate::app::print;
 use crate::base::Bounds;
+use crate::content::Recording;
 use crate::content::import::Imported;
 use crate::content::map::Heightmap;
 
 #[derive(Args)]
 pub struct Check {
-    /// Models (.gltf, .glb) and heightmaps (.png)
+    /// Models (.gltf, .glb), sounds (.wav, .ogg) and heightmaps (.png)
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Print a line of JSON for each file
@@ -35,6 +36,7 @@ struct Report {
 #[serde(untagged)]
 enum Facts {
     Model { triangles: usize, bounds: Bounds },
+    Sound { rate: u32, channels: u16, frames: usize },
     Heightmap { width: u32, height: u32 },
 }
 
@@ -62,11 +64,19 @@ fn facts(path: &Path) -> Result<Facts> {
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "gltf" | "glb" => Imported::read(path)
             .map(|it| Facts::Model { triangles: it.triangles(), bounds: it.bounds() }),
+        "wav" | "ogg" => {
+            let sound = Recording::decode(std::fs::read(path).context("cannot read it")?)?;
+            Ok(Facts::Sound {
+                rate: sound.rate.get(),
+                channels: sound.channels.get(),
+                frames: sound.frames(),
+            })
+        }
         "png" => {
             let size = Heightmap::decode(&std::fs::read(path).context("cannot read it")?)?.size();
             Ok(Facts::Heightmap { width: size.x, height: size.y })
         }
-        _ => bail!("only .gltf, .glb and .png files can be checked"),
+        _ => bail!("only .gltf, .glb, .wav, .ogg and .png files can be checked"),
     }
 }
 
@@ -77,6 +87,10 @@ impl fmt::Display for Report {
             Some(Facts::Model { triangles, bounds }) => {
                 let [x, y, z] = (bounds.max - bounds.min).to_array();
                 write!(out, "a model of {triangles} triangles, {x:.2} × {y:.2} × {z:.2} m")
+            }
+            Some(Facts::Sound { rate, channels, frames }) => {
+                let seconds = *frames as f32 / *rate as f32;
+                write!(out, "a sound of {seconds:.2} s at {rate} Hz, with {channels} channel(s)")
             }
             Some(Facts::Heightmap { width, height }) => {
                 write!(out, "a heightmap of {width} × {height} pixels")

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use glam::Vec3;
 use prediction::Prediction;
 pub use prediction::Stride;
 use timeline::Timeline;
@@ -15,10 +16,10 @@ use timeline::Timeline;
 use crate::base::{PlayerId, Tick, TimeOfDay};
 use crate::content::Content;
 use crate::content::map::Layout;
-use crate::net::{Bystander, Link, Request, Snapshot, ToClient, ToServer};
+use crate::net::{Link, Request, Snapshot, ToClient, ToServer};
 use crate::sim::{
-    Actor, ActorId, Command, Deed, Event, Hit, Kit, Mode, Pawn, Ray, Refusal, Rules, Space,
-    Surroundings, trace,
+    Actor, ActorId, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn, Ray, Refusal,
+    Rules, Space, Strewn, Surroundings, Takeable, in_reach, trace,
 };
 
 /// Others are shown this far in the past, so that there is a snapshot on each side of them.
@@ -84,23 +85,34 @@ impl Client {
         self.tick = self.tick.after(1);
         let seen = Tick(self.tick.0.saturating_sub(INTERPOLATION_TICKS));
         let around = Surroundings { content: &self.content, space: &self.space };
-        let (command, deed) = self.prediction.advance(Command { seen, ..command }, around);
-        let by = self.id();
-        self.events.extend(match deed {
-            Some(Deed::Fired(ray)) => self.predict_shot(ray),
-            Some(Deed::BeganReload) => Some(Event::BeganReload { by }),
-            Some(Deed::Clicked) => Some(Event::Clicked { by }),
-            None => None,
-        });
+        let (command, outcome) = self.prediction.advance(Command { seen, ..command }, around);
+        match outcome.deed {
+            Some(Deed::Fired(volley)) => {
+                let (by, gun, from) = (self.id(), volley.gun, volley.origin);
+                let range = self.content.gun(gun).map_or(0.0, |gun| gun.range);
+                self.events.push(Event::Fired { by, gun, from });
+                for ray in volley {
+                    self.events.push(Event::Flew { by, gun, from, to: self.end_of(ray, range) });
+                }
+            }
+            Some(Deed::Showed(event)) => self.events.push(event),
+            _ => {}
+        }
         self.link.send(&ToServer::Command(command)).context("lost the server")
     }
 
-    /// Where the tracer goes. Whether it hit is for the server to say.
-    fn predict_shot(&self, ray: Ray) -> Option<Event> {
-        let range = self.pawn().gun(&self.content)?.range;
-        let actors = self.timeline.newest().actors.iter().map(|(id, actor)| (*id, actor));
-        let to = trace(&self.space, actors, ray, range).map_or(ray.at(range), |(hit, _)| hit.point);
-        Some(Event::Fired { by: self.id(), gun: self.pawn().weapon?.gun, from: ray.origin, to })
+    /// Where a tracer goes. Whether it hit is for the server to say.
+    pub fn end_of(&self, ray: Ray, range: f32) -> Vec3 {
+        let Snapshot { actors, bystanders, .. } = self.timeline.newest();
+        let actors = actors.iter().map(|(id, actor)| (*id, actor));
+        let found = trace(&self.space, actors, bystanders.iter().copied(), ray, range);
+        found.map_or(ray.at(range), |(hit, _)| hit.point)
+    }
+
+    /// What pressing use would take.
+    pub fn in_reach(&self) -> Option<Takeable<'_>> {
+        let loose = self.timeline.newest().loose.iter().copied();
+        in_reach(&self.space, &self.content, loose, self.pawn().aim_ray())
     }
 
     pub fn request(&mut self, request: Request) -> Result<Ticket> {
@@ -209,8 +221,12 @@ impl Client {
         self.timeline.actors(self.shown_tick(blend))
     }
 
-    pub fn bystanders(&self, blend: f32) -> impl Iterator<Item = (PlayerId, Bystander)> {
+    pub fn bystanders(&self, blend: f32) -> impl Iterator<Item = (PlayerId, Figure)> {
         self.timeline.bystanders(self.shown_tick(blend))
+    }
+
+    pub fn loose(&self, blend: f32) -> impl Iterator<Item = (LooseId, Strewn)> {
+        self.timeline.loose(self.shown_tick(blend))
     }
 
     fn shown_tick(&self, blend: f32) -> f64 {

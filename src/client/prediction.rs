@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 
 use crate::base::{Look, Turn};
 use crate::net::Snapshot;
-use crate::sim::{Command, Deed, Pawn, Ray, Surroundings};
+use crate::sim::{Command, Outcome, Pawn, Surroundings};
 
 /// A move of more than this in one tick, in metres, is a teleport, and is not drawn as a slide.
 const LONGEST_STRIDE: f32 = 1.0;
@@ -24,7 +24,9 @@ pub struct Prediction {
 /// The parts of the local pawn that are drawn between ticks.
 #[derive(Clone, Copy, Debug)]
 pub struct Stride {
+    pub feet: Vec3,
     pub eye: Vec3,
+    pub lean: f32,
     pub aim_alpha: f32,
     /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
     pub drift: Turn,
@@ -43,17 +45,13 @@ impl Prediction {
     }
 
     /// Numbers `command` and runs it.
-    pub fn advance(
-        &mut self,
-        command: Command,
-        around: Surroundings,
-    ) -> (Command, Option<Deed<Ray>>) {
+    pub fn advance(&mut self, command: Command, around: Surroundings) -> (Command, Outcome) {
         self.sequence += 1;
         let command = Command { sequence: self.sequence, ..command };
         self.previous = self.pawn;
-        let deed = self.pawn.step(&command, around);
+        let outcome = self.pawn.step(&command, around);
         self.pending.push_back((command, self.pawn));
-        (command, deed)
+        (command, outcome)
     }
 
     /// Takes the server's word and, if that differs, runs the unconfirmed commands again on top.
@@ -79,6 +77,7 @@ impl Prediction {
             *after = self.pawn;
         }
         if restarted
+            || self.previous.vitals.is_alive() != self.pawn.vitals.is_alive()
             || self.previous.motion.position.distance(self.pawn.motion.position) > LONGEST_STRIDE
         {
             self.previous = self.pawn;
@@ -89,6 +88,8 @@ impl Prediction {
         let (from, to) = (&self.previous, &self.pawn);
         let turned = |pawn: &Pawn| Look::NORTH + pawn.aim.offset + pawn.aim.sway;
         Stride {
+            feet: from.motion.position.lerp(to.motion.position, blend),
+            lean: from.motion.lean.lerp(to.motion.lean, blend),
             eye: from.motion.eye().lerp(to.motion.eye(), blend),
             aim_alpha: from.aim.alpha.lerp(to.aim.alpha, blend),
             drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),

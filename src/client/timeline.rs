@@ -3,8 +3,8 @@ use std::collections::VecDeque;
 use glam::FloatExt;
 
 use crate::base::PlayerId;
-use crate::net::{Bystander, Snapshot};
-use crate::sim::{Actor, ActorId};
+use crate::net::Snapshot;
+use crate::sim::{Actor, ActorId, Figure, LooseId, Strewn};
 
 const KEPT_SNAPSHOTS: usize = 8;
 /// Further than this between two snapshots, in metres, is a teleport.
@@ -42,7 +42,7 @@ impl Timeline {
         )
     }
 
-    pub fn bystanders(&self, tick: f64) -> impl Iterator<Item = (PlayerId, Bystander)> {
+    pub fn bystanders(&self, tick: f64) -> impl Iterator<Item = (PlayerId, Figure)> {
         self.sample(
             tick,
             |snapshot| &snapshot.bystanders,
@@ -50,13 +50,27 @@ impl Timeline {
                 if from.position.distance(to.position) > LONGEST_SLIDE {
                     return to;
                 }
-                Bystander {
+                Figure {
                     position: from.position.lerp(to.position, blend),
                     eye_height: from.eye_height.lerp(to.eye_height, blend),
+                    lean: from.lean.lerp(to.lean, blend),
+                    fallen: from.fallen.lerp(to.fallen, blend),
                     look: from.look + (to.look - from.look) * blend,
                     gait: from.gait.lerp(to.gait, blend),
                     ..to
                 }
+            },
+        )
+    }
+
+    pub fn loose(&self, tick: f64) -> impl Iterator<Item = (LooseId, Strewn)> {
+        self.sample(
+            tick,
+            |snapshot| &snapshot.loose,
+            |from, to, blend| Strewn {
+                position: from.position.lerp(to.position, blend),
+                rotation: from.rotation.slerp(to.rotation, blend),
+                ..to
             },
         )
     }

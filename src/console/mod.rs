@@ -49,6 +49,8 @@ pub enum WorldCommand {
     Give { item: String, count: u16 },
     Teleport(Vec3),
     Spawn { kind: String, position: Vec3 },
+    Damage { amount: f32, player: Option<String> },
+    Explode { at: Vec3, radius: f32 },
     SetRule { key: String, value: String },
 }
 
@@ -57,7 +59,10 @@ pub enum GearCommand {
     Equip(String),
     Unequip,
     Attach(String),
-    Detach,
+    /// Without a mount, the sight.
+    Detach(Option<String>),
+    /// Without an item, what is in hand.
+    Drop(Option<String>),
     Wear(String),
     Unwear(String),
 }

@@ -10,6 +10,7 @@ use crate::base::{Look, text, ticks_in};
 /// Far beyond any map or flick of the mouse, and small enough that arithmetic stays finite.
 const LARGEST_NUMBER: f32 = 1e6;
 const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
+const BLAST_RADII: std::ops::RangeInclusive<f32> = 0.1..=1000.0;
 const LONGEST_HITCH_MS: f64 = 60_000.0;
 
 /// Reads one line. A blank line or a comment is no command.
@@ -45,6 +46,7 @@ fn split(line: &str) -> Result<Vec<&str>> {
 fn build(name: &str, arguments: &[&str]) -> Result<Command> {
     use Command::{Control, Gear, Screen, World};
     let word = |index: usize| arguments[index].to_lowercase();
+    let optional = |index: usize| arguments.get(index).map(|word| word.to_lowercase());
     let number = |index: usize, noun: &str| {
         text::number(noun, arguments[index], -LARGEST_NUMBER..=LARGEST_NUMBER)
     };
@@ -68,7 +70,8 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "equip" => Gear(GearCommand::Equip(word(0))),
         "unequip" => Gear(GearCommand::Unequip),
         "attach" => Gear(GearCommand::Attach(word(0))),
-        "detach" => Gear(GearCommand::Detach),
+        "detach" => Gear(GearCommand::Detach(optional(0))),
+        "drop" => Gear(GearCommand::Drop(optional(0))),
         "wear" => Gear(GearCommand::Wear(word(0))),
         "unwear" => Gear(GearCommand::Unwear(word(0))),
         "teleport" => World(WorldCommand::Teleport(position(0)?)),
@@ -89,6 +92,11 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
             Command::Hitch { seconds: ms / 1000.0 }
         }
         "spawn" => World(WorldCommand::Spawn { kind: word(0), position: position(1)? }),
+        "damage" => World(WorldCommand::Damage { amount: number(0, "N")?, player: optional(1) }),
+        "explode" => {
+            let radius = text::number("RADIUS", arguments[3], BLAST_RADII)?;
+            World(WorldCommand::Explode { at: position(0)?, radius })
+        }
         "hud" => Screen(show(Panel::Hud)?),
         "guide" => Screen(show(Panel::Guide)?),
         "profiler" => Screen(show(Panel::Profiler)?),

@@ -18,10 +18,11 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("get", "KEY", "prints a setting or a rule"),
     syntax("settings", "", "prints every setting as JSON"),
     syntax("give", "ITEM [COUNT]", "adds to the inventory"),
-    syntax("equip", "ITEM", "takes a gun from the inventory in hand"),
-    syntax("unequip", "", "puts the held gun away"),
-    syntax("attach", "ITEM", "fits a sight from the inventory to the held gun"),
-    syntax("detach", "", "takes the sight off the held gun"),
+    syntax("equip", "ITEM", "takes something from the inventory in hand"),
+    syntax("unequip", "", "puts away what is in hand"),
+    syntax("attach", "ITEM", "fits a sight or a bayonet to the held gun"),
+    syntax("detach", "[MOUNT]", "takes the sight, or the bayonet, off the held gun"),
+    syntax("drop", "[ITEM]", "drops a stack, or what is in hand"),
     syntax("wear", "ITEM", "puts on a garment from the inventory"),
     syntax("unwear", "SLOT", "takes off what a slot holds"),
     syntax("teleport", "X Y Z", "moves the feet there"),
@@ -33,6 +34,8 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("wait", "SECONDS", "lets time pass"),
     syntax("hitch", "MS", "makes the next frame that long"),
     syntax("spawn", "KIND X Y Z", "places a dummy, a zombie or a marker"),
+    syntax("damage", "N [PLAYER]", "takes that much health; a negative N heals"),
+    syntax("explode", "X Y Z RADIUS", "sets off a grenade's blast there"),
     syntax("fly", "SECONDS", "flies the camera along the map's route; 0 brings it back"),
     syntax("hud", "on|off", "shows the HUD, the crosshair and reticles"),
     syntax("guide", "on|off", "shows the guide to the keys"),
@@ -66,7 +69,7 @@ impl Syntax {
 }
 
 pub fn help() -> String {
-    let lines = SYNTAX.iter().map(|syntax| format!("{:<20}{}", syntax.usage(), syntax.does));
+    let lines = SYNTAX.iter().map(|syntax| format!("{:<22}{}", syntax.usage(), syntax.does));
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -78,6 +81,7 @@ pub enum Noun<'a> {
     ValueOf(&'a str),
     Item,
     Slot,
+    Mount,
     Action,
     Kind,
     Page,
@@ -110,7 +114,8 @@ fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String
         Some("MODE") => names(Noun::Mode),
         Some("KEY") => names(Noun::Key),
         Some("VALUE") => names(Noun::ValueOf(given[0])),
-        Some("ITEM") => names(Noun::Item),
+        Some("[MOUNT]") => names(Noun::Mount),
+        Some("ITEM" | "[ITEM]") => names(Noun::Item),
         Some("SLOT") => names(Noun::Slot),
         Some("ACTION") => names(Noun::Action),
         Some("KIND") => names(Noun::Kind),

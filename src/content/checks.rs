@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::file::DataFile;
 use super::map::Map;
 use super::model::Model;
-use super::{Content, Gun, ItemDef};
+use super::{Consumable, Content, Grenade, Gun, ItemDef, Melee, Usage};
 
-const GUN_POINTS: [&str; 4] = ["muzzle", "rail", "grip", "fore"];
+const GUN_POINTS: [&str; 3] = ["muzzle", "rail", "fore"];
 /// From the origin, in metres.
 const FURTHEST: f32 = 50_000.0;
 const SIGHT_POINTS: [&str; 1] = ["eyepiece"];
@@ -25,9 +25,23 @@ pub fn item(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
         Some(name) => Err(file.problem("model", format!("its model needs the point `{name}`"))),
         None => Ok(()),
     };
-    if let Some(gun) = &item.gun {
-        needs_points(&GUN_POINTS)?;
-        self::gun(content, file, gun)?;
+    file.all_finite()?;
+    if item.usages().count() > 1 {
+        let message = "an item is only one of a gun, a melee weapon, a grenade and a consumable";
+        return Err(file.problem("name", message));
+    }
+    item.usage().map_or(Ok(()), |_| needs_points(&["grip"]))?;
+    match item.usage() {
+        Some(Usage::Gun(gun)) => {
+            needs_points(&GUN_POINTS)?;
+            gun.bayonets.first().map_or(Ok(()), |_| needs_points(&["lug"]))?;
+            names_in_gun(content, file, gun)?;
+            self::gun(file, gun)?;
+        }
+        Some(Usage::Melee(melee)) => self::melee(content, file, melee)?,
+        Some(Usage::Grenade(grenade)) => self::grenade(file, grenade)?,
+        Some(Usage::Consumable(consumable)) => self::consumable(content, file, consumable)?,
+        None => {}
     }
     if let Some(sight) = &item.sight {
         needs_points(&SIGHT_POINTS)?;
@@ -36,17 +50,63 @@ pub fn item(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
     }
     if let Some(garment) = &item.garment {
         file.within("speed", garment.speed, 0.1..=3.0)?;
+        file.within("fall_damage", garment.fall_damage, 0.0..=10.0)?;
         file.look_up("sound", &garment.sound, &content.sounds)?;
     }
     item.vision().map_or(Ok(()), |vision| file.within("fog", vision.fog, 0.0..=1.0))
 }
 
-fn gun(content: &Content, file: &DataFile, gun: &Gun) -> Result<()> {
-    for id in gun.sights.iter().chain([&gun.rounds]) {
-        content.item_named(id).map_err(|error| file.problem(id, error))?;
+fn names_in_gun(content: &Content, file: &DataFile, gun: &Gun) -> Result<()> {
+    let named = |id: &str| content.item_named(id).map_err(|error| file.problem(id, error));
+    named(&gun.rounds)?;
+    for id in &gun.sights {
+        named(id)?.sight.as_ref().ok_or_else(|| file.problem(id, format!("`{id}` is no sight")))?;
+    }
+    for id in &gun.bayonets {
+        let no_blade = || file.problem(id, format!("`{id}` is no melee weapon"));
+        named(id)?.melee.as_ref().ok_or_else(no_blade)?;
     }
     file.look_up("sound", &gun.sound, &content.sounds)?;
-    file.within("damage", gun.damage, 0.0..=10_000.0)?;
+    file.look_up("sound", &gun.reload_sound, &content.sounds)?;
+    file.look_up("model", &gun.casing, &content.models).map(drop)
+}
+
+fn damage(file: &DataFile, damage: f32, head_multiplier: f32, limb_multiplier: f32) -> Result<()> {
+    file.within("damage", damage, 0.0..=10_000.0)?;
+    file.within("head_multiplier", head_multiplier, 0.0..=100.0)?;
+    file.within("limb_multiplier", limb_multiplier, 0.0..=100.0)
+}
+
+fn melee(content: &Content, file: &DataFile, melee: &Melee) -> Result<()> {
+    file.look_up("sound", &melee.sound, &content.sounds)?;
+    damage(file, melee.damage, melee.head_multiplier, melee.limb_multiplier)?;
+    file.within("reach", melee.reach, 0.5..=10.0)?;
+    file.within("seconds", melee.seconds, 0.05..=10.0)
+}
+
+fn grenade(file: &DataFile, grenade: &Grenade) -> Result<()> {
+    file.within("damage", grenade.damage, 0.0..=10_000.0)?;
+    file.within("radius", grenade.radius, 0.1..=100.0)?;
+    file.within("fuse_seconds", grenade.fuse_seconds, 0.1..=60.0)?;
+    file.within("throw_speed", grenade.throw_speed, 0.0..=100.0)
+}
+
+fn consumable(content: &Content, file: &DataFile, consumable: &Consumable) -> Result<()> {
+    file.look_up("sound", &consumable.sound, &content.sounds)?;
+    file.within("seconds", consumable.seconds, 0.1..=60.0)?;
+    file.within("health", consumable.health, 0.0..=100.0)?;
+    file.within("stamina", consumable.stamina, 0.0..=1.0)?;
+    file.within("hallucination_seconds", consumable.hallucination_seconds, 0.0..=600.0)
+}
+
+fn gun(file: &DataFile, gun: &Gun) -> Result<()> {
+    if gun.fire_modes.is_empty() {
+        return Err(file.problem("fire_modes", "a gun needs at least one fire mode"));
+    }
+    damage(file, gun.damage, gun.head_multiplier, gun.limb_multiplier)?;
+    file.within("pellets", f32::from(gun.pellets.get()), 1.0..=32.0)?;
+    file.within("aim_speed", gun.aim_speed, 0.0..=2.0)?;
+    file.within("noise_radius", gun.noise_radius, 0.0..=5_000.0)?;
     file.within("range", gun.range, 1.0..=5_000.0)?;
     file.within("rounds_per_minute", gun.rounds_per_minute, 1.0..=3_600.0)?;
     file.within("reload_seconds", gun.reload_seconds, 0.1..=60.0)?;
@@ -72,6 +132,9 @@ pub fn map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
         road.points.iter().try_for_each(|point| {
             file.within("points", point.abs().max_element(), 0.0..=FURTHEST)
         })?;
+    }
+    for pool in &map.terrain.pools {
+        file.within("depth", pool.depth, 0.1..=50.0)?;
     }
     for plate in &map.plates {
         file.within("diameter", plate.diameter, 0.05..=20.0)?;

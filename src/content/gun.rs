@@ -2,30 +2,45 @@ use std::num::NonZeroU8;
 
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
+use strum::IntoStaticStr;
 
+use super::Damage;
 use super::item::unchanged;
 
 /// Angles are in degrees and distances in metres.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Gun {
-    pub damage: f32,
-    pub head_multiplier: f32,
-    pub limb_multiplier: f32,
+    /// Of each pellet.
+    pub(super) damage: f32,
+    pub(super) head_multiplier: f32,
+    pub(super) limb_multiplier: f32,
+    #[serde(default = "one_pellet")]
+    pub pellets: NonZeroU8,
     pub range: f32,
     pub rounds_per_minute: f32,
-    pub fire_mode: FireMode,
+    /// Never empty. A new gun is set to the first.
+    pub fire_modes: Vec<FireMode>,
     pub magazine: NonZeroU8,
     /// The id of the item that it fires.
     pub rounds: String,
     pub reload_seconds: f32,
+    /// A reload takes `reload_seconds` for each round, and the trigger ends it after the next.
+    #[serde(default)]
+    pub loads_singly: bool,
     #[serde(default = "default_aim_seconds")]
     pub aim_seconds: f32,
+    /// Multiplies the holder's speed while aiming.
+    #[serde(default = "default_aim_speed")]
+    pub aim_speed: f32,
     /// Narrows the main view while aiming with no scope.
     #[serde(default = "unchanged")]
     pub zoom: f32,
     /// The ids of the sights that fit.
     pub sights: Vec<String>,
+    /// The ids of the melee weapons that fit under the muzzle.
+    #[serde(default)]
+    pub bayonets: Vec<String>,
     /// The half angle of the cone that shots leave in.
     pub spread: f32,
     pub recoil: Recoil,
@@ -34,16 +49,35 @@ pub struct Gun {
     /// Metres a second.
     pub tracer_speed: f32,
     pub sound: String,
+    pub reload_sound: String,
+    /// Zombies hear a shot from this far.
+    pub noise_radius: f32,
+    /// The model of what it ejects.
+    pub casing: String,
     /// Where the model's origin is when carried, from the eye: right, up and back.
     pub hip_position: Vec3,
     /// Where the eye is when aiming with no sight, in the model.
     pub aim_position: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl Gun {
+    pub fn damage(&self) -> Damage {
+        Damage::new(self.damage, self.head_multiplier, self.limb_multiplier)
+    }
+
+    /// The mode that the selector stands at after `turns` turns.
+    pub fn fire_mode(&self, turns: u8) -> FireMode {
+        self.fire_modes[usize::from(turns) % self.fire_modes.len()]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum FireMode {
     Semi,
+    /// Three rounds for each pull.
+    Burst,
     Auto,
 }
 
@@ -107,6 +141,14 @@ fn default_aim_seconds() -> f32 {
     0.2
 }
 
+fn default_aim_speed() -> f32 {
+    0.75
+}
+
+fn one_pellet() -> NonZeroU8 {
+    NonZeroU8::MIN
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::Content;
@@ -115,7 +157,9 @@ mod tests {
     #[test]
     fn aimed_is_steadier_than_the_hip_and_still_than_moving() {
         let content = Content::shared();
-        for gun in ["carbine", "marksman_rifle"].map(|id| content.gun(content.guid(id)).unwrap()) {
+        let guns: Vec<&Gun> = content.items().filter_map(|item| item.gun.as_ref()).collect();
+        assert_eq!(guns.len(), 6);
+        for gun in guns {
             for posture in [Posture::Standing, Posture::Crouching, Posture::Prone] {
                 let factor = |moving, aim| gun.poses.factor(posture, moving, aim);
                 assert!(

@@ -1,12 +1,13 @@
 use std::num::NonZeroU16;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantArray, VariantNames};
 
-use super::{Gun, Vision};
+use super::{Consumable, Grenade, Gun, Melee, Vision};
 use crate::base::Guid;
 
-/// A kind of item. One that is no gun, sight or garment is only carried, as rounds are.
+/// A kind of item. One that has none of the optional parts is only carried, as rounds are.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ItemDef {
@@ -23,11 +24,69 @@ pub struct ItemDef {
     #[serde(default = "single")]
     pub stack: NonZeroU16,
     pub gun: Option<Gun>,
+    pub melee: Option<Melee>,
+    pub grenade: Option<Grenade>,
+    pub consumable: Option<Consumable>,
     pub sight: Option<Sight>,
     pub garment: Option<Garment>,
 }
 
+/// What an item does in the hand.
+#[derive(Clone, Copy, Debug)]
+pub enum Usage<'a> {
+    Gun(&'a Gun),
+    Melee(&'a Melee),
+    Grenade(&'a Grenade),
+    Consumable(&'a Consumable),
+}
+
+/// The kinds of thing that can be held, each of which has a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+pub enum Pouch {
+    Guns,
+    Melee,
+    Grenades,
+    Supplies,
+}
+
+impl Usage<'_> {
+    pub fn pouch(self) -> Pouch {
+        match self {
+            Self::Gun(_) => Pouch::Guns,
+            Self::Melee(_) => Pouch::Melee,
+            Self::Grenade(_) => Pouch::Grenades,
+            Self::Consumable(_) => Pouch::Supplies,
+        }
+    }
+
+    /// Where the model's origin is when carried, from the eye: right, up and back.
+    pub fn hip_position(self) -> Vec3 {
+        match self {
+            Self::Gun(gun) => gun.hip_position,
+            Self::Melee(melee) => melee.hip_position,
+            Self::Grenade(grenade) => grenade.hip_position,
+            Self::Consumable(consumable) => consumable.hip_position,
+        }
+    }
+}
+
 impl ItemDef {
+    /// `None` if it cannot be held.
+    pub fn usage(&self) -> Option<Usage<'_>> {
+        self.usages().next()
+    }
+
+    /// A checked item has at most one.
+    pub(super) fn usages(&self) -> impl Iterator<Item = Usage<'_>> {
+        let usages = [
+            self.gun.as_ref().map(Usage::Gun),
+            self.melee.as_ref().map(Usage::Melee),
+            self.grenade.as_ref().map(Usage::Grenade),
+            self.consumable.as_ref().map(Usage::Consumable),
+        ];
+        usages.into_iter().flatten()
+    }
+
     pub fn vision(&self) -> Option<Vision> {
         let worn = || self.garment.as_ref()?.vision;
         self.sight.as_ref().and_then(|sight| sight.vision).or_else(worn)
@@ -70,6 +129,11 @@ pub struct Garment {
     /// Multiplies the wearer's speed.
     #[serde(default = "unchanged")]
     pub speed: f32,
+    /// Multiplies the harm of a fall.
+    #[serde(default = "unchanged")]
+    pub fall_damage: f32,
+    #[serde(default)]
+    pub prevents_broken_legs: bool,
     pub vision: Option<Vision>,
 }
 

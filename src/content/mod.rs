@@ -10,7 +10,9 @@ mod language;
 pub mod map;
 pub mod model;
 mod palette;
+mod recording;
 mod sound;
+mod tools;
 mod vision;
 
 use std::collections::BTreeMap;
@@ -20,12 +22,14 @@ pub use bone::Bone;
 use file::DataFile;
 pub use gun::{FireMode, Gun, Posture};
 use include_dir::{Dir, include_dir};
-pub use item::{Garment, ItemDef, Reticle, Sight, Slot};
+pub use item::{Garment, ItemDef, Pouch, Reticle, Sight, Slot, Usage};
 pub use language::Language;
 use map::Map;
 use model::Model;
 pub use palette::{Palette, Surface};
-pub use sound::{SAMPLE_RATE, Sound};
+pub use recording::Recording;
+pub use sound::{Clip, SAMPLE_RATE, Sound};
+pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
 pub use vision::{Vision, VisionKind};
 
 use crate::base::{Folder, Guid, text};
@@ -57,7 +61,7 @@ impl Content {
             items: BTreeMap::new(),
         };
         for (id, file) in DataFile::read_all(assets, "sounds")? {
-            content.sounds.insert(id, file.parse()?);
+            content.sounds.insert(id, Sound::read(assets, &file)?);
         }
         let item_files = DataFile::read_all(assets, "items")?;
         for (id, file) in &item_files {
@@ -89,13 +93,23 @@ impl Content {
     }
 
     pub fn item_named(&self, id: &str) -> Result<&ItemDef> {
-        let mut known: Vec<&str> = self.items().map(|item| item.id.as_str()).collect();
-        known.sort_unstable();
-        self.items().find(|item| item.id == id).ok_or_else(|| text::unknown("item", id, known))
+        self.items().find(|item| item.id == id).ok_or_else(|| {
+            let mut known: Vec<&str> = self.items().map(|item| item.id.as_str()).collect();
+            known.sort_unstable();
+            text::unknown("item", id, known)
+        })
     }
 
     pub fn gun(&self, guid: Guid) -> Option<&Gun> {
         self.item(guid)?.gun.as_ref()
+    }
+
+    pub fn usage(&self, guid: Guid) -> Option<Usage<'_>> {
+        self.item(guid)?.usage()
+    }
+
+    pub fn melee(&self, guid: Guid) -> Option<&Melee> {
+        self.item(guid)?.melee.as_ref()
     }
 
     pub fn sight(&self, guid: Guid) -> Option<&Sight> {

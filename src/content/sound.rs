@@ -1,10 +1,15 @@
 //! A sound is a recipe: layers of noise and tones, each with a filter and an envelope.
+//! Or it names a recording.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
+use anyhow::Result;
 use serde::Deserialize;
 
-use crate::base::Rng;
+use super::Recording;
+use super::file::DataFile;
+use crate::base::{Folder, Rng};
 
 pub const SAMPLE_RATE: u32 = 44_100;
 const LONGEST_SECONDS: f32 = 20.0;
@@ -21,7 +26,31 @@ pub struct Sound {
     /// How much the pitch differs from one playing to the next, as a share.
     #[serde(default)]
     pub variation: f32,
+    /// Makes it a loop of this length. What would run past its end comes in at its start.
+    loop_seconds: Option<f32>,
+    #[serde(default)]
     layers: Vec<Layer>,
+    /// A WAV or Ogg file beside the recipe, in place of layers.
+    file: Option<String>,
+    #[serde(skip)]
+    recorded: Option<Clip>,
+}
+
+/// Mono samples, ready to play.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub samples: Arc<[f32]>,
+    /// Samples a second.
+    pub rate: u32,
+}
+
+impl Clip {
+    /// Scales `samples` so that the loudest is `volume`.
+    pub fn new(mut samples: Vec<f32>, rate: u32, volume: f32) -> Self {
+        samples.iter_mut().filter(|sample| !sample.is_finite()).for_each(|sample| *sample = 0.0);
+        let peak = samples.iter().fold(f32::EPSILON, |peak, sample| sample.abs().max(peak));
+        Self { samples: samples.iter().map(|sample| sample / peak * volume).collect(), rate }
+    }
 }
 
 /// Times are in seconds. A pair of frequencies glides from the first to the second.
@@ -38,19 +67,59 @@ struct Layer {
     #[serde(default)]
     attack: f32,
     decay: f32,
+    #[serde(default)]
+    repeat: Repeat,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Repeat {
+    count: u8,
+    /// Seconds from one to the next.
+    every: f32,
+    /// How much each may differ in gain and pitch, and be late, as shares.
+    jitter: f32,
+}
+
+impl Default for Repeat {
+    fn default() -> Self {
+        Self { count: 1, every: 0.0, jitter: 0.0 }
+    }
 }
 
 impl Sound {
-    /// Mono samples at `SAMPLE_RATE`.
-    pub fn synthesize(&self) -> Vec<f32> {
-        let ends = self.layers.iter().map(|layer| layer.delay + layer.attack + layer.decay);
-        let mut samples = vec![0.0; sample_count(ends.fold(0.0, f32::max))];
-        for (index, layer) in (0..).zip(&self.layers) {
-            layer.add_to(&mut samples, Rng::keyed(&[index]));
+    pub(super) fn read(assets: &Folder, file: &DataFile) -> Result<Self> {
+        let mut sound: Self = file.parse()?;
+        file.all_finite()?;
+        file.within("volume", sound.volume, 0.0..=1.0)?;
+        file.within("reach", sound.reach, 0.1..=10_000.0)?;
+        file.within("variation", sound.variation, 0.0..=0.5)?;
+        file.within("loop_seconds", sound.loop_seconds.unwrap_or(1.0), 0.1..=LONGEST_SECONDS)?;
+        if sound.file.is_some() != sound.layers.is_empty() {
+            return Err(file.problem("layers", "a sound has either `layers` or a `file`"));
         }
-        let peak = samples.iter().fold(f32::EPSILON, |peak, sample| sample.abs().max(peak));
-        let gain = self.volume.clamp(0.0, 1.0) / peak;
-        samples.iter().map(|sample| if sample.is_finite() { sample * gain } else { 0.0 }).collect()
+        if let Some(name) = &sound.file {
+            let read = assets.bytes(&format!("sounds/{name}")).and_then(Recording::decode);
+            let recording = read.map_err(|error| file.problem("file", format!("{error:#}")))?;
+            sound.recorded = Some(recording.into_clip(sound.volume));
+        }
+        Ok(sound)
+    }
+
+    pub fn clip(&self) -> Clip {
+        self.recorded.clone().unwrap_or_else(|| self.synthesize())
+    }
+
+    fn synthesize(&self) -> Clip {
+        let longest = self.layers.iter().map(Layer::end).fold(0.0, f32::max);
+        let mut samples = vec![0.0; sample_count(self.loop_seconds.unwrap_or(longest)).max(1)];
+        for (index, layer) in (0..).zip(&self.layers) {
+            let mut rng = Rng::keyed(&[index]);
+            for turn in 0..layer.repeat.count {
+                layer.add_to(&mut samples, f32::from(turn), &mut rng);
+            }
+        }
+        Clip::new(samples, SAMPLE_RATE, self.volume)
     }
 }
 
@@ -64,14 +133,22 @@ fn pole(hertz: f32) -> f32 {
 }
 
 impl Layer {
-    fn add_to(&self, samples: &mut [f32], mut rng: Rng) {
+    fn end(&self) -> f32 {
+        let Repeat { count, every, jitter } = self.repeat;
+        self.delay + every * (f32::from(count) - 1.0 + jitter) + self.attack + self.decay
+    }
+
+    /// Adds the layer's `turn`th repeat.
+    fn add_to(&self, samples: &mut [f32], turn: f32, rng: &mut Rng) {
+        let Repeat { every, jitter, .. } = self.repeat;
+        let start = sample_count(self.delay + every * (turn + jitter * rng.unit()));
+        let (gain, pitch) = (1.0 - jitter * rng.unit(), 1.0 + jitter * rng.signed() / 4.0);
         let length = sample_count(self.attack + self.decay);
         let (mut phase, mut low, mut lower, mut rumble) = (0.0f32, 0.0, 0.0, 0.0);
-        let span = samples.iter_mut().skip(sample_count(self.delay)).take(length);
-        for (index, sample) in span.enumerate() {
+        for index in 0..length {
             // The root makes a glide quick at first, while the layer is still loud.
             let progress = (index as f32 / length as f32).sqrt();
-            let glide = |[from, to]: [f32; 2]| from * (to / from).powf(progress);
+            let glide = |[from, to]: [f32; 2]| pitch * from * (to / from).powf(progress);
             let mut value = match self.tone {
                 Some(hertz) => {
                     phase = (phase + glide(hertz) / SAMPLE_RATE as f32).fract();
@@ -89,7 +166,8 @@ impl Layer {
                 rumble += (value - rumble) * pole(hertz);
                 value -= rumble;
             }
-            *sample += value * self.gain * self.envelope(index as f32 / SAMPLE_RATE as f32);
+            let envelope = self.envelope(index as f32 / SAMPLE_RATE as f32);
+            samples[(start + index) % samples.len()] += value * self.gain * gain * envelope;
         }
     }
 
@@ -105,25 +183,29 @@ impl Layer {
 #[cfg(test)]
 mod tests {
     use super::super::Content;
-    use super::super::file::DataFile;
     use super::*;
 
     #[test]
     fn a_tone_has_its_pitch_length_and_volume() {
         let recipe =
             "volume = 0.5\nreach = 1\nlayers = [{ tone = [440, 440], gain = 3, decay = 1 }]";
-        let samples = DataFile::of(recipe).parse::<Sound>().unwrap().synthesize();
+        let samples = DataFile::of(recipe).parse::<Sound>().unwrap().clip().samples;
         let falls = samples.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count();
         assert_eq!((samples.len(), falls), (SAMPLE_RATE as usize, 440));
         assert!((samples.iter().copied().fold(0.0, f32::max) - 0.5).abs() < 1e-4);
     }
 
     #[test]
-    fn every_built_in_sound_is_audible_and_dies_away() {
+    fn every_built_in_sound_is_audible_and_dies_away_or_loops_without_a_click() {
         for (id, sound) in &Content::shared().sounds {
-            let samples = sound.synthesize();
+            let samples = sound.clip().samples;
             assert!(samples.iter().any(|sample| sample.abs() > 0.02), "{id} is silent");
-            assert!(samples.last().unwrap().abs() < 0.005, "{id} ends in a click");
+            let (first, last) = (samples[0], samples[samples.len() - 1]);
+            let steepest = samples.windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
+            match sound.loop_seconds {
+                Some(_) => assert!((first - last).abs() <= steepest, "{id} has a seam"),
+                None => assert!(last.abs() < 0.005, "{id} ends in a click"),
+            }
         }
     }
 }

@@ -83,7 +83,9 @@ impl Controls {
 
     /// Sets the hand so that the pawn, with its recoil, faces `look` or as near as its stance allows.
     pub fn face(&mut self, look: Look, pawn: &Pawn) {
-        self.hand = look.limited(pawn.motion.stance.pitches()) + -pawn.aim.offset;
+        if pawn.vitals.is_alive() {
+            self.hand = look.limited(pawn.motion.stance.pitches()) + -pawn.aim.offset;
+        }
     }
 
     /// The command for the next tick. The client gives it its number.

@@ -111,6 +111,9 @@ impl PadState {
         match event {
             PadEvent::Button(button, down) => {
                 let Some(key) = key_of(button) else { return };
+                // A button comes up as what it went down as, whatever LB has done since.
+                let is_shifted = self.down.contains(&if down { Key::PadLB } else { key.with_lb() });
+                let key = if is_shifted { key.with_lb() } else { key };
                 self.down.retain(|other| *other != key);
                 self.down.extend(down.then_some(key));
                 presses.push((key, down));
@@ -198,6 +201,20 @@ mod tests {
             [PadEvent::Button(Button::RightTrigger2, true), PadEvent::Axis(Axis::LeftStickX, 1.0)];
         assert!(command_after(&holding).held.has(sim::Button::Fire));
         assert_eq!(command_after(&[holding[0], holding[1], PadEvent::Unplugged]), Command::IDLE);
+    }
+
+    #[test]
+    fn a_button_pressed_with_lb_is_another_until_it_comes_up() {
+        let [lb, b] =
+            [Button::LeftTrigger, Button::East].map(|it| move |down| PadEvent::Button(it, down));
+        let stances = |events: &[PadEvent]| {
+            let held = command_after(events).held;
+            [sim::Button::Crouch, sim::Button::Prone].map(|button| held.has(button))
+        };
+        assert_eq!(stances(&[b(true), lb(true)]), [true, false]);
+        assert_eq!(stances(&[lb(true), b(true), lb(false)]), [false, true]);
+        assert_eq!(stances(&[lb(true), b(true), lb(false), b(false)]), [false; 2]);
+        assert_eq!(stances(&[b(true), lb(true), b(false)]), [false; 2]);
     }
 
     #[test]

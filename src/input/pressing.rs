@@ -38,6 +38,7 @@ fn grip(action: Action, input: &Input) -> Grip {
         Action::Sprint => input.sprint,
         Action::Crouch => input.crouch,
         Action::Prone => input.prone,
+        Action::LeanLeft | Action::LeanRight => input.lean,
         Action::HoldBreath => input.hold_breath,
         _ => Grip::Hold,
     }
@@ -48,7 +49,9 @@ fn ends(action: Action) -> &'static [Action] {
     use Action::*;
     match action {
         Aim => &[Sprint, HoldBreath],
-        Sprint => &[Aim, Crouch, Prone, HoldBreath],
+        Sprint => &[Aim, Crouch, Prone, HoldBreath, LeanLeft, LeanRight],
+        LeanLeft => &[Sprint, LeanRight],
+        LeanRight => &[Sprint, LeanLeft],
         Crouch => &[Sprint, Prone],
         Prone => &[Sprint, Crouch],
         Jump => &[Crouch, Prone],

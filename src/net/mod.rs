@@ -4,4 +4,4 @@ mod link;
 mod message;
 
 pub use link::{Link, LinkError, loopback};
-pub use message::{Bystander, Request, Snapshot, ToClient, ToServer};
+pub use message::{Request, Snapshot, ToClient, ToServer};

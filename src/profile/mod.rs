@@ -15,8 +15,8 @@ pub use costs::Costs;
 pub use limit::{Limit, Pacing};
 pub use models::{ModelLoad, ModelTally};
 pub use sample::{
-    Allocation, FrameSample, Invocations, Kind, Memory, PassSample, Span, Spans, TickLoad,
-    Triangles,
+    Allocation, FrameSample, Invocations, Kind, Memory, PassSample, PoolLoad, Span, Spans,
+    TickLoad, Triangles,
 };
 pub use stats::Spread;
 pub use summary::{Adapter, Host, Run, Summary, mean_passes};

@@ -165,3 +165,13 @@ pub struct TickLoad {
     /// Of the prediction, since the game began.
     pub corrections: u32,
 }
+
+/// How full one of the pools of effects is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct PoolLoad {
+    pub name: &'static str,
+    pub alive: usize,
+    pub capacity: usize,
+    /// How many were cut short to make room, since the game began.
+    pub reused: u32,
+}

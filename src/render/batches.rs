@@ -46,7 +46,7 @@ impl Batches {
     pub fn new(stock: &Stock) -> Self {
         Self {
             instances: Vec::with_capacity(USUAL_INSTANCES),
-            sprites: Vec::with_capacity(USUAL_DRAWS),
+            sprites: Vec::with_capacity(2 * super::frame::USUAL_SPRITES),
             draws: Vec::with_capacity(USUAL_DRAWS),
             first: 0,
             open: vec![[None; Shading::COUNT]; stock.clusters.len()],

@@ -36,7 +36,25 @@ pub struct Frame {
     pub interval_ms: f32,
 }
 
+/// Room that is made once, so that a fight allocates nothing.
+pub(super) const USUAL_SPRITES: usize = 4096;
+const USUAL_PARTS: usize = 1024;
+
 impl Frame {
+    /// Empties its lists, to be filled again.
+    pub fn clear(&mut self) {
+        fn empty<T>(list: &mut Vec<T>, room: usize) {
+            list.clear();
+            list.reserve(room);
+        }
+        let Viewmodel { parts, sprites, .. } = &mut self.viewmodel;
+        [&mut self.bodies, &mut self.casters, parts]
+            .into_iter()
+            .for_each(|it| empty(it, USUAL_PARTS));
+        [&mut self.sprites, sprites].into_iter().for_each(|it| empty(it, USUAL_SPRITES));
+        empty(&mut self.lights, USUAL_PARTS);
+    }
+
     /// Night vision would turn a count of overdraw into a picture of one.
     pub fn count_overdraw(&mut self) {
         self.counts_overdraw = true;
@@ -98,6 +116,8 @@ pub struct Lighting {
     pub night: f32,
     /// Surfaces show their heat and not their colour.
     pub shows_heat: bool,
+    /// The eye is under water, where fog starts at once.
+    pub is_submerged: bool,
 }
 
 /// What the `nightvision` pass does to a view.

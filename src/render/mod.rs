@@ -39,7 +39,7 @@ pub use diagnosis::Diagnosis;
 pub use dry_run::DryRun;
 pub use frame::{
     Frame, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing, Sprite,
-    SpriteShape, View,
+    SpriteShape, View, Viewmodel,
 };
 pub use gpu::Gpu;
 pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Reach, Scenery, Style, Vertex};

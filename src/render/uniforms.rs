@@ -11,6 +11,8 @@ use super::{Frame, Size, View};
 const NEAR_PLANE: f32 = 0.02;
 /// The gun takes its shadow from this many metres toward the sun, clear of its holder's own body.
 const VIEWMODEL_SHADOW_LEAD: f32 = 1.4;
+/// Fog is worked out at a face's corners, so a long face underfoot would be fogged by its far end.
+const CLEAR_METRES: f32 = 30.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,7 +29,7 @@ pub struct ViewUniform {
     key_light_and_night: Vec4,
     sky_light_and_heat: Vec4,
     ground_and_body_light: Vec4,
-    zenith: Vec4,
+    zenith_and_clear_metres: Vec4,
     horizon: Vec4,
     sun_glow: Vec4,
     sun_direction: Vec4,
@@ -136,7 +138,8 @@ impl ViewUniform {
         self.key_light_and_night = lighting.key_light.extend(lighting.night);
         self.sky_light_and_heat = lighting.sky_light.extend(f32::from(lighting.shows_heat));
         self.ground_and_body_light = lighting.ground_light.extend(lighting.body_light);
-        self.zenith = lighting.zenith.extend(0.0);
+        self.zenith_and_clear_metres =
+            lighting.zenith.extend(if lighting.is_submerged { 0.0 } else { CLEAR_METRES });
         self.horizon = lighting.horizon.extend(0.0);
         self.sun_glow = lighting.sun_glow.extend(0.0);
         self.sun_direction = lighting.sun_direction.extend(0.0);

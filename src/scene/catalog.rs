@@ -1,22 +1,24 @@
 //! Models as meshes, and the map as scenery.
 
 use std::collections::HashMap;
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
 use super::{ground, meshes, water};
-use crate::base::heading;
-use crate::content::Content;
+use crate::base::{Guid, heading};
 use crate::content::map::{Layout, Prop};
 use crate::content::model::{Finish, Model, Pickup};
+use crate::content::{Content, ItemDef};
 use crate::profile::Kind;
 use crate::render::{MeshId, Placed, Scenery};
+use crate::sim::Attachments;
 
 /// What a prop's colours are multiplied by at a tint of 1, less 1.
 const WARM_TINT: Vec3 = Vec3::new(0.28, 0.16, 0.02);
 /// The joint of a gun's iron sights, which fold away under a fitted sight.
-pub const IRONS: &str = "irons";
+const IRONS: &str = "irons";
 
 /// The parts of a model that move together.
 struct Piece {
@@ -28,6 +30,8 @@ pub struct Catalog {
     /// Whose models these are. In development it may be newer than the game's.
     content: Arc<Content>,
     pieces: HashMap<String, Vec<Piece>>,
+    /// The sea bed that is too deep to be seen from above.
+    pub deeps: Vec<Placed>,
 }
 
 impl Catalog {
@@ -39,7 +43,7 @@ impl Catalog {
         let pieces = content.models.iter().map(|(id, model)| {
             (id.clone(), pieces(id, model, kind(id, model, &content), &mut scenery))
         });
-        let catalog = Self { pieces: pieces.collect(), content };
+        let mut catalog = Self { pieces: pieces.collect(), content, deeps: Vec::new() };
         let colors = ground::Colors::new(&layout.terrain, &catalog.content.palette);
         for (model, props) in &layout.props {
             scenery.props.extend(props.iter().flat_map(|prop| catalog.prop(model, prop, layout)));
@@ -50,7 +54,7 @@ impl Catalog {
         scenery
             .props
             .extend(layout.fittings.pickups.iter().filter_map(|it| catalog.pickup(it)).flatten());
-        ground::add(layout, &colors, &catalog.content.palette, &mut scenery);
+        catalog.deeps = ground::add(layout, &colors, &catalog.content.palette, &mut scenery);
         (catalog, scenery)
     }
 
@@ -77,19 +81,41 @@ impl Catalog {
         })
     }
 
-    /// A gun at rest, with a sight on its rail.
-    pub fn gun<'a>(
-        &'a self,
-        model: &'a str,
-        sight: Option<&'a str>,
+    /// An item with its attachments. `motion` gives how far each of its joints has slid.
+    pub fn item(
+        &self,
+        item: &ItemDef,
+        attachments: Attachments,
         transform: Affine3A,
+        motion: impl Fn(&str) -> Vec3,
     ) -> impl Iterator<Item = Placed> {
-        let at_rest =
-            move |joint: &str| (joint != IRONS || sight.is_none()).then_some(Affine3A::IDENTITY);
-        let rail =
-            Affine3A::from_translation(self.model(model).map_or(Vec3::ZERO, |it| it.point("rail")));
-        let sight = sight.into_iter().flat_map(move |sight| self.place(sight, transform * rail));
-        self.pose(model, transform, at_rest).chain(sight)
+        let point = |name: &str| self.model(&item.model).map_or(Vec3::ZERO, |it| it.point(name));
+        let model_of = |guid: Option<Guid>| Some(self.content.item(guid?)?.model.as_str());
+        // A blade is modelled upright, as the hand holds it.
+        let fixed =
+            Affine3A::from_rotation_translation(Quat::from_rotation_x(-FRAC_PI_2), point("lug"));
+        let mounted = [
+            (model_of(attachments.sight), Affine3A::from_translation(point("rail"))),
+            (model_of(attachments.bayonet), fixed),
+        ];
+        let mounted = mounted.into_iter().filter_map(|(model, at)| Some((model?, at)));
+        let moved = move |joint: &str| {
+            let is_shown = joint != IRONS || attachments.sight.is_none();
+            is_shown.then(|| Affine3A::from_translation(motion(joint)))
+        };
+        self.pose(&item.model, transform, moved)
+            .chain(mounted.flat_map(move |(model, at)| self.place(model, transform * at)))
+    }
+
+    /// An item at rest, with the middle of its model at `place`.
+    pub fn lying(
+        &self,
+        item: &ItemDef,
+        attachments: Attachments,
+        place: Affine3A,
+    ) -> impl Iterator<Item = Placed> {
+        let center = self.model(&item.model).map_or(Vec3::ZERO, |model| model.bounds.center());
+        self.item(item, attachments, place * Affine3A::from_translation(-center), |_| Vec3::ZERO)
     }
 
     fn prop(&self, model: &str, prop: &Prop, layout: &Layout) -> impl Iterator<Item = Placed> {
@@ -121,11 +147,10 @@ impl Catalog {
     }
 
     fn pickup(&self, pickup: &Pickup) -> Option<impl Iterator<Item = Placed>> {
-        let model_of = |id: &str| Some(self.content.item_named(id).ok()?.model.as_str());
-        let model = model_of(&pickup.item)?;
-        let transform = Affine3A::from_rotation_translation(heading(pickup.yaw), pickup.at)
-            * Affine3A::from_translation(-self.model(model)?.center());
-        Some(self.gun(model, pickup.sight.as_deref().and_then(model_of), transform))
+        let named = |id: &str| self.content.item_named(id).ok();
+        let sight = pickup.sight.as_deref().and_then(named).map(|sight| sight.guid);
+        let place = Affine3A::from_rotation_translation(heading(pickup.yaw), pickup.at);
+        Some(self.lying(named(&pickup.item)?, Attachments { sight, bayonet: None }, place))
     }
 }
 

@@ -112,6 +112,7 @@ pub fn at(time: TimeOfDay) -> Lighting {
         night: smoothstep(0.08, -0.14, sun.y),
         body_light: 0.0,
         shows_heat: false,
+        is_submerged: false,
     }
 }
 

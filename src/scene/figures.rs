@@ -1,14 +1,14 @@
-//! Plates, markers and people, and the lamps on people's heads.
+//! Plates, markers, people and dropped items, and the lamps on people's heads.
 
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::{Catalog, Moment};
-use crate::base::{Look, Srgb, heading};
-use crate::content::VisionKind;
-use crate::net::Bystander;
+use crate::base::{Look, PlayerId, Srgb};
+use crate::content::model::Model;
+use crate::content::{ItemDef, VisionKind};
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
 use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Skeleton};
+use crate::sim::{Actor, ActorId, ActorKind, Figure, Skeleton, Strewn};
 
 const ZOMBIES: [&str; 3] = ["zombie", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
@@ -18,6 +18,10 @@ const PLATE_HEAT: f32 = 0.12;
 const BLOB_RADIUS: f32 = 0.6;
 const BLOB_SHADE: f32 = 0.5;
 const BLOB_LIFT: f32 = 0.03;
+
+/// A live grenade glows, so that it can be seen and fled.
+const FUSE_RADIUS: f32 = 0.22;
+const FUSE_COLOR: Vec4 = Vec4::new(1.6, 0.4, 0.08, 0.0);
 
 const HEADLAMP_RANGE: f32 = 64.0;
 const HEADLAMP_DEGREES: f32 = 90.0;
@@ -34,9 +38,10 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
         frame.sprites.extend(blob(other.position, 1.0, moment));
         add_headlamp(&other, moment, frame);
     }
-    let (view, client) = (&moment.perspective, moment.client);
-    let mut me = Bystander::of(client.pawn(), &client.space, None);
-    me.position = client.stride(moment.blend).eye - Vec3::Y * me.eye_height;
+    for (_, item) in moment.client.loose(moment.blend) {
+        add_loose(&item, moment, catalog, frame);
+    }
+    let (view, me) = (&moment.perspective, own_figure(moment));
     add_player(
         &me,
         moment,
@@ -68,32 +73,60 @@ fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, fra
     frame.sprites.extend(blob(actor.position, scale, moment));
 }
 
-fn add_player(
-    player: &Bystander,
-    moment: &Moment,
-    catalog: &Catalog,
-    out: &mut Vec<Placed>,
-) -> Option<()> {
-    let place = Affine3A::from_rotation_translation(heading(player.look.yaw), player.position);
-    let (skeleton, tint) = (player.pose().skeleton(), shade(player.position, moment));
-    out.extend(posed("survivor", place, &skeleton, catalog).map(|it| Placed {
-        heat: BODY_HEAT,
-        tint,
-        ..it
-    }));
+fn own_figure(moment: &Moment) -> Figure {
+    let stride = moment.client.stride(moment.blend);
+    Figure { position: stride.feet, lean: stride.lean, ..Figure::of(moment.client.pawn()) }
+}
 
-    let content = &moment.client.content;
-    let gun = &content.item(player.gun?)?.model;
-    let hand = Affine3A::from_rotation_translation(
-        player.look.rotation(),
-        place.transform_point3(skeleton.right_hand()),
-    );
-    let held = hand * Affine3A::from_translation(-catalog.model(gun)?.point("grip"));
-    let sight = player.sight.and_then(|guid| content.item(guid));
-    out.extend(
-        catalog.gun(gun, sight.map(|it| it.model.as_str()), held).map(|it| Placed { tint, ..it }),
-    );
-    Some(())
+fn add_player(player: &Figure, moment: &Moment, catalog: &Catalog, out: &mut Vec<Placed>) {
+    let (skeleton, tint) = (player.pose().skeleton(), shade(player.position, moment));
+    let body = posed("survivor", player.place(), &skeleton, catalog);
+    out.extend(body.map(|it| Placed { heat: BODY_HEAT, tint, ..it }));
+    if let Some((item, _, place)) = in_hand(player, &skeleton, moment) {
+        let held = catalog.item(item, player.attachments, place, |_| Vec3::ZERO);
+        out.extend(held.map(|it| Placed { tint, ..it }));
+    }
+}
+
+/// What a player holds, and where. A gun points along their aim, and anything else follows the forearm.
+fn in_hand<'a>(
+    player: &Figure,
+    skeleton: &Skeleton,
+    moment: &Moment<'a>,
+) -> Option<(&'a ItemDef, &'a Model, Affine3A)> {
+    let (content, body) = (&moment.client.content, player.place());
+    let item = content.item(player.held?)?;
+    let (model, hand) = (content.models.get(&item.model)?, body * skeleton.right_hand());
+    let aimed =
+        Affine3A::from_rotation_translation(player.look.rotation(), hand.translation.into());
+    let hand = if model.has_point("fore") { aimed } else { hand };
+    Some((item, model, hand * Affine3A::from_translation(-model.point("grip"))))
+}
+
+/// Of the gun that a player's figure holds.
+pub fn muzzle(id: PlayerId, moment: &Moment) -> Option<Vec3> {
+    let mut others = moment.client.bystanders(moment.blend);
+    let own = || (id == moment.client.id()).then(|| own_figure(moment));
+    let player = others.find(|(other, _)| *other == id).map(|(_, it)| it).or_else(own)?;
+    let (_, model, place) = in_hand(&player, &player.pose().skeleton(), moment)?;
+    Some(place.transform_point3(model.point("muzzle")))
+}
+
+fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
+    let Some(item) = moment.client.content.item(loose.guid) else { return };
+    let place = Affine3A::from_rotation_translation(loose.rotation, loose.position);
+    let tint = shade(loose.position, moment);
+    frame
+        .bodies
+        .extend(catalog.lying(item, loose.attachments, place).map(|it| Placed { tint, ..it }));
+    let fuse = Sprite {
+        shape: SpriteShape::Glow,
+        position: loose.position,
+        radius: FUSE_RADIUS,
+        color: FUSE_COLOR,
+        heat: 1.0,
+    };
+    frame.sprites.extend(loose.is_live.then_some(fuse));
 }
 
 fn posed<'a>(
@@ -112,11 +145,10 @@ fn shade(feet: Vec3, moment: &Moment) -> Vec3 {
     Vec3::splat(moment.client.space.layout.exposure(feet + Vec3::Y))
 }
 
-fn add_headlamp(wearer: &Bystander, moment: &Moment, frame: &mut Frame) {
+fn add_headlamp(wearer: &Figure, moment: &Moment, frame: &mut Frame) {
     let vision = wearer.lit_glasses.and_then(|guid| moment.client.content.item(guid)?.vision());
     if let Some(lamp) = vision.filter(|vision| vision.kind == VisionKind::Headlamp) {
-        let light =
-            headlamp(wearer.position + Vec3::Y * wearer.eye_height, wearer.look, lamp.color);
+        let light = headlamp(wearer.eye(), wearer.look, lamp.color);
         let color = (lamp.color.linear() * 3.0).extend(0.0);
         frame.sprites.push(Sprite {
             shape: SpriteShape::Glow,

@@ -24,6 +24,7 @@ use crate::base::smoothstep;
 use crate::camera::{Perspective, lens_radius};
 use crate::client::Client;
 use crate::content::Vision;
+use crate::profile::PoolLoad;
 use crate::render::{Frame, Lighting, Scope, ScopeDrawing, Size, View};
 use crate::settings::{ScopeMode, Settings};
 use crate::sim::{Event, Ray};
@@ -49,6 +50,12 @@ pub struct Moment<'a> {
     pub seconds: f64,
 }
 
+impl Moment<'_> {
+    pub fn is_submerged(&self) -> bool {
+        self.client.space.water_depth(self.perspective.viewpoint.position) > 0.0
+    }
+}
+
 /// What the picture remembers from one frame to the next. It needs no GPU.
 #[derive(Default)]
 pub struct Scene {
@@ -59,7 +66,10 @@ pub struct Scene {
 impl Scene {
     pub fn witness(&mut self, event: &Event, moment: &Moment) {
         let is_mine = event.by() == moment.client.id();
-        let muzzle = if is_mine { self.held.muzzle(moment) } else { None };
+        let muzzle = || match is_mine && moment.perspective.is_own_eyes {
+            true => self.held.muzzle(moment),
+            false => figures::muzzle(event.by(), moment),
+        };
         self.effects.witness(event, muzzle, moment);
         if is_mine {
             self.held.witness(event, moment);
@@ -70,10 +80,15 @@ impl Scene {
         self.held.advance(seconds, moment);
     }
 
+    pub fn pools(&self, now: f64) -> Vec<PoolLoad> {
+        self.effects.pools(now).into_iter().chain([self.held.pool(now)]).collect()
+    }
+
     /// Fills `frame`, all but its overlay, reusing its lists.
     pub fn build(&self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
         let optics = moment.perspective.optics;
         let daylight = daylight::at(moment.client.time());
+        let daylight = if moment.is_submerged() { water::submerged(daylight) } else { daylight };
         (frame.size, frame.is_blank, frame.counts_overdraw) = (size, false, false);
         frame.brightness = moment.settings.display.brightness;
         frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
@@ -81,10 +96,8 @@ impl Scene {
             view(moment, daylight, optics.view_zoom, optics.view_vision, optics.through_goggles);
         frame.scope = optics.scope.map(|mode| self.scope(moment, mode, daylight, size));
 
-        frame.bodies.clear();
-        frame.casters.clear();
-        frame.sprites.clear();
-        frame.lights.clear();
+        frame.clear();
+        frame.bodies.extend(catalog.deeps.iter().filter(|_| daylight.is_submerged));
         figures::add(moment, catalog, frame);
         self.effects.add(moment, &daylight, frame);
         sky::add_clouds(moment.seconds, catalog, frame);

@@ -1,29 +1,42 @@
+use crate::profile::PoolLoad;
+
 /// Short-lived things, in room that is allocated once. A full pool reuses its oldest entry.
-pub struct Pool<T, const CAPACITY: usize> {
+pub struct Pool<T> {
+    name: &'static str,
     /// Each with the time of its birth, in seconds.
     entries: Vec<(f64, T)>,
+    capacity: usize,
+    lifetime: f32,
     next: usize,
+    /// How many were cut short to make room.
+    reused: u32,
 }
 
-impl<T, const CAPACITY: usize> Default for Pool<T, CAPACITY> {
-    fn default() -> Self {
-        Self { entries: Vec::with_capacity(CAPACITY), next: 0 }
+impl<T> Pool<T> {
+    pub fn new(name: &'static str, capacity: usize, lifetime: f32) -> Self {
+        Self { name, entries: Vec::with_capacity(capacity), capacity, lifetime, next: 0, reused: 0 }
     }
-}
 
-impl<T, const CAPACITY: usize> Pool<T, CAPACITY> {
     pub fn add(&mut self, now: f64, thing: T) {
         match self.entries.get_mut(self.next) {
-            Some(oldest) => *oldest = (now, thing),
+            Some(oldest) => {
+                self.reused += u32::from(((now - oldest.0) as f32) < self.lifetime);
+                *oldest = (now, thing);
+            }
             None => self.entries.push((now, thing)),
         }
-        self.next = (self.next + 1) % CAPACITY;
+        self.next = (self.next + 1) % self.capacity;
     }
 
-    /// Those younger than `lifetime`, each with its age.
-    pub fn alive(&self, now: f64, lifetime: f32) -> impl Iterator<Item = (f32, &T)> {
+    /// Each with its age.
+    pub fn alive(&self, now: f64) -> impl Iterator<Item = (f32, &T)> {
         let aged = self.entries.iter().map(move |(born, thing)| ((now - born) as f32, thing));
-        aged.filter(move |(age, _)| (0.0..lifetime).contains(age))
+        aged.filter(|(age, _)| (0.0..self.lifetime).contains(age))
+    }
+
+    pub fn load(&self, now: f64) -> PoolLoad {
+        let Self { name, capacity, reused, .. } = *self;
+        PoolLoad { name, alive: self.alive(now).count(), capacity, reused }
     }
 }
 
@@ -32,11 +45,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_pool_reuses_its_oldest_entry_and_the_old_expire() {
-        let mut pool = Pool::<char, 3>::default();
+    fn a_full_pool_reuses_its_oldest_entry_and_counts_it_if_it_was_alive() {
+        let mut pool = Pool::new("letters", 3, 3.5);
         (0..).zip("abcd".chars()).for_each(|(second, name)| pool.add(f64::from(second), name));
-        let alive = |lifetime| pool.alive(3.0, lifetime).map(|(_, name)| *name).collect::<String>();
-        assert_eq!([alive(9.0), alive(1.5)], ["dbc", "dc"]);
-        assert_eq!(pool.entries.capacity(), 3);
+        let alive = |pool: &Pool<char>, now| pool.alive(now).map(|(_, it)| *it).collect::<String>();
+        assert_eq!([alive(&pool, 3.0), alive(&pool, 5.0)], ["dbc", "dc"]);
+        pool.add(5.0, 'e');
+        assert_eq!(
+            (pool.load(5.0).reused, pool.load(5.0).alive, pool.entries.capacity()),
+            (1, 3, 3)
+        );
     }
 }

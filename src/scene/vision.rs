@@ -38,7 +38,7 @@ pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
             zenith: Vec3::splat(COLD_SKY),
             horizon: Vec3::splat(COLD_HORIZON),
             sun_glow: Vec3::ZERO,
-            fog_density,
+            fog_density: if daylight.is_submerged { daylight.fog_density } else { fog_density },
             shows_heat: true,
             ..daylight
         },

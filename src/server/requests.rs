@@ -1,13 +1,17 @@
 //! What clients ask for, and the console commands that change the world.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use glam::Vec3;
 
 use super::{Connection, Role, Server};
 use crate::base::{Guid, PlayerId, text};
 use crate::console::{self, Command, WorldCommand};
 use crate::content::{Content, ItemDef};
 use crate::net::Request;
-use crate::sim::Refusal;
+use crate::sim::{Cause, Harm, Refusal};
+
+/// The item whose blast `explode` makes.
+const GRENADE: &str = "grenade";
 
 fn known(content: &Content, guid: Guid) -> Result<&ItemDef, Refusal> {
     content.item(guid).ok_or(Refusal::UnknownItem)
@@ -24,13 +28,23 @@ impl Server {
         request: &Request,
     ) -> Result<(), Refusal> {
         let (player, now) = (from.player, self.tick);
+        let is_dead = self.world.players.get(&player).is_some_and(|it| !it.pawn.vitals.is_alive());
         match *request {
-            Request::Equip(gun) => {
-                self.world.change_kit(player, |kit, content| kit.equip(known_if_any(content, gun)?))
+            Request::Admin(_) if from.role != Role::Admin => Err(Refusal::NotAdmin),
+            Request::Admin(ref line) => self
+                .run_line(player, line)
+                .map_err(|error| Refusal::BadCommand(format!("{error:#}"))),
+            _ if is_dead => Err(Refusal::Dead),
+            Request::Equip(item) => self
+                .world
+                .change_kit(player, |kit, content| kit.equip(known_if_any(content, item)?)),
+            Request::Attach(item) => self
+                .world
+                .change_kit(player, |kit, content| kit.attach(content, known(content, item)?)),
+            Request::Detach(mount) => {
+                self.world.change_kit(player, |kit, content| kit.detach(content, mount))
             }
-            Request::Attach(sight) => self.world.change_kit(player, |kit, content| {
-                kit.attach(content, known_if_any(content, sight)?)
-            }),
+            Request::Drop(item) => self.world.drop_item(player, item),
             Request::Wear(guid) => self.world.change_kit(player, |kit, content| {
                 let item = known(content, guid)?;
                 item.garment.as_ref().map_or(Ok(()), |garment| from.claim(garment.slot, now))?;
@@ -40,10 +54,6 @@ impl Server {
                 from.claim(slot, now)?;
                 self.world.change_kit(player, |kit, _| kit.unwear(slot))
             }
-            Request::Admin(_) if from.role != Role::Admin => Err(Refusal::NotAdmin),
-            Request::Admin(ref line) => self
-                .run_line(player, line)
-                .map_err(|error| Refusal::BadCommand(format!("{error:#}"))),
         }
     }
 
@@ -65,8 +75,25 @@ impl Server {
             WorldCommand::Spawn { kind, position } => {
                 self.world.spawn(text::choice("kind", &kind)?, position)?;
             }
+            WorldCommand::Damage { amount, player } => {
+                let victim = player.map_or(Ok(caller), |name| self.player_named(&name))?;
+                // From straight ahead of them.
+                let ahead = self.world.players.get(&victim).map(|it| it.pawn.look().forward());
+                let direction = -ahead.unwrap_or(Vec3::Y);
+                self.world.hurt(victim, Harm { amount, cause: Cause::Decree, direction })?;
+            }
+            WorldCommand::Explode { at, radius } => {
+                self.world.check_place(at)?;
+                let grenade = self.world.content.item_named(GRENADE)?.grenade.as_ref();
+                let damage = grenade.context("the item `grenade` is no grenade")?.damage;
+                self.world.explode(caller, at, radius, damage);
+            }
             WorldCommand::SetRule { key, value } => self.rules.set(&key, &value)?,
         }
         Ok(())
+    }
+
+    fn player_named(&self, name: &str) -> Result<PlayerId, Refusal> {
+        name.parse().map(PlayerId).map_err(|_| Refusal::UnknownPlayer(format!("`{name}`")))
     }
 }

@@ -22,11 +22,30 @@ pub enum Key {
     MouseLeft, MouseRight, MouseMiddle, MouseBack, MouseForward, WheelUp, WheelDown,
     PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadLS, PadRS,
     PadUp, PadDown, PadLeft, PadRight, PadBack, PadStart,
+    PadLBA, PadLBB, PadLBX, PadLBY, PadLBRB, PadLBRS, PadLBUp, PadLBDown, PadLBBack,
 }
 
 impl Key {
     pub fn is_on_pad(self) -> bool {
         self >= Self::PadA
+    }
+
+    /// What a gamepad's button is while LB is held. The triggers, and left and right, stay
+    /// themselves, so that one can fire and lean while holding one's breath.
+    #[must_use]
+    pub fn with_lb(self) -> Self {
+        match self {
+            Self::PadA => Self::PadLBA,
+            Self::PadB => Self::PadLBB,
+            Self::PadX => Self::PadLBX,
+            Self::PadY => Self::PadLBY,
+            Self::PadRB => Self::PadLBRB,
+            Self::PadRS => Self::PadLBRS,
+            Self::PadUp => Self::PadLBUp,
+            Self::PadDown => Self::PadLBDown,
+            Self::PadBack => Self::PadLBBack,
+            other => other,
+        }
     }
 
     /// These can never be bound, so that the menu can always be reached.

@@ -107,8 +107,12 @@ const KEYS: &[Key] = &[
     ("input.sprint", |all| Field::Choice(&mut all.input.sprint)),
     ("input.crouch", |all| Field::Choice(&mut all.input.crouch)),
     ("input.prone", |all| Field::Choice(&mut all.input.prone)),
+    ("input.lean", |all| Field::Choice(&mut all.input.lean)),
     ("input.hold_breath", |all| Field::Choice(&mut all.input.hold_breath)),
     ("audio.volume", |all| Field::Number(&mut all.audio.volume, 0.0..=1.0)),
+    ("audio.effects", |all| Field::Number(&mut all.audio.effects, 0.0..=1.0)),
+    ("audio.ambience", |all| Field::Number(&mut all.audio.ambience, 0.0..=1.0)),
+    ("audio.interface", |all| Field::Number(&mut all.audio.interface, 0.0..=1.0)),
 ];
 
 impl Settings {

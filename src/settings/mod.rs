@@ -69,12 +69,17 @@ pub struct Input {
     pub sprint: Grip,
     pub crouch: Grip,
     pub prone: Grip,
+    pub lean: Grip,
     pub hold_breath: Grip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Audio {
+    /// Multiplies the others.
     pub volume: f32,
+    pub effects: f32,
+    pub ambience: f32,
+    pub interface: f32,
 }
 
 choices! {
@@ -107,10 +112,11 @@ impl Settings {
                 sprint: Grip::Hold,
                 crouch: Grip::Hold,
                 prone: Grip::Hold,
+                lean: Grip::Hold,
                 hold_breath: Grip::Hold,
             },
             bindings: Bindings::default(),
-            audio: Audio { volume: 0.8 },
+            audio: Audio { volume: 0.8, effects: 1.0, ambience: 1.0, interface: 1.0 },
         }
     }
 }

@@ -4,10 +4,9 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
-use super::walk::Walker;
-use super::{Gait, Hit, Pose, Ray, Space, Stance, Struck, Zone};
+use super::motion::Walker;
+use super::{Gait, Hit, Pose, Ray, Space, Stance, Struck};
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, heading};
-use crate::content::Gun;
 
 slotmap::new_key_type! { pub struct ActorId; }
 
@@ -26,6 +25,7 @@ const PLATE_PUSH: f32 = 0.035;
 const PLATE_DAMPING: f32 = 1.1;
 const PLATE_FASTEST: f32 = 5.0;
 
+const CHEST_HEIGHT: f32 = 1.2;
 const DUMMY_HEALTH: f32 = 100.0;
 const DUMMY_DOWN_TICKS: u32 = 3 * TICKS_PER_SECOND;
 const DUMMY_DOWN_TILT: f32 = 1.5;
@@ -164,33 +164,39 @@ impl Actor {
 
     pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
         let place = self.place();
-        let (distance, normal, struck) = match self.kind {
+        match self.kind {
             ActorKind::Plate { diameter } => {
-                let center = place.transform_point3(Vec3::NEG_Y * diameter * PLATE_DROP);
-                let face = place.transform_vector3(Vec3::Z);
+                let (center, face) = (self.center(), place.transform_vector3(Vec3::Z));
                 let distance = (center - ray.origin).dot(face) / ray.direction.dot(face);
-                let hits = distance > 0.0 && ray.at(distance).distance(center) <= diameter / 2.0;
-                hits.then(|| {
-                    (distance, face * -ray.direction.dot(face).signum(), Struck::Plate { diameter })
-                })?
+                let (point, normal) = (ray.at(distance), face * -ray.direction.dot(face).signum());
+                let hits = distance > 0.0 && point.distance(center) <= diameter / 2.0;
+                hits.then_some(Hit { point, normal, distance, struck: Struck::Plate { diameter } })
             }
-            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
-                let (distance, zone) = self.pose().hit_by(place, ray)?;
-                (distance, -ray.direction, Struck::Body(zone))
-            }
-            ActorKind::Marker => return None,
-        };
-        Some(Hit { point: ray.at(distance), normal, distance, struck })
+            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => self.pose().hit_by(place, ray),
+            ActorKind::Marker => None,
+        }
     }
 
-    /// Takes a bullet from `gun` that flew along `direction`.
-    pub fn take(&mut self, hit: &Hit, direction: Vec3, gun: &Gun) {
+    /// The middle of a plate, or a person's chest.
+    pub fn center(&self) -> Vec3 {
+        self.place().transform_point3(match self.kind {
+            ActorKind::Plate { diameter } => Vec3::NEG_Y * diameter * PLATE_DROP,
+            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => Vec3::Y * CHEST_HEIGHT,
+            ActorKind::Marker => Vec3::ZERO,
+        })
+    }
+
+    /// A zombie within `radius` of a noise turns toward it.
+    pub fn hear(&mut self, noise: Vec3, radius: f32) {
+        let way = noise - self.position;
+        if matches!(self.kind, ActorKind::Zombie { ticks_down: 0, .. }) && way.length() <= radius {
+            self.yaw = libm::atan2f(way.x, -way.z).to_degrees().rem_euclid(360.0);
+        }
+    }
+
+    /// Takes `damage` that travelled along `direction`, and returns whether that felled it.
+    pub fn take(&mut self, damage: f32, direction: Vec3) -> bool {
         let from_front = direction.dot(heading(self.yaw) * Vec3::Z);
-        let damage = match hit.struck {
-            Struck::Body(Zone::Head) => gun.damage * gun.head_multiplier,
-            Struck::Body(Zone::Limb) => gun.damage * gun.limb_multiplier,
-            _ => gun.damage,
-        };
         let is_zombie = matches!(self.kind, ActorKind::Zombie { .. });
         match &mut self.kind {
             ActorKind::Plate { diameter } => {
@@ -199,13 +205,15 @@ impl Actor {
             }
             ActorKind::Dummy { health, ticks_down: ticks_down @ 0 }
             | ActorKind::Zombie { health, ticks_down: ticks_down @ 0 } => {
-                self.tilt_speed += from_front * damage * DUMMY_PUSH;
+                self.tilt_speed += from_front * damage.min(*health) * DUMMY_PUSH;
                 *health = (*health - damage).max(0.0);
                 if *health == 0.0 {
                     *ticks_down = if is_zombie { ZOMBIE_DOWN_TICKS } else { DUMMY_DOWN_TICKS };
+                    return true;
                 }
             }
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } | ActorKind::Marker => {}
         }
+        false
     }
 }

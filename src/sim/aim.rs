@@ -11,10 +11,8 @@ const SWAY_DEGREES: f32 = 1.25;
 const SWAY_PITCH_RATE: f32 = 0.75;
 const SWAY_EASING: f32 = 4.0;
 const RECOIL_RETURN_EASING: f32 = 4.0;
-const BREATH_SECONDS: f32 = 8.0;
-const BREATH_RECOVERY_SECONDS: f32 = 5.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Aim {
     /// 0 at the hip and 1 with the sight fully up.
     pub alpha: f32,
@@ -26,10 +24,6 @@ pub struct Aim {
     pub sway: Turn,
     /// Seconds. It stands still while the breath is held.
     sway_clock: f32,
-    /// From 1, full, to 0.
-    pub breath: f32,
-    /// Breath ran out, and none can be held until the button is let go.
-    winded: bool,
 }
 
 /// What the player is looking through, and how.
@@ -37,30 +31,15 @@ pub struct Raised {
     pub zoom: f32,
     pub stance: Stance,
     pub lungs: Mastery,
-}
-
-impl Default for Aim {
-    fn default() -> Self {
-        let zero = Turn::ZERO;
-        Self {
-            alpha: 0.0,
-            offset: zero,
-            owed: zero,
-            sway: zero,
-            sway_clock: 0.0,
-            breath: 1.0,
-            winded: false,
-        }
-    }
+    pub holds_breath: bool,
 }
 
 impl Aim {
-    pub fn step(&mut self, raised: Option<Raised>, raise_seconds: f32, holds_breath: bool) {
+    pub fn step(&mut self, raised: Option<Raised>, raise_seconds: f32) {
         self.alpha =
             move_toward(self.alpha, f32::from(raised.is_some()), TICK_SECONDS / raise_seconds);
-        let steady = self.breathe(holds_breath && raised.is_some());
         match raised {
-            Some(raised) => self.drift(&raised, steady),
+            Some(raised) => self.drift(&raised),
             None => self.fold_sway(),
         }
         let returned = self.owed * ease_share(RECOIL_RETURN_EASING, TICK_SECONDS);
@@ -81,19 +60,8 @@ impl Aim {
         self.fold_sway();
     }
 
-    /// Whether the breath is being held.
-    fn breathe(&mut self, wants_to_hold: bool) -> bool {
-        self.winded = wants_to_hold && (self.winded || self.breath == 0.0);
-        let holds = wants_to_hold && !self.winded;
-        self.breath = match holds {
-            true => move_toward(self.breath, 0.0, TICK_SECONDS / BREATH_SECONDS),
-            false => move_toward(self.breath, 1.0, TICK_SECONDS / BREATH_RECOVERY_SECONDS),
-        };
-        holds
-    }
-
-    fn drift(&mut self, raised: &Raised, steady: bool) {
-        if !steady {
+    fn drift(&mut self, raised: &Raised) {
+        if !raised.holds_breath {
             self.sway_clock += TICK_SECONDS;
         }
         let amplitude = SWAY_DEGREES

@@ -1,31 +1,84 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, Zone};
+use super::{Move, Refusal, Zone};
 use crate::base::{Guid, PlayerId};
 use crate::content::{Slot, Surface};
 
-/// Something that happened, for effects, sound and the HUD to show.
+/// Something that happened, for effects, sound and the HUD to show. `by` is the player who did
+/// it, or to whom it happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
-    /// The bullet flew from the eyes at `from` to `to`, where it hit or ran out of range.
+    /// From the eyes at `from`. A `Flew` follows for each pellet.
     Fired {
+        by: PlayerId,
+        gun: Guid,
+        from: Vec3,
+    },
+    /// A pellet flew to `to`, where it hit or ran out of range.
+    Flew {
         by: PlayerId,
         gun: Guid,
         from: Vec3,
         to: Vec3,
     },
+    /// With a pellet or a blow.
     Hit {
         by: PlayerId,
         hit: Hit,
     },
+    /// Brought down a dummy, a zombie or another player.
+    Felled {
+        by: PlayerId,
+    },
     BeganReload {
         by: PlayerId,
+        gun: Guid,
     },
     Clicked {
         by: PlayerId,
     },
-    /// Took from the rack.
+    ChangedMode {
+        by: PlayerId,
+    },
+    Gestured {
+        by: PlayerId,
+        kind: Move,
+        with: Option<Guid>,
+    },
+    Hurt {
+        by: PlayerId,
+        harm: Harm,
+    },
+    Died {
+        by: PlayerId,
+        cause: Cause,
+    },
+    Respawned {
+        by: PlayerId,
+    },
+    Exploded {
+        by: PlayerId,
+        at: Vec3,
+        radius: f32,
+    },
+    /// Something that they threw or dropped struck the world at `speed`.
+    Bounced {
+        by: PlayerId,
+        at: Vec3,
+        speed: f32,
+    },
+    Dropped {
+        by: PlayerId,
+        item: Guid,
+    },
+    /// Came down into deep water, whose surface is at `at`.
+    Plunged {
+        by: PlayerId,
+        at: Vec3,
+        speed: f32,
+    },
+    /// From a rack or the ground.
     Took {
         by: PlayerId,
         item: Guid,
@@ -34,7 +87,7 @@ pub enum Event {
         by: PlayerId,
         why: Refusal,
     },
-    /// Drew or put away a gun, or changed its sight.
+    /// Drew something or put it away, or changed an attachment.
     Handled {
         by: PlayerId,
     },
@@ -56,7 +109,18 @@ impl Event {
         match *self {
             Self::Fired { by, .. }
             | Self::Hit { by, .. }
-            | Self::BeganReload { by }
+            | Self::Flew { by, .. }
+            | Self::Felled { by }
+            | Self::BeganReload { by, .. }
+            | Self::ChangedMode { by }
+            | Self::Gestured { by, .. }
+            | Self::Hurt { by, .. }
+            | Self::Died { by, .. }
+            | Self::Respawned { by }
+            | Self::Exploded { by, .. }
+            | Self::Bounced { by, .. }
+            | Self::Dropped { by, .. }
+            | Self::Plunged { by, .. }
             | Self::Clicked { by }
             | Self::Took { by, .. }
             | Self::CouldNotTake { by, .. }
@@ -68,7 +132,15 @@ impl Event {
 
     /// Whether the player who did it has seen it already, from their own prediction.
     pub fn is_predicted(&self) -> bool {
-        matches!(self, Self::Fired { .. } | Self::BeganReload { .. } | Self::Clicked { .. })
+        matches!(
+            self,
+            Self::Fired { .. }
+                | Self::Flew { .. }
+                | Self::BeganReload { .. }
+                | Self::Clicked { .. }
+                | Self::ChangedMode { .. }
+                | Self::Gestured { .. }
+        )
     }
 }
 
@@ -86,4 +158,33 @@ pub enum Struck {
     World(Surface),
     Plate { diameter: f32 },
     Body(Zone),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Harm {
+    pub amount: f32,
+    pub cause: Cause,
+    /// The way that it travelled. Of length 1.
+    pub direction: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Shot(PlayerId),
+    Blow(PlayerId),
+    Blast(PlayerId),
+    Fall,
+    Drowning,
+    /// The `damage` command.
+    Decree,
+}
+
+impl Cause {
+    /// Who gets the credit.
+    pub fn dealer(self) -> Option<PlayerId> {
+        match self {
+            Self::Shot(by) | Self::Blow(by) | Self::Blast(by) => Some(by),
+            Self::Fall | Self::Drowning | Self::Decree => None,
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! What a player owns: the inventory, the wardrobe and which gun is in hand.
+//! What a player owns: the inventory, the wardrobe and what is in hand.
 //!
 //! Every change is tried on a copy and kept only if it all fits, so nothing is lost or doubled.
 
@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::inventory::{Inventory, Overflow};
 use super::wardrobe::Wardrobe;
-use super::{Item, Weapon};
+use super::{InHand, Item, Mount, Weapon};
 use crate::base::Guid;
-use crate::content::{Content, Gun, ItemDef, Slot};
+use crate::content::{Content, Gun, ItemDef, Pouch, Slot};
 
 /// The magazines' worth of rounds that come with a gun.
 pub const SPARE_MAGAZINES: u32 = 5;
@@ -17,7 +17,7 @@ pub const SPARE_MAGAZINES: u32 = 5;
 pub struct Kit {
     pub inventory: Inventory,
     pub wardrobe: Wardrobe,
-    /// The place in the inventory of the gun in hand.
+    /// The place in the inventory of what is in hand.
     held: Option<usize>,
 }
 
@@ -31,11 +31,17 @@ pub enum Refusal {
     #[error("`{item}` is not a {kind}")]
     WrongKind { item: String, kind: String },
     #[error("no gun is in hand; `equip` one first")]
-    EmptyHands,
-    #[error("`{sight}` does not fit `{gun}`")]
-    DoesNotFit { sight: String, gun: String },
-    #[error("the gun has no sight on it")]
-    NoSight,
+    NoGun,
+    #[error("there is nothing in hand")]
+    NothingHeld,
+    #[error("`{attachment}` does not fit `{gun}`")]
+    DoesNotFit { attachment: String, gun: String },
+    #[error("the gun has no {0} on it")]
+    EmptyMount(Mount),
+    #[error("the dead cannot do that")]
+    Dead,
+    #[error("there is no player {0}")]
+    UnknownPlayer(String),
     #[error("nothing is worn in the {0} slot")]
     EmptySlot(Slot),
     #[error("the server has no such item")]
@@ -56,17 +62,17 @@ fn wrong_kind(item: &ItemDef, kind: &str) -> Refusal {
 
 impl Kit {
     /// Keeps what `change` did only if it succeeds and the inventory holds the result.
-    pub fn transact(
+    pub fn transact<T>(
         &mut self,
-        change: impl FnOnce(&mut Self) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        change: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let mut draft = self.clone();
-        change(&mut draft)?;
+        let result = change(&mut draft)?;
         if let Some(Overflow(places)) = draft.inventory.overflow() {
             return Err(Refusal::NoRoom(places));
         }
         *self = draft;
-        Ok(())
+        Ok(result)
     }
 
     pub fn held(&self) -> Option<&Item> {
@@ -85,7 +91,7 @@ impl Kit {
 
     pub fn equip(&mut self, item: Option<&ItemDef>) -> Result<(), Refusal> {
         self.held = match item {
-            Some(item) if item.gun.is_none() => return Err(wrong_kind(item, "gun")),
+            Some(item) if item.usage().is_none() => return Err(wrong_kind(item, "thing to hold")),
             Some(item) if self.held().is_some_and(|held| held.guid == item.guid) => self.held,
             Some(item) => Some(self.place_of(item)?),
             None => None,
@@ -93,30 +99,66 @@ impl Kit {
         Ok(())
     }
 
-    /// Swaps the held gun's sight for `sight`. The old one goes to the inventory.
-    pub fn attach(&mut self, content: &Content, sight: Option<&ItemDef>) -> Result<(), Refusal> {
-        let held = self.held().cloned().ok_or(Refusal::EmptyHands)?;
-        let gun = content.item(held.guid).ok_or(Refusal::UnknownItem)?;
-        match sight {
-            Some(sight) if sight.sight.is_none() => return Err(wrong_kind(sight, "sight")),
-            Some(sight) if held.sight() == Some(sight.guid) => return Ok(()),
-            Some(sight) if !gun.gun.as_ref().is_some_and(|gun| gun.sights.contains(&sight.id)) => {
-                return Err(Refusal::DoesNotFit { sight: sight.id.clone(), gun: gun.id.clone() });
-            }
-            Some(sight) => drop(self.take(sight)?),
-            None if held.sight().is_none() => return Err(Refusal::NoSight),
-            None => {}
+    /// What can be held, each kind once, by pouch and then in the order that it was got.
+    pub fn belt<'a>(&self, content: &'a Content) -> Vec<(Pouch, &'a ItemDef)> {
+        let items = self.inventory.items().iter().enumerate();
+        let firsts = items.filter(|(place, item)| self.inventory.find(item.guid) == Some(*place));
+        let defs = firsts.filter_map(|(_, item)| content.item(item.guid));
+        let mut belt: Vec<_> = defs.filter_map(|def| Some((def.usage()?.pouch(), def))).collect();
+        belt.sort_by_key(|(pouch, _)| *pouch);
+        belt
+    }
+
+    /// Where `item` would go on the held gun, if it fits.
+    pub fn mount_for(&self, content: &Content, item: &ItemDef) -> Option<Mount> {
+        let gun = content.gun(self.held()?.guid)?;
+        let mounts = [(Mount::Sight, &gun.sights), (Mount::Bayonet, &gun.bayonets)];
+        mounts.into_iter().find(|(_, ids)| ids.contains(&item.id)).map(|(mount, _)| mount)
+    }
+
+    pub fn has_attached(&self, item: &ItemDef) -> bool {
+        let attachments = self.held().map(|held| held.gun_state().attachments).unwrap_or_default();
+        [attachments.sight, attachments.bayonet].contains(&Some(item.guid))
+    }
+
+    /// Fits a sight or a bayonet to the held gun. What it replaces goes to the inventory.
+    pub fn attach(&mut self, content: &Content, item: &ItemDef) -> Result<(), Refusal> {
+        let gun = self.held_gun(content)?;
+        if item.sight.is_none() && item.melee.is_none() {
+            return Err(wrong_kind(item, "sight or bayonet"));
         }
-        if let Some(old) = held.sight().and_then(|guid| content.item(guid)) {
-            self.inventory.add(old, 1);
+        let misfit = || Refusal::DoesNotFit { attachment: item.id.clone(), gun: gun.id.clone() };
+        let mount = self.mount_for(content, item).ok_or_else(misfit)?;
+        if !self.has_attached(item) {
+            self.take(self.place_of(item)?, 1);
+            self.exchange(content, mount, Some(item.guid));
         }
-        self.set_held_state(held.ammo(), sight.map(|sight| sight.guid));
         Ok(())
+    }
+
+    pub fn detach(&mut self, content: &Content, mount: Mount) -> Result<(), Refusal> {
+        self.held_gun(content)?;
+        self.exchange(content, mount, None).map(drop).ok_or(Refusal::EmptyMount(mount))
+    }
+
+    /// Returns what was on the mount, which is now in the inventory.
+    fn exchange(&mut self, content: &Content, mount: Mount, new: Option<Guid>) -> Option<Guid> {
+        let held = self.inventory.get_mut(self.held?)?;
+        let mut state = held.gun_state();
+        let old = std::mem::replace(state.attachments.at(mount), new);
+        held.set_gun_state(state);
+        self.inventory.add(content.item(old?)?, 1);
+        old
+    }
+
+    fn held_gun<'a>(&self, content: &'a Content) -> Result<&'a ItemDef, Refusal> {
+        let held = self.held().and_then(|held| content.item(held.guid));
+        held.filter(|item| item.gun.is_some()).ok_or(Refusal::NoGun)
     }
 
     pub fn wear(&mut self, item: &ItemDef) -> Result<(), Refusal> {
         let slot = item.garment.as_ref().ok_or_else(|| wrong_kind(item, "garment"))?.slot;
-        let garment = self.take(item)?;
+        let garment = self.take(self.place_of(item)?, 1);
         if let Some(old) = self.wardrobe.replace(slot, Some(garment)) {
             self.inventory.push(old);
         }
@@ -129,42 +171,66 @@ impl Kit {
         Ok(())
     }
 
-    /// The held gun as the step function needs it.
-    pub fn weapon(&self, content: &Content) -> Option<Weapon> {
-        let held = self.held()?;
-        let reserve = self.inventory.count(rounds_of(content, content.gun(held.guid)?)?.guid);
-        Some(Weapon::new(held.guid, held.sight(), held.ammo(), reserve))
+    /// What is held, as the step function needs it.
+    pub fn in_hand(&self, content: &Content) -> InHand {
+        let Some(held) = self.held() else { return InHand::Nothing };
+        match content.gun(held.guid).and_then(|gun| rounds_of(content, gun)) {
+            Some(rounds) => InHand::Gun(Weapon::new(
+                held.guid,
+                held.gun_state(),
+                self.inventory.count(rounds.guid),
+            )),
+            None => InHand::Tool(held.guid),
+        }
     }
 
     /// Records the rounds that the step function fired and loaded.
     pub fn store(&mut self, content: &Content, weapon: &Weapon) {
-        self.set_held_state(weapon.ammo, weapon.sight);
+        if let Some(held) = self.held.and_then(|place| self.inventory.get_mut(place)) {
+            held.set_gun_state(weapon.state);
+        }
         let Some(rounds) = content.gun(weapon.gun).and_then(|gun| rounds_of(content, gun)) else {
             return;
         };
-        while self.inventory.count(rounds.guid) > weapon.reserve && self.take(rounds).is_ok() {}
+        while let spent @ 1.. = self.inventory.count(rounds.guid).saturating_sub(weapon.reserve)
+            && let Some(place) = self.inventory.find(rounds.guid)
+        {
+            self.take(place, u16::try_from(spent).unwrap_or(u16::MAX));
+        }
     }
 
-    fn set_held_state(&mut self, ammo: u8, sight: Option<Guid>) {
-        if let Some(held) = self.held.and_then(|place| self.inventory.get_mut(place)) {
-            held.set_gun_state(ammo, sight);
+    /// Takes up to `count` of what is in hand.
+    pub fn take_held(&mut self, count: u16) -> Result<Item, Refusal> {
+        Ok(self.take(self.held.ok_or(Refusal::NothingHeld)?, count))
+    }
+
+    /// Takes a whole stack of `item`: the one in hand, if that is it.
+    pub fn take_stack(&mut self, item: &ItemDef) -> Result<Item, Refusal> {
+        match self.held() {
+            Some(held) if held.guid == item.guid => self.take_held(u16::MAX),
+            _ => Ok(self.take(self.place_of(item)?, u16::MAX)),
         }
+    }
+
+    /// Empties the inventory.
+    pub fn take_all(&mut self) -> Vec<Item> {
+        self.held = None;
+        std::mem::take(&mut self.inventory).items().to_vec()
     }
 
     fn place_of(&self, item: &ItemDef) -> Result<usize, Refusal> {
         self.inventory.find(item.guid).ok_or_else(|| Refusal::NotOwned(item.id.clone()))
     }
 
-    /// Takes one out of the inventory, and keeps `held` on the same gun.
-    fn take(&mut self, item: &ItemDef) -> Result<Item, Refusal> {
-        let place = self.place_of(item)?;
-        let empties = self.inventory.items()[place].count == 1;
+    /// Takes up to `count` from a place, and keeps `held` on the same item.
+    fn take(&mut self, place: usize, count: u16) -> Item {
+        let empties = self.inventory.items()[place].count <= count;
         self.held = match self.held {
             Some(held) if empties && held == place => None,
             Some(held) if empties && held > place => Some(held - 1),
             unchanged => unchanged,
         };
-        Ok(self.inventory.take_one(place))
+        self.inventory.take(place, count)
     }
 }
 

@@ -12,6 +12,8 @@ pub enum Stance {
     Sprint,
     Crouch,
     Prone,
+    Climb,
+    Swim,
 }
 
 impl Stance {
@@ -22,12 +24,14 @@ impl Stance {
             Self::Sprint => 7.0,
             Self::Crouch => 2.5,
             Self::Prone => 1.5,
+            Self::Climb => 2.25,
+            Self::Swim => 3.0,
         }
     }
 
     pub fn posture(self) -> Posture {
         match self {
-            Self::Stand | Self::Sprint => Posture::Standing,
+            Self::Stand | Self::Sprint | Self::Climb | Self::Swim => Posture::Standing,
             Self::Crouch => Posture::Crouching,
             Self::Prone => Posture::Prone,
         }
@@ -42,7 +46,16 @@ impl Stance {
     }
 
     pub fn pitches(self) -> RangeInclusive<f32> {
-        self.by_posture(0.0..=180.0, 20.0..=160.0, 60.0..=120.0)
+        match self {
+            Self::Climb => 45.0..=100.0,
+            Self::Swim => 45.0..=135.0,
+            _ => self.by_posture(0.0..=180.0, 20.0..=160.0, 60.0..=120.0),
+        }
+    }
+
+    /// Whether nothing can be fired, swung, thrown or eaten in it.
+    pub fn needs_both_hands(self) -> bool {
+        matches!(self, Self::Climb | Self::Swim)
     }
 
     pub fn sway_factor(self) -> f32 {

@@ -1,11 +1,14 @@
-//! One pawn on bare, level ground, for tests of any module.
+//! One pawn on bare, level ground, and a world with players in it, for tests of any module.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Button, Command, Deed, Pawn, Ray, Space, Surroundings, Weapon};
-use crate::base::{PlayerId, ticks_in};
+use super::inventory::GunState;
+use super::{
+    Attachments, Button, Command, Deed, InHand, Mode, Pawn, Space, Surroundings, Weapon, World,
+};
+use crate::base::{Look, PlayerId, ticks_in};
 use crate::content::Content;
 use crate::content::map::{Layout, Prop};
 
@@ -60,12 +63,17 @@ impl Bench {
     pub fn holding(mut self, gun: &str, sight: Option<&str>) -> Self {
         let (gun, sight) = (self.content.guid(gun), sight.map(|id| self.content.guid(id)));
         let magazine = self.content.gun(gun).unwrap().magazine.get();
-        self.pawn.weapon = Some(Weapon::new(gun, sight, magazine, 40));
+        let state = GunState {
+            ammo: magazine,
+            selector: 0,
+            attachments: Attachments { sight, bayonet: None },
+        };
+        self.pawn.in_hand = InHand::Gun(Weapon::new(gun, state, 40));
         self
     }
 
-    pub fn tick(&mut self, command: Command) -> Option<Deed<Ray>> {
-        self.pawn.step(&command, Surroundings { content: &self.content, space: &self.space })
+    pub fn tick(&mut self, command: Command) -> Option<Deed> {
+        self.pawn.step(&command, Surroundings { content: &self.content, space: &self.space }).deed
     }
 
     pub fn run(&mut self, seconds: f32, command: Command) -> &Pawn {
@@ -73,5 +81,51 @@ impl Bench {
             self.tick(command);
         }
         &self.pawn
+    }
+}
+
+pub const ME: PlayerId = PlayerId(1);
+pub const OTHER: PlayerId = PlayerId(2);
+
+pub fn facing(yaw: f32, pitch: f32, command: Command) -> Command {
+    Command { look: Look { yaw, pitch }, ..command }
+}
+
+impl World {
+    /// With `ME` in it.
+    pub fn of(mode: Mode, seed: u64) -> Self {
+        let mut world = Self::new(Content::shared(), mode, seed).unwrap();
+        world.join(ME);
+        world
+    }
+
+    pub fn me(&self) -> &Pawn {
+        &self.players[&ME].pawn
+    }
+
+    /// Gives `ME` each item, and then puts the first in hand with those of the rest on it that fit.
+    pub fn arm(&mut self, ids: &[&str]) {
+        let armed = self.change_kit(ME, |kit, content| {
+            let items = || ids.iter().map(|id| content.item_named(id).unwrap());
+            items().for_each(|item| kit.give(content, item, 1));
+            kit.equip(items().next())?;
+            items().skip(1).for_each(|item| drop(kit.attach(content, item)));
+            Ok(())
+        });
+        armed.unwrap();
+    }
+
+    /// One tick of the whole world.
+    pub fn tick(&mut self, command: Command) -> &Pawn {
+        self.obey(ME, &command);
+        self.step(&Default::default());
+        self.me()
+    }
+
+    pub fn run(&mut self, seconds: f32, command: Command) -> &Pawn {
+        for _ in 0..ticks_in(seconds) {
+            self.tick(command);
+        }
+        self.me()
     }
 }

@@ -1,12 +1,21 @@
-use super::{Actor, ActorId, Hit, Ray, Space, Struck};
+use super::{Actor, ActorId, Figure, Hit, Ray, Space, Struck};
+use crate::base::PlayerId;
 
-/// What a bullet along `ray` hits first, and which actor that was.
+/// Something that can be hurt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Actor(ActorId),
+    Player(PlayerId),
+}
+
+/// What a bullet along `ray` hits first, and whose that is. `players` leaves out the shooter.
 pub fn trace<'a>(
     space: &Space,
     actors: impl Iterator<Item = (ActorId, &'a Actor)>,
+    players: impl Iterator<Item = (PlayerId, Figure)>,
     ray: Ray,
     range: f32,
-) -> Option<(Hit, Option<ActorId>)> {
+) -> Option<(Hit, Option<Target>)> {
     let world =
         space.cast_ray(ray, range).into_iter().chain(space.cast_at_water(ray)).map(|contact| Hit {
             point: contact.point,
@@ -14,8 +23,9 @@ pub fn trace<'a>(
             distance: contact.distance,
             struck: Struck::World(contact.surface),
         });
-    let actors = actors.filter_map(|(id, actor)| Some((actor.hit_by(ray)?, Some(id))));
-    let hits = actors.chain(world.map(|hit| (hit, None)));
+    let actors = actors.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Actor(id)))));
+    let players = players.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Player(id)))));
+    let hits = actors.chain(players).chain(world.map(|hit| (hit, None)));
     hits.filter(|(hit, _)| hit.distance <= range)
         .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
 }

@@ -8,6 +8,18 @@ use crate::content::{Content, Slot, Vision};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wardrobe([Option<Item>; Slot::COUNT]);
 
+/// What all that is worn does together. The numbers are multipliers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outfit {
+    pub speed: f32,
+    pub fall_damage: f32,
+    pub prevents_broken_legs: bool,
+}
+
+impl Outfit {
+    pub const BARE: Self = Self { speed: 1.0, fall_damage: 1.0, prevents_broken_legs: false };
+}
+
 impl Wardrobe {
     pub fn worn(&self, slot: Slot) -> Option<&Item> {
         self.0[slot as usize].as_ref()
@@ -18,9 +30,13 @@ impl Wardrobe {
         std::mem::replace(&mut self.0[slot as usize], item)
     }
 
-    pub fn speed_multiplier(&self, content: &Content) -> f32 {
+    pub fn outfit(&self, content: &Content) -> Outfit {
         let garments = self.0.iter().flatten().filter_map(|item| content.garment(item.guid));
-        garments.map(|garment| garment.speed).product()
+        garments.fold(Outfit::BARE, |so_far, garment| Outfit {
+            speed: so_far.speed * garment.speed,
+            fall_damage: so_far.fall_damage * garment.fall_damage,
+            prevents_broken_legs: so_far.prevents_broken_legs || garment.prevents_broken_legs,
+        })
     }
 
     /// The vision of the glasses, if they are switched on.

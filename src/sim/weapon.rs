@@ -1,89 +1,109 @@
-//! The gun in the hands: its fire timer, magazine and reload.
+//! The gun in the hands: its fire timer, selector, magazine and reload.
 
 use serde::{Deserialize, Serialize};
 
+use super::inventory::GunState;
 use super::{Button, Command};
 use crate::base::{Guid, TICKS_PER_SECOND, ticks_in};
 use crate::content::{FireMode, Gun};
 
+const BURST_ROUNDS: u8 = 3;
+/// A pull that comes this many ticks too early still fires, so that quick tapping drops no shots.
+const EARLY_PULL_TICKS: f32 = 5.0;
+/// Rounding in the carried remainder must not cost a whole tick.
+const SLACK: f32 = 1e-3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weapon {
     pub gun: Guid,
-    pub sight: Option<Guid>,
-    /// In the magazine.
-    pub ammo: u8,
+    pub state: GunState,
     /// In the inventory. Rounds move only when a reload ends, so an interrupted one loses none.
     pub reserve: u32,
     /// Ticks until the next shot. It carries its remainder, and is never below −1.
     cooldown: f32,
+    /// The shots that a pull of the trigger still has coming.
+    owed: u8,
     /// Ticks until the reload ends; 0 when there is none.
     pub reload_ticks: u32,
+    /// A gun that loads singly goes on to the next round.
+    keeps_loading: bool,
 }
 
 /// What a gun did in a tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Deed<Shot> {
-    Fired(Shot),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Working {
+    Fired,
     BeganReload,
     /// The trigger was pulled with nothing left to load.
     Clicked,
+    ChangedMode,
 }
 
 impl Weapon {
-    pub fn new(gun: Guid, sight: Option<Guid>, ammo: u8, reserve: u32) -> Self {
-        Self { gun, sight, ammo, reserve, cooldown: 0.0, reload_ticks: 0 }
-    }
-
-    /// `fresh` with this gun's timers, for when something other than the gun itself changed.
-    pub fn refreshed(self, fresh: Self) -> Self {
-        Self { cooldown: self.cooldown, reload_ticks: self.reload_ticks, ..fresh }
+    pub fn new(gun: Guid, state: GunState, reserve: u32) -> Self {
+        Self { gun, state, reserve, cooldown: 0.0, owed: 0, reload_ticks: 0, keeps_loading: false }
     }
 
     pub fn is_reloading(&self) -> bool {
         self.reload_ticks > 0
     }
 
-    pub fn step(&mut self, gun: &Gun, command: &Command) -> Option<Deed<()>> {
-        let deed = self.act(gun, command);
-        match deed {
-            Some(Deed::Fired(())) => {
-                self.ammo -= 1;
+    pub fn step(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
+        let working =
+            if self.is_reloading() { self.load(gun, command) } else { self.act(gun, command) };
+        match working {
+            Some(Working::Fired) => {
+                self.state.ammo -= 1;
+                self.owed = self.owed.saturating_sub(1);
                 self.cooldown += 60.0 * TICKS_PER_SECOND as f32 / gun.rounds_per_minute - 1.0;
             }
-            _ if self.is_ready() => self.cooldown = 0.0,
+            _ if self.cooldown <= SLACK => self.cooldown = 0.0,
             _ => self.cooldown -= 1.0,
         }
-        if deed == Some(Deed::BeganReload) {
-            self.reload_ticks = ticks_in(gun.reload_seconds);
+        if working == Some(Working::BeganReload) {
+            (self.reload_ticks, self.keeps_loading) = (ticks_in(gun.reload_seconds), true);
         }
-        deed
+        if self.is_reloading() || self.state.ammo == 0 {
+            self.owed = 0;
+        }
+        working
     }
 
-    fn is_ready(&self) -> bool {
-        /// Rounding in the carried remainder must not cost a whole tick.
-        const SLACK: f32 = 1e-3;
-        self.cooldown <= SLACK
+    /// How many rounds a reload would move.
+    fn room(&self, gun: &Gun) -> u8 {
+        u32::from(gun.magazine.get().saturating_sub(self.state.ammo)).min(self.reserve) as u8
     }
 
-    fn act(&mut self, gun: &Gun, command: &Command) -> Option<Deed<()>> {
-        let room = u32::from(gun.magazine.get().saturating_sub(self.ammo)).min(self.reserve);
+    fn load(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
+        self.keeps_loading &= !command.pressed.has(Button::Fire);
+        self.reload_ticks -= 1;
         if self.is_reloading() {
-            self.reload_ticks -= 1;
-            if self.reload_ticks == 0 {
-                self.ammo += room as u8;
-                self.reserve -= room;
-            }
             return None;
         }
-        let pulled = command.pressed.has(Button::Fire);
-        let squeezed =
-            pulled || (gun.fire_mode == FireMode::Auto && command.held.has(Button::Fire));
-        if room > 0 && (command.pressed.has(Button::Reload) || (pulled && self.ammo == 0)) {
-            Some(Deed::BeganReload)
-        } else if self.ammo == 0 {
-            pulled.then_some(Deed::Clicked)
-        } else {
-            (squeezed && self.is_ready()).then_some(Deed::Fired(()))
+        let rounds = if gun.loads_singly { self.room(gun).min(1) } else { self.room(gun) };
+        self.state.ammo += rounds;
+        self.reserve -= u32::from(rounds);
+        (self.keeps_loading && self.room(gun) > 0).then_some(Working::BeganReload)
+    }
+
+    fn act(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
+        let (pulled, is_empty) = (command.pressed.has(Button::Fire), self.state.ammo == 0);
+        if self.room(gun) > 0 && (command.pressed.has(Button::Reload) || (pulled && is_empty)) {
+            return Some(Working::BeganReload);
         }
+        if command.pressed.has(Button::FireMode) && gun.fire_modes.len() > 1 {
+            let next = (usize::from(self.state.selector) + 1) % gun.fire_modes.len();
+            (self.state.selector, self.owed) = (next as u8, 0);
+            return Some(Working::ChangedMode);
+        }
+        if is_empty {
+            return pulled.then_some(Working::Clicked);
+        }
+        let mode = gun.fire_mode(self.state.selector);
+        if pulled && self.owed == 0 && self.cooldown <= EARLY_PULL_TICKS {
+            self.owed = if mode == FireMode::Burst { BURST_ROUNDS } else { 1 };
+        }
+        let squeezed = self.owed > 0 || (mode == FireMode::Auto && command.held.has(Button::Fire));
+        (squeezed && self.cooldown <= SLACK).then_some(Working::Fired)
     }
 }

@@ -13,7 +13,7 @@ use crate::content::Slot;
 use crate::input::Action;
 use crate::scene::Moment;
 use crate::settings::Settings;
-use crate::sim::{Mode, Rules, Spawnable};
+use crate::sim::{Mode, Mount, Rules, Spawnable};
 
 const KEPT_LINES: usize = 400;
 /// The share of the screen's height that the log takes.
@@ -143,6 +143,7 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
         Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
         Noun::Item => moment.client.content.items().map(|item| item.id.as_str()).collect(),
         Noun::Slot => Slot::VARIANTS.into(),
+        Noun::Mount => Mount::VARIANTS.into(),
         Noun::Action => Action::VARIANTS.into(),
         Noun::Page => Page::named().map(|page| page.name()).chain(["off"]).collect(),
         Noun::Kind => Spawnable::VARIANTS.into(),

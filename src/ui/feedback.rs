@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, vec2};
 use glam::Vec3Swizzles;
 
-use super::theme::{ACCENT, Pen, TEXT};
+use super::theme::{ACCENT, ALARM, Pen, TEXT};
 use crate::base::smoothstep;
 use crate::content::{Language, VisionKind};
 use crate::scene::Moment;
@@ -21,6 +21,7 @@ pub struct Feedback {
     last_hit: Option<(f64, Hit)>,
     notices: Vec<(f64, String)>,
     last_flash: Option<f64>,
+    last_felling: Option<f64>,
     /// The site that the player is in, and whether they are safe there.
     whereabouts: (Option<String>, bool),
 }
@@ -53,6 +54,7 @@ impl Feedback {
             Event::Hit { hit, .. } if !matches!(hit.struck, Struck::World(_)) => {
                 self.last_hit = Some((now, *hit))
             }
+            Event::Felled { .. } => self.last_felling = Some(now),
             Event::Took { item, .. } => {
                 if let Some(item) = content.item(*item) {
                     self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
@@ -79,21 +81,25 @@ impl Feedback {
             pen.faded(left(since, FLASH_SECONDS)).painter.rect_filled(pen.screen, 0, glare);
         }
         if let Some((since, hit)) = self.last_hit {
-            mark(&pen.faded(left(since, MARK_SECONDS)), &hit);
+            let color = if hit.struck == Struck::Body(Zone::Head) { ACCENT } else { TEXT };
+            mark(&pen.faded(left(since, MARK_SECONDS)), [8.0, 14.0], color);
             label(&pen.faded(left(since, LABEL_SECONDS)), &hit);
+        }
+        if let Some(since) = self.last_felling {
+            mark(&pen.faded(left(since, 2.0 * MARK_SECONDS)), [8.0, 21.0], ALARM);
         }
         for (row, (since, text)) in self.notices.iter().rev().enumerate() {
             let pen = pen.faded(left(*since, NOTICE_SECONDS));
-            let at = pen.screen.center_bottom() - vec2(0.0, 72.0 + 32.0 * row as f32);
+            let at = pen.screen.center_bottom() - vec2(0.0, 84.0 + 32.0 * row as f32);
             pen.label(at, Align2::CENTER_CENTER, text);
         }
     }
 }
 
-fn mark(pen: &Pen, hit: &Hit) {
-    let color = if hit.struck == Struck::Body(Zone::Head) { ACCENT } else { TEXT };
+/// Its arms run between two distances from the centre.
+fn mark(pen: &Pen, span: [f32; 2], color: Color32) {
     for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
-        pen.line([8.0, 14.0].map(|out| pen.screen.center() + arm * out), 1.8, color);
+        pen.line(span.map(|out| pen.screen.center() + arm * out), 1.8, color);
     }
 }
 

@@ -9,7 +9,7 @@ use super::voice::Voice;
 use crate::base::TimeOfDay;
 use crate::scene::Moment;
 use crate::settings::{Control, Key, Tier};
-use crate::sim::{Event, Struck};
+use crate::sim::{Event, Stance, Struck};
 
 const WIDTH: f32 = 268.0;
 const ROW: f32 = 21.0;
@@ -24,17 +24,19 @@ enum Step {
     Plate,
     Night,
     Goggles,
+    Pool,
     Tier,
     Profiler,
 }
 
 /// Each with the key of its text.
-const STEPS: [(Step, &str, Control); 7] = [
+const STEPS: [(Step, &str, Control); 8] = [
     (Step::Rifle, "guide.rifle", Control::Use),
     (Step::Scope, "guide.scope", Control::Aim),
     (Step::Plate, "guide.plate", Control::Fire),
     (Step::Night, "guide.night", Control::NextTime),
     (Step::Goggles, "guide.goggles", Control::Vision),
+    (Step::Pool, "guide.pool", Control::Sprint),
     (Step::Tier, "guide.tier", Control::NextTier),
     (Step::Profiler, "guide.profiler", Control::Profiler),
 ];
@@ -45,8 +47,12 @@ const KEYS: &[(&[Control], &str)] = &[
     (&[Control::Sprint], "bindings.sprint"),
     (&[Control::Jump], "bindings.jump"),
     (&[Control::Crouch, Control::Prone], "guide.stance"),
+    (&[Control::LeanLeft, Control::LeanRight], "guide.lean"),
+    (&[Control::Melee], "bindings.melee"),
     (&[Control::Reload], "bindings.reload"),
-    (&[Control::FirstGun, Control::SecondGun, Control::Holster], "guide.guns"),
+    (&[Control::FireMode], "bindings.fire_mode"),
+    (&[Control::Guns, Control::MeleeWeapons, Control::Grenades, Control::Supplies], "guide.hold"),
+    (&[Control::Drop], "bindings.drop"),
     (&[Control::NextSight, Control::NextGlasses], "guide.optics"),
     (&[Control::NextScopeMode], "guide.scope_mode"),
     (&[Control::NextTime], "guide.time"),
@@ -81,10 +87,11 @@ impl Guide {
 
     pub fn watch(&mut self, moment: &Moment, shows_profiler: bool) {
         let (client, tier) = (moment.client, moment.settings.graphics.tier);
-        self.note(Step::Rifle, client.pawn().weapon.is_some());
+        self.note(Step::Rifle, client.pawn().weapon().is_some());
         self.note(Step::Scope, moment.perspective.optics.scope.is_some());
         self.note(Step::Night, !DAYTIME.contains(&client.time()));
         self.note(Step::Goggles, client.kit.wardrobe.vision(&client.content).is_some());
+        self.note(Step::Pool, client.pawn().motion.stance == Stance::Swim);
         let changed_tier = *self.first_tier.get_or_insert(tier) != tier;
         self.note(Step::Tier, changed_tier);
         self.note(Step::Profiler, shows_profiler);

@@ -11,15 +11,18 @@ mod profiler;
 mod reticle;
 mod theme;
 mod voice;
+mod wounds;
 
 pub use console::Console;
 use feedback::Feedback;
 use guide::Guide;
+use hud::Belt;
 use menu::{Facts, Machine, Menu};
 pub use profiler::{Profiler, Shown, Surroundings};
 use theme::Pen;
 pub use voice::Device;
 use voice::Voice;
+use wounds::Wounds;
 
 use crate::console::Panel;
 use crate::content::Language;
@@ -49,6 +52,8 @@ pub struct Ui {
     pub profiler: Profiler,
     feedback: Feedback,
     guide: Guide,
+    belt: Belt,
+    wounds: Wounds,
 }
 
 impl Default for Ui {
@@ -63,6 +68,8 @@ impl Default for Ui {
             profiler: Profiler::default(),
             feedback: Feedback::default(),
             guide: Guide::default(),
+            belt: Belt::default(),
+            wounds: Wounds::default(),
         }
     }
 }
@@ -85,7 +92,7 @@ impl Ui {
 
     /// For a new game.
     pub fn forget(&mut self) {
-        (self.feedback, self.guide) = Default::default();
+        (self.feedback, self.guide, self.belt, self.wounds) = Default::default();
     }
 
     /// The menu, and what it needs to know to be used.
@@ -102,6 +109,10 @@ impl Ui {
         for event in events.iter().filter(|event| event.by() == moment.client.id()) {
             self.feedback.witness(event, moment, &self.language);
             self.guide.witness(event);
+            self.wounds.witness(event, moment.seconds);
+            if let Event::Handled { .. } | Event::Took { .. } = event {
+                self.belt.shown_at = Some(moment.seconds);
+            }
         }
         self.feedback.watch(moment, &self.language);
         self.guide.watch(moment, self.shows(Panel::Profiler));
@@ -113,8 +124,12 @@ impl Ui {
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let pen = Pen::new(context, voice);
         if self.shows(Panel::Hud) && moment.perspective.is_own_eyes && !in_menu {
-            reticle::draw(&pen, moment);
-            hud::draw(&pen, moment);
+            self.wounds.draw(&pen, moment);
+            if moment.client.pawn().vitals.is_alive() {
+                reticle::draw(&pen, moment);
+                hud::draw(&pen, moment);
+                self.belt.draw(&pen, moment);
+            }
             self.feedback.draw(&pen, moment.seconds);
             if self.shows(Panel::Guide) && !self.shows(Panel::Profiler) && !self.console.is_open() {
                 self.guide.draw(&pen.faded(1.0 - moment.perspective.optics.aim_alpha), moment);

@@ -1,5 +1,7 @@
 //! One look for the whole interface: its colours, and a pen that draws text, panels and keys.
 
+use std::ops::Range;
+
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
 
 use super::voice::Voice;
@@ -95,6 +97,19 @@ impl<'a> Pen<'a> {
     pub fn line(&self, ends: [Pos2; 2], width: f32, color: Color32) {
         self.painter.line_segment(ends, Stroke::new(width + 1.6, SHADOW));
         self.painter.line_segment(ends, Stroke::new(width, color));
+    }
+
+    /// `degrees` run clockwise from the top.
+    pub fn arc(&self, center: Pos2, radius: f32, degrees: Range<f32>, width: f32, color: Color32) {
+        const PIECES: u8 = 32;
+        let point = |piece: u8| {
+            let angle =
+                egui::lerp(degrees.start..=degrees.end, f32::from(piece) / f32::from(PIECES));
+            center + Vec2::angled((angle - 90.0).to_radians()) * radius
+        };
+        for stroke in [Stroke::new(width + 1.6, SHADOW), Stroke::new(width, color)] {
+            self.painter.line((0..=PIECES).map(point).collect(), stroke);
+        }
     }
 
     pub fn panel(&self, rect: Rect) {

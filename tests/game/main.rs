@@ -2,6 +2,7 @@
 
 #![cfg(feature = "client")]
 
+mod action;
 mod command_line;
 mod docs;
 mod fairness;

@@ -27,7 +27,8 @@ impl Stage {
         self.ui.profiler.record(sample);
         if let Some(renderer) = self.renderer.as_ref().filter(|_| self.ui.shows(Panel::Profiler)) {
             let (memory, ticks) = (renderer.memory(), session.meter.last_second);
-            self.ui.profiler.update(Surroundings { memory, ticks, pacing });
+            let pools = self.scene.pools(session.seconds(1.0));
+            self.ui.profiler.update(Surroundings { memory, ticks, pools, pacing });
         }
     }
 

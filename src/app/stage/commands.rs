@@ -10,7 +10,7 @@ use crate::app::session::Session;
 use crate::app::state::MenuPlace;
 use crate::base::text;
 use crate::console::ScreenCommand;
-use crate::profile::{Pacing, PassSample};
+use crate::profile::{Pacing, PassSample, PoolLoad};
 use crate::render::Scrutiny;
 use crate::ui::menu::Page;
 
@@ -18,6 +18,7 @@ use crate::ui::menu::Page;
 struct Passes {
     passes: Vec<PassSample>,
     pipelines_made: u32,
+    pools: Vec<PoolLoad>,
 }
 
 impl Stage {
@@ -56,8 +57,12 @@ impl Stage {
         let sample = self.draw_off_screen(session, 1.0);
         self.scrutiny = usual;
         let (sample, pipelines_made) = (sample?, self.renderer(session)?.pipelines_made);
-        let json =
-            serde_json::to_string(&Passes { passes: sample.passes.clone(), pipelines_made })?;
+        let pools = self.scene.pools(session.seconds(1.0));
+        let json = serde_json::to_string(&Passes {
+            passes: sample.passes.clone(),
+            pipelines_made,
+            pools,
+        })?;
         if self.surface.is_none() {
             self.observe(sample, session, Pacing::default());
         }

@@ -138,18 +138,17 @@ impl Stage {
         let is_own_shot =
             |event: &Event| matches!(event, Event::Fired { by, .. } if *by == session.client.id());
         self.has_recoiled |= events.iter().any(is_own_shot);
-        if let Some(fault) = self.speaker.as_ref().and_then(Speaker::fault) {
-            note(format_args!("the sound device failed ({fault}); playing on in silence"));
-            self.speaker = None;
-        }
-        if let Some(speaker) = &mut self.speaker {
-            let (ears, volume) = (&moment.perspective.viewpoint, session.settings.audio.volume);
-            speaker.witness(events, &session.client, ears, volume);
+        if let Some(speaker) = &self.speaker {
+            speaker.witness(events, &session.client, &moment.perspective.viewpoint);
         }
     }
 
     pub fn advance(&mut self, seconds: f32, blend: f32, session: &Session) {
         self.scene.advance(seconds, &moment(session, blend));
+        if let Some(speaker) = &self.speaker {
+            speaker.set_volumes(session.settings.audio);
+            speaker.news().for_each(note);
+        }
     }
 
     /// For drawing with no events from a window.

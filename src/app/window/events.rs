@@ -96,7 +96,7 @@ impl Playing {
         let (session, menu) = (&mut self.game.session, &mut self.game.stage.ui.menu);
         match (menu.is_open(), down) {
             (true, true) => self.use_menu(|menu, facts| menu.press(key, facts)),
-            (true, false) => menu.let_go(),
+            (true, false) => self.use_menu(|menu, facts| menu.release(key, facts)),
             (false, true) if key.opens_menu() => self.use_menu(|menu, _| menu.open(Page::Pause)),
             (false, _) => {
                 let shortcuts = session.controls.key(&session.settings, key, down);

@@ -19,9 +19,8 @@ impl Playing {
             () if cursor.0 != depth => Some("menu_accept"),
             () => (cursor.1 != focus || !requests.is_empty()).then_some("menu_move"),
         };
-        if let Some((speaker, sound)) = stage.speaker.as_mut().zip(sound) {
-            let ears = session.perspective(1.0).viewpoint;
-            speaker.chime(sound, &session.client.content, &ears, session.settings.audio.volume);
+        if let Some((speaker, sound)) = stage.speaker.as_ref().zip(sound) {
+            speaker.chime(sound, &session.client);
         }
         requests.into_iter().for_each(|request| self.carry_out(request));
     }

@@ -91,9 +91,7 @@ impl Playing {
     pub fn open(event_loop: &ActiveEventLoop, launch: Launch, start: Start) -> Result<Self> {
         let content = launch.content()?;
         let (window, mut stage, settings) = open_stage(event_loop, &launch)?;
-        stage.speaker = Speaker::open(&content)
-            .inspect_err(|error| note(format_args!("{error}; playing on in silence")))
-            .ok();
+        stage.speaker = Some(Speaker::start(content.clone()));
         let (gamepads, report) = Gamepads::open();
         note(report);
         if start.at_title {

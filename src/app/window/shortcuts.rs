@@ -6,7 +6,7 @@ use super::Playing;
 use crate::base::{Guid, TimeOfDay};
 use crate::client::Client;
 use crate::console::Panel;
-use crate::content::{ItemDef, Slot};
+use crate::content::{ItemDef, Pouch, Slot};
 use crate::settings::{Control, ScopeMode, TIER_KEY, Tier, WindowMode};
 use crate::ui::menu::value_name;
 
@@ -26,16 +26,19 @@ impl Playing {
 
     pub(super) fn run_shortcut(&mut self, control: Control) {
         let (client, graphics) = (&self.game.session.client, self.game.session.settings.graphics);
-        let (ui, guns) = (&self.game.stage.ui, owned(client, is_gun));
+        let ui = &self.game.stage.ui;
         let flip =
             |command: &str, is_on: bool| format!("{command} {}", if is_on { "off" } else { "on" });
         match control {
-            Control::FirstGun => self.run_or_hint(equip(guns.first().copied()), "hud.no_gun"),
-            Control::SecondGun => self.run_or_hint(equip(guns.get(1).copied()), "hud.no_gun"),
-            Control::NextGun => {
-                let held = client.kit.held().map(|item| item.guid);
-                self.run_or_hint(equip(next(&guns, held)), "hud.no_gun");
+            Control::Guns => self.draw_from(Some(Pouch::Guns), true),
+            Control::MeleeWeapons => self.draw_from(Some(Pouch::Melee), true),
+            Control::Grenades => self.draw_from(Some(Pouch::Grenades), true),
+            Control::Supplies => self.draw_from(Some(Pouch::Supplies), true),
+            Control::NextItem | Control::PreviousItem => {
+                self.draw_from(None, control == Control::NextItem)
             }
+            Control::Drop => self.run_line("drop".to_owned()),
+            Control::Bayonet => self.run_or_hint(flip_bayonet(client), "hud.no_bayonet"),
             Control::Holster => self.run_line("unequip".to_owned()),
             Control::NextSight => self.run_or_hint(next_sight(client), "hud.no_sight"),
             Control::NextGlasses => self.run_or_hint(next_glasses(client), "hud.no_glasses"),
@@ -61,6 +64,20 @@ impl Playing {
             Control::Screenshot => self.screenshot(),
             _ => {}
         }
+    }
+
+    /// Goes round what is in `pouch`, or else round the whole belt.
+    fn draw_from(&mut self, pouch: Option<Pouch>, forward: bool) {
+        let Client { kit, content, .. } = &self.game.session.client;
+        let mut belt = kit.belt(content);
+        belt.retain(|(it, _)| pouch.is_none_or(|pouch| pouch == *it));
+        if !forward {
+            belt.reverse();
+        }
+        let held =
+            belt.iter().position(|(_, item)| Some(item.guid) == kit.held().map(|it| it.guid));
+        let next = held.and_then(|place| belt.get(place + 1)).or(belt.first());
+        self.run_or_hint(next.map(|(_, item)| format!("equip {}", item.id)), "hud.none_carried");
     }
 
     fn tell(&mut self, text: &str) {
@@ -128,12 +145,15 @@ fn after<T: Copy + PartialEq>(all: &[T], current: T) -> T {
     all.iter().cycle().skip_while(|it| **it != current).nth(1).copied().unwrap_or(current)
 }
 
-fn is_gun(item: &ItemDef) -> bool {
-    item.gun.is_some()
-}
-
-fn equip(gun: Option<&ItemDef>) -> Option<String> {
-    gun.map(|gun| format!("equip {}", gun.id))
+fn flip_bayonet(client: &Client) -> Option<String> {
+    let gun = client.pawn().gun(&client.content)?;
+    match client.pawn().in_hand.attachments().bayonet {
+        Some(_) => Some("detach bayonet".to_owned()),
+        None => Some(format!(
+            "attach {}",
+            owned(client, |it| gun.bayonets.contains(&it.id)).first()?.id
+        )),
+    }
 }
 
 /// The kinds of item in the inventory that `fit`, in the order that they were got.
@@ -156,7 +176,8 @@ fn next<'a>(items: &[&'a ItemDef], current: Option<Guid>) -> Option<&'a ItemDef>
 
 /// Goes through the sights that fit, and then the bare gun.
 fn next_sight(client: &Client) -> Option<String> {
-    let (gun, current) = (client.pawn().gun(&client.content)?, client.pawn().weapon?.sight);
+    let (gun, current) =
+        (client.pawn().gun(&client.content)?, client.pawn().in_hand.attachments().sight);
     match next(&owned(client, |item| gun.sights.contains(&item.id)), current) {
         Some(sight) if Some(sight.guid) > current => Some(format!("attach {}", sight.id)),
         _ => current.map(|_| "detach".to_owned()),

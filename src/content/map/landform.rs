@@ -43,6 +43,8 @@ pub struct Landform {
     pub sea_level: Option<f32>,
     #[serde(default)]
     pub lakes: Vec<Lake>,
+    #[serde(default)]
+    pub pools: Vec<Pool>,
 }
 
 impl Landform {
@@ -118,6 +120,15 @@ impl Lake {
     }
 }
 
+/// A square pit full of water. Its sides slope over one cell, for a model's deck to cover.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pool {
+    pub area: Area,
+    pub level: f32,
+    pub depth: f32,
+}
+
 pub struct Noise(FastNoiseLite);
 
 impl Noise {
@@ -172,6 +183,9 @@ impl<'a> Relief<'a> {
                 black.lerp(*white, pixels.as_ref().map_or(0.0, |pixels| pixels.sample(place)))
             }
         };
+        if let Some(pool) = self.form.pools.iter().find(|pool| pool.area.contains(point)) {
+            return pool.level - pool.depth;
+        }
         self.form.lakes.iter().fold(height, |height, lake| self.hollowed(lake, point, height))
     }
 

@@ -14,7 +14,7 @@ mod terrain;
 
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
-pub use landform::{Lake, Landform};
+pub use landform::{Lake, Landform, Pool};
 pub use layout::{Layout, Prop};
 pub use paving::{Patch, Paving};
 use roads::Road;
@@ -101,8 +101,12 @@ impl TryFrom<String> for Hour {
 pub struct Area([f32; 4]);
 
 impl Area {
-    fn corners(self) -> (Vec2, Vec2) {
+    pub fn corners(self) -> (Vec2, Vec2) {
         (Vec2::from_slice(&self.0[..2]), Vec2::from_slice(&self.0[2..]))
+    }
+
+    fn contains(self, point: Vec2) -> bool {
+        self.distance(point) == 0.0
     }
 
     /// Zero inside.

@@ -35,6 +35,11 @@ impl Patch {
         Self { color: color.to_owned(), corners, min, max }
     }
 
+    pub fn contains(&self, point: Vec2) -> bool {
+        let is_near = self.min.cmple(point).all() && point.cmple(self.max).all();
+        is_near && self.edges().all(|(corner, inward)| inward.dot(point - corner) >= 0.0)
+    }
+
     /// Each as a corner, and the direction into the patch from the edge that starts there.
     pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         let next = self.corners.iter().cycle().skip(1);

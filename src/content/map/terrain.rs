@@ -1,7 +1,7 @@
 use glam::{FloatExt, UVec2, Vec2, Vec3};
 
 use super::landform::{Noise, Relief};
-use super::{Lake, Map, Site};
+use super::{Lake, Map, Pool, Site};
 use crate::base::smoothstep;
 
 const GROVE_WAVELENGTH: f32 = 150.0;
@@ -26,6 +26,7 @@ pub struct Terrain {
     pub heights: Vec<f32>,
     pub sea_level: Option<f32>,
     pub lakes: Vec<Lake>,
+    pub pools: Vec<Pool>,
     groves: Noise,
     /// The woodedness at each node.
     woods: Vec<f32>,
@@ -49,6 +50,7 @@ impl Terrain {
                 .collect(),
             sea_level: form.sea_level,
             lakes: form.lakes.clone(),
+            pools: form.pools.clone(),
             groves: Noise::new(seed, 2, GROVE_WAVELENGTH, 2),
             woods: Vec::new(),
         };
@@ -156,9 +158,20 @@ impl Terrain {
         self.lakes.iter().find(|lake| lake.at.distance(point) < lake.rim())
     }
 
+    pub fn pool_at(&self, point: Vec2) -> Option<&Pool> {
+        self.pools.iter().find(|pool| pool.area.contains(point))
+    }
+
+    /// The height of each body of water.
+    pub fn water_levels(&self) -> impl Iterator<Item = f32> {
+        let lakes = self.lakes.iter().map(|lake| lake.level);
+        lakes.chain(self.pools.iter().map(|pool| pool.level)).chain(self.sea_level)
+    }
+
     /// The height of the water that would lie over `point` if the ground were low enough.
     pub fn water_level(&self, point: Vec2) -> Option<f32> {
-        self.lake_at(point).map(|lake| lake.level).or(self.sea_level)
+        let lake = || self.lake_at(point).map(|lake| lake.level);
+        self.pool_at(point).map(|pool| pool.level).or_else(lake).or(self.sea_level)
     }
 
     /// How far above the water `height` is at `point`, on the scale of the sea's beach.

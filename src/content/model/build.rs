@@ -73,6 +73,8 @@ impl Builder<'_> {
             }
         }
         bake_shade(&mut model, &written.rooms, written.shade_height);
+        let corners = model.faces.iter().flat_map(|face| &face.corners);
+        model.bounds = Bounds::around(corners.map(|corner| corner.position));
         Ok(model)
     }
 

@@ -25,6 +25,8 @@ pub const INDOOR_EXPOSURE: f32 = 0.55;
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub faces: Vec<Face>,
+    /// Of the faces.
+    pub bounds: Bounds,
     /// The corners of the convex hulls that stop people and bullets.
     pub solids: Vec<Solid>,
     pub fittings: Fittings,
@@ -45,12 +47,6 @@ pub struct Model {
 impl Model {
     pub fn has_point(&self, name: &str) -> bool {
         self.points.contains_key(name)
-    }
-
-    /// The middle of its bounding box.
-    pub fn center(&self) -> Vec3 {
-        Bounds::around(self.faces.iter().flat_map(|face| &face.corners).map(|it| it.position))
-            .center()
     }
 
     /// A named place on the model, or else its origin.

@@ -7,7 +7,7 @@ pub use colors::Colors;
 use facets::CHUNK_CELLS;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::water::OPAQUE_DEPTH;
+use super::water::{OPAQUE_DEPTH, UNDERWATER_SIGHT};
 use crate::base::{Bounds, Srgb};
 use crate::content::Palette;
 use crate::content::map::{Layout, Patch};
@@ -34,22 +34,30 @@ struct Builder<'a> {
     paving: Vec<Laid<'a>>,
 }
 
-pub fn add(layout: &Layout, colors: &Colors, palette: &Palette, scenery: &mut Scenery) {
+/// Returns the sea bed that no eye above the water can see, for the scene to place when it dives.
+pub fn add(
+    layout: &Layout,
+    colors: &Colors,
+    palette: &Palette,
+    scenery: &mut Scenery,
+) -> Vec<Placed> {
     let builder = Builder { layout, colors, paving: stack(&layout.paving, palette) };
     let starts = || (0..layout.terrain.cells).step_by(CHUNK_CELLS as usize);
+    let mut deeps = Vec::new();
     for corner in starts().flat_map(|x| starts().map(move |z| UVec2::new(x, z))) {
-        let levels = builder.levels(corner);
-        if !levels[0].geometry.is_empty() {
-            let mesh = scenery.add(Mesh {
-                name: "terrain".into(),
-                kind: Kind::Terrain,
-                levels,
-                casts_shadow: false,
-                style: Style::Painted,
-            });
-            scenery.props.push(Placed::new(mesh, Affine3A::IDENTITY));
-        }
+        let ground = chunk(builder.levels(corner), scenery);
+        scenery.props.extend(ground);
+        deeps.extend(chunk(vec![builder.deep(corner)], scenery));
     }
+    deeps
+}
+
+fn chunk(levels: Vec<Level>, scenery: &mut Scenery) -> Option<Placed> {
+    let (name, kind, style) = ("terrain".into(), Kind::Terrain, Style::Painted);
+    let is_empty = levels[0].geometry.is_empty();
+    let mesh =
+        (!is_empty).then(|| scenery.add(Mesh { name, kind, levels, casts_shadow: false, style }));
+    Some(Placed::new(mesh?, Affine3A::IDENTITY))
 }
 
 fn overlaps(patch: &Patch, min: Vec2, max: Vec2) -> bool {
@@ -89,6 +97,16 @@ impl Builder<'_> {
             levels.push(Level { reach: Reach::ENDLESS, geometry });
         }
         levels
+    }
+
+    fn deep(&self, corner: UVec2) -> Level {
+        let mut geometry = Geometry::default();
+        for facet in facets::of(&self.layout.terrain, corner, 1) {
+            if facet.iter().all(|&corner| self.is_unseen(corner)) {
+                self.add_facet(facet, &[], 1, &mut geometry);
+            }
+        }
+        Level { reach: Reach::cover(UNDERWATER_SIGHT), geometry }
     }
 
     fn is_unseen(&self, point: Vec3) -> bool {

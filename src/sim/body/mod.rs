@@ -1,5 +1,6 @@
 //! A person's skeleton. The picture and the hit zones take the same pose, so what is seen is what is hit.
 
+mod gestures;
 mod poses;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
@@ -7,9 +8,9 @@ pub use poses::{Gait, Medium};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::Ray;
 use super::space::ray_to_capsule;
-use crate::content::Bone;
+use super::{Hit, Ray, Struck};
+use crate::content::{Bone, Damage};
 
 const BONES: usize = Bone::VARIANTS.len();
 /// Where the right hand is, on its forearm.
@@ -22,6 +23,16 @@ pub enum Zone {
     Head,
     Torso,
     Limb,
+}
+
+impl Zone {
+    pub fn takes(self, damage: Damage) -> f32 {
+        match self {
+            Self::Head => damage.head,
+            Self::Torso => damage.torso,
+            Self::Limb => damage.limb,
+        }
+    }
 }
 
 /// One bone of somebody who stands upright at the origin, facing −Z.
@@ -77,8 +88,8 @@ impl Pose {
         Skeleton(moves)
     }
 
-    /// How far along `ray` it strikes somebody whose feet are at `place`, and where on them.
-    pub fn hit_by(&self, place: Affine3A, ray: Ray) -> Option<(f32, Zone)> {
+    /// Where `ray` strikes somebody whose feet are at `place`.
+    pub fn hit_by(&self, place: Affine3A, ray: Ray) -> Option<Hit> {
         let center = place.transform_point3(REACH.0);
         if (center - ray.origin).reject_from_normalized(ray.direction).length() > REACH.1 {
             return None;
@@ -89,7 +100,9 @@ impl Pose {
             let ends = link.span.map(|y| moved.transform_point3(link.pivot.with_y(y)));
             Some((ray_to_capsule(ray, ends, link.radius)?, link.zone))
         });
-        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+        let (distance, zone) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (point, normal) = (ray.at(distance), -ray.direction);
+        Some(Hit { point, normal, distance, struck: Struck::Body(zone) })
     }
 }
 
@@ -98,7 +111,9 @@ impl Skeleton {
         self.0[bone as usize]
     }
 
-    pub fn right_hand(&self) -> Vec3 {
-        self.of(Bone::ForearmRight).transform_point3(RIGHT_HAND)
+    /// With −Z along the forearm, as a held model has it.
+    pub fn right_hand(&self) -> Affine3A {
+        let hanging = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
+        self.of(Bone::ForearmRight) * Affine3A::from_rotation_translation(hanging, RIGHT_HAND)
     }
 }

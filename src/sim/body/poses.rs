@@ -8,10 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::Pose;
 use crate::base::smoothstep;
 use crate::content::Bone::{self, *};
-use crate::sim::Stance;
+use crate::sim::{Figure, LEAN_DEGREES, Stance};
 
 /// Metres for a left and a right step. Smaller gaits take a whole number of cycles in one.
 const STRIDE: f32 = 3.2;
+const HIPS_TO_EYES: f32 = 0.72;
+/// A full lean shifts the hips by this many metres, which takes this many degrees at the thighs.
+const LEAN_SHIFT: f32 = 0.17;
+const LEAN_AT_THIGHS: f32 = 10.5;
 
 /// How somebody is getting along.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,7 @@ pub enum Medium {
     #[default]
     Ground,
     Air,
+    Ladder,
     Water,
 }
 
@@ -41,8 +46,13 @@ impl Gait {
         Self { speed: self.speed.lerp(later.speed, share), walked, ..later }
     }
 
+    /// How many feet have come down so far. It starts again with `walked`.
+    pub fn footfalls(self, steps_a_stride: f32) -> u32 {
+        (self.walked / STRIDE * steps_a_stride + 0.5) as u32
+    }
+
     /// The sine and cosine of the place in a cycle, of which there are `cycles` in a stride.
-    fn swing(self, cycles: f32) -> (f32, f32) {
+    pub fn swing(self, cycles: f32) -> (f32, f32) {
         let (sin, cos) = (self.walked / STRIDE * cycles * TAU).sin_cos();
         let moving = smoothstep(0.0, 0.6, self.speed);
         (sin * moving, cos * moving)
@@ -50,22 +60,25 @@ impl Gait {
 }
 
 impl Pose {
-    /// `eye_height` blends the stances, and `pitch` is in degrees above level.
-    pub fn person(gait: Gait, eye_height: f32, pitch: f32, is_armed: bool) -> Self {
-        let [standing, crouching, prone] =
-            [Stance::Stand, Stance::Crouch, Stance::Prone].map(Stance::eye_height);
-        let lying = f32::inverse_lerp(crouching, prone, eye_height).clamp(0.0, 1.0);
+    /// The height of the eyes blends the stances.
+    pub(in crate::sim) fn person(figure: &Figure) -> Self {
+        let Figure { gait, eye_height, .. } = *figure;
+        // In degrees above level.
+        let pitch = 90.0 - figure.look.pitch;
         let upright = match gait.medium {
             Medium::Ground => Self::striding(gait),
             Medium::Air => Self::falling(),
-            Medium::Water => return Self::treading_water(gait),
+            Medium::Ladder => return Self::climbing(gait).bend(Head, pitch * 0.5),
+            Medium::Water => return Self::swimming(gait, pitch),
         };
-        let pose = upright.lerp(
-            Self::creeping(gait),
-            f32::inverse_lerp(standing, crouching, eye_height).clamp(0.0, 1.0),
-        );
-        let pose = if is_armed { pose.aiming(pitch) } else { pose };
-        pose.lerp(Self::crawling(gait), lying).bend(Head, pitch * 0.5)
+        let [standing, crouching, prone] =
+            [Stance::Stand, Stance::Crouch, Stance::Prone].map(Stance::eye_height);
+        let between = |from: f32, to: f32| f32::inverse_lerp(from, to, eye_height).clamp(0.0, 1.0);
+        let pose = upright.lerp(Self::creeping(gait), between(standing, crouching));
+        pose.holding(figure, pitch)
+            .leaning(figure.lean)
+            .lerp(Self::crawling(gait), between(crouching, prone))
+            .bend(Head, pitch * 0.5)
     }
 
     /// A dragging walk, with the arms held out.
@@ -139,30 +152,36 @@ impl Pose {
             .turn(ArmLeft, Vec3::Z * -40.0)
     }
 
-    fn treading_water(gait: Gait) -> Self {
-        let (sin, cos) = gait.swing(2.0);
+    fn climbing(gait: Gait) -> Self {
+        // Hands and feet stay on their rungs when the climber stops.
+        let (sin, _) = Gait { speed: 1.0, ..gait }.swing(2.0);
         Self::default()
-            .legs(|side| [15.0 + 25.0 * side * sin, -50.0])
-            .arms(|_| [95.0, 25.0 + 25.0 * cos])
-            .turn(ArmRight, Vec3::Y * (-35.0 - 35.0 * sin))
-            .turn(ArmLeft, Vec3::Y * (35.0 + 35.0 * sin))
-            .bend(Hips, -20.0)
-            .bend(Head, 20.0)
+            .legs(|side| [48.0 + 30.0 * side * sin, -65.0 - 35.0 * side * sin])
+            .arms(|side| [105.0 - 32.0 * side * sin, 42.0 + 26.0 * side * sin])
     }
 
-    /// The chest takes half the pitch, and the arms the rest.
-    fn aiming(mut self, pitch: f32) -> Self {
-        let rise = pitch / 2.0 - self.turns[Chest as usize].x;
-        let held = [
-            (ArmRight, 28.0 + rise, 28.0),
-            (ForearmRight, 88.0, 0.0),
-            (ArmLeft, 68.0 + rise, -42.0),
-            (ForearmLeft, 22.0, 0.0),
-        ];
-        for (bone, x, y) in held {
-            self.turns[bone as usize] = Vec3::new(x, y, 0.0);
-        }
-        self.bend(Chest, pitch / 2.0)
+    /// Upright when treading water, and stretched out behind the head when under way.
+    fn swimming(gait: Gait, pitch: f32) -> Self {
+        let (sin, cos) = gait.swing(1.0);
+        let (kick, _) = gait.swing(3.0);
+        let tilt = 18.0 + smoothstep(0.5, 2.5, gait.speed) * (52.0 - pitch.min(0.0));
+        let (back, up) = tilt.to_radians().sin_cos();
+        Self::default()
+            .legs(|side| [8.0 + 22.0 * side * kick, -25.0])
+            .arms(|_| [60.0 + tilt + 30.0 * cos, 30.0 - 25.0 * cos])
+            .turn(ArmRight, Vec3::Z * (25.0 + 25.0 * sin))
+            .turn(ArmLeft, Vec3::Z * (-25.0 - 25.0 * sin))
+            .bend(Hips, -tilt)
+            .bend(Head, tilt * 0.7)
+            .shifted(Vec3::new(0.0, 1.0 - up, back) * HIPS_TO_EYES)
+    }
+
+    fn leaning(self, lean: f32) -> Self {
+        let (roll, shift) = (Vec3::NEG_Z * lean, self.shift + Vec3::X * lean * LEAN_SHIFT);
+        self.turn(Chest, roll * LEAN_DEGREES)
+            .turn(ThighRight, roll * LEAN_AT_THIGHS)
+            .turn(ThighLeft, roll * LEAN_AT_THIGHS)
+            .shifted(shift)
     }
 
     /// `bends` gives the hip's and the knee's, for 1 on the right and −1 on the left.
@@ -178,11 +197,11 @@ impl Pose {
         self.bend(bones[0], bends[0]).bend(bones[1], bends[1])
     }
 
-    fn bend(self, bone: Bone, degrees: f32) -> Self {
+    pub(super) fn bend(self, bone: Bone, degrees: f32) -> Self {
         self.turn(bone, Vec3::X * degrees)
     }
 
-    fn turn(mut self, bone: Bone, degrees: Vec3) -> Self {
+    pub(super) fn turn(mut self, bone: Bone, degrees: Vec3) -> Self {
         self.turns[bone as usize] += degrees;
         self
     }
@@ -191,7 +210,7 @@ impl Pose {
         Self { shift, ..self }
     }
 
-    fn lerp(self, other: Self, share: f32) -> Self {
+    pub(super) fn lerp(self, other: Self, share: f32) -> Self {
         let turns = std::array::from_fn(|bone| self.turns[bone].lerp(other.turns[bone], share));
         Self { shift: self.shift.lerp(other.shift, share), turns }
     }
@@ -200,6 +219,11 @@ impl Pose {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::testing::Bench;
+
+    fn standing() -> Figure {
+        Figure::of(&Bench::empty().pawn)
+    }
 
     fn point(pose: Pose, bone: Bone, at_rest: [f32; 3]) -> Vec3 {
         pose.skeleton().of(bone).transform_point3(at_rest.into())
@@ -207,11 +231,12 @@ mod tests {
 
     #[test]
     fn in_every_stance_the_head_is_at_the_eyes_and_the_feet_are_near_the_ground() {
+        let figure = standing();
         for stance in [Stance::Stand, Stance::Sprint, Stance::Crouch, Stance::Prone] {
             for step in 0..32 {
                 let gait =
                     Gait { speed: stance.speed(), walked: step as f32 * 0.1, ..Gait::default() };
-                let pose = Pose::person(gait, stance.eye_height(), 0.0, false);
+                let pose = Figure { gait, eye_height: stance.eye_height(), ..figure }.pose();
                 let head = point(pose, Head, [0.0, 1.72, 0.0]);
                 assert!(head.distance(Vec3::Y * stance.eye_height()) < 0.22, "{stance:?}: {head}");
                 let soles = [(ShinRight, 0.115), (ShinLeft, -0.115)]
@@ -222,9 +247,21 @@ mod tests {
     }
 
     #[test]
+    fn a_swimmers_and_a_climbers_head_is_at_the_eyes() {
+        let figure = standing();
+        for (medium, speed) in [(Medium::Water, 0.0), (Medium::Water, 3.0), (Medium::Ladder, 2.25)]
+        {
+            let pose = Figure { gait: Gait { speed, walked: 0.5, medium }, ..figure }.pose();
+            let head = point(pose, Head, [0.0, 1.72, 0.0]);
+            assert!(head.distance(Vec3::Y * 1.75) < 0.22, "{medium:?} at {speed}: {head}");
+        }
+    }
+
+    #[test]
     fn the_feet_take_turns_in_front_and_rest_side_by_side() {
         let lead = |speed, walked| {
-            let pose = Pose::person(Gait { speed, walked, ..Gait::default() }, 1.75, 0.0, true);
+            let pose =
+                Figure { gait: Gait { speed, walked, ..Gait::default() }, ..standing() }.pose();
             point(pose, ShinLeft, [0.0; 3]).z - point(pose, ShinRight, [0.0; 3]).z
         };
         assert!(lead(4.5, STRIDE / 4.0) > 0.6 && lead(4.5, STRIDE * 0.75) < -0.6);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use crate::base::{Guid, seeded_cases};
 use crate::content::{Content, Slot};
-use crate::sim::{Item, Kit, Refusal};
+use crate::sim::{InHand, Item, Kit, Mount, Refusal};
 
 fn kit_with(content: &Content, ids: &[&str]) -> Kit {
     let mut kit = Kit::default();
@@ -17,7 +17,11 @@ fn census(kit: &Kit) -> BTreeMap<Guid, u32> {
     let mut counts = BTreeMap::new();
     for item in kit.inventory.items().iter().chain(kit.wardrobe.worn(Slot::Glasses)) {
         *counts.entry(item.guid).or_default() += u32::from(item.count);
-        item.sight().into_iter().for_each(|sight| *counts.entry(sight).or_default() += 1);
+        item.gun_state()
+            .attachments
+            .sight
+            .into_iter()
+            .for_each(|sight| *counts.entry(sight).or_default() += 1);
     }
     counts
 }
@@ -27,7 +31,8 @@ fn a_gun_comes_loaded_with_five_magazines_worth_of_rounds() {
     let content = Content::shared();
     let mut kit = kit_with(&content, &["carbine"]);
     kit.equip(content.item_named("carbine").ok()).unwrap();
-    assert_eq!(kit.weapon(&content).map(|weapon| (weapon.ammo, weapon.reserve)), Some((30, 150)));
+    let InHand::Gun(weapon) = kit.in_hand(&content) else { panic!("no gun in hand") };
+    assert_eq!((weapon.state.ammo, weapon.reserve), (30, 150));
 }
 
 #[test]
@@ -84,8 +89,8 @@ proptest! {
             let (item, held) = (content.item_named(id).unwrap(), kit.held().map(|item| item.guid));
             let done = kit.transact(|kit| match verb {
                 0 => kit.equip(Some(item)),
-                1 => kit.attach(&content, Some(item)),
-                2 => kit.attach(&content, None),
+                1 => kit.attach(&content, item),
+                2 => kit.detach(&content, Mount::Sight),
                 3 => kit.unwear(Slot::Glasses),
                 _ => kit.wear(item),
             });

@@ -1,30 +1,22 @@
 use crate::base::{Look, Turn};
-use crate::content::Gun;
-use crate::sim::Button::{Aim, Crouch, Fire, HoldBreath, Prone, Reload};
+use crate::sim::Button::{Aim, Crouch, Fire, FireMode, HoldBreath, Prone, Reload};
 use crate::sim::testing::{Bench, holding, tapping};
-use crate::sim::{Command, Deed, Weapon};
+use crate::sim::{Command, Deed, Event};
 
 fn scoped() -> Bench {
     Bench::empty().holding("marksman_rifle", Some("scope_8x"))
 }
 
 fn rounds(bench: &Bench) -> (u8, u32) {
-    bench.pawn.weapon.map(|weapon| (weapon.ammo, weapon.reserve)).unwrap()
+    bench.pawn.weapon().map(|weapon| (weapon.state.ammo, weapon.reserve)).unwrap()
 }
 
 #[test]
 fn the_fire_timer_carries_its_remainder() {
-    for (rounds_per_minute, first_to_last) in [(600, 174..=174), (700, 149..=150)] {
-        let file = crate::content::BUILT_IN.read("items/carbine.toml").unwrap();
-        let file = file.replace(
-            "rounds_per_minute = 600",
-            &format!("rounds_per_minute = {rounds_per_minute}"),
-        );
-        let item: crate::content::ItemDef = toml_edit::de::from_str(&file).unwrap();
-        let (gun, mut weapon): (Gun, _) = (item.gun.unwrap(), Weapon::new(item.guid, None, 30, 0));
-        (0..7).for_each(|_| assert_eq!(weapon.step(&gun, &Command::IDLE), None));
-        let shots: Vec<u32> =
-            (0..300).filter(|_| weapon.step(&gun, &holding(&[Fire])).is_some()).collect();
+    for (gun, first_to_last) in [("carbine", 174..=174), ("smg", 149..=150)] {
+        let mut bench = Bench::empty().holding(gun, None);
+        bench.run(0.12, Command::IDLE);
+        let shots: Vec<u32> = (0..300).filter(|_| bench.tick(holding(&[Fire])).is_some()).collect();
         assert_eq!(shots.len(), 30);
         assert!(first_to_last.contains(&(shots[29] - shots[0])), "{shots:?}");
     }
@@ -38,10 +30,56 @@ fn a_semi_automatic_fires_once_for_each_pull() {
 }
 
 #[test]
+fn the_selector_goes_round_automatic_bursts_of_three_and_single_shots() {
+    let mut bench = Bench::empty().holding("carbine", None);
+    let shots = [(); 4].map(|()| {
+        let before = bench.pawn.shots_fired;
+        bench.tick(tapping(Fire));
+        bench.run(0.45, holding(&[Fire]));
+        bench.run(0.2, Command::IDLE);
+        bench.tick(tapping(FireMode));
+        bench.pawn.shots_fired - before
+    });
+    assert_eq!(shots, [5, 3, 1, 5]);
+}
+
+#[test]
+fn pulling_on_every_tick_fires_no_faster_than_the_guns_rate() {
+    // 420 a minute is 7 a second.
+    assert_eq!(Bench::empty().holding("pistol", None).run(2.0, tapping(Fire)).shots_fired, 14);
+}
+
+#[test]
+fn a_shell_is_one_round_and_eight_rays_inside_the_cone() {
+    let mut bench = Bench::empty().holding("shotgun", None);
+    let Some(Deed::Fired(volley)) = bench.tick(tapping(Fire)) else { panic!("no shot") };
+    let mut strays: Vec<f32> =
+        volley.map(|ray| ray.direction.angle_between(Look::NORTH.forward()).to_degrees()).collect();
+    strays.dedup();
+    assert!(strays.len() == 8 && strays.iter().all(|stray| *stray < 3.61), "{strays:?}");
+    assert_eq!(rounds(&bench), (5, 40));
+}
+
+#[test]
+fn a_shotgun_loads_shell_by_shell_until_it_is_full_or_the_trigger_is_pulled() {
+    let mut bench = Bench::empty().holding("shotgun", None);
+    bench.run(3.0, tapping(Fire));
+    bench.tick(tapping(Reload));
+    bench.run(0.6, Command::IDLE);
+    assert_eq!(rounds(&bench), (3, 39));
+    bench.tick(tapping(Fire));
+    bench.run(3.0, Command::IDLE);
+    assert_eq!(rounds(&bench), (4, 38));
+    bench.tick(tapping(Reload));
+    bench.run(3.0, Command::IDLE);
+    assert_eq!(rounds(&bench), (6, 36));
+}
+
+#[test]
 fn an_empty_gun_reloads_at_the_next_pull_and_cannot_fire_meanwhile() {
     let mut bench = Bench::empty().holding("carbine", None);
     bench.run(4.0, holding(&[Fire]));
-    assert!(matches!(bench.tick(tapping(Fire)), Some(Deed::BeganReload)));
+    assert!(matches!(bench.tick(tapping(Fire)), Some(Deed::Showed(Event::BeganReload { .. }))));
     assert_eq!(bench.run(2.0, holding(&[Fire])).shots_fired, 30);
     assert_eq!(rounds(&bench), (0, 40));
     bench.run(0.2, Command::IDLE);
@@ -59,7 +97,8 @@ fn shots_stay_inside_the_spread_cone_and_use_its_width() {
     let mut widest = 0.0f32;
     for _ in 0..180 {
         let aim = bench.pawn.aim_ray().direction;
-        if let Some(Deed::Fired(ray)) = bench.tick(holding(&[Fire])) {
+        if let Some(Deed::Fired(mut volley)) = bench.tick(holding(&[Fire])) {
+            let ray = volley.next().unwrap();
             widest = widest.max(ray.direction.angle_between(aim).to_degrees());
         }
     }

@@ -1,16 +1,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::{Look, PlayerId, TimeOfDay, ticks_in};
+use crate::base::{Look, TimeOfDay, ticks_in};
 use crate::content::{Content, Surface};
-use crate::sim::testing::walking;
-use crate::sim::{Button, Command, Mode, Ray, Rules, Stance, Struck, World, trace};
-
-const ME: PlayerId = PlayerId(1);
+use crate::sim::testing::{ME, walking};
+use crate::sim::{Button, Command, Mode, Ray, Rules, Stance, Struck, World};
 
 fn island(seed: u64) -> World {
-    let mut world = World::new(Content::shared(), Mode::Survival, seed).unwrap();
-    world.join(ME);
-    world
+    World::of(Mode::Survival, seed)
 }
 
 fn feet(world: &World) -> Vec3 {
@@ -88,7 +84,7 @@ fn spawns_loot_and_the_feet_of_ladders_have_room_for_a_player() {
 }
 
 #[test]
-fn the_pier_can_be_walked_and_whoever_steps_off_it_floats_and_can_wade_ashore() {
+fn the_pier_can_be_walked_and_whoever_steps_off_it_swims_and_can_wade_ashore() {
     let mut world = island(0);
     assert!(
         walk_to(&mut world, Vec2::new(215.0, 437.0), &[]) && feet(&world).y > 1.8,
@@ -97,17 +93,17 @@ fn the_pier_can_be_walked_and_whoever_steps_off_it_floats_and_can_wade_ashore() 
     );
     assert!(
         walk_to(&mut world, Vec2::new(205.0, 437.0), &[])
-            && walk_to(&mut world, Vec2::new(205.0, 446.0), &[Button::Prone])
+            && walk_to(&mut world, Vec2::new(205.0, 446.0), &[])
     );
     let motion = world.players[&ME].pawn.motion;
     assert!(
-        motion.stance == Stance::Stand && (0.1..0.6).contains(&motion.eye().y),
+        motion.stance == Stance::Swim && (0.1..0.6).contains(&motion.eye().y),
         "{}",
         motion.eye()
     );
 
     let shot = Ray { origin: motion.eye(), direction: Vec3::new(0.0, -0.6, 0.8) };
-    let (hit, _) = trace(&world.space, world.actors.iter(), shot, 100.0).unwrap();
+    let (hit, _) = world.trace(ME, shot, 100.0).unwrap();
     assert!(hit.struck == Struck::World(Surface::Water) && hit.point.y.abs() < 1e-3);
     assert!(walk_to(&mut world, Vec2::new(205.0, 385.0), &[]) && feet(&world).y > 3.0);
 }

@@ -1,5 +1,11 @@
+mod belongings;
+mod combat;
 mod gear;
 mod gunplay;
 mod island;
+mod ladders;
 mod movement;
 mod range;
+mod swimming;
+mod vitals;
+mod walls;

@@ -1,10 +1,9 @@
 use glam::{Vec2, Vec3};
-use proptest::prelude::*;
 
-use crate::base::{Look, seeded_cases};
-use crate::sim::Button::{Aim, Crouch, Jump, Prone, Sprint};
-use crate::sim::testing::{Bench, ceiling, holding, ledge, tapping, walking};
-use crate::sim::{Command, Pawn, Stance};
+use crate::base::Look;
+use crate::sim::Button::{Aim, Crouch, Jump, LeanLeft, LeanRight, Prone, Sprint};
+use crate::sim::testing::{Bench, ceiling, facing, holding, ledge, tapping, walking};
+use crate::sim::{Command, Figure, Ray, Stance, Struck, Zone};
 
 fn speed(bench: &mut Bench, command: Command) -> f32 {
     let before = bench.run(1.0, command).motion.position;
@@ -110,21 +109,53 @@ fn the_eyes_sink_easing_at_four_and_the_stance_limits_pitch() {
 }
 
 #[test]
-fn no_series_of_moves_ends_inside_a_solid_or_under_the_ground() {
-    let askew = crate::content::map::Prop { yaw: 25.0, ..ledge(-9.5, 1.0) };
-    let bench = Bench::with_blocks(&[ledge(1.0, 0.3), ledge(2.5, 0.9), ceiling(3.0, 2.3), askew]);
-    let start = bench.pawn;
-    let bench = std::cell::RefCell::new(bench);
-    let spell = (0.0..360.0f32, prop::sample::select(vec![Jump, Sprint, Crouch, Prone]), 1..40u32);
-    proptest!(seeded_cases(48), |(spells in prop::collection::vec(spell, 1..16))| {
-        let bench = &mut *bench.borrow_mut();
-        bench.pawn = start;
-        for (yaw, button, ticks) in spells {
-            for _ in 0..ticks {
-                bench.tick(Command { movement: Vec2::Y, look: Look { yaw, pitch: 90.0 }, ..tapping(button) });
-                let Pawn { motion, .. } = bench.pawn;
-                prop_assert!(bench.space.body_fits(motion.position, motion.stance.capsule_height()), "{motion:?}");
-            }
-        }
-    });
+fn a_jump_still_counts_for_0_15_s_after_walking_off_an_edge() {
+    let rises = |late: u32| {
+        let mut bench = Bench::with_blocks(&[ledge(-7.0, 5.0)]);
+        bench.pawn.motion.teleport(Vec3::Y * 5.005, &bench.space);
+        while bench.run(1.0 / 60.0, walking(&[])).motion.on_ground() {}
+        bench.run(late as f32 / 60.0, walking(&[]));
+        bench.run(1.0 / 60.0, tapping(Jump)).motion.velocity.y > 0.0
+    };
+    assert_eq!([0, 8, 9].map(rises), [true, true, false]);
+}
+
+#[test]
+fn the_eyes_stay_a_quarter_of_a_metre_under_a_low_ceiling() {
+    let mut bench = Bench::with_blocks(&[ceiling(1.0, 1.3)]);
+    let eye = bench.run(2.0, walking(&[Crouch])).aim_ray().origin;
+    assert!((eye.y - 1.05).abs() < 0.005 && eye.z < -2.0, "{eye}");
+}
+
+#[test]
+fn leaning_moves_the_aim_ray_and_the_head_to_that_side() {
+    for (button, side) in [(LeanRight, 1.0), (LeanLeft, -1.0)] {
+        let mut bench = Bench::empty();
+        let pawn = bench.run(1.0, holding(&[button]));
+        assert_eq!((pawn.motion.lean, pawn.aim_ray().origin.x), (side, side * 0.4));
+        let struck = |x: f32| {
+            let ray = Ray { origin: Vec3::new(x, 1.7, -9.0), direction: Vec3::Z };
+            Figure::of(pawn).hit_by(ray).map(|hit| hit.struck)
+        };
+        assert_eq!(
+            [struck(side * 0.4), struck(side * 0.1)],
+            [Some(Struck::Body(Zone::Head)), None]
+        );
+    }
+}
+
+#[test]
+fn a_lean_needs_clear_space_and_never_puts_the_head_in_a_wall() {
+    let mut bench = Bench::with_blocks(&[ledge(0.45, 3.0)]);
+    let (wall_on_left, wall_on_right) = (|it| facing(90.0, 90.0, it), |it| facing(270.0, 90.0, it));
+    assert_eq!(bench.run(1.0, wall_on_left(holding(&[LeanLeft]))).aim_ray().origin, Vec3::Y * 1.75);
+    assert_eq!(bench.run(1.0, wall_on_left(holding(&[LeanRight]))).motion.lean, 1.0);
+    for _ in 0..30 {
+        assert!(
+            bench.run(1.0 / 60.0, wall_on_right(holding(&[LeanRight]))).motion.eye().z > -0.251
+        );
+    }
+    for buttons in [[LeanRight, Sprint], [LeanRight, Prone]] {
+        assert_eq!(Bench::empty().run(1.0, walking(&buttons)).motion.lean, 0.0);
+    }
 }

@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3};
 
 use crate::base::{PlayerId, Rng};
 use crate::content::Content;
-use crate::sim::{Actor, ActorKind, Mode, Ray, Refusal, Spawnable, Struck, World, Zone, trace};
+use crate::sim::{Actor, ActorKind, Mode, Ray, Refusal, Spawnable, Struck, World, Zone};
 
 const EYE: Vec3 = Vec3::new(0.0, 1.75, 0.0);
 
@@ -37,7 +37,7 @@ fn every_plate_is_in_clear_view_from_the_spawn() {
         assert!(world.space.layout.map.plates.iter().any(|plate| plate.at.y == -300.0));
         for plate in &world.space.layout.map.plates {
             let center = Vec3::new(plate.at.x, plate.diameter * 1.05, plate.at.y);
-            let (hit, _) = trace(&world.space, world.actors.iter(), toward(center), 800.0).unwrap();
+            let (hit, _) = world.trace(PlayerId(1), toward(center), 800.0).unwrap();
             assert_eq!(hit.struck, Struck::Plate { diameter: plate.diameter }, "at {}", plate.at);
         }
     }
@@ -55,13 +55,8 @@ fn bullets_meet_the_same_ground_that_feet_stand_on() {
 
 #[test]
 fn a_struck_plate_swings_away_and_comes_to_rest() {
-    let (content, mut plate) = (Content::shared(), Actor::plate(Vec3::NEG_Z * 50.0, 1.0));
-    let ray = toward(Vec3::new(0.0, 1.0, -50.0));
-    plate.take(
-        &plate.hit_by(ray).unwrap(),
-        ray.direction,
-        content.gun(content.guid("carbine")).unwrap(),
-    );
+    let mut plate = Actor::plate(Vec3::NEG_Z * 50.0, 1.0);
+    plate.take(28.0, Vec3::NEG_Z);
     (0..12).for_each(|_| plate.step(25.0));
     assert!(plate.place().transform_point3(Vec3::NEG_Y).z < -50.1);
     (0..900).for_each(|_| plate.step(25.0));
@@ -70,19 +65,14 @@ fn a_struck_plate_swings_away_and_comes_to_rest() {
 
 #[test]
 fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
-    let (content, mut dummy) =
-        (Content::shared(), Actor::spawned(Spawnable::Dummy, Vec3::NEG_Z * 390.0, 180.0));
+    let mut dummy = Actor::spawned(Spawnable::Dummy, Vec3::NEG_Z * 390.0, 180.0);
     let zone = |x, y| dummy.hit_by(toward(Vec3::new(x, y, -390.0))).map(|hit| hit.struck);
     let zones = [Zone::Head, Zone::Torso, Zone::Limb].map(|zone| Some(Struck::Body(zone)));
     assert_eq!([zone(0.0, 1.7), zone(0.0, 1.2), zone(0.12, 0.4)], zones);
     assert_eq!(zone(0.2, 1.8), None);
 
     let ray = toward(Vec3::new(0.0, 1.7, -390.0));
-    dummy.take(
-        &dummy.hit_by(ray).unwrap(),
-        ray.direction,
-        content.gun(content.guid("marksman_rifle")).unwrap(),
-    );
+    assert!(dummy.take(130.0, ray.direction));
     (0..60).for_each(|_| dummy.step(25.0));
     assert_eq!(dummy.hit_by(ray), None);
     (0..240).for_each(|_| dummy.step(25.0));

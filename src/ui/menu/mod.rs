@@ -52,6 +52,8 @@ struct Open {
 
 #[derive(Default)]
 pub struct Menu {
+    /// It went down while a binding was being listened for.
+    is_lb_down: bool,
     /// The last is in front. With none, the menu is closed.
     stack: Vec<Open>,
     /// Which of a binding's keys has the focus.
@@ -140,15 +142,34 @@ impl Menu {
         }
     }
 
+    /// LB is bound only as it comes up, since another button may yet join it.
+    pub fn release(&mut self, key: Key, facts: &Facts) {
+        self.let_go();
+        if key == Key::PadLB
+            && std::mem::take(&mut self.is_lb_down)
+            && let Some(&Dialog::Listening { control, slot, .. }) = self.dialog()
+        {
+            self.offer(key, control, slot, facts);
+        }
+    }
+
+    fn offer(&mut self, key: Key, control: Control, slot: usize, facts: &Facts) {
+        if key.is_on_pad() == (slot == Binding::PAD_SLOT) {
+            self.close_dialog();
+            self.bind(control, slot, Some(key), facts);
+        }
+    }
+
     /// Any key, mouse button or gamepad button going down.
     pub fn press(&mut self, key: Key, facts: &Facts) {
         match (self.dialog(), key) {
             (Some(&Dialog::Listening { control, slot, .. }), _) => {
                 if key.opens_menu() {
                     self.close_dialog();
-                } else if key.is_on_pad() == (slot == Binding::PAD_SLOT) {
-                    self.close_dialog();
-                    self.bind(control, slot, Some(key), facts);
+                } else if key == Key::PadLB {
+                    self.is_lb_down = true;
+                } else {
+                    self.offer(key, control, slot, facts);
                 }
             }
             (_, Key::MouseLeft) => self.click(facts),

@@ -37,6 +37,7 @@ pub enum Tab {
     Display,
     Controls,
     Keys,
+    Sound,
     Comfort,
 }
 
@@ -117,7 +118,8 @@ impl Tab {
             Self::Display => &["display.", "camera.fov"],
             Self::Controls => &["input."],
             Self::Keys => &["bindings."],
-            Self::Comfort => &["camera.", "audio."],
+            Self::Sound => &["audio."],
+            Self::Comfort => &["camera."],
         };
         starts.iter().any(|start| key.starts_with(start))
     }

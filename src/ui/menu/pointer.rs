@@ -51,7 +51,7 @@ impl Menu {
         self.pointer = Some(at);
     }
 
-    pub fn let_go(&mut self) {
+    pub(super) fn let_go(&mut self) {
         self.dragged = None;
     }
 

@@ -12,7 +12,7 @@ use strum::VariantArray;
 
 use super::theme::{ALARM, MARGIN, PADDING, Pen, TEXT, figures};
 use crate::base::text;
-use crate::profile::{FrameSample, Memory, Pacing, Spread, TickLoad};
+use crate::profile::{FrameSample, Memory, Pacing, PoolLoad, Spread, TickLoad};
 use crate::render::Diagnosis;
 use crate::settings::Graphics;
 
@@ -36,6 +36,7 @@ pub enum Shown {
 pub struct Surroundings {
     pub memory: Memory,
     pub ticks: TickLoad,
+    pub pools: Vec<PoolLoad>,
     pub pacing: Pacing,
 }
 

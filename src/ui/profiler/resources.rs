@@ -1,9 +1,9 @@
-//! The second panel: triangles by kind, memory by target, and the game's ticks and traffic.
+//! The second panel: triangles by kind, memory by target, and the game's ticks, traffic and pools.
 
 use egui::Vec2;
 
 use super::{Profiler, Sheet, count};
-use crate::profile::{Allocation, BYTES_A_MEBIBYTE, FrameSample, Memory, TickLoad};
+use crate::profile::{Allocation, BYTES_A_MEBIBYTE, FrameSample, Memory, PoolLoad, TickLoad};
 use crate::ui::theme::{ACCENT, COOL, GOOD, MARGIN, Pen, QUIET, TEXT};
 
 pub const WIDTH: f32 = 300.0;
@@ -19,6 +19,7 @@ impl Profiler {
         memory(&mut sheet, &self.surroundings.memory);
         sheet.take(GAP);
         ticks(&mut sheet, &self.surroundings.ticks);
+        pools(&mut sheet, &self.surroundings.pools);
         sheet.finish();
     }
 }
@@ -71,4 +72,14 @@ fn ticks(sheet: &mut Sheet, load: &TickLoad) {
         ("corrections so far", load.corrections.to_string()),
     ];
     rows.into_iter().for_each(|(name, figure)| sheet.row(name, &[figure], COLUMN, TEXT));
+}
+
+/// Only those that are in use, or have ever been full.
+fn pools(sheet: &mut Sheet, pools: &[PoolLoad]) {
+    for PoolLoad { name, alive, capacity, reused } in
+        pools.iter().filter(|it| it.alive > 0 || it.reused > 0)
+    {
+        sheet.bar(*alive as f32 / *capacity as f32, COOL);
+        sheet.row(name, &[format!("{alive} of {capacity}, {reused} reused")], COLUMN, TEXT);
+    }
 }

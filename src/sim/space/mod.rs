@@ -1,10 +1,16 @@
 //! The solid world. It answers rays, sweeps and overlaps, and keeps rapier to itself.
 
+mod bodies;
+#[cfg(feature = "bench")]
+pub mod race;
+
 use std::collections::HashMap;
 
+pub use bodies::{BodyId, BodyShape};
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::geometry::{
-    Capsule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, SharedShape,
+    Ball, Capsule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, Shape,
+    SharedShape,
 };
 use rapier3d::math::Pose;
 use rapier3d::parry::query::ShapeCastOptions;
@@ -19,10 +25,9 @@ use crate::content::{Content, Surface};
 pub const BODY_RADIUS: f32 = 0.4;
 /// The gap that a swept body keeps from solids, so that its next sweep starts outside them.
 pub const SKIN: f32 = 0.005;
-/// In deeper water a body floats, with its feet this far down and its head well clear.
-pub const FLOATING_DEPTH: f32 = 1.35;
 const PROPS: Group = Group::GROUP_1;
 const TERRAIN: Group = Group::GROUP_2;
+const FIXED: Group = PROPS.union(TERRAIN);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -55,6 +60,7 @@ pub struct Space {
 impl Space {
     pub fn new(layout: Layout, content: &Content) -> Self {
         let mut physics = PhysicsWorld::new();
+        physics.gravity = Vec3::NEG_Y * layout.map.gravity;
         let mut surfaces = HashMap::new();
         physics.insert_collider(heightfield(&layout.terrain), None);
         for (model, props) in &layout.props {
@@ -81,8 +87,7 @@ impl Space {
     /// The first prop or terrain along `ray`.
     pub fn cast_ray(&self, ray: Ray, range: f32) -> Option<Contact> {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
-        let (handle, hit) =
-            self.physics.query_pipeline().cast_ray_and_get_normal(&cast, range, true)?;
+        let (handle, hit) = self.query(FIXED).cast_ray_and_get_normal(&cast, range, true)?;
         Some(Contact {
             distance: hit.time_of_impact,
             point: ray.at(hit.time_of_impact),
@@ -91,17 +96,41 @@ impl Space {
         })
     }
 
+    /// Whether nothing solid lies between two points.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let (direction, distance) = (to - from).normalize_and_length();
+        self.cast_ray(Ray { origin: from, direction }, distance).is_none()
+    }
+
+    /// The first prop or terrain that a ball meets as its centre moves along `path`. What it
+    /// starts in counts only if it moves further in.
+    pub fn sweep_ball(&self, radius: f32, path: Ray, range: f32) -> Option<Contact> {
+        self.sweep(FIXED, &Ball::new(radius), path, range, 0.0)
+    }
+
     /// The first prop that a standing capsule meets as its feet move along `path`.
     /// Terrain is left to `terrain_under`, which is many times as fast.
     pub fn sweep_body(&self, height: f32, path: Ray, range: f32) -> Option<Contact> {
+        let (pose, capsule) = body(path.origin, height);
+        self.sweep(PROPS, &capsule, Ray { origin: pose.translation, ..path }, range, SKIN)
+    }
+
+    fn sweep(
+        &self,
+        among: Group,
+        shape: &dyn Shape,
+        path: Ray,
+        range: f32,
+        gap: f32,
+    ) -> Option<Contact> {
         let options = ShapeCastOptions {
             max_time_of_impact: range,
-            target_distance: SKIN,
+            target_distance: gap,
             stop_at_penetration: false,
             compute_impact_geometry_on_penetration: true,
         };
-        let (pose, capsule) = body(path.origin, height);
-        let (handle, hit) = self.props().cast_shape(&pose, path.direction, &capsule, options)?;
+        let start = Pose::from_translation(path.origin);
+        let (handle, hit) = self.query(among).cast_shape(&start, path.direction, shape, options)?;
         Some(Contact {
             distance: hit.time_of_impact,
             point: hit.witness1,
@@ -113,15 +142,12 @@ impl Space {
     pub fn body_fits(&self, feet: Vec3, height: f32) -> bool {
         let (pose, capsule) = body(feet, height);
         feet.y >= self.terrain_under(feet).0
-            && self.props().intersect_shape(pose, &capsule).next().is_none()
+            && self.query(PROPS).intersect_shape(pose, &capsule).next().is_none()
     }
 
-    /// The height and normal of what bears the feet, from the grid: the terrain, or deep water.
+    /// The terrain's height and normal, from the grid.
     pub fn terrain_under(&self, point: Vec3) -> (f32, Vec3) {
-        let (terrain, point) = (&self.layout.terrain, point.xz());
-        let ground = terrain.surface(point);
-        let afloat = terrain.water_level(point).map(|level| level - FLOATING_DEPTH);
-        afloat.filter(|height| *height > ground.0).map_or(ground, |height| (height, Vec3::Y))
+        self.layout.terrain.surface(point.xz())
     }
 
     /// How far under water `point` is.
@@ -129,11 +155,10 @@ impl Space {
         self.layout.terrain.water_level(point.xz()).map_or(0.0, |level| (level - point.y).max(0.0))
     }
 
-    /// Where `ray` comes down on the sea or a lake, whatever else is in the way.
+    /// Where `ray` comes down on water, whatever else is in the way.
     pub fn cast_at_water(&self, ray: Ray) -> Option<Contact> {
         let terrain = &self.layout.terrain;
-        let levels = terrain.lakes.iter().map(|lake| lake.level).chain(terrain.sea_level);
-        let distances = levels.filter_map(|level| {
+        let distances = terrain.water_levels().filter_map(|level| {
             let distance = (level - ray.origin.y) / ray.direction.y;
             let strikes = ray.direction.y < 0.0 && distance > 0.0;
             (strikes && terrain.water_level(ray.at(distance).xz()) == Some(level))
@@ -154,8 +179,8 @@ impl Space {
         Vec3::new(inside.x, point.y, inside.y)
     }
 
-    fn props(&self) -> QueryPipeline<'_> {
-        let groups = InteractionGroups::all().with_filter(PROPS);
+    fn query(&self, among: Group) -> QueryPipeline<'_> {
+        let groups = InteractionGroups::all().with_filter(among);
         self.physics.query_pipeline_with_filter(QueryFilter::new().groups(groups))
     }
 

@@ -1,16 +1,22 @@
 //! The whole simulated world, which only the server has.
 
+mod belongings;
+mod combat;
+mod loose;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use combat::RESPAWN_TICKS;
 use glam::Vec3;
+use loose::Loose;
+pub use loose::{LooseId, Strewn};
 use slotmap::SlotMap;
-use strum::VariantArray;
 
 use super::{
-    Actor, ActorId, Button, Command, Deed, Event, Kit, Mode, Pawn, Ray, Refusal, Rules, Space,
-    Spawnable, Surroundings, rack, trace,
+    Actor, ActorId, Button, Command, Deed, Event, Kit, Medium, Mode, Pawn, Refusal, Rules, Space,
+    Spawnable, Stance, Surroundings,
 };
 use crate::base::{PlayerId, TimeOfDay, heading};
 use crate::content::map::Layout;
@@ -36,8 +42,14 @@ pub struct World {
     pub time: TimeOfDay,
     pub players: BTreeMap<PlayerId, Player>,
     pub actors: SlotMap<ActorId, Actor>,
+    /// What has been dropped or thrown.
+    loose: SlotMap<LooseId, Loose>,
     /// Since the server last took them.
     pub events: Vec<Event>,
+}
+
+fn absent(id: PlayerId) -> Refusal {
+    Refusal::UnknownPlayer(id.0.to_string())
 }
 
 impl World {
@@ -55,7 +67,7 @@ impl World {
         }
         let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
         let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
-        Ok(Self { content, mode, space, time, players, actors, events })
+        Ok(Self { content, mode, space, time, players, actors, loose: SlotMap::with_key(), events })
     }
 
     pub fn join(&mut self, id: PlayerId) {
@@ -73,12 +85,18 @@ impl World {
             actor.wander(&self.space);
             actor.step(map.gravity);
         }
+        self.step_loose();
     }
 
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
         let Some(Player { pawn, kit, .. }) = self.players.get_mut(&by) else { return };
-        let deed = pawn.step(command, Surroundings { content: &self.content, space: &self.space });
-        if let Some(weapon) = &pawn.weapon {
+        let (was_alive, before) = (pawn.vitals.is_alive(), pawn.motion);
+        let outcome =
+            pawn.step(command, Surroundings { content: &self.content, space: &self.space });
+        if !was_alive {
+            return self.respawn_if_due(by, command);
+        }
+        if let Some(weapon) = pawn.weapon() {
             kit.store(&self.content, weapon);
         }
         if command.pressed.has(Button::Vision)
@@ -88,81 +106,29 @@ impl World {
             self.events.push(Event::Switched { by, glasses: glasses.guid, on });
         }
         let pawn = *pawn;
-        match deed {
-            Some(Deed::Fired(ray)) => self.shoot(&pawn, ray),
-            Some(Deed::BeganReload) => self.events.push(Event::BeganReload { by }),
-            Some(Deed::Clicked) => self.events.push(Event::Clicked { by }),
+        if before.gait().medium == Medium::Air && pawn.motion.stance == Stance::Swim {
+            let at = before.position + Vec3::Y * self.space.water_depth(before.position);
+            self.events.push(Event::Plunged { by, at, speed: before.velocity.length() });
+        }
+        match outcome.deed {
+            Some(Deed::Fired(volley)) => self.shoot(by, volley),
+            Some(Deed::Showed(event)) => self.events.push(event),
+            Some(Deed::Struck(blow)) => self.strike(&pawn, blow),
+            Some(Deed::Threw) => self.throw(&pawn),
+            Some(Deed::Consumed) => drop(self.change_kit(by, |kit, _| kit.take_held(1))),
             None => {}
         }
         if command.pressed.has(Button::Use) {
-            self.take_from_rack(&pawn);
+            self.take_in_reach(&pawn);
         }
-    }
-
-    fn shoot(&mut self, pawn: &Pawn, ray: Ray) {
-        let (Some(weapon), Some(gun)) = (pawn.weapon, pawn.gun(&self.content)) else { return };
-        let found = trace(&self.space, self.actors.iter(), ray, gun.range);
-        let to = found.map_or(ray.at(gun.range), |(hit, _)| hit.point);
-        self.events.push(Event::Fired { by: pawn.id, gun: weapon.gun, from: ray.origin, to });
-        let Some((hit, actor)) = found else { return };
-        self.events.push(Event::Hit { by: pawn.id, hit });
-        if let Some(actor) = actor.and_then(|id| self.actors.get_mut(id)) {
-            actor.take(&hit, ray.direction, gun);
-        }
-    }
-
-    fn take_from_rack(&mut self, pawn: &Pawn) {
-        let Some(pickup) = rack::pickup_in_reach(&self.space, pawn.aim_ray()).cloned() else {
-            return;
-        };
-        let Ok(item) = self.content.item_named(&pickup.item).map(|item| item.guid) else { return };
-        let event = match self.change_kit(pawn.id, |kit, content| rack::take(kit, content, &pickup))
-        {
-            Ok(()) => Event::Took { by: pawn.id, item },
-            Err(why) => Event::CouldNotTake { by: pawn.id, why },
-        };
-        self.events.push(event);
-    }
-
-    /// The one way to change what a player owns. It brings the pawn up to date and raises the events.
-    pub fn change_kit(
-        &mut self,
-        by: PlayerId,
-        change: impl FnOnce(&mut Kit, &Content) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
-        let Some(Player { pawn, kit, interventions }) = self.players.get_mut(&by) else {
-            return Ok(());
-        };
-        let before = kit.clone();
-        kit.transact(|kit| change(kit, &self.content))?;
-        *interventions += 1;
-
-        for &slot in Slot::VARIANTS {
-            let (old, new) = (before.wardrobe.worn(slot), kit.wardrobe.worn(slot));
-            if let Some(garment) = new.or(old).filter(|_| old != new) {
-                self.events.push(Event::Dressed { by, slot, garment: garment.guid });
-            }
-        }
-        if before.held() != kit.held() {
-            self.events.push(Event::Handled { by });
-        }
-        pawn.speed_multiplier = kit.wardrobe.speed_multiplier(&self.content);
-        pawn.weapon = match (pawn.weapon, kit.weapon(&self.content)) {
-            (Some(old), Some(new)) if old.gun == new.gun => Some(old.refreshed(new)),
-            (_, other) => {
-                pawn.aim.lower();
-                other
-            }
-        };
-        Ok(())
+        outcome.harm.into_iter().for_each(|harm| self.report_harm(by, harm));
     }
 
     /// Moves a player to `feet`, or as near as there is room.
     pub fn teleport(&mut self, id: PlayerId, feet: Vec3) -> Result<(), Refusal> {
         self.check_place(feet)?;
-        let Some(Player { pawn, interventions, .. }) = self.players.get_mut(&id) else {
-            return Ok(());
-        };
+        let Player { pawn, interventions, .. } =
+            self.players.get_mut(&id).ok_or_else(|| absent(id))?;
         let around = |aside: f32| {
             (0..8u8).map(move |eighth| heading(f32::from(eighth) * 45.0) * Vec3::X * aside)
         };
@@ -190,7 +156,7 @@ impl World {
         Ok(())
     }
 
-    fn check_place(&self, place: Vec3) -> Result<(), Refusal> {
+    pub fn check_place(&self, place: Vec3) -> Result<(), Refusal> {
         let on_map = self.space.within_bounds(place) == place && place.y.abs() <= HIGHEST_PLACE;
         if on_map { Ok(()) } else { Err(Refusal::BadPlace("outside the map".to_owned())) }
     }

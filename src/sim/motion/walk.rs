@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::space::{Contact, Ray, SKIN, Space};
+use crate::sim::space::{Contact, Ray, SKIN, Space};
 
 const STEP_HEIGHT: f32 = 0.4;
 /// The cosine of 55°, the steepest slope that can be stood on.
@@ -13,6 +13,10 @@ const SLIDE_CLEARANCE: f32 = 1e-4;
 
 fn is_floor(normal: Vec3) -> bool {
     normal.y >= FLATTEST_WALL
+}
+
+fn falls_short(covered: Vec3, wanted: Vec3) -> bool {
+    covered.dot(wanted) < wanted.length_squared() * 0.99
 }
 
 #[derive(Clone, Copy)]
@@ -40,9 +44,11 @@ impl Walker<'_> {
     /// Takes a level `stride` along the ground, up or down a step if there is one.
     pub fn stride(self, feet: Vec3, stride: Vec3) -> Moved {
         let slid = self.slide(feet, stride, true).feet;
-        let blocked = (slid - feet).dot(stride) < stride.length_squared() * 0.99;
+        let blocked = falls_short(slid - feet, stride);
         let progress = |to: Vec3| (to - feet).dot(stride);
-        let stepped = blocked.then(|| self.step_up(feet, stride)).flatten();
+        let stepped = blocked
+            .then(|| self.step_up(feet, stride, self.footing(feet, STEP_HEIGHT)?.support))
+            .flatten();
         let footing = match stepped {
             Some(footing) if progress(footing.feet) > progress(slid) => Some(footing),
             _ => self.footing(slid, STEP_HEIGHT),
@@ -63,12 +69,24 @@ impl Walker<'_> {
         }
     }
 
+    /// Moves through water, and up any step that is in the way.
+    pub fn paddle(self, feet: Vec3, path: Vec3) -> Vec3 {
+        let (slid, level) = (self.slide(feet, path, false).feet, path.with_y(0.0));
+        let stepped = falls_short(slid - feet, level).then(|| self.step_up(feet, level, feet.y));
+        let gains = |footing: &Footing| (footing.feet - slid).dot(level) > 0.0;
+        stepped.flatten().filter(gains).map_or(slid, |footing| footing.feet)
+    }
+
     pub fn stands(self, feet: Vec3) -> bool {
         self.footing(feet, 2.0 * SKIN).is_some()
     }
 
-    fn step_up(self, feet: Vec3, stride: Vec3) -> Option<Footing> {
-        let base = self.footing(feet, STEP_HEIGHT)?.support;
+    pub fn is_blocked(self, feet: Vec3, path: Vec3) -> bool {
+        self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path)).is_some()
+    }
+
+    /// `base` is the height that the step is measured from.
+    fn step_up(self, feet: Vec3, stride: Vec3, base: f32) -> Option<Footing> {
         let rise = self.sweep(feet, Vec3::Y * STEP_HEIGHT).map_or(STEP_HEIGHT, |hit| hit.distance);
         let over = self.slide(feet + Vec3::Y * rise, stride, true).feet;
         self.footing(over, rise + SKIN)

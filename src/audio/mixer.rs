@@ -1,0 +1,124 @@
+//! Adds voices and ambience up into one stereo stream. It knows no device, so tests mix off line.
+
+use strum::EnumCount;
+
+use super::ambience::Bed;
+use super::voice::{Bus, Ears, Playing, Stereo, Voice, pole};
+use crate::base::ease;
+use crate::content::{Clip, SAMPLE_RATE};
+use crate::settings::{Audio, Settings};
+
+/// Past this many at once, the one that would be missed least gives way.
+const MOST_VOICES: usize = 48;
+/// A voice that would arrive fainter than this is not started.
+const FAINTEST: f32 = 0.015;
+/// No sample is ever louder than this.
+const CEILING: f32 = 0.95;
+/// How fast the limiter lets go, and how fast ambience follows its levels, in hertz and for a second.
+const RELEASE_HERTZ: f32 = 0.8;
+const BED_EASING: f32 = 1.5;
+const UNDERWATER_HERTZ: f32 = 500.0;
+
+/// A loop of ambience.
+struct Loop {
+    clip: Clip,
+    /// In the clip's samples.
+    position: f64,
+    level: f32,
+}
+
+pub struct Mixer {
+    pub ears: Ears,
+    pub volumes: Audio,
+    /// What each bed's loudness is moving toward.
+    pub levels: [f32; Bed::COUNT],
+    voices: Vec<Playing>,
+    loops: [Option<Loop>; Bed::COUNT],
+    muffled: Stereo,
+    /// The limiter's gain.
+    squeeze: f32,
+}
+
+impl Mixer {
+    pub fn new(bed: impl Fn(usize) -> Option<Clip>) -> Self {
+        Self {
+            ears: Ears::default(),
+            volumes: Settings::default().audio,
+            levels: [0.0; Bed::COUNT],
+            voices: Vec::with_capacity(MOST_VOICES),
+            loops: std::array::from_fn(|it| {
+                bed(it).map(|clip| Loop { clip, position: 0.0, level: 0.0 })
+            }),
+            muffled: Stereo::ZERO,
+            squeeze: 1.0,
+        }
+    }
+
+    pub fn play(&mut self, voice: Voice) {
+        let is_cut = |old: &&mut Playing| voice.hands.is_some() && old.voice.hands == voice.hands;
+        self.voices.iter_mut().filter(is_cut).for_each(|old| old.voice.gain = 0.0);
+        let (new, ears) = (Playing::new(voice, &self.ears), &self.ears);
+        if new.worth(ears) < FAINTEST {
+            return;
+        }
+        if self.voices.len() < MOST_VOICES {
+            return self.voices.push(new);
+        }
+        let least = self.voices.iter_mut().min_by(|a, b| a.worth(ears).total_cmp(&b.worth(ears)));
+        if let Some(least) = least.filter(|least| least.worth(ears) <= new.worth(ears)) {
+            *least = new;
+        }
+    }
+
+    pub fn fill(&mut self, block: &mut [Stereo]) {
+        block.fill(Stereo::ZERO);
+        self.mix_bus(Bus::Effects, self.volumes.effects, block);
+        for (it, level) in self.loops.iter_mut().zip(self.levels) {
+            it.iter_mut().for_each(|it| it.mix(block, level * self.volumes.ambience));
+        }
+        let clearness = if self.ears.are_submerged { pole(UNDERWATER_HERTZ) } else { 1.0 };
+        for frame in &mut *block {
+            self.muffled = self.muffled.lerp(*frame, clearness);
+            *frame = self.muffled;
+        }
+        self.mix_bus(Bus::Interface, self.volumes.interface, block);
+        self.limit(block);
+    }
+
+    fn mix_bus(&mut self, bus: Bus, volume: f32, block: &mut [Stereo]) {
+        self.voices.retain_mut(|it| it.voice.bus != bus || it.mix(block, &self.ears, volume));
+    }
+
+    /// It clamps down within the sample and lets go slowly, so that nothing gets past it.
+    fn limit(&mut self, block: &mut [Stereo]) {
+        let release = pole(RELEASE_HERTZ);
+        for frame in block {
+            *frame *= self.volumes.volume;
+            let allowed = CEILING / frame.abs().max_element().max(CEILING);
+            self.squeeze = (self.squeeze + (1.0 - self.squeeze) * release).min(allowed);
+            *frame *= self.squeeze;
+        }
+    }
+
+    #[cfg(test)]
+    pub fn voices(&self) -> usize {
+        self.voices.len()
+    }
+}
+
+impl Loop {
+    /// The right ear hears it half a lap on, which makes one channel sound wide.
+    fn mix(&mut self, block: &mut [Stereo], target: f32) {
+        const SILENT: f32 = 1e-4;
+        let seconds = block.len() as f32 / SAMPLE_RATE as f32;
+        self.level = ease(self.level, target, BED_EASING, seconds);
+        let (samples, length) = (&self.clip.samples, self.clip.samples.len());
+        for frame in block.iter_mut().filter(|_| self.level > SILENT) {
+            let at = self.position as usize;
+            *frame +=
+                Stereo::new(samples[at % length], samples[(at + length / 2) % length]) * self.level;
+            self.position = (self.position + f64::from(self.clip.rate) / f64::from(SAMPLE_RATE))
+                % length as f64;
+        }
+    }
+}

@@ -1,0 +1,244 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::{Quat, Vec3};
+
+use super::ambience::{self, Bed};
+use super::mixer::Mixer;
+use super::voice::{Bus, Place, Stereo, Voice};
+use super::*;
+use crate::base::{PlayerId, TimeOfDay, heading};
+use crate::content::map::Layout;
+use crate::content::{Clip, Recording, SAMPLE_RATE};
+
+const RATE: usize = SAMPLE_RATE as usize;
+
+fn tone(hertz: f32, rate: u32) -> Clip {
+    let wave =
+        (0..rate).map(|it| (it as f32 / rate as f32 * hertz).fract() * std::f32::consts::TAU);
+    Clip::new(wave.map(f32::sin).collect(), rate, 0.5)
+}
+
+fn shot() -> Clip {
+    Content::shared().sounds["shot_rifle"].clip()
+}
+
+fn voice(clip: Clip, position: Option<Vec3>) -> Voice {
+    let place = position.map(|position| Place { position, reach: 40.0, is_behind_wall: false });
+    Voice { clip, bus: Bus::Effects, place, gain: 1.0, pitch: 1.0, hands: None }
+}
+
+fn mixer() -> Mixer {
+    let mut mixer = Mixer::new(|_| Some(tone(100.0, SAMPLE_RATE)));
+    mixer.volumes.volume = 1.0;
+    mixer
+}
+
+fn render(mixer: &mut Mixer, seconds: f32) -> Vec<Stereo> {
+    let mut frames = vec![Stereo::ZERO; (seconds * RATE as f32) as usize];
+    frames.chunks_mut(256).for_each(|block| mixer.fill(block));
+    frames
+}
+
+fn mixed(voices: impl IntoIterator<Item = Voice>, seconds: f32) -> Vec<Stereo> {
+    let mut mixer = mixer();
+    voices.into_iter().for_each(|voice| mixer.play(voice));
+    render(&mut mixer, seconds)
+}
+
+/// Of each ear.
+fn loudness(frames: &[Stereo]) -> Stereo {
+    (frames.iter().map(|it| it * it).sum::<Stereo>() / frames.len() as f32).map(f32::sqrt)
+}
+
+#[test]
+fn a_source_on_the_right_is_louder_on_the_right_at_1_10_and_100_metres() {
+    for (yaw, distance) in
+        [0.0, 130.0].into_iter().flat_map(|it| [(it, 1.0), (it, 10.0), (it, 100.0)])
+    {
+        let mut soundscape = Soundscape::new(&Content::shared());
+        soundscape.mixer.ears.rotation = heading(yaw);
+        soundscape.mixer.play(voice(shot(), Some(heading(yaw) * Vec3::X * distance)));
+        // Through the stream and rodio's own mixer, so that the order of the channels is tested too.
+        let (input, output) =
+            rodio::mixer::mixer(2.try_into().unwrap(), 48_000.try_into().unwrap());
+        input.add(Stream::new(Arc::new(Mutex::new(Some(soundscape)))));
+        let samples: Vec<f32> = output.take(2 * RATE).collect();
+        let ears = loudness(&samples.chunks(2).map(Stereo::from_slice).collect::<Vec<_>>());
+        assert!(ears.x > 0.0 && ears.y > 3.0 * ears.x, "at {distance} m: {ears}");
+    }
+}
+
+#[test]
+fn a_sound_stays_where_it_is_when_the_head_turns() {
+    let mut mixer = mixer();
+    mixer.play(voice(tone(300.0, SAMPLE_RATE), Some(Vec3::X)));
+    let before = loudness(&render(&mut mixer, 0.3));
+    mixer.ears.rotation = Quat::from_rotation_y(std::f32::consts::PI);
+    let after = loudness(&render(&mut mixer, 0.3));
+    assert!(before.y > 3.0 * before.x && after.x > 3.0 * after.y, "{before} {after}");
+}
+
+#[test]
+fn a_sound_from_343_metres_arrives_a_second_late() {
+    let frames = mixed([voice(shot(), Some(Vec3::NEG_Z * 343.0))], 1.1);
+    assert!(frames.iter().position(|it| *it != Stereo::ZERO).unwrap().abs_diff(RATE) <= 1);
+}
+
+#[test]
+fn distance_a_wall_and_water_each_take_more_from_a_high_sound_than_a_low_one() {
+    let brightness = |distance: f32, is_behind_wall: bool, are_submerged: bool| {
+        let [low, high] = [150.0, 8000.0].map(|hertz| {
+            let (mut mixer, position) = (mixer(), Vec3::NEG_Z * distance);
+            let place = Some(Place { position, reach: 40.0, is_behind_wall });
+            mixer.ears.are_submerged = are_submerged;
+            mixer.play(Voice { place, ..voice(tone(hertz, SAMPLE_RATE), None) });
+            loudness(&render(&mut mixer, 2.0)).x
+        });
+        high / low
+    };
+    assert!(brightness(2.0, false, false) > 0.9);
+    for dull in [
+        brightness(300.0, false, false),
+        brightness(2.0, true, false),
+        brightness(2.0, false, true),
+    ] {
+        assert!(dull < 0.4, "{dull}");
+    }
+}
+
+#[test]
+fn twenty_shots_at_once_do_not_clip_and_one_is_left_as_it_is() {
+    let peak = |count: usize| {
+        let frames = mixed((0..count).map(|_| voice(shot(), Some(Vec3::X))), 3.0);
+        frames.iter().map(|it| it.abs().max_element()).fold(0.0, f32::max)
+    };
+    assert!((0.9..0.951).contains(&peak(20)), "{}", peak(20));
+    // Clipping would flatten the tops, and leave many samples at the peak.
+    let frames = mixed((0..20).map(|_| voice(shot(), None)), 1.0);
+    assert!(frames.iter().filter(|it| it.x.abs() > 0.94).count() < RATE / 200);
+    assert!((0.7..0.94).contains(&peak(1)), "{}", peak(1));
+}
+
+#[test]
+fn past_48_voices_a_loud_sound_takes_a_faint_ones_place() {
+    let mut mixer = mixer();
+    (0..200).for_each(|_| mixer.play(voice(shot(), Some(Vec3::X * 900.0))));
+    mixer.play(voice(shot(), None));
+    assert_eq!(mixer.voices(), 48);
+    assert!(loudness(&render(&mut mixer, 0.2)).x > 0.05);
+}
+
+#[test]
+fn a_reload_falls_silent_when_the_hands_do_something_else() {
+    let (mut mixer, hands) = (mixer(), Some(PlayerId(1)));
+    mixer.play(Voice { hands, ..voice(tone(300.0, SAMPLE_RATE), None) });
+    render(&mut mixer, 0.1);
+    mixer.play(Voice { hands, ..voice(Clip::new(vec![1.0; 9], SAMPLE_RATE, 0.1), None) });
+    assert!(loudness(&render(&mut mixer, 0.3)[500..]).x < 1e-6);
+}
+
+#[test]
+fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
+    let heard = |key: &str| {
+        let mut settings = crate::settings::Settings::default();
+        settings.set(key, "0").unwrap();
+        [Some(Bus::Effects), None, Some(Bus::Interface)].map(|bus| {
+            let mut mixer = mixer();
+            mixer.volumes = settings.audio;
+            match bus {
+                Some(bus) => mixer.play(Voice { bus, ..voice(tone(300.0, SAMPLE_RATE), None) }),
+                None => mixer.levels[0] = 1.0,
+            }
+            loudness(&render(&mut mixer, 0.5)).x > 0.0
+        })
+    };
+    let keys = ["audio.effects", "audio.ambience", "audio.interface", "audio.volume"];
+    assert_eq!(
+        keys.map(heard),
+        [[false, true, true], [true, false, true], [true, true, false], [false; 3]]
+    );
+}
+
+#[test]
+fn ambience_follows_place_and_hour() {
+    let content = Content::shared();
+    let layout = Layout::generate(&content, "island", 0).unwrap();
+    let levels = |hour: u32, ears: Vec3| ambience::levels(&layout, TimeOfDay::at(hour, 0), ears);
+    let standing = |x: f32, z: f32| layout.terrain.on_ground([x, z].into()) + Vec3::Y * 1.75;
+    let (inland, pier) = (standing(60.0, 120.0), Vec3::new(215.0, 3.7, 437.0));
+    let [day, night, shore] = [levels(12, inland), levels(0, inland), levels(12, pier)];
+    let [wind, surf, birds, crickets] =
+        [Bed::Wind, Bed::Surf, Bed::Birds, Bed::Crickets].map(|it| it as usize);
+    assert!(day[birds] > 0.2 && day[crickets] == 0.0 && day[surf] == 0.0, "{day:?}");
+    assert!(night[birds] == 0.0 && night[crickets] > 0.2, "{night:?}");
+    assert!(
+        shore[surf] > 0.7 && levels(12, inland + Vec3::Y * 40.0)[wind] > 1.5 * day[wind],
+        "{shore:?}"
+    );
+    assert_eq!(levels(12, pier.with_y(-1.0)), [0.0, 0.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn every_sound_that_the_code_names_exists() {
+    let code = [include_str!("cues.rs"), include_str!("steps.rs")].concat();
+    let named = code.split('"').skip(1).step_by(2);
+    let beds = <Bed as strum::VariantArray>::VARIANTS.iter().map(|bed| -> &str { bed.into() });
+    for id in named.chain(beds) {
+        assert!(Content::shared().sounds.contains_key(id), "{id}");
+    }
+}
+
+#[test]
+fn a_clip_keeps_its_pitch_whatever_its_rate() {
+    for rate in [8_000, 22_050, 48_000, 96_000] {
+        let frames = mixed([voice(tone(440.0, rate), None)], 1.5);
+        let falls = frames.windows(2).filter(|it| it[0].x > 0.0 && it[1].x <= 0.0).count();
+        assert_eq!(falls, 440, "at {rate} Hz");
+    }
+}
+
+#[test]
+#[ignore = "needs NIGHTGLASS_SAMPLES"]
+fn public_samples_play_for_as_long_as_their_frames_and_rate_say() {
+    let folder = std::path::PathBuf::from(std::env::var("NIGHTGLASS_SAMPLES").unwrap());
+    let expected: serde_json::Map<String, serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    let sounds: Vec<_> = expected.iter().filter(|(_, it)| it.get("rate").is_some()).collect();
+    assert_eq!(sounds.len(), 8);
+    for (path, facts) in sounds {
+        let [frames, rate] = ["frames", "rate"].map(|key| facts[key].as_f64().unwrap());
+        let (mut mixer, mut played) = (mixer(), 0.0);
+        mixer.play(voice(
+            Recording::decode(std::fs::read(folder.join(path)).unwrap()).unwrap().into_clip(0.5),
+            None,
+        ));
+        while mixer.voices() > 0 {
+            mixer.fill(&mut [Stereo::ZERO; 16]);
+            played += 16.0 / RATE as f64;
+        }
+        // A decoder may pad an Ogg file.
+        let padding = if path.ends_with("ogg") { 2048.0 } else { 32.0 };
+        assert!((played * rate - frames).abs() < padding, "{path}: {played} s");
+    }
+}
+
+#[test]
+fn it_starts_silent_with_no_device_and_sound_returns_each_time_one_appears() {
+    let (is_plugged_in, (opened, devices)) = (Arc::new(AtomicBool::new(false)), channel());
+    let plug = is_plugged_in.clone();
+    let speaker =
+        Speaker::through(Content::shared(), Duration::from_millis(5), move |stream, faults| {
+            anyhow::ensure!(is_plugged_in.swap(false, Ordering::SeqCst), "no sound device");
+            Ok(opened.send((stream, faults))?)
+        });
+    let news = || speaker.news.recv_timeout(Duration::from_secs(60)).unwrap();
+    for why in ["no sound device;", "the sound device failed (unplugged);"] {
+        assert!(news().starts_with(why) && lock(&speaker.shared).is_none());
+        plug.store(true, Ordering::SeqCst);
+        assert_eq!(news(), "found a sound device");
+        let (stream, faults) = devices.recv().unwrap();
+        lock(&speaker.shared).as_mut().unwrap().mixer.play(voice(shot(), None));
+        assert!(stream.take(RATE).any(|sample| sample > 0.1));
+        faults.send("unplugged".to_owned()).unwrap();
+    }
+}

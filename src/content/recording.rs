@@ -1,0 +1,48 @@
+//! WAV and Ogg Vorbis files.
+
+use std::io::Cursor;
+use std::num::{NonZeroU16, NonZeroU32};
+
+use anyhow::{Context, Result, ensure};
+use rodio::{Decoder, Source};
+
+use super::Clip;
+
+/// Over five minutes of stereo at 96 kHz.
+const MOST_SAMPLES: usize = 1 << 26;
+
+pub struct Recording {
+    pub rate: NonZeroU32,
+    pub channels: NonZeroU16,
+    /// The channels take turns.
+    samples: Vec<f32>,
+}
+
+impl Recording {
+    pub fn decode(bytes: Vec<u8>) -> Result<Self> {
+        let length = bytes.len() as u64;
+        let decoder = Decoder::builder()
+            .with_data(Cursor::new(bytes))
+            .with_byte_len(length)
+            .build()
+            .ok()
+            .context(
+                "it is not a WAV or Ogg Vorbis file that can be read; export it again as one",
+            )?;
+        let (rate, channels) = (decoder.sample_rate(), decoder.channels());
+        let samples: Vec<f32> = decoder.take(MOST_SAMPLES + 1).collect();
+        ensure!(samples.len() <= MOST_SAMPLES, "it has over {MOST_SAMPLES} samples; shorten it");
+        ensure!(!samples.is_empty(), "it holds no sound");
+        Ok(Self { rate, channels, samples })
+    }
+
+    pub fn frames(&self) -> usize {
+        self.samples.len() / usize::from(self.channels.get())
+    }
+
+    /// In one channel, since the game gives each sound its place between the ears.
+    pub fn into_clip(self, volume: f32) -> Clip {
+        let frames = self.samples.chunks_exact(self.channels.get().into());
+        Clip::new(frames.map(|frame| frame.iter().sum()).collect(), self.rate.get(), volume)
+    }
+}

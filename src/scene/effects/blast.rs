@@ -1,0 +1,125 @@
+//! Explosions, and the spray of a body that plunges into water. Sizes are in metres.
+
+use glam::{Vec3, Vec4};
+
+use super::impact::IMPACT_LIFT;
+use super::{SPARK_COLOR, rng_at, thrown};
+use crate::base::smoothstep;
+use crate::render::{Light, Sprite, SpriteShape};
+use crate::sim::{Ray, Space};
+
+pub const BLAST_SECONDS: f32 = 8.0;
+pub const SPLASH_SECONDS: f32 = 1.4;
+const LIGHT_SECONDS: f32 = 0.3;
+const FIRE_SECONDS: f32 = 0.4;
+const SPARK_SECONDS: f32 = 0.9;
+const SMOKE_SECONDS: f32 = 3.6;
+const FIRE_COLOR: Vec3 = Vec3::new(3.2, 1.05, 0.22);
+const SMOKE_ALBEDO: Vec3 = Vec3::new(0.17, 0.155, 0.14);
+const SPRAY_ALBEDO: Vec3 = Vec3::new(0.8, 0.86, 0.88);
+/// What is seen is this share of the radius that does harm, and no larger than the second.
+const SEEN_SHARE: f32 = 0.25;
+const LARGEST: f32 = 6.0;
+const FLAMES: usize = 7;
+const PUFFS: usize = 9;
+
+pub struct Blast {
+    at: Vec3,
+    size: f32,
+    /// A place and a normal, if the ground is near enough to be marked.
+    scorch: Option<(Vec3, Vec3)>,
+}
+
+impl Blast {
+    pub fn new(at: Vec3, radius: f32, space: &Space) -> Self {
+        let size = (radius * SEEN_SHARE).min(LARGEST);
+        let down = Ray { origin: at + Vec3::Y * IMPACT_LIFT, direction: Vec3::NEG_Y };
+        let scorch = space.cast_ray(down, size / 2.0).map(|ground| (ground.point, ground.normal));
+        Self { at, size, scorch }
+    }
+
+    pub fn light(&self, age: f32, flash: Vec3) -> Option<Light> {
+        let left = smoothstep(LIGHT_SECONDS, 0.0, age);
+        (left > 0.0).then(|| Light {
+            position: self.at + Vec3::Y * self.size / 2.0,
+            color: flash * 45.0 * self.size * self.size * left,
+            range: 9.0 * self.size,
+            direction: Vec3::Y,
+            cone: -1.0,
+        })
+    }
+
+    /// `light` is what falls on the smoke.
+    pub fn add(&self, age: f32, light: Vec3, sparks: usize, sprites: &mut Vec<Sprite>) {
+        let (at, size, mut rng) = (self.at, self.size, rng_at(self.at));
+        let warmth = 1.0 - age / BLAST_SECONDS;
+        sprites.extend(self.scorch.map(|(point, normal)| Sprite {
+            shape: SpriteShape::Stain { normal },
+            position: point + normal * 3.0 * IMPACT_LIFT,
+            radius: size * 0.6,
+            color: Vec4::W * 0.85 * smoothstep(0.0, 0.3, warmth),
+            heat: warmth * 0.6,
+        }));
+        let mut cloud = |count: usize, seconds: f32, reach: f32, color: Vec4, heat: f32| {
+            let (spread, left) =
+                (1.0 - (-age / seconds * 9.0).exp(), smoothstep(seconds, 0.0, age));
+            for _ in 0..count {
+                let way = rng.in_cube() * 0.55 + Vec3::Y * (0.45 + age * rng.between(0.1, 0.5));
+                let radius =
+                    size * reach * rng.between(0.4, 0.65) * (0.4 + 0.6 * spread + 0.1 * age);
+                let (position, color) = (at + way * size * reach * spread, color * left);
+                let puff =
+                    Sprite { shape: SpriteShape::Puff, position, radius, color, heat: heat * left };
+                sprites.extend((left > 0.0).then_some(puff));
+            }
+        };
+        cloud(PUFFS, SMOKE_SECONDS, 1.15, (SMOKE_ALBEDO * light).extend(1.0) * 0.8, 0.1);
+        cloud(FLAMES, FIRE_SECONDS, 0.8, FIRE_COLOR.extend(0.35), 1.0);
+
+        let left = smoothstep(SPARK_SECONDS, 0.0, age);
+        for _ in (0..sparks).filter(|_| left > 0.0) {
+            let velocity = (rng.in_cube() + Vec3::Y * 0.9) * size * rng.between(2.0, 6.0);
+            let (shape, position) = thrown(at, velocity, age);
+            sprites.push(Sprite {
+                shape,
+                position,
+                radius: 0.02,
+                color: SPARK_COLOR * left,
+                heat: left,
+            });
+        }
+    }
+}
+
+pub struct Splash {
+    pub at: Vec3,
+    /// Of what fell in.
+    pub speed: f32,
+}
+
+impl Splash {
+    pub fn add(&self, age: f32, light: Vec3, drops: usize, sprites: &mut Vec<Sprite>) {
+        let (mut rng, left) = (rng_at(self.at), smoothstep(SPLASH_SECONDS, 0.0, age));
+        let (color, vigour) =
+            ((SPRAY_ALBEDO * light).extend(1.0) * left, self.speed.min(25.0).sqrt());
+        sprites.push(Sprite {
+            shape: SpriteShape::Stain { normal: Vec3::Y },
+            position: self.at + Vec3::Y * IMPACT_LIFT,
+            radius: 0.8 + 1.4 * age,
+            color: color * 0.6,
+            heat: 0.0,
+        });
+        for _ in 0..drops {
+            let velocity = (rng.in_cube() * 0.4 + Vec3::Y) * vigour * 1.1;
+            let (_, position) = thrown(self.at, velocity, age);
+            let spray = Sprite {
+                shape: SpriteShape::Puff,
+                position,
+                radius: 0.1 + 0.3 * age,
+                color: color * 0.6,
+                heat: 0.0,
+            };
+            sprites.extend((position.y > self.at.y).then_some(spray));
+        }
+    }
+}

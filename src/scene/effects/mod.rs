@@ -1,0 +1,178 @@
+//! Tracers, impacts, blasts and the light of muzzle flashes. Each is a function of its age, so
+//! nothing is stepped, and they look the same at any frame rate.
+
+mod blast;
+mod impact;
+
+use blast::{BLAST_SECONDS, Blast, SPLASH_SECONDS, Splash};
+use glam::{Vec3, Vec4};
+use impact::IMPACT_SECONDS;
+
+use super::Moment;
+use super::pool::Pool;
+use crate::base::{Rng, smoothstep};
+use crate::profile::PoolLoad;
+use crate::render::{Frame, Light, Lighting, Sprite, SpriteShape};
+use crate::sim::{Event, Hit};
+
+pub const FLASH_SECONDS: f32 = 0.05;
+const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
+/// The share of a flash that is left when the player has asked for less.
+const REDUCED_FLASH: f32 = 0.1;
+const FLASH_BRIGHTNESS: f32 = 9.0;
+const FLASH_RANGE: f32 = 10.0;
+/// Somebody else's flash is larger than life, so that it gives them away.
+const DISTANT_FLASH_SCALE: f32 = 2.0;
+
+const TRACER_COLOR: Vec4 = Vec4::new(5.0, 2.0, 0.5, 0.0);
+const TRACER_RADIUS: f32 = 0.008;
+/// The streak is as long as the bullet flies in this many seconds.
+const TRACER_TRAIL: f32 = 0.035;
+const LONGEST_FLIGHT: f32 = 2.0;
+
+const SPARK_COLOR: Vec4 = Vec4::new(7.0, 3.6, 1.2, 0.0);
+const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
+/// For an impact, at a detail of 1. Dust can hide somebody, so its amount never changes.
+const CHIPS: f32 = 7.0;
+const BLAST_CHIPS: usize = 4;
+
+pub fn flash_color(moment: &Moment) -> Vec3 {
+    FLASH_COLOR * if moment.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 }
+}
+
+/// A muzzle flash's star and glow.
+pub fn flash(position: Vec3, scale: f32, color: Vec3, age: f32, mut rng: Rng) -> [Sprite; 2] {
+    let left = 1.0 - age / FLASH_SECONDS;
+    let sprite = |shape: SpriteShape, radius: f32, brightness: f32| Sprite {
+        shape,
+        position,
+        radius: radius * scale,
+        color: (color * brightness * left).extend(0.0),
+        heat: left,
+    };
+    let star = SpriteShape::Flash { angle: rng.unit() * std::f32::consts::TAU };
+    [sprite(star, rng.between(0.11, 0.16), 9.0), sprite(SpriteShape::Glow, 0.2, 1.2)]
+}
+
+/// The same on every frame, for an effect at `point`.
+fn rng_at(point: Vec3) -> Rng {
+    Rng::keyed(&point.to_array().map(|it| u64::from(it.to_bits())))
+}
+
+/// The streak of something that left `origin` `age` ago, and where it is now.
+fn thrown(origin: Vec3, velocity: Vec3, age: f32) -> (SpriteShape, Vec3) {
+    let at = |age: f32| origin + velocity * age + CHIP_GRAVITY * age * age / 2.0;
+    (SpriteShape::Streak { tail: at((age - 0.03).max(0.0)) }, at(age))
+}
+
+struct Flash {
+    muzzle: Vec3,
+    /// Otherwise the view's own gun draws it, and only its light is wanted.
+    is_in_world: bool,
+}
+
+struct Tracer {
+    muzzle: Vec3,
+    end: Vec3,
+    speed: f32,
+}
+
+pub struct Effects {
+    flashes: Pool<Flash>,
+    tracers: Pool<Tracer>,
+    impacts: Pool<Hit>,
+    blasts: Pool<Blast>,
+    splashes: Pool<Splash>,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self {
+            flashes: Pool::new("flashes", 32, FLASH_SECONDS),
+            tracers: Pool::new("tracers", 256, LONGEST_FLIGHT),
+            impacts: Pool::new("impacts", 128, IMPACT_SECONDS),
+            blasts: Pool::new("blasts", 16, BLAST_SECONDS),
+            splashes: Pool::new("splashes", 16, SPLASH_SECONDS),
+        }
+    }
+}
+
+impl Effects {
+    /// `muzzle` gives where the shooter's is drawn, if it is.
+    pub fn witness(&mut self, event: &Event, muzzle: impl Fn() -> Option<Vec3>, moment: &Moment) {
+        let (client, now) = (moment.client, moment.seconds);
+        match *event {
+            Event::Fired { by, from, .. } => {
+                let is_in_world = by != client.id() || !moment.perspective.is_own_eyes;
+                self.flashes.add(now, Flash { muzzle: muzzle().unwrap_or(from), is_in_world });
+            }
+            Event::Flew { gun, from, to, .. } => {
+                if let Some(speed) = client.content.gun(gun).map(|gun| gun.tracer_speed) {
+                    self.tracers
+                        .add(now, Tracer { muzzle: muzzle().unwrap_or(from), end: to, speed });
+                }
+            }
+            Event::Hit { hit, .. } => self.impacts.add(now, hit),
+            Event::Exploded { at, radius, .. } => {
+                self.blasts.add(now, Blast::new(at, radius, &client.space));
+            }
+            Event::Plunged { at, speed, .. } => self.splashes.add(now, Splash { at, speed }),
+            _ => {}
+        }
+    }
+
+    pub fn add(&self, moment: &Moment, daylight: &Lighting, frame: &mut Frame) {
+        let (now, chips) = (moment.seconds, (CHIPS * moment.settings.graphics.detail) as usize);
+        let (light, color) = (daylight.sky_light + daylight.key_light * 0.6, flash_color(moment));
+        let Frame { sprites, lights, .. } = frame;
+        self.impacts.alive(now).for_each(|(age, hit)| impact::add(hit, age, light, chips, sprites));
+        for (age, splash) in self.splashes.alive(now) {
+            splash.add(age, light, chips * BLAST_CHIPS, sprites);
+        }
+        for (age, blast) in self.blasts.alive(now) {
+            blast.add(age, light, chips * BLAST_CHIPS, sprites);
+            lights.extend(blast.light(age, color));
+        }
+        sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
+        for (age, &Flash { muzzle, is_in_world }) in self.flashes.alive(now) {
+            if is_in_world {
+                sprites.extend(flash(muzzle, DISTANT_FLASH_SCALE, color, age, rng_at(muzzle)));
+            }
+            lights.push(Light {
+                position: muzzle,
+                color: color * FLASH_BRIGHTNESS * (1.0 - age / FLASH_SECONDS),
+                range: FLASH_RANGE,
+                direction: Vec3::Y,
+                cone: -1.0,
+            });
+        }
+    }
+
+    pub fn pools(&self, now: f64) -> [PoolLoad; 5] {
+        let Self { flashes, tracers, impacts, blasts, splashes } = self;
+        [
+            flashes.load(now),
+            tracers.load(now),
+            impacts.load(now),
+            blasts.load(now),
+            splashes.load(now),
+        ]
+    }
+}
+
+impl Tracer {
+    /// Its head stops at the hit, and it fades as its tail catches up.
+    fn sprite(&self, age: f32) -> Option<Sprite> {
+        let (direction, length) = (self.end - self.muzzle).normalize_and_length();
+        let (head, trail) = (age * self.speed, TRACER_TRAIL * self.speed);
+        let left = smoothstep(length + trail, length, head);
+        let along = |distance: f32| self.muzzle + direction * distance.clamp(0.0, length);
+        (left > 0.0).then(|| Sprite {
+            shape: SpriteShape::Streak { tail: along(head - trail) },
+            position: along(head),
+            radius: TRACER_RADIUS,
+            color: TRACER_COLOR * left,
+            heat: left,
+        })
+    }
+}

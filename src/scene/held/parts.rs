@@ -1,0 +1,76 @@
+//! What is in hand, looked up.
+
+use glam::{FloatExt, Vec3};
+
+use crate::base::ticks_in;
+use crate::camera::LENS_SHARE;
+use crate::content::model::Model;
+use crate::content::{Gun, ItemDef, Sight};
+use crate::scene::Moment;
+use crate::sim::Attachments;
+
+// Tangents of half the gun's own field of view, across the screen's shorter side. It ignores the
+// player's setting, and narrows behind a scope so that the eye can stay a hand's breadth away.
+pub const HIP_TANGENT: f32 = 0.52;
+const SCOPED_TANGENT: f32 = 0.27;
+/// How far behind a sight that does not magnify the eye is at least, in metres.
+const OPEN_SIGHT_RELIEF: f32 = 0.125;
+
+pub struct Parts<'a> {
+    pub item: &'a ItemDef,
+    pub model: &'a Model,
+    pub hip_position: Vec3,
+    pub gun: Option<&'a Gun>,
+    pub attachments: Attachments,
+    sight: Option<(&'a Sight, &'a Model)>,
+    /// From 0 to 1.
+    pub reload: f32,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(moment: &Moment<'a>, models: impl Fn(&str) -> Option<&'a Model>) -> Option<Self> {
+        let (content, pawn) = (&moment.client.content, moment.client.pawn());
+        let (item, attachments) = (content.item(pawn.in_hand.guid()?)?, pawn.in_hand.attachments());
+        let sight = attachments.sight.and_then(|guid| content.item(guid));
+        let reloading = pawn.weapon().filter(|weapon| weapon.is_reloading()).zip(item.gun.as_ref());
+        Some(Self {
+            item,
+            model: models(&item.model)?,
+            hip_position: item.usage()?.hip_position(),
+            gun: item.gun.as_ref(),
+            attachments,
+            sight: sight.and_then(|item| Some((item.sight.as_ref()?, models(&item.model)?))),
+            reload: reloading.map_or(0.0, |(weapon, gun)| {
+                let left = weapon.reload_ticks as f32 + 1.0 - moment.blend;
+                1.0 - left / ticks_in(gun.reload_seconds) as f32
+            }),
+        })
+    }
+
+    pub fn scope(&self) -> Option<&Sight> {
+        self.sight.map(|(sight, _)| sight).filter(|sight| sight.is_scope())
+    }
+
+    pub fn eyepiece(&self) -> Option<Vec3> {
+        self.sight.map(|(_, model)| self.model.point("rail") + model.point("eyepiece"))
+    }
+
+    /// Where the eye is, in the gun's model, with the sight up. A scope's lens is then just the right size.
+    pub fn aimed_eye(&self) -> Vec3 {
+        let on_irons = self.gun.map_or(Vec3::ZERO, |gun| gun.aim_position);
+        match (self.eyepiece(), self.scope()) {
+            (Some(eyepiece), Some(scope)) => {
+                eyepiece + Vec3::Z * scope.lens_radius / (LENS_SHARE * SCOPED_TANGENT)
+            }
+            // A pistol stays at arm's length.
+            (Some(eyepiece), None) => eyepiece
+                .with_z((eyepiece.z + OPEN_SIGHT_RELIEF).max(on_irons.z - OPEN_SIGHT_RELIEF / 2.0)),
+            (None, _) => on_irons,
+        }
+    }
+
+    pub fn half_tangent(&self, aim_alpha: f32) -> f32 {
+        let aimed = if self.scope().is_some() { SCOPED_TANGENT } else { HIP_TANGENT };
+        HIP_TANGENT.lerp(aimed, aim_alpha * aim_alpha)
+    }
+}

@@ -1,0 +1,75 @@
+//! What the arms do with what they hold.
+
+use glam::Vec3;
+
+use super::Pose;
+use crate::base::smoothstep;
+use crate::content::Bone::*;
+use crate::sim::{Figure, Gesture, Move};
+
+/// Degrees: how far the upper arm is raised, how far it is turned in, and how far the elbow is bent.
+type Arm = [f32; 3];
+const ON_GRIP: Arm = [28.0, 28.0, 88.0];
+const ON_FORE: Arm = [68.0, 42.0, 22.0];
+const AT_MAGAZINE: Arm = [22.0, 48.0, 62.0];
+const CARRYING: Arm = [18.0, 8.0, 72.0];
+const AT_MOUTH: Arm = [55.0, 42.0, 122.0];
+const AT_BELLY: Arm = [18.0, 50.0, 70.0];
+const OVERHEAD: Arm = [150.0, -10.0, 70.0];
+const DRAWN_BACK: Arm = [-20.0, 0.0, 115.0];
+const STRETCHED: Arm = [82.0, 18.0, 6.0];
+
+impl Pose {
+    /// `pitch` is in degrees above level. The chest takes half of it, and the arms the rest.
+    pub(super) fn holding(self, figure: &Figure, pitch: f32) -> Self {
+        let rise = pitch / 2.0 - self.turns[Chest as usize].x;
+        let raised = |[up, inward, bend]: Arm| [up + rise, inward, bend];
+        let ready = match figure.held {
+            None => self,
+            Some(_) if !figure.is_armed => self.right(CARRYING),
+            Some(_) => {
+                let left = if figure.is_reloading { AT_MAGAZINE } else { ON_FORE };
+                self.right(raised(ON_GRIP)).left(raised(left)).bend(Chest, pitch / 2.0)
+            }
+        };
+        figure.gesture.map_or(ready, |gesture| ready.gesturing(gesture))
+    }
+
+    fn gesturing(self, gesture: Gesture) -> Self {
+        let (progress, climax) = (gesture.progress(0.0), gesture.kind.climax());
+        let (wound, spent) = match gesture.kind {
+            Move::Swing | Move::Throw => (self.right(OVERHEAD), self.right(STRETCHED)),
+            Move::Punch | Move::Thrust => (self.right(DRAWN_BACK), self.right(STRETCHED)),
+            Move::Bash | Move::Jab => (self, self.right(STRETCHED).left(STRETCHED)),
+            Move::Saw => return self.right(ON_GRIP).left(ON_FORE),
+            Move::Eat | Move::Drink => return self.lerp(self.right(AT_MOUTH), held_for(progress)),
+            Move::Apply => {
+                let tending = self.right(AT_BELLY).left(AT_BELLY).bend(Head, -25.0);
+                return self.lerp(tending, held_for(progress));
+            }
+        };
+        self.lerp(wound.turn(Chest, Vec3::Y * -20.0), smoothstep(0.0, climax * 0.6, progress))
+            .lerp(
+                spent.turn(Chest, Vec3::new(-12.0, 20.0, 0.0)),
+                smoothstep(climax * 0.6, climax, progress),
+            )
+            .lerp(self, smoothstep(climax, 1.0, progress))
+    }
+
+    fn right(mut self, [up, inward, bend]: Arm) -> Self {
+        self.turns[ArmRight as usize] = Vec3::new(up, inward, 0.0);
+        self.turns[ForearmRight as usize] = Vec3::X * bend;
+        self
+    }
+
+    fn left(mut self, [up, inward, bend]: Arm) -> Self {
+        self.turns[ArmLeft as usize] = Vec3::new(up, -inward, 0.0);
+        self.turns[ForearmLeft as usize] = Vec3::X * bend;
+        self
+    }
+}
+
+/// 1 but for the start and the end.
+fn held_for(progress: f32) -> f32 {
+    smoothstep(0.0, 0.15, progress) * smoothstep(1.0, 0.88, progress)
+}

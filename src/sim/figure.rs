@@ -1,0 +1,77 @@
+//! A player as others see them, and as bullets meet them.
+
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Stance, Weapon};
+use crate::base::{Guid, Look, TICK_SECONDS, heading};
+
+/// The dead keel over by this many radians, in this many seconds.
+const FALLEN_TILT: f32 = 1.5;
+const FALLING_SECONDS: f32 = 0.55;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub position: Vec3,
+    pub eye_height: f32,
+    pub lean: f32,
+    pub look: Look,
+    pub stance: Stance,
+    pub gait: Gait,
+    pub held: Option<Guid>,
+    /// Whether that is a gun, and so takes both hands.
+    pub is_armed: bool,
+    pub attachments: Attachments,
+    pub gesture: Option<Gesture>,
+    pub is_reloading: bool,
+    /// From 0, alive, to 1, lying dead.
+    pub fallen: f32,
+    /// The glasses that they have switched on.
+    pub lit_glasses: Option<Guid>,
+}
+
+impl Figure {
+    /// With no glasses, of which a pawn knows nothing.
+    pub fn of(pawn: &Pawn) -> Self {
+        let (motion, vitals) = (&pawn.motion, &pawn.vitals);
+        let ticks_dead = vitals.ticks_dead as f32 + f32::from(!vitals.is_alive());
+        Self {
+            position: motion.position,
+            eye_height: motion.eye_height,
+            lean: motion.lean,
+            look: pawn.look(),
+            stance: motion.stance,
+            gait: motion.gait(),
+            held: pawn.in_hand.guid().filter(|_| !motion.stance.needs_both_hands()),
+            is_armed: pawn.weapon().is_some(),
+            attachments: pawn.in_hand.attachments(),
+            gesture: pawn.gesture,
+            is_reloading: pawn.weapon().is_some_and(Weapon::is_reloading),
+            fallen: (ticks_dead * TICK_SECONDS / FALLING_SECONDS).min(1.0).powi(2),
+            lit_glasses: None,
+        }
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.position + Vec3::Y * self.eye_height
+    }
+
+    /// Somebody who dies prone or afloat stays as they are.
+    fn keeling(&self) -> f32 {
+        if matches!(self.stance, Stance::Prone | Stance::Swim) { 0.0 } else { self.fallen }
+    }
+
+    pub fn place(&self) -> Affine3A {
+        let rotation = heading(self.look.yaw) * Quat::from_rotation_x(self.keeling() * FALLEN_TILT);
+        Affine3A::from_rotation_translation(rotation, self.position)
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose::person(self).reeling(0.0, self.keeling())
+    }
+
+    /// Bullets pass through the dead.
+    pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
+        (self.fallen == 0.0).then(|| self.pose().hit_by(self.place(), ray))?
+    }
+}

@@ -1,0 +1,111 @@
+//! What the hands do that takes time: blows, throws, eating and bandaging.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::ticks_in;
+use crate::content::{Damage, Manner, Melee, MeleeMotion};
+
+const THROW_SECONDS: f32 = 0.6;
+/// What a bayonet gains from the gun behind it, in metres.
+const GUN_REACH: f32 = 0.8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Move {
+    Punch,
+    /// With a gun that has no bayonet.
+    Bash,
+    Jab,
+    Thrust,
+    Swing,
+    Saw,
+    Throw,
+    Eat,
+    Drink,
+    Apply,
+}
+
+impl Move {
+    /// The share of its time after which it takes effect.
+    pub fn climax(self) -> f32 {
+        match self {
+            Self::Punch | Self::Bash | Self::Jab | Self::Thrust => 0.3,
+            Self::Swing => 0.4,
+            Self::Throw => 0.5,
+            Self::Saw | Self::Eat | Self::Drink | Self::Apply => 1.0,
+        }
+    }
+}
+
+impl From<Manner> for Move {
+    fn from(manner: Manner) -> Self {
+        match manner {
+            Manner::Eat => Self::Eat,
+            Manner::Drink => Self::Drink,
+            Manner::Apply => Self::Apply,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    pub kind: Move,
+    pub damage: Damage,
+    /// From the eyes, in metres.
+    pub reach: f32,
+    pub seconds: f32,
+}
+
+impl Blow {
+    pub const PUNCH: Self =
+        Self { kind: Move::Punch, damage: Damage::new(12.0, 1.5, 0.7), reach: 1.7, seconds: 0.45 };
+    pub const BASH: Self =
+        Self { kind: Move::Bash, damage: Damage::new(20.0, 1.5, 0.7), reach: 2.0, seconds: 0.6 };
+
+    pub fn with(melee: &Melee) -> Self {
+        let kind = match melee.motion {
+            MeleeMotion::Swing => Move::Swing,
+            MeleeMotion::Thrust => Move::Thrust,
+            MeleeMotion::Repeat => Move::Saw,
+        };
+        Self { kind, damage: melee.damage(), reach: melee.reach, seconds: melee.seconds }
+    }
+
+    pub fn with_bayonet(bayonet: &Melee) -> Self {
+        Self { kind: Move::Jab, reach: bayonet.reach + GUN_REACH, ..Self::with(bayonet) }
+    }
+}
+
+/// A move under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gesture {
+    pub kind: Move,
+    ticks: u32,
+    length: u32,
+}
+
+impl Gesture {
+    pub fn new(kind: Move, seconds: f32) -> Self {
+        Self { kind, ticks: 0, length: ticks_in(seconds).max(2) }
+    }
+
+    pub fn throw() -> Self {
+        Self::new(Move::Throw, THROW_SECONDS)
+    }
+
+    /// From 0 to 1, `blend` of the way to the next tick.
+    pub fn progress(&self, blend: f32) -> f32 {
+        (self.ticks as f32 + blend) / self.length as f32
+    }
+
+    /// Runs a tick, and returns whether it takes effect in this one.
+    pub fn advance(&mut self) -> bool {
+        self.ticks += 1;
+        // The next may begin in the tick that this ends in, so it must be over by then.
+        let climax = (self.length as f32 * self.kind.climax()).round() as u32;
+        self.ticks == climax.clamp(1, self.length - 1)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ticks >= self.length
+    }
+}

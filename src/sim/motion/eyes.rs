@@ -1,0 +1,71 @@
+//! Where the eyes are: their height, which ducks under a ceiling, and leaning.
+
+use glam::Vec3;
+
+use super::{Intent, Motion};
+use crate::base::{TICK_SECONDS, ease, heading};
+use crate::sim::space::BODY_RADIUS;
+use crate::sim::{Button, Ray, Space, Stance};
+
+const HEIGHT_EASING: f32 = 4.0;
+/// A ball of this radius is cast up until its centre is this high, and the eyes stay below that centre.
+const HEAD_RADIUS: f32 = 0.25;
+const HIGHEST_CAST: f32 = 1.5;
+
+/// How far a full lean rolls the upper body.
+pub const LEAN_DEGREES: f32 = 20.0;
+/// How far it moves the eyes aside and down, in metres.
+const LEAN_REACH: f32 = 0.4;
+const LEAN_DROP: f32 = 0.04;
+const LEAN_EASING: f32 = 10.0;
+const LEAN_SNAP: f32 = 0.002;
+/// Less than `HEAD_RADIUS`, so that a ceiling which the eyes duck under does not bar a lean.
+const LEANING_HEAD_RADIUS: f32 = 0.2;
+
+impl Motion {
+    pub fn eye(&self) -> Vec3 {
+        self.upright_eye() + self.lean_offset
+    }
+
+    /// Without the lean.
+    pub fn upright_eye(&self) -> Vec3 {
+        self.position + Vec3::Y * self.eye_height
+    }
+
+    pub(super) fn move_eyes(&mut self, intent: &Intent, space: &Space) {
+        let eased = ease(self.eye_height, self.stance.eye_height(), HEIGHT_EASING, TICK_SECONDS);
+        self.eye_height = self.ceiling(space).map_or(eased, |highest| eased.min(highest));
+
+        let right = heading(intent.look.yaw) * Vec3::X;
+        let may_lean = matches!(self.stance, Stance::Stand | Stance::Crouch);
+        let side =
+            f32::from(intent.holds(Button::LeanRight)) - f32::from(intent.holds(Button::LeanLeft));
+        let is_free = may_lean && side != 0.0 && self.room_to_lean(right * side, space) == 1.0;
+        let target = if is_free { side } else { 0.0 };
+        let lean = ease(self.lean, target, LEAN_EASING, TICK_SECONDS);
+        self.lean = if (lean - target).abs() < LEAN_SNAP { target } else { lean };
+        // Turning toward a wall must not swing the head through it while the lean eases back.
+        if self.lean != 0.0 && self.lean * target <= 0.0 {
+            let room = self.room_to_lean(right * self.lean.signum(), space);
+            self.lean = self.lean.clamp(-room, room);
+        }
+        self.lean_offset = right * self.lean * LEAN_REACH - Vec3::Y * self.lean.abs() * LEAN_DROP;
+    }
+
+    /// The highest that the eyes may be, under a low ceiling.
+    fn ceiling(&self, space: &Space) -> Option<f32> {
+        // The capsule holds the ball wherever it holds the cast, so nothing can be met there.
+        let clear = self.stance.capsule_height() - BODY_RADIUS;
+        let up = Ray { origin: self.position + Vec3::Y * clear, direction: Vec3::Y };
+        let hit =
+            (clear < HIGHEST_CAST).then(|| space.sweep_ball(HEAD_RADIUS, up, HIGHEST_CAST - clear));
+        Some(clear + hit??.distance)
+    }
+
+    /// The share of a full lean toward `side` that the head has room for.
+    fn room_to_lean(&self, side: Vec3, space: &Space) -> f32 {
+        let aside = Ray { origin: self.upright_eye(), direction: side };
+        let hit = space.sweep_ball(LEANING_HEAD_RADIUS, aside, LEAN_REACH);
+        hit.map_or(1.0, |hit| hit.distance / LEAN_REACH)
+    }
+}

@@ -1,0 +1,291 @@
+//! Stances, speed, jumping and falling. Ladders, water and the eyes each have a file.
+
+mod climb;
+mod eyes;
+mod swim;
+mod walk;
+
+pub use eyes::LEAN_DEGREES;
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+pub use walk::Walker;
+
+use super::{Button, Command, Gait, Medium, Space, Stance};
+use crate::base::{Look, TICK_SECONDS, ease, heading};
+
+const SPEED_EASING: f32 = 10.0;
+/// Metres a second. Within this of its target, the speed is the target.
+const SPEED_SNAP: f32 = 0.1;
+const TERMINAL_SPEED: f32 = 55.0;
+/// 0.1 s between landing and the next jump.
+const LANDING_TICKS: u8 = 6;
+/// 0.15 s between walking off an edge and falling, in which a jump still counts.
+const GRACE_TICKS: u8 = 9;
+/// Slower than this, in metres a second, is keeping still.
+const STILL_SPEED: f32 = 0.5;
+/// From this depth of water on, in metres, one can only stand, and at the pace of a swimmer.
+const WADING_DEPTH: f32 = 0.9;
+const WADING_FACTOR: f32 = 2.0 / 3.0;
+/// How far above water a stance must keep the eyes.
+const EYE_CLEARANCE: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Motion {
+    /// The feet. The capsule above them never overlaps a solid.
+    pub position: Vec3,
+    /// What the player is trying for; a wall does not reduce it. Level while on the ground.
+    drive: Vec3,
+    /// What the last tick really covered, in metres a second.
+    pub velocity: Vec3,
+    pub stance: Stance,
+    pub eye_height: f32,
+    /// From −1, fully left, to 1.
+    pub lean: f32,
+    /// How far leaning has moved the eyes.
+    lean_offset: Vec3,
+    support: Support,
+    /// Metres, which time the steps of the body.
+    walked: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Support {
+    Ground {
+        ticks_until_jump: u8,
+    },
+    Leaving {
+        ticks_of_grace: u8,
+    },
+    Air,
+    /// By its place among the map's ladders.
+    Ladder(usize),
+    Water,
+}
+
+/// A command, and what the player's state allows of it.
+#[derive(Clone, Copy)]
+pub struct Intent<'a> {
+    pub command: &'a Command,
+    /// With recoil.
+    pub look: Look,
+    pub speed_factor: f32,
+    pub may_sprint: bool,
+    pub may_jump: bool,
+}
+
+impl Intent<'_> {
+    /// Where the player pushes, before it is turned by their angles. No longer than 1.
+    fn push(&self) -> Vec3 {
+        let direction = self.command.direction();
+        Vec3::new(direction.x, 0.0, -direction.y)
+    }
+
+    fn level_push(&self) -> Vec3 {
+        heading(self.look.yaw) * self.push()
+    }
+
+    fn holds(&self, button: Button) -> bool {
+        self.command.held.has(button)
+    }
+
+    fn presses_jump(&self) -> bool {
+        self.command.pressed.has(Button::Jump)
+    }
+}
+
+/// What a tick of moving cost.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    pub jumped: bool,
+    /// The speed at which the feet met the ground, if they did.
+    pub landing: Option<f32>,
+}
+
+impl Motion {
+    pub fn standing_at(position: Vec3, space: &Space) -> Self {
+        let mut motion = Self {
+            position,
+            drive: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            stance: Stance::Stand,
+            eye_height: Stance::Stand.eye_height(),
+            lean: 0.0,
+            lean_offset: Vec3::ZERO,
+            support: Support::Air,
+            walked: 0.0,
+        };
+        motion.teleport(position, space);
+        motion
+    }
+
+    pub fn teleport(&mut self, position: Vec3, space: &Space) {
+        let stands = self.walker(space).stands(position);
+        self.support = if stands { Support::Ground { ticks_until_jump: 0 } } else { Support::Air };
+        (self.position, self.drive, self.velocity) = (position, Vec3::ZERO, Vec3::ZERO);
+        (self.lean, self.lean_offset) = (0.0, Vec3::ZERO);
+    }
+
+    pub fn on_ground(&self) -> bool {
+        matches!(self.support, Support::Ground { .. })
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.velocity.length() > STILL_SPEED
+    }
+
+    pub fn gait(&self) -> Gait {
+        let medium = match self.support {
+            Support::Ground { .. } | Support::Leaving { .. } => Medium::Ground,
+            Support::Air => Medium::Air,
+            Support::Ladder(_) => Medium::Ladder,
+            Support::Water => Medium::Water,
+        };
+        Gait { speed: self.pace(), walked: self.walked, medium }
+    }
+
+    /// The speed that the limbs keep time with.
+    fn pace(&self) -> f32 {
+        let is_level = !self.stance.needs_both_hands();
+        if is_level { self.velocity.with_y(0.0) } else { self.velocity }.length()
+    }
+
+    pub fn step(&mut self, intent: Intent, space: &Space) -> Effort {
+        self.follow_water(space);
+        self.grab_ladder(&intent, space);
+        self.choose_stance(&intent, space);
+        let before = self.position;
+        let effort = match self.support {
+            Support::Ladder(index) => self.climb(index, &intent, space),
+            Support::Water => self.swim(&intent, space),
+            _ => self.go_on_foot(&intent, space),
+        };
+        let covered = (self.position - before) / TICK_SECONDS;
+        let covered =
+            if self.stance.needs_both_hands() { covered } else { covered.with_y(self.drive.y) };
+        // Dividing the distance would add rounding noise to a speed that nothing hindered.
+        self.velocity =
+            if covered.distance(self.drive) < SPEED_SNAP { self.drive } else { covered };
+        self.walked = (self.walked + self.pace() * TICK_SECONDS) % Gait::LAP;
+        self.move_eyes(&intent, space);
+        effort
+    }
+
+    /// Stops at once but for falling, as the dead do.
+    pub fn go_limp(&mut self) {
+        self.let_go();
+        self.drive = Vec3::Y * self.drive.y.min(0.0);
+        self.velocity = self.drive;
+    }
+
+    /// Of any ladder.
+    fn let_go(&mut self) {
+        if let Support::Ladder(_) = self.support {
+            self.support = Support::Air;
+        }
+    }
+
+    /// Prone beats crouch, and crouch beats sprint. Rising needs head room.
+    fn choose_stance(&mut self, intent: &Intent, space: &Space) {
+        let moves = intent.command.direction() != Vec2::ZERO;
+        let on_foot = match (intent.holds(Button::Prone), intent.holds(Button::Crouch)) {
+            (true, _) => Stance::Prone,
+            (_, true) => Stance::Crouch,
+            _ if moves && intent.may_sprint && intent.holds(Button::Sprint) => Stance::Sprint,
+            _ => Stance::Stand,
+        };
+        let deepest = WADING_DEPTH.min(on_foot.eye_height() - EYE_CLEARANCE);
+        let wanted = match self.support {
+            Support::Ladder(_) => Stance::Climb,
+            Support::Water => Stance::Swim,
+            _ if space.water_depth(self.position) > deepest => Stance::Stand,
+            _ => on_foot,
+        };
+        if self.has_room_for(wanted, space) {
+            self.stance = wanted;
+        }
+    }
+
+    fn has_room_for(&self, stance: Stance, space: &Space) -> bool {
+        let height = stance.capsule_height();
+        height <= self.stance.capsule_height() || space.body_fits(self.position, height)
+    }
+
+    fn go_on_foot(&mut self, intent: &Intent, space: &Space) -> Effort {
+        let wades = space.water_depth(self.position) > WADING_DEPTH;
+        let speed =
+            self.stance.speed() * intent.speed_factor * if wades { WADING_FACTOR } else { 1.0 };
+        self.drive =
+            approach(self.drive.with_y(0.0), intent.level_push() * speed).with_y(self.drive.y);
+        let jumped = intent.presses_jump() && intent.may_jump && self.can_push_off();
+        if jumped {
+            self.leap(space.layout.map.jump_height, space);
+        }
+        let landing = if self.on_ground() { None } else { self.fly(space) };
+        let grounded = if self.on_ground() { self.stride(space) } else { landing.is_some() };
+        self.support = self.support.next(grounded);
+        Effort { jumped, landing: landing.filter(|_| !self.is_out_of_depth(space)) }
+    }
+
+    fn can_push_off(&self) -> bool {
+        let supported = matches!(
+            self.support,
+            Support::Ground { ticks_until_jump: 0 } | Support::Leaving { .. }
+        );
+        supported && self.stance != Stance::Prone
+    }
+
+    fn leap(&mut self, height: f32, space: &Space) {
+        self.drive.y = (2.0 * space.layout.map.gravity * height).sqrt();
+        self.support = Support::Air;
+    }
+
+    fn stride(&mut self, space: &Space) -> bool {
+        let moved = self.walker(space).stride(self.position, self.drive * TICK_SECONDS);
+        self.position = moved.feet;
+        moved.on_ground
+    }
+
+    /// Returns the speed of the landing, if there is one.
+    fn fly(&mut self, space: &Space) -> Option<f32> {
+        let (gravity, before) = (space.layout.map.gravity, self.drive.y);
+        let rise = (before - gravity * TICK_SECONDS).max(-TERMINAL_SPEED);
+        // The mean of the two speeds follows the parabola exactly, so a jump peaks where it should.
+        let path = self.drive.with_y((before + rise) / 2.0) * TICK_SECONDS;
+        let moved = self.walker(space).fly(self.position, path);
+        let drop = self.position.y - moved.feet.y;
+        // A body wedged between two walls has stopped falling, and must be able to jump out.
+        let landed = moved.on_ground || (path.y < -SPEED_SNAP && drop <= 0.0);
+        self.position = moved.feet;
+        self.drive.y = if landed || (moved.hit_ceiling && rise > 0.0) { 0.0 } else { rise };
+        // The ground comes part of the way through a tick.
+        landed.then(|| (before * before + 2.0 * gravity * drop.max(0.0)).sqrt().min(TERMINAL_SPEED))
+    }
+
+    fn walker<'a>(&self, space: &'a Space) -> Walker<'a> {
+        Walker { space, height: self.stance.capsule_height() }
+    }
+}
+
+/// `velocity`, one tick nearer to `target`.
+fn approach(velocity: Vec3, target: Vec3) -> Vec3 {
+    let eased = ease(velocity, target, SPEED_EASING, TICK_SECONDS);
+    if eased.distance(target) < SPEED_SNAP { target } else { eased }
+}
+
+impl Support {
+    /// After a tick on foot.
+    fn next(self, grounded: bool) -> Self {
+        match (self, grounded) {
+            (Self::Ground { ticks_until_jump }, true) => {
+                Self::Ground { ticks_until_jump: ticks_until_jump.saturating_sub(1) }
+            }
+            (Self::Leaving { .. }, true) => Self::Ground { ticks_until_jump: 0 },
+            (_, true) => Self::Ground { ticks_until_jump: LANDING_TICKS },
+            (Self::Ground { .. }, false) => Self::Leaving { ticks_of_grace: GRACE_TICKS },
+            (Self::Leaving { ticks_of_grace: left @ 2.. }, false) => {
+                Self::Leaving { ticks_of_grace: left - 1 }
+            }
+            (_, false) => Self::Air,
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The hands' part of a step: the gun, or whatever else is held.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Pawn;
+use crate::base::{Guid, Rng, Turn};
+use crate::content::{Content, Gun, MeleeMotion, Sight, Usage};
+use crate::sim::weapon::Working;
+use crate::sim::{Attachments, Blow, Button, Command, Event, Gesture, Move, Ray, Weapon};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum InHand {
+    Nothing,
+    Gun(Weapon),
+    /// A melee weapon, a grenade or a consumable.
+    Tool(Guid),
+}
+
+impl InHand {
+    pub fn guid(&self) -> Option<Guid> {
+        match *self {
+            Self::Nothing => None,
+            Self::Gun(Weapon { gun: guid, .. }) | Self::Tool(guid) => Some(guid),
+        }
+    }
+
+    pub fn attachments(&self) -> Attachments {
+        match self {
+            Self::Gun(weapon) => weapon.state.attachments,
+            Self::Nothing | Self::Tool(_) => Attachments::default(),
+        }
+    }
+}
+
+/// What the hands did in a tick.
+#[derive(Clone, Debug)]
+pub enum Deed {
+    Fired(Volley),
+    /// Something that is only to be seen and heard.
+    Showed(Event),
+    Struck(Blow),
+    Threw,
+    /// The pawn has had the good of it.
+    Consumed,
+}
+
+/// The pellets of one shot.
+#[derive(Clone, Debug)]
+pub struct Volley {
+    pub gun: Guid,
+    pub origin: Vec3,
+    facing: Quat,
+    /// The tangent of the cone's half angle.
+    spread: f32,
+    left: u8,
+    rng: Rng,
+}
+
+impl Iterator for Volley {
+    type Item = Ray;
+
+    fn next(&mut self) -> Option<Ray> {
+        self.left = self.left.checked_sub(1)?;
+        let stray = self.rng.in_disc() * self.spread;
+        Some(Ray { origin: self.origin, direction: self.facing * stray.extend(-1.0).normalize() })
+    }
+}
+
+impl Pawn {
+    pub fn weapon(&self) -> Option<&Weapon> {
+        match &self.in_hand {
+            InHand::Gun(weapon) => Some(weapon),
+            InHand::Nothing | InHand::Tool(_) => None,
+        }
+    }
+
+    pub fn gun<'a>(&self, content: &'a Content) -> Option<&'a Gun> {
+        content.gun(self.weapon()?.gun)
+    }
+
+    pub fn sight<'a>(&self, content: &'a Content) -> Option<&'a Sight> {
+        content.sight(self.in_hand.attachments().sight?)
+    }
+
+    pub fn usage<'a>(&self, content: &'a Content) -> Option<Usage<'a>> {
+        content.usage(self.in_hand.guid()?)
+    }
+
+    /// The half angle of the cone that a shot would now leave in, in degrees.
+    pub fn spread(&self, gun: &Gun) -> f32 {
+        gun.spread * self.pose_factor(gun)
+    }
+
+    /// What the pose multiplies recoil and kick by. Aiming makes a gun far more exact, but only
+    /// somewhat tamer, hence the root.
+    pub fn unsteadiness(&self, gun: &Gun) -> f32 {
+        self.pose_factor(gun).max(0.0).sqrt()
+    }
+
+    fn pose_factor(&self, gun: &Gun) -> f32 {
+        gun.poses.factor(self.motion.stance.posture(), self.motion.is_moving(), self.aim.alpha)
+    }
+
+    /// Takes `fresh` in hand. The same gun as before keeps its timers.
+    pub fn hold(&mut self, fresh: InHand) {
+        if fresh.guid() != self.in_hand.guid() {
+            self.aim.lower();
+            self.gesture = None;
+        }
+        match (&mut self.in_hand, fresh) {
+            (InHand::Gun(old), InHand::Gun(new)) if old.gun == new.gun => {
+                (old.state, old.reserve) = (new.state, new.reserve);
+            }
+            (old, new) => *old = new,
+        }
+    }
+
+    pub(super) fn may_aim(&self) -> bool {
+        self.weapon().is_some_and(|weapon| !weapon.is_reloading())
+            && self.gesture.is_none()
+            && !self.motion.stance.needs_both_hands()
+    }
+
+    pub(super) fn use_hands(&mut self, command: &Command, content: &Content) -> Option<Deed> {
+        let are_taken = self.motion.stance.needs_both_hands();
+        let command = if are_taken { &Command::IDLE } else { command };
+        self.gesture = self.gesture.filter(|_| !are_taken);
+        let climax = self.gesture.as_mut().and_then(|it| it.advance().then_some(it.kind));
+        self.gesture = self.gesture.filter(|gesture| !gesture.is_over());
+        let deed = match (climax, self.gesture) {
+            (Some(kind), _) => self.complete(kind, content),
+            (None, None) => self.begin(command, content),
+            (None, Some(_)) => None,
+        };
+        // The gun's timers run on while it is swung.
+        let worked =
+            self.work_gun(if self.gesture.is_some() { &Command::IDLE } else { command }, content);
+        deed.or(worked)
+    }
+
+    /// The blow that the melee button would deal.
+    fn blow(&self, content: &Content) -> Blow {
+        let bayonet = self.in_hand.attachments().bayonet.and_then(|guid| content.melee(guid));
+        match self.usage(content) {
+            Some(Usage::Melee(melee)) => Blow::with(melee),
+            Some(Usage::Gun(_)) => bayonet.map_or(Blow::BASH, Blow::with_bayonet),
+            _ => Blow::PUNCH,
+        }
+    }
+
+    fn begin(&mut self, command: &Command, content: &Content) -> Option<Deed> {
+        let (fires, strikes) =
+            (command.pressed.has(Button::Fire), command.pressed.has(Button::Melee));
+        let keeps_on = command.held.has(Button::Fire) || command.held.has(Button::Melee);
+        let strike = || Gesture::new(self.blow(content).kind, self.blow(content).seconds);
+        let gesture = match self.usage(content) {
+            Some(Usage::Grenade(_)) if fires => Gesture::throw(),
+            Some(Usage::Consumable(it)) if fires => Gesture::new(it.manner.into(), it.seconds),
+            Some(Usage::Melee(it)) if keeps_on && it.motion == MeleeMotion::Repeat => strike(),
+            Some(Usage::Melee(_)) | None if fires => strike(),
+            _ if strikes => strike(),
+            _ => return None,
+        };
+        if let InHand::Gun(weapon) = &mut self.in_hand {
+            weapon.reload_ticks = 0;
+        }
+        self.gesture = Some(gesture);
+        let (by, with) = (self.id, self.in_hand.guid());
+        Some(Deed::Showed(Event::Gestured { by, kind: gesture.kind, with }))
+    }
+
+    fn complete(&mut self, kind: Move, content: &Content) -> Option<Deed> {
+        match (kind, self.usage(content)) {
+            (Move::Throw, _) => Some(Deed::Threw),
+            (Move::Eat | Move::Drink | Move::Apply, Some(Usage::Consumable(it))) => {
+                self.vitals.consume(it);
+                Some(Deed::Consumed)
+            }
+            (Move::Eat | Move::Drink | Move::Apply, _) => None,
+            _ => Some(Deed::Struck(self.blow(content))),
+        }
+    }
+
+    fn work_gun(&mut self, command: &Command, content: &Content) -> Option<Deed> {
+        let InHand::Gun(weapon) = &mut self.in_hand else { return None };
+        let (by, guid, gun) = (self.id, weapon.gun, content.gun(weapon.gun)?);
+        Some(match weapon.step(gun, command)? {
+            Working::Fired => Deed::Fired(self.shoot(guid, gun)),
+            Working::BeganReload => Deed::Showed(Event::BeganReload { by, gun: guid }),
+            Working::Clicked => Deed::Showed(Event::Clicked { by }),
+            Working::ChangedMode => Deed::Showed(Event::ChangedMode { by }),
+        })
+    }
+
+    fn shoot(&mut self, guid: Guid, gun: &Gun) -> Volley {
+        let mut rng = Rng::keyed(&[self.id.0, u64::from(self.shots_fired)]);
+        self.shots_fired = self.shots_fired.wrapping_add(1);
+        let facing = (self.look() + self.aim.sway).rotation();
+        let [yaw, rise] =
+            [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| rng.between(low, high));
+        self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
+        let spread = libm::tanf(self.spread(gun).to_radians());
+        Volley {
+            gun: guid,
+            origin: self.motion.eye(),
+            facing,
+            spread,
+            left: gun.pellets.get(),
+            rng,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The one step function, which the server runs for real and the client runs to predict.
+
+mod hands;
+
+use glam::Vec3;
+pub use hands::{Deed, InHand, Volley};
+use serde::{Deserialize, Serialize};
+
+use super::aim::{Aim, Raised};
+use super::motion::{Intent, Motion};
+use super::skill::Mastery;
+use super::wardrobe::Outfit;
+use super::{Button, Cause, Command, Gesture, Harm, Ray, Space, Stance, Vitals};
+use crate::base::{Look, PlayerId, Turn};
+use crate::content::Content;
+
+/// All of a player that their commands change. It crosses the wire exactly, so a client that
+/// replays the same commands from the same pawn arrives where the server did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pawn {
+    pub id: PlayerId,
+    pub motion: Motion,
+    /// The player's own angles, from the last command.
+    hand: Look,
+    pub aim: Aim,
+    pub vitals: Vitals,
+    pub in_hand: InHand,
+    pub gesture: Option<Gesture>,
+    /// With any gun. It seeds spread and recoil.
+    pub shots_fired: u32,
+    pub outfit: Outfit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub content: &'a Content,
+    pub space: &'a Space,
+}
+
+/// What a step leaves for the caller to act on, so that replaying one has no effects.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub deed: Option<Deed>,
+    /// Already taken from the pawn's health.
+    pub harm: Option<Harm>,
+}
+
+impl Pawn {
+    pub fn new(id: PlayerId, space: &Space) -> Self {
+        let spawns = &space.layout.map.spawns;
+        let spawn = spawns[(id.0.wrapping_sub(1) % spawns.len() as u64) as usize];
+        Self {
+            id,
+            motion: Motion::standing_at(space.layout.terrain.on_ground(spawn.at), space),
+            hand: Look { yaw: spawn.yaw.rem_euclid(360.0), ..Look::NORTH },
+            aim: Aim::default(),
+            vitals: Vitals::default(),
+            in_hand: InHand::Nothing,
+            gesture: None,
+            shots_fired: 0,
+            outfit: Outfit::BARE,
+        }
+    }
+
+    /// Back at the spawn and facing its way, though the player's own angles are still what they were.
+    pub fn respawn(&mut self, hand: Look, space: &Space) {
+        let (fresh, hand) = (Self::new(self.id, space), hand.limited(f32::MIN..=f32::MAX));
+        let Self { in_hand, shots_fired, outfit, .. } = *self;
+        *self = Self { hand, in_hand, shots_fired, outfit, ..fresh };
+        self.aim.recoil(fresh.hand - hand, Turn::ZERO);
+    }
+
+    /// Stops all that the living do.
+    pub fn die(&mut self) {
+        self.gesture = None;
+        self.aim.lower();
+        self.motion.go_limp();
+    }
+
+    /// Where the player would face with their own angles at `hand`, before sway. The dead do not turn.
+    pub fn look_with(&self, hand: Look) -> Look {
+        let hand = if self.vitals.is_alive() { hand } else { self.hand };
+        (hand + self.aim.offset).limited(self.motion.stance.pitches())
+    }
+
+    pub fn look(&self) -> Look {
+        self.look_with(self.hand)
+    }
+
+    /// The one ray for shooting, striking, throwing and using.
+    pub fn aim_ray(&self) -> Ray {
+        Ray { origin: self.motion.eye(), direction: (self.look() + self.aim.sway).forward() }
+    }
+
+    /// Runs one tick.
+    pub fn step(&mut self, command: &Command, around: Surroundings) -> Outcome {
+        if !self.vitals.is_alive() {
+            self.lie_dead(around.space);
+            return Outcome::default();
+        }
+        self.hand = command.look;
+        let aims = command.held.has(Button::Aim) && self.may_aim();
+        let fall = self.travel(command, aims, around);
+        // The shot leaves before the sway moves on, so that it goes where the picture showed.
+        let deed = self.use_hands(command, around.content);
+
+        let is_submerged = around.space.water_depth(self.motion.eye()) > 0.0;
+        let drowning = if is_submerged { self.vitals.dive() } else { None };
+        let holds_breath =
+            !is_submerged && self.vitals.breathe(aims && command.held.has(Button::HoldBreath));
+        self.steady(aims, holds_breath, around.content);
+
+        let harm = |cause: Cause| move |amount: f32| Harm { amount, cause, direction: Vec3::Y };
+        let harm = fall.map(harm(Cause::Fall)).or(drowning.map(harm(Cause::Drowning)));
+        harm.into_iter().for_each(|harm| self.vitals.hurt(harm.amount));
+        Outcome { deed, harm }
+    }
+
+    /// Returns the damage of a fall, if one ends.
+    fn travel(&mut self, command: &Command, aims: bool, around: Surroundings) -> Option<f32> {
+        let gun = self.gun(around.content);
+        let is_busy =
+            aims || self.gesture.is_some() || (gun.is_some() && command.held.has(Button::Fire));
+        let intent = Intent {
+            command,
+            look: self.look(),
+            speed_factor: self.outfit.speed * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
+            may_sprint: !is_busy && self.vitals.may_sprint(),
+            may_jump: self.vitals.may_jump(),
+        };
+        let effort = self.motion.step(intent, around.space);
+        self.vitals.exert(self.motion.stance == Stance::Sprint, effort.jumped);
+        self.vitals.land(effort.landing?, Mastery::NONE, self.outfit)
+    }
+
+    fn steady(&mut self, aims: bool, holds_breath: bool, content: &Content) {
+        let Some(gun) = self.gun(content) else { return self.aim.step(None, f32::EPSILON) };
+        let raised = aims.then(|| Raised {
+            zoom: self.sight(content).map_or(1.0, |sight| sight.zoom),
+            stance: self.motion.stance,
+            lungs: Mastery::NONE,
+            holds_breath,
+        });
+        self.aim.step(raised, gun.aim_seconds);
+    }
+
+    /// A body still falls, and floats.
+    fn lie_dead(&mut self, space: &Space) {
+        self.vitals.ticks_dead = self.vitals.ticks_dead.saturating_add(1);
+        let held = match self.motion.stance {
+            Stance::Prone => Some(Button::Prone),
+            Stance::Crouch => Some(Button::Crouch),
+            _ => None,
+        };
+        let command = &Command { held: held.into_iter().collect(), ..Command::IDLE };
+        let intent = Intent {
+            command,
+            look: self.look(),
+            speed_factor: 0.0,
+            may_sprint: false,
+            may_jump: false,
+        };
+        self.motion.step(intent, space);
+    }
+}

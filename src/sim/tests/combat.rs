@@ -1,0 +1,154 @@
+use glam::Vec3;
+
+use crate::sim::Button::{Aim, Crouch, Fire, Jump, Melee, Prone};
+use crate::sim::testing::{ME, OTHER, facing, holding, tapping, walking};
+use crate::sim::{Button, Cause, Command, Event, Harm, Mode, World};
+
+/// `ME` is at the origin, and `OTHER` this far down the lane with their back turned.
+fn duel(distance: f32, ids: &[&str]) -> World {
+    let mut world = World::of(Mode::Range, 0);
+    world.join(OTHER);
+    world.teleport(OTHER, Vec3::NEG_Z * distance).unwrap();
+    world.arm(ids);
+    world
+}
+
+fn lost(world: &World) -> f32 {
+    100.0 - world.players[&OTHER].pawn.vitals.health
+}
+
+fn shoot_at(world: &mut World, point: Vec3) {
+    let way = (point - world.me().motion.eye()).normalize();
+    let aimed = facing(way.x.asin().to_degrees(), way.y.acos().to_degrees(), holding(&[Aim]));
+    world.run(0.3, aimed);
+    world.tick(Command { pressed: tapping(Fire).pressed, ..aimed });
+}
+
+fn kill(world: &mut World) {
+    world.hurt(ME, Harm { amount: 100.0, cause: Cause::Decree, direction: Vec3::Y }).unwrap();
+}
+
+#[test]
+fn a_bullet_deals_its_damage_by_hit_zone_and_a_kill_is_credited_to_the_shooter() {
+    for (x, y, damage) in [(0.0, 1.7, 56.0), (0.0, 1.2, 28.0), (0.12, 0.4, 19.6), (0.6, 1.2, 0.0)] {
+        let mut world = duel(10.0, &["carbine"]);
+        shoot_at(&mut world, Vec3::new(x, y, -10.0));
+        assert!((lost(&world) - damage).abs() < 1e-4, "at {x}, {y}: {}", lost(&world));
+    }
+    let mut world = duel(10.0, &["marksman_rifle"]);
+    shoot_at(&mut world, Vec3::new(0.0, 1.7, -10.0));
+    let died = Event::Died { by: OTHER, cause: Cause::Shot(ME) };
+    assert!(world.events.contains(&died) && world.events.contains(&Event::Felled { by: ME }));
+}
+
+#[test]
+fn hit_zones_follow_the_stance() {
+    for (stance, height, damage) in [(Crouch, 1.7, 0.0), (Prone, 1.0, 0.0), (Prone, 0.15, 28.0)] {
+        let mut world = duel(10.0, &["carbine"]);
+        (0..120).for_each(|_| world.obey(OTHER, &facing(90.0, 90.0, holding(&[stance]))));
+        shoot_at(&mut world, Vec3::new(if damage > 0.0 { -0.5 } else { 0.0 }, height, -10.0));
+        assert_eq!(lost(&world), damage, "{stance:?} at {height}");
+    }
+}
+
+/// What a second of holding `button`, aimed at the chest from `distance`, takes.
+fn struck(ids: &[&str], button: Button, distance: f32) -> f32 {
+    let mut world = duel(distance, ids);
+    let pitch = 90.0 + (0.5 / distance).atan().to_degrees();
+    world.tick(facing(0.0, pitch, tapping(button)));
+    world.run(0.85, facing(0.0, pitch, holding(&[button])));
+    lost(&world)
+}
+
+#[test]
+fn a_swing_lands_once_a_saw_again_and_again_and_neither_beyond_its_reach() {
+    assert_eq!([struck(&["axe"], Fire, 2.0), struck(&["axe"], Fire, 3.0)], [60.0, 0.0]);
+    assert_eq!([struck(&["chainsaw"], Fire, 1.5), struck(&[], Fire, 1.5)], [8.0 * 11.0, 12.0]);
+}
+
+#[test]
+fn a_bayonet_makes_a_rifles_blow_longer_and_harder() {
+    let (bare, fixed) = (&["marksman_rifle"][..], &["marksman_rifle", "bayonet"][..]);
+    assert_eq!([struck(bare, Melee, 1.5), struck(bare, Melee, 2.7)], [20.0, 0.0]);
+    assert_eq!(struck(fixed, Melee, 2.7), 40.0);
+}
+
+#[test]
+fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_the_hand() {
+    let mut world = duel(100.0, &["grenade"]);
+    world.tick(facing(0.0, 165.0, tapping(Fire)));
+    let heights = (0..240).filter_map(|_| {
+        world.tick(facing(0.0, 165.0, Command::IDLE));
+        world.strewn().next().map(|(_, it)| it.position.y)
+    });
+    let heights: Vec<f32> = heights.collect();
+    let rebound = heights[10..].iter().copied().fold(0.0, f32::max);
+    assert!(
+        heights.len() == 179 && rebound > 0.5 && (0.0..0.15).contains(&heights[178]),
+        "{heights:?}"
+    );
+    assert!(world.events.iter().any(|event| matches!(event, Event::Bounced { .. })));
+    assert!(matches!(
+        world.events.iter().rfind(|it| matches!(it, Event::Exploded { .. })),
+        Some(Event::Exploded { radius: 9.0, .. })
+    ));
+    assert!(world.me().in_hand.guid().is_none() && world.strewn().next().is_none());
+}
+
+#[test]
+fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
+    let mut world = World::of(Mode::Range, 0);
+    for (x, pitch) in
+        (0..12u8).map(|it| (3.4 + 0.15 * f32::from(it), [90.0, 179.0][usize::from(it % 2)]))
+    {
+        world.join(ME);
+        // The rack's boards are 4 cm thick, at Z = −3.84.
+        world.teleport(ME, Vec3::new(x, 0.0, -2.0 - (x - 3.4) / 4.0)).unwrap();
+        world.arm(&["grenade"]);
+        world.tick(facing(0.0, pitch, tapping(Fire)));
+        for tick in 0..200 {
+            world.tick(facing(0.0, pitch, Command::IDLE));
+            let is_through = |at: Vec3| at.y < -0.05 || (tick < 40 && at.z < -3.84);
+            assert!(!world.strewn().any(|(_, it)| is_through(it.position)), "from {x} at {pitch}");
+        }
+    }
+}
+
+#[test]
+fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
+    let harm = |victim: Vec3, blast: Vec3| {
+        let mut world = duel(0.0, &[]);
+        world.teleport(OTHER, victim).unwrap();
+        world.explode(ME, blast + Vec3::Y * 0.875, 10.0, 180.0);
+        lost(&world)
+    };
+    let lane = Vec3::NEG_Z * 40.0;
+    let found = [2.0, 5.0, 9.0, 10.5].map(|away| harm(lane, lane + Vec3::Z * away).round());
+    assert_eq!(found, [100.0, 45.0, 2.0, 0.0]);
+    // The hut stands between them.
+    assert_eq!(harm(Vec3::new(-17.5, 0.0, 16.0), Vec3::new(-9.0, 0.0, 16.0)), 0.0);
+}
+
+#[test]
+fn the_dead_neither_move_nor_look_and_may_return_after_three_seconds() {
+    let mut world = duel(10.0, &["carbine"]);
+    world.teleport(ME, Vec3::NEG_Z * 50.0).unwrap();
+    let alive = *world.run(1.0, walking(&[]));
+    kill(&mut world);
+    let struggling =
+        facing(140.0, 60.0, Command { pressed: tapping(Jump).pressed, ..walking(&[Fire]) });
+    let dead = *world.run(2.9, struggling);
+    assert_eq!(
+        (dead.motion.position, dead.look(), dead.vitals.health),
+        (alive.motion.position, alive.look(), 0.0)
+    );
+
+    let reborn = world.run(0.1, struggling);
+    assert_eq!(
+        (reborn.motion.position, reborn.look(), reborn.vitals.health),
+        (Vec3::ZERO, alive.look(), 100.0)
+    );
+    kill(&mut world);
+    assert!(!world.run(14.9, Command::IDLE).vitals.is_alive());
+    assert!(world.run(0.1, Command::IDLE).vitals.is_alive());
+}

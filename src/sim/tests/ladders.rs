@@ -1,0 +1,75 @@
+use glam::{Vec2, Vec3};
+
+use crate::content::model::Ladder;
+use crate::sim::Button::{Fire, Jump};
+use crate::sim::testing::{ME, facing, holding, tapping, walking};
+use crate::sim::{Command, Mode, Pawn, Stance, World};
+
+fn bearing(ladder: &Ladder) -> f32 {
+    let way = ladder.top - ladder.foot;
+    way.x.atan2(-way.z).to_degrees()
+}
+
+/// Runs `command` until `is_done`, for at most 20 s.
+fn until(world: &mut World, command: Command, is_done: impl Fn(&Pawn) -> bool) -> bool {
+    (0..1200).any(|_| {
+        world.obey(ME, &command);
+        is_done(world.me())
+    })
+}
+
+#[test]
+fn every_ladder_on_both_maps_can_be_walked_up_and_walked_down_unhurt() {
+    for mode in [Mode::Range, Mode::Survival] {
+        let mut world = World::of(mode, 0);
+        let ladders = world.space.layout.fittings.ladders.clone();
+        assert!(ladders.len() > 5);
+        for ladder in ladders {
+            let [up, down] =
+                [0.0, 180.0].map(|turn| facing(bearing(&ladder) + turn, 90.0, walking(&[])));
+            world.join(ME);
+            world.teleport(ME, ladder.foot).unwrap();
+            let is_up = |it: &Pawn| {
+                it.motion.on_ground() && (it.motion.position - ladder.top).length() < 0.3
+            };
+            assert!(
+                until(&mut world, up, is_up),
+                "{ladder:?}: stuck at {}",
+                world.me().motion.position
+            );
+            assert!(until(&mut world, down, |it| it.motion.stance == Stance::Climb), "{ladder:?}");
+            assert!(until(&mut world, down, |it| it.motion.stance != Stance::Climb), "{ladder:?}");
+            let Pawn { motion, vitals, .. } = world.me();
+            let is_down = motion.position.distance(ladder.foot) < 0.75 && vitals.health == 100.0;
+            assert!(is_down, "{ladder:?}: let go at {}", motion.position);
+        }
+    }
+}
+
+#[test]
+fn a_climber_rises_at_2_25_hangs_on_cannot_fire_and_can_jump_off() {
+    let mut world = World::of(Mode::Range, 0);
+    let ladders = &world.space.layout.fittings.ladders;
+    let ladder = *ladders.iter().find(|it| it.foot.y == 0.0 && it.top.y > 6.0).unwrap();
+    let toward = |command| facing(bearing(&ladder), 170.0, command);
+    world.arm(&["carbine"]);
+    world.teleport(ME, ladder.foot).unwrap();
+    let start = world.run(0.6, toward(walking(&[]))).motion.position;
+    let pawn = *world.run(1.0, toward(walking(&[Fire])));
+    assert!(
+        pawn.motion.position.abs_diff_eq(start + Vec3::Y * 2.25, 0.002),
+        "{}",
+        pawn.motion.position
+    );
+    assert_eq!(
+        (pawn.motion.stance, pawn.look().pitch, pawn.shots_fired),
+        (Stance::Climb, 100.0, 0)
+    );
+
+    let height = world.run(1.0, toward(holding(&[]))).motion.position.y;
+    assert_eq!(world.run(1.0, toward(holding(&[]))).motion.position.y, height);
+    let back = toward(Command { movement: Vec2::NEG_Y * 0.5, ..Command::IDLE });
+    assert_eq!(world.run(1.0, back).motion.velocity, Vec3::NEG_Y * 1.125);
+    world.tick(toward(tapping(Jump)));
+    assert!(world.run(1.0, toward(holding(&[]))).motion.on_ground());
+}

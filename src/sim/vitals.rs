@@ -1,0 +1,155 @@
+//! Health, stamina and breath, and what ails a player.
+
+use serde::{Deserialize, Serialize};
+
+use super::skill::Mastery;
+use super::wardrobe::Outfit;
+use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, move_toward, ticks_in};
+use crate::content::Consumable;
+
+pub const FULL_HEALTH: f32 = 100.0;
+
+/// Seconds that a whole bar of stamina lasts, and takes to come back.
+const SPRINT_SECONDS: f32 = 25.0;
+const RECOVERY_SECONDS: f32 = 8.0;
+const JUMP_STAMINA: f32 = 0.05;
+const TICKS_BEFORE_RECOVERY: u32 = TICKS_PER_SECOND;
+/// Whoever runs out must get this much back before sprinting again, or the sprint would stutter.
+const SECOND_WIND: f32 = 0.2;
+
+/// Seconds that a whole breath lasts, and takes to come back.
+const STEADYING_SECONDS: f32 = 8.0;
+const DIVING_SECONDS: f32 = 20.0;
+const BREATH_RECOVERY_SECONDS: f32 = 5.0;
+/// Taken once a second.
+const DROWNING_DAMAGE: f32 = 10.0;
+
+/// Metres a second. A landing faster than the first costs by how far it is past the second.
+const SAFE_LANDING: f32 = 20.0;
+const HARMLESS_LANDING: f32 = 18.0;
+const DAMAGE_A_METRE_A_SECOND: f32 = 5.0;
+const WORST_FALL: f32 = 101.0;
+const MENDING_TICKS: u32 = 60 * TICKS_PER_SECOND;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Vitals {
+    /// Zero is dead.
+    pub health: f32,
+    /// From 1, full, to 0.
+    pub stamina: f32,
+    pub is_exhausted: bool,
+    ticks_until_recovery: u32,
+    /// From 1, full, to 0.
+    pub breath: f32,
+    /// Breath ran out, and none can be held until the button is let go.
+    is_winded: bool,
+    ticks_without_air: u32,
+    /// Ticks until the legs have mended; 0 when they are whole.
+    pub broken_ticks: u32,
+    pub hallucination_ticks: u32,
+    pub ticks_dead: u32,
+}
+
+impl Default for Vitals {
+    fn default() -> Self {
+        Self {
+            health: FULL_HEALTH,
+            stamina: 1.0,
+            is_exhausted: false,
+            ticks_until_recovery: 0,
+            breath: 1.0,
+            is_winded: false,
+            ticks_without_air: 0,
+            broken_ticks: 0,
+            hallucination_ticks: 0,
+            ticks_dead: 0,
+        }
+    }
+}
+
+impl Vitals {
+    pub fn is_alive(&self) -> bool {
+        self.health > 0.0
+    }
+
+    pub fn legs_broken(&self) -> bool {
+        self.broken_ticks > 0
+    }
+
+    pub fn may_sprint(&self) -> bool {
+        !self.legs_broken() && !self.is_exhausted
+    }
+
+    pub fn may_jump(&self) -> bool {
+        !self.legs_broken() && self.stamina >= JUMP_STAMINA
+    }
+
+    pub fn hurt(&mut self, amount: f32) {
+        self.health = (self.health - amount).clamp(0.0, FULL_HEALTH);
+        if !self.is_alive() {
+            *self = Self { health: 0.0, ..Self::default() };
+        }
+    }
+
+    /// Once a tick. It also lets ailments run their course.
+    pub fn exert(&mut self, sprints: bool, jumped: bool) {
+        self.broken_ticks = self.broken_ticks.saturating_sub(1);
+        self.hallucination_ticks = self.hallucination_ticks.saturating_sub(1);
+        let spent =
+            f32::from(sprints) * TICK_SECONDS / SPRINT_SECONDS + f32::from(jumped) * JUMP_STAMINA;
+        if spent > 0.0 {
+            self.stamina = move_toward(self.stamina, 0.0, spent);
+            self.ticks_until_recovery = TICKS_BEFORE_RECOVERY;
+        } else if self.ticks_until_recovery > 0 {
+            self.ticks_until_recovery -= 1;
+        } else {
+            self.stamina = move_toward(self.stamina, 1.0, TICK_SECONDS / RECOVERY_SECONDS);
+        }
+        self.is_exhausted =
+            self.stamina == 0.0 || (self.is_exhausted && self.stamina < SECOND_WIND);
+    }
+
+    /// One tick in the air. Returns whether the breath is being held.
+    pub fn breathe(&mut self, wants_to_hold: bool) -> bool {
+        self.ticks_without_air = 0;
+        self.is_winded = wants_to_hold && (self.is_winded || self.breath == 0.0);
+        let holds = wants_to_hold && !self.is_winded;
+        self.breath = match holds {
+            true => move_toward(self.breath, 0.0, TICK_SECONDS / STEADYING_SECONDS),
+            false => move_toward(self.breath, 1.0, TICK_SECONDS / BREATH_RECOVERY_SECONDS),
+        };
+        holds
+    }
+
+    /// One tick under water. Returns the damage that is due.
+    pub fn dive(&mut self) -> Option<f32> {
+        self.ticks_without_air += u32::from(self.breath == 0.0);
+        self.breath = move_toward(self.breath, 0.0, TICK_SECONDS / DIVING_SECONDS);
+        (self.ticks_without_air == TICKS_PER_SECOND).then(|| {
+            self.ticks_without_air = 0;
+            DROWNING_DAMAGE
+        })
+    }
+
+    /// Lands at `speed`, which may break the legs. Returns the damage that is due.
+    pub fn land(&mut self, speed: f32, strength: Mastery, outfit: Outfit) -> Option<f32> {
+        if speed <= SAFE_LANDING {
+            return None;
+        }
+        if !outfit.prevents_broken_legs {
+            self.broken_ticks = MENDING_TICKS;
+        }
+        let damage = (DAMAGE_A_METRE_A_SECOND * (speed - HARMLESS_LANDING)).min(WORST_FALL);
+        Some(damage * strength.reduces_by(0.75) * outfit.fall_damage)
+    }
+
+    pub fn consume(&mut self, what: &Consumable) {
+        self.health = (self.health + what.health).min(FULL_HEALTH);
+        self.stamina = (self.stamina + what.stamina).min(1.0);
+        self.hallucination_ticks =
+            self.hallucination_ticks.max(ticks_in(what.hallucination_seconds));
+        if what.mends_legs {
+            self.broken_ticks = 0;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Dropped items and thrown grenades. Each is a rigid body.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::base::{Guid, PlayerId, TICK_SECONDS, TICKS_PER_SECOND, heading, ticks_in};
+use crate::sim::space::{BodyId, BodyShape};
+use crate::sim::{Attachments, Event, Item, Pawn};
+
+/// Past this many, the one that has lain longest goes.
+const MOST_LOOSE: usize = 512;
+const LIFETIME_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
+const GRENADE_RADIUS: f32 = 0.045;
+/// Metres a second. A smaller change of velocity makes no sound.
+const QUIETEST_BOUNCE: f32 = 2.0;
+/// An item is let go on its side, but for this many radians, so that it lands lying.
+const DROPPED_ROLL: f32 = 1.3;
+
+slotmap::new_key_type! { pub struct LooseId; }
+
+pub struct Loose {
+    pub item: Item,
+    pub body: BodyId,
+    /// Who let go of it.
+    by: PlayerId,
+    /// Until it goes off, or else vanishes.
+    ticks_left: u32,
+    is_live: bool,
+    velocity: Vec3,
+}
+
+/// A loose item, as far as it can be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Strewn {
+    pub guid: Guid,
+    pub count: u16,
+    pub attachments: Attachments,
+    /// Of the middle of its model.
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// Its fuse is burning.
+    pub is_live: bool,
+}
+
+impl World {
+    pub fn strewn(&self) -> impl Iterator<Item = (LooseId, Strewn)> {
+        self.loose.iter().map(|(id, Loose { item, body, is_live, .. })| {
+            let (position, rotation) = self.space.body_pose(*body);
+            let (guid, count, attachments) = (item.guid, item.count, item.gun_state().attachments);
+            (id, Strewn { guid, count, attachments, position, rotation, is_live: *is_live })
+        })
+    }
+
+    #[cfg(test)]
+    pub fn loose_items(&self) -> impl Iterator<Item = &Item> {
+        self.loose.values().map(|loose| &loose.item)
+    }
+
+    #[cfg(test)]
+    pub fn clear_ground(&mut self) {
+        self.events.clear();
+        self.loose
+            .keys()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| drop(self.remove_loose(id)));
+    }
+
+    pub(super) fn strew(&mut self, from: &Pawn, item: Item, at: Vec3, velocity: Vec3) {
+        let model =
+            self.content.item(item.guid).and_then(|def| self.content.models.get(&def.model));
+        let extent = model.map_or(Vec3::ZERO, |model| model.bounds.extent());
+        // Across the player's way, so that a long gun does not start in the wall ahead.
+        let turn = heading(from.look().yaw - 90.0) * Quat::from_rotation_z(DROPPED_ROLL);
+        let body = self.space.add_body(BodyShape::Block { extent }, at, turn, velocity);
+        let (by, ticks_left) = (from.id, LIFETIME_TICKS);
+        self.add_loose(Loose { item, body, by, ticks_left, is_live: false, velocity });
+    }
+
+    pub(super) fn throw(&mut self, pawn: &Pawn) {
+        let Ok(item) = self.change_kit(pawn.id, |kit, _| kit.take_held(1)) else { return };
+        let Some(grenade) = self.content.item(item.guid).and_then(|it| it.grenade.as_ref()) else {
+            return;
+        };
+        let (ray, shape) = (pawn.aim_ray(), BodyShape::Ball { radius: GRENADE_RADIUS });
+        let velocity = ray.direction * grenade.throw_speed + pawn.motion.velocity;
+        let body = self.space.add_body(shape, ray.origin, pawn.look().rotation(), velocity);
+        let (by, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
+        self.add_loose(Loose { item, body, by, ticks_left, is_live: true, velocity });
+    }
+
+    fn add_loose(&mut self, loose: Loose) {
+        let lying = self.loose.iter().filter(|(_, it)| !it.is_live);
+        let oldest = lying.min_by_key(|(_, it)| it.ticks_left).map(|(id, _)| id);
+        if let Some(oldest) = oldest.filter(|_| self.loose.len() >= MOST_LOOSE) {
+            self.remove_loose(oldest);
+        }
+        self.loose.insert(loose);
+    }
+
+    pub(super) fn remove_loose(&mut self, id: LooseId) -> Option<Loose> {
+        self.loose.remove(id).inspect(|loose| self.space.remove_body(loose.body))
+    }
+
+    pub(super) fn step_loose(&mut self) {
+        self.space.step_bodies(self.loose.values().map(|loose| loose.body));
+        let pull = Vec3::NEG_Y * self.space.layout.map.gravity * TICK_SECONDS;
+        for loose in self.loose.values_mut() {
+            let (at, velocity) =
+                (self.space.body_pose(loose.body).0, self.space.body_velocity(loose.body));
+            let speed = velocity.distance(std::mem::replace(&mut loose.velocity, velocity) + pull);
+            if speed > QUIETEST_BOUNCE && self.space.water_depth(at) == 0.0 {
+                self.events.push(Event::Bounced { by: loose.by, at, speed });
+            }
+            loose.ticks_left = loose.ticks_left.saturating_sub(1);
+        }
+        let spent =
+            |world: &Self| world.loose.iter().find(|(_, it)| it.ticks_left == 0).map(|it| it.0);
+        while let Some(id) = spent(self) {
+            self.expire(id);
+        }
+    }
+
+    fn expire(&mut self, id: LooseId) -> Option<()> {
+        let at = self.space.body_pose(self.loose[id].body).0;
+        let loose = self.remove_loose(id).filter(|loose| loose.is_live)?;
+        let grenade = self.content.item(loose.item.guid)?.grenade.as_ref()?;
+        self.explode(loose.by, at, grenade.radius, grenade.damage);
+        Some(())
+    }
+}

@@ -1,0 +1,62 @@
+//! All that can be held, listed for a moment after each change of hands.
+
+use egui::{Align2, Rect, pos2, vec2};
+
+use super::held::{self, counted};
+use crate::base::smoothstep;
+use crate::content::Pouch;
+use crate::scene::Moment;
+use crate::settings::Control;
+use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, TEXT, words};
+
+const SECONDS: f32 = 2.2;
+const WIDTH: f32 = 174.0;
+const ROW: f32 = 20.0;
+
+#[derive(Default)]
+pub struct Belt {
+    /// In seconds.
+    pub shown_at: Option<f64>,
+}
+
+fn key_of(pouch: Pouch) -> Control {
+    match pouch {
+        Pouch::Guns => Control::Guns,
+        Pouch::Melee => Control::MeleeWeapons,
+        Pouch::Grenades => Control::Grenades,
+        Pouch::Supplies => Control::Supplies,
+    }
+}
+
+impl Belt {
+    pub fn draw(&self, pen: &Pen, moment: &Moment) -> Option<()> {
+        let age = (moment.seconds - self.shown_at?) as f32;
+        let (kit, pen) = (&moment.client.kit, pen.faded(smoothstep(SECONDS, SECONDS * 0.8, age)));
+        let belt =
+            (age < SECONDS).then(|| kit.belt(&moment.client.content)).filter(|it| it.len() > 1)?;
+        let corner = pen.screen.right_bottom() - vec2(MARGIN, held::HEIGHT + PADDING / 2.0);
+        let panel =
+            Rect::from_min_max(corner - vec2(WIDTH, belt.len() as f32 * ROW + PADDING), corner);
+        pen.faded(0.8).panel(panel);
+        for (row, (pouch, item)) in belt.iter().enumerate() {
+            let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW;
+            let is_first = row == 0 || belt[row - 1].0 != *pouch;
+            if let Some(key) = pen.voice.hint(key_of(*pouch)).filter(|_| is_first) {
+                pen.key(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
+            }
+            let is_held = kit.held().is_some_and(|held| held.guid == item.guid);
+            let (name, color) = (
+                counted(&item.name, kit.inventory.count(item.guid)),
+                if is_held { ACCENT } else { TEXT },
+            );
+            pen.plain(
+                pos2(panel.right() - PADDING, y),
+                Align2::RIGHT_CENTER,
+                &name,
+                words(13.0),
+                color,
+            );
+        }
+        Some(())
+    }
+}

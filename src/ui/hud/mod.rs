@@ -1,0 +1,106 @@
+//! Crosshair, compass, and the prompt for what can be used. Vitals and what is held each have a file.
+
+mod belt;
+mod held;
+mod vitals;
+
+pub use belt::Belt;
+use egui::{Align2, Vec2, vec2};
+
+use super::theme::{ACCENT, MARGIN, Pen, SHADOW, TEXT, figures};
+use crate::base::{Look, smoothstep};
+use crate::scene::Moment;
+use crate::settings::Control;
+use crate::sim::{Stance, Takeable};
+
+/// The compass shows this many degrees to each side, at this many points a degree.
+const COMPASS_DEGREES: f32 = 62.0;
+const COMPASS_SCALE: f32 = 2.4;
+pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+const CROSSHAIR_ARM: f32 = 7.0;
+
+pub fn draw(pen: &Pen, moment: &Moment) {
+    let unaimed = pen.faded(1.0 - moment.perspective.optics.aim_alpha * 2.0);
+    crosshair(&unaimed, moment);
+    compass(&unaimed, moment.perspective.look);
+    held::draw(pen, moment);
+    vitals::draw(pen, moment);
+    prompt(pen, moment);
+}
+
+/// Its arms stand at the edge of the spread cone.
+fn crosshair(pen: &Pen, moment: &Moment) {
+    let (center, pawn) = (pen.screen.center(), moment.client.pawn());
+    pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
+    let is_ready = !pawn.motion.stance.needs_both_hands();
+    let Some(gun) = pawn.gun(&moment.client.content).filter(|_| is_ready) else { return };
+    let spread = pawn.spread(gun).to_radians().tan();
+    let gap = spread / moment.perspective.viewpoint.half_tangent(1.0) * pen.screen.height() / 2.0;
+    for arm in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
+        let start = center + arm * gap.max(3.0);
+        pen.line([start, start + arm * CROSSHAIR_ARM], 1.4, TEXT);
+    }
+}
+
+fn compass(pen: &Pen, look: Look) {
+    let top = pen.screen.center_top() + vec2(0.0, MARGIN);
+    for bearing in (0..360u16).step_by(15) {
+        let off = (Look { yaw: f32::from(bearing), ..look } - look).x;
+        if off.abs() > COMPASS_DEGREES {
+            continue;
+        }
+        let pen = pen.faded(smoothstep(COMPASS_DEGREES, COMPASS_DEGREES * 0.6, off.abs()));
+        let at = top + vec2(off * COMPASS_SCALE, 8.0);
+        if bearing % 45 == 0 {
+            let color = if bearing == 0 { ACCENT } else { TEXT };
+            pen.text(
+                at,
+                Align2::CENTER_CENTER,
+                BEARINGS[usize::from(bearing / 45)],
+                figures(13.0),
+                color,
+            );
+        } else {
+            pen.faded(0.7).line([at - vec2(0.0, 3.0), at + vec2(0.0, 3.0)], 1.0, TEXT);
+        }
+    }
+    pen.line([top + vec2(0.0, 19.0), top + vec2(0.0, 24.0)], 1.5, TEXT);
+}
+
+fn prompt(pen: &Pen, moment: &Moment) {
+    let (pawn, screen) = (moment.client.pawn(), pen.screen);
+    if let Some(text) = offer(pen, moment) {
+        pen.prompt(screen.center() + vec2(0.0, 64.0), Align2::CENTER_CENTER, Control::Use, &text);
+    }
+    let zoom = moment.perspective.optics.sight_zoom;
+    let (control, text) = match pawn.motion.stance {
+        Stance::Climb => (Control::Jump, "hud.let_go"),
+        Stance::Swim if moment.is_submerged() => (Control::Jump, "hud.rise"),
+        Stance::Swim => (Control::Crouch, "hud.dive"),
+        _ if zoom > 1.0 && pawn.vitals.breath == 1.0 => (Control::HoldBreath, "hud.hold_breath"),
+        _ => return,
+    };
+    let at = screen.center_bottom() - vec2(0.0, MARGIN + 28.0);
+    pen.faded(0.9).prompt(at, Align2::CENTER_CENTER, control, pen.say(text));
+}
+
+/// What pressing use would do.
+fn offer(pen: &Pen, moment: &Moment) -> Option<String> {
+    let (client, content) = (moment.client, &moment.client.content);
+    let (verb, name) =
+        match client.in_reach().filter(|_| moment.perspective.optics.aim_alpha < 0.5)? {
+            Takeable::OnShow(pickup) => {
+                let item = content.item_named(&pickup.item).ok()?;
+                let verb = match client.kit.mount_for(content, item) {
+                    Some(_) => "hud.fit",
+                    None if item.garment.is_some() => "hud.wear",
+                    None => "hud.take",
+                };
+                (verb, item.name.clone())
+            }
+            Takeable::Dropped(_, it) => {
+                ("hud.take", held::counted(&content.item(it.guid)?.name, it.count.into()))
+            }
+        };
+    Some(pen.voice.language.fill(verb, &[("item", &name)]))
+}
