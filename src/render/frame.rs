@@ -38,7 +38,7 @@ pub struct Frame {
 
 /// Room that is made once, so that a fight allocates nothing.
 pub(super) const USUAL_SPRITES: usize = 4096;
-const USUAL_PARTS: usize = 1024;
+pub(super) const USUAL_PARTS: usize = 1024;
 
 impl Frame {
     /// Empties its lists, to be filled again.

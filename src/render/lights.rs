@@ -6,6 +6,7 @@
 use glam::{Vec2, Vec3};
 
 use super::cull::Sight;
+use super::frame::USUAL_PARTS;
 use super::{Light, View};
 use crate::base::{Bounds, smoothstep};
 
@@ -30,6 +31,7 @@ impl Lights {
             max: light.position + light.range,
         };
         self.0.clear();
+        self.0.reserve(all.len().max(USUAL_PARTS));
         self.0.extend(all.iter().filter(|light| sight.sees(sphere(light))));
         self.0.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
         if let Some(dropped) = self.0.get(MOST_LIGHTS).map(distance) {

@@ -69,14 +69,14 @@ fn a_fall_breaks_the_legs_a_splint_mends_them_and_death_spills_the_inventory() {
 #[test]
 fn the_second_rack_hands_out_every_other_thing_that_can_be_held() {
     let held = "shotgun machine_gun smg pistol axe bayonet chainsaw grenade bandage splint beans canteen berries";
-    let mut script = String::from("teleport -2.6 0 1.9\n");
+    let mut script = String::from("teleport 4.6 0 -0.9\n");
     let rack =
         std::fs::read_to_string(crate::harness::root().join("assets/models/armoury.toml")).unwrap();
     for pickup in rack.parse::<toml_edit::DocumentMut>().unwrap()["pickups"].as_array().unwrap() {
         let at = pickup.as_inline_table().unwrap()["at"].to_string();
-        let at = glam::Quat::from_rotation_y(110f32.to_radians())
+        let at = glam::Quat::from_rotation_y(-90f32.to_radians())
             * serde_json::from_str::<Vec3>(&at).unwrap();
-        let way = (at + Vec3::new(-2.0, -1.75, 0.7)).normalize();
+        let way = (at + Vec3::new(2.0, -1.75, 0.0)).normalize();
         let (yaw, pitch) = (way.x.atan2(-way.z).to_degrees(), way.y.acos().to_degrees());
         script += &format!("look {yaw} {pitch}\ntap use\nstate\n");
     }

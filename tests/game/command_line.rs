@@ -32,7 +32,7 @@ fn a_bad_line_stops_the_script_with_exit_1_its_number_and_the_remedy() {
         ("give carbin", "did you mean `carbine`"),
         ("give red_dot 40", "8 more free places"),
         ("equip carbine", "`give carbine` adds one"),
-        ("equip headlamp", "not a gun"),
+        ("equip headlamp", "not a thing to hold"),
         ("attach scope_8x", "`equip` one first"),
         ("unwear hat", "nothing is worn"),
         ("press fly", "forward, back"),

@@ -90,7 +90,7 @@ fn a_thermal_scope() {
 #[test]
 fn the_islands_coast_village_and_people() {
     let island = |view: &str| format!("mode survival\nset rules.day_minutes 0\n{view}");
-    check("coast", "high", &island("time 17:30\nteleport 520 0 -330\nlook 305 84"));
+    check("coast", "high", &island("time 17:30\nteleport 520 -1.4 -330\nlook 305 84"));
     check("village-night", "medium", &island("time 22:30\nteleport 213 3.5 352\nlook 5 90"));
     check(
         "people",

@@ -14,11 +14,11 @@ const LIGHT_SECONDS: f32 = 0.3;
 const FIRE_SECONDS: f32 = 0.4;
 const SPARK_SECONDS: f32 = 0.9;
 const SMOKE_SECONDS: f32 = 3.6;
-const FIRE_COLOR: Vec3 = Vec3::new(3.2, 1.05, 0.22);
-const SMOKE_ALBEDO: Vec3 = Vec3::new(0.17, 0.155, 0.14);
+const FIRE_COLOR: Vec3 = Vec3::new(2.6, 0.62, 0.08);
+const SMOKE_ALBEDO: Vec3 = Vec3::new(0.085, 0.075, 0.065);
 const SPRAY_ALBEDO: Vec3 = Vec3::new(0.8, 0.86, 0.88);
 /// What is seen is this share of the radius that does harm, and no larger than the second.
-const SEEN_SHARE: f32 = 0.25;
+const SEEN_SHARE: f32 = 0.36;
 const LARGEST: f32 = 6.0;
 const FLAMES: usize = 7;
 const PUFFS: usize = 9;
@@ -42,8 +42,8 @@ impl Blast {
         let left = smoothstep(LIGHT_SECONDS, 0.0, age);
         (left > 0.0).then(|| Light {
             position: self.at + Vec3::Y * self.size / 2.0,
-            color: flash * 45.0 * self.size * self.size * left,
-            range: 9.0 * self.size,
+            color: flash * 25.0 * self.size * self.size * left,
+            range: 7.0 * self.size,
             direction: Vec3::Y,
             cone: -1.0,
         })
@@ -56,7 +56,7 @@ impl Blast {
         sprites.extend(self.scorch.map(|(point, normal)| Sprite {
             shape: SpriteShape::Stain { normal },
             position: point + normal * 3.0 * IMPACT_LIFT,
-            radius: size * 0.6,
+            radius: size * 0.45,
             color: Vec4::W * 0.85 * smoothstep(0.0, 0.3, warmth),
             heat: warmth * 0.6,
         }));
@@ -74,7 +74,7 @@ impl Blast {
             }
         };
         cloud(PUFFS, SMOKE_SECONDS, 1.15, (SMOKE_ALBEDO * light).extend(1.0) * 0.8, 0.1);
-        cloud(FLAMES, FIRE_SECONDS, 0.8, FIRE_COLOR.extend(0.35), 1.0);
+        cloud(FLAMES, FIRE_SECONDS, 0.8, FIRE_COLOR.extend(0.6), 1.0);
 
         let left = smoothstep(SPARK_SECONDS, 0.0, age);
         for _ in (0..sparks).filter(|_| left > 0.0) {

@@ -21,7 +21,7 @@ const OVERLAY_DROP: f32 = 0.5;
 /// Past this share of the way down, what is being put away is out of sight.
 const PUT_AWAY: f32 = 0.9;
 /// The share of a one-handed thing's turn that the forearm follows. The wrist does the rest.
-const FOREARM_SHARE: f32 = 0.4;
+const FOREARM_SHARE: f32 = 0.15;
 
 const HAND_HEAT: f32 = 0.3;
 const SHELL_SECONDS: f32 = 0.45;
@@ -156,7 +156,11 @@ impl Held {
             "pump" => Vec3::Z * works.pump,
             _ => Vec3::ZERO,
         };
-        out.parts.extend(catalog.item(parts.item, parts.attachments, pose, motion));
+        let is_thrown = gesture(moment)
+            .is_some_and(|(kind, progress)| kind == Move::Throw && progress > kind.climax());
+        if !is_thrown {
+            out.parts.extend(catalog.item(parts.item, parts.attachments, pose, motion));
+        }
 
         let mut right = at(parts.model.point("grip"));
         if parts.model.has_point("fore") {

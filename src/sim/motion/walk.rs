@@ -94,10 +94,11 @@ impl Walker<'_> {
     }
 
     /// `walking` keeps a wall from acting as a ramp.
-    fn slide(self, mut feet: Vec3, wanted: Vec3, walking: bool) -> Moved {
-        let (mut path, mut hit_ceiling) = (wanted, false);
+    fn slide(self, start: Vec3, wanted: Vec3, walking: bool) -> Moved {
+        let (mut feet, mut path, mut hit_ceiling) = (start, wanted, false);
         let mut last_wall: Option<Vec3> = None;
         for _ in 0..MOST_SLIDES {
+            path = self.over_terrain(feet, path);
             let Some(hit) = self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path))
             else {
                 feet += path;
@@ -116,9 +117,21 @@ impl Walker<'_> {
             }
             last_wall = Some(wall);
         }
-        let mut feet = self.space.within_bounds(feet);
-        feet.y = feet.y.max(self.space.terrain_under(feet).0);
+        let feet = self.unburied(self.space.within_bounds(feet)).unwrap_or(start);
         Moved { feet, on_ground: false, hit_ceiling }
+    }
+
+    /// Rising ground bends the path before it is swept, or it would lift the head into a ceiling.
+    fn over_terrain(self, feet: Vec3, path: Vec3) -> Vec3 {
+        let (height, normal) = self.space.terrain_under(feet + path);
+        if is_floor(normal) { path.with_y(path.y.max(height - feet.y)) } else { path }
+    }
+
+    /// `feet`, lifted out of the terrain if there is head room for that.
+    fn unburied(self, feet: Vec3) -> Option<Vec3> {
+        let lifted = feet.with_y(feet.y.max(self.space.terrain_under(feet).0));
+        let is_slight = lifted.y - feet.y < SLIDE_CLEARANCE;
+        (is_slight || self.sweep(feet, lifted - feet).is_none()).then_some(lifted)
     }
 
     fn sweep(self, feet: Vec3, path: Vec3) -> Option<Contact> {

@@ -3,19 +3,19 @@
 mod bodies;
 #[cfg(feature = "bench")]
 pub mod race;
+mod sweep;
 
 use std::collections::HashMap;
 
 pub use bodies::{BodyId, BodyShape};
 use glam::{Vec3, Vec3Swizzles};
 use rapier3d::geometry::{
-    Ball, Capsule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, Shape,
-    SharedShape,
+    Capsule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, SharedShape,
 };
 use rapier3d::math::Pose;
-use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::parry::utils::Array2;
 use rapier3d::pipeline::{PhysicsWorld, QueryFilter, QueryPipeline};
+use sweep::Pill;
 
 use crate::base::heading;
 use crate::content::map::{Layout, Terrain};
@@ -105,44 +105,25 @@ impl Space {
     /// The first prop or terrain that a ball meets as its centre moves along `path`. What it
     /// starts in counts only if it moves further in.
     pub fn sweep_ball(&self, radius: f32, path: Ray, range: f32) -> Option<Contact> {
-        self.sweep(FIXED, &Ball::new(radius), path, range, 0.0)
+        self.sweep(FIXED, Pill { half_height: 0.0, radius }, path, range)
     }
 
     /// The first prop that a standing capsule meets as its feet move along `path`.
     /// Terrain is left to `terrain_under`, which is many times as fast.
     pub fn sweep_body(&self, height: f32, path: Ray, range: f32) -> Option<Contact> {
-        let (pose, capsule) = body(path.origin, height);
-        self.sweep(PROPS, &capsule, Ray { origin: pose.translation, ..path }, range, SKIN)
-    }
-
-    fn sweep(
-        &self,
-        among: Group,
-        shape: &dyn Shape,
-        path: Ray,
-        range: f32,
-        gap: f32,
-    ) -> Option<Contact> {
-        let options = ShapeCastOptions {
-            max_time_of_impact: range,
-            target_distance: gap,
-            stop_at_penetration: false,
-            compute_impact_geometry_on_penetration: true,
-        };
-        let start = Pose::from_translation(path.origin);
-        let (handle, hit) = self.query(among).cast_shape(&start, path.direction, shape, options)?;
-        Some(Contact {
-            distance: hit.time_of_impact,
-            point: hit.witness1,
-            normal: hit.normal1.normalize_or(-path.direction),
-            surface: self.surface(handle),
-        })
+        // It is stopped only by what would take half its skin, and then backs off to a whole one.
+        // So a body that slides along a wall or a floor never feels the seam to the next.
+        const SLACK: f32 = SKIN / 2.0;
+        let path = Ray { origin: path.origin + Vec3::Y * height / 2.0, ..path };
+        let pill = Pill { radius: BODY_RADIUS + SLACK, ..body(height) };
+        let hit = self.sweep(PROPS, pill, path, range + SLACK)?;
+        let distance = hit.distance + SLACK / hit.normal.dot(path.direction);
+        Some(Contact { distance: distance.clamp(0.0, range), ..hit })
     }
 
     pub fn body_fits(&self, feet: Vec3, height: f32) -> bool {
-        let (pose, capsule) = body(feet, height);
         feet.y >= self.terrain_under(feet).0
-            && self.query(PROPS).intersect_shape(pose, &capsule).next().is_none()
+            && self.has_room(PROPS, body(height), feet + Vec3::Y * height / 2.0)
     }
 
     /// The terrain's height and normal, from the grid.
@@ -193,12 +174,8 @@ fn member_of(group: Group) -> InteractionGroups {
     InteractionGroups::all().with_memberships(group)
 }
 
-fn body(feet: Vec3, height: f32) -> (Pose, Capsule) {
-    let half_segment = (height / 2.0 - BODY_RADIUS).max(0.0);
-    (
-        Pose::from_translation(feet + Vec3::Y * height / 2.0),
-        Capsule::new_y(half_segment, BODY_RADIUS),
-    )
+fn body(height: f32) -> Pill {
+    Pill { half_height: (height / 2.0 - BODY_RADIUS).max(0.0), radius: BODY_RADIUS }
 }
 
 fn hull(solid: &Solid, scale: f32) -> Option<SharedShape> {

@@ -3,9 +3,11 @@
 use anyhow::Result;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::control::KinematicCharacterController;
+use rapier3d::geometry::Capsule;
+use rapier3d::math::Pose;
 use rapier3d::pipeline::PhysicsWorld;
 
-use super::{Space, body, heightfield};
+use super::{BODY_RADIUS, Space, heightfield};
 use crate::base::{Look, PlayerId, Rng, TICK_SECONDS, heading};
 use crate::content::map::Layout;
 use crate::content::{BUILT_IN, Content};
@@ -76,7 +78,9 @@ impl Race {
         let (feet, yaw) = &mut self.stock[self.turn];
         *yaw = (*yaw + TURN) % 360.0;
         let velocity = heading(*yaw) * Vec3::NEG_Z * Stance::Stand.speed() - Vec3::Y * PRESS;
-        let (pose, capsule) = body(*feet, Stance::Stand.capsule_height());
+        let (half_height, radius) = (Stance::Stand.capsule_height() / 2.0, BODY_RADIUS);
+        let pose = Pose::from_translation(*feet + Vec3::Y * half_height);
+        let capsule = Capsule::new_y(half_height - radius, radius);
         let (queries, wanted) = (self.bare.query_pipeline(), velocity * TICK_SECONDS);
         let moved = KinematicCharacterController::default().move_shape(
             TICK_SECONDS,

@@ -95,7 +95,8 @@ fn the_pier_can_be_walked_and_whoever_steps_off_it_swims_and_can_wade_ashore() {
         walk_to(&mut world, Vec2::new(205.0, 437.0), &[])
             && walk_to(&mut world, Vec2::new(205.0, 446.0), &[])
     );
-    let motion = world.players[&ME].pawn.motion;
+    // The plunge takes the head under, and a swimmer who rests comes up.
+    let motion = world.run(2.0, Command::IDLE).motion;
     assert!(
         motion.stance == Stance::Swim && (0.1..0.6).contains(&motion.eye().y),
         "{}",

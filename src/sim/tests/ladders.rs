@@ -69,7 +69,7 @@ fn a_climber_rises_at_2_25_hangs_on_cannot_fire_and_can_jump_off() {
     let height = world.run(1.0, toward(holding(&[]))).motion.position.y;
     assert_eq!(world.run(1.0, toward(holding(&[]))).motion.position.y, height);
     let back = toward(Command { movement: Vec2::NEG_Y * 0.5, ..Command::IDLE });
-    assert_eq!(world.run(1.0, back).motion.velocity, Vec3::NEG_Y * 1.125);
+    assert!(world.run(1.0, back).motion.velocity.abs_diff_eq(Vec3::NEG_Y * 1.125, 1e-5));
     world.tick(toward(tapping(Jump)));
     assert!(world.run(1.0, toward(holding(&[]))).motion.on_ground());
 }

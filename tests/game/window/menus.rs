@@ -50,7 +50,7 @@ fn the_pause_menu_stops_time_and_a_key_rebound_with_the_mouse_works_and_is_kept(
     let paused = desktop.keys_to("Escape", "pause");
     desktop.keys_to("Down Return", "graphics");
     // At half scale, the fourth tab, and then the first row's second key.
-    for (place, page) in [("206 18", "keys"), ("202 39", "listening")] {
+    for (place, page) in [("176 18", "keys"), ("202 39", "listening")] {
         wait_until(page, || {
             desktop.input(&format!("mousemove --window {} {place} click 1", desktop.window));
             std::thread::sleep(std::time::Duration::from_millis(700));

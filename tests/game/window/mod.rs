@@ -109,7 +109,7 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
     let state =
         desktop.state_when("the line has run", |state| state["inventory"][0]["item"] == "headlamp");
     assert_eq!(vector(&state["player"]["position"]), glam::Vec3::ZERO, "typing moved the player");
-    desktop.input("key Escape key g");
+    desktop.input("key Escape key j");
     desktop.state_when("the lamp is worn", |state| state["wardrobe"]["glasses"].is_object());
     desktop.input("key n");
     desktop.state_when("the lamp is on", |state| state["vision"]["view"] == "headlamp");
