@@ -1,7 +1,8 @@
 //! The system's sound device.
 
 use std::sync::mpsc::Sender;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rodio::cpal::ErrorKind;
@@ -15,6 +16,8 @@ const STEREO: ChannelCount = ChannelCount::new(2).unwrap();
 const RATE: SampleRate = SampleRate::new(SAMPLE_RATE).unwrap();
 /// About 6 ms. The game waits for at most one of these to be mixed.
 const BLOCK_FRAMES: usize = 256;
+/// A device that is starting, or starved by a long frame, reports errors and then plays on.
+const LONGEST_GAP: Duration = Duration::from_secs(1);
 
 /// The mix as samples, left and right in turn. It never ends.
 pub struct Stream {
@@ -68,9 +71,12 @@ pub fn open(stream: Stream, faults: Sender<String>) -> Result<MixerDeviceSink> {
     // Otherwise ALSA would fill the terminal with its complaints at every try.
     #[cfg(target_os = "linux")]
     let _complaints = alsa::Output::local_error_handler();
+    let last_played = Arc::new(Mutex::new(Instant::now()));
+    let heartbeat = last_played.clone();
     let on_error = move |error: rodio::cpal::Error| {
-        // A gap in the sound, as when a frame hogs every core, is not the end of the device.
-        if error.kind() != ErrorKind::Xrun {
+        let is_gone =
+            matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+        if is_gone || last_played.lock().is_ok_and(|when| when.elapsed() > LONGEST_GAP) {
             faults.send(error.to_string()).ok();
         }
     };
@@ -78,6 +84,8 @@ pub fn open(stream: Stream, faults: Sender<String>) -> Result<MixerDeviceSink> {
     let mut device =
         builder.with_error_callback(on_error).open_sink_or_fallback().context("no sound device")?;
     device.log_on_drop(false);
-    device.mixer().add(stream);
+    device.mixer().add(stream.periodic_access(LONGEST_GAP / 10, move |_| {
+        heartbeat.lock().into_iter().for_each(|mut when| *when = Instant::now());
+    }));
     Ok(device)
 }
