@@ -2,7 +2,6 @@
 // point's distance along the view, for the blur.
 #import screen
 
-const NEAR_PLANE = 0.02;
 // In metres: how far round a point is searched, and the distances over which the effect ends.
 const RADIUS = 0.9;
 const FADE = vec2f(25.0, 40.0);
@@ -21,7 +20,8 @@ fn inside(pixel: vec2i) -> vec2i {
 fn position_at(pixel: vec2i) -> vec3f {
     let clip = (vec2f(pixel) + 0.5) * view.texel * 2.0 - 1.0;
     let depth = max(textureLoad(depth_map, inside(pixel), 0, 0), 1e-5);
-    return (view.forward + view.right * clip.x - view.up * clip.y) * (NEAR_PLANE / depth);
+    let near_plane = view.clip_from_eye[3].z;
+    return (view.forward + view.right * clip.x - view.up * clip.y) * (near_plane / depth);
 }
 
 // Toward the nearer neighbour, so that an outline does not bend the normal.

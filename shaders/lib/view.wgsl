@@ -41,7 +41,10 @@ struct View {
     // How far from the eye fog starts.
     clear_metres: f32,
     horizon: vec3f,
+    // This and `warp` are a hallucination's, from 0 to 1.
+    false_color: f32,
     sun_glow: vec3f,
+    warp: f32,
     sun_direction: vec3f,
     moon_direction: vec3f,
 

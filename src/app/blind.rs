@@ -11,6 +11,10 @@ use crate::sim::Event;
 pub struct Stage;
 
 impl Stage {
+    pub fn shows_menu(&self) -> bool {
+        false
+    }
+
     pub fn new(_: &Launch) -> Self {
         Self
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Stage;
 use super::session::Session;
 use crate::base::FixedStep;
+use crate::input::Action;
 
 /// Whether the game goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub struct Game {
     /// Seconds that a script wants the next frame to take.
     pub hitch: Option<f64>,
     step: FixedStep,
-    /// The simulated time that cameras and animation have reached.
+    /// The simulated time that animation has reached.
     shown_seconds: f64,
 }
 
@@ -49,6 +50,9 @@ impl Game {
                 self.animate(self.blend());
                 return Ok(Flow::Continue);
             }
+            if self.stage.shows_menu() {
+                self.session.controls.unlatch(Action::Perspective);
+            }
             let events = self.session.tick(|step| self.stage.show_progress(step))?;
             self.stage.witness(&events, &self.session);
             due -= 1;
@@ -65,8 +69,7 @@ impl Game {
     pub fn animate(&mut self, blend: f32) {
         let now = self.session.seconds(blend).max(self.shown_seconds);
         let seconds = (now - std::mem::replace(&mut self.shown_seconds, now)) as f32;
-        let Session { camera, client, settings, .. } = &mut self.session;
-        camera.update(seconds, client.pawn().motion.stance, &settings.camera);
+        self.session.advance_camera(blend);
         self.stage.advance(seconds, blend, &self.session);
     }
 }

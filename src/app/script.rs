@@ -172,7 +172,9 @@ impl Script {
                 let all: BTreeMap<_, _> = session.settings.clone().values().collect();
                 return Ok(Some(Output::Text(serde_json::to_string(&all)?)));
             }
-            Command::Fly { seconds } => session.fly(seconds)?,
+            Command::Camera(command) => {
+                return Ok(session.command_camera(&command)?.map(Output::Text));
+            }
             Command::Places => {
                 return Ok(Some(Output::Text(places::json(&session.client.space.layout)?)));
             }

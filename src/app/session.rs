@@ -9,9 +9,10 @@ use glam::Vec2;
 
 use super::Loading;
 use super::meter::Meter;
-use crate::base::{PlayerId, TICKS_PER_SECOND, Turn};
-use crate::camera::{FirstPerson, Flight, Optics, Perspective, look_scale};
+use crate::base::{PlayerId, TICKS_PER_SECOND, Turn, text};
+use crate::camera::{Director, Flight, Perspective, Subject};
 use crate::client::Client;
+use crate::console::CameraCommand;
 use crate::content::Content;
 use crate::input::Controls;
 use crate::net::loopback;
@@ -27,9 +28,7 @@ pub struct Session {
     pub client: Client,
     pub controls: Controls,
     pub settings: Settings,
-    pub camera: FirstPerson,
-    /// Takes the camera away from the player while it lasts.
-    pub flight: Option<Flight>,
+    pub camera: Director,
     pub meter: Meter,
 }
 
@@ -54,8 +53,7 @@ impl Session {
             client,
             controls,
             settings,
-            camera: FirstPerson::default(),
-            flight: None,
+            camera: Director::default(),
             meter: Meter::default(),
         })
     }
@@ -63,7 +61,12 @@ impl Session {
     /// Runs one fixed step, and returns what happened in it. `progress` hears of it if a map loads.
     pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<Vec<Event>> {
         let started = Instant::now();
-        self.client.act(self.controls.command(self.client.pawn()))?;
+        // The cameras finish the last tick first, so that they move alike at any frame rate.
+        self.advance_camera(1.0);
+        let pawn = self.client.pawn();
+        let command = self.camera.share(self.controls.command(pawn), pawn);
+        self.controls.hand = command.look;
+        self.client.act(command)?;
         let acted = Instant::now();
         self.server.tick();
         let server_ms = milliseconds(acted.elapsed());
@@ -74,10 +77,38 @@ impl Session {
         self.client.receive()?;
         self.meter.count(server_ms, milliseconds(started.elapsed()) - server_ms, &self.client);
         if restarts {
-            self.controls.hand = self.client.pawn().look();
+            (self.controls.hand, self.camera) = (self.client.pawn().look(), Director::default());
         }
-        self.flight = self.flight.take().filter(|_| !restarts).and_then(Flight::ticked);
-        Ok(self.client.take_events())
+        self.camera.flight = self.camera.flight.take().and_then(Flight::ticked);
+        let (events, now) = (self.client.take_events(), self.seconds(1.0));
+        self.direct(1.0, |camera, subject| {
+            events.iter().for_each(|it| camera.witness(it, now, subject))
+        });
+        Ok(events)
+    }
+
+    pub fn advance_camera(&mut self, blend: f32) {
+        let now = self.seconds(blend);
+        self.direct(blend, |camera, subject| camera.advance(now, subject));
+    }
+
+    /// Returns what the command prints.
+    pub fn command_camera(&mut self, command: &CameraCommand) -> Result<Option<String>> {
+        self.advance_camera(1.0);
+        match command {
+            CameraCommand::Switch { tool, is_on } => {
+                let tool = text::choice("camera tool", tool)?;
+                let is_on = is_on.unwrap_or(!self.camera.tools().has(tool));
+                self.direct(1.0, |camera, subject| camera.switch(tool, is_on, subject))?;
+            }
+            CameraCommand::Off => self.camera.end_free_camera(),
+            CameraCommand::Pose(None) => return Ok(Some(self.camera.pose()?.to_string())),
+            CameraCommand::Pose(Some(text)) => {
+                self.direct(1.0, |camera, subject| camera.jump_to(text.parse()?, subject))?
+            }
+            CameraCommand::Fly { seconds } => self.fly(*seconds)?,
+        }
+        Ok(None)
     }
 
     pub fn fly(&mut self, seconds: f32) -> Result<()> {
@@ -85,7 +116,7 @@ impl Session {
             Flight::over(&self.client.space.layout, seconds)
                 .context("this map has no route to fly; `mode survival` has")
         };
-        self.flight = (seconds > 0.0).then(flight).transpose()?;
+        self.camera.flight = (seconds > 0.0).then(flight).transpose()?;
         Ok(())
     }
 
@@ -99,8 +130,10 @@ impl Session {
     }
 
     fn turn(&mut self, turn: Turn) {
-        let scale = look_scale(&self.settings, self.perspective(1.0).optics.sight_zoom);
-        self.controls.turn(turn * scale, self.client.pawn());
+        if turn.is_finite() && turn != Turn::ZERO {
+            let turn = self.direct(1.0, |camera, subject| camera.turn(turn, subject));
+            self.controls.turn(turn, self.client.pawn());
+        }
     }
 
     /// Simulated time, `blend` of the way from the last tick but one to the last.
@@ -108,22 +141,30 @@ impl Session {
         (f64::from(self.client.tick.0) - 1.0 + f64::from(blend)) / f64::from(TICKS_PER_SECOND)
     }
 
-    /// The eye is interpolated between ticks, but the hand's angles are always the newest.
     pub fn perspective(&self, blend: f32) -> Perspective {
-        let (client, stride) = (&self.client, self.client.stride(blend));
-        let (eye, look) = match &self.flight {
-            Some(flight) => flight.view(&client.space.layout, blend),
-            None => (stride.eye, client.pawn().look_with(self.controls.hand) + stride.drift),
-        };
-        let (aim_alpha, lean) =
-            if self.flight.is_some() { (0.0, 0.0) } else { (stride.aim_alpha, stride.lean) };
-        let mode =
-            Optics::allowed_mode(self.settings.graphics.scope_mode, client.rules().scope_overlay);
-        Perspective {
-            viewpoint: self.camera.viewpoint(eye, look, lean, &self.settings.camera),
-            look,
-            optics: Optics::of(&client.content, client.pawn(), &client.kit, aim_alpha, mode),
-            is_own_eyes: self.flight.is_none(),
-        }
+        self.camera.perspective(&subject(&self.client, &self.controls, &self.settings, blend))
+    }
+
+    fn direct<T>(&mut self, blend: f32, work: impl FnOnce(&mut Director, &Subject) -> T) -> T {
+        work(&mut self.camera, &subject(&self.client, &self.controls, &self.settings, blend))
+    }
+}
+
+fn subject<'a>(
+    client: &'a Client,
+    controls: &Controls,
+    settings: &'a Settings,
+    blend: f32,
+) -> Subject<'a> {
+    Subject {
+        around: client.surroundings(),
+        pawn: client.pawn(),
+        kit: &client.kit,
+        permissions: client.permissions(),
+        settings,
+        stride: client.stride(blend),
+        hand: controls.hand,
+        tick: client.tick,
+        blend,
     }
 }

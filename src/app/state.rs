@@ -54,6 +54,7 @@ struct Player<'a> {
     /// The name of the site that they are in.
     site: Option<&'a str>,
     in_safezone: bool,
+    permissions: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +64,9 @@ struct Camera {
     forward: Vec3,
     up: Vec3,
     fov: f32,
+    tools: Vec<String>,
+    /// Where cover would stop a third-person shot.
+    blocked_at: Option<Vec3>,
 }
 
 #[derive(Serialize)]
@@ -199,6 +203,7 @@ fn player(session: &Session) -> Player<'_> {
         fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
         in_safezone: map.is_safe(motion.position),
+        permissions: session.client.permissions().iter().map(|it| it.to_string()).collect(),
     }
 }
 
@@ -206,7 +211,12 @@ fn camera(session: &Session) -> Camera {
     let perspective = session.perspective(1.0);
     let (viewpoint, zoom) = (perspective.viewpoint, perspective.optics.view_zoom);
     Camera {
-        mode: if perspective.is_own_eyes { "first" } else { "free" },
+        mode: perspective.mode.into(),
+        tools: perspective.tools.iter().map(|tool| tool.to_string()).collect(),
+        blocked_at: session
+            .client
+            .obstacle(perspective.look, 1.0)
+            .filter(|_| perspective.mode.is_in_play()),
         position: viewpoint.position,
         forward: viewpoint.forward(),
         up: viewpoint.rotation * Vec3::Y,

@@ -10,7 +10,7 @@ use crate::net::{Request, loopback};
 use crate::server::{Role, Server};
 use crate::settings::Key;
 use crate::sim::testing::{facing, holding, tapping, walking};
-use crate::sim::{Button, Cause, Command, Event, Mode, Refusal};
+use crate::sim::{Button, Cause, Command, Event, Mode, Permission, Permissions, Refusal};
 
 fn server() -> Server {
     Server::new(Content::shared(), Mode::Range, 0).unwrap()
@@ -98,6 +98,28 @@ fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back()
 }
 
 #[test]
+fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectator_stats() {
+    let mut server = server();
+    let (mut host, mut guest) =
+        (join(&mut server, 1, Role::Admin), join(&mut server, 2, Role::Guest));
+    assert_eq!(host.permissions(), Permissions::ALL);
+    for (line, granted, health) in [
+        ("damage 30", &[][..], None),
+        ("grant spectator_stats 2", &[Permission::SpectatorStats], Some(70.0)),
+        ("grant free_camera 2", &[Permission::FreeCamera, Permission::SpectatorStats], Some(70.0)),
+        ("revoke spectator_stats 2", &[Permission::FreeCamera], None),
+        ("mode range", &[Permission::FreeCamera], None),
+    ] {
+        admin(&mut server, &mut host, line);
+        (0..6).for_each(|_| tick(&mut server, &mut guest, Command::IDLE));
+        assert_eq!(guest.permissions().iter().collect::<Vec<_>>(), granted);
+        assert_eq!(guest.bystanders(1.0).next().unwrap().1.health, health);
+    }
+    let request = Request::Admin("grant workzone".into());
+    assert_eq!(ask(&mut server, &mut guest, request).0, Err(Refusal::NotAdmin));
+}
+
+#[test]
 fn a_guest_cannot_change_the_world() {
     let mut server = server();
     let mut guest = join(&mut server, 2, Role::Guest);
@@ -154,7 +176,7 @@ fn after_a_teleport_the_unconfirmed_commands_are_replayed_from_the_new_place() {
     let walked = client.pawn().motion.position;
     client.receive().unwrap();
     assert!(client.pawn().motion.position.abs_diff_eq(walked + Vec3::NEG_Z * 100.0, 1e-3));
-    assert!(client.stride(0.0).eye.z < -100.0 && client.corrections() == 0);
+    assert!(client.stride(0.0).boom.eye.z < -100.0 && client.corrections() == 0);
 }
 
 #[test]

@@ -78,7 +78,9 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
         },
         Event::Hurt { harm, .. } => body(if harm.cause == Cause::Fall { "bone" } else { "hurt" }),
         Event::Died { .. } => hands("death"),
-        Event::Flew { .. } | Event::Felled { .. } => return None,
+        Event::Flew { .. } | Event::Felled { .. } | Event::ChangedPerspective { .. } => {
+            return None;
+        }
     })
 }
 
@@ -87,6 +89,7 @@ pub fn confirmation(event: &Event, listener: PlayerId) -> Option<Cue<'static>> {
     let sound = match event {
         Event::Hit { hit, .. } if matches!(hit.struck, Struck::Body(_)) => "hit_mark",
         Event::Felled { .. } => "felled",
+        Event::ChangedPerspective { .. } => "menu_move",
         _ => return None,
     };
     (event.by() == listener).then(|| Cue::chime(sound))

@@ -16,7 +16,7 @@ use anyhow::Result;
 use device::Stream;
 use soundscape::Soundscape;
 
-use crate::camera::Viewpoint;
+use crate::camera::Perspective;
 use crate::client::Client;
 use crate::content::Content;
 use crate::settings::Audio;
@@ -87,8 +87,8 @@ impl Speaker {
     }
 
     /// Once a tick.
-    pub fn witness(&self, events: &[Event], client: &Client, head: &Viewpoint) {
-        lock(&self.shared).iter_mut().for_each(|it| it.witness(events, client, head));
+    pub fn witness(&self, events: &[Event], client: &Client, view: &Perspective) {
+        lock(&self.shared).iter_mut().for_each(|it| it.witness(events, client, view));
     }
 
     /// A sound of the interface.

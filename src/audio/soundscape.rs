@@ -8,9 +8,9 @@ use super::ambience::{self, Bed};
 use super::cues::{self, Cue};
 use super::mixer::Mixer;
 use super::steps::Footsteps;
-use super::voice::{Ears, Place, Voice};
+use super::voice::{Bus, Ears, Place, Voice};
 use crate::base::Rng;
-use crate::camera::Viewpoint;
+use crate::camera::{CameraMode, Perspective, Viewpoint};
 use crate::client::Client;
 use crate::content::{Clip, Content};
 use crate::sim::Event;
@@ -38,13 +38,18 @@ impl Soundscape {
     }
 
     /// Once a tick.
-    pub fn witness(&mut self, events: &[Event], client: &Client, head: &Viewpoint) {
+    pub fn witness(&mut self, events: &[Event], client: &Client, view: &Perspective) {
         let Self { mixer, bank, footsteps } = self;
-        let (position, rotation) = (head.position, head.rotation);
+        let Viewpoint { position, rotation, .. } = view.viewpoint;
         mixer.ears =
             Ears { position, rotation, are_submerged: client.space.water_depth(position) > 0.0 };
         mixer.levels = ambience::levels(&client.space.layout, client.time(), position);
-        let mut hear = |cue: Cue| bank.play(&cue, client, mixer);
+        // A free camera hears the player's body from where it is, like anyone else's.
+        let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
+        let mut hear = |cue: Cue| {
+            let position = cue.position.or(body.filter(|_| cue.bus == Bus::Effects));
+            bank.play(&Cue { position, ..cue }, client, mixer);
+        };
         for event in events {
             let confirmation = cues::confirmation(event, client.id());
             cues::of(event, client).into_iter().chain(confirmation).for_each(&mut hear);

@@ -25,6 +25,14 @@ pub fn heading(yaw: f32) -> Quat {
 
 impl Look {
     pub const NORTH: Self = Self { yaw: 0.0, pitch: 90.0 };
+    pub const ANY_PITCH: RangeInclusive<f32> = 0.0..=180.0;
+
+    /// `direction` may have any length.
+    pub fn along(direction: Vec3) -> Self {
+        let Vec3 { x, y, z } = direction;
+        let (yaw, pitch) = (libm::atan2f(x, -z), libm::atan2f(libm::hypotf(x, z), y));
+        Self { yaw: yaw.to_degrees(), pitch: pitch.to_degrees() }.limited(Self::ANY_PITCH)
+    }
 
     /// Wraps yaw, keeps pitch within `pitches`, and resets an angle that is not finite.
     pub fn limited(self, pitches: RangeInclusive<f32>) -> Self {

@@ -8,6 +8,7 @@ mod ids;
 mod look;
 mod rng;
 mod skin;
+mod spring;
 pub mod text;
 mod time;
 
@@ -19,6 +20,7 @@ pub use ids::{Guid, PlayerId};
 pub use look::{Look, Turn, heading};
 pub use rng::Rng;
 pub use skin::{Alpha, Skin, Texture, Wrap};
+pub use spring::{Spring, SpringRates};
 pub use time::{FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
 
 /// Property tests try the same cases on every run.

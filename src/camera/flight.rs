@@ -1,5 +1,6 @@
 use glam::{Vec3, Vec3Swizzles};
 
+use super::Pose;
 use crate::base::{Look, TICK_SECONDS, spline};
 use crate::content::map::Layout;
 
@@ -37,8 +38,8 @@ impl Flight {
         (progress <= 1.0).then_some(Self { progress, ..self })
     }
 
-    /// The eye and its angles, `blend` of the way to the next tick.
-    pub fn view(&self, layout: &Layout, blend: f32) -> (Vec3, Look) {
+    /// `blend` of the way to the next tick.
+    pub fn view(&self, layout: &Layout, blend: f32) -> Pose {
         let legs = (self.route.len() - 1) as f32 - LOOK_AHEAD;
         let place = (self.progress + blend * TICK_SECONDS / self.seconds).min(1.0) * legs;
         let eye = spline(&self.route, place);
@@ -47,7 +48,7 @@ impl Flight {
             yaw: ahead.x.atan2(-ahead.z).to_degrees(),
             pitch: 90.0 + LOOK_DOWN - ahead.y.asin().to_degrees() / 2.0,
         };
-        (eye.with_y(eye.y.max(floor(layout, eye) + LOWEST)), look)
+        Pose { position: eye.with_y(eye.y.max(floor(layout, eye) + LOWEST)), look }
     }
 }
 

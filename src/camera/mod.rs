@@ -1,30 +1,63 @@
 //! Rigs that turn the player's state into a view. None needs a GPU, and none moves a bullet.
 
 mod carry;
-mod first_person;
+mod director;
 mod flight;
+mod free;
+mod hallucination;
+mod jolts;
+mod on_foot;
 mod optics;
+mod pose;
 mod sensitivity;
+mod viewpoint;
 mod weapon_rig;
 
-pub use first_person::{FirstPerson, Viewpoint};
+pub use director::{Director, Subject};
 pub use flight::Flight;
+pub use free::{Tool, Tools};
 pub use optics::{LENS_SHARE, Optics, lens_radius};
-pub use sensitivity::look_scale;
+pub use pose::Pose;
+use sensitivity::look_scale;
+pub use viewpoint::Viewpoint;
 pub use weapon_rig::{Grasp, WeaponRig};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum CameraMode {
+    First,
+    Third,
+    Death,
+    Free,
+}
+
+impl CameraMode {
+    /// Whether the middle of the picture is where the player aims.
+    pub fn is_in_play(self) -> bool {
+        matches!(self, Self::First | Self::Third)
+    }
+}
 
 /// How the local player sees the world at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct Perspective {
+    pub mode: CameraMode,
     pub viewpoint: Viewpoint,
-    /// The viewpoint's angles, with recoil and sway.
+    /// The player's angles, with recoil and sway but no flinch or shake.
     pub look: crate::base::Look,
     pub optics: Optics,
-    /// Otherwise the camera has left the player.
+    /// In first person, and behind a scope in third.
     pub is_own_eyes: bool,
+    pub shows_body: bool,
+    pub tools: Tools,
+    /// From 0 to 1.
+    pub hallucination: f32,
 }
 
 /// The tangent of half of a field of view given in degrees. Zoom divides this, not the angle.
 pub fn half_tangent(fov: f32) -> f32 {
     (fov.to_radians() / 2.0).tan()
 }
+
+#[cfg(test)]
+mod tests;

@@ -36,9 +36,17 @@ pub struct Optics {
 }
 
 impl Optics {
-    pub fn of(content: &Content, pawn: &Pawn, kit: &Kit, aim_alpha: f32, mode: ScopeMode) -> Self {
-        let sight = pawn.sight(content).filter(|sight| sight.is_scope() && aim_alpha > 0.0);
-        let scope = sight.map(|_| mode);
+    /// Without a `mode` the camera is not behind the sight, and no scope is drawn.
+    pub fn of(
+        content: &Content,
+        pawn: &Pawn,
+        kit: &Kit,
+        aim_alpha: f32,
+        mode: Option<ScopeMode>,
+    ) -> Self {
+        let sight =
+            mode.and(pawn.sight(content)).filter(|sight| sight.is_scope() && aim_alpha > 0.0);
+        let scope = sight.and(mode);
         let gun_zoom = 1.0.lerp(pawn.gun(content).map_or(1.0, |gun| gun.zoom), aim_alpha);
         let sight_zoom = 1.0.lerp(sight.map_or(1.0, |sight| sight.zoom), aim_alpha);
 
@@ -80,7 +88,7 @@ mod tests {
 
     fn night_scope(aim_alpha: f32, mode: ScopeMode) -> Optics {
         let bench = Bench::empty().holding("marksman_rifle", Some("night_scope_6x"));
-        Optics::of(&bench.content, &bench.pawn, &Kit::default(), aim_alpha, mode)
+        Optics::of(&bench.content, &bench.pawn, &Kit::default(), aim_alpha, Some(mode))
     }
 
     #[test]

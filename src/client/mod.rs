@@ -10,16 +10,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
 use prediction::Prediction;
-pub use prediction::Stride;
 use timeline::Timeline;
 
-use crate::base::{PlayerId, Tick, TimeOfDay};
+use crate::base::{Look, PlayerId, Tick, TimeOfDay};
 use crate::content::Content;
 use crate::content::map::Layout;
 use crate::net::{Link, Request, Snapshot, ToClient, ToServer};
 use crate::sim::{
-    Actor, ActorId, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn, Ray, Refusal,
-    Rules, Space, Strewn, Surroundings, Takeable, in_reach, trace,
+    Actor, ActorId, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn, Permissions, Ray,
+    Refusal, Rules, Space, Strewn, Stride, Surroundings, Takeable, in_reach, trace,
 };
 
 /// Others are shown this far in the past, so that there is a snapshot on each side of them.
@@ -84,15 +83,18 @@ impl Client {
     pub fn act(&mut self, command: Command) -> Result<()> {
         self.tick = self.tick.after(1);
         let seen = Tick(self.tick.0.saturating_sub(INTERPOLATION_TICKS));
-        let around = Surroundings { content: &self.content, space: &self.space };
+        let around =
+            Surroundings { content: &self.content, space: &self.space, rules: self.rules() };
         let (command, outcome) = self.prediction.advance(Command { seen, ..command }, around);
         match outcome.deed {
-            Some(Deed::Fired(volley)) => {
-                let (by, gun, from) = (self.id(), volley.gun, volley.origin);
+            Some(Deed::Fired(mut volley)) => {
+                volley.line = volley.line.converged(|ray, range| self.trace(ray, range));
+                let (by, gun, from) = (self.id(), volley.gun, volley.line.eye);
                 let range = self.content.gun(gun).map_or(0.0, |gun| gun.range);
                 self.events.push(Event::Fired { by, gun, from });
                 for ray in volley {
-                    self.events.push(Event::Flew { by, gun, from, to: self.end_of(ray, range) });
+                    let to = self.trace(ray, range).map_or(ray.at(range), |hit| hit.point);
+                    self.events.push(Event::Flew { by, gun, from, to });
                 }
             }
             Some(Deed::Showed(event)) => self.events.push(event),
@@ -101,18 +103,27 @@ impl Client {
         self.link.send(&ToServer::Command(command)).context("lost the server")
     }
 
-    /// Where a tracer goes. Whether it hit is for the server to say.
-    pub fn end_of(&self, ray: Ray, range: f32) -> Vec3 {
+    /// For tracers and the HUD. Whether a shot hit is for the server to say.
+    fn trace(&self, ray: Ray, range: f32) -> Option<Hit> {
         let Snapshot { actors, bystanders, .. } = self.timeline.newest();
         let actors = actors.iter().map(|(id, actor)| (*id, actor));
-        let found = trace(&self.space, actors, bystanders.iter().copied(), ray, range);
-        found.map_or(ray.at(range), |(hit, _)| hit.point)
+        Some(trace(&self.space, actors, bystanders.iter().copied(), ray, range)?.0)
+    }
+
+    pub fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { content: &self.content, space: &self.space, rules: self.rules() }
+    }
+
+    /// Where cover would stop a shot short of what the crosshair covers, with the player facing `look`.
+    pub fn obstacle(&self, look: Look, blend: f32) -> Option<Vec3> {
+        let line = self.stride(blend).boom.sightline(look, &self.space);
+        line.obstacle(|ray, range| self.trace(ray, range))
     }
 
     /// What pressing use would take.
     pub fn in_reach(&self) -> Option<Takeable<'_>> {
         let loose = self.timeline.newest().loose.iter().copied();
-        in_reach(&self.space, &self.content, loose, self.pawn().aim_ray())
+        in_reach(&self.space, &self.content, loose, self.pawn().sightline(self.surroundings()))
     }
 
     pub fn request(&mut self, request: Request) -> Result<Ticket> {
@@ -168,7 +179,8 @@ impl Client {
     }
 
     fn accept(&mut self, snapshot: Snapshot, restarted: bool) {
-        let around = Surroundings { content: &self.content, space: &self.space };
+        let around =
+            Surroundings { content: &self.content, space: &self.space, rules: snapshot.rules };
         self.tick = snapshot.tick;
         self.prediction.reconcile(&snapshot, restarted, around);
         if restarted {
@@ -196,7 +208,7 @@ impl Client {
 
     /// The local player `blend` of the way from the last tick but one to the last.
     pub fn stride(&self, blend: f32) -> Stride {
-        self.prediction.stride(blend)
+        self.prediction.stride(blend, &self.content)
     }
 
     /// The bytes sent and received so far.
@@ -215,6 +227,10 @@ impl Client {
 
     pub fn rules(&self) -> Rules {
         self.timeline.newest().rules
+    }
+
+    pub fn permissions(&self) -> Permissions {
+        self.timeline.newest().permissions
     }
 
     pub fn actors(&self, blend: f32) -> impl Iterator<Item = (ActorId, Actor)> {

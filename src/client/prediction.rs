@@ -1,10 +1,8 @@
 use std::collections::VecDeque;
 
-use glam::{FloatExt, Vec3};
-
-use crate::base::{Look, Turn};
+use crate::content::Content;
 use crate::net::Snapshot;
-use crate::sim::{Command, Outcome, Pawn, Surroundings};
+use crate::sim::{Command, Outcome, Pawn, Stride, Surroundings};
 
 /// A move of more than this in one tick, in metres, is a teleport, and is not drawn as a slide.
 const LONGEST_STRIDE: f32 = 1.0;
@@ -19,17 +17,6 @@ pub struct Prediction {
     sequence: u32,
     interventions: u32,
     pub corrections: u32,
-}
-
-/// The parts of the local pawn that are drawn between ticks.
-#[derive(Clone, Copy, Debug)]
-pub struct Stride {
-    pub feet: Vec3,
-    pub eye: Vec3,
-    pub lean: f32,
-    pub aim_alpha: f32,
-    /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
-    pub drift: Turn,
 }
 
 impl Prediction {
@@ -84,15 +71,7 @@ impl Prediction {
         }
     }
 
-    pub fn stride(&self, blend: f32) -> Stride {
-        let (from, to) = (&self.previous, &self.pawn);
-        let turned = |pawn: &Pawn| Look::NORTH + pawn.aim.offset + pawn.aim.sway;
-        Stride {
-            feet: from.motion.position.lerp(to.motion.position, blend),
-            lean: from.motion.lean.lerp(to.motion.lean, blend),
-            eye: from.motion.eye().lerp(to.motion.eye(), blend),
-            aim_alpha: from.aim.alpha.lerp(to.aim.alpha, blend),
-            drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
-        }
+    pub fn stride(&self, blend: f32, content: &Content) -> Stride {
+        Stride::between(&self.previous, &self.pawn, blend, content)
     }
 }

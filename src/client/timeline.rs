@@ -48,16 +48,9 @@ impl Timeline {
             |snapshot| &snapshot.bystanders,
             |from, to, blend| {
                 if from.position.distance(to.position) > LONGEST_SLIDE {
-                    return to;
-                }
-                Figure {
-                    position: from.position.lerp(to.position, blend),
-                    eye_height: from.eye_height.lerp(to.eye_height, blend),
-                    lean: from.lean.lerp(to.lean, blend),
-                    fallen: from.fallen.lerp(to.fallen, blend),
-                    look: from.look + (to.look - from.look) * blend,
-                    gait: from.gait.lerp(to.gait, blend),
-                    ..to
+                    to
+                } else {
+                    from.lerp(to, blend)
                 }
             },
         )

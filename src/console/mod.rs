@@ -18,6 +18,7 @@ pub enum Command {
     /// One of the requests that any player makes.
     Gear(GearCommand),
     Control(ControlCommand),
+    Camera(CameraCommand),
     Screen(ScreenCommand),
     Set {
         key: String,
@@ -31,9 +32,6 @@ pub enum Command {
     },
     Hitch {
         seconds: f64,
-    },
-    Fly {
-        seconds: f32,
     },
     Settings,
     State,
@@ -52,6 +50,22 @@ pub enum WorldCommand {
     Damage { amount: f32, player: Option<String> },
     Explode { at: Vec3, radius: f32 },
     SetRule { key: String, value: String },
+    Permit { permission: String, player: Option<String>, is_granted: bool },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CameraCommand {
+    /// Without a state, it flips the tool.
+    Switch {
+        tool: String,
+        is_on: Option<bool>,
+    },
+    Off,
+    /// Without a text, it prints one.
+    Pose(Option<String>),
+    Fly {
+        seconds: f32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,8 @@ use glam::{Vec2, Vec3};
 
 use super::syntax::SYNTAX;
 use super::{
-    Command, ControlCommand, GearCommand, Panel, RULE_PREFIX, ScreenCommand, WorldCommand,
+    CameraCommand, Command, ControlCommand, GearCommand, Panel, RULE_PREFIX, ScreenCommand,
+    WorldCommand,
 };
 use crate::base::{Look, text, ticks_in};
 
@@ -44,7 +45,7 @@ fn split(line: &str) -> Result<Vec<&str>> {
 
 /// `arguments` has as many words as the command's syntax takes.
 fn build(name: &str, arguments: &[&str]) -> Result<Command> {
-    use Command::{Control, Gear, Screen, World};
+    use Command::{Camera, Control, Gear, Screen, World};
     let word = |index: usize| arguments[index].to_lowercase();
     let optional = |index: usize| arguments.get(index).map(|word| word.to_lowercase());
     let number = |index: usize, noun: &str| {
@@ -107,9 +108,20 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "view" => Screen(ScreenCommand::View(word(0))),
         "capture" => Screen(ScreenCommand::Capture(text::switch(name, arguments[0])?)),
         "settings" => Command::Settings,
-        "fly" => Command::Fly {
+        "fly" => Camera(CameraCommand::Fly {
             seconds: text::number("SECONDS", arguments[0], 0.0..=LONGEST_WAIT_SECONDS)?,
-        },
+        }),
+        "camera" if arguments.len() == 1 && word(0) == "off" => Camera(CameraCommand::Off),
+        "camera" => {
+            let is_on = optional(1).map(|word| text::switch(name, &word)).transpose()?;
+            Camera(CameraCommand::Switch { tool: word(0), is_on })
+        }
+        "pose" => Camera(CameraCommand::Pose(optional(0))),
+        "grant" | "revoke" => World(WorldCommand::Permit {
+            permission: word(0),
+            player: optional(1),
+            is_granted: name == "grant",
+        }),
         "places" => Command::Places,
         "state" => Command::State,
         "help" => Command::Help,
@@ -155,7 +167,11 @@ mod tests {
     #[test]
     fn every_listed_command_has_a_meaning() {
         for syntax in SYNTAX {
-            let line = syntax.usage().replace("HH:MM", "12:00").replace("on|off", "on");
+            let line = syntax
+                .usage()
+                .replace("HH:MM", "12:00")
+                .replace("[on|off]", "")
+                .replace("on|off", "on");
             let fill =
                 |word: &str| if word.contains(char::is_uppercase) { "1" } else { word }.to_owned();
             let line = line.split(' ').map(fill).collect::<Vec<_>>().join(" ");

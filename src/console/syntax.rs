@@ -36,6 +36,18 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("spawn", "KIND X Y Z", "places a dummy, a zombie or a marker"),
     syntax("damage", "N [PLAYER]", "takes that much health; a negative N heals"),
     syntax("explode", "X Y Z RADIUS", "sets off a grenade's blast there"),
+    syntax("grant", "PERMISSION [PLAYER]", "allows free_camera, workzone or spectator_stats"),
+    syntax("revoke", "PERMISSION [PLAYER]", "takes a permission away"),
+    syntax(
+        "camera",
+        "TOOL [on|off]",
+        "switches fly, track, lock, focus, smooth or stats; off returns",
+    ),
+    syntax(
+        "pose",
+        "[POSE]",
+        "prints the free camera's pose, or puts it at \"[x, y, z]:pitch,yaw\"",
+    ),
     syntax("fly", "SECONDS", "flies the camera along the map's route; 0 brings it back"),
     syntax("hud", "on|off", "shows the HUD, the crosshair and reticles"),
     syntax("guide", "on|off", "shows the guide to the keys"),
@@ -69,7 +81,7 @@ impl Syntax {
 }
 
 pub fn help() -> String {
-    let lines = SYNTAX.iter().map(|syntax| format!("{:<22}{}", syntax.usage(), syntax.does));
+    let lines = SYNTAX.iter().map(|syntax| format!("{:<28}{}", syntax.usage(), syntax.does));
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -85,6 +97,8 @@ pub enum Noun<'a> {
     Action,
     Kind,
     Page,
+    Tool,
+    Permission,
 }
 
 /// `line` with its last word grown as far as is certain, and the words that it could become.
@@ -120,7 +134,9 @@ fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String
         Some("ACTION") => names(Noun::Action),
         Some("KIND") => names(Noun::Kind),
         Some("PAGE") => names(Noun::Page),
-        Some("on|off") => vec!["on".to_owned(), "off".to_owned()],
+        Some("TOOL") => names(Noun::Tool),
+        Some("PERMISSION") => names(Noun::Permission),
+        Some("on|off" | "[on|off]") => vec!["on".to_owned(), "off".to_owned()],
         _ => Vec::new(),
     }
 }

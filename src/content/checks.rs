@@ -87,6 +87,7 @@ fn melee(content: &Content, file: &DataFile, melee: &Melee) -> Result<()> {
 fn grenade(file: &DataFile, grenade: &Grenade) -> Result<()> {
     file.within("damage", grenade.damage, 0.0..=10_000.0)?;
     file.within("radius", grenade.radius, 0.1..=100.0)?;
+    file.within("shake_degrees", grenade.shake_degrees, 0.0..=90.0)?;
     file.within("fuse_seconds", grenade.fuse_seconds, 0.1..=60.0)?;
     file.within("throw_speed", grenade.throw_speed, 0.0..=100.0)
 }

@@ -52,6 +52,8 @@ pub struct Grenade {
     /// At the centre of the blast.
     pub damage: f32,
     pub radius: f32,
+    /// How far it throws a camera at its centre.
+    pub shake_degrees: f32,
     /// From the moment that it leaves the hand.
     pub fuse_seconds: f32,
     /// Metres a second.

@@ -25,6 +25,7 @@ pub enum Action {
     Use,
     HoldBreath,
     Vision,
+    Perspective,
 }
 
 impl Action {
@@ -49,6 +50,7 @@ impl Action {
             Control::Use => Self::Use,
             Control::HoldBreath => Self::HoldBreath,
             Control::Vision => Self::Vision,
+            Control::Perspective => Self::Perspective,
             _ => return None,
         })
     }
@@ -71,6 +73,7 @@ impl Action {
             Self::Use => Button::Use,
             Self::HoldBreath => Button::HoldBreath,
             Self::Vision => Button::Vision,
+            Self::Perspective => Button::Perspective,
         })
     }
 }

@@ -61,6 +61,11 @@ impl Controls {
         self.latched.push(action);
     }
 
+    /// Forgets any press of `action` since the last command.
+    pub fn unlatch(&mut self, action: Action) {
+        self.latched.retain(|it| *it != action);
+    }
+
     pub fn release(&mut self, source: Source, action: Action) {
         self.held.retain(|held| *held != (source, action));
     }

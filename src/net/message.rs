@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
-    Actor, ActorId, Command, Event, Figure, Kit, LooseId, Mode, Mount, Pawn, Refusal, Rules, Strewn,
+    Actor, ActorId, Command, Event, Figure, Kit, LooseId, Mode, Mount, Pawn, Permissions, Refusal,
+    Rules, Strewn,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +49,7 @@ pub struct Snapshot {
     pub tick: Tick,
     pub time: TimeOfDay,
     pub rules: Rules,
+    pub permissions: Permissions,
     /// The client's own, after its command numbered `acknowledged`.
     pub pawn: Pawn,
     pub acknowledged: u32,

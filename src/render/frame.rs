@@ -20,6 +20,7 @@ pub struct Frame {
     pub brightness: f32,
     pub view: View,
     pub scope: Option<Scope>,
+    pub hallucination: Option<Hallucination>,
     /// What moves. What never does is in the `Scenery`.
     pub bodies: Vec<Placed>,
     /// What is seen only by its shadow, as the player's own body is.
@@ -57,7 +58,7 @@ impl Frame {
 
     /// Night vision would turn a count of overdraw into a picture of one.
     pub fn count_overdraw(&mut self) {
-        self.counts_overdraw = true;
+        (self.counts_overdraw, self.hallucination) = (true, None);
         self.view.intensifier = None;
         if let Some(Scope { drawing: ScopeDrawing::Dual(lens), .. }) = &mut self.scope {
             lens.intensifier = None;
@@ -131,6 +132,13 @@ pub struct Intensifier {
     pub glow: f32,
     /// Darkens the corners with the outline of a pair of goggles.
     pub has_rim: bool,
+}
+
+/// How far the finished picture's colours run, and how far it swims. Each is from 0 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hallucination {
+    pub color: f32,
+    pub warp: f32,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -38,8 +38,8 @@ pub use diagnosis::Diagnosis;
 #[cfg(any(feature = "bench", test))]
 pub use dry_run::DryRun;
 pub use frame::{
-    Frame, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing, Sprite,
-    SpriteShape, View, Viewmodel,
+    Frame, Hallucination, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing,
+    Sprite, SpriteShape, View, Viewmodel,
 };
 pub use gpu::Gpu;
 pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Reach, Scenery, Style, Vertex};

@@ -102,6 +102,7 @@ pub struct Pipelines {
     /// Round a single scope's gun, and then beyond it.
     pub antialias_rings: [RenderPipeline; 2],
     pub rescale: RenderPipeline,
+    pub hallucination: RenderPipeline,
     pub inspect: RenderPipeline,
     pub mask: RenderPipeline,
 }
@@ -175,6 +176,7 @@ impl Pipelines {
                 shop.make(antialias.placed_by("ring").entering("unchanged"))?,
             ],
             rescale: shop.make(Recipe::new("rescale", screen))?,
+            hallucination: shop.make(Recipe::new("hallucination", screen))?,
             inspect: shop.make(Recipe::new("inspect", screen))?,
             mask: shop.make(Recipe::new("mask", screen).blended())?,
         })

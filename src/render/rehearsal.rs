@@ -1,8 +1,8 @@
 //! Frames that are drawn unseen before play.
 //!
 //! A driver finishes a pipeline only when it is first drawn with, and finds memory for a texture
-//! only when it is first drawn into. These frames do both for all that aiming, goggles, a shot or
-//! nightfall can bring, so that none of those ever stalls a real one.
+//! only when it is first drawn into. These frames do both for all that aiming, goggles, a shot,
+//! berries or nightfall can bring, so that none of those ever stalls a real one.
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -58,6 +58,7 @@ fn frame(real: &Frame, aim: Option<(ScopeMode, f32)>, intensifier: Option<Intens
         is_rehearsal: true,
         view,
         scope,
+        hallucination: intensifier.filter(|_| aim.is_none()).map(|_| Default::default()),
         sprites: vec![SPRITE],
         ..Frame::default()
     };

@@ -5,10 +5,13 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::cascades::{Cascades, MOST_CASCADES};
 use super::lights::{BANDS, Lights, MOST_LIGHTS};
-use super::{Frame, Size, View};
+use super::{Frame, Hallucination, Size, View};
 
-/// Reversed depth is precise enough for this even with no far plane. `occlusion.wgsl` has it too.
+/// Reversed depth is precise enough for this even with no far plane.
 const NEAR_PLANE: f32 = 0.02;
+/// No camera is nearer to a wall than this, in metres. Past about 5:1, a window's near plane has to
+/// come closer to keep its corners within it.
+const CLEARANCE: f32 = 0.19;
 /// The gun takes its shadow from this many metres toward the sun, clear of its holder's own body.
 const VIEWMODEL_SHADOW_LEAD: f32 = 1.4;
 /// Fog is worked out at a face's corners, so a long face underfoot would be fogged by its far end.
@@ -30,8 +33,8 @@ pub struct ViewUniform {
     sky_light_and_heat: Vec4,
     ground_and_body_light: Vec4,
     zenith_and_clear_metres: Vec4,
-    horizon: Vec4,
-    sun_glow: Vec4,
+    horizon_and_false_color: Vec4,
+    sun_glow_and_warp: Vec4,
     sun_direction: Vec4,
     moon_direction: Vec4,
     tint_and_gain: Vec4,
@@ -50,7 +53,9 @@ pub struct ViewUniform {
 /// From the eye to clip space.
 pub fn projection(view: &View, [width, height]: Size) -> Mat4 {
     let (aspect, fov) = (width as f32 / height as f32, 2.0 * view.half_tangent.atan());
-    glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, NEAR_PLANE)
+    let corner = Vec3::new(view.half_tangent * aspect, view.half_tangent, 1.0);
+    let near = NEAR_PLANE.min(CLEARANCE / corner.length());
+    glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, near)
         * Mat4::from_quat(view.rotation.inverse())
 }
 
@@ -140,14 +145,16 @@ impl ViewUniform {
         self.ground_and_body_light = lighting.ground_light.extend(lighting.body_light);
         self.zenith_and_clear_metres =
             lighting.zenith.extend(if lighting.is_submerged { 0.0 } else { CLEAR_METRES });
-        self.horizon = lighting.horizon.extend(0.0);
-        self.sun_glow = lighting.sun_glow.extend(0.0);
+        self.horizon_and_false_color = lighting.horizon.extend(0.0);
+        self.sun_glow_and_warp = lighting.sun_glow.extend(0.0);
         self.sun_direction = lighting.sun_direction.extend(0.0);
         self.moon_direction = lighting.moon_direction.extend(0.0);
     }
 
     /// `scale` is the target's pixels for each of the screen's.
     fn set_optics(&mut self, frame: &Frame, view: &View, scale: f32) {
+        let Hallucination { color, warp } = frame.hallucination.unwrap_or_default();
+        (self.horizon_and_false_color.w, self.sun_glow_and_warp.w) = (color, warp);
         if let Some(tube) = view.intensifier {
             self.tint_and_gain = tube.tint.extend(tube.gain);
             self.tube = Vec4::new(tube.grain, tube.grain_size, tube.glow, f32::from(tube.has_rim));
@@ -160,5 +167,24 @@ impl ViewUniform {
             self.lens_right = (lens.rotation * Vec3::X * lens.radius).extend(0.0);
             self.lens_up = (lens.rotation * Vec3::Y * lens.radius).extend(0.0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_near_plane_is_at_two_centimetres_and_its_corners_stay_clear_of_walls_at_any_aspect() {
+        let view = View { half_tangent: 60f32.to_radians().tan(), ..View::default() };
+        let corner = |size| projection(&view, size).inverse().project_point3(Vec3::ONE);
+        assert!(
+            [[1280, 720], [5120, 1440], [600, 4000]]
+                .iter()
+                .all(|it| (corner(*it).z + 0.02).abs() < 1e-6)
+        );
+        assert!(
+            [[5120, 1440], [7680, 1080], [8000, 1]].iter().all(|it| corner(*it).length() < 0.2)
+        );
     }
 }

@@ -46,11 +46,14 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
         &me,
         moment,
         catalog,
-        if view.is_own_eyes { &mut frame.casters } else { &mut frame.bodies },
+        if view.shows_body { &mut frame.bodies } else { &mut frame.casters },
     );
-    frame
-        .lights
-        .extend(view.optics.lamp.map(|color| headlamp(view.viewpoint.position, view.look, color)));
+    frame.sprites.extend(blob(me.position, 1.0, moment).filter(|_| view.shows_body));
+    frame.lights.extend(
+        view.optics
+            .lamp
+            .map(|color| headlamp(moment.client.stride(moment.blend).boom.eye, view.look, color)),
+    );
 }
 
 fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
@@ -73,9 +76,9 @@ fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, fra
     frame.sprites.extend(blob(actor.position, scale, moment));
 }
 
+/// It turns with the mouse, and not a tick behind.
 fn own_figure(moment: &Moment) -> Figure {
-    let stride = moment.client.stride(moment.blend);
-    Figure { position: stride.feet, lean: stride.lean, ..Figure::of(moment.client.pawn()) }
+    Figure { look: moment.perspective.look, ..moment.client.stride(moment.blend).figure }
 }
 
 fn add_player(player: &Figure, moment: &Moment, catalog: &Catalog, out: &mut Vec<Placed>) {

@@ -25,7 +25,7 @@ use crate::camera::{Perspective, lens_radius};
 use crate::client::Client;
 use crate::content::Vision;
 use crate::profile::PoolLoad;
-use crate::render::{Frame, Lighting, Scope, ScopeDrawing, Size, View};
+use crate::render::{Frame, Hallucination, Lighting, Scope, ScopeDrawing, Size, View};
 use crate::settings::{ScopeMode, Settings};
 use crate::sim::{Event, Ray};
 
@@ -91,6 +91,11 @@ impl Scene {
         let daylight = if moment.is_submerged() { water::submerged(daylight) } else { daylight };
         (frame.size, frame.is_blank, frame.counts_overdraw) = (size, false, false);
         frame.brightness = moment.settings.display.brightness;
+        let strength = moment.perspective.hallucination;
+        frame.hallucination = (strength > 0.0).then_some(Hallucination {
+            color: strength,
+            warp: strength * moment.settings.camera.distortion,
+        });
         frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
         frame.view =
             view(moment, daylight, optics.view_zoom, optics.view_vision, optics.through_goggles);

@@ -4,6 +4,7 @@ mod connection;
 mod requests;
 mod snapshot;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -13,19 +14,20 @@ pub use connection::Role;
 use crate::base::{PlayerId, Tick};
 use crate::content::Content;
 use crate::net::{Link, LinkError, ToClient, ToServer};
-use crate::sim::{Event, Mode, Refusal, Rules, World};
+use crate::sim::{Event, Mode, Permissions, Refusal, World};
 
 /// 30 snapshots a second.
 const TICKS_A_SNAPSHOT: u32 = 2;
 
 pub struct Server {
     world: World,
-    rules: Rules,
     seed: u64,
     tick: Tick,
     /// Counts the times that a mode was started, so that each client is welcomed to each.
     round: u32,
     connections: Vec<Connection>,
+    /// Of each connected player. They outlast a change of mode.
+    permissions: BTreeMap<PlayerId, Permissions>,
 }
 
 impl Server {
@@ -33,11 +35,11 @@ impl Server {
         let world = World::new(content, mode, seed)?;
         Ok(Self {
             world,
-            rules: Rules::default(),
             seed,
             tick: Tick(0),
             round: 0,
             connections: Vec::new(),
+            permissions: BTreeMap::new(),
         })
     }
 
@@ -50,6 +52,9 @@ impl Server {
     ) -> Result<(), LinkError> {
         let mut connection = Connection::new(link, player, role);
         self.world.join(player);
+        let permissions =
+            if role == Role::Admin { Permissions::ALL } else { Permissions::default() };
+        self.permissions.insert(player, permissions);
         self.update(&mut connection, &[], None)?;
         self.connections.push(connection);
         Ok(())
@@ -64,13 +69,16 @@ impl Server {
         let mut connections = std::mem::take(&mut self.connections);
         let served: Vec<_> =
             connections.iter_mut().map(|connection| self.serve(connection)).collect();
-        self.world.step(&self.rules);
+        self.world.step();
         let events = std::mem::take(&mut self.world.events);
         for (mut connection, answer) in connections.into_iter().zip(served) {
             // A link that fails costs that player alone their place.
             match answer.and_then(|answer| self.update(&mut connection, &events, answer)) {
                 Ok(()) => self.connections.push(connection),
-                Err(_) => drop(self.world.players.remove(&connection.player)),
+                Err(_) => {
+                    self.world.players.remove(&connection.player);
+                    self.permissions.remove(&connection.player);
+                }
             }
         }
     }
@@ -115,6 +123,7 @@ impl Server {
     /// Starts `mode` afresh, with everyone back at its spawn.
     fn restart(&mut self, mode: Mode) -> Result<()> {
         let mut world = World::new(self.world.content.clone(), mode, self.seed)?;
+        world.set_rules(self.world.rules());
         self.world.players.keys().for_each(|&id| world.join(id));
         self.world = world;
         self.round += 1;

@@ -76,7 +76,7 @@ impl Server {
                 self.world.spawn(text::choice("kind", &kind)?, position)?;
             }
             WorldCommand::Damage { amount, player } => {
-                let victim = player.map_or(Ok(caller), |name| self.player_named(&name))?;
+                let victim = self.player_named(player, caller)?;
                 // From straight ahead of them.
                 let ahead = self.world.players.get(&victim).map(|it| it.pawn.look().forward());
                 let direction = -ahead.unwrap_or(Vec3::Y);
@@ -84,16 +84,33 @@ impl Server {
             }
             WorldCommand::Explode { at, radius } => {
                 self.world.check_place(at)?;
-                let grenade = self.world.content.item_named(GRENADE)?.grenade.as_ref();
-                let damage = grenade.context("the item `grenade` is no grenade")?.damage;
-                self.world.explode(caller, at, radius, damage);
+                let content = self.world.content.clone();
+                let grenade = content.item_named(GRENADE)?.grenade.as_ref();
+                self.world.explode(
+                    caller,
+                    at,
+                    radius,
+                    grenade.context("the item `grenade` is no grenade")?,
+                );
             }
-            WorldCommand::SetRule { key, value } => self.rules.set(&key, &value)?,
+            WorldCommand::SetRule { key, value } => {
+                let mut rules = self.world.rules();
+                rules.set(&key, &value)?;
+                self.world.set_rules(rules);
+            }
+            WorldCommand::Permit { permission, player, is_granted } => {
+                let (permission, id) =
+                    (text::choice("permission", &permission)?, self.player_named(player, caller)?);
+                self.permissions.entry(id).or_default().set(permission, is_granted);
+            }
         }
         Ok(())
     }
 
-    fn player_named(&self, name: &str) -> Result<PlayerId, Refusal> {
-        name.parse().map(PlayerId).map_err(|_| Refusal::UnknownPlayer(format!("`{name}`")))
+    /// Without a name, it is the caller.
+    fn player_named(&self, name: Option<String>, caller: PlayerId) -> Result<PlayerId, Refusal> {
+        let Some(name) = name else { return Ok(caller) };
+        let id = name.parse().ok().map(PlayerId).filter(|id| self.world.players.contains_key(id));
+        id.ok_or(Refusal::UnknownPlayer(name))
     }
 }

@@ -33,6 +33,7 @@ pub enum Control {
     Use,
     Drop,
     Vision,
+    Perspective,
     Guns,
     MeleeWeapons,
     Grenades,
@@ -55,6 +56,12 @@ pub enum Control {
     NextView,
     PreviousView,
     Capture,
+    CameraFly,
+    CameraTrack,
+    CameraLock,
+    CameraFocus,
+    CameraSmooth,
+    CameraStats,
 }
 
 impl Control {
@@ -63,7 +70,11 @@ impl Control {
         self.into()
     }
 
-    /// F1 to F7 are kept free for the cameras.
+    /// The admin's tools answer to a key only with Shift held, so that no stray press takes the view away.
+    pub fn needs_shift(self) -> bool {
+        self as usize >= Self::CameraFly as usize
+    }
+
     fn default_keys(self) -> &'static [Key] {
         use Key::*;
         match self {
@@ -86,6 +97,7 @@ impl Control {
             Self::Use => &[KeyF, PadY],
             Self::Drop => &[KeyG, PadLBY],
             Self::Vision => &[KeyN, PadUp],
+            Self::Perspective => &[KeyO, PadLBA],
             Self::Guns => &[Digit1],
             Self::MeleeWeapons => &[Digit2],
             Self::Grenades => &[Digit3],
@@ -108,6 +120,12 @@ impl Control {
             Self::NextView => &[BracketRight],
             Self::PreviousView => &[BracketLeft],
             Self::Capture => &[KeyK],
+            Self::CameraFly => &[F1],
+            Self::CameraTrack => &[F2],
+            Self::CameraLock => &[F3],
+            Self::CameraFocus => &[F4],
+            Self::CameraSmooth => &[F5],
+            Self::CameraStats => &[F7],
         }
     }
 }

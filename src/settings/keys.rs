@@ -12,6 +12,7 @@ use super::{Binding, Control, Resolution, Settings};
 use crate::base::text;
 
 pub const TIER_KEY: &str = "graphics.tier";
+pub const FREE_SPEED_KEY: &str = "camera.free_speed";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -91,6 +92,11 @@ const KEYS: &[Key] = &[
     ("camera.fov", |all| Field::Number(&mut all.camera.fov, 60.0..=110.0)),
     ("camera.sprint_boost", |all| Field::Number(&mut all.camera.sprint_boost, 0.0..=1.0)),
     ("camera.bob", |all| Field::Number(&mut all.camera.bob, 0.0..=1.0)),
+    ("camera.flinch", |all| Field::Choice(&mut all.camera.flinch)),
+    ("camera.flinch_intensity", |all| Field::Number(&mut all.camera.flinch_intensity, 0.0..=1.0)),
+    ("camera.shake_intensity", |all| Field::Number(&mut all.camera.shake_intensity, 0.0..=1.0)),
+    ("camera.distortion", |all| Field::Number(&mut all.camera.distortion, 0.0..=1.0)),
+    (FREE_SPEED_KEY, |all| Field::Number(&mut all.camera.free_speed, 0.5..=128.0)),
     ("camera.reduced_flashes", |all| Field::Switch(&mut all.camera.reduced_flashes)),
     ("input.sensitivity", |all| Field::Number(&mut all.input.sensitivity, 0.001..=10.0)),
     ("input.stick_speed", |all| Field::Number(&mut all.input.stick_speed, 10.0..=1000.0)),

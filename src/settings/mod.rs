@@ -25,7 +25,7 @@ pub use display::{Display, Output, Resolution, WindowMode};
 pub use file::SettingsFile;
 pub use graphics::{Antialiasing, Graphics, Occlusion, ScopeMode, Shadows, Tier};
 pub use key::Key;
-pub use keys::{TIER_KEY, Value};
+pub use keys::{FREE_SPEED_KEY, TIER_KEY, Value};
 pub use ladder::ladder;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +46,13 @@ pub struct Camera {
     pub sprint_boost: f32,
     /// The share of the gun's swing in step with the feet.
     pub bob: f32,
+    pub flinch: Flinch,
+    pub flinch_intensity: f32,
+    pub shake_intensity: f32,
+    /// The share of a hallucination's swimming. Its colours stay.
+    pub distortion: f32,
+    /// Of the free camera, in metres a second.
+    pub free_speed: f32,
     /// Dims muzzle flashes, and leaves out what flashes the whole screen.
     pub reduced_flashes: bool,
 }
@@ -88,6 +95,11 @@ choices! {
 }
 
 choices! {
+    /// How a hit turns the picture.
+    Flinch { Directional, RollOnly, Off }
+}
+
+choices! {
     /// Whether an action lasts while its key is down, or until the next press.
     Grip { Hold, Toggle }
 }
@@ -97,7 +109,17 @@ impl Settings {
         Self {
             graphics: tier.graphics(),
             display: Display::default(),
-            camera: Camera { fov: 90.0, sprint_boost: 1.0, bob: 1.0, reduced_flashes: false },
+            camera: Camera {
+                fov: 90.0,
+                sprint_boost: 1.0,
+                bob: 1.0,
+                flinch: Flinch::Directional,
+                flinch_intensity: 1.0,
+                shake_intensity: 1.0,
+                distortion: 1.0,
+                free_speed: 16.0,
+                reduced_flashes: false,
+            },
             input: Input {
                 sensitivity: 0.1,
                 stick_speed: 200.0,

@@ -29,6 +29,11 @@ impl Command {
         seen: Tick(0),
     };
 
+    /// −1 to the left, 1 to the right, or 0.
+    pub fn lean(&self) -> f32 {
+        f32::from(self.held.has(Button::LeanRight)) - f32::from(self.held.has(Button::LeanLeft))
+    }
+
     /// No longer than 1, so that diagonals are no faster, whatever came over the wire.
     pub fn direction(&self) -> Vec2 {
         if self.movement.is_finite() {
@@ -55,6 +60,7 @@ pub enum Button {
     Use,
     HoldBreath,
     Vision,
+    Perspective,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +69,11 @@ pub struct Buttons(u32);
 impl Buttons {
     pub fn has(self, button: Button) -> bool {
         self.0 & (1 << button as u32) != 0
+    }
+
+    #[must_use]
+    pub fn without(self, button: Button) -> Self {
+        Self(self.0 & !(1 << button as u32))
     }
 }
 

@@ -41,6 +41,10 @@ pub enum Event {
     ChangedMode {
         by: PlayerId,
     },
+    ChangedPerspective {
+        by: PlayerId,
+        is_third_person: bool,
+    },
     Gestured {
         by: PlayerId,
         kind: Move,
@@ -61,6 +65,8 @@ pub enum Event {
         by: PlayerId,
         at: Vec3,
         radius: f32,
+        /// How far it throws a camera at its centre, in degrees.
+        shake: f32,
     },
     /// Something that they threw or dropped struck the world at `speed`.
     Bounced {
@@ -113,6 +119,7 @@ impl Event {
             | Self::Felled { by }
             | Self::BeganReload { by, .. }
             | Self::ChangedMode { by }
+            | Self::ChangedPerspective { by, .. }
             | Self::Gestured { by, .. }
             | Self::Hurt { by, .. }
             | Self::Died { by, .. }

@@ -1,6 +1,6 @@
 //! A player as others see them, and as bullets meet them.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Stance, Weapon};
@@ -28,6 +28,8 @@ pub struct Figure {
     pub fallen: f32,
     /// The glasses that they have switched on.
     pub lit_glasses: Option<Guid>,
+    /// Only for those who may see spectator stats.
+    pub health: Option<f32>,
 }
 
 impl Figure {
@@ -49,6 +51,20 @@ impl Figure {
             is_reloading: pawn.weapon().is_some_and(Weapon::is_reloading),
             fallen: (ticks_dead * TICK_SECONDS / FALLING_SECONDS).min(1.0).powi(2),
             lit_glasses: None,
+            health: Some(vitals.health),
+        }
+    }
+
+    #[must_use]
+    pub fn lerp(self, later: Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(later.position, share),
+            eye_height: self.eye_height.lerp(later.eye_height, share),
+            lean: self.lean.lerp(later.lean, share),
+            fallen: self.fallen.lerp(later.fallen, share),
+            look: self.look + (later.look - self.look) * share,
+            gait: self.gait.lerp(later.gait, share),
+            ..later
         }
     }
 

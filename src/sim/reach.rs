@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::space::ray_to_box;
-use super::{LooseId, Ray, Space, Strewn};
+use super::{LooseId, Sightline, Space, Strewn};
 use crate::content::Content;
 use crate::content::model::Pickup;
 
@@ -19,35 +19,41 @@ pub enum Takeable<'a> {
     Dropped(LooseId, Strewn),
 }
 
-/// Nothing solid may be in the way. Of several dropped items, it is the one nearest the ray.
+/// It must be under the crosshair, and near the eyes with nothing solid between. Of several dropped
+/// items, it is the one nearest the crosshair.
 pub fn in_reach<'a>(
     space: &'a Space,
     content: &Content,
     dropped: impl Iterator<Item = (LooseId, Strewn)>,
-    ray: Ray,
+    line: Sightline,
 ) -> Option<Takeable<'a>> {
-    let near_ray = dropped.filter_map(|(id, it)| Some((id, it, miss(space, content, &it, ray)?)));
+    let near_ray = dropped.filter_map(|(id, it)| Some((id, it, miss(space, content, &it, line)?)));
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
     let dropped = nearest.map(|(id, item, _)| Takeable::Dropped(id, item));
-    on_show(space, ray).map(Takeable::OnShow).or(dropped)
+    on_show(space, line).map(Takeable::OnShow).or(dropped)
 }
 
-fn on_show(space: &Space, ray: Ray) -> Option<&Pickup> {
-    let pickups = space.layout.fittings.pickups.iter();
+fn reaches(space: &Space, line: Sightline, point: Vec3) -> bool {
+    line.eye.distance(point) <= REACH && space.is_clear(line.eye, point)
+}
+
+fn on_show(space: &Space, line: Sightline) -> Option<&Pickup> {
+    let (pickups, ray) = (space.layout.fittings.pickups.iter(), line.crosshair());
     let hits =
         pickups.filter_map(|pickup| Some((pickup, ray_to_box(ray, pickup.at, pickup.extent)?)));
     let (pickup, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    (distance <= REACH && space.cast_ray(ray, distance).is_none()).then_some(pickup)
+    reaches(space, line, ray.at(distance)).then_some(pickup)
 }
 
-/// By how far `ray` passes the item's centre, if that is near enough to take it.
-fn miss(space: &Space, content: &Content, item: &Strewn, ray: Ray) -> Option<f32> {
+/// By how far the crosshair passes the item's centre, if that is near enough to take it.
+fn miss(space: &Space, content: &Content, item: &Strewn, line: Sightline) -> Option<f32> {
+    let ray = line.crosshair();
     let along = (item.position - ray.origin).dot(ray.direction);
-    if item.is_live || !(0.0..=REACH).contains(&along) {
+    if item.is_live || along < 0.0 {
         return None;
     }
     let extent = content.models.get(&content.item(item.guid)?.model)?.bounds.extent();
     let miss = ray.at(along).distance(item.position);
-    let is_seen = || space.is_clear(ray.origin, item.position + Vec3::Y * SIGHT_LIFT);
+    let is_seen = || reaches(space, line, item.position + Vec3::Y * SIGHT_LIFT);
     (miss <= extent.max_element().max(SMALLEST_TARGET) && is_seen()).then_some(miss)
 }

@@ -27,13 +27,21 @@ impl Mode {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub scope_overlay: ScopeOverlay,
+    pub camera: CameraRule,
+    /// Otherwise the third-person camera looks over the head.
+    pub shoulder_camera: bool,
     /// Real minutes for a day and a night, on a map that has them. 0 stops the clock.
     pub day_minutes: f32,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { scope_overlay: ScopeOverlay::Off, day_minutes: 48.0 }
+        Self {
+            scope_overlay: ScopeOverlay::Off,
+            camera: CameraRule::Both,
+            shoulder_camera: true,
+            day_minutes: 48.0,
+        }
     }
 }
 
@@ -59,15 +67,43 @@ pub enum ScopeOverlay {
     All,
 }
 
+/// The views that players may have.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum CameraRule {
+    First,
+    Third,
+    Both,
+    /// Third person only while driving.
+    Vehicle,
+}
+
+impl CameraRule {
+    /// Whether somebody on foot is in third person, given whether they want to be.
+    pub fn is_third_person(self, is_wanted: bool) -> bool {
+        match self {
+            Self::First | Self::Vehicle => false,
+            Self::Third => true,
+            Self::Both => is_wanted,
+        }
+    }
+}
+
+const CAMERA: &str = "rules.camera";
+const SHOULDER_CAMERA: &str = "rules.shoulder_camera";
 const SCOPE_OVERLAY: &str = "rules.scope_overlay";
 const DAY_MINUTES: &str = "rules.day_minutes";
 
 impl Rules {
-    pub const KEYS: [&str; 2] = [SCOPE_OVERLAY, DAY_MINUTES];
+    pub const KEYS: [&str; 4] = [CAMERA, SHOULDER_CAMERA, SCOPE_OVERLAY, DAY_MINUTES];
 
     /// As JSON.
     pub fn get(&self, key: &str) -> Result<String> {
         match key {
+            CAMERA => Ok(format!("\"{}\"", self.camera)),
+            SHOULDER_CAMERA => Ok(self.shoulder_camera.to_string()),
             SCOPE_OVERLAY => Ok(format!("\"{}\"", self.scope_overlay)),
             DAY_MINUTES => Ok(serde_json::to_string(&self.day_minutes)?),
             _ => Err(text::unknown("rule", key, Self::KEYS)),
@@ -76,6 +112,8 @@ impl Rules {
 
     pub fn set(&mut self, key: &str, word: &str) -> Result<()> {
         match key {
+            CAMERA => self.camera = text::choice(key, word)?,
+            SHOULDER_CAMERA => self.shoulder_camera = text::switch(key, word)?,
             SCOPE_OVERLAY => self.scope_overlay = text::choice(key, word)?,
             DAY_MINUTES => self.day_minutes = text::number(key, word, 0.0..=1440.0)?,
             _ => return Err(text::unknown("rule", key, Self::KEYS)),
@@ -84,6 +122,11 @@ impl Rules {
     }
 
     pub fn choices(key: &str) -> &'static [&'static str] {
-        if key == SCOPE_OVERLAY { ScopeOverlay::VARIANTS } else { &[] }
+        match key {
+            CAMERA => CameraRule::VARIANTS,
+            SHOULDER_CAMERA => &["on", "off"],
+            SCOPE_OVERLAY => ScopeOverlay::VARIANTS,
+            _ => &[],
+        }
     }
 }

@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+use super::Button;
 use crate::content::Posture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
@@ -43,6 +44,16 @@ impl Stance {
 
     pub fn eye_height(self) -> f32 {
         self.by_posture(1.75, 1.2, 0.35)
+    }
+
+    /// Of the third-person camera's pivot, over the shoulder.
+    pub fn camera_height(self) -> f32 {
+        self.by_posture(1.05, 0.95, 0.3)
+    }
+
+    /// What must be held to stay in it.
+    pub fn button(self) -> Option<Button> {
+        self.by_posture(None, Some(Button::Crouch), Some(Button::Prone))
     }
 
     pub fn pitches(self) -> RangeInclusive<f32> {

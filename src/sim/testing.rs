@@ -6,7 +6,8 @@ use glam::{Vec2, Vec3};
 
 use super::inventory::GunState;
 use super::{
-    Attachments, Button, Command, Deed, InHand, Mode, Pawn, Space, Surroundings, Weapon, World,
+    Attachments, Button, Command, Deed, InHand, Mode, Pawn, Ray, Rules, Space, Surroundings,
+    Weapon, World,
 };
 use crate::base::{Look, PlayerId, ticks_in};
 use crate::content::Content;
@@ -20,6 +21,7 @@ const BLOCK_TOP: f32 = 7.9;
 pub struct Bench {
     pub content: Arc<Content>,
     pub space: Space,
+    pub rules: Rules,
     pub pawn: Pawn,
 }
 
@@ -56,7 +58,8 @@ impl Bench {
         let mut layout = Layout::bare(content.map("range").unwrap(), 0);
         layout.props = [("crate".to_owned(), blocks.to_vec())].into();
         let space = Space::new(layout, &content);
-        Self { pawn: Pawn::new(PlayerId(1), &space), content, space }
+        let rules = Rules::default();
+        Self { pawn: Pawn::new(ME, &space, &rules), content, space, rules }
     }
 
     /// With a full magazine and 40 rounds to spare.
@@ -73,7 +76,20 @@ impl Bench {
     }
 
     pub fn tick(&mut self, command: Command) -> Option<Deed> {
-        self.pawn.step(&command, Surroundings { content: &self.content, space: &self.space }).deed
+        let mut pawn = self.pawn;
+        let deed = pawn.step(&command, self.surroundings()).deed;
+        self.pawn = pawn;
+        deed
+    }
+
+    pub fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { content: &self.content, space: &self.space, rules: self.rules }
+    }
+
+    /// In first person.
+    pub fn aim_after(&mut self, seconds: f32, command: Command) -> Ray {
+        self.run(seconds, command);
+        self.pawn.sightline(self.surroundings()).crosshair()
     }
 
     pub fn run(&mut self, seconds: f32, command: Command) -> &Pawn {
@@ -118,7 +134,7 @@ impl World {
     /// One tick of the whole world.
     pub fn tick(&mut self, command: Command) -> &Pawn {
         self.obey(ME, &command);
-        self.step(&Default::default());
+        self.step();
         self.me()
     }
 

@@ -8,12 +8,13 @@ use strum::VariantNames;
 
 use super::menu::Page;
 use super::theme::{ACCENT, PADDING, PANEL, TEXT, figures};
+use crate::camera::Tool;
 use crate::console::{Noun, complete};
 use crate::content::Slot;
 use crate::input::Action;
 use crate::scene::Moment;
 use crate::settings::Settings;
-use crate::sim::{Mode, Mount, Rules, Spawnable};
+use crate::sim::{Mode, Mount, Permission, Rules, Spawnable};
 
 const KEPT_LINES: usize = 400;
 /// The share of the screen's height that the log takes.
@@ -146,6 +147,8 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
         Noun::Mount => Mount::VARIANTS.into(),
         Noun::Action => Action::VARIANTS.into(),
         Noun::Page => Page::named().map(|page| page.name()).chain(["off"]).collect(),
+        Noun::Tool => [Tool::VARIANTS, &["off"]].concat(),
+        Noun::Permission => Permission::VARIANTS.into(),
         Noun::Kind => Spawnable::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()

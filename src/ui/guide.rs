@@ -41,7 +41,6 @@ const STEPS: [(Step, &str, Control); 8] = [
     (Step::Profiler, "guide.profiler", Control::Profiler),
 ];
 
-/// Those that the device in use has no key for are left out.
 const KEYS: &[(&[Control], &str)] = &[
     (&[Control::Forward, Control::Left, Control::Back, Control::Right], "guide.move"),
     (&[Control::Sprint], "bindings.sprint"),
@@ -54,6 +53,8 @@ const KEYS: &[(&[Control], &str)] = &[
     (&[Control::Guns, Control::MeleeWeapons, Control::Grenades, Control::Supplies], "guide.hold"),
     (&[Control::Drop], "bindings.drop"),
     (&[Control::NextSight, Control::NextGlasses], "guide.optics"),
+    (&[Control::Perspective], "guide.perspective"),
+    (&[Control::CameraFly], "guide.fly"),
     (&[Control::NextScopeMode], "guide.scope_mode"),
     (&[Control::NextTime], "guide.time"),
     (&[Control::Console], "bindings.console"),
@@ -181,15 +182,11 @@ impl Guide {
 
 /// Each key's name, and what it does.
 fn keys(voice: Voice<'_>) -> Vec<(String, &str)> {
-    let bound = KEYS.iter().filter_map(|(controls, text)| {
-        let names: Option<Vec<String>> = controls.iter().map(|it| voice.hint(*it)).collect();
-        Some((names?.join(" "), *text))
-    });
-    let menu = (voice.either(Key::Escape, Key::PadStart), "guide.menu");
-    bound.chain([menu]).map(|(key, text)| (key, voice.language.say(text))).collect()
+    let menu = (voice.either(Key::Escape, Key::PadStart), voice.language.say("guide.menu"));
+    voice.hints(KEYS).into_iter().chain([menu]).collect()
 }
 
-fn tick_box(pen: &Pen, center: Pos2, is_done: bool) {
+pub fn tick_box(pen: &Pen, center: Pos2, is_done: bool) {
     if is_done {
         let tick = [vec2(-4.0, 0.0), vec2(-1.0, 3.5), vec2(5.0, -4.0)].map(|point| center + point);
         pen.painter.line(tick.into(), Stroke::new(1.8, GOOD));

@@ -9,6 +9,7 @@ mod loading;
 pub mod menu;
 mod profiler;
 mod reticle;
+mod spectator;
 mod theme;
 mod voice;
 mod wounds;
@@ -24,6 +25,7 @@ pub use voice::Device;
 use voice::Voice;
 use wounds::Wounds;
 
+use crate::camera::{CameraMode, Tools};
 use crate::console::Panel;
 use crate::content::Language;
 use crate::render::Size;
@@ -47,6 +49,8 @@ pub struct Ui {
     pub device: Device,
     pub language: Language,
     pub machine: Machine,
+    /// The camera's, for the menu.
+    pub tools: Tools,
     pub menu: Menu,
     pub console: Console,
     pub profiler: Profiler,
@@ -63,6 +67,7 @@ impl Default for Ui {
             device: Device::default(),
             language: Language::default(),
             machine: Machine::default(),
+            tools: Tools::default(),
             menu: Menu::default(),
             console: Console::default(),
             profiler: Profiler::default(),
@@ -100,7 +105,7 @@ impl Ui {
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let (machine, profiler, shown) = (&self.machine, &self.profiler, &self.shown);
-        let facts = Facts { settings, voice, machine, profiler, shown };
+        let facts = Facts { settings, voice, machine, profiler, shown, tools: self.tools };
         (&mut self.menu, facts)
     }
 
@@ -123,17 +128,8 @@ impl Ui {
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let pen = Pen::new(context, voice);
-        if self.shows(Panel::Hud) && moment.perspective.is_own_eyes && !in_menu {
-            self.wounds.draw(&pen, moment);
-            if moment.client.pawn().vitals.is_alive() {
-                reticle::draw(&pen, moment);
-                hud::draw(&pen, moment);
-                self.belt.draw(&pen, moment);
-            }
-            self.feedback.draw(&pen, moment.seconds);
-            if self.shows(Panel::Guide) && !self.shows(Panel::Profiler) && !self.console.is_open() {
-                self.guide.draw(&pen.faded(1.0 - moment.perspective.optics.aim_alpha), moment);
-            }
+        if self.shows(Panel::Hud) && !in_menu {
+            self.draw_hud(&pen, moment);
         }
         if self.shows(Panel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
@@ -143,6 +139,28 @@ impl Ui {
         }
         self.draw_menu(context, settings);
         self.console.draw(context, moment);
+    }
+
+    fn draw_hud(&self, pen: &Pen, moment: &Moment) {
+        let view = &moment.perspective;
+        let has_corner = !self.shows(Panel::Profiler) && !self.console.is_open();
+        spectator::draw_stats(pen, moment);
+        match view.mode {
+            CameraMode::First | CameraMode::Third => {
+                self.wounds.draw(pen, moment);
+                reticle::draw(pen, moment);
+                hud::draw(pen, moment);
+                self.belt.draw(pen, moment);
+                if has_corner && self.shows(Panel::Guide) {
+                    self.guide.draw(&pen.faded(1.0 - view.optics.aim_alpha), moment);
+                }
+            }
+            CameraMode::Death => self.wounds.draw_death(pen, moment),
+            CameraMode::Free if !view.tools.free_the_camera() => return,
+            CameraMode::Free if has_corner => spectator::draw_tools(pen, moment),
+            CameraMode::Free => {}
+        }
+        self.feedback.draw(pen, moment.seconds);
     }
 
     pub fn draw_menu(&mut self, context: &egui::Context, settings: &Settings) {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
+use glam::Vec3;
 
 use super::voice::Voice;
+use crate::camera::Perspective;
 use crate::settings::Control;
 
 pub const TEXT: Color32 = Color32::from_rgb(240, 236, 224);
@@ -59,6 +61,12 @@ impl<'a> Pen<'a> {
         'a: 'k,
     {
         self.voice.language.say(key)
+    }
+
+    /// Where on the screen the view shows what lies along `direction`, if that is ahead.
+    pub fn locate(&self, direction: Vec3, view: &Perspective) -> Option<Pos2> {
+        let place = view.viewpoint.project(direction, view.optics.view_zoom)?;
+        Some(self.screen.center() + vec2(place.x, -place.y) * self.screen.height() / 2.0)
     }
 
     /// For what lies on a panel.

@@ -18,7 +18,7 @@ pub struct Voice<'a> {
     pub device: Device,
 }
 
-impl Voice<'_> {
+impl<'a> Voice<'a> {
     pub fn key_name(&self, key: Key) -> String {
         let code = key.to_string();
         let plain = || ["Key", "Digit", "Pad"].iter().find_map(|kind| code.strip_prefix(kind));
@@ -29,7 +29,21 @@ impl Voice<'_> {
     pub fn hint(&self, control: Control) -> Option<String> {
         let (desk, pad) = self.bindings[control].0.split_at(Binding::PAD_SLOT);
         let slots = if self.device == Device::Gamepad { pad } else { desk };
-        slots.iter().flatten().next().map(|key| self.key_name(*key))
+        let key = *slots.iter().flatten().next()?;
+        Some(match control.needs_shift() && !key.is_on_pad() {
+            true => format!("{}+{}", self.key_name(Key::ShiftLeft), self.key_name(key)),
+            false => self.key_name(key),
+        })
+    }
+
+    /// For each row of controls and the key of a text: their keys' names, and the text. Those that
+    /// the device in use has no key for are left out.
+    pub fn hints(&self, rows: &[(&[Control], &'a str)]) -> Vec<(String, &'a str)> {
+        let bound = rows.iter().filter_map(|(controls, text)| {
+            let names: Option<Vec<String>> = controls.iter().map(|it| self.hint(*it)).collect();
+            Some((names?.join(" "), self.language.say(text)))
+        });
+        bound.collect()
     }
 
     /// For a key that cannot be rebound.

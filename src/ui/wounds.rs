@@ -41,9 +41,6 @@ impl Wounds {
 
     pub fn draw(&self, pen: &Pen, moment: &Moment) {
         let vitals = moment.client.pawn().vitals;
-        if !vitals.is_alive() {
-            return self.draw_death(pen, moment);
-        }
         let mut redness = 0.5 * smoothstep(GRAVE, 0.0, vitals.health / FULL_HEALTH);
         for (since, harm) in &self.recent {
             let age = (moment.seconds - since) as f32;
@@ -55,7 +52,7 @@ impl Wounds {
         edges(pen, BLOOD.gamma_multiply(redness.min(0.7)));
     }
 
-    fn draw_death(&self, pen: &Pen, moment: &Moment) {
+    pub fn draw_death(&self, pen: &Pen, moment: &Moment) {
         let ticks = moment.client.pawn().vitals.ticks_dead;
         edges(pen, Color32::from_rgba_unmultiplied(24, 4, 4, 190));
         let at = pen.screen.center() + vec2(0.0, pen.screen.height() * 0.27);

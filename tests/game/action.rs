@@ -1,13 +1,9 @@
 //! Moving, fighting and dying, through ordinary input.
 
 use glam::Vec3;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::{launch, mean_color, number, run, share_changed, vector};
-
-fn each(lines: &[Value], pointer: &str) -> Value {
-    lines.iter().map(|line| line.pointer(pointer).cloned().unwrap_or_default()).collect()
-}
+use crate::harness::{each, launch, mean_color, number, run, share_changed, vector};
 
 #[test]
 fn a_gun_of_700_a_minute_fires_30_rounds_in_149_or_150_ticks_alike_at_any_frame_rate() {

@@ -88,6 +88,11 @@ pub fn vector(value: &Value) -> Vec3 {
     serde_json::from_value(value.clone()).unwrap()
 }
 
+/// What each line has at `pointer`, as a list.
+pub fn each(lines: &[Value], pointer: &str) -> Value {
+    lines.iter().map(|line| line.pointer(pointer).cloned().unwrap_or_default()).collect()
+}
+
 /// The names in a line that `passes` printed, or in a profile's run.
 pub fn pass_names(line: &Value) -> Vec<&str> {
     line["passes"].as_array().unwrap().iter().map(|pass| pass["name"].as_str().unwrap()).collect()

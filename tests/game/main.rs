@@ -3,6 +3,7 @@
 #![cfg(feature = "client")]
 
 mod action;
+mod cameras;
 mod command_line;
 mod docs;
 mod fairness;

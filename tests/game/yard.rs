@@ -39,20 +39,27 @@ impl Yard {
     /// `contents` is the rest of its map's file.
     pub fn with(contents: &str) -> Self {
         let dir = copy_of_source();
-        for (id, part) in MODELS {
-            fs::write(
-                dir.path().join(format!("assets/models/{id}.toml")),
-                format!("parts = [{{ name = 'it', {part} }}]"),
-            )
-            .unwrap();
-        }
         let map = format!(
             "name = 'Yard'\ngravity = 25\njump_height = 1\nspawns = [{{ at = [0, 0], yaw = 0 }}]\n{contents}\n\
              [terrain]\ncenter = [0, -200]\ncells = 32\ncell_size = 32\n\
              shape.basin = {{ level = [-999, -999, 999, 999], berm_height = 0, hill_height = 0 }}"
         );
         fs::write(dir.path().join("assets/maps/range.toml"), map).unwrap();
-        Self(dir)
+        MODELS
+            .into_iter()
+            .fold(Self(dir), |yard, (id, part)| yard.with_model(id, &[part.to_owned()]))
+    }
+
+    #[must_use]
+    pub fn with_model(self, id: &str, parts: &[String]) -> Self {
+        let parts: String =
+            parts.iter().map(|part| format!("{{ name = 'it', {part} }},\n")).collect();
+        fs::write(
+            self.0.path().join(format!("assets/models/{id}.toml")),
+            format!("parts = [\n{parts}]"),
+        )
+        .unwrap();
+        self
     }
 
     pub fn run(&self, flags: &[&str], script: &str) -> Outcome {

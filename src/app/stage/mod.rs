@@ -139,16 +139,21 @@ impl Stage {
             |event: &Event| matches!(event, Event::Fired { by, .. } if *by == session.client.id());
         self.has_recoiled |= events.iter().any(is_own_shot);
         if let Some(speaker) = &self.speaker {
-            speaker.witness(events, &session.client, &moment.perspective.viewpoint);
+            speaker.witness(events, &session.client, &moment.perspective);
         }
     }
 
     pub fn advance(&mut self, seconds: f32, blend: f32, session: &Session) {
         self.scene.advance(seconds, &moment(session, blend));
+        self.ui.tools = session.camera.tools();
         if let Some(speaker) = &self.speaker {
             speaker.set_volumes(session.settings.audio);
             speaker.news().for_each(note);
         }
+    }
+
+    pub fn shows_menu(&self) -> bool {
+        self.ui.menu.is_open()
     }
 
     /// For drawing with no events from a window.

@@ -22,6 +22,7 @@ impl Playing {
         match *event {
             WindowEvent::Resized(size) => self.resize(size.into()),
             WindowEvent::Moved(_) => self.placed = Instant::now(),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
@@ -67,6 +68,9 @@ impl Playing {
     }
 
     fn key(&mut self, event: &KeyEvent) {
+        if self.use_clipboard(event) {
+            return;
+        }
         let Some(key) = desk::key(event.physical_key) else { return };
         let menu = &self.game.stage.ui.menu;
         let may_repeat = menu.is_open()
@@ -100,7 +104,9 @@ impl Playing {
             (false, true) if key.opens_menu() => self.use_menu(|menu, _| menu.open(Page::Pause)),
             (false, _) => {
                 let shortcuts = session.controls.key(&session.settings, key, down);
-                shortcuts.into_iter().for_each(|control| self.run_shortcut(control));
+                let is_shifted = self.modifiers.shift_key() || key.is_on_pad();
+                let allowed = shortcuts.into_iter().filter(|it| is_shifted || !it.needs_shift());
+                allowed.for_each(|control| self.run_shortcut(control));
             }
         }
     }

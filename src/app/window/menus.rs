@@ -95,7 +95,7 @@ impl Playing {
             notices.iter().for_each(|text| stage.ui.announce(text, session.seconds(0.0)));
         }
         if stage.ui.menu.is_title()
-            && session.flight.is_none()
+            && session.camera.flight.is_none()
             && session.fly(BACKDROP_SECONDS).is_ok()
         {
             self.run_line(BACKDROP_TIME.to_owned());

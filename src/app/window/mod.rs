@@ -2,6 +2,7 @@
 
 mod bench;
 mod events;
+mod free_camera;
 mod menus;
 mod output;
 mod playing;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::bench::Bench;
@@ -40,6 +41,7 @@ pub struct Playing {
     pub(super) launch: Launch,
     pub(super) egui: egui_winit::State,
     pub(super) pointer: Pointer,
+    pub(super) modifiers: ModifiersState,
     /// Of the wheel, not yet acted on.
     pub(super) notches: f32,
     /// When the window last moved or changed its size.
@@ -108,6 +110,7 @@ impl Playing {
             egui: egui_state(&stage, &window),
             game: Game::new(session, stage),
             pointer: Pointer::new(event_loop),
+            modifiers: ModifiersState::empty(),
             notches: 0.0,
             placed: Instant::now(),
             watcher: launch.source.as_deref().and_then(Watcher::start),

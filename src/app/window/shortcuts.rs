@@ -4,6 +4,7 @@ use strum::VariantArray;
 
 use super::Playing;
 use crate::base::{Guid, TimeOfDay};
+use crate::camera::Tool;
 use crate::client::Client;
 use crate::console::Panel;
 use crate::content::{ItemDef, Pouch, Slot};
@@ -34,6 +35,9 @@ impl Playing {
             Control::MeleeWeapons => self.draw_from(Some(Pouch::Melee), true),
             Control::Grenades => self.draw_from(Some(Pouch::Grenades), true),
             Control::Supplies => self.draw_from(Some(Pouch::Supplies), true),
+            Control::NextItem | Control::PreviousItem if ui.tools.has(Tool::Fly) => {
+                self.change_flying_speed(control == Control::PreviousItem)
+            }
             Control::NextItem | Control::PreviousItem => {
                 self.draw_from(None, control == Control::NextItem)
             }
@@ -62,7 +66,7 @@ impl Playing {
             }
             Control::Fullscreen => self.flip_fullscreen(),
             Control::Screenshot => self.screenshot(),
-            _ => {}
+            _ => Tool::of(control).into_iter().for_each(|tool| self.flip_tool(tool)),
         }
     }
 
@@ -80,11 +84,11 @@ impl Playing {
         self.run_or_hint(next.map(|(_, item)| format!("equip {}", item.id)), "hud.none_carried");
     }
 
-    fn tell(&mut self, text: &str) {
+    pub(super) fn tell(&mut self, text: &str) {
         self.game.stage.ui.announce(text, self.game.session.seconds(0.0));
     }
 
-    fn set(&mut self, key: &str, value: impl ToString) {
+    pub(super) fn set(&mut self, key: &str, value: impl ToString) {
         let (language, value) = (&self.game.stage.ui.language, value.to_string());
         let text = format!(
             "{}: {}",

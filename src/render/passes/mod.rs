@@ -60,7 +60,7 @@ fn picture(
     let color = viewmodel::add(graph, frame, color, shadows, lens, zoomed);
     let glow = nightvision::add_glow(graph, Eye::Main, frame, color);
     let glare = glow.or_else(|| post::add_bloom(graph, graphics, color));
-    post::add_finish(graph, graphics, color, glare, screen)
+    post::add_finish(graph, frame, graphics, color, glare, screen)
 }
 
 fn scaled(size: Size, scale: f32) -> Size {
@@ -127,6 +127,7 @@ pub enum Job {
     Tonemap,
     Antialias,
     Rescale,
+    Hallucination,
     Inspect(inspect::Texels),
     Overlay,
 }
@@ -171,6 +172,7 @@ impl Job {
             Self::Tonemap => out.fill(&pipelines.tonemap),
             Self::Antialias => post::record_antialias(with, out),
             Self::Rescale => out.fill(&pipelines.rescale),
+            Self::Hallucination => out.fill(&pipelines.hallucination),
             Self::Inspect(texels) => inspect::record(texels, with, out),
             Self::Overlay => overlay::record(with, out),
         }

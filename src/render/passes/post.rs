@@ -1,8 +1,8 @@
 //! Passes that are one shader over the whole picture.
 
 use super::{Job, Resources};
-use crate::render::ScopeDrawing;
 use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
+use crate::render::{Frame, ScopeDrawing};
 use crate::settings::{Antialiasing, Graphics};
 
 /// Bloom is this many pixels high whatever the view's size, so that it always looks the same.
@@ -36,25 +36,30 @@ pub fn add_blurred(
 /// because it must find edges as the eye sees them.
 pub fn add_finish(
     graph: &mut Graph<Job>,
+    frame: &Frame,
     graphics: &Graphics,
     color: Handle,
     glare: Option<Handle>,
     screen: Handle,
 ) -> Handle {
     let picture = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
-    let (smooths, scales) =
-        (graphics.antialiasing == Antialiasing::Fxaa, picture != graph.desc(screen));
+    let smooths = graphics.antialiasing == Antialiasing::Fxaa;
+    // A hallucination resamples the picture anyway, and so scales it too.
+    let resampling = match frame.hallucination {
+        Some(_) => Some(("hallucination", Job::Hallucination)),
+        None => (picture != graph.desc(screen)).then_some(("rescale", Job::Rescale)),
+    };
     let target = |graph: &mut Graph<Job>, is_last: bool| {
         if is_last { screen } else { graph.texture("picture", picture) }
     };
 
-    let to = target(graph, !smooths && !scales);
+    let to = target(graph, !smooths && resampling.is_none());
     let mut color = graph.pass("tonemap", Job::Tonemap).read(color).read(glare).paint(to);
     if smooths {
-        let to = target(graph, !scales);
+        let to = target(graph, resampling.is_none());
         color = graph.pass("antialias", Job::Antialias).read(color).paint(to);
     }
-    if scales { graph.pass("rescale", Job::Rescale).read(color).paint(screen) } else { color }
+    resampling.map_or(color, |(name, job)| graph.pass(name, job).read(color).paint(screen))
 }
 
 /// The blur round a single scope has no edges to smooth.

@@ -5,9 +5,9 @@ use glam::Vec3;
 use super::{Intent, Motion};
 use crate::base::{TICK_SECONDS, ease, heading};
 use crate::sim::space::BODY_RADIUS;
-use crate::sim::{Button, Ray, Space, Stance};
+use crate::sim::{Ray, Space, Stance};
 
-const HEIGHT_EASING: f32 = 4.0;
+pub const HEIGHT_EASING: f32 = 4.0;
 /// A ball of this radius is cast up until its centre is this high, and the eyes stay below that centre.
 const HEAD_RADIUS: f32 = 0.25;
 const HIGHEST_CAST: f32 = 1.5;
@@ -38,8 +38,7 @@ impl Motion {
 
         let right = heading(intent.look.yaw) * Vec3::X;
         let may_lean = matches!(self.stance, Stance::Stand | Stance::Crouch);
-        let side =
-            f32::from(intent.holds(Button::LeanRight)) - f32::from(intent.holds(Button::LeanLeft));
+        let side = intent.command.lean();
         let is_free = may_lean && side != 0.0 && self.room_to_lean(right * side, space) == 1.0;
         let target = if is_free { side } else { 0.0 };
         let lean = ease(self.lean, target, LEAN_EASING, TICK_SECONDS);
@@ -57,8 +56,9 @@ impl Motion {
         // The capsule holds the ball wherever it holds the cast, so nothing can be met there.
         let clear = self.stance.capsule_height() - BODY_RADIUS;
         let up = Ray { origin: self.position + Vec3::Y * clear, direction: Vec3::Y };
-        let hit =
-            (clear < HIGHEST_CAST).then(|| space.sweep_ball(HEAD_RADIUS, up, HIGHEST_CAST - clear));
+        // Eyes that are still on their way down must duck under a beam too.
+        let range = HIGHEST_CAST.max(self.eye_height) - clear;
+        let hit = (clear < HIGHEST_CAST).then(|| space.sweep_ball(HEAD_RADIUS, up, range));
         Some(clear + hit??.distance)
     }
 

@@ -5,7 +5,7 @@ mod eyes;
 mod swim;
 mod walk;
 
-pub use eyes::LEAN_DEGREES;
+pub use eyes::{HEIGHT_EASING, LEAN_DEGREES};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 pub use walk::Walker;

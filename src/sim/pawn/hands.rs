@@ -1,13 +1,14 @@
 //! The hands' part of a step: the gun, or whatever else is held.
 
-use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Pawn;
+use super::{Pawn, Surroundings};
 use crate::base::{Guid, Rng, Turn};
 use crate::content::{Content, Gun, MeleeMotion, Sight, Usage};
 use crate::sim::weapon::Working;
-use crate::sim::{Attachments, Blow, Button, Command, Event, Gesture, Move, Ray, Weapon};
+use crate::sim::{
+    Attachments, Blow, Button, Command, Event, Gesture, Move, Ray, Sightline, Weapon,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InHand {
@@ -49,8 +50,8 @@ pub enum Deed {
 #[derive(Clone, Debug)]
 pub struct Volley {
     pub gun: Guid,
-    pub origin: Vec3,
-    facing: Quat,
+    /// Whoever knows where the targets are must converge it first.
+    pub line: Sightline,
     /// The tangent of the cone's half angle.
     spread: f32,
     left: u8,
@@ -63,7 +64,10 @@ impl Iterator for Volley {
     fn next(&mut self) -> Option<Ray> {
         self.left = self.left.checked_sub(1)?;
         let stray = self.rng.in_disc() * self.spread;
-        Some(Ray { origin: self.origin, direction: self.facing * stray.extend(-1.0).normalize() })
+        Some(Ray {
+            origin: self.line.eye,
+            direction: self.line.facing * stray.extend(-1.0).normalize(),
+        })
     }
 }
 
@@ -122,8 +126,8 @@ impl Pawn {
             && !self.motion.stance.needs_both_hands()
     }
 
-    pub(super) fn use_hands(&mut self, command: &Command, content: &Content) -> Option<Deed> {
-        let are_taken = self.motion.stance.needs_both_hands();
+    pub(super) fn use_hands(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
+        let (content, are_taken) = (around.content, self.motion.stance.needs_both_hands());
         let command = if are_taken { &Command::IDLE } else { command };
         self.gesture = self.gesture.filter(|_| !are_taken);
         let climax = self.gesture.as_mut().and_then(|it| it.advance().then_some(it.kind));
@@ -135,7 +139,7 @@ impl Pawn {
         };
         // The gun's timers run on while it is swung.
         let worked =
-            self.work_gun(if self.gesture.is_some() { &Command::IDLE } else { command }, content);
+            self.work_gun(if self.gesture.is_some() { &Command::IDLE } else { command }, around);
         deed.or(worked)
     }
 
@@ -182,32 +186,25 @@ impl Pawn {
         }
     }
 
-    fn work_gun(&mut self, command: &Command, content: &Content) -> Option<Deed> {
+    fn work_gun(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
         let InHand::Gun(weapon) = &mut self.in_hand else { return None };
-        let (by, guid, gun) = (self.id, weapon.gun, content.gun(weapon.gun)?);
+        let (by, guid, gun) = (self.id, weapon.gun, around.content.gun(weapon.gun)?);
         Some(match weapon.step(gun, command)? {
-            Working::Fired => Deed::Fired(self.shoot(guid, gun)),
+            Working::Fired => Deed::Fired(self.shoot(guid, gun, around)),
             Working::BeganReload => Deed::Showed(Event::BeganReload { by, gun: guid }),
             Working::Clicked => Deed::Showed(Event::Clicked { by }),
             Working::ChangedMode => Deed::Showed(Event::ChangedMode { by }),
         })
     }
 
-    fn shoot(&mut self, guid: Guid, gun: &Gun) -> Volley {
+    fn shoot(&mut self, guid: Guid, gun: &Gun, around: Surroundings) -> Volley {
         let mut rng = Rng::keyed(&[self.id.0, u64::from(self.shots_fired)]);
         self.shots_fired = self.shots_fired.wrapping_add(1);
-        let facing = (self.look() + self.aim.sway).rotation();
+        let line = self.sightline(around);
         let [yaw, rise] =
             [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| rng.between(low, high));
         self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
         let spread = libm::tanf(self.spread(gun).to_radians());
-        Volley {
-            gun: guid,
-            origin: self.motion.eye(),
-            facing,
-            spread,
-            left: gun.pellets.get(),
-            rng,
-        }
+        Volley { gun: guid, line, spread, left: gun.pellets.get(), rng }
     }
 }

@@ -7,12 +7,16 @@ pub use hands::{Deed, InHand, Volley};
 use serde::{Deserialize, Serialize};
 
 use super::aim::{Aim, Raised};
+use super::boom::Outlook;
 use super::motion::{Intent, Motion};
 use super::skill::Mastery;
 use super::wardrobe::Outfit;
-use super::{Button, Cause, Command, Gesture, Harm, Ray, Space, Stance, Vitals};
-use crate::base::{Look, PlayerId, Turn};
-use crate::content::Content;
+use super::{Boom, Button, Cause, Command, Gesture, Harm, Rules, Sightline, Space, Stance, Vitals};
+use crate::base::{Look, PlayerId, Turn, smoothstep};
+use crate::content::{Content, Sight};
+
+/// By this aim alpha, a scope has brought a third-person camera in to the eyes.
+const SCOPE_AT_EYE: f32 = 0.4;
 
 /// All of a player that their commands change. It crosses the wire exactly, so a client that
 /// replays the same commands from the same pawn arrives where the server did.
@@ -23,6 +27,7 @@ pub struct Pawn {
     /// The player's own angles, from the last command.
     hand: Look,
     pub aim: Aim,
+    pub outlook: Outlook,
     pub vitals: Vitals,
     pub in_hand: InHand,
     pub gesture: Option<Gesture>,
@@ -35,6 +40,7 @@ pub struct Pawn {
 pub struct Surroundings<'a> {
     pub content: &'a Content,
     pub space: &'a Space,
+    pub rules: Rules,
 }
 
 /// What a step leaves for the caller to act on, so that replaying one has no effects.
@@ -46,7 +52,7 @@ pub struct Outcome {
 }
 
 impl Pawn {
-    pub fn new(id: PlayerId, space: &Space) -> Self {
+    pub fn new(id: PlayerId, space: &Space, rules: &Rules) -> Self {
         let spawns = &space.layout.map.spawns;
         let spawn = spawns[(id.0.wrapping_sub(1) % spawns.len() as u64) as usize];
         Self {
@@ -54,6 +60,7 @@ impl Pawn {
             motion: Motion::standing_at(space.layout.terrain.on_ground(spawn.at), space),
             hand: Look { yaw: spawn.yaw.rem_euclid(360.0), ..Look::NORTH },
             aim: Aim::default(),
+            outlook: Outlook::new(rules),
             vitals: Vitals::default(),
             in_hand: InHand::Nothing,
             gesture: None,
@@ -63,10 +70,10 @@ impl Pawn {
     }
 
     /// Back at the spawn and facing its way, though the player's own angles are still what they were.
-    pub fn respawn(&mut self, hand: Look, space: &Space) {
-        let (fresh, hand) = (Self::new(self.id, space), hand.limited(f32::MIN..=f32::MAX));
-        let Self { in_hand, shots_fired, outfit, .. } = *self;
-        *self = Self { hand, in_hand, shots_fired, outfit, ..fresh };
+    pub fn respawn(&mut self, hand: Look, space: &Space, rules: &Rules) {
+        let (fresh, hand) = (Self::new(self.id, space, rules), hand.limited(f32::MIN..=f32::MAX));
+        let Self { in_hand, shots_fired, outfit, outlook, .. } = *self;
+        *self = Self { hand, in_hand, shots_fired, outfit, outlook, ..fresh };
         self.aim.recoil(fresh.hand - hand, Turn::ZERO);
     }
 
@@ -87,9 +94,15 @@ impl Pawn {
         self.look_with(self.hand)
     }
 
-    /// The one ray for shooting, striking, throwing and using.
-    pub fn aim_ray(&self) -> Ray {
-        Ray { origin: self.motion.eye(), direction: (self.look() + self.aim.sway).forward() }
+    pub fn boom(&self, content: &Content) -> Boom {
+        let has_scope = self.sight(content).is_some_and(Sight::is_scope);
+        let drawn_in = if has_scope { smoothstep(0.0, SCOPE_AT_EYE, self.aim.alpha) } else { 0.0 };
+        self.outlook.boom(&self.motion, drawn_in)
+    }
+
+    /// For shooting, striking, throwing and using.
+    pub fn sightline(&self, around: Surroundings) -> Sightline {
+        self.boom(around.content).sightline(self.look() + self.aim.sway, around.space)
     }
 
     /// Runs one tick.
@@ -101,8 +114,9 @@ impl Pawn {
         self.hand = command.look;
         let aims = command.held.has(Button::Aim) && self.may_aim();
         let fall = self.travel(command, aims, around);
+        self.outlook.step(command, &self.motion, &around.rules);
         // The shot leaves before the sway moves on, so that it goes where the picture showed.
-        let deed = self.use_hands(command, around.content);
+        let deed = self.use_hands(command, around);
 
         let is_submerged = around.space.water_depth(self.motion.eye()) > 0.0;
         let drowning = if is_submerged { self.vitals.dive() } else { None };
@@ -147,12 +161,8 @@ impl Pawn {
     /// A body still falls, and floats.
     fn lie_dead(&mut self, space: &Space) {
         self.vitals.ticks_dead = self.vitals.ticks_dead.saturating_add(1);
-        let held = match self.motion.stance {
-            Stance::Prone => Some(Button::Prone),
-            Stance::Crouch => Some(Button::Crouch),
-            _ => None,
-        };
-        let command = &Command { held: held.into_iter().collect(), ..Command::IDLE };
+        let command =
+            &Command { held: self.motion.stance.button().into_iter().collect(), ..Command::IDLE };
         let intent = Intent {
             command,
             look: self.look(),

@@ -11,7 +11,7 @@ use super::{BODY_RADIUS, Space, heightfield};
 use crate::base::{Look, PlayerId, Rng, TICK_SECONDS, heading};
 use crate::content::map::Layout;
 use crate::content::{BUILT_IN, Content};
-use crate::sim::{Command, Mode, Pawn, Stance, Surroundings};
+use crate::sim::{Command, Mode, Pawn, Rules, Stance, Surroundings};
 
 const WALKERS: usize = 64;
 /// Degrees a tick, which makes a circle 17 m across.
@@ -49,7 +49,7 @@ impl Race {
         let starts: Vec<Vec3> =
             std::iter::repeat_with(anywhere).filter(is_fit).take(WALKERS).collect();
         let pawn = |feet: &Vec3| {
-            let mut pawn = Pawn::new(PlayerId(1), &space);
+            let mut pawn = Pawn::new(PlayerId(1), &space, &Rules::default());
             pawn.motion.teleport(*feet, &space);
             (pawn, 0.0)
         };
@@ -68,7 +68,10 @@ impl Race {
         let command =
             Command { look: Look { yaw: *yaw, ..Look::NORTH }, movement: Vec2::Y, ..Command::IDLE };
         let before = pawn.motion.position;
-        pawn.step(&command, Surroundings { content: &self.content, space: &self.space });
+        pawn.step(
+            &command,
+            Surroundings { content: &self.content, space: &self.space, rules: Rules::default() },
+        );
         pawn.motion.position.distance(before)
     }
 

@@ -119,7 +119,9 @@ fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
     let harm = |victim: Vec3, blast: Vec3| {
         let mut world = duel(0.0, &[]);
         world.teleport(OTHER, victim).unwrap();
-        world.explode(ME, blast + Vec3::Y * 0.875, 10.0, 180.0);
+        let content = world.content.clone();
+        let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
+        world.explode(ME, blast + Vec3::Y * 0.875, 10.0, grenade);
         lost(&world)
     };
     let lane = Vec3::NEG_Z * 40.0;

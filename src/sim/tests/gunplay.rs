@@ -96,7 +96,7 @@ fn shots_stay_inside_the_spread_cone_and_use_its_width() {
     let mut bench = Bench::empty().holding("carbine", None);
     let mut widest = 0.0f32;
     for _ in 0..180 {
-        let aim = bench.pawn.aim_ray().direction;
+        let aim = bench.aim_after(0.0, Command::IDLE).direction;
         if let Some(Deed::Fired(mut volley)) = bench.tick(holding(&[Fire])) {
             let ray = volley.next().unwrap();
             widest = widest.max(ray.direction.angle_between(aim).to_degrees());
@@ -144,11 +144,11 @@ fn sway_returns_when_the_breath_runs_out() {
 #[test]
 fn sway_is_part_of_the_real_aim_and_lowering_the_sight_does_not_move_it() {
     let mut bench = scoped();
-    let swayed = bench.run(1.5, holding(&[Aim])).aim_ray().direction;
+    let swayed = bench.aim_after(1.5, holding(&[Aim])).direction;
     assert!(swayed.angle_between(Look::NORTH.forward()).to_degrees() > 1.0);
     for _ in 0..30 {
         bench.tick(Command::IDLE);
-        assert!(bench.pawn.aim_ray().direction.abs_diff_eq(swayed, 1e-6));
+        assert!(bench.aim_after(0.0, Command::IDLE).direction.abs_diff_eq(swayed, 1e-6));
     }
     assert_eq!(bench.pawn.aim.sway, Turn::ZERO);
 }

@@ -113,7 +113,8 @@ fn the_pier_can_be_walked_and_whoever_steps_off_it_swims_and_can_wade_ashore() {
 fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
     let after_ten_seconds = |mode, day_minutes| {
         let mut world = World::new(Content::shared(), mode, 0).unwrap();
-        (0..600).for_each(|_| world.step(&Rules { day_minutes, ..Rules::default() }));
+        world.set_rules(Rules { day_minutes, ..Rules::default() });
+        (0..600).for_each(|_| world.step());
         world.time
     };
     assert_eq!(after_ten_seconds(Mode::Survival, 48.0), TimeOfDay::at(8, 5));
@@ -126,7 +127,7 @@ fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
 fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let mut world = island(0);
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
-    (0..ticks_in(90.0)).for_each(|_| world.step(&Rules::default()));
+    (0..ticks_in(90.0)).for_each(|_| world.step());
     assert!(homes.len() > 5);
     for (zombie, home) in world.actors.values().zip(homes) {
         assert!(

@@ -7,5 +7,6 @@ mod ladders;
 mod movement;
 mod range;
 mod swimming;
+mod third_person;
 mod vitals;
 mod walls;

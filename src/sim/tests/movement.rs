@@ -123,7 +123,7 @@ fn a_jump_still_counts_for_0_15_s_after_walking_off_an_edge() {
 #[test]
 fn the_eyes_stay_a_quarter_of_a_metre_under_a_low_ceiling() {
     let mut bench = Bench::with_blocks(&[ceiling(1.0, 1.3)]);
-    let eye = bench.run(2.0, walking(&[Crouch])).aim_ray().origin;
+    let eye = bench.aim_after(2.0, walking(&[Crouch])).origin;
     assert!((eye.y - 1.05).abs() < 0.005 && eye.z < -2.0, "{eye}");
 }
 
@@ -132,7 +132,7 @@ fn leaning_moves_the_aim_ray_and_the_head_to_that_side() {
     for (button, side) in [(LeanRight, 1.0), (LeanLeft, -1.0)] {
         let mut bench = Bench::empty();
         let pawn = bench.run(1.0, holding(&[button]));
-        assert_eq!((pawn.motion.lean, pawn.aim_ray().origin.x), (side, side * 0.4));
+        assert_eq!((pawn.motion.lean, pawn.motion.eye().x), (side, side * 0.4));
         let struck = |x: f32| {
             let ray = Ray { origin: Vec3::new(x, 1.7, -9.0), direction: Vec3::Z };
             Figure::of(pawn).hit_by(ray).map(|hit| hit.struck)
@@ -148,7 +148,7 @@ fn leaning_moves_the_aim_ray_and_the_head_to_that_side() {
 fn a_lean_needs_clear_space_and_never_puts_the_head_in_a_wall() {
     let mut bench = Bench::with_blocks(&[ledge(0.45, 3.0)]);
     let (wall_on_left, wall_on_right) = (|it| facing(90.0, 90.0, it), |it| facing(270.0, 90.0, it));
-    assert_eq!(bench.run(1.0, wall_on_left(holding(&[LeanLeft]))).aim_ray().origin, Vec3::Y * 1.75);
+    assert_eq!(bench.aim_after(1.0, wall_on_left(holding(&[LeanLeft]))).origin, Vec3::Y * 1.75);
     assert_eq!(bench.run(1.0, wall_on_left(holding(&[LeanRight]))).motion.lean, 1.0);
     for _ in 0..30 {
         assert!(

@@ -56,8 +56,8 @@ impl World {
     }
 
     pub(super) fn take_in_reach(&mut self, pawn: &Pawn) {
-        let by = pawn.id;
-        let taken = match in_reach(&self.space, &self.content, self.strewn(), pawn.aim_ray()) {
+        let (by, line) = (pawn.id, pawn.sightline(self.surroundings()));
+        let taken = match in_reach(&self.space, &self.content, self.strewn(), line) {
             Some(Takeable::OnShow(pickup)) => {
                 let pickup = pickup.clone();
                 self.change_kit(by, |kit, content| rack::take(kit, content, &pickup))

@@ -4,11 +4,11 @@ use glam::{Quat, Vec3};
 
 use super::{Player, World, absent};
 use crate::base::{PlayerId, TICKS_PER_SECOND, Turn, heading};
-use crate::content::Damage;
+use crate::content::{Damage, Grenade};
 use crate::sim::pawn::Volley;
 use crate::sim::{
-    Blow, Button, Cause, Command, Event, Figure, Harm, Hit, Pawn, Ray, Refusal, Struck, Target,
-    trace,
+    Blow, Button, Cause, Command, Event, Figure, Harm, Hit, Pawn, Ray, Refusal, Sightline, Struck,
+    Target, trace,
 };
 
 /// The dead may return after the first of these ticks, and do so by themselves after the second.
@@ -31,8 +31,17 @@ impl World {
         trace(&self.space, self.actors.iter(), figures, ray, range)
     }
 
-    pub(super) fn shoot(&mut self, by: PlayerId, volley: Volley) {
-        let (guid, from, content) = (volley.gun, volley.origin, self.content.clone());
+    fn converge(&self, by: PlayerId, line: Sightline) -> Sightline {
+        line.converged(|ray, range| Some(self.trace(by, ray, range)?.0))
+    }
+
+    pub(super) fn aim_of(&self, pawn: &Pawn) -> Sightline {
+        self.converge(pawn.id, pawn.sightline(self.surroundings()))
+    }
+
+    pub(super) fn shoot(&mut self, by: PlayerId, mut volley: Volley) {
+        volley.line = self.converge(by, volley.line);
+        let (guid, from, content) = (volley.gun, volley.line.eye, self.content.clone());
         let Some(gun) = content.gun(guid) else { return };
         self.events.push(Event::Fired { by, gun: guid, from });
         for ray in volley {
@@ -47,7 +56,8 @@ impl World {
     }
 
     pub(super) fn strike(&mut self, pawn: &Pawn, blow: Blow) {
-        let (aim, facing) = (pawn.aim_ray(), pawn.look().rotation());
+        let line = self.aim_of(pawn);
+        let (aim, facing) = (line.crosshair(), line.facing);
         let along = |aside: Turn| {
             let [right, down] = (aside * BLOW_WIDTH).map(f32::to_radians).to_array();
             let turn = Quat::from_rotation_y(-right) * Quat::from_rotation_x(-down);
@@ -77,15 +87,15 @@ impl World {
     }
 
     /// Damage falls with the square of the way to the edge, and cover stops it.
-    pub fn explode(&mut self, by: PlayerId, at: Vec3, radius: f32, damage: f32) {
-        self.events.push(Event::Exploded { by, at, radius });
+    pub fn explode(&mut self, by: PlayerId, at: Vec3, radius: f32, grenade: &Grenade) {
+        self.events.push(Event::Exploded { by, at, radius, shake: grenade.shake_degrees });
         let is_exposed = |point: &Vec3| self.space.is_clear(at + Vec3::Y * BLAST_LIFT, *point);
         let force = |point: Vec3| (1.0 - point.distance(at) / radius).max(0.0).powi(2);
         let away = |point: Vec3| (point - at).normalize_or(Vec3::Y);
         let harm = |points: &[Vec3]| {
             let point = *points.iter().filter(|it| force(**it) > 0.0).find(|it| is_exposed(it))?;
             Some(Harm {
-                amount: damage * force(point),
+                amount: grenade.damage * force(point),
                 cause: Cause::Blast(by),
                 direction: away(point),
             })
@@ -151,7 +161,7 @@ impl World {
         let Some(Player { pawn, interventions, .. }) = self.players.get_mut(&by) else { return };
         let asks = command.pressed.has(Button::Jump) || command.pressed.has(Button::Use);
         if pawn.vitals.ticks_dead >= RESPAWN_TICKS[usize::from(!asks)] {
-            pawn.respawn(command.look, &self.space);
+            pawn.respawn(command.look, &self.space, &self.rules);
             *interventions += 1;
             self.events.push(Event::Respawned { by });
         }

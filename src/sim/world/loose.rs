@@ -83,7 +83,8 @@ impl World {
         let Some(grenade) = self.content.item(item.guid).and_then(|it| it.grenade.as_ref()) else {
             return;
         };
-        let (ray, shape) = (pawn.aim_ray(), BodyShape::Ball { radius: GRENADE_RADIUS });
+        let (ray, shape) =
+            (self.aim_of(pawn).crosshair(), BodyShape::Ball { radius: GRENADE_RADIUS });
         let velocity = ray.direction * grenade.throw_speed + pawn.motion.velocity;
         let body = self.space.add_body(shape, ray.origin, pawn.look().rotation(), velocity);
         let (by, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
@@ -125,8 +126,9 @@ impl World {
     fn expire(&mut self, id: LooseId) -> Option<()> {
         let at = self.space.body_pose(self.loose[id].body).0;
         let loose = self.remove_loose(id).filter(|loose| loose.is_live)?;
-        let grenade = self.content.item(loose.item.guid)?.grenade.as_ref()?;
-        self.explode(loose.by, at, grenade.radius, grenade.damage);
+        let content = self.content.clone();
+        let grenade = content.item(loose.item.guid)?.grenade.as_ref()?;
+        self.explode(loose.by, at, grenade.radius, grenade);
         Some(())
     }
 }

@@ -38,6 +38,7 @@ pub struct Player {
 pub struct World {
     pub content: Arc<Content>,
     pub mode: Mode,
+    rules: Rules,
     pub space: Space,
     pub time: TimeOfDay,
     pub players: BTreeMap<PlayerId, Player>,
@@ -50,6 +51,12 @@ pub struct World {
 
 fn absent(id: PlayerId) -> Refusal {
     Refusal::UnknownPlayer(id.0.to_string())
+}
+
+fn change_of_perspective(before: &Pawn, after: &Pawn) -> Option<Event> {
+    let (by, is_third_person) = (after.id, after.outlook.is_third_person);
+    (is_third_person != before.outlook.is_third_person)
+        .then_some(Event::ChangedPerspective { by, is_third_person })
 }
 
 impl World {
@@ -67,17 +74,46 @@ impl World {
         }
         let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
         let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
-        Ok(Self { content, mode, space, time, players, actors, loose: SlotMap::with_key(), events })
+        Ok(Self {
+            content,
+            mode,
+            rules: Rules::default(),
+            space,
+            time,
+            players,
+            actors,
+            loose: SlotMap::with_key(),
+            events,
+        })
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// They apply to everyone at once.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.rules = rules;
+        for Player { pawn, interventions, .. } in self.players.values_mut() {
+            let before = *pawn;
+            pawn.outlook.obey(&rules);
+            *interventions += 1;
+            self.events.extend(change_of_perspective(&before, pawn));
+        }
+    }
+
+    fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { content: &self.content, space: &self.space, rules: self.rules }
     }
 
     pub fn join(&mut self, id: PlayerId) {
-        let pawn = Pawn::new(id, &self.space);
+        let pawn = Pawn::new(id, &self.space, &self.rules);
         self.players.insert(id, Player { pawn, kit: Kit::default(), interventions: 0 });
     }
 
     /// Moves everything that no player drives by one tick.
-    pub fn step(&mut self, rules: &Rules) {
-        let map = &self.space.layout.map;
+    pub fn step(&mut self) {
+        let (map, rules) = (&self.space.layout.map, self.rules);
         if map.day_from.is_some() && rules.day_minutes > 0.0 {
             self.time = self.time.ticked(rules.day_minutes);
         }
@@ -90,12 +126,15 @@ impl World {
 
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
         let Some(Player { pawn, kit, .. }) = self.players.get_mut(&by) else { return };
-        let (was_alive, before) = (pawn.vitals.is_alive(), pawn.motion);
-        let outcome =
-            pawn.step(command, Surroundings { content: &self.content, space: &self.space });
-        if !was_alive {
+        let before = *pawn;
+        let outcome = pawn.step(
+            command,
+            Surroundings { content: &self.content, space: &self.space, rules: self.rules },
+        );
+        if !before.vitals.is_alive() {
             return self.respawn_if_due(by, command);
         }
+        self.events.extend(change_of_perspective(&before, pawn));
         if let Some(weapon) = pawn.weapon() {
             kit.store(&self.content, weapon);
         }
@@ -105,7 +144,7 @@ impl World {
         {
             self.events.push(Event::Switched { by, glasses: glasses.guid, on });
         }
-        let pawn = *pawn;
+        let (pawn, before) = (*pawn, before.motion);
         if before.gait().medium == Medium::Air && pawn.motion.stance == Stance::Swim {
             let at = before.position + Vec3::Y * self.space.water_depth(before.position);
             self.events.push(Event::Plunged { by, at, speed: before.velocity.length() });

@@ -7,7 +7,7 @@ mod vitals;
 pub use belt::Belt;
 use egui::{Align2, Vec2, vec2};
 
-use super::theme::{ACCENT, MARGIN, Pen, SHADOW, TEXT, figures};
+use super::theme::{ACCENT, ALARM, MARGIN, Pen, SHADOW, TEXT, figures};
 use crate::base::{Look, smoothstep};
 use crate::scene::Moment;
 use crate::settings::Control;
@@ -20,26 +20,43 @@ pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CROSSHAIR_ARM: f32 = 7.0;
 
 pub fn draw(pen: &Pen, moment: &Moment) {
-    let unaimed = pen.faded(1.0 - moment.perspective.optics.aim_alpha * 2.0);
+    let view = &moment.perspective;
+    // From behind the body there are no sights to take the crosshair's place.
+    let unaimed = pen.faded(1.0 - view.optics.aim_alpha * 2.0 * f32::from(view.is_own_eyes));
     crosshair(&unaimed, moment);
+    obstacle(pen, moment);
     compass(&unaimed, moment.perspective.look);
     held::draw(pen, moment);
     vitals::draw(pen, moment);
     prompt(pen, moment);
 }
 
-/// Its arms stand at the edge of the spread cone.
+/// Its arms stand at the edge of the spread cone. It stays on the aim while the picture is jolted.
 fn crosshair(pen: &Pen, moment: &Moment) {
-    let (center, pawn) = (pen.screen.center(), moment.client.pawn());
+    let (view, pawn) = (&moment.perspective, moment.client.pawn());
+    let Some(center) = pen.locate(view.look.forward(), view) else { return };
     pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
     let is_ready = !pawn.motion.stance.needs_both_hands();
     let Some(gun) = pawn.gun(&moment.client.content).filter(|_| is_ready) else { return };
     let spread = pawn.spread(gun).to_radians().tan();
-    let gap = spread / moment.perspective.viewpoint.half_tangent(1.0) * pen.screen.height() / 2.0;
+    let gap =
+        spread / view.viewpoint.half_tangent(view.optics.view_zoom) * pen.screen.height() / 2.0;
     for arm in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
         let start = center + arm * gap.max(3.0);
         pen.line([start, start + arm * CROSSHAIR_ARM], 1.4, TEXT);
     }
+}
+
+/// A barred ring on the cover that a third-person shot would hit.
+fn obstacle(pen: &Pen, moment: &Moment) -> Option<()> {
+    const RADIUS: f32 = 8.0;
+    let (client, view) = (moment.client, &moment.perspective);
+    client.pawn().weapon().filter(|_| !client.pawn().motion.stance.needs_both_hands())?;
+    let point = client.obstacle(view.look, moment.blend)?;
+    let at = pen.locate(point - view.viewpoint.position, view)?;
+    pen.arc(at, RADIUS, 0.0..360.0, 2.0, ALARM);
+    pen.line([-1.0, 1.0].map(|end| at + vec2(0.7, -0.7) * RADIUS * end), 2.0, ALARM);
+    Some(())
 }
 
 fn compass(pen: &Pen, look: Look) {

@@ -4,8 +4,9 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::rows::{Effect, Options, Row, Widget};
 use super::{Dialog, Machine, Request, Work, options};
+use crate::camera::{Tool, Tools};
 use crate::console::Panel;
-use crate::settings::{Control, Settings};
+use crate::settings::{Control, FREE_SPEED_KEY, Settings};
 use crate::sim::Mode;
 use crate::ui::Profiler;
 use crate::ui::voice::Voice;
@@ -17,6 +18,7 @@ pub struct Facts<'a> {
     pub machine: &'a Machine,
     pub profiler: &'a Profiler,
     pub shown: &'a [Panel],
+    pub tools: Tools,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,7 @@ pub enum Page {
     Pause,
     Settings(Tab),
     Profiler,
+    Camera,
     /// A list of the values of the setting with this key.
     Pick(&'static str),
     Dialog(Dialog),
@@ -45,7 +48,7 @@ impl Page {
     /// Those that the console can open.
     pub fn named() -> impl Iterator<Item = Self> {
         let tabs = Tab::VARIANTS.iter().copied().map(Self::Settings);
-        [Self::Main, Self::Pause, Self::Profiler].into_iter().chain(tabs)
+        [Self::Main, Self::Pause, Self::Profiler, Self::Camera].into_iter().chain(tabs)
     }
 
     pub fn name(&self) -> &'static str {
@@ -54,6 +57,7 @@ impl Page {
             Self::Pause => "pause",
             Self::Settings(tab) => tab.into(),
             Self::Profiler => "profiler",
+            Self::Camera => "camera",
             Self::Pick(key) => key,
             Self::Dialog(dialog) => dialog.into(),
         }
@@ -91,6 +95,7 @@ impl Page {
                 ("menu.resume", Effect::Close(None)),
                 settings,
                 ("menu.profiler", Effect::Open(Self::Profiler)),
+                ("menu.camera", Effect::Open(Self::Camera)),
                 ("menu.leave", Effect::Ask(Request::Leave)),
                 quit,
             ]
@@ -98,6 +103,7 @@ impl Page {
             .into(),
             Self::Settings(tab) => tab_rows(*tab, facts),
             Self::Profiler => profiler_rows(facts),
+            Self::Camera => camera_rows(facts),
             Self::Pick(key) => options::picks(key, facts),
             Self::Dialog(dialog) => dialog.buttons().into_iter().map(button).collect(),
         }
@@ -108,7 +114,7 @@ impl Tab {
     /// The keys of its settings, in the order shown.
     pub(super) fn keys(self) -> Vec<&'static str> {
         let home = |key: &str| Self::VARIANTS.iter().find(|tab| tab.takes(key));
-        Settings::keys().filter(|key| home(key) == Some(&self)).collect()
+        Settings::keys().filter(|key| *key != FREE_SPEED_KEY && home(key) == Some(&self)).collect()
     }
 
     /// A setting is on the first tab that takes it.
@@ -154,7 +160,7 @@ fn switch(command: &str, is_on: bool, facts: &Facts) -> Row {
         (language.say(label).to_owned(), Request::Line(format!("{command} {word}")))
     });
     let options = Options { all: all.into(), chosen: is_on.into(), is_scale: false, reset: None };
-    Row::new(&format!("command.{command}"), Widget::Options(options), language)
+    Row::new(&format!("command.{}", command.replace(' ', "_")), Widget::Options(options), language)
 }
 
 fn panel(command: &str, panel: Panel, facts: &Facts) -> Row {
@@ -174,4 +180,10 @@ fn profiler_rows(facts: &Facts) -> Vec<Row> {
         switch("capture", profiler.captured.is_some(), facts),
         Row::new("menu.back", Widget::Button(Effect::Close(None)), language),
     ]
+}
+
+fn camera_rows(facts: &Facts) -> Vec<Row> {
+    let tool = |tool: &Tool| switch(&format!("camera {tool}"), facts.tools.has(*tool), facts);
+    let back = Row::new("menu.back", Widget::Button(Effect::Close(None)), facts.voice.language);
+    Tool::VARIANTS.iter().map(tool).chain([options::row(FREE_SPEED_KEY, facts), back]).collect()
 }

@@ -117,6 +117,28 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn shift_f1_flies_and_a_pose_goes_through_the_clipboard() {
+    let mut desktop = Desktop::open(&[]);
+    let position = |state: &Value| vector(&state["camera"]["position"]);
+    desktop.input("key F1 key o");
+    desktop.state_when("it is third person", |state| state["camera"]["mode"] == "third");
+    desktop.input("key shift+F1");
+    let start =
+        position(&desktop.state_when("it is free", |state| state["camera"]["mode"] == "free"));
+    // With nothing on the clipboard at first.
+    desktop.input("key ctrl+v key ctrl+c keydown w");
+    desktop.state_when("it has flown", |state| position(state).z < -5.0);
+    desktop.input("keyup w");
+    desktop.ask("wait 0.3\nstate");
+    desktop.input("key ctrl+v");
+    let back = desktop.state_when("it is back", |state| position(state) == start);
+    assert_eq!(vector(&back["player"]["position"]), glam::Vec3::ZERO);
+    desktop.input("key o");
+    desktop.state_when("it is first person", |state| state["camera"]["mode"] == "first");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
     const TUBE: &str = "@fragment fn through_tube() -> @location(0) vec4f { return vec4f(); }";
     let source = copy_of_source();

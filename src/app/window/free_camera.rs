@@ -1,0 +1,67 @@
+//! The free camera's keys, its speed on the wheel, and its pose on the clipboard.
+
+use winit::event::KeyEvent;
+use winit::keyboard::{Key, KeyCode};
+
+use super::Playing;
+use crate::camera::Tool;
+use crate::console::CameraCommand;
+use crate::settings::{FREE_SPEED_KEY, Settings};
+
+impl Playing {
+    /// It goes past the console's queue, which a `wait` may be holding up.
+    pub(super) fn flip_tool(&mut self, tool: Tool) {
+        let (session, language) = (&mut self.game.session, &self.game.stage.ui.language);
+        let flipped =
+            session.command_camera(&CameraCommand::Switch { tool: tool.to_string(), is_on: None });
+        let state = language.say(if session.camera.tools().has(tool) {
+            "values.true"
+        } else {
+            "values.false"
+        });
+        let text = match flipped {
+            Ok(_) => format!("{}: {state}", language.say(&format!("command.camera_{tool}.name"))),
+            Err(_) => language.say("hud.not_allowed").to_owned(),
+        };
+        self.tell(&text);
+    }
+
+    pub(super) fn change_flying_speed(&mut self, faster: bool) {
+        let speed = self.game.session.settings.camera.free_speed;
+        let mut steps =
+            Settings::steps(FREE_SPEED_KEY).into_iter().filter_map(|it| it.parse::<f32>().ok());
+        let next =
+            if faster { steps.find(|it| *it > speed) } else { steps.rfind(|it| *it < speed) };
+        next.into_iter().for_each(|speed| self.set(FREE_SPEED_KEY, speed));
+    }
+
+    /// Returns whether `event` was Ctrl+C or Ctrl+V. On foot those keys crouch and strike.
+    pub(super) fn use_clipboard(&mut self, event: &KeyEvent) -> bool {
+        let is_chord = event.state.is_pressed()
+            && (self.modifiers.control_key() || self.modifiers.super_key());
+        if !is_chord || self.game.stage.shows_menu() {
+            return false;
+        }
+        let Ok(pose) = self.game.session.camera.pose() else { return false };
+        // By its letter, or on a layout with no Latin ones by its place.
+        let is_key = |letter: &str, code: KeyCode| match &event.logical_key {
+            Key::Character(typed) if typed.is_ascii() => typed.eq_ignore_ascii_case(letter),
+            _ => event.physical_key == code,
+        };
+        let outcome = if is_key("c", KeyCode::KeyC) {
+            self.egui.set_clipboard_text(pose.to_string());
+            "hud.pose_copied"
+        } else if is_key("v", KeyCode::KeyV) {
+            if self.paste_pose().is_some() { "hud.pose_pasted" } else { "hud.no_pose" }
+        } else {
+            return false;
+        };
+        self.tell(&self.game.stage.ui.language.fill(outcome, &[]));
+        true
+    }
+
+    fn paste_pose(&mut self) -> Option<()> {
+        let text = self.egui.clipboard_text()?;
+        self.game.session.command_camera(&CameraCommand::Pose(Some(text))).ok().map(drop)
+    }
+}

@@ -1,0 +1,42 @@
+use glam::{Mat3, Vec3};
+
+/// Longer times are taken in steps of at most this many seconds, so that no frame upsets it.
+const LONGEST_STEP: f32 = 1.0 / 240.0;
+
+/// A damped spring of unit mass that rests at zero, and a follower that eases after it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spring {
+    pub displacement: Vec3,
+    pub velocity: Vec3,
+    pub follower: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SpringRates {
+    pub stiffness: f32,
+    pub damping: f32,
+    pub following: f32,
+}
+
+impl Spring {
+    /// By fourth-order Runge–Kutta. The follower is integrated with the spring, since easing toward
+    /// a moving target in steps would depend on their length.
+    pub fn advance(&mut self, seconds: f32, rates: SpringRates) {
+        let slope = |state: Mat3| {
+            let Mat3 { x_axis: displacement, y_axis: velocity, z_axis: follower } = state;
+            let force = -rates.stiffness * displacement - rates.damping * velocity;
+            Mat3::from_cols(velocity, force, rates.following * (displacement - follower))
+        };
+        let steps = (seconds / LONGEST_STEP).ceil();
+        let mut state = Mat3::from_cols(self.displacement, self.velocity, self.follower);
+        for _ in 0..steps as u32 {
+            let step = seconds / steps;
+            let first = slope(state);
+            let second = slope(state + first * (step / 2.0));
+            let third = slope(state + second * (step / 2.0));
+            let fourth = slope(state + third * step);
+            state += (first + (second + third) * 2.0 + fourth) * (step / 6.0);
+        }
+        *self = Self { displacement: state.x_axis, velocity: state.y_axis, follower: state.z_axis };
+    }
+}

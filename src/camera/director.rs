@@ -1,0 +1,242 @@
+//! Chooses which rig has the picture, and passes each what it needs.
+
+use anyhow::{Context, Result, ensure};
+use glam::{Quat, Vec3};
+
+use super::free::{Anchor, FreeCamera};
+use super::hallucination::Hallucination;
+use super::jolts::{Blast, Jolts, Victim};
+use super::viewpoint::FieldOfView;
+use super::{
+    CameraMode, Flight, Optics, Perspective, Pose, Tool, Tools, Viewpoint, look_scale, on_foot,
+};
+use crate::base::{Look, Rng, Tick, Turn};
+use crate::settings::Settings;
+use crate::sim::{
+    Boom, Button, Command, Event, Kit, Mastery, Pawn, Permission, Permissions, Stride, Surroundings,
+};
+
+/// A camera within this many metres of the line from feet to eyes would see the body from inside.
+const NEAREST_BODY: f32 = 0.6;
+
+/// The player whom the cameras follow, at one instant.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub around: Surroundings<'a>,
+    pub pawn: &'a Pawn,
+    pub kit: &'a Kit,
+    pub permissions: Permissions,
+    pub settings: &'a Settings,
+    pub stride: Stride,
+    /// The player's own angles, which are always the newest.
+    pub hand: Look,
+    pub tick: Tick,
+    /// How far the instant lies between the last two ticks.
+    pub blend: f32,
+}
+
+impl Subject<'_> {
+    /// With recoil and sway.
+    fn look(&self) -> Look {
+        self.pawn.look_with(self.hand) + self.stride.drift
+    }
+
+    fn anchor(&self) -> Anchor {
+        Anchor { feet: self.stride.boom.feet, pivot: self.stride.boom.pivot(self.around.space) }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Director {
+    /// Takes the picture from every other rig while it lasts.
+    pub flight: Option<Flight>,
+    tools: Tools,
+    /// There is one just while `tools` free the camera.
+    free: Option<FreeCamera>,
+    fov: FieldOfView,
+    jolts: Jolts,
+    hallucination: Hallucination,
+    /// The simulated seconds that the rigs have reached. Jolts run ahead, to the end of their tick.
+    seconds: Option<f64>,
+    jolt_seconds: f64,
+}
+
+impl Director {
+    /// Brings the rigs up to `now`, in simulated seconds. They never run backward.
+    pub fn advance(&mut self, now: f64, subject: &Subject) {
+        let (pawn, settings) = (subject.pawn, &subject.settings.camera);
+        let before = self.seconds.unwrap_or(now);
+        let seconds = (*self.seconds.insert(now.max(before)) - before) as f32;
+        self.fov.update(seconds, pawn.motion.stance, settings);
+        self.advance_jolts(now);
+        let rng = Rng::keyed(&[pawn.id.0, subject.tick.0.into()]);
+        self.hallucination.update(seconds, pawn.vitals.hallucination_ticks, rng);
+        if !subject.permissions.has(Permission::FreeCamera) {
+            self.end_free_camera();
+        }
+        if !subject.permissions.has(Permission::SpectatorStats) {
+            self.tools.set(Tool::Stats, false);
+        }
+        if let Some(free) = &mut self.free {
+            free.update(seconds, subject.anchor(), settings.free_speed, self.tools);
+        }
+    }
+
+    fn advance_jolts(&mut self, now: f64) {
+        self.jolts.update((now - self.jolt_seconds).max(0.0) as f32);
+        self.jolt_seconds = self.jolt_seconds.max(now);
+    }
+
+    /// For an event of the tick that ends at `now`.
+    pub fn witness(&mut self, event: &Event, now: f64, subject: &Subject) {
+        let (is_own, settings) = (event.by() == subject.pawn.id, &subject.settings.camera);
+        let victim = |view: Viewpoint| Victim { view, toughness: Mastery::NONE, settings };
+        self.advance_jolts(now);
+        match *event {
+            Event::Hurt { harm, .. } if is_own => {
+                self.jolts.flinch(harm, victim(self.on_foot(subject, Quat::IDENTITY)));
+            }
+            Event::Exploded { at, radius, shake: degrees, .. } => {
+                let view = self.on_foot(subject, Quat::IDENTITY);
+                self.jolts.shake(Blast { at, radius, degrees }, victim(view));
+            }
+            Event::Respawned { .. } if is_own => self.jolts = Jolts::default(),
+            Event::ChangedPerspective { is_third_person: false, .. } if is_own => {
+                self.end_free_camera()
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes look input in degrees, and returns what is left of it for the body.
+    pub fn turn(&mut self, turn: Turn, subject: &Subject) -> Turn {
+        let scale = look_scale(subject.settings, self.perspective(subject).optics.sight_zoom);
+        let turn = turn * scale * self.hallucination.signs();
+        let Some(free) = self.free.as_mut().filter(|_| self.tools.take_the_look()) else {
+            return turn;
+        };
+        free.turn(turn, self.tools);
+        Turn::ZERO
+    }
+
+    /// Takes a tick's command, and returns what is left of it for the body.
+    pub fn share(&mut self, mut command: Command, pawn: &Pawn) -> Command {
+        // The free camera counts as a third person, so the switch leads from it to the first.
+        if self.free.is_some() && command.pressed.has(Button::Perspective) && pawn.vitals.is_alive()
+        {
+            self.end_free_camera();
+            if !pawn.outlook.is_third_person {
+                command.pressed = command.pressed.without(Button::Perspective);
+            }
+        }
+        self.free.as_mut().map_or(command, |free| free.share(command, pawn, self.tools))
+    }
+
+    pub fn tools(&self) -> Tools {
+        self.tools
+    }
+
+    pub fn switch(&mut self, tool: Tool, is_on: bool, subject: &Subject) -> Result<()> {
+        let permission = tool.permission();
+        ensure!(
+            !is_on || subject.permissions.has(permission),
+            "that needs the permission `{permission}`, which an admin can `grant`"
+        );
+        self.tools.set(tool, is_on);
+        if self.tools.free_the_camera() && self.free.is_none() {
+            self.free = Some(self.take_off(tool, subject));
+        }
+        match (&mut self.free, tool) {
+            (Some(_), _) if !self.tools.free_the_camera() => self.end_free_camera(),
+            (Some(_), Tool::Track) if is_on => self.tools.set(Tool::Smooth, true),
+            (Some(free), Tool::Lock) => free.pinned = subject.anchor().pivot,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Flying starts from the present view. The others are for seeing the body, so they start outside it.
+    fn take_off(&self, tool: Tool, subject: &Subject) -> FreeCamera {
+        let mut subject = *subject;
+        if tool != Tool::Fly {
+            subject.stride.boom.extension = 1.0;
+        }
+        let view = self.on_foot(&subject, Quat::IDENTITY);
+        let look = if subject.pawn.vitals.is_alive() {
+            subject.look()
+        } else {
+            Look::along(view.forward())
+        };
+        let pose = Pose { position: view.position, look: look.limited(Look::ANY_PITCH) };
+        FreeCamera::new(pose, subject.settings.camera.fov, subject.anchor())
+    }
+
+    pub fn end_free_camera(&mut self) {
+        let shows_stats = self.tools.has(Tool::Stats);
+        (self.free, self.tools) = (None, Tools::default());
+        self.tools.set(Tool::Stats, shows_stats);
+    }
+
+    pub fn pose(&self) -> Result<Pose> {
+        Ok(self.free.as_ref().context("the free camera is off; `camera fly` starts it")?.shown)
+    }
+
+    /// Starts flying, if the camera is not yet free.
+    pub fn jump_to(&mut self, pose: Pose, subject: &Subject) -> Result<()> {
+        if self.free.is_none() {
+            self.switch(Tool::Fly, true, subject)?;
+        }
+        self.free.iter_mut().for_each(|free| free.jump_to(pose));
+        Ok(())
+    }
+
+    fn on_foot(&self, subject: &Subject, jolt: Quat) -> Viewpoint {
+        let rig = if subject.pawn.vitals.is_alive() { on_foot::living } else { on_foot::dead };
+        let (position, rotation) = rig(&subject.stride, subject.look(), jolt, subject.around.space);
+        Viewpoint { position, rotation, fov: self.fov.degrees(&subject.settings.camera) }
+    }
+
+    fn away(&self, subject: &Subject) -> Option<Viewpoint> {
+        let flown = self.flight.as_ref().map(|flight| {
+            (flight.view(&subject.around.space.layout, subject.blend), subject.settings.camera.fov)
+        });
+        let (pose, fov) = flown.or(self.free.as_ref().map(|free| (free.shown, free.fov)))?;
+        Some(Viewpoint { position: pose.position, rotation: pose.look.rotation(), fov })
+    }
+
+    pub fn perspective(&self, subject: &Subject) -> Perspective {
+        let (Subject { pawn, stride, around, .. }, away) = (subject, self.away(subject));
+        let mode = match away {
+            Some(_) => CameraMode::Free,
+            None if !pawn.vitals.is_alive() => CameraMode::Death,
+            None if pawn.outlook.is_third_person => CameraMode::Third,
+            None => CameraMode::First,
+        };
+        let viewpoint = away.unwrap_or_else(|| self.on_foot(subject, self.jolts.rotation()));
+        let is_own_eyes = mode.is_in_play() && stride.boom.extension == 0.0;
+        let aim_alpha = if mode.is_in_play() { stride.aim_alpha } else { 0.0 };
+        let drawing =
+            Optics::allowed_mode(subject.settings.graphics.scope_mode, around.rules.scope_overlay);
+        Perspective {
+            mode,
+            viewpoint,
+            look: subject.look(),
+            optics: Optics::of(
+                around.content,
+                pawn,
+                subject.kit,
+                aim_alpha,
+                is_own_eyes.then_some(drawing),
+            ),
+            is_own_eyes,
+            shows_body: !is_own_eyes && !is_within_body(viewpoint.position, &stride.boom),
+            tools: self.tools,
+            hallucination: if away.is_some() { 0.0 } else { self.hallucination.strength() },
+        }
+    }
+}
+
+fn is_within_body(camera: Vec3, Boom { feet, eye, .. }: &Boom) -> bool {
+    let share = (camera - *feet).dot(*eye - *feet) / eye.distance_squared(*feet);
+    camera.distance(feet.lerp(*eye, share.clamp(0.0, 1.0))) < NEAREST_BODY
+}

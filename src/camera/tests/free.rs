@@ -1,0 +1,217 @@
+use std::f32::consts::E;
+
+use glam::Vec3;
+use proptest::prelude::*;
+use strum::VariantArray;
+
+use super::super::Tool::{Fly, Focus, Lock, Smooth, Stats, Track};
+use super::super::{CameraMode, Pose, Tool};
+use super::{Set, assert_near};
+use crate::base::{Look, Turn, seeded_cases};
+use crate::sim::Button::{Aim, Crouch, Fire, Jump, Perspective};
+use crate::sim::testing::{Bench, ME, holding, tapping, walking};
+use crate::sim::{Command, Event, Permission, Permissions, Stance};
+
+const PIVOT: Vec3 = Vec3::new(0.0, 1.05, 0.0);
+
+fn with(tools: &[Tool]) -> Set {
+    let mut set = Set::new();
+    tools.iter().for_each(|tool| set.flip(*tool));
+    set
+}
+
+#[test]
+fn flying_covers_sixteen_metres_a_second_and_leaves_the_body_as_it_is() {
+    let mut set = Set::on(Bench::empty().holding("carbine", None));
+    let start = set.run(3.0, holding(&[Crouch])).viewpoint.position;
+    set.flip(Fly);
+    set.turn(90.0, 0.0);
+    assert_near(set.run(1.0, walking(&[])).viewpoint.position, start + Vec3::X * 16.0);
+    let view = set.run(0.5, Command { pressed: tapping(Jump).pressed, ..holding(&[Jump, Fire]) });
+    assert_near(view.viewpoint.position, start + Vec3::new(16.0, 8.0, 0.0));
+    assert!(view.mode == CameraMode::Free && view.shows_body && view.viewpoint.fov < 70.0);
+    let pawn = set.bench.pawn;
+    assert_eq!((pawn.motion.position, pawn.motion.stance), (Vec3::ZERO, Stance::Crouch));
+    assert_eq!((pawn.look(), pawn.shots_fired), (Look::NORTH, 0));
+}
+
+#[test]
+fn its_field_of_view_is_its_own_and_starts_at_the_base() {
+    let mut set = Set::new();
+    set.settings.camera.fov = 70.0;
+    set.flip(Fly);
+    assert_eq!(set.view().viewpoint.fov, 70.0);
+    assert!(set.run(3.0, holding(&[Aim])).viewpoint.fov > 100.0);
+    set.flip(Fly);
+    assert!((set.view().viewpoint.fov - 70.0).abs() < 1e-3);
+}
+
+#[test]
+fn the_orbit_answers_the_mouse_exactly_as_looking_does() {
+    let (mut looking, mut orbiting) = (with(&[]), with(&[Lock]));
+    for set in [&mut looking, &mut orbiting] {
+        set.settings.input.invert_look = true;
+    }
+    for (right, down) in [(30.0, 10.0), (-400.0, -55.0), (0.25, 20.0)] {
+        let turned = |set: &mut Set| set.turn(right, down).viewpoint.forward();
+        assert_near(turned(&mut orbiting), turned(&mut looking));
+    }
+}
+
+#[test]
+fn tracking_is_carried_by_the_body_points_anywhere_and_turns_smoothing_on() {
+    let mut set = with(&[Track]);
+    let start = set.turn(90.0, 0.0).viewpoint.position;
+    assert!(set.director.tools().has(Smooth));
+    set.run(3.0, Command::IDLE);
+    set.run(2.0, walking(&[]));
+    let (view, pawn) = (set.run(4.0, Command::IDLE).viewpoint, set.bench.pawn);
+    assert_near(view.position, start + pawn.motion.position);
+    assert_near(view.forward(), Vec3::X);
+    // The body walked away from the camera, and turned that way.
+    assert!(pawn.motion.position.normalize().x > 0.999 && (pawn.look().yaw - 90.0).abs() < 0.01);
+}
+
+#[test]
+fn a_locked_camera_turns_about_where_the_pivot_was() {
+    let mut set = with(&[Track, Smooth, Lock]);
+    let start = set.view().viewpoint.position;
+    assert_eq!(set.run(2.0, walking(&[])).viewpoint.position, start);
+    let arm = start - PIVOT;
+    assert_near(set.turn(90.0, 0.0).viewpoint.position, PIVOT + Vec3::new(-arm.z, arm.y, arm.x));
+}
+
+#[test]
+fn a_focused_camera_stays_put_and_keeps_looking_at_the_player_who_has_the_mouse() {
+    let mut set = with(&[Lock, Focus]);
+    let start = set.turn(90.0, 0.0).viewpoint.position;
+    let (view, feet) = (set.run(2.0, walking(&[])).viewpoint, set.bench.pawn.motion.position);
+    assert!(view.position == start && feet.x > 8.0);
+    assert_near(view.forward(), (feet + PIVOT - start).normalize());
+}
+
+#[test]
+fn smoothing_eases_at_four() {
+    let mut set = with(&[Fly, Smooth]);
+    set.turn(40.0, 0.0);
+    let forward = set.run(0.25, Command::IDLE).viewpoint.forward();
+    assert_near(forward, Look { yaw: 40.0 - 40.0 / E, pitch: 90.0 }.forward());
+    set.run(1.0, walking(&[]));
+    let [a, b, c] =
+        [0.0, 0.25, 9.0].map(|seconds| set.run(seconds, Command::IDLE).viewpoint.position);
+    assert_near(c - b, (c - a) / E);
+}
+
+fn orders(tools: &[Tool]) -> Vec<Vec<Tool>> {
+    let starting_with = |first: &Tool| {
+        let rest: Vec<Tool> = tools.iter().copied().filter(|it| it != first).collect();
+        orders(&rest).into_iter().map(|order| [&[*first], &order[..]].concat()).collect::<Vec<_>>()
+    };
+    if tools.is_empty() { vec![vec![]] } else { tools.iter().flat_map(starting_with).collect() }
+}
+
+#[test]
+fn every_order_of_toggles_on_and_then_off_returns_to_the_normal_view() {
+    let orders = orders(&[Fly, Track, Lock, Focus, Smooth]);
+    let mut set = Set::new().in_third_person();
+    let normal = set.view().viewpoint;
+    for (on, off) in orders.iter().flat_map(|on| orders.iter().map(move |off| (on, off))) {
+        for &tool in on.iter().chain(off) {
+            set.flip(tool);
+            if set.director.tools().take_the_look() {
+                set.turn(7.0, 3.0);
+            }
+        }
+        let view = set.view();
+        assert_eq!(view.mode, CameraMode::Third, "{on:?} {off:?}");
+        assert_eq!(
+            (view.viewpoint.position, view.viewpoint.rotation),
+            (normal.position, normal.rotation)
+        );
+    }
+}
+
+#[test]
+fn losing_a_permission_ends_just_its_own_tools_from_any_state() {
+    let mut set = Set::new();
+    for state in 0..1u8 << Tool::VARIANTS.len() {
+        for lost in [Permission::FreeCamera, Permission::SpectatorStats, Permission::Workzone] {
+            (set.director, set.permissions) = (Default::default(), Permissions::ALL);
+            (0..)
+                .zip(Tool::VARIANTS)
+                .filter(|(bit, _)| state >> bit & 1 == 1)
+                .for_each(|(_, it)| set.flip(*it));
+            let kept: Vec<Tool> =
+                set.director.tools().iter().filter(|it| it.permission() != lost).collect();
+            set.permissions.set(lost, false);
+            let view = set.run(1.0 / 60.0, Command::IDLE);
+            assert_eq!(view.tools.iter().collect::<Vec<_>>(), kept);
+            assert_eq!(view.mode == CameraMode::Free, view.tools.free_the_camera());
+        }
+    }
+    set.permissions = Permissions::default();
+    assert!(
+        [Fly, Stats]
+            .iter()
+            .all(|it| set.direct(|camera, subject, _| camera.switch(*it, true, subject)).is_err())
+    );
+}
+
+#[test]
+fn the_switch_and_the_rule_each_lead_from_the_free_camera_to_first_person() {
+    for mut set in [Set::new(), Set::new().in_third_person()] {
+        set.flip(Fly);
+        assert_eq!(set.run(1.0 / 60.0, tapping(Perspective)).mode, CameraMode::First);
+    }
+    let forced = Event::ChangedPerspective { by: ME, is_third_person: false };
+    assert_eq!(with(&[Lock, Focus]).witness(&forced).mode, CameraMode::First);
+}
+
+#[test]
+fn a_pose_has_pitch_zero_when_level_and_junk_is_refused() {
+    let pose =
+        Pose { position: Vec3::new(1.5, -2.0, 300.25), look: Look { yaw: 270.0, pitch: 100.0 } };
+    assert_eq!(pose.to_string(), "[1.5, -2, 300.25]:10,270");
+    for text in ["[1.5, -2, 300.25]:10,270", " [1.5,-2e0,+300.25] : 10.0 , -90\r\n"] {
+        assert_eq!(text.parse::<Pose>().unwrap(), pose);
+    }
+    let junk = [
+        "",
+        ":",
+        "hello",
+        "[1,2]:3,4",
+        "[1,2,3,4]:5,6",
+        "[1,2,3]:4",
+        "[1,2,3]:4,5,6",
+        "[1,2,3]:4,5:6",
+        "1,2,3:4,5",
+    ];
+    let not_finite =
+        ["[NaN,2,3]:4,5", "[1,inf,3]:4,5", "[1,2,3]:nan,5", "[1,2,3]:4,1e99", "[1e30,2,3]:4,5"];
+    junk.iter()
+        .chain(&not_finite)
+        .for_each(|text| assert!(text.parse::<Pose>().is_err(), "{text}"));
+}
+
+#[test]
+fn look_input_that_is_not_finite_resets_the_orbit_and_a_long_frame_flies_on() {
+    let mut set = with(&[Lock, Fly, Smooth]);
+    set.turn(50.0, 20.0);
+    set.direct(|director, subject, _| director.turn(Turn::new(f32::NAN, f32::INFINITY), subject));
+    let start = set.run(1.0 / 60.0, walking(&[])).viewpoint.position;
+    set.direct(|director, subject, now| director.advance(now + 10.0, subject));
+    let view = set.view().viewpoint;
+    assert_near(view.forward(), Vec3::NEG_Z);
+    assert!(view.position.distance(start + Vec3::NEG_Z * 160.0) < 0.5, "{view:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded_cases(512))]
+
+    #[test]
+    fn any_text_is_refused_or_is_a_finite_pose(text in r"\[?(-?[0-9.e]{1,4}|nan|é),[0-9 ]{1,3},[0-9]\]?:[-0-9e]{1,4},[0-9e]{1,4}") {
+        if let Ok(pose) = text.parse::<Pose>() {
+            prop_assert!(pose.position.is_finite() && pose.look.rotation().is_normalized());
+        }
+    }
+}

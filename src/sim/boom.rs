@@ -1,0 +1,145 @@
+//! Where the third-person camera hangs. That decides what the crosshair covers, and so where a
+//! bullet goes, which is why it is here and not in `camera`.
+
+use glam::{FloatExt, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::motion::{HEIGHT_EASING, Motion};
+use super::{Button, Command, Ray, Rules, Sightline, Space, Stance};
+use crate::base::{Look, TICK_SECONDS, ease};
+
+/// No camera comes nearer than this to a solid, in metres. It fits wherever a body does.
+const CAMERA_RADIUS: f32 = 0.39;
+/// The pivot keeps this far inside the capsule's ends, so that the camera's ball starts in the open.
+const PIVOT_MARGIN: f32 = 0.395;
+/// Without this the camera of somebody prone would lie on the ground.
+const PRONE_LIFT: f32 = 0.5;
+const LENGTH: f32 = 2.0;
+/// The boom's direction goes back by the first, for each of these that it goes right and up.
+const BACK: f32 = 1.5;
+const OVER_SHOULDER: Vec2 = Vec2::new(1.0, 0.25);
+const OVER_HEAD: Vec2 = Vec2::new(0.5, 0.5);
+const SIDE_EASING: f32 = 8.0;
+
+/// A player's choice of view, and the parts of the boom that ease.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outlook {
+    pub is_third_person: bool,
+    /// −1 if the last lean was to the left, and else 1.
+    shoulder: f32,
+    pivot_height: f32,
+    /// Right and up, against `BACK`.
+    slant: Vec2,
+}
+
+impl Outlook {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            is_third_person: rules.camera.is_third_person(false),
+            shoulder: 1.0,
+            pivot_height: pivot_height(Stance::Stand, rules),
+            slant: if rules.shoulder_camera { OVER_SHOULDER } else { OVER_HEAD * Vec2::Y },
+        }
+    }
+
+    pub fn obey(&mut self, rules: &Rules) {
+        self.is_third_person = rules.camera.is_third_person(self.is_third_person);
+    }
+
+    pub fn step(&mut self, command: &Command, motion: &Motion, rules: &Rules) {
+        self.is_third_person ^= command.pressed.has(Button::Perspective);
+        self.obey(rules);
+        if command.lean() != 0.0 {
+            self.shoulder = command.lean();
+        }
+        let height = pivot_height(motion.stance, rules);
+        self.pivot_height = ease(self.pivot_height, height, HEIGHT_EASING, TICK_SECONDS);
+        self.slant = match rules.shoulder_camera {
+            true => {
+                OVER_SHOULDER.with_x(ease(self.slant.x, self.shoulder, SIDE_EASING, TICK_SECONDS))
+            }
+            false => OVER_HEAD * Vec2::new(motion.lean, 1.0),
+        };
+    }
+
+    /// `drawn_in` is how far a raised scope has brought the camera to the eyes.
+    pub fn boom(&self, motion: &Motion, drawn_in: f32) -> Boom {
+        Boom {
+            feet: motion.position,
+            eye: motion.eye(),
+            stance: motion.stance,
+            pivot_height: self.pivot_height,
+            slant: self.slant,
+            extension: if self.is_third_person { 1.0 - drawn_in } else { 0.0 },
+        }
+    }
+}
+
+/// The limits apply before the easing, or the camera would drop with a jerk as a body crouches.
+fn pivot_height(stance: Stance, rules: &Rules) -> f32 {
+    let wanted = if rules.shoulder_camera { stance.camera_height() } else { stance.eye_height() };
+    within_capsule(wanted, stance) + if stance == Stance::Prone { PRONE_LIFT } else { 0.0 }
+}
+
+fn within_capsule(height: f32, stance: Stance) -> f32 {
+    height.clamp(PIVOT_MARGIN, stance.capsule_height() - PIVOT_MARGIN)
+}
+
+/// All that places a player's camera at one moment, but for its rotation.
+#[derive(Clone, Copy, Debug)]
+pub struct Boom {
+    pub feet: Vec3,
+    pub eye: Vec3,
+    stance: Stance,
+    pivot_height: f32,
+    slant: Vec2,
+    /// 0 with the camera at the eyes, and 1 with it all the way out.
+    pub extension: f32,
+}
+
+impl Boom {
+    #[must_use]
+    pub fn lerp(self, later: Self, share: f32) -> Self {
+        Self {
+            feet: self.feet.lerp(later.feet, share),
+            eye: self.eye.lerp(later.eye, share),
+            // The lower of two capsules fits all the way between them.
+            stance: std::cmp::min_by(self.stance, later.stance, |a, b| {
+                a.capsule_height().total_cmp(&b.capsule_height())
+            }),
+            pivot_height: self.pivot_height.lerp(later.pivot_height, share),
+            slant: self.slant.lerp(later.slant, share),
+            extension: self.extension.lerp(later.extension, share),
+        }
+    }
+
+    /// The point `height` above the feet, or as high toward it as a camera has room.
+    pub fn raised(&self, height: f32, space: &Space) -> Vec3 {
+        let inside = within_capsule(height, self.stance);
+        let up = Ray { origin: self.feet + Vec3::Y * inside, direction: Vec3::Y };
+        if height > inside { camera_along(up, height - inside, space) } else { up.origin }
+    }
+
+    pub fn pivot(&self, space: &Space) -> Vec3 {
+        self.raised(self.pivot_height, space)
+    }
+
+    pub fn sightline(&self, look: Look, space: &Space) -> Sightline {
+        let facing = look.rotation();
+        Sightline { eye: self.eye, facing, camera: self.camera(facing, space) }
+    }
+
+    pub fn camera(&self, rotation: Quat, space: &Space) -> Vec3 {
+        if self.extension == 0.0 {
+            return self.eye;
+        }
+        let origin = self.eye.lerp(self.pivot(space), self.extension);
+        let direction = rotation * self.slant.extend(BACK).normalize();
+        camera_along(Ray { origin, direction }, LENGTH * self.extension, space)
+    }
+}
+
+/// `length` along `path`, or as far as a camera gets.
+pub fn camera_along(path: Ray, length: f32, space: &Space) -> Vec3 {
+    path.at(space.sweep_ball(CAMERA_RADIUS, path, length).map_or(length, |hit| hit.distance))
+}

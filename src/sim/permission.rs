@@ -1,0 +1,32 @@
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+/// Something that only some players may do. Admins start with all of them.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, strum::VariantNames,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Permission {
+    FreeCamera,
+    Workzone,
+    SpectatorStats,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Permissions([bool; Permission::VARIANTS.len()]);
+
+impl Permissions {
+    pub const ALL: Self = Self([true; Permission::VARIANTS.len()]);
+
+    pub fn has(self, permission: Permission) -> bool {
+        self.0[permission as usize]
+    }
+
+    pub fn set(&mut self, permission: Permission, is_granted: bool) {
+        self.0[permission as usize] = is_granted;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Permission> {
+        Permission::VARIANTS.iter().copied().filter(move |it| self.has(*it))
+    }
+}

@@ -1,0 +1,30 @@
+use glam::FloatExt;
+
+use super::{Boom, Figure, Pawn};
+use crate::base::{Look, TICK_SECONDS, Turn};
+use crate::content::Content;
+
+/// The local player as they are drawn, between two ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Stride {
+    pub figure: Figure,
+    pub boom: Boom,
+    pub aim_alpha: f32,
+    /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
+    pub drift: Turn,
+    pub seconds_dead: f32,
+}
+
+impl Stride {
+    pub fn between(from: &Pawn, to: &Pawn, blend: f32, content: &Content) -> Self {
+        let turned = |pawn: &Pawn| Look::NORTH + pawn.aim.offset + pawn.aim.sway;
+        let dead = |pawn: &Pawn| pawn.vitals.ticks_dead as f32 * TICK_SECONDS;
+        Self {
+            figure: Figure::of(from).lerp(Figure::of(to), blend),
+            boom: from.boom(content).lerp(to.boom(content), blend),
+            aim_alpha: from.aim.alpha.lerp(to.aim.alpha, blend),
+            drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
+            seconds_dead: dead(from).lerp(dead(to), blend),
+        }
+    }
+}

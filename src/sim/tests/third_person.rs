@@ -1,0 +1,102 @@
+use glam::Vec3;
+
+use crate::base::TICK_SECONDS;
+use crate::sim::Button::{Aim, Fire, LeanLeft, LeanRight, Melee, Perspective};
+use crate::sim::rules::CameraRule;
+use crate::sim::testing::{Bench, ME, OTHER, holding, ledge, tapping};
+use crate::sim::{Button, Command, Event, Hit, Mode, Rules, Sightline, Spawnable, Struck, World};
+
+/// On bare ground, with a steadied rifle, looking over the shoulder of `lean`.
+fn over_shoulder(bench: Bench, lean: Button) -> World {
+    let mut world = World::of(Mode::Range, 0);
+    world.space = bench.space;
+    world.actors.clear();
+    world.arm(&["marksman_rifle"]);
+    world.tick(tapping(Perspective));
+    world.tick(tapping(lean));
+    world.run(2.0, holding(&[Aim]));
+    world
+}
+
+fn sightline(world: &World) -> Sightline {
+    world.me().boom(&world.content).sightline(world.me().look(), &world.space)
+}
+
+fn obstacle(world: &World) -> Option<Vec3> {
+    sightline(world).obstacle(|ray, range| Some(world.trace(ME, ray, range)?.0))
+}
+
+/// Where the crosshair is, `distance` north of the player.
+fn under_crosshair(world: &World, distance: f32) -> Vec3 {
+    let ray = sightline(world).crosshair();
+    ray.at(ray.origin.z + distance)
+}
+
+fn hit_by(world: &mut World, button: Button) -> Hit {
+    world.tick(Command { held: holding(&[Aim, button]).held, ..tapping(button) });
+    world.run(0.5, holding(&[Aim]));
+    let hit = |event: Event| if let Event::Hit { hit, .. } = event { Some(hit) } else { None };
+    world.events.drain(..).find_map(hit).unwrap()
+}
+
+#[test]
+fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
+    for (lean, side) in [(LeanLeft, -1.0), (LeanRight, 1.0)] {
+        for distance in [1.0, 3.0, 8.0, 100.0] {
+            let mut world = over_shoulder(Bench::empty(), lean);
+            let chest = under_crosshair(&world, distance);
+            assert!(chest.x * side > 1.0);
+            world.spawn(Spawnable::Dummy, chest.with_y(0.0)).unwrap();
+            assert_eq!(obstacle(&world), None);
+            let hit = hit_by(&mut world, Fire);
+            assert!(
+                matches!(hit.struck, Struck::Body(_)) && hit.point.distance(chest) < 0.45,
+                "{distance}: {hit:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_blow_goes_to_what_the_crosshair_covers_too() {
+    let mut world = over_shoulder(Bench::empty(), LeanRight);
+    world.spawn(Spawnable::Dummy, under_crosshair(&world, 1.0).with_y(0.0)).unwrap();
+    assert!(matches!(hit_by(&mut world, Melee).struck, Struck::Body(_)));
+}
+
+#[test]
+fn cover_in_front_of_the_eyes_takes_the_shot_and_is_marked() {
+    // Its right edge is half a metre to the right: past the eyes, and short of the crosshair.
+    let mut cover = ledge(1.0, 3.0);
+    cover.position.x = -3.4;
+    let mut world = over_shoulder(Bench::with_blocks(&[cover]), LeanRight);
+    world.spawn(Spawnable::Dummy, under_crosshair(&world, 20.0).with_y(0.0)).unwrap();
+    let (mark, hit) = (obstacle(&world).unwrap(), hit_by(&mut world, Fire));
+    assert!(matches!(hit.struck, Struck::World(_)) && (hit.point.z + 1.0).abs() < 1e-3, "{hit:?}");
+    assert!(mark.distance(hit.point) < 0.01);
+}
+
+#[test]
+fn the_rule_applies_at_once_and_on_joining_and_each_switch_raises_an_event() {
+    let mut world = World::of(Mode::Range, 0);
+    let switches = |world: &mut World| {
+        let switch = |event: Event| match event {
+            Event::ChangedPerspective { by: ME, is_third_person } => Some(is_third_person),
+            _ => None,
+        };
+        world.events.drain(..).filter_map(switch).collect::<Vec<_>>()
+    };
+    for (camera, by_rule, by_two_presses, on_joining) in [
+        (CameraRule::Both, &[][..], &[true, false][..], false),
+        (CameraRule::Third, &[true], &[], true),
+        (CameraRule::Vehicle, &[false], &[], false),
+        (CameraRule::First, &[], &[], false),
+    ] {
+        world.set_rules(Rules { camera, ..Rules::default() });
+        assert_eq!(switches(&mut world), by_rule);
+        world.run(2.0 * TICK_SECONDS, tapping(Perspective));
+        assert_eq!(switches(&mut world), by_two_presses);
+        world.join(OTHER);
+        assert_eq!(world.players[&OTHER].pawn.outlook.is_third_person, on_joining);
+    }
+}
