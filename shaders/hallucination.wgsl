@@ -4,7 +4,7 @@
 
 // In screen heights.
 const SWIM = 0.035;
-const FRINGE = 0.02;
+const FRINGE = 0.012;
 const GREY = vec3f(0.57735);
 
 fn swum(uv: vec2f) -> vec2f {
@@ -29,8 +29,8 @@ fn fragment(screen: Screen) -> @location(0) vec4f {
     let color = vec3f(seen(uv + fringe).r, seen(uv).g, seen(uv - fringe).b);
 
     // Rings of hue drift outward. Turning about the grey axis keeps the brightness, so night stays dark.
-    let angle = 2.2 * view.false_color * sin(view.seconds * 0.6 - length(outward) * 5.0);
+    let angle = 1.7 * view.false_color * sin(view.seconds * 0.6 - length(outward) * 5.0);
     let grey = GREY * dot(GREY, color);
     let hue = (color - grey) * cos(angle) + cross(GREY, color) * sin(angle);
-    return vec4f(grey + hue * (1.0 + 0.6 * view.false_color), 1.0);
+    return vec4f(grey + hue * (1.0 + 0.2 * view.false_color), 1.0);
 }

@@ -214,7 +214,7 @@ impl Director {
         };
         let viewpoint = away.unwrap_or_else(|| self.on_foot(subject, self.jolts.rotation()));
         let is_own_eyes = mode.is_in_play() && stride.boom.extension == 0.0;
-        let aim_alpha = if mode.is_in_play() { stride.aim_alpha } else { 0.0 };
+        let aim_alpha = if mode.is_in_play() { stride.figure.aim_alpha } else { 0.0 };
         let drawing =
             Optics::allowed_mode(subject.settings.graphics.scope_mode, around.rules.scope_overlay);
         Perspective {

@@ -97,7 +97,7 @@ impl Control {
             Self::Use => &[KeyF, PadY],
             Self::Drop => &[KeyG, PadLBY],
             Self::Vision => &[KeyN, PadUp],
-            Self::Perspective => &[KeyO, PadLBA],
+            Self::Perspective => &[KeyL, PadLBA],
             Self::Guns => &[Digit1],
             Self::MeleeWeapons => &[Digit2],
             Self::Grenades => &[Digit3],

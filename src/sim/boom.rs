@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::motion::{HEIGHT_EASING, Motion};
 use super::{Button, Command, Ray, Rules, Sightline, Space, Stance};
-use crate::base::{Look, TICK_SECONDS, ease};
+use crate::base::{Look, TICK_SECONDS, ease, smoothstep};
 
 /// No camera comes nearer than this to a solid, in metres. It fits wherever a body does.
 const CAMERA_RADIUS: f32 = 0.39;
@@ -14,6 +14,8 @@ const CAMERA_RADIUS: f32 = 0.39;
 const PIVOT_MARGIN: f32 = 0.395;
 /// Without this the camera of somebody prone would lie on the ground.
 const PRONE_LIFT: f32 = 0.5;
+/// How far above water it floats.
+const FREEBOARD: f32 = 0.3;
 const LENGTH: f32 = 2.0;
 /// The boom's direction goes back by the first, for each of these that it goes right and up.
 const BACK: f32 = 1.5;
@@ -135,7 +137,19 @@ impl Boom {
         }
         let origin = self.eye.lerp(self.pivot(space), self.extension);
         let direction = rotation * self.slant.extend(BACK).normalize();
-        camera_along(Ray { origin, direction }, LENGTH * self.extension, space)
+        self.afloat(camera_along(Ray { origin, direction }, LENGTH * self.extension, space), space)
+    }
+
+    /// The camera goes under water with the eyes and not before, or a swimmer could not see the shore.
+    fn afloat(&self, camera: Vec3, space: &Space) -> Vec3 {
+        let depth = space.water_depth(camera - Vec3::Y * FREEBOARD);
+        let eyes_above = self.eye.y - (camera.y - FREEBOARD + depth);
+        let lift = depth * smoothstep(-FREEBOARD, FREEBOARD, eyes_above) * self.extension;
+        if lift > 0.0 {
+            camera_along(Ray { origin: camera, direction: Vec3::Y }, lift, space)
+        } else {
+            camera
+        }
     }
 }
 

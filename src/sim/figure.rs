@@ -21,6 +21,8 @@ pub struct Figure {
     pub held: Option<Guid>,
     /// Whether that is a gun, and so takes both hands.
     pub is_armed: bool,
+    /// From 0, at the hip, to 1.
+    pub aim_alpha: f32,
     pub attachments: Attachments,
     pub gesture: Option<Gesture>,
     pub is_reloading: bool,
@@ -46,6 +48,7 @@ impl Figure {
             gait: motion.gait(),
             held: pawn.in_hand.guid().filter(|_| !motion.stance.needs_both_hands()),
             is_armed: pawn.weapon().is_some(),
+            aim_alpha: pawn.aim.alpha,
             attachments: pawn.in_hand.attachments(),
             gesture: pawn.gesture,
             is_reloading: pawn.weapon().is_some_and(Weapon::is_reloading),
@@ -61,6 +64,7 @@ impl Figure {
             position: self.position.lerp(later.position, share),
             eye_height: self.eye_height.lerp(later.eye_height, share),
             lean: self.lean.lerp(later.lean, share),
+            aim_alpha: self.aim_alpha.lerp(later.aim_alpha, share),
             fallen: self.fallen.lerp(later.fallen, share),
             look: self.look + (later.look - self.look) * share,
             gait: self.gait.lerp(later.gait, share),

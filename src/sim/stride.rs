@@ -9,7 +9,6 @@ use crate::content::Content;
 pub struct Stride {
     pub figure: Figure,
     pub boom: Boom,
-    pub aim_alpha: f32,
     /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
     pub drift: Turn,
     pub seconds_dead: f32,
@@ -22,7 +21,6 @@ impl Stride {
         Self {
             figure: Figure::of(from).lerp(Figure::of(to), blend),
             boom: from.boom(content).lerp(to.boom(content), blend),
-            aim_alpha: from.aim.alpha.lerp(to.aim.alpha, blend),
             drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
             seconds_dead: dead(from).lerp(dead(to), blend),
         }

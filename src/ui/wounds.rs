@@ -55,7 +55,7 @@ impl Wounds {
     pub fn draw_death(&self, pen: &Pen, moment: &Moment) {
         let ticks = moment.client.pawn().vitals.ticks_dead;
         edges(pen, Color32::from_rgba_unmultiplied(24, 4, 4, 190));
-        let at = pen.screen.center() + vec2(0.0, pen.screen.height() * 0.27);
+        let at = pen.screen.center() + vec2(0.0, pen.screen.height() * 0.34);
         pen.panel(Rect::from_center_size(at, vec2(320.0, 84.0)));
         pen.text(
             at - vec2(0.0, 14.0),

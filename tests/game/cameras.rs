@@ -139,6 +139,14 @@ fn the_switch_needs_a_living_player_no_menu_and_the_rules_leave() {
 }
 
 #[test]
+fn a_swimmers_camera_goes_under_with_the_eyes_and_not_before() {
+    let script = "tap perspective\nteleport 18 -1.7 80\nlook 90 60\nwait 2\nstate\npress crouch\nwait 1\nstate";
+    let lines = run(&[], script).lines();
+    // The pool's surface is at −0.3.
+    assert_eq!([0, 1].map(|it| vector(&lines[it]["camera"]["position"]).y > -0.1), [true, false]);
+}
+
+#[test]
 fn in_third_person_the_rack_hands_out_what_the_crosshair_covers() {
     let script = "tap perspective\nteleport 4.6 0 -2.4\nlook 90 92\ntap use\nstate";
     assert!(run(&[], script).lines()[0]["inventory"][0].is_object());
@@ -160,7 +168,7 @@ fn a_pose_is_restored_and_a_revoked_permission_ends_the_free_camera_at_once() {
         ("revoke spectator_stats\ncamera stats", "the permission `spectator_stats`"),
         ("pose [1,nan,3]:0,0", "[x, y, z]:pitch,yaw"),
         ("pose", "`camera fly` starts it"),
-        ("camera flie", "did you mean `fly`"),
+        ("camera flie", "fly, track, lock"),
         ("grant workzone 9", "no player 9"),
     ] {
         let outcome = launch(&["run", "-"], script, &[]);

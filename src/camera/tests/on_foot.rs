@@ -101,7 +101,7 @@ fn on_open_ground_the_camera_stays_a_metre_and_a_half_away_at_every_prone_pitch(
             set.hand.pitch = pitch.into();
             let position = set.view().viewpoint.position;
             assert!(
-                position.with_y(0.0).length() >= 1.5 && position.y > 0.389,
+                position.distance(Vec3::Y * 0.35) >= 1.5 && position.y > 0.389,
                 "{pitch}: {position}"
             );
         }

@@ -9,27 +9,33 @@ use crate::sim::{Figure, Gesture, Move};
 
 /// Degrees: how far the upper arm is raised, how far it is turned in, and how far the elbow is bent.
 type Arm = [f32; 3];
-const ON_GRIP: Arm = [28.0, 28.0, 88.0];
-const ON_FORE: Arm = [68.0, 42.0, 22.0];
-const AT_MAGAZINE: Arm = [22.0, 48.0, 62.0];
+const ON_GRIP: Arm = [26.0, 32.0, 76.0];
+const ON_FORE: Arm = [66.0, 26.0, 14.0];
+const AT_MAGAZINE: Arm = [32.0, 36.0, 42.0];
 const CARRYING: Arm = [18.0, 8.0, 72.0];
 const AT_MOUTH: Arm = [55.0, 42.0, 122.0];
 const AT_BELLY: Arm = [18.0, 50.0, 70.0];
 const OVERHEAD: Arm = [150.0, -10.0, 70.0];
 const DRAWN_BACK: Arm = [-20.0, 0.0, 115.0];
 const STRETCHED: Arm = [82.0, 18.0, 6.0];
+/// Degrees: how far a gunner's chest is turned, left shoulder first, and how far aiming lifts the arms.
+const BLADED: f32 = 24.0;
+const SHOULDERED: f32 = 26.0;
 
 impl Pose {
     /// `pitch` is in degrees above level. The chest takes half of it, and the arms the rest.
     pub(super) fn holding(self, figure: &Figure, pitch: f32) -> Self {
-        let rise = pitch / 2.0 - self.turns[Chest as usize].x;
+        let rise = pitch / 2.0 - self.turns[Chest as usize].x + SHOULDERED * figure.aim_alpha;
         let raised = |[up, inward, bend]: Arm| [up + rise, inward, bend];
         let ready = match figure.held {
             None => self,
             Some(_) if !figure.is_armed => self.right(CARRYING),
             Some(_) => {
                 let left = if figure.is_reloading { AT_MAGAZINE } else { ON_FORE };
-                self.right(raised(ON_GRIP)).left(raised(left)).bend(Chest, pitch / 2.0)
+                self.right(raised(ON_GRIP))
+                    .left(raised(left))
+                    .turn(Chest, Vec3::new(pitch / 2.0, -BLADED, 0.0))
+                    .turn(Head, Vec3::Y * BLADED)
             }
         };
         figure.gesture.map_or(ready, |gesture| ready.gesturing(gesture))
@@ -41,7 +47,9 @@ impl Pose {
             Move::Swing | Move::Throw => (self.right(OVERHEAD), self.right(STRETCHED)),
             Move::Punch | Move::Thrust => (self.right(DRAWN_BACK), self.right(STRETCHED)),
             Move::Bash | Move::Jab => (self, self.right(STRETCHED).left(STRETCHED)),
-            Move::Saw => return self.right(ON_GRIP).left(ON_FORE),
+            Move::Saw => {
+                return self.right(ON_GRIP).left(ON_FORE).turn(Chest, Vec3::NEG_Y * BLADED);
+            }
             Move::Eat | Move::Drink => return self.lerp(self.right(AT_MOUTH), held_for(progress)),
             Move::Apply => {
                 let tending = self.right(AT_BELLY).left(AT_BELLY).bend(Head, -25.0);

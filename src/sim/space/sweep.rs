@@ -16,6 +16,8 @@ use super::{Contact, Ray, Space};
 const TOUCHING: f32 = 1e-5;
 /// A shape that nears a solid by less than this for each metre moves along it.
 const GRAZING: f32 = 1e-5;
+/// Metres by which a shape may seem to overlap what it was placed against, far from the origin.
+const ROUNDING: f32 = 2e-4;
 const MOST_STEPS: usize = 16;
 
 /// All that is within `radius` of an upright segment, which may be a point.
@@ -112,7 +114,7 @@ impl Space {
         let mut near = query.intersect_aabb_conservative(pill.bounds(center, center));
         near.all(|(_, collider)| {
             let found = pill.nearest(Vec3::ZERO, &seen_from(center, collider), collider.shape());
-            found.is_some_and(|it| it.away.length() >= pill.radius)
+            found.is_some_and(|it| it.away.length() >= pill.radius - ROUNDING)
         })
     }
 }

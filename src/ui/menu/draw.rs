@@ -113,7 +113,11 @@ fn sheet_head(easel: &mut Easel, page: &Page, rect: Rect) {
     let pen = easel.pen;
     pen.rule(rect.x_range(), rect.bottom());
     let Page::Settings(current) = *page else {
-        let key = if let Page::Pick(key) = page { key } else { "menu.profiler" };
+        let key = if let Page::Pick(key) = page {
+            key.to_string()
+        } else {
+            format!("menu.{}", page.name())
+        };
         let at = rect.left_center() + vec2(PADDING, 2.0);
         pen.text(at, Align2::LEFT_CENTER, pen.say(&format!("{key}.name")), words(17.0), TEXT);
         return;

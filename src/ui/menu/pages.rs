@@ -114,7 +114,7 @@ impl Tab {
     /// The keys of its settings, in the order shown.
     pub(super) fn keys(self) -> Vec<&'static str> {
         let home = |key: &str| Self::VARIANTS.iter().find(|tab| tab.takes(key));
-        Settings::keys().filter(|key| *key != FREE_SPEED_KEY && home(key) == Some(&self)).collect()
+        Settings::keys().filter(|key| home(key) == Some(&self)).collect()
     }
 
     /// A setting is on the first tab that takes it.

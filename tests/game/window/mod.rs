@@ -120,7 +120,7 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
 fn shift_f1_flies_and_a_pose_goes_through_the_clipboard() {
     let mut desktop = Desktop::open(&[]);
     let position = |state: &Value| vector(&state["camera"]["position"]);
-    desktop.input("key F1 key o");
+    desktop.input("key F1 key l");
     desktop.state_when("it is third person", |state| state["camera"]["mode"] == "third");
     desktop.input("key shift+F1");
     let start =
@@ -133,7 +133,7 @@ fn shift_f1_flies_and_a_pose_goes_through_the_clipboard() {
     desktop.input("key ctrl+v");
     let back = desktop.state_when("it is back", |state| position(state) == start);
     assert_eq!(vector(&back["player"]["position"]), glam::Vec3::ZERO);
-    desktop.input("key o");
+    desktop.input("key l");
     desktop.state_when("it is first person", |state| state["camera"]["mode"] == "first");
 }
 
