@@ -6,7 +6,6 @@ use super::session::Session;
 use super::state::MenuPlace;
 use super::{Launch, Loading};
 use crate::console::ScreenCommand;
-use crate::sim::Event;
 
 pub struct Stage;
 
@@ -19,9 +18,11 @@ impl Stage {
         Self
     }
 
+    pub fn forget(&mut self) {}
+
     pub fn show_progress(&mut self, _: Loading) {}
 
-    pub fn witness(&mut self, _: &[Event], _: &Session) {}
+    pub fn witness(&mut self, _: &Session) {}
 
     pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &Session) {}
 

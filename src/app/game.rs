@@ -20,6 +20,8 @@ pub struct Game {
     pub stage: Stage,
     /// Seconds that a script wants the next frame to take.
     pub hitch: Option<f64>,
+    /// Counts the sessions that it has had, since what a script waits for ends with one.
+    pub sessions: u32,
     step: FixedStep,
     /// The simulated time that animation has reached.
     shown_seconds: f64,
@@ -32,8 +34,15 @@ impl Game {
             session,
             stage,
             hitch: None,
+            sessions: 0,
             step: FixedStep::default(),
         }
+    }
+
+    pub fn replace_session(&mut self, session: Session) {
+        (self.shown_seconds, self.session) = (session.seconds(1.0), session);
+        self.sessions += 1;
+        self.stage.forget();
     }
 
     /// Runs the ticks that a frame of `seconds` is due. `scripts` gets a turn before and after each,
@@ -43,7 +52,8 @@ impl Game {
         seconds: f64,
         mut scripts: impl FnMut(&mut Self) -> Result<Flow>,
     ) -> Result<Flow> {
-        self.session.hold_stick(seconds as f32);
+        let Session { seats, settings, .. } = &mut self.session;
+        seats.iter_mut().for_each(|seat| seat.hold_stick(seconds as f32, settings));
         let mut due = self.step.advance(seconds);
         while scripts(self)? == Flow::Continue {
             if due == 0 {
@@ -51,10 +61,13 @@ impl Game {
                 return Ok(Flow::Continue);
             }
             if self.stage.shows_menu() {
-                self.session.controls.unlatch(Action::Perspective);
+                self.session
+                    .seats
+                    .iter_mut()
+                    .for_each(|seat| seat.controls.unlatch(Action::Perspective));
             }
-            let events = self.session.tick(|step| self.stage.show_progress(step))?;
-            self.stage.witness(&events, &self.session);
+            self.session.tick(|step| self.stage.show_progress(step))?;
+            self.stage.witness(&self.session);
             due -= 1;
         }
         Ok(Flow::Stop)
@@ -69,7 +82,8 @@ impl Game {
     pub fn animate(&mut self, blend: f32) {
         let now = self.session.seconds(blend).max(self.shown_seconds);
         let seconds = (now - std::mem::replace(&mut self.shown_seconds, now)) as f32;
-        self.session.advance_camera(blend);
+        let Session { seats, settings, .. } = &mut self.session;
+        seats.iter_mut().for_each(|seat| seat.advance_camera(blend, settings));
         self.stage.advance(seconds, blend, &self.session);
     }
 }

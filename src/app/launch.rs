@@ -5,16 +5,19 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use directories::ProjectDirs;
 
+use super::network::Company;
 use super::note;
 use crate::base::Folder;
 use crate::content::{self, Content};
 use crate::settings::{Settings, SettingsFile, TIER_KEY, Tier};
-use crate::sim::Mode;
+use crate::sim::{Mode, Rules};
 
 /// What the command line asked for, whichever host will run it.
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub mode: Mode,
+    pub rules: Rules,
+    pub company: Company,
     pub seed: u64,
     pub size: [u32; 2],
     /// It is among the overrides too, but unlike the setting it never falls back.

@@ -3,6 +3,8 @@
 pub enum Loading {
     /// The server makes its world.
     Land,
+    /// Or else it is on another machine.
+    Calling,
     /// The client makes its own copy.
     Joining,
     #[cfg(feature = "client")]
@@ -17,6 +19,7 @@ impl Loading {
     pub fn describe(self) -> (&'static str, f32) {
         match self {
             Self::Land => ("loading.land", 0.05),
+            Self::Calling => ("loading.calling", 0.1),
             Self::Joining => ("loading.joining", 0.3),
             Self::Scenery => ("loading.scenery", 0.55),
             Self::Upload => ("loading.upload", 0.9),

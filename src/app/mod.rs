@@ -8,6 +8,7 @@ mod game;
 mod launch;
 mod loading;
 mod meter;
+pub mod network;
 mod output;
 #[cfg(feature = "client")]
 mod picture;
@@ -18,6 +19,7 @@ pub mod profiling;
 mod progress;
 mod runner;
 mod script;
+mod seat;
 mod session;
 #[cfg(feature = "client")]
 mod stage;

@@ -1,4 +1,6 @@
-//! The real game on a virtual clock, with no window.
+//! The real game with no window: on a virtual clock, unless its server is on another machine.
+
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -17,9 +19,8 @@ pub fn run(launch: &Launch, script: Script, fps: f64) -> Result<()> {
 
 pub(super) fn start(launch: &Launch) -> Result<Game> {
     let (settings, mut stage) = (launch.settings(DEFAULT_TIER)?, Stage::new(launch));
-    let session = Session::solo(launch.content()?, launch.mode, launch.seed, settings, |step| {
-        stage.show_progress(step)
-    })?;
+    let session =
+        Session::start(launch, launch.content()?, settings, |step| stage.show_progress(step))?;
     Ok(Game::new(session, stage))
 }
 
@@ -30,7 +31,8 @@ pub(super) fn play_through(
     fps: f64,
     mut output: impl FnMut(String) -> Result<()>,
 ) -> Result<()> {
-    let mut script = script.patient();
+    let is_virtual = game.session.is_private();
+    let mut script = if is_virtual { script.patient() } else { script };
     let mut turn = |game: &mut Game| {
         let pause = script.run(game, |result| match result {
             Output::Text(text) => output(text),
@@ -38,8 +40,16 @@ pub(super) fn play_through(
         })?;
         Ok(if pause == Pause::Waiting { Flow::Continue } else { Flow::Stop })
     };
+    let mut last_frame = Instant::now();
     loop {
-        let seconds = game.hitch.take().unwrap_or(1.0 / fps);
+        let mut seconds = game.hitch.take().unwrap_or(1.0 / fps);
+        if !is_virtual {
+            std::thread::sleep(
+                Duration::from_secs_f64(seconds).saturating_sub(last_frame.elapsed()),
+            );
+            let now = Instant::now();
+            seconds = (now - std::mem::replace(&mut last_frame, now)).as_secs_f64();
+        }
         if game.frame(seconds, &mut turn)? == Flow::Stop {
             return Ok(());
         }

@@ -5,17 +5,18 @@ use std::io::BufRead;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use anyhow::{Context, Result};
-use serde_json::json;
+use anyhow::{Context, Result, ensure};
 
 use super::game::Game;
+use super::seat::Seat;
 use super::session::Session;
 use super::{Loading, places, state};
 use crate::base::{Tick, text};
-use crate::client::Ticket;
+use crate::client::{Client, Ticket};
 use crate::console::{self, Command, ControlCommand, GearCommand, RULE_PREFIX, WorldCommand};
 use crate::input::{Action, Source};
-use crate::net::Request;
+use crate::net::{LONGEST_CHAT, Request};
+use crate::settings::Settings;
 use crate::sim::Mount;
 
 /// Why a script stopped running lines.
@@ -37,6 +38,7 @@ pub enum Output {
 enum Wait {
     Until(Tick),
     Answer(Ticket),
+    Seats,
 }
 
 pub struct Script {
@@ -46,7 +48,10 @@ pub struct Script {
     /// Whether the game stands still until the next line comes.
     is_patient: bool,
     line_number: usize,
-    wait: Option<Wait>,
+    /// With the session that it is in.
+    wait: Option<(Wait, u32)>,
+    /// Whose lines these are, from 0.
+    pub seat: usize,
 }
 
 impl Script {
@@ -82,8 +87,19 @@ impl Script {
                 is_patient: false,
                 line_number: 0,
                 wait: None,
+                seat: 0,
             },
         )
+    }
+
+    /// For one player's shortcuts.
+    pub fn of_seat(seat: usize) -> (Sender<Result<String>>, Self) {
+        let (sender, script) = Self::fed(None);
+        (sender, Self { seat, ..script })
+    }
+
+    pub fn awaits_an_answer(&self) -> bool {
+        matches!(self.wait, Some((Wait::Answer(_), _)))
     }
 
     /// For a virtual clock, which must not run on while a line is on its way.
@@ -109,7 +125,7 @@ impl Script {
         game: &mut Game,
         output: &mut impl FnMut(Output) -> Result<()>,
     ) -> Result<Pause> {
-        while self.is_ready(&mut game.session)? {
+        while self.is_ready(game)? {
             let next = if self.is_patient {
                 self.lines.recv().map_err(Into::into)
             } else {
@@ -133,92 +149,133 @@ impl Script {
         Ok(Pause::Waiting)
     }
 
-    fn is_ready(&mut self, session: &mut Session) -> Result<bool> {
-        let outcome = match self.wait {
-            Some(Wait::Until(tick)) => (session.client.tick >= tick).then_some(Ok(())),
-            Some(Wait::Answer(ticket)) => session.client.take_answer(ticket),
-            None => Some(Ok(())),
+    fn is_ready(&mut self, Game { session, sessions, .. }: &mut Game) -> Result<bool> {
+        let are_all_seated = session.seats.len() >= session.wanted_seats;
+        let seat = session.seats.get_mut(self.seat);
+        let outcome = match (self.wait.as_ref().filter(|(_, of)| of == sessions), seat) {
+            (Some((Wait::Until(tick), _)), Some(seat)) => {
+                (seat.client.tick >= *tick).then_some(Ok(()))
+            }
+            (Some((Wait::Answer(ticket), _)), Some(seat)) => {
+                seat.client.take_answer(*ticket).map(|it| Ok(it?))
+            }
+            (Some((Wait::Seats, _)), _) => {
+                are_all_seated.then(|| session.mishap.take().map_or(Ok(()), Err))
+            }
+            _ => Some(Ok(())),
         };
         let Some(outcome) = outcome else { return Ok(false) };
         self.wait = None;
-        Ok(outcome.map(|()| true)?)
+        outcome.map(|()| true)
     }
 
     fn execute(&mut self, command: Command, line: &str, game: &mut Game) -> Result<Option<Output>> {
         let session = &mut game.session;
-        match command {
-            Command::World(command) => {
-                if let WorldCommand::Mode(_) = command {
-                    game.stage.show_progress(Loading::Land);
-                }
-                self.wait =
-                    Some(Wait::Answer(session.client.request(Request::Admin(line.to_owned()))?))
+        let text = match command {
+            Command::Hitch { seconds } => {
+                game.hitch = Some(seconds);
+                None
             }
-            Command::Gear(command) => {
-                let request = gear_request(&command, session)?;
-                self.wait = Some(Wait::Answer(session.client.request(request)?));
-            }
-            Command::Control(command) => self.wait = control(&command, session)?,
-            Command::Wait { ticks } => {
-                self.wait = Some(Wait::Until(session.client.tick.after(ticks)))
-            }
-            Command::Hitch { seconds } => game.hitch = Some(seconds),
             Command::Set { key, value } => {
                 session.settings.set(&key, &value)?;
                 return Ok(Some(Output::Changed(key)));
             }
-            Command::Get { key } => return Ok(Some(Output::Text(get(&key, session)?))),
-            Command::Settings => {
-                let all: BTreeMap<_, _> = session.settings.clone().values().collect();
-                return Ok(Some(Output::Text(serde_json::to_string(&all)?)));
+            Command::Seat(number) => {
+                ensure!(
+                    number <= session.wanted_seats,
+                    "there is no player {number} at this machine; `seats {number}` adds them"
+                );
+                (self.seat, self.wait) = (number - 1, Some((Wait::Seats, game.sessions)));
+                None
             }
-            Command::Camera(command) => {
-                return Ok(session.command_camera(&command)?.map(Output::Text));
+            Command::Seats(count) => {
+                (session.wanted_seats, self.wait) = (count, Some((Wait::Seats, game.sessions)));
+                self.seat = self.seat.min(count - 1);
+                session.fill_seats();
+                None
             }
-            Command::Places => {
-                return Ok(Some(Output::Text(places::json(&session.client.space.layout)?)));
-            }
-            Command::Help => return Ok(Some(Output::Text(console::help()))),
+            Command::Get { key } => Some(get(&key, session)?),
+            Command::Settings => Some(serde_json::to_string(
+                &session.settings.clone().values().collect::<BTreeMap<_, _>>(),
+            )?),
+            Command::Places => Some(places::json(&session.client().space.layout)?),
+            Command::Players => Some(state::players(session.client().roster.values())?),
+            Command::Help => Some(console::help()),
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
-            Command::State => {
-                game.animate(1.0);
-                let menu = game.stage.menu_place(&game.session);
-                return Ok(Some(Output::Text(state::json(&game.session, menu)?)));
-            }
             Command::Screen(command) => {
                 game.animate(1.0);
-                return Ok(game.stage.execute(&command, &game.session)?.map(Output::Text));
+                game.stage.execute(&command, &game.session)?
             }
-            Command::Quit => {}
+            command => self.act(command, line, game)?,
+        };
+        Ok(text.map(Output::Text))
+    }
+
+    /// For those that one player gives. Returns what it prints.
+    fn act(&mut self, command: Command, line: &str, game: &mut Game) -> Result<Option<String>> {
+        match command {
+            Command::World(WorldCommand::Mode(_)) if game.session.client().own.is_admin => {
+                game.stage.show_progress(Loading::Land)
+            }
+            Command::State => game.animate(1.0),
+            _ => {}
         }
+        let menu =
+            (command == Command::State).then(|| game.stage.menu_place(&game.session)).flatten();
+        let Session { seats, settings, .. } = &mut game.session;
+        let seat =
+            seats.get_mut(self.seat).context("that player has left; `seat 1` is the first")?;
+        let wait = match command {
+            Command::World(_) => {
+                Some(Wait::Answer(seat.client.request(Request::Admin(line.to_owned()))?))
+            }
+            Command::Gear(command) => {
+                Some(Wait::Answer(seat.client.request(gear_request(command, &seat.client)?)?))
+            }
+            Command::Control(command) => control(&command, seat, settings)?,
+            Command::Wait { ticks } => Some(Wait::Until(seat.client.tick.after(ticks))),
+            Command::Camera(command) => return seat.command_camera(&command, settings),
+            Command::State => return Ok(Some(state::json(seat, settings, menu)?)),
+            _ => None,
+        };
+        self.wait = wait.map(|wait| (wait, game.sessions));
         Ok(None)
     }
 }
 
-fn gear_request(command: &GearCommand, session: &Session) -> Result<Request> {
-    let guid = |id: &str| session.client.content.item_named(id).map(|item| item.guid);
+fn gear_request(command: GearCommand, client: &Client) -> Result<Request> {
+    let guid = |id: &str| client.content.item_named(id).map(|item| item.guid);
     Ok(match command {
-        GearCommand::Equip(id) => Request::Equip(Some(guid(id)?)),
+        GearCommand::Equip(id) => Request::Equip(Some(guid(&id)?)),
         GearCommand::Unequip => Request::Equip(None),
-        GearCommand::Attach(id) => Request::Attach(guid(id)?),
+        GearCommand::Attach(id) => Request::Attach(guid(&id)?),
         GearCommand::Detach(None) => Request::Detach(Mount::Sight),
-        GearCommand::Detach(Some(mount)) => Request::Detach(text::choice("mount", mount)?),
+        GearCommand::Detach(Some(mount)) => Request::Detach(text::choice("mount", &mount)?),
         GearCommand::Drop(id) => Request::Drop(id.as_deref().map(guid).transpose()?),
-        GearCommand::Wear(id) => Request::Wear(guid(id)?),
-        GearCommand::Unwear(slot) => Request::Unwear(text::choice("slot", slot)?),
+        GearCommand::Wear(id) => Request::Wear(guid(&id)?),
+        GearCommand::Unwear(slot) => Request::Unwear(text::choice("slot", &slot)?),
+        GearCommand::Loadout(id) => {
+            let ids = || client.content.loadouts.iter().map(|loadout| &loadout.id);
+            let number = (0..).zip(ids()).find(|(_, known)| **known == id);
+            Request::Loadout(number.ok_or_else(|| text::unknown("loadout", &id, ids()))?.0)
+        }
+        GearCommand::SwitchTeam => Request::SwitchTeam,
+        GearCommand::Say { text, to_team } => {
+            Request::Say { text: text::tidy(&text, LONGEST_CHAT), to_team }
+        }
     })
 }
 
-fn control(command: &ControlCommand, session: &mut Session) -> Result<Option<Wait>> {
+fn control(command: &ControlCommand, seat: &mut Seat, settings: &Settings) -> Result<Option<Wait>> {
     let action = |name: &str| text::choice::<Action>("action", name);
     match command {
-        ControlCommand::Look(look) => session.controls.face(*look, session.client.pawn()),
-        ControlCommand::Mouse(counts) => session.move_mouse(*counts),
-        ControlCommand::Press(name) => session.controls.press(Source::Script, action(name)?),
-        ControlCommand::Release(name) => session.controls.release(Source::Script, action(name)?),
+        ControlCommand::Look(look) => seat.controls.face(*look, seat.client.pawn()),
+        ControlCommand::Mouse(counts) => seat.move_mouse(*counts, settings),
+        ControlCommand::Press(name) => seat.controls.press(Source::Script, action(name)?),
+        ControlCommand::Release(name) => seat.controls.release(Source::Script, action(name)?),
         ControlCommand::Tap(name) => {
-            session.controls.latch(action(name)?);
-            return Ok(Some(Wait::Until(session.client.tick.after(1))));
+            seat.controls.latch(action(name)?);
+            return Ok(Some(Wait::Until(seat.client.tick.after(1))));
         }
     }
     Ok(None)
@@ -227,8 +284,8 @@ fn control(command: &ControlCommand, session: &mut Session) -> Result<Option<Wai
 fn get(key: &str, session: &Session) -> Result<String> {
     // Written straight to text, since a JSON value would widen 0.1 to 0.10000000149.
     let value = match key.starts_with(RULE_PREFIX) {
-        true => session.client.rules().get(key)?,
+        true => session.client().rules().get(key)?,
         false => serde_json::to_string(&session.settings.get(key)?)?,
     };
-    Ok(format!(r#"{{"key":{},"value":{value}}}"#, json!(key)))
+    Ok(state::entry(key, &value))
 }

@@ -1,170 +1,238 @@
-//! A solo game without its picture or sound: a server, a client on the loopback link, and the
-//! player's hands and eyes.
+//! A game without its picture or sound: the players at this machine, and wherever their server is.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
-use glam::Vec2;
+use anyhow::{Context, Result, bail};
 
-use super::Loading;
 use super::meter::Meter;
-use crate::base::{PlayerId, TICKS_PER_SECOND, Turn, text};
-use crate::camera::{Director, Flight, Perspective, Subject};
-use crate::client::Client;
-use crate::console::CameraCommand;
+use super::network::{Dialling, Hosting, Invitation, Passport, Remote};
+use super::seat::Seat;
+use super::{Launch, Loading};
+use crate::client::{Client, Joining, Maps};
 use crate::content::Content;
-use crate::input::Controls;
-use crate::net::loopback;
+use crate::net::{Applicant, Conditions, Welcome, loopback};
 use crate::profile::milliseconds;
 use crate::server::{Role, Server};
 use crate::settings::Settings;
-use crate::sim::{Event, Mode};
 
-const SOLO_PLAYER: PlayerId = PlayerId(1);
+enum Venue {
+    /// It runs a tick for each of the players', and so stops when they do.
+    Private(Box<Server>, Conditions),
+    Hosted(Hosting),
+    Remote(Remote),
+    /// Only while a private server is handed to its thread.
+    Moving,
+}
 
 pub struct Session {
-    server: Server,
-    pub client: Client,
-    pub controls: Controls,
+    /// Never empty.
+    pub seats: Vec<Seat>,
+    /// Players join and leave until there are this many.
+    pub wanted_seats: usize,
+    arriving: Option<Joining>,
+    /// Why the last of them could not join or stay, until somebody takes it.
+    pub mishap: Option<anyhow::Error>,
+    venue: Venue,
+    maps: Maps,
+    pub passport: Passport,
     pub settings: Settings,
-    pub camera: Director,
     pub meter: Meter,
 }
 
 impl Session {
-    pub fn solo(
+    /// On a server of its own, or on the one that `launch` says to join.
+    pub fn start(
+        launch: &Launch,
         content: Arc<Content>,
-        mode: Mode,
-        seed: u64,
         settings: Settings,
         mut progress: impl FnMut(Loading),
     ) -> Result<Self> {
-        progress(Loading::Land);
-        let mut server = Server::new(content.clone(), mode, seed)?;
-        let (client_end, server_end) = loopback();
-        server.connect(server_end, SOLO_PLAYER, Role::Admin)?;
-        progress(Loading::Joining);
-        let client = Client::join(client_end, content)?;
-        let mut controls = Controls::default();
-        controls.hand = client.pawn().look();
-        Ok(Self {
-            server,
-            client,
-            controls,
-            settings,
-            camera: Director::default(),
-            meter: Meter::default(),
-        })
-    }
-
-    /// Runs one fixed step, and returns what happened in it. `progress` hears of it if a map loads.
-    pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<Vec<Event>> {
-        let started = Instant::now();
-        // The cameras finish the last tick first, so that they move alike at any frame rate.
-        self.advance_camera(1.0);
-        let pawn = self.client.pawn();
-        let command = self.camera.share(self.controls.command(pawn), pawn);
-        self.controls.hand = command.look;
-        self.client.act(command)?;
-        let acted = Instant::now();
-        self.server.tick();
-        let server_ms = milliseconds(acted.elapsed());
-        let restarts = self.server.round() != self.client.round;
-        if restarts {
+        let (passport, company, maps) =
+            (Passport::new(launch), &launch.company, Maps::new(content.clone()));
+        let mut session = if let Some(address) = &company.connect {
+            progress(Loading::Calling);
+            let remote = Remote::new(address, company, &passport, content.digest)?;
+            let mut call = remote.dial(passport.player_key(0)?, passport.name())?;
+            let welcome = call.wait()?;
             progress(Loading::Joining);
-        }
-        self.client.receive()?;
-        self.meter.count(server_ms, milliseconds(started.elapsed()) - server_ms, &self.client);
-        if restarts {
-            (self.controls.hand, self.camera) = (self.client.pawn().look(), Director::default());
-        }
-        self.camera.flight = self.camera.flight.take().and_then(Flight::ticked);
-        let (events, now) = (self.client.take_events(), self.seconds(1.0));
-        self.direct(1.0, |camera, subject| {
-            events.iter().for_each(|it| camera.witness(it, now, subject))
-        });
-        Ok(events)
-    }
-
-    pub fn advance_camera(&mut self, blend: f32) {
-        let now = self.seconds(blend);
-        self.direct(blend, |camera, subject| camera.advance(now, subject));
-    }
-
-    /// Returns what the command prints.
-    pub fn command_camera(&mut self, command: &CameraCommand) -> Result<Option<String>> {
-        self.advance_camera(1.0);
-        match command {
-            CameraCommand::Switch { tool, is_on } => {
-                let tool = text::choice("camera tool", tool)?;
-                let is_on = is_on.unwrap_or(!self.camera.tools().has(tool));
-                self.direct(1.0, |camera, subject| camera.switch(tool, is_on, subject))?;
-            }
-            CameraCommand::Off => self.camera.end_free_camera(),
-            CameraCommand::Pose(None) => return Ok(Some(self.camera.pose()?.to_string())),
-            CameraCommand::Pose(Some(text)) => {
-                self.direct(1.0, |camera, subject| camera.jump_to(text.parse()?, subject))?
-            }
-            CameraCommand::Fly { seconds } => self.fly(*seconds)?,
-        }
-        Ok(None)
-    }
-
-    pub fn fly(&mut self, seconds: f32) -> Result<()> {
-        let flight = || {
-            Flight::over(&self.client.space.layout, seconds)
-                .context("this map has no route to fly; `mode survival` has")
+            Self::answered(call, *welcome, maps, passport, settings)?
+        } else {
+            progress(Loading::Land);
+            let mut venue = Venue::Private(
+                Server::new(content, launch.mode, launch.seed, launch.rules)?.into(),
+                company.conditions,
+            );
+            progress(Loading::Joining);
+            let client = venue.knock(0, &passport)?.enter_at_once(&maps)?;
+            Self::of(client, venue, maps, passport, settings)
         };
-        self.camera.flight = (seconds > 0.0).then(flight).transpose()?;
+        session.wanted_seats += company.guests;
+        session.fill_seats();
+        Ok(session)
+    }
+
+    pub fn answered(
+        mut call: Dialling,
+        welcome: Welcome,
+        maps: Maps,
+        passport: Passport,
+        settings: Settings,
+    ) -> Result<Self> {
+        call.pin_key(&passport);
+        Ok(Self::of(
+            call.joining.enter(welcome, &maps)?,
+            Venue::Remote(call.remote),
+            maps,
+            passport,
+            settings,
+        ))
+    }
+
+    fn of(
+        client: Client,
+        venue: Venue,
+        maps: Maps,
+        passport: Passport,
+        settings: Settings,
+    ) -> Self {
+        let (seats, meter) = (vec![Seat::new(client)], Meter::default());
+        Self {
+            seats,
+            wanted_seats: 1,
+            arriving: None,
+            mishap: None,
+            venue,
+            maps,
+            passport,
+            settings,
+            meter,
+        }
+    }
+
+    /// The first player's.
+    pub fn client(&self) -> &Client {
+        &self.seats[0].client
+    }
+
+    /// The first player's simulated time, `blend` of the way from the last tick but one to the last.
+    pub fn seconds(&self, blend: f32) -> f64 {
+        self.seats[0].seconds(blend)
+    }
+
+    /// Whether time stands still when this machine's does.
+    pub fn is_private(&self) -> bool {
+        matches!(self.venue, Venue::Private(..))
+    }
+
+    pub fn invitation(&self) -> Option<&Invitation> {
+        if let Venue::Hosted(hosting) = &self.venue { Some(&hosting.invitation) } else { None }
+    }
+
+    /// Lets others join the game as it is.
+    pub fn host(&mut self, address: SocketAddr, password: Option<String>) -> Result<()> {
+        let take_server = || match std::mem::replace(&mut self.venue, Venue::Moving) {
+            Venue::Private(server, _) => Ok(*server),
+            other => {
+                self.venue = other;
+                bail!("others can join this game already");
+            }
+        };
+        self.venue = Venue::Hosted(Hosting::start(
+            address,
+            password,
+            &self.passport,
+            self.maps.content.digest,
+            take_server,
+        )?);
         Ok(())
     }
 
-    pub fn move_mouse(&mut self, counts: Vec2) {
-        self.turn(counts * self.settings.input.sensitivity);
+    /// Runs one fixed step. `progress` hears of it if a map loads.
+    pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<()> {
+        let started = Instant::now();
+        self.fill_seats();
+        self.seats.iter_mut().for_each(|seat| seat.act(&self.settings));
+        let acted = Instant::now();
+        if let Venue::Private(server, _) = &mut self.venue {
+            let round = server.round();
+            server.tick();
+            if server.round() != round {
+                progress(Loading::Joining);
+            }
+        }
+        let server_ms = milliseconds(acted.elapsed());
+        self.seats[0].receive(&self.settings).context("lost the server")?;
+        let mut guests = self.seats.iter_mut().enumerate().skip(1);
+        if let Some((seat, error)) =
+            guests.find_map(|(seat, it)| Some((seat, it.receive(&self.settings).err()?)))
+        {
+            // A seat's key goes by its place, so none may move up.
+            self.seats.truncate(seat);
+            self.give_up_seat(error);
+        }
+        self.meter.count(
+            server_ms,
+            milliseconds(started.elapsed()) - server_ms,
+            &self.seats[0].client,
+        );
+        Ok(())
     }
 
-    /// Lets the look stick act for `seconds`.
-    pub fn hold_stick(&mut self, seconds: f32) {
-        self.turn(self.controls.look_stick * self.settings.input.stick_speed * seconds);
+    fn give_up_seat(&mut self, why: anyhow::Error) {
+        (self.wanted_seats, self.arriving) = (self.seats.len(), None);
+        self.mishap = Some(why.context("another player cannot play at this machine"));
     }
 
-    fn turn(&mut self, turn: Turn) {
-        if turn.is_finite() && turn != Turn::ZERO {
-            let turn = self.direct(1.0, |camera, subject| camera.turn(turn, subject));
-            self.controls.turn(turn, self.client.pawn());
+    pub fn fill_seats(&mut self) {
+        self.seats.truncate(self.wanted_seats);
+        self.arriving.take_if(|_| self.seats.len() == self.wanted_seats);
+        while self.seats.len() < self.wanted_seats {
+            match self.next_guest() {
+                Ok(Some(client)) => self.seats.push(Seat::new(client)),
+                Ok(None) => break,
+                Err(error) => self.give_up_seat(error),
+            }
         }
     }
 
-    /// Simulated time, `blend` of the way from the last tick but one to the last.
-    pub fn seconds(&self, blend: f32) -> f64 {
-        (f64::from(self.client.tick.0) - 1.0 + f64::from(blend)) / f64::from(TICKS_PER_SECOND)
-    }
-
-    pub fn perspective(&self, blend: f32) -> Perspective {
-        self.camera.perspective(&subject(&self.client, &self.controls, &self.settings, blend))
-    }
-
-    fn direct<T>(&mut self, blend: f32, work: impl FnOnce(&mut Director, &Subject) -> T) -> T {
-        work(&mut self.camera, &subject(&self.client, &self.controls, &self.settings, blend))
+    /// `None` while they are on their way.
+    fn next_guest(&mut self) -> Result<Option<Client>> {
+        let mut joining = match self.arriving.take() {
+            Some(joining) => joining,
+            None => self.venue.knock(self.seats.len(), &self.passport)?,
+        };
+        let Some(welcome) = joining.poll()? else {
+            self.arriving = Some(joining);
+            return Ok(None);
+        };
+        joining.enter(*welcome, &self.maps).map(Some)
     }
 }
 
-fn subject<'a>(
-    client: &'a Client,
-    controls: &Controls,
-    settings: &'a Settings,
-    blend: f32,
-) -> Subject<'a> {
-    Subject {
-        around: client.surroundings(),
-        pawn: client.pawn(),
-        kit: &client.kit,
-        permissions: client.permissions(),
-        settings,
-        stride: client.stride(blend),
-        hand: controls.hand,
-        tick: client.tick,
-        blend,
+impl Venue {
+    /// Whoever sits at the server's own machine is an admin.
+    fn knock(&mut self, seat: usize, passport: &Passport) -> Result<Joining> {
+        let applicant = |conditions: Conditions| {
+            let (near, link) = loopback(conditions);
+            (Joining(near), Applicant { id: passport.local_id(seat), name: passport.name(), link })
+        };
+        Ok(match self {
+            Self::Private(server, conditions) => {
+                let (joining, applicant) = applicant(*conditions);
+                server.admit(Role::Admin, applicant);
+                joining
+            }
+            Self::Hosted(hosting) => {
+                let (joining, applicant) = applicant(Conditions::default());
+                hosting.admit(applicant);
+                joining
+            }
+            Self::Remote(remote) => {
+                remote.dial(passport.player_key(seat)?, passport.name())?.joining
+            }
+            Self::Moving => bail!("the server has gone"),
+        })
     }
 }

@@ -24,6 +24,8 @@ impl Workload {
     pub fn new(scenario: &str) -> Result<Self> {
         let launch = Launch {
             mode: Mode::Range,
+            rules: Default::default(),
+            company: Default::default(),
             seed: 0,
             size: SIZE,
             adapter: None,
@@ -35,7 +37,7 @@ impl Workload {
             is_quiet: true,
         };
         let game = profiling::scenario(&launch, scenario)?;
-        let client = &game.session.client;
+        let client = game.session.client();
         let (catalog, scenery) = Catalog::new(client.content.clone(), &client.space.layout);
         let renderer = DryRun::new(&scenery, game.session.settings.graphics);
         Ok(Self { game, catalog, scene: Scene::default(), frame: Frame::default(), renderer })
@@ -48,7 +50,7 @@ impl Workload {
 
     /// Returns the number of bodies.
     pub fn build_frame(&mut self) -> usize {
-        self.scene.build(&moment(&self.game.session, 1.0), &self.catalog, SIZE, &mut self.frame);
+        self.scene.build(&moment(&self.game.session, 0, 1.0), &self.catalog, SIZE, &mut self.frame);
         self.frame.bodies.len()
     }
 
@@ -99,16 +101,17 @@ mod tests {
             let mut most_sprites = 0;
             for _ in 0..1200 {
                 let Workload { game: Game { session, .. }, scene, .. } = &mut work;
-                session.controls.latch(Action::Fire);
-                session
-                    .controls
-                    .face(crate::base::Look { yaw: 0.0, pitch: 100.0 }, session.client.pawn());
-                let events = session.tick(|_| ()).unwrap();
+                let seat = &mut session.seats[0];
+                seat.controls.latch(Action::Fire);
+                seat.controls
+                    .face(crate::base::Look { yaw: 0.0, pitch: 100.0 }, seat.client.pawn());
+                session.tick(|_| ()).unwrap();
+                let events = &session.seats[0].events;
                 let shown = allocation_counter::measure(|| {
                     // Eight times over, as if from eight players, so that the pools overflow.
                     let repeated = events.iter().cycle().take(8 * events.len());
-                    repeated.for_each(|event| scene.witness(event, &moment(session, 1.0)));
-                    scene.advance(TICK_SECONDS, &moment(session, 1.0));
+                    repeated.for_each(|event| scene.witness(event, &moment(session, 0, 1.0)));
+                    scene.advance(TICK_SECONDS, &moment(session, 0, 1.0));
                 });
                 let drawn = allocation_counter::measure(|| {
                     work.build_frame();

@@ -6,7 +6,7 @@ use super::voice::Bus;
 use crate::base::{Guid, PlayerId};
 use crate::client::Client;
 use crate::content::{Content, Surface, Usage, VisionKind};
-use crate::sim::{Cause, Event, Move, Struck};
+use crate::sim::{Cause, Event, Move, Standing, Struck};
 
 /// Metres a second at which a bounce or a plunge is at its loudest.
 const HARD_BOUNCE: f32 = 12.0;
@@ -93,6 +93,16 @@ pub fn confirmation(event: &Event, listener: PlayerId) -> Option<Cue<'static>> {
         _ => return None,
     };
     (event.by() == listener).then(|| Cue::chime(sound))
+}
+
+/// The whistle at each end of a match, and the chirp of a line of chat. Once a tick.
+pub fn of_the_match(client: &Client, was_over: &mut bool) -> Option<&'static str> {
+    let is_over = client.own.standing.is_some_and(Standing::is_over);
+    let has_chat = client.chat.back().is_some_and(|(at, ..)| *at == client.tick);
+    match std::mem::replace(was_over, is_over) != is_over {
+        true => Some("whistle"),
+        false => has_chat.then_some("chat"),
+    }
 }
 
 fn gesture(kind: Move, with: Option<Guid>, content: &Content) -> &str {

@@ -14,13 +14,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use device::Stream;
+pub use soundscape::Listener;
 use soundscape::Soundscape;
 
-use crate::camera::Perspective;
 use crate::client::Client;
 use crate::content::Content;
 use crate::settings::Audio;
-use crate::sim::Event;
 
 const TIME_BETWEEN_TRIES: Duration = Duration::from_secs(2);
 
@@ -86,9 +85,9 @@ impl Speaker {
         lock(&self.shared).iter_mut().for_each(|it| it.mixer.volumes = volumes);
     }
 
-    /// Once a tick.
-    pub fn witness(&self, events: &[Event], client: &Client, view: &Perspective) {
-        lock(&self.shared).iter_mut().for_each(|it| it.witness(events, client, view));
+    /// Once a tick, with each player at this machine.
+    pub fn witness(&self, listeners: &[Listener]) {
+        lock(&self.shared).iter_mut().for_each(|it| it.witness(listeners));
     }
 
     /// A sound of the interface.

@@ -1,7 +1,10 @@
-//! What one listener hears of a client's world.
+//! What the players at one machine hear of the world.
+//!
+//! They share two speakers, so each sound is played once, as whoever is nearest to it would hear it.
 
 use std::collections::HashMap;
 
+use glam::Vec3;
 use strum::VariantArray;
 
 use super::ambience::{self, Bed};
@@ -21,7 +24,35 @@ const WALL_CLEARANCE: f32 = 0.6;
 pub struct Soundscape {
     pub mixer: Mixer,
     bank: Bank,
-    footsteps: Footsteps,
+    /// For each listener.
+    footsteps: Vec<Footsteps>,
+    was_over: bool,
+}
+
+pub struct Listener<'a> {
+    pub events: &'a [Event],
+    pub client: &'a Client,
+    pub view: Perspective,
+}
+
+impl Listener<'_> {
+    fn ears(&self) -> Vec3 {
+        self.view.viewpoint.position
+    }
+
+    fn hear(&self, footsteps: &mut Footsteps, mut play: impl FnMut(Cue)) {
+        let Self { events, client, view } = *self;
+        // A free camera hears the player's body from where it is, like anyone else's.
+        let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
+        let mut hear = |cue: Cue| {
+            play(Cue { position: cue.position.or(body.filter(|_| cue.bus == Bus::Effects)), ..cue })
+        };
+        for event in events {
+            let confirmation = cues::confirmation(event, client.id());
+            cues::of(event, client).into_iter().chain(confirmation).for_each(&mut hear);
+        }
+        footsteps.tick(client, self.ears(), hear);
+    }
 }
 
 struct Bank {
@@ -34,49 +65,55 @@ impl Soundscape {
         let clips = content.sounds.iter().map(|(id, sound)| (id.clone(), sound.clip()));
         let bank = Bank { clips: clips.collect(), rng: Rng::keyed(&[]) };
         let mixer = Mixer::new(|bed| bank.clips.get(<&str>::from(Bed::VARIANTS[bed])).cloned());
-        Self { mixer, bank, footsteps: Footsteps::default() }
+        Self { mixer, bank, footsteps: Vec::new(), was_over: false }
     }
 
     /// Once a tick.
-    pub fn witness(&mut self, events: &[Event], client: &Client, view: &Perspective) {
-        let Self { mixer, bank, footsteps } = self;
-        let Viewpoint { position, rotation, .. } = view.viewpoint;
-        mixer.ears =
-            Ears { position, rotation, are_submerged: client.space.water_depth(position) > 0.0 };
-        mixer.levels = ambience::levels(&client.space.layout, client.time(), position);
-        // A free camera hears the player's body from where it is, like anyone else's.
-        let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
-        let mut hear = |cue: Cue| {
-            let position = cue.position.or(body.filter(|_| cue.bus == Bus::Effects));
-            bank.play(&Cue { position, ..cue }, client, mixer);
+    pub fn witness(&mut self, listeners: &[Listener]) {
+        let (Self { mixer, bank, footsteps, .. }, [first, ..]) = (&mut *self, listeners) else {
+            return;
         };
-        for event in events {
-            let confirmation = cues::confirmation(event, client.id());
-            cues::of(event, client).into_iter().chain(confirmation).for_each(&mut hear);
+        let (Viewpoint { position, rotation, .. }, Client { space, content, .. }) =
+            (first.view.viewpoint, first.client);
+        mixer.ears = Ears { position, rotation, are_submerged: space.water_depth(position) > 0.0 };
+        mixer.levels = ambience::levels(&space.layout, first.client.time(), position);
+        footsteps.resize_with(listeners.len(), Footsteps::default);
+        for (listener, footsteps) in listeners.iter().zip(footsteps) {
+            let (ears, turn) =
+                (listener.ears(), rotation * listener.view.viewpoint.rotation.inverse());
+            listener.hear(footsteps, |cue| {
+                let is_for_another = |at: Vec3| {
+                    listeners.iter().any(|it| it.ears().distance(at) < ears.distance(at))
+                };
+                if !cue.position.is_some_and(is_for_another) {
+                    let is_hidden =
+                        |at: Vec3| !space.is_clear(ears, at.move_towards(ears, WALL_CLEARANCE));
+                    let moved = Cue {
+                        position: cue.position.map(|at| position + turn * (at - ears)),
+                        ..cue
+                    };
+                    bank.play(&moved, cue.position.is_some_and(is_hidden), content, mixer);
+                }
+            });
         }
-        footsteps.tick(client, position, hear);
+        if let Some(sound) = cues::of_the_match(first.client, &mut self.was_over) {
+            self.chime(sound, first.client);
+        }
     }
 
     pub fn chime(&mut self, sound: &str, client: &Client) {
-        self.bank.play(&Cue::chime(sound), client, &mut self.mixer);
+        self.bank.play(&Cue::chime(sound), false, &client.content, &mut self.mixer);
     }
 }
 
 impl Bank {
-    fn play(&mut self, cue: &Cue, client: &Client, mixer: &mut Mixer) {
-        let Some((sound, clip)) =
-            client.content.sounds.get(cue.sound).zip(self.clips.get(cue.sound))
+    fn play(&mut self, cue: &Cue, is_behind_wall: bool, content: &Content, mixer: &mut Mixer) {
+        let Some((sound, clip)) = content.sounds.get(cue.sound).zip(self.clips.get(cue.sound))
         else {
             return;
         };
-        let ears = mixer.ears.position;
-        let place = cue.position.map(|position| Place {
-            position,
-            reach: sound.reach,
-            is_behind_wall: !client
-                .space
-                .is_clear(ears, position.move_towards(ears, WALL_CLEARANCE)),
-        });
+        let place =
+            cue.position.map(|position| Place { position, reach: sound.reach, is_behind_wall });
         let Cue { bus, gain, hands, .. } = *cue;
         let pitch = cue.pitch * (1.0 + sound.variation * self.rng.signed());
         mixer.play(Voice { clip: clip.clone(), bus, place, gain, pitch, hands });

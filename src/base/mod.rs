@@ -1,5 +1,6 @@
 //! Small things that every module needs: time, angles, ids, randomness and text.
 
+mod allowance;
 mod bounds;
 mod color;
 mod ease;
@@ -12,6 +13,7 @@ mod spring;
 pub mod text;
 mod time;
 
+pub use allowance::Allowance;
 pub use bounds::Bounds;
 pub use color::Srgb;
 pub use ease::{ease, ease_share, move_toward, smoothstep, spline};
@@ -21,7 +23,7 @@ pub use look::{Look, Turn, heading};
 pub use rng::Rng;
 pub use skin::{Alpha, Skin, Texture, Wrap};
 pub use spring::{Spring, SpringRates};
-pub use time::{FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
+pub use time::{FineTick, FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

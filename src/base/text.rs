@@ -18,6 +18,18 @@ pub fn read(path: &Path) -> Result<String> {
     decode(&bytes).with_context(|| path.display().to_string())
 }
 
+/// Renaming is atomic, so a crash leaves the old file or the new one.
+pub fn write(path: &Path, contents: &str) -> Result<()> {
+    let draft = path.with_added_extension(format!("{}.new", std::process::id()));
+    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = written
+        .and_then(|()| std::fs::write(&draft, contents))
+        .and_then(|()| std::fs::rename(&draft, path));
+    written
+        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Takes UTF-8, or UTF-16 with a byte-order mark, and makes every line end in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -80,6 +92,16 @@ where
     let value: T = word.parse().map_err(|_| anyhow!("{}, not `{word}`", wanted()))?;
     ensure!(range.contains(&value), "{}, not `{word}`", wanted());
     Ok(value)
+}
+
+/// What somebody else typed, on one line of at most `most` letters, with nothing that steers a terminal or turns the text.
+pub fn tidy(text: &str, most: usize) -> String {
+    let is_hidden = |letter: &char| {
+        letter.is_control()
+            || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    line.chars().filter(|it| !is_hidden(it)).take(most).collect::<String>().trim().to_owned()
 }
 
 pub fn switch(noun: &str, word: &str) -> Result<bool> {

@@ -20,6 +20,28 @@ impl Tick {
     pub fn after(self, ticks: u32) -> Self {
         Self(self.0.saturating_add(ticks))
     }
+
+    /// Zero if `earlier` is not.
+    pub fn since(self, earlier: Self) -> u32 {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+/// A time between ticks, in sixteenths of one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FineTick(u64);
+
+impl FineTick {
+    pub const ZERO: Self = Self(0);
+    const STEPS: f64 = 16.0;
+
+    pub fn near(ticks: f64) -> Self {
+        Self((ticks * Self::STEPS).round() as u64)
+    }
+
+    pub fn ticks(self) -> f64 {
+        self.0 as f64 / Self::STEPS
+    }
 }
 
 /// The nearest whole number of ticks.
@@ -63,7 +85,7 @@ impl TimeOfDay {
     }
 
     pub fn hours(self) -> f32 {
-        self.0 as f32 / (60 * MILLISECONDS_A_MINUTE) as f32
+        (self.0 % MILLISECONDS_A_DAY) as f32 / (60 * MILLISECONDS_A_MINUTE) as f32
     }
 
     /// One tick later, in a world whose whole day takes `day_minutes` of real time.

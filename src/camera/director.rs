@@ -69,7 +69,7 @@ impl Director {
         let seconds = (*self.seconds.insert(now.max(before)) - before) as f32;
         self.fov.update(seconds, pawn.motion.stance, settings);
         self.advance_jolts(now);
-        let rng = Rng::keyed(&[pawn.id.0, subject.tick.0.into()]);
+        let rng = Rng::keyed(&[pawn.luck.into(), subject.tick.0.into()]);
         self.hallucination.update(seconds, pawn.vitals.hallucination_ticks, rng);
         if !subject.permissions.has(Permission::FreeCamera) {
             self.end_free_camera();

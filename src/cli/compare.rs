@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 
+use super::network::ProfileServer;
 use crate::app::print;
 use crate::base::text;
 use crate::profile::{Comparison, Metric, Saved};
@@ -11,6 +12,8 @@ use crate::profile::{Comparison, Metric, Saved};
 pub enum ProfileTool {
     /// Compare two folders that `profile --out` wrote
     Compare(Compare),
+    /// Time the server's tick under a crowd, and count what it sends
+    Server(ProfileServer),
 }
 
 #[derive(Args)]
@@ -30,7 +33,16 @@ pub struct Compare {
 
 impl ProfileTool {
     pub fn execute(self) -> Result<()> {
-        let Self::Compare(Compare { before_dir, after_dir, metric, fail_above, json }) = self;
+        match self {
+            Self::Compare(compare) => compare.execute(),
+            Self::Server(server) => server.execute(),
+        }
+    }
+}
+
+impl Compare {
+    fn execute(self) -> Result<()> {
+        let Self { before_dir, after_dir, metric, fail_above, json } = self;
         let comparison = Comparison::of(
             &Saved::read(&before_dir)?,
             &Saved::read(&after_dir)?,

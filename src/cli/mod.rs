@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod network;
 mod options;
 #[cfg(feature = "client")]
 mod play;
@@ -17,6 +18,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use options::{Common, parse_tier};
 
+use crate::app::network::Company;
 use crate::app::{self, Launch, Script};
 use crate::settings::Tier;
 
@@ -38,10 +40,14 @@ enum Command {
     Play(play::Play),
     /// Run a script of console commands on a virtual clock, with no window
     Run(Run),
+    /// Run a server for others to join, with no window
+    Serve(network::Serve),
+    /// Load a server with bots, each on a connection of its own
+    Bots(network::Bots),
     /// Time frames off screen, and report what each pass costs
     #[cfg(feature = "client")]
     Profile(Box<profile::Profile>),
-    /// Work with profiles that have been taken
+    /// Compare profiles, or time the server
     #[cfg(not(feature = "client"))]
     #[command(subcommand)]
     Profile(compare::ProfileTool),
@@ -63,7 +69,19 @@ struct Run {
     #[arg(long, value_parser = parse_tier)]
     tier: Option<Tier>,
     #[command(flatten)]
+    visitor: network::Visitor,
+    #[command(flatten)]
+    spoiling: network::Spoiling,
+    #[command(flatten)]
     common: Common,
+}
+
+impl Run {
+    fn execute(self) -> Result<()> {
+        let company = Company { conditions: self.spoiling.into(), ..self.visitor.into() };
+        let launch = Launch { tier: self.tier, company, ..self.common.into() };
+        app::run(&launch, Script::open(&self.script)?, self.fps)
+    }
 }
 
 /// Runs the program on the process's arguments.
@@ -79,11 +97,9 @@ pub fn main() -> ExitCode {
 
 fn execute(cli: Cli) -> Result<()> {
     match cli.command {
-        Some(Command::Run(run)) => app::run(
-            &Launch { tier: run.tier, ..run.common.into() },
-            Script::open(&run.script)?,
-            run.fps,
-        ),
+        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Serve(serve)) => serve.execute(),
+        Some(Command::Bots(bots)) => bots.execute(),
         Some(Command::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
         Some(Command::Play(play)) => play.execute(),

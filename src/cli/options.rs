@@ -7,20 +7,21 @@ use clap::Args;
 
 use crate::app::Launch;
 use crate::base::text;
+use crate::console::RULE_PREFIX;
 use crate::settings::{Resolution, Settings, Tier};
-use crate::sim::Mode;
+use crate::sim::{Mode, Rules};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Args)]
 pub struct Common {
-    /// The folder that holds settings.toml and screenshots
+    /// The folder that holds settings.toml, keys and screenshots
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// The picture's size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH")]
     size: Option<Resolution>,
-    /// Change a setting for this run only; may be repeated
+    /// Change a setting or a rule for this run only; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     overrides: Vec<(String, String)>,
     /// Decides where hills, trees and rocks are
@@ -46,15 +47,20 @@ impl From<Common> for Launch {
             ("display.adapter", adapter.clone()),
         ];
         let flags = flags.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let mut rules = Rules::default();
+        let overrides = overrides.into_iter().filter(|(key, value)| rules.set(key, value).is_err());
+        let overrides = flags.chain(overrides).collect();
         Self {
             mode: Mode::Range,
+            rules,
+            company: Default::default(),
             seed,
             size: size.and_then(|size| size.0).unwrap_or(DEFAULT_SIZE),
             adapter,
             data_dir,
             tier: None,
             safe_mode,
-            overrides: flags.chain(overrides).collect(),
+            overrides,
             source,
             is_quiet: false,
         }
@@ -65,6 +71,10 @@ pub fn parse_tier(word: &str) -> Result<Tier> {
     text::choice("tier", word)
 }
 
+pub fn parse_mode(word: &str) -> Result<Mode> {
+    text::choice("mode", word)
+}
+
 pub fn parse_fps(word: &str) -> Result<f64> {
     text::number("fps", word, 1.0..=10_000.0)
 }
@@ -73,6 +83,9 @@ fn parse_setting(word: &str) -> Result<(String, String)> {
     let (key, value) =
         word.split_once('=').context("write it as KEY=VALUE, such as camera.fov=100")?;
     let (key, value) = (key.trim().to_lowercase(), value.trim().to_owned());
-    Settings::default().set(&key, &value)?;
+    match key.starts_with(RULE_PREFIX) {
+        true => Rules::default().set(&key, &value)?,
+        false => Settings::default().set(&key, &value)?,
+    }
     Ok((key, value))
 }

@@ -1,25 +1,35 @@
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Common, parse_tier};
+use super::network::{Visitor, parse_bind};
+use super::options::{Common, parse_mode, parse_tier};
+use crate::app::network::Company;
 use crate::app::{Launch, Script, window};
-use crate::base::text;
 use crate::settings::Tier;
 use crate::sim::Mode;
 
 #[derive(Args)]
 pub struct Play {
-    /// What to play: range, or survival on the island [default: range]
-    #[arg(long, value_parser = |word: &str| text::choice::<Mode>("mode", word))]
+    /// What to play: range, survival on the island, or skirmish [default: range]
+    #[arg(long, value_parser = parse_mode, conflicts_with = "connect")]
     mode: Option<Mode>,
+    /// Let others join
+    #[arg(long, conflicts_with = "connect")]
+    host: bool,
+    /// Where to listen when hosting; port 0 picks a free one [default: 0.0.0.0:27400]
+    #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
+    bind: Option<SocketAddr>,
     /// Console commands to run while playing, or - for standard input
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// low, medium, high or ultra [default: as last chosen, or by the adapter]
     #[arg(long, value_parser = parse_tier)]
     tier: Option<Tier>,
+    #[command(flatten)]
+    visitor: Visitor,
     #[command(flatten)]
     common: Common,
 }
@@ -31,14 +41,16 @@ impl Play {
 
     /// With no command, it opens the main menu unless it is told what to play.
     pub fn execute_bare(self) -> Result<()> {
-        let at_title = self.mode.is_none();
+        let at_title = self.mode.is_none() && !self.host && self.visitor.connect.is_none();
         self.start(at_title)
     }
 
     fn start(self, at_title: bool) -> Result<()> {
         let mode = self.mode.unwrap_or(if at_title { Mode::Survival } else { Mode::Range });
-        let launch = Launch { mode, tier: self.tier, ..self.common.into() }.with_data_dir();
+        let company = Company { bind: self.bind, ..self.visitor.into() };
+        let launch =
+            Launch { mode, company, tier: self.tier, ..self.common.into() }.with_data_dir();
         let script = self.script.as_deref().map(Script::open).transpose()?;
-        window::play(launch, window::Start { at_title, script })
+        window::play(launch, window::Start { at_title, hosts: self.host, script })
     }
 }

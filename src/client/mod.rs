@@ -1,92 +1,72 @@
 //! One player's picture of the world: their own pawn predicted ahead of the server, and
 //! everything else interpolated a little behind it.
 
+mod clock;
+mod errands;
+mod maps;
 mod prediction;
+mod receiving;
 mod timeline;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
+use clock::Clock;
+use errands::Errands;
+pub use errands::Ticket;
 use glam::Vec3;
+pub use maps::Maps;
 use prediction::Prediction;
+pub use receiving::Joining;
 use timeline::Timeline;
 
-use crate::base::{Look, PlayerId, Tick, TimeOfDay};
+use crate::base::{FineTick, Look, PlayerId, Tick, TimeOfDay};
 use crate::content::Content;
-use crate::content::map::Layout;
-use crate::net::{Link, Request, Snapshot, ToClient, ToServer};
+use crate::net::{ClientLink, Decoder, Member, Notice, Own, Request, Sighting, Tag, ToServer};
 use crate::sim::{
     Actor, ActorId, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn, Permissions, Ray,
-    Refusal, Rules, Space, Strewn, Stride, Surroundings, Takeable, in_reach, trace,
+    Refusal, Rules, Space, Strewn, Stride, Surroundings, Takeable, Team, in_reach, trace,
 };
 
-/// Others are shown this far in the past, so that there is a snapshot on each side of them.
-const INTERPOLATION_TICKS: u32 = 2;
-
-/// Claims the answer to one request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ticket(u32);
-
 pub struct Client {
-    link: Link<ToServer, ToClient>,
+    pub link: ClientLink,
+    maps: Maps,
     pub content: Arc<Content>,
     pub mode: Mode,
-    pub space: Space,
+    pub seed: u64,
+    pub space: Arc<Space>,
     /// Counts the modes that have started, so that what was built from an old one can be dropped.
     pub round: u32,
-    /// The server's tick, as well as the client can tell.
+    /// It starts at the server's, and counts this client's commands from there.
     pub tick: Tick,
+    /// As the server last told it, and with the rounds that have been fired since.
+    told_kit: Kit,
     pub kit: Kit,
+    pub roster: BTreeMap<PlayerId, Member>,
+    /// The last few lines, oldest first, each with when it came and who said it.
+    pub chat: VecDeque<(Tick, Option<Member>, Notice)>,
+    /// From the newest snapshot, which was of the tick `newest`.
+    pub own: Own,
+    newest: Tick,
+    is_crowded: bool,
     /// What the server last said that one of this player's bullets struck.
     pub last_hit: Option<Hit>,
     prediction: Prediction,
+    decoder: Decoder,
     timeline: Timeline,
-    /// The first has been sent. The rest wait for its answer.
-    requests: VecDeque<Request>,
-    answers: BTreeMap<Ticket, Result<(), Refusal>>,
-    answered: u32,
+    clock: Clock,
+    errands: Errands,
     events: Vec<Event>,
 }
 
 impl Client {
-    /// The server must have sent its greeting already.
-    pub fn join(mut link: Link<ToServer, ToClient>, content: Arc<Content>) -> Result<Self> {
-        let greeting = [link.receive()?, link.receive()?, link.receive()?];
-        let [
-            Some(ToClient::Welcome { mode, seed }),
-            Some(ToClient::Kit(kit)),
-            Some(ToClient::Snapshot(first)),
-        ] = greeting
-        else {
-            bail!("the server did not greet this client");
-        };
-        Ok(Self {
-            link,
-            mode,
-            space: space_for(&content, mode, seed)?,
-            content,
-            round: 0,
-            tick: first.tick,
-            kit: *kit,
-            last_hit: None,
-            prediction: Prediction::new(&first),
-            timeline: Timeline::new(*first),
-            requests: VecDeque::new(),
-            answers: BTreeMap::new(),
-            answered: 0,
-            events: Vec::new(),
-        })
-    }
-
     /// Sends one tick's command, and predicts what the server will make of it.
-    pub fn act(&mut self, command: Command) -> Result<()> {
-        self.tick = self.tick.after(1);
-        let seen = Tick(self.tick.0.saturating_sub(INTERPOLATION_TICKS));
+    pub fn act(&mut self, command: Command) {
+        let seen = FineTick::near(self.shown_tick(1.0));
         let around =
             Surroundings { content: &self.content, space: &self.space, rules: self.rules() };
-        let (command, outcome) = self.prediction.advance(Command { seen, ..command }, around);
-        match outcome.deed {
+        match self.prediction.advance(Command { seen, ..command }, around).deed {
             Some(Deed::Fired(mut volley)) => {
                 volley.line = volley.line.converged(|ray, range| self.trace(ray, range));
                 let (by, gun, from) = (self.id(), volley.gun, volley.line.eye);
@@ -100,14 +80,14 @@ impl Client {
             Some(Deed::Showed(event)) => self.events.push(event),
             _ => {}
         }
-        self.link.send(&ToServer::Command(command)).context("lost the server")
+        self.tick = self.tick.after(1);
+        self.link.tick();
+        self.link.send(&ToServer::Commands(self.prediction.unconfirmed(), self.decoder.receipt));
     }
 
     /// For tracers and the HUD. Whether a shot hit is for the server to say.
-    fn trace(&self, ray: Ray, range: f32) -> Option<Hit> {
-        let Snapshot { actors, bystanders, .. } = self.timeline.newest();
-        let actors = actors.iter().map(|(id, actor)| (*id, actor));
-        Some(trace(&self.space, actors, bystanders.iter().copied(), ray, range)?.0)
+    pub fn trace(&self, ray: Ray, range: f32) -> Option<Hit> {
+        Some(trace(&self.space, self.actors(1.0), self.bystanders(1.0), ray, range)?.0)
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
@@ -122,76 +102,21 @@ impl Client {
 
     /// What pressing use would take.
     pub fn in_reach(&self) -> Option<Takeable<'_>> {
-        let loose = self.timeline.newest().loose.iter().copied();
-        in_reach(&self.space, &self.content, loose, self.pawn().sightline(self.surroundings()))
+        in_reach(
+            &self.space,
+            &self.content,
+            self.loose(1.0),
+            self.pawn().sightline(self.surroundings()),
+        )
     }
 
     pub fn request(&mut self, request: Request) -> Result<Ticket> {
-        let ticket = Ticket(self.answered + self.requests.len() as u32);
-        self.requests.push_back(request);
-        if self.requests.len() == 1 {
-            self.send_request()?;
-        }
-        Ok(ticket)
-    }
-
-    fn send_request(&mut self) -> Result<()> {
-        let Some(request) = self.requests.front() else { return Ok(()) };
-        self.link.send(&ToServer::Request(request.clone())).context("lost the server")
-    }
-
-    pub fn receive(&mut self) -> Result<()> {
-        let mut restarted = false;
-        while let Some(message) = self.link.receive().context("lost the server")? {
-            match message {
-                ToClient::Welcome { mode, seed } => {
-                    self.space = space_for(&self.content, mode, seed)?;
-                    self.mode = mode;
-                    self.round += 1;
-                    restarted = true;
-                }
-                ToClient::Snapshot(snapshot) => {
-                    self.accept(*snapshot, std::mem::take(&mut restarted))
-                }
-                ToClient::Kit(kit) => self.kit = *kit,
-                ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
-                ToClient::Answer(answer) => {
-                    // Asking again is how a request waits out its rate limit.
-                    if answer != Err(Refusal::TooSoon) {
-                        self.requests.pop_front();
-                        self.answers.insert(Ticket(self.answered), answer);
-                        self.answered += 1;
-                    }
-                    self.send_request()?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn hear(&mut self, event: Event) {
-        if let Event::Hit { by, hit } = event
-            && by == self.id()
-        {
-            self.last_hit = Some(hit);
-        }
-        self.events.push(event);
-    }
-
-    fn accept(&mut self, snapshot: Snapshot, restarted: bool) {
-        let around =
-            Surroundings { content: &self.content, space: &self.space, rules: snapshot.rules };
-        self.tick = snapshot.tick;
-        self.prediction.reconcile(&snapshot, restarted, around);
-        if restarted {
-            self.timeline = Timeline::new(snapshot);
-        } else {
-            self.timeline.push(snapshot);
-        }
+        ensure!(request.fits_a_message(), "that line is too long to send to the server");
+        Ok(self.errands.ask(request, &mut self.link))
     }
 
     pub fn take_answer(&mut self, ticket: Ticket) -> Option<Result<(), Refusal>> {
-        self.answers.remove(&ticket)
+        self.errands.take(ticket, self.newest)
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
@@ -202,13 +127,23 @@ impl Client {
         self.pawn().id
     }
 
+    pub fn name_of(&self, id: PlayerId) -> Option<&str> {
+        self.roster.get(&id).map(|member| member.name.as_str())
+    }
+
+    pub fn team_of(&self, id: PlayerId) -> Option<Team> {
+        self.roster.get(&id)?.team
+    }
+
     pub fn pawn(&self) -> &Pawn {
         &self.prediction.pawn
     }
 
     /// The local player `blend` of the way from the last tick but one to the last.
     pub fn stride(&self, blend: f32) -> Stride {
-        self.prediction.stride(blend, &self.content)
+        let mut stride = self.prediction.stride(blend, &self.content);
+        stride.figure.team = self.team_of(self.id());
+        stride
     }
 
     /// The bytes sent and received so far.
@@ -222,34 +157,33 @@ impl Client {
     }
 
     pub fn time(&self) -> TimeOfDay {
-        self.timeline.newest().time
+        self.own.time
     }
 
     pub fn rules(&self) -> Rules {
-        self.timeline.newest().rules
+        self.own.rules
     }
 
     pub fn permissions(&self) -> Permissions {
-        self.timeline.newest().permissions
+        self.own.permissions
     }
 
     pub fn actors(&self, blend: f32) -> impl Iterator<Item = (ActorId, Actor)> {
-        self.timeline.actors(self.shown_tick(blend))
+        let shown = self.timeline.at(self.shown_tick(blend), self.newest, Tag::is_an_actors);
+        shown.filter_map(|it| if let Sighting::Actor(id, it) = it { Some((id, it)) } else { None })
     }
 
     pub fn bystanders(&self, blend: f32) -> impl Iterator<Item = (PlayerId, Figure)> {
-        self.timeline.bystanders(self.shown_tick(blend))
+        let shown = self.timeline.at(self.shown_tick(blend), self.newest, Tag::is_a_players);
+        shown.filter_map(|it| if let Sighting::Player(id, it) = it { Some((id, it)) } else { None })
     }
 
     pub fn loose(&self, blend: f32) -> impl Iterator<Item = (LooseId, Strewn)> {
-        self.timeline.loose(self.shown_tick(blend))
+        let shown = self.timeline.at(self.shown_tick(blend), self.newest, Tag::is_loose);
+        shown.filter_map(|it| if let Sighting::Loose(id, it) = it { Some((id, it)) } else { None })
     }
 
     fn shown_tick(&self, blend: f32) -> f64 {
-        f64::from(self.tick.0) - f64::from(INTERPOLATION_TICKS) + f64::from(blend)
+        self.clock.shown(self.tick, blend)
     }
-}
-
-fn space_for(content: &Content, mode: Mode, seed: u64) -> Result<Space> {
-    Ok(Space::new(Layout::generate(content, mode.map(), seed)?, content))
 }

@@ -1,11 +1,17 @@
 use std::collections::VecDeque;
 
+use glam::Vec3;
+
+use crate::base::{TICK_SECONDS, ease};
 use crate::content::Content;
-use crate::net::Snapshot;
+use crate::net::{MOST_REPEATED_COMMANDS, Own};
 use crate::sim::{Command, Outcome, Pawn, Stride, Surroundings};
 
-/// A move of more than this in one tick, in metres, is a teleport, and is not drawn as a slide.
-const LONGEST_STRIDE: f32 = 1.0;
+/// Metres. A larger correction is shown at once, since a slide would pass through walls.
+const LARGEST_SMOOTHED: f32 = 3.0;
+const SMOOTHING: f32 = 10.0;
+/// Metres. Less of a correction than this is over.
+const SETTLED: f32 = 1e-3;
 
 /// The local pawn, run ahead of the server on the commands that it has not yet confirmed.
 pub struct Prediction {
@@ -14,17 +20,20 @@ pub struct Prediction {
     previous: Pawn,
     /// Each unconfirmed command, with the pawn that it led to.
     pending: VecDeque<(Command, Pawn)>,
+    /// How far from the truth `previous` and `pawn` are drawn, so that a correction is a glide.
+    offsets: [Vec3; 2],
     sequence: u32,
     interventions: u32,
     pub corrections: u32,
 }
 
 impl Prediction {
-    pub fn new(first: &Snapshot) -> Self {
+    pub fn new(first: &Own) -> Self {
         Self {
             pawn: first.pawn,
             previous: first.pawn,
             pending: VecDeque::new(),
+            offsets: [Vec3::ZERO; 2],
             sequence: first.acknowledged,
             interventions: first.interventions,
             corrections: 0,
@@ -32,17 +41,26 @@ impl Prediction {
     }
 
     /// Numbers `command` and runs it.
-    pub fn advance(&mut self, command: Command, around: Surroundings) -> (Command, Outcome) {
+    pub fn advance(&mut self, command: Command, around: Surroundings) -> Outcome {
         self.sequence += 1;
         let command = Command { sequence: self.sequence, ..command };
         self.previous = self.pawn;
         let outcome = self.pawn.step(&command, around);
         self.pending.push_back((command, self.pawn));
-        (command, outcome)
+        let offset = ease(self.offsets[1], Vec3::ZERO, SMOOTHING, TICK_SECONDS);
+        self.offsets =
+            [self.offsets[1], if offset.length() < SETTLED { Vec3::ZERO } else { offset }];
+        outcome
+    }
+
+    /// The newest of those that the server has not confirmed.
+    pub fn unconfirmed(&self) -> Vec<Command> {
+        let older = self.pending.len().saturating_sub(MOST_REPEATED_COMMANDS);
+        self.pending.iter().skip(older).map(|(command, _)| *command).collect()
     }
 
     /// Takes the server's word and, if that differs, runs the unconfirmed commands again on top.
-    pub fn reconcile(&mut self, snapshot: &Snapshot, restarted: bool, around: Surroundings) {
+    pub fn reconcile(&mut self, snapshot: &Own, restarted: bool, around: Surroundings) {
         let mut predicted = None;
         while let Some((_, pawn)) =
             self.pending.pop_front_if(|(it, _)| it.sequence <= snapshot.acknowledged)
@@ -57,21 +75,31 @@ impl Prediction {
             }
             self.corrections += 1;
         }
+        let before = [self.previous, self.pawn];
         self.pawn = snapshot.pawn;
         for (command, after) in &mut self.pending {
             self.previous = self.pawn;
             self.pawn.step(command, around);
             *after = self.pawn;
         }
-        if restarted
-            || self.previous.vitals.is_alive() != self.pawn.vitals.is_alive()
-            || self.previous.motion.position.distance(self.pawn.motion.position) > LONGEST_STRIDE
-        {
+        self.smooth(before, restarted);
+    }
+
+    /// Keeps the picture where `before` had it, unless the pawn was sent elsewhere.
+    fn smooth(&mut self, before: [Pawn; 2], restarted: bool) {
+        let offset = self.offsets[1] + before[1].motion.position - self.pawn.motion.position;
+        let has_jumped = restarted
+            || before[1].teleports != self.pawn.teleports
+            || offset.length() > LARGEST_SMOOTHED;
+        if has_jumped || self.previous.vitals.is_alive() != self.pawn.vitals.is_alive() {
             self.previous = self.pawn;
         }
+        let earlier = self.offsets[0] + before[0].motion.position - self.previous.motion.position;
+        self.offsets = if has_jumped { [Vec3::ZERO; 2] } else { [earlier, offset] };
     }
 
     pub fn stride(&self, blend: f32, content: &Content) -> Stride {
         Stride::between(&self.previous, &self.pawn, blend, content)
+            .shifted(self.offsets[0].lerp(self.offsets[1], blend))
     }
 }

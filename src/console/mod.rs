@@ -33,6 +33,11 @@ pub enum Command {
     Hitch {
         seconds: f64,
     },
+    /// Of those at this machine, from 1: who the lines that follow are for.
+    Seat(usize),
+    /// How many play at this machine.
+    Seats(usize),
+    Players,
     Settings,
     State,
     Places,
@@ -79,6 +84,12 @@ pub enum GearCommand {
     Drop(Option<String>),
     Wear(String),
     Unwear(String),
+    Loadout(String),
+    SwitchTeam,
+    Say {
+        text: String,
+        to_team: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +119,9 @@ pub enum Panel {
     Guide,
     Profiler,
 }
+
+/// Players at one machine.
+pub const MOST_SEATS: usize = 4;
 
 /// Keys that start with this are the server's rules, and the rest are the player's settings.
 pub const RULE_PREFIX: &str = "rules.";

@@ -3,8 +3,8 @@ use glam::{Vec2, Vec3};
 
 use super::syntax::SYNTAX;
 use super::{
-    CameraCommand, Command, ControlCommand, GearCommand, Panel, RULE_PREFIX, ScreenCommand,
-    WorldCommand,
+    CameraCommand, Command, ControlCommand, GearCommand, MOST_SEATS, Panel, RULE_PREFIX,
+    ScreenCommand, WorldCommand,
 };
 use crate::base::{Look, text, ticks_in};
 
@@ -16,6 +16,9 @@ const LONGEST_HITCH_MS: f64 = 60_000.0;
 
 /// Reads one line. A blank line or a comment is no command.
 pub fn parse(line: &str) -> Result<Option<Command>> {
+    if let Some(chat) = chat(line) {
+        return Ok(Some(Command::Gear(chat)));
+    }
     let words = split(line)?;
     let Some((name, arguments)) = words.split_first() else { return Ok(None) };
     let Some(syntax) = SYNTAX.iter().find(|syntax| syntax.name.eq_ignore_ascii_case(name)) else {
@@ -24,6 +27,14 @@ pub fn parse(line: &str) -> Result<Option<Command>> {
     };
     ensure!(syntax.takes(arguments.len()), "wrong number of arguments; write `{}`", syntax.usage());
     build(syntax.name, arguments).map(Some)
+}
+
+/// What is said runs to the end of the line, whatever quotes and signs are in it.
+fn chat(line: &str) -> Option<GearCommand> {
+    let (name, text) = line.trim().split_once(char::is_whitespace)?;
+    let to_team = name.eq_ignore_ascii_case("say_team");
+    (to_team || name.eq_ignore_ascii_case("say"))
+        .then(|| GearCommand::Say { text: text.trim().to_owned(), to_team })
 }
 
 /// Splits at spaces outside double quotes, up to a `#` that starts a word.
@@ -75,6 +86,11 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "drop" => Gear(GearCommand::Drop(optional(0))),
         "wear" => Gear(GearCommand::Wear(word(0))),
         "unwear" => Gear(GearCommand::Unwear(word(0))),
+        "loadout" => Gear(GearCommand::Loadout(word(0))),
+        "switch_team" => Gear(GearCommand::SwitchTeam),
+        "seat" => Command::Seat(text::number("N", arguments[0], 1..=MOST_SEATS)?),
+        "seats" => Command::Seats(text::number("N", arguments[0], 1..=MOST_SEATS)?),
+        "players" => Command::Players,
         "teleport" => World(WorldCommand::Teleport(position(0)?)),
         "look" => {
             let pitch = text::number("PITCH", arguments[1], -360.0..=360.0)?;

@@ -25,6 +25,12 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("drop", "[ITEM]", "drops a stack, or what is in hand"),
     syntax("wear", "ITEM", "puts on a garment from the inventory"),
     syntax("unwear", "SLOT", "takes off what a slot holds"),
+    syntax("loadout", "LOADOUT", "chooses what to respawn with in a skirmish"),
+    syntax("switch_team", "", "respawns on the other team"),
+    syntax("say", "TEXT", "sends the rest of the line to everyone"),
+    syntax("say_team", "TEXT", "sends it to one's team"),
+    syntax("seats", "N", "splits the screen between 1 to 4 players"),
+    syntax("seat", "N", "makes the lines that follow act as that one of them"),
     syntax("teleport", "X Y Z", "moves the feet there"),
     syntax("look", "YAW PITCH", "sets the view: yaw 0 is north, pitch 90 is level"),
     syntax("mouse", "DX DY", "turns by raw mouse counts"),
@@ -62,6 +68,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("menu", "PAGE", "opens a page of the menu; off closes it"),
     syntax("screenshot", "FILE", "saves a PNG, or a JPEG if it ends in .jpg"),
     syntax("state", "", "prints the player and the view as JSON"),
+    syntax("players", "", "prints everyone's id, name, team, score and ping as JSON"),
     syntax("places", "", "prints the map's sites, spawns, loot points and zones as JSON"),
     syntax("passes", "", "draws a frame and prints its passes as JSON"),
     syntax("help", "", "lists the commands"),
@@ -99,6 +106,7 @@ pub enum Noun<'a> {
     Page,
     Tool,
     Permission,
+    Loadout,
 }
 
 /// `line` with its last word grown as far as is certain, and the words that it could become.
@@ -130,6 +138,7 @@ fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String
         Some("VALUE") => names(Noun::ValueOf(given[0])),
         Some("[MOUNT]") => names(Noun::Mount),
         Some("ITEM" | "[ITEM]") => names(Noun::Item),
+        Some("LOADOUT") => names(Noun::Loadout),
         Some("SLOT") => names(Noun::Slot),
         Some("ACTION") => names(Noun::Action),
         Some("KIND") => names(Noun::Kind),

@@ -34,6 +34,14 @@ impl DataFile {
         })
     }
 
+    /// FNV-1a, which is the same on every machine.
+    pub fn mix_into(&self, digest: u64) -> u64 {
+        const PRIME: u64 = 0x100_0000_01b3;
+        self.text
+            .bytes()
+            .fold(digest, |digest, byte| (digest ^ u64::from(byte)).wrapping_mul(PRIME))
+    }
+
     /// An error on the first line that has `word` as a whole key or value.
     pub fn problem(&self, word: &str, message: impl Display) -> Error {
         let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';

@@ -7,6 +7,7 @@ mod gun;
 pub mod import;
 mod item;
 mod language;
+mod loadout;
 pub mod map;
 pub mod model;
 mod palette;
@@ -24,6 +25,7 @@ pub use gun::{FireMode, Gun, Posture};
 use include_dir::{Dir, include_dir};
 pub use item::{Garment, ItemDef, Pouch, Reticle, Sight, Slot, Usage};
 pub use language::Language;
+pub use loadout::Loadout;
 use map::Map;
 use model::Model;
 pub use palette::{Palette, Surface};
@@ -45,8 +47,14 @@ pub struct Content {
     pub palette: Palette,
     pub models: BTreeMap<String, Model>,
     pub sounds: BTreeMap<String, Sound>,
+    /// Never empty.
+    pub loadouts: Vec<Loadout>,
+    /// Of the files that decide how the game plays. Two machines must agree on it to play together.
+    pub digest: u64,
     maps: BTreeMap<String, Map>,
     items: BTreeMap<Guid, ItemDef>,
+    /// The keys of `items`.
+    guids: Vec<Guid>,
 }
 
 impl Content {
@@ -57,8 +65,11 @@ impl Content {
             models: model::build_all(&model_files, &palette)?,
             palette,
             sounds: BTreeMap::new(),
+            loadouts: Vec::new(),
+            digest: 0,
             maps: BTreeMap::new(),
             items: BTreeMap::new(),
+            guids: Vec::new(),
         };
         for (id, file) in DataFile::read_all(assets, "sounds")? {
             content.sounds.insert(id, Sound::read(assets, &file)?);
@@ -69,18 +80,24 @@ impl Content {
             checks::guid_is_free(&content, file, &item)?;
             content.items.insert(item.guid, item);
         }
+        content.guids = content.items.keys().copied().collect();
         for item in content.items() {
             checks::item(&content, &item_files[&item.id], item)?;
         }
         for (id, model) in &content.models {
             checks::pickups(&content, &model_files[id], model)?;
         }
-        for (id, file) in DataFile::read_all(assets, "maps")? {
+        let map_files = DataFile::read_all(assets, "maps")?;
+        for (id, file) in &map_files {
             let mut map: Map = file.parse()?;
-            map.terrain.read_heightmap(assets, &file)?;
-            checks::map(&content, &file, &map)?;
-            content.maps.insert(id, map);
+            map.terrain.read_heightmap(assets, file)?;
+            checks::map(&content, file, &map)?;
+            content.maps.insert(id.clone(), map);
         }
+        let loadouts = DataFile::read(assets, "loadouts.toml")?;
+        content.loadouts = loadout::read(&loadouts, &content)?;
+        let files = [&model_files, &item_files, &map_files].into_iter().flat_map(BTreeMap::values);
+        content.digest = files.chain([&loadouts]).fold(0, |digest, file| file.mix_into(digest));
         Ok(content)
     }
 
@@ -90,6 +107,15 @@ impl Content {
 
     pub fn item(&self, guid: Guid) -> Option<&ItemDef> {
         self.items.get(&guid)
+    }
+
+    /// An item's place among all of them, which is shorter on the wire than its GUID.
+    pub fn item_number(&self, guid: Guid) -> Option<usize> {
+        self.guids.binary_search(&guid).ok()
+    }
+
+    pub fn item_numbered(&self, number: usize) -> Option<Guid> {
+        self.guids.get(number).copied()
     }
 
     pub fn item_named(&self, id: &str) -> Result<&ItemDef> {

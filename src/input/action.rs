@@ -26,6 +26,8 @@ pub enum Action {
     HoldBreath,
     Vision,
     Perspective,
+    /// Shows the scoreboard while it lasts.
+    Scores,
 }
 
 impl Action {
@@ -51,14 +53,15 @@ impl Action {
             Control::HoldBreath => Self::HoldBreath,
             Control::Vision => Self::Vision,
             Control::Perspective => Self::Perspective,
+            Control::Scores => Self::Scores,
             _ => return None,
         })
     }
 
-    /// The four directions are no buttons: they become analogue movement.
+    /// The four directions become analogue movement, and the scoreboard is nothing to the server.
     pub(super) fn button(self) -> Option<Button> {
         Some(match self {
-            Self::Forward | Self::Back | Self::Left | Self::Right => return None,
+            Self::Forward | Self::Back | Self::Left | Self::Right | Self::Scores => return None,
             Self::Jump => Button::Jump,
             Self::Sprint => Button::Sprint,
             Self::Crouch => Button::Crouch,

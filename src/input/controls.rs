@@ -49,6 +49,10 @@ impl Controls {
         self.held.contains(&(source, action))
     }
 
+    pub fn is_down(&self, action: Action) -> bool {
+        self.held.iter().any(|(_, held)| *held == action)
+    }
+
     pub fn press(&mut self, source: Source, action: Action) {
         if !self.holds(source, action) {
             self.held.push((source, action));
@@ -113,5 +117,30 @@ impl Controls {
             self.release(Source::Toggle, Action::Sprint);
         }
         Command { look: self.hand, movement, held, pressed, ..Command::IDLE }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Button;
+    use crate::sim::testing::{Bench, holding, tapping};
+
+    #[test]
+    fn a_press_shorter_than_a_tick_counts_once_and_two_keys_share_an_action() {
+        let (mut controls, pawn) = (Controls::default(), Bench::empty().pawn);
+        controls.press(Source::Key(Key::Space), Action::Jump);
+        controls.release(Source::Key(Key::Space), Action::Jump);
+        assert_eq!(
+            [controls.command(&pawn), controls.command(&pawn)],
+            [tapping(Button::Jump), Command::IDLE]
+        );
+
+        [Key::KeyC, Key::PadB]
+            .into_iter()
+            .for_each(|key| controls.press(Source::Key(key), Action::Crouch));
+        controls.command(&pawn);
+        controls.release(Source::Key(Key::KeyC), Action::Crouch);
+        assert_eq!(controls.command(&pawn), holding(&[Button::Crouch]));
     }
 }

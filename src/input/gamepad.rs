@@ -1,37 +1,19 @@
-use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
-use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
-use glam::Vec2;
+//! The system's gamepads.
 
-use super::{Controls, Nav};
-use crate::settings::{Input, Key};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::{EventType, GamepadId, Gilrs};
+
+use super::couch::{Couch, PadNews, Seating};
+use super::pad::PadEvent;
 
 const RUMBLE_MS: u32 = 90;
 
-/// Every connected pad drives the one player.
 pub struct Gamepads {
     /// `None` where the system offers no gamepad support.
     devices: Option<Gilrs>,
-    state: PadState,
-    last_used: Option<GamepadId>,
-    /// It stops when it is dropped.
-    rumbling: Option<Effect>,
-}
-
-/// What a pad event says, without the parts that only a real device can make.
-#[derive(Clone, Copy, Debug)]
-enum PadEvent {
-    Button(Button, bool),
-    Axis(Axis, f32),
-    Unplugged,
-}
-
-#[derive(Default)]
-struct PadState {
-    /// Raw, with Y up.
-    left: Vec2,
-    right: Vec2,
-    down: Vec<Key>,
-    is_in_use: bool,
+    pub couch: Couch<GamepadId>,
+    /// Each stops when it is dropped.
+    rumbling: Vec<(GamepadId, Effect)>,
 }
 
 impl Gamepads {
@@ -49,21 +31,13 @@ impl Gamepads {
                 (None, format!("no gamepad support ({error}); keyboard and mouse still work"))
             }
         };
-        (Self { devices, state: PadState::default(), last_used: None, rumbling: None }, report)
+        (Self { devices, couch: Couch::default(), rumbling: Vec::new() }, report)
     }
 
-    /// Whether a pad was touched more recently than the keyboard.
-    pub fn are_in_use(&self) -> bool {
-        self.state.is_in_use
-    }
-
-    pub fn yield_to_keyboard(&mut self) {
-        self.state.is_in_use = false;
-    }
-
-    /// The buttons that have gone down or up since the last call.
-    pub fn poll(&mut self) -> Vec<(Key, bool)> {
-        let mut presses = Vec::new();
+    /// What has happened since the last call.
+    pub fn poll(&mut self, mut seating: Seating) -> Vec<PadNews> {
+        let mut news = Vec::new();
+        self.couch.keep_seats(seating.seats);
         while let Some(event) = self.devices.as_mut().and_then(Gilrs::next_event) {
             let change = match event.event {
                 EventType::ButtonPressed(button, _) => PadEvent::Button(button, true),
@@ -72,28 +46,16 @@ impl Gamepads {
                 EventType::Disconnected => PadEvent::Unplugged,
                 _ => continue,
             };
-            self.last_used = Some(event.id);
-            self.state.apply(change, &mut presses);
+            self.couch.apply(event.id, change, seating, &mut news);
+            seating.can_grow &= !news.contains(&PadNews::Joins { seat: seating.seats });
         }
-        presses
+        news
     }
 
-    pub fn steer(&self, controls: &mut Controls, settings: &Input) {
-        self.state.steer(controls, settings);
-    }
-
-    /// Where the D-pad or the left stick is held.
-    pub fn direction(&self) -> Option<Nav> {
-        let mut held = self.state.down.iter().filter_map(|key| Nav::of(*key));
-        held.rfind(|nav| nav.is_direction()).or(Nav::of_stick(self.state.left))
-    }
-
-    /// One short jolt, from 0 to 1, if a pad is in use and has motors.
-    pub fn rumble(&mut self, strength: f32) {
-        let Some((devices, pad)) = self.devices.as_mut().zip(self.last_used) else { return };
-        if !self.state.is_in_use || strength == 0.0 {
-            return;
-        }
+    /// One short jolt, from 0 to 1, if the player in `seat` is using a pad that has motors.
+    pub fn rumble(&mut self, seat: usize, strength: f32) {
+        let pad = self.couch.pad_of(seat).filter(|_| strength > 0.0);
+        let Some((devices, pad)) = self.devices.as_mut().zip(pad) else { return };
         let length = Ticks::from_ms(RUMBLE_MS);
         let jolt = BaseEffect {
             kind: BaseEffectType::Strong { magnitude: (strength * f32::from(u16::MAX)) as u16 },
@@ -102,128 +64,8 @@ impl Gamepads {
         };
         let mut effect = EffectBuilder::new();
         let effect = effect.add_effect(jolt).repeat(Repeat::For(length)).gamepads(&[pad]);
-        self.rumbling = effect.finish(devices).ok().filter(|effect| effect.play().is_ok());
-    }
-}
-
-impl PadState {
-    fn apply(&mut self, event: PadEvent, presses: &mut Vec<(Key, bool)>) {
-        match event {
-            PadEvent::Button(button, down) => {
-                let Some(key) = key_of(button) else { return };
-                // A button comes up as what it went down as, whatever LB has done since.
-                let is_shifted = self.down.contains(&if down { Key::PadLB } else { key.with_lb() });
-                let key = if is_shifted { key.with_lb() } else { key };
-                self.down.retain(|other| *other != key);
-                self.down.extend(down.then_some(key));
-                presses.push((key, down));
-            }
-            PadEvent::Axis(Axis::LeftStickX, value) => self.left.x = value,
-            PadEvent::Axis(Axis::LeftStickY, value) => self.left.y = value,
-            PadEvent::Axis(Axis::RightStickX, value) => self.right.x = value,
-            PadEvent::Axis(Axis::RightStickY, value) => self.right.y = value,
-            PadEvent::Axis(..) => {}
-            PadEvent::Unplugged => {
-                presses.extend(std::mem::take(self).down.into_iter().map(|key| (key, false)));
-            }
-        }
-        let is_pushed = |stick: Vec2| Nav::of_stick(stick).is_some();
-        self.is_in_use |= !self.down.is_empty() || is_pushed(self.left) || is_pushed(self.right);
-    }
-
-    fn steer(&self, controls: &mut Controls, settings: &Input) {
-        controls.move_stick = live(self.left, settings.move_dead_zone);
-        // Squared, for fine aim near the centre.
-        let look = live(self.right, settings.look_dead_zone);
-        controls.look_stick = Vec2::new(look.x, -look.y) * look.length();
-    }
-}
-
-fn live(stick: Vec2, dead_zone: f32) -> Vec2 {
-    if stick.length() > dead_zone { stick.clamp_length_max(1.0) } else { Vec2::ZERO }
-}
-
-fn key_of(button: Button) -> Option<Key> {
-    Some(match button {
-        Button::South => Key::PadA,
-        Button::East => Key::PadB,
-        Button::West => Key::PadX,
-        Button::North => Key::PadY,
-        Button::LeftTrigger => Key::PadLB,
-        Button::RightTrigger => Key::PadRB,
-        Button::LeftTrigger2 => Key::PadLT,
-        Button::RightTrigger2 => Key::PadRT,
-        Button::LeftThumb => Key::PadLS,
-        Button::RightThumb => Key::PadRS,
-        Button::DPadUp => Key::PadUp,
-        Button::DPadDown => Key::PadDown,
-        Button::DPadLeft => Key::PadLeft,
-        Button::DPadRight => Key::PadRight,
-        Button::Select => Key::PadBack,
-        Button::Start => Key::PadStart,
-        _ => return None,
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::settings::Settings;
-    use crate::sim::testing::Bench;
-    use crate::sim::{self, Command};
-
-    fn controls_after(settings: &Settings, events: &[PadEvent]) -> Controls {
-        let (mut state, mut controls, mut presses) =
-            (PadState::default(), Controls::default(), Vec::new());
-        events.iter().for_each(|event| state.apply(*event, &mut presses));
-        presses.into_iter().for_each(|(key, down)| drop(controls.key(settings, key, down)));
-        state.steer(&mut controls, &settings.input);
-        controls
-    }
-
-    fn command_after(events: &[PadEvent]) -> Command {
-        let (mut controls, pawn) =
-            (controls_after(&Settings::default(), events), Bench::empty().pawn);
-        controls.command(&pawn);
-        controls.command(&pawn)
-    }
-
-    #[test]
-    fn half_a_push_is_half_the_movement_and_a_resting_stick_is_exactly_zero() {
-        let pushed = |value| command_after(&[PadEvent::Axis(Axis::LeftStickY, value)]).movement;
-        assert_eq!(pushed(0.5), Vec2::new(0.0, 0.5));
-        assert_eq!(pushed(0.08), Vec2::ZERO);
-    }
-
-    #[test]
-    fn unplugging_a_pad_lets_go_of_all_that_it_held() {
-        let holding =
-            [PadEvent::Button(Button::RightTrigger2, true), PadEvent::Axis(Axis::LeftStickX, 1.0)];
-        assert!(command_after(&holding).held.has(sim::Button::Fire));
-        assert_eq!(command_after(&[holding[0], holding[1], PadEvent::Unplugged]), Command::IDLE);
-    }
-
-    #[test]
-    fn a_button_pressed_with_lb_is_another_until_it_comes_up() {
-        let [lb, b] =
-            [Button::LeftTrigger, Button::East].map(|it| move |down| PadEvent::Button(it, down));
-        let stances = |events: &[PadEvent]| {
-            let held = command_after(events).held;
-            [sim::Button::Crouch, sim::Button::Prone].map(|button| held.has(button))
-        };
-        assert_eq!(stances(&[b(true), lb(true)]), [true, false]);
-        assert_eq!(stances(&[lb(true), b(true), lb(false)]), [false, true]);
-        assert_eq!(stances(&[lb(true), b(true), lb(false), b(false)]), [false; 2]);
-        assert_eq!(stances(&[b(true), lb(true), b(false)]), [false; 2]);
-    }
-
-    #[test]
-    fn the_right_stick_looks_up_once_it_is_past_its_own_dead_zone() {
-        let mut settings = Settings::default();
-        settings.input.look_dead_zone = 0.4;
-        let look = |value| {
-            controls_after(&settings, &[PadEvent::Axis(Axis::RightStickY, value)]).look_stick
-        };
-        assert_eq!([look(0.39), look(1.0)], [Vec2::ZERO, Vec2::NEG_Y]);
+        let effect = effect.finish(devices).ok().filter(|effect| effect.play().is_ok());
+        self.rumbling.retain(|(other, _)| *other != pad);
+        self.rumbling.extend(effect.map(|effect| (pad, effect)));
     }
 }

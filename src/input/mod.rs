@@ -3,6 +3,8 @@
 mod action;
 mod controls;
 #[cfg(feature = "client")]
+mod couch;
+#[cfg(feature = "client")]
 pub mod desk;
 #[cfg(feature = "client")]
 mod gamepad;
@@ -10,10 +12,14 @@ mod gamepad;
 mod mouse;
 #[cfg(feature = "client")]
 mod nav;
+#[cfg(feature = "client")]
+mod pad;
 mod pressing;
 
 pub use action::Action;
 pub use controls::{Controls, Source};
+#[cfg(feature = "client")]
+pub use couch::{PadNews, Seating};
 #[cfg(feature = "client")]
 pub use gamepad::Gamepads;
 #[cfg(feature = "client")]

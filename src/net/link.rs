@@ -1,100 +1,215 @@
+//! One end of a connection. Only bytes cross it, so neither side can share memory with the other.
+//!
+//! Every link is a pair of queues. Within a process the other side holds their far ends, and over
+//! a network a task does, which passes the packets on through QUIC.
+
 use std::marker::PhantomData;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::sync::mpsc::error::{TryRecvError, TrySendError};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
 
-use super::{ToClient, ToServer};
+use super::quic::Worker;
+use super::spoiler::Spoiler;
+use super::{Conditions, LinkError, Parting, ToClient, ToServer, bounds};
 
-#[derive(Debug, thiserror::Error)]
-pub enum LinkError {
-    #[error("the other end has gone")]
-    Closed,
-    #[error("a message could not be read: {0}")]
-    Malformed(#[from] postcard::Error),
+/// Minutes' worth, for a window that is blocked.
+const LONGEST_QUEUE: usize = 16_384;
+/// With more than this waiting, what may be lost is.
+const BUSY_QUEUE: usize = 256;
+/// IPv4 and UDP take 28 bytes, and QUIC's header, tag, framing and acknowledgement about 42.
+const PACKET_OVERHEAD: usize = 70;
+/// What is sure shares the packet of a snapshot or a command, and adds a length and a frame header.
+const STREAM_OVERHEAD: usize = 8;
+
+pub type ClientLink = Link<ToServer, ToClient>;
+pub type ServerLink = Link<ToClient, ToServer>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// It arrives, and in order.
+    Sure,
+    /// It may be lost or overtaken, and holds nothing up.
+    Fast,
 }
 
-/// Carries packets of bytes, in order and without loss.
-trait Transport: Send {
-    fn send(&mut self, packet: Vec<u8>) -> Result<(), LinkError>;
-    /// Never waits.
-    fn receive(&mut self) -> Result<Option<Vec<u8>>, LinkError>;
+pub trait Message: Serialize + DeserializeOwned {
+    /// Encoded, in bytes.
+    const LONGEST: usize;
+
+    fn lane(&self) -> Lane;
 }
 
-/// One end of a connection. Only bytes cross it, so neither side can share memory with the other.
+pub(super) struct Packet {
+    pub lane: Lane,
+    pub bytes: Vec<u8>,
+}
+
+impl Packet {
+    fn cost(&self) -> u64 {
+        let overhead = if self.lane == Lane::Fast { PACKET_OVERHEAD } else { STREAM_OVERHEAD };
+        (self.bytes.len() + overhead) as u64
+    }
+}
+
+/// What both ends know.
+#[derive(Default)]
+pub(super) struct Status {
+    /// The first reason that either had to close.
+    pub ending: OnceLock<LinkError>,
+    pub round_trip_ms: AtomicU16,
+    /// What the socket really took in, with all headers. Zero without one.
+    pub socket_bytes: AtomicU64,
+}
+
+pub(super) struct Wire {
+    pub outgoing: Sender<Packet>,
+    pub incoming: Receiver<Packet>,
+    pub status: Arc<Status>,
+}
+
+impl Wire {
+    pub fn pair() -> (Self, Self) {
+        let ((there, from_here), (here, from_there)) =
+            (channel(LONGEST_QUEUE), channel(LONGEST_QUEUE));
+        let status = Arc::<Status>::default();
+        (
+            Self { outgoing: there, incoming: from_there, status: status.clone() },
+            Self { outgoing: here, incoming: from_here, status },
+        )
+    }
+}
+
+/// Never waits.
+pub(super) fn post(queue: &Sender<Packet>, packet: Packet) -> Result<(), Parting> {
+    if packet.lane == Lane::Fast && LONGEST_QUEUE - queue.capacity() > BUSY_QUEUE {
+        return Ok(());
+    }
+    match queue.try_send(packet) {
+        Err(TrySendError::Full(_)) => Err(Parting::Stalled),
+        // That the other end has gone shows when this one next receives.
+        Ok(()) | Err(TrySendError::Closed(_)) => Ok(()),
+    }
+}
+
 pub struct Link<Out, In> {
-    transport: Box<dyn Transport>,
-    /// Since it was opened.
+    wire: Wire,
+    /// After `wire`, because it waits for the task that ends when that is dropped.
+    pub(super) worker: Option<Worker>,
+    spoiler: Option<Spoiler>,
+    has_stalled: bool,
+    /// It crosses a network or acts as if it did, so bytes count and a datagram is small.
+    pub is_narrow: bool,
+    /// Since it was opened, with the headers that a network would add.
     pub sent_bytes: u64,
     pub received_bytes: u64,
     messages: PhantomData<fn(Out) -> In>,
 }
 
-impl<Out: Serialize, In: DeserializeOwned> Link<Out, In> {
-    fn over(transport: impl Transport + 'static) -> Self {
+impl<Out: Message, In: Message> Link<Out, In> {
+    pub(super) fn over(wire: Wire, is_narrow: bool) -> Self {
         Self {
-            transport: Box::new(transport),
+            wire,
+            worker: None,
+            spoiler: None,
+            has_stalled: false,
+            is_narrow,
             sent_bytes: 0,
             received_bytes: 0,
             messages: PhantomData,
         }
     }
 
-    pub fn send(&mut self, message: &Out) -> Result<(), LinkError> {
-        let packet = postcard::to_stdvec(message)?;
-        self.sent_bytes += packet.len() as u64;
-        self.transport.send(packet)
+    #[must_use]
+    pub fn spoiled(mut self, conditions: Conditions) -> Self {
+        self.spoiler = (!conditions.are_perfect()).then(|| Spoiler::new(conditions));
+        self
     }
 
-    pub fn receive(&mut self) -> Result<Option<In>, LinkError> {
-        let Some(packet) = self.transport.receive()? else { return Ok(None) };
-        self.received_bytes += packet.len() as u64;
-        Ok(Some(postcard::from_bytes(&packet)?))
-    }
-}
-
-struct Loopback {
-    outgoing: Sender<Vec<u8>>,
-    incoming: Receiver<Vec<u8>>,
-}
-
-impl Transport for Loopback {
-    fn send(&mut self, packet: Vec<u8>) -> Result<(), LinkError> {
-        self.outgoing.send(packet).map_err(|_| LinkError::Closed)
+    /// Once a tick, which is all the clock that a spoiled link has.
+    pub fn tick(&mut self) {
+        self.spoiler.iter_mut().for_each(Spoiler::tick);
+        self.flush();
     }
 
-    fn receive(&mut self) -> Result<Option<Vec<u8>>, LinkError> {
-        match self.incoming.try_recv() {
-            Ok(packet) => Ok(Some(packet)),
-            Err(TryRecvError::Empty) => Ok(None),
-            Err(TryRecvError::Disconnected) => Err(LinkError::Closed),
+    pub fn send(&mut self, message: &Out) {
+        self.send_bytes(message.lane(), bounds::encode(message));
+    }
+
+    fn send_bytes(&mut self, lane: Lane, bytes: Vec<u8>) {
+        let packet = Packet { lane, bytes };
+        self.sent_bytes += packet.cost();
+        match &mut self.spoiler {
+            Some(spoiler) => spoiler.outward.hold(packet),
+            None => self.has_stalled |= post(&self.wire.outgoing, packet).is_err(),
+        }
+        self.flush();
+    }
+
+    #[cfg(test)]
+    pub fn send_raw(&mut self, bytes: Vec<u8>) {
+        self.send_bytes(Lane::Sure, bytes);
+    }
+
+    fn flush(&mut self) {
+        while let Some(packet) = self.spoiler.as_mut().and_then(|it| it.outward.release()) {
+            self.has_stalled |= post(&self.wire.outgoing, packet).is_err();
         }
     }
-}
 
-/// The client's and the server's end of a link within this process.
-pub fn loopback() -> (Link<ToServer, ToClient>, Link<ToClient, ToServer>) {
-    let (to_server, from_client) = channel();
-    let (to_client, from_server) = channel();
-    (
-        Link::over(Loopback { outgoing: to_server, incoming: from_server }),
-        Link::over(Loopback { outgoing: to_client, incoming: from_client }),
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::sim::Command;
-
-    #[test]
-    fn a_message_arrives_whole_and_garbage_is_an_error() {
-        let (mut client, mut server) = loopback();
-        client.send(&ToServer::Command(Command::IDLE)).unwrap();
-        client.transport.send(vec![0xff; 3]).unwrap();
-        assert_eq!(server.receive().unwrap(), Some(ToServer::Command(Command::IDLE)));
-        assert!(matches!(server.receive(), Err(LinkError::Malformed(_))));
-        drop(client);
-        assert!(matches!(server.receive(), Err(LinkError::Closed)));
+    /// Never waits. Once the link has closed and all has been read, the error says why.
+    pub fn receive(&mut self) -> Result<Option<In>, LinkError> {
+        let Some(packet) = self.next_packet()? else { return Ok(None) };
+        self.received_bytes += packet.cost();
+        if packet.bytes.len() > In::LONGEST {
+            return Err(Parting::Oversized.into());
+        }
+        Ok(Some(bounds::decode(&packet.bytes)?))
     }
+
+    fn next_packet(&mut self) -> Result<Option<Packet>, LinkError> {
+        if self.has_stalled {
+            return Err(Parting::Stalled.into());
+        }
+        loop {
+            match (self.wire.incoming.try_recv(), &mut self.spoiler) {
+                (Ok(packet), None) => return Ok(Some(packet)),
+                (Ok(packet), Some(spoiler)) => spoiler.inward.hold(packet),
+                (Err(TryRecvError::Empty), spoiler) => {
+                    return Ok(spoiler.as_mut().and_then(|it| it.inward.release()));
+                }
+                (Err(TryRecvError::Disconnected), _) => {
+                    return Err(self
+                        .wire
+                        .status
+                        .ending
+                        .get_or_init(|| Parting::Left.into())
+                        .clone());
+                }
+            }
+        }
+    }
+
+    /// Tells the other end `why`, once this one is dropped.
+    pub fn part(&self, why: LinkError) {
+        self.wire.status.ending.get_or_init(|| why);
+    }
+
+    pub fn round_trip_ms(&self) -> u16 {
+        self.wire.status.round_trip_ms.load(Ordering::Relaxed)
+    }
+
+    pub fn socket_bytes(&self) -> u64 {
+        self.wire.status.socket_bytes.load(Ordering::Relaxed)
+    }
+}
+
+/// The two ends of a link within this process.
+pub fn loopback(conditions: Conditions) -> (ClientLink, ServerLink) {
+    let ((client, server), is_narrow) = (Wire::pair(), !conditions.are_perfect());
+    client.status.round_trip_ms.store(conditions.latency_ms as u16, Ordering::Relaxed);
+    (Link::over(client, is_narrow).spoiled(conditions), Link::over(server, is_narrow))
 }

@@ -1,17 +1,43 @@
 use serde::{Deserialize, Serialize};
 
+use super::delta::Changes;
+use super::link::{Lane, Message};
+use super::{Receipt, ServerLink, Shot};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
-    Actor, ActorId, Command, Event, Figure, Kit, LooseId, Mode, Mount, Pawn, Permissions, Refusal,
-    Rules, Strewn,
+    Command, Event, Kit, Mode, Mount, Pawn, Permissions, Refusal, Rules, Score, Standing, Team,
 };
 
+/// 30 snapshots a second.
+pub const TICKS_A_SNAPSHOT: u32 = 2;
+/// In letters.
+pub const LONGEST_NAME: usize = 20;
+pub const LONGEST_CHAT: usize = 160;
+pub const MOST_REPEATED_COMMANDS: usize = 8;
+
+/// Somebody who has proved who they are, and wants to play.
+pub struct Applicant {
+    pub id: PlayerId,
+    pub name: String,
+    pub link: ServerLink,
+}
+
+/// Nothing here names a player, so a client can act only on what is its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ToServer {
-    Command(Command),
+    /// The newest few, oldest first, so that one which is lost comes with the next.
+    Commands(Vec<Command>, Receipt),
     /// Each gets one `Answer`, in order.
     Request(Request),
+}
+
+impl Message for ToServer {
+    const LONGEST: usize = 1024;
+
+    fn lane(&self) -> Lane {
+        if let Self::Commands(..) = self { Lane::Fast } else { Lane::Sure }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,38 +50,112 @@ pub enum Request {
     Drop(Option<Guid>),
     Wear(Guid),
     Unwear(Slot),
+    /// By its place among the content's.
+    Loadout(u8),
+    SwitchTeam,
+    Say {
+        text: String,
+        to_team: bool,
+    },
     /// A console line that changes the world.
     Admin(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ToClient {
-    /// Comes first, and again whenever the mode starts afresh. A snapshot follows.
-    Welcome {
-        mode: Mode,
-        seed: u64,
-    },
-    Snapshot(Box<Snapshot>),
-    /// Comes when it changes.
-    Kit(Box<Kit>),
-    Events(Vec<Event>),
-    /// Comes after the snapshot and the kit that show its effect.
-    Answer(Result<(), Refusal>),
+impl Request {
+    pub fn fits_a_message(&self) -> bool {
+        size_of_encoded(self) < ToServer::LONGEST
+    }
 }
 
-/// The world as one client may see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
+pub enum ToClient {
+    /// Comes first, and again whenever the mode starts afresh.
+    Welcome(Box<Welcome>),
+    Snapshot(Box<Snapshot>),
+    /// Comes when it changes, but for the rounds of the gun in hand, which the pawn tells.
+    Kit(Box<Kit>),
+    /// Those that must not be missed.
+    Events(Vec<Event>),
+    Roster {
+        changed: Vec<Member>,
+        gone: Vec<PlayerId>,
+    },
+    Notice(Notice),
+    /// Its effect shows in snapshots from this tick on.
+    Answer(Result<(), Refusal>, Tick),
+}
+
+impl Message for ToClient {
+    const LONGEST: usize = 1 << 18;
+
+    fn lane(&self) -> Lane {
+        if let Self::Snapshot(_) = self { Lane::Fast } else { Lane::Sure }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub mode: Mode,
+    pub seed: u64,
+    /// Counts the times that a mode was started.
+    pub round: u32,
     pub tick: Tick,
-    pub time: TimeOfDay,
+    pub own: Own,
+    pub kit: Kit,
+    pub roster: Vec<Member>,
+}
+
+/// What a client is told exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Own {
     pub rules: Rules,
     pub permissions: Permissions,
-    /// The client's own, after its command numbered `acknowledged`.
+    pub is_admin: bool,
+    pub loadout: u8,
+    /// After the command numbered `acknowledged`.
     pub pawn: Pawn,
     pub acknowledged: u32,
     /// Changes when the server did something to the pawn that no command asked for.
     pub interventions: u32,
-    pub actors: Vec<(ActorId, Actor)>,
-    pub bystanders: Vec<(PlayerId, Figure)>,
-    pub loose: Vec<(LooseId, Strewn)>,
+    pub time: TimeOfDay,
+    pub standing: Option<Standing>,
+}
+
+/// What has changed in the world, as far as one client may know and has room to be told.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub round: u32,
+    pub changes: Changes,
+    /// What others did since the last, which is only to be seen and heard.
+    pub shots: Vec<Shot>,
+    pub events: Vec<Event>,
+}
+
+/// A line of the scoreboard.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: PlayerId,
+    pub name: String,
+    pub team: Option<Team>,
+    pub score: Score,
+    /// A bot has none.
+    pub ping_ms: Option<u16>,
+}
+
+/// A line of the chat.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Notice {
+    /// With no speaker, it is the server's.
+    Said {
+        by: Option<PlayerId>,
+        text: String,
+        to_team: bool,
+    },
+    Joined(String),
+    Left(String),
+}
+
+pub fn size_of_encoded(value: &impl Serialize) -> usize {
+    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default())
+        .unwrap_or_default()
 }

@@ -1,7 +1,28 @@
 //! What the server and its clients say to each other, and the links that carry it as bytes.
 
+mod bounds;
+mod delta;
+mod error;
+mod identity;
 mod link;
 mod message;
+mod quic;
+mod shot;
+mod sighting;
+mod spoiler;
 
-pub use link::{Link, LinkError, loopback};
-pub use message::{Request, Snapshot, ToClient, ToServer};
+pub use delta::{Census, Counted, Decoder, Encoder, Receipt, Tally};
+pub use error::{LinkError, Parting};
+pub use identity::{Fingerprint, Identity};
+pub use link::{ClientLink, ServerLink, loopback};
+pub use message::{
+    Applicant, LONGEST_CHAT, LONGEST_NAME, MOST_REPEATED_COMMANDS, Member, Notice, Own, Request,
+    Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
+};
+pub use quic::{Call, DEFAULT_PORT, Door, Listener, dial};
+pub use shot::Shot;
+pub use sighting::{MOST_PLAYERS, Sighting, Tag};
+pub use spoiler::Conditions;
+
+#[cfg(test)]
+mod tests;

@@ -14,18 +14,34 @@ pub struct Canvas {
     pub(super) view: wgpu::TextureView,
 }
 
+pub(super) fn texture(
+    device: &wgpu::Device,
+    label: &str,
+    [width, height]: Size,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT | usage,
+        view_formats: &[],
+    })
+}
+
 impl Canvas {
-    pub fn new(renderer: &Renderer, [width, height]: Size) -> Self {
-        let texture = renderer.gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("canvas"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: renderer.screen_format,
-            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
+    pub fn new(renderer: &Renderer, size: Size) -> Self {
+        let texture = texture(
+            &renderer.gpu.device,
+            "canvas",
+            size,
+            renderer.screen_format,
+            TextureUsages::COPY_SRC,
+        );
         Self { view: texture.create_view(&Default::default()), texture }
     }
 

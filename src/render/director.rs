@@ -1,5 +1,6 @@
 //! All of a frame's work that needs no GPU: which passes run, and what each of them draws.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -19,7 +20,7 @@ use crate::settings::Graphics;
 
 /// It keeps its lists from frame to frame, so that a steady one allocates nothing.
 pub struct Director {
-    pub(super) stock: Stock,
+    pub(super) stock: Arc<Stock>,
     /// What was asked for, as far as the adapter has it.
     pub(super) graphics: Graphics,
     pub(super) diagnosis: Diagnosis,
@@ -33,7 +34,7 @@ pub struct Director {
 }
 
 impl Director {
-    pub fn new(stock: Stock, graphics: Graphics) -> Self {
+    pub fn new(stock: Arc<Stock>, graphics: Graphics) -> Self {
         Self {
             batches: Batches::new(&stock),
             stock,

@@ -18,7 +18,7 @@ pub struct DryRun {
 
 impl DryRun {
     pub fn new(scenery: &Scenery, graphics: Graphics) -> Self {
-        Self { director: Director::new(Stock::new(scenery).0, graphics), plan: None }
+        Self { director: Director::new(Stock::new(scenery).0.into(), graphics), plan: None }
     }
 
     /// Returns the number of passes.

@@ -8,7 +8,11 @@ use crate::profile::Spans;
 #[derive(Default)]
 pub struct Frame {
     pub size: Size,
-    /// Nothing but the overlay is drawn, as while loading.
+    /// A split screen is a blank frame with one of these for each player. They have no overlay of their own.
+    pub panes: Vec<Frame>,
+    /// Of a pane: where its top left pixel is on the screen.
+    pub corner: [u32; 2],
+    /// Nothing but panes and the overlay is drawn, as while loading.
     pub is_blank: bool,
     /// Each pass draws one of everything, into one pixel. `rehearsal.rs` says why.
     pub is_rehearsal: bool,

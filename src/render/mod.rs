@@ -18,6 +18,7 @@ mod graph;
 mod instances;
 mod lights;
 mod mesh;
+mod pane;
 mod passes;
 mod pipelines;
 mod reduce;

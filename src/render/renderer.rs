@@ -3,16 +3,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
+use smallvec::SmallVec;
 use wgpu::TextureFormat;
 
-use super::bindings::{Bindings, ViewBinding};
+use super::bindings::Bindings;
 use super::cull::Effort;
 use super::director::Director;
-use super::graph::{Executor, Plan, Recording};
-use super::passes::{Job, OverlayPainter, Resources, ViewSlot};
+use super::graph::{Plan, Recording};
+use super::pane::{Pane, Sheet, numbered};
+use super::passes::{Job, OverlayPainter, Resources};
 use super::pipelines::{Pipelines, Variant};
 use super::stock::Stock;
-use super::store::{Store, Stream};
+use super::store::Store;
 use super::timer::{Scrutiny, Stamps, Timer};
 use super::workshop::Workshop;
 use super::{Canvas, Diagnosis, Frame, Geometry, Gpu, Scenery, Size, Surface, rehearsal};
@@ -25,8 +27,6 @@ pub struct Renderer {
     pub(super) screen_format: TextureFormat,
     can_multisample: bool,
     is_software: bool,
-    /// The screen's size when the executor's textures were made, unless an option has changed since.
-    sized: Option<Size>,
     /// Worth its time unless the frames are only pictures.
     pub rehearses: bool,
     is_rehearsed: bool,
@@ -34,16 +34,14 @@ pub struct Renderer {
     is_warming: Arc<AtomicBool>,
     shaders: Folder,
     bindings: Bindings,
-    views: Vec<ViewBinding>,
     pipelines: Pipelines,
     /// Since the renderer was opened. It must stand still in play.
     pub pipelines_made: u32,
-    director: Director,
+    /// The screen's, and then one for each of a split screen's players, who each have a sheet too.
+    panes: Vec<Pane>,
+    sheets: Vec<Sheet>,
     store: Store,
-    instances: Stream,
-    sprites: Stream,
     overlay: OverlayPainter,
-    executor: Executor,
     pub scrutiny: Scrutiny,
     timer: Timer,
 }
@@ -65,17 +63,13 @@ impl Renderer {
         Ok(Self {
             pipelines: Pipelines::build(&mut workshop, screen)?,
             pipelines_made: workshop.made,
-            director: Director::new(Stock::default(), graphics),
-            views: (0..ViewSlot::COUNT).map(|_| bindings.view(device)).collect(),
+            panes: vec![Pane::new(device, &bindings, Director::new(Arc::default(), graphics))],
+            sheets: Vec::new(),
             store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
-            instances: Stream::new(device),
-            sprites: Stream::new(device),
             overlay: OverlayPainter::new(device, screen),
-            executor: Executor::default(),
             scrutiny: Scrutiny::default(),
             timer: Timer::new(device),
             screen_format: screen,
-            sized: None,
             rehearses: true,
             is_rehearsed: false,
             is_warming: Arc::default(),
@@ -88,17 +82,29 @@ impl Renderer {
     }
 
     pub fn graphics(&self) -> &Graphics {
-        &self.director.graphics
+        &self.panes[0].director.graphics
     }
 
     /// Replaces the scenery. Frames may then use only its meshes.
     pub fn load(&mut self, scenery: &Scenery) -> Result<()> {
         let (stock, all) = Stock::new(scenery);
         self.store = Store::new(&self.gpu, &self.bindings, &all, &scenery.skins)?;
-        self.director = Director::new(stock, self.director.graphics);
-        self.director.walk.effort = Effort::for_adapter(self.is_software);
-        (self.director.diagnosis, self.sized) = (self.pipelines.variant.diagnosis, None);
+        self.panes[0].director = self.director_of(stock.into());
+        self.outdate();
         self.gpu.check()
+    }
+
+    fn director_of(&self, stock: Arc<Stock>) -> Director {
+        let mut director = Director::new(stock, *self.graphics());
+        director.walk.effort = Effort::for_adapter(self.is_software);
+        director.diagnosis = self.pipelines.variant.diagnosis;
+        director
+    }
+
+    /// The next frame makes its textures afresh.
+    fn outdate(&mut self) {
+        self.panes.truncate(1);
+        self.panes[0].sized = None;
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
@@ -108,8 +114,8 @@ impl Renderer {
         if variant != self.pipelines.variant {
             self.rebuild(self.shaders.clone(), variant)?;
         }
-        if std::mem::replace(&mut self.director.graphics, graphics) != graphics {
-            self.sized = None;
+        if std::mem::replace(&mut self.panes[0].director.graphics, graphics) != graphics {
+            self.outdate();
         }
         Ok(())
     }
@@ -123,7 +129,8 @@ impl Renderer {
         let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
         self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
         self.pipelines_made += workshop.made;
-        (self.shaders, self.director.diagnosis, self.sized) = (shaders, variant.diagnosis, None);
+        (self.shaders, self.panes[0].director.diagnosis) = (shaders, variant.diagnosis);
+        self.outdate();
         Ok(())
     }
 
@@ -138,32 +145,54 @@ impl Renderer {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
-        if self.sized.replace(frame.size) != Some(frame.size) {
-            (self.executor, self.is_rehearsed) = (Executor::default(), false);
-            self.director.cascades.forget();
-        }
-        if self.rehearses && !frame.is_blank && !std::mem::replace(&mut self.is_rehearsed, true) {
-            self.rehearse(frame, screen)?;
-        }
         let mut spans = frame.spans;
-        let plan = spans.time(Span::Plan, || {
-            self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures);
-            self.director.plan(frame, self.screen_format)
-        })?;
-        spans.time(Span::Cull, || self.director.prepare(&plan, frame));
+        spans.time(Span::Plan, || {
+            self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures)
+        });
+        self.fit_panes(frame);
+        let (first, picture) = frame.panes.first().map_or((0, &*frame), |pane| (1, pane));
+        if self.rehearses && !picture.is_blank && !std::mem::replace(&mut self.is_rehearsed, true) {
+            self.rehearse(first, picture, screen)?;
+        }
+        let mut plans = SmallVec::<[_; 1]>::new();
+        for (pane, frame) in (1..).zip(&frame.panes).chain([(0, &*frame)]) {
+            let director = &mut self.panes[pane].director;
+            let plan = spans.time(Span::Plan, || director.plan(frame, self.screen_format))?;
+            spans.time(Span::Cull, || director.prepare(&plan, frame));
+            plans.push((pane, plan, frame));
+        }
         let stamps = self.timer.lend(self.scrutiny);
         let (sample, commands) =
-            spans.time(Span::Record, || self.record(&plan, frame, screen, stamps.as_ref()));
+            spans.time(Span::Record, || self.record(&plans, screen, stamps.as_ref()));
         spans.time(Span::Submit, || self.gpu.queue.submit([commands]));
         self.timer.track(FrameSample { frame_ms: frame.interval_ms, spans, ..sample }, stamps);
         self.gpu.check()
+    }
+
+    /// Gives each of the frame's pictures what it needs at its size.
+    fn fit_panes(&mut self, frame: &Frame) {
+        let sizes = frame.panes.iter().map(|pane| Some(pane.size));
+        if !self.panes[1..].iter().map(|pane| pane.sized).eq(sizes) {
+            self.outdate();
+        }
+        if !self.panes[0].fit(frame.size) {
+            return;
+        }
+        self.panes.truncate(1);
+        (self.sheets, self.is_rehearsed) = (Vec::new(), false);
+        for size in frame.panes.iter().map(|pane| pane.size) {
+            let (device, stock) = (&self.gpu.device, self.panes[0].director.stock.clone());
+            let pane = Pane::new(device, &self.bindings, self.director_of(stock));
+            self.panes.push(Pane { sized: Some(size), ..pane });
+            self.sheets.push(Sheet::new(device, &self.bindings, size, self.screen_format));
+        }
     }
 
     /// Lets the driver finish most pipelines while the caller is making the world. It replaces the scenery.
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
         let (scenery, frame) = rehearsal::stand_in(self.fit(size));
         self.load(&scenery)?;
-        self.rehearse(&frame, &Canvas::new(self, frame.size).view)?;
+        self.rehearse(0, &frame, &Canvas::new(self, frame.size).view)?;
         let is_warming = self.is_warming.clone();
         is_warming.store(true, Ordering::Relaxed);
         self.gpu.queue.on_submitted_work_done(move || is_warming.store(false, Ordering::Relaxed));
@@ -176,71 +205,63 @@ impl Renderer {
             && self.is_warming.load(Ordering::Relaxed)
     }
 
-    fn rehearse(&mut self, real: &Frame, screen: &wgpu::TextureView) -> Result<()> {
+    fn rehearse(&mut self, pane: usize, real: &Frame, screen: &wgpu::TextureView) -> Result<()> {
         // Some drivers make a second submission wait for the first. That these frames then share the
         // last one's uniforms does not matter.
         let mut commands = Vec::new();
-        for frame in rehearsal::frames(real, self.director.graphics.scope_mode) {
-            let plan = self.director.plan(&frame, self.screen_format)?;
-            self.director.prepare(&plan, &frame);
-            commands.push(self.record(&plan, &frame, screen, None).1);
+        for frame in rehearsal::frames(real, self.graphics().scope_mode) {
+            let director = &mut self.panes[pane].director;
+            let plan = director.plan(&frame, self.screen_format)?;
+            director.prepare(&plan, &frame);
+            commands.push(self.record(&[(pane, plan, &frame)], screen, None).1);
         }
         self.gpu.queue.submit(commands);
-        self.director.cascades.forget();
+        self.panes[pane].director.cascades.forget();
         Ok(())
     }
 
+    /// Each plan comes with the number of its pane.
     fn record(
         &mut self,
-        plan: &Plan<Job>,
-        frame: &Frame,
+        plans: &[(usize, Plan<Job>, &Frame)],
         screen: &wgpu::TextureView,
         stamps: Option<&Stamps>,
     ) -> (FrameSample, wgpu::CommandBuffer) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let Self { gpu, pipelines, store, overlay, bindings, sheets, .. } = self;
+        let (device, mut sample) = (&gpu.device, FrameSample::default());
+        let mut encoder = device.create_command_encoder(&Default::default());
         stamps.inspect(|stamps| stamps.begin_frame(&mut encoder));
-        self.upload(frame, &mut encoder);
-        let Self {
-            gpu: Gpu { device, .. },
-            pipelines,
-            director,
-            store,
-            instances,
-            sprites,
-            views,
-            overlay,
-            ..
-        } = self;
-        let with =
-            Resources { frame, pipelines, director, store, instances, sprites, views, overlay };
-        let mut sample = self.executor.run(
-            plan,
-            Recording {
-                device,
-                encoder: &mut encoder,
-                screen,
-                stamps,
-                clears_are_free: !self.is_software,
-            },
-            |inputs| self.bindings.inputs(device, inputs),
-            |step, out| plan.steps[step].job.record(&director.lists[step].0, &with, out),
-        );
-        sample.passes.iter_mut().zip(&director.lists).for_each(|(pass, (_, ms))| pass.cpu_ms += ms);
+        for &(number, ref plan, frame) in plans {
+            let (pane, first) = (&mut self.panes[number], sample.passes.len());
+            pane.upload(gpu);
+            overlay.update_buffers(gpu, frame, &mut encoder);
+            let Pane { director, executor, views, instances, sprites, .. } = pane;
+            let with = Resources {
+                frame,
+                pipelines,
+                director,
+                store,
+                instances,
+                sprites,
+                views,
+                overlay,
+                sheets,
+            };
+            let screen = number.checked_sub(1).map_or(screen, |player| &sheets[player].view);
+            let (encoder, clears_are_free) = (&mut encoder, !self.is_software);
+            executor.run(
+                plan,
+                Recording { device, encoder, screen, stamps, sample: &mut sample, clears_are_free },
+                |inputs| bindings.inputs(device, inputs),
+                |step, out| plan.steps[step].job.record(&director.lists[step].0, &with, out),
+            );
+            for (pass, (_, culling_ms)) in sample.passes[first..].iter_mut().zip(&director.lists) {
+                pass.cpu_ms += culling_ms;
+                pass.name = if number == 0 { pass.name } else { numbered(pass.name, number) };
+            }
+        }
         stamps.inspect(|stamps| stamps.end_frame(&mut encoder, sample.passes.len()));
         (sample, encoder.finish())
-    }
-
-    fn upload(&mut self, frame: &Frame, encoder: &mut wgpu::CommandEncoder) {
-        for (slot, uniform) in &self.director.views {
-            self.gpu.queue.write_buffer(
-                &self.views[slot.index()].buffer,
-                0,
-                bytemuck::bytes_of(uniform),
-            );
-        }
-        self.instances.upload(&self.gpu, &self.director.batches.instances);
-        self.sprites.upload(&self.gpu, &self.director.batches.sprites);
-        self.overlay.update_buffers(&self.gpu, frame, encoder);
     }
 
     pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
@@ -257,9 +278,10 @@ impl Renderer {
 
     /// Counts what the last frame drew, in all its passes.
     pub fn count_models(&self, tally: &mut ModelTally) {
-        for draw in &self.director.batches.draws {
+        let director = &self.panes[0].director;
+        for draw in &director.batches.draws {
             let (cluster, instances) =
-                (&self.director.stock.clusters[draw.cluster.0], draw.instances.len());
+                (&director.stock.clusters[draw.cluster.0], draw.instances.len());
             tally.add(
                 &cluster.name,
                 cluster.coarseness,
@@ -270,8 +292,13 @@ impl Renderer {
     }
 
     pub fn memory(&self) -> Memory {
-        let (scenery_bytes, instance_bytes) =
-            (self.store.bytes(), self.instances.0.size() + self.sprites.0.size());
-        Memory { scenery_bytes, instance_bytes, ..self.executor.memory() }
+        let mut memory = Memory { scenery_bytes: self.store.bytes(), ..Memory::default() };
+        for pane in &self.panes {
+            let Memory { targets, unshared_bytes, .. } = pane.executor.memory();
+            memory.targets.extend(targets);
+            memory.unshared_bytes += unshared_bytes;
+            memory.instance_bytes += pane.instances.0.size() + pane.sprites.0.size();
+        }
+        memory
     }
 }

@@ -8,7 +8,7 @@ use wgpu::{BufferUsages, Features, PipelineStatisticsTypes, QueryType};
 use super::Gpu;
 use crate::profile::{FrameSample, Invocations, Span};
 
-const MOST_PASSES: u32 = 47;
+const MOST_PASSES: u32 = 127;
 /// A start and an end for the frame come before those of each pass.
 const FRAME_QUERIES: u32 = 2;
 const QUERIES: u32 = FRAME_QUERIES + 2 * MOST_PASSES;

@@ -8,13 +8,16 @@ use crate::content::model::Model;
 use crate::content::{ItemDef, VisionKind};
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
 use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Figure, Skeleton, Strewn};
+use crate::sim::{Actor, ActorId, ActorKind, Figure, Skeleton, Strewn, Team};
 
 const ZOMBIES: [&str; 3] = ["zombie", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
 const ZOMBIE_HEAT: f32 = 0.6;
 /// Steel holds the day's warmth.
 const PLATE_HEAT: f32 = 0.12;
+const SHIELD_TINT: Vec3 = Vec3::new(1.5, 1.8, 2.0);
+/// Radians a second.
+const SHIMMER_RATE: f64 = 9.0;
 const BLOB_RADIUS: f32 = 0.6;
 const BLOB_SHADE: f32 = 0.5;
 const BLOB_LIFT: f32 = 0.03;
@@ -83,7 +86,16 @@ fn own_figure(moment: &Moment) -> Figure {
 
 fn add_player(player: &Figure, moment: &Moment, catalog: &Catalog, out: &mut Vec<Placed>) {
     let (skeleton, tint) = (player.pose().skeleton(), shade(player.position, moment));
-    let body = posed("survivor", player.place(), &skeleton, catalog);
+    let model = match player.team {
+        None => "survivor",
+        Some(Team::Red) => "survivor_red",
+        Some(Team::Blue) => "survivor_blue",
+    };
+    // Whoever cannot yet be hurt shimmers.
+    let shimmer = f32::from(player.is_shielded)
+        * (0.75 + 0.25 * (moment.seconds * SHIMMER_RATE).sin() as f32);
+    let tint = tint.lerp(SHIELD_TINT, shimmer);
+    let body = posed(model, player.place(), &skeleton, catalog);
     out.extend(body.map(|it| Placed { heat: BODY_HEAT, tint, ..it }));
     if let Some((item, _, place)) = in_hand(player, &skeleton, moment) {
         let held = catalog.item(item, player.attachments, place, |_| Vec3::ZERO);

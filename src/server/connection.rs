@@ -2,81 +2,129 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
-use crate::base::{PlayerId, TICKS_PER_SECOND, Tick};
+use super::Role;
+use super::inbox::Inbox;
+use crate::base::{Allowance, PlayerId, TICKS_PER_SECOND, Tick};
 use crate::content::Slot;
-use crate::net::{Link, LinkError, Request, ToClient, ToServer};
-use crate::sim::{Command, Kit, Mode, Refusal};
+use crate::net::{
+    Encoder, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient, ToServer,
+};
+use crate::sim::{Kit, Refusal};
 
-/// A client earns one command a tick, and may save up this many to catch up after a stall.
-const MOST_SAVED_COMMANDS: u32 = 15;
-/// More than this waiting is left on the link.
-const LONGEST_QUEUE: usize = 64;
+/// Five times what a client needs, and ten seconds' worth for after a stall.
+const MESSAGES: Allowance =
+    Allowance::new(5.0 * TICKS_PER_SECOND as f32, 10.0 * TICKS_PER_SECOND as f32);
+/// A client waits for each answer before it asks again.
+const MOST_REQUESTS: usize = 8;
 /// Each slot may change twice a second.
 const TICKS_BETWEEN_CHANGES: u32 = TICKS_PER_SECOND / 2;
+/// Bytes, with all headers. The rest of 20 KB a second is for what is sent again after a loss.
+const BANDWIDTH: Allowance = Allowance::new(18_000.0, 1_800.0);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+/// The kinds of request, each with a rate limit of its own.
+#[derive(Clone, Copy, EnumCount)]
+enum Errand {
+    Gear,
+    Drop,
+    Loadout,
+    Team,
+    Chat,
     Admin,
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "the only player outside tests is the solo one")
-    )]
-    Guest,
 }
+
+const LIMITS: [Allowance; Errand::COUNT] = [
+    Allowance::new(10.0, 20.0),
+    Allowance::new(4.0, 8.0),
+    Allowance::new(2.0, 4.0),
+    Allowance::new(0.2, 1.0),
+    Allowance::new(1.0, 4.0),
+    Allowance::new(60.0, 60.0),
+];
 
 /// The server's side of one client.
 pub struct Connection {
-    pub link: Link<ToClient, ToServer>,
+    pub link: ServerLink,
     pub player: PlayerId,
     pub role: Role,
-    /// The sequence number of the last command that ran.
-    pub acknowledged: u32,
-    commands: VecDeque<Command>,
+    pub commands: Inbox,
+    /// Not yet sent.
+    pub answers: Vec<Result<(), Refusal>>,
+    pub encoder: Encoder,
+    pub bandwidth: Allowance,
+    /// The round and the kit that the client has been told of.
+    pub told: Option<(u32, Kit)>,
     requests: VecDeque<Request>,
-    saved_commands: u32,
+    messages: Allowance,
+    limits: [Allowance; Errand::COUNT],
     slots_free_at: [Tick; Slot::COUNT],
-    sent_round: Option<u32>,
-    sent_kit: Option<Kit>,
 }
 
 impl Connection {
-    pub fn new(link: Link<ToClient, ToServer>, player: PlayerId, role: Role) -> Self {
+    pub fn new(link: ServerLink, player: PlayerId, role: Role) -> Self {
         Self {
             link,
             player,
             role,
-            acknowledged: 0,
-            commands: VecDeque::new(),
+            commands: Inbox::default(),
+            answers: Vec::new(),
+            encoder: Encoder::default(),
+            bandwidth: BANDWIDTH,
+            told: None,
             requests: VecDeque::new(),
-            saved_commands: 0,
+            messages: MESSAGES,
+            limits: LIMITS,
             slots_free_at: Default::default(),
-            sent_round: None,
-            sent_kit: None,
         }
     }
 
     /// Once a tick.
     pub fn receive(&mut self) -> Result<(), LinkError> {
-        self.saved_commands = (self.saved_commands + 1).min(MOST_SAVED_COMMANDS);
-        while self.commands.len() + self.requests.len() < LONGEST_QUEUE {
-            match self.link.receive()? {
-                Some(ToServer::Command(command)) => self.commands.push_back(command),
-                Some(ToServer::Request(request)) => self.requests.push_back(request),
-                None => break,
+        self.limits
+            .iter_mut()
+            .chain([&mut self.messages, &mut self.bandwidth])
+            .for_each(Allowance::earn);
+        while let Some(message) = self.link.receive()? {
+            if !self.messages.take() || self.requests.len() == MOST_REQUESTS {
+                return Err(Parting::Flooding.into());
+            }
+            match message {
+                ToServer::Commands(commands, _) if commands.len() > MOST_REPEATED_COMMANDS => {
+                    return Err(Parting::Oversized.into());
+                }
+                ToServer::Commands(commands, receipt) => {
+                    commands.into_iter().for_each(|command| self.commands.offer(command));
+                    self.encoder.acknowledge(receipt);
+                }
+                ToServer::Request(request) => self.requests.push_back(request),
             }
         }
+        self.commands.schedule();
         Ok(())
     }
 
-    pub fn next_command(&mut self) -> Option<Command> {
-        let left = self.saved_commands.checked_sub(1)?;
-        let command = self.commands.pop_front()?;
-        (self.saved_commands, self.acknowledged) = (left, command.sequence);
-        Some(command)
+    pub fn send(&mut self, message: &ToClient) {
+        let before = self.link.sent_bytes;
+        self.link.send(message);
+        self.bandwidth.charge((self.link.sent_bytes - before) as f32);
     }
 
     pub fn next_request(&mut self) -> Option<Request> {
         self.requests.pop_front()
+    }
+
+    /// Counts `request` against the rate limit of its kind.
+    pub fn admit(&mut self, request: &Request) -> Result<(), Refusal> {
+        let errand = match request {
+            Request::Equip(_) | Request::Attach(_) | Request::Detach(_) => Errand::Gear,
+            // Each slot has a stricter one.
+            Request::Wear(_) | Request::Unwear(_) => return Ok(()),
+            Request::Drop(_) => Errand::Drop,
+            Request::Loadout(_) => Errand::Loadout,
+            Request::SwitchTeam => Errand::Team,
+            Request::Say { .. } => Errand::Chat,
+            Request::Admin(_) => Errand::Admin,
+        };
+        self.limits[errand as usize].take().then_some(()).ok_or(Refusal::TooSoon)
     }
 
     /// Counts a request to change `slot` against its rate limit.
@@ -87,24 +135,5 @@ impl Connection {
         }
         *free_at = now.after(TICKS_BETWEEN_CHANGES);
         Ok(())
-    }
-
-    /// Tells the client of a round that it has not heard of, and returns whether it did.
-    pub fn welcome(&mut self, round: u32, mode: Mode, seed: u64) -> Result<bool, LinkError> {
-        let is_new = self.sent_round.replace(round) != Some(round);
-        if is_new {
-            self.sent_kit = None;
-            self.link.send(&ToClient::Welcome { mode, seed })?;
-        }
-        Ok(is_new)
-    }
-
-    pub fn send_kit_if_changed(&mut self, kit: &Kit) -> Result<bool, LinkError> {
-        let changed = self.sent_kit.as_ref() != Some(kit);
-        if changed {
-            self.sent_kit = Some(kit.clone());
-            self.link.send(&ToClient::Kit(Box::new(kit.clone())))?;
-        }
-        Ok(changed)
     }
 }

@@ -1,63 +1,71 @@
 //! The authority. It owns the world but no clock: its host calls `tick`.
 
+mod bots;
 mod connection;
+mod inbox;
+mod interest;
+mod members;
+mod news;
+mod orders;
 mod requests;
-mod snapshot;
+mod updates;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use bots::Bots;
+pub use bots::{Brain, Senses, Ways};
 use connection::Connection;
-pub use connection::Role;
+use members::Enrolment;
+pub use members::Role;
 
 use crate::base::{PlayerId, Tick};
 use crate::content::Content;
-use crate::net::{Link, LinkError, ToClient, ToServer};
-use crate::sim::{Event, Mode, Permissions, Refusal, World};
-
-/// 30 snapshots a second.
-const TICKS_A_SNAPSHOT: u32 = 2;
+use crate::net::{Census, LinkError, Member, Notice, Parting, TICKS_A_SNAPSHOT, Tally};
+use crate::sim::{Command, Event, Mode, Player, Rules, World};
 
 pub struct Server {
-    world: World,
+    pub world: World,
     seed: u64,
     tick: Tick,
     /// Counts the times that a mode was started, so that each client is welcomed to each.
     round: u32,
     connections: Vec<Connection>,
-    /// Of each connected player. They outlast a change of mode.
-    permissions: BTreeMap<PlayerId, Permissions>,
+    bots: Bots,
+    /// Of everyone in the world. They outlast a change of mode.
+    members: BTreeMap<PlayerId, Enrolment>,
+    /// Those who have left, the latest last, in case they come back.
+    absent: Vec<Player>,
+    /// As clients last heard it.
+    roster: Vec<Member>,
+    census: Census,
+    /// Since the last snapshot.
+    backlog: Vec<Event>,
+    notices: Vec<Notice>,
+    /// Lines for whoever runs the server, if anybody reads them.
+    pub log: Option<Vec<String>>,
 }
 
 impl Server {
-    pub fn new(content: Arc<Content>, mode: Mode, seed: u64) -> Result<Self> {
-        let world = World::new(content, mode, seed)?;
+    pub fn new(content: Arc<Content>, mode: Mode, seed: u64, rules: Rules) -> Result<Self> {
+        let mut world = World::new(content, mode, seed)?;
+        world.set_rules(rules);
         Ok(Self {
+            bots: Bots::new(&world),
             world,
             seed,
             tick: Tick(0),
             round: 0,
             connections: Vec::new(),
-            permissions: BTreeMap::new(),
+            members: BTreeMap::new(),
+            absent: Vec::new(),
+            roster: Vec::new(),
+            census: Census::default(),
+            backlog: Vec::new(),
+            notices: Vec::new(),
+            log: None,
         })
-    }
-
-    /// Adds a player, and sends them the world at once.
-    pub fn connect(
-        &mut self,
-        link: Link<ToClient, ToServer>,
-        player: PlayerId,
-        role: Role,
-    ) -> Result<(), LinkError> {
-        let mut connection = Connection::new(link, player, role);
-        self.world.join(player);
-        let permissions =
-            if role == Role::Admin { Permissions::ALL } else { Permissions::default() };
-        self.permissions.insert(player, permissions);
-        self.update(&mut connection, &[], None)?;
-        self.connections.push(connection);
-        Ok(())
     }
 
     pub fn round(&self) -> u32 {
@@ -67,66 +75,72 @@ impl Server {
     pub fn tick(&mut self) {
         self.tick = self.tick.after(1);
         let mut connections = std::mem::take(&mut self.connections);
-        let served: Vec<_> =
-            connections.iter_mut().map(|connection| self.serve(connection)).collect();
+        // A link that fails costs that player alone their place.
+        connections.retain_mut(|connection| {
+            self.serve(connection).map_err(|why| self.dismiss(connection, why)).is_ok()
+        });
+        self.connections = connections;
+        self.fill_places();
+        self.play_bots();
         self.world.step();
-        let events = std::mem::take(&mut self.world.events);
-        for (mut connection, answer) in connections.into_iter().zip(served) {
-            // A link that fails costs that player alone their place.
-            match answer.and_then(|answer| self.update(&mut connection, &events, answer)) {
-                Ok(()) => self.connections.push(connection),
-                Err(_) => {
-                    self.world.players.remove(&connection.player);
-                    self.permissions.remove(&connection.player);
-                }
-            }
-        }
+        let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_A_SNAPSHOT);
+        self.world.remember(self.tick, is_snapshot_due);
+        self.update_all(is_snapshot_due);
     }
 
-    /// Runs a client's commands, and then at most one request, whose answer it returns.
-    fn serve(
-        &mut self,
-        connection: &mut Connection,
-    ) -> Result<Option<Result<(), Refusal>>, LinkError> {
+    /// Runs a client's commands, and then at most one request.
+    fn serve(&mut self, connection: &mut Connection) -> Result<(), LinkError> {
         connection.receive()?;
-        while let Some(command) = connection.next_command() {
+        while let Some(command) = connection.commands.next() {
             self.world.obey(connection.player, &command);
         }
-        Ok(connection.next_request().map(|request| self.answer(connection, &request)))
+        if connection.commands.has_dried_up() {
+            self.stand_in_for(connection.player);
+        }
+        if let Some(request) = connection.next_request() {
+            let answer = self.answer(connection, &request);
+            connection.answers.push(answer);
+        }
+        Ok(())
     }
 
-    fn update(
-        &self,
-        connection: &mut Connection,
-        events: &[Event],
-        answer: Option<Result<(), Refusal>>,
-    ) -> Result<(), LinkError> {
-        let Some(player) = self.world.players.get(&connection.player) else { return Ok(()) };
-        let welcomed = connection.welcome(self.round, self.world.mode, self.seed)?;
-        let kit_changed = connection.send_kit_if_changed(&player.kit)?;
-        if welcomed
-            || kit_changed
-            || answer.is_some()
-            || self.tick.0.is_multiple_of(TICKS_A_SNAPSHOT)
-        {
-            let snapshot = self.snapshot(player, connection.acknowledged);
-            connection.link.send(&ToClient::Snapshot(Box::new(snapshot)))?;
-        }
-        let is_news = |event: &&Event| !(event.is_predicted() && event.by() == connection.player);
-        let news: Vec<Event> = events.iter().filter(is_news).cloned().collect();
-        if !news.is_empty() {
-            connection.link.send(&ToClient::Events(news))?;
-        }
-        answer.map_or(Ok(()), |answer| connection.link.send(&ToClient::Answer(answer)))
+    /// So that somebody whose game hangs still falls and drowns.
+    fn stand_in_for(&mut self, id: PlayerId) {
+        let Some(player) = self.world.players.get_mut(&id) else { return };
+        let held = player.pawn.motion.stance.button().into_iter().collect();
+        let command = Command { look: player.pawn.hand, held, ..Command::IDLE };
+        player.interventions += 1;
+        self.world.obey(id, &command);
     }
 
     /// Starts `mode` afresh, with everyone back at its spawn.
     fn restart(&mut self, mode: Mode) -> Result<()> {
         let mut world = World::new(self.world.content.clone(), mode, self.seed)?;
         world.set_rules(self.world.rules());
-        self.world.players.keys().for_each(|&id| world.join(id));
-        self.world = world;
+        self.members.retain(|_, member| !member.is_bot);
+        for (id, old) in self.world.players.iter().filter(|(id, _)| self.members.contains_key(id)) {
+            world.join(*id);
+            world.choose_loadout(*id, old.loadout).ok();
+        }
+        (self.bots, self.world) = (Bots::new(&world), world);
+        (self.absent, self.backlog, self.census) = Default::default();
         self.round += 1;
+        self.note(|| format!("started {mode}"));
         Ok(())
+    }
+
+    fn note(&mut self, line: impl Fn() -> String) {
+        self.log.iter_mut().for_each(|log| log.push(line()));
+    }
+
+    /// What went into each client's last snapshot.
+    pub fn tallies(&self) -> impl Iterator<Item = Tally> {
+        self.connections.iter().map(|connection| connection.encoder.tally)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.connections.iter().for_each(|it| it.link.part(Parting::ShutDown.into()));
     }
 }

@@ -1,6 +1,5 @@
 //! `settings.toml`. It holds only what the player chose, and keeps their comments and unknown keys.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -71,8 +70,7 @@ impl SettingsFile {
             follow_tier(table, settings)?;
         }
         let heading = if self.exists() { "" } else { HEADING };
-        self.write(&format!("{heading}{document}"))
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        text::write(&self.path, &format!("{heading}{document}"))
     }
 
     fn parse(&self) -> Result<Document<String>> {
@@ -81,16 +79,6 @@ impl SettingsFile {
             let line = text::line_at(&source, error.span().unwrap_or_default().start);
             anyhow!("{}:{line}: {}", self.path.display(), error.message())
         })
-    }
-
-    /// Renaming is atomic, so a crash leaves the old file or the new one.
-    fn write(&self, contents: &str) -> std::io::Result<()> {
-        if let Some(dir) = self.path.parent() {
-            fs::create_dir_all(dir)?;
-        }
-        let draft = self.path.with_extension("toml.new");
-        fs::write(&draft, contents)?;
-        fs::rename(&draft, &self.path)
     }
 }
 
@@ -128,6 +116,8 @@ fn to_toml(value: Value) -> Result<toml_edit::Value> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::super::{ScopeMode, Tier};
     use super::*;
 

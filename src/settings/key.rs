@@ -22,7 +22,7 @@ pub enum Key {
     MouseLeft, MouseRight, MouseMiddle, MouseBack, MouseForward, WheelUp, WheelDown,
     PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadLS, PadRS,
     PadUp, PadDown, PadLeft, PadRight, PadBack, PadStart,
-    PadLBA, PadLBB, PadLBX, PadLBY, PadLBRB, PadLBRS, PadLBUp, PadLBDown, PadLBBack,
+    PadLBA, PadLBB, PadLBX, PadLBY, PadLBRB, PadLBLS, PadLBRS, PadLBUp, PadLBDown, PadLBBack,
 }
 
 impl Key {
@@ -40,6 +40,7 @@ impl Key {
             Self::PadX => Self::PadLBX,
             Self::PadY => Self::PadLBY,
             Self::PadRB => Self::PadLBRB,
+            Self::PadLS => Self::PadLBLS,
             Self::PadRS => Self::PadLBRS,
             Self::PadUp => Self::PadLBUp,
             Self::PadDown => Self::PadLBDown,

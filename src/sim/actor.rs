@@ -1,6 +1,6 @@
 //! Things that stand or wander about, and can be shot. Their shapes are outside the `Space`.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
@@ -78,7 +78,7 @@ pub struct Actor {
     pub yaw: f32,
     /// Radians about its own X axis.
     pub tilt: f32,
-    tilt_speed: f32,
+    pub tilt_speed: f32,
     pub gait: Gait,
 }
 
@@ -98,6 +98,21 @@ impl Actor {
 
     fn at_rest(kind: ActorKind, position: Vec3, yaw: f32) -> Self {
         Self { kind, position, yaw, tilt: 0.0, tilt_speed: 0.0, gait: Gait::default() }
+    }
+
+    #[must_use]
+    pub fn lerp(self, later: Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(later.position, share),
+            gait: self.gait.lerp(later.gait, share),
+            tilt: self.tilt.lerp(later.tilt, share),
+            ..later
+        }
+    }
+
+    pub fn is_down(&self) -> bool {
+        use ActorKind::{Dummy, Zombie};
+        matches!(self.kind, Dummy { ticks_down: 1.., .. } | Zombie { ticks_down: 1.., .. })
     }
 
     /// Where the part that moves is. A plate's origin is its hinge.
@@ -172,7 +187,9 @@ impl Actor {
                 let hits = distance > 0.0 && point.distance(center) <= diameter / 2.0;
                 hits.then_some(Hit { point, normal, distance, struck: Struck::Plate { diameter } })
             }
-            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => self.pose().hit_by(place, ray),
+            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
+                Pose::may_be_hit(self.position, ray).then(|| self.pose().hit_by(place, ray))?
+            }
             ActorKind::Marker => None,
         }
     }

@@ -1,7 +1,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Look, Tick};
+use crate::base::{FineTick, Look};
 
 /// All that a player does in one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,8 +15,8 @@ pub struct Command {
     pub held: Buttons,
     /// Went down since the last command.
     pub pressed: Buttons,
-    /// The tick that the player's picture of everyone else showed.
-    pub seen: Tick,
+    /// The time that the player's picture of everyone else showed. Zero is the present.
+    pub seen: FineTick,
 }
 
 impl Command {
@@ -26,7 +26,7 @@ impl Command {
         movement: Vec2::ZERO,
         held: Buttons(0),
         pressed: Buttons(0),
-        seen: Tick(0),
+        seen: FineTick::ZERO,
     };
 
     /// −1 to the left, 1 to the right, or 0.

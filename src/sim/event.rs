@@ -57,6 +57,8 @@ pub enum Event {
     Died {
         by: PlayerId,
         cause: Cause,
+        /// What killed them, if that was a gun, a blade or a grenade.
+        with: Option<Guid>,
     },
     Respawned {
         by: PlayerId,
@@ -134,6 +136,19 @@ impl Event {
             | Self::Handled { by }
             | Self::Dressed { by, .. }
             | Self::Switched { by, .. } => by,
+        }
+    }
+
+    /// Where it can be seen or heard, unless that is wherever the player is.
+    pub fn place(&self) -> Option<Vec3> {
+        match *self {
+            Self::Fired { from: at, .. }
+            | Self::Flew { to: at, .. }
+            | Self::Hit { hit: Hit { point: at, .. }, .. }
+            | Self::Exploded { at, .. }
+            | Self::Bounced { at, .. }
+            | Self::Plunged { at, .. } => Some(at),
+            _ => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Stance, Weapon};
+use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Stance, Team, Weapon};
 use crate::base::{Guid, Look, TICK_SECONDS, heading};
 
 /// The dead keel over by this many radians, in this many seconds.
@@ -32,10 +32,15 @@ pub struct Figure {
     pub lit_glasses: Option<Guid>,
     /// Only for those who may see spectator stats.
     pub health: Option<f32>,
+    pub team: Option<Team>,
+    /// Newly respawned, and not yet to be hurt.
+    pub is_shielded: bool,
+    /// As the pawn's.
+    pub teleports: u8,
 }
 
 impl Figure {
-    /// With no glasses, of which a pawn knows nothing.
+    /// With no glasses or team, of which a pawn knows nothing.
     pub fn of(pawn: &Pawn) -> Self {
         let (motion, vitals) = (&pawn.motion, &pawn.vitals);
         let ticks_dead = vitals.ticks_dead as f32 + f32::from(!vitals.is_alive());
@@ -55,17 +60,25 @@ impl Figure {
             fallen: (ticks_dead * TICK_SECONDS / FALLING_SECONDS).min(1.0).powi(2),
             lit_glasses: None,
             health: Some(vitals.health),
+            team: None,
+            is_shielded: pawn.shield_ticks > 0,
+            teleports: pawn.teleports,
         }
     }
 
+    /// Nobody slides through a teleport. Past a `share` of 1, only the walk goes on.
     #[must_use]
     pub fn lerp(self, later: Self, share: f32) -> Self {
+        if self.teleports != later.teleports {
+            return later;
+        }
+        let within = share.min(1.0);
         Self {
             position: self.position.lerp(later.position, share),
-            eye_height: self.eye_height.lerp(later.eye_height, share),
-            lean: self.lean.lerp(later.lean, share),
-            aim_alpha: self.aim_alpha.lerp(later.aim_alpha, share),
-            fallen: self.fallen.lerp(later.fallen, share),
+            eye_height: self.eye_height.lerp(later.eye_height, within),
+            lean: self.lean.lerp(later.lean, within),
+            aim_alpha: self.aim_alpha.lerp(later.aim_alpha, within),
+            fallen: self.fallen.lerp(later.fallen, within),
             look: self.look + (later.look - self.look) * share,
             gait: self.gait.lerp(later.gait, share),
             ..later
@@ -92,6 +105,7 @@ impl Figure {
 
     /// Bullets pass through the dead.
     pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
-        (self.fallen == 0.0).then(|| self.pose().hit_by(self.place(), ray))?
+        (self.fallen == 0.0 && Pose::may_be_hit(self.position, ray))
+            .then(|| self.pose().hit_by(self.place(), ray))?
     }
 }

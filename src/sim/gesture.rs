@@ -9,7 +9,7 @@ const THROW_SECONDS: f32 = 0.6;
 /// What a bayonet gains from the gun behind it, in metres.
 const GUN_REACH: f32 = 0.8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::FromRepr)]
 pub enum Move {
     Punch,
     /// With a gun that has no bayonet.
@@ -79,8 +79,8 @@ impl Blow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gesture {
     pub kind: Move,
-    ticks: u32,
-    length: u32,
+    pub ticks: u32,
+    pub length: u32,
 }
 
 impl Gesture {
@@ -94,15 +94,15 @@ impl Gesture {
 
     /// From 0 to 1, `blend` of the way to the next tick.
     pub fn progress(&self, blend: f32) -> f32 {
-        (self.ticks as f32 + blend) / self.length as f32
+        (self.ticks as f32 + blend) / self.length.max(1) as f32
     }
 
     /// Runs a tick, and returns whether it takes effect in this one.
     pub fn advance(&mut self) -> bool {
-        self.ticks += 1;
+        self.ticks = self.ticks.saturating_add(1);
         // The next may begin in the tick that this ends in, so it must be over by then.
         let climax = (self.length as f32 * self.kind.climax()).round() as u32;
-        self.ticks == climax.clamp(1, self.length - 1)
+        self.ticks == climax.min(self.length.saturating_sub(1)).max(1)
     }
 
     pub fn is_over(&self) -> bool {

@@ -8,7 +8,7 @@ use super::inventory::{Inventory, Overflow};
 use super::wardrobe::Wardrobe;
 use super::{InHand, Item, Mount, Weapon};
 use crate::base::Guid;
-use crate::content::{Content, Gun, ItemDef, Pouch, Slot};
+use crate::content::{Content, Gun, ItemDef, Loadout, Pouch, Slot};
 
 /// The magazines' worth of rounds that come with a gun.
 pub const SPARE_MAGAZINES: u32 = 5;
@@ -46,6 +46,12 @@ pub enum Refusal {
     EmptySlot(Slot),
     #[error("the server has no such item")]
     UnknownItem,
+    #[error("only a skirmish has loadouts")]
+    NoLoadouts,
+    #[error("this game has no teams")]
+    NoTeams,
+    #[error("the other team has too many players already")]
+    TeamIsFull,
     #[error("that place is {0}")]
     BadPlace(String),
     #[error("asked too soon after the last time")]
@@ -97,6 +103,22 @@ impl Kit {
             None => None,
         };
         Ok(())
+    }
+
+    /// With the first item in hand, what fits it on it, and garments worn.
+    pub fn of_loadout(content: &Content, loadout: &Loadout) -> Result<Self, Refusal> {
+        let items = || loadout.items.iter().filter_map(|id| content.item_named(id).ok());
+        let mut kit = Self::default();
+        items().for_each(|item| kit.give(content, item, 1));
+        kit.equip(items().next())?;
+        for item in items() {
+            if item.garment.is_some() {
+                kit.wear(item)?;
+            } else if kit.mount_for(content, item).is_some() {
+                kit.attach(content, item)?;
+            }
+        }
+        Ok(kit)
     }
 
     /// What can be held, each kind once, by pouch and then in the order that it was got.
@@ -186,9 +208,9 @@ impl Kit {
 
     /// Records the rounds that the step function fired and loaded.
     pub fn store(&mut self, content: &Content, weapon: &Weapon) {
-        if let Some(held) = self.held.and_then(|place| self.inventory.get_mut(place)) {
-            held.set_gun_state(weapon.state);
-        }
+        let held = self.held.and_then(|place| self.inventory.get_mut(place));
+        let Some(held) = held.filter(|held| held.guid == weapon.gun) else { return };
+        held.set_gun_state(weapon.state);
         let Some(rounds) = content.gun(weapon.gun).and_then(|gun| rounds_of(content, gun)) else {
             return;
         };
@@ -210,6 +232,15 @@ impl Kit {
             Some(held) if held.guid == item.guid => self.take_held(u16::MAX),
             _ => Ok(self.take(self.place_of(item)?, u16::MAX)),
         }
+    }
+
+    /// Empties the inventory, and returns just what was in hand and a stack of its rounds.
+    pub fn take_spoils(&mut self, content: &Content) -> Vec<Item> {
+        let held = self.held().cloned();
+        let rounds = held.as_ref().and_then(|it| rounds_of(content, content.gun(it.guid)?));
+        let rounds =
+            self.take_all().into_iter().find(|it| rounds.is_some_and(|def| def.guid == it.guid));
+        held.into_iter().chain(rounds).collect()
     }
 
     /// Empties the inventory.

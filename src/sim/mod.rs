@@ -37,7 +37,7 @@ pub use figure::Figure;
 pub use gesture::{Blow, Gesture, Move};
 pub use inventory::{Attachments, Item, Mount};
 pub use kit::{Kit, Refusal};
-pub use motion::LEAN_DEGREES;
+pub use motion::{LEAN_DEGREES, Walker};
 pub use pawn::{Deed, InHand, Outcome, Pawn, Surroundings};
 pub use permission::{Permission, Permissions};
 pub use reach::{Takeable, in_reach};
@@ -52,7 +52,7 @@ pub use stride::Stride;
 pub use trace::{Target, trace};
 pub use vitals::{FULL_HEALTH, Vitals};
 pub use weapon::Weapon;
-pub use world::{LooseId, Player, RESPAWN_TICKS, Strewn, World};
+pub use world::{LooseId, Player, RESPAWN_TICKS, Score, Standing, Strewn, Team, Verdict, World};
 
 #[cfg(test)]
 pub mod testing;

@@ -12,6 +12,7 @@ use crate::base::text;
 pub enum Mode {
     Range,
     Survival,
+    Skirmish,
 }
 
 impl Mode {
@@ -19,6 +20,7 @@ impl Mode {
         match self {
             Self::Range => "range",
             Self::Survival => "island",
+            Self::Skirmish => "depot",
         }
     }
 }
@@ -32,6 +34,16 @@ pub struct Rules {
     pub shoulder_camera: bool,
     /// Real minutes for a day and a night, on a map that has them. 0 stops the clock.
     pub day_minutes: f32,
+    /// Shots and blows are judged against what the attacker saw.
+    pub rewind: bool,
+    /// The rest are for a skirmish alone.
+    pub teams: bool,
+    pub friendly_fire: bool,
+    /// Bots take those of these places that no player does.
+    pub places: u8,
+    /// The kills with which a player or a team wins. With 0 there is no limit, here or to the time.
+    pub kill_limit: u16,
+    pub match_minutes: f32,
 }
 
 impl Default for Rules {
@@ -41,6 +53,12 @@ impl Default for Rules {
             camera: CameraRule::Both,
             shoulder_camera: true,
             day_minutes: 48.0,
+            rewind: true,
+            teams: false,
+            friendly_fire: false,
+            places: 8,
+            kill_limit: 25,
+            match_minutes: 10.0,
         }
     }
 }
@@ -95,9 +113,26 @@ const CAMERA: &str = "rules.camera";
 const SHOULDER_CAMERA: &str = "rules.shoulder_camera";
 const SCOPE_OVERLAY: &str = "rules.scope_overlay";
 const DAY_MINUTES: &str = "rules.day_minutes";
+const REWIND: &str = "rules.rewind";
+const TEAMS: &str = "rules.teams";
+const FRIENDLY_FIRE: &str = "rules.friendly_fire";
+const PLACES: &str = "rules.places";
+const KILL_LIMIT: &str = "rules.kill_limit";
+const MATCH_MINUTES: &str = "rules.match_minutes";
 
 impl Rules {
-    pub const KEYS: [&str; 4] = [CAMERA, SHOULDER_CAMERA, SCOPE_OVERLAY, DAY_MINUTES];
+    pub const KEYS: [&str; 10] = [
+        CAMERA,
+        SHOULDER_CAMERA,
+        SCOPE_OVERLAY,
+        DAY_MINUTES,
+        REWIND,
+        TEAMS,
+        FRIENDLY_FIRE,
+        PLACES,
+        KILL_LIMIT,
+        MATCH_MINUTES,
+    ];
 
     /// As JSON.
     pub fn get(&self, key: &str) -> Result<String> {
@@ -106,6 +141,12 @@ impl Rules {
             SHOULDER_CAMERA => Ok(self.shoulder_camera.to_string()),
             SCOPE_OVERLAY => Ok(format!("\"{}\"", self.scope_overlay)),
             DAY_MINUTES => Ok(serde_json::to_string(&self.day_minutes)?),
+            REWIND => Ok(self.rewind.to_string()),
+            TEAMS => Ok(self.teams.to_string()),
+            FRIENDLY_FIRE => Ok(self.friendly_fire.to_string()),
+            PLACES => Ok(self.places.to_string()),
+            KILL_LIMIT => Ok(self.kill_limit.to_string()),
+            MATCH_MINUTES => Ok(serde_json::to_string(&self.match_minutes)?),
             _ => Err(text::unknown("rule", key, Self::KEYS)),
         }
     }
@@ -116,6 +157,12 @@ impl Rules {
             SHOULDER_CAMERA => self.shoulder_camera = text::switch(key, word)?,
             SCOPE_OVERLAY => self.scope_overlay = text::choice(key, word)?,
             DAY_MINUTES => self.day_minutes = text::number(key, word, 0.0..=1440.0)?,
+            REWIND => self.rewind = text::switch(key, word)?,
+            TEAMS => self.teams = text::switch(key, word)?,
+            FRIENDLY_FIRE => self.friendly_fire = text::switch(key, word)?,
+            PLACES => self.places = text::number(key, word, 0..=32)?,
+            KILL_LIMIT => self.kill_limit = text::number(key, word, 0..=10_000)?,
+            MATCH_MINUTES => self.match_minutes = text::number(key, word, 0.0..=1000.0)?,
             _ => return Err(text::unknown("rule", key, Self::KEYS)),
         }
         Ok(())
@@ -124,7 +171,7 @@ impl Rules {
     pub fn choices(key: &str) -> &'static [&'static str] {
         match key {
             CAMERA => CameraRule::VARIANTS,
-            SHOULDER_CAMERA => &["on", "off"],
+            SHOULDER_CAMERA | REWIND | TEAMS | FRIENDLY_FIRE => &["on", "off"],
             SCOPE_OVERLAY => ScopeOverlay::VARIANTS,
             _ => &[],
         }

@@ -1,12 +1,12 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use strum::IntoStaticStr;
+use strum::{FromRepr, IntoStaticStr};
 
 use super::Button;
 use crate::content::Posture;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, FromRepr, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Stance {
     Stand,

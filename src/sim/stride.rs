@@ -1,4 +1,4 @@
-use glam::FloatExt;
+use glam::{FloatExt, Vec3};
 
 use super::{Boom, Figure, Pawn};
 use crate::base::{Look, TICK_SECONDS, Turn};
@@ -24,5 +24,13 @@ impl Stride {
             drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
             seconds_dead: dead(from).lerp(dead(to), blend),
         }
+    }
+
+    #[must_use]
+    pub fn shifted(mut self, by: Vec3) -> Self {
+        for point in [&mut self.figure.position, &mut self.boom.feet, &mut self.boom.eye] {
+            *point += by;
+        }
+        self
     }
 }

@@ -59,7 +59,12 @@ impl Bench {
         layout.props = [("crate".to_owned(), blocks.to_vec())].into();
         let space = Space::new(layout, &content);
         let rules = Rules::default();
-        Self { pawn: Pawn::new(ME, &space, &rules), content, space, rules }
+        Self {
+            pawn: Pawn::new(ME, space.layout.map.spawns[0], &space, &rules),
+            content,
+            space,
+            rules,
+        }
     }
 
     /// With a full magazine and 40 rounds to spare.

@@ -9,9 +9,9 @@ pub enum Target {
 }
 
 /// What a bullet along `ray` hits first, and whose that is. `players` leaves out the shooter.
-pub fn trace<'a>(
+pub fn trace(
     space: &Space,
-    actors: impl Iterator<Item = (ActorId, &'a Actor)>,
+    actors: impl Iterator<Item = (ActorId, Actor)>,
     players: impl Iterator<Item = (PlayerId, Figure)>,
     ray: Ray,
     range: f32,

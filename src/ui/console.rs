@@ -143,6 +143,7 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
         Noun::Key => Settings::keys().chain(Rules::KEYS).collect(),
         Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
         Noun::Item => moment.client.content.items().map(|item| item.id.as_str()).collect(),
+        Noun::Loadout => moment.client.content.loadouts.iter().map(|it| it.id.as_str()).collect(),
         Noun::Slot => Slot::VARIANTS.into(),
         Noun::Mount => Mount::VARIANTS.into(),
         Noun::Action => Action::VARIANTS.into(),

@@ -1,6 +1,7 @@
 //! The HUD, the guide, the menus, the profiler's overlay and the console. They only draw, and
 //! return the console's lines and the menu's requests for `app` to carry out.
 
+mod company;
 mod console;
 mod feedback;
 mod guide;
@@ -11,22 +12,22 @@ mod profiler;
 mod reticle;
 mod spectator;
 mod theme;
+mod visor;
 mod voice;
 mod wounds;
 
+pub use company::Draft;
 pub use console::Console;
-use feedback::Feedback;
-use guide::Guide;
-use hud::Belt;
-use menu::{Facts, Machine, Menu};
+use menu::{Facts, Lobby, Machine, Menu};
 pub use profiler::{Profiler, Shown, Surroundings};
 use theme::Pen;
+pub use visor::Place;
+use visor::{Room, Visor};
 pub use voice::Device;
 use voice::Voice;
-use wounds::Wounds;
 
-use crate::camera::{CameraMode, Tools};
-use crate::console::Panel;
+use crate::camera::Tools;
+use crate::console::{MOST_SEATS, Panel};
 use crate::content::Language;
 use crate::render::Size;
 use crate::scene::Moment;
@@ -54,10 +55,10 @@ pub struct Ui {
     pub menu: Menu,
     pub console: Console,
     pub profiler: Profiler,
-    feedback: Feedback,
-    guide: Guide,
-    belt: Belt,
-    wounds: Wounds,
+    pub lobby: Lobby,
+    /// The line of chat that the first player is typing.
+    pub draft: Option<Draft>,
+    pub visors: [Visor; MOST_SEATS],
 }
 
 impl Default for Ui {
@@ -71,10 +72,9 @@ impl Default for Ui {
             menu: Menu::default(),
             console: Console::default(),
             profiler: Profiler::default(),
-            feedback: Feedback::default(),
-            guide: Guide::default(),
-            belt: Belt::default(),
-            wounds: Wounds::default(),
+            lobby: Lobby::default(),
+            draft: None,
+            visors: Default::default(),
         }
     }
 }
@@ -89,15 +89,17 @@ impl Ui {
         self.shown.extend(on.then_some(panel));
     }
 
-    /// Puts a line on the HUD for a few seconds, and in the console's log.
-    pub fn announce(&mut self, text: &str, now: f64) {
+    /// Puts a line on the HUD of the player in `seat` for a few seconds, and in the console's log.
+    pub fn announce(&mut self, seat: usize, text: &str, now: f64) {
         self.console.print(text);
-        self.feedback.announce(text.lines().next().unwrap_or_default().to_owned(), now);
+        self.visors[seat]
+            .feedback
+            .announce(text.lines().next().unwrap_or_default().to_owned(), now);
     }
 
     /// For a new game.
-    pub fn forget(&mut self) {
-        (self.feedback, self.guide, self.belt, self.wounds) = Default::default();
+    pub fn forget(&mut self, seat: usize) {
+        self.visors[seat] = Visor::default();
     }
 
     /// The menu, and what it needs to know to be used.
@@ -105,31 +107,33 @@ impl Ui {
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let (machine, profiler, shown) = (&self.machine, &self.profiler, &self.shown);
-        let facts = Facts { settings, voice, machine, profiler, shown, tools: self.tools };
+        let facts = Facts {
+            settings,
+            voice,
+            machine,
+            profiler,
+            shown,
+            tools: self.tools,
+            lobby: &self.lobby,
+        };
         (&mut self.menu, facts)
     }
 
     /// Once a tick.
-    pub fn witness(&mut self, events: &[Event], moment: &Moment) {
-        for event in events.iter().filter(|event| event.by() == moment.client.id()) {
-            self.feedback.witness(event, moment, &self.language);
-            self.guide.witness(event);
-            self.wounds.witness(event, moment.seconds);
-            if let Event::Handled { .. } | Event::Took { .. } = event {
-                self.belt.shown_at = Some(moment.seconds);
-            }
-        }
-        self.feedback.watch(moment, &self.language);
-        self.guide.watch(moment, self.shows(Panel::Profiler));
+    pub fn witness(&mut self, seat: usize, events: &[Event], moment: &Moment) {
+        let shows_profiler = self.shows(Panel::Profiler);
+        self.visors[seat].witness(events, moment, &self.language, shows_profiler);
     }
 
-    pub fn draw(&mut self, context: &egui::Context, moment: &Moment) {
+    /// `places` has the first player's first.
+    pub fn draw(&mut self, context: &egui::Context, places: &[Place]) {
+        let Some(Place { moment, .. }) = places.first() else { return };
         let (settings, in_menu) = (moment.settings, self.menu.is_open());
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let pen = Pen::new(context, voice);
         if self.shows(Panel::Hud) && !in_menu {
-            self.draw_hud(&pen, moment);
+            self.draw_huds(&pen, places);
         }
         if self.shows(Panel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
@@ -141,26 +145,22 @@ impl Ui {
         self.console.draw(context, moment);
     }
 
-    fn draw_hud(&self, pen: &Pen, moment: &Moment) {
-        let view = &moment.perspective;
+    fn draw_huds(&self, pen: &Pen, places: &[Place]) {
         let has_corner = !self.shows(Panel::Profiler) && !self.console.is_open();
-        spectator::draw_stats(pen, moment);
-        match view.mode {
-            CameraMode::First | CameraMode::Third => {
-                self.wounds.draw(pen, moment);
-                reticle::draw(pen, moment);
-                hud::draw(pen, moment);
-                self.belt.draw(pen, moment);
-                if has_corner && self.shows(Panel::Guide) {
-                    self.guide.draw(&pen.faded(1.0 - view.optics.aim_alpha), moment);
-                }
+        let room = Room { has_corner, shows_guide: self.shows(Panel::Guide) && places.len() == 1 };
+        for (seat, (place, visor)) in places.iter().zip(&self.visors).enumerate() {
+            let mut pen = pen.within(place.area / pen.painter.pixels_per_point());
+            pen.voice.device = if seat == 0 { self.device } else { Device::Gamepad };
+            visor.draw(&pen, place, room);
+            if seat > 0 && visor.lacks_a_pad {
+                visor::ask_for_a_pad(&pen);
             }
-            CameraMode::Death => self.wounds.draw_death(pen, moment),
-            CameraMode::Free if !view.tools.free_the_camera() => return,
-            CameraMode::Free if has_corner => spectator::draw_tools(pen, moment),
-            CameraMode::Free => {}
+            company::draw_chat(
+                &pen,
+                place.moment.client,
+                self.draft.as_ref().filter(|_| seat == 0),
+            );
         }
-        self.feedback.draw(pen, moment.seconds);
     }
 
     pub fn draw_menu(&mut self, context: &egui::Context, settings: &Settings) {

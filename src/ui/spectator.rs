@@ -16,7 +16,7 @@ use crate::sim::{FULL_HEALTH, Figure};
 const WIDTH: f32 = 250.0;
 const ROW: f32 = 21.0;
 /// Metres from the eyes up to the foot of a player's tag.
-const TAG_LIFT: f32 = 0.4;
+pub const TAG_LIFT: f32 = 0.4;
 const TAG_BAR: f32 = 72.0;
 
 const FLYING_KEYS: [(&[Control], &str); 5] = [
@@ -85,15 +85,13 @@ fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> 
     let held = figure.held.and_then(|guid| moment.client.content.item(guid));
     let detail =
         format!("{:.0} · {}", health.ceil(), held.map_or(pen.say("hud.unarmed"), |it| &it.name));
-    let name = pen.voice.language.fill("hud.player", &[("number", &id.0)]);
+    let name = moment.client.name_of(id)?;
 
-    let width = |text: &str, size: f32| {
-        pen.painter.layout_no_wrap(text.to_owned(), words(size), TEXT).size().x
-    };
-    let size = vec2(width(&name, 14.0).max(width(&detail, 12.0)).max(TAG_BAR) + PADDING, 46.0);
+    let width = |text: &str, size: f32| pen.width(text, words(size));
+    let size = vec2(width(name, 14.0).max(width(&detail, 12.0)).max(TAG_BAR) + PADDING, 46.0);
     let panel = Align2::CENTER_BOTTOM.anchor_size(at, size);
     pen.faded(0.8).panel(panel);
-    pen.text(panel.center_top() + vec2(0.0, 3.0), Align2::CENTER_TOP, &name, words(14.0), TEXT);
+    pen.text(panel.center_top() + vec2(0.0, 3.0), Align2::CENTER_TOP, name, words(14.0), TEXT);
     let share = health / FULL_HEALTH;
     let bar = Rect::from_center_size(panel.center() + vec2(0.0, 1.0), vec2(size.x - PADDING, 3.0));
     pen.gauge(bar, share, ALARM.lerp_to_gamma(GOOD, share));

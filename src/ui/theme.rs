@@ -49,6 +49,16 @@ impl<'a> Pen<'a> {
         }
     }
 
+    /// For one player's part of the screen.
+    #[must_use]
+    pub fn within(&self, screen: Rect) -> Self {
+        Self { voice: self.voice, painter: self.painter.with_clip_rect(screen), screen }
+    }
+
+    pub fn width(&self, text: &str, font: FontId) -> f32 {
+        self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
+    }
+
     #[must_use]
     pub fn faded(&self, opacity: f32) -> Self {
         let mut pen = self.clone();
@@ -151,11 +161,8 @@ impl<'a> Pen<'a> {
     /// A control's key and what it does, on a panel.
     pub fn prompt(&self, at: Pos2, anchor: Align2, control: Control, text: &str) {
         let key = &self.voice.hint(control).unwrap_or_default();
-        let width = |text: &str, font: FontId| {
-            self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
-        };
         let contents =
-            (width(key, figures(11.0)) + 10.0).max(18.0) + 8.0 + width(text, words(15.0));
+            (self.width(key, figures(11.0)) + 10.0).max(18.0) + 8.0 + self.width(text, words(15.0));
         let rect = anchor.anchor_size(at, vec2(contents + 2.0 * PADDING, 31.0));
         self.panel(rect);
         let cap = self.key(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, key);

@@ -55,7 +55,7 @@ impl Wounds {
     pub fn draw_death(&self, pen: &Pen, moment: &Moment) {
         let ticks = moment.client.pawn().vitals.ticks_dead;
         edges(pen, Color32::from_rgba_unmultiplied(24, 4, 4, 190));
-        let at = pen.screen.center() + vec2(0.0, pen.screen.height() * 0.34);
+        let at = pen.screen.center_bottom() - vec2(0.0, 115.0);
         pen.panel(Rect::from_center_size(at, vec2(320.0, 84.0)));
         pen.text(
             at - vec2(0.0, 14.0),
@@ -72,7 +72,12 @@ impl Wounds {
             Some(Cause::Drowning) => "hud.by_drowning",
             Some(Cause::Decree) | None => "hud.by_wounds",
         };
-        pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, pen.say(why), words(15.0), QUIET);
+        let killer = self.death.and_then(Cause::dealer).filter(|id| *id != moment.client.id());
+        let why = match killer.and_then(|id| moment.client.name_of(id)) {
+            Some(name) => pen.voice.language.fill("hud.killed_by", &[("name", &name)]),
+            None => pen.say(why).to_owned(),
+        };
+        pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &why, words(15.0), QUIET);
         let (at, wait) = (at + vec2(0.0, 66.0), RESPAWN_TICKS[0].saturating_sub(ticks));
         if wait == 0 {
             pen.prompt(at, Align2::CENTER_CENTER, Control::Jump, pen.say("hud.respawn"));

@@ -1,6 +1,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use image::RgbImage;
@@ -111,4 +112,18 @@ pub fn share_changed(a: &RgbImage, b: &RgbImage, threshold: u8) -> f32 {
         (0..3).any(|i| a[i].abs_diff(b[i]) > threshold)
     };
     a.pixels().zip(b.pixels()).filter(differs).count() as f32 / (a.width() * a.height()) as f32
+}
+
+/// Only a hang takes this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(30));
+    }
 }

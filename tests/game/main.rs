@@ -14,6 +14,7 @@ mod pictures;
 mod playing;
 mod profiling;
 mod scopes;
+mod together;
 mod tuning;
 mod views;
 mod vision;

@@ -158,9 +158,9 @@ fn played(launch: &Launch, name: &str, script: &str) -> Result<Game> {
 impl Game {
     /// Runs one tick. A flight is stretched over the run, so that it shows the same places at any length.
     pub(super) fn step(&mut self, progress: f32) -> Result<()> {
-        let flight = self.session.camera.flight.take();
+        let flight = self.session.seats[0].camera.flight.take();
         let _: Flow = self.frame(1.0 / FPS, |_| Ok(Flow::Continue))?;
-        self.session.camera.flight = flight.map(|flight| flight.at(progress));
+        self.session.seats[0].camera.flight = flight.map(|flight| flight.at(progress));
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ impl Stage {
         self.ui.profiler.record(sample);
         if let Some(renderer) = self.renderer.as_ref().filter(|_| self.ui.shows(Panel::Profiler)) {
             let (memory, ticks) = (renderer.memory(), session.meter.last_second);
-            let pools = self.scene.pools(session.seconds(1.0));
+            let pools = self.pools(session);
             self.ui.profiler.update(Surroundings { memory, ticks, pools, pacing });
         }
     }

@@ -6,13 +6,15 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Stage;
+use crate::app::network::Invitation;
 use crate::app::session::Session;
 use crate::app::state::MenuPlace;
 use crate::base::text;
 use crate::console::ScreenCommand;
+use crate::net::Own;
 use crate::profile::{Pacing, PassSample, PoolLoad};
 use crate::render::Scrutiny;
-use crate::ui::menu::Page;
+use crate::ui::menu::{Doors, Page, Underway};
 
 #[derive(Serialize)]
 struct Passes {
@@ -57,7 +59,7 @@ impl Stage {
         let sample = self.draw_off_screen(session, 1.0);
         self.scrutiny = usual;
         let (sample, pipelines_made) = (sample?, self.renderer(session)?.pipelines_made);
-        let pools = self.scene.pools(session.seconds(1.0));
+        let pools = self.pools(session);
         let json = serde_json::to_string(&Passes {
             passes: sample.passes.clone(),
             pipelines_made,
@@ -67,6 +69,28 @@ impl Stage {
             self.observe(sample, session, Pacing::default());
         }
         Ok(json)
+    }
+
+    /// Tells the menu how the game stands.
+    pub fn brief_menu(&mut self, session: &Session) {
+        let seat = session.seats.get(self.menu_seat).unwrap_or(&session.seats[0]);
+        let (client, doors) = (
+            &seat.client,
+            match session.invitation() {
+                Some(Invitation { addresses, port, key }) => Doors::Open {
+                    addresses: addresses.iter().map(ToString::to_string).collect(),
+                    port: *port,
+                    key: key.to_string(),
+                },
+                None if session.is_private() => Doors::Shut,
+                None => Doors::Away,
+            },
+        );
+        let Own { rules, is_admin, loadout, .. } = client.own;
+        let (content, mode, seats) = (client.content.clone(), client.mode, session.wanted_seats);
+        self.ui.lobby.game =
+            Some(Underway { content, mode, rules, is_admin, seats, loadout, doors });
+        self.ui.tools = seat.camera.tools();
     }
 
     pub fn menu_place(&mut self, session: &Session) -> Option<MenuPlace> {

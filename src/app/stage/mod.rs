@@ -7,6 +7,7 @@ mod fallbacks;
 mod governor;
 mod off_screen;
 mod on_screen;
+mod split;
 
 use std::sync::Arc;
 
@@ -14,20 +15,22 @@ use anyhow::{Context, Result};
 use fallbacks::Fallbacks;
 use governor::Governor;
 pub use on_screen::Timing;
+use smallvec::SmallVec;
 
 use super::session::Session;
 use super::{Launch, Loading, note};
-use crate::audio::Speaker;
+use crate::audio::{Listener, Speaker};
 use crate::base::Folder;
-use crate::console::Panel;
+use crate::console::{MOST_SEATS, Panel};
 use crate::content::Content;
-use crate::profile::{FrameSample, Span, Spans};
+use crate::input::Action;
+use crate::profile::{FrameSample, PoolLoad, Span, Spans};
 use crate::render::{
     BUILT_IN_SHADERS, Canvas, Diagnosis, Frame, Gpu, Overlay, Renderer, Scrutiny, Size, Surface,
 };
 use crate::scene::{Catalog, Moment, Scene};
-use crate::sim::Event;
-use crate::ui::{self, Shown, Ui};
+use crate::sim::{Event, Mode};
+use crate::ui::{self, Place, Shown, Ui};
 
 pub struct Stage {
     pub ui: Ui,
@@ -37,18 +40,19 @@ pub struct Stage {
     pub shaders: Folder,
     /// What the GPU is asked while the profiler's overlay is hidden.
     pub scrutiny: Scrutiny,
-    /// The player has fired since the host last took this.
-    pub has_recoiled: bool,
+    /// Which players have fired since the host last took this.
+    pub have_recoiled: [bool; MOST_SEATS],
+    /// Whose the menu is.
+    pub menu_seat: usize,
     /// Nobody times the frame, so it need not be rehearsed for.
     is_taking_picture: bool,
     launch: Launch,
-    scene: Scene,
+    /// For each player, with the round that it and their HUD remember.
+    scenes: Vec<(u32, Scene)>,
     frame: Frame,
     renderer: Option<Renderer>,
-    /// With the round whose map the renderer has loaded.
-    catalog: Option<(u32, Catalog)>,
-    /// The round that the interface remembers.
-    round: u32,
+    /// With the mode and the seed whose map the renderer has loaded.
+    catalog: Option<((Mode, u64), Catalog)>,
     /// Newer models than the session's, in development.
     reloaded: Option<Arc<Content>>,
     canvas: Option<Canvas>,
@@ -61,13 +65,14 @@ pub struct Stage {
     capture: Option<Vec<FrameSample>>,
 }
 
-pub(super) fn moment(session: &Session, blend: f32) -> Moment<'_> {
+pub(super) fn moment(session: &Session, seat: usize, blend: f32) -> Moment<'_> {
+    let (seat, settings) = (&session.seats[seat], &session.settings);
     Moment {
-        client: &session.client,
-        perspective: session.perspective(blend),
-        settings: &session.settings,
+        client: &seat.client,
+        perspective: seat.perspective(blend, settings),
+        settings,
         blend,
-        seconds: session.seconds(blend),
+        seconds: seat.seconds(blend),
     }
 }
 
@@ -87,14 +92,14 @@ impl Stage {
             size: launch.size,
             shaders: launch.folder("shaders", BUILT_IN_SHADERS),
             scrutiny: Scrutiny::default(),
-            has_recoiled: false,
+            have_recoiled: Default::default(),
+            menu_seat: 0,
             is_taking_picture: false,
             launch: launch.clone(),
-            scene: Scene::default(),
+            scenes: Vec::new(),
             frame: Frame::default(),
             renderer: None,
             catalog: None,
-            round: 0,
             reloaded: None,
             canvas: None,
             surface: None,
@@ -127,29 +132,63 @@ impl Stage {
         (self.reloaded, self.catalog) = (Some(content), None);
     }
 
-    /// Once a tick. Its events began at its start, so the very next frame shows them.
-    pub fn witness(&mut self, events: &[Event], session: &Session) {
-        let moment = Moment { seconds: session.seconds(0.0), ..moment(session, 1.0) };
-        if std::mem::replace(&mut self.round, session.client.round) != self.round {
-            self.ui.forget();
-        }
-        events.iter().for_each(|event| self.scene.witness(event, &moment));
-        self.ui.witness(events, &moment);
-        let is_own_shot =
-            |event: &Event| matches!(event, Event::Fired { by, .. } if *by == session.client.id());
-        self.has_recoiled |= events.iter().any(is_own_shot);
-        if let Some(speaker) = &self.speaker {
-            speaker.witness(events, &session.client, &moment.perspective);
+    /// For a new session.
+    pub fn forget(&mut self) {
+        (self.scenes, self.ui.draft, self.menu_seat) = Default::default();
+    }
+
+    /// Gives each player a scene and a HUD, and new ones in a new round.
+    fn follow_seats(&mut self, session: &Session) {
+        self.scenes.truncate(session.seats.len());
+        for (number, seat) in session.seats.iter().enumerate() {
+            if self.scenes.get(number).is_none_or(|(round, _)| *round != seat.client.round) {
+                self.scenes.truncate(number);
+                self.scenes.push((seat.client.round, Scene::default()));
+                self.ui.forget(number);
+            }
         }
     }
 
+    /// Once a tick. Its events began at its start, so the very next frame shows them.
+    pub fn witness(&mut self, session: &Session) {
+        self.follow_seats(session);
+        let mut listeners = SmallVec::<[Listener; MOST_SEATS]>::new();
+        for (number, (seat, (_, scene))) in session.seats.iter().zip(&mut self.scenes).enumerate() {
+            let (events, moment) = (
+                &seat.events,
+                Moment { seconds: seat.seconds(0.0), ..moment(session, number, 1.0) },
+            );
+            events.iter().for_each(|event| scene.witness(event, &moment));
+            self.ui.witness(number, events, &moment);
+            let is_own_shot =
+                |event: &Event| matches!(event, Event::Fired { by, .. } if *by == seat.client.id());
+            self.have_recoiled[number] |= events.iter().any(is_own_shot);
+            listeners.push(Listener { events, client: &seat.client, view: moment.perspective });
+        }
+        self.speaker.iter().for_each(|speaker| speaker.witness(&listeners));
+    }
+
     pub fn advance(&mut self, seconds: f32, blend: f32, session: &Session) {
-        self.scene.advance(seconds, &moment(session, blend));
-        self.ui.tools = session.camera.tools();
+        self.follow_seats(session);
+        for (number, (_, scene)) in self.scenes.iter_mut().enumerate() {
+            scene.advance(seconds, &moment(session, number, blend));
+        }
+        self.brief_menu(session);
         if let Some(speaker) = &self.speaker {
             speaker.set_volumes(session.settings.audio);
             speaker.news().for_each(note);
         }
+    }
+
+    fn pools(&self, session: &Session) -> Vec<PoolLoad> {
+        self.scenes.first().map(|(_, scene)| scene.pools(session.seconds(1.0))).unwrap_or_default()
+    }
+
+    /// The setting, or less for HUDs that each have a quarter of the screen.
+    pub fn ui_scale(&self, session: &Session) -> f32 {
+        const IN_QUARTERS: f32 = 0.8;
+        let is_cramped = session.seats.len() > 2 && !self.shows_menu();
+        session.settings.display.ui_scale * if is_cramped { IN_QUARTERS } else { 1.0 }
     }
 
     pub fn shows_menu(&self) -> bool {
@@ -172,7 +211,7 @@ impl Stage {
 
     /// Opens the GPU, and brings the renderer up to date with the settings and the map.
     fn make_ready(&mut self, session: &Session) -> Result<()> {
-        let (client, mut graphics) = (&session.client, session.settings.graphics);
+        let (client, mut graphics) = (session.client(), session.settings.graphics);
         graphics.render_scale *= self.governor.scale();
         let diagnosis = match self.ui.profiler.shown {
             Shown::World(diagnosis) => diagnosis,
@@ -186,13 +225,13 @@ impl Stage {
         renderer.configure(graphics, diagnosis)?;
         renderer.scrutiny = scrutiny;
         self.follow(&session.settings);
-        if self.catalog.as_ref().is_none_or(|(round, _)| *round != client.round) {
+        if self.catalog.as_ref().is_none_or(|(map, _)| *map != (client.mode, client.seed)) {
             let content = self.reloaded.clone().unwrap_or_else(|| client.content.clone());
             self.show_progress(Loading::Scenery);
             let (catalog, scenery) = Catalog::new(content, &client.space.layout);
             self.show_progress(Loading::Upload);
             self.renderer(session)?.load(&scenery)?;
-            self.catalog = Some((client.round, catalog));
+            self.catalog = Some(((client.mode, client.seed), catalog));
         }
         Ok(())
     }
@@ -204,24 +243,48 @@ impl Stage {
         blend: f32,
         input: egui::RawInput,
     ) -> Result<(&mut Renderer, &mut Frame)> {
-        let (moment, mut spans) = (moment(session, blend), Spans::default());
+        self.follow_seats(session);
         let (renderer, (_, catalog)) =
             self.renderer.as_mut().zip(self.catalog.as_ref()).context("nothing to draw with")?;
-        let (frame, size) = (&mut self.frame, renderer.fit(self.size));
-        spans.time(Span::Scene, || self.scene.build(&moment, catalog, size, frame));
+        let (frame, size, mut spans) = (&mut self.frame, renderer.fit(self.size), Spans::default());
+        let players = if self.ui.menu.is_title() { 1 } else { session.seats.len() };
+        frame.panes.resize_with(if players > 1 { players } else { 0 }, Frame::default);
+        (frame.size, frame.is_blank, frame.scope, frame.inspected) = (size, true, None, None);
+        let mut places = SmallVec::<[Place; MOST_SEATS]>::new();
+        for (seat, (corner, size)) in split::areas(size, players).enumerate() {
+            let (moment, picture) = (
+                moment(session, seat, blend),
+                if players > 1 { &mut frame.panes[seat] } else { &mut *frame },
+            );
+            spans.time(Span::Scene, || self.scenes[seat].1.build(&moment, catalog, size, picture));
+            picture.corner = corner;
+            show(&self.ui.profiler.shown, picture);
+            let [corner, size] =
+                [corner, size].map(|pair| egui::Vec2::from(pair.map(|it| it as f32)));
+            let wants_scores = session.seats[seat].controls.is_down(Action::Scores);
+            places.push(Place {
+                moment,
+                area: egui::Rect::from_min_size(corner.to_pos2(), size),
+                wants_scores,
+            });
+        }
         frame.overlay = spans.time(Span::Interface, || {
-            overlay(&self.egui, input, |context| self.ui.draw(context, &moment))
+            overlay(&self.egui, input, |context| self.ui.draw(context, &places))
         });
-        frame.inspected = match &self.ui.profiler.shown {
-            Shown::Pass(name) => Some(name.clone()),
-            Shown::World(Diagnosis::Overdraw) => {
-                frame.count_overdraw();
-                None
-            }
-            Shown::World(_) => None,
-        };
         frame.spans = spans;
         Ok((renderer, frame))
+    }
+}
+
+/// Makes `picture` show what the profiler is set to.
+fn show(shown: &Shown, picture: &mut Frame) {
+    picture.inspected = match shown {
+        // Each player's passes have the same names, but for their ending.
+        Shown::Pass(name) => name.split("/player").next().map(String::from),
+        Shown::World(_) => None,
+    };
+    if let Shown::World(Diagnosis::Overdraw) = shown {
+        picture.count_overdraw();
     }
 }
 

@@ -44,8 +44,7 @@ impl Stage {
     pub fn draw_off_screen(&mut self, session: &Session, blend: f32) -> Result<FrameSample> {
         self.make_ready(session)?;
         let (started, canvas) = (Instant::now(), self.canvas.take());
-        let input =
-            self.synthetic_input(session.settings.display.ui_scale, Some(session.seconds(1.0)));
+        let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
         let (renderer, frame) = self.compose(session, blend, input)?;
         let canvas = canvas
             .filter(|canvas| canvas.size() == frame.size)

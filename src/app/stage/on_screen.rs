@@ -85,7 +85,7 @@ impl Stage {
     ) -> Result<Vec<FrameSample>> {
         self.make_ready(session)?;
         let display = &session.settings.display;
-        let input = input.unwrap_or_else(|| self.synthetic_input(display.ui_scale, None));
+        let input = input.unwrap_or_else(|| self.synthetic_input(self.ui_scale(session), None));
         let (_, frame) = self.compose(session, blend, input)?;
         frame.interval_ms = timing.interval_ms;
         frame.spans.add(Span::Game, timing.game_ms);

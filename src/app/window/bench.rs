@@ -46,6 +46,8 @@ impl Playing {
         ];
         let launch = Launch {
             mode: Mode::Range,
+            rules: Default::default(),
+            company: Default::default(),
             size: stage.size,
             data_dir: None,
             overrides: overrides.map(|(key, value)| (key.to_owned(), value)).into(),

@@ -8,8 +8,8 @@ use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 use super::Playing;
 use crate::input::{Nav, desk};
 use crate::settings::{Control, Key};
+use crate::ui;
 use crate::ui::menu::Page;
-use crate::ui::{self, Device};
 
 /// A touchpad scrolls this many pixels for one notch of a wheel.
 const PIXELS_A_NOTCH: f64 = 40.0;
@@ -26,7 +26,7 @@ impl Playing {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
-                self.game.session.controls.release_devices();
+                self.game.session.seats.iter_mut().for_each(|it| it.controls.release_devices());
                 self.pointer.set_focus(&self.window, has_focus);
             }
             // Synthetic presses are keys that were down when the focus came back, such as Alt+Tab's.
@@ -38,7 +38,7 @@ impl Playing {
             WindowEvent::MouseInput { state, button, .. } if !is_typing => {
                 return desk::button(button)
                     .into_iter()
-                    .for_each(|key| self.press(key, state.is_pressed()));
+                    .for_each(|key| self.press(0, key, state.is_pressed()));
             }
             WindowEvent::MouseWheel { delta, .. } if !is_typing => return self.wheel(delta),
             WindowEvent::CursorMoved { position, .. } if self.game.stage.ui.menu.is_open() => {
@@ -57,7 +57,8 @@ impl Playing {
     }
 
     pub fn move_mouse(&mut self, counts: Vec2) {
-        self.game.session.move_mouse(self.pointer.motion(counts));
+        let session = &mut self.game.session;
+        session.seats[0].move_mouse(self.pointer.motion(counts), &session.settings);
     }
 
     fn resize(&mut self, size: [u32; 2]) {
@@ -68,7 +69,7 @@ impl Playing {
     }
 
     fn key(&mut self, event: &KeyEvent) {
-        if self.use_clipboard(event) {
+        if self.type_text(event) || self.use_clipboard(event) {
             return;
         }
         let Some(key) = desk::key(event.physical_key) else { return };
@@ -77,7 +78,7 @@ impl Playing {
             && menu.dialog().is_none()
             && Nav::of(key).is_some_and(Nav::is_direction);
         if may_repeat || !event.repeat {
-            self.press(key, event.state.is_pressed());
+            self.press(0, key, event.state.is_pressed());
         }
     }
 
@@ -89,47 +90,28 @@ impl Playing {
         if self.notches.abs() >= 1.0 {
             let key =
                 if std::mem::take(&mut self.notches) > 0.0 { Key::WheelUp } else { Key::WheelDown };
-            [true, false].into_iter().for_each(|down| self.press(key, down));
+            [true, false].into_iter().for_each(|down| self.press(0, key, down));
         }
     }
 
-    fn press(&mut self, key: Key, down: bool) {
+    /// The keyboard and the mouse are the first player's.
+    pub(super) fn press(&mut self, seat: usize, key: Key, down: bool) {
         if !key.is_on_pad() {
-            self.gamepads.yield_to_keyboard();
+            self.gamepads.couch.yield_to_keyboard();
         }
-        let (session, menu) = (&mut self.game.session, &mut self.game.stage.ui.menu);
-        match (menu.is_open(), down) {
+        let (session, ui) = (&mut self.game.session, &self.game.stage.ui);
+        let Some(player) = session.seats.get_mut(seat) else { return };
+        match (ui.menu.is_open(), down) {
             (true, true) => self.use_menu(|menu, facts| menu.press(key, facts)),
             (true, false) => self.use_menu(|menu, facts| menu.release(key, facts)),
-            (false, true) if key.opens_menu() => self.use_menu(|menu, _| menu.open(Page::Pause)),
+            (false, true) if key.opens_menu() => self.open_menu(seat, Page::Pause),
+            (false, true) if ui.draft.is_some() && !key.is_on_pad() => {}
             (false, _) => {
-                let shortcuts = session.controls.key(&session.settings, key, down);
+                let shortcuts = player.controls.key(&session.settings, key, down);
                 let is_shifted = self.modifiers.shift_key() || key.is_on_pad();
                 let allowed = shortcuts.into_iter().filter(|it| is_shifted || !it.needs_shift());
-                allowed.for_each(|control| self.run_shortcut(control));
+                allowed.for_each(|control| self.run_shortcut(seat, control));
             }
-        }
-    }
-
-    /// A pad reports to every program, so without the focus its events are read and dropped.
-    pub(super) fn poll_gamepads(&mut self, seconds: f32) {
-        let presses = self.gamepads.poll();
-        if !self.pointer.has_focus() {
-            return;
-        }
-        presses.iter().for_each(|&(key, down)| self.press(key, down));
-        let repeated =
-            self.repeater.advance(self.gamepads.direction(), !presses.is_empty(), seconds);
-        let (session, stage) = (&mut self.game.session, &mut self.game.stage);
-        stage.ui.device =
-            if self.gamepads.are_in_use() { Device::Gamepad } else { Device::Keyboard };
-        if std::mem::take(&mut stage.has_recoiled) {
-            self.gamepads.rumble(session.settings.input.rumble);
-        }
-        if !stage.ui.menu.is_open() {
-            self.gamepads.steer(&mut session.controls, &session.settings.input);
-        } else if let Some(nav) = repeated {
-            self.use_menu(|menu, facts| menu.navigate(nav, facts));
         }
     }
 

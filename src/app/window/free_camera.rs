@@ -1,20 +1,23 @@
 //! The free camera's keys, its speed on the wheel, and its pose on the clipboard.
 
 use winit::event::KeyEvent;
-use winit::keyboard::{Key, KeyCode};
+use winit::keyboard::KeyCode;
 
 use super::Playing;
+use super::typing::is_letter;
 use crate::camera::Tool;
 use crate::console::CameraCommand;
 use crate::settings::{FREE_SPEED_KEY, Settings};
 
 impl Playing {
     /// It goes past the console's queue, which a `wait` may be holding up.
-    pub(super) fn flip_tool(&mut self, tool: Tool) {
+    pub(super) fn flip_tool(&mut self, seat: usize, tool: Tool) {
         let (session, language) = (&mut self.game.session, &self.game.stage.ui.language);
-        let flipped =
-            session.command_camera(&CameraCommand::Switch { tool: tool.to_string(), is_on: None });
-        let state = language.say(if session.camera.tools().has(tool) {
+        let flipped = session.seats[seat].command_camera(
+            &CameraCommand::Switch { tool: tool.to_string(), is_on: None },
+            &session.settings,
+        );
+        let state = language.say(if session.seats[seat].camera.tools().has(tool) {
             "values.true"
         } else {
             "values.false"
@@ -23,7 +26,7 @@ impl Playing {
             Ok(_) => format!("{}: {state}", language.say(&format!("command.camera_{tool}.name"))),
             Err(_) => language.say("hud.not_allowed").to_owned(),
         };
-        self.tell(&text);
+        self.tell(seat, &text);
     }
 
     pub(super) fn change_flying_speed(&mut self, faster: bool) {
@@ -42,26 +45,25 @@ impl Playing {
         if !is_chord || self.game.stage.shows_menu() {
             return false;
         }
-        let Ok(pose) = self.game.session.camera.pose() else { return false };
-        // By its letter, or on a layout with no Latin ones by its place.
-        let is_key = |letter: &str, code: KeyCode| match &event.logical_key {
-            Key::Character(typed) if typed.is_ascii() => typed.eq_ignore_ascii_case(letter),
-            _ => event.physical_key == code,
-        };
-        let outcome = if is_key("c", KeyCode::KeyC) {
+        let Ok(pose) = self.game.session.seats[0].camera.pose() else { return false };
+        let outcome = if is_letter(event, "c", KeyCode::KeyC) {
             self.egui.set_clipboard_text(pose.to_string());
             "hud.pose_copied"
-        } else if is_key("v", KeyCode::KeyV) {
+        } else if is_letter(event, "v", KeyCode::KeyV) {
             if self.paste_pose().is_some() { "hud.pose_pasted" } else { "hud.no_pose" }
         } else {
             return false;
         };
-        self.tell(&self.game.stage.ui.language.fill(outcome, &[]));
+        self.tell(0, &self.game.stage.ui.language.fill(outcome, &[]));
         true
     }
 
     fn paste_pose(&mut self) -> Option<()> {
         let text = self.egui.clipboard_text()?;
-        self.game.session.command_camera(&CameraCommand::Pose(Some(text))).ok().map(drop)
+        let session = &mut self.game.session;
+        session.seats[0]
+            .command_camera(&CameraCommand::Pose(Some(text)), &session.settings)
+            .ok()
+            .map(drop)
     }
 }

@@ -1,5 +1,7 @@
 //! Carries out what the menu asks for, and keeps what the player chooses.
 
+use anyhow::Result;
+
 use super::Playing;
 use crate::settings::{Graphics, Output, TIER_KEY};
 use crate::ui::menu::{Dialog, Facts, Menu, Page, Request};
@@ -20,28 +22,46 @@ impl Playing {
             () => (cursor.1 != focus || !requests.is_empty()).then_some("menu_move"),
         };
         if let Some((speaker, sound)) = stage.speaker.as_ref().zip(sound) {
-            speaker.chime(sound, &session.client);
+            speaker.chime(sound, session.client());
         }
-        requests.into_iter().for_each(|request| self.carry_out(request));
+        for request in requests {
+            if let Err(error) = self.carry_out(request) {
+                self.game.stage.notify(format!("{error:#}"));
+            }
+        }
     }
 
-    fn carry_out(&mut self, request: Request) {
+    pub(super) fn open_menu(&mut self, seat: usize, page: Page) {
+        (self.game.stage.menu_seat, self.game.stage.ui.draft) = (seat, None);
+        self.game.stage.brief_menu(&self.game.session);
+        self.use_menu(|menu, _| menu.open(page));
+    }
+
+    fn carry_out(&mut self, request: Request) -> Result<()> {
         let (session, stage) = (&mut self.game.session, &mut self.game.stage);
         match request {
-            Request::Set { key, value } => match session.settings.set(key, &value) {
-                Ok(()) => self.keep(key),
-                Err(error) => stage.notify(format!("{error:#}")),
-            },
+            Request::Set { key, value } => {
+                session.settings.set(key, &value).map(|()| self.keep(key))?
+            }
             Request::UseGraphics(graphics) => self.use_graphics(graphics),
-            Request::Line(line) => self.run_line(line),
-            Request::Play(mode) => {
-                stage.ui.menu.start_at(None);
-                self.run_line(format!("mode {mode}"));
+            Request::Line(line) => {
+                let seat = Some(stage.menu_seat).filter(|seat| *seat < session.seats.len());
+                self.run_line(seat.unwrap_or_default(), line);
             }
-            Request::Leave => {
-                stage.ui.menu.start_at(Some(Page::Main));
-                self.run_line("mode survival".to_owned());
+            Request::Play(mode) => self.play(mode)?,
+            Request::Host(mode) => self.host(mode)?,
+            Request::HostMode(mode) => stage.ui.lobby.mode = mode,
+            Request::Fill(field, text) => self.fill(field, text),
+            Request::TrustNewKey => {
+                self.asking.trusts_new_key = true;
+                self.call();
             }
+            Request::HangUp => self.call = None,
+            Request::Copy(text) => {
+                self.egui.set_clipboard_text(text.clone());
+                stage.ui.lobby.copied = text;
+            }
+            Request::Leave => self.leave()?,
             Request::Quit => self.is_quitting = true,
             Request::Start(work) => self.start_work(work),
             Request::Cancel => {
@@ -54,6 +74,7 @@ impl Playing {
             Request::KeepOutput => self.keep_output(),
             Request::RevertOutput => self.revert_output(),
         }
+        Ok(())
     }
 
     pub(super) fn use_graphics(&mut self, graphics: Graphics) {
@@ -84,21 +105,23 @@ impl Playing {
         let (session, stage) = (&mut self.game.session, &mut self.game.stage);
         stage.ui.menu.advance(seconds);
         if stage.ui.menu.is_open() {
-            session.controls.release_devices();
+            session.seats.iter_mut().for_each(|seat| seat.controls.release_devices());
         }
+        session.mishap.take().into_iter().for_each(|why| stage.notify(format!("{why:#}")));
         // They wait their turn behind any other dialog.
         let notices =
             if stage.ui.menu.dialog().is_none() { stage.take_notices() } else { Vec::new() };
         if stage.ui.menu.is_open() && !notices.is_empty() {
             stage.ui.menu.show_dialog(Dialog::Notice(notices.join("\n\n")));
         } else {
-            notices.iter().for_each(|text| stage.ui.announce(text, session.seconds(0.0)));
+            notices.iter().for_each(|text| stage.ui.announce(0, text, session.seconds(0.0)));
         }
         if stage.ui.menu.is_title()
-            && session.camera.flight.is_none()
-            && session.fly(BACKDROP_SECONDS).is_ok()
+            && session.seats[0].camera.flight.is_none()
+            && session.is_private()
+            && session.seats[0].fly(BACKDROP_SECONDS).is_ok()
         {
-            self.run_line(BACKDROP_TIME.to_owned());
+            self.run_line(0, BACKDROP_TIME.to_owned());
         }
     }
 }

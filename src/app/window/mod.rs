@@ -1,13 +1,16 @@
 //! The game in a window: winit's loop, and what it drives.
 
 mod bench;
+mod company;
 mod events;
 mod free_camera;
 mod menus;
 mod output;
+mod pads;
 mod playing;
 mod pointer;
 mod shortcuts;
+mod typing;
 mod viewer;
 mod watcher;
 
@@ -29,6 +32,8 @@ use super::{Launch, Script};
 pub struct Start {
     /// At the main menu, with the game only as its backdrop.
     pub at_title: bool,
+    /// Others may join from the start.
+    pub hosts: bool,
     pub script: Option<Script>,
 }
 

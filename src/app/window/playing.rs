@@ -10,18 +10,20 @@ use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::bench::Bench;
+use super::company::backdrop;
 use super::output::Probation;
 use super::pointer::Pointer;
 use super::watcher::Watcher;
 use super::{Start, create_window};
 use crate::app::game::{Flow, Game};
+use crate::app::network::{Company, Dialling};
 use crate::app::script::{self, Pause};
 use crate::app::session::Session;
 use crate::app::stage::Timing;
 use crate::app::{Launch, Script, Stage, note, print};
 use crate::audio::Speaker;
-use crate::console::Panel;
-use crate::content::Language;
+use crate::console::{MOST_SEATS, Panel};
+use crate::content::{Content, Language};
 use crate::input::{Gamepads, Repeater};
 use crate::profile::{Pacing, milliseconds};
 use crate::render::Size;
@@ -58,9 +60,11 @@ pub struct Playing {
     pub(super) is_quitting: bool,
     /// From `--script`. A failing line ends the game.
     script: Option<Script>,
-    /// The console's lines, and those that shortcuts stand for. A failing line is only reported.
-    console: Script,
-    pub(super) console_lines: Sender<Result<String>>,
+    /// For each player, the lines that their shortcuts stand for. The console's are the first player's. A failing line is only reported.
+    pub(super) consoles: [(Sender<Result<String>>, Script); MOST_SEATS],
+    /// The server that the menu is calling, and what the player has told it so far.
+    pub(super) call: Option<Dialling>,
+    pub(super) asking: Company,
     watcher: Option<Watcher>,
     last_frame: Instant,
 }
@@ -89,6 +93,36 @@ fn open_stage(
     Ok((window, stage, settings))
 }
 
+/// A server that cannot be joined leaves the player at the menu with the reason, unless a script was to play.
+fn open_session(
+    launch: &Launch,
+    start: &Start,
+    content: Arc<Content>,
+    settings: Settings,
+    stage: &mut Stage,
+) -> Result<Session> {
+    let mut open = |launch: &Launch| {
+        Session::start(launch, content.clone(), settings.clone(), |step| stage.show_progress(step))
+    };
+    let (session, company) = (open(launch), &launch.company);
+    let session = match session {
+        Err(error) if company.connect.is_some() && start.script.is_none() => {
+            let session = open(&backdrop(launch))?;
+            note(format_args!("{error:#}"));
+            stage.ui.menu.start_at(Some(Page::Main));
+            stage.ui.menu.show_dialog(Dialog::NotJoined(format!("{error:#}")));
+            session
+        }
+        other => other?,
+    };
+    let lobby = &mut stage.ui.lobby;
+    (lobby.name, lobby.remembered) = (session.passport.name(), session.passport.book.servers());
+    lobby.port = company.bind.map_or(lobby.port, |address| address.port());
+    lobby.password =
+        company.password.clone().filter(|_| company.connect.is_none()).unwrap_or_default();
+    Ok(session)
+}
+
 impl Playing {
     pub fn open(event_loop: &ActiveEventLoop, launch: Launch, start: Start) -> Result<Self> {
         let content = launch.content()?;
@@ -102,10 +136,10 @@ impl Playing {
                 stage.ui.menu.show_dialog(Dialog::Welcome);
             }
         }
-        let (output, (console_lines, console)) =
-            (settings.display.output.clone(), Script::fed(None));
-        let progress = |step| stage.show_progress(step);
-        let session = Session::solo(content, launch.mode, launch.seed, settings, progress)?;
+        let (output, session) = (
+            settings.display.output.clone(),
+            open_session(&launch, &start, content, settings, &mut stage)?,
+        );
         let mut playing = Self {
             egui: egui_state(&stage, &window),
             game: Game::new(session, stage),
@@ -125,11 +159,15 @@ impl Playing {
             is_occluded: false,
             is_quitting: false,
             script: start.script,
-            console,
-            console_lines,
+            consoles: std::array::from_fn(Script::of_seat),
+            call: None,
+            asking: Company::default(),
             last_frame: Instant::now(),
         };
         playing.place_window();
+        if start.hosts {
+            playing.open_doors()?;
+        }
         Ok(playing)
     }
 
@@ -179,13 +217,23 @@ impl Playing {
         self.tend(elapsed.as_secs_f32())?;
 
         let menu = &self.game.stage.ui.menu;
-        let is_paused = self.is_working() || (menu.is_open() && !menu.is_title());
-        let (script, console, mut changed) = (&mut self.script, &mut self.console, Vec::new());
-        let seconds = if is_paused { 0.0 } else { elapsed.as_secs_f64() };
-        let flow = self.game.frame(seconds, |game| match run_script(script, game)? {
-            Flow::Continue => Ok(run_console(console, game, &mut changed)),
-            Flow::Stop => Ok(Flow::Stop),
-        })?;
+        let is_paused = self.game.session.is_private()
+            && (self.is_working() || (menu.is_open() && !menu.is_title()));
+        let (script, consoles, mut changed) = (&mut self.script, &mut self.consoles, Vec::new());
+        // A paused game still takes a tick for each change that the menu asks of its server.
+        let is_asking = consoles.iter().any(|(_, console)| console.awaits_an_answer());
+        let seconds = if is_paused && !is_asking { 0.0 } else { elapsed.as_secs_f64() };
+        let played = self.game.frame(seconds, |game| {
+            let stops = |(seat, (_, console)): (usize, &mut (_, Script))| {
+                run_console(seat, console, game, &mut changed) == Flow::Stop
+            };
+            if consoles.iter_mut().enumerate().any(stops) {
+                Ok(Flow::Stop)
+            } else {
+                run_script(script, game)
+            }
+        });
+        let flow = played.or_else(|error| self.survive(error).map(|()| Flow::Continue))?;
         changed.iter().for_each(|key| self.keep(key));
         if flow == Flow::Continue && !self.is_hidden() {
             let (interval_ms, game_ms) = (milliseconds(elapsed), milliseconds(started.elapsed()));
@@ -199,13 +247,14 @@ impl Playing {
         self.poll_gamepads(seconds);
         self.follow_output()?;
         self.tend_work();
+        self.tend_call()?;
         self.tend_menu(seconds);
         if let Some(watcher) = &mut self.watcher {
             watcher.reload(&self.launch, &mut self.game);
         }
         let ui = &mut self.game.stage.ui;
         self.pointer.update(&self.window, !ui.console.is_open() && !ui.menu.is_open());
-        ui.console.take_entered().into_iter().for_each(|line| self.run_line(line));
+        ui.console.take_entered().into_iter().for_each(|line| self.run_line(0, line));
         Ok(())
     }
 
@@ -214,7 +263,7 @@ impl Playing {
             (self.game.blend(), milliseconds(self.pause()), self.is_working());
         let Game { stage, session, .. } = &mut self.game;
         let display = &session.settings.display;
-        let scale = ui::scale(stage.size, display.ui_scale);
+        let scale = ui::scale(stage.size, stage.ui_scale(session));
         stage.egui.set_zoom_factor(scale / self.window.scale_factor() as f32);
         let input = self.egui.take_egui_input(&self.window);
         self.window.pre_present_notify();
@@ -240,7 +289,12 @@ fn run_script(script: &mut Option<Script>, game: &mut Game) -> Result<Flow> {
 }
 
 /// Adds the keys of the settings that were set to `changed`.
-fn run_console(console: &mut Script, game: &mut Game, changed: &mut Vec<String>) -> Flow {
+fn run_console(
+    seat: usize,
+    console: &mut Script,
+    game: &mut Game,
+    changed: &mut Vec<String>,
+) -> Flow {
     let mut printed = Vec::new();
     let pause = console.run(game, |output| {
         match output {
@@ -249,12 +303,17 @@ fn run_console(console: &mut Script, game: &mut Game, changed: &mut Vec<String>)
         }
         Ok(())
     });
+    // `seat` in the console must not hand the first player's shortcuts to another.
+    console.seat = seat;
     let ui = &mut game.stage.ui;
     printed.iter().for_each(|text| ui.console.print(text));
     match pause {
         Ok(Pause::Quit) => return Flow::Stop,
         Ok(Pause::Waiting | Pause::Ended) => {}
-        Err(error) => ui.announce(&format!("{error:#}"), game.session.seconds(0.0)),
+        Err(error) => {
+            let seat = seat.min(game.session.seats.len() - 1);
+            ui.announce(seat, &format!("{error:#}"), game.session.seats[seat].seconds(0.0));
+        }
     }
     Flow::Continue
 }

@@ -3,13 +3,15 @@
 use strum::VariantArray;
 
 use super::Playing;
+use crate::app::seat::Seat;
 use crate::base::{Guid, TimeOfDay};
 use crate::camera::Tool;
 use crate::client::Client;
 use crate::console::Panel;
 use crate::content::{ItemDef, Pouch, Slot};
 use crate::settings::{Control, ScopeMode, TIER_KEY, Tier, WindowMode};
-use crate::ui::menu::value_name;
+use crate::ui::Draft;
+use crate::ui::menu::{Page, value_name};
 
 /// Each with the key of its name.
 const TIMES: [(TimeOfDay, &str); 4] = [
@@ -20,59 +22,72 @@ const TIMES: [(TimeOfDay, &str); 4] = [
 ];
 
 impl Playing {
-    pub(super) fn run_line(&self, line: String) {
+    pub(super) fn run_line(&self, seat: usize, line: String) {
         // The receiver lives in `self`, so this cannot fail.
-        self.console_lines.send(Ok(line)).ok();
+        self.consoles[seat].0.send(Ok(line)).ok();
     }
 
-    pub(super) fn run_shortcut(&mut self, control: Control) {
-        let (client, graphics) = (&self.game.session.client, self.game.session.settings.graphics);
+    pub(super) fn run_shortcut(&mut self, seat: usize, control: Control) {
+        let Seat { client, camera, .. } = &self.game.session.seats[seat];
+        let graphics = self.game.session.settings.graphics;
         let ui = &self.game.stage.ui;
         let flip =
             |command: &str, is_on: bool| format!("{command} {}", if is_on { "off" } else { "on" });
         match control {
-            Control::Guns => self.draw_from(Some(Pouch::Guns), true),
-            Control::MeleeWeapons => self.draw_from(Some(Pouch::Melee), true),
-            Control::Grenades => self.draw_from(Some(Pouch::Grenades), true),
-            Control::Supplies => self.draw_from(Some(Pouch::Supplies), true),
-            Control::NextItem | Control::PreviousItem if ui.tools.has(Tool::Fly) => {
+            Control::Guns => self.draw_from(seat, Some(Pouch::Guns), true),
+            Control::MeleeWeapons => self.draw_from(seat, Some(Pouch::Melee), true),
+            Control::Grenades => self.draw_from(seat, Some(Pouch::Grenades), true),
+            Control::Supplies => self.draw_from(seat, Some(Pouch::Supplies), true),
+            Control::NextItem | Control::PreviousItem if camera.tools().has(Tool::Fly) => {
                 self.change_flying_speed(control == Control::PreviousItem)
             }
             Control::NextItem | Control::PreviousItem => {
-                self.draw_from(None, control == Control::NextItem)
+                self.draw_from(seat, None, control == Control::NextItem)
             }
-            Control::Drop => self.run_line("drop".to_owned()),
-            Control::Bayonet => self.run_or_hint(flip_bayonet(client), "hud.no_bayonet"),
-            Control::Holster => self.run_line("unequip".to_owned()),
-            Control::NextSight => self.run_or_hint(next_sight(client), "hud.no_sight"),
-            Control::NextGlasses => self.run_or_hint(next_glasses(client), "hud.no_glasses"),
-            Control::NextTime => self.next_time(),
+            Control::Drop => self.run_line(seat, "drop".to_owned()),
+            Control::Bayonet => self.run_or_hint(seat, flip_bayonet(client), "hud.no_bayonet"),
+            Control::Holster => self.run_line(seat, "unequip".to_owned()),
+            Control::NextSight => self.run_or_hint(seat, next_sight(client), "hud.no_sight"),
+            Control::NextGlasses => self.run_or_hint(seat, next_glasses(client), "hud.no_glasses"),
+            Control::NextTime if !client.own.is_admin => {
+                self.run_or_hint(seat, None, "hud.not_allowed")
+            }
+            Control::NextTime => self.next_time(seat),
             Control::NextTier => self.set(TIER_KEY, after(Tier::VARIANTS, graphics.tier)),
             Control::NextScopeMode => {
                 self.set("graphics.scope_mode", after(ScopeMode::VARIANTS, graphics.scope_mode))
             }
-            Control::Guide => self.run_line(flip("guide", ui.shows(Panel::Guide))),
-            Control::Profiler => self.run_line(flip("profiler", ui.shows(Panel::Profiler))),
-            Control::Capture => self.run_line(flip("capture", ui.profiler.captured.is_some())),
+            Control::Guide => self.run_line(seat, flip("guide", ui.shows(Panel::Guide))),
+            Control::Profiler => self.run_line(seat, flip("profiler", ui.shows(Panel::Profiler))),
+            Control::Capture => {
+                self.run_line(seat, flip("capture", ui.profiler.captured.is_some()))
+            }
             Control::Freeze if ui.shows(Panel::Profiler) => {
-                self.run_line(flip("freeze", ui.profiler.is_frozen))
+                self.run_line(seat, flip("freeze", ui.profiler.is_frozen))
             }
             Control::NextView | Control::PreviousView => {
                 self.step_view(control == Control::NextView)
             }
             Control::Console => {
-                self.game.session.controls.release_devices();
+                self.game.session.seats[0].controls.release_devices();
                 self.game.stage.ui.console.set_open(true);
+            }
+            Control::Chat if seat == 0 => {
+                self.game.session.seats[0].controls.release_devices();
+                self.game.stage.ui.draft = Some(Draft::default());
+            }
+            Control::Loadout if client.own.standing.is_some() => {
+                self.open_menu(seat, Page::Loadout)
             }
             Control::Fullscreen => self.flip_fullscreen(),
             Control::Screenshot => self.screenshot(),
-            _ => Tool::of(control).into_iter().for_each(|tool| self.flip_tool(tool)),
+            _ => Tool::of(control).into_iter().for_each(|tool| self.flip_tool(seat, tool)),
         }
     }
 
     /// Goes round what is in `pouch`, or else round the whole belt.
-    fn draw_from(&mut self, pouch: Option<Pouch>, forward: bool) {
-        let Client { kit, content, .. } = &self.game.session.client;
+    fn draw_from(&mut self, seat: usize, pouch: Option<Pouch>, forward: bool) {
+        let Client { kit, content, .. } = &self.game.session.seats[seat].client;
         let mut belt = kit.belt(content);
         belt.retain(|(it, _)| pouch.is_none_or(|pouch| pouch == *it));
         if !forward {
@@ -81,11 +96,15 @@ impl Playing {
         let held =
             belt.iter().position(|(_, item)| Some(item.guid) == kit.held().map(|it| it.guid));
         let next = held.and_then(|place| belt.get(place + 1)).or(belt.first());
-        self.run_or_hint(next.map(|(_, item)| format!("equip {}", item.id)), "hud.none_carried");
+        self.run_or_hint(
+            seat,
+            next.map(|(_, item)| format!("equip {}", item.id)),
+            "hud.none_carried",
+        );
     }
 
-    pub(super) fn tell(&mut self, text: &str) {
-        self.game.stage.ui.announce(text, self.game.session.seconds(0.0));
+    pub(super) fn tell(&mut self, seat: usize, text: &str) {
+        self.game.stage.ui.announce(seat, text, self.game.session.seats[seat].seconds(0.0));
     }
 
     pub(super) fn set(&mut self, key: &str, value: impl ToString) {
@@ -95,22 +114,22 @@ impl Playing {
             language.say(&format!("{key}.name")),
             value_name(key, &value, language)
         );
-        self.run_line(format!("set {key} {value}"));
-        self.tell(&text);
+        self.run_line(0, format!("set {key} {value}"));
+        self.tell(0, &text);
     }
 
-    fn run_or_hint(&mut self, line: Option<String>, hint: &str) {
+    fn run_or_hint(&mut self, seat: usize, line: Option<String>, hint: &str) {
         match line {
-            Some(line) => self.run_line(line),
-            None => self.tell(&self.game.stage.ui.language.fill(hint, &[])),
+            Some(line) => self.run_line(seat, line),
+            None => self.tell(seat, &self.game.stage.ui.language.fill(hint, &[])),
         }
     }
 
-    fn next_time(&mut self) {
-        let now = self.game.session.client.time();
+    fn next_time(&mut self, seat: usize) {
+        let now = self.game.session.client().time();
         let (time, name) = TIMES.into_iter().find(|(time, _)| *time > now).unwrap_or(TIMES[0]);
-        self.run_line(format!("time {time}"));
-        self.tell(&format!("{}, {time}", self.game.stage.ui.language.say(name)));
+        self.run_line(seat, format!("time {time}"));
+        self.tell(seat, &format!("{}, {time}", self.game.stage.ui.language.say(name)));
     }
 
     /// A stray press must not recolour a game, so it acts only with the overlay up or a view in use.
@@ -141,7 +160,7 @@ impl Playing {
             Ok(()) => stage.ui.language.fill("hud.saved", &[("path", &path.display())]),
             Err(error) => format!("{error:#}"),
         };
-        self.tell(&text);
+        self.tell(0, &text);
     }
 }
 

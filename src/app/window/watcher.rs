@@ -72,5 +72,5 @@ fn report(what: &str, outcome: Result<()>, game: &mut Game) {
         Err(error) => format!("keeping the old {what}: {error:#}"),
     };
     note(&text);
-    game.stage.ui.announce(&text, game.session.seconds(0.0));
+    game.stage.ui.announce(0, &text, game.session.seconds(0.0));
 }

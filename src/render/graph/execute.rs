@@ -91,6 +91,8 @@ pub struct Recording<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub screen: &'a wgpu::TextureView,
     pub stamps: Option<&'a Stamps>,
+    /// It gains the plan's passes, after those of any pane before.
+    pub sample: &'a mut FrameSample,
     /// A GPU's clear is free and spares it a read, but a software adapter's writes every pixel.
     pub clears_are_free: bool,
 }
@@ -112,7 +114,7 @@ impl Executor {
         into: Recording,
         bind: impl Fn(&[Input]) -> wgpu::BindGroup,
         mut record: impl FnMut(usize, &mut Recorder),
-    ) -> FrameSample {
+    ) {
         let assigned = self.pool.assign(into.device, &plan.slots);
         self.tenants.clear();
         self.tenants.extend(plan.tenants.iter().map(|&(name, slot)| (name, assigned[slot])));
@@ -129,10 +131,9 @@ impl Executor {
             format: textures[index].desc.format,
         };
 
-        let mut frame =
-            FrameSample { passes: Vec::with_capacity(plan.steps.len()), ..FrameSample::default() };
-        for (index, step) in (0..).zip(&plan.steps) {
-            let started = Instant::now();
+        into.sample.passes.reserve(plan.steps.len());
+        for (place, step) in plan.steps.iter().enumerate() {
+            let (started, index) = (Instant::now(), into.sample.passes.len() as u32);
             let reads = step.reads.iter().copied().filter_map(pooled).collect();
             let inputs = self.input_groups.entry(reads);
             let inputs = inputs
@@ -154,11 +155,10 @@ impl Executor {
                 draws: 0,
                 triangles: Triangles::default(),
             };
-            record(index as usize, &mut recorder);
+            record(place, &mut recorder);
             counter.inspect(|_| recorder.pass.end_pipeline_statistics_query());
-            recorder.close(step, started, &mut frame);
+            recorder.close(step, started, into.sample);
         }
-        frame
     }
 
     pub fn memory(&self) -> Memory {

@@ -14,6 +14,7 @@ use crate::render::director::Director;
 use crate::render::graph::Recorder;
 use crate::render::instances::Instance;
 use crate::render::lights::Lights;
+use crate::render::pane::Sheet;
 use crate::render::pipelines::Pipelines;
 use crate::render::shading::Shading;
 use crate::render::stock::{ClusterId, Stock, StockedMesh};
@@ -121,6 +122,7 @@ pub struct Resources<'a> {
     pub sprites: &'a Stream,
     pub views: &'a [ViewBinding],
     pub overlay: &'a OverlayPainter,
+    pub sheets: &'a [Sheet],
 }
 
 impl Resources<'_> {

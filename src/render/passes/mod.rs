@@ -9,6 +9,7 @@ mod occlusion;
 mod overlay;
 mod post;
 mod shadow;
+mod split;
 mod viewmodel;
 mod world;
 mod zoom;
@@ -33,7 +34,7 @@ pub fn declare(
 ) -> (Graph<Job>, Handle) {
     let (mut graph, screen) = Graph::new(TextureDesc::new(frame.size, format));
     let screen = if frame.is_blank {
-        screen
+        split::add(&mut graph, frame, screen)
     } else {
         picture(&mut graph, frame, graphics, cascades, screen)
     };
@@ -129,6 +130,7 @@ pub enum Job {
     Rescale,
     Hallucination,
     Inspect(inspect::Texels),
+    Split,
     Overlay,
 }
 
@@ -174,6 +176,7 @@ impl Job {
             Self::Rescale => out.fill(&pipelines.rescale),
             Self::Hallucination => out.fill(&pipelines.hallucination),
             Self::Inspect(texels) => inspect::record(texels, with, out),
+            Self::Split => split::record(with, out),
             Self::Overlay => overlay::record(with, out),
         }
     }
@@ -185,7 +188,7 @@ impl Job {
             Self::World(eye) | Self::Glow(eye) => ViewSlot::Eye(eye),
             Self::LensTube => ViewSlot::Eye(Eye::Scope),
             Self::Viewmodel => ViewSlot::Viewmodel,
-            Self::Inspect(_) | Self::Overlay => ViewSlot::Screen,
+            Self::Inspect(_) | Self::Split | Self::Overlay => ViewSlot::Screen,
             _ => ViewSlot::Eye(Eye::Main),
         }
     }

@@ -6,7 +6,6 @@ use strum::VariantArray;
 use super::*;
 use crate::render::director::Director;
 use crate::render::graph::Plan;
-use crate::render::stock::Stock;
 use crate::render::{Lens, Scope};
 use crate::settings::{ScopeMode, Tier};
 
@@ -24,7 +23,7 @@ fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) 
         drawing.map(|drawing| Scope { drawing, radius: 288.0, strength: 1.0, eye_box: Vec2::ZERO });
     let mut frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
     (frame.view.lighting.key_direction, frame.viewmodel.lens) = (Vec3::Y, Some(Lens::default()));
-    Director::new(Stock::default(), tier.graphics())
+    Director::new(Default::default(), tier.graphics())
         .plan(&frame, TextureFormat::Rgba8Unorm)
         .unwrap()
 }

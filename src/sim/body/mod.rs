@@ -15,8 +15,8 @@ use crate::content::{Bone, Damage};
 const BONES: usize = Bone::VARIANTS.len();
 /// Where the right hand is, on its forearm.
 const RIGHT_HAND: Vec3 = Vec3::new(0.33, 0.86, 0.0);
-/// A sphere that holds every pose: its centre and its radius.
-const REACH: (Vec3, f32) = (Vec3::Y, 2.0);
+/// Metres. No pose reaches further than this from the feet.
+const REACH: f32 = 2.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Zone {
@@ -75,6 +75,11 @@ pub struct Pose {
 pub struct Skeleton([Affine3A; BONES]);
 
 impl Pose {
+    /// Whether `ray` passes near enough to `feet` for the pose to be worth working out.
+    pub fn may_be_hit(feet: Vec3, ray: Ray) -> bool {
+        (feet - ray.origin).reject_from_normalized(ray.direction).length_squared() <= REACH * REACH
+    }
+
     pub fn skeleton(&self) -> Skeleton {
         let mut moves = [Affine3A::IDENTITY; BONES];
         for (&bone, turn) in Bone::VARIANTS.iter().zip(self.turns) {
@@ -90,10 +95,6 @@ impl Pose {
 
     /// Where `ray` strikes somebody whose feet are at `place`.
     pub fn hit_by(&self, place: Affine3A, ray: Ray) -> Option<Hit> {
-        let center = place.transform_point3(REACH.0);
-        if (center - ray.origin).reject_from_normalized(ray.direction).length() > REACH.1 {
-            return None;
-        }
         let skeleton = self.skeleton();
         let hits = Bone::VARIANTS.iter().filter_map(|&bone| {
             let (link, moved) = (link(bone), place * skeleton.of(bone));

@@ -27,7 +27,7 @@ pub struct Gait {
     pub medium: Medium,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::FromRepr)]
 pub enum Medium {
     #[default]
     Ground,

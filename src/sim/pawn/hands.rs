@@ -198,7 +198,7 @@ impl Pawn {
     }
 
     fn shoot(&mut self, guid: Guid, gun: &Gun, around: Surroundings) -> Volley {
-        let mut rng = Rng::keyed(&[self.id.0, u64::from(self.shots_fired)]);
+        let mut rng = Rng::keyed(&[self.luck.into(), u64::from(self.shots_fired)]);
         self.shots_fired = self.shots_fired.wrapping_add(1);
         let line = self.sightline(around);
         let [yaw, rise] =

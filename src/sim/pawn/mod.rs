@@ -13,6 +13,7 @@ use super::skill::Mastery;
 use super::wardrobe::Outfit;
 use super::{Boom, Button, Cause, Command, Gesture, Harm, Rules, Sightline, Space, Stance, Vitals};
 use crate::base::{Look, PlayerId, Turn, smoothstep};
+use crate::content::map::Stand;
 use crate::content::{Content, Sight};
 
 /// By this aim alpha, a scope has brought a third-person camera in to the eyes.
@@ -23,9 +24,11 @@ const SCOPE_AT_EYE: f32 = 0.4;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pawn {
     pub id: PlayerId,
+    /// Seeds its spread and recoil. Unlike the id, it is the same on every machine that plays the same script.
+    pub luck: u8,
     pub motion: Motion,
     /// The player's own angles, from the last command.
-    hand: Look,
+    pub hand: Look,
     pub aim: Aim,
     pub outlook: Outlook,
     pub vitals: Vitals,
@@ -34,6 +37,10 @@ pub struct Pawn {
     /// With any gun. It seeds spread and recoil.
     pub shots_fired: u32,
     pub outfit: Outfit,
+    /// Until it can be hurt. Any attack ends that early.
+    pub shield_ticks: u8,
+    /// Counts its jumps from place to place, going round, so that none is drawn or shot at as a slide.
+    pub teleports: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -52,11 +59,10 @@ pub struct Outcome {
 }
 
 impl Pawn {
-    pub fn new(id: PlayerId, space: &Space, rules: &Rules) -> Self {
-        let spawns = &space.layout.map.spawns;
-        let spawn = spawns[(id.0.wrapping_sub(1) % spawns.len() as u64) as usize];
+    pub fn new(id: PlayerId, spawn: Stand, space: &Space, rules: &Rules) -> Self {
         Self {
             id,
+            luck: 1,
             motion: Motion::standing_at(space.layout.terrain.on_ground(spawn.at), space),
             hand: Look { yaw: spawn.yaw.rem_euclid(360.0), ..Look::NORTH },
             aim: Aim::default(),
@@ -66,14 +72,17 @@ impl Pawn {
             gesture: None,
             shots_fired: 0,
             outfit: Outfit::BARE,
+            shield_ticks: 0,
+            teleports: 0,
         }
     }
 
-    /// Back at the spawn and facing its way, though the player's own angles are still what they were.
-    pub fn respawn(&mut self, hand: Look, space: &Space, rules: &Rules) {
-        let (fresh, hand) = (Self::new(self.id, space, rules), hand.limited(f32::MIN..=f32::MAX));
-        let Self { in_hand, shots_fired, outfit, outlook, .. } = *self;
-        *self = Self { hand, in_hand, shots_fired, outfit, outlook, ..fresh };
+    /// At `spawn` and facing its way, though the player's own angles are still what they were.
+    pub fn respawn(&mut self, spawn: Stand, space: &Space, rules: &Rules) {
+        let fresh = Self::new(self.id, spawn, space, rules);
+        let Self { luck, hand, in_hand, shots_fired, outfit, outlook, .. } = *self;
+        let teleports = self.teleports.wrapping_add(1);
+        *self = Self { luck, hand, in_hand, shots_fired, outfit, outlook, teleports, ..fresh };
         self.aim.recoil(fresh.hand - hand, Turn::ZERO);
     }
 
@@ -117,6 +126,8 @@ impl Pawn {
         self.outlook.step(command, &self.motion, &around.rules);
         // The shot leaves before the sway moves on, so that it goes where the picture showed.
         let deed = self.use_hands(command, around);
+        let attacks = matches!(deed, Some(Deed::Fired(_) | Deed::Struck(_) | Deed::Threw));
+        self.shield_ticks = if attacks { 0 } else { self.shield_ticks.saturating_sub(1) };
 
         let is_submerged = around.space.water_depth(self.motion.eye()) > 0.0;
         let drowning = if is_submerged { self.vitals.dive() } else { None };

@@ -49,7 +49,8 @@ impl Race {
         let starts: Vec<Vec3> =
             std::iter::repeat_with(anywhere).filter(is_fit).take(WALKERS).collect();
         let pawn = |feet: &Vec3| {
-            let mut pawn = Pawn::new(PlayerId(1), &space, &Rules::default());
+            let mut pawn =
+                Pawn::new(PlayerId(1), space.layout.map.spawns[0], &space, &Rules::default());
             pawn.motion.teleport(*feet, &space);
             (pawn, 0.0)
         };

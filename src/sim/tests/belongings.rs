@@ -42,6 +42,7 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
         let ticks = ticks_in(item.gun.as_ref().unwrap().reload_seconds.max(1.2)) + 2;
         for (tick, interrupt) in (0..ticks).flat_map(|tick| interruptions.map(|it| (tick, it))) {
             world.clear_ground();
+            world.events.clear();
             world.join(ME);
             world.arm(&[&item.id, "pistol"]);
             let before = rounds(&world);
@@ -70,6 +71,7 @@ fn look_at_the_ground(world: &World, command: Command) -> Command {
 fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() {
     let mut world = World::of(Mode::Range, 0);
     world.join(OTHER);
+    world.teleport(OTHER, glam::Vec3::ZERO).unwrap();
     world.arm(&["carbine", "scope_4x", "bayonet"]);
     world.run(0.1, tapping(Fire));
     world.tick(tapping(FireMode));
@@ -107,6 +109,7 @@ fn nothing_dropped_against_a_wall_on_a_hill_or_at_the_maps_edge_is_lost() {
         [(Vec3::new(14.0, 0.0, 54.05), 180.0), (Vec3::new(-27.0, 0.0, -3.0), 270.0), (edge, 90.0)]
     {
         world.clear_ground();
+        world.events.clear();
         world.teleport(ME, place.with_y(world.space.terrain_under(place).0)).unwrap();
         world.arm(&["marksman_rifle"]);
         world.tick(facing(yaw, 90.0, Command::IDLE));

@@ -37,7 +37,7 @@ fn a_bullet_deals_its_damage_by_hit_zone_and_a_kill_is_credited_to_the_shooter()
     }
     let mut world = duel(10.0, &["marksman_rifle"]);
     shoot_at(&mut world, Vec3::new(0.0, 1.7, -10.0));
-    let died = Event::Died { by: OTHER, cause: Cause::Shot(ME) };
+    let died = Event::Died { by: OTHER, cause: Cause::Shot(ME), with: world.me().in_hand.guid() };
     assert!(world.events.contains(&died) && world.events.contains(&Event::Felled { by: ME }));
 }
 

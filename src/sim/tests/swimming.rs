@@ -48,7 +48,7 @@ fn diving_spends_breath_and_then_health_and_air_brings_breath_back() {
     assert_eq!(world.run(13.5, holding(&[Crouch])).vitals.health, 70.0);
     assert_eq!(world.run(7.0, holding(&[Jump])).vitals.breath, 1.0);
     world.run(31.0, holding(&[Crouch]));
-    assert!(world.events.contains(&Event::Died { by: ME, cause: Cause::Drowning }));
+    assert!(world.events.contains(&Event::Died { by: ME, cause: Cause::Drowning, with: None }));
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn stairs_never_snag_going_up_or_down_straight_or_askew() {
         for (yaw, buttons) in
             [0.0, 15.0].into_iter().flat_map(|it| [(it, &[][..]), (it, &[Sprint]), (it, &[Crouch])])
         {
-            bench.pawn = Pawn::new(ME, &bench.space, &bench.rules);
+            bench.pawn =
+                Pawn::new(ME, bench.space.layout.map.spawns[0], &bench.space, &bench.rules);
             bench.pawn.motion.teleport(Vec3::new(-2.0, 0.0, 2.0), &bench.space);
             for (yaw, end) in [(yaw, -2.5 - 12.0 * run), (yaw + 180.0, 0.0)] {
                 let command = facing(yaw, 90.0, walking(buttons));

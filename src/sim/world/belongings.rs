@@ -20,7 +20,7 @@ impl World {
         by: PlayerId,
         change: impl FnOnce(&mut Kit, &Content) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let Player { pawn, kit, interventions } =
+        let Player { pawn, kit, interventions, .. } =
             self.players.get_mut(&by).ok_or_else(|| absent(by))?;
         let before = kit.clone();
         let result = kit.transact(|kit| change(kit, &self.content))?;

@@ -1,18 +1,13 @@
-//! Shots, blows and blasts, and the health, death and return of players.
+//! Shots, blows and blasts, and the health and death of players.
 
 use glam::{Quat, Vec3};
 
-use super::{Player, World, absent};
-use crate::base::{PlayerId, TICKS_PER_SECOND, Turn, heading};
-use crate::content::{Damage, Grenade};
+use super::{Player, Standing, World, absent};
+use crate::base::{Guid, PlayerId, Turn, heading};
+use crate::content::{Damage, Grenade, Surface};
 use crate::sim::pawn::Volley;
-use crate::sim::{
-    Blow, Button, Cause, Command, Event, Figure, Harm, Hit, Pawn, Ray, Refusal, Sightline, Struck,
-    Target, trace,
-};
+use crate::sim::{Blow, Cause, Event, Harm, Hit, Pawn, Ray, Refusal, Sightline, Struck, Target};
 
-/// The dead may return after the first of these ticks, and do so by themselves after the second.
-pub const RESPAWN_TICKS: [u32; 2] = [3 * TICKS_PER_SECOND, 15 * TICKS_PER_SECOND];
 /// A blow that misses along the aim ray is tried this many degrees to each side, above and below.
 const BLOW_WIDTH: f32 = 9.0;
 /// A blast is traced from this far above its centre, in metres, so that the ground does not hide it.
@@ -25,12 +20,6 @@ const SPILL: [f32; 2] = [2.2, 3.5];
 const SPILL_DEGREES: f32 = 137.5;
 
 impl World {
-    pub fn trace(&self, by: PlayerId, ray: Ray, range: f32) -> Option<(Hit, Option<Target>)> {
-        let others = self.players.iter().filter(|(id, _)| **id != by);
-        let figures = others.map(|(id, player)| (*id, Figure::of(&player.pawn)));
-        trace(&self.space, self.actors.iter(), figures, ray, range)
-    }
-
     fn converge(&self, by: PlayerId, line: Sightline) -> Sightline {
         line.converged(|ray, range| Some(self.trace(by, ray, range)?.0))
     }
@@ -77,7 +66,11 @@ impl World {
         direction: Vec3,
         damage: Damage,
     ) {
-        let (hit, target) = found;
+        let (mut hit, mut target) = found;
+        // What takes no damage earns no hit mark.
+        if target.take_if(|target| !self.can_hurt(cause, *target)).is_some() {
+            hit.struck = Struck::World(Surface::Cloth);
+        }
         self.events.extend(cause.dealer().map(|by| Event::Hit { by, hit }));
         let amount = match hit.struck {
             Struck::Body(zone) => zone.takes(damage),
@@ -105,8 +98,11 @@ impl World {
             let (feet, eye) = (pawn.motion.position, pawn.motion.eye());
             (Target::Player(*id), harm(&[feet.midpoint(eye), eye, feet.lerp(eye, 0.15)]))
         });
-        let harms: Vec<_> =
-            actors.chain(players).filter_map(|(who, harm)| Some((who, harm?))).collect();
+        let harms: Vec<_> = actors
+            .chain(players)
+            .filter_map(|(who, harm)| Some((who, harm?)))
+            .filter(|(who, harm)| self.can_hurt(harm.cause, *who))
+            .collect();
         let lying = self.loose.values().map(|it| (it.body, self.space.body_pose(it.body).0));
         let pushes: Vec<_> =
             lying.filter(|(_, point)| force(*point) > 0.0 && is_exposed(point)).collect();
@@ -114,6 +110,27 @@ impl World {
             self.space.push_body(body, (away(point) + Vec3::Y) * force(point) * BLAST_PUSH / 2.0);
         }
         harms.into_iter().for_each(|(target, harm)| self.deal(target, harm));
+    }
+
+    fn can_hurt(&self, cause: Cause, target: Target) -> bool {
+        let victim = match target {
+            Target::Actor(id) => return !self.actors[id].is_down(),
+            Target::Player(id) => &self.players[&id],
+        };
+        let dealer = cause.dealer().filter(|by| *by != victim.pawn.id);
+        let team = dealer.and_then(|by| self.players.get(&by)?.team);
+        let is_spared = team.is_some() && team == victim.team && !self.rules.friendly_fire;
+        !is_spared && victim.pawn.shield_ticks == 0 && !self.standing.is_some_and(Standing::is_over)
+    }
+
+    /// What `cause` was dealt with.
+    fn means(&self, cause: Cause) -> Option<Guid> {
+        match cause {
+            Cause::Blast(_) => {
+                self.content.items().find(|it| it.grenade.is_some()).map(|it| it.guid)
+            }
+            _ => self.players.get(&cause.dealer()?)?.pawn.in_hand.guid(),
+        }
     }
 
     fn deal(&mut self, target: Target, harm: Harm) {
@@ -146,24 +163,20 @@ impl World {
         };
         player.pawn.die();
         let pawn = player.pawn;
-        self.events.push(Event::Died { by, cause: harm.cause });
+        self.events.push(Event::Died { by, cause: harm.cause, with: self.means(harm.cause) });
         let killer = harm.cause.dealer().filter(|killer| *killer != by);
         self.events.extend(killer.map(|by| Event::Felled { by }));
-        let carried = self.change_kit(by, |kit, _| Ok(kit.take_all())).unwrap_or_default();
+        self.count_death(by, killer);
+        let in_skirmish = self.standing.is_some();
+        let carried = self
+            .change_kit(by, |kit, content| {
+                Ok(if in_skirmish { kit.take_spoils(content) } else { kit.take_all() })
+            })
+            .unwrap_or_default();
         for (index, item) in (0..=u8::MAX).zip(carried) {
             let outward = heading(f32::from(index) * SPILL_DEGREES) * Vec3::NEG_Z;
             let from = pawn.motion.position + Vec3::Y * pawn.motion.stance.capsule_height() / 2.0;
             self.strew(&pawn, item, from, outward * SPILL[0] + Vec3::Y * SPILL[1]);
-        }
-    }
-
-    pub(super) fn respawn_if_due(&mut self, by: PlayerId, command: &Command) {
-        let Some(Player { pawn, interventions, .. }) = self.players.get_mut(&by) else { return };
-        let asks = command.pressed.has(Button::Jump) || command.pressed.has(Button::Use);
-        if pawn.vitals.ticks_dead >= RESPAWN_TICKS[usize::from(!asks)] {
-            pawn.respawn(command.look, &self.space, &self.rules);
-            *interventions += 1;
-            self.events.push(Event::Respawned { by });
         }
     }
 }

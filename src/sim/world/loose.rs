@@ -11,6 +11,7 @@ use crate::sim::{Attachments, Event, Item, Pawn};
 /// Past this many, the one that has lain longest goes.
 const MOST_LOOSE: usize = 512;
 const LIFETIME_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
+const SKIRMISH_LIFETIME_TICKS: u32 = 30 * TICKS_PER_SECOND;
 const GRENADE_RADIUS: f32 = 0.045;
 /// Metres a second. A smaller change of velocity makes no sound.
 const QUIETEST_BOUNCE: f32 = 2.0;
@@ -43,6 +44,14 @@ pub struct Strewn {
     pub is_live: bool,
 }
 
+impl Strewn {
+    #[must_use]
+    pub fn lerp(self, later: Self, share: f32) -> Self {
+        let position = self.position.lerp(later.position, share);
+        Self { position, rotation: self.rotation.slerp(later.rotation, share), ..later }
+    }
+}
+
 impl World {
     pub fn strewn(&self) -> impl Iterator<Item = (LooseId, Strewn)> {
         self.loose.iter().map(|(id, Loose { item, body, is_live, .. })| {
@@ -57,9 +66,7 @@ impl World {
         self.loose.values().map(|loose| &loose.item)
     }
 
-    #[cfg(test)]
     pub fn clear_ground(&mut self) {
-        self.events.clear();
         self.loose
             .keys()
             .collect::<Vec<_>>()
@@ -74,7 +81,9 @@ impl World {
         // Across the player's way, so that a long gun does not start in the wall ahead.
         let turn = heading(from.look().yaw - 90.0) * Quat::from_rotation_z(DROPPED_ROLL);
         let body = self.space.add_body(BodyShape::Block { extent }, at, turn, velocity);
-        let (by, ticks_left) = (from.id, LIFETIME_TICKS);
+        let ticks_left =
+            if self.standing.is_some() { SKIRMISH_LIFETIME_TICKS } else { LIFETIME_TICKS };
+        let by = from.id;
         self.add_loose(Loose { item, body, by, ticks_left, is_live: false, velocity });
     }
 

@@ -3,23 +3,28 @@
 mod belongings;
 mod combat;
 mod loose;
+mod past;
+mod skirmish;
+mod spawning;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-pub use combat::RESPAWN_TICKS;
 use glam::Vec3;
 use loose::Loose;
 pub use loose::{LooseId, Strewn};
+use past::Past;
+pub use skirmish::{Score, Standing, Team, Verdict};
 use slotmap::SlotMap;
+pub use spawning::RESPAWN_TICKS;
 
 use super::{
-    Actor, ActorId, Button, Command, Deed, Event, Kit, Medium, Mode, Pawn, Refusal, Rules, Space,
-    Spawnable, Stance, Surroundings,
+    Actor, ActorId, Button, Command, Deed, Event, Figure, Kit, Medium, Mode, Pawn, Refusal, Rules,
+    Space, Spawnable, Stance, Surroundings,
 };
 use crate::base::{PlayerId, TimeOfDay, heading};
-use crate::content::map::Layout;
+use crate::content::map::{Layout, Stand};
 use crate::content::{Content, Slot};
 
 const MOST_ACTORS: usize = 1024;
@@ -33,6 +38,24 @@ pub struct Player {
     pub kit: Kit,
     /// Counts the changes to the pawn that no command made, and so no client could predict.
     pub interventions: u32,
+    pub team: Option<Team>,
+    pub score: Score,
+    /// By its place among the content's.
+    pub loadout: u8,
+    /// Where they joined, and outside a skirmish come back.
+    home: Stand,
+}
+
+impl Player {
+    pub fn figure(&self, content: &Content) -> Figure {
+        let is_lit = self.kit.wardrobe.vision(content).is_some();
+        let glasses = self.kit.wardrobe.worn(Slot::Glasses).filter(|_| is_lit);
+        Figure {
+            lit_glasses: glasses.map(|item| item.guid),
+            team: self.team,
+            ..Figure::of(&self.pawn)
+        }
+    }
 }
 
 pub struct World {
@@ -45,6 +68,9 @@ pub struct World {
     pub actors: SlotMap<ActorId, Actor>,
     /// What has been dropped or thrown.
     loose: SlotMap<LooseId, Loose>,
+    /// Of the match, in a skirmish.
+    pub standing: Option<Standing>,
+    past: Past,
     /// Since the server last took them.
     pub events: Vec<Event>,
 }
@@ -83,6 +109,8 @@ impl World {
             players,
             actors,
             loose: SlotMap::with_key(),
+            standing: (mode == Mode::Skirmish).then(Standing::default),
+            past: Past::default(),
             events,
         })
     }
@@ -93,7 +121,9 @@ impl World {
 
     /// They apply to everyone at once.
     pub fn set_rules(&mut self, rules: Rules) {
-        self.rules = rules;
+        if std::mem::replace(&mut self.rules, rules).teams != rules.teams {
+            self.begin_match();
+        }
         for Player { pawn, interventions, .. } in self.players.values_mut() {
             let before = *pawn;
             pawn.outlook.obey(&rules);
@@ -102,13 +132,8 @@ impl World {
         }
     }
 
-    fn surroundings(&self) -> Surroundings<'_> {
+    pub fn surroundings(&self) -> Surroundings<'_> {
         Surroundings { content: &self.content, space: &self.space, rules: self.rules }
-    }
-
-    pub fn join(&mut self, id: PlayerId) {
-        let pawn = Pawn::new(id, &self.space, &self.rules);
-        self.players.insert(id, Player { pawn, kit: Kit::default(), interventions: 0 });
     }
 
     /// Moves everything that no player drives by one tick.
@@ -122,9 +147,11 @@ impl World {
             actor.step(map.gravity);
         }
         self.step_loose();
+        self.step_match();
     }
 
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
+        self.past.look_back(self.rules.rewind.then_some(command.seen));
         let Some(Player { pawn, kit, .. }) = self.players.get_mut(&by) else { return };
         let before = *pawn;
         let outcome = pawn.step(
@@ -178,6 +205,7 @@ impl World {
             places.find(|&place| self.space.body_fits(place, pawn.motion.stance.capsule_height()));
         let no_room = || Refusal::BadPlace("inside something solid or under the ground".to_owned());
         pawn.motion.teleport(place.ok_or_else(no_room)?, &self.space);
+        pawn.teleports = pawn.teleports.wrapping_add(1);
         *interventions += 1;
         Ok(())
     }

@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::rows::Effect;
-use super::{Request, options};
+use super::{Field, Request, options};
 use crate::content::Language;
 use crate::settings::{Binding, Control, Graphics};
 
@@ -43,6 +43,18 @@ pub enum Dialog {
         seconds_left: f32,
     },
     Notice(String),
+    /// `is_retry` says that the last was refused.
+    Typing {
+        field: Field,
+        text: String,
+        is_retry: bool,
+    },
+    /// This address.
+    Calling(String),
+    /// Each of these has the reason, in words.
+    NotJoined(String),
+    KeyChanged(String),
+    Disconnected(String),
 }
 
 impl Dialog {
@@ -71,7 +83,25 @@ impl Dialog {
                 ("dialog.revert", close(Request::RevertOutput)),
             ],
             Self::Listening { .. } => Vec::new(),
-            Self::Tuned { .. } | Self::Notice(_) => vec![("dialog.ok", Effect::Close(None))],
+            Self::Typing { field, ref text, .. } => {
+                let verb = if matches!(field, Field::Address | Field::ServersPassword) {
+                    "dialog.join"
+                } else {
+                    "dialog.ok"
+                };
+                vec![
+                    (verb, close(Request::Fill(field, text.clone()))),
+                    ("dialog.cancel", Effect::Close(None)),
+                ]
+            }
+            Self::Calling(_) => vec![("dialog.cancel", close(Request::HangUp))],
+            Self::KeyChanged(_) => vec![
+                ("dialog.trust", close(Request::TrustNewKey)),
+                ("dialog.cancel", Effect::Close(None)),
+            ],
+            Self::Tuned { .. } | Self::Notice(_) | Self::NotJoined(_) | Self::Disconnected(_) => {
+                vec![("dialog.ok", Effect::Close(None))]
+            }
         }
     }
 
@@ -104,8 +134,29 @@ impl Dialog {
                 [say(control.key()), counting(key, seconds_left)]
             }
             Self::Notice(ref text) => [say("dialog.notice"), text.clone()],
+            Self::Typing { field, is_retry, .. } => {
+                let key = <&str>::from(field);
+                [
+                    say(&format!("{key}.name")),
+                    if is_retry {
+                        say("dialog.wrong_password")
+                    } else {
+                        language.about(key).to_owned()
+                    },
+                ]
+            }
+            Self::Calling(ref address) => [say("dialog.calling"), address.clone()],
+            Self::NotJoined(ref why) => [say("dialog.not_joined"), sentence(why)],
+            Self::KeyChanged(ref why) => [say("dialog.key_changed"), sentence(why)],
+            Self::Disconnected(ref why) => [say("dialog.disconnected"), sentence(why)],
         }
     }
+}
+
+/// An error's words, with a capital and a full stop.
+fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 fn tuned(graphics: Graphics, fps: f32, target_fps: f32, language: &Language) -> [String; 2] {

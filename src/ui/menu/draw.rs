@@ -7,9 +7,9 @@ use strum::VariantArray;
 use super::pointer::{Hotspot, Target};
 use super::rows::Row;
 use super::widgets::Easel;
-use super::{Dialog, Facts, Menu, Open, Page, Tab};
+use super::{Dialog, Doors, Facts, Menu, Open, Page, Tab};
 use crate::settings::Key;
-use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, QUIET, SHEET, TEXT, figures, words};
+use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, QUIET, SHADOW, SHEET, TEXT, figures, words};
 
 const TITLE_INSET: f32 = 72.0;
 const TITLE_ROW: Vec2 = vec2(300.0, 44.0);
@@ -32,7 +32,19 @@ impl Menu {
             let easel = &mut Easel { pen, focus, slot, hotspots };
             match &open.page {
                 Page::Main => title(easel, ["menu.title", "menu.tagline"], &rows),
-                Page::Pause => title(easel, ["menu.paused", ""], &rows),
+                Page::Pause => {
+                    let is_private =
+                        facts.lobby.game.as_ref().is_none_or(|it| it.doors == Doors::Shut);
+                    title(
+                        easel,
+                        if is_private {
+                            ["menu.paused", ""]
+                        } else {
+                            ["menu.in_game", "menu.goes_on"]
+                        },
+                        &rows,
+                    )
+                }
                 Page::Dialog(it) => dialog(easel, it, &rows),
                 _ => sheet(easel, open, &rows),
             }
@@ -168,7 +180,12 @@ fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {
     let width = DIALOG_WIDTH.min(pen.screen.width()) - 2.0 * DIALOG_PADDING;
     let text_height = pen.painter.layout(text.clone(), words(14.5), QUIET, width).size().y;
     let share = if let Dialog::Working { share, .. } = dialog { Some(*share) } else { None };
-    let above_rows = 34.0 + text_height + if share.is_some() { 40.0 } else { MARGIN };
+    let room = match dialog {
+        Dialog::Working { .. } => 40.0,
+        Dialog::Typing { .. } => DIALOG_ROW + 2.0 * PADDING,
+        _ => MARGIN,
+    };
+    let above_rows = 34.0 + text_height + room;
     let size = vec2(width, above_rows + rows.len() as f32 * DIALOG_ROW - 8.0);
     let inner = Rect::from_center_size(pen.screen.center(), size);
     let edge = (1.0, QUIET.gamma_multiply(0.25));
@@ -185,8 +202,23 @@ fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {
     if let Some(share) = share {
         pen.gauge(Rect::from_min_size(rect.min - vec2(0.0, 22.0), vec2(width, 4.0)), share, ACCENT);
     }
+    if let Dialog::Typing { field, text, .. } = dialog {
+        let shown =
+            if field.is_secret() { "•".repeat(text.chars().count()) } else { text.clone() };
+        text_box(pen, rect.translate(vec2(0.0, -DIALOG_ROW - PADDING)), &shown);
+    }
     for (index, row) in rows.iter().enumerate() {
         easel.option(index, row, rect, false);
         rect = rect.translate(vec2(0.0, DIALOG_ROW));
     }
+}
+
+/// Text that is too long runs off to the left, so that its end stays in view.
+fn text_box(pen: &Pen, rect: Rect, text: &str) {
+    pen.painter.rect(rect, 3, SHADOW, (1.0, ACCENT), egui::StrokeKind::Inside);
+    let (inner, font) = (rect.shrink2(vec2(PADDING, 7.0)), figures(15.0));
+    let end =
+        pos2((inner.left() + pen.width(text, font.clone())).min(inner.right()), inner.center().y);
+    pen.within(inner.expand(2.0)).plain(end, Align2::RIGHT_CENTER, text, font, TEXT);
+    pen.painter.vline(end.x + 2.0, inner.y_range(), (1.5, ACCENT));
 }

@@ -5,6 +5,7 @@
 
 mod dialog;
 mod draw;
+mod lobby;
 mod options;
 mod pages;
 mod pointer;
@@ -12,6 +13,7 @@ mod rows;
 mod widgets;
 
 pub use dialog::{Dialog, Work};
+pub use lobby::{Doors, Field, Lobby, Underway};
 pub use options::{Machine, value_name};
 pub use pages::{Facts, Page, Tab};
 use pointer::Hotspot;
@@ -33,6 +35,15 @@ pub enum Request {
     /// A console command.
     Line(String),
     Play(Mode),
+    /// Lets others in: to a new game of this mode, or else to the one under way.
+    Host(Option<Mode>),
+    HostMode(Mode),
+    Fill(Field, String),
+    /// Calls the server again, and takes its new key for its own.
+    TrustNewKey,
+    HangUp,
+    /// To the clipboard.
+    Copy(String),
     /// Ends the game that is being played, for the main menu.
     Leave,
     Quit,
@@ -103,6 +114,14 @@ impl Menu {
                 self.close_dialog();
                 self.open(Page::Dialog(dialog));
             }
+        }
+    }
+
+    /// The text that is being typed, and the most letters that it may have.
+    pub fn typed(&mut self) -> Option<(&mut String, usize)> {
+        match &mut self.stack.last_mut()?.page {
+            Page::Dialog(Dialog::Typing { field, text, .. }) => Some((text, field.longest())),
+            _ => None,
         }
     }
 
@@ -204,9 +223,10 @@ impl Menu {
 
     fn act(&mut self, row: Row, nav: Nav, facts: &Facts) {
         match (row.widget, nav) {
-            (Widget::Button(effect) | Widget::Link(_, effect), Nav::Accept) => {
-                self.apply(effect, facts)
-            }
+            (
+                Widget::Button(effect) | Widget::Link(_, effect) | Widget::Value(_, effect),
+                Nav::Accept,
+            ) => self.apply(effect, facts),
             (Widget::Keys(_), Nav::Left) => self.slot = self.slot.saturating_sub(1),
             (Widget::Keys(_), Nav::Right) => self.slot = (self.slot + 1).min(Binding::PAD_SLOT),
             (Widget::Keys(control), Nav::Accept) => {

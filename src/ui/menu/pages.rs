@@ -3,7 +3,7 @@
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Dialog, Machine, Request, Work, options};
+use super::{Dialog, Lobby, Machine, Request, Work, options};
 use crate::camera::{Tool, Tools};
 use crate::console::Panel;
 use crate::settings::{Control, FREE_SPEED_KEY, Settings};
@@ -19,6 +19,7 @@ pub struct Facts<'a> {
     pub profiler: &'a Profiler,
     pub shown: &'a [Panel],
     pub tools: Tools,
+    pub lobby: &'a Lobby,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +29,12 @@ pub enum Page {
     Settings(Tab),
     Profiler,
     Camera,
+    Skirmish,
+    Host,
+    Join,
+    Together,
+    Loadout,
+    Rules,
     /// A list of the values of the setting with this key.
     Pick(&'static str),
     Dialog(Dialog),
@@ -48,7 +55,12 @@ impl Page {
     /// Those that the console can open.
     pub fn named() -> impl Iterator<Item = Self> {
         let tabs = Tab::VARIANTS.iter().copied().map(Self::Settings);
-        [Self::Main, Self::Pause, Self::Profiler, Self::Camera].into_iter().chain(tabs)
+        let company =
+            [Self::Skirmish, Self::Host, Self::Join, Self::Together, Self::Loadout, Self::Rules];
+        [Self::Main, Self::Pause, Self::Profiler, Self::Camera]
+            .into_iter()
+            .chain(company)
+            .chain(tabs)
     }
 
     pub fn name(&self) -> &'static str {
@@ -58,14 +70,20 @@ impl Page {
             Self::Settings(tab) => tab.into(),
             Self::Profiler => "profiler",
             Self::Camera => "camera",
+            Self::Skirmish => "skirmish",
+            Self::Host => "host",
+            Self::Join => "join",
+            Self::Together => "together",
+            Self::Loadout => "loadout",
+            Self::Rules => "rules",
             Self::Pick(key) => key,
             Self::Dialog(dialog) => dialog.into(),
         }
     }
 
-    /// A blind press of Enter must not keep a display that shows nothing.
+    /// A blind press of Enter must not keep a display that shows nothing, nor trust a stranger.
     pub(super) fn first_focus(&self) -> usize {
-        usize::from(matches!(self, Self::Dialog(Dialog::KeepOutput { .. })))
+        usize::from(matches!(self, Self::Dialog(Dialog::KeepOutput { .. } | Dialog::KeyChanged(_))))
     }
 
     pub(super) fn on_back(&self) -> Option<Effect> {
@@ -77,30 +95,16 @@ impl Page {
     }
 
     pub(super) fn rows(&self, facts: &Facts) -> Vec<Row> {
-        let button = |(id, effect): (&str, Effect)| {
-            Row::new(id, Widget::Button(effect), facts.voice.language)
-        };
-        let settings = ("menu.settings", Effect::Open(Self::Settings(Tab::Graphics)));
-        let quit = ("menu.quit", Effect::Ask(Request::Quit));
+        let button = |(id, effect): (&str, Effect)| facts.button(id, effect);
         match self {
-            Self::Main => [
-                ("menu.range", Effect::Ask(Request::Play(Mode::Range))),
-                ("menu.survival", Effect::Ask(Request::Play(Mode::Survival))),
-                settings,
-                quit,
-            ]
-            .map(button)
-            .into(),
-            Self::Pause => [
-                ("menu.resume", Effect::Close(None)),
-                settings,
-                ("menu.profiler", Effect::Open(Self::Profiler)),
-                ("menu.camera", Effect::Open(Self::Camera)),
-                ("menu.leave", Effect::Ask(Request::Leave)),
-                quit,
-            ]
-            .map(button)
-            .into(),
+            Self::Main => main_rows(facts),
+            Self::Pause => pause_rows(facts),
+            Self::Skirmish => facts.skirmish_rows(),
+            Self::Host => facts.host_rows(),
+            Self::Join => facts.join_rows(),
+            Self::Together => facts.together_rows(),
+            Self::Loadout => facts.loadout_rows(),
+            Self::Rules => facts.match_rules().into_iter().chain([facts.back()]).collect(),
             Self::Settings(tab) => tab_rows(*tab, facts),
             Self::Profiler => profiler_rows(facts),
             Self::Camera => camera_rows(facts),
@@ -131,9 +135,43 @@ impl Tab {
     }
 }
 
+fn main_rows(facts: &Facts) -> Vec<Row> {
+    vec![
+        facts.button("menu.range", Effect::Ask(Request::Play(Mode::Range))),
+        facts.button("menu.survival", Effect::Ask(Request::Play(Mode::Survival))),
+        facts.button("menu.skirmish", Effect::Open(Page::Skirmish)),
+        facts.button("menu.host", Effect::Open(Page::Host)),
+        facts.button("menu.join", Effect::Open(Page::Join)),
+        facts.button("menu.settings", Effect::Open(Page::Settings(Tab::Graphics))),
+        facts.button("menu.quit", Effect::Ask(Request::Quit)),
+    ]
+}
+
+fn pause_rows(facts: &Facts) -> Vec<Row> {
+    let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Skirmish);
+    let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
+    let rows = [
+        Some(facts.button("menu.resume", Effect::Close(None))),
+        skirmish.and(open("menu.loadout", Page::Loadout)),
+        skirmish.filter(|game| game.rules.teams).map(|_| {
+            facts.button(
+                "menu.switch_team",
+                Effect::Close(Some(Request::Line("switch_team".to_owned()))),
+            )
+        }),
+        skirmish.filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
+        open("menu.settings", Page::Settings(Tab::Graphics)),
+        open("menu.together", Page::Together),
+        open("menu.profiler", Page::Profiler),
+        open("menu.camera", Page::Camera),
+        Some(facts.button("menu.leave", Effect::Ask(Request::Leave))),
+        Some(facts.button("menu.quit", Effect::Ask(Request::Quit))),
+    ];
+    rows.into_iter().flatten().collect()
+}
+
 fn tab_rows(tab: Tab, facts: &Facts) -> Vec<Row> {
-    let language = facts.voice.language;
-    let button = |id: &str, effect: Effect| Row::new(id, Widget::Button(effect), language);
+    let button = |id: &str, effect: Effect| facts.button(id, effect);
     let mut rows: Vec<Row> = match tab {
         Tab::Keys => Control::VARIANTS.iter().map(|it| options::binding(*it, facts)).collect(),
         _ => tab.keys().into_iter().map(|key| options::row(key, facts)).collect(),
@@ -149,7 +187,7 @@ fn tab_rows(tab: Tab, facts: &Facts) -> Vec<Row> {
         ]),
         _ => rows.push(button("menu.reset", Effect::Reset(tab))),
     }
-    rows.push(button("menu.back", Effect::Close(None)));
+    rows.push(facts.back());
     rows
 }
 
@@ -178,12 +216,15 @@ fn profiler_rows(facts: &Facts) -> Vec<Row> {
         switch("freeze", profiler.is_frozen, facts),
         Row::new("command.view", Widget::Options(view), language),
         switch("capture", profiler.captured.is_some(), facts),
-        Row::new("menu.back", Widget::Button(Effect::Close(None)), language),
+        facts.back(),
     ]
 }
 
 fn camera_rows(facts: &Facts) -> Vec<Row> {
     let tool = |tool: &Tool| switch(&format!("camera {tool}"), facts.tools.has(*tool), facts);
-    let back = Row::new("menu.back", Widget::Button(Effect::Close(None)), facts.voice.language);
-    Tool::VARIANTS.iter().map(tool).chain([options::row(FREE_SPEED_KEY, facts), back]).collect()
+    Tool::VARIANTS
+        .iter()
+        .map(tool)
+        .chain([options::row(FREE_SPEED_KEY, facts), facts.back()])
+        .collect()
 }

@@ -16,8 +16,10 @@ pub struct Row {
 
 pub enum Widget {
     Button(Effect),
-    /// A button that shows a value.
+    /// A button that shows a value, and leads to where that is changed.
     Link(String, Effect),
+    /// One that shows a value, and acts at once.
+    Value(String, Effect),
     Options(Options),
     Keys(Control),
 }

@@ -42,7 +42,7 @@ impl Player {
     }
 
     fn go_to(&mut self, id: &str) -> &mut Self {
-        (0..50).find(|_| self.press(&[PadDown]).row().id == id).expect(id);
+        (0..100).find(|_| self.press(&[PadDown]).row().id == id).expect(id);
         self
     }
 }

@@ -68,6 +68,7 @@ impl Easel<'_> {
                 self.value(field.shrink2(vec2(MARGIN, 0.0)), value);
                 self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(0.0, 1.0), color);
             }
+            Widget::Value(value, _) => self.value(field, value),
             Widget::Options(options) if options.is_scale => {
                 self.slider(index, options, field, color)
             }

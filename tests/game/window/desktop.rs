@@ -4,15 +4,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::nightglass;
-
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::harness::{PATIENCE, nightglass, wait_until};
 
 struct Process(Child);
 
@@ -27,17 +23,6 @@ fn start(command: &mut Command) -> Process {
     let missing =
         format!("{:?} is missing; `scripts/test --all` installs it", command.get_program());
     Process(command.spawn().expect(&missing))
-}
-
-pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(30));
-    }
 }
 
 /// Fields drop in order, so the game goes before its display.

@@ -4,13 +4,13 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::desktop::{Desktop, wait_until};
+use super::desktop::Desktop;
 use super::speed;
-use crate::harness::number;
+use crate::harness::{number, wait_until};
 
 impl Desktop {
     /// Presses keys, and waits for the menu's page, which is null once the menu has closed.
-    fn keys_to(&mut self, keys: &str, page: impl Into<Value>) -> Value {
+    pub(super) fn keys_to(&mut self, keys: &str, page: impl Into<Value>) -> Value {
         let page = page.into();
         self.input(&format!("key {keys}"));
         self.state_when(&format!("{keys} lead to {page}"), |state| state["menu"]["page"] == page)

@@ -1,14 +1,15 @@
 //! The real window, under Xvfb, driven by real key and mouse events.
 
+mod company;
 mod desktop;
 mod menus;
 
 use std::fs;
 
-use desktop::{Desktop, wait_until};
+use desktop::Desktop;
 use serde_json::Value;
 
-use crate::harness::{mean_color, number, open_picture, vector};
+use crate::harness::{mean_color, number, open_picture, vector, wait_until};
 use crate::yard::copy_of_source;
 
 fn speed(state: &Value) -> f32 {

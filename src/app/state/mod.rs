@@ -1,12 +1,17 @@
 //! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
 
+mod company;
+
+pub use company::players;
+use company::{Contest, Net, Other};
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Serialize, Serializer};
 use strum::VariantArray;
 
-use super::session::Session;
+use super::seat::Seat;
 use crate::base::Guid;
 use crate::content::{Slot, Vision};
+use crate::settings::Settings;
 use crate::sim::ActorKind;
 
 #[derive(Serialize)]
@@ -22,6 +27,10 @@ struct State<'a> {
     wardrobe: Vec<(Slot, Option<Worn<'a>>)>,
     inventory: Vec<Carried<'a>>,
     world: World<'a>,
+    others: Vec<Other<'a>>,
+    #[serde(rename = "match")]
+    contest: Option<Contest<'a>>,
+    chat: Vec<String>,
     net: Net,
     menu: Option<MenuPlace>,
 }
@@ -35,6 +44,8 @@ pub struct MenuPlace {
 
 #[derive(Serialize)]
 struct Player<'a> {
+    id: String,
+    name: Option<&'a str>,
     position: Vec3,
     velocity: Vec3,
     yaw: f32,
@@ -126,30 +137,34 @@ struct Loose<'a> {
     position: Vec3,
 }
 
-#[derive(Serialize)]
-struct Net {
-    corrections: u32,
+/// What `get` prints. `value` is JSON already.
+pub fn entry(key: &str, value: &str) -> String {
+    format!(r#"{{"key":{},"value":{value}}}"#, serde_json::json!(key))
 }
 
 fn as_map<S: Serializer>(slots: &[(Slot, Option<Worn>)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(slots.iter().map(|(slot, worn)| (slot, worn)))
 }
 
-pub fn json(session: &Session, menu: Option<MenuPlace>) -> serde_json::Result<String> {
-    let (client, optics) = (&session.client, session.perspective(1.0).optics);
+pub fn json(
+    seat: &Seat,
+    settings: &Settings,
+    menu: Option<MenuPlace>,
+) -> serde_json::Result<String> {
+    let (client, optics) = (&seat.client, seat.perspective(1.0, settings).optics);
     let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
     let worn = |slot: Slot| {
         let item = client.kit.wardrobe.worn(slot)?;
-        Some(Worn { item: id(session, item.guid), quality: item.quality, state: &item.state })
+        Some(Worn { item: id(seat, item.guid), quality: item.quality, state: &item.state })
     };
     let carried = client
         .kit
         .inventory
         .items()
         .iter()
-        .map(|item| Carried { item: id(session, item.guid), count: item.count });
+        .map(|item| Carried { item: id(seat, item.guid), count: item.count });
     let loose = client.loose(1.0).map(|(_, it)| Loose {
-        item: id(session, it.guid),
+        item: id(seat, it.guid),
         count: it.count,
         position: it.position,
     });
@@ -159,32 +174,37 @@ pub fn json(session: &Session, menu: Option<MenuPlace>) -> serde_json::Result<St
         tick: client.tick.0,
         mode: client.mode.to_string(),
         time: client.time().to_string(),
-        player: player(session),
-        camera: camera(session),
-        weapon: weapon(session),
+        player: player(seat),
+        camera: camera(seat, settings),
+        weapon: weapon(seat),
         vision: Visions { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
         wardrobe: Slot::VARIANTS.iter().map(|&slot| (slot, worn(slot))).collect(),
         inventory: carried.collect(),
         world: World {
-            players: 1 + client.bystanders(1.0).count(),
+            players: client.roster.len(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
             items: loose.collect(),
         },
-        net: Net { corrections: client.corrections() },
+        others: company::others(client),
+        contest: company::contest(client),
+        chat: company::chat(client),
+        net: company::net(client),
         menu,
     })
 }
 
-fn id(session: &Session, guid: Guid) -> &str {
-    session.client.content.item(guid).map_or("unknown", |item| &item.id)
+fn id(seat: &Seat, guid: Guid) -> &str {
+    seat.client.content.item(guid).map_or("unknown", |item| &item.id)
 }
 
-fn player(session: &Session) -> Player<'_> {
-    let pawn = session.client.pawn();
-    let (motion, look) = (&pawn.motion, pawn.look_with(session.controls.hand));
-    let map = &session.client.space.layout.map;
+fn player(seat: &Seat) -> Player<'_> {
+    let pawn = seat.client.pawn();
+    let (motion, look) = (&pawn.motion, pawn.look_with(seat.controls.hand));
+    let map = &seat.client.space.layout.map;
     Player {
+        id: pawn.id.to_string(),
+        name: seat.client.name_of(pawn.id),
         position: motion.position,
         velocity: motion.velocity,
         yaw: look.yaw,
@@ -203,17 +223,17 @@ fn player(session: &Session) -> Player<'_> {
         fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
         in_safezone: map.is_safe(motion.position),
-        permissions: session.client.permissions().iter().map(|it| it.to_string()).collect(),
+        permissions: seat.client.permissions().iter().map(|it| it.to_string()).collect(),
     }
 }
 
-fn camera(session: &Session) -> Camera {
-    let perspective = session.perspective(1.0);
+fn camera(seat: &Seat, settings: &Settings) -> Camera {
+    let perspective = seat.perspective(1.0, settings);
     let (viewpoint, zoom) = (perspective.viewpoint, perspective.optics.view_zoom);
     Camera {
         mode: perspective.mode.into(),
         tools: perspective.tools.iter().map(|tool| tool.to_string()).collect(),
-        blocked_at: session
+        blocked_at: seat
             .client
             .obstacle(perspective.look, 1.0)
             .filter(|_| perspective.mode.is_in_play()),
@@ -228,21 +248,21 @@ fn camera(session: &Session) -> Camera {
     }
 }
 
-fn weapon(session: &Session) -> Option<Weapon<'_>> {
-    let (client, pawn) = (&session.client, session.client.pawn());
+fn weapon(seat: &Seat) -> Option<Weapon<'_>> {
+    let (client, pawn) = (&seat.client, seat.client.pawn());
     let (guid, attachments) = (pawn.in_hand.guid()?, pawn.in_hand.attachments());
     let state = pawn.weapon().map(|weapon| weapon.state);
     let mode = state.zip(pawn.gun(&client.content)).map(|(it, gun)| gun.fire_mode(it.selector));
     Some(Weapon {
-        item: id(session, guid),
+        item: id(seat, guid),
         ammo: state.map_or(client.kit.inventory.count(guid), |state| state.ammo.into()),
         shots_fired: pawn.shots_fired,
         fire_mode: mode.map(Into::into),
-        sight: attachments.sight.map(|guid| id(session, guid)),
-        bayonet: attachments.bayonet.map(|guid| id(session, guid)),
+        sight: attachments.sight.map(|guid| id(seat, guid)),
+        bayonet: attachments.bayonet.map(|guid| id(seat, guid)),
         aim: pawn.aim.alpha,
         reloading: pawn.weapon().is_some_and(|weapon| weapon.is_reloading()),
-        last_hit: session.client.last_hit.map(|hit| LastHit {
+        last_hit: seat.client.last_hit.map(|hit| LastHit {
             what: hit.struck.into(),
             point: hit.point,
             distance: hit.distance,

@@ -1,0 +1,265 @@
+//! `profile server`: what a tick costs with a crowd that never stops running and firing.
+//!
+//! Real clients play over links that are as narrow as a network's, and only the server's tick is
+//! timed. Between ticks they are healed and given rounds, so that none ever drops out of the fight.
+
+use std::fmt;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::Serialize;
+
+use crate::app::Launch;
+use crate::base::{Look, PlayerId, Rng, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
+use crate::client::{Client, Joining, Maps};
+use crate::net::{Applicant, Conditions, Identity, loopback};
+use crate::profile::{Spread, milliseconds};
+use crate::server::{Role, Server};
+use crate::sim::{ActorKind, Button, Command, FULL_HEALTH, Mode, Rules, Spawnable, Vitals, World};
+
+/// Metres. Players turn back at this distance from the middle of the island's first site.
+const RADIUS: f32 = 40.0;
+const ZOMBIE_RADIUS: f32 = 100.0;
+const GUN: &str = "carbine";
+const WARM_UP_TICKS: u32 = 2 * TICKS_PER_SECOND;
+/// Baselines are a round trip old, so a snapshot's size depends on it.
+const LINK: Conditions = Conditions { latency_ms: 60.0, jitter_ms: 0.0, loss: 0.0 };
+
+#[derive(Clone, Copy, Debug)]
+pub struct Load {
+    pub players: usize,
+    pub zombies: usize,
+    pub seconds: f32,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    tick_ms: Spread,
+    /// Of the client that got the most.
+    bytes_per_client_per_s: u64,
+    /// Of the whole process, clients included. Only Linux tells.
+    peak_rss_bytes: Option<u64>,
+    players: usize,
+    seconds: f32,
+    shots_fired: u32,
+    /// Means over the ticks.
+    players_moving: f32,
+    zombies_moving: f32,
+    /// Players and all else, in a snapshot on average.
+    actors_sent: f32,
+    /// The longest that any client waited for news of anything, and of a player.
+    oldest_update_ms: f32,
+    oldest_player_update_ms: f32,
+    /// The most that two players were ever apart.
+    spread_metres: f32,
+}
+
+#[derive(Default)]
+struct Tally {
+    tick_ms: Vec<f32>,
+    /// Players and zombies.
+    moving: [usize; 2],
+    records: usize,
+    longest_waits: [u32; 2],
+    spread: f32,
+}
+
+impl Tally {
+    fn count(&mut self, server: &Server, zombies_before: &[Vec3]) {
+        let motions = || server.world.players.values().map(|it| &it.pawn.motion);
+        self.moving[0] += motions().filter(|it| it.is_moving()).count();
+        self.moving[1] +=
+            zombies(&server.world).zip(zombies_before).filter(|(now, then)| now != *then).count();
+        for tally in server.tallies() {
+            self.records += tally.records;
+            self.longest_waits =
+                [0, 1].map(|kind| self.longest_waits[kind].max(tally.longest_waits[kind]));
+        }
+        let gaps = motions().flat_map(|a| motions().map(|b| a.position.distance(b.position)));
+        self.spread = gaps.fold(self.spread, f32::max);
+    }
+}
+
+fn zombies(world: &World) -> impl Iterator<Item = Vec3> {
+    world
+        .actors
+        .values()
+        .filter(|it| matches!(it.kind, ActorKind::Zombie { .. }))
+        .map(|it| it.position)
+}
+
+struct Crowd {
+    server: Server,
+    /// Each with the bearing that it runs along.
+    clients: Vec<(Client, f32)>,
+    middle: Vec2,
+    rng: Rng,
+}
+
+impl Crowd {
+    fn gather(launch: &Launch, load: Load) -> Result<Self> {
+        let maps = Maps::new(launch.content()?);
+        let server =
+            Server::new(maps.content.clone(), Mode::Survival, launch.seed, Rules::default())?;
+        let middle =
+            server.world.space.layout.map.sites.first().context("the island has no site")?.at;
+        let mut crowd =
+            Self { server, clients: Vec::new(), middle, rng: Rng::keyed(&[launch.seed]) };
+        crowd.server.world.actors.clear();
+        for _ in 0..load.zombies {
+            let feet = crowd.somewhere(ZOMBIE_RADIUS);
+            crowd.server.world.spawn(Spawnable::Zombie, feet)?;
+        }
+        for number in 0..load.players {
+            crowd.add(Identity::public(&format!("load {number}"))?.id(), &maps)?;
+        }
+        Ok(crowd)
+    }
+
+    /// On dry ground, with room to stand.
+    fn somewhere(&mut self, radius: f32) -> Vec3 {
+        let space = &self.server.world.space;
+        let mut places = (0..100)
+            .map(|_| space.layout.terrain.on_ground(self.middle + self.rng.in_disc() * radius));
+        let free = places.find(|feet| {
+            space.water_depth(*feet) == 0.0 && space.body_fits(*feet + Vec3::Y * 0.1, 2.0)
+        });
+        free.unwrap_or(space.layout.terrain.on_ground(self.middle))
+    }
+
+    fn add(&mut self, id: PlayerId, maps: &Maps) -> Result<()> {
+        let ((near, link), feet) = (loopback(LINK), self.somewhere(RADIUS));
+        self.server.admit(Role::Guest, Applicant { id, name: String::new(), link });
+        self.server.world.teleport(id, feet)?;
+        self.clients.push((Joining(near).enter_at_once(maps)?, self.rng.unit() * 360.0));
+        Ok(())
+    }
+
+    /// All but the server's tick.
+    fn play(&mut self) -> Result<()> {
+        for (client, bearing) in &mut self.clients {
+            client.receive()?;
+            client.take_events();
+            let pawn = client.pawn();
+            let home = self.middle - pawn.motion.position.xz();
+            *bearing += self.rng.signed() * 4.0 + f32::from(!pawn.motion.is_moving()) * 15.0;
+            if home.length() > RADIUS {
+                *bearing = Look::along(Vec3::new(home.x, 0.0, home.y)).yaw;
+            }
+            let look = Look { yaw: *bearing, pitch: 92.0 + self.rng.signed() } + -pawn.aim.offset;
+            let is_empty = pawn.weapon().is_some_and(|it| it.state.ammo == 0);
+            let (held, pressed) = (
+                [Button::Fire].into_iter().collect(),
+                is_empty.then_some(Button::Reload).into_iter().collect(),
+            );
+            client.act(Command { look, movement: Vec2::Y, held, pressed, ..Command::IDLE });
+            sustain(&mut self.server.world, client.id())?;
+        }
+        Ok(())
+    }
+}
+
+fn sustain(world: &mut World, id: PlayerId) -> Result<()> {
+    let player = world.players.get_mut(&id).context("a player was dropped")?;
+    if player.pawn.vitals.health < FULL_HEALTH {
+        player.pawn.vitals = Vitals::default();
+        player.interventions += 1;
+    }
+    if player.pawn.weapon().is_none_or(|it| it.reserve == 0) {
+        let content = world.content.clone();
+        let gun = content.item_named(GUN)?;
+        world.change_kit(id, |kit, content| {
+            kit.take_all();
+            kit.give(content, gun, 1);
+            kit.equip(Some(gun))
+        })?;
+    }
+    Ok(())
+}
+
+pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
+    let (mut crowd, mut tally, ticks) =
+        (Crowd::gather(launch, load)?, Tally::default(), ticks_in(load.seconds).max(2));
+    for _ in 0..WARM_UP_TICKS {
+        crowd.play()?;
+        crowd.server.tick();
+    }
+    let totals =
+        |(client, _): &(Client, f32)| (client.link.received_bytes, client.pawn().shots_fired);
+    let before: Vec<_> = crowd.clients.iter().map(totals).collect();
+    for _ in 0..ticks {
+        crowd.play()?;
+        let (zombies, started) = (zombies(&crowd.server.world).collect::<Vec<_>>(), Instant::now());
+        crowd.server.tick();
+        tally.tick_ms.push(milliseconds(started.elapsed()));
+        tally.count(&crowd.server, &zombies);
+    }
+    let gains = || {
+        crowd
+            .clients
+            .iter()
+            .map(totals)
+            .zip(&before)
+            .map(|(now, then)| (now.0 - then.0, now.1 - then.1))
+    };
+    let (seconds, [players_moving, zombies_moving]) =
+        (ticks as f32 * TICK_SECONDS, tally.moving.map(|it| it as f32 / ticks as f32));
+    let [oldest_player_update_ms, oldest_update_ms] =
+        tally.longest_waits.map(|it| (it as f32 * TICK_SECONDS * 1000.0).round());
+    Ok(Report {
+        tick_ms: Spread::of(tally.tick_ms).context("no tick was timed")?,
+        bytes_per_client_per_s: (gains().map(|it| it.0).max().unwrap_or_default() as f32 / seconds)
+            as u64,
+        peak_rss_bytes: peak_memory(),
+        players: load.players,
+        seconds,
+        shots_fired: gains().map(|it| it.1).sum(),
+        players_moving,
+        zombies_moving,
+        actors_sent: tally.records as f32 / (ticks as usize * load.players.max(1)) as f32,
+        oldest_update_ms,
+        oldest_player_update_ms,
+        spread_metres: tally.spread,
+    })
+}
+
+fn peak_memory() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(kibibytes.trim().strip_suffix("kB")?.trim().parse::<u64>().ok()? * 1024)
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { tick_ms: Spread { p50, p99, max, .. }, players, seconds, shots_fired, .. } =
+            self;
+        writeln!(
+            out,
+            "{players} players within {:.0} m of each other, for {seconds:.0} s",
+            self.spread_metres
+        )?;
+        writeln!(
+            out,
+            "tick       {p50:.2} ms at the median, {p99:.2} at the 99th percentile, {max:.2} at worst"
+        )?;
+        writeln!(
+            out,
+            "sent       {} bytes a second to the busiest client, with headers",
+            self.bytes_per_client_per_s
+        )?;
+        writeln!(
+            out,
+            "going on   {shots_fired} shots, {:.1} players and {:.1} zombies moving",
+            self.players_moving, self.zombies_moving
+        )?;
+        write!(
+            out,
+            "snapshots  {:.1} things in each; news waited at most {} ms, and of a player {}",
+            self.actors_sent, self.oldest_update_ms, self.oldest_player_update_ms
+        )?;
+        self.peak_rss_bytes.map_or(Ok(()), |bytes| {
+            write!(out, "\nmemory     {} MB at most, with the clients", bytes / 1_000_000)
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Playing with others: who this machine's players are, joining, hosting, and loading a server.
+
+mod book;
+mod host;
+mod load;
+mod passport;
+mod remote;
+mod serve;
+mod swarm;
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+pub use book::Book;
+pub use host::{Hosting, Invitation};
+pub use load::{Load, profile_server};
+pub use passport::Passport;
+pub use remote::{Dialling, Remote};
+pub use serve::serve;
+pub use swarm::swarm;
+
+use crate::net::{Conditions, DEFAULT_PORT};
+
+pub const ANY_ADDRESS: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
+
+/// What the command line says about others.
+#[derive(Clone, Debug, Default)]
+pub struct Company {
+    /// The address of a server to join.
+    pub connect: Option<String>,
+    pub trusts_new_key: bool,
+    /// Where to listen, if not on the default port of every address.
+    pub bind: Option<SocketAddr>,
+    pub password: Option<String>,
+    /// Another player's key on this machine.
+    pub identity: Option<String>,
+    pub name: Option<String>,
+    /// On a split screen, besides the first player.
+    pub guests: usize,
+    pub conditions: Conditions,
+}

@@ -1,0 +1,71 @@
+//! Who the players at this machine are. Their keys are in the data folder's `keys`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Book;
+use crate::app::{Launch, note};
+use crate::base::PlayerId;
+use crate::net::Identity;
+
+#[derive(Clone, Debug)]
+pub struct Passport {
+    pub book: Book,
+    /// With none, keys last as long as the process.
+    dir: Option<PathBuf>,
+    identity: Option<String>,
+    name: Option<String>,
+}
+
+impl Passport {
+    pub fn new(launch: &Launch) -> Self {
+        let (identity, name) = (launch.company.identity.clone(), launch.company.name.clone());
+        // A script that reads no settings is still the same player to a server each time.
+        let needs_key = launch.company.connect.is_some() || identity.is_some();
+        let dir = if needs_key {
+            launch.clone().with_data_dir().data_dir
+        } else {
+            launch.data_dir.clone()
+        };
+        Self { book: Book::in_dir(dir.as_deref()), dir, identity, name }
+    }
+
+    /// A server makes it unique, and gives one to the nameless.
+    pub fn name(&self) -> String {
+        self.name.clone().or(self.identity.clone()).or_else(|| self.book.name()).unwrap_or_default()
+    }
+
+    pub fn rename(&mut self, name: &str) -> Result<()> {
+        self.name = Some(name.to_owned());
+        if self.identity.is_some() { Ok(()) } else { self.book.set_name(name) }
+    }
+
+    fn key(&self, stem: &str) -> Result<Identity> {
+        let path = |dir: &PathBuf| dir.join("keys").join(format!("{stem}.key"));
+        self.dir.as_ref().map_or_else(Identity::fresh, |dir| Identity::kept_at(&path(dir)))
+    }
+
+    pub fn server_key(&self) -> Result<Identity> {
+        self.key("server")
+    }
+
+    /// Of the player in `seat`, from 0.
+    pub fn player_key(&self, seat: usize) -> Result<Identity> {
+        let identity = self
+            .identity
+            .iter()
+            .map(|name| format!("-{}", name.to_lowercase()))
+            .collect::<String>();
+        let guest = if seat == 0 { String::new() } else { format!(".{}", seat + 1) };
+        self.key(&format!("player{identity}{guest}"))
+    }
+
+    /// For a game on this machine, which goes ahead even with no key.
+    pub fn local_id(&self, seat: usize) -> PlayerId {
+        let key = self.dir.as_ref().map(|_| self.player_key(seat));
+        let key = key
+            .and_then(|key| key.inspect_err(|error| note(format_args!("warning: {error:#}"))).ok());
+        key.map_or(PlayerId(seat as u64 + 1), |key| key.id())
+    }
+}

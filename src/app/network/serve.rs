@@ -1,0 +1,81 @@
+//! `serve`: a server with no player of its own. Its standard input is its console, and may be closed.
+
+use std::io::BufRead;
+use std::sync::mpsc::{Sender, channel};
+
+use anyhow::{Result, bail};
+
+use super::host::{keep_open, listen};
+use super::{ANY_ADDRESS, Invitation, Passport};
+use crate::app::{Launch, note, print, state};
+use crate::base::PlayerId;
+use crate::console::{self, Command, GearCommand};
+use crate::server::Server;
+
+pub fn serve(launch: &Launch, admins: &[PlayerId]) -> Result<()> {
+    let (content, company) = (launch.content()?, &launch.company);
+    let address = company.bind.unwrap_or(ANY_ADDRESS);
+    let listener =
+        listen(address, company.password.clone(), &Passport::new(launch), content.digest)?;
+    let server = Server::new(content, launch.mode, launch.seed, launch.rules)?;
+    let (sender, lines) = channel();
+    quit_on_signal(sender.clone())?;
+    std::thread::spawn(move || {
+        let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+        lines.all(|line| sender.send(String::from_utf8_lossy(&line).into_owned()).is_ok())
+    });
+    let Invitation { addresses, port, key } = Invitation::to(&listener);
+    let addresses: Vec<String> = addresses.iter().map(ToString::to_string).collect();
+    print(format_args!("listening on {}", listener.address))?;
+    note(format_args!(
+        "nearby players join at {}; for others, forward UDP port {port} to this machine",
+        addresses.join(" or ")
+    ));
+    note(format_args!("this server's key is {key}"));
+    keep_open(server, listener, admins, |server| {
+        lines.try_iter().all(|line| {
+            obey(server, &line).unwrap_or_else(|error| {
+                note(format_args!("error: {error:#}"));
+                true
+            })
+        })
+    });
+    Ok(())
+}
+
+/// Returns whether the server goes on.
+fn obey(server: &mut Server, line: &str) -> Result<bool> {
+    match console::parse(line)? {
+        None => {}
+        Some(Command::Quit) => return Ok(false),
+        Some(Command::World(_)) => server.run_line(None, line)?,
+        Some(Command::Gear(GearCommand::Say { text, .. })) => server.say(None, &text, false),
+        Some(Command::Get { key }) => print(state::entry(&key, &server.world.rules().get(&key)?))?,
+        Some(Command::Players) => print(state::players(server.roster().iter())?)?,
+        Some(Command::Help) => print(console::help())?,
+        Some(_) => bail!(
+            "that command is for a player; the server takes those that change the world, `get`, `say`, `players` and `quit`"
+        ),
+    }
+    Ok(true)
+}
+
+/// So that players are told why the server has gone.
+fn quit_on_signal(console: Sender<String>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    #[cfg(unix)]
+    let mut terminate = runtime.block_on(async {
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    })?;
+    std::thread::spawn(move || {
+        runtime.block_on(async {
+            #[cfg(unix)]
+            let terminated = terminate.recv();
+            #[cfg(not(unix))]
+            let terminated = std::future::pending::<()>();
+            tokio::select! { Ok(()) = tokio::signal::ctrl_c() => {}, _ = terminated => {} }
+        });
+        console.send("quit".to_owned())
+    });
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! One player at this machine: their client, their hands and their eyes.
+
+use anyhow::{Context, Result};
+use glam::Vec2;
+
+use crate::base::{TICKS_PER_SECOND, Turn, text};
+use crate::camera::{Director, Flight, Perspective, Subject};
+use crate::client::Client;
+use crate::console::CameraCommand;
+use crate::input::Controls;
+use crate::settings::Settings;
+use crate::sim::Event;
+
+pub struct Seat {
+    pub client: Client,
+    pub controls: Controls,
+    pub camera: Director,
+    /// Of the last tick.
+    pub events: Vec<Event>,
+}
+
+impl Seat {
+    pub fn new(client: Client) -> Self {
+        let mut controls = Controls::default();
+        controls.hand = client.pawn().look();
+        Self { client, controls, camera: Director::default(), events: Vec::new() }
+    }
+
+    /// The first half of a tick.
+    pub fn act(&mut self, settings: &Settings) {
+        // The cameras finish the last tick first, so that they move alike at any frame rate.
+        self.advance_camera(1.0, settings);
+        let pawn = self.client.pawn();
+        let command = self.camera.share(self.controls.command(pawn), pawn);
+        self.controls.hand = command.look;
+        self.client.act(command);
+    }
+
+    /// The second half.
+    pub fn receive(&mut self, settings: &Settings) -> Result<()> {
+        let round = self.client.round;
+        self.client.receive()?;
+        if self.client.round != round {
+            (self.controls.hand, self.camera) = (self.client.own.pawn.look(), Director::default());
+        }
+        self.camera.flight = self.camera.flight.take().and_then(Flight::ticked);
+        let (events, now) = (self.client.take_events(), self.seconds(1.0));
+        self.direct(1.0, settings, |camera, subject| {
+            events.iter().for_each(|it| camera.witness(it, now, subject))
+        });
+        self.events = events;
+        Ok(())
+    }
+
+    pub fn advance_camera(&mut self, blend: f32, settings: &Settings) {
+        let now = self.seconds(blend);
+        self.direct(blend, settings, |camera, subject| camera.advance(now, subject));
+    }
+
+    /// Returns what the command prints.
+    pub fn command_camera(
+        &mut self,
+        command: &CameraCommand,
+        settings: &Settings,
+    ) -> Result<Option<String>> {
+        self.advance_camera(1.0, settings);
+        match command {
+            CameraCommand::Switch { tool, is_on } => {
+                let tool = text::choice("camera tool", tool)?;
+                let is_on = is_on.unwrap_or(!self.camera.tools().has(tool));
+                self.direct(1.0, settings, |camera, subject| camera.switch(tool, is_on, subject))?;
+            }
+            CameraCommand::Off => self.camera.end_free_camera(),
+            CameraCommand::Pose(None) => return Ok(Some(self.camera.pose()?.to_string())),
+            CameraCommand::Pose(Some(text)) => self
+                .direct(1.0, settings, |camera, subject| camera.jump_to(text.parse()?, subject))?,
+            CameraCommand::Fly { seconds } => self.fly(*seconds)?,
+        }
+        Ok(None)
+    }
+
+    pub fn fly(&mut self, seconds: f32) -> Result<()> {
+        let flight = || {
+            Flight::over(&self.client.space.layout, seconds)
+                .context("this map has no route to fly; `mode survival` has")
+        };
+        self.camera.flight = (seconds > 0.0).then(flight).transpose()?;
+        Ok(())
+    }
+
+    pub fn move_mouse(&mut self, counts: Vec2, settings: &Settings) {
+        self.turn(counts * settings.input.sensitivity, settings);
+    }
+
+    /// Lets the look stick act for `seconds`.
+    pub fn hold_stick(&mut self, seconds: f32, settings: &Settings) {
+        self.turn(self.controls.look_stick * settings.input.stick_speed * seconds, settings);
+    }
+
+    fn turn(&mut self, turn: Turn, settings: &Settings) {
+        if turn.is_finite() && turn != Turn::ZERO {
+            let turn = self.direct(1.0, settings, |camera, subject| camera.turn(turn, subject));
+            self.controls.turn(turn, self.client.pawn());
+        }
+    }
+
+    /// Simulated time, `blend` of the way from the last tick but one to the last.
+    pub fn seconds(&self, blend: f32) -> f64 {
+        (f64::from(self.client.tick.0) - 1.0 + f64::from(blend)) / f64::from(TICKS_PER_SECOND)
+    }
+
+    pub fn perspective(&self, blend: f32, settings: &Settings) -> Perspective {
+        self.camera.perspective(&subject(&self.client, &self.controls, settings, blend))
+    }
+
+    fn direct<T>(
+        &mut self,
+        blend: f32,
+        settings: &Settings,
+        work: impl FnOnce(&mut Director, &Subject) -> T,
+    ) -> T {
+        work(&mut self.camera, &subject(&self.client, &self.controls, settings, blend))
+    }
+}
+
+fn subject<'a>(
+    client: &'a Client,
+    controls: &Controls,
+    settings: &'a Settings,
+    blend: f32,
+) -> Subject<'a> {
+    Subject {
+        around: client.surroundings(),
+        pawn: client.pawn(),
+        kit: &client.kit,
+        permissions: client.permissions(),
+        settings,
+        stride: client.stride(blend),
+        hand: controls.hand,
+        tick: client.tick,
+        blend,
+    }
+}

@@ -1,0 +1,27 @@
+//! How the screen is shared.
+
+use crate::render::Size;
+
+/// Pixels of black between two players.
+const GAP: u32 = 2;
+
+/// The top left corner and the size of each player's part. Two stand side by side, since the field of
+/// view is vertical and a strip would stretch it. Of three, the first has a half.
+pub fn areas(screen: Size, players: usize) -> impl Iterator<Item = ([u32; 2], Size)> {
+    /// Along one axis: all of it, or else the first or the second half.
+    fn span(length: u32, half: Option<u32>) -> (u32, u32) {
+        let share = (length.saturating_sub(GAP) / 2).max(1);
+        half.map_or((0, length), |half| (half * (length - share), share))
+    }
+    let halves: &[[Option<u32>; 2]] = match players {
+        0 | 1 => &[[None, None]],
+        2 => &[[Some(0), None], [Some(1), None]],
+        3 => &[[Some(0), None], [Some(1), Some(0)], [Some(1), Some(1)]],
+        _ => &[[Some(0), Some(0)], [Some(1), Some(0)], [Some(0), Some(1)], [Some(1), Some(1)]],
+    };
+    halves.iter().map(move |&[across, down]| {
+        let [across, down] = if screen[0] < screen[1] { [down, across] } else { [across, down] };
+        let ((x, width), (y, height)) = (span(screen[0], across), span(screen[1], down));
+        ([x, y], [width, height])
+    })
+}

@@ -1,0 +1,108 @@
+//! A server with several clients, on links that lag and lose: what solo play never shows.
+
+mod abuse;
+mod lag;
+mod sharing;
+mod skirmish;
+
+use crate::base::{Look, PlayerId, ticks_in};
+use crate::client::{Client, Joining, Maps};
+use crate::content::Content;
+use crate::net::{Applicant, Conditions, Request, loopback};
+use crate::server::{Role, Server};
+use crate::sim::{Command, Event, Mode, Player, Refusal, Rules};
+
+const PERFECT: Conditions = Conditions { latency_ms: 0.0, jitter_ms: 0.0, loss: 0.0 };
+const CLEAN: Conditions = Conditions { latency_ms: 150.0, ..PERFECT };
+const BAD: Conditions = Conditions { latency_ms: 150.0, jitter_ms: 20.0, loss: 0.05 };
+
+/// Client `n` is the player with the id `n + 1`.
+struct Table {
+    server: Server,
+    maps: Maps,
+    clients: Vec<Client>,
+    /// What each client sends on each tick.
+    commands: Vec<Command>,
+    /// All that each has heard.
+    heard: Vec<Vec<Event>>,
+}
+
+impl Table {
+    fn of(mode: Mode, rules: &[(&str, &str)]) -> Self {
+        let mut chosen = Rules::default();
+        rules.iter().for_each(|(key, value)| chosen.set(&format!("rules.{key}"), value).unwrap());
+        let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
+        let (clients, commands, heard) = Default::default();
+        Self { server, maps: Maps::new(Content::shared()), clients, commands, heard }
+    }
+
+    fn range(seats: &[(Role, Conditions)]) -> Self {
+        let mut table = Self::of(Mode::Range, &[]);
+        seats.iter().for_each(|&(role, link)| table.join(role, link));
+        table
+    }
+
+    fn connect(&mut self, id: u64, role: Role, conditions: Conditions) -> Client {
+        let (near, link) = loopback(conditions);
+        self.server.admit(role, Applicant { id: PlayerId(id), name: format!("P{id}"), link });
+        Joining(near).enter_at_once(&self.maps).unwrap()
+    }
+
+    fn join(&mut self, role: Role, conditions: Conditions) {
+        let client = self.connect(self.clients.len() as u64 + 1, role, conditions);
+        self.commands.push(Command { look: client.pawn().look(), ..Command::IDLE });
+        self.clients.push(client);
+        self.heard.push(Vec::new());
+    }
+
+    fn tick(&mut self) {
+        self.clients.iter_mut().zip(&self.commands).for_each(|(client, it)| client.act(*it));
+        self.server.tick();
+        for (client, heard) in self.clients.iter_mut().zip(&mut self.heard) {
+            client.receive().unwrap();
+            heard.extend(client.take_events());
+        }
+    }
+
+    fn run(&mut self, seconds: f32) {
+        (0..ticks_in(seconds)).for_each(|_| self.tick());
+    }
+
+    /// Returns the answer, and the ticks that it took.
+    fn ask(&mut self, client: usize, request: Request) -> (Result<(), Refusal>, u32) {
+        let ticket = self.clients[client].request(request).unwrap();
+        let answered = (1..1000).find_map(|ticks| {
+            self.tick();
+            Some((self.clients[client].take_answer(ticket)?, ticks))
+        });
+        answered.unwrap()
+    }
+
+    fn admin(&mut self, client: usize, lines: &str) {
+        lines
+            .split(';')
+            .for_each(|line| self.ask(client, Request::Admin(line.to_owned())).0.unwrap());
+    }
+
+    fn arm(&mut self, client: usize, item: &str) {
+        self.admin(client, &format!("give {item}"));
+        self.ask(client, Request::Equip(Some(Content::shared().guid(item)))).0.unwrap();
+    }
+
+    /// On the server.
+    fn player(&mut self, client: usize) -> &mut Player {
+        self.server.world.players.get_mut(&PlayerId(client as u64 + 1)).unwrap()
+    }
+
+    /// The hand's angles with which `client` faces `point`, whatever its recoil.
+    fn aim(&self, client: usize, point: glam::Vec3) -> Look {
+        let pawn = self.clients[client].pawn();
+        Look::along(point - pawn.motion.eye()) + -(pawn.aim.offset + pawn.aim.sway)
+    }
+
+    /// Confirmed hits on a body.
+    fn hits(&self, client: usize) -> usize {
+        let is_hit = |event: &&Event| matches!(event, Event::Hit { by, hit } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::Struck::Body(_)));
+        self.heard[client].iter().filter(is_hit).count()
+    }
+}

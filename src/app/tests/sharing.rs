@@ -1,0 +1,180 @@
+//! What players see of each other, and may do.
+
+use super::*;
+use crate::content::Slot;
+use crate::net::{LinkError, Notice, Parting};
+use crate::sim::testing::{facing, holding, tapping};
+use crate::sim::{Button, Cause, Permission, Permissions};
+
+const PAIR: &[(Role, Conditions)] = &[(Role::Admin, PERFECT), (Role::Guest, PERFECT)];
+
+#[test]
+fn another_player_sees_the_headlamp_come_on_and_a_late_joiner_finds_it_on() {
+    let (mut table, lamp) = (
+        Table::range(&[(Role::Admin, PERFECT), (Role::Guest, CLEAN)]),
+        Content::shared().guid("headlamp"),
+    );
+    let lit = |client: &Client| client.bystanders(1.0).next().unwrap().1.lit_glasses;
+    table.admin(0, "give headlamp");
+    table.ask(0, Request::Wear(lamp)).0.unwrap();
+    table.run(0.5);
+    assert_eq!(lit(&table.clients[1]), None);
+
+    table.commands[0] = tapping(Button::Vision);
+    table.tick();
+    table.commands[0] = Command::IDLE;
+    table.run(0.5);
+    assert_eq!(lit(&table.clients[1]), Some(lamp));
+    assert!(table.heard[1].contains(&Event::Switched { by: PlayerId(1), glasses: lamp, on: true }));
+    assert_eq!(lit(&table.connect(3, Role::Guest, PERFECT)), Some(lamp));
+}
+
+#[test]
+fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, BAD)]);
+    table.admin(1, "teleport 0 0 -8;give axe");
+    table.arm(0, "carbine");
+    let mut play = |seconds: f32, ours: Command, theirs: Command| {
+        table.commands = vec![ours, theirs];
+        table.run(seconds);
+        let [host, guest] = &table.clients[..] else { unreachable!() };
+        (
+            guest.pawn().vitals.health,
+            host.bystanders(1.0).next().unwrap().1.fallen,
+            guest.loose(1.0).count(),
+        )
+    };
+    let aiming = facing(0.0, 94.0, holding(&[Button::Aim]));
+    let firing = facing(0.0, 94.0, holding(&[Button::Aim, Button::Fire]));
+    play(0.4, aiming, Command::IDLE);
+    play(0.03, firing, Command::IDLE);
+    assert_eq!(play(0.5, aiming, Command::IDLE), (72.0, 0.0, 0));
+    assert_eq!(play(2.0, firing, Command::IDLE), (0.0, 1.0, 1));
+    assert_eq!(play(2.5, Command::IDLE, tapping(Button::Jump)), (100.0, 0.0, 1));
+    let with = Some(Content::shared().guid("carbine"));
+    assert!(table.heard[1].contains(&Event::Died {
+        by: PlayerId(2),
+        cause: Cause::Shot(PlayerId(1)),
+        with
+    }));
+    assert!(table.heard[1].iter().filter(|it| matches!(it, Event::Fired { .. })).count() > 15);
+}
+
+#[test]
+fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectator_stats() {
+    let mut table = Table::range(PAIR);
+    assert_eq!(table.clients[0].permissions(), Permissions::ALL);
+    for (line, granted, health) in [
+        ("damage 30", &[][..], None),
+        ("grant spectator_stats 2", &[Permission::SpectatorStats], Some(70.0)),
+        ("grant free_camera p2", &[Permission::FreeCamera, Permission::SpectatorStats], Some(70.0)),
+        ("revoke spectator_stats 2", &[Permission::FreeCamera], None),
+        ("mode range", &[Permission::FreeCamera], None),
+    ] {
+        table.admin(0, line);
+        table.run(0.1);
+        assert_eq!(table.clients[1].permissions().iter().collect::<Vec<_>>(), granted);
+        assert_eq!(table.clients[1].bystanders(1.0).next().unwrap().1.health, health);
+    }
+    let several = table.ask(0, Request::Admin("damage 1 p".into())).0.unwrap_err();
+    assert_eq!(several.to_string(), "`p` fits several players: P1, P2");
+}
+
+#[test]
+fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
+    let (mut table, carbine) = (Table::range(PAIR), Content::shared().guid("carbine"));
+    table.arm(0, "carbine");
+    for line in ["give carbine", "grant workzone"] {
+        assert_eq!(table.ask(1, Request::Admin(line.into())).0, Err(Refusal::NotAdmin));
+    }
+    for request in [Request::Equip(Some(carbine)), Request::Drop(Some(carbine))] {
+        assert_eq!(table.ask(1, request).0, Err(Refusal::NotOwned("carbine".into())));
+    }
+    assert!(
+        table.clients[1].kit.inventory.items().is_empty() && table.clients[0].kit.held().is_some()
+    );
+}
+
+#[test]
+fn a_second_change_of_one_slot_waits_half_a_second_and_a_fifth_line_of_chat_a_whole_one() {
+    let mut table = Table::range(PAIR);
+    table.admin(0, "give headlamp");
+    assert_eq!(table.ask(0, Request::Wear(Content::shared().guid("headlamp"))), (Ok(()), 1));
+    assert_eq!(table.ask(0, Request::Unwear(Slot::Glasses)), (Ok(()), 30));
+    let say = Request::Say { text: " hello\u{1b}[2J\n there".into(), to_team: false };
+    let ticks: u32 = (0..5).map(|_| table.ask(1, say.clone()).1).sum();
+    assert!((60..=62).contains(&ticks), "{ticks}");
+    let said =
+        Notice::Said { by: Some(PlayerId(2)), text: "hello[2J there".into(), to_team: false };
+    assert_eq!(table.clients[0].chat.back().unwrap().2, said);
+}
+
+#[test]
+fn a_client_that_leaves_is_forgotten_and_finds_its_things_when_it_comes_back() {
+    let mut table = Table::range(&[(Role::Admin, BAD), (Role::Admin, PERFECT)]);
+    table.admin(1, "give axe;teleport 0 0 -8");
+    table.run(0.5);
+    let company = |client: &Client| (client.bystanders(1.0).count(), client.roster.len());
+    assert_eq!(company(&table.clients[0]), (1, 2));
+    table.clients.pop();
+    table.run(1.0);
+    assert_eq!(company(&table.clients[0]), (0, 1));
+    let back = table.connect(2, Role::Guest, PERFECT);
+    assert_eq!((back.kit.inventory.items().len(), back.pawn().motion.position.z), (1, -8.0));
+}
+
+#[test]
+fn a_second_login_replaces_the_first() {
+    let mut table = Table::range(PAIR);
+    table.run(0.5);
+    let second = table.connect(2, Role::Guest, PERFECT);
+    let error = std::mem::replace(&mut table.clients[1], second).receive().unwrap_err();
+    assert_eq!(error.downcast_ref(), Some(&LinkError::Parted(Parting::Replaced)));
+    table.commands[1].movement.y = 1.0;
+    table.run(1.0);
+    assert!(table.player(1).pawn.motion.position.z < -3.0 && table.clients[0].roster.len() == 2);
+}
+
+#[test]
+fn somebody_far_off_is_known_only_through_a_scope_that_points_their_way() {
+    let mut table = Table::range(&[(Role::Admin, CLEAN), (Role::Admin, PERFECT)]);
+    table.admin(0, "revoke free_camera;teleport 0 0 60;give scope_8x");
+    table.arm(0, "marksman_rifle");
+    table.ask(0, Request::Attach(Content::shared().guid("scope_8x"))).0.unwrap();
+    let mut is_known = |z: i32, command: Command| {
+        table.admin(1, &format!("teleport 0 3 {z}"));
+        table.commands[0] = command;
+        table.run(1.0);
+        table.clients[0].bystanders(1.0).count() == 1
+    };
+    let scoping = |yaw: f32| facing(yaw, 90.0, holding(&[Button::Aim]));
+    let known =
+        [(-300, Command::IDLE), (-405, Command::IDLE), (-405, scoping(0.0)), (-405, scoping(90.0))];
+    assert_eq!(known.map(|(z, command)| is_known(z, command)), [true, false, true, false]);
+}
+
+#[test]
+fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, BAD)]);
+    for number in 0..400 {
+        let place =
+            glam::vec3(45.0 + (number % 20) as f32 * 2.5, 0.0, 5.0 + (number / 20) as f32 * 2.5);
+        let kind = if number % 2 == 0 {
+            crate::sim::Spawnable::Zombie
+        } else {
+            crate::sim::Spawnable::Dummy
+        };
+        table.server.world.spawn(kind, place).unwrap();
+    }
+    let before = table.clients[1].traffic()[1];
+    table.run(5.0);
+    assert!(table.clients[1].traffic()[1] - before < 5 * 20_000);
+    table
+        .server
+        .world
+        .actors
+        .retain(|_, it| !matches!(it.kind, crate::sim::ActorKind::Zombie { .. }));
+    table.run(2.0);
+    let [near, far] = [0, 1].map(|client| table.clients[client].actors(1.0).collect::<Vec<_>>());
+    assert!(near.len() > 200 && near == far);
+}

@@ -1,0 +1,45 @@
+//! Passes each gamepad to its player, and seats those who join.
+
+use super::Playing;
+use crate::console::MOST_SEATS;
+use crate::input::{PadNews, Seating};
+use crate::ui::Device;
+
+impl Playing {
+    /// A pad reports to every program, so without the focus its events are read and dropped.
+    pub(super) fn poll_gamepads(&mut self, seconds: f32) {
+        let (seats, has_focus) = (self.game.session.wanted_seats, self.pointer.has_focus());
+        let can_grow = has_focus && seats < MOST_SEATS && !self.game.stage.ui.menu.is_title();
+        let news = self.gamepads.poll(Seating { seats, can_grow });
+        if !has_focus {
+            return;
+        }
+        for &item in &news {
+            match item {
+                PadNews::Key { seat, key, is_down } => self.press(seat, key, is_down),
+                PadNews::Joins { seat } => self.game.session.wanted_seats = seats.max(seat + 1),
+            }
+        }
+        let repeated =
+            self.repeater.advance(self.gamepads.couch.direction(), !news.is_empty(), seconds);
+        let (session, stage) = (&mut self.game.session, &mut self.game.stage);
+        let owner = if stage.ui.menu.is_open() { stage.menu_seat } else { 0 };
+        stage.ui.device = if self.gamepads.couch.pad_of(owner).is_some() {
+            Device::Gamepad
+        } else {
+            Device::Keyboard
+        };
+        for (number, seat) in session.seats.iter_mut().enumerate() {
+            stage.ui.visors[number].lacks_a_pad = self.gamepads.couch.pad_of(number).is_none();
+            if std::mem::take(&mut stage.have_recoiled[number]) {
+                self.gamepads.rumble(number, session.settings.input.rumble);
+            }
+            if !stage.ui.menu.is_open() {
+                self.gamepads.couch.steer(number, &mut seat.controls, &session.settings.input);
+            }
+        }
+        if let Some(nav) = repeated.filter(|_| stage.ui.menu.is_open()) {
+            self.use_menu(|menu, facts| menu.navigate(nav, facts));
+        }
+    }
+}

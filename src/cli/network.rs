@@ -1,0 +1,201 @@
+//! `serve`, `bots`, `profile server`, and the flags for joining.
+
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::options::{Common, parse_mode};
+use crate::app::network::{self, ANY_ADDRESS, Company, Load};
+use crate::app::{Launch, print};
+use crate::base::{PlayerId, text};
+use crate::console::MOST_SEATS;
+use crate::net::{Conditions, DEFAULT_PORT, MOST_PLAYERS};
+use crate::sim::Mode;
+
+/// Who plays, and where.
+#[derive(Args)]
+pub struct Visitor {
+    /// Join the server at this name or IP address, with :PORT unless that is 27400
+    #[arg(long, value_name = "ADDR")]
+    pub connect: Option<String>,
+    /// Accept a server whose key is not the one that it had last time
+    #[arg(long, requires = "connect")]
+    trust_new_key: bool,
+    /// The server's password
+    #[arg(long, value_name = "P")]
+    password: Option<String>,
+    /// Be another player on this machine, with a key of their own
+    #[arg(long, value_name = "NAME", value_parser = parse_identity)]
+    identity: Option<String>,
+    /// What others see [default: the identity, or as last typed in the menu]
+    #[arg(long)]
+    name: Option<String>,
+    /// Split the screen between 1 to 4 players
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |word: &str| text::number("N", word, 1..=MOST_SEATS))]
+    players: usize,
+}
+
+impl From<Visitor> for Company {
+    fn from(
+        Visitor { connect, trust_new_key, password, identity, name, players }: Visitor,
+    ) -> Self {
+        Self {
+            connect,
+            trusts_new_key: trust_new_key,
+            password,
+            identity,
+            name,
+            guests: players - 1,
+            ..Self::default()
+        }
+    }
+}
+
+/// A bad link, for testing.
+#[derive(Args)]
+pub struct Spoiling {
+    /// Delay the link by this much, there and back
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_delay)]
+    latency: f32,
+    /// Make each packet early or late by up to this much
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_delay)]
+    jitter: f32,
+    /// Lose this share of the packets each way
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = |word: &str| text::number("PERCENT", word.trim_end_matches('%'), 0.0..=90.0f32))]
+    loss: f32,
+}
+
+impl From<Spoiling> for Conditions {
+    fn from(Spoiling { latency, jitter, loss }: Spoiling) -> Self {
+        Self { latency_ms: latency, jitter_ms: jitter, loss: loss / 100.0 }
+    }
+}
+
+fn parse_delay(word: &str) -> Result<f32> {
+    text::number("MS", word, 0.0..=5000.0)
+}
+
+fn parse_seconds(word: &str) -> Result<f32> {
+    text::number("N", word, 0.1..=86_400.0)
+}
+
+fn parse_count(word: &str) -> Result<usize> {
+    text::number("N", word, 1..=MOST_PLAYERS)
+}
+
+/// It names a file.
+fn parse_identity(word: &str) -> Result<String> {
+    let is_plain = word.chars().all(|letter| letter.is_alphanumeric() || "-_ ".contains(letter));
+    ensure!(
+        is_plain && (1..=64).contains(&word.len()),
+        "write it with letters, digits, - and _, in up to 64 bytes"
+    );
+    Ok(word.to_owned())
+}
+
+/// An address, a port, or both.
+pub fn parse_bind(word: &str) -> Result<SocketAddr> {
+    let port = word.trim_start_matches(':').parse().ok().filter(|_| !word.starts_with("::"));
+    let ip = word.parse::<IpAddr>().ok().map(|ip| (ip, DEFAULT_PORT).into());
+    let named = || {
+        word.to_socket_addrs()
+            .or((word, DEFAULT_PORT).to_socket_addrs())
+            .ok()?
+            .min_by_key(SocketAddr::is_ipv6)
+    };
+    let address = port.map(|port: u16| (ANY_ADDRESS.ip(), port).into()).or(ip).or_else(named);
+    address.context("write it as IP:PORT, such as 0.0.0.0:27400")
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// range, survival or skirmish
+    #[arg(long, default_value = "skirmish", value_parser = parse_mode)]
+    mode: Mode,
+    /// Where to listen; port 0 picks a free one [default: 0.0.0.0:27400]
+    #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
+    bind: Option<SocketAddr>,
+    /// Let in only those who know this
+    #[arg(long, value_name = "P")]
+    password: Option<String>,
+    /// Make the player with this id an admin; may be repeated. The log shows each player's as they join
+    #[arg(long, value_name = "ID")]
+    admin: Vec<u64>,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Serve {
+    pub fn execute(self) -> Result<()> {
+        let company = Company { bind: self.bind, password: self.password, ..Company::default() };
+        let launch = Launch { mode: self.mode, company, ..self.common.into() }.with_data_dir();
+        network::serve(&launch, &self.admin.into_iter().map(PlayerId).collect::<Vec<_>>())
+    }
+}
+
+#[derive(Args)]
+pub struct Bots {
+    /// The server's name or IP address, with :PORT unless that is 27400
+    #[arg(long, value_name = "ADDR")]
+    connect: String,
+    /// How many
+    #[arg(long, value_name = "N", default_value = "8", value_parser = parse_count)]
+    count: usize,
+    /// For how long
+    #[arg(long, value_name = "N", default_value = "30", value_parser = parse_seconds)]
+    seconds: f32,
+    /// The server's password
+    #[arg(long, value_name = "P")]
+    password: Option<String>,
+    #[command(flatten)]
+    spoiling: Spoiling,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Bots {
+    pub fn execute(self) -> Result<()> {
+        let company = Company {
+            password: self.password,
+            conditions: self.spoiling.into(),
+            ..Company::default()
+        };
+        let report = network::swarm(
+            &Launch { company, ..self.common.into() },
+            &self.connect,
+            self.count,
+            self.seconds,
+        )?;
+        print(serde_json::to_string(&report)?)
+    }
+}
+
+#[derive(Args)]
+pub struct ProfileServer {
+    /// All moving and firing, within 100 m of each other
+    #[arg(long, value_name = "N", default_value = "64", value_parser = parse_count)]
+    players: usize,
+    /// Among and around them
+    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=1000usize))]
+    zombies: usize,
+    /// Built pieces. The game has none, so this must be 0
+    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=0usize))]
+    pieces: usize,
+    /// Of game time, after 2 to warm up
+    #[arg(long, value_name = "N", default_value = "20", value_parser = parse_seconds)]
+    seconds: f32,
+    /// Print JSON instead of words
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl ProfileServer {
+    pub fn execute(self) -> Result<()> {
+        let load = Load { players: self.players, zombies: self.zombies, seconds: self.seconds };
+        let report = network::profile_server(&self.common.into(), load)?;
+        if self.json { print(serde_json::to_string(&report)?) } else { print(report) }
+    }
+}

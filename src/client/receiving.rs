@@ -1,0 +1,176 @@
+//! Taking in what the server sends, from its welcome on.
+
+use anyhow::{Context, Result};
+
+use super::{Client, Clock, Errands, Maps, Prediction, Timeline};
+use crate::base::{PlayerId, text};
+use crate::net::{
+    ClientLink, Decoder, LONGEST_CHAT, LONGEST_NAME, MOST_PLAYERS, Member, Notice, Own, Parting,
+    Shot, Sighting, Snapshot, ToClient, Welcome,
+};
+use crate::sim::{Event, Surroundings};
+
+/// After a stall, only this many of the newest are played.
+const MOST_EVENTS: usize = 1024;
+const KEPT_CHAT: usize = 12;
+
+/// A link on which no welcome has come yet.
+pub struct Joining(pub ClientLink);
+
+impl Joining {
+    /// Never waits. A spoiled link takes each call for a tick.
+    pub fn poll(&mut self) -> Result<Option<Box<Welcome>>> {
+        self.0.tick();
+        while let Some(message) = self.0.receive()? {
+            if let ToClient::Welcome(welcome) = message {
+                return Ok(Some(welcome));
+            }
+        }
+        Ok(None)
+    }
+
+    /// For a server in this thread, whose welcome is on the link already, however long that holds it.
+    pub fn enter_at_once(mut self, maps: &Maps) -> Result<Client> {
+        const MOST_TICKS: usize = 10_000;
+        let welcome = (0..MOST_TICKS).find_map(|_| self.poll().transpose());
+        self.enter(*welcome.context("the server did not greet this client")??, maps)
+    }
+
+    /// Lays the map out, which may take a second.
+    pub fn enter(self, welcome: Welcome, maps: &Maps) -> Result<Client> {
+        let Welcome { mode, seed, round, tick, own, kit, roster } = welcome;
+        let mut client = Client {
+            link: self.0,
+            maps: maps.clone(),
+            content: maps.content.clone(),
+            mode,
+            seed,
+            space: maps.space(mode, seed)?,
+            round,
+            tick,
+            told_kit: kit.clone(),
+            kit,
+            roster: Default::default(),
+            own,
+            newest: tick,
+            is_crowded: false,
+            last_hit: None,
+            prediction: Prediction::new(&own),
+            decoder: Decoder::default(),
+            timeline: Timeline::default(),
+            clock: Clock::new(tick, tick),
+            errands: Errands::default(),
+            events: Vec::new(),
+            chat: Default::default(),
+        };
+        client.enrol(roster, &[])?;
+        client.receive()?;
+        client.clock = Clock::new(tick, client.newest);
+        Ok(client)
+    }
+}
+
+impl Client {
+    /// Once a tick.
+    pub fn receive(&mut self) -> Result<()> {
+        while let Some(message) = self.link.receive()? {
+            match message {
+                ToClient::Welcome(welcome) => self.start_afresh(*welcome)?,
+                // One of a new round may overtake its welcome. The server takes it for lost.
+                ToClient::Snapshot(snapshot) if snapshot.round != self.round => {}
+                ToClient::Snapshot(snapshot) => self.accept(*snapshot)?,
+                ToClient::Kit(kit) => self.told_kit = *kit,
+                ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
+                ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
+                ToClient::Notice(notice) => self.note(tidied(notice)),
+                ToClient::Answer(answer, tick) => self.errands.hear(answer, tick, &mut self.link),
+            }
+        }
+        self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
+        self.kit.clone_from(&self.told_kit);
+        self.prediction.pawn.weapon().into_iter().for_each(|it| self.kit.store(&self.content, it));
+        self.clock.tick(self.tick, self.newest, self.is_crowded);
+        Ok(())
+    }
+
+    fn start_afresh(&mut self, welcome: Welcome) -> Result<()> {
+        let Welcome { mode, seed, round, tick, own, kit, roster } = welcome;
+        self.space = self.maps.space(mode, seed)?;
+        (self.mode, self.seed, self.round, self.told_kit) = (mode, seed, round, kit);
+        (self.decoder, self.timeline, self.roster) = Default::default();
+        (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));
+        self.correct(own, true);
+        Ok(self.enrol(roster, &[])?)
+    }
+
+    fn enrol(&mut self, changed: Vec<Member>, gone: &[PlayerId]) -> Result<(), Parting> {
+        self.roster.retain(|id, _| !gone.contains(id));
+        let tidied =
+            |it: Member| (it.id, Member { name: text::tidy(&it.name, LONGEST_NAME), ..it });
+        self.roster.extend(changed.into_iter().map(tidied));
+        if self.roster.len() > MOST_PLAYERS { Err(Parting::Oversized) } else { Ok(()) }
+    }
+
+    fn correct(&mut self, own: Own, restarted: bool) {
+        let around = Surroundings { content: &self.content, space: &self.space, rules: own.rules };
+        self.prediction.reconcile(&own, restarted, around);
+        self.own = own;
+    }
+
+    fn accept(&mut self, Snapshot { changes, shots, events, .. }: Snapshot) -> Result<(), Parting> {
+        let Some(decoded) = self.decoder.decode(&changes, &self.content)? else { return Ok(()) };
+        (self.newest, self.is_crowded) = (changes.tick, changes.is_crowded);
+        self.correct(decoded.own, false);
+        decoded.gone.iter().for_each(|tag| self.timeline.forget(*tag));
+        for (tag, sighting, stood_still) in decoded.sightings {
+            self.timeline.add(tag, changes.tick, sighting, stood_still);
+        }
+        for volley in shots.chunk_by(|a, b| a.shooter == b.shooter) {
+            self.hear_volley(volley);
+        }
+        self.events.extend(events);
+        Ok(())
+    }
+
+    fn hear_volley(&mut self, volley: &[Shot]) -> Option<()> {
+        let Sighting::Player(by, shooter) = self.timeline.newest(volley.first()?.shooter)? else {
+            return None;
+        };
+        let (gun, from) = (shooter.held?, shooter.eye());
+        self.events.push(Event::Fired { by, gun, from });
+        for shot in volley {
+            self.events.push(Event::Flew { by, gun, from, to: shot.end() });
+            self.events.extend(shot.hit(from).map(|hit| Event::Hit { by, hit }));
+        }
+        Some(())
+    }
+
+    fn note(&mut self, notice: Notice) {
+        let speaker = if let Notice::Said { by, .. } = notice { by } else { None };
+        self.chat.drain(..(self.chat.len() + 1).saturating_sub(KEPT_CHAT));
+        self.chat.push_back((
+            self.tick,
+            speaker.and_then(|id| self.roster.get(&id).cloned()),
+            notice,
+        ));
+    }
+
+    fn hear(&mut self, event: Event) {
+        if let Event::Hit { by, hit } = event
+            && by == self.id()
+        {
+            self.last_hit = Some(hit);
+        }
+        self.events.push(event);
+    }
+}
+
+fn tidied(notice: Notice) -> Notice {
+    match notice {
+        Notice::Said { by, text, to_team } => {
+            Notice::Said { by, text: text::tidy(&text, LONGEST_CHAT), to_team }
+        }
+        Notice::Joined(name) => Notice::Joined(text::tidy(&name, LONGEST_NAME)),
+        Notice::Left(name) => Notice::Left(text::tidy(&name, LONGEST_NAME)),
+    }
+}

@@ -1,0 +1,130 @@
+//! The one check of all that is decoded: no float is huge or not a number, and no list or text is long.
+//!
+//! It walks a value as serde would to write it, so a field that is added later is checked too.
+
+use serde::de::DeserializeOwned;
+use serde::ser::{self, Error as _, Serialize};
+
+use super::Parting;
+
+/// Far beyond any map, and small enough that products of a few stay finite.
+const LARGEST_FLOAT: f64 = 1e6;
+const LONGEST_TEXT: usize = 4096;
+const LONGEST_LIST: usize = 1 << 18;
+
+/// All of `bytes` must be the value.
+pub fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T, Parting> {
+    match postcard::take_from_bytes::<T>(bytes) {
+        Ok((value, [])) if value.serialize(Inspector).is_ok() => Ok(value),
+        _ => Err(Parting::Malformed),
+    }
+}
+
+/// Nothing that is sent has a part that could fail to be written.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    /// Bytes. Few messages outgrow it.
+    const USUAL: usize = 768;
+    postcard::to_extend(value, Vec::with_capacity(USUAL)).unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+struct Inspector;
+
+type Verdict<T = ()> = Result<T, std::fmt::Error>;
+
+fn require(holds: bool) -> Verdict {
+    if holds { Ok(()) } else { Err(std::fmt::Error::custom("out of bounds")) }
+}
+
+/// Methods that pass whatever they are given, and yield `$result`.
+macro_rules! pass {
+    ($kind:ty = $result:expr; $($method:ident($($argument:ty),*))*) => {
+        $(fn $method(self, $(_: $argument),*) -> Verdict<$kind> { Ok($result) })*
+    };
+}
+
+/// Methods that go on to inspect what is inside.
+macro_rules! descend {
+    ($($method:ident($($argument:ty),*))*) => {
+        $(fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* inner: &T) -> Verdict {
+            inner.serialize(self)
+        })*
+    };
+}
+
+type Name = &'static str;
+
+impl ser::Serializer for Inspector {
+    type Ok = ();
+    type Error = std::fmt::Error;
+    type SerializeSeq = Self;
+    type SerializeTuple = Self;
+    type SerializeTupleStruct = Self;
+    type SerializeTupleVariant = Self;
+    type SerializeMap = ser::Impossible<(), std::fmt::Error>;
+    type SerializeStruct = Self;
+    type SerializeStructVariant = Self;
+
+    pass! { () = ();
+        serialize_bool(bool) serialize_char(char) serialize_none() serialize_unit()
+        serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
+        serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64)
+        serialize_unit_struct(Name) serialize_unit_variant(Name, u32, Name)
+    }
+    pass! { Self = Self;
+        serialize_tuple(usize) serialize_tuple_struct(Name, usize) serialize_struct(Name, usize)
+        serialize_tuple_variant(Name, u32, Name, usize) serialize_struct_variant(Name, u32, Name, usize)
+    }
+    descend! { serialize_some() serialize_newtype_struct(Name) serialize_newtype_variant(Name, u32, Name) }
+
+    fn serialize_f32(self, number: f32) -> Verdict {
+        self.serialize_f64(number.into())
+    }
+
+    fn serialize_f64(self, number: f64) -> Verdict {
+        require(number.abs() <= LARGEST_FLOAT)
+    }
+
+    fn serialize_str(self, text: &str) -> Verdict {
+        self.serialize_bytes(text.as_bytes())
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Verdict {
+        require(bytes.len() <= LONGEST_TEXT)
+    }
+
+    fn serialize_seq(self, length: Option<usize>) -> Verdict<Self> {
+        require(length.is_some_and(|length| length <= LONGEST_LIST)).map(|()| self)
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Verdict<Self::SerializeMap> {
+        Err(std::fmt::Error)
+    }
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! compound {
+    ($($kind:ident::$method:ident($($argument:ty),*))*) => {
+        $(impl ser::$kind for Inspector {
+            type Ok = ();
+            type Error = std::fmt::Error;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $argument,)* part: &T) -> Verdict {
+                part.serialize(*self)
+            }
+
+            fn end(self) -> Verdict {
+                Ok(())
+            }
+        })*
+    };
+}
+
+compound! {
+    SerializeSeq::serialize_element() SerializeTuple::serialize_element()
+    SerializeTupleStruct::serialize_field() SerializeTupleVariant::serialize_field()
+    SerializeStruct::serialize_field(Name) SerializeStructVariant::serialize_field(Name)
+}

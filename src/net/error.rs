@@ -1,0 +1,71 @@
+use serde::{Deserialize, Serialize};
+
+use super::Fingerprint;
+
+/// Why one end closed a link, as it tells the other. The words are for the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Parting {
+    #[error("the other end left")]
+    Left,
+    #[error("the server was shut down")]
+    ShutDown,
+    #[error(
+        "the same player joined from somewhere else; a second player on one machine needs `--identity NAME`"
+    )]
+    Replaced,
+    #[error("the server is full")]
+    Full,
+    #[error("the server needs a password")]
+    NoPassword,
+    #[error("the password is wrong")]
+    WrongPassword,
+    #[error("too many wrong passwords came from this address; try again in a few seconds")]
+    TooManyTries,
+    #[error("the server has other items, models or maps than this game")]
+    OtherContent,
+    #[error("a message could not be read")]
+    Malformed,
+    #[error("a message was too long")]
+    Oversized,
+    #[error("too many messages were sent")]
+    Flooding,
+    #[error("the connection could not keep up")]
+    Stalled,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LinkError {
+    #[error(transparent)]
+    Parted(#[from] Parting),
+    #[error("the other end stopped answering: it crashed, or the network between is down")]
+    Silence,
+    #[error("the server runs {theirs} and this game is {ours}; both need the same version")]
+    Version { theirs: String, ours: String },
+    #[error(
+        "nothing answered at {host} on UDP port {port}. The likely causes are that\n\
+         - the address or the port is mistyped,\n\
+         - the server is not running,\n\
+         - the host's router does not forward UDP port {port} to their machine, or\n\
+         - a firewall on either side blocks it"
+    )]
+    NoAnswer { host: String, port: u16 },
+    #[error(
+        "`{0}` is not an address that can be found; write a name or an IP address, and :PORT unless that is 27400"
+    )]
+    BadAddress(String),
+    #[error(
+        "WARNING: this server's key has changed, from {known} to {offered}. Either its host has set it up \
+         afresh, or somebody else is posing as it. Nothing was sent to it"
+    )]
+    KeyChanged { known: Fingerprint, offered: Fingerprint },
+    #[error("the network failed: {0}")]
+    Network(String),
+}
+
+impl LinkError {
+    pub(super) fn network(error: impl ToString) -> Self {
+        /// It may quote the other end.
+        const LONGEST: usize = 200;
+        Self::Network(crate::base::text::tidy(&error.to_string(), LONGEST))
+    }
+}

@@ -1,0 +1,132 @@
+//! The keys by which players and servers are known.
+
+use std::fs::OpenOptions;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::{fmt, str};
+
+use anyhow::{Context, Result, anyhow};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use ring::digest::{SHA256, digest};
+use ring::rand::{SecureRandom, SystemRandom};
+use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
+
+use crate::base::{PlayerId, text};
+
+pub type PublicKey = [u8; 32];
+type Seed = [u8; 32];
+
+/// What stands before an Ed25519 seed in a PKCS #8 document (RFC 8410).
+const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
+
+/// An Ed25519 key. Its file holds the seed, in Base64.
+pub struct Identity {
+    seed: Seed,
+    pair: Ed25519KeyPair,
+}
+
+impl Identity {
+    fn of(seed: Seed) -> Result<Self> {
+        let pair =
+            Ed25519KeyPair::from_seed_unchecked(&seed).map_err(|it| anyhow!("bad key: {it}"))?;
+        Ok(Self { seed, pair })
+    }
+
+    /// One that is kept nowhere.
+    pub fn fresh() -> Result<Self> {
+        let mut seed = Seed::default();
+        SystemRandom::new().fill(&mut seed).ok().context("the system gave no random numbers")?;
+        Self::of(seed)
+    }
+
+    /// The same for the same `name`, and so no secret.
+    pub fn public(name: &str) -> Result<Self> {
+        Self::of(first(digest(&SHA256, name.as_bytes()).as_ref()))
+    }
+
+    /// Reads the file, or makes it if there is none. A damaged one is never replaced.
+    pub fn kept_at(path: &Path) -> Result<Self> {
+        let cannot = || format!("cannot write the key {}", path.display());
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).with_context(cannot)?;
+        let fresh = Self::fresh()?;
+        let line = BASE64_STANDARD.encode(fresh.seed) + "\n";
+        match options.write(true).create_new(true).open(path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Self::read(path),
+            Err(error) => Err(error).with_context(cannot),
+            Ok(mut file) => {
+                let written = file.write_all(line.as_bytes()).and_then(|()| file.sync_all());
+                // Half a key would look like a damaged one from then on.
+                written.inspect_err(|_| drop(std::fs::remove_file(path))).with_context(cannot)?;
+                Ok(fresh)
+            }
+        }
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let bytes = BASE64_STANDARD.decode(text::read(path)?.trim()).ok();
+        Self::of(bytes.and_then(|bytes| bytes.try_into().ok()).with_context(|| {
+            format!(
+                "{}:1: this is no key; restore the file, or delete it to get a new one",
+                path.display()
+            )
+        })?)
+    }
+
+    pub fn id(&self) -> PlayerId {
+        id_of(&self.public_key())
+    }
+
+    pub(super) fn public_key(&self) -> PublicKey {
+        first(self.pair.public_key().as_ref())
+    }
+
+    pub(super) fn sign(&self, message: &[u8]) -> Vec<u8> {
+        self.pair.sign(message).as_ref().to_vec()
+    }
+
+    pub(super) fn pkcs8(&self) -> Vec<u8> {
+        [PKCS8_PREFIX, &self.seed].concat()
+    }
+}
+
+/// Whose `signature` of `message` this is, if it is sound.
+pub(super) fn signer(key: &PublicKey, message: &[u8], signature: &[u8]) -> Option<PlayerId> {
+    UnparsedPublicKey::new(&ED25519, key).verify(message, signature).ok().map(|()| id_of(key))
+}
+
+fn id_of(key: &PublicKey) -> PlayerId {
+    PlayerId(u64::from_be_bytes(first(digest(&SHA256, key).as_ref())))
+}
+
+fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.first_chunk().copied().unwrap_or([0; N])
+}
+
+/// Stands for a server's public key: the first half of its SHA-256.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(u128);
+
+impl Fingerprint {
+    pub(super) fn of(public_key: &[u8]) -> Self {
+        Self(u128::from_be_bytes(first(digest(&SHA256, public_key).as_ref())))
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:032x}", self.0)
+    }
+}
+
+impl str::FromStr for Fingerprint {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32);
+        number.map(Self).context("a server's key is written as 32 hexadecimal digits")
+    }
+}

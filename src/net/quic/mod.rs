@@ -1,0 +1,78 @@
+//! Links over a network. Commands and snapshots go as datagrams, and the rest on one stream.
+//!
+//! The sockets have threads of their own, so a connection outlives a frame or a tick that stalls.
+
+mod dial;
+mod greeting;
+mod listen;
+mod pump;
+mod tls;
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+pub use dial::{Call, dial};
+pub use listen::{Door, Listener};
+use quinn::{AckFrequencyConfig, TransportConfig};
+
+pub const DEFAULT_PORT: u16 = 27400;
+const SILENCE_MS: u32 = 6000;
+const KEEP_ALIVE: Duration = Duration::from_secs(1);
+/// How long a closing connection is given to say so.
+const FAREWELL: Duration = Duration::from_millis(15);
+const DATAGRAM_BUFFER: usize = 64 * 1024;
+const STREAM_WINDOW: u32 = 512 * 1024;
+
+fn transport(streams: u8) -> Arc<TransportConfig> {
+    // Acknowledgements wait for the next snapshot or command, and so need no packets of their own.
+    let mut acknowledging = AckFrequencyConfig::default();
+    acknowledging
+        .ack_eliciting_threshold(10u8.into())
+        .max_ack_delay(Some(Duration::from_millis(50)));
+    let mut config = TransportConfig::default();
+    config
+        .max_idle_timeout(Some(quinn::VarInt::from_u32(SILENCE_MS).into()))
+        .keep_alive_interval(Some(KEEP_ALIVE))
+        .ack_frequency_config(Some(acknowledging))
+        .mtu_discovery_config(None)
+        .max_concurrent_bidi_streams(streams.into())
+        .max_concurrent_uni_streams(0u8.into())
+        .stream_receive_window(STREAM_WINDOW.into())
+        .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER))
+        .datagram_send_buffer_size(DATAGRAM_BUFFER);
+    Arc::new(config)
+}
+
+/// A thread that runs one task. Dropping this waits for it.
+pub(super) struct Worker(Option<JoinHandle<()>>);
+
+impl Worker {
+    fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+        tokio::runtime::Builder::new_current_thread().enable_io().enable_time().build()
+    }
+
+    fn start(
+        runtime: tokio::runtime::Runtime,
+        task: impl Future<Output = ()> + Send + 'static,
+    ) -> std::io::Result<Self> {
+        let thread = std::thread::Builder::new().name("network".to_owned()).spawn(move || {
+            runtime.block_on(async {
+                task.await;
+                tokio::time::sleep(FAREWELL).await;
+            });
+            // A name that is still being looked up must not hold anything up.
+            runtime.shutdown_background();
+        });
+        Ok(Self(Some(thread?)))
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.0.take().map(JoinHandle::join);
+    }
+}
+
+#[cfg(test)]
+mod tests;

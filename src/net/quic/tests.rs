@@ -1,0 +1,110 @@
+//! Real connections, on loopback.
+
+use std::time::{Duration, Instant};
+
+use proptest::prelude::*;
+
+use super::dial::dial_as;
+use super::greeting::{Hello, VERSION};
+use super::*;
+use crate::net::{Applicant, ClientLink, Identity, LinkError, Parting, Request, ToServer, bounds};
+
+fn listener(password: Option<&str>) -> Listener {
+    let (address, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::fresh().unwrap());
+    Listener::open(Door { address, identity, password: password.map(String::from), content: 7 })
+        .unwrap()
+}
+
+fn call(listener: &Listener, password: Option<&str>) -> Call {
+    let (address, identity) = (listener.address.to_string(), Identity::public("caller").unwrap());
+    Call {
+        address,
+        known_key: None,
+        identity,
+        name: "Ash".into(),
+        password: password.map(String::from),
+        content: 7,
+    }
+}
+
+/// Only a hang takes this long.
+fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    let attempts = std::iter::from_fn(|| (started.elapsed().as_secs() < 30).then(&mut attempt));
+    attempts.inspect(|_| std::thread::sleep(Duration::from_millis(2))).flatten().next().unwrap()
+}
+
+fn refusal(mut link: ClientLink) -> LinkError {
+    eventually(|| link.receive().err())
+}
+
+fn arrival(listener: &Listener) -> Applicant {
+    eventually(|| listener.arrivals().flatten().next())
+}
+
+#[test]
+fn a_wrong_password_never_gets_in_and_guessing_is_slowed() {
+    let listener = listener(Some("open sesame"));
+    let refused = |password: Option<&str>| refusal(dial(call(&listener, password)).unwrap().0);
+    assert_eq!(refused(None), Parting::NoPassword.into());
+    for guess in ["", "open", "Open sesame", "open sesame ", "open sesame\0"] {
+        assert_eq!(refused(Some(guess)), Parting::WrongPassword.into());
+    }
+    assert!(listener.arrivals().all(|it| it.is_err()));
+    let (_link, key) = dial(call(&listener, Some("open sesame"))).unwrap();
+    let applicant = arrival(&listener);
+    assert_eq!(
+        (applicant.id, key.get()),
+        (Identity::public("caller").unwrap().id(), Some(&listener.key))
+    );
+    assert!((0..200).any(|_| refused(Some("again")) == Parting::TooManyTries.into()));
+}
+
+#[test]
+fn another_version_other_content_and_a_changed_key_are_each_named() {
+    let (listener, other) = (listener(None), listener(None));
+    let old = refusal(dial_as(call(&listener, None), "Nightglass 0.0.1").unwrap().0);
+    assert!(matches!(old, LinkError::Version { theirs, .. } if theirs == VERSION));
+    let logged = eventually(|| listener.arrivals().next()).err().unwrap();
+    assert!(logged.contains("Nightglass 0.0.1") && logged.contains(VERSION), "{logged}");
+
+    let modded = Call { content: 8, ..call(&listener, None) };
+    assert_eq!(refusal(dial(modded).unwrap().0), Parting::OtherContent.into());
+    let misled = Call { known_key: Some(other.key), ..call(&listener, None) };
+    assert_eq!(
+        refusal(dial(misled).unwrap().0),
+        LinkError::KeyChanged { known: other.key, offered: listener.key }
+    );
+    assert!(listener.arrivals().all(|it| it.is_err()));
+}
+
+#[test]
+fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so() {
+    let listener = listener(None);
+    let [(mut honest, mut served), (mut rogue, _held)] =
+        [(); 2].map(|()| (dial(call(&listener, None)).unwrap().0, arrival(&listener)));
+    rogue.send_raw(vec![0; 100_000]);
+    assert_eq!(refusal(rogue), Parting::Oversized.into());
+    let message = ToServer::Request(Request::SwitchTeam);
+    honest.send(&message);
+    assert_eq!(eventually(|| served.link.receive().unwrap()), message);
+    drop(listener);
+    assert_eq!(refusal(honest), Parting::ShutDown.into());
+}
+
+proptest! {
+    #![proptest_config(crate::base::seeded_cases(300))]
+
+    #[test]
+    fn a_damaged_or_replayed_hello_is_never_taken_for_another_player(at in 0..200usize, byte: u8, other_secret: [u8; 32]) {
+        let (identity, secret) = (Identity::public("caller").unwrap(), [1; 32]);
+        let hello = Hello::new(&identity, "Ash", Some("word"), 7, &secret);
+        prop_assert!(hello.check(None, &other_secret).is_err());
+        let mut bytes = bounds::encode(&hello);
+        let at = at % bytes.len();
+        // The name and the content's digest come first, and prove nothing.
+        let is_harmless = std::mem::replace(&mut bytes[at], byte) == byte || at < 5;
+        let admitted = bounds::decode::<Hello>(&bytes).and_then(|it| it.check(Some("word"), &secret));
+        prop_assert!(admitted.is_err() || (is_harmless && admitted == Ok(identity.id())));
+    }
+}

@@ -1,0 +1,292 @@
+//! Something in the world that a client is told of, and the whole numbers that it crosses the wire as.
+//!
+//! Whole numbers differ little from one snapshot to the next, and whatever they are, they stand for
+//! something finite. Those that change most come first, where one byte of a mask covers them.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use slotmap::{Key, KeyData};
+
+use crate::base::{Guid, Look, PlayerId};
+use crate::content::Content;
+use crate::sim::{
+    Actor, ActorId, ActorKind, Attachments, FULL_HEALTH, Figure, Gait, Gesture, LooseId, Medium,
+    Move, Spawnable, Stance, Strewn, Team,
+};
+
+pub const MOST_PLAYERS: usize = 100;
+/// Tags below this are players', and take one byte.
+const PLAYER_TAGS: u16 = 128;
+
+pub const WORDS: usize = 24;
+pub type Words = [i32; WORDS];
+/// Which of a player's words is for spectators alone.
+pub(super) const HEALTH_WORD: usize = 13;
+
+/// A number's steps to the unit, and how far from zero it may be.
+#[derive(Clone, Copy)]
+pub(super) struct Grain(f32, f32);
+
+const PLAYER_METRES: Grain = Grain(128.0, 20_000.0);
+const THING_METRES: Grain = Grain(1000.0, 20_000.0);
+pub(super) const SHOT_METRES: Grain = Grain(32.0, 20_000.0);
+const DEGREES: Grain = Grain(8.0, 720.0);
+const WALKED: Grain = Grain(40.0, Gait::LAP);
+const SPEED: Grain = Grain(10.0, 100.0);
+const SHARE: Grain = Grain(60.0, 1.0);
+const HEIGHT: Grain = Grain(100.0, 3.0);
+/// Radians, radians a second, the parts of a rotation, and a plate's width.
+const FINE: Grain = Grain(2000.0, 30.0);
+
+impl Grain {
+    pub fn pack(self, value: f32) -> i32 {
+        (value.clamp(-self.1, self.1) * self.0).round() as i32
+    }
+
+    pub fn unpack(self, word: i32) -> f32 {
+        (word as f32 / self.0).clamp(-self.1, self.1)
+    }
+}
+
+/// A short name for something while it exists. Another may have it afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tag(pub u16);
+
+impl Tag {
+    pub(super) const LIMIT: u16 = 8192;
+
+    pub fn of_actor(id: ActorId) -> Self {
+        Self(PLAYER_TAGS + 2 * id.data().as_ffi() as u16)
+    }
+
+    pub fn of_loose(id: LooseId) -> Self {
+        Self(PLAYER_TAGS + 2 * id.data().as_ffi() as u16 + 1)
+    }
+
+    pub fn is_a_players(self) -> bool {
+        self.0 < PLAYER_TAGS
+    }
+
+    pub fn is_an_actors(self) -> bool {
+        !self.is_a_players() && self.0.is_multiple_of(2)
+    }
+
+    pub fn is_loose(self) -> bool {
+        !self.is_a_players() && !self.is_an_actors()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sighting {
+    Player(PlayerId, Figure),
+    Actor(ActorId, Actor),
+    Loose(LooseId, Strewn),
+}
+
+impl Sighting {
+    pub fn position(&self) -> Vec3 {
+        match self {
+            Self::Player(_, Figure { position, .. })
+            | Self::Actor(_, Actor { position, .. })
+            | Self::Loose(_, Strewn { position, .. }) => *position,
+        }
+    }
+
+    /// Whether this is `earlier`, and got here without a jump.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        let is_same_life = match (self, earlier) {
+            (Self::Player(_, now), Self::Player(_, then)) => now.teleports == then.teleports,
+            _ => true,
+        };
+        self.id_bits() == earlier.id_bits() && is_same_life
+    }
+
+    #[must_use]
+    pub fn lerp(self, later: Self, share: f32) -> Self {
+        match (self, later) {
+            (Self::Player(_, from), Self::Player(id, to)) => Self::Player(id, from.lerp(to, share)),
+            (Self::Actor(_, from), Self::Actor(id, to)) => Self::Actor(id, from.lerp(to, share)),
+            (Self::Loose(_, from), Self::Loose(id, to)) => Self::Loose(id, from.lerp(to, share)),
+            _ => later,
+        }
+    }
+
+    fn id_bits(&self) -> u64 {
+        match self {
+            Self::Player(id, _) => id.0,
+            Self::Actor(id, _) => id.data().as_ffi(),
+            Self::Loose(id, _) => id.data().as_ffi(),
+        }
+    }
+
+    /// The last two words are its id.
+    pub(super) fn pack(&self, content: &Content) -> Words {
+        let mut words = Words::default();
+        let mut start_with = |first: &[i32]| words[..first.len()].copy_from_slice(first);
+        match self {
+            Self::Player(_, figure) => start_with(&pack_figure(figure, content)),
+            Self::Actor(_, actor) => start_with(&pack_actor(actor)),
+            Self::Loose(_, strewn) => start_with(&pack_strewn(strewn, content)),
+        }
+        [words[WORDS - 2], words[WORDS - 1]] =
+            [self.id_bits() as i32, (self.id_bits() >> 32) as i32];
+        words
+    }
+
+    pub(super) fn unpack(tag: Tag, words: &Words, content: &Content) -> Option<Self> {
+        let [.., low, high] = words.map(|word| u64::from(word.cast_unsigned()));
+        let (id, key) = (high << 32 | low, KeyData::from_ffi(high << 32 | low));
+        Some(match tag {
+            _ if tag.is_a_players() => Self::Player(PlayerId(id), unpack_figure(words, content)?),
+            _ if tag.is_an_actors() => Self::Actor(key.into(), unpack_actor(words)?),
+            _ => Self::Loose(key.into(), unpack_strewn(words, content)?),
+        })
+    }
+}
+
+/// Zero is none.
+fn pack_item(guid: Option<Guid>, content: &Content) -> i32 {
+    guid.and_then(|guid| content.item_number(guid)).map_or(0, |number| number as i32 + 1)
+}
+
+fn unpack_item(word: i32, content: &Content) -> Option<Guid> {
+    content.item_numbered(ordinal(word)?)
+}
+
+/// Of a word that counts from 1.
+fn ordinal(word: i32) -> Option<usize> {
+    usize::try_from(word).ok()?.checked_sub(1)
+}
+
+fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
+    let [x, y, z] = it.position.to_array().map(|metres| PLAYER_METRES.pack(metres));
+    let [yaw, pitch] = [it.look.yaw, it.look.pitch].map(|degrees| DEGREES.pack(degrees));
+    let (walked, speed) = (WALKED.pack(it.gait.walked), SPEED.pack(it.gait.speed));
+    let [lean, aim, fallen] = [it.lean, it.aim_alpha, it.fallen].map(|share| SHARE.pack(share));
+    // The dead must never round to the living.
+    let fallen = fallen.max((it.fallen > 0.0).into());
+    let flags = [it.is_armed, it.is_reloading, it.is_shielded].map(i32::from);
+    let state = it.stance as i32
+        | (it.gait.medium as i32) << 3
+        | flags[0] << 5
+        | flags[1] << 6
+        | flags[2] << 7;
+    let [kind, ticks, length] =
+        it.gesture.map_or([0; 3], |it| [it.kind as i32 + 1, it.ticks as i32, it.length as i32]);
+    let health = it.health.map_or(0, |health| health.ceil() as i32 + 1);
+    let items = [it.held, it.attachments.sight, it.attachments.bayonet, it.lit_glasses];
+    let [held, sight, bayonet, glasses] = items.map(|guid| pack_item(guid, content));
+    let (eye, team) = (HEIGHT.pack(it.eye_height), it.team.map_or(0, |team| team as i32 + 1));
+    [
+        x,
+        z,
+        y,
+        yaw,
+        pitch,
+        walked,
+        speed,
+        eye,
+        lean,
+        aim,
+        state,
+        ticks,
+        fallen,
+        health,
+        kind,
+        length,
+        held,
+        sight,
+        bayonet,
+        glasses,
+        team,
+        it.teleports.into(),
+    ]
+}
+
+fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
+    let [x, z, y, yaw, pitch, walked, speed, eye, lean, aim, state, ticks, fallen, rest @ ..] =
+        *words;
+    let [health, kind, length, held, sight, bayonet, glasses, team, teleports, ..] = rest;
+    let item = |word: i32| unpack_item(word, content);
+    let bits = |from: u32, count: u32| (state >> from & ((1 << count) - 1)) as usize;
+    let length = length.unsigned_abs();
+    Some(Figure {
+        position: Vec3::from([x, y, z].map(|word| PLAYER_METRES.unpack(word))),
+        eye_height: HEIGHT.unpack(eye),
+        lean: SHARE.unpack(lean),
+        look: Look { yaw: DEGREES.unpack(yaw), pitch: DEGREES.unpack(pitch) },
+        stance: Stance::from_repr(bits(0, 3))?,
+        gait: Gait {
+            speed: SPEED.unpack(speed),
+            walked: WALKED.unpack(walked),
+            medium: Medium::from_repr(bits(3, 2))?,
+        },
+        held: item(held),
+        is_armed: bits(5, 1) == 1,
+        aim_alpha: SHARE.unpack(aim),
+        attachments: Attachments { sight: item(sight), bayonet: item(bayonet) },
+        gesture: ordinal(kind).and_then(Move::from_repr).map(|kind| Gesture {
+            kind,
+            ticks: ticks.unsigned_abs().min(length),
+            length,
+        }),
+        is_reloading: bits(6, 1) == 1,
+        fallen: SHARE.unpack(fallen).abs(),
+        lit_glasses: item(glasses),
+        health: ordinal(health).map(|health| (health as f32).min(FULL_HEALTH)),
+        team: ordinal(team).and_then(Team::from_repr),
+        is_shielded: bits(7, 1) == 1,
+        teleports: teleports as u8,
+    })
+}
+
+/// Its health stays with the server.
+fn pack_actor(it: &Actor) -> [i32; 10] {
+    let [x, y, z] = it.position.to_array().map(|metres| THING_METRES.pack(metres));
+    let (kind, diameter) = match it.kind {
+        ActorKind::Plate { diameter } => (0, diameter),
+        ActorKind::Dummy { .. } => (1, 0.0),
+        ActorKind::Zombie { .. } => (2, 0.0),
+        ActorKind::Marker => (3, 0.0),
+    };
+    let [tilt, tilt_speed, diameter] = [it.tilt, it.tilt_speed, diameter].map(|it| FINE.pack(it));
+    let (walked, speed) = (WALKED.pack(it.gait.walked), SPEED.pack(it.gait.speed));
+    [x, z, y, DEGREES.pack(it.yaw), walked, tilt, tilt_speed, speed, kind, diameter]
+}
+
+fn unpack_actor(words: &Words) -> Option<Actor> {
+    let [x, z, y, yaw, walked, tilt, tilt_speed, speed, kind, diameter, ..] = *words;
+    let position = Vec3::from([x, y, z].map(|word| THING_METRES.unpack(word)));
+    let mut actor = match ordinal(kind) {
+        None => Actor::plate(position, FINE.unpack(diameter.max(1))),
+        Some(kind) => {
+            let kinds = [Spawnable::Dummy, Spawnable::Zombie, Spawnable::Marker];
+            Actor::spawned(*kinds.get(kind)?, position, DEGREES.unpack(yaw))
+        }
+    };
+    (actor.tilt, actor.tilt_speed) = (FINE.unpack(tilt), FINE.unpack(tilt_speed));
+    (actor.gait.walked, actor.gait.speed) = (WALKED.unpack(walked), SPEED.unpack(speed));
+    Some(actor)
+}
+
+fn pack_strewn(it: &Strewn, content: &Content) -> [i32; 12] {
+    let [x, y, z] = it.position.to_array().map(|metres| THING_METRES.pack(metres));
+    let [i, j, k, w] = it.rotation.to_array().map(|part| FINE.pack(part));
+    let items = [Some(it.guid), it.attachments.sight, it.attachments.bayonet];
+    let [item, sight, bayonet] = items.map(|guid| pack_item(guid, content));
+    [x, y, z, i, j, k, w, item, sight, bayonet, it.count.into(), it.is_live.into()]
+}
+
+fn unpack_strewn(words: &Words, content: &Content) -> Option<Strewn> {
+    let [x, y, z, i, j, k, w, guid, sight, bayonet, count, is_live, ..] = *words;
+    let item = |word: i32| unpack_item(word, content);
+    let rotation = glam::Vec4::from([i, j, k, w].map(|word| FINE.unpack(word))).try_normalize()?;
+    Some(Strewn {
+        guid: item(guid)?,
+        count: count as u16,
+        attachments: Attachments { sight: item(sight), bayonet: item(bayonet) },
+        position: Vec3::from([x, y, z].map(|word| THING_METRES.unpack(word))),
+        rotation: Quat::from_vec4(rotation),
+        is_live: is_live != 0,
+    })
+}

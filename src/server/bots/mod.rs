@@ -1,0 +1,109 @@
+//! Players with no person behind them. They send the same commands as anybody, and know no more
+//! than where others are drawn and what can be heard.
+
+mod brain;
+mod marksmanship;
+mod ways;
+
+use std::collections::BTreeMap;
+
+pub use brain::{Brain, Senses};
+pub use ways::Ways;
+
+use super::{Server, requests};
+use crate::base::PlayerId;
+use crate::net::Identity;
+use crate::sim::{Event, Team, World};
+
+const NAMES: [&str; 16] = [
+    "Heron", "Marten", "Rook", "Stoat", "Plover", "Badger", "Shrike", "Otter", "Merlin", "Adder",
+    "Curlew", "Pike", "Wren", "Hare", "Teal", "Vole",
+];
+
+pub struct Bots {
+    brains: BTreeMap<PlayerId, Brain>,
+    /// Only a skirmish has bots.
+    ways: Option<Ways>,
+    /// Of the last tick.
+    heard: Vec<Event>,
+    /// How many there have been, which names the next.
+    made: usize,
+}
+
+impl Bots {
+    pub fn new(world: &World) -> Self {
+        let layout = &world.space.layout;
+        let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
+        let ways = world.standing.map(|_| Ways::survey(&world.space, spawns));
+        Self { brains: BTreeMap::new(), ways, heard: Vec::new(), made: 0 }
+    }
+
+    pub fn hear(&mut self, events: &[Event]) {
+        self.heard.clear();
+        self.heard.extend(events.iter().filter(|event| Brain::heeds(event)).cloned());
+    }
+}
+
+impl Server {
+    /// Bots come and go so that all places are taken and the teams are even, unless nobody is there to play with.
+    pub(super) fn fill_places(&mut self) {
+        let people = self.members.len() - self.bots.brains.len();
+        let places =
+            if people > 0 && self.bots.ways.is_some() { self.world.rules().places } else { 0 };
+        let wanted = usize::from(places).saturating_sub(people);
+        while self.bots.brains.len() < wanted && self.add_bot().is_some() {}
+        while self.bots.brains.len() > wanted {
+            self.remove_bot();
+        }
+        let (world, size) = (&self.world, |team: Team| self.world.team_size(team));
+        let is_surplus = |id: &PlayerId| {
+            world.players[id].team.is_some_and(|it| size(it) > size(it.rival()) + 1)
+        };
+        if let Some(id) = self.bots.brains.keys().copied().find(is_surplus) {
+            self.world.switch_team(id);
+        }
+    }
+
+    fn add_bot(&mut self) -> Option<()> {
+        let (name, number) = (NAMES[self.bots.made % NAMES.len()], self.bots.made);
+        self.bots.made += 1;
+        let id = Identity::public(&format!("bot {number} of seed {}", self.seed)).ok()?.id();
+        self.enrol(id, name, true)?;
+        let brain = Brain::new(id);
+        self.world.choose_loadout(id, brain.loadout(&self.world.content)).ok();
+        self.bots.brains.insert(id, brain);
+        Some(())
+    }
+
+    /// From the larger team, and there the one with the fewest kills.
+    fn remove_bot(&mut self) {
+        let (world, brains) = (&mut self.world, &mut self.bots.brains);
+        let bots = world.players.iter().filter(|(id, _)| brains.contains_key(id));
+        let spare =
+            bots.max_by_key(|(_, it)| (it.team.map(|team| world.team_size(team)), !it.score.kills));
+        let Some(id) = spare.map(|(id, _)| *id) else { return brains.clear() };
+        brains.remove(&id);
+        world.players.remove(&id);
+        self.members.remove(&id);
+    }
+
+    pub(super) fn play_bots(&mut self) {
+        let (Bots { brains, ways: Some(ways), heard, .. }, world) =
+            (&mut self.bots, &mut self.world)
+        else {
+            return;
+        };
+        let everyone: Vec<_> =
+            world.players.iter().map(|(id, it)| (*id, it.figure(&world.content))).collect();
+        for (&id, brain) in brains {
+            let Some(player) = world.players.get(&id) else { continue };
+            let (around, pawn, kit, team) =
+                (world.surroundings(), &player.pawn, &player.kit, player.team);
+            let (command, wish) =
+                brain.think(&Senses { around, ways, pawn, kit, team, others: &everyone, heard });
+            world.obey(id, &command);
+            // A refusal is as good as no wish.
+            wish.and_then(|item| requests::equip(world, id, Some(item)).ok());
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What one player is told of, and how urgently.
+
+use glam::Vec3;
+
+use crate::content::Content;
+use crate::net::{Counted, Tag};
+use crate::sim::Pawn;
+
+/// Metres, to the naked eye. A person is then under three pixels high at 1080 lines.
+const SIGHT: f32 = 420.0;
+const SIGHT_OF_SMALL_THINGS: f32 = 100.0;
+/// What is known stays so this much further out, so that nothing flickers at the edge.
+const STICKINESS: f32 = 1.1;
+/// A scope's cone has a tangent of the first over its zoom, and the second for turning. It holds a wide screen.
+const CONE: [f32; 2] = [2.5, 0.1];
+/// At this many metres, nearness is worth half.
+const NEAR: f32 = 15.0;
+/// Of things at any distance, against 1 for nearness.
+const BASE_WEIGHT: f32 = 0.4;
+const BEHIND_WEIGHT: f32 = 0.6;
+const THING_WEIGHT: f32 = 0.35;
+
+pub struct Interest {
+    own: Tag,
+    eye: Vec3,
+    forward: Vec3,
+    /// Of a raised sight, and else 1.
+    zoom: f32,
+    /// With a free camera, they could be looking from anywhere.
+    sees_all: bool,
+}
+
+impl Interest {
+    pub fn new(own: Tag, pawn: &Pawn, sees_all: bool, content: &Content) -> Self {
+        let zoom =
+            pawn.sight(content).filter(|_| pawn.aim.alpha > 0.0).map_or(1.0, |sight| sight.zoom);
+        Self { own, eye: pawn.motion.eye(), forward: pawn.look().forward(), zoom, sees_all }
+    }
+
+    pub fn weigh(&self, tag: Tag, thing: &Counted, is_known: bool) -> Option<f32> {
+        let way = thing.position - self.eye;
+        let (distance, ahead) = (way.length(), way.dot(self.forward));
+        let slack = if is_known { STICKINESS } else { 1.0 };
+        let is_in_scope = || {
+            way.distance(self.forward * ahead) <= ahead * (CONE[0] / self.zoom + CONE[1]) * slack
+        };
+        let apparent =
+            if self.zoom > 1.0 && is_in_scope() { distance / self.zoom } else { distance };
+        let sight = if thing.is_small { SIGHT_OF_SMALL_THINGS } else { SIGHT };
+        (tag != self.own && (self.sees_all || apparent <= sight * slack)).then(|| {
+            let kind = if tag.is_a_players() { 1.0 } else { THING_WEIGHT };
+            let side = if ahead < 0.0 && distance > NEAR { BEHIND_WEIGHT } else { 1.0 };
+            kind * side * (BASE_WEIGHT + NEAR / (NEAR + apparent))
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Who is in the game: coming, going, their names, and finding them.
+
+use anyhow::{Result, bail};
+
+use super::{Connection, Server};
+use crate::base::{PlayerId, TICKS_PER_SECOND, text};
+use crate::net::{
+    Applicant, LONGEST_NAME, LinkError, MOST_PLAYERS, Member, Notice, Parting, Tag, ToClient,
+};
+use crate::sim::{Permissions, Refusal};
+
+const NAMELESS: &str = "Player";
+const MOST_ABSENT: usize = 256;
+/// A ping on the scoreboard is renewed this seldom, and only if it is off by more than these milliseconds.
+const TICKS_A_PING: u32 = 2 * TICKS_PER_SECOND;
+const PING_SLACK: u16 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Admin,
+    Guest,
+}
+
+pub struct Enrolment {
+    /// Nobody else has it, in any letter case.
+    pub name: String,
+    pub tag: Tag,
+    pub permissions: Permissions,
+    pub is_bot: bool,
+    ping_ms: u16,
+}
+
+impl Server {
+    /// Adds a player, and sends them the world at once. A second login takes over from the first.
+    pub fn admit(&mut self, role: Role, Applicant { id, name, link }: Applicant) {
+        if let Some(place) = self.connections.iter().position(|it| it.player == id) {
+            self.connections.remove(place).link.part(Parting::Replaced.into());
+            self.note(|| format!("{id} logged in again"));
+        } else if self.enrol(id, &name, false).is_none() {
+            return link.part(Parting::Full.into());
+        } else {
+            let name = self.members[&id].name.clone();
+            self.note(|| format!("{name} joined, with the id {id}"));
+            self.notices.extend((!self.connections.is_empty()).then_some(Notice::Joined(name)));
+        }
+        if role == Role::Admin {
+            self.members.entry(id).and_modify(|member| member.permissions = Permissions::ALL);
+        }
+        let mut connection = Connection::new(link, id, role);
+        self.fill_places();
+        self.update_roster();
+        self.greet(&mut connection);
+        self.connections.push(connection);
+    }
+
+    /// `None` if there is no room.
+    pub(super) fn enrol(&mut self, id: PlayerId, name: &str, is_bot: bool) -> Option<()> {
+        let is_free = |tag: &Tag| self.members.values().all(|member| member.tag != *tag);
+        let tag = (0..MOST_PLAYERS as u16)
+            .map(Tag)
+            .find(is_free)
+            .filter(|_| !self.members.contains_key(&id))?;
+        let (name, permissions) = (self.free_name(name), Permissions::default());
+        self.members.insert(id, Enrolment { name, tag, permissions, is_bot, ping_ms: 0 });
+        match self.absent.iter().position(|player| player.pawn.id == id) {
+            Some(place) => drop(self.world.players.insert(id, self.absent.remove(place))),
+            None => self.world.join(id),
+        }
+        if !is_bot && self.people_by_side(id).is_some_and(|[own, rival]| own > rival + 1) {
+            self.world.switch_team(id);
+        }
+        Some(())
+    }
+
+    /// How many are no bots, on the team of `id` and on the other.
+    fn people_by_side(&self, id: PlayerId) -> Option<[usize; 2]> {
+        let own = self.world.players.get(&id)?.team?;
+        let people =
+            || self.members.values().zip(self.world.players.values()).filter(|(it, _)| !it.is_bot);
+        Some(
+            [own, own.rival()].map(|team| people().filter(|(_, it)| it.team == Some(team)).count()),
+        )
+    }
+
+    /// Friends may all be on one side, as long as bots can make up the other.
+    pub(super) fn switch_team(&mut self, id: PlayerId) -> Result<(), Refusal> {
+        let [own, rival] = self.people_by_side(id).ok_or(Refusal::NoTeams)?;
+        if rival >= own && rival >= self.members.len().div_ceil(2) {
+            return Err(Refusal::TeamIsFull);
+        }
+        self.world.switch_team(id);
+        Ok(())
+    }
+
+    fn free_name(&self, wanted: &str) -> String {
+        let wanted = Some(text::tidy(wanted, LONGEST_NAME)).filter(|name| !name.is_empty());
+        let stem = wanted.unwrap_or_else(|| NAMELESS.to_owned());
+        let is_free = |name: &String| {
+            self.members.values().all(|it| it.name.to_lowercase() != name.to_lowercase())
+        };
+        let numbered = (2..=MOST_PLAYERS + 1)
+            .map(|number| format!("{} {number}", text::tidy(&stem, LONGEST_NAME - 4)));
+        [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    pub(super) fn dismiss(&mut self, connection: &Connection, why: LinkError) {
+        let (id, member) = (connection.player, self.members.remove(&connection.player));
+        let name = member.map(|member| member.name).unwrap_or_default();
+        self.note(|| match why {
+            LinkError::Parted(Parting::Left) => format!("{name} left"),
+            ref why => format!("{name} was dropped: {why}"),
+        });
+        connection.link.part(why);
+        self.notices.push(Notice::Left(name));
+        self.absent.drain(..(self.absent.len() + 1).saturating_sub(MOST_ABSENT));
+        self.absent
+            .extend(self.world.players.remove(&id).filter(|_| self.world.standing.is_none()));
+    }
+
+    pub fn roster(&self) -> &[Member] {
+        &self.roster
+    }
+
+    /// Tells every client what has changed on the scoreboard.
+    pub(super) fn update_roster(&mut self) {
+        for connection in
+            self.connections.iter().filter(|_| self.tick.0.is_multiple_of(TICKS_A_PING))
+        {
+            let ping_ms = connection.link.round_trip_ms();
+            let member = self.members.get_mut(&connection.player);
+            member
+                .filter(|it| it.ping_ms.abs_diff(ping_ms) > PING_SLACK)
+                .into_iter()
+                .for_each(|it| it.ping_ms = ping_ms);
+        }
+        let is_gone = |member: &mut Member| !self.members.contains_key(&member.id);
+        let gone: Vec<PlayerId> = self.roster.extract_if(.., is_gone).map(|it| it.id).collect();
+        let mut changed = Vec::new();
+        for ((&id, enrolment), player) in self.members.iter().zip(self.world.players.values()) {
+            let (team, score, ping_ms) =
+                (player.team, player.score, (!enrolment.is_bot).then_some(enrolment.ping_ms));
+            let member = Member { id, name: enrolment.name.clone(), team, score, ping_ms };
+            match self.roster.binary_search_by_key(&id, |it| it.id) {
+                Ok(place) if self.roster[place] == member => continue,
+                Ok(place) => self.roster[place] = member.clone(),
+                Err(place) => self.roster.insert(place, member.clone()),
+            }
+            changed.push(member);
+        }
+        if !(changed.is_empty() && gone.is_empty()) {
+            let message = ToClient::Roster { changed, gone };
+            self.connections.iter_mut().for_each(|connection| connection.send(&message));
+        }
+    }
+
+    /// By id, or else by the whole or a part of a name.
+    pub(super) fn find_player(&self, words: &str) -> Result<PlayerId> {
+        if let Some(id) =
+            words.parse().ok().map(PlayerId).filter(|id| self.members.contains_key(id))
+        {
+            return Ok(id);
+        }
+        let wanted = words.to_lowercase();
+        let fitting: Vec<_> = self
+            .members
+            .iter()
+            .filter(|(_, it)| it.name.to_lowercase().contains(&wanted))
+            .collect();
+        match (fitting.iter().find(|(_, it)| it.name.to_lowercase() == wanted), &fitting[..]) {
+            (Some((id, _)), _) | (None, [(id, _)]) => Ok(**id),
+            (None, []) => Err(Refusal::UnknownPlayer(words.to_owned()).into()),
+            (None, several) => {
+                let names: Vec<&str> = several.iter().map(|(_, it)| it.name.as_str()).collect();
+                bail!("`{words}` fits several players: {}", names.join(", "))
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Events, sorted for clients whose links cannot carry them all.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::Server;
+use crate::base::PlayerId;
+use crate::net::{Encoder, Shot, Snapshot, size_of_encoded};
+use crate::sim::Event;
+
+/// Metres. Reloading, wounds and the like are heard no further.
+const EARSHOT: f32 = 40.0;
+/// A pellet that lands this near matters as much as one fired from there.
+const NEAR_MISS: f32 = 12.0;
+
+/// Whether `player` must get it, however little room there is.
+pub fn concerns(event: &Event, player: PlayerId) -> bool {
+    matches!(event, Event::Died { .. } | Event::Exploded { .. }) || event.by() == player
+}
+
+/// Its doer has seen it already.
+pub fn is_stale_for(event: &Event, player: PlayerId) -> bool {
+    event.is_predicted() && event.by() == player
+}
+
+/// One shot with all its pellets, or one other event.
+struct Story {
+    by: PlayerId,
+    at: Vec3,
+    events: Range<usize>,
+    shots: Vec<Shot>,
+}
+
+/// What may be missed.
+pub struct News<'a> {
+    events: &'a [Event],
+    stories: Vec<Story>,
+}
+
+impl Server {
+    pub(super) fn news<'a>(&self, events: &'a [Event]) -> News<'a> {
+        let mut stories = Vec::<Story>::new();
+        for (place, event) in events.iter().enumerate() {
+            let by = event.by();
+            let Some((member, player)) = self.members.get(&by).zip(self.world.players.get(&by))
+            else {
+                continue;
+            };
+            let volley = stories.iter_mut().rfind(|story| story.by == by);
+            let volley =
+                volley.filter(|story| matches!(events[story.events.start], Event::Fired { .. }));
+            match (event, volley) {
+                (Event::Flew { to, .. }, Some(volley)) => {
+                    volley.shots.push(Shot::new(member.tag, *to));
+                    volley.events.end = place + 1;
+                }
+                (Event::Hit { hit, .. }, Some(volley)) if volley.events.end == place => {
+                    volley.shots.last_mut().into_iter().for_each(|shot| shot.strike(*hit));
+                    volley.events.end = place + 1;
+                }
+                (
+                    Event::Died { .. }
+                    | Event::Exploded { .. }
+                    | Event::Felled { .. }
+                    | Event::ChangedPerspective { .. },
+                    _,
+                ) => {}
+                _ => {
+                    let at = event.place().unwrap_or(player.pawn.motion.position);
+                    stories.push(Story { by, at, events: place..place + 1, shots: Vec::new() });
+                }
+            }
+        }
+        News { events, stories }
+    }
+}
+
+impl Story {
+    /// How far from `ears` it is, or seems.
+    fn remoteness(&self, ears: Vec3) -> Option<f32> {
+        let distance = self.at.distance(ears);
+        match self.shots.first().map(|shot| shot.end().distance(ears)) {
+            Some(miss) if miss < NEAR_MISS => Some(distance.min(miss)),
+            Some(_) => Some(distance),
+            // They take three times a shot's room.
+            None => (distance < EARSHOT).then_some(3.0 * distance),
+        }
+    }
+}
+
+impl News<'_> {
+    /// Adds the nearest to `snapshot`, in up to `room` bytes.
+    pub fn tell(
+        &self,
+        listener: PlayerId,
+        ears: Vec3,
+        encoder: &Encoder,
+        mut room: usize,
+        snapshot: &mut Snapshot,
+    ) {
+        let others = self.stories.iter().filter(|story| story.by != listener);
+        let mut near: Vec<_> =
+            others.filter_map(|story| Some((story.remoteness(ears)?, story))).collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (remoteness, story) in near {
+            let is_shooter_known =
+                story.shots.first().is_some_and(|shot| encoder.knows(shot.shooter));
+            let in_full =
+                || self.events[story.events.clone()].iter().filter(|event| event.by() == story.by);
+            let size = match is_shooter_known {
+                true => size_of_encoded(&story.shots),
+                false if story.shots.is_empty() || remoteness < NEAR_MISS => {
+                    in_full().map(size_of_encoded).sum()
+                }
+                false => continue,
+            };
+            let Some(left) = room.checked_sub(size) else { continue };
+            room = left;
+            if is_shooter_known {
+                snapshot.shots.extend(&story.shots);
+            } else {
+                snapshot.events.extend(in_full().cloned());
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What each client is sent at the end of a tick.
+//!
+//! A link within the process gets every event at once, and every change. One across a network gets a
+//! packet at each snapshot, filled by urgency up to its bandwidth.
+
+use super::interest::Interest;
+use super::news::{News, concerns, is_stale_for};
+use super::{Connection, Server};
+use crate::base::PlayerId;
+use crate::net::{
+    Encoder, Notice, Own, Sighting, Snapshot, Tag, ToClient, Welcome, size_of_encoded,
+};
+use crate::sim::{Event, Permission, Player};
+
+/// Bytes. QUIC's smallest packet holds the first, and the second is always there for a few players.
+const LARGEST_SNAPSHOT: usize = 1100;
+const SMALLEST_SNAPSHOT: usize = 200;
+const LARGEST_LOCAL_SNAPSHOT: usize = 200_000;
+/// Of the room, at most.
+const NEWS_SHARE: f32 = 0.27;
+/// A snapshot takes no more than this share of the bandwidth that is saved up, which evens them out.
+const SAVINGS_SHARE: f32 = 0.6;
+
+impl Server {
+    pub(super) fn update_all(&mut self, is_snapshot_due: bool) {
+        let fresh = self.backlog.len();
+        self.bots.hear(&self.world.events);
+        self.backlog.append(&mut self.world.events);
+        if is_snapshot_due {
+            self.update_roster();
+            self.deliver_notices();
+        }
+        let (mut connections, backlog) =
+            (std::mem::take(&mut self.connections), std::mem::take(&mut self.backlog));
+        let is_crossing = is_snapshot_due && connections.iter().any(|it| it.link.is_narrow);
+        let news = self.news(if is_crossing { &backlog } else { &[] });
+        for connection in connections.iter_mut().filter(|it| is_snapshot_due || !it.link.is_narrow)
+        {
+            let (id, is_narrow) = (connection.player, connection.link.is_narrow);
+            let is_told = self.tell_belongings(connection);
+            let events = if is_narrow { &backlog } else { &backlog[fresh..] };
+            let is_wanted = |it: &&Event| !is_stale_for(it, id) && (!is_narrow || concerns(it, id));
+            let events: Vec<Event> = events.iter().filter(is_wanted).cloned().collect();
+            if !events.is_empty() {
+                connection.send(&ToClient::Events(events));
+            }
+            let answers = std::mem::take(&mut connection.answers);
+            let is_due = is_snapshot_due || is_told || !answers.is_empty();
+            answers
+                .into_iter()
+                .for_each(|answer| connection.send(&ToClient::Answer(answer, self.tick)));
+            if is_due {
+                self.take_census();
+                self.send_snapshot(connection, is_narrow.then_some(&news));
+            }
+        }
+        drop(news);
+        (self.connections, self.backlog) = (connections, backlog);
+        if is_snapshot_due {
+            self.backlog.clear();
+        }
+    }
+
+    /// Sends a new client the world.
+    pub(super) fn greet(&mut self, connection: &mut Connection) {
+        self.tell_belongings(connection);
+        self.take_census();
+        self.send_snapshot(connection, None);
+    }
+
+    fn deliver_notices(&mut self) {
+        for notice in std::mem::take(&mut self.notices) {
+            let team = |id: PlayerId| self.world.players.get(&id)?.team;
+            let may_hear = |it: &&mut Connection| match notice {
+                Notice::Said { by: Some(by), to_team: true, .. } => team(by) == team(it.player),
+                Notice::Joined(ref name) => self.members[&it.player].name != *name,
+                _ => true,
+            };
+            let message = ToClient::Notice(notice.clone());
+            self.connections.iter_mut().filter(may_hear).for_each(|it| it.send(&message));
+        }
+    }
+
+    /// Tells of a new round, or else of a changed kit, and returns whether there was either.
+    fn tell_belongings(&self, connection: &mut Connection) -> bool {
+        let Some(player) = self.world.players.get(&connection.player) else { return false };
+        let kit = || player.kit.clone();
+        let message = match &mut connection.told {
+            Some((round, told)) if *round == self.round => {
+                player.pawn.weapon().into_iter().for_each(|it| told.store(&self.world.content, it));
+                if *told == player.kit {
+                    return false;
+                }
+                ToClient::Kit(Box::new(kit()))
+            }
+            _ => {
+                connection.encoder = Encoder::default();
+                ToClient::Welcome(Box::new(Welcome {
+                    mode: self.world.mode,
+                    seed: self.seed,
+                    round: self.round,
+                    tick: self.tick,
+                    own: self.own(connection, player),
+                    kit: kit(),
+                    roster: self.roster.clone(),
+                }))
+            }
+        };
+        connection.told = Some((self.round, kit()));
+        connection.send(&message);
+        true
+    }
+
+    fn own(&self, connection: &Connection, player: &Player) -> Own {
+        Own {
+            rules: self.world.rules(),
+            permissions: self.members[&connection.player].permissions,
+            is_admin: connection.role == super::Role::Admin,
+            loadout: player.loadout,
+            pawn: player.pawn,
+            acknowledged: connection.commands.acknowledged,
+            interventions: player.interventions,
+            time: self.world.time,
+            standing: self.world.standing,
+        }
+    }
+
+    /// At most once a tick.
+    fn take_census(&mut self) {
+        if self.census.is_of(self.tick) {
+            return;
+        }
+        let world = &self.world;
+        let players = self.members.iter().zip(world.players.values());
+        let players = players.map(|((id, member), it)| {
+            (member.tag, Sighting::Player(*id, it.figure(&world.content)))
+        });
+        let actors =
+            world.actors.iter().map(|(id, it)| (Tag::of_actor(id), Sighting::Actor(id, *it)));
+        let loose = world.strewn().map(|(id, it)| (Tag::of_loose(id), Sighting::Loose(id, it)));
+        self.census.take(self.tick, players.chain(actors).chain(loose), &world.content);
+    }
+
+    fn send_snapshot(&self, connection: &mut Connection, news: Option<&News>) {
+        let id = connection.player;
+        let Some((member, player)) = self.members.get(&id).zip(self.world.players.get(&id)) else {
+            return;
+        };
+        let saved = (connection.bandwidth.left() * SAVINGS_SHARE) as usize;
+        let room = if connection.link.is_narrow {
+            saved.clamp(SMALLEST_SNAPSHOT, LARGEST_SNAPSHOT)
+        } else {
+            LARGEST_LOCAL_SNAPSHOT
+        };
+        let (own, encoder) = (self.own(connection, player), &mut connection.encoder);
+        let mut snapshot = Snapshot { round: self.round, ..Snapshot::default() };
+        if let Some(news) = news {
+            news.tell(
+                id,
+                player.pawn.motion.eye(),
+                encoder,
+                (room as f32 * NEWS_SHARE) as usize,
+                &mut snapshot,
+            );
+        }
+        let sees_all = member.permissions.has(Permission::FreeCamera);
+        let interest = Interest::new(member.tag, &player.pawn, sees_all, &self.world.content);
+        encoder.show_health(member.permissions.has(Permission::SpectatorStats));
+        let room = room.saturating_sub(size_of_encoded(&snapshot));
+        snapshot.changes = encoder.encode(&self.census, &own, room, |tag, it, is_known| {
+            interest.weigh(tag, it, is_known)
+        });
+        connection.send(&ToClient::Snapshot(Box::new(snapshot)));
+    }
+}
