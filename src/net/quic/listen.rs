@@ -105,7 +105,8 @@ impl Porter {
         match greeted.unwrap_or(Err(LinkError::Silence)) {
             Ok(streams) => {
                 let error = pump(&connection, streams, &mut far, ToServer::LONGEST).await;
-                far.status.ending.get_or_init(|| close(&connection, error));
+                let ending = close(&connection, error);
+                far.status.ending.get_or_init(|| ending);
             }
             Err(error) => {
                 let why = match close(&connection, error) {

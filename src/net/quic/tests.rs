@@ -88,6 +88,10 @@ fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so(
     let message = ToServer::Request(Request::SwitchTeam);
     honest.send(&message);
     assert_eq!(eventually(|| served.link.receive().unwrap()), message);
+    let (flooder, dismissed) = (dial(call(&listener, None)).unwrap().0, arrival(&listener));
+    dismissed.link.part(Parting::Flooding.into());
+    drop(dismissed);
+    assert_eq!(refusal(flooder), Parting::Flooding.into());
     drop(listener);
     assert_eq!(refusal(honest), Parting::ShutDown.into());
 }
