@@ -1,5 +1,6 @@
 //! A server that others can join, on a thread of its own, so that a blocked window stalls nobody.
 
+use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
@@ -97,6 +98,15 @@ impl Invitation {
     }
 }
 
+impl fmt::Display for Invitation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let addresses: Vec<String> = self.addresses.iter().map(ToString::to_string).collect();
+        writeln!(out, "nearby players join at {}", addresses.join(" or "))?;
+        writeln!(out, "for others, forward UDP port {} to this machine", self.port)?;
+        write!(out, "this server's key is {}", self.key)
+    }
+}
+
 pub struct Hosting {
     pub invitation: Invitation,
     /// For players at this machine. The thread ends when it is dropped.
@@ -114,7 +124,7 @@ impl Hosting {
         take_server: impl FnOnce() -> Result<Server>,
     ) -> Result<Self> {
         let listener = listen(address, password, passport, content)?;
-        note(format_args!("listening on {}", listener.address));
+        note(format_args!("listening on {}\n{}", listener.address, Invitation::to(&listener)));
         let (invitation, server, (side_door, locals)) =
             (Invitation::to(&listener), take_server()?, channel());
         let attend = move |server: &mut Server| {

@@ -24,14 +24,8 @@ pub fn serve(launch: &Launch, admins: &[PlayerId]) -> Result<()> {
         let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
         lines.all(|line| sender.send(String::from_utf8_lossy(&line).into_owned()).is_ok())
     });
-    let Invitation { addresses, port, key } = Invitation::to(&listener);
-    let addresses: Vec<String> = addresses.iter().map(ToString::to_string).collect();
+    note(Invitation::to(&listener));
     print(format_args!("listening on {}", listener.address))?;
-    note(format_args!(
-        "nearby players join at {}; for others, forward UDP port {port} to this machine",
-        addresses.join(" or ")
-    ));
-    note(format_args!("this server's key is {key}"));
     keep_open(server, listener, admins, |server| {
         lines.try_iter().all(|line| {
             obey(server, &line).unwrap_or_else(|error| {

@@ -167,6 +167,9 @@ impl Playing {
         playing.place_window();
         if start.hosts {
             playing.open_doors()?;
+            if playing.script.is_none() {
+                playing.open_menu(0, Page::Together);
+            }
         }
         Ok(playing)
     }

@@ -13,6 +13,8 @@ use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, QUIET, SHADOW, SHEET, TEXT,
 
 const TITLE_INSET: f32 = 72.0;
 const TITLE_ROW: Vec2 = vec2(300.0, 44.0);
+/// For the heading above the rows and the text below them.
+const TITLE_SURROUND: f32 = 180.0;
 const SHEET_WIDTH: f32 = 580.0;
 const SHEET_ROW: f32 = 30.0;
 const SHEET_HEAD: f32 = 48.0;
@@ -70,7 +72,8 @@ fn scrim(pen: &Pen) {
 fn title(easel: &mut Easel, [name, tagline]: [&str; 2], rows: &[Row]) {
     let pen = easel.pen;
     scrim(pen);
-    let top = pen.screen.center().y - TITLE_ROW.y * rows.len() as f32 / 2.0 + 20.0;
+    let height = TITLE_ROW.y.min((pen.screen.height() - TITLE_SURROUND) / rows.len() as f32);
+    let top = pen.screen.center().y - height * rows.len() as f32 / 2.0 + 20.0;
     let heading = pos2(TITLE_INSET, top - 62.0);
     let spaced: String = pen.say(name).to_uppercase().chars().flat_map(|it| [it, ' ']).collect();
     pen.text(heading, Align2::LEFT_BOTTOM, &spaced, figures(28.0), TEXT);
@@ -80,10 +83,10 @@ fn title(easel: &mut Easel, [name, tagline]: [&str; 2], rows: &[Row]) {
         ACCENT,
     );
     pen.text(heading + vec2(0.0, 16.0), Align2::LEFT_TOP, pen.say(tagline), words(15.0), QUIET);
-    let mut rect = Rect::from_min_size(pos2(TITLE_INSET - MARGIN, top), TITLE_ROW);
+    let mut rect = Rect::from_min_size(pos2(TITLE_INSET - MARGIN, top), vec2(TITLE_ROW.x, height));
     for (index, row) in rows.iter().enumerate() {
         easel.large_button(index, row, rect);
-        rect = rect.translate(vec2(0.0, TITLE_ROW.y));
+        rect = rect.translate(vec2(0.0, height));
     }
     let about = rows.get(easel.focus).map_or("", |row| &row.about);
     pen.paragraph(pos2(TITLE_INSET, rect.top() + MARGIN), TITLE_ROW.x + 40.0, about, 14.0, QUIET);
