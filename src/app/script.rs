@@ -86,7 +86,8 @@ impl Script {
                 lines,
                 is_patient: false,
                 line_number: 0,
-                wait: None,
+                // A script starts once the players that it was given are there.
+                wait: name.map(|_| (Wait::Seats, 0)),
                 seat: 0,
             },
         )

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use super::meter::Meter;
 use super::network::{Dialling, Hosting, Invitation, Passport, Remote};
 use super::seat::Seat;
-use super::{Launch, Loading};
+use super::{Launch, Loading, note};
 use crate::client::{Client, Joining, Maps};
 use crate::content::Content;
 use crate::net::{Applicant, Conditions, Welcome, loopback};
@@ -52,6 +52,9 @@ impl Session {
         let (passport, company, maps) =
             (Passport::new(launch), &launch.company, Maps::new(content.clone()));
         let mut session = if let Some(address) = &company.connect {
+            if launch.rules != Default::default() {
+                note("warning: a server has its own rules, so `--set rules.*` does nothing here");
+            }
             progress(Loading::Calling);
             let remote = Remote::new(address, company, &passport, content.digest)?;
             let mut call = remote.dial(passport.player_key(0)?, passport.name())?;

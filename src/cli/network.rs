@@ -148,6 +148,9 @@ pub struct Bots {
     /// The server's password
     #[arg(long, value_name = "P")]
     password: Option<String>,
+    /// Accept a server whose key is not the one that it had last time
+    #[arg(long)]
+    trust_new_key: bool,
     #[command(flatten)]
     spoiling: Spoiling,
     #[command(flatten)]
@@ -158,6 +161,7 @@ impl Bots {
     pub fn execute(self) -> Result<()> {
         let company = Company {
             password: self.password,
+            trusts_new_key: self.trust_new_key,
             conditions: self.spoiling.into(),
             ..Company::default()
         };

@@ -16,30 +16,40 @@ pub struct Ticket(u32);
 #[derive(Default)]
 pub struct Errands {
     /// The first has been sent. The rest wait for its answer.
-    waiting: VecDeque<Request>,
+    waiting: VecDeque<(Ticket, Request)>,
     /// Each with the tick whose snapshot shows its effect.
     answers: BTreeMap<Ticket, (Result<(), Refusal>, Tick)>,
-    answered: u32,
+    asked: u32,
+}
+
+/// Whether it has nothing to do with the hands, and so need not hold them up.
+fn is_social(request: &Request) -> bool {
+    matches!(request, Request::Say { .. } | Request::SwitchTeam)
 }
 
 impl Errands {
     pub fn ask(&mut self, request: Request, link: &mut ClientLink) -> Ticket {
-        self.waiting.push_back(request);
+        self.asked += 1;
+        self.waiting.push_back((Ticket(self.asked), request));
         if self.waiting.len() == 1 {
             self.send(link);
         }
-        Ticket(self.answered + self.waiting.len() as u32 - 1)
+        Ticket(self.asked)
     }
 
     fn send(&self, link: &mut ClientLink) {
-        self.waiting.front().into_iter().for_each(|it| link.send(&ToServer::Request(it.clone())));
+        self.waiting
+            .front()
+            .into_iter()
+            .for_each(|(_, it)| link.send(&ToServer::Request(it.clone())));
     }
 
     pub fn hear(&mut self, answer: Result<(), Refusal>, tick: Tick, link: &mut ClientLink) {
         // Asking again is how a request waits out its rate limit.
-        if answer != Err(Refusal::TooSoon) && self.waiting.pop_front().is_some() {
-            self.answers.insert(Ticket(self.answered), (answer, tick));
-            self.answered += 1;
+        if answer == Err(Refusal::TooSoon) {
+            self.waiting.make_contiguous().sort_by_key(|(_, request)| is_social(request));
+        } else if let Some((ticket, _)) = self.waiting.pop_front() {
+            self.answers.insert(ticket, (answer, tick));
             if self.answers.len() > KEPT_ANSWERS {
                 self.answers.pop_first();
             }

@@ -6,6 +6,9 @@ use super::pad::{PadEvent, PadState};
 use super::{Controls, Nav};
 use crate::settings::{Input, Key};
 
+/// Seconds after a key in which a pad that is touched is taken to be somebody else's.
+const KEYBOARD_GRIP: f32 = 3.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PadNews {
     Key {
@@ -37,17 +40,23 @@ pub struct Couch<Id> {
     pads: Vec<Pad<Id>>,
     /// What the first player last used, if anything.
     leader_uses_pad: Option<bool>,
+    /// Seconds for which the keyboard still counts as being in their hands.
+    keyboard_grip: f32,
 }
 
 impl<Id> Default for Couch<Id> {
     fn default() -> Self {
-        Self { pads: Vec::new(), leader_uses_pad: None }
+        Self { pads: Vec::new(), leader_uses_pad: None, keyboard_grip: 0.0 }
     }
 }
 
 impl<Id: Copy + PartialEq> Couch<Id> {
     pub fn yield_to_keyboard(&mut self) {
-        self.leader_uses_pad = Some(false);
+        (self.leader_uses_pad, self.keyboard_grip) = (Some(false), KEYBOARD_GRIP);
+    }
+
+    pub fn advance(&mut self, seconds: f32) {
+        self.keyboard_grip = (self.keyboard_grip - seconds).max(0.0);
     }
 
     /// The pad that the player in `seat` is using.
@@ -98,7 +107,8 @@ impl<Id: Copy + PartialEq> Couch<Id> {
 
     /// Unless they are using another.
     fn hand_to_leader(&mut self, place: usize) {
-        if self.pad_of(0).is_none_or(|used| used == self.pads[place].id) {
+        let is_free = self.keyboard_grip == 0.0 || self.pads[place].seat == Some(0);
+        if is_free && self.pad_of(0).is_none_or(|used| used == self.pads[place].id) {
             self.pads.iter_mut().filter(|pad| pad.seat == Some(0)).for_each(|pad| pad.seat = None);
             (self.pads[place].seat, self.leader_uses_pad) = (Some(0), Some(true));
         }
@@ -110,7 +120,10 @@ impl<Id: Copy + PartialEq> Couch<Id> {
         let (PadEvent::Button(button, true), pad) = (event, &self.pads[place]) else { return None };
         let is_spare = pad.seat.is_none_or(|seat| self.pad_of(seat).is_none());
         let waiting = (1..seating.seats).find(|&seat| self.pad_of(seat).is_none());
-        let adds = button == Button::Start && seating.can_grow && self.leader_uses_pad.is_some();
+        let adds = button == Button::Start
+            && seating.can_grow
+            && self.leader_uses_pad.is_some()
+            && (pad.seat.is_none() || self.keyboard_grip > 0.0);
         waiting.or(adds.then_some(seating.seats)).filter(|_| is_spare)
     }
 
@@ -158,6 +171,7 @@ mod tests {
     fn a_pad_joins_a_player_who_is_on_the_keyboard_and_each_stick_moves_its_own_player() {
         let mut couch = Couch::default();
         couch.yield_to_keyboard();
+        assert_eq!(press(&mut couch, 'a', Button::South, 1), []);
         assert_eq!(press(&mut couch, 'a', Button::Start, 1), [PadNews::Joins { seat: 1 }]);
         let seating = Seating { seats: 2, can_grow: true };
         couch.apply('a', PadEvent::Axis(gilrs::Axis::LeftStickY, 1.0), seating, &mut Vec::new());

@@ -13,6 +13,10 @@ pub enum Parting {
         "the same player joined from somewhere else; a second player on one machine needs `--identity NAME`"
     )]
     Replaced,
+    #[error(
+        "this player is the one who hosts the game; a second player on one machine needs `--identity NAME`"
+    )]
+    IsTheHost,
     #[error("the server is full")]
     Full,
     #[error("the server needs a password")]

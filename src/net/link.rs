@@ -103,6 +103,8 @@ pub struct Link<Out, In> {
     has_stalled: bool,
     /// It crosses a network or acts as if it did, so bytes count and a datagram is small.
     pub is_narrow: bool,
+    /// It really does.
+    pub has_socket: bool,
     /// Since it was opened, with the headers that a network would add.
     pub sent_bytes: u64,
     pub received_bytes: u64,
@@ -110,13 +112,14 @@ pub struct Link<Out, In> {
 }
 
 impl<Out: Message, In: Message> Link<Out, In> {
-    pub(super) fn over(wire: Wire, is_narrow: bool) -> Self {
+    pub(super) fn over(wire: Wire, has_socket: bool) -> Self {
         Self {
             wire,
             worker: None,
             spoiler: None,
             has_stalled: false,
-            is_narrow,
+            is_narrow: has_socket,
+            has_socket,
             sent_bytes: 0,
             received_bytes: 0,
             messages: PhantomData,
@@ -199,7 +202,8 @@ impl<Out: Message, In: Message> Link<Out, In> {
     }
 
     pub fn round_trip_ms(&self) -> u16 {
-        self.wire.status.round_trip_ms.load(Ordering::Relaxed)
+        let added = self.spoiler.as_ref().filter(|_| self.has_socket).map_or(0, |it| it.latency_ms);
+        self.wire.status.round_trip_ms.load(Ordering::Relaxed).saturating_add(added)
     }
 
     pub fn socket_bytes(&self) -> u64 {
@@ -211,5 +215,5 @@ impl<Out: Message, In: Message> Link<Out, In> {
 pub fn loopback(conditions: Conditions) -> (ClientLink, ServerLink) {
     let ((client, server), is_narrow) = (Wire::pair(), !conditions.are_perfect());
     client.status.round_trip_ms.store(conditions.latency_ms as u16, Ordering::Relaxed);
-    (Link::over(client, is_narrow).spoiled(conditions), Link::over(server, is_narrow))
+    (Link::over(client, false).spoiled(conditions), Link { is_narrow, ..Link::over(server, false) })
 }

@@ -26,6 +26,7 @@ impl Conditions {
 pub(super) struct Spoiler {
     pub outward: Way,
     pub inward: Way,
+    pub latency_ms: u16,
 }
 
 impl Spoiler {
@@ -37,7 +38,7 @@ impl Spoiler {
             last_sure_ms: 0.0,
             held: Vec::new(),
         });
-        Self { outward, inward }
+        Self { outward, inward, latency_ms: conditions.latency_ms as u16 }
     }
 
     pub fn tick(&mut self) {

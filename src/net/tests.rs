@@ -59,7 +59,7 @@ fn an_address_is_read_however_it_is_written() {
         assert_eq!(Call::split(text), Ok((host.to_owned(), port)));
     }
     assert!(
-        ["", "barn:", "barn:0", "barn:99999", "a b", ":9"]
+        ["", "barn:", "barn:0", "barn:99999", "a b", ":9", "[::1"]
             .iter()
             .all(|it| Call::split(it).is_err())
     );

@@ -36,7 +36,7 @@ const LIMITS: [Allowance; Errand::COUNT] = [
     Allowance::new(10.0, 20.0),
     Allowance::new(4.0, 8.0),
     Allowance::new(2.0, 4.0),
-    Allowance::new(0.2, 1.0),
+    Allowance::new(1.0, 2.0),
     Allowance::new(1.0, 4.0),
     Allowance::new(60.0, 60.0),
 ];

@@ -1,13 +1,15 @@
 //! Who is in the game: coming, going, their names, and finding them.
 
 use anyhow::{Result, bail};
+use glam::Vec3;
 
 use super::{Connection, Server};
 use crate::base::{PlayerId, TICKS_PER_SECOND, text};
 use crate::net::{
-    Applicant, LONGEST_NAME, LinkError, MOST_PLAYERS, Member, Notice, Parting, Tag, ToClient,
+    Applicant, LONGEST_NAME, LinkError, MOST_PLAYERS, Member, Notice, Parting, ServerLink, Tag,
+    ToClient,
 };
-use crate::sim::{Permissions, Refusal};
+use crate::sim::{Cause, FULL_HEALTH, Harm, Permissions, Refusal};
 
 const NAMELESS: &str = "Player";
 const MOST_ABSENT: usize = 256;
@@ -34,10 +36,14 @@ impl Server {
     /// Adds a player, and sends them the world at once. A second login takes over from the first.
     pub fn admit(&mut self, role: Role, Applicant { id, name, link }: Applicant) {
         if let Some(place) = self.connections.iter().position(|it| it.player == id) {
+            // Replacing the host would end the game for everyone.
+            if link.has_socket && !self.connections[place].link.has_socket {
+                return self.turn_away(id, &link, Parting::IsTheHost);
+            }
             self.connections.remove(place).link.part(Parting::Replaced.into());
             self.note(|| format!("{id} logged in again"));
         } else if self.enrol(id, &name, false).is_none() {
-            return link.part(Parting::Full.into());
+            return self.turn_away(id, &link, Parting::Full);
         } else {
             let name = self.members[&id].name.clone();
             self.note(|| format!("{name} joined, with the id {id}"));
@@ -51,6 +57,11 @@ impl Server {
         self.update_roster();
         self.greet(&mut connection);
         self.connections.push(connection);
+    }
+
+    fn turn_away(&mut self, id: PlayerId, link: &ServerLink, why: Parting) {
+        self.note(|| format!("turned away {id}: {why}"));
+        link.part(why.into());
     }
 
     /// `None` if there is no room.
@@ -88,12 +99,18 @@ impl Server {
         if rival >= own && rival >= self.members.len().div_ceil(2) {
             return Err(Refusal::TeamIsFull);
         }
+        // Or it would be a way out of any fight.
+        if self.world.players[&id].pawn.shield_ticks == 0 {
+            self.world
+                .hurt(id, Harm { amount: FULL_HEALTH, cause: Cause::Decree, direction: Vec3::Y })?;
+        }
         self.world.switch_team(id);
         Ok(())
     }
 
     fn free_name(&self, wanted: &str) -> String {
-        let wanted = Some(text::tidy(wanted, LONGEST_NAME)).filter(|name| !name.is_empty());
+        let wanted = Some(text::tidy(wanted, LONGEST_NAME))
+            .filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("server"));
         let stem = wanted.unwrap_or_else(|| NAMELESS.to_owned());
         let is_free = |name: &String| {
             self.members.values().all(|it| it.name.to_lowercase() != name.to_lowercase())

@@ -74,7 +74,7 @@ impl Console {
     }
 
     /// Waits for it to fail, and returns its standard error.
-    fn failure(&mut self) -> String {
+    pub fn failure(&mut self) -> String {
         assert_eq!(wait_until("it ends", || self.child.try_wait().unwrap()).code(), Some(1));
         self.errors()
     }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::Book;
 use crate::app::{Launch, note};
-use crate::base::PlayerId;
-use crate::net::Identity;
+use crate::base::{PlayerId, text};
+use crate::net::{Identity, LONGEST_NAME};
 
 #[derive(Clone, Debug)]
 pub struct Passport {
@@ -33,7 +33,8 @@ impl Passport {
 
     /// A server makes it unique, and gives one to the nameless.
     pub fn name(&self) -> String {
-        self.name.clone().or(self.identity.clone()).or_else(|| self.book.name()).unwrap_or_default()
+        let name = self.name.clone().or(self.identity.clone()).or_else(|| self.book.name());
+        text::tidy(&name.unwrap_or_default(), LONGEST_NAME)
     }
 
     pub fn rename(&mut self, name: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -20,10 +21,7 @@ pub fn serve(launch: &Launch, admins: &[PlayerId]) -> Result<()> {
     let server = Server::new(content, launch.mode, launch.seed, launch.rules)?;
     let (sender, lines) = channel();
     quit_on_signal(sender.clone())?;
-    std::thread::spawn(move || {
-        let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
-        lines.all(|line| sender.send(String::from_utf8_lossy(&line).into_owned()).is_ok())
-    });
+    std::thread::spawn(move || read_console(&sender));
     note(Invitation::to(&listener));
     print(format_args!("listening on {}", listener.address))?;
     keep_open(server, listener, admins, |server| {
@@ -35,6 +33,18 @@ pub fn serve(launch: &Launch, admins: &[PlayerId]) -> Result<()> {
         })
     });
     Ok(())
+}
+
+fn read_console(console: &Sender<String>) {
+    // In a shell's background, reading then fails, where it would have stopped the process.
+    #[cfg(unix)]
+    nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block().ok();
+    for line in std::io::stdin().lock().split(b'\n') {
+        match line {
+            Ok(line) => drop(console.send(String::from_utf8_lossy(&line).into_owned())),
+            Err(_) => std::thread::sleep(Duration::from_secs(1)),
+        }
+    }
 }
 
 /// Returns whether the server goes on.

@@ -10,6 +10,7 @@ impl Playing {
     pub(super) fn poll_gamepads(&mut self, seconds: f32) {
         let (seats, has_focus) = (self.game.session.wanted_seats, self.pointer.has_focus());
         let can_grow = has_focus && seats < MOST_SEATS && !self.game.stage.ui.menu.is_title();
+        self.gamepads.couch.advance(seconds);
         let news = self.gamepads.poll(Seating { seats, can_grow });
         if !has_focus {
             return;

@@ -31,14 +31,18 @@ impl Call {
     pub fn split(address: &str) -> Result<(String, u16), LinkError> {
         let (text, bad) =
             (address.trim().to_lowercase(), || LinkError::BadAddress(address.to_owned()));
-        let bare = |host: &str| host.trim_matches(['[', ']']).to_owned();
+        let bare = |host: &str| {
+            host.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(host).to_owned()
+        };
         let (host, port) = match text.rsplit_once(':') {
             Some((host, port)) if bare(&text).parse::<Ipv6Addr>().is_err() => {
                 (bare(host), port.parse().map_err(|_| bad())?)
             }
             _ => (bare(&text), DEFAULT_PORT),
         };
-        let is_sound = !host.is_empty() && !host.contains(char::is_whitespace) && port != 0;
+        let is_sound = !host.is_empty()
+            && !host.contains(|it: char| it.is_whitespace() || "[]".contains(it))
+            && port != 0;
         is_sound.then_some((host, port)).ok_or_else(bad)
     }
 }

@@ -21,6 +21,7 @@ const CHEST: f32 = 0.7;
 /// It closes in until a foe is within this share of its gun's range, and raises the sight beyond these metres.
 const FIGHTING_RANGE: f32 = 0.12;
 const AIMING_RANGE: f32 = 9.0;
+const ARMS_LENGTH: f32 = 1.8;
 const LOW_HEALTH: f32 = 45.0;
 const HIDING_TICKS: u32 = 6 * TICKS_PER_SECOND;
 const TICKS_A_PLAN: u32 = 40;
@@ -222,7 +223,10 @@ impl Brain {
                 ways.route(feet, ways.cover(feet, self.lead.unwrap_or(ahead), senses.around.space)?)
             }
             Errand::Fighting => {
-                let (foe, gun) = (below(self.lead?), senses.pawn.gun(senses.around.content));
+                let (foe, gun) = (
+                    below(self.lead?),
+                    senses.best_gun().and_then(|it| senses.around.content.gun(it)),
+                );
                 if foe.distance(feet) > gun.map_or(1.0, |gun| gun.range * FIGHTING_RANGE) {
                     let route = ways.route(feet, foe)?;
                     return Some(route[route.len().saturating_sub(2 * LOOK_AHEAD)..].to_vec());
@@ -268,6 +272,11 @@ impl Brain {
         let pressed = [
             (Button::Reload, gun.zip(pawn.weapon().map(|it| it.state.ammo)).is_some_and(is_low)),
             (Button::Fire, senses.remedy().is_some_and(|it| pawn.in_hand.guid() == Some(it))),
+            (
+                Button::Melee,
+                target.is_some_and(|it| it.distance(pawn.motion.eye()) < ARMS_LENGTH)
+                    && senses.best_gun().is_none(),
+            ),
             (Button::Jump, is_stuck),
         ];
         let chosen = |(button, is_so): (Button, bool)| is_so.then_some(button);

@@ -46,6 +46,8 @@ impl World {
             Some(guid) => kit.take_stack(content.item(guid).ok_or(Refusal::UnknownItem)?),
             None => kit.take_held(u16::MAX),
         })?;
+        // While it lasts, a loadout can be chosen again and again.
+        self.players.entry(by).and_modify(|player| player.pawn.shield_ticks = 0);
         let pawn = self.players[&by].pawn;
         let from =
             pawn.motion.upright_eye() - Vec3::Y * TOSS_DROP.min(pawn.motion.eye_height / 4.0);

@@ -72,11 +72,13 @@ impl World {
         Team::VARIANTS.iter().copied().min_by_key(|&it| (self.team_size(it), kills[it as usize]))
     }
 
-    /// It takes a new life, so that nobody changes sides among their enemies.
+    /// The living take a new life at once, so that nobody changes sides among their enemies.
     pub fn switch_team(&mut self, id: PlayerId) {
         if let Some(team) = self.players.get_mut(&id).and_then(|player| player.team.as_mut()) {
             *team = team.rival();
-            self.respawn(id);
+            if self.players[&id].pawn.vitals.is_alive() {
+                self.respawn(id);
+            }
         }
     }
 

@@ -52,6 +52,9 @@ fn a_hosting_window_that_is_blocked_for_a_minute_stalls_no_guest() {
         .to_owned();
     let mut guest = Console::client(desktop.dir.path(), &address, "--identity guest");
     guest.ask("state");
+    assert!(
+        Console::client(desktop.dir.path(), &address, "").failure().contains("the one who hosts")
+    );
     let blocked_at = desktop.ask("state\nhitch 60000\nwait 0.5\nsay awake")["tick"].clone();
     let mut answers = 0;
     // Only the server can confirm a line of chat.
