@@ -23,6 +23,7 @@ mod net;
 mod profile;
 #[cfg(feature = "client")]
 mod render;
+mod save;
 #[cfg(feature = "client")]
 mod scene;
 mod server;

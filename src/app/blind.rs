@@ -26,9 +26,14 @@ impl Stage {
 
     pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &Session) {}
 
-    pub fn execute(&mut self, command: &ScreenCommand, _: &Session) -> Result<Option<String>> {
+    pub fn execute(
+        &mut self,
+        command: &ScreenCommand,
+        _seat: usize,
+        _: &Session,
+    ) -> Result<Option<String>> {
         match command {
-            ScreenCommand::Show(..) => Ok(None),
+            ScreenCommand::Show(..) | ScreenCommand::Inventory(_) => Ok(None),
             _ => bail!("this build cannot draw; build it with the default `client` feature"),
         }
     }

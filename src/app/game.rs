@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Stage;
 use super::session::Session;
+use super::{Stage, signals};
 use crate::base::FixedStep;
 use crate::input::Action;
 
@@ -55,7 +55,7 @@ impl Game {
         let Session { seats, settings, .. } = &mut self.session;
         seats.iter_mut().for_each(|seat| seat.hold_stick(seconds as f32, settings));
         let mut due = self.step.advance(seconds);
-        while scripts(self)? == Flow::Continue {
+        while !signals::ask_to_quit() && scripts(self)? == Flow::Continue {
             if due == 0 {
                 self.animate(self.blend());
                 return Ok(Flow::Continue);

@@ -6,9 +6,9 @@ use anyhow::Result;
 use directories::ProjectDirs;
 
 use super::network::Company;
-use super::note;
+use super::{WorldChoice, note};
 use crate::base::Folder;
-use crate::content::{self, Content};
+use crate::content::{self, Content, Source};
 use crate::settings::{Settings, SettingsFile, TIER_KEY, Tier};
 use crate::sim::{Mode, Rules};
 
@@ -16,6 +16,8 @@ use crate::sim::{Mode, Rules};
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub mode: Mode,
+    /// With none, nothing is saved.
+    pub world: Option<WorldChoice>,
     pub rules: Rules,
     pub company: Company,
     pub seed: u64,
@@ -89,6 +91,7 @@ impl Launch {
     }
 
     pub fn content(&self) -> Result<Arc<Content>> {
-        Content::load(&self.assets()).map(Arc::new)
+        let mods = self.data_dir.iter().flat_map(|dir| Source::mods_in(&dir.join("mods")));
+        Content::load(&Source::base(self.assets()), &mods.collect::<Vec<_>>()).map(Arc::new)
     }
 }

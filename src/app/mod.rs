@@ -5,6 +5,7 @@ mod blind;
 #[cfg(feature = "client")]
 pub mod costs;
 mod game;
+mod gear;
 mod launch;
 mod loading;
 mod meter;
@@ -22,6 +23,9 @@ mod script;
 mod seat;
 mod session;
 #[cfg(feature = "client")]
+mod shelf;
+mod signals;
+#[cfg(feature = "client")]
 mod stage;
 mod state;
 #[cfg(feature = "client")]
@@ -30,6 +34,8 @@ pub mod tuning;
 pub mod window;
 #[cfg(any(feature = "bench", all(test, feature = "client")))]
 pub mod workload;
+
+mod worlds;
 
 #[cfg(not(feature = "client"))]
 use blind::Stage;
@@ -42,6 +48,7 @@ pub use runner::run;
 pub use script::Script;
 #[cfg(feature = "client")]
 use stage::Stage;
+pub use worlds::WorldChoice;
 
 #[cfg(test)]
 mod tests;

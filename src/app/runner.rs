@@ -7,14 +7,19 @@ use anyhow::Result;
 use super::game::{Flow, Game};
 use super::script::{Output, Pause, Script};
 use super::session::Session;
-use super::{Launch, Stage, print};
+use super::{Launch, Stage, print, signals};
 use crate::settings::Tier;
 
 /// The same on every machine, so that a script's pictures are too.
 pub const DEFAULT_TIER: Tier = Tier::High;
 
 pub fn run(launch: &Launch, script: Script, fps: f64) -> Result<()> {
-    play_through(&mut start(launch)?, script, fps, print)
+    if launch.world.is_some() {
+        signals::watch()?;
+    }
+    let mut game = start(launch)?;
+    play_through(&mut game, script, fps, print)?;
+    game.session.close()
 }
 
 pub(super) fn start(launch: &Launch) -> Result<Game> {

@@ -3,21 +3,25 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::game::Game;
 use super::seat::Seat;
 use super::session::Session;
-use super::{Loading, places, state};
+use super::{Loading, gear, places, signals, state};
 use crate::base::{Tick, text};
-use crate::client::{Client, Ticket};
-use crate::console::{self, Command, ControlCommand, GearCommand, RULE_PREFIX, WorldCommand};
+use crate::client::Ticket;
+use crate::console::{self, Command, ControlCommand, RULE_PREFIX, WorldCommand};
 use crate::input::{Action, Source};
-use crate::net::{LONGEST_CHAT, Request};
+use crate::net::Request;
 use crate::settings::Settings;
-use crate::sim::Mount;
+use crate::sim::Feature;
+
+/// How often a script that waits for its next line looks for a signal.
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// Why a script stopped running lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,15 +131,16 @@ impl Script {
         output: &mut impl FnMut(Output) -> Result<()>,
     ) -> Result<Pause> {
         while self.is_ready(game)? {
-            let next = if self.is_patient {
-                self.lines.recv().map_err(Into::into)
+            let line = match self.lines.recv_timeout(if self.is_patient {
+                GLANCE
             } else {
-                self.lines.try_recv()
-            };
-            let line = match next {
+                Duration::ZERO
+            }) {
                 Ok(line) => line,
-                Err(std::sync::mpsc::TryRecvError::Empty) => break,
-                Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(Pause::Ended),
+                Err(RecvTimeoutError::Timeout) if !self.is_patient => break,
+                Err(RecvTimeoutError::Timeout) if signals::ask_to_quit() => return Ok(Pause::Quit),
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Ok(Pause::Ended),
             };
             self.line_number += 1;
             let line = line?;
@@ -205,7 +210,7 @@ impl Script {
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
             Command::Screen(command) => {
                 game.animate(1.0);
-                game.stage.execute(&command, &game.session)?
+                game.stage.execute(&command, self.seat, &game.session)?
             }
             command => self.act(command, line, game)?,
         };
@@ -223,7 +228,7 @@ impl Script {
         }
         let menu =
             (command == Command::State).then(|| game.stage.menu_place(&game.session)).flatten();
-        let Session { seats, settings, .. } = &mut game.session;
+        let Session { seats, settings, passport, .. } = &mut game.session;
         let seat =
             seats.get_mut(self.seat).context("that player has left; `seat 1` is the first")?;
         let wait = match command {
@@ -231,7 +236,19 @@ impl Script {
                 Some(Wait::Answer(seat.client.request(Request::Admin(line.to_owned()))?))
             }
             Command::Gear(command) => {
-                Some(Wait::Answer(seat.client.request(gear_request(command, &seat.client)?)?))
+                Some(Wait::Answer(seat.client.request(gear::request(command, &seat.client)?)?))
+            }
+            Command::Character { feature, choice } => {
+                let content = &seat.client.content;
+                let feature = Feature::named(&feature, content)?;
+                seat.character.set(feature, &choice, content)?;
+                let key = feature.key(content);
+                let ticket = seat.client.request(Request::Character(seat.character.clone()))?;
+                // As with settings, what the player chooses is kept, and what a script does is not.
+                if self.name.is_none() {
+                    passport.profile(self.seat).set(&key, &choice)?;
+                }
+                Some(Wait::Answer(ticket))
             }
             Command::Control(command) => control(&command, seat, settings)?,
             Command::Wait { ticks } => Some(Wait::Until(seat.client.tick.after(ticks))),
@@ -242,29 +259,6 @@ impl Script {
         self.wait = wait.map(|wait| (wait, game.sessions));
         Ok(None)
     }
-}
-
-fn gear_request(command: GearCommand, client: &Client) -> Result<Request> {
-    let guid = |id: &str| client.content.item_named(id).map(|item| item.guid);
-    Ok(match command {
-        GearCommand::Equip(id) => Request::Equip(Some(guid(&id)?)),
-        GearCommand::Unequip => Request::Equip(None),
-        GearCommand::Attach(id) => Request::Attach(guid(&id)?),
-        GearCommand::Detach(None) => Request::Detach(Mount::Sight),
-        GearCommand::Detach(Some(mount)) => Request::Detach(text::choice("mount", &mount)?),
-        GearCommand::Drop(id) => Request::Drop(id.as_deref().map(guid).transpose()?),
-        GearCommand::Wear(id) => Request::Wear(guid(&id)?),
-        GearCommand::Unwear(slot) => Request::Unwear(text::choice("slot", &slot)?),
-        GearCommand::Loadout(id) => {
-            let ids = || client.content.loadouts.iter().map(|loadout| &loadout.id);
-            let number = (0..).zip(ids()).find(|(_, known)| **known == id);
-            Request::Loadout(number.ok_or_else(|| text::unknown("loadout", &id, ids()))?.0)
-        }
-        GearCommand::SwitchTeam => Request::SwitchTeam,
-        GearCommand::Say { text, to_team } => {
-            Request::Say { text: text::tidy(&text, LONGEST_CHAT), to_team }
-        }
-    })
 }
 
 fn control(command: &ControlCommand, seat: &mut Seat, settings: &Settings) -> Result<Option<Wait>> {

@@ -8,11 +8,14 @@ use crate::camera::{Director, Flight, Perspective, Subject};
 use crate::client::Client;
 use crate::console::CameraCommand;
 use crate::input::Controls;
+use crate::net::Request;
 use crate::settings::Settings;
-use crate::sim::Event;
+use crate::sim::{Character, Event};
 
 pub struct Seat {
     pub client: Client,
+    /// As they have chosen it. The server may allow less.
+    pub character: Character,
     pub controls: Controls,
     pub camera: Director,
     /// Of the last tick.
@@ -20,10 +23,13 @@ pub struct Seat {
 }
 
 impl Seat {
-    pub fn new(client: Client) -> Self {
+    pub fn new(mut client: Client, character: Character) -> Self {
+        if character != Character::default() {
+            client.ask(Request::Character(character.clone()));
+        }
         let mut controls = Controls::default();
         controls.hand = client.pawn().look();
-        Self { client, controls, camera: Director::default(), events: Vec::new() }
+        Self { client, character, controls, camera: Director::default(), events: Vec::new() }
     }
 
     /// The first half of a tick.

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use super::meter::Meter;
 use super::network::{Dialling, Hosting, Invitation, Passport, Remote};
 use super::seat::Seat;
+use super::worlds::open_server;
 use super::{Launch, Loading, note};
 use crate::client::{Client, Joining, Maps};
 use crate::content::Content;
@@ -34,6 +35,8 @@ pub struct Session {
     arriving: Option<Joining>,
     /// Why the last of them could not join or stay, until somebody takes it.
     pub mishap: Option<anyhow::Error>,
+    /// What standard error has been told, and a window should show too.
+    pub warnings: Vec<String>,
     venue: Venue,
     maps: Maps,
     pub passport: Passport,
@@ -56,17 +59,15 @@ impl Session {
                 note("warning: a server has its own rules, so `--set rules.*` does nothing here");
             }
             progress(Loading::Calling);
-            let remote = Remote::new(address, company, &passport, content.digest)?;
-            let mut call = remote.dial(passport.player_key(0)?, passport.name())?;
+            let remote = Remote::new(address, company, &passport, &content)?;
+            let mut call = remote.dial(passport.player_key(0)?, passport.name(0))?;
             let welcome = call.wait()?;
             progress(Loading::Joining);
             Self::answered(call, *welcome, maps, passport, settings)?
         } else {
             progress(Loading::Land);
-            let mut venue = Venue::Private(
-                Server::new(content, launch.mode, launch.seed, launch.rules)?.into(),
-                company.conditions,
-            );
+            let mut venue =
+                Venue::Private(open_server(launch, content)?.into(), company.conditions);
             progress(Loading::Joining);
             let client = venue.knock(0, &passport)?.enter_at_once(&maps)?;
             Self::of(client, venue, maps, passport, settings)
@@ -100,9 +101,9 @@ impl Session {
         passport: Passport,
         settings: Settings,
     ) -> Self {
-        let (seats, meter) = (vec![Seat::new(client)], Meter::default());
-        Self {
-            seats,
+        let mut session = Self {
+            seats: Vec::new(),
+            warnings: Vec::new(),
             wanted_seats: 1,
             arriving: None,
             mishap: None,
@@ -110,7 +111,35 @@ impl Session {
             maps,
             passport,
             settings,
-            meter,
+            meter: Meter::default(),
+        };
+        session.seat(client);
+        session
+    }
+
+    /// With the character in their profile.
+    fn seat(&mut self, client: Client) {
+        let (character, warnings) =
+            self.passport.profile(self.seats.len()).character(&client.content);
+        self.seats.push(Seat::new(client, character));
+        self.warn(warnings);
+    }
+
+    /// Passes on `warnings`, and any that a private server has.
+    fn warn(&mut self, mut warnings: Vec<String>) {
+        if let Venue::Private(server, _) = &mut self.venue {
+            warnings.append(&mut server.warnings);
+        }
+        warnings.iter().for_each(|text| note(format_args!("warning: {text}")));
+        self.warnings.append(&mut warnings);
+    }
+
+    /// Saves the world, if this machine keeps one. Nothing that happens afterwards is saved.
+    pub fn close(&mut self) -> Result<()> {
+        match &mut self.venue {
+            Venue::Private(server, _) => server.close_file(),
+            Venue::Hosted(hosting) => hosting.close(),
+            Venue::Remote(_) | Venue::Moving => Ok(()),
         }
     }
 
@@ -146,7 +175,7 @@ impl Session {
             address,
             password,
             &self.passport,
-            self.maps.content.digest,
+            &self.maps.content,
             take_server,
         )?);
         Ok(())
@@ -165,6 +194,7 @@ impl Session {
                 progress(Loading::Joining);
             }
         }
+        self.warn(Vec::new());
         let server_ms = milliseconds(acted.elapsed());
         self.seats[0].receive(&self.settings).context("lost the server")?;
         let mut guests = self.seats.iter_mut().enumerate().skip(1);
@@ -193,7 +223,7 @@ impl Session {
         self.arriving.take_if(|_| self.seats.len() == self.wanted_seats);
         while self.seats.len() < self.wanted_seats {
             match self.next_guest() {
-                Ok(Some(client)) => self.seats.push(Seat::new(client)),
+                Ok(Some(client)) => self.seat(client),
                 Ok(None) => break,
                 Err(error) => self.give_up_seat(error),
             }
@@ -214,12 +244,26 @@ impl Session {
     }
 }
 
+impl Drop for Session {
+    fn drop(&mut self) {
+        // A panic may have struck in the middle of a tick, and the last save is at least whole.
+        if !std::thread::panicking()
+            && let Err(error) = self.close()
+        {
+            note(format_args!("error: {error:#}"));
+        }
+    }
+}
+
 impl Venue {
     /// Whoever sits at the server's own machine is an admin.
     fn knock(&mut self, seat: usize, passport: &Passport) -> Result<Joining> {
         let applicant = |conditions: Conditions| {
             let (near, link) = loopback(conditions);
-            (Joining(near), Applicant { id: passport.local_id(seat), name: passport.name(), link })
+            (
+                Joining(near),
+                Applicant { id: passport.local_id(seat), name: passport.name(seat), link },
+            )
         };
         Ok(match self {
             Self::Private(server, conditions) => {
@@ -233,7 +277,7 @@ impl Venue {
                 joining
             }
             Self::Remote(remote) => {
-                remote.dial(passport.player_key(seat)?, passport.name())?.joining
+                remote.dial(passport.player_key(seat)?, passport.name(seat))?.joining
             }
             Self::Moving => bail!("the server has gone"),
         })

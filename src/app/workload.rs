@@ -23,6 +23,7 @@ pub struct Workload {
 impl Workload {
     pub fn new(scenario: &str) -> Result<Self> {
         let launch = Launch {
+            world: None,
             mode: Mode::Range,
             rules: Default::default(),
             company: Default::default(),

@@ -49,6 +49,10 @@ impl<'a> Cue<'a> {
 pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
     let (content, by) = (&*client.content, event.by());
     let doer = || client.bystanders(1.0).find(|(id, _)| *id == by).map(|(_, other)| other.eye());
+    // Wardrobes and deaths are told to everyone, however far off.
+    if event.place().is_none() && by != client.id() && doer().is_none() {
+        return None;
+    }
     let body = |sound: &'a str| Cue::new(sound, doer());
     let hands = |sound: &'a str| Cue { hands: Some(by), ..body(sound) };
     Some(match *event {
@@ -67,18 +71,23 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
         // One stroke of a saw rings on into the next.
         Event::Gestured { kind: Move::Saw, with, .. } => body(gesture(Move::Saw, with, content)),
         Event::Gestured { kind, with, .. } => hands(gesture(kind, with, content)),
-        Event::Clicked { .. } | Event::CouldNotTake { .. } => body("click"),
+        Event::Clicked { .. } | Event::Refused { .. } => body("click"),
         Event::ChangedMode { .. } => body("click").pitched(1.3),
         Event::Handled { .. } => hands("handle"),
         Event::Took { .. } | Event::Dropped { .. } | Event::Respawned { .. } => body("wear"),
-        Event::Dressed { garment, .. } => body(&content.garment(garment)?.sound),
+        Event::Dressed { garment, is_heard: true, .. } => body(&content.garment(garment)?.sound),
         Event::Switched { glasses, on, .. } => match content.item(glasses)?.vision()?.kind {
             VisionKind::Headlamp => body("click"),
             _ => body("beep").pitched(if on { 1.0 } else { 0.7 }),
         },
         Event::Hurt { harm, .. } => body(if harm.cause == Cause::Fall { "bone" } else { "hurt" }),
         Event::Died { .. } => hands("death"),
-        Event::Flew { .. } | Event::Felled { .. } | Event::ChangedPerspective { .. } => {
+        Event::Dressed { .. }
+        | Event::Frayed { .. }
+        | Event::Toggled { .. }
+        | Event::Flew { .. }
+        | Event::Felled { .. }
+        | Event::ChangedPerspective { .. } => {
             return None;
         }
     })
@@ -89,7 +98,7 @@ pub fn confirmation(event: &Event, listener: PlayerId) -> Option<Cue<'static>> {
     let sound = match event {
         Event::Hit { hit, .. } if matches!(hit.struck, Struck::Body(_)) => "hit_mark",
         Event::Felled { .. } => "felled",
-        Event::ChangedPerspective { .. } => "menu_move",
+        Event::ChangedPerspective { .. } | Event::Toggled { .. } => "menu_move",
         _ => return None,
     };
     (event.by() == listener).then(|| Cue::chime(sound))

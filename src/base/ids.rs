@@ -13,6 +13,22 @@ impl Guid {
     pub fn bytes(self) -> [u8; 16] {
         self.0.into_bytes()
     }
+
+    /// Stands in for an old 16-bit id that no item declares. That of the id 0 is all zeros.
+    pub fn of_legacy_id(id: u16) -> Self {
+        Self(Uuid::from_u128(id.into()))
+    }
+
+    pub fn legacy_id(self) -> Option<u16> {
+        self.0.as_u128().try_into().ok()
+    }
+}
+
+/// As 32 hex digits.
+impl std::fmt::Display for Guid {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.simple().fmt(out)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]

@@ -19,7 +19,7 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 /// Renaming is atomic, so a crash leaves the old file or the new one.
-pub fn write(path: &Path, contents: &str) -> Result<()> {
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let draft = path.with_added_extension(format!("{}.new", std::process::id()));
     let written = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     let written = written

@@ -84,6 +84,14 @@ impl TimeOfDay {
         Self((hour * 60 + minute) * MILLISECONDS_A_MINUTE % MILLISECONDS_A_DAY)
     }
 
+    pub fn of_milliseconds(milliseconds: u32) -> Self {
+        Self(milliseconds % MILLISECONDS_A_DAY)
+    }
+
+    pub fn milliseconds(self) -> u32 {
+        self.0
+    }
+
     pub fn hours(self) -> f32 {
         (self.0 % MILLISECONDS_A_DAY) as f32 / (60 * MILLISECONDS_A_MINUTE) as f32
     }

@@ -10,6 +10,7 @@ mod play;
 mod profile;
 #[cfg(feature = "client")]
 mod tune;
+mod wardrobe;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,7 +20,7 @@ use clap::{Args, Parser, Subcommand};
 use options::{Common, parse_tier};
 
 use crate::app::network::Company;
-use crate::app::{self, Launch, Script};
+use crate::app::{self, Launch, Script, WorldChoice};
 use crate::settings::Tier;
 
 /// A survival shooter about optics. With no command, it opens the main menu.
@@ -56,6 +57,9 @@ enum Command {
     Tune(tune::Tune),
     /// Read models and heightmaps, and say what they hold or what is wrong with them
     Check(check::Check),
+    /// Show and convert Clothing.dat files, and move them in and out of a world
+    #[command(subcommand)]
+    Wardrobe(wardrobe::WardrobeTool),
 }
 
 #[derive(Args)]
@@ -65,6 +69,9 @@ struct Run {
     /// Frames a second of the virtual clock
     #[arg(long, default_value = "60", value_parser = options::parse_fps)]
     fps: f64,
+    /// Go on with the world in this file, or make it, and save it
+    #[arg(long, value_name = "FILE", conflicts_with = "connect")]
+    world: Option<PathBuf>,
     /// low, medium, high or ultra [default: high]
     #[arg(long, value_parser = parse_tier)]
     tier: Option<Tier>,
@@ -79,7 +86,9 @@ struct Run {
 impl Run {
     fn execute(self) -> Result<()> {
         let company = Company { conditions: self.spoiling.into(), ..self.visitor.into() };
-        let launch = Launch { tier: self.tier, company, ..self.common.into() };
+        let world =
+            self.world.map(|path| WorldChoice { path, resumes: true, waits_for_disk: true });
+        let launch = Launch { tier: self.tier, company, world, ..self.common.into() };
         app::run(&launch, Script::open(&self.script)?, self.fps)
     }
 }
@@ -100,6 +109,7 @@ fn execute(cli: Cli) -> Result<()> {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Serve(serve)) => serve.execute(),
         Some(Command::Bots(bots)) => bots.execute(),
+        Some(Command::Wardrobe(tool)) => tool.execute(),
         Some(Command::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
         Some(Command::Play(play)) => play.execute(),

@@ -1,13 +1,14 @@
 //! `serve`, `bots`, `profile server`, and the flags for joining.
 
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::options::{Common, parse_mode};
 use crate::app::network::{self, ANY_ADDRESS, Company, Load};
-use crate::app::{Launch, print};
+use crate::app::{Launch, WorldChoice, print};
 use crate::base::{PlayerId, text};
 use crate::console::MOST_SEATS;
 use crate::net::{Conditions, DEFAULT_PORT, MOST_PLAYERS};
@@ -110,9 +111,12 @@ pub fn parse_bind(word: &str) -> Result<SocketAddr> {
 
 #[derive(Args)]
 pub struct Serve {
-    /// range, survival or skirmish
-    #[arg(long, default_value = "skirmish", value_parser = parse_mode)]
-    mode: Mode,
+    /// range, survival or skirmish [default: skirmish, or with --world survival]
+    #[arg(long, value_parser = parse_mode)]
+    mode: Option<Mode>,
+    /// Go on with the world in this file, or make it, and save it
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
     /// Where to listen; port 0 picks a free one [default: 0.0.0.0:27400]
     #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
     bind: Option<SocketAddr>,
@@ -129,7 +133,14 @@ pub struct Serve {
 impl Serve {
     pub fn execute(self) -> Result<()> {
         let company = Company { bind: self.bind, password: self.password, ..Company::default() };
-        let launch = Launch { mode: self.mode, company, ..self.common.into() }.with_data_dir();
+        let mode =
+            self.mode.unwrap_or(if self.world.is_some() { Mode::Survival } else { Mode::Skirmish });
+        let world = self.world.map(|path| WorldChoice {
+            path,
+            resumes: self.mode.is_none(),
+            waits_for_disk: false,
+        });
+        let launch = Launch { mode, world, company, ..self.common.into() }.with_data_dir();
         network::serve(&launch, &self.admin.into_iter().map(PlayerId).collect::<Vec<_>>())
     }
 }

@@ -15,7 +15,7 @@ const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Args)]
 pub struct Common {
-    /// The folder that holds settings.toml, keys and screenshots
+    /// The folder that holds settings.toml, profiles, keys, worlds, mods and screenshots
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// The picture's size in pixels [default: 1280x720]
@@ -52,6 +52,7 @@ impl From<Common> for Launch {
         let overrides = flags.chain(overrides).collect();
         Self {
             mode: Mode::Range,
+            world: None,
             rules,
             company: Default::default(),
             seed,

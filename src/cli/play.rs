@@ -7,15 +7,18 @@ use clap::Args;
 use super::network::{Visitor, parse_bind};
 use super::options::{Common, parse_mode, parse_tier};
 use crate::app::network::Company;
-use crate::app::{Launch, Script, window};
+use crate::app::{Launch, Script, WorldChoice, window};
 use crate::settings::Tier;
 use crate::sim::Mode;
 
 #[derive(Args)]
 pub struct Play {
-    /// What to play: range, survival on the island, or skirmish [default: range]
+    /// What to play: range, survival on the island, or skirmish [default: range, or with --world survival]
     #[arg(long, value_parser = parse_mode, conflicts_with = "connect")]
     mode: Option<Mode>,
+    /// Go on with the world in this file, or make it, and save it
+    #[arg(long, value_name = "FILE", conflicts_with = "connect")]
+    world: Option<PathBuf>,
     /// Let others join
     #[arg(long, conflicts_with = "connect")]
     host: bool,
@@ -41,15 +44,27 @@ impl Play {
 
     /// With no command, it opens the main menu unless it is told what to play.
     pub fn execute_bare(self) -> Result<()> {
-        let at_title = self.mode.is_none() && !self.host && self.visitor.connect.is_none();
+        let at_title = self.mode.is_none()
+            && self.world.is_none()
+            && !self.host
+            && self.visitor.connect.is_none();
         self.start(at_title)
     }
 
     fn start(self, at_title: bool) -> Result<()> {
-        let mode = self.mode.unwrap_or(if at_title { Mode::Survival } else { Mode::Range });
+        let mode = self.mode.unwrap_or(if at_title || self.world.is_some() {
+            Mode::Survival
+        } else {
+            Mode::Range
+        });
+        let world = self.world.map(|path| WorldChoice {
+            path,
+            resumes: self.mode.is_none(),
+            waits_for_disk: false,
+        });
         let company = Company { bind: self.bind, ..self.visitor.into() };
         let launch =
-            Launch { mode, company, tier: self.tier, ..self.common.into() }.with_data_dir();
+            Launch { mode, world, company, tier: self.tier, ..self.common.into() }.with_data_dir();
         let script = self.script.as_deref().map(Script::open).transpose()?;
         window::play(launch, window::Start { at_title, hosts: self.host, script })
     }

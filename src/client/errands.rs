@@ -16,7 +16,7 @@ pub struct Ticket(u32);
 #[derive(Default)]
 pub struct Errands {
     /// The first has been sent. The rest wait for its answer.
-    waiting: VecDeque<(Ticket, Request)>,
+    waiting: VecDeque<(Option<Ticket>, Request)>,
     /// Each with the tick whose snapshot shows its effect.
     answers: BTreeMap<Ticket, (Result<(), Refusal>, Tick)>,
     asked: u32,
@@ -30,11 +30,24 @@ fn is_social(request: &Request) -> bool {
 impl Errands {
     pub fn ask(&mut self, request: Request, link: &mut ClientLink) -> Ticket {
         self.asked += 1;
-        self.waiting.push_back((Ticket(self.asked), request));
+        self.queue(Some(Ticket(self.asked)), request, link);
+        Ticket(self.asked)
+    }
+
+    /// With no ticket.
+    pub fn send_off(&mut self, request: Request, link: &mut ClientLink) {
+        self.queue(None, request, link);
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    fn queue(&mut self, ticket: Option<Ticket>, request: Request, link: &mut ClientLink) {
+        self.waiting.push_back((ticket, request));
         if self.waiting.len() == 1 {
             self.send(link);
         }
-        Ticket(self.asked)
     }
 
     fn send(&self, link: &mut ClientLink) {
@@ -44,17 +57,27 @@ impl Errands {
             .for_each(|(_, it)| link.send(&ToServer::Request(it.clone())));
     }
 
-    pub fn hear(&mut self, answer: Result<(), Refusal>, tick: Tick, link: &mut ClientLink) {
+    /// Returns the refusal of a request that has no ticket.
+    pub fn hear(
+        &mut self,
+        answer: Result<(), Refusal>,
+        tick: Tick,
+        link: &mut ClientLink,
+    ) -> Option<Refusal> {
         // Asking again is how a request waits out its rate limit.
         if answer == Err(Refusal::TooSoon) {
             self.waiting.make_contiguous().sort_by_key(|(_, request)| is_social(request));
-        } else if let Some((ticket, _)) = self.waiting.pop_front() {
-            self.answers.insert(ticket, (answer, tick));
-            if self.answers.len() > KEPT_ANSWERS {
-                self.answers.pop_first();
-            }
+            self.send(link);
+            return None;
         }
+        let (ticket, _) = self.waiting.pop_front()?;
         self.send(link);
+        let Some(ticket) = ticket else { return answer.err() };
+        self.answers.insert(ticket, (answer, tick));
+        if self.answers.len() > KEPT_ANSWERS {
+            self.answers.pop_first();
+        }
+        None
     }
 
     /// Only once the snapshot of `newest` shows its effect.

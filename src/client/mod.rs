@@ -2,6 +2,7 @@
 //! everything else interpolated a little behind it.
 
 mod clock;
+mod company;
 mod errands;
 mod maps;
 mod prediction;
@@ -25,8 +26,9 @@ use crate::base::{FineTick, Look, PlayerId, Tick, TimeOfDay};
 use crate::content::Content;
 use crate::net::{ClientLink, Decoder, Member, Notice, Own, Request, Sighting, Tag, ToServer};
 use crate::sim::{
-    Actor, ActorId, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn, Permissions, Ray,
-    Refusal, Rules, Space, Strewn, Stride, Surroundings, Takeable, Team, in_reach, trace,
+    Actor, ActorId, Appearance, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn,
+    Permissions, Ray, Refusal, Rules, Space, Strewn, Stride, Surroundings, Takeable, in_reach,
+    is_nearby, trace,
 };
 
 pub struct Client {
@@ -44,6 +46,7 @@ pub struct Client {
     told_kit: Kit,
     pub kit: Kit,
     pub roster: BTreeMap<PlayerId, Member>,
+    appearances: BTreeMap<PlayerId, Appearance>,
     /// The last few lines, oldest first, each with when it came and who said it.
     pub chat: VecDeque<(Tick, Option<Member>, Notice)>,
     /// From the newest snapshot, which was of the tick `newest`.
@@ -110,9 +113,26 @@ impl Client {
         )
     }
 
+    /// What lies within reach, whichever way the player faces.
+    pub fn nearby(&self) -> impl Iterator<Item = (LooseId, Strewn)> {
+        self.loose(1.0).filter(|(_, it)| is_nearby(&self.space, self.pawn().motion.eye(), it))
+    }
+
     pub fn request(&mut self, request: Request) -> Result<Ticket> {
         ensure!(request.fits_a_message(), "that line is too long to send to the server");
         Ok(self.errands.ask(request, &mut self.link))
+    }
+
+    /// For a request whose answer nobody waits for. A refusal comes back as an event.
+    pub fn ask(&mut self, request: Request) {
+        if request.fits_a_message() {
+            self.errands.send_off(request, &mut self.link);
+        }
+    }
+
+    /// Whether the server has yet to answer some request.
+    pub fn is_asking(&self) -> bool {
+        self.errands.is_waiting()
     }
 
     pub fn take_answer(&mut self, ticket: Ticket) -> Option<Result<(), Refusal>> {
@@ -125,14 +145,6 @@ impl Client {
 
     pub fn id(&self) -> PlayerId {
         self.pawn().id
-    }
-
-    pub fn name_of(&self, id: PlayerId) -> Option<&str> {
-        self.roster.get(&id).map(|member| member.name.as_str())
-    }
-
-    pub fn team_of(&self, id: PlayerId) -> Option<Team> {
-        self.roster.get(&id)?.team
     }
 
     pub fn pawn(&self) -> &Pawn {

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result};
 
 use super::{Client, Clock, Errands, Maps, Prediction, Timeline};
-use crate::base::{PlayerId, text};
+use crate::base::text;
 use crate::net::{
-    ClientLink, Decoder, LONGEST_CHAT, LONGEST_NAME, MOST_PLAYERS, Member, Notice, Own, Parting,
-    Shot, Sighting, Snapshot, ToClient, Welcome,
+    ClientLink, Decoder, LONGEST_CHAT, LONGEST_NAME, Notice, Own, Parting, Shot, Sighting,
+    Snapshot, ToClient, Welcome,
 };
 use crate::sim::{Event, Surroundings};
 
@@ -51,6 +51,7 @@ impl Joining {
             told_kit: kit.clone(),
             kit,
             roster: Default::default(),
+            appearances: Default::default(),
             own,
             newest: tick,
             is_crowded: false,
@@ -81,9 +82,14 @@ impl Client {
                 ToClient::Snapshot(snapshot) => self.accept(*snapshot)?,
                 ToClient::Kit(kit) => self.told_kit = *kit,
                 ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
+                ToClient::Dressing(id, dressing) => self.dress(id, dressing),
                 ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
                 ToClient::Notice(notice) => self.note(tidied(notice)),
-                ToClient::Answer(answer, tick) => self.errands.hear(answer, tick, &mut self.link),
+                ToClient::Answer(answer, tick) => {
+                    let (by, refusal) =
+                        (self.id(), self.errands.hear(answer, tick, &mut self.link));
+                    self.events.extend(refusal.map(|why| Event::Refused { by, why }));
+                }
             }
         }
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
@@ -97,18 +103,10 @@ impl Client {
         let Welcome { mode, seed, round, tick, own, kit, roster } = welcome;
         self.space = self.maps.space(mode, seed)?;
         (self.mode, self.seed, self.round, self.told_kit) = (mode, seed, round, kit);
-        (self.decoder, self.timeline, self.roster) = Default::default();
+        (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
         (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));
         self.correct(own, true);
         Ok(self.enrol(roster, &[])?)
-    }
-
-    fn enrol(&mut self, changed: Vec<Member>, gone: &[PlayerId]) -> Result<(), Parting> {
-        self.roster.retain(|id, _| !gone.contains(id));
-        let tidied =
-            |it: Member| (it.id, Member { name: text::tidy(&it.name, LONGEST_NAME), ..it });
-        self.roster.extend(changed.into_iter().map(tidied));
-        if self.roster.len() > MOST_PLAYERS { Err(Parting::Oversized) } else { Ok(()) }
     }
 
     fn correct(&mut self, own: Own, restarted: bool) {

@@ -17,6 +17,10 @@ pub enum Command {
     World(WorldCommand),
     /// One of the requests that any player makes.
     Gear(GearCommand),
+    Character {
+        feature: String,
+        choice: String,
+    },
     Control(ControlCommand),
     Camera(CameraCommand),
     Screen(ScreenCommand),
@@ -48,6 +52,7 @@ pub enum Command {
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorldCommand {
     Mode(String),
+    Save,
     Time(TimeOfDay),
     Give { item: String, count: u16 },
     Teleport(Vec3),
@@ -84,6 +89,18 @@ pub enum GearCommand {
     Drop(Option<String>),
     Wear(String),
     Unwear(String),
+    /// From one cell to another, each a page and then a column and a row.
+    Move {
+        from: [u8; 3],
+        to: [u8; 3],
+        is_turned: bool,
+    },
+    /// The nearest of its kind, from the ground.
+    Take(String),
+    Toggle {
+        toggle: String,
+        is_on: Option<bool>,
+    },
     Loadout(String),
     SwitchTeam,
     Say {
@@ -104,6 +121,7 @@ pub enum ControlCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScreenCommand {
     Show(Panel, bool),
+    Inventory(bool),
     Screenshot(String),
     Passes,
     /// Opens the page with this name, or with `off` closes the menu.

@@ -1,4 +1,4 @@
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3};
 
 use super::syntax::SYNTAX;
@@ -54,6 +54,17 @@ fn split(line: &str) -> Result<Vec<&str>> {
     Ok(words)
 }
 
+fn movement(arguments: &[&str]) -> Result<GearCommand> {
+    let cell = |word: &str| {
+        let numbers: Option<Vec<u8>> = word.split(',').map(|it| it.trim().parse().ok()).collect();
+        let cell = numbers.and_then(|numbers| numbers.try_into().ok());
+        cell.with_context(|| format!("write a cell as PAGE,X,Y, such as 9,0,2, and not `{word}`"))
+    };
+    let is_turned = arguments.get(2).is_some_and(|word| word.eq_ignore_ascii_case("turned"));
+    ensure!(is_turned || arguments.len() == 2, "only the word `turned` may follow the two cells");
+    Ok(GearCommand::Move { from: cell(arguments[0])?, to: cell(arguments[1])?, is_turned })
+}
+
 /// `arguments` has as many words as the command's syntax takes.
 fn build(name: &str, arguments: &[&str]) -> Result<Command> {
     use Command::{Camera, Control, Gear, Screen, World};
@@ -86,6 +97,15 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "drop" => Gear(GearCommand::Drop(optional(0))),
         "wear" => Gear(GearCommand::Wear(word(0))),
         "unwear" => Gear(GearCommand::Unwear(word(0))),
+        "move" => Gear(movement(arguments)?),
+        "take" => Gear(GearCommand::Take(word(0))),
+        "toggle" => {
+            let is_on = arguments.get(1).map(|word| text::switch(name, word)).transpose()?;
+            Gear(GearCommand::Toggle { toggle: word(0), is_on })
+        }
+        "character" => Command::Character { feature: word(0), choice: word(1) },
+        "inventory" => Screen(ScreenCommand::Inventory(text::switch(name, arguments[0])?)),
+        "save" => World(WorldCommand::Save),
         "loadout" => Gear(GearCommand::Loadout(word(0))),
         "switch_team" => Gear(GearCommand::SwitchTeam),
         "seat" => Command::Seat(text::number("N", arguments[0], 1..=MOST_SEATS)?),

@@ -12,7 +12,7 @@ const fn syntax(name: &'static str, arguments: &'static str, does: &'static str)
 }
 
 pub(super) const SYNTAX: &[Syntax] = &[
-    syntax("mode", "MODE", "starts a mode afresh"),
+    syntax("mode", "MODE", "starts a mode afresh, or as the world's file has it"),
     syntax("time", "HH:MM", "sets the time of day"),
     syntax("set", "KEY VALUE", "changes a setting or a rule"),
     syntax("get", "KEY", "prints a setting or a rule"),
@@ -25,6 +25,11 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("drop", "[ITEM]", "drops a stack, or what is in hand"),
     syntax("wear", "ITEM", "puts on a garment from the inventory"),
     syntax("unwear", "SLOT", "takes off what a slot holds"),
+    syntax("move", "FROM TO [turned]", "moves an item between two cells, each as PAGE,X,Y"),
+    syntax("take", "ITEM", "picks one up from the ground nearby"),
+    syntax("toggle", "TOGGLE [on|off]", "shows or hides one's cosmetic, skin or mythic looks"),
+    syntax("character", "FEATURE CHOICE", "changes the face, hair, colours, hand or a cosmetic"),
+    syntax("inventory", "on|off", "opens the inventory screen"),
     syntax("loadout", "LOADOUT", "chooses what to respawn with in a skirmish"),
     syntax("switch_team", "", "respawns on the other team"),
     syntax("say", "TEXT", "sends the rest of the line to everyone"),
@@ -42,7 +47,11 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("spawn", "KIND X Y Z", "places a dummy, a zombie or a marker"),
     syntax("damage", "N [PLAYER]", "takes that much health; a negative N heals"),
     syntax("explode", "X Y Z RADIUS", "sets off a grenade's blast there"),
-    syntax("grant", "PERMISSION [PLAYER]", "allows free_camera, workzone or spectator_stats"),
+    syntax(
+        "grant",
+        "PERMISSION [PLAYER]",
+        "allows free_camera, workzone, spectator_stats or supporter",
+    ),
     syntax("revoke", "PERMISSION [PLAYER]", "takes a permission away"),
     syntax(
         "camera",
@@ -71,6 +80,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("players", "", "prints everyone's id, name, team, score and ping as JSON"),
     syntax("places", "", "prints the map's sites, spawns, loot points and zones as JSON"),
     syntax("passes", "", "draws a frame and prints its passes as JSON"),
+    syntax("save", "", "writes the world to its file"),
     syntax("help", "", "lists the commands"),
     syntax("quit", "", "ends the game"),
 ];
@@ -107,6 +117,9 @@ pub enum Noun<'a> {
     Tool,
     Permission,
     Loadout,
+    Toggle,
+    Feature,
+    ChoiceOf(&'a str),
 }
 
 /// `line` with its last word grown as far as is certain, and the words that it could become.
@@ -139,6 +152,9 @@ fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String
         Some("[MOUNT]") => names(Noun::Mount),
         Some("ITEM" | "[ITEM]") => names(Noun::Item),
         Some("LOADOUT") => names(Noun::Loadout),
+        Some("TOGGLE") => names(Noun::Toggle),
+        Some("FEATURE") => names(Noun::Feature),
+        Some("CHOICE") => names(Noun::ChoiceOf(given[0])),
         Some("SLOT") => names(Noun::Slot),
         Some("ACTION") => names(Noun::Action),
         Some("KIND") => names(Noun::Kind),

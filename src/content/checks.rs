@@ -5,16 +5,25 @@ use anyhow::Result;
 use super::file::DataFile;
 use super::map::Map;
 use super::model::Model;
-use super::{Consumable, Content, Grenade, Gun, ItemDef, Melee, Usage};
+use super::{Attire, Cells, Consumable, Content, Garment, Grenade, Gun, ItemDef, Melee, Usage};
 
 const GUN_POINTS: [&str; 3] = ["muzzle", "rail", "fore"];
 /// From the origin, in metres.
 const FURTHEST: f32 = 50_000.0;
 const SIGHT_POINTS: [&str; 1] = ["eyepiece"];
 
-pub fn guid_is_free(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
-    match content.item(item.guid) {
-        Some(other) => Err(file.problem("guid", format!("`{}` has this GUID too", other.id))),
+pub fn ids_are_free(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
+    if item.guid.legacy_id().is_some() {
+        return Err(file.problem("guid", "a GUID may not be all zeros but for its last two bytes"));
+    }
+    if let Some(other) = content.item(item.guid) {
+        return Err(file.problem("guid", format!("`{}` has this GUID too", other.id)));
+    }
+    match content
+        .items()
+        .find(|other| other.legacy_id.is_some() && other.legacy_id == item.legacy_id)
+    {
+        Some(other) => Err(file.problem("legacy_id", format!("`{}` has this id too", other.id))),
         None => Ok(()),
     }
 }
@@ -48,12 +57,34 @@ pub fn item(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
         file.within("zoom", sight.zoom, 1.0..=50.0)?;
         file.within("lens_radius", sight.lens_radius, 0.005..=0.1)?;
     }
-    if let Some(garment) = &item.garment {
-        file.within("speed", garment.speed, 0.1..=3.0)?;
-        file.within("fall_damage", garment.fall_damage, 0.0..=10.0)?;
-        file.look_up("sound", &garment.sound, &content.sounds)?;
-    }
+    cells(file, "size", item.size, 1.0)?;
+    item.garment.as_ref().map_or(Ok(()), |it| garment(content, file, it))?;
+    item.attire().map_or(Ok(()), |it| attire(content, file, it))?;
     item.vision().map_or(Ok(()), |vision| file.within("fog", vision.fog, 0.0..=1.0))
+}
+
+fn cells(file: &DataFile, key: &str, Cells(width, height): Cells, least: f32) -> Result<()> {
+    [width, height]
+        .into_iter()
+        .try_for_each(|side| file.within(key, side.into(), least..=Cells::LONGEST.into()))
+}
+
+fn garment(content: &Content, file: &DataFile, garment: &Garment) -> Result<()> {
+    cells(file, "pockets", garment.pockets, 0.0)?;
+    file.within("armour", garment.armour, 0.0..=1.0)?;
+    file.within("speed", garment.speed, 0.1..=3.0)?;
+    file.within("fall_damage", garment.fall_damage, 0.0..=10.0)?;
+    if garment.state.len() > u8::MAX.into() {
+        return Err(file.problem("state", "a state has at most 255 bytes"));
+    }
+    file.look_up("sound", &garment.sound, &content.sounds).map(drop)
+}
+
+pub fn attire(content: &Content, file: &DataFile, attire: Attire) -> Result<()> {
+    file.look_up("model", attire.model, &content.models)?;
+    attire
+        .sleeves
+        .map_or(Ok(()), |color| file.look_up("color", color, &content.palette.0).map(drop))
 }
 
 fn names_in_gun(content: &Content, file: &DataFile, gun: &Gun) -> Result<()> {

@@ -6,40 +6,32 @@ use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use toml_edit::visit::Visit;
 
-use crate::base::{Folder, text};
+use super::Source;
+use crate::base::text;
 
 const LARGEST_NUMBER: f64 = 1e7;
 
 /// A TOML file that keeps its text, so that any problem found later can still name a line.
 pub struct DataFile {
-    path: String,
+    pub source: Source,
+    pub path: String,
     text: String,
 }
 
 impl DataFile {
-    pub fn read(assets: &Folder, path: &str) -> Result<Self> {
-        Ok(Self { path: format!("assets/{path}"), text: assets.read(path)? })
+    pub fn read(source: &Source, path: &str) -> Result<Self> {
+        let text = source.folder.read(path)?;
+        Ok(Self { source: source.clone(), path: source.label(path), text })
     }
 
-    /// The files of `dir` by id, which is the file's name without its ending.
-    pub fn read_all(assets: &Folder, dir: &str) -> Result<BTreeMap<String, Self>> {
-        let read =
-            |id: String| Self::read(assets, &format!("{dir}/{id}.toml")).map(|file| (id, file));
-        assets.stems(dir, "toml").into_iter().map(read).collect()
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml_edit::de::from_str(&self.text).map_err(|error| {
             self.problem_at(error.span().unwrap_or_default().start, error.message())
         })
-    }
-
-    /// FNV-1a, which is the same on every machine.
-    pub fn mix_into(&self, digest: u64) -> u64 {
-        const PRIME: u64 = 0x100_0000_01b3;
-        self.text
-            .bytes()
-            .fold(digest, |digest, byte| (digest ^ u64::from(byte)).wrapping_mul(PRIME))
     }
 
     /// An error on the first line that has `word` as a whole key or value.
@@ -95,6 +87,10 @@ impl DataFile {
 
     #[cfg(test)]
     pub fn of(text: &str) -> Self {
-        Self { path: "test.toml".to_owned(), text: text.to_owned() }
+        Self {
+            source: Source::base(super::BUILT_IN),
+            path: "test.toml".to_owned(),
+            text: text.to_owned(),
+        }
     }
 }

@@ -2,10 +2,41 @@ use std::num::NonZeroU16;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumCount, EnumString, VariantArray, VariantNames};
+use strum::VariantArray;
 
-use super::{Consumable, Grenade, Gun, Melee, Vision};
+use super::{Attire, Consumable, Garment, Grenade, Gun, Melee, Slot, Vision};
 use crate::base::Guid;
+
+/// Off the body, a shirt, pants or a vest is this share of its depth.
+const LIMPNESS: f32 = 0.4;
+
+/// A width and a height in the inventory's grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cells(pub u8, pub u8);
+
+impl Cells {
+    /// Of an item or a pocket, either way.
+    pub const LONGEST: u8 = 12;
+
+    pub fn one() -> Self {
+        Self(1, 1)
+    }
+
+    pub fn area(self) -> u16 {
+        u16::from(self.0) * u16::from(self.1)
+    }
+
+    #[must_use]
+    pub fn turned(self, is_turned: bool) -> Self {
+        if is_turned { Self(self.1, self.0) } else { self }
+    }
+}
+
+impl std::fmt::Display for Cells {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} × {}", self.0, self.1)
+    }
+}
 
 /// A kind of item. One that has none of the optional parts is only carried, as rounds are.
 #[derive(Debug, Deserialize)]
@@ -17,9 +48,11 @@ pub struct ItemDef {
     /// What players see.
     pub name: String,
     pub guid: Guid,
-    #[expect(dead_code, reason = "part of the item format; only old wardrobe files use it")]
+    /// What old wardrobe files know it by.
     pub legacy_id: Option<u16>,
     pub model: String,
+    #[serde(default = "Cells::one")]
+    pub size: Cells,
     /// How many share one place in the inventory.
     #[serde(default = "single")]
     pub stack: NonZeroU16,
@@ -87,6 +120,30 @@ impl ItemDef {
         usages.into_iter().flatten()
     }
 
+    pub fn is_weapon(&self) -> bool {
+        self.gun.is_some() || self.melee.is_some()
+    }
+
+    pub fn slot(&self) -> Option<Slot> {
+        Some(self.garment.as_ref()?.slot)
+    }
+
+    /// The scale of its model when it lies or hangs somewhere.
+    pub fn resting_scale(&self) -> Vec3 {
+        let is_limp = matches!(self.slot(), Some(Slot::Shirt | Slot::Pants | Slot::Vest));
+        Vec3::ONE.with_z(if is_limp { LIMPNESS } else { 1.0 })
+    }
+
+    pub fn attire(&self) -> Option<Attire<'_>> {
+        let garment = self.garment.as_ref()?;
+        Some(Attire {
+            model: garment.worn.as_ref().unwrap_or(&self.model),
+            sleeves: garment.sleeves.as_deref(),
+            hides_hair: garment.hides_hair.unwrap_or(garment.slot == Slot::Hat),
+            hides_beard: garment.hides_beard,
+        })
+    }
+
     pub fn vision(&self) -> Option<Vision> {
         let worn = || self.garment.as_ref()?.vision;
         self.sight.as_ref().and_then(|sight| sight.vision).or_else(worn)
@@ -118,50 +175,6 @@ pub enum Reticle {
     MilDot,
     Chevron,
     Box,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Garment {
-    pub slot: Slot,
-    /// Played when it is put on or taken off.
-    pub sound: String,
-    /// Multiplies the wearer's speed.
-    #[serde(default = "unchanged")]
-    pub speed: f32,
-    /// Multiplies the harm of a fall.
-    #[serde(default = "unchanged")]
-    pub fall_damage: f32,
-    #[serde(default)]
-    pub prevents_broken_legs: bool,
-    pub vision: Option<Vision>,
-}
-
-/// Always in this order.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumCount,
-    EnumString,
-    VariantArray,
-    VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Slot {
-    Shirt,
-    Pants,
-    Hat,
-    Backpack,
-    Vest,
-    Mask,
-    Glasses,
 }
 
 fn single() -> NonZeroU16 {

@@ -1,18 +1,22 @@
-//! Items, models, sounds and maps: read from `assets/`, checked once, and then trusted.
+//! Items, models, sounds and maps: read from `assets/` and from mods, checked once, and then trusted.
 
 mod bone;
 mod checks;
 mod file;
+mod garment;
 mod gun;
 pub mod import;
 mod item;
 mod language;
 mod loadout;
+mod looks;
+mod manifest;
 pub mod map;
 pub mod model;
 mod palette;
 mod recording;
 mod sound;
+mod source;
 mod tools;
 mod vision;
 
@@ -21,16 +25,20 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 pub use bone::Bone;
 use file::DataFile;
+pub use garment::{Attire, Garment, Slot};
 pub use gun::{FireMode, Gun, Posture};
 use include_dir::{Dir, include_dir};
-pub use item::{Garment, ItemDef, Pouch, Reticle, Sight, Slot, Usage};
+pub use item::{Cells, ItemDef, Pouch, Reticle, Sight, Usage};
 pub use language::Language;
 pub use loadout::Loadout;
+pub use looks::{Cosmetic, Drift, Hue, ItemSkin, Looks, Mythic, Style};
+pub use manifest::Manifest;
 use map::Map;
 use model::Model;
 pub use palette::{Palette, Surface};
 pub use recording::Recording;
 pub use sound::{Clip, SAMPLE_RATE, Sound};
+pub use source::Source;
 pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
 pub use vision::{Vision, VisionKind};
 
@@ -42,15 +50,15 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 pub const BUILT_IN: Folder = Folder::Embedded(&ASSETS);
 
 /// Every name that one file gives for another is known to exist.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Content {
     pub palette: Palette,
     pub models: BTreeMap<String, Model>,
     pub sounds: BTreeMap<String, Sound>,
     /// Never empty.
     pub loadouts: Vec<Loadout>,
-    /// Of the files that decide how the game plays. Two machines must agree on it to play together.
-    pub digest: u64,
+    pub looks: Looks,
+    pub manifest: Manifest,
     maps: BTreeMap<String, Map>,
     items: BTreeMap<Guid, ItemDef>,
     /// The keys of `items`.
@@ -58,47 +66,56 @@ pub struct Content {
 }
 
 impl Content {
-    pub fn load(assets: &Folder) -> Result<Self> {
-        let palette = DataFile::read(assets, "palette.toml")?.parse()?;
-        let model_files = DataFile::read_all(assets, "models")?;
-        let mut content = Self {
-            models: model::build_all(&model_files, &palette)?,
-            palette,
-            sounds: BTreeMap::new(),
-            loadouts: Vec::new(),
-            digest: 0,
-            maps: BTreeMap::new(),
-            items: BTreeMap::new(),
-            guids: Vec::new(),
-        };
-        for (id, file) in DataFile::read_all(assets, "sounds")? {
-            content.sounds.insert(id, Sound::read(assets, &file)?);
+    pub fn load(base: &Source, mods: &[Source]) -> Result<Self> {
+        let read_all = |dir: &str| source::read_all([base].into_iter().chain(mods), dir);
+        let [models, items, maps] = [read_all("models")?, read_all("items")?, read_all("maps")?];
+        let palette = Palette::read(base, mods)?;
+        let mut content =
+            Self { models: model::build_all(&models, &palette)?, palette, ..Self::default() };
+        for (id, file) in read_all("sounds")? {
+            content.sounds.insert(id, Sound::read(&file.source.folder, &file)?);
         }
-        let item_files = DataFile::read_all(assets, "items")?;
-        for (id, file) in &item_files {
-            let item = ItemDef { id: id.clone(), ..file.parse()? };
-            checks::guid_is_free(&content, file, &item)?;
-            content.items.insert(item.guid, item);
-        }
-        content.guids = content.items.keys().copied().collect();
-        for item in content.items() {
-            checks::item(&content, &item_files[&item.id], item)?;
-        }
+        content.add_items(&items)?;
         for (id, model) in &content.models {
-            checks::pickups(&content, &model_files[id], model)?;
+            checks::pickups(&content, &models[id], model)?;
         }
-        let map_files = DataFile::read_all(assets, "maps")?;
-        for (id, file) in &map_files {
+        for (id, file) in &maps {
             let mut map: Map = file.parse()?;
-            map.terrain.read_heightmap(assets, file)?;
+            map.terrain.read_heightmap(&file.source.folder, file)?;
             checks::map(&content, file, &map)?;
             content.maps.insert(id.clone(), map);
         }
-        let loadouts = DataFile::read(assets, "loadouts.toml")?;
-        content.loadouts = loadout::read(&loadouts, &content)?;
-        let files = [&model_files, &item_files, &map_files].into_iter().flat_map(BTreeMap::values);
-        content.digest = files.chain([&loadouts]).fold(0, |digest, file| file.mix_into(digest));
+        let read =
+            |id: &str| DataFile::read(base, &format!("{id}.toml")).map(|it| (id.to_owned(), it));
+        let lists = BTreeMap::from([read("loadouts")?, read("looks")?]);
+        content.loadouts = loadout::read(&lists["loadouts"], &content)?;
+        content.add_looks(&lists["looks"], &models)?;
+        for (kind, files) in
+            [("item", &items), ("model", &models), ("map", &maps), ("list", &lists)]
+        {
+            content.manifest.add(kind, files);
+        }
         Ok(content)
+    }
+
+    fn add_items(&mut self, files: &BTreeMap<String, DataFile>) -> Result<()> {
+        for (id, file) in files {
+            let item = ItemDef { id: id.clone(), ..file.parse()? };
+            checks::ids_are_free(self, file, &item)?;
+            self.items.insert(item.guid, item);
+        }
+        self.guids = self.items.keys().copied().collect();
+        self.items().try_for_each(|item| checks::item(self, &files[&item.id], item))
+    }
+
+    fn add_looks(&mut self, file: &DataFile, models: &BTreeMap<String, DataFile>) -> Result<()> {
+        self.looks = looks::read(file, self)?;
+        for skin in &self.looks.skins {
+            let plain = &models[&self.item_named(&skin.item)?.model];
+            let model = model::build_recolored(models, &self.palette, plain, &skin.recolor, file)?;
+            self.models.insert(skin.model.clone(), model);
+        }
+        Ok(())
     }
 
     pub fn items(&self) -> impl Iterator<Item = &ItemDef> {
@@ -107,6 +124,12 @@ impl Content {
 
     pub fn item(&self, guid: Guid) -> Option<&ItemDef> {
         self.items.get(&guid)
+    }
+
+    /// The GUID of the item that declares the legacy id that `guid` stands in for, or else `guid`.
+    pub fn resolve(&self, guid: Guid) -> Guid {
+        let declarer = |id: u16| self.items().find(|item| item.legacy_id == Some(id));
+        guid.legacy_id().and_then(declarer).map_or(guid, |item| item.guid)
     }
 
     /// An item's place among all of them, which is shorter on the wire than its GUID.
@@ -157,7 +180,7 @@ impl Content {
     pub fn shared() -> std::sync::Arc<Self> {
         use std::sync::{Arc, LazyLock};
         static SHARED: LazyLock<Arc<Content>> =
-            LazyLock::new(|| Arc::new(Content::load(&BUILT_IN).unwrap()));
+            LazyLock::new(|| Arc::new(Content::load(&Source::base(BUILT_IN), &[]).unwrap()));
         SHARED.clone()
     }
 

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::{DataFile, Source};
 use crate::base::Srgb;
 
 /// What a bullet or a boot meets.
@@ -29,11 +31,21 @@ pub struct Paint {
 }
 
 /// The named colours that every model and the ground are painted with.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
 pub struct Palette(pub BTreeMap<String, Paint>);
 
 impl Palette {
+    /// A mod may add colours, and change them.
+    pub(super) fn read(base: &Source, mods: &[Source]) -> Result<Self> {
+        let has_one = |it: &&Source| it.folder.stems("", "toml").iter().any(|id| id == "palette");
+        let mut palette = Self::default();
+        for source in [base].into_iter().chain(mods.iter().filter(has_one)) {
+            palette.0.extend(DataFile::read(source, "palette.toml")?.parse::<Self>()?.0);
+        }
+        Ok(palette)
+    }
+
     /// A name that the palette lacks gives magenta, which is hard to overlook.
     pub fn color(&self, name: &str) -> Srgb {
         self.0.get(name).map_or(Srgb([255, 0, 255]), |paint| paint.rgb)

@@ -22,6 +22,13 @@ pub enum PadNews {
     },
 }
 
+impl PadNews {
+    pub fn seat(self) -> usize {
+        let (Self::Key { seat, .. } | Self::Joins { seat }) = self;
+        seat
+    }
+}
+
 /// What a pad that is nobody's could join.
 #[derive(Clone, Copy, Debug)]
 pub struct Seating {
@@ -132,9 +139,12 @@ impl<Id: Copy + PartialEq> Couch<Id> {
         pad.map_or(&PadState::default(), |pad| &pad.state).steer(controls, settings);
     }
 
-    /// Any player may work the menu.
-    pub fn direction(&self) -> Option<Nav> {
-        self.pads.iter().filter(|pad| pad.seat.is_some()).find_map(|pad| pad.state.direction())
+    /// Of the player in `seat`, or else of any.
+    pub fn direction(&self, seat: Option<usize>) -> Option<Nav> {
+        self.pads
+            .iter()
+            .filter(|pad| pad.seat.is_some() && pad.seat == seat.or(pad.seat))
+            .find_map(|pad| pad.state.direction())
     }
 }
 

@@ -25,7 +25,7 @@ pub enum Parting {
     WrongPassword,
     #[error("too many wrong passwords came from this address; try again in a few seconds")]
     TooManyTries,
-    #[error("the server has other items, models or maps than this game")]
+    #[error("the two ends have different items, models or maps")]
     OtherContent,
     #[error("a message could not be read")]
     Malformed,
@@ -62,6 +62,8 @@ pub enum LinkError {
          afresh, or somebody else is posing as it. Nothing was sent to it"
     )]
     KeyChanged { known: Fingerprint, offered: Fingerprint },
+    #[error("{0}. Both need the same mods in the `mods` folder of their data folders")]
+    Content(String),
     #[error("the network failed: {0}")]
     Network(String),
 }

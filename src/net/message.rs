@@ -2,11 +2,12 @@ use serde::{Deserialize, Serialize};
 
 use super::delta::Changes;
 use super::link::{Lane, Message};
-use super::{Receipt, ServerLink, Shot};
+use super::{Dressing, Receipt, ServerLink, Shot};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
-    Command, Event, Kit, Mode, Mount, Pawn, Permissions, Refusal, Rules, Score, Standing, Team,
+    Cell, Character, Command, Destination, Event, Kit, LooseId, Mode, Mount, Pawn, Permissions,
+    Place, Refusal, Rules, Score, Standing, Team, Toggle,
 };
 
 /// 30 snapshots a second.
@@ -48,8 +49,16 @@ pub enum Request {
     Detach(Mount),
     /// `None` is what is in hand.
     Drop(Option<Guid>),
-    Wear(Guid),
-    Unwear(Slot),
+    DropFrom(Cell),
+    Hold(Cell),
+    Move(Cell, Place),
+    Take(LooseId, Destination),
+    /// Wears what is in the cell, or with `Cell::NOTHING` takes the garment off.
+    Swap(Slot, Cell),
+    /// Takes a garment off into a place, or else onto the ground.
+    Shed(Slot, Option<Place>),
+    Toggle(Toggle, bool),
+    Character(Character),
     /// By its place among the content's.
     Loadout(u8),
     SwitchTeam,
@@ -76,6 +85,7 @@ pub enum ToClient {
     Kit(Box<Kit>),
     /// Those that must not be missed.
     Events(Vec<Event>),
+    Dressing(PlayerId, Dressing),
     Roster {
         changed: Vec<Member>,
         gone: Vec<PlayerId>,

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod delta;
+mod dressing;
 mod error;
 mod identity;
 mod link;
@@ -12,6 +13,7 @@ mod sighting;
 mod spoiler;
 
 pub use delta::{Census, Counted, Decoder, Encoder, Receipt, Tally};
+pub use dressing::Dressing;
 pub use error::{LinkError, Parting};
 pub use identity::{Fingerprint, Identity};
 pub use link::{ClientLink, ServerLink, loopback};

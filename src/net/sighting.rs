@@ -158,24 +158,25 @@ fn ordinal(word: i32) -> Option<usize> {
     usize::try_from(word).ok()?.checked_sub(1)
 }
 
-fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
+fn pack_figure(it: &Figure, content: &Content) -> [i32; 21] {
     let [x, y, z] = it.position.to_array().map(|metres| PLAYER_METRES.pack(metres));
     let [yaw, pitch] = [it.look.yaw, it.look.pitch].map(|degrees| DEGREES.pack(degrees));
     let (walked, speed) = (WALKED.pack(it.gait.walked), SPEED.pack(it.gait.speed));
     let [lean, aim, fallen] = [it.lean, it.aim_alpha, it.fallen].map(|share| SHARE.pack(share));
     // The dead must never round to the living.
     let fallen = fallen.max((it.fallen > 0.0).into());
-    let flags = [it.is_armed, it.is_reloading, it.is_shielded].map(i32::from);
+    let flags = [it.is_armed, it.is_reloading, it.is_shielded, it.is_left_handed].map(i32::from);
     let state = it.stance as i32
         | (it.gait.medium as i32) << 3
         | flags[0] << 5
         | flags[1] << 6
-        | flags[2] << 7;
+        | flags[2] << 7
+        | flags[3] << 8;
     let [kind, ticks, length] =
         it.gesture.map_or([0; 3], |it| [it.kind as i32 + 1, it.ticks as i32, it.length as i32]);
     let health = it.health.map_or(0, |health| health.ceil() as i32 + 1);
-    let items = [it.held, it.attachments.sight, it.attachments.bayonet, it.lit_glasses];
-    let [held, sight, bayonet, glasses] = items.map(|guid| pack_item(guid, content));
+    let items = [it.held, it.attachments.sight, it.attachments.bayonet];
+    let [held, sight, bayonet] = items.map(|guid| pack_item(guid, content));
     let (eye, team) = (HEIGHT.pack(it.eye_height), it.team.map_or(0, |team| team as i32 + 1));
     [
         x,
@@ -197,7 +198,6 @@ fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
         held,
         sight,
         bayonet,
-        glasses,
         team,
         it.teleports.into(),
     ]
@@ -206,7 +206,7 @@ fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
 fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
     let [x, z, y, yaw, pitch, walked, speed, eye, lean, aim, state, ticks, fallen, rest @ ..] =
         *words;
-    let [health, kind, length, held, sight, bayonet, glasses, team, teleports, ..] = rest;
+    let [health, kind, length, held, sight, bayonet, team, teleports, ..] = rest;
     let item = |word: i32| unpack_item(word, content);
     let bits = |from: u32, count: u32| (state >> from & ((1 << count) - 1)) as usize;
     let length = length.unsigned_abs();
@@ -232,7 +232,7 @@ fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
         }),
         is_reloading: bits(6, 1) == 1,
         fallen: SHARE.unpack(fallen).abs(),
-        lit_glasses: item(glasses),
+        is_left_handed: bits(8, 1) == 1,
         health: ordinal(health).map(|health| (health as f32).min(FULL_HEALTH)),
         team: ordinal(team).and_then(Team::from_repr),
         is_shielded: bits(7, 1) == 1,
@@ -269,24 +269,27 @@ fn unpack_actor(words: &Words) -> Option<Actor> {
     Some(actor)
 }
 
-fn pack_strewn(it: &Strewn, content: &Content) -> [i32; 12] {
+fn pack_strewn(it: &Strewn, content: &Content) -> [i32; 13] {
     let [x, y, z] = it.position.to_array().map(|metres| THING_METRES.pack(metres));
     let [i, j, k, w] = it.rotation.to_array().map(|part| FINE.pack(part));
     let items = [Some(it.guid), it.attachments.sight, it.attachments.bayonet];
     let [item, sight, bayonet] = items.map(|guid| pack_item(guid, content));
-    [x, y, z, i, j, k, w, item, sight, bayonet, it.count.into(), it.is_live.into()]
+    let flags = i32::from(it.is_live) | i32::from(it.is_death_drop) << 1;
+    [x, y, z, i, j, k, w, item, sight, bayonet, it.count.into(), flags, it.quality.into()]
 }
 
 fn unpack_strewn(words: &Words, content: &Content) -> Option<Strewn> {
-    let [x, y, z, i, j, k, w, guid, sight, bayonet, count, is_live, ..] = *words;
+    let [x, y, z, i, j, k, w, guid, sight, bayonet, count, flags, quality, ..] = *words;
     let item = |word: i32| unpack_item(word, content);
     let rotation = glam::Vec4::from([i, j, k, w].map(|word| FINE.unpack(word))).try_normalize()?;
     Some(Strewn {
         guid: item(guid)?,
         count: count as u16,
+        quality: quality as u8,
         attachments: Attachments { sight: item(sight), bayonet: item(bayonet) },
         position: Vec3::from([x, y, z].map(|word| THING_METRES.unpack(word))),
         rotation: Quat::from_vec4(rotation),
-        is_live: is_live != 0,
+        is_live: flags & 1 != 0,
+        is_death_drop: flags & 2 != 0,
     })
 }

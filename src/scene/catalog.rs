@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{ground, meshes, water};
 use crate::base::{Guid, heading};
@@ -24,6 +24,39 @@ const IRONS: &str = "irons";
 struct Piece {
     joint: Option<String>,
     mesh: MeshId,
+    /// For the left-handed. Only people and their gear have one.
+    mirrored: Option<MeshId>,
+}
+
+/// Swaps left and right.
+pub const MIRROR: Affine3A = Affine3A::from_cols(Vec3A::NEG_X, Vec3A::Y, Vec3A::Z, Vec3A::ZERO);
+
+impl Piece {
+    fn placed(&self, transform: Affine3A) -> Placed {
+        match transform.matrix3.determinant() < 0.0 {
+            true => Placed::new(self.mirrored.unwrap_or(self.mesh), transform * MIRROR),
+            false => Placed::new(self.mesh, transform),
+        }
+    }
+}
+
+/// An item's `model` and those of its attachments: each with its place, and its joint that is folded away.
+pub fn assembly<'a>(
+    content: &'a Content,
+    model: &'a str,
+    attachments: Attachments,
+) -> impl Iterator<Item = (&'a str, Affine3A, Option<&'static str>)> {
+    let point = |name: &str| content.models.get(model).map_or(Vec3::ZERO, |it| it.point(name));
+    let model_of = |guid: Option<Guid>| Some(content.item(guid?)?.model.as_str());
+    // A blade is modelled upright, as the hand holds it.
+    let fixed =
+        Affine3A::from_rotation_translation(Quat::from_rotation_x(-FRAC_PI_2), point("lug"));
+    let parts = [
+        (Some(model), Affine3A::IDENTITY, attachments.sight.map(|_| IRONS)),
+        (model_of(attachments.sight), Affine3A::from_translation(point("rail")), None),
+        (model_of(attachments.bayonet), fixed, None),
+    ];
+    parts.into_iter().filter_map(|(model, at, folded)| Some((model?, at, folded)))
 }
 
 pub struct Catalog {
@@ -75,47 +108,40 @@ impl Catalog {
     ) -> impl Iterator<Item = Placed> {
         let joints = self.model(model).map(|model| &model.joints);
         self.pieces.get(model).into_iter().flatten().filter_map(move |piece| {
-            let Some(joint) = &piece.joint else { return Some(Placed::new(piece.mesh, transform)) };
+            let Some(joint) = &piece.joint else { return Some(piece.placed(transform)) };
             let pivot = Affine3A::from_translation(*joints?.get(joint)?);
-            Some(Placed::new(piece.mesh, transform * pivot * motion(joint)? * pivot.inverse()))
+            Some(piece.placed(transform * pivot * motion(joint)? * pivot.inverse()))
         })
     }
 
-    /// An item with its attachments. `motion` gives how far each of its joints has slid.
-    pub fn item(
-        &self,
-        item: &ItemDef,
+    /// An item's `model` with its attachments. `motion` gives how far each of its joints has slid.
+    pub fn item<'a>(
+        &'a self,
+        model: &'a str,
         attachments: Attachments,
         transform: Affine3A,
-        motion: impl Fn(&str) -> Vec3,
+        motion: impl Fn(&str) -> Vec3 + Copy,
     ) -> impl Iterator<Item = Placed> {
-        let point = |name: &str| self.model(&item.model).map_or(Vec3::ZERO, |it| it.point(name));
-        let model_of = |guid: Option<Guid>| Some(self.content.item(guid?)?.model.as_str());
-        // A blade is modelled upright, as the hand holds it.
-        let fixed =
-            Affine3A::from_rotation_translation(Quat::from_rotation_x(-FRAC_PI_2), point("lug"));
-        let mounted = [
-            (model_of(attachments.sight), Affine3A::from_translation(point("rail"))),
-            (model_of(attachments.bayonet), fixed),
-        ];
-        let mounted = mounted.into_iter().filter_map(|(model, at)| Some((model?, at)));
-        let moved = move |joint: &str| {
-            let is_shown = joint != IRONS || attachments.sight.is_none();
-            is_shown.then(|| Affine3A::from_translation(motion(joint)))
-        };
-        self.pose(&item.model, transform, moved)
-            .chain(mounted.flat_map(move |(model, at)| self.place(model, transform * at)))
+        assembly(&self.content, model, attachments).flat_map(move |(model, at, folded)| {
+            let moved = move |joint: &str| {
+                (Some(joint) != folded).then(|| Affine3A::from_translation(motion(joint)))
+            };
+            self.pose(model, transform * at, moved)
+        })
     }
 
     /// An item at rest, with the middle of its model at `place`.
-    pub fn lying(
-        &self,
-        item: &ItemDef,
+    pub fn lying<'a>(
+        &'a self,
+        item: &'a ItemDef,
         attachments: Attachments,
         place: Affine3A,
     ) -> impl Iterator<Item = Placed> {
         let center = self.model(&item.model).map_or(Vec3::ZERO, |model| model.bounds.center());
-        self.item(item, attachments, place * Affine3A::from_translation(-center), |_| Vec3::ZERO)
+        let place = place
+            * Affine3A::from_scale(item.resting_scale())
+            * Affine3A::from_translation(-center);
+        self.item(&item.model, attachments, place, |_| Vec3::ZERO)
     }
 
     fn prop(&self, model: &str, prop: &Prop, layout: &Layout) -> impl Iterator<Item = Placed> {
@@ -156,9 +182,14 @@ impl Catalog {
 
 /// For the profiler's count of triangles.
 fn kind(id: &str, model: &Model, content: &Content) -> Kind {
+    let is_gear = content
+        .items()
+        .any(|item| item.model == id || item.gun.as_ref().is_some_and(|it| it.casing == id))
+        || content.looks.skins.iter().any(|skin| skin.model == id)
+        || ["arm_", "sleeve_"].iter().any(|start| id.starts_with(start));
     match model {
-        _ if content.items().any(|item| item.model == id) || id.starts_with("arm_") => Kind::Gear,
         _ if model.joints.contains_key("head") => Kind::People,
+        _ if is_gear => Kind::Gear,
         _ if model.faces.iter().any(|face| face.finish == Finish::Cloud) => Kind::Clouds,
         Model { canopy: Some(_), .. } => Kind::Trees,
         Model { hidden_from: Some(_), .. } => Kind::Undergrowth,
@@ -168,9 +199,13 @@ fn kind(id: &str, model: &Model, content: &Content) -> Kind {
 
 fn pieces(id: &str, model: &Model, kind: Kind, scenery: &mut Scenery) -> Vec<Piece> {
     let joints = [None].into_iter().chain(model.joints.keys().map(Some));
+    let twin = matches!(kind, Kind::People | Kind::Gear).then(|| model.mirrored());
     let piece = |joint: Option<&String>| {
+        let mut add =
+            |model: &Model| meshes::of(id, model, joint, kind).map(|mesh| scenery.add(mesh));
         Some(Piece {
-            mesh: scenery.add(meshes::of(id, model, joint, kind)?),
+            mesh: add(model)?,
+            mirrored: twin.as_ref().and_then(add),
             joint: joint.cloned(),
         })
     };

@@ -2,13 +2,13 @@
 
 use glam::{Affine3A, Vec3, Vec4};
 
+use super::costume::Layer;
 use super::{Catalog, Moment};
 use crate::base::{Look, PlayerId, Srgb};
-use crate::content::model::Model;
-use crate::content::{ItemDef, VisionKind};
+use crate::content::VisionKind;
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
 use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Figure, Skeleton, Strewn, Team};
+use crate::sim::{Actor, ActorId, ActorKind, Figure, Skeleton, Strewn};
 
 const ZOMBIES: [&str; 3] = ["zombie", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
@@ -36,22 +36,15 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
     for (id, actor) in moment.client.actors(moment.blend) {
         add_actor(id, &actor, moment, catalog, frame);
     }
-    for (_, other) in moment.client.bystanders(moment.blend) {
-        add_player(&other, moment, catalog, &mut frame.bodies);
-        frame.sprites.extend(blob(other.position, 1.0, moment));
-        add_headlamp(&other, moment, frame);
+    for (id, other) in moment.client.bystanders(moment.blend) {
+        add_player(id, &other, true, moment, catalog, frame);
+        add_headlamp(id, &other, moment, frame);
     }
     for (_, item) in moment.client.loose(moment.blend) {
         add_loose(&item, moment, catalog, frame);
     }
-    let (view, me) = (&moment.perspective, own_figure(moment));
-    add_player(
-        &me,
-        moment,
-        catalog,
-        if view.shows_body { &mut frame.bodies } else { &mut frame.casters },
-    );
-    frame.sprites.extend(blob(me.position, 1.0, moment).filter(|_| view.shows_body));
+    let view = &moment.perspective;
+    add_player(moment.client.id(), &own_figure(moment), view.shows_body, moment, catalog, frame);
     frame.lights.extend(
         view.optics
             .lamp
@@ -84,38 +77,35 @@ fn own_figure(moment: &Moment) -> Figure {
     Figure { look: moment.perspective.look, ..moment.client.stride(moment.blend).figure }
 }
 
-fn add_player(player: &Figure, moment: &Moment, catalog: &Catalog, out: &mut Vec<Placed>) {
-    let (skeleton, tint) = (player.pose().skeleton(), shade(player.position, moment));
-    let model = match player.team {
-        None => "survivor",
-        Some(Team::Red) => "survivor_red",
-        Some(Team::Blue) => "survivor_blue",
-    };
+/// One that is not `is_seen` only casts a shadow.
+fn add_player(
+    id: PlayerId,
+    player: &Figure,
+    is_seen: bool,
+    moment: &Moment,
+    catalog: &Catalog,
+    frame: &mut Frame,
+) {
+    let (costume, skeleton) = (moment.costume(id), player.pose().skeleton());
     // Whoever cannot yet be hurt shimmers.
     let shimmer = f32::from(player.is_shielded)
         * (0.75 + 0.25 * (moment.seconds * SHIMMER_RATE).sin() as f32);
-    let tint = tint.lerp(SHIELD_TINT, shimmer);
-    let body = posed(model, player.place(), &skeleton, catalog);
-    out.extend(body.map(|it| Placed { heat: BODY_HEAT, tint, ..it }));
-    if let Some((item, _, place)) = in_hand(player, &skeleton, moment) {
-        let held = catalog.item(item, player.attachments, place, |_| Vec3::ZERO);
-        out.extend(held.map(|it| Placed { tint, ..it }));
+    let light = shade(player.position, moment).lerp(SHIELD_TINT, shimmer);
+    let out = if is_seen { &mut frame.bodies } else { &mut frame.casters };
+    for Layer { model, tint } in costume.layers() {
+        let layer = posed(model, player.place(), &skeleton, catalog);
+        out.extend(layer.map(|it| Placed { heat: BODY_HEAT, tint: tint * light, ..it }));
     }
-}
-
-/// What a player holds, and where. A gun points along their aim, and anything else follows the forearm.
-fn in_hand<'a>(
-    player: &Figure,
-    skeleton: &Skeleton,
-    moment: &Moment<'a>,
-) -> Option<(&'a ItemDef, &'a Model, Affine3A)> {
-    let (content, body) = (&moment.client.content, player.place());
-    let item = content.item(player.held?)?;
-    let (model, hand) = (content.models.get(&item.model)?, body * skeleton.right_hand());
-    let aimed =
-        Affine3A::from_rotation_translation(player.look.rotation(), hand.translation.into());
-    let hand = if model.has_point("fore") { aimed } else { hand };
-    Some((item, model, hand * Affine3A::from_translation(-model.point("grip"))))
+    if let Some((item, place)) = costume.in_hand(player, &skeleton) {
+        let held = catalog.item(costume.model_of(item), player.attachments, place, |_| Vec3::ZERO);
+        out.extend(held.map(|it| Placed { tint: light, ..it }));
+    }
+    if is_seen {
+        frame.sprites.extend(
+            costume.auras(player, &skeleton).flat_map(|it| it.sprites(moment.seconds, 1.0)),
+        );
+        frame.sprites.extend(blob(player.position, 1.0, moment));
+    }
 }
 
 /// Of the gun that a player's figure holds.
@@ -123,8 +113,8 @@ pub fn muzzle(id: PlayerId, moment: &Moment) -> Option<Vec3> {
     let mut others = moment.client.bystanders(moment.blend);
     let own = || (id == moment.client.id()).then(|| own_figure(moment));
     let player = others.find(|(other, _)| *other == id).map(|(_, it)| it).or_else(own)?;
-    let (_, model, place) = in_hand(&player, &player.pose().skeleton(), moment)?;
-    Some(place.transform_point3(model.point("muzzle")))
+    let (item, place) = moment.costume(id).in_hand(&player, &player.pose().skeleton())?;
+    Some(place.transform_point3(moment.client.content.models.get(&item.model)?.point("muzzle")))
 }
 
 fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
@@ -160,8 +150,8 @@ fn shade(feet: Vec3, moment: &Moment) -> Vec3 {
     Vec3::splat(moment.client.space.layout.exposure(feet + Vec3::Y))
 }
 
-fn add_headlamp(wearer: &Figure, moment: &Moment, frame: &mut Frame) {
-    let vision = wearer.lit_glasses.and_then(|guid| moment.client.content.item(guid)?.vision());
+fn add_headlamp(id: PlayerId, wearer: &Figure, moment: &Moment, frame: &mut Frame) {
+    let vision = moment.client.appearance(id).wardrobe.vision(&moment.client.content);
     if let Some(lamp) = vision.filter(|vision| vision.kind == VisionKind::Headlamp) {
         let light = headlamp(wearer.eye(), wearer.look, lamp.color);
         let color = (lamp.color.linear() * 3.0).extend(0.0);

@@ -1,6 +1,7 @@
 //! Turns the client's world into a `render::Frame`.
 
 mod catalog;
+mod costume;
 mod daylight;
 mod effects;
 mod figures;
@@ -8,19 +9,21 @@ mod ground;
 mod held;
 mod lamps;
 mod meshes;
+mod mythic;
 mod pool;
 mod showcase;
 mod sky;
 mod vision;
 mod water;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, assembly};
+pub use costume::Costume;
 use effects::Effects;
 use glam::{UVec2, Vec2, Vec3};
 use held::Held;
 pub use showcase::Showcase;
 
-use crate::base::smoothstep;
+use crate::base::{PlayerId, smoothstep};
 use crate::camera::{Perspective, lens_radius};
 use crate::client::Client;
 use crate::content::Vision;
@@ -50,7 +53,16 @@ pub struct Moment<'a> {
     pub seconds: f64,
 }
 
-impl Moment<'_> {
+impl<'a> Moment<'a> {
+    pub fn costume(&self, id: PlayerId) -> Costume<'a> {
+        let client = self.client;
+        Costume {
+            content: &client.content,
+            appearance: client.appearance(id),
+            team: client.team_of(id),
+        }
+    }
+
     pub fn is_submerged(&self) -> bool {
         self.client.space.water_depth(self.perspective.viewpoint.position) > 0.0
     }
@@ -129,8 +141,8 @@ impl Scene {
             ScopeMode::Single => (ScopeDrawing::Single, optics.aim_alpha),
             ScopeMode::Overlay => (ScopeDrawing::Overlay, smoothstep(0.4, 0.8, optics.aim_alpha)),
         };
-        let eye_box =
-            self.held.misalignment() * EYE_BOX_KICK - moment.client.pawn().aim.sway * EYE_BOX_SWAY;
+        let eye_box = self.held.misalignment(moment) * EYE_BOX_KICK
+            - moment.client.pawn().aim.sway * EYE_BOX_SWAY;
         Scope { drawing, radius, strength, eye_box: eye_box.clamp_length_max(0.7) }
     }
 }

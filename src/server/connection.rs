@@ -28,6 +28,7 @@ enum Errand {
     Drop,
     Loadout,
     Team,
+    Looks,
     Chat,
     Admin,
 }
@@ -37,6 +38,7 @@ const LIMITS: [Allowance; Errand::COUNT] = [
     Allowance::new(4.0, 8.0),
     Allowance::new(2.0, 4.0),
     Allowance::new(1.0, 2.0),
+    Allowance::new(6.0, 12.0),
     Allowance::new(1.0, 4.0),
     Allowance::new(60.0, 60.0),
 ];
@@ -49,6 +51,8 @@ pub struct Connection {
     pub commands: Inbox,
     /// Not yet sent.
     pub answers: Vec<Result<(), Refusal>>,
+    /// Its last request is answered when that ends, and the next waits until then.
+    pub awaits_a_save: bool,
     pub encoder: Encoder,
     pub bandwidth: Allowance,
     /// The round and the kit that the client has been told of.
@@ -67,6 +71,7 @@ impl Connection {
             role,
             commands: Inbox::default(),
             answers: Vec::new(),
+            awaits_a_save: false,
             encoder: Encoder::default(),
             bandwidth: BANDWIDTH,
             told: None,
@@ -109,16 +114,27 @@ impl Connection {
     }
 
     pub fn next_request(&mut self) -> Option<Request> {
-        self.requests.pop_front()
+        self.requests.pop_front_if(|_| !self.awaits_a_save)
+    }
+
+    pub fn hear_of_save(&mut self, outcome: Result<(), Refusal>) {
+        self.awaits_a_save = false;
+        self.answers.push(outcome);
     }
 
     /// Counts `request` against the rate limit of its kind.
     pub fn admit(&mut self, request: &Request) -> Result<(), Refusal> {
         let errand = match request {
-            Request::Equip(_) | Request::Attach(_) | Request::Detach(_) => Errand::Gear,
+            Request::Equip(_)
+            | Request::Hold(_)
+            | Request::Attach(_)
+            | Request::Detach(_)
+            | Request::Move(..)
+            | Request::Take(..) => Errand::Gear,
+            Request::Toggle(..) | Request::Character(_) => Errand::Looks,
             // Each slot has a stricter one.
-            Request::Wear(_) | Request::Unwear(_) => return Ok(()),
-            Request::Drop(_) => Errand::Drop,
+            Request::Swap(..) | Request::Shed(..) => return Ok(()),
+            Request::Drop(_) | Request::DropFrom(_) => Errand::Drop,
             Request::Loadout(_) => Errand::Loadout,
             Request::SwitchTeam => Errand::Team,
             Request::Say { .. } => Errand::Chat,

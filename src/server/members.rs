@@ -9,10 +9,9 @@ use crate::net::{
     Applicant, LONGEST_NAME, LinkError, MOST_PLAYERS, Member, Notice, Parting, ServerLink, Tag,
     ToClient,
 };
-use crate::sim::{Cause, FULL_HEALTH, Harm, Permissions, Refusal};
+use crate::sim::{Cause, Character, FULL_HEALTH, Harm, Permissions, Refusal};
 
 const NAMELESS: &str = "Player";
-const MOST_ABSENT: usize = 256;
 /// A ping on the scoreboard is renewed this seldom, and only if it is off by more than these milliseconds.
 const TICKS_A_PING: u32 = 2 * TICKS_PER_SECOND;
 const PING_SLACK: u16 = 8;
@@ -28,6 +27,8 @@ pub struct Enrolment {
     pub name: String,
     pub tag: Tag,
     pub permissions: Permissions,
+    /// As they asked for it, with what they may not be entitled to.
+    pub character: Character,
     pub is_bot: bool,
     ping_ms: u16,
 }
@@ -52,9 +53,14 @@ impl Server {
         if role == Role::Admin {
             self.members.entry(id).and_modify(|member| member.permissions = Permissions::ALL);
         }
+        // A second login brings a profile of its own.
+        if self.members[&id].character != Character::default() {
+            self.choose_character(id, &Character::default()).ok();
+        }
         let mut connection = Connection::new(link, id, role);
         self.fill_places();
         self.update_roster();
+        self.update_looks();
         self.greet(&mut connection);
         self.connections.push(connection);
     }
@@ -71,12 +77,10 @@ impl Server {
             .map(Tag)
             .find(is_free)
             .filter(|_| !self.members.contains_key(&id))?;
-        let (name, permissions) = (self.free_name(name), Permissions::default());
-        self.members.insert(id, Enrolment { name, tag, permissions, is_bot, ping_ms: 0 });
-        match self.absent.iter().position(|player| player.pawn.id == id) {
-            Some(place) => drop(self.world.players.insert(id, self.absent.remove(place))),
-            None => self.world.join(id),
-        }
+        let (name, (permissions, character)) = (self.free_name(name), Default::default());
+        self.members
+            .insert(id, Enrolment { name, tag, permissions, character, is_bot, ping_ms: 0 });
+        self.world.join(id);
         if !is_bot && self.people_by_side(id).is_some_and(|[own, rival]| own > rival + 1) {
             self.world.switch_team(id);
         }
@@ -128,10 +132,8 @@ impl Server {
             ref why => format!("{name} was dropped: {why}"),
         });
         connection.link.part(why);
+        self.world.leave(id, &name);
         self.notices.push(Notice::Left(name));
-        self.absent.drain(..(self.absent.len() + 1).saturating_sub(MOST_ABSENT));
-        self.absent
-            .extend(self.world.players.remove(&id).filter(|_| self.world.standing.is_none()));
     }
 
     pub fn roster(&self) -> &[Member] {

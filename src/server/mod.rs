@@ -4,10 +4,12 @@ mod bots;
 mod connection;
 mod inbox;
 mod interest;
+mod looks;
 mod members;
 mod news;
 mod orders;
 mod requests;
+mod saving;
 mod updates;
 
 use std::collections::BTreeMap;
@@ -19,11 +21,12 @@ pub use bots::{Brain, Senses, Ways};
 use connection::Connection;
 use members::Enrolment;
 pub use members::Role;
+use saving::Saving;
 
 use crate::base::{PlayerId, Tick};
 use crate::content::Content;
 use crate::net::{Census, LinkError, Member, Notice, Parting, TICKS_A_SNAPSHOT, Tally};
-use crate::sim::{Command, Event, Mode, Player, Rules, World};
+use crate::sim::{Appearance, Command, Event, Mode, Rules, World};
 
 pub struct Server {
     pub world: World,
@@ -35,16 +38,18 @@ pub struct Server {
     bots: Bots,
     /// Of everyone in the world. They outlast a change of mode.
     members: BTreeMap<PlayerId, Enrolment>,
-    /// Those who have left, the latest last, in case they come back.
-    absent: Vec<Player>,
-    /// As clients last heard it.
+    /// These two as clients last heard them.
     roster: Vec<Member>,
+    shown: BTreeMap<PlayerId, Appearance>,
+    saving: Option<Saving>,
     census: Census,
     /// Since the last snapshot.
     backlog: Vec<Event>,
     notices: Vec<Notice>,
     /// Lines for whoever runs the server, if anybody reads them.
     pub log: Option<Vec<String>>,
+    /// What they must hear of, until they take it.
+    pub warnings: Vec<String>,
 }
 
 impl Server {
@@ -59,12 +64,14 @@ impl Server {
             round: 0,
             connections: Vec::new(),
             members: BTreeMap::new(),
-            absent: Vec::new(),
+            shown: BTreeMap::new(),
+            saving: None,
             roster: Vec::new(),
             census: Census::default(),
             backlog: Vec::new(),
             notices: Vec::new(),
             log: None,
+            warnings: Vec::new(),
         })
     }
 
@@ -85,6 +92,7 @@ impl Server {
         self.world.step();
         let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_A_SNAPSHOT);
         self.world.remember(self.tick, is_snapshot_due);
+        self.tend_saves();
         self.update_all(is_snapshot_due);
     }
 
@@ -99,7 +107,8 @@ impl Server {
         }
         if let Some(request) = connection.next_request() {
             let answer = self.answer(connection, &request);
-            connection.answers.push(answer);
+            connection.awaits_a_save = self.is_saving_for(connection.player);
+            connection.answers.extend((!connection.awaits_a_save).then_some(answer));
         }
         Ok(())
     }
@@ -113,17 +122,23 @@ impl Server {
         self.world.obey(id, &command);
     }
 
-    /// Starts `mode` afresh, with everyone back at its spawn.
+    /// Starts `mode` afresh, or as the world's file has it.
     fn restart(&mut self, mode: Mode) -> Result<()> {
         let mut world = World::new(self.world.content.clone(), mode, self.seed)?;
         world.set_rules(self.world.rules());
+        self.shelve();
+        let old = std::mem::replace(&mut self.world, world);
+        self.resume();
         self.members.retain(|_, member| !member.is_bot);
-        for (id, old) in self.world.players.iter().filter(|(id, _)| self.members.contains_key(id)) {
-            world.join(*id);
-            world.choose_loadout(*id, old.loadout).ok();
+        for (id, old) in old.players {
+            if self.members.contains_key(&id) {
+                self.world.join(id);
+                self.world.choose_loadout(id, old.loadout).ok();
+                self.restyle(id);
+            }
         }
-        (self.bots, self.world) = (Bots::new(&world), world);
-        (self.absent, self.backlog, self.census) = Default::default();
+        (self.bots, self.backlog, self.census) =
+            (Bots::new(&self.world), Vec::new(), Census::default());
         self.round += 1;
         self.note(|| format!("started {mode}"));
         Ok(())

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use glam::Vec3;
 
 use super::Server;
+use super::saving::Asker;
 use crate::base::{PlayerId, text};
 use crate::console::{self, Command, WorldCommand};
 use crate::sim::{Cause, Harm};
@@ -19,6 +20,7 @@ impl Server {
         };
         match command {
             WorldCommand::Mode(name) => self.restart(text::choice("mode", &name)?)?,
+            WorldCommand::Save => self.save(caller.map_or(Asker::Console, Asker::Player))?,
             WorldCommand::Time(time) => self.world.time = time,
             WorldCommand::Give { item, count } => {
                 let content = self.world.content.clone();
@@ -49,6 +51,7 @@ impl Server {
                 let (permission, id) =
                     (text::choice("permission", &permission)?, self.subject(player, caller)?);
                 self.members.entry(id).and_modify(|it| it.permissions.set(permission, is_granted));
+                self.restyle(id);
             }
         }
         Ok(())

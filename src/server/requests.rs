@@ -4,7 +4,7 @@ use super::{Connection, Role, Server};
 use crate::base::{Guid, PlayerId, text};
 use crate::content::{Content, ItemDef};
 use crate::net::{LONGEST_CHAT, Notice, Request};
-use crate::sim::{Refusal, World};
+use crate::sim::{Destination, Refusal, World};
 
 fn known(content: &Content, guid: Guid) -> Result<&ItemDef, Refusal> {
     content.item(guid).ok_or(Refusal::UnknownItem)
@@ -17,6 +17,31 @@ pub fn equip(world: &mut World, player: PlayerId, item: Option<Guid>) -> Result<
     })
 }
 
+/// For what the living do with their things.
+fn handle(world: &mut World, player: PlayerId, request: &Request) -> Result<(), Refusal> {
+    match *request {
+        Request::Equip(item) => equip(world, player, item),
+        Request::Hold(cell) => world.change_kit(player, |kit, content| kit.hold(content, cell)),
+        Request::Attach(item) => {
+            world.change_kit(player, |kit, content| kit.attach(content, known(content, item)?))
+        }
+        Request::Detach(mount) => {
+            world.change_kit(player, |kit, content| kit.detach(content, mount))
+        }
+        Request::Move(from, to) => {
+            world.change_kit(player, |kit, content| kit.shift(content, from, to))
+        }
+        Request::Drop(item) => world.drop_item(player, item),
+        Request::DropFrom(cell) => world.drop_from(player, cell),
+        Request::Take(id, to) => world.pick_up(player, id, to),
+        Request::Swap(slot, cell) => {
+            world.change_clothes(player, slot, |kit, content| kit.swap(content, slot, cell))
+        }
+        Request::Shed(slot, to) => world.shed(player, slot, to),
+        _ => Ok(()),
+    }
+}
+
 impl Server {
     pub(super) fn answer(
         &mut self,
@@ -26,6 +51,12 @@ impl Server {
         let (player, now) = (from.player, self.tick);
         let is_dead = self.world.players.get(&player).is_some_and(|it| !it.pawn.vitals.is_alive());
         from.admit(request)?;
+        if let Request::Swap(slot, _)
+        | Request::Shed(slot, _)
+        | Request::Take(_, Destination::Body(slot)) = *request
+        {
+            from.claim(slot, now)?;
+        }
         match *request {
             Request::Admin(_) if from.role != Role::Admin => Err(Refusal::NotAdmin),
             Request::Admin(ref line) => self
@@ -37,24 +68,13 @@ impl Server {
             }
             Request::Loadout(loadout) => self.world.choose_loadout(player, loadout),
             Request::SwitchTeam => self.switch_team(player),
-            _ if is_dead => Err(Refusal::Dead),
-            Request::Equip(item) => equip(&mut self.world, player, item),
-            Request::Attach(item) => self
-                .world
-                .change_kit(player, |kit, content| kit.attach(content, known(content, item)?)),
-            Request::Detach(mount) => {
-                self.world.change_kit(player, |kit, content| kit.detach(content, mount))
-            }
-            Request::Drop(item) => self.world.drop_item(player, item),
-            Request::Wear(guid) => self.world.change_kit(player, |kit, content| {
-                let item = known(content, guid)?;
-                item.garment.as_ref().map_or(Ok(()), |garment| from.claim(garment.slot, now))?;
-                kit.wear(item)
+            Request::Character(ref character) => self.choose_character(player, character),
+            Request::Toggle(toggle, is_on) => self.world.change_kit(player, |kit, _| {
+                kit.wardrobe.toggles.set(toggle, is_on);
+                Ok(())
             }),
-            Request::Unwear(slot) => {
-                from.claim(slot, now)?;
-                self.world.change_kit(player, |kit, _| kit.unwear(slot))
-            }
+            _ if is_dead => Err(Refusal::Dead),
+            _ => handle(&mut self.world, player, request),
         }
     }
 

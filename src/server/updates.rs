@@ -25,7 +25,10 @@ impl Server {
     pub(super) fn update_all(&mut self, is_snapshot_due: bool) {
         let fresh = self.backlog.len();
         self.bots.hear(&self.world.events);
-        self.backlog.append(&mut self.world.events);
+        self.backlog.extend(self.world.events.drain(..).filter(|event| !event.is_of_a_wardrobe()));
+        if is_snapshot_due || self.connections.iter().any(|it| !it.link.is_narrow) {
+            self.update_looks();
+        }
         if is_snapshot_due {
             self.update_roster();
             self.deliver_notices();
@@ -108,6 +111,9 @@ impl Server {
         };
         connection.told = Some((self.round, kit()));
         connection.send(&message);
+        if let ToClient::Welcome(_) = message {
+            self.introduce_all(connection);
+        }
         true
     }
 
@@ -132,9 +138,8 @@ impl Server {
         }
         let world = &self.world;
         let players = self.members.iter().zip(world.players.values());
-        let players = players.map(|((id, member), it)| {
-            (member.tag, Sighting::Player(*id, it.figure(&world.content)))
-        });
+        let players =
+            players.map(|((id, member), it)| (member.tag, Sighting::Player(*id, it.figure())));
         let actors =
             world.actors.iter().map(|(id, it)| (Tag::of_actor(id), Sighting::Actor(id, *it)));
         let loose = world.strewn().map(|(id, it)| (Tag::of_loose(id), Sighting::Loose(id, it)));

@@ -70,7 +70,7 @@ impl SettingsFile {
             follow_tier(table, settings)?;
         }
         let heading = if self.exists() { "" } else { HEADING };
-        text::write(&self.path, &format!("{heading}{document}"))
+        text::write(&self.path, format!("{heading}{document}"))
     }
 
     fn parse(&self) -> Result<Document<String>> {

@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Move, Refusal, Zone};
+use super::{Move, Refusal, Toggle, Zone};
 use crate::base::{Guid, PlayerId};
 use crate::content::{Slot, Surface};
 
@@ -91,7 +91,7 @@ pub enum Event {
         by: PlayerId,
         item: Guid,
     },
-    CouldNotTake {
+    Refused {
         by: PlayerId,
         why: Refusal,
     },
@@ -104,6 +104,19 @@ pub enum Event {
         by: PlayerId,
         slot: Slot,
         garment: Guid,
+        /// It was changed in play, and not lost or issued.
+        is_heard: bool,
+    },
+    /// What is worn in `slot` has another quality.
+    Frayed {
+        by: PlayerId,
+        slot: Slot,
+        quality: u8,
+    },
+    Toggled {
+        by: PlayerId,
+        toggle: Toggle,
+        on: bool,
     },
     Switched {
         by: PlayerId,
@@ -132,9 +145,11 @@ impl Event {
             | Self::Plunged { by, .. }
             | Self::Clicked { by }
             | Self::Took { by, .. }
-            | Self::CouldNotTake { by, .. }
+            | Self::Refused { by, .. }
             | Self::Handled { by }
             | Self::Dressed { by, .. }
+            | Self::Frayed { by, .. }
+            | Self::Toggled { by, .. }
             | Self::Switched { by, .. } => by,
         }
     }
@@ -150,6 +165,17 @@ impl Event {
             | Self::Plunged { at, .. } => Some(at),
             _ => None,
         }
+    }
+
+    /// A client raises these for itself, from what it is told of wardrobes.
+    pub fn is_of_a_wardrobe(&self) -> bool {
+        matches!(
+            self,
+            Self::Dressed { .. }
+                | Self::Frayed { .. }
+                | Self::Toggled { .. }
+                | Self::Switched { .. }
+        )
     }
 
     /// Whether the player who did it has seen it already, from their own prediction.

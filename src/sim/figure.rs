@@ -28,8 +28,7 @@ pub struct Figure {
     pub is_reloading: bool,
     /// From 0, alive, to 1, lying dead.
     pub fallen: f32,
-    /// The glasses that they have switched on.
-    pub lit_glasses: Option<Guid>,
+    pub is_left_handed: bool,
     /// Only for those who may see spectator stats.
     pub health: Option<f32>,
     pub team: Option<Team>,
@@ -40,7 +39,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// With no glasses or team, of which a pawn knows nothing.
+    /// With no team, of which a pawn knows nothing.
     pub fn of(pawn: &Pawn) -> Self {
         let (motion, vitals) = (&pawn.motion, &pawn.vitals);
         let ticks_dead = vitals.ticks_dead as f32 + f32::from(!vitals.is_alive());
@@ -58,7 +57,7 @@ impl Figure {
             gesture: pawn.gesture,
             is_reloading: pawn.weapon().is_some_and(Weapon::is_reloading),
             fallen: (ticks_dead * TICK_SECONDS / FALLING_SECONDS).min(1.0).powi(2),
-            lit_glasses: None,
+            is_left_handed: pawn.is_left_handed,
             health: Some(vitals.health),
             team: None,
             is_shielded: pawn.shield_ticks > 0,
@@ -94,9 +93,19 @@ impl Figure {
         if matches!(self.stance, Stance::Prone | Stance::Swim) { 0.0 } else { self.fallen }
     }
 
+    /// 1, or −1 for somebody who is mirrored.
+    pub fn handedness(&self) -> f32 {
+        if self.is_left_handed { -1.0 } else { 1.0 }
+    }
+
+    /// It mirrors the left-handed, so their pose is a right-hander's.
     pub fn place(&self) -> Affine3A {
         let rotation = heading(self.look.yaw) * Quat::from_rotation_x(self.keeling() * FALLEN_TILT);
-        Affine3A::from_rotation_translation(rotation, self.position)
+        Affine3A::from_scale_rotation_translation(
+            Vec3::ONE.with_x(self.handedness()),
+            rotation,
+            self.position,
+        )
     }
 
     pub fn pose(&self) -> Pose {

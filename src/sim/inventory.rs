@@ -1,154 +1,137 @@
+//! What is carried, in the order that it was got, and where each thing lies.
+//!
+//! Changes may leave items with no place, or in one that has gone. `settle` then finds them room.
+
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantNames};
 
+use super::{Cell, Grid, Item, Page, Place, Wardrobe};
 use crate::base::Guid;
-use crate::content::ItemDef;
+use crate::content::{Cells, Content, ItemDef};
 
-/// Each item, or stack of them, takes one place.
-const PLACES: usize = 32;
-const BEST_QUALITY: u8 = 100;
-const NO_ATTACHMENT: [u8; 16] = [0; 16];
+const HANDS: Cells = Cells(5, 3);
 
-/// An item's state belongs to it wherever it goes. A gun's is a `GunState`. Glasses with a vision
-/// keep on or off in one byte.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Item {
-    pub guid: Guid,
-    pub count: u16,
-    /// From 0 to 100.
-    pub quality: u8,
-    pub state: Vec<u8>,
-}
-
-/// Stored as a byte each for `ammo` and `selector`, and then the GUID of each attachment, or zeros.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GunState {
-    /// In the magazine.
-    pub ammo: u8,
-    /// A place in the gun's fire modes.
-    pub selector: u8,
-    pub attachments: Attachments,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attachments {
-    pub sight: Option<Guid>,
-    pub bayonet: Option<Guid>,
-}
-
-/// A place on a gun.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum Mount {
-    Sight,
-    Bayonet,
-}
-
-impl Attachments {
-    pub fn at(&mut self, mount: Mount) -> &mut Option<Guid> {
-        match mount {
-            Mount::Sight => &mut self.sight,
-            Mount::Bayonet => &mut self.bayonet,
-        }
-    }
-}
-
-impl Item {
-    /// One, as it comes from the rack: a gun loaded, and glasses switched off.
-    pub fn new(def: &ItemDef) -> Self {
-        let mut item = Self { guid: def.guid, count: 1, quality: BEST_QUALITY, state: Vec::new() };
-        if let Some(gun) = &def.gun {
-            item.set_gun_state(GunState { ammo: gun.magazine.get(), ..GunState::default() });
-        } else if def.garment.as_ref().is_some_and(|garment| garment.vision.is_some()) {
-            item.state.push(0);
-        }
-        item
-    }
-
-    /// Bytes that are missing read as zero.
-    pub fn gun_state(&self) -> GunState {
-        let byte = |at: usize| self.state.get(at).copied().unwrap_or(0);
-        let guid = |from: usize| {
-            let bytes = std::array::from_fn(|at| byte(from + at));
-            (bytes != NO_ATTACHMENT).then(|| Guid::from_bytes(bytes))
-        };
-        let attachments = Attachments { sight: guid(2), bayonet: guid(2 + NO_ATTACHMENT.len()) };
-        GunState { ammo: byte(0), selector: byte(1), attachments }
-    }
-
-    pub fn set_gun_state(&mut self, GunState { ammo, selector, attachments }: GunState) {
-        let guids = [attachments.sight, attachments.bayonet];
-        self.state.clear();
-        self.state.extend([ammo, selector]);
-        self.state.extend(guids.into_iter().flat_map(|it| it.map_or(NO_ATTACHMENT, Guid::bytes)));
-    }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stowed {
+    pub item: Item,
+    /// Everything in a settled inventory has one.
+    pub place: Option<Place>,
+    /// At most one is.
+    pub is_held: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Inventory(Vec<Item>);
+pub struct Inventory(pub(super) Vec<Stowed>);
 
-/// By how many places the inventory is too small.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Overflow(pub usize);
+pub fn page_size(page: Page, wardrobe: &Wardrobe, content: &Content) -> Cells {
+    match page.slot() {
+        Some(slot) => wardrobe.garment(slot, content).map(|it| it.pockets).unwrap_or_default(),
+        None if page == Page::HANDS => HANDS,
+        None if page.is_a_weapons() => Cells::one(),
+        None => Cells::default(),
+    }
+}
+
+/// A gun goes to a weapon slot first, and a blade last. Pockets fill before the hands, which keeps
+/// those free for what is large.
+fn pages_for(def: &ItemDef) -> impl Iterator<Item = Page> {
+    let slots = |is_allowed: bool| Page::WEAPONS.into_iter().filter(move |_| is_allowed);
+    slots(def.gun.is_some())
+        .chain(Page::pockets())
+        .chain([Page::HANDS])
+        .chain(slots(def.melee.is_some()))
+}
+
+/// All the pages.
+pub(super) struct Room([Grid; Page::COUNT]);
+
+impl Room {
+    pub fn empty(wardrobe: &Wardrobe, content: &Content) -> Self {
+        let grid = |page: Page| Grid::new(page, page_size(page, wardrobe, content));
+        Self(std::array::from_fn(|page| grid(Page(page as u8))))
+    }
+
+    pub fn claim(&mut self, place: Place, def: &ItemDef) -> bool {
+        let page = place.corner.page;
+        (def.is_weapon() || !page.is_a_weapons())
+            && self.0.get_mut(usize::from(page.0)).is_some_and(|grid| grid.claim(place, def.size))
+    }
+
+    fn claim_any(&mut self, def: &ItemDef) -> Option<Place> {
+        pages_for(def).find_map(|page| self.0[usize::from(page.0)].claim_any(def.size))
+    }
+}
 
 impl Inventory {
-    pub fn items(&self) -> &[Item] {
+    pub fn stowed(&self) -> &[Stowed] {
         &self.0
     }
 
-    pub fn get_mut(&mut self, place: usize) -> Option<&mut Item> {
-        self.0.get_mut(place)
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.0.iter().map(|it| &it.item)
     }
 
     pub fn find(&self, guid: Guid) -> Option<usize> {
-        self.0.iter().position(|item| item.guid == guid)
+        self.items().position(|item| item.guid == guid)
+    }
+
+    /// What covers `cell`.
+    pub fn at(&self, cell: Cell, content: &Content) -> Option<usize> {
+        let covers = |it: &Stowed| Some(it.place?.covers(content.item(it.item.guid)?.size, cell));
+        self.0.iter().position(|it| covers(it) == Some(true))
     }
 
     pub fn count(&self, guid: Guid) -> u32 {
-        self.0.iter().filter(|item| item.guid == guid).map(|item| u32::from(item.count)).sum()
+        self.items().filter(|item| item.guid == guid).map(|item| u32::from(item.count)).sum()
     }
 
-    /// Adds new items. The caller checks `overflow` afterwards.
+    /// Adds new items.
     pub fn add(&mut self, def: &ItemDef, count: u32) {
-        self.stack(def, &Item::new(def), count);
+        self.stack(def, &Item::new(def), count, None);
     }
 
-    /// Adds `count` that are `like` one, filling stacks first. The caller checks `overflow` afterwards.
-    pub fn stack(&mut self, def: &ItemDef, like: &Item, mut count: u32) {
+    /// Adds `count` that are `like` one. They fill stacks first, and the rest try `place`.
+    pub fn stack(&mut self, def: &ItemDef, like: &Item, mut count: u32, place: Option<Place>) {
         let stack = u32::from(def.stack.get());
-        let is_alike = |it: &&mut Item| {
-            (it.guid, it.quality, &it.state) == (like.guid, like.quality, &like.state)
-        };
-        for item in self.0.iter_mut().filter(is_alike) {
+        for Stowed { item, .. } in self.0.iter_mut().filter(|it| it.item.is_like(like)) {
             let added = stack.saturating_sub(u32::from(item.count)).min(count);
             item.count += added as u16;
             count -= added;
         }
         while count > 0 {
             let added = stack.min(count);
-            self.0.push(Item { count: added as u16, ..like.clone() });
+            self.push(Item { count: added as u16, ..like.clone() }, place);
             count -= added;
         }
     }
 
-    /// The caller checks `overflow` afterwards.
-    pub fn push(&mut self, item: Item) {
-        self.0.push(item);
+    pub fn push(&mut self, item: Item, place: Option<Place>) {
+        self.0.push(Stowed { item, place, is_held: false });
     }
 
-    pub fn overflow(&self) -> Option<Overflow> {
-        (self.0.len() > PLACES).then(|| Overflow(self.0.len() - PLACES))
-    }
-
-    /// Takes up to `count` from `place`. If that empties it, later places move down.
-    pub fn take(&mut self, place: usize, count: u16) -> Item {
-        let stack = &mut self.0[place];
+    /// Takes up to `count` of the item with this index. If that is all, later ones move down.
+    pub fn take(&mut self, index: usize, count: u16) -> Item {
+        let stack = &mut self.0[index].item;
         if count >= stack.count {
-            return self.0.remove(place);
+            return self.0.remove(index).item;
         }
         stack.count -= count;
         Item { count, ..stack.clone() }
+    }
+
+    /// Leaves what still fits where it is, and finds room for the rest, the largest first. Returns
+    /// what there is no room for, and what is of no known kind.
+    pub(super) fn settle(&mut self, wardrobe: &Wardrobe, content: &Content) -> Vec<Stowed> {
+        let (mut room, mut homeless) = (Room::empty(wardrobe, content), Vec::new());
+        let mut misfits: Vec<_> =
+            self.0.extract_if(.., |it| content.item(it.item.guid).is_none()).collect();
+        for stowed in &mut self.0 {
+            let Some(def) = content.item(stowed.item.guid) else { continue };
+            stowed.place = stowed.place.filter(|place| room.claim(*place, def));
+            homeless.extend(stowed.place.is_none().then_some((def, stowed)));
+        }
+        homeless.sort_by_key(|(def, _)| std::cmp::Reverse(def.size.area()));
+        homeless.into_iter().for_each(|(def, stowed)| stowed.place = room.claim_any(def));
+        misfits.extend(self.0.extract_if(.., |it| it.place.is_none()));
+        misfits
     }
 }

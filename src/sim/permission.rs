@@ -10,6 +10,8 @@ pub enum Permission {
     FreeCamera,
     Workzone,
     SpectatorStats,
+    /// To the faces and colours that are kept for those.
+    Supporter,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -33,8 +33,13 @@ pub fn in_reach<'a>(
     on_show(space, line).map(Takeable::OnShow).or(dropped)
 }
 
-fn reaches(space: &Space, line: Sightline, point: Vec3) -> bool {
-    line.eye.distance(point) <= REACH && space.is_clear(line.eye, point)
+/// Whether it can be taken from the inventory screen, whichever way the player faces.
+pub fn is_nearby(space: &Space, eye: Vec3, item: &Strewn) -> bool {
+    !item.is_live && reaches(space, eye, item.position + Vec3::Y * SIGHT_LIFT)
+}
+
+fn reaches(space: &Space, eye: Vec3, point: Vec3) -> bool {
+    eye.distance(point) <= REACH && space.is_clear(eye, point)
 }
 
 fn on_show(space: &Space, line: Sightline) -> Option<&Pickup> {
@@ -42,18 +47,18 @@ fn on_show(space: &Space, line: Sightline) -> Option<&Pickup> {
     let hits =
         pickups.filter_map(|pickup| Some((pickup, ray_to_box(ray, pickup.at, pickup.extent)?)));
     let (pickup, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    reaches(space, line, ray.at(distance)).then_some(pickup)
+    reaches(space, line.eye, ray.at(distance)).then_some(pickup)
 }
 
 /// By how far the crosshair passes the item's centre, if that is near enough to take it.
 fn miss(space: &Space, content: &Content, item: &Strewn, line: Sightline) -> Option<f32> {
     let ray = line.crosshair();
     let along = (item.position - ray.origin).dot(ray.direction);
-    if item.is_live || along < 0.0 {
+    if along < 0.0 {
         return None;
     }
     let extent = content.models.get(&content.item(item.guid)?.model)?.bounds.extent();
     let miss = ray.at(along).distance(item.position);
-    let is_seen = || reaches(space, line, item.position + Vec3::Y * SIGHT_LIFT);
-    (miss <= extent.max_element().max(SMALLEST_TARGET) && is_seen()).then_some(miss)
+    (miss <= extent.max_element().max(SMALLEST_TARGET) && is_nearby(space, line.eye, item))
+        .then_some(miss)
 }

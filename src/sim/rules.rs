@@ -36,6 +36,11 @@ pub struct Rules {
     pub day_minutes: f32,
     /// Shots and blows are judged against what the attacker saw.
     pub rewind: bool,
+    /// Whether a death by another player's hand takes the clothes, and whether any other does.
+    pub lose_clothes_pvp: bool,
+    pub lose_clothes_pve: bool,
+    /// How often a world that has a file is saved. With 0 it is saved only when asked, and at the end.
+    pub autosave_seconds: f32,
     /// The rest are for a skirmish alone.
     pub teams: bool,
     pub friendly_fire: bool,
@@ -54,6 +59,9 @@ impl Default for Rules {
             shoulder_camera: true,
             day_minutes: 48.0,
             rewind: true,
+            lose_clothes_pvp: true,
+            lose_clothes_pve: true,
+            autosave_seconds: 30.0,
             teams: false,
             friendly_fire: false,
             places: 8,
@@ -114,6 +122,9 @@ const SHOULDER_CAMERA: &str = "rules.shoulder_camera";
 const SCOPE_OVERLAY: &str = "rules.scope_overlay";
 const DAY_MINUTES: &str = "rules.day_minutes";
 const REWIND: &str = "rules.rewind";
+const LOSE_CLOTHES_PVP: &str = "rules.lose_clothes_pvp";
+const LOSE_CLOTHES_PVE: &str = "rules.lose_clothes_pve";
+const AUTOSAVE_SECONDS: &str = "rules.autosave_seconds";
 const TEAMS: &str = "rules.teams";
 const FRIENDLY_FIRE: &str = "rules.friendly_fire";
 const PLACES: &str = "rules.places";
@@ -121,12 +132,15 @@ const KILL_LIMIT: &str = "rules.kill_limit";
 const MATCH_MINUTES: &str = "rules.match_minutes";
 
 impl Rules {
-    pub const KEYS: [&str; 10] = [
+    pub const KEYS: [&str; 13] = [
         CAMERA,
         SHOULDER_CAMERA,
         SCOPE_OVERLAY,
         DAY_MINUTES,
         REWIND,
+        LOSE_CLOTHES_PVP,
+        LOSE_CLOTHES_PVE,
+        AUTOSAVE_SECONDS,
         TEAMS,
         FRIENDLY_FIRE,
         PLACES,
@@ -142,6 +156,9 @@ impl Rules {
             SCOPE_OVERLAY => Ok(format!("\"{}\"", self.scope_overlay)),
             DAY_MINUTES => Ok(serde_json::to_string(&self.day_minutes)?),
             REWIND => Ok(self.rewind.to_string()),
+            LOSE_CLOTHES_PVP => Ok(self.lose_clothes_pvp.to_string()),
+            LOSE_CLOTHES_PVE => Ok(self.lose_clothes_pve.to_string()),
+            AUTOSAVE_SECONDS => Ok(serde_json::to_string(&self.autosave_seconds)?),
             TEAMS => Ok(self.teams.to_string()),
             FRIENDLY_FIRE => Ok(self.friendly_fire.to_string()),
             PLACES => Ok(self.places.to_string()),
@@ -158,6 +175,9 @@ impl Rules {
             SCOPE_OVERLAY => self.scope_overlay = text::choice(key, word)?,
             DAY_MINUTES => self.day_minutes = text::number(key, word, 0.0..=1440.0)?,
             REWIND => self.rewind = text::switch(key, word)?,
+            LOSE_CLOTHES_PVP => self.lose_clothes_pvp = text::switch(key, word)?,
+            LOSE_CLOTHES_PVE => self.lose_clothes_pve = text::switch(key, word)?,
+            AUTOSAVE_SECONDS => self.autosave_seconds = text::number(key, word, 0.0..=86_400.0)?,
             TEAMS => self.teams = text::switch(key, word)?,
             FRIENDLY_FIRE => self.friendly_fire = text::switch(key, word)?,
             PLACES => self.places = text::number(key, word, 0..=32)?,
@@ -171,7 +191,8 @@ impl Rules {
     pub fn choices(key: &str) -> &'static [&'static str] {
         match key {
             CAMERA => CameraRule::VARIANTS,
-            SHOULDER_CAMERA | REWIND | TEAMS | FRIENDLY_FIRE => &["on", "off"],
+            SHOULDER_CAMERA | REWIND | LOSE_CLOTHES_PVP | LOSE_CLOTHES_PVE | TEAMS
+            | FRIENDLY_FIRE => &["on", "off"],
             SCOPE_OVERLAY => ScopeOverlay::VARIANTS,
             _ => &[],
         }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::inventory::GunState;
+use super::item::GunState;
 use super::{
-    Attachments, Button, Command, Deed, InHand, Mode, Pawn, Ray, Rules, Space, Surroundings,
-    Weapon, World,
+    Attachments, Button, Cause, Command, Deed, Harm, InHand, Mode, Pawn, Ray, Rules, Space,
+    Surroundings, Weapon, World,
 };
 use crate::base::{Look, PlayerId, ticks_in};
 use crate::content::Content;
@@ -134,6 +134,22 @@ impl World {
             Ok(())
         });
         armed.unwrap();
+    }
+
+    /// Gives `id` each garment and puts it on.
+    pub fn dress(&mut self, id: PlayerId, garments: &[&str]) {
+        for garment in garments {
+            let dressed = self.change_kit(id, |kit, content| {
+                let def = content.item_named(garment).unwrap();
+                kit.give(content, def, 1);
+                kit.wear(def)
+            });
+            dressed.unwrap();
+        }
+    }
+
+    pub fn kill(&mut self, id: PlayerId, cause: Cause) {
+        self.hurt(id, Harm { amount: 100.0, cause, direction: Vec3::Y }).unwrap();
     }
 
     /// One tick of the whole world.

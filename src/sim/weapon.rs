@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::inventory::GunState;
+use super::item::GunState;
 use super::{Button, Command};
 use crate::base::{Guid, TICKS_PER_SECOND, ticks_in};
 use crate::content::{FireMode, Gun};

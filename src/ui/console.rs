@@ -14,7 +14,7 @@ use crate::content::Slot;
 use crate::input::Action;
 use crate::scene::Moment;
 use crate::settings::Settings;
-use crate::sim::{Mode, Mount, Permission, Rules, Spawnable};
+use crate::sim::{Feature, Mode, Mount, Permission, Rules, Spawnable, Toggle};
 
 const KEPT_LINES: usize = 400;
 /// The share of the screen's height that the log takes.
@@ -138,12 +138,22 @@ impl Console {
 }
 
 fn names(noun: Noun, moment: &Moment) -> Vec<String> {
+    let content = &moment.client.content;
     let names: Vec<&str> = match noun {
         Noun::Mode => Mode::VARIANTS.into(),
         Noun::Key => Settings::keys().chain(Rules::KEYS).collect(),
         Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
-        Noun::Item => moment.client.content.items().map(|item| item.id.as_str()).collect(),
-        Noun::Loadout => moment.client.content.loadouts.iter().map(|it| it.id.as_str()).collect(),
+        Noun::Item => content.items().map(|item| item.id.as_str()).collect(),
+        Noun::Loadout => content.loadouts.iter().map(|it| it.id.as_str()).collect(),
+        Noun::Toggle => Toggle::VARIANTS.into(),
+        Noun::Feature => {
+            return Feature::all(content).into_iter().map(|it| it.key(content)).collect();
+        }
+        Noun::ChoiceOf(key) => Feature::named(key, content)
+            .iter()
+            .flat_map(|it| it.choices(content))
+            .map(|it| it.id)
+            .collect(),
         Noun::Slot => Slot::VARIANTS.into(),
         Noun::Mount => Mount::VARIANTS.into(),
         Noun::Action => Action::VARIANTS.into(),

@@ -60,7 +60,14 @@ impl Feedback {
                     self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
                 }
             }
-            Event::CouldNotTake { why, .. } => self.announce(why.to_string(), now),
+            Event::Refused { why, .. } => self.announce(why.to_string(), now),
+            Event::Frayed { slot, quality: 0, .. } => {
+                if let Some(item) =
+                    moment.client.kit.wardrobe.worn(*slot).and_then(|it| content.item(it.guid))
+                {
+                    self.announce(language.fill("hud.worn_out", &[("item", &item.name)]), now);
+                }
+            }
             Event::Clicked { .. } => self.announce(language.say("hud.no_rounds").to_owned(), now),
             Event::Switched { glasses, on: true, .. }
                 if !moment.settings.camera.reduced_flashes =>
@@ -107,7 +114,7 @@ fn label(pen: &Pen, hit: &Hit) {
     let what = match hit.struck {
         Struck::Body(Zone::Head) => "hud.head",
         Struck::Body(Zone::Torso) => "hud.body",
-        Struck::Body(Zone::Limb) => "hud.limb",
+        Struck::Body(Zone::Arm | Zone::Leg) => "hud.limb",
         Struck::Plate { .. } | Struck::World(_) => "hud.steel",
     };
     let text = format!("{} · {:.0} m", pen.say(what), hit.distance);

@@ -51,6 +51,7 @@ const KEYS: &[(&[Control], &str)] = &[
     (&[Control::Reload], "bindings.reload"),
     (&[Control::FireMode], "bindings.fire_mode"),
     (&[Control::Guns, Control::MeleeWeapons, Control::Grenades, Control::Supplies], "guide.hold"),
+    (&[Control::Inventory], "bindings.inventory"),
     (&[Control::Drop], "bindings.drop"),
     (&[Control::NextSight, Control::NextGlasses], "guide.optics"),
     (&[Control::Perspective], "guide.perspective"),

@@ -6,8 +6,10 @@ mod console;
 mod feedback;
 mod guide;
 mod hud;
+mod inventory;
 mod loading;
 pub mod menu;
+mod pictures;
 mod profiler;
 mod reticle;
 mod spectator;
@@ -18,7 +20,8 @@ mod wounds;
 
 pub use company::Draft;
 pub use console::Console;
-use menu::{Facts, Lobby, Machine, Menu};
+use menu::{Facts, Lobby, Machine, Menu, Page};
+use pictures::Preview;
 pub use profiler::{Profiler, Shown, Surroundings};
 use theme::Pen;
 pub use visor::Place;
@@ -59,6 +62,7 @@ pub struct Ui {
     /// The line of chat that the first player is typing.
     pub draft: Option<Draft>,
     pub visors: [Visor; MOST_SEATS],
+    preview: Preview,
 }
 
 impl Default for Ui {
@@ -75,6 +79,7 @@ impl Default for Ui {
             lobby: Lobby::default(),
             draft: None,
             visors: Default::default(),
+            preview: Preview::default(),
         }
     }
 }
@@ -132,8 +137,14 @@ impl Ui {
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let pen = Pen::new(context, voice);
-        if self.shows(Panel::Hud) && !in_menu {
-            self.draw_huds(&pen, places);
+        let has_corner = !self.shows(Panel::Profiler) && !self.console.is_open();
+        let room = Room {
+            has_corner,
+            shows_hud: self.shows(Panel::Hud),
+            shows_guide: self.shows(Panel::Guide) && places.len() == 1,
+        };
+        if !in_menu {
+            draw_visors(&pen, places, &mut self.visors, room, self.draft.as_ref());
         }
         if self.shows(Panel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
@@ -141,26 +152,14 @@ impl Ui {
         if self.shows(Panel::Hud) {
             self.profiler.draw_notices(&pen);
         }
+        let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
+        if let Some(place) = styled.filter(|_| self.menu.shows(&Page::Character)) {
+            let rect = menu::beside_the_sheet(&pen);
+            pen.painter.rect_filled(rect, 8, theme::SHEET);
+            self.preview.draw(&pen, &place.moment, rect);
+        }
         self.draw_menu(context, settings);
         self.console.draw(context, moment);
-    }
-
-    fn draw_huds(&self, pen: &Pen, places: &[Place]) {
-        let has_corner = !self.shows(Panel::Profiler) && !self.console.is_open();
-        let room = Room { has_corner, shows_guide: self.shows(Panel::Guide) && places.len() == 1 };
-        for (seat, (place, visor)) in places.iter().zip(&self.visors).enumerate() {
-            let mut pen = pen.within(place.area / pen.painter.pixels_per_point());
-            pen.voice.device = if seat == 0 { self.device } else { Device::Gamepad };
-            visor.draw(&pen, place, room);
-            if seat > 0 && visor.lacks_a_pad {
-                visor::ask_for_a_pad(&pen);
-            }
-            company::draw_chat(
-                &pen,
-                place.moment.client,
-                self.draft.as_ref().filter(|_| seat == 0),
-            );
-        }
     }
 
     pub fn draw_menu(&mut self, context: &egui::Context, settings: &Settings) {
@@ -173,5 +172,31 @@ impl Ui {
         let voice =
             Voice { language: &self.language, bindings: &Bindings::default(), device: self.device };
         loading::draw(&Pen::new(context, voice), step, share);
+    }
+}
+
+/// `pen` has the first player's device.
+fn draw_visors(
+    pen: &Pen,
+    places: &[Place],
+    visors: &mut [Visor],
+    room: Room,
+    draft: Option<&Draft>,
+) {
+    for (seat, (place, visor)) in places.iter().zip(visors).enumerate() {
+        let mut pen = pen.within(place.area / pen.painter.pixels_per_point());
+        if seat > 0 {
+            pen.voice.device = Device::Gamepad;
+        }
+        if visor.inventory.is_open() {
+            visor.inventory.draw(&pen, &place.moment);
+            visor.feedback.draw(&pen, place.moment.seconds);
+        } else if room.shows_hud {
+            visor.draw(&pen, place, room);
+            if seat > 0 && visor.lacks_a_pad {
+                visor::ask_for_a_pad(&pen);
+            }
+            company::draw_chat(&pen, place.moment.client, draft.filter(|_| seat == 0));
+        }
     }
 }

@@ -158,6 +158,21 @@ impl<'a> Pen<'a> {
         rect
     }
 
+    /// A row of keys' names, each with the key of a text.
+    pub fn hints(
+        &self,
+        mut at: Pos2,
+        hints: impl Iterator<Item = (String, &'static str)>,
+        size: f32,
+    ) {
+        for (key, does) in hints {
+            let start = self.key(at, Align2::LEFT_CENTER, &key).right_center() + vec2(6.0, 0.0);
+            at.x =
+                self.text(start, Align2::LEFT_CENTER, self.say(does), words(size), QUIET).right()
+                    + 18.0;
+        }
+    }
+
     /// A control's key and what it does, on a panel.
     pub fn prompt(&self, at: Pos2, anchor: Align2, control: Control, text: &str) {
         let key = &self.voice.hint(control).unwrap_or_default();

@@ -6,6 +6,7 @@ use super::company::{self, Feed};
 use super::feedback::Feedback;
 use super::guide::Guide;
 use super::hud::{self, Belt};
+use super::inventory::Inventory;
 use super::theme::Pen;
 use super::wounds::Wounds;
 use super::{reticle, spectator};
@@ -27,12 +28,14 @@ pub struct Place<'a> {
 pub(super) struct Room {
     /// The top corners are free.
     pub has_corner: bool,
+    pub shows_hud: bool,
     pub shows_guide: bool,
 }
 
 #[derive(Default)]
 pub struct Visor {
     pub lacks_a_pad: bool,
+    pub inventory: Inventory,
     pub(super) feedback: Feedback,
     guide: Guide,
     belt: Belt,
@@ -56,6 +59,9 @@ impl Visor {
             self.feedback.witness(event, moment, language);
             self.guide.witness(event);
             self.wounds.witness(event, moment.seconds);
+            if let Event::Died { .. } = event {
+                self.inventory.set_open(false, moment.client);
+            }
             if let Event::Handled { .. } | Event::Took { .. } = event {
                 self.belt.shown_at = Some(moment.seconds);
             }

@@ -4,6 +4,7 @@
 
 mod action;
 mod cameras;
+mod clothes;
 mod command_line;
 mod docs;
 mod fairness;
@@ -13,6 +14,7 @@ mod models;
 mod pictures;
 mod playing;
 mod profiling;
+mod saving;
 mod scopes;
 mod together;
 mod tuning;

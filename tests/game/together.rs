@@ -20,7 +20,7 @@ pub struct Console {
 }
 
 impl Console {
-    fn start(dir: &Path, arguments: &str, input: Stdio) -> Self {
+    pub fn start(dir: &Path, arguments: &str, input: Stdio) -> Self {
         let errors = tempfile::NamedTempFile::new().unwrap();
         let mut command = nightglass(dir);
         command.args(arguments.split_whitespace()).args(["--data-dir", "."]).env_remove("DISPLAY");
@@ -69,7 +69,15 @@ impl Console {
         wait_until(what, || Some(self.ask("state")).filter(&holds))
     }
 
-    fn errors(&self) -> String {
+    /// Sends it a signal, and waits for it to end well.
+    pub fn stop_with(&mut self, signal: &str) {
+        let kill = format!("kill {signal} {}", self.child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let status = wait_until("it ends", || self.child.try_wait().unwrap());
+        assert!(status.success(), "{status}: {}", self.errors());
+    }
+
+    pub fn errors(&self) -> String {
         std::fs::read_to_string(self.errors.path()).unwrap()
     }
 

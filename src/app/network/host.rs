@@ -11,6 +11,7 @@ use anyhow::Result;
 use super::Passport;
 use crate::app::note;
 use crate::base::{FixedStep, PlayerId, TICK_SECONDS};
+use crate::content::Content;
 use crate::net::{Applicant, Door, Fingerprint, Listener};
 use crate::server::{Role, Server};
 
@@ -38,10 +39,15 @@ pub fn listen(
     address: SocketAddr,
     password: Option<String>,
     passport: &Passport,
-    content: u64,
+    content: &Content,
 ) -> Result<Listener> {
     let password = password.filter(|password| !password.is_empty());
-    Listener::open(Door { address, identity: passport.server_key()?, password, content })
+    Listener::open(Door {
+        address,
+        identity: passport.server_key()?,
+        password,
+        content: content.manifest.clone(),
+    })
 }
 
 /// Runs `server` for as long as `attend` says to. That gets a turn before each tick.
@@ -50,7 +56,7 @@ pub fn keep_open(
     listener: Listener,
     admins: &[PlayerId],
     mut attend: impl FnMut(&mut Server) -> bool,
-) {
+) -> Result<()> {
     let mut metronome = Metronome::start();
     server.log = Some(Vec::new());
     while attend(&mut server) {
@@ -64,9 +70,12 @@ pub fn keep_open(
         }
         (0..metronome.wait()).for_each(|_| server.tick());
         server.log.iter_mut().flat_map(|log| log.drain(..)).for_each(note);
+        server.warnings.drain(..).for_each(|text| note(format_args!("warning: {text}")));
     }
+    let closed = server.close_file();
     // Its links must say why they close before the socket does.
     drop(server);
+    closed
 }
 
 /// What friends need to know.
@@ -109,9 +118,9 @@ impl fmt::Display for Invitation {
 
 pub struct Hosting {
     pub invitation: Invitation,
-    /// For players at this machine. The thread ends when it is dropped.
+    /// For players at this machine. The thread ends when it is shut.
     side_door: Option<Sender<Applicant>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<Result<()>>>,
 }
 
 impl Hosting {
@@ -120,7 +129,7 @@ impl Hosting {
         address: SocketAddr,
         password: Option<String>,
         passport: &Passport,
-        content: u64,
+        content: &Content,
         take_server: impl FnOnce() -> Result<Server>,
     ) -> Result<Self> {
         let listener = listen(address, password, passport, content)?;
@@ -143,11 +152,10 @@ impl Hosting {
             door.send(applicant).ok();
         }
     }
-}
 
-impl Drop for Hosting {
-    fn drop(&mut self) {
+    /// Waits for the server to save and stop.
+    pub fn close(&mut self) -> Result<()> {
         self.side_door = None;
-        self.thread.take().map(JoinHandle::join);
+        self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
     }
 }

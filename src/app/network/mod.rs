@@ -2,8 +2,10 @@
 
 mod book;
 mod host;
+mod ledger;
 mod load;
 mod passport;
+mod profile;
 mod remote;
 mod serve;
 mod swarm;

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Book;
+use super::ledger::Ledger;
+use super::profile::Profile;
 use crate::app::{Launch, note};
 use crate::base::{PlayerId, text};
 use crate::net::{Identity, LONGEST_NAME};
@@ -31,15 +33,30 @@ impl Passport {
         Self { book: Book::in_dir(dir.as_deref()), dir, identity, name }
     }
 
-    /// A server makes it unique, and gives one to the nameless.
-    pub fn name(&self) -> String {
-        let name = self.name.clone().or(self.identity.clone()).or_else(|| self.book.name());
+    /// Of the player in `seat`. A server makes it unique, and gives one to the nameless.
+    pub fn name(&self, seat: usize) -> String {
+        let chosen =
+            if seat == 0 { self.name.clone() } else { None }.or_else(|| self.profile(seat).name());
+        let name =
+            chosen.or_else(|| if seat == 0 { self.identity.clone() } else { Some(self.name(0)) });
         text::tidy(&name.unwrap_or_default(), LONGEST_NAME)
     }
 
-    pub fn rename(&mut self, name: &str) -> Result<()> {
-        self.name = Some(name.to_owned());
-        if self.identity.is_some() { Ok(()) } else { self.book.set_name(name) }
+    pub fn rename(&mut self, seat: usize, name: &str) -> Result<()> {
+        self.name = if seat == 0 { Some(name.to_owned()) } else { self.name.take() };
+        self.profile(seat).set_name(name)
+    }
+
+    pub fn profile(&self, seat: usize) -> Profile {
+        let name = format!("profile{}.toml", self.ending(seat));
+        Profile(Ledger(self.dir.as_ref().map(|dir| dir.join(name))))
+    }
+
+    /// What sets the files of the player in `seat` apart from the others'.
+    fn ending(&self, seat: usize) -> String {
+        let identity = self.identity.as_ref().map(|name| format!("-{}", name.to_lowercase()));
+        let guest = if seat == 0 { String::new() } else { format!(".{}", seat + 1) };
+        identity.unwrap_or_default() + &guest
     }
 
     fn key(&self, stem: &str) -> Result<Identity> {
@@ -53,13 +70,7 @@ impl Passport {
 
     /// Of the player in `seat`, from 0.
     pub fn player_key(&self, seat: usize) -> Result<Identity> {
-        let identity = self
-            .identity
-            .iter()
-            .map(|name| format!("-{}", name.to_lowercase()))
-            .collect::<String>();
-        let guest = if seat == 0 { String::new() } else { format!(".{}", seat + 1) };
-        self.key(&format!("player{identity}{guest}"))
+        self.key(&format!("player{}", self.ending(seat)))
     }
 
     /// For a game on this machine, which goes ahead even with no key.

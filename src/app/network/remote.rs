@@ -9,6 +9,7 @@ use super::{Company, Passport};
 use crate::app::note;
 use crate::base::TICK_SECONDS;
 use crate::client::Joining;
+use crate::content::{Content, Manifest};
 use crate::net::{self, Call, Conditions, Fingerprint, Identity, LinkError, Welcome};
 
 /// For a server that answers and then says nothing. One that never answers is given up on sooner.
@@ -22,8 +23,7 @@ pub struct Remote {
     /// Once there is one, every call must meet it.
     key: Option<Fingerprint>,
     conditions: Conditions,
-    /// The content's digest.
-    content: u64,
+    content: Manifest,
 }
 
 impl Remote {
@@ -31,11 +31,17 @@ impl Remote {
         address: &str,
         company: &Company,
         passport: &Passport,
-        content: u64,
+        content: &Content,
     ) -> Result<Self> {
         let key = if company.trusts_new_key { None } else { passport.book.key_of(address)? };
         let (password, conditions) = (company.password.clone(), company.conditions);
-        Ok(Self { address: address.to_owned(), password, key, conditions, content })
+        Ok(Self {
+            address: address.to_owned(),
+            password,
+            key,
+            conditions,
+            content: content.manifest.clone(),
+        })
     }
 
     pub fn dial(&self, identity: Identity, name: String) -> Result<Dialling> {

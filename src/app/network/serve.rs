@@ -8,31 +8,35 @@ use anyhow::{Result, bail};
 
 use super::host::{keep_open, listen};
 use super::{ANY_ADDRESS, Invitation, Passport};
-use crate::app::{Launch, note, print, state};
+use crate::app::worlds::open_server;
+use crate::app::{Launch, note, print, signals, state};
 use crate::base::PlayerId;
 use crate::console::{self, Command, GearCommand};
 use crate::server::Server;
+use crate::sim::Mode;
 
 pub fn serve(launch: &Launch, admins: &[PlayerId]) -> Result<()> {
     let (content, company) = (launch.content()?, &launch.company);
     let address = company.bind.unwrap_or(ANY_ADDRESS);
-    let listener =
-        listen(address, company.password.clone(), &Passport::new(launch), content.digest)?;
-    let server = Server::new(content, launch.mode, launch.seed, launch.rules)?;
+    let listener = listen(address, company.password.clone(), &Passport::new(launch), &content)?;
+    let server = open_server(launch, content)?;
+    if launch.world.is_none() && launch.mode == Mode::Survival {
+        note("warning: nothing of this game is saved; `--world FILE` keeps it");
+    }
     let (sender, lines) = channel();
-    quit_on_signal(sender.clone())?;
+    signals::watch()?;
     std::thread::spawn(move || read_console(&sender));
     note(Invitation::to(&listener));
     print(format_args!("listening on {}", listener.address))?;
     keep_open(server, listener, admins, |server| {
-        lines.try_iter().all(|line| {
-            obey(server, &line).unwrap_or_else(|error| {
-                note(format_args!("error: {error:#}"));
-                true
+        !signals::ask_to_quit()
+            && lines.try_iter().all(|line| {
+                obey(server, &line).unwrap_or_else(|error| {
+                    note(format_args!("error: {error:#}"));
+                    true
+                })
             })
-        })
-    });
-    Ok(())
+    })
 }
 
 fn read_console(console: &Sender<String>) {
@@ -62,24 +66,4 @@ fn obey(server: &mut Server, line: &str) -> Result<bool> {
         ),
     }
     Ok(true)
-}
-
-/// So that players are told why the server has gone.
-fn quit_on_signal(console: Sender<String>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-    #[cfg(unix)]
-    let mut terminate = runtime.block_on(async {
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
-    })?;
-    std::thread::spawn(move || {
-        runtime.block_on(async {
-            #[cfg(unix)]
-            let terminated = terminate.recv();
-            #[cfg(not(unix))]
-            let terminated = std::future::pending::<()>();
-            tokio::select! { Ok(()) = tokio::signal::ctrl_c() => {}, _ = terminated => {} }
-        });
-        console.send("quit".to_owned())
-    });
-    Ok(())
 }

@@ -60,8 +60,7 @@ fn survey(client: &Client) -> (u32, Ways) {
 
 pub fn swarm(launch: &Launch, address: &str, count: usize, seconds: f32) -> Result<Report> {
     let maps = Maps::new(launch.content()?);
-    let remote =
-        Remote::new(address, &launch.company, &Passport::new(launch), maps.content.digest)?;
+    let remote = Remote::new(address, &launch.company, &Passport::new(launch), &maps.content)?;
     let calls = (1..=count).map(|number| remote.dial(Identity::fresh()?, format!("Bot {number}")));
     let mut bots = Vec::new();
     for mut call in calls.collect::<Result<Vec<_>>>()? {

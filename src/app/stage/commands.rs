@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::Stage;
 use crate::app::network::Invitation;
 use crate::app::session::Session;
+use crate::app::shelf::Shelf;
 use crate::app::state::MenuPlace;
 use crate::base::text;
 use crate::console::ScreenCommand;
@@ -28,17 +29,24 @@ impl Stage {
     pub fn execute(
         &mut self,
         command: &ScreenCommand,
+        seat: usize,
         session: &Session,
     ) -> Result<Option<String>> {
         match command {
             ScreenCommand::Show(panel, on) => self.ui.show(*panel, *on),
             ScreenCommand::Screenshot(path) => self.screenshot(Path::new(path), session)?,
+            ScreenCommand::Inventory(is_open) => {
+                self.follow_seats(session);
+                let client = &session.seats.get(seat).context("that player has left")?.client;
+                self.ui.visors[seat].inventory.set_open(*is_open, client);
+            }
             ScreenCommand::Passes => return self.passes(session).map(Some),
             ScreenCommand::Menu(name) if name == "off" => self.ui.menu.start_at(None),
             ScreenCommand::Menu(name) => {
                 let page = Page::named().find(|page| page.name() == name);
                 let unknown = || text::unknown("page", name, Page::named().map(|it| it.name()));
                 self.ui.menu.start_at(Some(page.ok_or_else(unknown)?));
+                self.list_worlds();
             }
             ScreenCommand::Freeze(on) => self.ui.profiler.is_frozen = *on,
             ScreenCommand::View(name) => {
@@ -71,9 +79,14 @@ impl Stage {
         Ok(json)
     }
 
+    pub fn list_worlds(&mut self) {
+        self.ui.lobby.worlds = Shelf::of(&self.launch).list();
+    }
+
     /// Tells the menu how the game stands.
     pub fn brief_menu(&mut self, session: &Session) {
-        let seat = session.seats.get(self.menu_seat).unwrap_or(&session.seats[0]);
+        let number = if self.menu_seat < session.seats.len() { self.menu_seat } else { 0 };
+        let seat = &session.seats[number];
         let (client, doors) = (
             &seat.client,
             match session.invitation() {
@@ -88,8 +101,17 @@ impl Stage {
         );
         let Own { rules, is_admin, loadout, .. } = client.own;
         let (content, mode, seats) = (client.content.clone(), client.mode, session.wanted_seats);
-        self.ui.lobby.game =
-            Some(Underway { content, mode, rules, is_admin, seats, loadout, doors });
+        self.ui.lobby.game = Some(Underway {
+            content,
+            mode,
+            rules,
+            is_admin,
+            seats,
+            seat: number,
+            character: seat.character.clone(),
+            loadout,
+            doors,
+        });
         self.ui.tools = seat.camera.tools();
     }
 

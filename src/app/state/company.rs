@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use super::belongings::{Looks, looks};
 use crate::base::TICK_SECONDS;
 use crate::client::Client;
 use crate::net::{Member, Notice};
@@ -16,6 +17,8 @@ pub struct Other<'a> {
     position: Vec3,
     stance: &'static str,
     alive: bool,
+    #[serde(flatten)]
+    looks: Looks,
 }
 
 #[derive(Serialize)]
@@ -74,6 +77,11 @@ pub fn others(client: &Client) -> Vec<Other<'_>> {
         position: it.position,
         stance: it.stance.into(),
         alive: it.fallen == 0.0,
+        looks: looks(
+            &client.appearance(id).wardrobe,
+            &client.appearance(id).character,
+            &client.content,
+        ),
     });
     others.collect()
 }

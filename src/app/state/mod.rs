@@ -1,16 +1,17 @@
 //! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
 
+mod belongings;
 mod company;
 
+use belongings::{Carried, Looks, Loose};
 pub use company::players;
 use company::{Contest, Net, Other};
 use glam::{Vec3, Vec3Swizzles};
-use serde::{Serialize, Serializer};
-use strum::VariantArray;
+use serde::Serialize;
 
 use super::seat::Seat;
 use crate::base::Guid;
-use crate::content::{Slot, Vision};
+use crate::content::Vision;
 use crate::settings::Settings;
 use crate::sim::ActorKind;
 
@@ -23,8 +24,8 @@ struct State<'a> {
     camera: Camera,
     weapon: Option<Weapon<'a>>,
     vision: Visions,
-    #[serde(serialize_with = "as_map")]
-    wardrobe: Vec<(Slot, Option<Worn<'a>>)>,
+    #[serde(flatten)]
+    looks: Looks,
     inventory: Vec<Carried<'a>>,
     world: World<'a>,
     others: Vec<Other<'a>>,
@@ -109,19 +110,6 @@ struct Visions {
 }
 
 #[derive(Serialize)]
-struct Worn<'a> {
-    item: &'a str,
-    quality: u8,
-    state: &'a [u8],
-}
-
-#[derive(Serialize)]
-struct Carried<'a> {
-    item: &'a str,
-    count: u16,
-}
-
-#[derive(Serialize)]
 struct World<'a> {
     players: usize,
     dummies: usize,
@@ -130,20 +118,9 @@ struct World<'a> {
     items: Vec<Loose<'a>>,
 }
 
-#[derive(Serialize)]
-struct Loose<'a> {
-    item: &'a str,
-    count: u16,
-    position: Vec3,
-}
-
 /// What `get` prints. `value` is JSON already.
 pub fn entry(key: &str, value: &str) -> String {
     format!(r#"{{"key":{},"value":{value}}}"#, serde_json::json!(key))
-}
-
-fn as_map<S: Serializer>(slots: &[(Slot, Option<Worn>)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(slots.iter().map(|(slot, worn)| (slot, worn)))
 }
 
 pub fn json(
@@ -153,21 +130,6 @@ pub fn json(
 ) -> serde_json::Result<String> {
     let (client, optics) = (&seat.client, seat.perspective(1.0, settings).optics);
     let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
-    let worn = |slot: Slot| {
-        let item = client.kit.wardrobe.worn(slot)?;
-        Some(Worn { item: id(seat, item.guid), quality: item.quality, state: &item.state })
-    };
-    let carried = client
-        .kit
-        .inventory
-        .items()
-        .iter()
-        .map(|item| Carried { item: id(seat, item.guid), count: item.count });
-    let loose = client.loose(1.0).map(|(_, it)| Loose {
-        item: id(seat, it.guid),
-        count: it.count,
-        position: it.position,
-    });
     let count =
         |is: fn(ActorKind) -> bool| client.actors(1.0).filter(|(_, actor)| is(actor.kind)).count();
     serde_json::to_string(&State {
@@ -178,13 +140,17 @@ pub fn json(
         camera: camera(seat, settings),
         weapon: weapon(seat),
         vision: Visions { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
-        wardrobe: Slot::VARIANTS.iter().map(|&slot| (slot, worn(slot))).collect(),
-        inventory: carried.collect(),
+        looks: belongings::looks(
+            &client.kit.wardrobe,
+            &client.appearance(client.id()).character,
+            &client.content,
+        ),
+        inventory: belongings::carried(client),
         world: World {
             players: client.roster.len(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
-            items: loose.collect(),
+            items: belongings::loose(client),
         },
         others: company::others(client),
         contest: company::contest(client),
@@ -195,7 +161,7 @@ pub fn json(
 }
 
 fn id(seat: &Seat, guid: Guid) -> &str {
-    seat.client.content.item(guid).map_or("unknown", |item| &item.id)
+    belongings::id(&seat.client.content, guid)
 }
 
 fn player(seat: &Seat) -> Player<'_> {

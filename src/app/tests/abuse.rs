@@ -3,9 +3,11 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::content::Slot;
 use crate::net::{LinkError, Parting, ToServer};
 use crate::sim::Button;
 use crate::sim::testing::walking;
+use crate::sim::{Cell, Character, Destination, Feature, Page, Place};
 
 #[test]
 fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
@@ -89,11 +91,19 @@ fn no_damaged_message_from_a_client_harms_the_server_or_another_player() {
         seen: crate::base::FineTick::near(9.0),
         ..walking(&[Button::Fire, Button::Use])
     };
+    let mut left_handed = Character::default();
+    left_handed.choose(Feature::Hand, 1);
     let requests = [
         Request::Loadout(1),
         Request::Say { text: "hello".into(), to_team: true },
         Request::Drop(Some(Content::shared().guid("pistol"))),
-        Request::Unwear(crate::content::Slot::Glasses),
+        Request::Swap(Slot::Glasses, Cell::NOTHING),
+        Request::Move(
+            Cell { page: Page(0), x: 0, y: 0 },
+            Place { corner: Cell { page: Page::HANDS, x: 1, y: 1 }, is_turned: true },
+        ),
+        Request::Take(Default::default(), Destination::Body(Slot::Hat)),
+        Request::Character(left_handed),
     ];
     let messages: Vec<_> = requests
         .map(ToServer::Request)

@@ -1,12 +1,16 @@
 //! A server with several clients, on links that lag and lose: what solo play never shows.
 
 mod abuse;
+mod clothes;
+#[cfg(feature = "client")]
+mod inventory;
 mod lag;
 mod sharing;
 mod skirmish;
 
 use crate::base::{Look, PlayerId, ticks_in};
 use crate::client::{Client, Joining, Maps};
+use crate::console;
 use crate::content::Content;
 use crate::net::{Applicant, Conditions, Request, loopback};
 use crate::server::{Role, Server};
@@ -87,6 +91,18 @@ impl Table {
     fn arm(&mut self, client: usize, item: &str) {
         self.admin(client, &format!("give {item}"));
         self.ask(client, Request::Equip(Some(Content::shared().guid(item)))).0.unwrap();
+    }
+
+    /// Runs console lines that stand for requests.
+    fn gear(&mut self, client: usize, lines: &str) {
+        for line in lines.split(';') {
+            let Ok(Some(console::Command::Gear(command))) = console::parse(line) else {
+                panic!("{line}")
+            };
+            self.ask(client, super::gear::request(command, &self.clients[client]).unwrap())
+                .0
+                .unwrap();
+        }
     }
 
     /// On the server.

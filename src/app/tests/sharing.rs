@@ -4,30 +4,9 @@ use super::*;
 use crate::content::Slot;
 use crate::net::{LinkError, Notice, Parting};
 use crate::sim::testing::{facing, holding, tapping};
-use crate::sim::{Button, Cause, Permission, Permissions};
+use crate::sim::{Button, Cause, Cell, Page, Permission, Permissions};
 
 const PAIR: &[(Role, Conditions)] = &[(Role::Admin, PERFECT), (Role::Guest, PERFECT)];
-
-#[test]
-fn another_player_sees_the_headlamp_come_on_and_a_late_joiner_finds_it_on() {
-    let (mut table, lamp) = (
-        Table::range(&[(Role::Admin, PERFECT), (Role::Guest, CLEAN)]),
-        Content::shared().guid("headlamp"),
-    );
-    let lit = |client: &Client| client.bystanders(1.0).next().unwrap().1.lit_glasses;
-    table.admin(0, "give headlamp");
-    table.ask(0, Request::Wear(lamp)).0.unwrap();
-    table.run(0.5);
-    assert_eq!(lit(&table.clients[1]), None);
-
-    table.commands[0] = tapping(Button::Vision);
-    table.tick();
-    table.commands[0] = Command::IDLE;
-    table.run(0.5);
-    assert_eq!(lit(&table.clients[1]), Some(lamp));
-    assert!(table.heard[1].contains(&Event::Switched { by: PlayerId(1), glasses: lamp, on: true }));
-    assert_eq!(lit(&table.connect(3, Role::Guest, PERFECT)), Some(lamp));
-}
 
 #[test]
 fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back() {
@@ -91,7 +70,7 @@ fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
         assert_eq!(table.ask(1, request).0, Err(Refusal::NotOwned("carbine".into())));
     }
     assert!(
-        table.clients[1].kit.inventory.items().is_empty() && table.clients[0].kit.held().is_some()
+        table.clients[1].kit.inventory.stowed().is_empty() && table.clients[0].kit.held().is_some()
     );
 }
 
@@ -99,8 +78,11 @@ fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
 fn a_second_change_of_one_slot_waits_half_a_second_and_a_fifth_line_of_chat_a_whole_one() {
     let mut table = Table::range(PAIR);
     table.admin(0, "give headlamp");
-    assert_eq!(table.ask(0, Request::Wear(Content::shared().guid("headlamp"))), (Ok(()), 1));
-    assert_eq!(table.ask(0, Request::Unwear(Slot::Glasses)), (Ok(()), 30));
+    assert_eq!(
+        table.ask(0, Request::Swap(Slot::Glasses, Cell { page: Page::HANDS, x: 0, y: 0 })),
+        (Ok(()), 1)
+    );
+    assert_eq!(table.ask(0, Request::Swap(Slot::Glasses, Cell::NOTHING)), (Ok(()), 30));
     let say = Request::Say { text: " hello\u{1b}[2J\n there".into(), to_team: false };
     let ticks: u32 = (0..5).map(|_| table.ask(1, say.clone()).1).sum();
     assert!((60..=62).contains(&ticks), "{ticks}");
@@ -120,7 +102,7 @@ fn a_client_that_leaves_is_forgotten_and_finds_its_things_when_it_comes_back() {
     table.run(1.0);
     assert_eq!(company(&table.clients[0]), (0, 1));
     let back = table.connect(2, Role::Guest, PERFECT);
-    assert_eq!((back.kit.inventory.items().len(), back.pawn().motion.position.z), (1, -8.0));
+    assert_eq!((back.kit.inventory.items().count(), back.pawn().motion.position.z), (1, -8.0));
 }
 
 #[test]

@@ -1,20 +1,22 @@
-//! Hosting, joining and leaving, from the menu.
+//! Starting, hosting, joining and leaving, from the menu.
 
 use anyhow::{Error, Result};
 
 use super::Playing;
 use crate::app::network::{ANY_ADDRESS, Company, Remote};
 use crate::app::session::Session;
-use crate::app::{Launch, Loading, note};
+use crate::app::shelf::Shelf;
+use crate::app::{Launch, Loading, WorldChoice, note};
 use crate::client::Maps;
 use crate::net::{LinkError, Parting};
+use crate::save::WorldFile;
 use crate::sim::Mode;
-use crate::ui::menu::{Dialog, Field, Page};
+use crate::ui::menu::{Dialog, Field, Outing, Page};
 
 /// What stands behind the main menu.
 pub fn backdrop(launch: &Launch) -> Launch {
     let company = Company { connect: None, guests: 0, ..launch.company.clone() };
-    Launch { mode: Mode::Survival, company, ..launch.clone() }
+    Launch { mode: Mode::Survival, world: None, company, ..launch.clone() }
 }
 
 impl Playing {
@@ -28,16 +30,47 @@ impl Playing {
         Ok(())
     }
 
-    /// With the rules and the players that the menu has been set to.
-    pub(super) fn play(&mut self, mode: Mode) -> Result<()> {
+    /// With the rules and the players that the menu has been set to. A failure leaves the menu as it was.
+    pub(super) fn play(&mut self, mode: Mode, world: Option<WorldChoice>) -> Result<()> {
         let (old, launch) = (&self.game.session, backdrop(&self.launch));
         let company = Company { guests: old.wanted_seats - 1, ..launch.company.clone() };
+        self.start_session(&Launch {
+            mode,
+            world,
+            rules: old.client().rules(),
+            company,
+            ..launch
+        })?;
         self.game.stage.ui.menu.start_at(None);
-        self.start_session(&Launch { mode, rules: old.client().rules(), company, ..launch })
+        Ok(())
+    }
+
+    /// A name that no world has makes one.
+    pub(super) fn enter_world(&mut self, name: &str, outing: Outing) -> Result<()> {
+        let path = Shelf::of(&self.launch).path(name);
+        self.play(
+            Mode::Survival,
+            Some(WorldChoice { path, resumes: false, waits_for_disk: false }),
+        )?;
+        if outing == Outing::Hosting {
+            self.invite();
+        }
+        Ok(())
+    }
+
+    pub(super) fn delete_world(&mut self, name: &str) -> Result<()> {
+        WorldFile::delete(&Shelf::of(&self.launch).path(name))?;
+        self.game.stage.ui.menu.go_back();
+        self.game.stage.list_worlds();
+        Ok(())
     }
 
     pub(super) fn leave(&mut self) -> Result<()> {
+        if let Err(error) = self.game.session.close() {
+            self.game.stage.notify(format!("{error:#}"));
+        }
         self.game.stage.ui.menu.start_at(Some(Page::Main));
+        self.game.stage.list_worlds();
         self.start_session(&backdrop(&self.launch))
     }
 
@@ -57,26 +90,32 @@ impl Playing {
         self.game.session.host(address, Some(lobby.password.clone()))
     }
 
-    /// Shows the addresses, or else why there are none, and where to try another port.
+    /// A new game of `mode`, or else the one under way.
     pub(super) fn host(&mut self, mode: Option<Mode>) -> Result<()> {
-        mode.map_or(Ok(()), |mode| self.play(mode))?;
+        let Some(mode) = mode else { return self.open_doors() };
+        self.play(mode, None).map(|()| self.invite())
+    }
+
+    /// Shows the addresses, or else why there are none, and where to try another port.
+    fn invite(&mut self) {
         if let Err(error) = self.open_doors() {
             self.game.stage.notify(format!("{error:#}"));
         }
-        if mode.is_some() {
-            self.game.stage.ui.menu.start_at(Some(Page::Together));
-        }
-        Ok(())
+        self.game.stage.ui.menu.start_at(Some(Page::Together));
     }
 
-    pub(super) fn fill(&mut self, field: Field, text: String) {
+    pub(super) fn fill(&mut self, field: Field, text: String) -> Result<()> {
         let (stage, name) = (&mut self.game.stage, text.trim().to_owned());
         match field {
             Field::Name => {
-                if let Err(error) = self.game.session.passport.rename(&name) {
-                    stage.notify(format!("{error:#}"));
-                }
-                (self.launch.company.name, stage.ui.lobby.name) = (Some(name.clone()), name);
+                let seat = stage.menu_seat;
+                self.launch.company.name =
+                    if seat == 0 { Some(name.clone()) } else { self.launch.company.name.take() };
+                stage.ui.lobby.name.clone_from(&name);
+                self.game.session.passport.rename(seat, &name)?;
+            }
+            Field::World(outing) => {
+                self.enter_world(&Shelf::of(&self.launch).free_name(&name)?, outing)?
             }
             Field::Password => stage.ui.lobby.password = text,
             Field::Port => match text.trim().parse() {
@@ -96,13 +135,14 @@ impl Playing {
                 self.call();
             }
         }
+        Ok(())
     }
 
     pub(super) fn call(&mut self) {
         let (session, address) = (&self.game.session, self.game.stage.ui.lobby.address.clone());
-        let (passport, content) = (&session.passport, session.client().content.digest);
+        let (passport, content) = (&session.passport, &session.client().content);
         let remote = Remote::new(&address, &self.asking, passport, content);
-        match remote.and_then(|remote| remote.dial(passport.player_key(0)?, passport.name())) {
+        match remote.and_then(|remote| remote.dial(passport.player_key(0)?, passport.name(0))) {
             Ok(call) => {
                 self.call = Some(call);
                 self.game.stage.ui.menu.show_dialog(Dialog::Calling(address));

@@ -1,4 +1,4 @@
-//! Where each key and event goes: to the console while that is open, else to an open menu, and else to the game.
+//! Where each key and event goes: to the console while that is open, else to an open menu or inventory, and else to the game.
 
 use std::time::{Duration, Instant};
 
@@ -41,11 +41,13 @@ impl Playing {
                     .for_each(|key| self.press(0, key, state.is_pressed()));
             }
             WindowEvent::MouseWheel { delta, .. } if !is_typing => return self.wheel(delta),
-            WindowEvent::CursorMoved { position, .. } if self.game.stage.ui.menu.is_open() => {
+            WindowEvent::CursorMoved { position, .. } => {
                 let scale =
-                    ui::scale(self.game.stage.size, self.game.session.settings.display.ui_scale);
+                    ui::scale(self.game.stage.size, self.game.stage.ui_scale(&self.game.session));
                 let at = egui::pos2(position.x as f32, position.y as f32) / scale;
-                if self.placed.elapsed() < SETTLING {
+                if !self.game.stage.ui.menu.is_open() {
+                    self.game.stage.ui.visors[0].inventory.point(at);
+                } else if self.placed.elapsed() < SETTLING {
                     self.game.stage.ui.menu.rest_pointer(at);
                 } else {
                     self.use_menu(|menu, facts| menu.point(at, facts));
@@ -73,8 +75,8 @@ impl Playing {
             return;
         }
         let Some(key) = desk::key(event.physical_key) else { return };
-        let menu = &self.game.stage.ui.menu;
-        let may_repeat = menu.is_open()
+        let (menu, inventory) = (&self.game.stage.ui.menu, &self.game.stage.ui.visors[0].inventory);
+        let may_repeat = (menu.is_open() || inventory.is_open())
             && menu.dialog().is_none()
             && Nav::of(key).is_some_and(Nav::is_direction);
         if may_repeat || !event.repeat {
@@ -104,6 +106,9 @@ impl Playing {
         match (ui.menu.is_open(), down) {
             (true, true) => self.use_menu(|menu, facts| menu.press(key, facts)),
             (true, false) => self.use_menu(|menu, facts| menu.release(key, facts)),
+            (false, _) if ui.visors[seat].inventory.is_open() => {
+                self.use_inventory(seat, key, down)
+            }
             (false, true) if key.opens_menu() => self.open_menu(seat, Page::Pause),
             (false, true) if ui.draft.is_some() && !key.is_on_pad() => {}
             (false, _) => {

@@ -33,6 +33,7 @@ impl Playing {
 
     pub(super) fn open_menu(&mut self, seat: usize, page: Page) {
         (self.game.stage.menu_seat, self.game.stage.ui.draft) = (seat, None);
+        self.game.stage.ui.lobby.name = self.game.session.passport.name(seat);
         self.game.stage.brief_menu(&self.game.session);
         self.use_menu(|menu, _| menu.open(page));
     }
@@ -48,10 +49,12 @@ impl Playing {
                 let seat = Some(stage.menu_seat).filter(|seat| *seat < session.seats.len());
                 self.run_line(seat.unwrap_or_default(), line);
             }
-            Request::Play(mode) => self.play(mode)?,
+            Request::Play(mode) => self.play(mode, None)?,
+            Request::Continue(name, outing) => self.enter_world(&name, outing)?,
+            Request::Delete(name) => self.delete_world(&name)?,
             Request::Host(mode) => self.host(mode)?,
             Request::HostMode(mode) => stage.ui.lobby.mode = mode,
-            Request::Fill(field, text) => self.fill(field, text),
+            Request::Fill(field, text) => self.fill(field, text)?,
             Request::TrustNewKey => {
                 self.asking.trusts_new_key = true;
                 self.call();
@@ -109,8 +112,18 @@ impl Playing {
         }
         session.mishap.take().into_iter().for_each(|why| stage.notify(format!("{why:#}")));
         // They wait their turn behind any other dialog.
-        let notices =
-            if stage.ui.menu.dialog().is_none() { stage.take_notices() } else { Vec::new() };
+        let mut notices = Vec::new();
+        if stage.ui.menu.dialog().is_none() {
+            // One that matters this much stops the game, if it can be stopped.
+            if !session.warnings.is_empty()
+                && !stage.ui.menu.is_open()
+                && session.is_private()
+                && self.script.is_none()
+            {
+                stage.ui.menu.open(Page::Pause);
+            }
+            notices = [stage.take_notices(), std::mem::take(&mut session.warnings)].concat();
+        }
         if stage.ui.menu.is_open() && !notices.is_empty() {
             stage.ui.menu.show_dialog(Dialog::Notice(notices.join("\n\n")));
         } else {

@@ -4,6 +4,7 @@ mod bench;
 mod company;
 mod events;
 mod free_camera;
+mod inventory;
 mod menus;
 mod output;
 mod pads;
@@ -26,7 +27,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::game::Flow;
-use super::{Launch, Script};
+use super::{Launch, Script, signals};
 
 #[derive(Default)]
 pub struct Start {
@@ -46,6 +47,7 @@ struct Host {
 }
 
 pub fn play(launch: Launch, start: Start) -> Result<()> {
+    signals::watch()?;
     let mut host = Host { launch, start, playing: None, failure: None };
     event_loop()?.run_app(&mut host)?;
     host.failure.map_or(Ok(()), Err)
@@ -72,7 +74,8 @@ impl Host {
             Err(error) => self.failure = Some(error),
         }
         // The swap chain must go while the display's connection is still open.
-        self.playing = None;
+        let closed = self.playing.take().map(|mut playing| playing.game.session.close());
+        self.failure = self.failure.take().or(closed.and_then(Result::err));
         event_loop.exit();
     }
 }

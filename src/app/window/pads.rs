@@ -22,7 +22,7 @@ impl Playing {
             }
         }
         let repeated =
-            self.repeater.advance(self.gamepads.couch.direction(), !news.is_empty(), seconds);
+            self.repeater.advance(self.gamepads.couch.direction(None), !news.is_empty(), seconds);
         let (session, stage) = (&mut self.game.session, &mut self.game.stage);
         let owner = if stage.ui.menu.is_open() { stage.menu_seat } else { 0 };
         stage.ui.device = if self.gamepads.couch.pad_of(owner).is_some() {
@@ -35,7 +35,19 @@ impl Playing {
             if std::mem::take(&mut stage.have_recoiled[number]) {
                 self.gamepads.rumble(number, session.settings.input.rumble);
             }
-            if !stage.ui.menu.is_open() {
+            let inventory = &mut stage.ui.visors[number].inventory;
+            let held = self.gamepads.couch.direction(Some(number));
+            let repeated = self.repeaters[number].advance(
+                held,
+                news.iter().any(|it| it.seat() == number),
+                seconds,
+            );
+            if stage.ui.menu.is_open() {
+                continue;
+            }
+            if inventory.is_open() {
+                repeated.into_iter().for_each(|nav| inventory.navigate(nav, &seat.client));
+            } else {
                 self.gamepads.couch.steer(number, &mut seat.controls, &session.settings.input);
             }
         }

@@ -49,7 +49,9 @@ pub struct Playing {
     /// When the window last moved or changed its size.
     pub(super) placed: Instant,
     pub(super) gamepads: Gamepads,
+    /// For the menu, and for each player's inventory.
     pub(super) repeater: Repeater,
+    pub(super) repeaters: [Repeater; MOST_SEATS],
     /// What the window has been told.
     pub(super) output: Output,
     pub(super) probation: Option<Probation>,
@@ -59,7 +61,7 @@ pub struct Playing {
     pub(super) is_occluded: bool,
     pub(super) is_quitting: bool,
     /// From `--script`. A failing line ends the game.
-    script: Option<Script>,
+    pub(super) script: Option<Script>,
     /// For each player, the lines that their shortcuts stand for. The console's are the first player's. A failing line is only reported.
     pub(super) consoles: [(Sender<Result<String>>, Script); MOST_SEATS],
     /// The server that the menu is calling, and what the player has told it so far.
@@ -115,8 +117,9 @@ fn open_session(
         }
         other => other?,
     };
+    stage.list_worlds();
     let lobby = &mut stage.ui.lobby;
-    (lobby.name, lobby.remembered) = (session.passport.name(), session.passport.book.servers());
+    (lobby.name, lobby.remembered) = (session.passport.name(0), session.passport.book.servers());
     lobby.port = company.bind.map_or(lobby.port, |address| address.port());
     lobby.password =
         company.password.clone().filter(|_| company.connect.is_none()).unwrap_or_default();
@@ -152,6 +155,7 @@ impl Playing {
             launch,
             gamepads,
             repeater: Repeater::default(),
+            repeaters: Default::default(),
             output,
             probation: None,
             restored_size: None,
@@ -224,7 +228,8 @@ impl Playing {
             && (self.is_working() || (menu.is_open() && !menu.is_title()));
         let (script, consoles, mut changed) = (&mut self.script, &mut self.consoles, Vec::new());
         // A paused game still takes a tick for each change that the menu asks of its server.
-        let is_asking = consoles.iter().any(|(_, console)| console.awaits_an_answer());
+        let is_asking = consoles.iter().any(|(_, console)| console.awaits_an_answer())
+            || self.game.session.seats.iter().any(|seat| seat.client.is_asking());
         let seconds = if is_paused && !is_asking { 0.0 } else { elapsed.as_secs_f64() };
         let played = self.game.frame(seconds, |game| {
             let stops = |(seat, (_, console)): (usize, &mut (_, Script))| {
@@ -256,7 +261,10 @@ impl Playing {
             watcher.reload(&self.launch, &mut self.game);
         }
         let ui = &mut self.game.stage.ui;
-        self.pointer.update(&self.window, !ui.console.is_open() && !ui.menu.is_open());
+        self.pointer.update(
+            &self.window,
+            !ui.console.is_open() && !ui.menu.is_open() && !ui.visors[0].inventory.is_open(),
+        );
         ui.console.take_entered().into_iter().for_each(|line| self.run_line(0, line));
         Ok(())
     }

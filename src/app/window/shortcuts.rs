@@ -44,6 +44,7 @@ impl Playing {
             Control::NextItem | Control::PreviousItem => {
                 self.draw_from(seat, None, control == Control::NextItem)
             }
+            Control::Inventory => self.set_inventory(seat, true),
             Control::Drop => self.run_line(seat, "drop".to_owned()),
             Control::Bayonet => self.run_or_hint(seat, flip_bayonet(client), "hud.no_bayonet"),
             Control::Holster => self.run_line(seat, "unequip".to_owned()),
@@ -185,7 +186,6 @@ fn owned(client: &Client, fit: impl Fn(&ItemDef) -> bool) -> Vec<&ItemDef> {
         .kit
         .inventory
         .items()
-        .iter()
         .filter_map(|item| client.content.item(item.guid))
         .filter(|item| fit(item))
         .collect()

@@ -29,6 +29,19 @@ pub fn build_all(
     files.iter().map(|(id, file)| Ok((id.clone(), builder.model(file)?))).collect()
 }
 
+/// The model in `file`, with the changes of colour that `asker` gives.
+pub fn build_recolored(
+    files: &BTreeMap<String, DataFile>,
+    palette: &Palette,
+    file: &DataFile,
+    recolor: &BTreeMap<String, String>,
+    asker: &DataFile,
+) -> Result<Model> {
+    let paints =
+        Builder { files, paints: palette.0.clone(), depth: 0 }.within(asker, recolor)?.paints;
+    Builder { files, paints, depth: 0 }.model(file)
+}
+
 struct Builder<'a> {
     files: &'a BTreeMap<String, DataFile>,
     /// The palette, as the models that include this one have recoloured it.
@@ -53,7 +66,7 @@ impl Builder<'_> {
                 }
                 Some(other) => {
                     let other = self
-                        .within(file, part)?
+                        .within(file, &part.recolor)?
                         .model(file.look_up("model", other, self.files)?)?;
                     include(&mut model, part, &other)
                 }
@@ -78,10 +91,10 @@ impl Builder<'_> {
         Ok(model)
     }
 
-    /// For the model that `part` includes.
-    fn within(&self, file: &DataFile, part: &Part) -> Result<Self> {
+    /// For a model that `file` includes.
+    fn within(&self, file: &DataFile, recolor: &BTreeMap<String, String>) -> Result<Self> {
         let mut paints = self.paints.clone();
-        for (old, new) in &part.recolor {
+        for (old, new) in recolor {
             file.look_up("color", old, &self.paints)?;
             paints.insert(old.clone(), *file.look_up("color", new, &self.paints)?);
         }

@@ -10,7 +10,7 @@ mod shapes;
 
 use std::collections::BTreeMap;
 
-pub(super) use build::build_all;
+pub(super) use build::{build_all, build_recolored};
 pub use fittings::{Fittings, Ladder, Lamp, Pickup};
 use glam::Vec3;
 use serde::Deserialize;
@@ -47,6 +47,18 @@ pub struct Model {
 impl Model {
     pub fn has_point(&self, name: &str) -> bool {
         self.points.contains_key(name)
+    }
+
+    /// With its faces' left and right swapped, and all else as it was.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        let mut twin = self.clone();
+        for face in &mut twin.faces {
+            face.normal.x *= -1.0;
+            face.corners.iter_mut().for_each(|corner| corner.position.x *= -1.0);
+            face.corners.reverse();
+        }
+        twin
     }
 
     /// A named place on the model, or else its origin.

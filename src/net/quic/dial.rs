@@ -5,14 +5,18 @@ use std::time::Duration;
 use anyhow::Result;
 use quinn::{Connection, Endpoint};
 
-use super::greeting::{Hello, VERSION, secret};
-use super::pump::{close, explain, pump, write_frame};
+use super::greeting::{Hello, LONGEST_MANIFEST, VERSION, secret};
+use super::pump::{close, explain, pump, read_frame, write_frame};
 use super::{DEFAULT_PORT, Worker, tls};
+use crate::base::text;
+use crate::content::Manifest;
 use crate::net::link::{Link, Message, Wire};
 use crate::net::{ClientLink, Fingerprint, Identity, LinkError, Parting, ToClient, bounds};
 
 /// For finding the server and its first answer together.
 const PATIENCE: Duration = Duration::from_secs(4);
+/// In letters. They quote the server.
+const LONGEST_DIFFERENCES: usize = 600;
 
 pub struct Call {
     /// A name or an IP address, and perhaps a port.
@@ -22,8 +26,7 @@ pub struct Call {
     pub identity: Identity,
     pub name: String,
     pub password: Option<String>,
-    /// The content's digest.
-    pub content: u64,
+    pub content: Manifest,
 }
 
 impl Call {
@@ -121,11 +124,16 @@ async fn talk(
         &call.identity,
         &call.name,
         call.password.as_deref(),
-        call.content,
+        call.content.digest(),
         &secret(connection)?,
     );
     let mut streams = connection.open_bi().await.map_err(LinkError::network)?;
     write_frame(&mut streams.0, version.as_bytes()).await?;
     write_frame(&mut streams.0, &bounds::encode(&hello)).await?;
+    let manifest = read_frame(&mut streams.1, LONGEST_MANIFEST).await?;
+    if !manifest.is_empty() {
+        let differences = call.content.differences(&bounds::decode(&manifest)?);
+        return Err(LinkError::Content(text::tidy(&differences, LONGEST_DIFFERENCES)));
+    }
     Err(pump(connection, streams, wire, ToClient::LONGEST).await)
 }

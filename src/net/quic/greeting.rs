@@ -1,4 +1,5 @@
 //! A client's first two messages: its version as plain text, and then a `Hello`.
+//! The server answers with an empty message, or with its manifest if the two differ in content.
 //!
 //! Its proofs are over a secret that only the two ends of this one connection share, so a server
 //! cannot pass them on to another, and the password itself is never sent.
@@ -11,9 +12,10 @@ use crate::net::identity::{PublicKey, signer};
 use crate::net::{Identity, Parting};
 
 /// Raise the protocol's number with any change to a message or to the step function.
-pub const VERSION: &str = concat!("Nightglass ", env!("CARGO_PKG_VERSION"), " (protocol 1)");
+pub const VERSION: &str = concat!("Nightglass ", env!("CARGO_PKG_VERSION"), " (protocol 2)");
 pub const LONGEST_VERSION: usize = 80;
 pub const LONGEST_HELLO: usize = 512;
+pub const LONGEST_MANIFEST: usize = 1 << 20;
 
 pub type Secret = [u8; 32];
 

@@ -10,8 +10,9 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, timeout};
 
 use super::greeting::{Hello, LONGEST_HELLO, LONGEST_VERSION, VERSION, secret};
-use super::pump::{close, other_version, pump, read_frame};
+use super::pump::{close, other_version, pump, read_frame, write_frame};
 use super::{Worker, tls};
+use crate::content::Manifest;
 use crate::net::link::{Link, Message, Wire};
 use crate::net::{
     Applicant, Fingerprint, Identity, LinkError, MOST_PLAYERS, Parting, ToServer, bounds,
@@ -29,8 +30,7 @@ pub struct Door {
     pub address: SocketAddr,
     pub identity: Identity,
     pub password: Option<String>,
-    /// The content's digest.
-    pub content: u64,
+    pub content: Manifest,
 }
 
 pub struct Listener {
@@ -137,9 +137,12 @@ impl Porter {
         let id = self.limit_guesses(connection.remote_address().ip(), || {
             hello.check(self.door.password.as_deref(), &secret)
         })?;
-        if hello.content != self.door.content {
+        if hello.content != self.door.content.digest() {
+            write_frame(&mut streams.0, &bounds::encode(&self.door.content)).await?;
+            connection.closed().await;
             return Err(Parting::OtherContent.into());
         }
+        write_frame(&mut streams.0, &[]).await?;
         let applicant = Applicant { id, name: hello.name, link: Link::over(wire, true) };
         self.arrivals.send(Ok(applicant)).map_err(|_| Parting::ShutDown)?;
         Ok(streams)

@@ -105,6 +105,9 @@ pub fn close(connection: &Connection, error: LinkError) -> LinkError {
     match &error {
         LinkError::Version { ours, .. } => connection.close(OTHER_VERSION.into(), ours.as_bytes()),
         LinkError::Parted(why) => connection.close(PARTING.into(), &bounds::encode(why)),
+        LinkError::Content(_) => {
+            connection.close(PARTING.into(), &bounds::encode(&Parting::OtherContent))
+        }
         _ => connection.close(PARTING.into(), &bounds::encode(&Parting::Left)),
     }
     error

@@ -7,12 +7,18 @@ use proptest::prelude::*;
 use super::dial::dial_as;
 use super::greeting::{Hello, VERSION};
 use super::*;
+use crate::content::{Content, Manifest};
 use crate::net::{Applicant, ClientLink, Identity, LinkError, Parting, Request, ToServer, bounds};
 
 fn listener(password: Option<&str>) -> Listener {
     let (address, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::fresh().unwrap());
-    Listener::open(Door { address, identity, password: password.map(String::from), content: 7 })
-        .unwrap()
+    Listener::open(Door {
+        address,
+        identity,
+        password: password.map(String::from),
+        content: Manifest::default(),
+    })
+    .unwrap()
 }
 
 fn call(listener: &Listener, password: Option<&str>) -> Call {
@@ -23,7 +29,7 @@ fn call(listener: &Listener, password: Option<&str>) -> Call {
         identity,
         name: "Ash".into(),
         password: password.map(String::from),
-        content: 7,
+        content: Manifest::default(),
     }
 }
 
@@ -68,8 +74,9 @@ fn another_version_other_content_and_a_changed_key_are_each_named() {
     let logged = eventually(|| listener.arrivals().next()).err().unwrap();
     assert!(logged.contains("Nightglass 0.0.1") && logged.contains(VERSION), "{logged}");
 
-    let modded = Call { content: 8, ..call(&listener, None) };
-    assert_eq!(refusal(dial(modded).unwrap().0), Parting::OtherContent.into());
+    let modded = Call { content: Content::shared().manifest.clone(), ..call(&listener, None) };
+    let why = refusal(dial(modded).unwrap().0).to_string();
+    assert!(why.starts_with("the server lacks the item `axe` of the base game"), "{why}");
     let misled = Call { known_key: Some(other.key), ..call(&listener, None) };
     assert_eq!(
         refusal(dial(misled).unwrap().0),

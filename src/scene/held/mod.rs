@@ -9,7 +9,7 @@ use parts::{HIP_TANGENT, Parts};
 use super::effects::{FLASH_SECONDS, flash, flash_color};
 use super::pool::Pool;
 use super::{Catalog, Moment};
-use crate::base::{Rng, TICK_SECONDS, Turn, smoothstep};
+use crate::base::{Look, Rng, TICK_SECONDS, Turn, smoothstep};
 use crate::camera::{Grasp, WeaponRig};
 use crate::profile::PoolLoad;
 use crate::render::{Frame, Lens, Placed, Viewmodel};
@@ -23,6 +23,13 @@ const PUT_AWAY: f32 = 0.9;
 /// The share of a one-handed thing's turn that the forearm follows. The wrist does the rest.
 const FOREARM_SHARE: f32 = 0.15;
 
+/// A bare arm, and the sleeve that goes over it.
+type Arm = [&'static str; 2];
+const RIGHT: Arm = ["arm_right", "sleeve_right"];
+const LEFT: Arm = ["arm_left", "sleeve_left"];
+const LEFT_FIST: Arm = ["arm_left_fist", "sleeve_left_fist"];
+
+const MOTE_SCALE: f32 = 0.3;
 const HAND_HEAT: f32 = 0.3;
 const SHELL_SECONDS: f32 = 0.45;
 const SHELL_VELOCITY: Vec3 = Vec3::new(1.3, 0.9, 0.1);
@@ -47,6 +54,20 @@ impl Default for Held {
     }
 }
 
+/// 1, or −1 for the left-handed.
+fn side(moment: &Moment) -> f32 {
+    if moment.client.pawn().is_left_handed { -1.0 } else { 1.0 }
+}
+
+fn mirror(moment: &Moment) -> Affine3A {
+    Affine3A::from_scale(Vec3::ONE.with_x(side(moment)))
+}
+
+/// From a right-hander's camera space.
+fn to_world(moment: &Moment) -> Affine3A {
+    Affine3A::from_quat(moment.perspective.viewpoint.rotation) * mirror(moment)
+}
+
 /// With how far through it is.
 fn gesture(moment: &Moment) -> Option<(Move, f32)> {
     moment.client.pawn().gesture.map(|gesture| (gesture.kind, gesture.progress(moment.blend)))
@@ -68,11 +89,14 @@ impl Held {
     pub fn advance(&mut self, seconds: f32, moment: &Moment) {
         let (pawn, bob) = (moment.client.pawn(), moment.settings.camera.bob);
         let gun = pawn.gun(&moment.client.content);
-        self.rig.update(seconds, pawn, gun, moment.perspective.look, bob);
+        // A left-hander's rig is a right-hander's, who turns the other way and is seen in a mirror.
+        let look =
+            Look { yaw: moment.perspective.look.yaw * side(moment), ..moment.perspective.look };
+        self.rig.update(seconds, pawn, gun, look, bob);
     }
 
-    pub fn misalignment(&self) -> Turn {
-        self.rig.misalignment()
+    pub fn misalignment(&self, moment: &Moment) -> Turn {
+        self.rig.misalignment() * Turn::new(side(moment), 1.0)
     }
 
     pub fn pool(&self, now: f64) -> PoolLoad {
@@ -86,7 +110,8 @@ impl Held {
         let muzzle = self.pose(&parts, moment).transform_point3(parts.model.point("muzzle"));
         let widening = (viewpoint.half_tangent(1.0) / HIP_TANGENT).lerp(1.0, optics.aim_alpha);
         Some(
-            viewpoint.position + viewpoint.rotation * (muzzle * Vec3::new(widening, widening, 1.0)),
+            viewpoint.position
+                + viewpoint.rotation * (muzzle * Vec3::new(widening * side(moment), widening, 1.0)),
         )
     }
 
@@ -119,7 +144,7 @@ impl Held {
         let screen = UVec2::from(frame.size).as_vec2();
         out.half_tangent *= screen.y / screen.min_element();
         let shade = moment.client.space.layout.exposure(view.viewpoint.position);
-        out.parts.iter_mut().for_each(|part| part.tint = Vec3::splat(shade.sqrt()));
+        out.parts.iter_mut().for_each(|part| part.tint *= shade.sqrt());
     }
 
     fn add_bare_hands(
@@ -129,7 +154,7 @@ impl Held {
         catalog: &Catalog,
         out: &mut Vec<Placed>,
     ) {
-        let view = Affine3A::from_quat(moment.perspective.viewpoint.rotation);
+        let view = to_world(moment);
         let mut gait = moment.client.pawn().motion.gait();
         gait.walked -= gait.speed * TICK_SECONDS * (1.0 - moment.blend);
         let [right, left] = match (bare::working(gait, self.rig.holstered()), gesture(moment)) {
@@ -141,14 +166,13 @@ impl Held {
             }
             (None, _) => [None; 2],
         };
-        out.extend(right.into_iter().flat_map(|at| arm("arm_right", view * at, catalog)));
-        out.extend(left.into_iter().flat_map(|at| arm("arm_left_fist", view * at, catalog)));
+        out.extend(right.into_iter().flat_map(|at| arm(RIGHT, view * at, moment, catalog)));
+        out.extend(left.into_iter().flat_map(|at| arm(LEFT_FIST, view * at, moment, catalog)));
     }
 
     fn add_held(&self, parts: &Parts, moment: &Moment, catalog: &Catalog, out: &mut Viewmodel) {
-        let (view, optics) = (moment.perspective.viewpoint.rotation, moment.perspective.optics);
-        let pose = Affine3A::from_quat(view) * self.pose(parts, moment);
-        let at = |point: Vec3| pose * Affine3A::from_translation(point);
+        let (held, costume) = (self.pose(parts, moment), moment.costume(moment.client.id()));
+        let (pose, optics) = (to_world(moment) * held, moment.perspective.optics);
         let works = self.works(parts, moment.seconds);
         let motion = |joint: &str| match joint {
             "magazine" => works.magazine,
@@ -159,26 +183,27 @@ impl Held {
         let is_thrown = gesture(moment)
             .is_some_and(|(kind, progress)| kind == Move::Throw && progress > kind.climax());
         if !is_thrown {
-            out.parts.extend(catalog.item(parts.item, parts.attachments, pose, motion));
+            out.parts.extend(catalog.item(
+                costume.model_of(parts.item),
+                parts.attachments,
+                pose,
+                motion,
+            ));
+            let aura = costume.aura_of(parts.item, pose).filter(|_| optics.aim_alpha < 1.0);
+            out.sprites.extend(
+                aura.iter().flat_map(|it| {
+                    it.sprites(moment.seconds, MOTE_SCALE * (1.0 - optics.aim_alpha))
+                }),
+            );
         }
 
-        let mut right = at(parts.model.point("grip"));
-        if parts.model.has_point("fore") {
-            let magazine = parts.model.joints.get("magazine").copied().unwrap_or_default();
-            let fore = parts.model.point("fore") + Vec3::Z * works.pump;
-            let left = fore.lerp(magazine + works.magazine, works.reaching);
-            out.parts.extend(arm("arm_left", at(left), catalog));
-        } else {
-            let forearm = view.slerp(Quat::from_affine3a(&pose), FOREARM_SHARE);
-            right = Affine3A::from_rotation_translation(forearm, right.translation.into());
-        }
-        out.parts.extend(arm("arm_right", right, catalog));
+        add_arms(parts, held, &works, moment, catalog, &mut out.parts);
         self.add_shots(parts, pose, moment, catalog, out);
 
         let is_overlay = optics.scope == Some(ScopeMode::Overlay);
         out.lens = parts.scope().zip(parts.eyepiece()).map(|(scope, eyepiece)| Lens {
             center: pose.transform_point3(eyepiece),
-            rotation: Quat::from_affine3a(&pose),
+            rotation: Quat::from_affine3a(&(pose * mirror(moment))),
             radius: scope.lens_radius,
             clarity: if is_overlay { 0.0 } else { smoothstep(0.35, 0.95, optics.aim_alpha) },
         });
@@ -245,8 +270,41 @@ struct Works {
     pump: f32,
 }
 
-fn arm(model: &str, at: Affine3A, catalog: &Catalog) -> impl Iterator<Item = Placed> {
-    catalog.place(model, at).map(|placed| Placed { heat: HAND_HEAT, ..placed })
+/// On what is `held` there, in the camera's space.
+fn add_arms(
+    parts: &Parts,
+    held: Affine3A,
+    works: &Works,
+    moment: &Moment,
+    catalog: &Catalog,
+    out: &mut Vec<Placed>,
+) {
+    let at = |point: Vec3| held * Affine3A::from_translation(point);
+    let mut right = at(parts.model.point("grip"));
+    if parts.model.has_point("fore") {
+        let magazine = parts.model.joints.get("magazine").copied().unwrap_or_default();
+        let fore = parts.model.point("fore") + Vec3::Z * works.pump;
+        let left = fore.lerp(magazine + works.magazine, works.reaching);
+        out.extend(arm(LEFT, to_world(moment) * at(left), moment, catalog));
+    } else {
+        let forearm = Quat::IDENTITY.slerp(Quat::from_affine3a(&held), FOREARM_SHARE);
+        right = Affine3A::from_rotation_translation(forearm, right.translation.into());
+    }
+    out.extend(arm(RIGHT, to_world(moment) * right, moment, catalog));
+}
+
+fn arm<'a>(
+    models: Arm,
+    at: Affine3A,
+    moment: &Moment,
+    catalog: &'a Catalog,
+) -> impl Iterator<Item = Placed> + use<'a> {
+    let costume = moment.costume(moment.client.id());
+    let tints = [Some(costume.skin_tint()), costume.sleeve_tint()];
+    let layers = models.into_iter().zip(tints).filter_map(|(model, tint)| Some((model, tint?)));
+    layers.flat_map(move |(model, tint)| {
+        catalog.place(model, at).map(move |it| Placed { heat: HAND_HEAT, tint, ..it })
+    })
 }
 
 /// A spent case, in the gun's space.

@@ -62,7 +62,7 @@ impl Senses<'_> {
         let is_wanted = |item: &&Item| {
             self.around.content.usage(item.guid).is_some_and(|it| is_wanted(item, it))
         };
-        self.kit.inventory.items().iter().find(is_wanted).map(|item| item.guid)
+        self.kit.inventory.items().find(is_wanted).map(|item| item.guid)
     }
 
     /// The first that it has any rounds for.

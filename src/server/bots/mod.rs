@@ -11,9 +11,9 @@ pub use brain::{Brain, Senses};
 pub use ways::Ways;
 
 use super::{Server, requests};
-use crate::base::PlayerId;
+use crate::base::{PlayerId, Rng};
 use crate::net::Identity;
-use crate::sim::{Event, Team, World};
+use crate::sim::{Character, Event, Feature, Team, World};
 
 const NAMES: [&str; 16] = [
     "Heron", "Marten", "Rook", "Stoat", "Plover", "Badger", "Shrike", "Otter", "Merlin", "Adder",
@@ -72,7 +72,23 @@ impl Server {
         let brain = Brain::new(id);
         self.world.choose_loadout(id, brain.loadout(&self.world.content)).ok();
         self.bots.brains.insert(id, brain);
+        self.choose_character(id, &self.any_character(number)).ok();
         Some(())
+    }
+
+    fn any_character(&self, number: usize) -> Character {
+        let (mut rng, mut character) =
+            (Rng::keyed(&[self.seed, number as u64]), Character::default());
+        let mut any = |feature: Feature| {
+            let choices = feature.choices(&self.world.content);
+            (rng.unit() * choices.iter().take_while(|it| !it.is_for_supporters).count() as f32)
+                as u8
+        };
+        [Feature::Face, Feature::Hair, Feature::Beard, Feature::SkinColor, Feature::HairColor]
+            .into_iter()
+            .for_each(|it| character.choose(it, any(it)));
+        character.choose(Feature::BeardColor, character.pick(Feature::HairColor));
+        character
     }
 
     /// From the larger team, and there the one with the fewest kills.
@@ -93,8 +109,7 @@ impl Server {
         else {
             return;
         };
-        let everyone: Vec<_> =
-            world.players.iter().map(|(id, it)| (*id, it.figure(&world.content))).collect();
+        let everyone: Vec<_> = world.players.iter().map(|(id, it)| (*id, it.figure())).collect();
         for (&id, brain) in brains {
             let Some(player) = world.players.get(&id) else { continue };
             let (around, pawn, kit, team) =

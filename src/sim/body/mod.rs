@@ -22,7 +22,8 @@ const REACH: f32 = 2.4;
 pub enum Zone {
     Head,
     Torso,
-    Limb,
+    Arm,
+    Leg,
 }
 
 impl Zone {
@@ -30,7 +31,7 @@ impl Zone {
         match self {
             Self::Head => damage.head,
             Self::Torso => damage.torso,
-            Self::Limb => damage.limb,
+            Self::Arm | Self::Leg => damage.limb,
         }
     }
 }
@@ -51,14 +52,14 @@ fn link(bone: Bone) -> Link {
         Hips => (None, [0.0, 0.95], [0.98, 1.0], 0.19, Zone::Torso),
         Chest => (Some(Hips), [0.0, 1.05], [1.12, 1.31], 0.22, Zone::Torso),
         Head => (Some(Chest), [0.0, 1.54], [1.66, 1.74], 0.14, Zone::Head),
-        ArmRight => (Some(Chest), [0.3, 1.44], [1.18, 1.42], 0.08, Zone::Limb),
-        ArmLeft => (Some(Chest), [-0.3, 1.44], [1.18, 1.42], 0.08, Zone::Limb),
-        ForearmRight => (Some(ArmRight), [0.32, 1.16], [0.88, 1.16], 0.075, Zone::Limb),
-        ForearmLeft => (Some(ArmLeft), [-0.32, 1.16], [0.88, 1.16], 0.075, Zone::Limb),
-        ThighRight => (Some(Hips), [0.115, 0.92], [0.52, 0.85], 0.11, Zone::Limb),
-        ThighLeft => (Some(Hips), [-0.115, 0.92], [0.52, 0.85], 0.11, Zone::Limb),
-        ShinRight => (Some(ThighRight), [0.115, 0.5], [0.12, 0.5], 0.1, Zone::Limb),
-        ShinLeft => (Some(ThighLeft), [-0.115, 0.5], [0.12, 0.5], 0.1, Zone::Limb),
+        ArmRight => (Some(Chest), [0.3, 1.44], [1.18, 1.42], 0.08, Zone::Arm),
+        ArmLeft => (Some(Chest), [-0.3, 1.44], [1.18, 1.42], 0.08, Zone::Arm),
+        ForearmRight => (Some(ArmRight), [0.32, 1.16], [0.88, 1.16], 0.075, Zone::Arm),
+        ForearmLeft => (Some(ArmLeft), [-0.32, 1.16], [0.88, 1.16], 0.075, Zone::Arm),
+        ThighRight => (Some(Hips), [0.115, 0.92], [0.52, 0.85], 0.11, Zone::Leg),
+        ThighLeft => (Some(Hips), [-0.115, 0.92], [0.52, 0.85], 0.11, Zone::Leg),
+        ShinRight => (Some(ThighRight), [0.115, 0.5], [0.12, 0.5], 0.1, Zone::Leg),
+        ShinLeft => (Some(ThighLeft), [-0.115, 0.5], [0.12, 0.5], 0.1, Zone::Leg),
     };
     Link { parent, pivot: Vec3::new(x, y, 0.0), span, radius, zone }
 }

@@ -76,7 +76,7 @@ impl Pose {
         let between = |from: f32, to: f32| f32::inverse_lerp(from, to, eye_height).clamp(0.0, 1.0);
         let pose = upright.lerp(Self::creeping(gait), between(standing, crouching));
         pose.holding(figure, pitch)
-            .leaning(figure.lean)
+            .leaning(figure.lean * figure.handedness())
             .lerp(Self::crawling(gait), between(crouching, prone))
             .bend(Head, pitch * 0.5)
     }

@@ -120,6 +120,11 @@ impl Pawn {
         }
     }
 
+    /// In the middle of a reload, a blow, a throw or a meal.
+    pub fn is_busy(&self) -> bool {
+        self.gesture.is_some() || self.weapon().is_some_and(Weapon::is_reloading)
+    }
+
     pub(super) fn may_aim(&self) -> bool {
         self.weapon().is_some_and(|weapon| !weapon.is_reloading())
             && self.gesture.is_none()

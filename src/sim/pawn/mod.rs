@@ -37,6 +37,7 @@ pub struct Pawn {
     /// With any gun. It seeds spread and recoil.
     pub shots_fired: u32,
     pub outfit: Outfit,
+    pub is_left_handed: bool,
     /// Until it can be hurt. Any attack ends that early.
     pub shield_ticks: u8,
     /// Counts its jumps from place to place, going round, so that none is drawn or shot at as a slide.
@@ -72,6 +73,7 @@ impl Pawn {
             gesture: None,
             shots_fired: 0,
             outfit: Outfit::BARE,
+            is_left_handed: false,
             shield_ticks: 0,
             teleports: 0,
         }
@@ -80,9 +82,19 @@ impl Pawn {
     /// At `spawn` and facing its way, though the player's own angles are still what they were.
     pub fn respawn(&mut self, spawn: Stand, space: &Space, rules: &Rules) {
         let fresh = Self::new(self.id, spawn, space, rules);
-        let Self { luck, hand, in_hand, shots_fired, outfit, outlook, .. } = *self;
+        let Self { luck, hand, in_hand, shots_fired, outfit, is_left_handed, outlook, .. } = *self;
         let teleports = self.teleports.wrapping_add(1);
-        *self = Self { luck, hand, in_hand, shots_fired, outfit, outlook, teleports, ..fresh };
+        *self = Self {
+            luck,
+            hand,
+            in_hand,
+            shots_fired,
+            outfit,
+            is_left_handed,
+            outlook,
+            teleports,
+            ..fresh
+        };
         self.aim.recoil(fresh.hand - hand, Turn::ZERO);
     }
 

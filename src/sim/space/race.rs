@@ -10,7 +10,7 @@ use rapier3d::pipeline::PhysicsWorld;
 use super::{BODY_RADIUS, Space, heightfield};
 use crate::base::{Look, PlayerId, Rng, TICK_SECONDS, heading};
 use crate::content::map::Layout;
-use crate::content::{BUILT_IN, Content};
+use crate::content::{BUILT_IN, Content, Source};
 use crate::sim::{Command, Mode, Pawn, Rules, Stance, Surroundings};
 
 const WALKERS: usize = 64;
@@ -34,7 +34,7 @@ pub struct Race {
 
 impl Race {
     pub fn new() -> Result<Self> {
-        let content = Content::load(&BUILT_IN)?;
+        let content = Content::load(&Source::base(BUILT_IN), &[])?;
         let space = Space::new(Layout::generate(&content, Mode::Survival.map(), 0)?, &content);
         let (terrain, mut rng, mut bare) =
             (&space.layout.terrain, Rng::keyed(&[]), PhysicsWorld::new());

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::base::ticks_in;
-use crate::content::Content;
+use crate::content::{Cells, Content};
 use crate::sim::Button::{Fire, FireMode, Melee, Reload, Use};
 use crate::sim::testing::{ME, OTHER, facing, tapping};
 use crate::sim::{Cause, Command, Event, Harm, Item, Mode, Refusal, World};
@@ -13,7 +13,7 @@ fn rounds(world: &World) -> u32 {
         def if def.gun.is_some() => u32::from(item.gun_state().ammo),
         _ => item.count.into(),
     };
-    carried.iter().chain(world.loose_items()).map(count).sum()
+    carried.chain(world.loose_items()).map(count).sum()
 }
 
 #[test]
@@ -95,9 +95,13 @@ fn an_item_stays_on_the_ground_when_there_is_no_room_for_it() {
     world.arm(&["axe"]);
     world.drop_item(ME, None).unwrap();
     world.run(2.0, Command::IDLE);
-    world.arm(&["axe"; 32]);
+    // Two in the weapon slots, and in the hands three lying and two upright.
+    world.arm(&["axe"; 7]);
     world.tick(look_at_the_ground(&world, tapping(Use)));
-    assert_eq!(world.events.last(), Some(&Event::CouldNotTake { by: ME, why: Refusal::NoRoom(1) }));
+    assert_eq!(
+        world.events.last(),
+        Some(&Event::Refused { by: ME, why: Refusal::NoRoom { size: Cells(3, 1), count: 1 } })
+    );
     assert_eq!(world.strewn().count(), 1);
 }
 

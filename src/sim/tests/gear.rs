@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use crate::base::{Guid, seeded_cases};
-use crate::content::{Content, Slot};
-use crate::sim::{InHand, Item, Kit, Mount, Refusal};
+use crate::content::{Cells, Content, Slot};
+use crate::sim::{InHand, Item, Kit, Mount, Overflow, Refusal};
 
 fn kit_with(content: &Content, ids: &[&str]) -> Kit {
     let mut kit = Kit::default();
@@ -15,7 +15,7 @@ fn kit_with(content: &Content, ids: &[&str]) -> Kit {
 /// How many of each item there are, wherever they are.
 fn census(kit: &Kit) -> BTreeMap<Guid, u32> {
     let mut counts = BTreeMap::new();
-    for item in kit.inventory.items().iter().chain(kit.wardrobe.worn(Slot::Glasses)) {
+    for item in kit.inventory.items().chain(kit.wardrobe.worn(Slot::Glasses)) {
         *counts.entry(item.guid).or_default() += u32::from(item.count);
         item.gun_state()
             .attachments
@@ -38,11 +38,14 @@ fn a_gun_comes_loaded_with_five_magazines_worth_of_rounds() {
 #[test]
 fn what_does_not_fit_is_refused_whole_and_names_the_room_it_needs() {
     let (content, mut kit) = (Content::shared(), Kit::default());
-    let given = kit.transact(|kit| {
-        kit.give(&content, content.item_named("red_dot").unwrap(), 35);
+    let given = kit.transact(&content, Overflow::Refuses, |kit| {
+        kit.give(&content, content.item_named("red_dot").unwrap(), 5 * 3 + 3);
         Ok(())
     });
-    assert_eq!((given, kit), (Err(Refusal::NoRoom(3)), Kit::default()));
+    assert_eq!(
+        (given, kit),
+        (Err(Refusal::NoRoom { size: Cells(1, 1), count: 3 }), Kit::default())
+    );
 }
 
 #[test]
@@ -55,8 +58,11 @@ fn glasses_start_off_and_keep_their_state_in_the_inventory() {
     kit.wear(goggles).unwrap();
     assert_eq!(kit.wardrobe.vision(&content), None);
     assert_eq!(kit.wardrobe.toggle_vision(), Some(true));
-    kit.unwear(Slot::Glasses).unwrap();
-    assert_eq!((kit.wardrobe.vision(&content), &kit.inventory.items()[0].state), (None, &vec![1]));
+    kit.unwear(Slot::Glasses, None).unwrap();
+    assert_eq!(
+        (kit.wardrobe.vision(&content), &kit.inventory.stowed()[0].item.state),
+        (None, &vec![1])
+    );
 }
 
 #[test]
@@ -87,11 +93,11 @@ proptest! {
         let before = census(&kit);
         for (verb, id) in requests {
             let (item, held) = (content.item_named(id).unwrap(), kit.held().map(|item| item.guid));
-            let done = kit.transact(|kit| match verb {
+            let done = kit.transact(&content, Overflow::Refuses, |kit| match verb {
                 0 => kit.equip(Some(item)),
                 1 => kit.attach(&content, item),
                 2 => kit.detach(&content, Mount::Sight),
-                3 => kit.unwear(Slot::Glasses),
+                3 => kit.unwear(Slot::Glasses, None),
                 _ => kit.wear(item),
             });
             let expected = if verb == 0 && done.is_ok() { Some(item.guid) } else { held };

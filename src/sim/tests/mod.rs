@@ -1,5 +1,7 @@
 mod belongings;
+mod clothing;
 mod combat;
+mod conservation;
 mod gear;
 mod gunplay;
 mod island;

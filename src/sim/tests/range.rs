@@ -67,7 +67,7 @@ fn a_struck_plate_swings_away_and_comes_to_rest() {
 fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
     let mut dummy = Actor::spawned(Spawnable::Dummy, Vec3::NEG_Z * 390.0, 180.0);
     let zone = |x, y| dummy.hit_by(toward(Vec3::new(x, y, -390.0))).map(|hit| hit.struck);
-    let zones = [Zone::Head, Zone::Torso, Zone::Limb].map(|zone| Some(Struck::Body(zone)));
+    let zones = [Zone::Head, Zone::Torso, Zone::Leg].map(|zone| Some(Struck::Body(zone)));
     assert_eq!([zone(0.0, 1.7), zone(0.0, 1.2), zone(0.12, 0.4)], zones);
     assert_eq!(zone(0.2, 1.8), None);
 

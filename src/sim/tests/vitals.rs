@@ -80,7 +80,7 @@ fn each_consumable_does_its_good_at_the_end_of_its_time_and_is_used_up() {
         assert!(is_done(world.run(0.1, Command::IDLE).vitals), "{id}");
         assert!(
             world.me().in_hand.guid().is_none()
-                && world.players[&ME].kit.inventory.items().is_empty()
+                && world.players[&ME].kit.inventory.stowed().is_empty()
         );
     }
 }
@@ -93,5 +93,5 @@ fn putting_a_bandage_away_half_used_keeps_it_and_heals_nothing() {
     world.run(2.0, tapping(Fire));
     world.change_kit(ME, |kit, _| kit.equip(None)).unwrap();
     assert_eq!(world.run(3.0, Command::IDLE).vitals.health, 50.0);
-    assert_eq!(world.players[&ME].kit.inventory.items().len(), 1);
+    assert_eq!(world.players[&ME].kit.inventory.items().count(), 1);
 }

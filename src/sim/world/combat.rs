@@ -3,10 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::{Player, Standing, World, absent};
-use crate::base::{Guid, PlayerId, Turn, heading};
-use crate::content::{Damage, Grenade, Surface};
+use crate::base::{Guid, PlayerId, Turn};
+use crate::content::{Damage, Grenade, Slot, Surface};
 use crate::sim::pawn::Volley;
-use crate::sim::{Blow, Cause, Event, Harm, Hit, Pawn, Ray, Refusal, Sightline, Struck, Target};
+use crate::sim::{
+    Blow, Cause, Event, Harm, Hit, Pawn, Ray, Refusal, Sightline, Struck, Target, Zone,
+};
 
 /// A blow that misses along the aim ray is tried this many degrees to each side, above and below.
 const BLOW_WIDTH: f32 = 9.0;
@@ -14,10 +16,6 @@ const BLOW_WIDTH: f32 = 9.0;
 const BLAST_LIFT: f32 = 0.15;
 /// Metres a second, for a loose item at a blast's centre.
 const BLAST_PUSH: f32 = 16.0;
-/// How fast what the dead carried leaves them, outward and upward, in metres a second.
-const SPILL: [f32; 2] = [2.2, 3.5];
-/// The golden angle, so that any number of items lie evenly.
-const SPILL_DEGREES: f32 = 137.5;
 
 impl World {
     fn converge(&self, by: PlayerId, line: Sightline) -> Sightline {
@@ -73,10 +71,20 @@ impl World {
         }
         self.events.extend(cause.dealer().map(|by| Event::Hit { by, hit }));
         let amount = match hit.struck {
-            Struck::Body(zone) => zone.takes(damage),
+            Struck::Body(zone) => zone.takes(damage) * self.armour(target, zone),
             Struck::Plate { .. } | Struck::World(_) => damage.torso,
         };
         target.into_iter().for_each(|target| self.deal(target, Harm { amount, cause, direction }));
+    }
+
+    /// What the damage of a hit is multiplied by. The hit wears down the garments that take it.
+    fn armour(&mut self, target: Option<Target>, zone: Zone) -> f32 {
+        let Some(Target::Player(by)) = target else { return 1.0 };
+        let frayed =
+            |slot: Slot, quality: u8| self.events.push(Event::Frayed { by, slot, quality });
+        self.players
+            .get_mut(&by)
+            .map_or(1.0, |it| it.kit.wardrobe.absorb(zone, &self.content, frayed))
     }
 
     /// Damage falls with the square of the way to the edge, and cover stops it.
@@ -167,16 +175,6 @@ impl World {
         let killer = harm.cause.dealer().filter(|killer| *killer != by);
         self.events.extend(killer.map(|by| Event::Felled { by }));
         self.count_death(by, killer);
-        let in_skirmish = self.standing.is_some();
-        let carried = self
-            .change_kit(by, |kit, content| {
-                Ok(if in_skirmish { kit.take_spoils(content) } else { kit.take_all() })
-            })
-            .unwrap_or_default();
-        for (index, item) in (0..=u8::MAX).zip(carried) {
-            let outward = heading(f32::from(index) * SPILL_DEGREES) * Vec3::NEG_Z;
-            let from = pawn.motion.position + Vec3::Y * pawn.motion.stance.capsule_height() / 2.0;
-            self.strew(&pawn, item, from, outward * SPILL[0] + Vec3::Y * SPILL[1]);
-        }
+        self.despoil(&pawn, harm.cause);
     }
 }

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use crate::base::{Guid, PlayerId, TICK_SECONDS, TICKS_PER_SECOND, heading, ticks_in};
 use crate::sim::space::{BodyId, BodyShape};
-use crate::sim::{Attachments, Event, Item, Pawn};
+use crate::sim::{Attachments, Event, Item, Pawn, Space};
 
 /// Past this many, the one that has lain longest goes.
 const MOST_LOOSE: usize = 512;
-const LIFETIME_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
+const LIFETIME_TICKS: u32 = 30 * 60 * TICKS_PER_SECOND;
 const SKIRMISH_LIFETIME_TICKS: u32 = 30 * TICKS_PER_SECOND;
 const GRENADE_RADIUS: f32 = 0.045;
 /// Metres a second. A smaller change of velocity makes no sound.
@@ -28,7 +28,28 @@ pub struct Loose {
     /// Until it goes off, or else vanishes.
     ticks_left: u32,
     is_live: bool,
+    is_death_drop: bool,
     velocity: Vec3,
+}
+
+impl Loose {
+    pub fn seen(&self, space: &Space) -> Strewn {
+        let (position, rotation) = space.body_pose(self.body);
+        let Self { item: Item { guid, count, quality, .. }, is_live, is_death_drop, .. } = *self;
+        let attachments = self.item.gun_state().attachments;
+        Strewn { guid, count, quality, attachments, position, rotation, is_live, is_death_drop }
+    }
+}
+
+/// An item on the ground, as it is saved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lying {
+    pub item: Item,
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// Until it vanishes.
+    pub ticks_left: u32,
+    pub is_death_drop: bool,
 }
 
 /// A loose item, as far as it can be seen.
@@ -36,12 +57,14 @@ pub struct Loose {
 pub struct Strewn {
     pub guid: Guid,
     pub count: u16,
+    pub quality: u8,
     pub attachments: Attachments,
     /// Of the middle of its model.
     pub position: Vec3,
     pub rotation: Quat,
     /// Its fuse is burning.
     pub is_live: bool,
+    pub is_death_drop: bool,
 }
 
 impl Strewn {
@@ -54,11 +77,7 @@ impl Strewn {
 
 impl World {
     pub fn strewn(&self) -> impl Iterator<Item = (LooseId, Strewn)> {
-        self.loose.iter().map(|(id, Loose { item, body, is_live, .. })| {
-            let (position, rotation) = self.space.body_pose(*body);
-            let (guid, count, attachments) = (item.guid, item.count, item.gun_state().attachments);
-            (id, Strewn { guid, count, attachments, position, rotation, is_live: *is_live })
-        })
+        self.loose.iter().map(|(id, loose)| (id, loose.seen(&self.space)))
     }
 
     #[cfg(test)]
@@ -74,17 +93,46 @@ impl World {
             .for_each(|id| drop(self.remove_loose(id)));
     }
 
-    pub(super) fn strew(&mut self, from: &Pawn, item: Item, at: Vec3, velocity: Vec3) {
-        let model =
-            self.content.item(item.guid).and_then(|def| self.content.models.get(&def.model));
-        let extent = model.map_or(Vec3::ZERO, |model| model.bounds.extent());
+    pub(super) fn strew(&mut self, from: &Pawn, item: Item, position: Vec3, velocity: Vec3) {
+        let extent = self.extent_of(&item);
+        let fall = if extent.z < extent.x { Quat::from_rotation_x } else { Quat::from_rotation_z };
         // Across the player's way, so that a long gun does not start in the wall ahead.
-        let turn = heading(from.look().yaw - 90.0) * Quat::from_rotation_z(DROPPED_ROLL);
-        let body = self.space.add_body(BodyShape::Block { extent }, at, turn, velocity);
+        let rotation = heading(from.look().yaw - 90.0) * fall(DROPPED_ROLL);
         let ticks_left =
             if self.standing.is_some() { SKIRMISH_LIFETIME_TICKS } else { LIFETIME_TICKS };
-        let by = from.id;
-        self.add_loose(Loose { item, body, by, ticks_left, is_live: false, velocity });
+        let is_death_drop = !from.vitals.is_alive();
+        self.lay(from.id, Lying { item, position, rotation, ticks_left, is_death_drop }, velocity);
+    }
+
+    fn extent_of(&self, item: &Item) -> Vec3 {
+        let def = self.content.item(item.guid);
+        let model = def.and_then(|def| self.content.models.get(&def.model));
+        def.zip(model)
+            .map_or(Vec3::ZERO, |(def, model)| model.bounds.extent() * def.resting_scale())
+    }
+
+    pub(super) fn lay(&mut self, by: PlayerId, lying: Lying, velocity: Vec3) {
+        let Lying { item, position, rotation, ticks_left, is_death_drop } = lying;
+        let shape = BodyShape::Block { extent: self.extent_of(&item) };
+        let body = self.space.add_body(shape, position, rotation, velocity);
+        self.add_loose(Loose {
+            item,
+            body,
+            by,
+            ticks_left,
+            is_live: false,
+            is_death_drop,
+            velocity,
+        });
+    }
+
+    /// All but live grenades.
+    pub(super) fn lying(&self) -> impl Iterator<Item = Lying> {
+        self.loose.values().filter(|it| !it.is_live).map(|it| {
+            let (position, rotation) = self.space.body_pose(it.body);
+            let Loose { ticks_left, is_death_drop, .. } = *it;
+            Lying { item: it.item.clone(), position, rotation, ticks_left, is_death_drop }
+        })
     }
 
     pub(super) fn throw(&mut self, pawn: &Pawn) {
@@ -97,7 +145,15 @@ impl World {
         let velocity = ray.direction * grenade.throw_speed + pawn.motion.velocity;
         let body = self.space.add_body(shape, ray.origin, pawn.look().rotation(), velocity);
         let (by, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
-        self.add_loose(Loose { item, body, by, ticks_left, is_live: true, velocity });
+        self.add_loose(Loose {
+            item,
+            body,
+            by,
+            ticks_left,
+            is_live: true,
+            is_death_drop: false,
+            velocity,
+        });
     }
 
     fn add_loose(&mut self, loose: Loose) {

@@ -4,6 +4,7 @@ mod belongings;
 mod combat;
 mod loose;
 mod past;
+mod record;
 mod skirmish;
 mod spawning;
 
@@ -11,17 +12,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use belongings::Destination;
 use glam::Vec3;
 use loose::Loose;
-pub use loose::{LooseId, Strewn};
+pub use loose::{LooseId, Lying, Strewn};
 use past::Past;
+pub use record::{MapRecord, PlayerRecord, Whereabouts};
 pub use skirmish::{Score, Standing, Team, Verdict};
 use slotmap::SlotMap;
 pub use spawning::RESPAWN_TICKS;
 
 use super::{
-    Actor, ActorId, Button, Command, Deed, Event, Figure, Kit, Medium, Mode, Pawn, Refusal, Rules,
-    Space, Spawnable, Stance, Surroundings,
+    Actor, ActorId, Button, Character, Command, Deed, Event, Figure, Kit, Medium, Mode, Pawn,
+    Refusal, Rules, Space, Spawnable, Stance, Surroundings,
 };
 use crate::base::{PlayerId, TimeOfDay, heading};
 use crate::content::map::{Layout, Stand};
@@ -36,6 +39,7 @@ const HIGHEST_PLACE: f32 = 5_000.0;
 pub struct Player {
     pub pawn: Pawn,
     pub kit: Kit,
+    pub character: Character,
     /// Counts the changes to the pawn that no command made, and so no client could predict.
     pub interventions: u32,
     pub team: Option<Team>,
@@ -47,14 +51,14 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn figure(&self, content: &Content) -> Figure {
-        let is_lit = self.kit.wardrobe.vision(content).is_some();
-        let glasses = self.kit.wardrobe.worn(Slot::Glasses).filter(|_| is_lit);
-        Figure {
-            lit_glasses: glasses.map(|item| item.guid),
-            team: self.team,
-            ..Figure::of(&self.pawn)
-        }
+    pub fn figure(&self) -> Figure {
+        Figure { team: self.team, ..Figure::of(&self.pawn) }
+    }
+
+    pub fn set_character(&mut self, character: Character) {
+        self.pawn.is_left_handed = character.is_left_handed();
+        self.character = character;
+        self.interventions += 1;
     }
 }
 
@@ -65,9 +69,13 @@ pub struct World {
     pub space: Space,
     pub time: TimeOfDay,
     pub players: BTreeMap<PlayerId, Player>,
+    /// Those who have left, and may come back.
+    absent: BTreeMap<PlayerId, Arc<PlayerRecord>>,
     pub actors: SlotMap<ActorId, Actor>,
     /// What has been dropped or thrown.
     loose: SlotMap<LooseId, Loose>,
+    /// What lay on the ground, and is of a mod that is missing.
+    mislaid: Vec<Lying>,
     /// Of the match, in a skirmish.
     pub standing: Option<Standing>,
     past: Past,
@@ -107,7 +115,9 @@ impl World {
             space,
             time,
             players,
+            absent: BTreeMap::new(),
             actors,
+            mislaid: Vec::new(),
             loose: SlotMap::with_key(),
             standing: (mode == Mode::Skirmish).then(Standing::default),
             past: Past::default(),

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Player, Score, Team, World, absent};
+use super::{Player, Team, World, absent};
 use crate::base::{PlayerId, Rng, TICKS_PER_SECOND, heading};
 use crate::content::map::Stand;
 use crate::sim::{Button, Command, Event, Kit, Pawn, Refusal, Stance};
@@ -32,8 +32,10 @@ impl World {
         let spawn = if self.standing.is_some() { self.safest_spawn(id, team) } else { home };
         let (mut pawn, kit) = (Pawn::new(id, spawn, &self.space, &self.rules), Kit::default());
         pawn.luck = self.players.len() as u8 + 1;
-        let (interventions, score, loadout) = (0, Score::default(), 0);
-        self.players.insert(id, Player { pawn, kit, interventions, team, score, loadout, home });
+        let (character, interventions, score, loadout) = Default::default();
+        self.players
+            .insert(id, Player { pawn, kit, character, interventions, team, score, loadout, home });
+        self.welcome_back(id);
         self.outfit(id);
     }
 
@@ -47,7 +49,12 @@ impl World {
         if player.pawn.shield_ticks == 0 {
             return Ok(());
         }
-        self.change_kit(id, |kit, content| Kit::of_loadout(content, chosen).map(|new| *kit = new))
+        self.change_kit(id, |kit, content| {
+            let toggles = kit.wardrobe.toggles;
+            *kit = Kit::of_loadout(content, chosen)?;
+            kit.wardrobe.toggles = toggles;
+            Ok(())
+        })
     }
 
     pub(super) fn respawn_if_due(&mut self, by: PlayerId, command: &Command) {

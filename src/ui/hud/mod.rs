@@ -116,7 +116,13 @@ fn offer(pen: &Pen, moment: &Moment) -> Option<String> {
                 (verb, item.name.clone())
             }
             Takeable::Dropped(_, it) => {
-                ("hud.take", held::counted(&content.item(it.guid)?.name, it.count.into()))
+                let item = content.item(it.guid)?;
+                let is_bare =
+                    item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
+                (
+                    if is_bare { "hud.wear" } else { "hud.take" },
+                    held::counted(&item.name, it.count.into()),
+                )
             }
         };
     Some(pen.voice.language.fill(verb, &[("item", &name)]))

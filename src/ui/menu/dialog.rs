@@ -49,6 +49,8 @@ pub enum Dialog {
         text: String,
         is_retry: bool,
     },
+    /// The world with this name.
+    Delete(String),
     /// This address.
     Calling(String),
     /// Each of these has the reason, in words.
@@ -94,6 +96,10 @@ impl Dialog {
                     ("dialog.cancel", Effect::Close(None)),
                 ]
             }
+            Self::Delete(ref name) => vec![
+                ("dialog.delete", close(Request::Delete(name.clone()))),
+                ("dialog.cancel", Effect::Close(None)),
+            ],
             Self::Calling(_) => vec![("dialog.cancel", close(Request::HangUp))],
             Self::KeyChanged(_) => vec![
                 ("dialog.trust", close(Request::TrustNewKey)),
@@ -144,6 +150,9 @@ impl Dialog {
                         language.about(key).to_owned()
                     },
                 ]
+            }
+            Self::Delete(ref name) => {
+                [language.fill("dialog.delete_world", &[("name", name)]), say("dialog.for_good")]
             }
             Self::Calling(ref address) => [say("dialog.calling"), address.clone()],
             Self::NotJoined(ref why) => [say("dialog.not_joined"), sentence(why)],

@@ -92,6 +92,13 @@ fn title(easel: &mut Easel, [name, tagline]: [&str; 2], rows: &[Row]) {
     pen.paragraph(pos2(TITLE_INSET, rect.top() + MARGIN), TITLE_ROW.x + 40.0, about, 14.0, QUIET);
 }
 
+/// The room for a picture.
+pub fn beside_the_sheet(pen: &Pen) -> Rect {
+    let room = pen.screen.shrink(MARGIN);
+    let left = room.left() + SHEET_WIDTH + MARGIN;
+    room.with_min_x(left).with_max_x(room.right().min(left + room.height() * 0.62).max(left + 1.0))
+}
+
 fn sheet(easel: &mut Easel, open: &mut Open, rows: &[Row]) {
     let (pen, room) = (easel.pen, easel.pen.screen.shrink(MARGIN));
     let shown =
@@ -133,8 +140,9 @@ fn sheet_head(easel: &mut Easel, page: &Page, rect: Rect) {
         } else {
             format!("menu.{}", page.name())
         };
-        let at = rect.left_center() + vec2(PADDING, 2.0);
-        pen.text(at, Align2::LEFT_CENTER, pen.say(&format!("{key}.name")), words(17.0), TEXT);
+        let (at, key) = (rect.left_center() + vec2(PADDING, 2.0), format!("{key}.name"));
+        let title = if let Page::World(name, _) = page { name } else { pen.say(&key) };
+        pen.text(at, Align2::LEFT_CENTER, title, words(17.0), TEXT);
         return;
     };
     let width = rect.width() / Tab::VARIANTS.len() as f32;
@@ -167,13 +175,14 @@ fn sheet_foot(pen: &Pen, about: &str, rect: Rect, has_tabs: bool) {
         (Key::Delete, Key::PadX, "menu.hint_clear"),
         (Key::Tab, Key::PadRB, "menu.hint_tab"),
     ];
-    let mut at = inner.left_bottom() - vec2(0.0, 10.0);
-    for &(keyboard, gamepad, does) in &hints[..if has_tabs { 4 } else { 2 }] {
-        let cap = pen.key(at, Align2::LEFT_CENTER, &pen.voice.either(keyboard, gamepad));
-        let start = cap.right_center() + vec2(6.0, 0.0);
-        at.x =
-            pen.text(start, Align2::LEFT_CENTER, pen.say(does), words(12.5), QUIET).right() + 18.0;
-    }
+    let named = hints
+        .into_iter()
+        .map(|(keyboard, gamepad, does)| (pen.voice.either(keyboard, gamepad), does));
+    pen.hints(
+        inner.left_bottom() - vec2(0.0, 10.0),
+        named.take(if has_tabs { 4 } else { 2 }),
+        12.5,
+    );
 }
 
 fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {

@@ -1,15 +1,16 @@
 //! The pages for playing with others: a skirmish's rules, hosting, joining, and loadouts.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use strum::IntoStaticStr;
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Dialog, Facts, Page, Request};
+use super::{Dialog, Facts, Outing, Page, Request};
 use crate::console::MOST_SEATS;
 use crate::content::Content;
 use crate::net::{DEFAULT_PORT, LONGEST_NAME};
-use crate::sim::{Mode, Rules};
+use crate::sim::{Character, Mode, Rules};
 
 const MOST_REMEMBERED: usize = 8;
 const MOST_ADDRESSES: usize = 4;
@@ -19,6 +20,8 @@ const MOST_ADDRESSES: usize = 4;
 #[strum(serialize_all = "snake_case", prefix = "field.")]
 pub enum Field {
     Name,
+    /// The name of a new one. Entering it starts the game.
+    World(Outing),
     /// For hosting.
     Password,
     Port,
@@ -31,6 +34,7 @@ impl Field {
     pub fn longest(self) -> usize {
         match self {
             Self::Name => LONGEST_NAME,
+            Self::World(_) => 32,
             Self::Port => 5,
             Self::Password | Self::ServersPassword | Self::Address => 120,
         }
@@ -53,12 +57,14 @@ pub struct Lobby {
     pub remembered: Vec<String>,
     /// What was last put on the clipboard.
     pub copied: String,
+    /// Each with the time since it was saved, the latest first.
+    pub worlds: Vec<(String, Duration)>,
     pub game: Option<Underway>,
 }
 
 impl Default for Lobby {
     fn default() -> Self {
-        let (name, password, address, remembered, copied) = Default::default();
+        let (name, password, address, remembered, copied, worlds) = Default::default();
         Self {
             name,
             password,
@@ -67,6 +73,7 @@ impl Default for Lobby {
             address,
             remembered,
             copied,
+            worlds,
             game: None,
         }
     }
@@ -79,7 +86,9 @@ pub struct Underway {
     pub rules: Rules,
     pub is_admin: bool,
     pub seats: usize,
-    /// Of the player who opened the menu.
+    /// These three are of the player who opened the menu.
+    pub seat: usize,
+    pub character: Character,
     pub loadout: u8,
     pub doors: Doors,
 }
@@ -111,7 +120,7 @@ impl Facts<'_> {
         Row::new(id, Widget::Options(options), self.voice.language)
     }
 
-    fn field(&self, field: Field, text: &str) -> Row {
+    pub(super) fn field(&self, field: Field, text: &str) -> Row {
         let shown = if text.is_empty() { self.voice.language.say("menu.empty") } else { text };
         let typing = Effect::Open(Page::Dialog(Dialog::Typing {
             field,
@@ -172,8 +181,12 @@ impl Facts<'_> {
         let all = modes.iter().map(|&it| {
             (language.say(&format!("menu.{it}.name")).to_owned(), Request::HostMode(it))
         });
+        let start = match lobby.mode {
+            Mode::Survival => Effect::Open(Page::Worlds(Outing::Hosting)),
+            mode => Effect::Ask(Request::Host(Some(mode))),
+        };
         let mut rows = vec![
-            self.button("menu.start_hosting", Effect::Ask(Request::Host(Some(lobby.mode)))),
+            self.button("menu.start_hosting", start),
             self.choice(
                 "menu.mode",
                 all,

@@ -3,6 +3,7 @@
 //! Every page is one list of rows, made afresh from the settings whenever it is drawn or used. One row
 //! has the focus. Keys, gamepads and the mouse all come down to moving that and acting on it.
 
+mod character;
 mod dialog;
 mod draw;
 mod lobby;
@@ -11,14 +12,17 @@ mod pages;
 mod pointer;
 mod rows;
 mod widgets;
+mod worlds;
 
 pub use dialog::{Dialog, Work};
+pub(super) use draw::beside_the_sheet;
 pub use lobby::{Doors, Field, Lobby, Underway};
 pub use options::{Machine, value_name};
 pub use pages::{Facts, Page, Tab};
 use pointer::Hotspot;
 use rows::{Effect, Row, Widget};
 use strum::VariantArray;
+pub use worlds::Outing;
 
 use crate::input::Nav;
 use crate::settings::{Binding, Control, Graphics, Key};
@@ -35,6 +39,9 @@ pub enum Request {
     /// A console command.
     Line(String),
     Play(Mode),
+    /// Each of these names a world.
+    Continue(String, Outing),
+    Delete(String),
     /// Lets others in: to a new game of this mode, or else to the one under way.
     Host(Option<Mode>),
     HostMode(Mode),
@@ -84,6 +91,18 @@ impl Menu {
     /// Whether the scene behind is only a backdrop, and no game.
     pub fn is_title(&self) -> bool {
         self.stack.first().is_some_and(|open| open.page == Page::Main)
+    }
+
+    /// Whether it is the page in front, or just behind a dialog.
+    pub fn shows(&self, page: &Page) -> bool {
+        self.stack
+            .iter()
+            .rfind(|open| !matches!(open.page, Page::Dialog(_)))
+            .is_some_and(|open| open.page == *page)
+    }
+
+    pub fn go_back(&mut self) {
+        self.stack.pop();
     }
 
     /// Closes whatever was open.

@@ -3,7 +3,7 @@
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Dialog, Lobby, Machine, Request, Work, options};
+use super::{Dialog, Lobby, Machine, Outing, Request, Work, options};
 use crate::camera::{Tool, Tools};
 use crate::console::Panel;
 use crate::settings::{Control, FREE_SPEED_KEY, Settings};
@@ -29,6 +29,10 @@ pub enum Page {
     Settings(Tab),
     Profiler,
     Camera,
+    Character,
+    Worlds(Outing),
+    /// With its name.
+    World(String, Outing),
     Skirmish,
     Host,
     Join,
@@ -57,10 +61,17 @@ impl Page {
         let tabs = Tab::VARIANTS.iter().copied().map(Self::Settings);
         let company =
             [Self::Skirmish, Self::Host, Self::Join, Self::Together, Self::Loadout, Self::Rules];
-        [Self::Main, Self::Pause, Self::Profiler, Self::Camera]
-            .into_iter()
-            .chain(company)
-            .chain(tabs)
+        [
+            Self::Main,
+            Self::Pause,
+            Self::Profiler,
+            Self::Camera,
+            Self::Character,
+            Self::Worlds(Outing::Alone),
+        ]
+        .into_iter()
+        .chain(company)
+        .chain(tabs)
     }
 
     pub fn name(&self) -> &'static str {
@@ -70,6 +81,9 @@ impl Page {
             Self::Settings(tab) => tab.into(),
             Self::Profiler => "profiler",
             Self::Camera => "camera",
+            Self::Character => "character",
+            Self::Worlds(_) => "worlds",
+            Self::World(..) => "world",
             Self::Skirmish => "skirmish",
             Self::Host => "host",
             Self::Join => "join",
@@ -81,9 +95,12 @@ impl Page {
         }
     }
 
-    /// A blind press of Enter must not keep a display that shows nothing, nor trust a stranger.
+    /// A blind press of Enter must not keep a display that shows nothing, trust a stranger, or delete a world.
     pub(super) fn first_focus(&self) -> usize {
-        usize::from(matches!(self, Self::Dialog(Dialog::KeepOutput { .. } | Dialog::KeyChanged(_))))
+        usize::from(matches!(
+            self,
+            Self::Dialog(Dialog::KeepOutput { .. } | Dialog::KeyChanged(_) | Dialog::Delete(_))
+        ))
     }
 
     pub(super) fn on_back(&self) -> Option<Effect> {
@@ -99,6 +116,9 @@ impl Page {
         match self {
             Self::Main => main_rows(facts),
             Self::Pause => pause_rows(facts),
+            Self::Character => facts.character_rows(),
+            Self::Worlds(outing) => facts.worlds_rows(*outing),
+            Self::World(name, outing) => facts.world_rows(name, *outing),
             Self::Skirmish => facts.skirmish_rows(),
             Self::Host => facts.host_rows(),
             Self::Join => facts.join_rows(),
@@ -138,10 +158,11 @@ impl Tab {
 fn main_rows(facts: &Facts) -> Vec<Row> {
     vec![
         facts.button("menu.range", Effect::Ask(Request::Play(Mode::Range))),
-        facts.button("menu.survival", Effect::Ask(Request::Play(Mode::Survival))),
+        facts.button("menu.survival", Effect::Open(Page::Worlds(Outing::Alone))),
         facts.button("menu.skirmish", Effect::Open(Page::Skirmish)),
         facts.button("menu.host", Effect::Open(Page::Host)),
         facts.button("menu.join", Effect::Open(Page::Join)),
+        facts.button("menu.character", Effect::Open(Page::Character)),
         facts.button("menu.settings", Effect::Open(Page::Settings(Tab::Graphics))),
         facts.button("menu.quit", Effect::Ask(Request::Quit)),
     ]
@@ -161,6 +182,7 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
         }),
         skirmish.filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
         open("menu.settings", Page::Settings(Tab::Graphics)),
+        open("menu.character", Page::Character),
         open("menu.together", Page::Together),
         open("menu.profiler", Page::Profiler),
         open("menu.camera", Page::Camera),

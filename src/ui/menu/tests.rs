@@ -55,10 +55,10 @@ fn a_gamepad_alone_changes_an_option_and_starts_a_game() {
     player.press(&[PadX]);
     assert_eq!(player.settings.graphics, Tier::High.graphics());
     player.press(&[PadRB]).go_to("camera.fov").press(&[PadRight, PadRight, PadB, PadB]);
-    player.go_to("menu.survival").press(&[PadA]);
+    player.go_to("menu.survival").press(&[PadA, PadA, PadA]);
     assert_eq!(
         (player.settings.camera.fov, player.requests),
-        (92.0, vec![Request::Play(Mode::Survival)])
+        (92.0, vec![Request::Fill(Field::World(Outing::Alone), "Island 1".into())])
     );
 }
 

@@ -1,5 +1,6 @@
 //! The real window, under Xvfb, driven by real key and mouse events.
 
+mod belongings;
 mod company;
 mod desktop;
 mod menus;

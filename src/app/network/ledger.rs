@@ -1,0 +1,55 @@
+//! A small TOML file that both the game and its player edit.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Context, Error, Result, anyhow};
+use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
+
+use crate::base::text;
+
+/// Each call reads the file afresh, since other games on the machine may be using it too. One that
+/// cannot be parsed is left as it is. With no path it remembers nothing.
+#[derive(Clone, Debug)]
+pub struct Ledger(pub Option<PathBuf>);
+
+impl Ledger {
+    pub fn parse(&self) -> Result<Document<String>> {
+        let source = self
+            .0
+            .as_deref()
+            .filter(|path| path.exists())
+            .map(text::read)
+            .transpose()?
+            .unwrap_or_default();
+        Document::parse(source.clone()).map_err(|it| self.problem(&source, it.span(), it.message()))
+    }
+
+    pub fn problem(
+        &self,
+        source: &str,
+        span: Option<Range<usize>>,
+        message: impl Display,
+    ) -> Error {
+        let (path, line) = (
+            self.0.clone().unwrap_or_default(),
+            text::line_at(source, span.unwrap_or_default().start),
+        );
+        anyhow!("{}:{line}: {message}; correct or delete that line", path.display())
+    }
+
+    /// Edits the table with this name, or else the top of the file.
+    pub fn change(&self, table: Option<&str>, edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
+        let Some(path) = &self.0 else { return Ok(()) };
+        let mut document: DocumentMut = self.parse()?.into_mut();
+        let item = match table {
+            Some(name) => document.entry(name).or_insert(Item::Table(Table::new())),
+            None => document.as_item_mut(),
+        };
+        let misfit =
+            || format!("{}: `{}` must be a table", path.display(), table.unwrap_or_default());
+        edit(item.as_table_like_mut().with_context(misfit)?);
+        text::write(path, document.to_string())
+    }
+}

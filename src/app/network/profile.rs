@@ -1,0 +1,82 @@
+//! A player's profile file: their name and their character.
+
+use anyhow::{Context, Result};
+use toml_edit::{Item, value};
+
+use super::ledger::Ledger;
+use crate::base::text;
+use crate::content::Content;
+use crate::sim::{Character, Feature};
+
+const NAME: &str = "name";
+
+#[derive(Clone, Debug)]
+pub struct Profile(pub(super) Ledger);
+
+impl Profile {
+    pub fn name(&self) -> Option<String> {
+        Some(self.0.parse().ok()?.get(NAME)?.as_str()?.to_owned())
+    }
+
+    pub fn set_name(&self, name: &str) -> Result<()> {
+        self.set(NAME, name)
+    }
+
+    /// Also returns a warning for each line that cannot be used. Those lines stay in the file.
+    pub fn character(&self, content: &Content) -> (Character, Vec<String>) {
+        let mut character = Character::default();
+        let document = match self.0.parse() {
+            Ok(document) => document,
+            Err(error) => return (character, vec![format!("{error:#}")]),
+        };
+        let leaves =
+            text::toml_leaves(document.as_item()).into_iter().filter(|(key, _)| key != NAME);
+        let warnings = leaves.filter_map(|(key, item)| {
+            let id = item.as_str().with_context(|| format!("write the value of `{key}` in quotes"));
+            let error = id
+                .and_then(|id| character.set(Feature::named(&key, content)?, id.trim(), content))
+                .err()?;
+            Some(self.0.problem(document.raw(), item.span(), error).to_string())
+        });
+        let warnings = warnings.collect();
+        (character, warnings)
+    }
+
+    /// `key` may have one dot.
+    pub fn set(&self, key: &str, word: &str) -> Result<()> {
+        let (table, name) =
+            key.split_once('.').map_or((None, key), |(table, name)| (Some(table), name));
+        self.0.change(table, |table| {
+            let (entry, mut new) = (table.entry(name).or_insert(Item::None), value(word));
+            if let Some((old, new)) = entry.as_value().zip(new.as_value_mut()) {
+                *new.decor_mut() = old.decor().clone();
+            }
+            *entry = new;
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn choices_are_kept_beside_comments_and_a_bad_line_costs_only_itself() {
+        let (dir, content) = (tempfile::tempdir().unwrap(), Content::shared());
+        let path = dir.path().join("profile.toml");
+        std::fs::write(&path, "face = 'calm' # mine\nhair = 'mohwak'\n").unwrap();
+        let profile = Profile(Ledger(Some(path.clone())));
+        profile.set("face", "stern").unwrap();
+        profile.set("cosmetic.hat", "crown").unwrap();
+        profile.set_name("Ash").unwrap();
+
+        let (character, warnings) = profile.character(&content);
+        let chosen = ["face", "hair", "cosmetic.hat"].map(|key| {
+            character.choice(Feature::named(key, &content).unwrap(), &content).unwrap().id
+        });
+        assert_eq!((chosen, profile.name()), (["stern", "short", "crown"], Some("Ash".into())));
+        assert!(warnings.len() == 1 && warnings[0].contains("profile.toml:2: "), "{warnings:?}");
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(text.contains("# mine") && text.contains("mohwak"), "{text}");
+    }
+}

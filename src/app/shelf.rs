@@ -1,0 +1,47 @@
+//! The worlds in the data folder, as the menu knows them: by name.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Launch;
+
+const ENDING: &str = "world";
+
+pub struct Shelf(PathBuf);
+
+impl Shelf {
+    pub fn of(launch: &Launch) -> Self {
+        Self(launch.data_dir.clone().unwrap_or_default().join("worlds"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.{ENDING}"))
+    }
+
+    /// Each with the time since it was saved, the latest first.
+    pub fn list(&self) -> Vec<(String, Duration)> {
+        let describe = |path: &Path| {
+            let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+            (path.extension()? == ENDING).then_some((path.file_stem()?.to_str()?.to_owned(), age))
+        };
+        let entries = self.0.read_dir().into_iter().flatten().flatten();
+        let mut worlds: Vec<_> = entries.filter_map(|entry| describe(&entry.path())).collect();
+        worlds.sort_by_key(|(_, age)| *age);
+        worlds
+    }
+
+    /// The name as it can stand for a file on any system, if no world has it yet.
+    pub fn free_name(&self, wanted: &str) -> Result<String> {
+        let plain: String =
+            wanted.chars().filter(|it| it.is_alphanumeric() || " -_'".contains(*it)).collect();
+        let name = Some(plain.trim())
+            .filter(|it| !it.is_empty())
+            .context("a world's name needs a letter or a digit")?;
+        let is_free =
+            self.list().iter().all(|(other, _)| other.to_lowercase() != name.to_lowercase());
+        ensure!(is_free, "there is a world called {name} already");
+        Ok(name.to_owned())
+    }
+}

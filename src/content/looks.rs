@@ -1,0 +1,146 @@
+//! What a character may look like. The first of each list is the default.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::{Attire, Content, DataFile, Slot, checks};
+use crate::base::Srgb;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Looks {
+    pub faces: Vec<Style>,
+    pub hair: Vec<Style>,
+    pub beards: Vec<Style>,
+    pub skin_colors: Vec<Hue>,
+    /// For beards too.
+    pub hair_colors: Vec<Hue>,
+    pub cosmetics: Vec<Cosmetic>,
+    pub skins: Vec<ItemSkin>,
+    pub mythics: Vec<Mythic>,
+    /// One for each team.
+    pub uniforms: [Uniform; 2],
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Style {
+    pub id: String,
+    pub name: String,
+    pub model: Option<String>,
+    /// Only those with that entitlement may have it.
+    #[serde(default)]
+    pub supporter: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hue {
+    pub id: String,
+    pub name: String,
+    pub rgb: Srgb,
+    #[serde(default)]
+    pub supporter: bool,
+}
+
+/// Drawn in place of whatever is worn in its slot.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cosmetic {
+    pub id: String,
+    pub name: String,
+    pub slot: Slot,
+    model: String,
+    sleeves: Option<String>,
+    hides_hair: Option<bool>,
+    #[serde(default)]
+    hides_beard: bool,
+}
+
+impl Cosmetic {
+    pub fn attire(&self) -> Attire<'_> {
+        Attire {
+            model: &self.model,
+            sleeves: self.sleeves.as_deref(),
+            hides_hair: self.hides_hair.unwrap_or(self.slot == Slot::Hat),
+            hides_beard: self.hides_beard,
+        }
+    }
+}
+
+/// Other colours for an item in the hand.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ItemSkin {
+    pub id: String,
+    pub name: String,
+    pub item: String,
+    pub(super) recolor: BTreeMap<String, String>,
+    /// The item's, built again in these colours.
+    #[serde(skip)]
+    pub model: String,
+}
+
+/// Particles round a cosmetic or a skin.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mythic {
+    pub id: String,
+    pub name: String,
+    /// At a particle's birth and at its end.
+    pub rgb: [Srgb; 2],
+    pub drift: Drift,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Drift {
+    Rise,
+    Fall,
+    Circle,
+}
+
+/// A team's shirt, pants and hat in one.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Uniform {
+    model: String,
+    sleeves: String,
+}
+
+impl Uniform {
+    pub fn attire(&self) -> Attire<'_> {
+        let (model, sleeves) = (&self.model, Some(self.sleeves.as_str()));
+        Attire { model, sleeves, hides_hair: false, hides_beard: false }
+    }
+}
+
+pub fn read(file: &DataFile, content: &Content) -> Result<Looks> {
+    let mut looks: Looks = file.parse()?;
+    let lengths = [
+        ("faces", looks.faces.len()),
+        ("hair", looks.hair.len()),
+        ("beards", looks.beards.len()),
+        ("skin_colors", looks.skin_colors.len()),
+        ("hair_colors", looks.hair_colors.len()),
+    ];
+    for (key, length) in lengths {
+        file.within(key, length as f32, 1.0..=f32::from(u8::MAX))?;
+    }
+    for model in
+        [&looks.faces, &looks.hair, &looks.beards].into_iter().flatten().flat_map(|it| &it.model)
+    {
+        file.look_up("model", model, &content.models)?;
+    }
+    let cosmetics = looks.cosmetics.iter().map(Cosmetic::attire);
+    for attire in cosmetics.chain(looks.uniforms.iter().map(Uniform::attire)) {
+        checks::attire(content, file, attire)?;
+    }
+    for skin in &mut looks.skins {
+        let item = content.item_named(&skin.item).map_err(|it| file.problem(&skin.item, it))?;
+        skin.model = format!("{}/{}", item.model, skin.id);
+    }
+    Ok(looks)
+}

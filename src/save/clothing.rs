@@ -1,0 +1,175 @@
+//! Clothing.dat: one wardrobe as bytes. Versions 1 to 7 are read, and 7 is written.
+
+use anyhow::{Context, Result, bail, ensure};
+use strum::EnumCount;
+use uuid::Uuid;
+
+use crate::base::Guid;
+use crate::content::{Content, Slot};
+use crate::sim::{BEST_QUALITY, Item, Toggle, Toggles, Wardrobe};
+
+const NEWEST: u8 = 7;
+const GUID_MARK: u8 = 0x10;
+/// Files with no states give these glasses one, switched off.
+const LEGACY_GOGGLES: u16 = 334;
+
+/// Exactly what a file says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clothing {
+    pub version: u8,
+    pub toggles: Toggles,
+    pub slots: [Entry; Slot::COUNT],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub key: Key,
+    pub quality: u8,
+    pub state: Vec<u8>,
+}
+
+/// Zero, in either form, is an empty slot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Key {
+    Legacy(u16),
+    Guid(Guid),
+}
+
+impl Key {
+    /// A legacy id that no item declares gives a placeholder.
+    pub fn resolve(self, content: &Content) -> Option<Guid> {
+        Some(self.guid()).filter(|it| *it != Guid::of_legacy_id(0)).map(|it| content.resolve(it))
+    }
+
+    fn guid(self) -> Guid {
+        match self {
+            Self::Legacy(id) => Guid::of_legacy_id(id),
+            Self::Guid(guid) => guid,
+        }
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (bytes, rest) = self.0.split_first_chunk().context("the file is cut short")?;
+        self.0 = rest;
+        Ok(*bytes)
+    }
+
+    fn byte(&mut self) -> Result<u8> {
+        self.bytes().map(u8::from_le_bytes)
+    }
+
+    fn key(&mut self, version: u8) -> Result<Key> {
+        if version < NEWEST {
+            return Ok(Key::Legacy(u16::from_le_bytes(self.bytes()?)));
+        }
+        let mark = self.byte()?;
+        ensure!(mark == GUID_MARK, "a GUID starts with the byte {GUID_MARK}, not {mark}");
+        Ok(Key::Guid(Guid::from_bytes(Uuid::from_bytes_le(self.bytes()?).into_bytes())))
+    }
+
+    fn switch(&mut self) -> Result<bool> {
+        match self.byte()? {
+            byte @ 2.. => bail!("a toggle is 0 or 1, not {byte}"),
+            byte => Ok(byte == 1),
+        }
+    }
+
+    fn state(&mut self) -> Result<Vec<u8>> {
+        (0..self.byte()?).map(|_| self.byte()).collect()
+    }
+}
+
+impl Clothing {
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let reader = &mut Reader(bytes);
+        let version = reader.byte().ok().context("the file is empty")?;
+        ensure!(version > 0, "there is no version 0, so this is no wardrobe file");
+        ensure!(
+            version <= NEWEST,
+            "it is of version {version}, which is newer than this game's {NEWEST}"
+        );
+        let mut clothing = Self { version, ..Self::of(&Wardrobe::default()) };
+        for (slot, entry) in Slot::all().into_iter().zip(&mut clothing.slots) {
+            let read = reader.key(version).and_then(|key| Ok((key, reader.byte()?)));
+            (entry.key, entry.quality) = read.with_context(|| format!("at the {slot} slot"))?;
+        }
+        let toggles = match version {
+            1 => 0,
+            // Files of version 2 exist with it and without.
+            2 => reader.0.len().min(1),
+            3..=5 => 1,
+            _ => Toggle::ALL.len(),
+        };
+        for toggle in &Toggle::ALL[..toggles] {
+            clothing
+                .toggles
+                .set(*toggle, reader.switch().with_context(|| format!("at the {toggle} toggle"))?);
+        }
+        for (slot, entry) in Slot::all().into_iter().zip(&mut clothing.slots) {
+            entry.state = match version {
+                5.. => {
+                    reader.state().with_context(|| format!("at the state of the {slot} slot"))?
+                }
+                _ if (slot, entry.key) == (Slot::Glasses, Key::Legacy(LEGACY_GOGGLES)) => vec![0],
+                _ => Vec::new(),
+            };
+        }
+        ensure!(
+            reader.0.is_empty(),
+            "{} byte(s) are left over after a wardrobe of version {version}",
+            reader.0.len()
+        );
+        Ok(clothing)
+    }
+
+    pub fn write(&self) -> Vec<u8> {
+        let mut bytes = vec![NEWEST];
+        for Entry { key, quality, .. } in &self.slots {
+            bytes.push(GUID_MARK);
+            bytes.extend(Uuid::from_bytes(key.guid().bytes()).to_bytes_le());
+            bytes.push(*quality);
+        }
+        bytes.extend(Toggle::ALL.map(|toggle| u8::from(self.toggles.is_on(toggle))));
+        for Entry { state, .. } in &self.slots {
+            let length = u8::try_from(state.len()).unwrap_or(u8::MAX);
+            bytes.push(length);
+            bytes.extend(&state[..length.into()]);
+        }
+        bytes
+    }
+
+    /// With the GUID of each item that declares a legacy id.
+    #[must_use]
+    pub fn resolved(mut self, content: &Content) -> Self {
+        self.slots
+            .iter_mut()
+            .for_each(|it| it.key = it.key.resolve(content).map_or(it.key, Key::Guid));
+        self
+    }
+
+    pub fn of(wardrobe: &Wardrobe) -> Self {
+        let entry = |slot: Slot| match wardrobe.worn(slot) {
+            Some(it) => {
+                Entry { key: Key::Guid(it.guid), quality: it.quality, state: it.state.clone() }
+            }
+            None => Entry { key: Key::Legacy(0), quality: 0, state: Vec::new() },
+        };
+        Self { version: NEWEST, toggles: wardrobe.toggles, slots: Slot::all().map(entry) }
+    }
+
+    /// Legacy ids stay placeholders until the wardrobe is resolved.
+    pub fn into_wardrobe(self) -> Wardrobe {
+        let mut wardrobe = Wardrobe::default();
+        wardrobe.toggles = self.toggles;
+        for (slot, Entry { key, quality, state }) in Slot::all().into_iter().zip(self.slots) {
+            let item =
+                Item { quality: quality.min(BEST_QUALITY), state, ..Item::plain(key.guid()) };
+            wardrobe.replace(slot, (item.guid != Guid::of_legacy_id(0)).then_some(item));
+        }
+        wardrobe
+    }
+}

@@ -1,0 +1,61 @@
+//! The tables of a world, and how an older file comes by them.
+
+use anyhow::{Result, ensure};
+use rusqlite::{Connection, Transaction};
+
+/// "NGLS", so that no other program's database is taken for a world.
+const APPLICATION_ID: i32 = 0x4e47_4c53;
+
+/// Each takes a file from the version that is its index to the next. None may ever be edited.
+const MIGRATIONS: [&str; 1] = ["
+    CREATE TABLE world (seed INTEGER NOT NULL) STRICT;
+    CREATE TABLE maps (mode TEXT NOT NULL UNIQUE, time_ms INTEGER NOT NULL) STRICT;
+    CREATE TABLE players (
+        mode TEXT NOT NULL, id INTEGER NOT NULL, name TEXT NOT NULL,
+        kills INTEGER NOT NULL, deaths INTEGER NOT NULL, wardrobe BLOB,
+        x REAL, y REAL, z REAL, yaw REAL, pitch REAL, health REAL, broken_ticks INTEGER, falling REAL,
+        PRIMARY KEY (mode, id)
+    ) STRICT;
+    CREATE TABLE carried (
+        mode TEXT NOT NULL, owner INTEGER NOT NULL,
+        guid BLOB NOT NULL, count INTEGER NOT NULL, quality INTEGER NOT NULL, state BLOB NOT NULL,
+        page INTEGER, x INTEGER, y INTEGER, turned INTEGER, held INTEGER NOT NULL, shelved INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE ground (
+        mode TEXT NOT NULL,
+        guid BLOB NOT NULL, count INTEGER NOT NULL, quality INTEGER NOT NULL, state BLOB NOT NULL,
+        x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+        qx REAL NOT NULL, qy REAL NOT NULL, qz REAL NOT NULL, qw REAL NOT NULL,
+        ticks_left INTEGER NOT NULL, death_drop INTEGER NOT NULL
+    ) STRICT;
+"];
+
+/// A sound file that this game must leave alone.
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error("it is another program's database")]
+    Foreign,
+    #[error("it is from a newer Nightglass (its format is {0}, and this game reads up to {newest}); update the game", newest = MIGRATIONS.len())]
+    Newer(u32),
+}
+
+/// 0 is a file with nothing in it yet.
+pub fn version(database: &Connection) -> Result<usize> {
+    let id: i32 = database.pragma_query_value(None, "application_id", |row| row.get(0))?;
+    let version: u32 = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    ensure!(id != APPLICATION_ID || version as usize <= MIGRATIONS.len(), Unusable::Newer(version));
+    let tables: u32 =
+        database.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+    ensure!(id == APPLICATION_ID || (id, version, tables) == (0, 0, 0), Unusable::Foreign);
+    Ok(version as usize)
+}
+
+/// The file changes only if the transaction is committed.
+pub fn migrate(transaction: &Transaction) -> Result<()> {
+    for (index, migration) in (0u32..).zip(MIGRATIONS).skip(version(transaction)?) {
+        transaction.execute_batch(migration)?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", index + 1)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! How players look: checking what they ask for, and keeping every client up to date.
+
+use super::{Connection, Server};
+use crate::base::PlayerId;
+use crate::net::{Dressing, ToClient};
+use crate::sim::{Appearance, Character, Feature, Permission, Refusal};
+
+fn introduction(Appearance { wardrobe, character }: &Appearance) -> Vec<Dressing> {
+    vec![Dressing::whole(wardrobe), Dressing::Character(character.clone())]
+}
+
+impl Server {
+    /// A face that they may not have is refused, and all the rest is theirs anyway.
+    pub(super) fn choose_character(
+        &mut self,
+        id: PlayerId,
+        wanted: &Character,
+    ) -> Result<(), Refusal> {
+        let checked = wanted.allowed(&self.world.content, true)?;
+        self.members.entry(id).and_modify(|member| member.character = checked);
+        let face = self.restyle(id).map(|it| it.pick(Feature::Face));
+        (face == Some(wanted.pick(Feature::Face))).then_some(()).ok_or(Refusal::NotASupporter)
+    }
+
+    /// Gives a player as much of their character as they are now entitled to.
+    pub(super) fn restyle(&mut self, id: PlayerId) -> Option<&Character> {
+        let member = self.members.get(&id)?;
+        let allowed = member
+            .character
+            .allowed(&self.world.content, member.permissions.has(Permission::Supporter));
+        let player = self.world.players.get_mut(&id)?;
+        player.set_character(allowed.ok()?);
+        Some(&player.character)
+    }
+
+    /// For a client that has just been welcomed.
+    pub(super) fn introduce_all(&self, connection: &mut Connection) {
+        for (id, appearance) in &self.shown {
+            introduction(appearance)
+                .into_iter()
+                .for_each(|it| connection.send(&ToClient::Dressing(*id, it)));
+        }
+    }
+
+    /// Tells everyone what has changed since the last time.
+    pub(super) fn update_looks(&mut self) {
+        if !self.shown.keys().eq(self.world.players.keys()) {
+            self.shown.retain(|id, _| self.world.players.contains_key(id));
+            self.update_roster();
+        }
+        for (&id, player) in &self.world.players {
+            let (wardrobe, character) = (&player.kit.wardrobe, &player.character);
+            let now = || Appearance { wardrobe: wardrobe.clone(), character: character.clone() };
+            let changes = match self.shown.get(&id) {
+                Some(told) if told.wardrobe == *wardrobe && told.character == *character => {
+                    continue;
+                }
+                Some(told) => {
+                    Dressing::changes(told, wardrobe, character, player.pawn.vitals.is_alive())
+                }
+                None => introduction(&now()),
+            };
+            self.shown.insert(id, now());
+            for message in changes.into_iter().map(|it| ToClient::Dressing(id, it)) {
+                self.connections.iter_mut().for_each(|connection| connection.send(&message));
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A player's own looks: for each feature, the number of a choice that the content offers.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Wardrobe};
+use crate::base::{Guid, text};
+use crate::content::{Content, Cosmetic, Hue, ItemSkin, Slot, Style};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Feature {
+    Face,
+    Hair,
+    Beard,
+    SkinColor,
+    HairColor,
+    BeardColor,
+    Hand,
+    /// A cosmetic for a slot, or a skin for an item.
+    Adornment(Bearer),
+    Mythic(Bearer),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Bearer {
+    Slot(Slot),
+    Item(Guid),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<'a> {
+    pub id: &'a str,
+    /// One that the game itself offers has none, and is named by the language.
+    pub name: Option<&'a str>,
+    pub is_for_supporters: bool,
+}
+
+impl<'a> Choice<'a> {
+    fn built_in(id: &'a str) -> Self {
+        Self { id, name: None, is_for_supporters: false }
+    }
+
+    fn named(id: &'a str, name: &'a str, is_for_supporters: bool) -> Self {
+        Self { id, name: Some(name), is_for_supporters }
+    }
+}
+
+fn cosmetics(content: &Content, slot: Slot) -> impl Iterator<Item = &Cosmetic> {
+    content.looks.cosmetics.iter().filter(move |it| it.slot == slot)
+}
+
+fn skins(content: &Content, item: Guid) -> impl Iterator<Item = &ItemSkin> {
+    let id = content.item(item).map(|item| &item.id);
+    content.looks.skins.iter().filter(move |it| Some(&it.item) == id)
+}
+
+impl Feature {
+    /// All that offer a choice.
+    pub fn all(content: &Content) -> Vec<Self> {
+        use Feature::*;
+        let mut items: Vec<_> = content.items().collect();
+        items.sort_by_key(|item| &item.id);
+        let items = items.into_iter().map(|item| Bearer::Item(item.guid));
+        let bearers = Slot::all().map(Bearer::Slot).into_iter().chain(items);
+        let adorned = bearers.filter(|bearer| Adornment(*bearer).choices(content).len() > 1);
+        let body = [Face, SkinColor, Hair, HairColor, Beard, BeardColor, Hand];
+        body.into_iter().chain(adorned.flat_map(|it| [Adornment(it), Mythic(it)])).collect()
+    }
+
+    /// In the profile and the console.
+    pub fn key(self, content: &Content) -> String {
+        let name = |bearer: Bearer| match bearer {
+            Bearer::Slot(slot) => slot.to_string(),
+            Bearer::Item(guid) => content.item(guid).map(|it| it.id.clone()).unwrap_or_default(),
+        };
+        match self {
+            Self::Face => "face".into(),
+            Self::Hair => "hair".into(),
+            Self::Beard => "beard".into(),
+            Self::SkinColor => "skin_color".into(),
+            Self::HairColor => "hair_color".into(),
+            Self::BeardColor => "beard_color".into(),
+            Self::Hand => "hand".into(),
+            Self::Adornment(it @ Bearer::Slot(_)) => format!("cosmetic.{}", name(it)),
+            Self::Adornment(it) => format!("skin.{}", name(it)),
+            Self::Mythic(it) => format!("mythic.{}", name(it)),
+        }
+    }
+
+    pub fn named(key: &str, content: &Content) -> Result<Self> {
+        let all = Self::all(content);
+        let found = all.iter().find(|it| it.key(content).eq_ignore_ascii_case(key));
+        found
+            .copied()
+            .ok_or_else(|| text::unknown("feature", key, all.iter().map(|it| it.key(content))))
+    }
+
+    /// The first is the default.
+    pub fn choices<'a>(self, content: &'a Content) -> Vec<Choice<'a>> {
+        let (looks, none) = (&content.looks, [Choice::built_in("none")].into_iter());
+        let styles = |all: &'a [Style]| {
+            all.iter().map(|it| Choice::named(&it.id, &it.name, it.supporter)).collect()
+        };
+        let hues = |all: &'a [Hue]| {
+            all.iter().map(|it| Choice::named(&it.id, &it.name, it.supporter)).collect()
+        };
+        match self {
+            Self::Face => styles(&looks.faces),
+            Self::Hair => styles(&looks.hair),
+            Self::Beard => styles(&looks.beards),
+            Self::SkinColor => hues(&looks.skin_colors),
+            Self::HairColor | Self::BeardColor => hues(&looks.hair_colors),
+            Self::Hand => ["right", "left"].map(Choice::built_in).into(),
+            Self::Adornment(Bearer::Slot(slot)) => none
+                .chain(cosmetics(content, slot).map(|it| Choice::named(&it.id, &it.name, false)))
+                .collect(),
+            Self::Adornment(Bearer::Item(item)) => none
+                .chain(skins(content, item).map(|it| Choice::named(&it.id, &it.name, false)))
+                .collect(),
+            Self::Mythic(_) => none
+                .chain(looks.mythics.iter().map(|it| Choice::named(&it.id, &it.name, false)))
+                .collect(),
+        }
+    }
+}
+
+/// Only the choices that are not the first are listed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Character(Vec<(Feature, u8)>);
+
+impl PartialEq for Character {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().all(|it| other.0.contains(it))
+    }
+}
+
+impl Character {
+    pub fn pick(&self, feature: Feature) -> u8 {
+        self.0.iter().find(|(it, _)| *it == feature).map_or(0, |(_, pick)| *pick)
+    }
+
+    pub fn choose(&mut self, feature: Feature, pick: u8) {
+        self.0.retain(|(it, _)| *it != feature);
+        self.0.extend((pick > 0).then_some((feature, pick)));
+    }
+
+    /// By the choice's id, in any letter case.
+    pub fn set(&mut self, feature: Feature, id: &str, content: &Content) -> Result<()> {
+        let choices = feature.choices(content);
+        let found = (0..=u8::MAX).zip(&choices).find(|(_, it)| it.id.eq_ignore_ascii_case(id));
+        let unknown = || text::unknown(&feature.key(content), id, choices.iter().map(|it| it.id));
+        self.choose(feature, found.ok_or_else(unknown)?.0);
+        Ok(())
+    }
+
+    pub fn choice<'a>(&self, feature: Feature, content: &'a Content) -> Option<Choice<'a>> {
+        feature.choices(content).get(usize::from(self.pick(feature))).copied()
+    }
+
+    /// As a server lets it be seen: what needs an entitlement that is lacking falls back to the default.
+    pub fn allowed(&self, content: &Content, is_supporter: bool) -> Result<Self, Refusal> {
+        let (features, mut allowed) = (Feature::all(content), Self::default());
+        for &(feature, _) in &self.0 {
+            let choice = self.choice(feature, content).filter(|_| features.contains(&feature));
+            if is_supporter | !choice.ok_or(Refusal::UnknownLook)?.is_for_supporters {
+                allowed.choose(feature, self.pick(feature));
+            }
+        }
+        Ok(allowed)
+    }
+
+    pub fn is_left_handed(&self) -> bool {
+        self.pick(Feature::Hand) > 0
+    }
+
+    /// Of a feature whose first choice is none: the place among the rest.
+    pub fn extra(&self, feature: Feature) -> Option<usize> {
+        usize::from(self.pick(feature)).checked_sub(1)
+    }
+
+    pub fn cosmetic<'a>(&self, slot: Slot, content: &'a Content) -> Option<&'a Cosmetic> {
+        cosmetics(content, slot).nth(self.extra(Feature::Adornment(Bearer::Slot(slot)))?)
+    }
+
+    pub fn skin<'a>(&self, item: Guid, content: &'a Content) -> Option<&'a ItemSkin> {
+        skins(content, item).nth(self.extra(Feature::Adornment(Bearer::Item(item)))?)
+    }
+}
+
+/// All that others know of how a player looks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Appearance {
+    pub wardrobe: Wardrobe,
+    pub character: Character,
+}

@@ -1,0 +1,105 @@
+//! The inventory's pages, and which of their cells are free.
+
+use serde::{Deserialize, Serialize};
+use strum::EnumCount;
+
+use crate::content::{Cells, Slot};
+
+/// Two weapon slots, the pockets of the seven garments, and the hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Page(pub u8);
+
+impl Page {
+    pub const WEAPONS: [Self; 2] = [Self(0), Self(1)];
+    pub const HANDS: Self = Self(9);
+    pub const COUNT: usize = 10;
+
+    pub fn of(slot: Slot) -> Self {
+        Self(2 + slot as u8)
+    }
+
+    pub fn pockets() -> [Self; Slot::COUNT] {
+        Slot::all().map(Self::of)
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        Slot::all().into_iter().find(|slot| Self::of(*slot) == self)
+    }
+
+    /// Such a page holds one weapon of any size, in its only cell.
+    pub fn is_a_weapons(self) -> bool {
+        Self::WEAPONS.contains(&self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    pub page: Page,
+    pub x: u8,
+    pub y: u8,
+}
+
+impl Cell {
+    /// Wearing what is here takes the garment off.
+    pub const NOTHING: Self = Self { page: Page(u8::MAX), x: 0, y: 0 };
+}
+
+/// Where an item lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// Top left.
+    pub corner: Cell,
+    /// By a quarter, so that its width is its height.
+    pub is_turned: bool,
+}
+
+impl Place {
+    /// The cells that an item of `size` takes up here.
+    pub fn span(self, size: Cells) -> Cells {
+        if self.corner.page.is_a_weapons() { Cells::one() } else { size.turned(self.is_turned) }
+    }
+
+    pub fn covers(self, size: Cells, cell: Cell) -> bool {
+        let (Cells(width, height), corner) = (self.span(size), self.corner);
+        let within =
+            |at: u8, from: u8, length: u8| at.checked_sub(from).is_some_and(|it| it < length);
+        cell.page == corner.page
+            && within(cell.x, corner.x, width)
+            && within(cell.y, corner.y, height)
+    }
+}
+
+/// One page, with a bit for each cell that is taken.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    page: Page,
+    size: Cells,
+    rows: [u16; Cells::LONGEST as usize],
+}
+
+impl Grid {
+    /// `size` is at most `Cells::LONGEST` each way.
+    pub fn new(page: Page, size: Cells) -> Self {
+        Self { page, size, rows: Default::default() }
+    }
+
+    /// Takes the cells of an item of `size`, if they all exist and are free.
+    pub fn claim(&mut self, place: Place, size: Cells) -> bool {
+        let (Cells(width, height), Cell { x, y, .. }) = (place.span(size), place.corner);
+        if x.saturating_add(width) > self.size.0 || y.saturating_add(height) > self.size.1 {
+            return false;
+        }
+        let (rows, bits) = (&mut self.rows[y.into()..(y + height).into()], ((1 << width) - 1) << x);
+        let is_free = rows.iter().all(|row| row & bits == 0);
+        rows.iter_mut().filter(|_| is_free).for_each(|row| *row |= bits);
+        is_free
+    }
+
+    /// Takes the first room in reading order, turning the item only if it must.
+    pub fn claim_any(&mut self, size: Cells) -> Option<Place> {
+        let (page, Cells(width, height)) = (self.page, self.size);
+        let cells = || (0..height).flat_map(move |y| (0..width).map(move |x| Cell { page, x, y }));
+        let places = |is_turned: bool| cells().map(move |corner| Place { corner, is_turned });
+        places(false).chain(places(true)).find(|place| self.claim(*place, size))
+    }
+}

@@ -1,0 +1,112 @@
+//! The gun in hand: its rounds and its attachments.
+
+use super::Kit;
+use crate::base::Guid;
+use crate::content::{Content, Gun, ItemDef};
+use crate::sim::{InHand, Item, Mount, Refusal, Weapon};
+
+/// The magazines' worth of rounds that come with a gun.
+pub const SPARE_MAGAZINES: u32 = 5;
+
+pub fn rounds_of<'a>(content: &'a Content, gun: &Gun) -> Option<&'a ItemDef> {
+    content.items().find(|item| item.id == gun.rounds)
+}
+
+impl Kit {
+    pub fn give(&mut self, content: &Content, item: &ItemDef, count: u16) {
+        self.inventory.add(item, u32::from(count));
+        if let Some(gun) = &item.gun
+            && let Some(rounds) = rounds_of(content, gun)
+        {
+            self.inventory
+                .add(rounds, u32::from(count) * SPARE_MAGAZINES * u32::from(gun.magazine.get()));
+        }
+    }
+
+    /// Where `item` would go on the held gun, if it fits.
+    pub fn mount_for(&self, content: &Content, item: &ItemDef) -> Option<Mount> {
+        let gun = content.gun(self.held()?.guid)?;
+        let mounts = [(Mount::Sight, &gun.sights), (Mount::Bayonet, &gun.bayonets)];
+        mounts.into_iter().find(|(_, ids)| ids.contains(&item.id)).map(|(mount, _)| mount)
+    }
+
+    pub fn has_attached(&self, item: &ItemDef) -> bool {
+        let attachments = self.held().map(|held| held.gun_state().attachments).unwrap_or_default();
+        [attachments.sight, attachments.bayonet].contains(&Some(item.guid))
+    }
+
+    /// Fits a sight or a bayonet to the held gun. What it replaces goes to the inventory.
+    pub fn attach(&mut self, content: &Content, item: &ItemDef) -> Result<(), Refusal> {
+        let gun = self.held_gun(content)?;
+        if item.sight.is_none() && item.melee.is_none() {
+            return Err(Refusal::wrong_kind(item, "sight or bayonet"));
+        }
+        let misfit = || Refusal::DoesNotFit { attachment: item.id.clone(), gun: gun.id.clone() };
+        let mount = self.mount_for(content, item).ok_or_else(misfit)?;
+        if !self.has_attached(item) {
+            self.inventory.take(self.index_of(item)?, 1);
+            self.exchange(mount, Some(item.guid));
+        }
+        Ok(())
+    }
+
+    pub fn detach(&mut self, content: &Content, mount: Mount) -> Result<(), Refusal> {
+        self.held_gun(content)?;
+        self.exchange(mount, None).map(drop).ok_or(Refusal::EmptyMount(mount))
+    }
+
+    /// Returns what was on the mount, which is now in the inventory.
+    fn exchange(&mut self, mount: Mount, new: Option<Guid>) -> Option<Guid> {
+        let held = self.held_mut()?;
+        let mut state = held.gun_state();
+        let old = std::mem::replace(state.attachments.at(mount), new);
+        held.set_gun_state(state);
+        self.inventory.push(Item::plain(old?), None);
+        old
+    }
+
+    fn held_gun<'a>(&self, content: &'a Content) -> Result<&'a ItemDef, Refusal> {
+        let held = self.held().and_then(|held| content.item(held.guid));
+        held.filter(|item| item.gun.is_some()).ok_or(Refusal::NoGun)
+    }
+
+    fn held_mut(&mut self) -> Option<&mut Item> {
+        self.inventory.0.iter_mut().find(|it| it.is_held).map(|it| &mut it.item)
+    }
+
+    /// What is held, as the step function needs it.
+    pub fn in_hand(&self, content: &Content) -> InHand {
+        let Some(held) = self.held() else { return InHand::Nothing };
+        match content.gun(held.guid).and_then(|gun| rounds_of(content, gun)) {
+            Some(rounds) => InHand::Gun(Weapon::new(
+                held.guid,
+                held.gun_state(),
+                self.inventory.count(rounds.guid),
+            )),
+            None => InHand::Tool(held.guid),
+        }
+    }
+
+    /// Records the rounds that the step function fired and loaded.
+    pub fn store(&mut self, content: &Content, weapon: &Weapon) {
+        let Some(held) = self.held_mut().filter(|held| held.guid == weapon.gun) else { return };
+        held.set_gun_state(weapon.state);
+        let Some(rounds) = content.gun(weapon.gun).and_then(|gun| rounds_of(content, gun)) else {
+            return;
+        };
+        while let spent @ 1.. = self.inventory.count(rounds.guid).saturating_sub(weapon.reserve)
+            && let Some(index) = self.inventory.find(rounds.guid)
+        {
+            self.inventory.take(index, u16::try_from(spent).unwrap_or(u16::MAX));
+        }
+    }
+
+    /// Empties the inventory, and returns just what was in hand and a stack of its rounds.
+    pub fn take_spoils(&mut self, content: &Content) -> Vec<Item> {
+        let held = self.held().cloned();
+        let rounds = held.as_ref().and_then(|it| rounds_of(content, content.gun(it.guid)?));
+        let rounds =
+            self.take_all().into_iter().find(|it| rounds.is_some_and(|def| def.guid == it.guid));
+        held.into_iter().chain(rounds).collect()
+    }
+}

@@ -1,0 +1,229 @@
+//! What a player owns: the inventory, the wardrobe and what is in hand.
+//!
+//! Every change is tried on a copy and kept only if it all succeeds, so nothing is lost or doubled.
+
+mod arms;
+mod moves;
+
+pub use arms::{SPARE_MAGAZINES, rounds_of};
+use serde::{Deserialize, Serialize};
+
+use super::inventory::{Inventory, Stowed};
+use super::{Cell, Item, Page, Place, Refusal, Wardrobe};
+use crate::content::{Content, ItemDef, Loadout, Pouch, Slot};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Kit {
+    pub inventory: Inventory,
+    pub wardrobe: Wardrobe,
+    /// What is owned but out of play, because its mod is missing or the room that it had has gone.
+    #[serde(skip)]
+    pub shelved: Vec<Stowed>,
+}
+
+/// What becomes of a change after which not everything fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overflow {
+    Refuses,
+    Spills,
+}
+
+impl Kit {
+    /// Keeps what `change` did only if it succeeds. Also returns what spilled.
+    pub fn transact<T>(
+        &mut self,
+        content: &Content,
+        overflow: Overflow,
+        change: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<(T, Vec<Item>), Refusal> {
+        let mut draft = self.clone();
+        let result = change(&mut draft)?;
+        let misfits = draft.inventory.settle(&draft.wardrobe, content);
+        let (spilled, unknown): (Vec<_>, Vec<_>) =
+            misfits.into_iter().partition(|it| content.item(it.item.guid).is_some());
+        let sizes = spilled.iter().filter_map(|it| Some(content.item(it.item.guid)?.size));
+        if let Some(size) =
+            sizes.max_by_key(|size| size.area()).filter(|_| overflow == Overflow::Refuses)
+        {
+            return Err(Refusal::NoRoom { size, count: spilled.len() as u32 });
+        }
+        draft.shelved.extend(unknown);
+        *self = draft;
+        Ok((result, spilled.into_iter().map(|it| it.item).collect()))
+    }
+
+    /// Puts back something that was stored. `revive` must follow the last.
+    pub fn unpack(&mut self, stowed: Stowed, is_shelved: bool) {
+        if is_shelved { &mut self.shelved } else { &mut self.inventory.0 }.push(stowed);
+    }
+
+    /// For one that was stored, perhaps under other mods: all that can come back into play does.
+    pub fn revive(&mut self, content: &Content) {
+        for stowed in std::mem::take(&mut self.shelved) {
+            self.inventory.push(
+                Item { guid: content.resolve(stowed.item.guid), ..stowed.item },
+                stowed.place,
+            );
+        }
+        for item in self.wardrobe.resolve(content) {
+            self.inventory.push(item, None);
+        }
+        self.shelved = self.inventory.settle(&self.wardrobe, content);
+        let can_be_held =
+            |index: &usize| content.usage(self.inventory.0[*index].item.guid).is_some();
+        self.grasp(self.held_index().filter(can_be_held));
+    }
+
+    /// With the first item in hand, what fits it on it, and garments worn.
+    pub fn of_loadout(content: &Content, loadout: &Loadout) -> Result<Self, Refusal> {
+        let items = || loadout.items.iter().filter_map(|id| content.item_named(id).ok());
+        let mut kit = Self::default();
+        items().for_each(|item| kit.give(content, item, 1));
+        kit.equip(items().next())?;
+        for item in items() {
+            if item.garment.is_some() {
+                kit.wear(item)?;
+            } else if kit.mount_for(content, item).is_some() {
+                kit.attach(content, item)?;
+            }
+        }
+        Ok(kit)
+    }
+
+    fn held_index(&self) -> Option<usize> {
+        self.inventory.0.iter().position(|it| it.is_held)
+    }
+
+    pub fn held(&self) -> Option<&Item> {
+        Some(&self.inventory.0[self.held_index()?].item)
+    }
+
+    pub fn holds_from(&self, page: Page) -> bool {
+        self.inventory
+            .0
+            .iter()
+            .any(|it| it.is_held && it.place.is_some_and(|it| it.corner.page == page))
+    }
+
+    fn grasp(&mut self, index: Option<usize>) {
+        (0..).zip(&mut self.inventory.0).for_each(|(at, it)| it.is_held = Some(at) == index);
+    }
+
+    pub fn equip(&mut self, item: Option<&ItemDef>) -> Result<(), Refusal> {
+        let index = match item {
+            Some(item) if item.usage().is_none() => {
+                return Err(Refusal::wrong_kind(item, "thing to hold"));
+            }
+            Some(item) if self.held().is_some_and(|held| held.guid == item.guid) => return Ok(()),
+            item => item.map(|item| self.index_of(item)).transpose()?,
+        };
+        self.grasp(index);
+        Ok(())
+    }
+
+    /// Takes what is in `cell` in hand.
+    pub fn hold(&mut self, content: &Content, cell: Cell) -> Result<(), Refusal> {
+        let (index, def) = self.in_cell(content, cell)?;
+        def.usage().ok_or_else(|| Refusal::wrong_kind(def, "thing to hold"))?;
+        self.grasp(Some(index));
+        Ok(())
+    }
+
+    /// What can be held, each kind once, by pouch and then in the order that it was got.
+    pub fn belt<'a>(&self, content: &'a Content) -> Vec<(Pouch, &'a ItemDef)> {
+        let items = self.inventory.items().enumerate();
+        let firsts = items.filter(|(index, item)| self.inventory.find(item.guid) == Some(*index));
+        let defs = firsts.filter_map(|(_, item)| content.item(item.guid));
+        let mut belt: Vec<_> = defs.filter_map(|def| Some((def.usage()?.pouch(), def))).collect();
+        belt.sort_by_key(|(pouch, _)| *pouch);
+        belt
+    }
+
+    /// Puts on what is in `cell`, or with `Cell::NOTHING` takes the garment off.
+    pub fn swap(&mut self, content: &Content, slot: Slot, cell: Cell) -> Result<(), Refusal> {
+        if cell.page == Cell::NOTHING.page {
+            return self.unwear(slot, None);
+        }
+        let (index, def) = self.in_cell(content, cell)?;
+        if def.slot() != Some(slot) {
+            return Err(Refusal::wrong_kind(def, &format!("garment for the {slot} slot")));
+        }
+        let (place, garment) = (self.inventory.0[index].place, self.inventory.take(index, 1));
+        self.put_on(slot, garment, place);
+        Ok(())
+    }
+
+    /// The first of its kind in the inventory.
+    pub fn wear(&mut self, item: &ItemDef) -> Result<(), Refusal> {
+        let slot = item.slot().ok_or_else(|| Refusal::wrong_kind(item, "garment"))?;
+        let garment = self.inventory.take(self.index_of(item)?, 1);
+        self.put_on(slot, garment, None);
+        Ok(())
+    }
+
+    /// What it replaces goes to the inventory, at `place` if it fits there.
+    pub fn put_on(&mut self, slot: Slot, garment: Item, place: Option<Place>) {
+        self.unwear(slot, place).ok();
+        self.wardrobe.replace(slot, Some(garment));
+    }
+
+    pub fn unwear(&mut self, slot: Slot, place: Option<Place>) -> Result<(), Refusal> {
+        let old = self.take_off(slot)?;
+        self.inventory.push(old, place);
+        Ok(())
+    }
+
+    /// What was held from its pockets is put away.
+    pub fn take_off(&mut self, slot: Slot) -> Result<Item, Refusal> {
+        let old = self.wardrobe.replace(slot, None).ok_or(Refusal::EmptySlot(slot))?;
+        if self.holds_from(Page::of(slot)) {
+            self.grasp(None);
+        }
+        Ok(old)
+    }
+
+    /// Takes up to `count` of what is in hand.
+    pub fn take_held(&mut self, count: u16) -> Result<Item, Refusal> {
+        Ok(self.inventory.take(self.held_index().ok_or(Refusal::NothingHeld)?, count))
+    }
+
+    /// Takes a whole stack of `item`: the one in hand, if that is it.
+    pub fn take_stack(&mut self, item: &ItemDef) -> Result<Item, Refusal> {
+        match self.held() {
+            Some(held) if held.guid == item.guid => self.take_held(u16::MAX),
+            _ => Ok(self.inventory.take(self.index_of(item)?, u16::MAX)),
+        }
+    }
+
+    pub fn take_from(&mut self, content: &Content, cell: Cell) -> Result<Item, Refusal> {
+        Ok(self.inventory.take(self.in_cell(content, cell)?.0, u16::MAX))
+    }
+
+    /// Empties the inventory.
+    pub fn take_all(&mut self) -> Vec<Item> {
+        self.inventory.0.drain(..).map(|it| it.item).collect()
+    }
+
+    /// Empties every slot, and returns the garments that outlast their wearer.
+    pub fn strip(&mut self, content: &Content) -> Vec<Item> {
+        let worn = Slot::all().map(|slot| self.wardrobe.replace(slot, None));
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            worn.into_iter().flatten().partition(|it| content.item(it.guid).is_some());
+        unknown.into_iter().for_each(|item| self.inventory.push(item, None));
+        let drops = |item: &Item| content.garment(item.guid).is_some_and(|it| it.drops_on_death);
+        known.into_iter().filter(drops).collect()
+    }
+
+    fn index_of(&self, item: &ItemDef) -> Result<usize, Refusal> {
+        self.inventory.find(item.guid).ok_or_else(|| Refusal::NotOwned(item.id.clone()))
+    }
+
+    fn in_cell<'a>(
+        &self,
+        content: &'a Content,
+        cell: Cell,
+    ) -> Result<(usize, &'a ItemDef), Refusal> {
+        let index = self.inventory.at(cell, content).ok_or(Refusal::EmptyCell)?;
+        Ok((index, content.item(self.inventory.0[index].item.guid).ok_or(Refusal::UnknownItem)?))
+    }
+}

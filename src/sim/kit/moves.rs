@@ -1,0 +1,82 @@
+//! Moving an item from one place in the inventory to another.
+
+use super::Kit;
+use crate::content::{Content, ItemDef};
+use crate::sim::inventory::Room;
+use crate::sim::{Cell, Place, Refusal};
+
+impl Kit {
+    /// Onto its own kind it stacks. Onto one other thing the two trade places, if both then fit.
+    pub fn shift(&mut self, content: &Content, from: Cell, to: Place) -> Result<(), Refusal> {
+        let (index, def) = self.in_cell(content, from)?;
+        let to = Place { is_turned: to.is_turned && !to.corner.page.is_a_weapons(), ..to };
+        let origin = self.inventory.0[index].place;
+        let displaced = match self.in_the_way(content, to, def, Some(index))[..] {
+            [] => None,
+            [other] if self.merge(index, other, def) => return Ok(()),
+            [other] => Some(other),
+            _ => return Err(Refusal::NoRoomThere),
+        };
+        self.inventory.0[index].place = Some(to);
+        for is_turned in [false, true] {
+            if let Some(other) = displaced {
+                self.inventory.0[other].place = origin.map(|it| Place { is_turned, ..it });
+            }
+            if self.is_in_order(content) {
+                return Ok(());
+            }
+        }
+        Err(Refusal::NoRoomThere)
+    }
+
+    /// Whether a new item could lie at `place`.
+    pub fn has_room_at(&self, content: &Content, place: Place, def: &ItemDef) -> bool {
+        Room::empty(&self.wardrobe, content).claim(place, def)
+            && self.in_the_way(content, place, def, None).is_empty()
+    }
+
+    fn in_the_way(
+        &self,
+        content: &Content,
+        to: Place,
+        def: &ItemDef,
+        but: Option<usize>,
+    ) -> Vec<usize> {
+        let (span, Cell { page, x, y }) = (to.span(def.size), to.corner);
+        let cell = |right: u8, down: u8| Cell {
+            page,
+            x: x.saturating_add(right),
+            y: y.saturating_add(down),
+        };
+        let cells = (0..span.0).flat_map(|right| (0..span.1).map(move |down| cell(right, down)));
+        let mut found: Vec<usize> =
+            cells.filter_map(|cell| self.inventory.at(cell, content)).collect();
+        found.retain(|index| Some(*index) != but);
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Returns whether any moved.
+    fn merge(&mut self, from: usize, onto: usize, def: &ItemDef) -> bool {
+        let [moved, other] = [from, onto].map(|index| &self.inventory.0[index].item);
+        let count = def.stack.get().saturating_sub(other.count).min(moved.count);
+        let merges = count > 0 && moved.is_like(other);
+        if merges {
+            let takes_the_hand = self.inventory.0[from].is_held && count == moved.count;
+            self.inventory.0[onto].is_held |= takes_the_hand;
+            self.inventory.0[onto].item.count += count;
+            self.inventory.take(from, count);
+        }
+        merges
+    }
+
+    fn is_in_order(&self, content: &Content) -> bool {
+        let mut room = Room::empty(&self.wardrobe, content);
+        self.inventory.0.iter().all(|it| {
+            it.place
+                .zip(content.item(it.item.guid))
+                .is_some_and(|(place, def)| room.claim(place, def))
+        })
+    }
+}

@@ -1,0 +1,69 @@
+use serde::{Deserialize, Serialize};
+
+use super::Mount;
+use crate::content::{Cells, ItemDef, Slot};
+
+/// Why the server said no.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Refusal {
+    #[error("no room in the inventory: it needs a free space of {size} cells{}", times(*count))]
+    NoRoom { size: Cells, count: u32 },
+    #[error("it does not fit there")]
+    NoRoomThere,
+    #[error("there is nothing in that cell")]
+    EmptyCell,
+    #[error("that is no longer within reach")]
+    OutOfReach,
+    #[error("the hands are busy with something from that garment")]
+    Busy,
+    #[error("there is no such look")]
+    UnknownLook,
+    #[error("that face is only for supporters of this server")]
+    NotASupporter,
+    #[error("{0}")]
+    NotSaved(String),
+    #[error("there is no `{0}` in the inventory; `give {0}` adds one")]
+    NotOwned(String),
+    #[error("`{item}` is not a {kind}")]
+    WrongKind { item: String, kind: String },
+    #[error("no gun is in hand; `equip` one first")]
+    NoGun,
+    #[error("there is nothing in hand")]
+    NothingHeld,
+    #[error("`{attachment}` does not fit `{gun}`")]
+    DoesNotFit { attachment: String, gun: String },
+    #[error("the gun has no {0} on it")]
+    EmptyMount(Mount),
+    #[error("the dead cannot do that")]
+    Dead,
+    #[error("there is no player {0}")]
+    UnknownPlayer(String),
+    #[error("nothing is worn in the {0} slot")]
+    EmptySlot(Slot),
+    #[error("the server has no such item")]
+    UnknownItem,
+    #[error("only a skirmish has loadouts")]
+    NoLoadouts,
+    #[error("this game has no teams")]
+    NoTeams,
+    #[error("the other team has too many players already")]
+    TeamIsFull,
+    #[error("that place is {0}")]
+    BadPlace(String),
+    #[error("asked too soon after the last time")]
+    TooSoon,
+    #[error("only an admin may do that")]
+    NotAdmin,
+    #[error("{0}")]
+    BadCommand(String),
+}
+
+fn times(count: u32) -> String {
+    if count > 1 { format!(", and room for {} more", count - 1) } else { String::new() }
+}
+
+impl Refusal {
+    pub fn wrong_kind(item: &ItemDef, kind: &str) -> Self {
+        Self::WrongKind { item: item.id.clone(), kind: kind.to_owned() }
+    }
+}

@@ -1,0 +1,188 @@
+use glam::Vec3;
+
+use crate::base::Look;
+use crate::content::{Cells, Content, Slot};
+use crate::sim::Button::{Fire, Reload};
+use crate::sim::testing::{ME, OTHER, tapping};
+use crate::sim::{
+    Cause, Cell, Command, Event, Figure, Mode, Page, Place, Ray, Refusal, Rules, World, Zone,
+    page_size,
+};
+
+fn dressed(garments: &[&str]) -> World {
+    let mut world = World::of(Mode::Range, 0);
+    world.dress(ME, garments);
+    world
+}
+
+fn place(page: u8, x: u8, y: u8, is_turned: bool) -> Place {
+    Place { corner: Cell { page: Page(page), x, y }, is_turned }
+}
+
+fn take_off(world: &mut World, slot: Slot) -> Result<(), Refusal> {
+    world.change_clothes(ME, slot, |kit, content| kit.swap(content, slot, Cell::NOTHING))
+}
+
+fn on_the_ground(world: &World) -> Vec<&str> {
+    let mut ids: Vec<_> =
+        world.loose_items().map(|it| world.content.item(it.guid).unwrap().id.as_str()).collect();
+    ids.sort_unstable();
+    ids
+}
+
+#[test]
+fn there_are_several_garments_for_each_slot_and_at_least_28_in_all() {
+    let content = Content::shared();
+    let counts =
+        Slot::all().map(|slot| content.items().filter(|it| it.slot() == Some(slot)).count());
+    assert!(
+        counts.iter().all(|count| *count >= 3) && counts.iter().sum::<usize>() >= 28,
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn speed_and_fall_damage_are_products_over_the_slots_and_follow_every_change() {
+    let mut world = dressed(&["heavy_vest", "large_backpack", "tactical_pants"]);
+    assert!((world.me().outfit.speed - 0.646).abs() < 1e-6);
+    world.dress(ME, &["parachute_pants"]);
+    let outfit = world.me().outfit;
+    assert!(
+        (outfit.speed - 0.68).abs() < 1e-6
+            && outfit.fall_damage == 0.0
+            && outfit.prevents_broken_legs
+    );
+}
+
+#[test]
+fn armour_covers_its_zones_by_its_quality_and_each_hit_costs_one() {
+    let world = dressed(&["helmet", "heavy_vest", "parka", "tactical_pants"]);
+    let mut wardrobe = world.players[&ME].kit.wardrobe.clone();
+    wardrobe.worn_mut(Slot::Hat).unwrap().quality = 50;
+    for (zone, expected, frays) in [
+        (Zone::Head, 0.6 + 0.4 * 0.5, vec![(Slot::Hat, 49)]),
+        (Zone::Torso, 0.6 * 0.9, vec![(Slot::Vest, 99), (Slot::Shirt, 99)]),
+        (Zone::Arm, 0.9 + 0.1 * 0.01, vec![(Slot::Shirt, 98)]),
+        (Zone::Leg, 0.85, vec![(Slot::Pants, 99)]),
+    ] {
+        let mut frayed = Vec::new();
+        let share =
+            wardrobe.absorb(zone, &world.content, |slot, quality| frayed.push((slot, quality)));
+        assert!(
+            (share - expected).abs() < 1e-6 && frayed == frays,
+            "{zone:?}: {share}, {frayed:?}"
+        );
+    }
+}
+
+#[test]
+fn a_shot_at_a_vest_hurts_less_and_wears_it_down() {
+    let losses = [&[][..], &["heavy_vest"]].map(|garments| {
+        let mut world = World::of(Mode::Range, 0);
+        world.join(OTHER);
+        world.teleport(OTHER, Vec3::NEG_Z * 3.0).unwrap();
+        world.dress(OTHER, garments);
+        world.arm(&["pistol"]);
+        let look = Look::along(Vec3::new(0.0, 1.2, -3.0) - world.me().motion.eye());
+        world.run(1.0, Command { look, ..Command::IDLE });
+        world.tick(Command { look, ..tapping(Fire) });
+        let frayed =
+            world.events.contains(&Event::Frayed { by: OTHER, slot: Slot::Vest, quality: 99 });
+        (100.0 - world.players[&OTHER].pawn.vitals.health, frayed)
+    });
+    assert!(
+        (losses[1].0 / losses[0].0 - 0.6).abs() < 1e-4 && losses[1].1 && !losses[0].1,
+        "{losses:?}"
+    );
+}
+
+#[test]
+fn taking_off_a_backpack_removes_its_room_and_what_no_longer_fits_falls() {
+    let mut world = dressed(&["daypack"]);
+    world.arm(&[&["pistol"][..], &["red_dot"; 4 * 3 + 5 * 3 - 1]].concat());
+    take_off(&mut world, Slot::Backpack).unwrap();
+    let kit = &world.players[&ME].kit;
+    assert_eq!(page_size(Page::of(Slot::Backpack), &kit.wardrobe, &world.content), Cells(0, 0));
+    // The pack itself, and the twelve things that were in it.
+    assert_eq!((kit.inventory.items().count(), on_the_ground(&world).len()), (1 + 15, 13));
+}
+
+#[test]
+fn what_is_held_from_a_pocket_is_put_away_first_unless_it_is_busy() {
+    let mut world = dressed(&["field_jacket"]);
+    world.arm(&["pistol"]);
+    world
+        .change_kit(ME, |kit, content| {
+            kit.shift(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
+        })
+        .unwrap();
+    world.run(1.0, tapping(Fire));
+    world.tick(tapping(Reload));
+    let before = world.players[&ME].kit.clone();
+    assert_eq!(
+        (take_off(&mut world, Slot::Shirt), &world.players[&ME].kit),
+        (Err(Refusal::Busy), &before)
+    );
+    world.run(4.0, Command::IDLE);
+    take_off(&mut world, Slot::Shirt).unwrap();
+    assert!(world.me().weapon().is_none() && world.players[&ME].kit.inventory.items().count() == 3);
+}
+
+#[test]
+fn an_item_moves_turns_trades_places_and_stacks_only_where_it_fits() {
+    let mut world = dressed(&[]);
+    world.arm(&["bayonet", "red_dot", "beans"]);
+    let mut shift = |from: Place, to: Place| {
+        world.change_kit(ME, |kit, content| kit.shift(content, from.corner, to))
+    };
+    assert_eq!(shift(place(9, 1, 0, false), place(9, 4, 0, false)), Err(Refusal::NoRoomThere));
+    assert_eq!(shift(place(9, 1, 0, false), place(9, 4, 0, true)), Ok(()));
+    assert_eq!(shift(place(9, 2, 0, false), place(0, 0, 0, false)), Err(Refusal::NoRoomThere));
+    assert_eq!(shift(place(9, 2, 0, false), place(9, 3, 0, false)), Ok(()));
+    assert_eq!(shift(place(9, 0, 2, false), place(9, 1, 2, false)), Err(Refusal::EmptyCell));
+    assert_eq!(shift(place(9, 2, 0, false), place(200, 255, 255, true)), Err(Refusal::NoRoomThere));
+    let places: Vec<_> =
+        world.players[&ME].kit.inventory.stowed().iter().map(|it| it.place.unwrap()).collect();
+    assert_eq!(places, [place(9, 4, 0, true), place(9, 3, 0, false), place(9, 2, 0, false)]);
+}
+
+#[test]
+fn the_cause_of_death_picks_the_rule_that_takes_the_clothes() {
+    for (cause, pvp, pve, strips) in [
+        (Cause::Shot(OTHER), true, false, true),
+        (Cause::Shot(OTHER), false, true, false),
+        (Cause::Fall, true, false, false),
+        (Cause::Blast(ME), false, true, true),
+    ] {
+        let mut world = dressed(&["t_shirt", "helmet"]);
+        world.arm(&["beans"]);
+        world.set_rules(Rules { lose_clothes_pvp: pvp, lose_clothes_pve: pve, ..Rules::default() });
+        world.kill(ME, cause);
+        let worn = Slot::all()
+            .iter()
+            .filter(|it| world.players[&ME].kit.wardrobe.worn(**it).is_some())
+            .count();
+        let expected = if strips { (vec!["beans", "helmet"], 0) } else { (vec!["beans"], 2) };
+        assert_eq!((on_the_ground(&world), worn), expected, "{cause:?}");
+        assert!(world.strewn().all(|(_, it)| it.is_death_drop));
+    }
+}
+
+#[test]
+fn a_left_hander_is_hit_as_the_mirror_image_of_a_right_hander() {
+    let mut world = dressed(&[]);
+    world.arm(&["carbine"]);
+    let right = Figure { lean: 0.7, ..Figure::of(world.me()) };
+    let left = Figure { is_left_handed: true, lean: -0.7, ..right };
+    let mut hits = 0;
+    for (x, y) in (-12..12).flat_map(|x| (0..40).map(move |y| (x as f32 * 0.051, y as f32 * 0.05)))
+    {
+        let struck = |it: &Figure, x: f32| {
+            it.hit_by(Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z })
+                .map(|hit| hit.struck)
+        };
+        assert_eq!(struck(&right, x), struck(&left, -x), "at {x}, {y}");
+        hits += usize::from(struck(&right, x).is_some());
+    }
+    assert!(hits > 100);
+}

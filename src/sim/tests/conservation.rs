@@ -1,0 +1,130 @@
+//! Two players do whatever a request can, at random, to one heap of things.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use crate::base::{Guid, PlayerId, Rng};
+use crate::content::Slot;
+use crate::sim::testing::{ME, OTHER, tapping};
+use crate::sim::{Button, Cause, Cell, Destination, Item, Mode, Page, Place, Refusal, World};
+
+type Census = BTreeMap<(Guid, u8, Vec<u8>), u32>;
+
+fn census(world: &World) -> Census {
+    let kits = || world.players.values().map(|it| &it.kit);
+    let worn =
+        kits().flat_map(|kit| Slot::all().into_iter().filter_map(|slot| kit.wardrobe.worn(slot)));
+    let mut counts = Census::new();
+    for item in kits().flat_map(|kit| kit.inventory.items()).chain(worn).chain(world.loose_items())
+    {
+        *counts.entry((item.guid, item.quality, item.state.clone())).or_default() +=
+            u32::from(item.count);
+    }
+    counts
+}
+
+struct Dice(Rng);
+
+impl Dice {
+    fn below(&mut self, count: usize) -> usize {
+        (self.0.unit() * count as f32) as usize
+    }
+
+    fn any<T: Copy>(&mut self, all: impl IntoIterator<Item = T>) -> Option<T> {
+        let all: Vec<T> = all.into_iter().collect();
+        all.get(self.below(all.len())).copied()
+    }
+
+    fn place(&mut self) -> Place {
+        let [page, x, y, turn] = [Page::COUNT, 5, 3, 2].map(|count| self.below(count) as u8);
+        Place { corner: Cell { page: Page(page), x, y }, is_turned: turn == 1 }
+    }
+}
+
+/// One of every kind, each garment with a quality and a state of its own: far more than two can carry.
+fn heaped(dice: &mut Dice) -> World {
+    let mut world = World::of(Mode::Range, 0);
+    world.join(OTHER);
+    for def in world.content.clone().items() {
+        let mut item = Item { count: def.stack.get().min(3), ..Item::new(def) };
+        if def.garment.is_some() {
+            (item.quality, item.state) =
+                (dice.below(101) as u8, vec![dice.below(256) as u8; dice.below(4)]);
+        }
+        world.players.get_mut(&ME).unwrap().kit.inventory.push(item, None);
+        world.drop_item(ME, Some(def.guid)).unwrap();
+    }
+    world
+}
+
+fn act(world: &mut World, by: PlayerId, dice: &mut Dice) -> Option<Result<(), Refusal>> {
+    let (kit, content) = (world.players[&by].kit.clone(), world.content.clone());
+    let stowed = dice
+        .any(kit.inventory.stowed())
+        .map(|it| (it.place.unwrap().corner, content.item(it.item.guid).unwrap()));
+    let (slot, to) = (dice.any(Slot::all())?, dice.place());
+    Some(match dice.below(14) {
+        0..=2 => {
+            let (cell, slot) = stowed.and_then(|(cell, def)| Some((cell, def.slot()?)))?;
+            world.change_clothes(by, slot, |kit, content| kit.swap(content, slot, cell))
+        }
+        3 => world.change_clothes(by, slot, |kit, content| kit.swap(content, slot, Cell::NOTHING)),
+        4 => world.shed(by, slot, Some(to).filter(|it| it.is_turned)),
+        5 | 6 => stowed
+            .map(|(cell, _)| world.change_kit(by, |kit, content| kit.shift(content, cell, to)))?,
+        7 => {
+            stowed.map(|(cell, _)| world.change_kit(by, |kit, content| kit.hold(content, cell)))?
+        }
+        8 => world.drop_from(by, stowed?.0),
+        _ => {
+            let (id, item) = dice.any(world.strewn())?;
+            let body = content.item(item.guid)?.slot().map(Destination::Body);
+            let way =
+                dice.any([Destination::Anywhere, Destination::At(to)].into_iter().chain(body))?;
+            let [first, second] =
+                [by, if by == ME { OTHER } else { ME }].map(|by| world.pick_up(by, id, way));
+            assert!(first.is_err() || second == Err(Refusal::OutOfReach));
+            first
+        }
+    })
+}
+
+#[test]
+fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_destroys() {
+    let mut dice = Dice(Rng::keyed(&[9]));
+    let mut world = heaped(&mut dice);
+    let (mut expected, mut tally) = (census(&world), BTreeMap::<&str, u32>::new());
+    let mut done = 0;
+    while done < 10_000 {
+        let by = if dice.below(2) == 0 { ME } else { OTHER };
+        let outcome = if dice.below(150) == 0 {
+            for worn in Slot::all()
+                .into_iter()
+                .filter_map(|slot| world.players[&by].kit.wardrobe.worn(slot))
+            {
+                if !world.content.garment(worn.guid).unwrap().drops_on_death {
+                    expected.remove(&(worn.guid, worn.quality, worn.state.clone())).unwrap();
+                    *tally.entry("destroyed").or_default() += 1;
+                }
+            }
+            world.kill(by, Cause::Fall);
+            while !world.players[&by].pawn.vitals.is_alive() {
+                world.obey(by, &tapping(Button::Jump));
+            }
+            world.teleport(by, Vec3::ZERO).unwrap();
+            "died"
+        } else {
+            match act(&mut world, by, &mut dice) {
+                Some(Ok(())) => "done",
+                Some(Err(Refusal::NoRoom { .. })) => "full",
+                _ => "other",
+            }
+        };
+        done += u32::from(outcome != "other");
+        *tally.entry(outcome).or_default() += 1;
+        world.events.clear();
+        assert_eq!(census(&world), expected, "after {done}");
+    }
+    assert!(tally["full"] > 300 && tally["died"] > 50 && tally["destroyed"] > 0, "{tally:?}");
+}

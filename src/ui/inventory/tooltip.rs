@@ -1,0 +1,159 @@
+//! What an item does, and what the whole outfit does, in words and figures.
+
+use egui::{Align2, Color32, Rect, StrokeKind, pos2, vec2};
+
+use super::layout::Tile;
+use crate::client::Client;
+use crate::content::{Content, Garment, Language, Usage};
+use crate::sim::{Zone, protection};
+use crate::ui::theme::{ACCENT, ALARM, GOOD, PADDING, Pen, QUIET, SHEET, TEXT, words};
+
+const WIDTH: f32 = 216.0;
+const TITLE: f32 = 26.0;
+const ROW: f32 = 18.0;
+
+/// The key of its name under `stat.`, and its value.
+type Stat = (&'static str, String);
+
+pub fn quality_color(quality: u8) -> Color32 {
+    match quality {
+        0..25 => ALARM,
+        25..60 => ACCENT,
+        _ => GOOD,
+    }
+}
+
+/// How far a multiplier is from 1.
+fn change(multiplier: f32) -> String {
+    match ((multiplier - 1.0) * 100.0).round() as i32 {
+        0 => "–".to_owned(),
+        percent @ 1.. => format!("+{percent}%"),
+        percent => format!("−{}%", -percent),
+    }
+}
+
+fn of_garment(garment: &Garment, quality: u8, language: &Language) -> [Option<Stat>; 6] {
+    let changed =
+        |key: &'static str, multiplier: f32| (multiplier != 1.0).then(|| (key, change(multiplier)));
+    [
+        Some(("quality", format!("{quality}%"))),
+        (garment.pockets.area() > 0).then(|| ("pockets", garment.pockets.to_string())),
+        changed("damage_taken", protection(garment, quality)),
+        changed("speed", garment.speed),
+        changed("fall_damage", garment.fall_damage),
+        garment.prevents_broken_legs.then(|| ("legs", language.say("stat.unbreakable").to_owned())),
+    ]
+}
+
+fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
+    let amount = |key: &'static str, value: f32, unit: &str| {
+        (value != 0.0).then(|| (key, format!("{value}{unit}")))
+    };
+    let named = |key: &'static str, guid| Some((key, content.item(guid?)?.name.clone()));
+    match usage {
+        Usage::Gun(gun) => vec![
+            amount("damage", gun.damage().torso, ""),
+            amount("pellets", gun.pellets.get().into(), "").filter(|_| gun.pellets.get() > 1),
+            amount("rate", gun.rounds_per_minute, ""),
+            amount("range", gun.range, " m"),
+            tile.item.map(|it| ("loaded", format!("{} / {}", it.gun_state().ammo, gun.magazine))),
+            named("takes", content.item_named(&gun.rounds).ok().map(|it| it.guid)),
+            named("sight", tile.attachments.sight),
+            named("bayonet", tile.attachments.bayonet),
+        ],
+        Usage::Melee(it) => vec![
+            amount("damage", it.damage().torso, ""),
+            amount("range", it.reach, " m"),
+            amount("time", it.seconds, " s"),
+        ],
+        Usage::Grenade(it) => vec![
+            amount("damage", it.damage, ""),
+            amount("radius", it.radius, " m"),
+            amount("fuse", it.fuse_seconds, " s"),
+        ],
+        Usage::Consumable(it) => {
+            vec![
+                amount("health", it.health, ""),
+                amount("stamina", (it.stamina * 100.0).round(), "%"),
+                amount("time", it.seconds, " s"),
+            ]
+        }
+    }
+}
+
+fn stats(tile: &Tile, content: &Content, language: &Language) -> Vec<Stat> {
+    let (def, say) = (tile.def, |key: String| language.say(&key).to_owned());
+    let mut stats = vec![def.slot().map(|slot| ("slot", say(format!("slot.{slot}"))))];
+    stats.extend(def.garment.iter().flat_map(|it| of_garment(it, tile.quality, language)));
+    stats.extend(def.usage().into_iter().flat_map(|it| of_usage(it, tile, content)));
+    stats.extend([
+        def.sight.as_ref().map(|it| ("zoom", format!("{}×", it.zoom))),
+        def.vision().map(|it| ("vision", say(format!("stat.{}", <&str>::from(it.kind))))),
+        (def.stack.get() > 1).then(|| ("count", format!("{} / {}", tile.count, def.stack))),
+        Some(("size", def.size.to_string())),
+        def.garment
+            .as_ref()
+            .filter(|it| !it.drops_on_death)
+            .map(|_| ("on_death", say("stat.destroyed".into()))),
+        tile.is_death_drop.then(|| ("death_drop", String::new())),
+    ]);
+    stats.into_iter().flatten().collect()
+}
+
+fn draw_stats(pen: &Pen, stats: &[Stat], rect: Rect) {
+    let height = rect.height() / stats.len() as f32;
+    let font = words((height * 0.72).clamp(9.0, 13.0));
+    for (row, (key, value)) in stats.iter().enumerate() {
+        let y = rect.top() + (row as f32 + 0.5) * height;
+        pen.plain(
+            pos2(rect.left(), y),
+            Align2::LEFT_CENTER,
+            pen.say(&format!("stat.{key}")),
+            font.clone(),
+            QUIET,
+        );
+        pen.plain(pos2(rect.right(), y), Align2::RIGHT_CENTER, value, font.clone(), TEXT);
+    }
+}
+
+/// Beside the item, which is at `beside` on the screen.
+pub fn draw(pen: &Pen, tile: &Tile, client: &Client, beside: Rect) {
+    let stats = stats(tile, &client.content, pen.voice.language);
+    let (size, room) =
+        (vec2(WIDTH, TITLE + stats.len() as f32 * ROW + 2.0 * PADDING), pen.screen.shrink(4.0));
+    let left = if beside.right() + 6.0 + WIDTH <= room.right() {
+        beside.right() + 6.0
+    } else {
+        beside.left() - 6.0 - WIDTH
+    };
+    let rect =
+        Rect::from_min_size(pos2(left, beside.top()).min(room.max - size).max(room.min), size);
+    pen.painter.rect(
+        rect,
+        6,
+        SHEET.to_opaque(),
+        (1.0, QUIET.gamma_multiply(0.35)),
+        StrokeKind::Inside,
+    );
+    let inner = rect.shrink(PADDING);
+    pen.plain(inner.min, Align2::LEFT_TOP, &tile.def.name, words(16.0), TEXT);
+    draw_stats(pen, &stats, inner.with_min_y(inner.top() + TITLE));
+}
+
+pub fn draw_outfit(pen: &Pen, client: &Client, rect: Rect) {
+    let (wardrobe, outfit) = (&client.kit.wardrobe, client.pawn().outfit);
+    let zones = [
+        ("head", Zone::Head),
+        ("torso", Zone::Torso),
+        ("arms", Zone::Arm),
+        ("legs_hit", Zone::Leg),
+    ];
+    let zones = zones.map(|(key, zone)| (key, wardrobe.protection(zone, &client.content)));
+    let all =
+        zones.into_iter().chain([("speed", outfit.speed), ("fall_damage", outfit.fall_damage)]);
+    draw_stats(
+        pen,
+        &all.map(|(key, multiplier)| (key, change(multiplier))).collect::<Vec<_>>(),
+        rect.shrink2(vec2(2.0, 0.0)),
+    );
+}

@@ -1,0 +1,89 @@
+//! An item's icon is its model, drawn once for each size that it is shown at.
+
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use egui::emath::Rot2;
+use egui::{Color32, Mesh, Rect, TextureHandle, TextureOptions, pos2};
+use glam::{Affine3A, Quat, Vec2, Vec3Swizzles};
+
+use super::sketch::Sketch;
+use crate::base::Guid;
+use crate::content::{Content, ItemDef, Slot};
+use crate::sim::Attachments;
+use crate::ui::theme::Pen;
+
+/// Of its rectangle.
+const FILL: f32 = 0.86;
+const MOST_KEPT: usize = 256;
+
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub item: &'a ItemDef,
+    /// The item's own, or a skin's.
+    pub model: &'a str,
+    pub attachments: Attachments,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key(String, [Option<Guid>; 2], [usize; 2]);
+
+#[derive(Default)]
+pub struct Icons(HashMap<Key, TextureHandle>);
+
+/// Guns show their side, clothes their front, and what is held upright is laid down.
+fn turn(item: &ItemDef, content: &Content) -> Quat {
+    let extent = content.models.get(&item.model).map(|it| it.bounds.extent()).unwrap_or_default();
+    let (tilt, yaw) = (Quat::from_rotation_x, Quat::from_rotation_y);
+    match item.slot() {
+        Some(Slot::Backpack) => tilt(0.15) * yaw(0.4),
+        Some(Slot::Shirt | Slot::Pants | Slot::Vest) => tilt(0.1) * yaw(PI - 0.15),
+        Some(_) => tilt(0.25) * yaw(PI - 0.55),
+        None if item.size.0 == item.size.1 => tilt(0.4) * yaw(-1.0),
+        None if extent.y > extent.z => Quat::from_rotation_z(-FRAC_PI_2) * yaw(-FRAC_PI_2),
+        None => tilt(0.1) * yaw(-FRAC_PI_2),
+    }
+}
+
+impl Icons {
+    pub fn draw(
+        &mut self,
+        pen: &Pen,
+        content: &Content,
+        subject: Subject,
+        rect: Rect,
+        is_turned: bool,
+    ) {
+        let upright = Rect::from_center_size(
+            rect.center(),
+            if is_turned { rect.size().yx() } else { rect.size() },
+        );
+        let size = <[f32; 2]>::from(upright.size() * pen.painter.pixels_per_point())
+            .map(|it| (it.round() as usize).max(1));
+        let Subject { item, model, attachments } = subject;
+        if self.0.len() > MOST_KEPT {
+            self.0.clear();
+        }
+        let key = Key(model.to_owned(), [attachments.sight, attachments.bayonet], size);
+        let texture = self.0.entry(key).or_insert_with(|| {
+            let mut sketch = Sketch::default();
+            sketch.add_item(content, model, attachments, Affine3A::from_quat(turn(item, content)));
+            let (bounds, room) =
+                (sketch.bounds(), Vec2::from(size.map(|it| it as f32)) * FILL / 2.0);
+            let image = sketch.render(
+                size,
+                bounds.center().xy(),
+                (room / bounds.extent().xy()).min_element(),
+            );
+            pen.painter.ctx().load_texture("icon", image, TextureOptions::LINEAR)
+        });
+        let mut mesh = Mesh::with_texture(texture.id());
+        mesh.add_rect_with_uv(
+            upright,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        mesh.rotate(Rot2::from_angle(if is_turned { -FRAC_PI_2 } else { 0.0 }), rect.center());
+        pen.painter.add(mesh);
+    }
+}

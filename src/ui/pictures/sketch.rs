@@ -1,0 +1,126 @@
+//! A rasteriser with a depth buffer and no perspective. X is right, Y up, and Z toward the viewer.
+
+use egui::{Color32, ColorImage};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+
+use crate::base::{Bounds, Srgb};
+use crate::content::Content;
+use crate::content::model::{Detail, Model};
+use crate::scene::assembly;
+use crate::sim::Attachments;
+
+/// Samples to a pixel, each way.
+const SAMPLES: usize = 2;
+const KEY_LIGHT: Vec3 = Vec3::new(-0.38, 0.62, 0.69);
+const KEY_STRENGTH: f32 = 1.05;
+const AMBIENT: f32 = 0.42;
+/// Added to every colour, so that black steel still shows on a dark panel.
+const SHEEN: f32 = 0.022;
+
+#[derive(Default)]
+pub struct Sketch {
+    triangles: Vec<([Vec3; 3], Srgb)>,
+}
+
+impl Sketch {
+    /// `place` says where the faces of each joint go, or leaves them out.
+    pub fn add(
+        &mut self,
+        model: &Model,
+        tint: Vec3,
+        place: impl Fn(Option<&str>) -> Option<Affine3A>,
+    ) {
+        for face in model.faces.iter().filter(|face| face.detail != Detail::Far) {
+            let Some(place) = place(face.joint.as_deref()) else { continue };
+            let normal = place.transform_vector3(face.normal).normalize_or_zero();
+            let light = AMBIENT + KEY_STRENGTH * normal.dot(KEY_LIGHT).max(0.0);
+            let exposure =
+                face.corners.iter().map(|it| it.exposure).sum::<f32>() / face.corners.len() as f32;
+            let color = Srgb::from_linear(
+                ((face.color.linear() * tint + SHEEN) * light * exposure).min(Vec3::ONE),
+            );
+            let corner = |index: usize| place.transform_point3(face.corners[index].position);
+            self.triangles
+                .extend((2..face.corners.len()).map(|it| ([0, it - 1, it].map(corner), color)));
+        }
+    }
+
+    pub fn add_item(
+        &mut self,
+        content: &Content,
+        model: &str,
+        attachments: Attachments,
+        place: Affine3A,
+    ) {
+        for (model, at, folded) in assembly(content, model, attachments) {
+            let placed =
+                |joint: Option<&str>| (joint.is_none() || joint != folded).then_some(place * at);
+            content
+                .models
+                .get(model)
+                .into_iter()
+                .for_each(|model| self.add(model, Vec3::ONE, placed));
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.triangles.iter().flat_map(|(corners, _)| *corners))
+    }
+
+    /// `center` comes to the middle of the picture, and a metre is `scale` pixels.
+    pub fn render(&self, size: [usize; 2], center: Vec2, scale: f32) -> ColorImage {
+        let mut film = Film::new(size.map(|side| side * SAMPLES));
+        let middle = Vec2::from(film.size.map(|side| side as f32 / 2.0));
+        let project = |it: Vec3| {
+            (middle + (it.xy() - center) * Vec2::new(1.0, -1.0) * scale * SAMPLES as f32)
+                .extend(it.z)
+        };
+        self.triangles.iter().for_each(|(corners, color)| film.fill(corners.map(project), *color));
+        let pixels = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y)));
+        ColorImage::new(size, pixels.map(|(x, y)| film.resolve(x, y)).collect())
+    }
+}
+
+struct Film {
+    size: [usize; 2],
+    /// Each with its depth.
+    samples: Vec<(f32, Color32)>,
+}
+
+impl Film {
+    fn new(size: [usize; 2]) -> Self {
+        Self { size, samples: vec![(f32::MIN, Color32::TRANSPARENT); size[0] * size[1]] }
+    }
+
+    /// Either winding will do, so a mirrored model needs no care.
+    fn fill(&mut self, [a, b, c]: [Vec3; 3], Srgb([red, green, blue]): Srgb) {
+        let (ab, ac) = ((b - a).xy(), (c - a).xy());
+        let (low, high, area) = (a.min(b).min(c), a.max(b).max(c).ceil(), ab.perp_dot(ac));
+        for y in low.y as usize..(high.y as usize).min(self.size[1]) {
+            for x in low.x as usize..(high.x as usize).min(self.size[0]) {
+                let from_a = Vec2::new(x as f32, y as f32) + 0.5 - a.xy();
+                let (of_b, of_c) = (from_a.perp_dot(ac) / area, ab.perp_dot(from_a) / area);
+                let (depth, sample) = (
+                    a.z + (b.z - a.z) * of_b + (c.z - a.z) * of_c,
+                    &mut self.samples[y * self.size[0] + x],
+                );
+                if of_b >= 0.0 && of_c >= 0.0 && of_b + of_c <= 1.0 && depth > sample.0 {
+                    *sample = (depth, Color32::from_rgb(red, green, blue));
+                }
+            }
+        }
+    }
+
+    fn resolve(&self, x: usize, y: usize) -> Color32 {
+        let mut sum = [0usize; 4];
+        for row in y * SAMPLES..(y + 1) * SAMPLES {
+            for (_, color) in &self.samples[row * self.size[0] + x * SAMPLES..][..SAMPLES] {
+                sum.iter_mut()
+                    .zip(color.to_array())
+                    .for_each(|(sum, part)| *sum += usize::from(part));
+            }
+        }
+        let [red, green, blue, alpha] = sum.map(|it| (it / (SAMPLES * SAMPLES)) as u8);
+        Color32::from_rgba_premultiplied(red, green, blue, alpha)
+    }
+}

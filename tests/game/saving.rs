@@ -1,0 +1,226 @@
+//! Worlds that outlast the process, however it ends.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Outcome, each, launch, root, run, vector};
+use crate::together::Console;
+
+fn play(dir: &Path, flags: &str, script: &str) -> Outcome {
+    let (world, dir) = (dir.join("a.world"), dir.to_str().unwrap());
+    let arguments = ["run", "-", "--data-dir", dir, "--world", world.to_str().unwrap()];
+    launch(
+        &arguments.into_iter().chain(flags.split_whitespace()).collect::<Vec<_>>(),
+        &script.replace(';', "\n"),
+        &[],
+    )
+}
+
+/// All that the players in `states` carry or wear and all that lies about, by name.
+fn everything(states: &[Value]) -> Vec<&str> {
+    let lists = states.iter().map(|it| &it["inventory"]).chain([&states[0]["world"]["items"]]);
+    let worn = states.iter().flat_map(|it| it["wardrobe"].as_object().unwrap().values());
+    let all = lists.flat_map(|list| list.as_array().unwrap()).chain(worn);
+    let mut names: Vec<&str> = all.filter_map(|it| it["item"].as_str()).collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn a_hundred_kills_while_items_change_hands_always_leave_exactly_one_of_each() {
+    const ITEMS: [&str; 4] = ["axe", "daypack", "helmet", "red_dot"];
+    const LOOK: &str = "seat 1\nstate\nseat 2\nstate";
+    let dir = tempfile::tempdir().unwrap();
+    let gifts = ITEMS.map(|it| format!("give {it};")).concat();
+    play(dir.path(), "--players 2", &format!("{gifts}seat 2;teleport 0 0 0")).succeeded();
+    let mut holders = std::collections::BTreeSet::new();
+    for kill in 0..=100u64 {
+        let flags = "run - --players 2 --world a.world --set rules.autosave_seconds=0.02";
+        let mut game = Console::start(dir.path(), flags, Stdio::piped());
+        let states = [game.ask(LOOK), game.ask("")];
+        assert_eq!(
+            (everything(&states), game.errors().as_str()),
+            (ITEMS.to_vec(), ""),
+            "after kill {kill}"
+        );
+        holders.insert(each(&states, "/inventory").to_string());
+
+        let mut script = String::new();
+        for (seat, state) in (1..).zip(&states) {
+            let held = state["inventory"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it["item"].as_str().unwrap());
+            script += &format!(
+                "seat {seat}\nlook 0 180\n{}",
+                held.map(|it| format!("drop {it}\n")).collect::<String>()
+            );
+        }
+        let round = |seat: u8| {
+            let [take, drop] =
+                ["take", "drop"].map(|verb| ITEMS.map(|it| format!("{verb} {it}\n")).concat());
+            format!(
+                "wait 0.2\nseat {seat}\n{take}wear helmet\nwear daypack\nunwear hat\nunwear backpack\nsave\n{drop}"
+            )
+        };
+        game.tell(&(script + &[round(1), round(2)].concat().repeat(100)));
+        // The moments are spread by a fixed rule, and fall in and between the saves.
+        std::thread::sleep(Duration::from_micros(kill * 7919 % 101 * 900));
+        assert_eq!(game.errors(), "");
+    }
+    assert!(holders.len() >= 4, "the items hardly moved: {holders:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_server_and_a_script_each_save_on_sigint_and_sigterm_and_refuse_a_second_opener() {
+    for signal in ["-INT", "-TERM"] {
+        let dir = tempfile::tempdir().unwrap();
+        let mut script = Console::start(dir.path(), "run - --world a.world", Stdio::piped());
+        let id = script.ask("give axe\nstate")["player"]["id"].clone();
+        assert!(play(dir.path(), "", "").errors.contains("has it open"));
+        script.stop_with(signal);
+
+        let flags = format!("--world a.world --admin {}", id.as_str().unwrap());
+        let (mut server, address) = Console::server(dir.path(), &flags, Stdio::null());
+        let mut client = Console::client(dir.path(), &address, "");
+        client.ask("save\ngive beans\nteleport 0 0 -7\nstate");
+        server.stop_with(signal);
+        let states = play(dir.path(), "", "state").succeeded().lines();
+        assert_eq!(
+            (everything(&states), vector(&states[0]["player"]["position"]).z),
+            (vec!["axe", "beans"], -7.0)
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_keeps_the_last_save_and_says_so() {
+    let dir = tempfile::tempdir().unwrap();
+    play(dir.path(), "", "give axe").succeeded();
+    fs::write(dir.path().join("script"), "give beans\nsave\n").unwrap();
+    // No file may grow past a few kilobytes, so neither may the journal.
+    let limited = [
+        "-c",
+        r#"ulimit -f 8; exec "$0" run script --data-dir . --world a.world"#,
+        env!("CARGO_BIN_EXE_nightglass"),
+    ];
+    let output = Command::new("sh").args(limited).current_dir(dir.path()).output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        errors.contains("script:2: the world was not saved: the disk is full")
+            && output.status.code() == Some(1),
+        "{errors}"
+    );
+    let after = play(dir.path(), "", "state").succeeded();
+    assert_eq!((everything(&after.lines()), after.errors.as_str()), (vec!["axe"], ""));
+}
+
+#[test]
+fn a_damaged_world_opens_from_its_backup_with_a_notice() {
+    let dir = tempfile::tempdir().unwrap();
+    play(dir.path(), "", "give axe").succeeded();
+    fs::write(dir.path().join("a.world"), [0xa5; 9000]).unwrap();
+    let after = play(dir.path(), "", "state").succeeded();
+    assert!(
+        everything(&after.lines()) == ["axe"] && after.errors.contains("a.world.damaged1"),
+        "{}",
+        after.errors
+    );
+    assert!(launch(&["run", "-"], "save", &[]).errors.contains("--world FILE"));
+}
+
+fn install_mod(dir: &Path) {
+    fs::create_dir_all(dir.join("mods/camp/items")).unwrap();
+    for (id, digit, rest) in [
+        (
+            "cape",
+            '1',
+            "model = 'raincoat'\n[garment]\nslot = 'backpack'\nsound = 'zip'\npockets = [9, 9]\nstate = [7, 8]",
+        ),
+        ("flask", '2', "model = 'canteen'"),
+    ] {
+        let text = format!("name = '{id}'\nguid = '{}'\n{rest}", digit.to_string().repeat(32));
+        fs::write(dir.join(format!("mods/camp/items/{id}.toml")), text).unwrap();
+    }
+}
+
+#[test]
+fn removing_a_mod_and_putting_it_back_loses_none_of_its_items_nor_what_they_held() {
+    let dir = tempfile::tempdir().unwrap();
+    install_mod(dir.path());
+    let script =
+        "mode survival;give cape;wear cape;give flask 2;drop flask;give red_dot 30;wait 1;state";
+    let before = play(dir.path(), "", script).succeeded().lines();
+    fs::remove_dir_all(dir.path().join("mods")).unwrap();
+    let without = play(dir.path(), "", "wait 1;state").succeeded().lines();
+    assert_eq!(everything(&without), [vec!["red_dot"; 15], vec!["unknown"]].concat());
+    install_mod(dir.path());
+    let after = play(dir.path(), "", "state").succeeded().lines();
+    assert_eq!((everything(&after), everything(&before).len()), (everything(&before), 33));
+    assert_eq!(
+        after[0]["wardrobe"]["backpack"],
+        json!({"item": "cape", "quality": 100, "state": [7, 8]})
+    );
+}
+
+#[test]
+fn joining_without_a_servers_mod_names_the_item_and_the_mod() {
+    let [host, guest] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    install_mod(host.path());
+    let (_server, address) = Console::server(host.path(), "--mode range", Stdio::null());
+    let joined = launch(
+        &["run", "-", "--connect", &address, "--data-dir", guest.path().to_str().unwrap()],
+        "",
+        &[],
+    );
+    assert!(
+        joined.errors.contains("this game lacks the item `cape` of the mod `camp`"),
+        "{}",
+        joined.errors
+    );
+}
+
+/// `tests/worlds/README.md` has the script that made it. Neither the file nor this test may change.
+#[test]
+fn a_world_of_format_1_opens_whole() {
+    let dir = tempfile::tempdir().unwrap();
+    let world = dir.path().join("a.world");
+    fs::copy(root().join("tests/worlds/format-1.world"), &world).unwrap();
+    let states = run(&["--world", world.to_str().unwrap()], "state\nmode range\nstate").lines();
+    let (island, range) = (&states[0], &states[1]);
+    assert_eq!(
+        everything(&states[..1]),
+        ["beans", "carbine", "gas_mask", "headlamp", "helmet", "parka", "rifle_rounds"]
+    );
+    let fields = [
+        "/mode",
+        "/player/health",
+        "/weapon/ammo",
+        "/weapon/sight",
+        "/wardrobe/glasses/state",
+        "/wardrobe/mask/state",
+        "/toggles/skin",
+        "/world/items/0/item",
+    ];
+    assert_eq!(
+        json!(fields.map(|it| island.pointer(it))),
+        json!(["survival", 63.0, 29, "scope_4x", [1], [100], false, "helmet"])
+    );
+    let beans = json!({"item": "beans", "count": 3, "quality": 100, "state": [], "cell": [9, 4, 2], "turned": false});
+    assert!(
+        island["inventory"].as_array().unwrap().contains(&beans)
+            && island["time"].as_str().unwrap().starts_with("21:3")
+    );
+    assert_eq!(
+        (everything(&states[1..]), vector(&range["player"]["position"]).z),
+        (vec!["axe"], -7.0)
+    );
+}

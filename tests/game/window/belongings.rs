@@ -1,0 +1,65 @@
+//! Worlds, the character page and the inventory screen in a real window.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::desktop::Desktop;
+use crate::harness::wait_until;
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_menu_styles_a_character_and_creates_continues_and_deletes_a_world() {
+    let mut desktop = Desktop::start(&["--size", "320x240"], Some("[graphics]\ntier = 'low'"));
+    desktop.keys_to("Up Up Up Return", "character");
+    desktop.input("key Down Right");
+    desktop.state_when("the face changes", |state| state["character"]["face"] == "cheerful");
+    assert!(
+        fs::read_to_string(desktop.dir.path().join("profile.toml")).unwrap().contains("cheerful")
+    );
+
+    desktop.keys_to("Escape Up Up Up Up Return", "worlds");
+    desktop.keys_to("Return Return", Value::Null);
+    desktop.ask("give axe\nstate");
+    desktop.keys_to("Escape Up Up Return", "main");
+    desktop.state_when("the backdrop is back", |state| state["inventory"] == json!([]));
+    let resumed = desktop.keys_to("Down Return Return Return", Value::Null);
+    assert_eq!(
+        [&resumed["inventory"][0]["item"], &resumed["character"]["face"]],
+        ["axe", "cheerful"]
+    );
+
+    desktop.keys_to("Escape Up Up Return", "main");
+    desktop.keys_to("Down Return Return Down Return", "delete");
+    assert!(desktop.dir.path().join("worlds/Island 1.world").exists());
+    desktop.keys_to("Up Return", "worlds");
+    assert_eq!(desktop.dir.path().join("worlds").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
+    let mut desktop = Desktop::open(&["--size", "480x360"]);
+    desktop.ask("give helmet\ngive beans\nstate");
+    desktop.input("key i");
+    // The middle of a cell of the hands, which are about 22 pixels wide at this size.
+    let at = |desktop: &Desktop, x: u32, y: u32| {
+        format!("mousemove --window {} {} {}", desktop.window, 201 + x * 22, 154 + y * 22)
+    };
+    wait_until("the helmet is dragged and turned", || {
+        desktop.input(&format!(
+            "{} sleep 0.3 mousedown 1 key r {} sleep 0.3 mouseup 1 sleep 0.3",
+            at(&desktop, 0, 0),
+            at(&desktop, 4, 1)
+        ));
+        Some(desktop.ask("state")).filter(|it| {
+            it["inventory"][0]["cell"] == json!([9, 4, 1]) && it["inventory"][0]["turned"] == true
+        })
+    });
+    desktop.input("click 3");
+    desktop.state_when("it is worn", |state| state["wardrobe"]["hat"]["item"] == "helmet");
+    desktop.input(&format!("{} sleep 0.3 keydown shift click 1 keyup shift", at(&desktop, 2, 0)));
+    let state =
+        desktop.state_when("the beans fall", |state| state["world"]["items"][0]["item"] == "beans");
+    assert_eq!([&state["player"]["yaw"], &state["player"]["pitch"]], [0.0, 90.0]);
+}
