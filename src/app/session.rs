@@ -18,6 +18,8 @@ use crate::profile::milliseconds;
 use crate::server::{Role, Server};
 use crate::settings::Settings;
 
+const STRANGER: &str = "you are new to this world. It knows players by the `keys` in their data folders, so to be who you were elsewhere, bring that folder";
+
 enum Venue {
     /// It runs a tick for each of the players', and so stops when they do.
     Private(Box<Server>, Conditions),
@@ -66,8 +68,11 @@ impl Session {
             Self::answered(call, *welcome, maps, passport, settings)?
         } else {
             progress(Loading::Land);
-            let mut venue =
-                Venue::Private(open_server(launch, content)?.into(), company.conditions);
+            let mut server = open_server(launch, content)?;
+            server.warnings.extend(
+                server.world.is_strange_to(passport.local_id(0)).then(|| STRANGER.to_owned()),
+            );
+            let mut venue = Venue::Private(server.into(), company.conditions);
             progress(Loading::Joining);
             let client = venue.knock(0, &passport)?.enter_at_once(&maps)?;
             Self::of(client, venue, maps, passport, settings)

@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM, which ask the game to end as if it had been told to quit.
+//! SIGINT, SIGTERM and a closing terminal, which ask the game to end as if it had been told to quit.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -28,18 +28,28 @@ pub fn watch() -> Result<()> {
 }
 
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 2]);
+struct Signals([tokio::signal::unix::Signal; 3]);
 
 #[cfg(unix)]
 impl Signals {
     fn new() -> std::io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+        // `nohup` takes standard error off the terminal, and a hangup must then stay ignored.
+        let third = if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            SignalKind::hangup()
+        } else {
+            SignalKind::terminate()
+        };
+        Ok(Self([
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+            signal(third)?,
+        ]))
     }
 
     async fn next(&mut self) {
-        let [interrupt, terminate] = &mut self.0;
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        let [interrupt, terminate, hangup] = &mut self.0;
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {}, _ = hangup.recv() => {} }
     }
 }
 

@@ -39,9 +39,19 @@ pub enum WardrobeTool {
         common: Common,
     },
     /// Write what a player wears in a world to a file
-    Export(Transfer),
+    Export {
+        #[command(flatten)]
+        transfer: Transfer,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Dress a player in a world from a file, in place of what they wear
-    Import(Transfer),
+    Import {
+        #[command(flatten)]
+        transfer: Transfer,
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 #[derive(Args)]
@@ -60,11 +70,9 @@ impl WardrobeTool {
         match self {
             Self::Show { file, json: true, .. } => print(as_json(&read(&file)?)),
             Self::Show { file, common, .. } => print(in_words(&read(&file)?, &*content(common)?)),
-            Self::Convert { from, to, common } => {
-                text::write(&to, read(&from)?.resolved(&*content(common)?).write())
-            }
-            Self::Export(transfer) => transfer.export(),
-            Self::Import(transfer) => transfer.import(),
+            Self::Convert { from, to, common } => write(&to, read(&from)?, &*content(common)?),
+            Self::Export { transfer, common } => transfer.export(&*content(common)?),
+            Self::Import { transfer, .. } => transfer.import(),
         }
     }
 }
@@ -75,6 +83,16 @@ fn read(path: &Path) -> Result<Clothing> {
         std::fs::File::open(path).and_then(|file| file.take(MOST_READ).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
     Clothing::read(&bytes).with_context(|| path.display().to_string())
+}
+
+fn write(path: &Path, clothing: Clothing, content: &Content) -> Result<()> {
+    let is_empty = path.metadata().map_or(true, |it| it.len() == 0);
+    ensure!(
+        is_empty || read(path).is_ok(),
+        "{} exists and is no wardrobe, so it was left alone",
+        path.display()
+    );
+    text::write(path, clothing.resolved(content).write())
 }
 
 fn as_json(clothing: &Clothing) -> Value {
@@ -116,14 +134,14 @@ impl Transfer {
         Ok((file, saved.context("that world has never been saved")?))
     }
 
-    fn export(&self) -> Result<()> {
+    fn export(&self, content: &Content) -> Result<()> {
         let (_, mut saved) = self.open()?;
         let map = survival(&mut saved)?;
         let player = map
             .players
             .get(&self.find(map)?)
             .context("that player has never been in this world")?;
-        text::write(&self.file, Clothing::of(&player.kit.wardrobe).write())
+        write(&self.file, Clothing::of(&player.kit.wardrobe), content)
     }
 
     /// An id that the world does not know yet is dressed for when they come.

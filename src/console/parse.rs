@@ -206,6 +206,7 @@ mod tests {
             let line = syntax
                 .usage()
                 .replace("HH:MM", "12:00")
+                .replace("FROM TO [turned]", "9,0,0 9,1,1 turned")
                 .replace("[on|off]", "")
                 .replace("on|off", "on");
             let fill =

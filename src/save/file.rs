@@ -115,6 +115,13 @@ impl WorldFile {
                 Error::msg("it is empty")
             }
             Some(Err(error)) if is_damage(&error) => plainly(error),
+            Some(Err(error)) if error.is::<Unusable>() && self.backups()[0].exists() => {
+                bail!(
+                    "{error}. If that cannot be, it is damaged: copy {} over it",
+                    self.backups()[0].display()
+                )
+            }
+            None => return Ok((None, self.spare_backup()?)),
             read => return Ok((read.transpose().map_err(plainly)?.flatten(), None)),
         };
         let good =
@@ -135,6 +142,22 @@ impl WorldFile {
             aside.display()
         );
         Ok((Some(saved), Some(notice)))
+    }
+
+    /// A new world must not roll over the backups of one that has gone, perhaps by mistake.
+    fn spare_backup(&self) -> Result<Option<String>> {
+        let mut backups = self.backups().into_iter().filter(|it| it.exists());
+        let Some(newest) = backups.next() else { return Ok(None) };
+        let aside = (1..)
+            .map(|number: u32| self.beside(&format!("earlier{number}")))
+            .find(|it| !it.exists())
+            .unwrap_or_default();
+        fs::rename(newest, &aside)?;
+        backups.try_for_each(fs::remove_file)?;
+        Ok(Some(format!(
+            "this is a new world. A backup of the last with its name is kept as {}",
+            aside.display()
+        )))
     }
 
     /// Leaves a whole copy or none.

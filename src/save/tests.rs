@@ -127,6 +127,17 @@ fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
 }
 
 #[test]
+fn what_has_lost_its_room_lies_at_its_owners_feet() {
+    let mut before = World::of(Mode::Range, 0);
+    before.dress(ME, &["daypack"]);
+    before.arm(&[&["axe"][..], &["red_dot"; 20]].concat());
+    let mut after = World::new(Content::shared(), Mode::Range, 0).unwrap();
+    after.restore(through_a_file(&saved(&before, 0)).maps.remove(0).1);
+    after.join(ME);
+    assert_eq!(after.players[&ME].kit.inventory.items().chain(after.loose_items()).count(), 22);
+}
+
+#[test]
 fn three_backups_roll_and_damage_is_kept_aside_for_the_newest_good_one() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), &[1, 2, 3, 4]);
@@ -144,6 +155,9 @@ fn three_backups_roll_and_damage_is_kept_aside_for_the_newest_good_one() {
     }
     assert!(WorldFile::open(&path).unwrap().notice.is_none() && !beside("backup4").exists());
     WorldFile::delete(&path).unwrap();
+    fs::remove_file(world_file(dir.path(), &[1])).unwrap();
+    assert!(WorldFile::open(&path).unwrap().saved.is_none());
+    fs::remove_file(beside("earlier1")).and_then(|()| fs::remove_file(beside("lock"))).unwrap();
     assert_eq!(dir.path().read_dir().unwrap().count(), 0);
 }
 

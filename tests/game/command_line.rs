@@ -30,7 +30,7 @@ fn a_bad_line_stops_the_script_with_exit_1_its_number_and_the_remedy() {
         ("wait", "wait SECONDS"),
         ("wait -1", "from 0 to"),
         ("give carbin", "did you mean `carbine`"),
-        ("give red_dot 40", "8 more free places"),
+        ("give red_dot 40", "1 × 1 cells, and room for 24 more"),
         ("equip carbine", "`give carbine` adds one"),
         ("equip headlamp", "not a thing to hold"),
         ("attach scope_8x", "`equip` one first"),

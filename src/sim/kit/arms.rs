@@ -3,7 +3,7 @@
 use super::Kit;
 use crate::base::Guid;
 use crate::content::{Content, Gun, ItemDef};
-use crate::sim::{InHand, Item, Mount, Refusal, Weapon};
+use crate::sim::{InHand, Item, Mount, Refusal, Stowed, Weapon};
 
 /// The magazines' worth of rounds that come with a gun.
 pub const SPARE_MAGAZINES: u32 = 5;
@@ -99,6 +99,14 @@ impl Kit {
         {
             self.inventory.take(index, u16::try_from(spent).unwrap_or(u16::MAX));
         }
+    }
+
+    /// Up to `count` of them, the latest first.
+    pub fn take_weapons(&mut self, content: &Content, count: usize) -> Vec<Item> {
+        let is_weapon = |it: &Stowed| content.item(it.item.guid).is_some_and(ItemDef::is_weapon);
+        let mut latest =
+            || Some(self.inventory.take(self.inventory.0.iter().rposition(is_weapon)?, u16::MAX));
+        (0..count).map_while(|_| latest()).collect()
     }
 
     /// Empties the inventory, and returns just what was in hand and a stack of its rounds.

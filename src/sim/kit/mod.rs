@@ -58,7 +58,8 @@ impl Kit {
     }
 
     /// For one that was stored, perhaps under other mods: all that can come back into play does.
-    pub fn revive(&mut self, content: &Content) {
+    /// Returns what has no room, unless that may be in the pockets of a missing mod's garment.
+    pub fn revive(&mut self, content: &Content) -> Vec<Item> {
         for stowed in std::mem::take(&mut self.shelved) {
             self.inventory.push(
                 Item { guid: content.resolve(stowed.item.guid), ..stowed.item },
@@ -72,6 +73,18 @@ impl Kit {
         let can_be_held =
             |index: &usize| content.usage(self.inventory.0[*index].item.guid).is_some();
         self.grasp(self.held_index().filter(can_be_held));
+        let is_missing = |slot: &Slot| {
+            self.wardrobe.worn(*slot).is_some_and(|it| content.item(it.guid).is_none())
+        };
+        if Slot::all().iter().any(is_missing) { Vec::new() } else { self.unshelve(content) }
+    }
+
+    /// Takes what is shelved only for want of room.
+    pub fn unshelve(&mut self, content: &Content) -> Vec<Item> {
+        self.shelved
+            .extract_if(.., |it| content.item(it.item.guid).is_some())
+            .map(|it| it.item)
+            .collect()
     }
 
     /// With the first item in hand, what fits it on it, and garments worn.

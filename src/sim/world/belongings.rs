@@ -82,7 +82,7 @@ impl World {
         Ok(result)
     }
 
-    fn spill(&mut self, pawn: &Pawn, items: Vec<Item>) {
+    pub(super) fn spill(&mut self, pawn: &Pawn, items: Vec<Item>) {
         let from = pawn.motion.position + Vec3::Y * pawn.motion.stance.capsule_height() / 2.0;
         for (index, item) in items.into_iter().enumerate() {
             let outward = heading(index as f32 * SPILL_DEGREES) * Vec3::NEG_Z;
@@ -100,7 +100,7 @@ impl World {
             if in_skirmish {
                 return Ok(kit.take_spoils(content));
             }
-            let mut lost = kit.take_all();
+            let mut lost = [kit.take_all(), kit.unshelve(content)].concat();
             lost.extend(if strips { kit.strip(content) } else { Vec::new() });
             Ok(lost)
         });
@@ -168,7 +168,7 @@ impl World {
         self.events.extend(taken.err().map(|why| Event::Refused { by, why }));
     }
 
-    /// With no room for it, what is in hand makes way, so that every gun can be tried in turn.
+    /// With no room for it, weapons make way, so that everything can be tried in turn.
     fn take_from_rack(&mut self, by: PlayerId, pickup: &Pickup) -> Result<Guid, Refusal> {
         let take = |kit: &mut Kit, content: &Content| rack::take(kit, content, pickup);
         let item = self.content.item_named(&pickup.item).map_err(|_| Refusal::UnknownItem)?;
@@ -176,14 +176,19 @@ impl World {
             return self.change_clothes(by, slot, take);
         }
         let can_be_held = item.usage().is_some();
-        self.change_kit(by, take).or_else(|why| {
-            let trade = |kit: &mut Kit, content: &Content| {
-                Ok((kit.take_held(u16::MAX)?, take(kit, content)?))
-            };
-            let traded = can_be_held.then(|| self.change_kit(by, trade).ok()).flatten();
-            let (old, new) = traded.ok_or(why)?;
-            self.toss(by, old).map(|()| new)
-        })
+        let why = match self.change_kit(by, take) {
+            Err(why) if can_be_held => why,
+            taken => return taken,
+        };
+        let carried = self.players[&by].kit.inventory.stowed().len();
+        let traded = (1..=carried).find_map(|count| {
+            self.change_kit(by, |kit, content| {
+                Ok((kit.take_weapons(content, count), take(kit, content)?))
+            })
+            .ok()
+        });
+        let (old, new) = traded.ok_or(why)?;
+        old.into_iter().try_for_each(|item| self.toss(by, item)).map(|()| new)
     }
 
     pub fn pick_up(&mut self, by: PlayerId, id: LooseId, to: Destination) -> Result<(), Refusal> {

@@ -88,6 +88,11 @@ impl World {
         }
     }
 
+    /// Whether it has players, none of whom is `id`.
+    pub fn is_strange_to(&self, id: PlayerId) -> bool {
+        !self.absent.is_empty() && !self.absent.contains_key(&id)
+    }
+
     pub fn leave(&mut self, id: PlayerId, name: &str) {
         let Some(player) = self.players.remove(&id).filter(|_| self.standing.is_none()) else {
             return;
@@ -104,12 +109,20 @@ impl World {
     pub(super) fn welcome_back(&mut self, id: PlayerId) -> Option<()> {
         let PlayerRecord { mut kit, score, whereabouts, .. } =
             Arc::unwrap_or_clone(self.absent.remove(&id)?);
-        kit.revive(&self.content);
+        let homeless = kit.revive(&self.content);
         let player = self.players.get_mut(&id)?;
         player.pawn.outfit = kit.wardrobe.outfit(&self.content);
         player.pawn.hold(kit.in_hand(&self.content));
         (player.kit, player.score) = (kit, score);
-        let Whereabouts { position, look, health, broken_ticks, falling } = whereabouts?;
+        whereabouts.and_then(|it| self.put_back(id, it));
+        let pawn = self.players.get(&id)?.pawn;
+        self.spill(&pawn, homeless);
+        Some(())
+    }
+
+    fn put_back(&mut self, id: PlayerId, whereabouts: Whereabouts) -> Option<()> {
+        let Whereabouts { position, look, health, broken_ticks, falling } = whereabouts;
+        let player = self.players.get_mut(&id)?;
         (player.pawn.vitals.health, player.pawn.vitals.broken_ticks) =
             (health.clamp(1.0, FULL_HEALTH), broken_ticks);
         player.pawn.hand = look.limited(Stance::Stand.pitches());

@@ -23,7 +23,7 @@ const TILE: Color32 = Color32::from_rgb(66, 77, 87);
 
 impl Inventory {
     pub fn draw(&mut self, pen: &Pen, moment: &Moment) {
-        let (client, layout) = (moment.client, Layout::of(moment.client));
+        let (client, layout) = (moment.client, Layout::of(moment.client, self.sheet));
         let sheet = layout.whole.with_max_y(layout.whole.bottom() + FOOT).expand(BORDER);
         let scale =
             (pen.screen.shrink(8.0).size() / sheet.size()).min_elem().clamp(1.0, LARGEST_CELL);
@@ -31,6 +31,7 @@ impl Inventory {
         pen.painter.rect_filled(self.to_screen * sheet, 8, SHEET);
         self.preview.draw(pen, moment, self.to_screen * layout.portrait);
         layout.panels.iter().for_each(|panel| self.draw_panel(pen, panel, client));
+        self.draw_sheets(pen, &layout);
         tooltip::draw_outfit(pen, client, self.to_screen * layout.stats);
         let carried = self.carried_tile(&layout);
         for tile in &layout.tiles {
@@ -109,6 +110,21 @@ impl Inventory {
             font,
             QUIET,
         );
+    }
+
+    fn draw_sheets(&self, pen: &Pen, layout: &Layout) -> Option<()> {
+        let ([shown, count], ground) =
+            (layout.ground_sheets, layout.panels.iter().find(|it| it.kind == Kind::Ground)?);
+        let at = (count > 1).then(|| self.to_screen * ground.rect.right_top() - vec2(2.0, 2.0))?;
+        let cap = pen.key(at, Align2::RIGHT_BOTTOM, &pen.voice.either(Key::Tab, Key::PadRT));
+        pen.plain(
+            cap.left_center() - vec2(6.0, 0.0),
+            Align2::RIGHT_CENTER,
+            &format!("{shown} / {count}"),
+            words(self.text_size()),
+            TEXT,
+        );
+        Some(())
     }
 
     fn draw_tile(&mut self, pen: &Pen, tile: &Tile, moment: &Moment) {

@@ -112,6 +112,8 @@ pub struct Layout<'a> {
     pub portrait: Rect,
     pub stats: Rect,
     pub whole: Rect,
+    /// Which is shown, from 1, and how many there are.
+    pub ground_sheets: [usize; 2],
 }
 
 pub fn extent(Cells(width, height): Cells) -> Vec2 {
@@ -119,19 +121,27 @@ pub fn extent(Cells(width, height): Cells) -> Vec2 {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(client: &'a Client) -> Self {
+    /// `sheet` picks among the panelfuls that lie on the ground, going round.
+    pub fn of(client: &'a Client, sheet: usize) -> Self {
         let portrait = Rect::from_min_size(pos2(0.0, HEADING), vec2(FIGURE_WIDTH, 8.4));
         let stats =
             Rect::from_min_size(portrait.left_bottom() + vec2(0.0, 1.5), vec2(FIGURE_WIDTH, 3.2));
         let whole = Rect::from_min_size(Pos2::ZERO, vec2(FIGURE_WIDTH, LEAST_HEIGHT));
-        let mut layout = Self { panels: Vec::new(), tiles: Vec::new(), portrait, stats, whole };
+        let mut layout = Self {
+            panels: Vec::new(),
+            tiles: Vec::new(),
+            portrait,
+            stats,
+            whole,
+            ground_sheets: [1; 2],
+        };
         layout.add_figure(client);
         let pockets =
             [Slot::Shirt, Slot::Pants, Slot::Hat, Slot::Mask, Slot::Glasses].map(Page::of);
         layout.add_column(Page::WEAPONS.into_iter().chain([Page::HANDS]).chain(pockets), client);
         let below =
             layout.add_column([Slot::Backpack, Slot::Vest].map(Page::of).into_iter(), client);
-        layout.add_ground(below, client);
+        layout.add_ground(below, sheet, client);
         layout
     }
 
@@ -195,18 +205,28 @@ impl<'a> Layout<'a> {
         corner
     }
 
-    /// What does not fit shows once something else has been taken.
-    fn add_ground(&mut self, corner: Pos2, client: &'a Client) {
-        let rows = ((LEAST_HEIGHT - corner.y) as u8).clamp(LEAST_GROUND_ROWS, GROUND.1);
-        let size = Cells(GROUND.0, rows);
-        let (panel, mut grid) = (
+    fn add_ground(&mut self, corner: Pos2, sheet: usize, client: &'a Client) {
+        let size =
+            Cells(GROUND.0, ((LEAST_HEIGHT - corner.y) as u8).clamp(LEAST_GROUND_ROWS, GROUND.1));
+        let (panel, blank) = (
             self.add_panel(Kind::Ground, Rect::from_min_size(corner, extent(size))),
             Grid::new(Cell::NOTHING.page, size),
         );
-        self.tiles.extend(client.nearby().filter_map(|(id, it)| {
-            let def = client.content.item(it.guid)?;
-            let place = grid.claim_any(def.size)?;
-            Some(Tile {
+        let (mut grids, mut placed) = (vec![blank], Vec::new());
+        for (id, it) in client.nearby() {
+            let Some(def) = client.content.item(it.guid) else { continue };
+            let last = grids.last().copied().filter(|last| { *last }.claim_any(def.size).is_none());
+            grids.extend(last.map(|_| blank));
+            placed.extend(
+                grids
+                    .last_mut()
+                    .and_then(|grid| grid.claim_any(def.size))
+                    .map(|place| (grids.len(), id, it, def, place)),
+            );
+        }
+        self.ground_sheets = [sheet % grids.len() + 1, grids.len()];
+        self.tiles.extend(placed.into_iter().filter(|it| it.0 == self.ground_sheets[0]).map(
+            |(_, id, it, def, place)| Tile {
                 source: Source::Ground(id),
                 def,
                 rect: panel.rect_of(place, def.size),
@@ -217,8 +237,8 @@ impl<'a> Layout<'a> {
                 item: None,
                 is_held: false,
                 is_death_drop: it.is_death_drop,
-            })
-        }));
+            },
+        ));
     }
 
     pub fn tile_at(&self, at: Pos2) -> Option<&Tile<'a>> {

@@ -35,6 +35,8 @@ pub struct Inventory {
     /// In cells.
     cursor: Pos2,
     carried: Option<Carried>,
+    /// Of the ground.
+    sheet: usize,
     /// From cells to points, as it was last drawn.
     to_screen: TSTransform,
     icons: Icons,
@@ -49,8 +51,10 @@ impl Inventory {
     /// The cursor starts in the hands. The dead have no inventory.
     pub fn set_open(&mut self, is_open: bool, client: &Client) {
         (self.is_open, self.carried) = (is_open && client.pawn().vitals.is_alive(), None);
-        let hands =
-            Layout::of(client).panels.into_iter().find(|it| it.kind == Kind::Page(Page::HANDS));
+        let hands = Layout::of(client, self.sheet)
+            .panels
+            .into_iter()
+            .find(|it| it.kind == Kind::Page(Page::HANDS));
         self.cursor = hands.map_or(Pos2::ZERO, |it| it.rect.min + HALF);
     }
 
@@ -61,12 +65,16 @@ impl Inventory {
 
     /// Any key, mouse button or gamepad button going down.
     pub fn press(&mut self, key: Key, is_shifted: bool, client: &Client) -> Option<Request> {
-        let layout = Layout::of(client);
+        let layout = Layout::of(client, self.sheet);
         let tile = layout.tile_at(self.cursor).filter(|_| self.carried.is_none());
         match (key, Nav::of(key)) {
             (Key::MouseLeft, _) if is_shifted => tile.map(deeds::quick_move),
             (Key::KeyG | Key::Delete | Key::PadY, _) => tile.map(deeds::quick_move),
             (Key::MouseRight | Key::KeyF | Key::PadX, _) => Some(deeds::usage(tile?, client)?.0),
+            (Key::Tab | Key::WheelDown | Key::WheelUp | Key::PadRT, _) => {
+                self.sheet = layout.ground_sheets[0];
+                None
+            }
             (Key::KeyR | Key::PadRB, _) => self.turn(&layout, client),
             (Key::MouseLeft, _) | (_, Some(Nav::Accept)) if self.carried.is_some() => {
                 self.put_down(client)
@@ -94,7 +102,7 @@ impl Inventory {
             Nav::Back => return self.is_open = self.carried.take().is_some(),
             _ => return,
         };
-        let layout = Layout::of(client);
+        let layout = Layout::of(client, self.sheet);
         let skipped = layout
             .tile_at(self.cursor)
             .filter(|_| self.carried.is_none())
@@ -116,7 +124,7 @@ impl Inventory {
     }
 
     fn put_down(&mut self, client: &Client) -> Option<Request> {
-        let landing = self.landing(&Layout::of(client), client);
+        let landing = self.landing(&Layout::of(client, self.sheet), client);
         self.carried = None;
         landing?.request
     }

@@ -23,11 +23,10 @@ fn the_menu_styles_a_character_and_creates_continues_and_deletes_a_world() {
     desktop.ask("give axe\nstate");
     desktop.keys_to("Escape Up Up Return", "main");
     desktop.state_when("the backdrop is back", |state| state["inventory"] == json!([]));
-    let resumed = desktop.keys_to("Down Return Return Return", Value::Null);
-    assert_eq!(
-        [&resumed["inventory"][0]["item"], &resumed["character"]["face"]],
-        ["axe", "cheerful"]
-    );
+    desktop.keys_to("Down Return Return Return", Value::Null);
+    desktop.state_when("all is as it was", |state| {
+        state["inventory"][0]["item"] == "axe" && state["character"]["face"] == "cheerful"
+    });
 
     desktop.keys_to("Escape Up Up Return", "main");
     desktop.keys_to("Down Return Return Down Return", "delete");

@@ -15,7 +15,7 @@ fn a_window_joins_from_the_menu_chats_and_returns_there_with_the_reason_when_the
     let (server, address) =
         Console::server(dir.path(), "--password oak --set rules.places=3", Stdio::null());
     let mut desktop = Desktop::start(&["--tier", "low"], None);
-    desktop.keys_to("Up Up Up Return", "join");
+    desktop.keys_to("Up Up Up Up Return", "join");
     desktop.keys_to("Return", "typing");
     desktop.input(&format!("type {address}x"));
     desktop.input("key BackSpace Return");
@@ -35,7 +35,7 @@ fn a_window_joins_from_the_menu_chats_and_returns_there_with_the_reason_when_the
     desktop.state_when("it gives the reason", |state| state["menu"]["page"] == "disconnected");
     assert!(desktop.errors().contains("lost the server: the other end stopped answering"));
     desktop.keys_to("Return", "main");
-    let remembered = desktop.keys_to("Up Up Up Return Down", "join");
+    let remembered = desktop.keys_to("Up Up Up Up Return Down", "join");
     assert_eq!(remembered["mode"], "survival");
     desktop.state_when("the server is listed", |state| state["menu"]["focus"] == "menu.remembered");
 }

@@ -104,7 +104,7 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
 
     desktop.input("key grave");
     desktop.ask("wait 0.5\nstate");
-    for keys in ["w a s d Return", "g i Tab", "h e a Tab", "Return"] {
+    for keys in ["w a s d Return", "g i Tab", "h e a d Tab", "Return"] {
         desktop.input(&format!("key {keys}"));
         desktop.ask("wait 0.5\nstate");
     }
