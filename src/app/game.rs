@@ -53,7 +53,10 @@ impl Game {
         mut scripts: impl FnMut(&mut Self) -> Result<Flow>,
     ) -> Result<Flow> {
         let Session { seats, settings, .. } = &mut self.session;
-        seats.iter_mut().for_each(|seat| seat.hold_stick(seconds as f32, settings));
+        for seat in seats {
+            seat.hold_stick(seconds as f32, settings);
+            seat.client.begin_frame();
+        }
         let mut due = self.step.advance(seconds);
         while !signals::ask_to_quit() && scripts(self)? == Flow::Continue {
             if due == 0 {

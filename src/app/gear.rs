@@ -33,6 +33,9 @@ pub fn request(command: GearCommand, client: &Client) -> Result<Request> {
             let number = (0..).zip(ids()).find(|(_, known)| **known == id);
             Request::Loadout(number.ok_or_else(|| text::unknown("loadout", &id, ids()))?.0)
         }
+        GearCommand::Invite(name) => Request::Invite(name),
+        GearCommand::AcceptInvitation => Request::AcceptInvitation,
+        GearCommand::LeaveGroup => Request::LeaveGroup,
         GearCommand::SwitchTeam => Request::SwitchTeam,
         GearCommand::Say { text, to_team } => {
             Request::Say { text: text::tidy(&text, LONGEST_CHAT), to_team }

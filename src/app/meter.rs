@@ -6,6 +6,8 @@ use crate::profile::TickLoad;
 #[derive(Default)]
 pub struct Meter {
     pub last_second: TickLoad,
+    #[cfg(feature = "bench")]
+    pub last_client_ms: f32,
     this_second: TickLoad,
     ticks: u32,
     /// The link's totals when this second began.
@@ -14,6 +16,10 @@ pub struct Meter {
 
 impl Meter {
     pub fn count(&mut self, server_ms: f32, client_ms: f32, client: &Client) {
+        #[cfg(feature = "bench")]
+        {
+            self.last_client_ms = client_ms;
+        }
         let load = &mut self.this_second;
         load.server_ms += server_ms / TICKS_PER_SECOND as f32;
         load.client_ms += client_ms / TICKS_PER_SECOND as f32;

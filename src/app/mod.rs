@@ -2,6 +2,8 @@
 
 #[cfg(not(feature = "client"))]
 mod blind;
+#[cfg(feature = "bench")]
+pub mod building_site;
 #[cfg(feature = "client")]
 pub mod costs;
 mod game;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::base::Bounds;
-use crate::content::map::{Layout, LootPoint};
+use crate::content::map::{Layout, LootPoint, Safezone};
 use crate::content::model::Ladder;
 
 #[derive(Serialize)]
@@ -16,7 +16,7 @@ struct Places<'a> {
     spawns: Vec<Vec3>,
     loot: &'a [LootPoint],
     ladders: &'a [Ladder],
-    safezones: &'a [Bounds],
+    safezones: &'a [Safezone],
     no_build: &'a [Bounds],
 }
 

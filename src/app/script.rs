@@ -253,6 +253,7 @@ impl Script {
             Command::Control(command) => control(&command, seat, settings)?,
             Command::Wait { ticks } => Some(Wait::Until(seat.client.tick.after(ticks))),
             Command::Camera(command) => return seat.command_camera(&command, settings),
+            Command::Pieces => return Ok(Some(state::pieces(&seat.client)?)),
             Command::State => return Ok(Some(state::json(seat, settings, menu)?)),
             _ => None,
         };
@@ -266,6 +267,7 @@ fn control(command: &ControlCommand, seat: &mut Seat, settings: &Settings) -> Re
     match command {
         ControlCommand::Look(look) => seat.controls.face(*look, seat.client.pawn()),
         ControlCommand::Mouse(counts) => seat.move_mouse(*counts, settings),
+        ControlCommand::Lift(notches) => seat.client.builder.adjustment.raise(*notches),
         ControlCommand::Press(name) => seat.controls.press(Source::Script, action(name)?),
         ControlCommand::Release(name) => seat.controls.release(Source::Script, action(name)?),
         ControlCommand::Tap(name) => {

@@ -10,7 +10,7 @@ use crate::console::CameraCommand;
 use crate::input::Controls;
 use crate::net::Request;
 use crate::settings::Settings;
-use crate::sim::{Character, Event};
+use crate::sim::{Character, Command, Event};
 
 pub struct Seat {
     pub client: Client,
@@ -36,8 +36,11 @@ impl Seat {
     pub fn act(&mut self, settings: &Settings) {
         // The cameras finish the last tick first, so that they move alike at any frame rate.
         self.advance_camera(1.0, settings);
-        let pawn = self.client.pawn();
-        let command = self.camera.share(self.controls.command(pawn), pawn);
+        let (command, view) =
+            (self.controls.command(self.client.pawn()), self.perspective(1.0, settings));
+        self.client
+            .steer_ghost(&if view.can_build() { command } else { Command::IDLE }, view.pointer);
+        let command = self.camera.share(command, self.client.pawn());
         self.controls.hand = command.look;
         self.client.act(command);
     }
@@ -76,7 +79,7 @@ impl Seat {
                 let is_on = is_on.unwrap_or(!self.camera.tools().has(tool));
                 self.direct(1.0, settings, |camera, subject| camera.switch(tool, is_on, subject))?;
             }
-            CameraCommand::Off => self.camera.end_free_camera(),
+            CameraCommand::Off => self.camera.return_to_the_eyes(),
             CameraCommand::Pose(None) => return Ok(Some(self.camera.pose()?.to_string())),
             CameraCommand::Pose(Some(text)) => self
                 .direct(1.0, settings, |camera, subject| camera.jump_to(text.parse()?, subject))?,
@@ -88,7 +91,7 @@ impl Seat {
     pub fn fly(&mut self, seconds: f32) -> Result<()> {
         let flight = || {
             Flight::over(&self.client.space.layout, seconds)
-                .context("this map has no route to fly; `mode survival` has")
+                .context("this map has no route to fly; the range and the island have")
         };
         self.camera.flight = (seconds > 0.0).then(flight).transpose()?;
         Ok(())

@@ -11,6 +11,24 @@ use crate::sim::Mode;
 
 const SIZE: Size = [1920, 1080];
 
+pub(super) fn launch() -> Launch {
+    Launch {
+        world: None,
+        mode: Mode::Range,
+        rules: Default::default(),
+        company: Default::default(),
+        seed: 0,
+        size: SIZE,
+        adapter: None,
+        data_dir: None,
+        tier: None,
+        safe_mode: false,
+        overrides: Vec::new(),
+        source: None,
+        is_quiet: true,
+    }
+}
+
 /// A scenario on `high`. It needs no GPU.
 pub struct Workload {
     game: Game,
@@ -22,22 +40,7 @@ pub struct Workload {
 
 impl Workload {
     pub fn new(scenario: &str) -> Result<Self> {
-        let launch = Launch {
-            world: None,
-            mode: Mode::Range,
-            rules: Default::default(),
-            company: Default::default(),
-            seed: 0,
-            size: SIZE,
-            adapter: None,
-            data_dir: None,
-            tier: None,
-            safe_mode: false,
-            overrides: Vec::new(),
-            source: None,
-            is_quiet: true,
-        };
-        let game = profiling::scenario(&launch, scenario)?;
+        let game = profiling::scenario(&launch(), scenario)?;
         let client = game.session.client();
         let (catalog, scenery) = Catalog::new(client.content.clone(), &client.space.layout);
         let renderer = DryRun::new(&scenery, game.session.settings.graphics);

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::voice::Bus;
 use crate::base::{Guid, PlayerId};
 use crate::client::Client;
-use crate::content::{Content, Surface, Usage, VisionKind};
-use crate::sim::{Cause, Event, Move, Standing, Struck};
+use crate::content::{Buildable, Content, Surface, Usage, VisionKind};
+use crate::sim::{Cause, Event, Move, Standing, Struck, Work};
 
 /// Metres a second at which a bounce or a plunge is at its loudest.
 const HARD_BOUNCE: f32 = 12.0;
@@ -67,6 +67,7 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
         Event::Plunged { at, speed, .. } => {
             Cue::new("plunge", Some(at)).at_gain(0.2 + speed / HARD_PLUNGE)
         }
+        Event::Worked { at, kind, work, .. } => worked(content.buildable(kind)?, work, at)?,
         Event::BeganReload { gun, .. } => hands(&content.gun(gun)?.reload_sound),
         // One stroke of a saw rings on into the next.
         Event::Gestured { kind: Move::Saw, with, .. } => body(gesture(Move::Saw, with, content)),
@@ -121,6 +122,20 @@ fn gesture(kind: Move, with: Option<Guid>, content: &Content) -> &str {
         (_, Some(Usage::Melee(melee))) => &melee.sound,
         _ => "swish",
     }
+}
+
+fn worked(piece: &Buildable, work: Work, at: Vec3) -> Option<Cue<'_>> {
+    let cue = |sound| Cue::new(sound, Some(at));
+    Some(match work {
+        Work::Built => return None,
+        Work::Hammered => cue(&piece.sound),
+        Work::Repaired => cue(&piece.sound).pitched(1.25),
+        Work::Salvaged => cue(&piece.break_sound).pitched(1.4).at_gain(0.4),
+        Work::Broke => cue(&piece.break_sound),
+        Work::Swung => cue("door"),
+        Work::Opened => cue("lid"),
+        Work::Claimed => cue("wear"),
+    })
 }
 
 fn impact(struck: Struck, point: Vec3) -> Cue<'static> {

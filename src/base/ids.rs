@@ -34,6 +34,11 @@ impl std::fmt::Display for Guid {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId(pub u64);
 
+impl PlayerId {
+    /// For what no player did.
+    pub const NOBODY: Self = Self(0);
+}
+
 impl std::fmt::Display for PlayerId {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.0.fmt(out)

@@ -56,6 +56,13 @@ pub fn gesturing(kind: Move, progress: f32) -> Carry {
             carry([-0.08, 0.1, -0.3], [-25.0, 8.0, 10.0]),
         ),
         Move::Saw => return REST,
+        Move::Build => (
+            carry([0.0, 0.1, 0.05], [14.0, 0.0, 0.0]),
+            carry([-0.2, -0.02, -0.3], [-18.0, 14.0, 6.0]),
+        ),
+        Move::Salvage => {
+            return lingering(carry([-0.14, 0.04, -0.16], [-48.0, 14.0, 20.0]), progress, 3.0);
+        }
         Move::Eat => {
             return lingering(carry([-0.15, -0.01, 0.17], [38.0, 22.0, 10.0]), progress, 4.0);
         }

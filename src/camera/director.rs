@@ -12,8 +12,10 @@ use super::{
 };
 use crate::base::{Look, Rng, Tick, Turn};
 use crate::settings::Settings;
+use crate::sim::building::Pointer;
 use crate::sim::{
-    Boom, Button, Command, Event, Kit, Mastery, Pawn, Permission, Permissions, Stride, Surroundings,
+    Boom, Button, Command, Event, Kit, Mastery, Pawn, Permission, Permissions, Ray, Stride,
+    Surroundings,
 };
 
 /// A camera within this many metres of the line from feet to eyes would see the body from inside.
@@ -74,8 +76,11 @@ impl Director {
         if !subject.permissions.has(Permission::FreeCamera) {
             self.end_free_camera();
         }
-        if !subject.permissions.has(Permission::SpectatorStats) {
-            self.tools.set(Tool::Stats, false);
+        for tool in [Tool::Workzone, Tool::Stats]
+            .into_iter()
+            .filter(|it| !subject.permissions.has(it.permission()))
+        {
+            self.tools.set(tool, false);
         }
         if let Some(free) = &mut self.free {
             free.update(seconds, subject.anchor(), settings.free_speed, self.tools);
@@ -102,7 +107,7 @@ impl Director {
             }
             Event::Respawned { .. } if is_own => self.jolts = Jolts::default(),
             Event::ChangedPerspective { is_third_person: false, .. } if is_own => {
-                self.end_free_camera()
+                self.return_to_the_eyes()
             }
             _ => {}
         }
@@ -124,10 +129,17 @@ impl Director {
         // The free camera counts as a third person, so the switch leads from it to the first.
         if self.free.is_some() && command.pressed.has(Button::Perspective) && pawn.vitals.is_alive()
         {
-            self.end_free_camera();
+            self.return_to_the_eyes();
             if !pawn.outlook.is_third_person {
                 command.pressed = command.pressed.without(Button::Perspective);
             }
+        }
+        for button in [Button::Fire, Button::Aim, Button::Melee, Button::Use]
+            .into_iter()
+            .filter(|_| self.tools.has(Tool::Workzone))
+        {
+            (command.held, command.pressed) =
+                (command.held.without(button), command.pressed.without(button));
         }
         self.free.as_mut().map_or(command, |free| free.share(command, pawn, self.tools))
     }
@@ -172,9 +184,15 @@ impl Director {
     }
 
     pub fn end_free_camera(&mut self) {
-        let shows_stats = self.tools.has(Tool::Stats);
-        (self.free, self.tools) = (None, Tools::default());
-        self.tools.set(Tool::Stats, shows_stats);
+        let before = std::mem::take(&mut self.tools);
+        self.free = None;
+        [Tool::Workzone, Tool::Stats].into_iter().for_each(|it| self.tools.set(it, before.has(it)));
+    }
+
+    /// It closes the workzone too.
+    pub fn return_to_the_eyes(&mut self) {
+        self.end_free_camera();
+        self.tools.set(Tool::Workzone, false);
     }
 
     pub fn pose(&self) -> Result<Pose> {
@@ -221,6 +239,13 @@ impl Director {
             mode,
             viewpoint,
             look: subject.look(),
+            pointer: Pointer {
+                in_workzone: self.tools.has(Tool::Workzone),
+                ray: Ray {
+                    origin: viewpoint.position,
+                    direction: away.map_or(subject.look().forward(), |it| it.forward()),
+                },
+            },
             optics: Optics::of(
                 around.content,
                 pawn,

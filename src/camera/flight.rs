@@ -48,7 +48,9 @@ impl Flight {
             yaw: ahead.x.atan2(-ahead.z).to_degrees(),
             pitch: 90.0 + LOOK_DOWN - ahead.y.asin().to_degrees() / 2.0,
         };
-        Pose { position: eye.with_y(eye.y.max(floor(layout, eye) + LOWEST)), look }
+        let position = eye.with_y(eye.y.max(floor(layout, eye) + LOWEST));
+        let subject = layout.map.flight_subject.and_then(|it| (it - position).try_normalize());
+        Pose { position, look: subject.map_or(look, Look::along) }
     }
 }
 

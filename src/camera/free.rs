@@ -30,6 +30,8 @@ pub enum Tool {
     /// It looks at the body.
     Focus,
     Smooth,
+    /// Fire, aim, melee and use work on built pieces, in any view.
+    Workzone,
     /// Spectator stats, which show in any view.
     Stats,
 }
@@ -44,6 +46,7 @@ impl Tool {
             Self::Lock => Control::CameraLock,
             Self::Focus => Control::CameraFocus,
             Self::Smooth => Control::CameraSmooth,
+            Self::Workzone => Control::CameraWorkzone,
             Self::Stats => Control::CameraStats,
         }
     }
@@ -53,7 +56,11 @@ impl Tool {
     }
 
     pub fn permission(self) -> Permission {
-        if self == Self::Stats { Permission::SpectatorStats } else { Permission::FreeCamera }
+        match self {
+            Self::Stats => Permission::SpectatorStats,
+            Self::Workzone => Permission::Workzone,
+            _ => Permission::FreeCamera,
+        }
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Perspective {
     pub viewpoint: Viewpoint,
     /// The player's angles, with recoil and sway but no flinch or shake.
     pub look: crate::base::Look,
+    /// Through the crosshair, with no jolt.
+    pub pointer: crate::sim::building::Pointer,
     pub optics: Optics,
     /// In first person, and behind a scope in third.
     pub is_own_eyes: bool,
@@ -52,6 +54,12 @@ pub struct Perspective {
     pub tools: Tools,
     /// From 0 to 1.
     pub hallucination: f32,
+}
+
+impl Perspective {
+    pub fn can_build(&self) -> bool {
+        self.mode.is_in_play() || self.pointer.in_workzone
+    }
 }
 
 /// The tangent of half of a field of view given in degrees. Zoom divides this, not the angle.

@@ -194,8 +194,8 @@ pub struct ProfileServer {
     /// Among and around them
     #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=1000usize))]
     zombies: usize,
-    /// Built pieces. The game has none, so this must be 0
-    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=0usize))]
+    /// Built pieces, in blocks of flats round them
+    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=50_000usize))]
     pieces: usize,
     /// Of game time, after 2 to warm up
     #[arg(long, value_name = "N", default_value = "20", value_parser = parse_seconds)]
@@ -209,7 +209,12 @@ pub struct ProfileServer {
 
 impl ProfileServer {
     pub fn execute(self) -> Result<()> {
-        let load = Load { players: self.players, zombies: self.zombies, seconds: self.seconds };
+        let load = Load {
+            players: self.players,
+            zombies: self.zombies,
+            pieces: self.pieces,
+            seconds: self.seconds,
+        };
         let report = network::profile_server(&self.common.into(), load)?;
         if self.json { print(serde_json::to_string(&report)?) } else { print(report) }
     }

@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 
@@ -7,7 +7,7 @@ use crate::content::map::Layout;
 use crate::sim::{Mode, Space};
 
 /// With its seed.
-type LaidOut = (Mode, u64, Weak<Space>);
+type LaidOut = (Mode, u64, Space);
 
 /// Lays maps out, so that the clients of one process share each.
 #[derive(Clone)]
@@ -21,18 +21,13 @@ impl Maps {
         Self { content, last: Arc::default() }
     }
 
-    pub(super) fn space(&self, mode: Mode, seed: u64) -> Result<Arc<Space>> {
+    /// With nothing built on it.
+    pub(super) fn space(&self, mode: Mode, seed: u64) -> Result<Space> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept =
-            last.as_ref().filter(|it| (it.0, it.1) == (mode, seed)).and_then(|it| it.2.upgrade());
-        let space = match kept {
-            Some(space) => space,
-            None => Arc::new(Space::new(
-                Layout::generate(&self.content, mode.map(), seed)?,
-                &self.content,
-            )),
+        let space = match last.take().filter(|it| (it.0, it.1) == (mode, seed)) {
+            Some((.., space)) => space,
+            None => Space::new(Layout::generate(&self.content, mode.map(), seed)?, &self.content),
         };
-        *last = Some((mode, seed, Arc::downgrade(&space)));
-        Ok(space)
+        Ok(last.insert((mode, seed, space)).2.cleared())
     }
 }

@@ -1,6 +1,7 @@
 //! One player's picture of the world: their own pawn predicted ahead of the server, and
 //! everything else interpolated a little behind it.
 
+mod builder;
 mod clock;
 mod company;
 mod errands;
@@ -13,6 +14,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use builder::Builder;
+pub use builder::Ghost;
 use clock::Clock;
 use errands::Errands;
 pub use errands::Ticket;
@@ -24,11 +27,13 @@ use timeline::Timeline;
 
 use crate::base::{FineTick, Look, PlayerId, Tick, TimeOfDay};
 use crate::content::Content;
-use crate::net::{ClientLink, Decoder, Member, Notice, Own, Request, Sighting, Tag, ToServer};
+use crate::net::{
+    ClientLink, Decoder, Fellowship, Member, Notice, Own, Request, Sighting, Tag, ToServer,
+};
 use crate::sim::{
     Actor, ActorId, Appearance, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn,
-    Permissions, Ray, Refusal, Rules, Space, Strewn, Stride, Surroundings, Takeable, in_reach,
-    is_nearby, trace,
+    Permissions, Ray, Refusal, Rules, Space, Store, Strewn, Stride, Surroundings, Takeable,
+    in_reach, is_nearby, trace,
 };
 
 pub struct Client {
@@ -37,7 +42,8 @@ pub struct Client {
     pub content: Arc<Content>,
     pub mode: Mode,
     pub seed: u64,
-    pub space: Arc<Space>,
+    pub space: Space,
+    pub builder: Builder,
     /// Counts the modes that have started, so that what was built from an old one can be dropped.
     pub round: u32,
     /// It starts at the server's, and counts this client's commands from there.
@@ -45,6 +51,9 @@ pub struct Client {
     /// As the server last told it, and with the rounds that have been fired since.
     told_kit: Kit,
     pub kit: Kit,
+    /// The crate that is open.
+    pub store: Option<Store>,
+    pub fellowship: Fellowship,
     pub roster: BTreeMap<PlayerId, Member>,
     appearances: BTreeMap<PlayerId, Appearance>,
     /// The last few lines, oldest first, each with when it came and who said it.

@@ -48,6 +48,9 @@ impl Joining {
             space: maps.space(mode, seed)?,
             round,
             tick,
+            builder: Default::default(),
+            store: None,
+            fellowship: Default::default(),
             told_kit: kit.clone(),
             kit,
             roster: Default::default(),
@@ -83,6 +86,9 @@ impl Client {
                 ToClient::Kit(kit) => self.told_kit = *kit,
                 ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
                 ToClient::Dressing(id, dressing) => self.dress(id, dressing),
+                ToClient::Pieces(batch) => self.hear_of_pieces(&batch)?,
+                ToClient::Store(store) => self.store = store,
+                ToClient::Fellowship(fellowship) => self.fellowship = fellowship,
                 ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
                 ToClient::Notice(notice) => self.note(tidied(notice)),
                 ToClient::Answer(answer, tick) => {
@@ -92,6 +98,7 @@ impl Client {
                 }
             }
         }
+        self.place_pieces();
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
         self.kit.clone_from(&self.told_kit);
         self.prediction.pawn.weapon().into_iter().for_each(|it| self.kit.store(&self.content, it));
@@ -104,12 +111,15 @@ impl Client {
         self.space = self.maps.space(mode, seed)?;
         (self.mode, self.seed, self.round, self.told_kit) = (mode, seed, round, kit);
         (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
+        (self.builder, self.store, self.fellowship) = Default::default();
         (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));
         self.correct(own, true);
         Ok(self.enrol(roster, &[])?)
     }
 
     fn correct(&mut self, own: Own, restarted: bool) {
+        // The commands that are run again must meet the pieces that the server's met.
+        self.place_pieces();
         let around = Surroundings { content: &self.content, space: &self.space, rules: own.rules };
         self.prediction.reconcile(&own, restarted, around);
         self.own = own;

@@ -45,6 +45,7 @@ pub enum Command {
     Settings,
     State,
     Places,
+    Pieces,
     Help,
     Quit,
 }
@@ -53,6 +54,7 @@ pub enum Command {
 pub enum WorldCommand {
     Mode(String),
     Save,
+    Township { count: usize, center: Vec2 },
     Time(TimeOfDay),
     Give { item: String, count: u16 },
     Teleport(Vec3),
@@ -101,6 +103,9 @@ pub enum GearCommand {
         toggle: String,
         is_on: Option<bool>,
     },
+    Invite(String),
+    AcceptInvitation,
+    LeaveGroup,
     Loadout(String),
     SwitchTeam,
     Say {
@@ -113,6 +118,8 @@ pub enum GearCommand {
 pub enum ControlCommand {
     Look(Look),
     Mouse(Vec2),
+    /// Notches of the wheel, for a free-standing foundation.
+    Lift(i8),
     Press(String),
     Release(String),
     Tap(String),

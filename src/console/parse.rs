@@ -12,6 +12,7 @@ use crate::base::{Look, text, ticks_in};
 const LARGEST_NUMBER: f32 = 1e6;
 const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
 const BLAST_RADII: std::ops::RangeInclusive<f32> = 0.1..=1000.0;
+const MOST_SPAWNED: usize = 100_000;
 const LONGEST_HITCH_MS: f64 = 60_000.0;
 
 /// Reads one line. A blank line or a comment is no command.
@@ -105,11 +106,23 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         }
         "character" => Command::Character { feature: word(0), choice: word(1) },
         "inventory" => Screen(ScreenCommand::Inventory(text::switch(name, arguments[0])?)),
+        "township" => {
+            let (count, center) = (
+                text::number("COUNT", arguments[0], 1..=MOST_SPAWNED)?,
+                Vec2::new(number(1, "X")?, number(2, "Z")?),
+            );
+            World(WorldCommand::Township { count, center })
+        }
+        "invite" => Gear(GearCommand::Invite(arguments[0].to_owned())),
+        "accept" => Gear(GearCommand::AcceptInvitation),
+        "leave_group" => Gear(GearCommand::LeaveGroup),
+        "lift" => Control(ControlCommand::Lift(text::number("NOTCHES", arguments[0], -100..=100)?)),
         "save" => World(WorldCommand::Save),
         "loadout" => Gear(GearCommand::Loadout(word(0))),
         "switch_team" => Gear(GearCommand::SwitchTeam),
         "seat" => Command::Seat(text::number("N", arguments[0], 1..=MOST_SEATS)?),
         "seats" => Command::Seats(text::number("N", arguments[0], 1..=MOST_SEATS)?),
+        "pieces" => Command::Pieces,
         "players" => Command::Players,
         "teleport" => World(WorldCommand::Teleport(position(0)?)),
         "look" => {

@@ -30,6 +30,10 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("toggle", "TOGGLE [on|off]", "shows or hides one's cosmetic, skin or mythic looks"),
     syntax("character", "FEATURE CHOICE", "changes the face, hair, colours, hand or a cosmetic"),
     syntax("inventory", "on|off", "opens the inventory screen"),
+    syntax("lift", "NOTCHES", "raises the ghost of a free-standing foundation"),
+    syntax("invite", "PLAYER", "asks them into one's group"),
+    syntax("accept", "", "joins the group of whoever last asked"),
+    syntax("leave_group", "", "leaves one's group"),
     syntax("loadout", "LOADOUT", "chooses what to respawn with in a skirmish"),
     syntax("switch_team", "", "respawns on the other team"),
     syntax("say", "TEXT", "sends the rest of the line to everyone"),
@@ -45,6 +49,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("wait", "SECONDS", "lets time pass"),
     syntax("hitch", "MS", "makes the next frame that long"),
     syntax("spawn", "KIND X Y Z", "places a dummy, a zombie or a marker"),
+    syntax("township", "COUNT X Z", "builds that many pieces round there, as blocks of flats"),
     syntax("damage", "N [PLAYER]", "takes that much health; a negative N heals"),
     syntax("explode", "X Y Z RADIUS", "sets off a grenade's blast there"),
     syntax(
@@ -56,7 +61,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax(
         "camera",
         "TOOL [on|off]",
-        "switches fly, track, lock, focus, smooth or stats; off returns",
+        "switches fly, track, lock, focus, smooth, workzone or stats; off returns",
     ),
     syntax(
         "pose",
@@ -78,6 +83,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("screenshot", "FILE", "saves a PNG, or a JPEG if it ends in .jpg"),
     syntax("state", "", "prints the player and the view as JSON"),
     syntax("players", "", "prints everyone's id, name, team, score and ping as JSON"),
+    syntax("pieces", "", "prints all that is built as JSON"),
     syntax("places", "", "prints the map's sites, spawns, loot points and zones as JSON"),
     syntax("passes", "", "draws a frame and prints its passes as JSON"),
     syntax("save", "", "writes the world to its file"),

@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::file::DataFile;
 use super::map::Map;
 use super::model::Model;
-use super::{Attire, Cells, Consumable, Content, Garment, Grenade, Gun, ItemDef, Melee, Usage};
+use super::{
+    Attire, Buildable, Cells, Consumable, Content, Garment, Grenade, Gun, ItemDef, Melee, Usage,
+};
 
 const GUN_POINTS: [&str; 3] = ["muzzle", "rail", "fore"];
 /// From the origin, in metres.
@@ -36,7 +38,8 @@ pub fn item(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
     };
     file.all_finite()?;
     if item.usages().count() > 1 {
-        let message = "an item is only one of a gun, a melee weapon, a grenade and a consumable";
+        let message =
+            "an item is only one of a gun, a melee weapon, a grenade, a consumable and a piece";
         return Err(file.problem("name", message));
     }
     item.usage().map_or(Ok(()), |_| needs_points(&["grip"]))?;
@@ -50,6 +53,7 @@ pub fn item(content: &Content, file: &DataFile, item: &ItemDef) -> Result<()> {
         Some(Usage::Melee(melee)) => self::melee(content, file, melee)?,
         Some(Usage::Grenade(grenade)) => self::grenade(file, grenade)?,
         Some(Usage::Consumable(consumable)) => self::consumable(content, file, consumable)?,
+        Some(Usage::Piece(piece)) => self::piece(content, file, piece)?,
         None => {}
     }
     if let Some(sight) = &item.sight {
@@ -67,6 +71,18 @@ fn cells(file: &DataFile, key: &str, Cells(width, height): Cells, least: f32) ->
     [width, height]
         .into_iter()
         .try_for_each(|side| file.within(key, side.into(), least..=Cells::LONGEST.into()))
+}
+
+fn piece(content: &Content, file: &DataFile, piece: &Buildable) -> Result<()> {
+    if file.look_up("model", &piece.model, &content.models)?.solids.is_empty() {
+        return Err(file.problem("model", "a piece's model needs a part that is `solid`"));
+    }
+    file.within("health", piece.health.into(), 1.0..=u16::MAX.into())?;
+    file.within("bullets", piece.bullets, 0.0..=10.0)?;
+    cells(file, "storage", piece.storage, 0.0)?;
+    [&piece.sound, &piece.break_sound]
+        .into_iter()
+        .try_for_each(|id| file.look_up("sound", id, &content.sounds).map(drop))
 }
 
 fn garment(content: &Content, file: &DataFile, garment: &Garment) -> Result<()> {

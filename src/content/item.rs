@@ -4,11 +4,12 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Attire, Consumable, Garment, Grenade, Gun, Melee, Slot, Vision};
+use super::{Attire, Buildable, Consumable, Garment, Grenade, Gun, Melee, Slot, Vision};
 use crate::base::Guid;
 
 /// Off the body, a shirt, pants or a vest is this share of its depth.
 const LIMPNESS: f32 = 0.4;
+const PIECE_IN_HAND: Vec3 = Vec3::new(0.36, -0.28, -0.68);
 
 /// A width and a height in the inventory's grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +61,7 @@ pub struct ItemDef {
     pub melee: Option<Melee>,
     pub grenade: Option<Grenade>,
     pub consumable: Option<Consumable>,
+    pub piece: Option<Buildable>,
     pub sight: Option<Sight>,
     pub garment: Option<Garment>,
 }
@@ -71,6 +73,7 @@ pub enum Usage<'a> {
     Melee(&'a Melee),
     Grenade(&'a Grenade),
     Consumable(&'a Consumable),
+    Piece(&'a Buildable),
 }
 
 /// The kinds of thing that can be held, each of which has a key.
@@ -80,6 +83,7 @@ pub enum Pouch {
     Melee,
     Grenades,
     Supplies,
+    Pieces,
 }
 
 impl Usage<'_> {
@@ -89,6 +93,7 @@ impl Usage<'_> {
             Self::Melee(_) => Pouch::Melee,
             Self::Grenade(_) => Pouch::Grenades,
             Self::Consumable(_) => Pouch::Supplies,
+            Self::Piece(_) => Pouch::Pieces,
         }
     }
 
@@ -99,6 +104,7 @@ impl Usage<'_> {
             Self::Melee(melee) => melee.hip_position,
             Self::Grenade(grenade) => grenade.hip_position,
             Self::Consumable(consumable) => consumable.hip_position,
+            Self::Piece(_) => PIECE_IN_HAND,
         }
     }
 }
@@ -116,6 +122,7 @@ impl ItemDef {
             self.melee.as_ref().map(Usage::Melee),
             self.grenade.as_ref().map(Usage::Grenade),
             self.consumable.as_ref().map(Usage::Consumable),
+            self.piece.as_ref().map(Usage::Piece),
         ];
         usages.into_iter().flatten()
     }

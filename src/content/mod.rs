@@ -1,6 +1,7 @@
 //! Items, models, sounds and maps: read from `assets/` and from mods, checked once, and then trusted.
 
 mod bone;
+mod buildable;
 mod checks;
 mod file;
 mod garment;
@@ -24,6 +25,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 pub use bone::Bone;
+pub use buildable::{Buildable, Role};
 use file::DataFile;
 pub use garment::{Attire, Garment, Slot};
 pub use gun::{FireMode, Gun, Posture};
@@ -76,8 +78,8 @@ impl Content {
             content.sounds.insert(id, Sound::read(&file.source.folder, &file)?);
         }
         content.add_items(&items)?;
-        for (id, model) in &content.models {
-            checks::pickups(&content, &models[id], model)?;
+        for (id, file) in &models {
+            checks::pickups(&content, file, &content.models[id])?;
         }
         for (id, file) in &maps {
             let mut map: Map = file.parse()?;
@@ -105,13 +107,20 @@ impl Content {
             self.items.insert(item.guid, item);
         }
         self.guids = self.items.keys().copied().collect();
+        for ItemDef { model, piece, .. } in self.items.values_mut() {
+            if let Some((piece, whole)) = piece.as_mut().zip(self.models.get(model)) {
+                let miniature = whole.miniature();
+                piece.model = std::mem::replace(model, format!("{model}/miniature"));
+                self.models.insert(model.clone(), miniature);
+            }
+        }
         self.items().try_for_each(|item| checks::item(self, &files[&item.id], item))
     }
 
     fn add_looks(&mut self, file: &DataFile, models: &BTreeMap<String, DataFile>) -> Result<()> {
         self.looks = looks::read(file, self)?;
         for skin in &self.looks.skins {
-            let plain = &models[&self.item_named(&skin.item)?.model];
+            let plain = file.look_up("model", &self.item_named(&skin.item)?.model, models)?;
             let model = model::build_recolored(models, &self.palette, plain, &skin.recolor, file)?;
             self.models.insert(skin.model.clone(), model);
         }
@@ -163,6 +172,10 @@ impl Content {
 
     pub fn sight(&self, guid: Guid) -> Option<&Sight> {
         self.item(guid)?.sight.as_ref()
+    }
+
+    pub fn buildable(&self, guid: Guid) -> Option<&Buildable> {
+        self.item(guid)?.piece.as_ref()
     }
 
     pub fn garment(&self, guid: Guid) -> Option<&Garment> {

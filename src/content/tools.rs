@@ -24,6 +24,9 @@ pub struct Melee {
     pub(super) head_multiplier: f32,
     pub(super) limb_multiplier: f32,
     pub reach: f32,
+    /// The health that a blow gives back to a piece of one's own. With any, it salvages too.
+    #[serde(default)]
+    pub repairs: u16,
     /// From the start of one blow to the start of the next.
     pub seconds: f32,
     pub motion: MeleeMotion,

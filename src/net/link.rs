@@ -215,5 +215,8 @@ impl<Out: Message, In: Message> Link<Out, In> {
 pub fn loopback(conditions: Conditions) -> (ClientLink, ServerLink) {
     let ((client, server), is_narrow) = (Wire::pair(), !conditions.are_perfect());
     client.status.round_trip_ms.store(conditions.latency_ms as u16, Ordering::Relaxed);
-    (Link::over(client, false).spoiled(conditions), Link { is_narrow, ..Link::over(server, false) })
+    (
+        Link { is_narrow, ..Link::over(client, false).spoiled(conditions) },
+        Link { is_narrow, ..Link::over(server, false) },
+    )
 }

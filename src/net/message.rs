@@ -2,12 +2,13 @@ use serde::{Deserialize, Serialize};
 
 use super::delta::Changes;
 use super::link::{Lane, Message};
-use super::{Dressing, Receipt, ServerLink, Shot};
+use super::{Batch, Dressing, Receipt, ServerLink, Shot};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::Slot;
+use crate::sim::building::{PieceId, Plan};
 use crate::sim::{
     Cell, Character, Command, Destination, Event, Kit, LooseId, Mode, Mount, Pawn, Permissions,
-    Place, Refusal, Rules, Score, Standing, Team, Toggle,
+    Place, Refusal, Rules, Score, Standing, Store, Team, Toggle,
 };
 
 /// 30 snapshots a second.
@@ -24,7 +25,7 @@ pub struct Applicant {
     pub link: ServerLink,
 }
 
-/// Nothing here names a player, so a client can act only on what is its own.
+/// Nothing here says who asks, so a client can act only as itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ToServer {
     /// The newest few, oldest first, so that one which is lost comes with the next.
@@ -57,6 +58,14 @@ pub enum Request {
     Swap(Slot, Cell),
     /// Takes a garment off into a place, or else onto the ground.
     Shed(Slot, Option<Place>),
+    /// With the piece in hand.
+    Build(Plan),
+    /// The workzone: moves a piece, or with no plan removes it.
+    Rework(PieceId, Option<Plan>),
+    /// By id or name, as the console takes them.
+    Invite(String),
+    AcceptInvitation,
+    LeaveGroup,
     Toggle(Toggle, bool),
     Character(Character),
     /// By its place among the content's.
@@ -86,6 +95,10 @@ pub enum ToClient {
     /// Those that must not be missed.
     Events(Vec<Event>),
     Dressing(PlayerId, Dressing),
+    Pieces(Batch),
+    /// The crate that the player has open.
+    Store(Option<Store>),
+    Fellowship(Fellowship),
     Roster {
         changed: Vec<Member>,
         gone: Vec<PlayerId>,
@@ -139,6 +152,14 @@ pub struct Snapshot {
     /// What others did since the last, which is only to be seen and heard.
     pub shots: Vec<Shot>,
     pub events: Vec<Event>,
+}
+
+/// One player's group.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fellowship {
+    /// Present or not.
+    pub mates: Vec<PlayerId>,
+    pub invited_by: Option<PlayerId>,
 }
 
 /// A line of the scoreboard.

@@ -7,6 +7,7 @@ mod error;
 mod identity;
 mod link;
 mod message;
+mod pieces;
 mod quic;
 mod shot;
 mod sighting;
@@ -18,9 +19,10 @@ pub use error::{LinkError, Parting};
 pub use identity::{Fingerprint, Identity};
 pub use link::{ClientLink, ServerLink, loopback};
 pub use message::{
-    Applicant, LONGEST_CHAT, LONGEST_NAME, MOST_REPEATED_COMMANDS, Member, Notice, Own, Request,
-    Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
+    Applicant, Fellowship, LONGEST_CHAT, LONGEST_NAME, MOST_REPEATED_COMMANDS, Member, Notice, Own,
+    Request, Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
 };
+pub use pieces::Batch;
 pub use quic::{Call, DEFAULT_PORT, Door, Listener, dial};
 pub use shot::Shot;
 pub use sighting::{MOST_PLAYERS, Sighting, Tag};

@@ -1,8 +1,10 @@
 //! Everything that one picture shows, as plain values. Colours are linear amounts of light.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
-use super::{MeshId, Size};
+use super::{Fixture, MeshId, Size};
 use crate::profile::Spans;
 
 #[derive(Default)]
@@ -27,6 +29,7 @@ pub struct Frame {
     pub hallucination: Option<Hallucination>,
     /// What moves. What never does is in the `Scenery`.
     pub bodies: Vec<Placed>,
+    pub fixtures: Vec<Arc<Fixture>>,
     /// What is seen only by its shadow, as the player's own body is.
     pub casters: Vec<Placed>,
     pub sprites: Vec<Sprite>,
@@ -58,6 +61,7 @@ impl Frame {
             .for_each(|it| empty(it, USUAL_PARTS));
         [&mut self.sprites, sprites].into_iter().for_each(|it| empty(it, USUAL_SPRITES));
         empty(&mut self.lights, USUAL_PARTS);
+        self.fixtures.clear();
     }
 
     /// Night vision would turn a count of overdraw into a picture of one.

@@ -155,6 +155,12 @@ impl Geometry {
         Self { vertices, texture_places, indices }
     }
 
+    /// For a style that has a skin, but no picture in it.
+    #[must_use]
+    pub fn untextured(self) -> Self {
+        Self { texture_places: vec![Vec4::ZERO; self.vertices.len()], ..self }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.indices.is_empty()
     }

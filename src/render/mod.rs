@@ -12,6 +12,7 @@ mod diagnosis;
 mod director;
 #[cfg(any(feature = "bench", test))]
 mod dry_run;
+mod fixture;
 mod frame;
 mod gpu;
 mod graph;
@@ -38,6 +39,7 @@ pub use canvas::Canvas;
 pub use diagnosis::Diagnosis;
 #[cfg(any(feature = "bench", test))]
 pub use dry_run::DryRun;
+pub use fixture::Fixture;
 pub use frame::{
     Frame, Hallucination, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing,
     Sprite, SpriteShape, View, Viewmodel,

@@ -57,7 +57,7 @@ impl Archive {
     pub fn save(&self, mode: Mode, map: MapRecord) -> Receipt {
         let (reply, receipt) = channel();
         // If the thread has gone, the receipt says so.
-        self.jobs.as_ref().map(|jobs| jobs.send(Job { mode, map, reply }));
+        self.jobs.as_ref().and_then(|jobs| jobs.send(Job { mode, map, reply }).ok());
         Receipt(receipt)
     }
 }

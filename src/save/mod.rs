@@ -1,6 +1,7 @@
 //! Worlds on disk, and wardrobe files. `docs/worlds.md` has both formats.
 
 mod archive;
+mod bases;
 mod clothing;
 mod file;
 mod rows;
@@ -33,6 +34,15 @@ impl Saved {
         self.maps.retain(|(it, _)| *it != mode);
         self.maps.push((mode, map));
     }
+}
+
+/// What is left of `map` after saving and loading it.
+#[cfg(test)]
+pub fn through_a_file(mode: Mode, map: MapRecord) -> MapRecord {
+    let dir = tempfile::tempdir().unwrap();
+    let open = || WorldFile::open(&dir.path().join("a")).unwrap();
+    open().file.write(&Saved { seed: 0, maps: vec![(mode, map)] }).unwrap();
+    open().saved.unwrap().maps.remove(0).1
 }
 
 #[cfg(test)]

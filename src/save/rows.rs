@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3, Vec4};
 use rusqlite::{Row, Transaction, params};
 
-use super::{Clothing, Saved};
+use super::{Clothing, Saved, bases};
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
@@ -17,7 +17,11 @@ use crate::sim::{
 const LARGEST_NUMBER: f32 = 1e5;
 
 pub fn write(to: &Transaction, saved: &Saved) -> Result<()> {
-    to.execute_batch("DELETE FROM world; DELETE FROM maps; DELETE FROM players; DELETE FROM carried; DELETE FROM ground")?;
+    for table in
+        ["world", "maps", "players", "carried", "ground", "pieces", "stored", "sleepers", "members"]
+    {
+        to.execute(&format!("DELETE FROM {table}"), [])?;
+    }
     to.execute("INSERT INTO world (seed) VALUES (?)", [saved.seed.cast_signed()])?;
     for (mode, map) in &saved.maps {
         to.execute(
@@ -29,6 +33,7 @@ pub fn write(to: &Transaction, saved: &Saved) -> Result<()> {
             write_carried(to, *mode, *id, &player.kit)?;
         }
         map.ground.iter().try_for_each(|lying| write_lying(to, *mode, lying))?;
+        bases::write(to, *mode, map)?;
     }
     Ok(())
 }
@@ -106,10 +111,7 @@ pub fn read(from: &Transaction) -> Result<Saved> {
     let mut saved = Saved { seed: seed.cast_unsigned(), maps: Vec::new() };
     each(from, "maps", |row| {
         let time = TimeOfDay::of_milliseconds(row.get("time_ms")?);
-        saved.update(
-            mode(row)?,
-            MapRecord { time, players: Default::default(), ground: Vec::new() },
-        );
+        saved.update(mode(row)?, MapRecord::empty(time));
         Ok(())
     })?;
     each(from, "players", |row| {
@@ -121,18 +123,25 @@ pub fn read(from: &Transaction) -> Result<Saved> {
         let (map, owner) = (saved.map(mode(row)?), id(row, "owner")?);
         let owner =
             map.and_then(|map| map.players.get_mut(&owner)).context("its owner is missing")?;
-        Arc::make_mut(owner).kit.unpack(stowed(row)?, row.get("shelved")?);
+        Arc::make_mut(owner)
+            .kit
+            .unpack(Stowed { is_held: row.get("held")?, ..stowed(row)? }, row.get("shelved")?);
         Ok(())
     })?;
     each(from, "ground", |row| {
         saved.map(mode(row)?).context("its map is missing")?.ground.push(lying(row)?);
         Ok(())
     })?;
+    bases::read(from, &mut saved)?;
     Ok(saved)
 }
 
 /// In the order that they were written.
-fn each(from: &Transaction, table: &str, mut read: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+pub(super) fn each(
+    from: &Transaction,
+    table: &str,
+    mut read: impl FnMut(&Row) -> Result<()>,
+) -> Result<()> {
     let mut query = from.prepare(&format!("SELECT * FROM {table} ORDER BY rowid"))?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
@@ -141,15 +150,15 @@ fn each(from: &Transaction, table: &str, mut read: impl FnMut(&Row) -> Result<()
     Ok(())
 }
 
-fn mode(row: &Row) -> Result<Mode> {
+pub(super) fn mode(row: &Row) -> Result<Mode> {
     Ok(row.get::<_, String>("mode")?.parse()?)
 }
 
-fn id(row: &Row, column: &str) -> Result<PlayerId> {
+pub(super) fn id(row: &Row, column: &str) -> Result<PlayerId> {
     Ok(PlayerId(row.get::<_, i64>(column)?.cast_unsigned()))
 }
 
-fn numbers<const N: usize>(row: &Row, columns: [&str; N]) -> Result<[f32; N]> {
+pub(super) fn numbers<const N: usize>(row: &Row, columns: [&str; N]) -> Result<[f32; N]> {
     let mut numbers = [0.0f32; N];
     for (number, column) in numbers.iter_mut().zip(columns) {
         *number = row.get(column)?;
@@ -184,13 +193,13 @@ fn player(row: &Row) -> Result<PlayerRecord> {
     Ok(PlayerRecord { name: row.get("name")?, kit, score, whereabouts })
 }
 
-fn stowed(row: &Row) -> Result<Stowed> {
+pub(super) fn stowed(row: &Row) -> Result<Stowed> {
     let place = |page: u8| -> Result<Place> {
         let corner = Cell { page: Page(page), x: row.get("x")?, y: row.get("y")? };
         Ok(Place { corner, is_turned: row.get("turned")? })
     };
     let place = row.get::<_, Option<u8>>("page")?.map(place).transpose()?;
-    Ok(Stowed { item: item(row)?, place, is_held: row.get("held")? })
+    Ok(Stowed { item: item(row)?, place, is_held: false })
 }
 
 fn lying(row: &Row) -> Result<Lying> {

@@ -7,7 +7,7 @@ use rusqlite::{Connection, Transaction};
 const APPLICATION_ID: i32 = 0x4e47_4c53;
 
 /// Each takes a file from the version that is its index to the next. None may ever be edited.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = ["
     CREATE TABLE world (seed INTEGER NOT NULL) STRICT;
     CREATE TABLE maps (mode TEXT NOT NULL UNIQUE, time_ms INTEGER NOT NULL) STRICT;
     CREATE TABLE players (
@@ -28,6 +28,20 @@ const MIGRATIONS: [&str; 1] = ["
         qx REAL NOT NULL, qy REAL NOT NULL, qz REAL NOT NULL, qw REAL NOT NULL,
         ticks_left INTEGER NOT NULL, death_drop INTEGER NOT NULL
     ) STRICT;
+", "
+    CREATE TABLE pieces (
+        mode TEXT NOT NULL, number INTEGER NOT NULL, guid BLOB NOT NULL,
+        base INTEGER NOT NULL, base_x REAL NOT NULL, base_y REAL NOT NULL, base_z REAL NOT NULL, base_yaw REAL NOT NULL,
+        x INTEGER NOT NULL, z INTEGER NOT NULL, level INTEGER NOT NULL, turn INTEGER NOT NULL,
+        health INTEGER NOT NULL, owner INTEGER NOT NULL, open INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE stored (
+        mode TEXT NOT NULL, piece INTEGER NOT NULL,
+        guid BLOB NOT NULL, count INTEGER NOT NULL, quality INTEGER NOT NULL, state BLOB NOT NULL,
+        page INTEGER, x INTEGER, y INTEGER, turned INTEGER
+    ) STRICT;
+    CREATE TABLE sleepers (mode TEXT NOT NULL, piece INTEGER NOT NULL, player INTEGER NOT NULL) STRICT;
+    CREATE TABLE members (mode TEXT NOT NULL, player INTEGER NOT NULL, band INTEGER NOT NULL) STRICT;
 "];
 
 /// A sound file that this game must leave alone.

@@ -93,10 +93,8 @@ fn world_file(dir: &Path, seeds: &[u64]) -> PathBuf {
     path
 }
 
-fn through_a_file(saved: &Saved) -> Saved {
-    let dir = tempfile::tempdir().unwrap();
-    WorldFile::open(&dir.path().join("a")).unwrap().file.write(saved).unwrap();
-    WorldFile::open(&dir.path().join("a")).unwrap().saved.unwrap()
+fn reloaded(world: &World) -> MapRecord {
+    through_a_file(world.mode, world.record(|_| "Ash"))
 }
 
 fn refusal(path: &Path) -> String {
@@ -110,16 +108,16 @@ fn refusal(path: &Path) -> String {
 fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost_it() {
     let mut world = played(Mode::Survival);
     world.players.get_mut(&ME).unwrap().kit.wardrobe.toggles.set(Toggle::Skin, false);
-    assert_eq!(through_a_file(&saved(&world, u64::MAX)), saved(&world, u64::MAX));
+    assert_eq!(reloaded(&world), world.record(|_| "Ash"));
     world.kill(ME, Cause::Fall);
-    let map = through_a_file(&saved(&world, 0)).maps.remove(0).1;
+    let map = reloaded(&world);
     assert_eq!((&map.players[&ME].kit, map.ground.len()), (&Default::default(), 7));
 }
 
 #[test]
 fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
     let mut world = World::new(Content::shared(), Mode::Range, 0).unwrap();
-    world.restore(through_a_file(&saved(&played(Mode::Range), 0)).maps.remove(0).1);
+    world.restore(reloaded(&played(Mode::Range)));
     world.join(ME);
     let kit = &world.players[&ME].kit;
     assert_eq!((&kit.wardrobe, kit.inventory.items().count()), (&Default::default(), 6));
@@ -132,7 +130,7 @@ fn what_has_lost_its_room_lies_at_its_owners_feet() {
     before.dress(ME, &["daypack"]);
     before.arm(&[&["axe"][..], &["red_dot"; 20]].concat());
     let mut after = World::new(Content::shared(), Mode::Range, 0).unwrap();
-    after.restore(through_a_file(&saved(&before, 0)).maps.remove(0).1);
+    after.restore(reloaded(&before));
     after.join(ME);
     assert_eq!(after.players[&ME].kit.inventory.items().chain(after.loose_items()).count(), 22);
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{ground, meshes, water};
-use crate::base::{Guid, heading};
+use crate::base::{Alpha, Guid, Skin, heading};
 use crate::content::map::{Layout, Prop};
 use crate::content::model::{Finish, Model, Pickup};
 use crate::content::{Content, ItemDef};
@@ -63,6 +63,7 @@ pub struct Catalog {
     /// Whose models these are. In development it may be newer than the game's.
     content: Arc<Content>,
     pieces: HashMap<String, Vec<Piece>>,
+    ghosts: HashMap<Guid, MeshId>,
     /// The sea bed that is too deep to be seen from above.
     pub deeps: Vec<Placed>,
 }
@@ -73,10 +74,22 @@ impl Catalog {
         let mut scenery = Scenery::default();
         // First, so that no other vertices need room for texture coordinates.
         water::add(&layout.terrain, &mut scenery);
+        let clear = scenery.style(&Skin { alpha: Alpha::Blend, ..Skin::default() });
+        let ghosts = content.items().filter_map(|item| {
+            Some((
+                item.guid,
+                scenery.add(meshes::ghost(
+                    &item.id,
+                    content.models.get(&item.piece.as_ref()?.model)?,
+                    clear,
+                )),
+            ))
+        });
+        let ghosts = ghosts.collect();
         let pieces = content.models.iter().map(|(id, model)| {
             (id.clone(), pieces(id, model, kind(id, model, &content), &mut scenery))
         });
-        let mut catalog = Self { pieces: pieces.collect(), content, deeps: Vec::new() };
+        let mut catalog = Self { pieces: pieces.collect(), ghosts, content, deeps: Vec::new() };
         let colors = ground::Colors::new(&layout.terrain, &catalog.content.palette);
         for (model, props) in &layout.props {
             scenery.props.extend(props.iter().flat_map(|prop| catalog.prop(model, prop, layout)));
@@ -93,6 +106,11 @@ impl Catalog {
 
     pub fn model(&self, id: &str) -> Option<&Model> {
         self.content.models.get(id)
+    }
+
+    /// Of a kind of piece.
+    pub fn ghost(&self, kind: Guid, transform: Affine3A) -> Option<Placed> {
+        Some(Placed::new(*self.ghosts.get(&kind)?, transform))
     }
 
     pub fn place(&self, model: &str, transform: Affine3A) -> impl Iterator<Item = Placed> {

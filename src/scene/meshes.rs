@@ -1,5 +1,8 @@
 //! A model's faces as meshes: one for each joint, with its levels of detail.
 
+use glam::Vec3;
+
+use crate::base::Srgb;
 use crate::content::model::{Detail, Face, Finish, Model};
 use crate::profile::Kind;
 use crate::render::{Geometry, Level, Material, Mesh, Reach, Style, Vertex};
@@ -42,6 +45,23 @@ pub fn of(id: &str, model: &Model, joint: Option<&String>, kind: Kind) -> Option
         casts_shadow: !model.shadowless,
         style: Style::Painted,
     })
+}
+
+/// See-through and white, to be tinted. It stands a little proud, so that it shows over the real thing.
+pub fn ghost(id: &str, model: &Model, style: Style) -> Mesh {
+    const OPACITY: f32 = 0.42;
+    const PROUD: f32 = 0.045;
+    let mut geometry = Geometry::default();
+    for face in model.faces.iter().filter(|it| matches!(it.detail, Detail::Always | Detail::Near)) {
+        let light = 0.72 + face.normal.dot(Vec3::new(0.1, 0.26, 0.17));
+        let look =
+            Vertex::painted(face.normal, Srgb([(light * 255.0) as u8; 3]), Material::Unlit, 0.0)
+                .with_alpha(OPACITY);
+        geometry.polygon(
+            face.corners.iter().map(|it| look.at(it.position + face.normal * PROUD, 1.0, 0.0)),
+        );
+    }
+    Mesh::single(id, Kind::Effects, geometry.untextured(), style)
 }
 
 fn material(face: &Face) -> Material {

@@ -4,6 +4,7 @@ mod catalog;
 mod costume;
 mod daylight;
 mod effects;
+mod estate;
 mod figures;
 mod ground;
 mod held;
@@ -19,13 +20,14 @@ mod water;
 pub use catalog::{Catalog, assembly};
 pub use costume::Costume;
 use effects::Effects;
+use estate::Estate;
 use glam::{UVec2, Vec2, Vec3};
 use held::Held;
 pub use showcase::Showcase;
 
 use crate::base::{PlayerId, smoothstep};
 use crate::camera::{Perspective, lens_radius};
-use crate::client::Client;
+use crate::client::{Client, Ghost};
 use crate::content::Vision;
 use crate::profile::PoolLoad;
 use crate::render::{Frame, Hallucination, Lighting, Scope, ScopeDrawing, Size, View};
@@ -63,6 +65,10 @@ impl<'a> Moment<'a> {
         }
     }
 
+    pub fn ghost(&self) -> Option<Ghost> {
+        self.perspective.can_build().then(|| self.client.ghost(self.perspective.pointer))?
+    }
+
     pub fn is_submerged(&self) -> bool {
         self.client.space.water_depth(self.perspective.viewpoint.position) > 0.0
     }
@@ -72,6 +78,7 @@ impl<'a> Moment<'a> {
 #[derive(Default)]
 pub struct Scene {
     effects: Effects,
+    estate: Estate,
     held: Held,
 }
 
@@ -83,6 +90,7 @@ impl Scene {
             false => figures::muzzle(event.by(), moment),
         };
         self.effects.witness(event, muzzle, moment);
+        self.estate.witness(event, moment.seconds);
         if is_mine {
             self.held.witness(event, moment);
         }
@@ -90,6 +98,12 @@ impl Scene {
 
     pub fn advance(&mut self, seconds: f32, moment: &Moment) {
         self.held.advance(seconds, moment);
+        self.estate.advance(seconds, moment);
+    }
+
+    /// For a new catalog.
+    pub fn forget_meshes(&mut self) {
+        self.estate = Estate::default();
     }
 
     pub fn pools(&self, now: f64) -> Vec<PoolLoad> {
@@ -97,7 +111,7 @@ impl Scene {
     }
 
     /// Fills `frame`, all but its overlay, reusing its lists.
-    pub fn build(&self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
+    pub fn build(&mut self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
         let optics = moment.perspective.optics;
         let daylight = daylight::at(moment.client.time());
         let daylight = if moment.is_submerged() { water::submerged(daylight) } else { daylight };
@@ -116,6 +130,7 @@ impl Scene {
         frame.clear();
         frame.bodies.extend(catalog.deeps.iter().filter(|_| daylight.is_submerged));
         figures::add(moment, catalog, frame);
+        self.estate.add(moment, catalog, daylight.night, frame);
         self.effects.add(moment, &daylight, frame);
         sky::add_clouds(moment.seconds, catalog, frame);
         lamps::add(

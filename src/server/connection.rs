@@ -3,13 +3,15 @@ use std::collections::VecDeque;
 use strum::EnumCount;
 
 use super::Role;
+use super::feed::Feed;
 use super::inbox::Inbox;
 use crate::base::{Allowance, PlayerId, TICKS_PER_SECOND, Tick};
 use crate::content::Slot;
 use crate::net::{
-    Encoder, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient, ToServer,
+    Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient,
+    ToServer,
 };
-use crate::sim::{Kit, Refusal};
+use crate::sim::{Kit, Refusal, Store};
 
 /// Five times what a client needs, and ten seconds' worth for after a stall.
 const MESSAGES: Allowance =
@@ -29,6 +31,7 @@ enum Errand {
     Loadout,
     Team,
     Looks,
+    Build,
     Chat,
     Admin,
 }
@@ -39,6 +42,7 @@ const LIMITS: [Allowance; Errand::COUNT] = [
     Allowance::new(2.0, 4.0),
     Allowance::new(1.0, 2.0),
     Allowance::new(6.0, 12.0),
+    Allowance::new(4.0, 8.0),
     Allowance::new(1.0, 4.0),
     Allowance::new(60.0, 60.0),
 ];
@@ -57,6 +61,9 @@ pub struct Connection {
     pub bandwidth: Allowance,
     /// The round and the kit that the client has been told of.
     pub told: Option<(u32, Kit)>,
+    pub told_store: Option<Store>,
+    pub told_fellowship: Fellowship,
+    pub feed: Feed,
     requests: VecDeque<Request>,
     messages: Allowance,
     limits: [Allowance; Errand::COUNT],
@@ -75,6 +82,9 @@ impl Connection {
             encoder: Encoder::default(),
             bandwidth: BANDWIDTH,
             told: None,
+            told_store: None,
+            told_fellowship: Fellowship::default(),
+            feed: Feed::default(),
             requests: VecDeque::new(),
             messages: MESSAGES,
             limits: LIMITS,
@@ -136,7 +146,11 @@ impl Connection {
             Request::Swap(..) | Request::Shed(..) => return Ok(()),
             Request::Drop(_) | Request::DropFrom(_) => Errand::Drop,
             Request::Loadout(_) => Errand::Loadout,
-            Request::SwitchTeam => Errand::Team,
+            Request::Build(_) | Request::Rework(..) => Errand::Build,
+            Request::SwitchTeam
+            | Request::Invite(_)
+            | Request::AcceptInvitation
+            | Request::LeaveGroup => Errand::Team,
             Request::Say { .. } => Errand::Chat,
             Request::Admin(_) => Errand::Admin,
         };

@@ -2,6 +2,7 @@
 
 mod bots;
 mod connection;
+mod feed;
 mod inbox;
 mod interest;
 mod looks;

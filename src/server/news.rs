@@ -43,16 +43,13 @@ impl Server {
         let mut stories = Vec::<Story>::new();
         for (place, event) in events.iter().enumerate() {
             let by = event.by();
-            let Some((member, player)) = self.members.get(&by).zip(self.world.players.get(&by))
-            else {
-                continue;
-            };
+            let tag = self.members.get(&by).map(|member| member.tag);
             let volley = stories.iter_mut().rfind(|story| story.by == by);
             let volley =
                 volley.filter(|story| matches!(events[story.events.start], Event::Fired { .. }));
             match (event, volley) {
                 (Event::Flew { to, .. }, Some(volley)) => {
-                    volley.shots.push(Shot::new(member.tag, *to));
+                    volley.shots.extend(tag.map(|tag| Shot::new(tag, *to)));
                     volley.events.end = place + 1;
                 }
                 (Event::Hit { hit, .. }, Some(volley)) if volley.events.end == place => {
@@ -67,8 +64,15 @@ impl Server {
                     _,
                 ) => {}
                 _ => {
-                    let at = event.place().unwrap_or(player.pawn.motion.position);
-                    stories.push(Story { by, at, events: place..place + 1, shots: Vec::new() });
+                    let at = event
+                        .place()
+                        .or_else(|| Some(self.world.players.get(&by)?.pawn.motion.position));
+                    stories.extend(at.map(|at| Story {
+                        by,
+                        at,
+                        events: place..place + 1,
+                        shots: Vec::new(),
+                    }));
                 }
             }
         }

@@ -21,6 +21,9 @@ impl Server {
         match command {
             WorldCommand::Mode(name) => self.restart(text::choice("mode", &name)?)?,
             WorldCommand::Save => self.save(caller.map_or(Asker::Console, Asker::Player))?,
+            WorldCommand::Township { count, center } => {
+                self.world.add_township(center, count, caller.unwrap_or(PlayerId::NOBODY))?
+            }
             WorldCommand::Time(time) => self.world.time = time,
             WorldCommand::Give { item, count } => {
                 let content = self.world.content.clone();

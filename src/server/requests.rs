@@ -4,7 +4,7 @@ use super::{Connection, Role, Server};
 use crate::base::{Guid, PlayerId, text};
 use crate::content::{Content, ItemDef};
 use crate::net::{LONGEST_CHAT, Notice, Request};
-use crate::sim::{Destination, Refusal, World};
+use crate::sim::{Destination, Permission, Refusal, World};
 
 fn known(content: &Content, guid: Guid) -> Result<&ItemDef, Refusal> {
     content.item(guid).ok_or(Refusal::UnknownItem)
@@ -28,9 +28,8 @@ fn handle(world: &mut World, player: PlayerId, request: &Request) -> Result<(), 
         Request::Detach(mount) => {
             world.change_kit(player, |kit, content| kit.detach(content, mount))
         }
-        Request::Move(from, to) => {
-            world.change_kit(player, |kit, content| kit.shift(content, from, to))
-        }
+        Request::Move(from, to) => world.move_item(player, from, to),
+        Request::Build(plan) => world.begin_building(player, plan),
         Request::Drop(item) => world.drop_item(player, item),
         Request::DropFrom(cell) => world.drop_from(player, cell),
         Request::Take(id, to) => world.pick_up(player, id, to),
@@ -73,6 +72,21 @@ impl Server {
                 kit.wardrobe.toggles.set(toggle, is_on);
                 Ok(())
             }),
+            Request::Invite(ref name) => {
+                let guest = self
+                    .find_player(name)
+                    .map_err(|error| Refusal::BadCommand(format!("{error:#}")))?;
+                self.world.invite(player, guest)
+            }
+            Request::AcceptInvitation => self.world.accept(player),
+            Request::LeaveGroup => {
+                self.world.leave_group(player);
+                Ok(())
+            }
+            Request::Rework(..) if !self.members[&player].permissions.has(Permission::Workzone) => {
+                Err(Refusal::NoWorkzone)
+            }
+            Request::Rework(id, to) => self.world.rework(player, id, to),
             _ if is_dead => Err(Refusal::Dead),
             _ => handle(&mut self.world, player, request),
         }

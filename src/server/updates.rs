@@ -3,13 +3,12 @@
 //! A link within the process gets every event at once, and every change. One across a network gets a
 //! packet at each snapshot, filled by urgency up to its bandwidth.
 
+use super::feed::Feed;
 use super::interest::Interest;
 use super::news::{News, concerns, is_stale_for};
 use super::{Connection, Server};
 use crate::base::PlayerId;
-use crate::net::{
-    Encoder, Notice, Own, Sighting, Snapshot, Tag, ToClient, Welcome, size_of_encoded,
-};
+use crate::net::{Notice, Own, Sighting, Snapshot, Tag, ToClient, Welcome, size_of_encoded};
 use crate::sim::{Event, Permission, Player};
 
 /// Bytes. QUIC's smallest packet holds the first, and the second is always there for a few players.
@@ -23,6 +22,7 @@ const SAVINGS_SHARE: f32 = 0.6;
 
 impl Server {
     pub(super) fn update_all(&mut self, is_snapshot_due: bool) {
+        self.note_changed_pieces();
         let fresh = self.backlog.len();
         self.bots.hear(&self.world.events);
         self.backlog.extend(self.world.events.drain(..).filter(|event| !event.is_of_a_wardrobe()));
@@ -41,6 +41,8 @@ impl Server {
         {
             let (id, is_narrow) = (connection.player, connection.link.is_narrow);
             let is_told = self.tell_belongings(connection);
+            self.send_pieces(connection);
+            self.tell_circumstances(connection);
             let events = if is_narrow { &backlog } else { &backlog[fresh..] };
             let is_wanted = |it: &&Event| !is_stale_for(it, id) && (!is_narrow || concerns(it, id));
             let events: Vec<Event> = events.iter().filter(is_wanted).cloned().collect();
@@ -67,6 +69,7 @@ impl Server {
     /// Sends a new client the world.
     pub(super) fn greet(&mut self, connection: &mut Connection) {
         self.tell_belongings(connection);
+        self.send_pieces(connection);
         self.take_census();
         self.send_snapshot(connection, None);
     }
@@ -97,7 +100,9 @@ impl Server {
                 ToClient::Kit(Box::new(kit()))
             }
             _ => {
-                connection.encoder = Encoder::default();
+                connection.feed = Feed::of_all(self.world.space.built(), player.pawn.motion.eye());
+                (connection.encoder, connection.told_store, connection.told_fellowship) =
+                    Default::default();
                 ToClient::Welcome(Box::new(Welcome {
                     mode: self.world.mode,
                     seed: self.seed,

@@ -40,6 +40,7 @@ pub enum Control {
     Grenades,
     Supplies,
     Holster,
+    Pieces,
     NextItem,
     PreviousItem,
     NextSight,
@@ -65,6 +66,7 @@ pub enum Control {
     CameraLock,
     CameraFocus,
     CameraSmooth,
+    CameraWorkzone,
     CameraStats,
 }
 
@@ -108,6 +110,7 @@ impl Control {
             Self::Grenades => &[Digit3],
             Self::Supplies => &[Digit4],
             Self::Holster => &[Digit5],
+            Self::Pieces => &[Digit6],
             Self::NextItem => &[WheelDown, PadRB],
             Self::PreviousItem => &[WheelUp, PadLBRB],
             Self::NextSight => &[KeyX, PadLBX],
@@ -133,6 +136,7 @@ impl Control {
             Self::CameraLock => &[F3],
             Self::CameraFocus => &[F4],
             Self::CameraSmooth => &[F5],
+            Self::CameraWorkzone => &[F6],
             Self::CameraStats => &[F7],
         }
     }

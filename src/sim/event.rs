@@ -86,6 +86,13 @@ pub enum Event {
         at: Vec3,
         speed: f32,
     },
+    /// To a piece of this `kind`.
+    Worked {
+        by: PlayerId,
+        at: Vec3,
+        kind: Guid,
+        work: Work,
+    },
     /// From a rack or the ground.
     Took {
         by: PlayerId,
@@ -125,6 +132,23 @@ pub enum Event {
     },
 }
 
+/// What can happen to a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Work {
+    /// Most of the way through being built.
+    Hammered,
+    Built,
+    Repaired,
+    Salvaged,
+    Broke,
+    /// A door, either way.
+    Swung,
+    /// A crate.
+    Opened,
+    /// A bed.
+    Claimed,
+}
+
 impl Event {
     pub fn by(&self) -> PlayerId {
         match *self {
@@ -143,6 +167,7 @@ impl Event {
             | Self::Bounced { by, .. }
             | Self::Dropped { by, .. }
             | Self::Plunged { by, .. }
+            | Self::Worked { by, .. }
             | Self::Clicked { by }
             | Self::Took { by, .. }
             | Self::Refused { by, .. }
@@ -162,6 +187,7 @@ impl Event {
             | Self::Hit { hit: Hit { point: at, .. }, .. }
             | Self::Exploded { at, .. }
             | Self::Bounced { at, .. }
+            | Self::Worked { at, .. }
             | Self::Plunged { at, .. } => Some(at),
             _ => None,
         }

@@ -6,6 +6,7 @@ use crate::base::ticks_in;
 use crate::content::{Damage, Manner, Melee, MeleeMotion};
 
 const THROW_SECONDS: f32 = 0.6;
+const WORK_SECONDS: f32 = 1.0;
 /// What a bayonet gains from the gun behind it, in metres.
 const GUN_REACH: f32 = 0.8;
 
@@ -22,6 +23,8 @@ pub enum Move {
     Eat,
     Drink,
     Apply,
+    Build,
+    Salvage,
 }
 
 impl Move {
@@ -31,7 +34,8 @@ impl Move {
             Self::Punch | Self::Bash | Self::Jab | Self::Thrust => 0.3,
             Self::Swing => 0.4,
             Self::Throw => 0.5,
-            Self::Saw | Self::Eat | Self::Drink | Self::Apply => 1.0,
+            Self::Build => 0.8,
+            Self::Salvage | Self::Saw | Self::Eat | Self::Drink | Self::Apply => 1.0,
         }
     }
 }
@@ -90,6 +94,10 @@ impl Gesture {
 
     pub fn throw() -> Self {
         Self::new(Move::Throw, THROW_SECONDS)
+    }
+
+    pub fn work(kind: Move) -> Self {
+        Self::new(kind, WORK_SECONDS)
     }
 
     /// From 0 to 1, `blend` of the way to the next tick.

@@ -12,7 +12,9 @@ pub struct Page(pub u8);
 impl Page {
     pub const WEAPONS: [Self; 2] = [Self(0), Self(1)];
     pub const HANDS: Self = Self(9);
-    pub const COUNT: usize = 10;
+    /// The crate that is open.
+    pub const STORE: Self = Self(10);
+    pub const COUNT: usize = 11;
 
     pub fn of(slot: Slot) -> Self {
         Self(2 + slot as u8)

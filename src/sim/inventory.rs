@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Grid, Item, Page, Place, Wardrobe};
+use super::{Cell, Grid, Item, Kit, Page, Place};
 use crate::base::Guid;
 use crate::content::{Cells, Content, ItemDef};
 
@@ -22,10 +22,11 @@ pub struct Stowed {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inventory(pub(super) Vec<Stowed>);
 
-pub fn page_size(page: Page, wardrobe: &Wardrobe, content: &Content) -> Cells {
+pub fn page_size(page: Page, kit: &Kit, content: &Content) -> Cells {
     match page.slot() {
-        Some(slot) => wardrobe.garment(slot, content).map(|it| it.pockets).unwrap_or_default(),
+        Some(slot) => kit.wardrobe.garment(slot, content).map(|it| it.pockets).unwrap_or_default(),
         None if page == Page::HANDS => HANDS,
+        None if page == Page::STORE => kit.annex,
         None if page.is_a_weapons() => Cells::one(),
         None => Cells::default(),
     }
@@ -33,7 +34,7 @@ pub fn page_size(page: Page, wardrobe: &Wardrobe, content: &Content) -> Cells {
 
 /// A gun goes to a weapon slot first, and a blade last. Pockets fill before the hands, which keeps
 /// those free for what is large.
-fn pages_for(def: &ItemDef) -> impl Iterator<Item = Page> {
+pub(super) fn pages_for(def: &ItemDef) -> impl Iterator<Item = Page> {
     let slots = |is_allowed: bool| Page::WEAPONS.into_iter().filter(move |_| is_allowed);
     slots(def.gun.is_some())
         .chain(Page::pockets())
@@ -45,8 +46,8 @@ fn pages_for(def: &ItemDef) -> impl Iterator<Item = Page> {
 pub(super) struct Room([Grid; Page::COUNT]);
 
 impl Room {
-    pub fn empty(wardrobe: &Wardrobe, content: &Content) -> Self {
-        let grid = |page: Page| Grid::new(page, page_size(page, wardrobe, content));
+    pub fn empty(kit: &Kit, content: &Content) -> Self {
+        let grid = |page: Page| Grid::new(page, page_size(page, kit, content));
         Self(std::array::from_fn(|page| grid(Page(page as u8))))
     }
 
@@ -56,8 +57,12 @@ impl Room {
             && self.0.get_mut(usize::from(page.0)).is_some_and(|grid| grid.claim(place, def.size))
     }
 
-    fn claim_any(&mut self, def: &ItemDef) -> Option<Place> {
-        pages_for(def).find_map(|page| self.0[usize::from(page.0)].claim_any(def.size))
+    pub fn claim_any(
+        &mut self,
+        def: &ItemDef,
+        mut pages: impl Iterator<Item = Page>,
+    ) -> Option<Place> {
+        pages.find_map(|page| self.0[usize::from(page.0)].claim_any(def.size))
     }
 }
 
@@ -120,8 +125,8 @@ impl Inventory {
 
     /// Leaves what still fits where it is, and finds room for the rest, the largest first. Returns
     /// what there is no room for, and what is of no known kind.
-    pub(super) fn settle(&mut self, wardrobe: &Wardrobe, content: &Content) -> Vec<Stowed> {
-        let (mut room, mut homeless) = (Room::empty(wardrobe, content), Vec::new());
+    pub(super) fn settle(&mut self, mut room: Room, content: &Content) -> Vec<Stowed> {
+        let mut homeless = Vec::new();
         let mut misfits: Vec<_> =
             self.0.extract_if(.., |it| content.item(it.item.guid).is_none()).collect();
         for stowed in &mut self.0 {
@@ -130,7 +135,9 @@ impl Inventory {
             homeless.extend(stowed.place.is_none().then_some((def, stowed)));
         }
         homeless.sort_by_key(|(def, _)| std::cmp::Reverse(def.size.area()));
-        homeless.into_iter().for_each(|(def, stowed)| stowed.place = room.claim_any(def));
+        homeless
+            .into_iter()
+            .for_each(|(def, stowed)| stowed.place = room.claim_any(def, pages_for(def)));
         misfits.extend(self.0.extract_if(.., |it| it.place.is_none()));
         misfits
     }

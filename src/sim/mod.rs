@@ -5,6 +5,7 @@ mod actor;
 mod aim;
 mod body;
 mod boom;
+pub mod building;
 mod character;
 mod command;
 mod event;
@@ -37,17 +38,17 @@ pub use body::{Gait, Medium, Pose, Skeleton, Zone};
 pub use boom::{Boom, camera_along};
 pub use character::{Appearance, Bearer, Character, Feature};
 pub use command::{Button, Command};
-pub use event::{Cause, Event, Harm, Hit, Struck};
+pub use event::{Cause, Event, Harm, Hit, Struck, Work};
 pub use figure::Figure;
 pub use gesture::{Blow, Gesture, Move};
 pub use grid::{Cell, Grid, Page, Place};
 pub use inventory::{Stowed, page_size};
 pub use item::{Attachments, BEST_QUALITY, Item, Mount};
-pub use kit::{Kit, Overflow};
+pub use kit::{Kit, Overflow, Store};
 pub use motion::{LEAN_DEGREES, Walker};
 pub use pawn::{Deed, InHand, Outcome, Pawn, Surroundings};
 pub use permission::{Permission, Permissions};
-pub use reach::{Takeable, in_reach, is_nearby};
+pub use reach::{Takeable, in_reach, is_nearby, piece_in_reach};
 pub use refusal::Refusal;
 pub use rules::{Mode, Rules, ScopeOverlay};
 pub use sightline::Sightline;
@@ -62,8 +63,8 @@ pub use vitals::{FULL_HEALTH, Vitals};
 pub use wardrobe::{Toggle, Toggles, Wardrobe, protection};
 pub use weapon::Weapon;
 pub use world::{
-    Destination, LooseId, Lying, MapRecord, Player, PlayerRecord, RESPAWN_TICKS, Score, Standing,
-    Strewn, Team, Verdict, Whereabouts, World,
+    Destination, GroupId, LooseId, Lying, MapRecord, PieceRecord, Player, PlayerRecord,
+    RESPAWN_TICKS, Score, Standing, Strewn, Team, Verdict, Whereabouts, World,
 };
 
 #[cfg(test)]

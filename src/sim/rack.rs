@@ -6,7 +6,7 @@ use crate::base::Guid;
 use crate::content::model::Pickup;
 use crate::content::{Content, ItemDef};
 
-/// How many of something that stacks, such as grenades, a rack leaves a player with.
+/// How many of something that stacks, such as grenades, a rack leaves a player with. Pieces come by the stack.
 const HANDFUL: u32 = 3;
 
 /// Puts the item to use at once: on the held gun if it fits there, and else on the body or in hand.
@@ -31,7 +31,8 @@ fn put_to_use(kit: &mut Kit, content: &Content, item: &ItemDef) -> Result<(), Re
     if kit.has_attached(item) || worn.is_some_and(|worn| worn.guid == item.guid) {
         return Ok(());
     }
-    top_up(kit, item, HANDFUL.min(item.stack.get().into()));
+    let stack = item.stack.get().into();
+    top_up(kit, item, if item.piece.is_some() { stack } else { HANDFUL.min(stack) });
     match item {
         _ if kit.mount_for(content, item).is_some() => kit.attach(content, item),
         _ if item.garment.is_some() => kit.wear(item),

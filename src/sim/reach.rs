@@ -1,11 +1,12 @@
-//! What a player could take by pressing use. The server acts on it, and the HUD names it.
+//! What a player could take or work by pressing use. The server acts on it, and the HUD names it.
 
 use glam::Vec3;
 
+use super::building::{Layer, Piece, PieceId};
 use super::space::ray_to_box;
 use super::{LooseId, Sightline, Space, Strewn};
-use crate::content::Content;
 use crate::content::model::Pickup;
+use crate::content::{Content, Role};
 
 const REACH: f32 = 3.5;
 /// The least by which the ray may pass a dropped item's centre, in metres.
@@ -17,6 +18,8 @@ const SIGHT_LIFT: f32 = 0.05;
 pub enum Takeable<'a> {
     OnShow(&'a Pickup),
     Dropped(LooseId, Strewn),
+    /// A door, a crate or a bed.
+    Fitting(PieceId, &'a Piece),
 }
 
 /// It must be under the crosshair, and near the eyes with nothing solid between. Of several dropped
@@ -30,7 +33,24 @@ pub fn in_reach<'a>(
     let near_ray = dropped.filter_map(|(id, it)| Some((id, it, miss(space, content, &it, line)?)));
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
     let dropped = nearest.map(|(id, item, _)| Takeable::Dropped(id, item));
-    on_show(space, line).map(Takeable::OnShow).or(dropped)
+    on_show(space, line).map(Takeable::OnShow).or(dropped).or_else(|| fitting(space, content, line))
+}
+
+/// Under the crosshair, and near the eyes with nothing solid between.
+pub fn piece_in_reach(space: &Space, line: Sightline) -> Option<(PieceId, &Piece)> {
+    let hit = space.cast_ray(line.crosshair(), REACH + line.camera.distance(line.eye))?;
+    let id = hit.piece.filter(|_| reaches(space, line.eye, hit.point + hit.normal * SIGHT_LIFT))?;
+    Some((id, space.built().get(id)?))
+}
+
+/// A doorway stands for its door.
+fn fitting<'a>(space: &'a Space, content: &Content, line: Sightline) -> Option<Takeable<'a>> {
+    let (id, struck) = piece_in_reach(space, line)?;
+    let id = space.built().at(struck.site.base.id, struck.site.spot, Layer::Door).unwrap_or(id);
+    let piece = space.built().get(id)?;
+    let can_be_used = matches!(piece.role, Role::Door | Role::Bed)
+        || content.buildable(piece.kind)?.storage.area() > 0;
+    can_be_used.then_some(Takeable::Fitting(id, piece))
 }
 
 /// Whether it can be taken from the inventory screen, whichever way the player faces.

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Mount;
+use super::building::Denial;
 use crate::content::{Cells, ItemDef, Slot};
 
 /// Why the server said no.
@@ -16,6 +17,20 @@ pub enum Refusal {
     OutOfReach,
     #[error("the hands are busy with something from that garment")]
     Busy,
+    #[error(transparent)]
+    CannotBuild(#[from] Denial),
+    #[error("no piece is in hand")]
+    NoPiece,
+    #[error("the hands are busy")]
+    HandsBusy,
+    #[error("the world has all the pieces that it can hold")]
+    TooManyPieces,
+    #[error("that belongs to somebody outside your group")]
+    NotYours,
+    #[error("nobody has invited you")]
+    NotInvited,
+    #[error("that needs the permission `workzone`")]
+    NoWorkzone,
     #[error("there is no such look")]
     UnknownLook,
     #[error("that face is only for supporters of this server")]

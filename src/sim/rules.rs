@@ -39,6 +39,8 @@ pub struct Rules {
     /// Whether a death by another player's hand takes the clothes, and whether any other does.
     pub lose_clothes_pvp: bool,
     pub lose_clothes_pve: bool,
+    /// Pieces that nothing holds up any more fall.
+    pub collapse: bool,
     /// How often a world that has a file is saved. With 0 it is saved only when asked, and at the end.
     pub autosave_seconds: f32,
     /// The rest are for a skirmish alone.
@@ -61,6 +63,7 @@ impl Default for Rules {
             rewind: true,
             lose_clothes_pvp: true,
             lose_clothes_pve: true,
+            collapse: true,
             autosave_seconds: 30.0,
             teams: false,
             friendly_fire: false,
@@ -124,6 +127,7 @@ const DAY_MINUTES: &str = "rules.day_minutes";
 const REWIND: &str = "rules.rewind";
 const LOSE_CLOTHES_PVP: &str = "rules.lose_clothes_pvp";
 const LOSE_CLOTHES_PVE: &str = "rules.lose_clothes_pve";
+const COLLAPSE: &str = "rules.collapse";
 const AUTOSAVE_SECONDS: &str = "rules.autosave_seconds";
 const TEAMS: &str = "rules.teams";
 const FRIENDLY_FIRE: &str = "rules.friendly_fire";
@@ -132,7 +136,7 @@ const KILL_LIMIT: &str = "rules.kill_limit";
 const MATCH_MINUTES: &str = "rules.match_minutes";
 
 impl Rules {
-    pub const KEYS: [&str; 13] = [
+    pub const KEYS: [&str; 14] = [
         CAMERA,
         SHOULDER_CAMERA,
         SCOPE_OVERLAY,
@@ -140,6 +144,7 @@ impl Rules {
         REWIND,
         LOSE_CLOTHES_PVP,
         LOSE_CLOTHES_PVE,
+        COLLAPSE,
         AUTOSAVE_SECONDS,
         TEAMS,
         FRIENDLY_FIRE,
@@ -158,6 +163,7 @@ impl Rules {
             REWIND => Ok(self.rewind.to_string()),
             LOSE_CLOTHES_PVP => Ok(self.lose_clothes_pvp.to_string()),
             LOSE_CLOTHES_PVE => Ok(self.lose_clothes_pve.to_string()),
+            COLLAPSE => Ok(self.collapse.to_string()),
             AUTOSAVE_SECONDS => Ok(serde_json::to_string(&self.autosave_seconds)?),
             TEAMS => Ok(self.teams.to_string()),
             FRIENDLY_FIRE => Ok(self.friendly_fire.to_string()),
@@ -177,6 +183,7 @@ impl Rules {
             REWIND => self.rewind = text::switch(key, word)?,
             LOSE_CLOTHES_PVP => self.lose_clothes_pvp = text::switch(key, word)?,
             LOSE_CLOTHES_PVE => self.lose_clothes_pve = text::switch(key, word)?,
+            COLLAPSE => self.collapse = text::switch(key, word)?,
             AUTOSAVE_SECONDS => self.autosave_seconds = text::number(key, word, 0.0..=86_400.0)?,
             TEAMS => self.teams = text::switch(key, word)?,
             FRIENDLY_FIRE => self.friendly_fire = text::switch(key, word)?,
@@ -191,7 +198,7 @@ impl Rules {
     pub fn choices(key: &str) -> &'static [&'static str] {
         match key {
             CAMERA => CameraRule::VARIANTS,
-            SHOULDER_CAMERA | REWIND | LOSE_CLOTHES_PVP | LOSE_CLOTHES_PVE | TEAMS
+            SHOULDER_CAMERA | COLLAPSE | REWIND | LOSE_CLOTHES_PVP | LOSE_CLOTHES_PVE | TEAMS
             | FRIENDLY_FIRE => &["on", "off"],
             SCOPE_OVERLAY => ScopeOverlay::VARIANTS,
             _ => &[],

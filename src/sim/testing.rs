@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::building::{Denial, Piece, PieceId, Plan};
 use super::item::GunState;
 use super::{
     Attachments, Button, Cause, Command, Deed, Harm, InHand, Mode, Pawn, Ray, Rules, Space,
@@ -107,6 +108,8 @@ impl Bench {
 
 pub const ME: PlayerId = PlayerId(1);
 pub const OTHER: PlayerId = PlayerId(2);
+/// For a floor in the middle of the range's plot.
+pub const PLOT: Vec3 = Vec3::new(70.0, 0.35, 30.0);
 
 pub fn facing(yaw: f32, pitch: f32, command: Command) -> Command {
     Command { look: Look { yaw, pitch }, ..command }
@@ -146,6 +149,49 @@ impl World {
             });
             dressed.unwrap();
         }
+    }
+
+    /// Stands `id` at `feet` with one piece of this kind in hand.
+    pub fn ready(&mut self, id: PlayerId, kind: &str, feet: Vec3) {
+        self.teleport(id, feet).unwrap();
+        let held = self.change_kit(id, |kit, content| {
+            let def = content.item_named(kind).unwrap();
+            kit.give(content, def, 1);
+            kit.equip(Some(def))
+        });
+        held.unwrap();
+    }
+
+    /// Builds it at once, if the validator lets somebody who is nowhere.
+    pub fn put(&mut self, kind: &str, position: Vec3, yaw: f32) -> Result<PieceId, Denial> {
+        let guid = self.content.guid(kind);
+        let site = self.survey().validate(guid, Plan { position, yaw }, None, [].into_iter())?;
+        Ok(self.add_piece(Piece::new(guid, site, ME, &self.content).unwrap()).unwrap())
+    }
+
+    /// One cell at `PLOT`: a floor, four pillars, a wall to the north, a doorway with its door to the
+    /// south, a roof and a crate, in the order of their ids.
+    pub fn with_hut(mut self) -> Self {
+        let pillars = [(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]
+            .map(|(x, z)| ("wood_pillar", [x, 0.0, z]));
+        let rest = [
+            ("wood_wall", [0.0, 0.0, -2.0]),
+            ("wood_doorway", [0.0, 0.0, 2.0]),
+            ("wood_door", [0.0, 0.0, 2.0]),
+            ("wood_roof", [0.0, 3.2, 0.0]),
+            ("storage_crate", [1.0, 0.0, -1.0]),
+        ];
+        for (kind, offset) in [("wood_floor", [0.0; 3])].into_iter().chain(pillars).chain(rest) {
+            self.put(kind, PLOT + Vec3::from(offset), 0.0).unwrap();
+        }
+        self
+    }
+
+    /// One tick in which `id` faces `point`.
+    pub fn act_at(&mut self, id: PlayerId, point: Vec3, command: Command) {
+        let look = Look::along(point - self.players[&id].pawn.motion.eye());
+        self.obey(id, &Command { look, ..command });
+        self.step();
     }
 
     pub fn kill(&mut self, id: PlayerId, cause: Cause) {

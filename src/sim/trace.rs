@@ -1,3 +1,4 @@
+use super::building::PieceId;
 use super::{Actor, ActorId, Figure, Hit, Ray, Space, Struck};
 use crate::base::PlayerId;
 
@@ -6,6 +7,7 @@ use crate::base::PlayerId;
 pub enum Target {
     Actor(ActorId),
     Player(PlayerId),
+    Piece(PieceId),
 }
 
 /// What a bullet along `ray` hits first, and whose that is. `players` leaves out the shooter.
@@ -17,15 +19,16 @@ pub fn trace(
     range: f32,
 ) -> Option<(Hit, Option<Target>)> {
     let world =
-        space.cast_ray(ray, range).into_iter().chain(space.cast_at_water(ray)).map(|contact| Hit {
-            point: contact.point,
-            normal: contact.normal,
-            distance: contact.distance,
-            struck: Struck::World(contact.surface),
+        space.cast_ray(ray, range).into_iter().chain(space.cast_at_water(ray)).map(|contact| {
+            let (point, normal, distance) = (contact.point, contact.normal, contact.distance);
+            (
+                Hit { point, normal, distance, struck: Struck::World(contact.surface) },
+                contact.piece.map(Target::Piece),
+            )
         });
     let actors = actors.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Actor(id)))));
     let players = players.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Player(id)))));
-    let hits = actors.chain(players).chain(world.map(|hit| (hit, None)));
+    let hits = actors.chain(players).chain(world);
     hits.filter(|(hit, _)| hit.distance <= range)
         .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
 }

@@ -3,11 +3,12 @@
 use egui::{Align2, Color32, vec2};
 use glam::Vec3Swizzles;
 
+use super::hud::building;
 use super::theme::{ACCENT, ALARM, Pen, TEXT};
-use crate::base::smoothstep;
+use crate::base::{PlayerId, smoothstep};
 use crate::content::{Language, VisionKind};
 use crate::scene::Moment;
-use crate::sim::{Event, Hit, Struck, Zone};
+use crate::sim::{Event, Hit, Refusal, Struck, Work, Zone};
 
 const MARK_SECONDS: f32 = 0.35;
 const LABEL_SECONDS: f32 = 1.6;
@@ -24,6 +25,7 @@ pub struct Feedback {
     last_felling: Option<f64>,
     /// The site that the player is in, and whether they are safe there.
     whereabouts: (Option<String>, bool),
+    invited_by: Option<PlayerId>,
 }
 
 impl Feedback {
@@ -34,10 +36,17 @@ impl Feedback {
         self.notices.push((now, text));
     }
 
-    /// Names a site or a safezone as the player enters it.
+    /// Names a site or a safezone as the player enters it, and tells of an invitation.
     pub fn watch(&mut self, moment: &Moment, language: &Language) {
         let (map, feet) = (&moment.client.space.layout.map, moment.client.pawn().motion.position);
         let (site, is_safe) = (map.site_at(feet.xz()).map(|site| &site.name), map.is_safe(feet));
+        let host = moment.client.fellowship.invited_by;
+        if let Some(name) =
+            host.filter(|_| self.invited_by != host).and_then(|id| moment.client.name_of(id))
+        {
+            self.announce(language.fill("hud.invited", &[("name", &name)]), moment.seconds);
+        }
+        self.invited_by = host;
         if site != self.whereabouts.0.as_ref() {
             self.whereabouts.0 = site.cloned();
             site.into_iter().for_each(|name| self.announce(name.clone(), moment.seconds));
@@ -59,6 +68,12 @@ impl Feedback {
                 if let Some(item) = content.item(*item) {
                     self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
                 }
+            }
+            Event::Refused { why: Refusal::CannotBuild(denial), .. } => {
+                self.announce(building::explain(denial, moment.client, language), now)
+            }
+            Event::Worked { work: Work::Claimed, .. } => {
+                self.announce(language.say("hud.claimed").to_owned(), now)
             }
             Event::Refused { why, .. } => self.announce(why.to_string(), now),
             Event::Frayed { slot, quality: 0, .. } => {

@@ -7,13 +7,13 @@ use super::feedback::Feedback;
 use super::guide::Guide;
 use super::hud::{self, Belt};
 use super::inventory::Inventory;
-use super::theme::Pen;
+use super::theme::{ACCENT, Pen};
 use super::wounds::Wounds;
 use super::{reticle, spectator};
 use crate::camera::{CameraMode, Tool};
 use crate::content::Language;
 use crate::scene::Moment;
-use crate::sim::{Event, Standing};
+use crate::sim::{Event, Standing, Work};
 
 /// A player's part of the screen.
 pub struct Place<'a> {
@@ -59,8 +59,12 @@ impl Visor {
             self.feedback.witness(event, moment, language);
             self.guide.witness(event);
             self.wounds.witness(event, moment.seconds);
-            if let Event::Died { .. } = event {
-                self.inventory.set_open(false, moment.client);
+            match event {
+                Event::Died { .. } => self.inventory.set_open(false, moment.client),
+                Event::Worked { work: Work::Opened, .. } => {
+                    self.inventory.set_open(true, moment.client)
+                }
+                _ => {}
             }
             if let Event::Handled { .. } | Event::Took { .. } = event {
                 self.belt.shown_at = Some(moment.seconds);
@@ -79,8 +83,15 @@ impl Visor {
             CameraMode::Death if shows_scores => {}
             CameraMode::Death => self.wounds.draw_death(pen, moment),
             CameraMode::Free if !view.tools.free_the_camera() => return,
-            CameraMode::Free if room.has_corner => spectator::draw_tools(pen, moment),
-            CameraMode::Free => {}
+            CameraMode::Free => {
+                if room.has_corner {
+                    spectator::draw_tools(pen, moment);
+                }
+                if view.pointer.in_workzone {
+                    pen.painter.circle_filled(pen.screen.center(), 2.0, ACCENT);
+                    hud::building::draw(pen, moment);
+                }
+            }
         }
         self.feedback.draw(pen, moment.seconds);
         company::draw_standing(pen, client);

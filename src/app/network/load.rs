@@ -30,6 +30,7 @@ const LINK: Conditions = Conditions { latency_ms: 60.0, jitter_ms: 0.0, loss: 0.
 pub struct Load {
     pub players: usize,
     pub zombies: usize,
+    pub pieces: usize,
     pub seconds: f32,
 }
 
@@ -41,6 +42,7 @@ pub struct Report {
     /// Of the whole process, clients included. Only Linux tells.
     peak_rss_bytes: Option<u64>,
     players: usize,
+    pieces: usize,
     seconds: f32,
     shots_fired: u32,
     /// Means over the ticks.
@@ -107,6 +109,7 @@ impl Crowd {
         let mut crowd =
             Self { server, clients: Vec::new(), middle, rng: Rng::keyed(&[launch.seed]) };
         crowd.server.world.actors.clear();
+        crowd.server.world.add_township(middle, load.pieces, PlayerId::NOBODY)?;
         for _ in 0..load.zombies {
             let feet = crowd.somewhere(ZOMBIE_RADIUS);
             crowd.server.world.spawn(Spawnable::Zombie, feet)?;
@@ -132,7 +135,10 @@ impl Crowd {
         let ((near, link), feet) = (loopback(LINK), self.somewhere(RADIUS));
         self.server.admit(Role::Guest, Applicant { id, name: String::new(), link });
         self.server.world.teleport(id, feet)?;
-        self.clients.push((Joining(near).enter_at_once(maps)?, self.rng.unit() * 360.0));
+        let mut client = Joining(near).enter_at_once(maps)?;
+        // A copy of every piece for each of them would swamp the server's memory in the figure.
+        client.builder.forgets_pieces = true;
+        self.clients.push((client, self.rng.unit() * 360.0));
         Ok(())
     }
 
@@ -213,6 +219,7 @@ pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
             as u64,
         peak_rss_bytes: peak_memory(),
         players: load.players,
+        pieces: crowd.server.world.space.built().count(),
         seconds,
         shots_fired: gains().map(|it| it.1).sum(),
         players_moving,

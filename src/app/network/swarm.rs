@@ -48,6 +48,7 @@ impl Bot {
         });
         wish.map(|item| self.client.request(Request::Equip(Some(item)))).transpose()?;
         self.client.act(command);
+        self.client.begin_frame();
         self.client.receive()
     }
 }

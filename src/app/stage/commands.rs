@@ -15,7 +15,7 @@ use crate::console::ScreenCommand;
 use crate::net::Own;
 use crate::profile::{Pacing, PassSample, PoolLoad};
 use crate::render::Scrutiny;
-use crate::ui::menu::{Doors, Page, Underway};
+use crate::ui::menu::{Circle, Doors, Page, Underway};
 
 #[derive(Serialize)]
 struct Passes {
@@ -109,6 +109,7 @@ impl Stage {
             seats,
             seat: number,
             character: seat.character.clone(),
+            circle: if self.ui.menu.is_open() { Circle::of(client) } else { Circle::default() },
             loadout,
             doors,
         });

@@ -231,6 +231,7 @@ impl Stage {
             let (catalog, scenery) = Catalog::new(content, &client.space.layout);
             self.show_progress(Loading::Upload);
             self.renderer(session)?.load(&scenery)?;
+            self.scenes.iter_mut().for_each(|(_, scene)| scene.forget_meshes());
             self.catalog = Some(((client.mode, client.seed), catalog));
         }
         Ok(())

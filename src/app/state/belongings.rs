@@ -59,10 +59,9 @@ pub fn looks(wardrobe: &Wardrobe, character: &Character, content: &Content) -> L
     }
 }
 
-pub fn carried(client: &Client) -> Vec<Carried<'_>> {
-    let stowed = client.kit.inventory.stowed().iter();
-    let carried = stowed.map(|Stowed { item, place, .. }| Carried {
-        item: id(&client.content, item.guid),
+pub fn carried<'a>(stowed: &'a [Stowed], content: &'a Content) -> Vec<Carried<'a>> {
+    let carried = stowed.iter().map(|Stowed { item, place, .. }| Carried {
+        item: id(content, item.guid),
         count: item.count,
         quality: item.quality,
         state: &item.state,

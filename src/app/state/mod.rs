@@ -1,9 +1,12 @@
 //! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
 
 mod belongings;
+mod building;
 mod company;
 
 use belongings::{Carried, Looks, Loose};
+use building::Placement;
+pub use building::pieces;
 pub use company::players;
 use company::{Contest, Net, Other};
 use glam::{Vec3, Vec3Swizzles};
@@ -27,6 +30,10 @@ struct State<'a> {
     #[serde(flatten)]
     looks: Looks,
     inventory: Vec<Carried<'a>>,
+    /// Of the crate that is open.
+    crate_items: Option<Vec<Carried<'a>>>,
+    placement: Option<Placement>,
+    group: Vec<String>,
     world: World<'a>,
     others: Vec<Other<'a>>,
     #[serde(rename = "match")]
@@ -112,6 +119,7 @@ struct Visions {
 #[derive(Serialize)]
 struct World<'a> {
     players: usize,
+    pieces: usize,
     dummies: usize,
     zombies: usize,
     /// On the ground or in the air.
@@ -128,7 +136,8 @@ pub fn json(
     settings: &Settings,
     menu: Option<MenuPlace>,
 ) -> serde_json::Result<String> {
-    let (client, optics) = (&seat.client, seat.perspective(1.0, settings).optics);
+    let (client, view) = (&seat.client, seat.perspective(1.0, settings));
+    let optics = view.optics;
     let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
     let count =
         |is: fn(ActorKind) -> bool| client.actors(1.0).filter(|(_, actor)| is(actor.kind)).count();
@@ -145,9 +154,16 @@ pub fn json(
             &client.appearance(client.id()).character,
             &client.content,
         ),
-        inventory: belongings::carried(client),
+        inventory: belongings::carried(client.kit.inventory.stowed(), &client.content),
+        crate_items: client
+            .store
+            .as_ref()
+            .map(|it| belongings::carried(&it.items, &client.content)),
+        placement: client.ghost(view.pointer).filter(|_| view.can_build()).map(Into::into),
+        group: client.fellowship.mates.iter().map(ToString::to_string).collect(),
         world: World {
             players: client.roster.len(),
+            pieces: client.space.built().count(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
             items: belongings::loose(client),

@@ -1,6 +1,7 @@
 //! A server with several clients, on links that lag and lose: what solo play never shows.
 
 mod abuse;
+mod building;
 mod clothes;
 #[cfg(feature = "client")]
 mod inventory;
@@ -63,6 +64,7 @@ impl Table {
         self.clients.iter_mut().zip(&self.commands).for_each(|(client, it)| client.act(*it));
         self.server.tick();
         for (client, heard) in self.clients.iter_mut().zip(&mut self.heard) {
+            client.begin_frame();
             client.receive().unwrap();
             heard.extend(client.take_events());
         }

@@ -5,8 +5,7 @@ use crate::settings::{Control, Key};
 
 impl Playing {
     pub(super) fn set_inventory(&mut self, seat: usize, is_open: bool) {
-        let player = &mut self.game.session.seats[seat];
-        player.controls.release_devices();
+        let player = &self.game.session.seats[seat];
         self.game.stage.ui.visors[seat].inventory.set_open(is_open, &player.client);
         self.chime(if is_open { "zip" } else { "menu_move" });
     }

@@ -110,6 +110,11 @@ impl Playing {
         if stage.ui.menu.is_open() {
             session.seats.iter_mut().for_each(|seat| seat.controls.release_devices());
         }
+        for (seat, _) in
+            session.seats.iter_mut().zip(&stage.ui.visors).filter(|(_, it)| it.inventory.is_open())
+        {
+            seat.controls.release_devices();
+        }
         session.mishap.take().into_iter().for_each(|why| stage.notify(format!("{why:#}")));
         // They wait their turn behind any other dialog.
         let mut notices = Vec::new();

@@ -31,6 +31,10 @@ impl Playing {
         let Seat { client, camera, .. } = &self.game.session.seats[seat];
         let graphics = self.game.session.settings.graphics;
         let ui = &self.game.stage.ui;
+        // A gamepad has no other way to the next item, and other buttons for this.
+        let view = self.game.session.seats[seat].perspective(1.0, &self.game.session.settings);
+        let raises_a_foundation = self.gamepads.couch.pad_of(seat).is_none()
+            && client.ghost(view.pointer).is_some_and(|it| it.stands_free);
         let flip =
             |command: &str, is_on: bool| format!("{command} {}", if is_on { "off" } else { "on" });
         match control {
@@ -38,6 +42,11 @@ impl Playing {
             Control::MeleeWeapons => self.draw_from(seat, Some(Pouch::Melee), true),
             Control::Grenades => self.draw_from(seat, Some(Pouch::Grenades), true),
             Control::Supplies => self.draw_from(seat, Some(Pouch::Supplies), true),
+            Control::Pieces => self.draw_from(seat, Some(Pouch::Pieces), true),
+            Control::NextItem | Control::PreviousItem if raises_a_foundation => self.run_line(
+                seat,
+                format!("lift {}", if control == Control::NextItem { -1 } else { 1 }),
+            ),
             Control::NextItem | Control::PreviousItem if camera.tools().has(Tool::Fly) => {
                 self.change_flying_speed(control == Control::PreviousItem)
             }

@@ -58,12 +58,14 @@ pub struct Map {
     #[serde(default)]
     pub loot: Vec<LootPoint>,
     #[serde(default)]
-    pub safezones: Vec<Bounds>,
+    pub safezones: Vec<Safezone>,
     #[serde(default)]
     pub no_build: Vec<Bounds>,
     /// The route of the `fly` command. Heights are above the ground or the water.
     #[serde(default)]
     pub flight: Vec<Vec3>,
+    /// What the camera looks at all the way, if not ahead.
+    pub flight_subject: Option<Vec3>,
 }
 
 impl Map {
@@ -72,7 +74,7 @@ impl Map {
     }
 
     pub fn is_safe(&self, point: Vec3) -> bool {
-        self.safezones.iter().any(|zone| zone.contains(point))
+        self.safezones.iter().any(|zone| zone.bounds().contains(point))
     }
 
     /// Each prop that is placed by hand, with its site if it has one.
@@ -80,6 +82,21 @@ impl Map {
         let in_sites =
             self.sites.iter().flat_map(|site| site.props.iter().map(move |it| (Some(site), it)));
         self.props.iter().map(|it| (None, it)).chain(in_sites)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Safezone {
+    pub min: Vec3,
+    pub max: Vec3,
+    #[serde(default)]
+    pub allows_building: bool,
+}
+
+impl Safezone {
+    pub fn bounds(self) -> Bounds {
+        Bounds { min: self.min, max: self.max }
     }
 }
 

@@ -61,6 +61,31 @@ impl Model {
         twin
     }
 
+    /// A copy that fits in the hand, less whatever would be deep underground.
+    #[must_use]
+    pub fn miniature(&self) -> Self {
+        /// In metres.
+        const LENGTH: f32 = 0.22;
+        const DEEPEST: f32 = -1.0;
+        let whole =
+            Bounds { min: self.bounds.min.with_y(self.bounds.min.y.max(DEEPEST)), ..self.bounds };
+        let (foot, scale) = (
+            whole.center().with_y(whole.min.y),
+            LENGTH / 2.0 / whole.extent().max_element().max(LENGTH),
+        );
+        let shrink = |point: Vec3| (point.max(whole.min) - foot) * scale;
+        let mut faces = self.faces.clone();
+        faces
+            .iter_mut()
+            .flat_map(|face| &mut face.corners)
+            .for_each(|it| it.position = shrink(it.position));
+        let (bounds, points) = (
+            Bounds::around([whole.min, whole.max].map(shrink)),
+            [("grip".to_owned(), Vec3::NEG_Y * 0.04)].into(),
+        );
+        Self { faces, bounds, points, ..Self::default() }
+    }
+
     /// A named place on the model, or else its origin.
     pub fn point(&self, name: &str) -> Vec3 {
         self.points.get(name).copied().unwrap_or_default()

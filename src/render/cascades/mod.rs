@@ -9,11 +9,13 @@
 
 mod tiles;
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub use tiles::Tiles;
 
 use super::stock::Stock;
-use super::{Frame, Placed, View};
+use super::{Fixture, Frame, Placed, View};
 use crate::base::Bounds;
 use crate::settings::Shadows;
 
@@ -72,6 +74,8 @@ pub struct Cascades {
     eye: Vec3,
     /// The bodies that the maps show.
     casters: Vec<Placed>,
+    /// In the order of their addresses.
+    fixtures: Vec<Arc<Fixture>>,
 }
 
 impl Cascades {
@@ -104,6 +108,7 @@ impl Cascades {
             None => self.all[FOCUS_CASCADE] = None,
         }
         self.follow_bodies(frame, stock);
+        self.follow_fixtures(frame, stock);
     }
 
     /// Returns whether every map has gone out of date.
@@ -157,6 +162,26 @@ impl Cascades {
         known.clear();
         known.extend(casters);
         self.casters = known;
+    }
+
+    /// Marks those that have come and those that have gone.
+    fn follow_fixtures(&mut self, frame: &Frame, stock: &Stock) {
+        let is_in = |all: &[Arc<Fixture>], it: &Arc<Fixture>| {
+            all.binary_search_by_key(&Arc::as_ptr(it), Arc::as_ptr).is_ok()
+        };
+        if frame.fixtures.len() == self.fixtures.len()
+            && frame.fixtures.iter().all(|it| is_in(&self.fixtures, it))
+        {
+            return;
+        }
+        let (before, mut now) = (std::mem::take(&mut self.fixtures), frame.fixtures.clone());
+        now.sort_unstable_by_key(Arc::as_ptr);
+        let changed = before
+            .iter()
+            .filter(|it| !is_in(&now, it))
+            .chain(now.iter().filter(|it| !is_in(&before, it)));
+        changed.for_each(|it| self.mark(it.hull(stock).bounds));
+        self.fixtures = now;
     }
 
     fn mark(&mut self, bounds: Bounds) {

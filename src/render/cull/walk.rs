@@ -4,6 +4,8 @@
 //! passed their far ends. All that is covered is therefore nearer than what is being tested, and no
 //! depth has to be kept. Nothing comes from an earlier frame, so nothing appears late.
 
+use std::sync::Arc;
+
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::coverage::{Coverage, Polygon, Rect, Side};
@@ -12,7 +14,7 @@ use super::occluder::{self, Projector};
 use super::slabs::{SLABS, Slabs, slab_of};
 use super::{Hull, Prop, Sight};
 use crate::render::stock::{Seen, Stock};
-use crate::render::{Placed, Size, View};
+use crate::render::{Fixture, Placed, Size, View};
 
 /// A view with more rows is covered at a whole fraction of its size.
 const MOST_ROWS: u32 = 2160;
@@ -55,6 +57,7 @@ impl Effort {
 enum Step {
     Block(usize),
     Cell(usize),
+    Fixture(usize),
     Cluster(Seen),
 }
 
@@ -112,12 +115,21 @@ impl Walk {
         stock: &Stock,
         sight: &Sight,
         bodies: &[Placed],
+        fixtures: &[Arc<Fixture>],
         seconds: f32,
         mut visit: impl FnMut(&Seen, f32),
     ) {
         let grid = &stock.grid;
         self.queue_nodes(&grid.blocks, 0, Step::Block, sight);
         bodies.iter().for_each(|body| self.queue_prop(&stock.prop(body), stock, sight));
+        for (index, hull) in fixtures
+            .iter()
+            .map(|it| it.hull(stock))
+            .enumerate()
+            .filter(|(_, hull)| sight.sees(hull.bounds))
+        {
+            self.queue(Step::Fixture(index), hull);
+        }
         for slab in 0..SLABS {
             self.slab = slab;
             while let Some((step, rect)) = self.steps.pop(slab) {
@@ -133,6 +145,10 @@ impl Walk {
                         );
                     }
                     Step::Cell(cell) => grid.props[grid.cells[cell].children.clone()]
+                        .iter()
+                        .for_each(|prop| self.queue_prop(prop, stock, sight)),
+                    Step::Fixture(index) => fixtures[index]
+                        .props(stock)
                         .iter()
                         .for_each(|prop| self.queue_prop(prop, stock, sight)),
                     Step::Cluster(seen) => {

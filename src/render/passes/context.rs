@@ -78,7 +78,16 @@ impl Preparing<'_> {
         let wanted = |placed: &Placed| is_wanted(stock.mesh(placed.mesh));
         let bodies =
             self.frame.bodies.iter().chain(extra).filter(|it| wanted(it)).map(|it| stock.prop(it));
-        let props = stock.grid.candidates(sight, &is_in_place).filter(|it| wanted(&it.placed));
+        let fixtures = self
+            .frame
+            .fixtures
+            .iter()
+            .filter(|it| sight.sees(it.hull(stock).bounds) && is_in_place(it.hull(stock)));
+        let props = stock
+            .grid
+            .candidates(sight, &is_in_place)
+            .chain(fixtures.flat_map(|it| it.props(stock)))
+            .filter(|it| wanted(&it.placed));
         for prop in props.copied().chain(bodies).filter(|prop| is_in_place(prop.hull)) {
             for seen in stock.clusters_seen(&prop, sight).filter(|it| is_in_place(it.hull)) {
                 self.batches.add(seen.cluster, Shading::Plain, Instance::new(&seen.placed, 0));

@@ -3,17 +3,19 @@
 
 mod blast;
 mod impact;
+mod rubble;
 
 use blast::{BLAST_SECONDS, Blast, SPLASH_SECONDS, Splash};
 use glam::{Vec3, Vec4};
 use impact::IMPACT_SECONDS;
+use rubble::{RUBBLE_SECONDS, Rubble};
 
 use super::Moment;
 use super::pool::Pool;
 use crate::base::{Rng, smoothstep};
 use crate::profile::PoolLoad;
 use crate::render::{Frame, Light, Lighting, Sprite, SpriteShape};
-use crate::sim::{Event, Hit};
+use crate::sim::{Event, Hit, Work};
 
 pub const FLASH_SECONDS: f32 = 0.05;
 const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
@@ -83,6 +85,7 @@ pub struct Effects {
     impacts: Pool<Hit>,
     blasts: Pool<Blast>,
     splashes: Pool<Splash>,
+    rubble: Pool<Rubble>,
 }
 
 impl Default for Effects {
@@ -93,6 +96,7 @@ impl Default for Effects {
             impacts: Pool::new("impacts", 128, IMPACT_SECONDS),
             blasts: Pool::new("blasts", 16, BLAST_SECONDS),
             splashes: Pool::new("splashes", 16, SPLASH_SECONDS),
+            rubble: Pool::new("rubble", 48, RUBBLE_SECONDS),
         }
     }
 }
@@ -117,6 +121,9 @@ impl Effects {
                 self.blasts.add(now, Blast::new(at, radius, &client.space));
             }
             Event::Plunged { at, speed, .. } => self.splashes.add(now, Splash { at, speed }),
+            Event::Worked {
+                at, work: work @ (Work::Built | Work::Salvaged | Work::Broke), ..
+            } => self.rubble.add(now, Rubble { at, is_a_crash: work == Work::Broke }),
             _ => {}
         }
     }
@@ -129,6 +136,7 @@ impl Effects {
         for (age, splash) in self.splashes.alive(now) {
             splash.add(age, light, chips * BLAST_CHIPS, sprites);
         }
+        self.rubble.alive(now).for_each(|(age, rubble)| rubble.add(age, light, sprites));
         for (age, blast) in self.blasts.alive(now) {
             blast.add(age, light, chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
@@ -148,14 +156,15 @@ impl Effects {
         }
     }
 
-    pub fn pools(&self, now: f64) -> [PoolLoad; 5] {
-        let Self { flashes, tracers, impacts, blasts, splashes } = self;
+    pub fn pools(&self, now: f64) -> [PoolLoad; 6] {
+        let Self { flashes, tracers, impacts, blasts, splashes, rubble } = self;
         [
             flashes.load(now),
             tracers.load(now),
             impacts.load(now),
             blasts.load(now),
             splashes.load(now),
+            rubble.load(now),
         ]
     }
 }

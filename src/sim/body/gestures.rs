@@ -21,6 +21,7 @@ const STRETCHED: Arm = [82.0, 18.0, 6.0];
 /// Degrees: how far a gunner's chest is turned, left shoulder first, and how far aiming lifts the arms.
 const BLADED: f32 = 24.0;
 const SHOULDERED: f32 = 26.0;
+const KNOCKS: f32 = 2.5;
 
 impl Pose {
     /// `pitch` is in degrees above level. The chest takes half of it, and the arms the rest.
@@ -51,6 +52,13 @@ impl Pose {
                 return self.right(ON_GRIP).left(ON_FORE).turn(Chest, Vec3::NEG_Y * BLADED);
             }
             Move::Eat | Move::Drink => return self.lerp(self.right(AT_MOUTH), held_for(progress)),
+            Move::Build | Move::Salvage => {
+                let knock = (progress * KNOCKS * std::f32::consts::PI).sin().abs();
+                return self.lerp(
+                    self.right(STRETCHED).lerp(self.right(OVERHEAD), knock * 0.6),
+                    held_for(progress),
+                );
+            }
             Move::Apply => {
                 let tending = self.right(AT_BELLY).left(AT_BELLY).bend(Head, -25.0);
                 return self.lerp(tending, held_for(progress));

@@ -4,13 +4,15 @@
 
 mod arms;
 mod moves;
+mod store;
 
 pub use arms::{SPARE_MAGAZINES, rounds_of};
 use serde::{Deserialize, Serialize};
+pub use store::Store;
 
-use super::inventory::{Inventory, Stowed};
+use super::inventory::{Inventory, Room, Stowed};
 use super::{Cell, Item, Page, Place, Refusal, Wardrobe};
-use crate::content::{Content, ItemDef, Loadout, Pouch, Slot};
+use crate::content::{Cells, Content, ItemDef, Loadout, Pouch, Slot};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Kit {
@@ -19,6 +21,9 @@ pub struct Kit {
     /// What is owned but out of play, because its mod is missing or the room that it had has gone.
     #[serde(skip)]
     pub shelved: Vec<Stowed>,
+    /// The size of the crate whose things are among these, for as long as one is being moved.
+    #[serde(skip)]
+    pub(super) annex: Cells,
 }
 
 /// What becomes of a change after which not everything fits.
@@ -38,7 +43,7 @@ impl Kit {
     ) -> Result<(T, Vec<Item>), Refusal> {
         let mut draft = self.clone();
         let result = change(&mut draft)?;
-        let misfits = draft.inventory.settle(&draft.wardrobe, content);
+        let misfits = draft.inventory.settle(Room::empty(&draft, content), content);
         let (spilled, unknown): (Vec<_>, Vec<_>) =
             misfits.into_iter().partition(|it| content.item(it.item.guid).is_some());
         let sizes = spilled.iter().filter_map(|it| Some(content.item(it.item.guid)?.size));
@@ -69,7 +74,7 @@ impl Kit {
         for item in self.wardrobe.resolve(content) {
             self.inventory.push(item, None);
         }
-        self.shelved = self.inventory.settle(&self.wardrobe, content);
+        self.shelved = self.inventory.settle(Room::empty(self, content), content);
         let can_be_held =
             |index: &usize| content.usage(self.inventory.0[*index].item.guid).is_some();
         self.grasp(self.held_index().filter(can_be_held));

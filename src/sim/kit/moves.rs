@@ -31,7 +31,7 @@ impl Kit {
 
     /// Whether a new item could lie at `place`.
     pub fn has_room_at(&self, content: &Content, place: Place, def: &ItemDef) -> bool {
-        Room::empty(&self.wardrobe, content).claim(place, def)
+        Room::empty(self, content).claim(place, def)
             && self.in_the_way(content, place, def, None).is_empty()
     }
 
@@ -72,7 +72,7 @@ impl Kit {
     }
 
     fn is_in_order(&self, content: &Content) -> bool {
-        let mut room = Room::empty(&self.wardrobe, content);
+        let mut room = Room::empty(self, content);
         self.inventory.0.iter().all(|it| {
             it.place
                 .zip(content.item(it.item.guid))

@@ -143,7 +143,13 @@ impl Walker<'_> {
     fn steep_terrain(self, feet: Vec3, path: Vec3) -> Option<Contact> {
         let (height, normal) = self.space.terrain_under(feet + path);
         let blocks = height > feet.y + path.y && !is_floor(normal) && path.dot(normal) < 0.0;
-        blocks.then(|| Contact { distance: 0.0, point: feet, normal, surface: Default::default() })
+        blocks.then(|| Contact {
+            piece: None,
+            distance: 0.0,
+            point: feet,
+            normal,
+            surface: Default::default(),
+        })
     }
 
     /// The floor within `depth` below the feet, be it a prop or the terrain.

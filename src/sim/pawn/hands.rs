@@ -14,7 +14,7 @@ use crate::sim::{
 pub enum InHand {
     Nothing,
     Gun(Weapon),
-    /// A melee weapon, a grenade or a consumable.
+    /// A melee weapon, a grenade, a consumable or a piece.
     Tool(Guid),
 }
 
@@ -44,6 +44,10 @@ pub enum Deed {
     Threw,
     /// The pawn has had the good of it.
     Consumed,
+    /// A build has come to its noise, and to its end.
+    Hammered,
+    Built,
+    Salvaged,
 }
 
 /// The pellets of one shot.
@@ -136,9 +140,10 @@ impl Pawn {
         let command = if are_taken { &Command::IDLE } else { command };
         self.gesture = self.gesture.filter(|_| !are_taken);
         let climax = self.gesture.as_mut().and_then(|it| it.advance().then_some(it.kind));
-        self.gesture = self.gesture.filter(|gesture| !gesture.is_over());
+        let ended = self.gesture.take_if(|gesture| gesture.is_over());
         let deed = match (climax, self.gesture) {
             (Some(kind), _) => self.complete(kind, content),
+            _ if ended.is_some_and(|it| it.kind == Move::Build) => Some(Deed::Built),
             (None, None) => self.begin(command, content),
             (None, Some(_)) => None,
         };
@@ -166,6 +171,9 @@ impl Pawn {
         let gesture = match self.usage(content) {
             Some(Usage::Grenade(_)) if fires => Gesture::throw(),
             Some(Usage::Consumable(it)) if fires => Gesture::new(it.manner.into(), it.seconds),
+            Some(Usage::Melee(it)) if it.repairs > 0 && command.pressed.has(Button::Aim) => {
+                Gesture::work(Move::Salvage)
+            }
             Some(Usage::Melee(it)) if keeps_on && it.motion == MeleeMotion::Repeat => strike(),
             Some(Usage::Melee(_)) | None if fires => strike(),
             _ if strikes => strike(),
@@ -182,6 +190,8 @@ impl Pawn {
     fn complete(&mut self, kind: Move, content: &Content) -> Option<Deed> {
         match (kind, self.usage(content)) {
             (Move::Throw, _) => Some(Deed::Threw),
+            (Move::Build, _) => Some(Deed::Hammered),
+            (Move::Salvage, _) => Some(Deed::Salvaged),
             (Move::Eat | Move::Drink | Move::Apply, Some(Usage::Consumable(it))) => {
                 self.vitals.consume(it);
                 Some(Deed::Consumed)

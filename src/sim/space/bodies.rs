@@ -1,13 +1,23 @@
 //! Small rigid bodies. They bounce off the fixed world, and no ray, sweep or other body meets them.
+//!
+//! They have a physics world of their own, into which a solid is copied when one first comes near it.
+
+use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
-use rapier3d::geometry::{ColliderBuilder, Group};
+use rapier3d::geometry::{Aabb, ColliderBuilder, ColliderHandle, Group, InteractionGroups};
 use rapier3d::math::Pose;
 
-use super::{FIXED, Space, member_of};
+use rapier3d::pipeline::PhysicsWorld;
 
-const LOOSE: Group = Group::GROUP_3;
+use super::{Among, Owner, Space};
+use crate::base::TICK_SECONDS;
+use crate::sim::building::PieceId;
+
+const LOOSE: Group = Group::GROUP_1;
+/// Metres. No body is larger than this about its centre.
+const LARGEST: f32 = 1.0;
 const FRICTION: f32 = 0.8;
 /// Stands in for rolling resistance, without which a ball would never stop.
 const SPIN_DAMPING: f32 = 6.0;
@@ -25,6 +35,29 @@ pub enum BodyShape {
     Block { extent: Vec3 },
 }
 
+pub struct Bodies {
+    physics: PhysicsWorld,
+    copies: HashMap<Owner, ColliderHandle>,
+    /// A solid has gone, and it takes a step for what slept on it to notice.
+    is_disturbed: bool,
+}
+
+impl Bodies {
+    pub fn new(gravity: f32) -> Self {
+        let mut physics = PhysicsWorld::new();
+        physics.gravity = Vec3::NEG_Y * gravity;
+        Self { physics, copies: HashMap::new(), is_disturbed: false }
+    }
+
+    /// Whatever lay on the piece wakes.
+    pub fn forget(&mut self, id: PieceId) {
+        for handle in (0..).map_while(|part| self.copies.remove(&Owner::Piece(id, part))) {
+            self.physics.remove_collider(handle);
+            self.is_disturbed = true;
+        }
+    }
+}
+
 impl Space {
     pub fn add_body(&mut self, shape: BodyShape, at: Vec3, turn: Quat, velocity: Vec3) -> BodyId {
         let collider = match shape {
@@ -37,45 +70,60 @@ impl Space {
         let collider = collider
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .friction(FRICTION)
-            .collision_groups(member_of(LOOSE).with_filter(FIXED));
+            .collision_groups(InteractionGroups::all().with_memberships(LOOSE).with_filter(!LOOSE));
         let body = RigidBodyBuilder::dynamic()
             .pose(Pose::from_parts(at, turn))
             .linvel(velocity)
             .angular_damping(SPIN_DAMPING)
             .ccd_enabled(true);
-        BodyId(self.physics.insert(body, collider).0)
+        BodyId(self.bodies.physics.insert(body, collider).0)
     }
 
     pub fn remove_body(&mut self, id: BodyId) {
-        self.physics.remove_body(id.0);
+        self.bodies.physics.remove_body(id.0);
     }
 
     /// Of its centre.
     pub fn body_pose(&self, id: BodyId) -> (Vec3, Quat) {
-        let pose = self.physics.bodies[id.0].position();
+        let pose = self.bodies.physics.bodies[id.0].position();
         (pose.translation, pose.rotation)
     }
 
     pub fn body_velocity(&self, id: BodyId) -> Vec3 {
-        self.physics.bodies[id.0].linvel()
+        self.bodies.physics.bodies[id.0].linvel()
     }
 
     pub fn push_body(&mut self, id: BodyId, change: Vec3) {
-        let body = &mut self.physics.bodies[id.0];
+        let body = &mut self.bodies.physics.bodies[id.0];
         body.set_linvel(body.linvel() + change, true);
     }
 
     /// Moves them all by one tick.
     pub fn step_bodies(&mut self, bodies: impl Iterator<Item = BodyId>) {
-        let mut any_awake = false;
+        let mut any_awake = std::mem::take(&mut self.bodies.is_disturbed);
         for id in bodies {
-            if !self.physics.bodies[id.0].is_sleeping() {
+            if !self.bodies.physics.bodies[id.0].is_sleeping() {
                 self.keep_in_the_world(id);
+                self.copy_solids_near(id);
                 any_awake = true;
             }
         }
         if any_awake {
-            self.physics.step();
+            self.bodies.physics.step();
+        }
+    }
+
+    pub fn move_body(&mut self, id: BodyId, to: Vec3) {
+        self.bodies.physics.bodies[id.0].set_translation(to, true);
+    }
+
+    fn copy_solids_near(&mut self, id: BodyId) {
+        let reach = LARGEST + 2.0 * TICK_SECONDS * self.body_velocity(id).length();
+        let bounds = Aabb::from_half_extents(self.body_pose(id).0, Vec3::splat(reach));
+        let Bodies { physics, copies, .. } = &mut self.bodies;
+        for block in self.landscape.blocks(Among::All, bounds).chain(self.masonry.blocks(bounds)) {
+            let copy = || ColliderBuilder::new(block.shape.clone()).position(block.pose);
+            copies.entry(block.owner).or_insert_with(|| physics.insert_collider(copy(), None));
         }
     }
 
@@ -84,7 +132,7 @@ impl Space {
         let at = self.body_pose(id).0;
         let inside = self.within_bounds(at);
         let (ground, is_wet) = (self.terrain_under(inside).0, self.water_depth(at) > 0.0);
-        let body = &mut self.physics.bodies[id.0];
+        let body = &mut self.bodies.physics.bodies[id.0];
         body.set_linear_damping(if is_wet { WATER_DAMPING } else { 0.0 });
         if inside != at || at.y < ground {
             body.set_translation(inside.with_y(at.y.max(ground + THINNEST)), false);

@@ -1,33 +1,34 @@
 //! The solid world. It answers rays, sweeps and overlaps, and keeps rapier to itself.
 
 mod bodies;
+mod landscape;
+mod masonry;
+mod overlap;
 #[cfg(feature = "bench")]
 pub mod race;
 mod sweep;
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
+use bodies::Bodies;
 pub use bodies::{BodyId, BodyShape};
 use glam::{Vec3, Vec3Swizzles};
-use rapier3d::geometry::{
-    Capsule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, SharedShape,
-};
+use landscape::Landscape;
+use masonry::Masonry;
+pub use overlap::{Blocker, Form};
+use rapier3d::geometry::{Aabb, Capsule, ColliderHandle, SharedShape};
 use rapier3d::math::Pose;
-use rapier3d::parry::utils::Array2;
-use rapier3d::pipeline::{PhysicsWorld, QueryFilter, QueryPipeline};
 use sweep::Pill;
 
-use crate::base::heading;
-use crate::content::map::{Layout, Terrain};
+use super::building::{Built, Piece, PieceId};
+use crate::base::Bounds;
+use crate::content::map::Layout;
 use crate::content::model::Solid;
 use crate::content::{Content, Surface};
 
 pub const BODY_RADIUS: f32 = 0.4;
 /// The gap that a swept body keeps from solids, so that its next sweep starts outside them.
 pub const SKIN: f32 = 0.005;
-const PROPS: Group = Group::GROUP_1;
-const TERRAIN: Group = Group::GROUP_2;
-const FIXED: Group = PROPS.union(TERRAIN);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -49,66 +50,130 @@ pub struct Contact {
     pub point: Vec3,
     pub normal: Vec3,
     pub surface: Surface,
+    pub piece: Option<PieceId>,
+}
+
+/// Which solids a query meets.
+#[derive(Clone, Copy, PartialEq)]
+enum Among {
+    All,
+    AllButTerrain,
+}
+
+/// Names one solid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Owner {
+    Map(ColliderHandle),
+    /// With its place among the piece's.
+    Piece(PieceId, usize),
+}
+
+/// One solid, which is convex unless it is the terrain.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    owner: Owner,
+    pose: Pose,
+    shape: &'a SharedShape,
+    surface: Surface,
+}
+
+impl Block<'_> {
+    fn piece(&self) -> Option<PieceId> {
+        if let Owner::Piece(id, _) = self.owner { Some(id) } else { None }
+    }
 }
 
 pub struct Space {
-    pub layout: Layout,
-    physics: PhysicsWorld,
-    surfaces: HashMap<ColliderHandle, Surface>,
+    pub layout: Arc<Layout>,
+    landscape: Arc<Landscape>,
+    built: Built,
+    masonry: Masonry,
+    bodies: Bodies,
 }
 
 impl Space {
     pub fn new(layout: Layout, content: &Content) -> Self {
-        let mut physics = PhysicsWorld::new();
-        physics.gravity = Vec3::NEG_Y * layout.map.gravity;
-        let mut surfaces = HashMap::new();
-        physics.insert_collider(heightfield(&layout.terrain), None);
-        for (model, props) in &layout.props {
-            for solid in content.models.get(model).into_iter().flat_map(|model| &model.solids) {
-                let mut by_scale: HashMap<u32, Option<SharedShape>> = HashMap::new();
-                for prop in props {
-                    let shape = by_scale
-                        .entry(prop.scale.to_bits())
-                        .or_insert_with(|| hull(solid, prop.scale));
-                    let Some(shape) = shape.clone() else { continue };
-                    let pose = Pose::from_parts(prop.position, heading(prop.yaw));
-                    let collider = ColliderBuilder::new(shape)
-                        .position(pose)
-                        .collision_groups(member_of(PROPS));
-                    surfaces.insert(physics.insert_collider(collider, None), solid.surface);
-                }
-            }
-        }
-        // Queries miss new colliders until a step has updated the broad phase.
-        physics.step();
-        Self { layout, physics, surfaces }
+        Self::on(Landscape::new(&layout, content).into(), layout.into())
     }
 
-    /// The first prop or terrain along `ray`.
+    fn on(landscape: Arc<Landscape>, layout: Arc<Layout>) -> Self {
+        Self {
+            bodies: Bodies::new(layout.map.gravity),
+            layout,
+            landscape,
+            built: Built::default(),
+            masonry: Masonry::default(),
+        }
+    }
+
+    /// Shares this one's map, and has nothing built or loose on it.
+    #[must_use]
+    pub fn cleared(&self) -> Self {
+        Self::on(self.landscape.clone(), self.layout.clone())
+    }
+
+    pub fn built(&self) -> &Built {
+        &self.built
+    }
+
+    /// Adds, changes or with `None` removes a piece. Returns the one that had this id.
+    pub fn set_piece(
+        &mut self,
+        id: PieceId,
+        piece: Option<Piece>,
+        content: &Content,
+    ) -> Option<Piece> {
+        let old = self.built.set(id, piece);
+        let form = |it: &Piece| (it.kind, it.site, it.is_open);
+        if old.as_ref().map(form) != piece.as_ref().map(form) {
+            self.bodies.forget(id);
+            self.masonry.set(id, piece.and_then(|it| it.form(self, content)));
+        }
+        old
+    }
+
+    /// Those whose boxes touch `bounds`.
+    pub fn pieces_in(&self, bounds: Bounds) -> impl Iterator<Item = (PieceId, &Piece)> {
+        self.masonry.touching(aabb(bounds)).filter_map(|id| Some((id, self.built.get(id)?)))
+    }
+
+    /// Those whose boxes touch `bounds`.
+    fn blocks(&self, among: Among, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
+        self.landscape.blocks(among, bounds).chain(self.masonry.blocks(bounds))
+    }
+
+    /// The first prop, piece or terrain along `ray`.
     pub fn cast_ray(&self, ray: Ray, range: f32) -> Option<Contact> {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
-        let (handle, hit) = self.query(FIXED).cast_ray_and_get_normal(&cast, range, true)?;
+        let of_the_map = self.landscape.cast_ray(&cast, range);
+        let range = of_the_map.map_or(range, |(_, hit)| hit.time_of_impact);
+        let (block, hit) = self.masonry.cast_ray(&cast, range).or(of_the_map)?;
         Some(Contact {
             distance: hit.time_of_impact,
             point: ray.at(hit.time_of_impact),
             normal: hit.normal.normalize_or(-ray.direction),
-            surface: self.surface(handle),
+            surface: block.surface,
+            piece: block.piece(),
         })
     }
 
     /// Whether nothing solid lies between two points.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        let (direction, distance) = (to - from).normalize_and_length();
-        self.cast_ray(Ray { origin: from, direction }, distance).is_none()
+        self.first_between(from, to).is_none()
     }
 
-    /// The first prop or terrain that a ball meets as its centre moves along `path`. What it
+    pub fn first_between(&self, from: Vec3, to: Vec3) -> Option<Contact> {
+        let (direction, distance) = (to - from).normalize_and_length();
+        self.cast_ray(Ray { origin: from, direction }, distance)
+    }
+
+    /// The first solid that a ball meets as its centre moves along `path`. What it
     /// starts in counts only if it moves further in.
     pub fn sweep_ball(&self, radius: f32, path: Ray, range: f32) -> Option<Contact> {
-        self.sweep(FIXED, Pill { half_height: 0.0, radius }, path, range)
+        self.sweep(Among::All, Pill { half_height: 0.0, radius }, path, range)
     }
 
-    /// The first prop that a standing capsule meets as its feet move along `path`.
+    /// The first prop or piece that a standing capsule meets as its feet move along `path`.
     /// Terrain is left to `terrain_under`, which is many times as fast.
     pub fn sweep_body(&self, height: f32, path: Ray, range: f32) -> Option<Contact> {
         // It is stopped only by what would take half its skin, and then backs off to a whole one.
@@ -116,14 +181,14 @@ impl Space {
         const SLACK: f32 = SKIN / 2.0;
         let path = Ray { origin: path.origin + Vec3::Y * height / 2.0, ..path };
         let pill = Pill { radius: BODY_RADIUS + SLACK, ..body(height) };
-        let hit = self.sweep(PROPS, pill, path, range + SLACK)?;
+        let hit = self.sweep(Among::AllButTerrain, pill, path, range + SLACK)?;
         let distance = hit.distance + SLACK / hit.normal.dot(path.direction);
         Some(Contact { distance: distance.clamp(0.0, range), ..hit })
     }
 
     pub fn body_fits(&self, feet: Vec3, height: f32) -> bool {
         feet.y >= self.terrain_under(feet).0
-            && self.has_room(PROPS, body(height), feet + Vec3::Y * height / 2.0)
+            && self.has_room(body(height), feet + Vec3::Y * height / 2.0)
     }
 
     /// The terrain's height and normal, from the grid.
@@ -151,6 +216,7 @@ impl Space {
             point: ray.at(distance),
             normal: Vec3::Y,
             surface: Surface::Water,
+            piece: None,
         })
     }
 
@@ -159,19 +225,10 @@ impl Space {
         let inside = self.layout.terrain.inside(point.xz(), BODY_RADIUS);
         Vec3::new(inside.x, point.y, inside.y)
     }
-
-    fn query(&self, among: Group) -> QueryPipeline<'_> {
-        let groups = InteractionGroups::all().with_filter(among);
-        self.physics.query_pipeline_with_filter(QueryFilter::new().groups(groups))
-    }
-
-    fn surface(&self, handle: ColliderHandle) -> Surface {
-        self.surfaces.get(&handle).copied().unwrap_or(Surface::Earth)
-    }
 }
 
-fn member_of(group: Group) -> InteractionGroups {
-    InteractionGroups::all().with_memberships(group)
+fn aabb(bounds: Bounds) -> Aabb {
+    Aabb::new(bounds.min, bounds.max)
 }
 
 fn body(height: f32) -> Pill {
@@ -180,16 +237,6 @@ fn body(height: f32) -> Pill {
 
 fn hull(solid: &Solid, scale: f32) -> Option<SharedShape> {
     SharedShape::convex_hull(&solid.points.iter().map(|point| *point * scale).collect::<Vec<_>>())
-}
-
-fn heightfield(terrain: &Terrain) -> Collider {
-    let nodes = terrain.cells as usize + 1;
-    let center = terrain.origin + terrain.size() / 2.0;
-    let scale = Vec3::new(terrain.size(), 1.0, terrain.size());
-    ColliderBuilder::heightfield(Array2::new(nodes, nodes, terrain.heights.clone()), scale)
-        .translation(Vec3::new(center.x, 0.0, center.y))
-        .collision_groups(member_of(TERRAIN))
-        .build()
 }
 
 /// How far along `ray` it enters the capsule from `a` to `b`.

@@ -7,7 +7,8 @@ use rapier3d::geometry::Capsule;
 use rapier3d::math::Pose;
 use rapier3d::pipeline::PhysicsWorld;
 
-use super::{BODY_RADIUS, Space, heightfield};
+use super::landscape::heightfield;
+use super::{BODY_RADIUS, Space};
 use crate::base::{Look, PlayerId, Rng, TICK_SECONDS, heading};
 use crate::content::map::Layout;
 use crate::content::{BUILT_IN, Content, Source};

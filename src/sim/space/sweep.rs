@@ -6,11 +6,11 @@
 //! closes in on the touch and can never pass it.
 
 use glam::Vec3;
-use rapier3d::geometry::{Aabb, Collider, Group, Segment, Shape};
+use rapier3d::geometry::{Aabb, Segment, Shape, SharedShape};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, PointQuery};
 
-use super::{Contact, Ray, Space};
+use super::{Among, Contact, Ray, Space};
 
 /// Metres within which a shape touches.
 const TOUCHING: f32 = 1e-5;
@@ -48,6 +48,12 @@ impl Pill {
         Some(Nearest { point: found.point2, away: found.normal2 * found.dist })
     }
 
+    /// Of a convex solid.
+    pub fn clears(self, center: Vec3, pose: Pose, solid: &SharedShape) -> bool {
+        let found = self.nearest(Vec3::ZERO, &seen_from(center, pose), &**solid);
+        found.is_some_and(|it| it.away.length() >= self.radius - ROUNDING)
+    }
+
     /// How far along `direction` it first touches the convex solid that `nearest` measures.
     fn touch(
         self,
@@ -73,30 +79,35 @@ impl Pill {
 }
 
 /// Numbers stay precise when they are relative to `origin`.
-fn seen_from(origin: Vec3, collider: &Collider) -> Pose {
-    Pose::from_parts(collider.position().translation - origin, collider.position().rotation)
+fn seen_from(origin: Vec3, pose: Pose) -> Pose {
+    Pose::from_parts(pose.translation - origin, pose.rotation)
 }
 
 impl Space {
     /// What `pill` starts in counts only if it moves further in. Terrain meets only its centre's ball.
-    pub(super) fn sweep(&self, among: Group, pill: Pill, path: Ray, range: f32) -> Option<Contact> {
-        let (query, bounds) = (self.query(among), pill.bounds(path.origin, path.at(range)));
+    pub(super) fn sweep(&self, among: Among, pill: Pill, path: Ray, range: f32) -> Option<Contact> {
+        let bounds = pill.bounds(path.origin, path.at(range));
         let mut first: Option<Contact> = None;
-        for (handle, collider) in query.intersect_aabb_conservative(bounds) {
-            let pose = seen_from(path.origin, collider);
+        for block in self.blocks(among, bounds) {
+            let pose = seen_from(path.origin, block.pose);
             let mut meet = |nearest: &dyn Fn(Vec3) -> Option<Nearest>| {
                 let range = first.map_or(range, |first| first.distance);
                 if let Some((distance, found)) = pill.touch(path.direction, range, nearest) {
                     let (point, normal) = (path.origin + found.point, found.away.normalize());
-                    first =
-                        Some(Contact { distance, point, normal, surface: self.surface(handle) });
+                    first = Some(Contact {
+                        distance,
+                        point,
+                        normal,
+                        surface: block.surface,
+                        piece: block.piece(),
+                    });
                 }
             };
-            let Some(terrain) = collider.shape().as_heightfield() else {
-                meet(&|center| pill.nearest(center, &pose, collider.shape()));
+            let Some(terrain) = block.shape.as_heightfield() else {
+                meet(&|center| pill.nearest(center, &pose, &**block.shape));
                 continue;
             };
-            let local = bounds.translated(-collider.position().translation);
+            let local = bounds.translated(-block.pose.translation);
             terrain.map_elements_in_local_aabb(&local, &mut |_, facet| {
                 let facet = facet.transformed(&pose);
                 meet(&|center| {
@@ -108,13 +119,9 @@ impl Space {
         first
     }
 
-    /// Whether `pill` is clear of every solid of `among`, all of which must be convex.
-    pub(super) fn has_room(&self, among: Group, pill: Pill, center: Vec3) -> bool {
-        let query = self.query(among);
-        let mut near = query.intersect_aabb_conservative(pill.bounds(center, center));
-        near.all(|(_, collider)| {
-            let found = pill.nearest(Vec3::ZERO, &seen_from(center, collider), collider.shape());
-            found.is_some_and(|it| it.away.length() >= pill.radius - ROUNDING)
-        })
+    /// Whether `pill` is clear of every solid but the terrain.
+    pub(super) fn has_room(&self, pill: Pill, center: Vec3) -> bool {
+        self.blocks(Among::AllButTerrain, pill.bounds(center, center))
+            .all(|it| pill.clears(center, it.pose, it.shape))
     }
 }

@@ -99,10 +99,10 @@ fn a_shot_at_a_vest_hurts_less_and_wears_it_down() {
 #[test]
 fn taking_off_a_backpack_removes_its_room_and_what_no_longer_fits_falls() {
     let mut world = dressed(&["daypack"]);
-    world.arm(&[&["pistol"][..], &["red_dot"; 4 * 3 + 5 * 3 - 1]].concat());
+    world.arm(&[&["pistol"][..], &["red_dot"; 4 * 3 + 5 * 3]].concat());
     take_off(&mut world, Slot::Backpack).unwrap();
     let kit = &world.players[&ME].kit;
-    assert_eq!(page_size(Page::of(Slot::Backpack), &kit.wardrobe, &world.content), Cells(0, 0));
+    assert_eq!(page_size(Page::of(Slot::Backpack), kit, &world.content), Cells(0, 0));
     // The pack itself, and the twelve things that were in it.
     assert_eq!((kit.inventory.items().count(), on_the_ground(&world).len()), (1 + 15, 13));
 }

@@ -1,7 +1,9 @@
 mod belongings;
+mod building;
 mod clothing;
 mod combat;
 mod conservation;
+mod estate;
 mod gear;
 mod gunplay;
 mod island;

@@ -19,7 +19,7 @@ const TOSS_DROP: f32 = 0.4;
 /// How fast what spills leaves its owner, outward and upward, in metres a second.
 const SPILL: [f32; 2] = [2.2, 3.5];
 /// The golden angle, so that any number of items lie evenly.
-const SPILL_DEGREES: f32 = 137.5;
+pub const SPILL_DEGREES: f32 = 137.5;
 
 /// Where something from the ground is to go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -163,6 +163,7 @@ impl World {
                 }
                 taken
             }
+            Some(Takeable::Fitting(id, &piece)) => self.work_fitting(by, id, piece),
             None => return,
         };
         self.events.extend(taken.err().map(|why| Event::Refused { by, why }));

@@ -39,7 +39,7 @@ impl World {
                 self.land(Cause::Shot(by), found, ray.direction, gun.damage());
             }
         }
-        self.actors.values_mut().for_each(|actor| actor.hear(from, gun.noise_radius));
+        self.make_noise(from, gun.noise_radius);
     }
 
     pub(super) fn strike(&mut self, pawn: &Pawn, blow: Blow) {
@@ -51,7 +51,10 @@ impl World {
             self.trace(pawn.id, Ray { direction: facing * turn * Vec3::NEG_Z, ..aim }, blow.reach)
         };
         let ways = [Turn::ZERO, Turn::X, Turn::NEG_X, Turn::Y, Turn::NEG_Y];
-        let on_target = ways.into_iter().filter_map(along).find(|(_, target)| target.is_some());
+        let on_target = ways
+            .into_iter()
+            .filter_map(along)
+            .find(|(_, target)| matches!(target, Some(Target::Actor(_) | Target::Player(_))));
         if let Some(found) = on_target.or_else(|| along(Turn::ZERO)) {
             self.land(Cause::Blow(pawn.id), found, aim.direction, blow.damage);
         }
@@ -117,18 +120,28 @@ impl World {
         for (body, point) in pushes {
             self.space.push_body(body, (away(point) + Vec3::Y) * force(point) * BLAST_PUSH / 2.0);
         }
-        harms.into_iter().for_each(|(target, harm)| self.deal(target, harm));
+        let pieces = self.pieces_blasted(at + Vec3::Y * BLAST_LIFT, radius, |point| {
+            grenade.damage * force(point)
+        });
+        let pieces = pieces.into_iter().map(|(id, amount)| {
+            (Target::Piece(id), Harm { amount, cause: Cause::Blast(by), direction: Vec3::Y })
+        });
+        harms.into_iter().chain(pieces).for_each(|(target, harm)| self.deal(target, harm));
     }
 
     fn can_hurt(&self, cause: Cause, target: Target) -> bool {
         let victim = match target {
             Target::Actor(id) => return !self.actors[id].is_down(),
+            Target::Piece(_) => return true,
             Target::Player(id) => &self.players[&id],
         };
         let dealer = cause.dealer().filter(|by| *by != victim.pawn.id);
         let team = dealer.and_then(|by| self.players.get(&by)?.team);
         let is_spared = team.is_some() && team == victim.team && !self.rules.friendly_fire;
-        !is_spared && victim.pawn.shield_ticks == 0 && !self.standing.is_some_and(Standing::is_over)
+        !is_spared
+            && !dealer.is_some_and(|by| self.are_allied(by, victim.pawn.id))
+            && victim.pawn.shield_ticks == 0
+            && !self.standing.is_some_and(Standing::is_over)
     }
 
     /// What `cause` was dealt with.
@@ -144,6 +157,7 @@ impl World {
     fn deal(&mut self, target: Target, harm: Harm) {
         match target {
             Target::Player(id) => drop(self.hurt(id, harm)),
+            Target::Piece(id) => self.strike_piece(id, harm).unwrap_or_default(),
             Target::Actor(id) => {
                 let felled = self.actors[id].take(harm.amount, harm.direction);
                 self.events

@@ -52,6 +52,18 @@ pub struct Lying {
     pub is_death_drop: bool,
 }
 
+impl Lying {
+    pub fn fresh(item: Item, position: Vec3) -> Self {
+        Self {
+            item,
+            position,
+            rotation: Quat::IDENTITY,
+            ticks_left: LIFETIME_TICKS,
+            is_death_drop: false,
+        }
+    }
+}
+
 /// A loose item, as far as it can be seen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Strewn {
@@ -111,7 +123,11 @@ impl World {
             .map_or(Vec3::ZERO, |(def, model)| model.bounds.extent() * def.resting_scale())
     }
 
+    /// One of a missing mod waits out of play.
     pub(super) fn lay(&mut self, by: PlayerId, lying: Lying, velocity: Vec3) {
+        if self.content.item(lying.item.guid).is_none() {
+            return self.mislaid.0.push(lying);
+        }
         let Lying { item, position, rotation, ticks_left, is_death_drop } = lying;
         let shape = BodyShape::Block { extent: self.extent_of(&item) };
         let body = self.space.add_body(shape, position, rotation, velocity);

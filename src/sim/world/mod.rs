@@ -2,6 +2,9 @@
 
 mod belongings;
 mod combat;
+mod estate;
+mod fittings;
+mod groups;
 mod loose;
 mod past;
 mod record;
@@ -13,15 +16,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 pub use belongings::Destination;
+use estate::Estate;
 use glam::Vec3;
+pub use groups::GroupId;
+use groups::Groups;
 use loose::Loose;
 pub use loose::{LooseId, Lying, Strewn};
 use past::Past;
-pub use record::{MapRecord, PlayerRecord, Whereabouts};
+pub use record::{MapRecord, PieceRecord, PlayerRecord, Whereabouts};
 pub use skirmish::{Score, Standing, Team, Verdict};
 use slotmap::SlotMap;
 pub use spawning::RESPAWN_TICKS;
 
+use super::building::{PieceId, Plan};
 use super::{
     Actor, ActorId, Button, Character, Command, Deed, Event, Figure, Kit, Medium, Mode, Pawn,
     Refusal, Rules, Space, Spawnable, Stance, Surroundings,
@@ -46,6 +53,10 @@ pub struct Player {
     pub score: Score,
     /// By its place among the content's.
     pub loadout: u8,
+    pub invited_by: Option<PlayerId>,
+    /// Of the piece that they are building.
+    plan: Option<Plan>,
+    open_store: Option<PieceId>,
     /// Where they joined, and outside a skirmish come back.
     home: Stand,
 }
@@ -74,8 +85,10 @@ pub struct World {
     pub actors: SlotMap<ActorId, Actor>,
     /// What has been dropped or thrown.
     loose: SlotMap<LooseId, Loose>,
-    /// What lay on the ground, and is of a mod that is missing.
-    mislaid: Vec<Lying>,
+    pub estate: Estate,
+    groups: Groups,
+    /// What lay on the ground or was built, and is of a mod that is missing.
+    mislaid: (Vec<Lying>, Vec<PieceRecord>),
     /// Of the match, in a skirmish.
     pub standing: Option<Standing>,
     past: Past,
@@ -117,7 +130,9 @@ impl World {
             players,
             absent: BTreeMap::new(),
             actors,
-            mislaid: Vec::new(),
+            estate: Estate::default(),
+            groups: Groups::new(),
+            mislaid: Default::default(),
             loose: SlotMap::with_key(),
             standing: (mode == Mode::Skirmish).then(Standing::default),
             past: Past::default(),
@@ -186,18 +201,34 @@ impl World {
             let at = before.position + Vec3::Y * self.space.water_depth(before.position);
             self.events.push(Event::Plunged { by, at, speed: before.velocity.length() });
         }
-        match outcome.deed {
-            Some(Deed::Fired(volley)) => self.shoot(by, volley),
-            Some(Deed::Showed(event)) => self.events.push(event),
-            Some(Deed::Struck(blow)) => self.strike(&pawn, blow),
-            Some(Deed::Threw) => self.throw(&pawn),
-            Some(Deed::Consumed) => drop(self.change_kit(by, |kit, _| kit.take_held(1))),
-            None => {}
-        }
+        outcome.deed.into_iter().for_each(|deed| self.carry_out(&pawn, deed));
+        self.shut_distant_store(by);
         if command.pressed.has(Button::Use) {
             self.take_in_reach(&pawn);
         }
         outcome.harm.into_iter().for_each(|harm| self.report_harm(by, harm));
+    }
+
+    fn carry_out(&mut self, pawn: &Pawn, deed: Deed) {
+        let by = pawn.id;
+        match deed {
+            Deed::Fired(volley) => self.shoot(by, volley),
+            Deed::Showed(event) => self.events.push(event),
+            Deed::Struck(blow) => self.strike(pawn, blow),
+            Deed::Threw => self.throw(pawn),
+            Deed::Consumed => drop(self.change_kit(by, |kit, _| kit.take_held(1))),
+            Deed::Hammered => self.hammer(pawn).unwrap_or_default(),
+            Deed::Built => self.finish_building(by).unwrap_or_default(),
+            Deed::Salvaged => {
+                let refusal = self.salvage(pawn).err();
+                self.events.extend(refusal.map(|why| Event::Refused { by, why }));
+            }
+        }
+    }
+
+    /// Zombies within `radius` hear it.
+    fn make_noise(&mut self, at: Vec3, radius: f32) {
+        self.actors.values_mut().for_each(|actor| actor.hear(at, radius));
     }
 
     /// Moves a player to `feet`, or as near as there is room.

@@ -1,13 +1,15 @@
-//! What outlasts a connection and a process: players and the things on the ground, as plain values.
+//! What outlasts a connection and a process: players, pieces and the things on the ground, as plain values.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Lying, Player, Score, World};
-use crate::base::{Look, PlayerId, TimeOfDay};
-use crate::sim::{FULL_HEALTH, Kit, Stance};
+use super::{Groups, Lying, Player, Score, World};
+use crate::base::{Guid, Look, PlayerId, TimeOfDay};
+use crate::content::Role;
+use crate::sim::building::{Piece, Site};
+use crate::sim::{FULL_HEALTH, Kit, Stance, Store, Stowed};
 
 /// Of those who left with nothing. Whoever owns anything is never forgotten.
 const MOST_EMPTY_HANDED: usize = 256;
@@ -18,6 +20,28 @@ pub struct MapRecord {
     /// Shared, so that those who are away cost nothing to save again.
     pub players: BTreeMap<PlayerId, Arc<PlayerRecord>>,
     pub ground: Vec<Lying>,
+    pub pieces: Vec<PieceRecord>,
+    pub groups: Groups,
+}
+
+impl MapRecord {
+    pub fn empty(time: TimeOfDay) -> Self {
+        let (players, ground, pieces, groups) = Default::default();
+        Self { time, players, ground, pieces, groups }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PieceRecord {
+    pub kind: Guid,
+    pub site: Site,
+    pub health: u16,
+    pub owner: PlayerId,
+    pub is_open: bool,
+    /// In a crate.
+    pub items: Vec<Stowed>,
+    /// Whose bed it is.
+    pub sleepers: Vec<PlayerId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,29 +87,79 @@ impl Player {
 impl World {
     /// A skirmish keeps nobody and nothing.
     pub fn record<'a>(&self, name_of: impl Fn(PlayerId) -> &'a str) -> MapRecord {
-        let mut record = MapRecord {
-            time: self.time,
-            players: self.absent.clone(),
-            ground: self.mislaid.clone(),
-        };
+        let ((ground, pieces), groups) = (self.mislaid.clone(), self.groups.clone());
+        let mut record =
+            MapRecord { time: self.time, players: self.absent.clone(), ground, pieces, groups };
         if self.standing.is_none() {
             record
                 .players
                 .extend(self.players.iter().map(|(id, it)| (*id, it.record(name_of(*id)))));
             record.ground.extend(self.lying());
+            record.pieces.splice(..0, self.piece_records());
         }
         record
     }
 
+    fn piece_records(&self) -> impl Iterator<Item = PieceRecord> {
+        self.space.built().iter().map(|(id, piece)| {
+            let Piece { kind, site, health, owner, is_open, role } = *piece;
+            let sleepers = self
+                .estate
+                .beds
+                .iter()
+                .take_while(|_| role == Role::Bed)
+                .filter(|(_, bed)| **bed == id);
+            let items = self.estate.stores.get(&id).map(|it| it.items.clone()).unwrap_or_default();
+            PieceRecord {
+                kind,
+                site,
+                health,
+                owner,
+                is_open,
+                items,
+                sleepers: sleepers.map(|(id, _)| *id).collect(),
+            }
+        })
+    }
+
     /// For a world that nobody has joined yet.
-    pub fn restore(&mut self, MapRecord { time, players, ground }: MapRecord) {
-        (self.time, self.absent) = (time, players);
-        for lying in ground {
-            match self.content.item(lying.item.guid) {
-                Some(_) => self.lay(PlayerId(0), lying, Vec3::ZERO),
-                None => self.mislaid.push(lying),
+    pub fn restore(&mut self, MapRecord { time, players, ground, pieces, groups }: MapRecord) {
+        (self.time, self.absent, self.groups) = (time, players, groups);
+        ground.into_iter().for_each(|lying| self.lay(PlayerId::NOBODY, lying, Vec3::ZERO));
+        for record in pieces {
+            self.estate.last_base = self.estate.last_base.max(record.site.base.id.0);
+            if self.rebuild(&record).is_none() {
+                self.mislaid.1.push(record);
             }
         }
+        self.estate.changed.clear();
+    }
+
+    /// `None` if its kind is unknown, or its place was taken while that was so.
+    fn rebuild(&mut self, record: &PieceRecord) -> Option<()> {
+        let PieceRecord { kind, site, health, owner, is_open, .. } = *record;
+        let (new, size) =
+            (Piece::new(kind, site, owner, &self.content)?, self.content.buildable(kind)?.storage);
+        self.space.built().at(site.base.id, site.spot, new.layer()).is_none().then_some(())?;
+        let id = self
+            .add_piece(Piece {
+                health: health.clamp(1, new.health),
+                is_open: is_open && new.role == Role::Door,
+                ..new
+            })
+            .ok()?;
+        self.estate.beds.extend(
+            record.sleepers.iter().filter(|_| new.role == Role::Bed).map(|sleeper| (*sleeper, id)),
+        );
+        if !record.items.is_empty() {
+            let mut store = Store { size, items: record.items.clone() };
+            self.tip_out(
+                site.position(),
+                store.settle(&self.content).into_iter().map(|it| it.item),
+            );
+            self.estate.stores.insert(id, store);
+        }
+        Some(())
     }
 
     /// Whether it has players, none of whom is `id`.

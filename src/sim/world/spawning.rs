@@ -32,9 +32,24 @@ impl World {
         let spawn = if self.standing.is_some() { self.safest_spawn(id, team) } else { home };
         let (mut pawn, kit) = (Pawn::new(id, spawn, &self.space, &self.rules), Kit::default());
         pawn.luck = self.players.len() as u8 + 1;
-        let (character, interventions, score, loadout) = Default::default();
-        self.players
-            .insert(id, Player { pawn, kit, character, interventions, team, score, loadout, home });
+        let (character, interventions, score, loadout, invited_by, plan, open_store) =
+            Default::default();
+        self.players.insert(
+            id,
+            Player {
+                pawn,
+                kit,
+                character,
+                interventions,
+                team,
+                score,
+                loadout,
+                invited_by,
+                plan,
+                open_store,
+                home,
+            },
+        );
         self.welcome_back(id);
         self.outfit(id);
     }
@@ -73,6 +88,7 @@ impl World {
             player.pawn.respawn(spawn, &self.space, &self.rules);
             player.interventions += 1;
         });
+        self.bed_of(by).map(|bed| self.teleport(by, bed));
         self.events.push(Event::Respawned { by });
         self.outfit(by);
     }

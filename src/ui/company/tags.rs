@@ -1,4 +1,4 @@
-//! Names over heads. A team mate's shows anywhere. Anybody else's would give them away, and so
+//! Names over heads. That of a mate, in a team or a group, shows anywhere. Anybody else's would give them away, and so
 //! shows only from near by, in the open and under the crosshair.
 
 use egui::{Align2, Shape, Stroke, vec2};
@@ -32,7 +32,9 @@ fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> 
         GLANCE[1],
         way.reject_from_normalized(view.viewpoint.forward()).length(),
     );
-    let opacity = if figure.team.is_some() && figure.team == client.team_of(client.id()) {
+    let opacity = if client.is_allied_with(id)
+        || (figure.team.is_some() && figure.team == client.team_of(client.id()))
+    {
         let corners = [vec2(0.0, 0.0), vec2(-5.0, -7.0), vec2(5.0, -7.0)].map(|corner| at + corner);
         pen.painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, SHADOW)));
         if way.length() < MATE_NAME_RANGE { 1.0 } else { glance }

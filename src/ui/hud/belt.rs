@@ -12,6 +12,8 @@ use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, TEXT, words};
 const SECONDS: f32 = 2.2;
 const WIDTH: f32 = 174.0;
 const ROW: f32 = 20.0;
+/// Further up, past the keys that work a ghost.
+const ABOVE_KEYS: f32 = 66.0;
 
 #[derive(Default)]
 pub struct Belt {
@@ -24,6 +26,7 @@ fn key_of(pouch: Pouch) -> Control {
         Pouch::Guns => Control::Guns,
         Pouch::Melee => Control::MeleeWeapons,
         Pouch::Grenades => Control::Grenades,
+        Pouch::Pieces => Control::Pieces,
         Pouch::Supplies => Control::Supplies,
     }
 }
@@ -34,7 +37,9 @@ impl Belt {
         let (kit, pen) = (&moment.client.kit, pen.faded(smoothstep(SECONDS, SECONDS * 0.8, age)));
         let belt =
             (age < SECONDS).then(|| kit.belt(&moment.client.content)).filter(|it| it.len() > 1)?;
-        let corner = pen.screen.right_bottom() - vec2(MARGIN, held::HEIGHT + PADDING / 2.0);
+        let bottom =
+            held::HEIGHT + if moment.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
+        let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
         let panel =
             Rect::from_min_max(corner - vec2(WIDTH, belt.len() as f32 * ROW + PADDING), corner);
         pen.faded(0.8).panel(panel);

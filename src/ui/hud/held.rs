@@ -21,6 +21,7 @@ pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
     let verb = match item.usage()? {
         Usage::Gun(gun) => return ammunition(pen, moment, item, gun, pawn.weapon()?),
         Usage::Melee(_) => "hud.strike",
+        Usage::Piece(_) => "hud.build",
         Usage::Grenade(_) => "hud.throw",
         Usage::Consumable(_) => "hud.consume",
     };
@@ -29,8 +30,9 @@ pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
     let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN);
     pen.prompt(corner, Align2::RIGHT_BOTTOM, Control::Fire, &text);
 
-    let using =
-        pawn.gesture.filter(|it| matches!(it.kind, Move::Eat | Move::Drink | Move::Apply))?;
+    let using = pawn.gesture.filter(|it| {
+        matches!(it.kind, Move::Eat | Move::Drink | Move::Apply | Move::Build | Move::Salvage)
+    })?;
     pen.arc(pen.screen.center(), 20.0, 0.0..360.0 * using.progress(moment.blend), 3.0, TEXT);
     Some(())
 }

@@ -1,6 +1,7 @@
 //! Crosshair, compass, and the prompt for what can be used. Vitals and what is held each have a file.
 
 mod belt;
+pub mod building;
 mod held;
 mod vitals;
 
@@ -9,6 +10,7 @@ use egui::{Align2, Vec2, vec2};
 
 use super::theme::{ACCENT, ALARM, MARGIN, Pen, SHADOW, TEXT, figures};
 use crate::base::{Look, smoothstep};
+use crate::content::Role;
 use crate::scene::Moment;
 use crate::settings::Control;
 use crate::sim::{Stance, Takeable};
@@ -28,6 +30,7 @@ pub fn draw(pen: &Pen, moment: &Moment) {
     compass(&unaimed, moment.perspective.look);
     held::draw(pen, moment);
     vitals::draw(pen, moment);
+    building::draw(pen, moment);
     prompt(pen, moment);
 }
 
@@ -104,26 +107,35 @@ fn prompt(pen: &Pen, moment: &Moment) {
 /// What pressing use would do.
 fn offer(pen: &Pen, moment: &Moment) -> Option<String> {
     let (client, content) = (moment.client, &moment.client.content);
-    let (verb, name) =
-        match client.in_reach().filter(|_| moment.perspective.optics.aim_alpha < 0.5)? {
-            Takeable::OnShow(pickup) => {
-                let item = content.item_named(&pickup.item).ok()?;
-                let verb = match client.kit.mount_for(content, item) {
-                    Some(_) => "hud.fit",
-                    None if item.garment.is_some() => "hud.wear",
-                    None => "hud.take",
-                };
-                (verb, item.name.clone())
-            }
-            Takeable::Dropped(_, it) => {
-                let item = content.item(it.guid)?;
-                let is_bare =
-                    item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
-                (
-                    if is_bare { "hud.wear" } else { "hud.take" },
-                    held::counted(&item.name, it.count.into()),
-                )
-            }
-        };
+    let (verb, name) = match client.in_reach().filter(|_| {
+        moment.perspective.optics.aim_alpha < 0.5 && !moment.perspective.pointer.in_workzone
+    })? {
+        Takeable::OnShow(pickup) => {
+            let item = content.item_named(&pickup.item).ok()?;
+            let verb = match client.kit.mount_for(content, item) {
+                Some(_) => "hud.fit",
+                None if item.garment.is_some() => "hud.wear",
+                None => "hud.take",
+            };
+            (verb, item.name.clone())
+        }
+        Takeable::Fitting(_, piece) => {
+            let verb = match piece.role {
+                Role::Door | Role::Bed if !client.is_allied_with(piece.owner) => "hud.locked",
+                Role::Door if piece.is_open => "hud.shut",
+                Role::Bed => "hud.claim",
+                _ => "hud.open",
+            };
+            (verb, content.item(piece.kind)?.name.clone())
+        }
+        Takeable::Dropped(_, it) => {
+            let item = content.item(it.guid)?;
+            let is_bare = item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
+            (
+                if is_bare { "hud.wear" } else { "hud.take" },
+                held::counted(&item.name, it.count.into()),
+            )
+        }
+    };
     Some(pen.voice.language.fill(verb, &[("item", &name)]))
 }

@@ -5,7 +5,7 @@ use egui::{Pos2, Rect, Vec2};
 use super::layout::{Kind, Layout, Panel, Source, Tile, extent};
 use crate::client::Client;
 use crate::net::Request;
-use crate::sim::{Cell, Destination, Page, Place};
+use crate::sim::{Cell, Destination, Kit, Page, Place};
 
 /// What letting go of a carried item would do.
 pub struct Landing {
@@ -15,18 +15,42 @@ pub struct Landing {
     pub is_allowed: bool,
 }
 
-/// Between the player and the ground.
-pub fn quick_move(tile: &Tile) -> Request {
+fn is_stored(tile: &Tile) -> bool {
+    matches!(tile.source, Source::Stowed(place) if place.corner.page == Page::STORE)
+}
+
+/// With the open crate's things, if there is one.
+fn whole_kit(client: &Client) -> Kit {
+    client.kit.with_store(&client.store.clone().unwrap_or_default(), &client.content)
+}
+
+fn to_the_ground(tile: &Tile) -> Option<Request> {
     match tile.source {
-        Source::Stowed(place) => Request::DropFrom(place.corner),
-        Source::Worn(slot) => Request::Shed(slot, None),
-        Source::Ground(id) => Request::Take(id, Destination::Anywhere),
+        Source::Stowed(place) => (!is_stored(tile)).then_some(Request::DropFrom(place.corner)),
+        Source::Worn(slot) => Some(Request::Shed(slot, None)),
+        Source::Ground(_) => None,
+    }
+}
+
+/// Between the player and the open crate, or else the ground. Also returns the key of its verb.
+pub fn quick_move(tile: &Tile, client: &Client) -> Option<(Request, &'static str)> {
+    match tile.source {
+        Source::Stowed(from) if client.store.is_some() => {
+            let to = whole_kit(client).vacancy(&client.content, tile.def, !is_stored(tile))?;
+            Some((
+                Request::Move(from.corner, to),
+                if is_stored(tile) { "inventory.take" } else { "inventory.put_in" },
+            ))
+        }
+        Source::Ground(id) => Some((Request::Take(id, Destination::Anywhere), "inventory.take")),
+        _ => Some((to_the_ground(tile)?, "inventory.drop")),
     }
 }
 
 /// Wears, takes off, fits to the gun, holds or puts away. Also returns the key of its verb.
 pub fn usage(tile: &Tile, client: &Client) -> Option<(Request, &'static str)> {
     Some(match (tile.source, tile.def.slot()) {
+        _ if is_stored(tile) => quick_move(tile, client)?,
         (Source::Worn(slot), _) => (Request::Swap(slot, Cell::NOTHING), "inventory.take_off"),
         (Source::Stowed(place), Some(slot)) => {
             (Request::Swap(slot, place.corner), "inventory.wear")
@@ -34,7 +58,7 @@ pub fn usage(tile: &Tile, client: &Client) -> Option<(Request, &'static str)> {
         (Source::Ground(id), Some(slot)) => {
             (Request::Take(id, Destination::Body(slot)), "inventory.wear")
         }
-        (Source::Ground(_), None) => (quick_move(tile), "inventory.take"),
+        (Source::Ground(_), None) => quick_move(tile, client)?,
         _ if tile.is_held => (Request::Equip(None), "inventory.put_away"),
         _ if client.kit.mount_for(&client.content, tile.def).is_some() => {
             (Request::Attach(tile.def.guid), "inventory.fit")
@@ -56,16 +80,13 @@ pub fn landing(
     let simple =
         |request: Request, rect: Rect| Landing { request: Some(request), rect, is_allowed: true };
     let panel = |kind: Kind| layout.panels.iter().find(|it| it.kind == kind).map(|it| it.rect);
-    let is_on_ground = matches!(tile.source, Source::Ground(_));
     match layout.panel_at(cursor) {
         Some(panel @ &Panel { kind: Kind::Page(page), .. }) => {
             Some(in_page(tile, is_turned, corner, page, panel, client))
         }
-        Some(Panel { kind: Kind::Ground, rect }) if !is_on_ground => {
-            Some(simple(quick_move(tile), *rect))
-        }
-        None if !is_on_ground && !layout.whole.expand(0.5).contains(cursor) => {
-            Some(simple(quick_move(tile), panel(Kind::Ground)?))
+        Some(Panel { kind: Kind::Ground, rect }) => Some(simple(to_the_ground(tile)?, *rect)),
+        None if !layout.whole.expand(0.5).contains(cursor) => {
+            Some(simple(to_the_ground(tile)?, panel(Kind::Ground)?))
         }
         _ if layout.portrait.contains(cursor) && !matches!(tile.source, Source::Worn(_)) => {
             let rect = tile.def.slot().and_then(|slot| panel(Kind::Worn(slot)));
@@ -100,14 +121,17 @@ fn in_page(
         Source::Stowed(from) if from == to => (None, true),
         Source::Stowed(from) => (
             Some(Request::Move(from.corner, to)),
-            kit.clone().shift(content, from.corner, to).is_ok(),
+            whole_kit(client).shift(content, from.corner, to).is_ok(),
         ),
         Source::Worn(slot) => {
             (Some(Request::Shed(slot, Some(to))), has_room && page != Page::of(slot))
         }
         Source::Ground(id) => {
             let stacks = tile.def.stack.get() > 1 && kit.inventory.find(tile.def.guid).is_some();
-            (Some(Request::Take(id, Destination::At(to))), has_room || stacks)
+            (
+                Some(Request::Take(id, Destination::At(to))),
+                has_room || (stacks && page != Page::STORE),
+            )
         }
     };
     Landing {

@@ -3,7 +3,7 @@
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, Rect, StrokeKind, Vec2, pos2, vec2};
 
-use super::layout::{HEADING, Kind, Layout, Panel, Source, Tile, extent};
+use super::layout::{HEADING, Kind, Layout, Panel, Tile, extent};
 use super::{Inventory, deeds, tooltip};
 use crate::client::Client;
 use crate::content::Slot;
@@ -97,6 +97,7 @@ impl Inventory {
             }
             Kind::Worn(slot) => format!("slot.{slot}"),
             Kind::Ground => "inventory.ground".to_owned(),
+            Kind::Page(Page::STORE) => "inventory.store".to_owned(),
             Kind::Page(Page::HANDS) => "inventory.hands".to_owned(),
             Kind::Page(page) => page
                 .slot()
@@ -200,15 +201,13 @@ impl Inventory {
         } else {
             shifted
         };
-        let is_on_ground = hovered.is_some_and(|it| matches!(it.source, Source::Ground(_)));
         let hints = [
             Some((click, if is_carrying { "inventory.put_down" } else { "inventory.move" })),
             Some((either(Key::KeyR, Key::PadRB), "inventory.turn")),
             hovered
                 .and_then(|it| deeds::usage(it, client))
                 .map(|(_, verb)| (either(Key::MouseRight, Key::PadX), verb)),
-            hovered
-                .map(|_| (quick, if is_on_ground { "inventory.take" } else { "inventory.drop" })),
+            hovered.and_then(|it| deeds::quick_move(it, client)).map(|(_, verb)| (quick, verb)),
             Some((
                 either(Key::Escape, Key::PadB),
                 if is_carrying { "dialog.cancel" } else { "inventory.close" },

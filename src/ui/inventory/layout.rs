@@ -142,6 +142,7 @@ impl<'a> Layout<'a> {
         let below =
             layout.add_column([Slot::Backpack, Slot::Vest].map(Page::of).into_iter(), client);
         layout.add_ground(below, sheet, client);
+        layout.add_column([Page::STORE].into_iter(), client);
         layout
     }
 
@@ -185,7 +186,12 @@ impl<'a> Layout<'a> {
     fn add_column(&mut self, pages: impl Iterator<Item = Page>, client: &'a Client) -> Pos2 {
         let mut corner = pos2(self.whole.right() + GAP, HEADING);
         for page in pages {
-            let cells = page_size(page, &client.kit.wardrobe, &client.content);
+            let (cells, stowed) = match client.store.as_ref().filter(|_| page == Page::STORE) {
+                Some(store) => (store.size, &store.items[..]),
+                None => {
+                    (page_size(page, &client.kit, &client.content), client.kit.inventory.stowed())
+                }
+            };
             if cells.area() == 0 {
                 continue;
             }
@@ -199,7 +205,7 @@ impl<'a> Layout<'a> {
                     ..Tile::owned(Source::Stowed(place), item, def, panel.rect_of(place, def.size))
                 })
             };
-            self.tiles.extend(client.kit.inventory.stowed().iter().filter_map(tile));
+            self.tiles.extend(stowed.iter().filter_map(tile));
             corner.y += size.y + HEADING;
         }
         corner

@@ -68,8 +68,8 @@ impl Inventory {
         let layout = Layout::of(client, self.sheet);
         let tile = layout.tile_at(self.cursor).filter(|_| self.carried.is_none());
         match (key, Nav::of(key)) {
-            (Key::MouseLeft, _) if is_shifted => tile.map(deeds::quick_move),
-            (Key::KeyG | Key::Delete | Key::PadY, _) => tile.map(deeds::quick_move),
+            (Key::MouseLeft, _) if is_shifted => Some(deeds::quick_move(tile?, client)?.0),
+            (Key::KeyG | Key::Delete | Key::PadY, _) => Some(deeds::quick_move(tile?, client)?.0),
             (Key::MouseRight | Key::KeyF | Key::PadX, _) => Some(deeds::usage(tile?, client)?.0),
             (Key::Tab | Key::WheelDown | Key::WheelUp | Key::PadRT, _) => {
                 self.sheet = layout.ground_sheets[0];

@@ -66,6 +66,10 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
             amount("range", it.reach, " m"),
             amount("time", it.seconds, " s"),
         ],
+        Usage::Piece(it) => vec![
+            amount("health", it.health.into(), ""),
+            (it.storage.area() > 0).then(|| ("storage", it.storage.to_string())),
+        ],
         Usage::Grenade(it) => vec![
             amount("damage", it.damage, ""),
             amount("radius", it.radius, " m"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use strum::IntoStaticStr;
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Dialog, Facts, Outing, Page, Request};
+use super::{Circle, Dialog, Facts, Outing, Page, Request};
 use crate::console::MOST_SEATS;
 use crate::content::Content;
 use crate::net::{DEFAULT_PORT, LONGEST_NAME};
@@ -86,9 +86,10 @@ pub struct Underway {
     pub rules: Rules,
     pub is_admin: bool,
     pub seats: usize,
-    /// These three are of the player who opened the menu.
+    /// These four are of the player who opened the menu.
     pub seat: usize,
     pub character: Character,
+    pub circle: Circle,
     pub loadout: u8,
     pub doors: Doors,
 }

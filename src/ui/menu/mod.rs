@@ -6,6 +6,7 @@
 mod character;
 mod dialog;
 mod draw;
+mod group;
 mod lobby;
 mod options;
 mod pages;
@@ -16,6 +17,7 @@ mod worlds;
 
 pub use dialog::{Dialog, Work};
 pub(super) use draw::beside_the_sheet;
+pub use group::Circle;
 pub use lobby::{Doors, Field, Lobby, Underway};
 pub use options::{Machine, value_name};
 pub use pages::{Facts, Page, Tab};

@@ -3,7 +3,7 @@
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Dialog, Lobby, Machine, Outing, Request, Work, options};
+use super::{Dialog, Doors, Lobby, Machine, Outing, Request, Work, options};
 use crate::camera::{Tool, Tools};
 use crate::console::Panel;
 use crate::settings::{Control, FREE_SPEED_KEY, Settings};
@@ -30,6 +30,7 @@ pub enum Page {
     Profiler,
     Camera,
     Character,
+    Group,
     Worlds(Outing),
     /// With its name.
     World(String, Outing),
@@ -67,6 +68,7 @@ impl Page {
             Self::Profiler,
             Self::Camera,
             Self::Character,
+            Self::Group,
             Self::Worlds(Outing::Alone),
         ]
         .into_iter()
@@ -82,6 +84,7 @@ impl Page {
             Self::Profiler => "profiler",
             Self::Camera => "camera",
             Self::Character => "character",
+            Self::Group => "group",
             Self::Worlds(_) => "worlds",
             Self::World(..) => "world",
             Self::Skirmish => "skirmish",
@@ -116,6 +119,7 @@ impl Page {
         match self {
             Self::Main => main_rows(facts),
             Self::Pause => pause_rows(facts),
+            Self::Group => facts.group_rows(),
             Self::Character => facts.character_rows(),
             Self::Worlds(outing) => facts.worlds_rows(*outing),
             Self::World(name, outing) => facts.world_rows(name, *outing),
@@ -170,6 +174,10 @@ fn main_rows(facts: &Facts) -> Vec<Row> {
 
 fn pause_rows(facts: &Facts) -> Vec<Row> {
     let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Skirmish);
+    let has_company =
+        facts.lobby.game.as_ref().is_some_and(|it| {
+            it.mode != Mode::Skirmish && (it.seats > 1 || it.doors != Doors::Shut)
+        });
     let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
     let rows = [
         Some(facts.button("menu.resume", Effect::Close(None))),
@@ -184,6 +192,7 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
         open("menu.settings", Page::Settings(Tab::Graphics)),
         open("menu.character", Page::Character),
         open("menu.together", Page::Together),
+        open("menu.group", Page::Group).filter(|_| has_company),
         open("menu.profiler", Page::Profiler),
         open("menu.camera", Page::Camera),
         Some(facts.button("menu.leave", Effect::Ask(Request::Leave))),

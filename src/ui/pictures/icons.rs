@@ -39,6 +39,7 @@ fn turn(item: &ItemDef, content: &Content) -> Quat {
         Some(Slot::Backpack) => tilt(0.15) * yaw(0.4),
         Some(Slot::Shirt | Slot::Pants | Slot::Vest) => tilt(0.1) * yaw(PI - 0.15),
         Some(_) => tilt(0.25) * yaw(PI - 0.55),
+        None if item.piece.is_some() => tilt(0.45) * yaw(-0.55),
         None if item.size.0 == item.size.1 => tilt(0.4) * yaw(-1.0),
         None if extent.y > extent.z => Quat::from_rotation_z(-FRAC_PI_2) * yaw(-FRAC_PI_2),
         None => tilt(0.1) * yaw(-FRAC_PI_2),

@@ -1,0 +1,38 @@
+//! What pieces cost as their number grows: `cargo bench --features bench --bench building`.
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use nightglass::BuildingSite;
+
+fn building(criterion: &mut Criterion) {
+    for standing in [500, 50_000] {
+        let mut site = BuildingSite::new(standing).expect("a township");
+        // A validator that refused early would win.
+        println!(
+            "{} of 500 placements are valid",
+            (0..500).filter(|_| site.validate_next()).count()
+        );
+        criterion.bench_function(&format!("validate among {standing}"), |bench| {
+            bench.iter(|| site.validate_next())
+        });
+        for falling in [10, 100, 1000] {
+            criterion.bench_function(&format!("{falling} fall among {standing}"), |bench| {
+                bench.iter_custom(|runs| {
+                    (0..runs).map(|_| site.collapse(falling).expect("a collapse")).sum()
+                })
+            });
+        }
+    }
+    for ticks_a_frame in [1, 4] {
+        let mut times = BuildingSite::streaming(5000, ticks_a_frame).expect("a game");
+        times.sort_by(f32::total_cmp);
+        let (fps, median, worst) =
+            (60 / ticks_a_frame, times[times.len() / 2], times[times.len() - 1]);
+        println!(
+            "streaming 5000 at {fps} fps: {} frames, median {median:.2} ms, worst {worst:.2} ms",
+            times.len()
+        );
+    }
+}
+
+criterion_group!(benches, building);
+criterion_main!(benches);

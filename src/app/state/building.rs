@@ -1,0 +1,54 @@
+//! The part of `state` that is about the ghost, and the `pieces` command.
+
+use glam::Vec3;
+use serde::Serialize;
+
+use super::belongings::id;
+use crate::client::{Client, Ghost};
+
+#[derive(Serialize)]
+pub struct Placement {
+    valid: bool,
+    reason: Option<&'static str>,
+    message: Option<String>,
+    position: Vec3,
+    yaw: f32,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    item: &'a str,
+    position: Vec3,
+    yaw: f32,
+    health: u16,
+    owner: String,
+    /// Whether it is of the player's own group.
+    ours: bool,
+    open: bool,
+}
+
+impl From<Ghost> for Placement {
+    fn from(Ghost { plan, verdict, .. }: Ghost) -> Self {
+        let denial = verdict.as_ref().err();
+        Self {
+            valid: verdict.is_ok(),
+            reason: denial.map(Into::into),
+            message: denial.map(ToString::to_string),
+            position: plan.position,
+            yaw: plan.yaw,
+        }
+    }
+}
+
+pub fn pieces(client: &Client) -> serde_json::Result<String> {
+    let listed = client.space.built().iter().map(|(_, it)| Listed {
+        item: id(&client.content, it.kind),
+        position: it.site.position(),
+        yaw: it.site.yaw(),
+        health: it.health,
+        owner: it.owner.to_string(),
+        ours: client.is_allied_with(it.owner),
+        open: it.is_open,
+    });
+    Ok(format!(r#"{{"pieces":{}}}"#, serde_json::to_string(&listed.collect::<Vec<_>>())?))
+}

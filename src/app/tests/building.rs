@@ -1,0 +1,174 @@
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+
+use super::{BAD, CLEAN, PERFECT, Table};
+use crate::base::{Look, PlayerId, Rng, heading};
+use crate::client::Client;
+use crate::net::Request;
+use crate::server::Role;
+use crate::sim::building::{Layer, PieceId, Plan, Pointer};
+use crate::sim::testing::{PLOT, tapping};
+use crate::sim::{Button, Command, Mode, Ray, Refusal, Space, Work, World};
+
+fn pointer(client: &Client, look: Look, in_workzone: bool) -> Pointer {
+    Pointer {
+        ray: Ray { origin: client.pawn().motion.eye(), direction: look.forward() },
+        in_workzone,
+    }
+}
+
+fn are_alike(one: &Space, other: &Space) -> bool {
+    one.built().iter().eq(other.built().iter())
+}
+
+#[test]
+fn the_ghost_agrees_with_the_server_wherever_it_points_at_a_growing_base() {
+    const KINDS: [&str; 9] = [
+        "wood_floor",
+        "wood_pillar",
+        "stone_wall",
+        "wood_doorway",
+        "wood_door",
+        "metal_roof",
+        "wood_stairs",
+        "wood_post",
+        "bed",
+    ];
+    let (mut table, mut rng) =
+        (Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]), Rng::keyed(&[10]));
+    table.admin(0, "give large_backpack;teleport 70 0 36");
+    table.gear(0, "wear large_backpack");
+    table.admin(0, &KINDS.map(|it| format!("give {it} 20")).join(";"));
+    table.admin(1, "teleport 74 0 38");
+    let mut verdicts = BTreeSet::new();
+    for step in 0..700 {
+        if table
+            .ask(0, Request::Equip(Some(table.maps.content.guid(KINDS[step % KINDS.len()]))))
+            .0
+            .is_err()
+        {
+            continue;
+        }
+        let feet = PLOT + rng.in_cube().with_y(0.0) * 7.0;
+        table.server.world.teleport(PlayerId(1), feet).ok();
+        table.run(0.4);
+        let look = Look { yaw: rng.unit() * 360.0, pitch: rng.between(70.0, 135.0) };
+        let ghost = table.clients[0].ghost(pointer(&table.clients[0], look, false)).unwrap();
+        assert_eq!(
+            table.ask(0, Request::Build(ghost.plan)).0,
+            ghost.verdict.clone().map_err(Refusal::from),
+            "{ghost:?}"
+        );
+        table.run(f32::from(ghost.verdict.is_ok()));
+        verdicts.insert(ghost.verdict.as_ref().map_or_else(<&str>::from, |()| "green"));
+    }
+    assert!(verdicts.len() >= 5 && table.server.world.space.built().count() > 60, "{verdicts:?}");
+}
+
+#[test]
+fn a_ring_of_floors_closes_exactly_on_a_client_and_after_reloading() {
+    let mut table = Table::range(&[(Role::Admin, BAD)]);
+    let side = |turn: u8| {
+        (0..6u8).map(move |_| heading(37.3 + f32::from(turn) * 90.0) * Vec3::NEG_Z * 4.0)
+    };
+    let mut at = Vec3::new(58.123, 0.35, 36.456);
+    for step in (0..4).flat_map(side) {
+        table.server.world.put("wood_floor", at, 37.3).unwrap();
+        // Each is asked for from the last, and a little off, as no real request is exact.
+        at =
+            table.server.world.space.built().iter().last().unwrap().1.site.position() + step + 0.02;
+    }
+    table.run(2.0);
+    let mut reloaded = World::new(table.maps.content.clone(), Mode::Range, 0).unwrap();
+    reloaded.restore(crate::save::through_a_file(Mode::Range, table.server.world.record(|_| "")));
+    for space in [&table.clients[0].space, &reloaded.space] {
+        let [first, last] = [0, 23].map(|id| space.built().get(PieceId(id)).unwrap().site);
+        assert!(are_alike(space, &table.server.world.space) && first.base == last.base);
+        assert!(
+            first.spot.local().distance(last.spot.local()) == 4.0
+                && (first.position().distance(last.position()) - 4.0).abs() < 1e-4
+        );
+    }
+}
+
+#[test]
+fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_before_crates() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    table.admin(0, "township 5000 70 30");
+    table.join(Role::Guest, BAD);
+    let (mut most_in_a_tick, mut ticks) = (0, 0);
+    while ticks < 120 || !are_alike(&table.clients[1].space, &table.server.world.space) {
+        let before = table.clients[1].space.built().count();
+        if ticks < 100 {
+            table.server.world.demolish(PieceId(ticks * 47), PlayerId(1), Work::Broke);
+            table
+                .server
+                .world
+                .put("storage_crate", Vec3::new(70.0, 0.35, 34.0 + (ticks % 3) as f32 / 2.0), 0.0)
+                .ok();
+        }
+        table.tick();
+        let (known, all) = (table.clients[1].space.built(), table.server.world.space.built());
+        let has_a_crate = known.iter().any(|(_, it)| it.layer() == Layer::Furniture);
+        assert!(
+            !has_a_crate
+                || all.iter().all(|(id, it)| it.layer() != Layer::Edge || known.get(id).is_some()),
+            "at tick {ticks}"
+        );
+        most_in_a_tick = most_in_a_tick.max(known.count().saturating_sub(before));
+        ticks += 1;
+        assert!(ticks < 600);
+    }
+    assert!(
+        table.clients[1].space.built().count() > 4500 && most_in_a_tick <= 192,
+        "{most_in_a_tick}"
+    );
+}
+
+#[test]
+fn the_ghost_holds_still_from_the_click_until_the_piece_stands() {
+    let mut table = Table::range(&[(Role::Admin, CLEAN)]);
+    table.admin(0, "teleport 70 0 36;give wood_floor");
+    table.arm(0, "wood_floor");
+    let [north, east] =
+        [0.0, 90.0].map(|yaw| pointer(&table.clients[0], Look { yaw, pitch: 108.0 }, false));
+    let clicked = table.clients[0].ghost(north);
+    table.clients[0].steer_ghost(&tapping(Button::Fire), north);
+    let stillness = (0..90).map(|_| {
+        table.tick();
+        table.clients[0].steer_ghost(&Command::IDLE, east);
+        table.clients[0].ghost(east) == clicked
+    });
+    let ticks = stillness.filter(|is_still| *is_still).count();
+    assert!((58..=75).contains(&ticks) && table.clients[0].space.built().count() == 1, "{ticks}");
+}
+
+#[test]
+fn the_workzone_moves_turns_and_removes_but_only_with_its_permission() {
+    let mut table = Table::range(&[(Role::Guest, PERFECT), (Role::Admin, PERFECT)]);
+    let id = table.server.world.put("wood_floor", Vec3::new(0.0, 0.35, -30.0), 0.0).unwrap();
+    assert_eq!(
+        table.ask(0, Request::Rework(id, Some(Plan { position: PLOT, yaw: 0.0 }))).0,
+        Err(Refusal::NoWorkzone)
+    );
+    table.admin(1, "grant workzone P1");
+    let mut click = |button: Button, at: Vec3| {
+        let aim = pointer(&table.clients[0], table.aim(0, at), true);
+        table.clients[0].steer_ghost(&tapping(button), aim);
+        table.run(0.1);
+        table.clients[1]
+            .space
+            .built()
+            .get(id)
+            .map(|it| (it.site.position().z.round(), it.site.yaw().round()))
+    };
+    let (far, near) = (Vec3::new(0.0, 0.2, -28.0), Vec3::NEG_Z * 12.0);
+    let seen = [
+        click(Button::Fire, far),
+        click(Button::Aim, near),
+        click(Button::Fire, near),
+        click(Button::Melee, near),
+    ];
+    assert_eq!(seen, [Some((-30.0, 0.0)), Some((-30.0, 0.0)), Some((-12.0, 90.0)), None]);
+}

@@ -1,0 +1,114 @@
+//! Brings a client's pieces up to date, reliably and at a rate that leaves room for the game.
+//!
+//! A newcomer gets them nearest first, and all furniture after all walls, so that no crate is ever
+//! seen through a wall that has yet to come. What changes meanwhile goes ahead of that.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use super::{Connection, Server};
+use crate::base::Allowance;
+use crate::net::{Batch, Fellowship, ToClient};
+use crate::sim::building::{Built, Layer, MOST_PIECES, Piece, PieceId};
+
+/// Bytes. What is saved up brings 5,000 pieces in under two seconds.
+const BANDWIDTH: Allowance = Allowance::new(8_000.0, 64_000.0);
+/// Pieces in a batch: across a network, and within the process.
+const BATCH: usize = 96;
+const LOCAL_BATCH: usize = 4096;
+
+pub struct Feed {
+    changed: VecDeque<PieceId>,
+    unsent: VecDeque<PieceId>,
+    /// Waits for both of the others.
+    furniture: VecDeque<PieceId>,
+    bandwidth: Allowance,
+}
+
+impl Default for Feed {
+    fn default() -> Self {
+        let [changed, unsent, furniture] = Default::default();
+        Self { changed, unsent, furniture, bandwidth: BANDWIDTH }
+    }
+}
+
+impl Feed {
+    pub fn of_all(built: &Built, eye: Vec3) -> Self {
+        // The bits of a positive float sort as it does.
+        let rank =
+            |(id, it): (PieceId, &Piece)| (it.site.position().distance_squared(eye).to_bits(), id);
+        let mut ranked: Vec<_> = built.iter().map(rank).collect();
+        ranked.sort_unstable();
+        Self { unsent: ranked.into_iter().map(|(.., id)| id).collect(), ..Self::default() }
+    }
+
+    fn add(&mut self, changed: &[PieceId]) {
+        self.changed.extend(changed);
+        // Changes that outrun the link for good must not pile up for good.
+        if self.changed.len() + self.unsent.len() + self.furniture.len() > 2 * MOST_PIECES {
+            let queues = [&mut self.changed, &mut self.unsent, &mut self.furniture];
+            let mut all: Vec<_> = queues.into_iter().flat_map(std::mem::take).collect();
+            all.sort_unstable();
+            all.dedup();
+            self.unsent = all.into();
+        }
+    }
+
+    /// Ids are used again, so only now is it known which are furniture's.
+    fn next(&mut self, built: &Built) -> Option<PieceId> {
+        while let Some(id) = self.changed.pop_front().or_else(|| self.unsent.pop_front()) {
+            if built.get(id).is_none_or(|it| it.layer() != Layer::Furniture) {
+                return Some(id);
+            }
+            self.furniture.push_back(id);
+        }
+        self.furniture.pop_front()
+    }
+}
+
+impl Server {
+    /// Once a tick.
+    pub(super) fn note_changed_pieces(&mut self) {
+        let mut changed = std::mem::take(&mut self.world.estate.changed);
+        changed.dedup();
+        for Connection { feed, .. } in &mut self.connections {
+            feed.bandwidth.earn();
+            feed.add(&changed);
+        }
+    }
+
+    pub(super) fn send_pieces(&self, Connection { feed, link, .. }: &mut Connection) {
+        let (built, size) =
+            (self.world.space.built(), if link.is_narrow { BATCH } else { LOCAL_BATCH });
+        while !link.is_narrow || feed.bandwidth.left() > 0.0 {
+            let (mut batch, before) = (Batch::default(), link.sent_bytes);
+            for id in std::iter::from_fn(|| feed.next(built)).take(size) {
+                batch.add(id, built.get(id), &self.world.content);
+            }
+            if batch.is_empty() {
+                return;
+            }
+            link.send(&ToClient::Pieces(batch));
+            feed.bandwidth.charge((link.sent_bytes - before) as f32);
+            if link.is_narrow {
+                return;
+            }
+        }
+    }
+
+    /// Tells of the crate that they have open and of their group, if either has changed.
+    pub(super) fn tell_circumstances(&self, connection: &mut Connection) {
+        let (id, store) = (connection.player, self.world.store_of(connection.player));
+        if connection.told_store.as_ref() != store {
+            connection.told_store = store.cloned();
+            connection.send(&ToClient::Store(store.cloned()));
+        }
+        let invited_by = self.world.players.get(&id).and_then(|player| player.invited_by);
+        let fellowship = Fellowship { mates: self.world.mates_of(id).collect(), invited_by };
+        if connection.told_fellowship != fellowship {
+            connection.told_fellowship.clone_from(&fellowship);
+            connection.send(&ToClient::Fellowship(fellowship));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The map's own solids. They never change, so all who play on one machine share them.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use rapier3d::geometry::{
+    Aabb, Collider, ColliderBuilder, ColliderHandle, Ray, RayIntersection, SharedShape,
+};
+use rapier3d::math::Pose;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::utils::Array2;
+use rapier3d::pipeline::PhysicsWorld;
+
+use super::overlap::Moulds;
+use super::{Among, Block, Owner, hull};
+use crate::base::heading;
+use crate::content::map::{Layout, Terrain};
+use crate::content::{Content, Surface};
+
+/// The prop that a collider is part of.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    /// Its model's place among the layout's.
+    pub model: usize,
+    surface: Surface,
+}
+
+pub struct Landscape {
+    physics: PhysicsWorld,
+    /// By the index of each collider's handle. The terrain has none.
+    origins: Vec<Option<Origin>>,
+    pub moulds: Moulds,
+}
+
+impl Landscape {
+    pub fn new(layout: &Layout, content: &Content) -> Self {
+        let (mut physics, mut origins) = (PhysicsWorld::new(), vec![None]);
+        physics.insert_collider(heightfield(&layout.terrain), None);
+        for (model, (id, props)) in layout.props.iter().enumerate() {
+            for solid in content.models.get(id).into_iter().flat_map(|model| &model.solids) {
+                let mut by_scale: HashMap<u32, Option<SharedShape>> = HashMap::new();
+                for prop in props {
+                    let shape = by_scale
+                        .entry(prop.scale.to_bits())
+                        .or_insert_with(|| hull(solid, prop.scale));
+                    let Some(shape) = shape.clone() else { continue };
+                    let pose = Pose::from_parts(prop.position, heading(prop.yaw));
+                    physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
+                    origins.push(Some(Origin { model, surface: solid.surface }));
+                }
+            }
+        }
+        // Queries miss new colliders until a step has updated the broad phase.
+        physics.step();
+        Self { physics, origins, moulds: Moulds::default() }
+    }
+
+    pub fn origin(&self, handle: ColliderHandle) -> Option<Origin> {
+        *self.origins.get(handle.into_raw_parts().0 as usize)?
+    }
+
+    fn block(&self, handle: ColliderHandle) -> Block<'_> {
+        let (collider, surface) = (
+            &self.physics.colliders[handle],
+            self.origin(handle).map_or(Surface::Earth, |it| it.surface),
+        );
+        Block {
+            owner: Owner::Map(handle),
+            pose: *collider.position(),
+            shape: collider.shared_shape(),
+            surface,
+        }
+    }
+
+    pub(super) fn blocks(&self, among: Among, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
+        let leaves =
+            self.physics.query_pipeline().bvh.leaves(move |node| node.aabb().intersects(&bounds));
+        let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
+        found
+            .filter(move |it| among == Among::All || self.origin(*it).is_some())
+            .map(|it| self.block(it))
+    }
+
+    pub(super) fn cast_ray(&self, ray: &Ray, range: f32) -> Option<(Block<'_>, RayIntersection)> {
+        let (handle, hit) =
+            self.physics.query_pipeline().cast_ray_and_get_normal(ray, range, true)?;
+        Some((self.block(handle), hit))
+    }
+}
+
+pub fn heightfield(terrain: &Terrain) -> Collider {
+    let nodes = terrain.cells as usize + 1;
+    let center = terrain.origin + terrain.size() / 2.0;
+    let scale = Vec3::new(terrain.size(), 1.0, terrain.size());
+    ColliderBuilder::heightfield(Array2::new(nodes, nodes, terrain.heights.clone()), scale)
+        .translation(Vec3::new(center.x, 0.0, center.y))
+        .build()
+}

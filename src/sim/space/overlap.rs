@@ -1,0 +1,125 @@
+//! A piece's shape in some place, and what it would overlap there.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::{Affine3A, Vec3};
+use rapier3d::geometry::SharedShape;
+use rapier3d::math::Pose;
+use rapier3d::parry::query;
+
+use super::{Among, BODY_RADIUS, Block, Owner, Space, aabb, body, hull};
+use crate::base::{Bounds, Guid};
+use crate::content::{Content, Surface};
+use crate::sim::building::PieceId;
+
+/// Metres by which two solids may sink into each other and still only touch.
+const SNUGNESS: f32 = 0.05;
+
+/// The solids of one kind of piece.
+pub(super) struct Mould {
+    pub parts: Vec<(SharedShape, Surface)>,
+    bounds: Bounds,
+}
+
+/// Each is made when it is first needed.
+#[derive(Default)]
+pub struct Moulds(Mutex<BTreeMap<Guid, Option<Arc<Mould>>>>);
+
+impl Moulds {
+    fn of(&self, kind: Guid, content: &Content) -> Option<Arc<Mould>> {
+        let make = || {
+            let solids = &content.models.get(&content.buildable(kind)?.model)?.solids;
+            let parts = solids.iter().filter_map(|it| Some((hull(it, 1.0)?, it.surface))).collect();
+            Some(Arc::new(Mould {
+                parts,
+                bounds: Bounds::around(solids.iter().flat_map(|it| it.points.iter().copied())),
+            }))
+        };
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(kind)
+            .or_insert_with(make)
+            .clone()
+    }
+}
+
+#[derive(Clone)]
+pub struct Form {
+    pub(super) pose: Pose,
+    pub(super) mould: Arc<Mould>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blocker<'a> {
+    /// The id of its model.
+    Prop(&'a str),
+    Piece(PieceId),
+}
+
+impl Form {
+    /// In its own space.
+    pub fn own_bounds(&self) -> Bounds {
+        self.mould.bounds
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.mould.bounds.transformed(Affine3A::from_rotation_translation(
+            self.pose.rotation,
+            self.pose.translation,
+        ))
+    }
+
+    /// Whether a body there would no longer fit.
+    pub fn touches_body(&self, feet: Vec3, height: f32) -> bool {
+        let middle = feet + Vec3::Y * height / 2.0;
+        self.bounds().distance(middle) < height + BODY_RADIUS
+            && !self
+                .mould
+                .parts
+                .iter()
+                .all(|(shape, _)| body(height).clears(middle, self.pose, shape))
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.mould.parts.iter().any(|(shape, _)| shape.contains_point(&self.pose, point))
+    }
+
+    fn sinks_into(&self, block: &Block) -> bool {
+        let contact = |shape: &SharedShape| {
+            query::contact(&self.pose, &**shape, &block.pose, &**block.shape, 0.0).ok()?
+        };
+        self.mould
+            .parts
+            .iter()
+            .any(|(shape, _)| contact(shape).is_some_and(|it| it.dist < -SNUGNESS))
+    }
+}
+
+impl Space {
+    /// Of a `kind` of piece. `place` neither scales nor mirrors.
+    pub fn form(&self, kind: Guid, place: Affine3A, content: &Content) -> Option<Form> {
+        let (_, rotation, position) = place.to_scale_rotation_translation();
+        Some(Form {
+            pose: Pose::from_parts(position, rotation),
+            mould: self.landscape.moulds.of(kind, content)?,
+        })
+    }
+
+    /// A piece that `form` overlaps and that `counts`, or else a prop.
+    pub fn blocker(&self, form: &Form, counts: impl Fn(PieceId) -> bool) -> Option<Blocker<'_>> {
+        let bounds = aabb(form.bounds().grown(-SNUGNESS / 2.0));
+        let pieces = self.masonry.blocks(bounds).filter(|it| it.piece().is_some_and(&counts));
+        match pieces
+            .chain(self.landscape.blocks(Among::AllButTerrain, bounds))
+            .find(|it| form.sinks_into(it))?
+            .owner
+        {
+            Owner::Piece(id, _) => Some(Blocker::Piece(id)),
+            Owner::Map(handle) => Some(Blocker::Prop(
+                self.layout.props.keys().nth(self.landscape.origin(handle)?.model)?,
+            )),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+use glam::{Vec2, Vec3};
+
+use crate::base::PlayerId;
+use crate::content::Role;
+use crate::sim::Button::{Aim, Fire, Use};
+use crate::sim::building::{Need, PieceId};
+use crate::sim::testing::{ME, OTHER, PLOT, tapping, walking};
+use crate::sim::{
+    Button, Cause, Cell, Command, Event, Mode, Page, Place, Refusal, Rules, Work, World,
+};
+
+const FLOOR: PieceId = PieceId(0);
+const WALL: PieceId = PieceId(5);
+const DOOR: PieceId = PieceId(7);
+const ON_THE_WALL: Vec3 = Vec3::new(69.5, 1.9, 28.0);
+const ON_THE_DOOR: Vec3 = Vec3::new(70.0, 1.6, 32.0);
+
+fn hut() -> World {
+    let mut world = World::of(Mode::Range, 0).with_hut();
+    world.join(OTHER);
+    world.teleport(ME, PLOT - Vec3::X * 0.5).unwrap();
+    world
+}
+
+fn work(world: &mut World, id: PlayerId, point: Vec3, button: Button) {
+    (0..30).for_each(|_| world.act_at(id, point, Command::IDLE));
+    world.act_at(id, point, tapping(button));
+    (0..65).for_each(|_| world.act_at(id, point, Command::IDLE));
+}
+
+fn health(world: &World, id: PieceId) -> Option<u16> {
+    world.space.built().get(id).map(|it| it.health)
+}
+
+#[test]
+fn health_rises_from_wood_to_stone_to_metal_for_every_shape() {
+    let content = hut().content;
+    for shape in [
+        "floor", "roof", "hatch", "stairs", "ramp", "wall", "doorway", "window", "rampart",
+        "pillar", "post", "door",
+    ] {
+        let healths = ["wood", "stone", "metal"]
+            .map(|it| content.buildable(content.guid(&format!("{it}_{shape}"))).unwrap().health);
+        assert!(healths.is_sorted_by(|a, b| a < b), "{shape}");
+    }
+}
+
+#[test]
+fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
+    let mut world = hut();
+    let full = health(&world, WALL).unwrap();
+    world.arm(&["carbine"]);
+    work(&mut world, ME, ON_THE_WALL, Fire);
+    assert_eq!(health(&world, WALL), Some(full - 28 / 2));
+    world.ready(OTHER, "hammer", PLOT - Vec3::X * 0.5);
+    world.teleport(ME, Vec3::ZERO).unwrap();
+    work(&mut world, OTHER, ON_THE_WALL, Fire);
+    work(&mut world, OTHER, ON_THE_WALL, Aim);
+    assert!(
+        health(&world, WALL) == Some(full - 14 - 25)
+            && world.events.contains(&Event::Refused { by: OTHER, why: Refusal::NotYours })
+    );
+
+    assert_eq!(world.accept(OTHER), Err(Refusal::NotInvited));
+    world.invite(ME, OTHER).and_then(|()| world.accept(OTHER)).unwrap();
+    work(&mut world, OTHER, ON_THE_WALL, Fire);
+    assert_eq!(health(&world, WALL), Some(full));
+    let content = world.content.clone();
+    world.explode(
+        ME,
+        Vec3::new(70.0, 0.0, 26.0),
+        9.0,
+        content.item_named("grenade").unwrap().grenade.as_ref().unwrap(),
+    );
+    assert!(
+        health(&world, WALL) < Some(full - 50) && health(&world, PieceId(9)) == Some(200),
+        "the wall shields the crate"
+    );
+    work(&mut world, OTHER, ON_THE_WALL, Aim);
+    assert_eq!(
+        (
+            health(&world, WALL),
+            world.players[&OTHER].kit.inventory.count(content.guid("wood_wall"))
+        ),
+        (None, 1)
+    );
+}
+
+#[test]
+fn a_group_takes_no_friendly_fire_until_one_leaves_it() {
+    let mut world = hut();
+    world.teleport(OTHER, PLOT + Vec3::X * 4.0).unwrap();
+    world.arm(&["pistol"]);
+    world.invite(OTHER, ME).and_then(|()| world.accept(ME)).unwrap();
+    let healths = [(); 2].map(|()| {
+        work(&mut world, ME, PLOT + Vec3::new(4.0, 1.2, 0.0), Fire);
+        world.leave_group(OTHER);
+        world.players[&OTHER].pawn.vitals.health
+    });
+    assert!(healths[0] == 100.0 && healths[1] < 100.0, "{healths:?}");
+}
+
+#[test]
+fn a_door_bars_the_way_opens_only_to_its_group_and_never_swings_into_anybody() {
+    let mut world = hut();
+    let is_open = |world: &World| world.space.built().get(DOOR).unwrap().is_open;
+    let walk_in = |world: &mut World| {
+        (0..40).for_each(|_| world.act_at(OTHER, ON_THE_DOOR.with_z(0.0), walking(&[])));
+        world.players[&OTHER].pawn.motion.position.z < 32.0
+    };
+    world.teleport(OTHER, Vec3::new(70.0, 0.0, 33.5)).unwrap();
+    work(&mut world, OTHER, ON_THE_DOOR, Use);
+    assert!(!is_open(&world) && !walk_in(&mut world));
+    world.teleport(ME, Vec3::new(69.4, 0.35, 31.2)).unwrap();
+    work(&mut world, ME, ON_THE_DOOR, Use);
+    assert!(!is_open(&world));
+    world.teleport(ME, Vec3::new(71.0, 0.35, 30.5)).unwrap();
+    work(&mut world, ME, ON_THE_DOOR, Use);
+    assert!(is_open(&world) && walk_in(&mut world));
+}
+
+#[test]
+fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
+    let mut world = hut();
+    world.arm(&["axe"]);
+    let [hands, store] = [Page::HANDS, Page::STORE]
+        .map(|page| Place { corner: Cell { page, x: 0, y: 0 }, is_turned: false });
+    assert_eq!(world.move_item(ME, hands.corner, store), Err(Refusal::OutOfReach));
+    work(&mut world, ME, PLOT + Vec3::new(1.0, 0.4, -1.0), Use);
+    world.move_item(ME, hands.corner, store).unwrap();
+    assert!(world.me().in_hand.guid().is_none() && world.store_of(ME).unwrap().items.len() == 1);
+    world.teleport(ME, Vec3::new(70.0, 0.0, 26.5)).unwrap();
+    world.tick(Command::IDLE);
+    assert_eq!(world.move_item(ME, store.corner, hands), Err(Refusal::OutOfReach));
+    world.demolish(FLOOR, ME, Work::Broke);
+    assert_eq!((world.space.built().count(), world.loose_items().count()), (0, 1));
+}
+
+#[test]
+fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
+    let mut world = hut();
+    world.ready(ME, "bed", PLOT + Vec3::new(1.0, 0.0, 1.0));
+    world
+        .begin_building(ME, crate::sim::building::Plan { position: PLOT - Vec3::X, yaw: 0.0 })
+        .unwrap();
+    world.run(1.0, Command::IDLE);
+    let distances = [(); 2].map(|()| {
+        world.kill(ME, Cause::Fall);
+        let woke = world.run(16.0, Command::IDLE).motion.position;
+        world.demolish(PieceId(10), ME, Work::Broke);
+        woke.distance(PLOT)
+    });
+    assert!(distances[0] < 2.0 && distances[1] > 50.0, "{distances:?}");
+}
+
+#[test]
+fn a_piece_falls_with_its_last_support_unless_the_rule_is_off() {
+    let mut world = hut();
+    let counts = [1, 2, 3, 4].map(|pillar| {
+        world.demolish(PieceId(pillar), ME, Work::Broke);
+        world.space.built().count()
+    });
+    // The wall goes with its second pillar, and the doorway, the door and the roof with the last.
+    assert_eq!(counts, [9, 7, 6, 2]);
+    let mut world = hut();
+    world.set_rules(Rules { collapse: false, ..Rules::default() });
+    world.demolish(FLOOR, ME, Work::Broke);
+    assert_eq!(world.space.built().count(), 9);
+}
+
+#[test]
+fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
+    let mut world = World::of(Mode::Range, 0);
+    world.add_township(Vec2::new(70.0, 30.0), 900, ME).unwrap();
+    let is_sound = |world: &World, need: Need| {
+        world.space.built().iter().all(|(_, it)| {
+            it.role == Role::Floor || world.survey().holds_up(it.role, it.site, need)
+        })
+    };
+    assert!(is_sound(&world, Need::ToBeBuilt));
+    for id in (0..900).map(|step| PieceId(step * 37 % 900)) {
+        world.demolish(id, ME, Work::Broke);
+        assert!(is_sound(&world, Need::ToStand), "{id:?}");
+    }
+    assert_eq!(world.space.built().count(), 0);
+}
+
+#[test]
+fn what_lay_where_a_floor_goes_ends_on_it_and_falls_when_that_has_gone() {
+    let mut world = World::of(Mode::Range, 0);
+    world.teleport(ME, Vec3::new(70.0, 0.0, 32.0)).unwrap();
+    world.arm(&["beans"]);
+    world.drop_item(ME, None).unwrap();
+    world.run(2.0, Command::IDLE);
+    world.ready(ME, "wood_floor", Vec3::new(70.0, 0.0, 36.0));
+    world
+        .begin_building(ME, crate::sim::building::Plan { position: PLOT.with_y(1.0), yaw: 0.0 })
+        .unwrap();
+    let heights = [(); 2].map(|()| {
+        world.run(6.0, Command::IDLE);
+        world.demolish(FLOOR, ME, Work::Broke);
+        (world.strewn().next().unwrap().1.position.y * 2.0).floor() / 2.0
+    });
+    assert_eq!(heights, [1.0, 0.0]);
+}
