@@ -9,7 +9,7 @@ use crate::base::Guid;
 
 /// Off the body, a shirt, pants or a vest is this share of its depth.
 const LIMPNESS: f32 = 0.4;
-const PIECE_IN_HAND: Vec3 = Vec3::new(0.36, -0.28, -0.68);
+const PIECE_IN_HAND: Vec3 = Vec3::new(0.2, -0.25, -0.66);
 
 /// A width and a height in the inventory's grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 #![cfg(feature = "client")]
 
 mod action;
+mod building;
 mod cameras;
 mod clothes;
 mod command_line;

@@ -10,6 +10,7 @@ use rapier3d::parry::query;
 
 use super::{Among, BODY_RADIUS, Block, Owner, Space, aabb, body, hull};
 use crate::base::{Bounds, Guid};
+use crate::content::model::Solid;
 use crate::content::{Content, Surface};
 use crate::sim::building::PieceId;
 
@@ -19,7 +20,16 @@ const SNUGNESS: f32 = 0.05;
 /// The solids of one kind of piece.
 pub(super) struct Mould {
     pub parts: Vec<(SharedShape, Surface)>,
+    /// The same, each less `SNUGNESS` all round. Asking whether they meet is surer than asking how deeply.
+    cores: Vec<SharedShape>,
     bounds: Bounds,
+}
+
+fn core(solid: &Solid) -> Option<SharedShape> {
+    let bounds = Bounds::around(solid.points.iter().copied());
+    let scale = (1.0 - SNUGNESS / bounds.extent()).max(Vec3::splat(0.1));
+    let points = solid.points.iter().map(|it| bounds.center() + (*it - bounds.center()) * scale);
+    SharedShape::convex_hull(&points.collect::<Vec<_>>())
 }
 
 /// Each is made when it is first needed.
@@ -33,6 +43,7 @@ impl Moulds {
             let parts = solids.iter().filter_map(|it| Some((hull(it, 1.0)?, it.surface))).collect();
             Some(Arc::new(Mould {
                 parts,
+                cores: solids.iter().filter_map(core).collect(),
                 bounds: Bounds::around(solids.iter().flat_map(|it| it.points.iter().copied())),
             }))
         };
@@ -87,13 +98,10 @@ impl Form {
     }
 
     fn sinks_into(&self, block: &Block) -> bool {
-        let contact = |shape: &SharedShape| {
-            query::contact(&self.pose, &**shape, &block.pose, &**block.shape, 0.0).ok()?
-        };
-        self.mould
-            .parts
-            .iter()
-            .any(|(shape, _)| contact(shape).is_some_and(|it| it.dist < -SNUGNESS))
+        self.mould.cores.iter().any(|core| {
+            query::intersection_test(&self.pose, &**core, &block.pose, &**block.shape)
+                .is_ok_and(|it| it.intersecting)
+        })
     }
 }
 

@@ -129,7 +129,7 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
         })
         .collect();
     let changes: Vec<_> =
-        happenings.windows(2).filter(|it| it[0].1 != it[1].1).map(|it| it[1].clone()).collect();
+        happenings.windows(2).filter(|it| it[0].1 != it[1].1).map(|it| it[1]).collect();
     assert_eq!(changes, [(48, (true, [true, false], 0)), (60, (true, [true, false], 1))]);
     assert_eq!(owned(&world), [0, 0]);
 }
