@@ -33,6 +33,8 @@ pub fn request(command: GearCommand, client: &Client) -> Result<Request> {
             let number = (0..).zip(ids()).find(|(_, known)| **known == id);
             Request::Loadout(number.ok_or_else(|| text::unknown("loadout", &id, ids()))?.0)
         }
+        GearCommand::Craft(id) => Request::Craft(guid(&id)?),
+        GearCommand::Learn(skill) => Request::Learn(text::choice("skill", &skill)?),
         GearCommand::Invite(name) => Request::Invite(name),
         GearCommand::AcceptInvitation => Request::AcceptInvitation,
         GearCommand::LeaveGroup => Request::LeaveGroup,

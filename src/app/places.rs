@@ -4,8 +4,12 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::base::Bounds;
-use crate::content::map::{Layout, LootPoint, Safezone};
+use crate::client::Client;
+use crate::content::map::{LootPoint, Safezone};
 use crate::content::model::Ladder;
+
+/// Metres from the player.
+const NEAR: f32 = 80.0;
 
 #[derive(Serialize)]
 struct Places<'a> {
@@ -18,6 +22,33 @@ struct Places<'a> {
     ladders: &'a [Ladder],
     safezones: &'a [Safezone],
     no_build: &'a [Bounds],
+    /// The trees and rocks that stand near by, the nearest first.
+    resources: Vec<Resource<'a>>,
+}
+
+#[derive(Serialize)]
+struct Resource<'a> {
+    model: &'a str,
+    item: &'a str,
+    at: Vec3,
+}
+
+fn resources(client: &Client) -> Vec<Resource<'_>> {
+    let (space, feet) = (&client.space, client.pawn().motion.position);
+    let near = space.layout.all_props().filter(|(id, (_, prop))| {
+        prop.position.distance(feet) < NEAR && !space.felled().contains(id)
+    });
+    let mut found: Vec<_> = near
+        .filter_map(|(_, (model, prop))| {
+            Some(Resource {
+                model,
+                item: &client.content.resources.of(model)?.item,
+                at: prop.position,
+            })
+        })
+        .collect();
+    found.sort_by(|a, b| a.at.distance(feet).total_cmp(&b.at.distance(feet)));
+    found
 }
 
 #[derive(Serialize)]
@@ -27,7 +58,8 @@ struct Site<'a> {
     radius: f32,
 }
 
-pub fn json(layout: &Layout) -> serde_json::Result<String> {
+pub fn json(client: &Client) -> serde_json::Result<String> {
+    let layout = &client.space.layout;
     let (map, terrain) = (&layout.map, &layout.terrain);
     let sites = map.sites.iter().map(|it| Site {
         name: &it.name,
@@ -43,5 +75,6 @@ pub fn json(layout: &Layout) -> serde_json::Result<String> {
         ladders: &layout.fittings.ladders,
         safezones: &map.safezones,
         no_build: &map.no_build,
+        resources: resources(client),
     })
 }

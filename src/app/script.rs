@@ -18,7 +18,6 @@ use crate::console::{self, Command, ControlCommand, RULE_PREFIX, WorldCommand};
 use crate::input::{Action, Source};
 use crate::net::Request;
 use crate::settings::Settings;
-use crate::sim::Feature;
 
 /// How often a script that waits for its next line looks for a signal.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -204,7 +203,7 @@ impl Script {
             Command::Settings => Some(serde_json::to_string(
                 &session.settings.clone().values().collect::<BTreeMap<_, _>>(),
             )?),
-            Command::Places => Some(places::json(&session.client().space.layout)?),
+            Command::Places => Some(places::json(session.client())?),
             Command::Players => Some(state::players(session.client().roster.values())?),
             Command::Help => Some(console::help()),
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
@@ -239,10 +238,7 @@ impl Script {
                 Some(Wait::Answer(seat.client.request(gear::request(command, &seat.client)?)?))
             }
             Command::Character { feature, choice } => {
-                let content = &seat.client.content;
-                let feature = Feature::named(&feature, content)?;
-                seat.character.set(feature, &choice, content)?;
-                let key = feature.key(content);
+                let key = seat.character.change(&feature, &choice, &seat.client.content)?;
                 let ticket = seat.client.request(Request::Character(seat.character.clone()))?;
                 // As with settings, what the player chooses is kept, and what a script does is not.
                 if self.name.is_none() {

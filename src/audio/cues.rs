@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::voice::Bus;
-use crate::base::{Guid, PlayerId};
+use crate::base::{Guid, PlayerId, heading};
 use crate::client::Client;
 use crate::content::{Buildable, Content, Surface, Usage, VisionKind};
 use crate::sim::{Cause, Event, Move, Standing, Struck, Work};
@@ -81,13 +81,32 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
             VisionKind::Headlamp => body("click"),
             _ => body("beep").pitched(if on { 1.0 } else { 0.7 }),
         },
-        Event::Hurt { harm, .. } => body(if harm.cause == Cause::Fall { "bone" } else { "hurt" }),
+        Event::Hurt { harm, .. } => body(match harm.cause {
+            Cause::Fall => "bone",
+            Cause::Want => "stomach",
+            _ => "hurt",
+        }),
+        Event::Harvested { prop, at, is_felled, .. } => {
+            let resource = content.resources.of(client.space.layout.prop(prop)?.0)?;
+            Cue::new(if is_felled { &resource.end_sound } else { &resource.sound }, Some(at))
+        }
+        Event::Crafted { .. } => body("craft"),
+        Event::Sipped { .. } => hands("drink"),
+        Event::Hunted { bearing, .. } => Cue::new(
+            "horn",
+            Some(client.pawn().motion.eye() + heading(bearing) * Vec3::new(0.0, 8.0, -20.0)),
+        ),
         Event::Died { .. } => hands("death"),
         Event::Dressed { .. }
         | Event::Frayed { .. }
         | Event::Toggled { .. }
         | Event::Flew { .. }
         | Event::Felled { .. }
+        | Event::Gathered { .. }
+        | Event::Earned { .. }
+        | Event::Learned { .. }
+        | Event::Forgot { .. }
+        | Event::Reached { .. }
         | Event::ChangedPerspective { .. } => {
             return None;
         }
@@ -99,6 +118,8 @@ pub fn confirmation(event: &Event, listener: PlayerId) -> Option<Cue<'static>> {
     let sound = match event {
         Event::Hit { hit, .. } if matches!(hit.struck, Struck::Body(_)) => "hit_mark",
         Event::Felled { .. } => "felled",
+        Event::Learned { .. } => "learn",
+        Event::Reached { .. } => "goal",
         Event::ChangedPerspective { .. } | Event::Toggled { .. } => "menu_move",
         _ => return None,
     };
@@ -118,7 +139,9 @@ pub fn of_the_match(client: &Client, was_over: &mut bool) -> Option<&'static str
 fn gesture(kind: Move, with: Option<Guid>, content: &Content) -> &str {
     match (kind, with.and_then(|guid| content.usage(guid))) {
         (Move::Throw, _) => "throw",
-        (Move::Eat | Move::Drink | Move::Apply, Some(Usage::Consumable(it))) => &it.sound,
+        (Move::Eat | Move::Drink | Move::Apply | Move::Tend, Some(Usage::Consumable(it))) => {
+            &it.sound
+        }
         (_, Some(Usage::Melee(melee))) => &melee.sound,
         _ => "swish",
     }
@@ -130,6 +153,7 @@ fn worked(piece: &Buildable, work: Work, at: Vec3) -> Option<Cue<'_>> {
         Work::Built => return None,
         Work::Hammered => cue(&piece.sound),
         Work::Repaired => cue(&piece.sound).pitched(1.25),
+        Work::Battered => cue(&piece.sound).pitched(0.65),
         Work::Salvaged => cue(&piece.break_sound).pitched(1.4).at_gain(0.4),
         Work::Broke => cue(&piece.break_sound),
         Work::Swung => cue("door"),

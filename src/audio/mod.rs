@@ -6,6 +6,7 @@ mod device;
 mod mixer;
 mod soundscape;
 mod steps;
+mod throats;
 mod voice;
 
 use std::sync::mpsc::{Receiver, Sender, channel};

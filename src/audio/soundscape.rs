@@ -11,6 +11,7 @@ use super::ambience::{self, Bed};
 use super::cues::{self, Cue};
 use super::mixer::Mixer;
 use super::steps::Footsteps;
+use super::throats::Throats;
 use super::voice::{Bus, Ears, Place, Voice};
 use crate::base::Rng;
 use crate::camera::{CameraMode, Perspective, Viewpoint};
@@ -25,7 +26,7 @@ pub struct Soundscape {
     pub mixer: Mixer,
     bank: Bank,
     /// For each listener.
-    footsteps: Vec<Footsteps>,
+    footsteps: Vec<(Footsteps, Throats)>,
     was_over: bool,
 }
 
@@ -40,7 +41,7 @@ impl Listener<'_> {
         self.view.viewpoint.position
     }
 
-    fn hear(&self, footsteps: &mut Footsteps, mut play: impl FnMut(Cue)) {
+    fn hear(&self, (footsteps, throats): &mut (Footsteps, Throats), mut play: impl FnMut(Cue)) {
         let Self { events, client, view } = *self;
         // A free camera hears the player's body from where it is, like anyone else's.
         let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
@@ -51,6 +52,7 @@ impl Listener<'_> {
             let confirmation = cues::confirmation(event, client.id());
             cues::of(event, client).into_iter().chain(confirmation).for_each(&mut hear);
         }
+        throats.tick(client, self.ears(), &mut hear);
         footsteps.tick(client, self.ears(), hear);
     }
 }
@@ -77,7 +79,7 @@ impl Soundscape {
             (first.view.viewpoint, first.client);
         mixer.ears = Ears { position, rotation, are_submerged: space.water_depth(position) > 0.0 };
         mixer.levels = ambience::levels(&space.layout, first.client.time(), position);
-        footsteps.resize_with(listeners.len(), Footsteps::default);
+        footsteps.resize_with(listeners.len(), Default::default);
         for (listener, footsteps) in listeners.iter().zip(footsteps) {
             let (ears, turn) =
                 (listener.ears(), rotation * listener.view.viewpoint.rotation.inverse());

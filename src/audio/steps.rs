@@ -51,7 +51,14 @@ impl Footsteps {
         let zombies =
             client.actors(1.0).filter(|(_, it)| matches!(it.kind, ActorKind::Zombie { .. }));
         let zombies = zombies.map(|(id, it)| {
-            (Target::Actor(id), Walker { feet: it.position, gait: it.gait, steps: 6.0 })
+            (
+                Target::Actor(id),
+                Walker {
+                    feet: it.position,
+                    gait: it.gait,
+                    steps: if it.gait.speed > 2.0 { 2.0 } else { 6.0 },
+                },
+            )
         });
 
         let [before, now] = &mut self.gaits;

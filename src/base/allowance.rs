@@ -19,6 +19,11 @@ impl Allowance {
         self.left = (self.left + self.a_tick).min(self.most);
     }
 
+    /// Once a tick, for a rate that varies.
+    pub fn earn_more(&mut self, a_second: f32) {
+        self.left = (self.left + a_second / TICKS_PER_SECOND as f32).min(self.most);
+    }
+
     /// Spends one, if there is one.
     pub fn take(&mut self) -> bool {
         let has_one = self.left >= 1.0;

@@ -69,7 +69,7 @@ pub fn gesturing(kind: Move, progress: f32) -> Carry {
         Move::Drink => {
             return lingering(carry([-0.19, 0.04, 0.17], [82.0, 18.0, 6.0]), progress, 3.0);
         }
-        Move::Apply => {
+        Move::Apply | Move::Tend => {
             return lingering(carry([-0.13, -0.02, -0.02], [-8.0, 18.0, 38.0]), progress, 5.0);
         }
     };

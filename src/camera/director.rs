@@ -14,7 +14,7 @@ use crate::base::{Look, Rng, Tick, Turn};
 use crate::settings::Settings;
 use crate::sim::building::Pointer;
 use crate::sim::{
-    Boom, Button, Command, Event, Kit, Mastery, Pawn, Permission, Permissions, Ray, Stride,
+    Boom, Button, Command, Event, Kit, Pawn, Permission, Permissions, Ray, Skill, Stride,
     Surroundings,
 };
 
@@ -95,7 +95,11 @@ impl Director {
     /// For an event of the tick that ends at `now`.
     pub fn witness(&mut self, event: &Event, now: f64, subject: &Subject) {
         let (is_own, settings) = (event.by() == subject.pawn.id, &subject.settings.camera);
-        let victim = |view: Viewpoint| Victim { view, toughness: Mastery::NONE, settings };
+        let victim = |view: Viewpoint| Victim {
+            view,
+            toughness: subject.pawn.skills.mastery(Skill::Toughness),
+            settings,
+        };
         self.advance_jolts(now);
         match *event {
             Event::Hurt { harm, .. } if is_own => {

@@ -29,8 +29,6 @@ pub struct Builder {
     pub adjustment: Adjustment,
     /// Picked up in the workzone.
     pub selected: Option<PieceId>,
-    /// For clients that only load a server.
-    pub forgets_pieces: bool,
     /// It stays still from the asking until the work ends. The ticket lasts until the answer.
     frozen: Option<(Ghost, Option<Ticket>)>,
     /// Heard of, and not yet in the space.
@@ -45,7 +43,7 @@ impl Client {
     }
 
     pub(super) fn hear_of_pieces(&mut self, batch: &Batch) -> Result<(), Parting> {
-        let is_wanted = !self.builder.forgets_pieces;
+        let is_wanted = !self.decoder.is_blind;
         for piece in batch.pieces(&self.content).filter(|_| is_wanted) {
             self.builder.arriving.push_back(piece?);
         }

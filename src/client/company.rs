@@ -14,6 +14,13 @@ impl Client {
         self.roster.get(&id).map(|member| member.name.as_str())
     }
 
+    /// What goes over their head.
+    pub fn character_name_of(&self, id: PlayerId) -> Option<&str> {
+        Some(self.appearance(id).character.name.as_str())
+            .filter(|it| !it.is_empty())
+            .or(self.name_of(id))
+    }
+
     pub fn team_of(&self, id: PlayerId) -> Option<Team> {
         self.roster.get(&id)?.team
     }

@@ -75,6 +75,12 @@ impl Joining {
 }
 
 impl Client {
+    /// From now on it keeps nothing of the world, so that a crowd of them can load a server in its own process.
+    pub fn go_blind(&mut self) {
+        (self.decoder.is_blind, self.space) = (true, self.space.cleared());
+        (self.builder, self.timeline) = Default::default();
+    }
+
     /// Once a tick.
     pub fn receive(&mut self) -> Result<()> {
         while let Some(message) = self.link.receive()? {
@@ -87,6 +93,9 @@ impl Client {
                 ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
                 ToClient::Dressing(id, dressing) => self.dress(id, dressing),
                 ToClient::Pieces(batch) => self.hear_of_pieces(&batch)?,
+                ToClient::Felled(props) => props
+                    .into_iter()
+                    .for_each(|(id, is_felled)| self.space.set_felled(id, is_felled)),
                 ToClient::Store(store) => self.store = store,
                 ToClient::Fellowship(fellowship) => self.fellowship = fellowship,
                 ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
@@ -131,7 +140,7 @@ impl Client {
         self.correct(decoded.own, false);
         decoded.gone.iter().for_each(|tag| self.timeline.forget(*tag));
         for (tag, sighting, stood_still) in decoded.sightings {
-            self.timeline.add(tag, changes.tick, sighting, stood_still);
+            self.timeline.add(tag, changes.tick, sighting, stood_still, &self.space);
         }
         for volley in shots.chunk_by(|a, b| a.shooter == b.shooter) {
             self.hear_volley(volley);

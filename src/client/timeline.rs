@@ -1,24 +1,64 @@
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::base::Tick;
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::base::{TICK_SECONDS, Tick};
 use crate::net::{Sighting, TICKS_A_SNAPSHOT, Tag};
+use crate::sim::{Actor, Gait, Space};
 
 /// Longer than anything is ever shown behind.
 const KEPT_SAMPLES: usize = 16;
-/// In ticks.
+/// In ticks: for what was in the newest snapshot, and for a zombie that is heard of seldom.
 const LONGEST_GUESS: f64 = 3.0;
+const LONGEST_RECKONING: u32 = 24;
 
-/// The last few things heard of each thing, oldest first. None is empty.
 #[derive(Default)]
-pub struct Timeline(BTreeMap<Tag, VecDeque<(Tick, Sighting)>>);
+struct Thread {
+    /// Oldest first, and never empty.
+    samples: VecDeque<(Tick, Sighting)>,
+    /// For how many ticks it may be shown going on as it was.
+    reckoning: f64,
+}
+
+/// The last few things heard of each thing.
+#[derive(Default)]
+pub struct Timeline(BTreeMap<Tag, Thread>);
+
+/// Works out the gait of one that was at `before`, `ticks` ago. Returns for how long it can go on before it meets a solid.
+fn follow(zombie: &mut Actor, before: &Actor, ticks: u32, space: &Space) -> f64 {
+    let (way, is_walking) = (zombie.position - before.position, zombie.gait.speed > 0.0);
+    let (metres, seconds) = (way.xz().length(), ticks.max(1) as f32 * TICK_SECONDS);
+    // Places come coarsely, so one step says little about the speed.
+    let speed =
+        before.gait.speed + (metres / seconds - before.gait.speed) * (4.0 * seconds).min(1.0);
+    zombie.gait = Gait {
+        speed: speed * f32::from(is_walking),
+        walked: (before.gait.walked + metres) % Gait::LAP,
+        ..zombie.gait
+    };
+    let waist = zombie.position + Vec3::Y;
+    let is_free = || space.is_clear(waist, waist + way + way.normalize_or_zero() * 0.4);
+    if is_walking && ticks > TICKS_A_SNAPSHOT && is_free() {
+        ticks.min(LONGEST_RECKONING).into()
+    } else {
+        0.0
+    }
+}
 
 impl Timeline {
     pub fn forget(&mut self, tag: Tag) {
         self.0.remove(&tag);
     }
 
-    pub fn add(&mut self, tag: Tag, tick: Tick, sighting: Sighting, stood_still: bool) {
-        let samples = self.0.entry(tag).or_default();
+    pub fn add(
+        &mut self,
+        tag: Tag,
+        tick: Tick,
+        mut sighting: Sighting,
+        stood_still: bool,
+        space: &Space,
+    ) {
+        let Thread { samples, reckoning } = self.0.entry(tag).or_default();
         match samples.back().copied() {
             Some((_, last)) if !sighting.follows(&last) => samples.clear(),
             Some((at, last)) if stood_still && tick.since(at) > TICKS_A_SNAPSHOT => {
@@ -26,12 +66,20 @@ impl Timeline {
             }
             _ => {}
         }
+        *reckoning = match (&mut sighting, samples.back()) {
+            (Sighting::Actor(_, it), Some((at, Sighting::Actor(_, before))))
+                if it.breed().is_some() =>
+            {
+                follow(it, before, tick.since(*at), space)
+            }
+            _ => 0.0,
+        };
         samples.drain(..(samples.len() + 1).saturating_sub(KEPT_SAMPLES));
         samples.push_back((tick, sighting));
     }
 
     pub fn newest(&self, tag: Tag) -> Option<Sighting> {
-        Some(self.0.get(&tag)?.back()?.1)
+        Some(self.0.get(&tag)?.samples.back()?.1)
     }
 
     /// Those of the `kind`, as they were at `tick`. What is newer than that shows at once.
@@ -42,15 +90,18 @@ impl Timeline {
         newest: Tick,
         kind: impl Fn(Tag) -> bool,
     ) -> impl Iterator<Item = Sighting> {
-        self.0.iter().filter(move |(tag, _)| kind(**tag)).map(move |(_, samples)| {
-            let time = |sample: &(Tick, Sighting)| f64::from(sample.0.0);
-            let later = samples.partition_point(|it| time(it) < tick).min(samples.len() - 1);
-            let (from, to) = (&samples[later.saturating_sub(1)], &samples[later]);
-            let furthest = time(to) + if to.0 == newest { LONGEST_GUESS } else { 0.0 };
-            match (tick.min(furthest) - time(from)) / (time(to) - time(from)) {
-                share if later == 0 || share == 1.0 || !share.is_finite() => to.1,
-                share => from.1.lerp(to.1, share as f32),
-            }
-        })
+        self.0.iter().filter(move |(tag, _)| kind(**tag)).map(
+            move |(_, Thread { samples, reckoning })| {
+                let time = |sample: &(Tick, Sighting)| f64::from(sample.0.0);
+                let later = samples.partition_point(|it| time(it) < tick).min(samples.len() - 1);
+                let (from, to) = (&samples[later.saturating_sub(1)], &samples[later]);
+                let furthest =
+                    time(to) + reckoning.max(if to.0 == newest { LONGEST_GUESS } else { 0.0 });
+                match (tick.min(furthest) - time(from)) / (time(to) - time(from)) {
+                    share if later == 0 || share == 1.0 || !share.is_finite() => to.1,
+                    share => from.1.lerp(to.1, share as f32),
+                }
+            },
+        )
     }
 }

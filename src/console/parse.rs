@@ -74,6 +74,7 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
     let number = |index: usize, noun: &str| {
         text::number(noun, arguments[index], -LARGEST_NUMBER..=LARGEST_NUMBER)
     };
+    let whole = |index: usize| text::number("N", arguments[index], -1_000_000..=1_000_000);
     let position = |first: usize| -> Result<Vec3> {
         Ok(Vec3::new(number(first, "X")?, number(first + 1, "Y")?, number(first + 2, "Z")?))
     };
@@ -89,7 +90,7 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "get" => Command::Get { key: word(0) },
         "give" => {
             let count = text::number("COUNT", arguments.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
-            World(WorldCommand::Give { item: word(0), count })
+            World(WorldCommand::Give { item: word(0), count, player: optional(2) })
         }
         "equip" => Gear(GearCommand::Equip(word(0))),
         "unequip" => Gear(GearCommand::Unequip),
@@ -104,7 +105,7 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
             let is_on = arguments.get(1).map(|word| text::switch(name, word)).transpose()?;
             Gear(GearCommand::Toggle { toggle: word(0), is_on })
         }
-        "character" => Command::Character { feature: word(0), choice: word(1) },
+        "character" => Command::Character { feature: word(0), choice: arguments[1].to_owned() },
         "inventory" => Screen(ScreenCommand::Inventory(text::switch(name, arguments[0])?)),
         "township" => {
             let (count, center) = (
@@ -124,7 +125,15 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "seats" => Command::Seats(text::number("N", arguments[0], 1..=MOST_SEATS)?),
         "pieces" => Command::Pieces,
         "players" => Command::Players,
-        "teleport" => World(WorldCommand::Teleport(position(0)?)),
+        "teleport" => World(WorldCommand::Teleport(position(0)?, optional(3))),
+        "horde" => World(WorldCommand::Horde {
+            size: text::number("COUNT", arguments[0], 1..=500)?,
+            player: optional(1),
+        }),
+        "xp" => World(WorldCommand::Xp { amount: whole(0)?, player: optional(1) }),
+        "reputation" => World(WorldCommand::Reputation { amount: whole(0)?, player: optional(1) }),
+        "craft" => Gear(GearCommand::Craft(word(0))),
+        "learn" => Gear(GearCommand::Learn(word(0))),
         "look" => {
             let pitch = text::number("PITCH", arguments[1], -360.0..=360.0)?;
             Control(ControlCommand::Look(Look { yaw: number(0, "YAW")?, pitch }))

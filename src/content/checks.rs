@@ -104,7 +104,7 @@ pub fn attire(content: &Content, file: &DataFile, attire: Attire) -> Result<()> 
 }
 
 fn names_in_gun(content: &Content, file: &DataFile, gun: &Gun) -> Result<()> {
-    let named = |id: &str| content.item_named(id).map_err(|error| file.problem(id, error));
+    let named = |id: &str| file.item(id, content);
     named(&gun.rounds)?;
     for id in &gun.sights {
         named(id)?.sight.as_ref().ok_or_else(|| file.problem(id, format!("`{id}` is no sight")))?;
@@ -144,6 +144,8 @@ fn consumable(content: &Content, file: &DataFile, consumable: &Consumable) -> Re
     file.within("seconds", consumable.seconds, 0.1..=60.0)?;
     file.within("health", consumable.health, 0.0..=100.0)?;
     file.within("stamina", consumable.stamina, 0.0..=1.0)?;
+    file.within("food", consumable.food, 0.0..=1.0)?;
+    file.within("water", consumable.water, 0.0..=1.0)?;
     file.within("hallucination_seconds", consumable.hallucination_seconds, 0.0..=600.0)
 }
 
@@ -166,7 +168,7 @@ fn gun(file: &DataFile, gun: &Gun) -> Result<()> {
 
 pub fn pickups(content: &Content, file: &DataFile, model: &Model) -> Result<()> {
     let mut ids = model.fittings.pickups.iter().flat_map(|it| it.sight.iter().chain([&it.item]));
-    ids.try_for_each(|id| content.item_named(id).map(drop).map_err(|error| file.problem(id, error)))
+    ids.try_for_each(|id| file.item(id, content).map(drop))
 }
 
 pub fn map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
@@ -203,6 +205,10 @@ fn names_in_map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
     let scattered = map.scatter.iter().chain(&map.undergrowth).flat_map(|scatter| &scatter.models);
     for model in map.placements().map(|(_, prop)| &prop.model).chain(scattered) {
         file.look_up("model", model, &content.models)?;
+    }
+    let tables = map.sites.iter().filter_map(|site| site.loot.as_ref());
+    for table in tables.chain(map.loot.iter().map(|point| &point.table)) {
+        file.look_up("table", table, &content.loot)?;
     }
     let roads =
         map.roads.iter().flat_map(|it| it.shoulder.iter().chain(&it.dashes).chain([&it.color]));

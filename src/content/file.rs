@@ -6,7 +6,7 @@ use anyhow::{Error, Result, anyhow};
 use serde::de::DeserializeOwned;
 use toml_edit::visit::Visit;
 
-use super::Source;
+use super::{Content, ItemDef, Source};
 use crate::base::text;
 
 const LARGEST_NUMBER: f64 = 1e7;
@@ -79,6 +79,11 @@ impl DataFile {
         known: &'a BTreeMap<String, T>,
     ) -> Result<&'a T> {
         known.get(name).ok_or_else(|| self.problem(name, text::unknown(noun, name, known.keys())))
+    }
+
+    /// Finds an item that this file names.
+    pub fn item<'a>(&self, id: &str, content: &'a Content) -> Result<&'a ItemDef> {
+        content.item_named(id).map_err(|error| self.problem(id, error))
     }
 
     fn problem_at(&self, offset: usize, message: impl Display) -> Error {

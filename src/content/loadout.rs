@@ -25,7 +25,7 @@ pub fn read(file: &DataFile, content: &Content) -> Result<Vec<Loadout>> {
     let Loadouts { loadouts } = file.parse()?;
     file.within("loadouts", loadouts.len() as f32, 1.0..=f32::from(u8::MAX))?;
     for id in loadouts.iter().flat_map(|loadout| &loadout.items) {
-        content.item_named(id).map_err(|error| file.problem(id, error))?;
+        file.item(id, content)?;
     }
     Ok(loadouts)
 }

@@ -11,11 +11,14 @@ mod item;
 mod language;
 mod loadout;
 mod looks;
+mod loot;
 mod manifest;
 pub mod map;
 pub mod model;
 mod palette;
+mod recipe;
 mod recording;
+mod resource;
 mod sound;
 mod source;
 mod tools;
@@ -34,11 +37,14 @@ pub use item::{Cells, ItemDef, Pouch, Reticle, Sight, Usage};
 pub use language::Language;
 pub use loadout::Loadout;
 pub use looks::{Cosmetic, Drift, Hue, ItemSkin, Looks, Mythic, Style};
+pub use loot::LootTable;
 pub use manifest::Manifest;
 use map::Map;
 use model::Model;
 pub use palette::{Palette, Surface};
+pub use recipe::Recipe;
 pub use recording::Recording;
+pub use resource::{Labour, Resources};
 pub use sound::{Clip, SAMPLE_RATE, Sound};
 pub use source::Source;
 pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
@@ -60,6 +66,10 @@ pub struct Content {
     /// Never empty.
     pub loadouts: Vec<Loadout>,
     pub looks: Looks,
+    pub loot: BTreeMap<String, LootTable>,
+    /// At most one for each item.
+    pub recipes: Vec<Recipe>,
+    pub resources: Resources,
     pub manifest: Manifest,
     maps: BTreeMap<String, Map>,
     items: BTreeMap<Guid, ItemDef>,
@@ -78,6 +88,11 @@ impl Content {
             content.sounds.insert(id, Sound::read(&file.source.folder, &file)?);
         }
         content.add_items(&items)?;
+        let [loot, recipes] = [read_all("loot")?, read_all("recipes")?];
+        for (id, file) in &loot {
+            content.loot.insert(id.clone(), LootTable::read(file, &content)?);
+        }
+        content.add_recipes(&recipes)?;
         for (id, file) in &models {
             checks::pickups(&content, file, &content.models[id])?;
         }
@@ -89,12 +104,17 @@ impl Content {
         }
         let read =
             |id: &str| DataFile::read(base, &format!("{id}.toml")).map(|it| (id.to_owned(), it));
-        let lists = BTreeMap::from([read("loadouts")?, read("looks")?]);
+        let lists = BTreeMap::from([read("loadouts")?, read("looks")?, read("resources")?]);
+        content.resources = Resources::read(&lists["resources"], &content)?;
         content.loadouts = loadout::read(&lists["loadouts"], &content)?;
         content.add_looks(&lists["looks"], &models)?;
-        for (kind, files) in
-            [("item", &items), ("model", &models), ("map", &maps), ("list", &lists)]
-        {
+        for (kind, files) in [
+            ("item", &items),
+            ("model", &models),
+            ("map", &maps),
+            ("list", &lists),
+            ("recipe book", &recipes),
+        ] {
             content.manifest.add(kind, files);
         }
         Ok(content)
@@ -115,6 +135,23 @@ impl Content {
             }
         }
         self.items().try_for_each(|item| checks::item(self, &files[&item.id], item))
+    }
+
+    /// A mod's recipe for an item replaces the base game's.
+    fn add_recipes(&mut self, files: &BTreeMap<String, DataFile>) -> Result<()> {
+        let mut files: Vec<_> = files.iter().collect();
+        files.sort_by_key(|(_, file)| file.source.mod_name.is_some());
+        for (group, file) in files {
+            for recipe in recipe::read(group, file, self)? {
+                self.recipes.retain(|it| it.makes != recipe.makes);
+                self.recipes.push(recipe);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn recipe(&self, makes: Guid) -> Option<&Recipe> {
+        self.recipes.iter().find(|it| it.makes == makes)
     }
 
     fn add_looks(&mut self, file: &DataFile, models: &BTreeMap<String, DataFile>) -> Result<()> {

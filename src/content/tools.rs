@@ -3,6 +3,8 @@
 use glam::Vec3;
 use serde::Deserialize;
 
+use super::Labour;
+
 /// The health that one hit takes, by where it lands.
 #[derive(Clone, Copy, Debug)]
 pub struct Damage {
@@ -27,6 +29,8 @@ pub struct Melee {
     /// The health that a blow gives back to a piece of one's own. With any, it salvages too.
     #[serde(default)]
     pub repairs: u16,
+    /// What it harvests at its full damage.
+    pub suits: Option<Labour>,
     /// From the start of one blow to the start of the next.
     pub seconds: f32,
     pub motion: MeleeMotion,
@@ -44,7 +48,9 @@ impl Melee {
 #[serde(rename_all = "snake_case")]
 pub enum MeleeMotion {
     Swing,
+    /// With a blade that is carried upright, and with one that points ahead.
     Thrust,
+    Jab,
     /// It goes on while the button is held, as a saw does.
     Repeat,
 }
@@ -72,9 +78,13 @@ pub struct Consumable {
     pub manner: Manner,
     #[serde(default)]
     pub health: f32,
-    /// A share of the whole.
+    /// These three are shares of the whole.
     #[serde(default)]
     pub stamina: f32,
+    #[serde(default)]
+    pub food: f32,
+    #[serde(default)]
+    pub water: f32,
     #[serde(default)]
     pub mends_legs: bool,
     #[serde(default)]

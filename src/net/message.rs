@@ -5,16 +5,16 @@ use super::link::{Lane, Message};
 use super::{Batch, Dressing, Receipt, ServerLink, Shot};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::Slot;
+use crate::content::map::PropId;
 use crate::sim::building::{PieceId, Plan};
 use crate::sim::{
-    Cell, Character, Command, Destination, Event, Kit, LooseId, Mode, Mount, Pawn, Permissions,
-    Place, Refusal, Rules, Score, Standing, Store, Team, Toggle,
+    Career, Cell, Character, Command, Destination, Event, Kit, LooseId, Mode, Mount, Pawn,
+    Permissions, Place, Refusal, Reputation, Rules, Score, Skill, Standing, Store, Team, Toggle,
 };
 
 /// 30 snapshots a second.
 pub const TICKS_A_SNAPSHOT: u32 = 2;
 /// In letters.
-pub const LONGEST_NAME: usize = 20;
 pub const LONGEST_CHAT: usize = 160;
 pub const MOST_REPEATED_COMMANDS: usize = 8;
 
@@ -66,6 +66,9 @@ pub enum Request {
     Invite(String),
     AcceptInvitation,
     LeaveGroup,
+    /// The item to make.
+    Craft(Guid),
+    Learn(Skill),
     Toggle(Toggle, bool),
     Character(Character),
     /// By its place among the content's.
@@ -96,6 +99,8 @@ pub enum ToClient {
     Events(Vec<Event>),
     Dressing(PlayerId, Dressing),
     Pieces(Batch),
+    /// Trees and rocks that have gone, or with `false` are back.
+    Felled(Vec<(PropId, bool)>),
     /// The crate that the player has open.
     Store(Option<Store>),
     Fellowship(Fellowship),
@@ -135,6 +140,7 @@ pub struct Own {
     pub permissions: Permissions,
     pub is_admin: bool,
     pub loadout: u8,
+    pub career: Career,
     /// After the command numbered `acknowledged`.
     pub pawn: Pawn,
     pub acknowledged: u32,
@@ -167,6 +173,9 @@ pub struct Fellowship {
 pub struct Member {
     pub id: PlayerId,
     pub name: String,
+    /// Its number among those in the game. Somebody else may have it later.
+    pub connection: u16,
+    pub reputation: Reputation,
     pub team: Option<Team>,
     pub score: Score,
     /// A bot has none.

@@ -13,14 +13,14 @@ mod shot;
 mod sighting;
 mod spoiler;
 
-pub use delta::{Census, Counted, Decoder, Encoder, Receipt, Tally};
+pub use delta::{Care, Census, Counted, Decoder, Encoder, Receipt, Tally};
 pub use dressing::Dressing;
 pub use error::{LinkError, Parting};
 pub use identity::{Fingerprint, Identity};
 pub use link::{ClientLink, ServerLink, loopback};
 pub use message::{
-    Applicant, Fellowship, LONGEST_CHAT, LONGEST_NAME, MOST_REPEATED_COMMANDS, Member, Notice, Own,
-    Request, Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
+    Applicant, Fellowship, LONGEST_CHAT, MOST_REPEATED_COMMANDS, Member, Notice, Own, Request,
+    Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
 };
 pub use pieces::Batch;
 pub use quic::{Call, DEFAULT_PORT, Door, Listener, dial};
@@ -30,3 +30,5 @@ pub use spoiler::Conditions;
 
 #[cfg(test)]
 mod tests;
+
+pub use crate::sim::LONGEST_NAME;

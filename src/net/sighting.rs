@@ -10,8 +10,8 @@ use slotmap::{Key, KeyData};
 use crate::base::{Guid, Look, PlayerId};
 use crate::content::Content;
 use crate::sim::{
-    Actor, ActorId, ActorKind, Attachments, FULL_HEALTH, Figure, Gait, Gesture, LooseId, Medium,
-    Move, Spawnable, Stance, Strewn, Team,
+    Actor, ActorId, ActorKind, Attachments, Breed, FULL_HEALTH, Figure, Gait, Gesture, LooseId,
+    Medium, Move, Spawnable, Stance, Strewn, Team,
 };
 
 pub const MOST_PLAYERS: usize = 100;
@@ -37,6 +37,12 @@ const SHARE: Grain = Grain(60.0, 1.0);
 const HEIGHT: Grain = Grain(100.0, 3.0);
 /// Radians, radians a second, the parts of a rotation, and a plate's width.
 const FINE: Grain = Grain(2000.0, 30.0);
+
+/// Metres, degrees and radians. A third of a second's run then takes one byte.
+const ZOMBIE_GRAINS: [Grain; 3] =
+    [Grain(32.0, 20_000.0), Grain(1.0 / 6.0, 720.0), Grain(30.0, 30.0)];
+const SWING: Grain = Grain(12.0, 1.0);
+const FIRST_BREED: i32 = 3;
 
 impl Grain {
     pub fn pack(self, value: f32) -> i32 {
@@ -240,32 +246,54 @@ fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
     })
 }
 
-/// Its health stays with the server.
-fn pack_actor(it: &Actor) -> [i32; 10] {
-    let [x, y, z] = it.position.to_array().map(|metres| THING_METRES.pack(metres));
+/// Its health stays with the server. A zombie is packed coarsely, and its gait is left for the client to work out.
+fn pack_actor(it: &Actor) -> [i32; 9] {
     let (kind, diameter) = match it.kind {
         ActorKind::Plate { diameter } => (0, diameter),
         ActorKind::Dummy { .. } => (1, 0.0),
-        ActorKind::Zombie { .. } => (2, 0.0),
-        ActorKind::Marker => (3, 0.0),
+        ActorKind::Marker => (2, 0.0),
+        ActorKind::Zombie { breed, .. } => (FIRST_BREED + breed as i32, 0.0),
     };
-    let [tilt, tilt_speed, diameter] = [it.tilt, it.tilt_speed, diameter].map(|it| FINE.pack(it));
-    let (walked, speed) = (WALKED.pack(it.gait.walked), SPEED.pack(it.gait.speed));
-    [x, z, y, DEGREES.pack(it.yaw), walked, tilt, tilt_speed, speed, kind, diameter]
+    let [metres, degrees, radians] = actor_grains(kind);
+    let [x, y, z] = it.position.to_array().map(|it| metres.pack(it));
+    let state = i32::from(it.is_roused)
+        | i32::from(it.is_down()) << 1
+        | i32::from(it.gait.speed > 0.1) << 2
+        | SWING.pack(it.swing) << 3;
+    [
+        x,
+        z,
+        y,
+        degrees.pack(it.yaw),
+        state,
+        radians.pack(it.tilt),
+        radians.pack(it.tilt_speed),
+        kind,
+        FINE.pack(diameter),
+    ]
+}
+
+fn actor_grains(kind: i32) -> [Grain; 3] {
+    if kind >= FIRST_BREED { ZOMBIE_GRAINS } else { [THING_METRES, DEGREES, FINE] }
 }
 
 fn unpack_actor(words: &Words) -> Option<Actor> {
-    let [x, z, y, yaw, walked, tilt, tilt_speed, speed, kind, diameter, ..] = *words;
-    let position = Vec3::from([x, y, z].map(|word| THING_METRES.unpack(word)));
-    let mut actor = match ordinal(kind) {
-        None => Actor::plate(position, FINE.unpack(diameter.max(1))),
-        Some(kind) => {
-            let kinds = [Spawnable::Dummy, Spawnable::Zombie, Spawnable::Marker];
-            Actor::spawned(*kinds.get(kind)?, position, DEGREES.unpack(yaw))
-        }
+    let [x, z, y, yaw, state, tilt, tilt_speed, kind, diameter, ..] = *words;
+    let [metres, degrees, radians] = actor_grains(kind);
+    let position = Vec3::from([x, y, z].map(|word| metres.unpack(word)));
+    let spawned = |what: Spawnable| Actor::spawned(what, position, degrees.unpack(yaw));
+    let mut actor = match kind {
+        ..=0 => Actor::plate(position, FINE.unpack(diameter.max(1))),
+        1 => spawned(Spawnable::Dummy),
+        2 => spawned(Spawnable::Marker),
+        _ => spawned(Spawnable::Zombie(Breed::from_repr((kind - FIRST_BREED) as usize)?)),
     };
-    (actor.tilt, actor.tilt_speed) = (FINE.unpack(tilt), FINE.unpack(tilt_speed));
-    (actor.gait.walked, actor.gait.speed) = (WALKED.unpack(walked), SPEED.unpack(speed));
+    if let ActorKind::Zombie { ticks_down, .. } = &mut actor.kind {
+        *ticks_down = (state & 2).unsigned_abs();
+    }
+    (actor.tilt, actor.tilt_speed) = (radians.unpack(tilt), radians.unpack(tilt_speed));
+    (actor.is_roused, actor.swing) = (state & 1 != 0, SWING.unpack(state >> 3));
+    actor.gait.speed = f32::from(state & 4 != 0);
     Some(actor)
 }
 
@@ -274,7 +302,8 @@ fn pack_strewn(it: &Strewn, content: &Content) -> [i32; 13] {
     let [i, j, k, w] = it.rotation.to_array().map(|part| FINE.pack(part));
     let items = [Some(it.guid), it.attachments.sight, it.attachments.bayonet];
     let [item, sight, bayonet] = items.map(|guid| pack_item(guid, content));
-    let flags = i32::from(it.is_live) | i32::from(it.is_death_drop) << 1;
+    let flags =
+        i32::from(it.is_live) | i32::from(it.is_death_drop) << 1 | i32::from(it.is_loot) << 2;
     [x, y, z, i, j, k, w, item, sight, bayonet, it.count.into(), flags, it.quality.into()]
 }
 
@@ -291,5 +320,6 @@ fn unpack_strewn(words: &Words, content: &Content) -> Option<Strewn> {
         rotation: Quat::from_vec4(rotation),
         is_live: flags & 1 != 0,
         is_death_drop: flags & 2 != 0,
+        is_loot: flags & 4 != 0,
     })
 }

@@ -100,6 +100,7 @@ fn own() -> Own {
         interventions: 0,
         time,
         standing: None,
+        career: Default::default(),
     }
 }
 
@@ -121,7 +122,7 @@ fn whatever_is_lost_and_however_little_room_there_is_a_client_ends_up_with_the_t
             truth.extend(x.map(|x| (Tag(tag), Sighting::Player(PlayerId(tag.into()), figure(x)))));
             census.take(Tick(tick), truth.clone().into_iter(), &content);
             let own = Own { acknowledged: tick * 1000, ..own };
-            let changes = encoder.encode(&census, &own, room, |_, _, _| Some(1.0));
+            let changes = encoder.encode(&census, &own, room, |_, _, _| Some(Care::Weighted(1.0)));
             if !is_lost {
                 let decoded = decoder.decode(&changes, &content).unwrap().unwrap();
                 prop_assert_eq!(decoded.own, own);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
+use super::fixture::Absent;
 use super::{Fixture, MeshId, Size};
 use crate::profile::Spans;
 
@@ -30,6 +31,7 @@ pub struct Frame {
     /// What moves. What never does is in the `Scenery`.
     pub bodies: Vec<Placed>,
     pub fixtures: Vec<Arc<Fixture>>,
+    pub absent: Absent,
     /// What is seen only by its shadow, as the player's own body is.
     pub casters: Vec<Placed>,
     pub sprites: Vec<Sprite>,

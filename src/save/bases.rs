@@ -5,7 +5,7 @@ use glam::Vec3;
 use rusqlite::{Row, Transaction, params};
 
 use super::Saved;
-use super::rows::{each, id, mode, numbers, stowed};
+use super::rows::{each, id, map, numbers, stowed};
 use crate::base::Guid;
 use crate::sim::building::{Base, BaseId, Site, Spot};
 use crate::sim::{GroupId, MapRecord, Mode, PieceRecord, Stowed};
@@ -84,10 +84,6 @@ pub fn read(from: &Transaction, saved: &mut Saved) -> Result<()> {
         map(saved, row)?.groups.insert(id(row, "player")?, GroupId(row.get("band")?));
         Ok(())
     })
-}
-
-fn map<'a>(saved: &'a mut Saved, row: &Row) -> Result<&'a mut MapRecord> {
-    saved.map(mode(row)?).context("its map is missing")
 }
 
 fn holder<'a>(saved: &'a mut Saved, row: &Row) -> Result<&'a mut PieceRecord> {

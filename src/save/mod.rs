@@ -6,6 +6,7 @@ mod clothing;
 mod file;
 mod rows;
 mod schema;
+mod survival;
 
 pub use archive::{Archive, Receipt};
 pub use clothing::{Clothing, Key};

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3, Vec4};
 use rusqlite::{Row, Transaction, params};
 
-use super::{Clothing, Saved, bases};
+use super::{Clothing, Saved, bases, survival};
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
@@ -17,16 +17,21 @@ use crate::sim::{
 const LARGEST_NUMBER: f32 = 1e5;
 
 pub fn write(to: &Transaction, saved: &Saved) -> Result<()> {
+    let mut tables = to.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")?;
     for table in
-        ["world", "maps", "players", "carried", "ground", "pieces", "stored", "sleepers", "members"]
+        tables.query_map([], |row| row.get::<_, String>(0))?.collect::<Result<Vec<_>, _>>()?
     {
-        to.execute(&format!("DELETE FROM {table}"), [])?;
+        to.execute(&format!("DELETE FROM \"{table}\""), [])?;
     }
     to.execute("INSERT INTO world (seed) VALUES (?)", [saved.seed.cast_signed()])?;
     for (mode, map) in &saved.maps {
         to.execute(
-            "INSERT INTO maps (mode, time_ms) VALUES (?, ?)",
-            params![mode.to_string(), map.time.milliseconds()],
+            "INSERT INTO maps (mode, time_ms, difficulty) VALUES (?, ?, ?)",
+            params![
+                mode.to_string(),
+                map.time.milliseconds(),
+                map.difficulty.map(|it| it.to_string())
+            ],
         )?;
         for (id, player) in &map.players {
             write_player(to, *mode, *id, player)?;
@@ -34,26 +39,27 @@ pub fn write(to: &Transaction, saved: &Saved) -> Result<()> {
         }
         map.ground.iter().try_for_each(|lying| write_lying(to, *mode, lying))?;
         bases::write(to, *mode, map)?;
+        survival::write(to, *mode, map)?;
     }
     Ok(())
 }
 
 fn write_player(to: &Transaction, mode: Mode, id: PlayerId, player: &PlayerRecord) -> Result<()> {
-    let PlayerRecord { name, kit, score, whereabouts } = player;
+    let PlayerRecord { name, kit, score, whereabouts, .. } = player;
     let is_lost =
         whereabouts.is_none() && Slot::all().iter().all(|it| kit.wardrobe.worn(*it).is_none());
     let wardrobe =
         (mode == Mode::Survival && !is_lost).then(|| Clothing::of(&kit.wardrobe).write());
     let number = |of: fn(Whereabouts) -> f32| whereabouts.map(of);
     to.prepare_cached(
-        "INSERT INTO players (mode, id, name, kills, deaths, wardrobe, x, y, z, yaw, pitch, health, broken_ticks, falling)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO players (mode, id, name, kills, deaths, wardrobe, x, y, z, yaw, pitch, health, broken_ticks, falling, food, water)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
         mode.to_string(), id.0.cast_signed(), name, score.kills, score.deaths, wardrobe,
         number(|it| it.position.x), number(|it| it.position.y), number(|it| it.position.z),
         number(|it| it.look.yaw), number(|it| it.look.pitch), number(|it| it.health),
-        whereabouts.map(|it| it.broken_ticks), number(|it| it.falling),
+        whereabouts.map(|it| it.broken_ticks), number(|it| it.falling), number(|it| it.food), number(|it| it.water),
     ])?;
     Ok(())
 }
@@ -111,12 +117,13 @@ pub fn read(from: &Transaction) -> Result<Saved> {
     let mut saved = Saved { seed: seed.cast_unsigned(), maps: Vec::new() };
     each(from, "maps", |row| {
         let time = TimeOfDay::of_milliseconds(row.get("time_ms")?);
-        saved.update(mode(row)?, MapRecord::empty(time));
+        let difficulty =
+            row.get::<_, Option<String>>("difficulty")?.map(|it| it.parse()).transpose()?;
+        saved.update(mode(row)?, MapRecord { difficulty, ..MapRecord::empty(time) });
         Ok(())
     })?;
     each(from, "players", |row| {
-        let map = saved.map(mode(row)?).context("its map is missing")?;
-        map.players.insert(id(row, "id")?, Arc::new(player(row)?));
+        map(&mut saved, row)?.players.insert(id(row, "id")?, Arc::new(player(row)?));
         Ok(())
     })?;
     each(from, "carried", |row| {
@@ -129,10 +136,11 @@ pub fn read(from: &Transaction) -> Result<Saved> {
         Ok(())
     })?;
     each(from, "ground", |row| {
-        saved.map(mode(row)?).context("its map is missing")?.ground.push(lying(row)?);
+        map(&mut saved, row)?.ground.push(lying(row)?);
         Ok(())
     })?;
     bases::read(from, &mut saved)?;
+    survival::read(from, &mut saved)?;
     Ok(saved)
 }
 
@@ -150,7 +158,11 @@ pub(super) fn each(
     Ok(())
 }
 
-pub(super) fn mode(row: &Row) -> Result<Mode> {
+pub(super) fn map<'a>(saved: &'a mut Saved, row: &Row) -> Result<&'a mut MapRecord> {
+    saved.map(mode(row)?).context("its map is missing")
+}
+
+fn mode(row: &Row) -> Result<Mode> {
     Ok(row.get::<_, String>("mode")?.parse()?)
 }
 
@@ -183,14 +195,22 @@ fn player(row: &Row) -> Result<PlayerRecord> {
         kit.wardrobe = Clothing::read(&bytes).context("its wardrobe")?.into_wardrobe();
     }
     let whereabouts = |_: f32| -> Result<Whereabouts> {
-        let [x, y, z, yaw, pitch, health, falling] =
-            numbers(row, ["x", "y", "z", "yaw", "pitch", "health", "falling"])?;
+        let [x, y, z, yaw, pitch, health, food, water, falling] =
+            numbers(row, ["x", "y", "z", "yaw", "pitch", "health", "food", "water", "falling"])?;
         let (position, look) = (Vec3::new(x, y, z), Look { yaw, pitch });
-        Ok(Whereabouts { position, look, health, broken_ticks: row.get("broken_ticks")?, falling })
+        Ok(Whereabouts {
+            position,
+            look,
+            health,
+            broken_ticks: row.get("broken_ticks")?,
+            food,
+            water,
+            falling,
+        })
     };
     let whereabouts = row.get::<_, Option<f32>>("health")?.map(whereabouts).transpose()?;
     let score = Score { kills: row.get("kills")?, deaths: row.get("deaths")? };
-    Ok(PlayerRecord { name: row.get("name")?, kit, score, whereabouts })
+    Ok(PlayerRecord { name: row.get("name")?, kit, score, whereabouts, ..PlayerRecord::default() })
 }
 
 pub(super) fn stowed(row: &Row) -> Result<Stowed> {

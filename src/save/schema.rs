@@ -42,6 +42,18 @@ const MIGRATIONS: [&str; 2] = ["
     ) STRICT;
     CREATE TABLE sleepers (mode TEXT NOT NULL, piece INTEGER NOT NULL, player INTEGER NOT NULL) STRICT;
     CREATE TABLE members (mode TEXT NOT NULL, player INTEGER NOT NULL, band INTEGER NOT NULL) STRICT;
+    ALTER TABLE maps ADD COLUMN difficulty TEXT;
+    ALTER TABLE players ADD COLUMN food REAL DEFAULT 1.0;
+    ALTER TABLE players ADD COLUMN water REAL DEFAULT 1.0;
+    CREATE TABLE careers (
+        mode TEXT NOT NULL, player INTEGER NOT NULL, xp INTEGER NOT NULL, reputation INTEGER NOT NULL,
+        skillset TEXT NOT NULL, goals TEXT NOT NULL, nights INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE skills (mode TEXT NOT NULL, player INTEGER NOT NULL, skill TEXT NOT NULL, level INTEGER NOT NULL) STRICT;
+    CREATE TABLE stumps (mode TEXT NOT NULL, x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL, ticks_left INTEGER NOT NULL) STRICT;
+    CREATE TABLE stocks (
+        mode TEXT NOT NULL, x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL, round INTEGER NOT NULL, ticks_left INTEGER NOT NULL
+    ) STRICT;
 "];
 
 /// A sound file that this game must leave alone.

@@ -115,6 +115,24 @@ fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost
 }
 
 #[test]
+fn a_career_needs_and_taken_loot_come_back() {
+    let mut world = World::of(Mode::Survival, 0);
+    world.award(ME, 47);
+    world.change_reputation(ME, -40);
+    world.learn(ME, crate::sim::Skill::Stealth).unwrap();
+    world.run(7.0, Command::IDLE);
+    world.clear_ground();
+    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    again.restore(reloaded(&world));
+    again.join(ME);
+    let kept = |it: &World| {
+        (it.players[&ME].career, it.me().skills, it.me().vitals.food, it.record(|_| "").stocks)
+    };
+    assert_eq!(kept(&again), kept(&world));
+    assert!(world.me().vitals.food < 1.0 && !kept(&world).3.is_empty());
+}
+
+#[test]
 fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
     let mut world = World::new(Content::shared(), Mode::Range, 0).unwrap();
     world.restore(reloaded(&played(Mode::Range)));

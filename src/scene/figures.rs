@@ -4,13 +4,13 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use super::costume::Layer;
 use super::{Catalog, Moment};
-use crate::base::{Look, PlayerId, Srgb};
+use crate::base::{Look, PlayerId, Srgb, smoothstep};
 use crate::content::VisionKind;
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
 use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Figure, Skeleton, Strewn};
+use crate::sim::{Actor, ActorId, ActorKind, Breed, Figure, Skeleton, Strewn};
 
-const ZOMBIES: [&str; 3] = ["zombie", "zombie_farmer", "zombie_soldier"];
+const ZOMBIES: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
 const ZOMBIE_HEAT: f32 = 0.6;
 /// Steel holds the day's warmth.
@@ -25,6 +25,10 @@ const BLOB_LIFT: f32 = 0.03;
 /// A live grenade glows, so that it can be seen and fled.
 const FUSE_RADIUS: f32 = 0.22;
 const FUSE_COLOR: Vec4 = Vec4::new(1.6, 0.4, 0.08, 0.0);
+
+const GLINT_SECONDS: f64 = 2.5;
+const GLINT_RANGE: f32 = 14.0;
+const GLINT_COLOR: Vec4 = Vec4::new(0.9, 0.55, 0.2, 0.0);
 
 const HEADLAMP_RANGE: f32 = 64.0;
 const HEADLAMP_DEGREES: f32 = 90.0;
@@ -56,6 +60,8 @@ fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, fra
     let (model, scale, heat) = match actor.kind {
         ActorKind::Plate { diameter } => ("plate", diameter, PLATE_HEAT),
         ActorKind::Dummy { .. } => ("dummy", 1.0, BODY_HEAT),
+        ActorKind::Zombie { breed: Breed::Runner, .. } => ("zombie_runner", 1.0, ZOMBIE_HEAT),
+        ActorKind::Zombie { breed: Breed::Brute, .. } => ("zombie_brute", 1.0, ZOMBIE_HEAT),
         ActorKind::Zombie { .. } => {
             (ZOMBIES[id.number() as usize % ZOMBIES.len()], 1.0, ZOMBIE_HEAT)
         }
@@ -132,6 +138,22 @@ fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Fra
         heat: 1.0,
     };
     frame.sprites.extend(loose.is_live.then_some(fuse));
+    // Loot catches the eye now and then, or a tin in a dim room would be walked past.
+    let phase =
+        (moment.seconds / GLINT_SECONDS + f64::from(loose.position.x)).rem_euclid(1.0) as f32;
+    let nearness = smoothstep(
+        GLINT_RANGE,
+        GLINT_RANGE / 2.0,
+        loose.position.distance(moment.perspective.viewpoint.position),
+    );
+    let glint = nearness * smoothstep(0.0, 0.08, phase) * smoothstep(0.3, 0.08, phase);
+    let position = loose.position + Vec3::Y * 0.12;
+    frame.sprites.extend((loose.is_loot && glint > 0.0).then_some(Sprite {
+        position,
+        color: GLINT_COLOR * glint,
+        heat: 0.0,
+        ..fuse
+    }));
 }
 
 fn posed<'a>(

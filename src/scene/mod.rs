@@ -14,6 +14,7 @@ mod mythic;
 mod pool;
 mod showcase;
 mod sky;
+mod stumps;
 mod vision;
 mod water;
 
@@ -24,6 +25,7 @@ use estate::Estate;
 use glam::{UVec2, Vec2, Vec3};
 use held::Held;
 pub use showcase::Showcase;
+use stumps::Stumps;
 
 use crate::base::{PlayerId, smoothstep};
 use crate::camera::{Perspective, lens_radius};
@@ -79,6 +81,7 @@ impl<'a> Moment<'a> {
 pub struct Scene {
     effects: Effects,
     estate: Estate,
+    stumps: Stumps,
     held: Held,
 }
 
@@ -91,6 +94,7 @@ impl Scene {
         };
         self.effects.witness(event, muzzle, moment);
         self.estate.witness(event, moment.seconds);
+        self.stumps.witness(event, moment);
         if is_mine {
             self.held.witness(event, moment);
         }
@@ -103,7 +107,7 @@ impl Scene {
 
     /// For a new catalog.
     pub fn forget_meshes(&mut self) {
-        self.estate = Estate::default();
+        (self.estate, self.stumps) = Default::default();
     }
 
     pub fn pools(&self, now: f64) -> Vec<PoolLoad> {
@@ -131,6 +135,7 @@ impl Scene {
         frame.bodies.extend(catalog.deeps.iter().filter(|_| daylight.is_submerged));
         figures::add(moment, catalog, frame);
         self.estate.add(moment, catalog, daylight.night, frame);
+        self.stumps.add(moment, catalog, frame);
         self.effects.add(moment, &daylight, frame);
         sky::add_clouds(moment.seconds, catalog, frame);
         lamps::add(

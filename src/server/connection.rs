@@ -22,6 +22,8 @@ const MOST_REQUESTS: usize = 8;
 const TICKS_BETWEEN_CHANGES: u32 = TICKS_PER_SECOND / 2;
 /// Bytes, with all headers. The rest of 20 KB a second is for what is sent again after a loss.
 const BANDWIDTH: Allowance = Allowance::new(18_000.0, 1_800.0);
+/// Bytes a second more for each zombie in sight, and for all of them at most.
+const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_500.0];
 
 /// The kinds of request, each with a rate limit of its own.
 #[derive(Clone, Copy, EnumCount)]
@@ -59,6 +61,8 @@ pub struct Connection {
     pub awaits_a_save: bool,
     pub encoder: Encoder,
     pub bandwidth: Allowance,
+    /// In sight, at the last snapshot. Each adds to the bandwidth.
+    pub zombies: usize,
     /// The round and the kit that the client has been told of.
     pub told: Option<(u32, Kit)>,
     pub told_store: Option<Store>,
@@ -81,6 +85,7 @@ impl Connection {
             awaits_a_save: false,
             encoder: Encoder::default(),
             bandwidth: BANDWIDTH,
+            zombies: 0,
             told: None,
             told_store: None,
             told_fellowship: Fellowship::default(),
@@ -98,6 +103,8 @@ impl Connection {
             .iter_mut()
             .chain([&mut self.messages, &mut self.bandwidth])
             .for_each(Allowance::earn);
+        self.bandwidth
+            .earn_more((self.zombies as f32 * ZOMBIE_BANDWIDTH[0]).min(ZOMBIE_BANDWIDTH[1]));
         while let Some(message) = self.link.receive()? {
             if !self.messages.take() || self.requests.len() == MOST_REQUESTS {
                 return Err(Parting::Flooding.into());
@@ -140,6 +147,8 @@ impl Connection {
             | Request::Attach(_)
             | Request::Detach(_)
             | Request::Move(..)
+            | Request::Craft(_)
+            | Request::Learn(_)
             | Request::Take(..) => Errand::Gear,
             Request::Toggle(..) | Request::Character(_) => Errand::Looks,
             // Each slot has a stricter one.

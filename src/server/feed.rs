@@ -9,14 +9,19 @@ use glam::Vec3;
 
 use super::{Connection, Server};
 use crate::base::Allowance;
+use crate::content::map::PropId;
 use crate::net::{Batch, Fellowship, ToClient};
 use crate::sim::building::{Built, Layer, MOST_PIECES, Piece, PieceId};
 
 /// Bytes. What is saved up brings 5,000 pieces in under two seconds.
 const BANDWIDTH: Allowance = Allowance::new(8_000.0, 64_000.0);
+/// Bytes a tick, at most, that changes take from the snapshots' bandwidth until they are paid for.
+const INSTALMENT: f32 = 45.0;
 /// Pieces in a batch: across a network, and within the process.
 const BATCH: usize = 96;
 const LOCAL_BATCH: usize = 4096;
+/// Across a network, the health of this many pieces is told in so many ticks.
+const DENTS: (usize, u32) = (10, 10);
 
 pub struct Feed {
     changed: VecDeque<PieceId>,
@@ -24,12 +29,14 @@ pub struct Feed {
     /// Waits for both of the others.
     furniture: VecDeque<PieceId>,
     bandwidth: Allowance,
+    /// In bytes.
+    debt: f32,
 }
 
 impl Default for Feed {
     fn default() -> Self {
         let [changed, unsent, furniture] = Default::default();
-        Self { changed, unsent, furniture, bandwidth: BANDWIDTH }
+        Self { changed, unsent, furniture, bandwidth: BANDWIDTH, debt: 0.0 }
     }
 }
 
@@ -68,17 +75,47 @@ impl Feed {
 }
 
 impl Server {
+    /// Whether some client still lacks pieces that stood when it joined.
+    pub fn is_feeding(&self) -> bool {
+        self.connections.iter().any(|it| !it.feed.unsent.is_empty())
+    }
+
     /// Once a tick.
     pub(super) fn note_changed_pieces(&mut self) {
         let mut changed = std::mem::take(&mut self.world.estate.changed);
+        let dented = &mut self.world.estate.dented;
+        let count = match self.connections.iter().any(|it| it.link.is_narrow) {
+            true => DENTS.0 * usize::from(self.tick.0.is_multiple_of(DENTS.1)),
+            false => usize::MAX,
+        };
+        changed.extend(dented.drain(..count.min(dented.len())));
         changed.dedup();
-        for Connection { feed, .. } in &mut self.connections {
+        for Connection { feed, bandwidth, .. } in &mut self.connections {
+            bandwidth.charge(feed.debt.min(INSTALMENT));
+            feed.debt = (feed.debt - INSTALMENT).max(0.0);
             feed.bandwidth.earn();
             feed.add(&changed);
         }
+        let (props, mut connections) = (
+            std::mem::take(&mut self.world.harvest.changed),
+            std::mem::take(&mut self.connections),
+        );
+        connections.iter_mut().for_each(|it| self.tell_felled(props.iter().copied(), it));
+        self.connections = connections;
+    }
+
+    pub(super) fn tell_felled(
+        &self,
+        props: impl Iterator<Item = PropId>,
+        connection: &mut Connection,
+    ) {
+        let states: Vec<_> =
+            props.map(|id| (id, self.world.space.felled().contains(&id))).collect();
+        states.chunks(LOCAL_BATCH).for_each(|it| connection.send(&ToClient::Felled(it.to_vec())));
     }
 
     pub(super) fn send_pieces(&self, Connection { feed, link, .. }: &mut Connection) {
+        let was_joining = !feed.unsent.is_empty();
         let (built, size) =
             (self.world.space.built(), if link.is_narrow { BATCH } else { LOCAL_BATCH });
         while !link.is_narrow || feed.bandwidth.left() > 0.0 {
@@ -90,7 +127,10 @@ impl Server {
                 return;
             }
             link.send(&ToClient::Pieces(batch));
-            feed.bandwidth.charge((link.sent_bytes - before) as f32);
+            let bytes = (link.sent_bytes - before) as f32;
+            feed.bandwidth.charge(bytes);
+            // A newcomer's stream comes on top.
+            feed.debt += if was_joining { 0.0 } else { bytes };
             if link.is_narrow {
                 return;
             }

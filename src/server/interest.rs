@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::content::Content;
-use crate::net::{Counted, Tag};
+use crate::net::{Care, Census, Counted, Tag};
 use crate::sim::Pawn;
 
 /// Metres, to the naked eye. A person is then under three pixels high at 1080 lines.
@@ -19,6 +19,8 @@ const NEAR: f32 = 15.0;
 const BASE_WEIGHT: f32 = 0.4;
 const BEHIND_WEIGHT: f32 = 0.6;
 const THING_WEIGHT: f32 = 0.35;
+/// This many players and zombies go in every snapshot.
+const NEAREST: usize = 32;
 
 pub struct Interest {
     own: Tag,
@@ -28,16 +30,33 @@ pub struct Interest {
     zoom: f32,
     /// With a free camera, they could be looking from anywhere.
     sees_all: bool,
+    /// A bit for the tag of each in their group, who show on the map.
+    pub mates: u128,
+    /// The square of the distance within which the `NEAREST` are.
+    circle: f32,
+    /// In sight.
+    pub zombies: usize,
 }
 
 impl Interest {
-    pub fn new(own: Tag, pawn: &Pawn, sees_all: bool, content: &Content) -> Self {
+    pub fn new(own: Tag, pawn: &Pawn, sees_all: bool, census: &Census, content: &Content) -> Self {
         let zoom =
             pawn.sight(content).filter(|_| pawn.aim.alpha > 0.0).map_or(1.0, |sight| sight.zoom);
-        Self { own, eye: pawn.motion.eye(), forward: pawn.look().forward(), zoom, sees_all }
+        // They are among them themself.
+        let (circle, zombies) = census.crowd_about(pawn.motion.eye(), NEAREST + 1, SIGHT);
+        Self {
+            own,
+            eye: pawn.motion.eye(),
+            forward: pawn.look().forward(),
+            zoom,
+            sees_all,
+            mates: 0,
+            circle,
+            zombies,
+        }
     }
 
-    pub fn weigh(&self, tag: Tag, thing: &Counted, is_known: bool) -> Option<f32> {
+    pub fn weigh(&self, tag: Tag, thing: &Counted, is_known: bool) -> Option<Care> {
         let way = thing.position - self.eye;
         let (distance, ahead) = (way.length(), way.dot(self.forward));
         let slack = if is_known { STICKINESS } else { 1.0 };
@@ -47,10 +66,14 @@ impl Interest {
         let apparent =
             if self.zoom > 1.0 && is_in_scope() { distance / self.zoom } else { distance };
         let sight = if thing.is_small { SIGHT_OF_SMALL_THINGS } else { SIGHT };
-        (tag != self.own && (self.sees_all || apparent <= sight * slack)).then(|| {
+        let is_a_mate = tag.is_a_players() && self.mates >> tag.0 & 1 == 1;
+        (tag != self.own && (self.sees_all || is_a_mate || apparent <= sight * slack)).then(|| {
+            if thing.is_someone && way.length_squared() <= self.circle {
+                return Care::Always;
+            }
             let kind = if tag.is_a_players() { 1.0 } else { THING_WEIGHT };
             let side = if ahead < 0.0 && distance > NEAR { BEHIND_WEIGHT } else { 1.0 };
-            kind * side * (BASE_WEIGHT + NEAR / (NEAR + apparent))
+            Care::Weighted(kind * side * (BASE_WEIGHT + NEAR / (NEAR + apparent)))
         })
     }
 }

@@ -1,6 +1,5 @@
 //! Who is in the game: coming, going, their names, and finding them.
 
-use anyhow::{Result, bail};
 use glam::Vec3;
 
 use super::{Connection, Server};
@@ -158,7 +157,16 @@ impl Server {
         for ((&id, enrolment), player) in self.members.iter().zip(self.world.players.values()) {
             let (team, score, ping_ms) =
                 (player.team, player.score, (!enrolment.is_bot).then_some(enrolment.ping_ms));
-            let member = Member { id, name: enrolment.name.clone(), team, score, ping_ms };
+            let (connection, reputation) = (enrolment.tag.0, player.career.reputation);
+            let member = Member {
+                id,
+                name: enrolment.name.clone(),
+                connection,
+                reputation,
+                team,
+                score,
+                ping_ms,
+            };
             match self.roster.binary_search_by_key(&id, |it| it.id) {
                 Ok(place) if self.roster[place] == member => continue,
                 Ok(place) => self.roster[place] = member.clone(),
@@ -169,29 +177,6 @@ impl Server {
         if !(changed.is_empty() && gone.is_empty()) {
             let message = ToClient::Roster { changed, gone };
             self.connections.iter_mut().for_each(|connection| connection.send(&message));
-        }
-    }
-
-    /// By id, or else by the whole or a part of a name.
-    pub(super) fn find_player(&self, words: &str) -> Result<PlayerId> {
-        if let Some(id) =
-            words.parse().ok().map(PlayerId).filter(|id| self.members.contains_key(id))
-        {
-            return Ok(id);
-        }
-        let wanted = words.to_lowercase();
-        let fitting: Vec<_> = self
-            .members
-            .iter()
-            .filter(|(_, it)| it.name.to_lowercase().contains(&wanted))
-            .collect();
-        match (fitting.iter().find(|(_, it)| it.name.to_lowercase() == wanted), &fitting[..]) {
-            (Some((id, _)), _) | (None, [(id, _)]) => Ok(**id),
-            (None, []) => Err(Refusal::UnknownPlayer(words.to_owned()).into()),
-            (None, several) => {
-                let names: Vec<&str> = several.iter().map(|(_, it)| it.name.as_str()).collect();
-                bail!("`{words}` fits several players: {}", names.join(", "))
-            }
         }
     }
 }

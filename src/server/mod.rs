@@ -6,6 +6,7 @@ mod feed;
 mod inbox;
 mod interest;
 mod looks;
+mod lookup;
 mod members;
 mod news;
 mod orders;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bots::Bots;
-pub use bots::{Brain, Senses, Ways};
+pub use bots::{Brain, Senses};
 use connection::Connection;
 use members::Enrolment;
 pub use members::Role;

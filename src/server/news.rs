@@ -56,13 +56,8 @@ impl Server {
                     volley.shots.last_mut().into_iter().for_each(|shot| shot.strike(*hit));
                     volley.events.end = place + 1;
                 }
-                (
-                    Event::Died { .. }
-                    | Event::Exploded { .. }
-                    | Event::Felled { .. }
-                    | Event::ChangedPerspective { .. },
-                    _,
-                ) => {}
+                (Event::Died { .. } | Event::Exploded { .. }, _) => {}
+                _ if event.is_private() => {}
                 _ => {
                     let at = event
                         .place()

@@ -7,7 +7,7 @@ use super::Server;
 use super::saving::Asker;
 use crate::base::{PlayerId, text};
 use crate::console::{self, Command, WorldCommand};
-use crate::sim::{Cause, Harm};
+use crate::sim::{Cause, Harm, Spawnable};
 
 /// The item whose blast `explode` makes.
 const GRENADE: &str = "grenade";
@@ -25,25 +25,34 @@ impl Server {
                 self.world.add_township(center, count, caller.unwrap_or(PlayerId::NOBODY))?
             }
             WorldCommand::Time(time) => self.world.time = time,
-            WorldCommand::Give { item, count } => {
-                let content = self.world.content.clone();
-                let item = content.item_named(&item)?;
-                self.world.change_kit(self.subject(None, caller)?, |kit, content| {
-                    kit.give(content, item, count);
-                    Ok(())
-                })?;
+            WorldCommand::Give { item, count, player } => {
+                self.for_each(player, caller, |it, id| it.give(id, &item, count))?
             }
-            WorldCommand::Teleport(feet) => {
-                self.world.teleport(self.subject(None, caller)?, feet)?
+            WorldCommand::Teleport(feet, player) => {
+                self.for_each(player, caller, |it, id| Ok(it.world.teleport(id, feet)?))?
             }
             WorldCommand::Spawn { kind, position } => {
-                self.world.spawn(text::choice("kind", &kind)?, position)?;
+                let found = Spawnable::NAMED.iter().find(|(name, _)| *name == kind);
+                let unknown =
+                    || text::unknown("kind", &kind, Spawnable::NAMED.map(|(name, _)| name));
+                self.world.spawn(found.ok_or_else(unknown)?.1, position)?;
             }
+            WorldCommand::Horde { size, player } => self.for_each(player, caller, |it, id| {
+                it.world.send_horde(id, size).context("there is no dry land for it to come from")
+            })?,
             WorldCommand::Damage { amount, player } => {
-                self.damage(self.subject(player, caller)?, amount)?
+                self.for_each(player, caller, |it, id| it.damage(id, amount))?
             }
+            WorldCommand::Xp { amount, player } => self
+                .select(player.as_deref(), caller)?
+                .into_iter()
+                .for_each(|id| self.world.award(id, amount)),
+            WorldCommand::Reputation { amount, player } => self
+                .select(player.as_deref(), caller)?
+                .into_iter()
+                .for_each(|id| self.world.change_reputation(id, amount)),
             WorldCommand::Explode { at, radius } => {
-                self.explode(self.subject(None, caller)?, at, radius)?
+                self.explode(caller.unwrap_or(PlayerId::NOBODY), at, radius)?
             }
             WorldCommand::SetRule { key, value } => {
                 let mut rules = self.world.rules();
@@ -51,21 +60,35 @@ impl Server {
                 self.world.set_rules(rules);
             }
             WorldCommand::Permit { permission, player, is_granted } => {
-                let (permission, id) =
-                    (text::choice("permission", &permission)?, self.subject(player, caller)?);
-                self.members.entry(id).and_modify(|it| it.permissions.set(permission, is_granted));
-                self.restyle(id);
+                let permission = text::choice("permission", &permission)?;
+                for id in self.select(player.as_deref(), caller)? {
+                    self.members
+                        .entry(id)
+                        .and_modify(|it| it.permissions.set(permission, is_granted));
+                    self.restyle(id);
+                }
             }
         }
         Ok(())
     }
 
-    /// Without a name, it is the caller.
-    fn subject(&self, name: Option<String>, caller: Option<PlayerId>) -> Result<PlayerId> {
-        match name {
-            Some(name) => self.find_player(&name),
-            None => caller.context("that acts on whoever gives it, and the server has no body"),
-        }
+    /// Stops at the first that it fails for.
+    fn for_each(
+        &mut self,
+        who: Option<String>,
+        caller: Option<PlayerId>,
+        mut act: impl FnMut(&mut Self, PlayerId) -> Result<()>,
+    ) -> Result<()> {
+        self.select(who.as_deref(), caller)?.into_iter().try_for_each(|id| act(self, id))
+    }
+
+    pub(super) fn give(&mut self, id: PlayerId, item: &str, count: u16) -> Result<()> {
+        let content = self.world.content.clone();
+        let item = content.item_named(item)?;
+        Ok(self.world.change_kit(id, |kit, content| {
+            kit.give(content, item, count);
+            Ok(())
+        })?)
     }
 
     /// From straight ahead of them.

@@ -30,6 +30,8 @@ fn handle(world: &mut World, player: PlayerId, request: &Request) -> Result<(), 
         }
         Request::Move(from, to) => world.move_item(player, from, to),
         Request::Build(plan) => world.begin_building(player, plan),
+        Request::Craft(item) => world.craft(player, item),
+        Request::Learn(skill) => world.learn(player, skill),
         Request::Drop(item) => world.drop_item(player, item),
         Request::DropFrom(cell) => world.drop_from(player, cell),
         Request::Take(id, to) => world.pick_up(player, id, to),

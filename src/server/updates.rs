@@ -17,6 +17,9 @@ const SMALLEST_SNAPSHOT: usize = 200;
 const LARGEST_LOCAL_SNAPSHOT: usize = 200_000;
 /// Of the room, at most.
 const NEWS_SHARE: f32 = 0.27;
+/// With more zombies in sight than the first, news of them needs the room, and other news gets only these bytes.
+const HORDE: usize = 100;
+const NEWS_IN_A_HORDE: usize = 48;
 /// A snapshot takes no more than this share of the bandwidth that is saved up, which evens them out.
 const SAVINGS_SHARE: f32 = 0.6;
 
@@ -118,6 +121,7 @@ impl Server {
         connection.send(&message);
         if let ToClient::Welcome(_) = message {
             self.introduce_all(connection);
+            self.tell_felled(self.world.space.felled().iter().copied(), connection);
         }
         true
     }
@@ -128,6 +132,7 @@ impl Server {
             permissions: self.members[&connection.player].permissions,
             is_admin: connection.role == super::Role::Admin,
             loadout: player.loadout,
+            career: player.career,
             pawn: player.pawn,
             acknowledged: connection.commands.acknowledged,
             interventions: player.interventions,
@@ -169,12 +174,20 @@ impl Server {
                 id,
                 player.pawn.motion.eye(),
                 encoder,
-                (room as f32 * NEWS_SHARE) as usize,
+                ((room as f32 * NEWS_SHARE) as usize).min(if connection.zombies > HORDE {
+                    NEWS_IN_A_HORDE
+                } else {
+                    room
+                }),
                 &mut snapshot,
             );
         }
         let sees_all = member.permissions.has(Permission::FreeCamera);
-        let interest = Interest::new(member.tag, &player.pawn, sees_all, &self.world.content);
+        let mut interest =
+            Interest::new(member.tag, &player.pawn, sees_all, &self.census, &self.world.content);
+        let mates = self.world.mates_of(id).filter_map(|id| self.members.get(&id));
+        (interest.mates, connection.zombies) =
+            (mates.map(|it| 1 << it.tag.0).sum(), interest.zombies);
         encoder.show_health(member.permissions.has(Permission::SpectatorStats));
         let room = room.saturating_sub(size_of_encoded(&snapshot));
         snapshot.changes = encoder.encode(&self.census, &own, room, |tag, it, is_known| {

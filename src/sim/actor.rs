@@ -2,10 +2,8 @@
 
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, VariantNames};
 
-use super::motion::Walker;
-use super::{Gait, Hit, Pose, Ray, Space, Stance, Struck};
+use super::{Breed, Gait, Hit, Pose, Ray, Struck};
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, heading};
 
 slotmap::new_key_type! { pub struct ActorId; }
@@ -33,22 +31,24 @@ const DUMMY_PUSH: f32 = 0.03;
 const DUMMY_STIFFNESS: f32 = 60.0;
 const DUMMY_DAMPING: f32 = 11.0;
 
-const ZOMBIE_DOWN_TICKS: u32 = 20 * TICKS_PER_SECOND;
-/// Metres a second.
-const ZOMBIE_SPEED: f32 = 0.7;
-/// Degrees a second: the steady turn that keeps it near where it began, and its turn when blocked.
-const ZOMBIE_DRIFT: f32 = 7.0;
-const ZOMBIE_TURN: f32 = 120.0;
-/// Metres a tick.
-const ZOMBIE_FALL: f32 = 0.15;
+const CORPSE_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
-/// What the `spawn` command can make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spawnable {
     Dummy,
-    Zombie,
+    Zombie(Breed),
     Marker,
+}
+
+impl Spawnable {
+    /// What the `spawn` command can make.
+    pub const NAMED: [(&str, Self); 5] = [
+        ("dummy", Self::Dummy),
+        ("zombie", Self::Zombie(Breed::Walker)),
+        ("runner", Self::Zombie(Breed::Runner)),
+        ("brute", Self::Zombie(Breed::Brute)),
+        ("marker", Self::Marker),
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,8 +61,9 @@ pub enum ActorKind {
         health: f32,
         ticks_down: u32,
     },
-    /// It shambles in a circle and harms nobody. It falls and gets up as a dummy does.
+    /// It falls as a dummy does, and rots at the last of its `ticks_down`.
     Zombie {
+        breed: Breed,
         health: f32,
         ticks_down: u32,
     },
@@ -80,6 +81,9 @@ pub struct Actor {
     pub tilt: f32,
     pub tilt_speed: f32,
     pub gait: Gait,
+    /// Of a zombie: whether it is after something, and how far through a blow it is, from 0 to 1.
+    pub is_roused: bool,
+    pub swing: f32,
 }
 
 impl Actor {
@@ -90,14 +94,25 @@ impl Actor {
     pub fn spawned(what: Spawnable, position: Vec3, yaw: f32) -> Self {
         let kind = match what {
             Spawnable::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
-            Spawnable::Zombie => ActorKind::Zombie { health: DUMMY_HEALTH, ticks_down: 0 },
+            Spawnable::Zombie(breed) => {
+                ActorKind::Zombie { breed, health: breed.build().health, ticks_down: 0 }
+            }
             Spawnable::Marker => ActorKind::Marker,
         };
         Self::at_rest(kind, position, yaw)
     }
 
     fn at_rest(kind: ActorKind, position: Vec3, yaw: f32) -> Self {
-        Self { kind, position, yaw, tilt: 0.0, tilt_speed: 0.0, gait: Gait::default() }
+        Self {
+            kind,
+            position,
+            yaw,
+            tilt: 0.0,
+            tilt_speed: 0.0,
+            gait: Gait::default(),
+            is_roused: false,
+            swing: 0.0,
+        }
     }
 
     #[must_use]
@@ -105,7 +120,9 @@ impl Actor {
         Self {
             position: self.position.lerp(later.position, share),
             gait: self.gait.lerp(later.gait, share),
-            tilt: self.tilt.lerp(later.tilt, share),
+            tilt: self.tilt.lerp(later.tilt, share.min(1.0)),
+            yaw: self.yaw + ((later.yaw - self.yaw + 540.0) % 360.0 - 180.0) * share.min(1.0),
+            swing: self.swing.min(later.swing).lerp(later.swing, share).min(1.0),
             ..later
         }
     }
@@ -113,6 +130,14 @@ impl Actor {
     pub fn is_down(&self) -> bool {
         use ActorKind::{Dummy, Zombie};
         matches!(self.kind, Dummy { ticks_down: 1.., .. } | Zombie { ticks_down: 1.., .. })
+    }
+
+    pub fn has_rotted(&self) -> bool {
+        matches!(self.kind, ActorKind::Zombie { ticks_down: 1, .. })
+    }
+
+    pub fn breed(&self) -> Option<Breed> {
+        if let ActorKind::Zombie { breed, .. } = self.kind { Some(breed) } else { None }
     }
 
     /// Where the part that moves is. A plate's origin is its hinge.
@@ -128,33 +153,10 @@ impl Actor {
     /// Of a person's limbs.
     pub fn pose(&self) -> Pose {
         let upright = match self.kind {
-            ActorKind::Zombie { .. } => Pose::shambling(self.gait),
+            ActorKind::Zombie { .. } => Pose::shambling(self.gait, self.swing),
             _ => Pose::default(),
         };
         upright.reeling(self.tilt_speed, (self.tilt / DUMMY_DOWN_TILT).clamp(0.0, 1.0))
-    }
-
-    pub fn wander(&mut self, space: &Space) {
-        let ActorKind::Zombie { ticks_down: 0, .. } = self.kind else { return };
-        let walker = Walker { space, height: Stance::Stand.capsule_height() };
-        let stride = heading(self.yaw) * Vec3::NEG_Z * ZOMBIE_SPEED * TICK_SECONDS;
-        let moved = walker.stride(self.position, stride);
-        if !moved.on_ground {
-            self.position = walker.fly(self.position, Vec3::NEG_Y * ZOMBIE_FALL).feet;
-        }
-        let is_free = moved.on_ground
-            && space.water_depth(moved.feet) == 0.0
-            && (moved.feet - self.position).dot(stride) > stride.length_squared() / 2.0;
-        if is_free {
-            self.position = moved.feet;
-        }
-        self.yaw =
-            (self.yaw + if is_free { ZOMBIE_DRIFT } else { ZOMBIE_TURN } * TICK_SECONDS) % 360.0;
-        self.gait = Gait {
-            speed: ZOMBIE_SPEED,
-            walked: (self.gait.walked + stride.length()) % Gait::LAP,
-            ..self.gait
-        };
     }
 
     pub fn step(&mut self, gravity: f32) {
@@ -163,18 +165,27 @@ impl Actor {
                 -gravity / (*diameter * PLATE_DROP) * libm::sinf(self.tilt)
                     - PLATE_DAMPING * self.tilt_speed
             }
-            ActorKind::Dummy { health, ticks_down } | ActorKind::Zombie { health, ticks_down } => {
+            ActorKind::Dummy { health, ticks_down } => {
                 if *ticks_down == 1 {
                     *health = DUMMY_HEALTH;
                 }
                 *ticks_down = ticks_down.saturating_sub(1);
-                let rest = if *ticks_down > 0 { DUMMY_DOWN_TILT } else { 0.0 };
-                DUMMY_STIFFNESS * (rest - self.tilt) - DUMMY_DAMPING * self.tilt_speed
+                self.righting()
+            }
+            ActorKind::Zombie { ticks_down, .. } => {
+                *ticks_down -= u32::from(*ticks_down > 1);
+                self.righting()
             }
             ActorKind::Marker => 0.0,
         };
         self.tilt_speed += pull * TICK_SECONDS;
         self.tilt += self.tilt_speed * TICK_SECONDS;
+    }
+
+    /// The pull on a person, toward standing or lying.
+    fn righting(&self) -> f32 {
+        let rest = if self.is_down() { DUMMY_DOWN_TILT } else { 0.0 };
+        DUMMY_STIFFNESS * (rest - self.tilt) - DUMMY_DAMPING * self.tilt_speed
     }
 
     pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
@@ -187,6 +198,7 @@ impl Actor {
                 let hits = distance > 0.0 && point.distance(center) <= diameter / 2.0;
                 hits.then_some(Hit { point, normal, distance, struck: Struck::Plate { diameter } })
             }
+            ActorKind::Zombie { ticks_down: 1.., .. } => None,
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
                 Pose::may_be_hit(self.position, ray).then(|| self.pose().hit_by(place, ray))?
             }
@@ -203,14 +215,6 @@ impl Actor {
         })
     }
 
-    /// A zombie within `radius` of a noise turns toward it.
-    pub fn hear(&mut self, noise: Vec3, radius: f32) {
-        let way = noise - self.position;
-        if matches!(self.kind, ActorKind::Zombie { ticks_down: 0, .. }) && way.length() <= radius {
-            self.yaw = libm::atan2f(way.x, -way.z).to_degrees().rem_euclid(360.0);
-        }
-    }
-
     /// Takes `damage` that travelled along `direction`, and returns whether that felled it.
     pub fn take(&mut self, damage: f32, direction: Vec3) -> bool {
         let from_front = direction.dot(heading(self.yaw) * Vec3::Z);
@@ -221,11 +225,12 @@ impl Actor {
                 self.tilt_speed = speed.clamp(-PLATE_FASTEST, PLATE_FASTEST);
             }
             ActorKind::Dummy { health, ticks_down: ticks_down @ 0 }
-            | ActorKind::Zombie { health, ticks_down: ticks_down @ 0 } => {
+            | ActorKind::Zombie { health, ticks_down: ticks_down @ 0, .. } => {
                 self.tilt_speed += from_front * damage.min(*health) * DUMMY_PUSH;
                 *health = (*health - damage).max(0.0);
                 if *health == 0.0 {
-                    *ticks_down = if is_zombie { ZOMBIE_DOWN_TICKS } else { DUMMY_DOWN_TICKS };
+                    *ticks_down = if is_zombie { CORPSE_TICKS } else { DUMMY_DOWN_TICKS };
+                    (self.gait.speed, self.swing, self.is_roused) = (0.0, 0.0, false);
                     return true;
                 }
             }

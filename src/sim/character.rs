@@ -3,7 +3,9 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, Wardrobe};
+use strum::VariantArray;
+
+use super::{Refusal, Skillset, Wardrobe};
 use crate::base::{Guid, text};
 use crate::content::{Content, Cosmetic, Hue, ItemSkin, Slot, Style};
 
@@ -16,6 +18,7 @@ pub enum Feature {
     HairColor,
     BeardColor,
     Hand,
+    Skillset,
     /// A cosmetic for a slot, or a skin for an item.
     Adornment(Bearer),
     Mythic(Bearer),
@@ -63,7 +66,7 @@ impl Feature {
         let items = items.into_iter().map(|item| Bearer::Item(item.guid));
         let bearers = Slot::all().map(Bearer::Slot).into_iter().chain(items);
         let adorned = bearers.filter(|bearer| Adornment(*bearer).choices(content).len() > 1);
-        let body = [Face, SkinColor, Hair, HairColor, Beard, BeardColor, Hand];
+        let body = [Skillset, Face, SkinColor, Hair, HairColor, Beard, BeardColor, Hand];
         body.into_iter().chain(adorned.flat_map(|it| [Adornment(it), Mythic(it)])).collect()
     }
 
@@ -81,6 +84,7 @@ impl Feature {
             Self::HairColor => "hair_color".into(),
             Self::BeardColor => "beard_color".into(),
             Self::Hand => "hand".into(),
+            Self::Skillset => "skillset".into(),
             Self::Adornment(it @ Bearer::Slot(_)) => format!("cosmetic.{}", name(it)),
             Self::Adornment(it) => format!("skin.{}", name(it)),
             Self::Mythic(it) => format!("mythic.{}", name(it)),
@@ -110,6 +114,9 @@ impl Feature {
             Self::Beard => styles(&looks.beards),
             Self::SkinColor => hues(&looks.skin_colors),
             Self::HairColor | Self::BeardColor => hues(&looks.hair_colors),
+            Self::Skillset => {
+                Skillset::VARIANTS.iter().map(|it| Choice::built_in(it.into())).collect()
+            }
             Self::Hand => ["right", "left"].map(Choice::built_in).into(),
             Self::Adornment(Bearer::Slot(slot)) => none
                 .chain(cosmetics(content, slot).map(|it| Choice::named(&it.id, &it.name, false)))
@@ -124,24 +131,35 @@ impl Feature {
     }
 }
 
-/// Only the choices that are not the first are listed.
+/// In letters, of a player or a character.
+pub const LONGEST_NAME: usize = 20;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Character(Vec<(Feature, u8)>);
+pub struct Character {
+    /// With none, it goes by the player's.
+    pub name: String,
+    /// Only those that are not the first are listed.
+    picks: Vec<(Feature, u8)>,
+}
 
 impl PartialEq for Character {
     fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && self.0.iter().all(|it| other.0.contains(it))
+        self.name == other.name
+            && self.picks.len() == other.picks.len()
+            && self.picks.iter().all(|it| other.picks.contains(it))
     }
 }
 
 impl Character {
+    pub const NAME_KEY: &str = "character_name";
+
     pub fn pick(&self, feature: Feature) -> u8 {
-        self.0.iter().find(|(it, _)| *it == feature).map_or(0, |(_, pick)| *pick)
+        self.picks.iter().find(|(it, _)| *it == feature).map_or(0, |(_, pick)| *pick)
     }
 
     pub fn choose(&mut self, feature: Feature, pick: u8) {
-        self.0.retain(|(it, _)| *it != feature);
-        self.0.extend((pick > 0).then_some((feature, pick)));
+        self.picks.retain(|(it, _)| *it != feature);
+        self.picks.extend((pick > 0).then_some((feature, pick)));
     }
 
     /// By the choice's id, in any letter case.
@@ -153,20 +171,38 @@ impl Character {
         Ok(())
     }
 
+    /// By the key that the profile and the console know a feature by, which it returns as it is written.
+    pub fn change(&mut self, key: &str, choice: &str, content: &Content) -> Result<String> {
+        if key.eq_ignore_ascii_case(Self::NAME_KEY) {
+            self.name = text::tidy(choice, LONGEST_NAME);
+            return Ok(Self::NAME_KEY.to_owned());
+        }
+        let feature = Feature::named(key, content)?;
+        self.set(feature, choice.trim(), content).map(|()| feature.key(content))
+    }
+
     pub fn choice<'a>(&self, feature: Feature, content: &'a Content) -> Option<Choice<'a>> {
         feature.choices(content).get(usize::from(self.pick(feature))).copied()
     }
 
     /// As a server lets it be seen: what needs an entitlement that is lacking falls back to the default.
     pub fn allowed(&self, content: &Content, is_supporter: bool) -> Result<Self, Refusal> {
-        let (features, mut allowed) = (Feature::all(content), Self::default());
-        for &(feature, _) in &self.0 {
+        let name = text::tidy(&self.name, LONGEST_NAME);
+        let (features, mut allowed) = (Feature::all(content), Self { name, ..Self::default() });
+        for &(feature, _) in &self.picks {
             let choice = self.choice(feature, content).filter(|_| features.contains(&feature));
             if is_supporter | !choice.ok_or(Refusal::UnknownLook)?.is_for_supporters {
                 allowed.choose(feature, self.pick(feature));
             }
         }
         Ok(allowed)
+    }
+
+    pub fn skillset(&self) -> Skillset {
+        Skillset::VARIANTS
+            .get(usize::from(self.pick(Feature::Skillset)))
+            .copied()
+            .unwrap_or_default()
     }
 
     pub fn is_left_handed(&self) -> bool {

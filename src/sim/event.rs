@@ -1,8 +1,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Move, Refusal, Toggle, Zone};
+use super::{Goal, Move, Refusal, Skill, Toggle, Zone};
 use crate::base::{Guid, PlayerId};
+use crate::content::map::PropId;
 use crate::content::{Slot, Surface};
 
 /// Something that happened, for effects, sound and the HUD to show. `by` is the player who did
@@ -130,6 +131,48 @@ pub enum Event {
         glasses: Guid,
         on: bool,
     },
+    /// Struck a tree or a rock.
+    Harvested {
+        by: PlayerId,
+        prop: PropId,
+        at: Vec3,
+        is_felled: bool,
+    },
+    Gathered {
+        by: PlayerId,
+        item: Guid,
+        count: u16,
+    },
+    Crafted {
+        by: PlayerId,
+        item: Guid,
+    },
+    /// From a well or a lake.
+    Sipped {
+        by: PlayerId,
+    },
+    Earned {
+        by: PlayerId,
+        xp: u32,
+    },
+    Learned {
+        by: PlayerId,
+        skill: Skill,
+    },
+    /// Death took a level of it.
+    Forgot {
+        by: PlayerId,
+        skill: Skill,
+    },
+    Reached {
+        by: PlayerId,
+        goal: Goal,
+    },
+    /// A horde has set out for them, from this bearing.
+    Hunted {
+        by: PlayerId,
+        bearing: f32,
+    },
 }
 
 /// What can happen to a piece.
@@ -139,6 +182,8 @@ pub enum Work {
     Hammered,
     Built,
     Repaired,
+    /// By a zombie.
+    Battered,
     Salvaged,
     Broke,
     /// A door, either way.
@@ -175,6 +220,15 @@ impl Event {
             | Self::Dressed { by, .. }
             | Self::Frayed { by, .. }
             | Self::Toggled { by, .. }
+            | Self::Harvested { by, .. }
+            | Self::Gathered { by, .. }
+            | Self::Crafted { by, .. }
+            | Self::Sipped { by }
+            | Self::Earned { by, .. }
+            | Self::Learned { by, .. }
+            | Self::Forgot { by, .. }
+            | Self::Reached { by, .. }
+            | Self::Hunted { by, .. }
             | Self::Switched { by, .. } => by,
         }
     }
@@ -188,9 +242,26 @@ impl Event {
             | Self::Exploded { at, .. }
             | Self::Bounced { at, .. }
             | Self::Worked { at, .. }
+            | Self::Harvested { at, .. }
             | Self::Plunged { at, .. } => Some(at),
             _ => None,
         }
+    }
+
+    /// Nobody else would see or hear it.
+    pub fn is_private(&self) -> bool {
+        use Event::*;
+        matches!(
+            self,
+            Felled { .. }
+                | ChangedPerspective { .. }
+                | Gathered { .. }
+                | Earned { .. }
+                | Learned { .. }
+                | Forgot { .. }
+                | Reached { .. }
+                | Hunted { .. }
+        )
     }
 
     /// A client raises these for itself, from what it is told of wardrobes.
@@ -249,6 +320,9 @@ pub enum Cause {
     Blast(PlayerId),
     Fall,
     Drowning,
+    Zombie,
+    /// Hunger or thirst.
+    Want,
     /// The `damage` command.
     Decree,
 }
@@ -258,7 +332,7 @@ impl Cause {
     pub fn dealer(self) -> Option<PlayerId> {
         match self {
             Self::Shot(by) | Self::Blow(by) | Self::Blast(by) => Some(by),
-            Self::Fall | Self::Drowning | Self::Decree => None,
+            Self::Fall | Self::Drowning | Self::Zombie | Self::Want | Self::Decree => None,
         }
     }
 }

@@ -25,6 +25,8 @@ pub enum Move {
     Apply,
     Build,
     Salvage,
+    /// Applying a dressing to somebody else.
+    Tend,
 }
 
 impl Move {
@@ -35,7 +37,7 @@ impl Move {
             Self::Swing => 0.4,
             Self::Throw => 0.5,
             Self::Build => 0.8,
-            Self::Salvage | Self::Saw | Self::Eat | Self::Drink | Self::Apply => 1.0,
+            Self::Tend | Self::Salvage | Self::Saw | Self::Eat | Self::Drink | Self::Apply => 1.0,
         }
     }
 }
@@ -69,6 +71,7 @@ impl Blow {
         let kind = match melee.motion {
             MeleeMotion::Swing => Move::Swing,
             MeleeMotion::Thrust => Move::Thrust,
+            MeleeMotion::Jab => Move::Jab,
             MeleeMotion::Repeat => Move::Saw,
         };
         Self { kind, damage: melee.damage(), reach: melee.reach, seconds: melee.seconds }

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Grid, Item, Kit, Page, Place};
+use super::{Cell, Grid, Item, Kit, Page, Place, Refusal};
 use crate::base::Guid;
 use crate::content::{Cells, Content, ItemDef};
 
@@ -107,6 +107,18 @@ impl Inventory {
             self.push(Item { count: added as u16, ..like.clone() }, place);
             count -= added;
         }
+    }
+
+    /// Takes `count` from the newest stacks. After a refusal some may have gone.
+    pub fn spend(&mut self, def: &ItemDef, count: u16) -> Result<(), Refusal> {
+        let mut left = count;
+        while left > 0 {
+            let lacking = || Refusal::Lacks { item: def.name.clone(), count: left };
+            let index =
+                self.0.iter().rposition(|it| it.item.guid == def.guid).ok_or_else(lacking)?;
+            left -= self.take(index, left).count;
+        }
+        Ok(())
     }
 
     pub fn push(&mut self, item: Item, place: Option<Place>) {

@@ -6,6 +6,7 @@ mod aim;
 mod body;
 mod boom;
 pub mod building;
+mod career;
 mod character;
 mod command;
 mod event;
@@ -30,13 +31,16 @@ mod stride;
 mod trace;
 mod vitals;
 mod wardrobe;
+mod ways;
 mod weapon;
 mod world;
+mod zombie;
 
 pub use actor::{Actor, ActorId, ActorKind, Spawnable};
 pub use body::{Gait, Medium, Pose, Skeleton, Zone};
 pub use boom::{Boom, camera_along};
-pub use character::{Appearance, Bearer, Character, Feature};
+pub use career::{Career, Goal, Reputation};
+pub use character::{Appearance, Bearer, Character, Feature, LONGEST_NAME};
 pub use command::{Button, Command};
 pub use event::{Cause, Event, Harm, Hit, Struck, Work};
 pub use figure::Figure;
@@ -50,9 +54,9 @@ pub use pawn::{Deed, InHand, Outcome, Pawn, Surroundings};
 pub use permission::{Permission, Permissions};
 pub use reach::{Takeable, in_reach, is_nearby, piece_in_reach};
 pub use refusal::Refusal;
-pub use rules::{Mode, Rules, ScopeOverlay};
+pub use rules::{Difficulty, Mode, Rules, ScopeOverlay};
 pub use sightline::Sightline;
-pub use skill::Mastery;
+pub use skill::{HIGHEST_LEVEL, Mastery, Skill, Skills, Skillset};
 #[cfg(feature = "bench")]
 pub use space::race::Race;
 pub use space::{Ray, Space};
@@ -61,11 +65,13 @@ pub use stride::Stride;
 pub use trace::{Target, trace};
 pub use vitals::{FULL_HEALTH, Vitals};
 pub use wardrobe::{Toggle, Toggles, Wardrobe, protection};
+pub use ways::{Search, Ways};
 pub use weapon::Weapon;
 pub use world::{
     Destination, GroupId, LooseId, Lying, MapRecord, PieceRecord, Player, PlayerRecord,
-    RESPAWN_TICKS, Score, Standing, Strewn, Team, Verdict, Whereabouts, World,
+    RESPAWN_TICKS, Score, Standing, Stock, Strewn, Team, Verdict, Whereabouts, World, ingredients,
 };
+pub use zombie::{Breed, Origin};
 
 #[cfg(test)]
 pub mod testing;

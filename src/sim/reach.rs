@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::building::{Layer, Piece, PieceId};
-use super::space::ray_to_box;
+use super::space::{Contact, ray_to_box};
 use super::{LooseId, Sightline, Space, Strewn};
 use crate::content::model::Pickup;
 use crate::content::{Content, Role};
@@ -20,6 +20,8 @@ pub enum Takeable<'a> {
     Dropped(LooseId, Strewn),
     /// A door, a crate or a bed.
     Fitting(PieceId, &'a Piece),
+    /// A well or a lake.
+    Water,
 }
 
 /// It must be under the crosshair, and near the eyes with nothing solid between. Of several dropped
@@ -33,7 +35,22 @@ pub fn in_reach<'a>(
     let near_ray = dropped.filter_map(|(id, it)| Some((id, it, miss(space, content, &it, line)?)));
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
     let dropped = nearest.map(|(id, item, _)| Takeable::Dropped(id, item));
-    on_show(space, line).map(Takeable::OnShow).or(dropped).or_else(|| fitting(space, content, line))
+    let thing = on_show(space, line).map(Takeable::OnShow).or(dropped);
+    thing.or_else(|| fitting(space, content, line)).or_else(|| water(space, content, line))
+}
+
+fn water(space: &Space, content: &Content, line: Sightline) -> Option<Takeable<'static>> {
+    let (layout, ray) = (Some(&space.layout).filter(|it| it.map.survival)?, line.crosshair());
+    let is_a_well = |hit: &Contact| {
+        let prop = hit.prop.and_then(|id| layout.prop(id));
+        prop.is_some_and(|(model, _)| content.resources.wells.iter().any(|it| it == model))
+    };
+    let is_fresh = |hit: &Contact| {
+        layout.map.terrain.lakes.iter().any(|it| (it.level - hit.point.y).abs() < SIGHT_LIFT)
+    };
+    let well = space.cast_ray(ray, REACH + line.camera.distance(line.eye)).filter(is_a_well);
+    let hit = well.or_else(|| space.cast_at_water(ray).filter(is_fresh))?;
+    reaches(space, line.eye, hit.point + hit.normal * SIGHT_LIFT).then_some(Takeable::Water)
 }
 
 /// Under the crosshair, and near the eyes with nothing solid between.

@@ -31,6 +31,14 @@ pub enum Refusal {
     NotInvited,
     #[error("that needs the permission `workzone`")]
     NoWorkzone,
+    #[error("that needs {count} more of: {item}")]
+    Lacks { item: String, count: u16 },
+    #[error("that costs {0} experience")]
+    TooLittleXp(u32),
+    #[error("that skill is at its highest level")]
+    Mastered,
+    #[error("nobody who needs that is within reach")]
+    NoPatient,
     #[error("there is no such look")]
     UnknownLook,
     #[error("that face is only for supporters of this server")]

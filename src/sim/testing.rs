@@ -139,6 +139,20 @@ impl World {
         armed.unwrap();
     }
 
+    pub fn supply(&mut self, items: &[(&str, u16)]) {
+        let given = self.change_kit(ME, |kit, content| {
+            for (id, count) in items {
+                kit.give(content, content.item_named(id).unwrap(), *count);
+            }
+            Ok(())
+        });
+        given.unwrap();
+    }
+
+    pub fn carried(&self, item: &str) -> u32 {
+        self.players[&ME].kit.inventory.count(self.content.guid(item))
+    }
+
     /// Gives `id` each garment and puts it on.
     pub fn dress(&mut self, id: PlayerId, garments: &[&str]) {
         for garment in garments {

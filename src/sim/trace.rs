@@ -1,6 +1,7 @@
 use super::building::PieceId;
 use super::{Actor, ActorId, Figure, Hit, Ray, Space, Struck};
 use crate::base::PlayerId;
+use crate::content::map::PropId;
 
 /// Something that can be hurt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8,6 +9,7 @@ pub enum Target {
     Actor(ActorId),
     Player(PlayerId),
     Piece(PieceId),
+    Prop(PropId),
 }
 
 /// What a bullet along `ray` hits first, and whose that is. `players` leaves out the shooter.
@@ -23,7 +25,7 @@ pub fn trace(
             let (point, normal, distance) = (contact.point, contact.normal, contact.distance);
             (
                 Hit { point, normal, distance, struck: Struck::World(contact.surface) },
-                contact.piece.map(Target::Piece),
+                contact.piece.map(Target::Piece).or(contact.prop.map(Target::Prop)),
             )
         });
     let actors = actors.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Actor(id)))));

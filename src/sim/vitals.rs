@@ -31,6 +31,16 @@ const DAMAGE_A_METRE_A_SECOND: f32 = 5.0;
 const WORST_FALL: f32 = 101.0;
 const MENDING_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
+/// Seconds that a full stomach lasts, and a full drink.
+const FOOD_SECONDS: f32 = 50.0 * 60.0;
+const WATER_SECONDS: f32 = 35.0 * 60.0;
+/// A body is tended once in these ticks: for each need that is not met it loses the first, and
+/// with both above `WELL_FED` it gains the second.
+const UPKEEP_TICKS: u16 = 3 * TICKS_PER_SECOND as u16;
+const UPKEEP: [f32; 2] = [1.0, 0.5];
+const WELL_FED: f32 = 0.5;
+const SIP: f32 = 0.2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vitals {
     /// Zero is dead.
@@ -48,6 +58,10 @@ pub struct Vitals {
     pub broken_ticks: u32,
     pub hallucination_ticks: u32,
     pub ticks_dead: u32,
+    /// Each from 1, full, to 0.
+    pub food: f32,
+    pub water: f32,
+    ticks_since_upkeep: u16,
 }
 
 impl Default for Vitals {
@@ -63,6 +77,9 @@ impl Default for Vitals {
             broken_ticks: 0,
             hallucination_ticks: 0,
             ticks_dead: 0,
+            food: 1.0,
+            water: 1.0,
+            ticks_since_upkeep: 0,
         }
     }
 }
@@ -110,21 +127,26 @@ impl Vitals {
     }
 
     /// One tick in the air. Returns whether the breath is being held.
-    pub fn breathe(&mut self, wants_to_hold: bool) -> bool {
+    pub fn breathe(&mut self, wants_to_hold: bool, lungs: Mastery) -> bool {
         self.ticks_without_air = 0;
         self.is_winded = wants_to_hold && (self.is_winded || self.breath == 0.0);
         let holds = wants_to_hold && !self.is_winded;
         self.breath = match holds {
-            true => move_toward(self.breath, 0.0, TICK_SECONDS / STEADYING_SECONDS),
+            true => move_toward(
+                self.breath,
+                0.0,
+                TICK_SECONDS / STEADYING_SECONDS / lungs.raises_by(1.0),
+            ),
             false => move_toward(self.breath, 1.0, TICK_SECONDS / BREATH_RECOVERY_SECONDS),
         };
         holds
     }
 
     /// One tick under water. Returns the damage that is due.
-    pub fn dive(&mut self) -> Option<f32> {
+    pub fn dive(&mut self, lungs: Mastery) -> Option<f32> {
         self.ticks_without_air += u32::from(self.breath == 0.0);
-        self.breath = move_toward(self.breath, 0.0, TICK_SECONDS / DIVING_SECONDS);
+        self.breath =
+            move_toward(self.breath, 0.0, TICK_SECONDS / DIVING_SECONDS / lungs.raises_by(1.0));
         (self.ticks_without_air == TICKS_PER_SECOND).then(|| {
             self.ticks_without_air = 0;
             DROWNING_DAMAGE
@@ -143,8 +165,28 @@ impl Vitals {
         Some(damage * strength.reduces_by(0.75) * outfit.fall_damage)
     }
 
-    pub fn consume(&mut self, what: &Consumable) {
-        self.health = (self.health + what.health).min(FULL_HEALTH);
+    /// One tick of hunger and thirst, which go at `pace` times the usual. Returns the damage that is due.
+    pub fn digest(&mut self, pace: f32) -> Option<f32> {
+        self.ticks_since_upkeep = self.ticks_since_upkeep.saturating_add(1) % UPKEEP_TICKS;
+        (self.ticks_since_upkeep == 0).then_some(())?;
+        let seconds = pace * f32::from(UPKEEP_TICKS) * TICK_SECONDS;
+        self.food = move_toward(self.food, 0.0, seconds / FOOD_SECONDS);
+        self.water = move_toward(self.water, 0.0, seconds / WATER_SECONDS);
+        if self.food.min(self.water) > WELL_FED {
+            self.hurt(-UPKEEP[1]);
+        }
+        Some(UPKEEP[0] * (f32::from(self.food == 0.0) + f32::from(self.water == 0.0)))
+            .filter(|it| *it > 0.0)
+    }
+
+    pub fn sip(&mut self) {
+        self.water = (self.water + SIP).min(1.0);
+    }
+
+    pub fn consume(&mut self, what: &Consumable, first_aid: Mastery) {
+        self.health = (self.health + what.health * first_aid.raises_by(0.5)).min(FULL_HEALTH);
+        self.food = (self.food + what.food).min(1.0);
+        self.water = (self.water + what.water).min(1.0);
         self.stamina = (self.stamina + what.stamina).min(1.0);
         self.hallucination_ticks =
             self.hallucination_ticks.max(ticks_in(what.hallucination_seconds));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::item::GunState;
-use super::{Button, Command};
+use super::{Button, Command, Mastery};
 use crate::base::{Guid, TICKS_PER_SECOND, ticks_in};
 use crate::content::{FireMode, Gun};
 
@@ -48,7 +48,12 @@ impl Weapon {
         self.reload_ticks > 0
     }
 
-    pub fn step(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
+    /// How long a reload takes.
+    pub fn reload_length(gun: &Gun, dexterity: Mastery) -> u32 {
+        ticks_in(gun.reload_seconds * dexterity.reduces_by(1.0 / 3.0)).max(1)
+    }
+
+    pub fn step(&mut self, gun: &Gun, command: &Command, dexterity: Mastery) -> Option<Working> {
         let working =
             if self.is_reloading() { self.load(gun, command) } else { self.act(gun, command) };
         match working {
@@ -61,7 +66,7 @@ impl Weapon {
             _ => self.cooldown -= 1.0,
         }
         if working == Some(Working::BeganReload) {
-            (self.reload_ticks, self.keeps_loading) = (ticks_in(gun.reload_seconds), true);
+            (self.reload_ticks, self.keeps_loading) = (Self::reload_length(gun, dexterity), true);
         }
         if self.is_reloading() || self.state.ammo == 0 {
             self.owed = 0;

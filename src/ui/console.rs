@@ -14,7 +14,7 @@ use crate::content::Slot;
 use crate::input::Action;
 use crate::scene::Moment;
 use crate::settings::Settings;
-use crate::sim::{Feature, Mode, Mount, Permission, Rules, Spawnable, Toggle};
+use crate::sim::{Feature, Mode, Mount, Permission, Rules, Skill, Spawnable, Toggle};
 
 const KEPT_LINES: usize = 400;
 /// The share of the screen's height that the log takes.
@@ -141,7 +141,7 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
     let content = &moment.client.content;
     let names: Vec<&str> = match noun {
         Noun::Mode => Mode::VARIANTS.into(),
-        Noun::Key => Settings::keys().chain(Rules::KEYS).collect(),
+        Noun::Key => Settings::keys().chain(Rules::KEYS.iter().copied()).collect(),
         Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
         Noun::Item => content.items().map(|item| item.id.as_str()).collect(),
         Noun::Loadout => content.loadouts.iter().map(|it| it.id.as_str()).collect(),
@@ -160,7 +160,8 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
         Noun::Page => Page::named().map(|page| page.name()).chain(["off"]).collect(),
         Noun::Tool => [Tool::VARIANTS, &["off"]].concat(),
         Noun::Permission => Permission::VARIANTS.into(),
-        Noun::Kind => Spawnable::VARIANTS.into(),
+        Noun::Kind => Spawnable::NAMED.map(|(name, _)| name).into(),
+        Noun::Skill => <Skill as VariantNames>::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()
 }

@@ -3,9 +3,9 @@
 use egui::{Align2, Color32, vec2};
 use glam::Vec3Swizzles;
 
-use super::hud::building;
-use super::theme::{ACCENT, ALARM, Pen, TEXT};
-use crate::base::{PlayerId, smoothstep};
+use super::hud::{BEARINGS, building};
+use super::theme::{ACCENT, ALARM, Pen, TEXT, figures};
+use crate::base::{PlayerId, TimeOfDay, smoothstep};
 use crate::content::{Language, VisionKind};
 use crate::scene::Moment;
 use crate::sim::{Event, Hit, Refusal, Struck, Work, Zone};
@@ -15,6 +15,7 @@ const LABEL_SECONDS: f32 = 1.6;
 const NOTICE_SECONDS: f32 = 3.5;
 const FLASH_SECONDS: f32 = 0.15;
 const MOST_NOTICES: usize = 3;
+const EVENING: std::ops::Range<TimeOfDay> = TimeOfDay::at(17, 30)..TimeOfDay::at(19, 0);
 
 #[derive(Default)]
 pub struct Feedback {
@@ -23,6 +24,8 @@ pub struct Feedback {
     notices: Vec<(f64, String)>,
     last_flash: Option<f64>,
     last_felling: Option<f64>,
+    earned: Option<(f64, u32)>,
+    was_evening: bool,
     /// The site that the player is in, and whether they are safe there.
     whereabouts: (Option<String>, bool),
     invited_by: Option<PlayerId>,
@@ -47,6 +50,10 @@ impl Feedback {
             self.announce(language.fill("hud.invited", &[("name", &name)]), moment.seconds);
         }
         self.invited_by = host;
+        let is_evening = map.survival && EVENING.contains(&moment.client.time());
+        if !std::mem::replace(&mut self.was_evening, is_evening) && is_evening {
+            self.announce(language.say("hud.evening").to_owned(), moment.seconds);
+        }
         if site != self.whereabouts.0.as_ref() {
             self.whereabouts.0 = site.cloned();
             site.into_iter().for_each(|name| self.announce(name.clone(), moment.seconds));
@@ -68,6 +75,39 @@ impl Feedback {
                 if let Some(item) = content.item(*item) {
                     self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
                 }
+            }
+            Event::Gathered { item, count, .. } => {
+                if let Some(def) = content.item(*item) {
+                    let total = moment.client.kit.inventory.count(*item);
+                    self.notices.retain(|(_, text)| !text.contains(&def.name));
+                    self.announce(
+                        language.fill(
+                            "hud.gathered",
+                            &[("count", count), ("item", &def.name), ("total", &total)],
+                        ),
+                        now,
+                    );
+                }
+            }
+            Event::Earned { xp, .. } => {
+                let recent = self.earned.filter(|(since, _)| now - since < LABEL_SECONDS.into());
+                self.earned = Some((now, recent.map_or(0, |(_, sum)| sum).saturating_add(*xp)));
+            }
+            Event::Reached { goal, .. } => self.announce(
+                language
+                    .fill("hud.reached", &[("goal", &language.say(&format!("goal.{goal}.name")))]),
+                now,
+            ),
+            Event::Forgot { skill, .. } => self.announce(
+                language.fill(
+                    "hud.forgot",
+                    &[("skill", &language.say(&format!("skill.{skill}.name")))],
+                ),
+                now,
+            ),
+            Event::Hunted { bearing, .. } => {
+                let way = BEARINGS[(bearing / 45.0).round().rem_euclid(8.0) as usize % 8];
+                self.announce(language.fill("hud.hunted", &[("way", &way)]), now)
             }
             Event::Refused { why: Refusal::CannotBuild(denial), .. } => {
                 self.announce(building::explain(denial, moment.client, language), now)
@@ -109,6 +149,16 @@ impl Feedback {
         }
         if let Some(since) = self.last_felling {
             mark(&pen.faded(left(since, 2.0 * MARK_SECONDS)), [8.0, 21.0], ALARM);
+        }
+        if let Some((since, xp)) = self.earned {
+            let text = pen.voice.language.fill("hud.earned", &[("xp", &xp)]);
+            pen.faded(left(since, LABEL_SECONDS)).text(
+                pen.screen.center() + vec2(26.0, -22.0),
+                Align2::LEFT_CENTER,
+                &text,
+                figures(14.0),
+                ACCENT,
+            );
         }
         for (row, (since, text)) in self.notices.iter().rev().enumerate() {
             let pen = pen.faded(left(*since, NOTICE_SECONDS));

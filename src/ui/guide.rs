@@ -1,15 +1,13 @@
-//! A newcomer's first steps, or the map's places, ticked off as they are done. Then the keys.
+//! A newcomer's first steps, ticked off as they are done. Then the keys.
 
 use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
-use glam::Vec3Swizzles;
 
-use super::hud::BEARINGS;
 use super::theme::{GOOD, MARGIN, PADDING, Pen, QUIET, TEXT, figures, words};
 use super::voice::Voice;
 use crate::base::TimeOfDay;
 use crate::scene::Moment;
 use crate::settings::{Control, Key, Tier};
-use crate::sim::{Event, Stance, Struck};
+use crate::sim::{Event, Mode, Stance, Struck};
 
 const WIDTH: f32 = 268.0;
 const ROW: f32 = 21.0;
@@ -52,6 +50,8 @@ const KEYS: &[(&[Control], &str)] = &[
     (&[Control::FireMode], "bindings.fire_mode"),
     (&[Control::Guns, Control::MeleeWeapons, Control::Grenades, Control::Supplies], "guide.hold"),
     (&[Control::Inventory], "bindings.inventory"),
+    (&[Control::Map], "guide.map"),
+    (&[Control::Crafting, Control::Skills], "guide.journal"),
     (&[Control::Drop], "bindings.drop"),
     (&[Control::NextSight, Control::NextGlasses], "guide.optics"),
     (&[Control::Perspective], "guide.perspective"),
@@ -66,14 +66,11 @@ const KEYS: &[(&[Control], &str)] = &[
 pub struct Guide {
     done: [bool; STEPS.len()],
     first_tier: Option<Tier>,
-    /// The names of sites.
-    visited: Vec<String>,
 }
 
 struct Row<'a> {
     is_done: bool,
     text: &'a str,
-    /// A key, or a distance and a bearing.
     hint: String,
 }
 
@@ -97,30 +94,17 @@ impl Guide {
         let changed_tier = *self.first_tier.get_or_insert(tier) != tier;
         self.note(Step::Tier, changed_tier);
         self.note(Step::Profiler, shows_profiler);
-        let site = client.space.layout.map.site_at(client.pawn().motion.position.xz());
-        self.visited
-            .extend(site.filter(|it| !self.visited.contains(&it.name)).map(|it| it.name.clone()));
     }
 
+    /// Those of the range. Survival has goals of its own.
     fn rows<'a>(&self, moment: &Moment<'a>, voice: Voice<'a>) -> Vec<Row<'a>> {
-        let (sites, feet) =
-            (&moment.client.space.layout.map.sites, moment.client.pawn().motion.position);
-        let steps = STEPS.iter().filter(|_| sites.is_empty()).map(|&(step, text, control)| Row {
+        let steps = STEPS.iter().filter(|_| moment.client.mode == Mode::Range);
+        let row = |&(step, text, control): &(Step, &'static str, Control)| Row {
             is_done: self.done[step as usize],
             text: voice.language.say(text),
             hint: voice.hint(control).unwrap_or_default(),
-        });
-        let places = sites.iter().map(|site| {
-            let way = site.at - feet.xz();
-            let eighth = (way.x.atan2(-way.y).to_degrees() / 45.0).round().rem_euclid(8.0);
-            let hint = format!(
-                "{:.0} m {:<2}",
-                (way.length() / 10.0).round() * 10.0,
-                BEARINGS[eighth as usize % 8]
-            );
-            Row { is_done: self.visited.contains(&site.name), text: &site.name, hint }
-        });
-        steps.chain(places).collect()
+        };
+        steps.map(row).collect()
     }
 
     fn note(&mut self, step: Step, is_done: bool) {

@@ -1,6 +1,7 @@
 //! The HUD, the guide, the menus, the profiler's overlay and the console. They only draw, and
 //! return the console's lines and the menu's requests for `app` to carry out.
 
+mod chart;
 mod company;
 mod console;
 mod feedback;
@@ -12,16 +13,18 @@ pub mod menu;
 mod pictures;
 mod profiler;
 mod reticle;
+mod sidebar;
 mod spectator;
 mod theme;
 mod visor;
 mod voice;
 mod wounds;
 
+use chart::Chart;
 pub use company::Draft;
 pub use console::Console;
 use menu::{Facts, Lobby, Machine, Menu, Page};
-use pictures::Preview;
+use pictures::{Icons, Preview};
 pub use profiler::{Profiler, Shown, Surroundings};
 use theme::Pen;
 pub use visor::Place;
@@ -63,6 +66,8 @@ pub struct Ui {
     pub draft: Option<Draft>,
     pub visors: [Visor; MOST_SEATS],
     preview: Preview,
+    icons: Icons,
+    chart: Chart,
 }
 
 impl Default for Ui {
@@ -80,6 +85,8 @@ impl Default for Ui {
             draft: None,
             visors: Default::default(),
             preview: Preview::default(),
+            icons: Icons::default(),
+            chart: Chart::default(),
         }
     }
 }
@@ -153,10 +160,18 @@ impl Ui {
             self.profiler.draw_notices(&pen);
         }
         let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
-        if let Some(place) = styled.filter(|_| self.menu.shows(&Page::Character)) {
-            let rect = menu::beside_the_sheet(&pen);
-            pen.painter.rect_filled(rect, 8, theme::SHEET);
-            self.preview.draw(&pen, &place.moment, rect);
+        if let Some(Place { moment, .. }) = styled {
+            let (rect, client) = (menu::beside_the_sheet(&pen), moment.client);
+            if self.menu.shows(&Page::Character) {
+                pen.painter.rect_filled(rect, 8, theme::SHEET);
+                self.preview.draw(&pen, moment, rect);
+            } else if self.menu.shows(&Page::Map) {
+                self.chart.draw(&pen, client);
+            } else if self.menu.shows(&Page::Skills) {
+                sidebar::career(&pen, rect, client);
+            } else if let Some(recipe) = self.menu.recipe(&client.content) {
+                sidebar::recipe(&pen, rect, recipe, &mut self.icons, client);
+            }
         }
         self.draw_menu(context, settings);
         self.console.draw(context, moment);

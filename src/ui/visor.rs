@@ -114,8 +114,14 @@ impl Visor {
         reticle::draw(pen, moment);
         hud::draw(pen, moment);
         self.belt.draw(pen, moment);
+        let pen = pen.faded(1.0 - view.optics.aim_alpha);
+        let taken = room
+            .has_corner
+            .then(|| hud::goals::draw(&pen, moment.client))
+            .flatten()
+            .unwrap_or_default();
         if room.has_corner && room.shows_guide && moment.client.own.standing.is_none() {
-            self.guide.draw(&pen.faded(1.0 - view.optics.aim_alpha), moment);
+            self.guide.draw(&pen.within(pen.screen.with_min_y(pen.screen.top() + taken)), moment);
         }
     }
 }

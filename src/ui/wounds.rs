@@ -70,6 +70,8 @@ impl Wounds {
             Some(Cause::Blast(_)) => "hud.by_blast",
             Some(Cause::Fall) => "hud.by_fall",
             Some(Cause::Drowning) => "hud.by_drowning",
+            Some(Cause::Zombie) => "hud.by_zombie",
+            Some(Cause::Want) => "hud.by_want",
             Some(Cause::Decree) | None => "hud.by_wounds",
         };
         let killer = self.death.and_then(Cause::dealer).filter(|id| *id != moment.client.id());

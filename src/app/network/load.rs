@@ -16,11 +16,16 @@ use crate::client::{Client, Joining, Maps};
 use crate::net::{Applicant, Conditions, Identity, loopback};
 use crate::profile::{Spread, milliseconds};
 use crate::server::{Role, Server};
-use crate::sim::{ActorKind, Button, Command, FULL_HEALTH, Mode, Rules, Spawnable, Vitals, World};
+use crate::sim::{
+    ActorId, ActorKind, Breed, Button, Command, FULL_HEALTH, Mode, Origin, Rules, Vitals, World,
+};
 
-/// Metres. Players turn back at this distance from the middle of the island's first site.
+/// Metres. Players turn back at this distance from the middle of `SITE`.
 const RADIUS: f32 = 40.0;
-const ZOMBIE_RADIUS: f32 = 100.0;
+/// The farm, which has no safezone.
+const SITE: usize = 1;
+/// More than any tick's bullets take.
+const ZOMBIE_HEALTH: f32 = 5_000.0;
 const GUN: &str = "carbine";
 const WARM_UP_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// Baselines are a round trip old, so a snapshot's size depends on it.
@@ -50,6 +55,8 @@ pub struct Report {
     zombies_moving: f32,
     /// Players and all else, in a snapshot on average.
     actors_sent: f32,
+    /// How often one of a client's nearest 32 had news and no room in a snapshot.
+    nearest_missed: usize,
     /// The longest that any client waited for news of anything, and of a player.
     oldest_update_ms: f32,
     oldest_player_update_ms: f32,
@@ -63,6 +70,7 @@ struct Tally {
     /// Players and zombies.
     moving: [usize; 2],
     records: usize,
+    misses: usize,
     longest_waits: [u32; 2],
     spread: f32,
 }
@@ -75,6 +83,7 @@ impl Tally {
             zombies(&server.world).zip(zombies_before).filter(|(now, then)| now != *then).count();
         for tally in server.tallies() {
             self.records += tally.records;
+            self.misses += tally.misses;
             self.longest_waits =
                 [0, 1].map(|kind| self.longest_waits[kind].max(tally.longest_waits[kind]));
         }
@@ -95,6 +104,8 @@ struct Crowd {
     server: Server,
     /// Each with the bearing that it runs along.
     clients: Vec<(Client, f32)>,
+    /// Each zombie, and whom it is kept after.
+    hunts: Vec<(ActorId, PlayerId)>,
     middle: Vec2,
     rng: Rng,
 }
@@ -102,20 +113,30 @@ struct Crowd {
 impl Crowd {
     fn gather(launch: &Launch, load: Load) -> Result<Self> {
         let maps = Maps::new(launch.content()?);
-        let server =
-            Server::new(maps.content.clone(), Mode::Survival, launch.seed, Rules::default())?;
+        let rules = Rules { zombies: false, ..Rules::default() };
+        let server = Server::new(maps.content.clone(), Mode::Survival, launch.seed, rules)?;
         let middle =
-            server.world.space.layout.map.sites.first().context("the island has no site")?.at;
-        let mut crowd =
-            Self { server, clients: Vec::new(), middle, rng: Rng::keyed(&[launch.seed]) };
+            server.world.space.layout.map.sites.get(SITE).context("the island has no farm")?.at;
+        let mut crowd = Self {
+            server,
+            clients: Vec::new(),
+            hunts: Vec::new(),
+            middle,
+            rng: Rng::keyed(&[launch.seed]),
+        };
         crowd.server.world.actors.clear();
         crowd.server.world.add_township(middle, load.pieces, PlayerId::NOBODY)?;
-        for _ in 0..load.zombies {
-            let feet = crowd.somewhere(ZOMBIE_RADIUS);
-            crowd.server.world.spawn(Spawnable::Zombie, feet)?;
-        }
         for number in 0..load.players {
             crowd.add(Identity::public(&format!("load {number}"))?.id(), &maps)?;
+        }
+        let prey: Vec<PlayerId> = crowd.server.world.players.keys().copied().collect();
+        for (number, id) in prey.into_iter().cycle().take(load.zombies).enumerate() {
+            let (breed, feet) = (
+                [Breed::Walker, Breed::Walker, Breed::Runner, Breed::Brute][number % 4],
+                crowd.somewhere(RADIUS),
+            );
+            let zombie = crowd.server.world.raise(breed, feet, Origin::Placed)?;
+            crowd.hunts.push((zombie, id));
         }
         Ok(crowd)
     }
@@ -136,8 +157,8 @@ impl Crowd {
         self.server.admit(Role::Guest, Applicant { id, name: String::new(), link });
         self.server.world.teleport(id, feet)?;
         let mut client = Joining(near).enter_at_once(maps)?;
-        // A copy of every piece for each of them would swamp the server's memory in the figure.
-        client.builder.forgets_pieces = true;
+        // A copy of the world for each of them would swamp the server's memory in the figure.
+        client.go_blind();
         self.clients.push((client, self.rng.unit() * 360.0));
         Ok(())
     }
@@ -161,6 +182,14 @@ impl Crowd {
             );
             client.act(Command { look, movement: Vec2::Y, held, pressed, ..Command::IDLE });
             sustain(&mut self.server.world, client.id())?;
+        }
+        for &(zombie, prey) in &self.hunts {
+            self.server.world.provoke(zombie, prey);
+            if let Some(ActorKind::Zombie { health, .. }) =
+                self.server.world.actors.get_mut(zombie).map(|it| &mut it.kind)
+            {
+                *health = ZOMBIE_HEALTH;
+            }
         }
         Ok(())
     }
@@ -187,7 +216,8 @@ fn sustain(world: &mut World, id: PlayerId) -> Result<()> {
 pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
     let (mut crowd, mut tally, ticks) =
         (Crowd::gather(launch, load)?, Tally::default(), ticks_in(load.seconds).max(2));
-    for _ in 0..WARM_UP_TICKS {
+    let mut warm_up = 0..WARM_UP_TICKS;
+    while warm_up.next().is_some() || crowd.server.is_feeding() {
         crowd.play()?;
         crowd.server.tick();
     }
@@ -225,6 +255,7 @@ pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
         players_moving,
         zombies_moving,
         actors_sent: tally.records as f32 / (ticks as usize * load.players.max(1)) as f32,
+        nearest_missed: tally.misses,
         oldest_update_ms,
         oldest_player_update_ms,
         spread_metres: tally.spread,
@@ -262,8 +293,11 @@ impl fmt::Display for Report {
         )?;
         write!(
             out,
-            "snapshots  {:.1} things in each; news waited at most {} ms, and of a player {}",
-            self.actors_sent, self.oldest_update_ms, self.oldest_player_update_ms
+            "snapshots  {:.1} things in each; news waited at most {} ms, and of a player {}; the nearest missed {}",
+            self.actors_sent,
+            self.oldest_update_ms,
+            self.oldest_player_update_ms,
+            self.nearest_missed
         )?;
         self.peak_rss_bytes.map_or(Ok(()), |bytes| {
             write!(out, "\nmemory     {} MB at most, with the clients", bytes / 1_000_000)

@@ -6,7 +6,7 @@ use toml_edit::{Item, value};
 use super::ledger::Ledger;
 use crate::base::text;
 use crate::content::Content;
-use crate::sim::{Character, Feature};
+use crate::sim::Character;
 
 const NAME: &str = "name";
 
@@ -33,9 +33,7 @@ impl Profile {
             text::toml_leaves(document.as_item()).into_iter().filter(|(key, _)| key != NAME);
         let warnings = leaves.filter_map(|(key, item)| {
             let id = item.as_str().with_context(|| format!("write the value of `{key}` in quotes"));
-            let error = id
-                .and_then(|id| character.set(Feature::named(&key, content)?, id.trim(), content))
-                .err()?;
+            let error = id.and_then(|id| character.change(&key, id, content)).err()?;
             Some(self.0.problem(document.raw(), item.span(), error).to_string())
         });
         let warnings = warnings.collect();
@@ -59,6 +57,7 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::Feature;
 
     #[test]
     fn choices_are_kept_beside_comments_and_a_bad_line_costs_only_itself() {

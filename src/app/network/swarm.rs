@@ -11,7 +11,8 @@ use crate::app::Launch;
 use crate::client::{Client, Maps};
 use crate::net::{Identity, Request};
 use crate::profile::Spread;
-use crate::server::{Brain, Senses, Ways};
+use crate::server::{Brain, Senses};
+use crate::sim::Ways;
 
 #[derive(Serialize)]
 pub struct Report {

@@ -15,7 +15,7 @@ use crate::console::ScreenCommand;
 use crate::net::Own;
 use crate::profile::{Pacing, PassSample, PoolLoad};
 use crate::render::Scrutiny;
-use crate::ui::menu::{Circle, Doors, Page, Underway};
+use crate::ui::menu::{Circle, Doors, Holdings, Page, Underway};
 
 #[derive(Serialize)]
 struct Passes {
@@ -47,6 +47,7 @@ impl Stage {
                 let unknown = || text::unknown("page", name, Page::named().map(|it| it.name()));
                 self.ui.menu.start_at(Some(page.ok_or_else(unknown)?));
                 self.list_worlds();
+                self.brief_menu(session);
             }
             ScreenCommand::Freeze(on) => self.ui.profiler.is_frozen = *on,
             ScreenCommand::View(name) => {
@@ -110,6 +111,11 @@ impl Stage {
             seat: number,
             character: seat.character.clone(),
             circle: if self.ui.menu.is_open() { Circle::of(client) } else { Circle::default() },
+            holdings: if self.ui.menu.is_open() {
+                Holdings::of(client)
+            } else {
+                Holdings::default()
+            },
             loadout,
             doors,
         });

@@ -71,8 +71,8 @@ pub fn carried<'a>(stowed: &'a [Stowed], content: &'a Content) -> Vec<Carried<'a
     carried.collect()
 }
 
-pub fn loose(client: &Client) -> Vec<Loose<'_>> {
-    let loose = client.loose(1.0).map(|(_, it)| Loose {
+pub fn loose(client: &Client, is_loot: bool) -> Vec<Loose<'_>> {
+    let loose = client.loose(1.0).filter(|(_, it)| it.is_loot == is_loot).map(|(_, it)| Loose {
         item: id(&client.content, it.guid),
         count: it.count,
         quality: it.quality,

@@ -50,6 +50,9 @@ pub struct Net {
 struct Listed<'a> {
     id: String,
     name: &'a str,
+    connection: u16,
+    reputation: i32,
+    title: String,
     bot: bool,
     team: Option<&'static str>,
     kills: u16,
@@ -58,15 +61,19 @@ struct Listed<'a> {
 }
 
 pub fn players<'a>(roster: impl Iterator<Item = &'a Member>) -> serde_json::Result<String> {
-    let listed = roster.map(|Member { id, name, team, score, ping_ms }| Listed {
-        id: id.to_string(),
-        name,
-        bot: ping_ms.is_none(),
-        team: team.map(Into::into),
-        kills: score.kills,
-        deaths: score.deaths,
-        ping_ms: *ping_ms,
-    });
+    let listed =
+        roster.map(|Member { id, name, connection, reputation, team, score, ping_ms }| Listed {
+            connection: *connection,
+            reputation: reputation.0,
+            title: reputation.title().to_string(),
+            id: id.to_string(),
+            name,
+            bot: ping_ms.is_none(),
+            team: team.map(Into::into),
+            kills: score.kills,
+            deaths: score.deaths,
+            ping_ms: *ping_ms,
+        });
     serde_json::to_string(&serde_json::json!({ "players": listed.collect::<Vec<_>>() }))
 }
 
@@ -84,6 +91,25 @@ pub fn others(client: &Client) -> Vec<Other<'_>> {
         ),
     });
     others.collect()
+}
+
+#[derive(Serialize)]
+pub struct Zombie {
+    kind: &'static str,
+    position: Vec3,
+    roused: bool,
+}
+
+pub fn zombies(client: &Client) -> Vec<Zombie> {
+    const METRES: f32 = 60.0;
+    let gap = |it: &Zombie| it.position.distance(client.pawn().motion.position);
+    let living = client.actors(1.0).filter(|(_, it)| !it.is_down());
+    let listed = living.filter_map(|(_, it)| {
+        Some(Zombie { kind: it.breed()?.into(), position: it.position, roused: it.is_roused })
+    });
+    let mut near: Vec<_> = listed.filter(|it| gap(it) < METRES).collect();
+    near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+    near
 }
 
 pub fn contest(client: &Client) -> Option<Contest<'_>> {

@@ -4,6 +4,8 @@ mod belongings;
 mod building;
 mod company;
 
+use std::collections::BTreeMap;
+
 use belongings::{Carried, Looks, Loose};
 use building::Placement;
 pub use building::pieces;
@@ -11,12 +13,13 @@ pub use company::players;
 use company::{Contest, Net, Other};
 use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::seat::Seat;
 use crate::base::Guid;
 use crate::content::Vision;
 use crate::settings::Settings;
-use crate::sim::ActorKind;
+use crate::sim::{ActorKind, Goal, Skill};
 
 #[derive(Serialize)]
 struct State<'a> {
@@ -68,6 +71,16 @@ struct Player<'a> {
     hallucinating: bool,
     stamina: f32,
     breath: f32,
+    food: f32,
+    water: f32,
+    xp: u32,
+    reputation: i32,
+    title: String,
+    skillset: &'static str,
+    skills: BTreeMap<String, u8>,
+    /// Those that have been reached.
+    goals: Vec<String>,
+    nights: u16,
     speed_multiplier: f32,
     fall_multiplier: f32,
     /// The name of the site that they are in.
@@ -124,6 +137,12 @@ struct World<'a> {
     zombies: usize,
     /// On the ground or in the air.
     items: Vec<Loose<'a>>,
+    /// What lies where the map put it.
+    loot: Vec<Loose<'a>>,
+    /// Trees and rocks.
+    felled: usize,
+    /// The living zombies within 60 m, the nearest first.
+    near_zombies: Vec<company::Zombie>,
 }
 
 /// What `get` prints. `value` is JSON already.
@@ -166,7 +185,10 @@ pub fn json(
             pieces: client.space.built().count(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
-            items: belongings::loose(client),
+            items: belongings::loose(client, false),
+            loot: belongings::loose(client, true),
+            felled: client.space.felled().len(),
+            near_zombies: company::zombies(client),
         },
         others: company::others(client),
         contest: company::contest(client),
@@ -183,7 +205,7 @@ fn id(seat: &Seat, guid: Guid) -> &str {
 fn player(seat: &Seat) -> Player<'_> {
     let pawn = seat.client.pawn();
     let (motion, look) = (&pawn.motion, pawn.look_with(seat.controls.hand));
-    let map = &seat.client.space.layout.map;
+    let (map, career) = (&seat.client.space.layout.map, seat.client.own.career);
     Player {
         id: pawn.id.to_string(),
         name: seat.client.name_of(pawn.id),
@@ -201,7 +223,20 @@ fn player(seat: &Seat) -> Player<'_> {
         hallucinating: pawn.vitals.hallucination_ticks > 0,
         stamina: pawn.vitals.stamina,
         breath: pawn.vitals.breath,
-        speed_multiplier: pawn.outfit.speed,
+        food: pawn.vitals.food,
+        water: pawn.vitals.water,
+        xp: career.xp,
+        reputation: career.reputation.0,
+        title: career.reputation.title().to_string(),
+        skillset: career.skillset.into(),
+        skills: Skill::VARIANTS.iter().map(|it| (it.to_string(), pawn.skills.level(*it))).collect(),
+        goals: Goal::VARIANTS
+            .iter()
+            .filter(|it| career.has_reached(**it))
+            .map(Goal::to_string)
+            .collect(),
+        nights: career.nights,
+        speed_multiplier: pawn.speed_factor(),
         fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
         in_safezone: map.is_safe(motion.position),

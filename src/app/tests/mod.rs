@@ -6,6 +6,7 @@ mod clothes;
 #[cfg(feature = "client")]
 mod inventory;
 mod lag;
+mod lookup;
 mod sharing;
 mod skirmish;
 

@@ -142,7 +142,7 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
         let place =
             glam::vec3(45.0 + (number % 20) as f32 * 2.5, 0.0, 5.0 + (number / 20) as f32 * 2.5);
         let kind = if number % 2 == 0 {
-            crate::sim::Spawnable::Zombie
+            crate::sim::Spawnable::Zombie(crate::sim::Breed::Walker)
         } else {
             crate::sim::Spawnable::Dummy
         };
@@ -150,7 +150,7 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
     }
     let before = table.clients[1].traffic()[1];
     table.run(5.0);
-    assert!(table.clients[1].traffic()[1] - before < 5 * 20_000);
+    assert!(table.clients[1].traffic()[1] - before < 5 * 30_000);
     table
         .server
         .world

@@ -2,9 +2,8 @@ use glam::Vec3;
 
 use super::*;
 use crate::net::Notice;
-use crate::server::Ways;
 use crate::sim::testing::{holding, tapping};
-use crate::sim::{Button, Stance, Team, Verdict};
+use crate::sim::{Button, Stance, Team, Verdict, Ways};
 
 fn people(count: usize, rules: &[(&str, &str)]) -> Table {
     let mut table = Table::of(Mode::Skirmish, &[&[("places", "0")], rules].concat());

@@ -10,7 +10,7 @@ use crate::app::{Launch, Loading, WorldChoice, note};
 use crate::client::Maps;
 use crate::net::{LinkError, Parting};
 use crate::save::WorldFile;
-use crate::sim::Mode;
+use crate::sim::{Character, Mode};
 use crate::ui::menu::{Dialog, Field, Outing, Page};
 
 /// What stands behind the main menu.
@@ -107,6 +107,10 @@ impl Playing {
     pub(super) fn fill(&mut self, field: Field, text: String) -> Result<()> {
         let (stage, name) = (&mut self.game.stage, text.trim().to_owned());
         match field {
+            Field::CharacterName => {
+                let (seat, name) = (stage.menu_seat, name.replace('"', "'"));
+                self.run_line(seat, format!("character {} \"{name}\"", Character::NAME_KEY));
+            }
             Field::Name => {
                 let seat = stage.menu_seat;
                 self.launch.company.name =

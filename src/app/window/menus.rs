@@ -49,6 +49,7 @@ impl Playing {
                 let seat = Some(stage.menu_seat).filter(|seat| *seat < session.seats.len());
                 self.run_line(seat.unwrap_or_default(), line);
             }
+            Request::Open(_) => {}
             Request::Play(mode) => self.play(mode, None)?,
             Request::Continue(name, outing) => self.enter_world(&name, outing)?,
             Request::Delete(name) => self.delete_world(&name)?,

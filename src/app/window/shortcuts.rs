@@ -86,9 +86,10 @@ impl Playing {
                 self.game.session.seats[0].controls.release_devices();
                 self.game.stage.ui.draft = Some(Draft::default());
             }
-            Control::Loadout if client.own.standing.is_some() => {
-                self.open_menu(seat, Page::Loadout)
-            }
+            Control::Map if client.own.standing.is_some() => self.open_menu(seat, Page::Loadout),
+            Control::Map => self.open_menu(seat, Page::Map),
+            Control::Crafting => self.open_menu(seat, Page::Crafting(0)),
+            Control::Skills => self.open_menu(seat, Page::Skills),
             Control::Fullscreen => self.flip_fullscreen(),
             Control::Screenshot => self.screenshot(),
             _ => Tool::of(control).into_iter().for_each(|tool| self.flip_tool(seat, tool)),

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::clearings::{Clearing, Clearings};
 use super::shade::Shade;
@@ -39,6 +40,10 @@ pub struct Prop {
     /// From −1, cool and dark, to 1, warm and light.
     pub tint: f32,
 }
+
+/// A prop's place among all of a layout's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PropId(pub u32);
 
 impl Prop {
     pub fn transform(&self) -> Affine3A {
@@ -90,6 +95,22 @@ impl Layout {
             clearings,
             seed,
         }
+    }
+
+    /// Each with its id and its model.
+    pub fn all_props(&self) -> impl Iterator<Item = (PropId, (&str, &Prop))> {
+        let all =
+            self.props.iter().flat_map(|(model, all)| all.iter().map(|it| (model.as_str(), it)));
+        (0..).map(PropId).zip(all)
+    }
+
+    pub fn prop(&self, id: PropId) -> Option<(&str, &Prop)> {
+        let mut index = id.0 as usize;
+        self.props.iter().find_map(|(model, all)| {
+            let found = all.get(index).map(|prop| (model.as_str(), prop));
+            index = index.saturating_sub(all.len());
+            found
+        })
     }
 
     /// Grass and flowers, each with its model. They are made on request, since a server needs none.

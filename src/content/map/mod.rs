@@ -15,7 +15,7 @@ mod terrain;
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
 pub use landform::{Lake, Landform, Pool};
-pub use layout::{Layout, Prop};
+pub use layout::{Layout, Prop, PropId};
 pub use paving::{Patch, Paving};
 use roads::Road;
 use scatter::Scatter;
@@ -34,6 +34,9 @@ pub struct Map {
     pub jump_height: f32,
     /// When the day starts. With none it is noon, and time stands still.
     pub day_from: Option<Hour>,
+    /// Hunger, thirst, harvesting, goals, and hordes by night.
+    #[serde(default)]
+    pub survival: bool,
     /// Never empty.
     pub spawns: Vec<Stand>,
     pub terrain: Landform,
@@ -52,8 +55,6 @@ pub struct Map {
     pub plates: Vec<Plate>,
     #[serde(default)]
     pub dummies: Vec<Stand>,
-    #[serde(default)]
-    pub zombies: Vec<Stand>,
     /// Besides those that the sites' models bring.
     #[serde(default)]
     pub loot: Vec<LootPoint>,
@@ -145,11 +146,22 @@ pub struct Site {
     stretch: Vec2,
     height: Option<f32>,
     /// The table for the loot points of its models.
-    loot: Option<String>,
+    pub loot: Option<String>,
+    #[serde(default)]
+    pub zombies: Den,
     #[serde(default)]
     pub paving: Vec<Paving>,
     #[serde(default)]
     props: Vec<Placement>,
+}
+
+/// How many zombies of each kind a site keeps.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Den {
+    pub walkers: u8,
+    pub runners: u8,
+    pub brutes: u8,
 }
 
 impl Site {

@@ -3,7 +3,7 @@ use glam::Vec3;
 use crate::base::Tick;
 use crate::content::Content;
 use crate::net::sighting::Words;
-use crate::net::{Sighting, Tag};
+use crate::net::{MOST_PLAYERS, Sighting, Tag};
 
 /// All that there is to see, packed once for all clients.
 #[derive(Default)]
@@ -12,6 +12,9 @@ pub struct Census {
     is_taken: bool,
     /// By tag.
     pub(super) entries: Vec<Option<Counted>>,
+    /// Where the players are, and then the zombies.
+    someones: Vec<Vec3>,
+    players: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -19,6 +22,8 @@ pub struct Counted {
     pub position: Vec3,
     /// Something that lies about, and is too small to be seen from far.
     pub is_small: bool,
+    /// A player or a zombie.
+    pub is_someone: bool,
     pub(super) words: Words,
     /// The last two times that its words changed, the newer first.
     pub(super) changed_at: [Tick; 2],
@@ -30,6 +35,17 @@ impl Census {
         self.is_taken && self.tick == tick
     }
 
+    /// The square of the distance within which there are `count` players and zombies, and how many zombies are within `range`.
+    pub fn crowd_about(&self, point: Vec3, count: usize, range: f32) -> (f32, usize) {
+        let mut gaps: Vec<u32> =
+            self.someones.iter().map(|it| it.distance_squared(point).to_bits()).collect();
+        let zombies =
+            gaps[self.players..].iter().filter(|it| **it < (range * range).to_bits()).count();
+        let nearest =
+            (count < gaps.len()).then(|| f32::from_bits(*gaps.select_nth_unstable(count - 1).1));
+        (nearest.unwrap_or(f32::MAX), zombies)
+    }
+
     pub fn take(
         &mut self,
         tick: Tick,
@@ -37,9 +53,9 @@ impl Census {
         content: &Content,
     ) {
         (self.tick, self.is_taken) = (tick, true);
-        for (Tag(tag), sighting) in all.filter(|(tag, _)| tag.0 < Tag::LIMIT) {
-            self.entries.resize(self.entries.len().max(usize::from(tag) + 1), None);
-            let (entry, words) = (&mut self.entries[usize::from(tag)], sighting.pack(content));
+        for (tag, sighting) in all.filter(|(tag, _)| tag.0 < Tag::LIMIT) {
+            self.entries.resize(self.entries.len().max(usize::from(tag.0) + 1), None);
+            let (entry, words) = (&mut self.entries[usize::from(tag.0)], sighting.pack(content));
             let changed_at = match entry {
                 Some(old) if old.words == words => old.changed_at,
                 Some(old) => [tick, old.changed_at[0]],
@@ -49,6 +65,8 @@ impl Census {
             *entry = Some(Counted {
                 position: sighting.position(),
                 is_small,
+                is_someone: tag.is_a_players()
+                    || matches!(sighting, Sighting::Actor(_, it) if it.breed().is_some()),
                 words,
                 changed_at,
                 counted_at: tick,
@@ -57,5 +75,9 @@ impl Census {
         for entry in &mut self.entries {
             entry.take_if(|it| it.counted_at != tick);
         }
+        self.someones.clear();
+        self.someones
+            .extend(self.entries.iter().flatten().filter(|it| it.is_someone).map(|it| it.position));
+        self.players = self.entries.iter().take(MOST_PLAYERS).flatten().count();
     }
 }

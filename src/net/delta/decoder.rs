@@ -42,6 +42,8 @@ pub struct Decoder {
     own: Versions<Vec<u8>>,
     things: BTreeMap<Tag, Versions<Words>>,
     pub receipt: Receipt,
+    /// It confirms what it is sent, and reads only its own player's part.
+    pub is_blind: bool,
 }
 
 impl Decoder {
@@ -61,7 +63,7 @@ impl Decoder {
         self.own.keep(tick, bytes);
         gone.iter().for_each(|tag| drop(self.things.remove(tag)));
         let mut rest = &records[..];
-        while !rest.is_empty() {
+        while !rest.is_empty() && !self.is_blind {
             decoded.sightings.push(self.read(tick, &mut rest, content).ok_or(Parting::Malformed)?);
         }
         self.receipt.add(tick);

@@ -15,7 +15,18 @@ const USUAL_RECORD: usize = 16;
 /// So that removals alone never fill a datagram.
 const MOST_GONE: usize = 64;
 
-#[derive(Clone, Copy)]
+/// News that has waited this many ticks goes before all but what is `Care::Always`, the oldest first.
+const OVERDUE_TICKS: u32 = 12;
+
+/// How much a client cares about something.
+#[derive(Clone, Copy, Debug)]
+pub enum Care {
+    /// It goes in every snapshot.
+    Always,
+    Weighted(f32),
+}
+
+#[derive(Clone, Copy, Default)]
 struct Version {
     tick: Tick,
     /// How many of this thing were sent before it.
@@ -36,13 +47,25 @@ enum Presence {
 #[derive(Clone, Default)]
 struct Track {
     presence: Presence,
-    baseline: Option<Version>,
+    has_baseline: bool,
     sent: u32,
     /// `None` if that was lost.
     sent_at: Option<Tick>,
     /// It grows while there is news of it, and the most urgent go first.
     urgency: f32,
     waiting_since: Option<Tick>,
+}
+
+impl Track {
+    /// Returns its place in the queue. The lowest goes first, and 0 always.
+    fn wait(&mut self, care: Care, now: Tick) -> u32 {
+        let waited = now.since(*self.waiting_since.get_or_insert(now));
+        let Care::Weighted(weight) = care else { return 0 };
+        self.urgency += weight;
+        let overdue = if waited >= OVERDUE_TICKS { 100.0 * waited as f32 } else { 0.0 };
+        // The bits of a positive float sort as it does.
+        !(self.urgency + overdue).to_bits()
+    }
 }
 
 struct Flight {
@@ -56,6 +79,8 @@ struct Flight {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub records: usize,
+    /// How many that should always go had no room.
+    pub misses: usize,
     /// The longest that any news has been waiting, in ticks, of a player and of anything.
     pub longest_waits: [u32; 2],
 }
@@ -64,6 +89,8 @@ pub struct Tally {
 pub struct Encoder {
     /// By tag.
     tracks: Vec<Track>,
+    /// Apart, since every track is read for every snapshot, and few of these are.
+    baselines: Vec<Version>,
     in_flight: VecDeque<Flight>,
     own_baseline: Option<(Tick, Vec<u8>)>,
     shows_health: bool,
@@ -72,7 +99,7 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn knows(&self, tag: Tag) -> bool {
-        self.tracks.get(usize::from(tag.0)).is_some_and(|track| track.baseline.is_some())
+        self.tracks.get(usize::from(tag.0)).is_some_and(|track| track.has_baseline)
     }
 
     pub fn show_health(&mut self, shows: bool) {
@@ -91,7 +118,7 @@ impl Encoder {
         for (tag, version) in flight.versions {
             let track = &mut self.tracks[usize::from(tag.0)];
             if matches!(track.presence, Presence::Known(since) if since <= flight.tick) {
-                track.baseline = Some(version);
+                (track.has_baseline, self.baselines[usize::from(tag.0)]) = (true, version);
             }
         }
         for tag in flight.gone {
@@ -118,7 +145,7 @@ impl Encoder {
         census: &Census,
         own: &Own,
         room: usize,
-        interest: impl Fn(Tag, &Counted, bool) -> Option<f32>,
+        interest: impl Fn(Tag, &Counted, bool) -> Option<Care>,
     ) -> Changes {
         let (tick, own) = (census.tick, bounds::encode(own));
         let baseline =
@@ -138,21 +165,31 @@ impl Encoder {
         let mut flight = Flight {
             tick,
             own,
-            versions: Vec::with_capacity(news.len()),
+            versions: Vec::with_capacity(news.len().min(room / SHORTEST_RECORD)),
             gone: changes.gone.clone(),
         };
 
-        news.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let fitting = news.len().min(room / SHORTEST_RECORD);
+        if fitting < news.len() {
+            news.select_nth_unstable_by_key(fitting, |it| it.0);
+        }
+        news[..fitting].sort_unstable_by_key(|it| it.0);
         self.tally = Tally::default();
-        for (_, tag, counted) in news {
+        let mut is_full = false;
+        for (place, tag, counted) in news {
             let waited =
                 self.tracks[usize::from(tag.0)].waiting_since.map_or(0, |it| tick.since(it));
             let [of_players, of_all] = &mut self.tally.longest_waits;
             (*of_players, *of_all) =
                 ((*of_players).max(waited * u32::from(tag.is_a_players())), (*of_all).max(waited));
-            match self.write(tag, counted, room, &mut changes) {
+            match (!is_full).then(|| self.write(tag, counted, room, &mut changes)).flatten() {
                 Some(version) => flight.versions.push((tag, version)),
-                None => changes.is_crowded |= tag.is_a_players(),
+                None => {
+                    // Trying each of the rest for the last few bytes would double the cost.
+                    is_full = true;
+                    changes.is_crowded |= tag.is_a_players();
+                    self.tally.misses += usize::from(place == 0);
+                }
             }
         }
         self.tally.records = flight.versions.len();
@@ -169,29 +206,28 @@ impl Encoder {
     fn survey<'a>(
         &mut self,
         census: &'a Census,
-        interest: impl Fn(Tag, &Counted, bool) -> Option<f32>,
-    ) -> (Vec<(f32, Tag, &'a Counted)>, Vec<Tag>) {
+        interest: impl Fn(Tag, &Counted, bool) -> Option<Care>,
+    ) -> (Vec<(u32, Tag, &'a Counted)>, Vec<Tag>) {
         self.tracks.resize(self.tracks.len().max(census.entries.len()), Track::default());
+        self.baselines.resize(self.tracks.len(), Version::default());
         let (mut news, mut gone) = (Vec::with_capacity(self.tracks.len()), Vec::new());
         for (tag, (track, entry)) in (0..).map(Tag).zip(self.tracks.iter_mut().zip(&census.entries))
         {
             let is_known = matches!(track.presence, Presence::Known(_));
             let wanted = entry.as_ref().and_then(|it| Some((it, interest(tag, it, is_known)?)));
             match wanted {
-                Some((counted, weight)) => {
+                Some((counted, care)) => {
                     if !is_known {
                         *track =
                             Track { presence: Presence::Known(census.tick), ..Track::default() };
                     }
                     if track.sent_at.is_none_or(|sent| sent < counted.changed_at[0]) {
-                        track.urgency += weight;
-                        track.waiting_since.get_or_insert(census.tick);
-                        news.push((track.urgency, tag, counted));
+                        news.push((track.wait(care, census.tick), tag, counted));
                     }
                 }
                 None if track.presence != Presence::Unknown => {
                     if is_known {
-                        (track.presence, track.baseline) = (Presence::Gone, None);
+                        (track.presence, track.has_baseline) = (Presence::Gone, false);
                         track.sent_at = Some(Tick(census.tick.0.saturating_sub(1)));
                     }
                     gone.extend((gone.len() < MOST_GONE).then_some(tag));
@@ -219,10 +255,8 @@ impl Encoder {
         if tag.is_a_players() && !self.shows_health {
             words[HEALTH_WORD] = 0;
         }
-        let baseline = track
-            .baseline
-            .as_ref()
-            .filter(|it| ((track.sent - it.number) as usize) < KEPT_VERSIONS);
+        let baseline = Some(&self.baselines[usize::from(tag.0)])
+            .filter(|it| track.has_baseline && ((track.sent - it.number) as usize) < KEPT_VERSIONS);
         let (age, old) = baseline.map_or((0, &[0; _]), |it| (tick.since(it.tick), &it.words));
         let [changed_at, settled_at] = counted.changed_at;
         let stood_still = changed_at == tick

@@ -10,7 +10,7 @@ mod patch;
 
 pub use census::{Census, Counted};
 pub use decoder::Decoder;
-pub use encoder::{Encoder, Tally};
+pub use encoder::{Care, Encoder, Tally};
 use patch::Patch;
 use serde::{Deserialize, Serialize};
 

@@ -76,7 +76,7 @@ fn another_version_other_content_and_a_changed_key_are_each_named() {
 
     let modded = Call { content: Content::shared().manifest.clone(), ..call(&listener, None) };
     let why = refusal(dial(modded).unwrap().0).to_string();
-    assert!(why.starts_with("the server lacks the item `axe` of the base game"), "{why}");
+    assert!(why.starts_with("the server lacks the item `apple` of the base game"), "{why}");
     let misled = Call { known_key: Some(other.key), ..call(&listener, None) };
     assert_eq!(
         refusal(dial(misled).unwrap().0),

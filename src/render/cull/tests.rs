@@ -64,9 +64,12 @@ fn kept(squares: &[Affine3A], view: &View) -> Vec<usize> {
     walk.effort = Effort::Thorough;
     walk.begin(view, clip_from_eye, SIZE);
     let sight = Sight::new(view, clip_from_eye, 1.0);
-    walk.run(&Stock::new(&scenery).0, &sight, &[], &[], SECONDS, |seen, _| {
-        kept.push(seen.placed.heat as usize)
-    });
+    walk.run(
+        &Stock::new(&scenery).0,
+        &sight,
+        &crate::render::Frame { seconds: SECONDS, ..Default::default() },
+        |seen, _| kept.push(seen.placed.heat as usize),
+    );
     kept
 }
 

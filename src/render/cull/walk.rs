@@ -4,8 +4,6 @@
 //! passed their far ends. All that is covered is therefore nearer than what is being tested, and no
 //! depth has to be kept. Nothing comes from an earlier frame, so nothing appears late.
 
-use std::sync::Arc;
-
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::coverage::{Coverage, Polygon, Rect, Side};
@@ -14,7 +12,7 @@ use super::occluder::{self, Projector};
 use super::slabs::{SLABS, Slabs, slab_of};
 use super::{Hull, Prop, Sight};
 use crate::render::stock::{Seen, Stock};
-use crate::render::{Fixture, Placed, Size, View};
+use crate::render::{Frame, Size, View};
 
 /// A view with more rows is covered at a whole fraction of its size.
 const MOST_ROWS: u32 = 2160;
@@ -114,11 +112,10 @@ impl Walk {
         &mut self,
         stock: &Stock,
         sight: &Sight,
-        bodies: &[Placed],
-        fixtures: &[Arc<Fixture>],
-        seconds: f32,
+        frame: &Frame,
         mut visit: impl FnMut(&Seen, f32),
     ) {
+        let Frame { ref bodies, ref fixtures, ref absent, seconds, .. } = *frame;
         let grid = &stock.grid;
         self.queue_nodes(&grid.blocks, 0, Step::Block, sight);
         bodies.iter().for_each(|body| self.queue_prop(&stock.prop(body), stock, sight));
@@ -146,6 +143,7 @@ impl Walk {
                     }
                     Step::Cell(cell) => grid.props[grid.cells[cell].children.clone()]
                         .iter()
+                        .filter(|prop| !absent.has(prop))
                         .for_each(|prop| self.queue_prop(prop, stock, sight)),
                     Step::Fixture(index) => fixtures[index]
                         .props(stock)

@@ -86,6 +86,7 @@ impl Preparing<'_> {
         let props = stock
             .grid
             .candidates(sight, &is_in_place)
+            .filter(|it| !self.frame.absent.has(it))
             .chain(fixtures.flat_map(|it| it.props(stock)))
             .filter(|it| wanted(&it.placed));
         for prop in props.copied().chain(bodies).filter(|prop| is_in_place(prop.hull)) {

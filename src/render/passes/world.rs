@@ -74,7 +74,7 @@ fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size
     // While a dual scope rises, most of both its views is drawn, and neither is looked at closely.
     let is_aside =
         Eye::Scope.view(frame).is_some() && (eye == Eye::Main || frame.raised().is_none());
-    walk.run(stock, sight, &frame.bodies, &frame.fixtures, frame.seconds, |seen, depth| {
+    walk.run(stock, sight, frame, |seen, depth| {
         let (cluster, bounds) = (&stock.clusters[seen.cluster.0], seen.hull.bounds);
         let tint = if *diagnosis == Diagnosis::Levels {
             Diagnosis::tint(cluster.coarseness)

@@ -120,6 +120,9 @@ impl Effects {
             Event::Exploded { at, radius, .. } => {
                 self.blasts.add(now, Blast::new(at, radius, &client.space));
             }
+            Event::Harvested { at, is_felled: true, .. } => {
+                self.rubble.add(now, Rubble { at, is_a_crash: false })
+            }
             Event::Plunged { at, speed, .. } => self.splashes.add(now, Splash { at, speed }),
             Event::Worked {
                 at, work: work @ (Work::Built | Work::Salvaged | Work::Broke), ..

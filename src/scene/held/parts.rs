@@ -2,12 +2,12 @@
 
 use glam::{FloatExt, Vec3};
 
-use crate::base::ticks_in;
 use crate::camera::LENS_SHARE;
 use crate::content::model::Model;
 use crate::content::{Gun, ItemDef, Sight};
 use crate::scene::Moment;
 use crate::sim::Attachments;
+use crate::sim::{Skill, Weapon};
 
 // Tangents of half the gun's own field of view, across the screen's shorter side. It ignores the
 // player's setting, and narrows behind a scope so that the eye can stay a hand's breadth away.
@@ -42,7 +42,8 @@ impl<'a> Parts<'a> {
             sight: sight.and_then(|item| Some((item.sight.as_ref()?, models(&item.model)?))),
             reload: reloading.map_or(0.0, |(weapon, gun)| {
                 let left = weapon.reload_ticks as f32 + 1.0 - moment.blend;
-                1.0 - left / ticks_in(gun.reload_seconds) as f32
+                1.0 - left
+                    / Weapon::reload_length(gun, pawn.skills.mastery(Skill::Dexterity)) as f32
             }),
         })
     }

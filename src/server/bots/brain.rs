@@ -2,11 +2,12 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Ways;
 use super::marksmanship::{Marksmanship, turn_toward};
 use crate::base::{Guid, Look, PlayerId, Rng, TICKS_PER_SECOND, heading};
 use crate::content::{Content, Gun, Usage};
-use crate::sim::{Button, Command, Event, Figure, Item, Kit, Pawn, Stance, Surroundings, Team};
+use crate::sim::{
+    Button, Command, Event, Figure, Item, Kit, Pawn, Stance, Surroundings, Team, Ways,
+};
 
 const TICKS_A_GLANCE: u32 = 6;
 /// Of those in view, only the nearest few are looked for, since rays cost time.

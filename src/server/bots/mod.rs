@@ -3,17 +3,15 @@
 
 mod brain;
 mod marksmanship;
-mod ways;
 
 use std::collections::BTreeMap;
 
 pub use brain::{Brain, Senses};
-pub use ways::Ways;
 
 use super::{Server, requests};
 use crate::base::{PlayerId, Rng};
 use crate::net::Identity;
-use crate::sim::{Character, Event, Feature, Team, World};
+use crate::sim::{Character, Event, Feature, Team, Ways, World};
 
 const NAMES: [&str; 16] = [
     "Heron", "Marten", "Rook", "Stoat", "Plover", "Badger", "Shrike", "Otter", "Merlin", "Adder",

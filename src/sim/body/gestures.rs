@@ -59,7 +59,7 @@ impl Pose {
                     held_for(progress),
                 );
             }
-            Move::Apply => {
+            Move::Apply | Move::Tend => {
                 let tending = self.right(AT_BELLY).left(AT_BELLY).bend(Head, -25.0);
                 return self.lerp(tending, held_for(progress));
             }

@@ -81,17 +81,26 @@ impl Pose {
             .bend(Head, pitch * 0.5)
     }
 
-    /// A dragging walk, with the arms held out.
-    pub fn shambling(gait: Gait) -> Self {
+    /// A dragging walk with the arms held out, which becomes a run. `swing` is how far through a blow it is.
+    pub fn shambling(gait: Gait, swing: f32) -> Self {
         let (sin, cos) = gait.swing(3.0);
-        Self::default()
+        let dragging = Self::default()
             .legs(|side| {
                 [6.0 + 20.0 * side * sin, -14.0 - (18.0 + 8.0 * side) * (side * cos).max(0.0)]
             })
             .arms(|side| [66.0 + 14.0 * side + 6.0 * sin, 22.0 - 10.0 * side])
             .turn(Chest, Vec3::new(-13.0, 7.0 * sin, 5.0 + 4.0 * cos))
+            .shifted(Vec3::NEG_Y * (0.01 + 0.03 * sin.abs()));
+        let running = Self::striding(gait).arms(|_| [62.0, -8.0]).bend(Chest, -14.0);
+        let (raised, struck) = (
+            smoothstep(0.0, 0.28, swing) * smoothstep(0.44, 0.32, swing),
+            smoothstep(0.32, 0.44, swing) * smoothstep(1.0, 0.55, swing),
+        );
+        dragging
+            .lerp(running, smoothstep(1.2, 2.8, gait.speed))
+            .arms(|side| [(85.0 + 15.0 * side) * raised - 25.0 * struck, 25.0 * raised])
+            .bend(Chest, 16.0 * raised - 22.0 * struck)
             .turn(Head, Vec3::new(6.0, 0.0, -16.0))
-            .shifted(Vec3::NEG_Y * (0.01 + 0.03 * sin.abs()))
     }
 
     /// Knocked about at `jolt` radians a second, and `fallen` of the way to lying on the ground.

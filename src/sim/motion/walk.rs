@@ -145,6 +145,7 @@ impl Walker<'_> {
         let blocks = height > feet.y + path.y && !is_floor(normal) && path.dot(normal) < 0.0;
         blocks.then(|| Contact {
             piece: None,
+            prop: None,
             distance: 0.0,
             point: feet,
             normal,

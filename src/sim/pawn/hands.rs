@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Pawn, Surroundings};
 use crate::base::{Guid, Rng, Turn};
-use crate::content::{Content, Gun, MeleeMotion, Sight, Usage};
+use crate::content::{Content, Gun, Manner, MeleeMotion, Sight, Usage};
 use crate::sim::weapon::Working;
 use crate::sim::{
-    Attachments, Blow, Button, Command, Event, Gesture, Move, Ray, Sightline, Weapon,
+    Attachments, Blow, Button, Command, Event, Gesture, Move, Ray, Sightline, Skill, Weapon,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,8 @@ pub enum Deed {
     Hammered,
     Built,
     Salvaged,
+    /// A dressing is ready for somebody else.
+    Tended,
 }
 
 /// The pellets of one shot.
@@ -97,13 +99,17 @@ impl Pawn {
 
     /// The half angle of the cone that a shot would now leave in, in degrees.
     pub fn spread(&self, gun: &Gun) -> f32 {
-        gun.spread * self.pose_factor(gun)
+        gun.spread * self.pose_factor(gun) * self.marksmanship()
     }
 
     /// What the pose multiplies recoil and kick by. Aiming makes a gun far more exact, but only
     /// somewhat tamer, hence the root.
     pub fn unsteadiness(&self, gun: &Gun) -> f32 {
-        self.pose_factor(gun).max(0.0).sqrt()
+        self.pose_factor(gun).max(0.0).sqrt() * self.marksmanship()
+    }
+
+    fn marksmanship(&self) -> f32 {
+        self.skills.mastery(Skill::Marksman).reduces_by(0.4)
     }
 
     fn pose_factor(&self, gun: &Gun) -> f32 {
@@ -171,6 +177,11 @@ impl Pawn {
         let gesture = match self.usage(content) {
             Some(Usage::Grenade(_)) if fires => Gesture::throw(),
             Some(Usage::Consumable(it)) if fires => Gesture::new(it.manner.into(), it.seconds),
+            Some(Usage::Consumable(it))
+                if it.manner == Manner::Apply && command.pressed.has(Button::Aim) =>
+            {
+                Gesture::new(Move::Tend, it.seconds)
+            }
             Some(Usage::Melee(it)) if it.repairs > 0 && command.pressed.has(Button::Aim) => {
                 Gesture::work(Move::Salvage)
             }
@@ -192,8 +203,9 @@ impl Pawn {
             (Move::Throw, _) => Some(Deed::Threw),
             (Move::Build, _) => Some(Deed::Hammered),
             (Move::Salvage, _) => Some(Deed::Salvaged),
+            (Move::Tend, _) => Some(Deed::Tended),
             (Move::Eat | Move::Drink | Move::Apply, Some(Usage::Consumable(it))) => {
-                self.vitals.consume(it);
+                self.vitals.consume(it, self.skills.mastery(Skill::FirstAid));
                 Some(Deed::Consumed)
             }
             (Move::Eat | Move::Drink | Move::Apply, _) => None,
@@ -204,7 +216,7 @@ impl Pawn {
     fn work_gun(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
         let InHand::Gun(weapon) = &mut self.in_hand else { return None };
         let (by, guid, gun) = (self.id, weapon.gun, around.content.gun(weapon.gun)?);
-        Some(match weapon.step(gun, command)? {
+        Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
             Working::Fired => Deed::Fired(self.shoot(guid, gun, around)),
             Working::BeganReload => Deed::Showed(Event::BeganReload { by, gun: guid }),
             Working::Clicked => Deed::Showed(Event::Clicked { by }),

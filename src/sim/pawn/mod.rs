@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::aim::{Aim, Raised};
 use super::boom::Outlook;
 use super::motion::{Intent, Motion};
-use super::skill::Mastery;
+use super::skill::{Skill, Skills};
 use super::wardrobe::Outfit;
 use super::{Boom, Button, Cause, Command, Gesture, Harm, Rules, Sightline, Space, Stance, Vitals};
 use crate::base::{Look, PlayerId, Turn, smoothstep};
@@ -37,6 +37,7 @@ pub struct Pawn {
     /// With any gun. It seeds spread and recoil.
     pub shots_fired: u32,
     pub outfit: Outfit,
+    pub skills: Skills,
     pub is_left_handed: bool,
     /// Until it can be hurt. Any attack ends that early.
     pub shield_ticks: u8,
@@ -73,6 +74,7 @@ impl Pawn {
             gesture: None,
             shots_fired: 0,
             outfit: Outfit::BARE,
+            skills: Skills::default(),
             is_left_handed: false,
             shield_ticks: 0,
             teleports: 0,
@@ -93,6 +95,7 @@ impl Pawn {
             is_left_handed,
             outlook,
             teleports,
+            skills: self.skills,
             ..fresh
         };
         self.aim.recoil(fresh.hand - hand, Turn::ZERO);
@@ -142,15 +145,32 @@ impl Pawn {
         self.shield_ticks = if attacks { 0 } else { self.shield_ticks.saturating_sub(1) };
 
         let is_submerged = around.space.water_depth(self.motion.eye()) > 0.0;
-        let drowning = if is_submerged { self.vitals.dive() } else { None };
-        let holds_breath =
-            !is_submerged && self.vitals.breathe(aims && command.held.has(Button::HoldBreath));
+        let lungs = self.skills.mastery(Skill::Lungs);
+        let drowning = if is_submerged { self.vitals.dive(lungs) } else { None };
+        let holds_breath = !is_submerged
+            && self.vitals.breathe(aims && command.held.has(Button::HoldBreath), lungs);
         self.steady(aims, holds_breath, around.content);
 
         let harm = |cause: Cause| move |amount: f32| Harm { amount, cause, direction: Vec3::Y };
         let harm = fall.map(harm(Cause::Fall)).or(drowning.map(harm(Cause::Drowning)));
+        let harm = harm.or(self.digest(around).map(|amount| Harm {
+            amount,
+            cause: Cause::Want,
+            direction: Vec3::Y,
+        }));
         harm.into_iter().for_each(|harm| self.vitals.hurt(harm.amount));
         Outcome { deed, harm }
+    }
+
+    fn digest(&mut self, around: Surroundings) -> Option<f32> {
+        let pace = self.skills.mastery(Skill::Metabolism).reduces_by(0.5)
+            * around.rules.difficulty.harshness();
+        around.space.layout.map.survival.then(|| self.vitals.digest(pace))?
+    }
+
+    /// Of their clothes and their skill.
+    pub fn speed_factor(&self) -> f32 {
+        self.outfit.speed * self.skills.mastery(Skill::Athletics).raises_by(0.25)
     }
 
     /// Returns the damage of a fall, if one ends.
@@ -161,13 +181,14 @@ impl Pawn {
         let intent = Intent {
             command,
             look: self.look(),
-            speed_factor: self.outfit.speed * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
+            speed_factor: self.speed_factor()
+                * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
             may_sprint: !is_busy && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
         };
         let effort = self.motion.step(intent, around.space);
         self.vitals.exert(self.motion.stance == Stance::Sprint, effort.jumped);
-        self.vitals.land(effort.landing?, Mastery::NONE, self.outfit)
+        self.vitals.land(effort.landing?, self.skills.mastery(Skill::Strength), self.outfit)
     }
 
     fn steady(&mut self, aims: bool, holds_breath: bool, content: &Content) {
@@ -175,7 +196,7 @@ impl Pawn {
         let raised = aims.then(|| Raised {
             zoom: self.sight(content).map_or(1.0, |sight| sight.zoom),
             stance: self.motion.stance,
-            lungs: Mastery::NONE,
+            lungs: self.skills.mastery(Skill::Lungs),
             holds_breath,
         });
         self.aim.step(raised, gun.aim_seconds);

@@ -56,6 +56,15 @@ impl Bodies {
             self.is_disturbed = true;
         }
     }
+
+    pub fn forget_props(&mut self, is_gone: impl Fn(ColliderHandle) -> bool) {
+        let gone =
+            self.copies.extract_if(|owner, _| matches!(owner, Owner::Map(it) if is_gone(*it)));
+        for (_, handle) in gone {
+            self.physics.remove_collider(handle);
+            self.is_disturbed = true;
+        }
+    }
 }
 
 impl Space {
@@ -121,7 +130,11 @@ impl Space {
         let reach = LARGEST + 2.0 * TICK_SECONDS * self.body_velocity(id).length();
         let bounds = Aabb::from_half_extents(self.body_pose(id).0, Vec3::splat(reach));
         let Bodies { physics, copies, .. } = &mut self.bodies;
-        for block in self.landscape.blocks(Among::All, bounds).chain(self.masonry.blocks(bounds)) {
+        for block in self
+            .landscape
+            .blocks(Among::All, bounds, &self.felled)
+            .chain(self.masonry.blocks(bounds))
+        {
             let copy = || ColliderBuilder::new(block.shape.clone()).position(block.pose);
             copies.entry(block.owner).or_insert_with(|| physics.insert_collider(copy(), None));
         }

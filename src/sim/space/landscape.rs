@@ -1,6 +1,6 @@
 //! The map's own solids. They never change, so all who play on one machine share them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec3;
 use rapier3d::geometry::{
@@ -9,19 +9,18 @@ use rapier3d::geometry::{
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::utils::Array2;
-use rapier3d::pipeline::PhysicsWorld;
+use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
 
 use super::overlap::Moulds;
 use super::{Among, Block, Owner, hull};
 use crate::base::heading;
-use crate::content::map::{Layout, Terrain};
+use crate::content::map::{Layout, PropId, Terrain};
 use crate::content::{Content, Surface};
 
 /// The prop that a collider is part of.
 #[derive(Clone, Copy)]
 pub struct Origin {
-    /// Its model's place among the layout's.
-    pub model: usize,
+    pub prop: PropId,
     surface: Surface,
 }
 
@@ -36,19 +35,21 @@ impl Landscape {
     pub fn new(layout: &Layout, content: &Content) -> Self {
         let (mut physics, mut origins) = (PhysicsWorld::new(), vec![None]);
         physics.insert_collider(heightfield(&layout.terrain), None);
-        for (model, (id, props)) in layout.props.iter().enumerate() {
+        let mut first = 0;
+        for (id, props) in &layout.props {
             for solid in content.models.get(id).into_iter().flat_map(|model| &model.solids) {
                 let mut by_scale: HashMap<u32, Option<SharedShape>> = HashMap::new();
-                for prop in props {
+                for (index, prop) in (first..).zip(props) {
                     let shape = by_scale
                         .entry(prop.scale.to_bits())
                         .or_insert_with(|| hull(solid, prop.scale));
                     let Some(shape) = shape.clone() else { continue };
                     let pose = Pose::from_parts(prop.position, heading(prop.yaw));
                     physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
-                    origins.push(Some(Origin { model, surface: solid.surface }));
+                    origins.push(Some(Origin { prop: PropId(index), surface: solid.surface }));
                 }
             }
+            first += props.len() as u32;
         }
         // Queries miss new colliders until a step has updated the broad phase.
         physics.step();
@@ -72,18 +73,38 @@ impl Landscape {
         }
     }
 
-    pub(super) fn blocks(&self, among: Among, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
+    pub fn is_among(&self, props: &BTreeSet<PropId>, handle: ColliderHandle) -> bool {
+        self.origin(handle).is_some_and(|it| props.contains(&it.prop))
+    }
+
+    pub(super) fn blocks<'a>(
+        &'a self,
+        among: Among,
+        bounds: Aabb,
+        felled: &'a BTreeSet<PropId>,
+    ) -> impl Iterator<Item = Block<'a>> {
         let leaves =
             self.physics.query_pipeline().bvh.leaves(move |node| node.aabb().intersects(&bounds));
         let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
         found
             .filter(move |it| among == Among::All || self.origin(*it).is_some())
+            .filter(|it| !self.is_among(felled, *it))
             .map(|it| self.block(it))
     }
 
-    pub(super) fn cast_ray(&self, ray: &Ray, range: f32) -> Option<(Block<'_>, RayIntersection)> {
-        let (handle, hit) =
-            self.physics.query_pipeline().cast_ray_and_get_normal(ray, range, true)?;
+    pub(super) fn cast_ray(
+        &self,
+        ray: &Ray,
+        range: f32,
+        felled: &BTreeSet<PropId>,
+    ) -> Option<(Block<'_>, RayIntersection)> {
+        let stands = |handle: ColliderHandle, _: &Collider| !self.is_among(felled, handle);
+        let filter = QueryFilter::default().predicate(&stands);
+        let (handle, hit) = self
+            .physics
+            .query_pipeline()
+            .with_filter(filter)
+            .cast_ray_and_get_normal(ray, range, true)?;
         Some((self.block(handle), hit))
     }
 }

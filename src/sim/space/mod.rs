@@ -8,6 +8,7 @@ mod overlap;
 pub mod race;
 mod sweep;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bodies::Bodies;
@@ -22,7 +23,7 @@ use sweep::Pill;
 
 use super::building::{Built, Piece, PieceId};
 use crate::base::Bounds;
-use crate::content::map::Layout;
+use crate::content::map::{Layout, PropId};
 use crate::content::model::Solid;
 use crate::content::{Content, Surface};
 
@@ -51,6 +52,8 @@ pub struct Contact {
     pub normal: Vec3,
     pub surface: Surface,
     pub piece: Option<PieceId>,
+    /// Only a ray tells.
+    pub prop: Option<PropId>,
 }
 
 /// Which solids a query meets.
@@ -88,6 +91,8 @@ pub struct Space {
     landscape: Arc<Landscape>,
     built: Built,
     masonry: Masonry,
+    /// Trees and rocks that have been harvested, and are not yet back.
+    felled: BTreeSet<PropId>,
     bodies: Bodies,
 }
 
@@ -103,6 +108,7 @@ impl Space {
             landscape,
             built: Built::default(),
             masonry: Masonry::default(),
+            felled: BTreeSet::new(),
         }
     }
 
@@ -132,6 +138,24 @@ impl Space {
         old
     }
 
+    pub fn felled(&self) -> &BTreeSet<PropId> {
+        &self.felled
+    }
+
+    pub fn set_felled(&mut self, prop: PropId, is_felled: bool) {
+        if is_felled && self.layout.prop(prop).is_some() {
+            self.felled.insert(prop);
+            self.bodies.forget_props(|handle| self.landscape.is_among(&self.felled, handle));
+        } else {
+            self.felled.remove(&prop);
+        }
+    }
+
+    fn prop_of(&self, block: &Block) -> Option<PropId> {
+        let Owner::Map(handle) = block.owner else { return None };
+        Some(self.landscape.origin(handle)?.prop)
+    }
+
     /// Those whose boxes touch `bounds`.
     pub fn pieces_in(&self, bounds: Bounds) -> impl Iterator<Item = (PieceId, &Piece)> {
         self.masonry.touching(aabb(bounds)).filter_map(|id| Some((id, self.built.get(id)?)))
@@ -139,13 +163,13 @@ impl Space {
 
     /// Those whose boxes touch `bounds`.
     fn blocks(&self, among: Among, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
-        self.landscape.blocks(among, bounds).chain(self.masonry.blocks(bounds))
+        self.landscape.blocks(among, bounds, &self.felled).chain(self.masonry.blocks(bounds))
     }
 
     /// The first prop, piece or terrain along `ray`.
     pub fn cast_ray(&self, ray: Ray, range: f32) -> Option<Contact> {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
-        let of_the_map = self.landscape.cast_ray(&cast, range);
+        let of_the_map = self.landscape.cast_ray(&cast, range, &self.felled);
         let range = of_the_map.map_or(range, |(_, hit)| hit.time_of_impact);
         let (block, hit) = self.masonry.cast_ray(&cast, range).or(of_the_map)?;
         Some(Contact {
@@ -154,6 +178,7 @@ impl Space {
             normal: hit.normal.normalize_or(-ray.direction),
             surface: block.surface,
             piece: block.piece(),
+            prop: self.prop_of(&block),
         })
     }
 
@@ -217,6 +242,7 @@ impl Space {
             normal: Vec3::Y,
             surface: Surface::Water,
             piece: None,
+            prop: None,
         })
     }
 

@@ -8,7 +8,7 @@ use rapier3d::geometry::SharedShape;
 use rapier3d::math::Pose;
 use rapier3d::parry::query;
 
-use super::{Among, BODY_RADIUS, Block, Owner, Space, aabb, body, hull};
+use super::{Among, BODY_RADIUS, Block, Space, aabb, body, hull};
 use crate::base::{Bounds, Guid};
 use crate::content::model::Solid;
 use crate::content::{Content, Surface};
@@ -119,15 +119,9 @@ impl Space {
     pub fn blocker(&self, form: &Form, counts: impl Fn(PieceId) -> bool) -> Option<Blocker<'_>> {
         let bounds = aabb(form.bounds().grown(-SNUGNESS / 2.0));
         let pieces = self.masonry.blocks(bounds).filter(|it| it.piece().is_some_and(&counts));
-        match pieces
-            .chain(self.landscape.blocks(Among::AllButTerrain, bounds))
-            .find(|it| form.sinks_into(it))?
-            .owner
-        {
-            Owner::Piece(id, _) => Some(Blocker::Piece(id)),
-            Owner::Map(handle) => Some(Blocker::Prop(
-                self.layout.props.keys().nth(self.landscape.origin(handle)?.model)?,
-            )),
-        }
+        let props = self.landscape.blocks(Among::AllButTerrain, bounds, &self.felled);
+        let block = pieces.chain(props).find(|it| form.sinks_into(it))?;
+        let prop = || Some(Blocker::Prop(self.layout.prop(self.prop_of(&block)?)?.0));
+        block.piece().map(Blocker::Piece).or_else(prop)
     }
 }

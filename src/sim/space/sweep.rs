@@ -100,6 +100,7 @@ impl Space {
                         normal,
                         surface: block.surface,
                         piece: block.piece(),
+                        prop: None,
                     });
                 }
             };

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use crate::base::{Look, heading, seeded_cases};
 use crate::sim::building::{Adjustment, Denial, Obstacle, Plan};
 use crate::sim::testing::{ME, OTHER, PLOT};
-use crate::sim::{Command, Event, Mode, Ray, Refusal, Spawnable, Work, World};
+use crate::sim::{Breed, Command, Event, Mode, Ray, Refusal, Spawnable, Work, World};
 
 const SOUTH: Vec3 = Vec3::new(70.0, 0.0, 36.0);
 
@@ -108,8 +108,7 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
     world.ready(ME, "wood_floor", SOUTH);
     world.actors.clear();
     let places = [7.0, 9.0].map(|metres| SOUTH + Vec3::X * metres);
-    places.into_iter().for_each(|it| world.spawn(Spawnable::Zombie, it).unwrap());
-    let zombies = places.map(|at| world.actors.iter().find(|it| it.1.position == at).unwrap().0);
+    let zombies = places.map(|it| world.spawn(Spawnable::Zombie(Breed::Walker), it).unwrap());
     world.begin_building(ME, at(PLOT)).unwrap();
     let happenings: Vec<_> = (1..=70)
         .map(|tick| {
@@ -120,11 +119,7 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
                 .any(|it| matches!(it, Event::Worked { work: Work::Hammered, .. }));
             (
                 tick,
-                (
-                    has_sounded,
-                    zombies.map(|id| world.actors[id].yaw != 180.0),
-                    world.space.built().count(),
-                ),
+                (has_sounded, zombies.map(|id| world.is_alerted(id)), world.space.built().count()),
             )
         })
         .collect();

@@ -126,6 +126,7 @@ fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
 #[test]
 fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let mut world = island(0);
+    world.step();
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
     (0..ticks_in(90.0)).for_each(|_| world.step());
     assert!(homes.len() > 5);

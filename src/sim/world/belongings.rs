@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Player, World, absent};
 use crate::base::{Guid, PlayerId, heading};
 use crate::content::model::Pickup;
-use crate::content::{Content, Slot};
+use crate::content::{Content, ItemDef, Slot};
 use crate::sim::{
-    Cause, Cell, Event, Item, Kit, LooseId, Overflow, Page, Pawn, Place, Refusal, Takeable,
+    Cause, Cell, Event, Goal, Item, Kit, LooseId, Overflow, Page, Pawn, Place, Refusal, Takeable,
     in_reach, is_nearby, rack,
 };
 
@@ -38,6 +38,14 @@ impl World {
         change: impl FnOnce(&mut Kit, &Content) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.transact(by, Overflow::Refuses, change)
+    }
+
+    /// What there is no room for falls to the ground.
+    pub fn bestow(&mut self, by: PlayerId, def: &ItemDef, count: u16) -> Result<(), Refusal> {
+        self.transact(by, Overflow::Spills, |kit, _| {
+            kit.inventory.add(def, count.into());
+            Ok(())
+        })
     }
 
     /// For a change of what is worn in `slot`. What no longer fits falls to the ground.
@@ -78,6 +86,14 @@ impl World {
             self.events.push(Event::Dropped { by, item: item.guid });
         }
         let pawn = *pawn;
+        let reached = [
+            (Goal::Arm, pawn.weapon().is_some()),
+            (Goal::Dress, Slot::all().iter().any(|slot| kit.wardrobe.worn(*slot).is_some())),
+        ];
+        reached
+            .into_iter()
+            .filter(|(_, is_reached)| *is_reached)
+            .for_each(|(goal, _)| self.reach(by, goal));
         self.spill(&pawn, spilled);
         Ok(result)
     }
@@ -164,9 +180,19 @@ impl World {
                 taken
             }
             Some(Takeable::Fitting(id, &piece)) => self.work_fitting(by, id, piece),
+            Some(Takeable::Water) => return self.drink(by),
             None => return,
         };
         self.events.extend(taken.err().map(|why| Event::Refused { by, why }));
+    }
+
+    fn drink(&mut self, by: PlayerId) {
+        self.players.entry(by).and_modify(|player| {
+            player.pawn.vitals.sip();
+            player.interventions += 1;
+        });
+        self.events.push(Event::Sipped { by });
+        self.reach(by, Goal::Eat);
     }
 
     /// With no room for it, weapons make way, so that everything can be tried in turn.
@@ -214,7 +240,9 @@ impl World {
                 stow(kit, item.count.saturating_sub(1), None)
             }),
         }?;
-        self.remove_loose(id);
+        if self.remove_loose(id).is_some_and(|it| it.is_loot) {
+            self.reach(by, Goal::Search);
+        }
         self.events.push(Event::Took { by, item: item.guid });
         Ok(())
     }

@@ -16,6 +16,8 @@ const BLOW_WIDTH: f32 = 9.0;
 const BLAST_LIFT: f32 = 0.15;
 /// Metres a second, for a loose item at a blast's centre.
 const BLAST_PUSH: f32 = 16.0;
+/// Metres within which zombies hear one.
+const BLAST_NOISE: f32 = 90.0;
 
 impl World {
     fn converge(&self, by: PlayerId, line: Sightline) -> Sightline {
@@ -39,7 +41,7 @@ impl World {
                 self.land(Cause::Shot(by), found, ray.direction, gun.damage());
             }
         }
-        self.make_noise(from, gun.noise_radius);
+        self.make_noise(by, from, gun.noise_radius);
     }
 
     pub(super) fn strike(&mut self, pawn: &Pawn, blow: Blow) {
@@ -69,7 +71,11 @@ impl World {
     ) {
         let (mut hit, mut target) = found;
         // What takes no damage earns no hit mark.
-        if target.take_if(|target| !self.can_hurt(cause, *target)).is_some() {
+        if let (Some(Target::Prop(prop)), Cause::Blow(by)) = (target, cause) {
+            self.harvest(by, prop, damage.torso, hit.point);
+        }
+        let spared = target.take_if(|target| !self.can_hurt(cause, *target));
+        if let Some(Target::Actor(_) | Target::Player(_)) = spared {
             hit.struck = Struck::World(Surface::Cloth);
         }
         self.events.extend(cause.dealer().map(|by| Event::Hit { by, hit }));
@@ -81,7 +87,7 @@ impl World {
     }
 
     /// What the damage of a hit is multiplied by. The hit wears down the garments that take it.
-    fn armour(&mut self, target: Option<Target>, zone: Zone) -> f32 {
+    pub(super) fn armour(&mut self, target: Option<Target>, zone: Zone) -> f32 {
         let Some(Target::Player(by)) = target else { return 1.0 };
         let frayed =
             |slot: Slot, quality: u8| self.events.push(Event::Frayed { by, slot, quality });
@@ -93,6 +99,7 @@ impl World {
     /// Damage falls with the square of the way to the edge, and cover stops it.
     pub fn explode(&mut self, by: PlayerId, at: Vec3, radius: f32, grenade: &Grenade) {
         self.events.push(Event::Exploded { by, at, radius, shake: grenade.shake_degrees });
+        self.make_noise(PlayerId::NOBODY, at, BLAST_NOISE);
         let is_exposed = |point: &Vec3| self.space.is_clear(at + Vec3::Y * BLAST_LIFT, *point);
         let force = |point: Vec3| (1.0 - point.distance(at) / radius).max(0.0).powi(2);
         let away = |point: Vec3| (point - at).normalize_or(Vec3::Y);
@@ -130,7 +137,12 @@ impl World {
     }
 
     fn can_hurt(&self, cause: Cause, target: Target) -> bool {
+        let is_safe = |it: &Player| self.space.layout.map.is_safe(it.pawn.motion.position);
+        if cause.dealer().and_then(|by| self.players.get(&by)).is_some_and(is_safe) {
+            return false;
+        }
         let victim = match target {
+            Target::Prop(_) => return false,
             Target::Actor(id) => return !self.actors[id].is_down(),
             Target::Piece(_) => return true,
             Target::Player(id) => &self.players[&id],
@@ -139,6 +151,7 @@ impl World {
         let team = dealer.and_then(|by| self.players.get(&by)?.team);
         let is_spared = team.is_some() && team == victim.team && !self.rules.friendly_fire;
         !is_spared
+            && !is_safe(victim)
             && !dealer.is_some_and(|by| self.are_allied(by, victim.pawn.id))
             && victim.pawn.shield_ticks == 0
             && !self.standing.is_some_and(Standing::is_over)
@@ -154,15 +167,20 @@ impl World {
         }
     }
 
-    fn deal(&mut self, target: Target, harm: Harm) {
+    pub(super) fn deal(&mut self, target: Target, harm: Harm) {
         match target {
             Target::Player(id) => drop(self.hurt(id, harm)),
             Target::Piece(id) => self.strike_piece(id, harm).unwrap_or_default(),
             Target::Actor(id) => {
                 let felled = self.actors[id].take(harm.amount, harm.direction);
-                self.events
-                    .extend(harm.cause.dealer().filter(|_| felled).map(|by| Event::Felled { by }));
+                let by = harm.cause.dealer();
+                by.into_iter().for_each(|by| self.provoke(id, by));
+                if felled {
+                    self.events.extend(by.map(|by| Event::Felled { by }));
+                    self.reap(id, by);
+                }
             }
+            Target::Prop(_) => {}
         }
     }
 
@@ -180,13 +198,17 @@ impl World {
     /// For harm that a living player has just taken.
     pub(super) fn report_harm(&mut self, by: PlayerId, harm: Harm) {
         self.events.extend((harm.amount > 0.0).then_some(Event::Hurt { by, harm }));
+        let killer = harm.cause.dealer().filter(|killer| *killer != by);
+        killer.into_iter().for_each(|attacker| self.note_attack(attacker, by));
         let Some(player) = self.players.get_mut(&by).filter(|it| !it.pawn.vitals.is_alive()) else {
             return;
         };
         player.pawn.die();
         let pawn = player.pawn;
         self.events.push(Event::Died { by, cause: harm.cause, with: self.means(harm.cause) });
-        let killer = harm.cause.dealer().filter(|killer| *killer != by);
+        killer.and_then(|killer| self.credit_kill(killer, by));
+        self.forfeit(by);
+        self.call_off(Some(by));
         self.events.extend(killer.map(|by| Event::Felled { by }));
         self.count_death(by, killer);
         self.despoil(&pawn, harm.cause);

@@ -1,6 +1,6 @@
 //! Pieces coming and going: building, damage, collapse, repair and salvage.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Vec2, Vec3};
 
@@ -11,11 +11,13 @@ use crate::sim::building::{
     BaseId, MOST_PIECES, Need, Occupant, Piece, PieceId, Plan, Site, Survey, township,
 };
 use crate::sim::{
-    Cause, Event, Gesture, Harm, Item, Move, Pawn, Refusal, Store, Work, piece_in_reach,
+    Cause, Event, Gesture, Goal, Harm, Item, Move, Pawn, Refusal, Store, Work, piece_in_reach,
 };
 
 /// Metres from the builder within which zombies hear the work.
 const NOISE_RADIUS: f32 = 8.0;
+/// For building a piece. Salvaging one takes it back.
+const XP: i32 = 1;
 /// Of one collapse, only this many pieces are seen and heard to break.
 const MOST_CRASHES: usize = 24;
 /// Metres above a new piece, for what lay where it now is.
@@ -26,6 +28,8 @@ const RESCUE_LIFT: f32 = 0.3;
 pub struct Estate {
     /// Since the server last took them.
     pub changed: Vec<PieceId>,
+    /// Those of which only the health has changed, each once. They can wait.
+    pub dented: VecDeque<PieceId>,
     /// Of crates that have ever been opened.
     pub(super) stores: BTreeMap<PieceId, Store>,
     pub(super) beds: BTreeMap<PlayerId, PieceId>,
@@ -46,7 +50,13 @@ impl World {
 
     pub(super) fn set_piece(&mut self, id: PieceId, piece: Option<Piece>) -> Option<Piece> {
         self.estate.changed.push(id);
-        self.space.set_piece(id, piece, &self.content)
+        let old = self.space.set_piece(id, piece, &self.content);
+        if old.map(|it| (it.site, it.is_open)) != piece.map(|it| (it.site, it.is_open)) {
+            let forms =
+                old.iter().chain(&piece).filter_map(|it| it.form(&self.space, &self.content));
+            forms.for_each(|it| self.horde.disturb(it.bounds()));
+        }
+        old
     }
 
     /// With no checks but for the world's limit.
@@ -121,7 +131,7 @@ impl World {
     pub(super) fn hammer(&mut self, pawn: &Pawn) -> Option<()> {
         let (at, kind) = (self.players.get(&pawn.id)?.plan?.position, pawn.in_hand.guid()?);
         self.events.push(Event::Worked { by: pawn.id, at, kind, work: Work::Hammered });
-        self.make_noise(pawn.motion.position, NOISE_RADIUS);
+        self.make_noise(pawn.id, pawn.motion.position, NOISE_RADIUS);
         Some(())
     }
 
@@ -138,6 +148,12 @@ impl World {
                 self.estate.beds.extend((piece.role == Role::Bed).then_some((by, id)));
                 self.lift_loose_out_of(&piece);
                 self.tell_of(by, &piece, Work::Built);
+                self.award(by, XP);
+                match piece.role {
+                    Role::Door => self.reach(by, Goal::Shelter),
+                    Role::Bed => self.reach(by, Goal::Bed),
+                    _ => {}
+                }
             }
             Err(why) => self.events.push(Event::Refused { by, why }),
         }
@@ -174,7 +190,10 @@ impl World {
         if piece.health == 0 {
             self.demolish(id, by, Work::Broke);
         } else {
-            self.set_piece(id, Some(piece));
+            self.space.set_piece(id, Some(piece), &self.content);
+            if !self.estate.dented.contains(&id) {
+                self.estate.dented.push_back(id);
+            }
         }
         Some(())
     }
@@ -215,6 +234,7 @@ impl World {
                 .ok_or(Refusal::UnknownItem)
         })?;
         self.demolish(id, pawn.id, Work::Salvaged);
+        self.award(pawn.id, -XP);
         self.events.push(Event::Took { by: pawn.id, item: piece.kind });
         Ok(())
     }

@@ -29,15 +29,29 @@ pub struct Loose {
     ticks_left: u32,
     is_live: bool,
     is_death_drop: bool,
+    /// A cache's. It neither expires nor is saved.
+    pub is_loot: bool,
     velocity: Vec3,
 }
 
 impl Loose {
     pub fn seen(&self, space: &Space) -> Strewn {
         let (position, rotation) = space.body_pose(self.body);
-        let Self { item: Item { guid, count, quality, .. }, is_live, is_death_drop, .. } = *self;
+        let Self {
+            item: Item { guid, count, quality, .. }, is_live, is_death_drop, is_loot, ..
+        } = *self;
         let attachments = self.item.gun_state().attachments;
-        Strewn { guid, count, quality, attachments, position, rotation, is_live, is_death_drop }
+        Strewn {
+            guid,
+            count,
+            quality,
+            attachments,
+            position,
+            rotation,
+            is_live,
+            is_death_drop,
+            is_loot,
+        }
     }
 }
 
@@ -77,6 +91,7 @@ pub struct Strewn {
     /// Its fuse is burning.
     pub is_live: bool,
     pub is_death_drop: bool,
+    pub is_loot: bool,
 }
 
 impl Strewn {
@@ -106,14 +121,24 @@ impl World {
     }
 
     pub(super) fn strew(&mut self, from: &Pawn, item: Item, position: Vec3, velocity: Vec3) {
-        let extent = self.extent_of(&item);
-        let fall = if extent.z < extent.x { Quat::from_rotation_x } else { Quat::from_rotation_z };
         // Across the player's way, so that a long gun does not start in the wall ahead.
-        let rotation = heading(from.look().yaw - 90.0) * fall(DROPPED_ROLL);
+        let rotation = self.resting_turn(&item, from.look().yaw - 90.0);
         let ticks_left =
             if self.standing.is_some() { SKIRMISH_LIFETIME_TICKS } else { LIFETIME_TICKS };
         let is_death_drop = !from.vitals.is_alive();
         self.lay(from.id, Lying { item, position, rotation, ticks_left, is_death_drop }, velocity);
+    }
+
+    pub(super) fn resting_turn(&self, item: &Item, yaw: f32) -> Quat {
+        let extent = self.extent_of(item);
+        let fall = if extent.z < extent.x { Quat::from_rotation_x } else { Quat::from_rotation_z };
+        heading(yaw) * fall(DROPPED_ROLL)
+    }
+
+    pub(super) fn lay_loot(&mut self, lying: Lying) -> Option<LooseId> {
+        let id = self.lay(PlayerId::NOBODY, lying, Vec3::ZERO)?;
+        self.loose[id].is_loot = true;
+        Some(id)
     }
 
     fn extent_of(&self, item: &Item) -> Vec3 {
@@ -124,27 +149,30 @@ impl World {
     }
 
     /// One of a missing mod waits out of play.
-    pub(super) fn lay(&mut self, by: PlayerId, lying: Lying, velocity: Vec3) {
+    pub(super) fn lay(&mut self, by: PlayerId, lying: Lying, velocity: Vec3) -> Option<LooseId> {
         if self.content.item(lying.item.guid).is_none() {
-            return self.mislaid.0.push(lying);
+            self.mislaid.0.push(lying);
+            return None;
         }
         let Lying { item, position, rotation, ticks_left, is_death_drop } = lying;
         let shape = BodyShape::Block { extent: self.extent_of(&item) };
         let body = self.space.add_body(shape, position, rotation, velocity);
-        self.add_loose(Loose {
+        let (is_live, is_loot) = (false, false);
+        Some(self.add_loose(Loose {
             item,
             body,
             by,
             ticks_left,
-            is_live: false,
+            is_live,
             is_death_drop,
+            is_loot,
             velocity,
-        });
+        }))
     }
 
-    /// All but live grenades.
+    /// All but live grenades and loot.
     pub(super) fn lying(&self) -> impl Iterator<Item = Lying> {
-        self.loose.values().filter(|it| !it.is_live).map(|it| {
+        self.loose.values().filter(|it| !it.is_live && !it.is_loot).map(|it| {
             let (position, rotation) = self.space.body_pose(it.body);
             let Loose { ticks_left, is_death_drop, .. } = *it;
             Lying { item: it.item.clone(), position, rotation, ticks_left, is_death_drop }
@@ -168,20 +196,23 @@ impl World {
             ticks_left,
             is_live: true,
             is_death_drop: false,
+            is_loot: false,
             velocity,
         });
     }
 
-    fn add_loose(&mut self, loose: Loose) {
-        let lying = self.loose.iter().filter(|(_, it)| !it.is_live);
+    fn add_loose(&mut self, loose: Loose) -> LooseId {
+        let lying = self.loose.iter().filter(|(_, it)| !it.is_live && !it.is_loot);
         let oldest = lying.min_by_key(|(_, it)| it.ticks_left).map(|(id, _)| id);
-        if let Some(oldest) = oldest.filter(|_| self.loose.len() >= MOST_LOOSE) {
+        if let Some(oldest) = oldest.filter(|_| self.loose.len() >= MOST_LOOSE + self.caches.len())
+        {
             self.remove_loose(oldest);
         }
-        self.loose.insert(loose);
+        self.loose.insert(loose)
     }
 
     pub(super) fn remove_loose(&mut self, id: LooseId) -> Option<Loose> {
+        self.note_gone(id);
         self.loose.remove(id).inspect(|loose| self.space.remove_body(loose.body))
     }
 
@@ -192,10 +223,10 @@ impl World {
             let (at, velocity) =
                 (self.space.body_pose(loose.body).0, self.space.body_velocity(loose.body));
             let speed = velocity.distance(std::mem::replace(&mut loose.velocity, velocity) + pull);
-            if speed > QUIETEST_BOUNCE && self.space.water_depth(at) == 0.0 {
+            if speed > QUIETEST_BOUNCE && !loose.is_loot && self.space.water_depth(at) == 0.0 {
                 self.events.push(Event::Bounced { by: loose.by, at, speed });
             }
-            loose.ticks_left = loose.ticks_left.saturating_sub(1);
+            loose.ticks_left = loose.ticks_left.saturating_sub((!loose.is_loot).into());
         }
         let spent =
             |world: &Self| world.loose.iter().find(|(_, it)| it.ticks_left == 0).map(|it| it.0);

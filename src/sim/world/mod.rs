@@ -1,12 +1,17 @@
 //! The whole simulated world, which only the server has.
 
 mod belongings;
+mod caches;
 mod combat;
 mod estate;
 mod fittings;
 mod groups;
+mod harvest;
+mod horde;
 mod loose;
+mod outbreak;
 mod past;
+mod progress;
 mod record;
 mod skirmish;
 mod spawning;
@@ -16,26 +21,32 @@ use std::sync::Arc;
 
 use anyhow::Result;
 pub use belongings::Destination;
+use caches::Cache;
+pub use caches::Stock;
 use estate::Estate;
 use glam::Vec3;
 pub use groups::GroupId;
 use groups::Groups;
+use harvest::Harvest;
+use horde::Horde;
 use loose::Loose;
 pub use loose::{LooseId, Lying, Strewn};
 use past::Past;
+pub use progress::ingredients;
 pub use record::{MapRecord, PieceRecord, PlayerRecord, Whereabouts};
 pub use skirmish::{Score, Standing, Team, Verdict};
 use slotmap::SlotMap;
+use smallvec::SmallVec;
 pub use spawning::RESPAWN_TICKS;
 
-use super::building::{PieceId, Plan};
+use super::building::{Piece, PieceId, Plan};
 use super::{
-    Actor, ActorId, Button, Character, Command, Deed, Event, Figure, Kit, Medium, Mode, Pawn,
-    Refusal, Rules, Space, Spawnable, Stance, Surroundings,
+    Actor, ActorId, Button, Career, Character, Command, Deed, Event, Figure, Goal, Kit, Medium,
+    Mode, Origin, Pawn, Refusal, Rules, Skills, Space, Spawnable, Stance, Surroundings,
 };
-use crate::base::{PlayerId, TimeOfDay, heading};
+use crate::base::{Bounds, PlayerId, Rng, TICKS_PER_SECOND, TimeOfDay, heading};
 use crate::content::map::{Layout, Stand};
-use crate::content::{Content, Slot};
+use crate::content::{Content, Role, Slot, Usage};
 
 const MOST_ACTORS: usize = 1024;
 /// How far up and aside a teleport looks for room, in metres.
@@ -49,6 +60,10 @@ pub struct Player {
     pub character: Character,
     /// Counts the changes to the pawn that no command made, and so no client could predict.
     pub interventions: u32,
+    pub career: Career,
+    /// Until they are no longer an aggressor.
+    aggressor_ticks: u32,
+    is_by_a_lamp: bool,
     pub team: Option<Team>,
     pub score: Score,
     /// By its place among the content's.
@@ -68,6 +83,10 @@ impl Player {
 
     pub fn set_character(&mut self, character: Character) {
         self.pawn.is_left_handed = character.is_left_handed();
+        // Or one could buy every skill at half price, a skillset at a time.
+        if self.pawn.skills == Skills::default() {
+            self.career.skillset = character.skillset();
+        }
         self.character = character;
         self.interventions += 1;
     }
@@ -86,6 +105,13 @@ pub struct World {
     /// What has been dropped or thrown.
     loose: SlotMap<LooseId, Loose>,
     pub estate: Estate,
+    pub harvest: Harvest,
+    horde: Horde,
+    caches: Vec<Cache>,
+    seed: u64,
+    rng: Rng,
+    /// In ticks.
+    age: u32,
     groups: Groups,
     /// What lay on the ground or was built, and is of a mod that is missing.
     mislaid: (Vec<Lying>, Vec<PieceRecord>),
@@ -113,12 +139,10 @@ impl World {
         for plate in &map.plates {
             actors.insert(Actor::plate(terrain.on_ground(plate.at), plate.diameter));
         }
-        for (kind, stands) in [(Spawnable::Dummy, &map.dummies), (Spawnable::Zombie, &map.zombies)]
-        {
-            for stand in stands {
-                actors.insert(Actor::spawned(kind, terrain.on_ground(stand.at), stand.yaw));
-            }
+        for stand in &map.dummies {
+            actors.insert(Actor::spawned(Spawnable::Dummy, terrain.on_ground(stand.at), stand.yaw));
         }
+        let caches = caches::caches(&layout, &content);
         let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
         let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
         Ok(Self {
@@ -131,6 +155,12 @@ impl World {
             absent: BTreeMap::new(),
             actors,
             estate: Estate::default(),
+            harvest: Harvest::default(),
+            horde: Horde::default(),
+            caches,
+            seed,
+            rng: Rng::keyed(&[seed]),
+            age: 0,
             groups: Groups::new(),
             mislaid: Default::default(),
             loose: SlotMap::with_key(),
@@ -163,16 +193,56 @@ impl World {
 
     /// Moves everything that no player drives by one tick.
     pub fn step(&mut self) {
-        let (map, rules) = (&self.space.layout.map, self.rules);
+        let (map, rules, before) = (&self.space.layout.map, self.rules, self.time);
+        self.age = self.age.wrapping_add(1);
         if map.day_from.is_some() && rules.day_minutes > 0.0 {
             self.time = self.time.ticked(rules.day_minutes);
         }
-        for actor in self.actors.values_mut() {
-            actor.wander(&self.space);
-            actor.step(map.gravity);
+        self.actors.values_mut().for_each(|actor| actor.step(map.gravity));
+        self.tend_outbreak(before);
+        self.tend_players();
+        self.step_horde();
+        self.tend_caches();
+        if self.age.is_multiple_of(TICKS_PER_SECOND) {
+            self.regrow();
         }
         self.step_loose();
         self.step_match();
+    }
+
+    /// What zombies can tell of each is brought up to date twice a second, a few in each tick.
+    fn tend_players(&mut self) {
+        const TICKS: usize = TICKS_PER_SECOND as usize / 2;
+        self.players
+            .values_mut()
+            .for_each(|it| it.aggressor_ticks = it.aggressor_ticks.saturating_sub(1));
+        let due = self.players.keys().copied().skip(self.age as usize % TICKS).step_by(TICKS);
+        for id in due.collect::<SmallVec<[PlayerId; 4]>>() {
+            self.make_footfalls(id);
+            let is_lit = self.is_by_a_lamp(self.players[&id].pawn.motion.position);
+            self.players.entry(id).and_modify(|it| it.is_by_a_lamp = is_lit);
+        }
+    }
+
+    fn is_by_a_lamp(&self, feet: Vec3) -> bool {
+        const METRES: f32 = 7.0;
+        let has_a_lamp = |piece: &Piece| {
+            let model = self
+                .content
+                .buildable(piece.kind)
+                .and_then(|it| self.content.models.get(&it.model));
+            model.is_some_and(|it| !it.fittings.lamps.is_empty())
+        };
+        let mut near = self.space.pieces_in(Bounds::around([feet]).grown(METRES));
+        self.space.layout.fittings.lamps.iter().any(|it| it.at.distance(feet) < METRES)
+            || near.any(|(_, it)| it.role == Role::Furniture && has_a_lamp(it))
+    }
+
+    fn distance_to_players(&self, point: Vec3) -> f32 {
+        self.players
+            .values()
+            .map(|it| it.pawn.motion.position.distance(point))
+            .fold(f32::MAX, f32::min)
     }
 
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
@@ -197,6 +267,9 @@ impl World {
             self.events.push(Event::Switched { by, glasses: glasses.guid, on });
         }
         let (pawn, before) = (*pawn, before.motion);
+        if command.pressed.has(Button::Vision) && kit.wardrobe.vision(&self.content).is_some() {
+            self.reach(by, Goal::Goggles);
+        }
         if before.gait().medium == Medium::Air && pawn.motion.stance == Stance::Swim {
             let at = before.position + Vec3::Y * self.space.water_depth(before.position);
             self.events.push(Event::Plunged { by, at, speed: before.velocity.length() });
@@ -216,19 +289,21 @@ impl World {
             Deed::Showed(event) => self.events.push(event),
             Deed::Struck(blow) => self.strike(pawn, blow),
             Deed::Threw => self.throw(pawn),
-            Deed::Consumed => drop(self.change_kit(by, |kit, _| kit.take_held(1))),
+            Deed::Consumed => {
+                if matches!(pawn.usage(&self.content), Some(Usage::Consumable(it)) if it.food + it.water > 0.0)
+                {
+                    self.reach(by, Goal::Eat);
+                }
+                self.change_kit(by, |kit, _| kit.take_held(1)).ok();
+            }
             Deed::Hammered => self.hammer(pawn).unwrap_or_default(),
             Deed::Built => self.finish_building(by).unwrap_or_default(),
-            Deed::Salvaged => {
-                let refusal = self.salvage(pawn).err();
-                self.events.extend(refusal.map(|why| Event::Refused { by, why }));
+            Deed::Salvaged | Deed::Tended => {
+                let done =
+                    if let Deed::Tended = deed { self.tend(pawn) } else { self.salvage(pawn) };
+                self.events.extend(done.err().map(|why| Event::Refused { by, why }));
             }
         }
-    }
-
-    /// Zombies within `radius` hear it.
-    fn make_noise(&mut self, at: Vec3, radius: f32) {
-        self.actors.values_mut().for_each(|actor| actor.hear(at, radius));
     }
 
     /// Moves a player to `feet`, or as near as there is room.
@@ -251,17 +326,23 @@ impl World {
         Ok(())
     }
 
-    pub fn spawn(&mut self, what: Spawnable, position: Vec3) -> Result<(), Refusal> {
+    pub fn spawn(&mut self, what: Spawnable, position: Vec3) -> Result<ActorId, Refusal> {
         /// Toward the firing line.
         const FACING: f32 = 180.0;
-        self.check_place(position)?;
+        match what {
+            Spawnable::Zombie(breed) => self.raise(breed, position, Origin::Placed),
+            _ => self.add_actor(Actor::spawned(what, position, FACING)),
+        }
+    }
+
+    fn add_actor(&mut self, actor: Actor) -> Result<ActorId, Refusal> {
+        self.check_place(actor.position)?;
         if self.actors.len() >= MOST_ACTORS {
             return Err(Refusal::BadCommand(format!(
                 "the world already has {MOST_ACTORS} things in it"
             )));
         }
-        self.actors.insert(Actor::spawned(what, position, FACING));
-        Ok(())
+        Ok(self.actors.insert(actor))
     }
 
     pub fn check_place(&self, place: Vec3) -> Result<(), Refusal> {

@@ -12,6 +12,9 @@ use crate::sim::{Actor, ActorId, Figure, Hit, Ray, Target, trace};
 /// 350 ms. Whoever lags more has to lead their targets.
 const LONGEST_REWIND: u32 = 350 * TICKS_PER_SECOND / 1000;
 
+/// Metres. No part of a zombie was further than this from where its feet are now.
+const ZOMBIE_LEEWAY: f32 = 6.0;
+
 /// Its lists are in the order of their ids.
 #[derive(Default)]
 struct Record {
@@ -85,7 +88,12 @@ impl World {
             let then = then.filter(|then| then.teleports == player.pawn.teleports);
             (id, then.unwrap_or_else(|| Figure::of(&player.pawn)))
         });
-        let actors = self.actors.iter().map(|(id, actor)| {
+        let is_near = |(_, it): &(ActorId, &Actor)| {
+            it.breed().is_none()
+                || (it.position - ray.origin).reject_from_normalized(ray.direction).length()
+                    < ZOMBIE_LEEWAY
+        };
+        let actors = self.actors.iter().filter(is_near).map(|(id, actor)| {
             let mix =
                 |(id, from): (ActorId, Actor), (_, to), share: f32| (id, from.lerp(to, share));
             let then = self.past.find(|record| &record.actors, id.number(), mix);

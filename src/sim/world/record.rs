@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Groups, Lying, Player, Score, World};
+use super::{Groups, Lying, Player, Score, Stock, World};
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::content::Role;
 use crate::sim::building::{Piece, Site};
-use crate::sim::{FULL_HEALTH, Kit, Stance, Store, Stowed};
+use crate::sim::{Career, Difficulty, FULL_HEALTH, Kit, Skills, Stance, Store, Stowed};
 
 /// Of those who left with nothing. Whoever owns anything is never forgotten.
 const MOST_EMPTY_HANDED: usize = 256;
@@ -22,12 +22,18 @@ pub struct MapRecord {
     pub ground: Vec<Lying>,
     pub pieces: Vec<PieceRecord>,
     pub groups: Groups,
+    /// A world from before there were difficulties has none.
+    pub difficulty: Option<Difficulty>,
+    /// Where a tree or a rock stood, and the ticks until it is back.
+    pub stumps: Vec<(Vec3, u32)>,
+    /// Of the loot that has ever been taken.
+    pub stocks: Vec<Stock>,
 }
 
 impl MapRecord {
     pub fn empty(time: TimeOfDay) -> Self {
-        let (players, ground, pieces, groups) = Default::default();
-        Self { time, players, ground, pieces, groups }
+        let (players, ground, pieces, groups, difficulty, stumps, stocks) = Default::default();
+        Self { time, players, ground, pieces, groups, difficulty, stumps, stocks }
     }
 }
 
@@ -50,6 +56,8 @@ pub struct PlayerRecord {
     pub name: String,
     pub kit: Kit,
     pub score: Score,
+    pub career: Career,
+    pub skills: Skills,
     /// With none, they start afresh at a spawn.
     pub whereabouts: Option<Whereabouts>,
 }
@@ -61,6 +69,8 @@ pub struct Whereabouts {
     pub look: Look,
     pub health: f32,
     pub broken_ticks: u32,
+    pub food: f32,
+    pub water: f32,
     /// Metres a second. Leaving is no way out of a fall.
     pub falling: f32,
 }
@@ -73,12 +83,16 @@ impl Player {
             look: pawn.look(),
             health: vitals.health,
             broken_ticks: vitals.broken_ticks,
+            food: vitals.food,
+            water: vitals.water,
             falling: (-pawn.motion.velocity.y).max(0.0),
         });
         Arc::new(PlayerRecord {
             name: name.to_owned(),
             kit: self.kit.clone(),
             score: self.score,
+            career: self.career,
+            skills: pawn.skills,
             whereabouts,
         })
     }
@@ -88,8 +102,16 @@ impl World {
     /// A skirmish keeps nobody and nothing.
     pub fn record<'a>(&self, name_of: impl Fn(PlayerId) -> &'a str) -> MapRecord {
         let ((ground, pieces), groups) = (self.mislaid.clone(), self.groups.clone());
-        let mut record =
-            MapRecord { time: self.time, players: self.absent.clone(), ground, pieces, groups };
+        let mut record = MapRecord {
+            time: self.time,
+            players: self.absent.clone(),
+            ground,
+            pieces,
+            groups,
+            difficulty: self.space.layout.map.survival.then_some(self.rules.difficulty),
+            stumps: self.stumps().collect(),
+            stocks: self.caches.iter().map(|it| it.stock).filter(|it| it.round > 0).collect(),
+        };
         if self.standing.is_none() {
             record
                 .players
@@ -123,9 +145,16 @@ impl World {
     }
 
     /// For a world that nobody has joined yet.
-    pub fn restore(&mut self, MapRecord { time, players, ground, pieces, groups }: MapRecord) {
+    pub fn restore(&mut self, record: MapRecord) {
+        let MapRecord { time, players, ground, pieces, groups, difficulty, stumps, stocks } =
+            record;
+        self.rules.difficulty = difficulty.unwrap_or(self.rules.difficulty);
+        self.restore_stumps(&stumps);
+        self.restore_stocks(&stocks);
         (self.time, self.absent, self.groups) = (time, players, groups);
-        ground.into_iter().for_each(|lying| self.lay(PlayerId::NOBODY, lying, Vec3::ZERO));
+        for lying in ground {
+            self.lay(PlayerId::NOBODY, lying, Vec3::ZERO);
+        }
         for record in pieces {
             self.estate.last_base = self.estate.last_base.max(record.site.base.id.0);
             if self.rebuild(&record).is_none() {
@@ -171,23 +200,29 @@ impl World {
         let Some(player) = self.players.remove(&id).filter(|_| self.standing.is_none()) else {
             return;
         };
-        let has_nothing = |kit: &Kit| *kit == Kit::default();
-        if !has_nothing(&player.kit)
-            || self.absent.values().filter(|it| has_nothing(&it.kit)).count() < MOST_EMPTY_HANDED
+        self.call_off(Some(id));
+        let has_nothing = |it: &&Arc<PlayerRecord>| {
+            (&it.kit, it.career, it.skills)
+                == (&Kit::default(), Career::default(), Skills::default())
+        };
+        let record = player.record(name);
+        if !has_nothing(&&record)
+            || self.absent.values().filter(has_nothing).count() < MOST_EMPTY_HANDED
         {
-            self.absent.insert(id, player.record(name));
+            self.absent.insert(id, record);
         }
     }
 
     /// Gives somebody who has just joined what they had when they left.
     pub(super) fn welcome_back(&mut self, id: PlayerId) -> Option<()> {
-        let PlayerRecord { mut kit, score, whereabouts, .. } =
+        let PlayerRecord { mut kit, score, career, skills, whereabouts, .. } =
             Arc::unwrap_or_clone(self.absent.remove(&id)?);
         let homeless = kit.revive(&self.content);
         let player = self.players.get_mut(&id)?;
         player.pawn.outfit = kit.wardrobe.outfit(&self.content);
         player.pawn.hold(kit.in_hand(&self.content));
-        (player.kit, player.score) = (kit, score);
+        (player.kit, player.score, player.career, player.pawn.skills) =
+            (kit, score, career, skills);
         whereabouts.and_then(|it| self.put_back(id, it));
         let pawn = self.players.get(&id)?.pawn;
         self.spill(&pawn, homeless);
@@ -195,10 +230,13 @@ impl World {
     }
 
     fn put_back(&mut self, id: PlayerId, whereabouts: Whereabouts) -> Option<()> {
-        let Whereabouts { position, look, health, broken_ticks, falling } = whereabouts;
+        let Whereabouts { position, look, health, broken_ticks, food, water, falling } =
+            whereabouts;
         let player = self.players.get_mut(&id)?;
         (player.pawn.vitals.health, player.pawn.vitals.broken_ticks) =
             (health.clamp(1.0, FULL_HEALTH), broken_ticks);
+        [player.pawn.vitals.food, player.pawn.vitals.water] =
+            [food, water].map(|it| it.clamp(0.0, 1.0));
         player.pawn.hand = look.limited(Stance::Stand.pitches());
         // Where there is no longer room to stand, they stay at the spawn.
         self.teleport(id, position).ok()?;

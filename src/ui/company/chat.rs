@@ -3,10 +3,11 @@
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, Pos2, TextFormat, vec2};
 
-use super::color_of;
+use super::{badge, color_of};
 use crate::base::{TICK_SECONDS, smoothstep};
 use crate::client::Client;
 use crate::net::{Member, Notice};
+use crate::sim::Reputation;
 use crate::ui::theme::{ACCENT, MARGIN, Pen, QUIET, TEXT, words};
 
 const SECONDS: f32 = 10.0;
@@ -32,15 +33,23 @@ pub fn draw_chat(pen: &Pen, client: &Client, draft: Option<&Draft>) {
             (Some(_), false) => "hud.say_to_all",
             (Some(_), true) => "hud.say_to_team",
         };
-        foot = line(pen, foot, [(pen.say(prompt).to_owned(), ACCENT), (format!("{text}|"), TEXT)]);
+        foot = line(
+            pen,
+            foot,
+            [(pen.say(prompt).to_owned(), ACCENT), (format!("{text}|"), TEXT)],
+            None,
+        );
     }
     for (at, speaker, notice) in client.chat.iter().rev() {
         let age = if draft.is_some() { 0.0 } else { client.tick.since(*at) as f32 * TICK_SECONDS };
         if age < SECONDS && pen.screen.bottom() - foot.y < pen.screen.height() * HEIGHT_SHARE {
+            let reputation =
+                speaker.as_ref().filter(|_| client.own.standing.is_none()).map(|it| it.reputation);
             foot = line(
                 &pen.faded(smoothstep(SECONDS, SECONDS * 0.9, age)),
                 foot,
                 wording(pen, speaker.as_ref(), notice),
+                reputation,
             );
         }
     }
@@ -64,15 +73,31 @@ fn wording(pen: &Pen, speaker: Option<&Member>, notice: &Notice) -> [(String, Co
 }
 
 /// Returns the foot of the line above.
-fn line(pen: &Pen, foot: Pos2, parts: [(String, Color32); 2]) -> Pos2 {
+fn line(
+    pen: &Pen,
+    foot: Pos2,
+    mut parts: [(String, Color32); 2],
+    reputation: Option<Reputation>,
+) -> Pos2 {
+    if let Some(it) = reputation {
+        parts[0] = (
+            format!("[{}] {}", badge::title(it, pen.voice.language), parts[0].0),
+            badge::color(it),
+        );
+    }
     let mut job = LayoutJob::default();
     job.wrap.max_width = WIDTH.min(pen.screen.width() / 2.0);
-    for ((text, color), gap) in parts.iter().zip([0.0, 5.0]) {
+    for ((text, color), gap) in
+        parts.iter().zip([reputation.map_or(0.0, |_| badge::WIDTH + 3.0), 5.0])
+    {
         job.append(text, gap, TextFormat::simple(words(14.0), *color));
     }
     let galley = pen.painter.layout_job(job);
     let panel = Align2::LEFT_BOTTOM.anchor_size(foot, galley.size() + 2.0 * INSET);
     pen.faded(0.8).panel(panel);
     pen.painter.galley(panel.min + INSET, galley, TEXT);
+    reputation.into_iter().for_each(|it| {
+        badge::draw(pen, panel.min + INSET + egui::Vec2::splat(badge::WIDTH / 2.0), it)
+    });
     panel.left_top() - vec2(0.0, 2.0)
 }

@@ -41,6 +41,8 @@ impl Feed {
             Cause::Blow(_) => "hud.means_fists",
             Cause::Fall => "hud.means_fall",
             Cause::Drowning => "hud.means_water",
+            Cause::Zombie => "hud.means_zombie",
+            Cause::Want => "hud.means_want",
             Cause::Shot(_) | Cause::Blast(_) | Cause::Decree => "hud.means_wounds",
         }));
         let killer = cause.dealer().filter(|id| *id != victim).and_then(named);

@@ -1,5 +1,6 @@
 //! The HUD's part that is about others: the match, kills, chat, names and the scoreboard.
 
+pub mod badge;
 mod chat;
 mod feed;
 mod scores;
@@ -83,7 +84,7 @@ pub fn draw_hints(pen: &Pen, client: &Client) -> Option<()> {
     client.own.standing.filter(|_| pawn.shield_ticks > 0 || !pawn.vitals.is_alive())?;
     let loadout = pen.voice.language.fill("hud.loadout", &[("name", &loadout.name)]);
     let hints = [
-        (Control::Loadout, &*loadout),
+        (Control::Map, &*loadout),
         (Control::Scores, pen.say("bindings.scores")),
         (Control::Chat, pen.say("bindings.chat")),
     ];

@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use egui::{Align2, Color32, Rect, vec2};
+use egui::{Align2, Color32, Pos2, Rect, vec2};
 
-use super::{clock, color_of, seconds_left};
+use super::{badge, clock, color_of, seconds_left};
 use crate::client::Client;
 use crate::net::Member;
 use crate::sim::{Team, Verdict};
 use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, QUIET, SHEET, TEXT, figures, words};
 
-const WIDTH: f32 = 440.0;
+const WIDTH: f32 = 560.0;
 const HEAD: f32 = 74.0;
 const ROW: f32 = 22.0;
 /// From the right edge: kills, deaths and ping.
@@ -44,13 +44,7 @@ pub fn draw_scores(pen: &Pen, client: &Client) {
             figures(11.0),
             QUIET,
         );
-        pen.text(
-            rect.left_center() + vec2(26.0, 0.0),
-            Align2::LEFT_CENTER,
-            &member.name,
-            words(15.0),
-            color_of(member.team),
-        );
+        name(pen, rect.left_center() + vec2(26.0, 0.0), member, client);
         columns(
             pen,
             rect,
@@ -62,6 +56,28 @@ pub fn draw_scores(pen: &Pen, client: &Client) {
             13.0,
         );
     }
+}
+
+/// Outside a skirmish it comes with their reputation.
+fn name(pen: &Pen, at: Pos2, member: &Member, client: &Client) {
+    if client.own.standing.is_some() {
+        pen.text(at, Align2::LEFT_CENTER, &member.name, words(15.0), color_of(member.team));
+        return;
+    }
+    let (reputation, character) = (member.reputation, client.character_name_of(member.id));
+    badge::draw(pen, at + vec2(badge::WIDTH / 2.0, 0.0), reputation);
+    let name = pen.text(
+        at + vec2(badge::WIDTH + 5.0, 0.0),
+        Align2::LEFT_CENTER,
+        &member.name,
+        words(15.0),
+        badge::color(reputation),
+    );
+    let character =
+        character.filter(|it| *it != member.name).map(|it| format!("{it} · ")).unwrap_or_default();
+    let rest =
+        format!("{character}{} {:+}", badge::title(reputation, pen.voice.language), reputation.0);
+    pen.text(name.right_center() + vec2(8.0, 1.0), Align2::LEFT_CENTER, &rest, words(12.0), QUIET);
 }
 
 /// The best of each team and the player themself, each with their rank in their team.

@@ -46,7 +46,7 @@ fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> 
     pen.faded(opacity).text(
         at - vec2(0.0, 8.0),
         Align2::CENTER_BOTTOM,
-        client.name_of(id)?,
+        client.character_name_of(id)?,
         words(13.0),
         color,
     );

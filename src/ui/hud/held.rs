@@ -2,6 +2,7 @@
 
 use egui::{Align2, Rect, Vec2, pos2, vec2};
 
+use crate::content::Manner;
 use crate::content::{Gun, ItemDef, Usage};
 use crate::scene::Moment;
 use crate::settings::Control;
@@ -30,8 +31,22 @@ pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
     let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN);
     pen.prompt(corner, Align2::RIGHT_BOTTOM, Control::Fire, &text);
 
+    if matches!(item.usage(), Some(Usage::Consumable(it)) if it.manner == Manner::Apply)
+        && client.roster.len() > 1
+    {
+        pen.prompt(
+            corner - Vec2::Y * 35.0,
+            Align2::RIGHT_BOTTOM,
+            Control::Aim,
+            pen.say("hud.tend"),
+        );
+    }
+
     let using = pawn.gesture.filter(|it| {
-        matches!(it.kind, Move::Eat | Move::Drink | Move::Apply | Move::Build | Move::Salvage)
+        matches!(
+            it.kind,
+            Move::Eat | Move::Drink | Move::Apply | Move::Tend | Move::Build | Move::Salvage
+        )
     })?;
     pen.arc(pen.screen.center(), 20.0, 0.0..360.0 * using.progress(moment.blend), 3.0, TEXT);
     Some(())

@@ -2,6 +2,7 @@
 
 mod belt;
 pub mod building;
+pub mod goals;
 mod held;
 mod vitals;
 
@@ -128,6 +129,7 @@ fn offer(pen: &Pen, moment: &Moment) -> Option<String> {
             };
             (verb, content.item(piece.kind)?.name.clone())
         }
+        Takeable::Water => ("hud.drink", String::new()),
         Takeable::Dropped(_, it) => {
             let item = content.item(it.guid)?;
             let is_bare = item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());

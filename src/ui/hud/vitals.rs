@@ -7,7 +7,7 @@ use crate::content::Slot;
 use crate::scene::Moment;
 use crate::settings::Control;
 use crate::sim::{FULL_HEALTH, Vitals};
-use crate::ui::theme::{ACCENT, ALARM, COOL, GOOD, MARGIN, PADDING, Pen, TEXT, figures};
+use crate::ui::theme::{ACCENT, ALARM, COOL, GOOD, MARGIN, PADDING, Pen, TEXT, figures, words};
 
 const BAR: f32 = 128.0;
 const HEIGHT: f32 = 42.0;
@@ -25,6 +25,9 @@ pub fn draw(pen: &Pen, moment: &Moment) {
     let corner = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN);
     let panel = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(FIGURE + BAR + PADDING, HEIGHT));
     gauges(pen, panel, vitals);
+    if moment.client.space.layout.map.survival {
+        needs(pen, panel, vitals);
+    }
 
     let mut at = panel.left_top() - vec2(0.0, GAP);
     for (key, ticks) in [
@@ -59,6 +62,23 @@ fn gauges(pen: &Pen, panel: Rect, vitals: &Vitals) {
     };
     pen.gauge(bar(13.0, 7.0), health, warning(health, GOOD));
     pen.gauge(bar(26.0, 3.0), vitals.stamina, if vitals.is_exhausted { ALARM } else { ACCENT });
+}
+
+/// To the right of `beside`.
+fn needs(pen: &Pen, beside: Rect, vitals: &Vitals) {
+    let panel = Rect::from_min_size(beside.right_top() + vec2(GAP, 0.0), vec2(BAR, HEIGHT));
+    pen.faded(0.7).panel(panel);
+    for (key, share, color, top) in
+        [("hud.food", vitals.food, ACCENT, 13.0), ("hud.water", vitals.water, COOL, 29.0)]
+    {
+        let at = panel.min + vec2(PADDING - 2.0, top);
+        pen.text(at, Align2::LEFT_CENTER, pen.say(key), words(12.0), warning(share, TEXT));
+        pen.gauge(
+            Rect::from_min_size(at + vec2(42.0, -2.0), vec2(BAR - 62.0, 4.0)),
+            share,
+            warning(share, color),
+        );
+    }
 }
 
 fn glasses(pen: &Pen, at: Pos2, moment: &Moment) -> Option<()> {

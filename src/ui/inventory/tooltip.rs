@@ -78,6 +78,8 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
         Usage::Consumable(it) => {
             vec![
                 amount("health", it.health, ""),
+                amount("food", it.food, "%"),
+                amount("water", it.water, "%"),
                 amount("stamina", (it.stamina * 100.0).round(), "%"),
                 amount("time", it.seconds, " s"),
             ]

@@ -10,6 +10,7 @@ impl Facts<'_> {
     pub(super) fn character_rows(&self) -> Vec<Row> {
         let mut rows = vec![self.field(Field::Name, &self.lobby.name)];
         if let Some(game) = &self.lobby.game {
+            rows.push(self.field(Field::CharacterName, &game.character.name));
             let is_offered = |feature: &Feature| match *feature {
                 Feature::Mythic(bearer) => game.character.pick(Feature::Adornment(bearer)) > 0,
                 _ => true,

@@ -47,6 +47,7 @@ impl Menu {
                         &rows,
                     )
                 }
+                Page::Map => {}
                 Page::Dialog(it) => dialog(easel, it, &rows),
                 _ => sheet(easel, open, &rows),
             }
@@ -127,7 +128,7 @@ fn sheet(easel: &mut Easel, open: &mut Open, rows: &[Row]) {
         pen,
         about,
         inner.with_min_y(list.bottom() + 6.0),
-        matches!(open.page, Page::Settings(_)),
+        matches!(open.page, Page::Settings(_) | Page::Crafting(_)),
     );
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use strum::IntoStaticStr;
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Circle, Dialog, Facts, Outing, Page, Request};
+use super::{Circle, Dialog, Facts, Holdings, Outing, Page, Request};
 use crate::console::MOST_SEATS;
 use crate::content::Content;
 use crate::net::{DEFAULT_PORT, LONGEST_NAME};
@@ -20,6 +20,7 @@ const MOST_ADDRESSES: usize = 4;
 #[strum(serialize_all = "snake_case", prefix = "field.")]
 pub enum Field {
     Name,
+    CharacterName,
     /// The name of a new one. Entering it starts the game.
     World(Outing),
     /// For hosting.
@@ -33,7 +34,7 @@ pub enum Field {
 impl Field {
     pub fn longest(self) -> usize {
         match self {
-            Self::Name => LONGEST_NAME,
+            Self::Name | Self::CharacterName => LONGEST_NAME,
             Self::World(_) => 32,
             Self::Port => 5,
             Self::Password | Self::ServersPassword | Self::Address => 120,
@@ -90,6 +91,8 @@ pub struct Underway {
     pub seat: usize,
     pub character: Character,
     pub circle: Circle,
+    /// Only while a menu is open.
+    pub holdings: Holdings,
     pub loadout: u8,
     pub doors: Doors,
 }
@@ -135,7 +138,7 @@ impl Facts<'_> {
     fn rule(&self, key: &str, steps: &[&str]) -> Row {
         let rules = self.lobby.game.as_ref().map_or_else(Rules::default, |game| game.rules);
         let now = rules.get(key).unwrap_or_default();
-        let now = now.strip_suffix(".0").unwrap_or(&now);
+        let now = now.strip_suffix(".0").unwrap_or(&now).trim_matches('"');
         let words: Vec<&str> =
             steps.iter().copied().chain((!steps.contains(&now)).then_some(now)).collect();
         let label = |word: &str| {
@@ -147,6 +150,10 @@ impl Facts<'_> {
         let all =
             words.iter().map(|word| (label(word), Request::Line(format!("set {key} {word}"))));
         self.choice(key, all, words.iter().position(|word| *word == now).unwrap_or_default())
+    }
+
+    pub(super) fn difficulty(&self) -> Row {
+        self.rule("rules.difficulty", Rules::choices("rules.difficulty"))
     }
 
     pub(super) fn match_rules(&self) -> Vec<Row> {

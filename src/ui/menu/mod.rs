@@ -7,6 +7,7 @@ mod character;
 mod dialog;
 mod draw;
 mod group;
+mod journal;
 mod lobby;
 mod options;
 mod pages;
@@ -18,6 +19,7 @@ mod worlds;
 pub use dialog::{Dialog, Work};
 pub(super) use draw::beside_the_sheet;
 pub use group::Circle;
+pub use journal::Holdings;
 pub use lobby::{Doors, Field, Lobby, Underway};
 pub use options::{Machine, value_name};
 pub use pages::{Facts, Page, Tab};
@@ -26,6 +28,7 @@ use rows::{Effect, Row, Widget};
 use strum::VariantArray;
 pub use worlds::Outing;
 
+use crate::content::{Content, Recipe};
 use crate::input::Nav;
 use crate::settings::{Binding, Control, Graphics, Key};
 use crate::sim::Mode;
@@ -40,6 +43,8 @@ pub enum Request {
     UseGraphics(Graphics),
     /// A console command.
     Line(String),
+    /// In place of the page in front. The menu sees to this itself.
+    Open(Page),
     Play(Mode),
     /// Each of these names a world.
     Continue(String, Outing),
@@ -103,6 +108,14 @@ impl Menu {
             .is_some_and(|open| open.page == *page)
     }
 
+    /// On the crafting page, the recipe with the focus, or else the first.
+    pub(super) fn recipe<'a>(&self, content: &'a Content) -> Option<&'a Recipe> {
+        let Open { page: Page::Crafting(group), focus, .. } = self.stack.last()? else {
+            return None;
+        };
+        journal::recipes(content, *group).take((*focus).max(1)).last()
+    }
+
     pub fn go_back(&mut self) {
         self.stack.pop();
     }
@@ -151,7 +164,13 @@ impl Menu {
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.requests)
+        let requests = std::mem::take(&mut self.requests);
+        for request in &requests {
+            if let (Request::Open(page), Some(open)) = (request, self.stack.last_mut()) {
+                open.page = page.clone();
+            }
+        }
+        requests
     }
 
     /// How many pages are open, and what has the focus: enough to tell that something moved.
@@ -212,6 +231,15 @@ impl Menu {
                     self.offer(key, control, slot, facts);
                 }
             }
+            (None, _)
+                if self
+                    .stack
+                    .last()
+                    .and_then(|it| it.page.control())
+                    .is_some_and(|it| facts.settings.bindings[it].keys().any(|it| it == key)) =>
+            {
+                self.go_back()
+            }
             (_, Key::MouseLeft) => self.click(facts),
             (_, Key::MouseRight) => self.navigate(Nav::Clear, facts),
             (_, Key::WheelUp | Key::WheelDown) => self.scroll(key == Key::WheelDown, facts),
@@ -231,6 +259,15 @@ impl Menu {
                 let next = round(tab as usize, Tab::VARIANTS.len(), nav == Nav::NextTab);
                 self.apply(Effect::Turn(Tab::VARIANTS[next]), facts);
             }
+            (Nav::NextTab | Nav::PreviousTab, &Page::Crafting(group)) => {
+                let count = facts
+                    .lobby
+                    .game
+                    .as_ref()
+                    .map_or(1, |it| journal::groups(&it.content).len().max(1));
+                (open.page, open.focus) =
+                    (Page::Crafting(round(group, count, nav == Nav::NextTab)), 0);
+            }
             _ if open.focus >= rows.len() => open.focus = 0,
             (Nav::Up | Nav::Down, _) => {
                 open.focus = round(open.focus, rows.len(), nav == Nav::Down)
@@ -245,7 +282,10 @@ impl Menu {
     fn act(&mut self, row: Row, nav: Nav, facts: &Facts) {
         match (row.widget, nav) {
             (
-                Widget::Button(effect) | Widget::Link(_, effect) | Widget::Value(_, effect),
+                Widget::Button(effect)
+                | Widget::Link(_, effect)
+                | Widget::Value(_, effect)
+                | Widget::Offer { is_affordable: true, effect, .. },
                 Nav::Accept,
             ) => self.apply(effect, facts),
             (Widget::Keys(_), Nav::Left) => self.slot = self.slot.saturating_sub(1),

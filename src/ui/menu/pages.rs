@@ -31,6 +31,10 @@ pub enum Page {
     Camera,
     Character,
     Group,
+    Map,
+    /// With the place of a group of recipes.
+    Crafting(usize),
+    Skills,
     Worlds(Outing),
     /// With its name.
     World(String, Outing),
@@ -69,6 +73,9 @@ impl Page {
             Self::Camera,
             Self::Character,
             Self::Group,
+            Self::Map,
+            Self::Crafting(0),
+            Self::Skills,
             Self::Worlds(Outing::Alone),
         ]
         .into_iter()
@@ -85,6 +92,9 @@ impl Page {
             Self::Camera => "camera",
             Self::Character => "character",
             Self::Group => "group",
+            Self::Map => "map",
+            Self::Crafting(_) => "crafting",
+            Self::Skills => "skills",
             Self::Worlds(_) => "worlds",
             Self::World(..) => "world",
             Self::Skirmish => "skirmish",
@@ -95,6 +105,16 @@ impl Page {
             Self::Rules => "rules",
             Self::Pick(key) => key,
             Self::Dialog(dialog) => dialog.into(),
+        }
+    }
+
+    /// The control that opens it closes it too.
+    pub fn control(&self) -> Option<Control> {
+        match self {
+            Self::Map => Some(Control::Map),
+            Self::Crafting(_) => Some(Control::Crafting),
+            Self::Skills => Some(Control::Skills),
+            _ => None,
         }
     }
 
@@ -119,6 +139,9 @@ impl Page {
         match self {
             Self::Main => main_rows(facts),
             Self::Pause => pause_rows(facts),
+            Self::Map => vec![facts.back()],
+            Self::Crafting(group) => facts.crafting_rows(*group),
+            Self::Skills => facts.skill_rows(),
             Self::Group => facts.group_rows(),
             Self::Character => facts.character_rows(),
             Self::Worlds(outing) => facts.worlds_rows(*outing),
@@ -128,6 +151,11 @@ impl Page {
             Self::Join => facts.join_rows(),
             Self::Together => facts.together_rows(),
             Self::Loadout => facts.loadout_rows(),
+            Self::Rules
+                if facts.lobby.game.as_ref().is_some_and(|it| it.mode == Mode::Survival) =>
+            {
+                vec![facts.difficulty(), facts.back()]
+            }
             Self::Rules => facts.match_rules().into_iter().chain([facts.back()]).collect(),
             Self::Settings(tab) => tab_rows(*tab, facts),
             Self::Profiler => profiler_rows(facts),
@@ -174,6 +202,7 @@ fn main_rows(facts: &Facts) -> Vec<Row> {
 
 fn pause_rows(facts: &Facts) -> Vec<Row> {
     let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Skirmish);
+    let survival = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Survival);
     let has_company =
         facts.lobby.game.as_ref().is_some_and(|it| {
             it.mode != Mode::Skirmish && (it.seats > 1 || it.doors != Doors::Shut)
@@ -181,6 +210,9 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
     let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
     let rows = [
         Some(facts.button("menu.resume", Effect::Close(None))),
+        survival.and(open("menu.map", Page::Map)),
+        survival.and(open("menu.crafting", Page::Crafting(0))),
+        survival.and(open("menu.skills", Page::Skills)),
         skirmish.and(open("menu.loadout", Page::Loadout)),
         skirmish.filter(|game| game.rules.teams).map(|_| {
             facts.button(
@@ -188,7 +220,7 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
                 Effect::Close(Some(Request::Line("switch_team".to_owned()))),
             )
         }),
-        skirmish.filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
+        skirmish.or(survival).filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
         open("menu.settings", Page::Settings(Tab::Graphics)),
         open("menu.character", Page::Character),
         open("menu.together", Page::Together),

@@ -20,6 +20,12 @@ pub enum Widget {
     Link(String, Effect),
     /// One that shows a value, and acts at once.
     Value(String, Effect),
+    /// One that costs something, and does nothing unless that can be paid.
+    Offer {
+        price: String,
+        is_affordable: bool,
+        effect: Effect,
+    },
     Options(Options),
     Keys(Control),
 }

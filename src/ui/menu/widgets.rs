@@ -7,7 +7,7 @@ use super::rows::{Options, Row, Widget};
 use crate::input::Nav;
 use crate::settings::{Binding, Control};
 use crate::ui::theme::{
-    ACCENT, ALARM, COOL, MARGIN, PADDING, Pen, QUIET, SHADOW, TEXT, figures, words,
+    ACCENT, ALARM, COOL, GOOD, MARGIN, PADDING, Pen, QUIET, SHADOW, TEXT, figures, words,
 };
 
 /// The share of a row that its label takes.
@@ -69,6 +69,10 @@ impl Easel<'_> {
                 self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(0.0, 1.0), color);
             }
             Widget::Value(value, _) => self.value(field, value),
+            Widget::Offer { price, is_affordable, .. } => {
+                let color = if *is_affordable { GOOD } else { QUIET };
+                pen.text(field.right_center(), Align2::RIGHT_CENTER, price, words(13.0), color);
+            }
             Widget::Options(options) if options.is_scale => {
                 self.slider(index, options, field, color)
             }

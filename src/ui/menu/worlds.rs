@@ -26,7 +26,11 @@ impl Facts<'_> {
         let text = names.find(|name| worlds.iter().all(|(it, _)| it != name)).unwrap_or_default();
         let naming = Dialog::Typing { field: Field::World(outing), text, is_retry: false };
         known
-            .chain([self.button("menu.new_world", Effect::Open(Page::Dialog(naming))), self.back()])
+            .chain([
+                self.button("menu.new_world", Effect::Open(Page::Dialog(naming))),
+                self.difficulty(),
+                self.back(),
+            ])
             .collect()
     }
 

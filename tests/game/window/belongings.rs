@@ -5,7 +5,6 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::desktop::Desktop;
-use crate::harness::wait_until;
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -45,15 +44,16 @@ fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
     let at = |desktop: &Desktop, x: u32, y: u32| {
         format!("mousemove --window {} {} {}", desktop.window, 201 + x * 22, 154 + y * 22)
     };
-    wait_until("the helmet is dragged and turned", || {
-        desktop.input(&format!(
-            "{} sleep 0.3 mousedown 1 key r {} sleep 0.3 mouseup 1 sleep 0.3",
-            at(&desktop, 0, 0),
-            at(&desktop, 4, 1)
-        ));
-        Some(desktop.ask("state")).filter(|it| {
-            it["inventory"][0]["cell"] == json!([9, 4, 1]) && it["inventory"][0]["turned"] == true
-        })
+    // Each step is drawn before the next, however slow the machine.
+    for step in [&at(&desktop, 1, 1), &at(&desktop, 0, 0), "mousedown 1 key r", &at(&desktop, 4, 1)]
+    {
+        desktop.ask("wait 0.3\nstate");
+        desktop.input(step);
+    }
+    desktop.ask("wait 0.3\nstate");
+    desktop.input("mouseup 1");
+    desktop.state_when("the helmet is dragged and turned", |it| {
+        it["inventory"][0]["cell"] == json!([9, 4, 1]) && it["inventory"][0]["turned"] == true
     });
     desktop.input("click 3");
     desktop.state_when("it is worn", |state| state["wardrobe"]["hat"]["item"] == "helmet");

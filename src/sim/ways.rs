@@ -1,15 +1,23 @@
 //! Where a body can walk: a graph that is found by walking one, so it needs no marking by hand.
 
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use pathfinding::prelude::{astar, bfs_reach};
 
-use crate::base::Rng;
+use crate::base::{Bounds, Rng};
 use crate::sim::{Space, Stance, Walker};
 
 /// Spots are about a metre apart, so on open ground these reach some 70 m.
-const MOST_SPOTS: usize = 10_000;
+const SURVEYED_AHEAD: usize = 10_000;
+/// Past this many, or after a change that is this many metres wide, it starts afresh.
+const MOST_SPOTS: usize = 100_000;
+const WIDEST_FORGOTTEN: i32 = 24;
+/// A search gives up after this many spots, which is enough to go round a large house and upstairs.
+const MOST_TRIED: usize = 900;
+/// Metres.
+const ARRIVAL: f32 = 1.3;
 const STEP: f32 = 0.25;
 const MOST_STEPS: usize = 6;
 /// Metres. Further apart than this, two places in a square are on two floors, or either side of a wall.
@@ -24,11 +32,23 @@ struct Spot {
     feet: Vec3,
     /// Where a walk to each of `SIDES` leads.
     sides: [Option<SpotId>; 4],
+    is_surveyed: bool,
 }
 
+#[derive(Default)]
 pub struct Ways {
     spots: Vec<Spot>,
     by_square: HashMap<IVec2, Vec<SpotId>>,
+}
+
+/// What comes of a search that may survey only so much.
+#[derive(Debug)]
+pub enum Search {
+    /// The places to walk through, the last first.
+    Found(Vec<Vec3>),
+    Hopeless,
+    /// What it surveyed is kept, so asking again gets further.
+    Unfinished,
 }
 
 fn square(feet: Vec3) -> IVec2 {
@@ -56,28 +76,82 @@ fn walk(space: &Space, mut feet: Vec3, goal: IVec2) -> Option<Vec3> {
 impl Ways {
     /// All that can be walked to from `starts`.
     pub fn survey(space: &Space, starts: impl Iterator<Item = Vec3>) -> Self {
-        let mut ways = Self { spots: Vec::new(), by_square: HashMap::new() };
+        let mut ways = Self::default();
         for feet in starts {
-            ways.spot_at(walk(space, feet, square(feet)).unwrap_or(feet));
+            ways.enter(space, feet);
         }
-        for next in 0..MOST_SPOTS {
-            let Some(from) = ways.spots.get(next).map(|spot| spot.feet) else { break };
-            ways.spots[next].sides =
-                SIDES.map(|side| ways.spot_at(walk(space, from, square(from) + side)?));
+        let mut next = 0;
+        while next < ways.spots.len().min(SURVEYED_AHEAD) {
+            ways.survey_spot(space, next);
+            next += 1;
         }
         ways
     }
 
+    fn enter(&mut self, space: &Space, feet: Vec3) -> SpotId {
+        self.spot_at(walk(space, feet, square(feet)).unwrap_or(feet))
+    }
+
+    fn survey_spot(&mut self, space: &Space, id: SpotId) {
+        let feet = self.spots[id].feet;
+        let sides = SIDES.map(|side| Some(self.spot_at(walk(space, feet, square(feet) + side)?)));
+        self.spots[id] = Spot { feet, sides, is_surveyed: true };
+    }
+
     /// Adds one if there is none.
-    fn spot_at(&mut self, feet: Vec3) -> Option<SpotId> {
+    fn spot_at(&mut self, feet: Vec3) -> SpotId {
         let here = self.by_square.entry(square(feet)).or_default();
         let known = here.iter().copied().find(|&id| self.spots[id].feet.distance(feet) < SAME_SPOT);
-        known.or_else(|| {
-            let id = Some(self.spots.len()).filter(|id| *id < MOST_SPOTS)?;
-            here.push(id);
-            self.spots.push(Spot { feet, sides: [None; 4] });
-            Some(id)
+        known.unwrap_or_else(|| {
+            here.push(self.spots.len());
+            self.spots.push(Spot { feet, sides: [None; 4], is_surveyed: false });
+            self.spots.len() - 1
         })
+    }
+
+    /// Something solid has come or gone there.
+    pub fn forget(&mut self, bounds: Bounds) {
+        let [min, max] = [square(bounds.min) - 2, square(bounds.max) + 2];
+        if (max - min).max_element() > WIDEST_FORGOTTEN {
+            return *self = Self::default();
+        }
+        for square in (min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |y| IVec2::new(x, y))) {
+            for &id in self.by_square.get(&square).into_iter().flatten() {
+                (self.spots[id].sides, self.spots[id].is_surveyed) = ([None; 4], false);
+            }
+        }
+    }
+
+    /// Finds a way to within reach of `to`, surveying as it goes. Each spot surveyed takes one of `budget`, which is not 0.
+    pub fn explore(&mut self, space: &Space, from: Vec3, to: Vec3, mut budget: u32) -> Search {
+        if self.spots.len() > MOST_SPOTS {
+            *self = Self::default();
+        }
+        let (start, ways) = (self.enter(space, from), RefCell::new(self));
+        let (feet, tried) = (|id: SpotId| ways.borrow().spots[id].feet, Cell::new(0));
+        let onward = |&id: &SpotId| {
+            if !ways.borrow().spots[id].is_surveyed {
+                ways.borrow_mut().survey_spot(space, id);
+                budget -= 1;
+                tried.set(if budget == 0 { usize::MAX } else { tried.get() });
+            }
+            tried.set(tried.get().saturating_add(1));
+            let sides = ways.borrow().spots[id].sides;
+            sides.into_iter().flatten().map(|next| (next, 100))
+        };
+        let has_arrived = |id: SpotId| {
+            feet(id).distance(to) < ARRIVAL
+                && space.is_clear(feet(id) + Vec3::Y, to + Vec3::Y / 2.0)
+        };
+        // Trusting the bearing more than is safe finds a fair way, with far fewer spots surveyed.
+        let guess = |&id: &SpotId| 2 * centimetres(feet(id), to);
+        match astar(&start, onward, guess, |&id| tried.get() >= MOST_TRIED || has_arrived(id)) {
+            _ if tried.get() == usize::MAX => Search::Unfinished,
+            Some((path, _)) if tried.get() < MOST_TRIED => {
+                Search::Found(path.into_iter().rev().map(feet).collect())
+            }
+            _ => Search::Hopeless,
+        }
     }
 
     fn nearest(&self, feet: Vec3) -> Option<SpotId> {

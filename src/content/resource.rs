@@ -1,0 +1,63 @@
+//! Props that give something: trees, rocks and wells.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::{Content, DataFile};
+
+/// The kind of tool that suits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Labour {
+    Chop,
+    Mine,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Resource {
+    pub models: Vec<String>,
+    pub labour: Labour,
+    pub health: f32,
+    /// `count` of them come out, evenly as its health goes.
+    pub item: String,
+    pub count: u16,
+    /// The loot table that is rolled at the end.
+    pub bonus: Option<String>,
+    /// The model that stands in for it until it is back.
+    pub remains: String,
+    pub sound: String,
+    pub end_sound: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Resources {
+    /// Models that can be drunk from.
+    pub wells: Vec<String>,
+    resources: Vec<Resource>,
+}
+
+impl Resources {
+    pub(super) fn read(file: &DataFile, content: &Content) -> Result<Self> {
+        let all: Self = file.parse()?;
+        for it in &all.resources {
+            for model in it.models.iter().chain([&it.remains]).chain(&all.wells) {
+                file.look_up("model", model, &content.models)?;
+            }
+            for sound in [&it.sound, &it.end_sound] {
+                file.look_up("sound", sound, &content.sounds)?;
+            }
+            it.bonus
+                .iter()
+                .try_for_each(|id| file.look_up("table", id, &content.loot).map(drop))?;
+            file.item(&it.item, content)?;
+            file.within("health", it.health, 1.0..=1e5)?;
+        }
+        Ok(all)
+    }
+
+    pub fn of(&self, model: &str) -> Option<&Resource> {
+        self.resources.iter().find(|it| it.models.iter().any(|id| id == model))
+    }
+}

@@ -1,0 +1,121 @@
+//! What a player has earned: experience, a reputation and their first goals. Their skills are the pawn's.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+use super::{Rules, Skill, Skills, Skillset};
+use crate::base::Srgb;
+
+/// A kill moves a reputation by at least the first and at most the second.
+const KILL_SHIFT: [i32; 2] = [1, 25];
+const FURTHEST_REPUTATION: i32 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Career {
+    /// Unspent.
+    pub xp: u32,
+    pub reputation: Reputation,
+    /// That of this life, which may no longer be the character's.
+    pub skillset: Skillset,
+    /// A bit for each that has been reached.
+    goals: u16,
+    /// Those that they have seen end. Hordes grow with them.
+    pub nights: u16,
+}
+
+impl Career {
+    pub fn cost(&self, skill: Skill, skills: &Skills, rules: &Rules) -> Option<u32> {
+        skills.cost(skill, rules.skillset_reduces_cost && self.skillset.skills().contains(&skill))
+    }
+
+    pub fn has_reached(&self, goal: Goal) -> bool {
+        self.goals >> goal as u8 & 1 == 1
+    }
+
+    pub fn reach(&mut self, goal: Goal) {
+        self.goals |= 1 << goal as u8;
+    }
+}
+
+/// What teaches the game, in the order that it is shown.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Goal {
+    Search,
+    Dress,
+    Eat,
+    Gather,
+    Craft,
+    Arm,
+    Shelter,
+    Bed,
+    Learn,
+    Goggles,
+    Dawn,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reputation(pub i32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+pub enum Title {
+    Villain,
+    Bandit,
+    Gangster,
+    Outlaw,
+    Thug,
+    Neutral,
+    Vigilante,
+    Constable,
+    Deputy,
+    Sheriff,
+    Paragon,
+}
+
+impl Title {
+    /// From −5 to 5.
+    pub fn rank(self) -> i8 {
+        self as i8 - Self::Neutral as i8
+    }
+}
+
+impl Reputation {
+    pub fn add(&mut self, amount: i32) {
+        self.0 = self.0.saturating_add(amount).clamp(-FURTHEST_REPUTATION, FURTHEST_REPUTATION);
+    }
+
+    /// How far killing its owner moves the killer's.
+    pub fn bounty(self) -> i32 {
+        self.0.saturating_abs().clamp(KILL_SHIFT[0], KILL_SHIFT[1])
+    }
+
+    pub fn title(self) -> Title {
+        match self.0 {
+            ..=-200 => Title::Villain,
+            -199..=-100 => Title::Bandit,
+            -99..=-33 => Title::Gangster,
+            -32..=-8 => Title::Outlaw,
+            -7..=-1 => Title::Thug,
+            0 => Title::Neutral,
+            1..=7 => Title::Vigilante,
+            8..=32 => Title::Constable,
+            33..=99 => Title::Deputy,
+            100..=199 => Title::Sheriff,
+            200.. => Title::Paragon,
+        }
+    }
+
+    /// Red at −200, yellow at −100, white at 0 and green at 200.
+    pub fn color(self) -> Srgb {
+        let (yellow, hundreds) = (Vec3::new(1.0, 1.0, 0.0), self.0.clamp(-200, 200) as f32 / 100.0);
+        let color = match hundreds {
+            ..-1.0 => yellow.lerp(Vec3::X, -hundreds - 1.0),
+            ..0.0 => Vec3::ONE.lerp(yellow, -hundreds),
+            _ => Vec3::ONE.lerp(Vec3::Y, hundreds / 2.0),
+        };
+        Srgb(color.to_array().map(|it| (it * 255.0).round() as u8))
+    }
+}

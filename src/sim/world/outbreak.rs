@@ -1,0 +1,187 @@
+//! Where zombies come from: each site keeps its number, and hordes set out by night.
+
+use glam::{Vec2, Vec3};
+
+use super::caches::found;
+use super::{Lying, World};
+use crate::base::{Bounds, PlayerId, TICKS_PER_SECOND, TimeOfDay, heading};
+use crate::content::map::Den;
+use crate::sim::zombie::{Mind, Origin};
+use crate::sim::{Actor, ActorId, Breed, Event, Goal, Refusal, Spawnable, Stance};
+
+/// When each sets out, and how many it has on a player's first night.
+const WAVES: [(TimeOfDay, f32); 3] =
+    [(TimeOfDay::at(20, 30), 4.0), (TimeOfDay::at(23, 30), 7.0), (TimeOfDay::at(2, 30), 10.0)];
+/// What each night that was survived adds, and how many of them count.
+const GROWTH: (f32, u16) = (2.0, 8);
+const DAWN: TimeOfDay = TimeOfDay::at(5, 30);
+/// Metres from a player: where a horde starts, and within which no other zombie appears.
+const HORDE_DISTANCE: f32 = 55.0;
+const PRIVACY: f32 = 30.0;
+/// Players this near each other share a horde.
+const NEIGHBOURS: f32 = 30.0;
+/// No more appear by themselves past this many.
+const MOST_ZOMBIES: usize = 600;
+/// A site gets one back in this many ticks.
+const REFILL_TICKS: u32 = 120 * TICKS_PER_SECOND;
+const DROP_TICKS: u32 = 5 * 60 * TICKS_PER_SECOND;
+const DROP_TABLE: &str = "zombie";
+const TRIES: usize = 12;
+
+impl World {
+    pub fn raise(&mut self, breed: Breed, feet: Vec3, origin: Origin) -> Result<ActorId, Refusal> {
+        let id = self.add_actor(Actor::spawned(Spawnable::Zombie(breed), feet, 180.0))?;
+        self.horde.minds.insert(id, Mind::new(origin, feet));
+        Ok(id)
+    }
+
+    /// On dry, open ground within `radius` of `center`, and away from everybody.
+    fn raise_near(
+        &mut self,
+        breed: Breed,
+        center: Vec2,
+        radius: f32,
+        origin: Origin,
+    ) -> Option<ActorId> {
+        let places = [(); TRIES]
+            .map(|()| self.space.layout.terrain.on_ground(center + self.rng.in_disc() * radius));
+        let feet = places.into_iter().find(|&feet| {
+            let (space, column) = (&self.space, Bounds { min: feet - 2.0, max: feet + 8.0 });
+            space.water_depth(feet) == 0.0
+                && space.within_bounds(feet) == feet
+                && !space.layout.map.is_safe(feet)
+                && space.body_fits(feet + Vec3::Y * 0.05, Stance::Stand.capsule_height())
+                && space.pieces_in(column).next().is_none()
+                && self.distance_to_players(feet) > PRIVACY
+        });
+        let id = self
+            .raise(breed, feet.filter(|_| self.horde.minds.len() < MOST_ZOMBIES)?, origin)
+            .ok()?;
+        self.actors[id].yaw = self.rng.unit() * 360.0;
+        Some(id)
+    }
+
+    /// Once a tick. `before` is the time a tick ago.
+    pub(super) fn tend_outbreak(&mut self, before: TimeOfDay) {
+        let has_struck = |time: TimeOfDay| before < time && time <= self.time;
+        let wave = WAVES.iter().position(|(time, _)| has_struck(*time));
+        if has_struck(DAWN) {
+            self.end_the_night();
+        }
+        if self.age == 1 || self.age % REFILL_TICKS == 1 {
+            (0..self.space.layout.map.sites.len()).for_each(|site| self.refill(site));
+        }
+        if let Some(wave) = wave.filter(|_| self.rules.zombies && self.space.layout.map.survival) {
+            self.send_hordes(wave);
+        }
+        if self.age % TICKS_PER_SECOND == 1 {
+            let is_spent = |(id, mind): &(ActorId, &Mind)| match mind.origin {
+                Origin::Placed => false,
+                _ if !self.rules.zombies => true,
+                Origin::Straggler => self
+                    .actors
+                    .get(*id)
+                    .is_some_and(|it| self.distance_to_players(it.position) > HORDE_DISTANCE),
+                Origin::Den(_) | Origin::Horde(_) => false,
+            };
+            let spent: Vec<_> =
+                self.horde.minds.iter().filter(is_spent).map(|(id, _)| id).collect();
+            self.actors.retain(|id, it| !spent.contains(&id) && !it.has_rotted());
+        }
+    }
+
+    /// At the start it fills the site, and later adds one.
+    fn refill(&mut self, index: usize) {
+        let layout = self.space.layout.clone();
+        let (site, origin) = (&layout.map.sites[index], Origin::Den(index));
+        let Den { walkers, runners, brutes } = site.zombies;
+        let mut missing = Vec::new();
+        for (breed, count) in
+            [(Breed::Walker, walkers), (Breed::Runner, runners), (Breed::Brute, brutes)]
+        {
+            let wanted = (f32::from(count) * self.rules.difficulty.harshness()).round() as usize;
+            let kept = self.horde.minds.iter().filter(|(id, it)| {
+                it.origin == origin
+                    && self.actors.get(*id).is_some_and(|it| it.breed() == Some(breed))
+            });
+            missing.extend(std::iter::repeat_n(breed, wanted.saturating_sub(kept.count())));
+        }
+        let count = if self.age == 1 { missing.len() } else { 1 };
+        for breed in missing.into_iter().take(count * usize::from(self.rules.zombies)) {
+            self.raise_near(breed, site.at, site.radius * 0.8, origin);
+        }
+    }
+
+    fn send_hordes(&mut self, wave: usize) {
+        let living = self.players.values().filter(|it| it.pawn.vitals.is_alive());
+        let players: Vec<_> =
+            living.map(|it| (it.pawn.id, it.pawn.motion.position, it.career.nights)).collect();
+        for (index, &(by, feet, nights)) in players.iter().enumerate() {
+            let has_company =
+                players[..index].iter().any(|(_, other, _)| other.distance(feet) < NEIGHBOURS);
+            let size = (WAVES[wave].1 + GROWTH.0 * f32::from(nights.min(GROWTH.1)))
+                * if has_company { 0.5 } else { 1.0 };
+            if !self.space.layout.map.is_safe(feet) {
+                self.send_horde(by, (size * self.rules.difficulty.harshness()).round() as usize);
+            }
+        }
+    }
+
+    /// From one side. Every fourth is a runner, and every tenth a brute.
+    pub fn send_horde(&mut self, by: PlayerId, size: usize) -> Option<()> {
+        let (feet, first) = (self.players.get(&by)?.pawn.motion.position, self.rng.unit() * 360.0);
+        let start = |bearing: f32| feet + heading(bearing) * Vec3::NEG_Z * HORDE_DISTANCE;
+        let is_dry = |bearing: &f32| {
+            self.space
+                .water_depth(start(*bearing).with_y(self.space.terrain_under(start(*bearing)).0))
+                == 0.0
+        };
+        let bearing = (0..8u8).map(|turn| (first + 45.0 * f32::from(turn)) % 360.0).find(is_dry)?;
+        for number in 1..=size {
+            let breed = match number {
+                _ if number % 10 == 0 => Breed::Brute,
+                _ if number % 4 == 0 => Breed::Runner,
+                _ => Breed::Walker,
+            };
+            self.raise_near(
+                breed,
+                Vec2::new(start(bearing).x, start(bearing).z),
+                8.0 + (size as f32).sqrt(),
+                Origin::Horde(by),
+            );
+        }
+        self.events.push(Event::Hunted { by, bearing });
+        Some(())
+    }
+
+    /// A horde does not follow its prey into another life.
+    pub(super) fn call_off(&mut self, prey: Option<PlayerId>) {
+        let is_hunting = |it: &&mut Mind| matches!(it.origin, Origin::Horde(id) if prey.is_none_or(|prey| prey == id));
+        self.horde
+            .minds
+            .values_mut()
+            .filter(is_hunting)
+            .for_each(|it| it.origin = Origin::Straggler);
+    }
+
+    fn end_the_night(&mut self) {
+        self.call_off(None);
+        let living = self.players.values_mut().filter(|it| it.pawn.vitals.is_alive());
+        let count = |it: &mut super::Player| {
+            it.career.nights = it.career.nights.saturating_add(1);
+            it.pawn.id
+        };
+        living.map(count).collect::<Vec<_>>().into_iter().for_each(|id| self.reach(id, Goal::Dawn));
+    }
+
+    /// For one that has just been killed.
+    pub(super) fn reap(&mut self, id: ActorId, by: Option<PlayerId>) -> Option<()> {
+        let (zombie, content) = (self.actors[id], self.content.clone());
+        let xp = zombie.breed()?.build().xp;
+        by.into_iter().for_each(|by| self.award(by, xp));
+        let table = content.loot.get(DROP_TABLE).filter(|_| self.space.layout.map.survival)?;
+        let item = found(table.roll(self.rules.difficulty.plenty(), &mut self.rng, &content)?);
+        let lying = Lying { ticks_left: DROP_TICKS, ..Lying::fresh(item, zombie.center()) };
+        self.lay(PlayerId::NOBODY, lying, Vec3::Y * 2.0).map(drop)
+    }
+}

@@ -1,0 +1,81 @@
+//! Plays the program through its standard input, looking at `state` to decide what to press next.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdout, Stdio};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::harness::{nightglass, number, vector};
+
+pub struct Pilot {
+    game: Child,
+    printed: Lines<BufReader<ChildStdout>>,
+    /// Where pictures go, if `NIGHTGLASS_PICTURES` asks for any.
+    album: Option<PathBuf>,
+    _dir: TempDir,
+}
+
+impl Drop for Pilot {
+    fn drop(&mut self) {
+        self.game.kill().ok();
+        self.game.wait().ok();
+    }
+}
+
+/// In degrees, clockwise from north.
+pub fn bearing(way: Vec2) -> f32 {
+    way.x.atan2(-way.y).to_degrees().rem_euclid(360.0)
+}
+
+impl Pilot {
+    pub fn start(flags: &[&str]) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let mut command = nightglass(dir.path());
+        command.args(["run", "-", "--size", "960x540", "--tier", "high"]).args(flags);
+        let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let printed = BufReader::new(game.stdout.take().unwrap()).lines();
+        let album = std::env::var_os("NIGHTGLASS_PICTURES").map(PathBuf::from);
+        Self { game, printed, album, _dir: dir }
+    }
+
+    /// Console lines, parted by semicolons.
+    pub fn act(&mut self, lines: &str) {
+        writeln!(self.game.stdin.as_mut().unwrap(), "{}", lines.replace(';', "\n")).unwrap();
+    }
+
+    pub fn ask(&mut self, lines: &str) -> Value {
+        self.act(lines);
+        let line = self.printed.next().unwrap_or_else(|| panic!("it stopped by `{lines}`"));
+        serde_json::from_str(&line.unwrap()).unwrap()
+    }
+
+    pub fn state(&mut self) -> Value {
+        self.ask("state")
+    }
+
+    pub fn snap(&mut self, name: &str) {
+        if let Some(album) = self.album.clone() {
+            self.act(&format!("screenshot {}", album.join(format!("{name}.jpg")).display()));
+        }
+    }
+
+    pub fn feet(&mut self) -> Vec3 {
+        vector(&self.state()["player"]["position"])
+    }
+
+    pub fn face(&mut self, point: Vec3) {
+        let player = &self.state()["player"];
+        let way = point - vector(&player["position"]) - Vec3::Y * number(&player["eye_height"]);
+        let pitch = way.angle_between(Vec3::Y).to_degrees();
+        self.act(&format!("look {} {pitch}", bearing(way.xz())));
+    }
+
+    pub fn count(&mut self, item: &str) -> u64 {
+        let state = self.state();
+        let stacks = state["inventory"].as_array().unwrap().iter().filter(|it| it["item"] == item);
+        stacks.map(|it| it["count"].as_u64().unwrap()).sum()
+    }
+}
