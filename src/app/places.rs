@@ -18,6 +18,7 @@ struct Places<'a> {
     props: usize,
     sites: Vec<Site<'a>>,
     spawns: Vec<Vec3>,
+    roads: Vec<Vec<Vec3>>,
     loot: &'a [LootPoint],
     ladders: &'a [Ladder],
     safezones: &'a [Safezone],
@@ -71,6 +72,11 @@ pub fn json(client: &Client) -> serde_json::Result<String> {
         props: layout.props.values().map(Vec::len).sum(),
         sites: sites.collect(),
         spawns: map.spawns.iter().map(|it| terrain.on_ground(it.at)).collect(),
+        roads: map
+            .roads
+            .iter()
+            .map(|road| road.stations().into_iter().map(|it| terrain.on_ground(it)).collect())
+            .collect(),
         loot: &layout.loot,
         ladders: &layout.fittings.ladders,
         safezones: &map.safezones,

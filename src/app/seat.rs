@@ -3,11 +3,11 @@
 use anyhow::{Context, Result};
 use glam::Vec2;
 
-use crate::base::{TICKS_PER_SECOND, Turn, text};
+use crate::base::{Look, TICKS_PER_SECOND, Turn, text};
 use crate::camera::{Director, Flight, Perspective, Subject};
 use crate::client::Client;
 use crate::console::CameraCommand;
-use crate::input::Controls;
+use crate::input::{Action, Controls};
 use crate::net::Request;
 use crate::settings::Settings;
 use crate::sim::{Character, Command, Event};
@@ -20,6 +20,7 @@ pub struct Seat {
     pub camera: Director,
     /// Of the last tick.
     pub events: Vec<Event>,
+    was_looking_about: bool,
 }
 
 impl Seat {
@@ -29,13 +30,25 @@ impl Seat {
         }
         let mut controls = Controls::default();
         controls.hand = client.pawn().look();
-        Self { client, character, controls, camera: Director::default(), events: Vec::new() }
+        Self {
+            client,
+            character,
+            controls,
+            camera: Director::default(),
+            events: Vec::new(),
+            was_looking_about: false,
+        }
     }
 
     /// The first half of a tick.
     pub fn act(&mut self, settings: &Settings) {
         // The cameras finish the last tick first, so that they move alike at any frame rate.
         self.advance_camera(1.0, settings);
+        let is_looking_about = self.is_flying() && self.controls.is_down(Action::Aim);
+        if std::mem::replace(&mut self.was_looking_about, is_looking_about) && !is_looking_about {
+            self.controls.face(Look::NORTH, self.client.pawn());
+            self.camera.recenter();
+        }
         let (command, view) =
             (self.controls.command(self.client.pawn()), self.perspective(1.0, settings));
         self.client
@@ -106,8 +119,16 @@ impl Seat {
         self.turn(self.controls.look_stick * settings.input.stick_speed * seconds, settings);
     }
 
+    fn is_flying(&self) -> bool {
+        self.client.pawn().is_flying(&self.client.content) && !self.camera.tools().free_the_camera()
+    }
+
+    /// A pilot steers with it, but while aim is held.
     fn turn(&mut self, turn: Turn, settings: &Settings) {
-        if turn.is_finite() && turn != Turn::ZERO {
+        if turn.is_finite() && self.is_flying() && !self.controls.is_down(Action::Aim) {
+            let pitch = if settings.input.invert_flight { -1.0 } else { 1.0 };
+            self.controls.steer(turn * Turn::new(1.0, pitch));
+        } else if turn.is_finite() && turn != Turn::ZERO {
             let turn = self.direct(1.0, settings, |camera, subject| camera.turn(turn, subject));
             self.controls.turn(turn, self.client.pawn());
         }

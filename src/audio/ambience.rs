@@ -21,13 +21,15 @@ pub enum Bed {
     Birds,
     Crickets,
     Underwater,
+    /// Of flight.
+    Rush,
 }
 
 /// From 0 to 1, in the order of the beds.
-pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3) -> [f32; Bed::COUNT] {
+pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3, rush: f32) -> [f32; Bed::COUNT] {
     let (terrain, place) = (&layout.terrain, ears.xz());
     if terrain.water_level(place).is_some_and(|level| ears.y < level) {
-        return [0.0, 0.0, 0.0, 0.0, 1.0];
+        return [0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
     }
     let hours = time.hours();
     let day = smoothstep(DAWN[0], DAWN[1], hours) * smoothstep(DUSK[1], DUSK[0], hours);
@@ -41,7 +43,7 @@ pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3) -> [f32; Bed::COUNT]
     let wind = (0.35 + 0.65 * aloft.max(altitude)) * (1.0 - 0.4 * woods * (1.0 - aloft));
     let surf = (2.0 * sea).min(1.0) * (1.0 - 0.7 * altitude);
     let birds = day * ashore * (0.3 + 0.7 * woods);
-    [wind * open, surf * open, birds * open.sqrt(), (1.0 - day) * ashore * open, 0.0]
+    [wind * open, surf * open, birds * open.sqrt(), (1.0 - day) * ashore * open, 0.0, rush]
 }
 
 /// The share of the ground about `ears` that is under the sea.

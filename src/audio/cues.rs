@@ -6,7 +6,7 @@ use super::voice::Bus;
 use crate::base::{Guid, PlayerId, heading};
 use crate::client::Client;
 use crate::content::{Buildable, Content, Surface, Usage, VisionKind};
-use crate::sim::{Cause, Event, Move, Standing, Struck, Work};
+use crate::sim::{Cause, Event, Motoring, Move, Standing, Struck, Work};
 
 /// Metres a second at which a bounce or a plunge is at its loudest.
 const HARD_BOUNCE: f32 = 12.0;
@@ -56,9 +56,10 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
     let body = |sound: &'a str| Cue::new(sound, doer());
     let hands = |sound: &'a str| Cue { hands: Some(by), ..body(sound) };
     Some(match *event {
-        Event::Fired { gun, from, .. } => {
-            Cue::new(&content.gun(gun)?.sound, (by != client.id()).then_some(from))
-        }
+        Event::Fired { gun, from, .. } => Cue::new(
+            turret_sound(by, client).or(content.gun(gun).map(|it| it.sound.as_str()))?,
+            (by != client.id()).then_some(from),
+        ),
         Event::Hit { hit, .. } => impact(hit.struck, hit.point),
         Event::Exploded { at, .. } => Cue::new("explosion", Some(at)),
         Event::Bounced { at, speed, .. } => {
@@ -90,6 +91,12 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
             let resource = content.resources.of(client.space.layout.prop(prop)?.0)?;
             Cue::new(if is_felled { &resource.end_sound } else { &resource.sound }, Some(at))
         }
+        Event::Motored { at, what, .. } => match what {
+            Motoring::Door => Cue::new("vehicle_door", Some(at)),
+            Motoring::Horn => Cue::new("klaxon", Some(at)),
+            Motoring::Refuelled => Cue::new("refuel", Some(at)),
+            Motoring::Crash(speed) => Cue::new("crash", Some(at)).at_gain(speed / HARD_BOUNCE),
+        },
         Event::Crafted { .. } => body("craft"),
         Event::Sipped { .. } => hands("drink"),
         Event::Hunted { bearing, .. } => Cue::new(
@@ -111,6 +118,12 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
             return None;
         }
     })
+}
+
+fn turret_sound(by: PlayerId, client: &Client) -> Option<&str> {
+    let own = client.pawn().ride.filter(|_| by == client.id()).map(|it| it.seat);
+    let seat = own.or_else(|| client.bystanders(1.0).find(|it| it.0 == by)?.1.seat)?;
+    Some(&client.content.vehicle(client.vehicle(seat.vehicle, 1.0)?.kind)?.turret.as_ref()?.sound)
 }
 
 /// What tells the listener at once that they hit, however long the sound of it takes to come back.

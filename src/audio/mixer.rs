@@ -1,5 +1,7 @@
 //! Adds voices and ambience up into one stereo stream. It knows no device, so tests mix off line.
 
+use std::collections::BTreeMap;
+
 use strum::EnumCount;
 
 use super::ambience::Bed;
@@ -7,6 +9,7 @@ use super::voice::{Bus, Ears, Playing, Stereo, Voice, pole};
 use crate::base::ease;
 use crate::content::{Clip, SAMPLE_RATE};
 use crate::settings::{Audio, Settings};
+use crate::sim::VehicleId;
 
 /// Past this many at once, the one that would be missed least gives way.
 const MOST_VOICES: usize = 48;
@@ -33,6 +36,7 @@ pub struct Mixer {
     /// What each bed's loudness is moving toward.
     pub levels: [f32; Bed::COUNT],
     voices: Vec<Playing>,
+    engines: BTreeMap<VehicleId, Playing>,
     loops: [Option<Loop>; Bed::COUNT],
     muffled: Stereo,
     /// The limiter's gain.
@@ -46,6 +50,7 @@ impl Mixer {
             volumes: Settings::default().audio,
             levels: [0.0; Bed::COUNT],
             voices: Vec::with_capacity(MOST_VOICES),
+            engines: BTreeMap::new(),
             loops: std::array::from_fn(|it| {
                 bed(it).map(|clip| Loop { clip, position: 0.0, level: 0.0 })
             }),
@@ -70,9 +75,23 @@ impl Mixer {
         }
     }
 
+    /// Once a tick, with all that run. The rest fall silent.
+    pub fn run_engines(&mut self, running: impl Iterator<Item = (VehicleId, Voice)>) {
+        self.engines.values_mut().for_each(|it| it.voice.gain = 0.0);
+        for (id, voice) in running {
+            match self.engines.get_mut(&id) {
+                Some(playing) => playing.voice = voice,
+                None => {
+                    self.engines.entry(id).or_insert(Playing::new(voice, &self.ears)).loops = true
+                }
+            }
+        }
+    }
+
     pub fn fill(&mut self, block: &mut [Stereo]) {
         block.fill(Stereo::ZERO);
         self.mix_bus(Bus::Effects, self.volumes.effects, block);
+        self.engines.retain(|_, it| it.mix(block, &self.ears, self.volumes.effects));
         for (it, level) in self.loops.iter_mut().zip(self.levels) {
             it.iter_mut().for_each(|it| it.mix(block, level * self.volumes.ambience));
         }

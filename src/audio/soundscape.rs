@@ -17,7 +17,7 @@ use crate::base::Rng;
 use crate::camera::{CameraMode, Perspective, Viewpoint};
 use crate::client::Client;
 use crate::content::{Clip, Content};
-use crate::sim::Event;
+use crate::sim::{Event, Vehicle};
 
 /// A sound lies on what made it, so what is within this many metres of it is not a wall between.
 const WALL_CLEARANCE: f32 = 0.6;
@@ -78,7 +78,14 @@ impl Soundscape {
         let (Viewpoint { position, rotation, .. }, Client { space, content, .. }) =
             (first.view.viewpoint, first.client);
         mixer.ears = Ears { position, rotation, are_submerged: space.water_depth(position) > 0.0 };
-        mixer.levels = ambience::levels(&space.layout, first.client.time(), position);
+        mixer.levels =
+            ambience::levels(&space.layout, first.client.time(), position, first.view.wind);
+        mixer.run_engines(
+            first
+                .client
+                .vehicles(1.0)
+                .filter_map(|(id, it)| Some((id, bank.engine(&it, content)?))),
+        );
         footsteps.resize_with(listeners.len(), Default::default);
         for (listener, footsteps) in listeners.iter().zip(footsteps) {
             let (ears, turn) =
@@ -109,6 +116,25 @@ impl Soundscape {
 }
 
 impl Bank {
+    fn engine(&self, vehicle: &Vehicle, content: &Content) -> Option<Voice> {
+        let def =
+            content.vehicle(vehicle.kind).filter(|_| vehicle.is_running || vehicle.power > 0.0)?;
+        let [idle, full] = if def.engine.flies() { [0.55, 1.15] } else { [1.0, 2.6] };
+        let place = Place {
+            position: vehicle.chassis.position + Vec3::Y,
+            reach: content.sounds.get(&def.sound)?.reach,
+            is_behind_wall: false,
+        };
+        Some(Voice {
+            clip: self.clips.get(&def.sound)?.clone(),
+            bus: Bus::Effects,
+            place: Some(place),
+            gain: 0.55 * f32::from(vehicle.is_running) + 0.45 * vehicle.power,
+            pitch: idle + (full - idle) * vehicle.power,
+            hands: None,
+        })
+    }
+
     fn play(&mut self, cue: &Cue, is_behind_wall: bool, content: &Content, mixer: &mut Mixer) {
         let Some((sound, clip)) = content.sounds.get(cue.sound).zip(self.clips.get(cue.sound))
         else {

@@ -36,7 +36,7 @@ fn player(id: PlayerId, feet: Vec3, gait: Gait, stance: Stance) -> (Target, Walk
     let steps = match stance {
         Stance::Swim => 1.0,
         Stance::Stand | Stance::Sprint => 2.0,
-        Stance::Crouch | Stance::Climb => 4.0,
+        Stance::Crouch | Stance::Climb | Stance::Drive | Stance::Sit => 4.0,
         Stance::Prone => 3.0,
     };
     (Target::Player(id), Walker { feet, gait, steps })

@@ -163,7 +163,8 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
 fn ambience_follows_place_and_hour() {
     let content = Content::shared();
     let layout = Layout::generate(&content, "island", 0).unwrap();
-    let levels = |hour: u32, ears: Vec3| ambience::levels(&layout, TimeOfDay::at(hour, 0), ears);
+    let levels =
+        |hour: u32, ears: Vec3| ambience::levels(&layout, TimeOfDay::at(hour, 0), ears, 0.0);
     let standing = |x: f32, z: f32| layout.terrain.on_ground([x, z].into()) + Vec3::Y * 1.75;
     let (inland, pier) = (standing(60.0, 120.0), Vec3::new(215.0, 3.7, 437.0));
     let [day, night, shore] = [levels(12, inland), levels(0, inland), levels(12, pier)];
@@ -175,7 +176,7 @@ fn ambience_follows_place_and_hour() {
         shore[surf] > 0.7 && levels(12, inland + Vec3::Y * 40.0)[wind] > 1.5 * day[wind],
         "{shore:?}"
     );
-    assert_eq!(levels(12, pier.with_y(-1.0)), [0.0, 0.0, 0.0, 0.0, 1.0]);
+    assert_eq!(levels(12, pier.with_y(-1.0)), [0.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
 }
 
 #[test]

@@ -64,6 +64,8 @@ pub struct Playing {
     filtered: f32,
     /// At the end of the last block, if there was one.
     gains: Option<Stereo>,
+    /// It starts again at its end, until its gain is zero.
+    pub loops: bool,
 }
 
 /// The share of the way to its input that a low-pass filter moves in a frame.
@@ -92,7 +94,7 @@ impl Playing {
     pub fn new(voice: Voice, ears: &Ears) -> Self {
         let distance = voice.place.map_or(0.0, |place| place.position.distance(ears.position));
         let delay_frames = (distance / SPEED_OF_SOUND * SAMPLE_RATE as f32) as usize;
-        Self { voice, delay_frames, position: 0.0, filtered: 0.0, gains: None }
+        Self { voice, delay_frames, position: 0.0, filtered: 0.0, gains: None, loops: false }
     }
 
     /// How much it would be missed. Most sounds are loudest at their start.
@@ -112,6 +114,9 @@ impl Playing {
         let Clip { samples, rate } = &self.voice.clip;
         let step = f64::from(self.voice.pitch) * f64::from(*rate) / f64::from(SAMPLE_RATE);
         for (index, frame) in block.iter_mut().enumerate().skip(waited) {
+            if self.loops {
+                self.position %= samples.len().saturating_sub(1).max(1) as f64;
+            }
             let Some(&[now, next, ..]) = samples.get(self.position as usize..) else {
                 return false;
             };

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3};
 
+use super::aboard::{self, Orbit};
 use super::free::{Anchor, FreeCamera};
 use super::hallucination::Hallucination;
 use super::jolts::{Blast, Jolts, Victim};
@@ -11,10 +12,11 @@ use super::{
     CameraMode, Flight, Optics, Perspective, Pose, Tool, Tools, Viewpoint, look_scale, on_foot,
 };
 use crate::base::{Look, Rng, Tick, Turn};
+use crate::content::VehicleDef;
 use crate::settings::Settings;
 use crate::sim::building::Pointer;
 use crate::sim::{
-    Boom, Button, Command, Event, Kit, Pawn, Permission, Permissions, Ray, Skill, Stride,
+    Boom, Button, Command, Event, Kit, Pawn, Permission, Permissions, Ray, Ride, Skill, Stride,
     Surroundings,
 };
 
@@ -43,6 +45,15 @@ impl Subject<'_> {
         self.pawn.look_with(self.hand) + self.stride.drift
     }
 
+    fn aboard(&self) -> Option<(Ride, &VehicleDef)> {
+        let ride = self.stride.ride?;
+        Some((ride, self.around.content.vehicle(ride.vehicle.kind)?))
+    }
+
+    fn look_in_the_world(&self) -> Look {
+        self.stride.ride.map_or(self.look(), |it| Look::along(it.facing(self.look()) * Vec3::NEG_Z))
+    }
+
     fn anchor(&self) -> Anchor {
         Anchor { feet: self.stride.boom.feet, pivot: self.stride.boom.pivot(self.around.space) }
     }
@@ -56,6 +67,7 @@ pub struct Director {
     /// There is one just while `tools` free the camera.
     free: Option<FreeCamera>,
     fov: FieldOfView,
+    orbit: Orbit,
     jolts: Jolts,
     hallucination: Hallucination,
     /// The simulated seconds that the rigs have reached. Jolts run ahead, to the end of their tick.
@@ -70,6 +82,10 @@ impl Director {
         let before = self.seconds.unwrap_or(now);
         let seconds = (*self.seconds.insert(now.max(before)) - before) as f32;
         self.fov.update(seconds, pawn.motion.stance, settings);
+        self.orbit.update(seconds, subject.aboard());
+        if !pawn.outlook.is_third_person || pawn.ride.is_some_and(|it| it.gun.is_some()) {
+            self.recenter();
+        }
         self.advance_jolts(now);
         let rng = Rng::keyed(&[pawn.luck.into(), subject.tick.0.into()]);
         self.hallucination.update(seconds, pawn.vitals.hallucination_ticks, rng);
@@ -103,10 +119,10 @@ impl Director {
         self.advance_jolts(now);
         match *event {
             Event::Hurt { harm, .. } if is_own => {
-                self.jolts.flinch(harm, victim(self.on_foot(subject, Quat::IDENTITY)));
+                self.jolts.flinch(harm, victim(self.with_the_body(subject, Quat::IDENTITY)));
             }
             Event::Exploded { at, radius, shake: degrees, .. } => {
-                let view = self.on_foot(subject, Quat::IDENTITY);
+                let view = self.with_the_body(subject, Quat::IDENTITY);
                 self.jolts.shake(Blast { at, radius, degrees }, victim(view));
             }
             Event::Respawned { .. } if is_own => self.jolts = Jolts::default(),
@@ -122,10 +138,18 @@ impl Director {
         let scale = look_scale(subject.settings, self.perspective(subject).optics.sight_zoom);
         let turn = turn * scale * self.hallucination.signs();
         let Some(free) = self.free.as_mut().filter(|_| self.tools.take_the_look()) else {
-            return turn;
+            let orbits = subject.pawn.outlook.is_third_person
+                && subject.pawn.ride.is_some_and(|it| it.gun.is_none());
+            self.orbit.yaw = (self.orbit.yaw + turn.x * f32::from(orbits)) % 360.0;
+            return if orbits { turn.with_x(0.0) } else { turn };
         };
         free.turn(turn, self.tools);
         Turn::ZERO
+    }
+
+    /// Swings the camera back behind the vehicle.
+    pub fn recenter(&mut self) {
+        self.orbit.yaw = 0.0;
     }
 
     /// Takes a tick's command, and returns what is left of it for the body.
@@ -177,9 +201,9 @@ impl Director {
         if tool != Tool::Fly {
             subject.stride.boom.extension = 1.0;
         }
-        let view = self.on_foot(&subject, Quat::IDENTITY);
+        let view = self.with_the_body(&subject, Quat::IDENTITY);
         let look = if subject.pawn.vitals.is_alive() {
-            subject.look()
+            subject.look_in_the_world()
         } else {
             Look::along(view.forward())
         };
@@ -212,9 +236,16 @@ impl Director {
         Ok(())
     }
 
-    fn on_foot(&self, subject: &Subject, jolt: Quat) -> Viewpoint {
+    fn with_the_body(&self, subject: &Subject, jolt: Quat) -> Viewpoint {
         let rig = if subject.pawn.vitals.is_alive() { on_foot::living } else { on_foot::dead };
-        let (position, rotation) = rig(&subject.stride, subject.look(), jolt, subject.around.space);
+        let (look, space) = (subject.look(), subject.around.space);
+        let (position, rotation) = match subject.aboard() {
+            None => rig(&subject.stride, look, jolt, space),
+            Some((ride, def)) if subject.stride.boom.extension == 0.0 => {
+                (ride.eye(look, subject.stride.figure.eye_height, def), ride.facing(look) * jolt)
+            }
+            Some(aboard) => self.orbit.view(aboard, look, jolt, &subject.settings.camera, space),
+        };
         Viewpoint { position, rotation, fov: self.fov.degrees(&subject.settings.camera) }
     }
 
@@ -231,10 +262,11 @@ impl Director {
         let mode = match away {
             Some(_) => CameraMode::Free,
             None if !pawn.vitals.is_alive() => CameraMode::Death,
+            None if pawn.outlook.is_third_person && pawn.ride.is_some() => CameraMode::Vehicle,
             None if pawn.outlook.is_third_person => CameraMode::Third,
             None => CameraMode::First,
         };
-        let viewpoint = away.unwrap_or_else(|| self.on_foot(subject, self.jolts.rotation()));
+        let viewpoint = away.unwrap_or_else(|| self.with_the_body(subject, self.jolts.rotation()));
         let is_own_eyes = mode.is_in_play() && stride.boom.extension == 0.0;
         let aim_alpha = if mode.is_in_play() { stride.figure.aim_alpha } else { 0.0 };
         let drawing =
@@ -242,7 +274,9 @@ impl Director {
         Perspective {
             mode,
             viewpoint,
-            look: subject.look(),
+            look: subject.look_in_the_world(),
+            own_look: subject.look(),
+            wind: subject.aboard().filter(|_| away.is_none()).map_or(0.0, aboard::wind),
             pointer: Pointer {
                 in_workzone: self.tools.has(Tool::Workzone),
                 ray: Ray {

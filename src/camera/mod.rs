@@ -1,5 +1,6 @@
 //! Rigs that turn the player's state into a view. None needs a GPU, and none moves a bullet.
 
+mod aboard;
 mod carry;
 mod director;
 mod flight;
@@ -27,6 +28,8 @@ pub use weapon_rig::{Grasp, WeaponRig};
 pub enum CameraMode {
     First,
     Third,
+    /// Behind one.
+    Vehicle,
     Death,
     Free,
 }
@@ -34,7 +37,7 @@ pub enum CameraMode {
 impl CameraMode {
     /// Whether the middle of the picture is where the player aims.
     pub fn is_in_play(self) -> bool {
-        matches!(self, Self::First | Self::Third)
+        matches!(self, Self::First | Self::Third | Self::Vehicle)
     }
 }
 
@@ -43,8 +46,12 @@ impl CameraMode {
 pub struct Perspective {
     pub mode: CameraMode,
     pub viewpoint: Viewpoint,
-    /// The player's angles, with recoil and sway but no flinch or shake.
+    /// The player's angles in the world, with recoil and sway but no flinch or shake.
     pub look: crate::base::Look,
+    /// The same, relative to any vehicle that they sit in.
+    pub own_look: crate::base::Look,
+    /// From 0 to 1.
+    pub wind: f32,
     /// Through the crosshair, with no jolt.
     pub pointer: crate::sim::building::Pointer,
     pub optics: Optics,

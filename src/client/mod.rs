@@ -9,6 +9,7 @@ mod maps;
 mod prediction;
 mod receiving;
 mod timeline;
+mod vehicles;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -76,6 +77,7 @@ impl Client {
     /// Sends one tick's command, and predicts what the server will make of it.
     pub fn act(&mut self, command: Command) {
         let seen = FineTick::near(self.shown_tick(1.0));
+        self.carrier(1.0).and_then(|it| self.prediction.pawn.carry(it, &self.content));
         let around =
             Surroundings { content: &self.content, space: &self.space, rules: self.rules() };
         match self.prediction.advance(Command { seen, ..command }, around).deed {
@@ -99,7 +101,8 @@ impl Client {
 
     /// For tracers and the HUD. Whether a shot hit is for the server to say.
     pub fn trace(&self, ray: Ray, range: f32) -> Option<Hit> {
-        Some(trace(&self.space, self.actors(1.0), self.bystanders(1.0), ray, range)?.0)
+        let aboard = self.pawn().ride.map(|it| it.seat.vehicle);
+        Some(trace(&self.space, self.actors(1.0), self.bystanders(1.0), aboard, ray, range)?.0)
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
@@ -108,12 +111,14 @@ impl Client {
 
     /// Where cover would stop a shot short of what the crosshair covers, with the player facing `look`.
     pub fn obstacle(&self, look: Look, blend: f32) -> Option<Vec3> {
+        self.pawn().ride.is_none().then_some(())?;
         let line = self.stride(blend).boom.sightline(look, &self.space);
         line.obstacle(|ray, range| self.trace(ray, range))
     }
 
     /// What pressing use would take.
     pub fn in_reach(&self) -> Option<Takeable<'_>> {
+        self.pawn().ride.is_none().then_some(())?;
         in_reach(
             &self.space,
             &self.content,
@@ -162,7 +167,7 @@ impl Client {
 
     /// The local player `blend` of the way from the last tick but one to the last.
     pub fn stride(&self, blend: f32) -> Stride {
-        let mut stride = self.prediction.stride(blend, &self.content);
+        let mut stride = self.prediction.stride(blend, self.carrier(blend), &self.content);
         stride.figure.team = self.team_of(self.id());
         stride
     }
@@ -196,7 +201,13 @@ impl Client {
 
     pub fn bystanders(&self, blend: f32) -> impl Iterator<Item = (PlayerId, Figure)> {
         let shown = self.timeline.at(self.shown_tick(blend), self.newest, Tag::is_a_players);
-        shown.filter_map(|it| if let Sighting::Player(id, it) = it { Some((id, it)) } else { None })
+        shown.filter_map(move |it| {
+            if let Sighting::Player(id, it) = it {
+                Some((id, self.seated(it, blend)))
+            } else {
+                None
+            }
+        })
     }
 
     pub fn loose(&self, blend: f32) -> impl Iterator<Item = (LooseId, Strewn)> {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::{TICK_SECONDS, ease};
 use crate::content::Content;
 use crate::net::{MOST_REPEATED_COMMANDS, Own};
-use crate::sim::{Command, Outcome, Pawn, Stride, Surroundings};
+use crate::sim::{Command, Outcome, Pawn, Stride, Surroundings, Vehicle};
 
 /// Metres. A larger correction is shown at once, since a slide would pass through walls.
 const LARGEST_SMOOTHED: f32 = 3.0;
@@ -69,14 +69,23 @@ impl Prediction {
         }
         let intervened = restarted || self.interventions != snapshot.interventions;
         self.interventions = snapshot.interventions;
+        // Where a passenger is, is for their vehicle to say.
+        let carrier = self
+            .pawn
+            .passage()
+            .filter(|it| snapshot.pawn.passage().is_some_and(|told| told.seat == it.seat));
+        let carried = |mut pawn: Pawn| {
+            carrier.and_then(|it| pawn.carry(it.vehicle, around.content));
+            pawn
+        };
         if !intervened {
-            if predicted.is_none_or(|pawn| pawn == snapshot.pawn) {
+            if predicted.is_none_or(|pawn| carried(pawn) == carried(snapshot.pawn)) {
                 return;
             }
             self.corrections += 1;
         }
         let before = [self.previous, self.pawn];
-        self.pawn = snapshot.pawn;
+        self.pawn = carried(snapshot.pawn);
         for (command, after) in &mut self.pending {
             self.previous = self.pawn;
             self.pawn.step(command, around);
@@ -98,7 +107,13 @@ impl Prediction {
         self.offsets = if has_jumped { [Vec3::ZERO; 2] } else { [earlier, offset] };
     }
 
-    pub fn stride(&self, blend: f32, content: &Content) -> Stride {
+    /// A passenger is drawn wherever their `carrier` is.
+    pub fn stride(&self, blend: f32, carrier: Option<Vehicle>, content: &Content) -> Stride {
+        if let Some(vehicle) = carrier {
+            let mut ends = [self.previous, self.pawn];
+            ends.iter_mut().for_each(|it| it.carry(vehicle, content).unwrap_or_default());
+            return Stride::between(&ends[0], &ends[1], blend, content);
+        }
         Stride::between(&self.previous, &self.pawn, blend, content)
             .shifted(self.offsets[0].lerp(self.offsets[1], blend))
     }

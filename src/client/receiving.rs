@@ -137,11 +137,19 @@ impl Client {
     fn accept(&mut self, Snapshot { changes, shots, events, .. }: Snapshot) -> Result<(), Parting> {
         let Some(decoded) = self.decoder.decode(&changes, &self.content)? else { return Ok(()) };
         (self.newest, self.is_crowded) = (changes.tick, changes.is_crowded);
-        self.correct(decoded.own, false);
         decoded.gone.iter().for_each(|tag| self.timeline.forget(*tag));
+        decoded
+            .gone
+            .iter()
+            .filter_map(|tag| tag.vehicle())
+            .for_each(|id| self.space.set_vehicle(id, None));
         for (tag, sighting, stood_still) in decoded.sightings {
+            if let Sighting::Vehicle(id, vehicle) = &sighting {
+                self.space.set_vehicle(*id, Some(vehicle));
+            }
             self.timeline.add(tag, changes.tick, sighting, stood_still, &self.space);
         }
+        self.correct(decoded.own, false);
         for volley in shots.chunk_by(|a, b| a.shooter == b.shooter) {
             self.hear_volley(volley);
         }

@@ -50,7 +50,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("tap", "ACTION", "holds an action for one tick"),
     syntax("wait", "SECONDS", "lets time pass"),
     syntax("hitch", "MS", "makes the next frame that long"),
-    syntax("spawn", "KIND X Y Z", "places a dummy, a marker or a kind of zombie"),
+    syntax("spawn", "KIND X Y Z", "places a dummy, a marker, a kind of zombie or a vehicle"),
     syntax("township", "COUNT X Z", "builds that many pieces round there, as blocks of flats"),
     syntax("damage", "N [PLAYER]", "takes that much health; a negative N heals"),
     syntax("horde", "COUNT [PLAYER]", "sends that many zombies after them"),

@@ -22,6 +22,7 @@ mod resource;
 mod sound;
 mod source;
 mod tools;
+mod vehicle;
 mod vision;
 
 use std::collections::BTreeMap;
@@ -48,6 +49,7 @@ pub use resource::{Labour, Resources};
 pub use sound::{Clip, SAMPLE_RATE, Sound};
 pub use source::Source;
 pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
+pub use vehicle::{Engine, VehicleDef, VehicleKind};
 pub use vision::{Vision, VisionKind};
 
 use crate::base::{Folder, Guid, text};
@@ -70,6 +72,7 @@ pub struct Content {
     /// At most one for each item.
     pub recipes: Vec<Recipe>,
     pub resources: Resources,
+    pub vehicles: Vec<VehicleDef>,
     pub manifest: Manifest,
     maps: BTreeMap<String, Map>,
     items: BTreeMap<Guid, ItemDef>,
@@ -96,10 +99,17 @@ impl Content {
         for (id, file) in &models {
             checks::pickups(&content, file, &content.models[id])?;
         }
+        let vehicles = read_all("vehicles")?;
+        for (id, file) in &vehicles {
+            content.vehicles.push(VehicleDef::read(id, file, &content)?);
+        }
         for (id, file) in &maps {
             let mut map: Map = file.parse()?;
             map.terrain.read_heightmap(&file.source.folder, file)?;
             checks::map(&content, file, &map)?;
+            for it in &map.vehicles {
+                content.vehicle_named(&it.kind).map_err(|error| file.problem(&it.kind, error))?;
+            }
             content.maps.insert(id.clone(), map);
         }
         let read =
@@ -114,6 +124,7 @@ impl Content {
             ("map", &maps),
             ("list", &lists),
             ("recipe book", &recipes),
+            ("vehicle", &vehicles),
         ] {
             content.manifest.add(kind, files);
         }
@@ -217,6 +228,17 @@ impl Content {
 
     pub fn garment(&self, guid: Guid) -> Option<&Garment> {
         self.item(guid)?.garment.as_ref()
+    }
+
+    pub fn vehicle(&self, kind: VehicleKind) -> Option<&VehicleDef> {
+        self.vehicles.get(usize::from(kind.0))
+    }
+
+    pub fn vehicle_named(&self, id: &str) -> Result<VehicleKind> {
+        let ids = || self.vehicles.iter().map(|it| it.id.as_str());
+        let place =
+            ids().position(|it| it == id).ok_or_else(|| text::unknown("vehicle", id, ids()))?;
+        Ok(VehicleKind(place as u16))
     }
 
     pub fn map(&self, id: &str) -> Result<&Map> {

@@ -35,6 +35,8 @@ pub struct Resource {
 pub struct Resources {
     /// Models that can be drunk from.
     pub wells: Vec<String>,
+    /// Models that fill the tank of a vehicle which stops by them.
+    pub pumps: Vec<String>,
     resources: Vec<Resource>,
 }
 
@@ -42,7 +44,7 @@ impl Resources {
     pub(super) fn read(file: &DataFile, content: &Content) -> Result<Self> {
         let all: Self = file.parse()?;
         for it in &all.resources {
-            for model in it.models.iter().chain([&it.remains]).chain(&all.wells) {
+            for model in it.models.iter().chain([&it.remains]).chain(&all.wells).chain(&all.pumps) {
                 file.look_up("model", model, &content.models)?;
             }
             for sound in [&it.sound, &it.end_sound] {

@@ -29,6 +29,9 @@ pub struct Melee {
     /// The health that a blow gives back to a piece of one's own. With any, it salvages too.
     #[serde(default)]
     pub repairs: u16,
+    /// The share of a tank that it pours into a vehicle, which uses it up.
+    #[serde(default)]
+    pub fuel: f32,
     /// What it harvests at its full damage.
     pub suits: Option<Labour>,
     /// From the start of one blow to the start of the next.

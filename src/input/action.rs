@@ -26,6 +26,10 @@ pub enum Action {
     HoldBreath,
     Vision,
     Perspective,
+    RollLeft,
+    RollRight,
+    PitchUp,
+    PitchDown,
     /// Shows the scoreboard while it lasts.
     Scores,
 }
@@ -53,6 +57,10 @@ impl Action {
             Control::HoldBreath => Self::HoldBreath,
             Control::Vision => Self::Vision,
             Control::Perspective => Self::Perspective,
+            Control::RollLeft => Self::RollLeft,
+            Control::RollRight => Self::RollRight,
+            Control::PitchUp => Self::PitchUp,
+            Control::PitchDown => Self::PitchDown,
             Control::Scores => Self::Scores,
             _ => return None,
         })
@@ -77,6 +85,10 @@ impl Action {
             Self::HoldBreath => Button::HoldBreath,
             Self::Vision => Button::Vision,
             Self::Perspective => Button::Perspective,
+            Self::RollLeft => Button::RollLeft,
+            Self::RollRight => Button::RollRight,
+            Self::PitchUp => Button::PitchUp,
+            Self::PitchDown => Button::PitchDown,
         })
     }
 }

@@ -5,6 +5,9 @@ use crate::base::{Look, Turn};
 use crate::settings::Key;
 use crate::sim::{Command, Pawn};
 
+/// Degrees of the mouse that may wait for later ticks, so that a flick or a slow frame is not cut short.
+const MOST_STEERING: f32 = 24.0;
+
 /// What holds an action down. Two may hold the same action, and it lasts until both let go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -23,6 +26,8 @@ pub struct Controls {
     pub move_stick: Vec2,
     /// Right and down, from −1 to 1.
     pub look_stick: Vec2,
+    /// For an aircraft, and not yet sent.
+    steering: Turn,
     held: Vec<(Source, Action)>,
     /// Pressed since the last command, so that a press shorter than a tick still counts.
     latched: Vec<Action>,
@@ -37,6 +42,7 @@ impl Default for Controls {
             hand: Look::NORTH,
             move_stick,
             look_stick,
+            steering: Turn::ZERO,
             held: Vec::new(),
             latched: Vec::new(),
             was_moving: false,
@@ -90,10 +96,14 @@ impl Controls {
         }
     }
 
+    pub fn steer(&mut self, turn: Turn) {
+        self.steering = (self.steering + turn).clamp_length_max(MOST_STEERING);
+    }
+
     /// Sets the hand so that the pawn, with its recoil, faces `look` or as near as its stance allows.
     pub fn face(&mut self, look: Look, pawn: &Pawn) {
         if pawn.vitals.is_alive() {
-            self.hand = look.limited(pawn.motion.stance.pitches()) + -pawn.aim.offset;
+            self.hand = pawn.limit(look) + -pawn.aim.offset;
         }
     }
 
@@ -101,7 +111,7 @@ impl Controls {
     pub fn command(&mut self, pawn: &Pawn) -> Command {
         // Recoil past straight up must not leave an angle that the mouse has to wind back.
         let look = self.hand + pawn.aim.offset;
-        if !pawn.motion.stance.pitches().contains(&look.pitch) {
+        if pawn.limit(look) != look.limited(f32::MIN..=f32::MAX) {
             self.face(look, pawn);
         }
         let down = || self.held.iter().map(|(_, action)| action).chain(&self.latched).copied();
@@ -116,7 +126,10 @@ impl Controls {
         if std::mem::replace(&mut self.was_moving, movement != Vec2::ZERO) && !self.was_moving {
             self.release(Source::Toggle, Action::Sprint);
         }
-        Command { look: self.hand, movement, held, pressed, ..Command::IDLE }
+        let steer = (self.steering * Command::STEERING_STEPS).to_array().map(|it| it as i8);
+        let command = Command { look: self.hand, movement, steer, held, pressed, ..Command::IDLE };
+        self.steering -= command.steering();
+        command
     }
 }
 

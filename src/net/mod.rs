@@ -12,6 +12,7 @@ mod quic;
 mod shot;
 mod sighting;
 mod spoiler;
+mod vehicles;
 
 pub use delta::{Care, Census, Counted, Decoder, Encoder, Receipt, Tally};
 pub use dressing::Dressing;

@@ -11,12 +11,14 @@ use crate::base::{Guid, Look, PlayerId};
 use crate::content::Content;
 use crate::sim::{
     Actor, ActorId, ActorKind, Attachments, Breed, FULL_HEALTH, Figure, Gait, Gesture, LooseId,
-    Medium, Move, Spawnable, Stance, Strewn, Team,
+    MOST_VEHICLES, Medium, Move, Seating, Spawnable, Stance, Strewn, Team, Vehicle, VehicleId,
 };
 
 pub const MOST_PLAYERS: usize = 100;
 /// Tags below this are players', and take one byte.
 const PLAYER_TAGS: u16 = 128;
+/// Vehicles have those between.
+const FIRST_THING: u16 = PLAYER_TAGS + MOST_VEHICLES as u16;
 
 pub const WORDS: usize = 24;
 pub type Words = [i32; WORDS];
@@ -25,7 +27,7 @@ pub(super) const HEALTH_WORD: usize = 13;
 
 /// A number's steps to the unit, and how far from zero it may be.
 #[derive(Clone, Copy)]
-pub(super) struct Grain(f32, f32);
+pub(super) struct Grain(pub f32, pub f32);
 
 const PLAYER_METRES: Grain = Grain(128.0, 20_000.0);
 const THING_METRES: Grain = Grain(1000.0, 20_000.0);
@@ -62,11 +64,21 @@ impl Tag {
     pub(super) const LIMIT: u16 = 8192;
 
     pub fn of_actor(id: ActorId) -> Self {
-        Self(PLAYER_TAGS + 2 * id.data().as_ffi() as u16)
+        Self(FIRST_THING + 2 * id.data().as_ffi() as u16)
     }
 
     pub fn of_loose(id: LooseId) -> Self {
-        Self(PLAYER_TAGS + 2 * id.data().as_ffi() as u16 + 1)
+        Self(FIRST_THING + 2 * id.data().as_ffi() as u16 + 1)
+    }
+
+    pub fn of_vehicle(id: VehicleId) -> Self {
+        Self(PLAYER_TAGS + u16::from(id.0))
+    }
+
+    pub fn vehicle(self) -> Option<VehicleId> {
+        (PLAYER_TAGS..FIRST_THING)
+            .contains(&self.0)
+            .then(|| VehicleId((self.0 - PLAYER_TAGS) as u8))
     }
 
     pub fn is_a_players(self) -> bool {
@@ -74,11 +86,11 @@ impl Tag {
     }
 
     pub fn is_an_actors(self) -> bool {
-        !self.is_a_players() && self.0.is_multiple_of(2)
+        self.0 >= FIRST_THING && self.0.is_multiple_of(2)
     }
 
     pub fn is_loose(self) -> bool {
-        !self.is_a_players() && !self.is_an_actors()
+        self.0 >= FIRST_THING && !self.is_an_actors()
     }
 }
 
@@ -87,6 +99,7 @@ pub enum Sighting {
     Player(PlayerId, Figure),
     Actor(ActorId, Actor),
     Loose(LooseId, Strewn),
+    Vehicle(VehicleId, Vehicle),
 }
 
 impl Sighting {
@@ -95,6 +108,7 @@ impl Sighting {
             Self::Player(_, Figure { position, .. })
             | Self::Actor(_, Actor { position, .. })
             | Self::Loose(_, Strewn { position, .. }) => *position,
+            Self::Vehicle(_, it) => it.chassis.position,
         }
     }
 
@@ -102,6 +116,10 @@ impl Sighting {
     pub fn follows(&self, earlier: &Self) -> bool {
         let is_same_life = match (self, earlier) {
             (Self::Player(_, now), Self::Player(_, then)) => now.teleports == then.teleports,
+            // One that is back at its berth may have the number that its wreck had.
+            (Self::Vehicle(_, now), Self::Vehicle(_, then)) => {
+                now.is_a_wreck() || !then.is_a_wreck()
+            }
             _ => true,
         };
         self.id_bits() == earlier.id_bits() && is_same_life
@@ -113,6 +131,9 @@ impl Sighting {
             (Self::Player(_, from), Self::Player(id, to)) => Self::Player(id, from.lerp(to, share)),
             (Self::Actor(_, from), Self::Actor(id, to)) => Self::Actor(id, from.lerp(to, share)),
             (Self::Loose(_, from), Self::Loose(id, to)) => Self::Loose(id, from.lerp(to, share)),
+            (Self::Vehicle(_, from), Self::Vehicle(id, to)) => {
+                Self::Vehicle(id, from.lerp(to, share))
+            }
             _ => later,
         }
     }
@@ -120,6 +141,7 @@ impl Sighting {
     fn id_bits(&self) -> u64 {
         match self {
             Self::Player(id, _) => id.0,
+            Self::Vehicle(id, _) => id.0.into(),
             Self::Actor(id, _) => id.data().as_ffi(),
             Self::Loose(id, _) => id.data().as_ffi(),
         }
@@ -132,6 +154,7 @@ impl Sighting {
         match self {
             Self::Player(_, figure) => start_with(&pack_figure(figure, content)),
             Self::Actor(_, actor) => start_with(&pack_actor(actor)),
+            Self::Vehicle(_, vehicle) => start_with(&super::vehicles::pack(vehicle)),
             Self::Loose(_, strewn) => start_with(&pack_strewn(strewn, content)),
         }
         [words[WORDS - 2], words[WORDS - 1]] =
@@ -142,6 +165,9 @@ impl Sighting {
     pub(super) fn unpack(tag: Tag, words: &Words, content: &Content) -> Option<Self> {
         let [.., low, high] = words.map(|word| u64::from(word.cast_unsigned()));
         let (id, key) = (high << 32 | low, KeyData::from_ffi(high << 32 | low));
+        if let Some(id) = tag.vehicle() {
+            return Some(Self::Vehicle(id, super::vehicles::unpack(words, content)?));
+        }
         Some(match tag {
             _ if tag.is_a_players() => Self::Player(PlayerId(id), unpack_figure(words, content)?),
             _ if tag.is_an_actors() => Self::Actor(key.into(), unpack_actor(words)?),
@@ -164,7 +190,7 @@ fn ordinal(word: i32) -> Option<usize> {
     usize::try_from(word).ok()?.checked_sub(1)
 }
 
-fn pack_figure(it: &Figure, content: &Content) -> [i32; 21] {
+fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
     let [x, y, z] = it.position.to_array().map(|metres| PLAYER_METRES.pack(metres));
     let [yaw, pitch] = [it.look.yaw, it.look.pitch].map(|degrees| DEGREES.pack(degrees));
     let (walked, speed) = (WALKED.pack(it.gait.walked), SPEED.pack(it.gait.speed));
@@ -206,13 +232,14 @@ fn pack_figure(it: &Figure, content: &Content) -> [i32; 21] {
         bayonet,
         team,
         it.teleports.into(),
+        it.seat.map_or(0, |it| 1 + i32::from(u16::from_le_bytes([it.place, it.vehicle.0]))),
     ]
 }
 
 fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
     let [x, z, y, yaw, pitch, walked, speed, eye, lean, aim, state, ticks, fallen, rest @ ..] =
         *words;
-    let [health, kind, length, held, sight, bayonet, team, teleports, ..] = rest;
+    let [health, kind, length, held, sight, bayonet, team, teleports, seat, ..] = rest;
     let item = |word: i32| unpack_item(word, content);
     let bits = |from: u32, count: u32| (state >> from & ((1 << count) - 1)) as usize;
     let length = length.unsigned_abs();
@@ -243,6 +270,9 @@ fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
         team: ordinal(team).and_then(Team::from_repr),
         is_shielded: bits(7, 1) == 1,
         teleports: teleports as u8,
+        seat: ordinal(seat)
+            .map(|it| Seating { vehicle: VehicleId((it >> 8) as u8), place: it as u8 }),
+        frame: Quat::IDENTITY,
     })
 }
 

@@ -149,12 +149,13 @@ proptest! {
     }
 
     #[test]
-    fn any_words_stand_for_something_finite_or_for_nothing(tag in 0..200u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
+    fn any_words_stand_for_something_finite_or_for_nothing(tag in 0..260u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
         let words: Words = words;
         let is_finite = match Sighting::unpack(Tag(tag), &words, &Content::shared()) {
             Some(Sighting::Player(_, it)) => (it.place() * it.pose().skeleton().right_hand()).is_finite(),
             Some(Sighting::Actor(_, it)) => (it.place() * it.pose().skeleton().right_hand()).is_finite(),
             Some(Sighting::Loose(_, it)) => it.position.is_finite() && it.rotation.is_normalized(),
+            Some(Sighting::Vehicle(_, it)) => it.chassis.place().is_finite() && it.chassis.rotation.is_normalized(),
             None => true,
         };
         prop_assert!(is_finite);

@@ -7,6 +7,7 @@ mod file;
 mod rows;
 mod schema;
 mod survival;
+mod vehicles;
 
 pub use archive::{Archive, Receipt};
 pub use clothing::{Clothing, Key};

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{Quat, Vec3, Vec4};
 use rusqlite::{Row, Transaction, params};
 
-use super::{Clothing, Saved, bases, survival};
+use super::{Clothing, Saved, bases, survival, vehicles};
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
@@ -40,6 +40,7 @@ pub fn write(to: &Transaction, saved: &Saved) -> Result<()> {
         map.ground.iter().try_for_each(|lying| write_lying(to, *mode, lying))?;
         bases::write(to, *mode, map)?;
         survival::write(to, *mode, map)?;
+        vehicles::write(to, *mode, map)?;
     }
     Ok(())
 }
@@ -52,14 +53,15 @@ fn write_player(to: &Transaction, mode: Mode, id: PlayerId, player: &PlayerRecor
         (mode == Mode::Survival && !is_lost).then(|| Clothing::of(&kit.wardrobe).write());
     let number = |of: fn(Whereabouts) -> f32| whereabouts.map(of);
     to.prepare_cached(
-        "INSERT INTO players (mode, id, name, kills, deaths, wardrobe, x, y, z, yaw, pitch, health, broken_ticks, falling, food, water)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO players (mode, id, name, kills, deaths, wardrobe, x, y, z, yaw, pitch, health, broken_ticks, falling, food, water, seated)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
         mode.to_string(), id.0.cast_signed(), name, score.kills, score.deaths, wardrobe,
         number(|it| it.position.x), number(|it| it.position.y), number(|it| it.position.z),
         number(|it| it.look.yaw), number(|it| it.look.pitch), number(|it| it.health),
         whereabouts.map(|it| it.broken_ticks), number(|it| it.falling), number(|it| it.food), number(|it| it.water),
+        whereabouts.map(|it| it.is_seated),
     ])?;
     Ok(())
 }
@@ -141,6 +143,7 @@ pub fn read(from: &Transaction) -> Result<Saved> {
     })?;
     bases::read(from, &mut saved)?;
     survival::read(from, &mut saved)?;
+    vehicles::read(from, &mut saved)?;
     Ok(saved)
 }
 
@@ -206,6 +209,7 @@ fn player(row: &Row) -> Result<PlayerRecord> {
             food,
             water,
             falling,
+            is_seated: row.get("seated")?,
         })
     };
     let whereabouts = row.get::<_, Option<f32>>("health")?.map(whereabouts).transpose()?;

@@ -54,6 +54,12 @@ const MIGRATIONS: [&str; 2] = ["
     CREATE TABLE stocks (
         mode TEXT NOT NULL, x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL, round INTEGER NOT NULL, ticks_left INTEGER NOT NULL
     ) STRICT;
+    ALTER TABLE players ADD COLUMN seated INTEGER DEFAULT 0;
+    CREATE TABLE vehicles (
+        mode TEXT NOT NULL, kind TEXT NOT NULL, berth INTEGER, health REAL NOT NULL, fuel REAL NOT NULL, power REAL NOT NULL,
+        x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL, qx REAL NOT NULL, qy REAL NOT NULL, qz REAL NOT NULL, qw REAL NOT NULL,
+        vx REAL NOT NULL, vy REAL NOT NULL, vz REAL NOT NULL
+    ) STRICT;
 "];
 
 /// A sound file that this game must leave alone.

@@ -133,6 +133,18 @@ fn a_career_needs_and_taken_loot_come_back() {
 }
 
 #[test]
+fn a_pilot_comes_back_in_the_air_in_their_seat() {
+    let mut world = World::of(Mode::Survival, 0);
+    world.drive("helicopter", glam::Vec3::new(-335.0, 5.0, 200.0));
+    world.run(5.0, crate::sim::testing::walking(&[]));
+    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    again.restore(reloaded(&world));
+    again.join(ME);
+    assert_eq!(again.record(|_| "").vehicles, world.record(|_| "").vehicles);
+    assert!(again.run(2.0, Command::IDLE).is_driving() && again.me().motion.position.y > 25.0);
+}
+
+#[test]
 fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
     let mut world = World::new(Content::shared(), Mode::Range, 0).unwrap();
     world.restore(reloaded(&played(Mode::Range)));

@@ -18,6 +18,8 @@ pub struct Costume<'a> {
     pub content: &'a Content,
     pub appearance: &'a Appearance,
     pub team: Option<Team>,
+    /// Against the back of a seat.
+    pub hides_backpack: bool,
 }
 
 /// A model that is posed by the skeleton.
@@ -50,6 +52,9 @@ impl<'a> Costume<'a> {
     }
 
     fn attire(&self, slot: Slot) -> Option<Attire<'a>> {
+        if self.hides_backpack && slot == Slot::Backpack {
+            return None;
+        }
         if let Some(team) = self.team.filter(|_| self.is_uniformed(slot)) {
             return (slot == Slot::Shirt)
                 .then(|| self.content.looks.uniforms[team as usize].attire());
@@ -117,7 +122,7 @@ impl<'a> Costume<'a> {
 
     /// What `figure` holds, and where. A gun points along their aim, and anything else follows the forearm.
     pub fn in_hand(&self, figure: &Figure, skeleton: &Skeleton) -> Option<(&'a ItemDef, Affine3A)> {
-        let item = self.content.item(figure.held?)?;
+        let item = self.content.item(figure.held.filter(|_| figure.seat.is_none())?)?;
         let (model, hand) =
             (self.content.models.get(&item.model)?, figure.place() * skeleton.right_hand());
         let side = Vec3::ONE.with_x(figure.handedness());
@@ -195,7 +200,8 @@ mod tests {
                 .into_iter()
                 .zip([cosmetic, skin, mythic])
                 .for_each(|(it, on)| appearance.wardrobe.toggles.set(it, on));
-            let costume = Costume { content, appearance: &appearance, team: None };
+            let costume =
+                Costume { hides_backpack: false, content, appearance: &appearance, team: None };
             let has = |model: &str| costume.layers().iter().any(|it| it.model == model);
             assert_eq!(
                 [has("cosmetic_crown"), has("hair_short"), has("helmet")],

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::costume::Layer;
+use super::costume::{Costume, Layer};
 use super::{Catalog, Moment};
 use crate::base::{Look, PlayerId, Srgb, smoothstep};
 use crate::content::VisionKind;
@@ -79,8 +79,8 @@ fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, fra
 }
 
 /// It turns with the mouse, and not a tick behind.
-fn own_figure(moment: &Moment) -> Figure {
-    Figure { look: moment.perspective.look, ..moment.client.stride(moment.blend).figure }
+pub fn own_figure(moment: &Moment) -> Figure {
+    Figure { look: moment.perspective.own_look, ..moment.client.stride(moment.blend).figure }
 }
 
 /// One that is not `is_seen` only casts a shadow.
@@ -92,7 +92,11 @@ fn add_player(
     catalog: &Catalog,
     frame: &mut Frame,
 ) {
-    let (costume, skeleton) = (moment.costume(id), player.pose().skeleton());
+    let vehicle = player.seat.and_then(|it| moment.client.vehicle(it.vehicle, moment.blend));
+    let def = vehicle.and_then(|it| moment.client.content.vehicle(it.kind));
+    let hides_backpack = def.zip(player.seat).is_some_and(|(def, it)| def.hides_backpack(it.place));
+    let (costume, skeleton) =
+        (Costume { hides_backpack, ..moment.costume(id) }, player.pose().skeleton());
     // Whoever cannot yet be hurt shimmers.
     let shimmer = f32::from(player.is_shielded)
         * (0.75 + 0.25 * (moment.seconds * SHIMMER_RATE).sin() as f32);
@@ -110,7 +114,7 @@ fn add_player(
         frame.sprites.extend(
             costume.auras(player, &skeleton).flat_map(|it| it.sprites(moment.seconds, 1.0)),
         );
-        frame.sprites.extend(blob(player.position, 1.0, moment));
+        frame.sprites.extend(blob(player.position, 1.0, moment).filter(|_| player.seat.is_none()));
     }
 }
 
@@ -119,6 +123,9 @@ pub fn muzzle(id: PlayerId, moment: &Moment) -> Option<Vec3> {
     let mut others = moment.client.bystanders(moment.blend);
     let own = || (id == moment.client.id()).then(|| own_figure(moment));
     let player = others.find(|(other, _)| *other == id).map(|(_, it)| it).or_else(own)?;
+    if player.is_a_gunner() {
+        return super::vehicles::muzzle(&player, moment);
+    }
     let (item, place) = moment.costume(id).in_hand(&player, &player.pose().skeleton())?;
     Some(place.transform_point3(moment.client.content.models.get(&item.model)?.point("muzzle")))
 }
@@ -168,14 +175,14 @@ fn posed<'a>(
 }
 
 /// Baked shade darkens people as it does the ground, and alike on every tier.
-fn shade(feet: Vec3, moment: &Moment) -> Vec3 {
+pub fn shade(feet: Vec3, moment: &Moment) -> Vec3 {
     Vec3::splat(moment.client.space.layout.exposure(feet + Vec3::Y))
 }
 
 fn add_headlamp(id: PlayerId, wearer: &Figure, moment: &Moment, frame: &mut Frame) {
     let vision = moment.client.appearance(id).wardrobe.vision(&moment.client.content);
     if let Some(lamp) = vision.filter(|vision| vision.kind == VisionKind::Headlamp) {
-        let light = headlamp(wearer.eye(), wearer.look, lamp.color);
+        let light = headlamp(wearer.eye(), Look::along(wearer.facing() * Vec3::NEG_Z), lamp.color);
         let color = (lamp.color.linear() * 3.0).extend(0.0);
         frame.sprites.push(Sprite {
             shape: SpriteShape::Glow,

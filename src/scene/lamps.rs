@@ -1,6 +1,6 @@
-//! The map's lamps: their light, their halos and a beacon's beams.
+//! The lamps of the map and of vehicles: their light, their halos and a beacon's beams.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use crate::base::heading;
 use crate::content::model::Lamp;
@@ -14,6 +14,29 @@ const HALO_BRIGHTNESS: f32 = 0.5;
 const BEAM_LENGTH: f32 = 260.0;
 const BEAM_RADIUS: f32 = 14.0;
 const BEAM_BRIGHTNESS: f32 = 0.55;
+const HEADLIGHT_CONE: f32 = 0.72;
+const HEADLIGHT_HALO: f32 = 0.4;
+
+pub fn add_headlights(lamps: &[Lamp], place: Affine3A, night: f32, frame: &mut Frame) {
+    for lamp in lamps.iter().filter(|_| night > 0.0) {
+        let (position, color) = (place.transform_point3(lamp.at), lamp.rgb.linear() * night);
+        let direction = place.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y);
+        frame.lights.push(Light {
+            position,
+            color: color * lamp.brightness,
+            range: lamp.range,
+            direction,
+            cone: HEADLIGHT_CONE,
+        });
+        frame.sprites.push(Sprite {
+            shape: SpriteShape::Glow,
+            position,
+            radius: HEADLIGHT_HALO,
+            color: color.extend(0.0),
+            heat: 0.0,
+        });
+    }
+}
 
 /// They are as bright as the `night` is deep.
 pub fn add(lamps: &[Lamp], night: f32, seconds: f64, frame: &mut Frame) {

@@ -15,6 +15,7 @@ mod pool;
 mod showcase;
 mod sky;
 mod stumps;
+mod vehicles;
 mod vision;
 mod water;
 
@@ -64,6 +65,7 @@ impl<'a> Moment<'a> {
             content: &client.content,
             appearance: client.appearance(id),
             team: client.team_of(id),
+            hides_backpack: false,
         }
     }
 
@@ -88,14 +90,17 @@ pub struct Scene {
 impl Scene {
     pub fn witness(&mut self, event: &Event, moment: &Moment) {
         let is_mine = event.by() == moment.client.id();
-        let muzzle = || match is_mine && moment.perspective.is_own_eyes {
+        let muzzle = || match is_mine
+            && moment.perspective.is_own_eyes
+            && moment.client.pawn().ride.is_none()
+        {
             true => self.held.muzzle(moment),
             false => figures::muzzle(event.by(), moment),
         };
         self.effects.witness(event, muzzle, moment);
         self.estate.witness(event, moment.seconds);
         self.stumps.witness(event, moment);
-        if is_mine {
+        if is_mine && moment.client.pawn().ride.is_none() {
             self.held.witness(event, moment);
         }
     }
@@ -135,6 +140,7 @@ impl Scene {
         frame.bodies.extend(catalog.deeps.iter().filter(|_| daylight.is_submerged));
         figures::add(moment, catalog, frame);
         self.estate.add(moment, catalog, daylight.night, frame);
+        vehicles::add(moment, catalog, &daylight, frame);
         self.stumps.add(moment, catalog, frame);
         self.effects.add(moment, &daylight, frame);
         sky::add_clouds(moment.seconds, catalog, frame);

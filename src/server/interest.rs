@@ -47,7 +47,7 @@ impl Interest {
         Self {
             own,
             eye: pawn.motion.eye(),
-            forward: pawn.look().forward(),
+            forward: pawn.facing() * Vec3::NEG_Z,
             zoom,
             sees_all,
             mates: 0,

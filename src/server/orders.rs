@@ -7,7 +7,7 @@ use super::Server;
 use super::saving::Asker;
 use crate::base::{PlayerId, text};
 use crate::console::{self, Command, WorldCommand};
-use crate::sim::{Cause, Harm, Spawnable};
+use crate::sim::{Cause, Chassis, Harm, Spawnable, Vehicle};
 
 /// The item whose blast `explode` makes.
 const GRENADE: &str = "grenade";
@@ -31,12 +31,7 @@ impl Server {
             WorldCommand::Teleport(feet, player) => {
                 self.for_each(player, caller, |it, id| Ok(it.world.teleport(id, feet)?))?
             }
-            WorldCommand::Spawn { kind, position } => {
-                let found = Spawnable::NAMED.iter().find(|(name, _)| *name == kind);
-                let unknown =
-                    || text::unknown("kind", &kind, Spawnable::NAMED.map(|(name, _)| name));
-                self.world.spawn(found.ok_or_else(unknown)?.1, position)?;
-            }
+            WorldCommand::Spawn { kind, position } => self.spawn(&kind, position)?,
             WorldCommand::Horde { size, player } => self.for_each(player, caller, |it, id| {
                 it.world.send_horde(id, size).context("there is no dry land for it to come from")
             })?,
@@ -80,6 +75,18 @@ impl Server {
         mut act: impl FnMut(&mut Self, PlayerId) -> Result<()>,
     ) -> Result<()> {
         self.select(who.as_deref(), caller)?.into_iter().try_for_each(|id| act(self, id))
+    }
+
+    fn spawn(&mut self, kind: &str, position: Vec3) -> Result<()> {
+        let content = self.world.content.clone();
+        if let Ok(kind) = content.vehicle_named(kind) {
+            self.world.add_vehicle(Vehicle::new(kind, Chassis::parked(position, 0.0)), None)?;
+            return Ok(());
+        }
+        let found = Spawnable::NAMED.iter().find(|(name, _)| *name == kind);
+        let unknown = || text::unknown("kind", kind, Spawnable::names(&content));
+        self.world.spawn(found.ok_or_else(unknown)?.1, position)?;
+        Ok(())
     }
 
     pub(super) fn give(&mut self, id: PlayerId, item: &str, count: u16) -> Result<()> {

@@ -153,7 +153,16 @@ impl Server {
         let actors =
             world.actors.iter().map(|(id, it)| (Tag::of_actor(id), Sighting::Actor(id, *it)));
         let loose = world.strewn().map(|(id, it)| (Tag::of_loose(id), Sighting::Loose(id, it)));
-        self.census.take(self.tick, players.chain(actors).chain(loose), &world.content);
+        let vehicles = world
+            .garage
+            .all
+            .iter()
+            .map(|(id, it)| (Tag::of_vehicle(*id), Sighting::Vehicle(*id, it.vehicle)));
+        self.census.take(
+            self.tick,
+            players.chain(vehicles).chain(actors).chain(loose),
+            &world.content,
+        );
     }
 
     fn send_snapshot(&self, connection: &mut Connection, news: Option<&News>) {

@@ -98,10 +98,13 @@ const KEYS: &[Key] = &[
     ("camera.distortion", |all| Field::Number(&mut all.camera.distortion, 0.0..=1.0)),
     (FREE_SPEED_KEY, |all| Field::Number(&mut all.camera.free_speed, 0.5..=128.0)),
     ("camera.reduced_flashes", |all| Field::Switch(&mut all.camera.reduced_flashes)),
+    ("camera.in_cars", |all| Field::Choice(&mut all.camera.in_cars)),
+    ("camera.in_aircraft", |all| Field::Choice(&mut all.camera.in_aircraft)),
     ("input.sensitivity", |all| Field::Number(&mut all.input.sensitivity, 0.001..=10.0)),
     ("input.stick_speed", |all| Field::Number(&mut all.input.stick_speed, 10.0..=1000.0)),
     ("input.invert_look", |all| Field::Switch(&mut all.input.invert_look)),
     ("input.invert_turn", |all| Field::Switch(&mut all.input.invert_turn)),
+    ("input.invert_flight", |all| Field::Switch(&mut all.input.invert_flight)),
     ("input.zoom_sensitivity", |all| Field::Choice(&mut all.input.zoom_sensitivity)),
     ("input.projection_coefficient", |all| {
         Field::Number(&mut all.input.projection_coefficient, 0.01..=4.0)

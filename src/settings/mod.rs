@@ -55,6 +55,8 @@ pub struct Camera {
     pub free_speed: f32,
     /// Dims muzzle flashes, and leaves out what flashes the whole screen.
     pub reduced_flashes: bool,
+    pub in_cars: Chase,
+    pub in_aircraft: Chase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +67,7 @@ pub struct Input {
     pub stick_speed: f32,
     pub invert_look: bool,
     pub invert_turn: bool,
+    pub invert_flight: bool,
     pub zoom_sensitivity: ZoomSensitivity,
     /// The point of the screen, in half heights from its centre, whose speed `ProjectionRatio` keeps.
     pub projection_coefficient: f32,
@@ -95,6 +98,11 @@ choices! {
 }
 
 choices! {
+    /// Whether the camera behind a vehicle turns and tilts with it.
+    Chase { Fixed, Detached }
+}
+
+choices! {
     /// How a hit turns the picture.
     Flinch { Directional, RollOnly, Off }
 }
@@ -119,12 +127,15 @@ impl Settings {
                 distortion: 1.0,
                 free_speed: 16.0,
                 reduced_flashes: false,
+                in_cars: Chase::Fixed,
+                in_aircraft: Chase::Detached,
             },
             input: Input {
                 sensitivity: 0.1,
                 stick_speed: 200.0,
                 invert_look: false,
                 invert_turn: false,
+                invert_flight: false,
                 zoom_sensitivity: ZoomSensitivity::ProjectionRatio,
                 projection_coefficient: 1.0,
                 move_dead_zone: 0.12,

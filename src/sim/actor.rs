@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Breed, Gait, Hit, Pose, Ray, Struck};
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, heading};
+use crate::content::Content;
 
 slotmap::new_key_type! { pub struct ActorId; }
 
@@ -49,6 +50,15 @@ impl Spawnable {
         ("brute", Self::Zombie(Breed::Brute)),
         ("marker", Self::Marker),
     ];
+
+    /// With the vehicles.
+    pub fn names(content: &Content) -> Vec<&str> {
+        Self::NAMED
+            .map(|it| it.0)
+            .into_iter()
+            .chain(content.vehicles.iter().map(|it| it.id.as_str()))
+            .collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

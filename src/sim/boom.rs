@@ -37,20 +37,20 @@ pub struct Outlook {
 impl Outlook {
     pub fn new(rules: &Rules) -> Self {
         Self {
-            is_third_person: rules.camera.is_third_person(false),
+            is_third_person: rules.camera.is_third_person(false, false),
             shoulder: 1.0,
             pivot_height: pivot_height(Stance::Stand, rules),
             slant: if rules.shoulder_camera { OVER_SHOULDER } else { OVER_HEAD * Vec2::Y },
         }
     }
 
-    pub fn obey(&mut self, rules: &Rules) {
-        self.is_third_person = rules.camera.is_third_person(self.is_third_person);
+    pub fn obey(&mut self, rules: &Rules, is_driving: bool) {
+        self.is_third_person = rules.camera.is_third_person(self.is_third_person, is_driving);
     }
 
     pub fn step(&mut self, command: &Command, motion: &Motion, rules: &Rules) {
         self.is_third_person ^= command.pressed.has(Button::Perspective);
-        self.obey(rules);
+        self.obey(rules, motion.stance == Stance::Drive);
         if command.lean() != 0.0 {
             self.shoulder = command.lean();
         }

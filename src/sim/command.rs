@@ -11,6 +11,8 @@ pub struct Command {
     pub look: Look,
     /// Right and forward, each from −1 to 1.
     pub movement: Vec2,
+    /// For an aircraft: roll to the right and nose down, in `STEERING_STEPS` to a degree of the mouse.
+    pub steer: [i8; 2],
     /// Down at any moment of the tick.
     pub held: Buttons,
     /// Went down since the last command.
@@ -20,14 +22,21 @@ pub struct Command {
 }
 
 impl Command {
+    pub const STEERING_STEPS: f32 = 30.0;
     pub const IDLE: Self = Self {
         sequence: 0,
         look: Look::NORTH,
         movement: Vec2::ZERO,
+        steer: [0; 2],
         held: Buttons(0),
         pressed: Buttons(0),
         seen: FineTick::ZERO,
     };
+
+    /// In degrees of the mouse.
+    pub fn steering(&self) -> Vec2 {
+        Vec2::from(self.steer.map(f32::from)) / Self::STEERING_STEPS
+    }
 
     /// −1 to the left, 1 to the right, or 0.
     pub fn lean(&self) -> f32 {
@@ -61,6 +70,10 @@ pub enum Button {
     HoldBreath,
     Vision,
     Perspective,
+    RollLeft,
+    RollRight,
+    PitchUp,
+    PitchDown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -173,6 +173,21 @@ pub enum Event {
         by: PlayerId,
         bearing: f32,
     },
+    Motored {
+        by: PlayerId,
+        at: Vec3,
+        what: Motoring,
+    },
+}
+
+/// What can be heard of a vehicle, besides its engine.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Motoring {
+    Door,
+    Horn,
+    Refuelled,
+    /// With the metres a second that it lost.
+    Crash(f32),
 }
 
 /// What can happen to a piece.
@@ -229,6 +244,7 @@ impl Event {
             | Self::Forgot { by, .. }
             | Self::Reached { by, .. }
             | Self::Hunted { by, .. }
+            | Self::Motored { by, .. }
             | Self::Switched { by, .. } => by,
         }
     }
@@ -243,6 +259,7 @@ impl Event {
             | Self::Bounced { at, .. }
             | Self::Worked { at, .. }
             | Self::Harvested { at, .. }
+            | Self::Motored { at, .. }
             | Self::Plunged { at, .. } => Some(at),
             _ => None,
         }
@@ -319,6 +336,7 @@ pub enum Cause {
     Blow(PlayerId),
     Blast(PlayerId),
     Fall,
+    Crash,
     Drowning,
     Zombie,
     /// Hunger or thirst.
@@ -332,7 +350,12 @@ impl Cause {
     pub fn dealer(self) -> Option<PlayerId> {
         match self {
             Self::Shot(by) | Self::Blow(by) | Self::Blast(by) => Some(by),
-            Self::Fall | Self::Drowning | Self::Zombie | Self::Want | Self::Decree => None,
+            Self::Fall
+            | Self::Crash
+            | Self::Drowning
+            | Self::Zombie
+            | Self::Want
+            | Self::Decree => None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Stance, Team, Weapon};
+use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Seating, Stance, Team, Weapon};
 use crate::base::{Guid, Look, TICK_SECONDS, heading};
 
 /// The dead keel over by this many radians, in this many seconds.
@@ -36,6 +36,9 @@ pub struct Figure {
     pub is_shielded: bool,
     /// As the pawn's.
     pub teleports: u8,
+    pub seat: Option<Seating>,
+    /// The rotation of the vehicle that they sit in, which their look is relative to.
+    pub frame: Quat,
 }
 
 impl Figure {
@@ -50,7 +53,11 @@ impl Figure {
             look: pawn.look(),
             stance: motion.stance,
             gait: motion.gait(),
-            held: pawn.in_hand.guid().filter(|_| !motion.stance.needs_both_hands()),
+            held: pawn
+                .in_hand
+                .guid()
+                .filter(|_| !motion.stance.needs_both_hands())
+                .or(pawn.ride.and_then(|it| it.gun)),
             is_armed: pawn.weapon().is_some(),
             aim_alpha: pawn.aim.alpha,
             attachments: pawn.in_hand.attachments(),
@@ -62,6 +69,8 @@ impl Figure {
             team: None,
             is_shielded: pawn.shield_ticks > 0,
             teleports: pawn.teleports,
+            seat: pawn.ride.map(|it| it.seat),
+            frame: pawn.ride.map_or(Quat::IDENTITY, |it| it.vehicle.chassis.rotation),
         }
     }
 
@@ -79,6 +88,11 @@ impl Figure {
             aim_alpha: self.aim_alpha.lerp(later.aim_alpha, within),
             fallen: self.fallen.lerp(later.fallen, within),
             look: self.look + (later.look - self.look) * share,
+            frame: if later.seat.is_some() {
+                self.frame.lerp(later.frame, share)
+            } else {
+                later.frame
+            },
             gait: self.gait.lerp(later.gait, share),
             ..later
         }
@@ -86,6 +100,16 @@ impl Figure {
 
     pub fn eye(&self) -> Vec3 {
         self.position + Vec3::Y * self.eye_height
+    }
+
+    /// In the world.
+    pub fn facing(&self) -> Quat {
+        self.frame * self.look.rotation()
+    }
+
+    /// Whoever works a turret turns with it, and holds its gun. Other sitters only turn their heads.
+    pub fn is_a_gunner(&self) -> bool {
+        self.seat.is_some() && self.held.is_some()
     }
 
     /// Somebody who dies prone or afloat stays as they are.
@@ -100,7 +124,9 @@ impl Figure {
 
     /// It mirrors the left-handed, so their pose is a right-hander's.
     pub fn place(&self) -> Affine3A {
-        let rotation = heading(self.look.yaw) * Quat::from_rotation_x(self.keeling() * FALLEN_TILT);
+        let yaw = if self.seat.is_none() || self.is_a_gunner() { self.look.yaw } else { 0.0 };
+        let rotation =
+            self.frame * heading(yaw) * Quat::from_rotation_x(self.keeling() * FALLEN_TILT);
         Affine3A::from_scale_rotation_translation(
             Vec3::ONE.with_x(self.handedness()),
             rotation,

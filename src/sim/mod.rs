@@ -29,6 +29,7 @@ mod space;
 mod stance;
 mod stride;
 mod trace;
+mod vehicle;
 mod vitals;
 mod wardrobe;
 mod ways;
@@ -42,7 +43,7 @@ pub use boom::{Boom, camera_along};
 pub use career::{Career, Goal, Reputation};
 pub use character::{Appearance, Bearer, Character, Feature, LONGEST_NAME};
 pub use command::{Button, Command};
-pub use event::{Cause, Event, Harm, Hit, Struck, Work};
+pub use event::{Cause, Event, Harm, Hit, Motoring, Struck, Work};
 pub use figure::Figure;
 pub use gesture::{Blow, Gesture, Move};
 pub use grid::{Cell, Grid, Page, Place};
@@ -63,13 +64,15 @@ pub use space::{Ray, Space};
 pub use stance::Stance;
 pub use stride::Stride;
 pub use trace::{Target, trace};
+pub use vehicle::{Chassis, MOST_VEHICLES, Ride, Seating, Vehicle, VehicleId, wheel_rise};
 pub use vitals::{FULL_HEALTH, Vitals};
 pub use wardrobe::{Toggle, Toggles, Wardrobe, protection};
 pub use ways::{Search, Ways};
 pub use weapon::Weapon;
 pub use world::{
     Destination, GroupId, LooseId, Lying, MapRecord, PieceRecord, Player, PlayerRecord,
-    RESPAWN_TICKS, Score, Standing, Stock, Strewn, Team, Verdict, Whereabouts, World, ingredients,
+    RESPAWN_TICKS, Score, Standing, Stock, Strewn, Team, VehicleRecord, Verdict, Whereabouts,
+    World, ingredients,
 };
 pub use zombie::{Breed, Origin};
 

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::building::{Layer, Piece, PieceId};
-use super::space::{Contact, ray_to_box};
-use super::{LooseId, Sightline, Space, Strewn};
+use super::space::{Contact, Grain, ray_to_box};
+use super::{LooseId, Sightline, Space, Strewn, VehicleId};
 use crate::content::model::Pickup;
 use crate::content::{Content, Role};
 
@@ -22,6 +22,7 @@ pub enum Takeable<'a> {
     Fitting(PieceId, &'a Piece),
     /// A well or a lake.
     Water,
+    Vehicle(VehicleId),
 }
 
 /// It must be under the crosshair, and near the eyes with nothing solid between. Of several dropped
@@ -36,7 +37,14 @@ pub fn in_reach<'a>(
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
     let dropped = nearest.map(|(id, item, _)| Takeable::Dropped(id, item));
     let thing = on_show(space, line).map(Takeable::OnShow).or(dropped);
+    let thing = thing.or_else(|| vehicle(space, line));
     thing.or_else(|| fitting(space, content, line)).or_else(|| water(space, content, line))
+}
+
+fn vehicle(space: &Space, line: Sightline) -> Option<Takeable<'static>> {
+    let range = REACH + line.camera.distance(line.eye);
+    let (id, hit) = space.cast_at_vehicles(line.crosshair(), range, Grain::Hull, None)?;
+    reaches(space, line.eye, hit.point).then_some(Takeable::Vehicle(id))
 }
 
 fn water(space: &Space, content: &Content, line: Sightline) -> Option<Takeable<'static>> {

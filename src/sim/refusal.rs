@@ -39,6 +39,12 @@ pub enum Refusal {
     Mastered,
     #[error("nobody who needs that is within reach")]
     NoPatient,
+    #[error("there is no free seat")]
+    NoFreeSeat,
+    #[error("it is a wreck")]
+    Wrecked,
+    #[error("there is no room to get out here")]
+    NoWayOut,
     #[error("there is no such look")]
     UnknownLook,
     #[error("that face is only for supporters of this server")]

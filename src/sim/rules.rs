@@ -217,10 +217,11 @@ pub enum CameraRule {
 }
 
 impl CameraRule {
-    /// Whether somebody on foot is in third person, given whether they want to be.
-    pub fn is_third_person(self, is_wanted: bool) -> bool {
+    /// Whether somebody is in third person, given whether they want to be.
+    pub fn is_third_person(self, is_wanted: bool, is_driving: bool) -> bool {
         match self {
-            Self::First | Self::Vehicle => false,
+            Self::First => false,
+            Self::Vehicle => is_wanted && is_driving,
             Self::Third => true,
             Self::Both => is_wanted,
         }

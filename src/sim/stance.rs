@@ -15,6 +15,9 @@ pub enum Stance {
     Prone,
     Climb,
     Swim,
+    Drive,
+    /// In any other seat.
+    Sit,
 }
 
 impl Stance {
@@ -27,12 +30,15 @@ impl Stance {
             Self::Prone => 1.5,
             Self::Climb => 2.25,
             Self::Swim => 3.0,
+            Self::Drive | Self::Sit => 0.0,
         }
     }
 
     pub fn posture(self) -> Posture {
         match self {
-            Self::Stand | Self::Sprint | Self::Climb | Self::Swim => Posture::Standing,
+            Self::Stand | Self::Sprint | Self::Climb | Self::Swim | Self::Drive | Self::Sit => {
+                Posture::Standing
+            }
             Self::Crouch => Posture::Crouching,
             Self::Prone => Posture::Prone,
         }
@@ -43,12 +49,12 @@ impl Stance {
     }
 
     pub fn eye_height(self) -> f32 {
-        self.by_posture(1.75, 1.2, 0.35)
+        if self.is_seated() { 1.6 } else { self.by_posture(1.75, 1.2, 0.35) }
     }
 
     /// Of the third-person camera's pivot, over the shoulder.
     pub fn camera_height(self) -> f32 {
-        self.by_posture(1.05, 0.95, 0.3)
+        if self.is_seated() { 0.7 } else { self.by_posture(1.05, 0.95, 0.3) }
     }
 
     /// What must be held to stay in it.
@@ -60,13 +66,18 @@ impl Stance {
         match self {
             Self::Climb => 45.0..=100.0,
             Self::Swim => 45.0..=135.0,
+            Self::Drive | Self::Sit => 60.0..=120.0,
             _ => self.by_posture(0.0..=180.0, 20.0..=160.0, 60.0..=120.0),
         }
     }
 
     /// Whether nothing can be fired, swung, thrown or eaten in it.
     pub fn needs_both_hands(self) -> bool {
-        matches!(self, Self::Climb | Self::Swim)
+        matches!(self, Self::Climb | Self::Swim) || self.is_seated()
+    }
+
+    pub fn is_seated(self) -> bool {
+        matches!(self, Self::Drive | Self::Sit)
     }
 
     pub fn sway_factor(self) -> f32 {

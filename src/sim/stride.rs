@@ -1,6 +1,6 @@
 use glam::{FloatExt, Vec3};
 
-use super::{Boom, Figure, Pawn};
+use super::{Boom, Figure, Pawn, Ride};
 use crate::base::{Look, TICK_SECONDS, Turn};
 use crate::content::Content;
 
@@ -12,6 +12,7 @@ pub struct Stride {
     /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
     pub drift: Turn,
     pub seconds_dead: f32,
+    pub ride: Option<Ride>,
 }
 
 impl Stride {
@@ -22,6 +23,7 @@ impl Stride {
             figure: Figure::of(from).lerp(Figure::of(to), blend),
             boom: from.boom(content).lerp(to.boom(content), blend),
             drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
+            ride: to.ride.map(|it| from.ride.unwrap_or(it).lerp(it, blend)),
             seconds_dead: dead(from).lerp(dead(to), blend),
         }
     }
@@ -31,6 +33,7 @@ impl Stride {
         for point in [&mut self.figure.position, &mut self.boom.feet, &mut self.boom.eye] {
             *point += by;
         }
+        self.ride.iter_mut().for_each(|it| it.vehicle.chassis.position += by);
         self
     }
 }

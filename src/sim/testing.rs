@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use super::building::{Denial, Piece, PieceId, Plan};
 use super::item::GunState;
 use super::{
-    Attachments, Button, Cause, Command, Deed, Harm, InHand, Mode, Pawn, Ray, Rules, Space,
-    Surroundings, Weapon, World,
+    Attachments, Button, Cause, Chassis, Command, Deed, Harm, InHand, Mode, Pawn, Ray, Rules,
+    Space, Surroundings, Vehicle, VehicleId, Weapon, World,
 };
 use crate::base::{Look, PlayerId, ticks_in};
 use crate::content::Content;
@@ -206,6 +206,15 @@ impl World {
         let look = Look::along(point - self.players[&id].pawn.motion.eye());
         self.obey(id, &Command { look, ..command });
         self.step();
+    }
+
+    /// Adds one that faces north, and puts `ME` in its first seat.
+    pub fn drive(&mut self, kind: &str, at: Vec3) -> VehicleId {
+        let vehicle =
+            Vehicle::new(self.content.vehicle_named(kind).unwrap(), Chassis::parked(at, 0.0));
+        let id = self.add_vehicle(vehicle, None).unwrap();
+        self.board(ME, id, 0).unwrap();
+        id
     }
 
     pub fn kill(&mut self, id: PlayerId, cause: Cause) {

@@ -160,7 +160,7 @@ fn names(noun: Noun, moment: &Moment) -> Vec<String> {
         Noun::Page => Page::named().map(|page| page.name()).chain(["off"]).collect(),
         Noun::Tool => [Tool::VARIANTS, &["off"]].concat(),
         Noun::Permission => Permission::VARIANTS.into(),
-        Noun::Kind => Spawnable::NAMED.map(|(name, _)| name).into(),
+        Noun::Kind => Spawnable::names(content),
         Noun::Skill => <Skill as VariantNames>::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()

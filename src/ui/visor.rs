@@ -79,7 +79,9 @@ impl Visor {
         let shows_scores = *wants_scores || client.own.standing.is_some_and(Standing::is_over);
         spectator::draw_stats(pen, moment);
         match view.mode {
-            CameraMode::First | CameraMode::Third => self.draw_in_play(pen, moment, room),
+            CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
+                self.draw_in_play(pen, moment, room)
+            }
             CameraMode::Death if shows_scores => {}
             CameraMode::Death => self.wounds.draw_death(pen, moment),
             CameraMode::Free if !view.tools.free_the_camera() => return,
@@ -113,6 +115,9 @@ impl Visor {
         self.wounds.draw(pen, moment);
         reticle::draw(pen, moment);
         hud::draw(pen, moment);
+        if moment.client.pawn().ride.is_some() {
+            return;
+        }
         self.belt.draw(pen, moment);
         let pen = pen.faded(1.0 - view.optics.aim_alpha);
         let taken = room

@@ -69,6 +69,7 @@ impl Wounds {
             Some(Cause::Blow(_)) => "hud.by_blow",
             Some(Cause::Blast(_)) => "hud.by_blast",
             Some(Cause::Fall) => "hud.by_fall",
+            Some(Cause::Crash) => "hud.by_crash",
             Some(Cause::Drowning) => "hud.by_drowning",
             Some(Cause::Zombie) => "hud.by_zombie",
             Some(Cause::Want) => "hud.by_want",

@@ -21,6 +21,7 @@ mod saving;
 mod scopes;
 mod together;
 mod tuning;
+mod vehicles;
 mod views;
 mod vision;
 #[cfg(target_os = "linux")]

@@ -73,6 +73,13 @@ impl Pilot {
         self.act(&format!("look {} {pitch}", bearing(way.xz())));
     }
 
+    /// Holds the first action while `amount` is above `slack`, and the second while it is as far below zero.
+    pub fn lean(&mut self, [more, less]: [&str; 2], amount: f32, slack: f32) {
+        for (action, is_down) in [(more, amount > slack), (less, amount < -slack)] {
+            self.act(&format!("{} {action}", if is_down { "press" } else { "release" }));
+        }
+    }
+
     pub fn count(&mut self, item: &str) -> u64 {
         let state = self.state();
         let stacks = state["inventory"].as_array().unwrap().iter().filter(|it| it["item"] == item);

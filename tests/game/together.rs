@@ -179,7 +179,8 @@ fn bots_load_a_server_over_real_connections_and_its_profile_says_what_went_on() 
     let report = &launch(&flags.split(' ').collect::<Vec<_>>(), "", &[]).succeeded().lines()[0];
     let figure = |name: &str| number(&report[name]);
     assert!(
-        figure("bytes_per_client_per_s") < 20_000.0 && figure("spread_metres") < 100.0,
+        figure("bytes_per_client_per_s") < 20_000.0 + 20.0 * 150.0
+            && figure("spread_metres") < 100.0,
         "{report}"
     );
     assert!(

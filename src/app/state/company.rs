@@ -15,6 +15,9 @@ pub struct Other<'a> {
     id: String,
     name: Option<&'a str>,
     position: Vec3,
+    yaw: f32,
+    pitch: f32,
+    seat: Option<super::vehicles::Seat<'a>>,
     stance: &'static str,
     alive: bool,
     #[serde(flatten)]
@@ -82,6 +85,9 @@ pub fn others(client: &Client) -> Vec<Other<'_>> {
         id: id.to_string(),
         name: client.name_of(id),
         position: it.position,
+        yaw: it.look.yaw.rem_euclid(360.0),
+        pitch: it.look.pitch,
+        seat: super::vehicles::seat(it.seat, client),
         stance: it.stance.into(),
         alive: it.fallen == 0.0,
         looks: looks(

@@ -3,6 +3,7 @@
 mod belongings;
 mod building;
 mod company;
+mod vehicles;
 
 use std::collections::BTreeMap;
 
@@ -68,6 +69,7 @@ struct Player<'a> {
     health: f32,
     alive: bool,
     legs_broken: bool,
+    seat: Option<vehicles::Seat<'a>>,
     hallucinating: bool,
     stamina: f32,
     breath: f32,
@@ -96,6 +98,7 @@ struct Camera {
     forward: Vec3,
     up: Vec3,
     fov: f32,
+    wind: f32,
     tools: Vec<String>,
     /// Where cover would stop a third-person shot.
     blocked_at: Option<Vec3>,
@@ -141,6 +144,7 @@ struct World<'a> {
     loot: Vec<Loose<'a>>,
     /// Trees and rocks.
     felled: usize,
+    vehicles: Vec<vehicles::Listed<'a>>,
     /// The living zombies within 60 m, the nearest first.
     near_zombies: Vec<company::Zombie>,
 }
@@ -187,6 +191,7 @@ pub fn json(
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
             items: belongings::loose(client, false),
             loot: belongings::loose(client, true),
+            vehicles: vehicles::all(client),
             felled: client.space.felled().len(),
             near_zombies: company::zombies(client),
         },
@@ -220,6 +225,7 @@ fn player(seat: &Seat) -> Player<'_> {
         health: pawn.vitals.health,
         alive: pawn.vitals.is_alive(),
         legs_broken: pawn.vitals.legs_broken(),
+        seat: vehicles::seat(pawn.ride.map(|it| it.seat), &seat.client),
         hallucinating: pawn.vitals.hallucination_ticks > 0,
         stamina: pawn.vitals.stamina,
         breath: pawn.vitals.breath,
@@ -249,6 +255,7 @@ fn camera(seat: &Seat, settings: &Settings) -> Camera {
     let (viewpoint, zoom) = (perspective.viewpoint, perspective.optics.view_zoom);
     Camera {
         mode: perspective.mode.into(),
+        wind: perspective.wind,
         tools: perspective.tools.iter().map(|tool| tool.to_string()).collect(),
         blocked_at: seat
             .client

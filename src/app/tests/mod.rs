@@ -9,6 +9,7 @@ mod lag;
 mod lookup;
 mod sharing;
 mod skirmish;
+mod vehicles;
 
 use crate::base::{Look, PlayerId, ticks_in};
 use crate::client::{Client, Joining, Maps};

@@ -55,6 +55,8 @@ pub struct Map {
     pub plates: Vec<Plate>,
     #[serde(default)]
     pub dummies: Vec<Stand>,
+    #[serde(default)]
+    pub vehicles: Vec<Berth>,
     /// Besides those that the sites' models bring.
     #[serde(default)]
     pub loot: Vec<LootPoint>,
@@ -212,6 +214,18 @@ pub struct Placement {
 pub struct Plate {
     pub at: Vec2,
     pub diameter: f32,
+}
+
+/// Where a vehicle starts, and comes back after it is wrecked.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Berth {
+    pub kind: String,
+    pub at: Vec2,
+    pub yaw: f32,
+    /// A share of the tank.
+    #[serde(default = "unchanged")]
+    pub fuel: f32,
 }
 
 /// Where somebody stands, and which way they face.

@@ -29,7 +29,8 @@ pub struct Road {
 }
 
 impl Road {
-    fn stations(&self) -> Vec<Vec2> {
+    /// Along its middle.
+    pub fn stations(&self) -> Vec<Vec2> {
         let legs = self.points.windows(2).enumerate().flat_map(|(leg, ends)| {
             let count = (ends[0].distance(ends[1]) / STATION_SPACING).ceil().max(1.0) as u32;
             (0..count)

@@ -22,7 +22,7 @@ pub struct Counted {
     pub position: Vec3,
     /// Something that lies about, and is too small to be seen from far.
     pub is_small: bool,
-    /// A player or a zombie.
+    /// A player, a zombie, or a vehicle that is awake.
     pub is_someone: bool,
     pub(super) words: Words,
     /// The last two times that its words changed, the newer first.
@@ -66,7 +66,8 @@ impl Census {
                 position: sighting.position(),
                 is_small,
                 is_someone: tag.is_a_players()
-                    || matches!(sighting, Sighting::Actor(_, it) if it.breed().is_some()),
+                    || matches!(sighting, Sighting::Actor(_, it) if it.breed().is_some())
+                    || matches!(sighting, Sighting::Vehicle(_, it) if !it.is_asleep()),
                 words,
                 changed_at,
                 counted_at: tick,

@@ -174,6 +174,9 @@ impl Encoder {
             news.select_nth_unstable_by_key(fitting, |it| it.0);
         }
         news[..fitting].sort_unstable_by_key(|it| it.0);
+        // Read in one sweep, their cache misses overlap. Met one by one, they cost a tenth of a crowded tick.
+        let baselines = news[..fitting].iter().map(|it| &self.baselines[usize::from(it.1.0)]);
+        std::hint::black_box(baselines.fold(0, |all, it| all ^ it.number ^ it.words[0] as u32));
         self.tally = Tally::default();
         let mut is_full = false;
         for (place, tag, counted) in news {
@@ -185,7 +188,6 @@ impl Encoder {
             match (!is_full).then(|| self.write(tag, counted, room, &mut changes)).flatten() {
                 Some(version) => flight.versions.push((tag, version)),
                 None => {
-                    // Trying each of the rest for the last few bytes would double the cost.
                     is_full = true;
                     changes.is_crowded |= tag.is_a_players();
                     self.tally.misses += usize::from(place == 0);

@@ -107,7 +107,9 @@ impl Effects {
         let (client, now) = (moment.client, moment.seconds);
         match *event {
             Event::Fired { by, from, .. } => {
-                let is_in_world = by != client.id() || !moment.perspective.is_own_eyes;
+                let is_in_world = by != client.id()
+                    || !moment.perspective.is_own_eyes
+                    || client.pawn().ride.is_some();
                 self.flashes.add(now, Flash { muzzle: muzzle().unwrap_or(from), is_in_world });
             }
             Event::Flew { gun, from, to, .. } => {

@@ -130,7 +130,7 @@ impl Held {
         (out.lens, out.half_tangent) = (None, HIP_TANGENT);
         let is_off_screen =
             view.optics.scope == Some(ScopeMode::Overlay) && view.optics.aim_alpha == 1.0;
-        if is_off_screen || !view.is_own_eyes {
+        if is_off_screen || !view.is_own_eyes || moment.client.pawn().ride.is_some() {
             return;
         }
         let is_stowed = moment.client.pawn().motion.stance.needs_both_hands()

@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Pose;
-use crate::base::smoothstep;
+use crate::base::{Look, smoothstep};
 use crate::content::Bone::{self, *};
 use crate::sim::{Figure, LEAN_DEGREES, Stance};
 
@@ -66,6 +66,7 @@ impl Pose {
         // In degrees above level.
         let pitch = 90.0 - figure.look.pitch;
         let upright = match gait.medium {
+            _ if figure.stance.is_seated() => return Self::sitting(figure).bend(Head, pitch * 0.6),
             Medium::Ground => Self::striding(gait),
             Medium::Air => Self::falling(),
             Medium::Ladder => return Self::climbing(gait).bend(Head, pitch * 0.5),
@@ -151,6 +152,18 @@ impl Pose {
             .bend(Chest, 14.0)
             .bend(Head, 62.0)
             .shifted(Vec3::new(0.0, -0.8, 0.62))
+    }
+
+    fn sitting(figure: &Figure) -> Self {
+        let has_controls = figure.stance == Stance::Drive || figure.is_a_gunner();
+        let turned =
+            (figure.look - Look::NORTH).x * figure.handedness() * f32::from(!figure.is_a_gunner());
+        Self::default()
+            .legs(|_| [84.0, -62.0])
+            .arms(|_| if has_controls { [48.0, 32.0] } else { [14.0, 52.0] })
+            .turn(Chest, Vec3::NEG_Y * turned * 0.25)
+            .turn(Head, Vec3::NEG_Y * turned * 0.5)
+            .shifted(Vec3::NEG_Y * 0.49)
     }
 
     fn falling() -> Self {

@@ -32,9 +32,16 @@ impl Motion {
         self.position + Vec3::Y * self.eye_height
     }
 
+    /// One tick nearer to their stance's height.
+    pub fn settle_eyes(&mut self) {
+        self.eye_height =
+            ease(self.eye_height, self.stance.eye_height(), HEIGHT_EASING, TICK_SECONDS);
+    }
+
     pub(super) fn move_eyes(&mut self, intent: &Intent, space: &Space) {
-        let eased = ease(self.eye_height, self.stance.eye_height(), HEIGHT_EASING, TICK_SECONDS);
-        self.eye_height = self.ceiling(space).map_or(eased, |highest| eased.min(highest));
+        let highest = self.ceiling(space).unwrap_or(f32::MAX);
+        self.settle_eyes();
+        self.eye_height = self.eye_height.min(highest);
 
         let right = heading(intent.look.yaw) * Vec3::X;
         let may_lean = matches!(self.stance, Stance::Stand | Stance::Crouch);

@@ -125,6 +125,13 @@ impl Motion {
         (self.lean, self.lean_offset) = (0.0, Vec3::ZERO);
     }
 
+    /// Carried by a vehicle.
+    pub fn sit(&mut self, stance: Stance, position: Vec3, eye: Vec3, velocity: Vec3) {
+        (self.stance, self.position, self.velocity) = (stance, position, velocity);
+        (self.lean, self.lean_offset) = (0.0, eye - self.upright_eye());
+        self.support = Support::Ground { ticks_until_jump: 0 };
+    }
+
     pub fn on_ground(&self) -> bool {
         matches!(self.support, Support::Ground { .. })
     }
@@ -145,8 +152,11 @@ impl Motion {
 
     /// The speed that the limbs keep time with.
     fn pace(&self) -> f32 {
-        let is_level = !self.stance.needs_both_hands();
-        if is_level { self.velocity.with_y(0.0) } else { self.velocity }.length()
+        match self.stance {
+            Stance::Drive | Stance::Sit => 0.0,
+            Stance::Climb | Stance::Swim => self.velocity.length(),
+            _ => self.velocity.with_y(0.0).length(),
+        }
     }
 
     pub fn step(&mut self, intent: Intent, space: &Space) -> Effort {

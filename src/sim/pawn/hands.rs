@@ -50,6 +50,8 @@ pub enum Deed {
     Salvaged,
     /// A dressing is ready for somebody else.
     Tended,
+    /// What they drive lost this many metres a second to what it struck.
+    Crashed(f32),
 }
 
 /// The pellets of one shot.
@@ -225,13 +227,22 @@ impl Pawn {
     }
 
     fn shoot(&mut self, guid: Guid, gun: &Gun, around: Surroundings) -> Volley {
-        let mut rng = Rng::keyed(&[self.luck.into(), u64::from(self.shots_fired)]);
-        self.shots_fired = self.shots_fired.wrapping_add(1);
-        let line = self.sightline(around);
+        let mut volley = self.volley(guid, gun, libm::tanf(self.spread(gun).to_radians()), around);
         let [yaw, rise] =
-            [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| rng.between(low, high));
+            [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| volley.rng.between(low, high));
         self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
-        let spread = libm::tanf(self.spread(gun).to_radians());
-        Volley { gun: guid, line, spread, left: gun.pellets.get(), rng }
+        volley
+    }
+
+    pub(super) fn volley(
+        &mut self,
+        guid: Guid,
+        gun: &Gun,
+        spread: f32,
+        around: Surroundings,
+    ) -> Volley {
+        let rng = Rng::keyed(&[self.luck.into(), u64::from(self.shots_fired)]);
+        self.shots_fired = self.shots_fired.wrapping_add(1);
+        Volley { gun: guid, line: self.sightline(around), spread, left: gun.pellets.get(), rng }
     }
 }

@@ -1,8 +1,9 @@
 //! The one step function, which the server runs for real and the client runs to predict.
 
 mod hands;
+mod riding;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 pub use hands::{Deed, InHand, Volley};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,9 @@ use super::boom::Outlook;
 use super::motion::{Intent, Motion};
 use super::skill::{Skill, Skills};
 use super::wardrobe::Outfit;
-use super::{Boom, Button, Cause, Command, Gesture, Harm, Rules, Sightline, Space, Stance, Vitals};
+use super::{
+    Boom, Button, Cause, Command, Gesture, Harm, Ride, Rules, Sightline, Space, Stance, Vitals,
+};
 use crate::base::{Look, PlayerId, Turn, smoothstep};
 use crate::content::map::Stand;
 use crate::content::{Content, Sight};
@@ -43,6 +46,8 @@ pub struct Pawn {
     pub shield_ticks: u8,
     /// Counts its jumps from place to place, going round, so that none is drawn or shot at as a slide.
     pub teleports: u8,
+    /// While they sit in a vehicle, their angles are relative to it.
+    pub ride: Option<Ride>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +83,7 @@ impl Pawn {
             is_left_handed: false,
             shield_ticks: 0,
             teleports: 0,
+            ride: None,
         }
     }
 
@@ -111,7 +117,17 @@ impl Pawn {
     /// Where the player would face with their own angles at `hand`, before sway. The dead do not turn.
     pub fn look_with(&self, hand: Look) -> Look {
         let hand = if self.vitals.is_alive() { hand } else { self.hand };
-        (hand + self.aim.offset).limited(self.motion.stance.pitches())
+        self.limit(hand + self.aim.offset)
+    }
+
+    /// As near to `look` as their stance or their seat allows.
+    pub fn limit(&self, look: Look) -> Look {
+        self.ride.map_or_else(|| look.limited(self.motion.stance.pitches()), |it| it.limit(look))
+    }
+
+    /// In the world, and before sway.
+    pub fn facing(&self) -> Quat {
+        self.ride.map_or(self.look().rotation(), |it| it.facing(self.look()))
     }
 
     pub fn look(&self) -> Look {
@@ -126,6 +142,13 @@ impl Pawn {
 
     /// For shooting, striking, throwing and using.
     pub fn sightline(&self, around: Surroundings) -> Sightline {
+        if self.ride.is_some() {
+            return Sightline {
+                eye: self.motion.eye(),
+                facing: self.facing(),
+                camera: self.motion.eye(),
+            };
+        }
         self.boom(around.content).sightline(self.look() + self.aim.sway, around.space)
     }
 
@@ -137,10 +160,11 @@ impl Pawn {
         }
         self.hand = command.look;
         let aims = command.held.has(Button::Aim) && self.may_aim();
-        let fall = self.travel(command, aims, around);
+        let fall = self.ride.is_none().then(|| self.travel(command, aims, around)).flatten();
+        let ridden = self.ride_on(command, around);
         self.outlook.step(command, &self.motion, &around.rules);
         // The shot leaves before the sway moves on, so that it goes where the picture showed.
-        let deed = self.use_hands(command, around);
+        let deed = ridden.or(self.use_hands(command, around));
         let attacks = matches!(deed, Some(Deed::Fired(_) | Deed::Struck(_) | Deed::Threw));
         self.shield_ticks = if attacks { 0 } else { self.shield_ticks.saturating_sub(1) };
 

@@ -11,6 +11,7 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::utils::Array2;
 use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
 
+use super::fleet::Hull;
 use super::overlap::Moulds;
 use super::{Among, Block, Owner, hull};
 use crate::base::heading;
@@ -29,6 +30,8 @@ pub struct Landscape {
     /// By the index of each collider's handle. The terrain has none.
     origins: Vec<Option<Origin>>,
     pub moulds: Moulds,
+    /// For each kind of vehicle.
+    pub hulls: Vec<Hull>,
 }
 
 impl Landscape {
@@ -53,7 +56,8 @@ impl Landscape {
         }
         // Queries miss new colliders until a step has updated the broad phase.
         physics.step();
-        Self { physics, origins, moulds: Moulds::default() }
+        let hulls = content.vehicles.iter().map(|def| Hull::new(def, content)).collect();
+        Self { physics, origins, moulds: Moulds::default(), hulls }
     }
 
     pub fn origin(&self, handle: ColliderHandle) -> Option<Origin> {

@@ -1,6 +1,7 @@
 //! The solid world. It answers rays, sweeps and overlaps, and keeps rapier to itself.
 
 mod bodies;
+mod fleet;
 mod landscape;
 mod masonry;
 mod overlap;
@@ -8,19 +9,22 @@ mod overlap;
 pub mod race;
 mod sweep;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bodies::Bodies;
 pub use bodies::{BodyId, BodyShape};
+pub use fleet::Grain;
+use fleet::Parked;
 use glam::{Vec3, Vec3Swizzles};
 use landscape::Landscape;
 use masonry::Masonry;
 pub use overlap::{Blocker, Form};
-use rapier3d::geometry::{Aabb, Capsule, ColliderHandle, SharedShape};
+use rapier3d::geometry::{Aabb, Capsule, ColliderHandle, RayIntersection, SharedShape};
 use rapier3d::math::Pose;
 use sweep::Pill;
 
+use super::VehicleId;
 use super::building::{Built, Piece, PieceId};
 use crate::base::Bounds;
 use crate::content::map::{Layout, PropId};
@@ -59,7 +63,9 @@ pub struct Contact {
 /// Which solids a query meets.
 #[derive(Clone, Copy, PartialEq)]
 enum Among {
+    /// All that stands still.
     All,
+    /// With vehicles, which stop people and no camera.
     AllButTerrain,
 }
 
@@ -69,6 +75,7 @@ enum Owner {
     Map(ColliderHandle),
     /// With its place among the piece's.
     Piece(PieceId, usize),
+    Vehicle(VehicleId),
 }
 
 /// One solid, which is convex unless it is the terrain.
@@ -81,6 +88,17 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
+    fn contact(&self, ray: Ray, hit: RayIntersection) -> Contact {
+        Contact {
+            distance: hit.time_of_impact,
+            point: ray.at(hit.time_of_impact),
+            normal: hit.normal.normalize_or(-ray.direction),
+            surface: self.surface,
+            piece: self.piece(),
+            prop: None,
+        }
+    }
+
     fn piece(&self) -> Option<PieceId> {
         if let Owner::Piece(id, _) = self.owner { Some(id) } else { None }
     }
@@ -94,6 +112,7 @@ pub struct Space {
     /// Trees and rocks that have been harvested, and are not yet back.
     felled: BTreeSet<PropId>,
     bodies: Bodies,
+    fleet: BTreeMap<VehicleId, Parked>,
 }
 
 impl Space {
@@ -109,6 +128,7 @@ impl Space {
             built: Built::default(),
             masonry: Masonry::default(),
             felled: BTreeSet::new(),
+            fleet: BTreeMap::new(),
         }
     }
 
@@ -163,7 +183,11 @@ impl Space {
 
     /// Those whose boxes touch `bounds`.
     fn blocks(&self, among: Among, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
-        self.landscape.blocks(among, bounds, &self.felled).chain(self.masonry.blocks(bounds))
+        let vehicles = self.vehicle_blocks(bounds).filter(move |_| among == Among::AllButTerrain);
+        self.landscape
+            .blocks(among, bounds, &self.felled)
+            .chain(self.masonry.blocks(bounds))
+            .chain(vehicles)
     }
 
     /// The first prop, piece or terrain along `ray`.
@@ -172,14 +196,7 @@ impl Space {
         let of_the_map = self.landscape.cast_ray(&cast, range, &self.felled);
         let range = of_the_map.map_or(range, |(_, hit)| hit.time_of_impact);
         let (block, hit) = self.masonry.cast_ray(&cast, range).or(of_the_map)?;
-        Some(Contact {
-            distance: hit.time_of_impact,
-            point: ray.at(hit.time_of_impact),
-            normal: hit.normal.normalize_or(-ray.direction),
-            surface: block.surface,
-            piece: block.piece(),
-            prop: self.prop_of(&block),
-        })
+        Some(Contact { prop: self.prop_of(&block), ..block.contact(ray, hit) })
     }
 
     /// Whether nothing solid lies between two points.

@@ -115,13 +115,16 @@ impl Space {
         })
     }
 
-    /// A piece that `form` overlaps and that `counts`, or else a prop.
+    /// A piece that `form` overlaps and that `counts`, or else a prop or a vehicle.
     pub fn blocker(&self, form: &Form, counts: impl Fn(PieceId) -> bool) -> Option<Blocker<'_>> {
         let bounds = aabb(form.bounds().grown(-SNUGNESS / 2.0));
         let pieces = self.masonry.blocks(bounds).filter(|it| it.piece().is_some_and(&counts));
         let props = self.landscape.blocks(Among::AllButTerrain, bounds, &self.felled);
-        let block = pieces.chain(props).find(|it| form.sinks_into(it))?;
-        let prop = || Some(Blocker::Prop(self.layout.prop(self.prop_of(&block)?)?.0));
-        block.piece().map(Blocker::Piece).or_else(prop)
+        let block = pieces
+            .chain(props)
+            .chain(self.vehicle_blocks(bounds))
+            .find(|it| form.sinks_into(it))?;
+        let prop = self.prop_of(&block).and_then(|id| self.layout.prop(id));
+        Some(block.piece().map_or(Blocker::Prop(prop.map_or("vehicle", |it| it.0)), Blocker::Piece))
     }
 }

@@ -154,7 +154,8 @@ impl World {
         let pawn = *pawn;
         let from =
             pawn.motion.upright_eye() - Vec3::Y * TOSS_DROP.min(pawn.motion.eye_height / 4.0);
-        let velocity = pawn.motion.velocity + pawn.look().forward() * TOSS[0] + Vec3::Y * TOSS[1];
+        let velocity =
+            pawn.motion.velocity + pawn.facing() * Vec3::NEG_Z * TOSS[0] + Vec3::Y * TOSS[1];
         self.events.push(Event::Dropped { by, item: item.guid });
         self.strew(&pawn, item, from, velocity);
         Ok(())
@@ -180,6 +181,7 @@ impl World {
                 taken
             }
             Some(Takeable::Fitting(id, &piece)) => self.work_fitting(by, id, piece),
+            Some(Takeable::Vehicle(id)) => self.board(by, id, 0),
             Some(Takeable::Water) => return self.drink(by),
             None => return,
         };

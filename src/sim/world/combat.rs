@@ -116,8 +116,13 @@ impl World {
             let (feet, eye) = (pawn.motion.position, pawn.motion.eye());
             (Target::Player(*id), harm(&[feet.midpoint(eye), eye, feet.lerp(eye, 0.15)]))
         });
+        let vehicles = self.garage.all.iter().map(|(id, it)| {
+            let middle = it.vehicle.chassis.place().transform_point3(Vec3::Y);
+            (Target::Vehicle(*id), harm(&[middle.move_towards(at, 1.0)]))
+        });
         let harms: Vec<_> = actors
             .chain(players)
+            .chain(vehicles)
             .filter_map(|(who, harm)| Some((who, harm?)))
             .filter(|(who, harm)| self.can_hurt(harm.cause, *who))
             .collect();
@@ -136,7 +141,7 @@ impl World {
         harms.into_iter().chain(pieces).for_each(|(target, harm)| self.deal(target, harm));
     }
 
-    fn can_hurt(&self, cause: Cause, target: Target) -> bool {
+    pub(super) fn can_hurt(&self, cause: Cause, target: Target) -> bool {
         let is_safe = |it: &Player| self.space.layout.map.is_safe(it.pawn.motion.position);
         if cause.dealer().and_then(|by| self.players.get(&by)).is_some_and(is_safe) {
             return false;
@@ -145,6 +150,11 @@ impl World {
             Target::Prop(_) => return false,
             Target::Actor(id) => return !self.actors[id].is_down(),
             Target::Piece(_) => return true,
+            Target::Vehicle(id) => {
+                return self
+                    .vehicle(id)
+                    .is_some_and(|it| !self.space.layout.map.is_safe(it.chassis.position));
+            }
             Target::Player(id) => &self.players[&id],
         };
         let dealer = cause.dealer().filter(|by| *by != victim.pawn.id);
@@ -180,6 +190,7 @@ impl World {
                     self.reap(id, by);
                 }
             }
+            Target::Vehicle(id) => self.strike_vehicle(id, harm).unwrap_or_default(),
             Target::Prop(_) => {}
         }
     }
@@ -200,6 +211,9 @@ impl World {
         self.events.extend((harm.amount > 0.0).then_some(Event::Hurt { by, harm }));
         let killer = harm.cause.dealer().filter(|killer| *killer != by);
         killer.into_iter().for_each(|attacker| self.note_attack(attacker, by));
+        if self.players.get(&by).is_some_and(|it| !it.pawn.vitals.is_alive()) {
+            self.eject(by);
+        }
         let Some(player) = self.players.get_mut(&by).filter(|it| !it.pawn.vitals.is_alive()) else {
             return;
         };

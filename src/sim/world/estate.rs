@@ -54,7 +54,10 @@ impl World {
         if old.map(|it| (it.site, it.is_open)) != piece.map(|it| (it.site, it.is_open)) {
             let forms =
                 old.iter().chain(&piece).filter_map(|it| it.form(&self.space, &self.content));
-            forms.for_each(|it| self.horde.disturb(it.bounds()));
+            for bounds in forms.map(|it| it.bounds()).collect::<Vec<_>>() {
+                self.horde.disturb(bounds);
+                self.wake_vehicles(bounds);
+            }
         }
         old
     }

@@ -69,6 +69,7 @@ impl World {
     pub(super) fn make_footfalls(&mut self, by: PlayerId) -> Option<()> {
         let motion = Some(self.players.get(&by)?.pawn.motion).filter(|it| it.is_moving())?;
         let radius = match motion.stance {
+            Stance::Drive => 45.0,
             Stance::Sprint => 14.0,
             Stance::Stand | Stance::Swim | Stance::Climb => 6.0,
             _ => 1.5,
@@ -126,7 +127,13 @@ impl World {
         (pawn.vitals.is_alive()
             && pawn.shield_ticks == 0
             && !self.space.layout.map.is_safe(motion.position))
-        .then(|| Prey { id: pawn.id, feet: motion.position, eye: motion.eye(), seen_from })
+        .then(|| Prey {
+            id: pawn.id,
+            feet: motion.position,
+            eye: motion.eye(),
+            seen_from,
+            aboard: pawn.ride.map(|it| it.seat.vehicle),
+        })
     }
 
     /// Returns the blow that it lands.
@@ -227,7 +234,7 @@ impl World {
 
     fn can_reach(&self, zombie: &Actor, prey: &Prey, range: f32) -> bool {
         let way = prey.feet - zombie.position;
-        way.xz().length() < range
+        way.xz().length() < range + prey.aboard.map_or(0.0, |_| 1.0)
             && way.y.abs() < RANGES[1]
             && self.space.is_clear(zombie.center(), prey.feet.lerp(prey.eye, 0.7))
     }
@@ -247,7 +254,7 @@ impl World {
         let target = |range: f32| {
             let prey = quarry
                 .filter(|it| self.can_reach(zombie, it, range))
-                .map(|it| Target::Player(it.id));
+                .map(|it| it.aboard.map_or(Target::Player(it.id), Target::Vehicle));
             prey.or_else(|| {
                 batters
                     .then(|| Legs::piece_ahead(zombie.position, ahead, &self.space))?

@@ -5,6 +5,7 @@ mod caches;
 mod combat;
 mod estate;
 mod fittings;
+mod garage;
 mod groups;
 mod harvest;
 mod horde;
@@ -13,6 +14,7 @@ mod outbreak;
 mod past;
 mod progress;
 mod record;
+mod seats;
 mod skirmish;
 mod spawning;
 
@@ -24,6 +26,8 @@ pub use belongings::Destination;
 use caches::Cache;
 pub use caches::Stock;
 use estate::Estate;
+use garage::Garage;
+pub use garage::VehicleRecord;
 use glam::Vec3;
 pub use groups::GroupId;
 use groups::Groups;
@@ -106,6 +110,7 @@ pub struct World {
     loose: SlotMap<LooseId, Loose>,
     pub estate: Estate,
     pub harvest: Harvest,
+    pub garage: Garage,
     horde: Horde,
     caches: Vec<Cache>,
     seed: u64,
@@ -145,7 +150,7 @@ impl World {
         let caches = caches::caches(&layout, &content);
         let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
         let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
-        Ok(Self {
+        let mut world = Self {
             content,
             mode,
             rules: Rules::default(),
@@ -156,6 +161,7 @@ impl World {
             actors,
             estate: Estate::default(),
             harvest: Harvest::default(),
+            garage: Garage::default(),
             horde: Horde::default(),
             caches,
             seed,
@@ -167,7 +173,11 @@ impl World {
             standing: (mode == Mode::Skirmish).then(Standing::default),
             past: Past::default(),
             events,
-        })
+        };
+        for berth in 0..world.space.layout.map.vehicles.len() {
+            world.fill_berth(berth);
+        }
+        Ok(world)
     }
 
     pub fn rules(&self) -> Rules {
@@ -181,7 +191,7 @@ impl World {
         }
         for Player { pawn, interventions, .. } in self.players.values_mut() {
             let before = *pawn;
-            pawn.outlook.obey(&rules);
+            pawn.outlook.obey(&rules, before.is_driving());
             *interventions += 1;
             self.events.extend(change_of_perspective(&before, pawn));
         }
@@ -199,6 +209,7 @@ impl World {
             self.time = self.time.ticked(rules.day_minutes);
         }
         self.actors.values_mut().for_each(|actor| actor.step(map.gravity));
+        self.step_vehicles();
         self.tend_outbreak(before);
         self.tend_players();
         self.step_horde();
@@ -248,6 +259,10 @@ impl World {
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
         self.past.look_back(self.rules.rewind.then_some(command.seen));
         let Some(Player { pawn, kit, .. }) = self.players.get_mut(&by) else { return };
+        // A gunner's shot leaves from where their vehicle was drawn.
+        if let Some(seen) = pawn.passage().and_then(|it| self.past.vehicle(it.seat.vehicle)) {
+            pawn.carry(seen, &self.content);
+        }
         let before = *pawn;
         let outcome = pawn.step(
             command,
@@ -274,10 +289,16 @@ impl World {
             let at = before.position + Vec3::Y * self.space.water_depth(before.position);
             self.events.push(Event::Plunged { by, at, speed: before.velocity.length() });
         }
+        if let Some(ride) = pawn.ride {
+            let real = self.vehicle(ride.seat.vehicle).copied().filter(|_| !ride.is_driving());
+            self.set_vehicle(ride.seat.vehicle, real.unwrap_or(ride.vehicle));
+        }
         outcome.deed.into_iter().for_each(|deed| self.carry_out(&pawn, deed));
         self.shut_distant_store(by);
-        if command.pressed.has(Button::Use) {
-            self.take_in_reach(&pawn);
+        match self.players.get(&by).and_then(|it| it.pawn.ride) {
+            Some(ride) => self.work_seat(by, ride, command),
+            None if command.pressed.has(Button::Use) => self.take_in_reach(&pawn),
+            None => {}
         }
         outcome.harm.into_iter().for_each(|harm| self.report_harm(by, harm));
     }
@@ -288,6 +309,9 @@ impl World {
             Deed::Fired(volley) => self.shoot(by, volley),
             Deed::Showed(event) => self.events.push(event),
             Deed::Struck(blow) => self.strike(pawn, blow),
+            Deed::Crashed(impact) => {
+                pawn.ride.and_then(|it| self.crash(it.seat.vehicle, by, impact)).unwrap_or_default()
+            }
             Deed::Threw => self.throw(pawn),
             Deed::Consumed => {
                 if matches!(pawn.usage(&self.content), Some(Usage::Consumable(it)) if it.food + it.water > 0.0)
@@ -309,8 +333,7 @@ impl World {
     /// Moves a player to `feet`, or as near as there is room.
     pub fn teleport(&mut self, id: PlayerId, feet: Vec3) -> Result<(), Refusal> {
         self.check_place(feet)?;
-        let Player { pawn, interventions, .. } =
-            self.players.get_mut(&id).ok_or_else(|| absent(id))?;
+        let pawn = &mut self.players.get_mut(&id).ok_or_else(|| absent(id))?.pawn;
         let around = |aside: f32| {
             (0..8u8).map(move |eighth| heading(f32::from(eighth) * 45.0) * Vec3::X * aside)
         };
@@ -320,9 +343,9 @@ impl World {
         let place =
             places.find(|&place| self.space.body_fits(place, pawn.motion.stance.capsule_height()));
         let no_room = || Refusal::BadPlace("inside something solid or under the ground".to_owned());
-        pawn.motion.teleport(place.ok_or_else(no_room)?, &self.space);
+        let place = place.ok_or_else(no_room)?;
         pawn.teleports = pawn.teleports.wrapping_add(1);
-        *interventions += 1;
+        self.alight(id, place);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::World;
 use crate::base::{FineTick, PlayerId, TICKS_PER_SECOND, Tick};
-use crate::sim::{Actor, ActorId, Figure, Hit, Ray, Target, trace};
+use crate::sim::{Actor, ActorId, Figure, Hit, Ray, Target, Vehicle, VehicleId, trace};
 
 /// 350 ms. Whoever lags more has to lead their targets.
 const LONGEST_REWIND: u32 = 350 * TICKS_PER_SECOND / 1000;
@@ -21,6 +21,7 @@ struct Record {
     tick: Tick,
     players: Vec<(PlayerId, Figure)>,
     actors: Vec<(u32, (ActorId, Actor))>,
+    vehicles: Vec<(VehicleId, Vehicle)>,
 }
 
 #[derive(Default)]
@@ -43,6 +44,10 @@ impl Past {
             let share = (time - f64::from(from.0)) / f64::from(to.since(from).max(1));
             Some((later - 1, share.max(0.0) as f32))
         });
+    }
+
+    pub fn vehicle(&self, id: VehicleId) -> Option<Vehicle> {
+        self.find(|record| &record.vehicles, id, Vehicle::lerp)
     }
 
     /// What `list` had for `id` at the time looked at, if it had it then.
@@ -75,6 +80,8 @@ impl World {
             record.players.extend(self.players.iter().map(|(id, it)| (*id, Figure::of(&it.pawn))));
             record.actors.clear();
             record.actors.extend(self.actors.iter().map(|(id, it)| (id.number(), (id, *it))));
+            record.vehicles.clear();
+            record.vehicles.extend(self.garage.all.iter().map(|(id, it)| (*id, it.vehicle)));
             records.push_back(record);
         }
     }
@@ -99,6 +106,7 @@ impl World {
             let then = self.past.find(|record| &record.actors, id.number(), mix);
             then.filter(|(then, _)| *then == id).unwrap_or((id, *actor))
         });
-        trace(&self.space, actors, figures, ray, range)
+        let aboard = self.players.get(&by).and_then(|it| Some(it.pawn.ride?.seat.vehicle));
+        trace(&self.space, actors, figures, aboard, ray, range)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Groups, Lying, Player, Score, Stock, World};
+use super::{Groups, Lying, Player, Score, Stock, VehicleRecord, World};
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::content::Role;
 use crate::sim::building::{Piece, Site};
@@ -28,12 +28,14 @@ pub struct MapRecord {
     pub stumps: Vec<(Vec3, u32)>,
     /// Of the loot that has ever been taken.
     pub stocks: Vec<Stock>,
+    pub vehicles: Vec<VehicleRecord>,
 }
 
 impl MapRecord {
     pub fn empty(time: TimeOfDay) -> Self {
-        let (players, ground, pieces, groups, difficulty, stumps, stocks) = Default::default();
-        Self { time, players, ground, pieces, groups, difficulty, stumps, stocks }
+        let (players, ground, pieces, groups, difficulty, stumps, stocks, vehicles) =
+            Default::default();
+        Self { time, players, ground, pieces, groups, difficulty, stumps, stocks, vehicles }
     }
 }
 
@@ -73,6 +75,7 @@ pub struct Whereabouts {
     pub water: f32,
     /// Metres a second. Leaving is no way out of a fall.
     pub falling: f32,
+    pub is_seated: bool,
 }
 
 impl Player {
@@ -86,6 +89,7 @@ impl Player {
             food: vitals.food,
             water: vitals.water,
             falling: (-pawn.motion.velocity.y).max(0.0),
+            is_seated: pawn.ride.is_some(),
         });
         Arc::new(PlayerRecord {
             name: name.to_owned(),
@@ -110,6 +114,7 @@ impl World {
             groups,
             difficulty: self.space.layout.map.survival.then_some(self.rules.difficulty),
             stumps: self.stumps().collect(),
+            vehicles: self.vehicle_records(),
             stocks: self.caches.iter().map(|it| it.stock).filter(|it| it.round > 0).collect(),
         };
         if self.standing.is_none() {
@@ -146,11 +151,21 @@ impl World {
 
     /// For a world that nobody has joined yet.
     pub fn restore(&mut self, record: MapRecord) {
-        let MapRecord { time, players, ground, pieces, groups, difficulty, stumps, stocks } =
-            record;
+        let MapRecord {
+            time,
+            players,
+            ground,
+            pieces,
+            groups,
+            difficulty,
+            stumps,
+            stocks,
+            vehicles,
+        } = record;
         self.rules.difficulty = difficulty.unwrap_or(self.rules.difficulty);
         self.restore_stumps(&stumps);
         self.restore_stocks(&stocks);
+        self.restore_vehicles(vehicles);
         (self.time, self.absent, self.groups) = (time, players, groups);
         for lying in ground {
             self.lay(PlayerId::NOBODY, lying, Vec3::ZERO);
@@ -230,7 +245,7 @@ impl World {
     }
 
     fn put_back(&mut self, id: PlayerId, whereabouts: Whereabouts) -> Option<()> {
-        let Whereabouts { position, look, health, broken_ticks, food, water, falling } =
+        let Whereabouts { position, look, health, broken_ticks, food, water, falling, is_seated } =
             whereabouts;
         let player = self.players.get_mut(&id)?;
         (player.pawn.vitals.health, player.pawn.vitals.broken_ticks) =
@@ -238,6 +253,9 @@ impl World {
         [player.pawn.vitals.food, player.pawn.vitals.water] =
             [food, water].map(|it| it.clamp(0.0, 1.0));
         player.pawn.hand = look.limited(Stance::Stand.pitches());
+        if is_seated {
+            return self.reseat(id, position).ok();
+        }
         // Where there is no longer room to stand, they stay at the spawn.
         self.teleport(id, position).ok()?;
         self.players.get_mut(&id)?.pawn.motion.velocity.y = -falling;

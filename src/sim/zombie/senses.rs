@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::base::{PlayerId, TimeOfDay, heading, smoothstep};
 use crate::content::Posture;
-use crate::sim::{Actor, Space, Stance};
+use crate::sim::{Actor, Space, Stance, VehicleId};
 
 /// Metres, for somebody who stands in daylight.
 const SIGHT: f32 = 28.0;
@@ -35,6 +35,8 @@ pub struct Prey {
     pub feet: Vec3,
     pub eye: Vec3,
     pub seen_from: f32,
+    /// It takes the blows for them.
+    pub aboard: Option<VehicleId>,
 }
 
 impl Prey {

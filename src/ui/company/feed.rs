@@ -40,6 +40,7 @@ impl Feed {
         let means = means.unwrap_or(language.say(match cause {
             Cause::Blow(_) => "hud.means_fists",
             Cause::Fall => "hud.means_fall",
+            Cause::Crash => "hud.means_crash",
             Cause::Drowning => "hud.means_water",
             Cause::Zombie => "hud.means_zombie",
             Cause::Want => "hud.means_want",

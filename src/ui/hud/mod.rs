@@ -2,6 +2,7 @@
 
 mod belt;
 pub mod building;
+mod dashboard;
 pub mod goals;
 mod held;
 mod vitals;
@@ -26,11 +27,14 @@ pub fn draw(pen: &Pen, moment: &Moment) {
     let view = &moment.perspective;
     // From behind the body there are no sights to take the crosshair's place.
     let unaimed = pen.faded(1.0 - view.optics.aim_alpha * 2.0 * f32::from(view.is_own_eyes));
+    compass(&unaimed, moment.perspective.look);
+    vitals::draw(pen, moment);
+    if let Some(ride) = moment.client.stride(moment.blend).ride {
+        return dashboard::draw(pen, moment, ride).unwrap_or_default();
+    }
     crosshair(&unaimed, moment);
     obstacle(pen, moment);
-    compass(&unaimed, moment.perspective.look);
     held::draw(pen, moment);
-    vitals::draw(pen, moment);
     building::draw(pen, moment);
     prompt(pen, moment);
 }
@@ -128,6 +132,10 @@ fn offer(pen: &Pen, moment: &Moment) -> Option<String> {
                 _ => "hud.open",
             };
             (verb, content.item(piece.kind)?.name.clone())
+        }
+        Takeable::Vehicle(id) => {
+            let vehicle = client.vehicle(id, 1.0).filter(|it| !it.is_a_wreck())?;
+            ("hud.get_in", content.vehicle(vehicle.kind)?.name.clone())
         }
         Takeable::Water => ("hud.drink", String::new()),
         Takeable::Dropped(_, it) => {

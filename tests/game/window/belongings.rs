@@ -11,7 +11,7 @@ use super::desktop::Desktop;
 fn the_menu_styles_a_character_and_creates_continues_and_deletes_a_world() {
     let mut desktop = Desktop::start(&["--size", "320x240"], Some("[graphics]\ntier = 'low'"));
     desktop.keys_to("Up Up Up Return", "character");
-    desktop.input("key Down Right");
+    desktop.input("key Down Down Down Right");
     desktop.state_when("the face changes", |state| state["character"]["face"] == "cheerful");
     assert!(
         fs::read_to_string(desktop.dir.path().join("profile.toml")).unwrap().contains("cheerful")
@@ -44,20 +44,16 @@ fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
     let at = |desktop: &Desktop, x: u32, y: u32| {
         format!("mousemove --window {} {} {}", desktop.window, 201 + x * 22, 154 + y * 22)
     };
-    // Each step is drawn before the next, however slow the machine.
-    for step in [&at(&desktop, 1, 1), &at(&desktop, 0, 0), "mousedown 1 key r", &at(&desktop, 4, 1)]
-    {
-        desktop.ask("wait 0.3\nstate");
-        desktop.input(step);
-    }
-    desktop.ask("wait 0.3\nstate");
-    desktop.input("mouseup 1");
-    desktop.state_when("the helmet is dragged and turned", |it| {
-        it["inventory"][0]["cell"] == json!([9, 4, 1]) && it["inventory"][0]["turned"] == true
-    });
+    // It must have been drawn before the pointer means anything. The window manager holds buttons up
+    // and keys not, so the two are never in flight together.
+    desktop.ask("wait 0.5\nstate");
+    desktop.input(&format!("{} mousedown 1 {} mouseup 1", at(&desktop, 0, 0), at(&desktop, 3, 1)));
+    desktop.state_when("it is dragged", |it| it["inventory"][0]["cell"] == json!([9, 3, 1]));
+    desktop.input("key r");
+    desktop.state_when("it is turned", |it| it["inventory"][0]["turned"] == true);
     desktop.input("click 3");
     desktop.state_when("it is worn", |state| state["wardrobe"]["hat"]["item"] == "helmet");
-    desktop.input(&format!("{} sleep 0.3 keydown shift click 1 keyup shift", at(&desktop, 2, 0)));
+    desktop.input(&format!("{} keydown shift click 1", at(&desktop, 2, 0)));
     let state =
         desktop.state_when("the beans fall", |state| state["world"]["items"][0]["item"] == "beans");
     assert_eq!([&state["player"]["yaw"], &state["player"]["pitch"]], [0.0, 90.0]);

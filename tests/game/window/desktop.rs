@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 
+use std::time::Instant;
+
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -151,7 +153,14 @@ impl Desktop {
 
     /// The first state in which `holds`.
     pub fn state_when(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
-        wait_until(what, || Some(self.ask("state")).filter(&holds))
+        let started = Instant::now();
+        loop {
+            let state = self.ask("state");
+            if holds(&state) {
+                return state;
+            }
+            assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}: {state}");
+        }
     }
 
     pub fn errors(&self) -> String {

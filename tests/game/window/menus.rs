@@ -59,10 +59,10 @@ fn the_pause_menu_stops_time_and_a_key_rebound_with_the_mouse_works_and_is_kept(
             .then_some(())
         });
     }
-    assert_eq!(desktop.keys_to("o", "keys")["tick"], paused["tick"]);
-    assert!(desktop.saved().contains("forward = \"KeyW,KeyO\""), "{}", desktop.saved());
+    assert_eq!(desktop.keys_to("F5", "keys")["tick"], paused["tick"]);
+    assert!(desktop.saved().contains("forward = \"KeyW,F5\""), "{}", desktop.saved());
     desktop.keys_to("Escape Escape", Value::Null);
-    desktop.input("keydown o");
+    desktop.input("keydown F5");
     desktop.state_when("the new key moves the player", |state| speed(state) > 1.0);
 }
 

@@ -1,0 +1,62 @@
+//! The parts of `state` that are about vehicles.
+
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::client::Client;
+use crate::sim::{Seating, Vehicle, VehicleId};
+
+#[derive(Serialize)]
+pub struct Listed<'a> {
+    id: u8,
+    kind: &'a str,
+    position: Vec3,
+    velocity: Vec3,
+    forward: Vec3,
+    up: Vec3,
+    speed: f32,
+    health: f32,
+    fuel: f32,
+    power: f32,
+    asleep: bool,
+}
+
+#[derive(Serialize)]
+pub struct Seat<'a> {
+    /// From 1, the driver's.
+    number: u8,
+    role: &'static str,
+    vehicle: Listed<'a>,
+}
+
+fn listed(id: VehicleId, vehicle: Vehicle, client: &Client) -> Option<Listed<'_>> {
+    let Vehicle { kind, chassis, health, fuel, power, .. } = vehicle;
+    Some(Listed {
+        id: id.0,
+        kind: &client.content.vehicle(kind)?.id,
+        position: chassis.position,
+        velocity: chassis.velocity,
+        forward: chassis.forward(),
+        up: chassis.rotation * Vec3::Y,
+        speed: chassis.speed(),
+        health,
+        fuel,
+        power,
+        asleep: vehicle.is_asleep(),
+    })
+}
+
+pub fn all(client: &Client) -> Vec<Listed<'_>> {
+    client.vehicles(1.0).filter_map(|(id, it)| listed(id, it, client)).collect()
+}
+
+pub fn seat(seat: Option<Seating>, client: &Client) -> Option<Seat<'_>> {
+    let Seating { vehicle: id, place } = seat?;
+    let vehicle = client.vehicle(id, 1.0)?;
+    let role = match client.content.vehicle(vehicle.kind)?.turret_at(place) {
+        Some(_) => "turret",
+        None if place == 0 => "driver",
+        None => "passenger",
+    };
+    Some(Seat { number: place.saturating_add(1), role, vehicle: listed(id, vehicle, client)? })
+}

@@ -1,0 +1,108 @@
+use glam::{Vec2, Vec3};
+
+use super::*;
+use crate::sim::testing::{holding, walking};
+use crate::sim::{ActorKind, Button, VehicleId};
+
+/// The first drives a truck up the range, the second has its turret, and the third watches.
+fn crew(link: Conditions) -> (Table, VehicleId) {
+    let mut table =
+        Table::range(&[(Role::Admin, link), (Role::Guest, link), (Role::Guest, PERFECT)]);
+    let world = &mut table.server.world;
+    world.teleport(PlayerId(3), Vec3::new(70.0, 0.0, 10.0)).unwrap();
+    let id = world.drive("truck", Vec3::new(0.0, 0.0, -10.0));
+    world.board(PlayerId(2), id, 2).unwrap();
+    table.run(3.0);
+    (table, id)
+}
+
+#[test]
+fn on_a_bad_link_nobody_aboard_is_corrected_and_their_eyes_move_evenly_at_144_fps() {
+    let (mut table, _) = crew(BAD);
+    let before = [0, 1].map(|it| table.clients[it].corrections());
+    table.commands[0] = walking(&[]);
+    table.run(6.0);
+    let (mut eyes, mut ticks) = ([Vec::new(), Vec::new()], 0.0);
+    for frame in 0..432u16 {
+        while ticks < f32::from(frame) / 2.4 {
+            table.tick();
+            ticks += 1.0;
+        }
+        let blend = f32::from(frame) / 2.4 + 1.0 - ticks;
+        (0..2).for_each(|it| eyes[it].push(table.clients[it].stride(blend).boom.eye));
+    }
+    assert_eq!([0, 1].map(|it| table.clients[it].corrections()), before);
+    // The passenger is drawn from snapshots, by a clock that may run a tenth fast or slow.
+    for (eyes, tolerance) in eyes.iter().zip([0.01, 0.25]) {
+        let steps: Vec<f32> = eyes.windows(2).map(|it| it[0].distance(it[1])).collect();
+        let worst = steps.windows(2).map(|it| (it[1] / it[0] - 1.0).abs()).fold(0.0, f32::max);
+        assert!(steps[0] > 0.1 && worst < tolerance, "{worst}");
+    }
+}
+
+#[test]
+fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seated_and_aiming() {
+    let (mut table, id) = crew(BAD);
+    let target = table
+        .server
+        .world
+        .spawn(crate::sim::Spawnable::Dummy, Vec3::new(-13.0, 0.0, -70.0))
+        .unwrap();
+    table.commands[0] = Command { movement: Vec2::Y * 0.4, ..Command::IDLE };
+    table.run(3.0);
+    for _ in 0..90 {
+        let dummy = &mut table.server.world.actors[target];
+        (dummy.kind, dummy.tilt_speed) = (ActorKind::Dummy { health: 1e4, ticks_down: 0 }, 0.0);
+        let (client, chest) = (&table.clients[1], dummy.position + Vec3::Y * 1.2);
+        let stride = client.stride(1.0);
+        let way =
+            stride.ride.unwrap().vehicle.chassis.rotation.inverse() * (chest - stride.boom.eye);
+        table.commands[1] = Command {
+            look: Look::along(way) + -client.pawn().aim.offset,
+            ..holding(&[Button::Fire])
+        };
+        table.tick();
+    }
+    table.commands[1].held = Default::default();
+    table.run(0.5);
+    let shots = table.clients[1].pawn().shots_fired as usize;
+    assert!(shots > 15 && table.hits(1) * 10 >= shots * 7, "{} of {shots}", table.hits(1));
+
+    let (watcher, aim) = (&table.clients[2], table.clients[1].pawn().look());
+    let (truck, gunner) = (
+        watcher.vehicle(id, 1.0).unwrap(),
+        watcher.bystanders(1.0).find(|it| it.0 == PlayerId(2)).unwrap().1,
+    );
+    assert!(
+        truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_a_gunner()
+    );
+    assert_eq!(gunner.position, truck.chassis.place().transform_point3(Vec3::new(0.0, 1.9, 1.5)));
+}
+
+#[test]
+fn when_the_driver_disconnects_it_rolls_to_a_stop_and_the_seat_is_free() {
+    let (mut table, id) = crew(CLEAN);
+    table.commands[0] = walking(&[]);
+    table.run(2.0);
+    table.clients.remove(0);
+    table.commands.remove(0);
+    table.run(6.0);
+    assert!(table.clients[0].vehicle(id, 1.0).unwrap().is_asleep());
+    table.commands[0] = crate::sim::testing::tapping(Button::Reload);
+    table.tick();
+    table.commands[0] = Command::IDLE;
+    table.run(0.5);
+    assert!(table.clients[0].pawn().is_driving());
+}
+
+#[test]
+fn walking_along_a_parked_one_is_never_corrected() {
+    let mut table = Table::range(&[(Role::Admin, BAD)]);
+    table.admin(0, "teleport 43 0 70");
+    table.run(3.0);
+    let before = table.clients[0].corrections();
+    table.commands[0] = crate::sim::testing::facing(70.0, 90.0, walking(&[]));
+    table.run(1.5);
+    assert!(table.clients[0].pawn().motion.position.x < 45.0);
+    assert_eq!(table.clients[0].corrections(), before);
+}

@@ -1,0 +1,160 @@
+//! The cameras of somebody in a vehicle, and the wind that they feel.
+
+use glam::{Quat, Vec3};
+
+use crate::base::{Look, ease_share};
+use crate::content::{Engine, VehicleDef};
+use crate::settings::{Camera, Chase};
+use crate::sim::{Ray, Ride, Space, Stance, camera_along};
+
+/// Metres further back for each metre a second.
+const STRETCH: f32 = 0.1;
+/// From the pivot to the camera, in the camera's own space.
+const BOOM: Vec3 = Vec3::new(0.0, 0.5, 1.5);
+/// A pilot's mouse steers and cannot orbit, so their detached camera trails the heading by itself.
+const TRAILING: f32 = 2.5;
+/// Metres a second over which the wind comes up, from where it starts.
+const WIND_SPAN: f32 = 8.0;
+
+/// Where the third-person camera has been swung to.
+#[derive(Debug, Default)]
+pub struct Orbit {
+    /// Degrees to the right.
+    pub yaw: f32,
+    /// What a detached camera takes for ahead. On foot there is none.
+    bearing: Option<f32>,
+}
+
+impl Orbit {
+    pub fn update(&mut self, seconds: f32, aboard: Option<(Ride, &VehicleDef)>) {
+        let Some((ride, def)) = aboard else { return *self = Self::default() };
+        let (now, trails) =
+            (ride.vehicle.chassis.bearing(), ride.is_driving() && def.engine.flies());
+        let bearing = self.bearing.get_or_insert(now);
+        let gap = (now - *bearing + 180.0).rem_euclid(360.0) - 180.0;
+        *bearing += gap * ease_share(TRAILING, seconds) * f32::from(trails);
+    }
+
+    /// `jolt` comes before the sweep, as on foot.
+    pub fn view(
+        &self,
+        (ride, def): (Ride, &VehicleDef),
+        look: Look,
+        jolt: Quat,
+        settings: &Camera,
+        space: &Space,
+    ) -> (Vec3, Quat) {
+        let (chassis, yaw) = (ride.vehicle.chassis, look.yaw + self.yaw);
+        let rotation =
+            match if def.engine.flies() { settings.in_aircraft } else { settings.in_cars } {
+                Chase::Detached if ride.gun.is_none() => {
+                    Look { yaw: yaw + self.bearing.unwrap_or(chassis.bearing()), ..look }.rotation()
+                }
+                // A turret turns with the chassis, and its gunner must see where it points.
+                _ => ride.facing(Look { yaw, ..look }),
+            } * jolt;
+        let floor = def.seats.get(usize::from(ride.seat.place)).copied().unwrap_or_default();
+        let origin = chassis
+            .place()
+            .transform_point3(floor.with_x(0.0) + Vec3::Y * Stance::Sit.camera_height());
+        let length = def.follow_distance + STRETCH * chassis.velocity.length();
+        (
+            camera_along(Ray { origin, direction: rotation * BOOM.normalize() }, length, space),
+            rotation,
+        )
+    }
+}
+
+/// From 0 to 1.
+pub fn wind((ride, def): (Ride, &VehicleDef)) -> f32 {
+    let calm = match def.engine {
+        Engine::Car => return 0.0,
+        Engine::Plane => 16.0,
+        Engine::Helicopter | Engine::Blimp => 8.0,
+    };
+    ((ride.vehicle.chassis.speed() - calm) / WIND_SPAN).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::{heading, seeded_cases};
+    use crate::settings::Settings;
+    use crate::sim::testing::ME;
+    use crate::sim::{Mode, World};
+
+    /// Going north at `speed`, high over the range.
+    fn flying(kind: &str, speed: f32) -> (World, Ride) {
+        let mut world = World::of(Mode::Range, 0);
+        world.drive(kind, Vec3::Y * 100.0);
+        let mut ride = world.players[&ME].pawn.ride.unwrap();
+        ride.vehicle.chassis.velocity = Vec3::NEG_Z * speed;
+        (world, ride)
+    }
+
+    fn view(orbit: &Orbit, world: &World, ride: Ride, look: Look) -> (Vec3, Quat) {
+        let aboard = (ride, world.content.vehicle(ride.vehicle.kind).unwrap());
+        orbit.view(aboard, look, Quat::IDENTITY, &Settings::default().camera, &world.space)
+    }
+
+    #[test]
+    fn wind_rises_over_8_m_a_second_from_16_for_a_plane_and_from_8_for_the_others() {
+        for (kind, expected) in [
+            ("plane", [0.0, 0.0, 0.0, 0.5, 1.0]),
+            ("helicopter", [0.0, 0.0, 0.5, 1.0, 1.0]),
+            ("blimp", [0.0, 0.0, 0.5, 1.0, 1.0]),
+            ("car", [0.0; 5]),
+        ] {
+            let found = [-30.0, 8.0, 12.0, 20.0, 30.0].map(|speed| {
+                let (world, ride) = flying(kind, speed);
+                wind((ride, world.content.vehicle(ride.vehicle.kind).unwrap()))
+            });
+            assert_eq!(found, expected, "{kind}");
+        }
+    }
+
+    #[test]
+    fn the_camera_is_the_follow_distance_and_a_tenth_of_the_speed_from_0_7_m_over_the_seats() {
+        for (speed, distance) in [(0.0, 5.5), (20.0, 7.5)] {
+            let (world, ride) = flying("car", speed);
+            let (position, _) = view(&Orbit::default(), &world, ride, Look::NORTH);
+            assert!((position.distance(Vec3::Y * (100.0 + 0.5 + 0.7)) - distance).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn a_cars_camera_turns_and_tilts_with_it_and_an_aircrafts_keeps_its_heading_and_a_level_horizon()
+     {
+        let turned = heading(70.0) * Quat::from_rotation_z(0.5);
+        for (kind, expected) in [("car", turned), ("plane", Quat::IDENTITY)] {
+            let ((world, mut ride), mut orbit) = (flying(kind, 0.0), Orbit::default());
+            ride.seat.place = 1;
+            for rotation in [Quat::IDENTITY, turned] {
+                ride.vehicle.chassis.rotation = rotation;
+                orbit.update(1.0, Some((ride, world.content.vehicle(ride.vehicle.kind).unwrap())));
+            }
+            assert!(
+                view(&orbit, &world, ride, Look::NORTH).1.abs_diff_eq(expected, 1e-5),
+                "{kind}"
+            );
+        }
+    }
+
+    #[test]
+    fn in_the_village_and_on_the_hill_it_never_gets_into_or_behind_anything() {
+        let mut world = World::of(Mode::Survival, 0);
+        world.drive("car", Vec3::Y * 200.0);
+        let places =
+            prop_oneof![(212.0..218.0f32, 300.0..380.0f32), (0.0..60.0f32, -150.0..-60.0f32)];
+        proptest!(seeded_cases(500), |((x, z) in places, yaw in 0.0..360.0f32, pitch in 60.0..120.0f32)| {
+            let (mut ride, space) = (world.me().ride.unwrap(), &world.space);
+            ride.vehicle.chassis.position = space.layout.terrain.on_ground(glam::vec2(x, z));
+            let pivot = ride.vehicle.chassis.position + Vec3::Y * 1.2;
+            prop_assume!(space.body_fits(ride.vehicle.chassis.position + Vec3::Y * 0.1, 2.0));
+            let (position, _) = view(&Orbit { yaw, bearing: None }, &world, ride, Look { yaw: 0.0, pitch });
+            prop_assert!(space.is_clear(pivot, position) && position.y > space.terrain_under(position).0 + 0.3);
+        });
+    }
+}

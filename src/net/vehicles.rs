@@ -1,0 +1,62 @@
+//! A vehicle on the wire, as those who do not drive it are told.
+
+use glam::{Vec2, Vec3};
+
+use super::sighting::{Grain, Words};
+use crate::content::{Content, VehicleKind};
+use crate::sim::{Chassis, Vehicle};
+
+const SPEED: Grain = Grain(8.0, 200.0);
+const LAPS: Grain = Grain(200.0, Vehicle::LAP);
+const DEGREES: Grain = Grain(1.0, 90.0);
+const SHARE: Grain = Grain(100.0, 1.0);
+
+pub fn pack(it: &Vehicle) -> [i32; 19] {
+    let [x, y, z, i, j, k, w] = it.chassis.pose_words();
+    let [east, up, south] = it.chassis.velocity.to_array().map(|it| SPEED.pack(it));
+    let [wheels, rotors] = it.laps.to_array().map(|it| LAPS.pack(it));
+    let [power, fuel] = [it.power, it.fuel].map(|it| SHARE.pack(it));
+    // Only a wreck may round to one.
+    let health = SHARE.pack(it.health).max((!it.is_a_wreck()).into());
+    let (steering, kind) = (DEGREES.pack(it.steering), it.kind.0.into());
+    [
+        x,
+        y,
+        z,
+        i,
+        j,
+        k,
+        w,
+        east,
+        up,
+        south,
+        wheels,
+        rotors,
+        steering,
+        power,
+        fuel,
+        health,
+        it.is_running.into(),
+        it.is_asleep().into(),
+        kind,
+    ]
+}
+
+pub fn unpack(words: &Words, content: &Content) -> Option<Vehicle> {
+    let [x, y, z, i, j, k, w, east, up, south, rest @ ..] = *words;
+    let [wheels, rotors, steering, power, fuel, health, is_running, is_asleep, kind, ..] = rest;
+    let kind = Some(VehicleKind(kind as u16)).filter(|it| content.vehicle(*it).is_some())?;
+    let velocity = Vec3::from([east, up, south].map(|it| SPEED.unpack(it)));
+    let [power, fuel, health] = [power, fuel, health].map(|it| SHARE.unpack(it).abs());
+    Some(Vehicle {
+        kind,
+        chassis: Chassis { velocity, ..Chassis::of_words([x, y, z, i, j, k, w]) },
+        health,
+        fuel,
+        power,
+        is_running: is_running != 0,
+        steering: DEGREES.unpack(steering),
+        laps: Vec2::from([wheels, rotors].map(|it| LAPS.unpack(it))),
+        still_ticks: if is_asleep != 0 { u8::MAX } else { 0 },
+    })
+}

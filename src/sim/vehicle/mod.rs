@@ -1,0 +1,255 @@
+//! Vehicles. One tick is a pure function, which the server runs and a driver's client predicts.
+//!
+//! `wheels` and `flight` change the velocities, and rapier then moves the body and settles its contacts.
+
+mod flight;
+mod ride;
+mod wheels;
+
+use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4};
+pub use ride::{Ride, Seating};
+use serde::{Deserialize, Serialize};
+pub use wheels::wheel_rise;
+
+use super::{Button, Command, Space};
+use crate::base::{Look, TICK_SECONDS, Turn, heading};
+use crate::content::{Content, Engine, VehicleDef, VehicleKind};
+
+pub const MOST_VEHICLES: u8 = 64;
+/// Metres a second that it may lose in one tick unharmed, and the share of its health for each one more.
+pub const SAFE_IMPACT: f32 = 6.0;
+const DAMAGE_AN_IMPACT: f32 = 0.03;
+/// Shares of the health and the tank a second: lost under water, and gained at a pump.
+const FLOODING: f32 = 0.02;
+const PUMPING: f32 = 0.12;
+const PUMP_REACH: f32 = 7.0;
+const IDLE_THIRST: f32 = 0.15;
+/// It sleeps after this many ticks below this many metres, and radians, a second.
+const SLEEP: (u8, f32) = (30, 0.12);
+/// Steps to the metre and to a rotation's unit, in which others are told of it.
+const GRAINS: [f32; 2] = [1000.0, 8000.0];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct VehicleId(pub u8);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chassis {
+    /// Of its model's origin, which rests on the ground.
+    pub position: Vec3,
+    pub rotation: Quat,
+    /// Of its centre of mass.
+    pub velocity: Vec3,
+    /// Radians a second, about the world's axes.
+    pub spin: Vec3,
+}
+
+impl Chassis {
+    pub fn parked(position: Vec3, yaw: f32) -> Self {
+        Self { position, rotation: heading(yaw), ..Self::default() }
+    }
+
+    pub fn place(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.rotation, self.position)
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    /// Negative in reverse.
+    pub fn speed(&self) -> f32 {
+        self.velocity.dot(self.forward())
+    }
+
+    pub fn bearing(&self) -> f32 {
+        Look::along(self.forward()).yaw
+    }
+
+    pub fn pose_words(&self) -> [i32; 7] {
+        let [x, y, z] = (self.position * GRAINS[0]).round().as_ivec3().to_array();
+        let [i, j, k, w] = (Vec4::from(self.rotation) * GRAINS[1]).round().as_ivec4().to_array();
+        [x, y, z, i, j, k, w]
+    }
+
+    /// At rest.
+    pub fn of_words(words: [i32; 7]) -> Self {
+        let [x, y, z, i, j, k, w] = words.map(|word| word as f32);
+        let position = (Vec3::new(x, y, z) / GRAINS[0]).clamp_length_max(1e5);
+        Self {
+            position,
+            rotation: Quat::from_vec4(Vec4::new(i, j, k, w).normalize_or(Vec4::W)),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Vehicle {
+    pub kind: VehicleKind,
+    pub chassis: Chassis,
+    /// Each from 1, whole, to 0. With no health it is a wreck.
+    pub health: f32,
+    pub fuel: f32,
+    /// Of the engine, from 0 to 1.
+    pub power: f32,
+    pub is_running: bool,
+    /// Degrees to the right, of the front wheels.
+    pub steering: f32,
+    /// The turns that its wheels have made, and the seconds of full power that its rotors have had. Both go round at `LAP`.
+    pub laps: Vec2,
+    pub still_ticks: u8,
+}
+
+/// What the driver asks for.
+#[derive(Clone, Copy, Default)]
+pub struct Helm {
+    /// Right and forward, from −1 to 1.
+    push: Vec2,
+    /// Roll to the right and nose down, in degrees of the mouse a tick.
+    stick: Turn,
+    brakes: bool,
+    sinks: bool,
+    /// Multiplies the fuel that is used.
+    thirst: f32,
+}
+
+impl Helm {
+    pub fn new(command: &Command, def: &VehicleDef, thirst: f32) -> Self {
+        let held = |button: Button| command.held.has(button);
+        let axis = |more: Button, less: Button, mouse: f32| match (held(more), held(less)) {
+            (false, false) => mouse,
+            (more, less) => (f32::from(more) - f32::from(less)) * def.air_turn_responsiveness,
+        };
+        let (mouse, push) = (command.steering(), command.direction());
+        Self {
+            // A diagonal must not halve the throttle.
+            push: (push * std::f32::consts::SQRT_2).clamp(Vec2::NEG_ONE, Vec2::ONE),
+            stick: Turn::new(
+                axis(Button::RollRight, Button::RollLeft, mouse.x),
+                axis(Button::PitchDown, Button::PitchUp, mouse.y),
+            ),
+            brakes: held(Button::Jump),
+            sinks: held(Button::Crouch),
+            thirst,
+        }
+    }
+}
+
+impl Vehicle {
+    pub const LAP: f32 = 100.0;
+
+    pub fn new(kind: VehicleKind, chassis: Chassis) -> Self {
+        let (power, is_running, steering, laps, still_ticks) = Default::default();
+        Self {
+            kind,
+            chassis,
+            health: 1.0,
+            fuel: 1.0,
+            power,
+            is_running,
+            steering,
+            laps,
+            still_ticks,
+        }
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.still_ticks >= SLEEP.0
+    }
+
+    pub fn wake(&mut self) {
+        self.still_ticks = 0;
+    }
+
+    pub fn is_a_wreck(&self) -> bool {
+        self.health <= 0.0
+    }
+
+    /// With its pose as the wire has it, so that a client predicts a walk along it exactly.
+    #[must_use]
+    pub fn rounded(self) -> Self {
+        Self { chassis: Chassis::of_words(self.chassis.pose_words()), ..self }
+    }
+
+    #[must_use]
+    pub fn lerp(self, later: Self, share: f32) -> Self {
+        let (from, to) = (self.chassis, later.chassis);
+        let turned = (later.laps - self.laps + Self::LAP / 2.0).rem_euclid(Vec2::splat(Self::LAP));
+        Self {
+            chassis: Chassis {
+                position: from.position.lerp(to.position, share),
+                rotation: from.rotation.lerp(to.rotation, share),
+                velocity: from.velocity.lerp(to.velocity, share.min(1.0)),
+                ..to
+            },
+            steering: self.steering.lerp(later.steering, share.min(1.0)),
+            laps: self.laps + (turned - Self::LAP / 2.0) * share,
+            ..later
+        }
+    }
+
+    /// One tick. Returns the speed that it lost to what it struck.
+    pub fn step(
+        &mut self,
+        id: VehicleId,
+        driver: Option<Helm>,
+        content: &Content,
+        space: &Space,
+    ) -> f32 {
+        let Some(def) = content.vehicle(self.kind) else { return 0.0 };
+        if self.is_asleep() && driver.is_none() {
+            return 0.0;
+        }
+        let is_flooded =
+            space.water_depth(self.chassis.place().transform_point3(def.hull[0].center())) > 0.0;
+        self.is_running = driver.is_some() && self.fuel > 0.0 && !is_flooded && !self.is_a_wreck();
+        let helm = driver.unwrap_or_default();
+        let is_grounded = wheels::bear(self, helm, def, space);
+        match def.engine {
+            Engine::Car => wheels::rev(self, helm, def),
+            Engine::Plane => flight::plane(self, helm, def, is_grounded),
+            Engine::Helicopter => flight::helicopter(self, helm, def, is_grounded),
+            Engine::Blimp => flight::blimp(self, helm, def, is_grounded),
+        }
+        self.chassis.velocity.y -= wheels::gravity(def, space) * TICK_SECONDS;
+        if is_flooded {
+            (self.chassis.velocity, self.chassis.spin) =
+                (self.chassis.velocity * 0.9, self.chassis.spin * 0.9);
+        }
+        let before = self.chassis.velocity;
+        self.chassis = space.carry_on(id, self, def);
+        let impact = before.distance(self.chassis.velocity);
+        let wear = (impact - SAFE_IMPACT).max(0.0) * DAMAGE_AN_IMPACT
+            + f32::from(is_flooded) * FLOODING * TICK_SECONDS;
+        self.health = (self.health - wear).max(0.0);
+        self.tend(helm, def, content, space);
+        if driver.is_some() || (is_flooded && !self.is_a_wreck()) {
+            self.wake();
+        }
+        impact
+    }
+
+    /// Fuel, the turning of its parts, and sleep.
+    fn tend(&mut self, helm: Helm, def: &VehicleDef, content: &Content, space: &Space) {
+        let Chassis { position, velocity, spin, .. } = self.chassis;
+        let burnt = f32::from(self.is_running) * helm.thirst * IDLE_THIRST.lerp(1.0, self.power)
+            / (60.0 * def.fuel_minutes);
+        let mut pumps =
+            content.resources.pumps.iter().filter_map(|it| space.layout.props.get(it)).flatten();
+        let is_at_a_pump =
+            velocity.length() < 1.0 && pumps.any(|it| it.position.distance(position) < PUMP_REACH);
+        self.fuel = (self.fuel + if is_at_a_pump { PUMPING } else { -burnt } * TICK_SECONDS)
+            .clamp(0.0, 1.0);
+
+        let rates = Vec2::new(
+            self.chassis.speed() / (std::f32::consts::TAU * def.wheels.radius),
+            self.power,
+        );
+        self.laps = (self.laps + rates * TICK_SECONDS).rem_euclid(Vec2::splat(Self::LAP));
+        let is_still = velocity.length().max(spin.length()) < SLEEP.1 && self.power == 0.0;
+        self.still_ticks = if is_still { self.still_ticks.saturating_add(1) } else { 0 };
+        if self.is_asleep() {
+            (self.chassis.velocity, self.chassis.spin) = Default::default();
+        }
+    }
+}

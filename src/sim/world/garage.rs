@@ -1,0 +1,305 @@
+//! The world's vehicles: their coming and going, what harms them, and what they harm.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::World;
+use crate::base::{Bounds, PlayerId, TICKS_PER_SECOND};
+use crate::sim::vehicle::SAFE_IMPACT;
+use crate::sim::{
+    Cause, Chassis, Event, Harm, MOST_VEHICLES, Motoring, Refusal, Target, Vehicle, VehicleId,
+};
+
+/// Until a wreck goes, and one of the map's is back at its berth: in survival, and elsewhere.
+const WRECK_TICKS: [u32; 2] = [10 * 60 * TICKS_PER_SECOND, 30 * TICKS_PER_SECOND];
+/// Metres round a berth that must be free for that.
+const BERTH_ROOM: f32 = 5.0;
+const BLAST_RADIUS: f32 = 9.0;
+/// Metres a second that a crash must take to hurt those inside, and their damage for each one more.
+const BRUISING: [f32; 2] = [13.0, 4.0];
+/// The same for whoever is run into.
+const RAMMING: [f32; 2] = [3.0, 14.0];
+/// Of its own health, for each of those.
+const DENT: f32 = 4.0;
+/// The shares of a bullet's and a blast's damage that it takes.
+const BULLETS: f32 = 0.35;
+const BLASTS: f32 = 3.0;
+
+pub struct Garaged {
+    pub vehicle: Vehicle,
+    /// By its place among the map's.
+    berth: Option<usize>,
+    /// Who last harmed it.
+    attacker: PlayerId,
+    ticks_wrecked: u32,
+}
+
+#[derive(Default)]
+pub struct Garage {
+    pub all: BTreeMap<VehicleId, Garaged>,
+    /// Of mods that are missing.
+    mislaid: Vec<VehicleRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct VehicleRecord {
+    pub kind: String,
+    pub berth: Option<usize>,
+    pub chassis: Chassis,
+    pub health: f32,
+    pub fuel: f32,
+    pub power: f32,
+}
+
+impl World {
+    pub fn vehicle(&self, id: VehicleId) -> Option<&Vehicle> {
+        Some(&self.garage.all.get(&id)?.vehicle)
+    }
+
+    pub fn add_vehicle(
+        &mut self,
+        vehicle: Vehicle,
+        berth: Option<usize>,
+    ) -> Result<VehicleId, Refusal> {
+        self.check_place(vehicle.chassis.position)?;
+        let free = (0..MOST_VEHICLES).map(VehicleId).find(|id| !self.garage.all.contains_key(id));
+        let full =
+            || Refusal::BadCommand(format!("the world already has {MOST_VEHICLES} vehicles"));
+        let id = free.ok_or_else(full)?;
+        let ticks_wrecked = vehicle.is_a_wreck().into();
+        self.garage
+            .all
+            .insert(id, Garaged { vehicle, berth, attacker: PlayerId::NOBODY, ticks_wrecked });
+        self.set_vehicle(id, vehicle);
+        Ok(id)
+    }
+
+    /// And moves whoever sits in it.
+    pub fn set_vehicle(&mut self, id: VehicleId, vehicle: Vehicle) {
+        self.garage.all.entry(id).and_modify(|it| it.vehicle = vehicle);
+        self.space.set_vehicle(id, Some(&vehicle.rounded()));
+        for player in self
+            .players
+            .values_mut()
+            .filter(|it| it.pawn.ride.is_some_and(|it| it.seat.vehicle == id))
+        {
+            player.pawn.carry(vehicle, &self.content);
+        }
+    }
+
+    /// For a change that no driver could predict.
+    fn change_vehicle(&mut self, id: VehicleId, change: impl FnOnce(&mut Vehicle)) -> Option<()> {
+        let mut vehicle = *self.vehicle(id)?;
+        change(&mut vehicle);
+        self.set_vehicle(id, vehicle);
+        self.players.get_mut(&self.sitter(id, 0)?)?.interventions += 1;
+        Some(())
+    }
+
+    pub(super) fn fill_berth(&mut self, index: usize) -> Option<VehicleId> {
+        let layout = self.space.layout.clone();
+        let berth = layout.map.vehicles.get(index)?;
+        let chassis = Chassis::parked(layout.terrain.on_ground(berth.at), berth.yaw);
+        let vehicle = Vehicle::new(self.content.vehicle_named(&berth.kind).ok()?, chassis);
+        self.add_vehicle(Vehicle { fuel: berth.fuel.clamp(0.0, 1.0), ..vehicle }, Some(index)).ok()
+    }
+
+    pub(super) fn wake_vehicles(&mut self, bounds: Bounds) {
+        let near = self
+            .garage
+            .all
+            .values_mut()
+            .filter(|it| bounds.distance(it.vehicle.chassis.position) < BERTH_ROOM);
+        near.for_each(|it| it.vehicle.wake());
+    }
+
+    /// Once a tick. A driven one has been moved by its driver's command.
+    pub(super) fn step_vehicles(&mut self) {
+        let busy = self
+            .garage
+            .all
+            .iter()
+            .filter(|(_, it)| !it.vehicle.is_asleep() || it.vehicle.is_a_wreck());
+        for (id, mut vehicle) in busy.map(|(id, it)| (*id, it.vehicle)).collect::<Vec<_>>() {
+            let driver = self.sitter(id, 0);
+            if driver.is_none() {
+                let impact = vehicle.step(id, None, &self.content, &self.space);
+                self.set_vehicle(id, vehicle);
+                self.crash(id, PlayerId::NOBODY, impact);
+            }
+            self.run_over(id, driver);
+            if vehicle.is_a_wreck() {
+                self.burn(id);
+            }
+        }
+    }
+
+    pub(super) fn crash(&mut self, id: VehicleId, by: PlayerId, impact: f32) -> Option<()> {
+        let chassis = self.vehicle(id).filter(|_| impact > SAFE_IMPACT / 2.0)?.chassis;
+        self.events.push(Event::Motored {
+            by,
+            at: chassis.position,
+            what: Motoring::Crash(impact),
+        });
+        let harm = Harm {
+            amount: (impact - BRUISING[0]) * BRUISING[1],
+            cause: Cause::Crash,
+            direction: -chassis.forward(),
+        };
+        self.sitters(id)
+            .into_iter()
+            .filter(|_| harm.amount > 0.0)
+            .for_each(|it| self.deal(Target::Player(it), harm));
+        Some(())
+    }
+
+    /// Each is struck once, on the tick that the hull reaches them.
+    fn run_over(&mut self, id: VehicleId, driver: Option<PlayerId>) -> Option<()> {
+        let (vehicle, content) = (*self.vehicle(id)?, self.content.clone());
+        let (direction, speed) = vehicle.chassis.velocity.normalize_and_length();
+        let def = content.vehicle(vehicle.kind).filter(|_| speed > RAMMING[0])?;
+        let (body, into_it) = (def.hull[0].grown(0.3), vehicle.chassis.place().inverse());
+        let travel = vehicle.chassis.velocity * crate::base::TICK_SECONDS;
+        let is_struck = |feet: Vec3| {
+            let [now, before] = [Vec3::ZERO, travel]
+                .map(|it| body.contains(into_it.transform_point3(feet + Vec3::Y + it)));
+            now && !before
+        };
+        let walkers =
+            self.players.values().filter(|it| it.pawn.ride.is_none() && it.pawn.vitals.is_alive());
+        let people = walkers.map(|it| (Target::Player(it.pawn.id), it.pawn.motion.position));
+        let all = people.chain(self.actors.iter().map(|(id, it)| (Target::Actor(id), it.position)));
+        let harm = Harm {
+            amount: (speed - RAMMING[0]) * RAMMING[1],
+            cause: driver.map_or(Cause::Crash, Cause::Blow),
+            direction,
+        };
+        let struck =
+            all.filter(|(target, feet)| is_struck(*feet) && self.can_hurt(harm.cause, *target));
+        for (target, at) in struck.collect::<Vec<_>>() {
+            self.deal(target, harm);
+            self.events.push(Event::Motored {
+                by: driver.unwrap_or(PlayerId::NOBODY),
+                at,
+                what: Motoring::Crash(SAFE_IMPACT),
+            });
+            self.change_vehicle(id, |it| it.health = (it.health - DENT / def.health).max(0.0));
+        }
+        Some(())
+    }
+
+    /// A hammer mends it, and a can fills it.
+    pub(super) fn strike_vehicle(&mut self, id: VehicleId, harm: Harm) -> Option<()> {
+        let (vehicle, content) =
+            (*self.vehicle(id).filter(|it| !it.is_a_wreck())?, self.content.clone());
+        let (whole, by) = (
+            content.vehicle(vehicle.kind)?.health,
+            harm.cause.dealer().unwrap_or(PlayerId::NOBODY),
+        );
+        let tool = self.players.get(&by).and_then(|it| content.melee(it.pawn.in_hand.guid()?));
+        let change = match (harm.cause, tool) {
+            (Cause::Blow(_), Some(can)) if can.fuel > 0.0 => {
+                (vehicle.fuel < 1.0)
+                    .then(|| self.change_kit(by, |kit, _| kit.take_held(1)).ok())??;
+                self.events.push(Event::Motored {
+                    by,
+                    at: vehicle.chassis.position,
+                    what: Motoring::Refuelled,
+                });
+                return self.change_vehicle(id, |it| it.fuel = (it.fuel + can.fuel).min(1.0));
+            }
+            (Cause::Blow(_), Some(tool)) if tool.repairs > 0 => f32::from(tool.repairs) / 2.0,
+            (Cause::Shot(_), _) => -harm.amount * BULLETS,
+            (Cause::Blast(_), _) => -harm.amount * BLASTS,
+            _ => -harm.amount,
+        };
+        self.garage.all.get_mut(&id)?.attacker = by;
+        self.change_vehicle(id, |it| it.health = (it.health + change / whole).clamp(0.0, 1.0))
+    }
+
+    /// Once a tick, for a wreck. It explodes on the first.
+    fn burn(&mut self, id: VehicleId) -> Option<()> {
+        let it = self.garage.all.get_mut(&id)?;
+        it.ticks_wrecked = it.ticks_wrecked.saturating_add(1);
+        let Garaged { vehicle, berth, attacker, ticks_wrecked } = *it;
+        if ticks_wrecked == 1 {
+            let (content, victims) = (self.content.clone(), self.sitters(id));
+            victims.iter().for_each(|it| self.eject(*it));
+            let harm = Harm {
+                amount: 2.0 * crate::sim::FULL_HEALTH,
+                cause: if self.players.contains_key(&attacker) {
+                    Cause::Blast(attacker)
+                } else {
+                    Cause::Crash
+                },
+                direction: Vec3::Y,
+            };
+            let doomed: Vec<_> = victims
+                .into_iter()
+                .map(Target::Player)
+                .filter(|it| self.can_hurt(harm.cause, *it))
+                .collect();
+            doomed.into_iter().for_each(|it| self.deal(it, harm));
+            self.change_vehicle(id, |it| {
+                (it.chassis.velocity.y, it.still_ticks) = (it.chassis.velocity.y + 6.0, 0)
+            });
+            let grenade = content.items().find_map(|it| it.grenade.as_ref())?;
+            self.explode(
+                attacker,
+                vehicle.chassis.place().transform_point3(Vec3::Y),
+                BLAST_RADIUS,
+                grenade,
+            );
+        } else if ticks_wrecked > WRECK_TICKS[usize::from(!self.space.layout.map.survival)]
+            && berth.is_none_or(|it| self.is_free(it, id))
+        {
+            self.garage.all.remove(&id);
+            self.space.set_vehicle(id, None);
+            self.fill_berth(berth?);
+        }
+        Some(())
+    }
+
+    fn is_free(&self, berth: usize, but_for: VehicleId) -> bool {
+        let layout = &self.space.layout;
+        let at =
+            layout.map.vehicles.get(berth).map_or(Vec3::ZERO, |it| layout.terrain.on_ground(it.at));
+        let mut others = self.garage.all.iter().filter(|(id, _)| **id != but_for);
+        self.distance_to_players(at) > BERTH_ROOM
+            && others.all(|(_, it)| it.vehicle.chassis.position.distance(at) > BERTH_ROOM)
+            && self.space.pieces_in(Bounds::around([at]).grown(BERTH_ROOM)).next().is_none()
+    }
+
+    pub(super) fn vehicle_records(&self) -> Vec<VehicleRecord> {
+        let records = self.garage.all.values().filter_map(|Garaged { vehicle, berth, .. }| {
+            let Vehicle { kind, chassis, health, fuel, power, .. } = *vehicle;
+            Some(VehicleRecord {
+                kind: self.content.vehicle(kind)?.id.clone(),
+                berth: *berth,
+                chassis: Chassis { spin: Vec3::ZERO, ..chassis },
+                health,
+                fuel,
+                power,
+            })
+        });
+        records.chain(self.garage.mislaid.iter().cloned()).collect()
+    }
+
+    /// Each takes the place of the one that its berth began with.
+    pub(super) fn restore_vehicles(&mut self, records: Vec<VehicleRecord>) {
+        for record in records {
+            let VehicleRecord { berth, chassis, health, fuel, power, .. } = record;
+            let fresh =
+                self.garage.all.extract_if(.., |_, it| berth.is_some() && it.berth == berth);
+            fresh.for_each(|(id, _)| self.space.set_vehicle(id, None));
+            let [health, fuel, power] = [health, fuel, power].map(|it| it.clamp(0.0, 1.0));
+            let kind = self.content.vehicle_named(&record.kind).ok();
+            let vehicle =
+                kind.map(|kind| Vehicle { health, fuel, power, ..Vehicle::new(kind, chassis) });
+            if vehicle.is_none_or(|it| self.add_vehicle(it, berth).is_err()) {
+                self.garage.mislaid.push(record);
+            }
+        }
+    }
+}

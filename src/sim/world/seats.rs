@@ -1,0 +1,144 @@
+//! Getting in, changing seats and getting out. Who sits where is kept in the pawns alone, so no seat outlasts its sitter.
+
+use glam::Vec3;
+
+use super::{Player, World, absent, change_of_perspective};
+use crate::base::PlayerId;
+use crate::sim::space::BODY_RADIUS;
+use crate::sim::{
+    Button, Command, Event, Motoring, Ray, Refusal, Ride, Seating, Stance, VehicleId,
+};
+
+/// Metres: from the hull to whoever has got out, and the radius of the way that they need.
+const ELBOW_ROOM: f32 = BODY_RADIUS + 0.2;
+const WAY_OUT: f32 = 0.3;
+/// How far under their chest the ground is looked for.
+const STEP_DOWN: f32 = 3.5;
+
+impl World {
+    fn riders(&self, id: VehicleId) -> impl Iterator<Item = (PlayerId, u8)> {
+        let seats = self.players.iter().filter_map(|(id, it)| Some((*id, it.pawn.ride?.seat)));
+        seats.filter(move |(_, it)| it.vehicle == id).map(|(id, it)| (id, it.place))
+    }
+
+    pub(super) fn sitter(&self, id: VehicleId, place: u8) -> Option<PlayerId> {
+        self.riders(id).find(|it| it.1 == place).map(|it| it.0)
+    }
+
+    pub(super) fn sitters(&self, id: VehicleId) -> Vec<PlayerId> {
+        self.riders(id).map(|it| it.0).collect()
+    }
+
+    /// Into the first free seat from `first` on, going round.
+    pub fn board(&mut self, by: PlayerId, id: VehicleId, first: u8) -> Result<(), Refusal> {
+        let (vehicle, content) =
+            (*self.vehicle(id).ok_or(Refusal::OutOfReach)?, self.content.clone());
+        let def = content
+            .vehicle(vehicle.kind)
+            .filter(|_| !vehicle.is_a_wreck())
+            .ok_or(Refusal::Wrecked)?;
+        let mut places =
+            (0..def.seats.len() as u8).cycle().skip(first.into()).take(def.seats.len());
+        let place = places.find(|it| self.sitter(id, *it).is_none()).ok_or(Refusal::NoFreeSeat)?;
+        let Player { pawn, interventions, .. } =
+            self.players.get_mut(&by).ok_or_else(|| absent(by))?;
+        let (before, mut ride) = (*pawn, Ride::new(Seating { vehicle: id, place }, vehicle, def));
+        // Or changing seats would cool the turret.
+        (ride.heat, ride.is_overheated) =
+            before.ride.map_or((0.0, false), |it| (it.heat, it.is_overheated));
+        pawn.sit(ride, &content, &self.rules);
+        *interventions += 1;
+        self.events.extend(change_of_perspective(&before, pawn));
+        self.events.push(Event::Motored { by, at: pawn.motion.position, what: Motoring::Door });
+        Ok(())
+    }
+
+    /// For somebody who is seated.
+    pub(super) fn work_seat(&mut self, by: PlayerId, ride: Ride, command: &Command) {
+        let at = ride.vehicle.chassis.position;
+        let is_a_car = self.content.vehicle(ride.vehicle.kind).is_some_and(|it| !it.engine.flies());
+        if command.pressed.has(Button::Fire) && ride.is_driving() && is_a_car {
+            self.events.push(Event::Motored { by, at, what: Motoring::Horn });
+            self.make_noise(PlayerId::NOBODY, at, 80.0);
+        }
+        let done = match (command.pressed.has(Button::Use), command.pressed.has(Button::Reload)) {
+            (true, _) => {
+                self.way_out(ride).map(|feet| self.alight(by, feet)).ok_or(Refusal::NoWayOut)
+            }
+            (_, true) => self.board(by, ride.seat.vehicle, ride.seat.place + 1),
+            _ => Ok(()),
+        };
+        self.events.extend(done.err().map(|why| Event::Refused { by, why }));
+    }
+
+    /// A free spot with a clear way to it: by their own door if possible, and else across, behind or ahead.
+    fn way_out(&self, ride: Ride) -> Option<Vec3> {
+        let def = self.content.vehicle(ride.vehicle.kind)?;
+        let (seat, place) =
+            (*def.seats.get(usize::from(ride.seat.place))?, ride.vehicle.chassis.place());
+        let (body, side) = (def.hull[0].grown(ELBOW_ROOM), if seat.x > 0.0 { 1.0 } else { -1.0 });
+        let (chest, height) =
+            (seat + Vec3::Y * Stance::Sit.camera_height(), Stance::Stand.capsule_height());
+        let sides = [0.0, -1.2, 1.2].into_iter().flat_map(|along| {
+            [side, -side].map(|it| chest.with_x(it * body.max.x) + Vec3::Z * along)
+        });
+        let from = place.transform_point3(chest);
+        sides.chain([chest.with_z(body.max.z), chest.with_z(body.min.z)]).find_map(|spot| {
+            let to = place.transform_point3(spot);
+            let (direction, distance) = (to - from).normalize_and_length();
+            self.space
+                .sweep_ball(WAY_OUT, Ray { origin: from, direction }, distance)
+                .is_none()
+                .then_some(())?;
+            let ground = self.space.cast_ray(Ray { origin: to, direction: Vec3::NEG_Y }, STEP_DOWN);
+            let feet = ground.map_or(to - Vec3::Y, |it| it.point);
+            let mut places = [0.02, 0.3].map(|rise| feet + Vec3::Y * rise).into_iter();
+            places.find(|it| {
+                self.space.within_bounds(*it) == *it && self.space.body_fits(*it, height)
+            })
+        })
+    }
+
+    pub(super) fn alight(&mut self, by: PlayerId, feet: Vec3) {
+        let Some(Player { pawn, interventions, .. }) = self.players.get_mut(&by) else { return };
+        let before = *pawn;
+        pawn.stand_up(feet, &self.space, &self.rules);
+        *interventions += 1;
+        self.events.extend(change_of_perspective(&before, pawn));
+        self.events.extend(before.ride.map(|_| Event::Motored {
+            by,
+            at: before.motion.position,
+            what: Motoring::Door,
+        }));
+    }
+
+    /// Out of any seat. With no way out, a body stays where it sat.
+    pub(super) fn eject(&mut self, by: PlayerId) {
+        if let Some((ride, at)) =
+            self.players.get(&by).and_then(|it| Some((it.pawn.ride?, it.pawn.motion.position)))
+        {
+            self.alight(by, self.way_out(ride).unwrap_or(at));
+        }
+    }
+
+    /// For somebody who left while sitting `at` some place: into that seat if it is still there, and else onto the ground below.
+    pub(super) fn reseat(&mut self, by: PlayerId, at: Vec3) -> Result<(), Refusal> {
+        const METRES: f32 = 3.0;
+        let seats = self.garage.all.iter().flat_map(|(id, it)| {
+            let seats =
+                self.content.vehicle(it.vehicle.kind).into_iter().flat_map(|def| &def.seats);
+            (0..).zip(seats).map(|(place, seat)| {
+                (it.vehicle.chassis.place().transform_point3(*seat).distance(at), *id, place)
+            })
+        });
+        let nearest = seats.filter(|it| it.0 < METRES).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest
+            .ok_or(Refusal::OutOfReach)
+            .and_then(|(_, id, place)| self.board(by, id, place))
+            .or_else(|_| {
+                let ground =
+                    self.space.cast_ray(Ray { origin: at, direction: Vec3::NEG_Y }, f32::MAX);
+                self.teleport(by, ground.map_or(at, |it| it.point))
+            })
+    }
+}
