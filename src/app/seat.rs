@@ -71,6 +71,10 @@ impl Seat {
             events.iter().for_each(|it| camera.witness(it, now, subject))
         });
         self.events = events;
+        self.controls.is_sidelong = self.client.pawn().run.is_some();
+        let enemies =
+            self.client.actors(1.0).filter(|(_, it)| !it.is_down()).map(|(_, it)| it.position);
+        self.camera.follow_course(&subject(&self.client, &self.controls, settings, 1.0), enemies);
         Ok(())
     }
 

@@ -210,6 +210,12 @@ impl Session {
             self.seats.truncate(seat);
             self.give_up_seat(error);
         }
+        let troubles = self
+            .seats
+            .iter_mut()
+            .filter_map(|it| self.passport.records.watch(&mut it.client).err());
+        let troubles = troubles.map(|it| format!("the best time is not kept: {it:#}")).collect();
+        self.warn(troubles);
         self.meter.count(
             server_ms,
             milliseconds(started.elapsed()) - server_ms,

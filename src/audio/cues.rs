@@ -6,7 +6,7 @@ use super::voice::Bus;
 use crate::base::{Guid, PlayerId, heading};
 use crate::client::Client;
 use crate::content::{Buildable, Content, Surface, Usage, VisionKind};
-use crate::sim::{Cause, Event, Motoring, Move, Standing, Struck, Work};
+use crate::sim::{Cause, Event, Motoring, Move, Run, Standing, Struck, Work};
 
 /// Metres a second at which a bounce or a plunge is at its loudest.
 const HARD_BOUNCE: f32 = 12.0;
@@ -117,6 +117,22 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
         | Event::ChangedPerspective { .. } => {
             return None;
         }
+    })
+}
+
+/// A checkpoint, the boss's roars and a quake's rumble. `before` is the run a tick ago.
+pub fn of_a_course(client: &Client, quake: f32, before: &mut Run) -> Option<Cue<'static>> {
+    let run = client.pawn().run?;
+    let (before, every) =
+        (std::mem::replace(before, run), |ticks: u32| client.tick.0.is_multiple_of(ticks));
+    Some(match run.scroll {
+        _ if run.checkpoint > before.checkpoint => {
+            Cue::chime(if run.is_finished { "whistle" } else { "goal" })
+        }
+        Some(_) if before.scroll.is_none() || every(240) => Cue::new("bellow", None).pitched(0.55),
+        Some(_) if every(48) => Cue::new("timber", None).pitched(0.7).at_gain(0.3),
+        _ if quake > 0.0 && every(25) => Cue::new("crumble", None).pitched(0.5).at_gain(quake),
+        _ => return None,
     })
 }
 

@@ -17,16 +17,19 @@ use crate::base::Rng;
 use crate::camera::{CameraMode, Perspective, Viewpoint};
 use crate::client::Client;
 use crate::content::{Clip, Content};
-use crate::sim::{Event, Vehicle};
+use crate::sim::{Event, Run, Vehicle};
 
 /// A sound lies on what made it, so what is within this many metres of it is not a wall between.
 const WALL_CLEARANCE: f32 = 0.6;
+
+/// What a listener heard a tick ago.
+type Memory = (Footsteps, Throats, Run);
 
 pub struct Soundscape {
     pub mixer: Mixer,
     bank: Bank,
     /// For each listener.
-    footsteps: Vec<(Footsteps, Throats)>,
+    footsteps: Vec<Memory>,
     was_over: bool,
 }
 
@@ -41,7 +44,7 @@ impl Listener<'_> {
         self.view.viewpoint.position
     }
 
-    fn hear(&self, (footsteps, throats): &mut (Footsteps, Throats), mut play: impl FnMut(Cue)) {
+    fn hear(&self, (footsteps, throats, run): &mut Memory, mut play: impl FnMut(Cue)) {
         let Self { events, client, view } = *self;
         // A free camera hears the player's body from where it is, like anyone else's.
         let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
@@ -52,6 +55,7 @@ impl Listener<'_> {
             let confirmation = cues::confirmation(event, client.id());
             cues::of(event, client).into_iter().chain(confirmation).for_each(&mut hear);
         }
+        cues::of_a_course(client, view.side.quake, run).into_iter().for_each(&mut hear);
         throats.tick(client, self.ears(), &mut hear);
         footsteps.tick(client, self.ears(), hear);
     }

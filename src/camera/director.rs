@@ -7,6 +7,7 @@ use super::aboard::{self, Orbit};
 use super::free::{Anchor, FreeCamera};
 use super::hallucination::Hallucination;
 use super::jolts::{Blast, Jolts, Victim};
+use super::side::{Senses, SideCamera};
 use super::viewpoint::FieldOfView;
 use super::{
     CameraMode, Flight, Optics, Perspective, Pose, Tool, Tools, Viewpoint, look_scale, on_foot,
@@ -68,6 +69,7 @@ pub struct Director {
     free: Option<FreeCamera>,
     fov: FieldOfView,
     orbit: Orbit,
+    side: Option<SideCamera>,
     jolts: Jolts,
     hallucination: Hallucination,
     /// The simulated seconds that the rigs have reached. Jolts run ahead, to the end of their tick.
@@ -101,6 +103,25 @@ impl Director {
         if let Some(free) = &mut self.free {
             free.update(seconds, subject.anchor(), settings.free_speed, self.tools);
         }
+    }
+
+    /// Once a tick, with where the living enemies are.
+    pub fn follow_course(
+        &mut self,
+        subject: &Subject,
+        enemies: impl Iterator<Item = Vec3>,
+    ) -> Option<()> {
+        let (Subject { pawn, stride, .. }, space) = (subject, subject.around.space);
+        let (course, from) = (
+            space.layout.map.course.as_ref()?,
+            self.side.as_ref().map_or(stride.boom.eye, SideCamera::position),
+        );
+        let senses = Senses {
+            enemies: enemies.map(Vec3::truncate).collect(),
+            ..Senses::of(pawn, stride, pawn.run?, from, space, course)
+        };
+        self.side.get_or_insert_with(|| SideCamera::new(&senses, course)).step(&senses, course);
+        Some(())
     }
 
     fn advance_jolts(&mut self, now: f64) {
@@ -237,6 +258,9 @@ impl Director {
     }
 
     fn with_the_body(&self, subject: &Subject, jolt: Quat) -> Viewpoint {
+        if let Some(side) = &self.side {
+            return side.shot(subject.blend).viewpoint();
+        }
         let rig = if subject.pawn.vitals.is_alive() { on_foot::living } else { on_foot::dead };
         let (look, space) = (subject.look(), subject.around.space);
         let (position, rotation) = match subject.aboard() {
@@ -261,6 +285,7 @@ impl Director {
         let (Subject { pawn, stride, around, .. }, away) = (subject, self.away(subject));
         let mode = match away {
             Some(_) => CameraMode::Free,
+            None if pawn.run.is_some() => CameraMode::Side,
             None if !pawn.vitals.is_alive() => CameraMode::Death,
             None if pawn.outlook.is_third_person && pawn.ride.is_some() => CameraMode::Vehicle,
             None if pawn.outlook.is_third_person => CameraMode::Third,
@@ -276,6 +301,12 @@ impl Director {
             viewpoint,
             look: subject.look_in_the_world(),
             own_look: subject.look(),
+            side: self
+                .side
+                .as_ref()
+                .filter(|_| away.is_none())
+                .map(|it| it.shot(subject.blend))
+                .unwrap_or_default(),
             wind: subject.aboard().filter(|_| away.is_none()).map_or(0.0, aboard::wind),
             pointer: Pointer {
                 in_workzone: self.tools.has(Tool::Workzone),

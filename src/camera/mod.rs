@@ -11,6 +11,7 @@ mod on_foot;
 mod optics;
 mod pose;
 mod sensitivity;
+mod side;
 mod viewpoint;
 mod weapon_rig;
 
@@ -20,6 +21,7 @@ pub use free::{Tool, Tools};
 pub use optics::{LENS_SHARE, Optics, lens_radius};
 pub use pose::Pose;
 use sensitivity::look_scale;
+pub use side::Shot;
 pub use viewpoint::Viewpoint;
 pub use weapon_rig::{Grasp, WeaponRig};
 
@@ -32,6 +34,7 @@ pub enum CameraMode {
     Vehicle,
     Death,
     Free,
+    Side,
 }
 
 impl CameraMode {
@@ -52,6 +55,8 @@ pub struct Perspective {
     pub own_look: crate::base::Look,
     /// From 0 to 1.
     pub wind: f32,
+    /// Of a course's camera. All zero for any other.
+    pub side: Shot,
     /// Through the crosshair, with no jolt.
     pub pointer: crate::sim::building::Pointer,
     pub optics: Optics,

@@ -65,6 +65,8 @@ pub struct Client {
     is_crowded: bool,
     /// What the server last said that one of this player's bullets struck.
     pub last_hit: Option<Hit>,
+    /// For the course, as this machine remembers it.
+    pub best_ticks: Option<u32>,
     prediction: Prediction,
     decoder: Decoder,
     timeline: Timeline,

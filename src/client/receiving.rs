@@ -59,6 +59,7 @@ impl Joining {
             newest: tick,
             is_crowded: false,
             last_hit: None,
+            best_ticks: None,
             prediction: Prediction::new(&own),
             decoder: Decoder::default(),
             timeline: Timeline::default(),

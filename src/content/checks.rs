@@ -195,10 +195,27 @@ pub fn map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {
     {
         file.within("scale", scale, 0.05..=1000.0)?;
     }
+    map.course.iter().try_for_each(|it| course(content, file, it))?;
     file.within("gravity", map.gravity, 1.0..=100.0)?;
     file.within("jump_height", map.jump_height, 0.0..=50.0)?;
     file.within("cells", f32::from(map.terrain.cells), 32.0..=1024.0)?;
     file.within("cell_size", map.terrain.cell_size, 0.5..=32.0)
+}
+
+fn course(content: &Content, file: &DataFile, course: &super::map::Course) -> Result<()> {
+    course.loadout.items.iter().try_for_each(|id| file.item(id, content).map(drop))?;
+    let distances =
+        course.focus.iter().filter_map(|it| it.distance).chain([course.camera.distance]);
+    distances.into_iter().try_for_each(|it| file.within("distance", it, 4.0..=100.0))?;
+    file.within("speed", course.camera.speed, 0.01..=10.0)?;
+    file.within("fade_speed", course.camera.fade_speed, 0.1..=100.0)?;
+    course.quakes.iter().try_for_each(|it| file.within("metres", it.metres, 0.0..=2.0))?;
+    course.chase.iter().try_for_each(|chase| {
+        file.look_up("model", &chase.boss, &content.models)?;
+        file.within("speed", chase.speed, 1.0..=7.0).map_err(|_| {
+            file.problem("chase", "its `speed` must be from 1 to 7, which is a player's best")
+        })
+    })
 }
 
 fn names_in_map(content: &Content, file: &DataFile, map: &Map) -> Result<()> {

@@ -110,6 +110,10 @@ impl Content {
             for it in &map.vehicles {
                 content.vehicle_named(&it.kind).map_err(|error| file.problem(&it.kind, error))?;
             }
+            for (index, block) in map.course.iter().flat_map(|it| &it.blocks).enumerate() {
+                let model = model::of_block(block, &content.palette);
+                content.models.insert(map::Course::block_model(id, index), model);
+            }
             content.maps.insert(id.clone(), map);
         }
         let read =

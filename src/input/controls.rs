@@ -26,6 +26,8 @@ pub struct Controls {
     pub move_stick: Vec2,
     /// Right and down, from −1 to 1.
     pub look_stick: Vec2,
+    /// On a course, where the arrows and the d-pad move too.
+    pub is_sidelong: bool,
     /// For an aircraft, and not yet sent.
     steering: Turn,
     held: Vec<(Source, Action)>,
@@ -42,6 +44,7 @@ impl Default for Controls {
             hand: Look::NORTH,
             move_stick,
             look_stick,
+            is_sidelong: false,
             steering: Turn::ZERO,
             held: Vec::new(),
             latched: Vec::new(),

@@ -10,6 +10,10 @@ impl Controls {
             self.release_all(|source| source == Source::Key(key));
             return Vec::new();
         }
+        if let Some(action) = on_a_course(key).filter(|_| self.is_sidelong) {
+            self.press(Source::Key(key), action);
+            return Vec::new();
+        }
         let mut shortcuts = Vec::new();
         for control in settings.bindings.controls(key) {
             match Action::of(control) {
@@ -30,6 +34,18 @@ impl Controls {
             Grip::Toggle => self.press(Source::Toggle, action),
         }
     }
+}
+
+/// The d-pad's own goggles move to RB.
+fn on_a_course(key: Key) -> Option<Action> {
+    Some(match key {
+        Key::ArrowLeft | Key::PadLeft => Action::Left,
+        Key::ArrowRight | Key::PadRight => Action::Right,
+        Key::ArrowUp | Key::PadUp => Action::Forward,
+        Key::ArrowDown | Key::PadDown => Action::Back,
+        Key::PadRB => Action::Vision,
+        _ => return None,
+    })
 }
 
 fn grip(action: Action, input: &Input) -> Grip {
@@ -87,6 +103,21 @@ mod tests {
         assert_eq!(held_after(&toggles, &[Key::KeyC, Key::PadB]), [false; 3]);
         assert_eq!(held_after(&toggles, &[Key::KeyC, Key::KeyZ]), [false, true, false]);
         assert_eq!(held_after(&toggles, &[Key::KeyZ, Key::Space]), [false; 3]);
+    }
+
+    #[test]
+    fn on_a_course_the_arrows_wasd_the_d_pad_and_the_stick_all_move_at_once() {
+        let (settings, pawn) = (Settings::default(), Bench::empty().pawn);
+        let mut controls = Controls::default();
+        controls.is_sidelong = true;
+        let moves = [Key::ArrowRight, Key::KeyD, Key::PadRight, Key::PadDown].map(|key| {
+            controls.key(&settings, key, true);
+            controls.command(&pawn).movement.to_array()
+        });
+        assert_eq!(moves, [[1.0, 0.0], [1.0, 0.0], [1.0, 0.0], [1.0, -1.0]]);
+        controls.release_devices();
+        controls.move_stick.x = -0.5;
+        assert_eq!(controls.command(&pawn).movement.x, -0.5);
     }
 
     #[test]

@@ -181,6 +181,19 @@ mod tests {
     use crate::sim::testing::Bench;
 
     #[test]
+    fn a_cars_seat_hides_a_backpack_and_a_turrets_does_not() {
+        let (content, mut appearance) = (&*Content::shared(), Appearance::default());
+        appearance.wardrobe.replace(Slot::Backpack, Some(Item::plain(content.guid("daypack"))));
+        let truck = content.vehicle(content.vehicle_named("truck").unwrap()).unwrap();
+        let shown = [0, 2].map(|place| {
+            let hides_backpack = truck.hides_backpack(place);
+            let costume = Costume { hides_backpack, content, appearance: &appearance, team: None };
+            costume.layers().iter().any(|it| it.model == "daypack")
+        });
+        assert_eq!(shown, [false, true]);
+    }
+
+    #[test]
     fn each_toggle_acts_alone_and_a_cosmetic_takes_the_place_of_what_is_worn() {
         let (bench, mut appearance) =
             (Bench::empty().holding("carbine", None), Appearance::default());

@@ -116,6 +116,25 @@ pub fn at(time: TimeOfDay) -> Lighting {
     }
 }
 
+/// The light in a cave, as far in as `gloom` says. The background dims with the main light.
+pub fn gloomy(day: Lighting, gloom: f32) -> Lighting {
+    const LEFT: Vec3 = Vec3::new(0.008, 0.011, 0.02);
+    let share = LEFT.powf(gloom);
+    let Lighting { key_light, sky_light, ground_light, zenith, horizon, sun_glow, .. } = day;
+    let [key_light, sky_light, ground_light, zenith, horizon, sun_glow] =
+        [key_light, sky_light, ground_light, zenith, horizon, sun_glow].map(|it| it * share);
+    Lighting {
+        key_light,
+        sky_light,
+        ground_light,
+        zenith,
+        horizon,
+        sun_glow,
+        night: day.night.max(gloom),
+        ..day
+    }
+}
+
 /// Toward something that is highest at 12 `hours`.
 fn direction(hours: f32) -> Vec3 {
     let (west, high) = ((hours - 12.0) / 24.0 * TAU).sin_cos();
@@ -138,6 +157,17 @@ mod tests {
         };
         for minute in 0..24 * 60 {
             assert!(on_ground(minute).distance(on_ground(minute + 1)) < 0.03, "at minute {minute}");
+        }
+    }
+
+    #[test]
+    fn in_a_cave_the_background_follows_the_main_light() {
+        let day = at(TimeOfDay::NOON);
+        for cave in [0.3, 1.0].map(|gloom| gloomy(day, gloom)) {
+            let share = cave.key_light / day.key_light;
+            assert!(
+                share.max_element() < 0.5 && share.abs_diff_eq(cave.horizon / day.horizon, 1e-5)
+            );
         }
     }
 

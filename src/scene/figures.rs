@@ -163,7 +163,7 @@ fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Fra
     }));
 }
 
-fn posed<'a>(
+pub fn posed<'a>(
     model: &'a str,
     place: Affine3A,
     skeleton: &'a Skeleton,

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod costume;
+mod course;
 mod daylight;
 mod effects;
 mod estate;
@@ -122,10 +123,12 @@ impl Scene {
     /// Fills `frame`, all but its overlay, reusing its lists.
     pub fn build(&mut self, moment: &Moment, catalog: &Catalog, size: Size, frame: &mut Frame) {
         let optics = moment.perspective.optics;
-        let daylight = daylight::at(moment.client.time());
+        let daylight =
+            daylight::gloomy(daylight::at(moment.client.time()), moment.perspective.side.gloom);
         let daylight = if moment.is_submerged() { water::submerged(daylight) } else { daylight };
         (frame.size, frame.is_blank, frame.counts_overdraw) = (size, false, false);
-        frame.brightness = moment.settings.display.brightness;
+        frame.brightness =
+            moment.settings.display.brightness * (1.0 - moment.perspective.side.fade).powi(3);
         let strength = moment.perspective.hallucination;
         frame.hallucination = (strength > 0.0).then_some(Hallucination {
             color: strength,
@@ -141,6 +144,7 @@ impl Scene {
         figures::add(moment, catalog, frame);
         self.estate.add(moment, catalog, daylight.night, frame);
         vehicles::add(moment, catalog, &daylight, frame);
+        course::add(moment, catalog, frame);
         self.stumps.add(moment, catalog, frame);
         self.effects.add(moment, &daylight, frame);
         sky::add_clouds(moment.seconds, catalog, frame);

@@ -51,7 +51,7 @@ pub use inventory::{Stowed, page_size};
 pub use item::{Attachments, BEST_QUALITY, Item, Mount};
 pub use kit::{Kit, Overflow, Store};
 pub use motion::{LEAN_DEGREES, Walker};
-pub use pawn::{Deed, InHand, Outcome, Pawn, Surroundings};
+pub use pawn::{Deed, InHand, Outcome, Pawn, Run, Surroundings};
 pub use permission::{Permission, Permissions};
 pub use reach::{Takeable, in_reach, is_nearby, piece_in_reach};
 pub use refusal::Refusal;

@@ -13,6 +13,7 @@ pub enum Mode {
     Range,
     Survival,
     Skirmish,
+    Course,
 }
 
 impl Mode {
@@ -21,6 +22,7 @@ impl Mode {
             Self::Range => "range",
             Self::Survival => "island",
             Self::Skirmish => "depot",
+            Self::Course => "course",
         }
     }
 }

@@ -82,6 +82,7 @@ impl Visor {
             CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
                 self.draw_in_play(pen, moment, room)
             }
+            CameraMode::Side => hud::stopwatch::draw(pen, moment).unwrap_or_default(),
             CameraMode::Death if shows_scores => {}
             CameraMode::Death => self.wounds.draw_death(pen, moment),
             CameraMode::Free if !view.tools.free_the_camera() => return,

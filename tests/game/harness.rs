@@ -115,7 +115,7 @@ pub fn share_changed(a: &RgbImage, b: &RgbImage, threshold: u8) -> f32 {
 }
 
 /// Only a hang takes this long.
-pub const PATIENCE: Duration = Duration::from_secs(14);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();

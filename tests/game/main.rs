@@ -7,6 +7,7 @@ mod building;
 mod cameras;
 mod clothes;
 mod command_line;
+mod course;
 mod docs;
 mod fairness;
 mod first_night;

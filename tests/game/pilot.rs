@@ -58,7 +58,7 @@ impl Pilot {
 
     pub fn snap(&mut self, name: &str) {
         if let Some(album) = self.album.clone() {
-            self.act(&format!("screenshot {}", album.join(format!("{name}.jpg")).display()));
+            self.ask(&format!("screenshot {};state", album.join(format!("{name}.jpg")).display()));
         }
     }
 

@@ -224,3 +224,22 @@ fn a_world_of_format_1_opens_whole() {
         (vec!["axe"], -7.0)
     );
 }
+
+#[test]
+fn a_world_of_format_2_opens_whole() {
+    let dir = tempfile::tempdir().unwrap();
+    let world = dir.path().join("a.world");
+    fs::copy(root().join("tests/worlds/format-2.world"), &world).unwrap();
+    let script = "wait 0.1\nstate\nget rules.difficulty\nmode range\nwait 0.1\npieces";
+    let lines = run(&["--world", world.to_str().unwrap()], script).lines();
+    let player = &lines[0]["player"];
+    // 47, less 10 for the skill, and 5 for the goal of learning one.
+    let fields =
+        ["/xp", "/reputation", "/skills/stealth", "/goals/0", "/seat/role", "/seat/vehicle/kind"];
+    assert_eq!(
+        json!(fields.map(|it| player.pointer(it))),
+        json!([42, -40, 1, "learn", "driver", "car"])
+    );
+    assert!(vector(&player["position"]).x < 240.0 && lines[1]["value"] == "hard");
+    assert_eq!(lines[2]["pieces"][0]["item"], "wood_floor");
+}

@@ -6,6 +6,7 @@ mod ledger;
 mod load;
 mod passport;
 mod profile;
+mod records;
 mod remote;
 mod serve;
 mod swarm;

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::Book;
 use super::ledger::Ledger;
 use super::profile::Profile;
+use super::records::Records;
 use crate::app::{Launch, note};
 use crate::base::{PlayerId, text};
 use crate::net::{Identity, LONGEST_NAME};
@@ -14,6 +15,7 @@ use crate::net::{Identity, LONGEST_NAME};
 #[derive(Clone, Debug)]
 pub struct Passport {
     pub book: Book,
+    pub records: Records,
     /// With none, keys last as long as the process.
     dir: Option<PathBuf>,
     identity: Option<String>,
@@ -30,7 +32,13 @@ impl Passport {
         } else {
             launch.data_dir.clone()
         };
-        Self { book: Book::in_dir(dir.as_deref()), dir, identity, name }
+        Self {
+            book: Book::in_dir(dir.as_deref()),
+            records: Records::in_dir(launch.data_dir.as_deref()),
+            dir,
+            identity,
+            name,
+        }
     }
 
     /// Of the player in `seat`. A server makes it unique, and gives one to the nameless.

@@ -17,7 +17,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::seat::Seat;
-use crate::base::Guid;
+use crate::base::{Guid, TICK_SECONDS};
 use crate::content::Vision;
 use crate::settings::Settings;
 use crate::sim::{ActorKind, Goal, Skill};
@@ -42,9 +42,20 @@ struct State<'a> {
     others: Vec<Other<'a>>,
     #[serde(rename = "match")]
     contest: Option<Contest<'a>>,
+    course: Option<Progress>,
     chat: Vec<String>,
     net: Net,
     menu: Option<MenuPlace>,
+}
+
+#[derive(Serialize)]
+struct Progress {
+    checkpoint: u8,
+    seconds: f32,
+    best_seconds: Option<f32>,
+    finished: bool,
+    scrolling: bool,
+    fade: f32,
 }
 
 #[derive(Serialize)]
@@ -197,6 +208,14 @@ pub fn json(
         },
         others: company::others(client),
         contest: company::contest(client),
+        course: client.pawn().run.map(|run| Progress {
+            checkpoint: run.checkpoint,
+            seconds: run.ticks as f32 * TICK_SECONDS,
+            best_seconds: client.best_ticks.map(|it| it as f32 * TICK_SECONDS),
+            finished: run.is_finished,
+            scrolling: run.scroll.is_some(),
+            fade: view.side.fade,
+        }),
         chat: company::chat(client),
         net: company::net(client),
         menu,

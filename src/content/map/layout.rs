@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clearings::{Clearing, Clearings};
 use super::shade::Shade;
-use super::{LootPoint, Map, Patch, Placement, Row, Site, Terrain, paving};
+use super::{Course, LootPoint, Map, Patch, Placement, Row, Site, Terrain, paving};
 use crate::base::{Bounds, Rng, heading};
 use crate::content::Content;
 use crate::content::model::{Fittings, Model};
@@ -57,8 +57,12 @@ impl Prop {
 
 impl Layout {
     pub fn generate(content: &Content, map: &str, seed: u64) -> Result<Self> {
-        let map = content.map(map)?;
+        let (id, map) = (map, content.map(map)?);
         let mut layout = Self::bare(map, seed);
+        for (index, block) in map.course.iter().flat_map(|it| &it.blocks).enumerate() {
+            let prop = Prop { position: block.bounds().center(), yaw: 0.0, scale: 1.0, tint: 0.0 };
+            layout.add(content, &Course::block_model(id, index), prop);
+        }
         for (site, placement) in map.placements() {
             layout.place(content, site, placement);
         }

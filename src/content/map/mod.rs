@@ -3,6 +3,7 @@
 //! Only IEEE arithmetic and `libm` go into a layout, so every machine makes the same one.
 
 mod clearings;
+mod course;
 mod heightmap;
 mod landform;
 mod layout;
@@ -12,6 +13,7 @@ mod scatter;
 mod shade;
 mod terrain;
 
+pub use course::{Block, Course, Focus, Foe, Stuff};
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
 pub use landform::{Lake, Landform, Pool};
@@ -37,6 +39,8 @@ pub struct Map {
     /// Hunger, thirst, harvesting, goals, and hordes by night.
     #[serde(default)]
     pub survival: bool,
+    /// With one, it is played from the side.
+    pub course: Option<Course>,
     /// Never empty.
     pub spawns: Vec<Stand>,
     pub terrain: Landform,

@@ -7,6 +7,7 @@ mod fittings;
 mod masonry;
 mod part;
 mod shapes;
+mod terrace;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ pub(super) use build::{build_all, build_recolored};
 pub use fittings::{Fittings, Ladder, Lamp, Pickup};
 use glam::Vec3;
 use serde::Deserialize;
+pub(super) use terrace::of_block;
 
 use super::Surface;
 use crate::base::{Bounds, Srgb};

@@ -62,6 +62,8 @@ pub struct Volley {
     pub line: Sightline,
     /// The tangent of the cone's half angle.
     spread: f32,
+    /// On a course it strays only up and down.
+    is_flat: bool,
     left: u8,
     rng: Rng,
 }
@@ -71,7 +73,7 @@ impl Iterator for Volley {
 
     fn next(&mut self) -> Option<Ray> {
         self.left = self.left.checked_sub(1)?;
-        let stray = self.rng.in_disc() * self.spread;
+        let stray = self.rng.in_disc() * self.spread * Turn::new((!self.is_flat).into(), 1.0);
         Some(Ray {
             origin: self.line.eye,
             direction: self.line.facing * stray.extend(-1.0).normalize(),
@@ -230,7 +232,9 @@ impl Pawn {
         let mut volley = self.volley(guid, gun, libm::tanf(self.spread(gun).to_radians()), around);
         let [yaw, rise] =
             [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| volley.rng.between(low, high));
-        self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
+        if self.run.is_none() {
+            self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
+        }
         volley
     }
 
@@ -243,6 +247,13 @@ impl Pawn {
     ) -> Volley {
         let rng = Rng::keyed(&[self.luck.into(), u64::from(self.shots_fired)]);
         self.shots_fired = self.shots_fired.wrapping_add(1);
-        Volley { gun: guid, line: self.sightline(around), spread, left: gun.pellets.get(), rng }
+        Volley {
+            gun: guid,
+            line: self.sightline(around),
+            spread,
+            is_flat: self.run.is_some(),
+            left: gun.pellets.get(),
+            rng,
+        }
     }
 }

@@ -2,10 +2,12 @@
 
 mod hands;
 mod riding;
+mod sidelong;
 
 use glam::{Quat, Vec3};
 pub use hands::{Deed, InHand, Volley};
 use serde::{Deserialize, Serialize};
+pub use sidelong::Run;
 
 use super::aim::{Aim, Raised};
 use super::boom::Outlook;
@@ -48,6 +50,8 @@ pub struct Pawn {
     pub teleports: u8,
     /// While they sit in a vehicle, their angles are relative to it.
     pub ride: Option<Ride>,
+    /// On a course, where the keys decide their angles.
+    pub run: Option<Run>,
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +88,7 @@ impl Pawn {
             shield_ticks: 0,
             teleports: 0,
             ride: None,
+            run: space.layout.map.course.as_ref().map(|_| Run::default()),
         }
     }
 
@@ -102,9 +107,13 @@ impl Pawn {
             outlook,
             teleports,
             skills: self.skills,
+            run: self.run.map(|it| Run { scroll: None, ..it }),
             ..fresh
         };
-        self.aim.recoil(fresh.hand - hand, Turn::ZERO);
+        match self.run {
+            Some(_) => self.hand = fresh.hand,
+            None => self.aim.recoil(fresh.hand - hand, Turn::ZERO),
+        }
     }
 
     /// Stops all that the living do.
@@ -116,7 +125,7 @@ impl Pawn {
 
     /// Where the player would face with their own angles at `hand`, before sway. The dead do not turn.
     pub fn look_with(&self, hand: Look) -> Look {
-        let hand = if self.vitals.is_alive() { hand } else { self.hand };
+        let hand = if self.vitals.is_alive() && self.run.is_none() { hand } else { self.hand };
         self.limit(hand + self.aim.offset)
     }
 
@@ -158,6 +167,8 @@ impl Pawn {
             self.lie_dead(around.space);
             return Outcome::default();
         }
+        let course = around.space.layout.map.course.as_ref();
+        let command = &course.map_or(*command, |it| self.sidelong(command, it));
         self.hand = command.look;
         let aims = command.held.has(Button::Aim) && self.may_aim();
         let fall = self.ride.is_none().then(|| self.travel(command, aims, around)).flatten();
@@ -176,7 +187,8 @@ impl Pawn {
         self.steady(aims, holds_breath, around.content);
 
         let harm = |cause: Cause| move |amount: f32| Harm { amount, cause, direction: Vec3::Y };
-        let harm = fall.map(harm(Cause::Fall)).or(drowning.map(harm(Cause::Drowning)));
+        let fall = course.map_or(fall.map(harm(Cause::Fall)), |it| self.keep_to(it));
+        let harm = fall.or(drowning.map(harm(Cause::Drowning)));
         let harm = harm.or(self.digest(around).map(|amount| Harm {
             amount,
             cause: Cause::Want,
@@ -207,7 +219,7 @@ impl Pawn {
             look: self.look(),
             speed_factor: self.speed_factor()
                 * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
-            may_sprint: !is_busy && self.vitals.may_sprint(),
+            may_sprint: (!is_busy || self.run.is_some()) && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
         };
         let effort = self.motion.step(intent, around.space);
@@ -229,6 +241,9 @@ impl Pawn {
     /// A body still falls, and floats.
     fn lie_dead(&mut self, space: &Space) {
         self.vitals.ticks_dead = self.vitals.ticks_dead.saturating_add(1);
+        self.run
+            .iter_mut()
+            .for_each(|it| it.ticks = it.ticks.saturating_add((!it.is_finished).into()));
         let command =
             &Command { held: self.motion.stance.button().into_iter().collect(), ..Command::IDLE };
         let intent = Intent {

@@ -9,7 +9,7 @@ use crate::sim::vehicle::{Helm, SAFE_IMPACT};
 use crate::sim::{Button, Command, Ride, Rules, Skill, Space, Stance, Vehicle};
 
 /// The tangent of half a turret's cone. Its mount takes the recoil.
-const TURRET_SPREAD: f32 = 0.008;
+const TURRET_SPREAD: f32 = 0.004;
 
 impl Pawn {
     pub fn is_driving(&self) -> bool {

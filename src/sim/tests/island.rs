@@ -128,7 +128,15 @@ fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let mut world = island(0);
     world.step();
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
-    (0..ticks_in(90.0)).for_each(|_| world.step());
+    let waists =
+        |world: &World| world.actors.values().map(|it| it.position + Vec3::Y).collect::<Vec<_>>();
+    for _ in 0..ticks_in(90.0) / 6 {
+        let before = waists(&world);
+        (0..6).for_each(|_| world.step());
+        assert!(
+            before.into_iter().zip(waists(&world)).all(|(from, to)| world.space.is_clear(from, to))
+        );
+    }
     assert!(homes.len() > 5);
     for (zombie, home) in world.actors.values().zip(homes) {
         assert!(
@@ -136,6 +144,5 @@ fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
             "{home}: {}",
             zombie.position
         );
-        assert!(world.space.body_fits(zombie.position, 2.0), "{}", zombie.position);
     }
 }

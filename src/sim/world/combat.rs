@@ -159,7 +159,9 @@ impl World {
         };
         let dealer = cause.dealer().filter(|by| *by != victim.pawn.id);
         let team = dealer.and_then(|by| self.players.get(&by)?.team);
-        let is_spared = team.is_some() && team == victim.team && !self.rules.friendly_fire;
+        let are_mates =
+            (team.is_some() && team == victim.team) || (dealer.is_some() && self.is_a_course());
+        let is_spared = are_mates && !self.rules.friendly_fire;
         !is_spared
             && !is_safe(victim)
             && !dealer.is_some_and(|by| self.are_allied(by, victim.pawn.id))
@@ -225,6 +227,8 @@ impl World {
         self.call_off(Some(by));
         self.events.extend(killer.map(|by| Event::Felled { by }));
         self.count_death(by, killer);
-        self.despoil(&pawn, harm.cause);
+        if !self.is_a_course() {
+            self.despoil(&pawn, harm.cause);
+        }
     }
 }

@@ -30,6 +30,8 @@ const TURNING: f32 = 7.0;
 const RANGES: [f32; 3] = [1.0, 1.4, 1.8];
 /// Ticks from a blow's start to its landing, and to its end.
 const SWING: [u32; 2] = [30, 72];
+/// On a course nothing is seen or heard from further, which is about the edge of the view.
+const COURSE_SENSES: f32 = 17.0;
 
 #[derive(Default)]
 pub struct Horde {
@@ -54,6 +56,7 @@ impl World {
     pub(super) fn make_noise(&mut self, by: PlayerId, at: Vec3, radius: f32) {
         let stealth = self.players.get(&by).map(|it| it.pawn.skills.mastery(Skill::Stealth));
         let radius = radius * stealth.map_or(1.0, |it| it.reduces_by(0.5));
+        let radius = if self.is_a_course() { radius.min(COURSE_SENSES) } else { radius };
         for (id, mind) in &mut self.horde.minds {
             if self
                 .actors
@@ -114,7 +117,9 @@ impl World {
             for (id, mind) in horde.minds.iter_mut().filter(|(_, it)| it.wakes_at <= now) {
                 blows.extend(self.think(id, mind, &horde.prey, &horde.crowd));
             }
-            self.find_a_route(&mut horde);
+            if !self.is_a_course() {
+                self.find_a_route(&mut horde);
+            }
         }
         self.horde = horde;
         blows.into_iter().for_each(|(target, harm)| self.maul(target, harm));
@@ -123,7 +128,8 @@ impl World {
     fn as_prey(&self, Player { pawn, kit, is_by_a_lamp, .. }: &Player) -> Option<Prey> {
         let (motion, vision) = (&pawn.motion, kit.wardrobe.vision(&self.content));
         let is_lit = *is_by_a_lamp || vision.is_some_and(|it| it.kind == VisionKind::Headlamp);
-        let seen_from = conspicuousness(motion.stance, self.time, is_lit);
+        let seen_from =
+            pawn.run.map_or(conspicuousness(motion.stance, self.time, is_lit), |_| COURSE_SENSES);
         (pawn.vitals.is_alive()
             && pawn.shield_ticks == 0
             && !self.space.layout.map.is_safe(motion.position))
@@ -160,6 +166,8 @@ impl World {
         let (goal, speed) = match (quarry, mind.purpose) {
             (Some(it), _) => (it.feet, breed.build().speed),
             (_, Purpose::Search(at)) => (at, breed.build().speed * SEARCH_PACE),
+            // On a course it waits where it was put.
+            _ if self.is_a_course() => (zombie.position + heading(zombie.yaw) * Vec3::NEG_Z, 0.0),
             _ => (self.stroll(&zombie, mind), WANDER_SPEED),
         };
         let way = mind.legs.way(zombie.position, goal);
@@ -173,6 +181,7 @@ impl World {
         let pace = speed * TICK_SECONDS * ticks as f32;
         let stride = way.clamp_length_max(if is_close { 0.0 } else { pace })
             + crowd.push(zombie.position) * pace.min(0.25);
+        let stride = if self.is_a_course() { stride.with_z(0.0) } else { stride };
         let was_blocked = mind.legs.is_blocked;
         mind.legs.step(zombie.position, stride.clamp_length_max(pace), ticks, &self.space);
         // Standing under its prey is as good as facing a wall.

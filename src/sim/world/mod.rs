@@ -6,6 +6,7 @@ mod combat;
 mod estate;
 mod fittings;
 mod garage;
+mod gauntlet;
 mod groups;
 mod harvest;
 mod horde;
@@ -177,6 +178,7 @@ impl World {
         for berth in 0..world.space.layout.map.vehicles.len() {
             world.fill_berth(berth);
         }
+        world.place_enemies();
         Ok(world)
     }
 
@@ -301,6 +303,7 @@ impl World {
             None => {}
         }
         outcome.harm.into_iter().for_each(|harm| self.report_harm(by, harm));
+        self.tend_runner(by, command);
     }
 
     fn carry_out(&mut self, pawn: &Pawn, deed: Deed) {

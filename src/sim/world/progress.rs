@@ -28,9 +28,11 @@ pub fn ingredients<'a>(
 }
 
 impl World {
-    /// A skirmish has none. A negative amount takes some away.
+    /// A skirmish or a course has none. A negative amount takes some away.
     pub fn award(&mut self, by: PlayerId, xp: i32) {
-        if let Some(player) = self.players.get_mut(&by).filter(|_| self.standing.is_none()) {
+        if let Some(player) =
+            self.players.get_mut(&by).filter(|it| self.standing.is_none() && it.pawn.run.is_none())
+        {
             player.career.xp = player.career.xp.saturating_add_signed(xp);
             self.events.extend((xp > 0).then_some(Event::Earned { by, xp: xp.unsigned_abs() }));
         }

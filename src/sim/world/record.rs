@@ -103,7 +103,7 @@ impl Player {
 }
 
 impl World {
-    /// A skirmish keeps nobody and nothing.
+    /// A skirmish or a course keeps nobody and nothing.
     pub fn record<'a>(&self, name_of: impl Fn(PlayerId) -> &'a str) -> MapRecord {
         let ((ground, pieces), groups) = (self.mislaid.clone(), self.groups.clone());
         let mut record = MapRecord {
@@ -117,7 +117,7 @@ impl World {
             vehicles: self.vehicle_records(),
             stocks: self.caches.iter().map(|it| it.stock).filter(|it| it.round > 0).collect(),
         };
-        if self.standing.is_none() {
+        if self.keeps_players() {
             record
                 .players
                 .extend(self.players.iter().map(|(id, it)| (*id, it.record(name_of(*id)))));
@@ -125,6 +125,10 @@ impl World {
             record.pieces.splice(..0, self.piece_records());
         }
         record
+    }
+
+    fn keeps_players(&self) -> bool {
+        self.standing.is_none() && !self.is_a_course()
     }
 
     fn piece_records(&self) -> impl Iterator<Item = PieceRecord> {
@@ -212,7 +216,7 @@ impl World {
     }
 
     pub fn leave(&mut self, id: PlayerId, name: &str) {
-        let Some(player) = self.players.remove(&id).filter(|_| self.standing.is_none()) else {
+        let Some(player) = self.players.remove(&id).filter(|_| self.keeps_players()) else {
             return;
         };
         self.call_off(Some(id));

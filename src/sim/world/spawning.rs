@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::gauntlet::RETURN_TICKS;
 use super::{Player, Team, World, absent};
 use crate::base::{PlayerId, Rng, TICKS_PER_SECOND, heading};
 use crate::content::map::Stand;
@@ -55,6 +56,7 @@ impl World {
         );
         self.welcome_back(id);
         self.outfit(id);
+        self.set_out(id);
     }
 
     /// It is theirs from their next life, or at once if this one has only just begun.
@@ -78,7 +80,9 @@ impl World {
     pub(super) fn respawn_if_due(&mut self, by: PlayerId, command: &Command) {
         let Some(Player { pawn, .. }) = self.players.get_mut(&by) else { return };
         let asks = command.pressed.has(Button::Jump) || command.pressed.has(Button::Use);
-        if pawn.vitals.ticks_dead >= RESPAWN_TICKS[usize::from(!asks)] {
+        if pawn.vitals.ticks_dead
+            >= pawn.run.map_or(RESPAWN_TICKS[usize::from(!asks)], |_| RETURN_TICKS)
+        {
             pawn.hand = command.look.limited(f32::MIN..=f32::MAX);
             self.respawn(by);
         }
@@ -94,6 +98,7 @@ impl World {
         self.bed_of(by).map(|bed| self.teleport(by, bed));
         self.events.push(Event::Respawned { by });
         self.outfit(by);
+        self.set_out(by);
     }
 
     /// For a new life in a skirmish.

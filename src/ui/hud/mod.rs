@@ -5,6 +5,7 @@ pub mod building;
 mod dashboard;
 pub mod goals;
 mod held;
+pub mod stopwatch;
 mod vitals;
 
 pub use belt::Belt;

@@ -192,6 +192,7 @@ fn main_rows(facts: &Facts) -> Vec<Row> {
         facts.button("menu.range", Effect::Ask(Request::Play(Mode::Range))),
         facts.button("menu.survival", Effect::Open(Page::Worlds(Outing::Alone))),
         facts.button("menu.skirmish", Effect::Open(Page::Skirmish)),
+        facts.button("menu.course", Effect::Ask(Request::Play(Mode::Course))),
         facts.button("menu.host", Effect::Open(Page::Host)),
         facts.button("menu.join", Effect::Open(Page::Join)),
         facts.button("menu.character", Effect::Open(Page::Character)),

@@ -1,0 +1,159 @@
+//! The camera of a course. It takes one step a tick and is drawn between the last two, so its path is
+//! the same at any frame rate.
+
+mod senses;
+#[cfg(test)]
+mod tests;
+mod wish;
+
+use glam::{EulerRot, FloatExt, Quat, Vec3, Vec3Swizzles};
+pub use senses::Senses;
+use wish::Habits;
+
+use super::{Viewpoint, half_tangent};
+use crate::base::{TICK_SECONDS, ease, ease_share, move_toward};
+use crate::content::map::{Course, Focus};
+
+/// Each is multiplied by the map's camera speed, and Y's by the metres that are left.
+const EASING: Vec3 = Vec3::new(50.0, 2.5, 30.0);
+const ROTATION_EASING: f32 = 0.6;
+const LENS_EASING: f32 = 1.2;
+const GLOOM_EASING: f32 = 2.0;
+/// Metres. With further to go, it is there at once.
+const SNAP_GAP: f32 = 30.0;
+/// Of the circle round the player that finds focus zones.
+const FOCUS_RADIUS: f32 = 1.0;
+/// The share of the view's height within which a falling player stays.
+const FALL_BAND: f32 = 0.8;
+
+/// What a tick leaves to be drawn.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shot {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub fov: f32,
+    /// Each from 0 to 1: how black the picture is, how dark the day, and how hard the ground shakes.
+    pub fade: f32,
+    pub gloom: f32,
+    pub quake: f32,
+}
+
+impl Shot {
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { position: self.position, rotation: self.rotation, fov: self.fov }
+    }
+}
+
+#[derive(Debug)]
+pub struct SideCamera {
+    habits: Habits,
+    /// Before any quake.
+    now: Shot,
+    distance: f32,
+    /// The seconds that a quake has left, and its metres.
+    quake: (f32, f32),
+    /// A tick ago.
+    last: (f32, u8),
+    shown: [Shot; 2],
+}
+
+impl SideCamera {
+    /// It starts black.
+    pub fn new(senses: &Senses, course: &Course) -> Self {
+        let now = Shot { fov: course.camera.fov.degrees(), fade: 1.0, ..Shot::default() };
+        let last = (senses.feet.x, senses.teleports.wrapping_sub(1));
+        let (habits, distance) = (Habits::new(senses), course.camera.distance);
+        let mut camera = Self { habits, now, distance, quake: (0.0, 0.0), last, shown: [now; 2] };
+        camera.step(senses, course);
+        camera
+    }
+
+    /// Before any quake.
+    pub fn position(&self) -> Vec3 {
+        self.now.position
+    }
+
+    pub fn step(&mut self, senses: &Senses, course: &Course) {
+        let (was_at, teleports) =
+            std::mem::replace(&mut self.last, (senses.feet.x, senses.teleports));
+        let has_jumped = teleports != senses.teleports;
+        let focus = course.focus.iter().find(|it| it.within.distance(senses.feet) <= FOCUS_RADIUS);
+        if has_jumped {
+            (self.habits, self.quake) = (Habits::new(senses), (0.0, 0.0));
+        }
+        self.adjust(focus, senses, course, has_jumped);
+        let half_height = self.distance.min(senses.room[1]) * half_tangent(self.now.fov);
+        let wish = self.habits.wish(senses, course, focus, self.now.position.xy(), half_height);
+        let target = wish.extend(course.camera.lock_z.unwrap_or(self.distance).min(senses.room[1]));
+        let snaps = has_jumped || target.distance(self.now.position) > SNAP_GAP;
+        self.now.position =
+            if snaps { target } else { self.follow(target, senses, course, half_height) };
+
+        let begun =
+            course.quakes.iter().find(|it| !has_jumped && was_at < it.x && it.x <= senses.feet.x);
+        self.quake = begun.map_or(((self.quake.0 - TICK_SECONDS).max(0.0), self.quake.1), |it| {
+            (it.seconds, it.metres)
+        });
+        let shot = self.shaken();
+        self.shown = [if snaps { shot } else { self.shown[1] }, shot];
+    }
+
+    /// All but its place.
+    fn adjust(&mut self, focus: Option<&Focus>, senses: &Senses, course: &Course, at_once: bool) {
+        let share = |rate: f32| if at_once { 1.0 } else { ease_share(rate, TICK_SECONDS) };
+        let (now, framing) = (&mut self.now, course.camera);
+        let turn = -focus.map_or(Vec3::ZERO, |it| it.rotation).map(f32::to_radians);
+        now.rotation = now
+            .rotation
+            .slerp(Quat::from_euler(EulerRot::YXZ, turn.x, turn.y, turn.z), share(ROTATION_EASING));
+        now.fov = now
+            .fov
+            .lerp(focus.and_then(|it| it.fov).unwrap_or(framing.fov).degrees(), share(LENS_EASING));
+        self.distance = self
+            .distance
+            .lerp(focus.and_then(|it| it.distance).unwrap_or(framing.distance), share(LENS_EASING));
+        let is_in_a_cave = course.caves.iter().any(|it| it.distance(senses.feet) == 0.0);
+        now.gloom = now.gloom.lerp(is_in_a_cave.into(), share(GLOOM_EASING));
+        now.fade = move_toward(now.fade, senses.is_dead.into(), framing.fade_speed * TICK_SECONDS);
+    }
+
+    fn follow(&self, target: Vec3, senses: &Senses, course: &Course, half_height: f32) -> Vec3 {
+        let (from, rates) = (self.now.position, EASING * course.camera.speed);
+        let mut to = Vec3::new(
+            ease(from.x, target.x, rates.x, TICK_SECONDS),
+            ease(from.y, target.y, rates.y * (target.y - from.y).abs(), TICK_SECONDS),
+            ease(from.z, target.z, rates.z, TICK_SECONDS).min(senses.room[0]),
+        );
+        if senses.is_falling() && senses.scroll.is_none() && course.camera.lock_y.is_none() {
+            // It goes down only to where it wants to be, or every jump would end in a dip.
+            to.y = (to.y + senses.velocity.y * TICK_SECONDS).max(target.y.min(to.y));
+            let band = FALL_BAND * half_height;
+            to.y = to.y.min(senses.feet.y + band).max(senses.feet.y + Senses::HEIGHT - band);
+        }
+        to
+    }
+
+    /// A quake dies away over its last second.
+    fn shaken(&self) -> Shot {
+        let (left, metres) = self.quake;
+        let quake = left.min(1.0);
+        let shake = Vec3::new(
+            (left * 41.0).sin() + (left * 17.0).sin(),
+            (left * 53.0).sin() + (left * 23.0).sin(),
+            0.0,
+        );
+        Shot { position: self.now.position + shake * metres * quake / 2.0, quake, ..self.now }
+    }
+
+    pub fn shot(&self, blend: f32) -> Shot {
+        let [from, to] = self.shown;
+        Shot {
+            position: from.position.lerp(to.position, blend),
+            rotation: from.rotation.lerp(to.rotation, blend),
+            fov: from.fov.lerp(to.fov, blend),
+            fade: from.fade.lerp(to.fade, blend),
+            gloom: from.gloom.lerp(to.gloom, blend),
+            ..to
+        }
+    }
+}

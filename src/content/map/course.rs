@@ -1,0 +1,270 @@
+//! A level that is played from the side. It runs east along Z = 0, and places in it are X and Y.
+
+use anyhow::{Error, Result, ensure};
+use glam::{Vec2, Vec3};
+use serde::Deserialize;
+
+use crate::base::Bounds;
+use crate::content::Loadout;
+
+/// Metres, which bound the faces that a block is made of.
+const LONGEST_SPAN: f32 = 400.0;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Course {
+    pub loadout: Loadout,
+    #[serde(default)]
+    pub camera: Framing,
+    /// The first is the start, and the last the finish.
+    pub checkpoints: Checkpoints,
+    pub blocks: Vec<Block>,
+    #[serde(default)]
+    pub enemies: Vec<Enemy>,
+    #[serde(default)]
+    pub focus: Vec<Focus>,
+    #[serde(default)]
+    pub quakes: Vec<Quake>,
+    /// No daylight gets in.
+    #[serde(default)]
+    pub caves: Vec<Region>,
+    pub chase: Option<Chase>,
+    #[serde(default)]
+    pub signs: Vec<Sign>,
+}
+
+/// From and to, along one axis.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "[f32; 2]")]
+pub struct Span(pub f32, pub f32);
+
+impl TryFrom<[f32; 2]> for Span {
+    type Error = Error;
+
+    fn try_from([from, to]: [f32; 2]) -> Result<Self> {
+        ensure!(
+            from < to,
+            "a span goes from the lesser number to the greater, not from {from} to {to}"
+        );
+        ensure!(to - from <= LONGEST_SPAN, "a span is at most {LONGEST_SPAN} m long");
+        Ok(Self(from, to))
+    }
+}
+
+impl Span {
+    pub fn contains(self, value: f32) -> bool {
+        (self.0..=self.1).contains(&value)
+    }
+}
+
+/// At least two, from west to east.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Vec<Vec2>")]
+pub struct Checkpoints(pub Vec<Vec2>);
+
+impl TryFrom<Vec<Vec2>> for Checkpoints {
+    type Error = Error;
+
+    fn try_from(all: Vec<Vec2>) -> Result<Self> {
+        ensure!(
+            (2..=255).contains(&all.len()),
+            "a course needs a start and a finish, and takes 255 checkpoints at most"
+        );
+        let misplaced = all.windows(2).find(|it| it[1].x <= it[0].x);
+        ensure!(
+            misplaced.is_none(),
+            "checkpoints go from west to east, and {} does not",
+            misplaced.map_or(Vec2::ZERO, |it| it[1])
+        );
+        Ok(Self(all))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Region {
+    pub x: Span,
+    pub y: Span,
+}
+
+impl Region {
+    /// Zero inside.
+    pub fn distance(self, point: Vec2) -> f32 {
+        point.distance(point.clamp(Vec2::new(self.x.0, self.y.0), Vec2::new(self.x.1, self.y.1)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Block {
+    pub kind: Stuff,
+    pub x: Span,
+    pub y: Span,
+    /// The camera's side is the greater.
+    z: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stuff {
+    /// With turf on top.
+    Cliff,
+    Rock,
+    Planks,
+    /// They stop nobody, and kill.
+    Stakes,
+    /// For climbing the wall whose west face is at the end of `x`.
+    Holds,
+}
+
+impl Block {
+    pub fn bounds(&self) -> Bounds {
+        let usual = if matches!(self.kind, Stuff::Cliff | Stuff::Rock) {
+            Span(-4.0, 1.6)
+        } else {
+            Span(-1.3, 1.3)
+        };
+        let (x, y, z) = (self.x, self.y, self.z.unwrap_or(usual));
+        Bounds { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Enemy {
+    pub kind: Foe,
+    pub at: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Foe {
+    Walker,
+    Runner,
+    Brute,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Framing {
+    /// Multiplies how fast it follows.
+    pub speed: f32,
+    pub distance: f32,
+    pub fov: Lens,
+    /// Toward the side that is faced, and up.
+    pub offset: Vec2,
+    /// Of the level.
+    pub bottom: f32,
+    pub lock_y: Option<f32>,
+    pub lock_z: Option<f32>,
+    /// Whole fades a second.
+    pub fade_speed: f32,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self {
+            speed: 0.2,
+            distance: 20.0,
+            fov: Lens::Normal,
+            offset: Vec2::new(3.0, 3.0),
+            bottom: -10.0,
+            lock_y: None,
+            lock_z: None,
+            fade_speed: 2.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lens {
+    Close,
+    Normal,
+    Wide,
+}
+
+impl Lens {
+    pub fn degrees(self) -> f32 {
+        [36.0, 50.0, 64.0][self as usize]
+    }
+}
+
+/// What it leaves out stays as usual.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Focus {
+    pub within: Region,
+    pub position: Option<Vec2>,
+    pub distance: Option<f32>,
+    /// Degrees to the right, down, and clockwise.
+    #[serde(default)]
+    pub rotation: Vec3,
+    pub fov: Option<Lens>,
+}
+
+/// It starts when the player passes `x`, going east.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Quake {
+    pub x: f32,
+    pub seconds: f32,
+    pub metres: f32,
+}
+
+/// The view scrolls from one end of `x` to the other, with a giant at its west edge.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chase {
+    pub x: Span,
+    /// Of the camera.
+    pub y: f32,
+    pub speed: f32,
+    pub boss: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sign {
+    pub x: Span,
+    pub text: String,
+}
+
+impl Course {
+    /// The model of one of its blocks, in the map with this name.
+    pub fn block_model(map: &str, index: usize) -> String {
+        format!("{map}/block {index}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::Folder;
+    use crate::content::{BUILT_IN, Content, Source};
+
+    #[test]
+    fn a_mistake_in_a_level_gets_its_file_its_line_and_its_cause() {
+        let (level, dir) =
+            (BUILT_IN.read("maps/course.toml").unwrap(), tempfile::tempdir().unwrap());
+        std::fs::create_dir(dir.path().join("maps")).unwrap();
+        for (right, wrong, cause) in [
+            ("x = [22, 26]", "x = [26, 22]", "not from 26 to 22"),
+            ("\"holds\"", "\"ladder\"", "`holds`"),
+            ("\"wide\"", "\"broad\"", "`close`, `normal`, `wide`"),
+            ("[[0, 0], [", "[[500, 0], [", "west to east"),
+            ("\"zombie_brute\"", "\"zombie_brut\"", "zombie_brute"),
+            ("fade_speed = 2", "fade_speed = 0", "`fade_speed` must be from"),
+        ] {
+            std::fs::write(dir.path().join("maps/course.toml"), level.replacen(right, wrong, 1))
+                .unwrap();
+            let modded =
+                Source { folder: Folder::Disk(dir.path().into()), mod_name: Some("m".into()) };
+            let error = Content::load(&Source::base(BUILT_IN), &[modded]).unwrap_err().to_string();
+            let line = level.lines().position(|it| it.contains(right)).unwrap() + 1;
+            assert!(
+                error.contains(&format!("course.toml:{line}: ")) && error.contains(cause),
+                "{error}"
+            );
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The part of a step for somebody on a course: movement in one plane, checkpoints, stakes and the chase.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::Pawn;
+use crate::base::{Look, TICK_SECONDS, Turn};
+use crate::content::map::{Course, Stuff};
+use crate::sim::{Button, Cause, Command, FULL_HEALTH, Harm, Stance};
+
+/// Of a stick, past which it counts as held up or down.
+const TILT: f32 = 0.45;
+/// Degrees from level of a shot while up or down is held.
+const AIM_SLANT: f32 = 35.0;
+/// Metres from a checkpoint, along and up.
+const CHECKPOINT_REACH: Vec2 = Vec2::new(1.5, 5.0);
+/// Metres a second that the keys add to an auto-run, or take from it.
+const CHASE_LEEWAY: f32 = 2.5;
+
+/// One attempt at a course.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// The last that was reached.
+    pub checkpoint: u8,
+    /// From the first step. It goes on through a death.
+    pub ticks: u32,
+    pub is_finished: bool,
+    /// A checkpoint was left out, which takes a teleport. It sets no record.
+    pub has_skipped: bool,
+    /// The X that the view has scrolled to, in the chase.
+    pub scroll: Option<f32>,
+    /// What is held: right and up.
+    pub push: Vec2,
+}
+
+impl Run {
+    /// Metres to each side of the scroll, which a screen of 4:3 still shows. The boss has the west one.
+    pub const HALF_VIEW: f32 = 10.0;
+
+    pub fn auto_speed(&self, course: &Course) -> f32 {
+        course.chase.as_ref().filter(|_| self.scroll.is_some()).map_or(0.0, |it| it.speed)
+    }
+}
+
+impl Pawn {
+    /// What `command` asks of a body that can only go east and west.
+    pub(super) fn sidelong(&mut self, command: &Command, course: &Course) -> Command {
+        let Some(run) = &mut self.run else { return *command };
+        let push = (command.direction() * std::f32::consts::SQRT_2).clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let (is_up, is_down) = (push.y > TILT, push.y < -TILT);
+        run.push = push;
+        let east = match run.auto_speed(course) {
+            0.0 => push.x,
+            speed => (speed + push.x * CHASE_LEEWAY) / Stance::Sprint.speed(),
+        };
+        let (yaw, forward) = match self.motion.stance {
+            Stance::Climb => (90.0, (east + push.y).clamp(-1.0, 1.0)),
+            _ if east == 0.0 => (self.hand.yaw, 0.0),
+            _ => (if east > 0.0 { 90.0 } else { 270.0 }, east.abs()),
+        };
+        let slant = f32::from(is_down && !self.motion.on_ground()) - f32::from(is_up);
+        let crouches = command.held.has(Button::Crouch) || (is_down && self.motion.on_ground());
+        let kept = [Button::Jump, Button::Fire, Button::Reload, Button::Melee];
+        let held = kept.into_iter().filter(|it| command.held.has(*it)).chain([Button::Sprint]);
+        Command {
+            look: Look { yaw, pitch: 90.0 + slant * AIM_SLANT },
+            movement: Vec2::Y * forward,
+            held: held.chain(crouches.then_some(Button::Crouch)).collect(),
+            pressed: kept.into_iter().filter(|it| command.pressed.has(*it)).collect(),
+            ..*command
+        }
+    }
+
+    /// After moving. Returns what kills them.
+    pub(super) fn keep_to(&mut self, course: &Course) -> Option<Harm> {
+        let (run, feet) = (self.run.as_mut()?, &mut self.motion.position);
+        (feet.z, self.aim.offset) = (0.0, Turn::ZERO);
+        (self.vitals.stamina, self.vitals.broken_ticks) = (1.0, 0);
+        run.ticks = run
+            .ticks
+            .saturating_add(u32::from(!run.is_finished && (run.ticks > 0 || run.push.x != 0.0)));
+        let all = &course.checkpoints.0;
+        let is_at = |it: &Vec2| (*it - feet.xy()).abs().cmple(CHECKPOINT_REACH).all();
+        if let Some(index) = all.iter().rposition(is_at).filter(|it| *it > run.checkpoint.into()) {
+            run.has_skipped |= index > usize::from(run.checkpoint) + 1;
+            (run.checkpoint, run.is_finished) = (index as u8, index + 1 == all.len());
+            self.vitals.health = FULL_HEALTH;
+        }
+        run.scroll = course.chase.as_ref().and_then(|chase| {
+            let begun =
+                chase.x.contains(feet.x).then_some(feet.x).filter(|it| *it < chase.x.0 + 1.0);
+            Some(run.scroll.or(begun)? + chase.speed * TICK_SECONDS).filter(|it| *it < chase.x.1)
+        });
+        feet.x = run.scroll.map_or(feet.x, |it| feet.x.min(it + Run::HALF_VIEW));
+        let is_caught = run.scroll.is_some_and(|it| feet.x < it - Run::HALF_VIEW);
+        let is_impaled = course
+            .blocks
+            .iter()
+            .any(|it| it.kind == Stuff::Stakes && it.bounds().contains(*feet + Vec3::Y * 0.1));
+        let cause = if is_caught { Cause::Zombie } else { Cause::Fall };
+        (is_caught || is_impaled).then_some(Harm { amount: FULL_HEALTH, cause, direction: Vec3::Y })
+    }
+}
