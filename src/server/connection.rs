@@ -8,8 +8,8 @@ use super::inbox::Inbox;
 use crate::base::{Allowance, PlayerId, TICKS_PER_SECOND, Tick};
 use crate::content::Slot;
 use crate::net::{
-    Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient,
-    ToServer,
+    Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, Snapshot,
+    ToClient, ToServer,
 };
 use crate::sim::{Kit, Refusal, Store};
 
@@ -23,7 +23,7 @@ const TICKS_BETWEEN_CHANGES: u32 = TICKS_PER_SECOND / 2;
 /// Bytes, with all headers. The rest of 20 KB a second is for what is sent again after a loss.
 const BANDWIDTH: Allowance = Allowance::new(18_000.0, 1_800.0);
 /// Bytes a second more for each zombie in sight, and for all of them at most.
-const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_500.0];
+const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_800.0];
 
 /// The kinds of request, each with a rate limit of its own.
 #[derive(Clone, Copy, EnumCount)]
@@ -63,6 +63,8 @@ pub struct Connection {
     pub bandwidth: Allowance,
     /// In sight, at the last snapshot. Each adds to the bandwidth.
     pub zombies: usize,
+    /// A snapshot that has only its news so far, and its room in bytes.
+    pub unfinished: Option<(Snapshot, usize)>,
     /// The round and the kit that the client has been told of.
     pub told: Option<(u32, Kit)>,
     pub told_store: Option<Store>,
@@ -86,6 +88,7 @@ impl Connection {
             encoder: Encoder::default(),
             bandwidth: BANDWIDTH,
             zombies: 0,
+            unfinished: None,
             told: None,
             told_store: None,
             told_fellowship: Fellowship::default(),
