@@ -131,8 +131,8 @@ fn numbered(model: &Model, name: &str) -> Vec<Vec3> {
 
 impl VehicleDef {
     pub(super) fn read(id: &str, file: &DataFile, content: &Content) -> Result<Self> {
-        file.all_finite()?;
         let mut def = Self { id: id.to_owned(), ..file.parse()? };
+        file.all_finite()?;
         let model = file.look_up("model", &def.model, &content.models)?;
         (def.seats, def.wheels.hubs) = (numbered(model, "seat"), numbered(model, "wheel"));
         if !(1..=MOST_SEATS).contains(&def.seats.len()) || def.wheels.hubs.len() < FEWEST_WHEELS {

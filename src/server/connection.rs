@@ -8,8 +8,8 @@ use super::inbox::Inbox;
 use crate::base::{Allowance, PlayerId, TICKS_PER_SECOND, Tick};
 use crate::content::Slot;
 use crate::net::{
-    Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, Snapshot,
-    ToClient, ToServer,
+    Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient,
+    ToServer,
 };
 use crate::sim::{Kit, Refusal, Store};
 
@@ -63,8 +63,6 @@ pub struct Connection {
     pub bandwidth: Allowance,
     /// In sight, at the last snapshot. Each adds to the bandwidth.
     pub zombies: usize,
-    /// A snapshot that has only its news so far, and its room in bytes.
-    pub unfinished: Option<(Snapshot, usize)>,
     /// The round and the kit that the client has been told of.
     pub told: Option<(u32, Kit)>,
     pub told_store: Option<Store>,
@@ -88,7 +86,6 @@ impl Connection {
             encoder: Encoder::default(),
             bandwidth: BANDWIDTH,
             zombies: 0,
-            unfinished: None,
             told: None,
             told_store: None,
             told_fellowship: Fellowship::default(),

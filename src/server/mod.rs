@@ -82,7 +82,6 @@ impl Server {
     }
 
     pub fn tick(&mut self) {
-        self.finish_put_off_snapshots();
         self.tick = self.tick.after(1);
         let mut connections = std::mem::take(&mut self.connections);
         // A link that fails costs that player alone their place.

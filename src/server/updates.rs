@@ -20,8 +20,6 @@ const NEWS_SHARE: f32 = 0.27;
 /// With more zombies in sight than the first, news of them needs the room, and other news gets only these bytes.
 const HORDE: usize = 100;
 const NEWS_IN_A_HORDE: usize = 48;
-/// In a horde, one client in this many gets each snapshot a tick late, which evens the ticks out.
-const PUT_OFF: u16 = 3;
 /// A snapshot takes no more than this share of the bandwidth that is saved up, which evens them out.
 const SAVINGS_SHARE: f32 = 0.6;
 
@@ -167,40 +165,32 @@ impl Server {
         );
     }
 
-    fn send_snapshot(&self, connection: &mut Connection, news: Option<&News>) -> Option<()> {
-        let (id, is_in_a_horde) = (connection.player, connection.zombies > HORDE);
-        let (tag, eye) =
-            (self.members.get(&id)?.tag, self.world.players.get(&id)?.pawn.motion.eye());
-        let saved = (connection.bandwidth.left() * SAVINGS_SHARE) as usize;
-        let room = match connection.link.is_narrow {
-            true => saved.clamp(SMALLEST_SNAPSHOT, LARGEST_SNAPSHOT),
-            false => LARGEST_LOCAL_SNAPSHOT,
+    fn send_snapshot(&self, connection: &mut Connection, news: Option<&News>) {
+        let id = connection.player;
+        let Some((member, player)) = self.members.get(&id).zip(self.world.players.get(&id)) else {
+            return;
         };
+        let saved = (connection.bandwidth.left() * SAVINGS_SHARE) as usize;
+        let room = if connection.link.is_narrow {
+            saved.clamp(SMALLEST_SNAPSHOT, LARGEST_SNAPSHOT)
+        } else {
+            LARGEST_LOCAL_SNAPSHOT
+        };
+        let (own, encoder) = (self.own(connection, player), &mut connection.encoder);
         let mut snapshot = Snapshot { round: self.round, ..Snapshot::default() };
         if let Some(news) = news {
-            let share = (room as f32 * NEWS_SHARE) as usize;
-            let share = if is_in_a_horde { share.min(NEWS_IN_A_HORDE) } else { share };
-            news.tell(id, eye, &connection.encoder, share, &mut snapshot);
+            news.tell(
+                id,
+                player.pawn.motion.eye(),
+                encoder,
+                ((room as f32 * NEWS_SHARE) as usize).min(if connection.zombies > HORDE {
+                    NEWS_IN_A_HORDE
+                } else {
+                    room
+                }),
+                &mut snapshot,
+            );
         }
-        connection.unfinished = Some((snapshot, room));
-        let is_put_off = news.is_some() && is_in_a_horde && tag.0 % PUT_OFF == PUT_OFF - 1;
-        (!is_put_off).then(|| self.finish_snapshot(connection))?
-    }
-
-    /// Before anything changes in the tick after theirs.
-    pub(super) fn finish_put_off_snapshots(&mut self) {
-        let mut connections = std::mem::take(&mut self.connections);
-        for connection in &mut connections {
-            connection.unfinished.take_if(|_| !self.census.is_of(self.tick));
-            self.finish_snapshot(connection);
-        }
-        self.connections = connections;
-    }
-
-    fn finish_snapshot(&self, connection: &mut Connection) -> Option<()> {
-        let ((mut snapshot, room), id) = (connection.unfinished.take()?, connection.player);
-        let (member, player) = (self.members.get(&id)?, self.world.players.get(&id)?);
-        let (own, encoder) = (self.own(connection, player), &mut connection.encoder);
         let sees_all = member.permissions.has(Permission::FreeCamera);
         let mut interest =
             Interest::new(member.tag, &player.pawn, sees_all, &self.census, &self.world.content);
@@ -213,6 +203,5 @@ impl Server {
             interest.weigh(tag, it, is_known)
         });
         connection.send(&ToClient::Snapshot(Box::new(snapshot)));
-        Some(())
     }
 }

@@ -137,7 +137,7 @@ fn somebody_far_off_is_known_only_through_a_scope_that_points_their_way() {
 
 #[test]
 fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, BAD), (Role::Admin, BAD)]);
+    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, BAD)]);
     for number in 0..400 {
         let place =
             glam::vec3(45.0 + (number % 20) as f32 * 2.5, 0.0, 5.0 + (number / 20) as f32 * 2.5);
@@ -150,10 +150,6 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
     }
     let before = table.clients[1].traffic()[1];
     table.run(5.0);
-    assert!(
-        table.clients[2].actors(1.0).count() > 400,
-        "its snapshots are put off, and still come"
-    );
     assert!(table.clients[1].traffic()[1] - before < 5 * 30_000);
     table
         .server
@@ -162,5 +158,5 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
         .retain(|_, it| !matches!(it.kind, crate::sim::ActorKind::Zombie { .. }));
     table.run(2.0);
     let [near, far] = [0, 1].map(|client| table.clients[client].actors(1.0).collect::<Vec<_>>());
-    assert!(near.len() > 200 && near == far && table.clients[2].actors(1.0).eq(near));
+    assert!(near.len() > 200 && near == far);
 }
