@@ -1,6 +1,8 @@
 use super::building::PieceId;
+use glam::Vec3;
+
 use super::space::Grain;
-use super::{Actor, ActorId, Figure, Hit, Ray, Space, Struck, VehicleId};
+use super::{Actor, ActorId, Figure, Hit, Pose, Ray, Space, Struck, VehicleId};
 use crate::base::PlayerId;
 use crate::content::map::PropId;
 
@@ -31,9 +33,34 @@ pub fn trace(
             let (point, normal, distance) = (it.point, it.normal, it.distance);
             (Hit { point, normal, distance, struck: Struck::World(it.surface) }, target)
         });
-    let actors = actors.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Actor(id)))));
-    let players = players.filter_map(|(id, it)| Some((it.hit_by(ray)?, Some(Target::Player(id)))));
-    let hits = actors.chain(players).chain(world);
-    hits.filter(|(hit, _)| hit.distance <= range)
-        .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
+    let mut nearest = None;
+    world.for_each(|(hit, target)| keep_nearer(&mut nearest, hit, target, range));
+    // Posing somebody costs far more than seeing that they stand behind the shooter, or past a hit.
+    let is_passed = |feet: Vec3, nearest: &Option<(Hit, Option<Target>)>| {
+        let furthest = nearest.map_or(range, |it| it.0.distance);
+        !(-Pose::REACH..=furthest + Pose::REACH).contains(&(feet - ray.origin).dot(ray.direction))
+    };
+    for (id, it) in actors {
+        let is_skipped = it.breed().is_some() && is_passed(it.position, &nearest);
+        if let Some(hit) = (!is_skipped).then(|| it.hit_by(ray)).flatten() {
+            keep_nearer(&mut nearest, hit, Some(Target::Actor(id)), range);
+        }
+    }
+    for (id, it) in players {
+        if let Some(hit) = (!is_passed(it.position, &nearest)).then(|| it.hit_by(ray)).flatten() {
+            keep_nearer(&mut nearest, hit, Some(Target::Player(id)), range);
+        }
+    }
+    nearest
+}
+
+fn keep_nearer(
+    nearest: &mut Option<(Hit, Option<Target>)>,
+    hit: Hit,
+    target: Option<Target>,
+    range: f32,
+) {
+    if hit.distance <= range && nearest.is_none_or(|it| hit.distance < it.0.distance) {
+        *nearest = Some((hit, target));
+    }
 }

@@ -15,8 +15,6 @@ use crate::content::{Bone, Damage};
 const BONES: usize = Bone::VARIANTS.len();
 /// Where the right hand is, on its forearm.
 const RIGHT_HAND: Vec3 = Vec3::new(0.33, 0.86, 0.0);
-/// Metres. No pose reaches further than this from the feet.
-const REACH: f32 = 2.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Zone {
@@ -76,9 +74,13 @@ pub struct Pose {
 pub struct Skeleton([Affine3A; BONES]);
 
 impl Pose {
+    /// Metres. None reaches further than this from the feet.
+    pub const REACH: f32 = 2.4;
+
     /// Whether `ray` passes near enough to `feet` for the pose to be worth working out.
     pub fn may_be_hit(feet: Vec3, ray: Ray) -> bool {
-        (feet - ray.origin).reject_from_normalized(ray.direction).length_squared() <= REACH * REACH
+        (feet - ray.origin).reject_from_normalized(ray.direction).length_squared()
+            <= Self::REACH.powi(2)
     }
 
     pub fn skeleton(&self) -> Skeleton {

@@ -96,9 +96,9 @@ impl World {
             (id, then.unwrap_or_else(|| Figure::of(&player.pawn)))
         });
         let is_near = |(_, it): &(ActorId, &Actor)| {
+            let along = (it.position - ray.origin).dot(ray.direction).max(0.0);
             it.breed().is_none()
-                || (it.position - ray.origin).reject_from_normalized(ray.direction).length()
-                    < ZOMBIE_LEEWAY
+                || it.position.distance_squared(ray.at(along)) < ZOMBIE_LEEWAY.powi(2)
         };
         let actors = self.actors.iter().filter(is_near).map(|(id, actor)| {
             let mix =
