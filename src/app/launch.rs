@@ -16,6 +16,10 @@ use crate::sim::{Mode, Rules};
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub mode: Mode,
+    /// With none, the mode's own, or the one that the world was last on.
+    pub map: Option<String>,
+    /// Nobody plays it, so its server has no plugins.
+    pub is_for_show: bool,
     /// With none, nothing is saved.
     pub world: Option<WorldChoice>,
     pub rules: Rules,
@@ -49,8 +53,14 @@ impl Launch {
         self.data_dir.as_deref().filter(|_| !self.safe_mode).map(SettingsFile::in_dir)
     }
 
-    pub fn data_folder(&self) -> Option<Folder> {
-        self.data_dir.clone().map(Folder::Disk)
+    fn mods(&self) -> Vec<Source> {
+        self.data_dir.iter().flat_map(|dir| Source::mods_in(&dir.join("mods"))).collect()
+    }
+
+    /// The player's own has the last word.
+    pub fn language_folders(&self) -> Vec<Folder> {
+        let own = self.data_dir.clone().map(Folder::Disk);
+        self.mods().into_iter().map(|it| it.folder).chain(own).collect()
     }
 
     /// A name in the data folder's `dir`, after the present moment.
@@ -91,7 +101,6 @@ impl Launch {
     }
 
     pub fn content(&self) -> Result<Arc<Content>> {
-        let mods = self.data_dir.iter().flat_map(|dir| Source::mods_in(&dir.join("mods")));
-        Content::load(&Source::base(self.assets()), &mods.collect::<Vec<_>>()).map(Arc::new)
+        Content::load(&Source::base(self.assets()), &self.mods()).map(Arc::new)
     }
 }

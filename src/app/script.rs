@@ -129,7 +129,7 @@ impl Script {
         game: &mut Game,
         output: &mut impl FnMut(Output) -> Result<()>,
     ) -> Result<Pause> {
-        while self.is_ready(game)? {
+        while self.is_ready(game, output)? {
             let line = match self.lines.recv_timeout(if self.is_patient {
                 GLANCE
             } else {
@@ -142,7 +142,11 @@ impl Script {
                 Err(RecvTimeoutError::Disconnected) => return Ok(Pause::Ended),
             };
             self.line_number += 1;
-            let line = line?;
+            let mut line = line?;
+            let name = text::first_word(&line).0.to_lowercase();
+            if game.session.client().plugin_commands.contains_key(&name) {
+                line = format!("/{}", line.trim());
+            }
             match console::parse(&line)? {
                 Some(Command::Quit) => return Ok(Pause::Quit),
                 Some(command) => {
@@ -154,7 +158,11 @@ impl Script {
         Ok(Pause::Waiting)
     }
 
-    fn is_ready(&mut self, Game { session, sessions, .. }: &mut Game) -> Result<bool> {
+    fn is_ready(
+        &mut self,
+        Game { session, sessions, .. }: &mut Game,
+        output: &mut impl FnMut(Output) -> Result<()>,
+    ) -> Result<bool> {
         let are_all_seated = session.seats.len() >= session.wanted_seats;
         let seat = session.seats.get_mut(self.seat);
         let outcome = match (self.wait.as_ref().filter(|(_, of)| of == sessions), seat) {
@@ -162,7 +170,10 @@ impl Script {
                 (seat.client.tick >= *tick).then_some(Ok(()))
             }
             (Some((Wait::Answer(ticket), _)), Some(seat)) => {
-                seat.client.take_answer(*ticket).map(|it| Ok(it?))
+                let answer = seat.client.take_answer(*ticket);
+                let printed = seat.client.printed.take_if(|_| answer.is_some());
+                printed.into_iter().try_for_each(|text| output(Output::Text(text)))?;
+                answer.map(|it| Ok(it?))
             }
             (Some((Wait::Seats, _)), _) => {
                 are_all_seated.then(|| session.mishap.take().map_or(Ok(()), Err))
@@ -205,7 +216,7 @@ impl Script {
             )?),
             Command::Places => Some(places::json(session.client())?),
             Command::Players => Some(state::players(session.client().roster.values())?),
-            Command::Help => Some(console::help()),
+            Command::Help => Some(console::help(&session.client().plugin_commands)),
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
             Command::Screen(command) => {
                 game.animate(1.0);
@@ -219,7 +230,7 @@ impl Script {
     /// For those that one player gives. Returns what it prints.
     fn act(&mut self, command: Command, line: &str, game: &mut Game) -> Result<Option<String>> {
         match command {
-            Command::World(WorldCommand::Mode(_)) if game.session.client().own.is_admin => {
+            Command::World(WorldCommand::Mode { .. }) if game.session.client().own.is_admin => {
                 game.stage.show_progress(Loading::Land)
             }
             Command::State => game.animate(1.0),

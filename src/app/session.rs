@@ -133,6 +133,7 @@ impl Session {
     /// Passes on `warnings`, and any that a private server has.
     fn warn(&mut self, mut warnings: Vec<String>) {
         if let Venue::Private(server, _) = &mut self.venue {
+            server.log.iter_mut().flat_map(|log| log.drain(..)).for_each(note);
             warnings.append(&mut server.warnings);
         }
         warnings.iter().for_each(|text| note(format_args!("warning: {text}")));

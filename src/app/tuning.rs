@@ -68,7 +68,7 @@ pub fn describe(graphics: Graphics) -> String {
     let changes = graphics
         .differences(graphics.tier.graphics())
         .map(|(key, value, _)| format!(", {key} = {value}"));
-    graphics.tier.to_string() + &changes.collect::<String>()
+    graphics.tier.to_string() + changes.collect::<String>().as_str()
 }
 
 /// Stops early once the budget is lost, so that a slow machine is not kept waiting.

@@ -15,6 +15,8 @@ pub(super) fn launch() -> Launch {
     Launch {
         world: None,
         mode: Mode::Range,
+        map: None,
+        is_for_show: true,
         rules: Default::default(),
         company: Default::default(),
         seed: 0,

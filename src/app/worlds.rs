@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{Launch, note};
 use crate::content::Content;
 use crate::save::{Archive, Opened, Saved, WorldFile};
-use crate::server::Server;
+use crate::server::{Access, Server};
+use crate::sim::Arena;
 
 #[derive(Clone, Debug)]
 pub struct WorldChoice {
@@ -19,10 +20,20 @@ pub struct WorldChoice {
     pub waits_for_disk: bool,
 }
 
-/// Its warnings say if a backup had to be used.
+/// Its warnings say if a backup had to be used, or a plugin could not.
 pub fn open_server(launch: &Launch, content: Arc<Content>) -> Result<Server> {
+    let home = launch.data_dir.as_deref().filter(|_| !launch.is_for_show);
+    let access = Access::read(home)?;
+    let mut server = open_world(launch, content)?;
+    server.access = access;
+    home.into_iter().for_each(|dir| server.start_plugins(&dir.join("plugins")));
+    Ok(server)
+}
+
+fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
+    let asked = Arena::new(launch.mode, launch.map.as_deref());
     let Some(choice) = &launch.world else {
-        return Server::new(content, launch.mode, launch.seed, launch.rules);
+        return Server::new(content, asked, launch.seed, launch.rules);
     };
     // Past a limit on the size of files, a write then fails, where it would have ended the process.
     #[cfg(unix)]
@@ -32,8 +43,17 @@ pub fn open_server(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     if ![0, saved.seed].contains(&launch.seed) {
         note(format_args!("warning: this world keeps its own seed, {}", saved.seed));
     }
-    let mode = saved.last_mode().filter(|_| choice.resumes).unwrap_or(launch.mode);
-    let mut server = Server::new(content, mode, saved.seed, launch.rules)?;
+    let last =
+        saved.last(Some(launch.mode).filter(|_| !choice.resumes)).filter(|_| launch.map.is_none());
+    if let Some(Arena { map, .. }) = &last {
+        let remedy = || {
+            format!(
+                "this world is on the map `{map}`; put its mod back, or choose another with `--map`"
+            )
+        };
+        content.map(map).with_context(remedy)?;
+    }
+    let mut server = Server::new(content, last.unwrap_or(asked), saved.seed, launch.rules)?;
     server.keep_in(Archive::start(file, saved)?, choice.waits_for_disk);
     server.warnings.extend(notice);
     Ok(server)

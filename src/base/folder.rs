@@ -1,58 +1,141 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use include_dir::Dir;
+use unicode_normalization::UnicodeNormalization;
 
 use super::text;
 
-/// Files that are built into the binary or, in development, read from a checkout.
+/// In MiB.
+const LARGEST_FILE: u64 = 256;
+const LARGEST_TEXT: u64 = 8;
+/// Also ends a link that leads round in a circle.
+const DEEPEST_FOLDER: usize = 8;
+
+/// Files that are built into the binary, or on disk. No path, and no link, leads out of one.
 #[derive(Clone, Debug)]
 pub enum Folder {
     Embedded(&'static Dir<'static>),
     Disk(PathBuf),
 }
 
+/// Refuses one that is too large before reading any of it.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, LARGEST_FILE)
+}
+
+fn read_up_to(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
+    let facts = path.metadata()?;
+    ensure!(facts.is_file(), "it is not a file");
+    ensure!(facts.len() <= mebibytes << 20, "it is larger than the limit of {mebibytes} MiB");
+    Ok(std::fs::read(path)?)
+}
+
+/// Names are the same whatever their letter case, and however their accents are encoded.
+pub fn folded(name: &str) -> String {
+    name.nfc().flat_map(char::to_lowercase).collect()
+}
+
 impl Folder {
-    /// `path` is relative, with forward slashes.
+    /// Paths are relative, with forward slashes.
     pub fn read(&self, path: &str) -> Result<String> {
-        match self {
-            Self::Embedded(dir) => {
-                let file = dir.get_file(path).with_context(|| format!("{path}: no such file"))?;
-                text::decode(file.contents()).with_context(|| path.to_owned())
-            }
-            Self::Disk(root) => text::read(&root.join(path)),
-        }
+        let bytes = self.bytes_up_to(path, LARGEST_TEXT)?;
+        text::decode(&bytes).with_context(|| path.to_owned())
     }
 
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
-        let bytes = match self {
+        self.bytes_up_to(path, LARGEST_FILE)
+    }
+
+    fn bytes_up_to(&self, path: &str, mebibytes: u64) -> Result<Vec<u8>> {
+        let read = || match self {
             Self::Embedded(dir) => {
-                dir.get_file(path).map(|it| it.contents().to_vec()).context("no such file")
+                Ok(dir.get_file(path).context("no such file")?.contents().into())
             }
-            Self::Disk(root) => std::fs::read(root.join(path)).map_err(Into::into),
+            Self::Disk(root) => {
+                let real = root.join(path).canonicalize()?;
+                ensure!(real.starts_with(root.canonicalize()?), "it is a link out of its folder");
+                read_up_to(&real, mebibytes)
+            }
         };
-        bytes.with_context(|| format!("cannot read {path}"))
+        read().with_context(|| format!("cannot read {path}"))
+    }
+
+    /// The path of what the file at `from` calls `written`, in any system's way of writing paths.
+    pub fn follow(&self, from: &str, written: &str) -> Result<String> {
+        let leaves = || format!("`{written}` leaves the mod's folder; copy the file into the mod");
+        ensure!(!written.starts_with(['/', '\\']) && !written.contains(':'), leaves());
+        let mut parts: Vec<String> = from.split('/').map(String::from).collect();
+        parts.pop();
+        for part in written.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")) {
+            if part == ".." {
+                parts.pop().with_context(leaves)?;
+            } else {
+                parts.push(part.to_owned());
+            }
+        }
+        let mut path = String::new();
+        for part in &parts {
+            let names: Vec<String> = self.entries(&path).into_iter().map(|it| it.0).collect();
+            let alike = || names.iter().find(|it| folded(it) == folded(part));
+            let Some(name) = names.iter().find(|it| *it == part).or_else(alike) else {
+                let near = text::near_miss(part, names.iter().map(String::as_str));
+                let hint = near.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+                bail!("the mod has no {}{hint}", parts.join("/"));
+            };
+            path = joined(&path, name);
+        }
+        Ok(path)
+    }
+
+    /// The sorted names in `dir`, each with whether it is a folder. Hidden ones are left out.
+    fn entries(&self, dir: &str) -> Vec<(String, bool)> {
+        let name = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
+        let mut entries: Vec<_> = match self {
+            Self::Embedded(root) => {
+                let dir = if dir.is_empty() { Some(*root) } else { root.get_dir(dir) };
+                let entries = dir.into_iter().flat_map(Dir::entries);
+                entries.filter_map(|it| Some((name(it.path())?, it.as_dir().is_some()))).collect()
+            }
+            Self::Disk(root) => {
+                let entries = root.join(dir).read_dir().into_iter().flatten().flatten();
+                entries.filter_map(|it| Some((name(&it.path())?, it.path().is_dir()))).collect()
+            }
+        };
+        entries.retain(|(name, _)| !name.starts_with('.') && name != "__MACOSX");
+        entries.sort();
+        entries
+    }
+
+    /// The path of every file in it, however deep.
+    pub fn paths(&self) -> Vec<String> {
+        let (mut paths, mut pending) = (Vec::new(), vec![(String::new(), 0)]);
+        while let Some((dir, depth)) = pending.pop() {
+            for (name, is_folder) in self.entries(&dir) {
+                match is_folder {
+                    false => paths.push(joined(&dir, &name)),
+                    true if depth < DEEPEST_FOLDER => {
+                        pending.push((joined(&dir, &name), depth + 1))
+                    }
+                    true => {}
+                }
+            }
+        }
+        paths.sort();
+        paths
     }
 
     /// The sorted names, without their ending, of the files in `dir` that end in `.extension`.
     pub fn stems(&self, dir: &str, extension: &str) -> Vec<String> {
-        let paths: Vec<PathBuf> = match self {
-            Self::Embedded(root) => {
-                let dir = if dir.is_empty() { Some(*root) } else { root.get_dir(dir) };
-                dir.into_iter().flat_map(Dir::files).map(|file| file.path().to_owned()).collect()
-            }
-            Self::Disk(root) => {
-                let entries = root.join(dir).read_dir().into_iter().flatten().flatten();
-                entries.map(|entry| entry.path()).collect()
-            }
+        let files = self.entries(dir).into_iter().filter(|(_, is_folder)| !is_folder);
+        let stem = |(name, _): (String, bool)| {
+            let (stem, ending) = name.rsplit_once('.')?;
+            ending.eq_ignore_ascii_case(extension).then(|| stem.to_owned())
         };
-        let mut stems: Vec<String> = paths
-            .iter()
-            .filter(|path| path.extension().is_some_and(|ending| ending == extension))
-            .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
-            .filter(|stem| !stem.starts_with('.'))
-            .collect();
-        stems.sort();
-        stems
+        files.filter_map(stem).collect()
     }
+}
+
+fn joined(dir: &str, name: &str) -> String {
+    if dir.is_empty() { name.to_owned() } else { format!("{dir}/{name}") }
 }

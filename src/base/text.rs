@@ -18,6 +18,12 @@ pub fn read(path: &Path) -> Result<String> {
     decode(&bytes).with_context(|| path.display().to_string())
 }
 
+/// `text` up to its first space, and the rest.
+pub fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    (word, rest.trim_start())
+}
+
 /// Renaming is atomic, so a crash leaves the old file or the new one.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let draft = path.with_added_extension(format!("{}.new", std::process::id()));
@@ -58,6 +64,17 @@ pub fn toml_leaves(item: &Item) -> Vec<(String, &Item)> {
     leaves.collect()
 }
 
+/// The one of `known` that `word` is most likely a slip for.
+pub fn near_miss<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let known: Vec<&str> = known.into_iter().collect();
+    let slips = known.iter().map(|name| (strsim::damerau_levenshtein(&word, name), *name));
+    let mistyped = slips.min().filter(|(slips, _)| *slips == 1 && word.len() > 1).map(|it| it.1);
+    let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, name), *name));
+    let (likeness, alike) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    mistyped.or((likeness > NEAR_MISS_SIMILARITY).then_some(alike))
+}
+
 /// The error for a `word` that is no known `noun`, with the near miss or else the choices.
 pub fn unknown<S: AsRef<str>>(
     noun: &str,
@@ -65,10 +82,7 @@ pub fn unknown<S: AsRef<str>>(
     known: impl IntoIterator<Item = S>,
 ) -> anyhow::Error {
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let likeness = |name: &String| strsim::jaro_winkler(&word.to_lowercase(), name);
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let hint = nearest
-        .filter(|name| likeness(name) > NEAR_MISS_SIMILARITY)
+    let hint = near_miss(word, known.iter().map(String::as_str))
         .map(|name| format!("; did you mean `{name}`?"))
         .unwrap_or_default();
     let choices = match known.len() {

@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod mods;
 mod network;
 mod options;
 #[cfg(feature = "client")]
@@ -55,7 +56,7 @@ enum Command {
     /// Find the best-looking settings that hold a frame rate on this machine
     #[cfg(feature = "client")]
     Tune(tune::Tune),
-    /// Read models and heightmaps, and say what they hold or what is wrong with them
+    /// Read mods, models, sounds, heightmaps, plugins or server.toml, and say what they hold or what is wrong with them
     Check(check::Check),
     /// Show and convert Clothing.dat files, and move them in and out of a world
     #[command(subcommand)]

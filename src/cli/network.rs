@@ -1,17 +1,17 @@
 //! `serve`, `bots`, `profile server`, and the flags for joining.
 
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::options::{Common, parse_mode};
-use crate::app::network::{self, ANY_ADDRESS, Company, Load};
-use crate::app::{Launch, WorldChoice, print};
+use crate::app::network::{self, Company, Flags, Load};
+use crate::app::{Launch, print};
 use crate::base::{PlayerId, text};
 use crate::console::MOST_SEATS;
-use crate::net::{Conditions, DEFAULT_PORT, MOST_PLAYERS};
+use crate::net::{Conditions, MOST_PLAYERS, parse_bind};
 use crate::sim::Mode;
 
 /// Who plays, and where.
@@ -95,23 +95,15 @@ fn parse_identity(word: &str) -> Result<String> {
     Ok(word.to_owned())
 }
 
-/// An address, a port, or both.
-pub fn parse_bind(word: &str) -> Result<SocketAddr> {
-    let port = word.trim_start_matches(':').parse().ok().filter(|_| !word.starts_with("::"));
-    let ip = word.parse::<IpAddr>().ok().map(|ip| (ip, DEFAULT_PORT).into());
-    let named = || {
-        word.to_socket_addrs()
-            .or((word, DEFAULT_PORT).to_socket_addrs())
-            .ok()?
-            .min_by_key(SocketAddr::is_ipv6)
-    };
-    let address = port.map(|port: u16| (ANY_ADDRESS.ip(), port).into()).or(ip).or_else(named);
-    address.context("write it as IP:PORT, such as 0.0.0.0:27400")
-}
-
 #[derive(Args)]
 pub struct Serve {
-    /// range, survival or skirmish [default: skirmish, or with --world survival]
+    /// The configuration, which is written if it is not there [default: server.toml in the data folder]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Play on this map, such as one from a mod [default: the mode's own]
+    #[arg(long, value_name = "ID")]
+    map: Option<String>,
+    /// range, survival, skirmish or course [default: skirmish, or with --world survival]
     #[arg(long, value_parser = parse_mode)]
     mode: Option<Mode>,
     /// Go on with the world in this file, or make it, and save it
@@ -133,15 +125,18 @@ pub struct Serve {
 impl Serve {
     pub fn execute(self) -> Result<()> {
         let company = Company { bind: self.bind, password: self.password, ..Company::default() };
-        let mode =
-            self.mode.unwrap_or(if self.world.is_some() { Mode::Survival } else { Mode::Skirmish });
-        let world = self.world.map(|path| WorldChoice {
-            path,
-            resumes: self.mode.is_none(),
-            waits_for_disk: false,
-        });
-        let launch = Launch { mode, world, company, ..self.common.into() }.with_data_dir();
-        network::serve(&launch, &self.admin.into_iter().map(PlayerId).collect::<Vec<_>>())
+        let (config, admins) = (self.config, self.admin.into_iter().map(PlayerId).collect());
+        let flags = Flags {
+            config,
+            mode: self.mode,
+            world: self.world,
+            admins,
+            rules: self.common.rules(),
+        };
+        network::serve(
+            Launch { map: self.map, company, ..self.common.into() }.with_data_dir(),
+            &flags,
+        )
     }
 }
 

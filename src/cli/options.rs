@@ -38,6 +38,13 @@ pub struct Common {
     source: Option<PathBuf>,
 }
 
+impl Common {
+    /// The rules among its overrides.
+    pub fn rules(&self) -> Vec<(String, String)> {
+        self.overrides.iter().filter(|(key, _)| key.starts_with(RULE_PREFIX)).cloned().collect()
+    }
+}
+
 impl From<Common> for Launch {
     fn from(
         Common { data_dir, size, overrides, seed, adapter, safe_mode, source }: Common,
@@ -52,6 +59,8 @@ impl From<Common> for Launch {
         let overrides = flags.chain(overrides).collect();
         Self {
             mode: Mode::Range,
+            map: None,
+            is_for_show: false,
             world: None,
             rules,
             company: Default::default(),

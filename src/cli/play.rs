@@ -4,18 +4,22 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::network::{Visitor, parse_bind};
+use super::network::Visitor;
 use super::options::{Common, parse_mode, parse_tier};
 use crate::app::network::Company;
 use crate::app::{Launch, Script, WorldChoice, window};
+use crate::net::parse_bind;
 use crate::settings::Tier;
 use crate::sim::Mode;
 
 #[derive(Args)]
 pub struct Play {
-    /// What to play: range, survival on the island, or skirmish [default: range, or with --world survival]
+    /// What to play: range, survival, skirmish or course [default: range, or with --world survival]
     #[arg(long, value_parser = parse_mode, conflicts_with = "connect")]
     mode: Option<Mode>,
+    /// Play it on this map, such as one from a mod [default: the mode's own]
+    #[arg(long, value_name = "ID", conflicts_with = "connect")]
+    map: Option<String>,
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE", conflicts_with = "connect")]
     world: Option<PathBuf>,
@@ -45,6 +49,7 @@ impl Play {
     /// With no command, it opens the main menu unless it is told what to play.
     pub fn execute_bare(self) -> Result<()> {
         let at_title = self.mode.is_none()
+            && self.map.is_none()
             && self.world.is_none()
             && !self.host
             && self.visitor.connect.is_none();
@@ -63,8 +68,16 @@ impl Play {
             waits_for_disk: false,
         });
         let company = Company { bind: self.bind, ..self.visitor.into() };
-        let launch =
-            Launch { mode, world, company, tier: self.tier, ..self.common.into() }.with_data_dir();
+        let launch = Launch {
+            mode,
+            map: self.map,
+            is_for_show: at_title,
+            world,
+            company,
+            tier: self.tier,
+            ..self.common.into()
+        }
+        .with_data_dir();
         let script = self.script.as_deref().map(Script::open).transpose()?;
         window::play(launch, window::Start { at_title, hosts: self.host, script })
     }

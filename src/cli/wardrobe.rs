@@ -175,7 +175,8 @@ impl Transfer {
 }
 
 fn survival(saved: &mut Saved) -> Result<&mut MapRecord> {
+    let arena = saved.last(Some(Mode::Survival)).unwrap_or(Mode::Survival.into());
     saved
-        .map(Mode::Survival)
+        .map(&arena)
         .context("only survival keeps wardrobes, and that world has never been played in it")
 }

@@ -3,11 +3,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 
 use crate::content::Content;
-use crate::content::map::Layout;
-use crate::sim::{Mode, Space};
+use crate::sim::{Arena, Space};
 
 /// With its seed.
-type LaidOut = (Mode, u64, Space);
+type LaidOut = (Arena, u64, Space);
 
 /// Lays maps out, so that the clients of one process share each.
 #[derive(Clone)]
@@ -22,12 +21,12 @@ impl Maps {
     }
 
     /// With nothing built on it.
-    pub(super) fn space(&self, mode: Mode, seed: u64) -> Result<Space> {
+    pub(super) fn space(&self, arena: &Arena, seed: u64) -> Result<Space> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let space = match last.take().filter(|it| (it.0, it.1) == (mode, seed)) {
+        let space = match last.take().filter(|it| (&it.0, it.1) == (arena, seed)) {
             Some((.., space)) => space,
-            None => Space::new(Layout::generate(&self.content, mode.map(), seed)?, &self.content),
+            None => Space::new(arena.lay_out(&self.content, seed)?, &self.content),
         };
-        Ok(last.insert((mode, seed, space)).2.cleared())
+        Ok(last.insert((arena.clone(), seed, space)).2.cleared())
     }
 }

@@ -32,7 +32,7 @@ use crate::net::{
     ClientLink, Decoder, Fellowship, Member, Notice, Own, Request, Sighting, Tag, ToServer,
 };
 use crate::sim::{
-    Actor, ActorId, Appearance, Command, Deed, Event, Figure, Hit, Kit, LooseId, Mode, Pawn,
+    Actor, ActorId, Appearance, Arena, Command, Deed, Event, Figure, Hit, Kit, LooseId, Pawn,
     Permissions, Ray, Refusal, Rules, Space, Store, Strewn, Stride, Surroundings, Takeable,
     in_reach, is_nearby, trace,
 };
@@ -41,7 +41,7 @@ pub struct Client {
     pub link: ClientLink,
     maps: Maps,
     pub content: Arc<Content>,
-    pub mode: Mode,
+    pub arena: Arena,
     pub seed: u64,
     pub space: Space,
     pub builder: Builder,
@@ -59,6 +59,10 @@ pub struct Client {
     appearances: BTreeMap<PlayerId, Appearance>,
     /// The last few lines, oldest first, each with when it came and who said it.
     pub chat: VecDeque<(Tick, Option<Member>, Notice)>,
+    /// By the last console line that the server ran, until it is taken.
+    pub printed: Option<String>,
+    /// Each with what it does.
+    pub plugin_commands: BTreeMap<String, String>,
     /// From the newest snapshot, which was of the tick `newest`.
     pub own: Own,
     newest: Tick,

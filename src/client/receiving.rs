@@ -38,14 +38,14 @@ impl Joining {
 
     /// Lays the map out, which may take a second.
     pub fn enter(self, welcome: Welcome, maps: &Maps) -> Result<Client> {
-        let Welcome { mode, seed, round, tick, own, kit, roster } = welcome;
+        let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
         let mut client = Client {
             link: self.0,
             maps: maps.clone(),
             content: maps.content.clone(),
-            mode,
+            space: maps.space(&arena, seed)?,
+            arena,
             seed,
-            space: maps.space(mode, seed)?,
             round,
             tick,
             builder: Default::default(),
@@ -67,6 +67,8 @@ impl Joining {
             errands: Errands::default(),
             events: Vec::new(),
             chat: Default::default(),
+            printed: None,
+            plugin_commands: Default::default(),
         };
         client.enrol(roster, &[])?;
         client.receive()?;
@@ -101,6 +103,15 @@ impl Client {
                 ToClient::Fellowship(fellowship) => self.fellowship = fellowship,
                 ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
                 ToClient::Notice(notice) => self.note(tidied(notice)),
+                ToClient::Printed(it) => self
+                    .printed
+                    .get_or_insert_default()
+                    .extend(it.chars().filter(|it| !it.is_control())),
+                ToClient::Commands(all) => {
+                    let tidy = |it: &str| text::tidy(it, LONGEST_CHAT);
+                    self.plugin_commands =
+                        all.iter().map(|(name, does)| (tidy(name), tidy(does))).collect();
+                }
                 ToClient::Answer(answer, tick) => {
                     let (by, refusal) =
                         (self.id(), self.errands.hear(answer, tick, &mut self.link));
@@ -117,9 +128,9 @@ impl Client {
     }
 
     fn start_afresh(&mut self, welcome: Welcome) -> Result<()> {
-        let Welcome { mode, seed, round, tick, own, kit, roster } = welcome;
-        self.space = self.maps.space(mode, seed)?;
-        (self.mode, self.seed, self.round, self.told_kit) = (mode, seed, round, kit);
+        let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
+        self.space = self.maps.space(&arena, seed)?;
+        (self.arena, self.seed, self.round, self.told_kit) = (arena, seed, round, kit);
         (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
         (self.builder, self.store, self.fellowship) = Default::default();
         (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));

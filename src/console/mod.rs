@@ -7,7 +7,7 @@ mod syntax;
 
 use glam::{Vec2, Vec3};
 pub use parse::parse;
-pub use syntax::{Noun, complete, help};
+pub use syntax::{Noun, complete, help, is_a_command};
 
 use crate::base::{Look, TimeOfDay};
 
@@ -52,7 +52,8 @@ pub enum Command {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorldCommand {
-    Mode(String),
+    Mode { mode: String, map: Option<String> },
+    Host(HostCommand),
     Save,
     Township { count: usize, center: Vec2 },
     Time(TimeOfDay),
@@ -66,6 +67,21 @@ pub enum WorldCommand {
     Explode { at: Vec3, radius: f32 },
     SetRule { key: String, value: String },
     Permit { permission: String, player: Option<String>, is_granted: bool },
+}
+
+/// For running a server.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HostCommand {
+    Admin { player: String, is_one: bool },
+    Allow { player: String, is_allowed: bool },
+    AllowList(bool),
+    Kick { player: String, reason: String },
+    Ban { player: String, reason: String },
+    Unban(String),
+    Broadcast(String),
+    Access,
+    Plugins,
+    Reload,
 }
 
 #[derive(Clone, Debug, PartialEq)]

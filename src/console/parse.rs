@@ -3,8 +3,8 @@ use glam::{Vec2, Vec3};
 
 use super::syntax::SYNTAX;
 use super::{
-    CameraCommand, Command, ControlCommand, GearCommand, MOST_SEATS, Panel, RULE_PREFIX,
-    ScreenCommand, WorldCommand,
+    CameraCommand, Command, ControlCommand, GearCommand, HostCommand, MOST_SEATS, Panel,
+    RULE_PREFIX, ScreenCommand, WorldCommand,
 };
 use crate::base::{Look, text, ticks_in};
 
@@ -17,8 +17,8 @@ const LONGEST_HITCH_MS: f64 = 60_000.0;
 
 /// Reads one line. A blank line or a comment is no command.
 pub fn parse(line: &str) -> Result<Option<Command>> {
-    if let Some(chat) = chat(line) {
-        return Ok(Some(Command::Gear(chat)));
+    if let Some(speech) = speech(line) {
+        return Ok(Some(speech));
     }
     let words = split(line)?;
     let Some((name, arguments)) = words.split_first() else { return Ok(None) };
@@ -31,11 +31,20 @@ pub fn parse(line: &str) -> Result<Option<Command>> {
 }
 
 /// What is said runs to the end of the line, whatever quotes and signs are in it.
-fn chat(line: &str) -> Option<GearCommand> {
-    let (name, text) = line.trim().split_once(char::is_whitespace)?;
-    let to_team = name.eq_ignore_ascii_case("say_team");
-    (to_team || name.eq_ignore_ascii_case("say"))
-        .then(|| GearCommand::Say { text: text.trim().to_owned(), to_team })
+fn speech(line: &str) -> Option<Command> {
+    let say = |text: &str, to_team: bool| {
+        Command::Gear(GearCommand::Say { text: text.to_owned(), to_team })
+    };
+    let (name, text) = text::first_word(line);
+    Some(match name.to_lowercase().as_str() {
+        // Only the server knows its plugins' commands.
+        slashed if slashed.starts_with('/') => say(line.trim(), false),
+        _ if text.is_empty() => return None,
+        "say" => say(text, false),
+        "say_team" => say(text, true),
+        "broadcast" => Command::World(WorldCommand::Host(HostCommand::Broadcast(text.to_owned()))),
+        _ => return None,
+    })
 }
 
 /// Splits at spaces outside double quotes, up to a `#` that starts a word.
@@ -69,6 +78,7 @@ fn movement(arguments: &[&str]) -> Result<GearCommand> {
 /// `arguments` has as many words as the command's syntax takes.
 fn build(name: &str, arguments: &[&str]) -> Result<Command> {
     use Command::{Camera, Control, Gear, Screen, World};
+    let host = |command: HostCommand| World(WorldCommand::Host(command));
     let word = |index: usize| arguments[index].to_lowercase();
     let optional = |index: usize| arguments.get(index).map(|word| word.to_lowercase());
     let number = |index: usize, noun: &str| {
@@ -81,7 +91,20 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
     let show =
         |panel: Panel| text::switch(name, arguments[0]).map(|on| ScreenCommand::Show(panel, on));
     Ok(match name {
-        "mode" => World(WorldCommand::Mode(word(0))),
+        "mode" => World(WorldCommand::Mode { mode: word(0), map: optional(1) }),
+        "admin" | "unadmin" => {
+            host(HostCommand::Admin { player: word(0), is_one: name == "admin" })
+        }
+        "allow" | "disallow" => {
+            host(HostCommand::Allow { player: word(0), is_allowed: name == "allow" })
+        }
+        "allow_list" => host(HostCommand::AllowList(text::switch(name, arguments[0])?)),
+        "kick" => host(HostCommand::Kick { player: word(0), reason: arguments[1..].join(" ") }),
+        "ban" => host(HostCommand::Ban { player: word(0), reason: arguments[1..].join(" ") }),
+        "unban" => host(HostCommand::Unban(word(0))),
+        "access" => host(HostCommand::Access),
+        "plugins" => host(HostCommand::Plugins),
+        "reload" => host(HostCommand::Reload),
         "time" => World(WorldCommand::Time(arguments[0].parse()?)),
         "set" if word(0).starts_with(RULE_PREFIX) => {
             World(WorldCommand::SetRule { key: word(0), value: word(1) })

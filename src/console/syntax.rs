@@ -1,8 +1,10 @@
 //! How each command is written. Help, usage errors and completion all come from this table.
 
+use std::collections::BTreeMap;
+
 pub(super) struct Syntax {
     pub name: &'static str,
-    /// One word for each argument; brackets mark one that may be left out.
+    /// One word for each argument; brackets mark one that may be left out, and dots one that may be several.
     pub arguments: &'static str,
     does: &'static str,
 }
@@ -12,7 +14,7 @@ const fn syntax(name: &'static str, arguments: &'static str, does: &'static str)
 }
 
 pub(super) const SYNTAX: &[Syntax] = &[
-    syntax("mode", "MODE", "starts a mode afresh, or as the world's file has it"),
+    syntax("mode", "MODE [MAP]", "starts a mode afresh, or as the world's file has it"),
     syntax("time", "HH:MM", "sets the time of day"),
     syntax("set", "KEY VALUE", "changes a setting or a rule"),
     syntax("get", "KEY", "prints a setting or a rule"),
@@ -62,6 +64,18 @@ pub(super) const SYNTAX: &[Syntax] = &[
         "PERMISSION [PLAYER]",
         "allows free_camera, workzone, spectator_stats or supporter",
     ),
+    syntax("admin", "PLAYER", "makes them an admin"),
+    syntax("unadmin", "PLAYER", "makes them an ordinary player"),
+    syntax("kick", "PLAYER [REASON...]", "disconnects them"),
+    syntax("ban", "PLAYER [REASON...]", "disconnects them, and keeps them out"),
+    syntax("unban", "PLAYER", "lifts a ban"),
+    syntax("allow", "PLAYER", "puts them on the allow list"),
+    syntax("disallow", "PLAYER", "takes them off it"),
+    syntax("allow_list", "on|off", "lets in only admins and those on the list"),
+    syntax("access", "", "prints the admins, bans, allow list and grants as JSON"),
+    syntax("broadcast", "TEXT", "sends the rest of the line to everyone, as the server"),
+    syntax("plugins", "", "prints each plugin's state and commands as JSON"),
+    syntax("reload", "", "reads the plugins, access.toml and server.toml again"),
     syntax("revoke", "PERMISSION [PLAYER]", "takes a permission away"),
     syntax(
         "camera",
@@ -104,19 +118,30 @@ impl Syntax {
     pub fn takes(&self, count: usize) -> bool {
         let arguments = self.arguments.split_whitespace();
         let required = arguments.clone().filter(|word| !word.starts_with('[')).count();
-        (required..=arguments.count()).contains(&count)
+        let most = if self.arguments.contains("...") { usize::MAX } else { arguments.count() };
+        (required..=most).contains(&count)
     }
 }
 
-pub fn help() -> String {
-    let lines = SYNTAX.iter().map(|syntax| format!("{:<28}{}", syntax.usage(), syntax.does));
+pub fn is_a_command(name: &str) -> bool {
+    SYNTAX.iter().any(|syntax| syntax.name.eq_ignore_ascii_case(name))
+}
+
+/// `added` are the plugins' commands, each with what it does.
+pub fn help(added: &BTreeMap<String, String>) -> String {
+    let built_in = SYNTAX.iter().map(|syntax| (syntax.usage(), syntax.does));
+    let all = built_in.chain(added.iter().map(|(name, does)| (name.clone(), does.as_str())));
+    let lines = all.map(|(usage, does)| format!("{usage:<28}{does}"));
     lines.collect::<Vec<_>>().join("\n")
 }
 
 /// A kind of argument whose names the console does not know itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Noun<'a> {
+    PluginCommand,
+    Player,
     Mode,
+    Map,
     Key,
     ValueOf(&'a str),
     Item,
@@ -138,7 +163,8 @@ pub enum Noun<'a> {
 pub fn complete(line: &str, names: impl Fn(Noun) -> Vec<String>) -> (String, Vec<String>) {
     let (settled, partial) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
     let mut matches = candidates(&settled.split_whitespace().collect::<Vec<_>>(), names);
-    matches.retain(|word| word.starts_with(partial));
+    let begun = partial.trim_start_matches('"').to_lowercase();
+    matches.retain(|word| word.trim_start_matches('"').to_lowercase().starts_with(&begun));
     let grown = match matches.as_slice() {
         [] => partial.to_owned(),
         [only] => format!("{only} "),
@@ -149,16 +175,21 @@ pub fn complete(line: &str, names: impl Fn(Noun) -> Vec<String>) -> (String, Vec
             first.chars().enumerate().take_while(shared).map(|(_, letter)| letter).collect()
         }
     };
+    // Names that differ in letter case may share less than has been typed.
+    let grown = if grown.len() < partial.len() { partial } else { &grown };
     (format!("{settled}{grown}"), matches)
 }
 
 fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String> {
     let Some((name, given)) = words.split_first() else {
-        return SYNTAX.iter().map(|syntax| syntax.name.to_owned()).collect();
+        let built_in = SYNTAX.iter().map(|syntax| syntax.name.to_owned());
+        return built_in.chain(names(Noun::PluginCommand)).collect();
     };
     let syntax = SYNTAX.iter().find(|syntax| syntax.name == *name);
     match syntax.and_then(|syntax| syntax.arguments.split(' ').nth(given.len())) {
         Some("MODE") => names(Noun::Mode),
+        Some("[MAP]") => names(Noun::Map),
+        Some("PLAYER" | "[PLAYER]") => names(Noun::Player),
         Some("KEY") => names(Noun::Key),
         Some("VALUE") => names(Noun::ValueOf(given[0])),
         Some("[MOUNT]") => names(Noun::Mount),

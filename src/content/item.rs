@@ -48,6 +48,7 @@ pub struct ItemDef {
     pub id: String,
     /// What players see.
     pub name: String,
+    #[serde(default = "no_guid")]
     pub guid: Guid,
     /// What old wardrobe files know it by.
     pub legacy_id: Option<u16>,
@@ -164,6 +165,9 @@ pub struct Sight {
     pub reticle: Reticle,
     /// Of the glass at the model's `eyepiece` point, in metres.
     pub lens_radius: f32,
+    /// Guns that take it, besides those that list it.
+    #[serde(default)]
+    pub fits: Vec<String>,
     pub vision: Option<Vision>,
 }
 
@@ -182,6 +186,10 @@ pub enum Reticle {
     MilDot,
     Chevron,
     Box,
+}
+
+fn no_guid() -> Guid {
+    Guid::of_legacy_id(0)
 }
 
 fn single() -> NonZeroU16 {

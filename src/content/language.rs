@@ -3,18 +3,39 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use toml_edit::{Document, Item};
 
-use super::BUILT_IN;
+use super::{BUILT_IN, Problem, Problems, Source};
 use crate::base::{Folder, text};
 
 const DIR: &str = "languages";
+const RECIPE_PAGES: &str = "recipes.";
 const ENGLISH: &str = "en";
 
 /// Texts by dotted key. Whatever a translation lacks stays English.
 #[derive(Clone, Debug)]
 pub struct Language(BTreeMap<String, String>);
+
+/// Each text of a file, with its place.
+fn entries(folder: &Folder, name: &str, label: &str) -> Result<Vec<Result<(Problem, String)>>> {
+    let source = folder.read(&folder.follow("", &format!("{DIR}/{name}.toml"))?)?;
+    let place = |span: Option<std::ops::Range<usize>>, field: &str, message: &str| Problem {
+        file: label.to_owned(),
+        line: text::line_at(&source, span.unwrap_or_default().start),
+        field: field.to_owned(),
+        message: message.to_owned(),
+    };
+    let document = Document::parse(&source).map_err(|it| place(it.span(), "", it.message()))?;
+    let entry = |(key, item): (String, &Item)| {
+        let place = place(item.span(), &key, "a text goes in quotes");
+        match item.as_str() {
+            Some(words) => Ok((place, words.to_owned())),
+            None => Err(place.into()),
+        }
+    };
+    Ok(text::toml_leaves(document.as_item()).into_iter().map(entry).collect())
+}
 
 impl Default for Language {
     fn default() -> Self {
@@ -26,40 +47,59 @@ impl Default for Language {
 }
 
 impl Language {
-    /// Those that are built in or in the player's `folder`.
-    pub fn names(folder: Option<&Folder>) -> Vec<String> {
+    /// Those that are built in or in any of `folders`.
+    pub fn names(folders: &[Folder]) -> Vec<String> {
         let mut names: Vec<String> =
-            [&BUILT_IN].into_iter().chain(folder).flat_map(|it| it.stems(DIR, "toml")).collect();
+            [&BUILT_IN].into_iter().chain(folders).flat_map(|it| it.stems(DIR, "toml")).collect();
         names.sort();
         names.dedup();
         names
     }
 
-    /// The player's `folder` comes first.
-    pub fn load(name: &str, folder: Option<&Folder>) -> Result<Self> {
-        let found = folder.into_iter().chain([&BUILT_IN]).find_map(|folder| {
-            let mut stems = folder.stems(DIR, "toml").into_iter();
-            Some((folder, stems.find(|stem| stem.eq_ignore_ascii_case(name))?))
-        });
-        let (folder, stem) =
-            found.ok_or_else(|| text::unknown("language", name, Self::names(folder)))?;
-        let mut language = Self::default();
-        language.read(folder, &stem).map(|()| language)
+    /// Each of `folders` adds to those before it, first in English and then in the language itself.
+    pub fn load(name: &str, folders: &[Folder]) -> Result<Self> {
+        let (mut language, known) = (Self(BTreeMap::new()), Self::names(folders));
+        if !known.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+            return Err(text::unknown("language", name, known));
+        }
+        for wanted in [ENGLISH, name] {
+            for folder in [&BUILT_IN].into_iter().chain(folders) {
+                for stem in
+                    folder.stems(DIR, "toml").iter().filter(|it| it.eq_ignore_ascii_case(wanted))
+                {
+                    language.read(folder, stem)?;
+                }
+            }
+        }
+        Ok(language)
     }
 
     fn read(&mut self, folder: &Folder, name: &str) -> Result<()> {
-        let path = format!("{DIR}/{name}.toml");
-        let source = folder.read(&path)?;
-        let problem = |span: Option<std::ops::Range<usize>>, message: &str| {
-            anyhow!("{path}:{}: {message}", text::line_at(&source, span.unwrap_or_default().start))
-        };
-        let document = Document::parse(&source).map_err(|it| problem(it.span(), it.message()))?;
-        for (key, item) in text::toml_leaves(document.as_item()) {
-            let words =
-                Item::as_str(item).ok_or_else(|| problem(item.span(), "a text goes in quotes"))?;
-            self.0.insert(key, words.to_owned());
+        for entry in entries(folder, name, &format!("{DIR}/{name}.toml"))? {
+            let (place, words) = entry?;
+            self.0.insert(place.field, words);
         }
         Ok(())
+    }
+
+    /// A key that English lacks is a slip, unless it names a mod's page of recipes.
+    pub(super) fn check(source: &Source, problems: &Problems) {
+        let english = Self::default();
+        for name in source.folder.stems(DIR, "toml") {
+            let label = source.label(&format!("{DIR}/{name}.toml"));
+            for entry in entries(&source.folder, &name, &label).unwrap_or_else(|it| vec![Err(it)]) {
+                match entry {
+                    Ok((Problem { field, .. }, _))
+                        if english.0.contains_key(&field) || field.starts_with(RECIPE_PAGES) => {}
+                    Ok((place, _)) => {
+                        let message =
+                            text::unknown("key", &place.field, english.0.keys()).to_string();
+                        problems.add(&label, &Problem { message, ..place }.into());
+                    }
+                    Err(error) => problems.add(&label, &error),
+                }
+            }
+        }
     }
 
     pub fn find(&self, key: &str) -> Option<&str> {
@@ -92,12 +132,12 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir(dir.path().join(DIR)).unwrap();
         std::fs::write(dir.path().join("languages/nl.toml"), contents).unwrap();
-        Language::load("NL", Some(&Folder::Disk(dir.path().to_owned())))
+        Language::load("NL", &[Folder::Disk(dir.path().to_owned())])
     }
 
     #[test]
     fn a_translation_replaces_what_it_has_and_the_rest_stays_english() {
-        Language::load(ENGLISH, None).unwrap();
+        Language::load(ENGLISH, &[]).unwrap();
         let dutch = load("[hud]\ntook = '{item} gepakt'\n").unwrap();
         assert_eq!(dutch.fill("hud.took", &[("item", &"Lamp")]), "Lamp gepakt");
         assert_eq!(dutch.say("menu.quit"), "Quit");

@@ -21,11 +21,17 @@ struct Loadouts {
     loadouts: Vec<Loadout>,
 }
 
-pub fn read(file: &DataFile, content: &Content) -> Result<Vec<Loadout>> {
-    let Loadouts { loadouts } = file.parse()?;
-    file.within("loadouts", loadouts.len() as f32, 1.0..=f32::from(u8::MAX))?;
-    for id in loadouts.iter().flat_map(|loadout| &loadout.items) {
-        file.item(id, content)?;
+/// One with the id of an earlier one replaces it.
+pub fn add(file: &DataFile, content: &mut Content) -> Result<()> {
+    for loadout in file.parse::<Loadouts>()?.loadouts {
+        for id in &loadout.items {
+            file.item(id, content);
+        }
+        match content.loadouts.iter_mut().find(|it| it.id == loadout.id) {
+            Some(old) => *old = loadout,
+            None => content.loadouts.push(loadout),
+        }
     }
-    Ok(loadouts)
+    file.within("loadouts", content.loadouts.len() as f32, 1.0..=f32::from(u8::MAX));
+    Ok(())
 }

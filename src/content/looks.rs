@@ -127,19 +127,19 @@ pub fn read(file: &DataFile, content: &Content) -> Result<Looks> {
         ("hair_colors", looks.hair_colors.len()),
     ];
     for (key, length) in lengths {
-        file.within(key, length as f32, 1.0..=f32::from(u8::MAX))?;
+        file.within(key, length as f32, 1.0..=f32::from(u8::MAX));
     }
     for model in
         [&looks.faces, &looks.hair, &looks.beards].into_iter().flatten().flat_map(|it| &it.model)
     {
-        file.look_up("model", model, &content.models)?;
+        file.look_up("model", model, &content.models);
     }
     let cosmetics = looks.cosmetics.iter().map(Cosmetic::attire);
     for attire in cosmetics.chain(looks.uniforms.iter().map(Uniform::attire)) {
-        checks::attire(content, file, attire)?;
+        checks::attire(content, file, attire);
     }
     for skin in &mut looks.skins {
-        let item = content.item_named(&skin.item).map_err(|it| file.problem(&skin.item, it))?;
+        let Some(item) = file.item(&skin.item, content) else { continue };
         skin.model = format!("{}/{}", item.model, skin.id);
     }
     Ok(looks)

@@ -29,6 +29,22 @@ struct Entry {
     count: [u16; 2],
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Addition {
+    adds_to: String,
+    items: Vec<Entry>,
+}
+
+fn check(entries: &[Entry], file: &DataFile, content: &Content) {
+    for Entry { item, weight, count: [least, most] } in entries {
+        let stack = file.item(item, content).map_or(u16::MAX, |it| it.stack.get());
+        file.within("weight", *weight, 0.0..=1e6);
+        let rises = (1..=*most).contains(least) && *most <= stack;
+        file.require(rises, item, format!("its `count` must rise from 1 to at most {stack}"));
+    }
+}
+
 fn once() -> u8 {
     1
 }
@@ -40,18 +56,19 @@ fn single() -> [u16; 2] {
 impl LootTable {
     pub(super) fn read(file: &DataFile, content: &Content) -> Result<Self> {
         let table: Self = file.parse()?;
-        file.within("chance", table.chance, 0.0..=1.0)?;
-        file.within("rolls", table.rolls.into(), 1.0..=MOST_ROLLS)?;
-        for Entry { item, weight, count: [least, most] } in &table.items {
-            let stack = file.item(item, content)?.stack.get();
-            file.within("weight", *weight, 0.0..=1e6)?;
-            if !(1..=*most).contains(least) || *most > stack {
-                return Err(
-                    file.problem(item, format!("its `count` must rise from 1 to at most {stack}"))
-                );
-            }
-        }
+        file.within("chance", table.chance, 0.0..=1.0);
+        file.within("rolls", table.rolls.into(), 1.0..=MOST_ROLLS);
+        check(&table.items, file, content);
         Ok(table)
+    }
+
+    /// Adds a file's items to the table that it names.
+    pub(super) fn extend(file: &DataFile, content: &mut Content) -> Result<()> {
+        let Addition { adds_to, items } = file.parse()?;
+        check(&items, file, content);
+        file.look_up("table", &adds_to, &content.loot);
+        content.loot.entry(adds_to).and_modify(|table| table.items.extend(items));
+        Ok(())
     }
 
     /// `plenty` multiplies the chance.

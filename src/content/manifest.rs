@@ -1,10 +1,8 @@
 //! The files that decide how the game plays. Two machines must agree on them to play together.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::DataFile;
+use super::{DataFile, Files};
 
 const FNV_PRIME: u64 = 0x100_0000_01b3;
 const MOST_NAMED: usize = 3;
@@ -21,9 +19,9 @@ struct Entry {
     digest: u64,
 }
 
-/// FNV-1a, which is the same on every machine.
-fn digest(bytes: impl Iterator<Item = u8>) -> u64 {
-    bytes.fold(0, |digest, byte| (digest ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
+/// FNV-1a, which is the same on every machine. It goes on from the digest of what came `before`.
+pub(super) fn digest(before: u64, bytes: &[u8]) -> u64 {
+    bytes.iter().fold(before, |digest, byte| (digest ^ u64::from(*byte)).wrapping_mul(FNV_PRIME))
 }
 
 impl Entry {
@@ -33,17 +31,22 @@ impl Entry {
 }
 
 impl Manifest {
-    pub(super) fn add(&mut self, kind: &str, files: &BTreeMap<String, DataFile>) {
-        self.0.extend(files.iter().map(|(id, file)| Entry {
-            what: format!("{kind} `{id}`"),
-            origin: file.source.mod_name.clone(),
-            digest: digest(file.text().bytes()),
-        }));
+    pub(super) fn add(&mut self, kind: &str, files: &Files) {
+        files.iter().for_each(|(id, file)| self.add_one(kind, id, file));
+    }
+
+    pub(super) fn add_one(&mut self, kind: &str, id: &str, file: &DataFile) {
+        let (origin, digest) = (file.source.mod_name.clone(), file.digest());
+        let entry = Entry { what: format!("{kind} `{id}`"), origin, digest };
+        // Items come first, since a player knows those by name.
+        let items = self.0.partition_point(|it| it.what.starts_with("item"));
+        self.0.insert(if kind == "item" { items } else { self.0.len() }, entry);
     }
 
     /// What a mod's folder is called makes no difference to it.
     pub fn digest(&self) -> u64 {
-        digest(self.0.iter().flat_map(|it| it.what.bytes().chain(it.digest.to_le_bytes())))
+        let each = self.0.iter().map(|it| digest(it.digest, it.what.as_bytes()));
+        each.fold(0, u64::wrapping_add)
     }
 
     /// The first few ways in which this differs from a `server`'s, in words.
@@ -51,7 +54,10 @@ impl Manifest {
         let ours = self
             .0
             .iter()
-            .filter(|it| server.find(it).is_none())
+            .filter(|it| {
+                self.count(it) > server.count(it)
+                    && server.find(it).is_none_or(|found| found.digest != it.digest)
+            })
             .map(|it| format!("the server lacks the {} of {}", it.what, it.origin()));
         let theirs = server.0.iter().filter_map(|it| match self.find(it) {
             None => Some(format!("this game lacks the {} of {}", it.what, it.origin())),
@@ -69,7 +75,12 @@ impl Manifest {
         all.join("; ")
     }
 
+    fn count(&self, like: &Entry) -> usize {
+        self.0.iter().filter(|it| it.what == like.what).count()
+    }
+
     fn find(&self, like: &Entry) -> Option<&Entry> {
-        self.0.iter().find(|it| it.what == like.what)
+        let namesakes = || self.0.iter().filter(|it| it.what == like.what);
+        namesakes().find(|it| it.digest == like.digest).or_else(|| namesakes().next_back())
     }
 }

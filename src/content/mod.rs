@@ -3,12 +3,13 @@
 mod bone;
 mod buildable;
 mod checks;
-mod file;
+mod data;
 mod garment;
 mod gun;
 pub mod import;
 mod item;
 mod language;
+mod loading;
 mod loadout;
 mod looks;
 mod loot;
@@ -16,21 +17,24 @@ mod manifest;
 pub mod map;
 pub mod model;
 mod palette;
+mod picture;
 mod recipe;
 mod recording;
 mod resource;
 mod sound;
-mod source;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod vehicle;
 mod vision;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub use bone::Bone;
 pub use buildable::{Buildable, Role};
-use file::DataFile;
+use data::Files;
+pub use data::{DataFile, Problem, Problems, Source};
 pub use garment::{Attire, Garment, Slot};
 pub use gun::{FireMode, Gun, Posture};
 use include_dir::{Dir, include_dir};
@@ -47,7 +51,6 @@ pub use recipe::Recipe;
 pub use recording::Recording;
 pub use resource::{Labour, Resources};
 pub use sound::{Clip, SAMPLE_RATE, Sound};
-pub use source::Source;
 pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
 pub use vehicle::{Engine, VehicleDef, VehicleKind};
 pub use vision::{Vision, VisionKind};
@@ -81,102 +84,8 @@ pub struct Content {
 }
 
 impl Content {
-    pub fn load(base: &Source, mods: &[Source]) -> Result<Self> {
-        let read_all = |dir: &str| source::read_all([base].into_iter().chain(mods), dir);
-        let [models, items, maps] = [read_all("models")?, read_all("items")?, read_all("maps")?];
-        let palette = Palette::read(base, mods)?;
-        let mut content =
-            Self { models: model::build_all(&models, &palette)?, palette, ..Self::default() };
-        for (id, file) in read_all("sounds")? {
-            content.sounds.insert(id, Sound::read(&file.source.folder, &file)?);
-        }
-        content.add_items(&items)?;
-        let [loot, recipes] = [read_all("loot")?, read_all("recipes")?];
-        for (id, file) in &loot {
-            content.loot.insert(id.clone(), LootTable::read(file, &content)?);
-        }
-        content.add_recipes(&recipes)?;
-        for (id, file) in &models {
-            checks::pickups(&content, file, &content.models[id])?;
-        }
-        let vehicles = read_all("vehicles")?;
-        for (id, file) in &vehicles {
-            content.vehicles.push(VehicleDef::read(id, file, &content)?);
-        }
-        for (id, file) in &maps {
-            let mut map: Map = file.parse()?;
-            map.terrain.read_heightmap(&file.source.folder, file)?;
-            checks::map(&content, file, &map)?;
-            for it in &map.vehicles {
-                content.vehicle_named(&it.kind).map_err(|error| file.problem(&it.kind, error))?;
-            }
-            for (index, block) in map.course.iter().flat_map(|it| &it.blocks).enumerate() {
-                let model = model::of_block(block, &content.palette);
-                content.models.insert(map::Course::block_model(id, index), model);
-            }
-            content.maps.insert(id.clone(), map);
-        }
-        let read =
-            |id: &str| DataFile::read(base, &format!("{id}.toml")).map(|it| (id.to_owned(), it));
-        let lists = BTreeMap::from([read("loadouts")?, read("looks")?, read("resources")?]);
-        content.resources = Resources::read(&lists["resources"], &content)?;
-        content.loadouts = loadout::read(&lists["loadouts"], &content)?;
-        content.add_looks(&lists["looks"], &models)?;
-        for (kind, files) in [
-            ("item", &items),
-            ("model", &models),
-            ("map", &maps),
-            ("list", &lists),
-            ("recipe book", &recipes),
-            ("vehicle", &vehicles),
-        ] {
-            content.manifest.add(kind, files);
-        }
-        Ok(content)
-    }
-
-    fn add_items(&mut self, files: &BTreeMap<String, DataFile>) -> Result<()> {
-        for (id, file) in files {
-            let item = ItemDef { id: id.clone(), ..file.parse()? };
-            checks::ids_are_free(self, file, &item)?;
-            self.items.insert(item.guid, item);
-        }
-        self.guids = self.items.keys().copied().collect();
-        for ItemDef { model, piece, .. } in self.items.values_mut() {
-            if let Some((piece, whole)) = piece.as_mut().zip(self.models.get(model)) {
-                let miniature = whole.miniature();
-                piece.model = std::mem::replace(model, format!("{model}/miniature"));
-                self.models.insert(model.clone(), miniature);
-            }
-        }
-        self.items().try_for_each(|item| checks::item(self, &files[&item.id], item))
-    }
-
-    /// A mod's recipe for an item replaces the base game's.
-    fn add_recipes(&mut self, files: &BTreeMap<String, DataFile>) -> Result<()> {
-        let mut files: Vec<_> = files.iter().collect();
-        files.sort_by_key(|(_, file)| file.source.mod_name.is_some());
-        for (group, file) in files {
-            for recipe in recipe::read(group, file, self)? {
-                self.recipes.retain(|it| it.makes != recipe.makes);
-                self.recipes.push(recipe);
-            }
-        }
-        Ok(())
-    }
-
     pub fn recipe(&self, makes: Guid) -> Option<&Recipe> {
         self.recipes.iter().find(|it| it.makes == makes)
-    }
-
-    fn add_looks(&mut self, file: &DataFile, models: &BTreeMap<String, DataFile>) -> Result<()> {
-        self.looks = looks::read(file, self)?;
-        for skin in &self.looks.skins {
-            let plain = file.look_up("model", &self.item_named(&skin.item)?.model, models)?;
-            let model = model::build_recolored(models, &self.palette, plain, &skin.recolor, file)?;
-            self.models.insert(skin.model.clone(), model);
-        }
-        Ok(())
     }
 
     pub fn items(&self) -> impl Iterator<Item = &ItemDef> {
@@ -246,7 +155,12 @@ impl Content {
     }
 
     pub fn map(&self, id: &str) -> Result<&Map> {
-        self.maps.get(id).with_context(|| format!("assets/maps/{id}.toml: no such file"))
+        self.maps.get(id).ok_or_else(|| text::unknown("map", id, self.maps.keys()))
+    }
+
+    /// With their ids.
+    pub fn maps(&self) -> impl Iterator<Item = (&str, &Map)> {
+        self.maps.iter().map(|(id, map)| (id.as_str(), map))
     }
 }
 

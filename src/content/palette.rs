@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{DataFile, Source};
+use super::DataFile;
 use crate::base::Srgb;
 
 /// What a bullet or a boot meets.
@@ -30,6 +29,12 @@ pub struct Paint {
     pub gloss: f32,
 }
 
+impl Paint {
+    /// Magenta, which is hard to overlook.
+    pub const MISSING: Self =
+        Self { rgb: Srgb([255, 0, 255]), surface: Surface::Earth, gloss: 0.0 };
+}
+
 /// The named colours that every model and the ground are painted with.
 #[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
@@ -37,17 +42,17 @@ pub struct Palette(pub BTreeMap<String, Paint>);
 
 impl Palette {
     /// A mod may add colours, and change them.
-    pub(super) fn read(base: &Source, mods: &[Source]) -> Result<Self> {
-        let has_one = |it: &&Source| it.folder.stems("", "toml").iter().any(|id| id == "palette");
-        let mut palette = Self::default();
-        for source in [base].into_iter().chain(mods.iter().filter(has_one)) {
-            palette.0.extend(DataFile::read(source, "palette.toml")?.parse::<Self>()?.0);
-        }
-        Ok(palette)
+    pub(super) fn read(files: &[DataFile]) -> Self {
+        Self(
+            files
+                .iter()
+                .filter_map(|it| it.tolerate(it.parse::<Self>()))
+                .flat_map(|it| it.0)
+                .collect(),
+        )
     }
 
-    /// A name that the palette lacks gives magenta, which is hard to overlook.
     pub fn color(&self, name: &str) -> Srgb {
-        self.0.get(name).map_or(Srgb([255, 0, 255]), |paint| paint.rgb)
+        self.0.get(name).unwrap_or(&Paint::MISSING).rgb
     }
 }

@@ -34,19 +34,19 @@ struct Book {
 pub(super) fn read(group: &str, file: &DataFile, content: &Content) -> Result<Vec<Recipe>> {
     let checked = |Written { makes, count, takes }: Written| {
         let count = count.unwrap_or(1);
-        file.within("count", count.into(), 1.0..=1000.0)?;
-        file.within("takes", takes.len() as f32, 1.0..=8.0)?;
+        file.within("count", count.into(), 1.0..=1000.0);
+        file.within("takes", takes.len() as f32, 1.0..=8.0);
         let part = |(id, count): (String, u16)| {
-            file.within(&id, count.into(), 1.0..=1000.0)?;
-            Ok((file.item(&id, content)?.guid, count))
+            file.within(&id, count.into(), 1.0..=1000.0);
+            Some((file.item(&id, content)?.guid, count))
         };
-        let takes = takes.into_iter().map(part).collect::<Result<_>>()?;
-        Ok(Recipe {
+        let takes = takes.into_iter().filter_map(part).collect();
+        Some(Recipe {
             group: group.to_owned(),
             makes: file.item(&makes, content)?.guid,
             count,
             takes,
         })
     };
-    file.parse::<Book>()?.recipes.into_iter().map(checked).collect()
+    Ok(file.parse::<Book>()?.recipes.into_iter().filter_map(checked).collect())
 }

@@ -45,16 +45,14 @@ impl Resources {
         let all: Self = file.parse()?;
         for it in &all.resources {
             for model in it.models.iter().chain([&it.remains]).chain(&all.wells).chain(&all.pumps) {
-                file.look_up("model", model, &content.models)?;
+                file.look_up("model", model, &content.models);
             }
             for sound in [&it.sound, &it.end_sound] {
-                file.look_up("sound", sound, &content.sounds)?;
+                file.look_up("sound", sound, &content.sounds);
             }
-            it.bonus
-                .iter()
-                .try_for_each(|id| file.look_up("table", id, &content.loot).map(drop))?;
-            file.item(&it.item, content)?;
-            file.within("health", it.health, 1.0..=1e5)?;
+            it.bonus.as_ref().and_then(|id| file.look_up("table", id, &content.loot));
+            file.item(&it.item, content);
+            file.within("health", it.health, 1.0..=1e5);
         }
         Ok(all)
     }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Deserialize;
 
+use super::DataFile;
 use super::Recording;
-use super::file::DataFile;
-use crate::base::{Folder, Rng};
+use crate::base::Rng;
 
 pub const SAMPLE_RATE: u32 = 44_100;
 const LONGEST_SECONDS: f32 = 20.0;
@@ -88,21 +88,17 @@ impl Default for Repeat {
 }
 
 impl Sound {
-    pub(super) fn read(assets: &Folder, file: &DataFile) -> Result<Self> {
+    pub(super) fn read(file: &DataFile) -> Result<Self> {
         let mut sound: Self = file.parse()?;
-        file.all_finite()?;
-        file.within("volume", sound.volume, 0.0..=1.0)?;
-        file.within("reach", sound.reach, 0.1..=10_000.0)?;
-        file.within("variation", sound.variation, 0.0..=0.5)?;
-        file.within("loop_seconds", sound.loop_seconds.unwrap_or(1.0), 0.1..=LONGEST_SECONDS)?;
-        if sound.file.is_some() != sound.layers.is_empty() {
-            return Err(file.problem("layers", "a sound has either `layers` or a `file`"));
-        }
-        if let Some(name) = &sound.file {
-            let read = assets.bytes(&format!("sounds/{name}")).and_then(Recording::decode);
-            let recording = read.map_err(|error| file.problem("file", format!("{error:#}")))?;
-            sound.recorded = Some(recording.into_clip(sound.volume));
-        }
+        file.within("volume", sound.volume, 0.0..=1.0);
+        file.within("reach", sound.reach, 0.1..=10_000.0);
+        file.within("variation", sound.variation, 0.0..=0.5);
+        file.within("loop_seconds", sound.loop_seconds.unwrap_or(1.0), 0.1..=LONGEST_SECONDS);
+        let has_one = sound.file.is_some() == sound.layers.is_empty();
+        file.require(has_one, "layers", "a sound has either `layers` or a `file`");
+        let read =
+            sound.file.as_ref().map(|it| file.attached(it, |_, bytes| Recording::decode(bytes)));
+        sound.recorded = read.and_then(|it| file.tolerate(it)).map(|it| it.into_clip(sound.volume));
         Ok(sound)
     }
 

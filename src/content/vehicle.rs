@@ -132,28 +132,26 @@ fn numbered(model: &Model, name: &str) -> Vec<Vec3> {
 impl VehicleDef {
     pub(super) fn read(id: &str, file: &DataFile, content: &Content) -> Result<Self> {
         let mut def = Self { id: id.to_owned(), ..file.parse()? };
-        file.all_finite()?;
-        let model = file.look_up("model", &def.model, &content.models)?;
-        (def.seats, def.wheels.hubs) = (numbered(model, "seat"), numbered(model, "wheel"));
-        if !(1..=MOST_SEATS).contains(&def.seats.len()) || def.wheels.hubs.len() < FEWEST_WHEELS {
+        if let Some(model) = file.look_up("model", &def.model, &content.models) {
+            (def.seats, def.wheels.hubs) = (numbered(model, "seat"), numbered(model, "wheel"));
+            let has_all = (1..=MOST_SEATS).contains(&def.seats.len())
+                && def.wheels.hubs.len() >= FEWEST_WHEELS;
             let needs = "its model needs the points `seat_1` (up to 16) and `wheel_1` to `wheel_3` (or more)";
-            return Err(file.problem("model", needs));
+            file.require(has_all, "model", needs);
         }
-        if def.hull.is_empty() || def.hull.iter().any(|it| it.extent().min_element() < 0.05) {
-            return Err(file.problem("hull", "it needs boxes, each at least 0.1 m every way"));
-        }
-        def.check(file, content)?;
-        if let Some(turret) = &mut def.turret {
-            turret.resolve(def.seats.len(), file, content)?;
-        }
+        let is_solid =
+            !def.hull.is_empty() && def.hull.iter().all(|it| it.extent().min_element() >= 0.05);
+        file.require(is_solid, "hull", "it needs boxes, each at least 0.1 m every way");
+        def.check(file, content);
+        def.turret.iter_mut().for_each(|it| it.resolve(def.seats.len(), file, content));
         Ok(def)
     }
 
-    fn check(&self, file: &DataFile, content: &Content) -> Result<()> {
-        file.look_up("sound", &self.sound, &content.sounds)?;
+    fn check(&self, file: &DataFile, content: &Content) {
+        file.look_up("sound", &self.sound, &content.sounds);
         let parts = self.rotors.iter().map(|it| &it.model);
         for model in parts.chain(&self.wheels.model).chain(&self.steering_wheel) {
-            file.look_up("model", model, &content.models)?;
+            file.look_up("model", model, &content.models);
         }
         [
             ("health", self.health, 1.0..=1e5),
@@ -168,7 +166,7 @@ impl VehicleDef {
             ("agility", self.agility, 0.0..=90.0),
         ]
         .into_iter()
-        .try_for_each(|(key, value, range)| file.within(key, value, range))
+        .for_each(|(key, value, range)| file.within(key, value, range));
     }
 
     /// The one that `place`, counted from 0, works.
@@ -194,20 +192,21 @@ impl VehicleDef {
 }
 
 impl Turret {
-    fn resolve(&mut self, seats: usize, file: &DataFile, content: &Content) -> Result<()> {
-        file.within("seat", self.seat.into(), 2.0..=seats as f32)?;
-        file.look_up("sound", &self.sound, &content.sounds)?;
+    fn resolve(&mut self, seats: usize, file: &DataFile, content: &Content) {
+        file.within("seat", self.seat.into(), 2.0..=seats as f32);
+        file.look_up("sound", &self.sound, &content.sounds);
         for (key, [least, most], whole) in
             [("yaw", self.yaw, -180.0..=180.0), ("pitch", self.pitch, 0.0..=180.0)]
         {
-            file.within(key, least, whole.clone())?;
-            file.within(key, most, least..=*whole.end())?;
+            file.within(key, least, whole.clone());
+            file.within(key, most, least..=*whole.end());
         }
-        let (gun, barrel) =
-            (file.item(&self.gun, content)?, file.look_up("model", &self.barrel, &content.models)?);
-        self.shoots_like = gun.gun.as_ref().map(|_| gun.guid);
-        self.pivot = file.look_up("model", &self.base, &content.models)?.point("gun");
-        self.sight = barrel.has_point("sight").then(|| barrel.point("sight"));
-        self.shoots_like.map(drop).ok_or_else(|| file.problem(&self.gun, "that item is no gun"))
+        let [base, barrel] =
+            [&self.base, &self.barrel].map(|it| file.look_up("model", it, &content.models));
+        let gun = file.item(&self.gun, content);
+        file.require(gun.is_none_or(|it| it.gun.is_some()), &self.gun, "that item is no gun");
+        self.shoots_like = gun.map(|it| it.guid);
+        self.pivot = base.map(|it| it.point("gun")).unwrap_or_default();
+        self.sight = barrel.filter(|it| it.has_point("sight")).map(|it| it.point("sight"));
     }
 }

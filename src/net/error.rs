@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::Fingerprint;
+use super::{Fingerprint, LONGEST_CHAT};
+use crate::base::{PlayerId, text};
 
 /// Why one end closed a link, as it tells the other. The words are for the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Parting {
     #[error("the other end left")]
     Left,
@@ -35,6 +36,18 @@ pub enum Parting {
     Flooding,
     #[error("the connection could not keep up")]
     Stalled,
+    #[error("an admin removed this player{}", because(.0))]
+    Kicked(String),
+    #[error("this player is banned from the server{}", because(.0))]
+    Banned(String),
+    #[error("the server has an allow list; ask its host to run `allow {0}`")]
+    NotAllowed(PlayerId),
+}
+
+/// The reason comes from the other end.
+fn because(reason: &str) -> String {
+    let reason = text::tidy(reason, LONGEST_CHAT);
+    if reason.is_empty() { reason } else { format!(": {reason}") }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,7 +75,9 @@ pub enum LinkError {
          afresh, or somebody else is posing as it. Nothing was sent to it"
     )]
     KeyChanged { known: Fingerprint, offered: Fingerprint },
-    #[error("{0}. Both need the same mods in the `mods` folder of their data folders")]
+    #[error(
+        "{0}. Get the host's mods, put them in the `mods` folder of your data folder, take any others out, and start the game again"
+    )]
     Content(String),
     #[error("the network failed: {0}")]
     Network(String),
@@ -72,6 +87,6 @@ impl LinkError {
     pub(super) fn network(error: impl ToString) -> Self {
         /// It may quote the other end.
         const LONGEST: usize = 200;
-        Self::Network(crate::base::text::tidy(&error.to_string(), LONGEST))
+        Self::Network(text::tidy(&error.to_string(), LONGEST))
     }
 }

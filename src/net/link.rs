@@ -105,6 +105,8 @@ pub struct Link<Out, In> {
     pub is_narrow: bool,
     /// It really does.
     pub has_socket: bool,
+    /// Of the client, on a server's link that has a socket.
+    pub address: Option<std::net::IpAddr>,
     /// Since it was opened, with the headers that a network would add.
     pub sent_bytes: u64,
     pub received_bytes: u64,
@@ -119,6 +121,7 @@ impl<Out: Message, In: Message> Link<Out, In> {
             spoiler: None,
             has_stalled: false,
             is_narrow: has_socket,
+            address: None,
             has_socket,
             sent_bytes: 0,
             received_bytes: 0,

@@ -8,7 +8,7 @@ use crate::content::Slot;
 use crate::content::map::PropId;
 use crate::sim::building::{PieceId, Plan};
 use crate::sim::{
-    Career, Cell, Character, Command, Destination, Event, Kit, LooseId, Mode, Mount, Pawn,
+    Arena, Career, Cell, Character, Command, Destination, Event, Kit, LooseId, Mount, Pawn,
     Permissions, Place, Refusal, Reputation, Rules, Score, Skill, Standing, Store, Team, Toggle,
 };
 
@@ -16,6 +16,8 @@ use crate::sim::{
 pub const TICKS_A_SNAPSHOT: u32 = 2;
 /// In letters.
 pub const LONGEST_CHAT: usize = 160;
+/// Of a text in a message, however many bytes its letters take.
+pub const LONGEST_WORDS: usize = 1000;
 pub const MOST_REPEATED_COMMANDS: usize = 8;
 
 /// Somebody who has proved who they are, and wants to play.
@@ -74,6 +76,7 @@ pub enum Request {
     /// By its place among the content's.
     Loadout(u8),
     SwitchTeam,
+    /// What starts with a slash is a command.
     Say {
         text: String,
         to_team: bool,
@@ -109,6 +112,10 @@ pub enum ToClient {
         gone: Vec<PlayerId>,
     },
     Notice(Notice),
+    /// A part of what a console line prints. Its answer follows the last.
+    Printed(String),
+    /// The commands that plugins have added, each with what it does.
+    Commands(Vec<(String, String)>),
     /// Its effect shows in snapshots from this tick on.
     Answer(Result<(), Refusal>, Tick),
 }
@@ -123,7 +130,7 @@ impl Message for ToClient {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
-    pub mode: Mode,
+    pub arena: Arena,
     pub seed: u64,
     /// Counts the times that a mode was started.
     pub round: u32,

@@ -1,5 +1,6 @@
 //! What the server and its clients say to each other, and the links that carry it as bytes.
 
+mod address;
 mod bounds;
 mod delta;
 mod dressing;
@@ -14,14 +15,15 @@ mod sighting;
 mod spoiler;
 mod vehicles;
 
+pub use address::{ANY_ADDRESS, parse_bind};
 pub use delta::{Care, Census, Counted, Decoder, Encoder, Receipt, Tally};
 pub use dressing::Dressing;
 pub use error::{LinkError, Parting};
 pub use identity::{Fingerprint, Identity};
 pub use link::{ClientLink, ServerLink, loopback};
 pub use message::{
-    Applicant, Fellowship, LONGEST_CHAT, MOST_REPEATED_COMMANDS, Member, Notice, Own, Request,
-    Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
+    Applicant, Fellowship, LONGEST_CHAT, LONGEST_WORDS, MOST_REPEATED_COMMANDS, Member, Notice,
+    Own, Request, Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
 };
 pub use pieces::Batch;
 pub use quic::{Call, DEFAULT_PORT, Door, Listener, dial};

@@ -175,6 +175,11 @@ impl Geometry {
         self.indices.extend(other.indices.iter().map(|index| base as u32 + index));
     }
 
+    /// Gives the vertices that were last added their places in the textures.
+    pub fn map(&mut self, places: impl IntoIterator<Item = Vec4>) {
+        self.texture_places.extend(places);
+    }
+
     /// Adds a convex polygon, wound anticlockwise.
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = Vertex>) {
         let first = self.vertices.len() as u32;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{Saved, WorldFile};
-use crate::sim::{MapRecord, Mode};
+use crate::sim::{Arena, MapRecord};
 
 const TIME_A_BACKUP: Duration = Duration::from_secs(5 * 60);
 const STOPPED: &str = "the thread that saves has stopped";
@@ -31,14 +31,14 @@ impl Receipt {
 }
 
 struct Job {
-    mode: Mode,
+    arena: Arena,
     map: MapRecord,
     reply: Sender<Outcome>,
 }
 
 /// Dropping it waits for the last save, and for a backup of that.
 pub struct Archive {
-    /// Of the modes that are not being played.
+    /// Of the arenas that are not being played.
     pub shelf: Saved,
     jobs: Option<Sender<Job>>,
     thread: Option<JoinHandle<()>>,
@@ -54,10 +54,10 @@ impl Archive {
     }
 
     /// Returns at once.
-    pub fn save(&self, mode: Mode, map: MapRecord) -> Receipt {
+    pub fn save(&self, arena: Arena, map: MapRecord) -> Receipt {
         let (reply, receipt) = channel();
         // If the thread has gone, the receipt says so.
-        self.jobs.as_ref().and_then(|jobs| jobs.send(Job { mode, map, reply }).ok());
+        self.jobs.as_ref().and_then(|jobs| jobs.send(Job { arena, map, reply }).ok());
         Receipt(receipt)
     }
 }
@@ -74,8 +74,8 @@ fn work(file: &WorldFile, mut saved: Saved, queue: &Receiver<Job>) {
     let (mut backed_up, mut is_ahead_of_backup) = (None::<Instant>, false);
     while let Ok(first) = queue.recv() {
         let mut replies = Vec::new();
-        for Job { mode, map, reply } in [first].into_iter().chain(queue.try_iter()) {
-            saved.update(mode, map);
+        for Job { arena, map, reply } in [first].into_iter().chain(queue.try_iter()) {
+            saved.update(arena, map);
             replies.push(reply);
         }
         let outcome = file.write(&saved).map_err(|error| format!("{error:#}"));

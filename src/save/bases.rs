@@ -8,10 +8,10 @@ use super::Saved;
 use super::rows::{each, id, map, numbers, stowed};
 use crate::base::Guid;
 use crate::sim::building::{Base, BaseId, Site, Spot};
-use crate::sim::{GroupId, MapRecord, Mode, PieceRecord, Stowed};
+use crate::sim::{Arena, GroupId, MapRecord, PieceRecord, Stowed};
 
-pub fn write(to: &Transaction, mode: Mode, map: &MapRecord) -> Result<()> {
-    let mode = mode.to_string();
+pub fn write(to: &Transaction, arena: &Arena, map: &MapRecord) -> Result<()> {
+    let mode = arena.to_string();
     let mut insert = to.prepare(
         "INSERT INTO pieces (mode, number, guid, base, base_x, base_y, base_z, base_yaw, x, z, level, turn, health, owner, open)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

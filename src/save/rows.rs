@@ -10,7 +10,7 @@ use super::{Clothing, Saved, bases, survival, vehicles};
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::content::Slot;
 use crate::sim::{
-    BEST_QUALITY, Cell, Item, Kit, Lying, MapRecord, Mode, Page, Place, PlayerRecord, Score,
+    Arena, BEST_QUALITY, Cell, Item, Kit, Lying, MapRecord, Mode, Page, Place, PlayerRecord, Score,
     Stowed, Whereabouts,
 };
 
@@ -24,40 +24,45 @@ pub fn write(to: &Transaction, saved: &Saved) -> Result<()> {
         to.execute(&format!("DELETE FROM \"{table}\""), [])?;
     }
     to.execute("INSERT INTO world (seed) VALUES (?)", [saved.seed.cast_signed()])?;
-    for (mode, map) in &saved.maps {
+    for (arena, map) in &saved.maps {
         to.execute(
             "INSERT INTO maps (mode, time_ms, difficulty) VALUES (?, ?, ?)",
             params![
-                mode.to_string(),
+                arena.to_string(),
                 map.time.milliseconds(),
                 map.difficulty.map(|it| it.to_string())
             ],
         )?;
         for (id, player) in &map.players {
-            write_player(to, *mode, *id, player)?;
-            write_carried(to, *mode, *id, &player.kit)?;
+            write_player(to, arena, *id, player)?;
+            write_carried(to, arena, *id, &player.kit)?;
         }
-        map.ground.iter().try_for_each(|lying| write_lying(to, *mode, lying))?;
-        bases::write(to, *mode, map)?;
-        survival::write(to, *mode, map)?;
-        vehicles::write(to, *mode, map)?;
+        map.ground.iter().try_for_each(|lying| write_lying(to, arena, lying))?;
+        bases::write(to, arena, map)?;
+        survival::write(to, arena, map)?;
+        vehicles::write(to, arena, map)?;
     }
     Ok(())
 }
 
-fn write_player(to: &Transaction, mode: Mode, id: PlayerId, player: &PlayerRecord) -> Result<()> {
+fn write_player(
+    to: &Transaction,
+    arena: &Arena,
+    id: PlayerId,
+    player: &PlayerRecord,
+) -> Result<()> {
     let PlayerRecord { name, kit, score, whereabouts, .. } = player;
     let is_lost =
         whereabouts.is_none() && Slot::all().iter().all(|it| kit.wardrobe.worn(*it).is_none());
     let wardrobe =
-        (mode == Mode::Survival && !is_lost).then(|| Clothing::of(&kit.wardrobe).write());
+        (arena.mode == Mode::Survival && !is_lost).then(|| Clothing::of(&kit.wardrobe).write());
     let number = |of: fn(Whereabouts) -> f32| whereabouts.map(of);
     to.prepare_cached(
         "INSERT INTO players (mode, id, name, kills, deaths, wardrobe, x, y, z, yaw, pitch, health, broken_ticks, falling, food, water, seated)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
-        mode.to_string(), id.0.cast_signed(), name, score.kills, score.deaths, wardrobe,
+        arena.to_string(), id.0.cast_signed(), name, score.kills, score.deaths, wardrobe,
         number(|it| it.position.x), number(|it| it.position.y), number(|it| it.position.z),
         number(|it| it.look.yaw), number(|it| it.look.pitch), number(|it| it.health),
         whereabouts.map(|it| it.broken_ticks), number(|it| it.falling), number(|it| it.food), number(|it| it.water),
@@ -67,10 +72,10 @@ fn write_player(to: &Transaction, mode: Mode, id: PlayerId, player: &PlayerRecor
 }
 
 /// Only survival keeps wardrobes. Elsewhere what was worn is shelved, and so comes back in the inventory.
-fn write_carried(to: &Transaction, mode: Mode, owner: PlayerId, kit: &Kit) -> Result<()> {
+fn write_carried(to: &Transaction, arena: &Arena, owner: PlayerId, kit: &Kit) -> Result<()> {
     let worn = Slot::all()
         .into_iter()
-        .filter(|_| mode != Mode::Survival)
+        .filter(|_| arena.mode != Mode::Survival)
         .filter_map(|it| kit.wardrobe.worn(it));
     let worn: Vec<_> =
         worn.map(|item| Stowed { item: item.clone(), place: None, is_held: false }).collect();
@@ -84,7 +89,7 @@ fn write_carried(to: &Transaction, mode: Mode, owner: PlayerId, kit: &Kit) -> Re
     {
         let corner = place.map(|it| it.corner);
         insert.execute(params![
-            mode.to_string(),
+            arena.to_string(),
             owner.0.cast_signed(),
             item.guid.bytes(),
             item.count,
@@ -101,14 +106,14 @@ fn write_carried(to: &Transaction, mode: Mode, owner: PlayerId, kit: &Kit) -> Re
     Ok(())
 }
 
-fn write_lying(to: &Transaction, mode: Mode, lying: &Lying) -> Result<()> {
+fn write_lying(to: &Transaction, arena: &Arena, lying: &Lying) -> Result<()> {
     let Lying { item, position: at, rotation: turn, ticks_left, is_death_drop } = lying;
     to.prepare_cached(
         "INSERT INTO ground (mode, guid, count, quality, state, x, y, z, qx, qy, qz, qw, ticks_left, death_drop)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
-        mode.to_string(), item.guid.bytes(), item.count, item.quality, item.state,
+        arena.to_string(), item.guid.bytes(), item.count, item.quality, item.state,
         at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w, ticks_left, is_death_drop,
     ])?;
     Ok(())
@@ -121,7 +126,7 @@ pub fn read(from: &Transaction) -> Result<Saved> {
         let time = TimeOfDay::of_milliseconds(row.get("time_ms")?);
         let difficulty =
             row.get::<_, Option<String>>("difficulty")?.map(|it| it.parse()).transpose()?;
-        saved.update(mode(row)?, MapRecord { difficulty, ..MapRecord::empty(time) });
+        saved.update(arena(row)?, MapRecord { difficulty, ..MapRecord::empty(time) });
         Ok(())
     })?;
     each(from, "players", |row| {
@@ -129,7 +134,7 @@ pub fn read(from: &Transaction) -> Result<Saved> {
         Ok(())
     })?;
     each(from, "carried", |row| {
-        let (map, owner) = (saved.map(mode(row)?), id(row, "owner")?);
+        let (map, owner) = (saved.map(&arena(row)?), id(row, "owner")?);
         let owner =
             map.and_then(|map| map.players.get_mut(&owner)).context("its owner is missing")?;
         Arc::make_mut(owner)
@@ -162,10 +167,10 @@ pub(super) fn each(
 }
 
 pub(super) fn map<'a>(saved: &'a mut Saved, row: &Row) -> Result<&'a mut MapRecord> {
-    saved.map(mode(row)?).context("its map is missing")
+    saved.map(&arena(row)?).context("its map is missing")
 }
 
-fn mode(row: &Row) -> Result<Mode> {
+fn arena(row: &Row) -> Result<Arena> {
     Ok(row.get::<_, String>("mode")?.parse()?)
 }
 

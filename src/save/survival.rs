@@ -8,10 +8,10 @@ use strum::VariantArray;
 
 use super::Saved;
 use super::rows::{each, id, map, numbers};
-use crate::sim::{Career, Goal, MapRecord, Mode, PlayerRecord, Reputation, Skill, Stock};
+use crate::sim::{Arena, Career, Goal, MapRecord, PlayerRecord, Reputation, Skill, Stock};
 
-pub fn write(to: &Transaction, mode: Mode, map: &MapRecord) -> Result<()> {
-    let mode = mode.to_string();
+pub fn write(to: &Transaction, arena: &Arena, map: &MapRecord) -> Result<()> {
+    let mode = arena.to_string();
     for (id, player) in &map.players {
         let (id, career) = (id.0.cast_signed(), player.career);
         let goals: Vec<_> = Goal::VARIANTS

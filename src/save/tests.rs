@@ -80,7 +80,7 @@ fn played(mode: Mode) -> World {
 }
 
 fn saved(world: &World, seed: u64) -> Saved {
-    Saved { seed, maps: vec![(world.mode, world.record(|_| "Ash"))] }
+    Saved { seed, maps: vec![(world.arena.clone(), world.record(|_| "Ash"))] }
 }
 
 /// Saved once for each seed, with a backup of each.
@@ -94,7 +94,7 @@ fn world_file(dir: &Path, seeds: &[u64]) -> PathBuf {
 }
 
 fn reloaded(world: &World) -> MapRecord {
-    through_a_file(world.mode, world.record(|_| "Ash"))
+    through_a_file(world.arena.mode, world.record(|_| "Ash"))
 }
 
 fn refusal(path: &Path) -> String {
@@ -214,7 +214,7 @@ fn a_save_returns_while_the_disk_is_still_held_up() {
     let (archive, rival) =
         (Archive::start(file, saved.unwrap()).unwrap(), Connection::open(&path).unwrap());
     rival.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    let receipt = archive.save(Mode::Range, played(Mode::Range).record(|_| ""));
+    let receipt = archive.save(Mode::Range.into(), played(Mode::Range).record(|_| ""));
     assert_eq!(receipt.poll(), None);
     drop(rival);
     assert_eq!(receipt.wait(), Ok(()));

@@ -6,19 +6,19 @@ use rusqlite::{Transaction, params};
 
 use super::Saved;
 use super::rows::{each, map, numbers};
-use crate::sim::{Chassis, MapRecord, Mode, VehicleRecord};
+use crate::sim::{Arena, Chassis, MapRecord, VehicleRecord};
 
 /// Metres a second.
 const FASTEST: f32 = 100.0;
 
-pub fn write(to: &Transaction, mode: Mode, map: &MapRecord) -> Result<()> {
+pub fn write(to: &Transaction, arena: &Arena, map: &MapRecord) -> Result<()> {
     let mut insert =
         to.prepare("INSERT INTO vehicles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     for VehicleRecord { kind, berth, chassis, health, fuel, power } in &map.vehicles {
         let (Chassis { position: at, rotation: q, velocity: v, .. }, berth) =
             (chassis, berth.map(|it| it as u32));
         insert.execute(params![
-            mode.to_string(),
+            arena.to_string(),
             kind,
             berth,
             health,

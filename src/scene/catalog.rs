@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
+use super::meshes::Selection;
 use super::{ground, meshes, water};
 use crate::base::{Alpha, Guid, Skin, heading};
 use crate::content::map::{Layout, Prop};
 use crate::content::model::{Finish, Model, Pickup};
 use crate::content::{Content, ItemDef};
 use crate::profile::Kind;
-use crate::render::{MeshId, Placed, Scenery};
+use crate::render::{MeshId, Placed, Scenery, Style};
 use crate::sim::Attachments;
 
 /// What a prop's colours are multiplied by at a tint of 1, less 1.
@@ -218,14 +219,25 @@ fn kind(id: &str, model: &Model, content: &Content) -> Kind {
 fn pieces(id: &str, model: &Model, kind: Kind, scenery: &mut Scenery) -> Vec<Piece> {
     let joints = [None].into_iter().chain(model.joints.keys().map(Some));
     let twin = matches!(kind, Kind::People | Kind::Gear).then(|| model.mirrored());
-    let piece = |joint: Option<&String>| {
+    // Only the world's pass draws what is see-through, so glass in the hand is cut away instead.
+    let mut style = |skin: &Skin| match skin.alpha {
+        Alpha::Blend if kind == Kind::Gear => {
+            scenery.style(&Skin { alpha: Alpha::Mask(0.5), ..skin.clone() })
+        }
+        _ => scenery.style(skin),
+    };
+    let skins = meshes::skins(model).into_iter().map(|skin| (Some(skin), style(skin)));
+    let skins: Vec<_> = [(None, Style::Painted)].into_iter().chain(skins).collect();
+    let piece = |selection: Selection| {
         let mut add =
-            |model: &Model| meshes::of(id, model, joint, kind).map(|mesh| scenery.add(mesh));
+            |model: &Model| meshes::of(id, model, selection, kind).map(|mesh| scenery.add(mesh));
         Some(Piece {
             mesh: add(model)?,
             mirrored: twin.as_ref().and_then(add),
-            joint: joint.cloned(),
+            joint: selection.joint.cloned(),
         })
     };
-    joints.filter_map(piece).collect()
+    let selections = joints
+        .flat_map(|joint| skins.iter().map(move |&(skin, style)| Selection { joint, skin, style }));
+    selections.filter_map(piece).collect()
 }

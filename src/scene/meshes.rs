@@ -1,8 +1,11 @@
-//! A model's faces as meshes: one for each joint, with its levels of detail.
+//! A model's faces as meshes: one for each joint and skin, with its levels of detail.
+
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::base::Srgb;
+use crate::base::{Skin, Srgb};
 use crate::content::model::{Detail, Face, Finish, Model};
 use crate::profile::Kind;
 use crate::render::{Geometry, Level, Material, Mesh, Reach, Style, Vertex};
@@ -10,19 +13,58 @@ use crate::render::{Geometry, Level, Material, Mesh, Reach, Style, Vertex};
 /// How far away trim is drawn at a detail of 1, in metres.
 const TRIM_REACH: f32 = 60.0;
 
-/// The parts of `model` that `joint` moves, if it has any.
-pub fn of(id: &str, model: &Model, joint: Option<&String>, kind: Kind) -> Option<Mesh> {
-    let faces: Vec<&Face> =
-        model.faces.iter().filter(|face| face.joint.as_ref() == joint).collect();
+/// Those of its faces that are not only painted.
+pub fn skins(model: &Model) -> Vec<&Arc<Skin>> {
+    let mut skins: Vec<_> = model.faces.iter().filter_map(skin_of).collect();
+    skins.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    let mut seen = HashSet::new();
+    skins.retain(|it| seen.insert(Arc::as_ptr(it)));
+    skins
+}
+
+fn skin_of(face: &Face) -> Option<&Arc<Skin>> {
+    face.coat.as_ref().map(|it| &it.skin).filter(|it| !it.is_plain())
+}
+
+fn add_face(geometry: &mut Geometry, face: &Face) {
+    let paint =
+        |normal: Vec3, color: Srgb| Vertex::painted(normal, color, material(face), face.gloss);
+    let Some(coat) = &face.coat else {
+        let look = paint(face.normal, face.color);
+        return geometry
+            .polygon(face.corners.iter().map(|it| look.at(it.position, it.exposure, it.sway)));
+    };
+    geometry.polygon(face.corners.iter().zip(&coat.corners).map(|(it, fine)| {
+        let look = paint(fine.normal, Srgb::from_linear(fine.color.truncate()));
+        look.at(it.position, it.exposure, it.sway).with_alpha(fine.color.w)
+    }));
+    geometry.map(skin_of(face).into_iter().flat_map(|_| coat.corners.map(|it| it.texture_places)));
+}
+
+/// Which of a model's faces go into one mesh.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    pub joint: Option<&'a String>,
+    pub skin: Option<&'a Arc<Skin>>,
+    pub style: Style,
+}
+
+/// `None` if it has no such faces.
+pub fn of(
+    id: &str,
+    model: &Model,
+    Selection { joint, skin, style }: Selection,
+    kind: Kind,
+) -> Option<Mesh> {
+    let is_selected = |face: &&Face| {
+        face.joint.as_ref() == joint && skin_of(face).map(Arc::as_ptr) == skin.map(Arc::as_ptr)
+    };
+    let faces: Vec<&Face> = model.faces.iter().filter(is_selected).collect();
     let level = |reach: Reach, shown: &[Detail]| {
         let mut geometry = Geometry::default();
-        for face in
-            faces.iter().filter(|it| it.detail == Detail::Always || shown.contains(&it.detail))
-        {
-            let look = Vertex::painted(face.normal, face.color, material(face), face.gloss);
-            geometry
-                .polygon(face.corners.iter().map(|it| look.at(it.position, it.exposure, it.sway)));
-        }
+        let faces =
+            faces.iter().filter(|it| it.detail == Detail::Always || shown.contains(&it.detail));
+        faces.for_each(|face| add_face(&mut geometry, face));
         Level { reach, geometry }
     };
     // A model that ends somewhere hides nobody, so all its distances may follow the detail setting.
@@ -43,7 +85,7 @@ pub fn of(id: &str, model: &Model, joint: Option<&String>, kind: Kind) -> Option
         kind,
         levels,
         casts_shadow: !model.shadowless,
-        style: Style::Painted,
+        style,
     })
 }
 

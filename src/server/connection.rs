@@ -2,7 +2,6 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
-use super::Role;
 use super::feed::Feed;
 use super::inbox::Inbox;
 use crate::base::{Allowance, PlayerId, TICKS_PER_SECOND, Tick};
@@ -53,7 +52,6 @@ const LIMITS: [Allowance; Errand::COUNT] = [
 pub struct Connection {
     pub link: ServerLink,
     pub player: PlayerId,
-    pub role: Role,
     pub commands: Inbox,
     /// Not yet sent.
     pub answers: Vec<Result<(), Refusal>>,
@@ -75,11 +73,10 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn new(link: ServerLink, player: PlayerId, role: Role) -> Self {
+    pub fn new(link: ServerLink, player: PlayerId) -> Self {
         Self {
             link,
             player,
-            role,
             commands: Inbox::default(),
             answers: Vec::new(),
             awaits_a_save: false,

@@ -19,17 +19,20 @@ impl Server {
         let checked = wanted.allowed(&self.world.content, true)?;
         self.members.entry(id).and_modify(|member| member.character = checked);
         let face = self.restyle(id).map(|it| it.pick(Feature::Face));
-        (face == Some(wanted.pick(Feature::Face))).then_some(()).ok_or(Refusal::NotASupporter)
+        let is_decided = self.members.get(&id).is_some_and(|it| it.face.is_some());
+        (is_decided || face == Some(wanted.pick(Feature::Face)))
+            .then_some(())
+            .ok_or(Refusal::NotASupporter)
     }
 
     /// Gives a player as much of their character as they are now entitled to.
     pub(super) fn restyle(&mut self, id: PlayerId) -> Option<&Character> {
         let member = self.members.get(&id)?;
-        let allowed = member
-            .character
-            .allowed(&self.world.content, member.permissions.has(Permission::Supporter));
+        let is_supporter = member.permissions.has(Permission::Supporter);
+        let mut allowed = member.character.allowed(&self.world.content, is_supporter).ok()?;
+        member.face.into_iter().for_each(|face| allowed.choose(Feature::Face, face));
         let player = self.world.players.get_mut(&id)?;
-        player.set_character(allowed.ok()?);
+        player.set_character(allowed);
         Some(&player.character)
     }
 

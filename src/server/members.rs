@@ -1,7 +1,10 @@
 //! Who is in the game: coming, going, their names, and finding them.
 
+use std::net::IpAddr;
+
 use glam::Vec3;
 
+use super::plugins::Happening;
 use super::{Connection, Server};
 use crate::base::{PlayerId, TICKS_PER_SECOND, text};
 use crate::net::{
@@ -28,14 +31,33 @@ pub struct Enrolment {
     pub permissions: Permissions,
     /// As they asked for it, with what they may not be entitled to.
     pub character: Character,
+    /// A plugin's choice, which beats their own.
+    pub face: Option<u8>,
     pub is_bot: bool,
+    /// The world did not know them when they came.
+    pub is_new: bool,
+    /// What they came in as. The access list may say otherwise.
+    pub role: Role,
+    /// They sit at the server's own machine, and so stay an admin.
+    pub is_host: bool,
+    pub address: Option<IpAddr>,
+    /// For them alone, and not yet sent.
+    pub mail: Vec<ToClient>,
+    /// Why they are to be dropped at the next tick.
+    pub ejection: Option<Parting>,
     ping_ms: u16,
 }
 
 impl Server {
     /// Adds a player, and sends them the world at once. A second login takes over from the first.
     pub fn admit(&mut self, role: Role, Applicant { id, name, link }: Applicant) {
-        if let Some(place) = self.connections.iter().position(|it| it.player == id) {
+        let is_host = role == Role::Admin && !link.has_socket;
+        let place = self.connections.iter().position(|it| it.player == id);
+        if let Some(why) = self.objection(id, role, link.address).filter(|_| !is_host) {
+            self.access.glimpse(id, &text::tidy(&name, LONGEST_NAME), link.address);
+            return self.turn_away(id, &link, why);
+        }
+        if let Some(place) = place {
             // Replacing the host would end the game for everyone.
             if link.has_socket && !self.connections[place].link.has_socket {
                 return self.turn_away(id, &link, Parting::IsTheHost);
@@ -49,19 +71,27 @@ impl Server {
             self.note(|| format!("{name} joined, with the id {id}"));
             self.notices.extend((!self.connections.is_empty()).then_some(Notice::Joined(name)));
         }
-        if role == Role::Admin {
-            self.members.entry(id).and_modify(|member| member.permissions = Permissions::ALL);
+        self.members
+            .entry(id)
+            .and_modify(|it| (it.role, it.is_host, it.address) = (role, is_host, link.address));
+        if role == Role::Admin || place.is_none() {
+            self.refresh_permissions(id);
         }
         // A second login brings a profile of its own.
         if self.members[&id].character != Character::default() {
             self.choose_character(id, &Character::default()).ok();
         }
-        let mut connection = Connection::new(link, id, role);
+        let mut connection = Connection::new(link, id);
         self.fill_places();
         self.update_roster();
         self.update_looks();
         self.greet(&mut connection);
         self.connections.push(connection);
+        if place.is_none() {
+            let greeting = self.config.as_ref().map(|it| it.greeting.clone());
+            self.tell(id, &greeting.unwrap_or_default());
+            self.announce(&Happening::Join(id)).ok();
+        }
     }
 
     fn turn_away(&mut self, id: PlayerId, link: &ServerLink, why: Parting) {
@@ -76,9 +106,22 @@ impl Server {
             .map(Tag)
             .find(is_free)
             .filter(|_| !self.members.contains_key(&id))?;
-        let (name, (permissions, character)) = (self.free_name(name), Default::default());
-        self.members
-            .insert(id, Enrolment { name, tag, permissions, character, is_bot, ping_ms: 0 });
+        let enrolment = Enrolment {
+            name: self.free_name(name),
+            tag,
+            permissions: Permissions::default(),
+            character: Character::default(),
+            face: None,
+            is_bot,
+            is_new: !self.world.remembers(id),
+            role: Role::Guest,
+            is_host: false,
+            address: None,
+            mail: Vec::new(),
+            ejection: None,
+            ping_ms: 0,
+        };
+        self.members.insert(id, enrolment);
         self.world.join(id);
         if !is_bot && self.people_by_side(id).is_some_and(|[own, rival]| own > rival + 1) {
             self.world.switch_team(id);
@@ -124,8 +167,11 @@ impl Server {
     }
 
     pub(super) fn dismiss(&mut self, connection: &Connection, why: LinkError) {
-        let (id, member) = (connection.player, self.members.remove(&connection.player));
-        let name = member.map(|member| member.name).unwrap_or_default();
+        let id = connection.player;
+        self.announce(&Happening::Leave(id)).ok();
+        let (name, address) =
+            self.members.remove(&id).map(|it| (it.name, it.address)).unwrap_or_default();
+        self.access.glimpse(id, &name, address);
         self.note(|| match why {
             LinkError::Parted(Parting::Left) => format!("{name} left"),
             ref why => format!("{name} was dropped: {why}"),

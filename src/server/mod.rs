@@ -1,8 +1,12 @@
 //! The authority. It owns the world but no clock: its host calls `tick`.
 
+mod access;
 mod bots;
+mod chat;
+mod config;
 mod connection;
 mod feed;
+mod hosting;
 mod inbox;
 mod interest;
 mod looks;
@@ -10,6 +14,7 @@ mod lookup;
 mod members;
 mod news;
 mod orders;
+mod plugins;
 mod requests;
 mod saving;
 mod updates;
@@ -17,21 +22,31 @@ mod updates;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use access::Access;
 use anyhow::Result;
 use bots::Bots;
 pub use bots::{Brain, Senses};
+pub use config::Config;
 use connection::Connection;
 use members::Enrolment;
 pub use members::Role;
+use plugins::Plugins;
+pub use plugins::{check_plugin, write_example_plugins};
 use saving::Saving;
 
-use crate::base::{PlayerId, Tick};
+use crate::base::{PlayerId, Tick, text};
 use crate::content::Content;
 use crate::net::{Census, LinkError, Member, Notice, Parting, TICKS_A_SNAPSHOT, Tally};
-use crate::sim::{Appearance, Command, Event, Mode, Rules, World};
+use crate::sim::{Appearance, Arena, Command, Event, Rules, World};
+
+const LONGEST_LOG_LINE: usize = 1000;
 
 pub struct Server {
     pub world: World,
+    pub access: Access,
+    /// Only a dedicated server has one.
+    config: Option<Config>,
+    plugins: Plugins,
     seed: u64,
     tick: Tick,
     /// Counts the times that a mode was started, so that each client is welcomed to each.
@@ -55,12 +70,20 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(content: Arc<Content>, mode: Mode, seed: u64, rules: Rules) -> Result<Self> {
-        let mut world = World::new(content, mode, seed)?;
+    pub fn new(
+        content: Arc<Content>,
+        arena: impl Into<Arena>,
+        seed: u64,
+        rules: Rules,
+    ) -> Result<Self> {
+        let mut world = World::new(content, arena, seed)?;
         world.set_rules(rules);
         Ok(Self {
             bots: Bots::new(&world),
             world,
+            access: Access::default(),
+            config: None,
+            plugins: Plugins::default(),
             seed,
             tick: Tick(0),
             round: 0,
@@ -92,6 +115,7 @@ impl Server {
         self.fill_places();
         self.play_bots();
         self.world.step();
+        self.tend_plugins();
         let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_A_SNAPSHOT);
         self.world.remember(self.tick, is_snapshot_due);
         self.tend_saves();
@@ -100,6 +124,8 @@ impl Server {
 
     /// Runs a client's commands, and then at most one request.
     fn serve(&mut self, connection: &mut Connection) -> Result<(), LinkError> {
+        let ejection = self.members.get_mut(&connection.player).and_then(|it| it.ejection.take());
+        ejection.map_or(Ok(()), Err)?;
         connection.receive()?;
         while let Some(command) = connection.commands.next() {
             self.world.obey(connection.player, &command);
@@ -124,16 +150,17 @@ impl Server {
         self.world.obey(id, &command);
     }
 
-    /// Starts `mode` afresh, or as the world's file has it.
-    fn restart(&mut self, mode: Mode) -> Result<()> {
-        let mut world = World::new(self.world.content.clone(), mode, self.seed)?;
+    /// Starts `arena` afresh, or as the world's file has it.
+    fn restart(&mut self, arena: &Arena) -> Result<()> {
+        let mut world = World::new(self.world.content.clone(), arena.clone(), self.seed)?;
         world.set_rules(self.world.rules());
         self.shelve();
         let old = std::mem::replace(&mut self.world, world);
         self.resume();
         self.members.retain(|_, member| !member.is_bot);
         for (id, old) in old.players {
-            if self.members.contains_key(&id) {
+            if let Some(member) = self.members.get_mut(&id) {
+                member.is_new = !self.world.remembers(id);
                 self.world.join(id);
                 self.world.choose_loadout(id, old.loadout).ok();
                 self.restyle(id);
@@ -142,12 +169,13 @@ impl Server {
         (self.bots, self.backlog, self.census) =
             (Bots::new(&self.world), Vec::new(), Census::default());
         self.round += 1;
-        self.note(|| format!("started {mode}"));
+        self.note(|| format!("started {arena}"));
         Ok(())
     }
 
+    /// Whatever a player or a plugin has put in it, it stays one line of plain text.
     fn note(&mut self, line: impl Fn() -> String) {
-        self.log.iter_mut().for_each(|log| log.push(line()));
+        self.log.iter_mut().for_each(|log| log.push(text::tidy(&line(), LONGEST_LOG_LINE)));
     }
 
     /// What went into each client's last snapshot.
@@ -158,6 +186,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
+        self.stop_plugins();
         self.connections.iter().for_each(|it| it.link.part(Parting::ShutDown.into()));
     }
 }

@@ -7,19 +7,38 @@ use super::Server;
 use super::saving::Asker;
 use crate::base::{PlayerId, text};
 use crate::console::{self, Command, WorldCommand};
-use crate::sim::{Cause, Chassis, Harm, Spawnable, Vehicle};
+use crate::net::LONGEST_WORDS;
+use crate::sim::{Cause, Chassis, Harm, Refusal, Spawnable, Vehicle};
 
 /// The item whose blast `explode` makes.
 const GRENADE: &str = "grenade";
 
 impl Server {
-    /// The server's own console has no `caller`.
-    pub fn run_line(&mut self, caller: Option<PlayerId>, line: &str) -> Result<()> {
+    /// The one way in for a player's console line.
+    pub(super) fn run_as(
+        &mut self,
+        caller: PlayerId,
+        line: &str,
+    ) -> Result<Option<String>, Refusal> {
+        if !self.is_admin(caller) {
+            return Err(Refusal::NotAdmin);
+        }
+        self.run_line(Some(caller), line)
+            .map_err(|error| Refusal::BadCommand(text::tidy(&format!("{error:#}"), LONGEST_WORDS)))
+    }
+
+    /// Returns what it prints. The server's own console has no `caller`.
+    pub fn run_line(&mut self, caller: Option<PlayerId>, line: &str) -> Result<Option<String>> {
         let Some(Command::World(command)) = console::parse(line)? else {
             bail!("that command does not run on the server");
         };
+        let who = caller.map_or("the console".to_owned(), |id| self.describe(id));
+        self.note(|| format!("{who} ran: {line}"));
         match command {
-            WorldCommand::Mode(name) => self.restart(text::choice("mode", &name)?)?,
+            WorldCommand::Host(command) => return self.manage(caller, command),
+            WorldCommand::Mode { mode, map } => {
+                self.restart(&self.arena(text::choice("mode", &mode)?, map.as_deref()))?
+            }
             WorldCommand::Save => self.save(caller.map_or(Asker::Console, Asker::Player))?,
             WorldCommand::Township { count, center } => {
                 self.world.add_township(center, count, caller.unwrap_or(PlayerId::NOBODY))?
@@ -49,22 +68,13 @@ impl Server {
             WorldCommand::Explode { at, radius } => {
                 self.explode(caller.unwrap_or(PlayerId::NOBODY), at, radius)?
             }
-            WorldCommand::SetRule { key, value } => {
-                let mut rules = self.world.rules();
-                rules.set(&key, &value)?;
-                self.world.set_rules(rules);
-            }
+            WorldCommand::SetRule { key, value } => self.set_rules([&(key, value)])?,
             WorldCommand::Permit { permission, player, is_granted } => {
                 let permission = text::choice("permission", &permission)?;
-                for id in self.select(player.as_deref(), caller)? {
-                    self.members
-                        .entry(id)
-                        .and_modify(|it| it.permissions.set(permission, is_granted));
-                    self.restyle(id);
-                }
+                self.grant(player.as_deref(), caller, permission, is_granted)?
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Stops at the first that it fails for.

@@ -1,9 +1,10 @@
 //! What any player may ask for. Each acts on the asker's own body and things, and on nobody else's.
 
-use super::{Connection, Role, Server};
-use crate::base::{Guid, PlayerId, text};
+use super::plugins::Happening;
+use super::{Connection, Server};
+use crate::base::{Guid, PlayerId};
 use crate::content::{Content, ItemDef};
-use crate::net::{LONGEST_CHAT, Notice, Request};
+use crate::net::{LONGEST_WORDS, Request, ToClient};
 use crate::sim::{Destination, Permission, Refusal, World};
 
 fn known(content: &Content, guid: Guid) -> Result<&ItemDef, Refusal> {
@@ -29,7 +30,6 @@ fn handle(world: &mut World, player: PlayerId, request: &Request) -> Result<(), 
             world.change_kit(player, |kit, content| kit.detach(content, mount))
         }
         Request::Move(from, to) => world.move_item(player, from, to),
-        Request::Build(plan) => world.begin_building(player, plan),
         Request::Craft(item) => world.craft(player, item),
         Request::Learn(skill) => world.learn(player, skill),
         Request::Drop(item) => world.drop_item(player, item),
@@ -59,21 +59,19 @@ impl Server {
             from.claim(slot, now)?;
         }
         match *request {
-            Request::Admin(_) if from.role != Role::Admin => Err(Refusal::NotAdmin),
-            Request::Admin(ref line) => self
-                .run_line(Some(player), line)
-                .map_err(|error| Refusal::BadCommand(format!("{error:#}"))),
-            Request::Say { ref text, to_team } => {
-                self.say(Some(player), text, to_team);
+            Request::Admin(ref line) => {
+                let letters: Vec<char> =
+                    self.run_as(player, line)?.unwrap_or_default().chars().collect();
+                let parts =
+                    letters.chunks(LONGEST_WORDS).map(|it| ToClient::Printed(it.iter().collect()));
+                self.members.entry(player).and_modify(|it| it.mail.extend(parts));
                 Ok(())
             }
+            Request::Say { ref text, to_team } => self.hear(player, text, to_team),
             Request::Loadout(loadout) => self.world.choose_loadout(player, loadout),
             Request::SwitchTeam => self.switch_team(player),
             Request::Character(ref character) => self.choose_character(player, character),
-            Request::Toggle(toggle, is_on) => self.world.change_kit(player, |kit, _| {
-                kit.wardrobe.toggles.set(toggle, is_on);
-                Ok(())
-            }),
+            Request::Toggle(toggle, is_on) => self.world.set_toggle(player, toggle, is_on),
             Request::Invite(ref name) => {
                 let guest = self
                     .find_player(name)
@@ -90,17 +88,12 @@ impl Server {
             }
             Request::Rework(id, to) => self.world.rework(player, id, to),
             _ if is_dead => Err(Refusal::Dead),
+            Request::Build(plan) => {
+                let piece = self.world.planned(player, plan)?;
+                self.announce(&Happening::Build(player, piece.kind, piece.site.position()))?;
+                self.world.begin_building(player, plan)
+            }
             _ => handle(&mut self.world, player, request),
-        }
-    }
-
-    /// With no speaker, the server says it.
-    pub fn say(&mut self, by: Option<PlayerId>, text: &str, to_team: bool) {
-        let text = text::tidy(text, LONGEST_CHAT);
-        if !text.is_empty() {
-            let name = by.and_then(|id| self.members.get(&id)).map(|member| member.name.clone());
-            self.note(|| format!("<{}> {text}", name.as_deref().unwrap_or("server")));
-            self.notices.push(Notice::Said { by, text, to_team });
         }
     }
 }

@@ -6,7 +6,7 @@ use super::Server;
 use crate::base::{PlayerId, ticks_in};
 use crate::net::Notice;
 use crate::save::{Archive, Receipt};
-use crate::sim::{MapRecord, Refusal};
+use crate::sim::{Arena, MapRecord, Mode, Refusal};
 
 pub struct Saving {
     archive: Archive,
@@ -44,16 +44,22 @@ impl Server {
 
     /// Gives a fresh world what was saved of its mode.
     pub(super) fn resume(&mut self) -> Option<()> {
-        let map = self.saving.as_mut()?.archive.shelf.map(self.world.mode)?;
+        let map = self.saving.as_mut()?.archive.shelf.map(&self.world.arena)?;
         self.world.restore(map.clone());
         Some(())
     }
 
+    /// With no map, on the one that the world's file last had it on.
+    pub(super) fn arena(&self, mode: Mode, map: Option<&str>) -> Arena {
+        let last = self.saving.as_ref().and_then(|it| it.archive.shelf.last(Some(mode)));
+        last.filter(|_| map.is_none()).unwrap_or_else(|| Arena::new(mode, map))
+    }
+
     /// For a mode that is about to end.
     pub(super) fn shelve(&mut self) {
-        let (mode, map) = (self.world.mode, self.record());
+        let (arena, map) = (self.world.arena.clone(), self.record());
         self.save(Asker::Timer).ok();
-        self.saving.iter_mut().for_each(|it| it.archive.shelf.update(mode, map.clone()));
+        self.saving.iter_mut().for_each(|it| it.archive.shelf.update(arena.clone(), map.clone()));
     }
 
     fn record(&self) -> MapRecord {
@@ -64,7 +70,7 @@ impl Server {
         let map = self.record();
         let no_file = || anyhow!("this game has no world file; start it with `--world FILE`");
         let saving = self.saving.as_mut().ok_or_else(no_file)?;
-        saving.under_way.push((saving.archive.save(self.world.mode, map), asker));
+        saving.under_way.push((saving.archive.save(self.world.arena.clone(), map), asker));
         saving.ticks_since_save = 0;
         Ok(())
     }
@@ -136,7 +142,11 @@ impl Server {
 
     /// Saves for the last time, and lets go of the file.
     pub fn close_file(&mut self) -> Result<()> {
+        self.stop_plugins();
         let Some(Saving { archive, .. }) = self.saving.take() else { return Ok(()) };
-        archive.save(self.world.mode, self.record()).wait().map_err(|why| anyhow!(failure(&why)))
+        archive
+            .save(self.world.arena.clone(), self.record())
+            .wait()
+            .map_err(|why| anyhow!(failure(&why)))
     }
 }

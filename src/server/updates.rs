@@ -52,6 +52,8 @@ impl Server {
             if !events.is_empty() {
                 connection.send(&ToClient::Events(events));
             }
+            let mail = self.members.get_mut(&id).map(|it| std::mem::take(&mut it.mail));
+            mail.iter().flatten().for_each(|message| connection.send(message));
             let answers = std::mem::take(&mut connection.answers);
             let is_due = is_snapshot_due || is_told || !answers.is_empty();
             answers
@@ -72,6 +74,7 @@ impl Server {
     /// Sends a new client the world.
     pub(super) fn greet(&mut self, connection: &mut Connection) {
         self.tell_belongings(connection);
+        connection.send(&self.news_of_commands());
         self.send_pieces(connection);
         self.take_census();
         self.send_snapshot(connection, None);
@@ -107,7 +110,7 @@ impl Server {
                 (connection.encoder, connection.told_store, connection.told_fellowship) =
                     Default::default();
                 ToClient::Welcome(Box::new(Welcome {
-                    mode: self.world.mode,
+                    arena: self.world.arena.clone(),
                     seed: self.seed,
                     round: self.round,
                     tick: self.tick,
@@ -130,7 +133,7 @@ impl Server {
         Own {
             rules: self.world.rules(),
             permissions: self.members[&connection.player].permissions,
-            is_admin: connection.role == super::Role::Admin,
+            is_admin: self.is_admin(connection.player),
             loadout: player.loadout,
             career: player.career,
             pawn: player.pawn,

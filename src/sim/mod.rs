@@ -3,6 +3,7 @@
 
 mod actor;
 mod aim;
+mod arena;
 mod body;
 mod boom;
 pub mod building;
@@ -38,6 +39,7 @@ mod world;
 mod zombie;
 
 pub use actor::{Actor, ActorId, ActorKind, Spawnable};
+pub use arena::{Arena, Mode};
 pub use body::{Gait, Medium, Pose, Skeleton, Zone};
 pub use boom::{Boom, camera_along};
 pub use career::{Career, Goal, Reputation};
@@ -55,7 +57,7 @@ pub use pawn::{Deed, InHand, Outcome, Pawn, Run, Surroundings};
 pub use permission::{Permission, Permissions};
 pub use reach::{Takeable, in_reach, is_nearby, piece_in_reach};
 pub use refusal::Refusal;
-pub use rules::{Difficulty, Mode, Rules, ScopeOverlay};
+pub use rules::{Difficulty, Rules, ScopeOverlay};
 pub use sightline::Sightline;
 pub use skill::{HIGHEST_LEVEL, Mastery, Skill, Skills, Skillset};
 #[cfg(feature = "bench")]

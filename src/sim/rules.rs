@@ -4,29 +4,6 @@ use strum::{Display, EnumString, VariantNames};
 
 use crate::base::text;
 
-/// A way to play, with its own map.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum Mode {
-    Range,
-    Survival,
-    Skirmish,
-    Course,
-}
-
-impl Mode {
-    pub fn map(self) -> &'static str {
-        match self {
-            Self::Range => "range",
-            Self::Survival => "island",
-            Self::Skirmish => "depot",
-            Self::Course => "course",
-        }
-    }
-}
-
 /// A rule's value, as it is typed.
 trait Typed: Sized {
     const WORDS: &[&str] = &[];
@@ -79,6 +56,9 @@ macro_rules! rules {
         impl Rules {
             pub const KEYS: &[&str] = &[$(concat!("rules.", stringify!($name))),*];
 
+            /// For each of the keys.
+            pub const ABOUT: &[&str] = &[$(concat!($($about),+)),*];
+
             /// As JSON.
             pub fn get(&self, key: &str) -> Result<String> {
                 match key.strip_prefix("rules.") {
@@ -109,9 +89,9 @@ macro_rules! rules {
 }
 
 rules! {
-    /// The views that players may have.
+    /// The views that players may have. `vehicle` allows third person only while driving.
     camera: CameraRule = CameraRule::Both;
-    /// Otherwise the third-person camera looks over the head.
+    /// The third-person camera looks over a shoulder, and not over the head.
     shoulder_camera: bool = true;
     /// Which scope modes are replaced by the flat overlay.
     scope_overlay: ScopeOverlay = ScopeOverlay::Off;
@@ -125,11 +105,11 @@ rules! {
     zombies: bool = true;
     /// Whether a death by another player's hand takes the clothes.
     lose_clothes_pvp: bool = true;
-    /// Whether any other death does.
+    /// Whether any other death takes the clothes.
     lose_clothes_pve: bool = true;
     /// The skills of a player's skillset cost half.
     skillset_reduces_cost: bool = true;
-    /// Death never takes a level of those.
+    /// Death never takes a level of a skill in the skillset.
     skillset_prevents_loss: bool = true;
     /// Pieces that nothing holds up any more fall.
     collapse: bool = true;

@@ -14,7 +14,7 @@ use crate::client::Client;
 use crate::content::Role;
 use crate::content::map::{Den, Layout, Terrain};
 use crate::settings::Key;
-use crate::sim::Mode;
+use crate::sim::Arena;
 
 const PIXELS: usize = 640;
 const FOOT: f32 = 34.0;
@@ -23,7 +23,7 @@ const CONTOUR: f32 = 10.0;
 const LIGHT: Vec3 = Vec3::new(-0.6, 0.55, -0.6);
 
 #[derive(Default)]
-pub struct Chart(Option<((Mode, u64), TextureHandle)>);
+pub struct Chart(Option<((Arena, u64), TextureHandle)>);
 
 fn paint(terrain: &Terrain, at: Vec2) -> Vec3 {
     let (height, normal) = terrain.surface(at);
@@ -61,7 +61,7 @@ impl Chart {
         let side = room.width().min(room.height() - FOOT);
         let rect =
             Rect::from_center_size(room.center() - vec2(0.0, FOOT / 2.0), egui::Vec2::splat(side));
-        let key = (client.mode, client.seed);
+        let key = (client.arena.clone(), client.seed);
         self.0.take_if(|(of, _)| *of != key);
         let (_, texture) = self.0.get_or_insert_with(|| {
             (key, pen.painter.ctx().load_texture("chart", picture(layout), TextureOptions::LINEAR))

@@ -140,7 +140,15 @@ impl Console {
 fn names(noun: Noun, moment: &Moment) -> Vec<String> {
     let content = &moment.client.content;
     let names: Vec<&str> = match noun {
+        Noun::PluginCommand => moment.client.plugin_commands.keys().map(String::as_str).collect(),
+        Noun::Player => {
+            let quoted = |name: &String| {
+                if name.contains(' ') { format!("\"{name}\"") } else { name.clone() }
+            };
+            return moment.client.roster.values().map(|it| quoted(&it.name)).collect();
+        }
         Noun::Mode => Mode::VARIANTS.into(),
+        Noun::Map => content.maps().map(|(id, _)| id).collect(),
         Noun::Key => Settings::keys().chain(Rules::KEYS.iter().copied()).collect(),
         Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
         Noun::Item => content.items().map(|item| item.id.as_str()).collect(),

@@ -98,7 +98,7 @@ impl Guide {
 
     /// Those of the range. Survival has goals of its own.
     fn rows<'a>(&self, moment: &Moment<'a>, voice: Voice<'a>) -> Vec<Row<'a>> {
-        let steps = STEPS.iter().filter(|_| moment.client.mode == Mode::Range);
+        let steps = STEPS.iter().filter(|_| moment.client.arena.mode == Mode::Range);
         let row = |&(step, text, control): &(Step, &'static str, Control)| Row {
             is_done: self.done[step as usize],
             text: voice.language.say(text),

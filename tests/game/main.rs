@@ -12,6 +12,7 @@ mod docs;
 mod fairness;
 mod first_night;
 mod harness;
+mod hosting;
 mod layers;
 mod models;
 mod pictures;

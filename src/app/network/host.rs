@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Passport;
+use super::logbook::Logbook;
 use crate::app::note;
 use crate::base::{FixedStep, PlayerId, TICK_SECONDS};
 use crate::content::Content;
@@ -55,24 +56,25 @@ pub fn keep_open(
     mut server: Server,
     listener: Listener,
     admins: &[PlayerId],
+    log: &Logbook,
     mut attend: impl FnMut(&mut Server) -> bool,
 ) -> Result<()> {
     let mut metronome = Metronome::start();
-    server.log = Some(Vec::new());
+    server.log.get_or_insert_default();
     while attend(&mut server) {
         for arrival in listener.arrivals() {
             let role =
                 |it: &Applicant| if admins.contains(&it.id) { Role::Admin } else { Role::Guest };
             match arrival {
                 Ok(applicant) => server.admit(role(&applicant), applicant),
-                Err(why) => note(why),
+                Err(why) => log.write(why),
             }
         }
         (0..metronome.wait()).for_each(|_| server.tick());
-        server.log.iter_mut().flat_map(|log| log.drain(..)).for_each(note);
-        server.warnings.drain(..).for_each(|text| note(format_args!("warning: {text}")));
+        log.take_from(&mut server);
     }
     let closed = server.close_file();
+    log.take_from(&mut server);
     // Its links must say why they close before the socket does.
     drop(server);
     closed
@@ -140,9 +142,10 @@ impl Hosting {
             let local = locals.try_recv().map(|applicant| server.admit(Role::Admin, applicant));
             local != Err(TryRecvError::Disconnected)
         };
+        let log = Logbook::in_dir(passport.dir.as_deref());
         let thread = std::thread::Builder::new()
             .name("server".to_owned())
-            .spawn(move || keep_open(server, listener, &[], attend))?;
+            .spawn(move || keep_open(server, listener, &[], &log, attend))?;
         Ok(Self { invitation, side_door: Some(side_door), thread: Some(thread) })
     }
 

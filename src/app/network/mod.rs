@@ -2,8 +2,8 @@
 
 mod book;
 mod host;
-mod ledger;
 mod load;
+mod logbook;
 mod passport;
 mod profile;
 mod records;
@@ -11,20 +11,17 @@ mod remote;
 mod serve;
 mod swarm;
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
 pub use book::Book;
 pub use host::{Hosting, Invitation};
 pub use load::{Load, profile_server};
 pub use passport::Passport;
 pub use remote::{Dialling, Remote};
-pub use serve::serve;
+pub use serve::{Flags, serve};
 pub use swarm::swarm;
 
-use crate::net::{Conditions, DEFAULT_PORT};
-
-pub const ANY_ADDRESS: SocketAddr =
-    SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
+use crate::net::Conditions;
 
 /// What the command line says about others.
 #[derive(Clone, Debug, Default)]

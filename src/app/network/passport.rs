@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Book;
-use super::ledger::Ledger;
 use super::profile::Profile;
 use super::records::Records;
 use crate::app::{Launch, note};
+use crate::base::Ledger;
 use crate::base::{PlayerId, text};
 use crate::net::{Identity, LONGEST_NAME};
 
@@ -17,7 +17,7 @@ pub struct Passport {
     pub book: Book,
     pub records: Records,
     /// With none, keys last as long as the process.
-    dir: Option<PathBuf>,
+    pub(super) dir: Option<PathBuf>,
     identity: Option<String>,
     name: Option<String>,
 }
@@ -64,7 +64,7 @@ impl Passport {
     fn ending(&self, seat: usize) -> String {
         let identity = self.identity.as_ref().map(|name| format!("-{}", name.to_lowercase()));
         let guest = if seat == 0 { String::new() } else { format!(".{}", seat + 1) };
-        identity.unwrap_or_default() + &guest
+        identity.unwrap_or_default() + guest.as_str()
     }
 
     fn key(&self, stem: &str) -> Result<Identity> {

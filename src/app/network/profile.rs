@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use toml_edit::{Item, value};
 
-use super::ledger::Ledger;
+use crate::base::Ledger;
 use crate::base::text;
 use crate::content::Content;
 use crate::sim::Character;

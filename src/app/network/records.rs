@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use toml_edit::{Item, value};
 
-use super::ledger::Ledger;
+use crate::base::Ledger;
 use crate::base::TICKS_PER_SECOND;
 use crate::client::Client;
 

@@ -51,7 +51,7 @@ pub struct Plan {
 /// A subject that has been read.
 enum Source {
     Script(String),
-    Scene(Imported),
+    Scene(Box<Imported>),
 }
 
 /// What is being timed.
@@ -88,9 +88,10 @@ impl Subject {
                 (name(path), Source::Script(std::io::read_to_string(std::io::stdin())?))
             }
             Self::Script(path) => (name(path), Source::Script(text::read(path)?)),
-            Self::Scene(path) => {
-                (name(path), Source::Scene(Imported::read(path).with_context(|| name(path))?))
-            }
+            Self::Scene(path) => (
+                name(path),
+                Source::Scene(Imported::read(path).with_context(|| name(path))?.into()),
+            ),
         })
     }
 }

@@ -101,7 +101,8 @@ impl Stage {
             },
         );
         let Own { rules, is_admin, loadout, .. } = client.own;
-        let (content, mode, seats) = (client.content.clone(), client.mode, session.wanted_seats);
+        let (content, mode, seats) =
+            (client.content.clone(), client.arena.mode, session.wanted_seats);
         self.ui.lobby.game = Some(Underway {
             content,
             mode,

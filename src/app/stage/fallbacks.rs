@@ -48,7 +48,7 @@ impl Stage {
         if self.fallbacks.language != settings.display.language {
             self.fallbacks.language.clone_from(&settings.display.language);
             let loaded =
-                Language::load(&settings.display.language, self.launch.data_folder().as_ref());
+                Language::load(&settings.display.language, &self.launch.language_folders());
             self.ui.language = loaded.unwrap_or_else(|error| {
                 self.notify(format!("{error:#}; using English"));
                 Language::default()

@@ -29,7 +29,7 @@ use crate::render::{
     BUILT_IN_SHADERS, Canvas, Diagnosis, Frame, Gpu, Overlay, Renderer, Scrutiny, Size, Surface,
 };
 use crate::scene::{Catalog, Moment, Scene};
-use crate::sim::{Event, Mode};
+use crate::sim::{Arena, Event};
 use crate::ui::{self, Place, Shown, Ui};
 
 pub struct Stage {
@@ -52,7 +52,7 @@ pub struct Stage {
     frame: Frame,
     renderer: Option<Renderer>,
     /// With the mode and the seed whose map the renderer has loaded.
-    catalog: Option<((Mode, u64), Catalog)>,
+    catalog: Option<((Arena, u64), Catalog)>,
     /// Newer models than the session's, in development.
     reloaded: Option<Arc<Content>>,
     canvas: Option<Canvas>,
@@ -225,14 +225,18 @@ impl Stage {
         renderer.configure(graphics, diagnosis)?;
         renderer.scrutiny = scrutiny;
         self.follow(&session.settings);
-        if self.catalog.as_ref().is_none_or(|(map, _)| *map != (client.mode, client.seed)) {
+        if self
+            .catalog
+            .as_ref()
+            .is_none_or(|(map, _)| (&map.0, map.1) != (&client.arena, client.seed))
+        {
             let content = self.reloaded.clone().unwrap_or_else(|| client.content.clone());
             self.show_progress(Loading::Scenery);
             let (catalog, scenery) = Catalog::new(content, &client.space.layout);
             self.show_progress(Loading::Upload);
             self.renderer(session)?.load(&scenery)?;
             self.scenes.iter_mut().for_each(|(_, scene)| scene.forget_meshes());
-            self.catalog = Some(((client.mode, client.seed), catalog));
+            self.catalog = Some(((client.arena.clone(), client.seed), catalog));
         }
         Ok(())
     }

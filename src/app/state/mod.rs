@@ -26,6 +26,7 @@ use crate::sim::{ActorKind, Goal, Skill};
 struct State<'a> {
     tick: u32,
     mode: String,
+    map: String,
     time: String,
     player: Player<'a>,
     camera: Camera,
@@ -177,7 +178,8 @@ pub fn json(
         |is: fn(ActorKind) -> bool| client.actors(1.0).filter(|(_, actor)| is(actor.kind)).count();
     serde_json::to_string(&State {
         tick: client.tick.0,
-        mode: client.mode.to_string(),
+        mode: client.arena.mode.to_string(),
+        map: client.arena.map.clone(),
         time: client.time().to_string(),
         player: player(seat),
         camera: camera(seat, settings),

@@ -3,10 +3,12 @@
 mod abuse;
 mod building;
 mod clothes;
+mod hosting;
 #[cfg(feature = "client")]
 mod inventory;
 mod lag;
 mod lookup;
+mod plugins;
 mod sharing;
 mod skirmish;
 mod vehicles;
@@ -15,7 +17,7 @@ use crate::base::{Look, PlayerId, ticks_in};
 use crate::client::{Client, Joining, Maps};
 use crate::console;
 use crate::content::Content;
-use crate::net::{Applicant, Conditions, Request, loopback};
+use crate::net::{Applicant, Conditions, Notice, Request, loopback};
 use crate::server::{Role, Server};
 use crate::sim::{Command, Event, Mode, Player, Refusal, Rules};
 
@@ -106,6 +108,21 @@ impl Table {
             self.ask(client, super::gear::request(command, &self.clients[client]).unwrap())
                 .0
                 .unwrap();
+        }
+    }
+
+    /// Returns the answer in words.
+    fn say(&mut self, client: usize, text: &str) -> Result<(), String> {
+        let answer = self.ask(client, Request::Say { text: text.to_owned(), to_team: false }).0;
+        self.run(0.1);
+        answer.map_err(|why| why.to_string())
+    }
+
+    /// The last line of its chat.
+    fn told(&self, client: usize) -> &str {
+        match self.clients[client].chat.back() {
+            Some((.., Notice::Said { text, .. })) => text,
+            _ => "",
         }
     }
 

@@ -46,6 +46,8 @@ impl Playing {
         ];
         let launch = Launch {
             mode: Mode::Range,
+            map: None,
+            is_for_show: true,
             rules: Default::default(),
             company: Default::default(),
             size: stage.size,

@@ -3,12 +3,12 @@
 use anyhow::{Error, Result};
 
 use super::Playing;
-use crate::app::network::{ANY_ADDRESS, Company, Remote};
+use crate::app::network::{Company, Remote};
 use crate::app::session::Session;
 use crate::app::shelf::Shelf;
 use crate::app::{Launch, Loading, WorldChoice, note};
 use crate::client::Maps;
-use crate::net::{LinkError, Parting};
+use crate::net::{ANY_ADDRESS, LinkError, Parting};
 use crate::save::WorldFile;
 use crate::sim::{Character, Mode};
 use crate::ui::menu::{Dialog, Field, Outing, Page};
@@ -16,7 +16,14 @@ use crate::ui::menu::{Dialog, Field, Outing, Page};
 /// What stands behind the main menu.
 pub fn backdrop(launch: &Launch) -> Launch {
     let company = Company { connect: None, guests: 0, ..launch.company.clone() };
-    Launch { mode: Mode::Survival, world: None, company, ..launch.clone() }
+    Launch {
+        mode: Mode::Survival,
+        map: None,
+        is_for_show: true,
+        world: None,
+        company,
+        ..launch.clone()
+    }
 }
 
 impl Playing {
@@ -34,8 +41,13 @@ impl Playing {
     pub(super) fn play(&mut self, mode: Mode, world: Option<WorldChoice>) -> Result<()> {
         let (old, launch) = (&self.game.session, backdrop(&self.launch));
         let company = Company { guests: old.wanted_seats - 1, ..launch.company.clone() };
+        let chosen = self.game.stage.ui.lobby.map.take();
+        let is_new = world.as_ref().is_none_or(|it| !it.path.exists());
+        let suits = |map: &String| mode.added_maps(&old.client().content).any(|(id, _)| id == map);
         self.start_session(&Launch {
             mode,
+            map: chosen.filter(|map| is_new && suits(map)),
+            is_for_show: false,
             world,
             rules: old.client().rules(),
             company,

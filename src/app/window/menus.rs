@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Playing;
 use crate::settings::{Graphics, Output, TIER_KEY};
+use crate::sim::Mode;
 use crate::ui::menu::{Dialog, Facts, Menu, Page, Request};
 
 /// Behind the main menu, the camera flies round the island in this many seconds, into the sunset.
@@ -50,7 +51,12 @@ impl Playing {
                 self.run_line(seat.unwrap_or_default(), line);
             }
             Request::Open(_) => {}
-            Request::Play(mode) => self.play(mode, None)?,
+            Request::Play(mode) => {
+                // These two start from the main page, which shows no choice of map.
+                stage.ui.lobby.map.take_if(|_| matches!(mode, Mode::Range | Mode::Course));
+                self.play(mode, None)?
+            }
+            Request::Map(map) => stage.ui.lobby.map = map,
             Request::Continue(name, outing) => self.enter_world(&name, outing)?,
             Request::Delete(name) => self.delete_world(&name)?,
             Request::Host(mode) => self.host(mode)?,

@@ -90,7 +90,7 @@ fn open_stage(
         settings = launch.read_settings(gpu.starting_tier())?.0;
         Ok(settings.graphics)
     })?;
-    stage.ui.machine.languages = Language::names(launch.data_folder().as_ref());
+    stage.ui.machine.languages = Language::names(&launch.language_folders());
     stage.ui.show(Panel::Guide, true);
     Ok((window, stage, settings))
 }

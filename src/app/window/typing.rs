@@ -59,12 +59,10 @@ impl Playing {
                 draft.iter_mut().for_each(|it| it.to_team ^= client.team_of(client.id()).is_some())
             }
             NamedKey::Escape => *draft = None,
-            // A line of chat always fits a message.
-            NamedKey::Enter => drop(
-                draft
-                    .take()
-                    .map(|Draft { text, to_team }| client.request(Request::Say { text, to_team })),
-            ),
+            NamedKey::Enter => draft
+                .take()
+                .into_iter()
+                .for_each(|Draft { text, to_team }| client.ask(Request::Say { text, to_team })),
             _ => {}
         }
     }

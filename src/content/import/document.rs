@@ -1,7 +1,5 @@
 //! A file's JSON and its buffers.
 
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, Result, bail, ensure};
 use base64::Engine;
 use gltf::json::validation::Checked;
@@ -19,9 +17,12 @@ const SUPPORTED: [&str; 5] = [
     "KHR_texture_transform",
 ];
 
-pub struct Document {
+/// Reads a file that a model names.
+pub type Neighbours<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+
+pub struct Document<'a> {
     pub root: Root,
-    folder: PathBuf,
+    neighbours: Neighbours<'a>,
     buffers: Vec<Vec<u8>>,
 }
 
@@ -37,9 +38,9 @@ pub fn find<'a, T>(noun: &str, list: &'a [T], index: Index<T>) -> Result<&'a T> 
     list.get(index.value()).with_context(|| format!("there is no {noun} {index}"))
 }
 
-impl Document {
-    pub fn read(path: &Path) -> Result<Self> {
-        let (json, mut blob) = unpack(std::fs::read(path).context("cannot read it")?)?;
+impl<'a> Document<'a> {
+    pub fn read(bytes: Vec<u8>, neighbours: Neighbours<'a>, most_triangles: u64) -> Result<Self> {
+        let (json, mut blob) = unpack(bytes)?;
         let root: Root = serde_json::from_str(&text::decode(&json)?).map_err(|error| {
             let cause =
                 if error.is_eof() { "the file is cut off" } else { "it is not valid glTF 2.0" };
@@ -52,10 +53,11 @@ impl Document {
         );
         root.extensions_required.iter().try_for_each(|name| supported(name))?;
 
-        let mut document =
-            Self { root, folder: path.parent().unwrap_or(path).to_owned(), buffers: Vec::new() };
+        super::limits::check(&root, most_triangles)?;
+
+        let mut document = Self { root, neighbours, buffers: Vec::new() };
         for (index, buffer) in document.root.buffers.iter().enumerate() {
-            let bytes = match &buffer.uri {
+            let mut bytes = match &buffer.uri {
                 Some(uri) => document.fetch("buffer", uri)?,
                 None => blob.take().with_context(|| format!("buffer {index} has no data"))?,
             };
@@ -64,6 +66,8 @@ impl Document {
                 found >= promised,
                 "buffer {index} is cut off: it has {found} of its {promised} bytes"
             );
+            bytes.truncate(promised as usize);
+            bytes.shrink_to_fit();
             document.buffers.push(bytes);
         }
         Ok(document)
@@ -81,9 +85,8 @@ impl Document {
             "the {noun} `{uri}` is not a file beside the model; export it with the model"
         );
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        let path = self.folder.join(&name);
-        ensure!(path.is_file(), "the {noun} `{name}` is missing; it belongs at {}", path.display());
-        std::fs::read(&path).with_context(|| format!("cannot read the {noun} `{name}`"))
+        (self.neighbours)(&name)
+            .with_context(|| format!("the {noun} `{name}` is missing or unusable"))
     }
 
     /// A buffer view's bytes, and its stride if it has one.

@@ -13,8 +13,11 @@ use image::RgbaImage;
 
 use super::document::{Document, find, valid};
 use crate::base::{Alpha, Skin, Texture, Wrap};
+use crate::content::picture;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20";
+/// In all of a file's textures: as many as sixteen of 4096 × 4096.
+const MOST_PIXELS: u64 = 1 << 28;
 const DEFAULT_CUTOFF: f32 = 0.5;
 
 pub struct Material {
@@ -35,13 +38,14 @@ pub(super) struct Mapping {
 }
 
 struct Reader<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
+    pixels: u64,
     images: HashMap<usize, Arc<RgbaImage>>,
 }
 
 /// The file's materials, and last the one for primitives that name none.
 pub fn read_all(document: &Document) -> Result<Vec<Material>> {
-    let mut reader = Reader { document, images: HashMap::new() };
+    let mut reader = Reader { document, pixels: 0, images: HashMap::new() };
     let default = json::Material::default();
     let materials = document.root.materials.iter().chain([&default]).enumerate();
     materials
@@ -118,9 +122,12 @@ impl Reader<'_> {
             !bytes.starts_with(KTX2_MAGIC),
             "{name} is KTX2, which is not supported; use PNG or JPEG"
         );
-        let decoded = image::load_from_memory(&bytes)
-            .with_context(|| format!("{name} is not a whole PNG or JPEG"))?;
-        ensure!(decoded.width() > 0 && decoded.height() > 0, "{name} has no pixels");
+        self.pixels += picture::pixels(&bytes).with_context(|| name.clone())?;
+        ensure!(
+            self.pixels <= MOST_PIXELS,
+            "its textures have over {MOST_PIXELS} pixels in all; scale them down"
+        );
+        let decoded = picture::decode(&bytes).context(name)?;
         Ok(self.images.entry(index.value()).or_insert(Arc::new(decoded.into_rgba8())).clone())
     }
 }

@@ -5,6 +5,7 @@
 
 mod accessor;
 mod document;
+mod limits;
 mod material;
 mod primitive;
 mod tree;
@@ -12,19 +13,27 @@ mod tree;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use document::Document;
+use document::{Document, Neighbours};
 use glam::{Affine3A, Vec3};
 pub use material::Material;
 pub use primitive::{Corner, Primitive};
 
-use crate::base::Bounds;
+use crate::base::{Bounds, read_file};
+
+/// Of a scene that is read alone, counting each instance.
+const MOST_TRIANGLES: u64 = 100_000_000;
 
 /// A file's default scene.
+#[derive(Default)]
 pub struct Imported {
     pub materials: Vec<Material>,
     pub meshes: Vec<Vec<Primitive>>,
     /// Each with the index of its mesh.
     pub instances: Vec<(usize, Affine3A)>,
+    /// Of the node of each instance.
+    pub names: Vec<String>,
+    /// The nodes that show nothing, by name.
+    pub marks: Vec<(String, Vec3)>,
     pub camera: Option<Camera>,
     /// Toward its first directional light.
     pub sun: Option<Vec3>,
@@ -39,7 +48,19 @@ pub struct Camera {
 
 impl Imported {
     pub fn read(path: &Path) -> Result<Self> {
-        let document = Document::read(path)?;
+        let beside = |name: &str| {
+            let path = path.with_file_name(name);
+            read_file(&path).with_context(|| format!("it belongs at {}", path.display()))
+        };
+        Self::decode(read_file(path).context("cannot read it")?, &beside, MOST_TRIANGLES)
+    }
+
+    pub(super) fn decode(
+        bytes: Vec<u8>,
+        neighbours: Neighbours,
+        most_triangles: u64,
+    ) -> Result<Self> {
+        let document = Document::read(bytes, neighbours, most_triangles)?;
         let materials = material::read_all(&document)?;
         let meshes = document.root.meshes.iter().enumerate().map(|(index, mesh)| {
             let weights = mesh.weights.as_deref().unwrap_or_default();
@@ -50,8 +71,7 @@ impl Imported {
             primitives.collect::<Result<_>>().with_context(|| format!("mesh {index}"))
         });
         let meshes = meshes.collect::<Result<_>>()?;
-        let mut imported =
-            Self { materials, meshes, instances: Vec::new(), camera: None, sun: None };
+        let mut imported = Self { materials, meshes, ..Self::default() };
         tree::walk(&document, &mut imported)?;
         Ok(imported)
     }

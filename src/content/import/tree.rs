@@ -24,9 +24,13 @@ pub fn walk(Document { root, .. }: &Document, imported: &mut Imported) -> Result
         );
         let pose = parent * local_pose(node);
         ensure!(pose.is_finite(), "node {index} has a transform that is not a number");
+        let name = crate::base::folded(node.name.as_deref().unwrap_or_default());
         if let Some(mesh) = node.mesh {
             find("mesh", &root.meshes, mesh)?;
             imported.instances.push((mesh.value(), pose));
+            imported.names.push(name);
+        } else {
+            imported.marks.push((name, pose.translation.into()));
         }
         imported.camera = imported.camera.or_else(|| camera(root, node, pose));
         imported.sun = imported.sun.or_else(|| sun(root, node, pose));

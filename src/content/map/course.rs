@@ -249,11 +249,11 @@ mod tests {
         std::fs::create_dir(dir.path().join("maps")).unwrap();
         for (right, wrong, cause) in [
             ("x = [22, 26]", "x = [26, 22]", "not from 26 to 22"),
-            ("\"holds\"", "\"ladder\"", "`holds`"),
-            ("\"wide\"", "\"broad\"", "`close`, `normal`, `wide`"),
+            ("\"holds\"", "\"ladder\"", "holds"),
+            ("\"wide\"", "\"broad\"", "close, normal, wide"),
             ("[[0, 0], [", "[[500, 0], [", "west to east"),
             ("\"zombie_brute\"", "\"zombie_brut\"", "zombie_brute"),
-            ("fade_speed = 2", "fade_speed = 0", "`fade_speed` must be from"),
+            ("fade_speed = 2", "fade_speed = 0", "fade_speed: it must be from"),
         ] {
             std::fs::write(dir.path().join("maps/course.toml"), level.replacen(right, wrong, 1))
                 .unwrap();

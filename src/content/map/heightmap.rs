@@ -1,6 +1,8 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use glam::{FloatExt, UVec2, Vec2};
-use image::{ImageBuffer, ImageFormat, Luma};
+use image::{ImageBuffer, Luma};
+
+use crate::content::picture;
 
 /// A PNG's brightness as heights from 0 to 1. North is at its top.
 #[derive(Debug)]
@@ -9,8 +11,7 @@ pub struct Heightmap(ImageBuffer<Luma<u16>, Vec<u16>>);
 impl Heightmap {
     /// Grey or colour, with 8 or 16 bits.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let image = image::load_from_memory_with_format(bytes, ImageFormat::Png)
-            .context("not a whole PNG")?;
+        let image = picture::decode(bytes)?;
         ensure!(
             image.width() >= 2 && image.height() >= 2,
             "a heightmap needs at least 2 pixels a side"

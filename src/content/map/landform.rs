@@ -8,8 +8,8 @@ use glam::{FloatExt, Vec2};
 use serde::Deserialize;
 
 use super::{Area, Heightmap, Site};
-use crate::base::{Folder, smoothstep};
-use crate::content::file::DataFile;
+use crate::base::smoothstep;
+use crate::content::DataFile;
 
 // For a basin: distances from the level ground, in metres.
 const BERM_CREST: f32 = 10.0;
@@ -49,16 +49,9 @@ pub struct Landform {
 
 impl Landform {
     /// Reads the PNG that its shape names, if it names one.
-    pub(in crate::content) fn read_heightmap(
-        &mut self,
-        assets: &Folder,
-        map_file: &DataFile,
-    ) -> Result<()> {
+    pub(in crate::content) fn read_heightmap(&mut self, map_file: &DataFile) -> Result<()> {
         let Shape::Heightmap { file, pixels, .. } = &mut self.shape else { return Ok(()) };
-        let read =
-            assets.bytes(&format!("maps/{file}")).and_then(|bytes| Heightmap::decode(&bytes));
-        *pixels =
-            Some(Arc::new(read.map_err(|error| map_file.problem("file", format!("{error:#}")))?));
+        *pixels = Some(Arc::new(map_file.attached(file, |_, bytes| Heightmap::decode(&bytes))?));
         Ok(())
     }
 }

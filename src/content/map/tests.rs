@@ -1,9 +1,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::*;
-use crate::base::Folder;
 use crate::content::Content;
-use crate::content::file::DataFile;
 
 const SEEDS: [u64; 5] = [0, 1, 2, 77, u64::MAX];
 
@@ -114,43 +112,4 @@ fn decoration_is_never_high_enough_to_hide_anybody() {
             );
         }
     }
-}
-
-fn map_with(shape: &str) -> DataFile {
-    DataFile::of(&format!(
-        "name = 'Test'\ngravity = 25\njump_height = 1\nspawns = [{{ at = [0, 0], yaw = 0 }}]\n\
-         terrain = {{ center = [0, 0], cells = 32, cell_size = 2, {shape} }}"
-    ))
-}
-
-#[test]
-fn a_png_gives_the_heights_with_north_at_its_top() {
-    let dir = tempfile::tempdir().unwrap();
-    std::fs::create_dir(dir.path().join("maps")).unwrap();
-    let grey = image::ImageBuffer::from_fn(2, 2, |x, y| {
-        image::Luma([if (x, y) == (1, 0) { u16::MAX } else { 0 }])
-    });
-    grey.save(dir.path().join("maps/grey.png")).unwrap();
-    image::DynamicImage::from(grey).to_rgb8().save(dir.path().join("maps/color.png")).unwrap();
-    let terrain = |name: &str| {
-        let file =
-            map_with(&format!("shape.heightmap = {{ file = '{name}', black = -10, white = 30 }}"));
-        let mut map: Map = file.parse()?;
-        map.terrain.read_heightmap(&Folder::Disk(dir.path().to_owned()), &file)?;
-        anyhow::Ok(Terrain::generate(&map, 0))
-    };
-    for terrain in ["grey.png", "color.png"].map(|name| terrain(name).unwrap()) {
-        let heights = [[32.0, -32.0], [-32.0, -32.0], [32.0, 32.0], [0.0, 0.0]]
-            .map(|it| terrain.height(it.into()));
-        assert_eq!(heights, [30.0, -10.0, -10.0, 0.0]);
-    }
-    let missing = terrain("gone.png").err().unwrap().to_string();
-    assert!(missing.starts_with("test.toml:5: cannot read maps/gone.png"), "{missing}");
-}
-
-#[test]
-fn a_number_that_is_none_is_refused_with_its_line() {
-    let message =
-        map_with("sea_level = nan, shape.island = {}").all_finite().unwrap_err().to_string();
-    assert!(message.starts_with("test.toml:5:"), "{message}");
 }

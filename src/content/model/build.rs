@@ -1,104 +1,149 @@
-//! From parts to faces: placing, roughening, painting and baking shade.
+//! From a file to a model: its parts, the models that it includes, and baked shade.
 
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::iter::repeat;
+use std::rc::Rc;
 
-use anyhow::{Result, anyhow, ensure};
-use glam::{Affine3A, Vec3};
+use anyhow::{Result, ensure};
 
+use super::faces::{MOST_FACES, add_part, include, size};
 use super::part::{ModelFile, Part};
-use super::shapes::{self, Loft, area_vector};
-use super::{Corner, Detail, Face, INDOOR_EXPOSURE, Model, Solid};
-use crate::base::{Bounds, Rng, Srgb, smoothstep};
-use crate::content::Palette;
-use crate::content::file::DataFile;
+use super::{Face, INDOOR_EXPOSURE, Model, imported};
+use crate::base::{Bounds, smoothstep};
+use crate::content::data::Echo;
 use crate::content::palette::Paint;
+use crate::content::{DataFile, Files, Palette, Problem};
 
 /// Models may include each other this deep, which also stops one that includes itself.
 const DEEPEST_NESTING: usize = 5;
-const MOST_FACES: usize = 200_000;
+const MOST_PARTS: usize = 20_000;
 /// The share of the sky's light that reaches the very base of a shaded model.
 const BASE_EXPOSURE: f32 = 0.5;
 /// A face is indoors if the air this far in front of it is.
 const FACE_CLEARANCE: f32 = 0.03;
 
-pub fn build_all(
-    files: &BTreeMap<String, DataFile>,
-    palette: &Palette,
-) -> Result<BTreeMap<String, Model>> {
-    let builder = Builder { files, paints: palette.0.clone(), depth: 0 };
-    files.iter().map(|(id, file)| Ok((id.clone(), builder.model(file)?))).collect()
+/// Builds models, and reads each glTF file only once.
+#[derive(Default)]
+pub struct Workshop {
+    imports: RefCell<BTreeMap<[String; 2], Rc<Model>>>,
 }
 
-/// The model in `file`, with the changes of colour that `asker` gives.
-pub fn build_recolored(
-    files: &BTreeMap<String, DataFile>,
-    palette: &Palette,
-    file: &DataFile,
-    recolor: &BTreeMap<String, String>,
-    asker: &DataFile,
-) -> Result<Model> {
-    let paints =
-        Builder { files, paints: palette.0.clone(), depth: 0 }.within(asker, recolor)?.paints;
-    Builder { files, paints, depth: 0 }.model(file)
+/// Changes of colour, with the file that asks for them.
+type Recoloring<'a> = (&'a DataFile, &'a BTreeMap<String, String>);
+
+impl Workshop {
+    pub fn build(&self, files: &Files, palette: &Palette, file: &DataFile) -> Result<Model> {
+        self.build_recolored(files, palette, file, (file, &BTreeMap::new()))
+    }
+
+    pub fn build_recolored(
+        &self,
+        files: &Files,
+        palette: &Palette,
+        file: &DataFile,
+        recoloring: Recoloring,
+    ) -> Result<Model> {
+        let (paints, parts) = (Cow::Borrowed(&palette.0), &Cell::new(0));
+        let plain = Builder { workshop: self, files, paints, depth: 0, parts };
+        Builder { depth: 0, ..plain.within(recoloring) }.model(file)
+    }
+
+    fn import(&self, file: &DataFile, written: &str) -> Result<Rc<Model>> {
+        Ok(match self.imports.borrow_mut().entry([file.label(), written.to_owned()]) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                new.insert(imported::read(file, written, MOST_FACES)?.into()).clone()
+            }
+        })
+    }
 }
 
 struct Builder<'a> {
-    files: &'a BTreeMap<String, DataFile>,
+    workshop: &'a Workshop,
+    files: &'a Files,
     /// The palette, as the models that include this one have recoloured it.
-    paints: BTreeMap<String, Paint>,
+    paints: Cow<'a, BTreeMap<String, Paint>>,
     depth: usize,
+    /// So far, in the outermost model and all that it includes.
+    parts: &'a Cell<usize>,
 }
 
 impl Builder<'_> {
     fn model(&self, file: &DataFile) -> Result<Model> {
         let written: ModelFile = file.parse()?;
-        let mut model = written.without_parts();
-        for (index, part) in (0..).zip(&written.parts) {
-            let problem =
-                |error| file.problem(&part.name, format!("part `{}`: {error}", part.name));
-            if let Some(joint) = &part.joint {
-                file.look_up("joint", joint, &model.joints)?;
-            }
+        let (mut model, mut failure) = (written.without_parts(), None);
+        for (index, part) in written.parts.iter().enumerate() {
             let first = model.faces.len();
-            match &part.model {
-                Some(_) if self.depth == DEEPEST_NESTING => {
-                    Err(anyhow!("models include each other too deeply"))
+            self.parts.update(|it| it + 1);
+            if let Err(error) = self.add(&mut model, file, part, index) {
+                let is_placed = error.is::<Problem>() || error.is::<Echo>();
+                let error = if is_placed { error } else { file.problem_in("parts", index, error) };
+                failure.replace(error).into_iter().for_each(|earlier| file.note(earlier));
+                // One that is included is also built by itself, which finds the rest.
+                if self.depth > 0 || self.parts.get() > MOST_PARTS || size(&model) > MOST_FACES {
+                    break;
                 }
-                Some(other) => {
-                    let other = self
-                        .within(file, &part.recolor)?
-                        .model(file.look_up("model", other, self.files)?)?;
-                    include(&mut model, part, &other)
-                }
-                None => add_part(
-                    &mut model,
-                    part,
-                    file.look_up("color", &part.color, &self.paints)?,
-                    index,
-                ),
             }
-            .map_err(problem)?;
-            if let Some(color) = &part.inside {
-                let lining = file.look_up("color", color, &self.paints)?.rgb;
+            if let Some(lining) =
+                part.inside.as_ref().and_then(|it| file.look_up("color", it, &self.paints))
+            {
                 let indoors =
                     model.faces[first..].iter_mut().filter(|face| is_indoors(face, &written.rooms));
-                indoors.for_each(|face| face.color = lining);
+                indoors.for_each(|face| face.color = lining.rgb);
             }
         }
         bake_shade(&mut model, &written.rooms, written.shade_height);
         let corners = model.faces.iter().flat_map(|face| &face.corners);
         model.bounds = Bounds::around(corners.map(|corner| corner.position));
-        Ok(model)
+        failure.map_or(Ok(model), Err)
     }
 
-    /// For a model that `file` includes.
-    fn within(&self, file: &DataFile, recolor: &BTreeMap<String, String>) -> Result<Self> {
+    fn add(&self, model: &mut Model, file: &DataFile, part: &Part, index: usize) -> Result<()> {
+        ensure!(
+            self.parts.get() <= MOST_PARTS,
+            "with all that it includes, the model has over {MOST_PARTS} parts"
+        );
+        part.joint.as_ref().and_then(|joint| file.look_up("joint", joint, &model.joints));
+        let paint = || file.look_up("color", &part.color, &self.paints);
+        if let Some(written) = &part.file {
+            let (other, first) = (self.workshop.import(file, written)?, model.solids.len());
+            include(model, part, &other, part.solid)?;
+            paint().into_iter().for_each(|it| {
+                model.solids[first..].iter_mut().for_each(|solid| solid.surface = it.surface)
+            });
+            for (place, (name, point)) in
+                part.placements().iter().take(1).flat_map(|it| repeat(it).zip(&other.points))
+            {
+                model.points.entry(name.clone()).or_insert(place.transform_point3(*point));
+            }
+            return Ok(());
+        }
+        if let Some(id) = &part.model {
+            ensure!(
+                self.depth < DEEPEST_NESTING,
+                "models include each other over {DEEPEST_NESTING} deep"
+            );
+            let other = file.look_up("model", id, self.files).ok_or(Echo)?;
+            return include(model, part, &self.within((file, &part.recolor)).model(other)?, true);
+        }
+        ensure!(!part.color.is_empty() || file.is_mended("color"), "it needs a `color`");
+        add_part(model, part, paint().unwrap_or(&Paint::MISSING), index as u64)
+    }
+
+    /// For a model that is included.
+    fn within(&self, (file, recolor): Recoloring) -> Self {
         let mut paints = self.paints.clone();
         for (old, new) in recolor {
-            file.look_up("color", old, &self.paints)?;
-            paints.insert(old.clone(), *file.look_up("color", new, &self.paints)?);
+            if let [Some(_), Some(paint)] =
+                [old, new].map(|it| file.look_up("color", it, &self.paints))
+            {
+                paints.to_mut().insert(old.clone(), *paint);
+            }
         }
-        Ok(Self { files: self.files, paints, depth: self.depth + 1 })
+        Self { paints, depth: self.depth + 1, ..*self }
     }
 }
 
@@ -121,133 +166,25 @@ fn bake_shade(model: &mut Model, rooms: &[Bounds], shade_height: f32) {
     }
 }
 
-fn check(model: &Model, first_new_face: usize) -> Result<()> {
-    let mut corners = model.faces[first_new_face..].iter().flat_map(|face| &face.corners);
-    ensure!(corners.all(|it| it.position.is_finite()), "its size or place is not a number");
-    ensure!(model.faces.len() <= MOST_FACES, "the model has over {MOST_FACES} faces");
-    Ok(())
-}
-
-fn add_part(model: &mut Model, part: &Part, paint: &Paint, index: u64) -> Result<()> {
-    let lofts = shapes::of(part)?;
-    for (copy, placement) in (0..).zip(part.placements()) {
-        let (first, joint) = (model.faces.len(), part.joint_at(placement));
-        let brush = Brush { part, paint, joint };
-        for loft in &lofts {
-            let loft = placed(loft, placement, part.rough, [index, copy]);
-            let points: Vec<Vec3> = loft.rings.concat();
-            ensure!(points.iter().all(|it| it.is_finite()), "its size or place is not a number");
-            brush.paint_loft(&loft, Rng::keyed(&[index, copy]), &mut model.faces);
-            if part.solid {
-                model.solids.push(Solid { points, surface: paint.surface });
-            }
-        }
-        let mut rng = Rng::keyed(&[index, copy]);
-        for blade in part.blades.as_ref().map_or(Vec::new(), |blades| blades.triangles(&mut rng)) {
-            let blade = blade.map(|corner| placement.transform_point3(corner));
-            // Lit as the ground is, so that grass melts into it with distance.
-            model.faces.push(Face {
-                normal: Vec3::Y,
-                ..brush.face(&blade, Bounds::around(blade), &mut rng)
-            });
-        }
-        check(model, first)?;
-    }
-    Ok(())
-}
-
-fn placed(loft: &Loft, placement: Affine3A, rough: f32, [index, copy]: [u64; 2]) -> Loft {
-    let place = |corner: &Vec3| {
-        // Keyed by place, so that corners which coincide stay together.
-        let [x, y, z] = (*corner * 1000.0).round().to_array().map(|mm| mm as i64 as u64);
-        let push = Rng::keyed(&[index, copy, x, y, z]).in_cube() * rough;
-        placement.transform_point3(*corner + push)
-    };
-    Loft { rings: loft.rings.iter().map(|ring| ring.iter().map(place).collect()).collect() }
-}
-
-struct Brush<'a> {
-    part: &'a Part,
-    paint: &'a Paint,
-    joint: Option<String>,
-}
-
-impl Brush<'_> {
-    fn paint_loft(&self, loft: &Loft, mut rng: Rng, faces: &mut Vec<Face>) {
-        let whole = Bounds::around(loft.rings.concat());
-        for polygon in loft.polygons() {
-            // A roughened quadrilateral is no longer flat, and looks better as two facets.
-            let facets = match polygon.as_slice() {
-                &[a, b, c, d] if self.part.rough > 0.0 => vec![vec![a, b, c], vec![a, c, d]],
-                _ => vec![polygon],
-            };
-            faces.extend(facets.iter().map(|facet| self.face(facet, whole, &mut rng)));
-        }
-    }
-
-    /// Shade and sway run from the bottom to the top of the `whole` that the face belongs to.
-    fn face(&self, polygon: &[Vec3], whole: Bounds, rng: &mut Rng) -> Face {
-        let Self { part, paint, .. } = self;
-        let corner = |&position: &Vec3| {
-            let up = (position.y - whole.min.y) / (whole.max.y - whole.min.y).max(f32::EPSILON);
-            Corner { position, exposure: 1.0 - part.shade * (1.0 - up), sway: part.sway * up }
-        };
-        let brightness = 1.0 + part.mottle * rng.signed();
-        Face {
-            normal: area_vector(polygon).normalize_or(Vec3::Y),
-            corners: polygon.iter().map(corner).collect(),
-            color: Srgb(paint.rgb.0.map(|byte| (f32::from(byte) * brightness) as u8)),
-            gloss: paint.gloss,
-            finish: part.finish,
-            detail: part.detail,
-            joint: self.joint.clone(),
-        }
-    }
-}
-
-fn include(model: &mut Model, part: &Part, other: &Model) -> Result<()> {
-    for placement in part.placements() {
-        let (first, place) = (model.faces.len(), |point: Vec3| placement.transform_point3(point));
-        let normals = placement.matrix3.inverse().transpose();
-        // A part that is only for near has no use for the other model's far shapes.
-        for face in other
-            .faces
-            .iter()
-            .filter(|it| it.detail != Detail::Far || part.detail == Detail::Always)
-        {
-            let mut face = face.clone();
-            face.corners.iter_mut().for_each(|corner| corner.position = place(corner.position));
-            if placement.matrix3.determinant() < 0.0 {
-                face.corners.reverse();
-            }
-            face.normal = (normals * face.normal).normalize_or(Vec3::Y);
-            face.detail = face.detail.max(part.detail);
-            face.joint =
-                part.joint_at(placement).or(face.joint.filter(|it| model.joints.contains_key(it)));
-            model.faces.push(face);
-        }
-        model.solids.extend(other.solids.iter().map(|solid| Solid {
-            points: solid.points.iter().copied().map(place).collect(),
-            surface: solid.surface,
-        }));
-        model.rooms.extend(other.rooms.iter().map(|room| room.transformed(placement)));
-        model.fittings.add(&other.fittings, placement);
-        check(model, first)?;
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use std::f32::consts::PI;
 
+    use glam::Vec3;
+
+    use super::super::shapes::area_vector;
     use super::*;
     use crate::content::Content;
 
     fn build(part: &str) -> Result<Model> {
         let text = format!("# A model.\nparts = [\n{{ name = 'it', {part} }},\n]");
         let files = BTreeMap::from([("test".to_owned(), DataFile::of(&text))]);
-        Ok(build_all(&files, &Content::shared().palette)?.remove("test").unwrap())
+        let model = files["test"].tolerate(Workshop::default().build(
+            &files,
+            &Content::shared().palette,
+            &files["test"],
+        ));
+        files["test"].verdict().map(|()| model.unwrap())
     }
 
     /// By the divergence theorem, which holds only if the surface is closed and faces outward.
@@ -288,14 +225,14 @@ mod tests {
         for (part, cause) in [
             ("color = 'rusty', box = [1, 1, 1]", "did you mean `rust`"),
             ("color = 'rust'", "exactly one of"),
-            ("color = 'rust', bx = [1, 1, 1]", "unknown field `bx`"),
+            ("color = 'rust', bx = [1, 1, 1]", "unknown key `bx`"),
             ("color = 'rust', box = [1, nan, 1]", "not a number"),
             ("color = 'rust', outline = { width = 1, points = [] }", "too few points"),
             ("color = 'rust', box = [1, 1, 1], joint = 'knee'", "unknown joint"),
-            ("model = 'test'", "too deeply"),
+            ("model = 'test'", "over 5 deep"),
         ] {
             let message = build(part).unwrap_err().to_string();
-            assert!(message.starts_with("test.toml:3:") && message.contains(cause), "{message}");
+            assert!(message.contains("test.toml:3:") && message.contains(cause), "{message}");
         }
     }
 }

@@ -3,7 +3,9 @@
 mod blades;
 mod build;
 mod digits;
+mod faces;
 mod fittings;
+mod imported;
 mod masonry;
 mod part;
 mod shapes;
@@ -11,9 +13,10 @@ mod terrace;
 
 use std::collections::BTreeMap;
 
-pub(super) use build::{build_all, build_recolored};
+pub(super) use build::Workshop;
 pub use fittings::{Fittings, Ladder, Lamp, Pickup};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+pub use imported::Coat;
 use serde::Deserialize;
 pub(super) use terrace::of_block;
 
@@ -55,11 +58,8 @@ impl Model {
     #[must_use]
     pub fn mirrored(&self) -> Self {
         let mut twin = self.clone();
-        for face in &mut twin.faces {
-            face.normal.x *= -1.0;
-            face.corners.iter_mut().for_each(|corner| corner.position.x *= -1.0);
-            face.corners.reverse();
-        }
+        let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+        twin.faces.iter_mut().for_each(|face| face.transform(mirror));
         twin
     }
 
@@ -104,6 +104,30 @@ pub struct Face {
     pub finish: Finish,
     pub detail: Detail,
     pub joint: Option<String>,
+    /// Only a face from a glTF file has one. `color` is then that of its middle.
+    pub coat: Option<Box<Coat>>,
+}
+
+impl Face {
+    fn transform(&mut self, by: Affine3A) {
+        let normals = by.matrix3.inverse().transpose();
+        let turned = |normal: Vec3| (normals * normal).normalize_or(Vec3::Y);
+        self.normal = turned(self.normal);
+        self.corners.iter_mut().for_each(|it| it.position = by.transform_point3(it.position));
+        self.coat
+            .iter_mut()
+            .flat_map(|it| &mut it.corners)
+            .for_each(|it| it.normal = turned(it.normal));
+        if by.matrix3.determinant() < 0.0 {
+            self.turn_over();
+        }
+    }
+
+    /// Winds it the other way.
+    fn turn_over(&mut self) {
+        self.corners.reverse();
+        self.coat.iter_mut().for_each(|it| it.corners.reverse());
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

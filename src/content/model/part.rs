@@ -82,6 +82,8 @@ pub struct Part {
     pub wall: Option<Wall>,
     pub stairs: Option<Stairs>,
     pub blades: Option<Blades>,
+    /// A glTF file, from the model's own folder.
+    pub file: Option<String>,
     /// Another model's parts.
     pub model: Option<String>,
     /// For that model: the colours to replace, each with its replacement.
@@ -100,6 +102,8 @@ pub struct Part {
     pub finish: Finish,
     pub detail: Detail,
     pub solid: bool,
+    /// It has no faces, and so is only solid.
+    pub unseen: bool,
     pub joint: Option<String>,
 
     at: Vec3,

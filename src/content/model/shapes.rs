@@ -38,7 +38,7 @@ pub fn of(part: &Part) -> Result<Vec<Loft>> {
     let mut given = shapes.into_iter().flatten();
     let (Some(lofts), None) = (given.next(), given.next()) else {
         bail!(
-            "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, wall, stairs, blades, digits and model"
+            "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, wall, stairs, blades, digits, file and model"
         );
     };
     let has_volume = |loft: &Loft| loft.rings.len() >= 2 && loft.rings[0].len() >= 3;

@@ -88,6 +88,7 @@ impl Mason<'_> {
             finish,
             detail: Detail::Always,
             joint: None,
+            coat: None,
         });
     }
 

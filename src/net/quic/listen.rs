@@ -143,7 +143,8 @@ impl Porter {
             return Err(Parting::OtherContent.into());
         }
         write_frame(&mut streams.0, &[]).await?;
-        let applicant = Applicant { id, name: hello.name, link: Link::over(wire, true) };
+        let mut applicant = Applicant { id, name: hello.name, link: Link::over(wire, true) };
+        applicant.link.address = Some(connection.remote_address().ip().to_canonical());
         self.arrivals.send(Ok(applicant)).map_err(|_| Parting::ShutDown)?;
         Ok(streams)
     }

@@ -9,7 +9,7 @@ use crate::content::model::Pickup;
 use crate::content::{Content, ItemDef, Slot};
 use crate::sim::{
     Cause, Cell, Event, Goal, Item, Kit, LooseId, Overflow, Page, Pawn, Place, Refusal, Takeable,
-    in_reach, is_nearby, rack,
+    Toggle, in_reach, is_nearby, rack,
 };
 
 /// Metres a second, along the aim and upward.
@@ -44,6 +44,13 @@ impl World {
     pub fn bestow(&mut self, by: PlayerId, def: &ItemDef, count: u16) -> Result<(), Refusal> {
         self.transact(by, Overflow::Spills, |kit, _| {
             kit.inventory.add(def, count.into());
+            Ok(())
+        })
+    }
+
+    pub fn set_toggle(&mut self, by: PlayerId, toggle: Toggle, is_on: bool) -> Result<(), Refusal> {
+        self.change_kit(by, |kit, _| {
+            kit.wardrobe.toggles.set(toggle, is_on);
             Ok(())
         })
     }

@@ -109,7 +109,7 @@ impl World {
     }
 
     /// What the piece in their hand would be at `plan`.
-    fn planned(&self, by: PlayerId, plan: Plan) -> Result<Piece, Refusal> {
+    pub fn planned(&self, by: PlayerId, plan: Plan) -> Result<Piece, Refusal> {
         let pawn = &self.players.get(&by).ok_or_else(|| absent(by))?.pawn;
         let kind = pawn
             .in_hand

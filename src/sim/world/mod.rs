@@ -46,11 +46,11 @@ pub use spawning::RESPAWN_TICKS;
 
 use super::building::{Piece, PieceId, Plan};
 use super::{
-    Actor, ActorId, Button, Career, Character, Command, Deed, Event, Figure, Goal, Kit, Medium,
-    Mode, Origin, Pawn, Refusal, Rules, Skills, Space, Spawnable, Stance, Surroundings,
+    Actor, ActorId, Arena, Button, Career, Character, Command, Deed, Event, Figure, Goal, Kit,
+    Medium, Mode, Origin, Pawn, Refusal, Rules, Skills, Space, Spawnable, Stance, Surroundings,
 };
 use crate::base::{Bounds, PlayerId, Rng, TICKS_PER_SECOND, TimeOfDay, heading};
-use crate::content::map::{Layout, Stand};
+use crate::content::map::Stand;
 use crate::content::{Content, Role, Slot, Usage};
 
 const MOST_ACTORS: usize = 1024;
@@ -99,7 +99,7 @@ impl Player {
 
 pub struct World {
     pub content: Arc<Content>,
-    pub mode: Mode,
+    pub arena: Arena,
     rules: Rules,
     pub space: Space,
     pub time: TimeOfDay,
@@ -139,8 +139,9 @@ fn change_of_perspective(before: &Pawn, after: &Pawn) -> Option<Event> {
 }
 
 impl World {
-    pub fn new(content: Arc<Content>, mode: Mode, seed: u64) -> Result<Self> {
-        let layout = Layout::generate(&content, mode.map(), seed)?;
+    pub fn new(content: Arc<Content>, arena: impl Into<Arena>, seed: u64) -> Result<Self> {
+        let arena = arena.into();
+        let (layout, mode) = (arena.lay_out(&content, seed)?, arena.mode);
         let (map, terrain, mut actors) = (&layout.map, &layout.terrain, SlotMap::with_key());
         for plate in &map.plates {
             actors.insert(Actor::plate(terrain.on_ground(plate.at), plate.diameter));
@@ -153,7 +154,7 @@ impl World {
         let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
         let mut world = Self {
             content,
-            mode,
+            arena,
             rules: Rules::default(),
             space,
             time,

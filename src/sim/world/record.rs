@@ -215,6 +215,10 @@ impl World {
         !self.absent.is_empty() && !self.absent.contains_key(&id)
     }
 
+    pub fn remembers(&self, id: PlayerId) -> bool {
+        self.absent.contains_key(&id)
+    }
+
     pub fn leave(&mut self, id: PlayerId, name: &str) {
         let Some(player) = self.players.remove(&id).filter(|_| self.keeps_players()) else {
             return;

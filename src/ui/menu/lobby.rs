@@ -53,6 +53,8 @@ pub struct Lobby {
     pub port: u16,
     /// To host from the main menu.
     pub mode: Mode,
+    /// A mod's, for the next game.
+    pub map: Option<String>,
     /// The last that was typed or chosen, and those that have been joined.
     pub address: String,
     pub remembered: Vec<String>,
@@ -71,6 +73,7 @@ impl Default for Lobby {
             password,
             port: DEFAULT_PORT,
             mode: Mode::Skirmish,
+            map: None,
             address,
             remembered,
             copied,
@@ -171,6 +174,17 @@ impl Facts<'_> {
         self.choice("menu.seats", all, self.lobby.game.as_ref().map_or(0, |game| game.seats - 1))
     }
 
+    /// Only if a mod has added one that suits.
+    pub(super) fn map_row(&self, mode: Mode) -> Option<Row> {
+        let content = &self.lobby.game.as_ref()?.content;
+        let own = (None, content.map(mode.map()).ok()?.name.as_str());
+        let added = mode.added_maps(content).map(|(id, name)| (Some(id.to_owned()), name));
+        let maps: Vec<_> = [own].into_iter().chain(added).collect();
+        let chosen = maps.iter().position(|(id, _)| *id == self.lobby.map).unwrap_or_default();
+        let all = maps.iter().map(|(id, name)| ((*name).to_owned(), Request::Map(id.clone())));
+        (maps.len() > 1).then(|| self.choice("menu.map_choice", all, chosen))
+    }
+
     fn door_rows(&self) -> [Row; 2] {
         [
             self.field(Field::Password, &self.lobby.password),
@@ -180,7 +194,8 @@ impl Facts<'_> {
 
     pub(super) fn skirmish_rows(&self) -> Vec<Row> {
         let play = self.button("menu.play", Effect::Ask(Request::Play(Mode::Skirmish)));
-        [play, self.seats()].into_iter().chain(self.match_rules()).chain([self.back()]).collect()
+        let rules = self.map_row(Mode::Skirmish).into_iter().chain(self.match_rules());
+        [play, self.seats()].into_iter().chain(rules).chain([self.back()]).collect()
     }
 
     pub(super) fn host_rows(&self) -> Vec<Row> {
@@ -203,6 +218,7 @@ impl Facts<'_> {
             self.field(Field::Name, &lobby.name),
         ];
         rows.extend(self.door_rows());
+        rows.extend(self.map_row(lobby.mode).filter(|_| lobby.mode != Mode::Survival));
         rows.extend(self.match_rules().into_iter().filter(|_| lobby.mode == Mode::Skirmish));
         rows.push(self.back());
         rows

@@ -52,6 +52,8 @@ pub enum Request {
     /// Lets others in: to a new game of this mode, or else to the one under way.
     Host(Option<Mode>),
     HostMode(Mode),
+    /// For the next game. `None` is its mode's own.
+    Map(Option<String>),
     Fill(Field, String),
     /// Calls the server again, and takes its new key for its own.
     TrustNewKey,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::rows::{Effect, Row, Widget};
 use super::{Dialog, Facts, Field, Page, Request};
+use crate::sim::Mode;
 
 /// Whether a world is opened to others from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +30,9 @@ impl Facts<'_> {
             .chain([
                 self.button("menu.new_world", Effect::Open(Page::Dialog(naming))),
                 self.difficulty(),
-                self.back(),
             ])
+            .chain(self.map_row(Mode::Survival))
+            .chain([self.back()])
             .collect()
     }
 

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Error, Result, anyhow};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
-use crate::base::text;
+use super::text;
 
 /// Each call reads the file afresh, since other games on the machine may be using it too. One that
 /// cannot be parsed is left as it is. With no path it remembers nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Ledger(pub Option<PathBuf>);
 
 impl Ledger {

@@ -1,0 +1,260 @@
+//! Plugins: their events, calls and limits, and the two that ship.
+
+use glam::Vec3;
+use tempfile::TempDir;
+
+use super::*;
+use crate::content::BUILT_IN;
+use crate::sim::building::Plan;
+use crate::sim::{Feature, Permission, Toggle};
+
+/// An admin and a guest on the range, with these plugins.
+fn with(plugins: &[(&str, &str)]) -> (Table, TempDir) {
+    let dir = tempfile::tempdir().unwrap();
+    plugins.iter().for_each(|(name, script)| {
+        std::fs::write(dir.path().join(format!("{name}.rhai")), script).unwrap()
+    });
+    (restarted(&dir), dir)
+}
+
+fn restarted(dir: &TempDir) -> Table {
+    let mut table = Table::of(Mode::Range, &[]);
+    table.server.start_plugins(dir.path());
+    [Role::Admin, Role::Guest].into_iter().for_each(|role| table.join(role, PERFECT));
+    table.run(0.1);
+    table
+}
+
+fn shipped(name: &str) -> (Table, TempDir) {
+    with(&[(name, &BUILT_IN.read(&format!("plugins/{name}.rhai")).unwrap())])
+}
+
+impl Table {
+    /// By the plugin `a`, since the last call.
+    fn printed(&mut self) -> Vec<String> {
+        assert_eq!(self.server.warnings, [""; 0]);
+        let log = self.server.log.replace(Vec::new()).unwrap();
+        log.iter().filter_map(|it| it.strip_prefix("[a] ")).map(String::from).collect()
+    }
+
+    fn count(&mut self, client: usize, item: &str) -> u16 {
+        let (guid, all) =
+            (Content::shared().guid(item), self.player(client).kit.inventory.stowed());
+        all.iter().filter(|it| it.item.guid == guid).map(|it| it.item.count).sum()
+    }
+
+    fn feet(&mut self, client: usize) -> Vec3 {
+        self.player(client).pawn.motion.position.round()
+    }
+}
+
+#[test]
+fn a_plugin_hears_every_event() {
+    let script = r#"
+        for event in ["join", "leave", "respawn"] { let name = event; on(name, |it| print(`${name} ${it}`)); }
+        on("chat", |it, text| { print(`${it}: ${text}`); if "spam" in text { refuse("no spam") } });
+        on("damage", |it, amount, cause, by| print(`${it} lost ${amount.to_int()} to ${cause} ${by == ()}`));
+        on("death", |it, cause, by| print(`${it} died of ${cause} by ${by}`));
+        on("clothing", |it, slot, garment| print(`${it} ${slot} ${garment?.item}`));
+        on("Hat", || print("a hat"));
+        on("toggle", |it, name, is_on| print(`${it} ${name} ${is_on}`));"#;
+    let (mut table, _dir) = with(&[("a", script)]);
+    table.say(1, "hello").unwrap();
+    assert_eq!((table.say(1, "spam"), table.told(0)), (Err("no spam".to_owned()), "hello"));
+    table.admin(0, "give helmet;give headlamp;damage 7 p2");
+    table.gear(0, "wear helmet;wear headlamp;unwear hat;toggle skin off");
+    let heard = [
+        "join P1",
+        "join P2",
+        "P2: hello",
+        "P2: spam",
+        "P2 lost 7 to command true",
+        "P1 hat helmet",
+        "a hat",
+        "P1 glasses headlamp",
+        "P1 hat",
+        "a hat",
+        "P1 skin false",
+    ];
+    assert_eq!(table.printed(), heard);
+    table.admin(0, "teleport 70 0 30 p2;explode 70 1 30 3");
+    table.run(11.0);
+    table.clients.pop();
+    table.run(0.1);
+    assert_eq!(table.printed()[1..], ["P2 died of blast by P1", "respawn P2", "leave P2"]);
+}
+
+#[test]
+fn a_vetoed_build_keeps_the_piece_and_says_why() {
+    let script = r#"on("build", |it, item, at| if at[0] > 60 { refuse(`no ${item} here`) }); on("built", |it, item| print(item));"#;
+    let (mut table, _dir) = with(&[("a", script)]);
+    table.arm(0, "wood_floor");
+    for (x, answer, left) in
+        [(70.0, Err(Refusal::BadCommand("no wood_floor here".into())), 1), (50.0, Ok(()), 0)]
+    {
+        table.admin(0, &format!("teleport {x} 0 36"));
+        let plan = Plan { position: Vec3::new(x, 0.3, 31.0), yaw: 0.0 };
+        assert_eq!(table.ask(0, Request::Build(plan)).0, answer);
+        table.run(1.5);
+        assert_eq!(table.count(0, "wood_floor"), left);
+    }
+    assert_eq!(table.printed(), ["wood_floor"]);
+}
+
+#[test]
+fn a_plugin_finds_players_and_acts_on_them() {
+    let script = r#"
+        admin_command("do", "", |_, words| {
+            let it = find_player(words[0]);
+            it.teleport([70, 0, 30.0]);
+            it.give("beans", 2);
+            it.add_reputation(-9);
+            for name in ["free_camera", "workzone", "spectator_stats", "supporter"] { it.grant(name); }
+            it.revoke("workzone");
+            it.set_toggle("mythic", false);
+            it.set_face("cheerful");
+            it.tell("done");
+            print([players().len(), players_within(it.position, 5).len(), it.reputation, it.has("workzone"), it.shows("mythic")]);
+            print([player_by_id(it.id), player_by_connection(1), nearest_player([70, 0, 33], 9)].all(|other| other == it));
+            print([player_by_id("9"), nearest_player([0, 900, 0], 9), it.worn("hat"), it.face]);
+        });"#;
+    let (mut table, _dir) = with(&[("a", script)]);
+    assert_eq!(table.say(1, "/do p2"), Err(Refusal::NotAdmin.to_string()));
+    assert_eq!(table.say(0, "/do p"), Err("`p` fits several players: P1, P2".to_owned()));
+    table.say(0, "/DO p2").unwrap();
+    assert_eq!(table.printed(), ["[2, 1, -9, false, false]", "true", "[(), (), (), \"cheerful\"]"]);
+    assert_eq!((table.feet(1), table.count(1, "beans")), (Vec3::new(70.0, 0.0, 30.0), 2));
+    let granted: Vec<_> = table.clients[1].permissions().iter().collect();
+    assert_eq!(
+        granted,
+        [Permission::FreeCamera, Permission::SpectatorStats, Permission::Supporter]
+    );
+    assert!(
+        !table.clients[1].kit.wardrobe.toggles.is_on(Toggle::Mythic)
+            && table.player(1).character.pick(Feature::Face) > 0
+    );
+    assert!(
+        table.told(1) == "done"
+            && table.told(0) != "done"
+            && table.clients[1].plugin_commands.contains_key("do")
+    );
+}
+
+#[test]
+fn timers_keep_time_and_reloading_runs_the_new_script_on_the_old_store() {
+    let script = r#"let ticking = every(1, || save("n", #{ n: (load("n")?.n ?? 0) + 1 })); after(3.5, || cancel(ticking));"#;
+    let (mut table, dir) = with(&[("a", script)]);
+    table.run(6.0);
+    std::fs::write(dir.path().join("a.rhai"), r#"print([load("n").n, saved_keys()]);"#).unwrap();
+    table.admin(0, "reload");
+    assert_eq!(table.printed(), ["[3, [\"n\"]]"]);
+}
+
+#[test]
+fn a_plugin_that_fails_or_passes_a_limit_is_switched_off_with_its_line_and_the_rest_go_on() {
+    let faults = [
+        ("loop {}", "steps"),
+        ("try { loop {} } catch {}", "steps"),
+        ("loop { it.health; }", "steps"),
+        ("let all = [1]; loop { all += all; }", "too large"),
+        ("let text = \"a\"; loop { text += text; }", "too large"),
+        (
+            "let big = []; big.pad(19000, 1); let f = || 1; loop { let own = big; let g = f; f = || [own, g]; }",
+            "memory",
+        ),
+        ("deeper(1)", "overflow"),
+        ("loop { after(9, || 1); }", "1000 listeners"),
+        ("let big = \"\"; big.pad(200000, 'a'); for n in 0..9 { save(`${n}`, big); }", "1 MiB"),
+        ("sleep(9)", "would stop the game"),
+        ("it.give(\"carbin\")", "did you mean `carbine`"),
+        ("it.teleport([0, 0.0 / 0.0, 0])", "not a number"),
+        ("it.fly()", "fly"),
+        ("import \"x\";", ""),
+        ("eval(\"1\")", ""),
+        ("let = ;", ""),
+    ];
+    let (mut table, dir) = with(&[("z", r#"on("chat", |it| it.tell("alive"));"#)]);
+    for (fault, cause) in faults {
+        let script = format!("on(\"chat\", |it| {{\n{fault} }}); fn deeper(n) {{ deeper(n) + 1 }}");
+        std::fs::write(dir.path().join("a.rhai"), script).unwrap();
+        table.server.run_line(None, "reload").ok();
+        for _ in 0..2 {
+            table.clients[0].chat.clear();
+            table.say(0, "hello").unwrap();
+            assert_eq!(table.clients[0].chat.len(), 2, "{fault}");
+        }
+        let warnings = std::mem::take(&mut table.server.warnings);
+        assert!(
+            matches!(&warnings[..], [it] if it.contains("a.rhai:2: ") && it.contains(cause)),
+            "{fault}: {warnings:?}"
+        );
+    }
+}
+
+#[test]
+fn home_brings_back_whoever_keeps_still_and_unhurt_even_after_a_restart() {
+    let (mut table, dir) = shipped("home");
+    assert!(table.say(1, "/home").unwrap_err().contains("no home yet"));
+    table.admin(0, "teleport 70 0 30 p2");
+    table.say(1, "/sethome").unwrap();
+    drop(table);
+    let mut table = restarted(&dir);
+    for (meanwhile, told) in [
+        ("damage 1 p2", "you were hurt"),
+        ("teleport 50 0 9 p2", "you moved"),
+        ("time 12:00", "Keep still"),
+    ] {
+        table.say(1, "/home").unwrap();
+        table.admin(0, meanwhile);
+        table.run(4.5);
+        assert_ne!(table.feet(1).x, 70.0);
+        table.run(0.6);
+        assert!(table.told(1).contains(told), "{} {:?}", table.told(1), table.server.warnings);
+    }
+    assert_eq!(table.feet(1), Vec3::new(70.0, 0.0, 30.0));
+    table.say(1, "/home").unwrap();
+    table.clients.pop();
+    table.run(6.0);
+    assert_eq!(table.server.warnings, [""; 0]);
+}
+
+#[test]
+fn a_newcomer_gets_a_kit_and_each_kit_has_a_wait_that_outlasts_a_restart() {
+    let (mut table, dir) = shipped("kits");
+    assert_eq!(
+        [table.count(1, "bandage"), table.count(1, "stone_axe")],
+        [2, 1],
+        "{:?}",
+        table.server.warnings
+    );
+    table.say(1, "/kit supporter").unwrap();
+    assert_eq!(
+        (table.count(1, "medkit"), table.told(1)),
+        (0, "Write /kit and one of: builder starter")
+    );
+    table.admin(0, "grant supporter p2");
+    table.say(1, "/kit Supporter").unwrap();
+    table.say(0, "/kit builder").unwrap();
+    assert_eq!([table.count(1, "medkit"), table.count(0, "hammer")], [1, 1]);
+    drop(table);
+    let mut table = restarted(&dir);
+    assert!(table.say(1, "/kit starter").unwrap_err().contains("again in 60 min"));
+    assert_eq!(table.count(1, "bandage"), 0);
+}
+
+#[test]
+fn the_example_in_the_manual_runs() {
+    let script = include_str!("../../../docs/plugins.md")
+        .split("```")
+        .nth(1)
+        .unwrap()
+        .strip_prefix("rhai")
+        .unwrap();
+    let (mut table, _dir) = with(&[("a", script)]);
+    table.admin(0, "teleport 70 0 0;teleport 70 0 30 p2");
+    table.say(0, "/find p2").unwrap();
+    assert_eq!(table.told(0), "P2 is 30 m away.");
+    table.admin(0, "explode 70 1 30 3");
+    table.run(0.1);
+    assert_eq!(table.told(0), "P1 has 1 kills.");
+}

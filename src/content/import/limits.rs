@@ -1,0 +1,48 @@
+//! How much a file may ask for. It is all counted from the JSON, before any of it is allocated.
+
+use anyhow::{Result, ensure};
+use gltf::json::mesh::{Mesh, Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Index, Root};
+
+/// Of the meshes, each counted once.
+const MOST_TRIANGLES: u64 = 5_000_000;
+const MOST_VERTICES: u64 = 3 * MOST_TRIANGLES;
+const MOST_BUFFER_MIB: u64 = 512;
+
+/// `most_placed` counts a mesh's triangles again for each node that shows it.
+pub fn check(root: &Root, most_placed: u64) -> Result<()> {
+    let count = |index: Option<&Index<Accessor>>| {
+        index.and_then(|it| root.accessors.get(it.value())).map_or(0, |it| it.count.0)
+    };
+    let vertices = |it: &Primitive| total(it.attributes.values().map(|it| count(Some(it))).max());
+    let triangles = |it: &Primitive| {
+        let corners =
+            count(it.indices.as_ref().or(it.attributes.get(&Checked::Valid(Semantic::Positions))));
+        if it.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners }
+    };
+    let of_mesh: Vec<u64> =
+        root.meshes.iter().map(|it: &Mesh| total(it.primitives.iter().map(triangles))).collect();
+    let placed = root.nodes.iter().filter_map(|node| of_mesh.get(node.mesh?.value()).copied());
+    for (found, most, what) in [
+        (total(placed), most_placed, "triangles"),
+        (total(of_mesh.iter().copied()), MOST_TRIANGLES, "triangles"),
+        (
+            total(root.meshes.iter().flat_map(|it| &it.primitives).map(vertices)),
+            MOST_VERTICES,
+            "vertices",
+        ),
+        (
+            total(root.buffers.iter().map(|it| it.byte_length.0)) >> 20,
+            MOST_BUFFER_MIB,
+            "MiB of buffers",
+        ),
+    ] {
+        ensure!(found <= most, "it has {found} {what}, and the limit is {most}; simplify it");
+    }
+    Ok(())
+}
+
+fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
+}

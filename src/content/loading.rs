@@ -1,0 +1,186 @@
+//! From files to content, each kind after those that it names.
+
+use anyhow::Result;
+
+use super::data::Library;
+use super::map::{Course, Map};
+use super::{
+    Content, DataFile, Files, ItemDef, Language, LootTable, Palette, Problems, Resources, Sound,
+    Source, VehicleDef, checks, loadout, looks, model, recipe,
+};
+use crate::base::text;
+
+/// An item with this key starts as a copy of the built-in item that it names.
+const LIKE: &str = "like";
+
+impl Content {
+    pub fn load(base: &Source, mods: &[Source]) -> Result<Self> {
+        let (content, problems) = Self::read(base, mods);
+        problems.verdict().map(|()| content)
+    }
+
+    /// All that stops `mods` from loading, and what the game would pass over in silence.
+    pub fn check(base: &Source, mods: &[Source]) -> Problems {
+        let (_, problems) = Self::read(base, mods);
+        for source in mods {
+            source.find_strays(&problems);
+            Language::check(source, &problems);
+        }
+        problems
+    }
+
+    /// With any problem, the content is not to be trusted.
+    fn read(base: &Source, mods: &[Source]) -> (Self, Problems) {
+        let library = Library::of([base].into_iter().chain(mods));
+        let mut content =
+            Self { palette: Palette::read(&library.lists("palette.toml")), ..Self::default() };
+        let (models, workshop) = (library.files("models"), model::Workshop::default());
+        content.models =
+            library.make(&models, |_, it| workshop.build(&models, &content.palette, it));
+        content.manifest.add("model", &models);
+        content.sounds = library.make(&library.files("sounds"), |_, file| Sound::read(file));
+        content.add_items(&library);
+        content.add_loot(&library);
+        content.add_recipes(&library.files("recipes"));
+        for (id, model) in &content.models {
+            models.get(id).into_iter().for_each(|file| checks::pickups(&content, file, model));
+        }
+        let vehicles = library.files("vehicles");
+        content.vehicles = library
+            .make(&vehicles, |id, it| VehicleDef::read(id, it, &content))
+            .into_values()
+            .collect();
+        content.manifest.add("vehicle", &vehicles);
+        content.add_maps(&library);
+        content.add_lists(&library, &models, &workshop);
+        (content, library.problems)
+    }
+
+    fn add_items(&mut self, library: &Library) {
+        let (originals, mut added): (Vec<_>, Vec<_>) =
+            library.folder("items").into_iter().partition(|(_, it)| it.source.mod_name.is_none());
+        added.retain_mut(|(id, file)| copy_original(id, file, &originals));
+        let files = library.settle(originals.into_iter().chain(added).collect());
+        let mut items: Vec<_> = library
+            .make(&files, |id, file| Ok(ItemDef { id: id.to_owned(), ..file.parse()? }))
+            .into_values()
+            .collect();
+        // In a clash, it is the mod that must change.
+        items.sort_by_key(|item| files[&item.id].source.mod_name.is_some());
+        for mut item in items {
+            item.guid = checks::free_guid(self, &files, &item);
+            self.items.insert(item.guid, item);
+        }
+        self.guids = self.items.keys().copied().collect();
+        for ItemDef { model, piece, .. } in self.items.values_mut() {
+            let Some(piece) = piece else { continue };
+            piece.model.clone_from(model);
+            if let Some(miniature) = self.models.get(model).map(model::Model::miniature) {
+                model.push_str("/miniature");
+                self.models.insert(model.clone(), miniature);
+            }
+        }
+        self.items().for_each(|item| checks::item(self, &files[&item.id], item));
+        self.fit_sights();
+        self.manifest.add("item", &files);
+    }
+
+    /// Tells each gun of the sights that say that they fit it.
+    fn fit_sights(&mut self) {
+        let sights =
+            self.items().filter_map(|it| Some((it.id.clone(), it.sight.as_ref()?.fits.clone())));
+        for (sight, guns) in sights.collect::<Vec<_>>() {
+            let named = self.items.values_mut().filter(|it| guns.contains(&it.id));
+            named.flat_map(|it| &mut it.gun).for_each(|gun| gun.sights.push(sight.clone()));
+        }
+    }
+
+    fn add_loot(&mut self, library: &Library) {
+        let (additions, tables): (Files, Files) =
+            library.files("loot").into_iter().partition(|(_, it)| it.word("adds_to").is_some());
+        self.loot = library.make(&tables, |_, file| LootTable::read(file, self));
+        library.make(&additions, |_, file| LootTable::extend(file, self));
+        [tables, additions].iter().for_each(|files| self.manifest.add("loot table", files));
+    }
+
+    /// A mod's recipe for an item replaces the base game's.
+    fn add_recipes(&mut self, files: &Files) {
+        let mut books: Vec<_> = files.iter().collect();
+        books.sort_by_key(|(_, file)| file.source.mod_name.is_some());
+        for (group, file) in books {
+            for recipe in file.tolerate(recipe::read(group, file, self)).unwrap_or_default() {
+                self.recipes.retain(|it| it.makes != recipe.makes);
+                self.recipes.push(recipe);
+            }
+        }
+        self.manifest.add("recipe book", files);
+    }
+
+    fn add_maps(&mut self, library: &Library) {
+        let files = library.files("maps");
+        self.maps = library.make(&files, |_, file| {
+            let mut map: Map = file.parse()?;
+            file.tolerate(map.terrain.read_heightmap(file));
+            checks::map(self, file, &map);
+            Ok(map)
+        });
+        for (id, map) in &self.maps {
+            for (index, block) in map.course.iter().flat_map(|it| &it.blocks).enumerate() {
+                self.models
+                    .insert(Course::block_model(id, index), model::of_block(block, &self.palette));
+            }
+        }
+        self.manifest.add("map", &files);
+    }
+
+    /// Mods add to the loadouts, and replace the other two.
+    fn add_lists(&mut self, library: &Library, models: &Files, workshop: &model::Workshop) {
+        for file in library.lists("loadouts.toml") {
+            file.tolerate(loadout::add(&file, self));
+            self.manifest.add_one("list", "loadouts", &file);
+        }
+        let files =
+            library.settle(library.read(|path| ["looks.toml", "resources.toml"].contains(&path)));
+        library.make(&files, |id, file| match id {
+            "looks" => self.add_looks(file, models, workshop),
+            _ => Resources::read(file, self).map(|it| self.resources = it),
+        });
+        self.manifest.add("list", &files);
+    }
+
+    fn add_looks(
+        &mut self,
+        file: &DataFile,
+        models: &Files,
+        workshop: &model::Workshop,
+    ) -> Result<()> {
+        self.looks = looks::read(file, self)?;
+        for skin in &self.looks.skins {
+            let Some(plain) = self.item_named(&skin.item).ok().and_then(|it| models.get(&it.model))
+            else {
+                continue;
+            };
+            let model =
+                workshop.build_recolored(models, &self.palette, plain, (file, &skin.recolor));
+            self.models.extend(plain.tolerate(model).map(|it| (skin.model.clone(), it)));
+        }
+        Ok(())
+    }
+}
+
+/// Returns whether `file` can be used. One that replaces its own original keeps that one's ids.
+fn copy_original(id: &str, file: &mut DataFile, originals: &[(String, DataFile)]) -> bool {
+    let Some(name) = file.word(LIKE).map(String::from) else { return true };
+    match originals.iter().find(|(it, _)| *it == name) {
+        Some((_, original)) => {
+            file.inherit(LIKE, original, if name == id { &[] } else { &["guid", "legacy_id"] });
+            true
+        }
+        None => {
+            let known = originals.iter().map(|(id, _)| id);
+            file.note(file.problem(&name, text::unknown("built-in item", &name, known)));
+            file.give_up(id);
+            false
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The faces of one part: placing, roughening and painting.
+
+use anyhow::{Result, ensure};
+use glam::{Affine3A, Vec3};
+
+use super::part::Part;
+use super::shapes::{self, Loft, area_vector};
+use super::{Corner, Detail, Face, Fittings, Model, Solid};
+use crate::base::{Bounds, Rng, Srgb};
+use crate::content::palette::Paint;
+
+pub const MOST_FACES: usize = 500_000;
+
+/// Its faces, and all else that each copy of a part adds.
+pub fn size(Model { faces, solids, rooms, fittings, .. }: &Model) -> usize {
+    let Fittings { lamps, loot, ladders, pickups } = fittings;
+    faces.len()
+        + solids.len()
+        + rooms.len()
+        + lamps.len()
+        + loot.len()
+        + ladders.len()
+        + pickups.len()
+}
+
+fn check(model: &Model, first_new_face: usize) -> Result<()> {
+    let mut corners = model.faces[first_new_face..].iter().flat_map(|face| &face.corners);
+    ensure!(corners.all(|it| it.position.is_finite()), "its size or place is not a number");
+    ensure!(size(model) <= MOST_FACES, "the model has over {MOST_FACES} faces");
+    Ok(())
+}
+
+pub fn add_part(model: &mut Model, part: &Part, paint: &Paint, index: u64) -> Result<()> {
+    let lofts = shapes::of(part)?;
+    let corners: usize = lofts.iter().flat_map(|it| &it.rings).map(Vec::len).sum();
+    ensure!(corners <= MOST_FACES, "the model has over {MOST_FACES} faces");
+    for (copy, placement) in (0..).zip(part.placements()) {
+        let (first, joint) = (model.faces.len(), part.joint_at(placement));
+        let brush = Brush { part, paint, joint };
+        for loft in &lofts {
+            let loft = placed(loft, placement, part.rough, [index, copy]);
+            let points: Vec<Vec3> = loft.rings.concat();
+            ensure!(points.iter().all(|it| it.is_finite()), "its size or place is not a number");
+            if !part.unseen {
+                brush.paint_loft(&loft, Rng::keyed(&[index, copy]), &mut model.faces);
+            }
+            if part.solid {
+                model.solids.push(Solid { points, surface: paint.surface });
+            }
+        }
+        let mut rng = Rng::keyed(&[index, copy]);
+        for blade in part.blades.as_ref().map_or(Vec::new(), |blades| blades.triangles(&mut rng)) {
+            let blade = blade.map(|corner| placement.transform_point3(corner));
+            // Lit as the ground is, so that grass melts into it with distance.
+            model.faces.push(Face {
+                normal: Vec3::Y,
+                ..brush.face(&blade, Bounds::around(blade), &mut rng)
+            });
+        }
+        check(model, first)?;
+    }
+    Ok(())
+}
+
+fn placed(loft: &Loft, placement: Affine3A, rough: f32, [index, copy]: [u64; 2]) -> Loft {
+    let place = |corner: &Vec3| {
+        // Keyed by place, so that corners which coincide stay together.
+        let [x, y, z] = (*corner * 1000.0).round().to_array().map(|mm| mm as i64 as u64);
+        let push = Rng::keyed(&[index, copy, x, y, z]).in_cube() * rough;
+        placement.transform_point3(*corner + push)
+    };
+    Loft { rings: loft.rings.iter().map(|ring| ring.iter().map(place).collect()).collect() }
+}
+
+struct Brush<'a> {
+    part: &'a Part,
+    paint: &'a Paint,
+    joint: Option<String>,
+}
+
+impl Brush<'_> {
+    fn paint_loft(&self, loft: &Loft, mut rng: Rng, faces: &mut Vec<Face>) {
+        let whole = Bounds::around(loft.rings.concat());
+        for polygon in loft.polygons() {
+            // A roughened quadrilateral is no longer flat, and looks better as two facets.
+            let facets = match polygon.as_slice() {
+                &[a, b, c, d] if self.part.rough > 0.0 => vec![vec![a, b, c], vec![a, c, d]],
+                _ => vec![polygon],
+            };
+            faces.extend(facets.iter().map(|facet| self.face(facet, whole, &mut rng)));
+        }
+    }
+
+    /// Shade and sway run from the bottom to the top of the `whole` that the face belongs to.
+    fn face(&self, polygon: &[Vec3], whole: Bounds, rng: &mut Rng) -> Face {
+        let Self { part, paint, .. } = self;
+        let corner = |&position: &Vec3| {
+            let up = (position.y - whole.min.y) / (whole.max.y - whole.min.y).max(f32::EPSILON);
+            Corner { position, exposure: 1.0 - part.shade * (1.0 - up), sway: part.sway * up }
+        };
+        let brightness = 1.0 + part.mottle * rng.signed();
+        Face {
+            normal: area_vector(polygon).normalize_or(Vec3::Y),
+            corners: polygon.iter().map(corner).collect(),
+            color: Srgb(paint.rgb.0.map(|byte| (f32::from(byte) * brightness) as u8)),
+            gloss: paint.gloss,
+            finish: part.finish,
+            detail: part.detail,
+            joint: self.joint.clone(),
+            coat: None,
+        }
+    }
+}
+
+pub fn include(model: &mut Model, part: &Part, other: &Model, is_solid: bool) -> Result<()> {
+    for placement in part.placements() {
+        let (first, place) = (model.faces.len(), |point: Vec3| placement.transform_point3(point));
+        // A part that is only for near has no use for the other model's far shapes.
+        for face in other
+            .faces
+            .iter()
+            .filter(|it| it.detail != Detail::Far || part.detail == Detail::Always)
+        {
+            let mut face = face.clone();
+            face.transform(placement);
+            face.detail = face.detail.max(part.detail);
+            face.joint =
+                part.joint_at(placement).or(face.joint.filter(|it| model.joints.contains_key(it)));
+            model.faces.push(face);
+        }
+        model.solids.extend(other.solids.iter().filter(|_| is_solid).map(|solid| Solid {
+            points: solid.points.iter().copied().map(place).collect(),
+            surface: solid.surface,
+        }));
+        model.rooms.extend(other.rooms.iter().map(|room| room.transformed(placement)));
+        model.fittings.add(&other.fittings, placement);
+        check(model, first)?;
+    }
+    Ok(())
+}

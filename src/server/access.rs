@@ -1,0 +1,175 @@
+//! Who may come in, and as what. It is kept in `access.toml`, which a host may edit too.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::IpAddr;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use toml_edit::{Item, value};
+
+use crate::base::{Ledger, PlayerId};
+use crate::content::DataFile;
+use crate::net::Parting;
+use crate::sim::{Permission, Permissions};
+
+const FILE: &str = "access.toml";
+/// Of those who have left or been turned away, this many can still be named.
+const MOST_GLIMPSES: usize = 256;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Entry {
+    /// Only so that a host can tell who it is.
+    pub name: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub admin: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub allowed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub banned: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// Where a banned player came from. A new key costs nothing, so the ban covers that too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<IpAddr>,
+    /// Where these say nothing, an admin has the permission and nobody else does.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub permissions: BTreeMap<Permission, bool>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lists {
+    pub allow_list: bool,
+    /// By id.
+    players: BTreeMap<String, Entry>,
+}
+
+#[derive(Default)]
+pub struct Access {
+    ledger: Ledger,
+    pub(super) lists: Lists,
+    glimpses: VecDeque<(PlayerId, String, Option<IpAddr>)>,
+}
+
+impl Access {
+    /// With no folder, it lasts as long as the server.
+    pub fn read(dir: Option<&Path>) -> Result<Self> {
+        let mut access = Self { ledger: Ledger(dir.map(|it| it.join(FILE))), ..Self::default() };
+        access.reread().map(|()| access)
+    }
+
+    /// A broken file changes nothing.
+    pub(super) fn reread(&mut self) -> Result<()> {
+        let Some(path) = self.ledger.0.as_deref().filter(|it| it.exists()) else { return Ok(()) };
+        self.lists = DataFile::examine(path, |file| {
+            let lists: Lists = file.parse()?;
+            for id in lists.players.keys() {
+                let is_an_id = id.parse::<u64>().is_ok_and(|it| it.to_string() == *id);
+                file.require(is_an_id, id, "a player goes by their id here, which is a number");
+            }
+            Ok(lists)
+        })?;
+        Ok(())
+    }
+
+    pub(super) fn of(&self, id: PlayerId) -> Option<&Entry> {
+        self.lists.players.get(&id.to_string())
+    }
+
+    /// Nothing changes unless it can be written.
+    pub(super) fn change(
+        &mut self,
+        id: PlayerId,
+        name: &str,
+        edit: impl FnOnce(&mut Entry),
+    ) -> Result<()> {
+        self.reread()?;
+        let mut entry = self.of(id).cloned().unwrap_or_default();
+        edit(&mut entry);
+        let is_blank = Entry { name: String::new(), ..entry.clone() } == Entry::default();
+        entry.name = if name.is_empty() { entry.name } else { name.to_owned() };
+        let (key, table) = (id.to_string(), toml_edit::ser::to_document(&entry)?.into_table());
+        self.ledger.change(Some("players"), |players| {
+            if is_blank {
+                players.remove(&key)
+            } else {
+                players.insert(&key, Item::Table(table))
+            };
+        })?;
+        let players = &mut self.lists.players;
+        if is_blank {
+            players.remove(&key)
+        } else {
+            players.insert(key, entry)
+        };
+        Ok(())
+    }
+
+    pub(super) fn use_allow_list(&mut self, is_on: bool) -> Result<()> {
+        self.reread()?;
+        self.ledger.change(None, |top| drop(top.insert("allow_list", value(is_on))))?;
+        self.lists.allow_list = is_on;
+        Ok(())
+    }
+
+    /// Those who are vouched for get in from a banned address.
+    pub(super) fn objection(
+        &self,
+        id: PlayerId,
+        is_admin: bool,
+        address: Option<IpAddr>,
+    ) -> Option<Parting> {
+        let is_vouched_for = is_admin || self.of(id).is_some_and(|it| it.allowed);
+        let shares_address = |it: &&Entry| it.banned && address.is_some() && it.address == address;
+        let neighbour =
+            self.lists.players.values().find(shares_address).filter(|_| !is_vouched_for);
+        match self.of(id).filter(|it| it.banned).or(neighbour) {
+            Some(ban) => Some(Parting::Banned(ban.reason.clone())),
+            None => (self.lists.allow_list && !is_vouched_for).then_some(Parting::NotAllowed(id)),
+        }
+    }
+
+    pub(super) fn permissions(&self, id: PlayerId, is_admin: bool) -> Permissions {
+        let mut all = if is_admin { Permissions::ALL } else { Permissions::default() };
+        self.of(id)
+            .iter()
+            .flat_map(|it| &it.permissions)
+            .for_each(|(it, is_on)| all.set(*it, *is_on));
+        all
+    }
+
+    pub(super) fn glimpse(&mut self, id: PlayerId, name: &str, address: Option<IpAddr>) {
+        self.glimpses.retain(|it| it.0 != id);
+        self.glimpses.push_front((id, name.to_owned(), address));
+        self.glimpses.truncate(MOST_GLIMPSES);
+    }
+
+    /// The name and the address that somebody who is away last had.
+    pub(super) fn last_seen(&self, id: PlayerId) -> (String, Option<IpAddr>) {
+        let glimpse = self.glimpses.iter().find(|it| it.0 == id).map(|it| (it.1.clone(), it.2));
+        glimpse.or_else(|| self.of(id).map(|it| (it.name.clone(), it.address))).unwrap_or_default()
+    }
+
+    /// Those who have lately gone by the whole of `name`, or are listed under it.
+    pub(super) fn named(&self, name: &str) -> Result<Option<PlayerId>> {
+        let listed = self
+            .lists
+            .players
+            .iter()
+            .filter_map(|(id, it)| Some((PlayerId(id.parse().ok()?), &it.name)));
+        let all = listed.chain(self.glimpses.iter().map(|it| (it.0, &it.1)));
+        let mut ids: Vec<_> =
+            all.filter(|it| it.1.to_lowercase() == name.to_lowercase()).map(|it| it.0).collect();
+        ids.sort();
+        ids.dedup();
+        let listing = || ids.iter().map(PlayerId::to_string).collect::<Vec<_>>().join(", ");
+        ensure!(
+            ids.len() <= 1,
+            "several players have been called `{name}`; give one of their ids: {}",
+            listing()
+        );
+        Ok(ids.first().copied())
+    }
+}

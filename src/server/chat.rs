@@ -1,0 +1,70 @@
+//! What players say, what they are told, and the commands that they type after a slash.
+
+use super::Server;
+use super::plugins::Happening;
+use crate::base::{PlayerId, text};
+use crate::console;
+use crate::net::{LONGEST_CHAT, Notice, ToClient};
+use crate::sim::Refusal;
+
+/// Lines of chat for one player in one tick. No screen shows more.
+const MOST_MAIL: usize = 64;
+
+impl Server {
+    pub(super) fn hear(&mut self, by: PlayerId, text: &str, to_team: bool) -> Result<(), Refusal> {
+        let text = text::tidy(text, LONGEST_CHAT);
+        match text.strip_prefix('/') {
+            Some(line) => self.obey_slash(by, line),
+            None if text.is_empty() => Ok(()),
+            None => self
+                .announce(&Happening::Chat(by, text.clone()))
+                .map(|()| self.say(Some(by), &text, to_team)),
+        }
+    }
+
+    fn obey_slash(&mut self, by: PlayerId, line: &str) -> Result<(), Refusal> {
+        let (name, commands) = (text::first_word(line).0.to_lowercase(), self.plugin_commands());
+        let printed = match name.as_str() {
+            _ if commands.contains_key(&name) => return self.run_plugin_command(Some(by), line),
+            "help" if commands.is_empty() => Some("This server adds no commands.".to_owned()),
+            "help" => {
+                Some(commands.iter().map(|(name, does)| format!("/{name}: {does}\n")).collect())
+            }
+            _ if console::is_a_command(&name) => self.run_as(by, line)?,
+            _ => {
+                return Err(Refusal::BadCommand(
+                    text::unknown("command", &name, commands.keys()).to_string(),
+                ));
+            }
+        };
+        self.tell(by, &printed.unwrap_or_default());
+        Ok(())
+    }
+
+    /// With no speaker, the server says it.
+    pub fn say(&mut self, by: Option<PlayerId>, text: &str, to_team: bool) {
+        let text = text::tidy(text, LONGEST_CHAT);
+        if !text.is_empty() {
+            let name = by.and_then(|id| self.members.get(&id)).map(|member| member.name.clone());
+            self.note(|| format!("<{}> {text}", name.as_deref().unwrap_or("server")));
+            self.notices.push(Notice::Said { by, text, to_team });
+        }
+    }
+
+    /// To one player, in as many lines as it takes.
+    pub(super) fn tell(&mut self, id: PlayerId, text: &str) {
+        let Some(member) = self.members.get_mut(&id).filter(|it| !it.is_bot) else { return };
+        for line in text.lines() {
+            let letters: Vec<char> = text::tidy(line, usize::MAX).chars().collect();
+            let said = |text: &[char]| Notice::Said {
+                by: None,
+                text: text.iter().collect(),
+                to_team: false,
+            };
+            let room = MOST_MAIL.saturating_sub(member.mail.len());
+            member
+                .mail
+                .extend(letters.chunks(LONGEST_CHAT).take(room).map(said).map(ToClient::Notice));
+        }
+    }
+}

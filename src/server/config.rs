@@ -1,0 +1,161 @@
+//! `server.toml`: where a dedicated server listens, what it plays, and its rules.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Server;
+use crate::base::text;
+use crate::console::RULE_PREFIX;
+use crate::content::DataFile;
+use crate::net::{ANY_ADDRESS, MOST_PLAYERS, parse_bind};
+use crate::sim::{Mode, Rules};
+
+const TEMPLATE: &str = include_str!("server.toml");
+/// A world keeps this one, so the file has it only if the host wants to overrule that.
+const KEPT_BY_THE_WORLD: &str = "difficulty";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    path: PathBuf,
+    pub start: Start,
+    pub max_players: u8,
+    pub greeting: String,
+    /// Keys and values, already checked.
+    pub rules: Vec<(String, String)>,
+}
+
+/// What only a new start can change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Start {
+    pub bind: SocketAddr,
+    pub password: Option<String>,
+    pub mode: Option<Mode>,
+    pub map: Option<String>,
+    pub world: Option<PathBuf>,
+    pub seed: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    bind: Option<String>,
+    password: String,
+    mode: Option<String>,
+    map: String,
+    world: String,
+    seed: u64,
+    max_players: Option<u8>,
+    greeting: String,
+    rules: BTreeMap<String, Value>,
+}
+
+impl Config {
+    /// With every rule at its default.
+    pub fn template() -> String {
+        let entry = |(key, about): (&&str, &&str)| {
+            let (name, value) =
+                (&key[RULE_PREFIX.len()..], Rules::default().get(key).unwrap_or_default());
+            let choices = match Rules::choices(key) {
+                words if value.starts_with('"') => format!("# One of: {}.\n", words.join(", ")),
+                _ => String::new(),
+            };
+            let mark = if name == KEPT_BY_THE_WORLD {
+                "# A world keeps its own, unless it is set here.\n# "
+            } else {
+                ""
+            };
+            format!("\n#{about}\n{choices}{mark}{name} = {value}\n")
+        };
+        [TEMPLATE.to_owned()]
+            .into_iter()
+            .chain(Rules::KEYS.iter().zip(Rules::ABOUT).map(entry))
+            .collect()
+    }
+
+    /// Any mistake refuses the whole file: a key that was passed over might have been the password.
+    pub fn read(path: &Path) -> Result<Self> {
+        DataFile::examine(path, |file| {
+            let written: Written = file.parse()?;
+            let filled = |text: String| Some(text).filter(|it| !it.is_empty());
+            let max_players = written.max_players.unwrap_or(MOST_PLAYERS as u8);
+            file.within("max_players", max_players.into(), 1.0..=MOST_PLAYERS as f32);
+            let start = Start {
+                bind: written
+                    .bind
+                    .and_then(|it| file.judge("bind", parse_bind(&it)))
+                    .unwrap_or(ANY_ADDRESS),
+                password: filled(written.password),
+                mode: written.mode.and_then(|it| file.judge("mode", text::choice("mode", &it))),
+                map: filled(written.map),
+                world: filled(written.world).map(|it| path.parent().unwrap_or(path).join(it)),
+                seed: written.seed,
+            };
+            let rule = |(name, value): (String, Value)| {
+                let key = format!("{RULE_PREFIX}{name}");
+                let word = value.as_str().map_or_else(|| value.to_string(), String::from);
+                file.judge(&key, Rules::default().set(&key, &word)).map(|()| (key, word))
+            };
+            let rules = written.rules.into_iter().filter_map(rule).collect();
+            Ok(Self {
+                path: path.to_owned(),
+                start,
+                max_players,
+                greeting: written.greeting,
+                rules,
+            })
+        })
+    }
+
+    /// For a server that cannot write one.
+    pub fn standard(path: &Path) -> Self {
+        let start = Start {
+            bind: ANY_ADDRESS,
+            password: None,
+            mode: None,
+            map: None,
+            world: None,
+            seed: 0,
+        };
+        let (max_players, (greeting, rules)) = (MOST_PLAYERS as u8, Default::default());
+        Self { path: path.to_owned(), start, max_players, greeting, rules }
+    }
+}
+
+impl Server {
+    /// `overrides` beat the file's rules, which beat what the world has kept.
+    pub fn configure(&mut self, config: Config, overrides: &[(String, String)]) -> Result<()> {
+        self.set_rules(config.rules.iter().chain(overrides))?;
+        self.config = Some(config);
+        Ok(())
+    }
+
+    pub(super) fn set_rules<'a>(
+        &mut self,
+        changes: impl IntoIterator<Item = &'a (String, String)>,
+    ) -> Result<()> {
+        let mut rules = self.world.rules();
+        changes.into_iter().try_for_each(|(key, value)| rules.set(key, value))?;
+        self.world.set_rules(rules);
+        Ok(())
+    }
+
+    /// Only the rules that have changed in the file are set, so that flags and commands still hold.
+    pub(super) fn reload_config(&mut self) -> Result<()> {
+        let Some(old) = self.config.clone() else { return Ok(()) };
+        let mut new = Config::read(&old.path)?;
+        self.set_rules(new.rules.iter().filter(|it| !old.rules.contains(it)))?;
+        let wanted = std::mem::replace(&mut new.start, old.start.clone());
+        self.config = Some(new);
+        ensure!(
+            wanted == old.start,
+            "{}: a change of `bind`, `password`, `mode`, `map`, `world` or `seed` needs a new start; the rest is in force",
+            old.path.display()
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,233 @@
+//! The commands that run a server: admins, bans, the allow list, grants and reloading.
+
+use std::net::IpAddr;
+
+use anyhow::{Result, bail, ensure};
+
+use super::access::Entry;
+use super::{Role, Server};
+use crate::base::{PlayerId, text};
+use crate::console::HostCommand;
+use crate::net::{LONGEST_CHAT, MOST_PLAYERS, Parting};
+use crate::sim::{Permission, Permissions};
+
+impl Server {
+    pub(super) fn is_admin(&self, id: PlayerId) -> bool {
+        self.members.get(&id).is_some_and(|it| it.role == Role::Admin)
+            || self.access.of(id).is_some_and(|it| it.admin)
+    }
+
+    /// Why they may not come in, or stay.
+    pub(super) fn objection(
+        &self,
+        id: PlayerId,
+        role: Role,
+        address: Option<IpAddr>,
+    ) -> Option<Parting> {
+        let is_admin = role == Role::Admin || self.is_admin(id);
+        let most = self.config.as_ref().map_or(MOST_PLAYERS, |it| it.max_players.into());
+        let is_full =
+            self.connections.len() >= most && !is_admin && !self.members.contains_key(&id);
+        self.access.objection(id, is_admin, address).or(is_full.then_some(Parting::Full))
+    }
+
+    /// As the access list has them.
+    pub(super) fn refresh_permissions(&mut self, id: PlayerId) {
+        let listed = self.access.permissions(id, self.is_admin(id));
+        self.members
+            .entry(id)
+            .and_modify(|it| it.permissions = if it.is_host { Permissions::ALL } else { listed });
+        self.restyle(id);
+    }
+
+    /// For the log.
+    pub(super) fn describe(&self, id: PlayerId) -> String {
+        format!("{} ({id})", self.name_of(id)).trim().to_owned()
+    }
+
+    fn name_of(&self, id: PlayerId) -> String {
+        self.members.get(&id).map_or_else(|| self.access.last_seen(id).0, |it| it.name.clone())
+    }
+
+    /// Present or not. A number is only ever an id here, or one could take an admin's id for a name.
+    fn find_anybody(&self, words: &str) -> Result<PlayerId> {
+        if let Ok(id) = words.parse() {
+            return Ok(PlayerId(id));
+        }
+        let present = self.select(Some(words), None);
+        let is_exact = |id: &PlayerId| self.name_of(*id).to_lowercase() == words.to_lowercase();
+        let exact = present.iter().flatten().copied().find(is_exact);
+        match (exact.map_or_else(|| self.access.named(words), |id| Ok(Some(id)))?, present) {
+            (Some(id), _) => Ok(id),
+            (None, Ok(ids)) if ids.len() == 1 => Ok(ids[0]),
+            (None, found) => found.and_then(|_| bail!("`{words}` fits several players")),
+        }
+    }
+
+    /// Returns what it prints.
+    pub(super) fn manage(
+        &mut self,
+        caller: Option<PlayerId>,
+        command: HostCommand,
+    ) -> Result<Option<String>> {
+        let deed = match command {
+            HostCommand::Access => return Ok(Some(serde_json::to_string(&self.access.lists)?)),
+            HostCommand::Plugins => return Ok(Some(self.plugin_report())),
+            HostCommand::Broadcast(text) => {
+                self.say(None, &text, false);
+                return Ok(None);
+            }
+            HostCommand::Reload => self.reload()?,
+            HostCommand::Kick { player, reason } => {
+                self.kick(self.select(Some(&player), caller)?, &reason)?
+            }
+            HostCommand::Admin { player, is_one } => {
+                self.appoint(self.find_anybody(&player)?, is_one)?
+            }
+            HostCommand::Ban { player, reason } => {
+                self.ban(self.find_anybody(&player)?, &reason)?
+            }
+            HostCommand::Unban(player) => {
+                let id = self.find_anybody(&player)?;
+                ensure!(
+                    self.access.of(id).is_some_and(|it| it.banned),
+                    "{} is not banned",
+                    self.describe(id)
+                );
+                self.list(id, "is no longer banned", |it| {
+                    (it.banned, it.reason, it.address) = Default::default()
+                })?
+            }
+            HostCommand::Allow { player, is_allowed } => {
+                let deed =
+                    if is_allowed { "is on the allow list" } else { "is off the allow list" };
+                self.list(self.find_anybody(&player)?, deed, |it| it.allowed = is_allowed)?
+            }
+            HostCommand::AllowList(is_on) => {
+                self.access.use_allow_list(is_on)?;
+                format!("the allow list is {}", if is_on { "on" } else { "off" })
+            }
+        };
+        self.eject_the_unwelcome();
+        self.note(|| deed.clone());
+        caller.into_iter().for_each(|id| self.tell(id, &deed));
+        Ok(None)
+    }
+
+    /// Changes their entry, and returns words for that.
+    fn list(&mut self, id: PlayerId, deed: &str, edit: impl FnOnce(&mut Entry)) -> Result<String> {
+        ensure!(
+            !self.members.get(&id).is_some_and(|it| it.is_bot),
+            "that is a bot; `set rules.places 0` removes them"
+        );
+        let words = format!("{} {deed}", self.describe(id));
+        self.access.change(id, &self.name_of(id), edit).map(|()| words)
+    }
+
+    fn spare_the_host(&self, id: PlayerId) -> Result<()> {
+        ensure!(!self.members.get(&id).is_some_and(|it| it.is_host), "that player hosts the game");
+        Ok(())
+    }
+
+    fn appoint(&mut self, id: PlayerId, is_one: bool) -> Result<String> {
+        self.spare_the_host(id)?;
+        let deed = if is_one { "is an admin" } else { "is no longer an admin" };
+        let words = self.list(id, deed, |entry| {
+            entry.admin = is_one;
+            entry.permissions.retain(|_, is_granted| *is_granted);
+        })?;
+        self.members.entry(id).and_modify(|it| it.role = Role::Guest);
+        self.refresh_permissions(id);
+        Ok(words)
+    }
+
+    fn ban(&mut self, id: PlayerId, reason: &str) -> Result<String> {
+        self.spare_the_host(id)?;
+        ensure!(!self.is_admin(id), "{} is an admin; `unadmin` them first", self.describe(id));
+        let address =
+            self.members.get(&id).map_or_else(|| self.access.last_seen(id).1, |it| it.address);
+        // Behind a tunnel or a proxy, everyone comes from this machine.
+        let (address, reason) =
+            (address.filter(|it| !it.is_loopback()), text::tidy(reason, LONGEST_CHAT));
+        self.list(id, "is banned", |it| {
+            (it.banned, it.reason, it.address) = (true, reason, address)
+        })
+    }
+
+    pub(super) fn kick(&mut self, ids: Vec<PlayerId>, reason: &str) -> Result<String> {
+        let mut kicked = Vec::new();
+        for (_, it) in
+            self.members.iter_mut().filter(|(id, it)| ids.contains(id) && !it.is_bot && !it.is_host)
+        {
+            it.ejection = Some(Parting::Kicked(text::tidy(reason, LONGEST_CHAT)));
+            kicked.push(it.name.as_str());
+        }
+        ensure!(!kicked.is_empty(), "neither the host nor a bot can be kicked");
+        Ok(format!("kicked {}", kicked.join(", ")))
+    }
+
+    fn eject_the_unwelcome(&mut self) {
+        let guests = self.members.iter().filter(|(_, it)| !it.is_bot && !it.is_host);
+        let unwelcome =
+            guests.filter_map(|(id, it)| Some((*id, self.objection(*id, it.role, it.address)?)));
+        for (id, why) in unwelcome.collect::<Vec<_>>() {
+            self.members.entry(id).and_modify(|it| it.ejection = Some(why));
+        }
+    }
+
+    /// It is kept, unless it is for a bot or for the host.
+    pub(super) fn grant(
+        &mut self,
+        who: Option<&str>,
+        caller: Option<PlayerId>,
+        permission: Permission,
+        is_granted: bool,
+    ) -> Result<()> {
+        let ids = match who {
+            Some(words) if !words.starts_with('@') => vec![self.find_anybody(words)?],
+            _ => self.select(who, caller)?,
+        };
+        for id in ids {
+            if !self.members.get(&id).is_some_and(|it| it.is_bot || it.is_host) {
+                let is_usual = !is_granted && !self.is_admin(id);
+                self.list(id, "", |Entry { permissions, .. }| {
+                    if is_usual {
+                        permissions.remove(&permission)
+                    } else {
+                        permissions.insert(permission, is_granted)
+                    };
+                })?;
+            }
+            self.permit(id, permission, is_granted);
+        }
+        Ok(())
+    }
+
+    /// Until they leave.
+    pub(super) fn permit(&mut self, id: PlayerId, permission: Permission, is_granted: bool) {
+        let (who, verb) = (self.describe(id), if is_granted { "has" } else { "no longer has" });
+        self.note(|| format!("{who} {verb} {permission}"));
+        self.members.entry(id).and_modify(|it| it.permissions.set(permission, is_granted));
+        self.restyle(id);
+    }
+
+    /// Each of the three is tried, whatever becomes of the others.
+    fn reload(&mut self) -> Result<String> {
+        let listed = |it: &Self| -> Vec<_> {
+            it.members
+                .keys()
+                .map(|id| (*id, it.access.permissions(*id, it.is_admin(*id))))
+                .collect()
+        };
+        let (before, access) = (listed(self), self.access.reread());
+        for (id, _) in listed(self).into_iter().filter(|it| !before.contains(it)) {
+            self.refresh_permissions(id);
+        }
+        self.eject_the_unwelcome();
+        let outcomes = [access, self.reload_config(), self.reload_plugins()];
+        let failures: Vec<String> =
+            outcomes.into_iter().filter_map(Result::err).map(|it| format!("{it:#}")).collect();
+        ensure!(failures.is_empty(), "{}", failures.join("\n"));
+        Ok(format!("reloaded, with {} plugin(s)", self.plugins.count()))
+    }
+}

@@ -1,0 +1,195 @@
+//! Plugins: Rhai scripts that hear what happens and act on it. `docs/plugins.md` has their API.
+//!
+//! Each runs on a thread of its own, and only while the server's thread waits for it. Whatever it
+//! asks of the game is sent back to be done there. So a call has its result at once, and the engine
+//! never holds the server.
+
+mod bridge;
+mod calls;
+mod engine;
+mod happening;
+mod hooks;
+mod player;
+mod plugin;
+mod store;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+pub use engine::check_plugin;
+pub use happening::Happening;
+use plugin::Plugin;
+use rhai::Array;
+use serde_json::json;
+
+use super::Server;
+use crate::base::{Folder, PlayerId, text};
+use crate::content::BUILT_IN;
+use crate::net::ToClient;
+use crate::sim::Refusal;
+
+const ENDING: &str = "rhai";
+
+#[derive(Default)]
+pub struct Plugins {
+    dir: Option<PathBuf>,
+    /// In the order of their names.
+    all: Vec<Plugin>,
+    /// As clients last heard them.
+    commands: BTreeMap<String, String>,
+}
+
+impl Plugins {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+}
+
+/// Copies the built-in ones to where a host finds them, and nothing runs them.
+pub fn write_example_plugins(dir: &Path) -> Result<()> {
+    BUILT_IN.stems("plugins", ENDING).iter().try_for_each(|name| {
+        let source = BUILT_IN.read(&format!("plugins/{name}.{ENDING}"))?;
+        text::write(&dir.join(format!("examples/{name}.{ENDING}")), source)
+    })
+}
+
+impl Server {
+    /// One that fails is among the warnings.
+    pub fn start_plugins(&mut self, dir: &Path) {
+        self.plugins.dir = Some(dir.to_owned());
+        self.reload_plugins().ok();
+    }
+
+    pub(super) fn reload_plugins(&mut self) -> Result<()> {
+        self.stop_plugins();
+        let Some(dir) = self.plugins.dir.clone() else { return Ok(()) };
+        let folder = Folder::Disk(dir.clone());
+        for name in folder.stems("", ENDING) {
+            self.log.get_or_insert_default();
+            let path = dir.join(folder.follow("", &format!("{name}.{ENDING}"))?);
+            let plugin = Plugin::start(name, &path, self);
+            self.plugins.all.push(plugin);
+            self.list_commands();
+        }
+        let failures: Vec<&str> =
+            self.plugins.all.iter().filter_map(|it| it.failure.as_deref()).collect();
+        ensure!(failures.is_empty(), "{}", failures.join("\n"));
+        Ok(())
+    }
+
+    /// Their stores are written.
+    pub(super) fn stop_plugins(&mut self) {
+        for mut plugin in std::mem::take(&mut self.plugins.all) {
+            plugin.keep_store(self);
+        }
+        self.list_commands();
+    }
+
+    /// Until one refuses. A plugin cannot reach the others meanwhile.
+    fn each_plugin(
+        &mut self,
+        mut act: impl FnMut(&mut Plugin, &mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let mut all = std::mem::take(&mut self.plugins.all);
+        let outcome = all.iter_mut().try_for_each(|plugin| act(plugin, self));
+        self.plugins.all = all;
+        outcome
+    }
+
+    /// Only what has yet to happen can be refused.
+    pub(super) fn announce(&mut self, happening: &Happening) -> Result<(), Refusal> {
+        self.each_plugin(|plugin, server| {
+            for hook in plugin.listeners(happening) {
+                let outcome = plugin.call(&hook, happening.arguments(server), server);
+                match outcome {
+                    Err(why) if happening.can_be_refused() => return Err(Refusal::BadCommand(why)),
+                    outcome => plugin.shrug(outcome, server),
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Once a tick, before the world's events are sent.
+    pub(super) fn tend_plugins(&mut self) {
+        if self.plugins.all.is_empty() {
+            return;
+        }
+        self.each_plugin(|plugin, server| {
+            plugin.run_timers(server);
+            Ok(())
+        })
+        .ok();
+        // What plugins do raises more events. Their limit on steps ends any circle of that.
+        let mut heard = 0;
+        while let Some(event) = self.world.events.get(heard) {
+            heard += 1;
+            Happening::of(event).and_then(|it| self.announce(&it).ok());
+        }
+        self.each_plugin(|plugin, server| {
+            plugin.end_tick(server);
+            Ok(())
+        })
+        .ok();
+        self.list_commands();
+    }
+
+    /// Each with what it does.
+    pub fn plugin_commands(&self) -> BTreeMap<String, String> {
+        self.plugins.commands.clone()
+    }
+
+    /// As many as surely fit a message. The rest work too, after a slash.
+    pub(super) fn news_of_commands(&self) -> ToClient {
+        const MOST: usize = 256;
+        ToClient::Commands(self.plugin_commands().into_iter().take(MOST).collect())
+    }
+
+    fn list_commands(&mut self) {
+        let commands = self.plugins.all.iter().flat_map(Plugin::commands).collect();
+        if std::mem::replace(&mut self.plugins.commands, commands) != self.plugins.commands {
+            let news = self.news_of_commands();
+            self.members
+                .values_mut()
+                .filter(|it| !it.is_bot)
+                .for_each(|it| it.mail.push(news.clone()));
+        }
+    }
+
+    /// The server's own console has no `caller`.
+    pub fn run_plugin_command(
+        &mut self,
+        caller: Option<PlayerId>,
+        line: &str,
+    ) -> Result<(), Refusal> {
+        let (name, rest) = text::first_word(line);
+        let words: Array = rest.split_whitespace().map(|it| it.to_owned().into()).collect();
+        let is_admin = caller.is_none_or(|id| self.is_admin(id));
+        let who = caller.map_or("the console".to_owned(), |id| self.describe(id));
+        self.each_plugin(|plugin, server| {
+            let Some(command) = plugin.command(&name.to_lowercase()) else { return Ok(()) };
+            if command.is_for_admins && !is_admin {
+                return Err(Refusal::NotAdmin);
+            }
+            if !command.is_for_admins && caller.is_none() {
+                return Err(Refusal::BadCommand("that command is for a player".to_owned()));
+            }
+            server.note(|| format!("{who} ran: /{line}"));
+            let arguments = vec![player::handle(server, caller), words.clone().into()];
+            let outcome = plugin.call(&command.hook, arguments, server);
+            let failure =
+                plugin.failure.as_ref().map(|_| "that command's plugin has failed".to_owned());
+            failure.map_or(outcome, Err).map_err(Refusal::BadCommand)
+        })
+    }
+
+    /// As JSON.
+    pub(super) fn plugin_report(&self) -> String {
+        let entry = |it: &Plugin| {
+            let commands: Vec<String> = it.commands().into_iter().map(|(name, _)| name).collect();
+            json!({ "name": it.name, "running": it.failure.is_none(), "failure": it.failure, "commands": commands })
+        };
+        json!({ "plugins": self.plugins.all.iter().map(entry).collect::<Vec<_>>() }).to_string()
+    }
+}
