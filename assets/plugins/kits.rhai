@@ -32,7 +32,8 @@ on("join", |player| {
 });
 
 command("kit", "lists the kits, or gives you the one that you name", |player, words| {
-    let names = KITS.keys().filter(|name| KITS[name].needs == () || player.has(KITS[name].needs));
+    let names = KITS.keys();
+    names = names.filter(|name| KITS[name].needs == () || player.has(KITS[name].needs));
     let name = (words.get(0) ?? "").to_lower();
     if !has_kits() || !player.is_alive {
         refuse("There are no kits now.");

@@ -41,11 +41,15 @@ pub struct Launch {
     pub is_quiet: bool,
 }
 
+/// The data folder, unless another is asked for.
+pub fn platform_dir() -> Option<PathBuf> {
+    Some(ProjectDirs::from("", "", "nightglass")?.data_dir().to_owned())
+}
+
 impl Launch {
     /// With the platform's own data folder, unless it has one.
     #[must_use]
     pub fn with_data_dir(self) -> Self {
-        let platform_dir = || Some(ProjectDirs::from("", "", "nightglass")?.data_dir().to_owned());
         Self { data_dir: self.data_dir.or_else(platform_dir), ..self }
     }
 

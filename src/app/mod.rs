@@ -6,6 +6,7 @@ mod blind;
 pub mod building_site;
 #[cfg(feature = "client")]
 pub mod costs;
+pub mod crash;
 mod game;
 mod gear;
 mod launch;
@@ -41,7 +42,7 @@ mod worlds;
 
 #[cfg(not(feature = "client"))]
 use blind::Stage;
-pub use launch::Launch;
+pub use launch::{Launch, platform_dir};
 use loading::Loading;
 pub use output::{note, print};
 #[cfg(feature = "client")]

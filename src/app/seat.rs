@@ -1,16 +1,16 @@
 //! One player at this machine: their client, their hands and their eyes.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
 use crate::base::{Look, TICKS_PER_SECOND, Turn, text};
-use crate::camera::{Director, Flight, Perspective, Subject};
+use crate::camera::{Director, Flight, Perspective, Subject, Tool};
 use crate::client::Client;
 use crate::console::CameraCommand;
 use crate::input::{Action, Controls};
 use crate::net::Request;
 use crate::settings::Settings;
-use crate::sim::{Character, Command, Event};
+use crate::sim::{Character, Command, Event, Permission};
 
 pub struct Seat {
     pub client: Client,
@@ -71,7 +71,10 @@ impl Seat {
             events.iter().for_each(|it| camera.witness(it, now, subject))
         });
         self.events = events;
-        self.controls.is_sidelong = self.client.pawn().run.is_some();
+        let pawn = self.client.pawn();
+        self.controls.is_sidelong = pawn.run.is_some();
+        self.controls.is_building = self.camera.tools().has(Tool::Workzone)
+            || pawn.in_hand.guid().is_some_and(|it| self.client.content.buildable(it).is_some());
         let enemies =
             self.client.actors(1.0).filter(|(_, it)| !it.is_down()).map(|(_, it)| it.position);
         self.camera.follow_course(&subject(&self.client, &self.controls, settings, 1.0), enemies);
@@ -106,6 +109,8 @@ impl Seat {
     }
 
     pub fn fly(&mut self, seconds: f32) -> Result<()> {
+        let may_fly = seconds == 0.0 || self.client.permissions().has(Permission::FreeCamera);
+        ensure!(may_fly, "that needs the permission `free_camera`");
         let flight = || {
             Flight::over(&self.client.space.layout, seconds)
                 .context("this map has no route to fly; the range and the island have")

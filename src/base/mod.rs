@@ -27,12 +27,13 @@ pub use skin::{Alpha, Skin, Texture, Wrap};
 pub use spring::{Spring, SpringRates};
 pub use time::{FineTick, FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
 
-/// Property tests try the same cases on every run.
+/// Property tests try the same cases on every run, unless `scripts/fuzz` gives them another seed.
 #[cfg(test)]
 pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    let seed = std::env::var("NIGHTGLASS_FUZZ_SEED").ok().and_then(|it| it.parse().ok());
     proptest::test_runner::Config {
         cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(27400),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(seed.unwrap_or(27400)),
         failure_persistence: None,
         ..Default::default()
     }

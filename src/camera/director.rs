@@ -92,6 +92,7 @@ impl Director {
         let rng = Rng::keyed(&[pawn.luck.into(), subject.tick.0.into()]);
         self.hallucination.update(seconds, pawn.vitals.hallucination_ticks, rng);
         if !subject.permissions.has(Permission::FreeCamera) {
+            self.flight = None;
             self.end_free_camera();
         }
         for tool in [Tool::Workzone, Tool::Stats]

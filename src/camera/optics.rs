@@ -17,6 +17,7 @@ const VISION_TAKES_OVER: f32 = 0.5;
 pub fn lens_radius(size: Vec2) -> f32 {
     LENS_SHARE * size.min_element() / 2.0
 }
+const THIRD_PERSON_ZOOM: f32 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Optics {
@@ -47,7 +48,8 @@ impl Optics {
         let sight =
             mode.and(pawn.sight(content)).filter(|sight| sight.is_scope() && aim_alpha > 0.0);
         let scope = sight.and(mode);
-        let gun_zoom = 1.0.lerp(pawn.gun(content).map_or(1.0, |gun| gun.zoom), aim_alpha);
+        let own_zoom = pawn.gun(content).map_or(1.0, |gun| gun.zoom);
+        let gun_zoom = 1.0.lerp(mode.map_or(THIRD_PERSON_ZOOM, |_| own_zoom), aim_alpha);
         let sight_zoom = 1.0.lerp(sight.map_or(1.0, |sight| sight.zoom), aim_alpha);
 
         let worn = kit.wardrobe.vision(content);

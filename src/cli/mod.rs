@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use options::{Common, parse_tier};
 
 use crate::app::network::Company;
@@ -96,7 +96,11 @@ impl Run {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    match execute(Cli::parse()) {
+    let mut matches = Cli::command().get_matches();
+    let asked =
+        matches.subcommand().map_or(&matches, |(_, it)| it).try_get_one::<PathBuf>("data_dir");
+    app::crash::watch(asked.ok().flatten().cloned().or_else(app::platform_dir));
+    match execute(Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             app::note(format_args!("error: {error:#}"));

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::options::{Common, parse_mode};
-use crate::app::network::{self, Company, Flags, Load};
+use crate::app::network::{self, Company, Crowd, Flags, Load};
 use crate::app::{Launch, print};
 use crate::base::{PlayerId, text};
 use crate::console::MOST_SEATS;
@@ -151,6 +151,9 @@ pub struct Bots {
     /// For how long
     #[arg(long, value_name = "N", default_value = "30", value_parser = parse_seconds)]
     seconds: f32,
+    /// Every so many seconds, one leaves and a newcomer joins
+    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    churn: Option<f32>,
     /// The server's password
     #[arg(long, value_name = "P")]
     password: Option<String>,
@@ -174,8 +177,7 @@ impl Bots {
         let report = network::swarm(
             &Launch { company, ..self.common.into() },
             &self.connect,
-            self.count,
-            self.seconds,
+            Crowd { count: self.count, seconds: self.seconds, churn_seconds: self.churn },
         )?;
         print(serde_json::to_string(&report)?)
     }

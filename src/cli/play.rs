@@ -79,6 +79,6 @@ impl Play {
         }
         .with_data_dir();
         let script = self.script.as_deref().map(Script::open).transpose()?;
-        window::play(launch, window::Start { at_title, hosts: self.host, script })
+        window::play(launch, window::Start { at_title, hosts: self.host, script, news: None })
     }
 }

@@ -16,7 +16,7 @@ use crate::settings::Tier;
 pub struct Profile {
     #[command(subcommand)]
     tool: Option<ProfileTool>,
-    /// range, scope-dual, scope-single, scope-overlay, night, nightvision, island, forest or scope-forest; a list with commas; or all
+    /// range, scope-dual, scope-single, scope-overlay, night, nightvision, island, base, horde, forest or scope-forest; a list with commas; or all
     #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
     scenario: List<String>,
     /// Set the scene up with this script instead. Give the flag again for each further run

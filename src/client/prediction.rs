@@ -112,9 +112,9 @@ impl Prediction {
         if let Some(vehicle) = carrier {
             let mut ends = [self.previous, self.pawn];
             ends.iter_mut().for_each(|it| it.carry(vehicle, content).unwrap_or_default());
-            return Stride::between(&ends[0], &ends[1], blend, content);
+            return Stride::between(&ends[0], &ends[1], blend);
         }
-        Stride::between(&self.previous, &self.pawn, blend, content)
+        Stride::between(&self.previous, &self.pawn, blend)
             .shifted(self.offsets[0].lerp(self.offsets[1], blend))
     }
 }

@@ -152,6 +152,7 @@ pub enum ScreenCommand {
     Inventory(bool),
     Screenshot(String),
     Passes,
+    LoseGpu,
     /// Opens the page with this name, or with `off` closes the menu.
     Menu(String),
     Freeze(bool),

@@ -184,6 +184,7 @@ fn build(name: &str, arguments: &[&str]) -> Result<Command> {
         "profiler" => Screen(show(Panel::Profiler)?),
         "screenshot" => Screen(ScreenCommand::Screenshot(arguments[0].to_owned())),
         "passes" => Screen(ScreenCommand::Passes),
+        "lose_gpu" => Screen(ScreenCommand::LoseGpu),
         "menu" => Screen(ScreenCommand::Menu(word(0))),
         "freeze" => Screen(ScreenCommand::Freeze(text::switch(name, arguments[0])?)),
         "view" => Screen(ScreenCommand::View(word(0))),

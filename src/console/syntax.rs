@@ -105,6 +105,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("pieces", "", "prints all that is built as JSON"),
     syntax("places", "", "prints the map's sites, spawns, loot points and zones as JSON"),
     syntax("passes", "", "draws a frame and prints its passes as JSON"),
+    syntax("lose_gpu", "", "drops the graphics device, as a driver's reset would"),
     syntax("save", "", "writes the world to its file"),
     syntax("help", "", "lists the commands"),
     syntax("quit", "", "ends the game"),

@@ -28,6 +28,8 @@ pub struct Controls {
     pub look_stick: Vec2,
     /// On a course, where the arrows and the d-pad move too.
     pub is_sidelong: bool,
+    /// Aim and sprint then turn a ghost, a step for each press.
+    pub is_building: bool,
     /// For an aircraft, and not yet sent.
     steering: Turn,
     held: Vec<(Source, Action)>,
@@ -45,6 +47,7 @@ impl Default for Controls {
             move_stick,
             look_stick,
             is_sidelong: false,
+            is_building: false,
             steering: Turn::ZERO,
             held: Vec::new(),
             latched: Vec::new(),

@@ -137,7 +137,9 @@ mod tests {
         };
         assert_eq!(stances(&[b(true), lb(true)]), [true, false]);
         assert_eq!(stances(&[lb(true), b(true), lb(false)]), [false, true]);
-        assert_eq!(stances(&[lb(true), b(true), lb(false), b(false)]), [false; 2]);
+        // On a pad they are toggles.
+        assert_eq!(stances(&[lb(true), b(true), lb(false), b(false)]), [false, true]);
+        assert_eq!(stances(&[b(true), b(false), b(true), b(false)]), [false; 2]);
         assert_eq!(stances(&[b(true), lb(true), b(false)]), [false; 2]);
     }
 

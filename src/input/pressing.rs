@@ -17,11 +17,20 @@ impl Controls {
         let mut shortcuts = Vec::new();
         for control in settings.bindings.controls(key) {
             match Action::of(control) {
-                Some(action) => self.begin(key, action, grip(action, &settings.input)),
+                Some(action) => self.begin(key, action, self.grip(key, action, &settings.input)),
                 None => shortcuts.push(control),
             }
         }
         shortcuts
+    }
+
+    fn grip(&self, key: Key, action: Action, input: &Input) -> Grip {
+        match action {
+            Action::Aim | Action::Sprint if self.is_building => Grip::Hold,
+            // The thumb that would hold them is the one that looks about.
+            Action::Crouch | Action::Prone if key.is_on_pad() && !self.is_sidelong => Grip::Toggle,
+            _ => grip(action, input),
+        }
     }
 
     fn begin(&mut self, key: Key, action: Action, grip: Grip) {
@@ -36,14 +45,14 @@ impl Controls {
     }
 }
 
-/// The d-pad's own goggles move to RB.
+/// The d-pad's own goggles move to LT, since nobody aims there.
 fn on_a_course(key: Key) -> Option<Action> {
     Some(match key {
         Key::ArrowLeft | Key::PadLeft => Action::Left,
         Key::ArrowRight | Key::PadRight => Action::Right,
         Key::ArrowUp | Key::PadUp => Action::Forward,
         Key::ArrowDown | Key::PadDown => Action::Back,
-        Key::PadRB => Action::Vision,
+        Key::PadLT => Action::Vision,
         _ => return None,
     })
 }

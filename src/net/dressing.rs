@@ -56,9 +56,17 @@ impl Dressing {
         wardrobe: &Wardrobe,
         character: &Character,
         is_in_play: bool,
+        was_swapped: impl Fn(Slot) -> bool,
     ) -> Vec<Self> {
         let of_slot = |slot: Slot| {
-            Self::of_slot(slot, told.wardrobe.worn(slot), wardrobe.worn(slot), is_in_play)
+            let (old, new) = (told.wardrobe.worn(slot), wardrobe.worn(slot));
+            // Another copy of the same garment must not pass for wear, or for a switch.
+            Self::of_slot(
+                slot,
+                old.filter(|_| new.is_none() || old == new || !was_swapped(slot)),
+                new,
+                is_in_play,
+            )
         };
         let mut changes: Vec<Self> = Slot::all().into_iter().filter_map(of_slot).collect();
         if changes.iter().filter(|it| matches!(it, Self::Wear { .. })).count() > 1 {
@@ -182,7 +190,7 @@ mod tests {
         for (change, expected) in changes {
             let mut now = told.clone();
             change(&mut now);
-            let messages = Dressing::changes(&told, &now.wardrobe, &now.character, true);
+            let messages = Dressing::changes(&told, &now.wardrobe, &now.character, true, |_| false);
             assert!(
                 messages.len() == 1 && format!("{messages:?}").starts_with(expected),
                 "{messages:?}"

@@ -26,3 +26,8 @@ pub const BYTES_A_MEBIBYTE: f64 = 1024.0 * 1024.0;
 pub fn milliseconds(duration: std::time::Duration) -> f32 {
     duration.as_secs_f32() * 1000.0
 }
+
+/// The memory that this process holds now.
+pub fn resident_bytes() -> Option<usize> {
+    memory_stats::memory_stats().map(|it| it.physical_mem)
+}

@@ -13,6 +13,11 @@ use crate::settings::Tier;
 const NO_ADAPTER: &str = "no graphics adapter was found. Install a Vulkan driver for your GPU, or \
     Mesa's software one (on Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`)";
 
+/// Nothing more can be drawn with that device.
+#[derive(Debug, thiserror::Error)]
+#[error("the GPU failed: {0}")]
+pub struct GpuFailure(String);
+
 pub struct Gpu {
     pub(super) instance: wgpu::Instance,
     pub(super) adapter: wgpu::Adapter,
@@ -65,16 +70,20 @@ impl Gpu {
     /// Fails once the device has reported a validation error, run out of memory or been lost.
     pub(super) fn check(&self) -> Result<()> {
         match self.fault.get() {
-            Some(fault) => bail!("the GPU failed: {fault}"),
+            Some(fault) => Err(GpuFailure(fault.clone()).into()),
             None => Ok(()),
         }
     }
 
     pub(super) fn wait(&self) -> Result<()> {
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .context("the GPU stopped answering")?;
-        self.check()
+        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        Ok(polled.map(drop).map_err(|why| GpuFailure(why.to_string()))?)
+    }
+
+    pub fn lose(&self) {
+        self.fault.get_or_init(|| "the device was lost: it was dropped on request".to_owned());
+        self.device.destroy();
     }
 
     pub fn describe(&self) -> Adapter {

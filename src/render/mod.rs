@@ -44,7 +44,7 @@ pub use frame::{
     Frame, Hallucination, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing,
     Sprite, SpriteShape, View, Viewmodel,
 };
-pub use gpu::Gpu;
+pub use gpu::{Gpu, GpuFailure};
 pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Reach, Scenery, Style, Vertex};
 pub use renderer::Renderer;
 pub use shaders::BUILT_IN as BUILT_IN_SHADERS;

@@ -58,9 +58,13 @@ impl Server {
                 Some(told) if told.wardrobe == *wardrobe && told.character == *character => {
                     continue;
                 }
-                Some(told) => {
-                    Dressing::changes(told, wardrobe, character, player.pawn.vitals.is_alive())
-                }
+                Some(told) => Dressing::changes(
+                    told,
+                    wardrobe,
+                    character,
+                    player.pawn.vitals.is_alive(),
+                    |slot| self.swaps.contains(&(id, slot)),
+                ),
                 None => introduction(&now()),
             };
             self.shown.insert(id, now());
@@ -68,5 +72,6 @@ impl Server {
                 self.connections.iter_mut().for_each(|connection| connection.send(&message));
             }
         }
+        self.swaps.clear();
     }
 }

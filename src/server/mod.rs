@@ -35,7 +35,7 @@ pub use plugins::{check_plugin, write_example_plugins};
 use saving::Saving;
 
 use crate::base::{PlayerId, Tick, text};
-use crate::content::Content;
+use crate::content::{Content, Slot};
 use crate::net::{Census, LinkError, Member, Notice, Parting, TICKS_A_SNAPSHOT, Tally};
 use crate::sim::{Appearance, Arena, Command, Event, Rules, World};
 
@@ -58,6 +58,8 @@ pub struct Server {
     /// These two as clients last heard them.
     roster: Vec<Member>,
     shown: BTreeMap<PlayerId, Appearance>,
+    /// Since then.
+    swaps: Vec<(PlayerId, Slot)>,
     saving: Option<Saving>,
     census: Census,
     /// Since the last snapshot.
@@ -90,6 +92,7 @@ impl Server {
             connections: Vec::new(),
             members: BTreeMap::new(),
             shown: BTreeMap::new(),
+            swaps: Vec::new(),
             saving: None,
             roster: Vec::new(),
             census: Census::default(),

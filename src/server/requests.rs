@@ -5,7 +5,7 @@ use super::{Connection, Server};
 use crate::base::{Guid, PlayerId};
 use crate::content::{Content, ItemDef};
 use crate::net::{LONGEST_WORDS, Request, ToClient};
-use crate::sim::{Destination, Permission, Refusal, World};
+use crate::sim::{Destination, Move, Permission, Refusal, World};
 
 fn known(content: &Content, guid: Guid) -> Result<&ItemDef, Refusal> {
     content.item(guid).ok_or(Refusal::UnknownItem)
@@ -51,6 +51,8 @@ impl Server {
     ) -> Result<(), Refusal> {
         let (player, now) = (from.player, self.tick);
         let is_dead = self.world.players.get(&player).is_some_and(|it| !it.pawn.vitals.is_alive());
+        let gesture = self.world.players.get(&player).and_then(|it| it.pawn.gesture);
+        let is_building = gesture.is_some_and(|it| it.kind == Move::Build);
         from.admit(request)?;
         if let Request::Swap(slot, _)
         | Request::Shed(slot, _)
@@ -88,6 +90,12 @@ impl Server {
             }
             Request::Rework(id, to) => self.world.rework(player, id, to),
             _ if is_dead => Err(Refusal::Dead),
+            Request::Equip(_) | Request::Hold(_) if is_building => Err(Refusal::HandsBusy),
+            Request::Drop(_) | Request::DropFrom(_) | Request::Shed(_, None)
+                if self.world.is_a_course() =>
+            {
+                Err(Refusal::OnTheCourse)
+            }
             Request::Build(plan) => {
                 let piece = self.world.planned(player, plan)?;
                 self.announce(&Happening::Build(player, piece.kind, piece.site.position()))?;

@@ -28,6 +28,11 @@ impl Server {
         self.note_changed_pieces();
         let fresh = self.backlog.len();
         self.bots.hear(&self.world.events);
+        for event in &self.world.events {
+            if let Event::Dressed { by, slot, .. } = *event {
+                self.swaps.push((by, slot));
+            }
+        }
         self.backlog.extend(self.world.events.drain(..).filter(|event| !event.is_of_a_wardrobe()));
         if is_snapshot_due || self.connections.iter().any(|it| !it.link.is_narrow) {
             self.update_looks();

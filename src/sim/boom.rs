@@ -64,15 +64,14 @@ impl Outlook {
         };
     }
 
-    /// `drawn_in` is how far a raised scope has brought the camera to the eyes.
-    pub fn boom(&self, motion: &Motion, drawn_in: f32) -> Boom {
+    pub fn boom(&self, motion: &Motion) -> Boom {
         Boom {
             feet: motion.position,
             eye: motion.eye(),
             stance: motion.stance,
             pivot_height: self.pivot_height,
             slant: self.slant,
-            extension: if self.is_third_person { 1.0 - drawn_in } else { 0.0 },
+            extension: self.is_third_person.into(),
         }
     }
 }

@@ -73,6 +73,8 @@ pub enum Refusal {
     UnknownItem,
     #[error("only a skirmish has loadouts")]
     NoLoadouts,
+    #[error("nothing can be dropped on a course")]
+    OnTheCourse,
     #[error("this game has no teams")]
     NoTeams,
     #[error("the other team has too many players already")]

@@ -2,7 +2,6 @@ use glam::{FloatExt, Vec3};
 
 use super::{Boom, Figure, Pawn, Ride};
 use crate::base::{Look, TICK_SECONDS, Turn};
-use crate::content::Content;
 
 /// The local player as they are drawn, between two ticks.
 #[derive(Clone, Copy, Debug)]
@@ -16,12 +15,12 @@ pub struct Stride {
 }
 
 impl Stride {
-    pub fn between(from: &Pawn, to: &Pawn, blend: f32, content: &Content) -> Self {
+    pub fn between(from: &Pawn, to: &Pawn, blend: f32) -> Self {
         let turned = |pawn: &Pawn| Look::NORTH + pawn.aim.offset + pawn.aim.sway;
         let dead = |pawn: &Pawn| pawn.vitals.ticks_dead as f32 * TICK_SECONDS;
         Self {
             figure: Figure::of(from).lerp(Figure::of(to), blend),
-            boom: from.boom(content).lerp(to.boom(content), blend),
+            boom: from.boom().lerp(to.boom(), blend),
             drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
             ride: to.ride.map(|it| from.ride.unwrap_or(it).lerp(it, blend)),
             seconds_dead: dead(from).lerp(dead(to), blend),

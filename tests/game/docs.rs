@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{root, run};
+use crate::harness::{nightglass, root, run};
 
 fn page(name: &str) -> String {
     fs::read_to_string(root().join("docs").join(name)).unwrap()
@@ -75,5 +75,112 @@ fn the_tour_and_the_gallery_take_their_pictures() {
         let script = fs::read_to_string(root().join(format!("assets/scripts/{name}.txt"))).unwrap();
         let taken = fs::read_dir(run(&["--size", "320x180"], &script).dir.path()).unwrap().count();
         assert_eq!(taken, script.lines().filter(|line| line.starts_with("screenshot")).count());
+    }
+}
+
+#[test]
+fn the_tour_visits_every_mode() {
+    let tour = fs::read_to_string(root().join("assets/scripts/tour.txt")).unwrap();
+    let script: Vec<_> =
+        tour.lines().map(|it| if it.starts_with("screenshot") { "state" } else { it }).collect();
+    let mut modes: Vec<_> =
+        run(&[], &script.join("\n")).lines().iter().map(|it| it["mode"].to_string()).collect();
+    modes.dedup();
+    assert_eq!(modes.concat(), r#""range""survival""skirmish""course""#);
+}
+
+/// The same command, on as little as it takes.
+fn shrunk(command: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = command.split(" #").next().unwrap().split_whitespace().collect();
+    let least = [
+        ("--size", "64x36"),
+        ("--frames", "1"),
+        ("--repeat", "1"),
+        ("--seconds", "0.2"),
+        ("--players", "2"),
+        ("--tier", "low"),
+        ("--scenario", "range"),
+        ("--fail-above", "10000"),
+        ("--scene", "rifle.gltf"),
+    ];
+    if words[0] == "profile" && words[1].starts_with("--") {
+        words.extend(
+            ["--size", "--frames"]
+                .into_iter()
+                .filter(|it| !command.contains(it))
+                .flat_map(|it| [it, ""]),
+        );
+    }
+    for place in 1..words.len() {
+        words[place] =
+            least.iter().find(|it| it.0 == words[place - 1]).map_or(words[place], |it| it.1);
+    }
+    words
+}
+
+#[test]
+#[ignore = "long"]
+fn every_command_that_the_manual_shows_runs() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::create_dir_all(dir.path().join("mods/valley")).unwrap();
+    for (name, contents) in
+        [("rifle.gltf", r#"{"asset": {"version": "2.0"}}"#), ("server.toml", ""), ("home.rhai", "")]
+    {
+        fs::write(dir.path().join(name), contents).unwrap();
+    }
+    let pages = fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .chain([root().join("README.md")]);
+    let text: String = pages.filter_map(|it| fs::read_to_string(it).ok()).collect();
+    let shown = text.lines().filter_map(|it| {
+        it.trim().strip_prefix("nightglass ").or(it.strip_prefix("    cargo run --release -- "))
+    });
+    let mut count = 0;
+    for mut words in shown.map(shrunk) {
+        // These never end, so only their flags are read here. The hosting and window tests run them.
+        words.extend(["play", "serve"].contains(&words[0]).then_some("--help"));
+        let output =
+            nightglass(dir.path()).args(&words).env("XDG_DATA_HOME", dir.path()).output().unwrap();
+        assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
+        count += 1;
+    }
+    assert!(count >= 12);
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let pages = fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .chain([root().join("README.md")]);
+    for (path, text) in pages.filter_map(|it| Some((it.clone(), fs::read_to_string(it).ok()?))) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|it| it.split(')').next())
+            .filter(|it| !it.contains("://"))
+        {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let slug = |title: &str| {
+                title
+                    .trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace([',', '\'', '`'], "")
+            };
+            let has_anchor = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|it| it.starts_with('#') && slug(it) == anchor)
+            };
+            assert!(
+                target.exists() && (anchor.is_empty() || has_anchor()),
+                "{}: {link}",
+                path.display()
+            );
+        }
     }
 }

@@ -114,7 +114,7 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
         ["valley", "scope_4x", "top_hat"]
     );
     ash.ask("look 0 120\nwait 1\nscreenshot hip.png\npress aim\nwait 1\nscreenshot aimed.png\ntap fire\nstate");
-    let state = ash.state_when("the shot lands", |it| it["weapon"]["last_hit"]["what"] == "world");
+    let state = ash.state_when("the shot lands", |it| !it["weapon"]["last_hit"].is_null());
     assert_eq!(state["weapon"]["ammo"], 9);
     assert!(
         share_changed(

@@ -1,5 +1,6 @@
 //! A server that others can join, on a thread of its own, so that a blocked window stalls nobody.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{Sender, TryRecvError, channel};
@@ -11,9 +12,10 @@ use anyhow::Result;
 use super::Passport;
 use super::logbook::Logbook;
 use crate::app::note;
-use crate::base::{FixedStep, PlayerId, TICK_SECONDS};
+use crate::base::{FixedStep, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::content::Content;
 use crate::net::{Applicant, Door, Fingerprint, Listener};
+use crate::profile::milliseconds;
 use crate::server::{Role, Server};
 
 /// Whole ticks in real time.
@@ -51,17 +53,18 @@ pub fn listen(
     })
 }
 
-/// Runs `server` for as long as `attend` says to. That gets a turn before each tick.
+/// Runs `server` for as long as `attend` says to. That gets a turn before each tick, with the
+/// milliseconds that the last minute's ticks took.
 pub fn keep_open(
     mut server: Server,
     listener: Listener,
     admins: &[PlayerId],
     log: &Logbook,
-    mut attend: impl FnMut(&mut Server) -> bool,
+    mut attend: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
 ) -> Result<()> {
-    let mut metronome = Metronome::start();
+    let (mut metronome, mut ticks) = (Metronome::start(), VecDeque::new());
     server.log.get_or_insert_default();
-    while attend(&mut server) {
+    while attend(&mut server, &ticks) {
         for arrival in listener.arrivals() {
             let role =
                 |it: &Applicant| if admins.contains(&it.id) { Role::Admin } else { Role::Guest };
@@ -70,7 +73,12 @@ pub fn keep_open(
                 Err(why) => log.write(why),
             }
         }
-        (0..metronome.wait()).for_each(|_| server.tick());
+        for _ in 0..metronome.wait() {
+            let started = Instant::now();
+            server.tick();
+            ticks.truncate(60 * TICKS_PER_SECOND as usize);
+            ticks.push_front(milliseconds(started.elapsed()));
+        }
         log.take_from(&mut server);
     }
     let closed = server.close_file();
@@ -138,7 +146,7 @@ impl Hosting {
         note(format_args!("listening on {}\n{}", listener.address, Invitation::to(&listener)));
         let (invitation, server, (side_door, locals)) =
             (Invitation::to(&listener), take_server()?, channel());
-        let attend = move |server: &mut Server| {
+        let attend = move |server: &mut Server, _: &VecDeque<f32>| {
             let local = locals.try_recv().map(|applicant| server.admit(Role::Admin, applicant));
             local != Err(TryRecvError::Disconnected)
         };

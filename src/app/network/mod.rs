@@ -19,7 +19,7 @@ pub use load::{Load, profile_server};
 pub use passport::Passport;
 pub use remote::{Dialling, Remote};
 pub use serve::{Flags, serve};
-pub use swarm::swarm;
+pub use swarm::{Crowd, swarm};
 
 use crate::net::Conditions;
 

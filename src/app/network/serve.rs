@@ -1,5 +1,6 @@
 //! `serve`: a server with no player of its own. Its standard input is its console, and may be closed.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, ErrorKind};
 use std::path::PathBuf;
 use std::sync::mpsc::{Sender, channel};
@@ -14,6 +15,7 @@ use crate::app::worlds::open_server;
 use crate::app::{Launch, WorldChoice, note, print, signals, state};
 use crate::base::{PlayerId, text};
 use crate::console::{self, Command, GearCommand};
+use crate::profile::{Spread, resident_bytes};
 use crate::server::{Config, Server, write_example_plugins};
 use crate::sim::Mode;
 
@@ -98,10 +100,10 @@ pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
         listener,
         &flags.admins,
         &Logbook::in_dir(launch.data_dir.as_deref()),
-        |server| {
+        |server, ticks| {
             !signals::ask_to_quit()
                 && lines.try_iter().all(|line| {
-                    obey(server, &line).unwrap_or_else(|error| {
+                    obey(server, &line, ticks).unwrap_or_else(|error| {
                         note(format_args!("error: {error:#}"));
                         true
                     })
@@ -122,8 +124,23 @@ fn read_console(console: &Sender<String>) {
     }
 }
 
+fn health(Server { world, .. }: &Server, ticks: &VecDeque<f32>) -> serde_json::Value {
+    serde_json::json!({
+        "mode": world.arena.mode.to_string(),
+        "map": world.arena.map,
+        "time": world.time.to_string(),
+        "world": {
+            "players": world.players.len(),
+            "pieces": world.space.built().count(),
+            "zombies": world.actors.values().filter(|it| it.breed().is_some()).count(),
+        },
+        "tick_ms": Spread::of(ticks.iter().copied()),
+        "resident_bytes": resident_bytes(),
+    })
+}
+
 /// Returns whether the server goes on.
-fn obey(server: &mut Server, line: &str) -> Result<bool> {
+fn obey(server: &mut Server, line: &str, ticks: &VecDeque<f32>) -> Result<bool> {
     let line = line.trim().trim_start_matches(['/', '\u{feff}']);
     if server.plugin_commands().contains_key(&text::first_word(line).0.to_lowercase()) {
         return Ok(server.run_plugin_command(None, line).map(|()| true)?);
@@ -135,9 +152,10 @@ fn obey(server: &mut Server, line: &str) -> Result<bool> {
         Some(Command::Gear(GearCommand::Say { text, .. })) => server.say(None, &text, false),
         Some(Command::Get { key }) => print(state::entry(&key, &server.world.rules().get(&key)?))?,
         Some(Command::Players) => print(state::players(server.roster().iter())?)?,
+        Some(Command::State) => print(health(server, ticks))?,
         Some(Command::Help) => print(console::help(&server.plugin_commands()))?,
         Some(_) => bail!(
-            "that command is for a player; the server takes those that change the world, `get`, `say`, `players` and `quit`"
+            "that command is for a player; the server takes those that change the world, `get`, `say`, `players`, `state` and `quit`"
         ),
     }
     Ok(true)

@@ -1,18 +1,25 @@
 //! `bots`: players with no window, each on a real connection of its own.
 
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::host::Metronome;
-use super::{Passport, Remote};
+use super::{Dialling, Passport, Remote};
 use crate::app::Launch;
+use crate::base::{Look, TICKS_PER_SECOND};
 use crate::client::{Client, Maps};
 use crate::net::{Identity, Request};
 use crate::profile::Spread;
 use crate::server::{Brain, Senses};
-use crate::sim::Ways;
+use crate::sim::building::Pointer;
+use crate::sim::{Command, Ray, Ways};
+
+/// It builds for the first in every second.
+const BUILDING_TICKS: [u32; 2] = [3 * TICKS_PER_SECOND, 20 * TICKS_PER_SECOND];
+const BUILDING_PITCH: f32 = 110.0;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -29,11 +36,53 @@ pub struct Report {
 struct Bot {
     client: Client,
     brain: Brain,
-    bytes_at_start: u64,
+    /// When it began to count, and the bytes until then.
+    start: (Instant, u64),
+    ticks: u32,
 }
 
 impl Bot {
+    fn new(mut client: Client) -> Result<Self> {
+        let brain = Brain::new(client.id());
+        client.request(Request::Loadout(brain.loadout(&client.content)))?;
+        Ok(Self { start: (Instant::now(), client.link.socket_bytes()), client, brain, ticks: 0 })
+    }
+
+    fn start_counting(&mut self) {
+        self.start = (Instant::now(), self.client.link.socket_bytes());
+    }
+
+    /// For a part of the time, it stands and tries to put down any piece that it has been given.
+    fn build(&mut self) -> Option<Command> {
+        let (client, phase) = (&mut self.client, self.ticks % BUILDING_TICKS[1]);
+        let mut carried = client.kit.inventory.stowed().iter().map(|it| it.item.guid);
+        let piece = carried
+            .find(|it| client.content.buildable(*it).is_some())
+            .filter(|_| phase < BUILDING_TICKS[0])?;
+        let (look, origin) =
+            (Look { pitch: BUILDING_PITCH, ..client.pawn().hand }, client.pawn().motion.eye());
+        if phase == 1 {
+            client.ask(Request::Equip(Some(piece)));
+        } else if phase == TICKS_PER_SECOND {
+            let pointer =
+                Pointer { ray: Ray { origin, direction: look.forward() }, in_workzone: false };
+            client
+                .ghost(pointer)
+                .into_iter()
+                .for_each(|ghost| client.ask(Request::Build(ghost.plan)));
+        }
+        Some(Command { look, ..Command::IDLE })
+    }
+
     fn tick(&mut self, ways: &Ways) -> Result<()> {
+        self.ticks += 1;
+        let command = self.build().map_or_else(|| self.fight(ways), Ok)?;
+        self.client.act(command);
+        self.client.begin_frame();
+        self.client.receive()
+    }
+
+    fn fight(&mut self, ways: &Ways) -> Result<Command> {
         let (heard, client) = (self.client.take_events(), &self.client);
         let others: Vec<_> = client.bystanders(1.0).collect();
         let (around, pawn, kit, team) =
@@ -48,9 +97,7 @@ impl Bot {
             heard: &heard,
         });
         wish.map(|item| self.client.request(Request::Equip(Some(item)))).transpose()?;
-        self.client.act(command);
-        self.client.begin_frame();
-        self.client.receive()
+        Ok(command)
     }
 }
 
@@ -60,20 +107,30 @@ fn survey(client: &Client) -> (u32, Ways) {
     (client.round, Ways::survey(&client.space, spawns))
 }
 
-pub fn swarm(launch: &Launch, address: &str, count: usize, seconds: f32) -> Result<Report> {
+/// How many bots, for how long, and how often one leaves for a newcomer.
+#[derive(Clone, Copy)]
+pub struct Crowd {
+    pub count: usize,
+    pub seconds: f32,
+    pub churn_seconds: Option<f32>,
+}
+
+pub fn swarm(
+    launch: &Launch,
+    address: &str,
+    Crowd { count, seconds, churn_seconds }: Crowd,
+) -> Result<Report> {
     let maps = Maps::new(launch.content()?);
     let remote = Remote::new(address, &launch.company, &Passport::new(launch), &maps.content)?;
-    let calls = (1..=count).map(|number| remote.dial(Identity::fresh()?, format!("Bot {number}")));
-    let mut bots = Vec::new();
-    for mut call in calls.collect::<Result<Vec<_>>>()? {
+    let dial = |number: usize| remote.dial(Identity::fresh()?, format!("Bot {number}"));
+    let mut bots = VecDeque::new();
+    for mut call in (1..=count).map(dial).collect::<Result<Vec<_>>>()? {
         let welcome = call.wait()?;
-        let mut client = call.joining.enter(*welcome, &maps)?;
-        let brain = Brain::new(client.id());
-        client.request(Request::Loadout(brain.loadout(&maps.content)))?;
-        bots.push(Bot { client, brain, bytes_at_start: 0 });
+        bots.push_back(Bot::new(call.joining.enter(*welcome, &maps)?)?);
     }
-    let mut ways = survey(&bots.first().context("there must be at least one bot")?.client);
-    bots.iter_mut().for_each(|bot| bot.bytes_at_start = bot.client.link.socket_bytes());
+    let mut ways = survey(&bots.front().context("there must be at least one bot")?.client);
+    bots.iter_mut().for_each(Bot::start_counting);
+    let (mut calls, mut arriving) = (count, None);
     let (started, mut metronome) = (Instant::now(), Metronome::start());
     while started.elapsed().as_secs_f32() < seconds {
         for _ in 0..metronome.wait() {
@@ -81,18 +138,30 @@ pub fn swarm(launch: &Launch, address: &str, count: usize, seconds: f32) -> Resu
                 .try_for_each(|bot| bot.tick(&ways.1))
                 .context("a bot lost the server")?;
         }
+        let is_due = churn_seconds
+            .is_some_and(|it| started.elapsed().as_secs_f32() > it * (calls + 1 - count) as f32);
+        if is_due && arriving.is_none() {
+            calls += 1;
+            arriving = Some(dial(calls)?);
+        }
+        if let Some(welcome) = arriving.as_mut().map(Dialling::poll).transpose()?.flatten()
+            && let Some(call) = arriving.take()
+        {
+            bots.pop_front();
+            bots.push_back(Bot::new(call.joining.enter(*welcome, &maps)?)?);
+        }
         if ways.0 != bots[0].client.round {
             ways = survey(&bots[0].client);
         }
     }
-    Ok(report(&bots, started.elapsed().as_secs_f32()))
+    Ok(report(bots.make_contiguous(), started.elapsed().as_secs_f32()))
 }
 
 fn report(bots: &[Bot], seconds: f32) -> Report {
     let clients = || bots.iter().map(|bot| &bot.client);
-    let bytes = bots
-        .iter()
-        .map(|bot| (bot.client.link.socket_bytes() - bot.bytes_at_start) as f32 / seconds);
+    let bytes = bots.iter().map(|bot| {
+        (bot.client.link.socket_bytes() - bot.start.1) as f32 / bot.start.0.elapsed().as_secs_f32()
+    });
     Report {
         bots: bots.len(),
         seconds,

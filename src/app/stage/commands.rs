@@ -22,6 +22,8 @@ struct Passes {
     passes: Vec<PassSample>,
     pipelines_made: u32,
     pools: Vec<PoolLoad>,
+    gpu_bytes: u64,
+    resident_bytes: Option<usize>,
 }
 
 impl Stage {
@@ -49,6 +51,7 @@ impl Stage {
                 self.list_worlds();
                 self.brief_menu(session);
             }
+            ScreenCommand::LoseGpu => self.renderer(session)?.gpu.lose(),
             ScreenCommand::Freeze(on) => self.ui.profiler.is_frozen = *on,
             ScreenCommand::View(name) => {
                 if self.surface.is_none() {
@@ -73,6 +76,8 @@ impl Stage {
             passes: sample.passes.clone(),
             pipelines_made,
             pools,
+            gpu_bytes: self.renderer(session)?.memory().bytes(),
+            resident_bytes: crate::profile::resident_bytes(),
         })?;
         if self.surface.is_none() {
             self.observe(sample, session, Pacing::default());

@@ -29,7 +29,7 @@ use crate::render::{
     BUILT_IN_SHADERS, Canvas, Diagnosis, Frame, Gpu, Overlay, Renderer, Scrutiny, Size, Surface,
 };
 use crate::scene::{Catalog, Moment, Scene};
-use crate::sim::{Arena, Event};
+use crate::sim::{Arena, Event, Permission};
 use crate::ui::{self, Place, Shown, Ui};
 
 pub struct Stage {
@@ -213,6 +213,10 @@ impl Stage {
     fn make_ready(&mut self, session: &Session) -> Result<()> {
         let (client, mut graphics) = (session.client(), session.settings.graphics);
         graphics.render_scale *= self.governor.scale();
+        // They show what the dark hides.
+        if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
+            self.ui.profiler.shown = Shown::World(Diagnosis::Normal);
+        }
         let diagnosis = match self.ui.profiler.shown {
             Shown::World(diagnosis) => diagnosis,
             Shown::Pass(_) => Diagnosis::Normal,

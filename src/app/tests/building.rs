@@ -172,3 +172,17 @@ fn the_workzone_moves_turns_and_removes_but_only_with_its_permission() {
     ];
     assert_eq!(seen, [Some((-30.0, 0.0)), Some((-30.0, 0.0)), Some((-12.0, 90.0)), None]);
 }
+
+#[test]
+fn a_builder_cannot_take_something_else_in_hand_until_the_piece_stands() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    table.admin(0, "teleport 70 0 36");
+    table.arm(0, "wood_floor");
+    table
+        .ask(0, Request::Build(Plan { position: Vec3::new(70.0, 0.3, 31.0), yaw: 0.0 }))
+        .0
+        .unwrap();
+    assert_eq!(table.ask(0, Request::Equip(None)).0, Err(Refusal::HandsBusy));
+    table.run(1.5);
+    assert_eq!(table.server.world.space.built().count(), 1);
+}

@@ -78,3 +78,17 @@ fn without_the_entitlement_a_face_is_refused_and_a_colour_falls_back_until_it_is
     assert_eq!(table.ask(0, Request::Character(beyond)).0, Err(Refusal::UnknownLook));
     assert_eq!(table.clients[1].appearance(FIRST).character, character(&plain));
 }
+
+#[test]
+fn changing_into_a_more_worn_copy_of_a_garment_is_heard() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Guest, PERFECT)]);
+    table.admin(0, "give cap 2");
+    table.gear(0, "wear cap");
+    table.player(0).kit.wardrobe.worn_mut(Slot::Hat).unwrap().quality = 41;
+    table.gear(0, "wear cap;wear cap");
+    table.run(0.1);
+    assert_eq!(
+        (table.player(0).kit.wardrobe.worn(Slot::Hat).unwrap().quality, sounds(&table.heard[1])),
+        (41, 3)
+    );
+}

@@ -3,6 +3,7 @@
 mod abuse;
 mod building;
 mod clothes;
+mod fuzz;
 mod hosting;
 #[cfg(feature = "client")]
 mod inventory;

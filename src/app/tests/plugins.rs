@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::content::BUILT_IN;
 use crate::sim::building::Plan;
-use crate::sim::{Feature, Permission, Toggle};
+use crate::sim::{Button, Feature, Permission, Toggle};
 
 /// An admin and a guest on the range, with these plugins.
 fn with(plugins: &[(&str, &str)]) -> (Table, TempDir) {
@@ -78,6 +78,7 @@ fn a_plugin_hears_every_event() {
     ];
     assert_eq!(table.printed(), heard);
     table.admin(0, "teleport 70 0 30 p2;explode 70 1 30 3");
+    table.commands[1].pressed = [Button::Jump].into_iter().collect();
     table.run(11.0);
     table.clients.pop();
     table.run(0.1);
@@ -104,7 +105,7 @@ fn a_vetoed_build_keeps_the_piece_and_says_why() {
 #[test]
 fn a_plugin_finds_players_and_acts_on_them() {
     let script = r#"
-        admin_command("do", "", |_, words| {
+        admin_command("do", "", |caller, words| {
             let it = find_player(words[0]);
             it.teleport([70, 0, 30.0]);
             it.give("beans", 2);

@@ -160,3 +160,15 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
     let [near, far] = [0, 1].map(|client| table.clients[client].actors(1.0).collect::<Vec<_>>());
     assert!(near.len() > 200 && near == far);
 }
+
+#[test]
+fn nobody_respawns_inside_what_now_stands_on_their_spawn() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    table.admin(0, "teleport 50 0 30;spawn car 0 0 0;damage 100");
+    table.commands[0].pressed = [crate::sim::Button::Use].into_iter().collect();
+    while !table.player(0).pawn.vitals.is_alive() {
+        table.tick();
+    }
+    let motion = table.player(0).pawn.motion;
+    assert!(table.server.world.space.body_fits(motion.position, motion.stance.capsule_height()));
+}

@@ -16,6 +16,7 @@ mod viewer;
 mod watcher;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, anyhow};
 use playing::Playing;
@@ -27,7 +28,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::game::Flow;
-use super::{Launch, Script, signals};
+use super::{Launch, Script, crash, note, signals};
+use crate::render::GpuFailure;
+
+/// A device that fails again this soon is not tried a third time.
+const GPU_PROBATION: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Start {
@@ -36,6 +41,8 @@ pub struct Start {
     /// Others may join from the start.
     pub hosts: bool,
     pub script: Option<Script>,
+    /// What the main menu is to tell of first.
+    pub news: Option<String>,
 }
 
 struct Host {
@@ -44,11 +51,12 @@ struct Host {
     /// From when the system lets a window be made.
     playing: Option<Playing>,
     failure: Option<Error>,
+    last_gpu_failure: Option<Instant>,
 }
 
 pub fn play(launch: Launch, start: Start) -> Result<()> {
     signals::watch()?;
-    let mut host = Host { launch, start, playing: None, failure: None };
+    let mut host = Host { launch, start, playing: None, failure: None, last_gpu_failure: None };
     event_loop()?.run_app(&mut host)?;
     host.failure.map_or(Ok(()), Err)
 }
@@ -71,12 +79,50 @@ impl Host {
         match outcome {
             Ok(Flow::Continue) => return,
             Ok(Flow::Stop) => {}
+            Err(error) if error.is::<GpuFailure>() => {
+                return self.outlive_the_gpu(event_loop, error);
+            }
             Err(error) => self.failure = Some(error),
         }
         // The swap chain must go while the display's connection is still open.
         let closed = self.playing.take().map(|mut playing| playing.game.session.close());
         self.failure = self.failure.take().or(closed.and_then(Result::err));
         event_loop.exit();
+    }
+
+    /// Saves the world, and opens a new window on a new device, at the main menu with the reason.
+    fn outlive_the_gpu(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        let Some(mut playing) = self.playing.take() else {
+            return self.settle(event_loop, Err(anyhow!("{error:#}")));
+        };
+        let (language, log) = (
+            &playing.game.stage.ui.language,
+            crash::write_log(self.launch.data_dir.as_deref(), format_args!("{error:#}")),
+        );
+        let fate = match playing.game.session.close() {
+            Ok(()) => language.say("notice.saved_first").to_owned(),
+            Err(why) => format!("{why:#}."),
+        };
+        let log = log.unwrap_or_default();
+        let news = language.fill(
+            "notice.gpu_failed",
+            &[("reason", &format!("{error:#}")), ("fate", &fate), ("log", &log.display())],
+        );
+        let script = playing.script.take();
+        drop(playing);
+        if self
+            .last_gpu_failure
+            .replace(Instant::now())
+            .is_some_and(|it| it.elapsed() < GPU_PROBATION)
+        {
+            return self.settle(event_loop, Err(anyhow!(news)));
+        }
+        note(&news);
+        (self.launch, self.start) = (
+            company::backdrop(&self.launch),
+            Start { at_title: true, hosts: false, script, news: Some(news) },
+        );
+        self.resumed(event_loop);
     }
 }
 

@@ -20,7 +20,7 @@ use crate::app::network::{Company, Dialling};
 use crate::app::script::{self, Pause};
 use crate::app::session::Session;
 use crate::app::stage::Timing;
-use crate::app::{Launch, Script, Stage, note, print};
+use crate::app::{Launch, Script, Stage, crash, note, print};
 use crate::audio::Speaker;
 use crate::console::{MOST_SEATS, Panel};
 use crate::content::{Content, Language};
@@ -126,9 +126,33 @@ fn open_session(
     Ok(session)
 }
 
+fn tell_news(stage: &mut Stage, launch: &Launch, start: &Start, broken_mods: Option<String>) {
+    const MOST_LINES: usize = 4;
+    let language = &stage.ui.language;
+    let crashed = launch.data_dir.as_deref().and_then(crash::take_unseen);
+    let problems =
+        broken_mods.map(|all| all.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n"));
+    let news = [
+        start.news.clone(),
+        crashed.map(|log| language.fill("notice.crashed", &[("log", &log)])),
+        problems.map(|it| language.fill("notice.broken_mods", &[("problems", &it)])),
+    ];
+    let news: Vec<String> = news.into_iter().flatten().collect();
+    if !news.is_empty() {
+        stage.ui.menu.show_dialog(Dialog::Notice(news.join("\n\n")));
+    }
+}
+
 impl Playing {
     pub fn open(event_loop: &ActiveEventLoop, launch: Launch, start: Start) -> Result<Self> {
-        let content = launch.content()?;
+        let (content, broken_mods) = match launch.content() {
+            // Whoever started it from a desktop would see nothing of an error.
+            Err(error) if start.at_title && start.script.is_none() => {
+                note(format_args!("warning: {error:#}"));
+                (Launch { data_dir: None, ..launch.clone() }.content()?, Some(format!("{error:#}")))
+            }
+            content => (content?, None),
+        };
         let (window, mut stage, settings) = open_stage(event_loop, &launch)?;
         stage.speaker = Some(Speaker::start(content.clone()));
         let (gamepads, report) = Gamepads::open();
@@ -138,6 +162,7 @@ impl Playing {
             if launch.tier.is_none() && launch.settings_file().is_some_and(|file| !file.exists()) {
                 stage.ui.menu.show_dialog(Dialog::Welcome);
             }
+            tell_news(&mut stage, &launch, &start, broken_mods);
         }
         let (output, session) = (
             settings.display.output.clone(),

@@ -52,7 +52,7 @@ impl Set {
             kit: &Kit::default(),
             permissions: self.permissions,
             settings: &self.settings,
-            stride: Stride::between(pawn, pawn, 1.0, around.content),
+            stride: Stride::between(pawn, pawn, 1.0),
             hand: self.hand,
             tick: self.tick,
             blend: 1.0,

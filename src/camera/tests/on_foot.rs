@@ -109,13 +109,15 @@ fn on_open_ground_the_camera_stays_a_metre_and_a_half_away_at_every_prone_pitch(
 }
 
 #[test]
-fn a_scope_brings_the_camera_to_the_eyes_and_open_sights_do_not() {
-    for (sight, is_own_eyes) in [("scope_8x", true), ("red_dot", false)] {
+fn aiming_in_third_person_zooms_by_a_quarter_whatever_the_sight() {
+    for sight in ["scope_8x", "red_dot"] {
         let mut set = Set::on(Bench::empty().holding("carbine", Some(sight))).in_third_person();
         let view = set.run(0.5, holding(&[Aim]));
-        assert_eq!((view.is_own_eyes, view.optics.scope.is_some()), (is_own_eyes, is_own_eyes));
-        assert_eq!(view.viewpoint.position == Vec3::Y * 1.75, is_own_eyes);
-        assert!(set.run(0.5, Command::IDLE).shows_body);
+        assert_eq!(
+            (view.is_own_eyes, view.optics.scope, view.optics.view_zoom),
+            (false, None, 1.25)
+        );
+        assert_eq!(set.run(0.5, Command::IDLE).optics.view_zoom, 1.0);
     }
 }
 

@@ -4,11 +4,13 @@
 mod blast;
 mod impact;
 mod rubble;
+mod shell;
 
 use blast::{BLAST_SECONDS, Blast, SPLASH_SECONDS, Splash};
 use glam::{Vec3, Vec4};
 use impact::IMPACT_SECONDS;
 use rubble::{RUBBLE_SECONDS, Rubble};
+use shell::{SHELL_SECONDS, Shell};
 
 use super::Moment;
 use super::pool::Pool;
@@ -86,6 +88,8 @@ pub struct Effects {
     blasts: Pool<Blast>,
     splashes: Pool<Splash>,
     rubble: Pool<Rubble>,
+    /// But for those of the view's own gun, which are models.
+    shells: Pool<Shell>,
 }
 
 impl Default for Effects {
@@ -97,6 +101,7 @@ impl Default for Effects {
             blasts: Pool::new("blasts", 16, BLAST_SECONDS),
             splashes: Pool::new("splashes", 16, SPLASH_SECONDS),
             rubble: Pool::new("rubble", 48, RUBBLE_SECONDS),
+            shells: Pool::new("far shells", 64, SHELL_SECONDS),
         }
     }
 }
@@ -110,7 +115,11 @@ impl Effects {
                 let is_in_world = by != client.id()
                     || !moment.perspective.is_own_eyes
                     || client.pawn().ride.is_some();
-                self.flashes.add(now, Flash { muzzle: muzzle().unwrap_or(from), is_in_world });
+                let muzzle = muzzle().unwrap_or(from);
+                self.flashes.add(now, Flash { muzzle, is_in_world });
+                if is_in_world {
+                    self.shells.add(now, Shell::of_shot(from, muzzle));
+                }
             }
             Event::Flew { gun, from, to, .. } => {
                 if let Some(speed) = client.content.gun(gun).map(|gun| gun.tracer_speed) {
@@ -146,6 +155,7 @@ impl Effects {
             blast.add(age, light, chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
         }
+        sprites.extend(self.shells.alive(now).map(|(age, shell)| shell.sprite(age, light)));
         sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
         for (age, &Flash { muzzle, is_in_world }) in self.flashes.alive(now) {
             if is_in_world {
@@ -161,8 +171,8 @@ impl Effects {
         }
     }
 
-    pub fn pools(&self, now: f64) -> [PoolLoad; 6] {
-        let Self { flashes, tracers, impacts, blasts, splashes, rubble } = self;
+    pub fn pools(&self, now: f64) -> [PoolLoad; 7] {
+        let Self { flashes, tracers, impacts, blasts, splashes, rubble, shells } = self;
         [
             flashes.load(now),
             tracers.load(now),
@@ -170,6 +180,7 @@ impl Effects {
             blasts.load(now),
             splashes.load(now),
             rubble.load(now),
+            shells.load(now),
         ]
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use rhai::{AST, Dynamic, Engine};
+use rhai::{AST, Dynamic, Engine, OptimizationLevel};
 
 use super::bridge::Answer;
 use crate::base::text;
@@ -85,6 +85,8 @@ pub fn confined(meter: Arc<Meter>) -> Engine {
         .set_max_call_levels(DEEPEST_CALL)
         .set_max_expr_depths(DEEPEST_CALL, DEEPEST_CALL)
         .set_strict_variables(true)
+        // It would fold away the lines that an error is to name.
+        .set_optimization_level(OptimizationLevel::None)
         .disable_symbol("eval")
         // Its arguments are copied and never weighed, so a few steps of it could fill any memory.
         .disable_symbol("curry")

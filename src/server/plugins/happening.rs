@@ -23,6 +23,8 @@ pub enum Happening {
     /// What is in the slot, its state or its quality has changed.
     Clothing(PlayerId, Slot),
     Toggle(PlayerId, Toggle, bool),
+    /// Whether it is now third person.
+    Perspective(PlayerId, bool),
     /// They are about to start.
     Build(PlayerId, Guid, Vec3),
     Built(PlayerId, Guid, Vec3),
@@ -58,6 +60,9 @@ impl Happening {
             }
             Event::Switched { by, .. } => Self::Clothing(by, Slot::Glasses),
             Event::Toggled { by, toggle, on } => Self::Toggle(by, toggle, on),
+            Event::ChangedPerspective { by, is_third_person } => {
+                Self::Perspective(by, is_third_person)
+            }
             Event::Worked { by, at, kind, work: Work::Built } => Self::Built(by, kind, at),
             _ => return None,
         })
@@ -82,6 +87,7 @@ impl Happening {
             }
             Self::Death(id, cause) => (id, blame(cause).into()),
             Self::Clothing(id, slot) => (id, vec![slot.to_string().into(), worn(server, id, slot)]),
+            Self::Perspective(id, is_third_person) => (id, vec![is_third_person.into()]),
             Self::Toggle(id, toggle, is_on) => (id, vec![toggle.to_string().into(), is_on.into()]),
             Self::Build(id, item, at) | Self::Built(id, item, at) => {
                 let item = server.world.content.item(item).map(|it| it.id.clone());

@@ -17,12 +17,9 @@ use super::wardrobe::Outfit;
 use super::{
     Boom, Button, Cause, Command, Gesture, Harm, Ride, Rules, Sightline, Space, Stance, Vitals,
 };
-use crate::base::{Look, PlayerId, Turn, smoothstep};
+use crate::base::{Look, PlayerId, Turn};
+use crate::content::Content;
 use crate::content::map::Stand;
-use crate::content::{Content, Sight};
-
-/// By this aim alpha, a scope has brought a third-person camera in to the eyes.
-const SCOPE_AT_EYE: f32 = 0.4;
 
 /// All of a player that their commands change. It crosses the wire exactly, so a client that
 /// replays the same commands from the same pawn arrives where the server did.
@@ -143,10 +140,8 @@ impl Pawn {
         self.look_with(self.hand)
     }
 
-    pub fn boom(&self, content: &Content) -> Boom {
-        let has_scope = self.sight(content).is_some_and(Sight::is_scope);
-        let drawn_in = if has_scope { smoothstep(0.0, SCOPE_AT_EYE, self.aim.alpha) } else { 0.0 };
-        self.outlook.boom(&self.motion, drawn_in)
+    pub fn boom(&self) -> Boom {
+        self.outlook.boom(&self.motion)
     }
 
     /// For shooting, striking, throwing and using.
@@ -158,7 +153,7 @@ impl Pawn {
                 camera: self.motion.eye(),
             };
         }
-        self.boom(around.content).sightline(self.look() + self.aim.sway, around.space)
+        self.boom().sightline(self.look() + self.aim.sway, around.space)
     }
 
     /// Runs one tick.

@@ -42,11 +42,19 @@ impl Run {
     }
 }
 
+/// Stretches a stick's circle to the keys' square. No thumb pushes exactly up or down, so nearly will do.
+fn squared(push: Vec2) -> Vec2 {
+    const UPRIGHT: f32 = 0.35;
+    let push = push * push.length() / push.abs().max_element().max(f32::EPSILON);
+    let east = if push.x.abs() < UPRIGHT * push.y.abs() { 0.0 } else { push.x };
+    push.with_x(east).clamp(Vec2::NEG_ONE, Vec2::ONE)
+}
+
 impl Pawn {
     /// What `command` asks of a body that can only go east and west.
     pub(super) fn sidelong(&mut self, command: &Command, course: &Course) -> Command {
         let Some(run) = &mut self.run else { return *command };
-        let push = (command.direction() * std::f32::consts::SQRT_2).clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let push = squared(command.direction());
         let (is_up, is_down) = (push.y > TILT, push.y < -TILT);
         run.push = push;
         let east = match run.auto_speed(course) {
@@ -60,7 +68,7 @@ impl Pawn {
         };
         let slant = f32::from(is_down && !self.motion.on_ground()) - f32::from(is_up);
         let crouches = command.held.has(Button::Crouch) || (is_down && self.motion.on_ground());
-        let kept = [Button::Jump, Button::Fire, Button::Reload, Button::Melee];
+        let kept = [Button::Jump, Button::Fire, Button::Reload, Button::Melee, Button::FireMode];
         let held = kept.into_iter().filter(|it| command.held.has(*it)).chain([Button::Sprint]);
         Command {
             look: Look { yaw, pitch: 90.0 + slant * AIM_SLANT },

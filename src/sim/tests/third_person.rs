@@ -19,7 +19,7 @@ fn over_shoulder(bench: Bench, lean: Button) -> World {
 }
 
 fn sightline(world: &World) -> Sightline {
-    world.me().boom(&world.content).sightline(world.me().look(), &world.space)
+    world.me().boom().sightline(world.me().look(), &world.space)
 }
 
 fn obstacle(world: &World) -> Option<Vec3> {

@@ -9,7 +9,7 @@ use crate::sim::{Breed, Button, Command, Kit, Origin, Run};
 pub const RETURN_TICKS: u32 = TICKS_PER_SECOND;
 
 impl World {
-    pub(super) fn is_a_course(&self) -> bool {
+    pub fn is_a_course(&self) -> bool {
         self.space.layout.map.course.is_some()
     }
 
@@ -37,7 +37,12 @@ impl World {
         let (course, run) = (layout.map.course.as_ref()?, self.players.get(&id)?.pawn.run?);
         self.teleport(id, course.checkpoints.0.get(usize::from(run.checkpoint))?.extend(0.0)).ok();
         self.change_kit(id, |kit, content| {
-            Kit::of_loadout(content, &course.loadout).map(|it| *kit = it)
+            let saw_in_the_dark = kit.wardrobe.vision(content).is_some();
+            *kit = Kit::of_loadout(content, &course.loadout)?;
+            if saw_in_the_dark && run.checkpoint > 0 {
+                kit.wardrobe.toggle_vision();
+            }
+            Ok(())
         })
         .ok()
     }

@@ -292,7 +292,9 @@ impl World {
         {
             self.tell_of(PlayerId::NOBODY, &piece, Work::Battered);
         }
-        let amount = harm.amount * self.armour(Some(target), Zone::Torso);
+        const ZONES: [Zone; 5] = [Zone::Torso, Zone::Head, Zone::Torso, Zone::Leg, Zone::Torso];
+        let zone = ZONES[self.rng.between(0.0, 4.999) as usize];
+        let amount = harm.amount * self.armour(Some(target), zone);
         self.deal(target, Harm { amount, ..harm });
     }
 

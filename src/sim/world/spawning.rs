@@ -95,10 +95,24 @@ impl World {
             player.pawn.respawn(spawn, &self.space, &self.rules);
             player.interventions += 1;
         });
-        self.bed_of(by).map(|bed| self.teleport(by, bed));
+        self.find_room(by);
         self.events.push(Event::Respawned { by });
         self.outfit(by);
         self.set_out(by);
+    }
+
+    /// In their bed, or else at their spawn, or else at the first that nothing stands on.
+    fn find_room(&mut self, by: PlayerId) -> Option<()> {
+        let (layout, here) =
+            (self.space.layout.clone(), self.players.get(&by)?.pawn.motion.position);
+        if let Some(bed) = self.bed_of(by) {
+            let why = self.teleport(by, bed).err()?;
+            self.events.push(Event::Refused { by, why });
+        }
+        let others = layout.map.spawns.iter().map(|it| layout.terrain.on_ground(it.at));
+        let mut places = [here].into_iter().chain(others);
+        let is_free = self.space.body_fits(here, Stance::Stand.capsule_height());
+        places.find(|it| is_free || self.teleport(by, *it).is_ok()).map(drop)
     }
 
     /// For a new life in a skirmish.

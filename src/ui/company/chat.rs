@@ -43,8 +43,10 @@ pub fn draw_chat(pen: &Pen, client: &Client, draft: Option<&Draft>) {
     for (at, speaker, notice) in client.chat.iter().rev() {
         let age = if draft.is_some() { 0.0 } else { client.tick.since(*at) as f32 * TICK_SECONDS };
         if age < SECONDS && pen.screen.bottom() - foot.y < pen.screen.height() * HEIGHT_SHARE {
-            let reputation =
-                speaker.as_ref().filter(|_| client.own.standing.is_none()).map(|it| it.reputation);
+            let reputation = speaker
+                .as_ref()
+                .filter(|it| client.own.standing.is_none() || it.reputation.0 != 0)
+                .map(|it| it.reputation);
             foot = line(
                 &pen.faded(smoothstep(SECONDS, SECONDS * 0.9, age)),
                 foot,

@@ -58,9 +58,9 @@ pub fn draw_scores(pen: &Pen, client: &Client) {
     }
 }
 
-/// Outside a skirmish it comes with their reputation.
+/// A skirmish moves no reputation, so there it shows only if somebody has been given one.
 fn name(pen: &Pen, at: Pos2, member: &Member, client: &Client) {
-    if client.own.standing.is_some() {
+    if client.own.standing.is_some() && member.reputation.0 == 0 {
         pen.text(at, Align2::LEFT_CENTER, &member.name, words(15.0), color_of(member.team));
         return;
     }

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Rect, StrokeKind, pos2, vec2};
 
 use super::layout::Tile;
 use crate::client::Client;
-use crate::content::{Content, Garment, Language, Usage};
+use crate::content::{Content, Garment, Language, Slot, Usage};
 use crate::sim::{Zone, protection};
 use crate::ui::theme::{ACCENT, ALARM, GOOD, PADDING, Pen, QUIET, SHEET, TEXT, words};
 
@@ -92,7 +92,10 @@ fn stats(tile: &Tile, content: &Content, language: &Language) -> Vec<Stat> {
     let mut stats = vec![def.slot().map(|slot| ("slot", say(format!("slot.{slot}"))))];
     stats.extend(def.garment.iter().flat_map(|it| of_garment(it, tile.quality, language)));
     stats.extend(def.usage().into_iter().flat_map(|it| of_usage(it, tile, content)));
+    let filter =
+        tile.item.filter(|_| def.slot() == Some(Slot::Mask)).and_then(|it| it.state.first());
     stats.extend([
+        filter.map(|it| ("filter", format!("{it}%"))),
         def.sight.as_ref().map(|it| ("zoom", format!("{}×", it.zoom))),
         def.vision().map(|it| ("vision", say(format!("stat.{}", <&str>::from(it.kind))))),
         (def.stack.get() > 1).then(|| ("count", format!("{} / {}", tile.count, def.stack))),

@@ -168,6 +168,30 @@ impl Facts<'_> {
         ]
     }
 
+    /// For the game under way.
+    pub(super) fn rule_rows(&self) -> Vec<Row> {
+        let switch = |key: &str| self.rule(key, &["false", "true"]);
+        let choice = |key: &str| self.rule(key, Rules::choices(key));
+        let mut rows = match self.lobby.game.as_ref().map(|it| it.mode) {
+            Some(Mode::Survival) => vec![
+                self.difficulty(),
+                switch("rules.lose_clothes_pvp"),
+                switch("rules.lose_clothes_pve"),
+                switch("rules.skillset_reduces_cost"),
+                switch("rules.skillset_prevents_loss"),
+            ],
+            Some(Mode::Skirmish) => self.match_rules(),
+            _ => Vec::new(),
+        };
+        rows.extend([
+            choice("rules.camera"),
+            switch("rules.shoulder_camera"),
+            choice("rules.scope_overlay"),
+            self.back(),
+        ]);
+        rows
+    }
+
     fn seats(&self) -> Row {
         let all = (1..=MOST_SEATS)
             .map(|count| (count.to_string(), Request::Line(format!("seats {count}"))));

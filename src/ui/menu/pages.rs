@@ -151,12 +151,7 @@ impl Page {
             Self::Join => facts.join_rows(),
             Self::Together => facts.together_rows(),
             Self::Loadout => facts.loadout_rows(),
-            Self::Rules
-                if facts.lobby.game.as_ref().is_some_and(|it| it.mode == Mode::Survival) =>
-            {
-                vec![facts.difficulty(), facts.back()]
-            }
-            Self::Rules => facts.match_rules().into_iter().chain([facts.back()]).collect(),
+            Self::Rules => facts.rule_rows(),
             Self::Settings(tab) => tab_rows(*tab, facts),
             Self::Profiler => profiler_rows(facts),
             Self::Camera => camera_rows(facts),
@@ -204,6 +199,7 @@ fn main_rows(facts: &Facts) -> Vec<Row> {
 fn pause_rows(facts: &Facts) -> Vec<Row> {
     let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Skirmish);
     let survival = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Survival);
+    let roaming = survival.or(facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Range));
     let has_company =
         facts.lobby.game.as_ref().is_some_and(|it| {
             it.mode != Mode::Skirmish && (it.seats > 1 || it.doors != Doors::Shut)
@@ -211,9 +207,9 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
     let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
     let rows = [
         Some(facts.button("menu.resume", Effect::Close(None))),
-        survival.and(open("menu.map", Page::Map)),
+        roaming.and(open("menu.map", Page::Map)),
         survival.and(open("menu.crafting", Page::Crafting(0))),
-        survival.and(open("menu.skills", Page::Skills)),
+        roaming.and(open("menu.skills", Page::Skills)),
         skirmish.and(open("menu.loadout", Page::Loadout)),
         skirmish.filter(|game| game.rules.teams).map(|_| {
             facts.button(
@@ -221,7 +217,7 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
                 Effect::Close(Some(Request::Line("switch_team".to_owned()))),
             )
         }),
-        skirmish.or(survival).filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
+        skirmish.or(roaming).filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
         open("menu.settings", Page::Settings(Tab::Graphics)),
         open("menu.character", Page::Character),
         open("menu.together", Page::Together),

@@ -58,3 +58,17 @@ fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
         desktop.state_when("the beans fall", |state| state["world"]["items"][0]["item"] == "beans");
     assert_eq!([&state["player"]["yaw"], &state["player"]["pitch"]], [0.0, 90.0]);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn losing_the_gpu_saves_the_world_and_comes_back_to_the_menu_with_the_reason() {
+    let mut desktop = Desktop::open(&["--size", "320x240", "--world", "a.world"]);
+    desktop.ask("give axe\nlose_gpu\nstate");
+    desktop.state_when("the menu is back", |it| it["menu"]["page"] == "notice");
+    let log = desktop.dir.path().join("logs").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert!(fs::read_to_string(log).unwrap().contains("the device was lost"));
+    let world = desktop.dir.path().join("a.world");
+    let flags =
+        ["--world", world.to_str().unwrap(), "--data-dir", desktop.dir.path().to_str().unwrap()];
+    assert_eq!(crate::harness::run(&flags, "state").lines()[0]["inventory"][0]["item"], "axe");
+}
