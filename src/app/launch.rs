@@ -8,7 +8,7 @@ use directories::ProjectDirs;
 use super::network::Company;
 use super::{WorldChoice, note};
 use crate::base::Folder;
-use crate::content::{self, Content, Source};
+use crate::content::{self, Content, Problems, Source};
 use crate::settings::{Settings, SettingsFile, TIER_KEY, Tier};
 use crate::sim::{Mode, Rules};
 
@@ -57,7 +57,7 @@ impl Launch {
         self.data_dir.as_deref().filter(|_| !self.safe_mode).map(SettingsFile::in_dir)
     }
 
-    fn mods(&self) -> Vec<Source> {
+    pub fn mods(&self) -> Vec<Source> {
         self.data_dir.iter().flat_map(|dir| Source::mods_in(&dir.join("mods"))).collect()
     }
 
@@ -105,6 +105,13 @@ impl Launch {
     }
 
     pub fn content(&self) -> Result<Arc<Content>> {
-        Content::load(&Source::base(self.assets()), &self.mods()).map(Arc::new)
+        let (mods, strays) = (self.mods(), Problems::default());
+        mods.iter().for_each(|it| it.find_strays(&strays));
+        strays
+            .all()
+            .iter()
+            .filter(|_| !self.is_quiet)
+            .for_each(|it| note(format_args!("warning: {it}")));
+        Content::load(&Source::base(self.assets()), &mods).map(Arc::new)
     }
 }

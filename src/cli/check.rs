@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::mods::Mods;
 use crate::app::print;
-use crate::base::{Bounds, read_file};
-use crate::content::Recording;
+use crate::base::{Bounds, Folder, read_file};
 use crate::content::import::Imported;
 use crate::content::map::Heightmap;
+use crate::content::{BUILT_IN, Content, Recording, Source};
 use crate::server::{Access, Config, check_plugin};
 
 #[derive(Args)]
@@ -44,31 +44,15 @@ enum Facts {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let (mods, mut reports) = (Mods::check(&self.paths), Vec::new());
-        for path in &self.paths {
-            let report = |(path, problems): (String, Vec<String>)| Report {
-                path,
-                ok: problems.is_empty(),
-                problems,
-                facts: None,
-            };
-            match mods.findings(path) {
-                Some(findings) => reports.extend(findings.into_iter().map(report)),
-                None => reports.push(match facts(path) {
-                    Ok(facts) => {
-                        Report { facts, ..report((path.display().to_string(), Vec::new())) }
-                    }
-                    Err(error) => report((
-                        path.display().to_string(),
-                        format!("{error:#}")
-                            .lines()
-                            .filter(|it| !it.ends_with(" problems:"))
-                            .map(String::from)
-                            .collect(),
-                    )),
-                }),
+        let paths: Vec<PathBuf> = self.paths.iter().flat_map(|it| parts_of(it)).collect();
+        let mods = Mods::check(&paths);
+        let reports_on = |path: &PathBuf| match mods.findings(path) {
+            Some(findings) => {
+                findings.into_iter().map(|(path, problems)| Report::of(path, problems)).collect()
             }
-        }
+            None => vec![Report::on_file(path)],
+        };
+        let reports: Vec<Report> = paths.iter().flat_map(reports_on).collect();
         for report in &reports {
             if self.json { print(serde_json::to_string(report)?) } else { print(report) }?;
         }
@@ -76,6 +60,38 @@ impl Check {
         ensure!(failures == 0, "{failures} of {} files cannot be used", reports.len());
         Ok(())
     }
+}
+
+impl Report {
+    fn of(path: String, problems: Vec<String>) -> Self {
+        Self { path, ok: problems.is_empty(), problems, facts: None }
+    }
+
+    fn on_file(path: &Path) -> Self {
+        let (name, facts) = (path.display().to_string(), facts(path));
+        let words = facts.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
+        let problems = words.lines().filter(|it| !it.ends_with(" problems:")).map(String::from);
+        Self { facts: facts.ok().flatten(), ..Self::of(name, problems.collect()) }
+    }
+}
+
+/// A data folder stands for its mods, configuration and plugins, and a folder of plugins for those.
+fn parts_of(path: &Path) -> Vec<PathBuf> {
+    let scripts = |dir: &Path| {
+        let names = Folder::Disk(dir.to_owned()).stems("", "rhai");
+        names.into_iter().map(|name| dir.join(name + ".rhai")).collect::<Vec<_>>()
+    };
+    let mut parts: Vec<_> = ["mods", "server.toml", "access.toml"].map(|it| path.join(it)).into();
+    parts.retain(|it| it.is_file() || it.read_dir().is_ok_and(|mut it| it.next().is_some()));
+    parts.extend(if parts.is_empty() { Vec::new() } else { scripts(&path.join("plugins")) });
+    parts.extend(if path.ends_with("plugins") { scripts(path) } else { Vec::new() });
+    if parts.is_empty() { vec![path.to_owned()] } else { parts }
+}
+
+fn check_config(path: &Path) -> Result<()> {
+    let (config, mods) = (Config::read(path)?, Source::mods_in(&path.with_file_name("mods")));
+    // A mod's own problems are for its own files.
+    Content::load(&Source::base(BUILT_IN), &mods).map_or(Ok(()), |it| config.check_map(&it))
 }
 
 fn facts(path: &Path) -> Result<Option<Facts>> {
@@ -101,7 +117,7 @@ fn facts(path: &Path) -> Result<Option<Facts>> {
         "toml" if path.ends_with("access.toml") && path.exists() => {
             return Access::read(path.parent()).map(|_| None);
         }
-        "toml" => return Config::read(path).map(|_| None),
+        "toml" => return check_config(path).map(|()| None),
         _ if !path.exists() => bail!("there is no such file or folder"),
         _ if path.is_dir() => {
             bail!("it holds no mod: a mod has folders such as `items`, `models` and `maps`")

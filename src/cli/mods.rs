@@ -36,12 +36,17 @@ fn dir_of(source: &Source) -> PathBuf {
 
 /// `path` is a mod, a data file in one, a folder of mods, or a data folder.
 fn mods_at(path: &Path) -> Vec<Source> {
-    if path.is_file() {
+    let is_a_part = path.file_name().is_some_and(|it| Source::may_have(&it.to_string_lossy()));
+    if path.is_file() || (is_a_part && path.is_dir() && !is_a_mod(path)) {
         let is_top = |it: &&Path| {
             it.file_name().is_some_and(|name| Source::may_have(&name.to_string_lossy()))
         };
         let whole = real(path);
-        let top = path.ancestors().chain(whole.ancestors()).find(is_top).filter(|_| is_data(path));
+        let top = path
+            .ancestors()
+            .chain(whole.ancestors())
+            .find(is_top)
+            .filter(|_| path.is_dir() || is_data(path));
         return top
             .and_then(Path::parent)
             .map(|it| Source::of_mod(shown(it)))

@@ -6,7 +6,7 @@ mod parse;
 mod syntax;
 
 use glam::{Vec2, Vec3};
-pub use parse::parse;
+pub use parse::{parse, split};
 pub use syntax::{Noun, complete, help, is_a_command};
 
 use crate::base::{Look, TimeOfDay};

@@ -49,7 +49,7 @@ fn speech(line: &str) -> Option<Command> {
 
 /// Splits at spaces outside double quotes, up to a `#` that starts a word.
 /// There are no escapes, so that a Windows path can be pasted in.
-fn split(line: &str) -> Result<Vec<&str>> {
+pub fn split(line: &str) -> Result<Vec<&str>> {
     let mut words = Vec::new();
     let mut rest = line.trim_start();
     while !rest.is_empty() && !rest.starts_with('#') {

@@ -2,7 +2,7 @@
 
 use super::DataFile;
 use super::manifest::digest;
-use super::map::{Berth, Map};
+use super::map::{Berth, Map, Stand};
 use super::model::Model;
 use super::{
     Attire, Buildable, Cells, Consumable, Content, Files, Garment, Grenade, Gun, ItemDef, Melee,
@@ -182,6 +182,13 @@ pub fn pickups(content: &Content, file: &DataFile, model: &Model) {
 pub fn map(content: &Content, file: &DataFile, map: &Map) {
     names_in_map(content, file, map);
     file.require(!map.spawns.is_empty(), "spawns", "a map needs at least one spawn");
+    let reach = f32::from(map.terrain.cells) * map.terrain.cell_size / 2.0;
+    let is_on_it = |spawn: &Stand| (spawn.at - map.terrain.center).abs().max_element() <= reach;
+    file.require(
+        map.spawns.iter().all(is_on_it),
+        "spawns",
+        format!("each must be within {reach} m of the terrain's `center`"),
+    );
     for road in &map.roads {
         file.within("width", road.width, 0.5..=50.0);
         road.points

@@ -1,5 +1,7 @@
 //! From files to content, each kind after those that it names.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::data::Library;
@@ -8,7 +10,7 @@ use super::{
     Content, DataFile, Files, ItemDef, Language, LootTable, Palette, Problems, Resources, Sound,
     Source, VehicleDef, checks, loadout, looks, model, recipe,
 };
-use crate::base::text;
+use crate::base::{Guid, text};
 
 /// An item with this key starts as a copy of the built-in item that it names.
 const LIKE: &str = "like";
@@ -59,12 +61,25 @@ impl Content {
     fn add_items(&mut self, library: &Library) {
         let (originals, mut added): (Vec<_>, Vec<_>) =
             library.folder("items").into_iter().partition(|(_, it)| it.source.mod_name.is_none());
+        let original_of = |file: &DataFile| file.word(LIKE).map(String::from);
+        let copies: Vec<_> =
+            added.iter().filter_map(|(id, it)| Some((id.clone(), original_of(it)?))).collect();
         added.retain_mut(|(id, file)| copy_original(id, file, &originals));
-        let files = library.settle(originals.into_iter().chain(added).collect());
-        let mut items: Vec<_> = library
-            .make(&files, |id, file| Ok(ItemDef { id: id.to_owned(), ..file.parse()? }))
-            .into_values()
+        // Worlds know an item by its GUID, so one that is replaced keeps that.
+        let replaced = originals.iter().filter(|(id, _)| added.iter().any(|it| it.0 == *id));
+        let kept: BTreeMap<String, Guid> = replaced
+            .filter_map(|(id, it)| Some((id.clone(), it.parse::<ItemDef>().ok()?.guid)))
             .collect();
+        let files = library.settle(originals.into_iter().chain(added).collect());
+        let read = |id: &str, file: &DataFile| {
+            let item: ItemDef = file.parse()?;
+            Ok(ItemDef {
+                id: id.to_owned(),
+                guid: kept.get(id).copied().unwrap_or(item.guid),
+                ..item
+            })
+        };
+        let mut items: Vec<_> = library.make(&files, read).into_values().collect();
         // In a clash, it is the mod that must change.
         items.sort_by_key(|item| files[&item.id].source.mod_name.is_some());
         for mut item in items {
@@ -81,12 +96,22 @@ impl Content {
             }
         }
         self.items().for_each(|item| checks::item(self, &files[&item.id], item));
-        self.fit_sights();
+        self.fit_sights(&copies);
         self.manifest.add("item", &files);
     }
 
-    /// Tells each gun of the sights that say that they fit it.
-    fn fit_sights(&mut self) {
+    /// Tells each gun of the sights that say that they fit it, and of the `copies` of those that it takes.
+    fn fit_sights(&mut self, copies: &[(String, String)]) {
+        let copies: Vec<_> = copies
+            .iter()
+            .filter(|(id, _)| self.item_named(id).is_ok_and(|it| it.sight.is_some()))
+            .collect();
+        for gun in self.items.values_mut().flat_map(|it| &mut it.gun) {
+            let fitting = copies
+                .iter()
+                .filter(|(id, original)| gun.sights.contains(original) && !gun.sights.contains(id));
+            gun.sights.extend(fitting.map(|it| it.0.clone()).collect::<Vec<_>>());
+        }
         let sights =
             self.items().filter_map(|it| Some((it.id.clone(), it.sight.as_ref()?.fits.clone())));
         for (sight, guns) in sights.collect::<Vec<_>>() {

@@ -62,6 +62,11 @@ impl Manifest {
         let theirs = server.0.iter().filter_map(|it| match self.find(it) {
             None => Some(format!("this game lacks the {} of {}", it.what, it.origin())),
             Some(own) if own.digest == it.digest => None,
+            Some(own) if own.origin == it.origin => Some(format!(
+                "the {} differs: this game has another version of {}",
+                it.what,
+                it.origin()
+            )),
             Some(own) => Some(format!(
                 "the {} differs: the server has it from {}, and this game from {}",
                 it.what,

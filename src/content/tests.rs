@@ -198,7 +198,7 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
     let car = BUILT_IN.read("vehicles/car.toml").unwrap();
     let red = png(image::RgbImage::from_pixel(1, 1, image::Rgb([255, 0, 0])));
     let dir = folder(&[
-        ("a/items/carbine.toml", b"like = 'carbine'\ngun.magazine = 45"),
+        ("a/items/carbine.toml", b"like = 'carbine'\nguid = '33333333333333333333333333333333'\ngun.magazine = 45"),
         ("a/items/lens.toml", b"like = 'scope_4x'\nguid = '11111111111111111111111111111111'\nsight = { zoom = 3, fits = ['pistol'] }"),
         ("a/items/fence.toml", b"like = 'wood_wall'\nguid = '22222222222222222222222222222222'"),
         ("a/models/gun.toml", b"joints.bolt = [0, 0, 0]\nparts = [{ file = 'gun.gltf', at = [0, 5, 0], turn = [0, 180, 0] }]"),
@@ -214,6 +214,7 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
     let (content, base) = (load(dir.path()), Content::shared());
     let carbine = content.gun(base.guid("carbine")).unwrap();
     assert_eq!((carbine.magazine.get(), carbine.rounds_per_minute), (45, 600.0));
+    assert!(carbine.sights.contains(&"lens".to_owned()));
     assert!(content.gun(base.guid("pistol")).unwrap().sights.contains(&"lens".to_owned()));
     assert_eq!(content.recipe(content.guid("fence")).unwrap().takes, [(base.guid("wood"), 2)]);
     assert!(
@@ -250,6 +251,6 @@ fn a_heightmap_that_differs_is_named_with_its_mod() {
     assert_ne!(own.digest(), servers.digest());
     assert!(
         own.differences(&servers)
-            .starts_with("the map `peak` differs: the server has it from the mod `alps`")
+            .starts_with("the map `peak` differs: this game has another version of the mod `alps`")
     );
 }

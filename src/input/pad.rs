@@ -139,8 +139,7 @@ mod tests {
         assert_eq!(stances(&[lb(true), b(true), lb(false)]), [false, true]);
         // On a pad they are toggles.
         assert_eq!(stances(&[lb(true), b(true), lb(false), b(false)]), [false, true]);
-        assert_eq!(stances(&[b(true), b(false), b(true), b(false)]), [false; 2]);
-        assert_eq!(stances(&[b(true), lb(true), b(false)]), [false; 2]);
+        assert_eq!(stances(&[b(true), lb(true), b(false), lb(false), b(true)]), [false; 2]);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::Server;
 use crate::base::text;
 use crate::console::RULE_PREFIX;
-use crate::content::DataFile;
+use crate::content::{Content, DataFile};
 use crate::net::{ANY_ADDRESS, MOST_PLAYERS, parse_bind};
 use crate::sim::{Mode, Rules};
 
@@ -84,6 +84,11 @@ impl Config {
             let filled = |text: String| Some(text).filter(|it| !it.is_empty());
             let max_players = written.max_players.unwrap_or(MOST_PLAYERS as u8);
             file.within("max_players", max_players.into(), 1.0..=MOST_PLAYERS as f32);
+            file.require(
+                !written.world.ends_with('/'),
+                "world",
+                "it names a file, such as \"worlds/main.world\"",
+            );
             let start = Start {
                 bind: written
                     .bind
@@ -108,6 +113,14 @@ impl Config {
                 greeting: written.greeting,
                 rules,
             })
+        })
+    }
+
+    /// Which maps there are is only known once the mods are loaded.
+    pub fn check_map(&self, content: &Content) -> Result<()> {
+        let Some(map) = &self.start.map else { return Ok(()) };
+        DataFile::examine(&self.path, |file| {
+            content.map(map).map(drop).map_err(|why| file.problem("map", why))
         })
     }
 

@@ -41,6 +41,8 @@ pub struct Enrolment {
     /// They sit at the server's own machine, and so stay an admin.
     pub is_host: bool,
     pub address: Option<IpAddr>,
+    /// Of the piece that they last began, for plugins.
+    pub building_at: Vec3,
     /// For them alone, and not yet sent.
     pub mail: Vec<ToClient>,
     /// Why they are to be dropped at the next tick.
@@ -117,6 +119,7 @@ impl Server {
             role: Role::Guest,
             is_host: false,
             address: None,
+            building_at: Vec3::ZERO,
             mail: Vec::new(),
             ejection: None,
             ping_ms: 0,

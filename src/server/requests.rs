@@ -99,7 +99,9 @@ impl Server {
             Request::Build(plan) => {
                 let piece = self.world.planned(player, plan)?;
                 self.announce(&Happening::Build(player, piece.kind, piece.site.position()))?;
-                self.world.begin_building(player, plan)
+                self.world.begin_building(player, plan)?;
+                self.members.entry(player).and_modify(|it| it.building_at = piece.site.position());
+                Ok(())
             }
             _ => handle(&mut self.world, player, request),
         }

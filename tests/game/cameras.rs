@@ -169,7 +169,7 @@ fn a_pose_is_restored_and_a_revoked_permission_ends_the_free_camera_at_once() {
         ("pose [1,nan,3]:0,0", "[x, y, z]:pitch,yaw"),
         ("pose", "`camera fly` starts it"),
         ("camera flie", "fly, track, lock"),
-        ("grant workzone 9", "no player 9"),
+        ("grant workzone nobody", "no player nobody"),
     ] {
         let outcome = launch(&["run", "-"], script, &[]);
         assert!(outcome.code == Some(1) && outcome.errors.contains(reason), "{}", outcome.errors);

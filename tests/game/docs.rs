@@ -94,6 +94,7 @@ fn shrunk(command: &str) -> Vec<&str> {
     let mut words: Vec<&str> = command.split(" #").next().unwrap().split_whitespace().collect();
     let least = [
         ("--size", "64x36"),
+        ("--target-fps", "1"),
         ("--frames", "1"),
         ("--repeat", "1"),
         ("--seconds", "0.2"),

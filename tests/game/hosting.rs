@@ -105,15 +105,16 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
     // Past the first seconds of a life, a loadout waits for the next.
     ash.ask("loadout gentleman\nstate");
     server.tell("damage 999 ash");
+    ash.state_when("they die", |it| it["player"]["alive"] == false);
     let state = wait_until("the loadout is theirs", || {
-        Some(ash.ask("tap jump\nstate"))
+        Some(ash.ask("tap use\nwait 0.1\nstate"))
             .filter(|it| it["weapon"]["item"] == "blaster" && it["player"]["alive"] == true)
     });
     assert_eq!(
         [&state["map"], &state["weapon"]["sight"], &state["wardrobe"]["hat"]["item"]],
         ["valley", "scope_4x", "top_hat"]
     );
-    ash.ask("look 0 120\nwait 1\nscreenshot hip.png\npress aim\nwait 1\nscreenshot aimed.png\ntap fire\nstate");
+    ash.ask("look 0 120\nwait 1\nscreenshot hip.png\npress aim\nwait 1\nscreenshot aimed.png\nwait 1\ntap fire\nstate");
     let state = ash.state_when("the shot lands", |it| !it["weapon"]["last_hit"].is_null());
     assert_eq!(state["weapon"]["ammo"], 9);
     assert!(

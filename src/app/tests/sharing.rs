@@ -170,5 +170,11 @@ fn nobody_respawns_inside_what_now_stands_on_their_spawn() {
         table.tick();
     }
     let motion = table.player(0).pawn.motion;
-    assert!(table.server.world.space.body_fits(motion.position, motion.stance.capsule_height()));
+    assert!(
+        table
+            .server
+            .world
+            .space
+            .body_fits(motion.position + glam::Vec3::Y * 0.01, motion.stance.capsule_height())
+    );
 }

@@ -26,7 +26,7 @@ pub struct DataFile {
     pub path: String,
     text: String,
     tree: Node,
-    /// Of its text, and of each file that it has named.
+    /// Of each file that it has named.
     digest: Cell<u64>,
     mended_keys: RefCell<BTreeSet<String>>,
     problems: Problems,
@@ -65,7 +65,7 @@ impl DataFile {
             path: path.to_owned(),
             text: with_slashes(text),
             tree: Node::default(),
-            digest: digest(0, text.as_bytes()).into(),
+            digest: Cell::default(),
             mended_keys: RefCell::default(),
             problems: problems.clone(),
         };
@@ -97,7 +97,7 @@ impl DataFile {
     }
 
     pub fn digest(&self) -> u64 {
-        self.digest.get()
+        self.tree.digest(self.digest.get())
     }
 
     /// Notes each mistake, and gives a value with something harmless in its place.
@@ -136,7 +136,6 @@ impl DataFile {
         theirs.children.retain(|it| !own.contains(&it.key.as_str()));
         self.tree.children.retain(|it| it.key != key);
         self.tree.inherit(&theirs, at);
-        self.digest.update(|it| digest(it, other.text.as_bytes()));
     }
 
     /// The path of a file that this one names, and its bytes.

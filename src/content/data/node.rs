@@ -1,6 +1,7 @@
 use toml_edit::{Item, TableLike, Value};
 
 use crate::base::folded;
+use crate::content::manifest::digest;
 
 /// These keys hold words or paths. Any other text is a name, and is read in any letter case.
 const VERBATIM: [&str; 8] =
@@ -79,6 +80,21 @@ impl Node {
             Kind::List => self.children.iter_mut().for_each(Self::fold_text),
             _ => {}
         }
+    }
+
+    /// Of what it says, whatever the comments and the spaces.
+    pub fn digest(&self, before: u64) -> u64 {
+        let own = [self.key.as_bytes(), &[self.children.len() as u8]]
+            .iter()
+            .fold(before, |all, it| digest(all, it));
+        let own = match &self.kind {
+            Kind::Text(text) => digest(own, text.as_bytes()),
+            Kind::Whole(number) => digest(own, &(*number as f64).to_le_bytes()),
+            Kind::Number(number) => digest(own, &number.to_le_bytes()),
+            Kind::Switch(is_on) => digest(own, &[u8::from(*is_on)]),
+            Kind::List | Kind::Table | Kind::StandIn => own,
+        };
+        self.children.iter().fold(own, |all, it| it.digest(all))
     }
 
     pub fn stand_in(key: &str, at: usize) -> Self {

@@ -41,7 +41,7 @@ fn plainly(expected: &dyn Expected) -> String {
         "u8" => "a whole number from 0 to 255".to_owned(),
         "u16" => "a whole number from 0 to 65535".to_owned(),
         "a nonzero u8" | "a nonzero u16" => "a whole number from 1 up".to_owned(),
-        "u32" | "u64" | "usize" | "i32" => "a whole number".to_owned(),
+        "u32" | "u64" | "usize" => "a whole number from 0 up".to_owned(),
         "a boolean" => "true or false".to_owned(),
         "a string" => "text in quotes".to_owned(),
         "a sequence" => "a list in [ ]".to_owned(),
@@ -215,7 +215,9 @@ impl<'de> Deserializer<'de> for &Node {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Mistake> {
-        if self.kind != Kind::StandIn {
+        let is_one_for_all =
+            self.key == "scale" && matches!(self.kind, Kind::Whole(_) | Kind::Number(_));
+        if self.kind != Kind::StandIn && !is_one_for_all {
             return self.deserialize_any(visitor);
         }
         visitor.visit_seq(Children::of(&vec![self.clone(); length]))

@@ -59,6 +59,13 @@ impl Source {
             let (name, top) = (folded(&path), path.split('/').next().unwrap_or_default());
             let why = if name.ends_with(".toml.txt") {
                 anyhow!("it is not read, since its name ends in .txt; remove that ending")
+            } else if name.ends_with(".rhai") {
+                anyhow!("it is not read; a plugin belongs in the data folder's `plugins`")
+            } else if !Self::may_have(top)
+                && name.split('/').nth(1).is_some_and(Self::may_have)
+                && name.ends_with(".toml")
+            {
+                anyhow!("it is not read; move what is in `{top}` up one folder")
             } else if name.ends_with(".toml") && !Self::may_have(top) {
                 text::unknown("place", top, KINDS.iter().chain(&LISTS)).context("it is not read")
             } else {

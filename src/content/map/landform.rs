@@ -35,7 +35,7 @@ const BUMP_HEIGHT: f32 = 0.8;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Landform {
-    pub(super) center: Vec2,
+    pub center: Vec2,
     /// Along each side.
     pub cells: u16,
     pub cell_size: f32,

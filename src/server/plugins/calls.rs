@@ -28,9 +28,9 @@ pub fn register(engine: &mut Engine, bridge: &Bridge, name: &str) {
             SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
         });
     let it = bridge.clone();
-    engine.register_fn("broadcast", move |text: String| {
+    engine.register_fn("broadcast", move |text: Dynamic| {
         it.ask(move |server| {
-            server.say(None, &text, false);
+            server.say(None, &text.to_string(), false);
             Ok(())
         })
     });
@@ -52,6 +52,9 @@ pub fn register(engine: &mut Engine, bridge: &Bridge, name: &str) {
         })
         .ok();
     };
+    // An admin's command has no player when it comes from standard input.
+    let to_the_console = log.clone();
+    engine.register_fn("tell", move |(): (), text: Dynamic| to_the_console(&text.to_string()));
     engine.on_print(log.clone()).on_debug(move |text, _, _| log(text));
 }
 

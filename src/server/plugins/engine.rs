@@ -1,17 +1,18 @@
 //! An engine that can reach nothing but its bridge, and the limits that it runs under.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{AST, Dynamic, Engine, OptimizationLevel};
 
 use super::bridge::Answer;
 use crate::base::text;
 
-/// For all that one plugin does in a tick. That is about 30 ms.
+/// For all that one plugin does in a tick.
 const MOST_STEPS: u64 = 500_000;
 /// One step may sort ten thousand values, so steps alone do not bound the time of a call.
 const LONGEST_CALL: Duration = Duration::from_secs(2);
@@ -28,6 +29,8 @@ const DEEPEST_CALL: usize = 64;
 #[derive(Default)]
 pub struct Meter {
     steps: AtomicU64,
+    /// The last that it ran in this call, or 0.
+    line: AtomicUsize,
     use_so_far: Mutex<Use>,
 }
 
@@ -49,7 +52,12 @@ impl Meter {
         self.steps.store(0, Relaxed);
     }
 
+    pub fn line(&self) -> Option<usize> {
+        Some(self.line.load(Relaxed)).filter(|it| *it > 0)
+    }
+
     pub fn begin_call(&self) {
+        self.line.store(0, Relaxed);
         let mut used = self.use_so_far.lock().unwrap_or_else(PoisonError::into_inner);
         (used.call_began, used.resident) = (Some(Instant::now()), None);
     }
@@ -77,6 +85,7 @@ impl Meter {
 /// Rhai is built without modules, so it has no way to read a file.
 pub fn confined(meter: Arc<Meter>) -> Engine {
     let mut engine = Engine::new();
+    follow_lines(&mut engine, meter.clone());
     engine
         .set_max_string_size(MOST_TEXT_BYTES)
         .set_max_array_size(MOST_ELEMENTS)
@@ -96,6 +105,23 @@ pub fn confined(meter: Arc<Meter>) -> Engine {
         .register_fn("sleep", move |_: i64| no_sleep())
         .register_fn("sleep", move |_: f64| no_sleep());
     engine
+}
+
+/// An error of a limit loses its line as it leaves a function, so the debugger keeps track.
+fn follow_lines(engine: &mut Engine, meter: Arc<Meter>) {
+    #[expect(deprecated, reason = "it is Rhai's mark for an API that may change")]
+    engine.register_debugger(
+        |_, debugger| debugger,
+        move |_, event, _, _, position| {
+            let is_a_step = matches!(event, DebuggerEvent::Start | DebuggerEvent::Step);
+            position
+                .line()
+                .filter(|_| is_a_step)
+                .into_iter()
+                .for_each(|line| meter.line.store(line, Relaxed));
+            Ok(DebuggerCommand::StepInto)
+        },
+    );
 }
 
 pub fn compile(engine: &Engine, path: &Path) -> Result<AST> {

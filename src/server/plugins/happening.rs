@@ -50,7 +50,7 @@ impl Happening {
         [Self::VARIANTS, Slot::VARIANTS].concat()
     }
 
-    pub(super) fn of(event: &Event) -> Option<Self> {
+    pub(super) fn of(event: &Event, server: &Server) -> Option<Self> {
         Some(match *event {
             Event::Hurt { by, harm } => Self::Damage(by, harm.amount, harm.cause),
             Event::Died { by, cause, .. } => Self::Death(by, cause),
@@ -63,7 +63,9 @@ impl Happening {
             Event::ChangedPerspective { by, is_third_person } => {
                 Self::Perspective(by, is_third_person)
             }
-            Event::Worked { by, at, kind, work: Work::Built } => Self::Built(by, kind, at),
+            Event::Worked { by, kind, work: Work::Built, .. } => {
+                Self::Built(by, kind, server.members.get(&by)?.building_at)
+            }
             _ => return None,
         })
     }

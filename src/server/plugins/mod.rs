@@ -25,6 +25,7 @@ use serde_json::json;
 
 use super::Server;
 use crate::base::{Folder, PlayerId, text};
+use crate::console;
 use crate::content::BUILT_IN;
 use crate::net::ToClient;
 use crate::sim::Refusal;
@@ -125,7 +126,7 @@ impl Server {
         let mut heard = 0;
         while let Some(event) = self.world.events.get(heard) {
             heard += 1;
-            Happening::of(event).and_then(|it| self.announce(&it).ok());
+            Happening::of(event, self).and_then(|it| self.announce(&it).ok());
         }
         self.each_plugin(|plugin, server| {
             plugin.end_tick(server);
@@ -164,7 +165,8 @@ impl Server {
         line: &str,
     ) -> Result<(), Refusal> {
         let (name, rest) = text::first_word(line);
-        let words: Array = rest.split_whitespace().map(|it| it.to_owned().into()).collect();
+        let split = console::split(rest).unwrap_or_else(|_| rest.split_whitespace().collect());
+        let words: Array = split.into_iter().map(|it| it.to_owned().into()).collect();
         let is_admin = caller.is_none_or(|id| self.is_admin(id));
         let who = caller.map_or("the console".to_owned(), |id| self.describe(id));
         self.each_plugin(|plugin, server| {

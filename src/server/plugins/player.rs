@@ -107,7 +107,7 @@ pub fn register(engine: &mut Engine, bridge: &Bridge) {
 
 fn register_deeds(engine: &mut Engine, bridge: &Bridge) {
     methods! { engine, bridge, |server, id|
-        tell(text: String) { server.tell(id, &text); Ok(()) }
+        tell(text: Dynamic) { server.tell(id, &text.to_string()); Ok(()) }
         kick(reason: String) { server.kick(vec![id], &reason).map(drop).or_else(refused) }
         teleport(to: Array) { granted(server.world.teleport(id, point(&to)?)) }
         give(item: String) { give(server, id, &item, 1) }

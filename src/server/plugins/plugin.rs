@@ -35,6 +35,8 @@ pub struct Plugin {
     state: Arc<Mutex<State>>,
     meter: Arc<Meter>,
     ticks_since_write: u32,
+    /// The last that was logged, since a timer may meet it again and again.
+    refusal: String,
 }
 
 impl Plugin {
@@ -48,6 +50,7 @@ impl Plugin {
             state,
             meter,
             ticks_since_write: TICKS_A_WRITE,
+            refusal: String::new(),
         };
         match plugin.spawn() {
             Ok(()) => {
@@ -105,11 +108,17 @@ impl Plugin {
             }
         };
         let Err(error) = outcome else { return Ok(()) };
+        let is_of_a_limit = error.is_system_exception();
         let (why, position) = cause(*error);
+        let position = if is_of_a_limit { Position::NONE } else { position };
         match why {
             Ok(Refused(why)) => return Err(text::tidy(&why, crate::net::LONGEST_CHAT)),
             Err(why) => self.fail(
-                &format!("{}:{}: {why}", self.path.display(), position.line().unwrap_or(line)),
+                &format!(
+                    "{}:{}: {why}",
+                    self.path.display(),
+                    position.line().or(self.meter.line()).unwrap_or(line)
+                ),
                 server,
             ),
         }
@@ -117,11 +126,11 @@ impl Plugin {
     }
 
     /// For a refusal that has no player to go to.
-    pub fn shrug(&self, outcome: Result<(), String>, server: &mut Server) {
-        outcome
-            .err()
-            .into_iter()
-            .for_each(|why| server.note(|| format!("[{}] refused: {why}", self.name)));
+    pub fn shrug(&mut self, outcome: Result<(), String>, server: &mut Server) {
+        if let Some(why) = outcome.err().filter(|why| *why != self.refusal) {
+            server.note(|| format!("[{}] refused: {why}", self.name));
+            self.refusal = why;
+        }
     }
 
     fn fail(&mut self, why: &str, server: &mut Server) {
@@ -205,7 +214,7 @@ fn cause(mut error: EvalAltResult) -> (Result<Refused, String>, Position) {
         EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
             value.try_cast_result().map_err(|value| value.to_string())
         }
-        other => Err(other.to_string()),
+        other => Err(other.to_string().replace("&str | ImmutableString | String", "string")),
     };
     (why, position)
 }

@@ -101,7 +101,7 @@ impl World {
         self.set_out(by);
     }
 
-    /// In their bed, or else at their spawn, or else at the first that nothing stands on.
+    /// In their bed, or else at or near their spawn, or else at the first other that has room.
     fn find_room(&mut self, by: PlayerId) -> Option<()> {
         let (layout, here) =
             (self.space.layout.clone(), self.players.get(&by)?.pawn.motion.position);
@@ -110,8 +110,15 @@ impl World {
             self.events.push(Event::Refused { by, why });
         }
         let others = layout.map.spawns.iter().map(|it| layout.terrain.on_ground(it.at));
-        let mut places = [here].into_iter().chain(others);
-        let is_free = self.space.body_fits(here, Stance::Stand.capsule_height());
+        let around = |metres: f32| {
+            (0..8u8).map(move |it| here + heading(f32::from(it) * 45.0) * Vec3::X * metres)
+        };
+        let near = [0.0, 4.0, 8.0]
+            .into_iter()
+            .flat_map(around)
+            .map(|it| layout.terrain.on_ground(it.xz()));
+        let mut places = near.chain(others);
+        let is_free = self.space.body_fits(here + Vec3::Y * 0.01, Stance::Stand.capsule_height());
         places.find(|it| is_free || self.teleport(by, *it).is_ok()).map(drop)
     }
 

@@ -199,7 +199,7 @@ fn main_rows(facts: &Facts) -> Vec<Row> {
 fn pause_rows(facts: &Facts) -> Vec<Row> {
     let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Skirmish);
     let survival = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Survival);
-    let roaming = survival.or(facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Range));
+    let range = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Range);
     let has_company =
         facts.lobby.game.as_ref().is_some_and(|it| {
             it.mode != Mode::Skirmish && (it.seats > 1 || it.doors != Doors::Shut)
@@ -207,9 +207,9 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
     let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
     let rows = [
         Some(facts.button("menu.resume", Effect::Close(None))),
-        roaming.and(open("menu.map", Page::Map)),
+        survival.and(open("menu.map", Page::Map)),
         survival.and(open("menu.crafting", Page::Crafting(0))),
-        roaming.and(open("menu.skills", Page::Skills)),
+        survival.and(open("menu.skills", Page::Skills)),
         skirmish.and(open("menu.loadout", Page::Loadout)),
         skirmish.filter(|game| game.rules.teams).map(|_| {
             facts.button(
@@ -217,13 +217,17 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
                 Effect::Close(Some(Request::Line("switch_team".to_owned()))),
             )
         }),
-        skirmish.or(roaming).filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
+        skirmish.or(survival).filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
         open("menu.settings", Page::Settings(Tab::Graphics)),
         open("menu.character", Page::Character),
         open("menu.together", Page::Together),
         open("menu.group", Page::Group).filter(|_| has_company),
         open("menu.profiler", Page::Profiler),
         open("menu.camera", Page::Camera),
+        // These matter less on the range, and so come later.
+        range.and(open("menu.map", Page::Map)),
+        range.and(open("menu.skills", Page::Skills)),
+        range.filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
         Some(facts.button("menu.leave", Effect::Ask(Request::Leave))),
         Some(facts.button("menu.quit", Effect::Ask(Request::Quit))),
     ];
