@@ -135,7 +135,9 @@ impl Feedback {
         }
     }
 
-    pub fn draw(&self, pen: &Pen, now: f64) {
+    /// For the dead, notices keep above the panel that tells of the death.
+    pub fn draw(&self, pen: &Pen, now: f64, is_dead: bool) {
+        let foot = if is_dead { 180.0 } else { 84.0 };
         let left =
             |since: f64, lifetime: f32| smoothstep(lifetime, lifetime * 0.6, (now - since) as f32);
         if let Some(since) = self.last_flash {
@@ -162,7 +164,7 @@ impl Feedback {
         }
         for (row, (since, text)) in self.notices.iter().rev().enumerate() {
             let pen = pen.faded(left(*since, NOTICE_SECONDS));
-            let at = pen.screen.center_bottom() - vec2(0.0, 84.0 + 32.0 * row as f32);
+            let at = pen.screen.center_bottom() - vec2(0.0, foot + 32.0 * row as f32);
             pen.label(at, Align2::CENTER_CENTER, text);
         }
     }

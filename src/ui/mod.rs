@@ -205,7 +205,7 @@ fn draw_visors(
         }
         if visor.inventory.is_open() {
             visor.inventory.draw(&pen, &place.moment);
-            visor.feedback.draw(&pen, place.moment.seconds);
+            visor.feedback.draw(&pen, place.moment.seconds, false);
         } else if room.shows_hud {
             visor.draw(&pen, place, room);
             if seat > 0 && visor.lacks_a_pad {

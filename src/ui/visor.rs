@@ -96,7 +96,7 @@ impl Visor {
                 }
             }
         }
-        self.feedback.draw(pen, moment.seconds);
+        self.feedback.draw(pen, moment.seconds, view.mode == CameraMode::Death);
         company::draw_standing(pen, client);
         if room.has_corner {
             self.feed.draw(pen, moment.seconds);

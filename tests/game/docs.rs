@@ -94,7 +94,6 @@ fn shrunk(command: &str) -> Vec<&str> {
     let mut words: Vec<&str> = command.split(" #").next().unwrap().split_whitespace().collect();
     let least = [
         ("--size", "64x36"),
-        ("--target-fps", "1"),
         ("--frames", "1"),
         ("--repeat", "1"),
         ("--seconds", "0.2"),
@@ -139,8 +138,8 @@ fn every_command_that_the_manual_shows_runs() {
     });
     let mut count = 0;
     for mut words in shown.map(shrunk) {
-        // These never end, so only their flags are read here. The hosting and window tests run them.
-        words.extend(["play", "serve"].contains(&words[0]).then_some("--help"));
+        // Only the flags of these are read here. The window, hosting and tuning tests run them.
+        words.extend(["play", "serve", "tune"].contains(&words[0]).then_some("--help"));
         let output =
             nightglass(dir.path()).args(&words).env("XDG_DATA_HOME", dir.path()).output().unwrap();
         assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));

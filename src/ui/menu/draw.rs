@@ -124,12 +124,7 @@ fn sheet(easel: &mut Easel, open: &mut Open, rows: &[Row]) {
         pen.painter.vline(x, ys, (3.0, QUIET.gamma_multiply(0.6)));
     }
     let about = rows.get(open.focus).map_or("", |row| &row.about);
-    sheet_foot(
-        pen,
-        about,
-        inner.with_min_y(list.bottom() + 6.0),
-        matches!(open.page, Page::Settings(_) | Page::Crafting(_)),
-    );
+    sheet_foot(pen, about, inner.with_min_y(list.bottom() + 6.0), &open.page);
 }
 
 fn sheet_head(easel: &mut Easel, page: &Page, rect: Rect) {
@@ -166,24 +161,25 @@ fn sheet_head(easel: &mut Easel, page: &Page, rect: Rect) {
     }
 }
 
-fn sheet_foot(pen: &Pen, about: &str, rect: Rect, has_tabs: bool) {
+fn sheet_foot(pen: &Pen, about: &str, rect: Rect, page: &Page) {
     pen.rule(rect.x_range(), rect.top());
     let inner = rect.shrink2(vec2(PADDING, 8.0));
     pen.paragraph(inner.min, inner.width(), about, 13.5, QUIET);
     let hints = [
-        (Key::Enter, Key::PadA, "menu.hint_accept"),
-        (Key::Escape, Key::PadB, "menu.back"),
-        (Key::Delete, Key::PadX, "menu.hint_clear"),
-        (Key::Tab, Key::PadRB, "menu.hint_tab"),
+        Some((Key::Enter, Key::PadA, "menu.hint_accept")),
+        Some((Key::Escape, Key::PadB, "menu.back")),
+        matches!(page, Page::Settings(_)).then_some((Key::Delete, Key::PadX, "menu.hint_clear")),
+        matches!(page, Page::Settings(_) | Page::Crafting(_)).then_some((
+            Key::Tab,
+            Key::PadRB,
+            "menu.hint_tab",
+        )),
     ];
     let named = hints
         .into_iter()
+        .flatten()
         .map(|(keyboard, gamepad, does)| (pen.voice.either(keyboard, gamepad), does));
-    pen.hints(
-        inner.left_bottom() - vec2(0.0, 10.0),
-        named.take(if has_tabs { 4 } else { 2 }),
-        12.5,
-    );
+    pen.hints(inner.left_bottom() - vec2(0.0, 10.0), named, 12.5);
 }
 
 fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {
