@@ -22,7 +22,7 @@ const TICKS_BETWEEN_CHANGES: u32 = TICKS_PER_SECOND / 2;
 /// Bytes, with all headers. The rest of 20 KB a second is for what is sent again after a loss.
 const BANDWIDTH: Allowance = Allowance::new(18_000.0, 1_800.0);
 /// Bytes a second more for each zombie in sight, and for all of them at most.
-const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_800.0];
+const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_550.0];
 
 /// The kinds of request, each with a rate limit of its own.
 #[derive(Clone, Copy, EnumCount)]
