@@ -58,7 +58,7 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
     let point = vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u)) * 2.0 - 1.0;
     let position = corner_position(sprite, point);
     var color = sprite.color;
-    if view.shows_heat > 0.0 {
+    if is_seen_by_heat(sprite.detail_and_heat.w) {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
     color *= transmittance(position);

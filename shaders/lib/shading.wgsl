@@ -95,7 +95,7 @@ fn shade(vertex: Vertex, instance: Instance) -> Shaded {
 
     var shaded = Shaded(position, ray, normal, albedo, daylight(albedo, normal, ray, vertex), transmittance(position), instance.lights);
     shaded.lit.ambient += view.body_light * warmth * (0.45 + 0.55 * saturate(dot(normal, -ray)));
-    if IS_SPECIAL && view.shows_heat > 0.0 {
+    if IS_SPECIAL && is_seen_by_heat(warmth) {
         shaded.lit = heat(albedo, normal, ray, vertex, warmth);
         shaded.lights = 0u;
     }

@@ -117,3 +117,9 @@ fn hash(cell: vec3i) -> f32 {
 fn unseen() -> @location(0) vec4f {
     return vec4f(0.0);
 }
+
+// True in a thermal view, whatever the `warmth`. Mesa 22's lavapipe copies a shader that branches on
+// a uniform alone, again and again, and keeps every copy until its pipeline goes.
+fn is_seen_by_heat(warmth: f32) -> bool {
+    return view.shows_heat * (1.0 + abs(warmth)) > 0.0;
+}
