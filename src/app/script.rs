@@ -12,7 +12,7 @@ use super::game::Game;
 use super::seat::Seat;
 use super::session::Session;
 use super::{Loading, gear, places, signals, state};
-use crate::base::{Tick, text};
+use crate::base::{PlayerId, Tick, text};
 use crate::client::Ticket;
 use crate::console::{self, Command, ControlCommand, RULE_PREFIX, WorldCommand};
 use crate::input::{Action, Source};
@@ -216,7 +216,7 @@ impl Script {
             )?),
             Command::Places => Some(places::json(session.client())?),
             Command::Players => Some(state::players(session.client().roster.values())?),
-            Command::Help => Some(console::help(&session.client().plugin_commands)),
+            Command::Help => Some(console::help(&session.client().plugin_commands, |_| true)),
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
             Command::Screen(command) => {
                 game.animate(1.0);
@@ -260,7 +260,11 @@ impl Script {
             Command::Control(command) => control(&command, seat, settings)?,
             Command::Wait { ticks } => Some(Wait::Until(seat.client.tick.after(ticks))),
             Command::Camera(command) => return seat.command_camera(&command, settings),
-            Command::Pieces => return Ok(Some(state::pieces(&seat.client)?)),
+            Command::Pieces => {
+                let (client, built) = (&seat.client, seat.client.space.built());
+                let is_ours = |owner: PlayerId| client.is_allied_with(owner);
+                return Ok(Some(state::pieces(built, &client.content, is_ours)?));
+            }
             Command::State => return Ok(Some(state::json(seat, settings, menu)?)),
             _ => None,
         };

@@ -136,7 +136,7 @@ impl Seat {
     fn turn(&mut self, turn: Turn, settings: &Settings) {
         if turn.is_finite() && self.is_flying() && !self.controls.is_down(Action::Aim) {
             let pitch = if settings.input.invert_flight { -1.0 } else { 1.0 };
-            self.controls.steer(turn * Turn::new(1.0, pitch));
+            self.controls.steer(self.camera.muddled(turn) * Turn::new(1.0, pitch));
         } else if turn.is_finite() && turn != Turn::ZERO {
             let turn = self.direct(1.0, settings, |camera, subject| camera.turn(turn, subject));
             self.controls.turn(turn, self.client.pawn());

@@ -49,11 +49,6 @@ impl Workload {
         Ok(Self { game, catalog, scene: Scene::default(), frame: Frame::default(), renderer })
     }
 
-    /// Runs one tick, which is `progress` of the way through a flight.
-    pub fn tick(&mut self, progress: f32) -> Result<()> {
-        self.game.step(progress)
-    }
-
     /// Returns the number of bodies.
     pub fn build_frame(&mut self) -> usize {
         self.scene.build(&moment(&self.game.session, 0, 1.0), &self.catalog, SIZE, &mut self.frame);
@@ -84,7 +79,7 @@ mod tests {
         for scenario in ["scope-dual", "scope-single", "nightvision", "island"] {
             let mut work = Workload::new(scenario).unwrap();
             for frame in 0..FRAMES {
-                work.tick(f32::from(frame) / f32::from(FRAMES)).unwrap();
+                work.game.step(f32::from(frame) / f32::from(FRAMES)).unwrap();
                 let mut counts = [0; 3];
                 let made = allocation_counter::measure(|| {
                     counts = [work.build_frame(), work.plan().unwrap(), work.cull(frame % 2 == 0)];

@@ -23,6 +23,11 @@ pub fn heading(yaw: f32) -> Quat {
     Quat::from_xyzw(0.0, sin, 0.0, cos)
 }
 
+/// The same turn, from −180 up to 180 degrees.
+pub fn shortest_turn(degrees: f32) -> f32 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
+
 impl Look {
     pub const NORTH: Self = Self { yaw: 0.0, pitch: 90.0 };
     pub const ANY_PITCH: RangeInclusive<f32> = 0.0..=180.0;
@@ -66,7 +71,7 @@ impl Sub for Look {
 
     /// The short way round from `from` to `self`.
     fn sub(self, from: Self) -> Turn {
-        Turn::new((self.yaw - from.yaw + 180.0).rem_euclid(360.0) - 180.0, self.pitch - from.pitch)
+        Turn::new(shortest_turn(self.yaw - from.yaw), self.pitch - from.pitch)
     }
 }
 

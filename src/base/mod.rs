@@ -21,7 +21,7 @@ pub use ease::{ease, ease_share, move_toward, smoothstep, spline};
 pub use folder::{Folder, folded, read_file};
 pub use ids::{Guid, PlayerId};
 pub use ledger::Ledger;
-pub use look::{Look, Turn, heading};
+pub use look::{Look, Turn, heading, shortest_turn};
 pub use rng::Rng;
 pub use skin::{Alpha, Skin, Texture, Wrap};
 pub use spring::{Spring, SpringRates};

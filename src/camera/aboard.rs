@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::base::{Look, ease_share};
+use crate::base::{Look, ease_share, shortest_turn};
 use crate::content::{Engine, VehicleDef};
 use crate::settings::{Camera, Chase};
 use crate::sim::{Ray, Ride, Space, Stance, camera_along};
@@ -11,7 +11,7 @@ use crate::sim::{Ray, Ride, Space, Stance, camera_along};
 const STRETCH: f32 = 0.1;
 /// From the pivot to the camera, in the camera's own space.
 const BOOM: Vec3 = Vec3::new(0.0, 0.5, 1.5);
-/// A pilot's mouse steers and cannot orbit, so their detached camera trails the heading by itself.
+/// A pilot's mouse steers and cannot orbit, so their detached camera may trail the heading by itself.
 const TRAILING: f32 = 2.5;
 /// Metres a second over which the wind comes up, from where it starts.
 const WIND_SPAN: f32 = 8.0;
@@ -26,12 +26,12 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    pub fn update(&mut self, seconds: f32, aboard: Option<(Ride, &VehicleDef)>) {
+    pub fn update(&mut self, seconds: f32, aboard: Option<(Ride, &VehicleDef)>, may_trail: bool) {
         let Some((ride, def)) = aboard else { return *self = Self::default() };
         let (now, trails) =
-            (ride.vehicle.chassis.bearing(), ride.is_driving() && def.engine.flies());
+            (ride.vehicle.chassis.bearing(), may_trail && ride.is_driving() && def.engine.flies());
         let bearing = self.bearing.get_or_insert(now);
-        let gap = (now - *bearing + 180.0).rem_euclid(360.0) - 180.0;
+        let gap = shortest_turn(now - *bearing);
         *bearing += gap * ease_share(TRAILING, seconds) * f32::from(trails);
     }
 
@@ -53,10 +53,9 @@ impl Orbit {
                 // A turret turns with the chassis, and its gunner must see where it points.
                 _ => ride.facing(Look { yaw, ..look }),
             } * jolt;
-        let floor = def.seats.get(usize::from(ride.seat.place)).copied().unwrap_or_default();
         let origin = chassis
             .place()
-            .transform_point3(floor.with_x(0.0) + Vec3::Y * Stance::Sit.camera_height());
+            .transform_point3(ride.floor(def).with_x(0.0) + Vec3::Y * Stance::Sit.camera_height());
         let length = def.follow_distance + STRETCH * chassis.velocity.length();
         (
             camera_along(Ray { origin, direction: rotation * BOOM.normalize() }, length, space),
@@ -133,12 +132,26 @@ mod tests {
             ride.seat.place = 1;
             for rotation in [Quat::IDENTITY, turned] {
                 ride.vehicle.chassis.rotation = rotation;
-                orbit.update(1.0, Some((ride, world.content.vehicle(ride.vehicle.kind).unwrap())));
+                let def = world.content.vehicle(ride.vehicle.kind).unwrap();
+                orbit.update(1.0, Some((ride, def)), true);
             }
             assert!(
                 view(&orbit, &world, ride, Look::NORTH).1.abs_diff_eq(expected, 1e-5),
                 "{kind}"
             );
+        }
+    }
+
+    #[test]
+    fn a_pilots_detached_camera_trails_the_heading_unless_that_is_switched_off() {
+        for (may_trail, expected) in [(true, heading(70.0)), (false, Quat::IDENTITY)] {
+            let ((world, mut ride), mut orbit) = (flying("plane", 0.0), Orbit::default());
+            let def = world.content.vehicle(ride.vehicle.kind).unwrap();
+            for yaw in [0.0, 70.0] {
+                ride.vehicle.chassis.rotation = heading(yaw);
+                orbit.update(10.0, Some((ride, def)), may_trail);
+            }
+            assert!(view(&orbit, &world, ride, Look::NORTH).1.abs_diff_eq(expected, 1e-4));
         }
     }
 

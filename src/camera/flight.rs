@@ -45,7 +45,7 @@ impl Flight {
         let eye = spline(&self.route, place);
         let ahead = (spline(&self.route, place + LOOK_AHEAD) - eye).normalize_or(Vec3::NEG_Z);
         let look = Look {
-            yaw: ahead.x.atan2(-ahead.z).to_degrees(),
+            yaw: Look::along(ahead).yaw,
             pitch: 90.0 + LOOK_DOWN - ahead.y.asin().to_degrees() / 2.0,
         };
         let position = eye.with_y(eye.y.max(floor(layout, eye) + LOWEST));

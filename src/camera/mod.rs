@@ -21,7 +21,7 @@ pub use free::{Tool, Tools};
 pub use optics::{LENS_SHARE, Optics, lens_radius};
 pub use pose::Pose;
 use sensitivity::look_scale;
-pub use side::Shot;
+pub use side::Framing;
 pub use viewpoint::Viewpoint;
 pub use weapon_rig::{Grasp, WeaponRig};
 
@@ -30,7 +30,7 @@ pub use weapon_rig::{Grasp, WeaponRig};
 pub enum CameraMode {
     First,
     Third,
-    /// Behind one.
+    /// Third person, behind a vehicle.
     Vehicle,
     Death,
     Free,
@@ -40,7 +40,10 @@ pub enum CameraMode {
 impl CameraMode {
     /// Whether the middle of the picture is where the player aims.
     pub fn is_in_play(self) -> bool {
-        matches!(self, Self::First | Self::Third | Self::Vehicle)
+        match self {
+            Self::First | Self::Third | Self::Vehicle => true,
+            Self::Death | Self::Free | Self::Side => false,
+        }
     }
 }
 
@@ -56,11 +59,11 @@ pub struct Perspective {
     /// From 0 to 1.
     pub wind: f32,
     /// Of a course's camera. All zero for any other.
-    pub side: Shot,
+    pub side: Framing,
     /// Through the crosshair, with no jolt.
     pub pointer: crate::sim::building::Pointer,
     pub optics: Optics,
-    /// In first person, and behind a scope in third.
+    /// In first person.
     pub is_own_eyes: bool,
     pub shows_body: bool,
     pub tools: Tools,

@@ -9,8 +9,9 @@ use crate::sim::{LEAN_DEGREES, Ray, Space, Stride, camera_along};
 const DEATH_DIP: f32 = 32.0;
 const DEATH_SPIN: f32 = 16.0;
 const DEATH_EASING: f32 = 2.0;
-/// It is the first of these metres back from a point the second above the feet.
+/// Metres back from its pivot.
 const DEATH_DISTANCE: f32 = 4.0;
+/// Metres from the feet up to that pivot.
 const DEATH_HEIGHT: f32 = 1.0;
 
 /// First person is third person with the boom drawn in. `jolt` comes before the sweep, so that no

@@ -130,6 +130,7 @@ impl Serve {
             config,
             mode: self.mode,
             world: self.world,
+            seed: self.common.seed,
             admins,
             rules: self.common.rules(),
         };

@@ -24,9 +24,9 @@ pub struct Common {
     /// Change a setting or a rule for this run only; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     overrides: Vec<(String, String)>,
-    /// Decides where hills, trees and rocks are
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Decides where hills, trees and rocks are [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Use the graphics adapter whose name contains this
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
@@ -64,7 +64,7 @@ impl From<Common> for Launch {
             world: None,
             rules,
             company: Default::default(),
-            seed,
+            seed: seed.unwrap_or_default(),
             size: size.and_then(|size| size.0).unwrap_or(DEFAULT_SIZE),
             adapter,
             data_dir,

@@ -41,7 +41,7 @@ pub struct Profile {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Draw in a real window, where frames overlap as in play. Vsync is off unless it is --set
-    #[arg(long, conflicts_with = "scene")]
+    #[arg(long)]
     window: bool,
     /// Instead, measure how much the GPU's queries lengthen a frame of the scenario
     #[arg(long, conflicts_with_all = ["script", "scene", "window", "out", "repeat"])]

@@ -2,6 +2,7 @@
 //!
 //! Names of items, actions and settings stay text here. Whoever runs a command looks them up.
 
+mod meaning;
 mod parse;
 mod syntax;
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::{Command, parse};
+
 pub(super) struct Syntax {
     pub name: &'static str,
     /// One word for each argument; brackets mark one that may be left out, and dots one that may be several.
@@ -116,6 +118,19 @@ impl Syntax {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 
+    /// A line that `parse` accepts.
+    pub fn example(&self) -> String {
+        let fill = |word: &str| match word.trim_matches(['[', ']']) {
+            "HH:MM" => "12:00",
+            "FROM" | "TO" => "9,0,0",
+            "turned" => "turned",
+            "on|off" => "on",
+            _ => "1",
+        };
+        let words = self.arguments.split_whitespace().map(fill);
+        [self.name].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+    }
+
     pub fn takes(&self, count: usize) -> bool {
         let arguments = self.arguments.split_whitespace();
         let required = arguments.clone().filter(|word| !word.starts_with('[')).count();
@@ -129,8 +144,9 @@ pub fn is_a_command(name: &str) -> bool {
 }
 
 /// `added` are the plugins' commands, each with what it does.
-pub fn help(added: &BTreeMap<String, String>) -> String {
-    let built_in = SYNTAX.iter().map(|syntax| (syntax.usage(), syntax.does));
+pub fn help(added: &BTreeMap<String, String>, is_offered: impl Fn(Command) -> bool) -> String {
+    let offered = |it: &&Syntax| parse(&it.example()).ok().flatten().is_some_and(&is_offered);
+    let built_in = SYNTAX.iter().filter(offered).map(|syntax| (syntax.usage(), syntax.does));
     let all = built_in.chain(added.iter().map(|(name, does)| (name.clone(), does.as_str())));
     let lines = all.map(|(usage, does)| format!("{usage:<28}{does}"));
     lines.collect::<Vec<_>>().join("\n")

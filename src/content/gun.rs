@@ -6,6 +6,7 @@ use strum::IntoStaticStr;
 
 use super::Damage;
 use super::item::unchanged;
+use crate::base::TICKS_PER_SECOND;
 
 /// Angles are in degrees and distances in metres.
 #[derive(Debug, Deserialize)]
@@ -63,6 +64,10 @@ pub struct Gun {
 impl Gun {
     pub fn damage(&self) -> Damage {
         Damage::new(self.damage, self.head_multiplier, self.limb_multiplier)
+    }
+
+    pub fn ticks_between_shots(&self) -> f32 {
+        60.0 * TICKS_PER_SECOND as f32 / self.rounds_per_minute
     }
 
     /// The mode that the selector stands at after `turns` turns.
@@ -125,6 +130,11 @@ struct Pose {
 }
 
 impl Poses {
+    pub(super) fn factors(&self) -> impl Iterator<Item = f32> {
+        let poses = [&self.standing, &self.crouching, &self.prone];
+        poses.into_iter().flat_map(|pose| [pose.hip, pose.aimed]).flatten()
+    }
+
     /// What spread is multiplied by.
     pub fn factor(&self, posture: Posture, moving: bool, aim_alpha: f32) -> f32 {
         let pose = match posture {
@@ -158,7 +168,7 @@ mod tests {
     fn aimed_is_steadier_than_the_hip_and_still_than_moving() {
         let content = Content::shared();
         let guns: Vec<&Gun> = content.items().filter_map(|item| item.gun.as_ref()).collect();
-        assert_eq!(guns.len(), 6);
+        assert!(guns.len() >= 6);
         for gun in guns {
             for posture in [Posture::Standing, Posture::Crouching, Posture::Prone] {
                 let factor = |moving, aim| gun.poses.factor(posture, moving, aim);

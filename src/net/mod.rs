@@ -8,6 +8,7 @@ mod error;
 mod identity;
 mod link;
 mod message;
+mod packing;
 mod pieces;
 mod quic;
 mod shot;

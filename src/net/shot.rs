@@ -2,7 +2,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Tag;
-use super::sighting::SHOT_METRES;
+use super::packing::SHOT_METRES;
 use crate::sim::{Hit, Struck};
 
 /// A normal's axes each take one of this many values, so that all three fit a byte.

@@ -1,7 +1,7 @@
 use glam::Vec3;
 use proptest::prelude::*;
 
-use super::sighting::Words;
+use super::packing::Words;
 use super::*;
 use crate::base::{PlayerId, Tick, seeded_cases};
 use crate::content::Content;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::sighting::{Grain, Words};
+use super::packing::{Grain, Words};
 use crate::content::{Content, VehicleKind};
 use crate::sim::{Chassis, Vehicle};
 

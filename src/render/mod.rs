@@ -9,7 +9,6 @@ mod canvas;
 mod cascades;
 mod cull;
 mod diagnosis;
-mod director;
 #[cfg(any(feature = "bench", test))]
 mod dry_run;
 mod fixture;
@@ -22,6 +21,7 @@ mod mesh;
 mod pane;
 mod passes;
 mod pipelines;
+mod planner;
 mod reduce;
 mod rehearsal;
 mod renderer;
@@ -33,6 +33,7 @@ mod store;
 mod surface;
 mod timer;
 mod uniforms;
+mod vertex;
 mod workshop;
 
 pub use canvas::Canvas;
@@ -45,11 +46,12 @@ pub use frame::{
     Sprite, SpriteShape, View, Viewmodel,
 };
 pub use gpu::{Gpu, GpuFailure};
-pub use mesh::{Geometry, Level, Material, Mesh, MeshId, Reach, Scenery, Style, Vertex};
+pub use mesh::{Geometry, Level, Mesh, MeshId, Reach, Scenery, Style};
 pub use renderer::Renderer;
 pub use shaders::BUILT_IN as BUILT_IN_SHADERS;
 pub use surface::Surface;
 pub use timer::Scrutiny;
+pub use vertex::{Material, Vertex};
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::bindings::{Bindings, ViewBinding};
-use super::director::Director;
 use super::graph::{Executor, Input};
 use super::passes::ViewSlot;
+use super::planner::Planner;
 use super::store::Stream;
 use super::{Gpu, Size};
 
 pub(super) struct Pane {
-    pub director: Director,
+    pub planner: Planner,
     pub executor: Executor,
     pub views: Vec<ViewBinding>,
     pub instances: Stream,
@@ -22,9 +22,9 @@ pub(super) struct Pane {
 }
 
 impl Pane {
-    pub fn new(device: &wgpu::Device, bindings: &Bindings, director: Director) -> Self {
+    pub fn new(device: &wgpu::Device, bindings: &Bindings, planner: Planner) -> Self {
         Self {
-            director,
+            planner,
             executor: Executor::default(),
             views: (0..ViewSlot::COUNT).map(|_| bindings.view(device)).collect(),
             instances: Stream::new(device),
@@ -38,21 +38,21 @@ impl Pane {
         let is_new = self.sized.replace(size) != Some(size);
         if is_new {
             self.executor = Executor::default();
-            self.director.cascades.forget();
+            self.planner.cascades.forget();
         }
         is_new
     }
 
     pub fn upload(&mut self, gpu: &Gpu) {
-        for (slot, uniform) in &self.director.views {
+        for (slot, uniform) in &self.planner.views {
             gpu.queue.write_buffer(
                 &self.views[slot.index()].buffer,
                 0,
                 bytemuck::bytes_of(uniform),
             );
         }
-        self.instances.upload(gpu, &self.director.batches.instances);
-        self.sprites.upload(gpu, &self.director.batches.sprites);
+        self.instances.upload(gpu, &self.planner.batches.instances);
+        self.sprites.upload(gpu, &self.planner.batches.sprites);
     }
 }
 

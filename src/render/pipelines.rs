@@ -92,7 +92,7 @@ pub struct Pipelines {
     pub zoom_rising: RenderPipeline,
     pub zoom_surround: RenderPipeline,
     pub glow: RenderPipeline,
-    pub nightvision: RenderPipeline,
+    pub lens_tube: RenderPipeline,
     pub bloom: RenderPipeline,
     pub blur_across: RenderPipeline,
     pub blur_down: RenderPipeline,
@@ -104,7 +104,7 @@ pub struct Pipelines {
     pub rescale: RenderPipeline,
     pub hallucination: RenderPipeline,
     pub inspect: RenderPipeline,
-    pub mask: RenderPipeline,
+    pub scope_overlay: RenderPipeline,
 }
 
 impl Pipelines {
@@ -164,7 +164,7 @@ impl Pipelines {
             zoom_rising: shop.make(zoom.entering("rising"))?,
             zoom_surround: shop.make(zoom.entering("surround"))?,
             glow: shop.make(Recipe::new("glare", HDR).entering("in_tube"))?,
-            nightvision: shop.make(Recipe::new("nightvision", HDR))?,
+            lens_tube: shop.make(Recipe::new("lens_tube", HDR))?,
             bloom: shop.make(Recipe::new("glare", HDR).entering("bloom"))?,
             blur_across: shop.make(Recipe::new("blur", HDR).entering("across"))?,
             blur_down: shop.make(Recipe::new("blur", HDR).entering("down"))?,
@@ -178,7 +178,7 @@ impl Pipelines {
             rescale: shop.make(Recipe::new("rescale", screen))?,
             hallucination: shop.make(Recipe::new("hallucination", screen))?,
             inspect: shop.make(Recipe::new("inspect", screen))?,
-            mask: shop.make(Recipe::new("mask", screen).blended())?,
+            scope_overlay: shop.make(Recipe::new("scope_overlay", screen).blended())?,
         })
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4Swizzles};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::mesh::Materials;
+use super::vertex::Materials;
 use super::{Geometry, Material, Vertex};
 use crate::base::Bounds;
 

@@ -14,7 +14,7 @@ use crate::base::Srgb;
 use crate::profile::Kind;
 use crate::settings::ScopeMode;
 
-const TUBE: Intensifier =
+pub const TUBE: Intensifier =
     Intensifier { tint: Vec3::Y, gain: 1.0, grain: 0.0, grain_size: 1.0, glow: 0.0, has_rim: true };
 const SPRITE: Sprite = Sprite {
     shape: SpriteShape::Glow,
@@ -40,16 +40,20 @@ pub fn frames(real: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
     aims.into_iter().flat_map(|aim| [None, Some(TUBE)].map(|tube| frame(real, aim, tube)))
 }
 
+pub fn drawing(mode: ScopeMode, view: View) -> ScopeDrawing {
+    match mode {
+        ScopeMode::Dual => ScopeDrawing::Dual(view),
+        ScopeMode::Single => ScopeDrawing::Single,
+        ScopeMode::Overlay => ScopeDrawing::Overlay,
+    }
+}
+
 /// `aim` comes with how far the scope is up.
 fn frame(real: &Frame, aim: Option<(ScopeMode, f32)>, intensifier: Option<Intensifier>) -> Frame {
     let mut view = View { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
     (view.lighting.night, view.lighting.shows_heat) = (f32::from(intensifier.is_some()), false);
     let scope = aim.map(|(mode, strength)| {
-        let drawing = match mode {
-            ScopeMode::Dual => ScopeDrawing::Dual(view),
-            ScopeMode::Single => ScopeDrawing::Single,
-            ScopeMode::Overlay => ScopeDrawing::Overlay,
-        };
+        let drawing = drawing(mode, view);
         // Large enough that a lens's middle takes its own pipeline.
         Scope { drawing, radius: f32::from(u16::MAX), strength, eye_box: Vec2::ZERO }
     });

@@ -8,11 +8,11 @@ use wgpu::TextureFormat;
 
 use super::bindings::Bindings;
 use super::cull::Effort;
-use super::director::Director;
 use super::graph::{Plan, Recording};
 use super::pane::{Pane, Sheet, numbered};
 use super::passes::{Job, OverlayPainter, Resources};
 use super::pipelines::{Pipelines, Variant};
+use super::planner::Planner;
 use super::stock::Stock;
 use super::store::Store;
 use super::timer::{Scrutiny, Stamps, Timer};
@@ -63,7 +63,7 @@ impl Renderer {
         Ok(Self {
             pipelines: Pipelines::build(&mut workshop, screen)?,
             pipelines_made: workshop.made,
-            panes: vec![Pane::new(device, &bindings, Director::new(Arc::default(), graphics))],
+            panes: vec![Pane::new(device, &bindings, Planner::new(Arc::default(), graphics))],
             sheets: Vec::new(),
             store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
             overlay: OverlayPainter::new(device, screen),
@@ -82,23 +82,23 @@ impl Renderer {
     }
 
     pub fn graphics(&self) -> &Graphics {
-        &self.panes[0].director.graphics
+        &self.panes[0].planner.graphics
     }
 
     /// Replaces the scenery. Frames may then use only its meshes.
     pub fn load(&mut self, scenery: &Scenery) -> Result<()> {
         let (stock, all) = Stock::new(scenery);
         self.store = Store::new(&self.gpu, &self.bindings, &all, &scenery.skins)?;
-        self.panes[0].director = self.director_of(stock.into());
+        self.panes[0].planner = self.planner_of(stock.into());
         self.outdate();
         self.gpu.check()
     }
 
-    fn director_of(&self, stock: Arc<Stock>) -> Director {
-        let mut director = Director::new(stock, *self.graphics());
-        director.walk.effort = Effort::for_adapter(self.is_software);
-        director.diagnosis = self.pipelines.variant.diagnosis;
-        director
+    fn planner_of(&self, stock: Arc<Stock>) -> Planner {
+        let mut planner = Planner::new(stock, *self.graphics());
+        planner.walk.effort = Effort::for_adapter(self.is_software);
+        planner.diagnosis = self.pipelines.variant.diagnosis;
+        planner
     }
 
     /// The next frame makes its textures afresh.
@@ -114,7 +114,7 @@ impl Renderer {
         if variant != self.pipelines.variant {
             self.rebuild(self.shaders.clone(), variant)?;
         }
-        if std::mem::replace(&mut self.panes[0].director.graphics, graphics) != graphics {
+        if std::mem::replace(&mut self.panes[0].planner.graphics, graphics) != graphics {
             self.outdate();
         }
         Ok(())
@@ -129,7 +129,7 @@ impl Renderer {
         let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
         self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
         self.pipelines_made += workshop.made;
-        (self.shaders, self.panes[0].director.diagnosis) = (shaders, variant.diagnosis);
+        (self.shaders, self.panes[0].planner.diagnosis) = (shaders, variant.diagnosis);
         self.outdate();
         Ok(())
     }
@@ -156,9 +156,9 @@ impl Renderer {
         }
         let mut plans = SmallVec::<[_; 1]>::new();
         for (pane, frame) in (1..).zip(&frame.panes).chain([(0, &*frame)]) {
-            let director = &mut self.panes[pane].director;
-            let plan = spans.time(Span::Plan, || director.plan(frame, self.screen_format))?;
-            spans.time(Span::Cull, || director.prepare(&plan, frame));
+            let planner = &mut self.panes[pane].planner;
+            let plan = spans.time(Span::Plan, || planner.plan(frame, self.screen_format))?;
+            spans.time(Span::Cull, || planner.prepare(&plan, frame));
             plans.push((pane, plan, frame));
         }
         let stamps = self.timer.lend(self.scrutiny);
@@ -181,8 +181,8 @@ impl Renderer {
         self.panes.truncate(1);
         (self.sheets, self.is_rehearsed) = (Vec::new(), false);
         for size in frame.panes.iter().map(|pane| pane.size) {
-            let (device, stock) = (&self.gpu.device, self.panes[0].director.stock.clone());
-            let pane = Pane::new(device, &self.bindings, self.director_of(stock));
+            let (device, stock) = (&self.gpu.device, self.panes[0].planner.stock.clone());
+            let pane = Pane::new(device, &self.bindings, self.planner_of(stock));
             self.panes.push(Pane { sized: Some(size), ..pane });
             self.sheets.push(Sheet::new(device, &self.bindings, size, self.screen_format));
         }
@@ -210,13 +210,13 @@ impl Renderer {
         // last one's uniforms does not matter.
         let mut commands = Vec::new();
         for frame in rehearsal::frames(real, self.graphics().scope_mode) {
-            let director = &mut self.panes[pane].director;
-            let plan = director.plan(&frame, self.screen_format)?;
-            director.prepare(&plan, &frame);
+            let planner = &mut self.panes[pane].planner;
+            let plan = planner.plan(&frame, self.screen_format)?;
+            planner.prepare(&plan, &frame);
             commands.push(self.record(&[(pane, plan, &frame)], screen, None).1);
         }
         self.gpu.queue.submit(commands);
-        self.panes[pane].director.cascades.forget();
+        self.panes[pane].planner.cascades.forget();
         Ok(())
     }
 
@@ -235,11 +235,11 @@ impl Renderer {
             let (pane, first) = (&mut self.panes[number], sample.passes.len());
             pane.upload(gpu);
             overlay.update_buffers(gpu, frame, &mut encoder);
-            let Pane { director, executor, views, instances, sprites, .. } = pane;
+            let Pane { planner, executor, views, instances, sprites, .. } = pane;
             let with = Resources {
                 frame,
                 pipelines,
-                director,
+                planner,
                 store,
                 instances,
                 sprites,
@@ -253,9 +253,9 @@ impl Renderer {
                 plan,
                 Recording { device, encoder, screen, stamps, sample: &mut sample, clears_are_free },
                 |inputs| bindings.inputs(device, inputs),
-                |step, out| plan.steps[step].job.record(&director.lists[step].0, &with, out),
+                |step, out| plan.steps[step].job.record(&planner.lists[step].0, &with, out),
             );
-            for (pass, (_, culling_ms)) in sample.passes[first..].iter_mut().zip(&director.lists) {
+            for (pass, (_, culling_ms)) in sample.passes[first..].iter_mut().zip(&planner.lists) {
                 pass.cpu_ms += culling_ms;
                 pass.name = if number == 0 { pass.name } else { numbered(pass.name, number) };
             }
@@ -278,10 +278,10 @@ impl Renderer {
 
     /// Counts what the last frame drew, in all its passes.
     pub fn count_models(&self, tally: &mut ModelTally) {
-        let director = &self.panes[0].director;
-        for draw in &director.batches.draws {
+        let planner = &self.panes[0].planner;
+        for draw in &planner.batches.draws {
             let (cluster, instances) =
-                (&director.stock.clusters[draw.cluster.0], draw.instances.len());
+                (&planner.stock.clusters[draw.cluster.0], draw.instances.len());
             tally.add(
                 &cluster.name,
                 cluster.coarseness,

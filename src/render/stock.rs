@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4Swizzles};
 
 use super::cull::{Grid, Hull, Occluder, Prop, Sight};
-use super::mesh::Materials;
 use super::reduce::reductions;
+use super::vertex::Materials;
 use super::{Geometry, Level, Mesh, MeshId, Placed, Reach, Scenery, Style, Vertex};
 use crate::base::{Bounds, smoothstep};
 use crate::profile::Kind;

@@ -175,6 +175,28 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_shaders_block_is_as_long_as_this_one_and_its_fields_start_in_the_same_places() {
+        use std::mem::offset_of;
+
+        use wgpu::naga::{TypeInner, front::wgsl};
+        let source = crate::render::shaders::load(&crate::render::BUILT_IN_SHADERS, "tonemap");
+        let module = wgsl::parse_str(&source.unwrap()).unwrap();
+        let (_, view) =
+            module.types.iter().find(|it| it.1.name.as_deref() == Some("View")).unwrap();
+        let TypeInner::Struct { members, span } = &view.inner else { panic!() };
+        assert_eq!(*span as usize, size_of::<ViewUniform>());
+        for (name, offset) in [
+            ("size", offset_of!(ViewUniform, size)),
+            ("lens_right", offset_of!(ViewUniform, lens_right)),
+            ("cascades", offset_of!(ViewUniform, cascades)),
+            ("lights", offset_of!(ViewUniform, lights)),
+        ] {
+            let member = members.iter().find(|it| it.name.as_deref() == Some(name)).unwrap();
+            assert_eq!(member.offset as usize, offset, "{name}");
+        }
+    }
+
+    #[test]
     fn the_near_plane_is_at_two_centimetres_and_its_corners_stay_clear_of_walls_at_any_aspect() {
         let view = View { half_tangent: 60f32.to_radians().tan(), ..View::default() };
         let corner = |size| projection(&view, size).inverse().project_point3(Vec3::ONE);

@@ -156,6 +156,15 @@ impl<'a> Costume<'a> {
         self.aura(Bearer::Item(item.guid), model, place).filter(|_| model != item.model)
     }
 
+    /// The shirt's, round the forearm of a `hand` in first person.
+    pub fn sleeve_aura(&self, hand: Affine3A) -> Option<Aura<'a>> {
+        const MIDDLE: Vec3 = Vec3::new(0.0, -0.03, 0.14);
+        const EXTENT: Vec3 = Vec3::new(0.04, 0.04, 0.1);
+        let shirt =
+            self.aura(Bearer::Slot(Slot::Shirt), self.cosmetic(Slot::Shirt)?.model, hand)?;
+        Some(Aura { place: hand * Affine3A::from_translation(MIDDLE), extent: EXTENT, ..shirt })
+    }
+
     pub fn auras(
         &self,
         figure: &Figure,

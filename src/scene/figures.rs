@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::costume::{Costume, Layer};
-use super::{Catalog, Moment};
+use super::{Catalog, Effects, Moment};
 use crate::base::{Look, PlayerId, Srgb, smoothstep};
 use crate::content::VisionKind;
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
@@ -36,19 +36,20 @@ const HEADLAMP_BRIGHTNESS: f32 = 380.0;
 /// From the eyes. It is well forward, so that it does not bleach its wearer's gun.
 const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.0, 0.1, -0.35);
 
-pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
+pub fn add(moment: &Moment, effects: &Effects, catalog: &Catalog, frame: &mut Frame) {
     for (id, actor) in moment.client.actors(moment.blend) {
         add_actor(id, &actor, moment, catalog, frame);
     }
     for (id, other) in moment.client.bystanders(moment.blend) {
-        add_player(id, &other, true, moment, catalog, frame);
+        add_player((id, &other), true, effects, moment, catalog, frame);
         add_headlamp(id, &other, moment, frame);
     }
     for (_, item) in moment.client.loose(moment.blend) {
         add_loose(&item, moment, catalog, frame);
     }
     let view = &moment.perspective;
-    add_player(moment.client.id(), &own_figure(moment), view.shows_body, moment, catalog, frame);
+    let own = (moment.client.id(), &own_figure(moment));
+    add_player(own, view.shows_body, effects, moment, catalog, frame);
     frame.lights.extend(
         view.optics
             .lamp
@@ -85,9 +86,9 @@ pub fn own_figure(moment: &Moment) -> Figure {
 
 /// One that is not `is_seen` only casts a shadow.
 fn add_player(
-    id: PlayerId,
-    player: &Figure,
+    (id, player): (PlayerId, &Figure),
     is_seen: bool,
+    effects: &Effects,
     moment: &Moment,
     catalog: &Catalog,
     frame: &mut Frame,
@@ -107,6 +108,7 @@ fn add_player(
         out.extend(layer.map(|it| Placed { heat: BODY_HEAT, tint: tint * light, ..it }));
     }
     if let Some((item, place)) = costume.in_hand(player, &skeleton) {
+        let place = place * effects.kick(id, moment.seconds);
         let held = catalog.item(costume.model_of(item), player.attachments, place, |_| Vec3::ZERO);
         out.extend(held.map(|it| Placed { tint: light, ..it }));
     }

@@ -141,7 +141,7 @@ impl Scene {
 
         frame.clear();
         frame.bodies.extend(catalog.deeps.iter().filter(|_| daylight.is_submerged));
-        figures::add(moment, catalog, frame);
+        figures::add(moment, &self.effects, catalog, frame);
         self.estate.add(moment, catalog, daylight.night, frame);
         vehicles::add(moment, catalog, &daylight, frame);
         course::add(moment, catalog, frame);
@@ -184,15 +184,14 @@ fn view(
     vision: Option<Vision>,
     has_rim: bool,
 ) -> View {
-    let viewpoint = moment.perspective.viewpoint;
+    let Perspective { viewpoint, optics, .. } = moment.perspective;
+    let is_focused = if optics.scope.is_some() { zoom == optics.sight_zoom } else { zoom > 1.0 };
     View {
         position: viewpoint.position,
         rotation: viewpoint.rotation,
         half_tangent: viewpoint.half_tangent(zoom),
         magnification: zoom,
-        focus: (moment.perspective.optics.scope.is_some()
-            && zoom == moment.perspective.optics.sight_zoom)
-            .then(|| focus(moment)),
+        focus: is_focused.then(|| focus(moment)),
         lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
         intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
     }

@@ -28,6 +28,8 @@ pub struct Feed {
     unsent: VecDeque<PieceId>,
     /// Waits for both of the others.
     furniture: VecDeque<PieceId>,
+    /// Until every piece that stood when they joined has been sent.
+    is_new: bool,
     bandwidth: Allowance,
     /// In bytes.
     debt: f32,
@@ -36,7 +38,7 @@ pub struct Feed {
 impl Default for Feed {
     fn default() -> Self {
         let [changed, unsent, furniture] = Default::default();
-        Self { changed, unsent, furniture, bandwidth: BANDWIDTH, debt: 0.0 }
+        Self { changed, unsent, furniture, is_new: false, bandwidth: BANDWIDTH, debt: 0.0 }
     }
 }
 
@@ -47,7 +49,8 @@ impl Feed {
             |(id, it): (PieceId, &Piece)| (it.site.position().distance_squared(eye).to_bits(), id);
         let mut ranked: Vec<_> = built.iter().map(rank).collect();
         ranked.sort_unstable();
-        Self { unsent: ranked.into_iter().map(|(.., id)| id).collect(), ..Self::default() }
+        let unsent = ranked.into_iter().map(|(.., id)| id).collect();
+        Self { unsent, is_new: true, ..Self::default() }
     }
 
     fn add(&mut self, changed: &[PieceId]) {
@@ -70,6 +73,7 @@ impl Feed {
             }
             self.furniture.push_back(id);
         }
+        self.is_new &= !self.furniture.is_empty();
         self.furniture.pop_front()
     }
 }
@@ -77,7 +81,7 @@ impl Feed {
 impl Server {
     /// Whether some client still lacks pieces that stood when it joined.
     pub fn is_feeding(&self) -> bool {
-        self.connections.iter().any(|it| !it.feed.unsent.is_empty())
+        self.connections.iter().any(|it| it.feed.is_new)
     }
 
     /// Once a tick.
@@ -115,7 +119,7 @@ impl Server {
     }
 
     pub(super) fn send_pieces(&self, Connection { feed, link, .. }: &mut Connection) {
-        let was_joining = !feed.unsent.is_empty();
+        let was_joining = feed.is_new;
         let (built, size) =
             (self.world.space.built(), if link.is_narrow { BATCH } else { LOCAL_BATCH });
         while !link.is_narrow || feed.bandwidth.left() > 0.0 {

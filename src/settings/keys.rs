@@ -100,6 +100,7 @@ const KEYS: &[Key] = &[
     ("camera.reduced_flashes", |all| Field::Switch(&mut all.camera.reduced_flashes)),
     ("camera.in_cars", |all| Field::Choice(&mut all.camera.in_cars)),
     ("camera.in_aircraft", |all| Field::Choice(&mut all.camera.in_aircraft)),
+    ("camera.trail_heading", |all| Field::Switch(&mut all.camera.trail_heading)),
     ("input.sensitivity", |all| Field::Number(&mut all.input.sensitivity, 0.001..=10.0)),
     ("input.stick_speed", |all| Field::Number(&mut all.input.stick_speed, 10.0..=1000.0)),
     ("input.invert_look", |all| Field::Switch(&mut all.input.invert_look)),

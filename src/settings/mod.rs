@@ -57,6 +57,8 @@ pub struct Camera {
     pub reduced_flashes: bool,
     pub in_cars: Chase,
     pub in_aircraft: Chase,
+    /// A pilot's detached camera swings after the aircraft.
+    pub trail_heading: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,6 +131,7 @@ impl Settings {
                 reduced_flashes: false,
                 in_cars: Chase::Fixed,
                 in_aircraft: Chase::Detached,
+                trail_heading: true,
             },
             input: Input {
                 sensitivity: 0.1,

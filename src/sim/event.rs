@@ -1,10 +1,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Goal, Move, Refusal, Skill, Toggle, Zone};
+use super::{Cause, Goal, Harm, Hit, Move, Refusal, Skill, Toggle};
 use crate::base::{Guid, PlayerId};
+use crate::content::Slot;
 use crate::content::map::PropId;
-use crate::content::{Slot, Surface};
 
 /// Something that happened, for effects, sound and the HUD to show. `by` is the player who did
 /// it, or to whom it happened.
@@ -303,59 +303,5 @@ impl Event {
                 | Self::ChangedMode { .. }
                 | Self::Gestured { .. }
         )
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hit {
-    pub point: Vec3,
-    pub normal: Vec3,
-    pub distance: f32,
-    pub struck: Struck,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Struck {
-    World(Surface),
-    Plate { diameter: f32 },
-    Body(Zone),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Harm {
-    pub amount: f32,
-    pub cause: Cause,
-    /// The way that it travelled. Of length 1.
-    pub direction: Vec3,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cause {
-    Shot(PlayerId),
-    Blow(PlayerId),
-    Blast(PlayerId),
-    Fall,
-    Crash,
-    Drowning,
-    Zombie,
-    /// Hunger or thirst.
-    Want,
-    /// The `damage` command.
-    Decree,
-}
-
-impl Cause {
-    /// Who gets the credit.
-    pub fn dealer(self) -> Option<PlayerId> {
-        match self {
-            Self::Shot(by) | Self::Blow(by) | Self::Blast(by) => Some(by),
-            Self::Fall
-            | Self::Crash
-            | Self::Drowning
-            | Self::Zombie
-            | Self::Want
-            | Self::Decree => None,
-        }
     }
 }

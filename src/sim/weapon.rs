@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::item::GunState;
 use super::{Button, Command, Mastery};
-use crate::base::{Guid, TICKS_PER_SECOND, ticks_in};
+use crate::base::{Guid, ticks_in};
 use crate::content::{FireMode, Gun};
 
 const BURST_ROUNDS: u8 = 3;
@@ -27,6 +27,30 @@ pub struct Weapon {
     pub reload_ticks: u32,
     /// A gun that loads singly goes on to the next round.
     keeps_loading: bool,
+}
+
+/// The fire timer of a gun that was put away, so that drawing it again fires no sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cooling {
+    gun: Guid,
+    ticks: u16,
+}
+
+impl Cooling {
+    pub fn ticked(self) -> Option<Self> {
+        Some(Self { ticks: self.ticks.checked_sub(1)?, ..self })
+    }
+
+    /// Hands `kept` to `drawn` if it is that gun's, and keeps whichever timer has longer to run.
+    pub fn swap(kept: &mut Option<Self>, stowed: Option<&Weapon>, drawn: Option<&mut Weapon>) {
+        if let Some(drawn) = drawn
+            && let Some(own) = kept.take_if(|it| it.gun == drawn.gun)
+        {
+            drawn.cooldown = own.ticks.into();
+        }
+        let stowed = stowed.map(|it| Self { gun: it.gun, ticks: it.cooldown.ceil() as u16 });
+        *kept = kept.iter().copied().chain(stowed).max_by_key(|it| it.ticks);
+    }
 }
 
 /// What a gun did in a tick.
@@ -60,7 +84,7 @@ impl Weapon {
             Some(Working::Fired) => {
                 self.state.ammo -= 1;
                 self.owed = self.owed.saturating_sub(1);
-                self.cooldown += 60.0 * TICKS_PER_SECOND as f32 / gun.rounds_per_minute - 1.0;
+                self.cooldown += gun.ticks_between_shots() - 1.0;
             }
             _ if self.cooldown <= SLACK => self.cooldown = 0.0,
             _ => self.cooldown -= 1.0,

@@ -85,6 +85,7 @@ impl Visor {
             CameraMode::Side => hud::stopwatch::draw(pen, moment).unwrap_or_default(),
             CameraMode::Death if shows_scores => {}
             CameraMode::Death => self.wounds.draw_death(pen, moment),
+            // A flight along the map's route, which has no HUD.
             CameraMode::Free if !view.tools.free_the_camera() => return,
             CameraMode::Free => {
                 if room.has_corner {

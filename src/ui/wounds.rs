@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Mesh, Rect, vec2};
 use glam::Vec3;
 
 use super::theme::{ALARM, Pen, QUIET, TEXT, words};
-use crate::base::{TICKS_PER_SECOND, heading, smoothstep};
+use crate::base::{Look, TICKS_PER_SECOND, heading, smoothstep};
 use crate::scene::Moment;
 use crate::settings::Control;
 use crate::sim::{Cause, Event, FULL_HEALTH, Harm, RESPAWN_TICKS};
@@ -96,7 +96,7 @@ impl Wounds {
 fn arc(pen: &Pen, harm: &Harm, moment: &Moment) {
     let from = heading(moment.perspective.look.yaw).inverse() * -harm.direction.with_y(0.0);
     if from != Vec3::ZERO && pen.painter.opacity() > 0.0 {
-        let bearing = from.x.atan2(-from.z).to_degrees();
+        let bearing = Look::along(from).yaw;
         let span = bearing - ARC_DEGREES / 2.0..bearing + ARC_DEGREES / 2.0;
         pen.arc(pen.screen.center(), ARC_RADIUS, span, 5.0, ALARM);
     }

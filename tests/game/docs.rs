@@ -1,6 +1,7 @@
 //! The manual stays true.
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::harness::{nightglass, root, run};
 
@@ -102,6 +103,8 @@ fn shrunk(command: &str) -> Vec<&str> {
         ("--scenario", "range"),
         ("--fail-above", "10000"),
         ("--scene", "rifle.gltf"),
+        ("--data-dir", "."),
+        ("--target-fps", "10000"),
     ];
     if words[0] == "profile" && words[1].starts_with("--") {
         words.extend(
@@ -118,43 +121,55 @@ fn shrunk(command: &str) -> Vec<&str> {
     words
 }
 
-#[test]
-#[ignore = "long"]
-fn every_command_that_the_manual_shows_runs() {
-    let dir = tempfile::tempdir().unwrap();
-    fs::create_dir_all(dir.path().join("mods/valley")).unwrap();
-    for (name, contents) in
-        [("rifle.gltf", r#"{"asset": {"version": "2.0"}}"#), ("server.toml", ""), ("home.rhai", "")]
-    {
-        fs::write(dir.path().join(name), contents).unwrap();
-    }
-    let pages = fs::read_dir(root().join("docs"))
-        .unwrap()
-        .map(|it| it.unwrap().path())
-        .chain([root().join("README.md")]);
-    let text: String = pages.filter_map(|it| fs::read_to_string(it).ok()).collect();
+fn manual() -> impl Iterator<Item = (PathBuf, String)> {
+    let pages = fs::read_dir(root().join("docs")).unwrap().map(|it| it.unwrap().path());
+    let pages = pages.chain([root().join("README.md")]);
+    pages.filter_map(|it| Some((it.clone(), fs::read_to_string(it).ok()?)))
+}
+
+/// Without the program's name.
+pub fn commands_shown() -> Vec<String> {
+    let text: String = manual().map(|(_, text)| text).collect();
     let shown = text.lines().filter_map(|it| {
         it.trim().strip_prefix("nightglass ").or(it.strip_prefix("    cargo run --release -- "))
     });
-    let mut count = 0;
-    for mut words in shown.map(shrunk) {
-        // Only the flags of these are read here. The window, hosting and tuning tests run them.
-        words.extend(["play", "serve", "tune"].contains(&words[0]).then_some("--help"));
-        let output =
-            nightglass(dir.path()).args(&words).env("XDG_DATA_HOME", dir.path()).output().unwrap();
-        assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
-        count += 1;
+    shown.map(String::from).collect()
+}
+
+/// The window's tests run those that start with `play`.
+#[test]
+#[ignore = "long"]
+fn every_command_that_the_manual_shows_runs() {
+    let (dir, shown) = (tempfile::tempdir().unwrap(), commands_shown());
+    let map = fs::read_to_string(root().join("assets/maps/depot.toml")).unwrap();
+    fs::create_dir_all(dir.path().join("mods/valley/maps")).unwrap();
+    for (name, contents) in [
+        ("rifle.gltf", r#"{"asset": {"version": "2.0"}}"#),
+        ("server.toml", "bind = '127.0.0.1:0'"),
+        ("home.rhai", ""),
+        ("mods/valley/maps/valley.toml", &map),
+        ("typed.txt", "state\nquit\n"),
+    ] {
+        fs::write(dir.path().join(name), contents).unwrap();
     }
-    assert!(count >= 12);
+    assert!(shown.len() >= 12);
+    for words in shown.iter().map(|it| shrunk(it)).filter(|it| it[0] != "play") {
+        let (mut command, typed) = (nightglass(dir.path()), dir.path().join("typed.txt"));
+        command.args(&words).env("XDG_DATA_HOME", dir.path()).stdin(fs::File::open(typed).unwrap());
+        let output = command.output().unwrap();
+        let [out, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+        let is_right = match words[0] {
+            "tune" => output.status.code() == Some(1) && errors.contains("no settings hold"),
+            "serve" => output.status.success() && out.contains(r#"{"mode":"skirmish""#),
+            _ => output.status.success(),
+        };
+        assert!(is_right, "{words:?}: {errors}");
+    }
 }
 
 #[test]
 fn every_link_in_the_manual_leads_somewhere() {
-    let pages = fs::read_dir(root().join("docs"))
-        .unwrap()
-        .map(|it| it.unwrap().path())
-        .chain([root().join("README.md")]);
-    for (path, text) in pages.filter_map(|it| Some((it.clone(), fs::read_to_string(it).ok()?))) {
+    for (path, text) in manual() {
         for link in text
             .split("](")
             .skip(1)

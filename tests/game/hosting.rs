@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::harness::{nightglass, open_picture, root, share_changed, wait_until};
+use crate::harness::{launch, nightglass, open_picture, root, share_changed, wait_until};
 use crate::together::Console;
 
 /// The page's blocks of code in this language.
@@ -65,6 +65,20 @@ fn a_host_configures_a_server_adds_a_plugin_and_bans_a_player_for_good() {
             .unwrap()
             .contains("Z the console ran: ban ash no reason\n")
     );
+}
+
+#[test]
+fn a_servers_input_lists_pieces_waits_and_names_the_line_that_it_refuses() {
+    let typed = "township 20 70 30\npieces\nwait 0.5\nstate\nequip pistol\nhelp\nquit\n";
+    let flags = "serve --mode range --bind 127.0.0.1:0 --data-dir .";
+    let outcome = launch(&flags.split(' ').collect::<Vec<_>>(), typed, &[]).succeeded();
+    let lines: Vec<&str> = outcome.out.lines().collect();
+    let [pieces, state] = [1, 2].map(|at| serde_json::from_str::<Value>(lines[at]).unwrap());
+    assert_eq!(pieces["pieces"].as_array().unwrap().len(), 20);
+    assert!(state["tick_ms"].is_object(), "ticks ran meanwhile");
+    assert!(outcome.errors.contains("standard input:5: that is for a player"));
+    let is_listed = |name: &str| lines.iter().any(|it| it.starts_with(name));
+    assert_eq!(["ban ", "wait ", "equip "].map(is_listed), [true, true, false]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod records;
 mod remote;
 mod serve;
 mod swarm;
+mod terminal;
 
 use std::net::SocketAddr;
 

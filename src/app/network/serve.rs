@@ -1,22 +1,18 @@
-//! `serve`: a server with no player of its own. Its standard input is its console, and may be closed.
+//! `serve`: a server with no player of its own.
 
-use std::collections::VecDeque;
-use std::io::{BufRead, ErrorKind};
+use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::sync::mpsc::{Sender, channel};
-use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::host::{keep_open, listen};
 use super::logbook::Logbook;
+use super::terminal::Terminal;
 use super::{Invitation, Passport};
 use crate::app::worlds::open_server;
-use crate::app::{Launch, WorldChoice, note, print, signals, state};
+use crate::app::{Launch, WorldChoice, note, print, signals};
 use crate::base::{PlayerId, text};
-use crate::console::{self, Command, GearCommand};
-use crate::profile::{Spread, resident_bytes};
-use crate::server::{Config, Server, write_example_plugins};
+use crate::server::{Config, write_example_plugins};
 use crate::sim::Mode;
 
 /// What the command line says beyond a `Launch`. Each beats the configuration.
@@ -24,6 +20,7 @@ pub struct Flags {
     pub config: Option<PathBuf>,
     pub mode: Option<Mode>,
     pub world: Option<PathBuf>,
+    pub seed: Option<u64>,
     pub admins: Vec<PlayerId>,
     pub rules: Vec<(String, String)>,
 }
@@ -67,7 +64,7 @@ fn configured(launch: Launch, flags: &Flags, config: &Config) -> Launch {
             resumes: mode.is_none(),
             waits_for_disk: false,
         }),
-        seed: if launch.seed == 0 { start.seed } else { launch.seed },
+        seed: flags.seed.unwrap_or(start.seed),
         ..launch
     }
 }
@@ -98,9 +95,8 @@ pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
             "warning: nothing of this game is saved; `--world FILE`, or `world` in server.toml, keeps it",
         );
     }
-    let (sender, lines) = channel();
     signals::watch()?;
-    std::thread::spawn(move || read_console(&sender));
+    let mut terminal = Terminal::open();
     note(Invitation::to(&listener));
     print(format_args!("listening on {}", listener.address))?;
     keep_open(
@@ -108,63 +104,6 @@ pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
         listener,
         &flags.admins,
         &Logbook::in_dir(launch.data_dir.as_deref()),
-        |server, ticks| {
-            !signals::ask_to_quit()
-                && lines.try_iter().all(|line| {
-                    obey(server, &line, ticks).unwrap_or_else(|error| {
-                        note(format_args!("error: {error:#}"));
-                        true
-                    })
-                })
-        },
+        |server, ticks| !signals::ask_to_quit() && terminal.serve(server, ticks),
     )
-}
-
-fn read_console(console: &Sender<String>) {
-    // In a shell's background, reading then fails, where it would have stopped the process.
-    #[cfg(unix)]
-    nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block().ok();
-    for line in std::io::stdin().lock().split(b'\n') {
-        match line {
-            Ok(line) => drop(console.send(String::from_utf8_lossy(&line).into_owned())),
-            Err(_) => std::thread::sleep(Duration::from_secs(1)),
-        }
-    }
-}
-
-fn health(Server { world, .. }: &Server, ticks: &VecDeque<f32>) -> serde_json::Value {
-    serde_json::json!({
-        "mode": world.arena.mode.to_string(),
-        "map": world.arena.map,
-        "time": world.time.to_string(),
-        "world": {
-            "players": world.players.len(),
-            "pieces": world.space.built().count(),
-            "zombies": world.actors.values().filter(|it| it.breed().is_some()).count(),
-        },
-        "tick_ms": Spread::of(ticks.iter().copied()),
-        "resident_bytes": resident_bytes(),
-    })
-}
-
-/// Returns whether the server goes on.
-fn obey(server: &mut Server, line: &str, ticks: &VecDeque<f32>) -> Result<bool> {
-    let line = line.trim().trim_start_matches(['/', '\u{feff}']);
-    if server.plugin_commands().contains_key(&text::first_word(line).0.to_lowercase()) {
-        return Ok(server.run_plugin_command(None, line).map(|()| true)?);
-    }
-    match console::parse(line)? {
-        None => {}
-        Some(Command::Quit) => return Ok(false),
-        Some(Command::World(_)) => server.run_line(None, line)?.map_or(Ok(()), print)?,
-        Some(Command::Gear(GearCommand::Say { text, .. })) => server.say(None, &text, false),
-        Some(Command::Get { key }) => print(state::entry(&key, &server.world.rules().get(&key)?))?,
-        Some(Command::Players) => print(state::players(server.roster().iter())?)?,
-        Some(Command::State) => print(health(server, ticks))?,
-        Some(Command::Help) => print(console::help(&server.plugin_commands()))?,
-        Some(_) => bail!(
-            "that command is for a player; the server takes those that change the world, `get`, `say`, `players`, `state` and `quit`"
-        ),
-    }
-    Ok(true)
 }

@@ -12,6 +12,7 @@ use take::Take;
 use turntable::Turntable;
 
 use super::game::{Flow, Game};
+use super::stage::Timing;
 use super::window::Viewer;
 use super::{Launch, Script, note, runner};
 use crate::base::{TICKS_PER_SECOND, text};
@@ -66,6 +67,14 @@ pub(super) trait Timed {
     fn size(&self) -> Size;
 }
 
+/// What can also be timed in a window.
+pub(super) trait Presented: Timed {
+    /// Shows a frame, and returns the earlier ones that have since been timed in full.
+    fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>>;
+    /// Draws off screen, for `picture`.
+    fn draw_still(&mut self) -> Result<()>;
+}
+
 pub fn scenarios() -> Vec<String> {
     content::BUILT_IN.stems(SCENARIO_DIR, "txt")
 }
@@ -96,6 +105,31 @@ impl Subject {
     }
 }
 
+impl Source {
+    fn timed<'a>(
+        &self,
+        launch: &Launch,
+        name: &str,
+        viewer: Option<&'a mut Viewer>,
+    ) -> Result<Box<dyn Timed + 'a>> {
+        Ok(match (self, viewer) {
+            (Self::Scene(file), None) => Box::new(Turntable::new(launch, file, None)?),
+            (Self::Scene(file), Some(viewer)) => {
+                let window = viewer.pump()?;
+                Box::new(viewer.show(Turntable::new(launch, file, Some(window))?))
+            }
+            (Self::Script(script), None) => Box::new(played(launch, name, script)?),
+            (Self::Script(script), Some(viewer)) => {
+                let mut game = played(launch, name, script)?;
+                let (window, settings) = (viewer.pump()?, &game.session.settings);
+                let (output, graphics) = (&settings.display.output, settings.graphics);
+                game.stage.open_window(&window, output, |_| Ok(graphics))?;
+                Box::new(viewer.show(game))
+            }
+        })
+    }
+}
+
 pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
     let subjects =
         plan.subjects.iter().map(|subject| subject.read(launch)).collect::<Result<Vec<_>>>()?;
@@ -109,14 +143,7 @@ pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
         let (mut takes, mut viewer) = (Vec::new(), viewer.as_mut());
         for &((name, source), tier) in group {
             let launch = Launch { tier, ..launch.clone() };
-            let timed: Box<dyn Timed> = match (source, viewer.take()) {
-                (Source::Scene(file), _) => Box::new(Turntable::new(&launch, file)?),
-                (Source::Script(script), None) => Box::new(played(&launch, name, script)?),
-                (Source::Script(script), Some(it)) => {
-                    Box::new(it.show(played(&launch, name, script)?)?)
-                }
-            };
-            takes.push(Take::begin(timed, name, plan)?);
+            takes.push(Take::begin(source.timed(&launch, name, viewer.take())?, name, plan)?);
         }
         take::time(&mut takes, plan.frames)?;
         for take in takes {
@@ -190,5 +217,19 @@ impl Timed for Game {
 
     fn size(&self) -> Size {
         self.stage.size
+    }
+}
+
+impl Presented for Game {
+    fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>> {
+        let started = Instant::now();
+        self.stage.size = size;
+        self.step(progress)?;
+        let timing = Timing { interval_ms, game_ms: milliseconds(started.elapsed()) };
+        self.stage.present(&self.session, self.blend(), None, timing)
+    }
+
+    fn draw_still(&mut self) -> Result<()> {
+        self.stage.draw_off_screen(&self.session, 1.0).map(drop)
     }
 }

@@ -1,33 +1,64 @@
+use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use image::RgbImage;
+use winit::window::Window;
 
-use super::Timed;
+use super::{Presented, Timed};
 use crate::app::{Launch, runner};
 use crate::content::import::Imported;
 use crate::profile::{FrameSample, milliseconds};
-use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer, Size};
+use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer, Size, Surface};
 use crate::scene::Showcase;
 
 /// A glTF file alone, with a camera that makes one full turn.
 pub struct Turntable {
     showcase: Showcase,
+    surface: Option<Surface>,
     renderer: Renderer,
     canvas: Canvas,
 }
 
 impl Turntable {
-    pub fn new(launch: &Launch, file: &Imported) -> Result<Self> {
-        let (graphics, shaders) = (
-            launch.settings(runner::DEFAULT_TIER)?.graphics,
-            launch.folder("shaders", BUILT_IN_SHADERS),
-        );
-        let mut renderer =
-            Renderer::new(Gpu::headless(launch.adapter.as_deref())?, None, graphics, shaders)?;
+    pub fn new(launch: &Launch, file: &Imported, window: Option<Arc<Window>>) -> Result<Self> {
+        let (settings, adapter) =
+            (launch.settings(runner::DEFAULT_TIER)?, launch.adapter.as_deref());
+        let (surface, gpu) = match window {
+            Some(window) => {
+                let ((mut surface, gpu), display) =
+                    (Surface::open(window, adapter)?, &settings.display);
+                surface.pace(display.vsync, display.frames_in_flight.round() as u32);
+                (Some(surface), gpu)
+            }
+            None => (None, Gpu::headless(adapter)?),
+        };
+        let shaders = launch.folder("shaders", BUILT_IN_SHADERS);
+        let mut renderer = Renderer::new(gpu, surface.as_ref(), settings.graphics, shaders)?;
         let (showcase, scenery) = Showcase::new(file);
         renderer.load(&scenery)?;
-        Ok(Self { showcase, canvas: Canvas::new(&renderer, renderer.fit(launch.size)), renderer })
+        let canvas = Canvas::new(&renderer, renderer.fit(launch.size));
+        Ok(Self { showcase, surface, renderer, canvas })
+    }
+}
+
+impl Presented for Turntable {
+    fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>> {
+        let size = self.renderer.fit(size);
+        if size != self.canvas.size() {
+            self.canvas = Canvas::new(&self.renderer, size);
+        }
+        let mut frame = self.showcase.frame(size, progress);
+        frame.interval_ms = interval_ms;
+        self.surface
+            .as_mut()
+            .context("there is no window")?
+            .show(&mut self.renderer, &mut frame)?;
+        Ok(std::iter::from_fn(|| self.renderer.take_sample()).collect())
+    }
+
+    fn draw_still(&mut self) -> Result<()> {
+        self.frame(0.0).map(drop)
     }
 }
 

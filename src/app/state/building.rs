@@ -4,7 +4,10 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::belongings::id;
-use crate::client::{Client, Ghost};
+use crate::base::PlayerId;
+use crate::client::Ghost;
+use crate::content::Content;
+use crate::sim::building::Built;
 
 #[derive(Serialize)]
 pub struct Placement {
@@ -40,14 +43,18 @@ impl From<Ghost> for Placement {
     }
 }
 
-pub fn pieces(client: &Client) -> serde_json::Result<String> {
-    let listed = client.space.built().iter().map(|(_, it)| Listed {
-        item: id(&client.content, it.kind),
+pub fn pieces(
+    built: &Built,
+    content: &Content,
+    is_ours: impl Fn(PlayerId) -> bool,
+) -> serde_json::Result<String> {
+    let listed = built.iter().map(|(_, it)| Listed {
+        item: id(content, it.kind),
         position: it.site.position(),
         yaw: it.site.yaw(),
         health: it.health,
         owner: it.owner.to_string(),
-        ours: client.is_allied_with(it.owner),
+        ours: is_ours(it.owner),
         open: it.is_open,
     });
     Ok(format!(r#"{{"pieces":{}}}"#, serde_json::to_string(&listed.collect::<Vec<_>>())?))

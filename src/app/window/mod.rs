@@ -6,6 +6,7 @@ mod events;
 mod free_camera;
 mod inventory;
 mod menus;
+mod opening;
 mod output;
 mod pads;
 mod playing;

@@ -5,31 +5,24 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::bench::Bench;
-use super::company::backdrop;
 use super::output::Probation;
 use super::pointer::Pointer;
 use super::watcher::Watcher;
-use super::{Start, create_window};
 use crate::app::game::{Flow, Game};
 use crate::app::network::{Company, Dialling};
 use crate::app::script::{self, Pause};
-use crate::app::session::Session;
 use crate::app::stage::Timing;
-use crate::app::{Launch, Script, Stage, crash, note, print};
-use crate::audio::Speaker;
-use crate::console::{MOST_SEATS, Panel};
-use crate::content::{Content, Language};
+use crate::app::{Launch, Script, Stage, print};
+use crate::console::MOST_SEATS;
 use crate::input::{Gamepads, Repeater};
 use crate::profile::{Pacing, milliseconds};
 use crate::render::Size;
-use crate::settings::{Output, Settings, Tier};
+use crate::settings::Output;
 use crate::ui;
-use crate::ui::menu::{Dialog, Page};
 
 /// A window that is hidden, or shows only a progress bar, still takes a turn this often.
 const IDLE_FRAME: Duration = Duration::from_millis(50);
@@ -67,142 +60,15 @@ pub struct Playing {
     /// The server that the menu is calling, and what the player has told it so far.
     pub(super) call: Option<Dialling>,
     pub(super) asking: Company,
-    watcher: Option<Watcher>,
-    last_frame: Instant,
+    pub(super) watcher: Option<Watcher>,
+    pub(super) last_frame: Instant,
 }
 
 pub(super) fn egui_state(stage: &Stage, window: &Window) -> egui_winit::State {
     egui_winit::State::new(stage.egui.clone(), egui::ViewportId::ROOT, window, None, None, None)
 }
 
-/// The settings are read twice, because they name the adapter and the adapter decides the default tier.
-fn open_stage(
-    event_loop: &ActiveEventLoop,
-    launch: &Launch,
-) -> Result<(Arc<Window>, Stage, Settings)> {
-    let ((mut settings, warnings), mut stage) =
-        (launch.read_settings(Tier::Low)?, Stage::new(launch));
-    let output = settings.display.output.clone();
-    let window = create_window(event_loop, output.resolution.0.unwrap_or(launch.size))?;
-    warnings.into_iter().for_each(|warning| stage.notify(format!("warning: {warning}")));
-    stage.follow(&settings);
-    stage.open_window(&window, &output, |gpu| {
-        settings = launch.read_settings(gpu.starting_tier())?.0;
-        Ok(settings.graphics)
-    })?;
-    stage.ui.machine.languages = Language::names(&launch.language_folders());
-    stage.ui.show(Panel::Guide, true);
-    Ok((window, stage, settings))
-}
-
-/// A server that cannot be joined leaves the player at the menu with the reason, unless a script was to play.
-fn open_session(
-    launch: &Launch,
-    start: &Start,
-    content: Arc<Content>,
-    settings: Settings,
-    stage: &mut Stage,
-) -> Result<Session> {
-    let mut open = |launch: &Launch| {
-        Session::start(launch, content.clone(), settings.clone(), |step| stage.show_progress(step))
-    };
-    let (session, company) = (open(launch), &launch.company);
-    let session = match session {
-        Err(error) if company.connect.is_some() && start.script.is_none() => {
-            let session = open(&backdrop(launch))?;
-            note(format_args!("{error:#}"));
-            stage.ui.menu.start_at(Some(Page::Main));
-            stage.ui.menu.show_dialog(Dialog::NotJoined(format!("{error:#}")));
-            session
-        }
-        other => other?,
-    };
-    stage.list_worlds();
-    let lobby = &mut stage.ui.lobby;
-    (lobby.name, lobby.remembered) = (session.passport.name(0), session.passport.book.servers());
-    lobby.port = company.bind.map_or(lobby.port, |address| address.port());
-    lobby.password =
-        company.password.clone().filter(|_| company.connect.is_none()).unwrap_or_default();
-    Ok(session)
-}
-
-fn tell_news(stage: &mut Stage, launch: &Launch, start: &Start, broken_mods: Option<String>) {
-    const MOST_LINES: usize = 4;
-    let language = &stage.ui.language;
-    let crashed = launch.data_dir.as_deref().and_then(crash::take_unseen);
-    let problems =
-        broken_mods.map(|all| all.lines().take(MOST_LINES).collect::<Vec<_>>().join("\n"));
-    let news = [
-        start.news.clone(),
-        crashed.map(|log| language.fill("notice.crashed", &[("log", &log)])),
-        problems.map(|it| language.fill("notice.broken_mods", &[("problems", &it)])),
-    ];
-    let news: Vec<String> = news.into_iter().flatten().collect();
-    if !news.is_empty() {
-        stage.ui.menu.show_dialog(Dialog::Notice(news.join("\n\n")));
-    }
-}
-
 impl Playing {
-    pub fn open(event_loop: &ActiveEventLoop, launch: Launch, start: Start) -> Result<Self> {
-        let (content, broken_mods) = match launch.content() {
-            // Whoever started it from a desktop would see nothing of an error.
-            Err(error) if start.at_title && start.script.is_none() => {
-                note(format_args!("warning: {error:#}"));
-                (Launch { data_dir: None, ..launch.clone() }.content()?, Some(format!("{error:#}")))
-            }
-            content => (content?, None),
-        };
-        let (window, mut stage, settings) = open_stage(event_loop, &launch)?;
-        stage.speaker = Some(Speaker::start(content.clone()));
-        let (gamepads, report) = Gamepads::open();
-        note(report);
-        if start.at_title {
-            stage.ui.menu.open(Page::Main);
-            if launch.tier.is_none() && launch.settings_file().is_some_and(|file| !file.exists()) {
-                stage.ui.menu.show_dialog(Dialog::Welcome);
-            }
-            tell_news(&mut stage, &launch, &start, broken_mods);
-        }
-        let (output, session) = (
-            settings.display.output.clone(),
-            open_session(&launch, &start, content, settings, &mut stage)?,
-        );
-        let mut playing = Self {
-            egui: egui_state(&stage, &window),
-            game: Game::new(session, stage),
-            pointer: Pointer::new(event_loop),
-            modifiers: ModifiersState::empty(),
-            notches: 0.0,
-            placed: Instant::now(),
-            watcher: launch.source.as_deref().and_then(Watcher::start),
-            window,
-            launch,
-            gamepads,
-            repeater: Repeater::default(),
-            repeaters: Default::default(),
-            output,
-            probation: None,
-            restored_size: None,
-            bench: None,
-            is_occluded: false,
-            is_quitting: false,
-            script: start.script,
-            consoles: std::array::from_fn(Script::of_seat),
-            call: None,
-            asking: Company::default(),
-            last_frame: Instant::now(),
-        };
-        playing.place_window();
-        if start.hosts {
-            playing.open_doors()?;
-            if playing.script.is_none() {
-                playing.open_menu(0, Page::Together);
-            }
-        }
-        Ok(playing)
-    }
-
     fn is_hidden(&self) -> bool {
         self.is_occluded
             || self.game.stage.size.contains(&0)

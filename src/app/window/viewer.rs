@@ -13,9 +13,7 @@ use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
 use super::{create_window, event_loop};
-use crate::app::game::Game;
-use crate::app::profiling::Timed;
-use crate::app::stage::Timing;
+use crate::app::profiling::{Presented, Timed};
 use crate::profile::{FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
 
@@ -48,7 +46,8 @@ impl Viewer {
         Ok(Self { pane: Pane { size, window: None, is_closed: false }, event_loop: event_loop()? })
     }
 
-    fn pump(&mut self) -> Result<Arc<Window>> {
+    /// Lets the window's events through.
+    pub fn pump(&mut self) -> Result<Arc<Window>> {
         self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.pane);
         ensure!(!self.pane.is_closed, "the window was closed");
         let window = self.pane.window.take().context("cannot open a window")??;
@@ -56,22 +55,21 @@ impl Viewer {
         Ok(window)
     }
 
-    pub fn show(&mut self, mut game: Game) -> Result<Shown<'_>> {
-        let (window, settings) = (self.pump()?, &game.session.settings);
-        game.stage.open_window(&window, &settings.display.output, |_| Ok(settings.graphics))?;
-        Ok(Shown { viewer: self, game, last_frame: Instant::now(), timed: VecDeque::new() })
+    /// `subject` has been given the window.
+    pub fn show<T: Presented>(&mut self, subject: T) -> Shown<'_, T> {
+        Shown { viewer: self, subject, last_frame: Instant::now(), timed: VecDeque::new() }
     }
 }
 
-/// A game in the window. Its frames overlap, as they do in play.
-pub struct Shown<'a> {
+/// What is being timed in the window. Its frames overlap, as they do in play.
+pub struct Shown<'a, T> {
     viewer: &'a mut Viewer,
-    game: Game,
+    subject: T,
     last_frame: Instant,
     timed: VecDeque<FrameSample>,
 }
 
-impl Timed for Shown<'_> {
+impl<T: Presented> Timed for Shown<'_, T> {
     /// What it returns is a few frames old.
     fn frame(&mut self, progress: f32) -> Result<FrameSample> {
         let asked = Instant::now();
@@ -83,30 +81,25 @@ impl Timed for Shown<'_> {
             let started = Instant::now();
             let interval_ms =
                 milliseconds(started - std::mem::replace(&mut self.last_frame, started));
-            self.game.stage.size = self.viewer.pump()?.inner_size().into();
-            self.game.step(progress)?;
-            let (blend, timing) = (
-                self.game.blend(),
-                Timing { interval_ms, game_ms: milliseconds(started.elapsed()) },
-            );
-            self.timed.extend(self.game.stage.present(&self.game.session, blend, None, timing)?);
+            let size = self.viewer.pump()?.inner_size().into();
+            self.timed.extend(self.subject.present(size, progress, interval_ms)?);
         }
     }
 
     fn picture(&mut self) -> Result<RgbImage> {
-        self.game.stage.draw_off_screen(&self.game.session, 1.0)?;
-        self.game.picture()
+        self.subject.draw_still()?;
+        self.subject.picture()
     }
 
     fn renderer(&mut self) -> Result<&Renderer> {
-        self.game.renderer()
+        self.subject.renderer()
     }
 
     fn fov(&self) -> f32 {
-        self.game.fov()
+        self.subject.fov()
     }
 
     fn size(&self) -> Size {
-        self.game.size()
+        self.subject.size()
     }
 }

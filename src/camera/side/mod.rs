@@ -28,7 +28,7 @@ const FALL_BAND: f32 = 0.8;
 
 /// What a tick leaves to be drawn.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Shot {
+pub struct Framing {
     pub position: Vec3,
     pub rotation: Quat,
     pub fov: f32,
@@ -38,7 +38,7 @@ pub struct Shot {
     pub quake: f32,
 }
 
-impl Shot {
+impl Framing {
     pub fn viewpoint(&self) -> Viewpoint {
         Viewpoint { position: self.position, rotation: self.rotation, fov: self.fov }
     }
@@ -48,19 +48,19 @@ impl Shot {
 pub struct SideCamera {
     habits: Habits,
     /// Before any quake.
-    now: Shot,
+    now: Framing,
     distance: f32,
     /// The seconds that a quake has left, and its metres.
     quake: (f32, f32),
     /// A tick ago.
     last: (f32, u8),
-    shown: [Shot; 2],
+    shown: [Framing; 2],
 }
 
 impl SideCamera {
     /// It starts black.
     pub fn new(senses: &Senses, course: &Course) -> Self {
-        let now = Shot { fov: course.camera.fov.degrees(), fade: 1.0, ..Shot::default() };
+        let now = Framing { fov: course.camera.fov.degrees(), fade: 1.0, ..Framing::default() };
         let last = (senses.feet.x, senses.teleports.wrapping_sub(1));
         let (habits, distance) = (Habits::new(senses), course.camera.distance);
         let mut camera = Self { habits, now, distance, quake: (0.0, 0.0), last, shown: [now; 2] };
@@ -134,7 +134,7 @@ impl SideCamera {
     }
 
     /// A quake dies away over its last second.
-    fn shaken(&self) -> Shot {
+    fn shaken(&self) -> Framing {
         let (left, metres) = self.quake;
         let quake = left.min(1.0);
         let shake = Vec3::new(
@@ -142,12 +142,12 @@ impl SideCamera {
             (left * 53.0).sin() + (left * 23.0).sin(),
             0.0,
         );
-        Shot { position: self.now.position + shake * metres * quake / 2.0, quake, ..self.now }
+        Framing { position: self.now.position + shake * metres * quake / 2.0, quake, ..self.now }
     }
 
-    pub fn shot(&self, blend: f32) -> Shot {
+    pub fn framing(&self, blend: f32) -> Framing {
         let [from, to] = self.shown;
-        Shot {
+        Framing {
             position: from.position.lerp(to.position, blend),
             rotation: from.rotation.lerp(to.rotation, blend),
             fov: from.fov.lerp(to.fov, blend),

@@ -31,11 +31,11 @@ impl Rig {
                 self.senses.scroll.map(|it| it + self.senses.auto_speed * TICK_SECONDS);
             self.camera.step(&self.senses, &self.course);
         }
-        self.shot().position - self.senses.feet.extend(0.0)
+        self.framing().position - self.senses.feet.extend(0.0)
     }
 
-    fn shot(&self) -> Shot {
-        self.camera.shot(1.0)
+    fn framing(&self) -> Framing {
+        self.camera.framing(1.0)
     }
 
     fn fly(&mut self, rise: f32, seconds: f32) -> Vec3 {
@@ -58,7 +58,7 @@ fn eased(rate: f32, seconds: f32) -> f32 {
 fn at_rest_it_is_20_away_at_50_degrees_but_never_under_10_over_the_bottom_and_a_level_can_lock_it()
 {
     let mut plain = rig("");
-    assert_eq!((plain.run(1.0), plain.shot().fov), (Vec3::new(3.0, 3.0, 20.0), 50.0));
+    assert_eq!((plain.run(1.0), plain.framing().fov), (Vec3::new(3.0, 3.0, 20.0), 50.0));
     assert_eq!(rig("camera.bottom = 48").run(1.0).y, 8.0);
     assert_eq!(rig("camera = { lock_y = 57, lock_z = 12 }").run(1.0), Vec3::new(3.0, 7.0, 12.0));
 }
@@ -94,15 +94,15 @@ fn the_offset_changes_side_after_1_67_s_of_the_new_way_which_the_old_way_counts_
 fn a_rise_faster_than_15_holds_its_height_until_a_landing_or_a_fall_faster_than_10() {
     let mut slow = rig("");
     slow.fly(14.0, 0.3);
-    assert!(slow.shot().position.y > 53.1);
+    assert!(slow.framing().position.y > 53.1);
     for lands in [false, true] {
         let mut it = rig("");
         it.fly(16.0, 0.4);
         it.fly(-9.0, 0.1);
-        assert_eq!(it.shot().position.y, 53.0);
+        assert_eq!(it.framing().position.y, 53.0);
         (it.senses.is_supported, it.senses.velocity.y) = (lands, if lands { 0.0 } else { -11.0 });
         it.run(0.05);
-        assert!(it.shot().position.y > 53.1);
+        assert!(it.framing().position.y > 53.1);
     }
 }
 
@@ -166,20 +166,20 @@ fn a_focus_zone_sets_place_rotation_and_lens_at_their_rates_and_outside_it_they_
         "focus = [{ within = { x = [5, 9], y = [0, 99] }, position = [7, 53], distance = 12, rotation = [0, 0, 10], fov = 'close' }]",
     );
     it.senses.feet.x = 3.9;
-    assert_eq!((it.run(1.0).z, it.shot().fov), (20.0, 50.0));
+    assert_eq!((it.run(1.0).z, it.framing().fov), (20.0, 50.0));
     it.senses.feet.x = 4.1;
     it.run(1.0);
-    near(it.shot().fov, 50.0 - 14.0 * eased(1.2, 1.0), 0.01);
+    near(it.framing().fov, 50.0 - 14.0 * eased(1.2, 1.0), 0.01);
     near(it.camera.distance, 20.0 - 8.0 * eased(1.2, 1.0), 0.01);
     near(
-        it.shot().rotation.angle_between(Quat::IDENTITY).to_degrees(),
+        it.framing().rotation.angle_between(Quat::IDENTITY).to_degrees(),
         10.0 * eased(0.6, 1.0),
         0.1,
     );
-    near(it.shot().position.x, 7.0, 0.01);
+    near(it.framing().position.x, 7.0, 0.01);
     it.senses.feet.x = 12.0;
     near(it.run(15.0).z, 20.0, 0.01);
-    assert!(it.shot().fov > 49.99 && it.shot().rotation.abs_diff_eq(Quat::IDENTITY, 1e-3));
+    assert!(it.framing().fov > 49.99 && it.framing().rotation.abs_diff_eq(Quat::IDENTITY, 1e-3));
 }
 
 #[test]
@@ -189,8 +189,8 @@ fn scrolling_it_moves_by_itself_at_one_height_whatever_the_player_does() {
     it.run(20.0);
     (it.senses.push, it.senses.feet.x) = (-Vec2::ONE, 125.0);
     it.fly(-12.0, 0.5);
-    near(it.shot().position.x, 123.0, 0.1);
-    near(it.shot().position.y, 54.0, 0.1);
+    near(it.framing().position.x, 123.0, 0.1);
+    near(it.framing().position.y, 54.0, 0.1);
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn coming_back_from_death_or_a_gap_of_over_30_skips_the_easing() {
     let snaps = [(25.0, 0), (35.0, 0), (5.0, 1)].map(|(x, teleports)| {
         let mut it = rig("");
         (it.senses.feet.x, it.senses.teleports) = (x, teleports);
-        it.run(TICK_SECONDS).x > 2.0 && it.camera.shot(0.0).position == it.shot().position
+        it.run(TICK_SECONDS).x > 2.0 && it.camera.framing(0.0).position == it.framing().position
     });
     assert_eq!(snaps, [false, true, true]);
 }
@@ -231,11 +231,11 @@ fn it_fades_in_at_the_start_and_out_on_death_at_the_levels_speed_and_a_cave_brin
     let fades = [(false, 1.0), (false, 2.0), (true, 0.5)].map(|(is_dead, seconds)| {
         it.senses.is_dead = is_dead;
         it.run(seconds);
-        it.shot().fade
+        it.framing().fade
     });
     assert!(Vec3::from(fades).abs_diff_eq(Vec3::new(0.5, 0.0, 0.25), 0.01), "{fades:?}");
     it.senses.feet.x = 7.0;
-    assert!(it.shot().gloom == 0.0 && it.run(3.0).is_finite() && it.shot().gloom > 0.99);
+    assert!(it.framing().gloom == 0.0 && it.run(3.0).is_finite() && it.framing().gloom > 0.99);
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn steady_running_gives_even_steps_at_144_fps_and_one_path_from_30_to_240() {
                 it.run(TICK_SECONDS);
                 ticks += 1;
             }
-            it.camera.shot(1.0 - (ticks * fps - frame * 60) as f32 / fps as f32).position.x
+            it.camera.framing(1.0 - (ticks * fps - frame * 60) as f32 / fps as f32).position.x
         });
         frames.collect::<Vec<_>>()
     };

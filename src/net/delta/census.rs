@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use crate::base::Tick;
 use crate::content::Content;
-use crate::net::sighting::Words;
+use crate::net::packing::Words;
 use crate::net::{MOST_PLAYERS, Sighting, Tag};
 
 /// All that there is to see, packed once for all clients.

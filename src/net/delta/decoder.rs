@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::{Changes, Heading, KEPT_VERSIONS, Receipt};
 use crate::base::Tick;
 use crate::content::Content;
-use crate::net::sighting::{WORDS, Words};
+use crate::net::packing::{WORDS, Words};
 use crate::net::{Own, Parting, Sighting, Tag, bounds};
 
 /// Oldest first.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Census, Changes, Counted, KEPT_VERSIONS, Patch, Receipt, write_record};
 use crate::base::Tick;
-use crate::net::sighting::{HEALTH_WORD, Words};
+use crate::net::packing::{HEALTH_WORD, Words};
 use crate::net::{Own, TICKS_A_SNAPSHOT, Tag, bounds, size_of_encoded};
 
 /// A snapshot that this many have followed unconfirmed counts as lost.

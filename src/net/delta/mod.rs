@@ -15,7 +15,7 @@ use patch::Patch;
 use serde::{Deserialize, Serialize};
 
 use super::Tag;
-use super::sighting::Words;
+use super::packing::Words;
 use crate::base::Tick;
 
 /// A client keeps this many versions of each thing, so no baseline may be further back.

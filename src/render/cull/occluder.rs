@@ -4,7 +4,7 @@
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::coverage::Polygon;
-use crate::render::mesh::{Vertex, wind};
+use crate::render::vertex::{Vertex, wind};
 
 /// Metres. What is nearer is cut off, well clear of the view's own near plane.
 const NEAREST: f32 = 0.05;

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::base::Srgb;
 use crate::profile::Kind;
-use crate::render::mesh::wind;
 use crate::render::stock::Stock;
 use crate::render::uniforms::projection;
+use crate::render::vertex::wind;
 use crate::render::{Geometry, Material, Mesh, Placed, Scenery, Size, Style, Vertex};
 
 const SIZE: Size = [96, 54];

@@ -10,12 +10,12 @@ use crate::render::batches::{Batches, DrawList};
 use crate::render::bindings::ViewBinding;
 use crate::render::cascades::{Cascades, FOCUS_CASCADE};
 use crate::render::cull::{Hull, Sight, Walk};
-use crate::render::director::Director;
 use crate::render::graph::Recorder;
 use crate::render::instances::Instance;
 use crate::render::lights::Lights;
 use crate::render::pane::Sheet;
 use crate::render::pipelines::Pipelines;
+use crate::render::planner::Planner;
 use crate::render::shading::Shading;
 use crate::render::stock::{ClusterId, Stock, StockedMesh};
 use crate::render::store::{Store, Stream};
@@ -126,7 +126,7 @@ impl Preparing<'_> {
 pub struct Resources<'a> {
     pub frame: &'a Frame,
     pub pipelines: &'a Pipelines,
-    pub director: &'a Director,
+    pub planner: &'a Planner,
     pub store: &'a Store,
     pub instances: &'a Stream,
     pub sprites: &'a Stream,
@@ -146,7 +146,7 @@ impl Resources<'_> {
         draws: &Range<usize>,
         out: &mut Recorder,
     ) {
-        let (store, draws) = (self.store, &self.director.batches.draws[draws.clone()]);
+        let (store, draws) = (self.store, &self.planner.batches.draws[draws.clone()]);
         if draws.is_empty() {
             return;
         }
@@ -155,7 +155,7 @@ impl Resources<'_> {
         out.pass.set_index_buffer(store.indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut bound = None;
         for draw in draws {
-            let cluster = &self.director.stock.clusters[draw.cluster.0];
+            let cluster = &self.planner.stock.clusters[draw.cluster.0];
             let state = (cluster.style, draw.shading);
             if bound.replace(state) != Some(state) {
                 out.pass.set_pipeline(pipeline_of(cluster.style, draw.shading));

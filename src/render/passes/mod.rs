@@ -164,7 +164,7 @@ impl Job {
             Self::ZoomBlur => out.fill(&pipelines.zoom_blur),
             Self::Viewmodel => viewmodel::record(list, with, out),
             Self::Glow(_) => out.fill(&pipelines.glow),
-            Self::LensTube => out.fill(&pipelines.nightvision),
+            Self::LensTube => out.fill(&pipelines.lens_tube),
             Self::Bloom => out.fill(&pipelines.bloom),
             Self::BlurAcross => out.fill(&pipelines.blur_across),
             Self::BlurDown => out.fill(&pipelines.blur_down),

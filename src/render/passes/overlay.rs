@@ -53,7 +53,7 @@ pub fn prepare(work: &mut Preparing) -> DrawList {
 pub fn record(with: &Resources, out: &mut Recorder) {
     let frame = with.frame;
     if let Some(Scope { drawing: ScopeDrawing::Overlay, .. }) = frame.scope {
-        out.fill(&with.pipelines.mask);
+        out.fill(&with.pipelines.scope_overlay);
     }
     with.overlay.0.render(&mut out.pass, &frame.overlay.primitives, &screen(frame));
     for clipped in &frame.overlay.primitives {

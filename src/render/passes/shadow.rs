@@ -47,7 +47,7 @@ pub fn prepare(work: &mut Preparing, index: usize) -> DrawList {
 
 pub fn record(index: usize, list: &DrawList, with: &Resources, out: &mut Recorder) {
     out.pass.set_pipeline(&with.pipelines.erase);
-    match with.director.cascades.all[index].as_ref().map(|it| &it.stale) {
+    match with.planner.cascades.all[index].as_ref().map(|it| &it.stale) {
         _ if with.frame.is_rehearsal => out.draw(TILE_VERTICES, 0..1),
         Some(Stale::Only(tiles)) => tiles.runs().for_each(|run| out.draw(TILE_VERTICES, run)),
         _ => {}

@@ -4,26 +4,20 @@ use glam::{Vec2, Vec3};
 use strum::VariantArray;
 
 use super::*;
-use crate::render::director::Director;
 use crate::render::graph::Plan;
+use crate::render::planner::Planner;
+use crate::render::rehearsal::{TUBE, drawing};
 use crate::render::{Lens, Scope};
 use crate::settings::{ScopeMode, Tier};
 
-const TUBE: Intensifier =
-    Intensifier { tint: Vec3::Y, gain: 1.0, grain: 0.0, grain_size: 1.0, glow: 0.0, has_rim: true };
-
 fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) -> Plan<Job> {
     let view = View { intensifier, focus: aimed.map(|_| Vec3::NEG_Z), ..View::default() };
-    let drawing = aimed.map(|mode| match mode {
-        ScopeMode::Dual => ScopeDrawing::Dual(view),
-        ScopeMode::Single => ScopeDrawing::Single,
-        ScopeMode::Overlay => ScopeDrawing::Overlay,
-    });
+    let drawing = aimed.map(|mode| drawing(mode, view));
     let scope =
         drawing.map(|drawing| Scope { drawing, radius: 288.0, strength: 1.0, eye_box: Vec2::ZERO });
     let mut frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
     (frame.view.lighting.key_direction, frame.viewmodel.lens) = (Vec3::Y, Some(Lens::default()));
-    Director::new(Default::default(), tier.graphics())
+    Planner::new(Default::default(), tier.graphics())
         .plan(&frame, TextureFormat::Rgba8Unorm)
         .unwrap()
 }

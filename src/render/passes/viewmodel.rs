@@ -102,7 +102,7 @@ pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
 }
 
 fn record_lens(shows_view: bool, with: &Resources, out: &mut Recorder) {
-    let (pipelines, graphics) = (with.pipelines, &with.director.graphics);
+    let (pipelines, graphics) = (with.pipelines, &with.planner.graphics);
     let [middle, rim] = match with.frame.scope {
         Some(Scope { drawing: ScopeDrawing::Dual(_), .. }) if with.frame.raised().is_none() => {
             [&pipelines.lens_rising; 2]

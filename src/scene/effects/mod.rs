@@ -2,19 +2,21 @@
 //! nothing is stepped, and they look the same at any frame rate.
 
 mod blast;
+mod blink;
 mod impact;
 mod rubble;
 mod shell;
 
 use blast::{BLAST_SECONDS, Blast, SPLASH_SECONDS, Splash};
-use glam::{Vec3, Vec4};
+use blink::{BLINK_SECONDS, Blink};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 use impact::IMPACT_SECONDS;
 use rubble::{RUBBLE_SECONDS, Rubble};
 use shell::{SHELL_SECONDS, Shell};
 
 use super::Moment;
 use super::pool::Pool;
-use crate::base::{Rng, smoothstep};
+use crate::base::{PlayerId, Rng, smoothstep};
 use crate::profile::PoolLoad;
 use crate::render::{Frame, Light, Lighting, Sprite, SpriteShape};
 use crate::sim::{Event, Hit, Work};
@@ -27,6 +29,10 @@ const FLASH_BRIGHTNESS: f32 = 9.0;
 const FLASH_RANGE: f32 = 10.0;
 /// Somebody else's flash is larger than life, so that it gives them away.
 const DISTANT_FLASH_SCALE: f32 = 2.0;
+
+/// A gun that is seen from outside jumps back by so many metres and up by so many radians, and settles in this time.
+const KICK: (f32, f32) = (0.05, 0.06);
+const KICK_SECONDS: f32 = 0.14;
 
 const TRACER_COLOR: Vec4 = Vec4::new(5.0, 2.0, 0.5, 0.0);
 const TRACER_RADIUS: f32 = 0.008;
@@ -90,6 +96,9 @@ pub struct Effects {
     rubble: Pool<Rubble>,
     /// But for those of the view's own gun, which are models.
     shells: Pool<Shell>,
+    /// Who fired each of those.
+    kicks: Pool<PlayerId>,
+    blinks: Pool<Blink>,
 }
 
 impl Default for Effects {
@@ -102,6 +111,8 @@ impl Default for Effects {
             splashes: Pool::new("splashes", 16, SPLASH_SECONDS),
             rubble: Pool::new("rubble", 48, RUBBLE_SECONDS),
             shells: Pool::new("far shells", 64, SHELL_SECONDS),
+            kicks: Pool::new("kicks", 64, KICK_SECONDS),
+            blinks: Pool::new("blinks", 8, BLINK_SECONDS),
         }
     }
 }
@@ -119,6 +130,7 @@ impl Effects {
                 self.flashes.add(now, Flash { muzzle, is_in_world });
                 if is_in_world {
                     self.shells.add(now, Shell::of_shot(from, muzzle));
+                    self.kicks.add(now, by);
                 }
             }
             Event::Flew { gun, from, to, .. } => {
@@ -126,6 +138,9 @@ impl Effects {
                     self.tracers
                         .add(now, Tracer { muzzle: muzzle().unwrap_or(from), end: to, speed });
                 }
+            }
+            Event::Switched { by, glasses, .. } => {
+                Blink::of(by, glasses, moment).into_iter().for_each(|it| self.blinks.add(now, it))
             }
             Event::Hit { hit, .. } => self.impacts.add(now, hit),
             Event::Exploded { at, radius, .. } => {
@@ -155,6 +170,7 @@ impl Effects {
             blast.add(age, light, chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
         }
+        sprites.extend(self.blinks.alive(now).map(|(age, blink)| blink.sprite(age)));
         sprites.extend(self.shells.alive(now).map(|(age, shell)| shell.sprite(age, light)));
         sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
         for (age, &Flash { muzzle, is_in_world }) in self.flashes.alive(now) {
@@ -171,8 +187,17 @@ impl Effects {
         }
     }
 
-    pub fn pools(&self, now: f64) -> [PoolLoad; 7] {
-        let Self { flashes, tracers, impacts, blasts, splashes, rubble, shells } = self;
+    /// Of the gun in a figure's hands, in the gun's own space.
+    pub fn kick(&self, of: PlayerId, now: f64) -> Affine3A {
+        let ages = self.kicks.alive(now).filter(|(_, by)| **by == of).map(|(age, _)| age);
+        let left = smoothstep(KICK_SECONDS, 0.0, ages.fold(KICK_SECONDS, f32::min));
+        let (rise, back) = (Quat::from_rotation_x(KICK.1 * left), Vec3::Z * KICK.0 * left);
+        Affine3A::from_rotation_translation(rise, back)
+    }
+
+    pub fn pools(&self, now: f64) -> [PoolLoad; 9] {
+        let Self { flashes, tracers, impacts, blasts, splashes, rubble, shells, kicks, blinks } =
+            self;
         [
             flashes.load(now),
             tracers.load(now),
@@ -181,6 +206,8 @@ impl Effects {
             splashes.load(now),
             rubble.load(now),
             shells.load(now),
+            kicks.load(now),
+            blinks.load(now),
         ]
     }
 }

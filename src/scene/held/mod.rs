@@ -189,12 +189,13 @@ impl Held {
                 pose,
                 motion,
             ));
-            let aura = costume.aura_of(parts.item, pose).filter(|_| optics.aim_alpha < 1.0);
-            out.sprites.extend(
-                aura.iter().flat_map(|it| {
-                    it.sprites(moment.seconds, MOTE_SCALE * (1.0 - optics.aim_alpha))
-                }),
-            );
+        }
+        let own = costume.aura_of(parts.item, pose).filter(|_| !is_thrown);
+        let sleeve =
+            costume.sleeve_aura(pose * Affine3A::from_translation(parts.model.point("grip")));
+        let scale = MOTE_SCALE * (1.0 - optics.aim_alpha);
+        for aura in own.iter().chain(&sleeve).filter(|_| scale > 0.0) {
+            out.sprites.extend(aura.sprites(moment.seconds, scale));
         }
 
         add_arms(parts, held, &works, moment, catalog, &mut out.parts);

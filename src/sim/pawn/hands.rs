@@ -2,13 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pawn, Surroundings};
-use crate::base::{Guid, Rng, Turn};
+use super::{Pawn, Surroundings, Volley};
+use crate::base::Guid;
 use crate::content::{Content, Gun, Manner, MeleeMotion, Sight, Usage};
-use crate::sim::weapon::Working;
-use crate::sim::{
-    Attachments, Blow, Button, Command, Event, Gesture, Move, Ray, Sightline, Skill, Weapon,
-};
+use crate::sim::weapon::Cooling;
+use crate::sim::{Attachments, Blow, Button, Command, Event, Gesture, Move, Skill, Weapon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InHand {
@@ -54,33 +52,6 @@ pub enum Deed {
     Crashed(f32),
 }
 
-/// The pellets of one shot.
-#[derive(Clone, Debug)]
-pub struct Volley {
-    pub gun: Guid,
-    /// Whoever knows where the targets are must converge it first.
-    pub line: Sightline,
-    /// The tangent of the cone's half angle.
-    spread: f32,
-    /// On a course it strays only up and down.
-    is_flat: bool,
-    left: u8,
-    rng: Rng,
-}
-
-impl Iterator for Volley {
-    type Item = Ray;
-
-    fn next(&mut self) -> Option<Ray> {
-        self.left = self.left.checked_sub(1)?;
-        let stray = self.rng.in_disc() * self.spread * Turn::new((!self.is_flat).into(), 1.0);
-        Some(Ray {
-            origin: self.line.eye,
-            direction: self.line.facing * stray.extend(-1.0).normalize(),
-        })
-    }
-}
-
 impl Pawn {
     pub fn weapon(&self) -> Option<&Weapon> {
         match &self.in_hand {
@@ -101,25 +72,6 @@ impl Pawn {
         content.usage(self.in_hand.guid()?)
     }
 
-    /// The half angle of the cone that a shot would now leave in, in degrees.
-    pub fn spread(&self, gun: &Gun) -> f32 {
-        gun.spread * self.pose_factor(gun) * self.marksmanship()
-    }
-
-    /// What the pose multiplies recoil and kick by. Aiming makes a gun far more exact, but only
-    /// somewhat tamer, hence the root.
-    pub fn unsteadiness(&self, gun: &Gun) -> f32 {
-        self.pose_factor(gun).max(0.0).sqrt() * self.marksmanship()
-    }
-
-    fn marksmanship(&self) -> f32 {
-        self.skills.mastery(Skill::Marksman).reduces_by(0.4)
-    }
-
-    fn pose_factor(&self, gun: &Gun) -> f32 {
-        gun.poses.factor(self.motion.stance.posture(), self.motion.is_moving(), self.aim.alpha)
-    }
-
     /// Takes `fresh` in hand. The same gun as before keeps its timers.
     pub fn hold(&mut self, fresh: InHand) {
         if fresh.guid() != self.in_hand.guid() {
@@ -130,7 +82,12 @@ impl Pawn {
             (InHand::Gun(old), InHand::Gun(new)) if old.gun == new.gun => {
                 (old.state, old.reserve) = (new.state, new.reserve);
             }
-            (old, new) => *old = new,
+            (_, mut new) => {
+                let stowed = self.weapon().copied();
+                let drawn = if let InHand::Gun(weapon) = &mut new { Some(weapon) } else { None };
+                Cooling::swap(&mut self.cooling, stowed.as_ref(), drawn);
+                self.in_hand = new;
+            }
         }
     }
 
@@ -148,6 +105,7 @@ impl Pawn {
     pub(super) fn use_hands(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
         let (content, are_taken) = (around.content, self.motion.stance.needs_both_hands());
         let command = if are_taken { &Command::IDLE } else { command };
+        self.cooling = self.cooling.and_then(Cooling::ticked);
         self.gesture = self.gesture.filter(|_| !are_taken);
         let climax = self.gesture.as_mut().and_then(|it| it.advance().then_some(it.kind));
         let ended = self.gesture.take_if(|gesture| gesture.is_over());
@@ -214,46 +172,6 @@ impl Pawn {
             }
             (Move::Eat | Move::Drink | Move::Apply, _) => None,
             _ => Some(Deed::Struck(self.blow(content))),
-        }
-    }
-
-    fn work_gun(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
-        let InHand::Gun(weapon) = &mut self.in_hand else { return None };
-        let (by, guid, gun) = (self.id, weapon.gun, around.content.gun(weapon.gun)?);
-        Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
-            Working::Fired => Deed::Fired(self.shoot(guid, gun, around)),
-            Working::BeganReload => Deed::Showed(Event::BeganReload { by, gun: guid }),
-            Working::Clicked => Deed::Showed(Event::Clicked { by }),
-            Working::ChangedMode => Deed::Showed(Event::ChangedMode { by }),
-        })
-    }
-
-    fn shoot(&mut self, guid: Guid, gun: &Gun, around: Surroundings) -> Volley {
-        let mut volley = self.volley(guid, gun, libm::tanf(self.spread(gun).to_radians()), around);
-        let [yaw, rise] =
-            [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| volley.rng.between(low, high));
-        if self.run.is_none() {
-            self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
-        }
-        volley
-    }
-
-    pub(super) fn volley(
-        &mut self,
-        guid: Guid,
-        gun: &Gun,
-        spread: f32,
-        around: Surroundings,
-    ) -> Volley {
-        let rng = Rng::keyed(&[self.luck.into(), u64::from(self.shots_fired)]);
-        self.shots_fired = self.shots_fired.wrapping_add(1);
-        Volley {
-            gun: guid,
-            line: self.sightline(around),
-            spread,
-            is_flat: self.run.is_some(),
-            left: gun.pellets.get(),
-            rng,
         }
     }
 }

@@ -2,11 +2,13 @@
 
 mod hands;
 mod riding;
+mod shooting;
 mod sidelong;
 
 use glam::{Quat, Vec3};
-pub use hands::{Deed, InHand, Volley};
+pub use hands::{Deed, InHand};
 use serde::{Deserialize, Serialize};
+pub use shooting::Volley;
 pub use sidelong::Run;
 
 use super::aim::{Aim, Raised};
@@ -14,6 +16,7 @@ use super::boom::Outlook;
 use super::motion::{Intent, Motion};
 use super::skill::{Skill, Skills};
 use super::wardrobe::Outfit;
+use super::weapon::Cooling;
 use super::{
     Boom, Button, Cause, Command, Gesture, Harm, Ride, Rules, Sightline, Space, Stance, Vitals,
 };
@@ -35,6 +38,7 @@ pub struct Pawn {
     pub outlook: Outlook,
     pub vitals: Vitals,
     pub in_hand: InHand,
+    cooling: Option<Cooling>,
     pub gesture: Option<Gesture>,
     /// With any gun. It seeds spread and recoil.
     pub shots_fired: u32,
@@ -77,6 +81,7 @@ impl Pawn {
             outlook: Outlook::new(rules),
             vitals: Vitals::default(),
             in_hand: InHand::Nothing,
+            cooling: None,
             gesture: None,
             shots_fired: 0,
             outfit: Outfit::BARE,
@@ -224,8 +229,9 @@ impl Pawn {
 
     fn steady(&mut self, aims: bool, holds_breath: bool, content: &Content) {
         let Some(gun) = self.gun(content) else { return self.aim.step(None, f32::EPSILON) };
+        let sight = self.sight(content).filter(|_| !self.outlook.is_third_person);
         let raised = aims.then(|| Raised {
-            zoom: self.sight(content).map_or(1.0, |sight| sight.zoom),
+            zoom: sight.map_or(1.0, |sight| sight.zoom),
             stance: self.motion.stance,
             lungs: self.skills.mastery(Skill::Lungs),
             holds_breath,

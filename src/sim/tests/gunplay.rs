@@ -23,6 +23,30 @@ fn the_fire_timer_carries_its_remainder() {
 }
 
 #[test]
+fn swapping_guns_fires_neither_sooner_than_its_rate() {
+    let [shotgun, pistol] = ["shotgun", "pistol"].map(|it| Bench::empty().holding(it, None));
+    let (mut bench, mut shots) = (Bench::empty(), Vec::new());
+    for tick in 0..120 {
+        let (gun, is_shotgun) = if tick % 4 < 2 { (&shotgun, true) } else { (&pistol, false) };
+        bench.pawn.hold(gun.pawn.in_hand);
+        let has_fired = matches!(bench.tick(tapping(Fire)), Some(Deed::Fired(_)));
+        shots.extend((has_fired && is_shotgun).then_some(tick));
+    }
+    // 75 rounds a minute.
+    assert_eq!(shots, [0, 48, 96]);
+}
+
+#[test]
+fn a_scope_does_not_sway_the_aim_in_third_person() {
+    let sways = [false, true].map(|is_third_person| {
+        let mut bench = scoped();
+        bench.pawn.outlook.is_third_person = is_third_person;
+        bench.run(1.5, holding(&[Aim])).aim.sway != Turn::ZERO
+    });
+    assert_eq!(sways, [true, false]);
+}
+
+#[test]
 fn a_semi_automatic_fires_once_for_each_pull() {
     let mut bench = scoped();
     bench.tick(tapping(Fire));

@@ -4,7 +4,7 @@ use glam::{FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Vehicle, VehicleId};
-use crate::base::{Guid, Look, TICK_SECONDS, TICKS_PER_SECOND, ease, heading};
+use crate::base::{Guid, Look, TICK_SECONDS, ease, heading};
 use crate::content::{Gun, VehicleDef};
 use crate::sim::Stance;
 
@@ -82,7 +82,8 @@ impl Ride {
         self.vehicle.chassis.rotation * look.rotation()
     }
 
-    fn floor(&self, def: &VehicleDef) -> Vec3 {
+    /// Of the seat, in the vehicle's own space.
+    pub fn floor(&self, def: &VehicleDef) -> Vec3 {
         def.seats.get(usize::from(self.seat.place)).copied().unwrap_or_default()
     }
 
@@ -110,9 +111,8 @@ impl Ride {
     pub fn work_turret(&mut self, gun: &Gun, is_pulled: bool) -> bool {
         let is_firing = is_pulled && !self.is_overheated;
         let fires = is_firing && self.cooldown <= 0.0;
-        let interval = 60.0 * TICKS_PER_SECOND as f32 / gun.rounds_per_minute;
         self.cooldown = if fires {
-            self.cooldown + interval - 1.0
+            self.cooldown + gun.ticks_between_shots() - 1.0
         } else {
             (self.cooldown - 1.0).max(-f32::from(is_firing))
         };

@@ -3,6 +3,7 @@
 mod belongings;
 mod caches;
 mod combat;
+mod commands;
 mod estate;
 mod fittings;
 mod garage;
@@ -13,6 +14,7 @@ mod horde;
 mod loose;
 mod outbreak;
 mod past;
+mod placing;
 mod progress;
 mod record;
 mod seats;
@@ -46,18 +48,12 @@ pub use spawning::RESPAWN_TICKS;
 
 use super::building::{Piece, PieceId, Plan};
 use super::{
-    Actor, ActorId, Arena, Button, Career, Character, Command, Deed, Event, Figure, Goal, Kit,
-    Medium, Mode, Origin, Pawn, Refusal, Rules, Skills, Space, Spawnable, Stance, Surroundings,
+    Actor, ActorId, Arena, Career, Character, Event, Figure, Kit, Mode, Pawn, Refusal, Rules,
+    Skills, Space, Spawnable, Surroundings,
 };
-use crate::base::{Bounds, PlayerId, Rng, TICKS_PER_SECOND, TimeOfDay, heading};
+use crate::base::{Bounds, PlayerId, Rng, TICKS_PER_SECOND, TimeOfDay};
 use crate::content::map::Stand;
-use crate::content::{Content, Role, Slot, Usage};
-
-const MOST_ACTORS: usize = 1024;
-/// How far up and aside a teleport looks for room, in metres.
-const TELEPORT_RISES: [f32; 6] = [0.0, 0.01, 0.25, 0.5, 1.0, 2.0];
-const TELEPORT_SIDESTEPS: [f32; 3] = [0.0, 0.5, 1.0];
-const HIGHEST_PLACE: f32 = 5_000.0;
+use crate::content::{Content, Role};
 
 pub struct Player {
     pub pawn: Pawn,
@@ -257,123 +253,5 @@ impl World {
             .values()
             .map(|it| it.pawn.motion.position.distance(point))
             .fold(f32::MAX, f32::min)
-    }
-
-    pub fn obey(&mut self, by: PlayerId, command: &Command) {
-        self.past.look_back(self.rules.rewind.then_some(command.seen));
-        let Some(Player { pawn, kit, .. }) = self.players.get_mut(&by) else { return };
-        // A gunner's shot leaves from where their vehicle was drawn.
-        if let Some(seen) = pawn.passage().and_then(|it| self.past.vehicle(it.seat.vehicle)) {
-            pawn.carry(seen, &self.content);
-        }
-        let before = *pawn;
-        let outcome = pawn.step(
-            command,
-            Surroundings { content: &self.content, space: &self.space, rules: self.rules },
-        );
-        if !before.vitals.is_alive() {
-            return self.respawn_if_due(by, command);
-        }
-        self.events.extend(change_of_perspective(&before, pawn));
-        if let Some(weapon) = pawn.weapon() {
-            kit.store(&self.content, weapon);
-        }
-        if command.pressed.has(Button::Vision)
-            && let Some(on) = kit.wardrobe.toggle_vision()
-            && let Some(glasses) = kit.wardrobe.worn(Slot::Glasses)
-        {
-            self.events.push(Event::Switched { by, glasses: glasses.guid, on });
-        }
-        let (pawn, before) = (*pawn, before.motion);
-        if command.pressed.has(Button::Vision) && kit.wardrobe.vision(&self.content).is_some() {
-            self.reach(by, Goal::Goggles);
-        }
-        if before.gait().medium == Medium::Air && pawn.motion.stance == Stance::Swim {
-            let at = before.position + Vec3::Y * self.space.water_depth(before.position);
-            self.events.push(Event::Plunged { by, at, speed: before.velocity.length() });
-        }
-        if let Some(ride) = pawn.ride {
-            let real = self.vehicle(ride.seat.vehicle).copied().filter(|_| !ride.is_driving());
-            self.set_vehicle(ride.seat.vehicle, real.unwrap_or(ride.vehicle));
-        }
-        outcome.deed.into_iter().for_each(|deed| self.carry_out(&pawn, deed));
-        self.shut_distant_store(by);
-        match self.players.get(&by).and_then(|it| it.pawn.ride) {
-            Some(ride) => self.work_seat(by, ride, command),
-            None if command.pressed.has(Button::Use) => self.take_in_reach(&pawn),
-            None => {}
-        }
-        outcome.harm.into_iter().for_each(|harm| self.report_harm(by, harm));
-        self.tend_runner(by, command);
-    }
-
-    fn carry_out(&mut self, pawn: &Pawn, deed: Deed) {
-        let by = pawn.id;
-        match deed {
-            Deed::Fired(volley) => self.shoot(by, volley),
-            Deed::Showed(event) => self.events.push(event),
-            Deed::Struck(blow) => self.strike(pawn, blow),
-            Deed::Crashed(impact) => {
-                pawn.ride.and_then(|it| self.crash(it.seat.vehicle, by, impact)).unwrap_or_default()
-            }
-            Deed::Threw => self.throw(pawn),
-            Deed::Consumed => {
-                if matches!(pawn.usage(&self.content), Some(Usage::Consumable(it)) if it.food + it.water > 0.0)
-                {
-                    self.reach(by, Goal::Eat);
-                }
-                self.change_kit(by, |kit, _| kit.take_held(1)).ok();
-            }
-            Deed::Hammered => self.hammer(pawn).unwrap_or_default(),
-            Deed::Built => self.finish_building(by).unwrap_or_default(),
-            Deed::Salvaged | Deed::Tended => {
-                let done =
-                    if let Deed::Tended = deed { self.tend(pawn) } else { self.salvage(pawn) };
-                self.events.extend(done.err().map(|why| Event::Refused { by, why }));
-            }
-        }
-    }
-
-    /// Moves a player to `feet`, or as near as there is room.
-    pub fn teleport(&mut self, id: PlayerId, feet: Vec3) -> Result<(), Refusal> {
-        self.check_place(feet)?;
-        let pawn = &mut self.players.get_mut(&id).ok_or_else(|| absent(id))?.pawn;
-        let around = |aside: f32| {
-            (0..8u8).map(move |eighth| heading(f32::from(eighth) * 45.0) * Vec3::X * aside)
-        };
-        let offsets = TELEPORT_SIDESTEPS.into_iter().flat_map(around);
-        let mut places =
-            offsets.flat_map(|offset| TELEPORT_RISES.map(|rise| feet + offset + Vec3::Y * rise));
-        let place =
-            places.find(|&place| self.space.body_fits(place, pawn.motion.stance.capsule_height()));
-        let no_room = || Refusal::BadPlace("inside something solid or under the ground".to_owned());
-        let place = place.ok_or_else(no_room)?;
-        pawn.teleports = pawn.teleports.wrapping_add(1);
-        self.alight(id, place);
-        Ok(())
-    }
-
-    pub fn spawn(&mut self, what: Spawnable, position: Vec3) -> Result<ActorId, Refusal> {
-        /// Toward the firing line.
-        const FACING: f32 = 180.0;
-        match what {
-            Spawnable::Zombie(breed) => self.raise(breed, position, Origin::Placed),
-            _ => self.add_actor(Actor::spawned(what, position, FACING)),
-        }
-    }
-
-    fn add_actor(&mut self, actor: Actor) -> Result<ActorId, Refusal> {
-        self.check_place(actor.position)?;
-        if self.actors.len() >= MOST_ACTORS {
-            return Err(Refusal::BadCommand(format!(
-                "the world already has {MOST_ACTORS} things in it"
-            )));
-        }
-        Ok(self.actors.insert(actor))
-    }
-
-    pub fn check_place(&self, place: Vec3) -> Result<(), Refusal> {
-        let on_map = self.space.within_bounds(place) == place && place.y.abs() <= HIGHEST_PLACE;
-        if on_map { Ok(()) } else { Err(Refusal::BadPlace("outside the map".to_owned())) }
     }
 }

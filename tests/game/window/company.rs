@@ -77,3 +77,18 @@ fn a_hosting_window_that_is_blocked_for_a_minute_stalls_no_guest() {
         "the window was never blocked"
     );
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_manuals_play_commands_join_a_server() {
+    let dir = tempfile::tempdir().unwrap();
+    let (_server, address) = Console::server(dir.path(), "--set rules.places=0", Stdio::null());
+    let mut shown = crate::docs::commands_shown();
+    shown.retain(|it| it.starts_with("play "));
+    assert!(!shown.is_empty());
+    for command in shown {
+        let command = command.replace(" --data-dir .", "").replace("localhost", &address);
+        let mut desktop = Desktop::start(&command.split(' ').collect::<Vec<_>>(), None);
+        assert_eq!(desktop.ask("state")["mode"], "skirmish");
+    }
+}

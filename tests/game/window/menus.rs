@@ -126,4 +126,9 @@ fn a_key_records_a_capture_and_a_profile_can_run_in_a_window() {
     for run in [&captured["runs"][0], &profiled["runs"][1]] {
         assert!(number(&run["gpu_ms"]["p50"]) > 0.0 && number(&run["triangles"]["terrain"]) > 0.0);
     }
+
+    fs::write(desktop.dir.path().join("empty.gltf"), r#"{"asset": {"version": "2.0"}}"#).unwrap();
+    let scene =
+        desktop.profile("--window --scene empty.gltf --size 200x120 --frames 4 --out . --json");
+    assert!(scene["runs"][0]["frames"] == 4 && number(&scene["runs"][0]["frame_ms"]["p50"]) > 0.0);
 }

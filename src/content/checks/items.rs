@@ -1,18 +1,11 @@
-//! What a file's types cannot say: that its names exist and its numbers are usable.
-
-use super::DataFile;
-use super::manifest::digest;
-use super::map::{Berth, Map, Stand};
-use super::model::Model;
-use super::{
-    Attire, Buildable, Cells, Consumable, Content, Files, Garment, Grenade, Gun, ItemDef, Melee,
-    Usage,
-};
 use crate::base::Guid;
+use crate::content::manifest::digest;
+use crate::content::{
+    Attire, Buildable, Cells, Consumable, Content, DataFile, Files, Garment, Grenade, Gun, ItemDef,
+    Melee, Usage,
+};
 
 const GUN_POINTS: [&str; 3] = ["muzzle", "rail", "fore"];
-/// From the origin, in metres.
-const FURTHEST: f32 = 50_000.0;
 const SIGHT_POINTS: [&str; 1] = ["eyepiece"];
 
 /// The item's GUID, or if it has none of its own, one to suggest and to go on with.
@@ -118,15 +111,6 @@ pub fn attire(content: &Content, file: &DataFile, attire: Attire) {
     attire.sleeves.and_then(|color| file.look_up("color", color, &content.palette.0));
 }
 
-fn names_in_gun(content: &Content, file: &DataFile, gun: &Gun) {
-    file.item(&gun.rounds, content);
-    all_are(content, file, &gun.sights, "sight", |it| it.sight.is_some());
-    all_are(content, file, &gun.bayonets, "melee weapon", |it| it.melee.is_some());
-    file.look_up("sound", &gun.sound, &content.sounds);
-    file.look_up("sound", &gun.reload_sound, &content.sounds);
-    file.look_up("model", &gun.casing, &content.models);
-}
-
 fn damage(file: &DataFile, damage: f32, head_multiplier: f32, limb_multiplier: f32) {
     file.within("damage", damage, 0.0..=10_000.0);
     file.within("head_multiplier", head_multiplier, 0.0..=100.0);
@@ -158,6 +142,15 @@ fn consumable(content: &Content, file: &DataFile, consumable: &Consumable) {
     file.within("hallucination_seconds", consumable.hallucination_seconds, 0.0..=600.0);
 }
 
+fn names_in_gun(content: &Content, file: &DataFile, gun: &Gun) {
+    file.item(&gun.rounds, content);
+    all_are(content, file, &gun.sights, "sight", |it| it.sight.is_some());
+    all_are(content, file, &gun.bayonets, "melee weapon", |it| it.melee.is_some());
+    file.look_up("sound", &gun.sound, &content.sounds);
+    file.look_up("sound", &gun.reload_sound, &content.sounds);
+    file.look_up("model", &gun.casing, &content.models);
+}
+
 fn gun(file: &DataFile, gun: &Gun) {
     file.require(!gun.fire_modes.is_empty(), "fire_modes", "a gun needs at least one fire mode");
     damage(file, gun.damage, gun.head_multiplier, gun.limb_multiplier);
@@ -171,82 +164,12 @@ fn gun(file: &DataFile, gun: &Gun) {
     file.within("zoom", gun.zoom, 1.0..=50.0);
     file.within("spread", gun.spread, 0.0..=45.0);
     file.within("tracer_speed", gun.tracer_speed, 1.0..=10_000.0);
-}
-
-pub fn pickups(content: &Content, file: &DataFile, model: &Model) {
-    for id in model.fittings.pickups.iter().flat_map(|it| it.sight.iter().chain([&it.item])) {
-        file.item(id, content);
-    }
-}
-
-pub fn map(content: &Content, file: &DataFile, map: &Map) {
-    names_in_map(content, file, map);
-    file.require(!map.spawns.is_empty(), "spawns", "a map needs at least one spawn");
-    let reach = f32::from(map.terrain.cells) * map.terrain.cell_size / 2.0;
-    let is_on_it = |spawn: &Stand| (spawn.at - map.terrain.center).abs().max_element() <= reach;
-    file.require(
-        map.spawns.iter().all(is_on_it),
-        "spawns",
-        format!("each must be within {reach} m of the terrain's `center`"),
-    );
-    for road in &map.roads {
-        file.within("width", road.width, 0.5..=50.0);
-        road.points
-            .iter()
-            .for_each(|point| file.within("points", point.abs().max_element(), 0.0..=FURTHEST));
-    }
-    for pool in &map.terrain.pools {
-        file.within("depth", pool.depth, 0.1..=50.0);
-    }
-    for plate in &map.plates {
-        file.within("diameter", plate.diameter, 0.05..=20.0);
-    }
-    let scatters = || map.scatter.iter().chain(&map.undergrowth);
-    scatters().for_each(|scatter| file.within("count", scatter.count as f32, 0.0..=2e6));
-    for scale in scatters().flat_map(|it| it.scale).chain(map.placements().map(|(_, it)| it.scale))
-    {
-        file.within("scale", scale, 0.05..=1000.0);
-    }
-    map.course.iter().for_each(|it| course(content, file, it));
-    file.within("gravity", map.gravity, 1.0..=100.0);
-    file.within("jump_height", map.jump_height, 0.0..=50.0);
-    file.within("cells", f32::from(map.terrain.cells), 32.0..=1024.0);
-    file.within("cell_size", map.terrain.cell_size, 0.5..=32.0);
-}
-
-fn course(content: &Content, file: &DataFile, course: &super::map::Course) {
-    for id in &course.loadout.items {
-        file.item(id, content);
-    }
-    let distances =
-        course.focus.iter().filter_map(|it| it.distance).chain([course.camera.distance]);
-    distances.into_iter().for_each(|it| file.within("distance", it, 4.0..=100.0));
-    file.within("speed", course.camera.speed, 0.01..=10.0);
-    file.within("fade_speed", course.camera.fade_speed, 0.1..=100.0);
-    course.quakes.iter().for_each(|it| file.within("metres", it.metres, 0.0..=2.0));
-    if let Some(chase) = &course.chase {
-        file.look_up("model", &chase.boss, &content.models);
-        let message = "its `speed` must be from 1 to 7, which is a player's best";
-        file.require((1.0..=7.0).contains(&chase.speed), "chase", message);
-    }
-}
-
-fn names_in_map(content: &Content, file: &DataFile, map: &Map) {
-    let scattered = map.scatter.iter().chain(&map.undergrowth).flat_map(|scatter| &scatter.models);
-    for model in map.placements().map(|(_, prop)| &prop.model).chain(scattered) {
-        file.look_up("model", model, &content.models);
-    }
-    let tables = map.sites.iter().filter_map(|site| site.loot.as_ref());
-    for table in tables.chain(map.loot.iter().map(|point| &point.table)) {
-        file.look_up("table", table, &content.loot);
-    }
-    let roads =
-        map.roads.iter().flat_map(|it| it.shoulder.iter().chain(&it.dashes).chain([&it.color]));
-    let yards = map.sites.iter().flat_map(|site| &site.paving).map(|it| &it.color);
-    for color in roads.chain(yards) {
-        file.look_up("color", color, &content.palette.0);
-    }
-    for Berth { kind, .. } in &map.vehicles {
-        file.judge(kind, content.vehicle_named(kind));
-    }
+    let (recoil, kick) = (&gun.recoil, &gun.kick);
+    recoil.yaw.into_iter().for_each(|it| file.within("yaw", it, -45.0..=45.0));
+    recoil.rise.into_iter().for_each(|it| file.within("rise", it, -45.0..=45.0));
+    recoil.recovery.to_array().into_iter().for_each(|it| file.within("recovery", it, 0.0..=1.0));
+    kick.degrees.to_array().into_iter().for_each(|it| file.within("degrees", it, 0.0..=45.0));
+    file.within("return_speed", kick.return_speed, 0.0..=1000.0);
+    file.within("snappiness", kick.snappiness, 0.0..=1000.0);
+    gun.poses.factors().for_each(|it| file.within("poses", it, 0.0..=100.0));
 }

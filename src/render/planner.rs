@@ -19,7 +19,7 @@ use crate::profile::milliseconds;
 use crate::settings::Graphics;
 
 /// It keeps its lists from frame to frame, so that a steady one allocates nothing.
-pub struct Director {
+pub struct Planner {
     pub(super) stock: Arc<Stock>,
     /// What was asked for, as far as the adapter has it.
     pub(super) graphics: Graphics,
@@ -33,7 +33,7 @@ pub struct Director {
     pub(super) lists: Vec<(DrawList, f32)>,
 }
 
-impl Director {
+impl Planner {
     pub fn new(stock: Arc<Stock>, graphics: Graphics) -> Self {
         Self {
             batches: Batches::new(&stock),

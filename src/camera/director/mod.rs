@@ -1,6 +1,7 @@
 //! Chooses which rig has the picture, and passes each what it needs.
 
-use anyhow::{Context, Result, ensure};
+mod tools;
+
 use glam::{Quat, Vec3};
 
 use super::aboard::{self, Orbit};
@@ -9,17 +10,12 @@ use super::hallucination::Hallucination;
 use super::jolts::{Blast, Jolts, Victim};
 use super::side::{Senses, SideCamera};
 use super::viewpoint::FieldOfView;
-use super::{
-    CameraMode, Flight, Optics, Perspective, Pose, Tool, Tools, Viewpoint, look_scale, on_foot,
-};
+use super::{CameraMode, Flight, Optics, Perspective, Tool, Tools, Viewpoint, look_scale, on_foot};
 use crate::base::{Look, Rng, Tick, Turn};
 use crate::content::VehicleDef;
 use crate::settings::Settings;
 use crate::sim::building::Pointer;
-use crate::sim::{
-    Boom, Button, Command, Event, Kit, Pawn, Permission, Permissions, Ray, Ride, Skill, Stride,
-    Surroundings,
-};
+use crate::sim::{Boom, Event, Kit, Pawn, Permissions, Ray, Ride, Skill, Stride, Surroundings};
 
 /// A camera within this many metres of the line from feet to eyes would see the body from inside.
 const NEAREST_BODY: f32 = 0.6;
@@ -83,24 +79,19 @@ impl Director {
         let (pawn, settings) = (subject.pawn, &subject.settings.camera);
         let before = self.seconds.unwrap_or(now);
         let seconds = (*self.seconds.insert(now.max(before)) - before) as f32;
+        if self.side.is_none() {
+            // A course's first frame may come before its first tick.
+            self.follow_course(subject, std::iter::empty());
+        }
         self.fov.update(seconds, pawn.motion.stance, settings);
-        self.orbit.update(seconds, subject.aboard());
+        self.orbit.update(seconds, subject.aboard(), settings.trail_heading);
         if !pawn.outlook.is_third_person || pawn.ride.is_some_and(|it| it.gun.is_some()) {
             self.recenter();
         }
         self.advance_jolts(now);
         let rng = Rng::keyed(&[pawn.luck.into(), subject.tick.0.into()]);
         self.hallucination.update(seconds, pawn.vitals.hallucination_ticks, rng);
-        if !subject.permissions.has(Permission::FreeCamera) {
-            self.flight = None;
-            self.end_free_camera();
-        }
-        for tool in [Tool::Workzone, Tool::Stats]
-            .into_iter()
-            .filter(|it| !subject.permissions.has(it.permission()))
-        {
-            self.tools.set(tool, false);
-        }
+        self.drop_forbidden_tools(subject.permissions);
         if let Some(free) = &mut self.free {
             free.update(seconds, subject.anchor(), settings.free_speed, self.tools);
         }
@@ -158,7 +149,7 @@ impl Director {
     /// Takes look input in degrees, and returns what is left of it for the body.
     pub fn turn(&mut self, turn: Turn, subject: &Subject) -> Turn {
         let scale = look_scale(subject.settings, self.perspective(subject).optics.sight_zoom);
-        let turn = turn * scale * self.hallucination.signs();
+        let turn = self.muddled(turn * scale);
         let Some(free) = self.free.as_mut().filter(|_| self.tools.take_the_look()) else {
             let orbits = subject.pawn.outlook.is_third_person
                 && subject.pawn.ride.is_some_and(|it| it.gun.is_none());
@@ -169,98 +160,19 @@ impl Director {
         Turn::ZERO
     }
 
+    /// A hallucination may invert either axis.
+    pub fn muddled(&self, turn: Turn) -> Turn {
+        turn * self.hallucination.signs()
+    }
+
     /// Swings the camera back behind the vehicle.
     pub fn recenter(&mut self) {
         self.orbit.yaw = 0.0;
     }
 
-    /// Takes a tick's command, and returns what is left of it for the body.
-    pub fn share(&mut self, mut command: Command, pawn: &Pawn) -> Command {
-        // The free camera counts as a third person, so the switch leads from it to the first.
-        if self.free.is_some() && command.pressed.has(Button::Perspective) && pawn.vitals.is_alive()
-        {
-            self.return_to_the_eyes();
-            if !pawn.outlook.is_third_person {
-                command.pressed = command.pressed.without(Button::Perspective);
-            }
-        }
-        for button in [Button::Fire, Button::Aim, Button::Melee, Button::Use]
-            .into_iter()
-            .filter(|_| self.tools.has(Tool::Workzone))
-        {
-            (command.held, command.pressed) =
-                (command.held.without(button), command.pressed.without(button));
-        }
-        self.free.as_mut().map_or(command, |free| free.share(command, pawn, self.tools))
-    }
-
-    pub fn tools(&self) -> Tools {
-        self.tools
-    }
-
-    pub fn switch(&mut self, tool: Tool, is_on: bool, subject: &Subject) -> Result<()> {
-        let permission = tool.permission();
-        ensure!(
-            !is_on || subject.permissions.has(permission),
-            "that needs the permission `{permission}`, which an admin can `grant`"
-        );
-        self.tools.set(tool, is_on);
-        if self.tools.free_the_camera() && self.free.is_none() {
-            self.free = Some(self.take_off(tool, subject));
-        }
-        match (&mut self.free, tool) {
-            (Some(_), _) if !self.tools.free_the_camera() => self.end_free_camera(),
-            (Some(_), Tool::Track) if is_on => self.tools.set(Tool::Smooth, true),
-            (Some(free), Tool::Lock) => free.pinned = subject.anchor().pivot,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Flying starts from the present view. The others are for seeing the body, so they start outside it.
-    fn take_off(&self, tool: Tool, subject: &Subject) -> FreeCamera {
-        let mut subject = *subject;
-        if tool != Tool::Fly {
-            subject.stride.boom.extension = 1.0;
-        }
-        let view = self.with_the_body(&subject, Quat::IDENTITY);
-        let look = if subject.pawn.vitals.is_alive() {
-            subject.look_in_the_world()
-        } else {
-            Look::along(view.forward())
-        };
-        let pose = Pose { position: view.position, look: look.limited(Look::ANY_PITCH) };
-        FreeCamera::new(pose, subject.settings.camera.fov, subject.anchor())
-    }
-
-    pub fn end_free_camera(&mut self) {
-        let before = std::mem::take(&mut self.tools);
-        self.free = None;
-        [Tool::Workzone, Tool::Stats].into_iter().for_each(|it| self.tools.set(it, before.has(it)));
-    }
-
-    /// It closes the workzone too.
-    pub fn return_to_the_eyes(&mut self) {
-        self.end_free_camera();
-        self.tools.set(Tool::Workzone, false);
-    }
-
-    pub fn pose(&self) -> Result<Pose> {
-        Ok(self.free.as_ref().context("the free camera is off; `camera fly` starts it")?.shown)
-    }
-
-    /// Starts flying, if the camera is not yet free.
-    pub fn jump_to(&mut self, pose: Pose, subject: &Subject) -> Result<()> {
-        if self.free.is_none() {
-            self.switch(Tool::Fly, true, subject)?;
-        }
-        self.free.iter_mut().for_each(|free| free.jump_to(pose));
-        Ok(())
-    }
-
     fn with_the_body(&self, subject: &Subject, jolt: Quat) -> Viewpoint {
         if let Some(side) = &self.side {
-            return side.shot(subject.blend).viewpoint();
+            return side.framing(subject.blend).viewpoint();
         }
         let rig = if subject.pawn.vitals.is_alive() { on_foot::living } else { on_foot::dead };
         let (look, space) = (subject.look(), subject.around.space);
@@ -284,14 +196,7 @@ impl Director {
 
     pub fn perspective(&self, subject: &Subject) -> Perspective {
         let (Subject { pawn, stride, around, .. }, away) = (subject, self.away(subject));
-        let mode = match away {
-            Some(_) => CameraMode::Free,
-            None if pawn.run.is_some() => CameraMode::Side,
-            None if !pawn.vitals.is_alive() => CameraMode::Death,
-            None if pawn.outlook.is_third_person && pawn.ride.is_some() => CameraMode::Vehicle,
-            None if pawn.outlook.is_third_person => CameraMode::Third,
-            None => CameraMode::First,
-        };
+        let mode = if away.is_some() { CameraMode::Free } else { mode_with_the_body(pawn) };
         let viewpoint = away.unwrap_or_else(|| self.with_the_body(subject, self.jolts.rotation()));
         let is_own_eyes = mode.is_in_play() && stride.boom.extension == 0.0;
         let aim_alpha = if mode.is_in_play() { stride.figure.aim_alpha } else { 0.0 };
@@ -306,7 +211,7 @@ impl Director {
                 .side
                 .as_ref()
                 .filter(|_| away.is_none())
-                .map(|it| it.shot(subject.blend))
+                .map(|it| it.framing(subject.blend))
                 .unwrap_or_default(),
             wind: subject.aboard().filter(|_| away.is_none()).map_or(0.0, aboard::wind),
             pointer: Pointer {
@@ -328,6 +233,16 @@ impl Director {
             tools: self.tools,
             hallucination: if away.is_some() { 0.0 } else { self.hallucination.strength() },
         }
+    }
+}
+
+fn mode_with_the_body(pawn: &Pawn) -> CameraMode {
+    match pawn.outlook.is_third_person {
+        _ if pawn.run.is_some() => CameraMode::Side,
+        _ if !pawn.vitals.is_alive() => CameraMode::Death,
+        true if pawn.ride.is_some() => CameraMode::Vehicle,
+        true => CameraMode::Third,
+        false => CameraMode::First,
     }
 }
 
