@@ -8,7 +8,7 @@ use crate::base::{Look, PlayerId, Srgb, smoothstep};
 use crate::content::VisionKind;
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
 use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Breed, Figure, Skeleton, Strewn};
+use crate::sim::{Actor, ActorId, ActorKind, Breed, Figure, Medium, Ray, Skeleton, Strewn};
 
 const ZOMBIES: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
@@ -116,7 +116,7 @@ fn add_player(
         frame.sprites.extend(
             costume.auras(player, &skeleton).flat_map(|it| it.sprites(moment.seconds, 1.0)),
         );
-        frame.sprites.extend(blob(player.position, 1.0, moment).filter(|_| player.seat.is_none()));
+        frame.sprites.extend(footing(player, moment).and_then(|it| blob(it, 1.0, moment)));
     }
 }
 
@@ -194,6 +194,17 @@ fn add_headlamp(id: PlayerId, wearer: &Figure, moment: &Moment, frame: &mut Fram
             heat: 0.0,
         });
         frame.lights.push(light);
+    }
+}
+
+/// What they stand on, or are a short way over.
+fn footing(player: &Figure, moment: &Moment) -> Option<Vec3> {
+    const FURTHEST: f32 = 4.0;
+    let down = Ray { origin: player.position, direction: Vec3::NEG_Y };
+    match player.gait.medium {
+        _ if player.seat.is_some() => None,
+        Medium::Air => moment.client.space.cast_ray(down, FURTHEST).map(|it| it.point),
+        _ => Some(player.position),
     }
 }
 

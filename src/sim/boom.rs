@@ -136,7 +136,9 @@ impl Boom {
         }
         let origin = self.eye.lerp(self.pivot(space), self.extension);
         let direction = rotation * self.slant.extend(BACK).normalize();
-        self.afloat(camera_along(Ray { origin, direction }, LENGTH * self.extension, space), space)
+        let (path, length) = (Ray { origin, direction }, LENGTH * self.extension);
+        let hit = space.sweep_ball_on_foot(CAMERA_RADIUS, path, length);
+        self.afloat(path.at(hit.map_or(length, |it| it.distance)), space)
     }
 
     /// The camera goes under water with the eyes and not before, or a swimmer could not see the shore.

@@ -25,7 +25,14 @@ const LIGHT: Vec3 = Vec3::new(-0.6, 0.55, -0.6);
 #[derive(Default)]
 pub struct Chart(Option<((Arena, u64), TextureHandle)>);
 
-fn paint(terrain: &Terrain, at: Vec2) -> Vec3 {
+/// The north-west corner of what is shown, and its side in metres.
+fn square(Layout { map, terrain, .. }: &Layout) -> (Vec2, f32) {
+    let whole = (terrain.origin, terrain.size());
+    map.chart.as_ref().map_or(whole, |it| (it.center - it.size / 2.0, it.size))
+}
+
+/// `step` is a pixel's width in metres.
+fn paint(terrain: &Terrain, at: Vec2, step: f32) -> Vec3 {
     let (height, normal) = terrain.surface(at);
     if let Some(depth) = terrain.water_level(at).map(|level| level - height).filter(|it| *it > 0.0)
     {
@@ -37,26 +44,24 @@ fn paint(terrain: &Terrain, at: Vec2) -> Vec3 {
     let land = Vec3::new(214.0, 200.0, 152.0)
         .lerp(green, smoothstep(1.0, 3.0, terrain.above_shore(at, height)));
     let land = land.lerp(Vec3::splat(140.0), smoothstep(0.85, 0.72, normal.y));
-    let step = Vec2::splat(terrain.size() / PIXELS as f32);
     let is_on_a_contour =
         (height / CONTOUR).floor() != (terrain.height(at + step) / CONTOUR).floor();
     land * (0.68 + 0.6 * normal.dot(LIGHT)) * if is_on_a_contour { 0.88 } else { 1.0 }
 }
 
 fn picture(layout: &Layout) -> ColorImage {
-    let terrain = &layout.terrain;
+    let (corner, metres) = square(layout);
+    let step = metres / PIXELS as f32;
     let pixel = |index: usize| {
-        let at = terrain.origin
-            + Vec2::new((index % PIXELS) as f32, (index / PIXELS) as f32) / PIXELS as f32
-                * terrain.size();
-        let [red, green, blue] = paint(terrain, at).to_array().map(|it| it as u8);
+        let at = corner + Vec2::new((index % PIXELS) as f32, (index / PIXELS) as f32) * step;
+        let [red, green, blue] = paint(&layout.terrain, at, step).to_array().map(|it| it as u8);
         Color32::from_rgb(red, green, blue)
     };
     ColorImage::new([PIXELS; 2], (0..PIXELS * PIXELS).map(pixel).collect())
 }
 
 impl Chart {
-    pub fn draw(&mut self, pen: &Pen, client: &Client) {
+    pub fn draw(&mut self, pen: &Pen, client: &Client, last_death: Option<Vec3>) {
         let (layout, room) = (&client.space.layout, pen.screen.shrink(MARGIN + 6.0));
         let side = room.width().min(room.height() - FOOT);
         let rect =
@@ -73,35 +78,43 @@ impl Chart {
             Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
             Color32::WHITE,
         );
+        let (corner, metres) = square(layout);
+        // What lies outside is shown at the edge.
         let place = |at: Vec2| {
-            rect.min
-                + egui::Vec2::from(
-                    ((at - layout.terrain.origin) / layout.terrain.size() * side).to_array(),
-                )
+            rect.clamp(rect.min + egui::Vec2::from(((at - corner) / metres * side).to_array()))
         };
         features(pen, layout, &place);
+        last_death
+            .into_iter()
+            .for_each(|it| mark(pen, place(it.xz()), pen.say("hud.your_death"), COOL));
         people(pen, client, &place);
-        let foot = rect.left_bottom() + vec2(8.0, FOOT / 2.0 + 3.0);
-        pen.hints(
-            foot,
-            [(pen.voice.either(Key::Escape, Key::PadB), "menu.back")].into_iter(),
-            12.5,
-        );
-        pen.text(
-            foot.lerp(foot + vec2(side, 0.0), 0.5),
-            Align2::CENTER_CENTER,
-            pen.say("hud.legend"),
-            words(12.5),
-            QUIET,
-        );
-        pen.text(
-            foot + vec2(side - 16.0, 0.0),
-            Align2::RIGHT_CENTER,
-            &client.time().to_string(),
-            figures(13.0),
-            TEXT,
-        );
+        draw_foot(pen, client, rect);
     }
+}
+
+fn draw_foot(pen: &Pen, client: &Client, chart: Rect) {
+    let side = chart.width();
+    let foot = chart.left_bottom() + vec2(8.0, FOOT / 2.0 + 3.0);
+    pen.hints(foot, [(pen.voice.either(Key::Escape, Key::PadB), "menu.back")].into_iter(), 12.5);
+    pen.text(
+        foot.lerp(foot + vec2(side, 0.0), 0.5),
+        Align2::CENTER_CENTER,
+        pen.say("hud.legend"),
+        words(12.5),
+        QUIET,
+    );
+    pen.text(
+        foot + vec2(side - 16.0, 0.0),
+        Align2::RIGHT_CENTER,
+        &client.time().to_string(),
+        figures(13.0),
+        TEXT,
+    );
+}
+
+fn mark(pen: &Pen, at: Pos2, name: &str, color: Color32) {
+    pen.painter.circle(at, 3.5, color, (1.0, SHADOW));
+    pen.text(at + vec2(0.0, 8.0), Align2::CENTER_TOP, name, words(13.0), TEXT);
 }
 
 fn features(pen: &Pen, layout: &Layout, place: &impl Fn(Vec2) -> Pos2) {
@@ -117,6 +130,9 @@ fn features(pen: &Pen, layout: &Layout, place: &impl Fn(Vec2) -> Pos2) {
             2,
             GOOD.gamma_multiply(0.55),
         );
+    }
+    for it in layout.map.chart.iter().flat_map(|it| &it.marks) {
+        mark(pen, place(it.at), &it.name, TEXT);
     }
     for site in &layout.map.sites {
         let (at, Den { walkers, runners, brutes }) = (place(site.at), site.zombies);

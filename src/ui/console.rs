@@ -30,6 +30,8 @@ pub struct Console {
     /// How many entries back in the history the line is from. 0 is a new line.
     recalled: usize,
     entered: Vec<String>,
+    /// The log is to show its end again, however far it was scrolled back.
+    jumps_to_end: bool,
 }
 
 impl Console {
@@ -73,13 +75,16 @@ impl Console {
         });
     }
 
-    fn show_log(&self, ui: &mut egui::Ui, height: f32) {
+    fn show_log(&mut self, ui: &mut egui::Ui, height: f32) {
         let log = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
         log.auto_shrink(false).stick_to_bottom(true).animated(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for line in &self.log {
                 let color = if line.starts_with("> ") { ACCENT } else { TEXT };
                 ui.label(RichText::new(line).font(figures(FONT_SIZE)).color(color));
+            }
+            if std::mem::take(&mut self.jumps_to_end) {
+                ui.scroll_to_cursor(Some(egui::Align::BOTTOM));
             }
         });
     }
@@ -113,7 +118,7 @@ impl Console {
 
     fn enter(&mut self) {
         let line = std::mem::take(&mut self.line);
-        self.recalled = 0;
+        (self.recalled, self.jumps_to_end) = (0, true);
         if !line.trim().is_empty() {
             self.print(&format!("> {line}"));
             self.history.retain(|old| *old != line);

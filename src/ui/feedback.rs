@@ -32,7 +32,9 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    pub fn announce(&mut self, text: String, now: f64) {
+    pub fn announce(&mut self, mut text: String, now: f64) {
+        // Errors are written to follow a colon.
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         if self.notices.len() == MOST_NOTICES {
             self.notices.remove(0);
         }

@@ -49,18 +49,21 @@ const KEYS: &[(&[Control], &str)] = &[
     (&[Control::Reload], "bindings.reload"),
     (&[Control::FireMode], "bindings.fire_mode"),
     (&[Control::Guns, Control::MeleeWeapons, Control::Grenades, Control::Supplies], "guide.hold"),
+    (&[Control::Pieces], "guide.pieces"),
     (&[Control::Inventory], "bindings.inventory"),
     (&[Control::Map], "guide.map"),
     (&[Control::Crafting, Control::Skills], "guide.journal"),
     (&[Control::Drop], "bindings.drop"),
     (&[Control::NextSight, Control::NextGlasses], "guide.optics"),
     (&[Control::Perspective], "guide.perspective"),
-    (&[Control::CameraFly], "guide.fly"),
     (&[Control::NextScopeMode], "guide.scope_mode"),
-    (&[Control::NextTime], "guide.time"),
     (&[Control::Console], "bindings.console"),
     (&[Control::Guide], "guide.hide"),
 ];
+
+/// These would be cheating in survival.
+const RANGE_KEYS: &[(&[Control], &str)] =
+    &[(&[Control::CameraFly], "guide.fly"), (&[Control::NextTime], "guide.time")];
 
 #[derive(Default)]
 pub struct Guide {
@@ -111,8 +114,8 @@ impl Guide {
         self.done[step as usize] |= is_done;
     }
 
-    pub fn draw(&self, pen: &Pen, moment: &Moment) {
-        let (goals, keys) = (self.rows(moment, pen.voice), keys(pen.voice));
+    pub fn draw(&self, pen: &Pen, moment: &Moment, has_clock: bool) {
+        let (goals, keys) = (self.rows(moment, pen.voice), keys(pen.voice, moment));
         let rows = (1 + goals.len() + keys.len().div_ceil(2)) as f32;
         let panel = Rect::from_min_size(
             pen.screen.min + Vec2::splat(MARGIN),
@@ -128,13 +131,10 @@ impl Guide {
             figures(12.0),
             QUIET,
         );
-        pen.text(
-            at + vec2(inner, 0.0),
-            Align2::RIGHT_CENTER,
-            &moment.client.time().to_string(),
-            figures(12.0),
-            QUIET,
-        );
+        if has_clock {
+            let time = moment.client.time().to_string();
+            pen.text(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &time, figures(12.0), QUIET);
+        }
         for Row { is_done, text, hint } in goals {
             at.y += ROW;
             tick_box(pen, at + vec2(5.0, 0.0), is_done);
@@ -149,26 +149,31 @@ impl Guide {
         }
         at.y += PADDING;
         pen.rule(at.x..=at.x + inner, at.y + 4.0);
-        for row in keys.chunks(2) {
-            at.y += ROW;
-            for ((key, text), x) in row.iter().zip([0.0, inner * 0.5]) {
-                let cap = pen.key(at + vec2(x, 0.0), Align2::LEFT_CENTER, key);
-                pen.text(
-                    cap.right_center() + vec2(6.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    text,
-                    words(12.5),
-                    QUIET,
-                );
-            }
+        draw_keys(pen, at, &keys);
+    }
+}
+
+fn draw_keys(pen: &Pen, mut at: Pos2, keys: &[(String, &str)]) {
+    for row in keys.chunks(2) {
+        at.y += ROW;
+        for ((key, text), x) in row.iter().zip([0.0, WIDTH / 2.0 - PADDING]) {
+            let cap = pen.key(at + vec2(x, 0.0), Align2::LEFT_CENTER, key);
+            pen.text(
+                cap.right_center() + vec2(6.0, 0.0),
+                Align2::LEFT_CENTER,
+                text,
+                words(12.5),
+                QUIET,
+            );
         }
     }
 }
 
 /// Each key's name, and what it does.
-fn keys(voice: Voice<'_>) -> Vec<(String, &str)> {
+fn keys<'a>(voice: Voice<'a>, moment: &Moment) -> Vec<(String, &'a str)> {
+    let more = if moment.client.space.layout.map.survival { &[] } else { RANGE_KEYS };
     let menu = (voice.either(Key::Escape, Key::PadStart), voice.language.say("guide.menu"));
-    voice.hints(KEYS).into_iter().chain([menu]).collect()
+    voice.hints(KEYS).into_iter().chain(voice.hints(more)).chain([menu]).collect()
 }
 
 pub fn tick_box(pen: &Pen, center: Pos2, is_done: bool) {

@@ -36,6 +36,8 @@ pub(super) struct Room {
 pub struct Visor {
     pub lacks_a_pad: bool,
     pub inventory: Inventory,
+    /// For the map.
+    pub(super) last_death: Option<glam::Vec3>,
     pub(super) feedback: Feedback,
     guide: Guide,
     belt: Belt,
@@ -60,7 +62,10 @@ impl Visor {
             self.guide.witness(event);
             self.wounds.witness(event, moment.seconds);
             match event {
-                Event::Died { .. } => self.inventory.set_open(false, moment.client),
+                Event::Died { .. } => {
+                    self.inventory.set_open(false, moment.client);
+                    self.last_death = Some(moment.client.pawn().motion.position);
+                }
                 Event::Worked { work: Work::Opened, .. } => {
                     self.inventory.set_open(true, moment.client)
                 }
@@ -128,7 +133,8 @@ impl Visor {
             .flatten()
             .unwrap_or_default();
         if room.has_corner && room.shows_guide && moment.client.own.standing.is_none() {
-            self.guide.draw(&pen.within(pen.screen.with_min_y(pen.screen.top() + taken)), moment);
+            let below = pen.within(pen.screen.with_min_y(pen.screen.top() + taken));
+            self.guide.draw(&below, moment, taken == 0.0);
         }
     }
 }

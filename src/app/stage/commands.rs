@@ -111,6 +111,7 @@ impl Stage {
         self.ui.lobby.game = Some(Underway {
             content,
             mode,
+            map: client.arena.map.clone(),
             rules,
             is_admin,
             seats,

@@ -62,6 +62,10 @@ impl Playing {
             Control::NextTime if !client.own.is_admin => {
                 self.run_or_hint(seat, None, "hud.not_allowed")
             }
+            // A stray press must not cost a survivor their day.
+            Control::NextTime if client.space.layout.map.survival => {
+                self.run_or_hint(seat, None, "hud.time_is_kept")
+            }
             Control::NextTime => self.next_time(seat),
             Control::NextTier => self.set(TIER_KEY, after(Tier::VARIANTS, graphics.tier)),
             Control::NextScopeMode => {
@@ -107,11 +111,15 @@ impl Playing {
         let held =
             belt.iter().position(|(_, item)| Some(item.guid) == kit.held().map(|it| it.guid));
         let next = held.and_then(|place| belt.get(place + 1)).or(belt.first());
-        self.run_or_hint(
-            seat,
-            next.map(|(_, item)| format!("equip {}", item.id)),
-            "hud.none_carried",
-        );
+        let hint = match pouch {
+            Some(Pouch::Guns) => "hud.no_gun",
+            Some(Pouch::Melee) => "hud.no_melee",
+            Some(Pouch::Grenades) => "hud.no_grenade",
+            Some(Pouch::Supplies) => "hud.no_supplies",
+            Some(Pouch::Pieces) => "hud.no_pieces",
+            None => "hud.none_carried",
+        };
+        self.run_or_hint(seat, next.map(|(_, item)| format!("equip {}", item.id)), hint);
     }
 
     pub(super) fn tell(&mut self, seat: usize, text: &str) {

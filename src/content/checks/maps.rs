@@ -39,6 +39,7 @@ pub fn map(content: &Content, file: &DataFile, map: &Map) {
     {
         file.within("scale", scale, 0.05..=1000.0);
     }
+    map.chart.iter().for_each(|it| file.within("size", it.size, 10.0..=FURTHEST));
     map.course.iter().for_each(|it| course(content, file, it));
     file.within("gravity", map.gravity, 1.0..=100.0);
     file.within("jump_height", map.jump_height, 0.0..=50.0);

@@ -46,6 +46,7 @@ pub struct Map {
     pub terrain: Landform,
     #[serde(default)]
     pub sites: Vec<Site>,
+    pub chart: Option<Chart>,
     #[serde(default)]
     pub roads: Vec<Road>,
     #[serde(default)]
@@ -159,6 +160,24 @@ pub struct Site {
     pub paving: Vec<Paving>,
     #[serde(default)]
     props: Vec<Placement>,
+}
+
+/// What the map screen shows, in place of the whole terrain: a square, `size` metres a side.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chart {
+    pub center: Vec2,
+    pub size: f32,
+    #[serde(default)]
+    pub marks: Vec<Mark>,
+}
+
+/// A named place that, unlike a site, changes nothing on the ground.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mark {
+    pub name: String,
+    pub at: Vec2,
 }
 
 /// How many zombies of each kind a site keeps.

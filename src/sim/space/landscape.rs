@@ -91,7 +91,7 @@ impl Landscape {
             self.physics.query_pipeline().bvh.leaves(move |node| node.aabb().intersects(&bounds));
         let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
         found
-            .filter(move |it| among == Among::All || self.origin(*it).is_some())
+            .filter(move |it| among != Among::AllButTerrain || self.origin(*it).is_some())
             .filter(|it| !self.is_among(felled, *it))
             .map(|it| self.block(it))
     }

@@ -65,7 +65,8 @@ pub struct Contact {
 enum Among {
     /// All that stands still.
     All,
-    /// With vehicles, which stop people and no camera.
+    AllAndVehicles,
+    /// With vehicles.
     AllButTerrain,
 }
 
@@ -183,7 +184,7 @@ impl Space {
 
     /// Those whose boxes touch `bounds`.
     fn blocks(&self, among: Among, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
-        let vehicles = self.vehicle_blocks(bounds).filter(move |_| among == Among::AllButTerrain);
+        let vehicles = self.vehicle_blocks(bounds).filter(move |_| among != Among::All);
         self.landscape
             .blocks(among, bounds, &self.felled)
             .chain(self.masonry.blocks(bounds))
@@ -213,6 +214,11 @@ impl Space {
     /// starts in counts only if it moves further in.
     pub fn sweep_ball(&self, radius: f32, path: Ray, range: f32) -> Option<Contact> {
         self.sweep(Among::All, Pill { half_height: 0.0, radius }, path, range)
+    }
+
+    /// As `sweep_ball`, for one that vehicles stop too.
+    pub fn sweep_ball_on_foot(&self, radius: f32, path: Ray, range: f32) -> Option<Contact> {
+        self.sweep(Among::AllAndVehicles, Pill { half_height: 0.0, radius }, path, range)
     }
 
     /// The first prop or piece that a standing capsule meets as its feet move along `path`.

@@ -100,3 +100,17 @@ fn the_rule_applies_at_once_and_on_joining_and_each_switch_raises_an_event() {
         assert_eq!(world.players[&OTHER].pawn.outlook.is_third_person, on_joining);
     }
 }
+
+#[test]
+fn the_camera_of_somebody_with_their_back_to_a_truck_stays_out_of_it() {
+    use crate::sim::{Chassis, Vehicle};
+    let mut world = World::of(Mode::Range, 0);
+    let (mut boom, kind) = (world.me().boom(), world.content.vehicle_named("truck").unwrap());
+    boom.extension = 1.0;
+    let behind = |world: &World| boom.camera(glam::Quat::IDENTITY, &world.space).z;
+    assert!(behind(&world) > 1.5);
+    // Its side is about a metre behind them.
+    let truck = Vehicle::new(kind, Chassis::parked(Vec3::new(0.5, 0.0, 2.1), 90.0));
+    world.add_vehicle(truck, None).unwrap();
+    assert!(behind(&world) < 0.8, "{}", behind(&world));
+}

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Player, World, change_of_perspective};
 use crate::base::PlayerId;
 use crate::content::{Slot, Usage};
-use crate::sim::{Button, Command, Deed, Event, Goal, Medium, Pawn, Stance, Surroundings};
+use crate::sim::{Button, Command, Deed, Event, Goal, Medium, Pawn, Refusal, Stance, Surroundings};
 
 impl World {
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
@@ -54,6 +54,9 @@ impl World {
         let Some(wardrobe) = self.players.get_mut(&by).map(|it| &mut it.kit.wardrobe) else {
             return;
         };
+        if wardrobe.worn(Slot::Glasses).is_none() {
+            return self.events.push(Event::Refused { by, why: Refusal::EmptySlot(Slot::Glasses) });
+        }
         if let Some(on) = wardrobe.toggle_vision()
             && let Some(glasses) = wardrobe.worn(Slot::Glasses)
         {

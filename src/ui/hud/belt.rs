@@ -45,8 +45,7 @@ impl Belt {
         pen.faded(0.8).panel(panel);
         for (row, (pouch, item)) in belt.iter().enumerate() {
             let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW;
-            let is_first = row == 0 || belt[row - 1].0 != *pouch;
-            if let Some(key) = pen.voice.hint(key_of(*pouch)).filter(|_| is_first) {
+            if let Some(key) = pen.voice.hint(key_of(*pouch)) {
                 pen.key(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
             }
             let is_held = kit.held().is_some_and(|held| held.guid == item.guid);

@@ -1,6 +1,6 @@
 //! For somebody in a vehicle: its speed, fuel and health, the seat's keys, and a turret's aim.
 
-use egui::{Align2, Pos2, Rect, Vec2, vec2};
+use egui::{Align2, Pos2, Rect, Shape, Vec2, vec2};
 use glam::Vec3;
 
 use crate::content::{Engine, VehicleDef};
@@ -8,7 +8,7 @@ use crate::scene::Moment;
 use crate::settings::Control;
 use crate::sim::{Ray, Ride};
 use crate::ui::theme::{
-    ACCENT, ALARM, COOL, GOOD, MARGIN, PADDING, Pen, QUIET, TEXT, figures, words,
+    ACCENT, ALARM, COOL, GOOD, MARGIN, PADDING, PANEL, Pen, QUIET, TEXT, figures, words,
 };
 
 const WIDTH: f32 = 196.0;
@@ -19,15 +19,21 @@ const FURTHEST: f32 = 500.0;
 
 pub fn draw(pen: &Pen, moment: &Moment, ride: Ride) -> Option<()> {
     let def = moment.client.content.vehicle(ride.vehicle.kind)?;
-    let mut at = gauges(pen, moment, ride, def).right_top() - vec2(0.0, 14.0);
-    for (controls, does) in keys(ride, def).into_iter().rev() {
-        let mut left =
-            pen.text(at, Align2::RIGHT_CENTER, pen.say(does), words(13.0), TEXT).left() - 4.0;
+    let (below, keys) = (gauges(pen, moment, ride, def), keys(ride, def));
+    let mut at = below.right_top() - vec2(PADDING, 20.0);
+    // Its size is known only once the keys are drawn on it.
+    let (behind, mut bounds) = (pen.painter.add(Shape::Noop), Rect::NOTHING);
+    for (controls, does) in keys.into_iter().rev() {
+        let mut row = pen.text(at, Align2::RIGHT_CENTER, pen.say(does), words(13.0), TEXT);
+        row.min.x -= 4.0;
         for key in controls.iter().rev().filter_map(|it| pen.voice.hint(*it)) {
-            left = pen.key(egui::pos2(left - 3.0, at.y), Align2::RIGHT_CENTER, &key).left();
+            row |= pen.key(egui::pos2(row.left() - 3.0, at.y), Align2::RIGHT_CENTER, &key);
         }
+        bounds |= row;
         at.y -= 21.0;
     }
+    let panel = bounds.expand2(vec2(PADDING, PADDING / 2.0));
+    pen.painter.set(behind, Shape::rect_filled(panel, 6, PANEL.gamma_multiply(0.7)));
     ride.gun.and_then(|_| mark(pen, moment, ride))
 }
 
@@ -90,7 +96,11 @@ fn keys(ride: Ride, def: &VehicleDef) -> Vec<(&'static [Control], &'static str)>
     let own: Vec<(&[Control], &str)> = match def.engine {
         _ if ride.gun.is_some() => vec![(&[Fire], "hud.shoot")],
         _ if !ride.is_driving() => Vec::new(),
-        Engine::Car => vec![(&[Jump], "hud.handbrake"), (&[Fire], "hud.horn")],
+        Engine::Car => vec![
+            (&[Forward, Left, Back, Right], "hud.drive"),
+            (&[Jump], "hud.handbrake"),
+            (&[Fire], "hud.horn"),
+        ],
         Engine::Plane => vec![(&[Forward, Back], "hud.throttle"), turning, steering, looking],
         Engine::Helicopter => vec![
             (&[Forward, Back], "hud.climb"),

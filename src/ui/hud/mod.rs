@@ -9,7 +9,7 @@ pub mod stopwatch;
 mod vitals;
 
 pub use belt::Belt;
-use egui::{Align2, Vec2, vec2};
+use egui::{Align2, Rect, Vec2, vec2};
 
 use super::theme::{ACCENT, ALARM, MARGIN, Pen, SHADOW, TEXT, figures};
 use crate::base::{Look, smoothstep};
@@ -70,6 +70,8 @@ fn obstacle(pen: &Pen, moment: &Moment) -> Option<()> {
 
 fn compass(pen: &Pen, look: Look) {
     let top = pen.screen.center_top() + vec2(0.0, MARGIN);
+    let size = vec2(2.0 * COMPASS_DEGREES * COMPASS_SCALE, 20.0);
+    pen.faded(0.35).panel(Rect::from_center_size(top + vec2(0.0, 8.0), size));
     for bearing in (0..360u16).step_by(15) {
         let off = (Look { yaw: f32::from(bearing), ..look } - look).x;
         if off.abs() > COMPASS_DEGREES {
@@ -104,10 +106,19 @@ fn prompt(pen: &Pen, moment: &Moment) {
         Stance::Swim if moment.is_submerged() => (Control::Jump, "hud.rise"),
         Stance::Swim => (Control::Crouch, "hud.dive"),
         _ if zoom > 1.0 && pawn.vitals.breath == 1.0 => (Control::HoldBreath, "hud.hold_breath"),
+        _ if is_missing_a_scope(moment) => (Control::Perspective, "hud.scope_view"),
         _ => return,
     };
     let at = screen.center_bottom() - vec2(0.0, MARGIN + 28.0);
     pen.faded(0.9).prompt(at, Align2::CENTER_CENTER, control, pen.say(text));
+}
+
+/// Aiming a scoped gun in third person, where the rules would allow the first.
+fn is_missing_a_scope(Moment { client, perspective, .. }: &Moment) -> bool {
+    perspective.optics.aim_alpha == 1.0
+        && !perspective.is_own_eyes
+        && !client.rules().camera.is_third_person(false, false)
+        && client.pawn().sight(&client.content).is_some_and(|it| it.is_scope())
 }
 
 /// What pressing use would do.

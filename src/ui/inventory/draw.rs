@@ -57,9 +57,12 @@ impl Inventory {
                 moment,
             );
         }
-        hovered
-            .into_iter()
-            .for_each(|tile| tooltip::draw(pen, tile, client, self.to_screen * tile.rect));
+        if let Some((tile, panel)) = hovered.zip(layout.panel_at(self.cursor))
+            && self.cursor != self.first_cursor
+        {
+            let row = Rect::from_x_y_ranges(panel.rect.x_range(), tile.rect.y_range());
+            tooltip::draw(pen, tile, client, self.to_screen * row);
+        }
     }
 
     /// Text keeps in step with the cells, down to what can still be read.

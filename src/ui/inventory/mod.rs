@@ -34,6 +34,8 @@ pub struct Inventory {
     is_open: bool,
     /// In cells.
     cursor: Pos2,
+    /// Where it was when the screen opened. No tooltip hides anything until it has moved.
+    first_cursor: Pos2,
     carried: Option<Carried>,
     /// Of the ground.
     sheet: usize,
@@ -56,6 +58,7 @@ impl Inventory {
             .into_iter()
             .find(|it| it.kind == Kind::Page(Page::HANDS));
         self.cursor = hands.map_or(Pos2::ZERO, |it| it.rect.min + HALF);
+        self.first_cursor = self.cursor;
     }
 
     /// `at` is in points.

@@ -49,6 +49,7 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
     let amount = |key: &'static str, value: f32, unit: &str| {
         (value != 0.0).then(|| (key, format!("{value}{unit}")))
     };
+    let share = |key: &'static str, value: f32| amount(key, (value * 100.0).round(), "%");
     let named = |key: &'static str, guid| Some((key, content.item(guid?)?.name.clone()));
     match usage {
         Usage::Gun(gun) => vec![
@@ -78,9 +79,9 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
         Usage::Consumable(it) => {
             vec![
                 amount("health", it.health, ""),
-                amount("food", it.food, "%"),
-                amount("water", it.water, "%"),
-                amount("stamina", (it.stamina * 100.0).round(), "%"),
+                share("food", it.food),
+                share("water", it.water),
+                share("stamina", it.stamina),
                 amount("time", it.seconds, " s"),
             ]
         }
@@ -125,7 +126,7 @@ fn draw_stats(pen: &Pen, stats: &[Stat], rect: Rect) {
     }
 }
 
-/// Beside the item, which is at `beside` on the screen.
+/// Next to `beside`, the rows of the screen that the item is in, so that it hides none of its neighbours.
 pub fn draw(pen: &Pen, tile: &Tile, client: &Client, beside: Rect) {
     let stats = stats(tile, &client.content, pen.voice.language);
     let (size, room) =

@@ -87,6 +87,7 @@ impl Default for Lobby {
 pub struct Underway {
     pub content: Arc<Content>,
     pub mode: Mode,
+    pub map: String,
     pub rules: Rules,
     pub is_admin: bool,
     pub seats: usize,
@@ -134,7 +135,7 @@ impl Facts<'_> {
             text: text.to_owned(),
             is_retry: false,
         }));
-        Row::new(field.into(), Widget::Link(shown.to_owned(), typing), self.voice.language)
+        Row::new(field.into(), Widget::Value(shown.to_owned(), typing), self.voice.language)
     }
 
     /// A value that was set in the console is among the `steps` too.

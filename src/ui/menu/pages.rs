@@ -207,6 +207,10 @@ fn pause_rows(facts: &Facts) -> Vec<Row> {
     let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
     let rows = [
         Some(facts.button("menu.resume", Effect::Close(None))),
+        facts.lobby.game.as_ref().filter(|it| it.mode == Mode::Course && it.is_admin).map(|it| {
+            let line = format!("mode course {}", it.map);
+            facts.button("menu.restart", Effect::Close(Some(Request::Line(line))))
+        }),
         survival.and(open("menu.map", Page::Map)),
         survival.and(open("menu.crafting", Page::Crafting(0))),
         survival.and(open("menu.skills", Page::Skills)),

@@ -18,7 +18,7 @@ pub enum Widget {
     Button(Effect),
     /// A button that shows a value, and leads to where that is changed.
     Link(String, Effect),
-    /// One that shows a value, and acts at once.
+    /// One that shows a value, and has no list to pick from.
     Value(String, Effect),
     /// One that costs something, and does nothing unless that can be paid.
     Offer {
