@@ -11,7 +11,7 @@ use crate::sim::building::{
 use crate::sim::{Button, Command, Event, Figure, Move, Ray};
 
 /// From across a network, so that a frame's share of streaming stays small whatever has piled up.
-const PIECES_A_FRAME: usize = 192;
+const PIECES_A_FRAME: usize = 128;
 /// Metres.
 const WORKZONE_REACH: f32 = 200.0;
 

@@ -68,7 +68,7 @@ impl Renderer {
             store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
             overlay: OverlayPainter::new(device, screen),
             scrutiny: Scrutiny::default(),
-            timer: Timer::new(device),
+            timer: Timer::new(device, gpu.describe().software),
             screen_format: screen,
             rehearses: true,
             is_rehearsed: false,

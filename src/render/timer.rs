@@ -1,6 +1,7 @@
 //! GPU timestamps and shader counts for the frame and each pass, read back without ever waiting.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use wgpu::{BufferUsages, Features, PipelineStatisticsTypes, QueryType};
@@ -36,11 +37,14 @@ pub struct Stamps {
     readback: wgpu::Buffer,
     /// Whether the encoder can take a timestamp between passes.
     spans_frame: bool,
+    /// Each pass starts where the last one ended, and takes no timestamp for that. A software adapter
+    /// runs passes strictly in turn, and visits every tile for each timestamp.
+    is_chained: bool,
     wants_counts: bool,
 }
 
 impl Stamps {
-    fn new(device: &wgpu::Device) -> Self {
+    fn new(device: &wgpu::Device, is_software: bool) -> Self {
         let label = Some("queries");
         let buffer = |usage: BufferUsages| {
             let size = COUNTS_OFFSET + u64::from(2 * MOST_PASSES * wgpu::QUERY_SIZE);
@@ -53,12 +57,14 @@ impl Stamps {
         let shaders = PipelineStatisticsTypes::VERTEX_SHADER_INVOCATIONS
             | PipelineStatisticsTypes::FRAGMENT_SHADER_INVOCATIONS;
         let can_count = device.features().contains(Features::PIPELINE_STATISTICS_QUERY);
+        let spans_frame = device.features().contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
         Self {
             times: set(QueryType::Timestamp, QUERIES),
             counts: can_count.then(|| set(QueryType::PipelineStatistics(shaders), MOST_PASSES)),
             resolved: buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
             readback: buffer(BufferUsages::COPY_DST | BufferUsages::MAP_READ),
-            spans_frame: device.features().contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
+            spans_frame,
+            is_chained: spans_frame && is_software,
             wants_counts: false,
         }
     }
@@ -69,13 +75,27 @@ impl Stamps {
         }
     }
 
+    /// The queries that hold the start and the end of the pass with `index`.
+    fn ends_of(&self, index: u32) -> [u32; 2] {
+        match index {
+            1.. if self.is_chained => [0, 1].map(|end| FRAME_QUERIES + index + end),
+            _ => [0, 1].map(|end| FRAME_QUERIES + 2 * index + end),
+        }
+    }
+
     pub fn for_pass(&self, index: u32) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        let start = FRAME_QUERIES + 2 * index;
+        let [start, end] = self.ends_of(index);
         (index < MOST_PASSES).then_some(wgpu::RenderPassTimestampWrites {
             query_set: &self.times,
-            beginning_of_pass_write_index: Some(start),
-            end_of_pass_write_index: Some(start + 1),
+            beginning_of_pass_write_index: (index == 0 || !self.is_chained).then_some(start),
+            end_of_pass_write_index: Some(end),
         })
+    }
+
+    /// Those that a frame of so many passes writes.
+    fn written(&self, passes: u32) -> Range<u32> {
+        let last = passes.checked_sub(1).map_or(FRAME_QUERIES - 1, |it| self.ends_of(it)[1]);
+        (if self.spans_frame { 0 } else { FRAME_QUERIES })..last + 1
     }
 
     /// The queries that count the shader invocations of the pass with `index`, if any do.
@@ -89,16 +109,11 @@ impl Stamps {
         }
         // Resolving a query that was never written can wait for ever.
         let passes = MOST_PASSES.min(passes as u32);
-        let written = self.first_query()..FRAME_QUERIES + 2 * passes;
-        encoder.resolve_query_set(&self.times, written, &self.resolved, 0);
+        encoder.resolve_query_set(&self.times, self.written(passes), &self.resolved, 0);
         if let Some(counts) = self.counter(0) {
             encoder.resolve_query_set(counts, 0..passes, &self.resolved, COUNTS_OFFSET);
         }
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
-    }
-
-    fn first_query(&self) -> u32 {
-        if self.spans_frame { 0 } else { FRAME_QUERIES }
     }
 
     fn read_into(&self, sample: &mut FrameSample, nanoseconds_a_tick: f32) {
@@ -106,18 +121,21 @@ impl Stamps {
             let (words, _) = bytes.as_chunks::<8>();
             let words: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
             let (stamps, counts) = words.split_at(COUNTS_OFFSET as usize / size_of::<u64>());
-            let (frame, passes) = stamps.split_at((FRAME_QUERIES - self.first_query()) as usize);
-            let passes = &passes[..2 * sample.passes.len().min(MOST_PASSES as usize)];
-            for ((pass, ends), counts) in
-                sample.passes.iter_mut().zip(passes.chunks(2)).zip(counts.chunks(2))
+            let passes = MOST_PASSES.min(sample.passes.len() as u32);
+            let (first, stamps) =
+                (self.written(passes).start, &stamps[..self.written(passes).len()]);
+            for ((pass, index), counts) in
+                sample.passes.iter_mut().zip(0..passes).zip(counts.chunks(2))
             {
+                let ends = &self.ends_of(index).map(|query| stamps[(query - first) as usize]);
                 pass.gpu_start_ms =
                     span(&[stamps[0], ends[0]], nanoseconds_a_tick).unwrap_or_default();
                 pass.gpu_ms = span(ends, nanoseconds_a_tick);
                 pass.invocations =
                     self.counter(0).map(|_| Invocations { vertex: counts[0], fragment: counts[1] });
             }
-            sample.gpu_ms = span(if self.spans_frame { frame } else { passes }, nanoseconds_a_tick);
+            sample.gpu_ms =
+                span(if self.spans_frame { &stamps[..2] } else { stamps }, nanoseconds_a_tick);
         }
         self.readback.unmap();
     }
@@ -144,9 +162,12 @@ pub struct Timer {
 }
 
 impl Timer {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &wgpu::Device, is_software: bool) -> Self {
         let sets = if device.features().contains(Features::TIMESTAMP_QUERY) { SETS } else { 0 };
-        Self { free: (0..sets).map(|_| Stamps::new(device)).collect(), in_flight: VecDeque::new() }
+        Self {
+            free: (0..sets).map(|_| Stamps::new(device, is_software)).collect(),
+            in_flight: VecDeque::new(),
+        }
     }
 
     pub fn lend(&mut self, scrutiny: Scrutiny) -> Option<Stamps> {

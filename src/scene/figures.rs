@@ -48,8 +48,13 @@ pub fn add(moment: &Moment, effects: &Effects, catalog: &Catalog, frame: &mut Fr
         add_loose(&item, moment, catalog, frame);
     }
     let view = &moment.perspective;
-    let own = (moment.client.id(), &own_figure(moment));
-    add_player(own, view.shows_body, effects, moment, catalog, frame);
+    // A shadow that followed a scope's sway would have every shadow map drawn into on every frame.
+    let own = if view.is_own_eyes {
+        moment.client.stride(moment.blend).figure
+    } else {
+        own_figure(moment)
+    };
+    add_player((moment.client.id(), &own), view.shows_body, effects, moment, catalog, frame);
     frame.lights.extend(
         view.optics
             .lamp

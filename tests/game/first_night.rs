@@ -130,8 +130,9 @@ impl Survivor {
         self.pilot.act("equip water_bottle;wait 0.2;tap fire;wait 4");
         // Into the blue house, and out again.
         self.follow(&[[215.0, 378.0], [215.0, 353.8], [205.6, 353.8], [205.3, 351.6]]);
-        self.search();
+        self.pilot.act("look 268 97");
         self.pilot.snap("day-2");
+        self.search();
         self.follow(&[[205.6, 353.8], [213.0, 353.8], [213.0, 332.0], [206.5, 329.0]]);
         self.search();
         self.gun = Some("pistol");
@@ -144,7 +145,7 @@ impl Survivor {
         ]);
         self.search();
         self.gun = Some("marksman_rifle");
-        self.pilot.act("equip marksman_rifle;wait 0.6");
+        self.pilot.act("equip marksman_rifle;look 232 92;wait 0.6");
         self.pilot.snap("day-3");
         self.follow(&[[226.3, 298.5], [216.0, 298.0], [215.0, 275.0]]);
     }
