@@ -10,7 +10,7 @@ use super::{
     Frame, Geometry, Intensifier, Lens, Lighting, Material, Mesh, Scenery, Scope, ScopeDrawing,
     Size, Sprite, SpriteShape, Style, Vertex, View,
 };
-use crate::base::Srgb;
+use crate::base::{Skin, Srgb};
 use crate::profile::Kind;
 use crate::settings::ScopeMode;
 
@@ -26,9 +26,14 @@ const SPRITE: Sprite = Sprite {
 
 /// Enough to rehearse most pipelines with, before there is a world.
 pub fn stand_in(size: Size) -> (Scenery, Frame) {
-    let (mut scenery, mut triangle) = (Scenery::default(), Geometry::default());
-    triangle.polygon([Vertex::painted(Vec3::Y, Srgb([0; 3]), Material::Matte, 0.0); 3]);
-    scenery.add(Mesh::single("stand-in", Kind::Props, triangle, Style::Painted));
+    let mut scenery = Scenery::default();
+    let skin = scenery.add_skin(Skin::default());
+    // Only a mod's models need the other styles.
+    for style in [Style::Painted, Style::Water(skin), Style::Blended(skin)] {
+        let mut triangle = Geometry::default();
+        triangle.polygon([Vertex::painted(Vec3::Y, Srgb([0; 3]), Material::Matte, 0.0); 3]);
+        scenery.add(Mesh::single("stand-in", Kind::Props, triangle.untextured(), style));
+    }
     let lighting = Lighting { key_direction: Vec3::Y, ..Lighting::default() };
     let view = View { half_tangent: 1.0, magnification: 1.0, lighting, ..View::default() };
     (scenery, Frame { size, view, ..Frame::default() })
