@@ -1,6 +1,33 @@
-//! The embedded folders are read by a macro, which Cargo cannot see into.
+//! Tells Cargo what is built into the binary, and gives the Windows one its icon and manifest.
 
-fn main() {
-    println!("cargo::rerun-if-changed=assets");
-    println!("cargo::rerun-if-changed=shaders");
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=packaging");
+    // A macro embeds these, which Cargo cannot see into. A development build reads them from disk.
+    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+        println!("cargo::rerun-if-changed=assets");
+        println!("cargo::rerun-if-changed=shaders");
+        println!("cargo::rerun-if-changed=tests/pictures");
+    }
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        winresource::WindowsResource::new()
+            .set("ProductName", "Nightglass")
+            .set("FileDescription", "Nightglass")
+            .set_icon("packaging/icon.ico")
+            .set_manifest_file("packaging/nightglass.manifest")
+            .compile()?;
+        if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|it| it == "gnu") {
+            link_cpp_runtime_statically()?;
+        }
+    }
+    Ok(())
+}
+
+/// meshopt asks MinGW for libstdc++ as a DLL. The linker finds this script under that name first.
+fn link_cpp_runtime_statically() -> io::Result<()> {
+    let dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    println!("cargo::rustc-link-search=native={}", dir.display());
+    fs::write(dir.join("libstdc++.dll.a"), "INPUT(-l:libstdc++.a)")
 }

@@ -4,8 +4,8 @@
 declare root
 root="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
 declare -r root
-# shellcheck disable=SC2034  # Read by the scripts that source this one.
-declare -r nightglass="${CARGO_TARGET_DIR:-$root/target}/release/nightglass"
+declare -r target_dir="${CARGO_TARGET_DIR:-$root/target}"
+declare -r nightglass="$target_dir/release/nightglass"
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -38,6 +38,12 @@ has_vulkan_driver() {
         compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null
 }
 
+has_alsa_pulse_plugin() { find /usr/lib /usr/lib64 -maxdepth 3 -name libasound_module_pcm_pulse.so | grep . >/dev/null; }
+
+has_validation_layer() { [[ -f /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]]; }
+
+has_64_bit_wine() { compgen -G '/usr/lib*/wine/x86_64-windows' >/dev/null || compgen -G '/usr/lib/*/wine/x86_64-windows' >/dev/null; }
+
 # Each row: when it is needed, a command that succeeds if it is there, and its package for apt, dnf and pacman.
 declare -ra needs=(
     "play   | has c++                          | build-essential     | gcc-c++              | gcc"
@@ -52,6 +58,14 @@ declare -ra needs=(
     "window | has Xvfb                         | xvfb                | xorg-x11-server-Xvfb | xorg-server-xvfb"
     "window | has xdotool                      | xdotool             | xdotool              | xdotool"
     "window | has openbox                      | openbox             | openbox              | openbox"
+    "window | has weston                       | weston              | weston               | weston"
+    "window | has pulseaudio                   | pulseaudio          | pulseaudio           | pulseaudio"
+    "window | has parec                        | pulseaudio-utils    | pulseaudio-utils     | libpulse"
+    "window | has_alsa_pulse_plugin            | libasound2-plugins  | alsa-plugins-pulseaudio | alsa-plugins"
+    "window | has_validation_layer             | vulkan-validationlayers | vulkan-validation-layers | vulkan-validation-layers"
+    "mingw  | has x86_64-w64-mingw32-g++       | g++-mingw-w64-x86-64-posix | mingw64-gcc-c++ | mingw-w64-gcc"
+    "wine   | has wine                         | wine                | wine                 | wine"
+    "wine   | has_64_bit_wine                  | wine64              | wine                 | wine"
 )
 
 as_root() {
@@ -73,7 +87,7 @@ install_packages() {
     esac >&2 || fail "the installation failed. Install these yourself, then run this again: $*"
 }
 
-# Installs what is missing for each of the given purposes: play, window.
+# Installs what is missing for each of the given purposes: play, window, mingw, wine.
 require_packages() {
     [[ "$(uname)" == Linux ]] || return 0
     local -a missing=()

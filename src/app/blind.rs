@@ -24,6 +24,8 @@ impl Stage {
 
     pub fn witness(&mut self, _: &Session) {}
 
+    pub fn end_ticks(&mut self, _: &Session) {}
+
     pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &Session) {}
 
     pub fn execute(

@@ -8,8 +8,8 @@ use glam::{Vec2, Vec3};
 
 use super::stage::moment;
 use super::{runner, workload};
-use crate::base::PlayerId;
-use crate::content::{BUILT_IN, Content, Role, Source};
+use crate::base::{Folder, PlayerId};
+use crate::content::{Content, Role, Source};
 use crate::net::Conditions;
 use crate::render::{DryRun, Frame};
 use crate::scene::{Catalog, Scene};
@@ -29,7 +29,7 @@ pub struct BuildingSite {
 impl BuildingSite {
     /// With a township of this many pieces.
     pub fn new(pieces: usize) -> Result<Self> {
-        let content = Arc::new(Content::load(&Source::base(BUILT_IN), &[])?);
+        let content = Arc::new(Content::load(&Source::base(Folder::built_in_assets()), &[])?);
         let mut world = World::new(content, Mode::Range, 0)?;
         world.add_township(CENTER, pieces, OWNER)?;
         let samples = world.space.built().iter().take(500).map(|(id, it)| (id, *it)).collect();

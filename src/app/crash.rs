@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::note;
 use crate::base::text;
 
 /// Holds the name of the newest log that no window has told of yet.
@@ -24,7 +23,7 @@ pub fn watch(data_dir: Option<PathBuf>) {
         );
         if let Some(path) = write_log(data_dir.as_deref(), report) {
             text::write(&path.with_file_name(UNSEEN), path.to_string_lossy().as_bytes()).ok();
-            note(format_args!("Nightglass has crashed. Its log is {}", path.display()));
+            tracing::error!("Nightglass has crashed. Its log is {}", path.display());
         }
     }));
 }
@@ -53,6 +52,7 @@ mod tests {
         const DIR: &str = "NIGHTGLASS_CRASH_INTO";
         // The hook is the whole process's, so the test runs itself again to crash.
         if let Some(dir) = std::env::var_os(DIR) {
+            crate::app::logging::start(None);
             watch(Some(dir.into()));
             panic!("on purpose");
         }

@@ -60,6 +60,7 @@ impl Game {
         let mut due = self.step.advance(seconds);
         while !signals::ask_to_quit() && scripts(self)? == Flow::Continue {
             if due == 0 {
+                self.stage.end_ticks(&self.session);
                 self.animate(self.blend());
                 return Ok(Flow::Continue);
             }

@@ -5,10 +5,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use directories::ProjectDirs;
 
+use super::WorldChoice;
 use super::network::Company;
-use super::{WorldChoice, note};
 use crate::base::Folder;
-use crate::content::{self, Content, Problems, Source};
+use crate::content::{Content, Problems, Source};
 use crate::settings::{Settings, SettingsFile, TIER_KEY, Tier};
 use crate::sim::{Mode, Rules};
 
@@ -75,7 +75,7 @@ impl Launch {
 
     pub fn settings(&self, default_tier: Tier) -> Result<Settings> {
         let (settings, warnings) = self.read_settings(default_tier)?;
-        warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
         Ok(settings)
     }
 
@@ -101,17 +101,13 @@ impl Launch {
     }
 
     pub fn assets(&self) -> Folder {
-        self.folder("assets", content::BUILT_IN)
+        self.folder("assets", Folder::built_in_assets())
     }
 
     pub fn content(&self) -> Result<Arc<Content>> {
         let (mods, strays) = (self.mods(), Problems::default());
         mods.iter().for_each(|it| it.find_strays(&strays));
-        strays
-            .all()
-            .iter()
-            .filter(|_| !self.is_quiet)
-            .for_each(|it| note(format_args!("warning: {it}")));
+        strays.all().iter().filter(|_| !self.is_quiet).for_each(|it| tracing::warn!("{it}"));
         Content::load(&Source::base(self.assets()), &mods).map(Arc::new)
     }
 }

@@ -7,16 +7,20 @@ pub mod building_site;
 #[cfg(feature = "client")]
 pub mod costs;
 pub mod crash;
+#[cfg(feature = "client")]
+pub mod doctor;
 mod game;
 mod gear;
 mod launch;
 mod loading;
+pub mod logging;
 mod meter;
 pub mod network;
 mod output;
 #[cfg(feature = "client")]
 mod picture;
 mod places;
+pub mod platform;
 #[cfg(feature = "client")]
 pub mod profiling;
 #[cfg(feature = "client")]
@@ -44,10 +48,10 @@ mod worlds;
 use blind::Stage;
 pub use launch::{Launch, platform_dir};
 use loading::Loading;
-pub use output::{note, print};
+pub use output::print;
 #[cfg(feature = "client")]
 pub use progress::Progress;
-pub use runner::run;
+pub use runner::{DEFAULT_FPS, run};
 pub use script::Script;
 #[cfg(feature = "client")]
 use stage::Stage;

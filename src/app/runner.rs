@@ -12,6 +12,7 @@ use crate::settings::Tier;
 
 /// The same on every machine, so that a script's pictures are too.
 pub const DEFAULT_TIER: Tier = Tier::High;
+pub const DEFAULT_FPS: f64 = 60.0;
 
 pub fn run(launch: &Launch, script: Script, fps: f64) -> Result<()> {
     if launch.world.is_some() {

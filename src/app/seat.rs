@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
+use super::network::{Passport, Rejoin, Remote, is_outage};
 use crate::base::{Look, TICKS_PER_SECOND, Turn, text};
 use crate::camera::{Director, Flight, Perspective, Subject, Tool};
 use crate::client::Client;
@@ -21,22 +22,33 @@ pub struct Seat {
     /// Of the last tick.
     pub events: Vec<Event>,
     was_looking_about: bool,
+    /// The client's round when the cameras were last reset.
+    round: u32,
+    rejoin: Option<Rejoin>,
 }
 
 impl Seat {
-    pub fn new(mut client: Client, character: Character) -> Self {
-        if character != Character::default() {
-            client.ask(Request::Character(character.clone()));
-        }
+    pub fn new(client: Client, character: Character) -> Self {
         let mut controls = Controls::default();
         controls.hand = client.pawn().look();
-        Self {
+        let mut seat = Self {
+            round: client.round,
             client,
             character,
             controls,
             camera: Director::default(),
             events: Vec::new(),
             was_looking_about: false,
+            rejoin: None,
+        };
+        seat.send_character();
+        seat
+    }
+
+    /// A server starts every login with the default one.
+    fn send_character(&mut self) {
+        if self.character != Character::default() {
+            self.client.ask(Request::Character(self.character.clone()));
         }
     }
 
@@ -58,11 +70,37 @@ impl Seat {
         self.client.act(command);
     }
 
-    /// The second half.
+    /// As `receive`, but it joins `remote` again if the connection is lost. `number` is this seat's.
+    pub fn receive_or_rejoin(
+        &mut self,
+        settings: &Settings,
+        remote: &Remote,
+        passport: &Passport,
+        number: usize,
+    ) -> Result<()> {
+        if let Some(rejoin) = &mut self.rejoin
+            && let Some((link, welcome)) = rejoin.poll(remote, passport, number)?
+        {
+            self.rejoin = None;
+            self.client.rejoin(link, welcome)?;
+            self.send_character();
+            tracing::info!("rejoined {}", remote.address);
+        }
+        match self.receive(settings) {
+            Err(error) if is_outage(&error) => {
+                tracing::warn!("{error:#}; trying to rejoin");
+                self.rejoin = Some(Rejoin::start());
+                self.client.lose_link();
+                self.receive(settings)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// The second half of a tick.
     pub fn receive(&mut self, settings: &Settings) -> Result<()> {
-        let round = self.client.round;
         self.client.receive()?;
-        if self.client.round != round {
+        if std::mem::replace(&mut self.round, self.client.round) != self.client.round {
             (self.controls.hand, self.camera) = (self.client.own.pawn.look(), Director::default());
         }
         self.camera.flight = self.camera.flight.take().and_then(Flight::ticked);

@@ -4,13 +4,13 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::meter::Meter;
 use super::network::{Dialling, Hosting, Invitation, Passport, Remote};
 use super::seat::Seat;
 use super::worlds::open_server;
-use super::{Launch, Loading, note};
+use super::{Launch, Loading};
 use crate::client::{Client, Joining, Maps};
 use crate::content::Content;
 use crate::net::{Applicant, Conditions, Welcome, loopback};
@@ -58,7 +58,7 @@ impl Session {
             (Passport::new(launch), &launch.company, Maps::new(content.clone()));
         let mut session = if let Some(address) = &company.connect {
             if launch.rules != Default::default() {
-                note("warning: a server has its own rules, so `--set rules.*` does nothing here");
+                tracing::warn!("a server has its own rules, so `--set rules.*` does nothing here");
             }
             progress(Loading::Calling);
             let remote = Remote::new(address, company, &passport, &content)?;
@@ -133,10 +133,14 @@ impl Session {
     /// Passes on `warnings`, and any that a private server has.
     fn warn(&mut self, mut warnings: Vec<String>) {
         if let Venue::Private(server, _) = &mut self.venue {
-            server.log.iter_mut().flat_map(|log| log.drain(..)).for_each(note);
+            server
+                .log
+                .iter_mut()
+                .flat_map(|log| log.drain(..))
+                .for_each(|line| tracing::info!("{line}"));
             warnings.append(&mut server.warnings);
         }
-        warnings.iter().for_each(|text| note(format_args!("warning: {text}")));
+        warnings.iter().for_each(|text| tracing::warn!("{text}"));
         self.warnings.append(&mut warnings);
     }
 
@@ -202,15 +206,7 @@ impl Session {
         }
         self.warn(Vec::new());
         let server_ms = milliseconds(acted.elapsed());
-        self.seats[0].receive(&self.settings).context("lost the server")?;
-        let mut guests = self.seats.iter_mut().enumerate().skip(1);
-        if let Some((seat, error)) =
-            guests.find_map(|(seat, it)| Some((seat, it.receive(&self.settings).err()?)))
-        {
-            // A seat's key goes by its place, so none may move up.
-            self.seats.truncate(seat);
-            self.give_up_seat(error);
-        }
+        self.receive()?;
         let troubles = self
             .seats
             .iter_mut()
@@ -222,6 +218,31 @@ impl Session {
             milliseconds(started.elapsed()) - server_ms,
             &self.seats[0].client,
         );
+        Ok(())
+    }
+
+    /// Only the first player's loss of the server ends the session.
+    fn receive(&mut self) -> Result<()> {
+        for (number, seat) in self.seats.iter_mut().enumerate() {
+            let received = match &self.venue {
+                Venue::Remote(remote) => {
+                    seat.receive_or_rejoin(&self.settings, remote, &self.passport, number)
+                }
+                Venue::Private(..) | Venue::Hosted(_) | Venue::Moving => {
+                    seat.receive(&self.settings)
+                }
+            };
+            match received {
+                Ok(()) => {}
+                Err(error) if number == 0 => return Err(error.context("lost the server")),
+                Err(error) => {
+                    // A seat's key goes by its place, so none may move up.
+                    self.seats.truncate(number);
+                    self.give_up_seat(error);
+                    break;
+                }
+            }
+        }
         Ok(())
     }
 
@@ -262,7 +283,7 @@ impl Drop for Session {
         if !std::thread::panicking()
             && let Err(error) = self.close()
         {
-            note(format_args!("error: {error:#}"));
+            tracing::error!("{error:#}");
         }
     }
 }

@@ -39,9 +39,35 @@ impl Shelf {
         let name = Some(plain.trim())
             .filter(|it| !it.is_empty())
             .context("a world's name needs a letter or a digit")?;
+        ensure!(!is_a_device(name), "Windows keeps the name {name} for a device; choose another");
         let is_free =
             self.list().iter().all(|(other, _)| other.to_lowercase() != name.to_lowercase());
         ensure!(is_free, "there is a world called {name} already");
         Ok(name.to_owned())
+    }
+}
+
+/// Windows takes these for devices, in any folder and with any ending.
+fn is_a_device(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let port = name.strip_prefix("com").or(name.strip_prefix("lpt"));
+    let is_digit = |it: &str| it.chars().count() == 1 && "0123456789¹²³".contains(it);
+    matches!(&*name, "con" | "prn" | "aux" | "nul") || port.is_some_and(is_digit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_world_is_named_after_a_windows_device() {
+        let dir = tempfile::tempdir().unwrap();
+        let shelf = Shelf(dir.path().to_owned());
+        for name in ["con", "NUL", " Aux ", "p.r.n", "COM1", "lpt9", "com²"] {
+            assert!(shelf.free_name(name).is_err(), "{name}");
+        }
+        for name in ["Conrad", "null", "com", "com10", "con 2"] {
+            assert_eq!(shelf.free_name(name).unwrap(), name);
+        }
     }
 }

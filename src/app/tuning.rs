@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::game::Game;
 use super::profiling::{self, Timed, WARM_UP_FRAMES};
-use super::{Launch, Progress, note};
+use super::{Launch, Progress};
 use crate::profile::Spread;
 use crate::settings::{Graphics, ladder};
 
@@ -58,7 +58,7 @@ pub fn tune(
                 break;
             }
         }
-        note(format_args!("{}: {:.1} ms in {}", describe(graphics), worst.p95_ms, worst.case));
+        tracing::info!("{}: {:.1} ms in {}", describe(graphics), worst.p95_ms, worst.case);
         Ok(worst)
     })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Launch, note};
+use super::Launch;
 use crate::content::Content;
 use crate::save::{Archive, Opened, Saved, WorldFile};
 use crate::server::{Access, Server};
@@ -35,13 +35,10 @@ fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     let Some(choice) = &launch.world else {
         return Server::new(content, asked, launch.seed, launch.rules);
     };
-    // Past a limit on the size of files, a write then fails, where it would have ended the process.
-    #[cfg(unix)]
-    nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block().ok();
     let Opened { file, saved, notice } = WorldFile::open(&choice.path)?;
     let saved = saved.unwrap_or(Saved { seed: launch.seed, maps: Vec::new() });
     if ![0, saved.seed].contains(&launch.seed) {
-        note(format_args!("warning: this world keeps its own seed, {}", saved.seed));
+        tracing::warn!("this world keeps its own seed, {}", saved.seed);
     }
     let last =
         saved.last(Some(launch.mode).filter(|_| !choice.resumes)).filter(|_| launch.map.is_none());

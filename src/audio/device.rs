@@ -1,91 +1,118 @@
-//! The system's sound device.
+//! The system's default sound device, at its own rate, channels and sample format.
 
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use rodio::cpal::ErrorKind;
-use rodio::{ChannelCount, DeviceSinkBuilder, MixerDeviceSink, SampleRate, Source};
+use anyhow::{Context, Result, bail, ensure};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig,
+    SupportedBufferSize, SupportedStreamConfig,
+};
 
-use super::voice::Stereo;
-use super::{Shared, lock};
-use crate::content::SAMPLE_RATE;
+use super::mixer::Mixer;
+use super::playback::Playback;
+use super::supervisor::{Health, Host, MIN_PERIOD};
 
-const STEREO: ChannelCount = ChannelCount::new(2).unwrap();
-const RATE: SampleRate = SampleRate::new(SAMPLE_RATE).unwrap();
-/// About 6 ms. The game waits for at most one of these to be mixed.
-const BLOCK_FRAMES: usize = 256;
-/// A device that is starting, or starved by a long frame, reports errors and then plays on.
-const LONGEST_GAP: Duration = Duration::from_secs(1);
+pub struct System;
 
-/// The mix as samples, left and right in turn. It never ends.
 pub struct Stream {
-    shared: Shared,
-    block: [Stereo; BLOCK_FRAMES],
-    next: usize,
+    _playing: cpal::Stream,
+    format: SupportedStreamConfig,
 }
 
-impl Stream {
-    pub fn new(shared: Shared) -> Self {
-        Self { shared, block: [Stereo::ZERO; BLOCK_FRAMES], next: 0 }
-    }
-}
+impl Host for System {
+    type Stream = Stream;
 
-impl Iterator for Stream {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        if self.next == 0 {
-            match &mut *lock(&self.shared) {
-                Some(soundscape) => soundscape.mixer.fill(&mut self.block),
-                None => self.block.fill(Stereo::ZERO),
-            }
-        }
-        let sample = self.block[self.next / 2][self.next % 2];
-        self.next = (self.next + 1) % (2 * BLOCK_FRAMES);
-        Some(sample)
-    }
-}
-
-impl Source for Stream {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        STEREO
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        RATE
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
+    fn open(
+        &mut self,
+        period: Duration,
+        health: Arc<Health>,
+        playback: impl FnOnce(u32) -> Playback,
+    ) -> Result<Stream> {
+        // Otherwise ALSA would fill the terminal with its complaints at every try.
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
+        let device = cpal::default_host().default_output_device().context("no sound device")?;
+        let format = device.default_output_config().context("no sound device")?;
+        let config = StreamConfig { buffer_size: buffer_size(&format, period), ..format.config() };
+        let build = match format.sample_format() {
+            SampleFormat::F32 => build::<f32>,
+            SampleFormat::F64 => build::<f64>,
+            SampleFormat::I32 => build::<i32>,
+            SampleFormat::I24 => build::<cpal::I24>,
+            SampleFormat::I16 => build::<i16>,
+            SampleFormat::U16 => build::<u16>,
+            SampleFormat::U8 => build::<u8>,
+            other => bail!("the sound device takes only {other} samples"),
+        };
+        let playing = build(&device, config, playback(format.sample_rate()), health)
+            .context("the sound device cannot be opened")?;
+        Ok(Stream { _playing: playing, format })
     }
 }
 
-/// Plays `stream` until what it returns is dropped. `faults` hears why, if the device stops.
-pub fn open(stream: Stream, faults: Sender<String>) -> Result<MixerDeviceSink> {
-    // Otherwise ALSA would fill the terminal with its complaints at every try.
-    #[cfg(target_os = "linux")]
-    let _complaints = alsa::Output::local_error_handler();
-    let last_played = Arc::new(Mutex::new(Instant::now()));
-    let heartbeat = last_played.clone();
-    let on_error = move |error: rodio::cpal::Error| {
-        let is_gone =
-            matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
-        if is_gone || last_played.lock().is_ok_and(|when| when.elapsed() > LONGEST_GAP) {
-            faults.send(error.to_string()).ok();
-        }
+/// The nearest to `period` that the device allows.
+fn buffer_size(format: &SupportedStreamConfig, period: Duration) -> BufferSize {
+    let frames = (period.as_secs_f32() * format.sample_rate() as f32).round() as u32;
+    BufferSize::Fixed(match *format.buffer_size() {
+        SupportedBufferSize::Range { min, max } => frames.min(max).max(min),
+        SupportedBufferSize::Unknown => frames,
+    })
+}
+
+fn build<Sample: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: StreamConfig,
+    mut playback: Playback,
+    health: Arc<Health>,
+) -> Result<cpal::Stream> {
+    let channels = usize::from(config.channels);
+    let counters = health.clone();
+    let fill = move |samples: &mut [Sample], _: &cpal::OutputCallbackInfo| {
+        playback.fill(samples, channels);
+        counters.callbacks.fetch_add(1, Relaxed);
+        counters.frames.fetch_add((samples.len() / channels) as u64, Relaxed);
     };
-    let builder = DeviceSinkBuilder::from_default_device().context("no sound device")?;
-    let mut device =
-        builder.with_error_callback(on_error).open_sink_or_fallback().context("no sound device")?;
-    device.log_on_drop(false);
-    device.mixer().add(stream.periodic_access(LONGEST_GAP / 10, move |_| {
-        heartbeat.lock().into_iter().for_each(|mut when| *when = Instant::now());
-    }));
-    Ok(device)
+    let on_error = move |error: cpal::Error| match error.kind() {
+        ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+            health.is_gone.store(true, Relaxed);
+        }
+        ErrorKind::Xrun => {
+            health.underruns.fetch_add(1, Relaxed);
+        }
+        // The device plays on after these. One that does not is found by its silence.
+        _ => {}
+    };
+    let stream = device.build_output_stream(config, fill, on_error, None)?;
+    stream.play()?;
+    Ok(stream)
+}
+
+/// How the default device played. It has no name, since people name devices after themselves.
+pub struct OutputReport {
+    pub rate: u32,
+    pub channels: u16,
+    pub sample_format: String,
+    pub period_ms: f32,
+    pub underruns: u32,
+}
+
+/// Plays silence for `length`, as the game would open the device.
+pub fn probe(length: Duration) -> Result<OutputReport> {
+    let health = Arc::<Health>::default();
+    let silence = |rate: u32| Playback::new(Mixer::new(rate, |_| None), rtrb::RingBuffer::new(1).1);
+    let Stream { _playing, format } = System.open(MIN_PERIOD, health.clone(), silence)?;
+    std::thread::sleep(length);
+    let callbacks = health.callbacks.load(Relaxed);
+    ensure!(callbacks > 0, "the sound device opens, but asks for no sound");
+    let frames_a_callback = health.frames.load(Relaxed) as f32 / callbacks as f32;
+    Ok(OutputReport {
+        rate: format.sample_rate(),
+        channels: format.channels(),
+        sample_format: format.sample_format().to_string(),
+        period_ms: 1000.0 * frames_a_callback / format.sample_rate() as f32,
+        underruns: health.underruns.load(Relaxed),
+    })
 }

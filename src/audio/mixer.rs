@@ -1,18 +1,18 @@
 //! Adds voices and ambience up into one stereo stream. It knows no device, so tests mix off line.
 
-use std::collections::BTreeMap;
-
 use strum::EnumCount;
 
 use super::ambience::Bed;
 use super::voice::{Bus, Ears, Playing, Stereo, Voice, pole};
 use crate::base::ease;
-use crate::content::{Clip, SAMPLE_RATE};
+use crate::content::Clip;
 use crate::settings::{Audio, Settings};
 use crate::sim::VehicleId;
 
 /// Past this many at once, the one that would be missed least gives way.
 const MOST_VOICES: usize = 48;
+/// Their room is set aside at the start, since the device's thread must not allocate.
+const MAX_ENGINES: usize = 64;
 /// A voice that would arrive fainter than this is not started.
 const FAINTEST: f32 = 0.015;
 /// No sample is ever louder than this.
@@ -31,12 +31,14 @@ struct Loop {
 }
 
 pub struct Mixer {
+    /// Frames a second.
+    pub rate: u32,
     pub ears: Ears,
     pub volumes: Audio,
     /// What each bed's loudness is moving toward.
     pub levels: [f32; Bed::COUNT],
     voices: Vec<Playing>,
-    engines: BTreeMap<VehicleId, Playing>,
+    engines: Vec<(VehicleId, Playing)>,
     loops: [Option<Loop>; Bed::COUNT],
     muffled: Stereo,
     /// The limiter's gain.
@@ -44,13 +46,14 @@ pub struct Mixer {
 }
 
 impl Mixer {
-    pub fn new(bed: impl Fn(usize) -> Option<Clip>) -> Self {
+    pub fn new(rate: u32, bed: impl Fn(usize) -> Option<Clip>) -> Self {
         Self {
+            rate,
             ears: Ears::default(),
             volumes: Settings::default().audio,
             levels: [0.0; Bed::COUNT],
             voices: Vec::with_capacity(MOST_VOICES),
-            engines: BTreeMap::new(),
+            engines: Vec::with_capacity(MAX_ENGINES),
             loops: std::array::from_fn(|it| {
                 bed(it).map(|clip| Loop { clip, position: 0.0, level: 0.0 })
             }),
@@ -60,9 +63,15 @@ impl Mixer {
     }
 
     pub fn play(&mut self, voice: Voice) {
+        self.play_after(0, voice);
+    }
+
+    pub fn play_after(&mut self, delay_frames: usize, voice: Voice) {
         let is_cut = |old: &&mut Playing| voice.hands.is_some() && old.voice.hands == voice.hands;
         self.voices.iter_mut().filter(is_cut).for_each(|old| old.voice.gain = 0.0);
-        let (new, ears) = (Playing::new(voice, &self.ears), &self.ears);
+        let ears = &self.ears;
+        let mut new = Playing::new(voice, ears, self.rate);
+        new.delay_frames += delay_frames;
         if new.worth(ears) < FAINTEST {
             return;
         }
@@ -75,27 +84,30 @@ impl Mixer {
         }
     }
 
-    /// Once a tick, with all that run. The rest fall silent.
-    pub fn run_engines(&mut self, running: impl Iterator<Item = (VehicleId, Voice)>) {
-        self.engines.values_mut().for_each(|it| it.voice.gain = 0.0);
-        for (id, voice) in running {
-            match self.engines.get_mut(&id) {
-                Some(playing) => playing.voice = voice,
-                None => {
-                    self.engines.entry(id).or_insert(Playing::new(voice, &self.ears)).loops = true
-                }
-            }
+    /// They fade out in the next block, but for those that `run_engine` is told of first.
+    pub fn stop_engines(&mut self) {
+        self.engines.iter_mut().for_each(|(_, it)| it.voice.gain = 0.0);
+    }
+
+    pub fn run_engine(&mut self, id: VehicleId, voice: Voice) {
+        if let Some((_, playing)) = self.engines.iter_mut().find(|(other, _)| *other == id) {
+            playing.voice = voice;
+        } else if self.engines.len() < MAX_ENGINES {
+            let mut playing = Playing::new(voice, &self.ears, self.rate);
+            playing.loops = true;
+            self.engines.push((id, playing));
         }
     }
 
     pub fn fill(&mut self, block: &mut [Stereo]) {
         block.fill(Stereo::ZERO);
         self.mix_bus(Bus::Effects, self.volumes.effects, block);
-        self.engines.retain(|_, it| it.mix(block, &self.ears, self.volumes.effects));
+        self.engines.retain_mut(|(_, it)| it.mix(block, &self.ears, self.volumes.effects));
         for (it, level) in self.loops.iter_mut().zip(self.levels) {
-            it.iter_mut().for_each(|it| it.mix(block, level * self.volumes.ambience));
+            it.iter_mut().for_each(|it| it.mix(block, level * self.volumes.ambience, self.rate));
         }
-        let clearness = if self.ears.are_submerged { pole(UNDERWATER_HERTZ) } else { 1.0 };
+        let clearness =
+            if self.ears.are_submerged { pole(UNDERWATER_HERTZ, self.rate) } else { 1.0 };
         for frame in &mut *block {
             self.muffled = self.muffled.lerp(*frame, clearness);
             *frame = self.muffled;
@@ -110,7 +122,7 @@ impl Mixer {
 
     /// It clamps down within the sample and lets go slowly, so that nothing gets past it.
     fn limit(&mut self, block: &mut [Stereo]) {
-        let release = pole(RELEASE_HERTZ);
+        let release = pole(RELEASE_HERTZ, self.rate);
         for frame in block {
             *frame *= self.volumes.volume;
             let allowed = CEILING / frame.abs().max_element().max(CEILING);
@@ -127,17 +139,17 @@ impl Mixer {
 
 impl Loop {
     /// The right ear hears it half a lap on, which makes one channel sound wide.
-    fn mix(&mut self, block: &mut [Stereo], target: f32) {
+    fn mix(&mut self, block: &mut [Stereo], target: f32, rate: u32) {
         const SILENT: f32 = 1e-4;
-        let seconds = block.len() as f32 / SAMPLE_RATE as f32;
+        let seconds = block.len() as f32 / rate as f32;
         self.level = ease(self.level, target, BED_EASING, seconds);
         let (samples, length) = (&self.clip.samples, self.clip.samples.len());
         for frame in block.iter_mut().filter(|_| self.level > SILENT) {
             let at = self.position as usize;
             *frame +=
                 Stereo::new(samples[at % length], samples[(at + length / 2) % length]) * self.level;
-            self.position = (self.position + f64::from(self.clip.rate) / f64::from(SAMPLE_RATE))
-                % length as f64;
+            self.position =
+                (self.position + f64::from(self.clip.rate) / f64::from(rate)) % length as f64;
         }
     }
 }

@@ -1,20 +1,27 @@
-//! Turns what happens into sound. A thread of its own finds a device, and another if that one goes.
+//! Turns what happens into sound.
+//!
+//! The game's thread decides what is heard (`Soundscape`), and sends that as `Command`s through a
+//! lock-free queue. The device's thread mixes them (`Playback`), and never waits or allocates. A
+//! third thread finds a device, and another if that one goes (`supervisor`).
 
 mod ambience;
 mod cues;
 mod device;
+mod jitter_buffer;
 mod mixer;
+mod playback;
 mod soundscape;
 mod steps;
+mod supervisor;
 mod throats;
 mod voice;
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
 
-use anyhow::Result;
-use device::Stream;
+pub use device::{OutputReport, probe};
+use playback::Command;
+use rtrb::Producer;
 pub use soundscape::Listener;
 use soundscape::Soundscape;
 
@@ -22,78 +29,74 @@ use crate::client::Client;
 use crate::content::Content;
 use crate::settings::Audio;
 
-const TIME_BETWEEN_TRIES: Duration = Duration::from_secs(2);
-
-/// `None` while there is no device, so that nothing is saved up to be played late.
-type Shared = Arc<Mutex<Option<Soundscape>>>;
-
-fn lock(shared: &Shared) -> MutexGuard<'_, Option<Soundscape>> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
+/// The game's end of one open device.
+struct Connection {
+    soundscape: Soundscape,
+    queue: Producer<Command>,
 }
 
 pub struct Speaker {
-    shared: Shared,
-    news: Receiver<String>,
-    /// The thread ends when this is dropped.
+    /// There is none without a device, so that nothing is saved up to be played late.
+    connection: Option<Connection>,
+    connections: Receiver<Connection>,
+    /// The supervisor's thread ends when this is dropped.
     _alive: Arc<()>,
 }
 
 impl Speaker {
     pub fn start(content: Arc<Content>) -> Self {
-        Self::through(content, TIME_BETWEEN_TRIES, device::open)
+        Self::through(content, device::System, supervisor::POLL_INTERVAL)
     }
 
-    fn through<Device>(
+    fn through(
         content: Arc<Content>,
-        pause: Duration,
-        mut open: impl FnMut(Stream, Sender<String>) -> Result<Device> + Send + 'static,
+        host: impl supervisor::Host + Send + 'static,
+        poll_interval: std::time::Duration,
     ) -> Self {
-        let (shared, alive, (report, news)) = (Shared::default(), Arc::new(()), channel());
-        let (slot, wanted) = (shared.clone(), Arc::downgrade(&alive));
+        let (sender, connections) = channel();
+        let alive = Arc::new(());
+        let speaker = Arc::downgrade(&alive);
         std::thread::spawn(move || {
-            let mut is_silent = false;
-            while wanted.strong_count() > 0 {
-                let (on_fault, faults) = channel();
-                let why = match open(Stream::new(slot.clone()), on_fault.clone()) {
-                    Ok(_device) => {
-                        let soundscape = Soundscape::new(&content);
-                        *lock(&slot) = Some(soundscape);
-                        if std::mem::take(&mut is_silent) {
-                            report.send("found a sound device".to_owned()).ok();
-                        }
-                        let mut waits = std::iter::from_fn(|| wanted.upgrade().map(drop));
-                        let fault = waits.find_map(|()| faults.recv_timeout(pause).ok());
-                        format!("the sound device failed ({})", fault.unwrap_or_default())
-                    }
-                    Err(error) => error.to_string(),
-                };
-                *lock(&slot) = None;
-                if !std::mem::replace(&mut is_silent, true) {
-                    report.send(format!("{why}; playing on in silence until one is found")).ok();
-                }
-                std::thread::sleep(pause);
-            }
+            supervisor::run(host, &content, &sender, &speaker, poll_interval);
         });
-        Self { shared, news, _alive: alive }
-    }
-
-    /// Lines for the player, about devices that came or went.
-    pub fn news(&self) -> impl Iterator<Item = String> {
-        self.news.try_iter()
-    }
-
-    pub fn set_volumes(&self, volumes: Audio) {
-        lock(&self.shared).iter_mut().for_each(|it| it.mixer.volumes = volumes);
+        Self { connection: None, connections, _alive: alive }
     }
 
     /// Once a tick, with each player at this machine.
-    pub fn witness(&self, listeners: &[Listener]) {
-        lock(&self.shared).iter_mut().for_each(|it| it.witness(listeners));
+    pub fn witness(&mut self, listeners: &[Listener]) {
+        if let Some(connection) = &mut self.connection {
+            connection.soundscape.witness(listeners);
+        }
     }
 
-    /// A sound of the interface.
-    pub fn chime(&self, sound: &str, client: &Client) {
-        lock(&self.shared).iter_mut().for_each(|it| it.chime(sound, client));
+    /// A sound of the interface, which starts at once.
+    pub fn chime(&mut self, sound: &str, client: &Client) {
+        if let Some(connection) = &mut self.connection {
+            connection.soundscape.chime(sound, client);
+            connection.flush();
+        }
+    }
+
+    /// Once a frame, after its ticks. It sends their sounds to the device.
+    pub fn end_frame(&mut self, volumes: Audio) {
+        if let Ok(connection) = self.connections.try_recv() {
+            self.connection = Some(connection);
+        }
+        self.connection.take_if(|it| it.queue.is_abandoned());
+        if let Some(connection) = &mut self.connection {
+            connection.soundscape.commands.push(Command::Volumes(volumes));
+            connection.flush();
+        }
+    }
+}
+
+impl Connection {
+    /// The commands arrive all together. If the device has stalled and has no room, they are dropped.
+    fn flush(&mut self) {
+        let commands = self.soundscape.commands.drain(..);
+        if let Ok(chunk) = self.queue.write_chunk_uninit(commands.len()) {
+            chunk.fill_from_iter(commands);
+        }
     }
 }
 

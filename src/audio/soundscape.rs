@@ -10,6 +10,7 @@ use strum::VariantArray;
 use super::ambience::{self, Bed};
 use super::cues::{self, Cue};
 use super::mixer::Mixer;
+use super::playback::Command;
 use super::steps::Footsteps;
 use super::throats::Throats;
 use super::voice::{Bus, Ears, Place, Voice};
@@ -26,7 +27,9 @@ const WALL_CLEARANCE: f32 = 0.6;
 type Memory = (Footsteps, Throats, Run);
 
 pub struct Soundscape {
-    pub mixer: Mixer,
+    /// What the device has yet to be sent.
+    pub commands: Vec<Command>,
+    ticks: u64,
     bank: Bank,
     /// For each listener.
     footsteps: Vec<Memory>,
@@ -61,35 +64,33 @@ impl Listener<'_> {
     }
 }
 
-struct Bank {
+/// Every sound, ready to play.
+#[derive(Clone)]
+pub struct Bank {
     clips: HashMap<String, Clip>,
     rng: Rng,
 }
 
 impl Soundscape {
-    pub fn new(content: &Content) -> Self {
-        let clips = content.sounds.iter().map(|(id, sound)| (id.clone(), sound.clip()));
-        let bank = Bank { clips: clips.collect(), rng: Rng::keyed(&[]) };
-        let mixer = Mixer::new(|bed| bank.clips.get(<&str>::from(Bed::VARIANTS[bed])).cloned());
-        Self { mixer, bank, footsteps: Vec::new(), was_over: false }
+    pub fn new(bank: Bank) -> Self {
+        Self { commands: Vec::new(), ticks: 0, bank, footsteps: Vec::new(), was_over: false }
     }
 
     /// Once a tick.
     pub fn witness(&mut self, listeners: &[Listener]) {
-        let (Self { mixer, bank, footsteps, .. }, [first, ..]) = (&mut *self, listeners) else {
-            return;
-        };
-        let (Viewpoint { position, rotation, .. }, Client { space, content, .. }) =
-            (first.view.viewpoint, first.client);
-        mixer.ears = Ears { position, rotation, are_submerged: space.water_depth(position) > 0.0 };
-        mixer.levels =
-            ambience::levels(&space.layout, first.client.time(), position, first.view.wind);
-        mixer.run_engines(
-            first
-                .client
-                .vehicles(1.0)
-                .filter_map(|(id, it)| Some((id, bank.engine(&it, content)?))),
-        );
+        let Self { commands, ticks, bank, footsteps, was_over } = self;
+        let [first, ..] = listeners else { return };
+        let Viewpoint { position, rotation, .. } = first.view.viewpoint;
+        let Client { space, content, .. } = first.client;
+        *ticks += 1;
+        commands.push(Command::Tick {
+            number: *ticks,
+            ears: Ears { position, rotation, are_submerged: space.water_depth(position) > 0.0 },
+            levels: ambience::levels(&space.layout, first.client.time(), position, first.view.wind),
+        });
+        for (id, vehicle) in first.client.vehicles(1.0) {
+            commands.extend(bank.engine(&vehicle, content).map(|voice| Command::Engine(id, voice)));
+        }
         footsteps.resize_with(listeners.len(), Default::default);
         for (listener, footsteps) in listeners.iter().zip(footsteps) {
             let (ears, turn) =
@@ -105,21 +106,33 @@ impl Soundscape {
                         position: cue.position.map(|at| position + turn * (at - ears)),
                         ..cue
                     };
-                    bank.play(&moved, cue.position.is_some_and(is_hidden), content, mixer);
+                    let voice = bank.voice(&moved, cue.position.is_some_and(is_hidden), content);
+                    commands.extend(voice.map(Command::Play));
                 }
             });
         }
-        if let Some(sound) = cues::of_the_match(first.client, &mut self.was_over) {
+        if let Some(sound) = cues::of_the_match(first.client, was_over) {
             self.chime(sound, first.client);
         }
     }
 
     pub fn chime(&mut self, sound: &str, client: &Client) {
-        self.bank.play(&Cue::chime(sound), false, &client.content, &mut self.mixer);
+        let voice = self.bank.voice(&Cue::chime(sound), false, &client.content);
+        self.commands.extend(voice.map(Command::PlayAtOnce));
     }
 }
 
 impl Bank {
+    pub fn new(content: &Content) -> Self {
+        let clips = content.sounds.iter().map(|(id, sound)| (id.clone(), sound.clip()));
+        Self { clips: clips.collect(), rng: Rng::keyed(&[]) }
+    }
+
+    /// One that has this bank's ambience.
+    pub fn mixer(&self, rate: u32) -> Mixer {
+        Mixer::new(rate, |bed| self.clips.get(<&str>::from(Bed::VARIANTS[bed])).cloned())
+    }
+
     fn engine(&self, vehicle: &Vehicle, content: &Content) -> Option<Voice> {
         let def =
             content.vehicle(vehicle.kind).filter(|_| vehicle.is_running || vehicle.power > 0.0)?;
@@ -139,15 +152,12 @@ impl Bank {
         })
     }
 
-    fn play(&mut self, cue: &Cue, is_behind_wall: bool, content: &Content, mixer: &mut Mixer) {
-        let Some((sound, clip)) = content.sounds.get(cue.sound).zip(self.clips.get(cue.sound))
-        else {
-            return;
-        };
+    fn voice(&mut self, cue: &Cue, is_behind_wall: bool, content: &Content) -> Option<Voice> {
+        let (sound, clip) = content.sounds.get(cue.sound).zip(self.clips.get(cue.sound))?;
         let place =
             cue.position.map(|position| Place { position, reach: sound.reach, is_behind_wall });
         let Cue { bus, gain, hands, .. } = *cue;
         let pitch = cue.pitch * (1.0 + sound.variation * self.rng.signed());
-        mixer.play(Voice { clip: clip.clone(), bus, place, gain, pitch, hands });
+        Some(Voice { clip: clip.clone(), bus, place, gain, pitch, hands })
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 use glam::{Quat, Vec2, Vec3};
 
 use crate::base::PlayerId;
-use crate::content::{Clip, SAMPLE_RATE};
+use crate::content::Clip;
 
 const SPEED_OF_SOUND: f32 = 343.0;
 /// How far toward one ear a sound straight to that side goes. The other ear always hears some.
@@ -58,7 +58,9 @@ pub struct Voice {
 /// A voice, and how far it has got.
 pub struct Playing {
     pub voice: Voice,
-    delay_frames: usize,
+    /// The mix's frames a second.
+    rate: u32,
+    pub delay_frames: usize,
     /// In the clip's samples.
     position: f64,
     filtered: f32,
@@ -69,8 +71,8 @@ pub struct Playing {
 }
 
 /// The share of the way to its input that a low-pass filter moves in a frame.
-pub fn pole(hertz: f32) -> f32 {
-    1.0 - (-TAU * hertz / SAMPLE_RATE as f32).exp()
+pub fn pole(hertz: f32, rate: u32) -> f32 {
+    1.0 - (-TAU * hertz / rate as f32).exp()
 }
 
 impl Voice {
@@ -91,10 +93,10 @@ impl Voice {
 }
 
 impl Playing {
-    pub fn new(voice: Voice, ears: &Ears) -> Self {
+    pub fn new(voice: Voice, ears: &Ears, rate: u32) -> Self {
         let distance = voice.place.map_or(0.0, |place| place.position.distance(ears.position));
-        let delay_frames = (distance / SPEED_OF_SOUND * SAMPLE_RATE as f32) as usize;
-        Self { voice, delay_frames, position: 0.0, filtered: 0.0, gains: None, loops: false }
+        let delay_frames = (distance / SPEED_OF_SOUND * rate as f32) as usize;
+        Self { voice, rate, delay_frames, position: 0.0, filtered: 0.0, gains: None, loops: false }
     }
 
     /// How much it would be missed. Most sounds are loudest at their start.
@@ -108,11 +110,11 @@ impl Playing {
         let waited = self.delay_frames.min(block.len());
         self.delay_frames -= waited;
         let ((gains, hertz), frames) = (self.voice.heard(ears), block.len() as f32);
-        let (to, clearness) = (gains * volume, pole(hertz));
+        let (to, clearness) = (gains * volume, pole(hertz, self.rate));
         // Sliding from one block's gains to the next's keeps a turning head from crackling.
         let from = self.gains.replace(to).unwrap_or(to);
         let Clip { samples, rate } = &self.voice.clip;
-        let step = f64::from(self.voice.pitch) * f64::from(*rate) / f64::from(SAMPLE_RATE);
+        let step = f64::from(self.voice.pitch) * f64::from(*rate) / f64::from(self.rate);
         for (index, frame) in block.iter_mut().enumerate().skip(waited) {
             if self.loops {
                 self.position %= samples.len().saturating_sub(1).max(1) as f64;

@@ -15,8 +15,24 @@ const DEEPEST_FOLDER: usize = 8;
 /// Files that are built into the binary, or on disk. No path, and no link, leads out of one.
 #[derive(Clone, Debug)]
 pub enum Folder {
+    #[cfg_attr(debug_assertions, expect(dead_code, reason = "only a release embeds files"))]
     Embedded(&'static Dir<'static>),
     Disk(PathBuf),
+}
+
+/// A folder of the project. A release embeds it. A development build reads the checkout, so that
+/// editing a shader or an asset compiles nothing.
+macro_rules! project_folder {
+    (embedded: $embedded:tt, on_disk: $name:literal) => {{
+        #[cfg(debug_assertions)]
+        let folder = Folder::Disk(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join($name));
+        #[cfg(not(debug_assertions))]
+        let folder = {
+            static FILES: Dir = include_dir::include_dir!($embedded);
+            Folder::Embedded(&FILES)
+        };
+        folder
+    }};
 }
 
 /// Refuses one that is too large before reading any of it.
@@ -37,6 +53,21 @@ pub fn folded(name: &str) -> String {
 }
 
 impl Folder {
+    pub fn built_in_assets() -> Self {
+        project_folder!(embedded: "$CARGO_MANIFEST_DIR/assets", on_disk: "assets")
+    }
+
+    #[cfg(feature = "client")]
+    pub fn built_in_shaders() -> Self {
+        project_folder!(embedded: "$CARGO_MANIFEST_DIR/shaders", on_disk: "shaders")
+    }
+
+    /// The picture tests' scripts and references, which `doctor` draws too.
+    #[cfg(feature = "client")]
+    pub fn reference_pictures() -> Self {
+        project_folder!(embedded: "$CARGO_MANIFEST_DIR/tests/pictures", on_disk: "tests/pictures")
+    }
+
     /// Paths are relative, with forward slashes.
     pub fn read(&self, path: &str) -> Result<String> {
         let bytes = self.bytes_up_to(path, LARGEST_TEXT)?;

@@ -12,7 +12,7 @@ use crate::app::print;
 use crate::base::{Bounds, Folder, read_file};
 use crate::content::import::Imported;
 use crate::content::map::Heightmap;
-use crate::content::{BUILT_IN, Content, Recording, Source};
+use crate::content::{Content, Recording, Source};
 use crate::server::{Access, Config, check_plugin};
 
 #[derive(Args)]
@@ -91,7 +91,8 @@ fn parts_of(path: &Path) -> Vec<PathBuf> {
 fn check_config(path: &Path) -> Result<()> {
     let (config, mods) = (Config::read(path)?, Source::mods_in(&path.with_file_name("mods")));
     // A mod's own problems are for its own files.
-    Content::load(&Source::base(BUILT_IN), &mods).map_or(Ok(()), |it| config.check_map(&it))
+    Content::load(&Source::base(Folder::built_in_assets()), &mods)
+        .map_or(Ok(()), |it| config.check_map(&it))
 }
 
 fn facts(path: &Path) -> Result<Option<Facts>> {

@@ -2,6 +2,8 @@
 
 mod check;
 mod compare;
+#[cfg(feature = "client")]
+mod doctor;
 mod mods;
 mod network;
 mod options;
@@ -13,6 +15,7 @@ mod profile;
 mod tune;
 mod wardrobe;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -21,7 +24,9 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use options::{Common, parse_tier};
 
 use crate::app::network::Company;
-use crate::app::{self, Launch, Script, WorldChoice};
+use crate::app::platform::{self, Interface};
+use crate::app::{self, Launch, Script, WorldChoice, logging};
+use crate::profile::Host;
 use crate::settings::Tier;
 
 /// A survival shooter about optics. With no command, it opens the main menu.
@@ -56,6 +61,9 @@ enum Command {
     /// Find the best-looking settings that hold a frame rate on this machine
     #[cfg(feature = "client")]
     Tune(tune::Tune),
+    /// Check this machine's graphics, display, sound and gamepads, and write a file for a bug report
+    #[cfg(feature = "client")]
+    Doctor(doctor::Doctor),
     /// Read mods, models, sounds, heightmaps, plugins or server.toml, and say what they hold or what is wrong with them
     Check(check::Check),
     /// Show and convert Clothing.dat files, and move them in and out of a world
@@ -68,7 +76,7 @@ struct Run {
     /// The script, or - for standard input
     script: PathBuf,
     /// Frames a second of the virtual clock
-    #[arg(long, default_value = "60", value_parser = options::parse_fps)]
+    #[arg(long, default_value_t = app::DEFAULT_FPS, value_parser = options::parse_fps)]
     fps: f64,
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE", conflicts_with = "connect")]
@@ -97,14 +105,30 @@ impl Run {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     let mut matches = Cli::command().get_matches();
-    let asked =
-        matches.subcommand().map_or(&matches, |(_, it)| it).try_get_one::<PathBuf>("data_dir");
-    app::crash::watch(asked.ok().flatten().cloned().or_else(app::platform_dir));
-    match execute(Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            app::note(format_args!("error: {error:#}"));
+    let (command, arguments) = matches.subcommand().unwrap_or(("play", &matches));
+    let asked = arguments.try_get_one::<PathBuf>("data_dir").ok().flatten().cloned();
+    let data_dir = asked.clone().or_else(app::platform_dir);
+    let has_window = cfg!(feature = "client") && command == "play";
+    platform::prepare_process(if has_window { Interface::Window } else { Interface::Terminal });
+    // The other commands leave the platform's data folder alone.
+    let keeps_files = matches!(command, "play" | "serve" | "tune");
+    logging::start(if keeps_files { data_dir.as_deref() } else { asked.as_deref() });
+    tracing::debug!("{}: {command}", Host::this());
+    app::crash::watch(data_dir.clone());
+
+    let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
+    let logs = data_dir.unwrap_or_default().join("logs");
+    let advice = format!("The logs are in {}", logs.display());
+    match catch_unwind(AssertUnwindSafe(|| execute(cli))) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            tracing::error!("{error:#}");
+            platform::show_fatal_error(&format!("{error:#}\n\n{advice}"));
             ExitCode::FAILURE
+        }
+        Err(panic) => {
+            platform::show_fatal_error(&format!("Nightglass has crashed.\n\n{advice}"));
+            resume_unwind(panic)
         }
     }
 }
@@ -121,6 +145,8 @@ fn execute(cli: Cli) -> Result<()> {
         Some(Command::Profile(profile)) => profile.execute(),
         #[cfg(feature = "client")]
         Some(Command::Tune(tune)) => tune.execute(),
+        #[cfg(feature = "client")]
+        Some(Command::Doctor(doctor)) => doctor.execute(),
         #[cfg(feature = "client")]
         None => cli.play.execute_bare(),
         #[cfg(not(feature = "client"))]

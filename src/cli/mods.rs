@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::content::{BUILT_IN, Content, Problem, Source};
+use crate::base::Folder;
+use crate::content::{Content, Problem, Source};
 
 pub struct Mods {
     problems: Vec<Problem>,
@@ -72,8 +73,8 @@ impl Mods {
         let mods: BTreeMap<PathBuf, Source> =
             neighbours.into_iter().chain(asked).map(|it| (real(&dir_of(&it)), it)).collect();
         let mods: Vec<Source> = mods.into_values().collect();
-        let problems =
-            (!mods.is_empty()).then(|| Content::check(&Source::base(BUILT_IN), &mods).all());
+        let problems = (!mods.is_empty())
+            .then(|| Content::check(&Source::base(Folder::built_in_assets()), &mods).all());
         Self { problems: problems.unwrap_or_default() }
     }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::options::{Common, parse_fps};
 use crate::app::tuning::{self, Tuned};
-use crate::app::{Launch, Progress, costs, note, print};
+use crate::app::{Launch, Progress, costs, print};
 use crate::content::Language;
 use crate::settings::{Graphics, Settings, Tier};
 
@@ -81,6 +81,6 @@ fn save(launch: &Launch, graphics: Graphics) -> Result<()> {
     let settings = Settings { graphics, ..Settings::on_tier(graphics.tier) };
     let language = Language::default();
     graphics.keys_to_save().try_for_each(|key| file.save(&settings, key, language.about(key)))?;
-    note("saved in settings.toml");
+    tracing::info!("saved in settings.toml");
     Ok(())
 }

@@ -9,7 +9,7 @@ use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use super::options::Common;
-use crate::app::{Launch, note, print};
+use crate::app::{Launch, print};
 use crate::base::{PlayerId, text};
 use crate::content::{Content, Slot};
 use crate::save::{Clothing, Key, Opened, Saved, WorldFile};
@@ -130,7 +130,7 @@ impl Transfer {
     fn open(&self) -> Result<(WorldFile, Saved)> {
         ensure!(self.world.exists(), "there is no world {}", self.world.display());
         let Opened { file, saved, notice } = WorldFile::open(&self.world)?;
-        notice.iter().for_each(|text| note(format_args!("warning: {text}")));
+        notice.iter().for_each(|text| tracing::warn!("{text}"));
         Ok((file, saved.context("that world has never been saved")?))
     }
 

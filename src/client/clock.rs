@@ -4,6 +4,7 @@
 //! draw toward, and changes that distance too slowly to be seen.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use crate::base::{TICKS_PER_SECOND, Tick};
 
@@ -16,12 +17,17 @@ const DRIFT: f64 = 0.05;
 const JUMP: f64 = 20.0;
 /// In a crowd, a player may be in only every other snapshot.
 const CROWD_TICKS: f64 = 2.0;
+/// A longer gap between snapshots is an outage, which says nothing of how late the next ones will be.
+const MAX_JITTER: Duration = Duration::from_millis(150);
 
 pub struct Clock {
     /// How far the client's own count was ahead of the newest snapshot, on each recent tick.
     leads: VecDeque<f64>,
     /// From the client's own count back to what is shown.
     delay: f64,
+    /// The newest snapshot, and how many of `leads` were taken while waiting for a later one.
+    newest: Tick,
+    waited: usize,
 }
 
 impl Clock {
@@ -31,17 +37,29 @@ impl Clock {
     }
 
     fn ahead_by(lead: f64) -> Self {
-        Self { leads: VecDeque::from([lead + 1.0; TOLERATED + 1]), delay: lead + 2.0 }
+        Self {
+            leads: VecDeque::from([lead + 1.0; TOLERATED + 1]),
+            delay: lead + 2.0,
+            newest: Tick(0),
+            waited: 0,
+        }
     }
 
     /// Once a tick, after receiving.
-    pub fn tick(&mut self, own: Tick, newest: Tick, is_crowded: bool) {
+    pub fn tick(&mut self, own: Tick, newest: Tick, is_crowded: bool, silence: Duration) {
+        if silence > MAX_JITTER {
+            let kept = self.leads.len().saturating_sub(std::mem::take(&mut self.waited));
+            self.leads.truncate(kept.max(TOLERATED + 1));
+            return;
+        }
         let lead = f64::from(own.0) - f64::from(newest.0) + f64::from(is_crowded) * CROWD_TICKS;
         if (lead - self.delay).abs() > JUMP {
             *self = Self::ahead_by(lead);
         }
         self.leads.drain(..(self.leads.len() + 1).saturating_sub(WATCHED_TICKS));
         self.leads.push_back(lead);
+        self.waited = if newest == self.newest { self.waited + 1 } else { 0 };
+        self.newest = newest;
         let mut worst = [f64::MIN; TOLERATED + 1];
         for &lead in &self.leads {
             worst[0] = worst[0].max(lead);
@@ -54,5 +72,31 @@ impl Clock {
     /// In the server's ticks.
     pub fn shown(&self, own: Tick, blend: f32) -> f64 {
         f64::from(own.0) - self.delay + f64::from(blend)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outage_of_any_length_never_turns_it_back_and_leaves_it_no_further_behind() {
+        for outage_ticks in [12, 18, 22, 60, 600] {
+            let mut clock = Clock::new(Tick(0), Tick(0));
+            let mut newest = 0;
+            let mut shown = Vec::new();
+            let last = 200 + outage_ticks + 60;
+            for own in 1..=last {
+                if own % 2 == 0 && !(200..200 + outage_ticks).contains(&own) {
+                    newest = own;
+                }
+                let silence = Duration::from_secs(1) * (own - newest) / TICKS_PER_SECOND;
+                clock.tick(Tick(own), Tick(newest), false, silence);
+                shown.push(clock.shown(Tick(own), 0.0));
+            }
+            assert!(shown.is_sorted(), "{outage_ticks}");
+            let behind = f64::from(last) - shown[shown.len() - 1];
+            assert!(behind < 2.1, "{behind} ticks behind after {outage_ticks}");
+        }
     }
 }

@@ -50,7 +50,8 @@ impl Errands {
         }
     }
 
-    fn send(&self, link: &mut ClientLink) {
+    /// Sends the request whose turn it is.
+    pub fn send(&self, link: &mut ClientLink) {
         self.waiting
             .front()
             .into_iter()

@@ -6,6 +6,7 @@ mod clock;
 mod company;
 mod errands;
 mod maps;
+mod outage;
 mod prediction;
 mod receiving;
 mod timeline;
@@ -13,6 +14,7 @@ mod vehicles;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use builder::Builder;
@@ -22,6 +24,7 @@ use errands::Errands;
 pub use errands::Ticket;
 use glam::Vec3;
 pub use maps::Maps;
+pub use outage::LinkState;
 use prediction::Prediction;
 pub use receiving::Joining;
 use timeline::Timeline;
@@ -39,14 +42,19 @@ use crate::sim::{
 
 pub struct Client {
     pub link: ClientLink,
+    /// How long no snapshot had come, as of the last tick.
+    pub silence: Duration,
+    is_rejoining: bool,
     maps: Maps,
     pub content: Arc<Content>,
     pub arena: Arena,
     pub seed: u64,
     pub space: Space,
     pub builder: Builder,
-    /// Counts the modes that have started, so that what was built from an old one can be dropped.
+    /// Counts the worlds that it has been welcomed to, so that what was built from an old one can be dropped.
     pub round: u32,
+    /// The server's number for the present world, which its snapshots carry.
+    server_round: u32,
     /// It starts at the server's, and counts this client's commands from there.
     pub tick: Tick,
     /// As the server last told it, and with the rounds that have been fired since.
@@ -82,6 +90,7 @@ pub struct Client {
 impl Client {
     /// Sends one tick's command, and predicts what the server will make of it.
     pub fn act(&mut self, command: Command) {
+        let command = self.feasible(command);
         let seen = FineTick::near(self.shown_tick(1.0));
         self.carrier(1.0).and_then(|it| self.prediction.pawn.carry(it, &self.content));
         let around =

@@ -1,9 +1,12 @@
 //! Taking in what the server sends, from its welcome on.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
+use smallvec::SmallVec;
 
 use super::{Client, Clock, Errands, Maps, Prediction, Timeline};
-use crate::base::text;
+use crate::base::{Tick, text};
 use crate::net::{
     ClientLink, Decoder, LONGEST_CHAT, LONGEST_NAME, Notice, Own, Parting, Shot, Sighting,
     Snapshot, ToClient, Welcome,
@@ -12,6 +15,8 @@ use crate::sim::{Event, Surroundings};
 
 /// After a stall, only this many of the newest are played.
 const MOST_EVENTS: usize = 1024;
+/// The shots and sounds of a snapshot are dropped if one that is this many ticks newer comes with it.
+const MAX_NEWS_TICKS: u32 = 30;
 const KEPT_CHAT: usize = 12;
 
 /// A link on which no welcome has come yet.
@@ -41,12 +46,15 @@ impl Joining {
         let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
         let mut client = Client {
             link: self.0,
+            silence: Default::default(),
+            is_rejoining: false,
             maps: maps.clone(),
             content: maps.content.clone(),
             space: maps.space(&arena, seed)?,
             arena,
             seed,
             round,
+            server_round: round,
             tick,
             builder: Default::default(),
             store: None,
@@ -86,12 +94,20 @@ impl Client {
 
     /// Once a tick.
     pub fn receive(&mut self) -> Result<()> {
-        while let Some(message) = self.link.receive()? {
+        // Where each snapshot's events lie in `self.events`.
+        let mut news = SmallVec::<[(Tick, Range<usize>); 4]>::new();
+        while !self.is_rejoining
+            && let Some(message) = self.link.receive()?
+        {
             match message {
                 ToClient::Welcome(welcome) => self.start_afresh(*welcome)?,
                 // One of a new round may overtake its welcome. The server takes it for lost.
-                ToClient::Snapshot(snapshot) if snapshot.round != self.round => {}
-                ToClient::Snapshot(snapshot) => self.accept(*snapshot)?,
+                ToClient::Snapshot(snapshot) if snapshot.round != self.server_round => {}
+                ToClient::Snapshot(snapshot) => {
+                    let (tick, first) = (snapshot.changes.tick, self.events.len());
+                    self.accept(*snapshot)?;
+                    news.push((tick, first..self.events.len()));
+                }
                 ToClient::Kit(kit) => self.told_kit = *kit,
                 ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
                 ToClient::Dressing(id, dressing) => self.dress(id, dressing),
@@ -119,18 +135,25 @@ impl Client {
                 }
             }
         }
+        for (tick, events) in news.into_iter().rev() {
+            if self.newest.since(tick) > MAX_NEWS_TICKS {
+                self.events.drain(events);
+            }
+        }
         self.place_pieces();
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
         self.kit.clone_from(&self.told_kit);
         self.prediction.pawn.weapon().into_iter().for_each(|it| self.kit.store(&self.content, it));
-        self.clock.tick(self.tick, self.newest, self.is_crowded);
+        self.silence = self.link.silence();
+        self.clock.tick(self.tick, self.newest, self.is_crowded, self.silence);
         Ok(())
     }
 
-    fn start_afresh(&mut self, welcome: Welcome) -> Result<()> {
+    pub(super) fn start_afresh(&mut self, welcome: Welcome) -> Result<()> {
         let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
-        (self.arena, self.seed, self.round, self.told_kit) = (arena, seed, round, kit);
+        (self.arena, self.seed, self.server_round, self.told_kit) = (arena, seed, round, kit);
+        self.round += 1;
         (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
         (self.builder, self.store, self.fellowship) = Default::default();
         (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));

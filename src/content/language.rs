@@ -6,7 +6,7 @@ use std::fmt::Display;
 use anyhow::Result;
 use toml_edit::{Document, Item};
 
-use super::{BUILT_IN, Problem, Problems, Source};
+use super::{Problem, Problems, Source};
 use crate::base::{Folder, text};
 
 const DIR: &str = "languages";
@@ -41,7 +41,7 @@ impl Default for Language {
     fn default() -> Self {
         let mut english = Self(BTreeMap::new());
         // A test reads the built-in file, so this cannot fail.
-        english.read(&BUILT_IN, ENGLISH).ok();
+        english.read(&Folder::built_in_assets(), ENGLISH).ok();
         english
     }
 }
@@ -49,8 +49,11 @@ impl Default for Language {
 impl Language {
     /// Those that are built in or in any of `folders`.
     pub fn names(folders: &[Folder]) -> Vec<String> {
-        let mut names: Vec<String> =
-            [&BUILT_IN].into_iter().chain(folders).flat_map(|it| it.stems(DIR, "toml")).collect();
+        let mut names: Vec<String> = [&Folder::built_in_assets()]
+            .into_iter()
+            .chain(folders)
+            .flat_map(|it| it.stems(DIR, "toml"))
+            .collect();
         names.sort();
         names.dedup();
         names
@@ -63,7 +66,7 @@ impl Language {
             return Err(text::unknown("language", name, known));
         }
         for wanted in [ENGLISH, name] {
-            for folder in [&BUILT_IN].into_iter().chain(folders) {
+            for folder in [&Folder::built_in_assets()].into_iter().chain(folders) {
                 for stem in
                     folder.stems(DIR, "toml").iter().filter(|it| it.eq_ignore_ascii_case(wanted))
                 {

@@ -37,7 +37,6 @@ use data::Files;
 pub use data::{DataFile, Problem, Problems, Source};
 pub use garment::{Attire, Garment, Slot};
 pub use gun::{FireMode, Gun, Posture};
-use include_dir::{Dir, include_dir};
 pub use item::{Cells, ItemDef, Pouch, Reticle, Sight, Usage};
 pub use language::Language;
 pub use loadout::Loadout;
@@ -50,17 +49,14 @@ pub use palette::{Palette, Surface};
 pub use recipe::Recipe;
 pub use recording::Recording;
 pub use resource::{Labour, Resources};
-pub use sound::{Clip, SAMPLE_RATE, Sound};
+#[cfg(all(test, feature = "client"))]
+pub use sound::SAMPLE_RATE;
+pub use sound::{Clip, Sound};
 pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
 pub use vehicle::{Engine, VehicleDef, VehicleKind};
 pub use vision::{Vision, VisionKind};
 
-use crate::base::{Folder, Guid, text};
-
-static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
-
-/// The assets that are built into the binary.
-pub const BUILT_IN: Folder = Folder::Embedded(&ASSETS);
+use crate::base::{Guid, text};
 
 /// Every name that one file gives for another is known to exist.
 #[derive(Debug, Default)]
@@ -169,8 +165,9 @@ impl Content {
     /// The built-in content, loaded once for all tests.
     pub fn shared() -> std::sync::Arc<Self> {
         use std::sync::{Arc, LazyLock};
-        static SHARED: LazyLock<Arc<Content>> =
-            LazyLock::new(|| Arc::new(Content::load(&Source::base(BUILT_IN), &[]).unwrap()));
+        static SHARED: LazyLock<Arc<Content>> = LazyLock::new(|| {
+            Arc::new(Content::load(&Source::base(crate::base::Folder::built_in_assets()), &[]).unwrap())
+        });
         SHARED.clone()
     }
 

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::map::Terrain;
 use super::*;
+use crate::base::Folder;
 
 const HAT: &str = "like = 'helmet'\nguid = 'c0a7e2f4915b4d08a6e3d71f20b8c654'\n";
 
@@ -21,12 +22,13 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
 }
 
 fn load(dir: &Path) -> Content {
-    Content::load(&Source::base(BUILT_IN), &Source::mods_in(dir)).unwrap()
+    Content::load(&Source::base(Folder::built_in_assets()), &Source::mods_in(dir)).unwrap()
 }
 
 /// Asserts that there is one problem for each start and part, and no other.
 fn expect(dir: &Path, expected: &[(&str, &str)]) {
-    let found = Content::check(&Source::base(BUILT_IN), &Source::mods_in(dir)).all();
+    let found =
+        Content::check(&Source::base(Folder::built_in_assets()), &Source::mods_in(dir)).all();
     let found: Vec<_> =
         found.iter().map(|it| it.to_string().replace(&format!("{}/", dir.display()), "")).collect();
     for (start, part) in expected {
@@ -195,7 +197,7 @@ fn files_are_read_as_people_save_them() {
 
 #[test]
 fn a_mod_adds_to_and_overrides_each_kind_of_content() {
-    let car = BUILT_IN.read("vehicles/car.toml").unwrap();
+    let car = Folder::built_in_assets().read("vehicles/car.toml").unwrap();
     let red = png(image::RgbImage::from_pixel(1, 1, image::Rgb([255, 0, 0])));
     let dir = folder(&[
         ("a/items/carbine.toml", b"like = 'carbine'\nguid = '33333333333333333333333333333333'\ngun.magazine = 45"),

@@ -1,12 +1,16 @@
 //! The system's gamepads.
 
+use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
-use gilrs::{EventType, GamepadId, Gilrs};
+use gilrs::{EventType, Filter, GamepadId, Gilrs, GilrsBuilder};
 
 use super::couch::{Couch, PadNews, Seating};
 use super::pad::PadEvent;
 
 const RUMBLE_MS: u32 = 90;
+/// The shares of a trigger's travel at which it is pressed, and let go again.
+const TRIGGER_PRESSED: f32 = 0.25;
+const TRIGGER_RELEASED: f32 = 0.15;
 
 pub struct Gamepads {
     /// `None` where the system offers no gamepad support.
@@ -19,7 +23,12 @@ pub struct Gamepads {
 impl Gamepads {
     /// Also returns a line for the player about what was found.
     pub fn open() -> (Self, String) {
-        let (devices, report) = match Gilrs::new() {
+        // gilrs's default filters add a dead zone to the player's own. `next_event` does the rest of their work.
+        let builder = GilrsBuilder::new()
+            .with_default_filters(false)
+            .set_update_state(false)
+            .set_axis_to_btn(TRIGGER_PRESSED, TRIGGER_RELEASED);
+        let (devices, report) = match builder.build() {
             Ok(devices) => {
                 let report = match devices.gamepads().next() {
                     Some((_, pad)) => format!("gamepad: {}", pad.name()),
@@ -34,11 +43,31 @@ impl Gamepads {
         (Self { devices, couch: Couch::default(), rumbling: Vec::new() }, report)
     }
 
+    /// Each connected pad by its USB vendor and product, since its name may be its owner's.
+    pub fn models(&mut self) -> Option<Vec<String>> {
+        while self.next_event().is_some() {}
+        let describe = |(_, pad): (GamepadId, gilrs::Gamepad)| {
+            let [vendor, product] =
+                [pad.vendor_id(), pad.product_id()].map(Option::unwrap_or_default);
+            let rumble = if pad.is_ff_supported() { "rumble" } else { "no rumble" };
+            format!("{vendor:04x}:{product:04x}, mapped by {:?}, {rumble}", pad.mapping_source())
+        };
+        Some(self.devices.as_ref()?.gamepads().map(describe).collect())
+    }
+
+    /// Some pads report their D-pad as two axes, which become four buttons here.
+    fn next_event(&mut self) -> Option<gilrs::Event> {
+        let devices = self.devices.as_mut()?;
+        let event = devices.next_event().filter_ev(&axis_dpad_to_button, devices)?;
+        devices.update(&event);
+        Some(event)
+    }
+
     /// What has happened since the last call.
     pub fn poll(&mut self, mut seating: Seating) -> Vec<PadNews> {
         let mut news = Vec::new();
         self.couch.keep_seats(seating.seats);
-        while let Some(event) = self.devices.as_mut().and_then(Gilrs::next_event) {
+        while let Some(event) = self.next_event() {
             let change = match event.event {
                 EventType::ButtonPressed(button, _) => PadEvent::Button(button, true),
                 EventType::ButtonReleased(button, _) => PadEvent::Button(button, false),

@@ -6,6 +6,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +18,7 @@ use super::spoiler::Spoiler;
 use super::{Conditions, LinkError, Parting, ToClient, ToServer, bounds};
 
 /// Minutes' worth, for a window that is blocked.
-const LONGEST_QUEUE: usize = 16_384;
+pub(super) const LONGEST_QUEUE: usize = 16_384;
 /// With more than this waiting, what may be lost is.
 const BUSY_QUEUE: usize = 256;
 /// IPv4 and UDP take 28 bytes, and QUIC's header, tag, framing and acknowledgement about 42.
@@ -101,6 +102,8 @@ pub struct Link<Out, In> {
     pub(super) worker: Option<Worker>,
     spoiler: Option<Spoiler>,
     has_stalled: bool,
+    /// When a datagram was last read from it.
+    last_datagram: Instant,
     /// It crosses a network or acts as if it did, so bytes count and a datagram is small.
     pub is_narrow: bool,
     /// It really does.
@@ -120,6 +123,7 @@ impl<Out: Message, In: Message> Link<Out, In> {
             worker: None,
             spoiler: None,
             has_stalled: false,
+            last_datagram: Instant::now(),
             is_narrow: has_socket,
             address: None,
             has_socket,
@@ -130,7 +134,7 @@ impl<Out: Message, In: Message> Link<Out, In> {
     }
 
     #[must_use]
-    pub fn spoiled(mut self, conditions: Conditions) -> Self {
+    fn spoiled(mut self, conditions: Conditions) -> Self {
         self.spoiler = (!conditions.are_perfect()).then(|| Spoiler::new(conditions));
         self
     }
@@ -170,6 +174,9 @@ impl<Out: Message, In: Message> Link<Out, In> {
     pub fn receive(&mut self) -> Result<Option<In>, LinkError> {
         let Some(packet) = self.next_packet()? else { return Ok(None) };
         self.received_bytes += packet.cost();
+        if packet.lane == Lane::Fast {
+            self.last_datagram = Instant::now();
+        }
         if packet.bytes.len() > In::LONGEST {
             return Err(Parting::Oversized.into());
         }
@@ -205,8 +212,12 @@ impl<Out: Message, In: Message> Link<Out, In> {
     }
 
     pub fn round_trip_ms(&self) -> u16 {
-        let added = self.spoiler.as_ref().filter(|_| self.has_socket).map_or(0, |it| it.latency_ms);
-        self.wire.status.round_trip_ms.load(Ordering::Relaxed).saturating_add(added)
+        self.wire.status.round_trip_ms.load(Ordering::Relaxed)
+    }
+
+    /// The time since a datagram was last read. A link within the process has no outages, and gives zero.
+    pub fn silence(&self) -> Duration {
+        if self.has_socket { self.last_datagram.elapsed() } else { Duration::ZERO }
     }
 
     pub fn socket_bytes(&self) -> u64 {

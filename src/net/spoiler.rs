@@ -1,4 +1,5 @@
-//! Makes a link as bad as a real one, the same way on every run.
+//! Makes a link within the process as bad as a real one, the same way on every run. One that has a
+//! socket is conditioned there, under QUIC.
 
 use super::link::{Lane, Packet};
 use crate::base::{Rng, TICK_SECONDS};
@@ -21,12 +22,16 @@ impl Conditions {
     pub fn are_perfect(self) -> bool {
         self == Self::default()
     }
+
+    /// The delay of one packet.
+    pub(super) fn one_way_ms(self, rng: &mut Rng) -> f32 {
+        (self.latency_ms / 2.0 + self.jitter_ms * rng.signed()).max(0.0)
+    }
 }
 
 pub(super) struct Spoiler {
     pub outward: Way,
     pub inward: Way,
-    pub latency_ms: u16,
 }
 
 impl Spoiler {
@@ -38,7 +43,7 @@ impl Spoiler {
             last_sure_ms: 0.0,
             held: Vec::new(),
         });
-        Self { outward, inward, latency_ms: conditions.latency_ms as u16 }
+        Self { outward, inward }
     }
 
     pub fn tick(&mut self) {
@@ -58,8 +63,8 @@ pub(super) struct Way {
 
 impl Way {
     pub fn hold(&mut self, packet: Packet) {
-        let Conditions { latency_ms, jitter_ms, loss } = self.conditions;
-        let delay = (latency_ms / 2.0 + jitter_ms * self.rng.signed()).max(0.0);
+        let Conditions { latency_ms, loss, .. } = self.conditions;
+        let delay = self.conditions.one_way_ms(&mut self.rng);
         let losses = (0..MOST_RESENDS).take_while(|_| self.rng.unit() < loss).count();
         let mut due = self.now_ms + f64::from(delay);
         match packet.lane {

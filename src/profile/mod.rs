@@ -3,6 +3,7 @@
 mod compare;
 mod costs;
 mod export;
+pub mod html;
 mod limit;
 mod models;
 mod sample;

@@ -50,16 +50,17 @@ impl Bindings {
         let skin = [uniform(size_of::<glam::Vec4>()), picture, filtering, picture, filtering];
         let skin_layout = layout(device, "skin", &skin);
         let groups = [Some(&view_layout), Some(&inputs_layout), Some(&skin_layout)];
-        let [layout, skinned_layout] = [&groups[..2], &groups].map(|bind_group_layouts| {
+        let layouts = [("plain", &groups[..2]), ("skinned", &groups)];
+        let [layout, skinned_layout] = layouts.map(|(label, bind_group_layouts)| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: None,
+                label: Some(label),
                 bind_group_layouts,
                 immediate_size: 0,
             })
         });
         let blank = |format| {
             let desc = TextureDesc::new([1, 1], format);
-            desc.whole(&desc.create(device, "blank"))
+            desc.whole(&desc.create(device, "blank"), "blank")
         };
         Self {
             layout,
@@ -88,24 +89,24 @@ impl Bindings {
             BindingResource::TextureView(&emissive.0),
             BindingResource::Sampler(&emissive.1),
         ];
-        group(device, &self.skin_layout, resources)
+        group(device, "skin", &self.skin_layout, resources)
     }
 
-    pub fn view(&self, device: &wgpu::Device) -> ViewBinding {
+    pub fn view(&self, device: &wgpu::Device, label: &str) -> ViewBinding {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("view"),
+            label: Some(label),
             size: size_of::<ViewUniform>() as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
         ViewBinding {
-            group: group(device, &self.view_layout, [buffer.as_entire_binding()]),
+            group: group(device, label, &self.view_layout, [buffer.as_entire_binding()]),
             buffer,
         }
     }
 
     /// A depth texture becomes `depth_map`. The others become `picture` and `second_picture`, in order.
-    pub fn inputs(&self, device: &wgpu::Device, inputs: &[Input]) -> wgpu::BindGroup {
+    pub fn inputs(&self, device: &wgpu::Device, label: &str, inputs: &[Input]) -> wgpu::BindGroup {
         let of_kind = |is_depth: bool| {
             inputs.iter().filter(move |it| (it.format == DEPTH) == is_depth).map(|it| it.view)
         };
@@ -119,7 +120,7 @@ impl Bindings {
             BindingResource::TextureView(of_kind(true).next().unwrap_or(&self.no_shadows)),
             BindingResource::Sampler(&self.compare),
         ];
-        group(device, &self.inputs_layout, resources)
+        group(device, label, &self.inputs_layout, resources)
     }
 }
 
@@ -136,6 +137,7 @@ fn layout(device: &wgpu::Device, label: &str, types: &[BindingType]) -> wgpu::Bi
 
 fn group<const N: usize>(
     device: &wgpu::Device,
+    label: &str,
     layout: &wgpu::BindGroupLayout,
     resources: [BindingResource; N],
 ) -> wgpu::BindGroup {
@@ -143,12 +145,17 @@ fn group<const N: usize>(
         .zip(resources)
         .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
         .collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some(label),
+        layout,
+        entries: &entries,
+    })
 }
 
 fn sampler(device: &wgpu::Device, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
     let filter = wgpu::FilterMode::Linear;
     device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some(if compare.is_some() { "shadow" } else { "linear" }),
         mag_filter: filter,
         min_filter: filter,
         compare,

@@ -33,6 +33,11 @@ pub(super) fn texture(
     })
 }
 
+/// All of `texture`.
+pub(super) fn view(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
+}
+
 impl Canvas {
     pub fn new(renderer: &Renderer, size: Size) -> Self {
         let texture = texture(
@@ -42,7 +47,7 @@ impl Canvas {
             renderer.screen_format,
             TextureUsages::COPY_SRC,
         );
-        Self { view: texture.create_view(&Default::default()), texture }
+        Self { view: view(&texture, "canvas"), texture }
     }
 
     pub fn size(&self) -> Size {
@@ -52,7 +57,7 @@ impl Canvas {
     /// Draws `frame` and waits until the GPU has finished it.
     pub fn draw(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<FrameSample> {
         renderer.draw(frame, &self.view)?;
-        renderer.gpu.wait()?;
+        renderer.finish()?;
         std::iter::from_fn(|| renderer.take_sample()).last().context("the frame was never timed")
     }
 
@@ -71,7 +76,9 @@ impl Canvas {
             bytes_per_row: Some(stride),
             rows_per_image: None,
         };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor {
+            label: Some("canvas readback"),
+        });
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(
             self.texture.as_image_copy(),

@@ -1,17 +1,15 @@
-//! Choosing an adapter and opening its device.
+//! An adapter's device, and whether it still works.
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use pollster::block_on;
 use wgpu::DeviceType;
 
+use super::adapters::{Candidate, label};
 use super::pipelines::{DEPTH, HDR};
 use crate::profile::Adapter;
 use crate::settings::Tier;
-
-const NO_ADAPTER: &str = "no graphics adapter was found. Install a Vulkan driver for your GPU, or \
-    Mesa's software one (on Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`)";
 
 /// Nothing more can be drawn with that device.
 #[derive(Debug, thiserror::Error)]
@@ -23,40 +21,23 @@ pub struct Gpu {
     pub(super) adapter: wgpu::Adapter,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
+    /// The labels of every adapter on this machine.
+    pub choices: Vec<String>,
     /// The first error that the device reported. Later ones only follow from it.
     fault: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    /// Opens the fastest adapter, or the first whose name contains `wanted`.
-    pub fn headless(wanted: Option<&str>) -> Result<Self> {
-        Self::open(Self::instance(), wanted, None)
-    }
-
-    pub(super) fn instance() -> wgpu::Instance {
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
-    }
-
-    pub(super) fn open(
-        instance: wgpu::Instance,
-        wanted: Option<&str>,
-        surface: Option<&wgpu::Surface>,
-    ) -> Result<Self> {
-        let mut adapters = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        adapters
-            .retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-        let adapter = choose(adapters, wanted)?;
+    pub fn open(Candidate { instance, adapter }: Candidate, choices: Vec<String>) -> Result<Self> {
         let timing = wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS
             | wgpu::Features::PIPELINE_STATISTICS_QUERY;
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("nightglass"),
             required_features: adapter.features() & timing,
             required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.limits()),
             ..Default::default()
-        }))
-        .with_context(|| {
-            format!("cannot open `{}`; try another with --adapter", adapter.get_info().name)
-        })?;
+        }))?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
@@ -64,7 +45,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             drop(on_loss.set(format!("the device was lost: {why}")))
         });
-        Ok(Self { instance, adapter, device, queue, fault })
+        Ok(Self { instance, adapter, device, queue, choices, fault })
     }
 
     /// Fails once the device has reported a validation error, run out of memory or been lost.
@@ -93,13 +74,13 @@ impl Gpu {
         Adapter { name: info.name, backend: info.backend.to_string(), software, driver }
     }
 
-    /// Of every adapter on this machine.
-    pub fn adapter_names(&self) -> Vec<String> {
-        let adapters = block_on(self.instance.enumerate_adapters(wgpu::Backends::all()));
-        let mut names: Vec<String> = adapters.iter().map(|it| it.get_info().name).collect();
-        names.sort();
-        names.dedup();
-        names
+    /// Its name and its backend.
+    pub fn label(&self) -> String {
+        label(&self.adapter)
+    }
+
+    pub fn can_time(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
     pub fn can_multisample(&self) -> bool {
@@ -110,29 +91,21 @@ impl Gpu {
 
     /// The tier for a player who has not chosen one.
     pub fn starting_tier(&self) -> Tier {
-        starting_tier(self.adapter.get_info().device_type)
+        let info = self.adapter.get_info();
+        starting_tier(info.device_type, &info.name)
     }
 }
 
-fn starting_tier(kind: DeviceType) -> Tier {
-    if kind == DeviceType::DiscreteGpu { Tier::High } else { Tier::Low }
-}
-
-fn choose(mut adapters: Vec<wgpu::Adapter>, wanted: Option<&str>) -> Result<wgpu::Adapter> {
-    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => 0,
-        DeviceType::IntegratedGpu => 1,
-        DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 3,
-    });
-    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    let wanted = wanted.unwrap_or_default();
-    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None if names.is_empty() => bail!(NO_ADAPTER),
-        None => {
-            bail!("no adapter has `{wanted}` in its name; this machine has: {}", names.join(", "))
-        }
+fn starting_tier(kind: DeviceType, name: &str) -> Tier {
+    // Apple's GPUs all count as integrated, though the larger ones match a discrete card.
+    let is_apples = kind == DeviceType::IntegratedGpu && name.starts_with("Apple M");
+    let is_large = name.split(' ').any(|word| matches!(word, "Pro" | "Max" | "Ultra"));
+    if kind == DeviceType::DiscreteGpu || (is_apples && is_large) {
+        Tier::High
+    } else if is_apples {
+        Tier::Medium
+    } else {
+        Tier::Low
     }
 }
 
@@ -141,8 +114,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn integrated_and_software_adapters_start_on_low() {
+    fn integrated_and_software_adapters_start_on_low_but_for_apples() {
         let kinds = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::Cpu];
-        assert_eq!(kinds.map(starting_tier), [Tier::High, Tier::Low, Tier::Low]);
+        assert_eq!(
+            kinds.map(|it| starting_tier(it, "Iris Pro")),
+            [Tier::High, Tier::Low, Tier::Low]
+        );
+        let names = ["Apple M1", "Apple M3 Pro", "Apple M1 Max (G13C C0)"];
+        assert_eq!(
+            names.map(|it| starting_tier(DeviceType::IntegratedGpu, it)),
+            [Tier::Medium, Tier::High, Tier::High]
+        );
     }
 }

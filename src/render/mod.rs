@@ -3,6 +3,7 @@
 //! `Scenery` is loaded once. Each `Frame` is then declared as a graph of passes, planned, and
 //! executed. `passes/mod.rs` is the place to start reading.
 
+mod adapters;
 mod batches;
 mod bindings;
 mod canvas;
@@ -32,10 +33,13 @@ mod stock;
 mod store;
 mod surface;
 mod timer;
+#[cfg(test)]
+mod translation;
 mod uniforms;
 mod vertex;
 mod workshop;
 
+pub use adapters::{Candidate, first_working};
 pub use canvas::Canvas;
 pub use diagnosis::Diagnosis;
 #[cfg(any(feature = "bench", test))]
@@ -48,7 +52,6 @@ pub use frame::{
 pub use gpu::{Gpu, GpuFailure};
 pub use mesh::{Geometry, Level, Mesh, MeshId, Reach, Scenery, Style};
 pub use renderer::Renderer;
-pub use shaders::BUILT_IN as BUILT_IN_SHADERS;
 pub use surface::Surface;
 pub use timer::Scrutiny;
 pub use vertex::{Material, Vertex};

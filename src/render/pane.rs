@@ -26,9 +26,11 @@ impl Pane {
         Self {
             planner,
             executor: Executor::default(),
-            views: (0..ViewSlot::COUNT).map(|_| bindings.view(device)).collect(),
-            instances: Stream::new(device),
-            sprites: Stream::new(device),
+            views: (0..ViewSlot::COUNT)
+                .map(|slot| bindings.view(device, &ViewSlot::label(slot)))
+                .collect(),
+            instances: Stream::new(device, "mesh instances"),
+            sprites: Stream::new(device, "sprite instances"),
             sized: None,
         }
     }
@@ -70,9 +72,9 @@ impl Sheet {
         format: wgpu::TextureFormat,
     ) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let view = super::canvas::texture(device, "pane", size, format, usage)
-            .create_view(&Default::default());
-        Self { as_input: bindings.inputs(device, &[Input { view: &view, format }]), view }
+        let texture = super::canvas::texture(device, "pane", size, format, usage);
+        let view = super::canvas::view(&texture, "pane");
+        Self { as_input: bindings.inputs(device, "pane", &[Input { view: &view, format }]), view }
     }
 }
 

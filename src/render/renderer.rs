@@ -60,9 +60,12 @@ impl Renderer {
         let bindings = Bindings::new(device);
         let mut workshop =
             Workshop::new(device, &bindings, &shaders, Variant::of(&graphics, Diagnosis::Normal));
+        let pipelines = Pipelines::build(&mut workshop, screen)?;
+        // A backend's own shader compiler reports outside the scope that `build` watches.
+        gpu.check()?;
         Ok(Self {
-            pipelines: Pipelines::build(&mut workshop, screen)?,
-            pipelines_made: workshop.made,
+            pipelines,
+            pipelines_made: workshop.made.len() as u32,
             panes: vec![Pane::new(device, &bindings, Planner::new(Arc::default(), graphics))],
             sheets: Vec::new(),
             store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
@@ -128,7 +131,7 @@ impl Renderer {
     fn rebuild(&mut self, shaders: Folder, variant: Variant) -> Result<()> {
         let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
         self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
-        self.pipelines_made += workshop.made;
+        self.pipelines_made += workshop.made.len() as u32;
         (self.shaders, self.panes[0].planner.diagnosis) = (shaders, variant.diagnosis);
         self.outdate();
         Ok(())
@@ -164,8 +167,13 @@ impl Renderer {
         let stamps = self.timer.lend(self.scrutiny);
         let (sample, commands) =
             spans.time(Span::Record, || self.record(&plans, screen, stamps.as_ref()));
-        spans.time(Span::Submit, || self.gpu.queue.submit([commands]));
-        self.timer.track(FrameSample { frame_ms: frame.interval_ms, spans, ..sample }, stamps);
+        let resolving = self.timer.resolve(&self.gpu.device);
+        spans.time(Span::Submit, || self.gpu.queue.submit(resolving.into_iter().chain([commands])));
+        self.timer.track(
+            &self.gpu,
+            FrameSample { frame_ms: frame.interval_ms, spans, ..sample },
+            stamps,
+        );
         self.gpu.check()
     }
 
@@ -229,7 +237,8 @@ impl Renderer {
     ) -> (FrameSample, wgpu::CommandBuffer) {
         let Self { gpu, pipelines, store, overlay, bindings, sheets, .. } = self;
         let (device, mut sample) = (&gpu.device, FrameSample::default());
-        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut encoder =
+            device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         stamps.inspect(|stamps| stamps.begin_frame(&mut encoder));
         for &(number, ref plan, frame) in plans {
             let (pane, first) = (&mut self.panes[number], sample.passes.len());
@@ -252,7 +261,7 @@ impl Renderer {
             executor.run(
                 plan,
                 Recording { device, encoder, screen, stamps, sample: &mut sample, clears_are_free },
-                |inputs| bindings.inputs(device, inputs),
+                |label, inputs| bindings.inputs(device, label, inputs),
                 |step, out| plan.steps[step].job.record(&planner.lists[step].0, &with, out),
             );
             for (pass, (_, culling_ms)) in sample.passes[first..].iter_mut().zip(&planner.lists) {
@@ -260,7 +269,7 @@ impl Renderer {
                 pass.name = if number == 0 { pass.name } else { numbered(pass.name, number) };
             }
         }
-        stamps.inspect(|stamps| stamps.end_frame(&mut encoder, sample.passes.len()));
+        stamps.inspect(|stamps| stamps.end_frame(&mut encoder));
         (sample, encoder.finish())
     }
 
@@ -268,6 +277,15 @@ impl Renderer {
         let started = Instant::now();
         self.gpu.queue.present(texture);
         self.timer.add_to_newest(Span::Present, milliseconds(started.elapsed()));
+    }
+
+    /// Waits until every frame so far has been drawn and timed.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.gpu.wait()?;
+        if let Some(resolving) = self.timer.resolve(&self.gpu.device) {
+            self.gpu.queue.submit([resolving]);
+        }
+        self.gpu.wait()
     }
 
     /// The next frame that the GPU has finished. It never waits.
@@ -297,7 +315,7 @@ impl Renderer {
             let Memory { targets, unshared_bytes, .. } = pane.executor.memory();
             memory.targets.extend(targets);
             memory.unshared_bytes += unshared_bytes;
-            memory.instance_bytes += pane.instances.0.size() + pane.sprites.0.size();
+            memory.instance_bytes += pane.instances.buffer.size() + pane.sprites.buffer.size();
         }
         memory
     }

@@ -1,15 +1,9 @@
 //! WGSL with one addition: `#import name` brings in `shaders/lib/name.wgsl`, once.
 
 use anyhow::{Context, Error, Result, anyhow};
-use include_dir::{Dir, include_dir};
 use wgpu::naga;
 
 use crate::base::Folder;
-
-static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
-
-/// The shaders that are built into the binary.
-pub const BUILT_IN: Folder = Folder::Embedded(&SHADERS);
 
 /// A shader and its imports as one text, which remembers where each line came from.
 #[derive(Default)]
@@ -74,13 +68,13 @@ mod tests {
     #[test]
     fn every_shader_is_valid_and_every_library_file_is_imported() {
         let mut imported = Vec::new();
-        for name in BUILT_IN.stems("", "wgsl") {
+        for name in Folder::built_in_shaders().stems("", "wgsl") {
             let mut composed = Composed::default();
-            composed.append(&BUILT_IN, format!("{name}.wgsl")).unwrap();
+            composed.append(&Folder::built_in_shaders(), format!("{name}.wgsl")).unwrap();
             composed.validate().unwrap();
             imported.extend(composed.files);
         }
-        let library = BUILT_IN.stems("lib", "wgsl");
+        let library = Folder::built_in_shaders().stems("lib", "wgsl");
         assert!(!library.is_empty());
         for name in library {
             assert!(imported.contains(&format!("lib/{name}.wgsl")), "nothing imports {name}");

@@ -71,7 +71,7 @@ impl Uploader<'_> {
             };
             let texture =
                 device.create_texture_with_data(queue, &descriptor, Default::default(), &data);
-            texture.create_view(&Default::default())
+            super::canvas::view(&texture, "skin")
         };
         views.entry(Arc::as_ptr(image)).or_insert_with(upload).clone()
     }
@@ -113,6 +113,7 @@ fn sampler(gpu: &Gpu, texture: &Texture) -> wgpu::Sampler {
     // A software adapter can take seconds over one anisotropic surface seen edge-on.
     let is_isotropic = texture.is_sharp || gpu.describe().software;
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("skin"),
         address_mode_u,
         address_mode_v,
         mag_filter: if texture.is_sharp { FilterMode::Nearest } else { FilterMode::Linear },

@@ -46,29 +46,34 @@ impl Store {
 }
 
 /// A vertex buffer that is refilled each frame, and replaced only when it must grow.
-pub struct Stream(pub wgpu::Buffer);
+pub struct Stream {
+    pub buffer: wgpu::Buffer,
+    label: &'static str,
+}
 
 impl Stream {
     const FIRST_CAPACITY: u64 = 1 << 21;
 
-    pub fn new(device: &wgpu::Device) -> Self {
-        Self::of_size(device, Self::FIRST_CAPACITY)
+    pub fn new(device: &wgpu::Device, label: &'static str) -> Self {
+        Self::of_size(device, label, Self::FIRST_CAPACITY)
     }
 
-    fn of_size(device: &wgpu::Device, size: u64) -> Self {
-        Self(device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("instances"),
+    fn of_size(device: &wgpu::Device, label: &'static str, size: u64) -> Self {
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
             size,
             usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
             mapped_at_creation: false,
-        }))
+        });
+        Self { buffer, label }
     }
 
     pub fn upload(&mut self, gpu: &Gpu, items: &[impl bytemuck::Pod]) {
         let bytes: &[u8] = bytemuck::cast_slice(items);
-        if bytes.len() as u64 > self.0.size() {
-            *self = Self::of_size(&gpu.device, (bytes.len() as u64).next_power_of_two());
+        if bytes.len() as u64 > self.buffer.size() {
+            *self =
+                Self::of_size(&gpu.device, self.label, (bytes.len() as u64).next_power_of_two());
         }
-        gpu.queue.write_buffer(&self.0, 0, bytes);
+        gpu.queue.write_buffer(&self.buffer, 0, bytes);
     }
 }

@@ -14,21 +14,15 @@ pub struct Surface {
     config: wgpu::SurfaceConfiguration,
     /// The swap chain must be made again before the next frame.
     is_stale: bool,
+    /// Called only when a frame is about to be presented.
+    pub before_present: Option<Box<dyn Fn() + Send>>,
 }
 
 impl Surface {
-    /// Also opens an adapter that can draw to `window`.
-    pub fn open(
-        window: Arc<dyn wgpu::DisplayAndWindowHandle>,
-        adapter: Option<&str>,
-    ) -> Result<(Self, Gpu)> {
-        let instance = Gpu::instance();
-        // With no driver at all this fails too, and the missing adapter is the better message.
-        let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::open(instance, adapter, surface.as_ref().ok())?;
-        let surface = surface.context("cannot draw to the window")?;
-        let mut config =
-            surface.get_default_config(&gpu.adapter, 1, 1).context("cannot draw to the window")?;
+    pub fn open(window: Arc<dyn wgpu::DisplayAndWindowHandle>, gpu: &Gpu) -> Result<Self> {
+        const NO_SURFACE: &str = "it cannot draw to the window";
+        let surface = gpu.instance.create_surface(window.clone()).context(NO_SURFACE)?;
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).context(NO_SURFACE)?;
         // The tone mapper encodes gamma itself, and the HUD is blended after it.
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
         let offered = surface.get_capabilities(&gpu.adapter).formats;
@@ -40,7 +34,7 @@ impl Surface {
         config.view_formats =
             Vec::from_iter(config.format.is_srgb().then(|| config.format.remove_srgb_suffix()));
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok((Self { window, surface, config, is_stale: true }, gpu))
+        Ok(Self { window, surface, config, is_stale: true, before_present: None })
     }
 
     pub(super) fn format(&self) -> TextureFormat {
@@ -72,12 +66,12 @@ impl Surface {
             return Ok(());
         };
         let format = Some(self.format());
-        renderer.draw(
-            frame,
-            &texture
-                .texture
-                .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() }),
-        )?;
+        let view =
+            wgpu::TextureViewDescriptor { label: Some("window"), format, ..Default::default() };
+        renderer.draw(frame, &texture.texture.create_view(&view))?;
+        if let Some(notify) = &self.before_present {
+            notify();
+        }
         renderer.present(texture);
         Ok(())
     }
@@ -86,6 +80,7 @@ impl Surface {
         if std::mem::take(&mut self.is_stale) || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
             self.surface.configure(&gpu.device, &self.config);
+            gpu.check()?;
         }
         let (texture, is_stale) = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(texture) => (Some(texture), false),

@@ -1,4 +1,7 @@
 //! GPU timestamps and shader counts for the frame and each pass, read back without ever waiting.
+//!
+//! A frame's queries are resolved only once it has finished, along with a later frame. Metal does
+//! not order a resolve after the passes of its own command buffer, and gives no times or wrong ones.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -17,7 +20,7 @@ const QUERIES: u32 = FRAME_QUERIES + 2 * MOST_PASSES;
 const COUNTS_OFFSET: u64 =
     ((QUERIES * wgpu::QUERY_SIZE) as u64).next_multiple_of(wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT);
 /// With more frames than this in flight, a frame goes without GPU times.
-const SETS: usize = 4;
+const SETS: usize = 8;
 const NANOSECONDS_A_MILLISECOND: f64 = 1e6;
 
 /// How much the GPU is asked about each frame.
@@ -45,24 +48,28 @@ pub struct Stamps {
 
 impl Stamps {
     fn new(device: &wgpu::Device, is_software: bool) -> Self {
-        let label = Some("queries");
-        let buffer = |usage: BufferUsages| {
+        let buffer = |label: &str, usage: BufferUsages| {
+            let label = Some(label);
             let size = COUNTS_OFFSET + u64::from(2 * MOST_PASSES * wgpu::QUERY_SIZE);
             let mapped_at_creation = false;
             device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation })
         };
-        let set = |ty: QueryType, count: u32| {
-            device.create_query_set(&wgpu::QuerySetDescriptor { label, ty, count })
+        let set = |label: &str, ty: QueryType, count: u32| {
+            device.create_query_set(&wgpu::QuerySetDescriptor { label: Some(label), ty, count })
         };
         let shaders = PipelineStatisticsTypes::VERTEX_SHADER_INVOCATIONS
             | PipelineStatisticsTypes::FRAGMENT_SHADER_INVOCATIONS;
         let can_count = device.features().contains(Features::PIPELINE_STATISTICS_QUERY);
         let spans_frame = device.features().contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
         Self {
-            times: set(QueryType::Timestamp, QUERIES),
-            counts: can_count.then(|| set(QueryType::PipelineStatistics(shaders), MOST_PASSES)),
-            resolved: buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
-            readback: buffer(BufferUsages::COPY_DST | BufferUsages::MAP_READ),
+            times: set("timestamps", QueryType::Timestamp, QUERIES),
+            counts: can_count
+                .then(|| set("shader counts", QueryType::PipelineStatistics(shaders), MOST_PASSES)),
+            resolved: buffer(
+                "resolved queries",
+                BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
+            ),
+            readback: buffer("query readback", BufferUsages::COPY_DST | BufferUsages::MAP_READ),
             spans_frame,
             is_chained: spans_frame && is_software,
             wants_counts: false,
@@ -103,10 +110,13 @@ impl Stamps {
         self.counts.as_ref().filter(|_| self.wants_counts && index < MOST_PASSES)
     }
 
-    pub fn end_frame(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
+    pub fn end_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.spans_frame {
             encoder.write_timestamp(&self.times, 1);
         }
+    }
+
+    fn resolve(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
         // Resolving a query that was never written can wait for ever.
         let passes = MOST_PASSES.min(passes as u32);
         encoder.resolve_query_set(&self.times, self.written(passes), &self.resolved, 0);
@@ -141,10 +151,11 @@ impl Stamps {
     }
 }
 
-/// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all.
+/// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all,
+/// and Metal gives `u64::MAX` for one that it could not take.
 fn span(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
     let (&start, &end) = (stamps.first()?, stamps.last()?);
-    (start != 0 && end > start).then(|| {
+    (start != 0 && end > start && end != u64::MAX).then(|| {
         ((end - start) as f64 * f64::from(nanoseconds_a_tick) / NANOSECONDS_A_MILLISECOND) as f32
     })
 }
@@ -152,6 +163,9 @@ fn span(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
 struct InFlight {
     sample: FrameSample,
     stamps: Option<Stamps>,
+    /// Set once the GPU has finished the frame.
+    is_drawn: Arc<OnceLock<()>>,
+    is_resolved: bool,
     /// Set once the stamps can be read, to whether that worked.
     is_mapped: Arc<OnceLock<bool>>,
 }
@@ -183,22 +197,51 @@ impl Timer {
     }
 
     /// Call once the frame has been submitted.
-    pub fn track(&mut self, sample: FrameSample, stamps: Option<Stamps>) {
-        let is_mapped = Arc::new(OnceLock::new());
-        if let Some(stamps) = &stamps {
-            let flag = is_mapped.clone();
-            stamps.readback.map_async(wgpu::MapMode::Read, .., move |result| {
-                flag.get_or_init(|| result.is_ok());
-            });
+    pub fn track(&mut self, gpu: &Gpu, sample: FrameSample, stamps: Option<Stamps>) {
+        let is_drawn = Arc::new(OnceLock::new());
+        let flag = is_drawn.clone();
+        gpu.queue.on_submitted_work_done(move || *flag.get_or_init(|| ()));
+        let is_mapped = Arc::default();
+        self.in_flight.push_back(InFlight {
+            sample,
+            stamps,
+            is_drawn,
+            is_resolved: false,
+            is_mapped,
+        });
+    }
+
+    /// The commands that fetch the queries of the frames that have finished, if any have.
+    pub fn resolve(&mut self, device: &wgpu::Device) -> Option<wgpu::CommandBuffer> {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("resolve queries") };
+        let mut encoder = None;
+        for frame in &mut self.in_flight {
+            let Some(stamps) = &frame.stamps else { continue };
+            if frame.is_resolved || frame.is_drawn.get().is_none() {
+                continue;
+            }
+            frame.is_resolved = true;
+            let encoder = encoder.get_or_insert_with(|| device.create_command_encoder(&descriptor));
+            stamps.resolve(encoder, frame.sample.passes.len());
+            let flag = frame.is_mapped.clone();
+            encoder.map_buffer_on_submit(
+                &stamps.readback,
+                wgpu::MapMode::Read,
+                ..,
+                move |result| {
+                    flag.get_or_init(|| result.is_ok());
+                },
+            );
         }
-        self.in_flight.push_back(InFlight { sample, stamps, is_mapped });
+        encoder.map(wgpu::CommandEncoder::finish)
     }
 
     /// The oldest frame that the GPU has finished.
     pub fn finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
         let is_done =
             |frame: &mut InFlight| frame.stamps.is_none() || frame.is_mapped.get().is_some();
-        let InFlight { mut sample, stamps, is_mapped } = self.in_flight.pop_front_if(is_done)?;
+        let InFlight { mut sample, stamps, is_mapped, .. } =
+            self.in_flight.pop_front_if(is_done)?;
         if let Some(stamps) = stamps {
             if is_mapped.get() == Some(&true) {
                 stamps.read_into(&mut sample, gpu.queue.get_timestamp_period());
@@ -217,8 +260,9 @@ mod tests {
     fn stamps_of_zero_are_unmeasured_and_not_free() {
         assert_eq!(span(&[1_000_000, 2_000_000], 2.0), Some(2.0));
         assert_eq!(
-            [&[0, 0][..], &[0, 9], &[9, 9], &[9, 3], &[]].map(|stamps| span(stamps, 1.0)),
-            [None; 5]
+            [&[0, 0][..], &[9, u64::MAX], &[0, 9], &[9, 9], &[9, 3], &[]]
+                .map(|stamps| span(stamps, 1.0)),
+            [None; 6]
         );
     }
 }

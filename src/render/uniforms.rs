@@ -179,7 +179,8 @@ mod tests {
         use std::mem::offset_of;
 
         use wgpu::naga::{TypeInner, front::wgsl};
-        let source = crate::render::shaders::load(&crate::render::BUILT_IN_SHADERS, "tonemap");
+        let source =
+            crate::render::shaders::load(&crate::base::Folder::built_in_shaders(), "tonemap");
         let module = wgsl::parse_str(&source.unwrap()).unwrap();
         let (_, view) =
             module.types.iter().find(|it| it.1.name.as_deref() == Some("View")).unwrap();

@@ -96,13 +96,26 @@ impl Recipe {
     pub fn blended(self) -> Self {
         Self { blend: Some(OVER), ..self }
     }
+
+    /// Tells it from the shader's other pipelines in a GPU debugger.
+    pub fn label(&self) -> String {
+        let entries = [self.shader, self.vertex].into_iter().chain(self.fragment);
+        entries.chain(self.switches.iter().copied()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The `override` constants that it sets, of those that the shader's `source` declares.
+    pub fn constants(&self, variant: &Variant, source: &str) -> Vec<(&'static str, f64)> {
+        let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
+        let shared = variant.constants.into_iter().filter(is_declared);
+        shared.chain(self.switches.iter().map(|name| (*name, 1.0))).collect()
+    }
 }
 
 pub struct Workshop<'a> {
     pub device: &'a wgpu::Device,
     pub variant: Variant,
-    /// How many pipelines it has made.
-    pub made: u32,
+    /// The recipe of each pipeline that it has made.
+    pub made: Vec<Recipe>,
     bindings: &'a Bindings,
     shaders: &'a Folder,
     /// By name, each with its source.
@@ -116,16 +129,14 @@ impl<'a> Workshop<'a> {
         shaders: &'a Folder,
         variant: Variant,
     ) -> Self {
-        Self { device, variant, made: 0, bindings, shaders, modules: HashMap::new() }
+        Self { device, variant, made: Vec::new(), bindings, shaders, modules: HashMap::new() }
     }
 
     pub fn make(&mut self, recipe: Recipe) -> Result<RenderPipeline> {
         self.compile(recipe.shader)?;
-        self.made += 1;
+        self.made.push(recipe);
         let (source, module) = &self.modules[recipe.shader];
-        let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
-        let shared = self.variant.constants.into_iter().filter(is_declared);
-        let constants = &Vec::from_iter(shared.chain(recipe.switches.iter().map(|it| (*it, 1.0))));
+        let constants = &recipe.constants(&self.variant, source);
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let target = |format: TextureFormat| {
             let write_mask = if recipe.fragment == Some(UNSEEN) {
@@ -139,7 +150,7 @@ impl<'a> Workshop<'a> {
         let is_skinned = recipe.input == Input::SkinnedMeshes;
         let cull_mode = (is_skinned || recipe.input == Input::Meshes).then_some(wgpu::Face::Back);
         Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(recipe.shader),
+            label: Some(&recipe.label()),
             layout: Some(if is_skinned {
                 &self.bindings.skinned_layout
             } else {

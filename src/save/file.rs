@@ -84,8 +84,12 @@ impl WorldFile {
         // Two names for one file must come to one lock.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let lock =
-            File::options().create(true).append(true).open(path.with_added_extension("lock"))?;
+        // Windows cannot lock a file that is open only for appending.
+        let lock = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path.with_added_extension("lock"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { path, _lock: lock }),
             Err(TryLockError::WouldBlock) => {

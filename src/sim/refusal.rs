@@ -87,6 +87,9 @@ pub enum Refusal {
     NotAdmin,
     #[error("{0}")]
     BadCommand(String),
+    /// The client gives this answer itself.
+    #[error("the connection was lost before the server answered")]
+    ConnectionLost,
 }
 
 fn times(count: u32) -> String {

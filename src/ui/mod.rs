@@ -217,5 +217,6 @@ fn draw_visors(
             }
             company::draw_chat(&pen, place.moment.client, draft.filter(|_| seat == 0));
         }
+        company::draw_outage(&pen, place.moment.client);
     }
 }

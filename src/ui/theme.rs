@@ -130,6 +130,17 @@ impl<'a> Pen<'a> {
         }
     }
 
+    /// Lets the system's input method type at `caret` during this frame, and show its choices beside it.
+    pub fn accept_text(&self, caret: Rect, purpose: egui::IMEPurpose) {
+        let ime = egui::output::IMEOutput {
+            purpose,
+            rect: caret,
+            cursor_rect: caret,
+            should_interrupt_composition: false,
+        };
+        self.painter.ctx().output_mut(|output| output.ime = Some(ime));
+    }
+
     pub fn panel(&self, rect: Rect) {
         self.painter.rect_filled(rect, 6, PANEL);
     }

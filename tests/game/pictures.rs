@@ -1,9 +1,10 @@
-//! Small pictures against those in `tests/pictures`. After a deliberate change, run the tests with
+//! Small pictures against those in `tests/pictures`, each drawn by the script beside it.
+//! After a deliberate change, run the tests with
 //! `NIGHTGLASS_UPDATE_PICTURES=1` and look at the new ones before committing them.
 
 use image::RgbImage;
 
-use crate::harness::{launch, open_picture, rifle_with, root, run, share_changed};
+use crate::harness::{launch, open_picture, root, run, share_changed};
 
 /// Drivers round colours differently everywhere, and disagree on a few pixels along edges.
 const MOST_MEAN_ERROR: f32 = 1.0;
@@ -32,8 +33,9 @@ fn reference(name: &str) -> std::path::PathBuf {
     root().join(format!("tests/pictures/{name}.png"))
 }
 
-fn check(name: &str, tier: &str, script: &str) {
-    let found = take(tier, script);
+fn check(name: &str) {
+    let script = std::fs::read_to_string(reference(name).with_extension("txt")).unwrap();
+    let found = run(&["--size", "384x216"], &(script + "screenshot it.png")).picture("it");
     if std::env::var_os("NIGHTGLASS_UPDATE_PICTURES").is_some() {
         found.save(reference(name)).unwrap();
     }
@@ -47,56 +49,20 @@ fn check(name: &str, tier: &str, script: &str) {
 const CARBINE: &str = "give carbine\nequip carbine\n";
 
 #[test]
-fn noon_on_high() {
-    check("noon-high", "high", CARBINE);
+fn the_range_by_day_at_dusk_and_at_night() {
+    ["noon-high", "noon-low", "dusk-ultra", "night"].into_iter().for_each(check);
 }
 
 #[test]
-fn noon_on_low() {
-    check("noon-low", "low", CARBINE);
-}
-
-#[test]
-fn dusk_on_ultra() {
-    check("dusk-ultra", "ultra", &(rifle_with("scope_8x") + "time 18:00\nteleport 0 0 -5"));
-}
-
-#[test]
-fn lamps_at_night() {
-    check("night", "medium", "time 23:00\nteleport 0 0 5");
-}
-
-#[test]
-fn goggles() {
-    check(
-        "goggles",
-        "medium",
-        "time 23:00\ngive goggles_military\nwear goggles_military\ntap vision",
-    );
-}
-
-#[test]
-fn each_scope_mode() {
-    for (mode, tier) in [("dual", "high"), ("single", "medium"), ("overlay", "low")] {
-        check(&format!("scope-{mode}"), tier, &(rifle_with("scope_8x") + "press aim"));
-    }
-}
-
-#[test]
-fn a_thermal_scope() {
-    check("thermal", "high", &(rifle_with("thermal_scope_4x") + "press aim"));
+fn each_scope_mode_goggles_and_a_thermal_scope() {
+    ["scope-dual", "scope-single", "scope-overlay", "goggles", "thermal"]
+        .into_iter()
+        .for_each(check);
 }
 
 #[test]
 fn the_islands_coast_village_and_people() {
-    let island = |view: &str| format!("mode survival\nset rules.day_minutes 0\n{view}");
-    check("coast", "high", &island("time 17:30\nteleport 520 -1.4 -330\nlook 305 84"));
-    check("village-night", "medium", &island("time 22:30\nteleport 213 3.5 352\nlook 5 90"));
-    check(
-        "people",
-        "ultra",
-        &island("teleport 215 3.5 330\nspawn zombie 214 3.5 327\nspawn dummy 216 3.5 327"),
-    );
+    ["coast", "village-night", "people"].into_iter().for_each(check);
 }
 
 #[test]

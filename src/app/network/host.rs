@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Passport;
-use super::logbook::Logbook;
-use crate::app::note;
+use crate::app::logging::SERVER;
 use crate::base::{FixedStep, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::content::Content;
 use crate::net::{Applicant, Door, Fingerprint, Listener};
@@ -59,7 +58,6 @@ pub fn keep_open(
     mut server: Server,
     listener: Listener,
     admins: &[PlayerId],
-    log: &Logbook,
     mut attend: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
 ) -> Result<()> {
     let (mut metronome, mut ticks) = (Metronome::start(), VecDeque::new());
@@ -70,7 +68,7 @@ pub fn keep_open(
                 |it: &Applicant| if admins.contains(&it.id) { Role::Admin } else { Role::Guest };
             match arrival {
                 Ok(applicant) => server.admit(role(&applicant), applicant),
-                Err(why) => log.write(why),
+                Err(why) => tracing::info!(target: SERVER, "{why}"),
             }
         }
         for _ in 0..metronome.wait() {
@@ -79,13 +77,22 @@ pub fn keep_open(
             ticks.truncate(60 * TICKS_PER_SECOND as usize);
             ticks.push_front(milliseconds(started.elapsed()));
         }
-        log.take_from(&mut server);
+        drain_log(&mut server);
     }
     let closed = server.close_file();
-    log.take_from(&mut server);
+    drain_log(&mut server);
     // Its links must say why they close before the socket does.
     drop(server);
     closed
+}
+
+fn drain_log(server: &mut Server) {
+    for line in server.log.iter_mut().flat_map(|log| log.drain(..)) {
+        tracing::info!(target: SERVER, "{line}");
+    }
+    for warning in server.warnings.drain(..) {
+        tracing::warn!(target: SERVER, "{warning}");
+    }
 }
 
 /// What friends need to know.
@@ -143,17 +150,16 @@ impl Hosting {
         take_server: impl FnOnce() -> Result<Server>,
     ) -> Result<Self> {
         let listener = listen(address, password, passport, content)?;
-        note(format_args!("listening on {}\n{}", listener.address, Invitation::to(&listener)));
+        tracing::info!("listening on {}\n{}", listener.address, Invitation::to(&listener));
         let (invitation, server, (side_door, locals)) =
             (Invitation::to(&listener), take_server()?, channel());
         let attend = move |server: &mut Server, _: &VecDeque<f32>| {
             let local = locals.try_recv().map(|applicant| server.admit(Role::Admin, applicant));
             local != Err(TryRecvError::Disconnected)
         };
-        let log = Logbook::in_dir(passport.dir.as_deref());
         let thread = std::thread::Builder::new()
             .name("server".to_owned())
-            .spawn(move || keep_open(server, listener, &[], &log, attend))?;
+            .spawn(move || keep_open(server, listener, &[], attend))?;
         Ok(Self { invitation, side_door: Some(side_door), thread: Some(thread) })
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Book;
 use super::profile::Profile;
 use super::records::Records;
-use crate::app::{Launch, note};
+use crate::app::Launch;
 use crate::base::Ledger;
 use crate::base::{PlayerId, text};
 use crate::net::{Identity, LONGEST_NAME};
@@ -17,7 +17,7 @@ pub struct Passport {
     pub book: Book,
     pub records: Records,
     /// With none, keys last as long as the process.
-    pub(super) dir: Option<PathBuf>,
+    dir: Option<PathBuf>,
     identity: Option<String>,
     name: Option<String>,
 }
@@ -84,8 +84,7 @@ impl Passport {
     /// For a game on this machine, which goes ahead even with no key.
     pub fn local_id(&self, seat: usize) -> PlayerId {
         let key = self.dir.as_ref().map(|_| self.player_key(seat));
-        let key = key
-            .and_then(|key| key.inspect_err(|error| note(format_args!("warning: {error:#}"))).ok());
+        let key = key.and_then(|key| key.inspect_err(|error| tracing::warn!("{error:#}")).ok());
         key.map_or(PlayerId(seat as u64 + 1), |key| key.id())
     }
 }

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::{Company, Passport};
-use crate::app::note;
 use crate::base::TICK_SECONDS;
 use crate::client::Joining;
 use crate::content::{Content, Manifest};
@@ -47,8 +46,8 @@ impl Remote {
     pub fn dial(&self, identity: Identity, name: String) -> Result<Dialling> {
         let Self { address, password, key: known_key, conditions, content } = self.clone();
         let (link, offered) =
-            net::dial(Call { address, known_key, identity, name, password, content })?;
-        let joining = Joining(link.spoiled(conditions));
+            net::dial(Call { address, known_key, identity, name, password, content, conditions })?;
+        let joining = Joining(link);
         Ok(Dialling { joining, remote: self.clone(), offered, since: Instant::now() })
     }
 }
@@ -96,7 +95,7 @@ impl Dialling {
         if let Some(Err(error)) =
             self.remote.key.map(|key| passport.book.remember(&self.remote.address, key))
         {
-            note(format_args!("warning: {error:#}"));
+            tracing::warn!("{error:#}");
         }
     }
 }

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::host::{keep_open, listen};
-use super::logbook::Logbook;
 use super::terminal::Terminal;
 use super::{Invitation, Passport};
 use crate::app::worlds::open_server;
-use crate::app::{Launch, WorldChoice, note, print, signals};
+use crate::app::{Launch, WorldChoice, print, signals};
 use crate::base::{PlayerId, text};
 use crate::server::{Config, write_example_plugins};
 use crate::sim::Mode;
@@ -38,11 +37,11 @@ fn read_config(launch: &Launch, chosen: Option<PathBuf>) -> Result<Config> {
     }
     match text::write(&path, Config::template()) {
         Ok(()) => {
-            note(format_args!("wrote {}, which has every rule and no password", path.display()))
+            tracing::info!("wrote {}, which has every rule and no password", path.display())
         }
         Err(error) if chosen.is_some() => return Err(error),
         Err(error) => {
-            note(format_args!("warning: {error:#}"));
+            tracing::warn!("{error:#}");
             return Ok(Config::standard(&path));
         }
     }
@@ -80,7 +79,7 @@ pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
         .mods()
         .iter()
         .flat_map(|it| &it.mod_name)
-        .for_each(|it| note(format_args!("loaded the mod {it}")));
+        .for_each(|it| tracing::info!("loaded the mod {it}"));
     let password = company.password.clone().or(config.start.password.clone());
     let listener = listen(
         company.bind.unwrap_or(config.start.bind),
@@ -91,19 +90,15 @@ pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
     let mut server = open_server(launch, content)?;
     server.configure(config, &flags.rules)?;
     if launch.world.is_none() && launch.mode == Mode::Survival {
-        note(
-            "warning: nothing of this game is saved; `--world FILE`, or `world` in server.toml, keeps it",
+        tracing::warn!(
+            "nothing of this game is saved; `--world FILE`, or `world` in server.toml, keeps it"
         );
     }
     signals::watch()?;
     let mut terminal = Terminal::open();
-    note(Invitation::to(&listener));
+    tracing::info!("{}", Invitation::to(&listener));
     print(format_args!("listening on {}", listener.address))?;
-    keep_open(
-        server,
-        listener,
-        &flags.admins,
-        &Logbook::in_dir(launch.data_dir.as_deref()),
-        |server, ticks| !signals::ask_to_quit() && terminal.serve(server, ticks),
-    )
+    keep_open(server, listener, &flags.admins, |server, ticks| {
+        !signals::ask_to_quit() && terminal.serve(server, ticks)
+    })
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use crate::app::{note, print, state};
+use crate::app::{print, state};
 use crate::base::{TICK_SECONDS, text};
 use crate::console::{self, Command, GearCommand};
 use crate::profile::{Spread, resident_bytes};
@@ -36,7 +36,7 @@ impl Terminal {
         {
             self.line_number += 1;
             if let Err(error) = self.obey(server, &line, ticks) {
-                note(format_args!("error: standard input:{}: {error:#}", self.line_number));
+                tracing::error!("standard input:{}: {error:#}", self.line_number);
             }
         }
         !self.has_quit

@@ -14,9 +14,8 @@ use turntable::Turntable;
 use super::game::{Flow, Game};
 use super::stage::Timing;
 use super::window::Viewer;
-use super::{Launch, Script, note, runner};
-use crate::base::{TICKS_PER_SECOND, text};
-use crate::content;
+use super::{Launch, Script, runner};
+use crate::base::{Folder, TICKS_PER_SECOND, text};
 use crate::content::import::Imported;
 use crate::profile::{FrameSample, Host, Run, Span, Summary, milliseconds};
 use crate::render::{Renderer, Size};
@@ -76,7 +75,7 @@ pub(super) trait Presented: Timed {
 }
 
 pub fn scenarios() -> Vec<String> {
-    content::BUILT_IN.stems(SCENARIO_DIR, "txt")
+    Folder::built_in_assets().stems(SCENARIO_DIR, "txt")
 }
 
 fn scenario_script(launch: &Launch, name: &str) -> Result<String> {
@@ -177,7 +176,7 @@ fn played(launch: &Launch, name: &str, script: &str) -> Result<Game> {
     let mut game = runner::start(launch)?;
     // Standard output is for the results alone.
     runner::play_through(&mut game, Script::of_text(name, script), FPS, |text| {
-        note(text);
+        tracing::info!("{text}");
         Ok(())
     })?;
     Ok(game)
@@ -225,7 +224,8 @@ impl Presented for Game {
         let started = Instant::now();
         self.stage.size = size;
         self.step(progress)?;
-        let timing = Timing { interval_ms, game_ms: milliseconds(started.elapsed()) };
+        let timing =
+            Timing { interval_ms, game_ms: milliseconds(started.elapsed()), paced_ms: 0.0 };
         self.stage.present(&self.session, self.blend(), None, timing)
     }
 

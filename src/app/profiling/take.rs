@@ -6,7 +6,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Plan, Timed, WARM_UP_FRAMES, run_of};
-use crate::app::{note, picture};
+use crate::app::picture;
 use crate::profile::{Adapter, FrameSample, ModelTally, Run};
 
 pub struct Take<'a> {
@@ -21,7 +21,7 @@ impl<'a> Take<'a> {
     /// Warms up, and saves the picture.
     pub fn begin(mut timed: Box<dyn Timed + 'a>, name: &'a str, plan: &Plan) -> Result<Self> {
         let tier = timed.renderer()?.graphics().tier;
-        note(format_args!("timing {} frames of {name} on {tier}", plan.frames));
+        tracing::info!("timing {} frames of {name} on {tier}", plan.frames);
         let warm_up = |timed: &mut dyn Timed| {
             (0..WARM_UP_FRAMES).try_for_each(|_| timed.frame(0.0).map(drop))
         };

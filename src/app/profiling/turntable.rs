@@ -7,9 +7,10 @@ use winit::window::Window;
 
 use super::{Presented, Timed};
 use crate::app::{Launch, runner};
+use crate::base::Folder;
 use crate::content::import::Imported;
 use crate::profile::{FrameSample, milliseconds};
-use crate::render::{BUILT_IN_SHADERS, Canvas, Gpu, Renderer, Size, Surface};
+use crate::render::{Canvas, Renderer, Size, Surface, first_working};
 use crate::scene::Showcase;
 
 /// A glTF file alone, with a camera that makes one full turn.
@@ -24,17 +25,16 @@ impl Turntable {
     pub fn new(launch: &Launch, file: &Imported, window: Option<Arc<Window>>) -> Result<Self> {
         let (settings, adapter) =
             (launch.settings(runner::DEFAULT_TIER)?, launch.adapter.as_deref());
-        let (surface, gpu) = match window {
-            Some(window) => {
-                let ((mut surface, gpu), display) =
-                    (Surface::open(window, adapter)?, &settings.display);
-                surface.pace(display.vsync, display.frames_in_flight.round() as u32);
-                (Some(surface), gpu)
-            }
-            None => (None, Gpu::headless(adapter)?),
-        };
-        let shaders = launch.folder("shaders", BUILT_IN_SHADERS);
-        let mut renderer = Renderer::new(gpu, surface.as_ref(), settings.graphics, shaders)?;
+        let shaders = launch.folder("shaders", Folder::built_in_shaders());
+        let (mut surface, mut renderer) = first_working(adapter, |gpu| {
+            let surface = window.clone().map(|window| Surface::open(window, &gpu)).transpose()?;
+            let renderer =
+                Renderer::new(gpu, surface.as_ref(), settings.graphics, shaders.clone())?;
+            Ok((surface, renderer))
+        })?;
+        if let Some(surface) = &mut surface {
+            surface.pace(settings.display.vsync, settings.display.frames_in_flight.round() as u32);
+        }
         let (showcase, scenery) = Showcase::new(file);
         renderer.load(&scenery)?;
         let canvas = Canvas::new(&renderer, renderer.fit(launch.size));

@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::Stage;
-use crate::app::note;
 use crate::content::Language;
 use crate::settings::{Antialiasing, Output, Settings};
 
@@ -20,7 +19,7 @@ pub struct Fallbacks {
 impl Stage {
     /// On standard error, and in a window too.
     pub fn notify(&mut self, text: String) {
-        note(&text);
+        tracing::info!("{text}");
         self.fallbacks.notices.push(text);
     }
 
@@ -32,15 +31,15 @@ impl Stage {
     pub(super) fn open_adapter<T>(
         &mut self,
         output: &Output,
-        open: impl Fn(Option<&str>) -> Result<T>,
+        mut open: impl FnMut(&mut Self, Option<&str>) -> Result<T>,
     ) -> Result<T> {
-        let Some(name) = output.wanted_adapter() else { return open(None) };
-        open(Some(name)).or_else(|error| {
+        let Some(name) = output.wanted_adapter() else { return open(self, None) };
+        open(self, Some(name)).or_else(|error| {
             if self.launch.adapter.as_deref() == Some(name) {
                 return Err(error);
             }
             self.notify(self.ui.language.fill("notice.no_adapter", &[("name", &name)]));
-            open(None)
+            open(self, None)
         })
     }
 

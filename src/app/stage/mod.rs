@@ -18,7 +18,7 @@ pub use on_screen::Timing;
 use smallvec::SmallVec;
 
 use super::session::Session;
-use super::{Launch, Loading, note};
+use super::{Launch, Loading};
 use crate::audio::{Listener, Speaker};
 use crate::base::Folder;
 use crate::console::{MOST_SEATS, Panel};
@@ -26,7 +26,7 @@ use crate::content::Content;
 use crate::input::Action;
 use crate::profile::{FrameSample, PoolLoad, Span, Spans};
 use crate::render::{
-    BUILT_IN_SHADERS, Canvas, Diagnosis, Frame, Gpu, Overlay, Renderer, Scrutiny, Size, Surface,
+    Canvas, Diagnosis, Frame, Overlay, Renderer, Scrutiny, Size, Surface, first_working,
 };
 use crate::scene::{Catalog, Moment, Scene};
 use crate::sim::{Arena, Event, Permission};
@@ -37,6 +37,10 @@ pub struct Stage {
     pub egui: egui::Context,
     pub speaker: Option<Speaker>,
     pub size: Size,
+    /// The window cannot be seen, and takes no frames.
+    pub is_hidden: bool,
+    /// What the last frame's interface asks of the system: the clipboard, the pointer and the IME.
+    pub platform_output: egui::PlatformOutput,
     pub shaders: Folder,
     /// What the GPU is asked while the profiler's overlay is hidden.
     pub scrutiny: Scrutiny,
@@ -90,7 +94,9 @@ impl Stage {
             egui: egui_context(),
             speaker: None,
             size: launch.size,
-            shaders: launch.folder("shaders", BUILT_IN_SHADERS),
+            is_hidden: false,
+            platform_output: Default::default(),
+            shaders: launch.folder("shaders", Folder::built_in_shaders()),
             scrutiny: Scrutiny::default(),
             have_recoiled: Default::default(),
             menu_seat: 0,
@@ -114,14 +120,10 @@ impl Stage {
         let renderer = match self.renderer.take() {
             Some(renderer) => renderer,
             None => {
-                let gpu = self.open_adapter(&session.settings.display.output, Gpu::headless)?;
-                self.ui.profiler.adapter = gpu.describe().name;
-                let mut renderer =
-                    Renderer::new(gpu, None, session.settings.graphics, self.shaders.clone())?;
-                if !self.is_taking_picture {
-                    renderer.warm_up(self.size)?;
-                }
-                renderer
+                let settings = &session.settings;
+                self.open_adapter(&settings.display.output, |stage, name| {
+                    first_working(name, |gpu| stage.start_off_screen(gpu, settings.graphics))
+                })?
             }
         };
         Ok(self.renderer.insert(renderer))
@@ -165,7 +167,9 @@ impl Stage {
             self.have_recoiled[number] |= events.iter().any(is_own_shot);
             listeners.push(Listener { events, client: &seat.client, view: moment.perspective });
         }
-        self.speaker.iter().for_each(|speaker| speaker.witness(&listeners));
+        if let Some(speaker) = &mut self.speaker {
+            speaker.witness(&listeners);
+        }
     }
 
     pub fn advance(&mut self, seconds: f32, blend: f32, session: &Session) {
@@ -174,9 +178,12 @@ impl Stage {
             scene.advance(seconds, &moment(session, number, blend));
         }
         self.brief_menu(session);
-        if let Some(speaker) = &self.speaker {
-            speaker.set_volumes(session.settings.audio);
-            speaker.news().for_each(note);
+    }
+
+    /// After a frame's ticks, whose sounds then go to the device together.
+    pub fn end_ticks(&mut self, session: &Session) {
+        if let Some(speaker) = &mut self.speaker {
+            speaker.end_frame(session.settings.audio);
         }
     }
 
@@ -277,7 +284,7 @@ impl Stage {
                 wants_scores,
             });
         }
-        frame.overlay = spans.time(Span::Interface, || {
+        (frame.overlay, self.platform_output) = spans.time(Span::Interface, || {
             overlay(&self.egui, input, |context| self.ui.draw(context, &places))
         });
         frame.spans = spans;
@@ -301,11 +308,12 @@ fn overlay(
     egui: &egui::Context,
     input: egui::RawInput,
     draw: impl FnMut(&egui::Context),
-) -> Overlay {
+) -> (Overlay, egui::PlatformOutput) {
     let output = egui.run_pass(input, draw);
-    Overlay {
+    let overlay = Overlay {
         primitives: egui.tessellate(output.shapes, output.pixels_per_point),
         textures: output.textures_delta,
         pixels_per_point: output.pixels_per_point,
-    }
+    };
+    (overlay, output.platform_output)
 }

@@ -11,12 +11,22 @@ use crate::app::picture;
 use crate::app::session::Session;
 use crate::console::Panel;
 use crate::profile::{FrameSample, Pacing, milliseconds};
-use crate::render::Canvas;
+use crate::render::{Canvas, Gpu, Renderer};
+use crate::settings::Graphics;
 
 /// The frames that an off-screen picture of the profiler is preceded by, so that it has figures.
 const PROFILED_FRAMES: usize = 12;
 
 impl Stage {
+    pub(super) fn start_off_screen(&mut self, gpu: Gpu, graphics: Graphics) -> Result<Renderer> {
+        self.ui.profiler.adapter = gpu.label();
+        let mut renderer = Renderer::new(gpu, None, graphics, self.shaders.clone())?;
+        if !self.is_taking_picture {
+            renderer.warm_up(self.size)?;
+        }
+        Ok(renderer)
+    }
+
     pub fn screenshot(&mut self, path: &Path, session: &Session) -> Result<()> {
         if self.ui.shows(Panel::Profiler) && self.surface.is_none() {
             // The first frame pays for compiling shaders, and is left out.
@@ -26,11 +36,15 @@ impl Stage {
                 self.observe(sample, session, Pacing::default());
             }
         }
+        picture::save(&self.take_picture(session)?, path)
+    }
+
+    pub fn take_picture(&mut self, session: &Session) -> Result<RgbImage> {
         self.is_taking_picture = true;
         let drawn = self.draw_off_screen(session, 1.0);
         self.is_taking_picture = false;
         drawn?;
-        picture::save(&self.last_picture()?, path)
+        self.last_picture()
     }
 
     /// What was last drawn off screen.

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use winit::window::Window;
 
+use super::governor::FrameTimes;
 use super::{Stage, egui_context, overlay};
+use crate::app::Loading;
 use crate::app::session::Session;
-use crate::app::{Loading, note};
 use crate::profile::{FrameSample, Span};
-use crate::render::{Frame, Gpu, Renderer, Surface};
+use crate::render::{Frame, Gpu, Renderer, Surface, first_working};
 use crate::settings::{Graphics, Output, Settings};
 use crate::ui::Ui;
 
@@ -20,6 +21,8 @@ pub struct Timing {
     /// Since the frame before began.
     pub interval_ms: f32,
     pub game_ms: f32,
+    /// The least that a frame can take, given vsync and the cap.
+    pub paced_ms: f32,
 }
 
 impl Stage {
@@ -29,14 +32,28 @@ impl Stage {
         &mut self,
         window: &Arc<Window>,
         output: &Output,
-        graphics: impl FnOnce(&Gpu) -> Result<Graphics>,
+        mut graphics: impl FnMut(&Gpu) -> Result<Graphics>,
     ) -> Result<()> {
+        self.open_adapter(output, |stage, name| {
+            first_working(name, |gpu| {
+                let graphics = graphics(&gpu)?;
+                let label = gpu.label();
+                stage.attach(window, gpu, graphics)?;
+                tracing::info!("drawing with {label} on the {} tier", graphics.tier);
+                Ok(())
+            })
+        })
+    }
+
+    /// It goes as far as a first frame, which is where many drivers fail.
+    fn attach(&mut self, window: &Arc<Window>, gpu: Gpu, graphics: Graphics) -> Result<()> {
+        // A window takes one swap chain at a time.
         (self.surface, self.renderer, self.canvas, self.catalog) = (None, None, None, None);
-        let (surface, gpu) =
-            self.open_adapter(output, |name| Surface::open(window.clone(), name))?;
-        let (name, graphics) = (gpu.describe().name, graphics(&gpu)?);
-        note(format_args!("drawing with {name} on the {} tier", graphics.tier));
-        (self.ui.profiler.adapter, self.ui.machine.adapters) = (name, gpu.adapter_names());
+        let mut surface = Surface::open(window.clone(), &gpu)?;
+        let notified = window.clone();
+        surface.before_present = Some(Box::new(move || notified.pre_present_notify()));
+        self.ui.profiler.adapter = gpu.label();
+        self.ui.machine.adapters.clone_from(&gpu.choices);
         self.renderer = Some(Renderer::new(gpu, Some(&surface), graphics, self.shaders.clone())?);
         (self.surface, self.egui) = (Some(surface), egui_context());
         self.size = window.inner_size().into();
@@ -52,7 +69,7 @@ impl Stage {
                 self.show_blank(1.0, |ui, context| ui.draw_loading(context, key, share));
             }
         } else if std::io::stderr().is_terminal() && !self.launch.is_quiet {
-            note(format_args!("{:3.0}% {}", share * 100.0, self.ui.language.say(key)));
+            tracing::info!("{:3.0}% {}", share * 100.0, self.ui.language.say(key));
         }
     }
 
@@ -62,11 +79,15 @@ impl Stage {
     }
 
     fn show_blank(&mut self, ui_scale: f32, mut draw: impl FnMut(&mut Ui, &egui::Context)) {
+        // On Wayland, presenting to a hidden window waits until it is shown.
+        if self.is_hidden {
+            return;
+        }
         let input = self.synthetic_input(ui_scale, None);
         let Some((renderer, surface)) = self.renderer.as_mut().zip(self.surface.as_mut()) else {
             return;
         };
-        let overlay = overlay(&self.egui, input, |context| draw(&mut self.ui, context));
+        let (overlay, _) = overlay(&self.egui, input, |context| draw(&mut self.ui, context));
         let mut frame =
             Frame { size: renderer.fit(self.size), is_blank: true, overlay, ..Frame::default() };
         // A device that has failed will say so again at the next real frame.
@@ -100,9 +121,8 @@ impl Stage {
             closed.extend(self.unclosed.replace(next).map(|it| FrameSample { frame_ms, ..it }));
         }
         for sample in &closed {
-            // The whole frame's time would include waiting for vsync or a cap.
-            let busy_ms = sample.gpu_ms.unwrap_or(sample.frame_ms);
-            self.governor.observe(busy_ms, display.dynamic_resolution_fps);
+            let times = FrameTimes { frame_ms: sample.frame_ms, gpu_ms: sample.gpu_ms };
+            self.governor.observe(times, display.dynamic_resolution_fps, timing.paced_ms);
         }
         Ok(closed)
     }

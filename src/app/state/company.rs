@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::belongings::{Looks, looks};
 use crate::base::TICK_SECONDS;
-use crate::client::Client;
+use crate::client::{Client, LinkState};
 use crate::net::{Member, Notice};
 use crate::sim::Verdict;
 
@@ -43,6 +43,7 @@ struct TeamKills {
 
 #[derive(Serialize)]
 pub struct Net {
+    link: LinkState,
     corrections: u32,
     ping_ms: u16,
     sent_bytes: u64,
@@ -153,6 +154,7 @@ pub fn chat(client: &Client) -> Vec<String> {
 pub fn net(client: &Client) -> Net {
     let [sent_bytes, received_bytes] = client.traffic();
     Net {
+        link: client.link_state(),
         corrections: client.corrections(),
         ping_ms: client.link.round_trip_ms(),
         sent_bytes,

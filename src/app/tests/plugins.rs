@@ -4,7 +4,7 @@ use glam::Vec3;
 use tempfile::TempDir;
 
 use super::*;
-use crate::content::BUILT_IN;
+use crate::base::Folder;
 use crate::sim::building::Plan;
 use crate::sim::{Button, Feature, Permission, Toggle};
 
@@ -26,7 +26,7 @@ fn restarted(dir: &TempDir) -> Table {
 }
 
 fn shipped(name: &str) -> (Table, TempDir) {
-    with(&[(name, &BUILT_IN.read(&format!("plugins/{name}.rhai")).unwrap())])
+    with(&[(name, &Folder::built_in_assets().read(&format!("plugins/{name}.rhai")).unwrap())])
 }
 
 impl Table {

@@ -6,7 +6,7 @@ use super::Playing;
 use crate::app::network::{Company, Remote};
 use crate::app::session::Session;
 use crate::app::shelf::Shelf;
-use crate::app::{Launch, Loading, WorldChoice, note};
+use crate::app::{Launch, Loading, WorldChoice};
 use crate::client::Maps;
 use crate::net::{ANY_ADDRESS, LinkError, Parting};
 use crate::save::WorldFile;
@@ -89,7 +89,7 @@ impl Playing {
     /// Any other error is passed on.
     pub(super) fn survive(&mut self, error: Error) -> Result<()> {
         let Some(why) = error.downcast_ref::<LinkError>() else { return Err(error) };
-        note(format_args!("{error:#}"));
+        tracing::info!("{error:#}");
         self.leave()?;
         self.game.stage.ui.menu.show_dialog(Dialog::Disconnected(why.to_string()));
         Ok(())
@@ -199,7 +199,7 @@ impl Playing {
             text: String::new(),
             is_retry,
         };
-        note(format_args!("cannot join {}: {error:#}", self.game.stage.ui.lobby.address));
+        tracing::info!("cannot join {}: {error:#}", self.game.stage.ui.lobby.address);
         self.game.stage.ui.menu.show_dialog(match error.downcast_ref() {
             Some(LinkError::Parted(Parting::NoPassword)) => asking(false),
             Some(LinkError::Parted(Parting::WrongPassword)) => asking(true),

@@ -1,6 +1,6 @@
 //! Where each key and event goes: to the console while that is open, else to an open menu or inventory, and else to the game.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
@@ -21,13 +21,16 @@ impl Playing {
         let is_typing = self.game.stage.ui.console.is_open();
         match *event {
             WindowEvent::Resized(size) => self.resize(size.into()),
-            WindowEvent::Moved(_) => self.placed = Instant::now(),
+            WindowEvent::Moved(_) => self.note_placement(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            WindowEvent::Occluded(is_occluded) => self.pacer.is_occluded = is_occluded,
+            WindowEvent::ScaleFactorChanged { .. } => self.keep_pixel_size(),
+            WindowEvent::Ime(ref ime) if !is_typing => return self.compose(ime),
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
                 self.game.session.seats.iter_mut().for_each(|it| it.controls.release_devices());
                 self.pointer.set_focus(&self.window, has_focus);
+                self.follow_focus(has_focus);
             }
             // Synthetic presses are keys that were down when the focus came back, such as Alt+Tab's.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => return,
@@ -63,8 +66,8 @@ impl Playing {
         session.seats[0].move_mouse(self.pointer.motion(counts), &session.settings);
     }
 
-    fn resize(&mut self, size: [u32; 2]) {
-        self.placed = Instant::now();
+    pub(super) fn resize(&mut self, size: [u32; 2]) {
+        self.note_placement();
         if std::mem::replace(&mut self.game.stage.size, size) != size {
             self.game.stage.ui.machine.costs = Default::default();
         }

@@ -32,11 +32,9 @@ impl Playing {
         }
     }
 
-    fn chime(&self, sound: &'static str) {
-        self.game
-            .stage
-            .speaker
-            .iter()
-            .for_each(|speaker| speaker.chime(sound, self.game.session.client()));
+    fn chime(&mut self, sound: &'static str) {
+        if let Some(speaker) = &mut self.game.stage.speaker {
+            speaker.chime(sound, self.game.session.client());
+        }
     }
 }

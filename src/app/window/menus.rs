@@ -22,7 +22,7 @@ impl Playing {
             () if cursor.0 != depth => Some("menu_accept"),
             () => (cursor.1 != focus || !requests.is_empty()).then_some("menu_move"),
         };
-        if let Some((speaker, sound)) = stage.speaker.as_ref().zip(sound) {
+        if let Some((speaker, sound)) = stage.speaker.as_mut().zip(sound) {
             speaker.chime(sound, session.client());
         }
         for request in requests {

@@ -8,28 +8,29 @@ mod inventory;
 mod menus;
 mod opening;
 mod output;
+mod pacing;
 mod pads;
 mod playing;
 mod pointer;
 mod shortcuts;
+mod system;
 mod typing;
 mod viewer;
 mod watcher;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use playing::Playing;
+pub(super) use system::WindowSystem;
 pub(super) use viewer::Viewer;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::WindowId;
 
 use super::game::Flow;
-use super::{Launch, Script, crash, note, signals};
+use super::{Launch, Script, crash, signals};
 use crate::render::GpuFailure;
 
 /// A device that fails again this soon is not tried a third time.
@@ -58,21 +59,8 @@ struct Host {
 pub fn play(launch: Launch, start: Start) -> Result<()> {
     signals::watch()?;
     let mut host = Host { launch, start, playing: None, failure: None, last_gpu_failure: None };
-    event_loop()?.run_app(&mut host)?;
+    system::event_loop()?.run_app(&mut host)?;
     host.failure.map_or(Ok(()), Err)
-}
-
-fn event_loop() -> Result<EventLoop<()>> {
-    EventLoop::new().map_err(|_| {
-        anyhow!("cannot open a window: there is no display. `nightglass run SCRIPT` and `nightglass profile` need none")
-    })
-}
-
-fn create_window(event_loop: &ActiveEventLoop, size: [u32; 2]) -> Result<Arc<Window>> {
-    let attributes = Window::default_attributes()
-        .with_title("Nightglass")
-        .with_inner_size(PhysicalSize::<u32>::from(size));
-    event_loop.create_window(attributes).map(Arc::new).context("cannot open a window")
 }
 
 impl Host {
@@ -118,7 +106,7 @@ impl Host {
         {
             return self.settle(event_loop, Err(anyhow!(news)));
         }
-        note(&news);
+        tracing::warn!("{news}");
         (self.launch, self.start) = (
             company::backdrop(&self.launch),
             Start { at_title: true, hosts: false, script, news: Some(news) },
@@ -141,7 +129,7 @@ impl ApplicationHandler for Host {
         let Some(playing) = &mut self.playing else { return };
         let outcome = match event {
             WindowEvent::CloseRequested => Ok(Flow::Stop),
-            WindowEvent::RedrawRequested => playing.frame(),
+            WindowEvent::RedrawRequested => playing.redraw(),
             other => return playing.handle(&other),
         };
         self.settle(event_loop, outcome);
@@ -155,8 +143,8 @@ impl ApplicationHandler for Host {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(playing) = &mut self.playing else { return };
-        event_loop.set_control_flow(ControlFlow::WaitUntil(playing.deadline()));
         let outcome = playing.keep_going();
+        event_loop.set_control_flow(ControlFlow::WaitUntil(playing.deadline()));
         self.settle(event_loop, outcome);
     }
 

@@ -8,15 +8,17 @@ use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
+use super::Start;
 use super::company::backdrop;
+use super::pacing::Pacer;
 use super::playing::{Playing, egui_state};
 use super::pointer::Pointer;
+use super::system::{FirstSize, WindowSystem, create_window};
 use super::watcher::Watcher;
-use super::{Start, create_window};
 use crate::app::game::Game;
 use crate::app::network::Company;
 use crate::app::session::Session;
-use crate::app::{Launch, Script, Stage, crash, note};
+use crate::app::{Launch, Script, Stage, crash};
 use crate::audio::Speaker;
 use crate::console::Panel;
 use crate::content::{Content, Language};
@@ -30,7 +32,7 @@ impl Playing {
         let (window, mut stage, settings) = open_stage(event_loop, &launch)?;
         stage.speaker = Some(Speaker::start(content.clone()));
         let (gamepads, report) = Gamepads::open();
-        note(report);
+        tracing::info!("{report}");
         if start.at_title {
             open_title(&mut stage, &launch, &start, broken_mods);
         }
@@ -41,7 +43,9 @@ impl Playing {
         let mut playing = Self {
             egui: egui_state(&stage, &window),
             game: Game::new(session, stage),
-            pointer: Pointer::new(event_loop),
+            system: WindowSystem::of(event_loop),
+            pointer: Pointer::new(WindowSystem::of(event_loop)),
+            composition: String::new(),
             modifiers: ModifiersState::empty(),
             notches: 0.0,
             placed: Instant::now(),
@@ -54,14 +58,15 @@ impl Playing {
             output,
             probation: None,
             restored_size: None,
+            wanted_size: None,
+            has_yielded: false,
             bench: None,
-            is_occluded: false,
             is_quitting: false,
             script: start.script,
             consoles: std::array::from_fn(Script::of_seat),
             call: None,
             asking: Company::default(),
-            last_frame: Instant::now(),
+            pacer: Pacer::new(),
         };
         playing.place_window();
         if start.hosts {
@@ -79,7 +84,7 @@ impl Playing {
 fn load_content(launch: &Launch, start: &Start) -> Result<(Arc<Content>, Option<String>)> {
     match launch.content() {
         Err(error) if start.at_title && start.script.is_none() => {
-            note(format_args!("warning: {error:#}"));
+            tracing::warn!("{error:#}");
             Ok((Launch { data_dir: None, ..launch.clone() }.content()?, Some(format!("{error:#}"))))
         }
         content => Ok((content?, None)),
@@ -94,7 +99,8 @@ fn open_stage(
     let ((mut settings, warnings), mut stage) =
         (launch.read_settings(Tier::Low)?, Stage::new(launch));
     let output = settings.display.output.clone();
-    let window = create_window(event_loop, output.resolution.0.unwrap_or(launch.size))?;
+    let size = output.resolution.0.map_or(FirstSize::Points(launch.size), FirstSize::Pixels);
+    let window = create_window(event_loop, size)?;
     warnings.into_iter().for_each(|warning| stage.notify(format!("warning: {warning}")));
     stage.follow(&settings);
     stage.open_window(&window, &output, |gpu| {
@@ -121,7 +127,7 @@ fn open_session(
     let session = match session {
         Err(error) if company.connect.is_some() && start.script.is_none() => {
             let session = open(&backdrop(launch))?;
-            note(format_args!("{error:#}"));
+            tracing::info!("{error:#}");
             stage.ui.menu.start_at(Some(Page::Main));
             stage.ui.menu.show_dialog(Dialog::NotJoined(format!("{error:#}")));
             session

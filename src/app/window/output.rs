@@ -8,11 +8,15 @@ use winit::monitor::{MonitorHandle, VideoModeHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::Playing;
+use super::system::WindowSystem;
+use crate::app::platform;
 use crate::render::Size;
 use crate::settings::{Display, Output, Settings, WindowMode};
 use crate::ui::menu::Dialog;
 
 const PROBATION: Duration = Duration::from_secs(15);
+/// The refresh rate of a monitor that does not give its own.
+const USUAL_MILLIHERTZ: u32 = 60_000;
 /// Offered for a window, besides the monitor's own.
 const COMMON_SIZES: [Size; 7] =
     [[640, 360], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440], [3840, 2160]];
@@ -56,6 +60,12 @@ impl Playing {
 
     /// Once a frame.
     pub(super) fn follow_output(&mut self) -> Result<()> {
+        // Wayland ignores a size until the compositor has taken the window out of full screen.
+        if let Some(size) = self.wanted_size.take_if(|_| self.window.fullscreen().is_none())
+            && let Some(granted) = self.window.request_inner_size(PhysicalSize::<u32>::from(size))
+        {
+            self.resize(granted.into());
+        }
         let wanted = &self.game.session.settings.display.output;
         if *wanted != self.output {
             let before = std::mem::replace(&mut self.output, wanted.clone());
@@ -86,8 +96,36 @@ impl Playing {
         Ok(())
     }
 
-    pub(super) fn place_window(&mut self) {
+    /// A resolution is in pixels, but a window that meets another scale factor keeps its size in points.
+    pub(super) fn keep_pixel_size(&mut self) {
+        if self.output.mode == WindowMode::Windowed {
+            self.wanted_size = self.output.resolution.0;
+        }
+    }
+
+    /// On Windows, exclusive full screen would stay on top of whatever Alt+Tab has picked.
+    pub(super) fn follow_focus(&mut self, has_focus: bool) {
+        let is_exclusive = matches!(self.window.fullscreen(), Some(Fullscreen::Exclusive(_)));
+        if !has_focus && is_exclusive && self.system == WindowSystem::Windows {
+            self.has_yielded = true;
+            self.window.set_fullscreen(None);
+            self.window.set_minimized(true);
+        } else if has_focus && std::mem::take(&mut self.has_yielded) {
+            self.window.set_minimized(false);
+            self.place_window();
+        }
+    }
+
+    /// After the window has moved or changed its size.
+    pub(super) fn note_placement(&mut self) {
         self.placed = Instant::now();
+        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+        let millihertz = rate.filter(|it| *it > 0).unwrap_or(USUAL_MILLIHERTZ);
+        self.pacer.refresh = Duration::from_secs(1000) / millihertz;
+    }
+
+    pub(super) fn place_window(&mut self) {
+        self.note_placement();
         let (window, stage) = (&self.window, &mut self.game.stage);
         let Output { mode, monitor: number, resolution, .. } = self.output;
         let monitors: Vec<MonitorHandle> = window.available_monitors().collect();
@@ -98,14 +136,24 @@ impl Playing {
         }
         let (chosen, restored) = (chosen.flatten(), self.restored_size.take());
         let monitor = chosen.clone().or_else(|| window.current_monitor());
-        let video_mode = monitor.as_ref().and_then(|monitor| video_mode(monitor, resolution.0));
-        match (mode, video_mode) {
-            (WindowMode::Windowed, _) => as_window(window, resolution.0.or(restored), chosen),
+        // Wayland lets no program change a monitor's mode.
+        let is_exclusive = mode == WindowMode::Fullscreen && self.system != WindowSystem::Wayland;
+        let video_modes =
+            monitor.as_ref().filter(|_| is_exclusive).map(video_modes).unwrap_or_default();
+        self.wanted_size = None;
+        match (mode, best_video_mode(&video_modes, resolution.0)) {
+            (WindowMode::Windowed, _) => {
+                self.wanted_size = resolution.0.or(restored);
+                as_window(window, self.wanted_size, chosen);
+            }
             (WindowMode::Fullscreen, Some(video_mode)) => {
                 window.set_fullscreen(Some(Fullscreen::Exclusive(video_mode)))
             }
             (WindowMode::Fullscreen | WindowMode::Borderless, _) => {
-                if mode == WindowMode::Fullscreen {
+                let own_size = monitor.as_ref().map(|it| Size::from(it.size()));
+                if mode == WindowMode::Fullscreen
+                    && resolution.0.is_some_and(|it| Some(it) != own_size)
+                {
                     stage.notify(stage.ui.language.say("notice.no_resolution").to_owned());
                 }
                 window.set_fullscreen(Some(Fullscreen::Borderless(monitor.clone())));
@@ -115,42 +163,53 @@ impl Playing {
         stage.size = window.inner_size().into();
         stage.ui.machine.monitors =
             monitors.iter().map(|it| it.name().unwrap_or_default()).collect();
-        stage.ui.machine.resolutions = resolutions(monitor.as_ref(), mode);
+        stage.ui.machine.resolutions = resolutions(monitor.as_ref(), &video_modes);
     }
 }
 
-/// The fastest of that size, or with none of the largest.
-fn video_mode(monitor: &MonitorHandle, size: Option<Size>) -> Option<VideoModeHandle> {
-    let fitting =
-        monitor.video_modes().filter(|it| size.is_none_or(|size| it.size() == size.into()));
-    fitting.max_by_key(|it| {
-        (it.size().width * it.size().height, it.refresh_rate_millihertz(), it.bit_depth())
-    })
+fn video_modes(monitor: &MonitorHandle) -> Vec<VideoModeHandle> {
+    let can_list = platform::can_list_video_modes(&monitor.name().unwrap_or_default());
+    if can_list { monitor.video_modes().collect() } else { Vec::new() }
 }
 
+/// The fastest of that size, or with none of the largest, that the driver will take.
+fn best_video_mode(modes: &[VideoModeHandle], size: Option<Size>) -> Option<VideoModeHandle> {
+    let mut fitting: Vec<&VideoModeHandle> =
+        modes.iter().filter(|it| size.is_none_or(|size| it.size() == size.into())).collect();
+    fitting.sort_by_key(|it| {
+        (it.size().width * it.size().height, it.refresh_rate_millihertz(), it.bit_depth())
+    });
+    let is_accepted = |mode: &&VideoModeHandle| {
+        let monitor = mode.monitor().name().unwrap_or_default();
+        platform::accepts_video_mode(
+            &monitor,
+            mode.size().into(),
+            mode.refresh_rate_millihertz() / 1000,
+        )
+    };
+    fitting.into_iter().rfind(is_accepted).cloned()
+}
+
+/// It is centred if it has to change monitors, at the `size` that it is about to have.
 fn as_window(window: &Window, size: Option<Size>, monitor: Option<MonitorHandle>) {
     window.set_fullscreen(None);
-    if let Some(size) = size {
-        let _: Option<PhysicalSize<u32>> =
-            window.request_inner_size(PhysicalSize::<u32>::from(size));
-    }
     if let Some(monitor) = monitor.filter(|it| window.current_monitor().as_ref() != Some(it)) {
-        let (corner, room, size) = (monitor.position(), monitor.size(), window.outer_size());
+        let (corner, room) = (monitor.position(), monitor.size());
+        let size = size.map_or(window.outer_size(), PhysicalSize::from);
         let margin = |room: u32, side: u32| (room.saturating_sub(side) / 2).cast_signed();
         let (x, y) = (margin(room.width, size.width), margin(room.height, size.height));
         window.set_outer_position(PhysicalPosition::new(corner.x + x, corner.y + y));
     }
 }
 
-/// The largest first.
-fn resolutions(monitor: Option<&MonitorHandle>, mode: WindowMode) -> Vec<Size> {
-    let modes = monitor.into_iter().flat_map(MonitorHandle::video_modes).map(|it| it.size().into());
-    let fits = |size: &Size| {
-        monitor.is_none_or(|it| size[0] <= it.size().width && size[1] <= it.size().height)
-    };
-    let common =
-        COMMON_SIZES.into_iter().filter(|size| mode != WindowMode::Fullscreen && fits(size));
-    let mut sizes: Vec<Size> = modes.chain(common).collect();
+/// Those of `video_modes`, or with none the monitor's own and the common ones that fit it. The largest is first.
+fn resolutions(monitor: Option<&MonitorHandle>, video_modes: &[VideoModeHandle]) -> Vec<Size> {
+    let mut sizes: Vec<Size> = video_modes.iter().map(|it| it.size().into()).collect();
+    if sizes.is_empty() {
+        let own: Option<Size> = monitor.map(|it| it.size().into());
+        let fits = |size: &Size| own.is_none_or(|own| size[0] <= own[0] && size[1] <= own[1]);
+        sizes.extend(COMMON_SIZES.into_iter().filter(fits).chain(own));
+    }
     sizes.sort_by(|a, b| b.cmp(a));
     sizes.dedup();
     sizes

@@ -10,7 +10,9 @@ use winit::window::Window;
 
 use super::bench::Bench;
 use super::output::Probation;
+use super::pacing::Pacer;
 use super::pointer::Pointer;
+use super::system::WindowSystem;
 use super::watcher::Watcher;
 use crate::app::game::{Flow, Game};
 use crate::app::network::{Company, Dialling};
@@ -24,19 +26,16 @@ use crate::render::Size;
 use crate::settings::Output;
 use crate::ui;
 
-/// A window that is hidden, or shows only a progress bar, still takes a turn this often.
-const IDLE_FRAME: Duration = Duration::from_millis(50);
-const WORKING_FRAME: Duration = Duration::from_millis(250);
-/// Frames a second. Below this the game itself would slow down.
-const LOWEST_CAP: f32 = 5.0;
-
 pub struct Playing {
     pub(super) game: Game,
     pub(super) window: Arc<Window>,
+    pub(super) system: WindowSystem,
     pub(super) launch: Launch,
     pub(super) egui: egui_winit::State,
     pub(super) pointer: Pointer,
     pub(super) modifiers: ModifiersState,
+    /// The end of the text being typed, which the IME may yet replace.
+    pub(super) composition: String,
     /// Of the wheel, not yet acted on.
     pub(super) notches: f32,
     /// When the window last moved or changed its size.
@@ -50,8 +49,11 @@ pub struct Playing {
     pub(super) probation: Option<Probation>,
     /// The size to go back to when the window is next placed.
     pub(super) restored_size: Option<Size>,
+    /// The size to ask for as soon as the window has left full screen.
+    pub(super) wanted_size: Option<Size>,
+    /// It has left exclusive full screen only until it has the focus again.
+    pub(super) has_yielded: bool,
     pub(super) bench: Option<Bench>,
-    pub(super) is_occluded: bool,
     pub(super) is_quitting: bool,
     /// From `--script`. A failing line ends the game.
     pub(super) script: Option<Script>,
@@ -61,7 +63,7 @@ pub struct Playing {
     pub(super) call: Option<Dialling>,
     pub(super) asking: Company,
     pub(super) watcher: Option<Watcher>,
-    pub(super) last_frame: Instant,
+    pub(super) pacer: Pacer,
 }
 
 pub(super) fn egui_state(stage: &Stage, window: &Window) -> egui_winit::State {
@@ -69,49 +71,32 @@ pub(super) fn egui_state(stage: &Stage, window: &Window) -> egui_winit::State {
 }
 
 impl Playing {
-    fn is_hidden(&self) -> bool {
-        self.is_occluded
-            || self.game.stage.size.contains(&0)
-            || self.window.is_minimized() == Some(true)
-    }
-
-    /// The least time from one frame to the next.
-    fn pause(&self) -> Duration {
-        let (display, in_menu) =
-            (&self.game.session.settings.display, self.game.stage.ui.menu.is_open());
-        let caps = [
-            if in_menu { display.menu_frame_cap } else { display.frame_cap },
-            if self.pointer.has_focus() { 0.0 } else { display.unfocused_frame_cap },
-        ];
-        match caps.into_iter().filter(|cap| *cap > 0.0).reduce(f32::min) {
-            _ if self.is_working() => WORKING_FRAME,
-            _ if self.is_hidden() => IDLE_FRAME,
-            Some(fps) => Duration::from_secs_f32(1.0 / fps.max(LOWEST_CAP)),
-            None => Duration::ZERO,
-        }
-    }
-
-    pub fn deadline(&self) -> Instant {
-        self.last_frame + if self.pause().is_zero() { IDLE_FRAME } else { self.pause() }
-    }
-
-    /// Asks for the next frame once it is due. A hidden window may never be granted one, so it makes its own.
+    /// Each time that the loop has run out of events.
     pub fn keep_going(&mut self) -> Result<Flow> {
-        if self.last_frame.elapsed() >= self.pause() {
-            if self.is_hidden() {
-                return self.frame();
-            }
-            self.window.request_redraw();
+        if self.is_quitting {
+            Ok(Flow::Stop)
+        } else if self.ask_for_frame() {
+            self.frame()
+        } else {
+            Ok(Flow::Continue)
         }
-        Ok(if self.is_quitting { Flow::Stop } else { Flow::Continue })
     }
 
-    pub fn frame(&mut self) -> Result<Flow> {
+    pub fn redraw(&mut self) -> Result<Flow> {
+        self.pacer.redraw_asked = None;
+        if self.paces_itself() { Ok(Flow::Continue) } else { self.frame() }
+    }
+
+    fn frame(&mut self) -> Result<Flow> {
+        let is_hidden = self.is_hidden();
+        if std::mem::replace(&mut self.game.stage.is_hidden, is_hidden) != is_hidden {
+            tracing::trace!("the window is {}", if is_hidden { "hidden" } else { "in view" });
+        }
         if let Some(seconds) = self.game.hitch.take() {
             std::thread::sleep(Duration::from_secs_f64(seconds));
         }
         let started = Instant::now();
-        let elapsed = started - std::mem::replace(&mut self.last_frame, started);
+        let elapsed = started - std::mem::replace(&mut self.pacer.last_frame, started);
         self.tend(elapsed.as_secs_f32())?;
 
         let menu = &self.game.stage.ui.menu;
@@ -134,9 +119,14 @@ impl Playing {
         });
         let flow = played.or_else(|error| self.survive(error).map(|()| Flow::Continue))?;
         changed.iter().for_each(|key| self.keep(key));
-        if flow == Flow::Continue && !self.is_hidden() {
-            let (interval_ms, game_ms) = (milliseconds(elapsed), milliseconds(started.elapsed()));
-            self.draw(Timing { interval_ms, game_ms })?;
+        if flow == Flow::Continue && !is_hidden && !self.game.stage.size.contains(&0) {
+            let has_vsync = self.game.session.settings.display.vsync;
+            let refresh = if has_vsync { self.pacer.refresh } else { Duration::ZERO };
+            self.draw(Timing {
+                interval_ms: milliseconds(elapsed),
+                game_ms: milliseconds(started.elapsed()),
+                paced_ms: milliseconds(self.pause().max(refresh)),
+            })?;
         }
         Ok(flow)
     }
@@ -168,7 +158,6 @@ impl Playing {
         let scale = ui::scale(stage.size, stage.ui_scale(session));
         stage.egui.set_zoom_factor(scale / self.window.scale_factor() as f32);
         let input = self.egui.take_egui_input(&self.window);
-        self.window.pre_present_notify();
         if is_working {
             stage.show_menu_alone(&session.settings);
             return Ok(());
@@ -176,6 +165,12 @@ impl Playing {
         for sample in stage.present(session, blend, Some(input), timing)? {
             stage.observe(sample, session, Pacing { vsync: display.vsync, cap_ms });
         }
+        let mut output = std::mem::take(&mut stage.platform_output);
+        if self.pointer.is_captured() {
+            // egui would show the pointer again whenever it chose another shape for it.
+            output.cursor_icon = egui::CursorIcon::None;
+        }
+        self.egui.handle_platform_output(&self.window, output);
         Ok(())
     }
 }

@@ -1,25 +1,28 @@
 //! Capturing the mouse while playing, and giving it back.
 
 use glam::Vec2;
-use winit::event_loop::ActiveEventLoop;
-use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::dpi::PhysicalPosition;
 use winit::window::{CursorGrabMode, Window};
 
+use super::system::WindowSystem;
+use crate::app::platform;
 use crate::input::EchoFilter;
 
 pub struct Pointer {
     /// Assumed until the system says otherwise, since with no window manager it never says.
     has_focus: bool,
     is_captured: bool,
-    is_on_x11: bool,
+    system: WindowSystem,
     echoes: EchoFilter,
 }
 
 impl Pointer {
-    pub fn new(event_loop: &ActiveEventLoop) -> Self {
-        let display = event_loop.display_handle().map(|handle| handle.as_raw());
-        let is_on_x11 = matches!(display, Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)));
-        Self { has_focus: true, is_captured: false, is_on_x11, echoes: EchoFilter::Off }
+    pub fn new(system: WindowSystem) -> Self {
+        Self { has_focus: true, is_captured: false, system, echoes: EchoFilter::Off }
+    }
+
+    pub fn is_captured(&self) -> bool {
+        self.is_captured
     }
 
     pub fn has_focus(&self) -> bool {
@@ -36,19 +39,37 @@ impl Pointer {
         if !(is_playing && self.has_focus) {
             return self.release(window);
         }
-        // X11 refuses the first, and macOS the second.
-        let modes = [CursorGrabMode::Locked, CursorGrabMode::Confined];
-        if !self.is_captured && modes.into_iter().any(|mode| window.set_cursor_grab(mode).is_ok()) {
+        if !self.is_captured && self.grab(window) {
             self.is_captured = true;
-            self.echoes = if self.is_on_x11 { EchoFilter::Listening } else { EchoFilter::Off };
+            let has_echoes = self.system == WindowSystem::X11;
+            self.echoes = if has_echoes { EchoFilter::Listening } else { EchoFilter::Off };
             window.set_cursor_visible(false);
         }
+    }
+
+    /// A lock pins the pointer wherever it is, even over another program, which a shot would then click.
+    fn grab(&self, window: &Window) -> bool {
+        let mode = match self.system {
+            // X11 has no lock, and Windows keeps a confined pointer that is hidden at the window's centre.
+            WindowSystem::X11 | WindowSystem::Windows => CursorGrabMode::Confined,
+            // Wayland's lock takes hold only once the pointer is over the window.
+            WindowSystem::Wayland => CursorGrabMode::Locked,
+            WindowSystem::MacOs => {
+                let size = window.inner_size();
+                window
+                    .set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2))
+                    .ok();
+                CursorGrabMode::Locked
+            }
+        };
+        window.set_cursor_grab(mode).is_ok()
     }
 
     fn release(&mut self, window: &Window) {
         if std::mem::take(&mut self.is_captured) {
             window.set_cursor_grab(CursorGrabMode::None).ok();
             window.set_cursor_visible(true);
+            platform::free_pointer();
         }
     }
 

@@ -1,11 +1,11 @@
-//! Text from the keyboard, for the chat and for the menu's fields.
+//! Text from the keyboard and the IME, for the chat and for the menu's fields.
 
-use winit::event::KeyEvent;
+use winit::event::{Ime, KeyEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
 use super::Playing;
 use crate::net::{LONGEST_CHAT, Request};
-use crate::ui::Draft;
+use crate::ui::{Draft, Ui};
 
 /// By its letter, or on a layout with no Latin ones by its place.
 pub fn is_letter(event: &KeyEvent, letter: &str, code: KeyCode) -> bool {
@@ -15,7 +15,38 @@ pub fn is_letter(event: &KeyEvent, letter: &str, code: KeyCode) -> bool {
     }
 }
 
+/// The text that is being typed, and the most letters that it may have.
+fn field(ui: &mut Ui) -> Option<(&mut String, usize)> {
+    ui.draft.as_mut().map(|draft| (&mut draft.text, LONGEST_CHAT)).or(ui.menu.typed())
+}
+
+/// Adds what fits of `typed`, and returns that.
+fn append(text: &mut String, max_letters: usize, typed: &str) -> String {
+    let room = max_letters.saturating_sub(text.chars().count());
+    let added: String = typed.chars().filter(|letter| !letter.is_control()).take(room).collect();
+    text.push_str(&added);
+    added
+}
+
+/// The `composition` stands at the end of `text` until the IME replaces it with another, or with its result.
+fn compose(text: &mut String, max_letters: usize, composition: &mut String, event: &Ime) {
+    let before = std::mem::take(composition);
+    text.truncate(text.strip_suffix(&before).unwrap_or(text).len());
+    match event {
+        Ime::Preedit(typed, _) => *composition = append(text, max_letters, typed),
+        Ime::Commit(typed) => drop(append(text, max_letters, typed)),
+        Ime::Enabled | Ime::Disabled => {}
+    }
+}
+
 impl Playing {
+    pub(super) fn compose(&mut self, event: &Ime) {
+        match field(&mut self.game.stage.ui) {
+            Some((text, max_letters)) => compose(text, max_letters, &mut self.composition, event),
+            None => self.composition.clear(),
+        }
+    }
+
     /// Returns whether `event` was part of typing.
     pub(super) fn type_text(&mut self, event: &KeyEvent) -> bool {
         // AltGr is Ctrl with Alt on Windows, and types letters.
@@ -23,9 +54,7 @@ impl Playing {
             || self.modifiers.super_key();
         let ui = &mut self.game.stage.ui;
         let is_chat = ui.draft.is_some();
-        let chat = ui.draft.as_mut().map(|draft| (&mut draft.text, LONGEST_CHAT));
-        let Some((text, longest)) = chat.or(ui.menu.typed()).filter(|_| event.state.is_pressed())
-        else {
+        let Some((text, longest)) = field(ui).filter(|_| event.state.is_pressed()) else {
             return false;
         };
         let typed = match &event.logical_key {
@@ -43,10 +72,7 @@ impl Playing {
             }
             _ => event.text.as_deref().map(String::from),
         };
-        let room = longest.saturating_sub(text.chars().count());
-        text.extend(
-            typed.unwrap_or_default().chars().filter(|letter| !letter.is_control()).take(room),
-        );
+        append(text, longest, &typed.unwrap_or_default());
         true
     }
 
@@ -64,6 +90,31 @@ impl Playing {
                 .into_iter()
                 .for_each(|Draft { text, to_team }| client.ask(Request::Say { text, to_team })),
             _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_composition_shows_as_it_is_typed_and_only_its_result_stays() {
+        let (mut text, mut composition) = ("a".to_owned(), String::new());
+        let preedit = |it: &str| Ime::Preedit(it.to_owned(), None);
+        let commit = |it: &str| Ime::Commit(it.to_owned());
+        let steps = [
+            (preedit("´"), "a´"),
+            (commit("é"), "aé"),
+            (preedit("にほんご"), "aéにほん"),
+            (preedit(""), "aé"),
+            (commit("日本"), "aé日本"),
+            (preedit("x"), "aé日本x"),
+            (Ime::Disabled, "aé日本"),
+        ];
+        for (event, expected) in steps {
+            compose(&mut text, 5, &mut composition, &event);
+            assert_eq!(text, expected);
         }
     }
 }

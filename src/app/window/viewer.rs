@@ -1,4 +1,4 @@
-//! A window for `profile --window`. The profile owns the loop, and only lets the window's events through.
+//! A window for `profile --window` and `doctor`. Its user owns the loop, and only lets the window's events through.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
-use super::{create_window, event_loop};
+use super::system::{FirstSize, create_window, event_loop};
 use crate::app::profiling::{Presented, Timed};
 use crate::profile::{FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
@@ -33,7 +33,7 @@ struct Pane {
 
 impl ApplicationHandler for Pane {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.window.get_or_insert_with(|| create_window(event_loop, self.size));
+        self.window.get_or_insert_with(|| create_window(event_loop, FirstSize::Pixels(self.size)));
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

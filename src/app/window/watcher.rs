@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use crate::app::Launch;
 use crate::app::game::Game;
-use crate::app::{Launch, note};
 
 /// An editor may write a file in several steps, so a reload waits for this much quiet.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -33,7 +33,7 @@ impl Watcher {
             Ok(watcher)
         };
         let watcher =
-            watch().inspect_err(|error| note(format_args!("no live reloading: {error}"))).ok()?;
+            watch().inspect_err(|error| tracing::info!("no live reloading: {error}")).ok()?;
         Some(Self { _watcher: watcher, events, shaders_changed: None, assets_changed: None })
     }
 
@@ -71,6 +71,6 @@ fn report(what: &str, outcome: Result<()>, game: &mut Game) {
         Ok(()) => format!("reloaded the {what}"),
         Err(error) => format!("keeping the old {what}: {error:#}"),
     };
-    note(&text);
+    tracing::info!("{text}");
     game.stage.ui.announce(0, &text, game.session.seconds(0.0));
 }

@@ -240,12 +240,14 @@ impl Course {
 #[cfg(test)]
 mod tests {
     use crate::base::Folder;
-    use crate::content::{BUILT_IN, Content, Source};
+    use crate::content::{Content, Source};
 
     #[test]
     fn a_mistake_in_a_level_gets_its_file_its_line_and_its_cause() {
-        let (level, dir) =
-            (BUILT_IN.read("maps/course.toml").unwrap(), tempfile::tempdir().unwrap());
+        let (level, dir) = (
+            Folder::built_in_assets().read("maps/course.toml").unwrap(),
+            tempfile::tempdir().unwrap(),
+        );
         std::fs::create_dir(dir.path().join("maps")).unwrap();
         for (right, wrong, cause) in [
             ("x = [22, 26]", "x = [26, 22]", "not from 26 to 22"),
@@ -259,7 +261,9 @@ mod tests {
                 .unwrap();
             let modded =
                 Source { folder: Folder::Disk(dir.path().into()), mod_name: Some("m".into()) };
-            let error = Content::load(&Source::base(BUILT_IN), &[modded]).unwrap_err().to_string();
+            let error = Content::load(&Source::base(Folder::built_in_assets()), &[modded])
+                .unwrap_err()
+                .to_string();
             let line = level.lines().position(|it| it.contains(right)).unwrap() + 1;
             assert!(
                 error.contains(&format!("course.toml:{line}: ")) && error.contains(cause),

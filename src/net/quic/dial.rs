@@ -1,20 +1,20 @@
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::Ipv6Addr;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use anyhow::Result;
-use quinn::{Connection, Endpoint};
+use quinn::{Connection, RecvStream, SendStream};
 
 use super::greeting::{Hello, LONGEST_MANIFEST, VERSION, secret};
-use super::pump::{close, explain, pump, read_frame, write_frame};
+use super::pump::{close, pump, read_frame, write_frame};
+use super::reach::{Reached, reach};
 use super::{DEFAULT_PORT, Worker, tls};
 use crate::base::text;
 use crate::content::Manifest;
 use crate::net::link::{Link, Message, Wire};
-use crate::net::{ClientLink, Fingerprint, Identity, LinkError, Parting, ToClient, bounds};
+use crate::net::{
+    ClientLink, Conditions, Fingerprint, Identity, LinkError, Parting, ToClient, bounds,
+};
 
-/// For finding the server and its first answer together.
-const PATIENCE: Duration = Duration::from_secs(4);
 /// In letters. They quote the server.
 const LONGEST_DIFFERENCES: usize = 600;
 
@@ -27,6 +27,8 @@ pub struct Call {
     pub name: String,
     pub password: Option<String>,
     pub content: Manifest,
+    /// What to add to the network's own delay and loss.
+    pub conditions: Conditions,
 }
 
 impl Call {
@@ -63,13 +65,16 @@ pub(super) fn dial_as(
     let (mut link, offered) = (Link::over(near, true), key.clone());
     link.worker = Some(Worker::start(Worker::runtime()?, async move {
         let reached = tokio::select! {
-            reached = reach(&call.address, config) => reached,
+            reached = reach(&call.address, config, !call.conditions.are_perfect()) => reached,
             () = far.outgoing.closed() => return,
         };
         let ending = match reached {
-            Ok(connection) => {
-                let Err(error) = talk(&connection, &call, version, &offered, &mut far).await;
-                close(&connection, error)
+            Ok(reached) => {
+                let error = match greet(&reached.connection, &call, version, &offered).await {
+                    Ok(streams) => play(&reached, streams, call.conditions, &mut far).await,
+                    Err(error) => error,
+                };
+                close(&reached.connection, error)
             }
             Err(error) => error,
         };
@@ -78,43 +83,30 @@ pub(super) fn dial_as(
     Ok((link, key))
 }
 
-async fn reach(address: &str, config: quinn::ClientConfig) -> Result<Connection, LinkError> {
-    let ((host, port), deadline) = (Call::split(address)?, tokio::time::Instant::now() + PATIENCE);
-    let found =
-        tokio::time::timeout_at(deadline, tokio::net::lookup_host((host.as_str(), port))).await;
-    // A server listens on IPv4 unless it is told otherwise.
-    let found = found.ok().and_then(|found| found.ok()?.min_by_key(SocketAddr::is_ipv6));
-    let server = found.ok_or_else(|| LinkError::BadAddress(address.to_owned()))?;
-    let server = SocketAddr::new(reachable(server.ip()), port);
-    let own: IpAddr = match server.ip() {
-        ip if ip.is_loopback() && ip.is_ipv6() => ip,
-        ip if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
-        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+/// The greeting and the farewell are spared `conditions`, so that even the worst can be tried.
+async fn play(
+    reached: &Reached,
+    streams: (SendStream, RecvStream),
+    conditions: Conditions,
+    wire: &mut Wire,
+) -> LinkError {
+    let impose = |conditions: Conditions| {
+        if let Some(conditioner) = &reached.conditioner {
+            conditioner.set_conditions(conditions);
+        }
     };
-    let endpoint = Endpoint::client((own, 0).into()).map_err(LinkError::network)?;
-    let connecting =
-        endpoint.connect_with(config, server, tls::NAME).map_err(LinkError::network)?;
-    let answered = tokio::time::timeout_at(deadline, connecting).await;
-    answered.map_err(|_| LinkError::NoAnswer { host, port })?.map_err(|it| explain(&it))
+    impose(conditions);
+    let ending = pump(&reached.connection, streams, wire, ToClient::LONGEST).await;
+    impose(Conditions::default());
+    ending
 }
 
-/// A server says that it listens on 0.0.0.0, and whoever types that means this machine.
-fn reachable(ip: IpAddr) -> IpAddr {
-    match ip {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
-        ip => ip,
-    }
-}
-
-async fn talk(
+async fn greet(
     connection: &Connection,
     call: &Call,
     version: &str,
     key: &OnceLock<Fingerprint>,
-    wire: &mut Wire,
-) -> Result<std::convert::Infallible, LinkError> {
+) -> Result<(SendStream, RecvStream), LinkError> {
     let offered = tls::key_of_server(connection).ok_or(Parting::Malformed)?;
     if let Some(known) = call.known_key.filter(|known| *known != offered) {
         return Err(LinkError::KeyChanged { known, offered });
@@ -135,5 +127,5 @@ async fn talk(
         let differences = call.content.differences(&bounds::decode(&manifest)?);
         return Err(LinkError::Content(text::tidy(&differences, LONGEST_DIFFERENCES)));
     }
-    Err(pump(connection, streams, wire, ToClient::LONGEST).await)
+    Ok(streams)
 }

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use quinn::{Connection, Endpoint, Incoming, RecvStream, SendStream};
+use quinn::{Connection, Incoming, RecvStream, SendStream};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, timeout};
 
 use super::greeting::{Hello, LONGEST_HELLO, LONGEST_VERSION, VERSION, secret};
 use super::pump::{close, other_version, pump, read_frame, write_frame};
-use super::{Worker, tls};
+use super::{Worker, socket, tls};
 use crate::content::Manifest;
 use crate::net::link::{Link, Message, Wire};
 use crate::net::{
@@ -55,7 +55,7 @@ impl Listener {
     pub fn open(door: Door) -> Result<Self> {
         let ((config, key), runtime) = (tls::server(&door.identity)?, Worker::runtime()?);
         let endpoint = runtime
-            .block_on(async { Endpoint::server(config, door.address) })
+            .block_on(async { socket::endpoint(socket::bind(door.address)?, Some(config)) })
             .with_context(|| {
                 format!(
                     "cannot listen on {}; if another server has that port, choose a different one",

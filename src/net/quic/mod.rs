@@ -2,10 +2,14 @@
 //!
 //! The sockets have threads of their own, so a connection outlives a frame or a tick that stalls.
 
+mod conditioner;
+mod congestion;
 mod dial;
 mod greeting;
 mod listen;
 mod pump;
+mod reach;
+mod socket;
 mod tls;
 
 use std::sync::Arc;
@@ -17,11 +21,16 @@ pub use listen::{Door, Listener};
 use quinn::{AckFrequencyConfig, TransportConfig};
 
 pub const DEFAULT_PORT: u16 = 27400;
-const SILENCE_MS: u32 = 6000;
+/// It outlasts an outage of ten seconds, and the round trips on either side of it.
+const IDLE_TIMEOUT_MS: u32 = 12_000;
+/// A lost handshake packet is sent again after three times this.
+const INITIAL_ROUND_TRIP: Duration = Duration::from_millis(100);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
 /// How long a closing connection is given to say so.
 const FAREWELL: Duration = Duration::from_millis(15);
-const DATAGRAM_BUFFER: usize = 64 * 1024;
+const DATAGRAM_RECEIVE_BUFFER: usize = 64 * 1024;
+/// Bytes. It holds the datagrams of one slow frame, and the oldest make way for more.
+const DATAGRAM_SEND_BUFFER: usize = 12 * 1024;
 const STREAM_WINDOW: u32 = 512 * 1024;
 
 fn transport(streams: u8) -> Arc<TransportConfig> {
@@ -32,15 +41,18 @@ fn transport(streams: u8) -> Arc<TransportConfig> {
         .max_ack_delay(Some(Duration::from_millis(50)));
     let mut config = TransportConfig::default();
     config
-        .max_idle_timeout(Some(quinn::VarInt::from_u32(SILENCE_MS).into()))
+        .max_idle_timeout(Some(quinn::VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
         .keep_alive_interval(Some(KEEP_ALIVE))
         .ack_frequency_config(Some(acknowledging))
+        .initial_rtt(INITIAL_ROUND_TRIP)
+        .congestion_controller_factory(Arc::new(congestion::FixedWindow))
+        .send_window(congestion::STREAM_SEND_WINDOW)
         .mtu_discovery_config(None)
         .max_concurrent_bidi_streams(streams.into())
         .max_concurrent_uni_streams(0u8.into())
         .stream_receive_window(STREAM_WINDOW.into())
-        .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER))
-        .datagram_send_buffer_size(DATAGRAM_BUFFER);
+        .datagram_receive_buffer_size(Some(DATAGRAM_RECEIVE_BUFFER))
+        .datagram_send_buffer_size(DATAGRAM_SEND_BUFFER);
     Arc::new(config)
 }
 

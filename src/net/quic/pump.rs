@@ -2,13 +2,15 @@
 
 use std::convert::Infallible;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use quinn::{Connection, ConnectionError, RecvStream, SendStream};
-use tokio::sync::mpsc::{Receiver, Sender};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
 
+use super::congestion::Backoff;
 use super::greeting::{LONGEST_VERSION, VERSION};
 use crate::base::text;
-use crate::net::link::{Lane, Packet, Status, Wire, post};
+use crate::net::link::{LONGEST_QUEUE, Lane, Packet, Status, Wire, post};
 use crate::net::{LinkError, Parting, bounds};
 
 /// The codes of a closing connection. With the first its reason is a `Parting`, and with the second the server's version.
@@ -42,28 +44,48 @@ pub async fn pump(
     longest: usize,
 ) -> LinkError {
     let (Wire { outgoing, incoming, status }, (send, receive)) = (wire, streams);
+    let (reliable, unsent) = channel(LONGEST_QUEUE);
     let Err(error) = tokio::select! {
-        ended = carry_out(connection, send, incoming, status) => ended,
+        // In this order, a tick's reliable messages share the packet of its datagram.
+        biased;
+        ended = carry_out(connection, incoming, &reliable, status) => ended,
+        ended = carry_stream_out(send, unsent) => ended,
         ended = carry_stream_in(receive, outgoing, longest) => ended,
         ended = carry_datagrams_in(connection, outgoing, status) => ended,
     };
     error
 }
 
+/// It never waits for the stream, or datagrams would grow old behind a full one.
 async fn carry_out(
     connection: &Connection,
-    mut stream: SendStream,
     queue: &mut Receiver<Packet>,
+    reliable: &Sender<Packet>,
     status: &Status,
 ) -> Result<Infallible, LinkError> {
-    while let Some(Packet { lane, bytes }) = queue.recv().await {
-        match lane {
-            Lane::Sure => write_frame(&mut stream, &bytes).await?,
-            // Whatever stops one, it is only lost.
-            Lane::Fast => drop(connection.send_datagram(bytes.into())),
+    let mut backoff = Backoff::new(Instant::now());
+    while let Some(packet) = queue.recv().await {
+        match packet.lane {
+            Lane::Sure => post(reliable, packet)?,
+            Lane::Fast => {
+                if backoff.allows(Instant::now(), connection.stats().udp_rx.datagrams) {
+                    // Whatever stops one, it is only lost.
+                    connection.send_datagram(packet.bytes.into()).ok();
+                }
+            }
         }
     }
     Err(status.ending.get().cloned().unwrap_or(Parting::Left.into()))
+}
+
+async fn carry_stream_out(
+    mut stream: SendStream,
+    mut queue: Receiver<Packet>,
+) -> Result<Infallible, LinkError> {
+    while let Some(packet) = queue.recv().await {
+        write_frame(&mut stream, &packet.bytes).await?;
+    }
+    Err(Parting::Left.into())
 }
 
 async fn carry_stream_in(

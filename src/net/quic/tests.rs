@@ -30,6 +30,7 @@ fn call(listener: &Listener, password: Option<&str>) -> Call {
         name: "Ash".into(),
         password: password.map(String::from),
         content: Manifest::default(),
+        conditions: Default::default(),
     }
 }
 
@@ -101,6 +102,41 @@ fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so(
     assert_eq!(refusal(flooder), Parting::Flooding.into());
     drop(listener);
     assert_eq!(refusal(honest), Parting::ShutDown.into());
+}
+
+#[test]
+fn every_address_of_a_name_is_tried() {
+    let listener = listener(None);
+    let deaf = [(); 2].map(|()| std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let mut servers: Vec<_> = deaf.iter().map(|it| it.local_addr().unwrap()).collect();
+    servers.push(listener.address);
+    let racing = reach::race(servers, tls::client().unwrap(), false);
+    let reached = Worker::runtime().unwrap().block_on(racing).unwrap();
+    assert_eq!(reached.connection.remote_address(), listener.address);
+}
+
+#[test]
+fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
+    let listener = listener(None);
+    let conditions = crate::net::Conditions { latency_ms: 100.0, jitter_ms: 0.0, loss: 0.3 };
+    let mut link = dial(Call { conditions, ..call(&listener, None) }).unwrap().0;
+    let mut served = arrival(&listener).link;
+    let request = ToServer::Request(Request::SwitchTeam);
+    for _ in 0..200 {
+        link.send(&ToServer::Commands(Vec::new(), Default::default()));
+        link.send(&request);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let (mut datagrams, mut requests) = (0, 0);
+    eventually(|| {
+        while let Some(message) = served.receive().unwrap() {
+            *if message == request { &mut requests } else { &mut datagrams } += 1;
+        }
+        (requests == 200).then_some(())
+    });
+    assert!((1..190).contains(&datagrams), "{datagrams}");
+    // Only QUIC at the client's end was told of the latency, so the server has measured it.
+    assert!(served.round_trip_ms() > 50, "{}", served.round_trip_ms());
 }
 
 proptest! {

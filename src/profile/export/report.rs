@@ -4,28 +4,20 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use base64::Engine;
-use image::codecs::jpeg::JpegEncoder;
 
+use crate::profile::html::{data_url, escaped, head};
 use crate::profile::table::time;
 use crate::profile::{FrameSample, Run, Summary};
 
-const STYLE: &str = include_str!("report.css");
-const PICTURE_SIDE: u32 = 960;
-const PICTURE_QUALITY: u8 = 85;
 /// The chart's plotting area, within a drawing of 480 × 270.
 const PLOT: [f32; 4] = [56.0, 30.0, 468.0, 246.0];
 /// With more frames than this, each point is the slowest of several.
 const MOST_POINTS: usize = 800;
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 pub fn html(summary: &Summary, folder: &Path) -> Result<String> {
     let mut out = format!(
-        "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\
-         <title>Nightglass profile</title><style>{STYLE}</style><h1>Nightglass profile</h1><p>{}<br>{}</p>",
+        "{}<p>{}<br>{}</p>",
+        head("Nightglass profile"),
         escaped(&summary.adapter.to_string()),
         escaped(&summary.host.to_string()),
     );
@@ -41,11 +33,7 @@ pub fn html(summary: &Summary, folder: &Path) -> Result<String> {
     for (index, run) in summary.runs.iter().enumerate() {
         write!(out, "<section id=run{index}><h2>{}</h2><div class=pair>", escaped(&run.title()))?;
         if let Some(name) = &run.picture {
-            write!(
-                out,
-                "<img alt=\"The first frame\" src=\"data:image/jpeg;base64,{}\">",
-                embedded(&folder.join(name))?
-            )?;
+            write!(out, "<img alt=\"The first frame\" src=\"{}\">", embedded(&folder.join(name))?)?;
         }
         chart(&run.samples, &mut out)?;
         out += "</div>";
@@ -61,12 +49,7 @@ pub fn html(summary: &Summary, folder: &Path) -> Result<String> {
 
 fn embedded(path: &Path) -> Result<String> {
     let picture = image::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let side = PICTURE_SIDE.min(picture.width().max(picture.height()));
-    let mut bytes = Vec::new();
-    picture
-        .thumbnail(side, side)
-        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, PICTURE_QUALITY))?;
-    Ok(base64::engine::general_purpose::STANDARD.encode(bytes))
+    data_url(&picture)
 }
 
 fn chart(frames: &[FrameSample], out: &mut String) -> Result<()> {

@@ -112,10 +112,10 @@ impl Executor {
         &mut self,
         plan: &Plan<Job>,
         into: Recording,
-        bind: impl Fn(&[Input]) -> wgpu::BindGroup,
+        bind: impl Fn(&str, &[Input]) -> wgpu::BindGroup,
         mut record: impl FnMut(usize, &mut Recorder),
     ) {
-        let assigned = self.pool.assign(into.device, &plan.slots);
+        let assigned = self.pool.assign(into.device, plan);
         self.tenants.clear();
         self.tenants.extend(plan.tenants.iter().map(|&(name, slot)| (name, assigned[slot])));
         let textures = &self.pool.0;
@@ -136,8 +136,12 @@ impl Executor {
             let (started, index) = (Instant::now(), into.sample.passes.len() as u32);
             let reads = step.reads.iter().copied().filter_map(pooled).collect();
             let inputs = self.input_groups.entry(reads);
-            let inputs = inputs
-                .or_insert_with_key(|reads| bind(&reads.iter().map(input).collect::<Vec<_>>()));
+            let inputs = inputs.or_insert_with_key(|reads| {
+                let labels: Vec<&str> =
+                    reads.iter().map(|index| &*textures[*index].label).collect();
+                let label = format!("inputs: [{}]", labels.join(", "));
+                bind(&label, &reads.iter().map(input).collect::<Vec<_>>())
+            });
             let mut pass = open(
                 into.encoder,
                 step,

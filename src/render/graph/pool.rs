@@ -1,11 +1,13 @@
 //! The real textures behind a plan's slots, kept from frame to frame.
 
-use super::TextureDesc;
 use super::declare::List;
+use super::{Plan, TextureDesc};
 use crate::profile::{Allocation, Memory};
 
 pub struct Pooled {
     pub desc: TextureDesc,
+    /// The names of the textures that shared it in the frame that made it.
+    pub label: String,
     /// For reading.
     pub whole: wgpu::TextureView,
     /// For drawing into.
@@ -19,13 +21,15 @@ pub struct Pool(pub Vec<Pooled>);
 
 impl Pool {
     /// The index of a different texture for each slot. The same slots always get the same textures.
-    pub fn assign(&mut self, device: &wgpu::Device, slots: &[TextureDesc]) -> List<usize> {
+    pub fn assign<Job>(&mut self, device: &wgpu::Device, plan: &Plan<Job>) -> List<usize> {
         let mut assigned = List::new();
-        for desc in slots {
+        for (slot, desc) in plan.slots.iter().enumerate() {
             let free = (0..self.0.len())
                 .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));
             assigned.push(free.unwrap_or_else(|| {
-                self.0.push(Pooled::new(device, *desc));
+                let tenants = plan.tenants.iter().filter(|(_, at)| *at == slot);
+                let names: Vec<&str> = tenants.map(|(name, _)| *name).collect();
+                self.0.push(Pooled::new(device, *desc, names.join(" + ")));
                 self.0.len() - 1
             }));
         }
@@ -48,17 +52,19 @@ impl Pool {
 }
 
 impl Pooled {
-    fn new(device: &wgpu::Device, desc: TextureDesc) -> Self {
-        let texture = desc.create(device, "graph target");
+    fn new(device: &wgpu::Device, desc: TextureDesc, label: String) -> Self {
+        let texture = desc.create(device, &label);
         let layer = |base_array_layer: u32| {
             texture.create_view(&wgpu::TextureViewDescriptor {
+                label: Some(&format!("{label}, layer {base_array_layer}")),
                 dimension: Some(wgpu::TextureViewDimension::D2),
                 base_array_layer,
                 array_layer_count: Some(1),
                 ..Default::default()
             })
         };
-        Self { desc, whole: desc.whole(&texture), layers: (0..desc.layers).map(layer).collect() }
+        let layers = (0..desc.layers).map(layer).collect();
+        Self { desc, whole: desc.whole(&texture, &label), layers, label }
     }
 }
 
@@ -81,10 +87,14 @@ impl TextureDesc {
     }
 
     /// Shaders read every depth texture as an array, even of one layer.
-    pub fn whole(&self, texture: &wgpu::Texture) -> wgpu::TextureView {
+    pub fn whole(&self, texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
         let is_array = self.format.has_depth_aspect() && self.samples == 1;
         let dimension = is_array.then_some(wgpu::TextureViewDimension::D2Array);
-        texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some(label),
+            dimension,
+            ..Default::default()
+        })
     }
 
     fn bytes(&self) -> u64 {

@@ -36,6 +36,16 @@ pub enum ViewSlot {
 impl ViewSlot {
     pub const COUNT: usize = Self::Cascade(FOCUS_CASCADE).index() + 1;
 
+    /// Names the slot with `index` for a GPU debugger.
+    pub fn label(index: usize) -> String {
+        const NAMES: [&str; ViewSlot::Cascade(0).index()] =
+            ["main", "scope", "blur", "viewmodel", "occlusion", "screen"];
+        match NAMES.get(index) {
+            Some(name) => format!("{name} view"),
+            None => format!("cascade {} view", index - NAMES.len()),
+        }
+    }
+
     pub const fn index(self) -> usize {
         match self {
             Self::Eye(Eye::Main) => 0,
@@ -151,7 +161,7 @@ impl Resources<'_> {
             return;
         }
         out.pass.set_vertex_buffer(0, store.vertices.slice(..));
-        out.pass.set_vertex_buffer(1, self.instances.0.slice(..));
+        out.pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
         out.pass.set_index_buffer(store.indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut bound = None;
         for draw in draws {
@@ -181,7 +191,7 @@ impl Resources<'_> {
         }
         out.kind = Kind::Effects;
         out.pass.set_pipeline(pipeline);
-        out.pass.set_vertex_buffer(0, self.sprites.0.slice(..));
+        out.pass.set_vertex_buffer(0, self.sprites.buffer.slice(..));
         out.draw(QUAD_VERTICES, list.sprites.clone());
     }
 }

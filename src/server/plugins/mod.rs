@@ -26,7 +26,6 @@ use serde_json::json;
 use super::Server;
 use crate::base::{Folder, PlayerId, text};
 use crate::console;
-use crate::content::BUILT_IN;
 use crate::net::ToClient;
 use crate::sim::Refusal;
 
@@ -49,8 +48,8 @@ impl Plugins {
 
 /// Copies the built-in ones to where a host finds them, and nothing runs them.
 pub fn write_example_plugins(dir: &Path) -> Result<()> {
-    BUILT_IN.stems("plugins", ENDING).iter().try_for_each(|name| {
-        let source = BUILT_IN.read(&format!("plugins/{name}.{ENDING}"))?;
+    Folder::built_in_assets().stems("plugins", ENDING).iter().try_for_each(|name| {
+        let source = Folder::built_in_assets().read(&format!("plugins/{name}.{ENDING}"))?;
         text::write(&dir.join(format!("examples/{name}.{ENDING}")), source)
     })
 }

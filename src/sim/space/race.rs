@@ -9,9 +9,9 @@ use rapier3d::pipeline::PhysicsWorld;
 
 use super::landscape::heightfield;
 use super::{BODY_RADIUS, Space};
-use crate::base::{Look, PlayerId, Rng, TICK_SECONDS, heading};
+use crate::base::{Folder, Look, PlayerId, Rng, TICK_SECONDS, heading};
 use crate::content::map::Layout;
-use crate::content::{BUILT_IN, Content, Source};
+use crate::content::{Content, Source};
 use crate::sim::{Command, Mode, Pawn, Rules, Stance, Surroundings};
 
 const WALKERS: usize = 64;
@@ -35,7 +35,7 @@ pub struct Race {
 
 impl Race {
     pub fn new() -> Result<Self> {
-        let content = Content::load(&Source::base(BUILT_IN), &[])?;
+        let content = Content::load(&Source::base(Folder::built_in_assets()), &[])?;
         let space = Space::new(Layout::generate(&content, Mode::Survival.map(), 0)?, &content);
         let (terrain, mut rng, mut bare) =
             (&space.layout.terrain, Rng::keyed(&[]), PhysicsWorld::new());

@@ -33,6 +33,8 @@ pub fn draw_chat(pen: &Pen, client: &Client, draft: Option<&Draft>) {
             (Some(_), false) => "hud.say_to_all",
             (Some(_), true) => "hud.say_to_team",
         };
+        let caret = Align2::LEFT_BOTTOM.anchor_size(foot, vec2(1.0, 20.0));
+        pen.accept_text(caret, egui::IMEPurpose::Normal);
         foot = line(
             pen,
             foot,

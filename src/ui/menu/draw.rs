@@ -1,7 +1,7 @@
 //! The three layouts: a title with buttons, a sheet of options, and a dialog.
 
 use egui::epaint::Mesh;
-use egui::{Align2, Color32, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Color32, IMEPurpose, Rect, Vec2, pos2, vec2};
 use strum::VariantArray;
 
 use super::pointer::{Hotspot, Target};
@@ -214,7 +214,9 @@ fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {
     if let Dialog::Typing { field, text, .. } = dialog {
         let shown =
             if field.is_secret() { "•".repeat(text.chars().count()) } else { text.clone() };
-        text_box(pen, rect.translate(vec2(0.0, -DIALOG_ROW - PADDING)), &shown);
+        let caret = text_box(pen, rect.translate(vec2(0.0, -DIALOG_ROW - PADDING)), &shown);
+        let purpose = if field.is_secret() { IMEPurpose::Password } else { IMEPurpose::Normal };
+        pen.accept_text(caret, purpose);
     }
     for (index, row) in rows.iter().enumerate() {
         easel.option(index, row, rect, false);
@@ -222,12 +224,13 @@ fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {
     }
 }
 
-/// Text that is too long runs off to the left, so that its end stays in view.
-fn text_box(pen: &Pen, rect: Rect, text: &str) {
+/// Text that is too long runs off to the left, so that its end stays in view. Returns the caret.
+fn text_box(pen: &Pen, rect: Rect, text: &str) -> Rect {
     pen.painter.rect(rect, 3, SHADOW, (1.0, ACCENT), egui::StrokeKind::Inside);
     let (inner, font) = (rect.shrink2(vec2(PADDING, 7.0)), figures(15.0));
     let end =
         pos2((inner.left() + pen.width(text, font.clone())).min(inner.right()), inner.center().y);
     pen.within(inner.expand(2.0)).plain(end, Align2::RIGHT_CENTER, text, font, TEXT);
     pen.painter.vline(end.x + 2.0, inner.y_range(), (1.5, ACCENT));
+    Rect::from_x_y_ranges(end.x..=end.x + 2.0, inner.y_range())
 }

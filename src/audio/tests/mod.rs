@@ -1,14 +1,14 @@
-use std::sync::atomic::{AtomicBool, Ordering};
+mod playback;
 
 use glam::{Quat, Vec3};
 
 use super::ambience::{self, Bed};
 use super::mixer::Mixer;
+use super::playback::Playback;
 use super::voice::{Bus, Place, Stereo, Voice};
-use super::*;
 use crate::base::{PlayerId, TimeOfDay, heading};
 use crate::content::map::Layout;
-use crate::content::{Clip, Recording, SAMPLE_RATE};
+use crate::content::{Clip, Content, Recording, SAMPLE_RATE};
 
 const RATE: usize = SAMPLE_RATE as usize;
 
@@ -28,7 +28,7 @@ fn voice(clip: Clip, position: Option<Vec3>) -> Voice {
 }
 
 fn mixer() -> Mixer {
-    let mut mixer = Mixer::new(|_| Some(tone(100.0, SAMPLE_RATE)));
+    let mut mixer = Mixer::new(SAMPLE_RATE, |_| Some(tone(100.0, SAMPLE_RATE)));
     mixer.volumes.volume = 1.0;
     mixer
 }
@@ -55,14 +55,12 @@ fn a_source_on_the_right_is_louder_on_the_right_at_1_10_and_100_metres() {
     for (yaw, distance) in
         [0.0, 130.0].into_iter().flat_map(|it| [(it, 1.0), (it, 10.0), (it, 100.0)])
     {
-        let mut soundscape = Soundscape::new(&Content::shared());
-        soundscape.mixer.ears.rotation = heading(yaw);
-        soundscape.mixer.play(voice(shot(), Some(heading(yaw) * Vec3::X * distance)));
-        // Through the stream and rodio's own mixer, so that the order of the channels is tested too.
-        let (input, output) =
-            rodio::mixer::mixer(2.try_into().unwrap(), 48_000.try_into().unwrap());
-        input.add(Stream::new(Arc::new(Mutex::new(Some(soundscape)))));
-        let samples: Vec<f32> = output.take(2 * RATE).collect();
+        let mut mixer = mixer();
+        mixer.ears.rotation = heading(yaw);
+        mixer.play(voice(shot(), Some(heading(yaw) * Vec3::X * distance)));
+        // As a device gets it, so that the order of the channels is tested too.
+        let mut samples = vec![0.0f32; 2 * RATE];
+        Playback::new(mixer, rtrb::RingBuffer::new(1).1).fill(&mut samples, 2);
         let ears = loudness(&samples.chunks(2).map(Stereo::from_slice).collect::<Vec<_>>());
         assert!(ears.x > 0.0 && ears.y > 3.0 * ears.x, "at {distance} m: {ears}");
     }
@@ -181,7 +179,7 @@ fn ambience_follows_place_and_hour() {
 
 #[test]
 fn every_sound_that_the_code_names_exists() {
-    let code = [include_str!("cues.rs"), include_str!("steps.rs")].concat();
+    let code = [include_str!("../cues.rs"), include_str!("../steps.rs")].concat();
     let named = code.split('"').skip(1).step_by(2);
     let beds = <Bed as strum::VariantArray>::VARIANTS.iter().map(|bed| -> &str { bed.into() });
     for id in named.chain(beds) {
@@ -220,26 +218,5 @@ fn public_samples_play_for_as_long_as_their_frames_and_rate_say() {
         // A decoder may pad an Ogg file.
         let padding = if path.ends_with("ogg") { 2048.0 } else { 32.0 };
         assert!((played * rate - frames).abs() < padding, "{path}: {played} s");
-    }
-}
-
-#[test]
-fn it_starts_silent_with_no_device_and_sound_returns_each_time_one_appears() {
-    let (is_plugged_in, (opened, devices)) = (Arc::new(AtomicBool::new(false)), channel());
-    let plug = is_plugged_in.clone();
-    let speaker =
-        Speaker::through(Content::shared(), Duration::from_millis(5), move |stream, faults| {
-            anyhow::ensure!(is_plugged_in.swap(false, Ordering::SeqCst), "no sound device");
-            Ok(opened.send((stream, faults))?)
-        });
-    let news = || speaker.news.recv_timeout(Duration::from_secs(60)).unwrap();
-    for why in ["no sound device;", "the sound device failed (unplugged);"] {
-        assert!(news().starts_with(why) && lock(&speaker.shared).is_none());
-        plug.store(true, Ordering::SeqCst);
-        assert_eq!(news(), "found a sound device");
-        let (stream, faults) = devices.recv().unwrap();
-        lock(&speaker.shared).as_mut().unwrap().mixer.play(voice(shot(), None));
-        assert!(stream.take(RATE).any(|sample| sample > 0.1));
-        faults.send("unplugged".to_owned()).unwrap();
     }
 }

@@ -1,0 +1,63 @@
+//! `nightglass doctor`: tries what the game needs of this machine, and writes one page for a bug report.
+//!
+//! The page is safe to publish. Nothing is read from the data folder, and nothing that a person can
+//! name is asked for its name.
+
+mod devices;
+mod pictures;
+mod report;
+
+use std::path::Path;
+
+use anyhow::Result;
+use report::{Finding, Report};
+
+use super::profiling::{self, Plan, Subject};
+use super::{Launch, print};
+use crate::base::text;
+use crate::profile::Host;
+use crate::render::first_working;
+
+const PROFILED_SCENARIOS: [&str; 2] = ["range", "scope-dual"];
+const PROFILED_FRAMES: usize = 30;
+
+type Check = fn(&Launch) -> Result<Vec<Finding>>;
+
+const CHECKS: [(&str, Check); 6] = [
+    ("Adapters", devices::adapters),
+    ("Display", devices::display),
+    ("Sound", devices::sound),
+    ("Gamepads", devices::gamepads),
+    ("Reference pictures", pictures::compare_all),
+    ("Profile", profile),
+];
+
+/// A check that fails is a finding like any other. Only a report that cannot be written is an error.
+pub fn examine(launch: &Launch, out: &Path) -> Result<()> {
+    let launch = Launch { data_dir: None, is_quiet: true, ..launch.clone() };
+    let mut report = Report::new(Host::this().to_string());
+    for (title, check) in CHECKS {
+        // A driver that takes the process down then leaves a report which says where.
+        text::write(out, report.html(Some(title)))?;
+        print(title)?;
+        let findings = check(&launch).unwrap_or_else(|error| vec![Finding::failure(&error)]);
+        findings.iter().try_for_each(print)?;
+        report.add(title, findings);
+    }
+    text::write(out, report.html(None))
+}
+
+/// On the tier that this machine would start on.
+fn profile(launch: &Launch) -> Result<Vec<Finding>> {
+    let tier = first_working(launch.adapter.as_deref(), |gpu| Ok(gpu.starting_tier()))?;
+    let plan = Plan {
+        subjects: PROFILED_SCENARIOS.map(|name| Subject::Scenario(name.to_owned())).into(),
+        tiers: vec![Some(tier)],
+        frames: PROFILED_FRAMES,
+        repeats: 1,
+        out: None,
+        in_window: false,
+        interleaves: false,
+    };
+    Ok(vec![Finding::table(profiling::profile(launch, &plan)?.to_string())])
+}

@@ -1,0 +1,118 @@
+//! What the checks found, for the terminal and as a page that needs no other file.
+
+use std::fmt;
+
+use image::RgbImage;
+
+use crate::profile::html::{self, escaped};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Ok,
+    Failure,
+    Table,
+}
+
+pub struct Finding {
+    kind: Kind,
+    text: String,
+    /// Each with its caption.
+    pictures: Vec<(&'static str, RgbImage)>,
+}
+
+impl Finding {
+    pub fn ok(text: String) -> Self {
+        Self { kind: Kind::Ok, text, pictures: Vec::new() }
+    }
+
+    pub fn table(text: String) -> Self {
+        Self { kind: Kind::Table, ..Self::ok(text) }
+    }
+
+    /// The libraries' errors quote paths, which hold the user's name, so those are left out.
+    pub fn failure(error: &anyhow::Error) -> Self {
+        let lines: Vec<String> = format!("{error:#}").lines().map(without_paths).collect();
+        Self { kind: Kind::Failure, ..Self::ok(lines.join("\n")) }
+    }
+
+    /// The reference is shown only if it does not match.
+    pub fn comparison(text: String, matches: bool, found: RgbImage, expected: RgbImage) -> Self {
+        let mut pictures = vec![("Drawn here", found)];
+        pictures.extend((!matches).then_some(("The reference", expected)));
+        Self { kind: if matches { Kind::Ok } else { Kind::Failure }, text, pictures }
+    }
+}
+
+/// A path may hold spaces, so it is taken to end only at a colon and a space, or with the line.
+fn without_paths(line: &str) -> String {
+    let hide = |clause: &str| match clause.find(['/', '\\']) {
+        Some(slash) => {
+            let start = clause[..slash].rfind(' ').map_or(0, |space| space + 1);
+            format!("{}(a path)", &clause[..start])
+        }
+        None => clause.to_owned(),
+    };
+    line.split(": ").map(hide).collect::<Vec<_>>().join(": ")
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.kind {
+            Kind::Ok => write!(out, "  ok      {}", self.text),
+            Kind::Failure => write!(out, "  FAILED  {}", self.text),
+            Kind::Table => write!(out, "{}", self.text),
+        }
+    }
+}
+
+pub struct Report {
+    host: String,
+    /// The finished ones, as HTML.
+    sections: String,
+}
+
+impl Report {
+    pub fn new(host: String) -> Self {
+        Self { host, sections: String::new() }
+    }
+
+    pub fn add(&mut self, title: &str, findings: Vec<Finding>) {
+        self.sections += &format!("<section><h2>{title}</h2>\n");
+        for Finding { kind, text, pictures } in findings {
+            let text = escaped(&text);
+            self.sections += &match kind {
+                Kind::Ok => format!("<p><b class=ok>ok</b> {text}</p>\n"),
+                Kind::Failure => format!("<p><b class=failed>FAILED</b> {text}</p>\n"),
+                Kind::Table => format!("<pre>{text}</pre>\n"),
+            };
+            for (caption, picture) in pictures {
+                let source = html::data_url(&picture.into()).unwrap_or_default();
+                self.sections +=
+                    &format!("<img class=small title=\"{caption}\" src=\"{source}\">\n");
+            }
+        }
+        self.sections += "</section>\n";
+    }
+
+    /// `under_way` is the title of the check that comes next, if any does.
+    pub fn html(&self, under_way: Option<&str>) -> String {
+        let ending = under_way.map(|title| {
+            format!("<section><h2>{title}</h2><p><b class=failed>FAILED</b> it stopped here</p></section>")
+        });
+        let (head, host) = (html::head("Nightglass doctor"), escaped(&self.host));
+        format!("{head}<p>{host}</p>\n{}{}</html>\n", self.sections, ending.unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_keeps_its_reason_and_loses_its_paths() {
+        for path in ["/home/ash/a.rs:3", r"C:\Users\Ash Oak\a.rs", "~ash/a b/c"] {
+            let error = anyhow::anyhow!("os error at {path}: it broke").context("no window");
+            assert_eq!(Finding::failure(&error).text, "no window: os error at (a path): it broke");
+        }
+    }
+}

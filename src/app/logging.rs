@@ -1,0 +1,140 @@
+//! Where `tracing`'s events go: the game's own, and those of the libraries, which may use `log`.
+//!
+//! | To | By default |
+//! |---|---|
+//! | Standard error | The game's own, from `info` up, as plain sentences |
+//! | `logs/nightglass.log` | The game's own from `debug` up, and the libraries' warnings and errors |
+//! | `logs/server.log` | Those with the target `SERVER` |
+//!
+//! `RUST_LOG` changes the first two.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use tracing::level_filters::LevelFilter;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::{EnvFilter, FilterExt, Targets};
+use tracing_subscriber::fmt::format::{Format, Writer};
+use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, layer};
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
+
+/// The target of what happens on a server that others can join.
+pub const SERVER: &str = "nightglass::server";
+const OWN: &str = env!("CARGO_CRATE_NAME");
+/// Past this a file becomes `NAME.old.log`, so a game that runs for weeks fills no disk.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// Without `data_dir`, there is only standard error.
+pub fn start(data_dir: Option<&Path>) {
+    let asked = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
+    let file = |name: &str| {
+        let path = data_dir?.join("logs").join(name);
+        Some(Mutex::new(RotatingFile { path, max_bytes: MAX_FILE_BYTES }))
+    };
+    // A command that fails says why, whatever is asked for.
+    let errors = Targets::new().with_target(OWN, Level::ERROR);
+    let terminal = layer()
+        .event_format(Sentences { has_time: false })
+        .with_writer(io::stderr)
+        .log_internal_errors(false)
+        .with_filter(filter("nightglass=info", &asked).or(errors));
+    let everything = file("nightglass.log").map(|file| {
+        let layer = layer().with_writer(file).log_internal_errors(false);
+        layer.with_filter(filter("warn,nightglass=debug", &asked))
+    });
+    let server = file("server.log").map(|file| {
+        let layer = layer().event_format(Sentences { has_time: true }).with_writer(file);
+        layer
+            .log_internal_errors(false)
+            .with_filter(Targets::new().with_target(SERVER, Level::INFO))
+    });
+    tracing_subscriber::registry().with(terminal).with(everything).with(server).init();
+}
+
+/// `asked` adds to `defaults`, unless it gives a level for everything.
+fn filter(defaults: &str, asked: &str) -> EnvFilter {
+    let is_level = |word: &str| !word.is_empty() && word.parse::<LevelFilter>().is_ok();
+    let defaults = if asked.split(',').any(is_level) { "" } else { defaults };
+    EnvFilter::builder().parse_lossy(format!("{defaults},{asked}"))
+}
+
+/// Writes what the game says to its user as it stands, and anything else in `tracing`'s own format.
+struct Sentences {
+    has_time: bool,
+}
+
+impl<S, Fields> FormatEvent<S, Fields> for Sentences
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    Fields: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<S, Fields>,
+        mut out: Writer,
+        event: &Event,
+    ) -> std::fmt::Result {
+        let is_own = event.metadata().target().starts_with(OWN);
+        let prefix = match *event.metadata().level() {
+            Level::ERROR if is_own => "error: ",
+            Level::WARN if is_own => "warning: ",
+            Level::INFO if is_own => "",
+            _ => return Format::default().format_event(context, out, event),
+        };
+        if self.has_time {
+            let mut time = String::new();
+            SystemTime.format_time(&mut Writer::new(&mut time))?;
+            write!(out, "{}Z ", time.split('.').next().unwrap_or_default())?;
+        }
+        out.write_str(prefix)?;
+        context.format_fields(out.by_ref(), event)?;
+        writeln!(out)
+    }
+}
+
+/// It is opened for each entry, so that several processes can share it.
+struct RotatingFile {
+    path: PathBuf,
+    max_bytes: u64,
+}
+
+impl Write for RotatingFile {
+    /// Takes one whole entry. Its later lines are indented, so that no text in it can pass for another entry.
+    fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
+        match self.path.metadata() {
+            Ok(file) if file.len() > self.max_bytes => {
+                std::fs::rename(&self.path, self.path.with_extension("old.log"))?;
+            }
+            Ok(_) => {}
+            Err(_) => self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?,
+        }
+        let text = String::from_utf8_lossy(entry).trim_end().replace(['\r', '\n'], "\n    ") + "\n";
+        File::options().create(true).append(true).open(&self.path)?.write_all(text.as_bytes())?;
+        Ok(entry.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_file_makes_way_and_no_entry_can_forge_another() {
+        let dir = tempfile::tempdir().unwrap();
+        let mut file = RotatingFile { path: dir.path().join("logs/a.log"), max_bytes: 10 };
+        for entry in ["the oldest entry\n", "one\n", "two\nthree\n", "four\n"] {
+            file.write_all(entry.as_bytes()).unwrap();
+        }
+        let read =
+            |name: &str| std::fs::read_to_string(dir.path().join("logs").join(name)).unwrap();
+        assert_eq!([read("a.old.log"), read("a.log")], ["one\ntwo\n    three\n", "four\n"]);
+    }
+}

@@ -1,0 +1,18 @@
+//! What differs between operating systems and no library hides. Each function exists on all of them.
+
+#[cfg(not(windows))]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(not(windows))]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+/// Where a command's user sees its output and its errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interface {
+    Window,
+    Terminal,
+}

@@ -1,0 +1,125 @@
+//! Keeps a sound device open: it finds one, replaces one that fails, and gives one that crackles a longer buffer.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use anyhow::Result;
+use rtrb::RingBuffer;
+
+use super::Connection;
+use super::playback::Playback;
+use super::soundscape::{Bank, Soundscape};
+use crate::content::Content;
+
+pub const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// The length of sound that a device asks for at a time. It holds two of these.
+pub const MIN_PERIOD: Duration = Duration::from_millis(4);
+const MAX_PERIOD: Duration = Duration::from_millis(32);
+const POLLS_BETWEEN_TRIES: u32 = 8;
+/// A wireless device may take seconds to wake.
+const MAX_STALLED_POLLS: u32 = 16;
+/// Underruns in this many polls of one window are crackle. Fewer are the odd stall, as when a map loads.
+const MAX_POLLS_WITH_UNDERRUNS: u32 = 6;
+const UNDERRUN_WINDOW_POLLS: u32 = 20;
+/// Many seconds of a crowded fight.
+const QUEUE_LENGTH: usize = 4096;
+
+/// What an open device tells of itself.
+#[derive(Default)]
+pub struct Health {
+    pub callbacks: AtomicU64,
+    pub frames: AtomicU64,
+    pub underruns: AtomicU32,
+    pub is_gone: AtomicBool,
+}
+
+/// Where devices come from.
+pub trait Host {
+    /// It plays until it is dropped.
+    type Stream;
+
+    /// `playback` is called with the device's sample rate, once there is a device.
+    fn open(
+        &mut self,
+        period: Duration,
+        health: Arc<Health>,
+        playback: impl FnOnce(u32) -> Playback,
+    ) -> Result<Self::Stream>;
+}
+
+enum Ending {
+    Failed,
+    Crackled,
+    Unwanted,
+}
+
+/// Runs for as long as `speaker` lasts.
+pub fn run(
+    mut host: impl Host,
+    content: &Content,
+    connections: &Sender<Connection>,
+    speaker: &Weak<()>,
+    poll_interval: Duration,
+) {
+    // Its clips take a while to make. They also outlive every device here, so none frees one.
+    let bank = std::cell::LazyCell::new(|| Bank::new(content));
+    let mut period = MIN_PERIOD;
+    let mut is_silent = false;
+    while speaker.strong_count() > 0 {
+        let (queue, commands) = RingBuffer::new(QUEUE_LENGTH);
+        let health = Arc::<Health>::default();
+        let playback = |rate: u32| Playback::new(bank.mixer(rate), commands);
+        let why = match host.open(period, health.clone(), playback) {
+            Ok(_stream) => {
+                if std::mem::take(&mut is_silent) {
+                    tracing::info!("found a sound device");
+                }
+                let soundscape = Soundscape::new(Bank::clone(&bank));
+                connections.send(Connection { soundscape, queue }).ok();
+                match watch(&health, period < MAX_PERIOD, speaker, poll_interval) {
+                    Ending::Unwanted => return,
+                    Ending::Failed => "the sound device failed".to_owned(),
+                    Ending::Crackled => {
+                        period *= 2;
+                        tracing::debug!("the sound crackles, so its period is now {period:?}");
+                        continue;
+                    }
+                }
+            }
+            Err(error) => {
+                tracing::trace!("{error:#}");
+                error.to_string()
+            }
+        };
+        if !std::mem::replace(&mut is_silent, true) {
+            tracing::info!("{why}; playing on in silence until one is found");
+        }
+        period = MIN_PERIOD;
+        std::thread::sleep(poll_interval * POLLS_BETWEEN_TRIES);
+    }
+}
+
+fn watch(health: &Health, can_lengthen: bool, speaker: &Weak<()>, interval: Duration) -> Ending {
+    let mut frames = 0;
+    let mut stalled_polls = 0;
+    // Bit `n` is set if there was an underrun `n` polls ago.
+    let mut underruns = 0u32;
+    while speaker.strong_count() > 0 {
+        std::thread::sleep(interval);
+        let played = health.frames.load(Relaxed);
+        stalled_polls = if played == frames { stalled_polls + 1 } else { 0 };
+        frames = played;
+        if health.is_gone.load(Relaxed) || stalled_polls > MAX_STALLED_POLLS {
+            return Ending::Failed;
+        }
+        underruns = underruns << 1 | u32::from(health.underruns.swap(0, Relaxed) > 0);
+        underruns &= (1 << UNDERRUN_WINDOW_POLLS) - 1;
+        if can_lengthen && underruns.count_ones() >= MAX_POLLS_WITH_UNDERRUNS {
+            return Ending::Crackled;
+        }
+    }
+    Ending::Unwanted
+}

@@ -1,0 +1,33 @@
+//! The parts of a report that is one page with no script, and needs no other file.
+
+use anyhow::Result;
+use base64::Engine;
+use image::DynamicImage;
+use image::codecs::jpeg::JpegEncoder;
+
+const STYLE: &str = include_str!("report.css");
+const MAX_PICTURE_SIDE: u32 = 960;
+const PICTURE_QUALITY: u8 = 85;
+
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// The page up to its heading.
+pub fn head(title: &str) -> String {
+    format!(
+        "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\
+         <title>{title}</title><style>{STYLE}</style><h1>{title}</h1>"
+    )
+}
+
+/// `picture` as a JPEG, for an image's `src`.
+pub fn data_url(picture: &DynamicImage) -> Result<String> {
+    let side = MAX_PICTURE_SIDE.min(picture.width().max(picture.height()));
+    let mut bytes = Vec::new();
+    picture
+        .thumbnail(side, side)
+        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, PICTURE_QUALITY))?;
+    let encoded = base64::engine::general_purpose::STANDARD.encode(bytes);
+    Ok(format!("data:image/jpeg;base64,{encoded}"))
+}

@@ -1,0 +1,93 @@
+//! Every shader variant through naga's writers for DirectX 12 and Metal, which no driver here runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, ShaderStage};
+use strum::VariantArray;
+
+use super::bindings::Bindings;
+use super::pipelines::{Pipelines, Variant};
+use super::workshop::Workshop;
+use super::{Diagnosis, first_working, shaders};
+use crate::base::Folder;
+use crate::settings::{Graphics, Occlusion, Shadows, Tier};
+
+/// Each combination of the options that set a shader's constants, and each debug view on each tier.
+fn variants() -> Vec<Variant> {
+    let mut variants = Vec::new();
+    for &shadows in Shadows::VARIANTS {
+        for &occlusion in Occlusion::VARIANTS {
+            for bloom in [false, true] {
+                let graphics = Graphics { shadows, occlusion, bloom, ..Tier::High.graphics() };
+                variants.extend(Diagnosis::VARIANTS.iter().map(|it| Variant::of(&graphics, *it)));
+            }
+        }
+    }
+    variants
+}
+
+/// As wgpu does it for one stage of a pipeline.
+fn translate(
+    (module, info): &(Module, ModuleInfo),
+    (stage, entry): (ShaderStage, &str),
+    constants: &[(&str, f64)],
+) -> anyhow::Result<[String; 2]> {
+    let constants: PipelineConstants =
+        constants.iter().map(|(name, value)| ((*name).to_owned(), *value)).collect();
+    let (module, info) =
+        pipeline_constants::process_overrides(module, info, Some((stage, entry)), &constants)?;
+    let entry_point = Some((stage, entry.to_owned()));
+    let mut for_directx = String::new();
+    let pipeline = hlsl::PipelineOptions { entry_point: entry_point.clone() };
+    hlsl::Writer::new(&mut for_directx, &hlsl::Options::default(), &pipeline)
+        .write(&module, &info, None)?
+        .entry_point_names
+        .into_iter()
+        .try_for_each(|name| name.map(drop))?;
+    let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+    let pipeline = msl::PipelineOptions { entry_point, ..Default::default() };
+    let (for_metal, written) = msl::write_string(&module, &info, &options, &pipeline)?;
+    written.entry_point_names.into_iter().try_for_each(|name| name.map(drop))?;
+    Ok([for_directx, for_metal])
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a graphics adapter")]
+fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
+    let gpu = first_working(None, Ok).unwrap();
+    let (bindings, folder) = (Bindings::new(&gpu.device), Folder::built_in_shaders());
+    // Only the debug view changes which pipelines there are.
+    let recipes = |diagnosis: Diagnosis| {
+        let variant = Variant::of(&Tier::Low.graphics(), diagnosis);
+        let mut workshop = Workshop::new(&gpu.device, &bindings, &folder, variant);
+        Pipelines::build(&mut workshop, wgpu::TextureFormat::Rgba8Unorm).unwrap();
+        workshop.made
+    };
+    let (usual, counting) = (recipes(Diagnosis::Normal), recipes(Diagnosis::Overdraw));
+    let (mut modules, mut done) = (BTreeMap::new(), BTreeSet::new());
+    for variant in variants() {
+        for recipe in if variant.diagnosis == Diagnosis::Overdraw { &counting } else { &usual } {
+            let (source, module) = modules.entry(recipe.shader).or_insert_with(|| {
+                let source = shaders::load(&folder, recipe.shader).unwrap();
+                let module = naga::front::wgsl::parse_str(&source).unwrap();
+                let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
+                let info = validator.validate(&module).unwrap();
+                (source, (module, info))
+            });
+            let constants = recipe.constants(&variant, source);
+            let fragment = recipe.fragment.map(|entry| (ShaderStage::Fragment, entry));
+            for entry in fragment.into_iter().chain([(ShaderStage::Vertex, recipe.vertex)]) {
+                let name = format!("{} {} {constants:?}", recipe.shader, entry.1);
+                if done.insert(name.clone()) {
+                    let written = translate(module, entry, &constants);
+                    let written = written.unwrap_or_else(|error| panic!("{name}: {error:#}"));
+                    assert!(written.iter().all(|text| text.contains(entry.1)), "{name}");
+                }
+            }
+        }
+    }
+    println!("translated {} stages", done.len());
+    assert_eq!(modules.into_keys().collect::<Vec<_>>(), folder.stems("", "wgsl"));
+}
