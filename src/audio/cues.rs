@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::voice::Bus;
 use crate::base::{Guid, PlayerId, heading};
 use crate::client::Client;
-use crate::content::{Buildable, Content, Surface, Usage, VisionKind};
+use crate::content::{Buildable, Content, FireMode, Surface, Usage, VisionKind};
 use crate::sim::{Cause, Event, Motoring, Move, Run, Standing, Struck, Work};
 
 /// Metres a second at which a bounce or a plunge is at its loudest.
@@ -22,11 +22,21 @@ pub struct Cue<'a> {
     pub pitch: f32,
     /// The player whose hands make it.
     pub hands: Option<PlayerId>,
+    /// It is one of a quick series, which must be even more than it must be prompt.
+    pub keeps_time: bool,
 }
 
 impl<'a> Cue<'a> {
     pub fn new(sound: &'a str, position: Option<Vec3>) -> Self {
-        Self { sound, bus: Bus::Effects, position, gain: 1.0, pitch: 1.0, hands: None }
+        Self {
+            sound,
+            bus: Bus::Effects,
+            position,
+            gain: 1.0,
+            pitch: 1.0,
+            hands: None,
+            keeps_time: false,
+        }
     }
 
     /// Of the interface, which is nowhere in the world.
@@ -56,10 +66,13 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
     let body = |sound: &'a str| Cue::new(sound, doer());
     let hands = |sound: &'a str| Cue { hands: Some(by), ..body(sound) };
     Some(match *event {
-        Event::Fired { gun, from, .. } => Cue::new(
-            turret_sound(by, client).or(content.gun(gun).map(|it| it.sound.as_str()))?,
-            (by != client.id()).then_some(from),
-        ),
+        Event::Fired { gun, from, .. } => {
+            let (turret, gun) = (turret_sound(by, client), content.gun(gun));
+            let sound = turret.or(gun.map(|it| it.sound.as_str()))?;
+            let is_automatic =
+                turret.is_some() || gun.is_some_and(|it| it.fire_modes != [FireMode::Semi]);
+            Cue { keeps_time: is_automatic, ..Cue::new(sound, (by != client.id()).then_some(from)) }
+        }
         Event::Hit { hit, .. } => impact(hit.struck, hit.point),
         Event::Exploded { at, .. } => Cue::new("explosion", Some(at)),
         Event::Bounced { at, speed, .. } => {

@@ -1,8 +1,8 @@
 //! Puts each tick on its own sample.
 //!
 //! Ticks are evenly spaced in the game's time, but they run when a frame starts and are picked up
-//! when the device asks for sound. Played on arrival, automatic fire would limp. So every tick is
-//! played at one offset from its place in the game's time: the least that recent ticks arrived by.
+//! when the device asks for sound. Played on arrival, automatic fire would limp. So it is played
+//! at one offset from its place in the game's time: the least that recent ticks arrived by.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -14,10 +14,8 @@ const WATCHED_TICKS: u64 = 2 * TICKS_PER_SECOND as u64;
 const TOLERATED: usize = 2;
 /// Seconds of room for an arrival that is a little later than any so far.
 const MARGIN: f64 = 0.0005;
-/// The offset shrinks by this share of the time that passes, which is 1 ms between a carbine's shots.
-const SLEW: f64 = 0.01;
-/// With this many seconds to spare, as after a spell of slow frames, it shrinks at once.
-const MAX_SURPLUS: f64 = 0.02;
+/// Sounds within this many ticks of each other are one series, during which the offset never shrinks.
+const SERIES_TICKS: u64 = 20;
 /// No sound waits longer than this many seconds, however slow the frames.
 const MAX_DELAY: f64 = 0.1;
 
@@ -27,7 +25,9 @@ pub struct JitterBuffer {
     /// For each recent arrival, its oldest tick, and the offset in seconds that would just have played that.
     arrivals: VecDeque<(u64, f64)>,
     /// Seconds from a tick's time in the game to its time in the device's stream.
-    offset: Option<f64>,
+    offset: f64,
+    /// The tick of the last sound that it placed.
+    last_placed: Option<u64>,
 }
 
 fn seconds_of(tick: u64) -> f64 {
@@ -37,14 +37,13 @@ fn seconds_of(tick: u64) -> f64 {
 impl JitterBuffer {
     pub fn new(rate: u32) -> Self {
         let arrivals = VecDeque::with_capacity(WATCHED_TICKS as usize + 1);
-        Self { rate: rate.into(), arrivals, offset: None }
+        Self { rate: rate.into(), arrivals, offset: 0.0, last_placed: None }
     }
 
     /// `ticks` have arrived together, and `frame` is the next to be mixed.
     pub fn observe(&mut self, ticks: RangeInclusive<u64>, frame: u64) {
         let (first, last) = ticks.into_inner();
         let now = frame as f64 / self.rate;
-        let previous = self.arrivals.back().map_or(first, |(tick, _)| *tick);
         self.arrivals.retain(|(tick, _)| tick + WATCHED_TICKS > first);
         self.arrivals.push_back((first, now - seconds_of(first)));
 
@@ -54,18 +53,15 @@ impl JitterBuffer {
             latest.sort_unstable_by(f64::total_cmp);
         }
         let needed = latest[TOLERATED.saturating_sub(self.arrivals.len() - 1)] + MARGIN;
-        let needed = needed.min(now - seconds_of(last) + MAX_DELAY);
-        self.offset = Some(match self.offset {
-            Some(offset) if offset - needed < MAX_SURPLUS => {
-                needed.max(offset - SLEW * seconds_of(first - previous))
-            }
-            _ => needed,
-        });
+        let is_in_a_series = self.last_placed.is_some_and(|tick| first <= tick + SERIES_TICKS);
+        let wanted = if is_in_a_series { needed.max(self.offset) } else { needed };
+        self.offset = wanted.min(now - seconds_of(last) + MAX_DELAY);
     }
 
-    /// The frames from `frame` to the start of `tick`. One that is overdue starts at once.
-    pub fn delay(&self, tick: u64, frame: u64) -> usize {
-        let start = (seconds_of(tick) + self.offset.unwrap_or_default()) * self.rate;
+    /// The frames from `frame` to a sound of `tick`. One that is overdue starts at once.
+    pub fn place(&mut self, tick: u64, frame: u64) -> usize {
+        self.last_placed = Some(tick);
+        let start = (seconds_of(tick) + self.offset) * self.rate;
         (start.round() as u64).saturating_sub(frame) as usize
     }
 }

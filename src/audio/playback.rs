@@ -22,8 +22,9 @@ pub enum Command {
         levels: [f32; Bed::COUNT],
     },
     /// Starts on the sample that its tick falls on.
+    PlayOnTick(Voice),
+    /// Starts with the device's next buffer.
     Play(Voice),
-    PlayAtOnce(Voice),
     Engine(VehicleId, Voice),
     Volumes(Audio),
 }
@@ -72,17 +73,20 @@ impl Playback {
             let last = ticks.next_back().unwrap_or(first);
             self.jitter_buffer.observe(first..=last, self.frames_mixed);
         }
-        let mut delay_frames = 0;
+        let mut tick = 0;
         for command in arrived {
             match command {
                 Command::Tick { number, ears, levels } => {
-                    delay_frames = self.jitter_buffer.delay(number, self.frames_mixed);
+                    tick = number;
                     self.mixer.ears = ears;
                     self.mixer.levels = levels;
                     self.mixer.stop_engines();
                 }
-                Command::Play(voice) => self.mixer.play_after(delay_frames, voice),
-                Command::PlayAtOnce(voice) => self.mixer.play(voice),
+                Command::PlayOnTick(voice) => {
+                    let delay_frames = self.jitter_buffer.place(tick, self.frames_mixed);
+                    self.mixer.play_after(delay_frames, voice);
+                }
+                Command::Play(voice) => self.mixer.play(voice),
                 Command::Engine(id, voice) => self.mixer.run_engine(id, voice),
                 Command::Volumes(volumes) => self.mixer.volumes = volumes,
             }

@@ -107,7 +107,8 @@ impl Soundscape {
                         ..cue
                     };
                     let voice = bank.voice(&moved, cue.position.is_some_and(is_hidden), content);
-                    commands.extend(voice.map(Command::Play));
+                    let play = if cue.keeps_time { Command::PlayOnTick } else { Command::Play };
+                    commands.extend(voice.map(play));
                 }
             });
         }
@@ -118,7 +119,7 @@ impl Soundscape {
 
     pub fn chime(&mut self, sound: &str, client: &Client) {
         let voice = self.bank.voice(&Cue::chime(sound), false, &client.content);
-        self.commands.extend(voice.map(Command::PlayAtOnce));
+        self.commands.extend(voice.map(Command::Play));
     }
 }
 

@@ -36,6 +36,11 @@ impl Client {
         }
     }
 
+    #[cfg(test)]
+    pub fn newest_snapshot(&self) -> Tick {
+        self.newest
+    }
+
     /// `command`, or what the server runs in its place while the link is down.
     pub(super) fn feasible(&self, command: Command) -> Command {
         if self.silence <= MAX_PREDICTED_SILENCE {

@@ -16,7 +16,7 @@ use crate::sim::{Event, Surroundings};
 /// After a stall, only this many of the newest are played.
 const MOST_EVENTS: usize = 1024;
 /// The shots and sounds of a snapshot are dropped if one that is this many ticks newer comes with it.
-const MAX_NEWS_TICKS: u32 = 30;
+const MAX_NEWS_TICKS: u32 = 24;
 const KEPT_CHAT: usize = 12;
 
 /// A link on which no welcome has come yet.

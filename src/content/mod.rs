@@ -166,7 +166,9 @@ impl Content {
     pub fn shared() -> std::sync::Arc<Self> {
         use std::sync::{Arc, LazyLock};
         static SHARED: LazyLock<Arc<Content>> = LazyLock::new(|| {
-            Arc::new(Content::load(&Source::base(crate::base::Folder::built_in_assets()), &[]).unwrap())
+            Arc::new(
+                Content::load(&Source::base(crate::base::Folder::built_in_assets()), &[]).unwrap(),
+            )
         });
         SHARED.clone()
     }

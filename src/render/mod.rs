@@ -17,6 +17,7 @@ mod frame;
 mod gpu;
 mod graph;
 mod instances;
+mod interface;
 mod lights;
 mod mesh;
 mod pane;

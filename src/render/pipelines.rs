@@ -105,6 +105,7 @@ pub struct Pipelines {
     pub hallucination: RenderPipeline,
     pub inspect: RenderPipeline,
     pub scope_overlay: RenderPipeline,
+    pub interface: RenderPipeline,
 }
 
 impl Pipelines {
@@ -179,6 +180,9 @@ impl Pipelines {
             hallucination: shop.make(Recipe::new("hallucination", screen))?,
             inspect: shop.make(Recipe::new("inspect", screen))?,
             scope_overlay: shop.make(Recipe::new("scope_overlay", screen).blended())?,
+            interface: shop.make(
+                Recipe { input: Input::Interface, ..Recipe::new("interface", screen) }.blended(),
+            )?,
         })
     }
 }

@@ -9,8 +9,9 @@ use wgpu::TextureFormat;
 use super::bindings::Bindings;
 use super::cull::Effort;
 use super::graph::{Plan, Recording};
+use super::interface::InterfacePainter;
 use super::pane::{Pane, Sheet, numbered};
-use super::passes::{Job, OverlayPainter, Resources};
+use super::passes::{Job, Resources};
 use super::pipelines::{Pipelines, Variant};
 use super::planner::Planner;
 use super::stock::Stock;
@@ -41,7 +42,7 @@ pub struct Renderer {
     panes: Vec<Pane>,
     sheets: Vec<Sheet>,
     store: Store,
-    overlay: OverlayPainter,
+    overlay: InterfacePainter,
     pub scrutiny: Scrutiny,
     timer: Timer,
 }
@@ -69,7 +70,7 @@ impl Renderer {
             panes: vec![Pane::new(device, &bindings, Planner::new(Arc::default(), graphics))],
             sheets: Vec::new(),
             store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
-            overlay: OverlayPainter::new(device, screen),
+            overlay: InterfacePainter::new(device),
             scrutiny: Scrutiny::default(),
             timer: Timer::new(device, gpu.describe().software),
             screen_format: screen,
@@ -144,13 +145,13 @@ impl Renderer {
 
     /// For a frame that was built but will not be drawn.
     pub(super) fn skip(&mut self, frame: &mut Frame) {
-        self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures);
+        self.overlay.update_textures(&self.gpu, &self.bindings, &mut frame.overlay.textures);
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
         let mut spans = frame.spans;
         spans.time(Span::Plan, || {
-            self.overlay.update_textures(&self.gpu, &mut frame.overlay.textures)
+            self.overlay.update_textures(&self.gpu, &self.bindings, &mut frame.overlay.textures)
         });
         self.fit_panes(frame);
         let (first, picture) = frame.panes.first().map_or((0, &*frame), |pane| (1, pane));
@@ -243,7 +244,7 @@ impl Renderer {
         for &(number, ref plan, frame) in plans {
             let (pane, first) = (&mut self.panes[number], sample.passes.len());
             pane.upload(gpu);
-            overlay.update_buffers(gpu, frame, &mut encoder);
+            overlay.upload(gpu, frame);
             let Pane { planner, executor, views, instances, sprites, .. } = pane;
             let with = Resources {
                 frame,

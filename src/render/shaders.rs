@@ -14,12 +14,17 @@ struct Composed {
     origins: Vec<(usize, usize)>,
 }
 
-/// The whole, validated source of `name.wgsl`.
-pub fn load(folder: &Folder, name: &str) -> Result<String> {
+pub struct Shader {
+    /// With its imports.
+    pub source: String,
+    pub module: naga::Module,
+}
+
+/// Reads and validates `name.wgsl`.
+pub fn load(folder: &Folder, name: &str) -> Result<Shader> {
     let mut composed = Composed::default();
     composed.append(folder, format!("{name}.wgsl"))?;
-    composed.validate()?;
-    Ok(composed.text)
+    Ok(Shader { module: composed.validate()?, source: composed.text })
 }
 
 impl Composed {
@@ -41,7 +46,7 @@ impl Composed {
         Ok(())
     }
 
-    fn validate(&self) -> Result<()> {
+    fn validate(&self) -> Result<naga::Module> {
         use naga::valid::{Capabilities, ValidationFlags, Validator};
         let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
             self.error(error.location(&self.text), anyhow!("{}", error.message()))
@@ -49,7 +54,7 @@ impl Composed {
         Validator::new(ValidationFlags::all(), Capabilities::default())
             .validate(&module)
             .map_err(|error| self.error(error.location(&self.text), error.into_inner().into()))?;
-        Ok(())
+        Ok(module)
     }
 
     fn error(&self, location: Option<naga::SourceLocation>, error: Error) -> Error {
@@ -88,7 +93,7 @@ mod tests {
         fs::write(dir.path().join("main.wgsl"), "const A = 1;\n#import part\n#import part\n")
             .unwrap();
         fs::write(dir.path().join("lib/part.wgsl"), "const B = 2;\nconst C = nothing;\n").unwrap();
-        let error = load(&Folder::Disk(dir.path().to_owned()), "main").unwrap_err();
+        let error = load(&Folder::Disk(dir.path().to_owned()), "main").err().unwrap();
         assert!(format!("{error:#}").starts_with("shaders/lib/part.wgsl:2: "), "{error:#}");
     }
 }

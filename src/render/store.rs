@@ -52,17 +52,23 @@ pub struct Stream {
 }
 
 impl Stream {
-    const FIRST_CAPACITY: u64 = 1 << 21;
+    /// Room for a busy frame's instances, and for a busy interface. Both grow if they must.
+    const INSTANCE_BYTES: u64 = 1 << 21;
+    const SMALL_BYTES: u64 = 1 << 19;
 
     pub fn new(device: &wgpu::Device, label: &'static str) -> Self {
-        Self::of_size(device, label, Self::FIRST_CAPACITY)
+        Self::of_size(device, label, BufferUsages::VERTEX, Self::INSTANCE_BYTES)
     }
 
-    fn of_size(device: &wgpu::Device, label: &'static str, size: u64) -> Self {
+    pub fn small(device: &wgpu::Device, label: &'static str, usage: BufferUsages) -> Self {
+        Self::of_size(device, label, usage, Self::SMALL_BYTES)
+    }
+
+    fn of_size(device: &wgpu::Device, label: &'static str, usage: BufferUsages, size: u64) -> Self {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,
-            usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
+            usage: usage | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
         Self { buffer, label }
@@ -71,8 +77,12 @@ impl Stream {
     pub fn upload(&mut self, gpu: &Gpu, items: &[impl bytemuck::Pod]) {
         let bytes: &[u8] = bytemuck::cast_slice(items);
         if bytes.len() as u64 > self.buffer.size() {
-            *self =
-                Self::of_size(&gpu.device, self.label, (bytes.len() as u64).next_power_of_two());
+            *self = Self::of_size(
+                &gpu.device,
+                self.label,
+                self.buffer.usage(),
+                (bytes.len() as u64).next_power_of_two(),
+            );
         }
         gpu.queue.write_buffer(&self.buffer, 0, bytes);
     }

@@ -70,8 +70,8 @@ fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
     for variant in variants() {
         for recipe in if variant.diagnosis == Diagnosis::Overdraw { &counting } else { &usual } {
             let (source, module) = modules.entry(recipe.shader).or_insert_with(|| {
-                let source = shaders::load(&folder, recipe.shader).unwrap();
-                let module = naga::front::wgsl::parse_str(&source).unwrap();
+                let shaders::Shader { source, module } =
+                    shaders::load(&folder, recipe.shader).unwrap();
                 let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
                 let info = validator.validate(&module).unwrap();
                 (source, (module, info))

@@ -178,10 +178,10 @@ mod tests {
     fn the_shaders_block_is_as_long_as_this_one_and_its_fields_start_in_the_same_places() {
         use std::mem::offset_of;
 
-        use wgpu::naga::{TypeInner, front::wgsl};
-        let source =
+        use wgpu::naga::TypeInner;
+        let shader =
             crate::render::shaders::load(&crate::base::Folder::built_in_shaders(), "tonemap");
-        let module = wgsl::parse_str(&source.unwrap()).unwrap();
+        let module = shader.unwrap().module;
         let (_, view) =
             module.types.iter().find(|it| it.1.name.as_deref() == Some("View")).unwrap();
         let TypeInner::Struct { members, span } = &view.inner else { panic!() };

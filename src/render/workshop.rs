@@ -1,5 +1,6 @@
 //! Makes one pipeline from a short recipe.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -10,7 +11,9 @@ use wgpu::{
 
 use super::bindings::Bindings;
 use super::instances::{Instance, SpriteInstance};
+use super::interface::InterfaceVertex;
 use super::pipelines::{DEPTH, Variant};
+use super::shaders::Shader;
 use super::{Vertex, shaders};
 use crate::base::Folder;
 
@@ -45,6 +48,7 @@ pub struct Recipe {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Input {
     None,
+    Interface,
     Sprites,
     Meshes,
     /// With texture coordinates, and a skin in bind group 2.
@@ -178,10 +182,11 @@ impl<'a> Workshop<'a> {
 
     fn compile(&mut self, name: &'static str) -> Result<()> {
         if !self.modules.contains_key(name) {
-            let source = shaders::load(self.shaders, name)?;
+            let Shader { source, module } = shaders::load(self.shaders, name)?;
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(name),
-                source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
+                // As WGSL, its source would go into the SPIR-V, which older Vulkan tools reject.
+                source: wgpu::ShaderSource::Naga(Cow::Owned(module)),
             });
             self.modules.insert(name, (source, module));
         }
@@ -195,6 +200,7 @@ impl Input {
             &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT), Some(Vertex::TEXTURE_LAYOUT)];
         match self {
             Self::None => &[],
+            Self::Interface => &[Some(InterfaceVertex::LAYOUT)],
             Self::Sprites => &[Some(SpriteInstance::LAYOUT)],
             Self::Meshes => &MESHES[..2],
             Self::SkinnedMeshes => MESHES,

@@ -181,6 +181,11 @@ impl Server {
         self.log.iter_mut().for_each(|log| log.push(text::tidy(&line(), LONGEST_LOG_LINE)));
     }
 
+    #[cfg(test)]
+    pub fn now(&self) -> Tick {
+        self.tick
+    }
+
     /// What went into each client's last snapshot.
     pub fn tallies(&self) -> impl Iterator<Item = Tally> {
         self.connections.iter().map(|connection| connection.encoder.tally)

@@ -14,7 +14,7 @@ fn wardrobe(verb: &str, paths: &[&Path]) -> Outcome {
 
 #[test]
 #[ignore = "needs NIGHTGLASS_SAMPLES"]
-fn each_sample_wardrobe_gives_its_expected_value_or_names_its_fault() {
+fn each_public_sample_wardrobe_gives_its_expected_value_or_names_its_fault() {
     let samples = PathBuf::from(std::env::var_os("NIGHTGLASS_SAMPLES").unwrap()).join("wardrobe");
     let all: Value =
         serde_json::from_slice(&fs::read(samples.join("expected.json")).unwrap()).unwrap();

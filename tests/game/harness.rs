@@ -127,3 +127,11 @@ pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(30));
     }
 }
+
+/// `signal` is such as `-TERM`.
+#[cfg(unix)]
+pub fn kill(process_id: u32, signal: &str) {
+    let process = nix::unistd::Pid::from_raw(process_id.cast_signed());
+    let signal: nix::sys::signal::Signal = signal.replace('-', "SIG").parse().unwrap();
+    nix::sys::signal::kill(process, signal).unwrap();
+}

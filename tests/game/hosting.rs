@@ -50,7 +50,7 @@ fn a_host_configures_a_server_adds_a_plugin_and_bans_a_player_for_good() {
     ash.tell("wait 50");
     server.tell("ban ash no reason");
     assert!(ash.failure().contains("banned from the server: no reason"));
-    server.stop_with("-TERM");
+    server.quit();
 
     let (mut server, address) = Console::server(dir, "", Stdio::piped());
     assert!(
@@ -139,7 +139,7 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
         ) > 0.3
     );
 
-    server.stop_with("-TERM");
+    server.quit();
     let (_server, address) = Console::server(dir, "--world a.world", Stdio::null());
     assert_eq!(Console::client(dir, &address, "").ask("state")["map"], "valley");
 }

@@ -17,7 +17,7 @@ fn uses(source: &str) -> Vec<&str> {
         .split("crate::")
         .skip(1)
         .map(|rest| rest.split(|letter| !is_in_name(letter)).next().unwrap());
-    let crates = ["rapier3d", "wgpu", "egui_wgpu", "meshopt", "rodio", "gilrs", "quinn", "rhai"];
+    let crates = ["rapier3d", "wgpu", "cpal", "meshopt", "rodio", "gilrs", "quinn", "rhai"];
     modules.chain(crates.into_iter().filter(|name| source.contains(&format!("{name}::")))).collect()
 }
 

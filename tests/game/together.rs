@@ -65,14 +65,30 @@ impl Console {
         serde_json::from_str(&self.line()).unwrap()
     }
 
+    /// For lines that print `count` times.
+    pub fn ask_each(&mut self, lines: &str, count: usize) -> Vec<Value> {
+        self.tell(lines);
+        (0..count).map(|_| serde_json::from_str(&self.line()).unwrap()).collect()
+    }
+
     pub fn state_when(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
         wait_until(what, || Some(self.ask("state")).filter(&holds))
     }
 
+    /// Has a server quit, as its host would, and waits for it to end well.
+    pub fn quit(&mut self) {
+        self.tell("quit");
+        self.await_success();
+    }
+
     /// Sends it a signal, and waits for it to end well.
+    #[cfg(unix)]
     pub fn stop_with(&mut self, signal: &str) {
-        let kill = format!("kill {signal} {}", self.child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        crate::harness::kill(self.child.id(), signal);
+        self.await_success();
+    }
+
+    fn await_success(&mut self) {
         let status = wait_until("it ends", || self.child.try_wait().unwrap());
         assert!(status.success(), "{status}: {}", self.errors());
     }

@@ -35,16 +35,26 @@ fn a_player_who_moves_and_fires_alone_is_never_corrected_even_on_a_bad_link() {
     }
 }
 
-/// Of 300 shots at the drawn chest of somebody 30 m away, who sprints across and turns every half second.
 fn share_of_hits(link: Conditions, rewind: &str) -> f32 {
     let mut table = Table::range(&[(Role::Admin, link), (Role::Admin, link)]);
+    shoot_at_a_runner(&mut table, rewind, 300, |_| {})
+}
+
+/// The share that hit of `count` shots at the drawn chest of somebody 30 m away, who sprints across
+/// and turns every half second. `watch` is called after each tick.
+fn shoot_at_a_runner(
+    table: &mut Table,
+    rewind: &str,
+    count: u32,
+    mut watch: impl FnMut(&Table),
+) -> f32 {
     table.admin(0, &format!("set rules.rewind {rewind};teleport 70 0 50;give rifle_rounds 300"));
     table.admin(1, "teleport 70 0 20");
     table.arm(0, "carbine");
     let mut fastest: f32 = 0.0;
     for tick in 0.. {
-        let (target, shots) = (drawn(&table), table.clients[0].pawn().shots_fired);
-        if shots == 300 {
+        let (target, shots) = (drawn(table), table.clients[0].pawn().shots_fired);
+        if shots == count {
             break;
         }
         let chest = (target.place() * target.pose().skeleton().of(crate::content::Bone::Chest))
@@ -62,6 +72,7 @@ fn share_of_hits(link: Conditions, rewind: &str) -> f32 {
             ..holding(&[Button::Sprint])
         };
         table.tick();
+        watch(table);
         let runner = table.player(1);
         (runner.pawn.vitals, runner.interventions) = (Vitals::default(), runner.interventions + 1);
         fastest = fastest.max(runner.pawn.motion.velocity.length());
@@ -69,7 +80,7 @@ fn share_of_hits(link: Conditions, rewind: &str) -> f32 {
     table.commands[0] = Command::IDLE;
     table.run(1.0);
     assert!(fastest > 6.8, "{fastest}");
-    table.hits(0) as f32 / 300.0
+    table.hits(0) as f32 / count as f32
 }
 
 #[test]
@@ -77,6 +88,21 @@ fn on_a_bad_link_shots_hit_what_was_drawn_and_without_rewinding_most_miss() {
     let [with, without] = ["on", "off"].map(|rewind| share_of_hits(BAD, rewind));
     println!("{with} hit with rewinding, and {without} without");
     assert!(with >= 0.95 && without < 0.5, "{with}, {without}");
+}
+
+#[test]
+#[ignore = "long"]
+fn on_real_sockets_at_150_ms_and_5_percent_loss_shots_hit_and_snapshots_are_fresh() {
+    let mut table = Table::of(Mode::Range, &[]);
+    table.join_over_sockets(&[BAD, BAD]);
+    let mut ages = Vec::new();
+    let hits = shoot_at_a_runner(&mut table, "on", 200, |table| {
+        ages.push(table.server.now().since(table.clients[0].newest_snapshot()));
+    });
+    ages.sort_unstable();
+    let ms = |share: f32| ages[((ages.len() - 1) as f32 * share) as usize] * 1000 / 60;
+    println!("{hits} hit. The newest snapshot's age: {:?} ms", [0.5, 0.99, 1.0].map(ms));
+    assert!(hits >= 0.95 && ms(0.99) < 200 && ms(0.5) >= 75);
 }
 
 #[test]
@@ -193,4 +219,26 @@ fn somebody_whose_game_hangs_still_falls_and_plays_on_afterwards() {
     table.run(1.0);
     let host = table.clients[1].bystanders(1.0).next().unwrap().1.position.z;
     assert!(host < -2.5, "{host}");
+}
+
+#[test]
+fn shots_from_before_a_stall_are_not_played_after_it() {
+    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, CLEAN)]);
+    table.arm(0, "carbine");
+    let shots_heard = |table: &mut Table| {
+        let heard = std::mem::take(&mut table.heard[1]);
+        heard.iter().filter(|it| matches!(it, Event::Fired { .. })).count()
+    };
+    table.commands[0] = facing(0.0, 60.0, holding(&[Button::Fire]));
+    table.commands[0].pressed = table.commands[0].held;
+    table.run(1.0);
+    assert!(shots_heard(&mut table) > 3);
+    let stalled = table.clients.pop().unwrap();
+    table.run(1.5);
+    table.commands[0] = Command::IDLE;
+    table.run(1.0);
+    table.clients.push(stalled);
+    table.run(1.0);
+    // The link still held the last 75 ms before the stall.
+    assert!(shots_heard(&mut table) <= 2);
 }

@@ -14,11 +14,15 @@ mod sharing;
 mod skirmish;
 mod vehicles;
 
-use crate::base::{Look, PlayerId, ticks_in};
+use std::time::{Duration, Instant};
+
+use crate::base::{Look, PlayerId, TICK_SECONDS, ticks_in};
 use crate::client::{Client, Joining, Maps};
 use crate::console;
 use crate::content::Content;
-use crate::net::{Applicant, Conditions, Notice, Request, loopback};
+use crate::net::{
+    Applicant, Call, Conditions, Door, Identity, Listener, Notice, Request, dial, loopback,
+};
 use crate::server::{Role, Server};
 use crate::sim::{Command, Event, Mode, Player, Refusal, Rules};
 
@@ -35,6 +39,8 @@ struct Table {
     commands: Vec<Command>,
     /// All that each has heard.
     heard: Vec<Vec<Event>>,
+    /// With real sockets, ticks keep real time. This is their listener, and when the next is due.
+    sockets: Option<(Listener, Instant)>,
 }
 
 impl Table {
@@ -43,7 +49,7 @@ impl Table {
         rules.iter().for_each(|(key, value)| chosen.set(&format!("rules.{key}"), value).unwrap());
         let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
         let (clients, commands, heard) = Default::default();
-        Self { server, maps: Maps::new(Content::shared()), clients, commands, heard }
+        Self { server, maps: Maps::new(Content::shared()), clients, commands, heard, sockets: None }
     }
 
     fn range(seats: &[(Role, Conditions)]) -> Self {
@@ -60,12 +66,51 @@ impl Table {
 
     fn join(&mut self, role: Role, conditions: Conditions) {
         let client = self.connect(self.clients.len() as u64 + 1, role, conditions);
+        self.seat(client);
+    }
+
+    /// Each is an admin, over QUIC on loopback.
+    fn join_over_sockets(&mut self, links: &[Conditions]) {
+        let (address, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::fresh().unwrap());
+        let listener =
+            Listener::open(Door { address, identity, password: None, content: Default::default() })
+                .unwrap();
+        for (id, &conditions) in (1..).zip(links) {
+            let call = Call {
+                address: listener.address.to_string(),
+                known_key: None,
+                identity: Identity::fresh().unwrap(),
+                name: format!("P{id}"),
+                password: None,
+                content: Default::default(),
+                conditions,
+            };
+            let mut joining = Joining(dial(call).unwrap().0);
+            let welcome = (0..30_000).find_map(|_| {
+                std::thread::sleep(Duration::from_millis(1));
+                for applicant in listener.arrivals().flatten() {
+                    self.server.admit(Role::Admin, Applicant { id: PlayerId(id), ..applicant });
+                }
+                joining.poll().unwrap()
+            });
+            self.seat(joining.enter(*welcome.unwrap(), &self.maps).unwrap());
+        }
+        self.sockets = Some((listener, Instant::now()));
+    }
+
+    fn seat(&mut self, client: Client) {
         self.commands.push(Command { look: client.pawn().look(), ..Command::IDLE });
         self.clients.push(client);
         self.heard.push(Vec::new());
     }
 
     fn tick(&mut self) {
+        if let Some((_, due)) = &mut self.sockets {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            // Time that a busy machine loses is not made up, so it cannot make the link look slower.
+            let tick = Duration::from_secs_f32(TICK_SECONDS);
+            *due = (*due + tick).max(Instant::now() + tick / 2);
+        }
         self.clients.iter_mut().zip(&self.commands).for_each(|(client, it)| client.act(*it));
         self.server.tick();
         for (client, heard) in self.clients.iter_mut().zip(&mut self.heard) {

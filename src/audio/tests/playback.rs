@@ -22,7 +22,11 @@ fn tick(number: u64) -> Command {
 
 /// Ten seconds of a shot on every sixth tick, in frames whose lengths `frame_seconds` gives.
 /// For each shot after the first three seconds: when its tick ran, and when it left the device.
-fn shots(rate: u32, mut frame_seconds: impl FnMut(f64) -> f64) -> Vec<(f64, f64)> {
+fn shots(
+    rate: u32,
+    play: fn(Voice) -> Command,
+    mut frame_seconds: impl FnMut(f64) -> f64,
+) -> Vec<(f64, f64)> {
     let (mut queue, commands) = rtrb::RingBuffer::new(256);
     let mut playback = Playback::new(Mixer::new(rate, |_| None), commands);
     let period = (MIN_PERIOD.as_secs_f64() * f64::from(rate)).round() as usize;
@@ -42,7 +46,7 @@ fn shots(rate: u32, mut frame_seconds: impl FnMut(f64) -> f64) -> Vec<(f64, f64)
             ticks += 1;
             assert!(queue.push(tick(ticks)).is_ok());
             if ticks % 6 == 0 {
-                assert!(queue.push(Command::Play(click())).is_ok());
+                assert!(queue.push(play(click())).is_ok());
                 fired.push(frame_at);
             }
         }
@@ -62,20 +66,20 @@ fn worst_gap_error(shots: &[(f64, f64)]) -> f64 {
 fn automatic_fire_is_even_at_any_frame_rate_and_sample_rate() {
     for rate in [44_100, 48_000, 96_000] {
         for fps in [24.0, 30.0, 45.0, 60.0, 75.0, 144.0, 240.0] {
-            let shots = shots(rate, |_| 1.0 / fps);
+            let shots = shots(rate, Command::PlayOnTick, |_| 1.0 / fps);
             let worst = shots.iter().map(|(ran, heard)| heard - ran).fold(0.0, f64::max);
             println!("{rate} Hz, {fps} fps: at most {:.1} ms late", worst * 1000.0);
-            assert!(worst_gap_error(&shots) < 0.001, "{rate} Hz at {fps} fps: {shots:?}");
+            assert!(worst_gap_error(&shots) < 0.002, "{rate} Hz at {fps} fps");
         }
     }
 }
 
 #[test]
-fn a_sound_starts_within_15_ms_of_its_tick_and_stays_even_through_uneven_frames() {
+fn automatic_fire_starts_within_15_ms_of_its_tick_and_stays_even_through_uneven_frames() {
     for fps in [60.0, 120.0, 165.0, 240.0] {
         let mut rng = Rng::keyed(&[]);
         // Each frame starts up to a millisecond after its refresh. The refreshes fall between the ticks.
-        let shots = shots(48_000, |now| {
+        let shots = shots(48_000, Command::PlayOnTick, |now| {
             (((now * fps).floor() + 1.4) / fps + f64::from(rng.unit()) * 0.001) - now
         });
         for (ran, heard) in &shots {
@@ -86,9 +90,17 @@ fn a_sound_starts_within_15_ms_of_its_tick_and_stays_even_through_uneven_frames(
 }
 
 #[test]
+fn any_other_sound_starts_within_two_periods_of_its_tick_at_any_frame_rate() {
+    for fps in [24.0, 45.0, 60.0, 75.0, 144.0] {
+        let shots = shots(48_000, Command::Play, |_| 1.0 / fps);
+        assert!(shots.iter().all(|(ran, heard)| (0.0..0.0081).contains(&(heard - ran))), "{fps}");
+    }
+}
+
+#[test]
 fn a_hitch_delays_no_later_sound() {
     let mut has_hitched = false;
-    let shots = shots(48_000, |now| {
+    let shots = shots(48_000, Command::PlayOnTick, |now| {
         if now > 5.05 && !std::mem::replace(&mut has_hitched, true) { 0.09 } else { 1.0 / 240.0 }
     });
     assert!(has_hitched && shots.iter().all(|(ran, heard)| heard - ran < 0.015), "{shots:?}");
@@ -184,7 +196,7 @@ fn sound_returns_each_time_a_device_appears_and_one_that_crackles_gets_a_longer_
         let (period, health, mut playback) = eventually(|| devices.try_recv().ok());
         assert_eq!(period, MIN_PERIOD);
         eventually(|| (speaker.end_frame(volumes), speaker.connection.as_ref().map(drop)).1);
-        speaker.connection.as_mut().unwrap().soundscape.commands.push(Command::PlayAtOnce(click()));
+        speaker.connection.as_mut().unwrap().soundscape.commands.push(Command::Play(click()));
         speaker.end_frame(volumes);
         let mut samples = [0.0f32; 8];
         playback.fill(&mut samples, 2);

@@ -8,7 +8,9 @@ use super::dial::dial_as;
 use super::greeting::{Hello, VERSION};
 use super::*;
 use crate::content::{Content, Manifest};
-use crate::net::{Applicant, ClientLink, Identity, LinkError, Parting, Request, ToServer, bounds};
+use crate::net::{
+    Applicant, ClientLink, Identity, LinkError, Parting, Request, ToClient, ToServer, bounds,
+};
 
 fn listener(password: Option<&str>) -> Listener {
     let (address, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::fresh().unwrap());
@@ -135,8 +137,12 @@ fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
         (requests == 200).then_some(())
     });
     assert!((1..190).contains(&datagrams), "{datagrams}");
-    // Only QUIC at the client's end was told of the latency, so the server has measured it.
-    assert!(served.round_trip_ms() > 50, "{}", served.round_trip_ms());
+    // Only the client's socket knows of the latency, so the server's QUIC has measured it.
+    eventually(|| {
+        link.send(&ToServer::Commands(Vec::new(), Default::default()));
+        served.send(&ToClient::Snapshot(Box::default()));
+        (served.round_trip_ms() > 90).then_some(())
+    });
 }
 
 proptest! {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::{Eye, OverlayPainter};
+use super::Eye;
 use crate::profile::Kind;
 use crate::render::batches::{Batches, DrawList};
 use crate::render::bindings::ViewBinding;
@@ -12,6 +12,7 @@ use crate::render::cascades::{Cascades, FOCUS_CASCADE};
 use crate::render::cull::{Hull, Sight, Walk};
 use crate::render::graph::Recorder;
 use crate::render::instances::Instance;
+use crate::render::interface::InterfacePainter;
 use crate::render::lights::Lights;
 use crate::render::pane::Sheet;
 use crate::render::pipelines::Pipelines;
@@ -141,7 +142,7 @@ pub struct Resources<'a> {
     pub instances: &'a Stream,
     pub sprites: &'a Stream,
     pub views: &'a [ViewBinding],
-    pub overlay: &'a OverlayPainter,
+    pub overlay: &'a InterfacePainter,
     pub sheets: &'a [Sheet],
 }
 

@@ -15,7 +15,6 @@ mod world;
 mod zoom;
 
 pub use context::{Preparing, Resources, ViewSlot};
-pub use overlay::OverlayPainter;
 use wgpu::TextureFormat;
 
 use super::batches::DrawList;

@@ -32,6 +32,7 @@ fn a_window_joins_from_the_menu_chats_and_returns_there_with_the_reason_when_the
     desktop.state_when("the line comes back", |state| state["chat"][0] == "Player: we go");
 
     drop(server);
+    desktop.state_when("it tries to rejoin", |state| state["net"]["link"] == "rejoining");
     desktop.state_when("it gives the reason", |state| state["menu"]["page"] == "disconnected");
     assert!(desktop.errors().contains("lost the server: the other end stopped answering"));
     desktop.keys_to("Return", "main");

@@ -4,15 +4,14 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-
 use std::time::Instant;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{PATIENCE, nightglass, wait_until};
+use crate::harness::{PATIENCE, kill, nightglass, wait_until};
 
-struct Process(Child);
+pub struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -21,46 +20,23 @@ impl Drop for Process {
     }
 }
 
-fn start(command: &mut Command) -> Process {
+pub fn start(command: &mut Command) -> Process {
     let missing =
         format!("{:?} is missing; `scripts/test --all` installs it", command.get_program());
     Process(command.spawn().expect(&missing))
 }
 
-/// Fields drop in order, so the game goes before its display.
-pub struct Desktop {
-    game: Process,
-    rival: Option<Process>,
+/// An X server and its window manager.
+pub struct Screen {
     _manager: Process,
     _server: Process,
-    display: String,
-    printed: Receiver<String>,
-    pub window: String,
-    /// The game's data folder and working folder, with its standard error in `errors.txt`.
-    pub dir: TempDir,
+    pub display: String,
+    /// A pattern for the title of the X window that the game is in.
+    title: &'static str,
 }
 
-fn xdotool(display: &str, arguments: &str) -> Option<String> {
-    let output =
-        Command::new("xdotool").env("DISPLAY", display).args(arguments.split(' ')).output();
-    let output = output.expect("xdotool is missing; `scripts/test --all` installs it");
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-}
-
-fn on_display(display: &str, dir: &Path) -> Command {
-    let mut command = nightglass(dir);
-    command.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
-    // An empty ALSA configuration has no devices, so the tests are silent on any machine.
-    command.env("ALSA_CONFIG_PATH", "/dev/null");
-    command
-}
-
-impl Desktop {
-    pub fn open(flags: &[&str]) -> Self {
-        Self::start(&[&["play"], flags].concat(), None)
-    }
-
-    pub fn start(arguments: &[&str], settings: Option<&str>) -> Self {
+impl Screen {
+    pub fn open() -> Self {
         let screen =
             ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"];
         let mut server =
@@ -76,14 +52,78 @@ impl Desktop {
                 .stderr(Stdio::null()),
         );
         wait_until("the window manager is up", || xdotool(&display, "get_num_desktops"));
+        Self { _manager: manager, _server: server, display, title: "^Nightglass$" }
+    }
 
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
+    }
+
+    /// The window whose title or class fits `pattern`, if there is one.
+    pub fn find(&self, pattern: &str) -> Option<String> {
+        let pattern = pattern.replace(' ', ".");
+        xdotool(&self.display, &format!("search --onlyvisible --name --class {pattern}"))
+    }
+}
+
+/// Fields drop in order, so the game goes before its display.
+pub struct Desktop {
+    game: Process,
+    rival: Option<Process>,
+    pub screen: Screen,
+    printed: Receiver<String>,
+    pub window: String,
+    /// The game's data folder and working folder, with its standard error in `errors.txt`.
+    pub dir: TempDir,
+}
+
+fn xdotool(display: &str, arguments: &str) -> Option<String> {
+    let output =
+        Command::new("xdotool").env("DISPLAY", display).args(arguments.split(' ')).output();
+    let output = output.expect("xdotool is missing; `scripts/test --all` installs it");
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// What `command` has set already stays.
+fn on_display(display: &str, mut command: Command) -> Command {
+    let is_set = |name: &str| command.get_envs().any(|(it, value)| it == name && value.is_some());
+    let (is_on_wayland, has_sound) = (is_set("WAYLAND_DISPLAY"), is_set("ALSA_CONFIG_PATH"));
+    if is_on_wayland {
+        command.env_remove("DISPLAY");
+    } else {
+        command.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
+    }
+    if !has_sound {
+        // An empty ALSA configuration has no devices, so the tests are silent on any machine.
+        command.env("ALSA_CONFIG_PATH", "/dev/null");
+    }
+    command
+}
+
+impl Desktop {
+    pub fn open(flags: &[&str]) -> Self {
+        Self::start(&[&["play"], flags].concat(), None)
+    }
+
+    pub fn start(arguments: &[&str], settings: Option<&str>) -> Self {
+        Self::launch(Screen::open(), arguments, |dir| {
+            settings.inspect(|text| std::fs::write(dir.join("settings.toml"), text).unwrap());
+            nightglass(dir)
+        })
+    }
+
+    /// `program` makes the command, given the game's folder.
+    pub fn launch(
+        screen: Screen,
+        arguments: &[&str],
+        program: impl FnOnce(&Path) -> Command,
+    ) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let mut command = on_display(&display, dir.path());
+        let mut command = on_display(&screen.display, program(dir.path()));
         command.args(arguments).args(["--data-dir", ".", "--script", "-"]);
         if !arguments.contains(&"--size") {
             command.args(["--size", "320x200"]);
         }
-        settings.inspect(|text| std::fs::write(dir.path().join("settings.toml"), text).unwrap());
         let errors = std::fs::File::create(dir.path().join("errors.txt")).unwrap();
         let mut game = start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors));
         let (sender, printed) = channel();
@@ -92,26 +132,16 @@ impl Desktop {
             lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
 
-        let window = wait_until("the window is up", || {
-            xdotool(&display, "search --onlyvisible --name ^Nightglass$")
-        });
-        let mut desktop = Self {
-            game,
-            rival: None,
-            _manager: manager,
-            _server: server,
-            display,
-            printed,
-            window,
-            dir,
-        };
+        let window = wait_until("the window is up", || screen.find(screen.title));
+        let mut desktop = Self { game, rival: None, screen, printed, window, dir };
         desktop.activate();
         desktop
     }
 
     /// Sends real input through the X server.
     pub fn input(&self, arguments: &str) -> String {
-        xdotool(&self.display, arguments).unwrap_or_else(|| panic!("xdotool {arguments} failed"))
+        xdotool(&self.screen.display, arguments)
+            .unwrap_or_else(|| panic!("xdotool {arguments} failed"))
     }
 
     /// Gives the window the focus, and lets the game capture the pointer.
@@ -124,7 +154,7 @@ impl Desktop {
 
     /// Opens another window, which takes the focus.
     pub fn open_rival(&mut self) {
-        let mut command = on_display(&self.display, self.dir.path());
+        let mut command = on_display(&self.screen.display, nightglass(self.dir.path()));
         self.rival = Some(start(
             command.args(["play", "--safe-mode", "--size", "16x16"]).stderr(Stdio::null()),
         ));
@@ -132,7 +162,7 @@ impl Desktop {
 
     /// Runs `nightglass profile` on this display.
     pub fn profile(&self, flags: &str) -> Value {
-        let output = on_display(&self.display, self.dir.path())
+        let output = on_display(&self.screen.display, nightglass(self.dir.path()))
             .arg("profile")
             .args(flags.split(' '))
             .output()
@@ -165,6 +195,14 @@ impl Desktop {
 
     pub fn errors(&self) -> String {
         std::fs::read_to_string(self.dir.path().join("errors.txt")).unwrap()
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.game.0.id()
+    }
+
+    pub fn terminate(&self) {
+        kill(self.process_id(), "-TERM");
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

@@ -4,13 +4,17 @@ mod belongings;
 mod company;
 mod desktop;
 mod menus;
+mod sound;
+mod wayland;
+mod wine;
 
 use std::fs;
+use std::process::Command;
 
-use desktop::Desktop;
+use desktop::{Desktop, Screen};
 use serde_json::Value;
 
-use crate::harness::{mean_color, number, open_picture, vector, wait_until};
+use crate::harness::{mean_color, nightglass, number, open_picture, vector, wait_until};
 use crate::yard::copy_of_source;
 
 fn speed(state: &Value) -> f32 {
@@ -157,4 +161,26 @@ fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
     let red = glam::Vec3::X * 255.0;
     assert_eq!(color_after("return vec4f(1.0, 0.0, 0.0, 1.0);", "reloaded the shaders"), red);
     assert_eq!(color_after("return oops;", "keeping the old shaders: shaders/tonemap.wgsl:3"), red);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_console_copies_and_pastes_and_the_chat_takes_dead_keys() {
+    let mut desktop = Desktop::launch(Screen::open(), &["play", "--tier", "low"], |dir| {
+        let mut command = nightglass(dir);
+        command.env("LC_ALL", "C.UTF-8");
+        command
+    });
+    let press = |desktop: &mut Desktop, keys: &str| {
+        for key in keys.split(' ') {
+            desktop.input(&format!("key {key}"));
+            desktop.ask("wait 0.2\nstate");
+        }
+    };
+    press(&mut desktop, "grave t i m e space 3 colon 0 0 ctrl+a ctrl+x ctrl+v Return Escape");
+    let layout = ["-display", &desktop.screen.display, "us", "intl"];
+    assert!(Command::new("setxkbmap").args(layout).status().unwrap().success());
+    press(&mut desktop, "Return c a f dead_acute e Return");
+    let state = desktop.state_when("the line comes back", |state| state["chat"][0].is_string());
+    assert_eq!([&state["time"], &state["chat"][0]], ["03:00", "Player: café"]);
 }

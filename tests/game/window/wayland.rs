@@ -1,0 +1,116 @@
+//! The game in a Wayland window. Weston runs on a private X server, and passes its input on.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use super::desktop::{Desktop, Process, Screen, start};
+use super::speed;
+use crate::harness::{nightglass, number, wait_until};
+
+struct Weston {
+    _process: Process,
+    runtime_dir: TempDir,
+}
+
+impl Weston {
+    fn open(screen: &Screen, flags: &[&str]) -> Self {
+        let runtime_dir = tempfile::tempdir().unwrap();
+        let process = start(
+            Command::new("weston")
+                .args(["--backend=x11-backend.so", "--use-pixman", "--socket=test", "--no-config"])
+                .args(["--idle-time=0", "--width=480", "--height=360"])
+                .args(flags)
+                .env("DISPLAY", &screen.display)
+                .env("XDG_RUNTIME_DIR", runtime_dir.path())
+                .stderr(Stdio::null()),
+        );
+        wait_until("Weston is up", || runtime_dir.path().join("test").exists().then_some(()));
+        Self { _process: process, runtime_dir }
+    }
+
+    fn host(&self, mut command: Command) -> Command {
+        command.env("WAYLAND_DISPLAY", "test").env("XDG_RUNTIME_DIR", self.runtime_dir.path());
+        command.env("RUST_LOG", "nightglass::app::window=trace");
+        command
+    }
+
+    fn play(&self, screen: Screen, flags: &[&str]) -> Desktop {
+        let screen = screen.titled("^Weston Compositor");
+        let flags = [&["play", "--tier", "low"], flags].concat();
+        Desktop::launch(screen, &flags, |dir| self.host(nightglass(dir)))
+    }
+}
+
+fn is_hidden(desktop: &Desktop) -> bool {
+    let said = desktop.errors();
+    said.rfind("the window is hidden") > said.rfind("the window is in view")
+}
+
+/// The process's time on a CPU, in hundredths of a second.
+fn cpu_time(desktop: &Desktop) -> u64 {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", desktop.process_id())).unwrap();
+    stat.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum()
+}
+
+#[test]
+#[ignore = "needs Xvfb and Weston"]
+fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_signal() {
+    for setting in ["display.vsync=on", "display.vsync=off", "display.frame_cap=30"] {
+        let screen = Screen::open();
+        // This shell shows only the newest window.
+        let weston = Weston::open(&screen, &["--shell=kiosk-shell.so"]);
+        let mut desktop =
+            weston.play(screen, &["--set", setting, "--world", "a.world", "--mode", "range"]);
+        let cover = |desktop: &mut Desktop| {
+            let rival = start(weston.host(Command::new("weston-flower")).stderr(Stdio::null()));
+            wait_until("it is hidden", || {
+                let seen = desktop.errors().len();
+                desktop.ask("wait 1\nstate");
+                (is_hidden(desktop) && desktop.errors().len() == seen).then_some(())
+            });
+            rival
+        };
+        let walk = |desktop: &mut Desktop| {
+            desktop.input("keydown w");
+            desktop.state_when("the player walks", |state| speed(state) > 1.0);
+            desktop.input("keyup w");
+            desktop.state_when("the player stops", |state| speed(state) == 0.0);
+        };
+        walk(&mut desktop);
+
+        let rival = cover(&mut desktop);
+        let (before, tick) = (cpu_time(&desktop), number(&desktop.ask("state")["tick"]));
+        assert!(number(&desktop.ask("wait 2\nstate")["tick"]) >= tick + 120.0);
+        assert!(cpu_time(&desktop) - before < 100, "it spins with {setting}");
+
+        drop(rival);
+        wait_until("it is shown", || (!is_hidden(&desktop)).then_some(()));
+        walk(&mut desktop);
+
+        let _rival = cover(&mut desktop);
+        desktop.terminate();
+        assert_eq!(desktop.exit_code(), Some(0), "{}", desktop.errors());
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and Weston"]
+fn a_wayland_window_has_its_size_in_pixels_at_any_scale_and_after_full_screen() {
+    let screen = Screen::open();
+    let weston = Weston::open(&screen, &["--scale=2"]);
+    let mut desktop = weston.play(screen, &["--size", "320x200"]);
+    for (lines, size) in [
+        ("", [320, 200]),
+        ("set display.window_mode borderless", [960, 720]),
+        ("set display.window_mode windowed\nset display.resolution 400x240", [400, 240]),
+        ("set display.window_mode fullscreen\nset display.resolution auto", [960, 720]),
+    ] {
+        desktop.ask(&format!("{lines}\nstate"));
+        wait_until(&format!("it is {size:?}"), || {
+            (desktop.ask("wait 0.3\npasses")["passes"][0]["size"] == serde_json::json!(size))
+                .then_some(())
+        });
+    }
+}
