@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+/// The main thread's stack, as on Linux and macOS. Windows would give it 1 or 2 MiB.
+const STACK_BYTES: u32 = 8 << 20;
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=packaging");
     // A macro embeds these, which Cargo cannot see into. A development build reads them from disk.
@@ -19,7 +22,10 @@ fn main() -> io::Result<()> {
             .set_manifest_file("packaging/nightglass.manifest")
             .compile()?;
         if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|it| it == "gnu") {
+            println!("cargo::rustc-link-arg=-Wl,--stack,{STACK_BYTES}");
             link_cpp_runtime_statically()?;
+        } else {
+            println!("cargo::rustc-link-arg=/STACK:{STACK_BYTES}");
         }
     }
     Ok(())

@@ -9,6 +9,14 @@ export CARGO_TARGET_DIR="$cross_dir"
 # What `cargo` needs to build for the target. `require_target` fills it.
 declare -a target_flags=()
 
+# Runs clippy for the target. That needs none of the C in the dependencies, so none is compiled.
+check_target() {
+    local -r suffix="${1//-/_}"
+    # Apart from real builds, which must not find these empty libraries.
+    env CARGO_TARGET_DIR="$cross_dir/check" "CC_$suffix=true" "CXX_$suffix=true" "AR_$suffix=true" \
+        cargo clippy "${target_flags[@]}" --all-targets -- -D warnings
+}
+
 # Takes the target's standard library from rustup. Where rustup cannot be reached, Cargo builds it
 # from conda-forge's copy of the source.
 require_target() {

@@ -27,7 +27,7 @@ pub struct Common {
     /// Decides where hills, trees and rocks are [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Use the graphics adapter whose name contains this
+    /// Use the graphics adapter whose name or backend (vulkan, dx12, metal) contains this
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     /// Start on the lowest tier, and neither read nor write settings.toml

@@ -39,7 +39,7 @@ pub struct Output {
     /// A whole number, counted from 1. 0 is wherever the window is.
     pub monitor: f32,
     pub resolution: Resolution,
-    /// Part of its name, or `auto` for the fastest.
+    /// Part of its name or backend, or `auto` for the fastest that works.
     pub adapter: String,
 }
 

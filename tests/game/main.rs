@@ -25,6 +25,8 @@ mod saving;
 mod scopes;
 mod together;
 mod tuning;
+#[cfg(target_os = "linux")]
+mod validation;
 mod vehicles;
 mod views;
 mod vision;

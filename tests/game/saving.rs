@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -112,7 +112,8 @@ fn a_full_disk_keeps_the_last_save_and_says_so() {
         r#"ulimit -f 8; exec "$0" run script --data-dir . --world a.world"#,
         env!("CARGO_BIN_EXE_nightglass"),
     ];
-    let output = Command::new("sh").args(limited).current_dir(dir.path()).output().unwrap();
+    let output =
+        std::process::Command::new("sh").args(limited).current_dir(dir.path()).output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert!(
         errors.contains("script:2: the world was not saved: the disk is full")

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::signal::windows as console;
 use win32console::console::{HandleType, WinConsole};
-use win32console::structs::handle::Handle;
+use win32console::structs::handle::Handle as ConsoleHandle;
 use winsafe::prelude::*;
 use winsafe::{DEVMODE, GmidxEnum, HWND, co, gui};
 
@@ -42,13 +42,13 @@ fn is_alone_on_its_console() -> bool {
 
 fn close_console() {
     let streams = [
-        (HandleType::STD_INPUT_HANDLE, io::stdin().is_terminal()),
-        (HandleType::STD_OUTPUT_HANDLE, io::stdout().is_terminal()),
-        (HandleType::STD_ERROR_HANDLE, io::stderr().is_terminal()),
+        (HandleType::Input, io::stdin().is_terminal()),
+        (HandleType::Output, io::stdout().is_terminal()),
+        (HandleType::Error, io::stderr().is_terminal()),
     ];
     // Their handles close with the console, and a file that is opened later could get the same number.
     for (stream, _) in streams.into_iter().filter(|(_, is_console)| *is_console) {
-        WinConsole::set_std_handle(stream, Handle::new(std::ptr::null_mut())).ok();
+        WinConsole::set_std_handle(stream, ConsoleHandle::new(std::ptr::null_mut())).ok();
     }
     WinConsole::free_console().ok();
 }

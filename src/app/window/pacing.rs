@@ -80,10 +80,8 @@ impl Playing {
         if self.pacer.last_frame.elapsed() < self.pause() {
             return false;
         }
-        if self.pacer.redraw_asked.is_none() {
-            self.pacer.redraw_asked = Some(Instant::now());
-            self.window.request_redraw();
-        }
+        self.pacer.redraw_asked.get_or_insert_with(Instant::now);
+        self.window.request_redraw();
         self.paces_itself()
     }
 }

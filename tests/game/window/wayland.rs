@@ -20,7 +20,7 @@ impl Weston {
         let process = start(
             Command::new("weston")
                 .args(["--backend=x11-backend.so", "--use-pixman", "--socket=test", "--no-config"])
-                .args(["--idle-time=0", "--width=480", "--height=360"])
+                .args(["--idle-time=0", "--width=360", "--height=260"])
                 .args(flags)
                 .env("DISPLAY", &screen.display)
                 .env("XDG_RUNTIME_DIR", runtime_dir.path())
@@ -48,6 +48,13 @@ fn is_hidden(desktop: &Desktop) -> bool {
     said.rfind("the window is hidden") > said.rfind("the window is in view")
 }
 
+fn wait_for_size(desktop: &mut Desktop, is_right: impl Fn([u32; 2]) -> bool) {
+    wait_until("it has the right size", || {
+        let size = desktop.ask("wait 0.3\npasses")["passes"][0]["size"].clone();
+        is_right(serde_json::from_value(size).unwrap()).then_some(())
+    });
+}
+
 /// The process's time on a CPU, in hundredths of a second.
 fn cpu_time(desktop: &Desktop) -> u64 {
     let stat = fs::read_to_string(format!("/proc/{}/stat", desktop.process_id())).unwrap();
@@ -59,18 +66,23 @@ fn cpu_time(desktop: &Desktop) -> u64 {
 fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_signal() {
     for setting in ["display.vsync=on", "display.vsync=off", "display.frame_cap=30"] {
         let screen = Screen::open();
-        // This shell shows only the newest window.
-        let weston = Weston::open(&screen, &["--shell=kiosk-shell.so"]);
+        let weston = Weston::open(&screen, &[]);
         let mut desktop =
             weston.play(screen, &["--set", setting, "--world", "a.world", "--mode", "range"]);
-        let cover = |desktop: &mut Desktop| {
-            let rival = start(weston.host(Command::new("weston-flower")).stderr(Stdio::null()));
+        // Once it is maximised, the button that minimises it is in a known place.
+        desktop.input("key super+shift+m");
+        wait_for_size(&mut desktop, |[width, _]| width == 360);
+        let minimise = |desktop: &mut Desktop| {
+            // Weston follows only motion that starts within its window.
+            for place in ["0 0", "269 49"] {
+                desktop.input(&format!("mousemove --window {} {place} sleep 0.3", desktop.window));
+            }
+            desktop.input("click 1");
             wait_until("it is hidden", || {
                 let seen = desktop.errors().len();
                 desktop.ask("wait 1\nstate");
                 (is_hidden(desktop) && desktop.errors().len() == seen).then_some(())
             });
-            rival
         };
         let walk = |desktop: &mut Desktop| {
             desktop.input("keydown w");
@@ -80,16 +92,16 @@ fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_s
         };
         walk(&mut desktop);
 
-        let rival = cover(&mut desktop);
+        minimise(&mut desktop);
         let (before, tick) = (cpu_time(&desktop), number(&desktop.ask("state")["tick"]));
         assert!(number(&desktop.ask("wait 2\nstate")["tick"]) >= tick + 120.0);
         assert!(cpu_time(&desktop) - before < 100, "it spins with {setting}");
 
-        drop(rival);
+        desktop.input("key super+Tab");
         wait_until("it is shown", || (!is_hidden(&desktop)).then_some(()));
         walk(&mut desktop);
 
-        let _rival = cover(&mut desktop);
+        minimise(&mut desktop);
         desktop.terminate();
         assert_eq!(desktop.exit_code(), Some(0), "{}", desktop.errors());
     }
@@ -103,14 +115,11 @@ fn a_wayland_window_has_its_size_in_pixels_at_any_scale_and_after_full_screen() 
     let mut desktop = weston.play(screen, &["--size", "320x200"]);
     for (lines, size) in [
         ("", [320, 200]),
-        ("set display.window_mode borderless", [960, 720]),
+        ("set display.window_mode borderless", [720, 520]),
         ("set display.window_mode windowed\nset display.resolution 400x240", [400, 240]),
-        ("set display.window_mode fullscreen\nset display.resolution auto", [960, 720]),
+        ("set display.window_mode fullscreen\nset display.resolution auto", [720, 520]),
     ] {
         desktop.ask(&format!("{lines}\nstate"));
-        wait_until(&format!("it is {size:?}"), || {
-            (desktop.ask("wait 0.3\npasses")["passes"][0]["size"] == serde_json::json!(size))
-                .then_some(())
-        });
+        wait_for_size(&mut desktop, |found| found == size);
     }
 }
