@@ -29,8 +29,10 @@ fn load(dir: &Path) -> Content {
 fn expect(dir: &Path, expected: &[(&str, &str)]) {
     let found =
         Content::check(&Source::base(Folder::built_in_assets()), &Source::mods_in(dir)).all();
-    let found: Vec<_> =
-        found.iter().map(|it| it.to_string().replace(&format!("{}/", dir.display()), "")).collect();
+    let root = format!("{}{}", dir.display(), std::path::MAIN_SEPARATOR);
+    let relative =
+        |problem: String| problem.replace(&root, "").replace(std::path::MAIN_SEPARATOR, "/");
+    let found: Vec<_> = found.iter().map(|it| relative(it.to_string())).collect();
     for (start, part) in expected {
         assert!(
             found.iter().any(|it| it.starts_with(start) && it.contains(part)),

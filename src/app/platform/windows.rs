@@ -128,10 +128,6 @@ pub fn free_pointer() {
     winsafe::ClipCursor(None).ok();
 }
 
-fn video_mode_fields() -> co::DM {
-    co::DM::BITSPERPEL | co::DM::PELSWIDTH | co::DM::PELSHEIGHT | co::DM::DISPLAYFREQUENCY
-}
-
 fn video_modes(monitor: &str) -> impl Iterator<Item = DEVMODE> {
     (0..).map_while(move |index: u32| {
         let mut mode = DEVMODE::default();
@@ -142,7 +138,9 @@ fn video_modes(monitor: &str) -> impl Iterator<Item = DEVMODE> {
 
 /// winit panics on a mode that lacks any of these fields.
 pub fn can_list_video_modes(monitor: &str) -> bool {
-    video_modes(monitor).all(|mode| mode.dmFields.has(video_mode_fields()))
+    let needed =
+        co::DM::BITSPERPEL | co::DM::PELSWIDTH | co::DM::PELSHEIGHT | co::DM::DISPLAYFREQUENCY;
+    video_modes(monitor).all(|mode| mode.dmFields & needed == needed)
 }
 
 /// winit panics if the driver refuses a mode that it has listed.

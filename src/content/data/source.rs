@@ -48,7 +48,9 @@ impl Source {
     /// How messages name the file at `path` in it.
     pub fn label(&self, path: &str) -> String {
         match &self.folder {
-            Folder::Disk(root) => root.join(path).display().to_string(),
+            Folder::Disk(root) => {
+                root.join(path.replace('/', std::path::MAIN_SEPARATOR_STR)).display().to_string()
+            }
             Folder::Embedded(_) => format!("assets/{path}"),
         }
     }

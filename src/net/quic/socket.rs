@@ -1,11 +1,17 @@
 //! UDP sockets and QUIC endpoints that behave alike on every system.
 
-use std::io;
+use std::io::{self, IoSliceMut};
 use std::net::SocketAddr;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 
-use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, Runtime, ServerConfig, TokioRuntime};
-use socket2::{Domain, Protocol, Socket, Type};
+use quinn::udp::{RecvMeta, Transmit};
+use quinn::{
+    AsyncUdpSocket, Endpoint, EndpointConfig, Runtime, ServerConfig, TokioRuntime, UdpPoller,
+};
+use socket2::{Domain, Protocol, SockRef, Socket, Type};
+use tokio::io::ReadBuf;
 
 /// Call it within the runtime that is to drive the socket.
 pub fn bind(address: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
@@ -15,7 +21,10 @@ pub fn bind(address: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
         socket.set_only_v6(false)?;
     }
     socket.bind(&address.into())?;
-    TokioRuntime.wrap_udp_socket(socket.into())
+    TokioRuntime.wrap_udp_socket(socket.try_clone()?.into()).or_else(|error| {
+        tracing::debug!("using a plain socket, since quinn cannot set one up: {error}");
+        PlainSocket::wrap(socket)
+    })
 }
 
 pub fn endpoint(
@@ -24,4 +33,57 @@ pub fn endpoint(
 ) -> io::Result<Endpoint> {
     let runtime = Arc::new(TokioRuntime);
     Endpoint::new_with_abstract_socket(EndpointConfig::default(), server, socket, runtime)
+}
+
+/// quinn's own socket insists on options that Wine lacks, such as ECN. This one sets none.
+#[derive(Debug)]
+struct PlainSocket(tokio::net::UdpSocket);
+
+impl PlainSocket {
+    fn wrap(socket: Socket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
+        socket.set_nonblocking(true)?;
+        Ok(Arc::new(Self(tokio::net::UdpSocket::from_std(socket.into())?)))
+    }
+}
+
+impl AsyncUdpSocket for PlainSocket {
+    fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
+        Box::pin(AlwaysWritable)
+    }
+
+    /// A packet that cannot go is lost. An error would end every connection on the socket.
+    fn try_send(&self, transmit: &Transmit) -> io::Result<()> {
+        SockRef::from(&self.0).send_to(transmit.contents, &transmit.destination.into()).ok();
+        Ok(())
+    }
+
+    fn poll_recv(
+        &self,
+        context: &mut Context,
+        buffers: &mut [IoSliceMut<'_>],
+        metas: &mut [RecvMeta],
+    ) -> Poll<io::Result<usize>> {
+        loop {
+            let mut buffer = ReadBuf::new(&mut buffers[0]);
+            // An error here is about one packet, such as an earlier one that found no listener.
+            if let Ok(addr) = ready!(self.0.poll_recv_from(context, &mut buffer)) {
+                let len = buffer.filled().len();
+                metas[0] = RecvMeta { addr, len, stride: len, ..RecvMeta::default() };
+                return Poll::Ready(Ok(1));
+            }
+        }
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.0.local_addr()
+    }
+}
+
+#[derive(Debug)]
+struct AlwaysWritable;
+
+impl UdpPoller for AlwaysWritable {
+    fn poll_writable(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
 }

@@ -28,7 +28,8 @@ impl Pool {
                 .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));
             assigned.push(free.unwrap_or_else(|| {
                 let tenants = plan.tenants.iter().filter(|(_, at)| *at == slot);
-                let names: Vec<&str> = tenants.map(|(name, _)| *name).collect();
+                let mut names: Vec<&str> = tenants.map(|(name, _)| *name).collect();
+                names.dedup();
                 self.0.push(Pooled::new(device, *desc, names.join(" + ")));
                 self.0.len() - 1
             }));

@@ -31,8 +31,8 @@ pub struct Screen {
     _manager: Process,
     _server: Process,
     pub display: String,
-    /// A pattern for the title of the X window that the game is in.
-    title: &'static str,
+    /// How to `find` the X window that the game is in.
+    game_window: &'static str,
 }
 
 impl Screen {
@@ -52,17 +52,17 @@ impl Screen {
                 .stderr(Stdio::null()),
         );
         wait_until("the window manager is up", || xdotool(&display, "get_num_desktops"));
-        Self { _manager: manager, _server: server, display, title: "^Nightglass$" }
+        Self { _manager: manager, _server: server, display, game_window: "--name ^Nightglass$" }
     }
 
-    pub fn titled(self, title: &'static str) -> Self {
-        Self { title, ..self }
+    /// For a game that draws inside another program's window.
+    pub fn nested(self, game_window: &'static str) -> Self {
+        Self { game_window, ..self }
     }
 
-    /// The window whose title or class fits `pattern`, if there is one.
-    pub fn find(&self, pattern: &str) -> Option<String> {
-        let pattern = pattern.replace(' ', ".");
-        xdotool(&self.display, &format!("search --onlyvisible --name --class {pattern}"))
+    /// The visible window that fits xdotool's `criteria`, if there is one.
+    pub fn find(&self, criteria: &str) -> Option<String> {
+        xdotool(&self.display, &format!("search --onlyvisible {criteria}"))
     }
 }
 
@@ -132,7 +132,7 @@ impl Desktop {
             lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
 
-        let window = wait_until("the window is up", || screen.find(screen.title));
+        let window = wait_until("the window is up", || screen.find(screen.game_window));
         let mut desktop = Self { game, rival: None, screen, printed, window, dir };
         desktop.activate();
         desktop

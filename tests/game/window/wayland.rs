@@ -37,7 +37,7 @@ impl Weston {
     }
 
     fn play(&self, screen: Screen, flags: &[&str]) -> Desktop {
-        let screen = screen.titled("^Weston Compositor");
+        let screen = screen.nested("--class weston");
         let flags = [&["play", "--tier", "low"], flags].concat();
         Desktop::launch(screen, &flags, |dir| self.host(nightglass(dir)))
     }

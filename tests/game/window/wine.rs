@@ -144,15 +144,16 @@ fn under_wine_a_window_takes_keys_and_saves_when_closed_or_logged_off() {
 fn under_wine_a_start_from_the_desktop_shows_a_fatal_error_in_a_box_and_no_console() {
     let (screen, dir) = (fresh_screen(), tempfile::tempdir().unwrap());
     let mut command = wine(dir.path());
-    command.args(["start", "/wait", "/unix"]).arg(exe()).args([
-        "--adapter",
-        "none-such",
-        "--data-dir",
-        ".",
-    ]);
+    command
+        .args(["start", "/wait", "/unix"])
+        .arg(exe())
+        .args(["--adapter", "none-such", "--data-dir"])
+        .arg(dir.path());
     let _game = start(command.env("DISPLAY", &screen.display));
-    wait_until("the box is up", || screen.find("^Nightglass.has.stopped"));
-    wait_until("the console has gone", || screen.find("nightglass.exe").is_none().then_some(()));
+    wait_until("the box is up", || screen.find("--name ^Nightglass.has.stopped"));
+    wait_until("the console has gone", || {
+        screen.find("--name nightglass.exe").is_none().then_some(())
+    });
     let log = fs::read_to_string(dir.path().join("logs/nightglass.log")).unwrap();
     assert!(log.contains("no adapter has `none-such`"), "{log}");
 }
