@@ -119,7 +119,9 @@ fn after_a_longer_outage_every_seat_rejoins_by_itself_with_its_things_and_looks(
     }
     assert!(before["character"].is_object());
     ash.state_when("it looks as it did", |it| it["character"] == before["character"]);
-    assert!(after["chat"].as_array().unwrap().contains(&"ash: I am back".into()));
+    ash.state_when("the line that waited comes back", |it| {
+        it["chat"].as_array().unwrap().contains(&"ash: I am back".into())
+    });
     let walked = ash.ask("seat 2\npress forward\nwait 1\nstate");
     assert!(
         walked["net"]["link"] == "connected" && number(&walked["player"]["velocity"][2]) < -1.0

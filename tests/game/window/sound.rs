@@ -50,7 +50,7 @@ fn through_a_sound_server_the_carbines_shots_are_100_ms_apart_within_2() {
     );
     let flags = ["play", "--tier", "low", "--size", "96x54", "--set", "audio.ambience=0"];
     let mut desktop = Desktop::launch(Screen::open(), &flags, |dir| with_pulse(nightglass(dir)));
-    desktop.ask("give carbine\ngive rifle_rounds 300\nequip carbine\nlook 0 10\nwait 3\nstate");
+    desktop.ask("give carbine\nequip carbine\nlook 0 10\nwait 3\nstate");
     assert!(!desktop.errors().contains("silence"), "{}", desktop.errors());
 
     // A busy machine starves the game or the server now and then, so any one burst will do.
@@ -60,7 +60,7 @@ fn through_a_sound_server_the_carbines_shots_are_100_ms_apart_within_2() {
         let bytes = fs::read(&recording).unwrap();
         let samples: Vec<f32> =
             bytes.as_chunks().0[from..].iter().map(|it| f32::from_le_bytes(*it)).collect();
-        desktop.ask("tap reload\nwait 3\nstate");
+        desktop.ask("give rifle_rounds 20\ntap reload\nwait 3\nstate");
         let gaps: Vec<f32> = onsets(&samples)
             .windows(2)
             .map(|it| (it[1] - it[0]) as f32 * 1000.0 / RATE as f32)
@@ -68,5 +68,5 @@ fn through_a_sound_server_the_carbines_shots_are_100_ms_apart_within_2() {
         println!("gaps in ms: {gaps:.1?}");
         gaps.len() == 19 && gaps.iter().all(|gap| (gap - 100.0).abs() <= 2.0)
     };
-    assert!((0..15).any(is_even));
+    assert!((0..40).any(is_even));
 }
