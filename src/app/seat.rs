@@ -70,15 +70,17 @@ impl Seat {
         self.client.act(command);
     }
 
-    /// As `receive`, but it joins `remote` again if the connection is lost. `number` is this seat's.
+    /// As `receive`, but it joins `remote` again if the connection is lost. `number` is this seat's,
+    /// and it waits for as long as `may_call` is false.
     pub fn receive_or_rejoin(
         &mut self,
         settings: &Settings,
         remote: &Remote,
         passport: &Passport,
         number: usize,
+        may_call: bool,
     ) -> Result<()> {
-        if let Some(rejoin) = &mut self.rejoin
+        if let Some(rejoin) = self.rejoin.as_mut().filter(|_| may_call)
             && let Some((link, welcome)) = rejoin.poll(remote, passport, number)?
         {
             self.rejoin = None;

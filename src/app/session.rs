@@ -11,7 +11,7 @@ use super::network::{Dialling, Hosting, Invitation, Passport, Remote};
 use super::seat::Seat;
 use super::worlds::open_server;
 use super::{Launch, Loading};
-use crate::client::{Client, Joining, Maps};
+use crate::client::{Client, Joining, LinkState, Maps};
 use crate::content::Content;
 use crate::net::{Applicant, Conditions, Welcome, loopback};
 use crate::profile::milliseconds;
@@ -223,15 +223,18 @@ impl Session {
 
     /// Only the first player's loss of the server ends the session.
     fn receive(&mut self) -> Result<()> {
+        // They rejoin in their order, since a server numbers players of one name as they come.
+        let mut may_call = true;
         for (number, seat) in self.seats.iter_mut().enumerate() {
             let received = match &self.venue {
                 Venue::Remote(remote) => {
-                    seat.receive_or_rejoin(&self.settings, remote, &self.passport, number)
+                    seat.receive_or_rejoin(&self.settings, remote, &self.passport, number, may_call)
                 }
                 Venue::Private(..) | Venue::Hosted(_) | Venue::Moving => {
                     seat.receive(&self.settings)
                 }
             };
+            may_call &= seat.client.link_state() == LinkState::Connected;
             match received {
                 Ok(()) => {}
                 Err(error) if number == 0 => return Err(error.context("lost the server")),
