@@ -103,8 +103,11 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
     desktop.input("key F8 key F9 key t");
     desktop.state_when("it is dusk", |state| state["time"] == "18:00");
     assert_eq!(desktop.ask("get graphics.tier")["value"], "medium");
-    let saved = fs::read_to_string(desktop.dir.path().join("settings.toml")).unwrap();
-    assert!(saved.ends_with("# low, medium, high, ultra\ntier = \"medium\"\n"), "{saved}");
+    // A choice is saved at the end of its frame, and a script may be answered before that.
+    wait_until("the tier is saved", || {
+        let saved = fs::read_to_string(desktop.dir.path().join("settings.toml")).ok()?;
+        saved.ends_with("# low, medium, high, ultra\ntier = \"medium\"\n").then_some(())
+    });
 
     desktop.input("key grave");
     desktop.ask("wait 0.5\nstate");
