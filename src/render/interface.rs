@@ -46,7 +46,7 @@ struct Draw {
 
 pub struct InterfacePainter {
     textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
-    /// These three are kept from frame to frame for their room.
+    /// The vertex, index and draw lists are reused, so that a steady frame does not allocate them.
     vertices: Vec<InterfaceVertex>,
     indices: Vec<u32>,
     draws: Vec<Draw>,

@@ -74,7 +74,7 @@ fn after_up_to_ten_dead_seconds_play_is_current_within_one_and_nothing_is_replay
         relay.cut(false);
         assert_eq!(meanwhile["net"]["link"], "interrupted");
 
-        // These are the next second's states, counted in the client's own ticks.
+        // The second after the outage is counted in the client's own ticks, not by the wall's clock.
         let states = ash.ask_each(&"wait 0.05\nstate\n".repeat(20), 20);
         let truth = vector(&walker.ask_each("wait 0.5\nstate", 2)[1]["player"]["position"]);
         let is_current =

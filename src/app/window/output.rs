@@ -202,7 +202,8 @@ fn as_window(window: &Window, size: Option<Size>, monitor: Option<MonitorHandle>
     }
 }
 
-/// Those of `video_modes`, or with none the monitor's own and the common ones that fit it. The largest is first.
+/// The resolutions that the menu offers, the largest first. Without `video_modes`, they are the
+/// monitor's own size and the common sizes that fit it.
 fn resolutions(monitor: Option<&MonitorHandle>, video_modes: &[VideoModeHandle]) -> Vec<Size> {
     let mut sizes: Vec<Size> = video_modes.iter().map(|it| it.size().into()).collect();
     if sizes.is_empty() {

@@ -22,7 +22,7 @@ pub struct Pacer {
     /// When a redraw was asked for, if it has not come yet.
     pub redraw_asked: Option<Instant>,
     pub is_occluded: bool,
-    /// Of the monitor that the window was last placed on.
+    /// The refresh interval of the monitor that the window is on.
     pub refresh: Duration,
 }
 

@@ -71,7 +71,7 @@ fn under_wine_the_exe_has_an_icon_and_imports_only_what_windows_has() {
         imports.iter().all(|it| !it.starts_with("lib") && !it.starts_with("vcruntime")),
         "{imports:?}"
     );
-    // These are the resource types of a group of icons and of a manifest.
+    // Resource type 0x0e is an icon group, and 0x18 is a manifest.
     assert!(dump.contains("entry: id: 0x00000e") && dump.contains("entry: id: 0x000018"));
 }
 
