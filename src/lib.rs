@@ -34,7 +34,7 @@ mod ui;
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use app::{building_site::BuildingSite, workload::Workload};
+pub use app::{building_site::BuildingSite, saved_game::SavedGame, workload::Workload};
 pub use cli::main;
 #[cfg(feature = "bench")]
 #[doc(hidden)]

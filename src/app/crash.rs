@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::base::text;
+use crate::base::{disk, text};
 
 /// Holds the name of the newest log that no window has told of yet.
 const UNSEEN: &str = "unseen-crash";
@@ -22,9 +22,10 @@ pub fn watch(data_dir: Option<PathBuf>) {
             Backtrace::force_capture()
         );
         if let Some(path) = write_log(data_dir.as_deref(), report) {
-            text::write(&path.with_file_name(UNSEEN), path.to_string_lossy().as_bytes()).ok();
+            disk::write(&path.with_file_name(UNSEEN), path.to_string_lossy().as_bytes()).ok();
             tracing::error!("Nightglass has crashed. Its log is {}", path.display());
         }
+        super::logging::flush();
     }));
 }
 
@@ -34,7 +35,7 @@ pub fn write_log(data_dir: Option<&Path>, what: impl Display) -> Option<PathBuf>
     let log = format!("Nightglass {version} on {system} {}\n{what}\n", std::env::consts::ARCH);
     let dirs = data_dir.map(|it| it.join("logs")).into_iter().chain([std::env::temp_dir()]);
     dirs.map(|dir| dir.join(format!("nightglass-crash-{now}.log")))
-        .find(|it| text::write(it, &log).is_ok())
+        .find(|it| disk::write(it, &log).is_ok())
 }
 
 /// Only once for each.
@@ -52,7 +53,7 @@ mod tests {
         const DIR: &str = "NIGHTGLASS_CRASH_INTO";
         // The hook is the whole process's, so the test runs itself again to crash.
         if let Some(dir) = std::env::var_os(DIR) {
-            crate::app::logging::start(None);
+            crate::app::logging::start(None, crate::app::logging::Pace::Patient).unwrap();
             watch(Some(dir.into()));
             panic!("on purpose");
         }

@@ -20,8 +20,9 @@ pub struct Launch {
     pub map: Option<String>,
     /// Nobody plays it, so its server has no plugins.
     pub is_for_show: bool,
-    /// With none, nothing is saved.
     pub world: Option<WorldChoice>,
+    /// With no world, survival is saved in one of the data folder's. Otherwise nothing is.
+    pub saves_survival: bool,
     pub rules: Rules,
     pub company: Company,
     pub seed: u64,
@@ -55,6 +56,16 @@ impl Launch {
 
     pub fn settings_file(&self) -> Option<SettingsFile> {
         self.data_dir.as_deref().filter(|_| !self.safe_mode).map(SettingsFile::in_dir)
+    }
+
+    /// Where survival is saved when no world is named. Each seed has a world of its own.
+    pub fn survival_file(&self) -> Option<PathBuf> {
+        let name = match self.seed {
+            0 => "survival.world".to_owned(),
+            seed => format!("survival-{seed}.world"),
+        };
+        let path = self.data_dir.clone().unwrap_or_default().join("worlds").join(name);
+        (self.saves_survival && !self.is_for_show).then_some(path)
     }
 
     pub fn mods(&self) -> Vec<Source> {

@@ -8,19 +8,22 @@
 //!
 //! `RUST_LOG` changes the first two.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use tracing::level_filters::LevelFilter;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::{EnvFilter, FilterExt, Targets};
 use tracing_subscriber::fmt::format::{Format, Writer};
 use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
+use tracing_subscriber::fmt::writer::BoxMakeWriter;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, layer};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
+
+use super::outlet::Outlet;
+use crate::base::disk;
 
 /// The target of what happens on a server that others can join.
 pub const SERVER: &str = "nightglass::server";
@@ -28,31 +31,70 @@ const OWN: &str = env!("CARGO_CRATE_NAME");
 /// Past this a file becomes `NAME.old.log`, so a game that runs for weeks fills no disk.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
+/// Of entries that wait for a reader or a disk.
+const MAX_QUEUED_BYTES: usize = 1 << 20;
+
+static OUTLETS: OnceLock<Vec<Outlet>> = OnceLock::new();
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// A log that is not taken holds the program up, and so loses nothing.
+    Patient,
+    /// Players would feel a wait, so entries are queued, and dropped if nobody takes them.
+    RealTime,
+}
+
+fn tell_of_gap(log: &mut impl Write, count: usize) {
+    let line =
+        format!("warning: {count} lines were dropped here, since the log was not read in time\n");
+    log.write_all(line.as_bytes()).ok();
+}
+
+/// Waits for what is queued, unless its reader has stopped.
+pub fn flush() {
+    for outlet in OUTLETS.get().into_iter().flatten() {
+        outlet.wait_until_written();
+    }
+}
+
 /// Without `data_dir`, there is only standard error.
-pub fn start(data_dir: Option<&Path>) {
+pub fn start(data_dir: Option<&Path>, pace: Pace) -> io::Result<()> {
     let asked = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
-    let file = |name: &str| {
-        let path = data_dir?.join("logs").join(name);
-        Some(Mutex::new(RotatingFile { path, max_bytes: MAX_FILE_BYTES }))
+    let mut outlets = Vec::new();
+    let mut paced = |sink: Box<dyn Write + Send>| -> io::Result<BoxMakeWriter> {
+        if pace == Pace::Patient {
+            return Ok(BoxMakeWriter::new(Mutex::new(sink)));
+        }
+        let outlet = Outlet::start(sink, MAX_QUEUED_BYTES, tell_of_gap)?;
+        outlets.push(outlet.clone());
+        Ok(BoxMakeWriter::new(move || outlet.clone()))
+    };
+    let standard_error = paced(Box::new(io::stderr()))?;
+    let mut file = |name: &str| {
+        let path = data_dir.map(|dir| dir.join("logs").join(name));
+        path.map(|path| paced(Box::new(RotatingFile { path, max_bytes: MAX_FILE_BYTES })))
+            .transpose()
     };
     // A command that fails says why, whatever is asked for.
     let errors = Targets::new().with_target(OWN, Level::ERROR);
     let terminal = layer()
         .event_format(Sentences { has_time: false })
-        .with_writer(io::stderr)
+        .with_writer(standard_error)
         .log_internal_errors(false)
         .with_filter(filter("nightglass=info", &asked).or(errors));
-    let everything = file("nightglass.log").map(|file| {
+    let everything = file("nightglass.log")?.map(|file| {
         let layer = layer().with_writer(file).log_internal_errors(false);
         layer.with_filter(filter("warn,nightglass=debug", &asked))
     });
-    let server = file("server.log").map(|file| {
+    let server = file("server.log")?.map(|file| {
         let layer = layer().event_format(Sentences { has_time: true }).with_writer(file);
         layer
             .log_internal_errors(false)
             .with_filter(Targets::new().with_target(SERVER, Level::INFO))
     });
     tracing_subscriber::registry().with(terminal).with(everything).with(server).init();
+    OUTLETS.set(outlets).ok();
+    Ok(())
 }
 
 /// `asked` adds to `defaults`, unless it gives a level for everything.
@@ -113,7 +155,9 @@ impl Write for RotatingFile {
             Err(_) => self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?,
         }
         let text = String::from_utf8_lossy(entry).trim_end().replace(['\r', '\n'], "\n    ") + "\n";
-        File::options().create(true).append(true).open(&self.path)?.write_all(text.as_bytes())?;
+        // It has chat and players' addresses in it.
+        let mut file = disk::private_options().create(true).append(true).open(&self.path)?;
+        file.write_all(text.as_bytes())?;
         Ok(entry.len())
     }
 

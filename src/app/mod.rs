@@ -16,6 +16,7 @@ mod loading;
 pub mod logging;
 mod meter;
 pub mod network;
+mod outlet;
 mod output;
 #[cfg(feature = "client")]
 mod picture;
@@ -26,6 +27,8 @@ pub mod profiling;
 #[cfg(feature = "client")]
 mod progress;
 mod runner;
+#[cfg(feature = "bench")]
+pub mod saved_game;
 mod script;
 mod seat;
 mod session;

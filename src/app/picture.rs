@@ -1,9 +1,11 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage};
+
+use crate::base::disk;
 
 /// High enough that the HUD's small text stays clean.
 const JPEG_QUALITY: u8 = 88;
@@ -17,7 +19,5 @@ pub fn save(picture: &RgbImage, path: &Path) -> Result<()> {
         }
         _ => picture.write_to(&mut bytes, ImageFormat::Png)?,
     }
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| std::fs::write(path, bytes.into_inner()))
-        .with_context(|| format!("cannot write {}", path.display()))
+    disk::write(path, bytes.into_inner())
 }

@@ -68,13 +68,15 @@ impl Session {
             Self::answered(call, *welcome, maps, passport, settings)?
         } else {
             progress(Loading::Land);
-            let mut server = open_server(launch, content)?;
-            server.warnings.extend(
-                server.world.is_strange_to(passport.local_id(0)).then(|| STRANGER.to_owned()),
-            );
+            let server = open_server(launch, content)?;
             let mut venue = Venue::Private(server.into(), company.conditions);
             progress(Loading::Joining);
             let client = venue.knock(0, &passport)?.enter_at_once(&maps)?;
+            if let Venue::Private(server, _) = &mut venue
+                && server.is_strange_to(client.id())
+            {
+                server.warnings.push(STRANGER.to_owned());
+            }
             Self::of(client, venue, maps, passport, settings)
         };
         session.wanted_seats += company.guests;
@@ -147,7 +149,11 @@ impl Session {
     /// Saves the world, if this machine keeps one. Nothing that happens afterwards is saved.
     pub fn close(&mut self) -> Result<()> {
         match &mut self.venue {
-            Venue::Private(server, _) => server.close_file(),
+            Venue::Private(server, _) => {
+                let closed = server.close_file();
+                self.warn(Vec::new());
+                closed
+            }
             Venue::Hosted(hosting) => hosting.close(),
             Venue::Remote(_) | Venue::Moving => Ok(()),
         }

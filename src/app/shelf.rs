@@ -20,11 +20,15 @@ impl Shelf {
         self.0.join(format!("{name}.{ENDING}"))
     }
 
-    /// Each with the time since it was saved, the latest first.
+    /// Each with the time since it was saved, the latest first. One whose file has gone is listed
+    /// for as long as its newest backup is there to bring it back.
     pub fn list(&self) -> Vec<(String, Duration)> {
         let describe = |path: &Path| {
             let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
-            (path.extension()? == ENDING).then_some((path.file_stem()?.to_str()?.to_owned(), age))
+            let file = path.file_name()?.to_str()?;
+            let orphan = file.strip_suffix(".backup1").filter(|it| !self.0.join(it).exists());
+            let name = orphan.unwrap_or(file).strip_suffix(ENDING)?.strip_suffix('.')?;
+            Some((name.to_owned(), age))
         };
         let entries = self.0.read_dir().into_iter().flatten().flatten();
         let mut worlds: Vec<_> = entries.filter_map(|entry| describe(&entry.path())).collect();

@@ -14,6 +14,7 @@ const SIZE: Size = [1920, 1080];
 pub(super) fn launch() -> Launch {
     Launch {
         world: None,
+        saves_survival: false,
         mode: Mode::Range,
         map: None,
         is_for_show: true,

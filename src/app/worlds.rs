@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 
 use super::Launch;
 use crate::content::Content;
-use crate::save::{Archive, Opened, Saved, WorldFile};
+use crate::save::WorldFile;
 use crate::server::{Access, Server};
-use crate::sim::Arena;
+use crate::sim::{Arena, Mode};
 
 #[derive(Clone, Debug)]
 pub struct WorldChoice {
@@ -26,22 +26,31 @@ pub fn open_server(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     let access = Access::read(home)?;
     let mut server = open_world(launch, content)?;
     server.access = access;
-    home.into_iter().for_each(|dir| server.start_plugins(&dir.join("plugins")));
+    if let Some(dir) = home {
+        server.start_plugins(&dir.join("plugins"))?;
+    }
     Ok(server)
 }
 
 fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     let asked = Arena::new(launch.mode, launch.map.as_deref());
-    let Some(choice) = &launch.world else {
-        return Server::new(content, asked, launch.seed, launch.rules);
+    let for_survival = launch.survival_file().filter(|_| launch.mode == Mode::Survival);
+    let for_survival =
+        for_survival.map(|path| WorldChoice { path, resumes: false, waits_for_disk: false });
+    let Some(choice) = launch.world.clone().or(for_survival) else {
+        let mut server = Server::new(content, asked, launch.seed, launch.rules)?;
+        server.keep_survival_in(launch.survival_file());
+        return Ok(server);
     };
-    let Opened { file, saved, notice } = WorldFile::open(&choice.path)?;
-    let saved = saved.unwrap_or(Saved { seed: launch.seed, maps: Vec::new() });
-    if ![0, saved.seed].contains(&launch.seed) {
-        tracing::warn!("this world keeps its own seed, {}", saved.seed);
+    let file = WorldFile::open(&choice.path, launch.seed)?;
+    if ![0, file.seed()].contains(&launch.seed) {
+        tracing::warn!("this world keeps its own seed, {}", file.seed());
     }
-    let last =
-        saved.last(Some(launch.mode).filter(|_| !choice.resumes)).filter(|_| launch.map.is_none());
+    if launch.world.is_none() {
+        tracing::info!("this game is saved in {}", choice.path.display());
+    }
+    let mode = Some(launch.mode).filter(|_| !choice.resumes);
+    let last = file.last_arena(mode).filter(|_| launch.map.is_none());
     if let Some(Arena { map, .. }) = &last {
         let remedy = || {
             format!(
@@ -50,8 +59,7 @@ fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
         };
         content.map(map).with_context(remedy)?;
     }
-    let mut server = Server::new(content, last.unwrap_or(asked), saved.seed, launch.rules)?;
-    server.keep_in(Archive::start(file, saved)?, choice.waits_for_disk);
-    server.warnings.extend(notice);
+    let mut server = Server::new(content, last.unwrap_or(asked), file.seed(), launch.rules)?;
+    server.keep_in(file, choice.waits_for_disk)?;
     Ok(server)
 }

@@ -89,7 +89,10 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
         Event::Clicked { .. } | Event::Refused { .. } => body("click"),
         Event::ChangedMode { .. } => body("click").pitched(1.3),
         Event::Handled { .. } => hands("handle"),
-        Event::Took { .. } | Event::Dropped { .. } | Event::Respawned { .. } => body("wear"),
+        Event::Took { .. }
+        | Event::Dropped { .. }
+        | Event::Spilled { .. }
+        | Event::Respawned { .. } => body("wear"),
         Event::Dressed { garment, is_heard: true, .. } => body(&content.garment(garment)?.sound),
         Event::Switched { glasses, on, .. } => match content.item(glasses)?.vision()?.kind {
             VisionKind::Headlamp => body("click"),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Error, Result, anyhow};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
-use super::text;
+use super::{Lock, disk, text};
 
 /// Each call reads the file afresh, since other games on the machine may be using it too. One that
 /// cannot be parsed is left as it is. With no path it remembers nothing.
@@ -42,6 +42,7 @@ impl Ledger {
     /// Edits the table with this name, or else the top of the file.
     pub fn change(&self, table: Option<&str>, edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
         let Some(path) = &self.0 else { return Ok(()) };
+        let _lock = Lock::to_edit(path)?;
         let mut document: DocumentMut = self.parse()?.into_mut();
         let item = match table {
             Some(name) => document.entry(name).or_insert(Item::Table(Table::new())),
@@ -50,6 +51,10 @@ impl Ledger {
         let misfit =
             || format!("{}: `{}` must be a table", path.display(), table.unwrap_or_default());
         edit(item.as_table_like_mut().with_context(misfit)?);
-        text::write(path, document.to_string())
+        // An empty file would look like one that has lost its contents.
+        if let Some(table) = item.as_table_mut().filter(|it| it.is_empty()) {
+            table.set_implicit(false);
+        }
+        disk::write_private(path, document.to_string())
     }
 }

@@ -2,12 +2,15 @@
 
 mod allowance;
 mod bounds;
+mod chore;
 mod color;
+pub mod disk;
 mod ease;
 mod folder;
 mod ids;
 mod ledger;
 mod look;
+pub mod names;
 mod rng;
 mod skin;
 mod spring;
@@ -16,7 +19,9 @@ mod time;
 
 pub use allowance::Allowance;
 pub use bounds::Bounds;
+pub use chore::Chore;
 pub use color::Srgb;
+pub use disk::Lock;
 pub use ease::{ease, ease_share, move_toward, smoothstep, spline};
 pub use folder::{Folder, folded, read_file};
 pub use ids::{Guid, PlayerId};

@@ -24,18 +24,6 @@ pub fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-/// Renaming is atomic, so a crash leaves the old file or the new one.
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let draft = path.with_added_extension(format!("{}.new", std::process::id()));
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = written
-        .and_then(|()| std::fs::write(&draft, contents))
-        .and_then(|()| std::fs::rename(&draft, path));
-    written
-        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
 /// Takes UTF-8, or UTF-16 with a byte-order mark, and makes every line end in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);

@@ -8,16 +8,19 @@ use clap::Args;
 use serde::Serialize;
 
 use super::mods::Mods;
+use super::world;
+use crate::app::network::Profile;
 use crate::app::print;
-use crate::base::{Bounds, Folder, read_file};
+use crate::base::{Bounds, Folder, Ledger, read_file};
 use crate::content::import::Imported;
 use crate::content::map::Heightmap;
 use crate::content::{Content, Recording, Source};
 use crate::server::{Access, Config, check_plugin};
+use crate::settings::{Settings, SettingsFile};
 
 #[derive(Args)]
 pub struct Check {
-    /// Mods or their files, models (.gltf, .glb), sounds (.wav, .ogg), heightmaps (.png), plugins (.rhai) and server.toml
+    /// Mods or their files, models (.gltf, .glb), sounds (.wav, .ogg), heightmaps (.png), plugins (.rhai), worlds, and the .toml files of a data folder
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// Print a line of JSON for each file
@@ -81,18 +84,38 @@ fn parts_of(path: &Path) -> Vec<PathBuf> {
         let names = Folder::Disk(dir.to_owned()).stems("", "rhai");
         names.into_iter().map(|name| dir.join(name + ".rhai")).collect::<Vec<_>>()
     };
-    let mut parts: Vec<_> = ["mods", "server.toml", "access.toml"].map(|it| path.join(it)).into();
+    let mut parts: Vec<_> =
+        ["mods", "server.toml", "access.toml", "settings.toml"].map(|it| path.join(it)).into();
     parts.retain(|it| it.is_file() || it.read_dir().is_ok_and(|mut it| it.next().is_some()));
     parts.extend(if parts.is_empty() { Vec::new() } else { scripts(&path.join("plugins")) });
     parts.extend(if path.ends_with("plugins") { scripts(path) } else { Vec::new() });
     if parts.is_empty() { vec![path.to_owned()] } else { parts }
 }
 
-fn check_config(path: &Path) -> Result<()> {
-    let (config, mods) = (Config::read(path)?, Source::mods_in(&path.with_file_name("mods")));
+/// What kind it is goes by its name. Only a server's configuration can have any name.
+fn check_toml(path: &Path) -> Result<()> {
+    ensure!(path.exists(), "there is no such file or folder");
     // A mod's own problems are for its own files.
-    Content::load(&Source::base(Folder::built_in_assets()), &mods)
-        .map_or(Ok(()), |it| config.check_map(&it))
+    let content = || {
+        let mods = Source::mods_in(&path.with_file_name("mods"));
+        Content::load(&Source::base(Folder::built_in_assets()), &mods).ok()
+    };
+    let ledger = Ledger(Some(path.to_owned()));
+    let problems =
+        match path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "access" => return Access::check(path).map(drop),
+            "network" | "records" => return ledger.parse().map(drop),
+            "settings" => SettingsFile::at(path).load(&mut Settings::default()),
+            stem if stem.split(['-', '.']).next() == Some("profile") => {
+                content().map(|content| Profile(ledger).character(&content).1).unwrap_or_default()
+            }
+            _ => {
+                let config = Config::read(path)?;
+                return content().map_or(Ok(()), |content| config.check_map(&content));
+            }
+        };
+    ensure!(problems.is_empty(), "{}", problems.join("\n"));
+    Ok(())
 }
 
 fn facts(path: &Path) -> Result<Option<Facts>> {
@@ -115,16 +138,14 @@ fn facts(path: &Path) -> Result<Option<Facts>> {
             Facts::Heightmap { width: size.x, height: size.y }
         }
         "rhai" => return check_plugin(path).map(|()| None),
-        "toml" if path.ends_with("access.toml") && path.exists() => {
-            return Access::read(path.parent()).map(|_| None);
-        }
-        "toml" => return check_config(path).map(|()| None),
+        "toml" => return check_toml(path).map(|()| None),
+        "world" => return world::check(path).map(|_| None),
         _ if !path.exists() => bail!("there is no such file or folder"),
         _ if path.is_dir() => {
             bail!("it holds no mod: a mod has folders such as `items`, `models` and `maps`")
         }
         _ => bail!(
-            "only mods, and .toml, .rhai, .gltf, .glb, .wav, .ogg and .png files can be checked"
+            "only mods, and .toml, .rhai, .world, .gltf, .glb, .wav, .ogg and .png files can be checked"
         ),
     }))
 }

@@ -14,6 +14,7 @@ mod profile;
 #[cfg(feature = "client")]
 mod tune;
 mod wardrobe;
+mod world;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
@@ -23,6 +24,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use options::{Common, parse_tier};
 
+use crate::app::logging::Pace;
 use crate::app::network::Company;
 use crate::app::platform::{self, Interface};
 use crate::app::{self, Launch, Script, WorldChoice, logging};
@@ -64,11 +66,14 @@ enum Command {
     /// Check this machine's graphics, display, sound and gamepads, and write a file for a bug report
     #[cfg(feature = "client")]
     Doctor(doctor::Doctor),
-    /// Read mods, models, sounds, heightmaps, plugins or server.toml, and say what they hold or what is wrong with them
+    /// Read mods, models, sounds, heightmaps, plugins, settings or server.toml, and say what they hold or what is wrong with them
     Check(check::Check),
     /// Show and convert Clothing.dat files, and move them in and out of a world
     #[command(subcommand)]
     Wardrobe(wardrobe::WardrobeTool),
+    /// Check a world, list its backups, or go back to one
+    #[command(subcommand)]
+    World(world::WorldTool),
 }
 
 #[derive(Args)]
@@ -112,17 +117,25 @@ pub fn main() -> ExitCode {
     platform::prepare_process(if has_window { Interface::Window } else { Interface::Terminal });
     // The other commands leave the platform's data folder alone.
     let keeps_files = matches!(command, "play" | "serve" | "tune");
-    logging::start(if keeps_files { data_dir.as_deref() } else { asked.as_deref() });
+    let log_dir = if keeps_files { data_dir.as_deref() } else { asked.as_deref() };
+    let pace = if matches!(command, "play" | "serve") { Pace::RealTime } else { Pace::Patient };
+    if let Err(error) = logging::start(log_dir, pace) {
+        Cli::command().error(clap::error::ErrorKind::Io, error).exit();
+    }
     tracing::debug!("{}: {command}", Host::this());
     app::crash::watch(data_dir.clone());
 
     let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     let logs = data_dir.unwrap_or_default().join("logs");
     let advice = format!("The logs are in {}", logs.display());
-    match catch_unwind(AssertUnwindSafe(|| execute(cli))) {
+    let outcome = catch_unwind(AssertUnwindSafe(|| execute(cli)));
+    if let Ok(Err(error)) = &outcome {
+        tracing::error!("{error:#}");
+    }
+    logging::flush();
+    match outcome {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(error)) => {
-            tracing::error!("{error:#}");
             platform::show_fatal_error(&format!("{error:#}\n\n{advice}"));
             ExitCode::FAILURE
         }
@@ -139,6 +152,7 @@ fn execute(cli: Cli) -> Result<()> {
         Some(Command::Serve(serve)) => serve.execute(),
         Some(Command::Bots(bots)) => bots.execute(),
         Some(Command::Wardrobe(tool)) => tool.execute(),
+        Some(Command::World(tool)) => tool.execute(),
         Some(Command::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
         Some(Command::Play(play)) => play.execute(),

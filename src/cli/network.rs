@@ -14,6 +14,34 @@ use crate::console::MOST_SEATS;
 use crate::net::{Conditions, MOST_PLAYERS, parse_bind};
 use crate::sim::Mode;
 
+const PASSWORD_VARIABLE: &str = "NIGHTGLASS_PASSWORD";
+
+#[derive(Args)]
+struct Password {
+    /// A file whose first line is the server's password [default: the variable NIGHTGLASS_PASSWORD]
+    #[arg(long, value_name = "FILE", value_parser = read_password, conflicts_with = "password")]
+    password_file: Option<String>,
+    /// The password itself, which others on this machine can then see
+    #[arg(long, value_name = "P")]
+    password: Option<String>,
+}
+
+impl Password {
+    /// A variable that is empty is as if it were not set, so it cannot lift a server's password.
+    fn chosen(self) -> Option<String> {
+        let inherited = std::env::var_os(PASSWORD_VARIABLE).filter(|it| !it.is_empty());
+        self.password_file
+            .or(self.password)
+            .or(inherited.map(|it| it.to_string_lossy().into_owned()))
+    }
+}
+
+fn read_password(path: &str) -> Result<String, String> {
+    let contents = text::read(path.as_ref()).map_err(|error| format!("{error:#}"))?;
+    let first_line = contents.lines().next().filter(|line| !line.trim().is_empty());
+    first_line.map(str::to_owned).ok_or_else(|| "its first line is empty".to_owned())
+}
+
 /// Who plays, and where.
 #[derive(Args)]
 pub struct Visitor {
@@ -23,9 +51,8 @@ pub struct Visitor {
     /// Accept a server whose key is not the one that it had last time
     #[arg(long, requires = "connect")]
     trust_new_key: bool,
-    /// The server's password
-    #[arg(long, value_name = "P")]
-    password: Option<String>,
+    #[command(flatten)]
+    password: Password,
     /// Be another player on this machine, with a key of their own
     #[arg(long, value_name = "NAME", value_parser = parse_identity)]
     identity: Option<String>,
@@ -44,7 +71,7 @@ impl From<Visitor> for Company {
         Self {
             connect,
             trusts_new_key: trust_new_key,
-            password,
+            password: password.chosen(),
             identity,
             name,
             guests: players - 1,
@@ -97,7 +124,7 @@ fn parse_identity(word: &str) -> Result<String> {
 
 #[derive(Args)]
 pub struct Serve {
-    /// The configuration, which is written if it is not there [default: server.toml in the data folder]
+    /// The configuration [default: server.toml in the data folder, which the first start writes]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Play on this map, such as one from a mod [default: the mode's own]
@@ -109,12 +136,17 @@ pub struct Serve {
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
+    /// The same, but only if the configuration names no world
+    #[arg(long, value_name = "FILE")]
+    default_world: Option<PathBuf>,
+    /// Save nothing. Survival otherwise goes in the data folder's worlds/survival.world, unless a world is named
+    #[arg(long, conflicts_with = "world")]
+    no_save: bool,
     /// Where to listen; port 0 picks a free one [default: 0.0.0.0:27400]
     #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
     bind: Option<SocketAddr>,
-    /// Let in only those who know this
-    #[arg(long, value_name = "P")]
-    password: Option<String>,
+    #[command(flatten)]
+    password: Password,
     /// Make the player with this id an admin; may be repeated. The log shows each player's as they join
     #[arg(long, value_name = "ID")]
     admin: Vec<u64>,
@@ -124,18 +156,21 @@ pub struct Serve {
 
 impl Serve {
     pub fn execute(self) -> Result<()> {
-        let company = Company { bind: self.bind, password: self.password, ..Company::default() };
+        let company =
+            Company { bind: self.bind, password: self.password.chosen(), ..Company::default() };
         let (config, admins) = (self.config, self.admin.into_iter().map(PlayerId).collect());
         let flags = Flags {
             config,
             mode: self.mode,
             world: self.world,
+            default_world: self.default_world,
             seed: self.common.seed,
             admins,
             rules: self.common.rules(),
         };
         network::serve(
-            Launch { map: self.map, company, ..self.common.into() }.with_data_dir(),
+            Launch { map: self.map, saves_survival: !self.no_save, company, ..self.common.into() }
+                .with_data_dir(),
             &flags,
         )
     }
@@ -155,9 +190,8 @@ pub struct Bots {
     /// Every so many seconds, one leaves and a newcomer joins
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     churn: Option<f32>,
-    /// The server's password
-    #[arg(long, value_name = "P")]
-    password: Option<String>,
+    #[command(flatten)]
+    password: Password,
     /// Accept a server whose key is not the one that it had last time
     #[arg(long)]
     trust_new_key: bool,
@@ -170,7 +204,7 @@ pub struct Bots {
 impl Bots {
     pub fn execute(self) -> Result<()> {
         let company = Company {
-            password: self.password,
+            password: self.password.chosen(),
             trusts_new_key: self.trust_new_key,
             conditions: self.spoiling.into(),
             ..Company::default()

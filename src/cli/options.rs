@@ -62,6 +62,7 @@ impl From<Common> for Launch {
             map: None,
             is_for_show: false,
             world: None,
+            saves_survival: false,
             rules,
             company: Default::default(),
             seed: seed.unwrap_or_default(),

@@ -23,6 +23,9 @@ pub struct Play {
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE", conflicts_with = "connect")]
     world: Option<PathBuf>,
+    /// Do not save survival, which otherwise goes in the data folder's worlds/survival.world
+    #[arg(long, conflicts_with = "world")]
+    no_save: bool,
     /// Let others join
     #[arg(long, conflicts_with = "connect")]
     host: bool,
@@ -73,6 +76,7 @@ impl Play {
             map: self.map,
             is_for_show: at_title,
             world,
+            saves_survival: !self.no_save,
             company,
             tier: self.tier,
             ..self.common.into()

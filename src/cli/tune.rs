@@ -80,7 +80,7 @@ fn save(launch: &Launch, graphics: Graphics) -> Result<()> {
         launch.settings_file().context("there is no data folder; name one with --data-dir")?;
     let settings = Settings { graphics, ..Settings::on_tier(graphics.tier) };
     let language = Language::default();
-    graphics.keys_to_save().try_for_each(|key| file.save(&settings, key, language.about(key)))?;
+    file.save(&settings, graphics.keys_to_save().map(|key| (key, language.about(key))))?;
     tracing::info!("saved in settings.toml");
     Ok(())
 }

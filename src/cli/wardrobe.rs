@@ -1,22 +1,25 @@
 //! `nightglass wardrobe`.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use super::options::Common;
+use super::world;
 use crate::app::{Launch, print};
-use crate::base::{PlayerId, text};
+use crate::base::{PlayerId, disk};
 use crate::content::{Content, Slot};
-use crate::save::{Clothing, Key, Opened, Saved, WorldFile};
-use crate::sim::{MapRecord, Mode, Toggle};
+use crate::save::{Clothing, Key, Save, WorldFile};
+use crate::sim::{Arena, Changes, Mode, Toggle};
 
 /// Bytes. Several times the longest wardrobe.
 const MOST_READ: u64 = 16_384;
+/// Of the players that an error names.
+const MAX_LISTED: usize = 24;
 
 #[derive(Subcommand)]
 pub enum WardrobeTool {
@@ -92,7 +95,7 @@ fn write(path: &Path, clothing: Clothing, content: &Content) -> Result<()> {
         "{} exists and is no wardrobe, so it was left alone",
         path.display()
     );
-    text::write(path, clothing.resolved(content).write())
+    disk::write(path, clothing.resolved(content).write())
 }
 
 fn as_json(clothing: &Clothing) -> Value {
@@ -127,56 +130,55 @@ fn in_words(clothing: &Clothing, content: &Content) -> String {
 }
 
 impl Transfer {
-    fn open(&self) -> Result<(WorldFile, Saved)> {
-        ensure!(self.world.exists(), "there is no world {}", self.world.display());
-        let Opened { file, saved, notice } = WorldFile::open(&self.world)?;
-        notice.iter().for_each(|text| tracing::warn!("{text}"));
-        Ok((file, saved.context("that world has never been saved")?))
-    }
-
     fn export(&self, content: &Content) -> Result<()> {
-        let (_, mut saved) = self.open()?;
-        let map = survival(&mut saved)?;
-        let player = map
-            .players
-            .get(&self.find(map)?)
-            .context("that player has never been in this world")?;
+        let (mut file, arena) = self.open()?;
+        let id = self.find(&mut file, &arena)?;
+        let player =
+            file.player(&arena, id)?.context("that player has never been in this world")?;
         write(&self.file, Clothing::of(&player.kit.wardrobe), content)
     }
 
     /// An id that the world does not know yet is dressed for when they come.
     fn import(&self) -> Result<()> {
-        let (clothing, (file, mut saved)) = (read(&self.file)?, self.open()?);
-        file.back_up().context("cannot back the world up first")?;
-        let map = survival(&mut saved)?;
-        let player = map.players.entry(self.find(map)?).or_default();
-        Arc::make_mut(player).kit.wardrobe = clothing.into_wardrobe();
-        file.write(&saved).context("the world was not changed")
+        let (clothing, (mut file, arena)) = (read(&self.file)?, self.open()?);
+        let id = self.find(&mut file, &arena)?;
+        let mut map = file.map(&arena, &[id])?.context("that world has lost its survival")?;
+        let mut player = map.players.remove(&id).unwrap_or_default();
+        player.kit.wardrobe = clothing.into_wardrobe();
+        let changes = Changes { players: [(id, Some(player))].into(), ..Changes::default() };
+        file.amend(vec![Save { arena, state: map.state, changes, stores: BTreeMap::new() }])
     }
 
-    fn find(&self, map: &MapRecord) -> Result<PlayerId> {
-        let named = map
-            .players
-            .iter()
-            .filter(|(_, it)| it.name.to_lowercase() == self.player.to_lowercase());
-        match (
-            named.map(|(id, _)| *id).collect::<Vec<_>>().as_slice(),
-            self.player.parse().map(PlayerId),
-        ) {
-            (_, Ok(id)) if map.players.contains_key(&id) => Ok(id),
-            (&[id], _) | ([], Ok(id)) => Ok(id),
-            _ => {
-                let all: Vec<_> =
-                    map.players.iter().map(|(id, it)| format!("{} ({id})", it.name)).collect();
-                bail!("`{}` names no one player; the world has {}", self.player, all.join(", "))
-            }
+    fn open(&self) -> Result<(WorldFile, Arena)> {
+        let file = world::open(&self.world)?;
+        let arena = file
+            .last_arena(Some(Mode::Survival))
+            .context("only survival keeps wardrobes, and that world has never been played in it")?;
+        Ok((file, arena))
+    }
+
+    /// By their id, or by the name that they last had.
+    fn find(&self, file: &mut WorldFile, arena: &Arena) -> Result<PlayerId> {
+        let id = self.player.parse().ok().map(PlayerId);
+        if let Some(id) = id
+            && file.player(arena, id)?.is_some()
+        {
+            return Ok(id);
         }
+        let mut named = Vec::new();
+        for id in file.players_named(&self.player)? {
+            let name = file.player(arena, id)?.map(|it| it.name.to_lowercase());
+            named.extend((name == Some(self.player.to_lowercase())).then_some(id));
+        }
+        if let (&[id], _) | (&[], Some(id)) = (&named[..], id) {
+            return Ok(id);
+        }
+        let choices =
+            if named.is_empty() { file.some_players(arena, MAX_LISTED as u32)? } else { named };
+        let mut listed = Vec::new();
+        for id in choices.into_iter().take(MAX_LISTED) {
+            listed.push(format!("{} ({id})", file.player(arena, id)?.unwrap_or_default().name));
+        }
+        bail!("`{}` names no one player; the world has {}", self.player, listed.join(", "))
     }
-}
-
-fn survival(saved: &mut Saved) -> Result<&mut MapRecord> {
-    let arena = saved.last(Some(Mode::Survival)).unwrap_or(Mode::Survival.into());
-    saved
-        .map(&arena)
-        .context("only survival keeps wardrobes, and that world has never been played in it")
 }

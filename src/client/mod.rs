@@ -36,8 +36,8 @@ use crate::net::{
 };
 use crate::sim::{
     Actor, ActorId, Appearance, Arena, Command, Deed, Event, Figure, Hit, Kit, LooseId, Pawn,
-    Permissions, Ray, Refusal, Rules, Space, Store, Strewn, Stride, Surroundings, Takeable,
-    in_reach, is_nearby, trace,
+    Permissions, Ray, Refusal, Remains, Rules, Space, Store, Strewn, Stride, Surroundings,
+    Takeable, in_reach, is_nearby, trace,
 };
 
 pub struct Client {
@@ -63,6 +63,7 @@ pub struct Client {
     /// The crate that is open.
     pub store: Option<Store>,
     pub fellowship: Fellowship,
+    pub remains: Remains,
     pub roster: BTreeMap<PlayerId, Member>,
     appearances: BTreeMap<PlayerId, Appearance>,
     /// The last few lines, oldest first, each with when it came and who said it.

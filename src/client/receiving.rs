@@ -59,6 +59,7 @@ impl Joining {
             builder: Default::default(),
             store: None,
             fellowship: Default::default(),
+            remains: Default::default(),
             told_kit: kit.clone(),
             kit,
             roster: Default::default(),
@@ -117,6 +118,7 @@ impl Client {
                     .for_each(|(id, is_felled)| self.space.set_felled(id, is_felled)),
                 ToClient::Store(store) => self.store = store,
                 ToClient::Fellowship(fellowship) => self.fellowship = fellowship,
+                ToClient::Remains(remains) => self.remains = remains,
                 ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
                 ToClient::Notice(notice) => self.note(tidied(notice)),
                 ToClient::Printed(it) => self
@@ -155,7 +157,7 @@ impl Client {
         (self.arena, self.seed, self.server_round, self.told_kit) = (arena, seed, round, kit);
         self.round += 1;
         (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
-        (self.builder, self.store, self.fellowship) = Default::default();
+        (self.builder, self.store, self.fellowship, self.remains) = Default::default();
         (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));
         self.correct(own, true);
         Ok(self.enrol(roster, &[])?)

@@ -17,7 +17,9 @@ const HAT: &str = "like = 'helmet'\nguid = 'c0a7e2f4915b4d08a6e3d71f20b8c654'\n"
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let dir = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(path, bytes)| text::write(&dir.path().join(path), bytes).unwrap());
+    files
+        .iter()
+        .for_each(|(path, bytes)| crate::base::disk::write(&dir.path().join(path), bytes).unwrap());
     dir
 }
 

@@ -1,7 +1,5 @@
 //! The keys by which players and servers are known.
 
-use std::fs::OpenOptions;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::{fmt, str};
 
@@ -12,7 +10,7 @@ use ring::digest::{SHA256, digest};
 use ring::rand::{SecureRandom, SystemRandom};
 use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
 
-use crate::base::{PlayerId, text};
+use crate::base::{Lock, PlayerId, disk, text};
 
 pub type PublicKey = [u8; 32];
 type Seed = [u8; 32];
@@ -47,23 +45,15 @@ impl Identity {
 
     /// Reads the file, or makes it if there is none. A damaged one is never replaced.
     pub fn kept_at(path: &Path) -> Result<Self> {
-        let cannot = || format!("cannot write the key {}", path.display());
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).with_context(cannot)?;
-        let fresh = Self::fresh()?;
-        let line = BASE64_STANDARD.encode(fresh.seed) + "\n";
-        match options.write(true).create_new(true).open(path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => Self::read(path),
-            Err(error) => Err(error).with_context(cannot),
-            Ok(mut file) => {
-                let written = file.write_all(line.as_bytes()).and_then(|()| file.sync_all());
-                // Half a key would look like a damaged one from then on.
-                written.inspect_err(|_| drop(std::fs::remove_file(path))).with_context(cannot)?;
-                Ok(fresh)
+        let is_there = || path.symlink_metadata().is_ok();
+        if !is_there() {
+            // Two games that start together must come to one key.
+            let _lock = Lock::to_edit(path)?;
+            if !is_there() {
+                disk::write_private(path, BASE64_STANDARD.encode(Self::fresh()?.seed) + "\n")?;
             }
         }
+        Self::read(path)
     }
 
     fn read(path: &Path) -> Result<Self> {

@@ -9,7 +9,8 @@ use crate::content::map::PropId;
 use crate::sim::building::{PieceId, Plan};
 use crate::sim::{
     Arena, Career, Cell, Character, Command, Destination, Event, Kit, LooseId, Mount, Pawn,
-    Permissions, Place, Refusal, Reputation, Rules, Score, Skill, Standing, Store, Team, Toggle,
+    Permissions, Place, Refusal, Remains, Reputation, Rules, Score, Skill, Standing, Store, Team,
+    Toggle,
 };
 
 /// 30 snapshots a second.
@@ -107,6 +108,7 @@ pub enum ToClient {
     /// The crate that the player has open.
     Store(Option<Store>),
     Fellowship(Fellowship),
+    Remains(Remains),
     Roster {
         changed: Vec<Member>,
         gone: Vec<PlayerId>,

@@ -35,4 +35,4 @@ pub use spoiler::Conditions;
 #[cfg(test)]
 mod tests;
 
-pub use crate::sim::LONGEST_NAME;
+pub use crate::base::names::LONGEST_NAME;

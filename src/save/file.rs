@@ -1,216 +1,348 @@
-//! A world's file, with the lock and the backups that stand beside it.
+//! A world that is open for play. It keeps what has yet to be written, and mends damage that it meets.
 
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, bail, ensure};
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use anyhow::{Context, Error, Result, bail};
 
-use super::schema::{self, Unusable};
-use super::{Saved, rows};
+use super::database::{self, Depth, FORMAT, Unusable, is_damage, plainly};
+use super::files::Files;
+use super::records::{self, Save, StoreValues};
+use super::rows::{Edits, Header, Kind, RowId, Rows, scoped};
+use super::{SaveTime, backups};
+use crate::base::PlayerId;
+use crate::sim::{Arena, Changes, Ground, MapRecord, Mode, PlayerRecord};
 
-const BACKUPS: usize = 3;
+const TIME_BETWEEN_BACKUPS: Duration = Duration::from_secs(5 * 60);
+/// Of those who have gone by one name.
+const MAX_NAMESAKES: u32 = 32;
 
-/// While it exists, no other process can open the same world.
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("the world was not saved: {0:#}. Its last save is kept")]
+    NotSaved(Error),
+    #[error("the world was saved, but not backed up: {0:#}")]
+    NotBackedUp(Error),
+}
+
+/// What the file is. Unless it is current, all rows are in memory, and the next save writes a new one.
+enum Condition {
+    Current { header: Header, is_verified: bool },
+    New,
+    Outdated { format: u32 },
+    Damaged { notice: String },
+}
+
 pub struct WorldFile {
-    path: PathBuf,
-    /// A file of its own, since on Windows a lock on the world would shut SQLite out too.
-    _lock: File,
-}
-
-pub struct Opened {
-    pub file: WorldFile,
-    /// A new world has none.
-    pub saved: Option<Saved>,
-    /// Says so if a backup had to be used.
-    pub notice: Option<String>,
-}
-
-/// `None` if there is nothing in it yet. Reading changes nothing, even in a file that it must migrate.
-fn load(path: &Path) -> Result<Option<Saved>> {
-    let mut database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    if schema::version(&database)? == 0 {
-        return Ok(None);
-    }
-    let verdict: String = database.pragma_query_value(None, "integrity_check", |row| row.get(0))?;
-    ensure!(verdict == "ok", "{}", verdict.lines().last().unwrap_or_default());
-    let transaction = database.transaction()?;
-    schema::migrate(&transaction)?;
-    rows::read(&transaction).map(Some)
-}
-
-/// Whether the fault is in the file's bytes, and not in the disk, the permissions or this game's age.
-fn is_damage(error: &Error) -> bool {
-    use ErrorCode::*;
-    let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    let is_outside = matches!(
-        code,
-        Some(
-            PermissionDenied
-                | DatabaseBusy
-                | DatabaseLocked
-                | ReadOnly
-                | SystemIoFailure
-                | DiskFull
-                | CannotOpen
-                | OutOfMemory
-        )
-    );
-    !is_outside && !error.is::<Unusable>()
-}
-
-/// In a player's words, and without SQLite's code.
-fn plainly(error: Error) -> Error {
-    match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
-        Some(ErrorCode::DiskFull) => Error::msg("the disk is full"),
-        Some(ErrorCode::SystemIoFailure) => Error::msg("the disk is full or failing"),
-        Some(_) => Error::msg(error.to_string()),
-        None => error,
-    }
+    files: Files,
+    condition: Condition,
+    /// As the next save will have it.
+    header: Header,
+    /// Every row that is not lazy, as the next save will have it.
+    rows: Rows,
+    /// Kept until a commit succeeds, so a save that fails loses nothing.
+    unwritten: Edits,
+    last_backup: Option<Instant>,
+    /// What the host must be told, until it is taken.
+    pub notices: Vec<String>,
 }
 
 impl WorldFile {
-    /// A file that does not exist is a new world.
-    pub fn open(path: &Path) -> Result<Opened> {
-        let opened = Self::lock(path).and_then(|file| {
-            let (saved, notice) = file.read()?;
-            Ok(Opened { file, saved, notice })
-        });
-        opened.with_context(|| format!("cannot open the world {}", path.display()))
-    }
-
-    fn lock(path: &Path) -> Result<Self> {
-        ensure!(!path.is_dir(), "it is a folder; name a file in it");
-        // Two names for one file must come to one lock.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        // Windows cannot lock a file that is open only for appending.
-        let lock = File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(path.with_added_extension("lock"))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path, _lock: lock }),
-            Err(TryLockError::WouldBlock) => {
-                bail!("another game or server has it open; stop that one first")
-            }
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
-    }
-
-    fn beside(&self, ending: &str) -> PathBuf {
-        self.path.with_added_extension(ending)
-    }
-
-    /// The newest is first.
-    fn backups(&self) -> [PathBuf; BACKUPS] {
-        std::array::from_fn(|index| self.beside(&format!("backup{}", index + 1)))
-    }
-
-    /// Where damaged files are kept.
-    fn sick_bays(&self) -> impl Iterator<Item = PathBuf> {
-        (1..).map(|number: u32| self.beside(&format!("damaged{number}")))
-    }
-
-    fn read(&self) -> Result<(Option<Saved>, Option<String>)> {
-        let damage = match self.path.exists().then(|| load(&self.path)) {
-            Some(Ok(None)) if self.backups().iter().any(|it| it.exists()) => {
-                Error::msg("it is empty")
-            }
-            Some(Err(error)) if is_damage(&error) => plainly(error),
-            Some(Err(error)) if error.is::<Unusable>() && self.backups()[0].exists() => {
-                bail!(
-                    "{error}. If that cannot be, it is damaged: copy {} over it",
-                    self.backups()[0].display()
-                )
-            }
-            None => return Ok((None, self.spare_backup()?)),
-            read => return Ok((read.transpose().map_err(plainly)?.flatten(), None)),
+    /// With no file and no backups it is a new world, which gets `seed`.
+    pub fn open(path: &Path, seed: u64) -> Result<Self> {
+        let open = || -> Result<Self> {
+            let mut file = Self {
+                files: Files::lock(path)?,
+                condition: Condition::New,
+                header: Header { seed, ..Header::default() },
+                rows: Rows::new(),
+                unwritten: Edits::new(),
+                last_backup: None,
+                notices: Vec::new(),
+            };
+            file.load().or_else(|error| file.fall_back(error))?;
+            Ok(file)
         };
-        let good =
-            self.backups().into_iter().find_map(|backup| Some((load(&backup).ok()??, backup)));
-        let Some((saved, backup)) = good else {
+        open().with_context(|| format!("cannot open the world {}", path.display()))
+    }
+
+    fn load(&mut self) -> Result<()> {
+        let (mut rows, mut lazy) = (Rows::new(), Edits::new());
+        let (format, header) = database::read(self.path(), Depth::Eager, |id, value| {
+            if id.kind.is_lazy() {
+                lazy.insert(id, Some(value));
+            } else {
+                rows.insert(id, value);
+            }
+        })?;
+        self.condition = match format {
+            FORMAT => Condition::Current { header: header.clone(), is_verified: false },
+            _ => Condition::Outdated { format },
+        };
+        (self.header, self.rows, self.unwritten) = (header, rows, lazy);
+        Ok(())
+    }
+
+    /// Goes back to the newest good backup, which is one whole save, so no item is in two places.
+    fn fall_back(&mut self, error: Error) -> Result<()> {
+        let has_backups = !backups::all(&self.files.paths).is_empty();
+        let is_blank = self.path().metadata().map_or(true, |it| it.len() == 0);
+        if error.is::<Unusable>() && has_backups {
+            bail!(
+                "{error}. If that cannot be, it is damaged, and `nightglass world restore` brings a backup back"
+            );
+        } else if !is_damage(&error) {
+            return Err(plainly(error));
+        } else if is_blank && !has_backups {
+            return Ok(());
+        }
+        let damage = plainly(error);
+        let Some(backup) = backups::newest_good(&self.files.paths) else {
             bail!(
                 "it is damaged or is no world ({damage:#}), and it has no good backup. It was left as it is"
             );
         };
-        let aside = self.sick_bays().find(|it| !it.exists()).unwrap_or_default();
-        // Copies, so that the world's own name never stands for nothing.
-        self.copy(&self.path, &aside)
-            .and_then(|()| self.copy(&backup, &self.path))
-            .context("it is damaged, and cannot be replaced")?;
-        let notice = format!(
-            "the world was damaged ({damage:#}), so its backup {} is used. The damaged file is kept as {}",
-            backup.display(),
-            aside.display()
-        );
-        Ok((Some(saved), Some(notice)))
-    }
-
-    /// A new world must not roll over the backups of one that has gone, perhaps by mistake.
-    fn spare_backup(&self) -> Result<Option<String>> {
-        let mut backups = self.backups().into_iter().filter(|it| it.exists());
-        let Some(newest) = backups.next() else { return Ok(None) };
-        let aside = (1..)
-            .map(|number: u32| self.beside(&format!("earlier{number}")))
-            .find(|it| !it.exists())
-            .unwrap_or_default();
-        fs::rename(newest, &aside)?;
-        backups.try_for_each(fs::remove_file)?;
-        Ok(Some(format!(
-            "this is a new world. A backup of the last with its name is kept as {}",
-            aside.display()
-        )))
-    }
-
-    /// Leaves a whole copy or none.
-    fn copy(&self, from: &Path, to: &Path) -> Result<()> {
-        let draft = self.beside("new");
-        let copied = fs::copy(from, &draft)
-            .and_then(|_| File::options().write(true).open(&draft)?.sync_all());
-        Ok(copied
-            .and_then(|()| fs::rename(&draft, to))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))?)
-    }
-
-    /// In one transaction, so that a failure or a crash leaves the last save.
-    pub fn write(&self, saved: &Saved) -> Result<()> {
-        let write = || -> Result<()> {
-            let mut database = Connection::open(&self.path)?;
-            let transaction = database.transaction()?;
-            schema::migrate(&transaction)?;
-            rows::write(&transaction, saved)?;
-            Ok(transaction.commit()?)
+        let remark = match self.path().exists() {
+            true => self.files.keep_damaged()?,
+            false => ". To start afresh, delete its backups too".to_owned(),
         };
-        write().map_err(plainly)
+        self.files.replace_world(self.files.draft_of(&backup.path)?)?;
+        self.notices.push(format!(
+            "the world could not be read ({damage:#}), so its backup {}, saved at {}, is used{remark}",
+            backup.path.display(),
+            backup.saved_at
+        ));
+        self.load().map_err(plainly)
     }
 
-    /// Only right after a write that succeeded. The oldest makes way once the copy is whole.
-    pub fn back_up(&self) -> Result<()> {
-        let (backups, fresh) = (self.backups(), self.beside("backup0"));
-        self.copy(&self.path, &fresh)?;
-        for pair in backups.windows(2).rev().filter(|pair| pair[0].exists()) {
-            fs::rename(&pair[0], &pair[1])?;
+    pub fn path(&self) -> &Path {
+        &self.files.paths.world
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.header.seed
+    }
+
+    /// Each that has been played, the latest last.
+    pub fn arenas(&self) -> Vec<Arena> {
+        self.header.arenas.iter().filter_map(|it| it.parse().ok()).collect()
+    }
+
+    /// The last that was played, in `mode` or else in any.
+    pub fn last_arena(&self, mode: Option<Mode>) -> Option<Arena> {
+        self.arenas().into_iter().rfind(|it| mode.is_none_or(|mode| it.mode == mode))
+    }
+
+    /// With those of `players` whom it knows, and no others.
+    pub fn map(&mut self, arena: &Arena, players: &[PlayerId]) -> Result<Option<MapRecord>> {
+        let map = records::map(&self.rows, arena);
+        let Some(mut map) = map.with_context(|| format!("cannot read the world's {arena}"))? else {
+            return Ok(None);
+        };
+        for &id in players {
+            map.players.extend(self.player(arena, id)?.map(|record| (id, record)));
         }
-        Ok(fs::rename(fresh, &backups[0])?)
+        Ok(Some(map))
     }
 
-    /// With its backups, unless somebody has it open.
-    pub fn delete(path: &Path) -> Result<()> {
-        let delete = |file: Self| -> Result<()> {
-            let others =
-                file.backups().into_iter().chain(file.sick_bays().take_while(|it| it.exists()));
-            let all: Vec<_> = [file.path.clone()]
-                .into_iter()
-                .chain(others)
-                .chain([file.beside("lock")])
-                .collect();
-            drop(file);
-            Ok(all.iter().filter(|it| it.exists()).try_for_each(fs::remove_file)?)
+    pub fn stores(&self) -> BTreeMap<String, StoreValues> {
+        records::stores(&self.rows)
+    }
+
+    pub fn player(&mut self, arena: &Arena, id: PlayerId) -> Result<Option<PlayerRecord>> {
+        let id = RowId::new(Kind::Player, arena, id);
+        if !self.unwritten.contains_key(&id) {
+            if let Some(value) = self.read_lazily(|path| database::get(path, &id))? {
+                return records::player(&value).map(Some);
+            }
+            // A damaged index would hide them too, and they would start again with nothing.
+            self.verify()?;
+        }
+        self.unwritten.get(&id).cloned().flatten().map(|it| records::player(&it)).transpose()
+    }
+
+    /// All who have ever gone by the whole of `name`, in any letter case.
+    pub fn players_named(&mut self, name: &str) -> Result<Vec<PlayerId>> {
+        self.verify()?;
+        self.lazy_ids(Kind::Name, &name.to_lowercase(), MAX_NAMESAKES)
+    }
+
+    /// At least `count` of them, if there are so many.
+    pub fn some_players(&mut self, arena: &Arena, count: u32) -> Result<Vec<PlayerId>> {
+        self.lazy_ids(Kind::Player, &arena.to_string(), count)
+    }
+
+    fn lazy_ids(&mut self, kind: Kind, scope: &str, limit: u32) -> Result<Vec<PlayerId>> {
+        let mut rows = self.read_lazily(|path| database::scan(path, kind, scope, limit))?;
+        rows.retain(|id, _| !self.unwritten.contains_key(id));
+        let unwritten = scoped(&self.unwritten, kind, scope).filter(|(_, it)| it.is_some());
+        let ids = rows.keys().chain(unwritten.map(|(id, _)| id));
+        ids.map(|id| Ok(PlayerId(id.key.parse()?))).collect()
+    }
+
+    /// Finds nothing unless the file is current and sound, since its rows are otherwise among the unwritten.
+    fn read_lazily<T: Default>(&mut self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let Condition::Current { .. } = self.condition else { return Ok(T::default()) };
+        read(self.path()).or_else(|error| self.rescue(error).map(|()| T::default()))
+    }
+
+    /// Reads the whole file, unless this run has.
+    fn verify(&mut self) -> Result<()> {
+        if let Condition::Current { is_verified: false, .. } = self.condition {
+            self.read_lazily(|path| database::verify(path).map(drop))?;
+            self.mark_verified();
+        }
+        Ok(())
+    }
+
+    fn mark_verified(&mut self) {
+        if let Condition::Current { is_verified, .. } = &mut self.condition {
+            *is_verified = true;
+        }
+    }
+
+    /// For damage that is met during play, which must not stop it. Any other error is passed on.
+    ///
+    /// The rows that are not lazy are in memory. Each lazy one comes from the file if it is sound
+    /// there, and else from the newest good backup.
+    fn rescue(&mut self, error: Error) -> Result<()> {
+        let Condition::Current { header, .. } = &self.condition else { return Err(plainly(error)) };
+        if !is_damage(&error) && !error.is::<Unusable>() {
+            return Err(plainly(error));
+        }
+        let mut rows = database::salvage(self.path());
+        let expected = header.tally(Kind::Player).rows as usize;
+        let players = rows.keys().filter(|id| id.kind == Kind::Player).count();
+        let mut notice =
+            format!("the world's file was damaged ({:#}), and is written anew", plainly(error));
+        let backup = backups::newest_good(&self.files.paths);
+        if let Some(backup) = &backup {
+            database::read(&backup.path, Depth::Whole, |id, value| {
+                if id.kind == Kind::Name || (id.kind == Kind::Player && players < expected) {
+                    rows.entry(id).or_insert(value);
+                }
+            })?;
+        }
+        if players < expected {
+            let fate = match backup {
+                Some(it) => format!("are as the backup of {} has them", it.saved_at),
+                None => "are lost, since there is no good backup".to_owned(),
+            };
+            notice +=
+                &format!(". The saves of {} player(s) who are away {fate}", expected - players);
+        }
+        for (id, value) in rows {
+            self.unwritten.entry(id).or_insert(Some(value));
+        }
+        self.condition = Condition::Damaged { notice };
+        Ok(())
+    }
+
+    /// It is written by the next commit.
+    pub fn stage(&mut self, save: Save) {
+        let arena = save.arena.to_string();
+        self.header.arenas.retain(|it| *it != arena);
+        self.header.arenas.push(arena);
+        for (id, value) in save.into_edits() {
+            let old = match &value {
+                _ if id.kind.is_lazy() => None,
+                Some(value) => self.rows.insert(id.clone(), value.clone()),
+                None => self.rows.remove(&id),
+            };
+            if id.kind.is_lazy() || old != value {
+                self.unwritten.insert(id, value);
+            }
+        }
+    }
+
+    /// All or nothing, so a failure or a crash leaves the last save.
+    pub fn commit(&mut self) -> Result<()> {
+        self.header.saved_at = SaveTime::now();
+        if let Condition::Current { header, .. } = &mut self.condition {
+            let path = &self.files.paths.world;
+            match database::commit(path, header, self.header.clone(), &self.unwritten) {
+                Ok(written) => {
+                    *header = written;
+                    self.unwritten.clear();
+                    return Ok(());
+                }
+                Err(error) => self.rescue(error)?,
+            }
+        }
+        self.write_anew().map_err(plainly)
+    }
+
+    fn write_anew(&mut self) -> Result<()> {
+        let notice = match &self.condition {
+            Condition::Outdated { format } => {
+                backups::keep_before_migration(&self.files, *format)?;
+                None
+            }
+            Condition::Damaged { notice } => {
+                Some(format!("{notice}{}", self.files.keep_damaged()?))
+            }
+            Condition::New | Condition::Current { .. } => None,
         };
-        Self::lock(path)
-            .and_then(delete)
-            .with_context(|| format!("cannot delete {}", path.display()))
+        let lazy = self.unwritten.iter().filter(|(id, _)| id.kind.is_lazy());
+        let rows = self.rows.iter().chain(lazy.filter_map(|(id, it)| Some((id, it.as_ref()?))));
+        let draft = self.files.draft()?;
+        let header = database::create(draft.path(), self.header.clone(), rows)?;
+        self.files.replace_world(draft)?;
+        self.condition = Condition::Current { header, is_verified: true };
+        self.unwritten.clear();
+        self.notices.extend(notice);
+        Ok(())
+    }
+
+    /// Only right after a commit. It reads the whole copy, so it also finds damage that no save has met.
+    fn back_up(&mut self) -> Result<()> {
+        if let Err(error) = backups::make(&self.files) {
+            self.rescue(error)?;
+            self.commit()?;
+            backups::make(&self.files).map_err(plainly)?;
+        }
+        self.mark_verified();
+        self.last_backup = Some(Instant::now());
+        Ok(())
+    }
+
+    /// The first of a run is backed up, and then one every few minutes.
+    pub fn save(&mut self, save: Save) -> Result<(), SaveError> {
+        self.stage(save);
+        self.commit().map_err(SaveError::NotSaved)?;
+        if self.last_backup.is_none_or(|at| at.elapsed() >= TIME_BETWEEN_BACKUPS) {
+            self.back_up().map_err(SaveError::NotBackedUp)?;
+        }
+        Ok(())
+    }
+
+    pub fn save_and_back_up(&mut self, save: Save) -> Result<(), SaveError> {
+        self.last_backup = None;
+        self.save(save)
+    }
+
+    /// For a tool that changes a world between games. The world is backed up before and after.
+    pub fn amend(&mut self, saves: Vec<Save>) -> Result<()> {
+        self.commit().and_then(|()| self.back_up()).context("cannot back the world up first")?;
+        let arenas = self.header.arenas.clone();
+        for save in saves {
+            self.stage(save);
+        }
+        self.header.arenas = arenas;
+        self.commit().context("the world was not changed")?;
+        self.back_up().map_err(|error| SaveError::NotBackedUp(error).into())
+    }
+
+    /// Each arena takes whatever ground it is next opened on.
+    pub fn accept_ground(&mut self) -> Result<()> {
+        let mut saves = Vec::new();
+        for arena in self.arenas() {
+            let Some(MapRecord { mut state, .. }) = self.map(&arena, &[])? else { continue };
+            state.ground =
+                Ground { checksum: None, revision: state.ground.revision.wrapping_add(1) };
+            saves.push(Save { arena, state, changes: Changes::default(), stores: BTreeMap::new() });
+        }
+        self.amend(saves)
     }
 }

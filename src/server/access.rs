@@ -1,6 +1,7 @@
 //! Who may come in, and as what. It is kept in `access.toml`, which a host may edit too.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::net::IpAddr;
 use std::path::Path;
 
@@ -8,14 +9,13 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use toml_edit::{Item, value};
 
-use crate::base::{Ledger, PlayerId};
+use super::visitors::Visitors;
+use crate::base::{Ledger, PlayerId, text};
 use crate::content::DataFile;
 use crate::net::Parting;
 use crate::sim::{Permission, Permissions};
 
 const FILE: &str = "access.toml";
-/// Of those who have left or been turned away, this many can still be named.
-const MOST_GLIMPSES: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,28 +50,48 @@ pub struct Lists {
 pub struct Access {
     ledger: Ledger,
     pub(super) lists: Lists,
-    glimpses: VecDeque<(PlayerId, String, Option<IpAddr>)>,
+    pub(super) visitors: Visitors,
 }
 
 impl Access {
     /// With no folder, it lasts as long as the server.
     pub fn read(dir: Option<&Path>) -> Result<Self> {
-        let mut access = Self { ledger: Ledger(dir.map(|it| it.join(FILE))), ..Self::default() };
-        access.reread().map(|()| access)
+        let ledger = Ledger(dir.map(|it| it.join(FILE)));
+        let mut access = Self { ledger, ..Self::default() };
+        access.reread()?;
+        access.visitors = dir.map(Visitors::kept_in).transpose()?.unwrap_or_default();
+        Ok(access)
     }
 
-    /// A broken file changes nothing.
+    /// A file that is broken, empty or gone changes nothing, since that would lift every ban.
     pub(super) fn reread(&mut self) -> Result<()> {
-        let Some(path) = self.ledger.0.as_deref().filter(|it| it.exists()) else { return Ok(()) };
-        self.lists = DataFile::examine(path, |file| {
+        let Some(path) = self.ledger.0.as_deref() else { return Ok(()) };
+        let is_missing = path.symlink_metadata().is_err_and(|it| it.kind() == ErrorKind::NotFound);
+        if is_missing && !self.lists.allow_list && self.lists.players.is_empty() {
+            return Ok(());
+        }
+        self.lists = Self::check(path)?;
+        Ok(())
+    }
+
+    pub fn check(path: &Path) -> Result<Lists> {
+        ensure!(
+            !text::read(path)?.trim().is_empty(),
+            "{}:1: it is empty, so its bans and admins may have been lost; put it back, or write `allow_list = false` in it to go on with none",
+            path.display()
+        );
+        DataFile::examine(path, |file| {
             let lists: Lists = file.parse()?;
             for id in lists.players.keys() {
                 let is_an_id = id.parse::<u64>().is_ok_and(|it| it.to_string() == *id);
                 file.require(is_an_id, id, "a player goes by their id here, which is a number");
             }
             Ok(lists)
-        })?;
-        Ok(())
+        })
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (PlayerId, &Entry)> {
+        self.lists.players.iter().filter_map(|(id, it)| Some((PlayerId(id.parse().ok()?), it)))
     }
 
     pub(super) fn of(&self, id: PlayerId) -> Option<&Entry> {
@@ -140,36 +160,9 @@ impl Access {
         all
     }
 
-    pub(super) fn glimpse(&mut self, id: PlayerId, name: &str, address: Option<IpAddr>) {
-        self.glimpses.retain(|it| it.0 != id);
-        self.glimpses.push_front((id, name.to_owned(), address));
-        self.glimpses.truncate(MOST_GLIMPSES);
-    }
-
     /// The name and the address that somebody who is away last had.
     pub(super) fn last_seen(&self, id: PlayerId) -> (String, Option<IpAddr>) {
-        let glimpse = self.glimpses.iter().find(|it| it.0 == id).map(|it| (it.1.clone(), it.2));
-        glimpse.or_else(|| self.of(id).map(|it| (it.name.clone(), it.address))).unwrap_or_default()
-    }
-
-    /// Those who have lately gone by the whole of `name`, or are listed under it.
-    pub(super) fn named(&self, name: &str) -> Result<Option<PlayerId>> {
-        let listed = self
-            .lists
-            .players
-            .iter()
-            .filter_map(|(id, it)| Some((PlayerId(id.parse().ok()?), &it.name)));
-        let all = listed.chain(self.glimpses.iter().map(|it| (it.0, &it.1)));
-        let mut ids: Vec<_> =
-            all.filter(|it| it.1.to_lowercase() == name.to_lowercase()).map(|it| it.0).collect();
-        ids.sort();
-        ids.dedup();
-        let listing = || ids.iter().map(PlayerId::to_string).collect::<Vec<_>>().join(", ");
-        ensure!(
-            ids.len() <= 1,
-            "several players have been called `{name}`; give one of their ids: {}",
-            listing()
-        );
-        Ok(ids.first().copied())
+        let visit = self.visitors.last_of(id).map(|it| (it.name, it.address));
+        visit.or_else(|| self.of(id).map(|it| (it.name.clone(), it.address))).unwrap_or_default()
     }
 }

@@ -44,7 +44,8 @@ impl Server {
     /// With no speaker, the server says it.
     pub fn say(&mut self, by: Option<PlayerId>, text: &str, to_team: bool) {
         let text = text::tidy(text, LONGEST_CHAT);
-        if !text.is_empty() {
+        let is_a_flood = by.is_none() && self.notices.len() >= MOST_MAIL;
+        if !text.is_empty() && !is_a_flood {
             let name = by.and_then(|id| self.members.get(&id)).map(|member| member.name.clone());
             self.note(|| format!("<{}> {text}", name.as_deref().unwrap_or("server")));
             self.notices.push(Notice::Said { by, text, to_team });

@@ -27,6 +27,8 @@ pub struct Config {
     pub greeting: String,
     /// Keys and values, already checked.
     pub rules: Vec<(String, String)>,
+    /// The command line's, which beat those.
+    overrides: Vec<(String, String)>,
 }
 
 /// What only a new start can change.
@@ -81,6 +83,10 @@ impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         DataFile::examine(path, |file| {
             let written: Written = file.parse()?;
+            if file.is_blank() {
+                let why = "it sets nothing, so its password may have been lost; put it back, or delete it to get a new one";
+                return Err(file.problem_at_top(why));
+            }
             let filled = |text: String| Some(text).filter(|it| !it.is_empty());
             let max_players = written.max_players.unwrap_or(MOST_PLAYERS as u8);
             file.within("max_players", max_players.into(), 1.0..=MOST_PLAYERS as f32);
@@ -112,6 +118,7 @@ impl Config {
                 max_players,
                 greeting: written.greeting,
                 rules,
+                overrides: Vec::new(),
             })
         })
     }
@@ -122,6 +129,19 @@ impl Config {
         DataFile::examine(&self.path, |file| {
             content.map(map).map(drop).map_err(|why| file.problem("map", why))
         })
+    }
+
+    /// The rules that `old` set and this does not, as a new start would have them.
+    fn defaults_since(&self, old: &Self) -> Result<Vec<(String, String)>> {
+        let mut defaults = Vec::new();
+        for (key, _) in &old.rules {
+            if self.rules.iter().all(|(it, _)| it != key) && !key.ends_with(KEPT_BY_THE_WORLD) {
+                defaults
+                    .push((key.clone(), Rules::default().get(key)?.trim_matches('"').to_owned()));
+                defaults.extend(self.overrides.iter().filter(|(it, _)| it == key).cloned());
+            }
+        }
+        Ok(defaults)
     }
 
     /// For a server that cannot write one.
@@ -135,7 +155,7 @@ impl Config {
             seed: 0,
         };
         let (max_players, (greeting, rules)) = (MOST_PLAYERS as u8, Default::default());
-        Self { path: path.to_owned(), start, max_players, greeting, rules }
+        Self { path: path.to_owned(), start, max_players, greeting, rules, overrides: Vec::new() }
     }
 }
 
@@ -143,7 +163,7 @@ impl Server {
     /// `overrides` beat the file's rules, which beat what the world has kept.
     pub fn configure(&mut self, config: Config, overrides: &[(String, String)]) -> Result<()> {
         self.set_rules(config.rules.iter().chain(overrides))?;
-        self.config = Some(config);
+        self.config = Some(Config { overrides: overrides.to_vec(), ..config });
         Ok(())
     }
 
@@ -160,7 +180,8 @@ impl Server {
     /// Only the rules that have changed in the file are set, so that flags and commands still hold.
     pub(super) fn reload_config(&mut self) -> Result<()> {
         let Some(old) = self.config.clone() else { return Ok(()) };
-        let mut new = Config::read(&old.path)?;
+        let mut new = Config { overrides: old.overrides.clone(), ..Config::read(&old.path)? };
+        self.set_rules(&new.defaults_since(&old)?)?;
         self.set_rules(new.rules.iter().filter(|it| !old.rules.contains(it)))?;
         let wanted = std::mem::replace(&mut new.start, old.start.clone());
         self.config = Some(new);

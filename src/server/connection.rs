@@ -10,7 +10,7 @@ use crate::net::{
     Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient,
     ToServer,
 };
-use crate::sim::{Kit, Refusal, Store};
+use crate::sim::{Kit, Refusal, Remains, Store};
 
 /// Five times what a client needs, and ten seconds' worth for after a stall.
 const MESSAGES: Allowance =
@@ -65,6 +65,7 @@ pub struct Connection {
     pub told: Option<(u32, Kit)>,
     pub told_store: Option<Store>,
     pub told_fellowship: Fellowship,
+    pub told_remains: Remains,
     pub feed: Feed,
     requests: VecDeque<Request>,
     messages: Allowance,
@@ -86,6 +87,7 @@ impl Connection {
             told: None,
             told_store: None,
             told_fellowship: Fellowship::default(),
+            told_remains: Remains::default(),
             feed: Feed::default(),
             requests: VecDeque::new(),
             messages: MESSAGES,

@@ -141,12 +141,18 @@ impl Server {
         }
     }
 
-    /// Tells of the crate that they have open and of their group, if either has changed.
+    /// Tells of the crate that they have open, of their group and of their deaths, if any has changed.
     pub(super) fn tell_circumstances(&self, connection: &mut Connection) {
         let (id, store) = (connection.player, self.world.store_of(connection.player));
         if connection.told_store.as_ref() != store {
             connection.told_store = store.cloned();
             connection.send(&ToClient::Store(store.cloned()));
+        }
+        if let Some(player) = self.world.players.get(&id)
+            && connection.told_remains != player.remains
+        {
+            connection.told_remains.clone_from(&player.remains);
+            connection.send(&ToClient::Remains(player.remains.clone()));
         }
         let invited_by = self.world.players.get(&id).and_then(|player| player.invited_by);
         let fellowship = Fellowship { mates: self.world.mates_of(id).collect(), invited_by };

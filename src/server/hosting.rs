@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::access::Entry;
 use super::{Role, Server};
@@ -49,21 +49,6 @@ impl Server {
         self.members.get(&id).map_or_else(|| self.access.last_seen(id).0, |it| it.name.clone())
     }
 
-    /// Present or not. A number is only ever an id here, or one could take an admin's id for a name.
-    fn find_anybody(&self, words: &str) -> Result<PlayerId> {
-        if let Ok(id) = words.parse() {
-            return Ok(PlayerId(id));
-        }
-        let present = self.select(Some(words), None);
-        let is_exact = |id: &PlayerId| self.name_of(*id).to_lowercase() == words.to_lowercase();
-        let exact = present.iter().flatten().copied().find(is_exact);
-        match (exact.map_or_else(|| self.access.named(words), |id| Ok(Some(id)))?, present) {
-            (Some(id), _) => Ok(id),
-            (None, Ok(ids)) if ids.len() == 1 => Ok(ids[0]),
-            (None, found) => found.and_then(|_| bail!("`{words}` fits several players")),
-        }
-    }
-
     /// Returns what it prints.
     pub(super) fn manage(
         &mut self,
@@ -79,16 +64,17 @@ impl Server {
             }
             HostCommand::Reload => self.reload()?,
             HostCommand::Kick { player, reason } => {
-                self.kick(self.select(Some(&player), caller)?, &reason)?
+                self.kick(self.select_exactly(&player, caller)?, &reason)?
             }
             HostCommand::Admin { player, is_one } => {
-                self.appoint(self.find_anybody(&player)?, is_one)?
+                let is_meant: fn(&Entry) -> bool = if is_one { |_| false } else { |it| it.admin };
+                self.appoint(self.find_anybody(&player, caller, is_meant)?, is_one)?
             }
             HostCommand::Ban { player, reason } => {
-                self.ban(self.find_anybody(&player)?, &reason)?
+                self.ban(self.find_anybody(&player, caller, |_| false)?, &reason)?
             }
             HostCommand::Unban(player) => {
-                let id = self.find_anybody(&player)?;
+                let id = self.find_anybody(&player, caller, |it| it.banned)?;
                 ensure!(
                     self.access.of(id).is_some_and(|it| it.banned),
                     "{} is not banned",
@@ -101,7 +87,11 @@ impl Server {
             HostCommand::Allow { player, is_allowed } => {
                 let deed =
                     if is_allowed { "is on the allow list" } else { "is off the allow list" };
-                self.list(self.find_anybody(&player)?, deed, |it| it.allowed = is_allowed)?
+                let is_meant: fn(&Entry) -> bool =
+                    if is_allowed { |_| false } else { |it| it.allowed };
+                self.list(self.find_anybody(&player, caller, is_meant)?, deed, |it| {
+                    it.allowed = is_allowed
+                })?
             }
             HostCommand::AllowList(is_on) => {
                 self.access.use_allow_list(is_on)?;
@@ -184,7 +174,9 @@ impl Server {
         is_granted: bool,
     ) -> Result<()> {
         let ids = match who {
-            Some(words) if !words.starts_with('@') => vec![self.find_anybody(words)?],
+            Some(words) if !words.starts_with('@') => {
+                vec![self.find_anybody(words, caller, |_| false)?]
+            }
             _ => self.select(who, caller)?,
         };
         for id in ids {

@@ -16,7 +16,13 @@ impl Server {
         id: PlayerId,
         wanted: &Character,
     ) -> Result<(), Refusal> {
-        let checked = wanted.allowed(&self.world.content, true)?;
+        let mut checked = wanted.allowed(&self.world.content, true)?;
+        if !checked.name.is_empty() && !self.may_go_by(id, &checked.name) {
+            checked.name.clear();
+        }
+        if checked.name.is_empty() && !wanted.name.is_empty() {
+            self.tell(id, "Your character goes by your own name here, since its name could be taken for another.");
+        }
         self.members.entry(id).and_modify(|member| member.character = checked);
         let face = self.restyle(id).map(|it| it.pick(Feature::Face));
         let is_decided = self.members.get(&id).is_some_and(|it| it.face.is_some());

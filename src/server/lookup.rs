@@ -1,8 +1,11 @@
 //! Finding players. Somebody who is still joining is no member yet, and so is never found.
 
-use anyhow::{Context, Result, bail};
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, anyhow, bail};
 use glam::Vec3;
 
+use super::access::Entry;
 use super::{Enrolment, Server};
 use crate::base::{PlayerId, text};
 use crate::sim::Refusal;
@@ -35,6 +38,89 @@ impl Server {
             }
         }
         Err(Refusal::UnknownPlayer(words.to_owned()).into())
+    }
+
+    /// For a kick: those who are playing, by a selector, an id or a whole name, and never by a guess.
+    pub(super) fn select_exactly(
+        &self,
+        words: &str,
+        caller: Option<PlayerId>,
+    ) -> Result<Vec<PlayerId>> {
+        if words.starts_with('@') {
+            return self.select(Some(words), caller);
+        }
+        let found = match words.parse() {
+            Ok(id) => self.members.get_key_value(&PlayerId(id)).map(|(id, _)| *id),
+            Err(_) => self.members_named(&words.to_lowercase()).next(),
+        };
+        Ok(vec![found.ok_or_else(|| self.no_whole_name(words))?])
+    }
+
+    /// For a ban or a grant: anybody who has ever come, by their id or a whole name that only they
+    /// have had. If several have had it, and `is_meant` picks out one of them, it is that one.
+    pub(super) fn find_anybody(
+        &self,
+        words: &str,
+        caller: Option<PlayerId>,
+        is_meant: fn(&Entry) -> bool,
+    ) -> Result<PlayerId> {
+        if let Ok(id) = words.parse() {
+            return Ok(PlayerId(id));
+        }
+        let mut ids: Vec<PlayerId> = match words.starts_with('@') {
+            true => self.select(Some(words), caller)?,
+            false => self.all_named(words.to_lowercase())?.into_iter().collect(),
+        };
+        let is_meant = |id: &PlayerId| self.access.of(*id).is_some_and(is_meant);
+        if ids.iter().any(is_meant) {
+            ids.retain(is_meant);
+        }
+        match ids[..] {
+            [] => Err(self.no_whole_name(words)),
+            [id] => Ok(id),
+            _ => {
+                let describe = |id: &PlayerId| match self.members.contains_key(id) {
+                    true => format!("{id} (playing)"),
+                    false => id.to_string(),
+                };
+                let ids: Vec<String> = ids.iter().map(describe).collect();
+                bail!(
+                    "several players have been called `{words}`; give one of their ids: {}",
+                    ids.join(", ")
+                )
+            }
+        }
+    }
+
+    /// By the whole of their own name or their character's, in lower case.
+    fn members_named(&self, name: &str) -> impl Iterator<Item = PlayerId> {
+        let fits = move |it: &Enrolment| {
+            !name.is_empty()
+                && [&it.name, &it.character.name].iter().any(|it| it.to_lowercase() == name)
+        };
+        self.members.iter().filter(move |(_, it)| fits(it)).map(|(id, _)| *id)
+    }
+
+    fn all_named(&self, name: String) -> Result<BTreeSet<PlayerId>> {
+        let mut ids = BTreeSet::new();
+        if !name.is_empty() {
+            let listed = self.access.entries().filter(|(_, it)| it.name.to_lowercase() == name);
+            ids.extend(listed.map(|(id, _)| id));
+            ids.extend(self.members_named(&name));
+            ids.extend(self.access.visitors.named(&name));
+            ids.extend(self.ask_file(move |file| file.players_named(&name))?.unwrap_or_default());
+        }
+        Ok(ids)
+    }
+
+    fn no_whole_name(&self, words: &str) -> anyhow::Error {
+        match self.find_player(words) {
+            Ok(id) => anyhow!(
+                "`{words}` is nobody's whole name or id; did you mean {}?",
+                self.describe(id)
+            ),
+            Err(error) => error,
+        }
     }
 
     pub(super) fn player_at_connection(&self, number: u16) -> Option<PlayerId> {
@@ -84,7 +170,7 @@ impl Server {
                 .player_at_connection(text::number("N", number, 0..=u16::MAX)?)
                 .into_iter()
                 .collect(),
-            (other, _) if other.starts_with('@') && self.find_player(words).is_err() => {
+            (other, _) if other.starts_with('@') => {
                 return Err(text::unknown("selector", words, SELECTORS));
             }
             _ => vec![self.find_player(words)?],

@@ -1,4 +1,4 @@
-//! Who is in the game: coming, going, their names, and finding them.
+//! Who is in the game: their enrolment, their teams, their leaving and the scoreboard.
 
 use std::net::IpAddr;
 
@@ -6,14 +6,10 @@ use glam::Vec3;
 
 use super::plugins::Happening;
 use super::{Connection, Server};
-use crate::base::{PlayerId, TICKS_PER_SECOND, text};
-use crate::net::{
-    Applicant, LONGEST_NAME, LinkError, MOST_PLAYERS, Member, Notice, Parting, ServerLink, Tag,
-    ToClient,
-};
+use crate::base::{PlayerId, TICKS_PER_SECOND};
+use crate::net::{LinkError, MOST_PLAYERS, Member, Notice, Parting, Tag, ToClient};
 use crate::sim::{Cause, Character, FULL_HEALTH, Harm, Permissions, Refusal};
 
-const NAMELESS: &str = "Player";
 /// A ping on the scoreboard is renewed this seldom, and only if it is off by more than these milliseconds.
 const TICKS_A_PING: u32 = 2 * TICKS_PER_SECOND;
 const PING_SLACK: u16 = 8;
@@ -25,7 +21,7 @@ pub enum Role {
 }
 
 pub struct Enrolment {
-    /// Nobody else has it, in any letter case.
+    /// Nobody else has one that looks like it.
     pub name: String,
     pub tag: Tag,
     pub permissions: Permissions,
@@ -51,56 +47,6 @@ pub struct Enrolment {
 }
 
 impl Server {
-    /// Adds a player, and sends them the world at once. A second login takes over from the first.
-    pub fn admit(&mut self, role: Role, Applicant { id, name, link }: Applicant) {
-        let is_host = role == Role::Admin && !link.has_socket;
-        let place = self.connections.iter().position(|it| it.player == id);
-        if let Some(why) = self.objection(id, role, link.address).filter(|_| !is_host) {
-            self.access.glimpse(id, &text::tidy(&name, LONGEST_NAME), link.address);
-            return self.turn_away(id, &link, why);
-        }
-        if let Some(place) = place {
-            // Replacing the host would end the game for everyone.
-            if link.has_socket && !self.connections[place].link.has_socket {
-                return self.turn_away(id, &link, Parting::IsTheHost);
-            }
-            self.connections.remove(place).link.part(Parting::Replaced.into());
-            self.note(|| format!("{id} logged in again"));
-        } else if self.enrol(id, &name, false).is_none() {
-            return self.turn_away(id, &link, Parting::Full);
-        } else {
-            let name = self.members[&id].name.clone();
-            self.note(|| format!("{name} joined, with the id {id}"));
-            self.notices.extend((!self.connections.is_empty()).then_some(Notice::Joined(name)));
-        }
-        self.members
-            .entry(id)
-            .and_modify(|it| (it.role, it.is_host, it.address) = (role, is_host, link.address));
-        if role == Role::Admin || place.is_none() {
-            self.refresh_permissions(id);
-        }
-        // A second login brings a profile of its own.
-        if self.members[&id].character != Character::default() {
-            self.choose_character(id, &Character::default()).ok();
-        }
-        let mut connection = Connection::new(link, id);
-        self.fill_places();
-        self.update_roster();
-        self.update_looks();
-        self.greet(&mut connection);
-        self.connections.push(connection);
-        if place.is_none() {
-            let greeting = self.config.as_ref().map(|it| it.greeting.clone());
-            self.tell(id, &greeting.unwrap_or_default());
-            self.announce(&Happening::Join(id)).ok();
-        }
-    }
-
-    fn turn_away(&mut self, id: PlayerId, link: &ServerLink, why: Parting) {
-        self.note(|| format!("turned away {id}: {why}"));
-        link.part(why.into());
-    }
-
     /// `None` if there is no room.
     pub(super) fn enrol(&mut self, id: PlayerId, name: &str, is_bot: bool) -> Option<()> {
         let is_free = |tag: &Tag| self.members.values().all(|member| member.tag != *tag);
@@ -109,7 +55,7 @@ impl Server {
             .find(is_free)
             .filter(|_| !self.members.contains_key(&id))?;
         let enrolment = Enrolment {
-            name: self.free_name(name),
+            name: self.free_name(id, name),
             tag,
             permissions: Permissions::default(),
             character: Character::default(),
@@ -157,24 +103,10 @@ impl Server {
         Ok(())
     }
 
-    fn free_name(&self, wanted: &str) -> String {
-        let wanted = Some(text::tidy(wanted, LONGEST_NAME))
-            .filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("server"));
-        let stem = wanted.unwrap_or_else(|| NAMELESS.to_owned());
-        let is_free = |name: &String| {
-            self.members.values().all(|it| it.name.to_lowercase() != name.to_lowercase())
-        };
-        let numbered = (2..=MOST_PLAYERS + 1)
-            .map(|number| format!("{} {number}", text::tidy(&stem, LONGEST_NAME - 4)));
-        [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
-    }
-
     pub(super) fn dismiss(&mut self, connection: &Connection, why: LinkError) {
         let id = connection.player;
         self.announce(&Happening::Leave(id)).ok();
-        let (name, address) =
-            self.members.remove(&id).map(|it| (it.name, it.address)).unwrap_or_default();
-        self.access.glimpse(id, &name, address);
+        let name = self.members.remove(&id).map(|it| it.name).unwrap_or_default();
         self.note(|| match why {
             LinkError::Parted(Parting::Left) => format!("{name} left"),
             ref why => format!("{name} was dropped: {why}"),

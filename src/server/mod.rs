@@ -1,6 +1,7 @@
 //! The authority. It owns the world but no clock: its host calls `tick`.
 
 mod access;
+mod admission;
 mod bots;
 mod chat;
 mod config;
@@ -12,17 +13,21 @@ mod interest;
 mod looks;
 mod lookup;
 mod members;
+mod naming;
 mod news;
 mod orders;
 mod plugins;
 mod requests;
 mod saving;
 mod updates;
+mod visitors;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use access::Access;
+use admission::Waiting;
 use anyhow::Result;
 use bots::Bots;
 pub use bots::{Brain, Senses};
@@ -32,12 +37,13 @@ use members::Enrolment;
 pub use members::Role;
 use plugins::Plugins;
 pub use plugins::{check_plugin, write_example_plugins};
-use saving::Saving;
+pub use saving::GroundChanged;
+use saving::{Asker, Saving};
 
 use crate::base::{PlayerId, Tick, text};
 use crate::content::{Content, Slot};
 use crate::net::{Census, LinkError, Member, Notice, Parting, TICKS_A_SNAPSHOT, Tally};
-use crate::sim::{Appearance, Arena, Command, Event, Rules, World};
+use crate::sim::{Appearance, Arena, Command, Event, Mode, Rules, World};
 
 const LONGEST_LOG_LINE: usize = 1000;
 
@@ -52,6 +58,7 @@ pub struct Server {
     /// Counts the times that a mode was started, so that each client is welcomed to each.
     round: u32,
     connections: Vec<Connection>,
+    waiting: Vec<Waiting>,
     bots: Bots,
     /// Of everyone in the world. They outlast a change of mode.
     members: BTreeMap<PlayerId, Enrolment>,
@@ -61,6 +68,8 @@ pub struct Server {
     /// Since then.
     swaps: Vec<(PlayerId, Slot)>,
     saving: Option<Saving>,
+    /// Where a game with no world is saved from the time that it comes to survival.
+    survival_file: Option<PathBuf>,
     census: Census,
     /// Since the last snapshot.
     backlog: Vec<Event>,
@@ -90,10 +99,12 @@ impl Server {
             tick: Tick(0),
             round: 0,
             connections: Vec::new(),
+            waiting: Vec::new(),
             members: BTreeMap::new(),
             shown: BTreeMap::new(),
             swaps: Vec::new(),
             saving: None,
+            survival_file: None,
             roster: Vec::new(),
             census: Census::default(),
             backlog: Vec::new(),
@@ -108,6 +119,7 @@ impl Server {
     }
 
     pub fn tick(&mut self) {
+        self.admit_the_waiting();
         self.tick = self.tick.after(1);
         let mut connections = std::mem::take(&mut self.connections);
         // A link that fails costs that player alone their place.
@@ -122,6 +134,7 @@ impl Server {
         let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_A_SNAPSHOT);
         self.world.remember(self.tick, is_snapshot_due);
         self.tend_saves();
+        self.warnings.extend(self.access.visitors.failures());
         self.update_all(is_snapshot_due);
     }
 
@@ -153,13 +166,11 @@ impl Server {
         self.world.obey(id, &command);
     }
 
-    /// Starts `arena` afresh, or as the world's file has it.
-    fn restart(&mut self, arena: &Arena) -> Result<()> {
-        let mut world = World::new(self.world.content.clone(), arena.clone(), self.seed)?;
-        world.set_rules(self.world.rules());
-        self.shelve();
+    /// Starts a mode afresh, or as the world's file has it.
+    fn restart(&mut self, mode: Mode, map: Option<&str>) -> Result<()> {
+        let had_a_file = self.saving.is_some();
+        let world = self.next_world(mode, map)?;
         let old = std::mem::replace(&mut self.world, world);
-        self.resume();
         self.members.retain(|_, member| !member.is_bot);
         for (id, old) in old.players {
             if let Some(member) = self.members.get_mut(&id) {
@@ -172,7 +183,12 @@ impl Server {
         (self.bots, self.backlog, self.census) =
             (Bots::new(&self.world), Vec::new(), Census::default());
         self.round += 1;
+        let arena = self.world.arena.clone();
         self.note(|| format!("started {arena}"));
+        if !had_a_file && self.saving.is_some() {
+            self.reload_plugins().ok();
+            self.save(Asker::Timer)?;
+        }
         Ok(())
     }
 

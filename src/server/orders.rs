@@ -1,6 +1,6 @@
 //! The console commands that change the world.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
 use super::Server;
@@ -8,7 +8,7 @@ use super::saving::Asker;
 use crate::base::{PlayerId, text};
 use crate::console::{self, Command, WorldCommand};
 use crate::net::LONGEST_WORDS;
-use crate::sim::{Cause, Chassis, Harm, Refusal, Spawnable, Vehicle};
+use crate::sim::{Cause, Chassis, Harm, MOST_ZOMBIES, Refusal, Spawnable, Vehicle};
 
 /// The item whose blast `explode` makes.
 const GRENADE: &str = "grenade";
@@ -37,7 +37,7 @@ impl Server {
         match command {
             WorldCommand::Host(command) => return self.manage(caller, command),
             WorldCommand::Mode { mode, map } => {
-                self.restart(&self.arena(text::choice("mode", &mode)?, map.as_deref()))?
+                self.restart(text::choice("mode", &mode)?, map.as_deref())?
             }
             WorldCommand::Save => self.save(caller.map_or(Asker::Console, Asker::Player))?,
             WorldCommand::Township { count, center } => {
@@ -51,9 +51,9 @@ impl Server {
                 self.for_each(player, caller, |it, id| Ok(it.world.teleport(id, feet)?))?
             }
             WorldCommand::Spawn { kind, position } => self.spawn(&kind, position)?,
-            WorldCommand::Horde { size, player } => self.for_each(player, caller, |it, id| {
-                it.world.send_horde(id, size).context("there is no dry land for it to come from")
-            })?,
+            WorldCommand::Horde { size, player } => {
+                self.for_each(player, caller, |it, id| it.send_horde(id, size))?
+            }
             WorldCommand::Damage { amount, player } => {
                 self.for_each(player, caller, |it, id| it.damage(id, amount))?
             }
@@ -85,6 +85,17 @@ impl Server {
         mut act: impl FnMut(&mut Self, PlayerId) -> Result<()>,
     ) -> Result<()> {
         self.select(who.as_deref(), caller)?.into_iter().try_for_each(|id| act(self, id))
+    }
+
+    fn send_horde(&mut self, id: PlayerId, size: usize) -> Result<()> {
+        let room = self.world.room_for_zombies();
+        let came =
+            self.world.send_horde(id, size).context("there is no dry land for it to come from")?;
+        ensure!(
+            size <= room,
+            "only {came} of {size} came, since a world holds {MOST_ZOMBIES} zombies"
+        );
+        Ok(())
     }
 
     fn spawn(&mut self, kind: &str, position: Vec3) -> Result<()> {

@@ -1,19 +1,21 @@
 //! When the world goes to its file, and who is told how that went.
 
-use anyhow::{Result, anyhow};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 
 use super::Server;
 use crate::base::{PlayerId, ticks_in};
 use crate::net::Notice;
-use crate::save::{Archive, Receipt};
-use crate::sim::{Arena, MapRecord, Mode, Refusal};
+use crate::save::{Archive, Receipt, Save, WorldFile};
+use crate::sim::{Arena, MapRecord, Mode, OtherGround, Refusal, World};
 
 pub struct Saving {
-    archive: Archive,
+    pub archive: Archive,
     /// A `save` command then holds up the tick, so that a virtual clock does not run on meanwhile.
     waits_for_disk: bool,
     ticks_since_save: u32,
-    under_way: Vec<(Receipt, Asker)>,
+    under_way: Vec<(Receipt<()>, Asker)>,
     is_failing: bool,
 }
 
@@ -24,54 +26,116 @@ pub enum Asker {
     Player(PlayerId),
 }
 
-fn failure(why: &str) -> String {
-    format!("the world was not saved: {why}. Its last save is kept")
+/// A world that is not opened, with the two ways on.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{why}. Put the map back as it was, or go on with the new ground after `nightglass world accept-ground \"{}\"`",
+    file.display()
+)]
+pub struct GroundChanged {
+    why: OtherGround,
+    file: PathBuf,
+}
+
+/// Gives a fresh world what `file` has of its arena.
+fn resume(world: &mut World, map: Option<MapRecord>, file: &Path) -> Result<(), GroundChanged> {
+    let restored = map.map_or(Ok(()), |map| world.restore(map));
+    restored.map_err(|why| GroundChanged { why, file: file.to_owned() })
 }
 
 impl Server {
-    /// Only before anybody has joined.
-    pub fn keep_in(&mut self, archive: Archive, waits_for_disk: bool) {
+    /// Only before anybody has joined, and before the plugins start.
+    pub fn keep_in(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
+        let map = file.map(&self.world.arena, &[])?;
+        let is_known = map.is_some();
+        resume(&mut self.world, map, file.path())?;
+        self.adopt(file, waits_for_disk)?;
+        if !is_known {
+            self.save(Asker::Timer)?;
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
+        self.warnings.append(&mut file.notices);
+        self.seed = file.seed();
+        self.plugins.stores.move_to_world(file.stores());
         self.saving = Some(Saving {
-            archive,
+            archive: Archive::start(file)?,
             waits_for_disk,
             ticks_since_save: 0,
             under_way: Vec::new(),
             is_failing: false,
         });
-        self.resume();
+        Ok(())
+    }
+
+    /// For a game that has no world: the file that it takes once it comes to survival.
+    pub fn keep_survival_in(&mut self, path: Option<PathBuf>) {
+        self.survival_file = path;
+    }
+
+    /// Waits for the file, so it is only for what is rare. `None` if there is no file.
+    pub(super) fn ask_file<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.saving.as_ref().map(|it| it.archive.ask(job).wait()).transpose()
+    }
+
+    /// The world that follows this one: as the file has it, or else afresh. With no `map`, it is on
+    /// the one that the file last had `mode` on. After an error the game goes on as it was.
+    pub(super) fn next_world(&mut self, mode: Mode, map: Option<&str>) -> Result<World> {
+        let present: Vec<PlayerId> = self.members.keys().copied().collect();
+        let is_first = mode == Mode::Survival && self.saving.is_none();
+        if let Some(path) = self.survival_file.as_ref().filter(|_| is_first) {
+            let mut file = WorldFile::open(path, self.seed)?;
+            let last = file.last_arena(Some(mode)).filter(|_| map.is_none());
+            let mut world = self.fresh_world(last.unwrap_or(Arena::new(mode, map)), file.seed())?;
+            let saved = file.map(&world.arena, &present)?;
+            resume(&mut world, saved, file.path())?;
+            self.stop_plugins();
+            self.adopt(file, false)?;
+            return Ok(world);
+        }
         self.save(Asker::Timer).ok();
+        let last = self.ask_file(move |file| Ok(file.last_arena(Some(mode))))?.flatten();
+        let arena = last.filter(|_| map.is_none()).unwrap_or(Arena::new(mode, map));
+        let mut world = self.fresh_world(arena.clone(), self.seed)?;
+        let saved =
+            self.ask_file(move |file| Ok((file.map(&arena, &present)?, file.path().to_owned())))?;
+        if let Some((saved, path)) = saved {
+            resume(&mut world, saved, &path)?;
+        }
+        Ok(world)
     }
 
-    /// Gives a fresh world what was saved of its mode.
-    pub(super) fn resume(&mut self) -> Option<()> {
-        let map = self.saving.as_mut()?.archive.shelf.map(&self.world.arena)?;
-        self.world.restore(map.clone());
-        Some(())
+    fn fresh_world(&self, arena: Arena, seed: u64) -> Result<World> {
+        let mut world = World::new(self.world.content.clone(), arena, seed)?;
+        world.set_rules(self.world.rules());
+        Ok(world)
     }
 
-    /// With no map, on the one that the world's file last had it on.
-    pub(super) fn arena(&self, mode: Mode, map: Option<&str>) -> Arena {
-        let last = self.saving.as_ref().and_then(|it| it.archive.shelf.last(Some(mode)));
-        last.filter(|_| map.is_none()).unwrap_or_else(|| Arena::new(mode, map))
-    }
-
-    /// For a mode that is about to end.
-    pub(super) fn shelve(&mut self) {
-        let (arena, map) = (self.world.arena.clone(), self.record());
-        self.save(Asker::Timer).ok();
-        self.saving.iter_mut().for_each(|it| it.archive.shelf.update(arena.clone(), map.clone()));
-    }
-
-    fn record(&self) -> MapRecord {
-        self.world.record(|id| self.members.get(&id).map_or("", |member| &member.name))
+    /// The world and the plugins' stores as of one moment.
+    fn take_save(&mut self) -> Save {
+        let name_of = |id: PlayerId| self.members.get(&id).map_or("", |member| &member.name);
+        Save {
+            changes: self.world.take_changes(name_of),
+            arena: self.world.arena.clone(),
+            state: self.world.state(),
+            stores: self.plugins.stores.take_changes(),
+        }
     }
 
     pub(super) fn save(&mut self, asker: Asker) -> Result<()> {
-        let map = self.record();
-        let no_file = || anyhow!("this game has no world file; start it with `--world FILE`");
-        let saving = self.saving.as_mut().ok_or_else(no_file)?;
-        saving.under_way.push((saving.archive.save(self.world.arena.clone(), map), asker));
+        let mut saving = self
+            .saving
+            .take()
+            .context("this game has no world file; start it with `--world FILE`")?;
+        let save = self.take_save();
+        saving.under_way.push((saving.archive.ask(move |file| Ok(file.save(save)?)), asker));
         saving.ticks_since_save = 0;
+        self.saving = Some(saving);
         Ok(())
     }
 
@@ -96,15 +160,16 @@ impl Server {
             let outcome = if waits { Some(receipt.wait()) } else { receipt.poll() };
             outcome.map(|outcome| ended.push((outcome, *asker))).is_none()
         });
+        self.warnings.extend(saving.archive.notices());
         if seconds > 0.0
             && saving.ticks_since_save >= ticks_in(seconds)
             && saving.under_way.is_empty()
         {
             self.save(Asker::Timer).ok();
         }
-        ended
-            .into_iter()
-            .for_each(|(outcome, asker)| self.report(outcome.map_err(|why| failure(&why)), asker));
+        for (outcome, asker) in ended {
+            self.report(outcome.map_err(|error| error.to_string()), asker);
+        }
     }
 
     /// Everyone hears when saving stops working, and when it works again.
@@ -143,10 +208,12 @@ impl Server {
     /// Saves for the last time, and lets go of the file.
     pub fn close_file(&mut self) -> Result<()> {
         self.stop_plugins();
-        let Some(Saving { archive, .. }) = self.saving.take() else { return Ok(()) };
-        archive
-            .save(self.world.arena.clone(), self.record())
-            .wait()
-            .map_err(|why| anyhow!(failure(&why)))
+        self.survival_file = None;
+        let stores = self.plugins.stores.close_files();
+        let Some(Saving { archive, .. }) = self.saving.take() else { return stores };
+        let save = self.take_save();
+        let outcome = archive.ask(move |file| Ok(file.save_and_back_up(save)?)).wait();
+        self.warnings.extend(archive.notices());
+        outcome.and(stores)
     }
 }

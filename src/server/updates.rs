@@ -89,7 +89,10 @@ impl Server {
         for notice in std::mem::take(&mut self.notices) {
             let team = |id: PlayerId| self.world.players.get(&id)?.team;
             let may_hear = |it: &&mut Connection| match notice {
-                Notice::Said { by: Some(by), to_team: true, .. } => team(by) == team(it.player),
+                Notice::Said { by: Some(by), to_team: true, .. } => match team(by) {
+                    Some(own) => team(it.player) == Some(own),
+                    None => self.world.are_allied(by, it.player),
+                },
                 Notice::Joined(ref name) => self.members[&it.player].name != *name,
                 _ => true,
             };
@@ -114,6 +117,7 @@ impl Server {
                 connection.feed = Feed::of_all(self.world.space.built(), player.pawn.motion.eye());
                 (connection.encoder, connection.told_store, connection.told_fellowship) =
                     Default::default();
+                connection.told_remains = Default::default();
                 ToClient::Welcome(Box::new(Welcome {
                     arena: self.world.arena.clone(),
                     seed: self.seed,

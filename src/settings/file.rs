@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 use super::{Settings, TIER_KEY, Value};
-use crate::base::text;
+use crate::base::{Lock, disk, text};
 
 const HEADING: &str = "# Nightglass keeps what you choose here, and leaves your comments and other keys alone.\n\
     # Delete a line to get its default back.\n\n";
@@ -18,7 +18,11 @@ pub struct SettingsFile {
 
 impl SettingsFile {
     pub fn in_dir(data_dir: &Path) -> Self {
-        Self { path: data_dir.join("settings.toml") }
+        Self::at(&data_dir.join("settings.toml"))
+    }
+
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned() }
     }
 
     pub fn exists(&self) -> bool {
@@ -45,10 +49,29 @@ impl SettingsFile {
         warnings
     }
 
-    /// Stores the present value of `key`, under a comment with `about` if it is new to the file.
-    /// A file that cannot be parsed is left as it is.
-    pub fn save(&self, settings: &Settings, key: &str, about: &str) -> Result<()> {
+    /// Stores the present value of each key, under a comment with what it is about if it is new to the
+    /// file. A file that cannot be parsed is left as it is.
+    pub fn save<'a>(
+        &self,
+        settings: &Settings,
+        keys: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<()> {
+        let _lock = Lock::to_edit(&self.path)?;
         let mut document: DocumentMut = self.parse()?.into_mut();
+        for (key, about) in keys {
+            self.put(&mut document, settings, key, about)?;
+        }
+        let heading = if self.exists() { "" } else { HEADING };
+        disk::write(&self.path, format!("{heading}{document}"))
+    }
+
+    fn put(
+        &self,
+        document: &mut DocumentMut,
+        settings: &Settings,
+        key: &str,
+        about: &str,
+    ) -> Result<()> {
         let (section, name) = key.split_once('.').unwrap_or_default();
         let section_item = document.entry(section).or_insert(Item::Table(Table::new()));
         // Comments cannot stand in an inline table.
@@ -69,8 +92,7 @@ impl SettingsFile {
         if key == TIER_KEY {
             follow_tier(table, settings)?;
         }
-        let heading = if self.exists() { "" } else { HEADING };
-        text::write(&self.path, format!("{heading}{document}"))
+        Ok(())
     }
 
     fn parse(&self) -> Result<Document<String>> {
@@ -149,7 +171,7 @@ mod tests {
     #[test]
     fn saving_keeps_comments_and_unknown_keys() {
         let (_dir, file) = file_with("[input]\n# mine\nsensitivity = 2 # fast\nlater = 1\n");
-        file.save(&Settings::on_tier(Tier::High), "input.sensitivity", "").unwrap();
+        file.save(&Settings::on_tier(Tier::High), [("input.sensitivity", "")]).unwrap();
         let saved = fs::read_to_string(&file.path).unwrap();
         assert_eq!(saved, "[input]\n# mine\nsensitivity = 0.1 # fast\nlater = 1\n");
     }
@@ -160,7 +182,7 @@ mod tests {
             let (_dir, file) = file_with(before);
             let mut settings = Settings::default();
             settings.camera.fov = 70.0;
-            file.save(&settings, "camera.fov", "How wide.").unwrap();
+            file.save(&settings, [("camera.fov", "How wide.")]).unwrap();
             let (saved, mut loaded) =
                 (fs::read_to_string(&file.path).unwrap(), Settings::default());
             assert!(file.load(&mut loaded).is_empty() && loaded.camera.fov == 70.0, "{saved}");
@@ -171,7 +193,7 @@ mod tests {
     #[test]
     fn a_saved_tier_comes_back_whole() {
         let (_dir, file) = file_with("[graphics]\nscope_mode = 'dual'\n");
-        file.save(&Settings::on_tier(Tier::Low), TIER_KEY, "").unwrap();
+        file.save(&Settings::on_tier(Tier::Low), [(TIER_KEY, "")]).unwrap();
         let mut settings = Settings::on_tier(Tier::High);
         file.load(&mut settings);
         assert_eq!(settings, Settings::on_tier(Tier::Low));
@@ -180,7 +202,7 @@ mod tests {
     #[test]
     fn a_file_that_cannot_be_parsed_is_never_overwritten() {
         let (_dir, file) = file_with("[graphics\n");
-        assert!(file.save(&Settings::on_tier(Tier::Low), TIER_KEY, "").is_err());
+        assert!(file.save(&Settings::on_tier(Tier::Low), [(TIER_KEY, "")]).is_err());
         assert_eq!(fs::read_to_string(&file.path).unwrap(), "[graphics\n");
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Refusal, Skillset, Wardrobe};
+use crate::base::names::{self, LONGEST_NAME};
 use crate::base::{Guid, text};
 use crate::content::{Content, Cosmetic, Hue, ItemSkin, Slot, Style};
 
@@ -131,9 +132,6 @@ impl Feature {
     }
 }
 
-/// In letters, of a player or a character.
-pub const LONGEST_NAME: usize = 20;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Character {
     /// With none, it goes by the player's.
@@ -187,7 +185,7 @@ impl Character {
 
     /// As a server lets it be seen: what needs an entitlement that is lacking falls back to the default.
     pub fn allowed(&self, content: &Content, is_supporter: bool) -> Result<Self, Refusal> {
-        let name = text::tidy(&self.name, LONGEST_NAME);
+        let name = names::acceptable(&self.name);
         let (features, mut allowed) = (Feature::all(content), Self { name, ..Self::default() });
         for &(feature, _) in &self.picks {
             let choice = self.choice(feature, content).filter(|_| features.contains(&feature));

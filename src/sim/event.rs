@@ -77,6 +77,12 @@ pub enum Event {
         at: Vec3,
         speed: f32,
     },
+    /// There was no room for `count` things, of which `item` is the first, and they fell.
+    Spilled {
+        by: PlayerId,
+        item: Guid,
+        count: u16,
+    },
     Dropped {
         by: PlayerId,
         item: Guid,
@@ -225,6 +231,7 @@ impl Event {
             | Self::Respawned { by }
             | Self::Exploded { by, .. }
             | Self::Bounced { by, .. }
+            | Self::Spilled { by, .. }
             | Self::Dropped { by, .. }
             | Self::Plunged { by, .. }
             | Self::Worked { by, .. }

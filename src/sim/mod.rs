@@ -44,7 +44,7 @@ pub use arena::{Arena, Mode};
 pub use body::{Gait, Medium, Pose, Skeleton, Zone};
 pub use boom::{Boom, camera_along};
 pub use career::{Career, Goal, Reputation};
-pub use character::{Appearance, Bearer, Character, Feature, LONGEST_NAME};
+pub use character::{Appearance, Bearer, Character, Feature};
 pub use command::{Button, Command};
 pub use event::{Event, Motoring, Work};
 pub use figure::Figure;
@@ -74,9 +74,9 @@ pub use wardrobe::{Toggle, Toggles, Wardrobe, protection};
 pub use ways::{Search, Ways};
 pub use weapon::Weapon;
 pub use world::{
-    Destination, GroupId, LooseId, Lying, MapRecord, PieceRecord, Player, PlayerRecord,
-    RESPAWN_TICKS, Score, Standing, Stock, Strewn, Team, VehicleRecord, Verdict, Whereabouts,
-    World, ingredients,
+    Changes, Destination, Fall, Ground, GroupId, HeapKey, LooseId, Lying, MOST_ZOMBIES, MapRecord,
+    MapState, OtherGround, PieceRecord, Pile, Player, PlayerRecord, RESPAWN_TICKS, Remains, Score,
+    Standing, Stock, Strewn, Team, VehicleRecord, Verdict, Whereabouts, World, ingredients,
 };
 pub use zombie::{Breed, Origin};
 

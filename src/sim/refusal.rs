@@ -45,6 +45,8 @@ pub enum Refusal {
     Wrecked,
     #[error("there is no room to get out here")]
     NoWayOut,
+    #[error("you are in the air; hold use to jump out")]
+    Aloft,
     #[error("there is no such look")]
     UnknownLook,
     #[error("that face is only for supporters of this server")]

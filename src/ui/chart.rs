@@ -6,6 +6,7 @@ use egui::{
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::hud::remains;
 use super::theme::{
     ACCENT, ALARM, COOL, GOOD, MARGIN, Pen, QUIET, SHADOW, SHEET, TEXT, figures, words,
 };
@@ -15,7 +16,10 @@ use crate::content::Role;
 use crate::content::map::{Den, Layout, Terrain};
 use crate::settings::Key;
 use crate::sim::Arena;
+use crate::sim::Remains;
 
+/// Metres. A pile this near to a death is taken to be what it left, and they share a mark.
+const PILE_REACH: f32 = 30.0;
 const PIXELS: usize = 640;
 const FOOT: f32 = 34.0;
 /// Metres between contours.
@@ -61,7 +65,7 @@ fn picture(layout: &Layout) -> ColorImage {
 }
 
 impl Chart {
-    pub fn draw(&mut self, pen: &Pen, client: &Client, last_death: Option<Vec3>) {
+    pub fn draw(&mut self, pen: &Pen, client: &Client) {
         let (layout, room) = (&client.space.layout, pen.screen.shrink(MARGIN + 6.0));
         let side = room.width().min(room.height() - FOOT);
         let rect =
@@ -84,9 +88,15 @@ impl Chart {
             rect.clamp(rect.min + egui::Vec2::from(((at - corner) / metres * side).to_array()))
         };
         features(pen, layout, &place);
-        last_death
-            .into_iter()
-            .for_each(|it| mark(pen, place(it.xz()), pen.say("hud.your_death"), COOL));
+        let Remains { last_death, piles } = &client.remains;
+        for pile in piles {
+            let text = pen.voice.language.fill("hud.pile", &[("time", &remains::time_left(pile))]);
+            mark(pen, place(pile.at.xz()), &text, COOL);
+        }
+        let is_bare = |at: &Vec3| piles.iter().all(|pile| pile.at.distance(*at) > PILE_REACH);
+        if let Some(at) = last_death.filter(is_bare) {
+            mark(pen, place(at.xz()), pen.say("hud.your_death"), COOL);
+        }
         people(pen, client, &place);
         draw_foot(pen, client, rect);
     }

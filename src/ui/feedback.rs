@@ -78,6 +78,16 @@ impl Feedback {
                     self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
                 }
             }
+            Event::Spilled { item, count, .. } => {
+                let key = if *count > 1 { "hud.spilled_several" } else { "hud.spilled" };
+                if let Some(item) = content.item(*item) {
+                    let others = count.saturating_sub(1);
+                    self.announce(
+                        language.fill(key, &[("item", &item.name), ("count", &others)]),
+                        now,
+                    );
+                }
+            }
             Event::Gathered { item, count, .. } => {
                 if let Some(def) = content.item(*item) {
                     let total = moment.client.kit.inventory.count(*item);

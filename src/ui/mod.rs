@@ -159,18 +159,14 @@ impl Ui {
         if self.shows(Panel::Hud) {
             self.profiler.draw_notices(&pen);
         }
-        let styled = self
-            .lobby
-            .game
-            .as_ref()
-            .and_then(|game| places.get(game.seat).zip(self.visors.get(game.seat)));
-        if let Some((Place { moment, .. }, visor)) = styled {
+        let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
+        if let Some(Place { moment, .. }) = styled {
             let (rect, client) = (menu::beside_the_sheet(&pen), moment.client);
             if self.menu.shows(&Page::Character) {
                 pen.painter.rect_filled(rect, 8, theme::SHEET);
                 self.preview.draw(&pen, moment, rect);
             } else if self.menu.shows(&Page::Map) {
-                self.chart.draw(&pen, client, visor.last_death);
+                self.chart.draw(&pen, client);
             } else if self.menu.shows(&Page::Skills) {
                 sidebar::career(&pen, rect, client);
             } else if let Some(recipe) = self.menu.recipe(&client.content) {

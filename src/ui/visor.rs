@@ -36,8 +36,6 @@ pub(super) struct Room {
 pub struct Visor {
     pub lacks_a_pad: bool,
     pub inventory: Inventory,
-    /// For the map.
-    pub(super) last_death: Option<glam::Vec3>,
     pub(super) feedback: Feedback,
     guide: Guide,
     belt: Belt,
@@ -62,10 +60,7 @@ impl Visor {
             self.guide.witness(event);
             self.wounds.witness(event, moment.seconds);
             match event {
-                Event::Died { .. } => {
-                    self.inventory.set_open(false, moment.client);
-                    self.last_death = Some(moment.client.pawn().motion.position);
-                }
+                Event::Died { .. } => self.inventory.set_open(false, moment.client),
                 Event::Worked { work: Work::Opened, .. } => {
                     self.inventory.set_open(true, moment.client)
                 }

@@ -8,6 +8,7 @@ mod cameras;
 mod clothes;
 mod command_line;
 mod course;
+mod defaults;
 mod diagnostics;
 mod docs;
 mod fairness;

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::harness::{Outcome, each, launch, root, run, vector};
 use crate::together::Console;
 
-fn play(dir: &Path, flags: &str, script: &str) -> Outcome {
+pub fn play(dir: &Path, flags: &str, script: &str) -> Outcome {
     let (world, dir) = (dir.join("a.world"), dir.to_str().unwrap());
     let arguments = ["run", "-", "--data-dir", dir, "--world", world.to_str().unwrap()];
     launch(
@@ -21,7 +21,7 @@ fn play(dir: &Path, flags: &str, script: &str) -> Outcome {
 }
 
 /// All that the players in `states` carry or wear and all that lies about, by name.
-fn everything(states: &[Value]) -> Vec<&str> {
+pub fn everything(states: &[Value]) -> Vec<&str> {
     let lists = states.iter().map(|it| &it["inventory"]).chain([&states[0]["world"]["items"]]);
     let worn = states.iter().flat_map(|it| it["wardrobe"].as_object().unwrap().values());
     let all = lists.flat_map(|list| list.as_array().unwrap()).chain(worn);
@@ -30,57 +30,80 @@ fn everything(states: &[Value]) -> Vec<&str> {
     names
 }
 
-#[test]
-#[ignore = "takes a minute"]
-fn a_hundred_kills_while_items_change_hands_always_leave_exactly_one_of_each() {
-    const ITEMS: [&str; 4] = ["axe", "daypack", "helmet", "red_dot"];
-    const LOOK: &str = "seat 1\nstate\nseat 2\nstate";
-    let dir = tempfile::tempdir().unwrap();
-    let gifts = ITEMS.map(|it| format!("give {it};")).concat();
-    play(dir.path(), "--players 2", &format!("{gifts}seat 2;teleport 0 0 0")).succeeded();
-    let mut holders = std::collections::BTreeSet::new();
-    for kill in 0..=100u64 {
-        let flags = "run - --players 2 --world a.world --set rules.autosave_seconds=0.02";
-        let mut game = Console::start(dir.path(), flags, Stdio::piped());
-        let states = [game.ask(LOOK), game.ask("")];
-        assert_eq!(
-            (everything(&states), game.errors().as_str()),
-            (ITEMS.to_vec(), ""),
-            "after kill {kill}"
-        );
-        holders.insert(each(&states, "/inventory").to_string());
+/// Each kit is one round, and the store counts them.
+const KITS: &str = r#"
+    command("kit", "", |player| { player.give("rifle_rounds"); save("given", (load("given") ?? 0) + 1); });
+    command("tally", "", |player| player.tell(`${load("given") ?? 0}`));"#;
+const ITEMS: [&str; 4] = ["axe", "daypack", "helmet", "red_dot"];
 
-        let mut script = String::new();
-        for (seat, state) in (1..).zip(&states) {
-            let held = state["inventory"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|it| it["item"].as_str().unwrap());
-            script += &format!(
-                "seat {seat}\nlook 0 180\n{}",
-                held.map(|it| format!("drop {it}\n")).collect::<String>()
-            );
+/// Has two players drop all that they hold, and then pass it to and fro while a third takes kits.
+fn trading(states: &[Value]) -> String {
+    let mut script = String::new();
+    for (seat, state) in (1..).zip(states) {
+        script += &format!("seat {seat}\nlook 0 180\n");
+        for held in state["inventory"].as_array().unwrap() {
+            script += &format!("drop {}\n", held["item"].as_str().unwrap());
         }
-        let round = |seat: u8| {
-            let [take, drop] =
-                ["take", "drop"].map(|verb| ITEMS.map(|it| format!("{verb} {it}\n")).concat());
-            format!(
-                "wait 0.2\nseat {seat}\n{take}wear helmet\nwear daypack\nunwear hat\nunwear backpack\nsave\n{drop}"
-            )
-        };
-        game.tell(&(script + &[round(1), round(2)].concat().repeat(100)));
+    }
+    let round = |seat: u8| {
+        let [take, drop] =
+            ["take", "drop"].map(|verb| ITEMS.map(|it| format!("{verb} {it}\n")).concat());
+        format!(
+            "seat 3\nkit\nwait 1\nseat {seat}\n{take}wear helmet\nwear daypack\nunwear hat\nunwear backpack\nsave\n{drop}"
+        )
+    };
+    script + [round(1), round(2)].concat().repeat(100).as_str()
+}
+
+/// Returns how many kits were given.
+fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
+    let dir = tempfile::tempdir().unwrap();
+    fs::create_dir(dir.path().join("plugins")).unwrap();
+    fs::write(dir.path().join("plugins/kits.rhai"), KITS).unwrap();
+    let gifts = ITEMS.map(|it| format!("give {it};")).concat();
+    let setup = format!("{gifts}seat 2;teleport 0 0 0;seat 3;give daypack;wear daypack");
+    play(dir.path(), "--players 3", &setup).succeeded();
+    let (mut holders, mut confirmed) = (std::collections::BTreeSet::new(), 0);
+    for kill in kills.start..=kills.end {
+        let flags = "run - --players 3 --world a.world --set rules.autosave_seconds=0.02";
+        let mut game = Console::start(dir.path(), flags, Stdio::piped());
+        let states = game.ask_each("state\nseat 2\nstate\nseat 3\ntally\nwait 0.1\nstate", 3);
+        let stacks = states[2]["inventory"].as_array().unwrap().iter();
+        let rounds: u64 = stacks.map(|it| it["count"].as_u64().unwrap()).sum();
+        let tally = states[2]["chat"].as_array().unwrap().last().unwrap().as_str().unwrap();
+        assert_eq!(everything(&states[..2]), ITEMS, "after kill {kill}");
+        assert!(
+            tally.rsplit(' ').next() == Some(&rounds.to_string()) && rounds >= confirmed,
+            "{kill}: {tally}"
+        );
+        holders.insert(each(&states[..2], "/inventory").to_string());
+
+        game.ask("kit\nsave\nstate");
+        confirmed = rounds + 1;
+        game.tell(&trading(&states[..2]));
         // The moments are spread by a fixed rule, and fall in and between the saves.
-        std::thread::sleep(Duration::from_micros(kill * 7919 % 101 * 900));
-        assert_eq!(game.errors(), "");
+        std::thread::sleep(Duration::from_micros(kill * 7919 % 1009 * 120));
+        assert_eq!(game.errors(), "started the plugin kits\n");
     }
     assert!(holders.len() >= 4, "the items hardly moved: {holders:?}");
+    confirmed
+}
+
+/// `scripts/soak kills` asks for more.
+#[test]
+#[ignore = "takes a minute"]
+fn kills_while_items_change_hands_and_a_plugin_gives_kits_lose_and_double_nothing() {
+    const KILLS_A_WORLD: u64 = 50;
+    let kills = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |it| it.parse().unwrap());
+    let firsts = (0..kills).step_by(KILLS_A_WORLD as usize);
+    let kits: u64 = firsts.map(|first| kill_repeatedly(first..first + KILLS_A_WORLD)).sum();
+    println!("{}", json!({ "kills": kills.next_multiple_of(KILLS_A_WORLD), "kits": kits }));
 }
 
 #[test]
 #[cfg(unix)]
-fn a_server_and_a_script_each_save_on_sigint_and_sigterm_and_refuse_a_second_opener() {
-    for signal in ["-INT", "-TERM"] {
+fn a_server_and_a_script_each_save_on_sigint_sigterm_and_sighup_and_refuse_a_second_opener() {
+    for signal in ["-INT", "-TERM", "-HUP"] {
         let dir = tempfile::tempdir().unwrap();
         let mut script = Console::start(dir.path(), "run - --world a.world", Stdio::piped());
         let id = script.ask("give axe\nstate")["player"]["id"].clone();
@@ -243,4 +266,40 @@ fn a_world_of_format_2_opens_whole() {
     );
     assert!(vector(&player["position"]).x < 240.0 && lines[1]["value"] == "hard");
     assert_eq!(lines[2]["pieces"][0]["item"], "wood_floor");
+}
+
+#[test]
+fn a_world_of_format_3_opens_whole() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::copy(root().join("tests/worlds/format-3.world"), dir.path().join("a.world")).unwrap();
+    fs::create_dir(dir.path().join("plugins")).unwrap();
+    fs::write(dir.path().join("plugins/notes.rhai"), r#"print(load("note"));"#).unwrap();
+    let world = dir.path().join("a.world");
+    let script = "wait 0.1\nstate\nget rules.difficulty\nmode range\nwait 0.1\npieces\nstate\nteleport 0 0 -380\nwait 1.1\nstate";
+    let with_plugin = play(dir.path(), "", "").succeeded();
+    assert!(with_plugin.errors.contains("[notes] kept"), "{}", with_plugin.errors);
+    fs::copy(root().join("tests/worlds/format-3.world"), &world).unwrap();
+    let lines = run(&["--world", world.to_str().unwrap()], script).lines();
+    let fields = [
+        "/player/xp",
+        "/player/reputation",
+        "/player/skills/stealth",
+        "/wardrobe/mask/item",
+        "/weapon/sight",
+    ];
+    // 47, less 10 for the skill, and 5 for each of three goals: learning, dressing and arming.
+    assert_eq!(
+        json!(fields.map(|it| lines[0].pointer(it))),
+        json!([52, -40, 1, "gas_mask", "scope_4x"])
+    );
+    assert!(lines[1]["value"] == "hard" && lines[2]["pieces"][0]["item"] == "wood_floor");
+    let player = &lines[3]["player"];
+    assert!(
+        vector(&player["last_death"]).x == 60.0
+            && player["death_piles"][0]["seconds_left"].as_u64() > Some(1700)
+    );
+    assert_eq!(
+        [everything(&lines[3..4]), everything(&lines[4..])],
+        [vec!["axe"], vec!["axe", "helmet"]]
+    );
 }

@@ -62,13 +62,17 @@ impl Console {
 
     pub fn ask(&mut self, lines: &str) -> Value {
         self.tell(lines);
+        self.answer()
+    }
+
+    pub fn answer(&self) -> Value {
         serde_json::from_str(&self.line()).unwrap()
     }
 
     /// For lines that print `count` times.
     pub fn ask_each(&mut self, lines: &str, count: usize) -> Vec<Value> {
         self.tell(lines);
-        (0..count).map(|_| serde_json::from_str(&self.line()).unwrap()).collect()
+        (0..count).map(|_| self.answer()).collect()
     }
 
     pub fn state_when(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {

@@ -14,7 +14,7 @@ use report::{Finding, Report};
 
 use super::profiling::{self, Plan, Subject};
 use super::{Launch, print};
-use crate::base::text;
+use crate::base::disk;
 use crate::profile::Host;
 use crate::render::first_working;
 
@@ -38,13 +38,13 @@ pub fn examine(launch: &Launch, out: &Path) -> Result<()> {
     let mut report = Report::new(Host::this().to_string());
     for (title, check) in CHECKS {
         // A driver that takes the process down then leaves a report which says where.
-        text::write(out, report.html(Some(title)))?;
+        disk::write(out, report.html(Some(title)))?;
         print(title)?;
         let findings = check(&launch).unwrap_or_else(|error| vec![Finding::failure(&error)]);
         findings.iter().try_for_each(print)?;
         report.add(title, findings);
     }
-    text::write(out, report.html(None))
+    disk::write(out, report.html(None))
 }
 
 /// On the tier that this machine would start on.

@@ -18,6 +18,7 @@ pub use book::Book;
 pub use host::{Hosting, Invitation};
 pub use load::{Load, profile_server};
 pub use passport::Passport;
+pub use profile::Profile;
 pub use rejoin::{Rejoin, is_outage};
 pub use remote::{Dialling, Remote};
 pub use serve::{Flags, serve};

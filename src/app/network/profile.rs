@@ -11,7 +11,7 @@ use crate::sim::Character;
 const NAME: &str = "name";
 
 #[derive(Clone, Debug)]
-pub struct Profile(pub(super) Ledger);
+pub struct Profile(pub Ledger);
 
 impl Profile {
     pub fn name(&self) -> Option<String> {

@@ -1,7 +1,7 @@
 //! `serve`: a server with no player of its own.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -9,8 +9,8 @@ use super::host::{keep_open, listen};
 use super::terminal::Terminal;
 use super::{Invitation, Passport};
 use crate::app::worlds::open_server;
-use crate::app::{Launch, WorldChoice, print, signals};
-use crate::base::{PlayerId, text};
+use crate::app::{Launch, WorldChoice, logging, print, signals};
+use crate::base::{PlayerId, disk};
 use crate::server::{Config, write_example_plugins};
 use crate::sim::Mode;
 
@@ -19,12 +19,14 @@ pub struct Flags {
     pub config: Option<PathBuf>,
     pub mode: Option<Mode>,
     pub world: Option<PathBuf>,
+    /// This one gives way to the configuration's.
+    pub default_world: Option<PathBuf>,
     pub seed: Option<u64>,
     pub admins: Vec<PlayerId>,
     pub rules: Vec<(String, String)>,
 }
 
-/// The first start writes one, and the example plugins.
+/// The first start writes one, and the example plugins. One that is named must be there.
 fn read_config(launch: &Launch, chosen: Option<PathBuf>) -> Result<Config> {
     let dir = launch.data_dir.clone().unwrap_or_default();
     let path = chosen.clone().unwrap_or(dir.join("server.toml"));
@@ -32,14 +34,13 @@ fn read_config(launch: &Launch, chosen: Option<PathBuf>) -> Result<Config> {
         write_example_plugins(&dir.join("plugins")).ok();
     }
     match path.symlink_metadata() {
-        Err(error) if error.kind() == ErrorKind::NotFound => {}
-        _ => return Config::read(&path),
+        Err(error) if error.kind() == ErrorKind::NotFound && chosen.is_none() => {}
+        _ => return Config::read(&path).inspect(|config| hide_password(config, &path)),
     }
-    match text::write(&path, Config::template()) {
+    match disk::write_private(&path, Config::template()) {
         Ok(()) => {
             tracing::info!("wrote {}, which has every rule and no password", path.display())
         }
-        Err(error) if chosen.is_some() => return Err(error),
         Err(error) => {
             tracing::warn!("{error:#}");
             return Ok(Config::standard(&path));
@@ -48,9 +49,21 @@ fn read_config(launch: &Launch, chosen: Option<PathBuf>) -> Result<Config> {
     Config::read(&path)
 }
 
+fn hide_password(config: &Config, path: &Path) {
+    if config.start.password.is_some()
+        && let Err(error) = disk::make_private(path)
+    {
+        tracing::warn!(
+            "others on this machine can read the password in {}: {error}",
+            path.display()
+        );
+    }
+}
+
 fn configured(launch: Launch, flags: &Flags, config: &Config) -> Launch {
     let start = config.start.clone();
-    let (mode, world) = (flags.mode.or(start.mode), flags.world.clone().or(start.world));
+    let mode = flags.mode.or(start.mode);
+    let world = flags.world.clone().or(start.world).or(flags.default_world.clone());
     // The file's map goes with the file's mode.
     let map = launch.map.or(start
         .map
@@ -58,7 +71,7 @@ fn configured(launch: Launch, flags: &Flags, config: &Config) -> Launch {
     Launch {
         mode: mode.unwrap_or(if world.is_some() { Mode::Survival } else { Mode::Skirmish }),
         map,
-        world: world.map(|path| WorldChoice {
+        world: world.filter(|_| launch.saves_survival).map(|path| WorldChoice {
             path,
             resumes: mode.is_none(),
             waits_for_disk: false,
@@ -89,14 +102,10 @@ pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
     )?;
     let mut server = open_server(launch, content)?;
     server.configure(config, &flags.rules)?;
-    if launch.world.is_none() && launch.mode == Mode::Survival {
-        tracing::warn!(
-            "nothing of this game is saved; `--world FILE`, or `world` in server.toml, keeps it"
-        );
-    }
     signals::watch()?;
-    let mut terminal = Terminal::open();
+    let mut terminal = Terminal::open()?;
     tracing::info!("{}", Invitation::to(&listener));
+    logging::flush();
     print(format_args!("listening on {}", listener.address))?;
     keep_open(server, listener, &flags.admins, |server, ticks| {
         !signals::ask_to_quit() && terminal.serve(server, ticks)

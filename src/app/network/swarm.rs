@@ -132,11 +132,13 @@ pub fn swarm(
     bots.iter_mut().for_each(Bot::start_counting);
     let (mut calls, mut arriving) = (count, None);
     let (started, mut metronome) = (Instant::now(), Metronome::start());
-    while started.elapsed().as_secs_f32() < seconds {
+    let has_time = || started.elapsed().as_secs_f32() < seconds;
+    while has_time() {
+        // On a machine that cannot keep up, one round of ticks can outlast the whole run.
         for _ in 0..metronome.wait() {
-            bots.iter_mut()
-                .try_for_each(|bot| bot.tick(&ways.1))
-                .context("a bot lost the server")?;
+            for bot in bots.iter_mut().take_while(|_| has_time()) {
+                bot.tick(&ways.1).context("a bot lost the server")?;
+            }
         }
         let is_due = churn_seconds
             .is_some_and(|it| started.elapsed().as_secs_f32() > it * (calls + 1 - count) as f32);

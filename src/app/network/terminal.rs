@@ -1,19 +1,39 @@
 //! A dedicated server's standard input, which is its console, and may be closed.
 
 use std::collections::VecDeque;
-use std::io::BufRead;
+use std::fmt::Display;
+use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use crate::app::{print, state};
+use crate::app::outlet::Outlet;
+use crate::app::{logging, state};
 use crate::base::{TICK_SECONDS, text};
 use crate::console::{self, Command, GearCommand};
 use crate::profile::{Spread, resident_bytes};
 use crate::server::Server;
 
+/// Of answers that wait for whoever reads standard output. The longest is under half of it.
+const MAX_QUEUED_BYTES: usize = 64 << 20;
+
+/// Standard output, behind whatever has been logged until then.
+struct Answers;
+
+impl Write for Answers {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        logging::flush();
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
 pub struct Terminal {
+    answers: Outlet,
     lines: Receiver<String>,
     /// After `wait`, no line runs before this.
     resumes: Instant,
@@ -22,10 +42,18 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn open() -> Self {
+    pub fn open() -> Result<Self> {
+        let tell_of_gap = |_: &mut Answers, count: usize| {
+            tracing::warn!("{count} answers were dropped, since standard output was not read");
+        };
+        let answers = Outlet::start(Answers, MAX_QUEUED_BYTES, tell_of_gap)?;
         let (sender, lines) = channel();
         std::thread::spawn(move || read_console(&sender));
-        Self { lines, resumes: Instant::now(), line_number: 0, has_quit: false }
+        Ok(Self { answers, lines, resumes: Instant::now(), line_number: 0, has_quit: false })
+    }
+
+    fn print(&self, answer: impl Display) {
+        self.answers.send(format!("{answer}\n").into_bytes());
     }
 
     /// Runs the lines that have come, and returns whether the server goes on. `ticks` are the last ones' milliseconds.
@@ -53,18 +81,28 @@ impl Terminal {
             Command::Wait { ticks } => {
                 self.resumes = Instant::now() + Duration::from_secs_f32(TICK_SECONDS) * ticks
             }
-            Command::World(_) => server.run_line(None, line)?.map_or(Ok(()), print)?,
-            Command::Gear(GearCommand::Say { text, .. }) => server.say(None, &text, false),
-            Command::Get { key } => print(state::entry(&key, &world.rules().get(&key)?))?,
-            Command::Players => print(state::players(server.roster().iter())?)?,
-            Command::Pieces => {
-                print(state::pieces(world.space.built(), &world.content, |_| false)?)?
+            Command::World(_) => {
+                if let Some(answer) = server.run_line(None, line)? {
+                    self.print(answer);
+                }
             }
-            Command::State => print(health(server, ticks))?,
-            Command::Help => print(console::help(&server.plugin_commands(), is_offered))?,
+            Command::Gear(GearCommand::Say { text, .. }) => server.say(None, &text, false),
+            Command::Get { key } => self.print(state::entry(&key, &world.rules().get(&key)?)),
+            Command::Players => self.print(state::players(server.roster().iter())?),
+            Command::Pieces => {
+                self.print(state::pieces(world.space.built(), &world.content, |_| false)?)
+            }
+            Command::State => self.print(health(server, ticks)),
+            Command::Help => self.print(console::help(&server.plugin_commands(), is_offered)),
             _ => bail!("that is for a player; `help` lists what the server takes"),
         }
         Ok(())
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.answers.wait_until_written();
     }
 }
 

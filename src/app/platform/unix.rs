@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use nix::sys::signal::{SIGXFSZ, SigSet};
+use nix::sys::signal::{SIGHUP, SIGXFSZ, SigSet};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use super::Interface;
@@ -22,9 +22,7 @@ pub struct QuitSignals([Signal; 3]);
 impl QuitSignals {
     /// `_on_log_off` is not needed, since a session ends with SIGTERM here.
     pub fn new(_on_log_off: fn()) -> io::Result<Self> {
-        // `nohup` takes standard error off the terminal, and a hangup must then stay ignored.
-        let third =
-            if io::stderr().is_terminal() { SignalKind::hangup() } else { SignalKind::terminate() };
+        let third = if is_under_nohup() { SignalKind::terminate() } else { SignalKind::hangup() };
         Ok(Self([
             signal(SignalKind::interrupt())?,
             signal(SignalKind::terminate())?,
@@ -40,6 +38,17 @@ impl QuitSignals {
             _ = hangup.recv() => {}
         }
     }
+}
+
+/// Whether the process was started with hangups ignored, which they must then stay.
+fn is_under_nohup() -> bool {
+    // Only Linux says. Elsewhere the sign is that `nohup` takes standard error off the terminal.
+    let Ok(status) = std::fs::read_to_string("/proc/self/status") else {
+        return !io::stderr().is_terminal();
+    };
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = ignored.and_then(|hex| u64::from_str_radix(hex.trim(), 16).ok()).unwrap_or(0);
+    mask & (1 << (SIGHUP as i32 - 1)) != 0
 }
 
 /// winit lets the pointer go by itself here.

@@ -20,7 +20,7 @@ use super::seat::Seat;
 use crate::base::{Guid, TICK_SECONDS};
 use crate::content::Vision;
 use crate::settings::Settings;
-use crate::sim::{ActorKind, Goal, Skill};
+use crate::sim::{ActorKind, Goal, Pile, Skill};
 
 #[derive(Serialize)]
 struct State<'a> {
@@ -89,6 +89,8 @@ struct Player<'a> {
     water: f32,
     xp: u32,
     reputation: i32,
+    last_death: Option<Vec3>,
+    death_piles: Vec<Pile>,
     title: String,
     skillset: &'static str,
     skills: BTreeMap<String, u8>,
@@ -254,6 +256,8 @@ fn player(seat: &Seat) -> Player<'_> {
         water: pawn.vitals.water,
         xp: career.xp,
         reputation: career.reputation.0,
+        last_death: seat.client.remains.last_death,
+        death_piles: seat.client.remains.piles.clone(),
         title: career.reputation.title().to_string(),
         skillset: career.skillset.into(),
         skills: Skill::VARIANTS.iter().map(|it| (it.to_string(), pawn.skills.level(*it))).collect(),

@@ -81,7 +81,7 @@ fn a_ring_of_floors_closes_exactly_on_a_client_and_after_reloading() {
     }
     table.run(2.0);
     let mut reloaded = World::new(table.maps.content.clone(), Mode::Range, 0).unwrap();
-    reloaded.restore(crate::save::through_a_file(Mode::Range, table.server.world.record(|_| "")));
+    reloaded.restore(crate::save::tests::reloaded(&table.server.world)).unwrap();
     for space in [&table.clients[0].space, &reloaded.space] {
         let [first, last] = [0, 23].map(|id| space.built().get(PieceId(id)).unwrap().site);
         assert!(are_alike(space, &table.server.world.space) && first.base == last.base);

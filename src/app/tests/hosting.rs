@@ -184,3 +184,123 @@ fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait()
             .contains("needs a new start")
     );
 }
+
+#[test]
+fn reloading_gives_a_rule_that_has_been_taken_out_its_default_or_its_flag() {
+    let dir = tempfile::tempdir().unwrap();
+    let (mut table, path) = (hosted(dir.path()), dir.path().join("server.toml"));
+    std::fs::write(&path, "[rules]\nautosave_seconds = 0\ncamera = 'first'\nplaces = 3").unwrap();
+    table
+        .server
+        .configure(Config::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
+        .unwrap();
+    std::fs::write(&path, "[rules]\n# autosave_seconds = 0").unwrap();
+    table.console("reload");
+    assert_eq!(table.server.world.rules(), Rules { places: 5, ..Rules::default() });
+}
+
+#[test]
+fn lists_that_are_emptied_or_removed_lift_no_ban() {
+    let dir = tempfile::tempdir().unwrap();
+    let (mut table, path) = (hosted(dir.path()), dir.path().join("access.toml"));
+    std::fs::write(&path, "[players.2]\nbanned = true").unwrap();
+    table.console("reload;unban 2;reload;ban 2");
+    std::fs::write(&path, "\n").unwrap();
+    assert!(
+        table.server.run_line(None, "reload").is_err() && Access::read(Some(dir.path())).is_err()
+    );
+    std::fs::remove_file(&path).unwrap();
+    assert!(table.server.run_line(None, "reload").is_err() && table.knock(2, "Birch", 2).is_err());
+}
+
+#[test]
+fn two_servers_on_one_folder_keep_each_others_bans() {
+    let dir = tempfile::tempdir().unwrap();
+    std::thread::scope(|scope| {
+        for first in [100, 200] {
+            let dir = dir.path();
+            scope.spawn(move || {
+                let mut table = hosted(dir);
+                (first..first + 20).for_each(|id| table.console(&format!("ban {id}")));
+            });
+        }
+    });
+    let lists = hosted(dir.path()).server.run_line(None, "access").unwrap().unwrap();
+    assert_eq!(lists.matches("banned").count(), 40);
+}
+
+#[test]
+fn a_punishment_or_a_grant_takes_an_id_or_a_whole_name_and_finds_past_players() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut table = hosted(dir.path());
+    drop([table.knock(1, "Griefer", 1), table.knock(2, "Sam", 2)]);
+    drop(table);
+    let mut table = hosted(dir.path());
+    let mut guests =
+        [(3, "NotAGriefer"), (4, "Sam")].map(|(id, name)| table.knock(id, name, id as u8).unwrap());
+    for verb in ["kick", "ban", "admin", "allow", "grant workzone"] {
+        let why = table.server.run_line(None, &format!("{verb} NotA")).unwrap_err().to_string();
+        assert!(why.contains("did you mean NotAGriefer (3)?"), "{verb}: {why}");
+    }
+    let why = table.server.run_line(None, "ban sam").unwrap_err().to_string();
+    assert!(why.ends_with("ids: 2, 4 (playing)"), "{why}");
+    assert!(table.server.run_line(None, "kick Griefer").is_err());
+    table.console("ban Griefer");
+    assert_eq!(guests.each_mut().map(|it| table.fate(it)), ["", ""]);
+    assert!(table.knock(1, "Saint", 9).is_err() && table.knock(9, "Saint", 1).is_err());
+}
+
+#[test]
+fn nobody_can_pass_for_another_player_an_absent_admin_or_the_server() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut table = hosted(dir.path());
+    let admin = table.knock(1, "Ash", 1);
+    table.console("admin ash");
+    drop(admin);
+    table.server.tick();
+    let mut guests = Vec::new();
+    for (id, (wanted, given)) in (2..).zip([
+        ("Ash\u{200c}", "Ash 2"),
+        ("Birch", "Birch"),
+        ("Bir\u{441}h", "Bir\u{441}h 2"),
+        ("s\u{435}rver", "Player"),
+        ("\u{3164}", "Player 2"),
+        ("server> Restart!", "Player 3"),
+        ("@all", "all"),
+        ("1337", "Player 1337"),
+    ]) {
+        let guest = table.knock(id, wanted, id as u8).unwrap();
+        assert_eq!(guest.roster[&PlayerId(id)].name, given);
+        guests.push(guest);
+    }
+    assert_eq!(table.knock(1, "Ash", 1).unwrap().roster[&PlayerId(1)].name, "Ash");
+    table.seat(guests.remove(0));
+    for (wanted, given) in [("BIRCH", ""), ("Server", ""), ("Rook", "Rook")] {
+        let mut character = crate::sim::Character::default();
+        character.name = wanted.into();
+        table.ask(0, Request::Character(character)).0.unwrap();
+        assert_eq!(table.player(1).character.name, given);
+    }
+}
+
+#[test]
+fn outside_a_team_game_only_the_speakers_group_hears_what_is_said_to_the_team() {
+    let mut table = Table::range(&[(Role::Guest, PERFECT); 3]);
+    let world = &mut table.server.world;
+    world.invite(PlayerId(1), PlayerId(2)).and_then(|()| world.accept(PlayerId(2))).unwrap();
+    table.ask(0, Request::Say { text: "north gate".into(), to_team: true }).0.unwrap();
+    table.run(0.1);
+    assert_eq!([0, 1, 2].map(|it| table.told(it)), ["north gate", "north gate", ""]);
+}
+
+#[test]
+fn a_horde_that_the_world_has_no_room_for_says_so() {
+    let mut table = Table::of(Mode::Survival, &[]);
+    table.join(Role::Admin, PERFECT);
+    table.server.world.teleport(PlayerId(1), glam::Vec3::new(246.0, 3.5, 319.0)).unwrap();
+    let answers = [(); 2].map(|()| table.server.run_line(None, "horde 500 p1"));
+    assert!(
+        matches!(&answers, [Ok(_), Err(why)] if why.to_string().contains("holds 600 zombies")),
+        "{answers:?}"
+    );
+}

@@ -1,6 +1,6 @@
 use super::*;
 
-/// Ann, Anna, Bob, who plays Rook, and somebody called 3 stand in a row 10 m apart, with the ids 1 to 4.
+/// Ann, Anna, Bob, who plays Rook, and somebody who asked to be 3 stand in a row 10 m apart, with the ids 1 to 4.
 fn row() -> Table {
     let mut table = Table::of(Mode::Range, &[]);
     for (id, name) in (1..).zip(["Ann", "Anna", "Bob", "3"]) {

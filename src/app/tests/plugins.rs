@@ -19,7 +19,7 @@ fn with(plugins: &[(&str, &str)]) -> (Table, TempDir) {
 
 fn restarted(dir: &TempDir) -> Table {
     let mut table = Table::of(Mode::Range, &[]);
-    table.server.start_plugins(dir.path());
+    table.server.start_plugins(dir.path()).unwrap();
     [Role::Admin, Role::Guest].into_iter().for_each(|role| table.join(role, PERFECT));
     table.run(0.1);
     table
@@ -157,12 +157,10 @@ fn a_plugin_that_fails_or_passes_a_limit_is_switched_off_with_its_line_and_the_r
         ("loop {}", "steps"),
         ("try { loop {} } catch {}", "steps"),
         ("loop { it.health; }", "steps"),
+        ("let text = \"\"; loop { text.pad(9, \"\"); }", "steps"),
+        ("let text = \"\"; text.pad(200000, 'a'); text.replace(\"a\", `${text}`);", "too large"),
         ("let all = [1]; loop { all += all; }", "too large"),
         ("let text = \"a\"; loop { text += text; }", "too large"),
-        (
-            "let big = []; big.pad(19000, 1); let f = || 1; loop { let own = big; let g = f; f = || [own, g]; }",
-            "memory",
-        ),
         ("deeper(1)", "overflow"),
         ("loop { after(9, || 1); }", "1000 listeners"),
         ("let big = \"\"; big.pad(200000, 'a'); for n in 0..9 { save(`${n}`, big); }", "1 MiB"),
@@ -258,4 +256,87 @@ fn the_example_in_the_manual_runs() {
     table.admin(0, "explode 70 1 30 3");
     table.run(0.1);
     assert_eq!(table.told(0), "P1 has 1 kills.");
+}
+
+#[test]
+fn a_plugin_that_hoards_memory_a_little_at_a_time_is_switched_off() {
+    let script = "let big = []; big.pad(19000, 1); let f = || 1;
+        every(1, || { for n in 0..20 { let own = big; let g = f; f = || [own, g]; } });";
+    let (mut table, _dir) = with(&[("a", script)]);
+    table.run(120.0);
+    assert!(
+        matches!(&table.server.warnings[..], [it] if it.contains("memory")),
+        "{:?}",
+        table.server.warnings
+    );
+}
+
+#[test]
+fn a_timer_that_is_slow_in_few_steps_runs_out_of_time() {
+    let script = r#"let text = ""; text.pad(200000, 'a');
+        every(0, || { for n in 0..2000 { text.to_upper(); text.index_of("b"); } });"#;
+    let (mut table, _dir) = with(&[("a", script)]);
+    table.run(1.0);
+    let warnings = &table.server.warnings;
+    assert!(
+        matches!(&warnings[..], [it] if it.contains("a.rhai:2: it used up its time")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn nothing_that_a_guest_types_switches_a_plugin_off_and_their_words_are_not_logged() {
+    let script = r#"
+        command("pay", "", |player, words| player.tell(parse_int(words[1])));
+        command("spin", "", || { loop {} });
+        command("login", "", |player| player.tell("welcome"));
+        admin_command("wipe", "", || 1);
+        on("chat", |player, text| if text[3] == 'm' { refuse("no spam") });"#;
+    let (mut table, _dir) = with(&[("a", script)]);
+    for line in ["/pay", "/pay", "/spin", "hi"] {
+        assert!(table.say(1, line).unwrap_err().contains("the plugin a failed on that"), "{line}");
+        table.run(1.0);
+    }
+    let warnings = std::mem::take(&mut table.server.warnings);
+    assert!(warnings.len() == 3 && warnings[0].contains("a.rhai:2:"), "{warnings:?}");
+    assert_eq!(table.say(1, "spam"), Err("no spam".to_owned()));
+    table.say(1, "/login hunter2").unwrap();
+    table.say(0, "/login swordfish").and(table.say(0, "/wipe all")).unwrap();
+    let log = table.server.log.take().unwrap().join("\n");
+    assert!(table.told(1) == "welcome" && log.contains("ran: /wipe all"));
+    assert!(!log.contains("hunter2") && !log.contains("swordfish"), "{log}");
+}
+
+#[test]
+fn a_store_that_cannot_be_written_is_tried_again_and_no_second_game_can_overwrite_it() {
+    let (mut table, dir) = shipped("home");
+    let store = dir.path().join("home.store.json");
+    let refusal = Table::of(Mode::Range, &[]).server.start_plugins(dir.path()).unwrap_err();
+    assert!(refusal.to_string().contains("another game"));
+    std::fs::create_dir(&store).unwrap();
+    table.say(1, "/sethome").unwrap();
+    for _ in 0..600 {
+        std::thread::sleep(Duration::from_millis(100));
+        table.tick();
+        if !table.server.warnings.is_empty() {
+            break;
+        }
+    }
+    assert!(table.server.warnings[0].contains("tried again"));
+    std::fs::remove_dir(&store).unwrap();
+    table.server.close_file().unwrap();
+    assert!(std::fs::read_to_string(store).unwrap().lines().count() == 3);
+}
+
+#[test]
+fn check_finds_an_event_that_does_not_exist_wherever_it_is_named() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("a.rhai");
+    std::fs::write(
+        &path,
+        "on(\"Hat\", || 1);\nfn late() { let a = on(\"biuld\", || 1); }\non(\"jion\", || 1);",
+    )
+    .unwrap();
+    let why = crate::server::check_plugin(&path).unwrap_err().to_string();
+    assert!(why.lines().count() == 2 && why.contains("a.rhai:2: unknown event `biuld`"), "{why}");
 }

@@ -48,6 +48,7 @@ impl Playing {
             mode: Mode::Range,
             map: None,
             is_for_show: true,
+            world: None,
             rules: Default::default(),
             company: Default::default(),
             size: stage.size,

@@ -9,9 +9,8 @@ use crate::app::shelf::Shelf;
 use crate::app::{Launch, Loading, WorldChoice};
 use crate::client::Maps;
 use crate::net::{ANY_ADDRESS, LinkError, Parting};
-use crate::save::WorldFile;
 use crate::sim::{Character, Mode};
-use crate::ui::menu::{Dialog, Field, Outing, Page};
+use crate::ui::menu::{Dialog, Field, Page};
 
 /// What stands behind the main menu.
 pub fn backdrop(launch: &Launch) -> Launch {
@@ -57,26 +56,6 @@ impl Playing {
         Ok(())
     }
 
-    /// A name that no world has makes one.
-    pub(super) fn enter_world(&mut self, name: &str, outing: Outing) -> Result<()> {
-        let path = Shelf::of(&self.launch).path(name);
-        self.play(
-            Mode::Survival,
-            Some(WorldChoice { path, resumes: false, waits_for_disk: false }),
-        )?;
-        if outing == Outing::Hosting {
-            self.invite();
-        }
-        Ok(())
-    }
-
-    pub(super) fn delete_world(&mut self, name: &str) -> Result<()> {
-        WorldFile::delete(&Shelf::of(&self.launch).path(name))?;
-        self.game.stage.ui.menu.go_back();
-        self.game.stage.list_worlds();
-        Ok(())
-    }
-
     pub(super) fn leave(&mut self) -> Result<()> {
         if let Err(error) = self.game.session.close() {
             self.game.stage.notify(format!("{error:#}"));
@@ -109,7 +88,7 @@ impl Playing {
     }
 
     /// Shows the addresses, or else why there are none, and where to try another port.
-    fn invite(&mut self) {
+    pub(super) fn invite(&mut self) {
         if let Err(error) = self.open_doors() {
             self.game.stage.notify(format!("{error:#}"));
         }

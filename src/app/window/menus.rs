@@ -59,6 +59,9 @@ impl Playing {
             Request::Map(map) => stage.ui.lobby.map = map,
             Request::Continue(name, outing) => self.enter_world(&name, outing)?,
             Request::Delete(name) => self.delete_world(&name)?,
+            Request::Inspect(name) => self.inspect_world(&name),
+            Request::Restore(name, backup) => self.restore_world(&name, &backup)?,
+            Request::AcceptGround(name, outing) => self.accept_ground(&name, outing)?,
             Request::Host(mode) => self.host(mode)?,
             Request::HostMode(mode) => stage.ui.lobby.mode = mode,
             Request::Fill(field, text) => self.fill(field, text)?,
@@ -89,7 +92,7 @@ impl Playing {
 
     pub(super) fn use_graphics(&mut self, graphics: Graphics) {
         self.game.session.settings.graphics = graphics;
-        graphics.keys_to_save().for_each(|key| self.save(key));
+        self.save_all(graphics.keys_to_save());
     }
 
     /// For a setting that the player has just changed by hand.
@@ -98,11 +101,13 @@ impl Playing {
     }
 
     pub(super) fn save(&mut self, key: &str) {
+        self.save_all([key]);
+    }
+
+    fn save_all<'a>(&mut self, keys: impl IntoIterator<Item = &'a str>) {
         let (stage, settings) = (&mut self.game.stage, &self.game.session.settings);
-        let saved = self
-            .launch
-            .settings_file()
-            .map(|file| file.save(settings, key, stage.ui.language.about(key)));
+        let keys = keys.into_iter().map(|key| (key, stage.ui.language.about(key)));
+        let saved = self.launch.settings_file().map(|file| file.save(settings, keys));
         if let Some(Err(error)) = saved {
             stage.notify(
                 stage.ui.language.fill("notice.not_saved", &[("reason", &format!("{error:#}"))]),
@@ -112,6 +117,7 @@ impl Playing {
 
     /// Once a frame.
     pub(super) fn tend_menu(&mut self, seconds: f32) {
+        self.tend_inspection();
         let (session, stage) = (&mut self.game.session, &mut self.game.stage);
         stage.ui.menu.advance(seconds);
         if stage.ui.menu.is_open() {

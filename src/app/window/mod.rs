@@ -17,6 +17,7 @@ mod system;
 mod typing;
 mod viewer;
 mod watcher;
+mod worlds;
 
 use std::time::{Duration, Instant};
 

@@ -65,6 +65,7 @@ impl Playing {
             script: start.script,
             consoles: std::array::from_fn(Script::of_seat),
             call: None,
+            inspection: None,
             asking: Company::default(),
             pacer: Pacer::new(),
         };

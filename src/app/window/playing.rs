@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -25,6 +26,7 @@ use crate::profile::{Pacing, milliseconds};
 use crate::render::Size;
 use crate::settings::Output;
 use crate::ui;
+use crate::ui::menu::Finding;
 
 pub struct Playing {
     pub(super) game: Game,
@@ -62,6 +64,8 @@ pub struct Playing {
     /// The server that the menu is calling, and what the player has told it so far.
     pub(super) call: Option<Dialling>,
     pub(super) asking: Company,
+    /// It reads the backups that the menu is to show.
+    pub(super) inspection: Option<JoinHandle<Vec<Finding>>>,
     pub(super) watcher: Option<Watcher>,
     pub(super) pacer: Pacer,
 }

@@ -14,7 +14,7 @@ pub fn pickups(content: &Content, file: &DataFile, model: &Model) {
 pub fn map(content: &Content, file: &DataFile, map: &Map) {
     names_in_map(content, file, map);
     file.require(!map.spawns.is_empty(), "spawns", "a map needs at least one spawn");
-    let reach = f32::from(map.terrain.cells) * map.terrain.cell_size / 2.0;
+    let reach = map.terrain.cells as f32 * map.terrain.cell_size / 2.0;
     let is_on_it = |spawn: &Stand| (spawn.at - map.terrain.center).abs().max_element() <= reach;
     file.require(
         map.spawns.iter().all(is_on_it),
@@ -43,7 +43,7 @@ pub fn map(content: &Content, file: &DataFile, map: &Map) {
     map.course.iter().for_each(|it| course(content, file, it));
     file.within("gravity", map.gravity, 1.0..=100.0);
     file.within("jump_height", map.jump_height, 0.0..=50.0);
-    file.within("cells", f32::from(map.terrain.cells), 32.0..=1024.0);
+    file.within("cells", map.terrain.cells as f32, 32.0..=1024.0);
     file.within("cell_size", map.terrain.cell_size, 0.5..=32.0);
 }
 

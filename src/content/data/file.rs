@@ -121,6 +121,15 @@ impl DataFile {
         Err(Echo.into())
     }
 
+    /// It has nothing but comments, if those.
+    pub fn is_blank(&self) -> bool {
+        self.tree.children.is_empty()
+    }
+
+    pub fn problem_at_top(&self, message: impl Display) -> Error {
+        self.problem_at(0, "", message)
+    }
+
     pub fn is_mended(&self, key: &str) -> bool {
         self.mended_keys.borrow().contains(key)
     }

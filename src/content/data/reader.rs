@@ -38,8 +38,10 @@ impl From<Fault> for Mistake {
 fn plainly(expected: &dyn Expected) -> String {
     let words = match expected.to_string().as_str() {
         "f32" | "f64" => "a number".to_owned(),
-        "u8" => "a whole number from 0 to 255".to_owned(),
-        "u16" => "a whole number from 0 to 65535".to_owned(),
+        // These two are what the type holds. A field's own range may be narrower, so they state none.
+        "u8" => "a whole number that is neither negative nor over 255".to_owned(),
+        "u16" => "a whole number that is neither negative nor over 65535".to_owned(),
+        "i64" => "a whole number".to_owned(),
         "a nonzero u8" | "a nonzero u16" => "a whole number from 1 up".to_owned(),
         "u32" | "u64" | "usize" => "a whole number from 0 up".to_owned(),
         "a boolean" => "true or false".to_owned(),

@@ -36,8 +36,8 @@ const BUMP_HEIGHT: f32 = 0.8;
 #[serde(deny_unknown_fields)]
 pub struct Landform {
     pub center: Vec2,
-    /// Along each side.
-    pub cells: u16,
+    /// Along each side. It takes any whole number, so that the check can give the true range.
+    pub cells: i64,
     pub cell_size: f32,
     shape: Shape,
     pub sea_level: Option<f32>,
@@ -171,7 +171,7 @@ impl<'a> Relief<'a> {
             Shape::Island(island) => self.island(point, island),
             Shape::Heightmap { black, white, pixels, .. } => {
                 let place = (point - self.form.center)
-                    / (f32::from(self.form.cells) * self.form.cell_size)
+                    / (self.form.cells as f32 * self.form.cell_size)
                     + 0.5;
                 black.lerp(*white, pixels.as_ref().map_or(0.0, |pixels| pixels.sample(place)))
             }

@@ -37,7 +37,7 @@ impl Terrain {
     pub const BEACH_HEIGHT: f32 = 2.0;
 
     pub fn generate(map: &Map, seed: u64) -> Self {
-        let (form, cells) = (&map.terrain, u32::from(map.terrain.cells));
+        let (form, cells) = (&map.terrain, map.terrain.cells as u32);
         let origin = form.center - cells as f32 * form.cell_size / 2.0;
         let relief = Relief::new(form, &map.sites, seed);
         let grid = (0..=cells).flat_map(|x| (0..=cells).map(move |z| UVec2::new(x, z)));
@@ -91,6 +91,14 @@ impl Terrain {
     }
 
     /// The length of a side, in metres.
+    /// Of its grid, its heights and the levels of its water. It is stored in worlds, so its recipe is fixed.
+    pub fn checksum(&self) -> u32 {
+        let grid = [self.origin.x, self.origin.y, self.cell_size];
+        let numbers =
+            grid.into_iter().chain(self.heights.iter().copied()).chain(self.water_levels());
+        crc32fast::hash(&numbers.flat_map(f32::to_le_bytes).collect::<Vec<u8>>())
+    }
+
     pub fn size(&self) -> f32 {
         self.cells as f32 * self.cell_size
     }

@@ -6,7 +6,9 @@ mod trace;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+
+use crate::base::disk;
 
 use super::Summary;
 
@@ -21,11 +23,7 @@ impl Summary {
             ("trace.json", serde_json::to_vec(&trace::of(self))?),
             ("report.html", report::html(self, folder)?.into_bytes()),
         ];
-        files.into_iter().try_for_each(|(name, contents)| {
-            let path = folder.join(name);
-            std::fs::write(&path, contents)
-                .with_context(|| format!("cannot write {}", path.display()))
-        })
+        files.into_iter().try_for_each(|(name, contents)| disk::write(&folder.join(name), contents))
     }
 }
 

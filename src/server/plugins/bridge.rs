@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use glam::Vec3;
 use rhai::{Array, Dynamic, EvalAltResult, Position};
 
-use super::engine::Meter;
 use super::hooks::Hooks;
-use super::store::Store;
+use super::meter::Meter;
+use super::store::SharedStore;
 use crate::server::Server;
 use crate::sim::Refusal;
 
@@ -54,21 +54,16 @@ pub fn position(point: Vec3) -> Dynamic {
     point.to_array().map(|it| Dynamic::from_float(it.into())).to_vec().into()
 }
 
-#[derive(Default)]
-pub struct State {
-    pub hooks: Hooks,
-    pub store: Store,
-}
-
 #[derive(Clone)]
 pub struct Bridge {
     pub messages: Sender<Message>,
     pub meter: Arc<Meter>,
-    pub state: Arc<Mutex<State>>,
+    pub hooks: Arc<Mutex<Hooks>>,
+    pub store: SharedStore,
 }
 
-pub fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Bridge {
@@ -85,7 +80,7 @@ impl Bridge {
         answer.recv().unwrap_or_else(|_| Err("the server has gone".into()))
     }
 
-    pub fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.state)
+    pub fn hooks(&self) -> MutexGuard<'_, Hooks> {
+        lock(&self.hooks)
     }
 }

@@ -1,12 +1,13 @@
 //! The events that plugins hear, and what each hands them.
 
+use anyhow::{Result, ensure};
 use glam::Vec3;
 use rhai::Dynamic;
 use strum::VariantNames;
 
 use super::bridge::position;
 use super::player::{handle, worn};
-use crate::base::{Guid, PlayerId};
+use crate::base::{Guid, PlayerId, text};
 use crate::content::Slot;
 use crate::server::Server;
 use crate::sim::{Cause, Event, Toggle, Work};
@@ -45,9 +46,11 @@ fn name_of(cause: Cause) -> &'static str {
 }
 
 impl Happening {
-    /// A slot's name is that of its own changes.
-    pub(super) fn names() -> Vec<&'static str> {
-        [Self::VARIANTS, Slot::VARIANTS].concat()
+    /// The event's name in lower case, if there is such an event. A slot's name is that of its own changes.
+    pub(super) fn named(word: &str) -> Result<String> {
+        let (name, known) = (word.to_lowercase(), [Self::VARIANTS, Slot::VARIANTS].concat());
+        ensure!(known.contains(&name.as_str()), text::unknown("event", &name, known));
+        Ok(name)
     }
 
     pub(super) fn of(event: &Event, server: &Server) -> Option<Self> {
@@ -75,8 +78,9 @@ impl Happening {
             || matches!(self, Self::Clothing(_, slot) if Slot::VARIANTS[*slot as usize] == name)
     }
 
-    pub(super) fn can_be_refused(&self) -> bool {
-        matches!(self, Self::Chat(..) | Self::Build(..))
+    /// Whoever asks for it, if it has yet to happen and so can be refused.
+    pub(super) fn asker(&self) -> Option<PlayerId> {
+        if let Self::Chat(id, _) | Self::Build(id, ..) = self { Some(*id) } else { None }
     }
 
     pub(super) fn arguments(&self, server: &Server) -> Vec<Dynamic> {

@@ -61,7 +61,7 @@ impl Hooks {
 
 impl Bridge {
     fn hook(&self, call: &NativeCallContext, function: FnPtr) -> Answer<Hook> {
-        let Hooks { listeners, commands, timers, .. } = &self.state().hooks;
+        let Hooks { listeners, commands, timers, .. } = &*self.hooks();
         if listeners.len() + commands.len() + timers.len() >= MOST_HOOKS {
             return Err(format!("it has over {MOST_HOOKS} listeners, commands and timers").into());
         }
@@ -69,27 +69,24 @@ impl Bridge {
     }
 
     fn listen(&self, event: &str, hook: Hook) -> Answer<()> {
-        let (event, known) = (event.to_lowercase(), Happening::names());
-        if !known.contains(&event.as_str()) {
-            return checked(Err(text::unknown("event", &event, known)));
-        }
-        self.state().hooks.listeners.push((event, hook));
+        let event = checked(Happening::named(event))?;
+        self.hooks().listeners.push((event, hook));
         Ok(())
     }
 
     fn add_command(&self, name: &str, command: PluginCommand) -> Answer<()> {
         let name = name.trim_start_matches('/').to_lowercase();
-        let is_its_own = self.state().hooks.commands.contains_key(&name);
+        let is_its_own = self.hooks().commands.contains_key(&name);
         let name = self.ask(move |server| {
             let is_taken = server.plugins.commands.contains_key(&name) && !is_its_own;
             checked(check_name(&name, is_taken).map(|()| name))
         })?;
-        self.state().hooks.commands.insert(name, command);
+        self.hooks().commands.insert(name, command);
         Ok(())
     }
 
     fn add_timer(&self, seconds: &Dynamic, repeats: bool, hook: Hook) -> Answer<i64> {
-        let (ticks, hooks) = (ticks_in(number(seconds)?.max(0.0)).max(1), &mut self.state().hooks);
+        let (ticks, hooks) = (ticks_in(number(seconds)?.max(0.0)).max(1), &mut *self.hooks());
         hooks.last_timer += 1;
         hooks.timers.insert(
             hooks.last_timer,
@@ -136,6 +133,5 @@ pub fn register(engine: &mut Engine, bridge: &Bridge) {
         );
     }
     let it = bridge.clone();
-    engine
-        .register_fn("cancel", move |timer: i64| it.state().hooks.timers.remove(&timer).is_some());
+    engine.register_fn("cancel", move |timer: i64| it.hooks().timers.remove(&timer).is_some());
 }

@@ -9,9 +9,11 @@ mod calls;
 mod engine;
 mod happening;
 mod hooks;
+mod meter;
 mod player;
 mod plugin;
 mod store;
+mod stores;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,12 +21,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 pub use engine::check_plugin;
 pub use happening::Happening;
-use plugin::Plugin;
+use plugin::{Plugin, Reason};
 use rhai::Array;
 use serde_json::json;
+use stores::Stores;
 
 use super::Server;
-use crate::base::{Folder, PlayerId, text};
+use crate::base::{Folder, PlayerId, disk, text};
 use crate::console;
 use crate::net::ToClient;
 use crate::sim::Refusal;
@@ -38,6 +41,7 @@ pub struct Plugins {
     all: Vec<Plugin>,
     /// As clients last heard them.
     commands: BTreeMap<String, String>,
+    pub stores: Stores,
 }
 
 impl Plugins {
@@ -50,15 +54,19 @@ impl Plugins {
 pub fn write_example_plugins(dir: &Path) -> Result<()> {
     Folder::built_in_assets().stems("plugins", ENDING).iter().try_for_each(|name| {
         let source = Folder::built_in_assets().read(&format!("plugins/{name}.{ENDING}"))?;
-        text::write(&dir.join(format!("examples/{name}.{ENDING}")), source)
+        disk::write(&dir.join(format!("examples/{name}.{ENDING}")), source)
     })
 }
 
 impl Server {
-    /// One that fails is among the warnings.
-    pub fn start_plugins(&mut self, dir: &Path) {
+    /// One that fails is among the warnings. The error is that another game has their stores.
+    pub fn start_plugins(&mut self, dir: &Path) -> Result<()> {
         self.plugins.dir = Some(dir.to_owned());
+        if !Folder::Disk(dir.to_owned()).stems("", ENDING).is_empty() {
+            self.plugins.stores.claim(dir)?;
+        }
         self.reload_plugins().ok();
+        Ok(())
     }
 
     pub(super) fn reload_plugins(&mut self) -> Result<()> {
@@ -66,6 +74,7 @@ impl Server {
         let Some(dir) = self.plugins.dir.clone() else { return Ok(()) };
         let folder = Folder::Disk(dir.clone());
         for name in folder.stems("", ENDING) {
+            self.plugins.stores.claim(&dir)?;
             self.log.get_or_insert_default();
             let path = dir.join(folder.follow("", &format!("{name}.{ENDING}"))?);
             let plugin = Plugin::start(name, &path, self);
@@ -78,11 +87,8 @@ impl Server {
         Ok(())
     }
 
-    /// Their stores are written.
     pub(super) fn stop_plugins(&mut self) {
-        for mut plugin in std::mem::take(&mut self.plugins.all) {
-            plugin.keep_store(self);
-        }
+        self.plugins.all.clear();
         self.list_commands();
     }
 
@@ -99,11 +105,14 @@ impl Server {
 
     /// Only what has yet to happen can be refused.
     pub(super) fn announce(&mut self, happening: &Happening) -> Result<(), Refusal> {
+        let asker = happening.asker();
+        let is_a_guest = asker.is_some_and(|id| !self.is_admin(id));
+        let reason = if is_a_guest { Reason::Guest } else { Reason::Event };
         self.each_plugin(|plugin, server| {
             for hook in plugin.listeners(happening) {
-                let outcome = plugin.call(&hook, happening.arguments(server), server);
+                let outcome = plugin.call(&hook, happening.arguments(server), reason, server);
                 match outcome {
-                    Err(why) if happening.can_be_refused() => return Err(Refusal::BadCommand(why)),
+                    Err(why) if asker.is_some() => return Err(Refusal::BadCommand(why)),
                     outcome => plugin.shrug(outcome, server),
                 }
             }
@@ -127,11 +136,8 @@ impl Server {
             heard += 1;
             Happening::of(event, self).and_then(|it| self.announce(&it).ok());
         }
-        self.each_plugin(|plugin, server| {
-            plugin.end_tick(server);
-            Ok(())
-        })
-        .ok();
+        self.plugins.all.iter_mut().for_each(Plugin::end_tick);
+        self.warnings.extend(self.plugins.stores.failures());
         self.list_commands();
     }
 
@@ -176,12 +182,14 @@ impl Server {
             if !command.is_for_admins && caller.is_none() {
                 return Err(Refusal::BadCommand("that command is for a player".to_owned()));
             }
-            server.note(|| format!("{who} ran: /{line}"));
+            // What any player can type may hold a password.
+            if command.is_for_admins {
+                server.note(|| format!("{who} ran: /{line}"));
+            }
             let arguments = vec![player::handle(server, caller), words.clone().into()];
-            let outcome = plugin.call(&command.hook, arguments, server);
-            let failure =
-                plugin.failure.as_ref().map(|_| "that command's plugin has failed".to_owned());
-            failure.map_or(outcome, Err).map_err(Refusal::BadCommand)
+            plugin
+                .call(&command.hook, arguments, Reason::Command, server)
+                .map_err(Refusal::BadCommand)
         })
     }
 

@@ -1,29 +1,54 @@
 //! One plugin: its thread, calling into it, and switching it off.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use anyhow::Result;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Position};
 
-use super::bridge::{Answer, Bridge, Message, Refused, State, lock};
-use super::engine::{self, Meter};
-use super::hooks::{self, Hook, PluginCommand};
-use super::store::{self, Store};
-use super::{Happening, calls, player};
-use crate::base::{TICKS_PER_SECOND, text};
+use super::bridge::{Answer, Bridge, Message, Refused, lock};
+use super::hooks::{self, Hook, Hooks, PluginCommand};
+use super::meter::{Budget, Excess, Meter};
+use super::{Happening, calls, engine, player, store};
+use crate::base::text;
+use crate::net::LONGEST_CHAT;
 use crate::server::Server;
 
 /// A script's deepest recursion, and freeing its deepest value, both fit in this.
 const STACK_BYTES: usize = 64 << 20;
-/// A store that keeps changing is written this seldom.
-const TICKS_A_WRITE: u32 = 2 * TICKS_PER_SECOND;
 /// What being called costs, in steps.
 const STEPS_A_CALL: u64 = 100;
+/// The meter cannot stop a script within a step, so the server gives up after this many waits in
+/// one call. Counting waits keeps a machine that was suspended from blaming the plugin.
+const MAX_WAITS: u32 = 20;
+const WAIT: Duration = Duration::from_millis(100);
+/// In letters, of the words for a failure.
+const MAX_FAILURE_LENGTH: usize = 500;
 
 /// With no hook, the script's own body.
 type Job = Option<(Hook, Vec<Dynamic>)>;
+
+/// Why a plugin is called, which decides what a failure of that call costs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reason {
+    /// A failure switches the plugin off.
+    Event,
+    /// It is asked about what a guest has typed or is building. A mistake only refuses that.
+    Guest,
+    /// Commands have a budget of their own, and even passing a limit only ends that command.
+    Command,
+}
+
+/// How a call went wrong.
+enum Fault {
+    Refused(String),
+    Mistake(String),
+    Limit(String),
+    /// It cannot be called again.
+    Fatal(String),
+}
 
 pub struct Plugin {
     pub name: String,
@@ -32,29 +57,31 @@ pub struct Plugin {
     path: PathBuf,
     /// Dropping it ends the thread.
     thread: Option<(Sender<Job>, Receiver<Message>)>,
-    state: Arc<Mutex<State>>,
+    hooks: Arc<Mutex<Hooks>>,
     meter: Arc<Meter>,
-    ticks_since_write: u32,
-    /// The last that was logged, since a timer may meet it again and again.
-    refusal: String,
+    budget: Budget,
+    command_budget: Budget,
+    /// The last refusal or failure that was logged, since it may come again and again.
+    last_logged: String,
 }
 
 impl Plugin {
     pub fn start(name: String, path: &Path, server: &mut Server) -> Self {
-        let (failure, thread, state, meter) = Default::default();
         let mut plugin = Self {
             name,
-            failure,
+            failure: None,
             path: path.to_owned(),
-            thread,
-            state,
-            meter,
-            ticks_since_write: TICKS_A_WRITE,
-            refusal: String::new(),
+            thread: None,
+            hooks: Arc::default(),
+            meter: Arc::default(),
+            budget: Budget::FULL,
+            command_budget: Budget::FULL,
+            last_logged: String::new(),
         };
-        match plugin.spawn() {
+        match plugin.spawn(server) {
             Ok(()) => {
-                let outcome = plugin.run(None, server);
+                let outcome = plugin.run(None, Budget::TO_START, server);
+                let outcome = outcome.or_else(|fault| plugin.judge(fault, Reason::Event, server));
                 plugin.shrug(outcome, server);
             }
             Err(error) => plugin.fail(&format!("{error:#}"), server),
@@ -65,91 +92,108 @@ impl Plugin {
         plugin
     }
 
-    fn store_path(&self) -> PathBuf {
-        self.path.with_extension("store.json")
-    }
-
-    fn spawn(&mut self) -> Result<()> {
+    fn spawn(&mut self, server: &mut Server) -> Result<()> {
         let ((jobs, queue), (messages, inbox)) = (channel(), channel());
-        let bridge = Bridge { messages, meter: self.meter.clone(), state: self.state.clone() };
+        let store =
+            server.plugins.stores.open(&self.name, &self.path.with_extension("store.json"))?;
+        let bridge =
+            Bridge { messages, meter: self.meter.clone(), hooks: self.hooks.clone(), store };
         let mut engine = engine::confined(self.meter.clone());
         calls::register(&mut engine, &bridge, &self.name);
         [hooks::register, player::register, store::register]
             .iter()
             .for_each(|it| it(&mut engine, &bridge));
         let script = engine::compile(&engine, &self.path)?;
-        bridge.state().store = Store::read(&self.store_path())?;
         let thread = std::thread::Builder::new().name("plugin".to_owned()).stack_size(STACK_BYTES);
         thread.spawn(move || work(&engine, &script, &queue, &bridge))?;
         self.thread = Some((jobs, inbox));
         Ok(())
     }
 
-    /// The error is a refusal, in words for a player. A failure switches it off, and refuses nothing.
+    /// The error is a refusal, in words for a player.
     pub fn call(
         &mut self,
         hook: &Hook,
         arguments: Vec<Dynamic>,
+        reason: Reason,
         server: &mut Server,
     ) -> Result<(), String> {
-        self.run(Some((hook.clone(), arguments)), server)
+        let budget = *self.budget_for(reason);
+        let outcome = self.run(Some((hook.clone(), arguments)), budget, server);
+        *self.budget_for(reason) = self.meter.budget();
+        outcome.or_else(|fault| self.judge(fault, reason, server))
     }
 
-    fn run(&mut self, job: Job, server: &mut Server) -> Result<(), String> {
+    fn budget_for(&mut self, reason: Reason) -> &mut Budget {
+        if reason == Reason::Command { &mut self.command_budget } else { &mut self.budget }
+    }
+
+    fn run(&self, job: Job, budget: Budget, server: &mut Server) -> Result<(), Fault> {
         let Some((jobs, inbox)) = &self.thread else { return Ok(()) };
-        let line = job.as_ref().map_or(1, |(hook, _)| hook.line);
+        let first_line = job.as_ref().map_or(1, |(hook, _)| hook.line);
+        self.meter.begin_call(budget);
         self.meter.charge(STEPS_A_CALL);
         jobs.send(job).ok();
-        let outcome = loop {
-            match inbox.recv() {
-                Ok(Message::Call(act)) => act(server),
-                Ok(Message::Done(outcome)) => break outcome,
-                Err(_) => break Err("its engine has stopped".into()),
-            }
+        let locate = |position: Position, why: &str| {
+            let line = position.line().or(self.meter.line()).unwrap_or(first_line);
+            format!("{}:{line}: {why}", self.path.display())
         };
-        let Err(error) = outcome else { return Ok(()) };
-        let is_of_a_limit = error.is_system_exception();
-        let (why, position) = cause(*error);
-        let position = if is_of_a_limit { Position::NONE } else { position };
-        match why {
-            Ok(Refused(why)) => return Err(text::tidy(&why, crate::net::LONGEST_CHAT)),
-            Err(why) => self.fail(
-                &format!(
-                    "{}:{}: {why}",
-                    self.path.display(),
-                    position.line().or(self.meter.line()).unwrap_or(line)
-                ),
-                server,
-            ),
+        let mut waits = 0;
+        while waits < MAX_WAITS {
+            match inbox.recv_timeout(WAIT) {
+                Ok(Message::Call(act)) => self.meter.time(|| act(server)),
+                Ok(Message::Done(outcome)) => return outcome.map_err(|it| fault(*it, &locate)),
+                Err(RecvTimeoutError::Timeout) => waits += 1,
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
         }
-        Ok(())
+        Err(Fault::Fatal(locate(Position::NONE, "its engine has stopped answering")))
+    }
+
+    /// A plugin that is switched off refuses nothing but the command that did it.
+    fn judge(&mut self, fault: Fault, reason: Reason, server: &mut Server) -> Result<(), String> {
+        let refusal = format!("the plugin {} failed on that; the server's log says why", self.name);
+        match (fault, reason) {
+            (Fault::Refused(why), _) => Err(text::tidy(&why, LONGEST_CHAT)),
+            (Fault::Mistake(why), Reason::Guest | Reason::Command)
+            | (Fault::Limit(why), Reason::Command) => {
+                let why = text::tidy(&why, MAX_FAILURE_LENGTH);
+                if why != self.last_logged {
+                    server.warnings.push(format!("{why}; only that call failed"));
+                    self.last_logged = why;
+                }
+                Err(refusal)
+            }
+            (Fault::Mistake(why) | Fault::Limit(why) | Fault::Fatal(why), _) => {
+                self.fail(&why, server);
+                if reason == Reason::Command { Err(refusal) } else { Ok(()) }
+            }
+        }
     }
 
     /// For a refusal that has no player to go to.
     pub fn shrug(&mut self, outcome: Result<(), String>, server: &mut Server) {
-        if let Some(why) = outcome.err().filter(|why| *why != self.refusal) {
+        if let Some(why) = outcome.err().filter(|why| *why != self.last_logged) {
             server.note(|| format!("[{}] refused: {why}", self.name));
-            self.refusal = why;
+            self.last_logged = why;
         }
     }
 
     fn fail(&mut self, why: &str, server: &mut Server) {
-        const LONGEST: usize = 500;
-        let why = text::tidy(why, LONGEST);
+        let why = text::tidy(why, MAX_FAILURE_LENGTH);
         server
             .warnings
             .push(format!("{why}; the plugin {} is switched off until `reload`", self.name));
         (self.failure, self.thread) = (Some(why), None);
     }
 
-    fn state(&self) -> Option<std::sync::MutexGuard<'_, State>> {
-        self.failure.is_none().then(|| lock(&self.state))
+    fn hooks(&self) -> Option<MutexGuard<'_, Hooks>> {
+        self.failure.is_none().then(|| lock(&self.hooks))
     }
 
     pub fn listeners(&self, happening: &Happening) -> Vec<Hook> {
-        let Some(state) = self.state() else { return Vec::new() };
-        state
-            .hooks
+        let Some(hooks) = self.hooks() else { return Vec::new() };
+        hooks
             .listeners
             .iter()
             .filter(|(name, _)| happening.is_called(name))
@@ -158,78 +202,74 @@ impl Plugin {
     }
 
     pub fn command(&self, name: &str) -> Option<PluginCommand> {
-        self.state()?.hooks.commands.get(name).cloned()
+        self.hooks()?.commands.get(name).cloned()
     }
 
     /// Each with what it does.
     pub fn commands(&self) -> Vec<(String, String)> {
-        let Some(state) = self.state() else { return Vec::new() };
-        state.hooks.commands.iter().map(|(name, it)| (name.clone(), it.does.clone())).collect()
+        let Some(hooks) = self.hooks() else { return Vec::new() };
+        hooks.commands.iter().map(|(name, it)| (name.clone(), it.does.clone())).collect()
     }
 
     pub fn run_timers(&mut self, server: &mut Server) {
         let mut due = Vec::new();
-        for (number, timer) in self.state().iter_mut().flat_map(|it| &mut it.hooks.timers) {
+        for (number, timer) in self.hooks().iter_mut().flat_map(|it| &mut it.timers) {
             timer.ticks_left -= 1;
             due.extend((timer.ticks_left == 0).then_some(*number));
         }
         for number in due {
             // An earlier one may have cancelled it.
-            let Some(hook) = self.state().and_then(|mut it| it.hooks.fire(number)) else {
+            let Some(hook) = self.hooks().and_then(|mut it| it.fire(number)) else {
                 continue;
             };
-            let outcome = self.call(&hook, Vec::new(), server);
+            let outcome = self.call(&hook, Vec::new(), Reason::Event, server);
             self.shrug(outcome, server);
         }
     }
 
-    pub fn end_tick(&mut self, server: &mut Server) {
-        self.meter.begin_tick();
-        self.ticks_since_write = self.ticks_since_write.saturating_add(1);
-        if self.ticks_since_write >= TICKS_A_WRITE {
-            self.keep_store(server);
-        }
-    }
-
-    /// After a failure to write, it tries again with the next change.
-    pub fn keep_store(&mut self, server: &mut Server) {
-        let store = &mut lock(&self.state).store;
-        if std::mem::take(&mut store.has_changed) {
-            self.ticks_since_write = 0;
-            server
-                .warnings
-                .extend(store.write(&self.store_path()).err().map(|it| format!("{it:#}")));
-        }
+    pub fn end_tick(&mut self) {
+        self.budget.begin_tick();
+        self.command_budget.begin_tick();
     }
 }
 
-/// The innermost error, as a refusal or else in words, and the innermost place that is known.
-fn cause(mut error: EvalAltResult) -> (Result<Refused, String>, Position) {
+/// That of the innermost error. `locate` puts a file and a line before words.
+fn fault(mut error: EvalAltResult, locate: &dyn Fn(Position, &str) -> String) -> Fault {
     let position = error.take_position();
-    let why = match error {
+    match error {
         EvalAltResult::ErrorInFunctionCall(.., inner, _) => {
-            let (why, inner) = cause(*inner);
-            return (why, inner.or_else(position));
+            fault(*inner, &|inner, why| locate(inner.or_else(position), why))
         }
-        EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
-            value.try_cast_result().map_err(|value| value.to_string())
+        EvalAltResult::ErrorRuntime(value, _) => match value.try_cast_result() {
+            Ok(Refused(why)) => Fault::Refused(why),
+            Err(value) => Fault::Mistake(locate(position, &value.to_string())),
+        },
+        EvalAltResult::ErrorTerminated(value, _) => {
+            let excess = value.try_cast().unwrap_or(Excess::Time);
+            let why = locate(Position::NONE, &excess.to_string());
+            if excess == Excess::Memory { Fault::Fatal(why) } else { Fault::Limit(why) }
         }
-        other => Err(other.to_string().replace("&str | ImmutableString | String", "string")),
-    };
-    (why, position)
+        other if other.is_system_exception() => {
+            Fault::Limit(locate(Position::NONE, &other.to_string()))
+        }
+        other => {
+            let why = other.to_string().replace("&str | ImmutableString | String", "string");
+            Fault::Mistake(locate(position, &why))
+        }
+    }
 }
 
 fn work(engine: &Engine, script: &AST, queue: &Receiver<Job>, bridge: &Bridge) {
     for job in queue {
-        bridge.meter.begin_call();
         let outcome = match job {
             None => engine.run_ast(script).map(|()| Dynamic::UNIT),
             Some((hook, arguments)) => invoke(engine, script, &hook, arguments),
         };
+        bridge.meter.end_call();
         bridge.messages.send(Message::Done(outcome.map(drop))).ok();
     }
     // Here, where the stack is deep enough.
-    bridge.state().hooks = Default::default();
+    *bridge.hooks() = Hooks::default();
 }
 
 /// A function may leave out the last of the arguments that it is offered.

@@ -1,41 +1,50 @@
-//! A plugin's own values, which outlast the server: one JSON file beside its script.
+//! A plugin's own values, which outlast the server.
 
-use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use rhai::{Array, Dynamic, Engine};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::bridge::{Answer, Bridge, checked};
+use super::bridge::{Answer, Bridge, checked, lock};
 use crate::base::text;
+use crate::save::{StoreChanges, StoreValues};
 
 const MOST_BYTES: usize = 1 << 20;
 
+pub type SharedStore = Arc<Mutex<Store>>;
+
 #[derive(Default)]
 pub struct Store {
-    /// Each value as JSON.
-    values: BTreeMap<String, String>,
+    values: StoreValues,
     bytes: usize,
-    pub has_changed: bool,
+    /// What its world or its file does not have yet.
+    pub unsaved: StoreChanges,
 }
 
 impl Store {
+    pub fn of(values: StoreValues) -> Self {
+        let bytes = values.iter().map(|(key, json)| key.len() + json.len()).sum();
+        Self { values, bytes, unsaved: StoreChanges::new() }
+    }
+
+    /// All that it reads counts as unsaved.
     pub fn read(path: &Path) -> Result<Self> {
         let mut store = Self::default();
-        if path.exists() {
-            let all: BTreeMap<String, Value> = serde_json::from_str(&text::read(path)?)
+        if path.try_exists().with_context(|| format!("cannot read {}", path.display()))? {
+            let all: Map<String, Value> = serde_json::from_str(&text::read(path)?)
                 .with_context(|| format!("{} is damaged; correct or delete it", path.display()))?;
             all.iter().try_for_each(|(key, value)| store.set(key, value))?;
         }
-        Ok(Self { has_changed: false, ..store })
+        Ok(store)
     }
 
     /// A line for each key.
-    pub fn write(&self, path: &Path) -> Result<()> {
+    pub fn to_json(&self) -> String {
         let lines =
             self.values.iter().map(|(key, json)| format!("{}: {json}", Value::from(key.as_str())));
-        text::write(path, format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n")))
+        format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n"))
     }
 
     /// Null takes the key out.
@@ -48,11 +57,14 @@ impl Store {
         let size = |json: Option<&String>| json.map_or(0, |it| key.len() + it.len());
         let bytes = self.bytes - size(self.values.get(key)) + size(json.as_ref());
         ensure!(bytes <= MOST_BYTES, "its store would hold over {} MiB", MOST_BYTES >> 20);
-        match json {
-            Some(json) => self.values.insert(key.to_owned(), json),
+        let old = match &json {
+            Some(json) => self.values.insert(key.to_owned(), json.clone()),
             None => self.values.remove(key),
         };
-        (self.bytes, self.has_changed) = (bytes, true);
+        if old != json {
+            self.unsaved.insert(key.to_owned(), json);
+        }
+        self.bytes = bytes;
         Ok(())
     }
 }
@@ -62,13 +74,11 @@ pub fn register(engine: &mut Engine, bridge: &Bridge) {
     engine.register_fn("save", move |key: &str, value: Dynamic| -> Answer<()> {
         let wrong = |_| "only numbers, text, true, false, arrays and maps can be saved";
         let value: Value = rhai::serde::from_dynamic(&value).map_err(wrong)?;
-        checked(it.state().store.set(key, &value))
+        checked(lock(&it.store).set(key, &value))
     });
     let it = bridge.clone();
     engine.register_fn("load", move |key: &str| {
-        let value = it
-            .state()
-            .store
+        let value = lock(&it.store)
             .values
             .get(key)
             .and_then(|json| serde_json::from_str::<Value>(json).ok());
@@ -76,6 +86,6 @@ pub fn register(engine: &mut Engine, bridge: &Bridge) {
     });
     let it = bridge.clone();
     engine.register_fn("saved_keys", move || {
-        it.state().store.values.keys().cloned().map(Dynamic::from).collect::<Array>()
+        lock(&it.store).values.keys().cloned().map(Dynamic::from).collect::<Array>()
     });
 }

@@ -1,3 +1,4 @@
+mod ageing;
 mod belongings;
 mod building;
 mod clothing;

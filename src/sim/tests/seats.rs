@@ -126,3 +126,18 @@ fn getting_out_takes_the_side_that_is_clear_never_passes_a_wall_and_is_otherwise
     }
     assert_eq!(world.events.last(), Some(&Event::Refused { by: ME, why: Refusal::NoWayOut }));
 }
+
+#[test]
+fn leaving_a_helicopter_takes_a_tap_on_the_ground_and_a_hold_of_a_second_in_the_air() {
+    use crate::sim::testing::{holding, walking};
+    let (mut world, id) = seated("helicopter", 1);
+    assert!(world.tick(tapping(Use)).ride.is_none());
+    world.board(ME, id, 0).unwrap();
+    assert!(world.run(6.0, walking(&[])).motion.position.y > 20.0);
+    world.tick(tapping(Use));
+    assert!(world.events.contains(&Event::Refused { by: ME, why: Refusal::Aloft }));
+    assert!(world.run(0.9, holding(&[Use])).ride.is_some());
+    assert!(world.run(0.5, Command::IDLE).ride.is_some());
+    world.tick(tapping(Use));
+    assert!(world.run(1.0, holding(&[Use])).ride.is_none());
+}

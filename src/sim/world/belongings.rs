@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Player, World, absent};
+use super::{Fall, Player, World, absent};
 use crate::base::{Guid, PlayerId, heading};
 use crate::content::model::Pickup;
 use crate::content::{Content, ItemDef, Slot};
@@ -90,7 +90,7 @@ impl World {
         if let Some(item) = spilled.first() {
             // While it lasts, a loadout can be chosen again and again.
             pawn.shield_ticks = 0;
-            self.events.push(Event::Dropped { by, item: item.guid });
+            self.events.push(Event::Spilled { by, item: item.guid, count: spilled.len() as u16 });
         }
         let pawn = *pawn;
         let reached = [
@@ -107,9 +107,10 @@ impl World {
 
     pub(super) fn spill(&mut self, pawn: &Pawn, items: Vec<Item>) {
         let from = pawn.motion.position + Vec3::Y * pawn.motion.stance.capsule_height() / 2.0;
+        let fall = if pawn.vitals.is_alive() { Fall::Spilled } else { Fall::Died };
         for (index, item) in items.into_iter().enumerate() {
             let outward = heading(index as f32 * SPILL_DEGREES) * Vec3::NEG_Z;
-            self.strew(pawn, item, from, outward * SPILL[0] + Vec3::Y * SPILL[1]);
+            self.strew(pawn, item, fall, from, outward * SPILL[0] + Vec3::Y * SPILL[1]);
         }
     }
 
@@ -128,6 +129,10 @@ impl World {
             Ok(lost)
         });
         self.spill(pawn, lost.unwrap_or_default());
+        if let Some(player) = self.players.get_mut(&pawn.id) {
+            player.remains.last_death = Some(pawn.motion.position);
+        }
+        self.count_piles();
     }
 
     /// Tosses a stack of `what`, or else of what is in hand, onto the ground.
@@ -164,7 +169,7 @@ impl World {
         let velocity =
             pawn.motion.velocity + pawn.facing() * Vec3::NEG_Z * TOSS[0] + Vec3::Y * TOSS[1];
         self.events.push(Event::Dropped { by, item: item.guid });
-        self.strew(&pawn, item, from, velocity);
+        self.strew(&pawn, item, Fall::Dropped, from, velocity);
         Ok(())
     }
 
@@ -249,7 +254,7 @@ impl World {
                 stow(kit, item.count.saturating_sub(1), None)
             }),
         }?;
-        if self.remove_loose(id).is_some_and(|it| it.is_loot) {
+        if self.remove_loose(id).is_some_and(|it| it.is_loot()) {
             self.reach(by, Goal::Search);
         }
         self.events.push(Event::Took { by, item: item.guid });

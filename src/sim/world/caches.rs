@@ -79,7 +79,7 @@ impl World {
             rotation: self.resting_turn(&item, rng.unit() * 360.0),
             ..Lying::fresh(item, at + Vec3::Y * LIFT)
         });
-        self.caches[index].lying = lying.and_then(|it| self.lay_loot(it));
+        self.caches[index].lying = lying.map(|it| self.lay_loot(it));
         if self.caches[index].lying.is_none() {
             self.caches[index].empty();
         }

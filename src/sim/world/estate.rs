@@ -1,10 +1,10 @@
 //! Pieces coming and going: building, damage, collapse, repair and salvage.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::{Vec2, Vec3};
 
-use super::{Lying, Player, World, absent};
+use super::{Fall, Lying, Player, World, absent};
 use crate::base::{Bounds, PlayerId};
 use crate::content::Role;
 use crate::sim::building::{
@@ -34,7 +34,27 @@ pub struct Estate {
     pub(super) stores: BTreeMap<PieceId, Store>,
     pub(super) beds: BTreeMap<PlayerId, PieceId>,
     pub(super) last_base: u32,
+    /// Those below `next_id` that no piece has.
     free_ids: Vec<PieceId>,
+    next_id: u32,
+}
+
+impl Estate {
+    /// A saved piece keeps its id, even while it is out of play.
+    pub(super) fn reserve(&mut self, ids: impl Iterator<Item = PieceId>) {
+        let taken: BTreeSet<PieceId> = ids.filter(|id| id.index() < MOST_PIECES).collect();
+        self.next_id = taken.last().map_or(0, |id| id.0 + 1);
+        let all = (0..self.next_id).rev().map(PieceId);
+        self.free_ids = all.filter(|id| !taken.contains(id)).collect();
+    }
+
+    fn new_id(&mut self) -> Option<PieceId> {
+        if self.free_ids.is_empty() && (self.next_id as usize) < MOST_PIECES {
+            self.free_ids.push(PieceId(self.next_id));
+            self.next_id += 1;
+        }
+        self.free_ids.pop()
+    }
 }
 
 impl World {
@@ -48,7 +68,13 @@ impl World {
         players.chain(self.actors.values().filter_map(Occupant::actor))
     }
 
-    pub(super) fn set_piece(&mut self, id: PieceId, piece: Option<Piece>) -> Option<Piece> {
+    pub(super) fn set_piece(&mut self, id: PieceId, piece: Option<Piece>) {
+        self.place_piece(id, piece);
+        self.note_piece(id);
+    }
+
+    /// For a piece that is as its save has it.
+    pub(super) fn place_piece(&mut self, id: PieceId, piece: Option<Piece>) {
         self.estate.changed.push(id);
         let old = self.space.set_piece(id, piece, &self.content);
         if old.map(|it| (it.site, it.is_open)) != piece.map(|it| (it.site, it.is_open)) {
@@ -59,15 +85,11 @@ impl World {
                 self.wake_vehicles(bounds);
             }
         }
-        old
     }
 
     /// With no checks but for the world's limit.
     pub fn add_piece(&mut self, mut piece: Piece) -> Result<PieceId, Refusal> {
-        let count = Some(self.space.built().count())
-            .filter(|it| *it < MOST_PIECES)
-            .ok_or(Refusal::TooManyPieces)?;
-        let id = self.estate.free_ids.pop().unwrap_or(PieceId(count as u32));
+        let id = self.estate.new_id().ok_or(Refusal::TooManyPieces)?;
         piece.site = self.founded(piece.site);
         self.set_piece(id, Some(piece));
         Ok(id)
@@ -148,7 +170,9 @@ impl World {
         .ok();
         match built {
             Ok((id, piece)) => {
-                self.estate.beds.extend((piece.role == Role::Bed).then_some((by, id)));
+                if piece.role == Role::Bed {
+                    self.claim_bed(by, id);
+                }
                 self.lift_loose_out_of(&piece);
                 self.tell_of(by, &piece, Work::Built);
                 self.award(by, XP);
@@ -194,6 +218,7 @@ impl World {
             self.demolish(id, by, Work::Broke);
         } else {
             self.space.set_piece(id, Some(piece), &self.content);
+            self.note_piece(id);
             if !self.estate.dented.contains(&id) {
                 self.estate.dented.push_back(id);
             }
@@ -272,15 +297,17 @@ impl World {
             self.players.values_mut().for_each(|Player { open_store, .. }| {
                 *open_store = open_store.filter(|it| *it != id)
             });
-            self.tip_out(piece.site.position(), store.items.into_iter().map(|it| it.item));
+            self.tip_out(piece, store.items.into_iter().map(|it| it.item));
         }
     }
 
-    pub(super) fn tip_out(&mut self, at: Vec3, items: impl Iterator<Item = Item>) {
+    /// They belong to whoever owns the crate.
+    pub(super) fn tip_out(&mut self, from: &Piece, items: impl Iterator<Item = Item>) {
+        let (at, owner) = (from.site.position() + Vec3::Y, from.owner);
         for (index, item) in items.enumerate() {
             let velocity = crate::base::heading(index as f32 * super::belongings::SPILL_DEGREES)
                 * Vec3::new(0.0, 3.0, 1.2);
-            self.lay(PlayerId::NOBODY, Lying::fresh(item, at + Vec3::Y), velocity);
+            self.lay(Lying { owner, fall: Fall::Spilled, ..Lying::fresh(item, at) }, velocity);
         }
     }
 

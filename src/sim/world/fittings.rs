@@ -34,7 +34,7 @@ impl World {
                 Work::Swung
             }
             Role::Bed => {
-                self.estate.beds.insert(by, id);
+                self.claim_bed(by, id);
                 Work::Claimed
             }
             _ => {
@@ -47,6 +47,14 @@ impl World {
         };
         self.tell_of(by, &piece, work);
         Ok(())
+    }
+
+    /// They give up any other.
+    pub(super) fn claim_bed(&mut self, by: PlayerId, id: PieceId) {
+        if let Some(old) = self.estate.beds.insert(by, id) {
+            self.note_piece(old);
+        }
+        self.note_piece(id);
     }
 
     /// Of the crate that they have open.
@@ -72,7 +80,10 @@ impl World {
         }
         let mut store = self.store_of(by).ok_or(Refusal::OutOfReach)?.clone();
         self.change_kit(by, |kit, content| kit.shift_with(&mut store, content, from, to))?;
-        self.estate.stores.extend(self.players[&by].open_store.map(|id| (id, store)));
+        if let Some(id) = self.players[&by].open_store {
+            self.estate.stores.insert(id, store);
+            self.note_piece(id);
+        }
         Ok(())
     }
 

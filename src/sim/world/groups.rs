@@ -54,14 +54,19 @@ impl World {
             .ok_or(Refusal::NotInvited)?;
         let fresh =
             GroupId(self.groups.values().map(|it| it.0).max().unwrap_or(0).saturating_add(1));
-        let group = *self.groups.entry(host).or_insert(fresh);
-        self.groups.insert(by, group);
+        let group = self.groups.get(&host).copied().unwrap_or(fresh);
+        for member in [host, by] {
+            self.groups.insert(member, group);
+            self.unsaved.groups.insert(member, Some(group));
+        }
         Ok(())
     }
 
     /// The invitations that they gave lapse.
     pub fn leave_group(&mut self, by: PlayerId) {
-        self.groups.remove(&by);
+        if self.groups.remove(&by).is_some() {
+            self.unsaved.groups.insert(by, None);
+        }
         self.players
             .values_mut()
             .for_each(|it| it.invited_by = it.invited_by.filter(|host| *host != by));

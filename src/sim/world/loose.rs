@@ -8,8 +8,12 @@ use crate::base::{Guid, PlayerId, TICK_SECONDS, TICKS_PER_SECOND, heading, ticks
 use crate::sim::space::{BodyId, BodyShape};
 use crate::sim::{Attachments, Event, Item, Pawn, Space};
 
-/// Past this many, the one that has lain longest goes.
-const MOST_LOOSE: usize = 512;
+/// Of the things that one owner has let go of. Past it, their own oldest goes.
+const MAX_DROPPED: usize = 512;
+/// Of bodies in all, which clients can tell apart up to about 4,000. Past it, things wait in heaps.
+const MAX_LOOSE: usize = 2500;
+/// What falls at a death has room of its own on top.
+const MAX_LOOSE_WITH_DEATHS: usize = 3000;
 const LIFETIME_TICKS: u32 = 30 * 60 * TICKS_PER_SECOND;
 const SKIRMISH_LIFETIME_TICKS: u32 = 30 * TICKS_PER_SECOND;
 const GRENADE_RADIUS: f32 = 0.045;
@@ -20,37 +24,64 @@ const DROPPED_ROLL: f32 = 1.3;
 
 slotmap::new_key_type! { pub struct LooseId; }
 
+/// How a thing came to be on the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fall {
+    /// Its owner let go of it.
+    Dropped,
+    /// It fell out of a crate or a pocket.
+    Spilled,
+    Died,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Fallen(Fall),
+    /// A grenade whose fuse is burning.
+    Live,
+    /// A cache's. It neither expires nor is saved.
+    Loot,
+}
+
 pub struct Loose {
     pub item: Item,
     pub body: BodyId,
-    /// Who let go of it.
-    by: PlayerId,
+    pub(super) owner: PlayerId,
     /// Until it goes off, or else vanishes.
-    ticks_left: u32,
-    is_live: bool,
-    is_death_drop: bool,
-    /// A cache's. It neither expires nor is saved.
-    pub is_loot: bool,
+    pub(super) ticks_left: u32,
+    kind: Kind,
     velocity: Vec3,
 }
 
 impl Loose {
+    pub fn is_loot(&self) -> bool {
+        self.kind == Kind::Loot
+    }
+
+    /// Loot and live grenades have none.
+    pub(super) fn fall(&self) -> Option<Fall> {
+        if let Kind::Fallen(fall) = self.kind { Some(fall) } else { None }
+    }
+
+    pub(super) fn lying(&self, space: &Space) -> Option<Lying> {
+        let (fall, (position, rotation)) = (self.fall()?, space.body_pose(self.body));
+        let Self { owner, ticks_left, .. } = *self;
+        Some(Lying { item: self.item.clone(), position, rotation, ticks_left, owner, fall })
+    }
+
     pub fn seen(&self, space: &Space) -> Strewn {
         let (position, rotation) = space.body_pose(self.body);
-        let Self {
-            item: Item { guid, count, quality, .. }, is_live, is_death_drop, is_loot, ..
-        } = *self;
-        let attachments = self.item.gun_state().attachments;
+        let Item { guid, count, quality, .. } = self.item;
         Strewn {
             guid,
             count,
             quality,
-            attachments,
+            attachments: self.item.gun_state().attachments,
             position,
             rotation,
-            is_live,
-            is_death_drop,
-            is_loot,
+            is_live: self.kind == Kind::Live,
+            is_death_drop: self.kind == Kind::Fallen(Fall::Died),
+            is_loot: self.is_loot(),
         }
     }
 }
@@ -63,17 +94,21 @@ pub struct Lying {
     pub rotation: Quat,
     /// Until it vanishes.
     pub ticks_left: u32,
-    pub is_death_drop: bool,
+    /// Its clock goes by their time in the game.
+    pub owner: PlayerId,
+    pub fall: Fall,
 }
 
 impl Lying {
+    /// It is nobody's.
     pub fn fresh(item: Item, position: Vec3) -> Self {
         Self {
             item,
             position,
             rotation: Quat::IDENTITY,
             ticks_left: LIFETIME_TICKS,
-            is_death_drop: false,
+            owner: PlayerId::NOBODY,
+            fall: Fall::Dropped,
         }
     }
 }
@@ -113,6 +148,7 @@ impl World {
     }
 
     pub fn clear_ground(&mut self) {
+        self.heaped.extend(std::mem::take(&mut self.heaps).into_keys());
         self.loose
             .keys()
             .collect::<Vec<_>>()
@@ -120,13 +156,13 @@ impl World {
             .for_each(|id| drop(self.remove_loose(id)));
     }
 
-    pub(super) fn strew(&mut self, from: &Pawn, item: Item, position: Vec3, velocity: Vec3) {
+    pub(super) fn strew(&mut self, from: &Pawn, item: Item, fall: Fall, at: Vec3, velocity: Vec3) {
         // Across the player's way, so that a long gun does not start in the wall ahead.
         let rotation = self.resting_turn(&item, from.look().yaw - 90.0);
         let ticks_left =
             if self.standing.is_some() { SKIRMISH_LIFETIME_TICKS } else { LIFETIME_TICKS };
-        let is_death_drop = !from.vitals.is_alive();
-        self.lay(from.id, Lying { item, position, rotation, ticks_left, is_death_drop }, velocity);
+        let lying = Lying { item, position: at, rotation, ticks_left, owner: from.id, fall };
+        self.lay(lying, velocity);
     }
 
     pub(super) fn resting_turn(&self, item: &Item, yaw: f32) -> Quat {
@@ -135,10 +171,8 @@ impl World {
         heading(yaw) * fall(DROPPED_ROLL)
     }
 
-    pub(super) fn lay_loot(&mut self, lying: Lying) -> Option<LooseId> {
-        let id = self.lay(PlayerId::NOBODY, lying, Vec3::ZERO)?;
-        self.loose[id].is_loot = true;
-        Some(id)
+    pub(super) fn lay_loot(&mut self, lying: Lying) -> LooseId {
+        self.add_loose(lying, Kind::Loot, Vec3::ZERO)
     }
 
     fn extent_of(&self, item: &Item) -> Vec3 {
@@ -148,35 +182,48 @@ impl World {
             .map_or(Vec3::ZERO, |(def, model)| model.bounds.extent() * def.resting_scale())
     }
 
+    pub(super) fn has_room_for(&self, fall: Fall) -> bool {
+        self.loose.len() < if fall == Fall::Died { MAX_LOOSE_WITH_DEATHS } else { MAX_LOOSE }
+    }
+
     /// One of a missing mod waits out of play.
-    pub(super) fn lay(&mut self, by: PlayerId, lying: Lying, velocity: Vec3) -> Option<LooseId> {
+    pub(super) fn lay(&mut self, lying: Lying, velocity: Vec3) {
         if self.content.item(lying.item.guid).is_none() {
-            self.mislaid.0.push(lying);
-            return None;
+            return self.mislaid.push(lying);
         }
-        let Lying { item, position, rotation, ticks_left, is_death_drop } = lying;
+        if lying.fall == Fall::Dropped {
+            self.limit_drops_of(lying.owner);
+        }
+        if self.has_room_for(lying.fall) {
+            let kind = Kind::Fallen(lying.fall);
+            self.add_loose(lying, kind, velocity);
+        } else {
+            self.heap_up(lying);
+        }
+    }
+
+    fn limit_drops_of(&mut self, owner: PlayerId) {
+        let own = || {
+            let all = self.loose.iter();
+            all.filter(|(_, it)| it.owner == owner && it.fall() == Some(Fall::Dropped))
+        };
+        if own().count() >= MAX_DROPPED
+            && let Some((oldest, _)) = own().min_by_key(|(_, it)| it.ticks_left)
+        {
+            self.remove_loose(oldest);
+        }
+    }
+
+    fn add_loose(&mut self, lying: Lying, kind: Kind, velocity: Vec3) -> LooseId {
+        let Lying { item, position, rotation, ticks_left, owner, .. } = lying;
         let shape = BodyShape::Block { extent: self.extent_of(&item) };
         let body = self.space.add_body(shape, position, rotation, velocity);
-        let (is_live, is_loot) = (false, false);
-        Some(self.add_loose(Loose {
-            item,
-            body,
-            by,
-            ticks_left,
-            is_live,
-            is_death_drop,
-            is_loot,
-            velocity,
-        }))
+        self.loose.insert(Loose { item, body, owner, ticks_left, kind, velocity })
     }
 
     /// All but live grenades and loot.
     pub(super) fn lying(&self) -> impl Iterator<Item = Lying> {
-        self.loose.values().filter(|it| !it.is_live && !it.is_loot).map(|it| {
-            let (position, rotation) = self.space.body_pose(it.body);
-            let Loose { ticks_left, is_death_drop, .. } = *it;
-            Lying { item: it.item.clone(), position, rotation, ticks_left, is_death_drop }
-        })
+        self.loose.values().filter_map(|it| it.lying(&self.space))
     }
 
     pub(super) fn throw(&mut self, pawn: &Pawn) {
@@ -188,27 +235,8 @@ impl World {
             (self.aim_of(pawn).crosshair(), BodyShape::Ball { radius: GRENADE_RADIUS });
         let velocity = ray.direction * grenade.throw_speed + pawn.motion.velocity;
         let body = self.space.add_body(shape, ray.origin, pawn.look().rotation(), velocity);
-        let (by, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
-        self.add_loose(Loose {
-            item,
-            body,
-            by,
-            ticks_left,
-            is_live: true,
-            is_death_drop: false,
-            is_loot: false,
-            velocity,
-        });
-    }
-
-    fn add_loose(&mut self, loose: Loose) -> LooseId {
-        let lying = self.loose.iter().filter(|(_, it)| !it.is_live && !it.is_loot);
-        let oldest = lying.min_by_key(|(_, it)| it.ticks_left).map(|(id, _)| id);
-        if let Some(oldest) = oldest.filter(|_| self.loose.len() >= MOST_LOOSE + self.caches.len())
-        {
-            self.remove_loose(oldest);
-        }
-        self.loose.insert(loose)
+        let (owner, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
+        self.loose.insert(Loose { item, body, owner, ticks_left, kind: Kind::Live, velocity });
     }
 
     pub(super) fn remove_loose(&mut self, id: LooseId) -> Option<Loose> {
@@ -223,24 +251,25 @@ impl World {
             let (at, velocity) =
                 (self.space.body_pose(loose.body).0, self.space.body_velocity(loose.body));
             let speed = velocity.distance(std::mem::replace(&mut loose.velocity, velocity) + pull);
-            if speed > QUIETEST_BOUNCE && !loose.is_loot && self.space.water_depth(at) == 0.0 {
-                self.events.push(Event::Bounced { by: loose.by, at, speed });
+            if speed > QUIETEST_BOUNCE && !loose.is_loot() && self.space.water_depth(at) == 0.0 {
+                self.events.push(Event::Bounced { by: loose.owner, at, speed });
             }
-            loose.ticks_left = loose.ticks_left.saturating_sub((!loose.is_loot).into());
+            if loose.kind == Kind::Live {
+                loose.ticks_left = loose.ticks_left.saturating_sub(1);
+            }
         }
-        let spent =
-            |world: &Self| world.loose.iter().find(|(_, it)| it.ticks_left == 0).map(|it| it.0);
-        while let Some(id) = spent(self) {
-            self.expire(id);
+        let is_due = |(_, it): &(LooseId, &Loose)| it.kind == Kind::Live && it.ticks_left == 0;
+        while let Some((id, _)) = self.loose.iter().find(is_due) {
+            self.detonate(id);
         }
     }
 
-    fn expire(&mut self, id: LooseId) -> Option<()> {
+    fn detonate(&mut self, id: LooseId) -> Option<()> {
         let at = self.space.body_pose(self.loose[id].body).0;
-        let loose = self.remove_loose(id).filter(|loose| loose.is_live)?;
+        let loose = self.remove_loose(id)?;
         let content = self.content.clone();
         let grenade = content.item(loose.item.guid)?.grenade.as_ref()?;
-        self.explode(loose.by, at, grenade.radius, grenade);
+        self.explode(loose.owner, at, grenade.radius, grenade);
         Some(())
     }
 }

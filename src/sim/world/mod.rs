@@ -1,5 +1,7 @@
 //! The whole simulated world, which only the server has.
 
+mod absence;
+mod ageing;
 mod belongings;
 mod caches;
 mod combat;
@@ -17,13 +19,15 @@ mod past;
 mod placing;
 mod progress;
 mod record;
+mod recording;
 mod seats;
 mod skirmish;
 mod spawning;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use ageing::{HeapKey, Pile, Remains};
 use anyhow::Result;
 pub use belongings::Destination;
 use caches::Cache;
@@ -37,10 +41,12 @@ use groups::Groups;
 use harvest::Harvest;
 use horde::Horde;
 use loose::Loose;
-pub use loose::{LooseId, Lying, Strewn};
+pub use loose::{Fall, LooseId, Lying, Strewn};
+pub use outbreak::MOST_ZOMBIES;
 use past::Past;
 pub use progress::ingredients;
-pub use record::{MapRecord, PieceRecord, PlayerRecord, Whereabouts};
+pub use record::{Changes, Ground, MapRecord, MapState, PieceRecord, PlayerRecord, Whereabouts};
+pub use recording::OtherGround;
 pub use skirmish::{Score, Standing, Team, Verdict};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
@@ -73,6 +79,9 @@ pub struct Player {
     /// Of the piece that they are building.
     plan: Option<Plan>,
     open_store: Option<PieceId>,
+    pub remains: Remains,
+    /// For how long they have held use in a flying aircraft.
+    leaving_ticks: Option<u32>,
     /// Where they joined, and outside a skirmish come back.
     home: Stand,
 }
@@ -100,11 +109,17 @@ pub struct World {
     pub space: Space,
     pub time: TimeOfDay,
     pub players: BTreeMap<PlayerId, Player>,
-    /// Those who have left, and may come back.
-    absent: BTreeMap<PlayerId, Arc<PlayerRecord>>,
+    /// What no save has taken yet. With no saves, those who have left stay here.
+    unsaved: Changes,
+    /// Those who left with nothing, and are remembered all the same.
+    empty_handed: BTreeSet<PlayerId>,
+    ground: Ground,
     pub actors: SlotMap<ActorId, Actor>,
     /// What has been dropped or thrown.
     loose: SlotMap<LooseId, Loose>,
+    heaps: BTreeMap<HeapKey, Vec<Lying>>,
+    /// The heaps that have changed in this tick.
+    heaped: BTreeSet<HeapKey>,
     pub estate: Estate,
     pub harvest: Harvest,
     pub garage: Garage,
@@ -115,8 +130,8 @@ pub struct World {
     /// In ticks.
     age: u32,
     groups: Groups,
-    /// What lay on the ground or was built, and is of a mod that is missing.
-    mislaid: (Vec<Lying>, Vec<PieceRecord>),
+    /// What lay on the ground and is of a mod that is missing.
+    mislaid: Vec<Lying>,
     /// Of the match, in a skirmish.
     pub standing: Option<Standing>,
     past: Past,
@@ -155,7 +170,9 @@ impl World {
             space,
             time,
             players,
-            absent: BTreeMap::new(),
+            unsaved: Changes::default(),
+            empty_handed: BTreeSet::new(),
+            ground: Ground::default(),
             actors,
             estate: Estate::default(),
             harvest: Harvest::default(),
@@ -166,12 +183,17 @@ impl World {
             rng: Rng::keyed(&[seed]),
             age: 0,
             groups: Groups::new(),
-            mislaid: Default::default(),
+            mislaid: Vec::new(),
+            heaps: BTreeMap::new(),
+            heaped: BTreeSet::new(),
             loose: SlotMap::with_key(),
             standing: (mode == Mode::Skirmish).then(Standing::default),
             past: Past::default(),
             events,
         };
+        if world.keeps_things() {
+            world.ground.checksum = Some(world.space.layout.terrain.checksum());
+        }
         for berth in 0..world.space.layout.map.vehicles.len() {
             world.fill_berth(berth);
         }
@@ -215,9 +237,11 @@ impl World {
         self.tend_caches();
         if self.age.is_multiple_of(TICKS_PER_SECOND) {
             self.regrow();
+            self.age_things();
         }
         self.step_loose();
         self.step_match();
+        self.note_heaps();
     }
 
     /// What zombies can tell of each is brought up to date twice a second, a few in each tick.

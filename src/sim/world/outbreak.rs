@@ -21,7 +21,7 @@ const PRIVACY: f32 = 30.0;
 /// Players this near each other share a horde.
 const NEIGHBOURS: f32 = 30.0;
 /// No more appear by themselves past this many.
-const MOST_ZOMBIES: usize = 600;
+pub const MOST_ZOMBIES: usize = 600;
 /// A site gets one back in this many ticks.
 const REFILL_TICKS: u32 = 120 * TICKS_PER_SECOND;
 const DROP_TICKS: u32 = 5 * 60 * TICKS_PER_SECOND;
@@ -127,8 +127,12 @@ impl World {
         }
     }
 
-    /// From one side. Every fourth is a runner, and every tenth a brute.
-    pub fn send_horde(&mut self, by: PlayerId, size: usize) -> Option<()> {
+    pub fn room_for_zombies(&self) -> usize {
+        MOST_ZOMBIES.saturating_sub(self.horde.minds.len())
+    }
+
+    /// From one side. Every fourth is a runner, and every tenth a brute. Returns how many came.
+    pub fn send_horde(&mut self, by: PlayerId, size: usize) -> Option<usize> {
         let (feet, first) = (self.players.get(&by)?.pawn.motion.position, self.rng.unit() * 360.0);
         let start = |bearing: f32| feet + heading(bearing) * Vec3::NEG_Z * HORDE_DISTANCE;
         let is_dry = |bearing: &f32| {
@@ -137,6 +141,7 @@ impl World {
                 == 0.0
         };
         let bearing = (0..8u8).map(|turn| (first + 45.0 * f32::from(turn)) % 360.0).find(is_dry)?;
+        let before = self.horde.minds.len();
         for number in 1..=size {
             let breed = match number {
                 _ if number % 10 == 0 => Breed::Brute,
@@ -151,7 +156,7 @@ impl World {
             );
         }
         self.events.push(Event::Hunted { by, bearing });
-        Some(())
+        Some(self.horde.minds.len() - before)
     }
 
     /// A horde does not follow its prey into another life.
@@ -182,6 +187,7 @@ impl World {
         let table = content.loot.get(DROP_TABLE).filter(|_| self.space.layout.map.survival)?;
         let item = found(table.roll(self.rules.difficulty.plenty(), &mut self.rng, &content)?);
         let lying = Lying { ticks_left: DROP_TICKS, ..Lying::fresh(item, zombie.center()) };
-        self.lay(PlayerId::NOBODY, lying, Vec3::Y * 2.0).map(drop)
+        self.lay(lying, Vec3::Y * 2.0);
+        Some(())
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Player, World, absent, change_of_perspective};
-use crate::base::PlayerId;
+use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::sim::space::BODY_RADIUS;
 use crate::sim::{
     Button, Command, Event, Motoring, Ray, Refusal, Ride, Seating, Stance, VehicleId,
@@ -14,6 +14,8 @@ const ELBOW_ROOM: f32 = BODY_RADIUS + 0.2;
 const WAY_OUT: f32 = 0.3;
 /// How far under their chest the ground is looked for.
 const STEP_DOWN: f32 = 3.5;
+/// Use must be held this long to leave an aircraft that is further than that above the ground.
+const JUMP_OUT_TICKS: u32 = TICKS_PER_SECOND;
 
 impl World {
     fn riders(&self, id: VehicleId) -> impl Iterator<Item = (PlayerId, u8)> {
@@ -61,14 +63,39 @@ impl World {
             self.events.push(Event::Motored { by, at, what: Motoring::Horn });
             self.make_noise(PlayerId::NOBODY, at, 80.0);
         }
-        let done = match (command.pressed.has(Button::Use), command.pressed.has(Button::Reload)) {
-            (true, _) => {
-                self.way_out(ride).map(|feet| self.alight(by, feet)).ok_or(Refusal::NoWayOut)
-            }
-            (_, true) => self.board(by, ride.seat.vehicle, ride.seat.place + 1),
-            _ => Ok(()),
+        let done = if self.wants_out(by, ride, command) {
+            self.way_out(ride).map(|feet| self.alight(by, feet)).ok_or(Refusal::NoWayOut)
+        } else if command.pressed.has(Button::Reload) {
+            self.board(by, ride.seat.vehicle, ride.seat.place + 1)
+        } else {
+            Ok(())
         };
         self.events.extend(done.err().map(|why| Event::Refused { by, why }));
+    }
+
+    /// A tap is enough on the ground. In the air it only brings a hint to hold.
+    fn wants_out(&mut self, by: PlayerId, ride: Ride, command: &Command) -> bool {
+        let is_pressed = command.pressed.has(Button::Use);
+        let needs_a_hold = is_pressed && self.is_aloft(ride);
+        let Some(Player { leaving_ticks, .. }) = self.players.get_mut(&by) else { return false };
+        if is_pressed {
+            *leaving_ticks = needs_a_hold.then_some(0);
+            self.events.extend(needs_a_hold.then_some(Event::Refused { by, why: Refusal::Aloft }));
+            return !needs_a_hold;
+        }
+        *leaving_ticks = leaving_ticks.filter(|_| command.held.has(Button::Use)).map(|it| it + 1);
+        leaving_ticks.take_if(|ticks| *ticks >= JUMP_OUT_TICKS).is_some()
+    }
+
+    /// Whether whoever stepped out of this aircraft would fall. Beside a roof's edge, they might.
+    fn is_aloft(&self, ride: Ride) -> bool {
+        let flies = self.content.vehicle(ride.vehicle.kind).is_some_and(|it| it.engine.flies());
+        let would_fall = |feet: Vec3| {
+            let down = Ray { origin: feet + Vec3::Y, direction: Vec3::NEG_Y };
+            self.space.cast_ray(down, STEP_DOWN).is_none()
+                && self.space.water_depth(down.origin + down.direction * STEP_DOWN) == 0.0
+        };
+        flies && self.way_out(ride).is_some_and(would_fall)
     }
 
     /// A free spot with a clear way to it: by their own door if possible, and else across, behind or ahead.
@@ -100,8 +127,12 @@ impl World {
     }
 
     pub(super) fn alight(&mut self, by: PlayerId, feet: Vec3) {
-        let Some(Player { pawn, interventions, .. }) = self.players.get_mut(&by) else { return };
+        let Some(Player { pawn, interventions, leaving_ticks, .. }) = self.players.get_mut(&by)
+        else {
+            return;
+        };
         let before = *pawn;
+        *leaving_ticks = None;
         pawn.stand_up(feet, &self.space, &self.rules);
         *interventions += 1;
         self.events.extend(change_of_perspective(&before, pawn));

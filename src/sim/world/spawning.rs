@@ -51,10 +51,13 @@ impl World {
                 invited_by,
                 plan,
                 open_store,
+                remains: Default::default(),
+                leaving_ticks: None,
                 home,
             },
         );
         self.welcome_back(id);
+        self.lay_out_heaps_for(id);
         self.outfit(id);
         self.set_out(id);
     }

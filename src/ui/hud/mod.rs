@@ -5,6 +5,7 @@ pub mod building;
 mod dashboard;
 pub mod goals;
 mod held;
+pub mod remains;
 pub mod stopwatch;
 mod vitals;
 
@@ -13,6 +14,7 @@ use egui::{Align2, Rect, Vec2, vec2};
 
 use super::theme::{ACCENT, ALARM, MARGIN, Pen, SHADOW, TEXT, figures};
 use crate::base::{Look, smoothstep};
+use crate::client::Client;
 use crate::content::Role;
 use crate::scene::Moment;
 use crate::settings::Control;
@@ -28,7 +30,7 @@ pub fn draw(pen: &Pen, moment: &Moment) {
     let view = &moment.perspective;
     // From behind the body there are no sights to take the crosshair's place.
     let unaimed = pen.faded(1.0 - view.optics.aim_alpha * 2.0 * f32::from(view.is_own_eyes));
-    compass(&unaimed, moment.perspective.look);
+    compass(&unaimed, moment.perspective.look, moment.client);
     vitals::draw(pen, moment);
     if let Some(ride) = moment.client.stride(moment.blend).ride {
         return dashboard::draw(pen, moment, ride).unwrap_or_default();
@@ -68,7 +70,7 @@ fn obstacle(pen: &Pen, moment: &Moment) -> Option<()> {
     Some(())
 }
 
-fn compass(pen: &Pen, look: Look) {
+fn compass(pen: &Pen, look: Look, client: &Client) {
     let top = pen.screen.center_top() + vec2(0.0, MARGIN);
     let size = vec2(2.0 * COMPASS_DEGREES * COMPASS_SCALE, 20.0);
     pen.faded(0.35).panel(Rect::from_center_size(top + vec2(0.0, 8.0), size));
@@ -91,6 +93,12 @@ fn compass(pen: &Pen, look: Look) {
         } else {
             pen.faded(0.7).line([at - vec2(0.0, 3.0), at + vec2(0.0, 3.0)], 1.0, TEXT);
         }
+    }
+    for pile in &client.remains.piles {
+        // One that is behind waits at the nearer end.
+        let off = (Look::along(pile.at - client.pawn().motion.eye()) - look).x;
+        let at = top + vec2(off.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 22.0);
+        pen.painter.circle(at, 3.5, remains::color(pile), (1.0, SHADOW));
     }
     pen.line([top + vec2(0.0, 19.0), top + vec2(0.0, 24.0)], 1.5, TEXT);
 }

@@ -29,7 +29,7 @@ pub fn draw(pen: &Pen, moment: &Moment) {
         needs(pen, panel, vitals);
     }
 
-    let mut at = panel.left_top() - vec2(0.0, GAP);
+    let mut at = super::remains::draw(pen, panel.left_top() - vec2(0.0, GAP), moment.client);
     for (key, ticks) in [
         ("hud.broken_legs", vitals.broken_ticks),
         ("hud.hallucinating", vitals.hallucination_ticks),

@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::rows::Effect;
-use super::{Field, Request, options};
+use super::{BackupLabel, Field, Outing, Request, options};
 use crate::content::Language;
 use crate::settings::{Binding, Control, Graphics};
 
@@ -49,8 +49,10 @@ pub enum Dialog {
         text: String,
         is_retry: bool,
     },
-    /// The world with this name.
+    /// Each of these names a world.
     Delete(String),
+    Restore(String, BackupLabel),
+    GroundChanged(String, Outing),
     /// This address.
     Calling(String),
     /// Each of these has the reason, in words.
@@ -98,6 +100,14 @@ impl Dialog {
             }
             Self::Delete(ref name) => vec![
                 ("dialog.delete", close(Request::Delete(name.clone()))),
+                ("dialog.cancel", Effect::Close(None)),
+            ],
+            Self::Restore(ref name, ref backup) => vec![
+                ("dialog.restore", close(Request::Restore(name.clone(), backup.name.clone()))),
+                ("dialog.cancel", Effect::Close(None)),
+            ],
+            Self::GroundChanged(ref name, outing) => vec![
+                ("dialog.accept_ground", close(Request::AcceptGround(name.clone(), outing))),
                 ("dialog.cancel", Effect::Close(None)),
             ],
             Self::Calling(_) => vec![("dialog.cancel", close(Request::HangUp))],
@@ -154,6 +164,14 @@ impl Dialog {
             Self::Delete(ref name) => {
                 [language.fill("dialog.delete_world", &[("name", name)]), say("dialog.for_good")]
             }
+            Self::Restore(ref name, ref backup) => [
+                say("dialog.restore_world"),
+                language.fill("dialog.restore_how", &[("name", name), ("time", &backup.saved_at)]),
+            ],
+            Self::GroundChanged(ref name, _) => [
+                say("dialog.ground_changed"),
+                language.fill("dialog.ground_how", &[("name", name)]),
+            ],
             Self::Calling(ref address) => [say("dialog.calling"), address.clone()],
             Self::NotJoined(ref why) => [say("dialog.not_joined"), sentence(why)],
             Self::KeyChanged(ref why) => [say("dialog.key_changed"), sentence(why)],
@@ -163,7 +181,7 @@ impl Dialog {
 }
 
 /// An error's words, with a capital and a full stop.
-fn sentence(words: &str) -> String {
+pub(super) fn sentence(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use strum::IntoStaticStr;
 
 use super::rows::{Effect, Options, Row, Widget};
-use super::{Circle, Dialog, Facts, Holdings, Outing, Page, Request};
+use super::{Circle, Dialog, Facts, Finding, Holdings, Outing, Page, Request};
 use crate::console::MOST_SEATS;
 use crate::content::Content;
 use crate::net::{DEFAULT_PORT, LONGEST_NAME};
@@ -62,6 +62,8 @@ pub struct Lobby {
     pub copied: String,
     /// Each with the time since it was saved, the latest first.
     pub worlds: Vec<(String, Duration)>,
+    /// Of the world whose backups are shown, and then of each of those. `None` while they are being read.
+    pub findings: Option<Vec<Finding>>,
     pub game: Option<Underway>,
 }
 
@@ -78,6 +80,7 @@ impl Default for Lobby {
             remembered,
             copied,
             worlds,
+            findings: None,
             game: None,
         }
     }

@@ -26,7 +26,7 @@ pub use pages::{Facts, Page, Tab};
 use pointer::Hotspot;
 use rows::{Effect, Row, Widget};
 use strum::VariantArray;
-pub use worlds::Outing;
+pub use worlds::{BackupLabel, Finding, Outing};
 
 use crate::content::{Content, Recipe};
 use crate::input::Nav;
@@ -49,6 +49,10 @@ pub enum Request {
     /// Each of these names a world.
     Continue(String, Outing),
     Delete(String),
+    Inspect(String),
+    AcceptGround(String, Outing),
+    /// With the name of its backup.
+    Restore(String, String),
     /// Lets others in: to a new game of this mode, or else to the one under way.
     Host(Option<Mode>),
     HostMode(Mode),

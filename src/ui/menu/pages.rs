@@ -38,6 +38,8 @@ pub enum Page {
     Worlds(Outing),
     /// With its name.
     World(String, Outing),
+    /// Of the world with this name.
+    Backups(String),
     Skirmish,
     Host,
     Join,
@@ -97,6 +99,7 @@ impl Page {
             Self::Skills => "skills",
             Self::Worlds(_) => "worlds",
             Self::World(..) => "world",
+            Self::Backups(_) => "backups",
             Self::Skirmish => "skirmish",
             Self::Host => "host",
             Self::Join => "join",
@@ -118,11 +121,17 @@ impl Page {
         }
     }
 
-    /// A blind press of Enter must not keep a display that shows nothing, trust a stranger, or delete a world.
+    /// A blind press of Enter must not keep a display that shows nothing, trust a stranger, or change a world.
     pub(super) fn first_focus(&self) -> usize {
         usize::from(matches!(
             self,
-            Self::Dialog(Dialog::KeepOutput { .. } | Dialog::KeyChanged(_) | Dialog::Delete(_))
+            Self::Dialog(
+                Dialog::KeepOutput { .. }
+                    | Dialog::KeyChanged(_)
+                    | Dialog::Delete(_)
+                    | Dialog::Restore(..)
+                    | Dialog::GroundChanged(..)
+            )
         ))
     }
 
@@ -146,6 +155,7 @@ impl Page {
             Self::Character => facts.character_rows(),
             Self::Worlds(outing) => facts.worlds_rows(*outing),
             Self::World(name, outing) => facts.world_rows(name, *outing),
+            Self::Backups(name) => facts.backup_rows(name),
             Self::Skirmish => facts.skirmish_rows(),
             Self::Host => facts.host_rows(),
             Self::Join => facts.join_rows(),

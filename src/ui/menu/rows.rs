@@ -20,6 +20,8 @@ pub enum Widget {
     Link(String, Effect),
     /// One that shows a value, and has no list to pick from.
     Value(String, Effect),
+    /// It shows a value, and does nothing.
+    Fact(String),
     /// One that costs something, and does nothing unless that can be paid.
     Offer {
         price: String,

@@ -69,6 +69,9 @@ impl Easel<'_> {
                 self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(0.0, 1.0), color);
             }
             Widget::Value(value, _) => self.value(field, value),
+            Widget::Fact(value) => {
+                pen.text(field.right_center(), Align2::RIGHT_CENTER, value, words(13.0), QUIET);
+            }
             Widget::Offer { price, is_affordable, .. } => {
                 let color = if *is_affordable { GOOD } else { QUIET };
                 pen.text(field.right_center(), Align2::RIGHT_CENTER, price, words(13.0), color);

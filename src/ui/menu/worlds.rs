@@ -1,7 +1,8 @@
-//! The pages that create, continue and delete worlds.
+//! The pages that create, continue, restore and delete worlds.
 
 use std::time::Duration;
 
+use super::dialog::sentence;
 use super::rows::{Effect, Row, Widget};
 use super::{Dialog, Facts, Field, Page, Request};
 use crate::sim::Mode;
@@ -11,6 +12,24 @@ use crate::sim::Mode;
 pub enum Outing {
     Alone,
     Hosting,
+}
+
+/// What reading a world or a backup from end to end has found.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// Its pieces and its players, or else what is wrong with it.
+    pub contents: Result<[usize; 2], String>,
+    /// The world itself has none.
+    pub backup: Option<BackupLabel>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BackupLabel {
+    pub name: String,
+    /// The date and the time, in UTC.
+    pub saved_at: String,
+    pub age: Duration,
+    pub was_replaced: bool,
 }
 
 impl Facts<'_> {
@@ -40,12 +59,61 @@ impl Facts<'_> {
         let verb = if outing == Outing::Hosting { "menu.start_hosting" } else { "menu.continue" };
         vec![
             self.button(verb, Effect::Ask(Request::Continue(name.to_owned(), outing))),
+            self.button("menu.backups", Effect::Ask(Request::Inspect(name.to_owned()))),
             self.button(
                 "menu.delete_world",
                 Effect::Open(Page::Dialog(Dialog::Delete(name.to_owned()))),
             ),
             self.back(),
         ]
+    }
+
+    pub(super) fn backup_rows(&self, world: &str) -> Vec<Row> {
+        let mut rows = match &self.lobby.findings {
+            Some(findings) => findings.iter().map(|it| self.finding_row(world, it)).collect(),
+            None => {
+                vec![Row::new("menu.checking", Widget::Fact(String::new()), self.voice.language)]
+            }
+        };
+        rows.push(self.back());
+        rows
+    }
+
+    fn finding_row(&self, world: &str, Finding { contents, backup }: &Finding) -> Row {
+        let language = self.voice.language;
+        let value = match contents {
+            Ok([pieces, players]) => {
+                language.fill("menu.contents", &[("pieces", pieces), ("players", players)])
+            }
+            Err(_) => language.say("menu.damaged").to_owned(),
+        };
+        let mut row = Row::new("menu.current", Widget::Fact(value.clone()), language);
+        if let Some(backup) = backup {
+            row.label = self.backup_age(backup);
+            row.about = language.fill("menu.backup.about", &[("time", &backup.saved_at)]);
+            if contents.is_ok() {
+                let question = Dialog::Restore(world.to_owned(), backup.clone());
+                row.widget = Widget::Value(value, Effect::Open(Page::Dialog(question)));
+            }
+        }
+        if let Err(why) = contents {
+            row.about = sentence(why);
+        }
+        row
+    }
+
+    fn backup_age(&self, backup: &BackupLabel) -> String {
+        let (key, count) = match backup.age.as_secs() {
+            seconds @ 0..120 => ("menu.seconds_old", seconds),
+            seconds @ 120..7200 => ("menu.minutes_old", seconds / 60),
+            seconds @ 7200..172_800 => ("menu.hours_old", seconds / 3600),
+            seconds => ("menu.days_old", seconds / 86_400),
+        };
+        let age = self.voice.language.fill(key, &[("count", &count)]);
+        match backup.was_replaced {
+            true => self.voice.language.fill("menu.replaced", &[("age", &age)]),
+            false => age,
+        }
     }
 
     fn ago(&self, age: Duration) -> String {

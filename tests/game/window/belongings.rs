@@ -8,7 +8,7 @@ use super::desktop::Desktop;
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn the_menu_styles_a_character_and_creates_continues_and_deletes_a_world() {
+fn the_menu_styles_a_character_and_creates_continues_restores_and_deletes_a_world() {
     let mut desktop = Desktop::start(&["--size", "320x240"], Some("[graphics]\ntier = 'low'"));
     desktop.keys_to("Up Up Up Return", "character");
     desktop.input("key Down Down Down Right");
@@ -28,7 +28,15 @@ fn the_menu_styles_a_character_and_creates_continues_and_deletes_a_world() {
     });
 
     desktop.keys_to("Escape Up Up Return", "main");
-    desktop.keys_to("Down Return Return Down Return", "delete");
+    desktop.keys_to("Down Return Return Down Return", "backups");
+    // Once they have been read, the oldest is above the way back. It is from before the axe.
+    desktop.ask("wait 1\nstate");
+    desktop.keys_to("Up Up Return", "restore");
+    desktop.keys_to("Up Return", "notice");
+    desktop.keys_to("Return Up Return", Value::Null);
+    desktop.state_when("the axe has gone", |state| state["inventory"] == json!([]));
+    desktop.keys_to("Escape Up Up Return", "main");
+    desktop.keys_to("Down Return Return Down Down Return", "delete");
     assert!(desktop.dir.path().join("worlds/Island 1.world").exists());
     desktop.keys_to("Up Return", "worlds");
     assert_eq!(desktop.dir.path().join("worlds").read_dir().unwrap().count(), 0);
@@ -71,4 +79,14 @@ fn losing_the_gpu_saves_the_world_and_comes_back_to_the_menu_with_the_reason() {
     let flags =
         ["--world", world.to_str().unwrap(), "--data-dir", desktop.dir.path().to_str().unwrap()];
     assert_eq!(crate::harness::run(&flags, "state").lines()[0]["inventory"][0]["item"], "axe");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn survival_that_is_started_from_the_command_line_is_saved() {
+    let mut desktop = Desktop::open(&["--size", "320x240", "--mode", "survival"]);
+    desktop.ask("give axe\nsave\nstate");
+    let world = desktop.dir.path().join("worlds/survival.world");
+    let checked = crate::harness::launch(&["world", "check", world.to_str().unwrap()], "", &[]);
+    assert!(checked.succeeded().out.contains("1 player(s)"));
 }

@@ -1,0 +1,94 @@
+//! Entering, checking, restoring and deleting worlds, from the menu.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Playing;
+use crate::app::WorldChoice;
+use crate::app::shelf::Shelf;
+use crate::save::backups::{self, Backup};
+use crate::save::{self, Summary, WorldFile};
+use crate::server::GroundChanged;
+use crate::sim::Mode;
+use crate::ui::menu::{BackupLabel, Dialog, Finding, Outing, Page};
+
+/// The world's own comes first.
+fn inspect(world: &Path) -> Vec<Finding> {
+    let finding = |found: Result<Summary>, backup: Option<BackupLabel>| Finding {
+        contents: found.map(|it| [it.pieces, it.players]).map_err(|why| format!("{why:#}")),
+        backup,
+    };
+    let mut findings = vec![finding(save::check(world), None)];
+    for (backup, found) in backups::list(world).unwrap_or_default() {
+        findings.push(finding(found, Some(label(&backup))));
+    }
+    findings
+}
+
+fn label(backup: &Backup) -> BackupLabel {
+    let stamp = backup.saved_at.to_string().replace('T', " ");
+    BackupLabel {
+        name: backup.name.clone(),
+        saved_at: stamp.split('.').next().unwrap_or_default().to_owned(),
+        age: backup.saved_at.age(),
+        was_replaced: backup.was_replaced(),
+    }
+}
+
+impl Playing {
+    fn world_path(&self, name: &str) -> PathBuf {
+        Shelf::of(&self.launch).path(name)
+    }
+
+    /// A name that no world has makes one.
+    pub(super) fn enter_world(&mut self, name: &str, outing: Outing) -> Result<()> {
+        let choice =
+            WorldChoice { path: self.world_path(name), resumes: false, waits_for_disk: false };
+        match self.play(Mode::Survival, Some(choice)) {
+            Ok(()) if outing == Outing::Hosting => self.invite(),
+            Ok(()) => {}
+            Err(error) if error.is::<GroundChanged>() => {
+                self.game.stage.ui.menu.show_dialog(Dialog::GroundChanged(name.to_owned(), outing))
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    pub(super) fn accept_ground(&mut self, name: &str, outing: Outing) -> Result<()> {
+        WorldFile::open(&self.world_path(name), 0)?.accept_ground()?;
+        self.enter_world(name, outing)
+    }
+
+    /// The backups of a large world take seconds to read, so the page opens before they have been.
+    pub(super) fn inspect_world(&mut self, name: &str) {
+        let path = self.world_path(name);
+        self.inspection = Some(std::thread::spawn(move || inspect(&path)));
+        self.game.stage.ui.lobby.findings = None;
+        self.game.stage.ui.menu.open(Page::Backups(name.to_owned()));
+    }
+
+    /// Once a frame.
+    pub(super) fn tend_inspection(&mut self) {
+        if let Some(done) = self.inspection.take_if(|it| it.is_finished()) {
+            self.game.stage.ui.lobby.findings = Some(done.join().unwrap_or_default());
+        }
+    }
+
+    pub(super) fn restore_world(&mut self, name: &str, backup: &str) -> Result<()> {
+        backups::restore(&self.world_path(name), backup)?;
+        let stage = &mut self.game.stage;
+        stage.ui.menu.go_back();
+        stage.list_worlds();
+        stage.notify(stage.ui.language.say("dialog.restored").to_owned());
+        Ok(())
+    }
+
+    pub(super) fn delete_world(&mut self, name: &str) -> Result<()> {
+        save::delete(&self.world_path(name))?;
+        self.game.stage.ui.menu.go_back();
+        self.game.stage.list_worlds();
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+
+const PAUSE: Duration = Duration::from_secs(1);
+
+type Work = Mutex<dyn FnMut() -> Result<()> + Send>;
+
+/// Work that is done every second on a thread of its own, and once more when it is dropped.
+///
+/// It suits writing a file if that has changed: no tick waits for it, and a failure is tried again.
+pub struct Chore {
+    work: Arc<Work>,
+    failures: Receiver<String>,
+    /// Dropping it ends the thread.
+    _stop: Sender<()>,
+}
+
+fn perform(work: &Work) -> Result<()> {
+    work.lock().unwrap_or_else(PoisonError::into_inner)()
+}
+
+impl Chore {
+    pub fn start(work: impl FnMut() -> Result<()> + Send + 'static) -> Result<Self> {
+        let work: Arc<Work> = Arc::new(Mutex::new(work));
+        let ((stop, stopped), (report, failures)) = (channel(), channel());
+        let shared = work.clone();
+        std::thread::Builder::new().name("chore".to_owned()).spawn(move || {
+            let mut was_failing = false;
+            while stopped.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+                let outcome = perform(&shared);
+                if let (Err(error), false) = (&outcome, was_failing) {
+                    report.send(format!("{error:#}; it will be tried again")).ok();
+                }
+                was_failing = outcome.is_err();
+            }
+        })?;
+        Ok(Self { work, failures, _stop: stop })
+    }
+
+    pub fn do_now(&self) -> Result<()> {
+        perform(&self.work)
+    }
+
+    /// The first of each run of them.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.failures.try_iter()
+    }
+}
+
+impl Drop for Chore {
+    fn drop(&mut self) {
+        self.do_now().ok();
+    }
+}

@@ -1,0 +1,136 @@
+//! Writing files so that they outlast a crash, and keeping two processes from writing one at once.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
+
+/// Who may read a new file. On Windows that goes by its folder, and the data folder is the user's own.
+#[derive(Clone, Copy, PartialEq)]
+enum Readers {
+    Anybody,
+    Owner,
+}
+
+/// A crash or a power cut leaves the old file or the new one. The old one's mode and owner are
+/// kept, a link is written through, and missing folders are made.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, contents.as_ref(), Readers::Anybody)
+}
+
+/// As `write`, but a new file can be read only by its owner.
+pub fn write_private(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, contents.as_ref(), Readers::Owner)
+}
+
+#[cfg_attr(not(unix), expect(unused_variables, unused_mut, reason = "only Unix has modes"))]
+fn replace(path: &Path, contents: &[u8], readers: Readers) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        let target = match (path.canonicalize(), path.read_link()) {
+            (Ok(target), _) => target,
+            (Err(_), Ok(dangling)) => path.with_file_name(dangling),
+            (Err(_), Err(_)) => path.to_owned(),
+        };
+        // A device or a pipe must not be replaced by a file.
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            return fs::write(path, contents);
+        }
+        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut options = AtomicWriteFile::options();
+        #[cfg(unix)]
+        if readers == Readers::Owner {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let mut file = options.open(target)?;
+        file.write_all(contents)?;
+        file.commit()
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Options for a file that, if it is new, only its owner can read.
+#[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix has modes"))]
+pub fn private_options() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Takes a file that everybody on the machine can read away from all but its owner.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]
+pub fn make_private(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = path.metadata()?.permissions().mode();
+        if mode & 0o004 != 0 {
+            fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700))?;
+        }
+    }
+    Ok(())
+}
+
+/// It is held until it is dropped or its process ends, so its file never needs deleting.
+///
+/// That is a file of its own, since on Windows a lock would shut out the holder's own writes.
+pub struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    fn open(path: &Path) -> io::Result<File> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        // Windows cannot lock a file that is open only for appending.
+        File::options().create(true).write(true).truncate(false).open(path)
+    }
+
+    /// On `path`, for as long as it is in use. `None` if somebody else has it.
+    pub fn try_beside(path: &Path) -> io::Result<Option<Self>> {
+        let file = Self::open(&path.with_added_extension("lock"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    /// For reading a small file and writing it back. It waits, and one serves the whole folder.
+    pub fn to_edit(path: &Path) -> Result<Self> {
+        let file = Self::open(&path.with_file_name(".editing.lock"));
+        let locked = file.and_then(|file| file.lock().map(|()| Self { _file: file }));
+        locked.with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        path.metadata().unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn a_write_keeps_modes_and_links_and_a_new_secret_is_private() {
+        let dir = tempfile::tempdir().unwrap();
+        let (file, link) = (dir.path().join("file"), dir.path().join("link"));
+        symlink("file", &link).unwrap();
+        write_private(&link, "one").unwrap();
+        assert_eq!(mode(&file), 0o600);
+        for kept in [0o600, 0o640] {
+            fs::set_permissions(&file, fs::Permissions::from_mode(kept)).unwrap();
+            write(&link, "two").unwrap();
+            make_private(&link).unwrap();
+            assert!(link.is_symlink() && mode(&file) == kept);
+        }
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o644)).unwrap();
+        make_private(&file).unwrap();
+        assert_eq!((mode(&file), fs::read_to_string(&file).unwrap().as_str()), (0o600, "two"));
+        assert_eq!(dir.path().read_dir().unwrap().count(), 2);
+    }
+}

@@ -1,0 +1,152 @@
+//! A world's file and those that stand beside it, under one lock.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::base::{Lock, disk};
+
+/// Backups this recent stand beside the world, and older ones in a folder.
+pub const RECENT_BACKUPS: usize = 3;
+
+/// The names of a world's files.
+pub struct Paths {
+    pub world: PathBuf,
+}
+
+impl Paths {
+    /// Two names for one file come to the same paths.
+    pub fn of(world: &Path) -> Result<Self> {
+        ensure!(!world.is_dir(), "it is a folder; name a file in it");
+        Ok(Self { world: world.canonicalize().or_else(|_| std::path::absolute(world))? })
+    }
+
+    fn beside(&self, ending: &str) -> PathBuf {
+        self.world.with_added_extension(ending)
+    }
+
+    /// The newest is first.
+    pub fn recent_backups(&self) -> [PathBuf; RECENT_BACKUPS] {
+        std::array::from_fn(|index| self.beside(&format!("backup{}", index + 1)))
+    }
+
+    pub fn backup_folder(&self) -> PathBuf {
+        self.beside("backups")
+    }
+
+    fn damaged(&self) -> impl Iterator<Item = PathBuf> {
+        (1..).map(|number: u32| self.beside(&format!("damaged{number}")))
+    }
+
+    fn journal(&self) -> PathBuf {
+        let mut name = self.world.clone().into_os_string();
+        name.push("-journal");
+        name.into()
+    }
+}
+
+/// While it exists, no other process can change the same world.
+pub struct Files {
+    pub paths: Paths,
+    _lock: Lock,
+}
+
+fn remove_if_there(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        outcome => outcome,
+    }
+}
+
+impl Files {
+    pub fn lock(world: &Path) -> Result<Self> {
+        let paths = Paths::of(world)?;
+        let lock = Lock::try_beside(&paths.world)?;
+        let lock = lock.context("another game or server has it open; stop that one first")?;
+        Ok(Self { paths, _lock: lock })
+    }
+
+    /// There is one at a time, under one name, so crashes cannot leave copies to pile up.
+    pub fn draft(&self) -> Result<Draft> {
+        let path = self.paths.beside("new");
+        // A world holds its plugins' stores, which may hold secrets.
+        remove_if_there(&path)
+            .and_then(|()| disk::private_options().write(true).create_new(true).open(&path))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Draft(path))
+    }
+
+    pub fn draft_of(&self, original: &Path) -> Result<Draft> {
+        let draft = self.draft()?;
+        fs::copy(original, &draft.0)?;
+        Ok(draft)
+    }
+
+    /// The world's own name never stands for nothing, and its permissions stay.
+    pub fn replace_world(&self, draft: Draft) -> Result<()> {
+        if let Ok(old) = self.paths.world.metadata() {
+            fs::set_permissions(&draft.0, old.permissions())?;
+        }
+        // SQLite would replay a journal of the old file into the new one.
+        remove_if_there(&self.paths.journal())?;
+        draft.keep_as(&self.paths.world)
+    }
+
+    /// Copies a damaged world aside, and returns words for where. One that has gone needs none.
+    pub fn keep_damaged(&self) -> Result<String> {
+        if !self.paths.world.exists() {
+            return Ok(String::new());
+        }
+        let aside = self.paths.damaged().find(|it| !it.exists()).unwrap_or_default();
+        self.draft_of(&self.paths.world)?.keep_as(&aside)?;
+        Ok(format!(". The damaged file is kept as {}", aside.display()))
+    }
+}
+
+/// A file that takes its real name only once it is whole. It is deleted if it never does.
+pub struct Draft(PathBuf);
+
+impl Draft {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn keep_as(self, path: &Path) -> Result<()> {
+        let keep = || -> io::Result<()> {
+            let folder = path.parent().unwrap_or(path);
+            fs::create_dir_all(folder)?;
+            File::options().write(true).open(&self.0)?.sync_all()?;
+            fs::rename(&self.0, path)?;
+            // Windows cannot open a folder as a file, and journals a rename by itself.
+            if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        };
+        keep().with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        fs::remove_file(&self.0).ok();
+    }
+}
+
+/// With its backups, unless somebody has it open.
+pub fn delete(world: &Path) -> Result<()> {
+    let delete = || -> Result<()> {
+        let Files { paths, _lock: lock } = Files::lock(world)?;
+        if paths.backup_folder().exists() {
+            fs::remove_dir_all(paths.backup_folder())?;
+        }
+        let damaged: Vec<PathBuf> = paths.damaged().take_while(|it| it.exists()).collect();
+        // The world goes last, or a crash here would leave a backup to bring it back.
+        let last = [paths.journal(), paths.world.clone()];
+        for path in paths.recent_backups().into_iter().chain(damaged).chain(last) {
+            remove_if_there(&path)?;
+        }
+        drop(lock);
+        Ok(remove_if_there(&paths.beside("lock"))?)
+    };
+    delete().with_context(|| format!("cannot delete {}", world.display()))
+}

@@ -1,0 +1,157 @@
+//! Damage is harmless or noticed, and costs as little as it can.
+
+use rusqlite::Connection;
+
+use super::*;
+use crate::base::Rng;
+
+const PLAYERS: [PlayerId; 4] = [ME, OTHER, PlayerId(3), PlayerId(4)];
+
+/// With rows of every kind, and a page that has been freed.
+fn rich_world(dir: &Path) -> (PathBuf, World) {
+    let (path, mut world) = (dir.join("a.world"), played(Mode::Range).with_hut());
+    world.add_township(glam::Vec2::new(70.0, -60.0), 100, ME).unwrap();
+    for id in &PLAYERS[1..] {
+        world.join(*id);
+        world.dress(*id, &["parka", "helmet"]);
+        world.invite(ME, *id).and_then(|()| world.accept(*id)).unwrap();
+        world.teleport(*id, glam::Vec3::new(0.0, 0.0, -390.0)).unwrap();
+        world.shed(*id, crate::content::Slot::Hat, None).unwrap();
+        world.leave(*id, &format!("P{id}"));
+    }
+    world.run(1.0, Command::IDLE);
+    let mut file = open(&path);
+    for value in [format!("\"{}\"", "x".repeat(9000)), "[1,2,3]".to_owned()] {
+        let stores = [("homes".to_owned(), [("ash".to_owned(), Some(value))].into())].into();
+        file.save_and_back_up(Save { stores, ..changes_of(&mut world) }).unwrap();
+    }
+    (path, world)
+}
+
+type Contents = (u64, Option<MapRecord>, BTreeMap<String, StoreValues>, Vec<PlayerId>);
+
+fn contents(file: &mut WorldFile) -> anyhow::Result<Contents> {
+    let map = file.map(&Mode::Range.into(), &PLAYERS)?;
+    Ok((file.seed(), map, file.stores(), file.players_named("p3")?))
+}
+
+/// `scripts/soak flips` asks for more.
+#[test]
+fn a_flipped_bit_is_harmless_or_noticed() {
+    let flips = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |it| it.parse().unwrap());
+    let dir = tempfile::tempdir().unwrap();
+    let (original, world) = rich_world(dir.path());
+    let (good, truth) = (fs::read(&original).unwrap(), contents(&mut open(&original)).unwrap());
+    assert_eq!(truth.1.as_ref().map(|it| (it.players.len(), it.heaps.len())), Some((4, 3)));
+    let (mut rng, [mut harmless, mut mended, mut refused]) = (Rng::keyed(&[21]), [0; 3]);
+    for flip in 0..flips {
+        // SQLite's own header is small, and gets a share of its own.
+        let bytes = if flip % 10 == 0 { 100 } else { good.len() };
+        let bit = (rng.unit() * (bytes * 8) as f32) as usize;
+        let (dir, mut damaged) = (tempfile::tempdir().unwrap(), good.clone());
+        let path = dir.path().join("a.world");
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        fs::write(&path, damaged).unwrap();
+        fs::write(path.with_added_extension("backup1"), &good).unwrap();
+        let passes_its_check = check(&path).is_ok();
+        let play = || -> anyhow::Result<bool> {
+            let mut file = WorldFile::open(&path, 0)?;
+            assert_eq!(contents(&mut file)?, truth, "bit {bit}");
+            let (arena, state) = (world.arena.clone(), world.state());
+            file.save_and_back_up(Save {
+                arena,
+                state,
+                changes: Default::default(),
+                stores: BTreeMap::new(),
+            })?;
+            Ok(file.notices.is_empty())
+        };
+        match play() {
+            Ok(is_silent) => {
+                assert_eq!(contents(&mut open(&path)).unwrap(), truth, "bit {bit}");
+                assert!(check(&path).is_ok() && (is_silent || !passes_its_check), "bit {bit}");
+                *(if is_silent { &mut harmless } else { &mut mended }) += 1;
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    println!(r#"{{"flips":{flips},"harmless":{harmless},"mended":{mended},"refused":{refused}}}"#);
+    assert!(mended > flips / 5 && refused < flips / 10);
+}
+
+#[test]
+fn a_row_that_has_gone_or_is_as_an_older_save_had_it_is_noticed() {
+    for tampering in [
+        "DELETE FROM records WHERE kind = 'piece' AND key = '9'",
+        "DELETE FROM records WHERE kind = 'player' AND key = '3'",
+        "UPDATE records SET key = '900' WHERE kind = 'piece' AND key = '9'",
+        "REPLACE INTO records SELECT * FROM older.records WHERE kind = 'store'",
+    ] {
+        let dir = tempfile::tempdir().unwrap();
+        let path = rich_world(dir.path()).0;
+        let (truth, database) =
+            (contents(&mut open(&path)).unwrap(), Connection::open(&path).unwrap());
+        let older = path.with_added_extension("backup2");
+        database.execute("ATTACH ? AS older", [older.to_str().unwrap()]).unwrap();
+        assert_eq!(database.execute(tampering, []), Ok(1));
+        drop(database);
+        assert!(check(&path).is_err(), "{tampering}");
+        assert_eq!(contents(&mut open(&path)).unwrap(), truth, "{tampering}");
+    }
+}
+
+#[test]
+fn a_file_that_is_ruined_or_removed_during_play_is_written_anew_with_all_that_was_saved() {
+    let ruins: [fn(&Path); 2] =
+        [|path| fs::write(path, [0xa5; 9000]).unwrap(), |path| fs::remove_file(path).unwrap()];
+    for ruin in ruins {
+        let dir = tempfile::tempdir().unwrap();
+        let (path, mut world) = rich_world(dir.path());
+        let mut file = open(&path);
+        file.save(changes_of(&mut world)).unwrap();
+        world.put("wood_floor", crate::sim::testing::PLOT + glam::Vec3::X * 4.0, 0.0).unwrap();
+        file.save(changes_of(&mut world)).unwrap();
+        ruin(&path);
+        file.save(changes_of(&mut world)).unwrap();
+        assert!(matches!(&file.notices[..], [it] if it.contains("written anew")));
+        assert_eq!(check(&path).map(|it| (it.pieces, it.players)).unwrap(), (111, 4));
+    }
+}
+
+#[test]
+fn a_damaged_world_is_kept_aside_and_the_newest_good_backup_is_used() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = world_file(dir.path(), [1, 2, 3, 4]);
+    let (good, beside) =
+        (fs::read(&path).unwrap(), |ending: &str| path.with_added_extension(ending));
+    fs::write(beside("backup1"), &good[..5000]).unwrap();
+    let scribbled = [&good[..4096], &vec![0x55; good.len() - 4096]].concat();
+    for (number, damaged) in
+        (1..).zip([&good[..good.len() / 2], &scribbled, b"no database at all", b""])
+    {
+        fs::write(&path, damaged).unwrap();
+        let mut file = open(&path);
+        assert!(mark(&mut file) == 3 && file.notices[0].contains("backup2"));
+        assert_eq!(fs::read(beside(&format!("damaged{number}"))).unwrap(), damaged);
+    }
+    assert!(open(&path).notices.is_empty());
+    delete(&path).unwrap();
+    assert_eq!(dir.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_world_that_is_open_or_newer_and_a_file_that_is_none_are_refused_untouched() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = world_file(dir.path(), [1]);
+    let file = open(&path);
+    assert!(refusal(&path).contains("has it open") && delete(&path).is_err());
+    drop(file);
+    Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    assert!(refusal(&path).contains("newer Nightglass"));
+
+    let other = dir.path().join("other");
+    Connection::open(&other).unwrap().execute_batch("CREATE TABLE world (seed)").unwrap();
+    assert!(refusal(&other).contains("another program's"));
+    fs::write(&other, "notes that were named by mistake").unwrap();
+    assert!(refusal(&other).contains("no good backup"));
+}

@@ -1,0 +1,68 @@
+mod backups;
+mod clothing;
+mod damage;
+mod records;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::*;
+use crate::base::PlayerId;
+use crate::content::Content;
+use crate::sim::testing::ME;
+use crate::sim::{Command, MapRecord, Mode, World};
+
+const OTHER: PlayerId = PlayerId(2);
+
+fn played(mode: Mode) -> World {
+    let mut world = World::of(mode, 0);
+    world.dress(ME, &["parka", "gas_mask", "daypack"]);
+    world.arm(&["axe", "beans"]);
+    world.drop_item(ME, None).unwrap();
+    world.arm(&["carbine", "scope_4x"]);
+    world.run(0.5, Command::IDLE);
+    world
+}
+
+fn changes_of(world: &mut World) -> Save {
+    let changes = world.take_changes(|_| "Ash");
+    Save { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
+}
+
+fn open(path: &Path) -> WorldFile {
+    WorldFile::open(path, 0).unwrap()
+}
+
+/// What is left of the world after saving and loading it.
+pub fn reloaded(world: &World) -> MapRecord {
+    let dir = tempfile::tempdir().unwrap();
+    let (path, map) = (dir.path().join("a"), world.record("Ash"));
+    let players: Vec<PlayerId> = map.players.keys().copied().collect();
+    open(&path).save(Save::whole(world.arena.clone(), map)).unwrap();
+    open(&path).map(&world.arena, &players).unwrap().unwrap()
+}
+
+/// Saved and backed up once for each mark, which is the player's XP.
+fn world_file(dir: &Path, marks: impl IntoIterator<Item = u32>) -> PathBuf {
+    let (path, mut world) = (dir.join("a.world"), played(Mode::Range));
+    let mut file = open(&path);
+    for mark in marks {
+        world.players.get_mut(&ME).unwrap().career.xp = mark;
+        // A backup is named by its millisecond.
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        file.save_and_back_up(changes_of(&mut world)).unwrap();
+    }
+    path
+}
+
+fn mark(file: &mut WorldFile) -> u32 {
+    file.player(&Mode::Range.into(), ME).unwrap().unwrap().career.xp
+}
+
+fn refusal(path: &Path) -> String {
+    let before = fs::read(path).unwrap();
+    let why = format!("{:#}", WorldFile::open(path, 0).err().unwrap());
+    assert_eq!(fs::read(path).unwrap(), before);
+    why
+}

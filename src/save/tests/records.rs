@@ -1,0 +1,187 @@
+//! What is saved comes back, and a series of saves adds up to the world.
+
+use glam::Vec3;
+use proptest::prelude::*;
+
+use super::*;
+use crate::base::seeded_cases;
+use crate::sim::building::PieceId;
+use crate::sim::testing::{PLOT, tapping};
+use crate::sim::{Button, Cause, Cell, Page, Place, Toggle, Work};
+
+#[test]
+fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost_it() {
+    let mut world = played(Mode::Survival);
+    world.players.get_mut(&ME).unwrap().kit.wardrobe.toggles.set(Toggle::Skin, false);
+    assert_eq!(reloaded(&world), world.record("Ash"));
+    world.kill(ME, Cause::Fall);
+    let map = reloaded(&world);
+    assert_eq!((&map.players[&ME].kit, map.state.lying.len()), (&Default::default(), 7));
+}
+
+#[test]
+fn a_career_needs_and_taken_loot_come_back() {
+    let mut world = World::of(Mode::Survival, 0);
+    world.award(ME, 47);
+    world.change_reputation(ME, -40);
+    world.learn(ME, crate::sim::Skill::Stealth).unwrap();
+    world.run(7.0, Command::IDLE);
+    world.clear_ground();
+    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    again.restore(reloaded(&world)).unwrap();
+    again.join(ME);
+    let kept = |it: &World| {
+        (it.players[&ME].career, it.me().skills, it.me().vitals.food, it.state().stocks)
+    };
+    assert_eq!(kept(&again), kept(&world));
+    assert!(world.me().vitals.food < 1.0 && !kept(&world).3.is_empty());
+}
+
+#[test]
+fn a_pilot_comes_back_in_the_air_in_their_seat() {
+    let mut world = World::of(Mode::Survival, 0);
+    world.drive("helicopter", glam::Vec3::new(-335.0, 5.0, 200.0));
+    world.run(5.0, crate::sim::testing::walking(&[]));
+    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    again.restore(reloaded(&world)).unwrap();
+    again.join(ME);
+    assert_eq!(again.state().vehicles, world.state().vehicles);
+    assert!(again.run(2.0, Command::IDLE).is_driving() && again.me().motion.position.y > 25.0);
+}
+
+#[test]
+fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
+    let mut world = World::new(Content::shared(), Mode::Range, 0).unwrap();
+    world.restore(reloaded(&played(Mode::Range))).unwrap();
+    world.join(ME);
+    let kit = &world.players[&ME].kit;
+    assert_eq!((&kit.wardrobe, kit.inventory.items().count()), (&Default::default(), 6));
+    assert!(world.me().weapon().is_some_and(|it| it.state.attachments.sight.is_some()));
+}
+
+#[test]
+fn what_has_lost_its_room_lies_at_its_owners_feet() {
+    let mut before = World::of(Mode::Range, 0);
+    before.dress(ME, &["daypack"]);
+    before.arm(&[&["axe"][..], &["red_dot"; 20]].concat());
+    let mut after = World::new(Content::shared(), Mode::Range, 0).unwrap();
+    after.restore(reloaded(&before)).unwrap();
+    after.join(ME);
+    assert_eq!(after.players[&ME].kit.inventory.items().chain(after.loose_items()).count(), 22);
+}
+
+#[test]
+fn the_mark_of_a_death_and_its_pile_come_back() {
+    let mut world = played(Mode::Survival);
+    world.kill(ME, Cause::Fall);
+    let at = world.me().motion.position;
+    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    again.restore(reloaded(&world)).unwrap();
+    again.join(ME);
+    let remains = &again.players[&ME].remains;
+    assert_eq!((remains.last_death, remains.piles[0].seconds_left), (Some(at), 30 * 60));
+}
+
+#[test]
+fn a_number_that_is_not_finite_cannot_make_a_world_unreadable() {
+    let mut world = played(Mode::Range);
+    world.players.get_mut(&ME).unwrap().pawn.motion.position =
+        Vec3::new(f32::NAN, f32::INFINITY, 3.0);
+    let position = reloaded(&world).players[&ME].whereabouts.unwrap().position;
+    assert!(position.is_finite() && position.z == 3.0);
+}
+
+#[test]
+fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
+    let mut world = World::of(Mode::Range, 0).with_hut();
+    world.join(OTHER);
+    world.leave(OTHER, "Birch");
+    let first = changes_of(&mut world).changes;
+    assert_eq!((first.pieces.len(), first.players.len()), (10, 2));
+    world.demolish(PieceId(9), ME, Work::Broke);
+    let second = changes_of(&mut world).changes;
+    assert_eq!(second.pieces, [(PieceId(9), None)].into());
+    assert_eq!(second.players.keys().collect::<Vec<_>>(), [&ME]);
+}
+
+/// One of every kind of change, by number. Those that the rules refuse are part of the test.
+fn change(world: &mut World, number: u8, file: &mut WorldFile) {
+    let [hands, store] = [Page::HANDS, Page::STORE]
+        .map(|page| Place { corner: Cell { page, x: 0, y: 0 }, is_turned: false });
+    let work = |world: &mut World, offset: Vec3| {
+        world.teleport(ME, PLOT + Vec3::new(0.3, 0.0, 0.4)).ok();
+        world.act_at(ME, PLOT + offset, tapping(Button::Use));
+    };
+    match number {
+        0 => work(world, Vec3::new(0.0, 1.2, 2.0)),
+        1 => work(world, Vec3::new(-1.0, 0.3, -0.6)),
+        2 | 3 => {
+            work(world, Vec3::new(1.0, 0.4, -1.0));
+            let (from, to) = if number == 2 { (hands, store) } else { (store, hands) };
+            world.move_item(ME, from.corner, to).ok();
+        }
+        4 => drop(world.put("bed", PLOT + Vec3::new(-1.0, 0.0, -0.6), 0.0)),
+        5 => drop(world.put("wood_floor", PLOT + Vec3::X * 4.0, 0.0)),
+        6 | 7 => world.demolish(PieceId(u32::from(number) + 3), ME, Work::Broke),
+        8 => {
+            let content = Content::shared();
+            let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
+            world.explode(ME, PLOT + Vec3::new(0.0, 1.0, -7.0), 6.0, grenade);
+        }
+        9 => drop(world.invite(ME, OTHER).and_then(|()| world.accept(OTHER))),
+        10 => world.leave_group(ME),
+        11 if world.players.contains_key(&OTHER) => {
+            world.teleport(OTHER, Vec3::new(0.0, 0.0, -390.0)).unwrap();
+            world.bestow(OTHER, Content::shared().item_named("axe").unwrap(), 1).unwrap();
+            world.drop_item(OTHER, Some(world.content.guid("axe"))).unwrap();
+            world.leave(OTHER, "Ash");
+            world.run(1.0, Command::IDLE);
+        }
+        11 => {
+            if world.must_recall(OTHER) {
+                world.recall(OTHER, file.player(&world.arena, OTHER).unwrap().unwrap());
+            }
+            world.join(OTHER);
+        }
+        _ => file.save(changes_of(world)).unwrap(),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded_cases(24))]
+
+    #[test]
+    fn any_series_of_saves_adds_up_to_the_world(numbers in prop::collection::vec(0..15u8, 30)) {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("a");
+        let (mut world, mut file) = (World::of(Mode::Range, 0).with_hut(), open(&path));
+        world.join(OTHER);
+        world.arm(&["axe"]);
+        for number in numbers {
+            change(&mut world, number, &mut file);
+        }
+        let whole = world.record("Ash");
+        file.save(changes_of(&mut world)).unwrap();
+        drop(file);
+        let players: Vec<PlayerId> = whole.players.keys().copied().collect();
+        prop_assert_eq!(open(&path).map(&world.arena, &players).unwrap(), Some(whole));
+        prop_assert!(check(&path).is_ok());
+    }
+}
+
+#[test]
+fn a_save_returns_while_the_disk_is_held_up_and_one_that_fails_is_in_the_next() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = world_file(dir.path(), [1]);
+    let (archive, rival) =
+        (Archive::start(open(&path)).unwrap(), rusqlite::Connection::open(&path).unwrap());
+    let mut world = World::of(Mode::Range, 0).with_hut();
+    let [first, second] = [(); 2].map(|()| changes_of(&mut world));
+    rival.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let receipt = archive.ask(move |file| Ok(file.save(first)?));
+    assert!(receipt.poll().is_none());
+    assert!(receipt.wait().unwrap_err().to_string().contains("not saved"));
+    drop(rival);
+    archive.ask(move |file| Ok(file.save(second)?)).wait().unwrap();
+    assert_eq!(check(&path).unwrap().pieces, 10);
+}

@@ -1,0 +1,212 @@
+//! What stands and lies on a map.
+
+use anyhow::Result;
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Item, Stowed, finite, is_default};
+use crate::base::{Guid, PlayerId, TimeOfDay};
+use crate::sim::building::{Base, BaseId, Site, Spot};
+use crate::sim::{self, Chassis};
+
+/// Metres a second, of a vehicle.
+const MAX_SPEED: f32 = 100.0;
+
+fn rotation(numbers: [f32; 4]) -> Quat {
+    Some(Quat::from_array(numbers)).filter(|it| it.is_normalized()).unwrap_or(Quat::IDENTITY)
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Fall {
+    Dropped,
+    Spilled,
+    Died,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Lying {
+    item: Item,
+    position: [f32; 3],
+    rotation: [f32; 4],
+    ticks_left: u32,
+    owner: u64,
+    fall: Fall,
+}
+
+impl Lying {
+    pub fn of(lying: &sim::Lying) -> Self {
+        Self {
+            item: Item::of(&lying.item),
+            position: finite(lying.position),
+            rotation: finite(lying.rotation),
+            ticks_left: lying.ticks_left,
+            owner: lying.owner.0,
+            fall: match lying.fall {
+                sim::Fall::Dropped => Fall::Dropped,
+                sim::Fall::Spilled => Fall::Spilled,
+                sim::Fall::Died => Fall::Died,
+            },
+        }
+    }
+
+    pub fn read(self) -> Result<sim::Lying> {
+        Ok(sim::Lying {
+            item: self.item.read()?,
+            position: self.position.into(),
+            rotation: rotation(self.rotation),
+            ticks_left: self.ticks_left,
+            owner: PlayerId(self.owner),
+            fall: match self.fall {
+                Fall::Dropped => sim::Fall::Dropped,
+                Fall::Spilled => sim::Fall::Spilled,
+                Fall::Died => sim::Fall::Died,
+            },
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Vehicle {
+    kind: String,
+    berth: Option<usize>,
+    position: [f32; 3],
+    rotation: [f32; 4],
+    velocity: [f32; 3],
+    health: f32,
+    fuel: f32,
+    power: f32,
+}
+
+impl Vehicle {
+    fn of(vehicle: &sim::VehicleRecord) -> Self {
+        let [health, fuel, power] = finite([vehicle.health, vehicle.fuel, vehicle.power]);
+        Self {
+            kind: vehicle.kind.clone(),
+            berth: vehicle.berth,
+            position: finite(vehicle.chassis.position),
+            rotation: finite(vehicle.chassis.rotation),
+            velocity: finite(vehicle.chassis.velocity),
+            health,
+            fuel,
+            power,
+        }
+    }
+
+    fn read(self) -> sim::VehicleRecord {
+        let chassis = Chassis {
+            position: self.position.into(),
+            rotation: rotation(self.rotation),
+            velocity: Vec3::from(self.velocity).clamp_length_max(MAX_SPEED),
+            spin: Vec3::ZERO,
+        };
+        let Self { kind, berth, health, fuel, power, .. } = self;
+        sim::VehicleRecord { kind, berth, chassis, health, fuel, power }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Map {
+    time_ms: u32,
+    ground_checksum: Option<u32>,
+    ground_revision: u32,
+    difficulty: Option<String>,
+    lying: Vec<Lying>,
+    /// Each is a position and the ticks left.
+    stumps: Vec<([f32; 3], u32)>,
+    /// Each is a position, a round and the ticks left.
+    stocks: Vec<([f32; 3], u32, u32)>,
+    vehicles: Vec<Vehicle>,
+}
+
+impl Map {
+    pub fn of(state: &sim::MapState) -> Self {
+        Self {
+            time_ms: state.time.milliseconds(),
+            ground_checksum: state.ground.checksum,
+            ground_revision: state.ground.revision,
+            difficulty: state.difficulty.map(|it| it.to_string()),
+            lying: state.lying.iter().map(Lying::of).collect(),
+            stumps: state.stumps.iter().map(|(at, left)| (finite(*at), *left)).collect(),
+            stocks: state
+                .stocks
+                .iter()
+                .map(|it| (finite(it.at), it.round, it.ticks_left))
+                .collect(),
+            vehicles: state.vehicles.iter().map(Vehicle::of).collect(),
+        }
+    }
+
+    pub fn read(self) -> Result<sim::MapState> {
+        let stock = |(at, round, ticks_left): ([f32; 3], u32, u32)| sim::Stock {
+            at: at.into(),
+            round,
+            ticks_left,
+        };
+        Ok(sim::MapState {
+            time: TimeOfDay::of_milliseconds(self.time_ms),
+            ground: sim::Ground { checksum: self.ground_checksum, revision: self.ground_revision },
+            difficulty: self.difficulty.map(|it| it.parse()).transpose()?,
+            lying: self.lying.into_iter().map(Lying::read).collect::<Result<_>>()?,
+            stumps: self.stumps.into_iter().map(|(at, left)| (at.into(), left)).collect(),
+            stocks: self.stocks.into_iter().map(stock).collect(),
+            vehicles: self.vehicles.into_iter().map(Vehicle::read).collect(),
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Piece {
+    guid: Guid,
+    base: u32,
+    origin: [f32; 3],
+    yaw: f32,
+    /// X, Z and the level, on the base's grid.
+    spot: (i16, i16, i8),
+    turn: u8,
+    health: u16,
+    owner: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    open: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    items: Vec<Stowed>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sleepers: Vec<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    mislaid: bool,
+}
+
+impl Piece {
+    pub fn of(piece: &sim::PieceRecord) -> Self {
+        let Site { base, spot, turn } = piece.site;
+        Self {
+            guid: piece.kind,
+            base: base.id.0,
+            origin: finite(base.origin),
+            yaw: finite([base.yaw])[0],
+            spot: (spot.x, spot.z, spot.level),
+            turn,
+            health: piece.health,
+            owner: piece.owner.0,
+            open: piece.is_open,
+            items: piece.items.iter().map(Stowed::of).collect(),
+            sleepers: piece.sleepers.iter().map(|id| id.0).collect(),
+            mislaid: piece.is_mislaid,
+        }
+    }
+
+    pub fn read(self) -> Result<sim::PieceRecord> {
+        let base = Base { id: BaseId(self.base), origin: self.origin.into(), yaw: self.yaw };
+        let (x, z, level) = self.spot;
+        Ok(sim::PieceRecord {
+            kind: self.guid,
+            site: Site { base, spot: Spot { x, z, level }, turn: self.turn },
+            health: self.health,
+            owner: PlayerId(self.owner),
+            is_open: self.open,
+            items: self.items.into_iter().map(Stowed::read).collect::<Result<_>>()?,
+            sleepers: self.sleepers.into_iter().map(PlayerId).collect(),
+            is_mislaid: self.mislaid,
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The JSON in a world's rows. These types are the format: the game's own may change freely.
+//!
+//! A field may be added with `#[serde(default)]`, and none may be renamed.
+
+mod map;
+mod player;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+pub use map::{Lying, Map, Piece};
+pub use player::Player;
+use serde::{Deserialize, Serialize};
+
+use crate::base::Guid;
+use crate::sim::{self, Cell, Page, Place};
+
+/// Of any number, so that nothing that is read can overflow the physics.
+const MAX_MAGNITUDE: f32 = 1e5;
+
+/// JSON has no NaN and no infinity, and one of them must not make a world unreadable.
+fn finite<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] {
+    let limit = |it: f32| if it.is_nan() { 0.0 } else { it.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) };
+    numbers.into().map(limit)
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Item {
+    guid: Guid,
+    count: u16,
+    quality: u8,
+    /// In base64.
+    #[serde(default, skip_serializing_if = "is_default")]
+    state: String,
+}
+
+impl Item {
+    fn of(sim::Item { guid, count, quality, state }: &sim::Item) -> Self {
+        Self { guid: *guid, count: *count, quality: *quality, state: BASE64_STANDARD.encode(state) }
+    }
+
+    fn read(self) -> Result<sim::Item> {
+        let Self { guid, count, quality, state } = self;
+        Ok(sim::Item { guid, count, quality, state: BASE64_STANDARD.decode(state)? })
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Stowed {
+    item: Item,
+    /// The page, the column and the row.
+    cell: Option<[u8; 3]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    turned: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    held: bool,
+}
+
+impl Stowed {
+    fn of(sim::Stowed { item, place, is_held }: &sim::Stowed) -> Self {
+        Self {
+            item: Item::of(item),
+            cell: place.map(|Place { corner, .. }| [corner.page.0, corner.x, corner.y]),
+            turned: place.is_some_and(|it| it.is_turned),
+            held: *is_held,
+        }
+    }
+
+    fn read(self) -> Result<sim::Stowed> {
+        let corner = self.cell.map(|[page, x, y]| Cell { page: Page(page), x, y });
+        let place = corner.map(|corner| Place { corner, is_turned: self.turned });
+        Ok(sim::Stowed { item: self.item.read()?, place, is_held: self.held })
+    }
+}

@@ -1,0 +1,161 @@
+//! What a plugin may use, and stopping a call that uses more.
+//!
+//! Time is processor time, so a busy machine switches no plugin off.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+
+use super::bridge::lock;
+use crate::base::{Allowance, TICKS_PER_SECOND};
+
+const MAX_STEPS_A_TICK: u64 = 500_000;
+/// Milliseconds: what a budget earns in each tick, and what it can save up.
+const MS_A_TICK: f32 = 4.0;
+const MAX_SAVED_MS: f32 = 100.0;
+/// For a script's own body, which runs only at a start or a `reload`.
+const MAX_START_MS: f32 = 1000.0;
+const MAX_MEBIBYTES: i64 = 256;
+/// The processor's clock and the memory take system calls, so they are read only this often.
+const TIME_BETWEEN_READINGS: Duration = Duration::from_millis(1);
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// Taken in this tick.
+    steps: u64,
+    milliseconds: Allowance,
+}
+
+impl Budget {
+    pub const FULL: Self = Self::of(MAX_SAVED_MS);
+    pub const TO_START: Self = Self::of(MAX_START_MS);
+
+    const fn of(saved_ms: f32) -> Self {
+        Self {
+            steps: 0,
+            milliseconds: Allowance::new(MS_A_TICK * TICKS_PER_SECOND as f32, saved_ms),
+        }
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.steps = 0;
+        self.milliseconds.earn();
+    }
+}
+
+/// Why a call was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Excess {
+    #[error("it took over {MAX_STEPS_A_TICK} steps in one tick; look for a loop that never ends")]
+    Steps,
+    #[error(
+        "it used up its time, which is {MS_A_TICK} ms a tick and up to {MAX_SAVED_MS} ms at once; look for a loop that never ends, or spread its steps over timers"
+    )]
+    Time,
+    #[error("it holds over {MAX_MEBIBYTES} MiB of memory")]
+    Memory,
+}
+
+/// It is shared by the plugin's thread and the server's, which never run at once.
+pub struct Meter(Mutex<Reading>);
+
+struct Reading {
+    /// That of the call under way.
+    budget: Budget,
+    /// The last that it ran in this call.
+    line: Option<usize>,
+    taken_at: Instant,
+    /// Of the plugin's thread.
+    thread_time: Duration,
+    /// The process's memory at the last reading in this call.
+    resident: Option<i64>,
+    /// By how much that has grown while this plugin ran. It finds what closures hold, which the engine cannot weigh.
+    grown: i64,
+}
+
+impl Reading {
+    fn charge_time(&mut self, time: Duration) {
+        self.budget.milliseconds.charge(time.as_secs_f32() * 1000.0);
+    }
+
+    /// Only on the plugin's thread.
+    fn read_clock(&mut self) {
+        let before = std::mem::replace(&mut self.thread_time, ThreadTime::now().as_duration());
+        self.charge_time(self.thread_time.saturating_sub(before));
+        self.taken_at = Instant::now();
+    }
+
+    fn read_memory(&mut self) {
+        let resident = memory_stats::memory_stats().map_or(0, |it| it.physical_mem as i64);
+        let before = self.resident.replace(resident).unwrap_or(resident);
+        self.grown = (self.grown + resident - before).max(0);
+    }
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self(Mutex::new(Reading {
+            budget: Budget::FULL,
+            line: None,
+            taken_at: Instant::now(),
+            thread_time: Duration::ZERO,
+            resident: None,
+            grown: 0,
+        }))
+    }
+}
+
+impl Meter {
+    pub fn begin_call(&self, budget: Budget) {
+        let mut reading = lock(&self.0);
+        (reading.budget, reading.line, reading.resident) = (budget, None, None);
+        reading.taken_at = Instant::now();
+    }
+
+    /// On the plugin's thread.
+    pub fn end_call(&self) {
+        lock(&self.0).read_clock();
+    }
+
+    /// What is left of the last call's.
+    pub fn budget(&self) -> Budget {
+        lock(&self.0).budget
+    }
+
+    pub fn charge(&self, steps: u64) {
+        lock(&self.0).budget.steps += steps;
+    }
+
+    /// For what the server's thread does on the plugin's behalf.
+    pub fn time(&self, work: impl FnOnce()) {
+        let began = ThreadTime::now();
+        work();
+        lock(&self.0).charge_time(began.elapsed());
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        lock(&self.0).line
+    }
+
+    pub fn reach_line(&self, line: usize) {
+        lock(&self.0).line = Some(line);
+    }
+
+    /// On the plugin's thread, before each step. Returns why the script must stop, if it must.
+    pub fn step(&self) -> Option<Excess> {
+        let mut reading = lock(&self.0);
+        reading.budget.steps += 1;
+        if reading.taken_at.elapsed() >= TIME_BETWEEN_READINGS {
+            reading.read_clock();
+            reading.read_memory();
+        }
+        if reading.grown >> 20 > MAX_MEBIBYTES {
+            Some(Excess::Memory)
+        } else if reading.budget.steps > MAX_STEPS_A_TICK {
+            Some(Excess::Steps)
+        } else {
+            (reading.budget.milliseconds.left() == 0.0).then_some(Excess::Time)
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Where the plugins' stores are kept: in the world, so that the two are saved together, or in a
+//! game with no world in a JSON file beside each script.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result};
+
+use super::bridge::lock;
+use super::store::{SharedStore, Store};
+use crate::base::{Chore, Lock, disk};
+use crate::save::{StoreChanges, StoreValues};
+
+#[derive(Default)]
+pub struct Stores {
+    /// By the plugin's name. They outlast a `reload`.
+    all: BTreeMap<String, SharedStore>,
+    is_in_a_world: bool,
+    /// With no world: what writes each file, and what keeps other games from writing them too.
+    writers: BTreeMap<String, Chore>,
+    lock: Option<Lock>,
+}
+
+impl Stores {
+    /// Only while no plugin runs.
+    pub fn move_to_world(&mut self, saved: BTreeMap<String, StoreValues>) {
+        let shared = |(name, values)| (name, Arc::new(Mutex::new(Store::of(values))));
+        self.writers.clear();
+        self.all = saved.into_iter().map(shared).collect();
+        (self.is_in_a_world, self.lock) = (true, None);
+    }
+
+    /// Before any plugin in `dir` starts.
+    pub fn claim(&mut self, dir: &Path) -> Result<()> {
+        if self.is_in_a_world || self.lock.is_some() {
+            return Ok(());
+        }
+        // In a folder that cannot be written, no game can overwrite another's stores.
+        let Ok(lock) = Lock::try_beside(&dir.join(".stores")) else { return Ok(()) };
+        let remedy = "stop it first, or give this one a `--world` or another `--data-dir`";
+        let why =
+            || format!("another game keeps its plugins' stores in {}; {remedy}", dir.display());
+        self.lock = Some(lock.with_context(why)?);
+        Ok(())
+    }
+
+    /// A world that has no store for the plugin takes the one in `file`, which stays as it is.
+    pub fn open(&mut self, name: &str, file: &Path) -> Result<SharedStore> {
+        // A file that is up to date is read again, since its host may have edited it.
+        let is_in_its_file = self.writers.get(name).is_some_and(|it| it.do_now().is_ok());
+        if let Some(store) = self.all.get(name).filter(|_| !is_in_its_file) {
+            return Ok(store.clone());
+        }
+        let store = Arc::new(Mutex::new(Store::read(file)?));
+        if !self.is_in_a_world {
+            lock(&store).unsaved.clear();
+            let (shared, file) = (store.clone(), file.to_owned());
+            self.writers.insert(name.to_owned(), Chore::start(move || write(&shared, &file))?);
+        }
+        self.all.insert(name.to_owned(), store.clone());
+        Ok(store)
+    }
+
+    /// For a save of the world.
+    pub fn take_changes(&mut self) -> BTreeMap<String, StoreChanges> {
+        let take = |(name, store): (&String, &SharedStore)| {
+            let changes = std::mem::take(&mut lock(store).unsaved);
+            (!changes.is_empty()).then(|| (name.clone(), changes))
+        };
+        self.all.iter().filter_map(take).collect()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.writers.values().flat_map(Chore::failures)
+    }
+
+    /// Each is tried, whatever becomes of the others.
+    pub fn close_files(&mut self) -> Result<()> {
+        let outcomes: Vec<Result<()>> = self.writers.values().map(Chore::do_now).collect();
+        self.writers.clear();
+        self.lock = None;
+        outcomes.into_iter().collect()
+    }
+}
+
+fn write(store: &SharedStore, file: &Path) -> Result<()> {
+    let mut locked = lock(store);
+    let mut written = std::mem::take(&mut locked.unsaved);
+    if written.is_empty() {
+        return Ok(());
+    }
+    let json = locked.to_json();
+    drop(locked);
+    // The whole file is written each time, so here it matters only that something is unsaved.
+    disk::write_private(file, json).inspect_err(|_| lock(store).unsaved.append(&mut written))
+}

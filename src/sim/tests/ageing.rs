@@ -1,0 +1,125 @@
+//! How long things stay on the ground, and that nobody can shorten that for another.
+
+use glam::Vec3;
+
+use crate::base::{PlayerId, TICKS_PER_SECOND};
+use crate::content::Slot;
+use crate::sim::building::PieceId;
+use crate::sim::testing::{ME, PLOT, tapping};
+use crate::sim::{Button, Cause, Cell, Command, Event, Mode, Page, Place, Work, World};
+
+const OTHER: PlayerId = PlayerId(2);
+const NEAR: Vec3 = Vec3::new(70.0, 0.0, 36.0);
+const FAR: Vec3 = Vec3::new(20.0, 0.0, -390.0);
+
+fn pass(world: &mut World, seconds: u32) {
+    (0..seconds * TICKS_PER_SECOND).for_each(|_| world.step());
+}
+
+fn count(world: &World, item: &str) -> usize {
+    world.loose_items().filter(|it| it.guid == world.content.guid(item)).count()
+}
+
+fn drop_one(world: &mut World, id: PlayerId, item: &str) {
+    let content = world.content.clone();
+    world.bestow(id, content.item_named(item).unwrap(), 1).unwrap();
+    world.drop_item(id, Some(content.guid(item))).unwrap();
+}
+
+/// `ME` has died at `at` with a carbine, and `OTHER` is near the firing line.
+fn with_a_death(at: Vec3) -> World {
+    let mut world = World::of(Mode::Range, 0);
+    world.join(OTHER);
+    world.teleport(ME, at).unwrap();
+    world.arm(&["carbine"]);
+    world.kill(ME, Cause::Fall);
+    world
+}
+
+fn seconds_left(world: &World) -> Vec<u32> {
+    world.players[&ME].remains.piles.iter().map(|it| it.seconds_left).collect()
+}
+
+#[test]
+fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
+    let mut world = with_a_death(NEAR);
+    drop_one(&mut world, ME, "axe");
+    (0..650).for_each(|_| drop_one(&mut world, OTHER, "wood_pillar"));
+    assert_eq!(count(&world, "wood_pillar"), 512);
+    let content = world.content.clone();
+    (0..30).for_each(|_| world.bestow(OTHER, content.item_named("helmet").unwrap(), 100).unwrap());
+    assert_eq!([count(&world, "carbine"), count(&world, "axe")], [1, 1]);
+    let heaped = world.record("").heaps.values().flatten().count();
+    assert_eq!(
+        count(&world, "helmet") + heaped + world.players[&OTHER].kit.inventory.items().count(),
+        3000
+    );
+    world.arm(&["pistol"]);
+    world.drop_item(ME, None).unwrap();
+    assert!(
+        heaped > 0 && world.record("").heaps.keys().any(|it| it.owner == ME),
+        "it waits for room"
+    );
+}
+
+#[test]
+fn a_pile_ages_only_while_its_owner_is_alive_and_in_the_game() {
+    let mut world = with_a_death(FAR);
+    world.run(14.0, Command::IDLE);
+    assert_eq!(seconds_left(&world), [1800]);
+    world.tick(tapping(Button::Jump));
+    pass(&mut world, 100);
+    assert_eq!(seconds_left(&world), [1700]);
+    world.leave(ME, "Ash");
+    pass(&mut world, 1800);
+    assert_eq!((count(&world, "carbine"), world.record("").heaps.len()), (0, 1));
+    world.teleport(OTHER, FAR + Vec3::Z * 60.0).unwrap();
+    pass(&mut world, 1);
+    assert_eq!(count(&world, "carbine"), 1, "others can still find it");
+    world.teleport(OTHER, NEAR).unwrap();
+    pass(&mut world, 1);
+    world.join(ME);
+    assert_eq!(seconds_left(&world), [1700]);
+    pass(&mut world, 1699);
+    assert_eq!(count(&world, "carbine"), 1);
+    pass(&mut world, 1);
+    assert_eq!((count(&world, "carbine"), seconds_left(&world)), (0, vec![]));
+}
+
+#[test]
+fn nothing_vanishes_in_front_of_anybody() {
+    let mut world = World::of(Mode::Range, 0);
+    drop_one(&mut world, ME, "axe");
+    pass(&mut world, 1900);
+    assert_eq!(count(&world, "axe"), 1);
+    world.teleport(ME, FAR).unwrap();
+    pass(&mut world, 1);
+    assert_eq!(count(&world, "axe"), 0);
+}
+
+#[test]
+fn what_falls_out_of_a_crate_waits_for_the_crates_owner() {
+    let mut world = World::of(Mode::Range, 0).with_hut();
+    world.arm(&["axe"]);
+    world.teleport(ME, PLOT).unwrap();
+    world.act_at(ME, PLOT + Vec3::new(1.0, 0.4, -1.0), tapping(Button::Use));
+    let [hands, store] = [Page::HANDS, Page::STORE].map(|page| Cell { page, x: 0, y: 0 });
+    world.move_item(ME, hands, Place { corner: store, is_turned: false }).unwrap();
+    world.leave(ME, "Ash");
+    world.join(OTHER);
+    world.demolish(PieceId(9), OTHER, Work::Broke);
+    pass(&mut world, 1900);
+    assert_eq!(count(&world, "axe"), 1);
+}
+
+#[test]
+fn goggles_that_have_no_room_fall_and_their_owner_is_told() {
+    let mut world = World::of(Mode::Range, 0);
+    world.dress(ME, &["goggles_military"]);
+    let content = world.content.clone();
+    world.bestow(ME, content.item_named("red_dot").unwrap(), 40).unwrap();
+    world.events.clear();
+    world.change_clothes(ME, Slot::Glasses, |kit, _| kit.unwear(Slot::Glasses, None)).unwrap();
+    let item = content.guid("goggles_military");
+    assert!(world.events.contains(&Event::Spilled { by: ME, item, count: 1 }));
+}
