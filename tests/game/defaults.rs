@@ -110,7 +110,7 @@ fn a_world_is_refused_on_other_ground_until_that_is_accepted_and_then_nobody_fal
         image::GrayImage::new(4, 4).save(dir.join("mods/mesa/maps/flat.png")).unwrap();
     };
     lay_ground(60);
-    play(dir, "--mode survival --map mesa", "teleport 9 60 9;give axe;mode range").succeeded();
+    play(dir, "", "mode survival mesa;teleport 9 60 9;give axe;mode range").succeeded();
     for height in [5, 90] {
         lay_ground(height);
         assert!(play(dir, "", "mode survival").errors.contains("nightglass world accept-ground"));
@@ -283,7 +283,7 @@ fn bots_end_when_their_time_is_up_even_among_more_zombies_than_they_can_keep_up_
     let mut ash = Console::client(dir.path(), &address, "--identity ash");
     ash.ask("state");
     server.ask("teleport 246 3.5 319 ash\nhorde 500 ash\nhorde 500 ash\nstate");
-    let mut bots = Console::start(
+    let bots = Console::start(
         dir.path(),
         &format!("bots --connect {address} --count 60 --seconds 5"),
         Stdio::piped(),

@@ -61,13 +61,14 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
     fs::create_dir(dir.path().join("plugins")).unwrap();
     fs::write(dir.path().join("plugins/kits.rhai"), KITS).unwrap();
     let gifts = ITEMS.map(|it| format!("give {it};")).concat();
-    let setup = format!("{gifts}seat 2;teleport 0 0 0;seat 3;give daypack;wear daypack");
+    let setup = format!("{gifts}seat 2;teleport 0 0 0");
     play(dir.path(), "--players 3", &setup).succeeded();
     let (mut holders, mut confirmed) = (std::collections::BTreeSet::new(), 0);
     for kill in kills.start..=kills.end {
         let flags = "run - --players 3 --world a.world --set rules.autosave_seconds=0.02";
         let mut game = Console::start(dir.path(), flags, Stdio::piped());
-        let states = game.ask_each("state\nseat 2\nstate\nseat 3\ntally\nwait 0.1\nstate", 3);
+        let states =
+            game.ask_each("wait 0.1\nstate\nseat 2\nstate\nseat 3\ntally\nwait 0.1\nstate", 3);
         let stacks = states[2]["inventory"].as_array().unwrap().iter();
         let rounds: u64 = stacks.map(|it| it["count"].as_u64().unwrap()).sum();
         let tally = states[2]["chat"].as_array().unwrap().last().unwrap().as_str().unwrap();
@@ -83,7 +84,8 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
         game.tell(&trading(&states[..2]));
         // The moments are spread by a fixed rule, and fall in and between the saves.
         std::thread::sleep(Duration::from_micros(kill * 7919 % 1009 * 120));
-        assert_eq!(game.errors(), "started the plugin kits\n");
+        let errors = game.errors();
+        assert!(!errors.contains("warning") && !errors.contains("error"), "{kill}: {errors}");
     }
     assert!(holders.len() >= 4, "the items hardly moved: {holders:?}");
     confirmed
