@@ -68,6 +68,14 @@ impl Launch {
         (self.saves_survival && !self.is_for_show).then_some(path)
     }
 
+    /// The world that the game starts in, if it is saved from the start.
+    pub fn world_choice(&self) -> Option<WorldChoice> {
+        let path = self.survival_file().filter(|_| self.mode == Mode::Survival);
+        let for_survival =
+            path.map(|path| WorldChoice { path, resumes: false, waits_for_disk: false });
+        self.world.clone().or(for_survival)
+    }
+
     pub fn mods(&self) -> Vec<Source> {
         self.data_dir.iter().flat_map(|dir| Source::mods_in(&dir.join("mods"))).collect()
     }

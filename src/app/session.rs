@@ -68,6 +68,10 @@ impl Session {
             Self::answered(call, *welcome, maps, passport, settings)?
         } else {
             progress(Loading::Land);
+            if launch.world_choice().is_some() {
+                // Without their key they would come as a stranger, and what they then did would be nobody's.
+                passport.player_key(0)?;
+            }
             let server = open_server(launch, content)?;
             let mut venue = Venue::Private(server.into(), company.conditions);
             progress(Loading::Joining);
@@ -144,6 +148,11 @@ impl Session {
         }
         warnings.iter().for_each(|text| tracing::warn!("{text}"));
         self.warnings.append(&mut warnings);
+    }
+
+    /// For a game that is about to be closed, while it can still go on. One that is hosted is not tried.
+    pub fn try_saving(&mut self) -> Result<()> {
+        if let Venue::Private(server, _) = &mut self.venue { server.save_now() } else { Ok(()) }
     }
 
     /// Saves the world, if this machine keeps one. Nothing that happens afterwards is saved.

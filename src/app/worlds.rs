@@ -9,7 +9,7 @@ use super::Launch;
 use crate::content::Content;
 use crate::save::WorldFile;
 use crate::server::{Access, Server};
-use crate::sim::{Arena, Mode};
+use crate::sim::Arena;
 
 #[derive(Clone, Debug)]
 pub struct WorldChoice {
@@ -34,10 +34,7 @@ pub fn open_server(launch: &Launch, content: Arc<Content>) -> Result<Server> {
 
 fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     let asked = Arena::new(launch.mode, launch.map.as_deref());
-    let for_survival = launch.survival_file().filter(|_| launch.mode == Mode::Survival);
-    let for_survival =
-        for_survival.map(|path| WorldChoice { path, resumes: false, waits_for_disk: false });
-    let Some(choice) = launch.world.clone().or(for_survival) else {
+    let Some(choice) = launch.world_choice() else {
         let mut server = Server::new(content, asked, launch.seed, launch.rules)?;
         server.keep_survival_in(launch.survival_file());
         return Ok(server);

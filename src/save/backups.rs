@@ -94,9 +94,7 @@ pub(super) fn make(files: &Files) -> Result<()> {
 fn add(files: &Files, draft: Draft) -> Result<()> {
     let recent = files.paths.recent_backups();
     let rename = |from: &Path, to: &Path| {
-        fs::create_dir_all(to.parent().unwrap_or(to))
-            .and_then(|()| fs::rename(from, to))
-            .with_context(|| format!("cannot write {}", to.display()))
+        fs::rename(from, to).with_context(|| format!("cannot write {}", to.display()))
     };
     let free = recent.iter().position(|it| !it.is_file());
     if free.is_none() {
@@ -116,7 +114,7 @@ fn place_in_folder(paths: &Paths, file: &Path, suffix: &str) -> Result<PathBuf> 
         None => file.metadata()?.modified()?.into(),
     };
     loop {
-        let place = paths.backup_folder().join(time.name() + suffix);
+        let place = paths.make_backup_folder()?.join(time.name() + suffix);
         if !place.exists() || fs::read(&place).ok() == Some(fs::read(file)?) {
             return Ok(place);
         }

@@ -60,6 +60,8 @@ pub fn plainly(error: Error) -> Error {
     match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
         Some(ErrorCode::DiskFull) => Error::msg("the disk is full"),
         Some(ErrorCode::SystemIoFailure) => Error::msg("the disk is full or failing"),
+        Some(ErrorCode::DatabaseCorrupt) => Error::msg("it is cut short or scrambled"),
+        Some(ErrorCode::NotADatabase) => Error::msg("it does not begin as a world does"),
         Some(_) => Error::msg(error.to_string()),
         None => error,
     }

@@ -40,6 +40,28 @@ impl Paths {
         (1..).map(|number: u32| self.beside(&format!("damaged{number}")))
     }
 
+    /// A host who restores a backup as root must not take the files away from the server's own user.
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has owners"))]
+    fn give_to_the_owner(&self, file: &Path) {
+        #[cfg(unix)]
+        if let Some(owned) = self.world.ancestors().find_map(|it| it.metadata().ok()) {
+            use std::os::unix::fs::{MetadataExt, chown};
+            // Only root may, and for anybody else it is theirs already.
+            chown(file, Some(owned.uid()), Some(owned.gid())).ok();
+        }
+    }
+
+    /// Returns the folder of the older backups, which is made if it is not there.
+    pub fn make_backup_folder(&self) -> Result<PathBuf> {
+        let folder = self.backup_folder();
+        if !folder.is_dir() {
+            fs::create_dir(&folder)
+                .with_context(|| format!("cannot write {}", folder.display()))?;
+            self.give_to_the_owner(&folder);
+        }
+        Ok(folder)
+    }
+
     fn journal(&self) -> PathBuf {
         let mut name = self.world.clone().into_os_string();
         name.push("-journal");
@@ -65,6 +87,7 @@ impl Files {
         let paths = Paths::of(world)?;
         let lock = Lock::try_beside(&paths.world)?;
         let lock = lock.context("another game or server has it open; stop that one first")?;
+        paths.give_to_the_owner(&paths.beside("lock"));
         Ok(Self { paths, _lock: lock })
     }
 
@@ -75,6 +98,7 @@ impl Files {
         remove_if_there(&path)
             .and_then(|()| disk::private_options().write(true).create_new(true).open(&path))
             .with_context(|| format!("cannot write {}", path.display()))?;
+        self.paths.give_to_the_owner(&path);
         Ok(Draft(path))
     }
 
@@ -116,7 +140,6 @@ impl Draft {
     pub fn keep_as(self, path: &Path) -> Result<()> {
         let keep = || -> io::Result<()> {
             let folder = path.parent().unwrap_or(path);
-            fs::create_dir_all(folder)?;
             File::options().write(true).open(&self.0)?.sync_all()?;
             fs::rename(&self.0, path)?;
             // Windows cannot open a folder as a file, and journals a rename by itself.

@@ -205,6 +205,19 @@ impl Server {
         self.warnings.push(text.to_owned());
     }
 
+    /// Waits for the disk. A game with no world has nothing to lose, and succeeds.
+    pub fn save_now(&mut self) -> Result<()> {
+        if self.saving.is_none() {
+            return Ok(());
+        }
+        let save = self.take_save();
+        let commit = move |file: &mut WorldFile| {
+            file.stage(save);
+            file.commit()
+        };
+        self.ask_file(commit).map(drop)
+    }
+
     /// Saves for the last time, and lets go of the file.
     pub fn close_file(&mut self) -> Result<()> {
         self.stop_plugins();

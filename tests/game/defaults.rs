@@ -290,3 +290,15 @@ fn bots_end_when_their_time_is_up_even_among_more_zombies_than_they_can_keep_up_
     );
     assert_eq!(bots.answer()["bots"], 60);
 }
+
+#[test]
+fn a_world_is_not_played_as_a_stranger_because_the_players_key_is_damaged() {
+    let dir = tempfile::tempdir().unwrap();
+    write(dir.path(), "keys/player.key", "oops");
+    let outcome = play(dir.path(), "", "state");
+    assert!(
+        outcome.code == Some(1) && outcome.errors.contains("restore the file"),
+        "{}",
+        outcome.errors
+    );
+}

@@ -40,6 +40,9 @@ impl Playing {
     }
 
     fn carry_out(&mut self, request: Request) -> Result<()> {
+        if matches!(request, Request::Leave | Request::Quit) && !self.may_leave() {
+            return Ok(());
+        }
         let (session, stage) = (&mut self.game.session, &mut self.game.stage);
         match request {
             Request::Set { key, value } => {

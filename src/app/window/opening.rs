@@ -66,6 +66,7 @@ impl Playing {
             consoles: std::array::from_fn(Script::of_seat),
             call: None,
             inspection: None,
+            was_warned_of_loss: false,
             asking: Company::default(),
             pacer: Pacer::new(),
         };

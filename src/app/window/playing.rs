@@ -66,6 +66,8 @@ pub struct Playing {
     pub(super) asking: Company,
     /// It reads the backups that the menu is to show.
     pub(super) inspection: Option<JoinHandle<Vec<Finding>>>,
+    /// They were told that leaving would lose what could not be saved.
+    pub(super) was_warned_of_loss: bool,
     pub(super) watcher: Option<Watcher>,
     pub(super) pacer: Pacer,
 }

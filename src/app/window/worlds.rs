@@ -56,6 +56,16 @@ impl Playing {
         Ok(())
     }
 
+    /// The first time that a world cannot be saved as it is left, the game goes on, so that the player can make room.
+    pub(super) fn may_leave(&mut self) -> bool {
+        let failure = self.game.session.try_saving().err().filter(|_| !self.was_warned_of_loss);
+        self.was_warned_of_loss = failure.is_some();
+        let Some(why) = failure else { return true };
+        let stage = &mut self.game.stage;
+        stage.notify(stage.ui.language.fill("notice.not_left", &[("reason", &format!("{why:#}"))]));
+        false
+    }
+
     pub(super) fn accept_ground(&mut self, name: &str, outing: Outing) -> Result<()> {
         WorldFile::open(&self.world_path(name), 0)?.accept_ground()?;
         self.enter_world(name, outing)

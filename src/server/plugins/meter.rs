@@ -13,7 +13,9 @@ use crate::base::{Allowance, TICKS_PER_SECOND};
 const MAX_STEPS_A_TICK: u64 = 500_000;
 /// Milliseconds: what a budget earns in each tick, and what it can save up.
 const MS_A_TICK: f32 = 4.0;
-const MAX_SAVED_MS: f32 = 100.0;
+const MAX_SAVED_MS: f32 = 50.0;
+/// For commands once one has passed a limit, since a player can type that again and again.
+const MAX_SAVED_ON_PROBATION_MS: f32 = 16.0;
 /// For a script's own body, which runs only at a start or a `reload`.
 const MAX_START_MS: f32 = 1000.0;
 const MAX_MEBIBYTES: i64 = 256;
@@ -36,6 +38,13 @@ impl Budget {
             steps: 0,
             milliseconds: Allowance::new(MS_A_TICK * TICKS_PER_SECOND as f32, saved_ms),
         }
+    }
+
+    /// It starts with nothing.
+    pub fn on_probation() -> Self {
+        let mut budget = Self::of(MAX_SAVED_ON_PROBATION_MS);
+        budget.milliseconds.charge(MAX_SAVED_ON_PROBATION_MS);
+        budget
     }
 
     pub fn begin_tick(&mut self) {

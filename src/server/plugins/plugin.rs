@@ -120,7 +120,9 @@ impl Plugin {
     ) -> Result<(), String> {
         let budget = *self.budget_for(reason);
         let outcome = self.run(Some((hook.clone(), arguments)), budget, server);
-        *self.budget_for(reason) = self.meter.budget();
+        let has_overrun = reason == Reason::Command && matches!(outcome, Err(Fault::Limit(_)));
+        *self.budget_for(reason) =
+            if has_overrun { Budget::on_probation() } else { self.meter.budget() };
         outcome.or_else(|fault| self.judge(fault, reason, server))
     }
 

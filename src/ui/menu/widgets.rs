@@ -70,7 +70,7 @@ impl Easel<'_> {
             }
             Widget::Value(value, _) => self.value(field, value),
             Widget::Fact(value) => {
-                pen.text(field.right_center(), Align2::RIGHT_CENTER, value, words(13.0), QUIET);
+                pen.text(field.center(), Align2::CENTER_CENTER, value, words(FONT_SIZE), QUIET);
             }
             Widget::Offer { price, is_affordable, .. } => {
                 let color = if *is_affordable { GOOD } else { QUIET };

@@ -83,10 +83,17 @@ fn losing_the_gpu_saves_the_world_and_comes_back_to_the_menu_with_the_reason() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn survival_that_is_started_from_the_command_line_is_saved() {
+fn survival_that_is_started_from_the_command_line_is_saved_and_is_not_left_unsaved_unawares() {
     let mut desktop = Desktop::open(&["--size", "320x240", "--mode", "survival"]);
     desktop.ask("give axe\nsave\nstate");
     let world = desktop.dir.path().join("worlds/survival.world");
     let checked = crate::harness::launch(&["world", "check", world.to_str().unwrap()], "", &[]);
     assert!(checked.succeeded().out.contains("1 player(s)"));
+
+    let obstacle = world.with_added_extension("new");
+    fs::remove_file(&world).and_then(|()| fs::create_dir(&obstacle)).unwrap();
+    desktop.keys_to("Escape Up Up Return", "notice");
+    fs::remove_dir(obstacle).unwrap();
+    desktop.keys_to("Return Return", "main");
+    assert!(world.exists());
 }
