@@ -105,6 +105,7 @@ impl SavedGame {
             outfit(&mut server.world, id)?;
             server.world.bestow(id, content.item_named("pistol")?, 50)?;
         }
+        ensure!(server.world.strewn().count() >= 2500, "the ground is not full");
         let time = |_| {
             server.tick();
             let started = Instant::now();

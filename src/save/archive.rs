@@ -35,10 +35,31 @@ pub struct Archive {
     thread: Option<JoinHandle<()>>,
 }
 
+/// Linux may run a thread that it wakes at once, on the waker's core, which would put a whole save into
+/// the tick. A batch thread waits its turn, and still gets its fair share.
+#[cfg(target_os = "linux")]
+fn never_preempt() {
+    use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+    let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
+    let thread = thread_priority::thread_native_id();
+    thread_priority::set_thread_priority_and_policy(
+        thread,
+        ThreadPriority::Os(Default::default()),
+        policy,
+    )
+    .ok();
+}
+
 impl Archive {
     pub fn start(mut file: WorldFile) -> Result<Self> {
         let (jobs, queue) = channel::<Job>();
-        let work = move || queue.into_iter().for_each(|job| job(&mut file));
+        let work = move || {
+            #[cfg(target_os = "linux")]
+            never_preempt();
+            for job in queue {
+                job(&mut file);
+            }
+        };
         let thread = std::thread::Builder::new().name("saver".to_owned()).spawn(work)?;
         Ok(Self { jobs: Some(jobs), notices: channel(), thread: Some(thread) })
     }

@@ -25,6 +25,7 @@ impl World {
     pub fn state(&self) -> MapState {
         let mut lying = self.mislaid.clone();
         if self.keeps_things() {
+            lying.reserve(self.loose.len());
             lying.extend(self.lying());
         }
         MapState {
