@@ -48,6 +48,6 @@ fn main() -> anyhow::Result<()> {
         println!("  a start:             {}", spread(starts));
     }
     let ticks = SavedGame::ticks_of_a_full_server(&dir.path().join("full.world"), SAVES)?;
-    println!("64 players and the ground full\n  a save, of its tick: {}", spread(ticks));
+    println!("100 players and the ground full\n  a save, of its tick: {}", spread(ticks));
     Ok(())
 }

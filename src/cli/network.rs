@@ -36,9 +36,10 @@ impl Password {
     }
 }
 
+/// Spaces at the end are left out, since `echo` on Windows adds one.
 fn read_password(path: &str) -> Result<String, String> {
     let contents = text::read(path.as_ref()).map_err(|error| format!("{error:#}"))?;
-    let first_line = contents.lines().next().filter(|line| !line.trim().is_empty());
+    let first_line = contents.lines().next().map(str::trim_end).filter(|line| !line.is_empty());
     first_line.map(str::to_owned).ok_or_else(|| "its first line is empty".to_owned())
 }
 

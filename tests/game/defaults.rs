@@ -201,7 +201,7 @@ fn a_configuration_that_is_missing_or_empty_stops_the_start() {
 #[test]
 fn a_password_can_come_from_a_file_or_the_environment() {
     let dir = tempfile::tempdir().unwrap();
-    write(dir.path(), "secret", "\u{feff}oak tree\r\n");
+    write(dir.path(), "secret", "\u{feff}oak tree \r\n");
     let (_server, address) =
         Console::server(dir.path(), "--mode range --password-file secret", Stdio::null());
     for (password, code) in [("oak tree", 0), ("", 1)] {
