@@ -27,7 +27,7 @@ impl SaveTime {
     /// Reads a name, and returns what follows it.
     pub fn split_name(name: &str) -> Option<(Self, &str)> {
         let (stamp, rest) = name.split_once('Z')?;
-        let fields = stamp.split(['-', 'T', '.']).map(|field| field.parse().ok());
+        let fields = stamp.split(['-', 'T', '.']).map(|field| field.parse::<u16>().ok());
         let [year, month, day, hour, minute, second, millisecond] =
             fields.collect::<Option<Vec<u16>>>()?[..]
         else {
