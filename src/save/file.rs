@@ -31,7 +31,7 @@ enum Condition {
     Current { header: Header, is_verified: bool },
     New,
     Outdated { format: u32 },
-    Damaged { notice: String },
+    Damaged,
 }
 
 pub struct WorldFile {
@@ -232,10 +232,12 @@ impl WorldFile {
             notice +=
                 &format!(". The saves of {} player(s) who are away {fate}", expected - players);
         }
+        let remark = self.files.keep_damaged()?;
+        self.notices.push(format!("{notice}{remark}"));
         for (id, value) in rows {
             self.unwritten.entry(id).or_insert(Some(value));
         }
-        self.condition = Condition::Damaged { notice };
+        self.condition = Condition::Damaged;
         Ok(())
     }
 
@@ -274,16 +276,9 @@ impl WorldFile {
     }
 
     fn write_anew(&mut self) -> Result<()> {
-        let notice = match &self.condition {
-            Condition::Outdated { format } => {
-                backups::keep_before_migration(&self.files, *format)?;
-                None
-            }
-            Condition::Damaged { notice } => {
-                Some(format!("{notice}{}", self.files.keep_damaged()?))
-            }
-            Condition::New | Condition::Current { .. } => None,
-        };
+        if let Condition::Outdated { format } = self.condition {
+            backups::keep_before_migration(&self.files, format)?;
+        }
         let lazy = self.unwritten.iter().filter(|(id, _)| id.kind.is_lazy());
         let rows = self.rows.iter().chain(lazy.filter_map(|(id, it)| Some((id, it.as_ref()?))));
         let draft = self.files.draft()?;
@@ -291,7 +286,6 @@ impl WorldFile {
         self.files.replace_world(draft)?;
         self.condition = Condition::Current { header, is_verified: true };
         self.unwritten.clear();
-        self.notices.extend(notice);
         Ok(())
     }
 
