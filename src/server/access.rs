@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Item, value};
 
 use super::visitors::Visitors;
-use crate::base::{Ledger, PlayerId, text};
+use crate::base::{Ledger, Lock, PlayerId, text};
 use crate::content::DataFile;
 use crate::net::Parting;
 use crate::sim::{Permission, Permissions};
@@ -70,6 +70,8 @@ impl Access {
         if is_missing && !self.lists.allow_list && self.lists.players.is_empty() {
             return Ok(());
         }
+        // On Windows, reading can make another server's write fail. A folder that is read-only has no lock.
+        let _lock = Lock::to_edit(path).ok();
         self.lists = Self::check(path)?;
         Ok(())
     }
