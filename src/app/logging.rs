@@ -31,7 +31,7 @@ const OWN: &str = env!("CARGO_CRATE_NAME");
 /// Past this a file becomes `NAME.old.log`, so a game that runs for weeks fills no disk.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
-/// Of entries that wait for a reader or a disk.
+/// Each log drops entries once this many bytes wait for its reader or its disk.
 const MAX_QUEUED_BYTES: usize = 1 << 20;
 
 static OUTLETS: OnceLock<Vec<Outlet>> = OnceLock::new();

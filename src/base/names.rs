@@ -10,7 +10,7 @@ pub const LONGEST_NAME: usize = 20;
 pub const NAMELESS: &str = "Player";
 /// More digits than this could be taken for an id.
 const MAX_DIGITS: usize = 9;
-/// These end a name in the chat and in the log, and start a selector.
+/// No name may hold these signs, which frame a name in the chat and the log, or start a selector.
 const RESERVED_SIGNS: [char; 4] = ['<', '>', ':', '@'];
 /// It draws nothing, though Unicode does not count it as invisible.
 const BRAILLE_BLANK: char = '\u{2800}';

@@ -18,7 +18,7 @@ use crate::sim::{Arena, Changes, Mode, Toggle};
 
 /// Bytes. Several times the longest wardrobe.
 const MOST_READ: u64 = 16_384;
-/// Of the players that an error names.
+/// An error lists at most this many players.
 const MAX_LISTED: usize = 24;
 
 #[derive(Subcommand)]

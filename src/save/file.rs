@@ -15,7 +15,7 @@ use crate::base::PlayerId;
 use crate::sim::{Arena, Changes, Ground, MapRecord, Mode, PlayerRecord};
 
 const TIME_BETWEEN_BACKUPS: Duration = Duration::from_secs(5 * 60);
-/// Of those who have gone by one name.
+/// A search by name returns at most this many players from the file.
 const MAX_NAMESAKES: u32 = 32;
 
 #[derive(Debug, thiserror::Error)]

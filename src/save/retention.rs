@@ -13,7 +13,7 @@ const HOUR_MS: u64 = 60 * MINUTE_MS;
 const DAY_MS: u64 = 24 * HOUR_MS;
 /// The length of each tier's spans, and how many it keeps.
 const TIERS: [(u64, usize); 4] = [(DAY_MS, 7), (HOUR_MS, 24), (7 * DAY_MS, 8), (5 * MINUTE_MS, 12)];
-/// Of the others from the last hour, which restarts make. The oldest are kept.
+/// Restarts make backups that no tier wants. The oldest few from the last hour are kept too.
 const MAX_EXTRAS: usize = 12;
 const MAX_REPLACED: usize = 12;
 pub const MAX_BYTES: u64 = 1 << 30;

@@ -40,7 +40,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// These grow with every player who has ever come, so each is read only when it is needed.
+    /// Lazy rows grow with every player who has ever come, so each is read only when it is needed.
     pub fn is_lazy(self) -> bool {
         matches!(self, Self::Player | Self::Name)
     }
@@ -88,7 +88,7 @@ pub fn scoped<'a, T>(
     from_the_first.take_while(move |(id, _)| id.kind == kind && id.scope == scope)
 }
 
-/// Of the rows of one kind. Both numbers wrap.
+/// The count of the rows of one kind, and the sum of their checksums. Both numbers wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub rows: u32,

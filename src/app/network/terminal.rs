@@ -15,7 +15,7 @@ use crate::console::{self, Command, GearCommand};
 use crate::profile::{Spread, resident_bytes};
 use crate::server::Server;
 
-/// Of answers that wait for whoever reads standard output. The longest is under half of it.
+/// Answers are dropped once this many bytes wait for standard output. One `pieces` can be 13 MB.
 const MAX_QUEUED_BYTES: usize = 64 << 20;
 
 /// Standard output, behind whatever has been logged until then.

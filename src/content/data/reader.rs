@@ -38,7 +38,7 @@ impl From<Fault> for Mistake {
 fn plainly(expected: &dyn Expected) -> String {
     let words = match expected.to_string().as_str() {
         "f32" | "f64" => "a number".to_owned(),
-        // These two are what the type holds. A field's own range may be narrower, so they state none.
+        // A field's range may be narrower than its type's, so these messages do not read as a range.
         "u8" => "a whole number that is neither negative nor over 255".to_owned(),
         "u16" => "a whole number that is neither negative nor over 65535".to_owned(),
         "i64" => "a whole number".to_owned(),

@@ -91,7 +91,7 @@ impl Terrain {
     }
 
     /// The length of a side, in metres.
-    /// Of its grid, its heights and the levels of its water. It is stored in worlds, so its recipe is fixed.
+    /// The CRC-32 of the grid, the heights and the water levels. Worlds store it, so it must never change.
     pub fn checksum(&self) -> u32 {
         let grid = [self.origin.x, self.origin.y, self.cell_size];
         let numbers =

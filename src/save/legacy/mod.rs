@@ -20,7 +20,7 @@ const LARGEST_NUMBER: f32 = 1e5;
 
 pub struct Saved {
     pub seed: u64,
-    /// Of each arena that has been played, the latest last.
+    /// Each arena that has been played has a record, and the latest is last.
     pub maps: Vec<(Arena, MapRecord)>,
 }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::Guid;
 use crate::sim::{self, Cell, Page, Place};
 
-/// Of any number, so that nothing that is read can overflow the physics.
+/// Every number is clamped to this as it is saved, so that none can overflow the physics.
 const MAX_MAGNITUDE: f32 = 1e5;
 
 /// JSON has no NaN and no infinity, and one of them must not make a world unreadable.

@@ -75,7 +75,7 @@ struct Reading {
     /// The last that it ran in this call.
     line: Option<usize>,
     taken_at: Instant,
-    /// Of the plugin's thread.
+    /// The processor time that the plugin's thread had used at the last reading.
     thread_time: Duration,
     /// The process's memory at the last reading in this call.
     resident: Option<i64>,

@@ -6,7 +6,7 @@ use super::{Ground, Player, PlayerRecord, Whereabouts, World};
 use crate::base::PlayerId;
 use crate::sim::{Career, Event, FULL_HEALTH, Kit, Ray, Skills, Stance};
 
-/// Of those who leave with nothing while the server runs. Whoever owns anything is never forgotten.
+/// One run remembers this many players who leave with nothing. Whoever owns anything is never forgotten.
 const MAX_EMPTY_HANDED: usize = 256;
 /// Metres above the feet, from where a floor is looked for.
 const KNEE_HEIGHT: f32 = 0.5;

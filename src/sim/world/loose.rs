@@ -8,9 +8,9 @@ use crate::base::{Guid, PlayerId, TICK_SECONDS, TICKS_PER_SECOND, heading, ticks
 use crate::sim::space::{BodyId, BodyShape};
 use crate::sim::{Attachments, Event, Item, Pawn, Space};
 
-/// Of the things that one owner has let go of. Past it, their own oldest goes.
+/// One owner may have dropped this many things. Past it, their own oldest goes.
 const MAX_DROPPED: usize = 512;
-/// Of bodies in all, which clients can tell apart up to about 4,000. Past it, things wait in heaps.
+/// Past this many loose bodies, things wait in heaps. Network tags run out at about 4,000.
 const MAX_LOOSE: usize = 2500;
 /// What falls at a death has room of its own on top.
 const MAX_LOOSE_WITH_DEATHS: usize = 3000;

@@ -107,6 +107,6 @@ pub struct Whereabouts {
     /// Metres a second. Leaving is no way out of a fall.
     pub falling: f32,
     pub is_seated: bool,
-    /// Of the ground that they stood on.
+    /// The `Ground::revision` at the time that they stood there.
     pub ground_revision: u32,
 }

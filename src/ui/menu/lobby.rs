@@ -62,7 +62,7 @@ pub struct Lobby {
     pub copied: String,
     /// Each with the time since it was saved, the latest first.
     pub worlds: Vec<(String, Duration)>,
-    /// Of the world whose backups are shown, and then of each of those. `None` while they are being read.
+    /// The world's own finding is first, and its backups' follow. `None` while they are being read.
     pub findings: Option<Vec<Finding>>,
     pub game: Option<Underway>,
 }

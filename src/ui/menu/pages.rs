@@ -38,7 +38,7 @@ pub enum Page {
     Worlds(Outing),
     /// With its name.
     World(String, Outing),
-    /// Of the world with this name.
+    /// It lists the backups of the world with this name.
     Backups(String),
     Skirmish,
     Host,
