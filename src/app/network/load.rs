@@ -170,7 +170,10 @@ impl Crowd {
             client.take_events();
             let pawn = client.pawn();
             let home = self.middle - pawn.motion.position.xz();
-            *bearing += self.rng.signed() * 4.0 + f32::from(!pawn.motion.is_moving()) * 15.0;
+            // A blind client predicts no obstacle, so only the server knows that it is stuck.
+            let player = self.server.world.players.get(&pawn.id);
+            let is_stuck = player.is_some_and(|it| !it.pawn.motion.is_moving());
+            *bearing += self.rng.signed() * 4.0 + f32::from(is_stuck) * 15.0;
             if home.length() > RADIUS {
                 *bearing = Look::along(Vec3::new(home.x, 0.0, home.y)).yaw;
             }
