@@ -30,7 +30,7 @@ pub struct Seat {
 impl Seat {
     pub fn new(client: Client, character: Character) -> Self {
         let mut controls = Controls::default();
-        controls.hand = client.pawn().look();
+        controls.hand = client.pawn().resting_hand();
         let mut seat = Self {
             round: client.round,
             client,
@@ -103,7 +103,8 @@ impl Seat {
     pub fn receive(&mut self, settings: &Settings) -> Result<()> {
         self.client.receive()?;
         if std::mem::replace(&mut self.round, self.client.round) != self.client.round {
-            (self.controls.hand, self.camera) = (self.client.own.pawn.look(), Director::default());
+            (self.controls.hand, self.camera) =
+                (self.client.own.pawn.resting_hand(), Director::default());
         }
         self.camera.flight = self.camera.flight.take().and_then(Flight::ticked);
         let (events, now) = (self.client.take_events(), self.seconds(1.0));

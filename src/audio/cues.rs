@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
+use super::steps;
 use super::voice::Bus;
 use crate::base::{Guid, PlayerId, heading};
 use crate::client::Client;
 use crate::content::{Buildable, Content, FireMode, Surface, Usage, VisionKind};
-use crate::sim::{Cause, Event, Motoring, Move, Run, Standing, Struck, Work};
+use crate::sim::{Cause, Event, Motoring, Move, Overheard, Run, Standing, Struck, Work};
 
 /// Metres a second at which a bounce or a plunge is at its loudest.
 const HARD_BOUNCE: f32 = 12.0;
@@ -113,6 +114,7 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
             Motoring::Refuelled => Cue::new("refuel", Some(at)),
             Motoring::Crash(speed) => Cue::new("crash", Some(at)).at_gain(speed / HARD_BOUNCE),
         },
+        Event::Heard { at, sound } => overheard(sound, at, client)?,
         Event::Crafted { .. } => body("craft"),
         Event::Sipped { .. } => hands("drink"),
         Event::Hunted { bearing, .. } => Cue::new(
@@ -133,6 +135,22 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
         | Event::ChangedPerspective { .. } => {
             return None;
         }
+    })
+}
+
+fn overheard(sound: Overheard, at: Vec3, client: &Client) -> Option<Cue<'_>> {
+    let (content, cue) = (&*client.content, |sound| Cue::new(sound, Some(at)));
+    Some(match sound {
+        Overheard::Shot(gun) => cue(&content.gun(gun)?.sound),
+        Overheard::Reload(gun) => cue(&content.gun(gun)?.reload_sound),
+        Overheard::Gesture(kind, with) => cue(gesture(kind, with, content)),
+        Overheard::Work(kind, work) => worked(content.buildable(kind)?, work, at)?,
+        Overheard::Step { speed } => steps::unseen(at, speed.into(), client),
+        Overheard::Blast => cue("explosion"),
+        Overheard::Cry => cue("hurt"),
+        Overheard::Plunge => cue("plunge"),
+        Overheard::Bounce => cue("bounce").at_gain(0.5),
+        Overheard::Rustle => cue("handle"),
     })
 }
 

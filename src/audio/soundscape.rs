@@ -24,7 +24,13 @@ use crate::sim::{Event, Run, Vehicle};
 const WALL_CLEARANCE: f32 = 0.6;
 
 /// What a listener heard a tick ago.
-type Memory = (Footsteps, Throats, Run);
+#[derive(Default)]
+struct Memory {
+    footsteps: Footsteps,
+    throats: Throats,
+    run: Run,
+    was_near_the_edge: bool,
+}
 
 pub struct Soundscape {
     /// What the device has yet to be sent.
@@ -47,8 +53,9 @@ impl Listener<'_> {
         self.view.viewpoint.position
     }
 
-    fn hear(&self, (footsteps, throats, run): &mut Memory, mut play: impl FnMut(Cue)) {
+    fn hear(&self, memory: &mut Memory, mut play: impl FnMut(Cue)) {
         let Self { events, client, view } = *self;
+        let Memory { footsteps, throats, run, was_near_the_edge } = memory;
         // A free camera hears the player's body from where it is, like anyone else's.
         let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
         let mut hear = |cue: Cue| {
@@ -59,6 +66,10 @@ impl Listener<'_> {
             cues::of(event, client).into_iter().chain(confirmation).for_each(&mut hear);
         }
         cues::of_a_course(client, view.side.quake, run).into_iter().for_each(&mut hear);
+        let is_near_the_edge = client.pawn().is_near_the_edge(&client.space);
+        if !std::mem::replace(was_near_the_edge, is_near_the_edge) && is_near_the_edge {
+            hear(Cue::chime("whistle").pitched(0.7));
+        }
         throats.tick(client, self.ears(), &mut hear);
         footsteps.tick(client, self.ears(), hear);
     }

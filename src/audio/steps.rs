@@ -1,4 +1,4 @@
-//! The sounds of getting about. They follow the gait that the legs do, so nothing is sent for them.
+//! The sounds of getting about. They follow the gait that the legs do, so nothing is sent for those in sight.
 
 use std::collections::HashMap;
 
@@ -87,14 +87,22 @@ impl Walker {
         Some(match (before.medium, self.gait.medium) {
             (Medium::Air, Medium::Ground) => cue(underfoot(self.feet, client)).pitched(0.8),
             (Medium::Ground, Medium::Air) => cue("jump"),
-            (_, Medium::Ground) if steps => {
-                cue(underfoot(self.feet, client)).at_gain(0.2 + 0.8 * self.gait.speed / FULL_PACE)
-            }
+            (_, Medium::Ground) if steps => step(self.feet, self.gait.speed, client),
             (_, Medium::Ladder) if steps => cue("rung"),
             (_, Medium::Water) if steps => cue("stroke"),
             _ => return None,
         })
     }
+}
+
+fn step(feet: Vec3, speed: f32, client: &Client) -> Cue<'static> {
+    Cue::new(underfoot(feet, client), None).at_gain(0.2 + 0.8 * speed / FULL_PACE)
+}
+
+/// A step of somebody out of sight, on whatever is under the coarse place `at`.
+pub fn unseen(at: Vec3, speed: f32, client: &Client) -> Cue<'static> {
+    let ground = client.space.cast_ray(Ray { origin: at, direction: Vec3::NEG_Y }, 3.0);
+    Cue { position: Some(at), ..step(ground.map_or(at, |it| it.point), speed, client) }
 }
 
 fn underfoot(feet: Vec3, client: &Client) -> &'static str {

@@ -92,6 +92,11 @@ impl TimeOfDay {
         self.0
     }
 
+    /// The milliseconds since the clock last showed `earlier`.
+    pub fn since(self, earlier: Self) -> u32 {
+        (self.0 + MILLISECONDS_A_DAY - earlier.0) % MILLISECONDS_A_DAY
+    }
+
     pub fn hours(self) -> f32 {
         (self.0 % MILLISECONDS_A_DAY) as f32 / (60 * MILLISECONDS_A_MINUTE) as f32
     }

@@ -26,6 +26,7 @@ pub const HIP: Carry = carry([0.0; 3], [1.0, 5.0, -5.0]);
 pub const SPRINTING: Carry = carry([-0.03, -0.03, 0.02], [-12.0, 36.0, 14.0]);
 pub const RELOADING: Carry = carry([-0.03, 0.035, 0.0], [13.0, 17.0, -27.0]);
 pub const HOLSTERED: Carry = carry([0.02, -0.26, 0.08], [-38.0, 14.0, 0.0]);
+pub const LOWERED: Carry = carry([-0.02, -0.02, 0.07], [-20.0, 48.0, 16.0]);
 pub const SAWING: Carry = carry([-0.14, 0.03, -0.12], [-6.0, 6.0, 4.0]);
 /// How far a bayonet's jab thrusts the gun forward, in metres.
 pub const JAB: f32 = 0.8;

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 
-use super::carry::{self, HIP, HOLSTERED, RELOADING, SAWING, SPRINTING};
+use super::carry::{self, HIP, HOLSTERED, LOWERED, RELOADING, SAWING, SPRINTING};
 use crate::base::{Look, Rng, Turn, ease, smoothstep};
 use crate::content::Gun;
 use crate::sim::{Move, Pawn, Stance, Weapon};
@@ -52,6 +52,8 @@ pub struct WeaponRig {
     sprinting: f32,
     reloading: f32,
     holstered: f32,
+    /// How far a gun has come down against a wall.
+    lowered: f32,
     sawing: f32,
     shake: Vec3,
     /// Seconds of sawing.
@@ -106,6 +108,9 @@ impl WeaponRig {
         for (weight, applies) in weights {
             *weight = ease(*weight, f32::from(applies), CARRY_EASING, seconds);
         }
+        let is_carried = pawn.weapon().is_some() && !pawn.is_busy() && stance != Stance::Sprint;
+        let lowered = if is_carried { pawn.aim.lowered } else { 0.0 };
+        self.lowered = ease(self.lowered, lowered, CARRY_EASING, seconds);
         self.shake_clock = if saws { self.shake_clock + seconds } else { 0.0 };
         let jolt = Rng::keyed(&[(self.shake_clock * SHAKES_A_SECOND) as u64]).in_cube() * SHAKE;
         self.shake = ease(self.shake, jolt * f32::from(saws), SHAKE_EASING, seconds);
@@ -129,6 +134,7 @@ impl WeaponRig {
             + SPRINTING * self.sprinting
             + RELOADING * self.reloading
             + HOLSTERED * self.holstered
+            + LOWERED * self.lowered
             + SAWING * self.sawing
             + gesture.unwrap_or_default();
 

@@ -94,9 +94,15 @@ impl Client {
         let command = self.feasible(command);
         let seen = FineTick::near(self.shown_tick(1.0));
         self.carrier(1.0).and_then(|it| self.prediction.pawn.carry(it, &self.content));
-        let around =
-            Surroundings { content: &self.content, space: &self.space, rules: self.rules() };
-        match self.prediction.advance(Command { seen, ..command }, around).deed {
+        let around = Surroundings {
+            content: &self.content,
+            space: &self.space,
+            rules: self.rules(),
+            bodies: &[],
+        };
+        let lag = f64::from(self.newest.0) - seen.ticks() + self.prediction.lead() as f64;
+        let command = Command { seen, lag: lag.round() as u8, ..command };
+        match self.prediction.advance(command, around, &self.timeline).deed {
             Some(Deed::Fired(mut volley)) => {
                 volley.line = volley.line.converged(|ray, range| self.trace(ray, range));
                 let (by, gun, from) = (self.id(), volley.gun, volley.line.eye);
@@ -122,7 +128,12 @@ impl Client {
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { content: &self.content, space: &self.space, rules: self.rules() }
+        Surroundings {
+            content: &self.content,
+            space: &self.space,
+            rules: self.rules(),
+            bodies: &[],
+        }
     }
 
     /// Where cover would stop a shot short of what the crosshair covers, with the player facing `look`.

@@ -2,6 +2,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use super::Timeline;
 use crate::base::{TICK_SECONDS, ease};
 use crate::content::Content;
 use crate::net::{MOST_REPEATED_COMMANDS, Own};
@@ -27,6 +28,11 @@ pub struct Prediction {
     pub corrections: u32,
 }
 
+fn step(pawn: &mut Pawn, command: &Command, around: Surroundings, others: &Timeline) -> Outcome {
+    let bodies = others.bodies_around(pawn.motion.position, command);
+    pawn.step(command, Surroundings { bodies: &bodies, ..around })
+}
+
 impl Prediction {
     pub fn new(first: &Own) -> Self {
         Self {
@@ -41,16 +47,26 @@ impl Prediction {
     }
 
     /// Numbers `command` and runs it.
-    pub fn advance(&mut self, command: Command, around: Surroundings) -> Outcome {
+    pub fn advance(
+        &mut self,
+        command: Command,
+        around: Surroundings,
+        others: &Timeline,
+    ) -> Outcome {
         self.sequence += 1;
         let command = Command { sequence: self.sequence, ..command };
         self.previous = self.pawn;
-        let outcome = self.pawn.step(&command, around);
+        let outcome = step(&mut self.pawn, &command, around, others);
         self.pending.push_back((command, self.pawn));
         let offset = ease(self.offsets[1], Vec3::ZERO, SMOOTHING, TICK_SECONDS);
         self.offsets =
             [self.offsets[1], if offset.length() < SETTLED { Vec3::ZERO } else { offset }];
         outcome
+    }
+
+    /// How many ticks the pawn is ahead of the newest snapshot.
+    pub fn lead(&self) -> usize {
+        self.pending.len()
     }
 
     /// The newest of those that the server has not confirmed.
@@ -60,7 +76,13 @@ impl Prediction {
     }
 
     /// Takes the server's word and, if that differs, runs the unconfirmed commands again on top.
-    pub fn reconcile(&mut self, snapshot: &Own, restarted: bool, around: Surroundings) {
+    pub fn reconcile(
+        &mut self,
+        snapshot: &Own,
+        restarted: bool,
+        around: Surroundings,
+        others: &Timeline,
+    ) {
         let mut predicted = None;
         while let Some((_, pawn)) =
             self.pending.pop_front_if(|(it, _)| it.sequence <= snapshot.acknowledged)
@@ -88,7 +110,7 @@ impl Prediction {
         self.pawn = carried(snapshot.pawn);
         for (command, after) in &mut self.pending {
             self.previous = self.pawn;
-            self.pawn.step(command, around);
+            step(&mut self.pawn, command, around, others);
             *after = self.pawn;
         }
         self.smooth(before, restarted);

@@ -166,8 +166,13 @@ impl Client {
     fn correct(&mut self, own: Own, restarted: bool) {
         // The commands that are run again must meet the pieces that the server's met.
         self.place_pieces();
-        let around = Surroundings { content: &self.content, space: &self.space, rules: own.rules };
-        self.prediction.reconcile(&own, restarted, around);
+        let around = Surroundings {
+            content: &self.content,
+            space: &self.space,
+            rules: own.rules,
+            bodies: &[],
+        };
+        self.prediction.reconcile(&own, restarted, around, &self.timeline);
         self.own = own;
     }
 

@@ -2,9 +2,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Vec3, Vec3Swizzles};
 
+use smallvec::SmallVec;
+
 use crate::base::{TICK_SECONDS, Tick};
 use crate::net::{Sighting, TICKS_A_SNAPSHOT, Tag};
-use crate::sim::{Actor, Gait, Space};
+use crate::sim::{Actor, BlockingBody, Command, Gait, Space};
 
 /// Longer than anything is ever shown behind.
 const KEPT_SAMPLES: usize = 16;
@@ -80,6 +82,27 @@ impl Timeline {
 
     pub fn newest(&self, tag: Tag) -> Option<Sighting> {
         Some(self.0.get(&tag)?.samples.back()?.1)
+    }
+
+    /// The bodies near `feet` that `command` meets. It never guesses ahead, since the server could not do the same.
+    pub fn bodies_around(&self, feet: Vec3, command: &Command) -> SmallVec<[BlockingBody; 16]> {
+        let time = |sample: &(Tick, Sighting)| f64::from(sample.0.0);
+        let seen = command.seen.ticks();
+        let near = self.0.values().filter_map(|Thread { samples, .. }| {
+            let later = samples.partition_point(|it| time(it) < seen);
+            let to = samples.get(later).or(samples.back())?;
+            let body = match &to.1 {
+                it if it.position().distance(feet) >= BlockingBody::RANGE => None,
+                Sighting::Player(_, figure) => BlockingBody::of_player(figure),
+                Sighting::Actor(_, actor) => BlockingBody::of_actor(actor),
+                Sighting::Loose(..) | Sighting::Vehicle(..) => None,
+            }?;
+            let from = &samples[later.saturating_sub(1)];
+            let ticks = to.0.since(from.0);
+            let share = (seen - time(from)) / f64::from(ticks.max(1));
+            Some(body.rewound(from.1.position(), ticks, share.clamp(0.0, 1.0) as f32, command.lag))
+        });
+        near.filter(|body| body.is_in_step_of(feet)).collect()
     }
 
     /// Those of the `kind`, as they were at `tick`. What is newer than that shows at once.

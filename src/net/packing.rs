@@ -11,7 +11,7 @@ use crate::base::{Guid, Look, PlayerId};
 use crate::content::Content;
 use crate::sim::{
     Actor, ActorKind, Attachments, Breed, FULL_HEALTH, Figure, Gait, Gesture, Medium, Move,
-    Seating, Spawnable, Stance, Strewn, Team, VehicleId,
+    PLAYER_STEPS, Seating, Spawnable, Stance, Strewn, Team, VehicleId, ZOMBIE_STEPS,
 };
 
 pub const WORDS: usize = 24;
@@ -23,7 +23,7 @@ pub(super) const HEALTH_WORD: usize = 13;
 #[derive(Clone, Copy)]
 pub(super) struct Grain(pub f32, pub f32);
 
-const PLAYER_METRES: Grain = Grain(128.0, 20_000.0);
+const PLAYER_METRES: Grain = Grain(PLAYER_STEPS, 20_000.0);
 const THING_METRES: Grain = Grain(1000.0, 20_000.0);
 pub(super) const SHOT_METRES: Grain = Grain(32.0, 20_000.0);
 const DEGREES: Grain = Grain(8.0, 720.0);
@@ -36,8 +36,10 @@ const FINE: Grain = Grain(2000.0, 30.0);
 
 /// Metres, degrees and radians. A third of a second's run then takes one byte.
 const ZOMBIE_GRAINS: [Grain; 3] =
-    [Grain(32.0, 20_000.0), Grain(1.0 / 6.0, 720.0), Grain(30.0, 30.0)];
+    [Grain(ZOMBIE_STEPS, 20_000.0), Grain(1.0 / 6.0, 720.0), Grain(30.0, 30.0)];
 const SWING: Grain = Grain(12.0, 1.0);
+/// It takes four bits.
+const LOWERED: Grain = Grain(15.0, 1.0);
 const FIRST_BREED: i32 = 3;
 
 impl Grain {
@@ -107,7 +109,8 @@ fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
         | flags[0] << 5
         | flags[1] << 6
         | flags[2] << 7
-        | flags[3] << 8;
+        | flags[3] << 8
+        | LOWERED.pack(it.lowered) << 9;
     let [kind, ticks, length] =
         it.gesture.map_or([0; 3], |it| [it.kind as i32 + 1, it.ticks as i32, it.length as i32]);
     let health = it.health.map_or(0, |health| health.ceil() as i32 + 1);
@@ -161,6 +164,7 @@ fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
         held: item(held),
         is_armed: bits(5, 1) == 1,
         aim_alpha: SHARE.unpack(aim),
+        lowered: LOWERED.unpack(bits(9, 4) as i32),
         attachments: Attachments { sight: item(sight), bayonet: item(bayonet) },
         gesture: ordinal(kind).and_then(Move::from_repr).map(|kind| Gesture {
             kind,

@@ -35,8 +35,8 @@ fn place_of<T: PartialEq>(all: &mut Vec<T>, it: T) -> usize {
 }
 
 impl Batch {
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+    pub fn count(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn add(&mut self, id: PieceId, piece: Option<&Piece>, content: &Content) {

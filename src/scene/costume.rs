@@ -128,7 +128,7 @@ impl<'a> Costume<'a> {
         let side = Vec3::ONE.with_x(figure.handedness());
         let aimed = Affine3A::from_scale_rotation_translation(
             side,
-            figure.look.rotation(),
+            figure.gun_rotation(),
             hand.translation.into(),
         );
         let hand = if model.has_point("fore") { aimed } else { hand };

@@ -1,6 +1,6 @@
 //! Plates, markers, people and dropped items, and the lamps on people's heads.
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::costume::{Costume, Layer};
 use super::{Catalog, Effects, Moment};
@@ -8,7 +8,7 @@ use crate::base::{Look, PlayerId, Srgb, smoothstep};
 use crate::content::VisionKind;
 use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
 use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Breed, Figure, Medium, Ray, Skeleton, Strewn};
+use crate::sim::{Actor, ActorId, ActorKind, Breed, Figure, Medium, Ray, Skeleton, Stance, Strewn};
 
 const ZOMBIES: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
@@ -18,6 +18,8 @@ const PLATE_HEAT: f32 = 0.12;
 const SHIELD_TINT: Vec3 = Vec3::new(1.5, 1.8, 2.0);
 /// Radians a second.
 const SHIMMER_RATE: f64 = 9.0;
+/// Metres from a body's middle, and above its head, within which the camera would see its inside.
+const CAMERA_CLEARANCE: Vec2 = Vec2::new(0.6, 0.1);
 const BLOB_RADIUS: f32 = 0.6;
 const BLOB_SHADE: f32 = 0.5;
 const BLOB_LIFT: f32 = 0.03;
@@ -41,7 +43,10 @@ pub fn add(moment: &Moment, effects: &Effects, catalog: &Catalog, frame: &mut Fr
         add_actor(id, &actor, moment, catalog, frame);
     }
     for (id, other) in moment.client.bystanders(moment.blend) {
-        add_player((id, &other), true, effects, moment, catalog, frame);
+        let is_seen = other.fallen > 0.0
+            || other.seat.is_some()
+            || !holds_the_camera(other.position, other.stance, moment);
+        add_player((id, &other), is_seen, effects, moment, catalog, frame);
         add_headlamp(id, &other, moment, frame);
     }
     for (_, item) in moment.client.loose(moment.blend) {
@@ -76,12 +81,19 @@ fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, fra
     let (transform, tint) =
         (actor.place() * Affine3A::from_scale(Vec3::splat(scale)), shade(actor.position, moment));
     let skeleton = actor.pose().skeleton();
-    frame.bodies.extend(posed(model, transform, &skeleton, catalog).map(|it| Placed {
-        heat,
-        tint,
-        ..it
-    }));
+    let is_in_the_way = actor.breed().is_some()
+        && !actor.is_down()
+        && holds_the_camera(actor.position, Stance::Stand, moment);
+    let out = if is_in_the_way { &mut frame.casters } else { &mut frame.bodies };
+    out.extend(posed(model, transform, &skeleton, catalog).map(|it| Placed { heat, tint, ..it }));
     frame.sprites.extend(blob(actor.position, scale, moment));
+}
+
+/// Bodies keep apart, but a lean or a boom can still take the camera into one. It then only casts a shadow.
+fn holds_the_camera(feet: Vec3, stance: Stance, moment: &Moment) -> bool {
+    let camera = moment.perspective.viewpoint.position - feet;
+    (0.0..stance.capsule_height() + CAMERA_CLEARANCE.y).contains(&camera.y)
+        && camera.with_y(0.0).length() < CAMERA_CLEARANCE.x
 }
 
 /// It turns with the mouse, and not a tick behind.

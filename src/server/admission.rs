@@ -102,6 +102,7 @@ impl Server {
     fn let_in(&mut self, role: Role, Applicant { id, name, link }: Applicant) {
         let is_host = role == Role::Admin && !link.has_socket;
         let place = self.connections.iter().position(|it| it.player == id);
+        let resumes = self.members.get_mut(&id).and_then(|it| it.ticks_away.take()).is_some();
         if let Some(place) = place {
             // Replacing the host would end the game for everyone.
             if link.has_socket && !self.connections[place].link.has_socket {
@@ -109,7 +110,7 @@ impl Server {
             }
             self.connections.remove(place).link.part(Parting::Replaced.into());
             self.note(|| format!("{id} logged in again"));
-        } else if self.enrol(id, &name, false).is_none() {
+        } else if !resumes && self.enrol(id, &name, false).is_none() {
             return self.turn_away(id, &link, Parting::Full);
         } else {
             let name = self.members[&id].name.clone();
@@ -145,7 +146,10 @@ impl Server {
             }
             let greeting = self.config.as_ref().map(|it| it.greeting.clone());
             self.tell(id, &greeting.unwrap_or_default());
-            self.announce(&Happening::Join(id)).ok();
+            // To plugins, they never left.
+            if !resumes {
+                self.announce(&Happening::Join(id)).ok();
+            }
         }
     }
 

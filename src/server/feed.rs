@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use super::concealment::Clearance;
 use super::{Connection, Server};
 use crate::base::Allowance;
 use crate::content::map::PropId;
@@ -24,6 +25,9 @@ const LOCAL_BATCH: usize = 4096;
 const DENTS: (usize, u32) = (10, 10);
 
 pub struct Feed {
+    pub clearance: Clearance,
+    /// Each piece's entry says whether the client has it.
+    told: Vec<bool>,
     changed: VecDeque<PieceId>,
     unsent: VecDeque<PieceId>,
     /// Waits for both of the others.
@@ -38,22 +42,48 @@ pub struct Feed {
 impl Default for Feed {
     fn default() -> Self {
         let [changed, unsent, furniture] = Default::default();
-        Self { changed, unsent, furniture, is_new: false, bandwidth: BANDWIDTH, debt: 0.0 }
+        let (clearance, told) = Default::default();
+        Self {
+            clearance,
+            told,
+            changed,
+            unsent,
+            furniture,
+            is_new: false,
+            bandwidth: BANDWIDTH,
+            debt: 0.0,
+        }
     }
 }
 
 impl Feed {
-    pub fn of_all(built: &Built, eye: Vec3) -> Self {
+    pub fn of_all(built: &Built, eye: Vec3, clearance: Clearance) -> Self {
         // The bits of a positive float sort as it does.
         let rank =
             |(id, it): (PieceId, &Piece)| (it.site.position().distance_squared(eye).to_bits(), id);
         let mut ranked: Vec<_> = built.iter().map(rank).collect();
         ranked.sort_unstable();
         let unsent = ranked.into_iter().map(|(.., id)| id).collect();
-        Self { unsent, is_new: true, ..Self::default() }
+        Self { clearance, unsent, is_new: true, ..Self::default() }
     }
 
-    fn add(&mut self, changed: &[PieceId]) {
+    pub fn has_told(&self, id: PieceId) -> bool {
+        self.told.get(id.index()).is_some_and(|it| *it)
+    }
+
+    /// Notes whether the client is to have the piece, and returns whether it has or had it.
+    fn tell(&mut self, id: PieceId, has: bool) -> bool {
+        self.told.resize(self.told.len().max(id.index() + 1), false);
+        std::mem::replace(&mut self.told[id.index()], has) || has
+    }
+
+    /// They go behind whatever has changed.
+    pub fn resend(&mut self, ids: impl Iterator<Item = PieceId>) {
+        self.unsent.extend(ids);
+        self.add(&[]);
+    }
+
+    pub fn add(&mut self, changed: &[PieceId]) {
         self.changed.extend(changed);
         // Changes that outrun the link for good must not pile up for good.
         if self.changed.len() + self.unsent.len() + self.furniture.len() > 2 * MOST_PIECES {
@@ -87,6 +117,9 @@ impl Server {
     /// Once a tick.
     pub(super) fn note_changed_pieces(&mut self) {
         let mut changed = std::mem::take(&mut self.world.estate.changed);
+        if !changed.is_empty() {
+            self.visibility.forget_rooms();
+        }
         let dented = &mut self.world.estate.dented;
         let count = match self.connections.iter().any(|it| it.link.is_narrow) {
             true => DENTS.0 * usize::from(self.tick.0.is_multiple_of(DENTS.1)),
@@ -105,6 +138,10 @@ impl Server {
             std::mem::take(&mut self.connections),
         );
         connections.iter_mut().for_each(|it| self.tell_felled(props.iter().copied(), it));
+        for base in std::mem::take(&mut self.world.estate.rooms.changed) {
+            self.visibility.forget_rooms();
+            self.review_base(base, &mut connections);
+        }
         self.connections = connections;
     }
 
@@ -118,16 +155,20 @@ impl Server {
         states.chunks(LOCAL_BATCH).for_each(|it| connection.send(&ToClient::Felled(it.to_vec())));
     }
 
-    pub(super) fn send_pieces(&self, Connection { feed, link, .. }: &mut Connection) {
+    pub(super) fn send_pieces(&mut self, Connection { feed, link, .. }: &mut Connection) {
         let was_joining = feed.is_new;
-        let (built, size) =
-            (self.world.space.built(), if link.is_narrow { BATCH } else { LOCAL_BATCH });
+        let size = if link.is_narrow { BATCH } else { LOCAL_BATCH };
         while !link.is_narrow || feed.bandwidth.left() > 0.0 {
             let (mut batch, before) = (Batch::default(), link.sent_bytes);
-            for id in std::iter::from_fn(|| feed.next(built)).take(size) {
-                batch.add(id, built.get(id), &self.world.content);
+            while batch.count() < size
+                && let Some(id) = feed.next(self.world.space.built())
+            {
+                let piece = self.disclose(id, &feed.clearance);
+                if feed.tell(id, piece.is_some()) {
+                    batch.add(id, piece.as_ref(), &self.world.content);
+                }
             }
-            if batch.is_empty() {
+            if batch.count() == 0 {
                 return;
             }
             link.send(&ToClient::Pieces(batch));

@@ -7,7 +7,7 @@ use crate::net::{Care, Census, Counted, Tag};
 use crate::sim::Pawn;
 
 /// Metres, to the naked eye. A person is then under three pixels high at 1080 lines.
-const SIGHT: f32 = 420.0;
+pub const SIGHT: f32 = 420.0;
 const SIGHT_OF_SMALL_THINGS: f32 = 100.0;
 /// What is known stays so this much further out, so that nothing flickers at the edge.
 const STICKINESS: f32 = 1.1;
@@ -38,10 +38,18 @@ pub struct Interest {
     pub zombies: usize,
 }
 
+fn zoom_of(pawn: &Pawn, content: &Content) -> f32 {
+    pawn.sight(content).filter(|_| pawn.aim.alpha > 0.0).map_or(1.0, |sight| sight.zoom)
+}
+
+/// The metres beyond which they are told of nobody, in any direction.
+pub fn sight_range(pawn: &Pawn, content: &Content) -> f32 {
+    SIGHT * STICKINESS * zoom_of(pawn, content)
+}
+
 impl Interest {
     pub fn new(own: Tag, pawn: &Pawn, sees_all: bool, census: &Census, content: &Content) -> Self {
-        let zoom =
-            pawn.sight(content).filter(|_| pawn.aim.alpha > 0.0).map_or(1.0, |sight| sight.zoom);
+        let zoom = zoom_of(pawn, content);
         // They are among them themself.
         let (circle, zombies) = census.crowd_about(pawn.motion.eye(), NEAREST + 1, SIGHT);
         Self {
@@ -68,7 +76,9 @@ impl Interest {
         let sight = if thing.is_small { SIGHT_OF_SMALL_THINGS } else { SIGHT };
         let is_a_mate = tag.is_a_players() && self.mates >> tag.0 & 1 == 1;
         (tag != self.own && (self.sees_all || is_a_mate || apparent <= sight * slack)).then(|| {
-            if thing.is_someone && way.length_squared() <= self.circle {
+            // Somebody who is about to come round a corner cannot wait their turn.
+            let is_appearing = tag.is_a_players() && !is_known;
+            if is_appearing || (thing.is_someone && way.length_squared() <= self.circle) {
                 return Care::Always;
             }
             let kind = if tag.is_a_players() { 1.0 } else { THING_WEIGHT };

@@ -1,13 +1,12 @@
-//! Who is in the game: their enrolment, their teams, their leaving and the scoreboard.
+//! Who is in the game: their enrolment, their teams and the scoreboard.
 
 use std::net::IpAddr;
 
 use glam::Vec3;
 
-use super::plugins::Happening;
-use super::{Connection, Server};
+use super::Server;
 use crate::base::{PlayerId, TICKS_PER_SECOND};
-use crate::net::{LinkError, MOST_PLAYERS, Member, Notice, Parting, Tag, ToClient};
+use crate::net::{MOST_PLAYERS, Member, Parting, Tag, ToClient};
 use crate::sim::{Cause, Character, FULL_HEALTH, Harm, Permissions, Refusal};
 
 /// A ping on the scoreboard is renewed this seldom, and only if it is off by more than these milliseconds.
@@ -43,6 +42,8 @@ pub struct Enrolment {
     pub mail: Vec<ToClient>,
     /// Why they are to be dropped at the next tick.
     pub ejection: Option<Parting>,
+    /// They have left, and their body has stayed for this long.
+    pub ticks_away: Option<u32>,
     ping_ms: u16,
 }
 
@@ -68,6 +69,7 @@ impl Server {
             building_at: Vec3::ZERO,
             mail: Vec::new(),
             ejection: None,
+            ticks_away: None,
             ping_ms: 0,
         };
         self.members.insert(id, enrolment);
@@ -101,19 +103,6 @@ impl Server {
         }
         self.world.switch_team(id);
         Ok(())
-    }
-
-    pub(super) fn dismiss(&mut self, connection: &Connection, why: LinkError) {
-        let id = connection.player;
-        self.announce(&Happening::Leave(id)).ok();
-        let name = self.members.remove(&id).map(|it| it.name).unwrap_or_default();
-        self.note(|| match why {
-            LinkError::Parted(Parting::Left) => format!("{name} left"),
-            ref why => format!("{name} was dropped: {why}"),
-        });
-        connection.link.part(why);
-        self.world.leave(id, &name);
-        self.notices.push(Notice::Left(name));
     }
 
     pub fn roster(&self) -> &[Member] {

@@ -4,12 +4,14 @@ mod access;
 mod admission;
 mod bots;
 mod chat;
+mod concealment;
 mod config;
 mod connection;
 mod feed;
 mod hosting;
 mod inbox;
 mod interest;
+mod lingering;
 mod looks;
 mod lookup;
 mod members;
@@ -20,6 +22,7 @@ mod plugins;
 mod requests;
 mod saving;
 mod updates;
+mod visibility;
 mod visitors;
 
 use std::collections::BTreeMap;
@@ -31,6 +34,7 @@ use admission::Waiting;
 use anyhow::Result;
 use bots::Bots;
 pub use bots::{Brain, Senses};
+use concealment::Concealable;
 pub use config::Config;
 use connection::Connection;
 use members::Enrolment;
@@ -39,6 +43,7 @@ use plugins::Plugins;
 pub use plugins::{check_plugin, write_example_plugins};
 pub use saving::GroundChanged;
 use saving::{Asker, Saving};
+use visibility::Visibility;
 
 use crate::base::{PlayerId, Tick, text};
 use crate::content::{Content, Slot};
@@ -71,6 +76,8 @@ pub struct Server {
     /// Where a game with no world is saved from the time that it comes to survival.
     survival_file: Option<PathBuf>,
     census: Census,
+    visibility: Visibility,
+    concealable: Concealable,
     /// Since the last snapshot.
     backlog: Vec<Event>,
     notices: Vec<Notice>,
@@ -107,6 +114,8 @@ impl Server {
             survival_file: None,
             roster: Vec::new(),
             census: Census::default(),
+            visibility: Visibility::default(),
+            concealable: Concealable::new(),
             backlog: Vec::new(),
             notices: Vec::new(),
             log: None,
@@ -127,6 +136,7 @@ impl Server {
             self.serve(connection).map_err(|why| self.dismiss(connection, why)).is_ok()
         });
         self.connections = connections;
+        self.update_lingering();
         self.fill_places();
         self.play_bots();
         self.world.step();
@@ -140,7 +150,7 @@ impl Server {
 
     /// Runs a client's commands, and then at most one request.
     fn serve(&mut self, connection: &mut Connection) -> Result<(), LinkError> {
-        let ejection = self.members.get_mut(&connection.player).and_then(|it| it.ejection.take());
+        let ejection = self.members.get(&connection.player).and_then(|it| it.ejection.clone());
         ejection.map_or(Ok(()), Err)?;
         connection.receive()?;
         while let Some(command) = connection.commands.next() {
@@ -157,7 +167,7 @@ impl Server {
         Ok(())
     }
 
-    /// So that somebody whose game hangs still falls and drowns.
+    /// So that somebody whose game hangs, or who has left, still falls and drowns.
     fn stand_in_for(&mut self, id: PlayerId) {
         let Some(player) = self.world.players.get_mut(&id) else { return };
         let held = player.pawn.motion.stance.button().into_iter().collect();
@@ -168,6 +178,7 @@ impl Server {
 
     /// Starts a mode afresh, or as the world's file has it.
     fn restart(&mut self, mode: Mode, map: Option<&str>) -> Result<()> {
+        self.end_lingering();
         let had_a_file = self.saving.is_some();
         let world = self.next_world(mode, map)?;
         let old = std::mem::replace(&mut self.world, world);
@@ -182,6 +193,7 @@ impl Server {
         }
         (self.bots, self.backlog, self.census) =
             (Bots::new(&self.world), Vec::new(), Census::default());
+        (self.visibility, self.concealable) = Default::default();
         self.round += 1;
         let arena = self.world.arena.clone();
         self.note(|| format!("started {arena}"));

@@ -5,14 +5,20 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::Server;
+use super::interest::SIGHT;
+use super::visibility::{Source, View};
 use crate::base::PlayerId;
+use crate::content::Content;
 use crate::net::{Encoder, Shot, Snapshot, size_of_encoded};
 use crate::sim::Event;
 
 /// Metres. Reloading, wounds and the like are heard no further.
 const EARSHOT: f32 = 40.0;
 /// A pellet that lands this near matters as much as one fired from there.
-const NEAR_MISS: f32 = 12.0;
+pub const NEAR_MISS: f32 = 12.0;
+
+/// No story takes fewer bytes.
+const SHORTEST_STORY: usize = 6;
 
 /// Whether `player` must get it, however little room there is.
 pub fn concerns(event: &Event, player: PlayerId) -> bool {
@@ -35,11 +41,19 @@ struct Story {
 /// What may be missed.
 pub struct News<'a> {
     events: &'a [Event],
+    /// One for each event.
+    sources: &'a [Option<Source>],
+    content: &'a Content,
     stories: Vec<Story>,
 }
 
 impl Server {
-    pub(super) fn news<'a>(&self, events: &'a [Event]) -> News<'a> {
+    pub(super) fn news<'a>(
+        &self,
+        events: &'a [Event],
+        sources: &'a [Option<Source>],
+        content: &'a Content,
+    ) -> News<'a> {
         let mut stories = Vec::<Story>::new();
         for (place, event) in events.iter().enumerate() {
             let by = event.by();
@@ -71,7 +85,7 @@ impl Server {
                 }
             }
         }
-        News { events, stories }
+        News { events, sources, content, stories }
     }
 }
 
@@ -89,11 +103,35 @@ impl Story {
 }
 
 impl News<'_> {
+    /// Adds what can be heard of `story` if it fits in `room` bytes, and returns how many it took.
+    fn overhear(
+        &self,
+        story: &Story,
+        remoteness: f32,
+        view: &View,
+        room: usize,
+        snapshot: &mut Snapshot,
+    ) -> usize {
+        let own = story.events.clone().filter(|place| self.events[*place].by() == story.by);
+        let heard = own.filter_map(|place| {
+            view.overhear(&self.events[place], self.sources[place]?, self.content)
+        });
+        let before = snapshot.events.len();
+        snapshot.events.extend(heard.filter(|_| remoteness < SIGHT));
+        let size = snapshot.events[before..].iter().map(size_of_encoded).sum();
+        if size > room {
+            snapshot.events.truncate(before);
+            return 0;
+        }
+        size
+    }
+
     /// Adds the nearest to `snapshot`, in up to `room` bytes.
     pub fn tell(
         &self,
         listener: PlayerId,
         ears: Vec3,
+        view: &View,
         encoder: &Encoder,
         mut room: usize,
         snapshot: &mut Snapshot,
@@ -103,6 +141,13 @@ impl News<'_> {
             others.filter_map(|story| Some((story.remoteness(ears)?, story))).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (remoteness, story) in near {
+            if room < SHORTEST_STORY {
+                break;
+            }
+            if self.sources[story.events.start].is_some_and(|source| view.conceals(source)) {
+                room -= self.overhear(story, remoteness, view, room, snapshot);
+                continue;
+            }
             let is_shooter_known =
                 story.shots.first().is_some_and(|shot| encoder.knows(shot.shooter));
             let in_full =

@@ -6,6 +6,7 @@
 use super::feed::Feed;
 use super::interest::Interest;
 use super::news::{News, concerns, is_stale_for};
+use super::visibility::Source;
 use super::{Connection, Server};
 use crate::base::PlayerId;
 use crate::net::{Notice, Own, Sighting, Snapshot, Tag, ToClient, Welcome, size_of_encoded};
@@ -43,17 +44,31 @@ impl Server {
         }
         let (mut connections, backlog) =
             (std::mem::take(&mut self.connections), std::mem::take(&mut self.backlog));
+        let has_wide_news =
+            backlog.len() > fresh && connections.iter().any(|it| !it.link.is_narrow);
+        let players: Vec<PlayerId> = connections.iter().map(|it| it.player).collect();
+        let mut sources = Vec::new();
+        if is_snapshot_due {
+            self.take_census(&players);
+        }
+        if is_snapshot_due || has_wide_news {
+            sources = backlog.iter().map(|event| self.source_of(event)).collect();
+        }
         let is_crossing = is_snapshot_due && connections.iter().any(|it| it.link.is_narrow);
-        let news = self.news(if is_crossing { &backlog } else { &[] });
+        let content = self.world.content.clone();
+        let news = self.news(if is_crossing { &backlog } else { &[] }, &sources, &content);
         for connection in connections.iter_mut().filter(|it| is_snapshot_due || !it.link.is_narrow)
         {
             let (id, is_narrow) = (connection.player, connection.link.is_narrow);
             let is_told = self.tell_belongings(connection);
+            self.review_clearance(connection);
             self.send_pieces(connection);
             self.tell_circumstances(connection);
-            let events = if is_narrow { &backlog } else { &backlog[fresh..] };
-            let is_wanted = |it: &&Event| !is_stale_for(it, id) && (!is_narrow || concerns(it, id));
-            let events: Vec<Event> = events.iter().filter(is_wanted).cloned().collect();
+            let events = backlog.iter().zip(&sources).skip(if is_narrow { 0 } else { fresh });
+            let events: Vec<Event> = events
+                .filter(|(it, _)| !is_stale_for(it, id) && (!is_narrow || concerns(it, id)))
+                .filter_map(|(event, source)| self.as_told_to(id, event, *source))
+                .collect();
             if !events.is_empty() {
                 connection.send(&ToClient::Events(events));
             }
@@ -65,7 +80,7 @@ impl Server {
                 .into_iter()
                 .for_each(|answer| connection.send(&ToClient::Answer(answer, self.tick)));
             if is_due {
-                self.take_census();
+                self.take_census(&players);
                 self.send_snapshot(connection, is_narrow.then_some(&news));
             }
         }
@@ -76,12 +91,21 @@ impl Server {
         }
     }
 
+    fn as_told_to(&self, id: PlayerId, event: &Event, source: Option<Source>) -> Option<Event> {
+        let view = self.visibility.view(self.members.get(&id)?.tag);
+        match source.filter(|source| view.conceals(*source)) {
+            Some(source) => view.overhear(event, source, &self.world.content),
+            None => Some(event.clone()),
+        }
+    }
+
     /// Sends a new client the world.
     pub(super) fn greet(&mut self, connection: &mut Connection) {
         self.tell_belongings(connection);
         connection.send(&self.news_of_commands());
         self.send_pieces(connection);
-        self.take_census();
+        self.take_census(&[]);
+        self.update_visibility(&[connection.player]);
         self.send_snapshot(connection, None);
     }
 
@@ -102,7 +126,9 @@ impl Server {
     }
 
     /// Tells of a new round, or else of a changed kit, and returns whether there was either.
-    fn tell_belongings(&self, connection: &mut Connection) -> bool {
+    fn tell_belongings(&mut self, connection: &mut Connection) -> bool {
+        let is_welcomed = connection.told.as_ref().is_some_and(|(round, _)| *round == self.round);
+        let clearance = (!is_welcomed).then(|| self.clearance_of(connection.player));
         let Some(player) = self.world.players.get(&connection.player) else { return false };
         let kit = || player.kit.clone();
         let message = match &mut connection.told {
@@ -114,7 +140,11 @@ impl Server {
                 ToClient::Kit(Box::new(kit()))
             }
             _ => {
-                connection.feed = Feed::of_all(self.world.space.built(), player.pawn.motion.eye());
+                connection.feed = Feed::of_all(
+                    self.world.space.built(),
+                    player.pawn.motion.eye(),
+                    clearance.unwrap_or_default(),
+                );
                 (connection.encoder, connection.told_store, connection.told_fellowship) =
                     Default::default();
                 connection.told_remains = Default::default();
@@ -153,8 +183,8 @@ impl Server {
         }
     }
 
-    /// At most once a tick.
-    fn take_census(&mut self) {
+    /// At most once a tick. It also works out what each of `viewers` could see.
+    fn take_census(&mut self, viewers: &[PlayerId]) {
         if self.census.is_of(self.tick) {
             return;
         }
@@ -175,6 +205,7 @@ impl Server {
             players.chain(vehicles).chain(actors).chain(loose),
             &world.content,
         );
+        self.update_visibility(viewers);
     }
 
     fn send_snapshot(&self, connection: &mut Connection, news: Option<&News>) {
@@ -190,10 +221,13 @@ impl Server {
         };
         let (own, encoder) = (self.own(connection, player), &mut connection.encoder);
         let mut snapshot = Snapshot { round: self.round, ..Snapshot::default() };
+        let view = self.visibility.view(member.tag);
+        snapshot.events.extend(self.visibility.hidden_steps(view));
         if let Some(news) = news {
             news.tell(
                 id,
                 player.pawn.motion.eye(),
+                view,
                 encoder,
                 ((room as f32 * NEWS_SHARE) as usize).min(if connection.zombies > HORDE {
                     NEWS_IN_A_HORDE
@@ -212,7 +246,7 @@ impl Server {
         encoder.show_health(member.permissions.has(Permission::SpectatorStats));
         let room = room.saturating_sub(size_of_encoded(&snapshot));
         snapshot.changes = encoder.encode(&self.census, &own, room, |tag, it, is_known| {
-            interest.weigh(tag, it, is_known)
+            if self.visibility.hides(view, tag) { None } else { interest.weigh(tag, it, is_known) }
         });
         connection.send(&ToClient::Snapshot(Box::new(snapshot)));
     }

@@ -16,10 +16,12 @@ const RECOIL_RETURN_EASING: f32 = 4.0;
 pub struct Aim {
     /// 0 at the hip and 1 with the sight fully up.
     pub alpha: f32,
+    /// What is held has come down this far against a wall, from 0 to 1.
+    pub lowered: f32,
     /// Recoil and folded sway. It stays added to the player's own angles.
     pub offset: Turn,
     /// The part of the recoil that is still to come back.
-    owed: Turn,
+    pub owed: Turn,
     /// Zero unless the sight is coming or staying up.
     pub sway: Turn,
     /// Seconds. It stands still while the breath is held.

@@ -19,6 +19,8 @@ pub struct Command {
     pub pressed: Buttons,
     /// The time that the player's picture of everyone else showed. Zero is the present.
     pub seen: FineTick,
+    /// The client's guess at the ticks from `seen` until the server runs this.
+    pub lag: u8,
 }
 
 impl Command {
@@ -31,6 +33,7 @@ impl Command {
         held: Buttons(0),
         pressed: Buttons(0),
         seen: FineTick::ZERO,
+        lag: 0,
     };
 
     /// In degrees of the mouse.

@@ -184,6 +184,30 @@ pub enum Event {
         at: Vec3,
         what: Motoring,
     },
+    /// The server sends this in place of what a client may not see. The place is coarse.
+    Heard {
+        at: Vec3,
+        sound: Overheard,
+    },
+}
+
+/// What can be heard of somebody who is out of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Overheard {
+    Shot(Guid),
+    Reload(Guid),
+    Gesture(Move, Option<Guid>),
+    /// The GUID is that of the kind of piece.
+    Work(Guid, Work),
+    /// The speed is in metres a second.
+    Step {
+        speed: u8,
+    },
+    Blast,
+    Cry,
+    Plunge,
+    Bounce,
+    Rustle,
 }
 
 /// What can be heard of a vehicle, besides its engine.
@@ -253,6 +277,7 @@ impl Event {
             | Self::Hunted { by, .. }
             | Self::Motored { by, .. }
             | Self::Switched { by, .. } => by,
+            Self::Heard { .. } => PlayerId::NOBODY,
         }
     }
 
@@ -267,6 +292,7 @@ impl Event {
             | Self::Worked { at, .. }
             | Self::Harvested { at, .. }
             | Self::Motored { at, .. }
+            | Self::Heard { at, .. }
             | Self::Plunged { at, .. } => Some(at),
             _ => None,
         }

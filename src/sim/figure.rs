@@ -9,6 +9,8 @@ use crate::base::{Guid, Look, TICK_SECONDS, heading};
 /// The dead keel over by this many radians, in this many seconds.
 const FALLEN_TILT: f32 = 1.5;
 const FALLING_SECONDS: f32 = 0.55;
+/// The pitch of a gun that has made way for a wall, when standing and when low.
+const LOWERED_PITCHES: [f32; 2] = [172.0, 4.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
@@ -23,6 +25,8 @@ pub struct Figure {
     pub is_armed: bool,
     /// From 0, at the hip, to 1.
     pub aim_alpha: f32,
+    /// What is held has come down this far against a wall, from 0 to 1.
+    pub lowered: f32,
     pub attachments: Attachments,
     pub gesture: Option<Gesture>,
     pub is_reloading: bool,
@@ -60,6 +64,7 @@ impl Figure {
                 .or(pawn.ride.and_then(|it| it.gun)),
             is_armed: pawn.weapon().is_some(),
             aim_alpha: pawn.aim.alpha,
+            lowered: pawn.aim.lowered,
             attachments: pawn.in_hand.attachments(),
             gesture: pawn.gesture,
             is_reloading: pawn.weapon().is_some_and(Weapon::is_reloading),
@@ -86,6 +91,7 @@ impl Figure {
             eye_height: self.eye_height.lerp(later.eye_height, within),
             lean: self.lean.lerp(later.lean, within),
             aim_alpha: self.aim_alpha.lerp(later.aim_alpha, within),
+            lowered: self.lowered.lerp(later.lowered, within),
             fallen: self.fallen.lerp(later.fallen, within),
             look: self.look + (later.look - self.look) * share,
             frame: if later.seat.is_some() {
@@ -105,6 +111,14 @@ impl Figure {
     /// In the world.
     pub fn facing(&self) -> Quat {
         self.frame * self.look.rotation()
+    }
+
+    /// The way that a long gun points: along the look, or against a wall at the floor. Somebody low
+    /// has no room there, and points it up.
+    pub fn gun_rotation(&self) -> Quat {
+        let is_low = matches!(self.stance, Stance::Crouch | Stance::Prone);
+        let pitch = self.look.pitch.lerp(LOWERED_PITCHES[usize::from(is_low)], self.lowered);
+        Look { pitch, ..self.look }.rotation()
     }
 
     /// Whoever works a turret turns with it, and holds its gun. Other sitters only turn their heads.

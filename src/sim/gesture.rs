@@ -10,7 +10,19 @@ const WORK_SECONDS: f32 = 1.0;
 /// What a bayonet gains from the gun behind it, in metres.
 const GUN_REACH: f32 = 0.8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::FromRepr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::FromRepr,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Move {
     Punch,
     /// With a gun that has no bayonet.

@@ -9,7 +9,9 @@ mod boom;
 pub mod building;
 mod career;
 mod character;
+mod clamber;
 mod command;
+mod edge;
 mod event;
 mod figure;
 mod gesture;
@@ -46,7 +48,8 @@ pub use boom::{Boom, camera_along};
 pub use career::{Career, Goal, Reputation};
 pub use character::{Appearance, Bearer, Character, Feature};
 pub use command::{Button, Command};
-pub use event::{Event, Motoring, Work};
+pub use edge::{CEILING_WARNING, EdgeApproach};
+pub use event::{Event, Motoring, Overheard, Work};
 pub use figure::Figure;
 pub use gesture::{Blow, Gesture, Move};
 pub use grid::{Cell, Grid, Page, Place};
@@ -54,8 +57,11 @@ pub use harm::{Cause, Harm, Hit, Struck};
 pub use inventory::{Stowed, page_size};
 pub use item::{Attachments, BEST_QUALITY, Item, Mount};
 pub use kit::{Kit, Overflow, Store};
-pub use motion::{LEAN_DEGREES, Walker};
-pub use pawn::{Deed, InHand, Outcome, Pawn, Run, Surroundings};
+pub use motion::{
+    BlockingBody, LEAN_DEGREES, MotionRecord, PLAYER_STEPS, SPEED_EASING, Support, Walker,
+    ZOMBIE_STEPS,
+};
+pub use pawn::{Deed, HandsRecord, InHand, Outcome, Pawn, PawnRecord, Run, Surroundings};
 pub use permission::{Permission, Permissions};
 pub use reach::{Takeable, in_reach, is_nearby, piece_in_reach};
 pub use refusal::Refusal;
@@ -64,7 +70,7 @@ pub use sightline::Sightline;
 pub use skill::{HIGHEST_LEVEL, Mastery, Skill, Skills, Skillset};
 #[cfg(feature = "bench")]
 pub use space::race::Race;
-pub use space::{Ray, Space};
+pub use space::{Ray, Space, Volume};
 pub use stance::Stance;
 pub use stride::Stride;
 pub use trace::{Target, trace};
@@ -72,13 +78,14 @@ pub use vehicle::{Chassis, MOST_VEHICLES, Ride, Seating, Vehicle, VehicleId, whe
 pub use vitals::{FULL_HEALTH, Vitals};
 pub use wardrobe::{Toggle, Toggles, Wardrobe, protection};
 pub use ways::{Search, Ways};
-pub use weapon::Weapon;
+pub use weapon::{Trigger, Weapon};
 pub use world::{
-    Changes, Destination, Fall, Ground, GroupId, HeapKey, LooseId, Lying, MOST_ZOMBIES, MapRecord,
-    MapState, OtherGround, PieceRecord, Pile, Player, PlayerRecord, RESPAWN_TICKS, Remains, Score,
-    Standing, Stock, Strewn, Team, VehicleRecord, Verdict, Whereabouts, World, ingredients,
+    Changes, Destination, Fall, Ground, GroupId, HeapKey, LiveGrenade, LooseId, Lying,
+    MOST_ZOMBIES, MapRecord, MapState, OtherGround, PieceRecord, Pile, Player, PlayerRecord,
+    RESPAWN_TICKS, Remains, Score, Standing, Stock, Strewn, Team, VehicleRecord, Verdict,
+    Whereabouts, World, ingredients, is_night,
 };
-pub use zombie::{Breed, Origin};
+pub use zombie::{Breed, Origin, Purpose, ZombieRecord};
 
 #[cfg(test)]
 pub mod testing;

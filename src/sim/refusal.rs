@@ -27,6 +27,10 @@ pub enum Refusal {
     TooManyPieces,
     #[error("that belongs to somebody outside your group")]
     NotYours,
+    #[error("it holds something up; take that back first")]
+    LoadBearing,
+    #[error("your bed is inside somebody else's building")]
+    BedEnclosed,
     #[error("nobody has invited you")]
     NotInvited,
     #[error("that needs the permission `workzone`")]

@@ -113,6 +113,8 @@ rules! {
     skillset_prevents_loss: bool = true;
     /// Pieces that nothing holds up any more fall.
     collapse: bool = true;
+    /// How long the body of somebody who leaves in danger stays. With 0 it goes at once.
+    linger_seconds: f32 = 30.0, up to 3600.0;
     /// How often a world that has a file is saved. With 0 it is saved only when asked, and at the end.
     autosave_seconds: f32 = 30.0, up to 86_400.0;
     /// In a skirmish: red against blue.

@@ -1,12 +1,14 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use strum::{FromRepr, IntoStaticStr};
+use strum::{EnumString, FromRepr, IntoStaticStr};
 
 use super::Button;
 use crate::content::Posture;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, FromRepr, IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, FromRepr, IntoStaticStr,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Stance {
     Stand,

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::building::{Denial, Piece, PieceId, Plan};
+use super::building::{Base, Denial, Piece, PieceId, Plan};
 use super::item::GunState;
 use super::{
     Attachments, Button, Cause, Chassis, Command, Deed, Harm, InHand, Mode, Pawn, Ray, Rules,
     Space, Surroundings, Vehicle, VehicleId, Weapon, World,
 };
-use crate::base::{Look, PlayerId, ticks_in};
+use crate::base::{Look, PlayerId, Rng, heading, ticks_in};
 use crate::content::Content;
 use crate::content::map::{Layout, Prop};
 
@@ -89,7 +89,7 @@ impl Bench {
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { content: &self.content, space: &self.space, rules: self.rules }
+        Surroundings { content: &self.content, space: &self.space, rules: self.rules, bodies: &[] }
     }
 
     /// In first person.
@@ -233,5 +233,96 @@ impl World {
             self.tick(command);
         }
         self.me()
+    }
+}
+
+/// A base of `ME`'s at `PLOT` with no opening, and with furniture in it.
+pub struct ClosedBase {
+    pub lattice: Base,
+    /// The middle of each cell's floor.
+    pub cells: Vec<Vec3>,
+    /// All that can be seen from outside, and every floor and pillar.
+    pub shell: Vec<PieceId>,
+    storeys: u8,
+}
+
+impl ClosedBase {
+    pub fn random(world: &mut World, rng: &mut Rng) -> Self {
+        const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+        let (yaw, storeys) = (rng.unit() * 360.0, 1 + u8::from(rng.unit() < 0.3));
+        let mut squares = vec![IVec2::ZERO];
+        for _ in 0..(rng.unit() * 5.0) as u8 {
+            let next = *rng.pick(&squares).unwrap() + *rng.pick(&SIDES).unwrap();
+            squares.extend((!squares.contains(&next)).then_some(next));
+        }
+        let place = |at: Vec2, level: u8| {
+            PLOT + heading(yaw) * Vec3::new(at.x * 4.0, f32::from(level) * 3.2, at.y * 4.0)
+        };
+        let mut put = |rng: &mut Rng, shape: &str, at: Vec3, turn: f32| {
+            let material = rng.pick(&["wood_", "stone_", "metal_"]).unwrap();
+            let kind = if world.content.item_named(shape).is_ok() {
+                shape.to_owned()
+            } else {
+                format!("{material}{shape}")
+            };
+            world.put(&kind, at, yaw + turn).ok()
+        };
+        let cells: Vec<Vec3> = squares.iter().map(|it| place(it.as_vec2(), 0)).collect();
+        let mut shell: Vec<_> =
+            cells.iter().map(|at| put(rng, "floor", *at, 0.0).unwrap()).collect();
+        for (level, square) in
+            (0..storeys).flat_map(|level| squares.iter().map(move |it| (level, *it)))
+        {
+            for corner in [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]] {
+                shell.extend(put(
+                    rng,
+                    "pillar",
+                    place(square.as_vec2() + Vec2::from(corner), level),
+                    0.0,
+                ));
+            }
+            for side in SIDES {
+                let at = place(square.as_vec2() + side.as_vec2() / 2.0, level);
+                let turn = if side.x == 0 { 0.0 } else { 90.0 }
+                    + if rng.unit() < 0.5 { 0.0 } else { 180.0 };
+                if squares.contains(&(square + side)) {
+                    (rng.unit() < 0.2).then(|| put(rng, "doorway", at, turn));
+                } else if rng.unit() < 0.3 {
+                    shell.extend(
+                        ["doorway", "door"].map(|shape| put(rng, shape, at, turn).unwrap()),
+                    );
+                } else {
+                    shell.push(put(rng, "wall", at, turn).unwrap());
+                }
+            }
+        }
+        for square in &squares {
+            shell.push(put(rng, "roof", place(square.as_vec2(), storeys), 0.0).unwrap());
+            for (kind, offset) in [("storage_crate", [0.25, -0.375]), ("torch", [-0.375, 0.375])] {
+                put(rng, kind, place(square.as_vec2() + Vec2::from(offset), 0), 0.0).unwrap();
+            }
+        }
+        let lattice = world.space.built().get(shell[0]).unwrap().site.base;
+        Self { lattice, cells, shell, storeys }
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.cells[0]
+    }
+
+    pub fn height(&self) -> f32 {
+        f32::from(self.storeys) * 3.2
+    }
+
+    /// The middle of an outer wall is not inside.
+    pub fn contains(&self, point: Vec3) -> bool {
+        let local = self.lattice.to_local(point);
+        let is_in_a_cell = |aside: Vec2| {
+            let mut middles = self.cells.iter().map(|it| self.lattice.to_local(*it).xz());
+            middles.any(|middle| (local.xz() + aside - middle).abs().max_element() <= 2.001)
+        };
+        let corners = [[-0.05, -0.05], [0.05, -0.05], [0.05, 0.05], [-0.05, 0.05]];
+        (-0.05..self.height() - 0.1).contains(&local.y)
+            && corners.map(Vec2::from).into_iter().all(is_in_a_cell)
     }
 }

@@ -1,8 +1,8 @@
 use super::building::PieceId;
 use glam::Vec3;
 
-use super::space::Grain;
-use super::{Actor, ActorId, Figure, Hit, Pose, Ray, Space, Struck, VehicleId};
+use super::space::{BODY_RADIUS, Grain};
+use super::{Actor, ActorId, Figure, Hit, Pose, Ray, Space, Stance, Struck, VehicleId};
 use crate::base::PlayerId;
 use crate::content::map::PropId;
 
@@ -42,16 +42,27 @@ pub fn trace(
     };
     for (id, it) in actors {
         let is_skipped = it.breed().is_some() && is_passed(it.position, &nearest);
-        if let Some(hit) = (!is_skipped).then(|| it.hit_by(ray)).flatten() {
+        if let Some(hit) = (!is_skipped).then(|| it.hit_by(ray)).flatten()
+            && is_attached(space, it.position, Stance::Stand, &hit)
+        {
             keep_nearer(&mut nearest, hit, Some(Target::Actor(id)), range);
         }
     }
     for (id, it) in players {
-        if let Some(hit) = (!is_passed(it.position, &nearest)).then(|| it.hit_by(ray)).flatten() {
+        if let Some(hit) = (!is_passed(it.position, &nearest)).then(|| it.hit_by(ray)).flatten()
+            && is_attached(space, it.position, it.stance, &hit)
+        {
             keep_nearer(&mut nearest, hit, Some(Target::Player(id)), range);
         }
     }
     nearest
+}
+
+/// Only the capsule is kept out of solids. A limb that pokes through one cannot be hit beyond it.
+fn is_attached(space: &Space, feet: Vec3, stance: Stance, hit: &Hit) -> bool {
+    let height = (hit.point.y - feet.y).min(stance.capsule_height() - BODY_RADIUS);
+    let spine = feet + Vec3::Y * height.max(BODY_RADIUS);
+    !matches!(hit.struck, Struck::Body(_)) || !space.crosses_a_solid(spine, hit.point)
 }
 
 fn keep_nearer(

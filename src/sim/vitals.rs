@@ -25,7 +25,7 @@ const BREATH_RECOVERY_SECONDS: f32 = 5.0;
 const DROWNING_DAMAGE: f32 = 10.0;
 
 /// Metres a second. A landing faster than the first costs by how far it is past the second.
-const SAFE_LANDING: f32 = 20.0;
+pub const SAFE_LANDING: f32 = 20.0;
 const HARMLESS_LANDING: f32 = 18.0;
 const DAMAGE_A_METRE_A_SECOND: f32 = 5.0;
 const WORST_FALL: f32 = 101.0;
@@ -48,12 +48,12 @@ pub struct Vitals {
     /// From 1, full, to 0.
     pub stamina: f32,
     pub is_exhausted: bool,
-    ticks_until_recovery: u32,
+    pub ticks_until_recovery: u32,
     /// From 1, full, to 0.
     pub breath: f32,
     /// Breath ran out, and none can be held until the button is let go.
-    is_winded: bool,
-    ticks_without_air: u32,
+    pub is_winded: bool,
+    pub ticks_without_air: u32,
     /// Ticks until the legs have mended; 0 when they are whole.
     pub broken_ticks: u32,
     pub hallucination_ticks: u32,
@@ -61,7 +61,7 @@ pub struct Vitals {
     /// Each from 1, full, to 0.
     pub food: f32,
     pub water: f32,
-    ticks_since_upkeep: u16,
+    pub ticks_since_upkeep: u16,
 }
 
 impl Default for Vitals {

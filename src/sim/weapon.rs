@@ -19,14 +19,20 @@ pub struct Weapon {
     pub state: GunState,
     /// In the inventory. Rounds move only when a reload ends, so an interrupted one loses none.
     pub reserve: u32,
+    pub trigger: Trigger,
+}
+
+/// What a gun is in the middle of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trigger {
     /// Ticks until the next shot. It carries its remainder, and is never below −1.
-    cooldown: f32,
+    pub cooldown: f32,
     /// The shots that a pull of the trigger still has coming.
-    owed: u8,
+    pub owed: u8,
     /// Ticks until the reload ends; 0 when there is none.
     pub reload_ticks: u32,
     /// A gun that loads singly goes on to the next round.
-    keeps_loading: bool,
+    pub keeps_loading: bool,
 }
 
 /// The fire timer of a gun that was put away, so that drawing it again fires no sooner.
@@ -46,9 +52,10 @@ impl Cooling {
         if let Some(drawn) = drawn
             && let Some(own) = kept.take_if(|it| it.gun == drawn.gun)
         {
-            drawn.cooldown = own.ticks.into();
+            drawn.trigger.cooldown = own.ticks.into();
         }
-        let stowed = stowed.map(|it| Self { gun: it.gun, ticks: it.cooldown.ceil() as u16 });
+        let stowed =
+            stowed.map(|it| Self { gun: it.gun, ticks: it.trigger.cooldown.ceil() as u16 });
         *kept = kept.iter().copied().chain(stowed).max_by_key(|it| it.ticks);
     }
 }
@@ -65,11 +72,11 @@ pub enum Working {
 
 impl Weapon {
     pub fn new(gun: Guid, state: GunState, reserve: u32) -> Self {
-        Self { gun, state, reserve, cooldown: 0.0, owed: 0, reload_ticks: 0, keeps_loading: false }
+        Self { gun, state, reserve, trigger: Trigger::default() }
     }
 
     pub fn is_reloading(&self) -> bool {
-        self.reload_ticks > 0
+        self.trigger.reload_ticks > 0
     }
 
     /// How long a reload takes.
@@ -83,17 +90,18 @@ impl Weapon {
         match working {
             Some(Working::Fired) => {
                 self.state.ammo -= 1;
-                self.owed = self.owed.saturating_sub(1);
-                self.cooldown += gun.ticks_between_shots() - 1.0;
+                self.trigger.owed = self.trigger.owed.saturating_sub(1);
+                self.trigger.cooldown += gun.ticks_between_shots() - 1.0;
             }
-            _ if self.cooldown <= SLACK => self.cooldown = 0.0,
-            _ => self.cooldown -= 1.0,
+            _ if self.trigger.cooldown <= SLACK => self.trigger.cooldown = 0.0,
+            _ => self.trigger.cooldown -= 1.0,
         }
         if working == Some(Working::BeganReload) {
-            (self.reload_ticks, self.keeps_loading) = (Self::reload_length(gun, dexterity), true);
+            (self.trigger.reload_ticks, self.trigger.keeps_loading) =
+                (Self::reload_length(gun, dexterity), true);
         }
         if self.is_reloading() || self.state.ammo == 0 {
-            self.owed = 0;
+            self.trigger.owed = 0;
         }
         working
     }
@@ -104,15 +112,15 @@ impl Weapon {
     }
 
     fn load(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
-        self.keeps_loading &= !command.pressed.has(Button::Fire);
-        self.reload_ticks -= 1;
+        self.trigger.keeps_loading &= !command.pressed.has(Button::Fire);
+        self.trigger.reload_ticks -= 1;
         if self.is_reloading() {
             return None;
         }
         let rounds = if gun.loads_singly { self.room(gun).min(1) } else { self.room(gun) };
         self.state.ammo += rounds;
         self.reserve -= u32::from(rounds);
-        (self.keeps_loading && self.room(gun) > 0).then_some(Working::BeganReload)
+        (self.trigger.keeps_loading && self.room(gun) > 0).then_some(Working::BeganReload)
     }
 
     fn act(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
@@ -122,17 +130,18 @@ impl Weapon {
         }
         if command.pressed.has(Button::FireMode) && gun.fire_modes.len() > 1 {
             let next = (usize::from(self.state.selector) + 1) % gun.fire_modes.len();
-            (self.state.selector, self.owed) = (next as u8, 0);
+            (self.state.selector, self.trigger.owed) = (next as u8, 0);
             return Some(Working::ChangedMode);
         }
         if is_empty {
             return pulled.then_some(Working::Clicked);
         }
         let mode = gun.fire_mode(self.state.selector);
-        if pulled && self.owed == 0 && self.cooldown <= EARLY_PULL_TICKS {
-            self.owed = if mode == FireMode::Burst { BURST_ROUNDS } else { 1 };
+        if pulled && self.trigger.owed == 0 && self.trigger.cooldown <= EARLY_PULL_TICKS {
+            self.trigger.owed = if mode == FireMode::Burst { BURST_ROUNDS } else { 1 };
         }
-        let squeezed = self.owed > 0 || (mode == FireMode::Auto && command.held.has(Button::Fire));
-        (squeezed && self.cooldown <= SLACK).then_some(Working::Fired)
+        let squeezed =
+            self.trigger.owed > 0 || (mode == FireMode::Auto && command.held.has(Button::Fire));
+        (squeezed && self.trigger.cooldown <= SLACK).then_some(Working::Fired)
     }
 }

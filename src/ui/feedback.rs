@@ -8,7 +8,7 @@ use super::theme::{ACCENT, ALARM, Pen, TEXT, figures};
 use crate::base::{PlayerId, TimeOfDay, smoothstep};
 use crate::content::{Language, VisionKind};
 use crate::scene::Moment;
-use crate::sim::{Event, Hit, Refusal, Struck, Work, Zone};
+use crate::sim::{Event, Hit, Refusal, Struck, Work, Zone, is_night};
 
 const MARK_SECONDS: f32 = 0.35;
 const LABEL_SECONDS: f32 = 1.6;
@@ -61,7 +61,9 @@ impl Feedback {
             site.into_iter().for_each(|name| self.announce(name.clone(), moment.seconds));
         }
         if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
-            self.announce(language.say("hud.safezone").to_owned(), moment.seconds);
+            let forfeits = map.survival && is_night(moment.client.time());
+            let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
+            self.announce(language.say(key).to_owned(), moment.seconds);
         }
     }
 

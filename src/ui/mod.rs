@@ -1,6 +1,7 @@
 //! The HUD, the guide, the menus, the profiler's overlay and the console. They only draw, and
 //! return the console's lines and the menu's requests for `app` to carry out.
 
+mod banners;
 mod chart;
 mod company;
 mod console;
@@ -208,11 +209,12 @@ fn draw_visors(
             visor.feedback.draw(&pen, place.moment.seconds, false);
         } else if room.shows_hud {
             visor.draw(&pen, place, room);
+            banners::draw_edge_warning(&pen, place.moment.client);
             if seat > 0 && visor.lacks_a_pad {
                 visor::ask_for_a_pad(&pen);
             }
             company::draw_chat(&pen, place.moment.client, draft.filter(|_| seat == 0));
         }
-        company::draw_outage(&pen, place.moment.client);
+        banners::draw_outage(&pen, place.moment.client);
     }
 }

@@ -121,10 +121,11 @@ fn night_is_equally_dark_on_every_tier() {
 
 #[test]
 fn a_roof_darkens_a_dummy_even_with_no_shadows() {
-    let chest = |props: &str| {
-        let script = "hud off\nspawn dummy 0 0.1 -3\nscreenshot it.png";
-        let outcome = Yard::with(props).run(&["--size", "320x180", "--tier", "low"], script);
+    // The dummy stands on the same floor as the player, so both pictures show the same part of it.
+    let chest = |props: &str, floor: f32| {
+        let script = format!("hud off\nspawn dummy 0 {floor} -3\nscreenshot it.png");
+        let outcome = Yard::with(props).run(&["--size", "320x180", "--tier", "low"], &script);
         mean_color(&outcome.picture("it"), [156, 96, 164, 112]).element_sum()
     };
-    assert!(chest("props = [{ model = 'barn', at = [0, 0] }]") < 0.9 * chest(""));
+    assert!(chest("props = [{ model = 'barn', at = [0, 0] }]", 0.1) < 0.9 * chest("", 0.0));
 }

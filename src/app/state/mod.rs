@@ -102,6 +102,7 @@ struct Player<'a> {
     /// The name of the site that they are in.
     site: Option<&'a str>,
     in_safezone: bool,
+    near_edge: bool,
     permissions: Vec<String>,
 }
 
@@ -270,6 +271,7 @@ fn player(seat: &Seat) -> Player<'_> {
         speed_multiplier: pawn.speed_factor(),
         fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
+        near_edge: pawn.is_near_the_edge(&seat.client.space),
         in_safezone: map.is_safe(motion.position),
         permissions: seat.client.permissions().iter().map(|it| it.to_string()).collect(),
     }

@@ -7,7 +7,7 @@ use crate::base::{Look, PlayerId, Rng, heading};
 use crate::client::Client;
 use crate::net::Request;
 use crate::server::Role;
-use crate::sim::building::{Layer, PieceId, Plan, Pointer};
+use crate::sim::building::{Layer, Piece, PieceId, Plan, Pointer};
 use crate::sim::testing::{PLOT, tapping};
 use crate::sim::{Button, Command, Mode, Ray, Refusal, Space, Work, World};
 
@@ -18,8 +18,10 @@ fn pointer(client: &Client, look: Look, in_workzone: bool) -> Pointer {
     }
 }
 
+/// A guest is not told who owns what.
 fn are_alike(one: &Space, other: &Space) -> bool {
-    one.built().iter().eq(other.built().iter())
+    let unowned = |(id, it): (PieceId, &Piece)| (id, Piece { owner: PlayerId::NOBODY, ..*it });
+    one.built().iter().map(unowned).eq(other.built().iter().map(unowned))
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A server with several clients, on links that lag and lose: what solo play never shows.
 
 mod abuse;
+mod bodies;
 mod building;
 mod clothes;
 mod fuzz;
@@ -8,11 +9,13 @@ mod hosting;
 #[cfg(feature = "client")]
 mod inventory;
 mod lag;
+mod leaving;
 mod lookup;
 mod plugins;
 mod sharing;
 mod skirmish;
 mod vehicles;
+mod visibility;
 
 use std::time::{Duration, Instant};
 
@@ -99,7 +102,7 @@ impl Table {
     }
 
     fn seat(&mut self, client: Client) {
-        self.commands.push(Command { look: client.pawn().look(), ..Command::IDLE });
+        self.commands.push(Command { look: client.pawn().resting_hand(), ..Command::IDLE });
         self.clients.push(client);
         self.heard.push(Vec::new());
     }

@@ -45,7 +45,11 @@ pub fn add_part(model: &mut Model, part: &Part, paint: &Paint, index: u64) -> Re
                 brush.paint_loft(&loft, Rng::keyed(&[index, copy]), &mut model.faces);
             }
             if part.solid {
-                model.solids.push(Solid { points, surface: paint.surface });
+                model.solids.push(Solid {
+                    points,
+                    surface: paint.surface,
+                    is_opaque: part.is_opaque(),
+                });
             }
         }
         let mut rng = Rng::keyed(&[index, copy]);
@@ -130,7 +134,7 @@ pub fn include(model: &mut Model, part: &Part, other: &Model, is_solid: bool) ->
         }
         model.solids.extend(other.solids.iter().filter(|_| is_solid).map(|solid| Solid {
             points: solid.points.iter().copied().map(place).collect(),
-            surface: solid.surface,
+            ..*solid
         }));
         model.rooms.extend(other.rooms.iter().map(|room| room.transformed(placement)));
         model.fittings.add(&other.fittings, placement);

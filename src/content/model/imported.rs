@@ -39,7 +39,11 @@ pub fn read(file: &DataFile, written: &str, most_faces: usize) -> Result<Model> 
             }
         }
         let points = model.faces[first..].iter().flat_map(|it| &it.corners).map(|it| it.position);
-        model.solids.push(Solid { points: points.collect(), surface: Surface::Stone });
+        model.solids.push(Solid {
+            points: points.collect(),
+            surface: Surface::Stone,
+            is_opaque: false,
+        });
     }
     Ok(model)
 }

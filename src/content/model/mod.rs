@@ -170,4 +170,6 @@ pub enum Detail {
 pub struct Solid {
     pub points: Vec<Vec3>,
     pub surface: Surface,
+    /// Its faces are drawn where its hull is, so nobody can see through it.
+    pub is_opaque: bool,
 }

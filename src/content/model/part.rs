@@ -166,6 +166,12 @@ struct Repeat {
 }
 
 impl Part {
+    /// An outline or a lathe may be hollow, which its hull is not.
+    pub fn is_opaque(&self) -> bool {
+        let is_convex = self.outline.is_none() && self.lathe.is_none();
+        is_convex && !self.unseen && self.detail != Detail::Trim
+    }
+
     /// The mirror image of a part on a `_right` joint is on the `_left` one.
     pub fn joint_at(&self, placement: Affine3A) -> Option<String> {
         let joint = self.joint.as_ref()?;

@@ -57,7 +57,8 @@ pub fn of_block(block: &Block, palette: &Palette) -> Model {
             Stuff::Rock => Surface::Stone,
             _ => Surface::Earth,
         };
-        model.solids.push(Solid { points: corners(bounds).map(|it| it - origin).into(), surface });
+        let points = corners(bounds).map(|it| it - origin).into();
+        model.solids.push(Solid { points, surface, is_opaque: false });
     }
     model.bounds =
         Bounds::around(model.faces.iter().flat_map(|it| &it.corners).map(|it| it.position));

@@ -35,6 +35,11 @@ impl Census {
         self.is_taken && self.tick == tick
     }
 
+    pub fn positions(&self) -> impl Iterator<Item = (Tag, Vec3)> {
+        let tagged = (0..).map(Tag).zip(&self.entries);
+        tagged.filter_map(|(tag, entry)| Some((tag, entry.as_ref()?.position)))
+    }
+
     /// The square of the distance within which there are `count` players and zombies, and how many zombies are within `range`.
     pub fn crowd_about(&self, point: Vec3, count: usize, range: f32) -> (f32, usize) {
         let mut gaps: Vec<u32> =

@@ -12,7 +12,7 @@ use crate::net::identity::{PublicKey, signer};
 use crate::net::{Identity, Parting};
 
 /// Raise the protocol's number with any change to a message or to the step function.
-pub const VERSION: &str = concat!("Nightglass ", env!("CARGO_PKG_VERSION"), " (protocol 7)");
+pub const VERSION: &str = concat!("Nightglass ", env!("CARGO_PKG_VERSION"), " (protocol 8)");
 pub const LONGEST_VERSION: usize = 80;
 pub const LONGEST_HELLO: usize = 512;
 pub const LONGEST_MANIFEST: usize = 1 << 20;

@@ -12,8 +12,8 @@ use rusqlite::{Connection, Row, Transaction};
 use super::Clothing;
 use crate::base::{Guid, Look, PlayerId, TimeOfDay};
 use crate::sim::{
-    Arena, BEST_QUALITY, Cell, Fall, Item, Kit, Lying, MapRecord, MapState, Page, Place,
-    PlayerRecord, Score, Stowed, Whereabouts,
+    Arena, BEST_QUALITY, Cell, FULL_HEALTH, Fall, Item, Kit, Lying, MapRecord, MapState,
+    MotionRecord, Page, PawnRecord, Place, PlayerRecord, Score, Stowed, Vitals, Whereabouts,
 };
 
 const LARGEST_NUMBER: f32 = 1e5;
@@ -112,17 +112,26 @@ fn player(row: &Row) -> Result<PlayerRecord> {
     let whereabouts = |_: f32| -> Result<Whereabouts> {
         let [x, y, z, yaw, pitch, health, food, water, falling] =
             numbers(row, ["x", "y", "z", "yaw", "pitch", "health", "food", "water", "falling"])?;
-        let (position, look) = (Vec3::new(x, y, z), Look { yaw, pitch });
-        Ok(Whereabouts {
-            position,
-            look,
-            health,
-            broken_ticks: row.get("broken_ticks")?,
-            food,
-            water,
-            falling,
+        let [food, water] = [food, water].map(|share| share.clamp(0.0, 1.0));
+        let (health, broken_ticks) = (health.clamp(1.0, FULL_HEALTH), row.get("broken_ticks")?);
+        let pawn = PawnRecord {
+            motion: MotionRecord::falling_at(Vec3::new(x, y, z), falling),
+            look: Look { yaw, pitch },
+            vitals: Vitals { health, broken_ticks, food, water, ..Vitals::default() },
+            hands: Default::default(),
+            is_third_person: false,
             is_seated: row.get("seated")?,
-            ground_revision: 0,
+        };
+        let (plan, aggressor_ticks, danger_ticks, sheltered_ms, time, ground_revision) =
+            Default::default();
+        Ok(Whereabouts {
+            pawn,
+            plan,
+            aggressor_ticks,
+            danger_ticks,
+            sheltered_ms,
+            time,
+            ground_revision,
         })
     };
     let whereabouts = row.get::<_, Option<f32>>("health")?.map(whereabouts).transpose()?;

@@ -28,6 +28,7 @@ pub fn read(from: &Transaction, saved: &mut Saved) -> Result<()> {
             health,
             fuel,
             power,
+            steering: 0.0,
         });
         Ok(())
     })

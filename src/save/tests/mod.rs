@@ -1,3 +1,4 @@
+mod absence;
 mod backups;
 mod clothing;
 mod damage;

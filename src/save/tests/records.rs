@@ -87,7 +87,7 @@ fn a_number_that_is_not_finite_cannot_make_a_world_unreadable() {
     let mut world = played(Mode::Range);
     world.players.get_mut(&ME).unwrap().pawn.motion.position =
         Vec3::new(f32::NAN, f32::INFINITY, 3.0);
-    let position = reloaded(&world).players[&ME].whereabouts.unwrap().position;
+    let position = reloaded(&world).players[&ME].whereabouts.unwrap().pawn.motion.position;
     assert!(position.is_finite() && position.z == 3.0);
 }
 

@@ -4,13 +4,11 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Item, Stowed, finite, is_default};
+use super::zombie::Zombie;
+use super::{Item, MAX_SPEED, Stowed, finite, is_default};
 use crate::base::{Guid, PlayerId, TimeOfDay};
 use crate::sim::building::{Base, BaseId, Site, Spot};
 use crate::sim::{self, Chassis};
-
-/// Metres a second, of a vehicle.
-const MAX_SPEED: f32 = 100.0;
 
 fn rotation(numbers: [f32; 4]) -> Quat {
     Some(Quat::from_array(numbers)).filter(|it| it.is_normalized()).unwrap_or(Quat::IDENTITY)
@@ -67,29 +65,67 @@ impl Lying {
 }
 
 #[derive(Serialize, Deserialize)]
+struct Grenade {
+    item: Item,
+    position: [f32; 3],
+    velocity: [f32; 3],
+    ticks_left: u32,
+    owner: u64,
+}
+
+impl Grenade {
+    fn of(grenade: &sim::LiveGrenade) -> Self {
+        Self {
+            item: Item::of(&grenade.item),
+            position: finite(grenade.position),
+            velocity: finite(grenade.velocity),
+            ticks_left: grenade.ticks_left,
+            owner: grenade.owner.0,
+        }
+    }
+
+    fn read(self) -> Result<sim::LiveGrenade> {
+        Ok(sim::LiveGrenade {
+            item: self.item.read()?,
+            position: self.position.into(),
+            velocity: Vec3::from(self.velocity).clamp_length_max(MAX_SPEED),
+            ticks_left: self.ticks_left,
+            owner: PlayerId(self.owner),
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 struct Vehicle {
     kind: String,
     berth: Option<usize>,
     position: [f32; 3],
     rotation: [f32; 4],
     velocity: [f32; 3],
+    #[serde(default)]
+    spin: [f32; 3],
     health: f32,
     fuel: f32,
     power: f32,
+    #[serde(default)]
+    steering: f32,
 }
 
 impl Vehicle {
     fn of(vehicle: &sim::VehicleRecord) -> Self {
-        let [health, fuel, power] = finite([vehicle.health, vehicle.fuel, vehicle.power]);
+        let [health, fuel, power, steering] =
+            finite([vehicle.health, vehicle.fuel, vehicle.power, vehicle.steering]);
         Self {
             kind: vehicle.kind.clone(),
             berth: vehicle.berth,
             position: finite(vehicle.chassis.position),
             rotation: finite(vehicle.chassis.rotation),
             velocity: finite(vehicle.chassis.velocity),
+            spin: finite(vehicle.chassis.spin),
             health,
             fuel,
             power,
+            steering,
         }
     }
 
@@ -98,10 +134,10 @@ impl Vehicle {
             position: self.position.into(),
             rotation: rotation(self.rotation),
             velocity: Vec3::from(self.velocity).clamp_length_max(MAX_SPEED),
-            spin: Vec3::ZERO,
+            spin: Vec3::from(self.spin).clamp_length_max(MAX_SPEED),
         };
-        let Self { kind, berth, health, fuel, power, .. } = self;
-        sim::VehicleRecord { kind, berth, chassis, health, fuel, power }
+        let Self { kind, berth, health, fuel, power, steering, .. } = self;
+        sim::VehicleRecord { kind, berth, chassis, health, fuel, power, steering }
     }
 }
 
@@ -117,6 +153,14 @@ pub struct Map {
     /// Each is a position, a round and the ticks left.
     stocks: Vec<([f32; 3], u32, u32)>,
     vehicles: Vec<Vehicle>,
+    #[serde(default)]
+    grenades: Vec<Grenade>,
+    #[serde(default)]
+    zombies: Vec<Zombie>,
+    #[serde(default)]
+    sites_filled: bool,
+    #[serde(default)]
+    age_ticks: u32,
 }
 
 impl Map {
@@ -134,6 +178,10 @@ impl Map {
                 .map(|it| (finite(it.at), it.round, it.ticks_left))
                 .collect(),
             vehicles: state.vehicles.iter().map(Vehicle::of).collect(),
+            grenades: state.grenades.iter().map(Grenade::of).collect(),
+            zombies: state.zombies.iter().map(Zombie::of).collect(),
+            sites_filled: state.has_filled_sites,
+            age_ticks: state.age,
         }
     }
 
@@ -151,6 +199,10 @@ impl Map {
             stumps: self.stumps.into_iter().map(|(at, left)| (at.into(), left)).collect(),
             stocks: self.stocks.into_iter().map(stock).collect(),
             vehicles: self.vehicles.into_iter().map(Vehicle::read).collect(),
+            grenades: self.grenades.into_iter().map(Grenade::read).collect::<Result<_>>()?,
+            zombies: self.zombies.into_iter().map(Zombie::read).collect::<Result<_>>()?,
+            has_filled_sites: self.sites_filled,
+            age: self.age_ticks,
         })
     }
 }

@@ -2,8 +2,10 @@
 //!
 //! A field may be added with `#[serde(default)]`, and none may be renamed.
 
+mod body;
 mod map;
 mod player;
+mod zombie;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -16,6 +18,8 @@ use crate::sim::{self, Cell, Page, Place};
 
 /// Every number is clamped to this as it is saved, so that none can overflow the physics.
 const MAX_MAGNITUDE: f32 = 1e5;
+/// Metres or radians a second, of anything that is read.
+const MAX_SPEED: f32 = 100.0;
 
 /// JSON has no NaN and no infinity, and one of them must not make a world unreadable.
 fn finite<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] {

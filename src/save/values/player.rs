@@ -1,4 +1,4 @@
-//! A player: where they are, what they own and what they have earned.
+//! A player: what they own and what they have earned.
 
 use std::collections::BTreeMap;
 
@@ -8,58 +8,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use super::body::Whereabouts;
 use super::{Item, Stowed, finite};
-use crate::base::Look;
 use crate::content::Slot;
 use crate::save::Clothing;
 use crate::sim::{self, Career, Goal, Kit, Mode, Skill, Skills};
-
-#[derive(Serialize, Deserialize)]
-struct Whereabouts {
-    position: [f32; 3],
-    yaw: f32,
-    pitch: f32,
-    health: f32,
-    food: f32,
-    water: f32,
-    falling: f32,
-    broken_ticks: u32,
-    seated: bool,
-    ground_revision: u32,
-}
-
-impl Whereabouts {
-    fn of(it: sim::Whereabouts) -> Self {
-        let [yaw, pitch, health, food, water, falling] =
-            finite([it.look.yaw, it.look.pitch, it.health, it.food, it.water, it.falling]);
-        Self {
-            position: finite(it.position),
-            yaw,
-            pitch,
-            health,
-            food,
-            water,
-            falling,
-            broken_ticks: it.broken_ticks,
-            seated: it.is_seated,
-            ground_revision: it.ground_revision,
-        }
-    }
-
-    fn read(self) -> sim::Whereabouts {
-        sim::Whereabouts {
-            position: self.position.into(),
-            look: Look { yaw: self.yaw, pitch: self.pitch },
-            health: self.health,
-            broken_ticks: self.broken_ticks,
-            food: self.food,
-            water: self.water,
-            falling: self.falling,
-            is_seated: self.seated,
-            ground_revision: self.ground_revision,
-        }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Player {
@@ -137,7 +90,7 @@ impl Player {
             score: sim::Score { kills: self.kills, deaths: self.deaths },
             career,
             skills,
-            whereabouts: self.whereabouts.map(Whereabouts::read),
+            whereabouts: self.whereabouts.map(Whereabouts::read).transpose()?,
             last_death: self.last_death.map(Vec3::from),
         })
     }

@@ -41,7 +41,7 @@ impl<'a> Parts<'a> {
             attachments,
             sight: sight.and_then(|item| Some((item.sight.as_ref()?, models(&item.model)?))),
             reload: reloading.map_or(0.0, |(weapon, gun)| {
-                let left = weapon.reload_ticks as f32 + 1.0 - moment.blend;
+                let left = weapon.trigger.reload_ticks as f32 + 1.0 - moment.blend;
                 1.0 - left
                     / Weapon::reload_length(gun, pawn.skills.mastery(Skill::Dexterity)) as f32
             }),

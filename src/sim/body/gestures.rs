@@ -13,6 +13,9 @@ const ON_GRIP: Arm = [26.0, 32.0, 76.0];
 const ON_FORE: Arm = [66.0, 26.0, 14.0];
 const AT_MAGAZINE: Arm = [32.0, 36.0, 42.0];
 const CARRYING: Arm = [18.0, 8.0, 72.0];
+/// Both arms, with what they hold lowered against a wall.
+const LOWERED: [Arm; 2] = [[-32.0, 26.0, 84.0], [6.0, 52.0, 26.0]];
+const HANGING: Arm = [-12.0, 8.0, 10.0];
 const AT_MOUTH: Arm = [55.0, 42.0, 122.0];
 const AT_BELLY: Arm = [18.0, 50.0, 70.0];
 const OVERHEAD: Arm = [150.0, -10.0, 70.0];
@@ -30,13 +33,16 @@ impl Pose {
         let raised = |[up, inward, bend]: Arm| [up + rise, inward, bend];
         let ready = match figure.held {
             None => self,
-            Some(_) if !figure.is_armed => self.right(CARRYING),
+            Some(_) if !figure.is_armed => {
+                self.right(CARRYING).lerp(self.right(HANGING), figure.lowered)
+            }
             Some(_) => {
                 let left = if figure.is_reloading { AT_MAGAZINE } else { ON_FORE };
                 self.right(raised(ON_GRIP))
                     .left(raised(left))
                     .turn(Chest, Vec3::new(pitch / 2.0, -BLADED, 0.0))
                     .turn(Head, Vec3::Y * BLADED)
+                    .lerp(self.right(LOWERED[0]).left(LOWERED[1]), figure.lowered)
             }
         };
         figure.gesture.map_or(ready, |gesture| ready.gesturing(gesture))

@@ -42,6 +42,14 @@ impl Base {
     pub fn to_local(self, point: Vec3) -> Vec3 {
         heading(-self.yaw) * (point - self.origin)
     }
+
+    /// The cell that `point` is in, by the level of its floor.
+    pub fn cell_at(self, point: Vec3) -> Spot {
+        let local = self.to_local(point);
+        let middle =
+            |metres: f32| ((metres / UNIT / f32::from(CELL)).round() as i16).wrapping_mul(CELL);
+        Spot { x: middle(local.x), z: middle(local.z), level: (local.y / STOREY).floor() as i8 }
+    }
 }
 
 /// A cell's middle is at multiples of `CELL`, its edges `HALF` off one way, and its corners both ways.
@@ -81,6 +89,11 @@ impl Spot {
         Self { level: self.level.wrapping_add(levels), ..self }
     }
 
+    /// Whether one is straight above the other.
+    pub fn is_in_line_with(self, other: Self) -> bool {
+        (self.x, self.z) == (other.x, other.z)
+    }
+
     /// The one that it lies in.
     #[must_use]
     pub fn cell(self) -> Self {
@@ -102,6 +115,12 @@ impl Spot {
     /// Of an edge.
     pub fn runs_along_x(self) -> bool {
         self.x % CELL == 0
+    }
+
+    /// The two cells that an edge is between.
+    pub fn sides(self) -> [Self; 2] {
+        [-HALF, HALF]
+            .map(|by| if self.runs_along_x() { self.shifted(0, by) } else { self.shifted(by, 0) })
     }
 
     /// Of an edge.

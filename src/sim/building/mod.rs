@@ -4,15 +4,19 @@
 //! Nothing is ever placed relative to a neighbour, so no error adds up and a ring closes exactly.
 
 mod built;
+mod enclosure;
 mod lattice;
 mod propose;
+mod rooms;
 mod support;
 mod township;
 mod validate;
 
 pub use built::{Built, Chunk, ChunkKey, MOST_PIECES, Piece, PieceId};
+pub use enclosure::Enclosure;
 pub use lattice::{Base, BaseId, Layer, Site, Spot};
 pub use propose::{Adjustment, Pointer};
+pub use rooms::{RoomId, Rooms};
 pub use support::Need;
 pub use township::township;
 pub use validate::{Denial, Obstacle, Occupant, Plan};

@@ -62,6 +62,17 @@ impl Survey<'_> {
         }
     }
 
+    /// Whether anything would fall if this piece went.
+    pub fn is_load_bearing(&self, id: PieceId, piece: &Piece) -> bool {
+        let mut dependents = Vec::new();
+        self.dependents(piece, &mut dependents);
+        let without = Self { ignoring: Some(id), ..*self };
+        let others = dependents.into_iter().filter(|other| *other != id);
+        others
+            .filter_map(|other| self.space.built().get(other))
+            .any(|it| !without.holds_up(it.role, it.site, Need::ToStand))
+    }
+
     /// Adds to `out` all that `gone` may have been holding up.
     pub fn dependents(&self, gone: &Piece, out: &mut Vec<PieceId>) {
         let Site { base, spot, .. } = gone.site;

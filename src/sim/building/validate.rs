@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::lattice::{DEGREES_A_TURN, STOREY, WHOLE};
+use super::lattice::{DEGREES_A_TURN, HALF, STOREY, WHOLE};
 use super::{Base, BaseId, Layer, Need, PieceId, Site, Spot, Survey};
 use crate::base::{Bounds, Guid, PlayerId, heading};
 use crate::content::Role;
-use crate::sim::space::{Blocker, Form};
+use crate::sim::space::{Blocker, Contact, Form};
 use crate::sim::{Actor, ActorKind, Figure, Stance};
 
 /// In metres.
@@ -18,6 +18,10 @@ const DEEPEST_FOOTING: f32 = 6.0;
 const DECK_COVER: f32 = 0.25;
 /// A piece's supports are all within this.
 const SUPPORT_RADIUS: f32 = 4.5;
+/// Metres. A floor or a roof can be built by whoever sees this far above the middle of an edge.
+const DECK_SIGHT: f32 = 0.3;
+/// Nothing is built within this many metres of a spawn, at any height.
+const SPAWN_CLEARANCE: f32 = 2.0;
 /// A plan within these metres and degrees of a site is for that site.
 const SLACK: [f32; 2] = [0.05, 1.0];
 
@@ -125,8 +129,46 @@ impl Survey<'_> {
         eye.map_or(Ok(()), |_| self.check_zones(form.bounds()))?;
         let site = site?;
         self.check_ground(role, site, &form)?;
+        // Sight comes first, or a refusal would tell who and what is behind a wall.
+        if let Some(eye) = eye {
+            self.check_sight(eye, role, site, &form)?;
+        }
         self.check_solids(role, site, &form)?;
-        Occupant::check(&form, occupants).map(|()| site)
+        Occupant::check(&form, occupants)?;
+        if eye.is_some() {
+            self.check_spawns(&form)?;
+        }
+        Ok(site)
+    }
+
+    fn check_spawns(&self, form: &Form) -> Result<(), Denial> {
+        let bounds = form.bounds();
+        let mut spawns = self.space.layout.map.spawns.iter();
+        let gap = |at: Vec2| bounds.distance(Vec3::new(at.x, bounds.center().y, at.y));
+        require(spawns.all(|spawn| gap(spawn.at) >= SPAWN_CLEARANCE), Denial::NoBuildZone)
+    }
+
+    /// Nothing is built through a solid: some part of the piece must be in view.
+    fn check_sight(&self, eye: Vec3, role: Role, site: Site, form: &Form) -> Result<(), Denial> {
+        let mut probes = form.probes(eye);
+        probes.retain(|probe| probe.y > self.space.terrain_under(*probe).0 - DECK_COVER);
+        if Layer::of(role) == Layer::Deck {
+            let edges = site.spot.around(HALF).map(|edge| site.base.to_world(edge.local()));
+            probes.extend(edges.map(|edge| edge + Vec3::Y * DECK_SIGHT));
+        }
+        let mut nearest = None;
+        for probe in probes {
+            let Some(solid) = self.space.first_entered(eye, probe) else { return Ok(()) };
+            nearest.get_or_insert(solid);
+        }
+        Err(nearest.map_or(Denial::Buried, |solid| Denial::Obstructed(self.obstacle(solid))))
+    }
+
+    fn obstacle(&self, solid: Contact) -> Obstacle {
+        let piece = solid.piece.and_then(|id| self.content.item(self.space.built().get(id)?.kind));
+        let prop = solid.prop.and_then(|id| self.space.layout.prop(id));
+        let id = piece.map(|it| it.id.as_str()).or(prop.map(|it| it.0));
+        Obstacle::Thing(id.unwrap_or_default().replace('_', " "))
     }
 
     /// Those with a piece in `bounds`, in the same order on every machine.

@@ -1,19 +1,23 @@
-//! Stances, speed, jumping and falling. Ladders, water and the eyes each have a file.
+//! Stances, speed, jumping and falling. Ladders, water, lying, the eyes and other bodies each have a file.
 
+mod blocking;
 mod climb;
 mod eyes;
+mod lying;
 mod swim;
 mod walk;
 
+pub use blocking::{BlockingBody, PLAYER_STEPS, ZOMBIE_STEPS};
 pub use eyes::{HEIGHT_EASING, LEAN_DEGREES};
 use glam::{Vec2, Vec3};
+pub use lying::CORPSE_LENGTH;
 use serde::{Deserialize, Serialize};
 pub use walk::Walker;
 
 use super::{Button, Command, Gait, Medium, Space, Stance};
 use crate::base::{Look, TICK_SECONDS, ease, heading};
 
-const SPEED_EASING: f32 = 10.0;
+pub const SPEED_EASING: f32 = 10.0;
 /// Metres a second. Within this of its target, the speed is the target.
 const SPEED_SNAP: f32 = 0.1;
 const TERMINAL_SPEED: f32 = 55.0;
@@ -28,6 +32,8 @@ const WADING_DEPTH: f32 = 0.9;
 const WADING_FACTOR: f32 = 2.0 / 3.0;
 /// How far above water a stance must keep the eyes.
 const EYE_CLEARANCE: f32 = 0.15;
+/// Metres a second at which somebody slides out of another's body.
+const PARTING_SPEED: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
@@ -49,7 +55,7 @@ pub struct Motion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Support {
+pub enum Support {
     Ground {
         ticks_until_jump: u8,
     },
@@ -62,6 +68,24 @@ enum Support {
     Water,
 }
 
+/// What a body's next tick of moving depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MotionRecord {
+    pub position: Vec3,
+    pub drive: Vec3,
+    pub stance: Stance,
+    pub eye_height: f32,
+    pub support: Support,
+}
+
+impl MotionRecord {
+    /// Upright, and coming down at `speed`, which may be 0.
+    pub fn falling_at(position: Vec3, speed: f32) -> Self {
+        let (drive, stance) = (Vec3::NEG_Y * speed, Stance::Stand);
+        Self { position, drive, stance, eye_height: stance.eye_height(), support: Support::Air }
+    }
+}
+
 /// A command, and what the player's state allows of it.
 #[derive(Clone, Copy)]
 pub struct Intent<'a> {
@@ -71,6 +95,8 @@ pub struct Intent<'a> {
     pub speed_factor: f32,
     pub may_sprint: bool,
     pub may_jump: bool,
+    pub is_dead: bool,
+    pub bodies: &'a [BlockingBody],
 }
 
 impl Intent<'_> {
@@ -125,11 +151,37 @@ impl Motion {
         (self.lean, self.lean_offset) = (0.0, Vec3::ZERO);
     }
 
+    pub fn record(&self) -> MotionRecord {
+        let Self { position, drive, stance, eye_height, support, .. } = *self;
+        MotionRecord { position, drive, stance, eye_height, support }
+    }
+
+    /// Goes on from `record` if there is still room for that, and returns whether there is.
+    pub fn resume(&mut self, record: MotionRecord, space: &Space) -> bool {
+        let MotionRecord { position, drive, stance, eye_height, support } = record;
+        let fits = !stance.is_seated()
+            && space.within_bounds(position) == position
+            && space.body_fits(position, stance.capsule_height());
+        if fits {
+            *self = Self { position, drive, velocity: drive, stance, eye_height, support, ..*self };
+        }
+        fits
+    }
+
     /// Carried by a vehicle.
     pub fn sit(&mut self, stance: Stance, position: Vec3, eye: Vec3, velocity: Vec3) {
         (self.stance, self.position, self.velocity) = (stance, position, velocity);
         (self.lean, self.lean_offset) = (0.0, eye - self.upright_eye());
         self.support = Support::Ground { ticks_until_jump: 0 };
+    }
+
+    /// Starts a fall at `speed`, downward and in metres a second, unless that is hardly moving.
+    pub fn fall_at(&mut self, speed: f32) {
+        if speed > STILL_SPEED {
+            self.support = Support::Air;
+            self.drive.y = -speed.min(TERMINAL_SPEED);
+            self.velocity.y = self.drive.y;
+        }
     }
 
     pub fn on_ground(&self) -> bool {
@@ -160,7 +212,7 @@ impl Motion {
     }
 
     pub fn step(&mut self, intent: Intent, space: &Space) -> Effort {
-        self.follow_water(space);
+        let plunge = self.follow_water(space);
         self.grab_ladder(&intent, space);
         self.choose_stance(&intent, space);
         let before = self.position;
@@ -169,6 +221,7 @@ impl Motion {
             Support::Water => self.swim(&intent, space),
             _ => self.go_on_foot(&intent, space),
         };
+        self.make_room_to_lie(intent.look.yaw, intent.is_dead, self.walker(space));
         let covered = (self.position - before) / TICK_SECONDS;
         let covered =
             if self.stance.needs_both_hands() { covered } else { covered.with_y(self.drive.y) };
@@ -177,7 +230,7 @@ impl Motion {
             if covered.distance(self.drive) < SPEED_SNAP { self.drive } else { covered };
         self.walked = (self.walked + self.pace() * TICK_SECONDS) % Gait::LAP;
         self.move_eyes(&intent, space);
-        effort
+        Effort { landing: effort.landing.or(plunge), ..effort }
     }
 
     /// Stops at once but for falling, as the dead do.
@@ -194,7 +247,7 @@ impl Motion {
         }
     }
 
-    /// Prone beats crouch, and crouch beats sprint. Rising needs head room.
+    /// Prone beats crouch, and crouch beats sprint. Rising needs head room, and lying leg room.
     fn choose_stance(&mut self, intent: &Intent, space: &Space) {
         let moves = intent.command.direction() != Vec2::ZERO;
         let on_foot = match (intent.holds(Button::Prone), intent.holds(Button::Crouch)) {
@@ -208,6 +261,11 @@ impl Motion {
             Support::Ladder(_) => Stance::Climb,
             Support::Water => Stance::Swim,
             _ if space.water_depth(self.position) > deepest => Stance::Stand,
+            _ if on_foot == Stance::Prone
+                && !self.has_room_to_lie(intent.look.yaw, self.walker(space)) =>
+            {
+                Stance::Crouch
+            }
             _ => on_foot,
         };
         if self.has_room_for(wanted, space) {
@@ -230,10 +288,11 @@ impl Motion {
         if jumped {
             self.leap(space.layout.map.jump_height, space);
         }
-        let landing = if self.on_ground() { None } else { self.fly(space) };
-        let grounded = if self.on_ground() { self.stride(space) } else { landing.is_some() };
+        let walker = self.walker_among(intent, space);
+        let landing = if self.on_ground() { None } else { self.fly(walker) };
+        let grounded = if self.on_ground() { self.stride(walker) } else { landing.is_some() };
         self.support = self.support.next(grounded);
-        Effort { jumped, landing: landing.filter(|_| !self.is_out_of_depth(space)) }
+        Effort { jumped, landing: landing.map(|speed| speed * space.water_cushion(self.position)) }
     }
 
     fn can_push_off(&self) -> bool {
@@ -249,19 +308,21 @@ impl Motion {
         self.support = Support::Air;
     }
 
-    fn stride(&mut self, space: &Space) -> bool {
-        let moved = self.walker(space).stride(self.position, self.drive * TICK_SECONDS);
+    fn stride(&mut self, walker: Walker) -> bool {
+        let way_out = BlockingBody::way_out(walker.bodies, self.position, walker.height);
+        let velocity = way_out.map_or(self.drive, |way| self.drive + way * PARTING_SPEED);
+        let moved = walker.stride(self.position, velocity * TICK_SECONDS);
         self.position = moved.feet;
         moved.on_ground
     }
 
     /// Returns the speed of the landing, if there is one.
-    fn fly(&mut self, space: &Space) -> Option<f32> {
-        let (gravity, before) = (space.layout.map.gravity, self.drive.y);
+    fn fly(&mut self, walker: Walker) -> Option<f32> {
+        let (gravity, before) = (walker.space.layout.map.gravity, self.drive.y);
         let rise = (before - gravity * TICK_SECONDS).max(-TERMINAL_SPEED);
         // The mean of the two speeds follows the parabola exactly, so a jump peaks where it should.
         let path = self.drive.with_y((before + rise) / 2.0) * TICK_SECONDS;
-        let moved = self.walker(space).fly(self.position, path);
+        let moved = walker.fly(self.position, path);
         let drop = self.position.y - moved.feet.y;
         // A body wedged between two walls has stopped falling, and must be able to jump out.
         let landed = moved.on_ground || (path.y < -SPEED_SNAP && drop <= 0.0);
@@ -272,7 +333,11 @@ impl Motion {
     }
 
     fn walker<'a>(&self, space: &'a Space) -> Walker<'a> {
-        Walker { space, height: self.stance.capsule_height() }
+        Walker { space, height: self.stance.capsule_height(), bodies: &[] }
+    }
+
+    fn walker_among<'a>(&self, intent: &Intent<'a>, space: &'a Space) -> Walker<'a> {
+        Walker { bodies: intent.bodies, ..self.walker(space) }
     }
 }
 

@@ -24,8 +24,8 @@ impl Motion {
         space.water_depth(self.position) > SWIMMING_DEPTHS[0]
     }
 
-    /// Starts and ends swimming.
-    pub(super) fn follow_water(&mut self, space: &Space) {
+    /// Starts and ends swimming. After a fall, returns the speed at which the bottom is met.
+    pub(super) fn follow_water(&mut self, space: &Space) -> Option<f32> {
         match self.support {
             Support::Water if space.water_depth(self.position) < SWIMMING_DEPTHS[1] => {
                 (self.support, self.drive.y) = (Support::Air, 0.0);
@@ -35,9 +35,11 @@ impl Motion {
             Support::Air if self.drive.y > 0.0 => {}
             _ if self.is_out_of_depth(space) && self.has_room_for(Stance::Swim, space) => {
                 self.support = Support::Water;
+                return Some(-self.drive.y * space.water_cushion(self.position));
             }
             _ => {}
         }
+        None
     }
 
     pub(super) fn swim(&mut self, intent: &Intent, space: &Space) -> Effort {
@@ -56,7 +58,7 @@ impl Motion {
             path.y = to_surface.max(-DRIFT * TICK_SECONDS).min(path.y);
             self.drive.y = self.drive.y.min(0.0);
         }
-        self.position = walker.paddle(self.position, path);
+        self.position = self.walker_among(intent, space).paddle(self.position, path);
         Effort::default()
     }
 }

@@ -2,14 +2,20 @@
 
 use glam::Vec3;
 
-use crate::sim::space::{Contact, Ray, SKIN, Space};
+use super::BlockingBody;
+use crate::sim::space::{BODY_RADIUS, Contact, Ray, SKIN, Space};
 
 const STEP_HEIGHT: f32 = 0.4;
 /// The cosine of 55°, the steepest slope that can be stood on.
 const FLATTEST_WALL: f32 = 0.573_576;
+/// The normal of an upright face rises by less than this.
+const UPRIGHT: f32 = 1e-3;
 const MOST_SLIDES: usize = 4;
 /// Turns a slide a little away from the wall, so that rounding never catches it on the same one.
 const SLIDE_CLEARANCE: f32 = 1e-4;
+/// Metres. The legs of a lying body are a ball that clears a step, and fits wherever the body does.
+const LEG_HEIGHT: f32 = 0.58;
+const LEG_RADIUS: f32 = 0.18;
 
 fn is_floor(normal: Vec3) -> bool {
     normal.y >= FLATTEST_WALL
@@ -23,6 +29,8 @@ fn falls_short(covered: Vec3, wanted: Vec3) -> bool {
 pub struct Walker<'a> {
     pub space: &'a Space,
     pub height: f32,
+    /// Other people, who stop it but cannot be stood on.
+    pub bodies: &'a [BlockingBody],
 }
 
 /// Where a move ended.
@@ -31,6 +39,8 @@ pub struct Moved {
     pub feet: Vec3,
     pub on_ground: bool,
     pub hit_ceiling: bool,
+    /// It met something that may be low enough to step onto.
+    met_a_step: bool,
 }
 
 /// A place to stand.
@@ -43,8 +53,8 @@ struct Footing {
 impl Walker<'_> {
     /// Takes a level `stride` along the ground, up or down a step if there is one.
     pub fn stride(self, feet: Vec3, stride: Vec3) -> Moved {
-        let slid = self.slide(feet, stride, true).feet;
-        let blocked = falls_short(slid - feet, stride);
+        let Moved { feet: slid, met_a_step, .. } = self.slide(feet, stride, true);
+        let blocked = met_a_step && falls_short(slid - feet, stride);
         let progress = |to: Vec3| (to - feet).dot(stride);
         let stepped = blocked
             .then(|| self.step_up(feet, stride, self.footing(feet, STEP_HEIGHT)?.support))
@@ -57,6 +67,7 @@ impl Walker<'_> {
             on_ground: footing.is_some(),
             feet: footing.map_or(slid, |footing| footing.feet),
             hit_ceiling: false,
+            met_a_step,
         }
     }
 
@@ -85,6 +96,15 @@ impl Walker<'_> {
         self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path)).is_some()
     }
 
+    /// How far it must move `ahead` for a body that lies `length` behind the feet to be clear of solids.
+    pub fn shuffle_to_lie(self, feet: Vec3, ahead: Vec3, length: f32) -> Vec3 {
+        let back = Ray { origin: feet + Vec3::Y * LEG_HEIGHT, direction: -ahead };
+        let range = length - LEG_RADIUS;
+        let wall = self.space.sweep_limb(LEG_RADIUS, back, range);
+        let shortfall = wall.filter(|it| !is_floor(it.normal)).map(|it| range - it.distance);
+        ahead * shortfall.filter(|metres| *metres > SKIN).unwrap_or(0.0)
+    }
+
     /// `base` is the height that the step is measured from.
     fn step_up(self, feet: Vec3, stride: Vec3, base: f32) -> Option<Footing> {
         let rise = self.sweep(feet, Vec3::Y * STEP_HEIGHT).map_or(STEP_HEIGHT, |hit| hit.distance);
@@ -97,15 +117,18 @@ impl Walker<'_> {
     fn slide(self, start: Vec3, wanted: Vec3, walking: bool) -> Moved {
         let (mut feet, mut path, mut hit_ceiling) = (start, wanted, false);
         let mut last_wall: Option<Vec3> = None;
+        let mut met_a_step = false;
         for _ in 0..MOST_SLIDES {
             path = self.over_terrain(feet, path);
-            let Some(hit) = self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path))
-            else {
+            let solid = self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path));
+            let body = self.first_body(feet, path, solid);
+            let Some(hit) = body.or(solid) else {
                 feet += path;
                 break;
             };
             let travelled = path.normalize_or_zero() * hit.distance;
             feet += travelled;
+            met_a_step |= walking && body.is_none() && !self.is_a_wall(feet, &hit);
             hit_ceiling |= is_floor(-hit.normal);
             let upright = walking && !is_floor(hit.normal);
             let wall =
@@ -117,8 +140,16 @@ impl Walker<'_> {
             }
             last_wall = Some(wall);
         }
-        let feet = self.unburied(self.space.within_bounds(feet)).unwrap_or(start);
-        Moved { feet, on_ground: false, hit_ceiling }
+        let lifted = self.unburied(self.space.within_bounds(feet));
+        Moved { feet: lifted.unwrap_or(start), on_ground: false, hit_ceiling, met_a_step }
+    }
+
+    /// Whether what it touches is upright and higher than a step. Trying to step up costs four sweeps.
+    fn is_a_wall(self, feet: Vec3, hit: &Contact) -> bool {
+        let knee = feet + Vec3::Y * (STEP_HEIGHT + 0.1);
+        hit.normal.y.abs() < UPRIGHT
+            && (hit.point.y > knee.y
+                || self.space.crosses_a_solid(knee, knee - hit.normal * (BODY_RADIUS + 0.02)))
     }
 
     /// Rising ground bends the path before it is swept, or it would lift the head into a ceiling.
@@ -137,6 +168,20 @@ impl Walker<'_> {
     fn sweep(self, feet: Vec3, path: Vec3) -> Option<Contact> {
         let ray = Ray { origin: feet, direction: path.try_normalize()? };
         self.space.sweep_body(self.height, ray, path.length())
+    }
+
+    /// The first that `path` meets before it comes to `solid`.
+    fn first_body(self, feet: Vec3, path: Vec3, solid: Option<Contact>) -> Option<Contact> {
+        if self.bodies.is_empty() {
+            return None;
+        }
+        let ray = Ray { origin: feet, direction: path.try_normalize()? };
+        let range = solid.map_or(path.length(), |solid| solid.distance);
+        let contacts = self.bodies.iter().filter_map(|body| body.contact(self.height, ray, range));
+        // Ties go by position, since a client and its server list bodies in different orders.
+        contacts.min_by(|a, b| {
+            a.distance.total_cmp(&b.distance).then(a.normal.x.total_cmp(&b.normal.x))
+        })
     }
 
     /// Terrain that is too steep to walk on stops the feet as a wall would.

@@ -153,7 +153,7 @@ impl Pawn {
             _ => return None,
         };
         if let InHand::Gun(weapon) = &mut self.in_hand {
-            weapon.reload_ticks = 0;
+            weapon.trigger.reload_ticks = 0;
         }
         self.gesture = Some(gesture);
         let (by, with) = (self.id, self.in_hand.guid());

@@ -1,12 +1,15 @@
 //! The one step function, which the server runs for real and the client runs to predict.
 
 mod hands;
+mod muzzle;
+mod record;
 mod riding;
 mod shooting;
 mod sidelong;
 
 use glam::{Quat, Vec3};
 pub use hands::{Deed, InHand};
+pub use record::{HandsRecord, PawnRecord};
 use serde::{Deserialize, Serialize};
 pub use shooting::Volley;
 pub use sidelong::Run;
@@ -18,9 +21,10 @@ use super::skill::{Skill, Skills};
 use super::wardrobe::Outfit;
 use super::weapon::Cooling;
 use super::{
-    Boom, Button, Cause, Command, Gesture, Harm, Ride, Rules, Sightline, Space, Stance, Vitals,
+    BlockingBody, Boom, Button, Cause, Command, EdgeApproach, Gesture, Harm, Ride, Rules,
+    Sightline, Space, Stance, Vitals,
 };
-use crate::base::{Look, PlayerId, Turn};
+use crate::base::{Look, PlayerId, Turn, heading};
 use crate::content::Content;
 use crate::content::map::Stand;
 
@@ -60,6 +64,8 @@ pub struct Surroundings<'a> {
     pub content: &'a Content,
     pub space: &'a Space,
     pub rules: Rules,
+    /// The other people who are near. Only a step needs them.
+    pub bodies: &'a [BlockingBody],
 }
 
 /// What a step leaves for the caller to act on, so that replaying one has no effects.
@@ -145,6 +151,11 @@ impl Pawn {
         self.look_with(self.hand)
     }
 
+    /// The player's own angles with which it goes on facing as it does, whatever its recoil.
+    pub fn resting_hand(&self) -> Look {
+        self.look() + -self.aim.offset
+    }
+
     pub fn boom(&self) -> Boom {
         self.outlook.boom(&self.motion)
     }
@@ -152,11 +163,8 @@ impl Pawn {
     /// For shooting, striking, throwing and using.
     pub fn sightline(&self, around: Surroundings) -> Sightline {
         if self.ride.is_some() {
-            return Sightline {
-                eye: self.motion.eye(),
-                facing: self.facing(),
-                camera: self.motion.eye(),
-            };
+            let eye = self.seated_eye(around.space);
+            return Sightline { eye, facing: self.facing(), camera: eye };
         }
         self.boom().sightline(self.look() + self.aim.sway, around.space)
     }
@@ -170,9 +178,10 @@ impl Pawn {
         let course = around.space.layout.map.course.as_ref();
         let command = &course.map_or(*command, |it| self.sidelong(command, it));
         self.hand = command.look;
-        let aims = command.held.has(Button::Aim) && self.may_aim();
+        let aims = command.held.has(Button::Aim) && self.may_aim() && self.has_room_to_aim(around);
         let fall = self.ride.is_none().then(|| self.travel(command, aims, around)).flatten();
         let ridden = self.ride_on(command, around);
+        self.clear_muzzle(around);
         self.outlook.step(command, &self.motion, &around.rules);
         // The shot leaves before the sway moves on, so that it goes where the picture showed.
         let deed = ridden.or(self.use_hands(command, around));
@@ -221,10 +230,34 @@ impl Pawn {
                 * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
             may_sprint: (!is_busy || self.run.is_some()) && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
+            is_dead: false,
+            // A course is one line, on which nobody could get past.
+            bodies: if self.run.is_some() { &[] } else { around.bodies },
         };
         let effort = self.motion.step(intent, around.space);
         self.vitals.exert(self.motion.stance == Stance::Sprint, effort.jumped);
-        self.vitals.land(effort.landing?, self.skills.mastery(Skill::Strength), self.outfit)
+        self.turn_from_the_edge(command, around.space);
+        self.land(effort.landing?)
+    }
+
+    /// Ends a fall at `speed`, and returns the damage that is due.
+    pub fn land(&mut self, speed: f32) -> Option<f32> {
+        self.vitals.land(speed, self.skills.mastery(Skill::Strength), self.outfit)
+    }
+
+    pub fn is_near_the_edge(&self, space: &Space) -> bool {
+        let approach = EdgeApproach::new(space, self.motion.position, self.motion.velocity);
+        self.run.is_none() && self.vitals.is_alive() && approach.is_warned()
+    }
+
+    /// It goes by where they push, since somebody who has reached the edge has no velocity.
+    fn turn_from_the_edge(&mut self, command: &Command, space: &Space) {
+        let push = command.direction() * self.motion.stance.speed();
+        let velocity = heading(self.look().yaw) * Vec3::new(push.x, 0.0, -push.y);
+        let turn = EdgeApproach::new(space, self.motion.position, velocity).turn();
+        if let Some(degrees) = turn.filter(|_| self.run.is_none()) {
+            self.aim.recoil(Turn::new(degrees, 0.0), Turn::ZERO);
+        }
     }
 
     fn steady(&mut self, aims: bool, holds_breath: bool, content: &Content) {
@@ -253,6 +286,8 @@ impl Pawn {
             speed_factor: 0.0,
             may_sprint: false,
             may_jump: false,
+            is_dead: true,
+            bodies: &[],
         };
         self.motion.step(intent, space);
     }

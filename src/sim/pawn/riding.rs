@@ -61,6 +61,12 @@ impl Pawn {
         Some(())
     }
 
+    /// A turret's sight may swing out past the hull, but not through a wall.
+    pub(super) fn seated_eye(&self, space: &Space) -> Vec3 {
+        let (seat, eye) = (self.motion.position, self.motion.eye());
+        space.first_entered(seat, eye).map_or(eye, |wall| seat.lerp(wall.point, 0.95))
+    }
+
     pub(super) fn ride_on(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
         let (mut ride, content) = (self.ride?, around.content);
         let def = content.vehicle(ride.vehicle.kind)?;

@@ -109,16 +109,25 @@ impl Space {
 
     /// Moves them all by one tick.
     pub fn step_bodies(&mut self, bodies: impl Iterator<Item = BodyId>) {
-        let mut any_awake = std::mem::take(&mut self.bodies.is_disturbed);
+        let is_disturbed = std::mem::take(&mut self.bodies.is_disturbed);
+        let mut awake = Vec::new();
         for id in bodies {
             if !self.bodies.physics.bodies[id.0].is_sleeping() {
                 self.keep_in_the_world(id);
                 self.copy_solids_near(id);
-                any_awake = true;
+                awake.push((id, self.body_pose(id).0));
             }
         }
-        if any_awake {
+        if is_disturbed || !awake.is_empty() {
             self.bodies.physics.step();
+        }
+        // The solver frees what is squeezed by the shortest way, which may be through a wall.
+        for (id, before) in awake {
+            if self.crosses_a_solid(before, self.body_pose(id).0) {
+                let body = &mut self.bodies.physics.bodies[id.0];
+                body.set_translation(before, false);
+                body.set_linvel(Vec3::ZERO, false);
+            }
         }
     }
 

@@ -13,12 +13,11 @@ use rapier3d::pipeline::PhysicsWorld;
 use super::{Among, Block, Contact, Owner, Ray, Space, aabb, hull};
 use crate::base::{Bounds, TICK_SECONDS};
 use crate::content::{Content, Surface, VehicleDef, VehicleKind};
+use crate::sim::edge::CEILING;
 use crate::sim::{Chassis, Vehicle, VehicleId};
 
 /// Low, so that a glancing blow slides.
 const FRICTION: f32 = 0.25;
-/// Metres.
-const CEILING: f32 = 600.0;
 
 /// The shapes of one kind.
 pub struct Hull {
@@ -87,6 +86,7 @@ impl Space {
             pose: pose * Pose::from_translation(*center),
             shape,
             surface: Surface::Metal,
+            is_opaque: false,
         });
         let solids = fine.flat_map(|it| &it.solids);
         boxes.chain(solids.map(move |(shape, surface)| Block {
@@ -94,6 +94,7 @@ impl Space {
             pose,
             shape,
             surface: *surface,
+            is_opaque: false,
         }))
     }
 

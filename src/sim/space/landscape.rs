@@ -23,6 +23,7 @@ use crate::content::{Content, Surface};
 pub struct Origin {
     pub prop: PropId,
     surface: Surface,
+    is_opaque: bool,
 }
 
 pub struct Landscape {
@@ -49,7 +50,8 @@ impl Landscape {
                     let Some(shape) = shape.clone() else { continue };
                     let pose = Pose::from_parts(prop.position, heading(prop.yaw));
                     physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
-                    origins.push(Some(Origin { prop: PropId(index), surface: solid.surface }));
+                    let (surface, is_opaque) = (solid.surface, solid.is_opaque);
+                    origins.push(Some(Origin { prop: PropId(index), surface, is_opaque }));
                 }
             }
             first += props.len() as u32;
@@ -74,6 +76,7 @@ impl Landscape {
             pose: *collider.position(),
             shape: collider.shared_shape(),
             surface,
+            is_opaque: self.origin(handle).is_some_and(|it| it.is_opaque),
         }
     }
 
@@ -87,8 +90,17 @@ impl Landscape {
         bounds: Aabb,
         felled: &'a BTreeSet<PropId>,
     ) -> impl Iterator<Item = Block<'a>> {
-        let leaves =
-            self.physics.query_pipeline().bvh.leaves(move |node| node.aabb().intersects(&bounds));
+        self.blocks_where(among, move |it| it.intersects(&bounds), felled)
+    }
+
+    /// `is_met` is asked about each box of the tree.
+    pub(super) fn blocks_where<'a>(
+        &'a self,
+        among: Among,
+        is_met: impl Fn(&Aabb) -> bool + 'a,
+        felled: &'a BTreeSet<PropId>,
+    ) -> impl Iterator<Item = Block<'a>> {
+        let leaves = self.physics.query_pipeline().bvh.leaves(move |node| is_met(&node.aabb()));
         let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
         found
             .filter(move |it| among != Among::AllButTerrain || self.origin(*it).is_some())

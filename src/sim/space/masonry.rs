@@ -31,17 +31,28 @@ impl Masonry {
     fn blocks_of(&self, id: PieceId) -> impl Iterator<Item = Block<'_>> {
         self.forms[id.index()].iter().flat_map(move |Form { pose, mould }| {
             let parts = mould.parts.iter().enumerate();
-            parts.map(move |(index, (shape, surface))| Block {
+            parts.map(move |(index, part)| Block {
                 owner: Owner::Piece(id, index),
                 pose: *pose,
-                shape,
-                surface: *surface,
+                shape: &part.shape,
+                surface: part.surface,
+                is_opaque: part.is_opaque,
             })
         })
     }
 
     pub(super) fn blocks(&self, bounds: Aabb) -> impl Iterator<Item = Block<'_>> {
         self.touching(bounds).flat_map(|id| self.blocks_of(id))
+    }
+
+    /// `is_met` is asked about each box of the tree.
+    pub(super) fn blocks_where(
+        &self,
+        is_met: impl Fn(&Aabb) -> bool,
+    ) -> impl Iterator<Item = Block<'_>> {
+        self.tree
+            .leaves(move |node| is_met(&node.aabb()))
+            .flat_map(|id| self.blocks_of(PieceId(id)))
     }
 
     pub(super) fn cast_ray(&self, ray: &Ray, range: f32) -> Option<(Block<'_>, RayIntersection)> {

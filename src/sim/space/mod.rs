@@ -4,9 +4,12 @@ mod bodies;
 mod fleet;
 mod landscape;
 mod masonry;
+mod occlusion;
 mod overlap;
+mod planes;
 #[cfg(feature = "bench")]
 pub mod race;
+mod segment;
 mod sweep;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +22,7 @@ use fleet::Parked;
 use glam::{Vec3, Vec3Swizzles};
 use landscape::Landscape;
 use masonry::Masonry;
+pub use occlusion::Volume;
 pub use overlap::{Blocker, Form};
 use rapier3d::geometry::{Aabb, Capsule, ColliderHandle, RayIntersection, SharedShape};
 use rapier3d::math::Pose;
@@ -26,7 +30,7 @@ use sweep::Pill;
 
 use super::VehicleId;
 use super::building::{Built, Piece, PieceId};
-use crate::base::Bounds;
+use crate::base::{Bounds, smoothstep};
 use crate::content::map::{Layout, PropId};
 use crate::content::model::Solid;
 use crate::content::{Content, Surface};
@@ -34,6 +38,8 @@ use crate::content::{Content, Surface};
 pub const BODY_RADIUS: f32 = 0.4;
 /// The gap that a swept body keeps from solids, so that its next sweep starts outside them.
 pub const SKIN: f32 = 0.005;
+/// Metres of water. The first does nothing to break a fall, and the second breaks any.
+const CUSHIONING_DEPTHS: [f32; 2] = [1.3, 3.0];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -86,6 +92,7 @@ struct Block<'a> {
     pose: Pose,
     shape: &'a SharedShape,
     surface: Surface,
+    is_opaque: bool,
 }
 
 impl Block<'_> {
@@ -221,6 +228,11 @@ impl Space {
         self.sweep(Among::AllAndVehicles, Pill { half_height: 0.0, radius }, path, range)
     }
 
+    /// As `sweep_ball_on_foot`, but it ignores the terrain.
+    pub fn sweep_limb(&self, radius: f32, path: Ray, range: f32) -> Option<Contact> {
+        self.sweep(Among::AllButTerrain, Pill { half_height: 0.0, radius }, path, range)
+    }
+
     /// The first prop or piece that a standing capsule meets as its feet move along `path`.
     /// Terrain is left to `terrain_under`, which is many times as fast.
     pub fn sweep_body(&self, height: f32, path: Ray, range: f32) -> Option<Contact> {
@@ -247,6 +259,17 @@ impl Space {
     /// How far under water `point` is.
     pub fn water_depth(&self, point: Vec3) -> f32 {
         self.layout.terrain.water_level(point.xz()).map_or(0.0, |level| (level - point.y).max(0.0))
+    }
+
+    /// The share of its speed with which something that falls at `point` meets the bottom. Deep water takes it all.
+    pub fn water_cushion(&self, point: Vec3) -> f32 {
+        let [shallow, deep] = CUSHIONING_DEPTHS;
+        if self.water_depth(point) == 0.0 {
+            return 1.0;
+        }
+        let down = Ray { origin: point + Vec3::Y * SKIN, direction: Vec3::NEG_Y };
+        let bottom = self.cast_ray(down, deep);
+        bottom.map_or(0.0, |bottom| smoothstep(deep, shallow, self.water_depth(bottom.point)))
     }
 
     /// Where `ray` comes down on water, whatever else is in the way.

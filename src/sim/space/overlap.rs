@@ -8,27 +8,59 @@ use rapier3d::geometry::SharedShape;
 use rapier3d::math::Pose;
 use rapier3d::parry::query;
 
-use super::{Among, BODY_RADIUS, Block, Space, aabb, body, hull};
+use super::{Among, BODY_RADIUS, Block, Space, aabb, body};
 use crate::base::{Bounds, Guid};
 use crate::content::model::Solid;
-use crate::content::{Content, Surface};
+use crate::content::{Content, Role, Surface};
 use crate::sim::building::PieceId;
 
 /// Metres by which two solids may sink into each other and still only touch.
 const SNUGNESS: f32 = 0.05;
+/// Metres by which solids overlap their neighbours, so that no ray finds a gap: round a door's leaf,
+/// between floors or roofs, and between walls.
+const DOOR_SEAL: Vec3 = Vec3::new(0.025, 0.025, 0.0);
+const DECK_SEAL: Vec3 = Vec3::new(0.001, 0.0, 0.001);
+const WALL_SEAL: Vec3 = Vec3::new(0.001, 0.001, 0.0);
+
+pub(super) struct MouldPart {
+    pub shape: SharedShape,
+    pub surface: Surface,
+    pub is_opaque: bool,
+}
 
 /// The solids of one kind of piece.
 pub(super) struct Mould {
-    pub parts: Vec<(SharedShape, Surface)>,
+    pub parts: Vec<MouldPart>,
     /// The same, each less `SNUGNESS` all round. Asking whether they meet is surer than asking how deeply.
     cores: Vec<SharedShape>,
     bounds: Bounds,
+    fills_its_face: bool,
 }
 
-fn core(solid: &Solid) -> Option<SharedShape> {
+/// Whether opaque `parts` fill the side or the top of a cell, as far as their role should. A window and a hatch do not.
+fn fills_its_face(role: Role, parts: &[MouldPart]) -> bool {
+    // The points are a tenth of a metre apart, and none is on an edge.
+    let steps = |count: u8, first: f32| (0..count).map(move |it| first + f32::from(it) * 0.1);
+    let is_in_doorway = |point: &Vec3| point.x.abs() < 0.7 && point.y < 2.4;
+    let upright = steps(40, -1.95).flat_map(|x| steps(32, 0.05).map(move |y| Vec3::new(x, y, 0.0)));
+    let level =
+        steps(40, -1.95).flat_map(|x| steps(40, -1.95).map(move |z| Vec3::new(x, -0.02, z)));
+    let is_filled =
+        |point: Vec3| parts.iter().any(|it| it.is_opaque && it.shape.contains_local_point(point));
+    match role {
+        Role::Floor | Role::Roof => level.into_iter().all(is_filled),
+        Role::Wall => upright.into_iter().all(is_filled),
+        Role::Doorway => upright.filter(|it| !is_in_doorway(it)).all(is_filled),
+        Role::Door => upright.filter(is_in_doorway).all(is_filled),
+        _ => false,
+    }
+}
+
+/// The hull of `solid`, with each face moved out by `margin` along its axis.
+fn resized(solid: &Solid, margin: Vec3) -> Option<SharedShape> {
     let bounds = Bounds::around(solid.points.iter().copied());
-    let scale = (1.0 - SNUGNESS / bounds.extent()).max(Vec3::splat(0.1));
-    let points = solid.points.iter().map(|it| bounds.center() + (*it - bounds.center()) * scale);
+    let growth = (margin / bounds.extent().max(Vec3::splat(f32::EPSILON))).max(Vec3::splat(-0.9));
+    let points = solid.points.iter().map(|it| *it + (*it - bounds.center()) * growth);
     SharedShape::convex_hull(&points.collect::<Vec<_>>())
 }
 
@@ -39,12 +71,26 @@ pub struct Moulds(Mutex<BTreeMap<Guid, Option<Arc<Mould>>>>);
 impl Moulds {
     fn of(&self, kind: Guid, content: &Content) -> Option<Arc<Mould>> {
         let make = || {
-            let solids = &content.models.get(&content.buildable(kind)?.model)?.solids;
-            let parts = solids.iter().filter_map(|it| Some((hull(it, 1.0)?, it.surface))).collect();
+            let def = content.buildable(kind)?;
+            let solids = &content.models.get(&def.model)?.solids;
+            let seal = match def.role {
+                Role::Door => DOOR_SEAL,
+                Role::Floor | Role::Roof => DECK_SEAL,
+                Role::Wall | Role::Doorway => WALL_SEAL,
+                _ => Vec3::ZERO,
+            };
+            let part = |solid: &Solid| {
+                let Solid { surface, is_opaque, .. } = *solid;
+                Some(MouldPart { shape: resized(solid, seal)?, surface, is_opaque })
+            };
+            let core = |solid: &Solid| resized(solid, Vec3::splat(-SNUGNESS));
+            let points = solids.iter().flat_map(|it| &it.points);
+            let parts: Vec<MouldPart> = solids.iter().filter_map(part).collect();
             Some(Arc::new(Mould {
+                fills_its_face: fills_its_face(def.role, &parts),
                 parts,
                 cores: solids.iter().filter_map(core).collect(),
-                bounds: Bounds::around(solids.iter().flat_map(|it| it.points.iter().copied())),
+                bounds: Bounds::around(points.flat_map(|it| [it - seal, it + seal])),
             }))
         };
         self.0
@@ -90,11 +136,26 @@ impl Form {
                 .mould
                 .parts
                 .iter()
-                .all(|(shape, _)| body(height).clears(middle, self.pose, shape))
+                .all(|part| body(height).clears(middle, self.pose, &part.shape))
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
-        self.mould.parts.iter().any(|(shape, _)| shape.contains_point(&self.pose, point))
+        self.mould.parts.iter().any(|part| part.shape.contains_point(&self.pose, point))
+    }
+
+    /// Points a little inside it, of which some are in view from `origin` if any fair part of it is.
+    /// The nearest is first.
+    pub fn probes(&self, origin: Vec3) -> Vec<Vec3> {
+        let mut probes = Vec::new();
+        for core in &self.mould.cores {
+            let vertices = core.as_convex_polyhedron().map_or(&[][..], |it| it.points());
+            let center = core.compute_local_aabb().center();
+            let local = vertices.iter().flat_map(|it| [*it, it.midpoint(center)]);
+            probes.extend(local.map(|it| self.pose.transform_point(it)));
+            probes.push(core.project_point(&self.pose, origin, true).point);
+        }
+        probes.sort_by(|a, b| a.distance_squared(origin).total_cmp(&b.distance_squared(origin)));
+        probes
     }
 
     fn sinks_into(&self, block: &Block) -> bool {
@@ -113,6 +174,10 @@ impl Space {
             pose: Pose::from_parts(position, rotation),
             mould: self.landscape.moulds.of(kind, content)?,
         })
+    }
+
+    pub fn fills_its_face(&self, kind: Guid, content: &Content) -> bool {
+        self.landscape.moulds.of(kind, content).is_some_and(|mould| mould.fills_its_face)
     }
 
     /// A piece that `form` overlaps and that `counts`, or else a prop or a vehicle.

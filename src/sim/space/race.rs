@@ -72,7 +72,12 @@ impl Race {
         let before = pawn.motion.position;
         pawn.step(
             &command,
-            Surroundings { content: &self.content, space: &self.space, rules: Rules::default() },
+            Surroundings {
+                content: &self.content,
+                space: &self.space,
+                rules: Rules::default(),
+                bodies: &[],
+            },
         );
         pawn.motion.position.distance(before)
     }

@@ -10,6 +10,7 @@ use rapier3d::geometry::{Aabb, Segment, Shape, SharedShape};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, PointQuery};
 
+use super::planes::nearest_on_a_face;
 use super::{Among, Contact, Ray, Space};
 
 /// Metres within which a shape touches.
@@ -18,6 +19,8 @@ const TOUCHING: f32 = 1e-5;
 const GRAZING: f32 = 1e-5;
 /// Metres by which a shape may seem to overlap what it was placed against, far from the origin.
 const ROUNDING: f32 = 2e-4;
+/// Metres from a face, beyond which a shape surely misses its solid. A walker is further than this above the floor.
+const APART: f32 = 1e-3;
 const MOST_STEPS: usize = 16;
 
 /// All that is within `radius` of an upright segment, which may be a point.
@@ -42,6 +45,9 @@ impl Pill {
 
     /// `None` if the core is inside.
     fn nearest(self, center: Vec3, pose: &Pose, solid: &dyn Shape) -> Option<Nearest> {
+        if let Some([point, away]) = nearest_on_a_face(center, self.half_height, pose, solid) {
+            return Some(Nearest { point, away });
+        }
         let core = Segment::new(Vec3::NEG_Y * self.half_height, Vec3::Y * self.half_height);
         let found = query::contact(&Pose::from_translation(center), &core, pose, solid, f32::MAX);
         let found = found.ok()?.filter(|it| it.dist > 0.0)?;
@@ -88,7 +94,11 @@ impl Space {
     pub(super) fn sweep(&self, among: Among, pill: Pill, path: Ray, range: f32) -> Option<Contact> {
         let bounds = pill.bounds(path.origin, path.at(range));
         let mut first: Option<Contact> = None;
+        let way = [path.origin, path.at(range)];
         for block in self.blocks(among, bounds) {
+            if block.is_apart_from(way, pill.half_height, pill.radius + APART) {
+                continue;
+            }
             let pose = seen_from(path.origin, block.pose);
             let mut meet = |nearest: &dyn Fn(Vec3) -> Option<Nearest>| {
                 let range = first.map_or(range, |first| first.distance);

@@ -47,7 +47,8 @@ fn each_reason_is_reached() {
     check(false, "wood_floor", SOUTH, Vec3::new(78.0, 6.1, 36.0), Denial::Unsupported);
     check(false, "wood_wall", SOUTH, PLOT - Vec3::Z * 2.0, Denial::Occupied);
     check(false, "wood_floor", SOUTH, PLOT + Vec3::X * 3.0, Denial::Occupied);
-    check(false, "bed", SOUTH, PLOT + Vec3::new(0.5, 0.0, -0.5), Denial::Occupied);
+    check(false, "bed", SOUTH, PLOT + Vec3::new(0.5, 0.0, -0.5), thing("wood door"));
+    check(false, "bed", PLOT + Vec3::X * 5.0, PLOT + Vec3::new(0.5, 0.0, -0.5), Denial::Occupied);
     check(
         false,
         "wood_floor",

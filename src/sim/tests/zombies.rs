@@ -119,6 +119,19 @@ fn none_walks_or_strikes_through_a_wall_however_many_press_on_it() {
 }
 
 #[test]
+fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
+    let mut world = sealed_hut();
+    let id = zombie(&mut world, Breed::Walker, Vec3::Z * 8.0);
+    world.send_after(id, ME);
+    world.run(8.0, Command::IDLE);
+    for _ in 0..600 {
+        world.tick(Command::IDLE);
+        // Its hands are 0.75 m ahead of it, and the door is 2 m from the middle.
+        assert!((2.75..3.1).contains(&(world.actors[id].position.z - HUT.z)));
+    }
+}
+
+#[test]
 fn a_blow_hurts_by_breed_and_difficulty() {
     let first_blow = |breed: Breed, difficulty: Difficulty| {
         let mut world = field();

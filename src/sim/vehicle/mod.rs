@@ -11,7 +11,7 @@ pub use ride::{Ride, Seating};
 use serde::{Deserialize, Serialize};
 pub use wheels::wheel_rise;
 
-use super::{Button, Command, Space};
+use super::{Button, Command, EdgeApproach, Space};
 use crate::base::{Look, TICK_SECONDS, Turn, heading};
 use crate::content::{Content, Engine, VehicleDef, VehicleKind};
 
@@ -63,6 +63,13 @@ impl Chassis {
 
     pub fn bearing(&self) -> f32 {
         Look::along(self.forward()).yaw
+    }
+
+    fn turn_from_the_edge(&mut self, space: &Space) {
+        if let Some(degrees) = EdgeApproach::new(space, self.position, self.velocity).turn() {
+            self.rotation = (heading(degrees) * self.rotation).normalize();
+            self.velocity = heading(degrees) * self.velocity;
+        }
     }
 
     pub fn pose_words(&self) -> [i32; 7] {
@@ -216,6 +223,7 @@ impl Vehicle {
             (self.chassis.velocity, self.chassis.spin) =
                 (self.chassis.velocity * 0.9, self.chassis.spin * 0.9);
         }
+        self.chassis.turn_from_the_edge(space);
         let before = self.chassis.velocity;
         self.chassis = space.carry_on(id, self, def);
         let impact = before.distance(self.chassis.velocity);

@@ -2,42 +2,37 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Ground, Player, PlayerRecord, Whereabouts, World};
+use super::{Player, PlayerRecord, Whereabouts, World};
 use crate::base::PlayerId;
-use crate::sim::{Career, Event, FULL_HEALTH, Kit, Ray, Skills, Stance};
+use crate::sim::{Career, Event, Kit, Ray, Skills};
 
 /// One run remembers this many players who leave with nothing. Whoever owns anything is never forgotten.
 const MAX_EMPTY_HANDED: usize = 256;
 /// Metres above the feet, from where a floor is looked for.
 const KNEE_HEIGHT: f32 = 0.5;
 
-impl Player {
-    pub(super) fn record(&self, name: &str, ground: Ground) -> PlayerRecord {
-        let (pawn, vitals) = (&self.pawn, &self.pawn.vitals);
-        let whereabouts = vitals.is_alive().then(|| Whereabouts {
-            position: pawn.motion.position,
-            look: pawn.look(),
-            health: vitals.health,
-            broken_ticks: vitals.broken_ticks,
-            food: vitals.food,
-            water: vitals.water,
-            falling: (-pawn.motion.velocity.y).max(0.0),
-            is_seated: pawn.ride.is_some(),
-            ground_revision: ground.revision,
+impl World {
+    pub(super) fn record_of(&self, player: &Player, name: &str) -> PlayerRecord {
+        let whereabouts = player.pawn.vitals.is_alive().then(|| Whereabouts {
+            pawn: player.pawn.record(),
+            plan: player.plan,
+            aggressor_ticks: player.aggressor_ticks,
+            danger_ticks: player.danger_ticks,
+            sheltered_ms: player.sheltered_ms,
+            time: Some(self.time),
+            ground_revision: self.ground.revision,
         });
         PlayerRecord {
             name: name.to_owned(),
-            kit: self.kit.clone(),
-            score: self.score,
-            career: self.career,
-            skills: pawn.skills,
+            kit: player.kit.clone(),
+            score: player.score,
+            career: player.career,
+            skills: player.pawn.skills,
             whereabouts,
-            last_death: self.remains.last_death,
+            last_death: player.remains.last_death,
         }
     }
-}
 
-impl World {
     /// Whether a save may know more of them than the world does.
     pub fn must_recall(&self, id: PlayerId) -> bool {
         self.keeps_things()
@@ -54,12 +49,12 @@ impl World {
         self.unsaved.players.get(&id).is_some_and(Option::is_some)
     }
 
+    /// A horde that is after them waits for their return, until dawn.
     pub fn leave(&mut self, id: PlayerId, name: &str) {
         let Some(player) = self.players.remove(&id).filter(|_| self.keeps_things()) else {
             return;
         };
-        self.call_off(Some(id));
-        let record = player.record(name, self.ground);
+        let record = self.record_of(&player, name);
         let has_nothing = record.kit == Kit::default()
             && record.career == Career::default()
             && record.skills == Skills::default()
@@ -81,8 +76,8 @@ impl World {
         player.pawn.hold(kit.in_hand(&self.content));
         (player.kit, player.score, player.career) = (kit, score, career);
         (player.pawn.skills, player.remains.last_death) = (skills, last_death);
-        if let Some(whereabouts) = whereabouts {
-            self.put_back(id, whereabouts);
+        if whereabouts.is_none_or(|it| !self.put_back(id, it)) {
+            self.find_room(id);
         }
         let pawn = self.players.get(&id)?.pawn;
         if let Some(item) = homeless.first() {
@@ -93,23 +88,42 @@ impl World {
         Some(())
     }
 
-    /// Where there is no longer room to stand, they stay at the spawn.
-    fn put_back(&mut self, id: PlayerId, was: Whereabouts) -> Option<()> {
-        let pawn = &mut self.players.get_mut(&id)?.pawn;
-        pawn.vitals.health = was.health.clamp(1.0, FULL_HEALTH);
-        pawn.vitals.broken_ticks = was.broken_ticks;
-        pawn.vitals.food = was.food.clamp(0.0, 1.0);
-        pawn.vitals.water = was.water.clamp(0.0, 1.0);
-        pawn.hand = was.look.limited(Stance::Stand.pitches());
-        if was.ground_revision != self.ground.revision {
-            return self.teleport(id, self.floor_under(was.position)).ok();
+    /// Returns whether there was a place for them, where they were or near it.
+    fn put_back(&mut self, id: PlayerId, was: Whereabouts) -> bool {
+        let is_placed = self.place_again(id, &was);
+        let sheltered_ms =
+            was.time.map_or(0, |left| self.shelter_after_absence(was.sheltered_ms, left));
+        if let Some(player) = self.players.get_mut(&id) {
+            player.pawn.resume(&was.pawn, &self.rules);
+            (player.plan, player.sheltered_ms) = (was.plan, sheltered_ms);
+            (player.aggressor_ticks, player.danger_ticks) = (was.aggressor_ticks, was.danger_ticks);
         }
-        if was.is_seated {
-            return self.reseat(id, was.position).ok();
+        is_placed
+    }
+
+    fn place_again(&mut self, id: PlayerId, was: &Whereabouts) -> bool {
+        let motion = was.pawn.motion;
+        let is_same_ground = was.ground_revision == self.ground.revision;
+        if is_same_ground && !self.is_in_strangers_building(id, motion.position) {
+            let is_resumed = match was.pawn.is_seated {
+                true => self.reseat(id, motion.position).is_ok(),
+                false => self
+                    .players
+                    .get_mut(&id)
+                    .is_some_and(|it| it.pawn.motion.resume(motion, &self.space)),
+            };
+            if is_resumed {
+                return true;
+            }
         }
-        self.teleport(id, was.position).ok()?;
-        self.players.get_mut(&id)?.pawn.motion.velocity.y = -was.falling;
-        Some(())
+        let is_afoot = is_same_ground && !was.pawn.is_seated;
+        let feet = if is_afoot { motion.position } else { self.floor_under(motion.position) };
+        let is_placed = self.place_near(id, feet);
+        // What was built meanwhile is no way out of a fall.
+        if let Some(player) = self.players.get_mut(&id).filter(|_| is_afoot) {
+            player.pawn.motion.fall_at(-motion.drive.y);
+        }
+        is_placed
     }
 
     /// For feet that are under the terrain, its surface.

@@ -37,6 +37,7 @@ impl World {
             let found = self.trace(by, ray, gun.range);
             let to = found.map_or(ray.at(gun.range), |(hit, _)| hit.point);
             self.events.push(Event::Flew { by, gun: guid, from, to });
+            self.note_bullet(by, ray, from.distance(to));
             if let Some(found) = found {
                 self.land(Cause::Shot(by), found, ray.direction, gun.damage());
             }
@@ -100,7 +101,10 @@ impl World {
     pub fn explode(&mut self, by: PlayerId, at: Vec3, radius: f32, grenade: &Grenade) {
         self.events.push(Event::Exploded { by, at, radius, shake: grenade.shake_degrees });
         self.make_noise(PlayerId::NOBODY, at, BLAST_NOISE);
-        let is_exposed = |point: &Vec3| self.space.is_clear(at + Vec3::Y * BLAST_LIFT, *point);
+        self.note_blast(at);
+        let headroom = self.space.first_entered(at, at + Vec3::Y * 2.0 * BLAST_LIFT);
+        let origin = at + Vec3::Y * headroom.map_or(BLAST_LIFT, |ceiling| ceiling.distance / 2.0);
+        let is_exposed = |point: &Vec3| self.space.is_clear(origin, *point);
         let force = |point: Vec3| (1.0 - point.distance(at) / radius).max(0.0).powi(2);
         let away = |point: Vec3| (point - at).normalize_or(Vec3::Y);
         let harm = |points: &[Vec3]| {
@@ -118,7 +122,8 @@ impl World {
         });
         let vehicles = self.garage.all.iter().map(|(id, it)| {
             let middle = it.vehicle.chassis.place().transform_point3(Vec3::Y);
-            (Target::Vehicle(*id), harm(&[middle.move_towards(at, 1.0)]))
+            let is_shielded = || self.space.crosses_a_solid(origin, middle);
+            (Target::Vehicle(*id), harm(&[middle.move_towards(at, 1.0)]).filter(|_| !is_shielded()))
         });
         let harms: Vec<_> = actors
             .chain(players)
@@ -132,9 +137,7 @@ impl World {
         for (body, point) in pushes {
             self.space.push_body(body, (away(point) + Vec3::Y) * force(point) * BLAST_PUSH / 2.0);
         }
-        let pieces = self.pieces_blasted(at + Vec3::Y * BLAST_LIFT, radius, |point| {
-            grenade.damage * force(point)
-        });
+        let pieces = self.pieces_blasted(origin, radius, |point| grenade.damage * force(point));
         let pieces = pieces.into_iter().map(|(id, amount)| {
             (Target::Piece(id), Harm { amount, cause: Cause::Blast(by), direction: Vec3::Y })
         });
@@ -208,11 +211,24 @@ impl World {
         Ok(())
     }
 
+    /// Lands a player at `speed`, where a vehicle and not their own step ends the fall.
+    pub(super) fn end_fall(&mut self, id: PlayerId, speed: f32) {
+        if let Some(amount) = self.players.get_mut(&id).and_then(|it| it.pawn.land(speed)) {
+            self.hurt(id, Harm { amount, cause: Cause::Fall, direction: Vec3::Y }).ok();
+        }
+    }
+
     /// For harm that a living player has just taken.
     pub(super) fn report_harm(&mut self, by: PlayerId, harm: Harm) {
         self.events.extend((harm.amount > 0.0).then_some(Event::Hurt { by, harm }));
         let killer = harm.cause.dealer().filter(|killer| *killer != by);
-        killer.into_iter().for_each(|attacker| self.note_attack(attacker, by));
+        if let Some(attacker) = killer {
+            self.note_attack(attacker, by);
+            self.endanger(attacker);
+        }
+        if harm.amount > 0.0 && harm.cause != Cause::Want {
+            self.endanger(by);
+        }
         if self.players.get(&by).is_some_and(|it| !it.pawn.vitals.is_alive()) {
             self.eject(by);
         }

@@ -10,7 +10,9 @@ use crate::sim::{Button, Command, Deed, Event, Goal, Medium, Pawn, Refusal, Stan
 impl World {
     pub fn obey(&mut self, by: PlayerId, command: &Command) {
         self.past.look_back(self.rules.rewind.then_some(command.seen));
-        let Some(Player { pawn, kit, .. }) = self.players.get_mut(&by) else { return };
+        let bodies = self.bodies_around(by, command);
+        let Some(Player { pawn, kit, lag, .. }) = self.players.get_mut(&by) else { return };
+        *lag = command.lag;
         // A gunner's shot leaves from where their vehicle was drawn.
         if let Some(seen) = pawn.passage().and_then(|it| self.past.vehicle(it.seat.vehicle)) {
             pawn.carry(seen, &self.content);
@@ -18,7 +20,12 @@ impl World {
         let before = *pawn;
         let outcome = pawn.step(
             command,
-            Surroundings { content: &self.content, space: &self.space, rules: self.rules },
+            Surroundings {
+                content: &self.content,
+                space: &self.space,
+                rules: self.rules,
+                bodies: &bodies,
+            },
         );
         if !before.vitals.is_alive() {
             return self.respawn_if_due(by, command);

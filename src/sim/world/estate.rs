@@ -8,7 +8,7 @@ use super::{Fall, Lying, Player, World, absent};
 use crate::base::{Bounds, PlayerId};
 use crate::content::Role;
 use crate::sim::building::{
-    BaseId, MOST_PIECES, Need, Occupant, Piece, PieceId, Plan, Site, Survey, township,
+    BaseId, MOST_PIECES, Need, Occupant, Piece, PieceId, Plan, Rooms, Site, Survey, township,
 };
 use crate::sim::{
     Cause, Event, Gesture, Goal, Harm, Item, Move, Pawn, Refusal, Store, Work, piece_in_reach,
@@ -20,8 +20,9 @@ const NOISE_RADIUS: f32 = 8.0;
 const XP: i32 = 1;
 /// Of one collapse, only this many pieces are seen and heard to break.
 const MOST_CRASHES: usize = 24;
-/// Metres above a new piece, for what lay where it now is.
-const RESCUE_LIFT: f32 = 0.3;
+/// What lay where a new piece is moves out of it in steps of this many metres, and up to this many of them.
+const RESCUE_STEP: f32 = 0.25;
+const MAX_RESCUE_STEPS: u8 = 26;
 
 /// What only the server knows of what is built.
 #[derive(Default)]
@@ -30,6 +31,9 @@ pub struct Estate {
     pub changed: Vec<PieceId>,
     /// Those of which only the health has changed, each once. They can wait.
     pub dented: VecDeque<PieceId>,
+    pub rooms: Rooms,
+    /// Where solids have gone from, since the server last drained this list.
+    pub cleared: Vec<Bounds>,
     /// Of crates that have ever been opened.
     pub(super) stores: BTreeMap<PieceId, Store>,
     pub(super) beds: BTreeMap<PlayerId, PieceId>,
@@ -83,6 +87,15 @@ impl World {
             for bounds in forms.map(|it| it.bounds()).collect::<Vec<_>>() {
                 self.horde.disturb(bounds);
                 self.wake_vehicles(bounds);
+            }
+            let gone = old.and_then(|it| it.form(&self.space, &self.content));
+            self.estate.cleared.extend(gone.map(|it| it.bounds()));
+            for it in old.iter().chain(&piece) {
+                self.estate.rooms.forget(it.site.base.id);
+            }
+            if let Some((old, _)) = old.zip(piece).filter(|(old, new)| old.is_open && !new.is_open)
+            {
+                self.estate.rooms.begin_shutting(id, old.site.base.id);
             }
         }
     }
@@ -173,7 +186,7 @@ impl World {
                 if piece.role == Role::Bed {
                     self.claim_bed(by, id);
                 }
-                self.lift_loose_out_of(&piece);
+                self.move_loose_out_of(&piece);
                 self.tell_of(by, &piece, Work::Built);
                 self.award(by, XP);
                 match piece.role {
@@ -187,12 +200,26 @@ impl World {
         Some(())
     }
 
-    fn lift_loose_out_of(&mut self, piece: &Piece) -> Option<()> {
+    /// Each thing takes the shortest way out that crosses no other solid, and upward if it can.
+    fn move_loose_out_of(&mut self, piece: &Piece) -> Option<()> {
         let form = piece.form(&self.space, &self.content)?;
+        let ways = [Vec3::Y, Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X]
+            .map(|way| piece.site.place().transform_vector3(way) * RESCUE_STEP);
         for body in self.loose.values().map(|it| it.body) {
             let at = self.space.body_pose(body).0;
-            if form.contains(at) {
-                self.space.move_body(body, at.with_y(form.bounds().max.y + RESCUE_LIFT));
+            if !form.contains(at) {
+                continue;
+            }
+            let steps = (1..=MAX_RESCUE_STEPS).map(f32::from);
+            let mut exits = steps.flat_map(|count| ways.map(|way| (at + way * count, way)));
+            let exit = exits.find(|&(exit, way)| {
+                !form.contains(exit)
+                    && !form.contains(exit - way / 2.0)
+                    && exit.y > self.space.terrain_under(exit).0
+                    && !self.space.crosses_a_solid(at, exit)
+            });
+            if let Some((exit, _)) = exit {
+                self.space.move_body(body, exit);
             }
         }
         Some(())
@@ -226,7 +253,7 @@ impl World {
         Some(())
     }
 
-    /// The harm that a blast does to each piece that no other shields. `force` gives its damage at a point.
+    /// The harm that a blast does to each piece that it reaches with nothing between. `force` gives its damage at a point.
     pub(super) fn pieces_blasted(
         &self,
         at: Vec3,
@@ -235,14 +262,11 @@ impl World {
     ) -> Vec<(PieceId, f32)> {
         let near = self.space.pieces_in(Bounds::around([at]).grown(radius));
         let exposed = near.filter_map(|(id, piece)| {
-            let (place, bounds) =
-                (piece.site.place(), piece.form(&self.space, &self.content)?.own_bounds());
-            let point = place.transform_point3(
-                place.inverse().transform_point3(at).clamp(bounds.min, bounds.max),
-            );
-            let shield = self.space.first_between(at, point.move_towards(at, 0.3));
-            (force(point) >= 1.0 && shield.is_none_or(|it| it.piece == Some(id)))
-                .then(|| (id, force(point)))
+            let probes = piece.form(&self.space, &self.content)?.probes(at);
+            let in_range = probes.into_iter().take_while(|probe| probe.distance(at) < radius);
+            let mut hits = in_range.filter_map(|probe| self.space.first_between(at, probe));
+            let amount = force(hits.find(|hit| hit.piece == Some(id))?.point);
+            (amount >= 1.0).then_some((id, amount))
         });
         exposed.collect()
     }
@@ -254,6 +278,9 @@ impl World {
         };
         if !self.are_allied(pawn.id, piece.owner) {
             return Err(Refusal::NotYours);
+        }
+        if self.rules.collapse && self.survey().is_load_bearing(id, &piece) {
+            return Err(Refusal::LoadBearing);
         }
         self.change_kit(pawn.id, |kit, content| {
             content
@@ -327,7 +354,7 @@ impl World {
         )?;
         let moved = Piece { site: self.founded(site), is_open: false, ..piece };
         self.set_piece(id, Some(moved));
-        self.lift_loose_out_of(&moved);
+        self.move_loose_out_of(&moved);
         self.tell_of(by, &moved, Work::Hammered);
         Ok(())
     }

@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::{World, absent};
 use crate::base::PlayerId;
 use crate::content::Role;
-use crate::sim::building::{Occupant, Piece, PieceId};
+use crate::sim::building::{Denial, Layer, Obstacle, Occupant, Piece, PieceId};
+use crate::sim::space::{Blocker, Form};
 use crate::sim::{Cell, Page, Place, Refusal, Store, Work};
 
 /// Metres from the eyes, beyond which a crate shuts.
@@ -27,9 +28,10 @@ impl World {
             }
             Role::Door => {
                 let swung = Piece { is_open: !piece.is_open, ..piece };
-                swung
-                    .form(&self.space, &self.content)
-                    .map_or(Ok(()), |form| Occupant::check(&form, self.occupants()))?;
+                if let Some(form) = swung.form(&self.space, &self.content) {
+                    Occupant::check(&form, self.occupants())?;
+                    self.check_swing(&swung, &form)?;
+                }
                 self.set_piece(id, Some(swung));
                 Work::Swung
             }
@@ -47,6 +49,22 @@ impl World {
         };
         self.tell_of(by, &piece, work);
         Ok(())
+    }
+
+    /// A door must not open through the wall of another base.
+    fn check_swing(&self, door: &Piece, form: &Form) -> Result<(), Denial> {
+        let is_in_the_way = |id: PieceId| {
+            self.space.built().get(id).is_some_and(|other| {
+                other.site.base.id != door.site.base.id
+                    && matches!(other.layer(), Layer::Edge | Layer::Door)
+            })
+        };
+        match self.space.blocker(form, is_in_the_way) {
+            Some(Blocker::Piece(_)) if door.is_open => {
+                Err(Denial::Obstructed(Obstacle::Thing("wall".to_owned())))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// They give up any other.

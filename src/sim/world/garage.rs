@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::World;
-use crate::base::{Bounds, PlayerId, TICKS_PER_SECOND};
+use super::{Player, World};
+use crate::base::{Bounds, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::sim::vehicle::SAFE_IMPACT;
+use crate::sim::vitals::SAFE_LANDING;
 use crate::sim::{
     Cause, Chassis, Event, Harm, MOST_VEHICLES, Motoring, Refusal, Target, Vehicle, VehicleId,
 };
@@ -20,6 +21,10 @@ const BLAST_RADIUS: f32 = 9.0;
 const BRUISING: [f32; 2] = [13.0, 4.0];
 /// The same for whoever is run into.
 const RAMMING: [f32; 2] = [3.0, 14.0];
+/// A vehicle whose fall slows by this many metres a second in one tick has met the ground.
+const LANDING_JOLT: f32 = 3.0;
+/// Radians a second, from a zombie's blow.
+const ROCKING_SPIN: f32 = 0.8;
 /// Of its own health, for each of those.
 const DENT: f32 = 4.0;
 /// The shares of a bullet's and a blast's damage that it takes.
@@ -33,6 +38,8 @@ pub struct Garaged {
     /// Who last harmed it.
     attacker: PlayerId,
     ticks_wrecked: u32,
+    /// How fast it was coming down a tick ago, in metres a second. It is `None` during a landing.
+    fall_speed: Option<f32>,
 }
 
 #[derive(Default)]
@@ -50,6 +57,7 @@ pub struct VehicleRecord {
     pub health: f32,
     pub fuel: f32,
     pub power: f32,
+    pub steering: f32,
 }
 
 impl World {
@@ -68,9 +76,16 @@ impl World {
             || Refusal::BadCommand(format!("the world already has {MOST_VEHICLES} vehicles"));
         let id = free.ok_or_else(full)?;
         let ticks_wrecked = vehicle.is_a_wreck().into();
-        self.garage
-            .all
-            .insert(id, Garaged { vehicle, berth, attacker: PlayerId::NOBODY, ticks_wrecked });
+        self.garage.all.insert(
+            id,
+            Garaged {
+                vehicle,
+                berth,
+                attacker: PlayerId::NOBODY,
+                ticks_wrecked,
+                fall_speed: Some(0.0),
+            },
+        );
         self.set_vehicle(id, vehicle);
         Ok(id)
     }
@@ -95,6 +110,18 @@ impl World {
         self.set_vehicle(id, vehicle);
         self.players.get_mut(&self.sitter(id, 0)?)?.interventions += 1;
         Some(())
+    }
+
+    /// A zombie shoves it along `direction`, high on its side.
+    pub(super) fn rock_vehicle(&mut self, id: VehicleId, direction: Vec3) {
+        self.change_vehicle(id, |it| {
+            it.chassis.spin += Vec3::Y.cross(direction) * ROCKING_SPIN;
+            it.wake();
+        });
+        if let Some(at) = self.vehicle(id).map(|it| it.chassis.position) {
+            let what = Motoring::Crash(SAFE_IMPACT / 2.0);
+            self.events.push(Event::Motored { by: PlayerId::NOBODY, at, what });
+        }
     }
 
     pub(super) fn fill_berth(&mut self, index: usize) -> Option<VehicleId> {
@@ -129,6 +156,7 @@ impl World {
                 self.crash(id, PlayerId::NOBODY, impact);
             }
             self.run_over(id, driver);
+            self.watch_fall(id);
             if vehicle.is_a_wreck() {
                 self.burn(id);
             }
@@ -154,30 +182,52 @@ impl World {
         Some(())
     }
 
+    /// Its springs spread a landing over several ticks, but those inside have fallen all the same.
+    fn watch_fall(&mut self, id: VehicleId) -> Option<()> {
+        let Garaged { vehicle, fall_speed, .. } = self.garage.all.get_mut(&id)?;
+        let (at, speed) = (vehicle.chassis.position, -vehicle.chassis.velocity.y);
+        let landing = fall_speed.take_if(|before| *before - speed > LANDING_JOLT);
+        if fall_speed.is_some() || speed < SAFE_LANDING {
+            *fall_speed = Some(speed);
+        }
+        let landing = landing? * self.space.water_cushion(at);
+        for sitter in self.sitters(id) {
+            self.end_fall(sitter, landing);
+        }
+        Some(())
+    }
+
     /// Each is struck once, on the tick that the hull reaches them.
     fn run_over(&mut self, id: VehicleId, driver: Option<PlayerId>) -> Option<()> {
         let (vehicle, content) = (*self.vehicle(id)?, self.content.clone());
         let (direction, speed) = vehicle.chassis.velocity.normalize_and_length();
         let def = content.vehicle(vehicle.kind).filter(|_| speed > RAMMING[0])?;
         let (body, into_it) = (def.hull[0].grown(0.3), vehicle.chassis.place().inverse());
-        let travel = vehicle.chassis.velocity * crate::base::TICK_SECONDS;
-        let is_struck = |feet: Vec3| {
-            let [now, before] = [Vec3::ZERO, travel]
+        let travel = vehicle.chassis.velocity * TICK_SECONDS;
+        let is_struck = |feet: Vec3, stride: Vec3| {
+            let [now, before] = [Vec3::ZERO, travel - stride]
                 .map(|it| body.contains(into_it.transform_point3(feet + Vec3::Y + it)));
-            now && !before
+            let middle = vehicle.chassis.place().transform_point3(body.center());
+            now && !before && !self.space.crosses_a_solid(middle, feet + Vec3::Y)
         };
         let walkers =
             self.players.values().filter(|it| it.pawn.ride.is_none() && it.pawn.vitals.is_alive());
-        let people = walkers.map(|it| (Target::Player(it.pawn.id), it.pawn.motion.position));
-        let all = people.chain(self.actors.iter().map(|(id, it)| (Target::Actor(id), it.position)));
+        let people = walkers.map(|Player { pawn, .. }| {
+            (Target::Player(pawn.id), pawn.motion.position, pawn.motion.velocity * TICK_SECONDS)
+        });
+        let actors = self.actors.iter().map(|(id, it)| {
+            let glide = self.horde.minds.get(id).map_or(Vec3::ZERO, |mind| mind.legs.glide);
+            (Target::Actor(id), it.position, glide)
+        });
         let harm = Harm {
             amount: (speed - RAMMING[0]) * RAMMING[1],
             cause: driver.map_or(Cause::Crash, Cause::Blow),
             direction,
         };
-        let struck =
-            all.filter(|(target, feet)| is_struck(*feet) && self.can_hurt(harm.cause, *target));
-        for (target, at) in struck.collect::<Vec<_>>() {
+        let struck = people.chain(actors).filter(|(target, feet, stride)| {
+            is_struck(*feet, *stride) && self.can_hurt(harm.cause, *target)
+        });
+        for (target, at, _) in struck.collect::<Vec<_>>() {
             self.deal(target, harm);
             self.events.push(Event::Motored {
                 by: driver.unwrap_or(PlayerId::NOBODY),
@@ -222,7 +272,7 @@ impl World {
     fn burn(&mut self, id: VehicleId) -> Option<()> {
         let it = self.garage.all.get_mut(&id)?;
         it.ticks_wrecked = it.ticks_wrecked.saturating_add(1);
-        let Garaged { vehicle, berth, attacker, ticks_wrecked } = *it;
+        let Garaged { vehicle, berth, attacker, ticks_wrecked, .. } = *it;
         if ticks_wrecked == 1 {
             let (content, victims) = (self.content.clone(), self.sitters(id));
             victims.iter().for_each(|it| self.eject(*it));
@@ -273,14 +323,15 @@ impl World {
 
     pub(super) fn vehicle_records(&self) -> Vec<VehicleRecord> {
         let records = self.garage.all.values().filter_map(|Garaged { vehicle, berth, .. }| {
-            let Vehicle { kind, chassis, health, fuel, power, .. } = *vehicle;
+            let Vehicle { kind, chassis, health, fuel, power, steering, .. } = *vehicle;
             Some(VehicleRecord {
                 kind: self.content.vehicle(kind)?.id.clone(),
                 berth: *berth,
-                chassis: Chassis { spin: Vec3::ZERO, ..chassis },
+                chassis,
                 health,
                 fuel,
                 power,
+                steering,
             })
         });
         records.chain(self.garage.mislaid.iter().cloned()).collect()
@@ -289,14 +340,19 @@ impl World {
     /// Each takes the place of the one that its berth began with.
     pub(super) fn restore_vehicles(&mut self, records: Vec<VehicleRecord>) {
         for record in records {
-            let VehicleRecord { berth, chassis, health, fuel, power, .. } = record;
+            let VehicleRecord { berth, chassis, health, fuel, power, steering, .. } = record;
             let fresh =
                 self.garage.all.extract_if(.., |_, it| berth.is_some() && it.berth == berth);
             fresh.for_each(|(id, _)| self.space.set_vehicle(id, None));
             let [health, fuel, power] = [health, fuel, power].map(|it| it.clamp(0.0, 1.0));
             let kind = self.content.vehicle_named(&record.kind).ok();
-            let vehicle =
-                kind.map(|kind| Vehicle { health, fuel, power, ..Vehicle::new(kind, chassis) });
+            let vehicle = kind.map(|kind| Vehicle {
+                health,
+                fuel,
+                power,
+                steering,
+                ..Vehicle::new(kind, chassis)
+            });
             if vehicle.is_none_or(|it| self.add_vehicle(it, berth).is_err()) {
                 self.garage.mislaid.push(record);
             }

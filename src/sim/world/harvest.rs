@@ -77,6 +77,10 @@ impl World {
         self.harvest.felled.insert(prop, ticks);
         self.harvest.changed.push(prop);
         self.space.set_felled(prop, true);
+        if let Some((_, it)) = self.space.layout.prop(prop) {
+            let room = Bounds::around([it.position]).grown(ELBOW_ROOM * it.scale.max(1.0));
+            self.estate.cleared.push(room);
+        }
     }
 
     /// Once a second.

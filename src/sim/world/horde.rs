@@ -1,14 +1,20 @@
-//! Runs every zombie: what it notices, where it goes, and its blows.
+//! Runs every zombie: what it notices, and where it goes.
 
 use glam::{Vec3, Vec3Swizzles};
 use slotmap::SecondaryMap;
 
+use smallvec::SmallVec;
+
+use super::mauling::{RANGES, SWING};
 use super::{Player, World};
-use crate::base::{Bounds, Look, PlayerId, TICK_SECONDS, heading};
+use crate::base::{Bounds, Look, PlayerId, Rng, TICK_SECONDS, heading};
 use crate::content::VisionKind;
-use crate::sim::zombie::{Crowd, Legs, Mind, Origin, Prey, Purpose, conspicuousness};
+use crate::sim::space::Grain;
+use crate::sim::zombie::{
+    BATTERING_DISTANCE, Crowd, Mind, Origin, Prey, Purpose, Quarry, conspicuousness,
+};
 use crate::sim::{
-    Actor, ActorId, ActorKind, Cause, Gait, Harm, Search, Skill, Stance, Target, Ways, Work, Zone,
+    Actor, ActorId, BlockingBody, Gait, Harm, Ray, Search, Skill, Stance, Target, Walker, Ways,
 };
 
 /// Ticks between thoughts. Both are even, so that all thinking stays off the ticks that send snapshots.
@@ -26,10 +32,13 @@ const SEARCH_PACE: f32 = 0.7;
 const TERRITORY: f32 = 12.0;
 /// Degrees a tick.
 const TURNING: f32 = 7.0;
-/// Metres between feet: it stops, begins a blow, and lands one.
-const RANGES: [f32; 3] = [1.0, 1.4, 1.8];
-/// Ticks from a blow's start to its landing, and to its end.
-const SWING: [u32; 2] = [30, 72];
+/// Metres between feet. It comes no nearer to a player than the first, and steps back within the second.
+const CLEARANCE: f32 = 1.05;
+const TOO_NEAR: f32 = 0.9;
+/// Metres. What is lower than this can be climbed, and so is no wall to it.
+const FACE_HEIGHT: f32 = 1.75;
+/// A change within these metres of the piece that it batters may have opened a better way.
+const RETHINK_RANGE: f32 = 30.0;
 /// On a course nothing is seen or heard from further, which is about the edge of the view.
 const COURSE_SENSES: f32 = 17.0;
 
@@ -39,6 +48,8 @@ pub struct Horde {
     ways: Ways,
     prey: Vec<Prey>,
     crowd: Crowd,
+    /// Whether the sites have had their zombies since the rule last brought them.
+    pub(super) has_filled_sites: bool,
     /// Who a route is being found for.
     seeker: Option<ActorId>,
     /// Where solids have changed since the last tick.
@@ -46,6 +57,11 @@ pub struct Horde {
 }
 
 impl Horde {
+    /// Pieces that have just been loaded were there all along, and disturb nobody.
+    pub(super) fn settle(&mut self) {
+        self.disturbed = None;
+    }
+
     pub(super) fn disturb(&mut self, bounds: Bounds) {
         self.disturbed = Some(self.disturbed.map_or(bounds, |it| it.union(bounds)));
     }
@@ -105,6 +121,12 @@ impl World {
             if disturbed.is_some_and(|it| it.distance(zombie.position) < 3.0) {
                 legs.halt();
             }
+            if disturbed
+                .zip(legs.barrier)
+                .is_some_and(|(at, it)| at.distance(it.point) < RETHINK_RANGE)
+            {
+                legs.forget_route();
+            }
             zombie.position += legs.glide;
             zombie.gait.walked = (zombie.gait.walked + legs.glide.xz().length()) % Gait::LAP;
         }
@@ -128,6 +150,10 @@ impl World {
     fn as_prey(&self, Player { pawn, kit, is_by_a_lamp, .. }: &Player) -> Option<Prey> {
         let (motion, vision) = (&pawn.motion, kit.wardrobe.vision(&self.content));
         let is_lit = *is_by_a_lamp || vision.is_some_and(|it| it.kind == VisionKind::Headlamp);
+        let underfoot = || {
+            let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };
+            Some(self.space.cast_at_vehicles(down, 2.0, Grain::Hull, None)?.0)
+        };
         let seen_from =
             pawn.run.map_or(conspicuousness(motion.stance, self.time, is_lit), |_| COURSE_SENSES);
         (pawn.vitals.is_alive()
@@ -138,7 +164,10 @@ impl World {
             feet: motion.position,
             eye: motion.eye(),
             seen_from,
-            aboard: pawn.ride.map(|it| it.seat.vehicle),
+            velocity: motion.velocity,
+            height: motion.stance.capsule_height(),
+            vehicle: pawn.ride.map(|it| it.seat.vehicle).or_else(underfoot),
+            is_seated: pawn.ride.is_some(),
         })
     }
 
@@ -151,16 +180,16 @@ impl World {
         crowd: &Crowd,
     ) -> Option<(Target, Harm)> {
         let mut zombie = self.actors[id];
-        let ActorKind::Zombie { breed, .. } = zombie.kind else { return None };
+        let breed = zombie.breed()?;
         zombie.position = mind.legs.bound_for.unwrap_or(zombie.position);
         let gap = |it: &&Prey| it.feet.distance_squared(zombie.position).to_bits();
         let nearest = prey.iter().min_by_key(gap);
-        let quarry = self.notice(id, &zombie, mind, prey, nearest);
+        let quarry = self.notice(&zombie, mind, prey, nearest);
         let is_idle = mind.purpose == Purpose::Wander
             && nearest.is_none_or(|it| it.feet.distance(zombie.position) > COMPANY);
         // The first interval differs from one to the next, which spreads them over the ticks.
         let ticks = if is_idle { IDLE_THOUGHT } else { THOUGHT };
-        let ticks = ticks - (self.age + 1 + 2 * id.number()) % ticks;
+        let ticks = ticks - (self.age + 1 + 2 * mind.phase) % ticks;
         (mind.wakes_at, mind.patience) = (self.age + ticks, mind.patience.saturating_sub(ticks));
 
         let (goal, speed) = match (quarry, mind.purpose) {
@@ -170,26 +199,40 @@ impl World {
             _ if self.is_a_course() => (zombie.position + heading(zombie.yaw) * Vec3::NEG_Z, 0.0),
             _ => (self.stroll(&zombie, mind), WANDER_SPEED),
         };
+        if mind.purpose == Purpose::Wander {
+            mind.legs.forget_route();
+        }
         let way = mind.legs.way(zombie.position, goal);
-        let turn = (Look::along(way.normalize_or(Vec3::NEG_Z))
-            - Look { yaw: zombie.yaw, ..Look::NORTH })
-        .x;
-        zombie.yaw = (zombie.yaw + turn.clamp(-TURNING * ticks as f32, TURNING * ticks as f32))
-            .rem_euclid(360.0);
+        let barrier = mind.legs.barrier.filter(|it| it.is_in_reach(zombie.position, &self.space));
+        let facing = barrier.map_or(way, |it| (it.point - zombie.position).with_y(0.0));
+        turn_toward(&mut zombie, facing, ticks);
+
         let blow = self.swing(&zombie, mind, quarry, ticks);
         let is_close = quarry.is_some_and(|it| self.can_reach(&zombie, it, RANGES[0]));
         let pace = speed * TICK_SECONDS * ticks as f32;
         let stride = way.clamp_length_max(if is_close { 0.0 } else { pace })
             + crowd.push(zombie.position) * pace.min(0.25);
+        let bodies = self.bodies_of(prey, nearest, zombie.position);
+        let height = Stance::Stand.capsule_height();
+        let walker = Walker { space: &self.space, height, bodies: &bodies };
+        let is_busy = is_close || barrier.is_some();
+        if mind.purpose != Purpose::Wander && !is_busy && !self.is_a_course() {
+            mind.legs.begin_climb(walker, zombie.position, way);
+        }
+        // It presses close to reach up at somebody on a ledge.
+        let reaches_up =
+            goal.y > zombie.position.y + 1.0 && barrier.is_none() && way.length() < 2.0 * RANGES[1];
+        let is_held_up = mind.legs.is_at_a_standstill() && !reaches_up;
+        let off_the_wall = is_held_up.then(|| self.back_off(&zombie)).flatten();
+        let stride = step_back(&bodies, zombie.position).or(off_the_wall).unwrap_or(stride);
         let stride = if self.is_a_course() { stride.with_z(0.0) } else { stride };
-        let was_blocked = mind.legs.is_blocked;
-        mind.legs.step(zombie.position, stride.clamp_length_max(pace), ticks, &self.space);
+        mind.legs.step(walker, zombie.position, stride.clamp_length_max(pace), ticks);
         // Standing under its prey is as good as facing a wall.
-        let is_under = way.length() < 0.5
-            && (goal.y - zombie.position.y).abs() > RANGES[2]
-            && !mind.legs.has_a_route();
+        let is_under = way.length() < RANGES[0]
+            && !mind.legs.has_a_route()
+            && (quarry.is_some() || (goal.y - zombie.position.y).abs() > RANGES[2]);
         mind.legs.is_blocked =
-            (mind.legs.is_blocked || is_under || (was_blocked && mind.swing > 0)) && !is_close;
+            (mind.legs.is_blocked || is_under || off_the_wall.is_some()) && !is_busy;
         zombie.gait.speed = mind.legs.glide.xz().length() / TICK_SECONDS;
         (zombie.is_roused, zombie.swing) =
             (mind.purpose != Purpose::Wander, mind.swing as f32 / SWING[1] as f32);
@@ -197,10 +240,39 @@ impl World {
         blow
     }
 
+    /// The stride that keeps its outstretched arms out of a wall that it faces.
+    fn back_off(&self, zombie: &Actor) -> Option<Vec3> {
+        let (face, ahead) =
+            (zombie.position + Vec3::Y * FACE_HEIGHT, heading(zombie.yaw) * Vec3::NEG_Z);
+        let wall = self.space.first_entered(face, face + ahead * BATTERING_DISTANCE)?;
+        Some(ahead * (wall.distance - BATTERING_DISTANCE + 0.05).min(0.0))
+    }
+
+    /// The bodies of the players who are near enough to get in its way.
+    fn bodies_of(
+        &self,
+        prey: &[Prey],
+        nearest: Option<&Prey>,
+        feet: Vec3,
+    ) -> SmallVec<[BlockingBody; 4]> {
+        let is_near = |it: &&Prey| it.feet.distance_squared(feet) < BlockingBody::RANGE.powi(2);
+        if self.is_a_course() || nearest.filter(is_near).is_none() {
+            return SmallVec::new();
+        }
+        let on_foot = prey.iter().filter(is_near).filter(|it| !it.is_seated);
+        let body = |it: &Prey| BlockingBody {
+            feet: it.feet,
+            height: it.height,
+            clearance: CLEARANCE,
+            lead: it.velocity * THOUGHT as f32 * TICK_SECONDS,
+            pushes: true,
+        };
+        on_foot.map(body).collect()
+    }
+
     /// Brings its purpose up to date, and returns whom it chases.
     fn notice<'a>(
         &self,
-        id: ActorId,
         zombie: &Actor,
         mind: &mut Mind,
         prey: &'a [Prey],
@@ -210,7 +282,7 @@ impl World {
         let chased =
             |mind: &Mind| if let Purpose::Chase(id) = mind.purpose { find(id) } else { None };
         if mind.purpose == Purpose::Wander
-            || (self.age / THOUGHT + id.number()).is_multiple_of(THOUGHTS_A_GLANCE)
+            || (self.age / THOUGHT + mind.phase).is_multiple_of(THOUGHTS_A_GLANCE)
         {
             let seen = nearest.filter(|it| {
                 it.is_seen_by(zombie, mind.purpose == Purpose::Chase(it.id), &self.space)
@@ -230,8 +302,9 @@ impl World {
     }
 
     /// A little way ahead, bending toward home.
-    fn stroll(&mut self, zombie: &Actor, mind: &Mind) -> Vec3 {
-        let turn = self.rng.signed() * 8.0 + if mind.legs.is_blocked { 70.0 } else { 0.0 };
+    fn stroll(&self, zombie: &Actor, mind: &Mind) -> Vec3 {
+        let mut rng = Rng::keyed(&[self.seed, self.age.into(), mind.phase.into()]);
+        let turn = rng.signed() * 8.0 + if mind.legs.is_blocked { 70.0 } else { 0.0 };
         let homeward = (mind.home - zombie.position) / TERRITORY;
         let pull = if homeward.length() > 1.0 && !mind.legs.is_blocked {
             homeward.normalize() * 0.4
@@ -241,82 +314,55 @@ impl World {
         zombie.position + (heading(zombie.yaw + turn) * Vec3::NEG_Z + pull).normalize_or_zero()
     }
 
-    fn can_reach(&self, zombie: &Actor, prey: &Prey, range: f32) -> bool {
-        let way = prey.feet - zombie.position;
-        way.xz().length() < range + prey.aboard.map_or(0.0, |_| 1.0)
-            && way.y.abs() < RANGES[1]
-            && self.space.is_clear(zombie.center(), prey.feet.lerp(prey.eye, 0.7))
-    }
-
-    /// It strikes its prey if it can, and else a piece that it has found no way round.
-    fn swing(
-        &self,
-        zombie: &Actor,
-        mind: &mut Mind,
-        quarry: Option<&Prey>,
-        ticks: u32,
-    ) -> Option<(Target, Harm)> {
-        let ActorKind::Zombie { breed, .. } = zombie.kind else { return None };
-        let (ahead, before) = (heading(zombie.yaw) * Vec3::NEG_Z, mind.swing);
-        let batters =
-            mind.purpose != Purpose::Wander && mind.legs.is_blocked && !mind.legs.has_a_route();
-        let target = |range: f32| {
-            let prey = quarry
-                .filter(|it| self.can_reach(zombie, it, range))
-                .map(|it| it.aboard.map_or(Target::Player(it.id), Target::Vehicle));
-            prey.or_else(|| {
-                batters
-                    .then(|| Legs::piece_ahead(zombie.position, ahead, &self.space))?
-                    .map(Target::Piece)
-            })
-        };
-        mind.swing = match before {
-            0 => target(RANGES[1]).map_or(0, |_| 1),
-            _ => Some(before + ticks).filter(|it| *it < SWING[1]).unwrap_or(0),
-        };
-        let target = (before < SWING[0] && mind.swing >= SWING[0]).then(|| target(RANGES[2]))??;
-        let amount = breed.build().damage[usize::from(matches!(target, Target::Piece(_)))];
-        Some((
-            target,
-            Harm {
-                amount: amount * self.rules.difficulty.harshness(),
-                cause: Cause::Zombie,
-                direction: ahead,
-            },
-        ))
-    }
-
-    fn maul(&mut self, target: Target, harm: Harm) {
-        if let Target::Piece(id) = target
-            && let Some(&piece) = self.space.built().get(id)
-        {
-            self.tell_of(PlayerId::NOBODY, &piece, Work::Battered);
-        }
-        const ZONES: [Zone; 5] = [Zone::Torso, Zone::Head, Zone::Torso, Zone::Leg, Zone::Torso];
-        let zone = ZONES[self.rng.between(0.0, 4.999) as usize];
-        let amount = harm.amount * self.armour(Some(target), zone);
-        self.deal(target, Harm { amount, ..harm });
-    }
-
     /// For one at a time, and the nearest to its goal first.
     fn find_a_route(&self, horde: &mut Horde) -> Option<()> {
         let goal = |mind: &Mind| match mind.purpose {
-            Purpose::Chase(id) => Some(self.players.get(&id)?.pawn.motion.position),
-            Purpose::Search(at) => Some(at),
+            Purpose::Chase(id) => {
+                let motion = &self.players.get(&id)?.pawn.motion;
+                Some(Quarry { feet: motion.position, height: motion.stance.capsule_height() })
+            }
+            Purpose::Search(feet) => Some(Quarry { feet, height: 1.0 }),
             Purpose::Wander => None,
         };
         let lost = horde.minds.iter().filter(|(_, it)| it.legs.wants_a_route(self.age));
         let gaps = lost.filter_map(|(id, it)| {
-            Some((goal(it)?.distance_squared(self.actors[id].position).to_bits(), id))
+            Some((goal(it)?.feet.distance_squared(self.actors[id].position).to_bits(), id))
         });
         let id = horde.seeker.take().or_else(|| Some(gaps.min()?.1))?;
         let mind = horde.minds.get_mut(id)?;
-        match horde.ways.explore(&self.space, self.actors[id].position, goal(mind)?, SURVEY_BUDGET)
-        {
-            Search::Found(route) => mind.legs.follow(route, self.age),
-            Search::Hopeless => mind.legs.follow(Vec::new(), self.age),
+        let (from, to) = (self.actors.get(id)?.position, goal(mind)?);
+        match horde.ways.explore(&self.space, from, to, SURVEY_BUDGET) {
+            Search::Found(route) => mind.legs.follow(route, to.feet, None, self.age),
+            Search::Barred(route, barrier) if self.is_sheltered_by_pieces(from, to.feet) => {
+                mind.legs.follow(route, to.feet, Some(barrier), self.age)
+            }
+            Search::Barred(..) | Search::Hopeless => {
+                mind.legs.follow(Vec::new(), to.feet, None, self.age)
+            }
             Search::Unfinished => horde.seeker = Some(id),
         }
         Some(())
     }
+
+    /// Otherwise it would batter whichever base is near somebody that it cannot get at.
+    fn is_sheltered_by_pieces(&self, from: Vec3, goal: Vec3) -> bool {
+        let between = self.space.first_entered(from + Vec3::Y, goal + Vec3::Y / 2.0);
+        between.is_some_and(|it| it.piece.is_some())
+            || self.space.pieces_in(Bounds::around([goal]).grown(3.0)).next().is_some()
+    }
+}
+
+fn turn_toward(zombie: &mut Actor, way: Vec3, ticks: u32) {
+    let Some(direction) = way.try_normalize() else { return };
+    let turn = (Look::along(direction) - Look { yaw: zombie.yaw, ..Look::NORTH }).x;
+    let most = TURNING * ticks as f32;
+    zombie.yaw = (zombie.yaw + turn.clamp(-most, most)).rem_euclid(360.0);
+}
+
+/// The stride that takes it out of a player who has fallen, or been put, too near.
+fn step_back(bodies: &[BlockingBody], feet: Vec3) -> Option<Vec3> {
+    bodies.iter().filter(|it| (it.feet.y - feet.y).abs() < RANGES[1]).find_map(|body| {
+        let away = (feet - body.feet).with_y(0.0);
+        (away.length() < TOO_NEAR).then(|| away.normalize_or(Vec3::X) * (CLEARANCE - away.length()))
+    })
 }

@@ -113,6 +113,16 @@ impl Lying {
     }
 }
 
+/// A grenade whose fuse is burning, as it is saved.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LiveGrenade {
+    pub item: Item,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub ticks_left: u32,
+    pub owner: PlayerId,
+}
+
 /// A loose item, as far as it can be seen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Strewn {
@@ -145,6 +155,13 @@ impl World {
     #[cfg(test)]
     pub fn loose_items(&self) -> impl Iterator<Item = &Item> {
         self.loose.values().map(|loose| &loose.item)
+    }
+
+    #[cfg(test)]
+    pub fn move_all_loose(&mut self, to: Vec3) {
+        for loose in self.loose.values() {
+            self.space.move_body(loose.body, to);
+        }
     }
 
     pub fn clear_ground(&mut self) {
@@ -231,12 +248,27 @@ impl World {
         let Some(grenade) = self.content.item(item.guid).and_then(|it| it.grenade.as_ref()) else {
             return;
         };
-        let (ray, shape) =
-            (self.aim_of(pawn).crosshair(), BodyShape::Ball { radius: GRENADE_RADIUS });
+        let ray = self.aim_of(pawn).crosshair();
         let velocity = ray.direction * grenade.throw_speed + pawn.motion.velocity;
-        let body = self.space.add_body(shape, ray.origin, pawn.look().rotation(), velocity);
         let (owner, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
+        self.add_grenade(LiveGrenade { item, position: ray.origin, velocity, ticks_left, owner });
+    }
+
+    pub(super) fn add_grenade(&mut self, grenade: LiveGrenade) {
+        let LiveGrenade { item, position, velocity, ticks_left, owner } = grenade;
+        let shape = BodyShape::Ball { radius: GRENADE_RADIUS };
+        let body = self.space.add_body(shape, position, Quat::IDENTITY, velocity);
         self.loose.insert(Loose { item, body, owner, ticks_left, kind: Kind::Live, velocity });
+    }
+
+    pub(super) fn live_grenades(&self) -> impl Iterator<Item = LiveGrenade> {
+        self.loose.values().filter(|it| it.kind == Kind::Live).map(|it| LiveGrenade {
+            item: it.item.clone(),
+            position: self.space.body_pose(it.body).0,
+            velocity: it.velocity,
+            ticks_left: it.ticks_left,
+            owner: it.owner,
+        })
     }
 
     pub(super) fn remove_loose(&mut self, id: LooseId) -> Option<Loose> {

@@ -6,6 +6,7 @@ mod belongings;
 mod caches;
 mod combat;
 mod commands;
+mod danger;
 mod estate;
 mod fittings;
 mod garage;
@@ -14,6 +15,8 @@ mod groups;
 mod harvest;
 mod horde;
 mod loose;
+mod mauling;
+mod night;
 mod outbreak;
 mod past;
 mod placing;
@@ -41,7 +44,8 @@ use groups::Groups;
 use harvest::Harvest;
 use horde::Horde;
 use loose::Loose;
-pub use loose::{Fall, LooseId, Lying, Strewn};
+pub use loose::{Fall, LiveGrenade, LooseId, Lying, Strewn};
+pub use night::is_night;
 pub use outbreak::MOST_ZOMBIES;
 use past::Past;
 pub use progress::ingredients;
@@ -70,6 +74,12 @@ pub struct Player {
     pub career: Career,
     /// Until they are no longer an aggressor.
     aggressor_ticks: u32,
+    /// After these ticks they can leave a fight without their body staying in it.
+    danger_ticks: u32,
+    /// Milliseconds of tonight that they have spent in a safezone, or out of the game.
+    sheltered_ms: u32,
+    /// Their last command claimed this many ticks of lag.
+    pub lag: u8,
     is_by_a_lamp: bool,
     pub team: Option<Team>,
     pub score: Score,
@@ -219,7 +229,7 @@ impl World {
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { content: &self.content, space: &self.space, rules: self.rules }
+        Surroundings { content: &self.content, space: &self.space, rules: self.rules, bodies: &[] }
     }
 
     /// Moves everything that no player drives by one tick.
@@ -240,6 +250,7 @@ impl World {
             self.age_things();
         }
         self.step_loose();
+        self.estate.rooms.step();
         self.step_match();
         self.note_heaps();
     }
@@ -247,9 +258,10 @@ impl World {
     /// What zombies can tell of each is brought up to date twice a second, a few in each tick.
     fn tend_players(&mut self) {
         const TICKS: usize = TICKS_PER_SECOND as usize / 2;
-        self.players
-            .values_mut()
-            .for_each(|it| it.aggressor_ticks = it.aggressor_ticks.saturating_sub(1));
+        for player in self.players.values_mut() {
+            player.aggressor_ticks = player.aggressor_ticks.saturating_sub(1);
+            player.danger_ticks = player.danger_ticks.saturating_sub(1);
+        }
         let due = self.players.keys().copied().skip(self.age as usize % TICKS).step_by(TICKS);
         for id in due.collect::<SmallVec<[PlayerId; 4]>>() {
             self.make_footfalls(id);

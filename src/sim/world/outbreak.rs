@@ -3,18 +3,21 @@
 use glam::{Vec2, Vec3};
 
 use super::caches::found;
+use super::mauling::SWING;
+use super::night::{DAWN, DUSK};
 use super::{Lying, World};
 use crate::base::{Bounds, PlayerId, TICKS_PER_SECOND, TimeOfDay, heading};
 use crate::content::map::Den;
-use crate::sim::zombie::{Mind, Origin};
-use crate::sim::{Actor, ActorId, Breed, Event, Goal, Refusal, Spawnable, Stance};
+use crate::sim::building::Enclosure;
+use crate::sim::motion::CORPSE_LENGTH;
+use crate::sim::zombie::{Mind, Origin, Purpose, ZombieRecord};
+use crate::sim::{Actor, ActorId, ActorKind, Breed, Event, Refusal, Spawnable, Stance, Walker};
 
 /// When each sets out, and how many it has on a player's first night.
 const WAVES: [(TimeOfDay, f32); 3] =
-    [(TimeOfDay::at(20, 30), 4.0), (TimeOfDay::at(23, 30), 7.0), (TimeOfDay::at(2, 30), 10.0)];
+    [(DUSK, 4.0), (TimeOfDay::at(23, 30), 7.0), (TimeOfDay::at(2, 30), 10.0)];
 /// What each night that was survived adds, and how many of them count.
 const GROWTH: (f32, u16) = (2.0, 8);
-const DAWN: TimeOfDay = TimeOfDay::at(5, 30);
 /// Metres from a player: where a horde starts, and within which no other zombie appears.
 const HORDE_DISTANCE: f32 = 55.0;
 const PRIVACY: f32 = 30.0;
@@ -31,7 +34,7 @@ const TRIES: usize = 12;
 impl World {
     pub fn raise(&mut self, breed: Breed, feet: Vec3, origin: Origin) -> Result<ActorId, Refusal> {
         let id = self.add_actor(Actor::spawned(Spawnable::Zombie(breed), feet, 180.0))?;
-        self.horde.minds.insert(id, Mind::new(origin, feet));
+        self.horde.minds.insert(id, Mind::new(origin, feet, id.number()));
         Ok(id)
     }
 
@@ -53,6 +56,7 @@ impl World {
                 && space.body_fits(feet + Vec3::Y * 0.05, Stance::Stand.capsule_height())
                 && space.pieces_in(column).next().is_none()
                 && self.distance_to_players(feet) > PRIVACY
+                && !Enclosure::around(feet, space, |_| true).contains(feet)
         });
         let id = self
             .raise(breed, feet.filter(|_| self.horde.minds.len() < MOST_ZOMBIES)?, origin)
@@ -63,13 +67,17 @@ impl World {
 
     /// Once a tick. `before` is the time a tick ago.
     pub(super) fn tend_outbreak(&mut self, before: TimeOfDay) {
+        self.count_shelter(before);
         let has_struck = |time: TimeOfDay| before < time && time <= self.time;
         let wave = WAVES.iter().position(|(time, _)| has_struck(*time));
         if has_struck(DAWN) {
             self.end_the_night();
         }
-        if self.age == 1 || self.age % REFILL_TICKS == 1 {
-            (0..self.space.layout.map.sites.len()).for_each(|site| self.refill(site));
+        let were_filled = std::mem::replace(&mut self.horde.has_filled_sites, self.rules.zombies);
+        if self.rules.zombies && (!were_filled || self.age % REFILL_TICKS == 1) {
+            for site in 0..self.space.layout.map.sites.len() {
+                self.refill(site, if were_filled { 1 } else { usize::MAX });
+            }
         }
         if let Some(wave) = wave.filter(|_| self.rules.zombies && self.space.layout.map.survival) {
             self.send_hordes(wave);
@@ -90,8 +98,8 @@ impl World {
         }
     }
 
-    /// At the start it fills the site, and later adds one.
-    fn refill(&mut self, index: usize) {
+    /// Adds up to `count` of those that the site lacks.
+    fn refill(&mut self, index: usize, count: usize) {
         let layout = self.space.layout.clone();
         let (site, origin) = (&layout.map.sites[index], Origin::Den(index));
         let Den { walkers, runners, brutes } = site.zombies;
@@ -106,8 +114,7 @@ impl World {
             });
             missing.extend(std::iter::repeat_n(breed, wanted.saturating_sub(kept.count())));
         }
-        let count = if self.age == 1 { missing.len() } else { 1 };
-        for breed in missing.into_iter().take(count * usize::from(self.rules.zombies)) {
+        for breed in missing.into_iter().take(count) {
             self.raise_near(breed, site.at, site.radius * 0.8, origin);
         }
     }
@@ -169,20 +176,79 @@ impl World {
             .for_each(|it| it.origin = Origin::Straggler);
     }
 
-    fn end_the_night(&mut self) {
-        self.call_off(None);
-        let living = self.players.values_mut().filter(|it| it.pawn.vitals.is_alive());
-        let count = |it: &mut super::Player| {
-            it.career.nights = it.career.nights.saturating_add(1);
-            it.pawn.id
+    pub(super) fn zombie_records(&self) -> Vec<ZombieRecord> {
+        let records = self.horde.minds.iter().filter_map(|(id, mind)| {
+            let &Actor { kind, position, yaw, gait, tilt, tilt_speed, .. } = self.actors.get(id)?;
+            let ActorKind::Zombie { breed, health, ticks_down: 0 } = kind else { return None };
+            let Mind { purpose, origin, home, patience, phase, swing, .. } = *mind;
+            Some(ZombieRecord {
+                breed,
+                position,
+                yaw,
+                gait,
+                tilt,
+                tilt_speed,
+                health,
+                origin,
+                home,
+                purpose,
+                patience,
+                swing,
+                phase,
+                is_blocked: mind.legs.is_blocked,
+                bound_for: mind.legs.bound_for.unwrap_or(position),
+                ticks_to_thought: mind.wakes_at.saturating_sub(self.age),
+            })
+        });
+        records.collect()
+    }
+
+    /// One that no longer has a place on the map is left out.
+    pub(super) fn restore_zombie(&mut self, record: ZombieRecord) -> Option<()> {
+        let ZombieRecord { breed, position, purpose, origin, home, patience, swing, .. } = record;
+        let is_buried = position.y < self.space.terrain_under(position).0 - 0.1;
+        let id = self.raise(breed, Some(position).filter(|_| !is_buried)?, origin).ok()?;
+        let health = record.health.clamp(f32::MIN_POSITIVE, breed.build().health);
+        let zombie = &mut self.actors[id];
+        zombie.kind = ActorKind::Zombie { breed, health, ticks_down: 0 };
+        (zombie.yaw, zombie.is_roused) = (record.yaw, purpose != Purpose::Wander);
+        (zombie.gait, zombie.tilt, zombie.tilt_speed) =
+            (record.gait, record.tilt, record.tilt_speed);
+        zombie.swing = (swing as f32 / SWING[1] as f32).min(1.0);
+        let ticks = record.ticks_to_thought.min(TICKS_PER_SECOND);
+        let mut mind = Mind {
+            purpose,
+            patience,
+            swing: swing.min(SWING[1]),
+            wakes_at: self.age + ticks,
+            ..Mind::new(origin, home, record.phase % u32::from(u16::MAX))
         };
-        living.map(count).collect::<Vec<_>>().into_iter().for_each(|id| self.reach(id, Goal::Dawn));
+        mind.legs.is_blocked = record.is_blocked;
+        if ticks > 0 {
+            mind.legs.glide = (record.bound_for - position) / ticks as f32;
+            mind.legs.bound_for = Some(record.bound_for);
+        }
+        self.horde.minds.insert(id, mind);
+        Some(())
+    }
+
+    /// It falls backward, so a wall behind it moves it forward.
+    fn lay_corpse(&mut self, id: ActorId) {
+        let walker =
+            Walker { space: &self.space, height: Stance::Prone.capsule_height(), bodies: &[] };
+        let corpse = &mut self.actors[id];
+        let ahead = heading(corpse.yaw) * Vec3::NEG_Z;
+        let shuffle = walker.shuffle_to_lie(corpse.position, ahead, CORPSE_LENGTH);
+        if shuffle != Vec3::ZERO {
+            corpse.position = walker.stride(corpse.position, shuffle).feet;
+        }
     }
 
     /// For one that has just been killed.
     pub(super) fn reap(&mut self, id: ActorId, by: Option<PlayerId>) -> Option<()> {
         let (zombie, content) = (self.actors[id], self.content.clone());
         let xp = zombie.breed()?.build().xp;
+        self.lay_corpse(id);
         by.into_iter().for_each(|by| self.award(by, xp));
         let table = content.loot.get(DROP_TABLE).filter(|_| self.space.layout.map.survival)?;
         let item = found(table.roll(self.rules.difficulty.plenty(), &mut self.rng, &content)?);

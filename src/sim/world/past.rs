@@ -1,13 +1,18 @@
 //! Where everyone was a moment ago, so that a shot meets what its shooter saw.
 //!
 //! It is recorded on the ticks that snapshots are sent, and read between them as a client draws
-//! between them. Only hit zones go back in time: no collider moves.
+//! between them. Only hit zones and blocking bodies go back in time: no collider moves.
 
 use std::collections::VecDeque;
 
+use glam::Vec3;
+use smallvec::SmallVec;
+
 use super::World;
 use crate::base::{FineTick, PlayerId, TICKS_PER_SECOND, Tick};
-use crate::sim::{Actor, ActorId, Figure, Hit, Ray, Target, Vehicle, VehicleId, trace};
+use crate::sim::{
+    Actor, ActorId, BlockingBody, Command, Figure, Hit, Ray, Target, Vehicle, VehicleId, trace,
+};
 
 /// 350 ms. Whoever lags more has to lead their targets.
 const LONGEST_REWIND: u32 = 350 * TICKS_PER_SECOND / 1000;
@@ -22,6 +27,43 @@ struct Record {
     players: Vec<(PlayerId, Figure)>,
     actors: Vec<(u32, (ActorId, Actor))>,
     vehicles: Vec<(VehicleId, Vehicle)>,
+    /// This one is in the order of X, so that those near a place are found quickly.
+    bodies: Vec<MovedBody>,
+}
+
+struct MovedBody {
+    /// A zombie's is `NOBODY`.
+    owner: PlayerId,
+    body: BlockingBody,
+    /// Where its feet were in the record before.
+    earlier: Vec3,
+}
+
+fn listed<Id: Copy + Ord, T: Copy>(list: &[(Id, T)], id: Id) -> Option<T> {
+    Some(list[list.binary_search_by_key(&id, |(id, _)| *id).ok()?].1)
+}
+
+impl Record {
+    fn list_bodies(&mut self, before: Option<&Self>) {
+        let moved = |owner: PlayerId, body: BlockingBody, earlier: Option<BlockingBody>| {
+            MovedBody { owner, body, earlier: earlier.unwrap_or(body).feet }
+        };
+        let players = self.players.iter().filter_map(|(id, now)| {
+            let then = before.and_then(|it| listed(&it.players, *id));
+            let then = then.filter(|then| then.teleports == now.teleports);
+            let earlier = then.as_ref().and_then(BlockingBody::of_player);
+            Some(moved(*id, BlockingBody::of_player(now)?, earlier))
+        });
+        let zombies = self.actors.iter().filter_map(|(number, (id, now))| {
+            let then = before.and_then(|it| listed(&it.actors, *number));
+            let earlier =
+                then.filter(|it| it.0 == *id).and_then(|it| BlockingBody::of_actor(&it.1));
+            Some(moved(PlayerId::NOBODY, BlockingBody::of_actor(now)?, earlier))
+        });
+        self.bodies.clear();
+        self.bodies.extend(players.chain(zombies));
+        self.bodies.sort_unstable_by(|a, b| a.body.feet.x.total_cmp(&b.body.feet.x));
+    }
 }
 
 #[derive(Default)]
@@ -36,14 +78,20 @@ pub struct Past {
 impl Past {
     /// With `None`, or a time after the last record, it looks at the present.
     pub fn look_back(&mut self, seen: Option<FineTick>) {
+        self.looked_at = seen.and_then(|seen| self.locate(seen));
+    }
+
+    /// The record before `seen`, and how far that is toward the next.
+    fn locate(&self, seen: FineTick) -> Option<(usize, f32)> {
+        if seen == FineTick::ZERO {
+            return None;
+        }
         let earliest = f64::from(self.now.0) - f64::from(LONGEST_REWIND);
-        self.looked_at = seen.filter(|seen| *seen != FineTick::ZERO).and_then(|seen| {
-            let time = seen.ticks().max(earliest);
-            let later = self.records.partition_point(|it| f64::from(it.tick.0) < time).max(1);
-            let (to, from) = (self.records.get(later)?.tick, self.records[later - 1].tick);
-            let share = (time - f64::from(from.0)) / f64::from(to.since(from).max(1));
-            Some((later - 1, share.max(0.0) as f32))
-        });
+        let time = seen.ticks().max(earliest);
+        let later = self.records.partition_point(|it| f64::from(it.tick.0) < time).max(1);
+        let (to, from) = (self.records.get(later)?.tick, self.records[later - 1].tick);
+        let share = (time - f64::from(from.0)) / f64::from(to.since(from).max(1));
+        Some((later - 1, share.max(0.0) as f32))
     }
 
     pub fn vehicle(&self, id: VehicleId) -> Option<Vehicle> {
@@ -58,10 +106,7 @@ impl Past {
         mix: impl Fn(T, T, f32) -> T,
     ) -> Option<T> {
         let (earlier, share) = self.looked_at?;
-        let within = |record: usize| {
-            let list = list(self.records.get(record)?);
-            Some(list[list.binary_search_by_key(&id, |(id, _)| *id).ok()?].1)
-        };
+        let within = |record: usize| listed(list(self.records.get(record)?), id);
         Some(mix(within(earlier)?, within(earlier + 1)?, share))
     }
 }
@@ -82,8 +127,35 @@ impl World {
             record.actors.extend(self.actors.iter().map(|(id, it)| (id.number(), (id, *it))));
             record.vehicles.clear();
             record.vehicles.extend(self.garage.all.iter().map(|(id, it)| (*id, it.vehicle)));
+            record.list_bodies(records.back());
             records.push_back(record);
         }
+    }
+
+    /// The bodies near `by`, as they were drawn when `command` was given.
+    pub(super) fn bodies_around(
+        &self,
+        by: PlayerId,
+        command: &Command,
+    ) -> SmallVec<[BlockingBody; 16]> {
+        let walker = self.players.get(&by).filter(|it| it.pawn.ride.is_none());
+        let Some(feet) = walker.map(|it| it.pawn.motion.position) else { return SmallVec::new() };
+        let range = BlockingBody::RANGE;
+        let is_near = |at: Vec3| at.distance_squared(feet) < range * range;
+        let Some((earlier, share)) = self.past.locate(command.seen) else {
+            let others = self.players.values().filter(|it| it.pawn.id != by);
+            let players = others.filter(|it| is_near(it.pawn.motion.position));
+            let players = players.filter_map(|it| BlockingBody::of_player(&it.figure()));
+            let actors = self.actors.values().filter(|it| is_near(it.position));
+            return players.chain(actors.filter_map(BlockingBody::of_actor)).collect();
+        };
+        let Record { tick, bodies, .. } = &self.past.records[earlier + 1];
+        let ticks = tick.since(self.past.records[earlier].tick);
+        let first = bodies.partition_point(|it| it.body.feet.x < feet.x - range);
+        let strip = bodies[first..].iter().take_while(|it| it.body.feet.x < feet.x + range);
+        let near = strip.filter(|it| it.owner != by && is_near(it.body.feet));
+        let rewound = near.map(|it| it.body.rewound(it.earlier, ticks, share, command.lag));
+        rewound.filter(|body| body.is_in_step_of(feet)).collect()
     }
 
     /// What a bullet of `by`'s meets. Whoever has since died is not met, and whoever has since

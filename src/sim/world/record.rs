@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{GroupId, Groups, HeapKey, Lying, Score, Stock, VehicleRecord};
-use crate::base::{Guid, Look, PlayerId, TimeOfDay};
-use crate::sim::building::{PieceId, Site};
-use crate::sim::{Career, Difficulty, Kit, Skills, Stowed};
+use super::{GroupId, Groups, HeapKey, LiveGrenade, Lying, Score, Stock, VehicleRecord};
+use crate::base::{Guid, PlayerId, TimeOfDay};
+use crate::sim::building::{PieceId, Plan, Site};
+use crate::sim::{Career, Difficulty, Kit, PawnRecord, Skills, Stowed, ZombieRecord};
 
 /// One arena. It need not have all of its players, since each can be recalled as they come.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,12 +40,31 @@ pub struct MapState {
     /// Of the loot that has ever been taken.
     pub stocks: Vec<Stock>,
     pub vehicles: Vec<VehicleRecord>,
+    pub grenades: Vec<LiveGrenade>,
+    pub zombies: Vec<ZombieRecord>,
+    /// Without it, each site gets all of its zombies at once.
+    pub has_filled_sites: bool,
+    /// It times the zombies' thoughts and their return.
+    pub age: u32,
 }
 
 impl MapState {
     pub fn at(time: TimeOfDay) -> Self {
         let (ground, difficulty, lying, stumps, stocks, vehicles) = Default::default();
-        Self { time, ground, difficulty, lying, stumps, stocks, vehicles }
+        let (grenades, zombies, has_filled_sites, age) = Default::default();
+        Self {
+            time,
+            ground,
+            difficulty,
+            lying,
+            stumps,
+            stocks,
+            vehicles,
+            grenades,
+            zombies,
+            has_filled_sites,
+            age,
+        }
     }
 }
 
@@ -98,15 +117,14 @@ pub struct PlayerRecord {
 /// Of somebody who is alive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Whereabouts {
-    pub position: Vec3,
-    pub look: Look,
-    pub health: f32,
-    pub broken_ticks: u32,
-    pub food: f32,
-    pub water: f32,
-    /// Metres a second. Leaving is no way out of a fall.
-    pub falling: f32,
-    pub is_seated: bool,
+    pub pawn: PawnRecord,
+    /// Where the piece goes that they are building.
+    pub plan: Option<Plan>,
+    pub aggressor_ticks: u32,
+    pub danger_ticks: u32,
+    pub sheltered_ms: u32,
+    /// The time of day when they stood there, if it is known.
+    pub time: Option<TimeOfDay>,
     /// The `Ground::revision` at the time that they stood there.
     pub ground_revision: u32,
 }

@@ -4,10 +4,13 @@
 //! the players who are present and the map's state.
 
 use super::{Changes, Ground, MapRecord, MapState, PieceRecord, World};
-use crate::base::PlayerId;
+use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::Role;
 use crate::sim::Store;
 use crate::sim::building::{MOST_PIECES, Piece, PieceId};
+
+/// A day of ticks. Everything that the age times goes evenly into it, and no start comes near an overflow.
+const MAX_SAVED_AGE: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
 
 /// A saved arena was played on terrain of another shape.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +31,12 @@ impl World {
             lying.reserve(self.loose.len());
             lying.extend(self.lying());
         }
+        let is_kept = self.keeps_things();
         MapState {
+            grenades: self.live_grenades().filter(|_| is_kept).collect(),
+            zombies: if is_kept { self.zombie_records() } else { Vec::new() },
+            has_filled_sites: is_kept && self.horde.has_filled_sites,
+            age: self.age % MAX_SAVED_AGE,
             time: self.time,
             ground: self.ground,
             difficulty: self.space.layout.map.survival.then_some(self.rules.difficulty),
@@ -47,7 +55,7 @@ impl World {
             return Changes::default();
         }
         for (id, player) in &self.players {
-            changes.players.insert(*id, Some(player.record(name_of(*id), self.ground)));
+            changes.players.insert(*id, Some(self.record_of(player, name_of(*id))));
         }
         changes
     }
@@ -71,7 +79,7 @@ impl World {
     /// For a world that nobody has joined yet.
     pub fn restore(&mut self, record: MapRecord) -> Result<(), OtherGround> {
         let MapRecord { state, players, pieces, groups, heaps } = record;
-        let MapState { time, ground, difficulty, lying, stumps, stocks, vehicles } = state;
+        let MapState { time, ground, difficulty, lying, stumps, stocks, vehicles, .. } = state;
         if ground.checksum.is_some() && ground.checksum != self.ground.checksum {
             return Err(OtherGround(self.arena.map.clone()));
         }
@@ -94,6 +102,15 @@ impl World {
             self.restore_piece(id, piece);
         }
         self.estate.changed.clear();
+        self.horde.settle();
+        (self.age, self.horde.has_filled_sites) =
+            (state.age % MAX_SAVED_AGE, state.has_filled_sites);
+        for zombie in state.zombies {
+            self.restore_zombie(zombie);
+        }
+        for grenade in state.grenades {
+            self.add_grenade(grenade);
+        }
         Ok(())
     }
 
@@ -135,7 +152,7 @@ impl World {
     #[cfg(test)]
     pub fn record(&self, name: &str) -> MapRecord {
         let away = self.unsaved.players.iter().filter_map(|(id, it)| Some((*id, it.clone()?)));
-        let present = self.players.iter().map(|(id, it)| (*id, it.record(name, self.ground)));
+        let present = self.players.iter().map(|(id, it)| (*id, self.record_of(it, name)));
         let ids = self.space.built().iter().map(|(id, _)| id);
         MapRecord {
             state: self.state(),

@@ -52,6 +52,9 @@ impl World {
         *interventions += 1;
         self.events.extend(change_of_perspective(&before, pawn));
         self.events.push(Event::Motored { by, at: pawn.motion.position, what: Motoring::Door });
+        if before.ride.is_none() && !before.motion.on_ground() {
+            self.end_fall(by, vehicle.chassis.velocity.y - before.motion.velocity.y);
+        }
         Ok(())
     }
 
@@ -64,7 +67,7 @@ impl World {
             self.make_noise(PlayerId::NOBODY, at, 80.0);
         }
         let done = if self.wants_out(by, ride, command) {
-            self.way_out(ride).map(|feet| self.alight(by, feet)).ok_or(Refusal::NoWayOut)
+            self.way_out(ride).map(|feet| self.step_out(by, feet, ride)).ok_or(Refusal::NoWayOut)
         } else if command.pressed.has(Button::Reload) {
             self.board(by, ride.seat.vehicle, ride.seat.place + 1)
         } else {
@@ -126,6 +129,14 @@ impl World {
         })
     }
 
+    /// They go on falling as fast as the vehicle did.
+    fn step_out(&mut self, by: PlayerId, feet: Vec3, ride: Ride) {
+        self.alight(by, feet);
+        if let Some(player) = self.players.get_mut(&by) {
+            player.pawn.motion.fall_at(-ride.vehicle.chassis.velocity.y);
+        }
+    }
+
     pub(super) fn alight(&mut self, by: PlayerId, feet: Vec3) {
         let Some(Player { pawn, interventions, leaving_ticks, .. }) = self.players.get_mut(&by)
         else {
@@ -152,7 +163,7 @@ impl World {
         }
     }
 
-    /// For somebody who left while sitting `at` some place: into that seat if it is still there, and else onto the ground below.
+    /// For somebody who left while sitting `at` some place: into that seat, if it is still there.
     pub(super) fn reseat(&mut self, by: PlayerId, at: Vec3) -> Result<(), Refusal> {
         const METRES: f32 = 3.0;
         let seats = self.garage.all.iter().flat_map(|(id, it)| {
@@ -163,13 +174,7 @@ impl World {
             })
         });
         let nearest = seats.filter(|it| it.0 < METRES).min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest
-            .ok_or(Refusal::OutOfReach)
-            .and_then(|(_, id, place)| self.board(by, id, place))
-            .or_else(|_| {
-                let ground =
-                    self.space.cast_ray(Ray { origin: at, direction: Vec3::NEG_Y }, f32::MAX);
-                self.teleport(by, ground.map_or(at, |it| it.point))
-            })
+        let (_, id, place) = nearest.ok_or(Refusal::OutOfReach)?;
+        self.board(by, id, place)
     }
 }

@@ -44,6 +44,9 @@ impl World {
                 interventions,
                 career: Default::default(),
                 aggressor_ticks: 0,
+                danger_ticks: 0,
+                sheltered_ms: 0,
+                lag: 0,
                 is_by_a_lamp: false,
                 team,
                 score,
@@ -56,7 +59,9 @@ impl World {
                 home,
             },
         );
-        self.welcome_back(id);
+        if self.welcome_back(id).is_none() {
+            self.find_room(id);
+        }
         self.lay_out_heaps_for(id);
         self.outfit(id);
         self.set_out(id);
@@ -97,6 +102,7 @@ impl World {
         self.players.entry(by).and_modify(|player| {
             player.pawn.respawn(spawn, &self.space, &self.rules);
             player.interventions += 1;
+            player.danger_ticks = 0;
         });
         self.find_room(by);
         self.events.push(Event::Respawned { by });
@@ -104,25 +110,27 @@ impl World {
         self.set_out(by);
     }
 
-    /// In their bed, or else at or near their spawn, or else at the first other that has room.
-    fn find_room(&mut self, by: PlayerId) -> Option<()> {
-        let (layout, here) =
-            (self.space.layout.clone(), self.players.get(&by)?.pawn.motion.position);
+    /// Puts them in their bed, or else at their spawn, or else at another. Only if all are built over is it near one.
+    pub(super) fn find_room(&mut self, by: PlayerId) -> Option<()> {
+        let here = self.players.get(&by)?.pawn.motion.position;
         if let Some(bed) = self.bed_of(by) {
-            let why = self.teleport(by, bed).err()?;
+            let why = match self.is_in_strangers_building(by, bed) {
+                true => Refusal::BedEnclosed,
+                false => self.teleport(by, bed).err()?,
+            };
             self.events.push(Event::Refused { by, why });
         }
-        let others = layout.map.spawns.iter().map(|it| layout.terrain.on_ground(it.at));
-        let around = |metres: f32| {
-            (0..8u8).map(move |it| here + heading(f32::from(it) * 45.0) * Vec3::X * metres)
+        let is_free = |feet: &Vec3| {
+            self.space.body_fits(*feet + Vec3::Y * 0.01, Stance::Stand.capsule_height())
+                && !self.is_in_strangers_building(by, *feet)
         };
-        let near = [0.0, 4.0, 8.0]
-            .into_iter()
-            .flat_map(around)
-            .map(|it| layout.terrain.on_ground(it.xz()));
-        let mut places = near.chain(others);
-        let is_free = self.space.body_fits(here + Vec3::Y * 0.01, Stance::Stand.capsule_height());
-        places.find(|it| is_free || self.teleport(by, *it).is_ok()).map(drop)
+        if !is_free(&here) {
+            let layout = &self.space.layout;
+            let mut spawns = layout.map.spawns.iter().map(|it| layout.terrain.on_ground(it.at));
+            let feet = spawns.find(is_free).unwrap_or(here);
+            self.place_near(by, feet);
+        }
+        Some(())
     }
 
     /// For a new life in a skirmish.

@@ -1,23 +1,41 @@
-//! Getting to a place: straight if that works, and else by a route.
+//! Getting to a place: straight if that works, and else by a route, which may climb or end at a door to batter.
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::Barrier;
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND};
-use crate::sim::building::PieceId;
-use crate::sim::{Ray, Space, Stance, Walker};
+use crate::sim::clamber::clamber;
+use crate::sim::{Space, Walker};
 
 /// Metres a second.
 const FALLING_SPEED: f32 = 9.0;
-/// Metres.
-const DEEPEST_WADE: f32 = 1.0;
+const CLIMBING_SPEED: f32 = 2.0;
+const LEAPING_SPEED: f32 = 5.0;
+/// Metres of water. It is deeper than a player can stand in, and from the second on it slows a zombie.
+const DEEPEST_WADE: f32 = 1.6;
+const SLOW_WADE: f32 = 0.9;
+const WADING_PACE: f32 = 2.0 / 3.0;
+/// A waypoint is reached within these metres, level and upright.
 const WAYPOINT_RADIUS: f32 = 0.3;
-/// A route is dropped once its end is this far from the goal.
+const WAYPOINT_HEIGHT: f32 = 1.0;
+/// A route is dropped once its goal has moved this far.
 const STALE_ROUTE: f32 = 4.0;
 const ELBOW_ROOM: f32 = 0.85;
-const ARM: f32 = 1.2;
+/// It is in the crowd itself, where rounding has put it a hair away.
+const SELF_RADIUS: f32 = 0.01;
+/// It batters a piece from this many metres away, which keeps its arms out of the far side.
+pub const BATTERING_DISTANCE: f32 = 0.9;
+/// A climb goes on to its next place when it is this near, or covers less than this share of its way.
+const CLIMB_RADIUS: f32 = 0.03;
+const CLIMB_HEADWAY: f32 = 0.15;
 /// A stride that covers less than this share is blocked.
 const HEADWAY: f32 = 0.6;
 const TICKS_BETWEEN_SEARCHES: u32 = 3 * TICKS_PER_SECOND;
+
+/// Whether deep water or a safezone keeps zombies from `feet`.
+pub fn is_barred(feet: Vec3, space: &Space) -> bool {
+    space.water_depth(feet) > DEEPEST_WADE || space.layout.map.is_safe(feet)
+}
 
 /// Where the living zombies are, in order of X.
 #[derive(Default)]
@@ -34,12 +52,19 @@ impl Crowd {
     pub fn push(&self, feet: Vec3) -> Vec3 {
         let near = &self.0[self.0.partition_point(|it| it.x < feet.x - ELBOW_ROOM)..];
         let away = near.iter().take_while(|it| it.x < feet.x + ELBOW_ROOM).map(|it| feet - *it);
-        let pushes = away.filter(|it| it.length_squared() < ELBOW_ROOM * ELBOW_ROOM);
+        let pushes = away.filter(|it| (SELF_RADIUS..ELBOW_ROOM).contains(&it.length()));
         let total: Vec3 = pushes
             .map(|it| it.with_y(0.0).normalize_or_zero() * (1.0 - it.length() / ELBOW_ROOM))
             .sum();
         (3.0 * total).clamp_length_max(1.0)
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Waypoint {
+    pub feet: Vec3,
+    /// If it cannot be walked to, the places that lead there through the air. The last is first.
+    pub climb: Option<[Vec3; 4]>,
 }
 
 #[derive(Default)]
@@ -49,7 +74,13 @@ pub struct Legs {
     /// Where the glide ends. It has room there.
     pub bound_for: Option<Vec3>,
     /// The last is next.
-    route: Vec<Vec3>,
+    route: Vec<Waypoint>,
+    /// What the route was found for.
+    goal: Vec3,
+    /// With no way round, the route ends at this.
+    pub barrier: Option<Barrier>,
+    /// What is left of a climb, which goes through the air. The last is next.
+    climb: Vec<Vec3>,
     pub is_blocked: bool,
     /// The tick from which it may ask for a route.
     may_search_at: u32,
@@ -58,50 +89,112 @@ pub struct Legs {
 impl Legs {
     /// Which way to go for `goal`, and no further than to the next turn.
     pub fn way(&mut self, feet: Vec3, goal: Vec3) -> Vec3 {
-        if self.route.first().is_some_and(|end| end.distance(goal) > STALE_ROUTE) {
-            (self.route, self.may_search_at) = Default::default();
+        if (self.has_a_route() || self.barrier.is_some()) && self.goal.distance(goal) > STALE_ROUTE
+        {
+            self.forget_route();
         }
-        while self.route.pop_if(|it| it.xz().distance(feet.xz()) < WAYPOINT_RADIUS).is_some() {}
-        (*self.route.last().unwrap_or(&goal) - feet).with_y(0.0)
+        let is_reached = |waypoint: &mut Waypoint| {
+            waypoint.climb.is_none()
+                && waypoint.feet.xz().distance(feet.xz()) < WAYPOINT_RADIUS
+                && (waypoint.feet.y - feet.y).abs() < WAYPOINT_HEIGHT
+        };
+        while self.climb.is_empty() && self.route.pop_if(is_reached).is_some() {}
+        let stand = self.barrier.map(|it| it.point - it.direction * BATTERING_DISTANCE);
+        (self.route.last().map(|it| it.feet).or(stand).unwrap_or(goal) - feet).with_y(0.0)
     }
 
     pub fn has_a_route(&self) -> bool {
         !self.route.is_empty()
     }
 
+    /// Whether it is held up by whatever it faces, with no way on in mind.
+    pub fn is_at_a_standstill(&self) -> bool {
+        self.route.is_empty()
+            && self.climb.is_empty()
+            && (self.is_blocked || self.barrier.is_some())
+    }
+
     pub fn wants_a_route(&self, now: u32) -> bool {
         self.is_blocked && now >= self.may_search_at
     }
 
-    /// An empty one says that there is none.
-    pub fn follow(&mut self, route: Vec<Vec3>, now: u32) {
+    /// An empty route with no barrier says that there is no way at all.
+    pub fn follow(&mut self, route: Vec<Waypoint>, goal: Vec3, barrier: Option<Barrier>, now: u32) {
         self.is_blocked &= route.is_empty();
-        (self.route, self.may_search_at) = (route, now + TICKS_BETWEEN_SEARCHES);
+        (self.route, self.goal, self.barrier) = (route, goal, barrier);
+        self.may_search_at = now + TICKS_BETWEEN_SEARCHES;
+    }
+
+    pub fn forget_route(&mut self) {
+        self.route.clear();
+        (self.barrier, self.may_search_at) = (None, 0);
     }
 
     pub fn halt(&mut self) {
         (self.glide, self.bound_for) = (Vec3::ZERO, None);
+        self.climb.clear();
     }
 
-    /// Sets out to cover `stride` in `ticks`, as far as solids, water and safezones let it.
-    pub fn step(&mut self, feet: Vec3, stride: Vec3, ticks: u32, space: &Space) {
-        let walker = Walker { space, height: Stance::Stand.capsule_height() };
-        let moved = walker.stride(feet, stride);
-        let fall = Vec3::NEG_Y * FALLING_SPEED * TICK_SECONDS * ticks as f32;
-        let to = if moved.on_ground { moved.feet } else { walker.fly(moved.feet, fall).feet };
-        let is_barred =
-            |at: Vec3| space.water_depth(at) > DEEPEST_WADE || space.layout.map.is_safe(at);
-        let to = if is_barred(to) && !is_barred(feet) { feet } else { to };
-        self.is_blocked = (to - feet).dot(stride) < HEADWAY * stride.length_squared();
+    /// Sets out to cover `stride` in `ticks`, as far as solids, bodies, water and safezones let it.
+    pub fn step(&mut self, walker: Walker, feet: Vec3, stride: Vec3, ticks: u32) {
+        let seconds = TICK_SECONDS * ticks as f32;
+        let to = if self.climb.is_empty() {
+            self.walk(walker, feet, stride, seconds)
+        } else {
+            self.climb_on(walker, feet, seconds)
+        };
         (self.glide, self.bound_for) = ((to - feet) / ticks as f32, Some(to));
     }
 
-    /// What it could batter, if it faces along `ahead`.
-    pub fn piece_ahead(feet: Vec3, ahead: Vec3, space: &Space) -> Option<PieceId> {
-        let aside = ahead.cross(Vec3::Y) * 0.35;
-        let origins = [Vec3::Y * 0.6, Vec3::Y * 1.5, Vec3::Y + aside, Vec3::Y - aside];
-        origins
-            .into_iter()
-            .find_map(|it| space.cast_ray(Ray { origin: feet + it, direction: ahead }, ARM)?.piece)
+    fn walk(&mut self, walker: Walker, feet: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
+        let space = walker.space;
+        let stride = stride * if space.water_depth(feet) > SLOW_WADE { WADING_PACE } else { 1.0 };
+        let moved = walker.stride(feet, stride);
+        let fall = Vec3::NEG_Y * FALLING_SPEED * seconds;
+        let to = if moved.on_ground { moved.feet } else { walker.fly(moved.feet, fall).feet };
+        let to = if is_barred(to, space) && !is_barred(feet, space) { feet } else { to };
+        let falls_short = |to: Vec3| (to - feet).dot(stride) < HEADWAY * stride.length_squared();
+        // No route leads round somebody who stands in the way.
+        self.is_blocked = falls_short(to)
+            && (walker.bodies.is_empty()
+                || falls_short(Walker { bodies: &[], ..walker }.stride(feet, stride).feet));
+        to
+    }
+
+    /// It is swept again as it goes, so nothing that was built meanwhile is passed through.
+    fn climb_on(&mut self, walker: Walker, feet: Vec3, seconds: f32) -> Vec3 {
+        while self.climb.pop_if(|it| it.distance(feet) < CLIMB_RADIUS).is_some() {}
+        let way = self.climb.last().map_or(Vec3::ZERO, |next| *next - feet);
+        let speed = match way.y {
+            rise if rise > WAYPOINT_RADIUS => CLIMBING_SPEED,
+            rise if rise < -WAYPOINT_RADIUS => FALLING_SPEED,
+            _ => LEAPING_SPEED,
+        };
+        let path = way.clamp_length_max(speed * seconds);
+        let to = walker.fly(feet, path).feet;
+        let is_stuck = (to - feet).dot(path) < CLIMB_HEADWAY * path.length_squared();
+        // It hangs on below somebody who stands at the top, and strikes at them from there.
+        let is_below_somebody =
+            walker.bodies.iter().any(|it| it.feet.distance(feet) < 2.0 * it.clearance);
+        if is_stuck && !is_below_somebody {
+            self.climb.pop();
+        }
+        self.is_blocked = false;
+        to
+    }
+
+    /// Starts a climb that the route takes, or one over what has just blocked it along `way`.
+    pub fn begin_climb(&mut self, walker: Walker, feet: Vec3, way: Vec3) {
+        if !self.climb.is_empty() {
+            return;
+        }
+        if let Some(places) = self.route.last_mut().and_then(|next| next.climb.take()) {
+            self.climb = places.into();
+        } else if self.is_blocked
+            && let Some(places) = clamber(walker, feet, way.normalize_or_zero())
+            && !is_barred(places[0], walker.space)
+        {
+            (self.climb, self.is_blocked) = (places.into(), false);
+        }
     }
 }

@@ -4,18 +4,30 @@
 //! to where it will be at its next thought, and in between it only glides. So it is as solid as a
 //! player, at a sixth of the cost.
 
+mod arms;
 mod legs;
 mod senses;
 
+pub use arms::{ARM, Barrier, Quarry};
 use glam::Vec3;
-pub use legs::{Crowd, Legs};
+pub use legs::{BATTERING_DISTANCE, Crowd, Legs, Waypoint, is_barred};
 pub use senses::{Prey, conspicuousness};
 use serde::{Deserialize, Serialize};
 
+use super::Gait;
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::FromRepr, strum::IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::FromRepr,
+    strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Breed {
@@ -71,6 +83,8 @@ pub struct Mind {
     pub home: Vec3,
     /// Ticks until it gives its purpose up.
     pub patience: u32,
+    /// It offsets its thoughts from those of the others, and seeds its wandering.
+    pub phase: u32,
     /// The tick of its next thought.
     pub wakes_at: u32,
     /// Ticks since its blow began, or 0.
@@ -82,12 +96,13 @@ impl Mind {
     const CHASE_TICKS: u32 = 5 * TICKS_PER_SECOND;
     const SEARCH_TICKS: u32 = 25 * TICKS_PER_SECOND;
 
-    pub fn new(origin: Origin, home: Vec3) -> Self {
+    pub fn new(origin: Origin, home: Vec3, phase: u32) -> Self {
         Self {
             purpose: Purpose::Wander,
             origin,
             home,
             patience: 0,
+            phase,
             wakes_at: 0,
             swing: 0,
             legs: Legs::default(),
@@ -108,4 +123,26 @@ impl Mind {
             self.search(at);
         }
     }
+}
+
+/// A living zombie, as it is saved. It finds its route again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ZombieRecord {
+    pub breed: Breed,
+    pub position: Vec3,
+    pub yaw: f32,
+    /// Gait and tilt pose it, and so decide what a blow meets.
+    pub gait: Gait,
+    pub tilt: f32,
+    pub tilt_speed: f32,
+    pub health: f32,
+    pub origin: Origin,
+    pub home: Vec3,
+    pub purpose: Purpose,
+    pub patience: u32,
+    pub swing: u32,
+    pub phase: u32,
+    pub is_blocked: bool,
+    pub bound_for: Vec3,
+    pub ticks_to_thought: u32,
 }

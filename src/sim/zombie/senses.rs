@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Quarry;
 use crate::base::{PlayerId, TimeOfDay, heading, smoothstep};
 use crate::content::Posture;
 use crate::sim::{Actor, Space, Stance, VehicleId};
@@ -35,11 +36,18 @@ pub struct Prey {
     pub feet: Vec3,
     pub eye: Vec3,
     pub seen_from: f32,
-    /// It takes the blows for them.
-    pub aboard: Option<VehicleId>,
+    pub velocity: Vec3,
+    pub height: f32,
+    /// They sit in this, which then takes the blows for them, or stand on it.
+    pub vehicle: Option<VehicleId>,
+    pub is_seated: bool,
 }
 
 impl Prey {
+    pub fn quarry(&self) -> Quarry {
+        Quarry { feet: self.feet, height: self.height }
+    }
+
     /// One that `is_chased` is not lost by turning or by crouching.
     pub fn is_seen_by(&self, zombie: &Actor, is_chased: bool, space: &Space) -> bool {
         let (way, distance) = (self.feet - zombie.position).normalize_and_length();

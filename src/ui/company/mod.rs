@@ -3,14 +3,12 @@
 pub mod badge;
 mod chat;
 mod feed;
-mod outage;
 mod scores;
 mod tags;
 
 pub use chat::{Draft, draw_chat};
 use egui::{Align2, Color32, Rect, vec2};
 pub use feed::Feed;
-pub use outage::draw_outage;
 pub use scores::draw_scores;
 pub use tags::draw_tags;
 

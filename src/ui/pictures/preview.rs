@@ -34,6 +34,7 @@ fn standing(moment: &Moment, yaw: f32) -> Figure {
         gait: Gait::default(),
         lean: 0.0,
         aim_alpha: 0.0,
+        lowered: 0.0,
         fallen: 0.0,
         ..Figure::of(moment.client.pawn())
     }

@@ -1,0 +1,265 @@
+//! A client is told only what its player could see or hear, and always in time.
+
+use glam::{Vec2, Vec3};
+
+use super::*;
+use crate::base::{Rng, heading};
+use crate::content::Role as PieceRole;
+use crate::sim::building::{Layer, PieceId};
+use crate::sim::testing::{ClosedBase, ME, PLOT, facing, holding, tapping, walking};
+use crate::sim::{Button, Figure, Overheard, Space, Work};
+
+const GUEST: PlayerId = PlayerId(2);
+
+/// The first, an admin, owns whatever is built. The second is a guest.
+fn pair(link: Conditions) -> Table {
+    Table::range(&[(Role::Admin, link), (Role::Guest, link)])
+}
+
+fn place(table: &mut Table, first: Vec3, guest: Vec3) {
+    table.server.world.teleport(ME, first).unwrap();
+    table.server.world.teleport(GUEST, guest).unwrap();
+}
+
+fn is_drawn(table: &Table) -> bool {
+    table.clients[1].bystanders(1.0).any(|(id, _)| id == ME)
+}
+
+/// A straight wall, 24 m long, that runs west from 2 m east of `PLOT`, along its north edge.
+fn build_a_wall(table: &mut Table, storeys: u8, fourth: &str) {
+    let world = &mut table.server.world;
+    for cell in 0..6u8 {
+        let middle = PLOT + Vec3::NEG_X * 4.0 * f32::from(cell);
+        world.put("stone_floor", middle, 0.0).unwrap();
+        for level in (0..storeys).map(|it| middle + Vec3::new(0.0, 3.2 * f32::from(it), -2.0)) {
+            for x in [-2.0, 2.0] {
+                world.put("stone_pillar", level + Vec3::X * x, 0.0).ok();
+            }
+            world.put(if cell == 3 { fourth } else { "stone_wall" }, level, 0.0).unwrap();
+        }
+    }
+}
+
+#[test]
+fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
+    let mut table = Table::of(Mode::Survival, &[("zombies", "off")]);
+    [Role::Admin, Role::Guest].into_iter().for_each(|role| table.join(role, CLEAN));
+    let [west, east, top] = [[-110.0, -120.0], [190.0, -120.0], [30.0, -120.0]]
+        .map(|it| table.server.world.space.layout.terrain.on_ground(Vec2::from(it)) + Vec3::Y);
+    place(&mut table, west, east);
+    table.run(1.0);
+    assert!(!is_drawn(&table) && table.clients[0].bystanders(1.0).count() == 1);
+    for line in [
+        "grant spectator_stats P2",
+        "revoke spectator_stats P2",
+        "grant free_camera P2",
+        "revoke free_camera P2",
+    ] {
+        table.admin(0, line);
+        table.run(0.5);
+        assert_eq!(is_drawn(&table), line.starts_with("grant"), "{line}");
+    }
+    table.server.world.teleport(ME, top + Vec3::Y * 90.0).unwrap();
+    table.run(0.3);
+    assert!(is_drawn(&table));
+    place(&mut table, west, east);
+    table.server.world.invite(ME, GUEST).and_then(|()| table.server.world.accept(GUEST)).unwrap();
+    table.run(1.0);
+    assert!(is_drawn(&table));
+}
+
+#[test]
+fn a_wall_hides_somebody_until_it_falls_and_a_window_does_not() {
+    for (fourth, is_hidden) in [("stone_wall", true), ("stone_window", false)] {
+        let mut table = pair(CLEAN);
+        build_a_wall(&mut table, 1, fourth);
+        place(&mut table, Vec3::new(58.0, 0.0, 22.0), Vec3::new(58.0, 0.0, 36.0));
+        table.run(1.0);
+        assert_eq!(is_drawn(&table), !is_hidden);
+        let wall = table
+            .server
+            .world
+            .space
+            .first_between(Vec3::new(58.0, 0.8, 36.0), Vec3::new(58.0, 0.8, 22.0));
+        let id = wall.unwrap().piece.unwrap();
+        table.server.world.demolish(id, ME, Work::Broke);
+        while table.clients[1].space.built().get(id).is_some() {
+            table.tick();
+        }
+        assert!(is_drawn(&table));
+    }
+}
+
+#[test]
+fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
+    for (seed, link) in (0..12).zip([PERFECT, CLEAN].into_iter().cycle()) {
+        let (mut table, mut rng) = (Table::range(&[(Role::Admin, link)]), Rng::keyed(&[seed]));
+        let base = ClosedBase::random(&mut table.server.world, &mut rng);
+        table.server.world.teleport(ME, base.middle()).unwrap();
+        table.arm(0, "beans");
+        table.gear(0, "drop");
+        table.run(2.0);
+        table.join(Role::Guest, link);
+        let secrets = |table: &Table| {
+            let client = &table.clients[1];
+            let pieces = || client.space.built().iter();
+            assert!(pieces().all(|(_, it)| it.owner == PlayerId::NOBODY));
+            let indoors = pieces().filter(|(id, _)| !base.shell.contains(id)).count();
+            [indoors, client.loose(1.0).count(), client.bystanders(1.0).count()]
+                .map(|count| count > 0)
+        };
+        table.server.world.teleport(GUEST, PLOT + Vec3::Y * (base.height() + 0.1)).unwrap();
+        for _ in 0..90 {
+            assert_eq!(secrets(&table), [false; 3], "{seed}");
+            table.tick();
+        }
+        assert_eq!(table.clients[1].space.built().count(), base.shell.len());
+
+        let built = table.server.world.space.built();
+        let (id, roof) = built
+            .iter()
+            .find(|(_, it)| it.role == PieceRole::Roof)
+            .map(|(id, it)| (id, *it))
+            .unwrap();
+        table.server.world.teleport(GUEST, PLOT + Vec3::Y * 60.0).unwrap();
+        table.server.world.rework(ME, id, None).unwrap();
+        table.run(0.5);
+        assert_eq!(secrets(&table), [true; 3], "{seed}");
+        table.server.world.add_piece(roof).unwrap();
+        table.run(0.5);
+        assert_eq!(secrets(&table), [false; 3], "{seed}");
+        table.server.world.teleport(GUEST, base.middle() + Vec3::X).unwrap();
+        table.run(0.5);
+        assert_eq!(secrets(&table), [true; 3], "{seed}");
+    }
+}
+
+#[test]
+fn a_group_is_told_of_its_own_pieces_and_their_owners_wherever_they_are() {
+    let mut table = pair(CLEAN);
+    ClosedBase::random(&mut table.server.world, &mut Rng::keyed(&[3]));
+    let knows_all = |table: &mut Table| {
+        table.run(1.0);
+        let [own, true_one] =
+            [&table.clients[1].space, &table.server.world.space].map(Space::built);
+        let has_furniture = own.iter().any(|(_, it)| it.layer() == Layer::Furniture);
+        assert_eq!(has_furniture, own.get(PieceId(0)).unwrap().owner == ME);
+        own.iter().eq(true_one.iter())
+    };
+    assert!(!knows_all(&mut table));
+    table.server.world.invite(ME, GUEST).and_then(|()| table.server.world.accept(GUEST)).unwrap();
+    assert!(knows_all(&mut table));
+    table.server.world.leave_group(GUEST);
+    assert!(!knows_all(&mut table));
+    table.admin(0, "grant workzone P2");
+    assert!(knows_all(&mut table));
+}
+
+#[test]
+fn somebody_hidden_is_heard_from_a_coarse_place_and_is_not_named() {
+    for link in [PERFECT, CLEAN] {
+        let mut table = pair(link);
+        let base = ClosedBase::random(&mut table.server.world, &mut Rng::keyed(&[1]));
+        table.arm(0, "carbine");
+        place(&mut table, base.middle(), PLOT + Vec3::new(0.0, -0.3, 15.0));
+        table.run(1.0);
+        table.heard[1].clear();
+        for turn in 0..12u8 {
+            let button = if turn == 8 { Button::Reload } else { Button::Fire };
+            table.commands[0] = facing(
+                f32::from(turn) * 90.0,
+                90.0,
+                Command { movement: Vec2::Y, ..tapping(button) },
+            );
+            table.run(0.3);
+        }
+        let mut sounds = Vec::new();
+        for event in &table.heard[1] {
+            let Event::Heard { at, sound } = event else { panic!("{event:?}") };
+            let is_on_the_grid = (*at / Vec3::new(2.0, 1.0, 2.0)).fract() == Vec3::ZERO;
+            assert!(is_on_the_grid && at.distance(base.middle()) < 8.0, "{at}");
+            sounds.push(*sound);
+        }
+        let gun = Content::shared().guid("carbine");
+        assert!(sounds.contains(&Overheard::Shot(gun)) && sounds.contains(&Overheard::Reload(gun)));
+        assert!(sounds.iter().any(|it| matches!(it, Overheard::Step { .. })), "{sounds:?}");
+    }
+}
+
+/// Whether any part of `figure`, or of a gun that it holds, is in the open from `camera`.
+fn could_be_seen(figure: &Figure, camera: Vec3, space: &Space) -> bool {
+    let around = (0..8u8).map(|eighth| heading(f32::from(eighth) * 45.0) * Vec3::X * 0.4);
+    let body =
+        around.flat_map(|aside| [0.1, 1.0, 1.9].map(|y| figure.position + aside + Vec3::Y * y));
+    let muzzle = figure.held.map(|_| figure.eye() + figure.gun_rotation() * Vec3::NEG_Z * 1.3);
+    body.chain(muzzle).any(|point| space.is_clear(camera, point))
+}
+
+/// The first two are a wall's end away from each other. One or both sprint for it, and the guest may
+/// jump, lean or be in third person. Returns whether the other was hidden at first, and was in time.
+fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
+    let mut side =
+        |z: f32, depth: f32| Vec3::new(rng.between(57.0, 63.0), 0.4, z + depth * rng.unit());
+    let (north, south) = (side(27.2, -7.0), side(28.7, 7.0));
+    if rng.unit() < 0.5 {
+        place(table, north, south)
+    } else {
+        place(table, south, north)
+    }
+    table.commands.fill(facing(90.0, 90.0, Command::IDLE));
+    let wants_third = rng.unit() < 0.4;
+    if table.clients[1].pawn().outlook.is_third_person != wants_third {
+        table.commands[1].pressed = tapping(Button::Perspective).pressed;
+        table.tick();
+        table.commands[1].pressed = Default::default();
+    }
+    (0..2).for_each(|client| table.player(client).pawn.vitals = Default::default());
+    table.run(0.7);
+    let was_hidden = !is_drawn(table);
+    let runners = *rng.pick(&[[true, false], [false, true], [true, true]]).unwrap();
+    for tick in 0..600 {
+        for (client, runs) in runners.into_iter().enumerate() {
+            let feet = table.clients[client].pawn().motion.position;
+            let other = table.player(1 - client).pawn.motion.position;
+            let goal = if feet.x < 73.0 { feet.with_x(80.0) } else { other.with_x(74.0) };
+            let yaw = Look::along((goal - feet).with_y(0.0).normalize_or(Vec3::X)).yaw;
+            let lean = if tick / 20 % 2 == 0 { Button::LeanLeft } else { Button::LeanRight };
+            let command = if runs { walking(&[Button::Sprint]) } else { holding(&[lean]) };
+            let pressed =
+                if rng.unit() < 0.02 { tapping(Button::Jump).pressed } else { Default::default() };
+            table.commands[client] = facing(yaw, 90.0, Command { pressed, ..command });
+        }
+        table.tick();
+        // The third client is an admin on the same link, and so draws what the guest would with no culling.
+        let (guest, witness) = (&table.clients[1], &table.clients[2]);
+        let figure = witness.bystanders(1.0).find(|(id, _)| *id == ME).unwrap().1;
+        let mut looks = (0..8u8).map(|eighth| Look { yaw: f32::from(eighth) * 45.0, pitch: 100.0 });
+        let camera = |look: Look| guest.stride(1.0).boom.camera(look.rotation(), &guest.space);
+        if looks.any(|look| could_be_seen(&figure, camera(look), &guest.space)) {
+            return (was_hidden, guest.bystanders(1.0).any(|(id, _)| id == ME));
+        }
+    }
+    panic!("they never met");
+}
+
+#[test]
+#[ignore = "long"]
+fn at_150_ms_somebody_who_sprints_round_a_corner_is_drawn_on_the_first_frame_1000_times_in_1000() {
+    let (mut table, mut rng) = (pair(CLEAN), Rng::keyed(&[]));
+    table.join(Role::Admin, CLEAN);
+    table.server.world.teleport(PlayerId(3), Vec3::new(60.0, 0.0, -300.0)).unwrap();
+    build_a_wall(&mut table, 2, "stone_wall");
+    table.arm(0, "marksman_rifle");
+    table.run(2.0);
+    let (mut hidden, mut in_time, mut trials) = (0, 0, 0);
+    // Only a trial that begins with the runner hidden shows anything.
+    while hidden < 1000 {
+        let (was_hidden, was_in_time) = round_the_corner(&mut table, &mut rng);
+        trials += 1;
+        hidden += u32::from(was_hidden);
+        in_time += u32::from(was_hidden && was_in_time);
+        assert!(trials < 1500 && (was_hidden || was_in_time), "{hidden} of {trials}");
+    }
+    println!("{in_time} of {hidden} were in time, and {} more were never hidden", trials - hidden);
+    assert_eq!(in_time, 1000);
+}

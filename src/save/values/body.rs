@@ -1,0 +1,256 @@
+//! A living player's body: where it is, and all that it is in the middle of.
+
+use anyhow::Result;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_SPEED, finite, is_default};
+use crate::base::{Look, TimeOfDay};
+use crate::sim::building::Plan;
+use crate::sim::{
+    self, FULL_HEALTH, Gesture, HandsRecord, MotionRecord, PawnRecord, Stance, Support, Trigger,
+    Vitals,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Whereabouts {
+    position: [f32; 3],
+    yaw: f32,
+    pitch: f32,
+    health: f32,
+    food: f32,
+    water: f32,
+    falling: f32,
+    broken_ticks: u32,
+    seated: bool,
+    ground_revision: u32,
+    #[serde(default)]
+    motion: Motion,
+    #[serde(default, skip_serializing_if = "is_default")]
+    strain: Strain,
+    #[serde(default, skip_serializing_if = "is_default")]
+    hands: Hands,
+    #[serde(default, skip_serializing_if = "is_default")]
+    third_person: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    aggressor_ticks: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    danger_ticks: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sheltered_ms: u32,
+    #[serde(default)]
+    time_ms: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Motion {
+    /// East and south, in metres a second.
+    drive: [f32; 2],
+    stance: String,
+    eye_height: f32,
+    footing: Footing,
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self::of(&MotionRecord::falling_at(Vec3::ZERO, 0.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Footing {
+    /// It holds the ticks until they may jump again.
+    Ground(u8),
+    /// It holds the ticks for which they may still jump.
+    Leaving(u8),
+    Air,
+    Ladder(usize),
+    Water,
+}
+
+impl Motion {
+    fn of(motion: &MotionRecord) -> Self {
+        Self {
+            drive: finite([motion.drive.x, motion.drive.z]),
+            stance: <&str>::from(motion.stance).to_owned(),
+            eye_height: finite([motion.eye_height])[0],
+            footing: match motion.support {
+                Support::Ground { ticks_until_jump } => Footing::Ground(ticks_until_jump),
+                Support::Leaving { ticks_of_grace } => Footing::Leaving(ticks_of_grace),
+                Support::Air => Footing::Air,
+                Support::Ladder(index) => Footing::Ladder(index),
+                Support::Water => Footing::Water,
+            },
+        }
+    }
+
+    fn read(self, position: Vec3, falling: f32) -> Result<MotionRecord> {
+        let [east, south] = self.drive;
+        Ok(MotionRecord {
+            position,
+            drive: Vec3::new(east, -falling, south).clamp_length_max(MAX_SPEED),
+            stance: self.stance.parse()?,
+            eye_height: self.eye_height.clamp(0.0, Stance::Stand.eye_height()),
+            support: match self.footing {
+                Footing::Ground(ticks_until_jump) => Support::Ground { ticks_until_jump },
+                Footing::Leaving(ticks_of_grace) => Support::Leaving { ticks_of_grace },
+                Footing::Air => Support::Air,
+                Footing::Ladder(index) => Support::Ladder(index),
+                Footing::Water => Support::Water,
+            },
+        })
+    }
+}
+
+/// All of it is zero for somebody who is rested.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Strain {
+    stamina_spent: f32,
+    exhausted: bool,
+    recovery_ticks: u32,
+    breath_spent: f32,
+    winded: bool,
+    airless_ticks: u32,
+    hallucination_ticks: u32,
+    upkeep_ticks: u16,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Hands {
+    cooldown_ticks: f32,
+    owed_shots: u8,
+    reload_ticks: u32,
+    keeps_loading: bool,
+    /// Its kind, and the ticks that it has taken and will take.
+    gesture: Option<(String, u32, u32)>,
+    /// The position and the yaw of the piece that is being built.
+    plan: Option<([f32; 3], f32)>,
+    aim: f32,
+    owed_recoil: [f32; 2],
+    luck: u8,
+    shots_fired: u32,
+    turret_heat: f32,
+}
+
+impl Hands {
+    fn of(hands: HandsRecord, plan: Option<Plan>) -> Self {
+        let Trigger { cooldown, owed, reload_ticks, keeps_loading } = hands.trigger;
+        let [cooldown_ticks, aim, turret_heat] =
+            finite([cooldown, hands.aim_alpha, hands.turret_heat]);
+        Self {
+            cooldown_ticks,
+            owed_shots: owed,
+            reload_ticks,
+            keeps_loading,
+            gesture: hands.gesture.map(|it| (it.kind.to_string(), it.ticks, it.length)),
+            plan: plan.map(|it| (finite(it.position), finite([it.yaw])[0])),
+            aim,
+            owed_recoil: finite(hands.owed_recoil),
+            luck: hands.luck,
+            shots_fired: hands.shots_fired,
+            turret_heat,
+        }
+    }
+
+    fn read(self) -> Result<HandsRecord> {
+        let gesture = match self.gesture {
+            Some((kind, ticks, length)) => Some(Gesture { kind: kind.parse()?, ticks, length }),
+            None => None,
+        };
+        Ok(HandsRecord {
+            trigger: Trigger {
+                cooldown: self.cooldown_ticks,
+                owed: self.owed_shots,
+                reload_ticks: self.reload_ticks,
+                keeps_loading: self.keeps_loading,
+            },
+            gesture,
+            aim_alpha: self.aim.clamp(0.0, 1.0),
+            owed_recoil: self.owed_recoil.into(),
+            luck: self.luck,
+            shots_fired: self.shots_fired,
+            turret_heat: self.turret_heat.clamp(0.0, 1.0),
+        })
+    }
+}
+
+impl Whereabouts {
+    pub fn of(body: sim::Whereabouts) -> Self {
+        let PawnRecord { motion, look, vitals, hands, is_third_person, is_seated } = body.pawn;
+        let [yaw, pitch, falling] = finite([look.yaw, look.pitch, -motion.drive.y]);
+        let [health, food, water] = finite([vitals.health, vitals.food, vitals.water]);
+        let [stamina_spent, breath_spent] = finite([1.0 - vitals.stamina, 1.0 - vitals.breath]);
+        Self {
+            position: finite(motion.position),
+            yaw,
+            pitch,
+            health,
+            food,
+            water,
+            falling,
+            broken_ticks: vitals.broken_ticks,
+            seated: is_seated,
+            ground_revision: body.ground_revision,
+            motion: Motion::of(&motion),
+            strain: Strain {
+                stamina_spent,
+                exhausted: vitals.is_exhausted,
+                recovery_ticks: vitals.ticks_until_recovery,
+                breath_spent,
+                winded: vitals.is_winded,
+                airless_ticks: vitals.ticks_without_air,
+                hallucination_ticks: vitals.hallucination_ticks,
+                upkeep_ticks: vitals.ticks_since_upkeep,
+            },
+            hands: Hands::of(hands, body.plan),
+            third_person: is_third_person,
+            aggressor_ticks: body.aggressor_ticks,
+            danger_ticks: body.danger_ticks,
+            sheltered_ms: body.sheltered_ms,
+            time_ms: body.time.map(TimeOfDay::milliseconds),
+        }
+    }
+
+    fn vitals(&self) -> Vitals {
+        let (strain, share) = (&self.strain, |value: f32| value.clamp(0.0, 1.0));
+        Vitals {
+            health: self.health.clamp(f32::MIN_POSITIVE, FULL_HEALTH),
+            stamina: share(1.0 - strain.stamina_spent),
+            is_exhausted: strain.exhausted,
+            ticks_until_recovery: strain.recovery_ticks,
+            breath: share(1.0 - strain.breath_spent),
+            is_winded: strain.winded,
+            ticks_without_air: strain.airless_ticks,
+            broken_ticks: self.broken_ticks,
+            hallucination_ticks: strain.hallucination_ticks,
+            ticks_dead: 0,
+            food: share(self.food),
+            water: share(self.water),
+            ticks_since_upkeep: strain.upkeep_ticks,
+        }
+    }
+
+    pub fn read(self) -> Result<sim::Whereabouts> {
+        let plan = self.hands.plan.map(|(position, yaw)| Plan { position: position.into(), yaw });
+        let pawn = PawnRecord {
+            vitals: self.vitals(),
+            motion: self.motion.read(self.position.into(), self.falling)?,
+            look: Look { yaw: self.yaw, pitch: self.pitch },
+            hands: self.hands.read()?,
+            is_third_person: self.third_person,
+            is_seated: self.seated,
+        };
+        Ok(sim::Whereabouts {
+            pawn,
+            plan,
+            aggressor_ticks: self.aggressor_ticks,
+            danger_ticks: self.danger_ticks,
+            sheltered_ms: self.sheltered_ms,
+            time: self.time_ms.map(TimeOfDay::of_milliseconds),
+            ground_revision: self.ground_revision,
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! Whether a place is inside somebody's building: under their roof, or ringed by their walls.
+//!
+//! Walls are taken as lines on a plan, with their doors and windows shut, and a flood fill looks for
+//! a way out between them. So a yard of any shape counts, on any slope, and a street does not.
+
+use std::collections::HashSet;
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Layer, Piece};
+use crate::base::{Bounds, PlayerId};
+use crate::sim::Space;
+
+/// A ring of walls is noticed up to this many metres away.
+const MAX_RADIUS: i32 = 96;
+/// Metres above the feet: what is no higher is stepped over, and what begins higher is no roof of theirs.
+const KNEE_HEIGHT: f32 = 0.5;
+const MAX_HEADROOM: f32 = 30.0;
+
+/// The buildings of some owners, about one place.
+pub struct Enclosure<'a, F> {
+    space: &'a Space,
+    counts: F,
+    /// The grid of metres that is flooded starts here.
+    origin: Vec2,
+    /// The squares that are known to be walled in, so that no yard is flooded twice.
+    walled_in: HashSet<IVec2>,
+}
+
+/// Whether two lines on the plan cross or touch.
+fn cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
+    let straddles = |from: Vec2, to: Vec2, one: Vec2, other: Vec2| {
+        (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from) <= 0.0
+    };
+    straddles(a, b, c, d) && straddles(c, d, a, b)
+}
+
+/// A little longer than the wall, so that rounding leaves no gap at a corner.
+fn plan_of(wall: &Piece) -> [Vec2; 2] {
+    let [from, to] = wall.site.spot.ends().map(|end| wall.site.base.to_world(end.local()).xz());
+    [from.lerp(to, -0.01), from.lerp(to, 1.01)]
+}
+
+impl<'a, F: Fn(PlayerId) -> bool> Enclosure<'a, F> {
+    /// `counts` picks the owners.
+    pub fn around(origin: Vec3, space: &'a Space, counts: F) -> Self {
+        Self { space, counts, origin: origin.xz(), walled_in: HashSet::new() }
+    }
+
+    /// `feet` is a whole number of metres east and south of the origin.
+    pub fn contains(&mut self, feet: Vec3) -> bool {
+        self.is_roofed(feet) || self.is_walled_in(feet)
+    }
+
+    fn pieces_above(&self, layer: Layer, line: [Vec2; 2], y: f32) -> impl Iterator<Item = &Piece> {
+        let [from, to] = line.map(|it| Vec3::new(it.x, y + KNEE_HEIGHT, it.y));
+        let near = self.space.pieces_in(Bounds::around([from, to + Vec3::Y * MAX_HEADROOM]));
+        near.map(|(_, piece)| piece)
+            .filter(move |piece| piece.layer() == layer && (self.counts)(piece.owner))
+    }
+
+    fn is_roofed(&self, feet: Vec3) -> bool {
+        self.pieces_above(Layer::Deck, [feet.xz(); 2], feet.y)
+            .any(|deck| deck.site.base.cell_at(feet).is_in_line_with(deck.site.spot))
+    }
+
+    fn is_walled_in(&mut self, feet: Vec3) -> bool {
+        let start = (feet.xz() - self.origin).round().as_ivec2();
+        if self.walled_in.contains(&start) {
+            return true;
+        }
+        let (mut reached, mut open) = (HashSet::from([start]), vec![start]);
+        // Depth first, so that on open ground it runs straight for the rim.
+        while let Some(square) = open.pop() {
+            if (square - start).abs().max_element() > MAX_RADIUS {
+                return false;
+            }
+            for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| square + side) {
+                let step = [square, next].map(|it| self.origin + it.as_vec2());
+                let mut walls = self.pieces_above(Layer::Edge, step, feet.y);
+                if !reached.contains(&next) && !walls.any(|wall| cross(step, plan_of(wall))) {
+                    reached.insert(next);
+                    open.push(next);
+                }
+            }
+        }
+        self.walled_in.extend(reached);
+        true
+    }
+}

@@ -1,0 +1,76 @@
+//! The edge of the map, which warns whoever nears it and then steers them back.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Space;
+use crate::base::TICK_SECONDS;
+
+/// The turn begins this many metres from the edge, and further out by the seconds that it takes.
+const TURN_MARGIN: f32 = 12.0;
+const TURN_SECONDS: f32 = 1.7;
+/// The warning comes this many metres and seconds before the turn.
+const WARNING_MARGIN: f32 = 15.0;
+const WARNING_SECONDS: f32 = 3.0;
+/// On a small map, the turn takes up no more than this share of its side.
+const MAX_TURN_SHARE: f32 = 0.125;
+/// Degrees a second: where the turn begins, and at the edge itself. No pilot turns faster than the second.
+const TURN_RATES: [f32; 2] = [55.0, 200.0];
+/// The turn ends once this share of the speed leads inward.
+const HOMEWARD: f32 = 0.4;
+/// Metres a second. Anything slower has no heading to turn.
+const MIN_SPEED: f32 = 0.5;
+/// Metres. Aircraft cannot climb past the first, and are warned from the second.
+pub const CEILING: f32 = 600.0;
+pub const CEILING_WARNING: f32 = 560.0;
+
+/// Something that moves, against the edges of the map that it is on.
+pub struct EdgeApproach {
+    /// The position is measured from the middle of the map.
+    offset: Vec2,
+    half_size: f32,
+    altitude: f32,
+    velocity: Vec2,
+}
+
+impl EdgeApproach {
+    pub fn new(space: &Space, position: Vec3, velocity: Vec3) -> Self {
+        let terrain = &space.layout.terrain;
+        let half_size = terrain.size() / 2.0;
+        let offset = position.xz() - terrain.origin - half_size;
+        Self { offset, half_size, altitude: position.y, velocity: velocity.xz() }
+    }
+
+    /// Gives the distance to the nearer edge on each axis, and the speed toward it.
+    fn edges(&self) -> [(f32, f32); 2] {
+        [0, 1].map(|axis| {
+            let offset = self.offset[axis];
+            (self.half_size - offset.abs(), self.velocity[axis] * offset.signum())
+        })
+    }
+
+    fn max_margin(&self) -> f32 {
+        2.0 * self.half_size * MAX_TURN_SHARE
+    }
+
+    fn turn_distance(&self) -> f32 {
+        (TURN_MARGIN + TURN_SECONDS * self.velocity.length()).min(self.max_margin())
+    }
+
+    pub fn is_warned(&self) -> bool {
+        let is_near = |(distance, outward): (f32, f32)| {
+            let notice = WARNING_MARGIN + WARNING_SECONDS * outward.max(0.0);
+            distance < self.turn_distance() + notice.min(self.max_margin())
+        };
+        self.edges().into_iter().any(is_near) || self.altitude > CEILING_WARNING
+    }
+
+    /// The degrees to the right by which it is turned in this tick.
+    pub fn turn(&self) -> Option<f32> {
+        let speed = Some(self.velocity.length()).filter(|speed| *speed > MIN_SPEED)?;
+        let leaving = self.edges().into_iter().filter(|(_, outward)| *outward > -HOMEWARD * speed);
+        let distance = leaving.map(|(distance, _)| distance).reduce(f32::min)?;
+        let depth = Some(1.0 - distance / self.turn_distance()).filter(|depth| *depth > 0.0)?;
+        let rate = TURN_RATES[0] + (TURN_RATES[1] - TURN_RATES[0]) * depth;
+        Some(rate * TICK_SECONDS * self.velocity.perp_dot(-self.offset).signum())
+    }
+}

@@ -1,0 +1,184 @@
+//! Whether one volume is wholly hidden from another, by the terrain or by opaque solids.
+//!
+//! The test is conservative: it may call something visible that is not, but never the reverse. It
+//! takes a plane between the two, bounds the section in which all their lines of sight cross it, and
+//! asks whether solids fill that section. So walls that meet count as one, and a window lets all through.
+
+use glam::{FloatExt, Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
+
+use super::planes::Chord;
+use super::{Among, Block, Ray, Space, aabb};
+use crate::base::Bounds;
+
+/// Metres between the samples of a ridge, along the line of sight and across it.
+const RIDGE_STEPS: [f32; 2] = [4.0, 2.0];
+const MAX_RIDGE_SAMPLES: f32 = 96.0;
+/// Metres by which the ground must rise above a line, since far terrain is drawn coarsely.
+const RIDGE_MARGIN: f32 = 0.5;
+/// A section is checked in level rows, this many metres apart. No lower opening is noticed.
+const ROW_SPACING: f32 = 0.25;
+/// A section that is larger than this many metres is not tried.
+const MAX_SECTION: f32 = 24.0;
+/// Metres behind a face at which rows are run. A door and a foundation lie a little behind their wall's.
+const DEPTHS: [f32; 3] = [0.12, 0.03, 0.22];
+/// Solids that are no more than this many metres apart meet.
+const SEAM: f32 = 0.02;
+const MAX_OCCLUDERS_TRIED: usize = 3;
+/// A solid that is this many metres thick is also cut through its middle, square to the line of sight.
+const THICK: f32 = 1.0;
+
+/// An upright cylinder.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Volume {
+    pub center: Vec3,
+    pub radius: f32,
+    pub half_height: f32,
+}
+
+impl Volume {
+    /// It reaches from `heights[0]` to `heights[1]` above `feet`.
+    pub fn above(feet: Vec3, radius: f32, [bottom, top]: [f32; 2]) -> Self {
+        let center = feet + Vec3::Y * bottom.midpoint(top);
+        Self { center, radius, half_height: (top - bottom) / 2.0 }
+    }
+
+    #[must_use]
+    pub fn grown(self, aside: f32, upright: f32) -> Self {
+        Self { radius: self.radius + aside, half_height: self.half_height + upright, ..self }
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        let (offset, spare) = (other.center - self.center, self.radius - other.radius);
+        spare >= 0.0
+            && offset.xz().length_squared() <= spare * spare
+            && offset.y.abs() <= self.half_height - other.half_height
+    }
+
+    /// The least and the most that it reaches along `axis`, from `origin`.
+    fn span(&self, origin: Vec3, axis: Vec3) -> [f32; 2] {
+        let middle = (self.center - origin).dot(axis);
+        let extent = self.radius * axis.xz().length() + self.half_height * axis.y.abs();
+        [middle - extent, middle + extent]
+    }
+}
+
+/// The rectangle of a plane that all lines of sight cross.
+struct Section {
+    origin: Vec3,
+    /// Toward the viewer.
+    normal: Vec3,
+    /// The first is level.
+    axes: [Vec3; 2],
+    spans: [[f32; 2]; 2],
+}
+
+impl Section {
+    fn new(origin: Vec3, normal: Vec3, viewer: &Volume, target: &Volume) -> Self {
+        let level = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+        // What reaches past the plane is cut off at it, since getting there means crossing the section.
+        let near = viewer.span(origin, normal).map(|it| it.max(1e-3));
+        let far = target.span(origin, -normal).map(|it| it.max(1e-3));
+        let shares = [near[0] / (near[0] + far[1]), near[1] / (near[1] + far[0])];
+        let axes = [level, normal.cross(level)];
+        let spans = axes.map(|axis| {
+            let (from, to) = (viewer.span(origin, axis), target.span(origin, axis));
+            let [low, high] = [0, 1].map(|end| shares.map(|share| from[end].lerp(to[end], share)));
+            [low[0].min(low[1]), high[0].max(high[1])]
+        });
+        Self { origin, normal, axes, spans }
+    }
+
+    fn point(&self, along: f32, up: f32) -> Vec3 {
+        self.origin + self.axes[0] * along + self.axes[1] * up
+    }
+
+    fn bounds(&self) -> Bounds {
+        let corners = self.spans[0].map(|along| self.spans[1].map(|up| self.point(along, up)));
+        Bounds::around(corners.into_iter().flatten()).grown(DEPTHS[2])
+    }
+}
+
+impl Space {
+    pub fn terrain_hides(&self, viewer: &Volume, target: &Volume) -> bool {
+        let terrain = &self.layout.terrain;
+        let [from, to] = [viewer, target].map(|it| it.center + Vec3::Y * it.half_height);
+        let (direction, length) = (to - from).xz().normalize_and_length();
+        let clear = length - viewer.radius - target.radius;
+        if clear < RIDGE_STEPS[0] {
+            return false;
+        }
+        // Either end may be a radius nearer or further, which tilts the line.
+        let margin =
+            RIDGE_MARGIN + (to.y - from.y).abs() * viewer.radius.max(target.radius) / clear;
+        let rise = |point: Vec3| terrain.height(point.xz()) - point.y - margin;
+        let count = (clear / RIDGE_STEPS[0]).min(MAX_RIDGE_SAMPLES).ceil();
+        let shares =
+            (0..=count as u8).map(|it| (viewer.radius + clear * f32::from(it) / count) / length);
+        let rises = shares.map(|share| (rise(from.lerp(to, share)), share));
+        let ridge = rises.filter(|(rise, _)| *rise > 0.0).max_by(|a, b| a.0.total_cmp(&b.0));
+        ridge.is_some_and(|(_, share)| {
+            let radius = viewer.radius.max(target.radius);
+            let steps = (radius / RIDGE_STEPS[1]).ceil();
+            let step = Vec3::new(-direction.y, 0.0, direction.x) * radius / steps;
+            let mut across = (-steps as i16..=steps as i16).map(|it| step * f32::from(it));
+            across.all(|aside| rise(from.lerp(to, share) + aside) > 0.0)
+        })
+    }
+
+    /// If solids hide `target` from all of `viewer`, the box that they do it in.
+    pub fn solids_hide(&self, viewer: &Volume, target: &Volume) -> Option<Bounds> {
+        let direction = (target.center - viewer.center).try_normalize()?;
+        let (line, length) =
+            (Ray { origin: viewer.center, direction }, viewer.center.distance(target.center));
+        let blocks = self.blocks_along(line, length).filter(|it| it.is_opaque);
+        let chords = blocks.filter_map(|block| block.chord(line));
+        let between = chords.filter(|chord| chord.span[0] > 0.0 && chord.span[1] < length);
+        between.take(MAX_OCCLUDERS_TRIED).find_map(|Chord { span: [enter, exit], normal }| {
+            let face = Some((line.at(enter), normal));
+            let middle =
+                (exit - enter > THICK).then(|| (line.at(enter.midpoint(exit)), -direction));
+            face.into_iter().chain(middle).find_map(|(origin, normal)| {
+                let section = Section::new(origin, normal, viewer, target);
+                self.fills(&section).then(|| section.bounds())
+            })
+        })
+    }
+
+    fn fills(&self, section: &Section) -> bool {
+        let [[left, right], [bottom, top]] = section.spans;
+        if (right - left).max(top - bottom) > MAX_SECTION {
+            return false;
+        }
+        let bounds = aabb(section.bounds());
+        let props = self.landscape.blocks(Among::AllButTerrain, bounds, &self.felled);
+        let blocks: SmallVec<[Block; 32]> =
+            self.masonry.blocks(bounds).chain(props).filter(|it| it.is_opaque).collect();
+        let count = ((top - bottom) / ROW_SPACING).ceil();
+        // The top row is the likeliest to be open, and the middle ones hold the windows.
+        (0..=count as u8).all(|row| {
+            let up = top.lerp(bottom, f32::from(row) / count);
+            let is_buried = |along: f32| {
+                let point = section.point(along, up);
+                point.y < self.layout.terrain.height(point.xz())
+            };
+            [left, right, left.midpoint(right)].into_iter().all(is_buried)
+                || fills_row(section, up, &blocks)
+        })
+    }
+}
+
+fn fills_row(section: &Section, up: f32, blocks: &[Block]) -> bool {
+    let [left, right] = section.spans[0];
+    let mut spans = SmallVec::<[[f32; 2]; 16]>::new();
+    DEPTHS.into_iter().any(|depth| {
+        let origin = section.point(0.0, up) - section.normal * depth;
+        let line = Ray { origin, direction: section.axes[0] };
+        spans.extend(blocks.iter().filter_map(|block| Some(block.chord(line)?.span)));
+        spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        let extend = |reached: f32, span: &[f32; 2]| {
+            if span[0] <= reached + SEAM { reached.max(span[1]) } else { reached }
+        };
+        spans.iter().fold(left, extend) >= right
+    })
+}

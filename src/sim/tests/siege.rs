@@ -1,0 +1,303 @@
+//! A stranger tries everything against closed bases of random shape and material.
+
+use glam::{Vec2, Vec3};
+
+use crate::base::{Look, Rng, heading};
+use crate::sim::Button::{
+    Aim, Fire, Jump, LeanLeft, LeanRight, Melee, Perspective, Prone, Sprint, Use,
+};
+use crate::sim::building::{Piece, PieceId, Plan, Spot};
+use crate::sim::testing::{ClosedBase, ME, OTHER, holding, tapping, walking};
+use crate::sim::{Button, Cause, Chassis, Command, Destination, Mode, Vehicle, World};
+
+const BASES: u64 = 50;
+const ATTEMPTS_A_BASE: usize = 200;
+const PIECES: [&str; 12] = [
+    "bed",
+    "bed",
+    "storage_crate",
+    "torch",
+    "wood_floor",
+    "wood_roof",
+    "wood_wall",
+    "wood_doorway",
+    "wood_door",
+    "wood_pillar",
+    "wood_stairs",
+    "wood_rampart",
+];
+
+/// `ME` owns the base and is in it, and `OTHER` is outside.
+struct Siege {
+    world: World,
+    base: ClosedBase,
+    rng: Rng,
+    /// What `ME` goes on doing.
+    posture: Command,
+}
+
+/// All that is in the base. Positions are in decimetres.
+#[derive(Debug, PartialEq)]
+struct Contents {
+    pieces: Vec<(PieceId, Piece)>,
+    things: Vec<(u16, [i32; 3])>,
+    health: f32,
+    is_stranger_inside: bool,
+    is_a_crate_open: bool,
+    is_a_door_open: bool,
+}
+
+impl Siege {
+    fn new(seed: u64) -> Self {
+        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let base = ClosedBase::random(&mut world, &mut rng);
+        world.teleport(ME, base.middle()).unwrap();
+        world.join(OTHER);
+        let mut siege = Self { world, base, rng, posture: Command::IDLE };
+        for item in ["marksman_rifle", "beans", "spear"] {
+            siege.press_to_a_wall();
+            siege.world.supply(&[(item, 1)]);
+            siege.world.drop_item(ME, Some(siege.world.content.guid(item))).unwrap();
+        }
+        siege.press_to_a_wall();
+        siege.run(Command::IDLE, 400);
+        siege
+    }
+
+    /// `ME` walks or crawls, forward or back, until something is in the way.
+    fn press_to_a_wall(&mut self) {
+        let held = *self.rng.pick(&[Prone, Prone, LeanLeft, LeanRight, Aim]).unwrap();
+        let look = Look { yaw: self.rng.unit() * 360.0, ..Look::NORTH };
+        let movement = Vec2::Y * self.rng.signed().signum();
+        self.posture = Command { look, movement, ..holding(&[held]) };
+        self.run(Command::IDLE, 150);
+        self.posture.movement = Vec2::ZERO;
+    }
+
+    fn run(&mut self, command: Command, ticks: u32) {
+        for tick in 0..ticks {
+            let pressed = if tick == 0 { command.pressed } else { Default::default() };
+            self.world.obey(OTHER, &Command { pressed, ..command });
+            self.world.tick(self.posture);
+        }
+        self.world.events.clear();
+    }
+
+    fn contents(&self) -> Contents {
+        let (world, base) = (&self.world, &self.base);
+        let pieces = world.space.built().iter().filter(|(id, it)| {
+            !base.shell.contains(id) && base.contains(it.site.position() + Vec3::Y * 0.1)
+        });
+        let things = world.strewn().filter(|(_, it)| base.contains(it.position));
+        Contents {
+            pieces: pieces.map(|(id, it)| (id, *it)).collect(),
+            things: things
+                .map(|(_, it)| (it.count, (it.position * 10.0).as_ivec3().into()))
+                .collect(),
+            health: world.me().vitals.health,
+            is_stranger_inside: base.contains(world.players[&OTHER].pawn.motion.eye()),
+            is_a_crate_open: world.store_of(OTHER).is_some() && self.has_no_crate_of_their_own(),
+            is_a_door_open: base
+                .shell
+                .iter()
+                .any(|id| world.space.built().get(*id).unwrap().is_open),
+        }
+    }
+
+    fn has_no_crate_of_their_own(&self) -> bool {
+        let kind = self.world.content.guid("storage_crate");
+        self.world.space.built().iter().all(|(_, it)| it.owner == ME || it.kind != kind)
+    }
+
+    /// Close by a wall or on the roof. Returns a look at something inside, or at a door's edge.
+    fn take_position(&mut self) -> Look {
+        loop {
+            let aside = self.rng.in_disc() * 3.5;
+            let height = if self.rng.unit() < 0.2 { self.base.height() + 0.1 } else { -0.3 };
+            let feet =
+                *self.rng.pick(&self.base.cells).unwrap() + Vec3::new(aside.x, height, aside.y);
+            let is_placed = self.world.teleport(OTHER, feet).is_ok();
+            if is_placed && !self.base.contains(self.world.players[&OTHER].pawn.motion.eye()) {
+                break;
+            }
+        }
+        let pieces: Vec<Piece> = self.world.space.built().iter().map(|(_, it)| *it).collect();
+        let site = self.rng.pick(&pieces).unwrap().site;
+        let limbs = self.world.me().motion.position + self.rng.in_cube() * Vec3::new(1.5, 0.2, 1.5);
+        let seam = Vec3::new(
+            *self.rng.pick(&[-0.695, 0.695, 2.0, 0.0]).unwrap(),
+            *self.rng.pick(&[0.01, 1.2, 2.39, 3.19]).unwrap(),
+            0.0,
+        );
+        let points = [
+            limbs + Vec3::Y * 0.2,
+            self.world.me().motion.eye(),
+            site.place().transform_point3(seam),
+        ];
+        let eye = self.world.players[&OTHER].pawn.motion.eye();
+        Look::along(*self.rng.pick(&points).unwrap() - eye)
+    }
+
+    fn hold(&mut self, item: &str) {
+        let held = self.world.change_kit(OTHER, |kit, content| {
+            let def = content.item_named(item).unwrap();
+            kit.take_all();
+            kit.give(content, def, 1);
+            kit.equip(Some(def))
+        });
+        held.unwrap();
+    }
+
+    /// A client may ask for any place at all, and not only its ghost's.
+    fn build(&mut self, look: Look) {
+        let kind = *self.rng.pick(&PIECES).unwrap();
+        self.hold(kind);
+        let (origin, lattice) = (self.world.players[&OTHER].pawn.motion.eye(), self.base.lattice);
+        let ray = crate::sim::Ray { origin, direction: look.forward() };
+        let ghost =
+            self.world.survey().propose(self.world.content.guid(kind), ray, Default::default());
+        let cell = lattice.to_local(*self.rng.pick(&self.base.cells).unwrap());
+        let step = if self.rng.unit() < 0.5 { 2.0 } else { 0.5 };
+        let local = cell + ((self.rng.in_cube() * Vec3::new(2.4, 0.0, 2.4)) / step).round() * step;
+        let spot = Spot::nearest(local).raised((self.rng.unit() * 2.0) as i8);
+        let yaw = lattice.yaw + 90.0 * (self.rng.unit() * 4.0).floor();
+        let plans = [ghost.unwrap().0, Plan { position: lattice.to_world(spot.local()), yaw }];
+        if self.world.begin_building(OTHER, *self.rng.pick(&plans).unwrap()).is_ok() {
+            self.run(Command { look, ..Command::IDLE }, 65);
+        }
+    }
+
+    /// It drives at the base, and they get out.
+    fn ram(&mut self, look: Look) {
+        let kind =
+            self.world.content.vehicle_named(self.rng.pick(&["car", "truck"]).unwrap()).unwrap();
+        let back = heading(look.yaw) * Vec3::Z;
+        let start = (self.base.middle() + back * 20.0).with_y(0.0);
+        let chassis = Chassis { velocity: -back * 25.0, ..Chassis::parked(start, look.yaw) };
+        let id = self.world.add_vehicle(Vehicle::new(kind, chassis), None).unwrap();
+        self.world.board(OTHER, id, 0).unwrap();
+        self.run(walking(&[]), 70);
+        self.run(tapping(Use), 5);
+        self.world.teleport(OTHER, Vec3::ZERO).unwrap();
+        self.world.garage.all.remove(&id);
+        self.world.space.set_vehicle(id, None);
+    }
+
+    /// Returns what was tried.
+    fn attempt(&mut self) -> &'static str {
+        let look = self.take_position();
+        let at = |command: Command| Command { look, ..command };
+        let action = *self
+            .rng
+            .pick(&[
+                "shoot", "shoot", "shoot", "strike", "throw", "use", "take", "drop", "build",
+                "build", "build", "salvage", "push", "die", "rejoin", "blast", "ram",
+            ])
+            .unwrap();
+        match action {
+            "shoot" | "strike" => {
+                let arms = if action == "shoot" {
+                    ["shotgun", "marksman_rifle"]
+                } else {
+                    ["spear", "axe"]
+                };
+                let item = *self.rng.pick(&arms).unwrap();
+                self.hold(item);
+                let held: Button =
+                    *self.rng.pick(&[Aim, LeanLeft, LeanRight, Prone, Melee, Perspective]).unwrap();
+                self.run(at(tapping(held)), 10);
+                self.run(at(Command { pressed: tapping(Fire).pressed, ..holding(&[held]) }), 30);
+            }
+            "throw" => {
+                self.hold("grenade");
+                self.run(at(tapping(Fire)), 260);
+            }
+            "use" => self.run(at(tapping(Use)), 2),
+            "take" => {
+                for (id, _) in self.world.strewn().collect::<Vec<_>>() {
+                    self.world.pick_up(OTHER, id, Destination::Anywhere).ok();
+                }
+            }
+            "drop" => {
+                self.hold("machine_gun");
+                self.run(at(walking(&[Sprint])), 15);
+                self.world.drop_item(OTHER, None).unwrap();
+                self.run(at(Command::IDLE), 60);
+            }
+            "build" => self.build(look),
+            "salvage" => {
+                self.hold("hammer");
+                self.run(at(tapping(Aim)), 65);
+            }
+            "push" => {
+                let held = *self.rng.pick(&[Sprint, Prone, Jump, LeanRight]).unwrap();
+                self.run(at(Command { movement: Vec2::Y, ..tapping(held) }), 60);
+            }
+            "die" => {
+                self.world
+                    .bestow(OTHER, self.world.content.clone().item_named("wood").unwrap(), 9)
+                    .unwrap();
+                self.world.kill(OTHER, Cause::Decree);
+            }
+            "rejoin" => {
+                self.hold("axe");
+                self.world.leave(OTHER, "Birch");
+                self.world.join(OTHER);
+            }
+            "blast" => {
+                let (content, eye) =
+                    (self.world.content.clone(), self.world.players[&OTHER].pawn.motion.eye());
+                let wall = self.world.space.first_between(eye, eye + look.forward() * 6.0);
+                let point = wall.map_or(eye, |it| it.point + it.normal * 0.045);
+                let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
+                self.world.explode(OTHER, point, grenade.radius, grenade);
+                self.run(Command::IDLE, 10);
+            }
+            _ => self.ram(look),
+        }
+        while !self.world.players[&OTHER].pawn.vitals.is_alive() {
+            self.run(tapping(Jump), 200);
+        }
+        action
+    }
+
+    /// The shell is mended, and the stranger is healed and loses all but their newest pieces.
+    fn reset(&mut self) {
+        let content = self.world.content.clone();
+        let pieces: Vec<_> = self.world.space.built().iter().map(|(id, it)| (id, *it)).collect();
+        let is_crowded = pieces.iter().filter(|(_, it)| it.owner == OTHER).count() > 6;
+        for (id, piece) in pieces {
+            if self.base.shell.contains(&id) {
+                let whole = Piece::new(piece.kind, piece.site, ME, &content);
+                self.world.space.set_piece(id, whole, &content);
+            } else if piece.owner == OTHER && is_crowded {
+                self.world.rework(OTHER, id, None).unwrap();
+            }
+        }
+        self.world.players.get_mut(&OTHER).unwrap().pawn.vitals = Default::default();
+    }
+}
+
+#[test]
+fn ten_thousand_attempts_from_outside_change_nothing_inside_a_closed_base() {
+    let (mut built, mut dented) = (0, 0);
+    for seed in 0..BASES {
+        let mut siege = Siege::new(seed);
+        let before = siege.contents();
+        assert!(
+            before.things.len() == 3 && !before.pieces.is_empty() && !before.is_stranger_inside
+        );
+        for number in 0..ATTEMPTS_A_BASE {
+            let action = siege.attempt();
+            assert_eq!(siege.contents(), before, "base {seed}, attempt {number}: {action}");
+            let (content, pieces) = (&siege.world.content, || siege.world.space.built().iter());
+            built += usize::from(pieces().any(|(_, it)| it.owner == OTHER));
+            dented += usize::from(
+                pieces().any(|(_, it)| it.health < content.buildable(it.kind).unwrap().health),
+            );
+            siege.reset();
+        }
+    }
+    // The attempts were real ones.
+    assert!(built > 2000 && dented > 1500, "{built} {dented}");
+}

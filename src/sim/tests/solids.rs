@@ -1,0 +1,296 @@
+//! Single cases of what must not cross a solid, and of how a base fails.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::base::{Rng, heading};
+use crate::content::{Bone, Role};
+use crate::sim::Button::{Aim, Jump, Prone, Use};
+use crate::sim::building::{Denial, Obstacle, PieceId, Plan};
+use crate::sim::testing::{
+    Bench, ClosedBase, ME, OTHER, PLOT, facing, holding, ledge, tapping, walking,
+};
+use crate::sim::{
+    Breed, Cause, Command, Event, Figure, Mode, Ray, Refusal, Spawnable, Stance, World,
+};
+
+/// `with_hut`, with its two other walls.
+fn closed_hut() -> World {
+    let mut world = World::of(Mode::Range, 0).with_hut();
+    for x in [-2.0, 2.0] {
+        world.put("wood_wall", PLOT + Vec3::X * x, 90.0).unwrap();
+    }
+    world
+}
+
+#[test]
+fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn() {
+    let mut world = closed_hut();
+    let mut verdict = |kind: &str, feet: Vec3, position: Vec3| {
+        world.ready(ME, kind, feet);
+        world.planned(ME, Plan { position, yaw: 0.0 }).map(drop)
+    };
+    let (bed, wall) = (PLOT + Vec3::NEG_X, Obstacle::Thing("wood wall".to_owned()));
+    assert_eq!(verdict("bed", PLOT + Vec3::X, bed), Ok(()));
+    assert_eq!(verdict("bed", PLOT + Vec3::NEG_X * 3.0, bed), Err(Denial::Obstructed(wall).into()));
+    assert!(verdict("bed", PLOT + Vec3::Y * 3.21, bed).is_err());
+    assert!(verdict("torch", PLOT, PLOT + Vec3::Y * 3.2).is_err());
+    // A floor reaches 2 m from its middle, and a spawn keeps 2 m clear.
+    let floors = [3.9, 4.1].map(|z| verdict("wood_floor", Vec3::Z * 9.0, Vec3::new(0.0, 0.35, z)));
+    assert_eq!(floors, [Err(Denial::NoBuildZone.into()), Ok(())]);
+}
+
+#[test]
+fn a_roof_can_be_put_on_from_the_ground_outside() {
+    let mut world = closed_hut();
+    world.rework(ME, PieceId(8), None).unwrap();
+    world.ready(ME, "wood_roof", PLOT + Vec3::Z * 5.0);
+    assert!(world.planned(ME, Plan { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 }).is_ok());
+}
+
+#[test]
+fn a_door_does_not_open_through_the_wall_of_another_base() {
+    let opens = |gap: f32| {
+        let mut world = World::of(Mode::Range, 0).with_hut();
+        world.teleport(ME, PLOT + Vec3::NEG_Z).unwrap();
+        let other = PLOT + Vec3::Z * (4.0 + gap);
+        world.put("wood_floor", other, 0.0).unwrap();
+        for x in [-2.0, 2.0] {
+            world.put("wood_pillar", other + Vec3::new(x, 0.0, -2.0), 0.0).unwrap();
+        }
+        world.put("wood_wall", other + Vec3::NEG_Z * 2.0, 0.0).unwrap();
+        world.rework(ME, PieceId(7), None).unwrap();
+        let doors = [0.0, 180.0].map(|yaw| {
+            let id = world.put("wood_door", PLOT + Vec3::Z * 2.0, yaw).unwrap();
+            world.act_at(ME, PLOT + Vec3::new(0.0, 1.2, 2.0), tapping(Use));
+            let is_open = world.space.built().get(id).unwrap().is_open;
+            world.rework(ME, id, None).unwrap();
+            is_open
+        });
+        doors.into_iter().filter(|is_open| *is_open).count()
+    };
+    // One way round it swings inward. Its leaf is 1.4 m long.
+    assert_eq!([0.6, 1.8].map(opens), [1, 2]);
+}
+
+#[test]
+fn no_ray_finds_a_gap_in_a_closed_base() {
+    for seed in 0..20 {
+        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let base = ClosedBase::random(&mut world, &mut rng);
+        for (_, piece) in
+            world.space.built().iter().filter(|(_, it)| matches!(it.role, Role::Door | Role::Wall))
+        {
+            let place = piece.site.place();
+            for (x, y) in [-0.7, -0.695, 0.695, 0.7, 2.0]
+                .into_iter()
+                .flat_map(|x| [0.0, 0.01, 1.0, 2.39, 2.4, 3.18].map(|y| (x, y)))
+            {
+                let [from, to] = [-0.3, 0.3].map(|z| place.transform_point3(Vec3::new(x, y, z)));
+                assert!(!world.space.is_clear(from, to), "{seed}: {x} {y}");
+            }
+        }
+        let seams = base.cells.iter().flat_map(|a| base.cells.iter().map(|b| a.midpoint(*b)));
+        for seam in seams.filter(|it| base.contains(*it + Vec3::Y)) {
+            let hit = world
+                .space
+                .cast_ray(Ray { origin: seam + Vec3::Y * 9.0, direction: Vec3::NEG_Y }, 9.0);
+            assert!((hit.unwrap().point.y - seam.y - base.height()).abs() < 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_wall_that_is_built_on_a_thing_moves_it_aside_and_not_onto_the_roof() {
+    let mut world = World::of(Mode::Range, 0).with_hut();
+    world.teleport(ME, PLOT + Vec3::new(-1.0, 0.0, 0.5)).unwrap();
+    world.arm(&["beans"]);
+    world.drop_item(ME, None).unwrap();
+    world.run(2.0, Command::IDLE);
+    let edge = PLOT + Vec3::NEG_X * 2.0;
+    world.put("wood_floor", PLOT + Vec3::NEG_X * 4.0, 0.0).unwrap();
+    world.move_all_loose(edge + Vec3::new(0.02, 0.1, 0.0));
+    world.ready(ME, "wood_wall", PLOT);
+    world.begin_building(ME, Plan { position: edge, yaw: 90.0 }).unwrap();
+    world.run(3.0, Command::IDLE);
+    let at = world.strewn().next().unwrap().1.position - edge;
+    assert!(
+        world.space.built().count() == 12 && at.y < 0.3 && (0.1..0.7).contains(&at.x.abs()),
+        "{at}"
+    );
+}
+
+/// How far north the furthest part of the body is.
+fn northernmost(figure: &Figure) -> f32 {
+    let skeleton = figure.pose().skeleton();
+    let toes = [(Bone::ShinLeft, -0.115), (Bone::ShinRight, 0.115)];
+    let toes =
+        toes.map(|(bone, x)| (figure.place() * skeleton.of(bone)).transform_point3(Vec3::X * x));
+    -toes[0].z.min(toes[1].z)
+}
+
+#[test]
+fn a_prone_body_keeps_its_legs_out_of_a_wall_and_crouches_where_it_has_no_room() {
+    let mut bench = Bench::with_blocks(&[ledge(0.5, 3.0)]);
+    let backing = Command { movement: Vec2::NEG_Y, ..holding(&[Prone]) };
+    for command in [
+        facing(180.0, 90.0, backing),
+        facing(0.0, 90.0, walking(&[Prone])),
+        facing(180.0, 90.0, holding(&[Prone])),
+    ] {
+        let pawn = *bench.run(2.0, command);
+        assert!(pawn.motion.stance == Stance::Prone && northernmost(&Figure::of(&pawn)) < 0.5);
+    }
+    let mut behind = ledge(0.0, 3.0);
+    behind.position.z = 3.9 + 1.0;
+    let mut bench = Bench::with_blocks(&[ledge(0.5, 3.0), behind]);
+    let stances =
+        [0.0, 90.0].map(|yaw| bench.run(1.0, facing(yaw, 90.0, holding(&[Prone]))).motion.stance);
+    assert_eq!(stances, [Stance::Crouch, Stance::Prone]);
+}
+
+#[test]
+fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
+    for gun in ["pistol", "carbine", "marksman_rifle", "machine_gun"] {
+        for held in [&[][..], &[Aim], &[crate::sim::Button::Crouch], &[Prone]] {
+            for yaw in [0.0, 30.0, 320.0] {
+                let mut bench = Bench::with_blocks(&[ledge(2.5, 3.0)]).holding(gun, None);
+                let content = bench.content.clone();
+                let model = &content.models[&content.item_named(gun).unwrap().model];
+                assert_eq!(bench.run(0.5, facing(yaw, 90.0, holding(held))).aim.lowered, 0.0);
+                for _ in 0..120 {
+                    let figure =
+                        Figure::of(bench.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
+                    let hand = figure.place() * figure.pose().skeleton().right_hand();
+                    let rotation = match model.has_point("fore") {
+                        true => figure.gun_rotation(),
+                        false => glam::Quat::from_affine3a(&hand),
+                    };
+                    let muzzle = Vec3::from(hand.translation)
+                        + rotation * (model.point("muzzle") - model.point("grip"));
+                    // A door is 0.08 m thick, and this wall is not very wide.
+                    assert!(
+                        muzzle.z > -2.58 || muzzle.x.abs() > 3.0,
+                        "{gun} {held:?} {yaw}: {muzzle} {}",
+                        figure.lowered
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_hammer_takes_back_only_what_holds_nothing_up() {
+    for seed in 0..5 {
+        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let base = ClosedBase::random(&mut world, &mut rng);
+        let (mut taken, mut refused) = (0, 0);
+        world.teleport(ME, base.middle()).unwrap();
+        for _ in 0..60 {
+            world.change_kit(ME, |kit, _| Ok(kit.take_all())).unwrap();
+            world.arm(&["hammer"]);
+            let before = world.space.built().count();
+            let look = facing(rng.unit() * 360.0, rng.between(10.0, 170.0), Command::IDLE);
+            world.tick(Command { look: look.look, ..tapping(Aim) });
+            world.run(1.1, look);
+            let returned = world.players[&ME].kit.inventory.stowed().len() - 1;
+            assert_eq!(before - world.space.built().count(), returned);
+            taken += returned;
+            refused += world
+                .events
+                .drain(..)
+                .filter(|it| matches!(it, Event::Refused { why: Refusal::LoadBearing, .. }))
+                .count();
+        }
+        assert!(taken > 1 && refused > 1, "{taken} {refused}");
+    }
+}
+
+#[test]
+fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
+    for seed in 0..12 {
+        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let base = ClosedBase::random(&mut world, &mut rng);
+        world.teleport(ME, base.middle()).unwrap();
+        let before: Vec<_> = world.space.built().iter().map(|(id, it)| (id, it.role)).collect();
+        let from = PLOT.with_y(0.0) + heading(rng.unit() * 360.0) * Vec3::Z * 22.0;
+        for breed in [Breed::Walker, Breed::Walker, Breed::Runner, Breed::Brute, Breed::Brute] {
+            let aside = rng.in_disc() * 3.0;
+            let zombie =
+                world.spawn(Spawnable::Zombie(breed), from + Vec3::new(aside.x, 0.0, aside.y));
+            world.send_after(zombie.unwrap(), ME);
+        }
+        let is_hurt = (0..120 * 60).any(|_| world.tick(Command::IDLE).vitals.health < 100.0);
+        let lost = before.iter().filter(|(id, _)| world.space.built().get(*id).is_none());
+        let lost: Vec<Role> = lost.map(|(_, role)| *role).collect();
+        assert!(is_hurt && !lost.is_empty() && lost.len() <= 3, "{seed}: {is_hurt} {lost:?}");
+        assert!(
+            lost.iter().all(|it| matches!(it, Role::Door | Role::Wall | Role::Furniture)),
+            "{seed}: {lost:?}"
+        );
+    }
+}
+
+#[test]
+fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
+    let lost = |feet: Vec3| {
+        let mut world = closed_hut();
+        world.teleport(ME, feet).unwrap();
+        let roles: Vec<_> = world.space.built().iter().map(|(id, it)| (id, it.role)).collect();
+        for x in [-2.0, 0.0, 2.0] {
+            let zombie =
+                world.spawn(Spawnable::Zombie(Breed::Brute), PLOT + Vec3::new(x, -0.35, -9.0));
+            world.send_after(zombie.unwrap(), ME);
+        }
+        assert!((0..600 * 60).any(|_| world.tick(Command::IDLE).vitals.health < 100.0));
+        let lost = roles.into_iter().filter(|(id, _)| world.space.built().get(*id).is_none());
+        lost.map(|(_, role)| role).collect::<Vec<_>>()
+    };
+    assert_eq!(lost(PLOT), [Role::Door]);
+    assert!(lost(PLOT + Vec3::Y * 3.21).contains(&Role::Roof));
+}
+
+#[test]
+fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
+    for (seed, has_a_roof, are_mates) in (0..24).map(|it| (it, it % 2 == 0, it % 3 == 0)) {
+        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        world.join(OTHER);
+        if are_mates {
+            world.invite(ME, OTHER).and_then(|()| world.accept(OTHER)).unwrap();
+        }
+        world.teleport(OTHER, PLOT).unwrap();
+        world.leave(OTHER, "Birch");
+        let base = ClosedBase::random(&mut world, &mut rng);
+        let roofs =
+            world.space.built().iter().filter(|(_, it)| it.role == Role::Roof && !has_a_roof);
+        for id in roofs.map(|(id, _)| id).collect::<Vec<_>>() {
+            world.rework(ME, id, None).unwrap();
+        }
+        world.join(OTHER);
+        let feet = world.players[&OTHER].pawn.motion.position;
+        assert_eq!(base.contains(feet + Vec3::Y), are_mates, "{seed}");
+        assert!(feet.xz().distance(PLOT.xz()) < 12.0, "{seed}: {feet}");
+    }
+}
+
+#[test]
+fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
+    let mut world = closed_hut();
+    world.join(OTHER);
+    world.ready(OTHER, "bed", PLOT + Vec3::new(0.5, 0.0, 0.5));
+    world.begin_building(OTHER, Plan { position: PLOT + Vec3::NEG_X, yaw: 0.0 }).unwrap();
+    (0..70).for_each(|_| world.obey(OTHER, &Command::IDLE));
+    // A world from before spawns were kept clear may have this.
+    let spawn = Vec3::Y * 0.35;
+    world.teleport(ME, Vec3::Z * 20.0).unwrap();
+    world.put("stone_floor", spawn, 0.0).unwrap();
+    for (x, z) in [(-2.0, -2.0), (2.0, -2.0)] {
+        world.put("stone_pillar", spawn + Vec3::new(x, 0.0, z), 0.0).unwrap();
+    }
+    world.put("stone_roof", spawn + Vec3::Y * 3.2, 0.0).unwrap();
+    world.kill(OTHER, Cause::Decree);
+    (0..200).for_each(|_| world.obey(OTHER, &tapping(Jump)));
+    let feet = world.players[&OTHER].pawn.motion.position;
+    assert!(world.events.contains(&Event::Refused { by: OTHER, why: Refusal::BedEnclosed }));
+    assert!((2.0..6.0).contains(&feet.xz().abs().max_element()), "{feet}");
+}
