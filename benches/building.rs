@@ -25,8 +25,9 @@ fn building(criterion: &mut Criterion) {
     for ticks_a_frame in [1, 4] {
         let mut times = BuildingSite::streaming(5000, ticks_a_frame).expect("a game");
         times.sort_by(f32::total_cmp);
-        let (fps, median, worst) =
-            (60 / ticks_a_frame, times[times.len() / 2], times[times.len() - 1]);
+        let fps = 60 / ticks_a_frame;
+        let median = times[times.len() / 2];
+        let worst = times[times.len() - 1];
         println!(
             "streaming 5000 at {fps} fps: {} frames, median {median:.2} ms, worst {worst:.2} ms",
             times.len()

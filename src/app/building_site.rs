@@ -53,10 +53,12 @@ impl BuildingSite {
 
     /// Stands a tower on one new foundation, `pieces` in all, and times its fall when that is knocked out.
     pub fn collapse(&mut self, pieces: usize) -> Result<Duration> {
-        let (content, before) = (self.world.content.clone(), self.world.space.built().count());
+        let content = self.world.content.clone();
+        let before = self.world.space.built().count();
         let [floor, pillar, wall, roof] = ["floor", "pillar", "wall", "roof"]
             .map(|it| content.item_named(&format!("wood_{it}")).map(|it| it.guid));
-        let (floor, plan) = (floor?, Plan { position: Vec3::new(0.0, 0.35, -395.0), yaw: 0.0 });
+        let floor = floor?;
+        let plan = Plan { position: Vec3::new(0.0, 0.35, -395.0), yaw: 0.0 };
         let site = self.world.survey().validate(floor, plan, None, [].into_iter())?;
         let id =
             self.world.add_piece(Piece::new(floor, site, OWNER, &content).context("no floor")?)?;
@@ -69,7 +71,9 @@ impl BuildingSite {
             .context("no floor")?
             .site
             .base;
-        let (pillar, wall, roof) = (pillar?, wall?, roof?);
+        let pillar = pillar?;
+        let wall = wall?;
+        let roof = roof?;
         let storeys = (0..i8::MAX).map(|level| Spot { level, ..Spot::default() }).flat_map(|it| {
             let walls = it
                 .around(4)
@@ -106,11 +110,9 @@ impl BuildingSite {
             CENTER.x, CENTER.y
         )))?;
         let (catalog, scenery) = Catalog::new(client.content.clone(), &client.space.layout);
-        let (mut scene, mut frame, mut renderer) = (
-            Scene::default(),
-            Frame::default(),
-            DryRun::new(&scenery, game.session.settings.graphics),
-        );
+        let mut scene = Scene::default();
+        let mut frame = Frame::default();
+        let mut renderer = DryRun::new(&scenery, game.session.settings.graphics);
         let mut times = Vec::new();
         while game.session.client().space.built().count() < pieces {
             game.session.seats[0].client.begin_frame();

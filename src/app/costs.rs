@@ -27,7 +27,8 @@ fn passes_changed_by(key: &str) -> &'static [&'static str] {
 
 /// Times each value of each option in the forest, with the other options as `graphics` has them.
 pub fn measure(launch: &Launch, graphics: Graphics, progress: &Progress) -> Result<Costs> {
-    let (mut unaimed, mut costs) = (profiling::scenario(launch, "forest")?, Costs::default());
+    let mut unaimed = profiling::scenario(launch, "forest")?;
+    let mut costs = Costs::default();
     let mut aimed = profiling::scenario(launch, "scope-forest")?;
     let options: Vec<_> = graphics.values().collect();
     for (index, (key, present)) in options.iter().enumerate() {
@@ -36,7 +37,8 @@ pub fn measure(launch: &Launch, graphics: Graphics, progress: &Progress) -> Resu
             "graphics.scope_quality" => Graphics { scope_mode: ScopeMode::Dual, ..graphics },
             _ => graphics,
         };
-        let (mut values, mut measured) = (Settings::steps(key), Vec::new());
+        let mut values = Settings::steps(key);
+        let mut measured = Vec::new();
         values.extend(Some(present.to_string()).filter(|present| !values.contains(present)));
         for value in &values {
             let done = index as f32 + measured.len() as f32 / values.len() as f32;
@@ -56,7 +58,8 @@ fn median_ms(game: &mut Game, passes: &[&str], progress: &Progress) -> Result<f3
         frame.gpu_ms.map_or(frame.frame_ms, |_| counted.filter_map(|pass| pass.gpu_ms).sum())
     };
     Timed::frame(game, 0.0)?;
-    let (started, mut times) = (Instant::now(), Vec::new());
+    let started = Instant::now();
+    let mut times = Vec::new();
     while times.len() < *FRAMES.start()
         || (times.len() < *FRAMES.end() && started.elapsed() < TIME_EACH)
     {

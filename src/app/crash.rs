@@ -31,7 +31,8 @@ pub fn watch(data_dir: Option<PathBuf>) {
 
 pub fn write_log(data_dir: Option<&Path>, what: impl Display) -> Option<PathBuf> {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    let (version, system) = (env!("CARGO_PKG_VERSION"), std::env::consts::OS);
+    let version = env!("CARGO_PKG_VERSION");
+    let system = std::env::consts::OS;
     let log = format!("Nightglass {version} on {system} {}\n{what}\n", std::env::consts::ARCH);
     let dirs = data_dir.map(|it| it.join("logs")).into_iter().chain([std::env::temp_dir()]);
     dirs.map(|dir| dir.join(format!("nightglass-crash-{now}.log")))

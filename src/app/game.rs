@@ -40,7 +40,8 @@ impl Game {
     }
 
     pub fn replace_session(&mut self, session: Session) {
-        (self.shown_seconds, self.session) = (session.seconds(1.0), session);
+        self.shown_seconds = session.seconds(1.0);
+        self.session = session;
         self.sessions += 1;
         self.stage.forget();
     }
@@ -65,10 +66,9 @@ impl Game {
                 return Ok(Flow::Continue);
             }
             if self.stage.shows_menu() {
-                self.session
-                    .seats
-                    .iter_mut()
-                    .for_each(|seat| seat.controls.unlatch(Action::Perspective));
+                for seat in self.session.seats.iter_mut() {
+                    seat.controls.unlatch(Action::Perspective);
+                }
             }
             self.session.tick(|step| self.stage.show_progress(step))?;
             self.stage.witness(&self.session);
@@ -87,7 +87,9 @@ impl Game {
         let now = self.session.seconds(blend).max(self.shown_seconds);
         let seconds = (now - std::mem::replace(&mut self.shown_seconds, now)) as f32;
         let Session { seats, settings, .. } = &mut self.session;
-        seats.iter_mut().for_each(|seat| seat.advance_camera(blend, settings));
+        for seat in seats.iter_mut() {
+            seat.advance_camera(blend, settings);
+        }
         self.stage.advance(seconds, blend, &self.session);
     }
 }

@@ -55,7 +55,8 @@ fn wear(id: &str, client: &Client) -> Result<Request> {
 }
 
 fn take(id: &str, client: &Client) -> Result<Request> {
-    let (guid, feet) = (client.content.item_named(id)?.guid, client.pawn().motion.position);
+    let guid = client.content.item_named(id)?.guid;
+    let feet = client.pawn().motion.position;
     let nearest = client
         .nearby()
         .filter(|(_, it)| it.guid == guid)

@@ -94,7 +94,9 @@ impl Launch {
 
     pub fn settings(&self, default_tier: Tier) -> Result<Settings> {
         let (settings, warnings) = self.read_settings(default_tier)?;
-        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        for warning in warnings.iter() {
+            tracing::warn!("{warning}");
+        }
         Ok(settings)
     }
 
@@ -124,9 +126,14 @@ impl Launch {
     }
 
     pub fn content(&self) -> Result<Arc<Content>> {
-        let (mods, strays) = (self.mods(), Problems::default());
-        mods.iter().for_each(|it| it.find_strays(&strays));
-        strays.all().iter().filter(|_| !self.is_quiet).for_each(|it| tracing::warn!("{it}"));
+        let mods = self.mods();
+        let strays = Problems::default();
+        for it in mods.iter() {
+            it.find_strays(&strays);
+        }
+        for it in strays.all().iter().filter(|_| !self.is_quiet) {
+            tracing::warn!("{it}");
+        }
         Content::load(&Source::base(self.assets()), &mods).map(Arc::new)
     }
 }

@@ -119,12 +119,14 @@ mod tests {
         for number in 0..LINES {
             outlet.send(format!("{number}\n").into_bytes());
         }
-        let (mut next, mut gaps) = (0, 0);
+        let mut next = 0;
+        let mut gaps = 0;
         let mut lines = BufReader::new(reader).lines().map(Result::unwrap);
         while next < LINES {
             let line = lines.next().unwrap();
             if let Some(count) = line.strip_prefix('-') {
-                (next, gaps) = (next + count.parse::<usize>().unwrap(), gaps + 1);
+                next += count.parse::<usize>().unwrap();
+                gaps += 1;
             } else {
                 assert_eq!(line, next.to_string());
                 next += 1;

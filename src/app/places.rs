@@ -35,7 +35,8 @@ struct Resource<'a> {
 }
 
 fn resources(client: &Client) -> Vec<Resource<'_>> {
-    let (space, feet) = (&client.space, client.pawn().motion.position);
+    let space = &client.space;
+    let feet = client.pawn().motion.position;
     let near = space.layout.all_props().filter(|(id, (_, prop))| {
         prop.position.distance(feet) < NEAR && !space.felled().contains(id)
     });
@@ -61,7 +62,8 @@ struct Site<'a> {
 
 pub fn json(client: &Client) -> serde_json::Result<String> {
     let layout = &client.space.layout;
-    let (map, terrain) = (&layout.map, &layout.terrain);
+    let map = &layout.map;
+    let terrain = &layout.terrain;
     let sites = map.sites.iter().map(|it| Site {
         name: &it.name,
         at: terrain.on_ground(it.at),

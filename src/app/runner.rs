@@ -24,7 +24,8 @@ pub fn run(launch: &Launch, script: Script, fps: f64) -> Result<()> {
 }
 
 pub(super) fn start(launch: &Launch) -> Result<Game> {
-    let (settings, mut stage) = (launch.settings(DEFAULT_TIER)?, Stage::new(launch));
+    let settings = launch.settings(DEFAULT_TIER)?;
+    let mut stage = Stage::new(launch);
     let session =
         Session::start(launch, launch.content()?, settings, |step| stage.show_progress(step))?;
     Ok(Game::new(session, stage))

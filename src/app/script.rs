@@ -60,7 +60,9 @@ pub struct Script {
 impl Script {
     pub fn of_text(name: &str, text: &str) -> Self {
         let (sender, script) = Self::fed(Some(name));
-        text.lines().for_each(|line| drop(sender.send(Ok(line.to_owned()))));
+        for line in text.lines() {
+            drop(sender.send(Ok(line.to_owned())));
+        }
         script
     }
 
@@ -201,11 +203,13 @@ impl Script {
                     number <= session.wanted_seats,
                     "there is no player {number} at this machine; `seats {number}` adds them"
                 );
-                (self.seat, self.wait) = (number - 1, Some((Wait::Seats, game.sessions)));
+                self.seat = number - 1;
+                self.wait = Some((Wait::Seats, game.sessions));
                 None
             }
             Command::Seats(count) => {
-                (session.wanted_seats, self.wait) = (count, Some((Wait::Seats, game.sessions)));
+                session.wanted_seats = count;
+                self.wait = Some((Wait::Seats, game.sessions));
                 self.seat = self.seat.min(count - 1);
                 session.fill_seats();
                 None
@@ -261,7 +265,8 @@ impl Script {
             Command::Wait { ticks } => Some(Wait::Until(seat.client.tick.after(ticks))),
             Command::Camera(command) => return seat.command_camera(&command, settings),
             Command::Pieces => {
-                let (client, built) = (&seat.client, seat.client.space.built());
+                let client = &seat.client;
+                let built = seat.client.space.built();
                 let is_ours = |owner: PlayerId| client.is_allied_with(owner);
                 return Ok(Some(state::pieces(built, &client.content, is_ours)?));
             }

@@ -61,8 +61,8 @@ impl Seat {
             self.controls.face(Look::NORTH, self.client.pawn());
             self.camera.recenter();
         }
-        let (command, view) =
-            (self.controls.command(self.client.pawn()), self.perspective(1.0, settings));
+        let command = self.controls.command(self.client.pawn());
+        let view = self.perspective(1.0, settings);
         self.client
             .steer_ghost(&if view.can_build() { command } else { Command::IDLE }, view.pointer);
         let command = self.camera.share(command, self.client.pawn());
@@ -103,13 +103,16 @@ impl Seat {
     pub fn receive(&mut self, settings: &Settings) -> Result<()> {
         self.client.receive()?;
         if std::mem::replace(&mut self.round, self.client.round) != self.client.round {
-            (self.controls.hand, self.camera) =
-                (self.client.own.pawn.resting_hand(), Director::default());
+            self.controls.hand = self.client.own.pawn.resting_hand();
+            self.camera = Director::default();
         }
         self.camera.flight = self.camera.flight.take().and_then(Flight::ticked);
-        let (events, now) = (self.client.take_events(), self.seconds(1.0));
+        let events = self.client.take_events();
+        let now = self.seconds(1.0);
         self.direct(1.0, settings, |camera, subject| {
-            events.iter().for_each(|it| camera.witness(it, now, subject))
+            for event in events.iter() {
+                camera.witness(event, now, subject);
+            }
         });
         self.events = events;
         let pawn = self.client.pawn();

@@ -54,8 +54,9 @@ impl Session {
         settings: Settings,
         mut progress: impl FnMut(Loading),
     ) -> Result<Self> {
-        let (passport, company, maps) =
-            (Passport::new(launch), &launch.company, Maps::new(content.clone()));
+        let passport = Passport::new(launch);
+        let company = &launch.company;
+        let maps = Maps::new(content.clone());
         let mut session = if let Some(address) = &company.connect {
             if launch.rules != Default::default() {
                 tracing::warn!("a server has its own rules, so `--set rules.*` does nothing here");
@@ -139,14 +140,14 @@ impl Session {
     /// Passes on `warnings`, and any that a private server has.
     fn warn(&mut self, mut warnings: Vec<String>) {
         if let Venue::Private(server, _) = &mut self.venue {
-            server
-                .log
-                .iter_mut()
-                .flat_map(|log| log.drain(..))
-                .for_each(|line| tracing::info!("{line}"));
+            for line in server.log.iter_mut().flat_map(|log| log.drain(..)) {
+                tracing::info!("{line}");
+            }
             warnings.append(&mut server.warnings);
         }
-        warnings.iter().for_each(|text| tracing::warn!("{text}"));
+        for text in warnings.iter() {
+            tracing::warn!("{text}");
+        }
         self.warnings.append(&mut warnings);
     }
 
@@ -210,7 +211,9 @@ impl Session {
     pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<()> {
         let started = Instant::now();
         self.fill_seats();
-        self.seats.iter_mut().for_each(|seat| seat.act(&self.settings));
+        for seat in self.seats.iter_mut() {
+            seat.act(&self.settings);
+        }
         let acted = Instant::now();
         if let Venue::Private(server, _) = &mut self.venue {
             let round = server.round();
@@ -265,7 +268,8 @@ impl Session {
     }
 
     fn give_up_seat(&mut self, why: anyhow::Error) {
-        (self.wanted_seats, self.arriving) = (self.seats.len(), None);
+        self.wanted_seats = self.seats.len();
+        self.arriving = None;
         self.mishap = Some(why.context("another player cannot play at this machine"));
     }
 

@@ -37,14 +37,16 @@ pub fn tune(
     limit: Option<Duration>,
     progress: &Progress,
 ) -> Result<Tuned> {
-    let (started, rungs) = (Instant::now(), ladder());
+    let started = Instant::now();
+    let rungs = ladder();
     let longest_trial = Duration::from_secs_f32(
         budget_ms * (CASES.len() * (WARM_UP_FRAMES + FRAMES)) as f32 / 1000.0,
     );
     let has_time = || limit.is_none_or(|limit| started.elapsed() + 2 * longest_trial < limit);
     let games =
         CASES.iter().map(|case| progress.check().and_then(|()| profiling::scenario(launch, case)));
-    let (mut games, mut trials) = (games.collect::<Result<Vec<Game>>>()?, 0.0);
+    let mut games = games.collect::<Result<Vec<Game>>>()?;
+    let mut trials = 0.0;
     climb(&rungs, budget_ms, has_time, |graphics| {
         trials += 1.0;
         let by_clock = limit.map_or(0.0, |limit| started.elapsed().div_duration_f32(limit));
@@ -112,7 +114,8 @@ mod tests {
 
     /// The rung that is chosen for a budget of 10 ms, when the trials come out as `times`.
     fn chosen(times: &[f32]) -> (usize, bool) {
-        let (rungs, mut times) = (&ladder()[..4], times.iter());
+        let rungs = &ladder()[..4];
+        let mut times = times.iter();
         let tuned =
             climb(rungs, 10.0, || true, |_| Ok(Trial { case: "", p95_ms: *times.next().unwrap() }))
                 .unwrap();
@@ -130,7 +133,8 @@ mod tests {
 
     #[test]
     fn out_of_time_it_checks_the_best_that_has_held_so_far() {
-        let (rungs, trials) = (ladder(), std::cell::Cell::new(0));
+        let rungs = ladder();
+        let trials = std::cell::Cell::new(0);
         let measure = |_| {
             trials.set(trials.get() + 1);
             Ok(Trial { case: "", p95_ms: 1.0 })

@@ -112,7 +112,9 @@ mod tests {
                 let shown = allocation_counter::measure(|| {
                     // Eight times over, as if from eight players, so that the pools overflow.
                     let repeated = events.iter().cycle().take(8 * events.len());
-                    repeated.for_each(|event| scene.witness(event, &moment(session, 0, 1.0)));
+                    for event in repeated {
+                        scene.witness(event, &moment(session, 0, 1.0));
+                    }
                     scene.advance(TICK_SECONDS, &moment(session, 0, 1.0));
                 });
                 let drawn = allocation_counter::measure(|| {

@@ -27,7 +27,8 @@ pub enum Bed {
 
 /// From 0 to 1, in the order of the beds.
 pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3, rush: f32) -> [f32; Bed::COUNT] {
-    let (terrain, place) = (&layout.terrain, ears.xz());
+    let terrain = &layout.terrain;
+    let place = ears.xz();
     if terrain.water_level(place).is_some_and(|level| ears.y < level) {
         return [0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
     }

@@ -58,7 +58,8 @@ impl<'a> Cue<'a> {
 
 /// What is heard in the world.
 pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
-    let (content, by) = (&*client.content, event.by());
+    let content = &*client.content;
+    let by = event.by();
     let doer = || client.bystanders(1.0).find(|(id, _)| *id == by).map(|(_, other)| other.eye());
     // Wardrobes and deaths are told to everyone, however far off.
     if event.place().is_none() && by != client.id() && doer().is_none() {
@@ -68,7 +69,8 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
     let hands = |sound: &'a str| Cue { hands: Some(by), ..body(sound) };
     Some(match *event {
         Event::Fired { gun, from, .. } => {
-            let (turret, gun) = (turret_sound(by, client), content.gun(gun));
+            let turret = turret_sound(by, client);
+            let gun = content.gun(gun);
             let sound = turret.or(gun.map(|it| it.sound.as_str()))?;
             let is_automatic =
                 turret.is_some() || gun.is_some_and(|it| it.fire_modes != [FireMode::Semi]);
@@ -139,7 +141,8 @@ pub fn of<'a>(event: &Event, client: &'a Client) -> Option<Cue<'a>> {
 }
 
 fn overheard(sound: Overheard, at: Vec3, client: &Client) -> Option<Cue<'_>> {
-    let (content, cue) = (&*client.content, |sound| Cue::new(sound, Some(at)));
+    let content = &*client.content;
+    let cue = |sound| Cue::new(sound, Some(at));
     Some(match sound {
         Overheard::Shot(gun) => cue(&content.gun(gun)?.sound),
         Overheard::Reload(gun) => cue(&content.gun(gun)?.reload_sound),
@@ -157,8 +160,8 @@ fn overheard(sound: Overheard, at: Vec3, client: &Client) -> Option<Cue<'_>> {
 /// A checkpoint, the boss's roars and a quake's rumble. `before` is the run a tick ago.
 pub fn of_a_course(client: &Client, quake: f32, before: &mut Run) -> Option<Cue<'static>> {
     let run = client.pawn().run?;
-    let (before, every) =
-        (std::mem::replace(before, run), |ticks: u32| client.tick.0.is_multiple_of(ticks));
+    let before = std::mem::replace(before, run);
+    let every = |ticks: u32| client.tick.0.is_multiple_of(ticks);
     Some(match run.scroll {
         _ if run.checkpoint > before.checkpoint => {
             Cue::chime(if run.is_finished { "whistle" } else { "goal" })

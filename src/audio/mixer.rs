@@ -68,7 +68,9 @@ impl Mixer {
 
     pub fn play_after(&mut self, delay_frames: usize, voice: Voice) {
         let is_cut = |old: &&mut Playing| voice.hands.is_some() && old.voice.hands == voice.hands;
-        self.voices.iter_mut().filter(is_cut).for_each(|old| old.voice.gain = 0.0);
+        for old in self.voices.iter_mut().filter(is_cut) {
+            old.voice.gain = 0.0;
+        }
         let ears = &self.ears;
         let mut new = Playing::new(voice, ears, self.rate);
         new.delay_frames += delay_frames;
@@ -86,7 +88,9 @@ impl Mixer {
 
     /// They fade out in the next block, but for those that `run_engine` is told of first.
     pub fn stop_engines(&mut self) {
-        self.engines.iter_mut().for_each(|(_, it)| it.voice.gain = 0.0);
+        for (_, it) in self.engines.iter_mut() {
+            it.voice.gain = 0.0;
+        }
     }
 
     pub fn run_engine(&mut self, id: VehicleId, voice: Voice) {
@@ -104,7 +108,9 @@ impl Mixer {
         self.mix_bus(Bus::Effects, self.volumes.effects, block);
         self.engines.retain_mut(|(_, it)| it.mix(block, &self.ears, self.volumes.effects));
         for (it, level) in self.loops.iter_mut().zip(self.levels) {
-            it.iter_mut().for_each(|it| it.mix(block, level * self.volumes.ambience, self.rate));
+            for it in it.iter_mut() {
+                it.mix(block, level * self.volumes.ambience, self.rate);
+            }
         }
         let clearness =
             if self.ears.are_submerged { pole(UNDERWATER_HERTZ, self.rate) } else { 1.0 };
@@ -143,7 +149,8 @@ impl Loop {
         const SILENT: f32 = 1e-4;
         let seconds = block.len() as f32 / rate as f32;
         self.level = ease(self.level, target, BED_EASING, seconds);
-        let (samples, length) = (&self.clip.samples, self.clip.samples.len());
+        let samples = &self.clip.samples;
+        let length = self.clip.samples.len();
         for frame in block.iter_mut().filter(|_| self.level > SILENT) {
             let at = self.position as usize;
             *frame +=

@@ -104,8 +104,8 @@ impl Soundscape {
         }
         footsteps.resize_with(listeners.len(), Default::default);
         for (listener, footsteps) in listeners.iter().zip(footsteps) {
-            let (ears, turn) =
-                (listener.ears(), rotation * listener.view.viewpoint.rotation.inverse());
+            let ears = listener.ears();
+            let turn = rotation * listener.view.viewpoint.rotation.inverse();
             listener.hear(footsteps, |cue| {
                 let is_for_another = |at: Vec3| {
                     listeners.iter().any(|it| it.ears().distance(at) < ears.distance(at))

@@ -44,7 +44,8 @@ fn player(id: PlayerId, feet: Vec3, gait: Gait, stance: Stance) -> (Target, Walk
 
 impl Footsteps {
     pub fn tick(&mut self, client: &Client, ears: Vec3, mut hear: impl FnMut(Cue<'static>)) {
-        let (pawn, me) = (client.pawn(), Target::Player(client.id()));
+        let pawn = client.pawn();
+        let me = Target::Player(client.id());
         let own = player(pawn.id, pawn.motion.position, pawn.motion.gait(), pawn.motion.stance);
         let others =
             client.bystanders(1.0).map(|(id, it)| player(id, it.position, it.gait, it.stance));
@@ -69,7 +70,9 @@ impl Footsteps {
                 now.insert(who, walker.gait);
                 let cue = before.get(&who).and_then(|before| walker.cue(*before, client));
                 let position = (who != me).then_some(walker.feet + Vec3::Y * 0.3);
-                cue.into_iter().for_each(|cue| hear(Cue { position, ..cue }));
+                if let Some(cue) = cue {
+                    hear(Cue { position, ..cue });
+                }
             }
         }
         let is_submerged = client.space.water_depth(pawn.motion.eye()) > 0.0;
@@ -106,7 +109,8 @@ pub fn unseen(at: Vec3, speed: f32, client: &Client) -> Cue<'static> {
 }
 
 fn underfoot(feet: Vec3, client: &Client) -> &'static str {
-    let (space, layout) = (&client.space, &client.space.layout);
+    let space = &client.space;
+    let layout = &client.space.layout;
     if space.water_depth(feet) > 0.0 {
         return "splash";
     }

@@ -81,7 +81,8 @@ impl Voice {
         let offset = self
             .place
             .map_or(Vec3::ZERO, |it| ears.rotation.inverse() * (it.position - ears.position));
-        let (direction, distance) = (offset.normalize_or_zero(), offset.length());
+        let direction = offset.normalize_or_zero();
+        let distance = offset.length();
         let (right, left) = ((1.0 + direction.x * WIDEST_PAN) * FRAC_PI_4).sin_cos();
         let [clearness, loudness] =
             if self.place.is_some_and(|it| it.is_behind_wall) { THROUGH_WALL } else { [1.0; 2] };
@@ -109,8 +110,10 @@ impl Playing {
     pub fn mix(&mut self, block: &mut [Stereo], ears: &Ears, volume: f32) -> bool {
         let waited = self.delay_frames.min(block.len());
         self.delay_frames -= waited;
-        let ((gains, hertz), frames) = (self.voice.heard(ears), block.len() as f32);
-        let (to, clearness) = (gains * volume, pole(hertz, self.rate));
+        let (gains, hertz) = self.voice.heard(ears);
+        let frames = block.len() as f32;
+        let to = gains * volume;
+        let clearness = pole(hertz, self.rate);
         // Sliding from one block's gains to the next's keeps a turning head from crackling.
         let from = self.gains.replace(to).unwrap_or(to);
         let Clip { samples, rate } = &self.voice.clip;

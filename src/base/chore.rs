@@ -25,7 +25,8 @@ fn perform(work: &Work) -> Result<()> {
 impl Chore {
     pub fn start(work: impl FnMut() -> Result<()> + Send + 'static) -> Result<Self> {
         let work: Arc<Work> = Arc::new(Mutex::new(work));
-        let ((stop, stopped), (report, failures)) = (channel(), channel());
+        let (stop, stopped) = channel();
+        let (report, failures) = channel();
         let shared = work.clone();
         std::thread::Builder::new().name("chore".to_owned()).spawn(move || {
             let mut was_failing = false;

@@ -118,7 +118,8 @@ mod tests {
     #[test]
     fn a_write_keeps_modes_and_links_and_a_new_secret_is_private() {
         let dir = tempfile::tempdir().unwrap();
-        let (file, link) = (dir.path().join("file"), dir.path().join("link"));
+        let file = dir.path().join("file");
+        let link = dir.path().join("link");
         symlink("file", &link).unwrap();
         write_private(&link, "one").unwrap();
         assert_eq!(mode(&file), 0o600);

@@ -30,10 +30,13 @@ pub fn spline<T>(points: &[T], place: f32) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
 {
-    let (leg, t) = (place as usize, place.fract());
+    let leg = place as usize;
+    let t = place.fract();
     let [a, b, c, d] =
         [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(|it| points[it.min(points.len() - 1)]);
-    let (start, end, span) = ((c - a) * 0.5, (d - b) * 0.5, c - b);
+    let start = (c - a) * 0.5;
+    let end = (d - b) * 0.5;
+    let span = c - b;
     b + (start + (span * 3.0 - start * 2.0 - end + (start + end - span * 2.0) * t) * t) * t
 }
 

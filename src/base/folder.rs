@@ -140,7 +140,8 @@ impl Folder {
 
     /// The path of every file in it, however deep.
     pub fn paths(&self) -> Vec<String> {
-        let (mut paths, mut pending) = (Vec::new(), vec![(String::new(), 0)]);
+        let mut paths = Vec::new();
+        let mut pending = vec![(String::new(), 0)];
         while let Some((dir, depth)) = pending.pop() {
             for (name, is_folder) in self.entries(&dir) {
                 match is_folder {

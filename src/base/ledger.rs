@@ -32,10 +32,8 @@ impl Ledger {
         span: Option<Range<usize>>,
         message: impl Display,
     ) -> Error {
-        let (path, line) = (
-            self.0.clone().unwrap_or_default(),
-            text::line_at(source, span.unwrap_or_default().start),
-        );
+        let path = self.0.clone().unwrap_or_default();
+        let line = text::line_at(source, span.unwrap_or_default().start);
         anyhow!("{}:{line}: {message}; correct or delete that line", path.display())
     }
 

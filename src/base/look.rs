@@ -35,7 +35,8 @@ impl Look {
     /// `direction` may have any length.
     pub fn along(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
-        let (yaw, pitch) = (libm::atan2f(x, -z), libm::atan2f(libm::hypotf(x, z), y));
+        let yaw = libm::atan2f(x, -z);
+        let pitch = libm::atan2f(libm::hypotf(x, z), y);
         Self { yaw: yaw.to_degrees(), pitch: pitch.to_degrees() }.limited(Self::ANY_PITCH)
     }
 

@@ -28,8 +28,8 @@ pub struct Orbit {
 impl Orbit {
     pub fn update(&mut self, seconds: f32, aboard: Option<(Ride, &VehicleDef)>, may_trail: bool) {
         let Some((ride, def)) = aboard else { return *self = Self::default() };
-        let (now, trails) =
-            (ride.vehicle.chassis.bearing(), may_trail && ride.is_driving() && def.engine.flies());
+        let now = ride.vehicle.chassis.bearing();
+        let trails = may_trail && ride.is_driving() && def.engine.flies();
         let bearing = self.bearing.get_or_insert(now);
         let gap = shortest_turn(now - *bearing);
         *bearing += gap * ease_share(TRAILING, seconds) * f32::from(trails);
@@ -44,7 +44,8 @@ impl Orbit {
         settings: &Camera,
         space: &Space,
     ) -> (Vec3, Quat) {
-        let (chassis, yaw) = (ride.vehicle.chassis, look.yaw + self.yaw);
+        let chassis = ride.vehicle.chassis;
+        let yaw = look.yaw + self.yaw;
         let rotation =
             match if def.engine.flies() { settings.in_aircraft } else { settings.in_cars } {
                 Chase::Detached if ride.gun.is_none() => {
@@ -128,7 +129,8 @@ mod tests {
      {
         let turned = heading(70.0) * Quat::from_rotation_z(0.5);
         for (kind, expected) in [("car", turned), ("plane", Quat::IDENTITY)] {
-            let ((world, mut ride), mut orbit) = (flying(kind, 0.0), Orbit::default());
+            let (world, mut ride) = flying(kind, 0.0);
+            let mut orbit = Orbit::default();
             ride.seat.place = 1;
             for rotation in [Quat::IDENTITY, turned] {
                 ride.vehicle.chassis.rotation = rotation;
@@ -145,7 +147,8 @@ mod tests {
     #[test]
     fn a_pilots_detached_camera_trails_the_heading_unless_that_is_switched_off() {
         for (may_trail, expected) in [(true, heading(70.0)), (false, Quat::IDENTITY)] {
-            let ((world, mut ride), mut orbit) = (flying("plane", 0.0), Orbit::default());
+            let (world, mut ride) = flying("plane", 0.0);
+            let mut orbit = Orbit::default();
             let def = world.content.vehicle(ride.vehicle.kind).unwrap();
             for yaw in [0.0, 70.0] {
                 ride.vehicle.chassis.rotation = heading(yaw);

@@ -74,7 +74,8 @@ pub fn gesturing(kind: Move, progress: f32) -> Carry {
             return lingering(carry([-0.13, -0.02, -0.02], [-8.0, 18.0, 38.0]), progress, 5.0);
         }
     };
-    let (climax, wound_at) = (kind.climax(), kind.climax() * 0.55);
+    let climax = kind.climax();
+    let wound_at = kind.climax() * 0.55;
     let strike = smoothstep(wound_at, climax, progress);
     (wound * smoothstep(0.0, wound_at, progress) * (1.0 - strike) + spent * strike)
         * smoothstep(1.0, climax, progress)

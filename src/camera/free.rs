@@ -126,14 +126,16 @@ impl FreeCamera {
     }
 
     pub fn jump_to(&mut self, pose: Pose) {
-        (self.pose, self.shown) = (pose, pose);
+        self.pose = pose;
+        self.shown = pose;
     }
 
     pub fn turn(&mut self, turn: Turn, tools: Tools) {
         if tools.has(Tool::Focus) {
             return;
         }
-        let (before, look) = (self.pose.look, (self.pose.look + turn).limited(Look::ANY_PITCH));
+        let before = self.pose.look;
+        let look = (self.pose.look + turn).limited(Look::ANY_PITCH);
         if tools.has(Tool::Lock) && look != before {
             let swing = look.rotation() * before.rotation().inverse();
             self.pose.position =
@@ -159,7 +161,8 @@ impl FreeCamera {
             return command;
         }
         // With the mouse on the camera, forward is away from the camera, and the body follows its feet.
-        let (push, facing) = (command.direction(), pawn.look_with(command.look));
+        let push = command.direction();
+        let facing = pawn.look_with(command.look);
         let way = Look { yaw: self.shown.look.yaw + push.x.atan2(push.y).to_degrees(), ..facing };
         let turn = (way - facing) * ease_share(BODY_TURNING, TICK_SECONDS);
         let (right, forward) = (way - (facing + turn)).x.to_radians().sin_cos();
@@ -181,8 +184,8 @@ impl FreeCamera {
     }
 
     fn fly(&mut self, seconds: f32, speed: f32) {
-        let (push, holds) =
-            (self.helm.direction(), |button: Button| f32::from(self.helm.held.has(button)));
+        let push = self.helm.direction();
+        let holds = |button: Button| f32::from(self.helm.held.has(button));
         let way = self.pose.look.rotation() * Vec3::new(push.x, 0.0, -push.y)
             + Vec3::Y * (self.helm.lean() + holds(Button::Jump));
         let speed = speed * SPRINT_FACTOR.powf(holds(Button::Sprint));
@@ -193,7 +196,8 @@ impl FreeCamera {
     }
 
     fn trail(&mut self, seconds: f32, tools: Tools) {
-        let (Pose { position, look }, to) = (self.shown, self.pose);
+        let Pose { position, look } = self.shown;
+        let to = self.pose;
         let eased = || Pose {
             position: ease(position, to.position, SMOOTHING, seconds),
             look: (look + (to.look - look) * ease_share(SMOOTHING, seconds))

@@ -25,7 +25,8 @@ pub fn living(stride: &Stride, look: Look, jolt: Quat, space: &Space) -> (Vec3, 
 /// `look` is the body's last. Easing after a target that turns steadily has a closed form, so this
 /// keeps no state.
 pub fn dead(stride: &Stride, look: Look, jolt: Quat, space: &Space) -> (Vec3, Quat) {
-    let (seconds, eased) = (stride.seconds_dead, ease_share(DEATH_EASING, stride.seconds_dead));
+    let seconds = stride.seconds_dead;
+    let eased = ease_share(DEATH_EASING, stride.seconds_dead);
     let circled = DEATH_SPIN * (seconds - eased / DEATH_EASING);
     let dipped = (Look::NORTH.pitch + DEATH_DIP - look.pitch) * eased;
     let rotation = (look + Turn::new(-circled, dipped)).rotation() * jolt;

@@ -19,7 +19,8 @@ pub struct Pose {
 
 impl fmt::Display for Pose {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (Vec3 { x, y, z }, Look { yaw, pitch }) = (self.position, self.look);
+        let Vec3 { x, y, z } = self.position;
+        let Look { yaw, pitch } = self.look;
         write!(out, "[{x}, {y}, {z}]:{},{yaw}", pitch - Look::NORTH.pitch)
     }
 }

@@ -96,8 +96,8 @@ impl WeaponRig {
     }
 
     fn change_carry(&mut self, seconds: f32, pawn: &Pawn) {
-        let (stance, saws) =
-            (pawn.motion.stance, pawn.gesture.is_some_and(|it| it.kind == Move::Saw));
+        let stance = pawn.motion.stance;
+        let saws = pawn.gesture.is_some_and(|it| it.kind == Move::Saw);
         let reloads = pawn.weapon().is_some_and(Weapon::is_reloading);
         let weights = [
             (&mut self.sprinting, stance == Stance::Sprint && !reloads),

@@ -71,7 +71,8 @@ impl Report {
     }
 
     fn on_file(path: &Path) -> Self {
-        let (name, facts) = (path.display().to_string(), facts(path));
+        let name = path.display().to_string();
+        let facts = facts(path);
         let words = facts.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
         let problems = words.lines().filter(|it| !it.ends_with(" problems:")).map(String::from);
         Self { facts: facts.ok().flatten(), ..Self::of(name, problems.collect()) }

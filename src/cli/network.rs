@@ -159,7 +159,8 @@ impl Serve {
     pub fn execute(self) -> Result<()> {
         let company =
             Company { bind: self.bind, password: self.password.chosen(), ..Company::default() };
-        let (config, admins) = (self.config, self.admin.into_iter().map(PlayerId).collect());
+        let config = self.config;
+        let admins = self.admin.into_iter().map(PlayerId).collect();
         let flags = Flags {
             config,
             mode: self.mode,

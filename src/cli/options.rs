@@ -93,7 +93,8 @@ pub fn parse_fps(word: &str) -> Result<f64> {
 fn parse_setting(word: &str) -> Result<(String, String)> {
     let (key, value) =
         word.split_once('=').context("write it as KEY=VALUE, such as camera.fov=100")?;
-    let (key, value) = (key.trim().to_lowercase(), value.trim().to_owned());
+    let key = key.trim().to_lowercase();
+    let value = value.trim().to_owned();
     match key.starts_with(RULE_PREFIX) {
         true => Rules::default().set(&key, &value)?,
         false => Settings::default().set(&key, &value)?,

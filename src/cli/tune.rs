@@ -31,7 +31,8 @@ impl Tune {
         let launch = Launch::from(self.common).with_data_dir();
         let settings = launch.read_settings(Tier::High)?.0;
         let size = settings.display.output.resolution.0.unwrap_or(launch.size);
-        let (launch, progress) = (Launch { size, ..launch }, Progress::default());
+        let launch = Launch { size, ..launch };
+        let progress = Progress::default();
         let Some(target) = self.target_fps else {
             let costs = costs::measure(&launch, settings.graphics, &progress)?;
             return if self.json { print(serde_json::to_string(&costs)?) } else { print(costs) };

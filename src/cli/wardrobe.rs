@@ -140,7 +140,8 @@ impl Transfer {
 
     /// An id that the world does not know yet is dressed for when they come.
     fn import(&self) -> Result<()> {
-        let (clothing, (mut file, arena)) = (read(&self.file)?, self.open()?);
+        let clothing = read(&self.file)?;
+        let (mut file, arena) = self.open()?;
         let id = self.find(&mut file, &arena)?;
         let mut map = file.map(&arena, &[id])?.context("that world has lost its survival")?;
         let mut player = map.players.remove(&id).unwrap_or_default();

@@ -77,7 +77,8 @@ impl Client {
         if let Some((ghost, _)) = self.builder.frozen.as_ref().filter(|_| !in_workzone) {
             return Some(ghost.clone());
         }
-        let (pawn, ignoring) = (self.pawn(), self.builder.selected.filter(|_| in_workzone));
+        let pawn = self.pawn();
+        let ignoring = self.builder.selected.filter(|_| in_workzone);
         let kind = match in_workzone {
             true => self.space.built().get(ignoring?)?.kind,
             false => pawn.in_hand.guid().filter(|_| !pawn.motion.stance.needs_both_hands())?,
@@ -157,7 +158,9 @@ impl Client {
         if let Some(ticket) = self.builder.frozen.as_ref().and_then(|(_, ticket)| *ticket) {
             let (by, Some(answer)) = (self.id(), self.take_answer(ticket)) else { return };
             self.events.extend(answer.err().map(|why| Event::Refused { by, why }));
-            self.builder.frozen.iter_mut().for_each(|(_, ticket)| *ticket = None);
+            for (_, ticket) in self.builder.frozen.iter_mut() {
+                *ticket = None;
+            }
         }
         let is_working = self.pawn().gesture.is_some_and(|gesture| gesture.kind == Move::Build);
         self.builder.frozen.take_if(|_| !is_working);

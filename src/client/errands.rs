@@ -52,10 +52,9 @@ impl Errands {
 
     /// Sends the request whose turn it is.
     pub fn send(&self, link: &mut ClientLink) {
-        self.waiting
-            .front()
-            .into_iter()
-            .for_each(|(_, it)| link.send(&ToServer::Request(it.clone())));
+        if let Some((_, it)) = self.waiting.front() {
+            link.send(&ToServer::Request(it.clone()));
+        }
     }
 
     /// Returns the refusal of a request that has no ticket.

@@ -105,7 +105,9 @@ impl Client {
         match self.prediction.advance(command, around, &self.timeline).deed {
             Some(Deed::Fired(mut volley)) => {
                 volley.line = volley.line.converged(|ray, range| self.trace(ray, range));
-                let (by, gun, from) = (self.id(), volley.gun, volley.line.eye);
+                let by = self.id();
+                let gun = volley.gun;
+                let from = volley.line.eye;
                 let range = self.content.gun(gun).map_or(0.0, |gun| gun.range);
                 self.events.push(Event::Fired { by, gun, from });
                 for ray in volley {

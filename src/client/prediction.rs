@@ -133,7 +133,9 @@ impl Prediction {
     pub fn stride(&self, blend: f32, carrier: Option<Vehicle>, content: &Content) -> Stride {
         if let Some(vehicle) = carrier {
             let mut ends = [self.previous, self.pawn];
-            ends.iter_mut().for_each(|it| it.carry(vehicle, content).unwrap_or_default());
+            for end in ends.iter_mut() {
+                end.carry(vehicle, content).unwrap_or_default();
+            }
             return Stride::between(&ends[0], &ends[1], blend);
         }
         Stride::between(&self.previous, &self.pawn, blend)

@@ -89,7 +89,8 @@ impl Joining {
 impl Client {
     /// From now on it keeps nothing of the world, so that a crowd of them can load a server in its own process.
     pub fn go_blind(&mut self) {
-        (self.decoder.is_blind, self.space) = (true, self.space.cleared());
+        self.decoder.is_blind = true;
+        self.space = self.space.cleared();
         (self.builder, self.timeline) = Default::default();
     }
 
@@ -105,7 +106,8 @@ impl Client {
                 // One of a new round may overtake its welcome. The server takes it for lost.
                 ToClient::Snapshot(snapshot) if snapshot.round != self.server_round => {}
                 ToClient::Snapshot(snapshot) => {
-                    let (tick, first) = (snapshot.changes.tick, self.events.len());
+                    let tick = snapshot.changes.tick;
+                    let first = self.events.len();
                     self.accept(*snapshot)?;
                     news.push((tick, first..self.events.len()));
                 }
@@ -131,8 +133,8 @@ impl Client {
                         all.iter().map(|(name, does)| (tidy(name), tidy(does))).collect();
                 }
                 ToClient::Answer(answer, tick) => {
-                    let (by, refusal) =
-                        (self.id(), self.errands.hear(answer, tick, &mut self.link));
+                    let by = self.id();
+                    let refusal = self.errands.hear(answer, tick, &mut self.link);
                     self.events.extend(refusal.map(|why| Event::Refused { by, why }));
                 }
             }
@@ -145,7 +147,9 @@ impl Client {
         self.place_pieces();
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
         self.kit.clone_from(&self.told_kit);
-        self.prediction.pawn.weapon().into_iter().for_each(|it| self.kit.store(&self.content, it));
+        if let Some(it) = self.prediction.pawn.weapon() {
+            self.kit.store(&self.content, it);
+        }
         self.silence = self.link.silence();
         self.clock.tick(self.tick, self.newest, self.is_crowded, self.silence);
         Ok(())
@@ -154,11 +158,15 @@ impl Client {
     pub(super) fn start_afresh(&mut self, welcome: Welcome) -> Result<()> {
         let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
-        (self.arena, self.seed, self.server_round, self.told_kit) = (arena, seed, round, kit);
+        self.arena = arena;
+        self.seed = seed;
+        self.server_round = round;
+        self.told_kit = kit;
         self.round += 1;
         (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
         (self.builder, self.store, self.fellowship, self.remains) = Default::default();
-        (self.newest, self.clock) = (tick, Clock::new(self.tick, tick));
+        self.newest = tick;
+        self.clock = Clock::new(self.tick, tick);
         self.correct(own, true);
         Ok(self.enrol(roster, &[])?)
     }
@@ -178,13 +186,14 @@ impl Client {
 
     fn accept(&mut self, Snapshot { changes, shots, events, .. }: Snapshot) -> Result<(), Parting> {
         let Some(decoded) = self.decoder.decode(&changes, &self.content)? else { return Ok(()) };
-        (self.newest, self.is_crowded) = (changes.tick, changes.is_crowded);
-        decoded.gone.iter().for_each(|tag| self.timeline.forget(*tag));
-        decoded
-            .gone
-            .iter()
-            .filter_map(|tag| tag.vehicle())
-            .for_each(|id| self.space.set_vehicle(id, None));
+        self.newest = changes.tick;
+        self.is_crowded = changes.is_crowded;
+        for tag in decoded.gone.iter() {
+            self.timeline.forget(*tag);
+        }
+        for id in decoded.gone.iter().filter_map(|tag| tag.vehicle()) {
+            self.space.set_vehicle(id, None);
+        }
         for (tag, sighting, stood_still) in decoded.sightings {
             if let Sighting::Vehicle(id, vehicle) = &sighting {
                 self.space.set_vehicle(*id, Some(vehicle));
@@ -203,7 +212,8 @@ impl Client {
         let Sighting::Player(by, shooter) = self.timeline.newest(volley.first()?.shooter)? else {
             return None;
         };
-        let (gun, from) = (shooter.held?, shooter.eye());
+        let gun = shooter.held?;
+        let from = shooter.eye();
         self.events.push(Event::Fired { by, gun, from });
         for shot in volley {
             self.events.push(Event::Flew { by, gun, from, to: shot.end() });

@@ -28,8 +28,10 @@ pub struct Timeline(BTreeMap<Tag, Thread>);
 
 /// Works out the gait of one that was at `before`, `ticks` ago. Returns for how long it can go on before it meets a solid.
 fn follow(zombie: &mut Actor, before: &Actor, ticks: u32, space: &Space) -> f64 {
-    let (way, is_walking) = (zombie.position - before.position, zombie.gait.speed > 0.0);
-    let (metres, seconds) = (way.xz().length(), ticks.max(1) as f32 * TICK_SECONDS);
+    let way = zombie.position - before.position;
+    let is_walking = zombie.gait.speed > 0.0;
+    let metres = way.xz().length();
+    let seconds = ticks.max(1) as f32 * TICK_SECONDS;
     // Places come coarsely, so one step says little about the speed.
     let speed =
         before.gait.speed + (metres / seconds - before.gait.speed) * (4.0 * seconds).min(1.0);
@@ -117,7 +119,8 @@ impl Timeline {
             move |(_, Thread { samples, reckoning })| {
                 let time = |sample: &(Tick, Sighting)| f64::from(sample.0.0);
                 let later = samples.partition_point(|it| time(it) < tick).min(samples.len() - 1);
-                let (from, to) = (&samples[later.saturating_sub(1)], &samples[later]);
+                let from = &samples[later.saturating_sub(1)];
+                let to = &samples[later];
                 let furthest =
                     time(to) + reckoning.max(if to.0 == newest { LONGEST_GUESS } else { 0.0 });
                 match (tick.min(furthest) - time(from)) / (time(to) - time(from)) {

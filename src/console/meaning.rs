@@ -96,7 +96,8 @@ fn host(line: Line) -> Result<Option<Command>> {
 
 fn world(line: Line) -> Result<Option<Command>> {
     use WorldCommand::*;
-    let (words, player) = (line.words, line.optional(1));
+    let words = line.words;
+    let player = line.optional(1);
     Ok(Some(Command::World(match line.name {
         "mode" => Mode { mode: line.word(0), map: line.optional(1) },
         "time" => Time(words[0].parse()?),

@@ -142,7 +142,8 @@ impl Poses {
             Posture::Crouching => &self.crouching,
             Posture::Prone => &self.prone,
         };
-        let (hip, aimed) = (pose.hip[usize::from(moving)], pose.aimed[usize::from(moving)]);
+        let hip = pose.hip[usize::from(moving)];
+        let aimed = pose.aimed[usize::from(moving)];
         hip + (aimed - hip) * aim_alpha
     }
 }

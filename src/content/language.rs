@@ -61,7 +61,8 @@ impl Language {
 
     /// Each of `folders` adds to those before it, first in English and then in the language itself.
     pub fn load(name: &str, folders: &[Folder]) -> Result<Self> {
-        let (mut language, known) = (Self(BTreeMap::new()), Self::names(folders));
+        let mut language = Self(BTreeMap::new());
+        let known = Self::names(folders);
         if !known.iter().any(|it| it.eq_ignore_ascii_case(name)) {
             return Err(text::unknown("language", name, known));
         }

@@ -36,7 +36,8 @@ impl Content {
         let library = Library::of([base].into_iter().chain(mods));
         let mut content =
             Self { palette: Palette::read(&library.lists("palette.toml")), ..Self::default() };
-        let (models, workshop) = (library.files("models"), model::Workshop::default());
+        let models = library.files("models");
+        let workshop = model::Workshop::default();
         content.models =
             library.make(&models, |_, it| workshop.build(&models, &content.palette, it));
         content.manifest.add("model", &models);
@@ -45,7 +46,9 @@ impl Content {
         content.add_loot(&library);
         content.add_recipes(&library.files("recipes"));
         for (id, model) in &content.models {
-            models.get(id).into_iter().for_each(|file| checks::pickups(&content, file, model));
+            if let Some(file) = models.get(id) {
+                checks::pickups(&content, file, model);
+            }
         }
         let vehicles = library.files("vehicles");
         content.vehicles = library
@@ -95,7 +98,9 @@ impl Content {
                 self.models.insert(model.clone(), miniature);
             }
         }
-        self.items().for_each(|item| checks::item(self, &files[&item.id], item));
+        for item in self.items() {
+            checks::item(self, &files[&item.id], item);
+        }
         self.fit_sights(&copies);
         self.manifest.add("item", &files);
     }
@@ -116,7 +121,9 @@ impl Content {
             self.items().filter_map(|it| Some((it.id.clone(), it.sight.as_ref()?.fits.clone())));
         for (sight, guns) in sights.collect::<Vec<_>>() {
             let named = self.items.values_mut().filter(|it| guns.contains(&it.id));
-            named.flat_map(|it| &mut it.gun).for_each(|gun| gun.sights.push(sight.clone()));
+            for gun in named.flat_map(|it| &mut it.gun) {
+                gun.sights.push(sight.clone());
+            }
         }
     }
 
@@ -125,7 +132,9 @@ impl Content {
             library.files("loot").into_iter().partition(|(_, it)| it.word("adds_to").is_some());
         self.loot = library.make(&tables, |_, file| LootTable::read(file, self));
         library.make(&additions, |_, file| LootTable::extend(file, self));
-        [tables, additions].iter().for_each(|files| self.manifest.add("loot table", files));
+        for files in [tables, additions].iter() {
+            self.manifest.add("loot table", files);
+        }
     }
 
     /// A mod's recipe for an item replaces the base game's.

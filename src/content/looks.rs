@@ -112,7 +112,8 @@ pub struct Uniform {
 
 impl Uniform {
     pub fn attire(&self) -> Attire<'_> {
-        let (model, sleeves) = (&self.model, Some(self.sleeves.as_str()));
+        let model = &self.model;
+        let sleeves = Some(self.sleeves.as_str());
         Attire { model, sleeves, hides_hair: false, hides_beard: false }
     }
 }

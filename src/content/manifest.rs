@@ -32,11 +32,14 @@ impl Entry {
 
 impl Manifest {
     pub(super) fn add(&mut self, kind: &str, files: &Files) {
-        files.iter().for_each(|(id, file)| self.add_one(kind, id, file));
+        for (id, file) in files.iter() {
+            self.add_one(kind, id, file);
+        }
     }
 
     pub(super) fn add_one(&mut self, kind: &str, id: &str, file: &DataFile) {
-        let (origin, digest) = (file.source.mod_name.clone(), file.digest());
+        let origin = file.source.mod_name.clone();
+        let digest = file.digest();
         let entry = Entry { what: format!("{kind} `{id}`"), origin, digest };
         // Items come first, since a player knows those by name.
         let items = self.0.partition_point(|it| it.what.starts_with("item"));

@@ -29,7 +29,8 @@ impl Recording {
             .context(
                 "it is not a WAV or Ogg Vorbis file that can be read; export it again as one",
             )?;
-        let (rate, channels) = (decoder.sample_rate(), decoder.channels());
+        let rate = decoder.sample_rate();
+        let channels = decoder.channels();
         let samples: Vec<f32> = decoder.take(MOST_SAMPLES + 1).collect();
         ensure!(samples.len() <= MOST_SAMPLES, "it has over {MOST_SAMPLES} samples; shorten it");
         ensure!(!samples.is_empty(), "it holds no sound");

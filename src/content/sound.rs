@@ -47,7 +47,9 @@ pub struct Clip {
 impl Clip {
     /// Scales `samples` so that the loudest is `volume`.
     pub fn new(mut samples: Vec<f32>, rate: u32, volume: f32) -> Self {
-        samples.iter_mut().filter(|sample| !sample.is_finite()).for_each(|sample| *sample = 0.0);
+        for sample in samples.iter_mut().filter(|sample| !sample.is_finite()) {
+            *sample = 0.0;
+        }
         let peak = samples.iter().fold(f32::EPSILON, |peak, sample| sample.abs().max(peak));
         Self { samples: samples.iter().map(|sample| sample / peak * volume).collect(), rate }
     }
@@ -138,9 +140,13 @@ impl Layer {
     fn add_to(&self, samples: &mut [f32], turn: f32, rng: &mut Rng) {
         let Repeat { every, jitter, .. } = self.repeat;
         let start = sample_count(self.delay + every * (turn + jitter * rng.unit()));
-        let (gain, pitch) = (1.0 - jitter * rng.unit(), 1.0 + jitter * rng.signed() / 4.0);
+        let gain = 1.0 - jitter * rng.unit();
+        let pitch = 1.0 + jitter * rng.signed() / 4.0;
         let length = sample_count(self.attack + self.decay);
-        let (mut phase, mut low, mut lower, mut rumble) = (0.0f32, 0.0, 0.0, 0.0);
+        let mut phase = 0.0f32;
+        let mut low = 0.0;
+        let mut lower = 0.0;
+        let mut rumble = 0.0;
         for index in 0..length {
             // The root makes a glide quick at first, while the layer is still loud.
             let progress = (index as f32 / length as f32).sqrt();
@@ -196,7 +202,8 @@ mod tests {
         for (id, sound) in &Content::shared().sounds {
             let samples = sound.clip().samples;
             assert!(samples.iter().any(|sample| sample.abs() > 0.02), "{id} is silent");
-            let (first, last) = (samples[0], samples[samples.len() - 1]);
+            let first = samples[0];
+            let last = samples[samples.len() - 1];
             let steepest = samples.windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
             match sound.loop_seconds {
                 Some(_) => assert!((first - last).abs() <= steepest, "{id} has a seam"),

@@ -17,9 +17,9 @@ const HAT: &str = "like = 'helmet'\nguid = 'c0a7e2f4915b4d08a6e3d71f20b8c654'\n"
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let dir = tempfile::tempdir().unwrap();
-    files
-        .iter()
-        .for_each(|(path, bytes)| crate::base::disk::write(&dir.path().join(path), bytes).unwrap());
+    for (path, bytes) in files.iter() {
+        crate::base::disk::write(&dir.path().join(path), bytes).unwrap();
+    }
     dir
 }
 
@@ -128,7 +128,8 @@ fn two_items_with_one_id_or_one_guid_name_both_files() {
 
 #[test]
 fn no_path_leaves_its_mod_and_what_is_too_large_is_refused_unread() {
-    let (small, wide) = (png(image::GrayImage::new(2, 2)), png(image::GrayImage::new(8194, 2)));
+    let small = png(image::GrayImage::new(2, 2));
+    let wide = png(image::GrayImage::new(8194, 2));
     let part = |file: &str| format!("parts = [{{ file = '{file}' }}]").into_bytes();
     let dir = folder(&[
         ("outside.png", &small),
@@ -217,7 +218,8 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
         ("a/loadouts.toml", b"loadouts = [{ id = 'rifleman', name = 'Bare', about = '', items = [] }]"),
         ("a/languages/en.toml", b"hud.took = 'Got it'"),
     ]);
-    let (content, base) = (load(dir.path()), Content::shared());
+    let content = load(dir.path());
+    let base = Content::shared();
     let carbine = content.gun(base.guid("carbine")).unwrap();
     assert_eq!((carbine.magazine.get(), carbine.rounds_per_minute), (45, 600.0));
     assert!(carbine.sights.contains(&"lens".to_owned()));
@@ -234,10 +236,8 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
         (content.loadouts[0].name.as_str(), content.loadouts.len()),
         ("Bare", base.loadouts.len())
     );
-    let (gun, language) = (
-        &content.models["gun"],
-        Language::load("en", &[Folder::Disk(dir.path().join("a"))]).unwrap(),
-    );
+    let gun = &content.models["gun"];
+    let language = Language::load("en", &[Folder::Disk(dir.path().join("a"))]).unwrap();
     assert!(gun.point("muzzle").abs_diff_eq(Vec3::new(0.0, 5.0, -1.0), 1e-5));
     assert_eq!((gun.faces[0].color.0, gun.faces[0].joint.as_deref()), ([255, 0, 0], Some("bolt")));
     assert!(gun.faces[0].normal.abs_diff_eq(Vec3::NEG_Z, 1e-5));

@@ -133,7 +133,8 @@ impl VehicleDef {
     pub(super) fn read(id: &str, file: &DataFile, content: &Content) -> Result<Self> {
         let mut def = Self { id: id.to_owned(), ..file.parse()? };
         if let Some(model) = file.look_up("model", &def.model, &content.models) {
-            (def.seats, def.wheels.hubs) = (numbered(model, "seat"), numbered(model, "wheel"));
+            def.seats = numbered(model, "seat");
+            def.wheels.hubs = numbered(model, "wheel");
             let has_all = (1..=MOST_SEATS).contains(&def.seats.len())
                 && def.wheels.hubs.len() >= FEWEST_WHEELS;
             let needs = "its model needs the points `seat_1` (up to 16) and `wheel_1` to `wheel_3` (or more)";
@@ -143,7 +144,9 @@ impl VehicleDef {
             !def.hull.is_empty() && def.hull.iter().all(|it| it.extent().min_element() >= 0.05);
         file.require(is_solid, "hull", "it needs boxes, each at least 0.1 m every way");
         def.check(file, content);
-        def.turret.iter_mut().for_each(|it| it.resolve(def.seats.len(), file, content));
+        for it in def.turret.iter_mut() {
+            it.resolve(def.seats.len(), file, content);
+        }
         Ok(def)
     }
 

@@ -41,7 +41,8 @@ pub struct Controls {
 
 impl Default for Controls {
     fn default() -> Self {
-        let (move_stick, look_stick) = (Vec2::ZERO, Vec2::ZERO);
+        let move_stick = Vec2::ZERO;
+        let look_stick = Vec2::ZERO;
         Self {
             hand: Look::NORTH,
             move_stick,
@@ -93,7 +94,8 @@ impl Controls {
     /// Lets go of every key and stick, as when the window loses focus.
     pub fn release_devices(&mut self) {
         self.release_all(|source| matches!(source, Source::Key(_)));
-        (self.move_stick, self.look_stick) = (Vec2::ZERO, Vec2::ZERO);
+        self.move_stick = Vec2::ZERO;
+        self.look_stick = Vec2::ZERO;
     }
 
     pub fn turn(&mut self, turn: Turn, pawn: &Pawn) {
@@ -147,7 +149,8 @@ mod tests {
 
     #[test]
     fn a_press_shorter_than_a_tick_counts_once_and_two_keys_share_an_action() {
-        let (mut controls, pawn) = (Controls::default(), Bench::empty().pawn);
+        let mut controls = Controls::default();
+        let pawn = Bench::empty().pawn;
         controls.press(Source::Key(Key::Space), Action::Jump);
         controls.release(Source::Key(Key::Space), Action::Jump);
         assert_eq!(
@@ -155,9 +158,9 @@ mod tests {
             [tapping(Button::Jump), Command::IDLE]
         );
 
-        [Key::KeyC, Key::PadB]
-            .into_iter()
-            .for_each(|key| controls.press(Source::Key(key), Action::Crouch));
+        for key in [Key::KeyC, Key::PadB] {
+            controls.press(Source::Key(key), Action::Crouch);
+        }
         controls.command(&pawn);
         controls.release(Source::Key(Key::KeyC), Action::Crouch);
         assert_eq!(controls.command(&pawn), holding(&[Button::Crouch]));

@@ -59,7 +59,8 @@ impl<Id> Default for Couch<Id> {
 
 impl<Id: Copy + PartialEq> Couch<Id> {
     pub fn yield_to_keyboard(&mut self) {
-        (self.leader_uses_pad, self.keyboard_grip) = (Some(false), KEYBOARD_GRIP);
+        self.leader_uses_pad = Some(false);
+        self.keyboard_grip = KEYBOARD_GRIP;
     }
 
     pub fn advance(&mut self, seconds: f32) {
@@ -116,8 +117,11 @@ impl<Id: Copy + PartialEq> Couch<Id> {
     fn hand_to_leader(&mut self, place: usize) {
         let is_free = self.keyboard_grip == 0.0 || self.pads[place].seat == Some(0);
         if is_free && self.pad_of(0).is_none_or(|used| used == self.pads[place].id) {
-            self.pads.iter_mut().filter(|pad| pad.seat == Some(0)).for_each(|pad| pad.seat = None);
-            (self.pads[place].seat, self.leader_uses_pad) = (Some(0), Some(true));
+            for pad in self.pads.iter_mut().filter(|pad| pad.seat == Some(0)) {
+                pad.seat = None;
+            }
+            self.pads[place].seat = Some(0);
+            self.leader_uses_pad = Some(true);
         }
     }
 
@@ -195,7 +199,8 @@ mod tests {
 
     #[test]
     fn a_seat_whose_pad_is_unplugged_lets_go_and_waits_for_any_other() {
-        let (mut couch, mut news) = (Couch::default(), Vec::new());
+        let mut couch = Couch::default();
+        let mut news = Vec::new();
         assert_eq!(press(&mut couch, 'a', Button::South, 2), [PadNews::Joins { seat: 1 }]);
         press(&mut couch, 'a', Button::RightTrigger2, 2);
         couch.apply('a', PadEvent::Unplugged, Seating { seats: 2, can_grow: true }, &mut news);

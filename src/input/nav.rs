@@ -47,10 +47,8 @@ impl Nav {
 
     /// `stick` has Y up.
     pub(super) fn of_stick(stick: Vec2) -> Option<Self> {
-        let (across, along) = (
-            if stick.x > 0.0 { Self::Right } else { Self::Left },
-            if stick.y > 0.0 { Self::Up } else { Self::Down },
-        );
+        let across = if stick.x > 0.0 { Self::Right } else { Self::Left };
+        let along = if stick.y > 0.0 { Self::Up } else { Self::Down };
         let way = if stick.x.abs() > stick.y.abs() { across } else { along };
         (stick.length() > STICK_THRESHOLD).then_some(way)
     }
@@ -81,7 +79,8 @@ mod tests {
 
     #[test]
     fn a_held_stick_steps_once_and_after_a_pause_repeats() {
-        let (mut repeater, held) = (Repeater::default(), Nav::of_stick(Vec2::new(0.3, -0.9)));
+        let mut repeater = Repeater::default();
+        let held = Nav::of_stick(Vec2::new(0.3, -0.9));
         let steps = [0.0, 0.3, 0.15, 0.05, 0.05].map(|dt| repeater.advance(held, false, dt));
         assert_eq!(steps, [Some(Nav::Down), None, Some(Nav::Down), None, Some(Nav::Down)]);
         assert_eq!(Nav::of_stick(Vec2::X * 0.5), None);

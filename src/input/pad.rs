@@ -97,17 +97,22 @@ mod tests {
     use crate::sim::{self, Command};
 
     fn controls_after(settings: &Settings, events: &[PadEvent]) -> Controls {
-        let (mut state, mut controls, mut presses) =
-            (PadState::default(), Controls::default(), Vec::new());
-        events.iter().for_each(|event| state.apply(*event, &mut presses));
-        presses.into_iter().for_each(|(key, down)| drop(controls.key(settings, key, down)));
+        let mut state = PadState::default();
+        let mut controls = Controls::default();
+        let mut presses = Vec::new();
+        for event in events.iter() {
+            state.apply(*event, &mut presses);
+        }
+        for (key, down) in presses {
+            drop(controls.key(settings, key, down));
+        }
         state.steer(&mut controls, &settings.input);
         controls
     }
 
     fn command_after(events: &[PadEvent]) -> Command {
-        let (mut controls, pawn) =
-            (controls_after(&Settings::default(), events), Bench::empty().pawn);
+        let mut controls = controls_after(&Settings::default(), events);
+        let pawn = Bench::empty().pawn;
         controls.command(&pawn);
         controls.command(&pawn)
     }

@@ -34,7 +34,9 @@ impl Controls {
     }
 
     fn begin(&mut self, key: Key, action: Action, grip: Grip) {
-        ends(action).iter().for_each(|ended| self.release(Source::Toggle, *ended));
+        for ended in ends(action).iter() {
+            self.release(Source::Toggle, *ended);
+        }
         match grip {
             Grip::Hold => self.press(Source::Key(key), action),
             Grip::Toggle if self.holds(Source::Toggle, action) => {
@@ -92,9 +94,12 @@ mod tests {
 
     /// What is still held a tick after each of `keys` was tapped.
     fn held_after(changes: &[(&str, &str)], keys: &[Key]) -> [bool; 3] {
-        let (mut settings, mut controls) = (Settings::default(), Controls::default());
+        let mut settings = Settings::default();
+        let mut controls = Controls::default();
         let pawn = Bench::empty().pawn;
-        changes.iter().for_each(|(key, value)| settings.set(key, value).unwrap());
+        for (key, value) in changes.iter() {
+            settings.set(key, value).unwrap();
+        }
         for &key in keys {
             controls.key(&settings, key, true);
             controls.key(&settings, key, false);
@@ -116,7 +121,8 @@ mod tests {
 
     #[test]
     fn on_a_course_the_arrows_wasd_the_d_pad_and_the_stick_all_move_at_once() {
-        let (settings, pawn) = (Settings::default(), Bench::empty().pawn);
+        let settings = Settings::default();
+        let pawn = Bench::empty().pawn;
         let mut controls = Controls::default();
         controls.is_sidelong = true;
         let moves = [Key::ArrowRight, Key::KeyD, Key::PadRight, Key::PadDown].map(|key| {

@@ -59,7 +59,8 @@ impl Dressing {
         was_swapped: impl Fn(Slot) -> bool,
     ) -> Vec<Self> {
         let of_slot = |slot: Slot| {
-            let (old, new) = (told.wardrobe.worn(slot), wardrobe.worn(slot));
+            let old = told.wardrobe.worn(slot);
+            let new = wardrobe.worn(slot);
             // Another copy of the same garment must not pass for wear, or for a switch.
             Self::of_slot(
                 slot,
@@ -79,7 +80,8 @@ impl Dressing {
             changes.extend(flipped.map(|(toggle, is_on)| Self::Toggle(toggle, is_on)));
         }
         if told.character != *character {
-            let (mut refaced, face) = (told.character.clone(), character.pick(Feature::Face));
+            let mut refaced = told.character.clone();
+            let face = character.pick(Feature::Face);
             refaced.choose(Feature::Face, face);
             changes.push(if refaced == *character {
                 Self::Face(face)
@@ -112,14 +114,13 @@ impl Dressing {
         by: PlayerId,
         Appearance { wardrobe, character }: &mut Appearance,
     ) -> Vec<Event> {
-        let (before, is_heard) =
-            (wardrobe.clone(), matches!(self, Self::Wear { is_heard: true, .. }));
+        let before = wardrobe.clone();
+        let is_heard = matches!(self, Self::Wear { is_heard: true, .. });
         match self {
             Self::Whole(slots, toggles) => {
-                Slot::all()
-                    .into_iter()
-                    .zip(*slots)
-                    .for_each(|(slot, it)| drop(wardrobe.replace(slot, it.into_item())));
+                for (slot, it) in Slot::all().into_iter().zip(*slots) {
+                    drop(wardrobe.replace(slot, it.into_item()));
+                }
                 wardrobe.toggles = toggles;
             }
             Self::Wear { slot, worn, .. } => drop(wardrobe.replace(slot, worn.into_item())),
@@ -127,7 +128,9 @@ impl Dressing {
             Self::Face(face) => character.choose(Feature::Face, face),
             Self::Character(new) => *character = new,
             Self::Quality(slot, quality) => {
-                wardrobe.worn_mut(slot).into_iter().for_each(|item| item.quality = quality);
+                if let Some(item) = wardrobe.worn_mut(slot) {
+                    item.quality = quality;
+                }
                 return vec![Event::Frayed { by, slot, quality }];
             }
             Self::Vision(state) => {
@@ -147,7 +150,8 @@ mod tests {
     use crate::net::size_of_encoded;
 
     fn dressed(ids: &[&str]) -> Wardrobe {
-        let (content, mut wardrobe) = (Content::shared(), Wardrobe::default());
+        let content = Content::shared();
+        let mut wardrobe = Wardrobe::default();
         for def in ids.iter().map(|id| content.item_named(id).unwrap()) {
             wardrobe.replace(def.slot().unwrap(), Some(Item::plain(def.guid)));
         }
@@ -157,7 +161,8 @@ mod tests {
     #[test]
     fn each_message_is_within_its_size_after_its_header() {
         let all = ["parka", "jeans", "cap", "daypack", "heavy_vest", "bandana", "sunglasses"];
-        let (wardrobe, slot) = (dressed(&all), Slot::Vest);
+        let wardrobe = dressed(&all);
+        let slot = Slot::Vest;
         let wear = Dressing::Wear { slot, worn: Worn::of(wardrobe.worn(slot)), is_heard: true };
         // The header here is a byte for the kind, and one for the slot where there is one.
         for (message, header, most) in [
@@ -195,7 +200,9 @@ mod tests {
                 messages.len() == 1 && format!("{messages:?}").starts_with(expected),
                 "{messages:?}"
             );
-            messages.into_iter().for_each(|it| drop(it.apply(PlayerId(1), &mut told)));
+            for message in messages {
+                drop(message.apply(PlayerId(1), &mut told));
+            }
             assert_eq!(told, now);
         }
     }

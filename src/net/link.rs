@@ -74,8 +74,8 @@ pub(super) struct Wire {
 
 impl Wire {
     pub fn pair() -> (Self, Self) {
-        let ((there, from_here), (here, from_there)) =
-            (channel(LONGEST_QUEUE), channel(LONGEST_QUEUE));
+        let (there, from_here) = channel(LONGEST_QUEUE);
+        let (here, from_there) = channel(LONGEST_QUEUE);
         let status = Arc::<Status>::default();
         (
             Self { outgoing: there, incoming: from_there, status: status.clone() },
@@ -227,7 +227,8 @@ impl<Out: Message, In: Message> Link<Out, In> {
 
 /// The two ends of a link within this process.
 pub fn loopback(conditions: Conditions) -> (ClientLink, ServerLink) {
-    let ((client, server), is_narrow) = (Wire::pair(), !conditions.are_perfect());
+    let (client, server) = Wire::pair();
+    let is_narrow = !conditions.are_perfect();
     client.status.round_trip_ms.store(conditions.latency_ms as u16, Ordering::Relaxed);
     (
         Link { is_narrow, ..Link::over(client, false).spoiled(conditions) },

@@ -70,7 +70,8 @@ impl Sighting {
 
     pub(super) fn unpack(tag: Tag, words: &Words, content: &Content) -> Option<Self> {
         let [.., low, high] = words.map(|word| u64::from(word.cast_unsigned()));
-        let (id, key) = (high << 32 | low, KeyData::from_ffi(high << 32 | low));
+        let id = high << 32 | low;
+        let key = KeyData::from_ffi(high << 32 | low);
         if let Some(id) = tag.vehicle() {
             return Some(Self::Vehicle(id, super::vehicles::unpack(words, content)?));
         }
@@ -99,7 +100,8 @@ fn ordinal(word: i32) -> Option<usize> {
 fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
     let [x, y, z] = it.position.to_array().map(|metres| PLAYER_METRES.pack(metres));
     let [yaw, pitch] = [it.look.yaw, it.look.pitch].map(|degrees| DEGREES.pack(degrees));
-    let (walked, speed) = (WALKED.pack(it.gait.walked), SPEED.pack(it.gait.speed));
+    let walked = WALKED.pack(it.gait.walked);
+    let speed = SPEED.pack(it.gait.speed);
     let [lean, aim, fallen] = [it.lean, it.aim_alpha, it.fallen].map(|share| SHARE.pack(share));
     // The dead must never round to the living.
     let fallen = fallen.max((it.fallen > 0.0).into());
@@ -116,7 +118,8 @@ fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
     let health = it.health.map_or(0, |health| health.ceil() as i32 + 1);
     let items = [it.held, it.attachments.sight, it.attachments.bayonet];
     let [held, sight, bayonet] = items.map(|guid| pack_item(guid, content));
-    let (eye, team) = (HEIGHT.pack(it.eye_height), it.team.map_or(0, |team| team as i32 + 1));
+    let eye = HEIGHT.pack(it.eye_height);
+    let team = it.team.map_or(0, |team| team as i32 + 1);
     [
         x,
         z,
@@ -229,8 +232,10 @@ fn unpack_actor(words: &Words) -> Option<Actor> {
     if let ActorKind::Zombie { ticks_down, .. } = &mut actor.kind {
         *ticks_down = (state & 2).unsigned_abs();
     }
-    (actor.tilt, actor.tilt_speed) = (radians.unpack(tilt), radians.unpack(tilt_speed));
-    (actor.is_roused, actor.swing) = (state & 1 != 0, SWING.unpack(state >> 3));
+    actor.tilt = radians.unpack(tilt);
+    actor.tilt_speed = radians.unpack(tilt_speed);
+    actor.is_roused = state & 1 != 0;
+    actor.swing = SWING.unpack(state >> 3);
     actor.gait.speed = f32::from(state & 4 != 0);
     Some(actor)
 }

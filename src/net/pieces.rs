@@ -42,8 +42,8 @@ impl Batch {
     pub fn add(&mut self, id: PieceId, piece: Option<&Piece>, content: &Content) {
         let entry = piece.and_then(
             |&Piece { kind, site: Site { base, spot, turn }, health, owner, is_open, .. }| {
-                let (base, owner) =
-                    (place_of(&mut self.bases, base), place_of(&mut self.owners, owner));
+                let base = place_of(&mut self.bases, base);
+                let owner = place_of(&mut self.owners, owner);
                 Some(Entry {
                     kind: content.item_number(kind)?,
                     base,

@@ -35,7 +35,8 @@ impl Shot {
     }
 
     pub fn hit(&self, from: Vec3) -> Option<Hit> {
-        let ((struck, normal), point) = (self.impact?, self.end());
+        let (struck, normal) = self.impact?;
+        let point = self.end();
         let axis = |power: u32| {
             f32::from(normal / NORMAL_STEPS.pow(power) % NORMAL_STEPS) - f32::from(NORMAL_STEPS / 2)
         };

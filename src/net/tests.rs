@@ -16,7 +16,8 @@ fn commands(sequence: u32) -> ToServer {
 fn a_spoiled_link_delays_and_loses_what_it_is_told_to_and_never_what_is_sure() {
     let (mut client, mut server) =
         loopback(Conditions { latency_ms: 200.0, jitter_ms: 20.0, loss: 0.2 });
-    let (mut delays, mut sure) = (Vec::new(), Vec::new());
+    let mut delays = Vec::new();
+    let mut sure = Vec::new();
     for tick in 0..2200 {
         client.tick();
         if tick < 2000 {
@@ -67,7 +68,8 @@ fn an_address_is_read_however_it_is_written() {
 
 #[test]
 fn a_figure_crosses_the_wire_to_within_its_grain() {
-    let (bench, tag) = (Bench::empty().holding("carbine", Some("red_dot")), Tag(3));
+    let bench = Bench::empty().holding("carbine", Some("red_dot"));
+    let tag = Tag(3);
     let exact = Figure {
         position: Vec3::new(-431.5, 12.25, 0.125),
         team: Some(Team::Blue),
@@ -89,7 +91,8 @@ fn a_figure_crosses_the_wire_to_within_its_grain() {
 
 fn own() -> Own {
     let Bench { rules, pawn, .. } = Bench::empty();
-    let (permissions, time) = (Default::default(), crate::base::TimeOfDay::NOON);
+    let permissions = Default::default();
+    let time = crate::base::TimeOfDay::NOON;
     Own {
         rules,
         permissions,
@@ -106,7 +109,8 @@ fn own() -> Own {
 
 #[test]
 fn whatever_is_lost_and_however_little_room_there_is_a_client_ends_up_with_the_truth() {
-    let (content, own) = (Content::shared(), own());
+    let content = Content::shared();
+    let own = own();
     // For each snapshot: which player changes and to where, or leaves; the room; whether it is lost; whether its receipt is.
     let steps = prop::collection::vec(
         (0..6u16, prop::option::weighted(0.8, -50..50i8), 0..400usize, any::<[bool; 2]>()),

@@ -18,7 +18,8 @@ pub fn pack(it: &Vehicle) -> [i32; 19] {
     let [power, fuel] = [it.power, it.fuel].map(|it| SHARE.pack(it));
     // Only a wreck may round to one.
     let health = SHARE.pack(it.health).max((!it.is_a_wreck()).into());
-    let (steering, kind) = (DEGREES.pack(it.steering), it.kind.0.into());
+    let steering = DEGREES.pack(it.steering);
+    let kind = it.kind.0.into();
     [
         x,
         y,

@@ -84,7 +84,8 @@ impl Spans {
     }
 
     pub fn time<T>(&mut self, span: Span, work: impl FnOnce() -> T) -> T {
-        let (started, outcome) = (Instant::now(), work());
+        let started = Instant::now();
+        let outcome = work();
         self.add(span, milliseconds(started.elapsed()));
         outcome
     }

@@ -59,7 +59,8 @@ impl Display for Run {
         row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
         self.passes.iter().try_for_each(|pass| {
             let size = format!("{}x{}", pass.size[0], pass.size[1]);
-            let (draws, triangles) = (pass.draws.to_string(), pass.triangles.to_string());
+            let draws = pass.draws.to_string();
+            let triangles = pass.triangles.to_string();
             writeln!(out)?;
             row(
                 out,

@@ -87,7 +87,9 @@ fn try_in_turn<C, T>(
         tracing::debug!("trying {label}");
         match start(candidate) {
             Ok(started) => {
-                failures.iter().for_each(|failure| tracing::warn!("{failure}"));
+                for failure in failures.iter() {
+                    tracing::warn!("{failure}");
+                }
                 return Ok(started);
             }
             Err(error) => failures.push(format!("cannot draw with {label}: {error:#}")),

@@ -98,7 +98,8 @@ impl Batches {
         self.first = self.draws.len();
         let first_sprite = self.sprites.len() as u32;
         self.sprites.extend(sprites.iter().map(SpriteInstance::new));
-        let (clear, sprites) = (solid.end..self.first, first_sprite..self.sprites.len() as u32);
+        let clear = solid.end..self.first;
+        let sprites = first_sprite..self.sprites.len() as u32;
         DrawList { solid, clear, sprites }
     }
 

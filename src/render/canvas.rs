@@ -63,7 +63,8 @@ impl Canvas {
 
     /// What was last drawn.
     pub fn read(&self, renderer: &Renderer) -> Result<RgbImage> {
-        let (gpu, [width, height]) = (&renderer.gpu, self.size());
+        let gpu = &renderer.gpu;
+        let [width, height] = self.size();
         let stride = (width * BYTES_A_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("canvas readback"),

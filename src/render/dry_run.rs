@@ -29,7 +29,9 @@ impl DryRun {
     /// For the last plan. Returns the number of instances.
     pub fn cull(&mut self, frame: &Frame, is_software: bool) -> usize {
         self.planner.walk.effort = Effort::for_adapter(is_software);
-        self.plan.iter().for_each(|plan| self.planner.prepare(plan, frame));
+        for plan in self.plan.iter() {
+            self.planner.prepare(plan, frame);
+        }
         self.planner.batches.instances.len()
     }
 }

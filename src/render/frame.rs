@@ -58,17 +58,20 @@ impl Frame {
             list.reserve(room);
         }
         let Viewmodel { parts, sprites, .. } = &mut self.viewmodel;
-        [&mut self.bodies, &mut self.casters, parts]
-            .into_iter()
-            .for_each(|it| empty(it, USUAL_PARTS));
-        [&mut self.sprites, sprites].into_iter().for_each(|it| empty(it, USUAL_SPRITES));
+        for it in [&mut self.bodies, &mut self.casters, parts] {
+            empty(it, USUAL_PARTS);
+        }
+        for it in [&mut self.sprites, sprites] {
+            empty(it, USUAL_SPRITES);
+        }
         empty(&mut self.lights, USUAL_PARTS);
         self.fixtures.clear();
     }
 
     /// Night vision would turn a count of overdraw into a picture of one.
     pub fn count_overdraw(&mut self) {
-        (self.counts_overdraw, self.hallucination) = (true, None);
+        self.counts_overdraw = true;
+        self.hallucination = None;
         self.view.intensifier = None;
         if let Some(Scope { drawing: ScopeDrawing::Dual(lens), .. }) = &mut self.scope {
             lens.intensifier = None;

@@ -40,7 +40,8 @@ impl Gpu {
         }))?;
 
         let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(format!("{error}")))));
         device.set_device_lost_callback(move |_, why| {
             drop(on_loss.set(format!("the device was lost: {why}")))

@@ -125,8 +125,8 @@ impl InterfacePainter {
             let Primitive::Mesh(mesh) = &clipped.primitive else { continue };
             let [corner, end] = [clipped.clip_rect.min, clipped.clip_rect.max]
                 .map(|point| pixels(point).round().clamp(Vec2::ZERO, screen).as_uvec2());
-            let (first_vertex, first_index) =
-                (self.vertices.len() as u32, self.indices.len() as u32);
+            let first_vertex = self.vertices.len() as u32;
+            let first_index = self.indices.len() as u32;
             self.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
             self.vertices.extend(mesh.vertices.iter().map(|vertex| InterfaceVertex {
                 position: (pixels(vertex.pos) / screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0),

@@ -54,7 +54,8 @@ impl Lights {
     /// The masks of the columns from the left, and of the rows from the top.
     pub fn bands(&self, view: &View, aspect: f32) -> [[u32; BANDS]; 2] {
         [(Vec3::X, aspect), (Vec3::NEG_Y, 1.0)].map(|(axis, stretch)| {
-            let (across, ahead) = (view.rotation * axis, view.rotation * Vec3::NEG_Z);
+            let across = view.rotation * axis;
+            let ahead = view.rotation * Vec3::NEG_Z;
             // The normal of the plane through the eye and one edge of a band, toward later bands.
             let edge = |index: usize| {
                 let tangent =
@@ -63,7 +64,8 @@ impl Lights {
                 across * normal.x + ahead * normal.y
             };
             std::array::from_fn(|band| {
-                let (start, end) = (edge(band), edge(band + 1));
+                let start = edge(band);
+                let end = edge(band + 1);
                 self.mask(|light| {
                     let offset = light.position - view.position;
                     start.dot(offset) > -light.range && end.dot(offset) < light.range
@@ -106,7 +108,8 @@ mod tests {
     #[test]
     fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
         let lights = chosen((-60..60).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0)));
-        let (first, last) = (lights.0[0], lights.0[MOST_LIGHTS - 1]);
+        let first = lights.0[0];
+        let last = lights.0[MOST_LIGHTS - 1];
         assert_eq!(
             (lights.0.len(), first.position.z, last.position.z),
             (MOST_LIGHTS, -5.0, -315.0)

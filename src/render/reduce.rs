@@ -56,7 +56,8 @@ pub fn reductions(source: &Geometry) -> Vec<Reduction> {
     let surfaces = welded.surfaces(&indices);
     let options =
         SimplifyOptions::ErrorAbsolute | SimplifyOptions::LockBorder | SimplifyOptions::Prune;
-    let (mut all, mut error) = (Vec::new(), 0.0);
+    let mut all = Vec::new();
+    let mut error = 0.0;
     for share in ERRORS {
         let mut added = 0.0;
         let simpler = meshopt::simplify(
@@ -72,7 +73,8 @@ pub fn reductions(source: &Geometry) -> Vec<Reduction> {
         let is_kept =
             |(left, whole): (f32, &f32)| left >= (whole * LEAST_SURFACE).min(whole - speck);
         if is_fewer && welded.surfaces(&simpler).into_iter().zip(&surfaces).all(is_kept) {
-            (indices, error) = (simpler, error + added);
+            indices = simpler;
+            error += added;
             all.push(Reduction { error, geometry: welded.geometry(&indices) });
         }
     }
@@ -86,7 +88,8 @@ impl<'a> Welded<'a> {
             Self { source, places: vec![], wedges: vec![], stuff_at: vec![], stuffs: vec![] };
         let mut known = HashMap::new();
         let mut place_of = |(index, vertex): (u32, &Vertex)| {
-            let (place, stuff) = (vertex.place_and_sway().xyz(), welded.stuff(vertex));
+            let place = vertex.place_and_sway().xyz();
+            let stuff = welded.stuff(vertex);
             let uv =
                 source.texture_places.get(index as usize).map(|it| it.to_array().map(f32::to_bits));
             let found = *known
@@ -129,7 +132,8 @@ impl<'a> Welded<'a> {
     /// A corner on a smooth surface keeps its vertex. One on an edge takes the normal and the colour
     /// of whichever of the source's faces at the triangle's corners is most like the triangle.
     fn geometry(&self, indices: &[u32]) -> Geometry {
-        let (mut geometry, mut made) = (Geometry::default(), HashMap::new());
+        let mut geometry = Geometry::default();
+        let mut made = HashMap::new();
         let vertices = &self.source.vertices;
         for triangle in indices.chunks(3) {
             let normal = self.normal(triangle);
@@ -167,7 +171,8 @@ mod tests {
             center + Vec3::new(angle.cos(), 0.0, -angle.sin()) * radius
         };
         for (side, up) in (0..64).flat_map(|side| [(side, 1.0), (side, -1.0)]) {
-            let (tip, [a, b]) = (center + Vec3::Y * up * radius, [rim(side), rim(side + 1)]);
+            let tip = center + Vec3::Y * up * radius;
+            let [a, b] = [rim(side), rim(side + 1)];
             let corners = if up > 0.0 { [a, b, tip] } else { [b, a, tip] };
             let normal = (corners[1] - corners[0]).cross(tip - corners[0]).normalize();
             let look = Vertex::painted(normal, Srgb([color; 3]), Material::Matte, 0.0);
@@ -179,7 +184,8 @@ mod tests {
     fn each_copy_has_fewer_triangles_and_strays_no_more_than_a_few_times_what_it_says() {
         let mut spindle = Geometry::default();
         add_spindle(&mut spindle, Vec3::ZERO, 1.0, 200);
-        let (all, mut triangles) = (reductions(&spindle), 128);
+        let all = reductions(&spindle);
+        let mut triangles = 128;
         assert!(all.len() >= 3);
         for Reduction { error, geometry } in all {
             assert!(geometry.indices.len() / 3 < triangles);
@@ -193,7 +199,9 @@ mod tests {
     #[test]
     fn a_wall_of_small_stones_keeps_them_though_each_is_smaller_than_the_error() {
         let mut wall = Geometry::default();
-        (0..100).for_each(|index| add_spindle(&mut wall, Vec3::X * index as f32 * 0.2, 0.1, 200));
+        for index in 0..100 {
+            add_spindle(&mut wall, Vec3::X * index as f32 * 0.2, 0.1, 200);
+        }
         let whole = Welded::of(&wall).0.surfaces(&Welded::of(&wall).1)[0];
         for Reduction { error, geometry } in reductions(&wall) {
             let (welded, indices) = Welded::of(&geometry);

@@ -56,7 +56,8 @@ pub fn drawing(mode: ScopeMode, view: View) -> ScopeDrawing {
 /// `aim` comes with how far the scope is up.
 fn frame(real: &Frame, aim: Option<(ScopeMode, f32)>, intensifier: Option<Intensifier>) -> Frame {
     let mut view = View { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
-    (view.lighting.night, view.lighting.shows_heat) = (f32::from(intensifier.is_some()), false);
+    view.lighting.night = f32::from(intensifier.is_some());
+    view.lighting.shows_heat = false;
     let scope = aim.map(|(mode, strength)| {
         let drawing = drawing(mode, view);
         // Large enough that a lens's middle takes its own pipeline.
@@ -71,7 +72,9 @@ fn frame(real: &Frame, aim: Option<(ScopeMode, f32)>, intensifier: Option<Intens
         sprites: vec![SPRITE],
         ..Frame::default()
     };
-    (frame.viewmodel.half_tangent, frame.viewmodel.lens) = (1.0, Some(Lens::default()));
-    (frame.viewmodel.sprites, frame.overlay.pixels_per_point) = (vec![SPRITE], 1.0);
+    frame.viewmodel.half_tangent = 1.0;
+    frame.viewmodel.lens = Some(Lens::default());
+    frame.viewmodel.sprites = vec![SPRITE];
+    frame.overlay.pixels_per_point = 1.0;
     frame
 }

@@ -55,7 +55,8 @@ impl Renderer {
         graphics: Graphics,
         shaders: Folder,
     ) -> Result<Self> {
-        let (device, can_multisample) = (&gpu.device, gpu.can_multisample());
+        let device = &gpu.device;
+        let can_multisample = gpu.can_multisample();
         let graphics = graphics.within(can_multisample);
         let screen = surface.map_or(TextureFormat::Rgba8Unorm, Surface::format);
         let bindings = Bindings::new(device);
@@ -133,7 +134,8 @@ impl Renderer {
         let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
         self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
         self.pipelines_made += workshop.made.len() as u32;
-        (self.shaders, self.panes[0].planner.diagnosis) = (shaders, variant.diagnosis);
+        self.shaders = shaders;
+        self.panes[0].planner.diagnosis = variant.diagnosis;
         self.outdate();
         Ok(())
     }
@@ -188,9 +190,11 @@ impl Renderer {
             return;
         }
         self.panes.truncate(1);
-        (self.sheets, self.is_rehearsed) = (Vec::new(), false);
+        self.sheets = Vec::new();
+        self.is_rehearsed = false;
         for size in frame.panes.iter().map(|pane| pane.size) {
-            let (device, stock) = (&self.gpu.device, self.panes[0].planner.stock.clone());
+            let device = &self.gpu.device;
+            let stock = self.panes[0].planner.stock.clone();
             let pane = Pane::new(device, &self.bindings, self.planner_of(stock));
             self.panes.push(Pane { sized: Some(size), ..pane });
             self.sheets.push(Sheet::new(device, &self.bindings, size, self.screen_format));
@@ -237,12 +241,14 @@ impl Renderer {
         stamps: Option<&Stamps>,
     ) -> (FrameSample, wgpu::CommandBuffer) {
         let Self { gpu, pipelines, store, overlay, bindings, sheets, .. } = self;
-        let (device, mut sample) = (&gpu.device, FrameSample::default());
+        let device = &gpu.device;
+        let mut sample = FrameSample::default();
         let mut encoder =
             device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         stamps.inspect(|stamps| stamps.begin_frame(&mut encoder));
         for &(number, ref plan, frame) in plans {
-            let (pane, first) = (&mut self.panes[number], sample.passes.len());
+            let pane = &mut self.panes[number];
+            let first = sample.passes.len();
             pane.upload(gpu);
             overlay.upload(gpu, frame);
             let Pane { planner, executor, views, instances, sprites, .. } = pane;
@@ -258,7 +264,8 @@ impl Renderer {
                 sheets,
             };
             let screen = number.checked_sub(1).map_or(screen, |player| &sheets[player].view);
-            let (encoder, clears_are_free) = (&mut encoder, !self.is_software);
+            let encoder = &mut encoder;
+            let clears_are_free = !self.is_software;
             executor.run(
                 plan,
                 Recording { device, encoder, screen, stamps, sample: &mut sample, clears_are_free },
@@ -299,8 +306,8 @@ impl Renderer {
     pub fn count_models(&self, tally: &mut ModelTally) {
         let planner = &self.panes[0].planner;
         for draw in &planner.batches.draws {
-            let (cluster, instances) =
-                (&planner.stock.clusters[draw.cluster.0], draw.instances.len());
+            let cluster = &planner.stock.clusters[draw.cluster.0];
+            let instances = draw.instances.len();
             tally.add(
                 &cluster.name,
                 cluster.coarseness,

@@ -32,7 +32,8 @@ impl Composed {
         if self.files.contains(&path) {
             return Ok(());
         }
-        let (source, file) = (folder.read(&path)?, self.files.len());
+        let source = folder.read(&path)?;
+        let file = self.files.len();
         self.files.push(path.clone());
         for (number, line) in (1..).zip(source.lines()) {
             if let Some(name) = line.strip_prefix("#import ") {

@@ -89,8 +89,8 @@ impl<'a> Shader<'a> {
 
     /// `depth` is its least, and `lights` are those that reach it.
     pub fn choose(&self, cluster: &Cluster, bounds: Bounds, depth: f32, lights: u32) -> Shading {
-        let (has, shows_heat) =
-            (|it: Material| cluster.materials.has(it), self.view.lighting.shows_heat);
+        let has = |it: Material| cluster.materials.has(it);
+        let shows_heat = self.view.lighting.shows_heat;
         let is_special = shows_heat || has(Material::Cloud) || has(Material::Unlit);
         let is_patched = has(Material::Ground) && depth < self.patch_depth;
         let is_focused = self.has_focus && self.cascades.focus_holds(bounds);

@@ -88,8 +88,11 @@ pub struct Stock {
 impl Stock {
     /// Also returns every mesh's geometry in one, which the clusters' indices refer to.
     pub fn new(scenery: &Scenery) -> (Self, Geometry) {
-        let (mut stock, mut all) = (Self::default(), Geometry::default());
-        scenery.meshes.iter().for_each(|mesh| stock.add(mesh, &mut all));
+        let mut stock = Self::default();
+        let mut all = Geometry::default();
+        for mesh in scenery.meshes.iter() {
+            stock.add(mesh, &mut all);
+        }
         stock.sways = all.vertices.iter().any(|vertex| vertex.place_and_sway().w != 0.0);
         let props = scenery.props.iter().map(|it| (stock.prop(it), stock.mesh(it.mesh).reach()));
         stock.grid = Grid::new(props);
@@ -134,13 +137,14 @@ impl Stock {
         // What little there is to see of a person matters.
         let may_reduce = mesh.style.is_solid() && mesh.kind != Kind::People;
         for Level { reach, geometry } in &mesh.levels {
-            let (start, reductions) =
-                (levels.len(), if may_reduce { reductions(geometry) } else { Vec::new() });
+            let start = levels.len();
+            let reductions = if may_reduce { reductions(geometry) } else { Vec::new() };
             for (error, geometry) in [(0.0, geometry)]
                 .into_iter()
                 .chain(reductions.iter().map(|it| (it.error, &it.geometry)))
             {
-                let (first, first_index) = (self.clusters.len(), all.indices.len());
+                let first = self.clusters.len();
+                let first_index = all.indices.len();
                 all.append(geometry);
                 let (triangles, _) = all.indices[first_index..].as_chunks_mut();
                 self.add_clusters(
@@ -187,7 +191,8 @@ impl Stock {
             && size.max_element() > CLUSTER_LENGTH
             && triangles.len() > CLUSTER_TRIANGLES
         {
-            let (axis, half) = (size.max_position(), triangles.len() / 2);
+            let axis = size.max_position();
+            let half = triangles.len() / 2;
             triangles
                 .select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
             let (low, high) = triangles.split_at_mut(half);

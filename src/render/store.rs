@@ -30,8 +30,8 @@ impl Store {
                 wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
             Ok(gpu.device.create_buffer_init(&descriptor))
         };
-        let (vertices, places) =
-            (bytemuck::cast_slice(&all.vertices), bytemuck::cast_slice(&all.texture_places));
+        let vertices = bytemuck::cast_slice(&all.vertices);
+        let places = bytemuck::cast_slice(&all.texture_places);
         Ok(Self {
             vertices: buffer("vertices", vertices, BufferUsages::VERTEX)?,
             texture_places: buffer("texture coordinates", places, BufferUsages::VERTEX)?,

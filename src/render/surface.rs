@@ -55,7 +55,8 @@ impl Surface {
         let config = &mut self.config;
         self.is_stale |=
             (config.present_mode, config.desired_maximum_frame_latency) != (mode, frames_in_flight);
-        (config.present_mode, config.desired_maximum_frame_latency) = (mode, frames_in_flight);
+        config.present_mode = mode;
+        config.desired_maximum_frame_latency = frames_in_flight;
     }
 
     /// Draws and shows `frame`, unless the window has nowhere to put it just now.

@@ -132,8 +132,8 @@ impl Stamps {
             let words: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
             let (stamps, counts) = words.split_at(COUNTS_OFFSET as usize / size_of::<u64>());
             let passes = MOST_PASSES.min(sample.passes.len() as u32);
-            let (first, stamps) =
-                (self.written(passes).start, &stamps[..self.written(passes).len()]);
+            let first = self.written(passes).start;
+            let stamps = &stamps[..self.written(passes).len()];
             for ((pass, index), counts) in
                 sample.passes.iter_mut().zip(0..passes).zip(counts.chunks(2))
             {
@@ -154,7 +154,8 @@ impl Stamps {
 /// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all,
 /// and Metal gives `u64::MAX` for one that it could not take.
 fn span(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
-    let (&start, &end) = (stamps.first()?, stamps.last()?);
+    let &start = stamps.first()?;
+    let &end = stamps.last()?;
     (start != 0 && end > start && end != u64::MAX).then(|| {
         ((end - start) as f64 * f64::from(nanoseconds_a_tick) / NANOSECONDS_A_MILLISECOND) as f32
     })

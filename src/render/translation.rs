@@ -57,7 +57,8 @@ fn translate(
 #[cfg_attr(not(target_os = "linux"), ignore = "needs a graphics adapter")]
 fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
     let gpu = first_working(None, Ok).unwrap();
-    let (bindings, folder) = (Bindings::new(&gpu.device), Folder::built_in_shaders());
+    let bindings = Bindings::new(&gpu.device);
+    let folder = Folder::built_in_shaders();
     // Only the debug view changes which pipelines there are.
     let recipes = |diagnosis: Diagnosis| {
         let variant = Variant::of(&Tier::Low.graphics(), diagnosis);
@@ -65,8 +66,10 @@ fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
         Pipelines::build(&mut workshop, wgpu::TextureFormat::Rgba8Unorm).unwrap();
         workshop.made
     };
-    let (usual, counting) = (recipes(Diagnosis::Normal), recipes(Diagnosis::Overdraw));
-    let (mut modules, mut done) = (BTreeMap::new(), BTreeSet::new());
+    let usual = recipes(Diagnosis::Normal);
+    let counting = recipes(Diagnosis::Overdraw);
+    let mut modules = BTreeMap::new();
+    let mut done = BTreeSet::new();
     for variant in variants() {
         for recipe in if variant.diagnosis == Diagnosis::Overdraw { &counting } else { &usual } {
             let (source, module) = modules.entry(recipe.shader).or_insert_with(|| {

@@ -52,7 +52,8 @@ pub struct ViewUniform {
 
 /// From the eye to clip space.
 pub fn projection(view: &View, [width, height]: Size) -> Mat4 {
-    let (aspect, fov) = (width as f32 / height as f32, 2.0 * view.half_tangent.atan());
+    let aspect = width as f32 / height as f32;
+    let fov = 2.0 * view.half_tangent.atan();
     let corner = Vec3::new(view.half_tangent * aspect, view.half_tangent, 1.0);
     let near = NEAR_PLANE.min(CLEARANCE / corner.length());
     glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, near)
@@ -63,7 +64,8 @@ impl ViewUniform {
     /// `view`, drawn into a target of `size`.
     pub fn new(frame: &Frame, view: &View, size: Size, cascades: &Cascades) -> Self {
         let [width, height] = size.map(|side| side as f32);
-        let (depth, texel) = (cascades.depth_of(view.position), 1.0 / cascades.pixels as f32);
+        let depth = cascades.depth_of(view.position);
+        let texel = 1.0 / cascades.pixels as f32;
         let mut uniform = Self {
             light_from_eye: Mat4::from_mat3(cascades.light_from_world),
             eye_and_seconds: view.position.extend(frame.seconds),
@@ -154,7 +156,8 @@ impl ViewUniform {
     /// `scale` is the target's pixels for each of the screen's.
     fn set_optics(&mut self, frame: &Frame, view: &View, scale: f32) {
         let Hallucination { color, warp } = frame.hallucination.unwrap_or_default();
-        (self.horizon_and_false_color.w, self.sun_glow_and_warp.w) = (color, warp);
+        self.horizon_and_false_color.w = color;
+        self.sun_glow_and_warp.w = warp;
         if let Some(tube) = view.intensifier {
             self.tint_and_gain = tube.tint.extend(tube.gain);
             self.tube = Vec4::new(tube.grain, tube.grain_size, tube.glow, f32::from(tube.has_rim));

@@ -128,7 +128,8 @@ impl Vertex {
 
     /// Points round which the wind moves it, whichever way its mesh is turned.
     pub(super) fn sweep(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
-        let (place, sway) = (Vec3::from(self.position), self.place_and_sway().w);
+        let place = Vec3::from(self.position);
+        let sway = self.place_and_sway().w;
         let corners = if sway == 0.0 { 1 } else { 4 };
         [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
             .into_iter()

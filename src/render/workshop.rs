@@ -66,7 +66,8 @@ pub enum Depth {
 
 impl Recipe {
     pub fn new(shader: &'static str, color: TextureFormat) -> Self {
-        let (fragment, color) = (Some("fragment"), Some(color));
+        let fragment = Some("fragment");
+        let color = Some(color);
         Self {
             shader,
             vertex: "vertex",

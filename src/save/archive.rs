@@ -69,7 +69,8 @@ impl Archive {
         &self,
         job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
     ) -> Receipt<T> {
-        let ((reply, receipt), notices) = (channel(), self.notices.0.clone());
+        let (reply, receipt) = channel();
+        let notices = self.notices.0.clone();
         let job = Box::new(move |file: &mut WorldFile| {
             let outcome = job(file);
             for notice in file.notices.drain(..) {

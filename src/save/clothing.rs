@@ -145,9 +145,9 @@ impl Clothing {
     /// With the GUID of each item that declares a legacy id.
     #[must_use]
     pub fn resolved(mut self, content: &Content) -> Self {
-        self.slots
-            .iter_mut()
-            .for_each(|it| it.key = it.key.resolve(content).map_or(it.key, Key::Guid));
+        for slot in self.slots.iter_mut() {
+            slot.key = slot.key.resolve(content).map_or(slot.key, Key::Guid);
+        }
         self
     }
 

@@ -96,7 +96,8 @@ fn format_of(database: &Connection) -> Result<u32> {
 fn verified(row: &Row) -> Result<(RowId, String, u32)> {
     let kind = row.get::<_, String>(0)?.parse().context("a row is of no known kind")?;
     let id = RowId { kind, scope: row.get(1)?, key: row.get(2)? };
-    let (value, checksum): (String, u32) = (row.get(3)?, row.get(4)?);
+    let value: String = row.get(3)?;
+    let checksum: u32 = row.get(4)?;
     ensure!(id.checksum(&value) == checksum, "a `{}` row fails its checksum", <&str>::from(kind));
     Ok((id, value, checksum))
 }
@@ -146,7 +147,8 @@ pub fn read(
     let mut query = database.prepare(&format!("{SELECT} WHERE kind = ?"))?;
     let is_wanted = |it: &&Kind| **it != Kind::Header && (depth == Depth::Whole || !it.is_lazy());
     for &kind in Kind::VARIANTS.iter().filter(is_wanted) {
-        let (mut rows, mut tally) = (query.query([<&str>::from(kind)])?, Tally::default());
+        let mut rows = query.query([<&str>::from(kind)])?;
+        let mut tally = Tally::default();
         while let Some(row) = rows.next()? {
             let (id, value, checksum) = verified(row)?;
             tally.add(checksum);
@@ -275,7 +277,8 @@ pub struct Summary {
 }
 
 pub(super) fn verify(path: &Path) -> Result<Summary> {
-    let (mut pieces, mut players) = (0, BTreeSet::new());
+    let mut pieces = 0;
+    let mut players = BTreeSet::new();
     let (format, header) = read(path, Depth::Whole, |id, _| match id.kind {
         Kind::Piece => pieces += 1,
         Kind::Player => drop(players.insert(id.key)),

@@ -68,7 +68,8 @@ impl WorldFile {
     }
 
     fn load(&mut self) -> Result<()> {
-        let (mut rows, mut lazy) = (Rows::new(), Edits::new());
+        let mut rows = Rows::new();
+        let mut lazy = Edits::new();
         let (format, header) = database::read(self.path(), Depth::Eager, |id, value| {
             if id.kind.is_lazy() {
                 lazy.insert(id, Some(value));
@@ -80,7 +81,9 @@ impl WorldFile {
             FORMAT => Condition::Current { header: header.clone(), is_verified: false },
             _ => Condition::Outdated { format },
         };
-        (self.header, self.rows, self.unwritten) = (header, rows, lazy);
+        self.header = header;
+        self.rows = rows;
+        self.unwritten = lazy;
         Ok(())
     }
 

@@ -85,7 +85,8 @@ impl<'a> Costume<'a> {
     }
 
     pub fn layers(&self) -> SmallVec<[Layer<'a>; 12]> {
-        let (looks, attire) = (&self.content.looks, Slot::all().map(|slot| self.attire(slot)));
+        let looks = &self.content.looks;
+        let attire = Slot::all().map(|slot| self.attire(slot));
         let style = |all: &'a [Style], feature: Feature, tint: Vec3| {
             Some(Layer { model: self.chosen(all, feature)?.model.as_deref()?, tint })
         };
@@ -123,8 +124,8 @@ impl<'a> Costume<'a> {
     /// What `figure` holds, and where. A gun points along their aim, and anything else follows the forearm.
     pub fn in_hand(&self, figure: &Figure, skeleton: &Skeleton) -> Option<(&'a ItemDef, Affine3A)> {
         let item = self.content.item(figure.held.filter(|_| figure.seat.is_none())?)?;
-        let (model, hand) =
-            (self.content.models.get(&item.model)?, figure.place() * skeleton.right_hand());
+        let model = self.content.models.get(&item.model)?;
+        let hand = figure.place() * skeleton.right_hand();
         let side = Vec3::ONE.with_x(figure.handedness());
         let aimed = Affine3A::from_scale_rotation_translation(
             side,
@@ -141,8 +142,8 @@ impl<'a> Costume<'a> {
             .character
             .extra(Feature::Mythic(bearer))
             .filter(|_| self.shows(Toggle::Mythic));
-        let (mythic, bounds) =
-            (self.content.looks.mythics.get(mythic?)?, self.content.models.get(model)?.bounds);
+        let mythic = self.content.looks.mythics.get(mythic?)?;
+        let bounds = self.content.models.get(model)?.bounds;
         Some(Aura {
             mythic,
             place: place * Affine3A::from_translation(bounds.center()),
@@ -191,7 +192,8 @@ mod tests {
 
     #[test]
     fn a_cars_seat_hides_a_backpack_and_a_turrets_does_not() {
-        let (content, mut appearance) = (&*Content::shared(), Appearance::default());
+        let content = &*Content::shared();
+        let mut appearance = Appearance::default();
         appearance.wardrobe.replace(Slot::Backpack, Some(Item::plain(content.guid("daypack"))));
         let truck = content.vehicle(content.vehicle_named("truck").unwrap()).unwrap();
         let shown = [0, 2].map(|place| {
@@ -204,9 +206,10 @@ mod tests {
 
     #[test]
     fn each_toggle_acts_alone_and_a_cosmetic_takes_the_place_of_what_is_worn() {
-        let (bench, mut appearance) =
-            (Bench::empty().holding("carbine", None), Appearance::default());
-        let (content, figure) = (&*bench.content, Figure::of(&bench.pawn));
+        let bench = Bench::empty().holding("carbine", None);
+        let mut appearance = Appearance::default();
+        let content = &*bench.content;
+        let figure = Figure::of(&bench.pawn);
         appearance.wardrobe.replace(Slot::Hat, Some(Item::plain(content.guid("helmet"))));
         for (key, id) in [
             ("cosmetic.hat", "crown"),
@@ -218,10 +221,9 @@ mod tests {
         }
         for bits in 0..8 {
             let [cosmetic, skin, mythic] = [1, 2, 4].map(|bit| bits & bit != 0);
-            Toggle::ALL
-                .into_iter()
-                .zip([cosmetic, skin, mythic])
-                .for_each(|(it, on)| appearance.wardrobe.toggles.set(it, on));
+            for (it, on) in Toggle::ALL.into_iter().zip([cosmetic, skin, mythic]) {
+                appearance.wardrobe.toggles.set(it, on);
+            }
             let costume =
                 Costume { hides_backpack: false, content, appearance: &appearance, team: None };
             let has = |model: &str| costume.layers().iter().any(|it| it.model == model);

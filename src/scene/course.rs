@@ -17,8 +17,8 @@ const GRIT: u64 = 60;
 const BEACONS: [Vec4; 2] = [Vec4::new(2.4, 0.9, 0.15, 0.0), Vec4::new(0.4, 2.2, 0.4, 0.0)];
 
 pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) -> Option<()> {
-    let (course, run) =
-        (moment.client.space.layout.map.course.as_ref()?, moment.client.pawn().run?);
+    let course = moment.client.space.layout.map.course.as_ref()?;
+    let run = moment.client.pawn().run?;
     for (index, at) in course.checkpoints.0.iter().enumerate() {
         let foot = at.extend(-2.0);
         frame.bodies.extend(catalog.place("checkpoint", Affine3A::from_translation(foot)));
@@ -34,7 +34,8 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) -> Option<()> 
     let shot = moment.perspective.side;
     frame.sprites.extend((0..(GRIT as f32 * shot.quake) as u64).map(|index| {
         let lives = moment.seconds * 1.3 + index as f64 / GRIT as f64;
-        let (mut rng, age) = (Rng::keyed(&[index, lives as u64]), lives.fract() as f32);
+        let mut rng = Rng::keyed(&[index, lives as u64]);
+        let age = lives.fract() as f32;
         // It wraps round the camera, so that it falls straight while the view goes by.
         let x = (rng.unit() * 40.0 - shot.position.x).rem_euclid(40.0) - 20.0;
         let position = Vec3::new(
@@ -75,8 +76,8 @@ fn boss(
         walked: x / BOSS_SCALE * 1.4,
         ..Gait::default()
     };
-    let (swing, fallen) =
-        ((moment.seconds / SWING_SECONDS).fract() as f32, f32::from(scroll.is_none()));
+    let swing = (moment.seconds / SWING_SECONDS).fract() as f32;
+    let fallen = f32::from(scroll.is_none());
     let turn = heading(105.0) * Quat::from_rotation_x(1.5 * fallen);
     let place = Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), turn, feet);
     let skeleton = Pose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();

@@ -95,7 +95,8 @@ pub fn at(time: TimeOfDay) -> Lighting {
     let key = if sun.y > HANDOVER { sun } else { moon };
 
     let later = HOURS.partition_point(|hour| hour.sun < sun.y).clamp(1, HOURS.len() - 1);
-    let (from, to) = (&HOURS[later - 1], &HOURS[later]);
+    let from = &HOURS[later - 1];
+    let to = &HOURS[later];
     let blend = f32::inverse_lerp(from.sun, to.sun, sun.y).clamp(0.0, 1.0);
     let mix = |part: fn(&Hour) -> Vec3| part(from).lerp(part(to), blend);
     Lighting {

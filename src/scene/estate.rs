@@ -58,7 +58,8 @@ fn placed<'a>(
     moment: &Moment<'a>,
     catalog: &'a Catalog,
 ) -> impl Iterator<Item = Placed> + use<'a> {
-    let (content, place) = (&*moment.client.content, piece.place(&moment.client.content, openness));
+    let content = &*moment.client.content;
+    let place = piece.place(&moment.client.content, openness);
     let luck =
         Rng::keyed(&piece.site.position().to_array().map(|it| u64::from(it.to_bits()))).signed();
     let health = f32::from(piece.health);
@@ -72,10 +73,8 @@ fn placed<'a>(
 
 impl Drawn {
     fn of(chunk: &Chunk, moment: &Moment, catalog: &Catalog) -> Self {
-        let (mut drawn, mut still) = (
-            Self { revision: chunk.revision, ..Self::default() },
-            Vec::with_capacity(chunk.pieces.len()),
-        );
+        let mut drawn = Self { revision: chunk.revision, ..Self::default() };
+        let mut still = Vec::with_capacity(chunk.pieces.len());
         for (id, piece) in
             chunk.pieces.iter().filter_map(|id| Some((*id, moment.client.space.built().get(*id)?)))
         {
@@ -85,10 +84,9 @@ impl Drawn {
             }
             let furniture =
                 moment.client.content.buildable(piece.kind).filter(|it| it.role == Role::Furniture);
-            furniture
-                .and_then(|it| catalog.model(&it.model))
-                .into_iter()
-                .for_each(|it| drawn.fittings.add(&it.fittings, piece.site.place()));
+            if let Some(it) = furniture.and_then(|it| catalog.model(&it.model)) {
+                drawn.fittings.add(&it.fittings, piece.site.place());
+            }
         }
         Self { fixture: Fixture::new(still).map(Arc::new), ..drawn }
     }
@@ -155,8 +153,8 @@ impl Estate {
 
 /// Of what the workzone would pick up.
 fn highlight(moment: &Moment, catalog: &Catalog) -> Option<Placed> {
-    let (client, view) =
-        (moment.client, Some(&moment.perspective).filter(|it| it.tools.has(Tool::Workzone))?);
+    let client = moment.client;
+    let view = Some(&moment.perspective).filter(|it| it.tools.has(Tool::Workzone))?;
     let piece = client.space.built().get(client.pointed_at(view.pointer.ray)?)?;
     Some(Placed {
         tint: HIGHLIGHT,

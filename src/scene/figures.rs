@@ -78,8 +78,8 @@ fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, fra
         }
         ActorKind::Marker => return frame.bodies.extend(catalog.place("marker", actor.place())),
     };
-    let (transform, tint) =
-        (actor.place() * Affine3A::from_scale(Vec3::splat(scale)), shade(actor.position, moment));
+    let transform = actor.place() * Affine3A::from_scale(Vec3::splat(scale));
+    let tint = shade(actor.position, moment);
     let skeleton = actor.pose().skeleton();
     let is_in_the_way = actor.breed().is_some()
         && !actor.is_down()
@@ -113,8 +113,8 @@ fn add_player(
     let vehicle = player.seat.and_then(|it| moment.client.vehicle(it.vehicle, moment.blend));
     let def = vehicle.and_then(|it| moment.client.content.vehicle(it.kind));
     let hides_backpack = def.zip(player.seat).is_some_and(|(def, it)| def.hides_backpack(it.place));
-    let (costume, skeleton) =
-        (Costume { hides_backpack, ..moment.costume(id) }, player.pose().skeleton());
+    let costume = Costume { hides_backpack, ..moment.costume(id) };
+    let skeleton = player.pose().skeleton();
     // Whoever cannot yet be hurt shimmers.
     let shimmer = f32::from(player.is_shielded)
         * (0.75 + 0.25 * (moment.seconds * SHIMMER_RATE).sin() as f32);

@@ -19,7 +19,8 @@ const HEADLIGHT_HALO: f32 = 0.4;
 
 pub fn add_headlights(lamps: &[Lamp], place: Affine3A, night: f32, frame: &mut Frame) {
     for lamp in lamps.iter().filter(|_| night > 0.0) {
-        let (position, color) = (place.transform_point3(lamp.at), lamp.rgb.linear() * night);
+        let position = place.transform_point3(lamp.at);
+        let color = lamp.rgb.linear() * night;
         let direction = place.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y);
         frame.lights.push(Light {
             position,
@@ -41,7 +42,9 @@ pub fn add_headlights(lamps: &[Lamp], place: Affine3A, night: f32, frame: &mut F
 /// They are as bright as the `night` is deep.
 pub fn add(lamps: &[Lamp], night: f32, seconds: f64, frame: &mut Frame) {
     for lamp in lamps.iter().filter(|_| night > 0.0) {
-        let (position, color, range) = (lamp.at, lamp.rgb.linear() * night, lamp.range);
+        let position = lamp.at;
+        let color = lamp.rgb.linear() * night;
+        let range = lamp.range;
         let cone = if lamp.toward == Vec3::ZERO { -1.0 } else { CONE };
         frame.lights.push(Light {
             position,

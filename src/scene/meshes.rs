@@ -64,7 +64,9 @@ pub fn of(
         let mut geometry = Geometry::default();
         let faces =
             faces.iter().filter(|it| it.detail == Detail::Always || shown.contains(&it.detail));
-        faces.for_each(|face| add_face(&mut geometry, face));
+        for face in faces {
+            add_face(&mut geometry, face);
+        }
         Level { reach, geometry }
     };
     // A model that ends somewhere hides nobody, so all its distances may follow the detail setting.

@@ -126,7 +126,9 @@ impl Scene {
         let daylight =
             daylight::gloomy(daylight::at(moment.client.time()), moment.perspective.side.gloom);
         let daylight = if moment.is_submerged() { water::submerged(daylight) } else { daylight };
-        (frame.size, frame.is_blank, frame.counts_overdraw) = (size, false, false);
+        frame.size = size;
+        frame.is_blank = false;
+        frame.counts_overdraw = false;
         frame.brightness =
             moment.settings.display.brightness * (1.0 - moment.perspective.side.fade).powi(3);
         let strength = moment.perspective.hallucination;

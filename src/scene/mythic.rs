@@ -28,14 +28,16 @@ pub struct Mote {
 impl Aura<'_> {
     /// `scale` shortens their way.
     pub fn motes(&self, seconds: f64, scale: f32) -> impl Iterator<Item = Mote> + use<> {
-        let (place, extent, drift) = (self.place, self.extent + LEEWAY * scale, self.mythic.drift);
+        let place = self.place;
+        let extent = self.extent + LEEWAY * scale;
+        let drift = self.mythic.drift;
         let [young, old] = self.mythic.rgb.map(|color| color.linear());
         (0..MOTES).map(move |index| {
             let lives = seconds / LIFETIME + f64::from(index) / f64::from(MOTES);
-            let (age, mut rng) =
-                (lives.fract().abs() as f32, Rng::keyed(&[index.into(), lives as u64]));
-            let (start, (sin, cos)) =
-                (rng.in_cube() * 0.8, ((rng.unit() + age * 0.6) * TAU).sin_cos());
+            let age = lives.fract().abs() as f32;
+            let mut rng = Rng::keyed(&[index.into(), lives as u64]);
+            let start = rng.in_cube() * 0.8;
+            let (sin, cos) = ((rng.unit() + age * 0.6) * TAU).sin_cos();
             let (on_it, rise) = match drift {
                 Drift::Rise => (start, age),
                 Drift::Fall => (start, 0.7 - age),

@@ -47,7 +47,9 @@ mod tests {
     #[test]
     fn a_full_pool_reuses_its_oldest_entry_and_counts_it_if_it_was_alive() {
         let mut pool = Pool::new("letters", 3, 3.5);
-        (0..).zip("abcd".chars()).for_each(|(second, name)| pool.add(f64::from(second), name));
+        for (second, name) in (0..).zip("abcd".chars()) {
+            pool.add(f64::from(second), name);
+        }
         let alive = |pool: &Pool<char>, now| pool.alive(now).map(|(_, it)| *it).collect::<String>();
         assert_eq!([alive(&pool, 3.0), alive(&pool, 5.0)], ["dbc", "dc"]);
         pool.add(5.0, 'e');

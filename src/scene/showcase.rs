@@ -75,7 +75,8 @@ impl Showcase {
                 )
             }
         };
-        let (half_tangent, lighting) = ((fov / 2.0).tan(), self.lighting);
+        let half_tangent = (fov / 2.0).tan();
+        let lighting = self.lighting;
         let view = View {
             position,
             rotation,
@@ -85,7 +86,8 @@ impl Showcase {
             ..View::default()
         };
         let mut frame = Frame { size, view, brightness: 1.0, ..Frame::default() };
-        (frame.viewmodel.half_tangent, frame.overlay.pixels_per_point) = (half_tangent, 1.0);
+        frame.viewmodel.half_tangent = half_tangent;
+        frame.overlay.pixels_per_point = 1.0;
         frame
     }
 }
@@ -132,11 +134,13 @@ fn geometry(primitive: &Primitive, finish: &Finish, baked: Mat3) -> Geometry {
     let handedness = if baked.determinant() < 0.0 { -1.0 } else { 1.0 };
     let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
     let material = if finish.is_unlit { Material::Unlit } else { Material::Matte };
-    let (mut vertices, mut places, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut places = Vec::new();
+    let mut indices = Vec::new();
     // The back goes first, so that a closed, blended shape is drawn from its inside out.
     for side in [-1.0, 1.0].into_iter().filter(|side| *side > 0.0 || finish.is_double_sided) {
-        let (first, order) =
-            (vertices.len() as u32, if side * handedness > 0.0 { [0, 1, 2] } else { [0, 2, 1] });
+        let first = vertices.len() as u32;
+        let order = if side * handedness > 0.0 { [0, 1, 2] } else { [0, 2, 1] };
         indices.extend(
             primitive.indices.chunks(3).flat_map(|triangle| order.map(|it| first + triangle[it])),
         );

@@ -39,7 +39,8 @@ impl Stumps {
     }
 
     pub fn add(&mut self, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
-        let (space, content) = (&moment.client.space, &moment.client.content);
+        let space = &moment.client.space;
+        let content = &moment.client.content;
         if !self.drawn.keys().eq(space.felled()) {
             self.drawn.retain(|id, _| space.felled().contains(id));
             for (id, (model, prop)) in

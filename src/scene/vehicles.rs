@@ -29,12 +29,10 @@ pub fn add(moment: &Moment, catalog: &Catalog, daylight: &Lighting, frame: &mut 
     let light = daylight.sky_light + daylight.key_light * 0.6;
     for (id, vehicle) in moment.client.vehicles(moment.blend) {
         let Some(def) = moment.client.content.vehicle(vehicle.kind) else { continue };
-        let (place, shade) =
-            (vehicle.chassis.place(), figures::shade(vehicle.chassis.position, moment));
-        let (tint, heat) = (
-            if vehicle.is_a_wreck() { CHARRED } else { shade },
-            HEAT[usize::from(vehicle.is_running)],
-        );
+        let place = vehicle.chassis.place();
+        let shade = figures::shade(vehicle.chassis.position, moment);
+        let tint = if vehicle.is_a_wreck() { CHARRED } else { shade };
+        let heat = HEAT[usize::from(vehicle.is_running)];
         let mut draw = |model: &str, at: Affine3A| {
             frame.bodies.extend(catalog.place(model, place * at).map(|it| Placed {
                 tint,
@@ -130,8 +128,8 @@ fn mounting(def: &VehicleDef, look: Look) -> Option<[Affine3A; 2]> {
 
 /// Of the turret that `gunner` works.
 pub fn muzzle(gunner: &Figure, moment: &Moment) -> Option<Vec3> {
-    let (vehicle, content) =
-        (moment.client.vehicle(gunner.seat?.vehicle, moment.blend)?, &moment.client.content);
+    let vehicle = moment.client.vehicle(gunner.seat?.vehicle, moment.blend)?;
+    let content = &moment.client.content;
     let def = content.vehicle(vehicle.kind)?;
     let tip = content.models.get(&def.turret.as_ref()?.barrel)?.point("muzzle");
     Some((vehicle.chassis.place() * mounting(def, gunner.look)?[1]).transform_point3(tip))

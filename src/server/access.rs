@@ -112,7 +112,8 @@ impl Access {
         edit(&mut entry);
         let is_blank = Entry { name: String::new(), ..entry.clone() } == Entry::default();
         entry.name = if name.is_empty() { entry.name } else { name.to_owned() };
-        let (key, table) = (id.to_string(), toml_edit::ser::to_document(&entry)?.into_table());
+        let key = id.to_string();
+        let table = toml_edit::ser::to_document(&entry)?.into_table();
         self.ledger.change(Some("players"), |players| {
             if is_blank {
                 players.remove(&key)
@@ -155,10 +156,9 @@ impl Access {
 
     pub(super) fn permissions(&self, id: PlayerId, is_admin: bool) -> Permissions {
         let mut all = if is_admin { Permissions::ALL } else { Permissions::default() };
-        self.of(id)
-            .iter()
-            .flat_map(|it| &it.permissions)
-            .for_each(|(it, is_on)| all.set(*it, *is_on));
+        for (it, is_on) in self.of(id).iter().flat_map(|it| &it.permissions) {
+            all.set(*it, *is_on);
+        }
         all
     }
 

@@ -46,7 +46,8 @@ impl Server {
 
     /// `None` if the file can have nothing to add.
     fn read_record(&self, id: PlayerId) -> Option<Receipt<Option<PlayerRecord>>> {
-        let (saving, arena) = (self.saving.as_ref()?, self.world.arena.clone());
+        let saving = self.saving.as_ref()?;
+        let arena = self.world.arena.clone();
         self.world.must_recall(id).then(|| saving.archive.ask(move |file| file.player(&arena, id)))
     }
 

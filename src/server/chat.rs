@@ -23,7 +23,8 @@ impl Server {
     }
 
     fn obey_slash(&mut self, by: PlayerId, line: &str) -> Result<(), Refusal> {
-        let (name, commands) = (text::first_word(line).0.to_lowercase(), self.plugin_commands());
+        let name = text::first_word(line).0.to_lowercase();
+        let commands = self.plugin_commands();
         let printed = match name.as_str() {
             _ if commands.contains_key(&name) => return self.run_plugin_command(Some(by), line),
             "help" if commands.is_empty() => Some("This server adds no commands.".to_owned()),

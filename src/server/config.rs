@@ -60,8 +60,8 @@ impl Config {
     /// With every rule at its default.
     pub fn template() -> String {
         let entry = |(key, about): (&&str, &&str)| {
-            let (name, value) =
-                (&key[RULE_PREFIX.len()..], Rules::default().get(key).unwrap_or_default());
+            let name = &key[RULE_PREFIX.len()..];
+            let value = Rules::default().get(key).unwrap_or_default();
             let choices = match Rules::choices(key) {
                 words if value.starts_with('"') => format!("# One of: {}.\n", words.join(", ")),
                 _ => String::new(),
@@ -154,7 +154,8 @@ impl Config {
             world: None,
             seed: 0,
         };
-        let (max_players, (greeting, rules)) = (MOST_PLAYERS as u8, Default::default());
+        let max_players = MOST_PLAYERS as u8;
+        let (greeting, rules) = Default::default();
         Self { path: path.to_owned(), start, max_players, greeting, rules, overrides: Vec::new() }
     }
 }

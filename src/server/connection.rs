@@ -113,7 +113,9 @@ impl Connection {
                     return Err(Parting::Oversized.into());
                 }
                 ToServer::Commands(commands, receipt) => {
-                    commands.into_iter().for_each(|command| self.commands.offer(command));
+                    for command in commands {
+                        self.commands.offer(command);
+                    }
                     self.encoder.acknowledge(receipt);
                 }
                 ToServer::Request(request) => self.requests.push_back(request),

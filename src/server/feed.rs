@@ -133,11 +133,11 @@ impl Server {
             feed.bandwidth.earn();
             feed.add(&changed);
         }
-        let (props, mut connections) = (
-            std::mem::take(&mut self.world.harvest.changed),
-            std::mem::take(&mut self.connections),
-        );
-        connections.iter_mut().for_each(|it| self.tell_felled(props.iter().copied(), it));
+        let props = std::mem::take(&mut self.world.harvest.changed);
+        let mut connections = std::mem::take(&mut self.connections);
+        for connection in connections.iter_mut() {
+            self.tell_felled(props.iter().copied(), connection);
+        }
         for base in std::mem::take(&mut self.world.estate.rooms.changed) {
             self.visibility.forget_rooms();
             self.review_base(base, &mut connections);
@@ -152,14 +152,17 @@ impl Server {
     ) {
         let states: Vec<_> =
             props.map(|id| (id, self.world.space.felled().contains(&id))).collect();
-        states.chunks(LOCAL_BATCH).for_each(|it| connection.send(&ToClient::Felled(it.to_vec())));
+        for it in states.chunks(LOCAL_BATCH) {
+            connection.send(&ToClient::Felled(it.to_vec()));
+        }
     }
 
     pub(super) fn send_pieces(&mut self, Connection { feed, link, .. }: &mut Connection) {
         let was_joining = feed.is_new;
         let size = if link.is_narrow { BATCH } else { LOCAL_BATCH };
         while !link.is_narrow || feed.bandwidth.left() > 0.0 {
-            let (mut batch, before) = (Batch::default(), link.sent_bytes);
+            let mut batch = Batch::default();
+            let before = link.sent_bytes;
             while batch.count() < size
                 && let Some(id) = feed.next(self.world.space.built())
             {
@@ -184,7 +187,8 @@ impl Server {
 
     /// Tells of the crate that they have open, of their group and of their deaths, if any has changed.
     pub(super) fn tell_circumstances(&self, connection: &mut Connection) {
-        let (id, store) = (connection.player, self.world.store_of(connection.player));
+        let id = connection.player;
+        let store = self.world.store_of(connection.player);
         if connection.told_store.as_ref() != store {
             connection.told_store = store.cloned();
             connection.send(&ToClient::Store(store.cloned()));

@@ -100,7 +100,9 @@ impl Server {
         };
         self.eject_the_unwelcome();
         self.note(|| deed.clone());
-        caller.into_iter().for_each(|id| self.tell(id, &deed));
+        if let Some(id) = caller {
+            self.tell(id, &deed);
+        }
         Ok(None)
     }
 
@@ -137,10 +139,12 @@ impl Server {
         let address =
             self.members.get(&id).map_or_else(|| self.access.last_seen(id).1, |it| it.address);
         // Behind a tunnel or a proxy, everyone comes from this machine.
-        let (address, reason) =
-            (address.filter(|it| !it.is_loopback()), text::tidy(reason, LONGEST_CHAT));
+        let address = address.filter(|it| !it.is_loopback());
+        let reason = text::tidy(reason, LONGEST_CHAT);
         self.list(id, "is banned", |it| {
-            (it.banned, it.reason, it.address) = (true, reason, address)
+            it.banned = true;
+            it.reason = reason;
+            it.address = address;
         })
     }
 
@@ -197,7 +201,8 @@ impl Server {
 
     /// Until they leave.
     pub(super) fn permit(&mut self, id: PlayerId, permission: Permission, is_granted: bool) {
-        let (who, verb) = (self.describe(id), if is_granted { "has" } else { "no longer has" });
+        let who = self.describe(id);
+        let verb = if is_granted { "has" } else { "no longer has" };
         self.note(|| format!("{who} {verb} {permission}"));
         self.members.entry(id).and_modify(|it| it.permissions.set(permission, is_granted));
         self.restyle(id);
@@ -211,7 +216,8 @@ impl Server {
                 .map(|id| (*id, it.access.permissions(*id, it.is_admin(*id))))
                 .collect()
         };
-        let (before, access) = (listed(self), self.access.reread());
+        let before = listed(self);
+        let access = self.access.reread();
         for (id, _) in listed(self).into_iter().filter(|it| !before.contains(it)) {
             self.refresh_permissions(id);
         }

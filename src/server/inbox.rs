@@ -72,7 +72,9 @@ impl Inbox {
             self.due = self.due.max(1 + self.fewest_waiting.saturating_sub(spare));
             // What was never earned would otherwise delay all that follows for good.
             self.skip((1 + self.fewest_waiting).saturating_sub(self.allowance.left() as usize));
-            (self.ticks_watched, self.fewest_waiting, self.most_waiting) = (0, usize::MAX, 0);
+            self.ticks_watched = 0;
+            self.fewest_waiting = usize::MAX;
+            self.most_waiting = 0;
         }
     }
 

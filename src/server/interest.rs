@@ -66,7 +66,8 @@ impl Interest {
 
     pub fn weigh(&self, tag: Tag, thing: &Counted, is_known: bool) -> Option<Care> {
         let way = thing.position - self.eye;
-        let (distance, ahead) = (way.length(), way.dot(self.forward));
+        let distance = way.length();
+        let ahead = way.dot(self.forward);
         let slack = if is_known { STICKINESS } else { 1.0 };
         let is_in_scope = || {
             way.distance(self.forward * ahead) <= ahead * (CONE[0] / self.zoom + CONE[1]) * slack

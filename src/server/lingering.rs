@@ -61,7 +61,8 @@ impl Server {
 
     /// A fall or a flight is seen through to its end.
     fn has_lingered_enough(&self, id: PlayerId) -> bool {
-        let (member, vitals) = (&self.members[&id], self.world.players[&id].pawn.vitals);
+        let member = &self.members[&id];
+        let vitals = self.world.players[&id].pawn.vitals;
         let is_time_up = member.ticks_away >= Some(ticks_in(self.world.rules().linger_seconds));
         member.ejection.is_some()
             || member.ticks_away >= Some(MAX_FLIGHT_TICKS)

@@ -36,7 +36,9 @@ impl Server {
         let member = self.members.get(&id)?;
         let is_supporter = member.permissions.has(Permission::Supporter);
         let mut allowed = member.character.allowed(&self.world.content, is_supporter).ok()?;
-        member.face.into_iter().for_each(|face| allowed.choose(Feature::Face, face));
+        if let Some(face) = member.face {
+            allowed.choose(Feature::Face, face);
+        }
         let player = self.world.players.get_mut(&id)?;
         player.set_character(allowed);
         Some(&player.character)
@@ -45,9 +47,9 @@ impl Server {
     /// For a client that has just been welcomed.
     pub(super) fn introduce_all(&self, connection: &mut Connection) {
         for (id, appearance) in &self.shown {
-            introduction(appearance)
-                .into_iter()
-                .for_each(|it| connection.send(&ToClient::Dressing(*id, it)));
+            for it in introduction(appearance) {
+                connection.send(&ToClient::Dressing(*id, it));
+            }
         }
     }
 
@@ -58,7 +60,8 @@ impl Server {
             self.update_roster();
         }
         for (&id, player) in &self.world.players {
-            let (wardrobe, character) = (&player.kit.wardrobe, &player.character);
+            let wardrobe = &player.kit.wardrobe;
+            let character = &player.character;
             let now = || Appearance { wardrobe: wardrobe.clone(), character: character.clone() };
             let changes = match self.shown.get(&id) {
                 Some(told) if told.wardrobe == *wardrobe && told.character == *character => {
@@ -75,7 +78,9 @@ impl Server {
             };
             self.shown.insert(id, now());
             for message in changes.into_iter().map(|it| ToClient::Dressing(id, it)) {
-                self.connections.iter_mut().for_each(|connection| connection.send(&message));
+                for connection in self.connections.iter_mut() {
+                    connection.send(&message);
+                }
             }
         }
         self.swaps.clear();

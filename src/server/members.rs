@@ -116,18 +116,19 @@ impl Server {
         {
             let ping_ms = connection.link.round_trip_ms();
             let member = self.members.get_mut(&connection.player);
-            member
-                .filter(|it| it.ping_ms.abs_diff(ping_ms) > PING_SLACK)
-                .into_iter()
-                .for_each(|it| it.ping_ms = ping_ms);
+            if let Some(it) = member.filter(|it| it.ping_ms.abs_diff(ping_ms) > PING_SLACK) {
+                it.ping_ms = ping_ms;
+            }
         }
         let is_gone = |member: &mut Member| !self.members.contains_key(&member.id);
         let gone: Vec<PlayerId> = self.roster.extract_if(.., is_gone).map(|it| it.id).collect();
         let mut changed = Vec::new();
         for ((&id, enrolment), player) in self.members.iter().zip(self.world.players.values()) {
-            let (team, score, ping_ms) =
-                (player.team, player.score, (!enrolment.is_bot).then_some(enrolment.ping_ms));
-            let (connection, reputation) = (enrolment.tag.0, player.career.reputation);
+            let team = player.team;
+            let score = player.score;
+            let ping_ms = (!enrolment.is_bot).then_some(enrolment.ping_ms);
+            let connection = enrolment.tag.0;
+            let reputation = player.career.reputation;
             let member = Member {
                 id,
                 name: enrolment.name.clone(),
@@ -146,7 +147,9 @@ impl Server {
         }
         if !(changed.is_empty() && gone.is_empty()) {
             let message = ToClient::Roster { changed, gone };
-            self.connections.iter_mut().for_each(|connection| connection.send(&message));
+            for connection in self.connections.iter_mut() {
+                connection.send(&message);
+            }
         }
     }
 }

@@ -191,8 +191,9 @@ impl Server {
                 self.restyle(id);
             }
         }
-        (self.bots, self.backlog, self.census) =
-            (Bots::new(&self.world), Vec::new(), Census::default());
+        self.bots = Bots::new(&self.world);
+        self.backlog = Vec::new();
+        self.census = Census::default();
         (self.visibility, self.concealable) = Default::default();
         self.round += 1;
         let arena = self.world.arena.clone();
@@ -206,7 +207,9 @@ impl Server {
 
     /// Whatever a player or a plugin has put in it, it stays one line of plain text.
     fn note(&mut self, line: impl Fn() -> String) {
-        self.log.iter_mut().for_each(|log| log.push(text::tidy(&line(), LONGEST_LOG_LINE)));
+        for log in self.log.iter_mut() {
+            log.push(text::tidy(&line(), LONGEST_LOG_LINE));
+        }
     }
 
     #[cfg(test)]
@@ -223,6 +226,8 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.stop_plugins();
-        self.connections.iter().for_each(|it| it.link.part(Parting::ShutDown.into()));
+        for connection in self.connections.iter() {
+            connection.link.part(Parting::ShutDown.into());
+        }
     }
 }

@@ -67,7 +67,9 @@ impl Server {
                     volley.events.end = place + 1;
                 }
                 (Event::Hit { hit, .. }, Some(volley)) if volley.events.end == place => {
-                    volley.shots.last_mut().into_iter().for_each(|shot| shot.strike(*hit));
+                    if let Some(shot) = volley.shots.last_mut() {
+                        shot.strike(*hit);
+                    }
                     volley.events.end = place + 1;
                 }
                 (Event::Died { .. } | Event::Exploded { .. }, _) => {}

@@ -49,7 +49,8 @@ impl Server {
         from: &mut Connection,
         request: &Request,
     ) -> Result<(), Refusal> {
-        let (player, now) = (from.player, self.tick);
+        let player = from.player;
+        let now = self.tick;
         let is_dead = self.world.players.get(&player).is_some_and(|it| !it.pawn.vitals.is_alive());
         let gesture = self.world.players.get(&player).and_then(|it| it.pawn.gesture);
         let is_building = gesture.is_some_and(|it| it.kind == Move::Build);

@@ -193,9 +193,9 @@ impl Server {
             Asker::Player(id) => {
                 let asker =
                     self.connections.iter_mut().find(|it| it.player == id && it.awaits_a_save);
-                asker
-                    .into_iter()
-                    .for_each(|it| it.hear_of_save(outcome.clone().map_err(Refusal::NotSaved)));
+                if let Some(it) = asker {
+                    it.hear_of_save(outcome.clone().map_err(Refusal::NotSaved));
+                }
             }
         }
     }

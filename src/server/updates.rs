@@ -42,8 +42,8 @@ impl Server {
             self.update_roster();
             self.deliver_notices();
         }
-        let (mut connections, backlog) =
-            (std::mem::take(&mut self.connections), std::mem::take(&mut self.backlog));
+        let mut connections = std::mem::take(&mut self.connections);
+        let backlog = std::mem::take(&mut self.backlog);
         let has_wide_news =
             backlog.len() > fresh && connections.iter().any(|it| !it.link.is_narrow);
         let players: Vec<PlayerId> = connections.iter().map(|it| it.player).collect();
@@ -59,7 +59,8 @@ impl Server {
         let news = self.news(if is_crossing { &backlog } else { &[] }, &sources, &content);
         for connection in connections.iter_mut().filter(|it| is_snapshot_due || !it.link.is_narrow)
         {
-            let (id, is_narrow) = (connection.player, connection.link.is_narrow);
+            let id = connection.player;
+            let is_narrow = connection.link.is_narrow;
             let is_told = self.tell_belongings(connection);
             self.review_clearance(connection);
             self.send_pieces(connection);
@@ -73,19 +74,22 @@ impl Server {
                 connection.send(&ToClient::Events(events));
             }
             let mail = self.members.get_mut(&id).map(|it| std::mem::take(&mut it.mail));
-            mail.iter().flatten().for_each(|message| connection.send(message));
+            for message in mail.iter().flatten() {
+                connection.send(message);
+            }
             let answers = std::mem::take(&mut connection.answers);
             let is_due = is_snapshot_due || is_told || !answers.is_empty();
-            answers
-                .into_iter()
-                .for_each(|answer| connection.send(&ToClient::Answer(answer, self.tick)));
+            for answer in answers {
+                connection.send(&ToClient::Answer(answer, self.tick));
+            }
             if is_due {
                 self.take_census(&players);
                 self.send_snapshot(connection, is_narrow.then_some(&news));
             }
         }
         drop(news);
-        (self.connections, self.backlog) = (connections, backlog);
+        self.connections = connections;
+        self.backlog = backlog;
         if is_snapshot_due {
             self.backlog.clear();
         }
@@ -121,7 +125,9 @@ impl Server {
                 _ => true,
             };
             let message = ToClient::Notice(notice.clone());
-            self.connections.iter_mut().filter(may_hear).for_each(|it| it.send(&message));
+            for it in self.connections.iter_mut().filter(may_hear) {
+                it.send(&message);
+            }
         }
     }
 
@@ -133,7 +139,9 @@ impl Server {
         let kit = || player.kit.clone();
         let message = match &mut connection.told {
             Some((round, told)) if *round == self.round => {
-                player.pawn.weapon().into_iter().for_each(|it| told.store(&self.world.content, it));
+                if let Some(it) = player.pawn.weapon() {
+                    told.store(&self.world.content, it);
+                }
                 if *told == player.kit {
                     return false;
                 }
@@ -219,7 +227,8 @@ impl Server {
         } else {
             LARGEST_LOCAL_SNAPSHOT
         };
-        let (own, encoder) = (self.own(connection, player), &mut connection.encoder);
+        let own = self.own(connection, player);
+        let encoder = &mut connection.encoder;
         let mut snapshot = Snapshot { round: self.round, ..Snapshot::default() };
         let view = self.visibility.view(member.tag);
         snapshot.events.extend(self.visibility.hidden_steps(view));
@@ -241,8 +250,8 @@ impl Server {
         let mut interest =
             Interest::new(member.tag, &player.pawn, sees_all, &self.census, &self.world.content);
         let mates = self.world.mates_of(id).filter_map(|id| self.members.get(&id));
-        (interest.mates, connection.zombies) =
-            (mates.map(|it| 1 << it.tag.0).sum(), interest.zombies);
+        interest.mates = mates.map(|it| 1 << it.tag.0).sum();
+        connection.zombies = interest.zombies;
         encoder.show_health(member.permissions.has(Permission::SpectatorStats));
         let room = room.saturating_sub(size_of_encoded(&snapshot));
         snapshot.changes = encoder.encode(&self.census, &own, room, |tag, it, is_known| {

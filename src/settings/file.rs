@@ -183,8 +183,8 @@ mod tests {
             let mut settings = Settings::default();
             settings.camera.fov = 70.0;
             file.save(&settings, [("camera.fov", "How wide.")]).unwrap();
-            let (saved, mut loaded) =
-                (fs::read_to_string(&file.path).unwrap(), Settings::default());
+            let saved = fs::read_to_string(&file.path).unwrap();
+            let mut loaded = Settings::default();
             assert!(file.load(&mut loaded).is_empty() && loaded.camera.fov == 70.0, "{saved}");
             assert_eq!(saved.contains("# How wide.\n# 60 to 110\n"), !before.contains('{'));
         }

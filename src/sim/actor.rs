@@ -202,9 +202,11 @@ impl Actor {
         let place = self.place();
         match self.kind {
             ActorKind::Plate { diameter } => {
-                let (center, face) = (self.center(), place.transform_vector3(Vec3::Z));
+                let center = self.center();
+                let face = place.transform_vector3(Vec3::Z);
                 let distance = (center - ray.origin).dot(face) / ray.direction.dot(face);
-                let (point, normal) = (ray.at(distance), face * -ray.direction.dot(face).signum());
+                let point = ray.at(distance);
+                let normal = face * -ray.direction.dot(face).signum();
                 let hits = distance > 0.0 && point.distance(center) <= diameter / 2.0;
                 hits.then_some(Hit { point, normal, distance, struck: Struck::Plate { diameter } })
             }
@@ -240,7 +242,9 @@ impl Actor {
                 *health = (*health - damage).max(0.0);
                 if *health == 0.0 {
                     *ticks_down = if is_zombie { CORPSE_TICKS } else { DUMMY_DOWN_TICKS };
-                    (self.gait.speed, self.swing, self.is_roused) = (0.0, 0.0, false);
+                    self.gait.speed = 0.0;
+                    self.swing = 0.0;
+                    self.is_roused = false;
                     return true;
                 }
             }

@@ -57,7 +57,8 @@ impl Arena {
     }
 
     pub fn lay_out(&self, content: &Content, seed: u64) -> Result<Layout> {
-        let (map, is_a_course) = (&self.map, content.map(&self.map)?.course.is_some());
+        let map = &self.map;
+        let is_a_course = content.map(&self.map)?.course.is_some();
         ensure!(is_a_course || self.mode != Mode::Course, "the map `{map}` has no `course`");
         ensure!(
             !is_a_course || self.mode == Mode::Course,

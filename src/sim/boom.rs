@@ -136,7 +136,8 @@ impl Boom {
         }
         let origin = self.eye.lerp(self.pivot(space), self.extension);
         let direction = rotation * self.slant.extend(BACK).normalize();
-        let (path, length) = (Ray { origin, direction }, LENGTH * self.extension);
+        let path = Ray { origin, direction };
+        let length = LENGTH * self.extension;
         let hit = space.sweep_ball_on_foot(CAMERA_RADIUS, path, length);
         self.afloat(path.at(hit.map_or(length, |it| it.distance)), space)
     }

@@ -110,7 +110,8 @@ impl Reputation {
 
     /// Red at −200, yellow at −100, white at 0 and green at 200.
     pub fn color(self) -> Srgb {
-        let (yellow, hundreds) = (Vec3::new(1.0, 1.0, 0.0), self.0.clamp(-200, 200) as f32 / 100.0);
+        let yellow = Vec3::new(1.0, 1.0, 0.0);
+        let hundreds = self.0.clamp(-200, 200) as f32 / 100.0;
         let color = match hundreds {
             ..-1.0 => yellow.lerp(Vec3::X, -hundreds - 1.0),
             ..0.0 => Vec3::ONE.lerp(yellow, -hundreds),

@@ -102,7 +102,8 @@ impl Feature {
 
     /// The first is the default.
     pub fn choices<'a>(self, content: &'a Content) -> Vec<Choice<'a>> {
-        let (looks, none) = (&content.looks, [Choice::built_in("none")].into_iter());
+        let looks = &content.looks;
+        let none = [Choice::built_in("none")].into_iter();
         let styles = |all: &'a [Style]| {
             all.iter().map(|it| Choice::named(&it.id, &it.name, it.supporter)).collect()
         };
@@ -186,7 +187,8 @@ impl Character {
     /// As a server lets it be seen: what needs an entitlement that is lacking falls back to the default.
     pub fn allowed(&self, content: &Content, is_supporter: bool) -> Result<Self, Refusal> {
         let name = names::acceptable(&self.name);
-        let (features, mut allowed) = (Feature::all(content), Self { name, ..Self::default() });
+        let features = Feature::all(content);
+        let mut allowed = Self { name, ..Self::default() };
         for &(feature, _) in &self.picks {
             let choice = self.choice(feature, content).filter(|_| features.contains(&feature));
             if is_supporter | !choice.ok_or(Refusal::UnknownLook)?.is_for_supporters {

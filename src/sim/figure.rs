@@ -48,7 +48,8 @@ pub struct Figure {
 impl Figure {
     /// With no team, of which a pawn knows nothing.
     pub fn of(pawn: &Pawn) -> Self {
-        let (motion, vitals) = (&pawn.motion, &pawn.vitals);
+        let motion = &pawn.motion;
+        let vitals = &pawn.vitals;
         let ticks_dead = vitals.ticks_dead as f32 + f32::from(!vitals.is_alive());
         Self {
             position: motion.position,

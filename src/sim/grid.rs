@@ -62,7 +62,8 @@ impl Place {
     }
 
     pub fn covers(self, size: Cells, cell: Cell) -> bool {
-        let (Cells(width, height), corner) = (self.span(size), self.corner);
+        let Cells(width, height) = self.span(size);
+        let corner = self.corner;
         let within =
             |at: u8, from: u8, length: u8| at.checked_sub(from).is_some_and(|it| it < length);
         cell.page == corner.page
@@ -87,19 +88,24 @@ impl Grid {
 
     /// Takes the cells of an item of `size`, if they all exist and are free.
     pub fn claim(&mut self, place: Place, size: Cells) -> bool {
-        let (Cells(width, height), Cell { x, y, .. }) = (place.span(size), place.corner);
+        let Cells(width, height) = place.span(size);
+        let Cell { x, y, .. } = place.corner;
         if x.saturating_add(width) > self.size.0 || y.saturating_add(height) > self.size.1 {
             return false;
         }
-        let (rows, bits) = (&mut self.rows[y.into()..(y + height).into()], ((1 << width) - 1) << x);
+        let rows = &mut self.rows[y.into()..(y + height).into()];
+        let bits = ((1 << width) - 1) << x;
         let is_free = rows.iter().all(|row| row & bits == 0);
-        rows.iter_mut().filter(|_| is_free).for_each(|row| *row |= bits);
+        for row in rows.iter_mut().filter(|_| is_free) {
+            *row |= bits;
+        }
         is_free
     }
 
     /// Takes the first room in reading order, turning the item only if it must.
     pub fn claim_any(&mut self, size: Cells) -> Option<Place> {
-        let (page, Cells(width, height)) = (self.page, self.size);
+        let page = self.page;
+        let Cells(width, height) = self.size;
         let cells = || (0..height).flat_map(move |y| (0..width).map(move |x| Cell { page, x, y }));
         let places = |is_turned: bool| cells().map(move |corner| Place { corner, is_turned });
         places(false).chain(places(true)).find(|place| self.claim(*place, size))

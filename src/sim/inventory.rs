@@ -147,9 +147,9 @@ impl Inventory {
             homeless.extend(stowed.place.is_none().then_some((def, stowed)));
         }
         homeless.sort_by_key(|(def, _)| std::cmp::Reverse(def.size.area()));
-        homeless
-            .into_iter()
-            .for_each(|(def, stowed)| stowed.place = room.claim_any(def, pages_for(def)));
+        for (def, stowed) in homeless {
+            stowed.place = room.claim_any(def, pages_for(def));
+        }
         misfits.extend(self.0.extract_if(.., |it| it.place.is_none()));
         misfits
     }

@@ -48,7 +48,8 @@ fn vehicle(space: &Space, line: Sightline) -> Option<Takeable<'static>> {
 }
 
 fn water(space: &Space, content: &Content, line: Sightline) -> Option<Takeable<'static>> {
-    let (layout, ray) = (Some(&space.layout).filter(|it| it.map.survival)?, line.crosshair());
+    let layout = Some(&space.layout).filter(|it| it.map.survival)?;
+    let ray = line.crosshair();
     let is_a_well = |hit: &Contact| {
         let prop = hit.prop.and_then(|id| layout.prop(id));
         prop.is_some_and(|(model, _)| content.resources.wells.iter().any(|it| it == model))
@@ -88,7 +89,8 @@ fn reaches(space: &Space, eye: Vec3, point: Vec3) -> bool {
 }
 
 fn on_show(space: &Space, line: Sightline) -> Option<&Pickup> {
-    let (pickups, ray) = (space.layout.fittings.pickups.iter(), line.crosshair());
+    let pickups = space.layout.fittings.pickups.iter();
+    let ray = line.crosshair();
     let hits =
         pickups.filter_map(|pickup| Some((pickup, ray_to_box(ray, pickup.at, pickup.extent)?)));
     let (pickup, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -32,7 +32,9 @@ impl Stride {
         for point in [&mut self.figure.position, &mut self.boom.feet, &mut self.boom.eye] {
             *point += by;
         }
-        self.ride.iter_mut().for_each(|it| it.vehicle.chassis.position += by);
+        for it in self.ride.iter_mut() {
+            it.vehicle.chassis.position += by;
+        }
         self
     }
 }

@@ -70,7 +70,8 @@ impl Bench {
 
     /// With a full magazine and 40 rounds to spare.
     pub fn holding(mut self, gun: &str, sight: Option<&str>) -> Self {
-        let (gun, sight) = (self.content.guid(gun), sight.map(|id| self.content.guid(id)));
+        let gun = self.content.guid(gun);
+        let sight = sight.map(|id| self.content.guid(id));
         let magazine = self.content.gun(gun).unwrap().magazine.get();
         let state = GunState {
             ammo: magazine,
@@ -131,9 +132,13 @@ impl World {
     pub fn arm(&mut self, ids: &[&str]) {
         let armed = self.change_kit(ME, |kit, content| {
             let items = || ids.iter().map(|id| content.item_named(id).unwrap());
-            items().for_each(|item| kit.give(content, item, 1));
+            for item in items() {
+                kit.give(content, item, 1);
+            }
             kit.equip(items().next())?;
-            items().skip(1).for_each(|item| drop(kit.attach(content, item)));
+            for item in items().skip(1) {
+                drop(kit.attach(content, item));
+            }
             Ok(())
         });
         armed.unwrap();
@@ -249,7 +254,8 @@ pub struct ClosedBase {
 impl ClosedBase {
     pub fn random(world: &mut World, rng: &mut Rng) -> Self {
         const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-        let (yaw, storeys) = (rng.unit() * 360.0, 1 + u8::from(rng.unit() < 0.3));
+        let yaw = rng.unit() * 360.0;
+        let storeys = 1 + u8::from(rng.unit() < 0.3);
         let mut squares = vec![IVec2::ZERO];
         for _ in 0..(rng.unit() * 5.0) as u8 {
             let next = *rng.pick(&squares).unwrap() + *rng.pick(&SIDES).unwrap();

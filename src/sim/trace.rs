@@ -30,11 +30,15 @@ pub fn trace(
     let vehicle = space.cast_at_vehicles(ray, range, Grain::Solids, aboard);
     let world =
         fixed.chain(vehicle.map(|(id, it)| (it, Some(Target::Vehicle(id))))).map(|(it, target)| {
-            let (point, normal, distance) = (it.point, it.normal, it.distance);
+            let point = it.point;
+            let normal = it.normal;
+            let distance = it.distance;
             (Hit { point, normal, distance, struck: Struck::World(it.surface) }, target)
         });
     let mut nearest = None;
-    world.for_each(|(hit, target)| keep_nearer(&mut nearest, hit, target, range));
+    for (hit, target) in world {
+        keep_nearer(&mut nearest, hit, target, range);
+    }
     // Posing somebody costs far more than seeing that they stand behind the shooter, or past a hit.
     let is_passed = |feet: Vec3, nearest: &Option<(Hit, Option<Target>)>| {
         let furthest = nearest.map_or(range, |it| it.0.distance);

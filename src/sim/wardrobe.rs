@@ -151,7 +151,9 @@ impl Wardrobe {
     pub fn resolve(&mut self, content: &Content) -> Vec<Item> {
         let mut misplaced = Vec::new();
         for (slot, worn) in Slot::all().into_iter().zip(&mut self.slots) {
-            worn.iter_mut().for_each(|item| item.guid = content.resolve(item.guid));
+            for item in worn.iter_mut() {
+                item.guid = content.resolve(item.guid);
+            }
             misplaced.extend(
                 worn.take_if(|it| {
                     content.item(it.guid).is_some_and(|def| def.slot() != Some(slot))

@@ -116,7 +116,8 @@ fn level(side: IVec2) -> Vec3 {
 
 /// A leap to `side` that lands on something higher than the `ground` which a step that way leads to.
 fn leap_from(space: &Space, feet: Vec3, side: IVec2, ground: Option<f32>) -> Option<Clamber> {
-    let (waist, way) = (feet + Vec3::Y, level(side));
+    let waist = feet + Vec3::Y;
+    let way = level(side);
     if ground.is_some_and(|y| y > feet.y - LEAST_GAP) || space.crosses_a_solid(waist, waist + way) {
         return None;
     }
@@ -185,7 +186,8 @@ impl Ways {
         if is_a_bot {
             return;
         }
-        let (mut climbs, mut barriers) = (Vec::from_iter(ladder_from(space, feet)), Vec::new());
+        let mut climbs = Vec::from_iter(ladder_from(space, feet));
+        let mut barriers = Vec::new();
         for (side, end) in SIDES.into_iter().zip(ends) {
             let clambered = end.is_none().then(|| clamber_from(space, feet, side)).flatten();
             let ground = end.or(clambered.map(|[end, ..]| end)).map(|it| it.y);
@@ -228,8 +230,10 @@ impl Ways {
         if self.spots.len() > MOST_SPOTS {
             *self = Self::default();
         }
-        let (start, ways) = (self.enter(space, from), RefCell::new(&mut *self));
-        let (feet, tried) = (|id: SpotId| ways.borrow().spots[id].feet, Cell::new(0));
+        let start = self.enter(space, from);
+        let ways = RefCell::new(&mut *self);
+        let feet = |id: SpotId| ways.borrow().spots[id].feet;
+        let tried = Cell::new(0);
         let mut best: Option<(f32, SpotId, Barrier)> = None;
         let onward = |&id: &SpotId| {
             if !ways.borrow().spots[id].is_surveyed {
@@ -268,7 +272,8 @@ impl Ways {
     /// The last is first.
     fn waypoints(&self, path: &[SpotId]) -> Vec<Waypoint> {
         let waypoint = |pair: &[SpotId]| {
-            let (from, to) = (&self.spots[pair[0]], pair[1]);
+            let from = &self.spots[pair[0]];
+            let to = pair[1];
             let climb =
                 from.climbs.iter().find(|(end, _)| *end == to && !from.sides.contains(&Some(to)));
             let climb = climb.map(|&(_, [end, across, top])| [end, across, top, from.feet]);
@@ -302,8 +307,9 @@ impl Ways {
 
     /// The places to walk through, the last first.
     pub fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        let (start, goal, feet) =
-            (self.nearest(from)?, self.nearest(to)?, |id: SpotId| self.spots[id].feet);
+        let start = self.nearest(from)?;
+        let goal = self.nearest(to)?;
+        let feet = |id: SpotId| self.spots[id].feet;
         let onward = |&id: &SpotId| {
             self.neighbours(id).map(move |next| (next, centimetres(feet(id), feet(next))))
         };

@@ -97,8 +97,8 @@ impl Weapon {
             _ => self.trigger.cooldown -= 1.0,
         }
         if working == Some(Working::BeganReload) {
-            (self.trigger.reload_ticks, self.trigger.keeps_loading) =
-                (Self::reload_length(gun, dexterity), true);
+            self.trigger.reload_ticks = Self::reload_length(gun, dexterity);
+            self.trigger.keeps_loading = true;
         }
         if self.is_reloading() || self.state.ammo == 0 {
             self.trigger.owed = 0;
@@ -124,13 +124,15 @@ impl Weapon {
     }
 
     fn act(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
-        let (pulled, is_empty) = (command.pressed.has(Button::Fire), self.state.ammo == 0);
+        let pulled = command.pressed.has(Button::Fire);
+        let is_empty = self.state.ammo == 0;
         if self.room(gun) > 0 && (command.pressed.has(Button::Reload) || (pulled && is_empty)) {
             return Some(Working::BeganReload);
         }
         if command.pressed.has(Button::FireMode) && gun.fire_modes.len() > 1 {
             let next = (usize::from(self.state.selector) + 1) % gun.fire_modes.len();
-            (self.state.selector, self.trigger.owed) = (next as u8, 0);
+            self.state.selector = next as u8;
+            self.trigger.owed = 0;
             return Some(Working::ChangedMode);
         }
         if is_empty {

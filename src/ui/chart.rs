@@ -66,7 +66,8 @@ fn picture(layout: &Layout) -> ColorImage {
 
 impl Chart {
     pub fn draw(&mut self, pen: &Pen, client: &Client) {
-        let (layout, room) = (&client.space.layout, pen.screen.shrink(MARGIN + 6.0));
+        let layout = &client.space.layout;
+        let room = pen.screen.shrink(MARGIN + 6.0);
         let side = room.width().min(room.height() - FOOT);
         let rect =
             Rect::from_center_size(room.center() - vec2(0.0, FOOT / 2.0), egui::Vec2::splat(side));
@@ -145,7 +146,8 @@ fn features(pen: &Pen, layout: &Layout, place: &impl Fn(Vec2) -> Pos2) {
         mark(pen, place(it.at), &it.name, TEXT);
     }
     for site in &layout.map.sites {
-        let (at, Den { walkers, runners, brutes }) = (place(site.at), site.zombies);
+        let at = place(site.at);
+        let Den { walkers, runners, brutes } = site.zombies;
         pen.painter.circle(at, 3.5, TEXT, (1.0, SHADOW));
         let name =
             pen.text(at - vec2(0.0, 7.0), Align2::CENTER_BOTTOM, &site.name, words(14.0), TEXT);

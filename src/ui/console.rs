@@ -118,7 +118,8 @@ impl Console {
 
     fn enter(&mut self) {
         let line = std::mem::take(&mut self.line);
-        (self.recalled, self.jumps_to_end) = (0, true);
+        self.recalled = 0;
+        self.jumps_to_end = true;
         if !line.trim().is_empty() {
             self.print(&format!("> {line}"));
             self.history.retain(|old| *old != line);

@@ -43,8 +43,10 @@ impl Feedback {
 
     /// Names a site or a safezone as the player enters it, and tells of an invitation.
     pub fn watch(&mut self, moment: &Moment, language: &Language) {
-        let (map, feet) = (&moment.client.space.layout.map, moment.client.pawn().motion.position);
-        let (site, is_safe) = (map.site_at(feet.xz()).map(|site| &site.name), map.is_safe(feet));
+        let map = &moment.client.space.layout.map;
+        let feet = moment.client.pawn().motion.position;
+        let site = map.site_at(feet.xz()).map(|site| &site.name);
+        let is_safe = map.is_safe(feet);
         let host = moment.client.fellowship.invited_by;
         if let Some(name) =
             host.filter(|_| self.invited_by != host).and_then(|id| moment.client.name_of(id))
@@ -58,7 +60,9 @@ impl Feedback {
         }
         if site != self.whereabouts.0.as_ref() {
             self.whereabouts.0 = site.cloned();
-            site.into_iter().for_each(|name| self.announce(name.clone(), moment.seconds));
+            if let Some(name) = site {
+                self.announce(name.clone(), moment.seconds);
+            }
         }
         if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
             let forfeits = map.survival && is_night(moment.client.time());
@@ -69,7 +73,8 @@ impl Feedback {
 
     /// For the local player's own events.
     pub fn witness(&mut self, event: &Event, moment: &Moment, language: &Language) {
-        let (content, now) = (&moment.client.content, moment.seconds);
+        let content = &moment.client.content;
+        let now = moment.seconds;
         match event {
             Event::Hit { hit, .. } if !matches!(hit.struck, Struck::World(_)) => {
                 self.last_hit = Some((now, *hit))

@@ -88,7 +88,8 @@ impl Guide {
     }
 
     pub fn watch(&mut self, moment: &Moment, shows_profiler: bool) {
-        let (client, tier) = (moment.client, moment.settings.graphics.tier);
+        let client = moment.client;
+        let tier = moment.settings.graphics.tier;
         self.note(Step::Rifle, client.pawn().weapon().is_some());
         self.note(Step::Scope, moment.perspective.optics.scope.is_some());
         self.note(Step::Night, !DAYTIME.contains(&client.time()));
@@ -115,7 +116,8 @@ impl Guide {
     }
 
     pub fn draw(&self, pen: &Pen, moment: &Moment, has_clock: bool) {
-        let (goals, keys) = (self.rows(moment, pen.voice), keys(pen.voice, moment));
+        let goals = self.rows(moment, pen.voice);
+        let keys = keys(pen.voice, moment);
         let rows = (1 + goals.len() + keys.len().div_ceil(2)) as f32;
         let panel = Rect::from_min_size(
             pen.screen.min + Vec2::splat(MARGIN),

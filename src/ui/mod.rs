@@ -119,7 +119,9 @@ impl Ui {
     pub fn menu_with<'a>(&'a mut self, settings: &'a Settings) -> (&'a mut Menu, Facts<'a>) {
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
-        let (machine, profiler, shown) = (&self.machine, &self.profiler, &self.shown);
+        let machine = &self.machine;
+        let profiler = &self.profiler;
+        let shown = &self.shown;
         let facts = Facts {
             settings,
             voice,
@@ -141,7 +143,8 @@ impl Ui {
     /// `places` has the first player's first.
     pub fn draw(&mut self, context: &egui::Context, places: &[Place]) {
         let Some(Place { moment, .. }) = places.first() else { return };
-        let (settings, in_menu) = (moment.settings, self.menu.is_open());
+        let settings = moment.settings;
+        let in_menu = self.menu.is_open();
         let voice =
             Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
         let pen = Pen::new(context, voice);
@@ -162,7 +165,8 @@ impl Ui {
         }
         let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
         if let Some(Place { moment, .. }) = styled {
-            let (rect, client) = (menu::beside_the_sheet(&pen), moment.client);
+            let rect = menu::beside_the_sheet(&pen);
+            let client = moment.client;
             if self.menu.shows(&Page::Character) {
                 pen.painter.rect_filled(rect, 8, theme::SHEET);
                 self.preview.draw(&pen, moment, rect);

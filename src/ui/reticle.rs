@@ -24,7 +24,8 @@ struct Glass<'a> {
 pub fn draw(pen: &Pen, moment: &Moment) {
     let sight = moment.client.pawn().sight(&moment.client.content);
     let Some(sight) = sight.filter(|_| moment.perspective.is_own_eyes) else { return };
-    let (viewpoint, optics) = (moment.perspective.viewpoint, moment.perspective.optics);
+    let viewpoint = moment.perspective.viewpoint;
+    let optics = moment.perspective.optics;
     let radius = lens_radius(<[f32; 2]>::from(pen.screen.size()).into());
     let glass = Glass { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
     let milliradian =

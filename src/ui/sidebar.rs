@@ -28,10 +28,8 @@ pub fn recipe(
     client: &Client,
 ) -> Option<()> {
     let content = &client.content;
-    let (def, inner) = (
-        content.item(recipe.makes)?,
-        panel(pen, room, PICTURE + 30.0 + recipe.takes.len() as f32 * ROW),
-    );
+    let def = content.item(recipe.makes)?;
+    let inner = panel(pen, room, PICTURE + 30.0 + recipe.takes.len() as f32 * ROW);
     let mut icon = |item: &ItemDef, rect: Rect| {
         icons.draw(
             pen,
@@ -46,10 +44,8 @@ pub fn recipe(
     for (row, (item, count)) in
         (0u8..).zip(ingredients(recipe, def.piece.is_some(), &client.pawn().skills))
     {
-        let (at, owned) = (
-            inner.min + vec2(0.0, PICTURE + 30.0 + ROW * (f32::from(row) + 0.5)),
-            client.kit.inventory.count(item),
-        );
+        let at = inner.min + vec2(0.0, PICTURE + 30.0 + ROW * (f32::from(row) + 0.5));
+        let owned = client.kit.inventory.count(item);
         icon(
             content.item(item)?,
             Rect::from_center_size(at + vec2(ROW / 2.0, 0.0), Vec2::splat(ROW)),
@@ -74,8 +70,9 @@ pub fn recipe(
 }
 
 pub fn career(pen: &Pen, room: Rect, client: &Client) {
-    let (inner, career, language) =
-        (panel(pen, room, 190.0), client.own.career, pen.voice.language);
+    let inner = panel(pen, room, 190.0);
+    let career = client.own.career;
+    let language = pen.voice.language;
     let line = |top: f32, inset: f32, text: &str, color| {
         pen.text(inner.min + vec2(inset, top), Align2::LEFT_CENTER, text, words(15.0), color)
     };

@@ -28,7 +28,8 @@ const FLYING_KEYS: [(&[Control], &str); 5] = [
 ];
 
 pub fn draw_tools(pen: &Pen, moment: &Moment) {
-    let (tools, voice) = (moment.perspective.tools, pen.voice);
+    let tools = moment.perspective.tools;
+    let voice = pen.voice;
     let mut keys = voice.hints(if tools.has(Tool::Fly) { &FLYING_KEYS } else { &[] });
     keys.extend(voice.hints(&[(&[Control::Perspective], "guide.return")]));
     let clipboard = (format!("{}+C V", voice.key_name(Key::ControlLeft)), pen.say("guide.pose"));
@@ -37,8 +38,8 @@ pub fn draw_tools(pen: &Pen, moment: &Moment) {
     let height = (1 + Tool::VARIANTS.len() + keys.len()) as f32 * ROW + 2.0 * PADDING;
     let panel = Rect::from_min_size(pen.screen.min + Vec2::splat(MARGIN), vec2(WIDTH, height));
     pen.panel(panel);
-    let (mut at, across) =
-        (panel.min + vec2(PADDING, PADDING + 6.0), vec2(WIDTH - 2.0 * PADDING, 0.0));
+    let mut at = panel.min + vec2(PADDING, PADDING + 6.0);
+    let across = vec2(WIDTH - 2.0 * PADDING, 0.0);
     let figure = format!(
         "{} m/s · {:.0}°",
         moment.settings.camera.free_speed, moment.perspective.viewpoint.fov
@@ -69,7 +70,8 @@ pub fn draw_tools(pen: &Pen, moment: &Moment) {
 
 /// They show through walls, which is what they are for.
 pub fn draw_stats(pen: &Pen, moment: &Moment) {
-    let (client, view) = (moment.client, &moment.perspective);
+    let client = moment.client;
+    let view = &moment.perspective;
     if view.tools.has(Tool::Stats) {
         let own = view.shows_body.then(|| (client.id(), client.stride(moment.blend).figure));
         for (id, figure) in client.bystanders(moment.blend).chain(own) {
@@ -79,7 +81,8 @@ pub fn draw_stats(pen: &Pen, moment: &Moment) {
 }
 
 fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> {
-    let (view, health) = (&moment.perspective, figure.health?);
+    let view = &moment.perspective;
+    let health = figure.health?;
     let height = figure.eye_height * (1.0 - figure.fallen) + TAG_LIFT;
     let at = pen.locate(figure.position + Vec3::Y * height - view.viewpoint.position, view)?;
     let held = figure.held.and_then(|guid| moment.client.content.item(guid));

@@ -75,7 +75,8 @@ impl Visor {
     }
 
     pub(super) fn draw(&self, pen: &Pen, Place { moment, wants_scores, .. }: &Place, room: Room) {
-        let (client, view) = (moment.client, &moment.perspective);
+        let client = moment.client;
+        let view = &moment.perspective;
         let shows_scores = *wants_scores || client.own.standing.is_some_and(Standing::is_over);
         spectator::draw_stats(pen, moment);
         match view.mode {

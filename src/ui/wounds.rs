@@ -81,7 +81,8 @@ impl Wounds {
             None => pen.say(why).to_owned(),
         };
         pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &why, words(15.0), QUIET);
-        let (at, wait) = (at + vec2(0.0, 66.0), RESPAWN_TICKS[0].saturating_sub(ticks));
+        let at = at + vec2(0.0, 66.0);
+        let wait = RESPAWN_TICKS[0].saturating_sub(ticks);
         if wait == 0 {
             pen.prompt(at, Align2::CENTER_CENTER, Control::Jump, pen.say("hud.respawn"));
         } else {

@@ -73,7 +73,8 @@ fn the_second_rack_hands_out_every_other_thing_that_can_be_held() {
         let at = glam::Quat::from_rotation_y(-90f32.to_radians())
             * serde_json::from_str::<Vec3>(&at).unwrap();
         let way = (at + Vec3::new(2.0, -1.75, 0.0)).normalize();
-        let (yaw, pitch) = (way.x.atan2(-way.z).to_degrees(), way.y.acos().to_degrees());
+        let yaw = way.x.atan2(-way.z).to_degrees();
+        let pitch = way.y.acos().to_degrees();
         script += &format!("look {yaw} {pitch}\ntap use\nstate\n");
     }
     let lines = run(&[], &script).lines();

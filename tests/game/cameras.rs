@@ -82,7 +82,8 @@ fn flinch_and_shake_turn_the_picture_and_never_a_bullet() {
             );
             run(&[], &script).lines()
         };
-        let (jolted, steady) = (shoot(1), shoot(0));
+        let jolted = shoot(1);
+        let steady = shoot(0);
         let turn =
             vector(&jolted[0]["camera"]["up"]).angle_between(vector(&steady[0]["camera"]["up"]));
         assert!(turn.to_degrees() > 5.0 && jolted[2]["weapon"]["last_hit"].is_object());
@@ -113,7 +114,8 @@ fn every_camera_is_in_the_same_place_at_any_frame_rate_and_after_a_ten_second_fr
     for (fps, hitch) in [("30", ""), ("144", ""), ("240", ""), ("60", "hitch 10000")] {
         for (found, expected) in run(&["--fps", fps], &script(hitch)).lines().iter().zip(&expected)
         {
-            let (found, expected) = (&found["camera"], &expected["camera"]);
+            let found = &found["camera"];
+            let expected = &expected["camera"];
             let agrees =
                 |field: &str| vector(&found[field]).abs_diff_eq(vector(&expected[field]), 1e-3);
             let fov = number(&found["fov"]) - number(&expected["fov"]);

@@ -20,9 +20,10 @@ fn each_public_sample_wardrobe_gives_its_expected_value_or_names_its_fault() {
         serde_json::from_slice(&fs::read(samples.join("expected.json")).unwrap()).unwrap();
     let dir = tempfile::tempdir().unwrap();
     for (name, expected) in all.as_object().unwrap() {
-        let (path, out) = (samples.join(name), dir.path().join(name));
-        let (shown, converted) =
-            (wardrobe("show --json", &[&path]), wardrobe("convert", &[&path, &out]));
+        let path = samples.join(name);
+        let out = dir.path().join(name);
+        let shown = wardrobe("show --json", &[&path]);
+        let converted = wardrobe("convert", &[&path, &out]);
         if expected == "error" {
             let cause = name
                 .trim_end_matches(".dat")

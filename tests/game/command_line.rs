@@ -86,8 +86,8 @@ fn a_script_saved_by_windows_runs() {
 #[test]
 fn set_beats_tier_which_beats_the_file_and_run_saves_nothing() {
     let dir = tempfile::tempdir().unwrap();
-    let (path, saved) =
-        (dir.path().join("settings.toml"), "[graphics]\ntier = 'low'\n[camera]\nfov = 100\n");
+    let path = dir.path().join("settings.toml");
+    let saved = "[graphics]\ntier = 'low'\n[camera]\nfov = 100\n";
     fs::write(&path, saved).unwrap();
     let values = |flags: &[&str]| {
         let flags = [flags, &["--data-dir", dir.path().to_str().unwrap()]].concat();

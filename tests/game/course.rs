@@ -30,7 +30,8 @@ impl Runner {
 
     /// Two ticks, firing at whatever is ahead, and with goggles in the cave.
     fn step(&mut self) {
-        let (feet, east) = (self.feet(), number(&self.state["player"]["yaw"]).to_radians().sin());
+        let feet = self.feet();
+        let east = number(&self.state["player"]["yaw"]).to_radians().sin();
         let zombies = self.state["world"]["near_zombies"].as_array().unwrap().iter();
         let mut ways = zombies.map(|it| vector(&it["position"]) - feet);
         let fires = ways.any(|it| (0.0..14.0).contains(&(it.x * east)) && it.y.abs() < 1.0);
@@ -48,7 +49,8 @@ impl Runner {
     }
 
     fn check_the_view(&self, before: Vec3) {
-        let (camera, feet) = (&self.state["camera"], self.feet());
+        let camera = &self.state["camera"];
+        let feet = self.feet();
         let [position, forward, up] = ["position", "forward", "up"].map(|key| vector(&camera[key]));
         let half_height = (number(&camera["fov"]) / 2.0).to_radians().tan();
         for point in [feet, feet + Vec3::Y * 1.8] {
@@ -63,7 +65,8 @@ impl Runner {
     }
 
     fn leg(&mut self, leg: &str) {
-        let (how, goal) = (&leg[..1], leg[1..].parse::<f32>().unwrap());
+        let how = &leg[..1];
+        let goal = leg[1..].parse::<f32>().unwrap();
         let way = (goal - self.feet().x).signum();
         self.pilot.lean(["right", "left"], way, 0.0);
         self.pilot.act(match how {
@@ -94,7 +97,9 @@ fn a_script_finishes_it_always_in_view_with_no_snap_and_the_best_time_is_kept() 
     let state = pilot.ask("mode course;wait 1;state");
     assert!(state["camera"]["mode"] == "side" && state["course"]["seconds"] == 0.0);
     let mut runner = Runner { pilot, state, pictures: 0 };
-    ROUTE.split_whitespace().for_each(|leg| runner.leg(leg));
+    for leg in ROUTE.split_whitespace() {
+        runner.leg(leg);
+    }
     let end = runner.pilot.ask("wait 1;state")["course"].clone();
     assert!(end["finished"] == true && (180.0..300.0).contains(&number(&end["seconds"])), "{end}");
 

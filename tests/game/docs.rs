@@ -47,7 +47,8 @@ fn the_settings_table_has_every_key_and_its_default() {
 fn the_language_file_has_every_text_that_the_code_asks_for() {
     let file = fs::read_to_string(root().join("assets/languages/en.toml")).unwrap();
     let file: toml_edit::DocumentMut = file.parse().unwrap();
-    let (mut folders, mut asked) = (vec![root().join("src")], 0);
+    let mut folders = vec![root().join("src")];
+    let mut asked = 0;
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let Ok(code) = fs::read_to_string(&path) else {
@@ -140,7 +141,8 @@ pub fn commands_shown() -> Vec<String> {
 #[test]
 #[ignore = "long"]
 fn every_command_that_the_manual_shows_runs() {
-    let (dir, shown) = (tempfile::tempdir().unwrap(), commands_shown());
+    let dir = tempfile::tempdir().unwrap();
+    let shown = commands_shown();
     let map = fs::read_to_string(root().join("assets/maps/depot.toml")).unwrap();
     fs::create_dir_all(dir.path().join("mods/valley/maps")).unwrap();
     for (name, contents) in [
@@ -154,7 +156,8 @@ fn every_command_that_the_manual_shows_runs() {
     }
     assert!(shown.len() >= 12);
     for words in shown.iter().map(|it| shrunk(it)).filter(|it| it[0] != "play") {
-        let (mut command, typed) = (nightglass(dir.path()), dir.path().join("typed.txt"));
+        let mut command = nightglass(dir.path());
+        let typed = dir.path().join("typed.txt");
         command.args(&words).env("XDG_DATA_HOME", dir.path()).stdin(fs::File::open(typed).unwrap());
         let output = command.output().unwrap();
         let [out, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));

@@ -87,8 +87,8 @@ fn a_half_hidden_dummy_shows_the_same_area_on_every_tier() {
         // With no scope, half a dummy beyond 30 m is too few pixels for a percentage.
         for scoped in [0, 1].into_iter().filter(|scoped| *scoped == 1 || distance == 30.0) {
             let areas = tiers.each_ref().map(|tier| visible_area(&tier[lane][scoped]));
-            let (least, most) =
-                (areas.into_iter().fold(f32::MAX, f32::min), areas.into_iter().fold(0.0, f32::max));
+            let least = areas.into_iter().fold(f32::MAX, f32::min);
+            let most = areas.into_iter().fold(0.0, f32::max);
             println!("{distance} m, scoped {scoped}, {cover} {areas:?}");
             assert!(
                 least > 20.0 && most <= least * 1.15,

@@ -21,7 +21,8 @@ impl Survivor {
     fn defend(&mut self) -> Option<()> {
         let state = self.pilot.state();
         assert_eq!(state["player"]["alive"], true, "dead at {}", state["time"]);
-        let (feet, near) = (vector(&state["player"]["position"]), &state["world"]["near_zombies"]);
+        let feet = vector(&state["player"]["position"]);
+        let near = &state["world"]["near_zombies"];
         let zombie = near.as_array()?.iter().find(|it| it["roused"] == true)?;
         let at = Some(vector(&zombie["position"])).filter(|it| it.distance(feet) < RANGE)?;
         let gun = self.gun?;
@@ -66,12 +67,15 @@ impl Survivor {
     }
 
     fn follow(&mut self, stops: &[[f32; 2]]) {
-        stops.iter().for_each(|stop| self.go(Vec2::from(*stop), 0.4));
+        for stop in stops.iter() {
+            self.go(Vec2::from(*stop), 0.4);
+        }
     }
 
     /// Takes all the loot that is in reach.
     fn search(&mut self) {
-        let (state, feet) = (self.pilot.state(), self.pilot.feet());
+        let state = self.pilot.state();
+        let feet = self.pilot.feet();
         let places = state["world"]["loot"].as_array().unwrap().iter();
         for at in places.map(|it| vector(&it["position"])).filter(|it| it.distance(feet) < 3.0) {
             self.pilot.face(at);

@@ -44,7 +44,8 @@ pub fn launch(arguments: &[&str], input: &str, environment: &[(&str, &str)]) -> 
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_owned();
     // A program that stops early closes the pipe, which is no failure of the test's.
     std::thread::spawn(move || stdin.write_all(input.as_bytes()).ok());
     let output = child.wait_with_output().unwrap();

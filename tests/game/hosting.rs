@@ -84,8 +84,10 @@ fn a_servers_input_lists_pieces_waits_and_names_the_line_that_it_refuses() {
 #[test]
 #[ignore = "needs NIGHTGLASS_SAMPLES"]
 fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
-    let (dir, stranger) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let (dir, samples) = (dir.path(), PathBuf::from(std::env::var("NIGHTGLASS_SAMPLES").unwrap()));
+    let dir = tempfile::tempdir().unwrap();
+    let stranger = tempfile::tempdir().unwrap();
+    let dir = dir.path();
+    let samples = PathBuf::from(std::env::var("NIGHTGLASS_SAMPLES").unwrap());
     for (from, to) in [
         ("kenney-fps/blaster.glb", "models/blaster.glb"),
         ("kenney-fps/Textures/colormap.png", "models/Textures/colormap.png"),

@@ -32,7 +32,8 @@ fn square() -> Value {
 }
 
 fn write(change: impl FnOnce(&mut Value)) -> (TempDir, PathBuf) {
-    let (dir, mut file) = (tempfile::tempdir().unwrap(), square());
+    let dir = tempfile::tempdir().unwrap();
+    let mut file = square();
     change(&mut file);
     let corners = [[-1f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     let numbers = corners.into_iter().flat_map(|[x, y]| [x, y, 0.0, x / 2.0 + 0.5, 0.5]);
@@ -199,7 +200,8 @@ fn each_public_sample_gives_its_published_figures_and_can_be_drawn() {
     let all: Value =
         serde_json::from_slice(&fs::read(samples.join("expected.json")).unwrap()).unwrap();
     for (name, expected) in all.as_object().unwrap().iter().filter(|(_, it)| it["rate"].is_null()) {
-        let (path, report) = (samples.join(name), check(&samples.join(name)));
+        let path = samples.join(name);
+        let report = check(&samples.join(name));
         assert_eq!(report["ok"], expected["expect"] != "refuse", "{report}");
         assert_eq!(
             [&report["triangles"], &report["width"], &report["height"]],

@@ -24,12 +24,14 @@ impl Relay {
             socket.set_nonblocking(true).unwrap();
             socket
         };
-        let (front, server) = (bind(), server.to_owned());
+        let front = bind();
+        let server = server.to_owned();
         let relay =
             Self { address: front.local_addr().unwrap().to_string(), is_cut: Arc::default() };
         let is_cut = Arc::downgrade(&relay.is_cut);
         std::thread::spawn(move || {
-            let (mut backs, mut packet) = (std::collections::HashMap::new(), [0; 2048]);
+            let mut backs = std::collections::HashMap::new();
+            let mut packet = [0; 2048];
             while let Some(passes) = is_cut.upgrade().map(|it| !it.load(Ordering::SeqCst)) {
                 while let Ok((length, client)) = front.recv_from(&mut packet) {
                     let back = backs.entry(client).or_insert_with(bind);

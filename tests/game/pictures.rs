@@ -14,8 +14,8 @@ const MOST_CHANGED_SHARE: f32 = 0.005;
 fn mismatch(expected: &RgbImage, found: &RgbImage) -> Option<String> {
     let error: u32 =
         expected.iter().zip(found.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-    let (mean, changed) =
-        (error as f32 / expected.len() as f32, share_changed(expected, found, CLEAR_CHANGE));
+    let mean = error as f32 / expected.len() as f32;
+    let changed = share_changed(expected, found, CLEAR_CHANGE);
     let report = format!("mean error {mean:.2}, {:.2}% of pixels clearly changed", changed * 100.0);
     println!("{report}");
     let matches = expected.dimensions() == found.dimensions()

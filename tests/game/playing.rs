@@ -6,7 +6,8 @@ use crate::harness::{number, rifle_with, run, share_changed, vector};
 #[test]
 fn a_run_starts_at_the_origin_facing_north_with_empty_hands_on_high() {
     let lines = run(&[], "state\nget graphics.tier\nget input.sensitivity").lines();
-    let (player, camera) = (&lines[0]["player"], &lines[0]["camera"]);
+    let player = &lines[0]["player"];
+    let camera = &lines[0]["camera"];
     assert_eq!(
         (vector(&player["position"]), number(&player["yaw"]), number(&player["pitch"])),
         (Vec3::ZERO, 0.0, 90.0)
@@ -39,7 +40,9 @@ fn one_script_gives_the_same_shots_and_final_position_at_any_frame_rate() {
     let [reference, others @ ..] = ["30", "60", "144", "240"].map(|fps| {
         let mut lines = run(&["--fps", fps], script).lines();
         // The field of view eases with the frames, and moves no bullet.
-        lines.iter_mut().for_each(|line| line["camera"]["fov"] = json!(null));
+        for line in lines.iter_mut() {
+            line["camera"]["fov"] = json!(null);
+        }
         lines
     });
     // 93 ticks at 600 rounds a minute.
@@ -49,7 +52,9 @@ fn one_script_gives_the_same_shots_and_final_position_at_any_frame_rate() {
             && reference[2]["weapon"]["last_hit"].is_object()
     );
     assert_eq!(reference[2]["net"]["corrections"], 0);
-    others.iter().for_each(|lines| assert_eq!(*lines, reference));
+    for lines in others.iter() {
+        assert_eq!(*lines, reference);
+    }
 }
 
 #[test]
@@ -96,7 +101,9 @@ fn the_rack_hands_out_every_gun_sight_and_pair_of_glasses_once() {
         format!("teleport {x} 0 -2.4\nlook 0 {pitch}\ntap use\ntap use\nstate\n")
     };
     let mut script = take(5.08, 90.0) + &take(3.52, 90.0);
-    (0..8u8).for_each(|place| script += &take(2.97 + 0.38 * f32::from(place), 117.0));
+    for place in 0..8u8 {
+        script += &take(2.97 + 0.38 * f32::from(place), 117.0);
+    }
     let lines = run(&[], &script).lines();
     let taken = lines.iter().enumerate().map(|(index, line)| match index {
         0..2 => &line["weapon"]["item"],
@@ -131,7 +138,8 @@ fn a_shot_lights_its_surroundings_for_a_moment() {
         );
         run(&["--size", "320x180", "--tier", "low"], &script)
     };
-    let (fired, quiet) = (pictures("fire"), pictures("use"));
+    let fired = pictures("fire");
+    let quiet = pictures("use");
     let [flash, after] = ["flash", "after"]
         .map(|name| share_changed(&quiet.picture(name), &fired.picture(name), 20));
     assert!(flash > 0.1 && after < 0.002, "{flash} {after}");

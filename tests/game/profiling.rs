@@ -89,7 +89,8 @@ fn the_table_has_a_row_for_each_pass() {
 #[test]
 fn a_pass_is_timed_and_counts_only_what_is_in_view() {
     let lines = run(&["--size", "160x90", "--tier", "low"], "passes\nlook 0 0\npasses").lines();
-    let (level, upward) = (&lines[0]["passes"][0], &lines[1]["passes"][0]);
+    let level = &lines[0]["passes"][0];
+    let upward = &lines[1]["passes"][0];
     assert!(
         level["name"] == "world"
             && number(&level["gpu_ms"]) > 0.0

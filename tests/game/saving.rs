@@ -11,7 +11,8 @@ use crate::harness::{Outcome, each, launch, root, run, vector};
 use crate::together::Console;
 
 pub fn play(dir: &Path, flags: &str, script: &str) -> Outcome {
-    let (world, dir) = (dir.join("a.world"), dir.to_str().unwrap());
+    let world = dir.join("a.world");
+    let dir = dir.to_str().unwrap();
     let arguments = ["run", "-", "--data-dir", dir, "--world", world.to_str().unwrap()];
     launch(
         &arguments.into_iter().chain(flags.split_whitespace()).collect::<Vec<_>>(),
@@ -63,7 +64,8 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
     let gifts = ITEMS.map(|it| format!("give {it};")).concat();
     let setup = format!("{gifts}seat 2;teleport 0 0 0");
     play(dir.path(), "--players 3", &setup).succeeded();
-    let (mut holders, mut confirmed) = (std::collections::BTreeSet::new(), 0);
+    let mut holders = std::collections::BTreeSet::new();
+    let mut confirmed = 0;
     for kill in kills.start..=kills.end {
         let flags = "run - --players 3 --world a.world --set rules.autosave_seconds=0.02";
         let mut game = Console::start(dir.path(), flags, Stdio::piped());
@@ -221,7 +223,8 @@ fn a_world_of_format_1_opens_whole() {
     let world = dir.path().join("a.world");
     fs::copy(root().join("tests/worlds/format-1.world"), &world).unwrap();
     let states = run(&["--world", world.to_str().unwrap()], "state\nmode range\nstate").lines();
-    let (island, range) = (&states[0], &states[1]);
+    let island = &states[0];
+    let range = &states[1];
     assert_eq!(
         everything(&states[..1]),
         ["beans", "carbine", "gas_mask", "headlamp", "helmet", "parka", "rifle_rounds"]

@@ -58,7 +58,8 @@ fn magnification_is_optical_on_every_tier_and_shape_of_screen() {
 
 /// How far the marker's colour runs from the centre: left, right, up and down.
 fn lens_radii(picture: &RgbImage) -> [f32; 4] {
-    let (x, y) = (picture.width() / 2, picture.height() / 2);
+    let x = picture.width() / 2;
+    let y = picture.height() / 2;
     let reach = |pixels: &mut dyn Iterator<Item = (u32, u32)>| {
         pixels.take_while(|at| is_marker(&picture[*at])).count() as f32
     };
@@ -76,9 +77,9 @@ fn the_lens_is_round_centred_and_four_fifths_of_the_shorter_side_from_portrait_t
         // A marker this close fills the lens, and the gun or the mask cuts it off at the rim.
         let mut script = rifle_with("scope_8x")
             + "hud off\nspawn marker 0 1.75 -2\npress aim\npress hold_breath\nwait 1\n";
-        MODES.iter().for_each(|mode| {
+        for mode in MODES.iter() {
             script += &format!("set graphics.scope_mode {mode}\nscreenshot {mode}.png\n")
-        });
+        }
         let outcome = run(&["--size", size, "--tier", "medium"], &script);
         for mode in MODES {
             let radii = lens_radii(&outcome.picture(mode));

@@ -30,8 +30,8 @@ impl Console {
             .stderr(errors.reopen().unwrap())
             .spawn()
             .unwrap();
-        let (lines, (sender, printed)) =
-            (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let (sender, printed) = channel();
         std::thread::spawn(move || {
             lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
@@ -233,7 +233,8 @@ fn each_player_of_a_split_screen_has_their_own_camera_scope_and_vision() {
         rifle_with("scope_8x")
     );
     let outcome = run(&["--players", "4", "--size", "642x362"], &script);
-    let (lines, picture) = (outcome.lines(), outcome.picture("four"));
+    let lines = outcome.lines();
+    let picture = outcome.picture("four");
     let of = |line: usize| {
         json!([
             lines[line]["vision"]["view"],

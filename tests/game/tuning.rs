@@ -12,7 +12,8 @@ fn compare_reads_what_profile_wrote_and_names_the_pass_that_grew() {
         );
         launch(&flags.split(' ').collect::<Vec<_>>(), "", &[]).succeeded().dir
     };
-    let (small, large) = (profile("low"), profile("medium"));
+    let small = profile("low");
+    let large = profile("medium");
     let read = |name| fs::read_to_string(small.path().join(name)).unwrap();
     assert_eq!(read("frames.csv").lines().count(), 1 + 2 * 2);
     assert!(
@@ -82,7 +83,8 @@ fn a_target_out_of_reach_exits_1_says_what_the_fastest_settings_are_and_writes_n
 
 #[test]
 fn safe_mode_passes_over_the_settings_file_and_leaves_it_alone() {
-    let (dir, text) = (tempfile::tempdir().unwrap(), "[graphics]\ntier = 'ultra'\n");
+    let dir = tempfile::tempdir().unwrap();
+    let text = "[graphics]\ntier = 'ultra'\n";
     fs::write(dir.path().join("settings.toml"), text).unwrap();
     let outcome =
         run(&["--safe-mode", "--data-dir", dir.path().to_str().unwrap()], "get graphics.tier");

@@ -131,7 +131,8 @@ fn the_helicopter_climbs_flies_by_the_mouse_hovers_and_sets_down() {
 
 #[test]
 fn the_blimp_flies_from_the_airstrip_to_the_farm() {
-    let (mut pilot, farm) = (Pilot::aboard("blimp", Vec3::X * 2.6), vec2(-80.0, 145.0));
+    let mut pilot = Pilot::aboard("blimp", Vec3::X * 2.6);
+    let farm = vec2(-80.0, 145.0);
     pilot.act("tap perspective;press jump;wait 12;release jump;press forward");
     let over = pilot.until("arrived", |pilot, it| {
         pilot.lean(["right", "left"], it.turn_to(farm), 8.0);

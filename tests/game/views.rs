@@ -73,7 +73,8 @@ fn brightness_lightens_the_world_and_reduced_flashes_keep_a_shot_from_lighting_t
     };
     assert!(lightness("display.brightness=2", "") > lightness("display.brightness=1", "") * 1.2);
     let armed = "give carbine\nequip carbine\nwait 1\n";
-    let (dark, shot) = (lightness("camera.reduced_flashes=off", armed), format!("{armed}tap fire"));
+    let dark = lightness("camera.reduced_flashes=off", armed);
+    let shot = format!("{armed}tap fire");
     let flash =
         |reduced: &str| lightness(&format!("camera.reduced_flashes={reduced}"), &shot) - dark;
     assert!(

@@ -38,8 +38,10 @@ fn visions_after(mode: &str, sight: &str, steps: &[&str]) -> Vec<(String, String
 
 #[test]
 fn every_order_of_goggles_aim_sight_change_and_unequip_leaves_the_vision_of_the_final_state() {
-    let (goggles, aim, thermal, plain) =
-        ("tap vision", "press aim", "attach thermal_scope_4x", "attach scope_4x");
+    let goggles = "tap vision";
+    let aim = "press aim";
+    let thermal = "attach thermal_scope_4x";
+    let plain = "attach scope_4x";
     for mode in ["dual", "single", "overlay"] {
         let around_thermal = if mode == "dual" { "civilian" } else { "thermal" };
         for (steps, count, view, scope) in [

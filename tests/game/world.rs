@@ -63,7 +63,8 @@ fn shadow_maps_that_are_kept_give_the_picture_of_fresh_ones_for_a_share_of_the_t
             outcome.picture("it"),
         )
     };
-    let (fresh, kept) = (walk("wait 0.05\n"), walk("passes\nwait 0.05\n"));
+    let fresh = walk("wait 0.05\n");
+    let kept = walk("passes\nwait 0.05\n");
     assert!(kept.0 > 0.0 && kept.0 < fresh.0 / 2.0, "{} {}", kept.0, fresh.0);
     assert_eq!(share_changed(&kept.1, &fresh.1, 2), 0.0);
 }

@@ -31,7 +31,9 @@ fn copy(from: &Path, to: &Path) {
 /// The shaders and assets, in a folder that `--source` can name.
 pub fn copy_of_source() -> TempDir {
     let dir = tempfile::tempdir().unwrap();
-    ["assets", "shaders"].iter().for_each(|name| copy(&root().join(name), &dir.path().join(name)));
+    for name in ["assets", "shaders"].iter() {
+        copy(&root().join(name), &dir.path().join(name));
+    }
     dir
 }
 

@@ -99,7 +99,8 @@ impl Report {
         let ending = under_way.map(|title| {
             format!("<section><h2>{title}</h2><p><b class=failed>FAILED</b> it stopped here</p></section>")
         });
-        let (head, host) = (html::head("Nightglass doctor"), escaped(&self.host));
+        let head = html::head("Nightglass doctor");
+        let host = escaped(&self.host);
         format!("{head}<p>{host}</p>\n{}{}</html>\n", self.sections, ending.unwrap_or_default())
     }
 }

@@ -41,7 +41,8 @@ impl Book {
 
     /// An error if the file may hold one and cannot be read, since no key would mean trusting any.
     pub fn key_of(&self, address: &str) -> Result<Option<Fingerprint>> {
-        let (document, address) = (self.0.parse()?, spelling(address));
+        let document = self.0.parse()?;
+        let address = spelling(address);
         let servers = document.get(SERVERS).and_then(Item::as_table_like);
         let entry =
             servers.iter().flat_map(|it| it.iter()).find(|(known, _)| spelling(known) == address);
@@ -73,7 +74,8 @@ mod tests {
     #[test]
     fn a_server_is_known_however_its_address_is_written_and_the_latest_comes_first() {
         let dir = tempfile::tempdir().unwrap();
-        let (book, path) = (Book::in_dir(Some(dir.path())), dir.path().join("network.toml"));
+        let book = Book::in_dir(Some(dir.path()));
+        let path = dir.path().join("network.toml");
         let [a, b] = ["a", "b"].map(|digit| digit.repeat(32).parse().unwrap());
         std::fs::write(&path, format!("[servers]\n# the barn\n'Barn:27400' = '{b}'\n")).unwrap();
         book.remember("[::1]:9", b).unwrap();
@@ -86,7 +88,8 @@ mod tests {
     #[test]
     fn a_damaged_file_names_its_line_and_is_left_alone() {
         let dir = tempfile::tempdir().unwrap();
-        let (book, path) = (Book::in_dir(Some(dir.path())), dir.path().join("network.toml"));
+        let book = Book::in_dir(Some(dir.path()));
+        let path = dir.path().join("network.toml");
         for text in ["[servers]\nbarn = 'abc'\n", "[servers]\nbarn = \n"] {
             std::fs::write(&path, text).unwrap();
             assert!(book.key_of("barn").unwrap_err().to_string().contains("network.toml:2: "));

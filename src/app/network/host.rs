@@ -60,7 +60,8 @@ pub fn keep_open(
     admins: &[PlayerId],
     mut attend: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
 ) -> Result<()> {
-    let (mut metronome, mut ticks) = (Metronome::start(), VecDeque::new());
+    let mut metronome = Metronome::start();
+    let mut ticks = VecDeque::new();
     server.log.get_or_insert_default();
     while attend(&mut server, &ticks) {
         for arrival in listener.arrivals() {
@@ -106,7 +107,8 @@ pub struct Invitation {
 
 impl Invitation {
     pub fn to(listener: &Listener) -> Self {
-        let (bound, port) = (listener.address.ip(), listener.address.port());
+        let bound = listener.address.ip();
+        let port = listener.address.port();
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
         let all = interfaces
             .iter()
@@ -151,8 +153,9 @@ impl Hosting {
     ) -> Result<Self> {
         let listener = listen(address, password, passport, content)?;
         tracing::info!("listening on {}\n{}", listener.address, Invitation::to(&listener));
-        let (invitation, server, (side_door, locals)) =
-            (Invitation::to(&listener), take_server()?, channel());
+        let invitation = Invitation::to(&listener);
+        let server = take_server()?;
+        let (side_door, locals) = channel();
         let attend = move |server: &mut Server, _: &VecDeque<f32>| {
             let local = locals.try_recv().map(|applicant| server.admit(Role::Admin, applicant));
             local != Err(TryRecvError::Disconnected)

@@ -131,10 +131,8 @@ impl Crowd {
         }
         let prey: Vec<PlayerId> = crowd.server.world.players.keys().copied().collect();
         for (number, id) in prey.into_iter().cycle().take(load.zombies).enumerate() {
-            let (breed, feet) = (
-                [Breed::Walker, Breed::Walker, Breed::Runner, Breed::Brute][number % 4],
-                crowd.somewhere(RADIUS),
-            );
+            let breed = [Breed::Walker, Breed::Walker, Breed::Runner, Breed::Brute][number % 4];
+            let feet = crowd.somewhere(RADIUS);
             let zombie = crowd.server.world.raise(breed, feet, Origin::Placed)?;
             crowd.hunts.push((zombie, id));
         }
@@ -153,7 +151,8 @@ impl Crowd {
     }
 
     fn add(&mut self, id: PlayerId, maps: &Maps) -> Result<()> {
-        let ((near, link), feet) = (loopback(LINK), self.somewhere(RADIUS));
+        let (near, link) = loopback(LINK);
+        let feet = self.somewhere(RADIUS);
         self.server.admit(Role::Guest, Applicant { id, name: String::new(), link });
         self.server.world.teleport(id, feet)?;
         let mut client = Joining(near).enter_at_once(maps)?;
@@ -179,10 +178,8 @@ impl Crowd {
             }
             let look = Look { yaw: *bearing, pitch: 92.0 + self.rng.signed() } + -pawn.aim.offset;
             let is_empty = pawn.weapon().is_some_and(|it| it.state.ammo == 0);
-            let (held, pressed) = (
-                [Button::Fire].into_iter().collect(),
-                is_empty.then_some(Button::Reload).into_iter().collect(),
-            );
+            let held = [Button::Fire].into_iter().collect();
+            let pressed = is_empty.then_some(Button::Reload).into_iter().collect();
             client.act(Command { look, movement: Vec2::Y, held, pressed, ..Command::IDLE });
             sustain(&mut self.server.world, client.id())?;
         }
@@ -217,8 +214,9 @@ fn sustain(world: &mut World, id: PlayerId) -> Result<()> {
 }
 
 pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
-    let (mut crowd, mut tally, ticks) =
-        (Crowd::gather(launch, load)?, Tally::default(), ticks_in(load.seconds).max(2));
+    let mut crowd = Crowd::gather(launch, load)?;
+    let mut tally = Tally::default();
+    let ticks = ticks_in(load.seconds).max(2);
     let mut warm_up = 0..WARM_UP_TICKS;
     while warm_up.next().is_some() || crowd.server.is_feeding() {
         crowd.play()?;
@@ -229,7 +227,8 @@ pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
     let before: Vec<_> = crowd.clients.iter().map(totals).collect();
     for _ in 0..ticks {
         crowd.play()?;
-        let (zombies, started) = (zombies(&crowd.server.world).collect::<Vec<_>>(), Instant::now());
+        let zombies = zombies(&crowd.server.world).collect::<Vec<_>>();
+        let started = Instant::now();
         crowd.server.tick();
         tally.tick_ms.push(milliseconds(started.elapsed()));
         tally.count(&crowd.server, &zombies);
@@ -242,8 +241,8 @@ pub fn profile_server(launch: &Launch, load: Load) -> Result<Report> {
             .zip(&before)
             .map(|(now, then)| (now.0 - then.0, now.1 - then.1))
     };
-    let (seconds, [players_moving, zombies_moving]) =
-        (ticks as f32 * TICK_SECONDS, tally.moving.map(|it| it as f32 / ticks as f32));
+    let seconds = ticks as f32 * TICK_SECONDS;
+    let [players_moving, zombies_moving] = tally.moving.map(|it| it as f32 / ticks as f32);
     let [oldest_player_update_ms, oldest_update_ms] =
         tally.longest_waits.map(|it| (it as f32 * TICK_SECONDS * 1000.0).round());
     Ok(Report {

@@ -24,7 +24,8 @@ pub struct Passport {
 
 impl Passport {
     pub fn new(launch: &Launch) -> Self {
-        let (identity, name) = (launch.company.identity.clone(), launch.company.name.clone());
+        let identity = launch.company.identity.clone();
+        let name = launch.company.name.clone();
         // A script that reads no settings is still the same player to a server each time.
         let needs_key = launch.company.connect.is_some() || identity.is_some();
         let dir = if needs_key {

@@ -45,7 +45,8 @@ impl Profile {
         let (table, name) =
             key.split_once('.').map_or((None, key), |(table, name)| (Some(table), name));
         self.0.change(table, |table| {
-            let (entry, mut new) = (table.entry(name).or_insert(Item::None), value(word));
+            let entry = table.entry(name).or_insert(Item::None);
+            let mut new = value(word);
             if let Some((old, new)) = entry.as_value().zip(new.as_value_mut()) {
                 *new.decor_mut() = old.decor().clone();
             }
@@ -61,7 +62,8 @@ mod tests {
 
     #[test]
     fn choices_are_kept_beside_comments_and_a_bad_line_costs_only_itself() {
-        let (dir, content) = (tempfile::tempdir().unwrap(), Content::shared());
+        let dir = tempfile::tempdir().unwrap();
+        let content = Content::shared();
         let path = dir.path().join("profile.toml");
         std::fs::write(&path, "face = 'calm' # mine\nhair = 'mohwak'\n").unwrap();
         let profile = Profile(Ledger(Some(path.clone())));

@@ -33,7 +33,8 @@ impl Remote {
         content: &Content,
     ) -> Result<Self> {
         let key = if company.trusts_new_key { None } else { passport.book.key_of(address)? };
-        let (password, conditions) = (company.password.clone(), company.conditions);
+        let password = company.password.clone();
+        let conditions = company.conditions;
         Ok(Self {
             address: address.to_owned(),
             password,

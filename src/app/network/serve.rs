@@ -84,15 +84,14 @@ fn configured(launch: Launch, flags: &Flags, config: &Config) -> Launch {
 pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
     let config = read_config(&launch, flags.config.clone())?;
     let launch = &configured(launch, flags, &config);
-    let (content, company) = (launch.content()?, &launch.company);
+    let content = launch.content()?;
+    let company = &launch.company;
     if launch.map == config.start.map {
         config.check_map(&content)?;
     }
-    launch
-        .mods()
-        .iter()
-        .flat_map(|it| &it.mod_name)
-        .for_each(|it| tracing::info!("loaded the mod {it}"));
+    for it in launch.mods().iter().flat_map(|it| &it.mod_name) {
+        tracing::info!("loaded the mod {it}");
+    }
     let password = company.password.clone().or(config.start.password.clone());
     let listener = listen(
         company.bind.unwrap_or(config.start.bind),

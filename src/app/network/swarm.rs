@@ -54,22 +54,22 @@ impl Bot {
 
     /// For a part of the time, it stands and tries to put down any piece that it has been given.
     fn build(&mut self) -> Option<Command> {
-        let (client, phase) = (&mut self.client, self.ticks % BUILDING_TICKS[1]);
+        let client = &mut self.client;
+        let phase = self.ticks % BUILDING_TICKS[1];
         let mut carried = client.kit.inventory.stowed().iter().map(|it| it.item.guid);
         let piece = carried
             .find(|it| client.content.buildable(*it).is_some())
             .filter(|_| phase < BUILDING_TICKS[0])?;
-        let (look, origin) =
-            (Look { pitch: BUILDING_PITCH, ..client.pawn().hand }, client.pawn().motion.eye());
+        let look = Look { pitch: BUILDING_PITCH, ..client.pawn().hand };
+        let origin = client.pawn().motion.eye();
         if phase == 1 {
             client.ask(Request::Equip(Some(piece)));
         } else if phase == TICKS_PER_SECOND {
             let pointer =
                 Pointer { ray: Ray { origin, direction: look.forward() }, in_workzone: false };
-            client
-                .ghost(pointer)
-                .into_iter()
-                .for_each(|ghost| client.ask(Request::Build(ghost.plan)));
+            if let Some(ghost) = client.ghost(pointer) {
+                client.ask(Request::Build(ghost.plan));
+            }
         }
         Some(Command { look, ..Command::IDLE })
     }
@@ -83,10 +83,13 @@ impl Bot {
     }
 
     fn fight(&mut self, ways: &Ways) -> Result<Command> {
-        let (heard, client) = (self.client.take_events(), &self.client);
+        let heard = self.client.take_events();
+        let client = &self.client;
         let others: Vec<_> = client.bystanders(1.0).collect();
-        let (around, pawn, kit, team) =
-            (client.surroundings(), client.pawn(), &client.kit, client.team_of(client.id()));
+        let around = client.surroundings();
+        let pawn = client.pawn();
+        let kit = &client.kit;
+        let team = client.team_of(client.id());
         let (command, wish) = self.brain.think(&Senses {
             around,
             ways,
@@ -130,8 +133,10 @@ pub fn swarm(
     }
     let mut ways = survey(&bots.front().context("there must be at least one bot")?.client);
     bots.iter_mut().for_each(Bot::start_counting);
-    let (mut calls, mut arriving) = (count, None);
-    let (started, mut metronome) = (Instant::now(), Metronome::start());
+    let mut calls = count;
+    let mut arriving = None;
+    let started = Instant::now();
+    let mut metronome = Metronome::start();
     let has_time = || started.elapsed().as_secs_f32() < seconds;
     while has_time() {
         // On a machine that cannot keep up, one round of ticks can outlast the whole run.

@@ -120,8 +120,10 @@ impl Source {
             (Self::Script(script), None) => Box::new(played(launch, name, script)?),
             (Self::Script(script), Some(viewer)) => {
                 let mut game = played(launch, name, script)?;
-                let (window, settings) = (viewer.pump()?, &game.session.settings);
-                let (output, graphics) = (&settings.display.output, settings.graphics);
+                let window = viewer.pump()?;
+                let settings = &game.session.settings;
+                let output = &settings.display.output;
+                let graphics = settings.graphics;
                 game.stage.open_window(&window, output, |_| Ok(graphics))?;
                 Box::new(viewer.show(game))
             }
@@ -132,14 +134,16 @@ impl Source {
 pub fn profile(launch: &Launch, plan: &Plan) -> Result<Summary> {
     let subjects =
         plan.subjects.iter().map(|subject| subject.read(launch)).collect::<Result<Vec<_>>>()?;
-    let (mut adapter, mut runs) = (None, Vec::new());
+    let mut adapter = None;
+    let mut runs = Vec::new();
     let mut viewer = plan.in_window.then(|| Viewer::open(launch.size)).transpose()?;
     // Repeats are outermost, so that a slow spell of the machine falls on every run alike.
     let each = subjects.iter().flat_map(|it| plan.tiers.iter().map(move |tier| (it, *tier)));
     let each: Vec<_> = each.collect();
     let together = if plan.interleaves { each.len() } else { 1 };
     for group in (0..plan.repeats).flat_map(|_| each.chunks(together)) {
-        let (mut takes, mut viewer) = (Vec::new(), viewer.as_mut());
+        let mut takes = Vec::new();
+        let mut viewer = viewer.as_mut();
         for &((name, source), tier) in group {
             let launch = Launch { tier, ..launch.clone() };
             takes.push(Take::begin(source.timed(&launch, name, viewer.take())?, name, plan)?);

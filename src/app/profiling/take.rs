@@ -39,8 +39,10 @@ impl<'a> Take<'a> {
     }
 
     pub fn finish(mut self, seed: u64) -> Result<(Run, Adapter)> {
-        let (size, view) = (self.timed.size(), (self.timed.fov(), seed));
-        let (renderer, models) = (self.timed.renderer()?, self.tally.means(self.samples.len()));
+        let size = self.timed.size();
+        let view = (self.timed.fov(), seed);
+        let renderer = self.timed.renderer()?;
+        let models = self.tally.means(self.samples.len());
         let run = run_of(self.name, size, renderer, view, self.samples);
         Ok((Run { picture: self.picture, models, ..run }, renderer.gpu.describe()))
     }

@@ -23,8 +23,8 @@ pub struct Turntable {
 
 impl Turntable {
     pub fn new(launch: &Launch, file: &Imported, window: Option<Arc<Window>>) -> Result<Self> {
-        let (settings, adapter) =
-            (launch.settings(runner::DEFAULT_TIER)?, launch.adapter.as_deref());
+        let settings = launch.settings(runner::DEFAULT_TIER)?;
+        let adapter = launch.adapter.as_deref();
         let shaders = launch.folder("shaders", Folder::built_in_shaders());
         let (mut surface, mut renderer) = first_working(adapter, |gpu| {
             let surface = window.clone().map(|window| Surface::open(window, &gpu)).transpose()?;

@@ -26,7 +26,8 @@ impl Stage {
         }
         self.ui.profiler.record(sample);
         if let Some(renderer) = self.renderer.as_ref().filter(|_| self.ui.shows(Panel::Profiler)) {
-            let (memory, ticks) = (renderer.memory(), session.meter.last_second);
+            let memory = renderer.memory();
+            let ticks = session.meter.last_second;
             let pools = self.pools(session);
             self.ui.profiler.update(Surroundings { memory, ticks, pools, pacing });
         }
@@ -42,7 +43,9 @@ impl Stage {
             self.capture.take().context("no capture is running; `capture on` starts one")?;
         self.ui.profiler.captured = None;
         ensure!(!frames.is_empty(), "no frame was drawn during the capture");
-        let (folder, size, seed) = (self.launch.new_file("captures"), self.size, self.launch.seed);
+        let folder = self.launch.new_file("captures");
+        let size = self.size;
+        let seed = self.launch.seed;
         self.screenshot(&folder.join(PICTURE), session)?;
         let renderer = self.renderer(session)?;
         let run = run_of("capture", size, renderer, (session.settings.camera.fov, seed), frames);

@@ -70,7 +70,8 @@ impl Stage {
         let usual = std::mem::replace(&mut self.scrutiny, Scrutiny::TimesAndCounts);
         let sample = self.draw_off_screen(session, 1.0);
         self.scrutiny = usual;
-        let (sample, pipelines_made) = (sample?, self.renderer(session)?.pipelines_made);
+        let sample = sample?;
+        let pipelines_made = self.renderer(session)?.pipelines_made;
         let pools = self.pools(session);
         let json = serde_json::to_string(&Passes {
             passes: sample.passes.clone(),
@@ -93,21 +94,20 @@ impl Stage {
     pub fn brief_menu(&mut self, session: &Session) {
         let number = if self.menu_seat < session.seats.len() { self.menu_seat } else { 0 };
         let seat = &session.seats[number];
-        let (client, doors) = (
-            &seat.client,
-            match session.invitation() {
-                Some(Invitation { addresses, port, key }) => Doors::Open {
-                    addresses: addresses.iter().map(ToString::to_string).collect(),
-                    port: *port,
-                    key: key.to_string(),
-                },
-                None if session.is_private() => Doors::Shut,
-                None => Doors::Away,
+        let client = &seat.client;
+        let doors = match session.invitation() {
+            Some(Invitation { addresses, port, key }) => Doors::Open {
+                addresses: addresses.iter().map(ToString::to_string).collect(),
+                port: *port,
+                key: key.to_string(),
             },
-        );
+            None if session.is_private() => Doors::Shut,
+            None => Doors::Away,
+        };
         let Own { rules, is_admin, loadout, .. } = client.own;
-        let (content, mode, seats) =
-            (client.content.clone(), client.arena.mode, session.wanted_seats);
+        let content = client.content.clone();
+        let mode = client.arena.mode;
+        let seats = session.wanted_seats;
         self.ui.lobby.game = Some(Underway {
             content,
             mode,

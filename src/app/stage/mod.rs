@@ -70,7 +70,8 @@ pub struct Stage {
 }
 
 pub(super) fn moment(session: &Session, seat: usize, blend: f32) -> Moment<'_> {
-    let (seat, settings) = (&session.seats[seat], &session.settings);
+    let seat = &session.seats[seat];
+    let settings = &session.settings;
     Moment {
         client: &seat.client,
         perspective: seat.perspective(blend, settings),
@@ -131,7 +132,8 @@ impl Stage {
 
     /// Draws `content`'s models from now on. The rules and the colliders stay as they were loaded.
     pub fn reload_models(&mut self, content: Arc<Content>) {
-        (self.reloaded, self.catalog) = (Some(content), None);
+        self.reloaded = Some(content);
+        self.catalog = None;
     }
 
     /// For a new session.
@@ -156,11 +158,11 @@ impl Stage {
         self.follow_seats(session);
         let mut listeners = SmallVec::<[Listener; MOST_SEATS]>::new();
         for (number, (seat, (_, scene))) in session.seats.iter().zip(&mut self.scenes).enumerate() {
-            let (events, moment) = (
-                &seat.events,
-                Moment { seconds: seat.seconds(0.0), ..moment(session, number, 1.0) },
-            );
-            events.iter().for_each(|event| scene.witness(event, &moment));
+            let events = &seat.events;
+            let moment = Moment { seconds: seat.seconds(0.0), ..moment(session, number, 1.0) };
+            for event in events.iter() {
+                scene.witness(event, &moment);
+            }
             self.ui.witness(number, events, &moment);
             let is_own_shot =
                 |event: &Event| matches!(event, Event::Fired { by, .. } if *by == seat.client.id());
@@ -218,7 +220,8 @@ impl Stage {
 
     /// Opens the GPU, and brings the renderer up to date with the settings and the map.
     fn make_ready(&mut self, session: &Session) -> Result<()> {
-        let (client, mut graphics) = (session.client(), session.settings.graphics);
+        let client = session.client();
+        let mut graphics = session.settings.graphics;
         graphics.render_scale *= self.governor.scale();
         // They show what the dark hides.
         if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
@@ -246,7 +249,9 @@ impl Stage {
             let (catalog, scenery) = Catalog::new(content, &client.space.layout);
             self.show_progress(Loading::Upload);
             self.renderer(session)?.load(&scenery)?;
-            self.scenes.iter_mut().for_each(|(_, scene)| scene.forget_meshes());
+            for (_, scene) in self.scenes.iter_mut() {
+                scene.forget_meshes();
+            }
             self.catalog = Some(((client.arena.clone(), client.seed), catalog));
         }
         Ok(())
@@ -262,16 +267,19 @@ impl Stage {
         self.follow_seats(session);
         let (renderer, (_, catalog)) =
             self.renderer.as_mut().zip(self.catalog.as_ref()).context("nothing to draw with")?;
-        let (frame, size, mut spans) = (&mut self.frame, renderer.fit(self.size), Spans::default());
+        let frame = &mut self.frame;
+        let size = renderer.fit(self.size);
+        let mut spans = Spans::default();
         let players = if self.ui.menu.is_title() { 1 } else { session.seats.len() };
         frame.panes.resize_with(if players > 1 { players } else { 0 }, Frame::default);
-        (frame.size, frame.is_blank, frame.scope, frame.inspected) = (size, true, None, None);
+        frame.size = size;
+        frame.is_blank = true;
+        frame.scope = None;
+        frame.inspected = None;
         let mut places = SmallVec::<[Place; MOST_SEATS]>::new();
         for (seat, (corner, size)) in split::areas(size, players).enumerate() {
-            let (moment, picture) = (
-                moment(session, seat, blend),
-                if players > 1 { &mut frame.panes[seat] } else { &mut *frame },
-            );
+            let moment = moment(session, seat, blend);
+            let picture = if players > 1 { &mut frame.panes[seat] } else { &mut *frame };
             spans.time(Span::Scene, || self.scenes[seat].1.build(&moment, catalog, size, picture));
             picture.corner = corner;
             show(&self.ui.profiler.shown, picture);

@@ -57,7 +57,8 @@ impl Stage {
     /// Draws a frame, waits for the GPU, and returns what the frame cost.
     pub fn draw_off_screen(&mut self, session: &Session, blend: f32) -> Result<FrameSample> {
         self.make_ready(session)?;
-        let (started, canvas) = (Instant::now(), self.canvas.take());
+        let started = Instant::now();
+        let canvas = self.canvas.take();
         let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
         let (renderer, frame) = self.compose(session, blend, input)?;
         let canvas = canvas

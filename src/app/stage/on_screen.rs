@@ -48,14 +48,18 @@ impl Stage {
     /// It goes as far as a first frame, which is where many drivers fail.
     fn attach(&mut self, window: &Arc<Window>, gpu: Gpu, graphics: Graphics) -> Result<()> {
         // A window takes one swap chain at a time.
-        (self.surface, self.renderer, self.canvas, self.catalog) = (None, None, None, None);
+        self.surface = None;
+        self.renderer = None;
+        self.canvas = None;
+        self.catalog = None;
         let mut surface = Surface::open(window.clone(), &gpu)?;
         let notified = window.clone();
         surface.before_present = Some(Box::new(move || notified.pre_present_notify()));
         self.ui.profiler.adapter = gpu.label();
         self.ui.machine.adapters.clone_from(&gpu.choices);
         self.renderer = Some(Renderer::new(gpu, Some(&surface), graphics, self.shaders.clone())?);
-        (self.surface, self.egui) = (Some(surface), egui_context());
+        self.surface = Some(surface);
+        self.egui = egui_context();
         self.size = window.inner_size().into();
         self.show_progress(Loading::Land);
         self.renderer.iter_mut().try_for_each(|renderer| renderer.warm_up(self.size))

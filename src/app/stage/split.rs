@@ -21,7 +21,8 @@ pub fn areas(screen: Size, players: usize) -> impl Iterator<Item = ([u32; 2], Si
     };
     halves.iter().map(move |&[across, down]| {
         let [across, down] = if screen[0] < screen[1] { [down, across] } else { [across, down] };
-        let ((x, width), (y, height)) = (span(screen[0], across), span(screen[1], down));
+        let (x, width) = span(screen[0], across);
+        let (y, height) = span(screen[1], down);
         ([x, y], [width, height])
     })
 }

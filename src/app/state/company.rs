@@ -120,7 +120,8 @@ pub fn zombies(client: &Client) -> Vec<Zombie> {
 }
 
 pub fn contest(client: &Client) -> Option<Contest<'_>> {
-    let (standing, rules) = (client.own.standing?, client.rules());
+    let standing = client.own.standing?;
+    let rules = client.rules();
     let [red, blue] = standing.team_kills;
     Some(Contest {
         seconds_left: standing.ticks_left(&rules).map(|ticks| ticks as f32 * TICK_SECONDS),

@@ -174,7 +174,8 @@ pub fn json(
     settings: &Settings,
     menu: Option<MenuPlace>,
 ) -> serde_json::Result<String> {
-    let (client, view) = (&seat.client, seat.perspective(1.0, settings));
+    let client = &seat.client;
+    let view = seat.perspective(1.0, settings);
     let optics = view.optics;
     let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
     let count =
@@ -233,8 +234,10 @@ fn id(seat: &Seat, guid: Guid) -> &str {
 
 fn player(seat: &Seat) -> Player<'_> {
     let pawn = seat.client.pawn();
-    let (motion, look) = (&pawn.motion, pawn.look_with(seat.controls.hand));
-    let (map, career) = (&seat.client.space.layout.map, seat.client.own.career);
+    let motion = &pawn.motion;
+    let look = pawn.look_with(seat.controls.hand);
+    let map = &seat.client.space.layout.map;
+    let career = seat.client.own.career;
     Player {
         id: pawn.id.to_string(),
         name: seat.client.name_of(pawn.id),
@@ -279,7 +282,8 @@ fn player(seat: &Seat) -> Player<'_> {
 
 fn camera(seat: &Seat, settings: &Settings) -> Camera {
     let perspective = seat.perspective(1.0, settings);
-    let (viewpoint, zoom) = (perspective.viewpoint, perspective.optics.view_zoom);
+    let viewpoint = perspective.viewpoint;
+    let zoom = perspective.optics.view_zoom;
     Camera {
         mode: perspective.mode.into(),
         wind: perspective.wind,
@@ -300,8 +304,10 @@ fn camera(seat: &Seat, settings: &Settings) -> Camera {
 }
 
 fn weapon(seat: &Seat) -> Option<Weapon<'_>> {
-    let (client, pawn) = (&seat.client, seat.client.pawn());
-    let (guid, attachments) = (pawn.in_hand.guid()?, pawn.in_hand.attachments());
+    let client = &seat.client;
+    let pawn = seat.client.pawn();
+    let guid = pawn.in_hand.guid()?;
+    let attachments = pawn.in_hand.attachments();
     let state = pawn.weapon().map(|weapon| weapon.state);
     let mode = state.zip(pawn.gun(&client.content)).map(|(it, gun)| gun.fire_mode(it.selector));
     Some(Weapon {

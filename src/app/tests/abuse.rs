@@ -8,7 +8,9 @@ use crate::sim::testing::walking;
 #[test]
 fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
     let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]);
-    (0..2).for_each(|client| table.arm(client, "machine_gun"));
+    for client in 0..2 {
+        table.arm(client, "machine_gun");
+    }
     table.commands = vec![walking(&[Button::Fire]); 2];
     let mut progress = |ticks: u32| {
         for _ in 0..ticks {
@@ -20,7 +22,8 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
         })
     };
     // All that it can gain is the quarter of a second that any client may save up, once.
-    let ([honest, hasty], [honest_later, hasty_later]) = (progress(60), progress(360));
+    let [honest, hasty] = progress(60);
+    let [honest_later, hasty_later] = progress(360);
     assert!(hasty.0 - honest.0 <= 0.25 * 4.5 + 0.01);
     assert!(hasty_later.0 - hasty.0 <= honest_later.0 - honest.0 + 0.01 && honest_later.0 > 20.0);
     assert!(hasty_later.1 - hasty.1 <= honest_later.1 - honest.1 + 1 && honest_later.1 > 40);

@@ -19,14 +19,16 @@ struct Encounter {
 /// The first player sprints north for four seconds, at `other`, which gives the true and the drawn place.
 fn sprint_at(table: &mut Table, other: impl Fn(&Table) -> [Vec3; 2]) -> Encounter {
     let before = table.clients[0].corrections();
-    let (mut gaps, mut recoil, mut last) = ([f32::MAX; 2], 0.0f32, START.z);
+    let mut gaps = [f32::MAX; 2];
+    let mut recoil = 0.0f32;
+    let mut last = START.z;
     table.commands[0] = facing(0.0, 90.0, walking(&[Button::Sprint]));
     for _ in 0..240 {
         table.tick();
         let player = table.player(0);
         if player.pawn.vitals.health < 50.0 {
-            (player.pawn.vitals, player.interventions) =
-                (Vitals::default(), player.interventions + 1);
+            player.pawn.vitals = Vitals::default();
+            player.interventions += 1;
         }
         let own = [player.pawn.motion.position, table.clients[0].stride(1.0).boom.eye];
         for (gap, (own, other)) in gaps.iter_mut().zip(own.into_iter().zip(other(table))) {

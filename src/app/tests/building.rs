@@ -37,8 +37,8 @@ fn the_ghost_agrees_with_the_server_wherever_it_points_at_a_growing_base() {
         "wood_post",
         "bed",
     ];
-    let (mut table, mut rng) =
-        (Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]), Rng::keyed(&[10]));
+    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]);
+    let mut rng = Rng::keyed(&[10]);
     table.admin(0, "give large_backpack;teleport 70 0 36");
     table.gear(0, "wear large_backpack");
     table.admin(0, &KINDS.map(|it| format!("give {it} 20")).join(";"));
@@ -99,7 +99,8 @@ fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_bef
     let mut table = Table::range(&[(Role::Admin, PERFECT)]);
     table.admin(0, "township 5000 70 30");
     table.join(Role::Guest, BAD);
-    let (mut most_in_a_tick, mut ticks) = (0, 0);
+    let mut most_in_a_tick = 0;
+    let mut ticks = 0;
     while ticks < 120 || !are_alike(&table.clients[1].space, &table.server.world.space) {
         let before = table.clients[1].space.built().count();
         if ticks < 100 {
@@ -111,7 +112,8 @@ fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_bef
                 .ok();
         }
         table.tick();
-        let (known, all) = (table.clients[1].space.built(), table.server.world.space.built());
+        let known = table.clients[1].space.built();
+        let all = table.server.world.space.built();
         let has_a_crate = known.iter().any(|(_, it)| it.layer() == Layer::Furniture);
         assert!(
             !has_a_crate
@@ -165,7 +167,8 @@ fn the_workzone_moves_turns_and_removes_but_only_with_its_permission() {
             .get(id)
             .map(|it| (it.site.position().z.round(), it.site.yaw().round()))
     };
-    let (far, near) = (Vec3::new(0.0, 0.2, -28.0), Vec3::NEG_Z * 12.0);
+    let far = Vec3::new(0.0, 0.2, -28.0);
+    let near = Vec3::NEG_Z * 12.0;
     let seen = [
         click(Button::Fire, far),
         click(Button::Aim, near),

@@ -10,10 +10,11 @@ use crate::sim::{Appearance, Button, Character, Command, Event, Feature, Refusal
 const FIRST: PlayerId = PlayerId(1);
 
 fn character(choices: &[(&str, &str)]) -> Character {
-    let (content, mut character) = (Content::shared(), Character::default());
-    choices.iter().for_each(|(key, id)| {
+    let content = Content::shared();
+    let mut character = Character::default();
+    for (key, id) in choices.iter() {
         character.set(Feature::named(key, &content).unwrap(), id, &content).unwrap()
-    });
+    }
     character
 }
 

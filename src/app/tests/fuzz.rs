@@ -104,7 +104,8 @@ fn no_damaged_message_from_a_server_makes_a_client_panic_or_see_what_is_not_fini
         tap.tick();
         messages.extend(std::iter::from_fn(|| tap.receive().unwrap()));
     }
-    let (welcome, _space) = (messages[0].clone(), table.connect(2, Role::Guest, PERFECT));
+    let welcome = messages[0].clone();
+    let _space = table.connect(2, Role::Guest, PERFECT);
     let is_rare = |it: &&crate::net::ToClient| !matches!(it, crate::net::ToClient::Snapshot(it) if it.shots.is_empty());
     let messages: Vec<_> = messages.iter().filter(is_rare).chain([&welcome; 8]).cloned().collect();
     proptest!(crate::base::seeded_cases(3000), |(message in prop::sample::select(messages), damage in damage())| {

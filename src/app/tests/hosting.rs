@@ -8,13 +8,16 @@ use crate::sim::Permission;
 
 fn hosted(dir: &Path) -> Table {
     let mut table = Table::of(Mode::Range, &[]);
-    (table.server.access, table.server.log) = (Access::read(Some(dir)).unwrap(), Some(Vec::new()));
+    table.server.access = Access::read(Some(dir)).unwrap();
+    table.server.log = Some(Vec::new());
     table
 }
 
 impl Table {
     fn console(&mut self, lines: &str) {
-        lines.split(';').for_each(|line| drop(self.server.run_line(None, line).unwrap()));
+        for line in lines.split(';') {
+            drop(self.server.run_line(None, line).unwrap());
+        }
     }
 
     /// As a guest from the address 192.0.2.`host`, which is never dialled.
@@ -109,7 +112,8 @@ fn a_name_is_never_an_id_and_neither_it_nor_chat_can_forge_a_line_of_the_log() {
 #[test]
 fn a_broken_access_file_is_left_alone_and_changes_nothing() {
     let dir = tempfile::tempdir().unwrap();
-    let (mut table, path) = (hosted(dir.path()), dir.path().join("access.toml"));
+    let mut table = hosted(dir.path());
+    let path = dir.path().join("access.toml");
     table.console("ban 2");
     std::fs::write(&path, "# Mine.\n[players.2]\nbaned = true\n").unwrap();
     for line in ["reload", "ban 3"] {
@@ -126,11 +130,14 @@ fn a_broken_access_file_is_left_alone_and_changes_nothing() {
 #[test]
 fn the_configuration_has_every_rule_and_any_slip_in_it_names_its_line() {
     let dir = tempfile::tempdir().unwrap();
-    let (path, template) = (dir.path().join("server.toml"), Config::template());
+    let path = dir.path().join("server.toml");
+    let template = Config::template();
     let read = |text: &str| std::fs::write(&path, text).map(|()| Config::read(&path)).unwrap();
-    let (all, mut rules) =
-        (read(&template.replace("# difficulty", "difficulty")).unwrap().rules, Rules::default());
-    all.iter().for_each(|(key, value)| rules.set(key, value).unwrap());
+    let all = read(&template.replace("# difficulty", "difficulty")).unwrap().rules;
+    let mut rules = Rules::default();
+    for (key, value) in all.iter() {
+        rules.set(key, value).unwrap();
+    }
     assert_eq!((all.len(), rules), (Rules::KEYS.len(), Rules::default()));
     for (right, wrong, cause) in [
         ("password = \"\"", "pasword = \"oak\"", "did you mean `password`"),
@@ -152,7 +159,8 @@ fn the_configuration_has_every_rule_and_any_slip_in_it_names_its_line() {
 #[test]
 fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait() {
     let dir = tempfile::tempdir().unwrap();
-    let (mut table, path) = (hosted(dir.path()), dir.path().join("server.toml"));
+    let mut table = hosted(dir.path());
+    let path = dir.path().join("server.toml");
     std::fs::write(&path, "rules.places = 3").unwrap();
     table
         .server
@@ -188,7 +196,8 @@ fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait()
 #[test]
 fn reloading_gives_a_rule_that_has_been_taken_out_its_default_or_its_flag() {
     let dir = tempfile::tempdir().unwrap();
-    let (mut table, path) = (hosted(dir.path()), dir.path().join("server.toml"));
+    let mut table = hosted(dir.path());
+    let path = dir.path().join("server.toml");
     std::fs::write(&path, "[rules]\nautosave_seconds = 0\ncamera = 'first'\nplaces = 3").unwrap();
     table
         .server
@@ -202,7 +211,8 @@ fn reloading_gives_a_rule_that_has_been_taken_out_its_default_or_its_flag() {
 #[test]
 fn lists_that_are_emptied_or_removed_lift_no_ban() {
     let dir = tempfile::tempdir().unwrap();
-    let (mut table, path) = (hosted(dir.path()), dir.path().join("access.toml"));
+    let mut table = hosted(dir.path());
+    let path = dir.path().join("access.toml");
     std::fs::write(&path, "[players.2]\nbanned = true").unwrap();
     table.console("reload;unban 2;reload;ban 2");
     std::fs::write(&path, "\n").unwrap();
@@ -221,7 +231,9 @@ fn two_servers_on_one_folder_keep_each_others_bans() {
             let dir = dir.path();
             scope.spawn(move || {
                 let mut table = hosted(dir);
-                (first..first + 20).for_each(|id| table.console(&format!("ban {id}")));
+                for id in first..first + 20 {
+                    table.console(&format!("ban {id}"));
+                }
             });
         }
     });

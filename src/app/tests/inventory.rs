@@ -18,8 +18,9 @@ fn press(table: &mut Table, ui: &mut Ui, keys: &[Key]) {
 
 #[test]
 fn a_gamepad_alone_moves_turns_wears_drops_takes_and_toggles() {
-    let (mut table, mut ui, content) =
-        (Table::range(&[(Role::Admin, PERFECT)]), Ui::default(), Content::shared());
+    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    let mut ui = Ui::default();
+    let content = Content::shared();
     let place_of = |table: &mut Table, id: &str| {
         let kit = &table.player(0).kit;
         kit.inventory.find(content.guid(id)).and_then(|index| kit.inventory.stowed()[index].place)

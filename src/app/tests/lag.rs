@@ -15,7 +15,8 @@ fn drawn(table: &Table) -> Figure {
 fn a_player_who_moves_and_fires_alone_is_never_corrected_even_on_a_bad_link() {
     use Button::*;
     for link in [PERFECT, CLEAN, BAD] {
-        let (mut table, mut rng) = (Table::range(&[(Role::Admin, link)]), Rng::keyed(&[]));
+        let mut table = Table::range(&[(Role::Admin, link)]);
+        let mut rng = Rng::keyed(&[]);
         table.arm(0, "carbine");
         for _ in 0..100 {
             let held: Vec<Button> = [Jump, Sprint, Crouch, Fire, Aim, LeanLeft, Reload]
@@ -53,7 +54,8 @@ fn shoot_at_a_runner(
     table.arm(0, "carbine");
     let mut fastest: f32 = 0.0;
     for tick in 0.. {
-        let (target, shots) = (drawn(table), table.clients[0].pawn().shots_fired);
+        let target = drawn(table);
+        let shots = table.clients[0].pawn().shots_fired;
         if shots == count {
             break;
         }
@@ -74,7 +76,8 @@ fn shoot_at_a_runner(
         table.tick();
         watch(table);
         let runner = table.player(1);
-        (runner.pawn.vitals, runner.interventions) = (Vitals::default(), runner.interventions + 1);
+        runner.pawn.vitals = Vitals::default();
+        runner.interventions += 1;
         fastest = fastest.max(runner.pawn.motion.velocity.length());
     }
     table.commands[0] = Command::IDLE;
@@ -124,7 +127,8 @@ fn lands(weapon: &str, metres: f32, evade: impl Fn(&mut Table)) -> bool {
         ..holding(&[Button::Aim])
     };
     table.run(3.0);
-    let (aiming, pawn) = (table.commands[0], *table.clients[0].pawn());
+    let aiming = table.commands[0];
+    let pawn = *table.clients[0].pawn();
     table.commands[0].pressed = tapping(Button::Fire).pressed;
     if pawn.weapon().is_none() {
         // A blow lands well after it begins.
@@ -196,8 +200,8 @@ fn a_correction_is_a_glide_and_a_teleport_replays_the_unconfirmed_commands_from_
     assert_eq!((table.clients[0].corrections(), eyes[59]), (1, 1.0));
 
     table.admin(0, "teleport 0 0 -100");
-    let (ahead, truth) =
-        (table.clients[0].stride(0.0).boom.eye.z, table.player(0).pawn.motion.position.z);
+    let ahead = table.clients[0].stride(0.0).boom.eye.z;
+    let truth = table.player(0).pawn.motion.position.z;
     assert!(
         ahead < truth && ahead > -101.0 && table.clients[0].corrections() == 1,
         "{ahead} {truth}"

@@ -82,8 +82,8 @@ fn it_can_be_hurt_and_is_resumed_as_it_is_or_lost_with_all_that_it_carried() {
         table.run(5.0);
         table.join(Role::Admin, CLEAN);
         table.run(1.0);
-        let (pawn, carried) =
-            (table.clients[1].pawn(), table.clients[1].kit.inventory.stowed().len());
+        let pawn = table.clients[1].pawn();
+        let carried = table.clients[1].kit.inventory.stowed().len();
         let is_there = pawn.motion.position == CHEST.with_y(0.0);
         let found = (is_there, carried, pawn.vitals.health < before);
         assert_eq!(found, if shots == 1 { (true, 1, true) } else { (false, 0, false) });

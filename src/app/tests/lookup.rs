@@ -19,7 +19,9 @@ fn row() -> Table {
 
 /// Those whom `words` stands for, when Ann types it.
 fn found(table: &mut Table, words: &str) -> Result<Vec<u64>, String> {
-    table.server.world.players.values_mut().for_each(|it| it.career.xp = 0);
+    for player in table.server.world.players.values_mut() {
+        player.career.xp = 0;
+    }
     table
         .server
         .run_line(Some(PlayerId(1)), &format!("xp 1 {words}"))

@@ -49,7 +49,9 @@ struct Table {
 impl Table {
     fn of(mode: Mode, rules: &[(&str, &str)]) -> Self {
         let mut chosen = Rules::default();
-        rules.iter().for_each(|(key, value)| chosen.set(&format!("rules.{key}"), value).unwrap());
+        for (key, value) in rules.iter() {
+            chosen.set(&format!("rules.{key}"), value).unwrap();
+        }
         let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
         let (clients, commands, heard) = Default::default();
         Self { server, maps: Maps::new(Content::shared()), clients, commands, heard, sockets: None }
@@ -57,7 +59,9 @@ impl Table {
 
     fn range(seats: &[(Role, Conditions)]) -> Self {
         let mut table = Self::of(Mode::Range, &[]);
-        seats.iter().for_each(|&(role, link)| table.join(role, link));
+        for &(role, link) in seats.iter() {
+            table.join(role, link);
+        }
         table
     }
 
@@ -74,7 +78,8 @@ impl Table {
 
     /// Each is an admin, over QUIC on loopback.
     fn join_over_sockets(&mut self, links: &[Conditions]) {
-        let (address, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::fresh().unwrap());
+        let address = "127.0.0.1:0".parse().unwrap();
+        let identity = Identity::fresh().unwrap();
         let listener =
             Listener::open(Door { address, identity, password: None, content: Default::default() })
                 .unwrap();
@@ -114,7 +119,9 @@ impl Table {
             let tick = Duration::from_secs_f32(TICK_SECONDS);
             *due = (*due + tick).max(Instant::now() + tick / 2);
         }
-        self.clients.iter_mut().zip(&self.commands).for_each(|(client, it)| client.act(*it));
+        for (client, it) in self.clients.iter_mut().zip(&self.commands) {
+            client.act(*it);
+        }
         self.server.tick();
         for (client, heard) in self.clients.iter_mut().zip(&mut self.heard) {
             client.begin_frame();
@@ -138,9 +145,9 @@ impl Table {
     }
 
     fn admin(&mut self, client: usize, lines: &str) {
-        lines
-            .split(';')
-            .for_each(|line| self.ask(client, Request::Admin(line.to_owned())).0.unwrap());
+        for line in lines.split(';') {
+            self.ask(client, Request::Admin(line.to_owned())).0.unwrap();
+        }
     }
 
     fn arm(&mut self, client: usize, item: &str) {

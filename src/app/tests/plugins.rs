@@ -11,16 +11,18 @@ use crate::sim::{Button, Feature, Permission, Toggle};
 /// An admin and a guest on the range, with these plugins.
 fn with(plugins: &[(&str, &str)]) -> (Table, TempDir) {
     let dir = tempfile::tempdir().unwrap();
-    plugins.iter().for_each(|(name, script)| {
+    for (name, script) in plugins.iter() {
         std::fs::write(dir.path().join(format!("{name}.rhai")), script).unwrap()
-    });
+    }
     (restarted(&dir), dir)
 }
 
 fn restarted(dir: &TempDir) -> Table {
     let mut table = Table::of(Mode::Range, &[]);
     table.server.start_plugins(dir.path()).unwrap();
-    [Role::Admin, Role::Guest].into_iter().for_each(|role| table.join(role, PERFECT));
+    for role in [Role::Admin, Role::Guest] {
+        table.join(role, PERFECT);
+    }
     table.run(0.1);
     table
 }
@@ -38,8 +40,8 @@ impl Table {
     }
 
     fn count(&mut self, client: usize, item: &str) -> u16 {
-        let (guid, all) =
-            (Content::shared().guid(item), self.player(client).kit.inventory.stowed());
+        let guid = Content::shared().guid(item);
+        let all = self.player(client).kit.inventory.stowed();
         all.iter().filter(|it| it.item.guid == guid).map(|it| it.item.count).sum()
     }
 

@@ -61,7 +61,8 @@ fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectat
 
 #[test]
 fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
-    let (mut table, carbine) = (Table::range(PAIR), Content::shared().guid("carbine"));
+    let mut table = Table::range(PAIR);
+    let carbine = Content::shared().guid("carbine");
     table.arm(0, "carbine");
     for line in ["give carbine", "grant workzone"] {
         assert_eq!(table.ask(1, Request::Admin(line.into())).0, Err(Refusal::NotAdmin));

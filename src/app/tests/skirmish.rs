@@ -55,7 +55,8 @@ fn a_match_ends_at_the_kill_limit_and_the_next_begins_with_the_chosen_loadout() 
     assert_eq!(table.clients[1].roster[&PlayerId(1)].score.kills, 1);
     assert_eq!(table.clients[0].loose(1.0).count(), 2, "the gun and its rounds");
     table.run(12.0);
-    let (client, content) = (&table.clients[0], Content::shared());
+    let client = &table.clients[0];
+    let content = Content::shared();
     assert!(
         !client.own.standing.unwrap().is_over()
             && client.roster.values().all(|it| it.score == Default::default())
@@ -112,7 +113,8 @@ fn bots_fill_the_empty_places_and_keep_the_teams_even() {
 #[test]
 fn every_spawn_has_room_and_a_way_to_every_other_and_onto_the_footbridge() {
     let table = people(0, &[]);
-    let (space, layout) = (&table.server.world.space, &table.server.world.space.layout);
+    let space = &table.server.world.space;
+    let layout = &table.server.world.space.layout;
     let spawns: Vec<Vec3> =
         layout.map.spawns.iter().map(|it| layout.terrain.on_ground(it.at)).collect();
     let ways = Ways::survey(space, spawns[..1].iter().copied());
@@ -129,7 +131,8 @@ fn every_spawn_has_room_and_a_way_to_every_other_and_onto_the_footbridge() {
 #[test]
 fn bots_roam_the_map_miss_some_shots_reload_and_respawn_out_of_harms_way() {
     let mut table = people(1, &[("places", "8"), ("kill_limit", "0")]);
-    let (mut squares, mut nearest_enemies) = (std::collections::HashSet::new(), Vec::new());
+    let mut squares = std::collections::HashSet::new();
+    let mut nearest_enemies = Vec::new();
     table.commands[0] = tapping(Button::Use);
     for _ in 0..ticks_in(240.0) {
         let known = table.heard[0].len();
@@ -166,8 +169,8 @@ fn a_wounded_bot_in_the_open_runs_for_cover_and_bandages_itself_there() {
     for x in [-28.0, -16.0, -4.0, 8.0] {
         let mut table = people(1, &[("places", "2")]);
         table.run(3.1);
-        let (world, bot) =
-            (&mut table.server.world, table.clients[0].bystanders(1.0).next().unwrap().0);
+        let world = &mut table.server.world;
+        let bot = table.clients[0].bystanders(1.0).next().unwrap().0;
         world.teleport(PlayerId(1), Vec3::new(x + 12.0, 0.3, 0.0)).unwrap();
         world.teleport(bot, Vec3::new(x, 0.3, 0.0)).unwrap();
         let harm = crate::sim::Harm {

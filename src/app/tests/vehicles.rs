@@ -22,14 +22,17 @@ fn on_a_bad_link_nobody_aboard_is_corrected_and_their_eyes_move_evenly_at_144_fp
     let before = [0, 1].map(|it| table.clients[it].corrections());
     table.commands[0] = walking(&[]);
     table.run(6.0);
-    let (mut eyes, mut ticks) = ([Vec::new(), Vec::new()], 0.0);
+    let mut eyes = [Vec::new(), Vec::new()];
+    let mut ticks = 0.0;
     for frame in 0..432u16 {
         while ticks < f32::from(frame) / 2.4 {
             table.tick();
             ticks += 1.0;
         }
         let blend = f32::from(frame) / 2.4 + 1.0 - ticks;
-        (0..2).for_each(|it| eyes[it].push(table.clients[it].stride(blend).boom.eye));
+        for (eyes, client) in eyes.iter_mut().zip(&table.clients) {
+            eyes.push(client.stride(blend).boom.eye);
+        }
     }
     assert_eq!([0, 1].map(|it| table.clients[it].corrections()), before);
     // The passenger is drawn from snapshots, by a clock that may run a tenth fast or slow.
@@ -52,8 +55,10 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
     table.run(3.0);
     for _ in 0..90 {
         let dummy = &mut table.server.world.actors[target];
-        (dummy.kind, dummy.tilt_speed) = (ActorKind::Dummy { health: 1e4, ticks_down: 0 }, 0.0);
-        let (client, chest) = (&table.clients[1], dummy.position + Vec3::Y * 1.2);
+        dummy.kind = ActorKind::Dummy { health: 1e4, ticks_down: 0 };
+        dummy.tilt_speed = 0.0;
+        let client = &table.clients[1];
+        let chest = dummy.position + Vec3::Y * 1.2;
         let stride = client.stride(1.0);
         let way =
             stride.ride.unwrap().vehicle.chassis.rotation.inverse() * (chest - stride.boom.eye);
@@ -68,11 +73,10 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
     let shots = table.clients[1].pawn().shots_fired as usize;
     assert!(shots > 15 && table.hits(1) * 10 >= shots * 7, "{} of {shots}", table.hits(1));
 
-    let (watcher, aim) = (&table.clients[2], table.clients[1].pawn().look());
-    let (truck, gunner) = (
-        watcher.vehicle(id, 1.0).unwrap(),
-        watcher.bystanders(1.0).find(|it| it.0 == PlayerId(2)).unwrap().1,
-    );
+    let watcher = &table.clients[2];
+    let aim = table.clients[1].pawn().look();
+    let truck = watcher.vehicle(id, 1.0).unwrap();
+    let gunner = watcher.bystanders(1.0).find(|it| it.0 == PlayerId(2)).unwrap().1;
     assert!(
         truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_a_gunner()
     );

@@ -43,7 +43,9 @@ fn build_a_wall(table: &mut Table, storeys: u8, fourth: &str) {
 #[test]
 fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
     let mut table = Table::of(Mode::Survival, &[("zombies", "off")]);
-    [Role::Admin, Role::Guest].into_iter().for_each(|role| table.join(role, CLEAN));
+    for role in [Role::Admin, Role::Guest] {
+        table.join(role, CLEAN);
+    }
     let [west, east, top] = [[-110.0, -120.0], [190.0, -120.0], [30.0, -120.0]]
         .map(|it| table.server.world.space.layout.terrain.on_ground(Vec2::from(it)) + Vec3::Y);
     place(&mut table, west, east);
@@ -93,7 +95,8 @@ fn a_wall_hides_somebody_until_it_falls_and_a_window_does_not() {
 #[test]
 fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
     for (seed, link) in (0..12).zip([PERFECT, CLEAN].into_iter().cycle()) {
-        let (mut table, mut rng) = (Table::range(&[(Role::Admin, link)]), Rng::keyed(&[seed]));
+        let mut table = Table::range(&[(Role::Admin, link)]);
+        let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBase::random(&mut table.server.world, &mut rng);
         table.server.world.teleport(ME, base.middle()).unwrap();
         table.arm(0, "beans");
@@ -200,7 +203,8 @@ fn could_be_seen(figure: &Figure, camera: Vec3, space: &Space) -> bool {
 fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
     let mut side =
         |z: f32, depth: f32| Vec3::new(rng.between(57.0, 63.0), 0.4, z + depth * rng.unit());
-    let (north, south) = (side(27.2, -7.0), side(28.7, 7.0));
+    let north = side(27.2, -7.0);
+    let south = side(28.7, 7.0);
     if rng.unit() < 0.5 {
         place(table, north, south)
     } else {
@@ -213,7 +217,9 @@ fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
         table.tick();
         table.commands[1].pressed = Default::default();
     }
-    (0..2).for_each(|client| table.player(client).pawn.vitals = Default::default());
+    for client in 0..2 {
+        table.player(client).pawn.vitals = Default::default();
+    }
     table.run(0.7);
     let was_hidden = !is_drawn(table);
     let runners = *rng.pick(&[[true, false], [false, true], [true, true]]).unwrap();
@@ -231,7 +237,8 @@ fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
         }
         table.tick();
         // The third client is an admin on the same link, and so draws what the guest would with no culling.
-        let (guest, witness) = (&table.clients[1], &table.clients[2]);
+        let guest = &table.clients[1];
+        let witness = &table.clients[2];
         let figure = witness.bystanders(1.0).find(|(id, _)| *id == ME).unwrap().1;
         let mut looks = (0..8u8).map(|eighth| Look { yaw: f32::from(eighth) * 45.0, pitch: 100.0 });
         let camera = |look: Look| guest.stride(1.0).boom.camera(look.rotation(), &guest.space);
@@ -245,13 +252,16 @@ fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
 #[test]
 #[ignore = "long"]
 fn at_150_ms_somebody_who_sprints_round_a_corner_is_drawn_on_the_first_frame_1000_times_in_1000() {
-    let (mut table, mut rng) = (pair(CLEAN), Rng::keyed(&[]));
+    let mut table = pair(CLEAN);
+    let mut rng = Rng::keyed(&[]);
     table.join(Role::Admin, CLEAN);
     table.server.world.teleport(PlayerId(3), Vec3::new(60.0, 0.0, -300.0)).unwrap();
     build_a_wall(&mut table, 2, "stone_wall");
     table.arm(0, "marksman_rifle");
     table.run(2.0);
-    let (mut hidden, mut in_time, mut trials) = (0, 0, 0);
+    let mut hidden = 0;
+    let mut in_time = 0;
+    let mut trials = 0;
     // Only a trial that begins with the runner hidden shows anything.
     while hidden < 1000 {
         let (was_hidden, was_in_time) = round_the_corner(&mut table, &mut rng);

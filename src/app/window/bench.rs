@@ -39,7 +39,8 @@ impl Drop for Bench {
 
 impl Playing {
     pub(super) fn start_work(&mut self, work: Work) {
-        let (stage, settings) = (&self.game.stage, &self.game.session.settings);
+        let stage = &self.game.stage;
+        let settings = &self.game.session.settings;
         let overrides = [
             ("display.adapter", stage.ui.profiler.adapter.clone()),
             ("camera.fov", settings.camera.fov.to_string()),
@@ -57,8 +58,9 @@ impl Playing {
             is_quiet: true,
             ..self.launch.clone()
         };
-        let (graphics, fps, progress) =
-            (settings.graphics, settings.display.tuning_fps, Arc::<Progress>::default());
+        let graphics = settings.graphics;
+        let fps = settings.display.tuning_fps;
+        let progress = Arc::<Progress>::default();
         let shared = progress.clone();
         let thread = std::thread::spawn(move || {
             let tune = |fps: f32, limit: Option<Duration>| {
@@ -82,7 +84,8 @@ impl Playing {
 
     /// Once a frame.
     pub(super) fn tend_work(&mut self) {
-        let (is_wanted, stage) = (self.is_working(), &mut self.game.stage);
+        let is_wanted = self.is_working();
+        let stage = &mut self.game.stage;
         let Some(Bench { work, progress, thread }) = &mut self.bench else { return };
         let work = *work;
         let Some(thread) = thread.take_if(|thread| thread.is_finished()) else {
@@ -99,7 +102,8 @@ impl Playing {
         match thread.join().unwrap_or_else(|_| Err(anyhow!("the measuring stopped short"))) {
             Ok(Outcome::Measured(costs)) => stage.ui.machine.costs = costs,
             Ok(Outcome::Tuned(Tuned { graphics, trial, .. }, target_fps)) => {
-                let (fps, is_applied) = (1000.0 / trial.p95_ms, work == Work::FirstTuning);
+                let fps = 1000.0 / trial.p95_ms;
+                let is_applied = work == Work::FirstTuning;
                 stage.ui.menu.show_dialog(Dialog::Tuned { graphics, fps, target_fps, is_applied });
                 if is_applied {
                     self.use_graphics(graphics);

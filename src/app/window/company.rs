@@ -27,7 +27,8 @@ pub fn backdrop(launch: &Launch) -> Launch {
 
 impl Playing {
     fn start_session(&mut self, launch: &Launch) -> Result<()> {
-        let (old, stage) = (&self.game.session, &mut self.game.stage);
+        let old = &self.game.session;
+        let stage = &mut self.game.stage;
         let session =
             Session::start(launch, old.client().content.clone(), old.settings.clone(), |step| {
                 stage.show_progress(step)
@@ -38,7 +39,8 @@ impl Playing {
 
     /// With the rules and the players that the menu has been set to. A failure leaves the menu as it was.
     pub(super) fn play(&mut self, mode: Mode, world: Option<WorldChoice>) -> Result<()> {
-        let (old, launch) = (&self.game.session, backdrop(&self.launch));
+        let old = &self.game.session;
+        let launch = backdrop(&self.launch);
         let company = Company { guests: old.wanted_seats - 1, ..launch.company.clone() };
         let chosen = self.game.stage.ui.lobby.map.take();
         let is_new = world.as_ref().is_none_or(|it| !it.path.exists());
@@ -75,8 +77,8 @@ impl Playing {
     }
 
     pub(super) fn open_doors(&mut self) -> Result<()> {
-        let (lobby, mut address) =
-            (&self.game.stage.ui.lobby, self.launch.company.bind.unwrap_or(ANY_ADDRESS));
+        let lobby = &self.game.stage.ui.lobby;
+        let mut address = self.launch.company.bind.unwrap_or(ANY_ADDRESS);
         address.set_port(lobby.port);
         self.game.session.host(address, Some(lobby.password.clone()))
     }
@@ -96,10 +98,12 @@ impl Playing {
     }
 
     pub(super) fn fill(&mut self, field: Field, text: String) -> Result<()> {
-        let (stage, name) = (&mut self.game.stage, text.trim().to_owned());
+        let stage = &mut self.game.stage;
+        let name = text.trim().to_owned();
         match field {
             Field::CharacterName => {
-                let (seat, name) = (stage.menu_seat, name.replace('"', "'"));
+                let seat = stage.menu_seat;
+                let name = name.replace('"', "'");
                 self.run_line(seat, format!("character {} \"{name}\"", Character::NAME_KEY));
             }
             Field::Name => {
@@ -134,8 +138,10 @@ impl Playing {
     }
 
     pub(super) fn call(&mut self) {
-        let (session, address) = (&self.game.session, self.game.stage.ui.lobby.address.clone());
-        let (passport, content) = (&session.passport, &session.client().content);
+        let session = &self.game.session;
+        let address = self.game.stage.ui.lobby.address.clone();
+        let passport = &session.passport;
+        let content = &session.client().content;
         let remote = Remote::new(&address, &self.asking, passport, content);
         match remote.and_then(|remote| remote.dial(passport.player_key(0)?, passport.name(0))) {
             Ok(call) => {
@@ -153,7 +159,8 @@ impl Playing {
             Ok(None) => self.call = Some(call),
             Err(error) => self.explain_failure(&error),
             Ok(Some(welcome)) => {
-                let (old, stage) = (&self.game.session, &mut self.game.stage);
+                let old = &self.game.session;
+                let stage = &mut self.game.stage;
                 stage.ui.menu.start_at(None);
                 stage.show_progress(Loading::Joining);
                 let maps = Maps::new(old.client().content.clone());

@@ -28,7 +28,9 @@ impl Playing {
             WindowEvent::Ime(ref ime) if !is_typing => return self.compose(ime),
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
-                self.game.session.seats.iter_mut().for_each(|it| it.controls.release_devices());
+                for seat in self.game.session.seats.iter_mut() {
+                    seat.controls.release_devices();
+                }
                 self.pointer.set_focus(&self.window, has_focus);
                 self.follow_focus(has_focus);
             }
@@ -78,7 +80,8 @@ impl Playing {
             return;
         }
         let Some(key) = desk::key(event.physical_key) else { return };
-        let (menu, inventory) = (&self.game.stage.ui.menu, &self.game.stage.ui.visors[0].inventory);
+        let menu = &self.game.stage.ui.menu;
+        let inventory = &self.game.stage.ui.visors[0].inventory;
         let may_repeat = (menu.is_open() || inventory.is_open())
             && menu.dialog().is_none()
             && Nav::of(key).is_some_and(Nav::is_direction);
@@ -95,7 +98,9 @@ impl Playing {
         if self.notches.abs() >= 1.0 {
             let key =
                 if std::mem::take(&mut self.notches) > 0.0 { Key::WheelUp } else { Key::WheelDown };
-            [true, false].into_iter().for_each(|down| self.press(0, key, down));
+            for down in [true, false] {
+                self.press(0, key, down);
+            }
         }
     }
 
@@ -104,7 +109,8 @@ impl Playing {
         if !key.is_on_pad() {
             self.gamepads.couch.yield_to_keyboard();
         }
-        let (session, ui) = (&mut self.game.session, &self.game.stage.ui);
+        let session = &mut self.game.session;
+        let ui = &self.game.stage.ui;
         let Some(player) = session.seats.get_mut(seat) else { return };
         match (ui.menu.is_open(), down) {
             (true, true) => self.use_menu(|menu, facts| menu.press(key, facts)),
@@ -118,7 +124,9 @@ impl Playing {
                 let shortcuts = player.controls.key(&session.settings, key, down);
                 let is_shifted = self.modifiers.shift_key() || key.is_on_pad();
                 let allowed = shortcuts.into_iter().filter(|it| is_shifted || !it.needs_shift());
-                allowed.for_each(|control| self.run_shortcut(seat, control));
+                for control in allowed {
+                    self.run_shortcut(seat, control);
+                }
             }
         }
     }

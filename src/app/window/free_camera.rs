@@ -12,7 +12,8 @@ use crate::settings::{FREE_SPEED_KEY, Settings};
 impl Playing {
     /// It goes past the console's queue, which a `wait` may be holding up.
     pub(super) fn flip_tool(&mut self, seat: usize, tool: Tool) {
-        let (session, language) = (&mut self.game.session, &self.game.stage.ui.language);
+        let session = &mut self.game.session;
+        let language = &self.game.stage.ui.language;
         let flipped = session.seats[seat].command_camera(
             &CameraCommand::Switch { tool: tool.to_string(), is_on: None },
             &session.settings,
@@ -35,7 +36,9 @@ impl Playing {
             Settings::steps(FREE_SPEED_KEY).into_iter().filter_map(|it| it.parse::<f32>().ok());
         let next =
             if faster { steps.find(|it| *it > speed) } else { steps.rfind(|it| *it < speed) };
-        next.into_iter().for_each(|speed| self.set(FREE_SPEED_KEY, speed));
+        if let Some(speed) = next {
+            self.set(FREE_SPEED_KEY, speed);
+        }
     }
 
     /// Returns whether `event` was Ctrl+C or Ctrl+V. On foot those keys crouch and strike.

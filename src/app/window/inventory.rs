@@ -19,10 +19,8 @@ impl Playing {
             }
             _ => {}
         }
-        let (screen, client) = (
-            &mut self.game.stage.ui.visors[seat].inventory,
-            &mut self.game.session.seats[seat].client,
-        );
+        let screen = &mut self.game.stage.ui.visors[seat].inventory;
+        let client = &mut self.game.session.seats[seat].client;
         let is_shifted = self.modifiers.shift_key() || self.modifiers.control_key();
         let request =
             if down { screen.press(key, is_shifted, client) } else { screen.release(key, client) };

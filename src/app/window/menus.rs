@@ -13,11 +13,13 @@ const BACKDROP_TIME: &str = "time 17:10";
 
 impl Playing {
     pub(super) fn use_menu(&mut self, work: impl FnOnce(&mut Menu, &Facts)) {
-        let (session, stage) = (&self.game.session, &mut self.game.stage);
+        let session = &self.game.session;
+        let stage = &mut self.game.stage;
         let (menu, facts) = stage.ui.menu_with(&session.settings);
         let (depth, focus) = menu.cursor();
         work(menu, &facts);
-        let (requests, cursor) = (menu.take_requests(), menu.cursor());
+        let requests = menu.take_requests();
+        let cursor = menu.cursor();
         let sound = match () {
             () if cursor.0 != depth => Some("menu_accept"),
             () => (cursor.1 != focus || !requests.is_empty()).then_some("menu_move"),
@@ -33,7 +35,8 @@ impl Playing {
     }
 
     pub(super) fn open_menu(&mut self, seat: usize, page: Page) {
-        (self.game.stage.menu_seat, self.game.stage.ui.draft) = (seat, None);
+        self.game.stage.menu_seat = seat;
+        self.game.stage.ui.draft = None;
         self.game.stage.ui.lobby.name = self.game.session.passport.name(seat);
         self.game.stage.brief_menu(&self.game.session);
         self.use_menu(|menu, _| menu.open(page));
@@ -43,7 +46,8 @@ impl Playing {
         if matches!(request, Request::Leave | Request::Quit) && !self.may_leave() {
             return Ok(());
         }
-        let (session, stage) = (&mut self.game.session, &mut self.game.stage);
+        let session = &mut self.game.session;
+        let stage = &mut self.game.stage;
         match request {
             Request::Set { key, value } => {
                 session.settings.set(key, &value).map(|()| self.keep(key))?
@@ -81,7 +85,9 @@ impl Playing {
             Request::Quit => self.is_quitting = true,
             Request::Start(work) => self.start_work(work),
             Request::Cancel => {
-                self.bench.iter().for_each(|bench| bench.progress.cancel());
+                for bench in self.bench.iter() {
+                    bench.progress.cancel();
+                }
                 // That the file exists is how the next start knows not to offer a tuning again.
                 if self.launch.settings_file().is_some_and(|file| !file.exists()) {
                     self.save(TIER_KEY);
@@ -108,7 +114,8 @@ impl Playing {
     }
 
     fn save_all<'a>(&mut self, keys: impl IntoIterator<Item = &'a str>) {
-        let (stage, settings) = (&mut self.game.stage, &self.game.session.settings);
+        let stage = &mut self.game.stage;
+        let settings = &self.game.session.settings;
         let keys = keys.into_iter().map(|key| (key, stage.ui.language.about(key)));
         let saved = self.launch.settings_file().map(|file| file.save(settings, keys));
         if let Some(Err(error)) = saved {
@@ -121,17 +128,22 @@ impl Playing {
     /// Once a frame.
     pub(super) fn tend_menu(&mut self, seconds: f32) {
         self.tend_inspection();
-        let (session, stage) = (&mut self.game.session, &mut self.game.stage);
+        let session = &mut self.game.session;
+        let stage = &mut self.game.stage;
         stage.ui.menu.advance(seconds);
         if stage.ui.menu.is_open() {
-            session.seats.iter_mut().for_each(|seat| seat.controls.release_devices());
+            for seat in session.seats.iter_mut() {
+                seat.controls.release_devices();
+            }
         }
         for (seat, _) in
             session.seats.iter_mut().zip(&stage.ui.visors).filter(|(_, it)| it.inventory.is_open())
         {
             seat.controls.release_devices();
         }
-        session.mishap.take().into_iter().for_each(|why| stage.notify(format!("{why:#}")));
+        if let Some(why) = session.mishap.take() {
+            stage.notify(format!("{why:#}"));
+        }
         // They wait their turn behind any other dialog.
         let mut notices = Vec::new();
         if stage.ui.menu.dialog().is_none() {
@@ -148,7 +160,9 @@ impl Playing {
         if stage.ui.menu.is_open() && !notices.is_empty() {
             stage.ui.menu.show_dialog(Dialog::Notice(notices.join("\n\n")));
         } else {
-            notices.iter().for_each(|text| stage.ui.announce(0, text, session.seconds(0.0)));
+            for text in notices.iter() {
+                stage.ui.announce(0, text, session.seconds(0.0));
+            }
         }
         if stage.ui.menu.is_title()
             && session.seats[0].camera.flight.is_none()

@@ -85,10 +85,8 @@ impl Host {
         let Some(mut playing) = self.playing.take() else {
             return self.settle(event_loop, Err(anyhow!("{error:#}")));
         };
-        let (language, log) = (
-            &playing.game.stage.ui.language,
-            crash::write_log(self.launch.data_dir.as_deref(), format_args!("{error:#}")),
-        );
+        let language = &playing.game.stage.ui.language;
+        let log = crash::write_log(self.launch.data_dir.as_deref(), format_args!("{error:#}"));
         let fate = match playing.game.session.close() {
             Ok(()) => language.say("notice.saved_first").to_owned(),
             Err(why) => format!("{why:#}."),
@@ -108,10 +106,8 @@ impl Host {
             return self.settle(event_loop, Err(anyhow!(news)));
         }
         tracing::warn!("{news}");
-        (self.launch, self.start) = (
-            company::backdrop(&self.launch),
-            Start { at_title: true, hosts: false, script, news: Some(news) },
-        );
+        self.launch = company::backdrop(&self.launch);
+        self.start = Start { at_title: true, hosts: false, script, news: Some(news) };
         self.resumed(event_loop);
     }
 }

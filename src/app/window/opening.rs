@@ -36,10 +36,8 @@ impl Playing {
         if start.at_title {
             open_title(&mut stage, &launch, &start, broken_mods);
         }
-        let (output, session) = (
-            settings.display.output.clone(),
-            open_session(&launch, &start, content, settings, &mut stage)?,
-        );
+        let output = settings.display.output.clone();
+        let session = open_session(&launch, &start, content, settings, &mut stage)?;
         let mut playing = Self {
             egui: egui_state(&stage, &window),
             game: Game::new(session, stage),
@@ -98,12 +96,14 @@ fn open_stage(
     event_loop: &ActiveEventLoop,
     launch: &Launch,
 ) -> Result<(Arc<Window>, Stage, Settings)> {
-    let ((mut settings, warnings), mut stage) =
-        (launch.read_settings(Tier::Low)?, Stage::new(launch));
+    let (mut settings, warnings) = launch.read_settings(Tier::Low)?;
+    let mut stage = Stage::new(launch);
     let output = settings.display.output.clone();
     let size = output.resolution.0.map_or(FirstSize::Points(launch.size), FirstSize::Pixels);
     let window = create_window(event_loop, size)?;
-    warnings.into_iter().for_each(|warning| stage.notify(format!("warning: {warning}")));
+    for warning in warnings {
+        stage.notify(format!("warning: {warning}"));
+    }
     stage.follow(&settings);
     stage.open_window(&window, &output, |gpu| {
         settings = launch.read_settings(gpu.starting_tier())?.0;
@@ -125,7 +125,8 @@ fn open_session(
     let mut open = |launch: &Launch| {
         Session::start(launch, content.clone(), settings.clone(), |step| stage.show_progress(step))
     };
-    let (session, company) = (open(launch), &launch.company);
+    let session = open(launch);
+    let company = &launch.company;
     let session = match session {
         Err(error) if company.connect.is_some() && start.script.is_none() => {
             let session = open(&backdrop(launch))?;
@@ -138,7 +139,8 @@ fn open_session(
     };
     stage.list_worlds();
     let lobby = &mut stage.ui.lobby;
-    (lobby.name, lobby.remembered) = (session.passport.name(0), session.passport.book.servers());
+    lobby.name = session.passport.name(0);
+    lobby.remembered = session.passport.book.servers();
     lobby.port = company.bind.map_or(lobby.port, |address| address.port());
     lobby.password =
         company.password.clone().filter(|_| company.connect.is_none()).unwrap_or_default();

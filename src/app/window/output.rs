@@ -33,7 +33,8 @@ impl Playing {
     /// For a change that the player has just made to `key`.
     pub(super) fn try_output(&mut self, key: &str) {
         if self.output != self.game.session.settings.display.output {
-            let (before, size) = (self.output.clone(), self.game.stage.size);
+            let before = self.output.clone();
+            let size = self.game.stage.size;
             self.probation.get_or_insert(Probation { before, size, since: Instant::now() });
         } else if self.probation.is_none() {
             self.save(key);
@@ -74,7 +75,9 @@ impl Playing {
             } else {
                 self.place_window();
             }
-            self.probation.iter_mut().for_each(|probation| probation.since = Instant::now());
+            for probation in self.probation.iter_mut() {
+                probation.since = Instant::now();
+            }
         }
         let Some(probation) = &self.probation else { return Ok(()) };
         let seconds_left = PROBATION.saturating_sub(probation.since.elapsed()).as_secs_f32();
@@ -88,7 +91,8 @@ impl Playing {
     }
 
     fn reopen_adapter(&mut self) -> Result<()> {
-        let (stage, graphics) = (&mut self.game.stage, self.game.session.settings.graphics);
+        let stage = &mut self.game.stage;
+        let graphics = self.game.session.settings.graphics;
         stage.open_window(&self.window, &self.output, |_| Ok(graphics))?;
         stage.ui.machine.costs = Default::default();
         self.egui = super::playing::egui_state(stage, &self.window);
@@ -126,7 +130,8 @@ impl Playing {
 
     pub(super) fn place_window(&mut self) {
         self.note_placement();
-        let (window, stage) = (&self.window, &mut self.game.stage);
+        let window = &self.window;
+        let stage = &mut self.game.stage;
         let Output { mode, monitor: number, resolution, .. } = self.output;
         let monitors: Vec<MonitorHandle> = window.available_monitors().collect();
         let chosen =
@@ -134,7 +139,8 @@ impl Playing {
         if chosen == Some(None) {
             stage.notify(stage.ui.language.fill("notice.no_monitor", &[("number", &number)]));
         }
-        let (chosen, restored) = (chosen.flatten(), self.restored_size.take());
+        let chosen = chosen.flatten();
+        let restored = self.restored_size.take();
         let monitor = chosen.clone().or_else(|| window.current_monitor());
         // Wayland lets no program change a monitor's mode.
         let is_exclusive = mode == WindowMode::Fullscreen && self.system != WindowSystem::Wayland;
@@ -194,10 +200,12 @@ fn best_video_mode(modes: &[VideoModeHandle], size: Option<Size>) -> Option<Vide
 fn as_window(window: &Window, size: Option<Size>, monitor: Option<MonitorHandle>) {
     window.set_fullscreen(None);
     if let Some(monitor) = monitor.filter(|it| window.current_monitor().as_ref() != Some(it)) {
-        let (corner, room) = (monitor.position(), monitor.size());
+        let corner = monitor.position();
+        let room = monitor.size();
         let size = size.map_or(window.outer_size(), PhysicalSize::from);
         let margin = |room: u32, side: u32| (room.saturating_sub(side) / 2).cast_signed();
-        let (x, y) = (margin(room.width, size.width), margin(room.height, size.height));
+        let x = margin(room.width, size.width);
+        let y = margin(room.height, size.height);
         window.set_outer_position(PhysicalPosition::new(corner.x + x, corner.y + y));
     }
 }

@@ -8,7 +8,8 @@ use crate::ui::Device;
 impl Playing {
     /// A pad reports to every program, so without the focus its events are read and dropped.
     pub(super) fn poll_gamepads(&mut self, seconds: f32) {
-        let (seats, has_focus) = (self.game.session.wanted_seats, self.pointer.has_focus());
+        let seats = self.game.session.wanted_seats;
+        let has_focus = self.pointer.has_focus();
         let can_grow = has_focus && seats < MOST_SEATS && !self.game.stage.ui.menu.is_title();
         self.gamepads.couch.advance(seconds);
         let news = self.gamepads.poll(Seating { seats, can_grow });
@@ -23,7 +24,8 @@ impl Playing {
         }
         let repeated =
             self.repeater.advance(self.gamepads.couch.direction(None), !news.is_empty(), seconds);
-        let (session, stage) = (&mut self.game.session, &mut self.game.stage);
+        let session = &mut self.game.session;
+        let stage = &mut self.game.stage;
         let owner = if stage.ui.menu.is_open() { stage.menu_seat } else { 0 };
         stage.ui.device = if self.gamepads.couch.pad_of(owner).is_some() {
             Device::Gamepad
@@ -46,7 +48,9 @@ impl Playing {
                 continue;
             }
             if inventory.is_open() {
-                repeated.into_iter().for_each(|nav| inventory.navigate(nav, &seat.client));
+                if let Some(nav) = repeated {
+                    inventory.navigate(nav, &seat.client);
+                }
             } else {
                 self.gamepads.couch.steer(number, &mut seat.controls, &session.settings.input);
             }

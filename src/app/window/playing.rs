@@ -108,7 +108,9 @@ impl Playing {
         let menu = &self.game.stage.ui.menu;
         let is_paused = self.game.session.is_private()
             && (self.is_working() || (menu.is_open() && !menu.is_title()));
-        let (script, consoles, mut changed) = (&mut self.script, &mut self.consoles, Vec::new());
+        let script = &mut self.script;
+        let consoles = &mut self.consoles;
+        let mut changed = Vec::new();
         // A paused game still takes a tick for each change that the menu asks of its server.
         let is_asking = consoles.iter().any(|(_, console)| console.awaits_an_answer())
             || self.game.session.seats.iter().any(|seat| seat.client.is_asking());
@@ -124,7 +126,9 @@ impl Playing {
             }
         });
         let flow = played.or_else(|error| self.survive(error).map(|()| Flow::Continue))?;
-        changed.iter().for_each(|key| self.keep(key));
+        for key in changed.iter() {
+            self.keep(key);
+        }
         if flow == Flow::Continue && !is_hidden && !self.game.stage.size.contains(&0) {
             let has_vsync = self.game.session.settings.display.vsync;
             let refresh = if has_vsync { self.pacer.refresh } else { Duration::ZERO };
@@ -152,13 +156,16 @@ impl Playing {
             &self.window,
             !ui.console.is_open() && !ui.menu.is_open() && !ui.visors[0].inventory.is_open(),
         );
-        ui.console.take_entered().into_iter().for_each(|line| self.run_line(0, line));
+        for line in ui.console.take_entered() {
+            self.run_line(0, line);
+        }
         Ok(())
     }
 
     fn draw(&mut self, timing: Timing) -> Result<()> {
-        let (blend, cap_ms, is_working) =
-            (self.game.blend(), milliseconds(self.pause()), self.is_working());
+        let blend = self.game.blend();
+        let cap_ms = milliseconds(self.pause());
+        let is_working = self.is_working();
         let Game { stage, session, .. } = &mut self.game;
         let display = &session.settings.display;
         let scale = ui::scale(stage.size, stage.ui_scale(session));
@@ -209,7 +216,9 @@ fn run_console(
     // `seat` in the console must not hand the first player's shortcuts to another.
     console.seat = seat;
     let ui = &mut game.stage.ui;
-    printed.iter().for_each(|text| ui.console.print(text));
+    for text in printed.iter() {
+        ui.console.print(text);
+    }
     match pause {
         Ok(Pause::Quit) => return Flow::Stop,
         Ok(Pause::Waiting | Pause::Ended) => {}

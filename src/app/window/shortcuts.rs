@@ -127,7 +127,8 @@ impl Playing {
     }
 
     pub(super) fn set(&mut self, key: &str, value: impl ToString) {
-        let (language, value) = (&self.game.stage.ui.language, value.to_string());
+        let language = &self.game.stage.ui.language;
+        let value = value.to_string();
         let text = format!(
             "{}: {}",
             language.say(&format!("{key}.name")),
@@ -173,8 +174,8 @@ impl Playing {
     }
 
     fn screenshot(&mut self) {
-        let (path, stage) =
-            (self.launch.new_file("screenshots").with_extension("png"), &mut self.game.stage);
+        let path = self.launch.new_file("screenshots").with_extension("png");
+        let stage = &mut self.game.stage;
         let text = match stage.screenshot(&path, &self.game.session) {
             Ok(()) => stage.ui.language.fill("hud.saved", &[("path", &path.display())]),
             Err(error) => format!("{error:#}"),
@@ -217,8 +218,8 @@ fn next<'a>(items: &[&'a ItemDef], current: Option<Guid>) -> Option<&'a ItemDef>
 
 /// Goes through the sights that fit, and then the bare gun.
 fn next_sight(client: &Client) -> Option<String> {
-    let (gun, current) =
-        (client.pawn().gun(&client.content)?, client.pawn().in_hand.attachments().sight);
+    let gun = client.pawn().gun(&client.content)?;
+    let current = client.pawn().in_hand.attachments().sight;
     match next(&owned(client, |item| gun.sights.contains(&item.id)), current) {
         Some(sight) if Some(sight.guid) > current => Some(format!("attach {}", sight.id)),
         _ => current.map(|_| "detach".to_owned()),

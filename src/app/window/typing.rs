@@ -77,12 +77,14 @@ impl Playing {
     }
 
     fn steer_chat(&mut self, key: NamedKey, is_repeat: bool) {
-        let (draft, client) =
-            (&mut self.game.stage.ui.draft, &mut self.game.session.seats[0].client);
+        let draft = &mut self.game.stage.ui.draft;
+        let client = &mut self.game.session.seats[0].client;
         match key {
             _ if is_repeat => {}
             NamedKey::Tab => {
-                draft.iter_mut().for_each(|it| it.to_team ^= client.team_of(client.id()).is_some())
+                for it in draft.iter_mut() {
+                    it.to_team ^= client.team_of(client.id()).is_some();
+                }
             }
             NamedKey::Escape => *draft = None,
             NamedKey::Enter => draft
@@ -100,7 +102,8 @@ mod tests {
 
     #[test]
     fn a_composition_shows_as_it_is_typed_and_only_its_result_stays() {
-        let (mut text, mut composition) = ("a".to_owned(), String::new());
+        let mut text = "a".to_owned();
+        let mut composition = String::new();
         let preedit = |it: &str| Ime::Preedit(it.to_owned(), None);
         let commit = |it: &str| Ime::Commit(it.to_owned());
         let steps = [

@@ -35,13 +35,17 @@ fn mixer() -> Mixer {
 
 fn render(mixer: &mut Mixer, seconds: f32) -> Vec<Stereo> {
     let mut frames = vec![Stereo::ZERO; (seconds * RATE as f32) as usize];
-    frames.chunks_mut(256).for_each(|block| mixer.fill(block));
+    for block in frames.chunks_mut(256) {
+        mixer.fill(block);
+    }
     frames
 }
 
 fn mixed(voices: impl IntoIterator<Item = Voice>, seconds: f32) -> Vec<Stereo> {
     let mut mixer = mixer();
-    voices.into_iter().for_each(|voice| mixer.play(voice));
+    for voice in voices {
+        mixer.play(voice);
+    }
     render(&mut mixer, seconds)
 }
 
@@ -86,7 +90,8 @@ fn a_sound_from_343_metres_arrives_a_second_late() {
 fn distance_a_wall_and_water_each_take_more_from_a_high_sound_than_a_low_one() {
     let brightness = |distance: f32, is_behind_wall: bool, are_submerged: bool| {
         let [low, high] = [150.0, 8000.0].map(|hertz| {
-            let (mut mixer, position) = (mixer(), Vec3::NEG_Z * distance);
+            let mut mixer = mixer();
+            let position = Vec3::NEG_Z * distance;
             let place = Some(Place { position, reach: 40.0, is_behind_wall });
             mixer.ears.are_submerged = are_submerged;
             mixer.play(Voice { place, ..voice(tone(hertz, SAMPLE_RATE), None) });
@@ -128,7 +133,8 @@ fn past_48_voices_a_loud_sound_takes_a_faint_ones_place() {
 
 #[test]
 fn a_reload_falls_silent_when_the_hands_do_something_else() {
-    let (mut mixer, hands) = (mixer(), Some(PlayerId(1)));
+    let mut mixer = mixer();
+    let hands = Some(PlayerId(1));
     mixer.play(Voice { hands, ..voice(tone(300.0, SAMPLE_RATE), None) });
     render(&mut mixer, 0.1);
     mixer.play(Voice { hands, ..voice(Clip::new(vec![1.0; 9], SAMPLE_RATE, 0.1), None) });
@@ -164,7 +170,8 @@ fn ambience_follows_place_and_hour() {
     let levels =
         |hour: u32, ears: Vec3| ambience::levels(&layout, TimeOfDay::at(hour, 0), ears, 0.0);
     let standing = |x: f32, z: f32| layout.terrain.on_ground([x, z].into()) + Vec3::Y * 1.75;
-    let (inland, pier) = (standing(60.0, 120.0), Vec3::new(215.0, 3.7, 437.0));
+    let inland = standing(60.0, 120.0);
+    let pier = Vec3::new(215.0, 3.7, 437.0);
     let [day, night, shore] = [levels(12, inland), levels(0, inland), levels(12, pier)];
     let [wind, surf, birds, crickets] =
         [Bed::Wind, Bed::Surf, Bed::Birds, Bed::Crickets].map(|it| it as usize);
@@ -206,7 +213,8 @@ fn public_samples_play_for_as_long_as_their_frames_and_rate_say() {
     assert_eq!(sounds.len(), 8);
     for (path, facts) in sounds {
         let [frames, rate] = ["frames", "rate"].map(|key| facts[key].as_f64().unwrap());
-        let (mut mixer, mut played) = (mixer(), 0.0);
+        let mut mixer = mixer();
+        let mut played = 0.0;
         mixer.play(voice(
             Recording::decode(std::fs::read(folder.join(path)).unwrap()).unwrap().into_clip(0.5),
             None,

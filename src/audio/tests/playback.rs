@@ -30,7 +30,9 @@ fn shots(
     let (mut queue, commands) = rtrb::RingBuffer::new(256);
     let mut playback = Playback::new(Mixer::new(rate, |_| None), commands);
     let period = (MIN_PERIOD.as_secs_f64() * f64::from(rate)).round() as usize;
-    let (mut step, mut ticks, mut frame_at) = (FixedStep::default(), 0, 0.0);
+    let mut step = FixedStep::default();
+    let mut ticks = 0;
+    let mut frame_at = 0.0;
     let mut fired = Vec::new();
     // A device holds two periods, so what it is given is played after one that it already has.
     let mut samples = vec![0.0f32; period];
@@ -136,7 +138,8 @@ fn pitch_and_the_speed_of_sound_are_the_same_at_any_device_rate() {
 #[test]
 fn the_devices_thread_never_allocates() {
     let (mut queue, commands) = rtrb::RingBuffer::new(1024);
-    let (mut playback, clip) = (Playback::new(mixer(), commands), shot());
+    let mut playback = Playback::new(mixer(), commands);
+    let clip = shot();
     for number in 0..300 {
         let engine = Command::Engine(VehicleId(number as _), voice(clip.clone(), None));
         for command in [tick(number), Command::Play(voice(clip.clone(), None)), engine] {
@@ -185,7 +188,8 @@ fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
 
 #[test]
 fn sound_returns_each_time_a_device_appears_and_one_that_crackles_gets_a_longer_period() {
-    let ((plug, plugs), (opened, devices)) = (channel(), channel());
+    let (plug, plugs) = channel();
+    let (opened, devices) = channel();
     let mut speaker =
         Speaker::through(Content::shared(), Sockets { plugs, opened }, Duration::from_millis(10));
     let volumes = crate::settings::Settings::default().audio;

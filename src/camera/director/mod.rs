@@ -76,7 +76,8 @@ pub struct Director {
 impl Director {
     /// Brings the rigs up to `now`, in simulated seconds. They never run backward.
     pub fn advance(&mut self, now: f64, subject: &Subject) {
-        let (pawn, settings) = (subject.pawn, &subject.settings.camera);
+        let pawn = subject.pawn;
+        let settings = &subject.settings.camera;
         let before = self.seconds.unwrap_or(now);
         let seconds = (*self.seconds.insert(now.max(before)) - before) as f32;
         if self.side.is_none() {
@@ -103,11 +104,10 @@ impl Director {
         subject: &Subject,
         enemies: impl Iterator<Item = Vec3>,
     ) -> Option<()> {
-        let (Subject { pawn, stride, .. }, space) = (subject, subject.around.space);
-        let (course, from) = (
-            space.layout.map.course.as_ref()?,
-            self.side.as_ref().map_or(stride.boom.eye, SideCamera::position),
-        );
+        let Subject { pawn, stride, .. } = subject;
+        let space = subject.around.space;
+        let course = space.layout.map.course.as_ref()?;
+        let from = self.side.as_ref().map_or(stride.boom.eye, SideCamera::position);
         let senses = Senses {
             enemies: enemies.map(Vec3::truncate).collect(),
             ..Senses::of(pawn, stride, pawn.run?, from, space, course)
@@ -123,7 +123,8 @@ impl Director {
 
     /// For an event of the tick that ends at `now`.
     pub fn witness(&mut self, event: &Event, now: f64, subject: &Subject) {
-        let (is_own, settings) = (event.by() == subject.pawn.id, &subject.settings.camera);
+        let is_own = event.by() == subject.pawn.id;
+        let settings = &subject.settings.camera;
         let victim = |view: Viewpoint| Victim {
             view,
             toughness: subject.pawn.skills.mastery(Skill::Toughness),
@@ -175,7 +176,8 @@ impl Director {
             return side.framing(subject.blend).viewpoint();
         }
         let rig = if subject.pawn.vitals.is_alive() { on_foot::living } else { on_foot::dead };
-        let (look, space) = (subject.look(), subject.around.space);
+        let look = subject.look();
+        let space = subject.around.space;
         let (position, rotation) = match subject.aboard() {
             None => rig(&subject.stride, look, jolt, space),
             Some((ride, def)) if subject.stride.boom.extension == 0.0 => {
@@ -195,7 +197,8 @@ impl Director {
     }
 
     pub fn perspective(&self, subject: &Subject) -> Perspective {
-        let (Subject { pawn, stride, around, .. }, away) = (subject, self.away(subject));
+        let Subject { pawn, stride, around, .. } = subject;
+        let away = self.away(subject);
         let mode = if away.is_some() { CameraMode::Free } else { mode_with_the_body(pawn) };
         let viewpoint = away.unwrap_or_else(|| self.with_the_body(subject, self.jolts.rotation()));
         let is_own_eyes = mode.is_in_play() && stride.boom.extension == 0.0;

@@ -24,8 +24,8 @@ impl Director {
             .into_iter()
             .filter(|_| self.tools.has(Tool::Workzone))
         {
-            (command.held, command.pressed) =
-                (command.held.without(button), command.pressed.without(button));
+            command.held = command.held.without(button);
+            command.pressed = command.pressed.without(button);
         }
         self.free.as_mut().map_or(command, |free| free.share(command, pawn, self.tools))
     }
@@ -72,7 +72,9 @@ impl Director {
     pub fn end_free_camera(&mut self) {
         let before = std::mem::take(&mut self.tools);
         self.free = None;
-        [Tool::Workzone, Tool::Stats].into_iter().for_each(|it| self.tools.set(it, before.has(it)));
+        for it in [Tool::Workzone, Tool::Stats] {
+            self.tools.set(it, before.has(it));
+        }
     }
 
     /// It closes the workzone too.
@@ -90,7 +92,9 @@ impl Director {
         if self.free.is_none() {
             self.switch(Tool::Fly, true, subject)?;
         }
-        self.free.iter_mut().for_each(|free| free.jump_to(pose));
+        for free in self.free.iter_mut() {
+            free.jump_to(pose);
+        }
         Ok(())
     }
 

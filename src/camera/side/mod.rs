@@ -62,7 +62,8 @@ impl SideCamera {
     pub fn new(senses: &Senses, course: &Course) -> Self {
         let now = Framing { fov: course.camera.fov.degrees(), fade: 1.0, ..Framing::default() };
         let last = (senses.feet.x, senses.teleports.wrapping_sub(1));
-        let (habits, distance) = (Habits::new(senses), course.camera.distance);
+        let habits = Habits::new(senses);
+        let distance = course.camera.distance;
         let mut camera = Self { habits, now, distance, quake: (0.0, 0.0), last, shown: [now; 2] };
         camera.step(senses, course);
         camera
@@ -79,7 +80,8 @@ impl SideCamera {
         let has_jumped = teleports != senses.teleports;
         let focus = course.focus.iter().find(|it| it.within.distance(senses.feet) <= FOCUS_RADIUS);
         if has_jumped {
-            (self.habits, self.quake) = (Habits::new(senses), (0.0, 0.0));
+            self.habits = Habits::new(senses);
+            self.quake = (0.0, 0.0);
         }
         self.adjust(focus, senses, course, has_jumped);
         let half_height = self.distance.min(senses.room[1]) * half_tangent(self.now.fov);
@@ -101,7 +103,8 @@ impl SideCamera {
     /// All but its place.
     fn adjust(&mut self, focus: Option<&Focus>, senses: &Senses, course: &Course, at_once: bool) {
         let share = |rate: f32| if at_once { 1.0 } else { ease_share(rate, TICK_SECONDS) };
-        let (now, framing) = (&mut self.now, course.camera);
+        let now = &mut self.now;
+        let framing = course.camera;
         let turn = -focus.map_or(Vec3::ZERO, |it| it.rotation).map(f32::to_radians);
         now.rotation = now
             .rotation
@@ -118,7 +121,8 @@ impl SideCamera {
     }
 
     fn follow(&self, target: Vec3, senses: &Senses, course: &Course, half_height: f32) -> Vec3 {
-        let (from, rates) = (self.now.position, EASING * course.camera.speed);
+        let from = self.now.position;
+        let rates = EASING * course.camera.speed;
         let mut to = Vec3::new(
             ease(from.x, target.x, rates.x, TICK_SECONDS),
             ease(from.y, target.y, rates.y * (target.y - from.y).abs(), TICK_SECONDS),

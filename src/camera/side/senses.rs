@@ -48,7 +48,8 @@ impl Senses {
         space: &Space,
         course: &Course,
     ) -> Self {
-        let (motion, feet) = (&pawn.motion, stride.figure.position);
+        let motion = &pawn.motion;
+        let feet = stride.figure.position;
         let cast = |origin: Vec3, direction: Vec3, range: f32| {
             space.cast_ray(Ray { origin, direction }, range)
         };

@@ -39,7 +39,8 @@ impl Rig {
     }
 
     fn fly(&mut self, rise: f32, seconds: f32) -> Vec3 {
-        (self.senses.is_supported, self.senses.velocity.y) = (false, rise);
+        self.senses.is_supported = false;
+        self.senses.velocity.y = rise;
         self.run(seconds)
     }
 }
@@ -74,7 +75,8 @@ fn the_anchor_eases_at_235() {
 fn it_leads_by_the_run_speed_and_a_third_of_the_auto_run() {
     for (speed, auto, lead) in [(6.0, 0.0, 6.0), (-4.0, 0.0, -4.0), (7.0, 6.0, 3.0)] {
         let mut it = rig("camera.speed = 1000");
-        (it.senses.velocity.x, it.senses.auto_speed) = (speed, auto);
+        it.senses.velocity.x = speed;
+        it.senses.auto_speed = auto;
         near(it.run(1.0).x, lead + 3.0, 0.01);
     }
 }
@@ -100,7 +102,8 @@ fn a_rise_faster_than_15_holds_its_height_until_a_landing_or_a_fall_faster_than_
         it.fly(16.0, 0.4);
         it.fly(-9.0, 0.1);
         assert_eq!(it.framing().position.y, 53.0);
-        (it.senses.is_supported, it.senses.velocity.y) = (lands, if lands { 0.0 } else { -11.0 });
+        it.senses.is_supported = lands;
+        it.senses.velocity.y = if lands { 0.0 } else { -11.0 };
         it.run(0.05);
         assert!(it.framing().position.y > 53.1);
     }
@@ -109,7 +112,8 @@ fn a_rise_faster_than_15_holds_its_height_until_a_landing_or_a_fall_faster_than_
 #[test]
 fn a_fall_takes_it_along_within_the_middle_80_percent_and_past_24_it_gets_below() {
     let band = 0.8 * 20.0 * 25f32.to_radians().tan();
-    let (mut slow, mut it) = (rig("camera.bottom = -900"), rig("camera.bottom = -900"));
+    let mut slow = rig("camera.bottom = -900");
+    let mut it = rig("camera.bottom = -900");
     assert!(slow.fly(-9.0, 1.0).y > 6.0);
     near(it.fly(-15.0, 1.0).y, 3.0, 0.1);
     assert!((0..120).all(|_| it.fly(-50.0, TICK_SECONDS).y.abs() <= band));
@@ -120,7 +124,8 @@ fn a_fall_takes_it_along_within_the_middle_80_percent_and_past_24_it_gets_below(
 fn it_looks_the_way_that_a_climber_goes() {
     let [up, down] = [2.0, -2.0].map(|rise| {
         let mut it = rig("camera.speed = 10");
-        (it.senses.is_climbing, it.senses.velocity.y) = (true, rise);
+        it.senses.is_climbing = true;
+        it.senses.velocity.y = rise;
         it.run(2.0).y
     });
     assert!(up > 4.0 && down < -4.0, "{up} {down}");
@@ -144,7 +149,8 @@ fn an_enemy_just_out_of_view_on_the_side_just_pressed_pulls_the_frame() {
     // The view's right edge is 3 + 16.6 from the player.
     let pulls = [(23.0, 1.0), (23.0, -1.0), (12.0, 1.0), (40.0, 1.0)].map(|(x, push)| {
         let mut it = rig("");
-        (it.senses.enemies, it.senses.push.x) = (vec![vec2(x, 50.0)], push);
+        it.senses.enemies = vec![vec2(x, 50.0)];
+        it.senses.push.x = push;
         it.run(1.0).x > 5.0
     });
     assert_eq!(pulls, [true, false, false, false]);
@@ -152,9 +158,12 @@ fn an_enemy_just_out_of_view_on_the_side_just_pressed_pulls_the_frame() {
 
 #[test]
 fn it_rises_into_no_ceiling_stays_above_water_and_keeps_short_of_a_wall() {
-    let (mut roofed, mut wet, mut walled) = (rig(""), rig(""), rig(""));
-    (roofed.senses.ceiling, wet.senses.water, walled.senses.room) =
-        (Some(51.5), Some(56.0), [12.0; 2]);
+    let mut roofed = rig("");
+    let mut wet = rig("");
+    let mut walled = rig("");
+    roofed.senses.ceiling = Some(51.5);
+    wet.senses.water = Some(56.0);
+    walled.senses.room = [12.0; 2];
     near(roofed.run(20.0).y, 1.5, 0.1);
     assert!(wet.run(5.0).y > 6.0);
     assert_eq!(walled.run(TICK_SECONDS).z, 12.0);
@@ -185,9 +194,11 @@ fn a_focus_zone_sets_place_rotation_and_lens_at_their_rates_and_outside_it_they_
 #[test]
 fn scrolling_it_moves_by_itself_at_one_height_whatever_the_player_does() {
     let mut it = rig("chase = { x = [0, 300], y = 54, speed = 6, boss = '' }");
-    (it.senses.scroll, it.senses.auto_speed) = (Some(0.0), 6.0);
+    it.senses.scroll = Some(0.0);
+    it.senses.auto_speed = 6.0;
     it.run(20.0);
-    (it.senses.push, it.senses.feet.x) = (-Vec2::ONE, 125.0);
+    it.senses.push = -Vec2::ONE;
+    it.senses.feet.x = 125.0;
     it.fly(-12.0, 0.5);
     near(it.framing().position.x, 123.0, 0.1);
     near(it.framing().position.y, 54.0, 0.1);
@@ -209,7 +220,8 @@ fn x_eases_at_50_s_z_at_30_s_and_y_at_2_5_s_times_what_is_left() {
 fn coming_back_from_death_or_a_gap_of_over_30_skips_the_easing() {
     let snaps = [(25.0, 0), (35.0, 0), (5.0, 1)].map(|(x, teleports)| {
         let mut it = rig("");
-        (it.senses.feet.x, it.senses.teleports) = (x, teleports);
+        it.senses.feet.x = x;
+        it.senses.teleports = teleports;
         it.run(TICK_SECONDS).x > 2.0 && it.camera.framing(0.0).position == it.framing().position
     });
     assert_eq!(snaps, [false, true, true]);
@@ -241,7 +253,8 @@ fn it_fades_in_at_the_start_and_out_on_death_at_the_levels_speed_and_a_cave_brin
 #[test]
 fn steady_running_gives_even_steps_at_144_fps_and_one_path_from_30_to_240() {
     let path = |fps: u32| {
-        let (mut it, mut ticks) = (rig(""), 0);
+        let mut it = rig("");
+        let mut ticks = 0;
         it.senses.velocity.x = 7.0;
         let frames = (1..=4 * fps).map(|frame| {
             while ticks * fps < frame * 60 {
@@ -252,10 +265,12 @@ fn steady_running_gives_even_steps_at_144_fps_and_one_path_from_30_to_240() {
         });
         frames.collect::<Vec<_>>()
     };
-    path(144)[288..].windows(2).for_each(|it| near(it[1] - it[0], 7.0 / 144.0, 1e-4));
+    for it in path(144)[288..].windows(2) {
+        near(it[1] - it[0], 7.0 / 144.0, 1e-4);
+    }
     for fps in [60, 144, 240] {
-        (1..24).for_each(|sixth| {
+        for sixth in 1..24 {
             near(path(fps)[(sixth * fps / 6 - 1) as usize], path(30)[sixth as usize * 5 - 1], 1e-4)
-        });
+        }
     }
 }

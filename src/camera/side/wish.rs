@@ -81,7 +81,8 @@ impl Habits {
         let way = if senses.push.x == 0.0 { 0.0 } else { senses.push.x.signum() };
         self.turning = (self.turning - way * self.side * TICK_SECONDS).max(0.0);
         if self.turning >= TURNING_SECONDS {
-            (self.side, self.turning) = (-self.side, 0.0);
+            self.side = -self.side;
+            self.turning = 0.0;
         }
         let is_lurking = |it: &Vec2| {
             let past_the_edge = (it.x - camera.x) * way - half_height * ASPECTS[0];
@@ -98,10 +99,8 @@ impl Habits {
     }
 
     fn height(&mut self, senses: &Senses, course: &Course, camera: f32) -> f32 {
-        let (rise, looks_down) = (
-            senses.velocity.y,
-            senses.push.y < -0.45 && senses.push.x == 0.0 && senses.is_supported,
-        );
+        let rise = senses.velocity.y;
+        let looks_down = senses.push.y < -0.45 && senses.push.x == 0.0 && senses.is_supported;
         self.lowered = move_toward(
             self.lowered,
             LOWERING[1] * f32::from(looks_down),

@@ -16,7 +16,9 @@ const PIVOT: Vec3 = Vec3::new(0.0, 1.05, 0.0);
 
 fn with(tools: &[Tool]) -> Set {
     let mut set = Set::new();
-    tools.iter().for_each(|tool| set.flip(*tool));
+    for tool in tools.iter() {
+        set.flip(*tool);
+    }
     set
 }
 
@@ -48,7 +50,8 @@ fn its_field_of_view_is_its_own_and_starts_at_the_base() {
 
 #[test]
 fn the_orbit_answers_the_mouse_exactly_as_looking_does() {
-    let (mut looking, mut orbiting) = (with(&[]), with(&[Lock]));
+    let mut looking = with(&[]);
+    let mut orbiting = with(&[Lock]);
     for set in [&mut looking, &mut orbiting] {
         set.settings.input.invert_look = true;
     }
@@ -65,7 +68,8 @@ fn tracking_is_carried_by_the_body_points_anywhere_and_turns_smoothing_on() {
     assert!(set.director.tools().has(Smooth));
     set.run(3.0, Command::IDLE);
     set.run(2.0, walking(&[]));
-    let (view, pawn) = (set.run(4.0, Command::IDLE).viewpoint, set.bench.pawn);
+    let view = set.run(4.0, Command::IDLE).viewpoint;
+    let pawn = set.bench.pawn;
     assert_near(view.position, start + pawn.motion.position);
     assert_near(view.forward(), Vec3::X);
     // The body walked away from the camera, and turned that way.
@@ -85,7 +89,8 @@ fn a_locked_camera_turns_about_where_the_pivot_was() {
 fn a_focused_camera_stays_put_and_keeps_looking_at_the_player_who_has_the_mouse() {
     let mut set = with(&[Lock, Focus]);
     let start = set.turn(90.0, 0.0).viewpoint.position;
-    let (view, feet) = (set.run(2.0, walking(&[])).viewpoint, set.bench.pawn.motion.position);
+    let view = set.run(2.0, walking(&[])).viewpoint;
+    let feet = set.bench.pawn.motion.position;
     assert!(view.position == start && feet.x > 8.0);
     assert_near(view.forward(), (feet + PIVOT - start).normalize());
 }
@@ -136,11 +141,11 @@ fn losing_a_permission_ends_just_its_own_tools_from_any_state() {
     let mut set = Set::new();
     for state in 0..1u8 << Tool::VARIANTS.len() {
         for lost in [Permission::FreeCamera, Permission::SpectatorStats, Permission::Workzone] {
-            (set.director, set.permissions) = (Default::default(), Permissions::ALL);
-            (0..)
-                .zip(Tool::VARIANTS)
-                .filter(|(bit, _)| state >> bit & 1 == 1)
-                .for_each(|(_, it)| set.flip(*it));
+            set.director = Default::default();
+            set.permissions = Permissions::ALL;
+            for (_, it) in (0..).zip(Tool::VARIANTS).filter(|(bit, _)| state >> bit & 1 == 1) {
+                set.flip(*it);
+            }
             let kept: Vec<Tool> =
                 set.director.tools().iter().filter(|it| it.permission() != lost).collect();
             set.permissions.set(lost, false);
@@ -188,9 +193,9 @@ fn a_pose_has_pitch_zero_when_level_and_junk_is_refused() {
     ];
     let not_finite =
         ["[NaN,2,3]:4,5", "[1,inf,3]:4,5", "[1,2,3]:nan,5", "[1,2,3]:4,1e99", "[1e30,2,3]:4,5"];
-    junk.iter()
-        .chain(&not_finite)
-        .for_each(|text| assert!(text.parse::<Pose>().is_err(), "{text}"));
+    for text in junk.iter().chain(&not_finite) {
+        assert!(text.parse::<Pose>().is_err(), "{text}");
+    }
 }
 
 #[test]

@@ -108,9 +108,12 @@ fn the_spring_and_what_is_shown_match_the_exact_damped_oscillator_at_any_frame_r
     // x″ = −75x − 6x′ and s′ = 6(x − s), from x = 15 at rest and s = 0.
     let omega = (75.0f32 - 9.0).sqrt();
     let exact = |t: f32| {
-        let ((sin, cos), decay) = ((omega * t).sin_cos(), (-3.0 * t).exp());
-        let (a, b) = (15.0, 15.0 * 3.0 / omega);
-        let (p, q) = (6.0 * (3.0 * a - omega * b) / 75.0, 6.0 * (3.0 * b + omega * a) / 75.0);
+        let (sin, cos) = (omega * t).sin_cos();
+        let decay = (-3.0 * t).exp();
+        let a = 15.0;
+        let b = 15.0 * 3.0 / omega;
+        let p = 6.0 * (3.0 * a - omega * b) / 75.0;
+        let q = 6.0 * (3.0 * b + omega * a) / 75.0;
         (decay * (a * cos + b * sin), decay * (p * cos + q * sin) - p * (-6.0 * t).exp())
     };
     for fps in [2u8, 30, 60, 144, 240] {
@@ -126,7 +129,8 @@ fn the_spring_and_what_is_shown_match_the_exact_damped_oscillator_at_any_frame_r
 
 #[test]
 fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
-    let (settings, still) = (settings(), 0.1);
+    let settings = settings();
+    let still = 0.1;
     let victim = victim(&settings, 0.0, Mastery::NONE);
     // When it last came within a tenth of a degree, between the two frames on either side.
     let settling = |mut jolts: Jolts, fps: f32| {

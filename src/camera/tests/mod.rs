@@ -45,7 +45,8 @@ impl Set {
     }
 
     fn direct<T>(&mut self, work: impl FnOnce(&mut Director, &Subject, f64) -> T) -> T {
-        let (pawn, around) = (&self.bench.pawn, self.bench.surroundings());
+        let pawn = &self.bench.pawn;
+        let around = self.bench.surroundings();
         let subject = Subject {
             around,
             pawn,
@@ -69,7 +70,8 @@ impl Set {
         for _ in 0..ticks_in(seconds) {
             let command =
                 self.director.share(Command { look: self.hand, ..command }, &self.bench.pawn);
-            (self.hand, self.tick) = (command.look, self.tick.after(1));
+            self.hand = command.look;
+            self.tick = self.tick.after(1);
             self.bench.tick(command);
             self.direct(|director, subject, now| director.advance(now, subject));
         }

@@ -138,8 +138,8 @@ fn the_death_camera_eases_at_two_after_a_yaw_that_falls_by_sixteen_a_second() {
     set.run(0.1, Command::IDLE);
     set.bench.pawn.vitals.hurt(100.0);
     // The rule, stepped finely.
-    let (mut look, mut target) =
-        (Look { yaw: 40.0, pitch: 80.0 }, Look { yaw: 40.0, pitch: 122.0 });
+    let mut look = Look { yaw: 40.0, pitch: 80.0 };
+    let mut target = Look { yaw: 40.0, pitch: 122.0 };
     for _ in 0..10 {
         let view = set.view();
         assert_eq!(view.mode, CameraMode::Death);

@@ -64,9 +64,15 @@ pub fn item(content: &Content, file: &DataFile, item: &ItemDef) {
         all_are(content, file, &sight.fits, "gun", |it| it.gun.is_some());
     }
     cells(file, "size", item.size, 1.0);
-    item.garment.iter().for_each(|it| garment(content, file, it));
-    item.attire().into_iter().for_each(|it| attire(content, file, it));
-    item.vision().into_iter().for_each(|it| file.within("fog", it.fog, 0.0..=1.0));
+    for it in item.garment.iter() {
+        garment(content, file, it);
+    }
+    if let Some(it) = item.attire() {
+        attire(content, file, it);
+    }
+    if let Some(it) = item.vision() {
+        file.within("fog", it.fog, 0.0..=1.0);
+    }
 }
 
 fn all_are(
@@ -82,9 +88,9 @@ fn all_are(
 }
 
 fn cells(file: &DataFile, key: &str, Cells(width, height): Cells, least: f32) {
-    [width, height]
-        .into_iter()
-        .for_each(|side| file.within(key, side.into(), least..=Cells::LONGEST.into()));
+    for side in [width, height] {
+        file.within(key, side.into(), least..=Cells::LONGEST.into());
+    }
 }
 
 fn piece(content: &Content, file: &DataFile, piece: &Buildable) {
@@ -164,12 +170,23 @@ fn gun(file: &DataFile, gun: &Gun) {
     file.within("zoom", gun.zoom, 1.0..=50.0);
     file.within("spread", gun.spread, 0.0..=45.0);
     file.within("tracer_speed", gun.tracer_speed, 1.0..=10_000.0);
-    let (recoil, kick) = (&gun.recoil, &gun.kick);
-    recoil.yaw.into_iter().for_each(|it| file.within("yaw", it, -45.0..=45.0));
-    recoil.rise.into_iter().for_each(|it| file.within("rise", it, -45.0..=45.0));
-    recoil.recovery.to_array().into_iter().for_each(|it| file.within("recovery", it, 0.0..=1.0));
-    kick.degrees.to_array().into_iter().for_each(|it| file.within("degrees", it, 0.0..=45.0));
+    let recoil = &gun.recoil;
+    let kick = &gun.kick;
+    for it in recoil.yaw {
+        file.within("yaw", it, -45.0..=45.0);
+    }
+    for it in recoil.rise {
+        file.within("rise", it, -45.0..=45.0);
+    }
+    for it in recoil.recovery.to_array() {
+        file.within("recovery", it, 0.0..=1.0);
+    }
+    for it in kick.degrees.to_array() {
+        file.within("degrees", it, 0.0..=45.0);
+    }
     file.within("return_speed", kick.return_speed, 0.0..=1000.0);
     file.within("snappiness", kick.snappiness, 0.0..=1000.0);
-    gun.poses.factors().for_each(|it| file.within("poses", it, 0.0..=100.0));
+    for it in gun.poses.factors() {
+        file.within("poses", it, 0.0..=100.0);
+    }
 }

@@ -23,9 +23,9 @@ pub fn map(content: &Content, file: &DataFile, map: &Map) {
     );
     for road in &map.roads {
         file.within("width", road.width, 0.5..=50.0);
-        road.points
-            .iter()
-            .for_each(|point| file.within("points", point.abs().max_element(), 0.0..=FURTHEST));
+        for point in road.points.iter() {
+            file.within("points", point.abs().max_element(), 0.0..=FURTHEST);
+        }
     }
     for pool in &map.terrain.pools {
         file.within("depth", pool.depth, 0.1..=50.0);
@@ -34,13 +34,19 @@ pub fn map(content: &Content, file: &DataFile, map: &Map) {
         file.within("diameter", plate.diameter, 0.05..=20.0);
     }
     let scatters = || map.scatter.iter().chain(&map.undergrowth);
-    scatters().for_each(|scatter| file.within("count", scatter.count as f32, 0.0..=2e6));
+    for scatter in scatters() {
+        file.within("count", scatter.count as f32, 0.0..=2e6);
+    }
     for scale in scatters().flat_map(|it| it.scale).chain(map.placements().map(|(_, it)| it.scale))
     {
         file.within("scale", scale, 0.05..=1000.0);
     }
-    map.chart.iter().for_each(|it| file.within("size", it.size, 10.0..=FURTHEST));
-    map.course.iter().for_each(|it| course(content, file, it));
+    for it in map.chart.iter() {
+        file.within("size", it.size, 10.0..=FURTHEST);
+    }
+    for it in map.course.iter() {
+        course(content, file, it);
+    }
     file.within("gravity", map.gravity, 1.0..=100.0);
     file.within("jump_height", map.jump_height, 0.0..=50.0);
     file.within("cells", map.terrain.cells as f32, 32.0..=1024.0);
@@ -53,10 +59,14 @@ fn course(content: &Content, file: &DataFile, course: &Course) {
     }
     let distances =
         course.focus.iter().filter_map(|it| it.distance).chain([course.camera.distance]);
-    distances.into_iter().for_each(|it| file.within("distance", it, 4.0..=100.0));
+    for it in distances {
+        file.within("distance", it, 4.0..=100.0);
+    }
     file.within("speed", course.camera.speed, 0.01..=10.0);
     file.within("fade_speed", course.camera.fade_speed, 0.1..=100.0);
-    course.quakes.iter().for_each(|it| file.within("metres", it.metres, 0.0..=2.0));
+    for quake in course.quakes.iter() {
+        file.within("metres", quake.metres, 0.0..=2.0);
+    }
     if let Some(chase) = &course.chase {
         file.look_up("model", &chase.boss, &content.models);
         let message = "its `speed` must be from 1 to 7, which is a player's best";

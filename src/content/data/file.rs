@@ -84,7 +84,8 @@ impl DataFile {
 
     /// What `read` makes of a file that is no part of the content, or else all of its problems.
     pub fn examine<T>(path: &Path, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let (source, problems) = (Source::of_mod("".as_ref()), Problems::default());
+        let source = Source::of_mod("".as_ref());
+        let problems = Problems::default();
         let file = Self::of_text(&source, &path.to_string_lossy(), &text::read(path)?, &problems)?;
         let value = file.tolerate(read(&file));
         problems.verdict()?;
@@ -141,7 +142,8 @@ impl DataFile {
 
     /// Takes from `other` whatever it lacks, but for the keys in `own`. `key` says that it should.
     pub fn inherit(&mut self, key: &str, other: &Self, own: &[&str]) {
-        let (at, mut theirs) = (self.tree.child(key).map_or(0, |it| it.at), other.tree.clone());
+        let at = self.tree.child(key).map_or(0, |it| it.at);
+        let mut theirs = other.tree.clone();
         theirs.children.retain(|it| !own.contains(&it.key.as_str()));
         self.tree.children.retain(|it| it.key != key);
         self.tree.inherit(&theirs, at);
@@ -194,7 +196,8 @@ impl DataFile {
     }
 
     fn problem_at(&self, offset: usize, field: &str, message: impl Display) -> Error {
-        let (line, message) = (text::line_at(&self.text, offset), message.to_string());
+        let line = text::line_at(&self.text, offset);
+        let message = message.to_string();
         Problem { file: self.label(), line, field: field.to_owned(), message }.into()
     }
 

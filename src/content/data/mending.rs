@@ -13,7 +13,9 @@ pub struct Mended {
 
 /// `tree` is a table, and `mistake` was found in it.
 pub fn mend(tree: &mut Node, Mistake { fault, mut trail }: Mistake) -> Mended {
-    let (mut parent, mut field, mut key) = (tree, String::new(), String::new());
+    let mut parent = tree;
+    let mut field = String::new();
+    let mut key = String::new();
     let mut place = None;
     // The trail goes on into what a stand-in only pretends to hold.
     while let Some(index) = trail.pop() {
@@ -24,17 +26,20 @@ pub fn mend(tree: &mut Node, Mistake { fault, mut trail }: Mistake) -> Mended {
         if let Some(last) = place {
             parent = &mut parent.children[last];
         }
-        (field, place) = (parent.field_of(&field, index), Some(index));
+        field = parent.field_of(&field, index);
+        place = Some(index);
         key = Some(parent.children[index].key.clone()).filter(|it| !it.is_empty()).unwrap_or(key);
     }
     let node = place.map_or(&*parent, |it| &parent.children[it]);
-    let (at, is_real) = (node.at, !node.is_made_up);
+    let at = node.at;
+    let is_real = !node.is_made_up;
     let message = match (fault, place) {
         (Fault::Missing(wanted), _) => {
             let table = if let Some(it) = place { &mut parent.children[it] } else { parent };
             table.kind = Kind::Table;
             table.children.push(Node::stand_in(wanted, at));
-            (field, key) = (table.field_of(&field, table.children.len() - 1), wanted.to_owned());
+            field = table.field_of(&field, table.children.len() - 1);
+            key = wanted.to_owned();
             "this key is missing".to_owned()
         }
         (Fault::UnknownKey(known), Some(place)) => rename(parent, place, "key", known),
@@ -46,7 +51,9 @@ pub fn mend(tree: &mut Node, Mistake { fault, mut trail }: Mistake) -> Mended {
             text::unknown("choice", &word, known).to_string()
         }
         (Fault::Other(message), _) => {
-            place.into_iter().for_each(|place| replace(parent, place));
+            if let Some(place) = place {
+                replace(parent, place);
+            }
             message
         }
         (_, None) => "it cannot be read".to_owned(),

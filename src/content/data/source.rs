@@ -58,7 +58,8 @@ impl Source {
     /// Notes the files that look like data, and that nothing would read.
     pub fn find_strays(&self, problems: &Problems) {
         for path in self.folder.paths() {
-            let (name, top) = (folded(&path), path.split('/').next().unwrap_or_default());
+            let name = folded(&path);
+            let top = path.split('/').next().unwrap_or_default();
             let why = if name.ends_with(".toml.txt") {
                 anyhow!("it is not read, since its name ends in .txt; remove that ending")
             } else if name.ends_with(".rhai") {

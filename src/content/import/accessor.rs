@@ -49,9 +49,10 @@ fn read<T: Clone>(
     accessor: &Accessor,
     make: impl Fn(&[f64]) -> T,
 ) -> Result<Vec<T>> {
-    let (kind, shape) =
-        (valid("componentType", &accessor.component_type)?.0, valid("type", &accessor.type_)?);
-    let (element, count) = (Element { kind, width: shape.multiplicity() }, accessor.count.0);
+    let kind = valid("componentType", &accessor.component_type)?.0;
+    let shape = valid("type", &accessor.type_)?;
+    let element = Element { kind, width: shape.multiplicity() };
+    let count = accessor.count.0;
     ensure!(element.width <= 4, "it holds matrices");
     ensure!(count <= MOST_ELEMENTS, "it has over {MOST_ELEMENTS} elements");
     let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
@@ -60,7 +61,9 @@ fn read<T: Clone>(
         None => vec![make(&[0.0; 4][..element.width]); count as usize],
     };
     if let Some(sparse) = &accessor.sparse {
-        let (places, changes, count) = (&sparse.indices, &sparse.values, sparse.count.0);
+        let places = &sparse.indices;
+        let changes = &sparse.values;
+        let count = sparse.count.0;
         let place = Element { kind: valid("componentType", &places.component_type)?.0, width: 1 };
         let places = place.unpack(
             document.view(places.buffer_view)?,
@@ -94,7 +97,9 @@ impl Element {
             let start = index.checked_mul(stride.unwrap_or(size))?.checked_add(offset as usize)?;
             let mut components = [0.0; 4];
             let parts = bytes.get(start..)?.get(..size)?.chunks(self.kind.size());
-            components.iter_mut().zip(parts).for_each(|(slot, part)| *slot = self.number(part));
+            for (slot, part) in components.iter_mut().zip(parts) {
+                *slot = self.number(part);
+            }
             Some(make(&components[..self.width]))
         };
         (0..count as usize)

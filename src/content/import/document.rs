@@ -61,7 +61,8 @@ impl<'a> Document<'a> {
                 Some(uri) => document.fetch("buffer", uri)?,
                 None => blob.take().with_context(|| format!("buffer {index} has no data"))?,
             };
-            let (found, promised) = (bytes.len() as u64, buffer.byte_length.0);
+            let found = bytes.len() as u64;
+            let promised = buffer.byte_length.0;
             ensure!(
                 found >= promised,
                 "buffer {index} is cut off: it has {found} of its {promised} bytes"
@@ -110,7 +111,8 @@ fn unpack(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
         .get(8..)
         .and_then(|it| it.first_chunk())
         .context("the file is cut off in its header")?;
-    let (found, promised) = (bytes.len(), u32::from_le_bytes(*length) as usize);
+    let found = bytes.len();
+    let promised = u32::from_le_bytes(*length) as usize;
     ensure!(found >= promised, "the file is cut off: it has {found} of its {promised} bytes");
     ensure!(promised >= GLB_HEADER_BYTES, "its header is damaged");
     let glb = gltf::Glb::from_slice(&bytes[..promised]).context("it is not a valid .glb")?;

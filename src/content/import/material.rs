@@ -55,7 +55,8 @@ pub fn read_all(document: &Document) -> Result<Vec<Material>> {
 
 impl Reader<'_> {
     fn material(&mut self, material: &json::Material) -> Result<Material> {
-        let (pbr, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
+        let pbr = &material.pbr_metallic_roughness;
+        let extensions = material.extensions.as_ref();
         let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
         let textures = [&pbr.base_color_texture, &material.emissive_texture].map(Option::as_ref);
         let [base, emissive] = textures.map(|info| info.map(|info| self.texture(info)).transpose());
@@ -137,7 +138,8 @@ fn mapping(info: &Info) -> Mapping {
         return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY };
     };
     // The angle is anticlockwise as the picture is seen, in which V runs down.
-    let (scale, offset) = (Vec2::from(moved.scale.0), Vec2::from(moved.offset.0));
+    let scale = Vec2::from(moved.scale.0);
+    let offset = Vec2::from(moved.offset.0);
     let transform = Affine2::from_scale_angle_translation(scale, -moved.rotation.0, offset);
     Mapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform }
 }

@@ -49,10 +49,9 @@ pub fn read(
     {
         let shifts =
             target.positions.map(|index| accessor::vectors(document, index)).transpose()?;
-        corners
-            .iter_mut()
-            .zip(shifts.iter().flatten())
-            .for_each(|(it, shift)| it.position += shift.xyz() * weight);
+        for (it, shift) in corners.iter_mut().zip(shifts.iter().flatten()) {
+            it.position += shift.xyz() * weight;
+        }
     }
     ensure!(corners.iter().all(|it| it.position.is_finite()), "a position is not a number");
     let indices = match primitive.indices {
@@ -89,7 +88,8 @@ fn corners(
         index.map(|&index| accessor::vectors(document, index)).transpose()
     };
     let positions = attribute(Semantic::Positions)?.context("a primitive has no positions")?;
-    let (normals, colors) = (attribute(Semantic::Normals)?, attribute(Semantic::Colors(0))?);
+    let normals = attribute(Semantic::Normals)?;
+    let colors = attribute(Semantic::Colors(0))?;
     let [base, emissive] = material
         .mappings
         .map(|it| it.map_or(Ok(None), |it| attribute(Semantic::TexCoords(it.set))));
@@ -164,7 +164,9 @@ fn faceted(mut corners: Vec<Corner>, material: usize, is_surface: bool) -> Primi
     for triangle in corners.chunks_exact_mut(3) {
         let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position);
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        triangle.iter_mut().for_each(|corner| corner.normal = normal);
+        for corner in triangle.iter_mut() {
+            corner.normal = normal;
+        }
     }
     Primitive { indices: (0..corners.len() as u32).collect(), corners, material, is_surface }
 }

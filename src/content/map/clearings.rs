@@ -37,8 +37,8 @@ impl Clearings {
     }
 
     pub fn clear(&mut self, patch: &Patch) {
-        let (first, last) =
-            (self.locate(patch.min - CLEARED_MARGIN), self.locate(patch.max + CLEARED_MARGIN));
+        let first = self.locate(patch.min - CLEARED_MARGIN);
+        let last = self.locate(patch.max + CLEARED_MARGIN);
         for square in
             (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |z| UVec2::new(x, z)))
         {

@@ -124,7 +124,9 @@ impl Block {
         } else {
             Span(-1.3, 1.3)
         };
-        let (x, y, z) = (self.x, self.y, self.z.unwrap_or(usual));
+        let x = self.x;
+        let y = self.y;
+        let z = self.z.unwrap_or(usual);
         Bounds { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
     }
 }
@@ -244,10 +246,8 @@ mod tests {
 
     #[test]
     fn a_mistake_in_a_level_gets_its_file_its_line_and_its_cause() {
-        let (level, dir) = (
-            Folder::built_in_assets().read("maps/course.toml").unwrap(),
-            tempfile::tempdir().unwrap(),
-        );
+        let level = Folder::built_in_assets().read("maps/course.toml").unwrap();
+        let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir(dir.path().join("maps")).unwrap();
         for (right, wrong, cause) in [
             ("x = [22, 26]", "x = [26, 22]", "not from 26 to 22"),

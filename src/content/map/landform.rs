@@ -200,7 +200,8 @@ impl<'a> Relief<'a> {
         let highest =
             |rise: &dyn Fn(&Mound) -> f32, of: &[Mound]| of.iter().map(rise).fold(0.0, f32::max);
 
-        let (bump, ridge) = (self.bumps.at(point), 1.0 - 2.0 * self.ridges.at(point).abs());
+        let bump = self.bumps.at(point);
+        let ridge = 1.0 - 2.0 * self.ridges.at(point).abs();
         let beach = (inland.min(BEACH_WIDTH) * BEACH_SLOPE).max(SEABED) + 0.12 * bump;
         let downs = highest(
             &|disc| disc.height * smoothstep(BEACH_WIDTH / 2.0, DOWNS_FULL, within(disc)),

@@ -57,7 +57,8 @@ impl Prop {
 
 impl Layout {
     pub fn generate(content: &Content, map: &str, seed: u64) -> Result<Self> {
-        let (id, map) = (map, content.map(map)?);
+        let id = map;
+        let map = content.map(map)?;
         let mut layout = Self::bare(map, seed);
         for (index, block) in map.course.iter().flat_map(|it| &it.blocks).enumerate() {
             let prop = Prop { position: block.bounds().center(), yaw: 0.0, scale: 1.0, tint: 0.0 };
@@ -85,9 +86,12 @@ impl Layout {
 
     /// The ground and its paving, with nothing on them.
     pub fn bare(map: &Map, seed: u64) -> Self {
-        let (terrain, paving) = (Terrain::generate(map, seed), paving::lay(map));
+        let terrain = Terrain::generate(map, seed);
+        let paving = paving::lay(map);
         let mut clearings = Clearings::new(&terrain);
-        paving.iter().for_each(|patch| clearings.clear(patch));
+        for patch in paving.iter() {
+            clearings.clear(patch);
+        }
         Self {
             map: map.clone(),
             shade: Shade::new(&terrain),

@@ -59,7 +59,9 @@ impl Patch {
 pub fn lay(map: &Map) -> Vec<Patch> {
     let mut layers: [Vec<Patch>; 3] = Default::default();
     for road in &map.roads {
-        layers.iter_mut().zip(road.layers()).for_each(|(layer, patches)| layer.extend(patches));
+        for (layer, patches) in layers.iter_mut().zip(road.layers()) {
+            layer.extend(patches);
+        }
     }
     let yards =
         map.sites.iter().flat_map(|site| site.paving.iter().flat_map(|it| it.patches(site.at)));

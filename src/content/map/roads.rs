@@ -56,8 +56,8 @@ impl Road {
 
     /// `unclaimed` is the share of each node that earlier roads have left for this one to move.
     pub(super) fn carve(&self, map: &Map, terrain: &mut Terrain, unclaimed: &mut [f32]) {
-        let (flat, mut nearest) =
-            (self.width / 2.0 + VERGE, vec![(f32::MAX, 0.0); terrain.heights.len()]);
+        let flat = self.width / 2.0 + VERGE;
+        let mut nearest = vec![(f32::MAX, 0.0); terrain.heights.len()];
         for leg in self.profile(map, terrain).windows(2) {
             let ends = [leg[0].xz(), leg[1].xz()];
             for (index, point) in terrain.nodes_near(ends[0], flat + BANK + 2.0 * STATION_SPACING) {
@@ -80,7 +80,8 @@ impl Road {
     pub(super) fn layers(&self) -> [Vec<Patch>; 3] {
         let stations = self.stations();
         let aside = |index: usize| {
-            let (before, after) = (index.saturating_sub(1), (index + 1).min(stations.len() - 1));
+            let before = index.saturating_sub(1);
+            let after = (index + 1).min(stations.len() - 1);
             (stations[after] - stations[before]).perp().normalize_or_zero() / 2.0
         };
         let strip = |color: Option<&String>, width: f32, every: usize| {

@@ -61,8 +61,9 @@ impl Scatter {
             let point = Vec2::new(rng.between(min.x, max.x), rng.between(min.y, max.y));
             let scale = (rng.between(self.scale[0], self.scale[1]) / SCALE_STEP).round().max(1.0)
                 * SCALE_STEP;
-            let (yaw, tint, model) =
-                (rng.between(0.0, 360.0), rng.signed(), rng.pick(&self.models)?);
+            let yaw = rng.between(0.0, 360.0);
+            let tint = rng.signed();
+            let model = rng.pick(&self.models)?;
             let point = match self.spacing {
                 Some(side) => spaced(point, side, &mut taken)?,
                 None => point,

@@ -27,7 +27,8 @@ impl Shade {
     pub fn add(&mut self, model: &Model, prop: &Prop, terrain: &Terrain) {
         self.rooms.extend(model.rooms.iter().map(|room| (prop.transform().inverse(), *room)));
         let Some(canopy) = model.canopy else { return };
-        let (center, radius) = (prop.position.xz(), canopy * prop.scale + terrain.cell_size / 2.0);
+        let center = prop.position.xz();
+        let radius = canopy * prop.scale + terrain.cell_size / 2.0;
         for (index, point) in terrain.nodes_near(center, radius) {
             let hidden = CROWN_SHADE * smoothstep(radius, radius / 3.0, point.distance(center));
             self.ground[index] = (self.ground[index] * (1.0 - hidden)).max(DEEPEST_WOOD);

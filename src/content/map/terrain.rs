@@ -37,7 +37,8 @@ impl Terrain {
     pub const BEACH_HEIGHT: f32 = 2.0;
 
     pub fn generate(map: &Map, seed: u64) -> Self {
-        let (form, cells) = (&map.terrain, map.terrain.cells as u32);
+        let form = &map.terrain;
+        let cells = map.terrain.cells as u32;
         let origin = form.center - cells as f32 * form.cell_size / 2.0;
         let relief = Relief::new(form, &map.sites, seed);
         let grid = (0..=cells).flat_map(|x| (0..=cells).map(move |z| UVec2::new(x, z)));
@@ -63,7 +64,9 @@ impl Terrain {
         let sites: Vec<_> = map.sites.iter().map(|site| (site, terrain.level_for(site))).collect();
         terrain.level_sites(&sites, |rise| SITE_BANK + SITE_BANK_A_METRE * rise);
         let mut unclaimed = vec![1.0; terrain.heights.len()];
-        map.roads.iter().for_each(|road| road.carve(map, &mut terrain, &mut unclaimed));
+        for road in map.roads.iter() {
+            road.carve(map, &mut terrain, &mut unclaimed);
+        }
         // A road's banks must not reach in under the buildings.
         terrain.level_sites(&sites, |_| form.cell_size);
         terrain
@@ -80,7 +83,8 @@ impl Terrain {
     fn level_sites(&mut self, sites: &[(&Site, f32)], bank: impl Fn(f32) -> f32) {
         for (index, point) in self.nodes_near(self.origin, self.size()) {
             for (site, level) in sites {
-                let (height, away) = (self.heights[index], site.distance(point));
+                let height = self.heights[index];
+                let away = site.distance(point);
                 // Raising the shore would push the coast out.
                 let is_shore = away > 0.0 && self.above_shore(point, height) < Self::BEACH_HEIGHT;
                 let bank =
@@ -124,7 +128,8 @@ impl Terrain {
         let Self { origin, cells, cell_size, .. } = *self;
         let node =
             |point: Vec2| ((point - origin) / cell_size).ceil().as_uvec2().min(UVec2::splat(cells));
-        let (first, last) = (node(center - reach), node(center + reach));
+        let first = node(center - reach);
+        let last = node(center + reach);
         let nodes =
             (first.x..=last.x).flat_map(move |x| (first.y..=last.y).map(move |z| UVec2::new(x, z)));
         nodes.map(move |it| {

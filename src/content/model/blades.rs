@@ -23,7 +23,8 @@ impl Blades {
         for _ in 0..self.tufts {
             let center = rng.in_disc() * self.radius;
             triangles.extend((0..self.count).map(|_| {
-                let (out, height) = (rng.in_disc(), self.height * rng.between(0.6, 1.0));
+                let out = rng.in_disc();
+                let height = self.height * rng.between(0.6, 1.0);
                 let across = rng.in_disc().normalize_or(Vec2::X) * self.width / 2.0;
                 let root = center + out * self.width * 1.5;
                 let tip = level(root + out * height * 0.6) + Vec3::Y * height;

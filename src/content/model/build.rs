@@ -46,7 +46,8 @@ impl Workshop {
         file: &DataFile,
         recoloring: Recoloring,
     ) -> Result<Model> {
-        let (paints, parts) = (Cow::Borrowed(&palette.0), &Cell::new(0));
+        let paints = Cow::Borrowed(&palette.0);
+        let parts = &Cell::new(0);
         let plain = Builder { workshop: self, files, paints, depth: 0, parts };
         Builder { depth: 0, ..plain.within(recoloring) }.model(file)
     }
@@ -74,14 +75,17 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn model(&self, file: &DataFile) -> Result<Model> {
         let written: ModelFile = file.parse()?;
-        let (mut model, mut failure) = (written.without_parts(), None);
+        let mut model = written.without_parts();
+        let mut failure = None;
         for (index, part) in written.parts.iter().enumerate() {
             let first = model.faces.len();
             self.parts.update(|it| it + 1);
             if let Err(error) = self.add(&mut model, file, part, index) {
                 let is_placed = error.is::<Problem>() || error.is::<Echo>();
                 let error = if is_placed { error } else { file.problem_in("parts", index, error) };
-                failure.replace(error).into_iter().for_each(|earlier| file.note(earlier));
+                if let Some(earlier) = failure.replace(error) {
+                    file.note(earlier);
+                }
                 // One that is included is also built by itself, which finds the rest.
                 if self.depth > 0 || self.parts.get() > MOST_PARTS || size(&model) > MOST_FACES {
                     break;
@@ -92,7 +96,9 @@ impl Builder<'_> {
             {
                 let indoors =
                     model.faces[first..].iter_mut().filter(|face| is_indoors(face, &written.rooms));
-                indoors.for_each(|face| face.color = lining.rgb);
+                for face in indoors {
+                    face.color = lining.rgb;
+                }
             }
         }
         bake_shade(&mut model, &written.rooms, written.shade_height);
@@ -109,11 +115,14 @@ impl Builder<'_> {
         part.joint.as_ref().and_then(|joint| file.look_up("joint", joint, &model.joints));
         let paint = || file.look_up("color", &part.color, &self.paints);
         if let Some(written) = &part.file {
-            let (other, first) = (self.workshop.import(file, written)?, model.solids.len());
+            let other = self.workshop.import(file, written)?;
+            let first = model.solids.len();
             include(model, part, &other, part.solid)?;
-            paint().into_iter().for_each(|it| {
-                model.solids[first..].iter_mut().for_each(|solid| solid.surface = it.surface)
-            });
+            if let Some(it) = paint() {
+                for solid in model.solids[first..].iter_mut() {
+                    solid.surface = it.surface;
+                }
+            }
             for (place, (name, point)) in
                 part.placements().iter().take(1).flat_map(|it| repeat(it).zip(&other.points))
             {

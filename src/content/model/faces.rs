@@ -35,7 +35,8 @@ pub fn add_part(model: &mut Model, part: &Part, paint: &Paint, index: u64) -> Re
     let corners: usize = lofts.iter().flat_map(|it| &it.rings).map(Vec::len).sum();
     ensure!(corners <= MOST_FACES, "the model has over {MOST_FACES} faces");
     for (copy, placement) in (0..).zip(part.placements()) {
-        let (first, joint) = (model.faces.len(), part.joint_at(placement));
+        let first = model.faces.len();
+        let joint = part.joint_at(placement);
         let brush = Brush { part, paint, joint };
         for loft in &lofts {
             let loft = placed(loft, placement, part.rough, [index, copy]);
@@ -118,7 +119,8 @@ impl Brush<'_> {
 
 pub fn include(model: &mut Model, part: &Part, other: &Model, is_solid: bool) -> Result<()> {
     for placement in part.placements() {
-        let (first, place) = (model.faces.len(), |point: Vec3| placement.transform_point3(point));
+        let first = model.faces.len();
+        let place = |point: Vec3| placement.transform_point3(point);
         // A part that is only for near has no use for the other model's far shapes.
         for face in other
             .faces

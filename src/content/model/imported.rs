@@ -28,8 +28,8 @@ pub fn read(file: &DataFile, written: &str, most_faces: usize) -> Result<Model> 
     for (&(mesh, place), name) in imported.instances.iter().zip(&imported.names) {
         let first = model.faces.len();
         for primitive in &imported.meshes[mesh] {
-            let (material, skin) =
-                (&imported.materials[primitive.material], &skins[primitive.material]);
+            let material = &imported.materials[primitive.material];
+            let skin = &skins[primitive.material];
             for triangle in primitive.indices.chunks_exact(3) {
                 let corners = [0, 1, 2].map(|it| primitive.corners[triangle[it] as usize]);
                 let mut front = face(Coat { skin: skin.clone(), corners }, material, name);
@@ -71,7 +71,9 @@ fn face(coat: Coat, material: &Material, node: &str) -> Face {
 
 fn back_of(front: &Face) -> Face {
     let mut back = Face { normal: -front.normal, ..front.clone() };
-    back.coat.iter_mut().flat_map(|it| &mut it.corners).for_each(|it| it.normal *= -1.0);
+    for it in back.coat.iter_mut().flat_map(|it| &mut it.corners) {
+        it.normal *= -1.0;
+    }
     back.turn_over();
     back
 }

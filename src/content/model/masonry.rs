@@ -37,7 +37,8 @@ fn block([from, to]: [Vec2; 2], width: f32, heights: [f32; 2]) -> Loft {
 impl Wall {
     pub fn lofts(&self) -> Result<Vec<Loft>> {
         let (direction, length) = (self.to - self.from).normalize_and_length();
-        let (mut pieces, mut reached) = (Vec::new(), 0.0);
+        let mut pieces = Vec::new();
+        let mut reached = 0.0;
         for &[middle, width, sill, head] in &self.openings {
             let span = [middle - width / 2.0, middle + width / 2.0];
             ensure!(

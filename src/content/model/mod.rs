@@ -59,7 +59,9 @@ impl Model {
     pub fn mirrored(&self) -> Self {
         let mut twin = self.clone();
         let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
-        twin.faces.iter_mut().for_each(|face| face.transform(mirror));
+        for face in twin.faces.iter_mut() {
+            face.transform(mirror);
+        }
         twin
     }
 
@@ -71,20 +73,15 @@ impl Model {
         const DEEPEST: f32 = -1.0;
         let whole =
             Bounds { min: self.bounds.min.with_y(self.bounds.min.y.max(DEEPEST)), ..self.bounds };
-        let (foot, scale) = (
-            whole.center().with_y(whole.min.y),
-            LENGTH / 2.0 / whole.extent().max_element().max(LENGTH),
-        );
+        let foot = whole.center().with_y(whole.min.y);
+        let scale = LENGTH / 2.0 / whole.extent().max_element().max(LENGTH);
         let shrink = |point: Vec3| (point.max(whole.min) - foot) * scale;
         let mut faces = self.faces.clone();
-        faces
-            .iter_mut()
-            .flat_map(|face| &mut face.corners)
-            .for_each(|it| it.position = shrink(it.position));
-        let (bounds, points) = (
-            Bounds::around([whole.min, whole.max].map(shrink)),
-            [("grip".to_owned(), Vec3::NEG_Y * 0.04)].into(),
-        );
+        for it in faces.iter_mut().flat_map(|face| &mut face.corners) {
+            it.position = shrink(it.position);
+        }
+        let bounds = Bounds::around([whole.min, whole.max].map(shrink));
+        let points = [("grip".to_owned(), Vec3::NEG_Y * 0.04)].into();
         Self { faces, bounds, points, ..Self::default() }
     }
 
@@ -113,11 +110,12 @@ impl Face {
         let normals = by.matrix3.inverse().transpose();
         let turned = |normal: Vec3| (normals * normal).normalize_or(Vec3::Y);
         self.normal = turned(self.normal);
-        self.corners.iter_mut().for_each(|it| it.position = by.transform_point3(it.position));
-        self.coat
-            .iter_mut()
-            .flat_map(|it| &mut it.corners)
-            .for_each(|it| it.normal = turned(it.normal));
+        for corner in self.corners.iter_mut() {
+            corner.position = by.transform_point3(corner.position);
+        }
+        for it in self.coat.iter_mut().flat_map(|it| &mut it.corners) {
+            it.normal = turned(it.normal);
+        }
         if by.matrix3.determinant() < 0.0 {
             self.turn_over();
         }
@@ -126,7 +124,9 @@ impl Face {
     /// Winds it the other way.
     fn turn_over(&mut self) {
         self.corners.reverse();
-        self.coat.iter_mut().for_each(|it| it.corners.reverse());
+        for it in self.coat.iter_mut() {
+            it.corners.reverse();
+        }
     }
 }
 

@@ -88,7 +88,9 @@ fn ball(size: Vec3, sides: u8) -> Loft {
         Vec2::new(-cos, if band == bands { 0.0 } else { sin }) / 2.0
     });
     let mut loft = lathe(Vec3::ZERO, Vec3::Y, &profile.collect::<Vec<_>>(), sides);
-    loft.rings.iter_mut().flatten().for_each(|corner| *corner *= size);
+    for corner in loft.rings.iter_mut().flatten() {
+        *corner *= size;
+    }
     loft
 }
 
@@ -116,7 +118,8 @@ fn outline(outline: &Outline, bevel: f32) -> Loft {
         |edge: usize| (at(edge + 1) - at(edge)).perp().normalize_or_zero() * winding.signum();
     let ring = |x: f32, inset: f32| -> Vec<Vec3> {
         let corner = |index: usize| {
-            let (before, after) = (inward(index + points.len() - 1), inward(index));
+            let before = inward(index + points.len() - 1);
+            let after = inward(index);
             let mitre = (before + after) / (1.0 + before.dot(after)).max(LEAST_MITRE);
             let point = at(index) + mitre * inset;
             Vec3::new(x, point.y, point.x)
@@ -136,7 +139,8 @@ impl Loft {
     pub fn polygons(&self) -> Vec<Vec<Vec3>> {
         let mut polygons = Vec::new();
         for pair in self.rings.windows(2) {
-            let (lower, upper) = (&pair[0], &pair[1]);
+            let lower = &pair[0];
+            let upper = &pair[1];
             for (index, next) in (0..lower.len()).map(|index| (index, (index + 1) % lower.len())) {
                 polygons.push(distinct(&[lower[index], lower[next], upper[next], upper[index]]));
             }
@@ -151,7 +155,9 @@ impl Loft {
         let origin = self.rings[0][0];
         let volume: f32 = polygons.iter().map(|it| area_vector(it).dot(it[0] - origin)).sum();
         if volume < 0.0 {
-            polygons.iter_mut().for_each(|polygon| polygon.reverse());
+            for polygon in polygons.iter_mut() {
+                polygon.reverse();
+            }
         }
         polygons
     }

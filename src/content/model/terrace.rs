@@ -137,7 +137,9 @@ impl Mason<'_> {
         for (x, y) in (0..counts.x).flat_map(|x| (0..counts.y).map(move |y| (x, y))) {
             let [a, b, c, d] = [node(x, y), node(x + 1, y), node(x + 1, y + 1), node(x, y + 1)];
             let color = strata[((a.y + c.y + a.x * 0.12) / 5.0).rem_euclid(5.0) as usize % 5];
-            [[a, b, c], [a, c, d]].iter().for_each(|it| self.face(it, color, Finish::Matte));
+            for it in [[a, b, c], [a, c, d]].iter() {
+                self.face(it, color, Finish::Matte);
+            }
         }
     }
 

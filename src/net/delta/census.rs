@@ -57,10 +57,12 @@ impl Census {
         all: impl Iterator<Item = (Tag, Sighting)>,
         content: &Content,
     ) {
-        (self.tick, self.is_taken) = (tick, true);
+        self.tick = tick;
+        self.is_taken = true;
         for (tag, sighting) in all.filter(|(tag, _)| tag.0 < Tag::LIMIT) {
             self.entries.resize(self.entries.len().max(usize::from(tag.0) + 1), None);
-            let (entry, words) = (&mut self.entries[usize::from(tag.0)], sighting.pack(content));
+            let entry = &mut self.entries[usize::from(tag.0)];
+            let words = sighting.pack(content);
             let changed_at = match entry {
                 Some(old) if old.words == words => old.changed_at,
                 Some(old) => [tick, old.changed_at[0]],

@@ -61,7 +61,9 @@ impl Decoder {
         let bytes = bytes.ok_or(Parting::Malformed)?;
         let mut decoded = Decoded { own: bounds::decode(&bytes)?, gone, sightings: Vec::new() };
         self.own.keep(tick, bytes);
-        gone.iter().for_each(|tag| drop(self.things.remove(tag)));
+        for tag in gone.iter() {
+            drop(self.things.remove(tag));
+        }
         let mut rest = &records[..];
         while !rest.is_empty() && !self.is_blind {
             decoded.sightings.push(self.read(tick, &mut rest, content).ok_or(Parting::Malformed)?);

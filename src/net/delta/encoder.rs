@@ -104,7 +104,9 @@ impl Encoder {
 
     pub fn show_health(&mut self, shows: bool) {
         if std::mem::replace(&mut self.shows_health, shows) != shows {
-            self.tracks.iter_mut().for_each(|track| track.sent_at = None);
+            for track in self.tracks.iter_mut() {
+                track.sent_at = None;
+            }
         }
     }
 
@@ -118,7 +120,8 @@ impl Encoder {
         for (tag, version) in flight.versions {
             let track = &mut self.tracks[usize::from(tag.0)];
             if matches!(track.presence, Presence::Known(since) if since <= flight.tick) {
-                (track.has_baseline, self.baselines[usize::from(tag.0)]) = (true, version);
+                track.has_baseline = true;
+                self.baselines[usize::from(tag.0)] = version;
             }
         }
         for tag in flight.gone {
@@ -147,7 +150,8 @@ impl Encoder {
         room: usize,
         interest: impl Fn(Tag, &Counted, bool) -> Option<Care>,
     ) -> Changes {
-        let (tick, own) = (census.tick, bounds::encode(own));
+        let tick = census.tick;
+        let own = bounds::encode(own);
         let baseline =
             self.own_baseline.as_ref().filter(|(at, _)| (tick.since(*at) as usize) < KEPT_VERSIONS);
         let (own_age, old) = baseline.map_or((0, &[][..]), |(at, old)| (tick.since(*at), old));
@@ -183,8 +187,8 @@ impl Encoder {
             let waited =
                 self.tracks[usize::from(tag.0)].waiting_since.map_or(0, |it| tick.since(it));
             let [of_players, of_all] = &mut self.tally.longest_waits;
-            (*of_players, *of_all) =
-                ((*of_players).max(waited * u32::from(tag.is_a_players())), (*of_all).max(waited));
+            *of_players = (*of_players).max(waited * u32::from(tag.is_a_players()));
+            *of_all = (*of_all).max(waited);
             match (!is_full).then(|| self.write(tag, counted, room, &mut changes)).flatten() {
                 Some(version) => flight.versions.push((tag, version)),
                 None => {
@@ -212,7 +216,8 @@ impl Encoder {
     ) -> (Vec<(u32, Tag, &'a Counted)>, Vec<Tag>) {
         self.tracks.resize(self.tracks.len().max(census.entries.len()), Track::default());
         self.baselines.resize(self.tracks.len(), Version::default());
-        let (mut news, mut gone) = (Vec::with_capacity(self.tracks.len()), Vec::new());
+        let mut news = Vec::with_capacity(self.tracks.len());
+        let mut gone = Vec::new();
         for (tag, (track, entry)) in (0..).map(Tag).zip(self.tracks.iter_mut().zip(&census.entries))
         {
             let is_known = matches!(track.presence, Presence::Known(_));
@@ -229,7 +234,8 @@ impl Encoder {
                 }
                 None if track.presence != Presence::Unknown => {
                     if is_known {
-                        (track.presence, track.has_baseline) = (Presence::Gone, false);
+                        track.presence = Presence::Gone;
+                        track.has_baseline = false;
                         track.sent_at = Some(Tick(census.tick.0.saturating_sub(1)));
                     }
                     gone.extend((gone.len() < MOST_GONE).then_some(tag));
@@ -248,9 +254,11 @@ impl Encoder {
         room: usize,
         changes: &mut Changes,
     ) -> Option<Version> {
-        let (track, out, tick) =
-            (&mut self.tracks[usize::from(tag.0)], &mut changes.records, changes.tick);
-        let (before, mut words) = (out.len(), counted.words);
+        let track = &mut self.tracks[usize::from(tag.0)];
+        let out = &mut changes.records;
+        let tick = changes.tick;
+        let before = out.len();
+        let mut words = counted.words;
         if before + SHORTEST_RECORD > room {
             return None;
         }
@@ -269,7 +277,9 @@ impl Encoder {
             out.truncate(before);
             return None;
         }
-        (track.sent_at, track.urgency, track.waiting_since) = (Some(tick), 0.0, None);
+        track.sent_at = Some(tick);
+        track.urgency = 0.0;
+        track.waiting_since = None;
         track.sent += 1;
         Some(Version { tick, number: track.sent - 1, words })
     }

@@ -15,21 +15,24 @@ pub struct Patch {
 
 impl Patch {
     pub fn between(old: &[u8], new: &[u8]) -> Self {
-        let (mut runs, mut replacements) =
-            (Vec::<[u16; 2]>::with_capacity(new.len() / 8), Vec::with_capacity(new.len()));
+        let mut runs = Vec::<[u16; 2]>::with_capacity(new.len() / 8);
+        let mut replacements = Vec::with_capacity(new.len());
         let mut done = 0;
         for at in (0..new.len()).filter(|&at| old.get(at).unwrap_or(&0) != &new[at]) {
             if runs.is_empty() || at - done >= SHORTEST_GAP {
                 runs.push([(at - std::mem::replace(&mut done, at)) as u16, 0]);
             }
-            runs.last_mut().into_iter().for_each(|[_, length]| *length += (at + 1 - done) as u16);
+            if let Some([_, length]) = runs.last_mut() {
+                *length += (at + 1 - done) as u16;
+            }
             replacements.extend(&new[std::mem::replace(&mut done, at + 1)..=at]);
         }
         Self { length: new.len() as u16, runs, replacements }
     }
 
     pub fn apply(&self, old: &[u8]) -> Option<Vec<u8>> {
-        let (mut new, mut replacements) = (old.to_vec(), &self.replacements[..]);
+        let mut new = old.to_vec();
+        let mut replacements = &self.replacements[..];
         new.resize(self.length.min(LONGEST_RESULT).into(), 0);
         let mut rest = &mut new[..];
         for [gap, length] in self.runs.iter().map(|run| run.map(usize::from)) {

@@ -76,7 +76,8 @@ impl ConditionedSocket {
             .await?;
             let [RecvMeta { addr, len, stride, .. }] = metas;
             for packet in buffer[..len].chunks(stride.max(1)) {
-                let (arrived, datagram) = (arrived.clone(), (addr, packet.to_vec()));
+                let arrived = arrived.clone();
+                let datagram = (addr, packet.to_vec());
                 self.carry(move || drop(arrived.send(datagram)));
             }
         }
@@ -90,7 +91,8 @@ impl AsyncUdpSocket for ConditionedSocket {
 
     fn try_send(&self, transmit: &Transmit) -> io::Result<()> {
         let Transmit { destination, ecn, contents, segment_size, src_ip } = *transmit;
-        let (socket, contents) = (self.socket.clone(), contents.to_vec());
+        let socket = self.socket.clone();
+        let contents = contents.to_vec();
         self.carry(move || {
             let delayed = Transmit { destination, ecn, contents: &contents, segment_size, src_ip };
             // A socket with no room loses it, as a router would.

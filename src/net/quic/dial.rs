@@ -34,8 +34,8 @@ pub struct Call {
 impl Call {
     /// The host and the port, the same however they were written.
     pub fn split(address: &str) -> Result<(String, u16), LinkError> {
-        let (text, bad) =
-            (address.trim().to_lowercase(), || LinkError::BadAddress(address.to_owned()));
+        let text = address.trim().to_lowercase();
+        let bad = || LinkError::BadAddress(address.to_owned());
         let bare = |host: &str| {
             host.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(host).to_owned()
         };
@@ -61,8 +61,11 @@ pub(super) fn dial_as(
     call: Call,
     version: &'static str,
 ) -> Result<(ClientLink, Arc<OnceLock<Fingerprint>>)> {
-    let ((near, mut far), key, config) = (Wire::pair(), Arc::new(OnceLock::new()), tls::client()?);
-    let (mut link, offered) = (Link::over(near, true), key.clone());
+    let (near, mut far) = Wire::pair();
+    let key = Arc::new(OnceLock::new());
+    let config = tls::client()?;
+    let mut link = Link::over(near, true);
+    let offered = key.clone();
     link.worker = Some(Worker::start(Worker::runtime()?, async move {
         let reached = tokio::select! {
             reached = reach(&call.address, config, !call.conditions.are_perfect()) => reached,

@@ -53,7 +53,8 @@ struct Porter {
 
 impl Listener {
     pub fn open(door: Door) -> Result<Self> {
-        let ((config, key), runtime) = (tls::server(&door.identity)?, Worker::runtime()?);
+        let (config, key) = tls::server(&door.identity)?;
+        let runtime = Worker::runtime()?;
         let endpoint = runtime
             .block_on(async { socket::endpoint(socket::bind(door.address)?, Some(config)) })
             .with_context(|| {
@@ -62,8 +63,9 @@ impl Listener {
                     door.address
                 )
             })?;
-        let (address, (sender, arrivals), (stop, stopped)) =
-            (endpoint.local_addr()?, channel(), oneshot::channel());
+        let address = endpoint.local_addr()?;
+        let (sender, arrivals) = channel();
+        let (stop, stopped) = oneshot::channel();
         let greetings = Semaphore::new(MOST_GREETINGS);
         let porter =
             Arc::new(Porter { door, arrivals: sender, greetings, debts: Mutex::default() });
@@ -154,8 +156,8 @@ impl Porter {
         from: IpAddr,
         check: impl FnOnce() -> Result<T, Parting>,
     ) -> Result<T, Parting> {
-        let (mut debts, now) =
-            (self.debts.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let mut debts = self.debts.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = Instant::now();
         debts.retain(|_, paid_at| *paid_at > now);
         if debts.get(&from).is_some_and(|paid_at| *paid_at > now + SAVED_GUESS_TIME) {
             return Err(Parting::TooManyTries);

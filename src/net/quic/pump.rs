@@ -43,7 +43,8 @@ pub async fn pump(
     wire: &mut Wire,
     longest: usize,
 ) -> LinkError {
-    let (Wire { outgoing, incoming, status }, (send, receive)) = (wire, streams);
+    let Wire { outgoing, incoming, status } = wire;
+    let (send, receive) = streams;
     let (reliable, unsent) = channel(LONGEST_QUEUE);
     let Err(error) = tokio::select! {
         // In this order, a tick's reliable messages share the packet of its datagram.

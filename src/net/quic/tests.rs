@@ -13,7 +13,8 @@ use crate::net::{
 };
 
 fn listener(password: Option<&str>) -> Listener {
-    let (address, identity) = ("127.0.0.1:0".parse().unwrap(), Identity::fresh().unwrap());
+    let address = "127.0.0.1:0".parse().unwrap();
+    let identity = Identity::fresh().unwrap();
     Listener::open(Door {
         address,
         identity,
@@ -24,7 +25,8 @@ fn listener(password: Option<&str>) -> Listener {
 }
 
 fn call(listener: &Listener, password: Option<&str>) -> Call {
-    let (address, identity) = (listener.address.to_string(), Identity::public("caller").unwrap());
+    let address = listener.address.to_string();
+    let identity = Identity::public("caller").unwrap();
     Call {
         address,
         known_key: None,
@@ -98,7 +100,8 @@ fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so(
     let message = ToServer::Request(Request::SwitchTeam);
     honest.send(&message);
     assert_eq!(eventually(|| served.link.receive().unwrap()), message);
-    let (flooder, dismissed) = (dial(call(&listener, None)).unwrap().0, arrival(&listener));
+    let flooder = dial(call(&listener, None)).unwrap().0;
+    let dismissed = arrival(&listener);
     dismissed.link.part(Parting::Flooding.into());
     drop(dismissed);
     assert_eq!(refusal(flooder), Parting::Flooding.into());
@@ -129,7 +132,8 @@ fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
         link.send(&request);
         std::thread::sleep(Duration::from_millis(5));
     }
-    let (mut datagrams, mut requests) = (0, 0);
+    let mut datagrams = 0;
+    let mut requests = 0;
     eventually(|| {
         while let Some(message) = served.receive().unwrap() {
             *if message == request { &mut requests } else { &mut datagrams } += 1;

@@ -218,7 +218,8 @@ fn pixels_changed(saved: [&Saved; 2], sides: [Repeats; 2]) -> Option<f64> {
                 .into_rgb8(),
         )
     };
-    let (before, after) = (open(0)?, open(1)?);
+    let before = open(0)?;
+    let after = open(1)?;
     let pairs = before.pixels().zip(after.pixels());
     let changed = pairs
         .filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > CLEAR_CHANGE))

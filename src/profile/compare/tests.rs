@@ -36,7 +36,8 @@ fn time_fails_only_beyond_both_the_threshold_and_the_spread_and_names_the_pass()
 
 #[test]
 fn counts_are_exact_and_changed_passes_and_settings_are_named() {
-    let (before, after) = (saved("A", &[10.0], "world", 500), saved("A", &[10.0], "zoom", 501));
+    let before = saved("A", &[10.0], "world", 500);
+    let after = saved("A", &[10.0], "zoom", 501);
     let comparison = Comparison::of(&before, &after, Metric::Draws, Some(0.0)).unwrap();
     let text = comparison.to_string();
     let has =

@@ -100,8 +100,8 @@ fn passes(run: &Run, out: &mut String) -> Result<()> {
     let dearest = run.passes.iter().filter_map(|pass| pass.gpu_ms).fold(f32::EPSILON, f32::max);
     *out += "<table><tr><th>Pass<th width=30%><th>GPU ms<th>CPU ms<th>Size<th>Draws<th>Triangles";
     for pass in &run.passes {
-        let (share, [width, height]) =
-            (100.0 * pass.gpu_ms.unwrap_or_default() / dearest, pass.size);
+        let share = 100.0 * pass.gpu_ms.unwrap_or_default() / dearest;
+        let [width, height] = pass.size;
         write!(out, "<tr><td>{}<td><div class=bar style=\"width:{share:.1}%\"></div>", pass.name)?;
         write!(
             out,

@@ -16,9 +16,9 @@ fn summary() -> Summary {
         invocations: None,
     };
     let mut spans = Spans::default();
-    [(Span::Game, 1.0), (Span::Submit, 20.0)]
-        .into_iter()
-        .for_each(|(span, ms)| spans.add(span, ms));
+    for (span, ms) in [(Span::Game, 1.0), (Span::Submit, 20.0)] {
+        spans.add(span, ms);
+    }
     let frame = |gpu_ms, passes| FrameSample {
         frame_ms: 10.0,
         spans,

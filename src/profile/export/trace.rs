@@ -29,7 +29,8 @@ pub fn of(summary: &Summary) -> Value {
             name("thread_name", GPU, "GPU"),
         ]);
         let mut process = Process { id, events: &mut events };
-        let (mut cpu, mut gpu) = (0..u64::MAX, 0..u64::MAX);
+        let mut cpu = 0..u64::MAX;
+        let mut gpu = 0..u64::MAX;
         for frame in &run.samples {
             let submitted = process.cpu_frame(frame, &mut cpu);
             process.gpu_frame(frame, submitted, &mut gpu);

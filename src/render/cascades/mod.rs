@@ -122,7 +122,8 @@ impl Cascades {
         if has_turned {
             let rotation = Mat3::from_quat(Quat::from_rotation_arc(toward_light, Vec3::Z));
             self.light_from_world = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * rotation;
-            (self.toward_light, self.middle) = (toward_light, toward_light.dot(self.eye));
+            self.toward_light = toward_light;
+            self.middle = toward_light.dot(self.eye);
         }
         has_turned
     }
@@ -154,10 +155,13 @@ impl Cascades {
         let casters =
             frame.bodies.iter().chain(&frame.casters).filter(|it| stock.mesh(it.mesh).casts_shadow);
         let mut known = std::mem::take(&mut self.casters);
-        let (mut before, mut now) = (known.iter(), casters.clone());
+        let mut before = known.iter();
+        let mut now = casters.clone();
         while let pair @ ([Some(_), _] | [_, Some(_)]) = [before.next(), now.next()] {
             let changed = pair.into_iter().flatten().filter(|_| pair[0] != pair[1]);
-            changed.for_each(|body| self.mark(stock.prop(body).hull.bounds));
+            for body in changed {
+                self.mark(stock.prop(body).hull.bounds);
+            }
         }
         known.clear();
         known.extend(casters);
@@ -174,13 +178,16 @@ impl Cascades {
         {
             return;
         }
-        let (before, mut now) = (std::mem::take(&mut self.fixtures), frame.fixtures.clone());
+        let before = std::mem::take(&mut self.fixtures);
+        let mut now = frame.fixtures.clone();
         now.sort_unstable_by_key(Arc::as_ptr);
         let changed = before
             .iter()
             .filter(|it| !is_in(&now, it))
             .chain(now.iter().filter(|it| !is_in(&before, it)));
-        changed.for_each(|it| self.mark(it.hull(stock).bounds));
+        for it in changed {
+            self.mark(it.hull(stock).bounds);
+        }
         self.fixtures = now;
     }
 
@@ -250,7 +257,8 @@ impl Cascades {
 
     /// From the eye of the cascade's own view: one to draw with, and a shorter one to cull with.
     pub fn projections(&self, cascade: &Cascade) -> [Mat4; 2] {
-        let (half, eye) = (cascade.half_size, cascade.view.position);
+        let half = cascade.half_size;
+        let eye = cascade.view.position;
         let centered = Affine3A::from_mat3(self.light_from_world)
             * Affine3A::from_translation(eye - cascade.center);
         let spans = [
@@ -268,8 +276,8 @@ impl Cascades {
 impl Cascade {
     /// The least and the greatest texture coordinates of `bounds`.
     fn area(&self, axes: Mat3, bounds: Bounds) -> [Vec2; 2] {
-        let (center, extent) =
-            (axes * (bounds.center() - self.center), axes.abs() * bounds.extent());
+        let center = axes * (bounds.center() - self.center);
+        let extent = axes.abs() * bounds.extent();
         [center - extent, center + extent].map(|corner| corner.xy() * 0.5 / self.half_size + 0.5)
     }
 }

@@ -15,7 +15,8 @@ struct Rig {
 
 impl Rig {
     fn new(sway: f32) -> Self {
-        let (mut scenery, mut geometry) = (Scenery::default(), Geometry::default());
+        let mut scenery = Scenery::default();
+        let mut geometry = Geometry::default();
         let look = Vertex::painted(Vec3::Y, Srgb([0; 3]), Material::Matte, 0.0);
         geometry.polygon([Vec3::ZERO, Vec3::Z, Vec3::X].map(|it| look.at(it, 1.0, sway)));
         let mesh = scenery.add(Mesh::single("it", Kind::Props, geometry, Style::Painted));
@@ -31,8 +32,8 @@ impl Rig {
 
     fn look(&mut self, step: Vec3, yaw: f32, sun_turn: f32) -> [Stale; 2] {
         let key_direction = Quat::from_rotation_y(sun_turn) * Vec3::new(0.36, 0.8, 0.48);
-        let (lighting, rotation) =
-            (Lighting { key_direction, ..Default::default() }, Quat::from_rotation_y(yaw));
+        let lighting = Lighting { key_direction, ..Default::default() };
+        let rotation = Quat::from_rotation_y(yaw);
         self.frame.view = View { position: HOME + step, rotation, lighting, ..Default::default() };
         self.cascades.follow(&self.frame, Shadows::Medium, &self.stock);
         [0, 1].map(|index| self.cascades.all[index].unwrap().stale)

@@ -23,7 +23,9 @@ impl Tiles {
 
     pub fn mark(&mut self, area: [Vec2; 2]) {
         let (rows, bits) = Self::touched(area);
-        rows.for_each(|row| self.0[row] |= bits);
+        for row in rows {
+            self.0[row] |= bits;
+        }
     }
 
     pub fn overlap(&self, area: [Vec2; 2]) -> bool {

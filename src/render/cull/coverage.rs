@@ -48,7 +48,8 @@ impl Polygon {
                 if from.y < to.y { (&mut it.left, from, to) } else { (&mut it.right, to, from) };
             let slope = (bottom.x - top.x) / (bottom.y - top.y);
             if slope.is_finite() {
-                (side[0][lane], side[1][lane]) = (top.x - slope * top.y, slope);
+                side[0][lane] = top.x - slope * top.y;
+                side[1][lane] = slope;
             }
             it.heights = [it.heights[0].min(to.y), it.heights[1].max(to.y)];
             from = to;
@@ -71,15 +72,18 @@ fn pixel(edge: f32, limit: u32) -> u32 {
 
 /// The first and the last word that hold the bits `from..to`, which is not empty, and those bits in each.
 fn ends(from: u32, to: u32) -> [(usize, u64); 2] {
-    let (first, last) = (from / WORD, (to - 1) / WORD);
-    let (head, tail) = (u64::MAX << (from % WORD), u64::MAX >> (WORD - 1 - (to - 1) % WORD));
+    let first = from / WORD;
+    let last = (to - 1) / WORD;
+    let head = u64::MAX << (from % WORD);
+    let tail = u64::MAX >> (WORD - 1 - (to - 1) % WORD);
     let masks = if first == last { [head & tail; 2] } else { [head, tail] };
     [(first as usize, masks[0]), (last as usize, masks[1])]
 }
 
 impl Coverage {
     pub fn clear(&mut self, size: Size) {
-        (self.size, self.words_a_row) = (size, size[0].div_ceil(WORD) as usize);
+        self.size = size;
+        self.words_a_row = size[0].div_ceil(WORD) as usize;
         self.words.clear();
         self.words.resize(self.words_a_row * size[1] as usize, 0);
     }
@@ -113,7 +117,8 @@ impl Coverage {
     pub fn fill(&mut self, polygon @ Polygon { left, right, .. }: &Polygon) {
         for y in self.rows(polygon) {
             let middle = y as f32 + 0.5;
-            let (from, to) = (left[0] + left[1] * middle, right[0] + right[1] * middle);
+            let from = left[0] + left[1] * middle;
+            let to = right[0] + right[1] * middle;
             self.fill_span(y, from.max_element(), to.min_element());
         }
     }
@@ -123,7 +128,8 @@ impl Coverage {
         let [width, height] = self.size.map(|side| side as f32);
         for y in 0..self.size[1] {
             let half = (radius * radius - (y as f32 + 0.5 - height / 2.0).powi(2)).max(0.0).sqrt();
-            let (left, right) = (width / 2.0 - half, width / 2.0 + half);
+            let left = width / 2.0 - half;
+            let right = width / 2.0 + half;
             match side {
                 Side::Inside => self.fill_span(y, left, right),
                 Side::Outside => [(0.0, left), (right, width)]
@@ -135,7 +141,8 @@ impl Coverage {
 
     #[inline(always)]
     fn fill_span(&mut self, y: u32, from: f32, to: f32) {
-        let (from, to) = (pixel(from, self.size[0]), pixel(to, self.size[0]));
+        let from = pixel(from, self.size[0]);
+        let to = pixel(to, self.size[0]);
         if from < to {
             let row = &mut self.words[y as usize * self.words_a_row..];
             let [(first, head), (last, tail)] = ends(from, to);

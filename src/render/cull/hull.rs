@@ -26,12 +26,13 @@ impl Hull {
     /// `transform` must not shear.
     #[must_use]
     pub fn transformed(self, transform: Affine3A) -> Self {
-        let (bounds, axes) = (self.bounds.transformed(transform), transform.matrix3);
+        let bounds = self.bounds.transformed(transform);
+        let axes = transform.matrix3;
         let widest = axes.x_axis.length().max(axes.z_axis.length());
         let lean = axes.y_axis.xz().length() * self.bounds.extent().y;
         let radius = self.radius * widest + lean;
-        let (center, extent) =
-            (bounds.center(), bounds.extent().min(Vec3::new(radius, f32::MAX, radius)));
+        let center = bounds.center();
+        let extent = bounds.extent().min(Vec3::new(radius, f32::MAX, radius));
         Self { bounds: Bounds { min: center - extent, max: center + extent }, radius }
     }
 

@@ -72,8 +72,8 @@ impl Sight {
     }
 
     pub fn sees(&self, bounds: Bounds) -> bool {
-        let (center, extent) =
-            ((bounds.center() - self.eye).extend(1.0), bounds.extent().extend(0.0));
+        let center = (bounds.center() - self.eye).extend(1.0);
+        let extent = bounds.extent().extend(0.0);
         self.planes
             .iter()
             .all(|planes| (planes * center + planes.abs() * extent).cmpge(Vec4::ZERO).all())

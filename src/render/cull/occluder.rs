@@ -48,8 +48,8 @@ pub(super) struct Projector {
 impl Projector {
     pub fn new(world_from_mesh: Affine3A, eye: Vec3, screen_from_eye: Mat4, seconds: f32) -> Self {
         let eye_from_mesh = Affine3A::from_translation(-eye) * world_from_mesh;
-        let (screen_from_mesh, eye) =
-            (screen_from_eye * eye_from_mesh, eye_from_mesh.inverse().translation.into());
+        let screen_from_mesh = screen_from_eye * eye_from_mesh;
+        let eye = eye_from_mesh.inverse().translation.into();
         Self { world_from_mesh, screen_from_mesh, screen_from_eye, eye, seconds }
     }
 
@@ -72,7 +72,9 @@ impl Projector {
 
 /// The part of a triangle that is in front of the eye, and its greatest depth.
 pub(super) fn clipped(corners: [Vec4; 3]) -> (Polygon, f32) {
-    let (mut kept, mut count, mut from) = ([Vec2::ZERO; 4], 0, corners[2]);
+    let mut kept = [Vec2::ZERO; 4];
+    let mut count = 0;
+    let mut from = corners[2];
     let mut keep = |corner: Vec4| {
         kept[count] = corner.xy() / corner.w;
         count += 1;

@@ -52,7 +52,8 @@ fn square(at: Vec3, yaw: f32, size: f32) -> Affine3A {
 
 /// The indices of the squares that a walk keeps, in its order.
 fn kept(squares: &[Affine3A], view: &View) -> Vec<usize> {
-    let (mut scenery, mut geometry) = (Scenery::default(), Geometry::default());
+    let mut scenery = Scenery::default();
+    let mut geometry = Geometry::default();
     let look = Vertex::painted(Vec3::Z, Srgb([0; 3]), Material::Matte, 0.0);
     geometry.polygon(CORNERS.map(|corner| look.at(corner, 1.0, sway(corner))));
     let mesh = scenery.add(Mesh::single("square", Kind::Props, geometry, Style::Painted));
@@ -60,7 +61,9 @@ fn kept(squares: &[Affine3A], view: &View) -> Vec<usize> {
         |(index, it): (usize, &Affine3A)| Placed { heat: index as f32, ..Placed::new(mesh, *it) };
     scenery.props = squares.iter().enumerate().map(numbered).collect();
 
-    let (mut walk, mut kept, clip_from_eye) = (Walk::default(), Vec::new(), projection(view, SIZE));
+    let mut walk = Walk::default();
+    let mut kept = Vec::new();
+    let clip_from_eye = projection(view, SIZE);
     walk.effort = Effort::Thorough;
     walk.begin(view, clip_from_eye, SIZE);
     let sight = Sight::new(view, clip_from_eye, 1.0);

@@ -88,13 +88,16 @@ impl Walk {
         self.steps.clear();
         self.polygons.clear();
         self.rows_left = self.effort.budget();
-        (self.slab, self.eye, self.scale) = (0, view.position, 1.0 / divisor as f32);
+        self.slab = 0;
+        self.eye = view.position;
+        self.scale = 1.0 / divisor as f32;
         let [x, y] = size.map(|side| side as f32 * self.scale / 2.0);
         self.screen_from_clip =
             Mat4::from_cols(Vec4::X * x, Vec4::Y * -y, Vec4::ZERO, Vec4::new(x, y, 0.0, 1.0));
         self.screen_from_eye = self.screen_from_clip * clip_from_eye;
         let across = (view.rotation * Vec3::X).with_y(0.0).normalize_or(Vec3::X);
-        (self.axes, self.magnification) = ([across, across.cross(Vec3::Y)], view.magnification);
+        self.axes = [across, across.cross(Vec3::Y)];
+        self.magnification = view.magnification;
     }
 
     /// Nothing shows on one `side` of a circle of `radius` pixels about the centre.
@@ -118,7 +121,9 @@ impl Walk {
         let Frame { ref bodies, ref fixtures, ref absent, seconds, .. } = *frame;
         let grid = &stock.grid;
         self.queue_nodes(&grid.blocks, 0, Step::Block, sight);
-        bodies.iter().for_each(|body| self.queue_prop(&stock.prop(body), stock, sight));
+        for body in bodies.iter() {
+            self.queue_prop(&stock.prop(body), stock, sight);
+        }
         for (index, hull) in fixtures
             .iter()
             .map(|it| it.hull(stock))
@@ -176,9 +181,9 @@ impl Walk {
     }
 
     fn queue_prop(&mut self, prop: &Prop, stock: &Stock, sight: &Sight) {
-        stock
-            .clusters_seen(prop, sight)
-            .for_each(|seen| self.queue(Step::Cluster(seen), seen.hull));
+        for seen in stock.clusters_seen(prop, sight) {
+            self.queue(Step::Cluster(seen), seen.hull);
+        }
     }
 
     fn queue(&mut self, step: Step, hull: Hull) {
@@ -210,7 +215,8 @@ impl Walk {
     /// The centre of a box round `hull`, and its three half sides, on the screen.
     fn box_of(&self, hull: Hull) -> [Vec4; 4] {
         let [across, along] = self.axes.map(|axis| axis * hull.reach(axis));
-        let (center, up) = (hull.bounds.center() - self.eye, Vec3::Y * hull.bounds.extent().y);
+        let center = hull.bounds.center() - self.eye;
+        let up = Vec3::Y * hull.bounds.extent().y;
         [center.extend(1.0), across.extend(0.0), along.extend(0.0), up.extend(0.0)]
             .map(|it| self.screen_from_eye * it)
     }
@@ -230,12 +236,15 @@ impl Walk {
             let middle = center[axis] + ACROSS * across[axis] + ALONG * along[axis];
             [middle - up[axis], middle + up[axis]]
         };
-        let (x, y, w) = (corners(0), corners(1), corners(3));
+        let x = corners(0);
+        let y = corners(1);
+        let w = corners(3);
         let depth = w[0].min(w[1]).min_element();
         if depth < NEAREST_HULL {
             return (self.coverage.whole(), depth);
         }
-        let (x, y) = ([x[0] / w[0], x[1] / w[1]], [y[0] / w[0], y[1] / w[1]]);
+        let x = [x[0] / w[0], x[1] / w[1]];
+        let y = [y[0] / w[0], y[1] / w[1]];
         let min = Vec2::new(x[0].min(x[1]).min_element(), y[0].min(y[1]).min_element());
         let max = Vec2::new(x[0].max(x[1]).max_element(), y[0].max(y[1]).max_element());
         (self.coverage.touched(min, max), depth)

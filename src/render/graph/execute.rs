@@ -73,7 +73,9 @@ impl Recorder {
 
     fn close<Job>(self, step: &Step<Job>, started: Instant, frame: &mut FrameSample) {
         drop(self.pass);
-        self.triangles.each().for_each(|(kind, count)| frame.triangles.add(kind, count));
+        for (kind, count) in self.triangles.each() {
+            frame.triangles.add(kind, count);
+        }
         frame.passes.push(PassSample {
             name: step.name,
             size: step.size,
@@ -133,7 +135,8 @@ impl Executor {
 
         into.sample.passes.reserve(plan.steps.len());
         for (place, step) in plan.steps.iter().enumerate() {
-            let (started, index) = (Instant::now(), into.sample.passes.len() as u32);
+            let started = Instant::now();
+            let index = into.sample.passes.len() as u32;
             let reads = step.reads.iter().copied().filter_map(pooled).collect();
             let inputs = self.input_groups.entry(reads);
             let inputs = inputs.or_insert_with_key(|reads| {

@@ -119,7 +119,9 @@ impl<Job: Copy> Graph<Job> {
             if let Some(mistake) = mistake {
                 return Err(PlanError { pass: pass.name, mistake });
             }
-            pass.writes().for_each(|it| versions[it.handle.texture] += 1);
+            for it in pass.writes() {
+                versions[it.handle.texture] += 1;
+            }
         }
         Ok(())
     }
@@ -149,7 +151,8 @@ impl<Job: Copy> Graph<Job> {
 
     /// The passes that lead to `output`, in order, and the handles whose contents they need.
     fn contributing(&self, output: Handle) -> (List<&Pass<Job>>, Needed) {
-        let (mut passes, mut needed) = (List::new(), Needed::from_elem(output, 1));
+        let mut passes = List::new();
+        let mut needed = Needed::from_elem(output, 1);
         for pass in self.passes.iter().rev() {
             if pass.writes().any(|it| needed.contains(&it.handle.written())) {
                 needed.extend(pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle)));
@@ -218,10 +221,8 @@ impl<Job> fmt::Display for Plan<Job> {
                 [("color", step.color), ("depth", step.depth), ("resolve", step.resolve)]
             {
                 let Some(Target { place, layer, loads, stores }) = target else { continue };
-                let (start, end) = (
-                    if loads { "load" } else { "clear" },
-                    if stores { "store" } else { "discard" },
-                );
+                let start = if loads { "load" } else { "clear" };
+                let end = if stores { "store" } else { "discard" };
                 write!(out, " {role} {place}[{layer}] {start}, {end};")?;
             }
             writeln!(out)?;

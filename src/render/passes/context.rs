@@ -157,7 +157,8 @@ impl Resources<'_> {
         draws: &Range<usize>,
         out: &mut Recorder,
     ) {
-        let (store, draws) = (self.store, &self.planner.batches.draws[draws.clone()]);
+        let store = self.store;
+        let draws = &self.planner.batches.draws[draws.clone()];
         if draws.is_empty() {
             return;
         }

@@ -53,7 +53,9 @@ pub fn prepare(work: &mut Preparing, eye: Eye, size: Size, uniform: &ViewUniform
             work.walk.cover_circle(uniform.lens_radius() * SURROUND, Side::Outside)
         }
         Some(Mask::Lens) => {
-            viewmodel::lens_triangles(work.frame, size).for_each(|it| work.walk.cover(it))
+            for it in viewmodel::lens_triangles(work.frame, size) {
+                work.walk.cover(it);
+            }
         }
     }
 }

@@ -65,9 +65,9 @@ pub fn add_finish(
 /// The blur round a single scope has no edges to smooth.
 pub fn record_antialias(with: &Resources, out: &mut Recorder) {
     if let Some(ScopeDrawing::Single) = with.frame.raised() {
-        (0..)
-            .zip(&with.pipelines.antialias_rings)
-            .for_each(|(ring, it)| out.fill_rings(it, ring..ring + 1));
+        for (ring, it) in (0..).zip(&with.pipelines.antialias_rings) {
+            out.fill_rings(it, ring..ring + 1);
+        }
     } else {
         out.fill(&with.pipelines.antialias);
     }

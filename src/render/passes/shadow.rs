@@ -28,7 +28,8 @@ pub fn add(graph: &mut Graph<Job>, cascades: &Cascades) -> Option<Handle> {
 
 /// A caster that reaches into a stale tile is drawn whole. Elsewhere it only repeats what the map holds.
 pub fn prepare(work: &mut Preparing, index: usize) -> DrawList {
-    let (frame, cascades) = (work.frame, work.cascades);
+    let frame = work.frame;
+    let cascades = work.cascades;
     let is_needed = |it: &Stale| *it != Stale::Only(Tiles::NONE);
     let Some(cascade) = cascades.all[index].as_ref().filter(|it| is_needed(&it.stale)) else {
         return DrawList::default();

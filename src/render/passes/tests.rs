@@ -16,7 +16,8 @@ fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) 
     let scope =
         drawing.map(|drawing| Scope { drawing, radius: 288.0, strength: 1.0, eye_box: Vec2::ZERO });
     let mut frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
-    (frame.view.lighting.key_direction, frame.viewmodel.lens) = (Vec3::Y, Some(Lens::default()));
+    frame.view.lighting.key_direction = Vec3::Y;
+    frame.viewmodel.lens = Some(Lens::default());
     Planner::new(Default::default(), tier.graphics())
         .plan(&frame, TextureFormat::Rgba8Unorm)
         .unwrap()

@@ -42,7 +42,9 @@ fn view(frame: &Frame) -> View {
 }
 
 pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
-    let (frame, stock, view) = (work.frame, work.stock, view(work.frame));
+    let frame = work.frame;
+    let stock = work.stock;
+    let view = view(work.frame);
     let mut uniform =
         ViewUniform::new(frame, &view, size, work.cascades).for_viewmodel(&view, work.cascades);
     work.lights.choose(&frame.lights, &view, &Sight::new(&view, uniform.clip_from_eye, 1.0));
@@ -84,7 +86,8 @@ pub fn lens_triangles(frame: &Frame, size: Size) -> impl Iterator<Item = [Vec4; 
 }
 
 pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
-    let (pipelines, frame) = (with.pipelines, with.frame);
+    let pipelines = with.pipelines;
+    let frame = with.frame;
     let is_single = matches!(frame.scope, Some(Scope { drawing: ScopeDrawing::Single, .. }));
     let is_up = frame.raised().is_some();
     if is_single && !is_up {
@@ -102,7 +105,8 @@ pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
 }
 
 fn record_lens(shows_view: bool, with: &Resources, out: &mut Recorder) {
-    let (pipelines, graphics) = (with.pipelines, &with.planner.graphics);
+    let pipelines = with.pipelines;
+    let graphics = &with.planner.graphics;
     let [middle, rim] = match with.frame.scope {
         Some(Scope { drawing: ScopeDrawing::Dual(_), .. }) if with.frame.raised().is_none() => {
             [&pipelines.lens_rising; 2]

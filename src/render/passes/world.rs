@@ -75,7 +75,8 @@ fn gather(work: &mut Preparing, eye: Eye, view: &View, sight: &Sight, size: Size
     let is_aside =
         Eye::Scope.view(frame).is_some() && (eye == Eye::Main || frame.raised().is_none());
     walk.run(stock, sight, frame, |seen, depth| {
-        let (cluster, bounds) = (&stock.clusters[seen.cluster.0], seen.hull.bounds);
+        let cluster = &stock.clusters[seen.cluster.0];
+        let bounds = seen.hull.bounds;
         let tint = if *diagnosis == Diagnosis::Levels {
             Diagnosis::tint(cluster.coarseness)
         } else {

@@ -95,7 +95,8 @@ fn numbers<const N: usize>(row: &Row, columns: [&str; N]) -> Result<[f32; N]> {
 }
 
 fn item(row: &Row) -> Result<Item> {
-    let (guid, count) = (Guid::from_bytes(row.get("guid")?), row.get("count")?);
+    let guid = Guid::from_bytes(row.get("guid")?);
+    let count = row.get("count")?;
     let item = Item { guid, count, quality: row.get("quality")?, state: row.get("state")? };
     ensure!(
         count > 0 && item.quality <= BEST_QUALITY && item.state.len() <= u8::MAX.into(),
@@ -113,7 +114,8 @@ fn player(row: &Row) -> Result<PlayerRecord> {
         let [x, y, z, yaw, pitch, health, food, water, falling] =
             numbers(row, ["x", "y", "z", "yaw", "pitch", "health", "food", "water", "falling"])?;
         let [food, water] = [food, water].map(|share| share.clamp(0.0, 1.0));
-        let (health, broken_ticks) = (health.clamp(1.0, FULL_HEALTH), row.get("broken_ticks")?);
+        let health = health.clamp(1.0, FULL_HEALTH);
+        let broken_ticks = row.get("broken_ticks")?;
         let pawn = PawnRecord {
             motion: MotionRecord::falling_at(Vec3::new(x, y, z), falling),
             look: Look { yaw, pitch },

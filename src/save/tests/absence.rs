@@ -25,7 +25,8 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
         "meal" => "berries",
         _ => rng.pick(&["carbine", "shotgun", "axe"]).unwrap(),
     }]);
-    let (field, ladder) = (Vec3::new(70.0, 0.0, 30.0), world.space.layout.fittings.ladders[0]);
+    let field = Vec3::new(70.0, 0.0, 30.0);
+    let ladder = world.space.layout.fittings.ladders[0];
     let feet = match scene {
         "fall" => field + Vec3::Y * rng.between(9.0, 25.0),
         "dive" => Vec3::new(18.0, -4.0, 80.0),
@@ -76,7 +77,8 @@ fn play(world: &mut World, commands: &[Command]) {
 
 /// Each number with its name.
 fn outcome(world: &World) -> Vec<(String, f32)> {
-    let (pawn, vitals) = (world.me(), world.me().vitals);
+    let pawn = world.me();
+    let vitals = world.me().vitals;
     let mut numbers = vec![
         ("health", vitals.health),
         ("stamina", vitals.stamina * 100.0),
@@ -104,7 +106,8 @@ fn assert_changes_nothing(interrupt: impl Fn(World) -> World) {
     let mut compared = 0;
     for (seed, scene) in (0..20 * SCENES.len() as u64).zip(SCENES.into_iter().cycle()) {
         let mut rng = Rng::keyed(&[seed]);
-        let (commands, tick) = (commands(&mut rng), (rng.unit().powi(2) * TICKS as f32) as usize);
+        let commands = commands(&mut rng);
+        let tick = (rng.unit().powi(2) * TICKS as f32) as usize;
         // The island takes long to lay out.
         if scene == "horde" && seed > 4 * SCENES.len() as u64 {
             continue;
@@ -118,7 +121,8 @@ fn assert_changes_nothing(interrupt: impl Fn(World) -> World) {
         }
         let mut left = interrupt(left);
         play(&mut left, &commands[tick..]);
-        let (expected, found) = (outcome(&stayed), outcome(&left));
+        let expected = outcome(&stayed);
+        let found = outcome(&left);
         assert_eq!(expected.len(), found.len(), "{scene} {seed} at tick {tick}");
         for ((name, expected), (_, found)) in expected.into_iter().zip(found) {
             assert!(

@@ -131,7 +131,8 @@ fn the_journal_of_a_commit_that_was_cut_short_is_never_replayed_into_a_restored_
 fn a_backup_that_cannot_be_written_is_an_error_and_is_tried_again() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1, 2, 3]);
-    let (obstacle, mut world) = (path.with_added_extension("backups"), played(Mode::Range));
+    let obstacle = path.with_added_extension("backups");
+    let mut world = played(Mode::Range);
     fs::write(&obstacle, "a file where the folder belongs").unwrap();
     let mut file = open(&path);
     let why = file.save(changes_of(&mut world)).unwrap_err().to_string();

@@ -9,7 +9,8 @@ const PLAYERS: [PlayerId; 4] = [ME, OTHER, PlayerId(3), PlayerId(4)];
 
 /// With rows of every kind, and a page that has been freed.
 fn rich_world(dir: &Path) -> (PathBuf, World) {
-    let (path, mut world) = (dir.join("a.world"), played(Mode::Range).with_hut());
+    let path = dir.join("a.world");
+    let mut world = played(Mode::Range).with_hut();
     world.add_township(glam::Vec2::new(70.0, -60.0), 100, ME).unwrap();
     for id in &PLAYERS[1..] {
         world.join(*id);
@@ -41,14 +42,17 @@ fn a_flipped_bit_is_harmless_or_noticed() {
     let flips = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |it| it.parse().unwrap());
     let dir = tempfile::tempdir().unwrap();
     let (original, world) = rich_world(dir.path());
-    let (good, truth) = (fs::read(&original).unwrap(), contents(&mut open(&original)).unwrap());
+    let good = fs::read(&original).unwrap();
+    let truth = contents(&mut open(&original)).unwrap();
     assert_eq!(truth.1.as_ref().map(|it| (it.players.len(), it.heaps.len())), Some((4, 3)));
-    let (mut rng, [mut harmless, mut mended, mut refused]) = (Rng::keyed(&[21]), [0; 3]);
+    let mut rng = Rng::keyed(&[21]);
+    let [mut harmless, mut mended, mut refused] = [0; 3];
     for flip in 0..flips {
         // SQLite's own header is small, and gets a share of its own.
         let bytes = if flip % 10 == 0 { 100 } else { good.len() };
         let bit = (rng.unit() * (bytes * 8) as f32) as usize;
-        let (dir, mut damaged) = (tempfile::tempdir().unwrap(), good.clone());
+        let dir = tempfile::tempdir().unwrap();
+        let mut damaged = good.clone();
         let path = dir.path().join("a.world");
         damaged[bit / 8] ^= 1 << (bit % 8);
         fs::write(&path, damaged).unwrap();
@@ -57,7 +61,8 @@ fn a_flipped_bit_is_harmless_or_noticed() {
         let play = || -> anyhow::Result<bool> {
             let mut file = WorldFile::open(&path, 0)?;
             assert_eq!(contents(&mut file)?, truth, "bit {bit}");
-            let (arena, state) = (world.arena.clone(), world.state());
+            let arena = world.arena.clone();
+            let state = world.state();
             file.save_and_back_up(Save {
                 arena,
                 state,
@@ -89,8 +94,8 @@ fn a_row_that_has_gone_or_is_as_an_older_save_had_it_is_noticed() {
     ] {
         let dir = tempfile::tempdir().unwrap();
         let path = rich_world(dir.path()).0;
-        let (truth, database) =
-            (contents(&mut open(&path)).unwrap(), Connection::open(&path).unwrap());
+        let truth = contents(&mut open(&path)).unwrap();
+        let database = Connection::open(&path).unwrap();
         let older = path.with_added_extension("backup2");
         database.execute("ATTACH ? AS older", [older.to_str().unwrap()]).unwrap();
         assert_eq!(database.execute(tampering, []), Ok(1));
@@ -122,8 +127,8 @@ fn a_file_that_is_ruined_or_removed_during_play_is_written_anew_with_all_that_wa
 fn a_damaged_world_is_kept_aside_and_the_newest_good_backup_is_used() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1, 2, 3, 4]);
-    let (good, beside) =
-        (fs::read(&path).unwrap(), |ending: &str| path.with_added_extension(ending));
+    let good = fs::read(&path).unwrap();
+    let beside = |ending: &str| path.with_added_extension(ending);
     fs::write(beside("backup1"), &good[..5000]).unwrap();
     let scribbled = [&good[..4096], &vec![0x55; good.len() - 4096]].concat();
     for (number, damaged) in

@@ -38,7 +38,8 @@ fn open(path: &Path) -> WorldFile {
 /// What is left of the world after saving and loading it.
 pub fn reloaded(world: &World) -> MapRecord {
     let dir = tempfile::tempdir().unwrap();
-    let (path, map) = (dir.path().join("a"), world.record("Ash"));
+    let path = dir.path().join("a");
+    let map = world.record("Ash");
     let players: Vec<PlayerId> = map.players.keys().copied().collect();
     open(&path).save(Save::whole(world.arena.clone(), map)).unwrap();
     open(&path).map(&world.arena, &players).unwrap().unwrap()
@@ -46,7 +47,8 @@ pub fn reloaded(world: &World) -> MapRecord {
 
 /// Saved and backed up once for each mark, which is the player's XP.
 fn world_file(dir: &Path, marks: impl IntoIterator<Item = u32>) -> PathBuf {
-    let (path, mut world) = (dir.join("a.world"), played(Mode::Range));
+    let path = dir.join("a.world");
+    let mut world = played(Mode::Range);
     let mut file = open(&path);
     for mark in marks {
         world.players.get_mut(&ME).unwrap().career.xp = mark;

@@ -173,8 +173,8 @@ proptest! {
 fn a_save_returns_while_the_disk_is_held_up_and_one_that_fails_is_in_the_next() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1]);
-    let (archive, rival) =
-        (Archive::start(open(&path)).unwrap(), rusqlite::Connection::open(&path).unwrap());
+    let archive = Archive::start(open(&path)).unwrap();
+    let rival = rusqlite::Connection::open(&path).unwrap();
     let mut world = World::of(Mode::Range, 0).with_hut();
     let [first, second] = [(); 2].map(|()| changes_of(&mut world));
     rival.execute_batch("BEGIN EXCLUSIVE").unwrap();

@@ -215,7 +215,8 @@ impl Whereabouts {
     }
 
     fn vitals(&self) -> Vitals {
-        let (strain, share) = (&self.strain, |value: f32| value.clamp(0.0, 1.0));
+        let strain = &self.strain;
+        let share = |value: f32| value.clamp(0.0, 1.0);
         Vitals {
             health: self.health.clamp(f32::MIN_POSITIVE, FULL_HEALTH),
             stamina: share(1.0 - strain.stamina_spent),

@@ -97,7 +97,8 @@ impl Player {
 
     fn career(&self) -> Result<Career> {
         let mut career = Career::default();
-        (career.xp, career.nights) = (self.xp, self.nights);
+        career.xp = self.xp;
+        career.nights = self.nights;
         career.reputation = sim::Reputation(self.reputation);
         career.skillset = self.skillset.parse()?;
         for goal in &self.goals {

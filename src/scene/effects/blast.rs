@@ -51,7 +51,9 @@ impl Blast {
 
     /// `light` is what falls on the smoke.
     pub fn add(&self, age: f32, light: Vec3, sparks: usize, sprites: &mut Vec<Sprite>) {
-        let (at, size, mut rng) = (self.at, self.size, rng_at(self.at));
+        let at = self.at;
+        let size = self.size;
+        let mut rng = rng_at(self.at);
         let warmth = 1.0 - age / BLAST_SECONDS;
         sprites.extend(self.scorch.map(|(point, normal)| Sprite {
             shape: SpriteShape::Stain { normal },
@@ -61,13 +63,14 @@ impl Blast {
             heat: warmth * 0.6,
         }));
         let mut cloud = |count: usize, seconds: f32, reach: f32, color: Vec4, heat: f32| {
-            let (spread, left) =
-                (1.0 - (-age / seconds * 9.0).exp(), smoothstep(seconds, 0.0, age));
+            let spread = 1.0 - (-age / seconds * 9.0).exp();
+            let left = smoothstep(seconds, 0.0, age);
             for _ in 0..count {
                 let way = rng.in_cube() * 0.55 + Vec3::Y * (0.45 + age * rng.between(0.1, 0.5));
                 let radius =
                     size * reach * rng.between(0.4, 0.65) * (0.4 + 0.6 * spread + 0.1 * age);
-                let (position, color) = (at + way * size * reach * spread, color * left);
+                let position = at + way * size * reach * spread;
+                let color = color * left;
                 let puff =
                     Sprite { shape: SpriteShape::Puff, position, radius, color, heat: heat * left };
                 sprites.extend((left > 0.0).then_some(puff));
@@ -99,9 +102,10 @@ pub struct Splash {
 
 impl Splash {
     pub fn add(&self, age: f32, light: Vec3, drops: usize, sprites: &mut Vec<Sprite>) {
-        let (mut rng, left) = (rng_at(self.at), smoothstep(SPLASH_SECONDS, 0.0, age));
-        let (color, vigour) =
-            ((SPRAY_ALBEDO * light).extend(1.0) * left, self.speed.min(25.0).sqrt());
+        let mut rng = rng_at(self.at);
+        let left = smoothstep(SPLASH_SECONDS, 0.0, age);
+        let color = (SPRAY_ALBEDO * light).extend(1.0) * left;
+        let vigour = self.speed.min(25.0).sqrt();
         sprites.push(Sprite {
             shape: SpriteShape::Stain { normal: Vec3::Y },
             position: self.at + Vec3::Y * IMPACT_LIFT,

@@ -43,10 +43,12 @@ pub fn add(hit: &Hit, age: f32, light: Vec3, chips: usize, sprites: &mut Vec<Spr
     }
 
     let (albedo, size) = debris(hit.struck);
-    let (spread, fade) = ((age / DUST_SECONDS).sqrt(), smoothstep(DUST_SECONDS, 0.0, age));
+    let spread = (age / DUST_SECONDS).sqrt();
+    let fade = smoothstep(DUST_SECONDS, 0.0, age);
     for _ in 0..PUFFS {
         let drift = hit.normal * rng.between(0.4, 1.7) + rng.in_cube() * 0.5 + Vec3::Y * 0.3;
-        let (position, radius) = (origin + drift * size * spread, size * (0.25 + 0.75 * spread));
+        let position = origin + drift * size * spread;
+        let radius = size * (0.25 + 0.75 * spread);
         let color = (albedo * light).extend(1.0) * 0.55 * fade;
         sprites.extend((fade > 0.0).then_some(Sprite {
             shape: SpriteShape::Puff,

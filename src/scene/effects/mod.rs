@@ -120,7 +120,8 @@ impl Default for Effects {
 impl Effects {
     /// `muzzle` gives where the shooter's is drawn, if it is.
     pub fn witness(&mut self, event: &Event, muzzle: impl Fn() -> Option<Vec3>, moment: &Moment) {
-        let (client, now) = (moment.client, moment.seconds);
+        let client = moment.client;
+        let now = moment.seconds;
         match *event {
             Event::Fired { by, from, .. } => {
                 let is_in_world = by != client.id()
@@ -140,7 +141,9 @@ impl Effects {
                 }
             }
             Event::Switched { by, glasses, .. } => {
-                Blink::of(by, glasses, moment).into_iter().for_each(|it| self.blinks.add(now, it))
+                if let Some(it) = Blink::of(by, glasses, moment) {
+                    self.blinks.add(now, it);
+                }
             }
             Event::Hit { hit, .. } => self.impacts.add(now, hit),
             Event::Exploded { at, radius, .. } => {
@@ -158,14 +161,20 @@ impl Effects {
     }
 
     pub fn add(&self, moment: &Moment, daylight: &Lighting, frame: &mut Frame) {
-        let (now, chips) = (moment.seconds, (CHIPS * moment.settings.graphics.detail) as usize);
-        let (light, color) = (daylight.sky_light + daylight.key_light * 0.6, flash_color(moment));
+        let now = moment.seconds;
+        let chips = (CHIPS * moment.settings.graphics.detail) as usize;
+        let light = daylight.sky_light + daylight.key_light * 0.6;
+        let color = flash_color(moment);
         let Frame { sprites, lights, .. } = frame;
-        self.impacts.alive(now).for_each(|(age, hit)| impact::add(hit, age, light, chips, sprites));
+        for (age, hit) in self.impacts.alive(now) {
+            impact::add(hit, age, light, chips, sprites);
+        }
         for (age, splash) in self.splashes.alive(now) {
             splash.add(age, light, chips * BLAST_CHIPS, sprites);
         }
-        self.rubble.alive(now).for_each(|(age, rubble)| rubble.add(age, light, sprites));
+        for (age, rubble) in self.rubble.alive(now) {
+            rubble.add(age, light, sprites);
+        }
         for (age, blast) in self.blasts.alive(now) {
             blast.add(age, light, chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
@@ -191,7 +200,8 @@ impl Effects {
     pub fn kick(&self, of: PlayerId, now: f64) -> Affine3A {
         let ages = self.kicks.alive(now).filter(|(_, by)| **by == of).map(|(age, _)| age);
         let left = smoothstep(KICK_SECONDS, 0.0, ages.fold(KICK_SECONDS, f32::min));
-        let (rise, back) = (Quat::from_rotation_x(KICK.1 * left), Vec3::Z * KICK.0 * left);
+        let rise = Quat::from_rotation_x(KICK.1 * left);
+        let back = Vec3::Z * KICK.0 * left;
         Affine3A::from_rotation_translation(rise, back)
     }
 
@@ -216,7 +226,8 @@ impl Tracer {
     /// Its head stops at the hit, and it fades as its tail catches up.
     fn sprite(&self, age: f32) -> Option<Sprite> {
         let (direction, length) = (self.end - self.muzzle).normalize_and_length();
-        let (head, trail) = (age * self.speed, TRACER_TRAIL * self.speed);
+        let head = age * self.speed;
+        let trail = TRACER_TRAIL * self.speed;
         let left = smoothstep(length + trail, length, head);
         let along = |distance: f32| self.muzzle + direction * distance.clamp(0.0, length);
         (left > 0.0).then(|| Sprite {

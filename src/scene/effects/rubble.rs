@@ -20,9 +20,10 @@ pub struct Rubble {
 impl Rubble {
     /// `light` is what falls on the dust.
     pub fn add(&self, age: f32, light: Vec3, sprites: &mut Vec<Sprite>) {
-        let (mut rng, size) = (rng_at(self.at), if self.is_a_crash { 1.0 } else { 0.45 });
-        let (spread, fade) =
-            ((age / RUBBLE_SECONDS).sqrt(), smoothstep(RUBBLE_SECONDS * size, 0.0, age));
+        let mut rng = rng_at(self.at);
+        let size = if self.is_a_crash { 1.0 } else { 0.45 };
+        let spread = (age / RUBBLE_SECONDS).sqrt();
+        let fade = smoothstep(RUBBLE_SECONDS * size, 0.0, age);
         sprites.extend((0..PUFFS).filter(|_| fade > 0.0).map(|_| Sprite {
             shape: SpriteShape::Puff,
             position: self.at + rng.in_cube() * (1.1 + spread * size) - Vec3::Y * spread * 0.5,

@@ -45,8 +45,8 @@ impl<'a> Colors<'a> {
         let soil = self
             .turf(center, 0.1 * rng.signed())
             .lerp(self.earth, 0.7 * smoothstep(0.13, 0.21, slope));
-        let (rock, brightness) =
-            (self.rock * (1.08 + 0.12 * rng.signed()), 1.0 + MOTTLE * rng.signed());
+        let rock = self.rock * (1.08 + 0.12 * rng.signed());
+        let brightness = 1.0 + MOTTLE * rng.signed();
         corners.map(|corner| {
             let shore = self.terrain.above_shore(corner.xz(), corner.y);
             let sand = self.sand * (WET_SAND + (1.0 - WET_SAND) * smoothstep(0.15, 0.7, shore));

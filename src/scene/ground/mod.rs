@@ -53,7 +53,9 @@ pub fn add(
 }
 
 fn chunk(levels: Vec<Level>, scenery: &mut Scenery) -> Option<Placed> {
-    let (name, kind, style) = ("terrain".into(), Kind::Terrain, Style::Painted);
+    let name = "terrain".into();
+    let kind = Kind::Terrain;
+    let style = Style::Painted;
     let is_empty = levels[0].geometry.is_empty();
     let mesh =
         (!is_empty).then(|| scenery.add(Mesh { name, kind, levels, casts_shadow: false, style }));
@@ -91,9 +93,9 @@ impl Builder<'_> {
                     Reach::cover(nearest.max(facets::error(terrain, &facets) / TOLERATED_ERROR));
             }
             let mut geometry = Geometry::default();
-            facets
-                .into_iter()
-                .for_each(|facet| self.add_facet(facet, &paving, span, &mut geometry));
+            for facet in facets {
+                self.add_facet(facet, &paving, span, &mut geometry);
+            }
             levels.push(Level { reach: Reach::ENDLESS, geometry });
         }
         levels
@@ -140,7 +142,8 @@ fn clip(polygon: Vec<Vec3>, (corner, inward): (Vec2, Vec2)) -> Vec<Vec3> {
     let depth = |point: &Vec3| inward.dot(point.xz() - corner);
     let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
     let kept = sides.flat_map(|(from, to)| {
-        let (start, end) = (depth(from), depth(to));
+        let start = depth(from);
+        let end = depth(to);
         let crossing =
             ((start > 0.0) != (end > 0.0)).then(|| from.lerp(*to, start / (start - end)));
         [(start > 0.0).then_some(*from), crossing]

@@ -87,7 +87,8 @@ impl Held {
     }
 
     pub fn advance(&mut self, seconds: f32, moment: &Moment) {
-        let (pawn, bob) = (moment.client.pawn(), moment.settings.camera.bob);
+        let pawn = moment.client.pawn();
+        let bob = moment.settings.camera.bob;
         let gun = pawn.gun(&moment.client.content);
         // A left-hander's rig is a right-hander's, who turns the other way and is seen in a mirror.
         let look =
@@ -106,7 +107,8 @@ impl Held {
     /// The place in the world that the muzzle seems to be at.
     pub fn muzzle(&self, moment: &Moment) -> Option<Vec3> {
         let parts = Parts::of(moment, |id| moment.client.content.models.get(id))?;
-        let (viewpoint, optics) = (moment.perspective.viewpoint, moment.perspective.optics);
+        let viewpoint = moment.perspective.viewpoint;
+        let optics = moment.perspective.optics;
         let muzzle = self.pose(&parts, moment).transform_point3(parts.model.point("muzzle"));
         let widening = (viewpoint.half_tangent(1.0) / HIP_TANGENT).lerp(1.0, optics.aim_alpha);
         Some(
@@ -118,16 +120,20 @@ impl Held {
     /// In the camera's space.
     fn pose(&self, parts: &Parts, moment: &Moment) -> Affine3A {
         let optics = moment.perspective.optics;
-        let (aim_alpha, is_overlay) = (optics.aim_alpha, optics.scope == Some(ScopeMode::Overlay));
+        let aim_alpha = optics.aim_alpha;
+        let is_overlay = optics.scope == Some(ScopeMode::Overlay);
         let drop = if is_overlay { smoothstep(0.6, 1.0, aim_alpha) } else { 0.0 };
-        let (hip_position, eye) = (parts.hip_position, parts.aimed_eye());
+        let hip_position = parts.hip_position;
+        let eye = parts.aimed_eye();
         Affine3A::from_translation(Vec3::NEG_Y * drop * OVERLAY_DROP)
             * self.rig.pose(Grasp { hip_position, eye, aim_alpha, gesture: gesture(moment) })
     }
 
     pub fn build(&self, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
-        let (view, out) = (&moment.perspective, &mut frame.viewmodel);
-        (out.lens, out.half_tangent) = (None, HIP_TANGENT);
+        let view = &moment.perspective;
+        let out = &mut frame.viewmodel;
+        out.lens = None;
+        out.half_tangent = HIP_TANGENT;
         let is_off_screen =
             view.optics.scope == Some(ScopeMode::Overlay) && view.optics.aim_alpha == 1.0;
         if is_off_screen || !view.is_own_eyes || moment.client.pawn().ride.is_some() {
@@ -144,7 +150,9 @@ impl Held {
         let screen = UVec2::from(frame.size).as_vec2();
         out.half_tangent *= screen.y / screen.min_element();
         let shade = moment.client.space.layout.exposure(view.viewpoint.position);
-        out.parts.iter_mut().for_each(|part| part.tint *= shade.sqrt());
+        for part in out.parts.iter_mut() {
+            part.tint *= shade.sqrt();
+        }
     }
 
     fn add_bare_hands(
@@ -161,7 +169,8 @@ impl Held {
             (Some(hands), _) => hands.map(Some),
             (None, Some((Move::Apply, progress))) => [None, Some(bare::patient(progress))],
             (None, gesture @ Some(_)) if are_empty => {
-                let (hip_position, eye) = (bare::OUT_OF_SIGHT, Vec3::ZERO);
+                let hip_position = bare::OUT_OF_SIGHT;
+                let eye = Vec3::ZERO;
                 [Some(self.rig.pose(Grasp { hip_position, eye, aim_alpha: 0.0, gesture })), None]
             }
             (None, _) => [None; 2],
@@ -171,8 +180,10 @@ impl Held {
     }
 
     fn add_held(&self, parts: &Parts, moment: &Moment, catalog: &Catalog, out: &mut Viewmodel) {
-        let (held, costume) = (self.pose(parts, moment), moment.costume(moment.client.id()));
-        let (pose, optics) = (to_world(moment) * held, moment.perspective.optics);
+        let held = self.pose(parts, moment);
+        let costume = moment.costume(moment.client.id());
+        let pose = to_world(moment) * held;
+        let optics = moment.perspective.optics;
         let works = self.works(parts, moment.seconds);
         let motion = |joint: &str| match joint {
             "magazine" => works.magazine,

@@ -29,8 +29,10 @@ pub struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub fn of(moment: &Moment<'a>, models: impl Fn(&str) -> Option<&'a Model>) -> Option<Self> {
-        let (content, pawn) = (&moment.client.content, moment.client.pawn());
-        let (item, attachments) = (content.item(pawn.in_hand.guid()?)?, pawn.in_hand.attachments());
+        let content = &moment.client.content;
+        let pawn = moment.client.pawn();
+        let item = content.item(pawn.in_hand.guid()?)?;
+        let attachments = pawn.in_hand.attachments();
         let sight = attachments.sight.and_then(|guid| content.item(guid));
         let reloading = pawn.weapon().filter(|weapon| weapon.is_reloading()).zip(item.gun.as_ref());
         Some(Self {

@@ -137,7 +137,9 @@ impl Brain {
     pub fn think(&mut self, senses: &Senses) -> (Command, Option<Guid>) {
         self.clock += 1;
         if !senses.pawn.vitals.is_alive() {
-            (self.errand, self.foe, self.lead) = (Errand::Roaming, None, None);
+            self.errand = Errand::Roaming;
+            self.foe = None;
+            self.lead = None;
             self.route.clear();
             let pressed = self
                 .clock
@@ -209,7 +211,8 @@ impl Brain {
     }
 
     fn find_route(&mut self, senses: &Senses) -> Option<Vec<Vec3>> {
-        let (ways, feet) = (senses.ways, senses.feet());
+        let ways = senses.ways;
+        let feet = senses.feet();
         let below = |eye: Vec3| eye - Vec3::Y * Stance::Stand.eye_height();
         match self.errand {
             Errand::Roaming => ways.route(feet, ways.anywhere(&mut self.rng)?),
@@ -224,10 +227,8 @@ impl Brain {
                 ways.route(feet, ways.cover(feet, self.lead.unwrap_or(ahead), senses.around.space)?)
             }
             Errand::Fighting => {
-                let (foe, gun) = (
-                    below(self.lead?),
-                    senses.best_gun().and_then(|it| senses.around.content.gun(it)),
-                );
+                let foe = below(self.lead?);
+                let gun = senses.best_gun().and_then(|it| senses.around.content.gun(it));
                 if foe.distance(feet) > gun.map_or(1.0, |gun| gun.range * FIGHTING_RANGE) {
                     let route = ways.route(feet, foe)?;
                     return Some(route[route.len().saturating_sub(2 * LOOK_AHEAD)..].to_vec());
@@ -240,7 +241,9 @@ impl Brain {
     }
 
     fn act(&mut self, senses: &Senses) -> Command {
-        let (pawn, content, feet) = (senses.pawn, senses.around.content, senses.feet());
+        let pawn = senses.pawn;
+        let content = senses.around.content;
+        let feet = senses.feet();
         let (way, is_stuck) = self.follow_route(feet);
         let target = self.foe.and_then(|id| senses.enemy(id)).map(|foe| target_on(foe, senses));
         let ahead = self
@@ -316,10 +319,11 @@ fn target_on(foe: &Figure, senses: &Senses) -> Vec3 {
 
 /// An enemy in sight: the `present` one for as long as they are, and else the nearest.
 fn spot(senses: &Senses, present: Option<PlayerId>) -> Option<PlayerId> {
-    let (eye, forward) = (senses.pawn.motion.eye(), senses.pawn.look().forward());
+    let eye = senses.pawn.motion.eye();
+    let forward = senses.pawn.look().forward();
     let in_view = senses.enemies().filter_map(|(id, it)| {
-        let ((way, distance), is_present) =
-            ((it.eye() - eye).normalize_and_length(), present == Some(*id));
+        let (way, distance) = (it.eye() - eye).normalize_and_length();
+        let is_present = present == Some(*id);
         let is_in_view =
             distance < SIGHT[usize::from(!is_present && way.dot(forward) < FIELD_OF_VIEW)];
         is_in_view.then_some((if is_present { 0.0 } else { distance }, *id, it.eye()))

@@ -53,7 +53,8 @@ impl Marksmanship {
     /// One tick with `target` in sight. Returns where it means to face.
     pub fn track(&mut self, target: Vec3, pawn: &Pawn, rng: &mut Rng) -> Look {
         if self.believed.is_none() {
-            (self.error, self.is_firing) = (rng.in_disc() * FIRST_ERROR, false);
+            self.error = rng.in_disc() * FIRST_ERROR;
+            self.is_firing = false;
             self.ticks_left = some_of(REACTION, rng);
         }
         self.clock += 1;

@@ -53,7 +53,8 @@ impl Server {
         while self.bots.brains.len() > wanted {
             self.remove_bot();
         }
-        let (world, size) = (&self.world, |team: Team| self.world.team_size(team));
+        let world = &self.world;
+        let size = |team: Team| self.world.team_size(team);
         let is_surplus = |id: &PlayerId| {
             world.players[id].team.is_some_and(|it| size(it) > size(it.rival()) + 1)
         };
@@ -63,7 +64,8 @@ impl Server {
     }
 
     fn add_bot(&mut self) -> Option<()> {
-        let (name, number) = (NAMES[self.bots.made % NAMES.len()], self.bots.made);
+        let name = NAMES[self.bots.made % NAMES.len()];
+        let number = self.bots.made;
         self.bots.made += 1;
         let id = Identity::public(&format!("bot {number} of seed {}", self.seed)).ok()?.id();
         self.enrol(id, name, true)?;
@@ -75,8 +77,8 @@ impl Server {
     }
 
     fn any_character(&self, number: usize) -> Character {
-        let (mut rng, mut character) =
-            (Rng::keyed(&[self.seed, number as u64]), Character::default());
+        let mut rng = Rng::keyed(&[self.seed, number as u64]);
+        let mut character = Character::default();
         let mut any = |feature: Feature| {
             let choices = feature.choices(&self.world.content);
             (rng.unit() * choices.iter().take_while(|it| !it.is_for_supporters).count() as f32)
@@ -91,7 +93,8 @@ impl Server {
 
     /// From the larger team, and there the one with the fewest kills.
     fn remove_bot(&mut self) {
-        let (world, brains) = (&mut self.world, &mut self.bots.brains);
+        let world = &mut self.world;
+        let brains = &mut self.bots.brains;
         let bots = world.players.iter().filter(|(id, _)| brains.contains_key(id));
         let spare =
             bots.max_by_key(|(_, it)| (it.team.map(|team| world.team_size(team)), !it.score.kills));
@@ -110,8 +113,10 @@ impl Server {
         let everyone: Vec<_> = world.players.iter().map(|(id, it)| (*id, it.figure())).collect();
         for (&id, brain) in brains {
             let Some(player) = world.players.get(&id) else { continue };
-            let (around, pawn, kit, team) =
-                (world.surroundings(), &player.pawn, &player.kit, player.team);
+            let around = world.surroundings();
+            let pawn = &player.pawn;
+            let kit = &player.kit;
+            let team = player.team;
             let (command, wish) =
                 brain.think(&Senses { around, ways, pawn, kit, team, others: &everyone, heard });
             world.obey(id, &command);

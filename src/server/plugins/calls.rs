@@ -43,7 +43,8 @@ pub fn register(engine: &mut Engine, bridge: &Bridge, name: &str) {
         let it = bridge.clone();
         engine.register_fn(name, move || it.ask(move |server| Ok(fact(server))));
     }
-    let (it, name) = (bridge.clone(), name.to_owned());
+    let it = bridge.clone();
+    let name = name.to_owned();
     let log = move |text: &str| {
         let line = format!("[{name}] {text}");
         it.ask(move |server| {
@@ -82,7 +83,8 @@ fn register_lookups(engine: &mut Engine, bridge: &Bridge) {
     });
     let it = bridge.clone();
     let within = move |at: Array, metres: Dynamic| {
-        let (at, metres) = (point(&at)?, number(&metres)?);
+        let at = point(&at)?;
+        let metres = number(&metres)?;
         it.ask(move |server| handles(server, server.players_within(at, metres)))
     };
     engine.register_fn("players_within", within.clone());

@@ -48,7 +48,8 @@ fn name_of(cause: Cause) -> &'static str {
 impl Happening {
     /// The event's name in lower case, if there is such an event. A slot's name is that of its own changes.
     pub(super) fn named(word: &str) -> Result<String> {
-        let (name, known) = (word.to_lowercase(), [Self::VARIANTS, Slot::VARIANTS].concat());
+        let name = word.to_lowercase();
+        let known = [Self::VARIANTS, Slot::VARIANTS].concat();
         ensure!(known.contains(&name.as_str()), text::unknown("event", &name, known));
         Ok(name)
     }

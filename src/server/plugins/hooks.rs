@@ -86,7 +86,8 @@ impl Bridge {
     }
 
     fn add_timer(&self, seconds: &Dynamic, repeats: bool, hook: Hook) -> Answer<i64> {
-        let (ticks, hooks) = (ticks_in(number(seconds)?.max(0.0)).max(1), &mut *self.hooks());
+        let ticks = ticks_in(number(seconds)?.max(0.0)).max(1);
+        let hooks = &mut *self.hooks();
         hooks.last_timer += 1;
         hooks.timers.insert(
             hooks.last_timer,
@@ -118,7 +119,8 @@ pub fn register(engine: &mut Engine, bridge: &Bridge) {
         engine.register_fn(
             verb,
             move |call: NativeCallContext, name: &str, does: &str, function: FnPtr| {
-                let (does, hook) = (text::tidy(does, LONGEST_CHAT), it.hook(&call, function)?);
+                let does = text::tidy(does, LONGEST_CHAT);
+                let hook = it.hook(&call, function)?;
                 it.add_command(name, PluginCommand { does, is_for_admins, hook })
             },
         );

@@ -118,7 +118,9 @@ impl Default for Meter {
 impl Meter {
     pub fn begin_call(&self, budget: Budget) {
         let mut reading = lock(&self.0);
-        (reading.budget, reading.line, reading.resident) = (budget, None, None);
+        reading.budget = budget;
+        reading.line = None;
+        reading.resident = None;
         reading.taken_at = Instant::now();
     }
 

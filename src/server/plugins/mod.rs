@@ -156,10 +156,9 @@ impl Server {
         let commands = self.plugins.all.iter().flat_map(Plugin::commands).collect();
         if std::mem::replace(&mut self.plugins.commands, commands) != self.plugins.commands {
             let news = self.news_of_commands();
-            self.members
-                .values_mut()
-                .filter(|it| !it.is_bot)
-                .for_each(|it| it.mail.push(news.clone()));
+            for it in self.members.values_mut().filter(|it| !it.is_bot) {
+                it.mail.push(news.clone());
+            }
         }
     }
 

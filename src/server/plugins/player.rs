@@ -141,10 +141,8 @@ fn toggle(name: &str) -> Answer<Toggle> {
 fn give(server: &mut Server, id: PlayerId, item: &str, count: i64) -> Answer<()> {
     const MOST: u16 = 1000;
     let content = server.world.content.clone();
-    let (item, count) = (
-        checked(content.item_named(&item.to_lowercase()))?,
-        text::number("a count", &count.to_string(), 1..=MOST),
-    );
+    let item = checked(content.item_named(&item.to_lowercase()))?;
+    let count = text::number("a count", &count.to_string(), 1..=MOST);
     granted(server.world.bestow(id, item, checked(count)?))
 }
 

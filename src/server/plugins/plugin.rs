@@ -93,16 +93,17 @@ impl Plugin {
     }
 
     fn spawn(&mut self, server: &mut Server) -> Result<()> {
-        let ((jobs, queue), (messages, inbox)) = (channel(), channel());
+        let (jobs, queue) = channel();
+        let (messages, inbox) = channel();
         let store =
             server.plugins.stores.open(&self.name, &self.path.with_extension("store.json"))?;
         let bridge =
             Bridge { messages, meter: self.meter.clone(), hooks: self.hooks.clone(), store };
         let mut engine = engine::confined(self.meter.clone());
         calls::register(&mut engine, &bridge, &self.name);
-        [hooks::register, player::register, store::register]
-            .iter()
-            .for_each(|it| it(&mut engine, &bridge));
+        for it in [hooks::register, player::register, store::register].iter() {
+            it(&mut engine, &bridge);
+        }
         let script = engine::compile(&engine, &self.path)?;
         let thread = std::thread::Builder::new().name("plugin".to_owned()).stack_size(STACK_BYTES);
         thread.spawn(move || work(&engine, &script, &queue, &bridge))?;
@@ -186,7 +187,8 @@ impl Plugin {
         server
             .warnings
             .push(format!("{why}; the plugin {} is switched off until `reload`", self.name));
-        (self.failure, self.thread) = (Some(why), None);
+        self.failure = Some(why);
+        self.thread = None;
     }
 
     fn hooks(&self) -> Option<MutexGuard<'_, Hooks>> {
@@ -282,8 +284,8 @@ fn invoke(
     mut arguments: Vec<Dynamic>,
 ) -> Answer<Dynamic> {
     if let Some(written) = script.iter_functions().find(|it| it.name == function.fn_name()) {
-        let (wanted, offered) =
-            (written.params.len().saturating_sub(function.curry().len()), arguments.len());
+        let wanted = written.params.len().saturating_sub(function.curry().len());
+        let offered = arguments.len();
         if wanted > offered {
             return Err(format!(
                 "this function takes {wanted} arguments, and is given only {offered}"

@@ -28,7 +28,8 @@ impl Stores {
         let shared = |(name, values)| (name, Arc::new(Mutex::new(Store::of(values))));
         self.writers.clear();
         self.all = saved.into_iter().map(shared).collect();
-        (self.is_in_a_world, self.lock) = (true, None);
+        self.is_in_a_world = true;
+        self.lock = None;
     }
 
     /// Before any plugin in `dir` starts.
@@ -55,7 +56,8 @@ impl Stores {
         let store = Arc::new(Mutex::new(Store::read(file)?));
         if !self.is_in_a_world {
             lock(&store).unsaved.clear();
-            let (shared, file) = (store.clone(), file.to_owned());
+            let shared = store.clone();
+            let file = file.to_owned();
             self.writers.insert(name.to_owned(), Chore::start(move || write(&shared, &file))?);
         }
         self.all.insert(name.to_owned(), store.clone());

@@ -46,7 +46,8 @@ impl View {
 
     /// What is left of an event that is concealed. It names nobody.
     pub fn overhear(&self, event: &Event, source: Source, content: &Content) -> Option<Event> {
-        let (by, is_indoors) = (PlayerId::NOBODY, self.is_shut_out_of(source));
+        let by = PlayerId::NOBODY;
+        let is_indoors = self.is_shut_out_of(source);
         let is_near = |point: Vec3| !is_indoors && point.distance(self.ears) < NEAR_MISS;
         let sound = match *event {
             Event::Died { .. } => return Some(event.clone()),

@@ -127,7 +127,8 @@ impl Visibility {
     }
 
     fn subject(&mut self, tag: Tag, player: &Player, world: &World) -> Subject {
-        let (pawn, gait) = (&player.pawn, player.pawn.motion.gait());
+        let pawn = &player.pawn;
+        let gait = player.pawn.motion.gait();
         let trail =
             Trail { identity: Some((pawn.id, pawn.teleports)), footfalls: gait.footfalls(2.0) };
         let before = std::mem::replace(&mut self.trails[usize::from(tag.0)], trail);
@@ -158,7 +159,8 @@ impl Visibility {
         let has_mates = world.mates_of(me.id).next().is_some();
         let mut view = View { room: me.room, ears: player.pawn.motion.eye(), ..View::default() };
         for other in &self.subjects {
-            let (bit, gap) = (1 << other.body.tag.0, other.feet.distance_squared(view.ears));
+            let bit = 1 << other.body.tag.0;
+            let gap = other.feet.distance_squared(view.ears);
             let is_friend = other.id == me.id
                 || (me.team.is_some() && other.team == me.team)
                 || (has_mates && world.are_allied(me.id, other.id));

@@ -24,8 +24,10 @@ const BODY_RADII: [f32; 3] = [0.7, 1.5, 2.0];
 const BODY_SECONDS: f32 = 0.12;
 
 pub fn of_camera(player: &Player, world: &World) -> Volume {
-    let (pawn, map) = (&player.pawn, &world.space.layout.map);
-    let (feet, velocity) = (pawn.motion.position, pawn.motion.velocity);
+    let pawn = &player.pawn;
+    let map = &world.space.layout.map;
+    let feet = pawn.motion.position;
+    let velocity = pawn.motion.velocity;
     let seconds = f32::from(player.lag.min(MAX_LAG) + SPARE_TICKS) * TICK_SECONDS;
     if let Some(def) = pawn.ride.and_then(|ride| world.content.vehicle(ride.vehicle.kind)) {
         let boom = if pawn.outlook.is_third_person { def.follow_distance } else { 0.0 };
@@ -48,7 +50,8 @@ pub fn of_camera(player: &Player, world: &World) -> Volume {
 }
 
 pub fn of_body(player: &Player) -> Volume {
-    let (pawn, [bare, holding, lying]) = (&player.pawn, BODY_RADII);
+    let pawn = &player.pawn;
+    let [bare, holding, lying] = BODY_RADII;
     let radius = match pawn.motion.stance {
         _ if !pawn.vitals.is_alive() => lying,
         Stance::Prone | Stance::Swim => lying,

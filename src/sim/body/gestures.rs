@@ -49,7 +49,8 @@ impl Pose {
     }
 
     fn gesturing(self, gesture: Gesture) -> Self {
-        let (progress, climax) = (gesture.progress(0.0), gesture.kind.climax());
+        let progress = gesture.progress(0.0);
+        let climax = gesture.kind.climax();
         let (wound, spent) = match gesture.kind {
             Move::Swing | Move::Throw => (self.right(OVERHEAD), self.right(STRETCHED)),
             Move::Punch | Move::Thrust => (self.right(DRAWN_BACK), self.right(STRETCHED)),

@@ -86,7 +86,8 @@ impl Pose {
     pub fn skeleton(&self) -> Skeleton {
         let mut moves = [Affine3A::IDENTITY; BONES];
         for (&bone, turn) in Bone::VARIANTS.iter().zip(self.turns) {
-            let (Link { parent, pivot, .. }, turn) = (link(bone), turn.map(f32::to_radians));
+            let Link { parent, pivot, .. } = link(bone);
+            let turn = turn.map(f32::to_radians);
             let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
             let carried =
                 parent.map_or(Affine3A::from_translation(self.shift), |it| moves[it as usize]);
@@ -100,12 +101,14 @@ impl Pose {
     pub fn hit_by(&self, place: Affine3A, ray: Ray) -> Option<Hit> {
         let skeleton = self.skeleton();
         let hits = Bone::VARIANTS.iter().filter_map(|&bone| {
-            let (link, moved) = (link(bone), place * skeleton.of(bone));
+            let link = link(bone);
+            let moved = place * skeleton.of(bone);
             let ends = link.span.map(|y| moved.transform_point3(link.pivot.with_y(y)));
             Some((ray_to_capsule(ray, ends, link.radius)?, link.zone))
         });
         let (distance, zone) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (point, normal) = (ray.at(distance), -ray.direction);
+        let point = ray.at(distance);
+        let normal = -ray.direction;
         Some(Hit { point, normal, distance, struck: Struck::Body(zone) })
     }
 }

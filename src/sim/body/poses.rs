@@ -93,10 +93,8 @@ impl Pose {
             .turn(Chest, Vec3::new(-13.0, 7.0 * sin, 5.0 + 4.0 * cos))
             .shifted(Vec3::NEG_Y * (0.01 + 0.03 * sin.abs()));
         let running = Self::striding(gait).arms(|_| [62.0, -8.0]).bend(Chest, -14.0);
-        let (raised, struck) = (
-            smoothstep(0.0, 0.28, swing) * smoothstep(0.44, 0.32, swing),
-            smoothstep(0.32, 0.44, swing) * smoothstep(1.0, 0.55, swing),
-        );
+        let raised = smoothstep(0.0, 0.28, swing) * smoothstep(0.44, 0.32, swing);
+        let struck = smoothstep(0.32, 0.44, swing) * smoothstep(1.0, 0.55, swing);
         dragging
             .lerp(running, smoothstep(1.2, 2.8, gait.speed))
             .arms(|side| [(85.0 + 15.0 * side) * raised - 25.0 * struck, 25.0 * raised])
@@ -199,7 +197,8 @@ impl Pose {
     }
 
     fn leaning(self, lean: f32) -> Self {
-        let (roll, shift) = (Vec3::NEG_Z * lean, self.shift + Vec3::X * lean * LEAN_SHIFT);
+        let roll = Vec3::NEG_Z * lean;
+        let shift = self.shift + Vec3::X * lean * LEAN_SHIFT;
         self.turn(Chest, roll * LEAN_DEGREES)
             .turn(ThighRight, roll * LEAN_AT_THIGHS)
             .turn(ThighLeft, roll * LEAN_AT_THIGHS)

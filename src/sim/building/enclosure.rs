@@ -69,7 +69,8 @@ impl<'a, F: Fn(PlayerId) -> bool> Enclosure<'a, F> {
         if self.walled_in.contains(&start) {
             return true;
         }
-        let (mut reached, mut open) = (HashSet::from([start]), vec![start]);
+        let mut reached = HashSet::from([start]);
+        let mut open = vec![start];
         // Depth first, so that on open ground it runs straight for the rim.
         while let Some(square) = open.pop() {
             if (square - start).abs().max_element() > MAX_RADIUS {

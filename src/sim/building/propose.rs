@@ -163,10 +163,8 @@ impl Survey<'_> {
         length: f32,
         adjustment: Adjustment,
     ) -> Option<Site> {
-        let (layer, shape) = (
-            Layer::of(role),
-            self.space.form(kind, Affine3A::IDENTITY, self.content)?.own_bounds(),
-        );
+        let layer = Layer::of(role);
+        let shape = self.space.form(kind, Affine3A::IDENTITY, self.content)?.own_bounds();
         let mut rated = Vec::new();
         for base in self.bases_in(Bounds::around([ray.origin, ray.at(length)]).grown(2.0 * STOREY))
         {
@@ -211,7 +209,8 @@ impl Survey<'_> {
     }
 
     fn unsnapped(&self, role: Role, ray: Ray, length: f32, adjustment: Adjustment) -> Plan {
-        let (end, turns) = (ray.at(length), adjustment.turns(Layer::of(role)));
+        let end = ray.at(length);
+        let turns = adjustment.turns(Layer::of(role));
         let yaw =
             (Look::along(ray.direction).yaw + f32::from(turns) * DEGREES_A_TURN).rem_euclid(360.0);
         let ground = || {

@@ -75,7 +75,8 @@ impl Rooms {
 
     /// The rooms from which a piece can be seen, or `None` if it is not wholly indoors.
     pub fn around(&mut self, piece: &Piece, survey: Survey) -> Option<[RoomId; 2]> {
-        let (base, spot) = (piece.site.base.id, piece.site.spot);
+        let base = piece.site.base.id;
+        let spot = piece.site.spot;
         let [one, other] = match piece.layer() {
             Layer::Furniture | Layer::Flight => [spot.cell(); 2],
             Layer::Edge | Layer::Door => spot.sides(),

@@ -35,7 +35,8 @@ impl Survey<'_> {
 
     /// A foundation needs the ground as well.
     pub fn holds_up(&self, role: Role, site: Site, need: Need) -> bool {
-        let (base, spot) = (site.base.id, site.spot);
+        let base = site.base.id;
+        let spot = site.spot;
         let has = |spot: Spot, role: Role| self.has(base, spot, role);
         let has_deck = |cell: Spot| self.at(base, cell, Layer::Deck).is_some();
         let is_propped = |cell: Spot| self.has_pillars_under(base, cell, need);
@@ -83,10 +84,9 @@ impl Survey<'_> {
             Layer::Corner => {
                 add(Layer::Edge, &spot.around(HALF));
                 add(Layer::Corner, &[spot.raised(1)]);
-                spot.raised(1)
-                    .diagonals()
-                    .into_iter()
-                    .for_each(|cell| add(Layer::Deck, &cell.around(CELL)));
+                for cell in spot.raised(1).diagonals() {
+                    add(Layer::Deck, &cell.around(CELL));
+                }
             }
             Layer::Deck => {
                 add(Layer::Corner, &spot.diagonals());

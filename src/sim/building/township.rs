@@ -36,7 +36,8 @@ fn block(storeys: i8, material: &str) -> Vec<Part> {
     let of = |shape: &str, spot: Spot, turn: u8| (format!("{material}_{shape}"), spot, turn);
     let mut parts: Vec<Part> = lattice(0, [0, 0]).map(|it| of("floor", it, 0)).collect();
     for level in 0..storeys {
-        let (middle, door) = (Spot { x: 0, z: 0, level }, Spot { x: 0, z: CELL + HALF, level: 0 });
+        let middle = Spot { x: 0, z: 0, level };
+        let door = Spot { x: 0, z: CELL + HALF, level: 0 };
         parts.extend(lattice(level, [HALF, HALF]).map(|it| of("pillar", it, 0)));
         let wall = |it: Spot| {
             if it == door {
@@ -82,8 +83,8 @@ pub fn township(
     (first.0..).zip(plots).filter_map(move |(id, plot)| site_at(survey, plot, BaseId(id))).flat_map(
         move |base| {
             let mut rng = Rng::keyed(&[(base.id.0 - first.0).into()]);
-            let (storeys, material) =
-                (rng.between(2.0, 7.0) as i8, MATERIALS[(rng.unit() * 3.0) as usize % 3]);
+            let storeys = rng.between(2.0, 7.0) as i8;
+            let material = MATERIALS[(rng.unit() * 3.0) as usize % 3];
             block(storeys, material).into_iter().filter_map(move |(id, spot, turn)| {
                 Piece::new(
                     survey.content.item_named(&id).ok()?.guid,

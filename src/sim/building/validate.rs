@@ -186,9 +186,10 @@ impl Survey<'_> {
     fn site_for(&self, role: Role, plan: Plan) -> Result<Site, Denial> {
         let layer = Layer::of(role);
         let on_lattice = |base: Base| {
-            let (local, turns) =
-                (base.to_local(plan.position), (plan.yaw - base.yaw) / DEGREES_A_TURN);
-            let (spot, turn) = (Spot::nearest(local), turns.round().rem_euclid(WHOLE.into()) as u8);
+            let local = base.to_local(plan.position);
+            let turns = (plan.yaw - base.yaw) / DEGREES_A_TURN;
+            let spot = Spot::nearest(local);
+            let turn = turns.round().rem_euclid(WHOLE.into()) as u8;
             let is_exact = spot.local().distance(local) < SLACK[0]
                 && (turns - turns.round()).abs() * DEGREES_A_TURN < SLACK[1];
             (is_exact && layer.takes(spot, turn)).then_some(Site { base, spot, turn })

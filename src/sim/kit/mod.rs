@@ -96,7 +96,9 @@ impl Kit {
     pub fn of_loadout(content: &Content, loadout: &Loadout) -> Result<Self, Refusal> {
         let items = || loadout.items.iter().filter_map(|id| content.item_named(id).ok());
         let mut kit = Self::default();
-        items().for_each(|item| kit.give(content, item, 1));
+        for item in items() {
+            kit.give(content, item, 1);
+        }
         kit.equip(items().next())?;
         for item in items() {
             if item.garment.is_some() {
@@ -124,7 +126,9 @@ impl Kit {
     }
 
     fn grasp(&mut self, index: Option<usize>) {
-        (0..).zip(&mut self.inventory.0).for_each(|(at, it)| it.is_held = Some(at) == index);
+        for (at, it) in (0..).zip(&mut self.inventory.0) {
+            it.is_held = Some(at) == index;
+        }
     }
 
     pub fn equip(&mut self, item: Option<&ItemDef>) -> Result<(), Refusal> {
@@ -166,7 +170,8 @@ impl Kit {
         if def.slot() != Some(slot) {
             return Err(Refusal::wrong_kind(def, &format!("garment for the {slot} slot")));
         }
-        let (place, garment) = (self.inventory.0[index].place, self.inventory.take(index, 1));
+        let place = self.inventory.0[index].place;
+        let garment = self.inventory.take(index, 1);
         self.put_on(slot, garment, place);
         Ok(())
     }
@@ -227,7 +232,9 @@ impl Kit {
         let worn = Slot::all().map(|slot| self.wardrobe.replace(slot, None));
         let (known, unknown): (Vec<_>, Vec<_>) =
             worn.into_iter().flatten().partition(|it| content.item(it.guid).is_some());
-        unknown.into_iter().for_each(|item| self.inventory.push(item, None));
+        for item in unknown {
+            self.inventory.push(item, None);
+        }
         let drops = |item: &Item| content.garment(item.guid).is_some_and(|it| it.drops_on_death);
         known.into_iter().filter(drops).collect()
     }

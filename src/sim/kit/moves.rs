@@ -42,7 +42,8 @@ impl Kit {
         def: &ItemDef,
         but: Option<usize>,
     ) -> Vec<usize> {
-        let (span, Cell { page, x, y }) = (to.span(def.size), to.corner);
+        let span = to.span(def.size);
+        let Cell { page, x, y } = to.corner;
         let cell = |right: u8, down: u8| Cell {
             page,
             x: x.saturating_add(right),

@@ -46,12 +46,14 @@ impl Motion {
             Support::Air => (-FASTEST_CATCH..=0.0).contains(&self.drive.y),
             _ => true,
         };
-        let (ladders, push) = (&space.layout.fittings.ladders, intent.level_push());
+        let ladders = &space.layout.fittings.ladders;
+        let push = intent.level_push();
         if has_a_chance
             && let Some(index) = ladders.iter().position(|it| is_taken(it, self.position, push))
             && self.has_room_for(Stance::Climb, space)
         {
-            (self.support, self.drive) = (Support::Ladder(index), Vec3::ZERO);
+            self.support = Support::Ladder(index);
+            self.drive = Vec3::ZERO;
         }
     }
 
@@ -98,9 +100,11 @@ impl Motion {
         let moved = self.walker(space).stride(self.position, velocity * TICK_SECONDS);
         self.position = moved.feet;
         if moved.on_ground {
-            (self.support, self.drive) = (Support::Ground { ticks_until_jump: 0 }, velocity);
+            self.support = Support::Ground { ticks_until_jump: 0 };
+            self.drive = velocity;
         } else if (self.position - ladder.top).dot(velocity) >= 0.0 {
-            (self.support, self.drive) = (Support::Air, velocity);
+            self.support = Support::Air;
+            self.drive = velocity;
         }
     }
 }

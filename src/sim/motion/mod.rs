@@ -81,7 +81,8 @@ pub struct MotionRecord {
 impl MotionRecord {
     /// Upright, and coming down at `speed`, which may be 0.
     pub fn falling_at(position: Vec3, speed: f32) -> Self {
-        let (drive, stance) = (Vec3::NEG_Y * speed, Stance::Stand);
+        let drive = Vec3::NEG_Y * speed;
+        let stance = Stance::Stand;
         Self { position, drive, stance, eye_height: stance.eye_height(), support: Support::Air }
     }
 }
@@ -147,8 +148,11 @@ impl Motion {
     pub fn teleport(&mut self, position: Vec3, space: &Space) {
         let stands = self.walker(space).stands(position);
         self.support = if stands { Support::Ground { ticks_until_jump: 0 } } else { Support::Air };
-        (self.position, self.drive, self.velocity) = (position, Vec3::ZERO, Vec3::ZERO);
-        (self.lean, self.lean_offset) = (0.0, Vec3::ZERO);
+        self.position = position;
+        self.drive = Vec3::ZERO;
+        self.velocity = Vec3::ZERO;
+        self.lean = 0.0;
+        self.lean_offset = Vec3::ZERO;
     }
 
     pub fn record(&self) -> MotionRecord {
@@ -170,7 +174,9 @@ impl Motion {
 
     /// Carried by a vehicle.
     pub fn sit(&mut self, stance: Stance, position: Vec3, eye: Vec3, velocity: Vec3) {
-        (self.stance, self.position, self.velocity) = (stance, position, velocity);
+        self.stance = stance;
+        self.position = position;
+        self.velocity = velocity;
         (self.lean, self.lean_offset) = (0.0, eye - self.upright_eye());
         self.support = Support::Ground { ticks_until_jump: 0 };
     }
@@ -318,7 +324,8 @@ impl Motion {
 
     /// Returns the speed of the landing, if there is one.
     fn fly(&mut self, walker: Walker) -> Option<f32> {
-        let (gravity, before) = (walker.space.layout.map.gravity, self.drive.y);
+        let gravity = walker.space.layout.map.gravity;
+        let before = self.drive.y;
         let rise = (before - gravity * TICK_SECONDS).max(-TERMINAL_SPEED);
         // The mean of the two speeds follows the parabola exactly, so a jump peaks where it should.
         let path = self.drive.with_y((before + rise) / 2.0) * TICK_SECONDS;

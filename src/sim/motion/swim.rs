@@ -28,7 +28,8 @@ impl Motion {
     pub(super) fn follow_water(&mut self, space: &Space) -> Option<f32> {
         match self.support {
             Support::Water if space.water_depth(self.position) < SWIMMING_DEPTHS[1] => {
-                (self.support, self.drive.y) = (Support::Air, 0.0);
+                self.support = Support::Air;
+                self.drive.y = 0.0;
             }
             Support::Water | Support::Ladder(_) => {}
             // Whoever leaps for the bank is still deep in the water at first.
@@ -45,7 +46,8 @@ impl Motion {
     pub(super) fn swim(&mut self, intent: &Intent, space: &Space) -> Effort {
         let to_surface = space.water_depth(self.position) - FLOATING_DEPTH;
         let floats = to_surface < SURFACE_BAND;
-        let (walker, ahead) = (self.walker(space), heading(intent.look.yaw) * Vec3::NEG_Z);
+        let walker = self.walker(space);
+        let ahead = heading(intent.look.yaw) * Vec3::NEG_Z;
         if floats && intent.presses_jump() && walker.is_blocked(self.position, ahead * BANK_REACH) {
             self.leap(BANK_LEAP, space);
             return Effort { jumped: true, landing: None };

@@ -82,7 +82,8 @@ impl Walker<'_> {
 
     /// Moves through water, and up any step that is in the way.
     pub fn paddle(self, feet: Vec3, path: Vec3) -> Vec3 {
-        let (slid, level) = (self.slide(feet, path, false).feet, path.with_y(0.0));
+        let slid = self.slide(feet, path, false).feet;
+        let level = path.with_y(0.0);
         let stepped = falls_short(slid - feet, level).then(|| self.step_up(feet, level, feet.y));
         let gains = |footing: &Footing| (footing.feet - slid).dot(level) > 0.0;
         stepped.flatten().filter(gains).map_or(slid, |footing| footing.feet)
@@ -115,7 +116,9 @@ impl Walker<'_> {
 
     /// `walking` keeps a wall from acting as a ramp.
     fn slide(self, start: Vec3, wanted: Vec3, walking: bool) -> Moved {
-        let (mut feet, mut path, mut hit_ceiling) = (start, wanted, false);
+        let mut feet = start;
+        let mut path = wanted;
+        let mut hit_ceiling = false;
         let mut last_wall: Option<Vec3> = None;
         let mut met_a_step = false;
         for _ in 0..MOST_SLIDES {

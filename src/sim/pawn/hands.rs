@@ -80,7 +80,8 @@ impl Pawn {
         }
         match (&mut self.in_hand, fresh) {
             (InHand::Gun(old), InHand::Gun(new)) if old.gun == new.gun => {
-                (old.state, old.reserve) = (new.state, new.reserve);
+                old.state = new.state;
+                old.reserve = new.reserve;
             }
             (_, mut new) => {
                 let stowed = self.weapon().copied();
@@ -103,7 +104,8 @@ impl Pawn {
     }
 
     pub(super) fn use_hands(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
-        let (content, are_taken) = (around.content, self.motion.stance.needs_both_hands());
+        let content = around.content;
+        let are_taken = self.motion.stance.needs_both_hands();
         let command = if are_taken { &Command::IDLE } else { command };
         self.cooling = self.cooling.and_then(Cooling::ticked);
         self.gesture = self.gesture.filter(|_| !are_taken);
@@ -132,8 +134,8 @@ impl Pawn {
     }
 
     fn begin(&mut self, command: &Command, content: &Content) -> Option<Deed> {
-        let (fires, strikes) =
-            (command.pressed.has(Button::Fire), command.pressed.has(Button::Melee));
+        let fires = command.pressed.has(Button::Fire);
+        let strikes = command.pressed.has(Button::Melee);
         let keeps_on = command.held.has(Button::Fire) || command.held.has(Button::Melee);
         let strike = || Gesture::new(self.blow(content).kind, self.blow(content).seconds);
         let gesture = match self.usage(content) {
@@ -156,7 +158,8 @@ impl Pawn {
             weapon.trigger.reload_ticks = 0;
         }
         self.gesture = Some(gesture);
-        let (by, with) = (self.id, self.in_hand.guid());
+        let by = self.id;
+        let with = self.in_hand.guid();
         Some(Deed::Showed(Event::Gestured { by, kind: gesture.kind, with }))
     }
 

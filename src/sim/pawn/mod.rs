@@ -203,7 +203,9 @@ impl Pawn {
             cause: Cause::Want,
             direction: Vec3::Y,
         }));
-        harm.into_iter().for_each(|harm| self.vitals.hurt(harm.amount));
+        if let Some(harm) = harm {
+            self.vitals.hurt(harm.amount);
+        }
         Outcome { deed, harm }
     }
 
@@ -275,9 +277,9 @@ impl Pawn {
     /// A body still falls, and floats.
     fn lie_dead(&mut self, space: &Space) {
         self.vitals.ticks_dead = self.vitals.ticks_dead.saturating_add(1);
-        self.run
-            .iter_mut()
-            .for_each(|it| it.ticks = it.ticks.saturating_add((!it.is_finished).into()));
+        for it in self.run.iter_mut() {
+            it.ticks = it.ticks.saturating_add((!it.is_finished).into());
+        }
         let command =
             &Command { held: self.motion.stance.button().into_iter().collect(), ..Command::IDLE };
         let intent = Intent {

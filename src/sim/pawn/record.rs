@@ -54,8 +54,10 @@ impl Pawn {
         self.vitals = record.vitals;
         self.hand = self.limit(record.look);
         self.aim = Default::default();
-        (self.aim.alpha, self.aim.owed) = (hands.aim_alpha, hands.owed_recoil);
-        (self.gesture, self.shots_fired) = (hands.gesture, hands.shots_fired);
+        self.aim.alpha = hands.aim_alpha;
+        self.aim.owed = hands.owed_recoil;
+        self.gesture = hands.gesture;
+        self.shots_fired = hands.shots_fired;
         if hands.luck > 0 {
             self.luck = hands.luck;
         }

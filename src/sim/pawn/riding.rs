@@ -29,7 +29,8 @@ impl Pawn {
 
     /// Facing the way that the vehicle does.
     pub fn sit(&mut self, ride: Ride, content: &Content, rules: &Rules) {
-        (self.ride, self.gesture) = (Some(ride), None);
+        self.ride = Some(ride);
+        self.gesture = None;
         self.aim.lower();
         self.jump_to(Look::NORTH, rules);
         self.carry(ride.vehicle, content);
@@ -53,7 +54,8 @@ impl Pawn {
 
     /// Puts them where their seat in `vehicle` is.
     pub fn carry(&mut self, vehicle: Vehicle, content: &Content) -> Option<()> {
-        let (look, def) = (self.look(), content.vehicle(vehicle.kind)?);
+        let look = self.look();
+        let def = content.vehicle(vehicle.kind)?;
         let ride = self.ride.as_mut()?;
         ride.vehicle = vehicle;
         let eye = ride.eye(look, self.motion.eye_height, def);
@@ -63,12 +65,14 @@ impl Pawn {
 
     /// A turret's sight may swing out past the hull, but not through a wall.
     pub(super) fn seated_eye(&self, space: &Space) -> Vec3 {
-        let (seat, eye) = (self.motion.position, self.motion.eye());
+        let seat = self.motion.position;
+        let eye = self.motion.eye();
         space.first_entered(seat, eye).map_or(eye, |wall| seat.lerp(wall.point, 0.95))
     }
 
     pub(super) fn ride_on(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
-        let (mut ride, content) = (self.ride?, around.content);
+        let mut ride = self.ride?;
+        let content = around.content;
         let def = content.vehicle(ride.vehicle.kind)?;
         let helm = Helm::new(command, def, self.skills.mastery(Skill::Mechanics).reduces_by(0.5));
         let impact = ride

@@ -55,7 +55,9 @@ impl Pawn {
 
     pub(super) fn work_gun(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
         let InHand::Gun(weapon) = &mut self.in_hand else { return None };
-        let (by, guid, gun) = (self.id, weapon.gun, around.content.gun(weapon.gun)?);
+        let by = self.id;
+        let guid = weapon.gun;
+        let gun = around.content.gun(weapon.gun)?;
         Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
             Working::Fired => Deed::Fired(self.shoot(guid, gun, around)),
             Working::BeganReload => Deed::Showed(Event::BeganReload { by, gun: guid }),

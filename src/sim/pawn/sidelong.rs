@@ -55,7 +55,8 @@ impl Pawn {
     pub(super) fn sidelong(&mut self, command: &Command, course: &Course) -> Command {
         let Some(run) = &mut self.run else { return *command };
         let push = squared(command.direction());
-        let (is_up, is_down) = (push.y > TILT, push.y < -TILT);
+        let is_up = push.y > TILT;
+        let is_down = push.y < -TILT;
         run.push = push;
         let east = match run.auto_speed(course) {
             0.0 => push.x,
@@ -81,9 +82,12 @@ impl Pawn {
 
     /// After moving. Returns what kills them.
     pub(super) fn keep_to(&mut self, course: &Course) -> Option<Harm> {
-        let (run, feet) = (self.run.as_mut()?, &mut self.motion.position);
-        (feet.z, self.aim.offset) = (0.0, Turn::ZERO);
-        (self.vitals.stamina, self.vitals.broken_ticks) = (1.0, 0);
+        let run = self.run.as_mut()?;
+        let feet = &mut self.motion.position;
+        feet.z = 0.0;
+        self.aim.offset = Turn::ZERO;
+        self.vitals.stamina = 1.0;
+        self.vitals.broken_ticks = 0;
         run.ticks = run
             .ticks
             .saturating_add(u32::from(!run.is_finished && (run.ticks > 0 || run.push.x != 0.0)));
@@ -91,7 +95,8 @@ impl Pawn {
         let is_at = |it: &Vec2| (*it - feet.xy()).abs().cmple(CHECKPOINT_REACH).all();
         if let Some(index) = all.iter().rposition(is_at).filter(|it| *it > run.checkpoint.into()) {
             run.has_skipped |= index > usize::from(run.checkpoint) + 1;
-            (run.checkpoint, run.is_finished) = (index as u8, index + 1 == all.len());
+            run.checkpoint = index as u8;
+            run.is_finished = index + 1 == all.len();
             self.vitals.health = FULL_HEALTH;
         }
         run.scroll = course.chase.as_ref().and_then(|chase| {

@@ -153,7 +153,8 @@ impl Space {
     fn keep_in_the_world(&mut self, id: BodyId) {
         let at = self.body_pose(id).0;
         let inside = self.within_bounds(at);
-        let (ground, is_wet) = (self.terrain_under(inside).0, self.water_depth(at) > 0.0);
+        let ground = self.terrain_under(inside).0;
+        let is_wet = self.water_depth(at) > 0.0;
         let body = &mut self.bodies.physics.bodies[id.0];
         body.set_linear_damping(if is_wet { WATER_DAMPING } else { 0.0 });
         if inside != at || at.y < ground {

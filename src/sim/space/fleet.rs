@@ -78,7 +78,8 @@ impl Space {
     }
 
     fn shapes(&self, id: VehicleId, it: &Parked, grain: Grain) -> impl Iterator<Item = Block<'_>> {
-        let (pose, owner) = (it.pose, Owner::Vehicle(id));
+        let pose = it.pose;
+        let owner = Owner::Vehicle(id);
         let [coarse, fine] = [matches!(grain, Grain::Hull), matches!(grain, Grain::Solids)]
             .map(|is_wanted| self.hull(it.kind).filter(|_| is_wanted).into_iter());
         let boxes = coarse.flat_map(|it| &it.boxes).map(move |(center, shape)| Block {
@@ -123,7 +124,8 @@ impl Space {
 
     /// One tick on, with its velocities as they are and no gravity.
     pub fn carry_on(&self, id: VehicleId, vehicle: &Vehicle, def: &VehicleDef) -> Chassis {
-        let (from, center) = (vehicle.chassis, def.center_of_mass());
+        let from = vehicle.chassis;
+        let center = def.center_of_mass();
         let Some(hull) = self.hull(vehicle.kind) else { return from };
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vec3::ZERO;
@@ -153,8 +155,8 @@ impl Space {
         }
         physics.step();
         let body = &physics.bodies[body];
-        let (position, rotation): (Vec3, Quat) =
-            (body.position().translation, body.position().rotation);
+        let position: Vec3 = body.position().translation;
+        let rotation: Quat = body.position().rotation;
         self.kept_in_the_world(
             from,
             Chassis { position, rotation, velocity: body.linvel(), spin: body.angvel() },

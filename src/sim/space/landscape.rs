@@ -37,7 +37,8 @@ pub struct Landscape {
 
 impl Landscape {
     pub fn new(layout: &Layout, content: &Content) -> Self {
-        let (mut physics, mut origins) = (PhysicsWorld::new(), vec![None]);
+        let mut physics = PhysicsWorld::new();
+        let mut origins = vec![None];
         physics.insert_collider(heightfield(&layout.terrain), None);
         let mut first = 0;
         for (id, props) in &layout.props {
@@ -50,7 +51,8 @@ impl Landscape {
                     let Some(shape) = shape.clone() else { continue };
                     let pose = Pose::from_parts(prop.position, heading(prop.yaw));
                     physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
-                    let (surface, is_opaque) = (solid.surface, solid.is_opaque);
+                    let surface = solid.surface;
+                    let is_opaque = solid.is_opaque;
                     origins.push(Some(Origin { prop: PropId(index), surface, is_opaque }));
                 }
             }
@@ -67,10 +69,8 @@ impl Landscape {
     }
 
     fn block(&self, handle: ColliderHandle) -> Block<'_> {
-        let (collider, surface) = (
-            &self.physics.colliders[handle],
-            self.origin(handle).map_or(Surface::Earth, |it| it.surface),
-        );
+        let collider = &self.physics.colliders[handle];
+        let surface = self.origin(handle).map_or(Surface::Earth, |it| it.surface);
         Block {
             owner: Owner::Map(handle),
             pose: *collider.position(),

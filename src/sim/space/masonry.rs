@@ -20,7 +20,9 @@ impl Masonry {
         if self.forms[id.index()].is_some() {
             self.tree.remove(id.0);
         }
-        form.iter().for_each(|form| self.tree.insert(super::aabb(form.bounds()), id.0));
+        for form in form.iter() {
+            self.tree.insert(super::aabb(form.bounds()), id.0);
+        }
         self.forms[id.index()] = form;
     }
 

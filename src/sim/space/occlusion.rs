@@ -49,7 +49,8 @@ impl Volume {
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        let (offset, spare) = (other.center - self.center, self.radius - other.radius);
+        let offset = other.center - self.center;
+        let spare = self.radius - other.radius;
         spare >= 0.0
             && offset.xz().length_squared() <= spare * spare
             && offset.y.abs() <= self.half_height - other.half_height
@@ -82,7 +83,8 @@ impl Section {
         let shares = [near[0] / (near[0] + far[1]), near[1] / (near[1] + far[0])];
         let axes = [level, normal.cross(level)];
         let spans = axes.map(|axis| {
-            let (from, to) = (viewer.span(origin, axis), target.span(origin, axis));
+            let from = viewer.span(origin, axis);
+            let to = target.span(origin, axis);
             let [low, high] = [0, 1].map(|end| shares.map(|share| from[end].lerp(to[end], share)));
             [low[0].min(low[1]), high[0].max(high[1])]
         });
@@ -129,8 +131,8 @@ impl Space {
     /// If solids hide `target` from all of `viewer`, the box that they do it in.
     pub fn solids_hide(&self, viewer: &Volume, target: &Volume) -> Option<Bounds> {
         let direction = (target.center - viewer.center).try_normalize()?;
-        let (line, length) =
-            (Ray { origin: viewer.center, direction }, viewer.center.distance(target.center));
+        let line = Ray { origin: viewer.center, direction };
+        let length = viewer.center.distance(target.center);
         let blocks = self.blocks_along(line, length).filter(|it| it.is_opaque);
         let chords = blocks.filter_map(|block| block.chord(line));
         let between = chords.filter(|chord| chord.span[0] > 0.0 && chord.span[1] < length);

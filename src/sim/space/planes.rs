@@ -52,11 +52,13 @@ impl Block<'_> {
     }
 
     pub(super) fn chord(&self, line: Ray) -> Option<Chord> {
-        let (origin, direction) =
-            (self.local_point(line.origin), self.pose.rotation.inverse() * line.direction);
-        let (mut span, mut entry) = ([f32::MIN, f32::MAX], None);
+        let origin = self.local_point(line.origin);
+        let direction = self.pose.rotation.inverse() * line.direction;
+        let mut span = [f32::MIN, f32::MAX];
+        let mut entry = None;
         for (normal, offset) in planes_of(&**self.shape) {
-            let (height, rate) = (origin.dot(normal) - offset, direction.dot(normal));
+            let height = origin.dot(normal) - offset;
+            let rate = direction.dot(normal);
             if rate.abs() < 1e-5 {
                 if height > 0.0 {
                     return None;
@@ -64,7 +66,8 @@ impl Block<'_> {
             } else if rate > 0.0 {
                 span[1] = span[1].min(-height / rate);
             } else if -height / rate > span[0] {
-                (span[0], entry) = (-height / rate, Some(normal));
+                span[0] = -height / rate;
+                entry = Some(normal);
             }
         }
         entry

@@ -37,8 +37,9 @@ impl Race {
     pub fn new() -> Result<Self> {
         let content = Content::load(&Source::base(Folder::built_in_assets()), &[])?;
         let space = Space::new(Layout::generate(&content, Mode::Survival.map(), 0)?, &content);
-        let (terrain, mut rng, mut bare) =
-            (&space.layout.terrain, Rng::keyed(&[]), PhysicsWorld::new());
+        let terrain = &space.layout.terrain;
+        let mut rng = Rng::keyed(&[]);
+        let mut bare = PhysicsWorld::new();
         bare.insert_collider(heightfield(terrain), None);
         bare.step();
         let anywhere = || {
@@ -55,10 +56,8 @@ impl Race {
             pawn.motion.teleport(*feet, &space);
             (pawn, 0.0)
         };
-        let (pawns, stock) = (
-            starts.iter().map(pawn).collect(),
-            starts.iter().map(|it| (it + Vec3::Y * 0.3, 0.0)).collect(),
-        );
+        let pawns = starts.iter().map(pawn).collect();
+        let stock = starts.iter().map(|it| (it + Vec3::Y * 0.3, 0.0)).collect();
         Ok(Self { content, space, bare, pawns, stock, turn: 0 })
     }
 
@@ -88,10 +87,12 @@ impl Race {
         let (feet, yaw) = &mut self.stock[self.turn];
         *yaw = (*yaw + TURN) % 360.0;
         let velocity = heading(*yaw) * Vec3::NEG_Z * Stance::Stand.speed() - Vec3::Y * PRESS;
-        let (half_height, radius) = (Stance::Stand.capsule_height() / 2.0, BODY_RADIUS);
+        let half_height = Stance::Stand.capsule_height() / 2.0;
+        let radius = BODY_RADIUS;
         let pose = Pose::from_translation(*feet + Vec3::Y * half_height);
         let capsule = Capsule::new_y(half_height - radius, radius);
-        let (queries, wanted) = (self.bare.query_pipeline(), velocity * TICK_SECONDS);
+        let queries = self.bare.query_pipeline();
+        let wanted = velocity * TICK_SECONDS;
         let moved = KinematicCharacterController::default().move_shape(
             TICK_SECONDS,
             &queries,

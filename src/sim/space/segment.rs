@@ -27,7 +27,8 @@ impl Space {
     /// makes it several times as fast.
     pub fn first_entered(&self, from: Vec3, to: Vec3) -> Option<Contact> {
         let direction = (to - from).try_normalize()?;
-        let (ray, range) = (Ray { origin: from, direction }, from.distance(to));
+        let ray = Ray { origin: from, direction };
+        let range = from.distance(to);
         let chords = self.blocks_along(ray, range).filter_map(|it| Some((it, it.chord(ray)?)));
         let entered = chords.filter(|(_, chord)| chord.span[0] > 0.0 && chord.span[0] <= range);
         let (block, chord) = entered.min_by(|a, b| a.1.span[0].total_cmp(&b.1.span[0]))?;

@@ -71,7 +71,8 @@ impl Pill {
         for step in 1.. {
             let found = nearest(direction * travelled)?;
             let (normal, distance) = found.away.normalize_and_length();
-            let (gap, closing) = (distance - self.radius, -normal.dot(direction));
+            let gap = distance - self.radius;
+            let closing = -normal.dot(direction);
             if closing < GRAZING || gap > closing * (range - travelled) {
                 break;
             }
@@ -103,7 +104,8 @@ impl Space {
             let mut meet = |nearest: &dyn Fn(Vec3) -> Option<Nearest>| {
                 let range = first.map_or(range, |first| first.distance);
                 if let Some((distance, found)) = pill.touch(path.direction, range, nearest) {
-                    let (point, normal) = (path.origin + found.point, found.away.normalize());
+                    let point = path.origin + found.point;
+                    let normal = found.away.normalize();
                     first = Some(Contact {
                         distance,
                         point,

@@ -8,7 +8,8 @@ use crate::sim::{Cause, Command, Event, Harm, Item, Mode, Refusal, World};
 
 /// In magazines, in the inventory and on the ground.
 fn rounds(world: &World) -> u32 {
-    let (content, carried) = (&world.content, world.players[&ME].kit.inventory.items());
+    let content = &world.content;
+    let carried = world.players[&ME].kit.inventory.items();
     let count = |item: &Item| match content.item(item.guid).unwrap() {
         def if def.gun.is_some() => u32::from(item.gun_state().ammo),
         _ => item.count.into(),
@@ -18,7 +19,8 @@ fn rounds(world: &World) -> u32 {
 
 #[test]
 fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammunition() {
-    let (content, mut world) = (Content::shared(), World::of(Mode::Range, 0));
+    let content = Content::shared();
+    let mut world = World::of(Mode::Range, 0);
     let interruptions: [fn(&mut World); 5] = [
         |world| {
             world
@@ -84,7 +86,9 @@ fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() 
     world.tick(facing(180.0, 120.0, tapping(Use)));
     assert_eq!(world.strewn().count(), 1);
     let reaching = look_at_the_ground(&world, tapping(Use));
-    [OTHER, ME].into_iter().for_each(|id| world.obey(id, &reaching));
+    for id in [OTHER, ME] {
+        world.obey(id, &reaching);
+    }
     let held = [OTHER, ME].map(|id| world.players[&id].kit.held().cloned());
     assert_eq!((held, world.strewn().count()), ([gun, None], 0));
 }

@@ -68,7 +68,8 @@ fn a_swing_lands_once_a_saw_again_and_again_and_neither_beyond_its_reach() {
 
 #[test]
 fn a_bayonet_makes_a_rifles_blow_longer_and_harder() {
-    let (bare, fixed) = (&["marksman_rifle"][..], &["marksman_rifle", "bayonet"][..]);
+    let bare = &["marksman_rifle"][..];
+    let fixed = &["marksman_rifle", "bayonet"][..];
     assert_eq!([struck(bare, Melee, 1.5), struck(bare, Melee, 2.7)], [20.0, 0.0]);
     assert_eq!(struck(fixed, Melee, 2.7), 40.0);
 }

@@ -49,8 +49,8 @@ fn heaped(dice: &mut Dice) -> World {
     for def in world.content.clone().items() {
         let mut item = Item { count: def.stack.get().min(3), ..Item::new(def) };
         if def.garment.is_some() {
-            (item.quality, item.state) =
-                (dice.below(101) as u8, vec![dice.below(256) as u8; dice.below(4)]);
+            item.quality = dice.below(101) as u8;
+            item.state = vec![dice.below(256) as u8; dice.below(4)];
         }
         world.players.get_mut(&ME).unwrap().kit.inventory.push(item, None);
         world.drop_item(ME, Some(def.guid)).unwrap();
@@ -59,11 +59,13 @@ fn heaped(dice: &mut Dice) -> World {
 }
 
 fn act(world: &mut World, by: PlayerId, dice: &mut Dice) -> Option<Result<(), Refusal>> {
-    let (kit, content) = (world.players[&by].kit.clone(), world.content.clone());
+    let kit = world.players[&by].kit.clone();
+    let content = world.content.clone();
     let stowed = dice
         .any(kit.inventory.stowed())
         .map(|it| (it.place.unwrap().corner, content.item(it.item.guid).unwrap()));
-    let (slot, to) = (dice.any(Slot::all())?, dice.place());
+    let slot = dice.any(Slot::all())?;
+    let to = dice.place();
     Some(match dice.below(14) {
         0..=2 => {
             let (cell, slot) = stowed.and_then(|(cell, def)| Some((cell, def.slot()?)))?;
@@ -94,7 +96,8 @@ fn act(world: &mut World, by: PlayerId, dice: &mut Dice) -> Option<Result<(), Re
 fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_destroys() {
     let mut dice = Dice(Rng::keyed(&[9]));
     let mut world = heaped(&mut dice);
-    let (mut expected, mut tally) = (census(&world), BTreeMap::<&str, u32>::new());
+    let mut expected = census(&world);
+    let mut tally = BTreeMap::<&str, u32>::new();
     let mut done = 0;
     while done < 10_000 {
         let by = if dice.below(2) == 0 { ME } else { OTHER };

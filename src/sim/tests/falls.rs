@@ -88,7 +88,8 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
             let id = world.drive(kind, start);
             let chassis = Chassis { velocity: ahead * speed, ..Chassis::parked(start, yaw) };
             world.set_vehicle(id, Vehicle { chassis, power: 1.0, ..*world.vehicle(id).unwrap() });
-            let (mut warned_for, mut furthest) = (0, 0.0f32);
+            let mut warned_for = 0;
+            let mut furthest = 0.0f32;
             for tick in 0..20 * 60 {
                 let held: Vec<_> =
                     stick.into_iter().filter(|_| warned_for > 150 && tick % 4 == 0).collect();
@@ -117,7 +118,8 @@ fn a_swimmer_is_warned_and_then_turned_back() {
     let mut world = World::of(Mode::Survival, 0);
     world.teleport(ME, Vec3::new(0.0, -1.45, -590.0)).unwrap();
     assert!(!world.run(0.5, holding(&[])).clone().is_near_the_edge(&world.space));
-    let (mut northernmost, mut was_warned) = (0.0f32, false);
+    let mut northernmost = 0.0f32;
+    let mut was_warned = false;
     for _ in 0..30 * 60 {
         let pawn = *world.tick(facing(0.0, 90.0, walking(&[Sprint])));
         northernmost = northernmost.min(pawn.motion.position.z);

@@ -8,7 +8,9 @@ use crate::sim::{InHand, Item, Kit, Mount, Overflow, Refusal};
 
 fn kit_with(content: &Content, ids: &[&str]) -> Kit {
     let mut kit = Kit::default();
-    ids.iter().for_each(|id| kit.give(content, content.item_named(id).unwrap(), 1));
+    for id in ids.iter() {
+        kit.give(content, content.item_named(id).unwrap(), 1);
+    }
     kit
 }
 
@@ -17,11 +19,9 @@ fn census(kit: &Kit) -> BTreeMap<Guid, u32> {
     let mut counts = BTreeMap::new();
     for item in kit.inventory.items().chain(kit.wardrobe.worn(Slot::Glasses)) {
         *counts.entry(item.guid).or_default() += u32::from(item.count);
-        item.gun_state()
-            .attachments
-            .sight
-            .into_iter()
-            .for_each(|sight| *counts.entry(sight).or_default() += 1);
+        if let Some(sight) = item.gun_state().attachments.sight {
+            *counts.entry(sight).or_default() += 1;
+        }
     }
     counts
 }
@@ -37,7 +37,8 @@ fn a_gun_comes_loaded_with_five_magazines_worth_of_rounds() {
 
 #[test]
 fn what_does_not_fit_is_refused_whole_and_names_the_room_it_needs() {
-    let (content, mut kit) = (Content::shared(), Kit::default());
+    let content = Content::shared();
+    let mut kit = Kit::default();
     let given = kit.transact(&content, Overflow::Refuses, |kit| {
         kit.give(&content, content.item_named("red_dot").unwrap(), 5 * 3 + 3);
         Ok(())
@@ -51,10 +52,8 @@ fn what_does_not_fit_is_refused_whole_and_names_the_room_it_needs() {
 #[test]
 fn glasses_start_off_and_keep_their_state_in_the_inventory() {
     let content = Content::shared();
-    let (mut kit, goggles) = (
-        kit_with(&content, &["goggles_military"]),
-        content.item_named("goggles_military").unwrap(),
-    );
+    let mut kit = kit_with(&content, &["goggles_military"]);
+    let goggles = content.item_named("goggles_military").unwrap();
     kit.wear(goggles).unwrap();
     assert_eq!(kit.wardrobe.vision(&content), None);
     assert_eq!(kit.wardrobe.toggle_vision(), Some(true));
@@ -67,7 +66,8 @@ fn glasses_start_off_and_keep_their_state_in_the_inventory() {
 
 #[test]
 fn only_glasses_whose_state_is_exactly_one_byte_toggle() {
-    let (content, mut kit) = (Content::shared(), Kit::default());
+    let content = Content::shared();
+    let mut kit = Kit::default();
     for state in [vec![], vec![0, 0]] {
         let glasses = Item { state, ..Item::new(content.item_named("headlamp").unwrap()) };
         kit.wardrobe.replace(Slot::Glasses, Some(glasses.clone()));

@@ -25,7 +25,8 @@ fn the_fire_timer_carries_its_remainder() {
 #[test]
 fn swapping_guns_fires_neither_sooner_than_its_rate() {
     let [shotgun, pistol] = ["shotgun", "pistol"].map(|it| Bench::empty().holding(it, None));
-    let (mut bench, mut shots) = (Bench::empty(), Vec::new());
+    let mut bench = Bench::empty();
+    let mut shots = Vec::new();
     for tick in 0..120 {
         let (gun, is_shotgun) = if tick % 4 < 2 { (&shotgun, true) } else { (&pistol, false) };
         bench.pawn.hold(gun.pawn.in_hand);

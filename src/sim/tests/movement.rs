@@ -147,7 +147,8 @@ fn leaning_moves_the_aim_ray_and_the_head_to_that_side() {
 #[test]
 fn a_lean_needs_clear_space_and_never_puts_the_head_in_a_wall() {
     let mut bench = Bench::with_blocks(&[ledge(0.45, 3.0)]);
-    let (wall_on_left, wall_on_right) = (|it| facing(90.0, 90.0, it), |it| facing(270.0, 90.0, it));
+    let wall_on_left = |it| facing(90.0, 90.0, it);
+    let wall_on_right = |it| facing(270.0, 90.0, it);
     assert_eq!(bench.aim_after(1.0, wall_on_left(holding(&[LeanLeft]))).origin, Vec3::Y * 1.75);
     assert_eq!(bench.run(1.0, wall_on_left(holding(&[LeanRight]))).motion.lean, 1.0);
     for _ in 0..30 {

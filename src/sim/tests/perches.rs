@@ -64,7 +64,8 @@ fn a_zombie_wades_out_to_anybody_who_can_stand() {
 fn zombies_rock_and_dent_a_vehicle_that_somebody_is_in_or_on() {
     for kind in ["car", "truck", "helicopter", "plane"] {
         for is_seated in [true, false] {
-            let (mut world, at) = (World::of(Mode::Range, 0), Vec3::new(70.0, 0.0, 30.0));
+            let mut world = World::of(Mode::Range, 0);
+            let at = Vec3::new(70.0, 0.0, 30.0);
             let vehicle =
                 Vehicle::new(world.content.vehicle_named(kind).unwrap(), Chassis::parked(at, 0.0));
             let id = world.add_vehicle(vehicle, None).unwrap();
@@ -77,7 +78,8 @@ fn zombies_rock_and_dent_a_vehicle_that_somebody_is_in_or_on() {
             let zombie =
                 world.spawn(Spawnable::Zombie(Breed::Brute), at + Vec3::NEG_Z * 12.0).unwrap();
             world.send_after(zombie, ME);
-            let (mut fastest, mut health) = (0.0f32, 100.0f32);
+            let mut fastest = 0.0f32;
+            let mut health = 100.0f32;
             for _ in 0..900 {
                 health = health.min(world.tick(Command::IDLE).vitals.health);
                 fastest = fastest.max(world.vehicle(id).unwrap().chassis.spin.length());
@@ -153,14 +155,16 @@ struct Footing<'a> {
 
 /// Every floor under each point of a grid of metres, at which a player has room and is not swimming.
 fn footings(space: &Space) -> Vec<Footing<'_>> {
-    let (terrain, mut all) = (&space.layout.terrain, Vec::new());
+    let terrain = &space.layout.terrain;
+    let mut all = Vec::new();
     let size = terrain.size() as u16;
     for (x, z) in (0..size).flat_map(|x| (0..size).map(move |z| (x, z))) {
         let ground = terrain.on_ground(terrain.origin + Vec2::new(x.into(), z.into()) + 0.37);
         if space.water_depth(ground) > 8.0 {
             continue;
         }
-        let (mut floors, mut from) = (Vec::new(), ground + Vec3::Y * 60.0);
+        let mut floors = Vec::new();
+        let mut from = ground + Vec3::Y * 60.0;
         while let Some(hit) = space.first_entered(from, ground) {
             let model = space.layout.prop(hit.prop.unwrap()).unwrap().0;
             floors.push((hit.point, hit.normal, model));
@@ -209,7 +213,8 @@ fn gets_to(world: &World, from: Vec3, to: Quarry) -> bool {
 #[ignore = "long"]
 fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     let world = island();
-    let (space, layout) = (&world.space, &world.space.layout);
+    let space = &world.space;
+    let layout = &world.space.layout;
     let sites = layout.map.sites.iter().map(|site| site.at + Vec2::X * site.radius * 0.9);
     let starts = sites.map(|at| layout.terrain.on_ground(at));
     let mut trodden = Places::default();
@@ -244,7 +249,9 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     println!("{} places, of which {} are safe", footings.len(), safe.len());
     for (reason, models) in &reasons {
         println!("{reason}: {}", models.values().map(|it| it.0).sum::<usize>());
-        models.iter().for_each(|(model, (count, at))| println!("    {model}: {count}, as at {at}"));
+        for (model, (count, at)) in models.iter() {
+            println!("    {model}: {count}, as at {at}");
+        }
     }
 
     // The manual lists these places. A new kind needs a reason there, or mending.
@@ -258,7 +265,9 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     let above = |it: &&Footing| it.quarry.feet.y - space.terrain_under(it.quarry.feet).0;
     let high: Vec<&Footing> =
         reached.iter().filter(|it| above(it) > 1.0 && it.quarry.height == 2.0).collect();
-    let (mut rng, mut trial, mut missed) = (Rng::keyed(&[]), island(), Vec::new());
+    let mut rng = Rng::keyed(&[]);
+    let mut trial = island();
+    let mut missed = Vec::new();
     const TRIALS: usize = 200;
     for _ in 0..TRIALS {
         let Footing { quarry, model } = **rng.pick(&high).unwrap();

@@ -45,7 +45,8 @@ fn every_plate_is_in_clear_view_from_the_spawn() {
 
 #[test]
 fn bullets_meet_the_same_ground_that_feet_stand_on() {
-    let (space, mut rng) = (crate::sim::testing::Bench::empty().space, Rng::keyed(&[1]));
+    let space = crate::sim::testing::Bench::empty().space;
+    let mut rng = Rng::keyed(&[1]);
     for _ in 0..500 {
         let origin = Vec3::new(40.0 + rng.signed() * 500.0, 200.0, -172.0 + rng.signed() * 500.0);
         let hit = space.cast_ray(Ray { origin, direction: Vec3::NEG_Y }, 400.0).unwrap();
@@ -84,7 +85,8 @@ fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
 
 #[test]
 fn a_teleport_finds_room_nearby_or_says_why_not() {
-    let (mut world, id) = (range(0), PlayerId(1));
+    let mut world = range(0);
+    let id = PlayerId(1);
     world.join(id);
     let in_crate = Vec3::new(-6.0, 0.0, 6.5);
     world.teleport(id, in_crate).unwrap();

@@ -67,7 +67,9 @@ fn a_turret_fires_from_its_own_aim_point_at_its_guns_rate_until_it_overheats() {
 #[test]
 fn seats_fill_in_turn_and_leaving_dying_and_teleporting_each_free_one() {
     let (mut world, id) = seated("plane", 1);
-    [OTHER, PlayerId(3)].into_iter().for_each(|it| world.join(it));
+    for it in [OTHER, PlayerId(3)] {
+        world.join(it);
+    }
     assert_eq!(
         [OTHER, PlayerId(3)].map(|it| world.board(it, id, 0)),
         [Ok(()), Err(Refusal::NoFreeSeat)]

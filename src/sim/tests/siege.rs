@@ -49,7 +49,8 @@ struct Contents {
 
 impl Siege {
     fn new(seed: u64) -> Self {
-        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let mut world = World::of(Mode::Range, 0);
+        let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBase::random(&mut world, &mut rng);
         world.teleport(ME, base.middle()).unwrap();
         world.join(OTHER);
@@ -84,7 +85,8 @@ impl Siege {
     }
 
     fn contents(&self) -> Contents {
-        let (world, base) = (&self.world, &self.base);
+        let world = &self.world;
+        let base = &self.base;
         let pieces = world.space.built().iter().filter(|(id, it)| {
             !base.shell.contains(id) && base.contains(it.site.position() + Vec3::Y * 0.1)
         });
@@ -152,7 +154,8 @@ impl Siege {
     fn build(&mut self, look: Look) {
         let kind = *self.rng.pick(&PIECES).unwrap();
         self.hold(kind);
-        let (origin, lattice) = (self.world.players[&OTHER].pawn.motion.eye(), self.base.lattice);
+        let origin = self.world.players[&OTHER].pawn.motion.eye();
+        let lattice = self.base.lattice;
         let ray = crate::sim::Ray { origin, direction: look.forward() };
         let ghost =
             self.world.survey().propose(self.world.content.guid(kind), ray, Default::default());
@@ -245,8 +248,8 @@ impl Siege {
                 self.world.join(OTHER);
             }
             "blast" => {
-                let (content, eye) =
-                    (self.world.content.clone(), self.world.players[&OTHER].pawn.motion.eye());
+                let content = self.world.content.clone();
+                let eye = self.world.players[&OTHER].pawn.motion.eye();
                 let wall = self.world.space.first_between(eye, eye + look.forward() * 6.0);
                 let point = wall.map_or(eye, |it| it.point + it.normal * 0.045);
                 let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
@@ -280,7 +283,8 @@ impl Siege {
 
 #[test]
 fn ten_thousand_attempts_from_outside_change_nothing_inside_a_closed_base() {
-    let (mut built, mut dented) = (0, 0);
+    let mut built = 0;
+    let mut dented = 0;
     for seed in 0..BASES {
         let mut siege = Siege::new(seed);
         let before = siege.contents();
@@ -290,7 +294,8 @@ fn ten_thousand_attempts_from_outside_change_nothing_inside_a_closed_base() {
         for number in 0..ATTEMPTS_A_BASE {
             let action = siege.attempt();
             assert_eq!(siege.contents(), before, "base {seed}, attempt {number}: {action}");
-            let (content, pieces) = (&siege.world.content, || siege.world.space.built().iter());
+            let content = &siege.world.content;
+            let pieces = || siege.world.space.built().iter();
             built += usize::from(pieces().any(|(_, it)| it.owner == OTHER));
             dented += usize::from(
                 pieces().any(|(_, it)| it.health < content.buildable(it.kind).unwrap().health),

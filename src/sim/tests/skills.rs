@@ -142,8 +142,11 @@ fn death_takes_half_the_experience_and_one_level_but_none_of_the_skillsets_if_th
         let mut lost = std::collections::BTreeSet::new();
         for _ in 0..120 {
             let player = world.players.get_mut(&ME).unwrap();
-            Skill::VARIANTS.iter().for_each(|it| player.pawn.skills.set(*it, 2));
-            (player.career.xp, player.career.skillset) = (80, Skillset::Soldier);
+            for it in Skill::VARIANTS.iter() {
+                player.pawn.skills.set(*it, 2);
+            }
+            player.career.xp = 80;
+            player.career.skillset = Skillset::Soldier;
             player.pawn.vitals.health = 100.0;
             world.kill(ME, Cause::Fall);
             let levels = Skill::VARIANTS.iter().map(|it| world.me().skills.level(*it));

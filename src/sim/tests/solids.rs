@@ -29,7 +29,8 @@ fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn(
         world.ready(ME, kind, feet);
         world.planned(ME, Plan { position, yaw: 0.0 }).map(drop)
     };
-    let (bed, wall) = (PLOT + Vec3::NEG_X, Obstacle::Thing("wood wall".to_owned()));
+    let bed = PLOT + Vec3::NEG_X;
+    let wall = Obstacle::Thing("wood wall".to_owned());
     assert_eq!(verdict("bed", PLOT + Vec3::X, bed), Ok(()));
     assert_eq!(verdict("bed", PLOT + Vec3::NEG_X * 3.0, bed), Err(Denial::Obstructed(wall).into()));
     assert!(verdict("bed", PLOT + Vec3::Y * 3.21, bed).is_err());
@@ -75,7 +76,8 @@ fn a_door_does_not_open_through_the_wall_of_another_base() {
 #[test]
 fn no_ray_finds_a_gap_in_a_closed_base() {
     for seed in 0..20 {
-        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let mut world = World::of(Mode::Range, 0);
+        let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBase::random(&mut world, &mut rng);
         for (_, piece) in
             world.space.built().iter().filter(|(_, it)| matches!(it.role, Role::Door | Role::Wall))
@@ -182,9 +184,11 @@ fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
 #[test]
 fn a_hammer_takes_back_only_what_holds_nothing_up() {
     for seed in 0..5 {
-        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let mut world = World::of(Mode::Range, 0);
+        let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBase::random(&mut world, &mut rng);
-        let (mut taken, mut refused) = (0, 0);
+        let mut taken = 0;
+        let mut refused = 0;
         world.teleport(ME, base.middle()).unwrap();
         for _ in 0..60 {
             world.change_kit(ME, |kit, _| Ok(kit.take_all())).unwrap();
@@ -209,7 +213,8 @@ fn a_hammer_takes_back_only_what_holds_nothing_up() {
 #[test]
 fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
     for seed in 0..12 {
-        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let mut world = World::of(Mode::Range, 0);
+        let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBase::random(&mut world, &mut rng);
         world.teleport(ME, base.middle()).unwrap();
         let before: Vec<_> = world.space.built().iter().map(|(id, it)| (id, it.role)).collect();
@@ -253,7 +258,8 @@ fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
 #[test]
 fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
     for (seed, has_a_roof, are_mates) in (0..24).map(|it| (it, it % 2 == 0, it % 3 == 0)) {
-        let (mut world, mut rng) = (World::of(Mode::Range, 0), Rng::keyed(&[seed]));
+        let mut world = World::of(Mode::Range, 0);
+        let mut rng = Rng::keyed(&[seed]);
         world.join(OTHER);
         if are_mates {
             world.invite(ME, OTHER).and_then(|()| world.accept(OTHER)).unwrap();

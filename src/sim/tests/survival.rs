@@ -87,7 +87,8 @@ fn crafting_takes_all_of_a_recipe_or_nothing() {
 
 #[test]
 fn loot_is_the_same_on_coming_back_and_what_is_taken_returns_only_after_twelve_minutes() {
-    let (mut world, beach) = (island(), Vec3::new(213.0, 3.5, 380.0));
+    let mut world = island();
+    let beach = Vec3::new(213.0, 3.5, 380.0);
     let visit = |world: &mut World| {
         world.teleport(ME, beach + Vec3::new(0.0, 30.0, -200.0)).unwrap();
         pass(world, 1.1);

@@ -71,7 +71,8 @@ fn cover_in_front_of_the_eyes_takes_the_shot_and_is_marked() {
     cover.position.x = -3.4;
     let mut world = over_shoulder(Bench::with_blocks(&[cover]), LeanRight);
     world.spawn(Spawnable::Dummy, under_crosshair(&world, 20.0).with_y(0.0)).unwrap();
-    let (mark, hit) = (obstacle(&world).unwrap(), hit_by(&mut world, Fire));
+    let mark = obstacle(&world).unwrap();
+    let hit = hit_by(&mut world, Fire);
     assert!(matches!(hit.struck, Struck::World(_)) && (hit.point.z + 1.0).abs() < 1e-3, "{hit:?}");
     assert!(mark.distance(hit.point) < 0.01);
 }
@@ -105,7 +106,8 @@ fn the_rule_applies_at_once_and_on_joining_and_each_switch_raises_an_event() {
 fn the_camera_of_somebody_with_their_back_to_a_truck_stays_out_of_it() {
     use crate::sim::{Chassis, Vehicle};
     let mut world = World::of(Mode::Range, 0);
-    let (mut boom, kind) = (world.me().boom(), world.content.vehicle_named("truck").unwrap());
+    let mut boom = world.me().boom();
+    let kind = world.content.vehicle_named("truck").unwrap();
     boom.extension = 1.0;
     let behind = |world: &World| boom.camera(glam::Quat::IDENTITY, &world.space).z;
     assert!(behind(&world) > 1.5);

@@ -130,7 +130,8 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
 
 #[test]
 fn shot_to_pieces_it_explodes_kills_its_driver_and_is_back_at_its_berth_later() {
-    let (mut world, car) = (World::of(Mode::Range, 0), VehicleId(0));
+    let mut world = World::of(Mode::Range, 0);
+    let car = VehicleId(0);
     let berth = world.vehicle(car).unwrap().chassis.position;
     world.join(OTHER);
     world.board(OTHER, car, 0).unwrap();

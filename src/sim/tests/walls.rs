@@ -139,7 +139,8 @@ fn is_in_the_open(Pawn { motion, .. }: &Pawn, space: &Space) -> bool {
 fn no_series_of_moves_among_blocks_ends_inside_one() {
     let askew = Prop { yaw: 25.0, ..ledge(-9.5, 1.0) };
     let bench = Bench::with_blocks(&[ledge(1.0, 0.3), ledge(2.5, 0.9), ceiling(3.0, 2.3), askew]);
-    let (start, bench) = (bench.pawn, RefCell::new(bench));
+    let start = bench.pawn;
+    let bench = RefCell::new(bench);
     proptest!(seeded_cases(128), |(spells in spells())| {
         let bench = &mut *bench.borrow_mut();
         bench.pawn = start;

@@ -33,7 +33,8 @@ impl Chassis {
     /// and toward standing `upright`, by that share of its roll and its pitch a second.
     fn steer(&mut self, stick: Vec2, yaw: f32, upright: Vec2, authority: f32) {
         const RESPONSE: f32 = 7.0;
-        let (ahead, right) = (self.forward(), self.rotation * Vec3::X);
+        let ahead = self.forward();
+        let right = self.rotation * Vec3::X;
         let asked = (ahead * stick.x - right * stick.y - Vec3::Y * yaw).map(f32::to_radians);
         let righting = ahead * right.y * upright.x - right * ahead.y * upright.y;
         self.spin = ease(self.spin, asked + righting, RESPONSE * authority, TICK_SECONDS);
@@ -49,7 +50,8 @@ pub fn plane(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: b
     let lever = if vehicle.is_running { helm.push.y } else { -1.0 };
     vehicle.power = (vehicle.power + lever * SPOOLING * TICK_SECONDS).clamp(0.0, 1.0);
     let chassis = &mut vehicle.chassis;
-    let (ahead, share) = (chassis.forward(), chassis.speed() / def.top_speed);
+    let ahead = chassis.forward();
+    let share = chassis.speed() / def.top_speed;
     let borne = smoothstep(LIFT_SPEEDS[0], LIFT_SPEEDS[1], share) * f32::from(vehicle.health > 0.0);
     let lift = AIR_GRAVITY * borne * if is_grounded { GROUND_LIFT } else { 1.0 };
     let thrust = def.acceleration * (vehicle.power - share * (0.35 + 0.65 * share.abs()))
@@ -67,11 +69,13 @@ pub fn plane(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: b
 /// Forward and back climb and sink, and with neither it holds its height. The brake levels and stops it.
 pub fn helicopter(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: bool) {
     vehicle.power = move_toward(vehicle.power, vehicle.is_running.into(), SPOOLING * TICK_SECONDS);
-    let (chassis, bite) = (&mut vehicle.chassis, vehicle.power.powi(4));
+    let chassis = &mut vehicle.chassis;
+    let bite = vehicle.power.powi(4);
     if is_grounded && helm.push.y <= 0.0 {
         return;
     }
-    let (up, level) = (chassis.rotation * Vec3::Y, chassis.velocity.with_y(0.0));
+    let up = chassis.rotation * Vec3::Y;
+    let level = chassis.velocity.with_y(0.0);
     let climb = AIR_GRAVITY + (helm.push.y * HELICOPTER_RATES[0] - chassis.velocity.y) * 2.5;
     let drag = def.acceleration / def.top_speed + f32::from(helm.brakes) * 1.2;
     let thrust = (up.with_y(0.0) / STEEPEST_TILT).clamp_length_max(1.0) * def.acceleration;
@@ -96,7 +100,8 @@ pub fn blimp(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: b
         true => (f32::from(helm.brakes) - f32::from(helm.sinks)) * BLIMP_RATES[0],
         false => -SETTLING,
     };
-    let (ahead, speed) = (chassis.forward(), chassis.speed());
+    let ahead = chassis.forward();
+    let speed = chassis.speed();
     let thrust = def.acceleration * (helm.push.y - speed / def.top_speed);
     let drift = chassis.velocity - ahead * speed - Vec3::Y * rise;
     chassis.accelerate(Vec3::Y * AIR_GRAVITY + ahead * thrust - drift * 1.2);

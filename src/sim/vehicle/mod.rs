@@ -127,7 +127,8 @@ impl Helm {
             (false, false) => mouse,
             (more, less) => (f32::from(more) - f32::from(less)) * def.air_turn_responsiveness,
         };
-        let (mouse, push) = (command.steering(), command.direction());
+        let mouse = command.steering();
+        let push = command.direction();
         Self {
             // A diagonal must not halve the throttle.
             push: (push * std::f32::consts::SQRT_2).clamp(Vec2::NEG_ONE, Vec2::ONE),
@@ -180,7 +181,8 @@ impl Vehicle {
 
     #[must_use]
     pub fn lerp(self, later: Self, share: f32) -> Self {
-        let (from, to) = (self.chassis, later.chassis);
+        let from = self.chassis;
+        let to = later.chassis;
         let turned = (later.laps - self.laps + Self::LAP / 2.0).rem_euclid(Vec2::splat(Self::LAP));
         Self {
             chassis: Chassis {
@@ -220,8 +222,8 @@ impl Vehicle {
         }
         self.chassis.velocity.y -= wheels::gravity(def, space) * TICK_SECONDS;
         if is_flooded {
-            (self.chassis.velocity, self.chassis.spin) =
-                (self.chassis.velocity * 0.9, self.chassis.spin * 0.9);
+            self.chassis.velocity *= 0.9;
+            self.chassis.spin *= 0.9;
         }
         self.chassis.turn_from_the_edge(space);
         let before = self.chassis.velocity;

@@ -43,7 +43,8 @@ pub struct Ride {
 
 impl Ride {
     pub fn new(seat: Seating, vehicle: Vehicle, def: &VehicleDef) -> Self {
-        let (turret, seated) = (def.turret_at(seat.place), Stance::Sit.pitches());
+        let turret = def.turret_at(seat.place);
+        let seated = Stance::Sit.pitches();
         let yaw = if seat.place == 0 { DRIVER_YAW } else { PASSENGER_YAW };
         let (head, heat, is_overheated, cooldown) = Default::default();
         Self {

@@ -51,7 +51,8 @@ pub fn wheel_rise(chassis: &Chassis, hub: Vec3, def: &VehicleDef, space: &Space)
 
 /// What the wheels do along their way: the push, and the most that the brakes take.
 fn drive(vehicle: &Vehicle, helm: Helm, def: &VehicleDef) -> (f32, f32) {
-    let (speed, throttle) = (vehicle.chassis.speed(), helm.push.y * f32::from(vehicle.is_running));
+    let speed = vehicle.chassis.speed();
+    let throttle = helm.push.y * f32::from(vehicle.is_running);
     match def.engine {
         _ if def.wheels.model.is_none()
             || helm.brakes
@@ -71,19 +72,23 @@ fn drive(vehicle: &Vehicle, helm: Helm, def: &VehicleDef) -> (f32, f32) {
 
 /// Returns whether any wheel is on the ground.
 pub fn bear(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, space: &Space) -> bool {
-    let (chassis, count) = (vehicle.chassis, def.wheels.hubs.len() as f32);
+    let chassis = vehicle.chassis;
+    let count = def.wheels.hubs.len() as f32;
     let lock =
         LOCK[0] / (1.0 + chassis.speed().abs() / LOCK[1]) * f32::from(def.wheels.model.is_some());
     vehicle.steering =
         move_toward(vehicle.steering, helm.push.x * lock, STEERING_RATE * TICK_SECONDS);
     let gravity = gravity(def, space);
-    let (center, (thrust, brakes)) =
-        (chassis.place().transform_point3(def.center_of_mass()), drive(vehicle, helm, def));
+    let center = chassis.place().transform_point3(def.center_of_mass());
+    let (thrust, brakes) = drive(vehicle, helm, def);
     let is_holding = brakes > 0.0 && thrust == 0.0 && chassis.velocity.length() < CREEP;
-    let (mut force, mut torque, mut is_grounded) = (Vec3::ZERO, Vec3::ZERO, false);
+    let mut force = Vec3::ZERO;
+    let mut torque = Vec3::ZERO;
+    let mut is_grounded = false;
     for &hub in &def.wheels.hubs {
         let Some(ground) = ground_under(&chassis, hub, def, space) else { continue };
-        let (arm, normal) = (ground.point - center, ground.normal);
+        let arm = ground.point - center;
+        let normal = ground.normal;
         let velocity = chassis.velocity + chassis.spin.cross(arm);
         let squeeze = BUMP + def.wheels.radius + DROOP - ground.distance;
         let damping = 2.0 * DAMPING * (gravity / DROOP).sqrt() * velocity.dot(normal);

@@ -74,8 +74,11 @@ impl World {
         let player = self.players.get_mut(&id)?;
         player.pawn.outfit = kit.wardrobe.outfit(&self.content);
         player.pawn.hold(kit.in_hand(&self.content));
-        (player.kit, player.score, player.career) = (kit, score, career);
-        (player.pawn.skills, player.remains.last_death) = (skills, last_death);
+        player.kit = kit;
+        player.score = score;
+        player.career = career;
+        player.pawn.skills = skills;
+        player.remains.last_death = last_death;
         if whereabouts.is_none_or(|it| !self.put_back(id, it)) {
             self.find_room(id);
         }
@@ -95,8 +98,10 @@ impl World {
             was.time.map_or(0, |left| self.shelter_after_absence(was.sheltered_ms, left));
         if let Some(player) = self.players.get_mut(&id) {
             player.pawn.resume(&was.pawn, &self.rules);
-            (player.plan, player.sheltered_ms) = (was.plan, sheltered_ms);
-            (player.aggressor_ticks, player.danger_ticks) = (was.aggressor_ticks, was.danger_ticks);
+            player.plan = was.plan;
+            player.sheltered_ms = sheltered_ms;
+            player.aggressor_ticks = was.aggressor_ticks;
+            player.danger_ticks = was.danger_ticks;
         }
         is_placed
     }

@@ -119,7 +119,8 @@ impl World {
     }
 
     fn lay_out_heaps_near(&mut self, center: IVec2) {
-        let (least, most) = (center - LAY_OUT_WITHIN, center + LAY_OUT_WITHIN);
+        let least = center - LAY_OUT_WITHIN;
+        let most = center + LAY_OUT_WITHIN;
         for x in least.x..=most.x {
             let first = HeapKey { square: [x, least.y], owner: PlayerId(u64::MIN) };
             let last = HeapKey { square: [x, most.y], owner: PlayerId(u64::MAX) };

@@ -78,7 +78,8 @@ impl World {
     ) -> Result<T, Refusal> {
         let Player { pawn, kit, interventions, .. } =
             self.players.get_mut(&by).ok_or_else(|| absent(by))?;
-        let (before, content) = (kit.clone(), &self.content);
+        let before = kit.clone();
+        let content = &self.content;
         let (result, spilled) = kit.transact(content, overflow, |kit| change(kit, content))?;
         *interventions += 1;
         self.events.extend(kit.wardrobe.events_since(&before.wardrobe, by, pawn.vitals.is_alive()));
@@ -97,10 +98,9 @@ impl World {
             (Goal::Arm, pawn.weapon().is_some()),
             (Goal::Dress, Slot::all().iter().any(|slot| kit.wardrobe.worn(*slot).is_some())),
         ];
-        reached
-            .into_iter()
-            .filter(|(_, is_reached)| *is_reached)
-            .for_each(|(goal, _)| self.reach(by, goal));
+        for (goal, _) in reached.into_iter().filter(|(_, is_reached)| *is_reached) {
+            self.reach(by, goal);
+        }
         self.spill(&pawn, spilled);
         Ok(result)
     }
@@ -175,7 +175,8 @@ impl World {
 
     /// A garment goes on if its slot is empty, and empty hands take hold of what they can.
     pub(super) fn take_in_reach(&mut self, pawn: &Pawn) {
-        let (by, line) = (pawn.id, pawn.sightline(self.surroundings()));
+        let by = pawn.id;
+        let line = pawn.sightline(self.surroundings());
         let taken = match in_reach(&self.space, &self.content, self.strewn(), line) {
             Some(Takeable::OnShow(pickup)) => {
                 let pickup = pickup.clone();
@@ -236,8 +237,8 @@ impl World {
         let eye = self.players.get(&by).ok_or_else(|| absent(by))?.pawn.motion.eye();
         let loose =
             self.loose.get(id).filter(|it| is_nearby(&self.space, eye, &it.seen(&self.space)));
-        let (item, content) =
-            (loose.ok_or(Refusal::OutOfReach)?.item.clone(), self.content.clone());
+        let item = loose.ok_or(Refusal::OutOfReach)?.item.clone();
+        let content = self.content.clone();
         let def = content.item(item.guid).ok_or(Refusal::UnknownItem)?;
         let stow = |kit: &mut Kit, count: u16, place: Option<Place>| {
             kit.inventory.stack(def, &item, count.into(), place);

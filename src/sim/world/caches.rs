@@ -71,8 +71,10 @@ impl World {
     }
 
     fn lay_out(&mut self, index: usize) {
-        let (content, Cache { stock, table, .. }) = (self.content.clone(), &self.caches[index]);
-        let (at, mut rng) = (stock.at, Rng::keyed(&[self.seed, index as u64, stock.round.into()]));
+        let content = self.content.clone();
+        let Cache { stock, table, .. } = &self.caches[index];
+        let at = stock.at;
+        let mut rng = Rng::keyed(&[self.seed, index as u64, stock.round.into()]);
         let plenty = self.rules.difficulty.plenty();
         let item = content.loot.get(table).and_then(|table| table.roll(plenty, &mut rng, &content));
         let lying = item.map(found).map(|item| Lying {

@@ -30,7 +30,9 @@ impl World {
 
     pub(super) fn shoot(&mut self, by: PlayerId, mut volley: Volley) {
         volley.line = self.converge(by, volley.line);
-        let (guid, from, content) = (volley.gun, volley.line.eye, self.content.clone());
+        let guid = volley.gun;
+        let from = volley.line.eye;
+        let content = self.content.clone();
         let Some(gun) = content.gun(guid) else { return };
         self.events.push(Event::Fired { by, gun: guid, from });
         for ray in volley {
@@ -47,7 +49,8 @@ impl World {
 
     pub(super) fn strike(&mut self, pawn: &Pawn, blow: Blow) {
         let line = self.aim_of(pawn);
-        let (aim, facing) = (line.crosshair(), line.facing);
+        let aim = line.crosshair();
+        let facing = line.facing;
         let along = |aside: Turn| {
             let [right, down] = (aside * BLOW_WIDTH).map(f32::to_radians).to_array();
             let turn = Quat::from_rotation_y(-right) * Quat::from_rotation_x(-down);
@@ -84,7 +87,9 @@ impl World {
             Struck::Body(zone) => zone.takes(damage) * self.armour(target, zone),
             Struck::Plate { .. } | Struck::World(_) => damage.torso,
         };
-        target.into_iter().for_each(|target| self.deal(target, Harm { amount, cause, direction }));
+        if let Some(target) = target {
+            self.deal(target, Harm { amount, cause, direction });
+        }
     }
 
     /// What the damage of a hit is multiplied by. The hit wears down the garments that take it.
@@ -117,7 +122,8 @@ impl World {
         };
         let actors = self.actors.iter().map(|(id, it)| (Target::Actor(id), harm(&[it.center()])));
         let players = self.players.iter().map(|(id, Player { pawn, .. })| {
-            let (feet, eye) = (pawn.motion.position, pawn.motion.eye());
+            let feet = pawn.motion.position;
+            let eye = pawn.motion.eye();
             (Target::Player(*id), harm(&[feet.midpoint(eye), eye, feet.lerp(eye, 0.15)]))
         });
         let vehicles = self.garage.all.iter().map(|(id, it)| {
@@ -141,7 +147,9 @@ impl World {
         let pieces = pieces.into_iter().map(|(id, amount)| {
             (Target::Piece(id), Harm { amount, cause: Cause::Blast(by), direction: Vec3::Y })
         });
-        harms.into_iter().chain(pieces).for_each(|(target, harm)| self.deal(target, harm));
+        for (target, harm) in harms.into_iter().chain(pieces) {
+            self.deal(target, harm);
+        }
     }
 
     pub(super) fn can_hurt(&self, cause: Cause, target: Target) -> bool {
@@ -189,7 +197,9 @@ impl World {
             Target::Actor(id) => {
                 let felled = self.actors[id].take(harm.amount, harm.direction);
                 let by = harm.cause.dealer();
-                by.into_iter().for_each(|by| self.provoke(id, by));
+                if let Some(by) = by {
+                    self.provoke(id, by);
+                }
                 if felled {
                     self.events.extend(by.map(|by| Event::Felled { by }));
                     self.reap(id, by);

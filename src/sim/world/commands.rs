@@ -34,7 +34,8 @@ impl World {
         if let Some(weapon) = pawn.weapon() {
             kit.store(&self.content, weapon);
         }
-        let (pawn, before) = (*pawn, before.motion);
+        let pawn = *pawn;
+        let before = before.motion;
         if command.pressed.has(Button::Vision) {
             self.switch_glasses(by);
         }
@@ -46,14 +47,18 @@ impl World {
             let real = self.vehicle(ride.seat.vehicle).copied().filter(|_| !ride.is_driving());
             self.set_vehicle(ride.seat.vehicle, real.unwrap_or(ride.vehicle));
         }
-        outcome.deed.into_iter().for_each(|deed| self.carry_out(&pawn, deed));
+        if let Some(deed) = outcome.deed {
+            self.carry_out(&pawn, deed);
+        }
         self.shut_distant_store(by);
         match self.players.get(&by).and_then(|it| it.pawn.ride) {
             Some(ride) => self.work_seat(by, ride, command),
             None if command.pressed.has(Button::Use) => self.take_in_reach(&pawn),
             None => {}
         }
-        outcome.harm.into_iter().for_each(|harm| self.report_harm(by, harm));
+        if let Some(harm) = outcome.harm {
+            self.report_harm(by, harm);
+        }
         self.tend_runner(by, command);
     }
 

@@ -31,7 +31,8 @@ impl World {
             let chest = player.pawn.motion.position + Vec3::Y;
             let along = (chest - ray.origin).dot(ray.direction);
             if along > 0.0 && ray.at(along.min(length)).distance(chest) < NEAR_MISS {
-                (player.danger_ticks, is_a_fight) = (FIGHT_TICKS, true);
+                player.danger_ticks = FIGHT_TICKS;
+                is_a_fight = true;
             }
         }
         if is_a_fight {

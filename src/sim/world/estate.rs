@@ -161,13 +161,15 @@ impl World {
         if player.pawn.is_busy() || player.pawn.motion.stance.needs_both_hands() {
             return Err(Refusal::HandsBusy);
         }
-        (player.plan, player.pawn.gesture) = (Some(plan), Some(Gesture::work(Move::Build)));
+        player.plan = Some(plan);
+        player.pawn.gesture = Some(Gesture::work(Move::Build));
         player.interventions += 1;
         Ok(())
     }
 
     pub(super) fn hammer(&mut self, pawn: &Pawn) -> Option<()> {
-        let (at, kind) = (self.players.get(&pawn.id)?.plan?.position, pawn.in_hand.guid()?);
+        let at = self.players.get(&pawn.id)?.plan?.position;
+        let kind = pawn.in_hand.guid()?;
         self.events.push(Event::Worked { by: pawn.id, at, kind, work: Work::Hammered });
         self.make_noise(pawn.id, pawn.motion.position, NOISE_RADIUS);
         Some(())
@@ -227,8 +229,8 @@ impl World {
 
     /// A blow with a hammer mends a piece that the striker may work on.
     pub(super) fn strike_piece(&mut self, id: PieceId, harm: Harm) -> Option<()> {
-        let (mut piece, by) =
-            (*self.space.built().get(id)?, harm.cause.dealer().unwrap_or(PlayerId::NOBODY));
+        let mut piece = *self.space.built().get(id)?;
+        let by = harm.cause.dealer().unwrap_or(PlayerId::NOBODY);
         let def = self.content.buildable(piece.kind)?;
         let tool = self.players.get(&by).and_then(|it| self.content.melee(it.pawn.in_hand.guid()?));
         match (harm.cause, tool.map_or(0, |it| it.repairs)) {
@@ -296,7 +298,8 @@ impl World {
 
     /// Takes it away, and under the rule all that then has nothing left to stand on.
     pub fn demolish(&mut self, id: PieceId, by: PlayerId, how: Work) {
-        let (mut suspects, mut fallen) = (vec![id], 0);
+        let mut suspects = vec![id];
+        let mut fallen = 0;
         while let Some(suspect) = suspects.pop() {
             let falls = |it: &&Piece| {
                 suspect == id || !self.survey().holds_up(it.role, it.site, Need::ToStand)
@@ -321,16 +324,17 @@ impl World {
             self.estate.beds.retain(|_, bed| *bed != id);
         }
         if let Some(store) = self.estate.stores.remove(&id) {
-            self.players.values_mut().for_each(|Player { open_store, .. }| {
+            for Player { open_store, .. } in self.players.values_mut() {
                 *open_store = open_store.filter(|it| *it != id)
-            });
+            }
             self.tip_out(piece, store.items.into_iter().map(|it| it.item));
         }
     }
 
     /// They belong to whoever owns the crate.
     pub(super) fn tip_out(&mut self, from: &Piece, items: impl Iterator<Item = Item>) {
-        let (at, owner) = (from.site.position() + Vec3::Y, from.owner);
+        let at = from.site.position() + Vec3::Y;
+        let owner = from.owner;
         for (index, item) in items.enumerate() {
             let velocity = crate::base::heading(index as f32 * super::belongings::SPILL_DEGREES)
                 * Vec3::new(0.0, 3.0, 1.2);

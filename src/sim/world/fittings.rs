@@ -83,7 +83,8 @@ impl World {
     /// Once for each of their commands.
     pub(super) fn shut_distant_store(&mut self, by: PlayerId) -> Option<()> {
         let player = self.players.get_mut(&by)?;
-        let (id, eye) = (player.open_store?, player.pawn.motion.eye());
+        let id = player.open_store?;
+        let eye = player.pawn.motion.eye();
         let middle = self.space.built().get(id)?.site.position() + Vec3::Y * WAKING_HEIGHT;
         let is_near = middle.distance(eye) < STORE_REACH
             && self.space.first_between(eye, middle).is_none_or(|it| it.piece == Some(id));

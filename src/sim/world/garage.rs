@@ -138,7 +138,9 @@ impl World {
             .all
             .values_mut()
             .filter(|it| bounds.distance(it.vehicle.chassis.position) < BERTH_ROOM);
-        near.for_each(|it| it.vehicle.wake());
+        for it in near {
+            it.vehicle.wake();
+        }
     }
 
     /// Once a tick. A driven one has been moved by its driver's command.
@@ -175,17 +177,17 @@ impl World {
             cause: Cause::Crash,
             direction: -chassis.forward(),
         };
-        self.sitters(id)
-            .into_iter()
-            .filter(|_| harm.amount > 0.0)
-            .for_each(|it| self.deal(Target::Player(it), harm));
+        for it in self.sitters(id).into_iter().filter(|_| harm.amount > 0.0) {
+            self.deal(Target::Player(it), harm);
+        }
         Some(())
     }
 
     /// Its springs spread a landing over several ticks, but those inside have fallen all the same.
     fn watch_fall(&mut self, id: VehicleId) -> Option<()> {
         let Garaged { vehicle, fall_speed, .. } = self.garage.all.get_mut(&id)?;
-        let (at, speed) = (vehicle.chassis.position, -vehicle.chassis.velocity.y);
+        let at = vehicle.chassis.position;
+        let speed = -vehicle.chassis.velocity.y;
         let landing = fall_speed.take_if(|before| *before - speed > LANDING_JOLT);
         if fall_speed.is_some() || speed < SAFE_LANDING {
             *fall_speed = Some(speed);
@@ -199,10 +201,12 @@ impl World {
 
     /// Each is struck once, on the tick that the hull reaches them.
     fn run_over(&mut self, id: VehicleId, driver: Option<PlayerId>) -> Option<()> {
-        let (vehicle, content) = (*self.vehicle(id)?, self.content.clone());
+        let vehicle = *self.vehicle(id)?;
+        let content = self.content.clone();
         let (direction, speed) = vehicle.chassis.velocity.normalize_and_length();
         let def = content.vehicle(vehicle.kind).filter(|_| speed > RAMMING[0])?;
-        let (body, into_it) = (def.hull[0].grown(0.3), vehicle.chassis.place().inverse());
+        let body = def.hull[0].grown(0.3);
+        let into_it = vehicle.chassis.place().inverse();
         let travel = vehicle.chassis.velocity * TICK_SECONDS;
         let is_struck = |feet: Vec3, stride: Vec3| {
             let [now, before] = [Vec3::ZERO, travel - stride]
@@ -241,12 +245,10 @@ impl World {
 
     /// A hammer mends it, and a can fills it.
     pub(super) fn strike_vehicle(&mut self, id: VehicleId, harm: Harm) -> Option<()> {
-        let (vehicle, content) =
-            (*self.vehicle(id).filter(|it| !it.is_a_wreck())?, self.content.clone());
-        let (whole, by) = (
-            content.vehicle(vehicle.kind)?.health,
-            harm.cause.dealer().unwrap_or(PlayerId::NOBODY),
-        );
+        let vehicle = *self.vehicle(id).filter(|it| !it.is_a_wreck())?;
+        let content = self.content.clone();
+        let whole = content.vehicle(vehicle.kind)?.health;
+        let by = harm.cause.dealer().unwrap_or(PlayerId::NOBODY);
         let tool = self.players.get(&by).and_then(|it| content.melee(it.pawn.in_hand.guid()?));
         let change = match (harm.cause, tool) {
             (Cause::Blow(_), Some(can)) if can.fuel > 0.0 => {
@@ -274,8 +276,11 @@ impl World {
         it.ticks_wrecked = it.ticks_wrecked.saturating_add(1);
         let Garaged { vehicle, berth, attacker, ticks_wrecked, .. } = *it;
         if ticks_wrecked == 1 {
-            let (content, victims) = (self.content.clone(), self.sitters(id));
-            victims.iter().for_each(|it| self.eject(*it));
+            let content = self.content.clone();
+            let victims = self.sitters(id);
+            for victim in victims.iter() {
+                self.eject(*victim);
+            }
             let harm = Harm {
                 amount: 2.0 * crate::sim::FULL_HEALTH,
                 cause: if self.players.contains_key(&attacker) {
@@ -290,9 +295,12 @@ impl World {
                 .map(Target::Player)
                 .filter(|it| self.can_hurt(harm.cause, *it))
                 .collect();
-            doomed.into_iter().for_each(|it| self.deal(it, harm));
+            for it in doomed {
+                self.deal(it, harm);
+            }
             self.change_vehicle(id, |it| {
-                (it.chassis.velocity.y, it.still_ticks) = (it.chassis.velocity.y + 6.0, 0)
+                it.chassis.velocity.y += 6.0;
+                it.still_ticks = 0;
             });
             let grenade = content.items().find_map(|it| it.grenade.as_ref())?;
             self.explode(
@@ -343,7 +351,9 @@ impl World {
             let VehicleRecord { berth, chassis, health, fuel, power, steering, .. } = record;
             let fresh =
                 self.garage.all.extract_if(.., |_, it| berth.is_some() && it.berth == berth);
-            fresh.for_each(|(id, _)| self.space.set_vehicle(id, None));
+            for (id, _) in fresh {
+                self.space.set_vehicle(id, None);
+            }
             let [health, fuel, power] = [health, fuel, power].map(|it| it.clamp(0.0, 1.0));
             let kind = self.content.vehicle_named(&record.kind).ok();
             let vehicle = kind.map(|kind| Vehicle {

@@ -34,7 +34,8 @@ impl World {
     /// At their checkpoint, with the course's loadout.
     pub(super) fn set_out(&mut self, id: PlayerId) -> Option<()> {
         let layout = self.space.layout.clone();
-        let (course, run) = (layout.map.course.as_ref()?, self.players.get(&id)?.pawn.run?);
+        let course = layout.map.course.as_ref()?;
+        let run = self.players.get(&id)?.pawn.run?;
         self.teleport(id, course.checkpoints.0.get(usize::from(run.checkpoint))?.extend(0.0)).ok();
         self.change_kit(id, |kit, content| {
             let saw_in_the_dark = kit.wardrobe.vision(content).is_some();
@@ -49,7 +50,8 @@ impl World {
 
     /// After each command. Rounds never run out, and at the finish the use button starts again.
     pub(super) fn tend_runner(&mut self, by: PlayerId, command: &Command) -> Option<()> {
-        let (pawn, content) = (&mut self.players.get_mut(&by)?.pawn, self.content.clone());
+        let pawn = &mut self.players.get_mut(&by)?.pawn;
+        let content = self.content.clone();
         if pawn.run?.is_finished && command.pressed.has(Button::Use) {
             pawn.run = Some(Run::default());
             self.respawn(by);

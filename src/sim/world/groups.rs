@@ -67,8 +67,8 @@ impl World {
         if self.groups.remove(&by).is_some() {
             self.unsaved.groups.insert(by, None);
         }
-        self.players
-            .values_mut()
-            .for_each(|it| it.invited_by = it.invited_by.filter(|host| *host != by));
+        for player in self.players.values_mut() {
+            player.invited_by = player.invited_by.filter(|host| *host != by);
+        }
     }
 }

@@ -37,7 +37,8 @@ impl World {
         damage: f32,
         at: Vec3,
     ) -> Option<()> {
-        let (content, layout) = (self.content.clone(), self.space.layout.clone());
+        let content = self.content.clone();
+        let layout = self.space.layout.clone();
         let resource =
             content.resources.of(layout.prop(prop).filter(|_| layout.map.survival)?.0)?;
         let pawn = self.players.get(&by)?.pawn;
@@ -85,10 +86,9 @@ impl World {
 
     /// Once a second.
     pub(super) fn regrow(&mut self) {
-        self.harvest
-            .felled
-            .values_mut()
-            .for_each(|left| *left = left.saturating_sub(TICKS_PER_SECOND));
+        for left in self.harvest.felled.values_mut() {
+            *left = left.saturating_sub(TICKS_PER_SECOND);
+        }
         let Some((&id, _)) = self.harvest.felled.iter().find(|(_, left)| **left == 0) else {
             return;
         };

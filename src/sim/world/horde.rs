@@ -98,13 +98,17 @@ impl World {
     }
 
     pub fn provoke(&mut self, zombie: ActorId, by: PlayerId) {
-        self.horde.minds.get_mut(zombie).into_iter().for_each(|mind| mind.chase(by));
+        if let Some(mind) = self.horde.minds.get_mut(zombie) {
+            mind.chase(by);
+        }
     }
 
     /// As one of a horde, which never loses its prey.
     #[cfg(test)]
     pub fn send_after(&mut self, zombie: ActorId, prey: PlayerId) {
-        self.horde.minds.get_mut(zombie).into_iter().for_each(|it| it.origin = Origin::Horde(prey));
+        if let Some(it) = self.horde.minds.get_mut(zombie) {
+            it.origin = Origin::Horde(prey);
+        }
     }
 
     #[cfg(test)]
@@ -144,11 +148,14 @@ impl World {
             }
         }
         self.horde = horde;
-        blows.into_iter().for_each(|(target, harm)| self.maul(target, harm));
+        for (target, harm) in blows {
+            self.maul(target, harm);
+        }
     }
 
     fn as_prey(&self, Player { pawn, kit, is_by_a_lamp, .. }: &Player) -> Option<Prey> {
-        let (motion, vision) = (&pawn.motion, kit.wardrobe.vision(&self.content));
+        let motion = &pawn.motion;
+        let vision = kit.wardrobe.vision(&self.content);
         let is_lit = *is_by_a_lamp || vision.is_some_and(|it| it.kind == VisionKind::Headlamp);
         let underfoot = || {
             let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };
@@ -190,7 +197,8 @@ impl World {
         // The first interval differs from one to the next, which spreads them over the ticks.
         let ticks = if is_idle { IDLE_THOUGHT } else { THOUGHT };
         let ticks = ticks - (self.age + 1 + 2 * mind.phase) % ticks;
-        (mind.wakes_at, mind.patience) = (self.age + ticks, mind.patience.saturating_sub(ticks));
+        mind.wakes_at = self.age + ticks;
+        mind.patience = mind.patience.saturating_sub(ticks);
 
         let (goal, speed) = match (quarry, mind.purpose) {
             (Some(it), _) => (it.feet, breed.build().speed),
@@ -234,16 +242,16 @@ impl World {
         mind.legs.is_blocked =
             (mind.legs.is_blocked || is_under || off_the_wall.is_some()) && !is_busy;
         zombie.gait.speed = mind.legs.glide.xz().length() / TICK_SECONDS;
-        (zombie.is_roused, zombie.swing) =
-            (mind.purpose != Purpose::Wander, mind.swing as f32 / SWING[1] as f32);
+        zombie.is_roused = mind.purpose != Purpose::Wander;
+        zombie.swing = mind.swing as f32 / SWING[1] as f32;
         self.actors[id] = zombie;
         blow
     }
 
     /// The stride that keeps its outstretched arms out of a wall that it faces.
     fn back_off(&self, zombie: &Actor) -> Option<Vec3> {
-        let (face, ahead) =
-            (zombie.position + Vec3::Y * FACE_HEIGHT, heading(zombie.yaw) * Vec3::NEG_Z);
+        let face = zombie.position + Vec3::Y * FACE_HEIGHT;
+        let ahead = heading(zombie.yaw) * Vec3::NEG_Z;
         let wall = self.space.first_entered(face, face + ahead * BATTERING_DISTANCE)?;
         Some(ahead * (wall.distance - BATTERING_DISTANCE + 0.05).min(0.0))
     }
@@ -287,7 +295,9 @@ impl World {
             let seen = nearest.filter(|it| {
                 it.is_seen_by(zombie, mind.purpose == Purpose::Chase(it.id), &self.space)
             });
-            seen.into_iter().for_each(|it| mind.chase(it.id));
+            if let Some(it) = seen {
+                mind.chase(it.id);
+            }
         }
         let hunted = if let Origin::Horde(id) = mind.origin { find(id) } else { None };
         match (mind.purpose, chased(mind), hunted) {
@@ -330,7 +340,8 @@ impl World {
         });
         let id = horde.seeker.take().or_else(|| Some(gaps.min()?.1))?;
         let mind = horde.minds.get_mut(id)?;
-        let (from, to) = (self.actors.get(id)?.position, goal(mind)?);
+        let from = self.actors.get(id)?.position;
+        let to = goal(mind)?;
         match horde.ways.explore(&self.space, from, to, SURVEY_BUDGET) {
             Search::Found(route) => mind.legs.follow(route, to.feet, None, self.age),
             Search::Barred(route, barrier) if self.is_sheltered_by_pieces(from, to.feet) => {

@@ -64,7 +64,8 @@ impl Loose {
     }
 
     pub(super) fn lying(&self, space: &Space) -> Option<Lying> {
-        let (fall, (position, rotation)) = (self.fall()?, space.body_pose(self.body));
+        let fall = self.fall()?;
+        let (position, rotation) = space.body_pose(self.body);
         let Self { owner, ticks_left, .. } = *self;
         Some(Lying { item: self.item.clone(), position, rotation, ticks_left, owner, fall })
     }
@@ -166,11 +167,9 @@ impl World {
 
     pub fn clear_ground(&mut self) {
         self.heaped.extend(std::mem::take(&mut self.heaps).into_keys());
-        self.loose
-            .keys()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| drop(self.remove_loose(id)));
+        for id in self.loose.keys().collect::<Vec<_>>() {
+            drop(self.remove_loose(id));
+        }
     }
 
     pub(super) fn strew(&mut self, from: &Pawn, item: Item, fall: Fall, at: Vec3, velocity: Vec3) {
@@ -250,7 +249,8 @@ impl World {
         };
         let ray = self.aim_of(pawn).crosshair();
         let velocity = ray.direction * grenade.throw_speed + pawn.motion.velocity;
-        let (owner, ticks_left) = (pawn.id, ticks_in(grenade.fuse_seconds));
+        let owner = pawn.id;
+        let ticks_left = ticks_in(grenade.fuse_seconds);
         self.add_grenade(LiveGrenade { item, position: ray.origin, velocity, ticks_left, owner });
     }
 
@@ -280,8 +280,8 @@ impl World {
         self.space.step_bodies(self.loose.values().map(|loose| loose.body));
         let pull = Vec3::NEG_Y * self.space.layout.map.gravity * TICK_SECONDS;
         for loose in self.loose.values_mut() {
-            let (at, velocity) =
-                (self.space.body_pose(loose.body).0, self.space.body_velocity(loose.body));
+            let at = self.space.body_pose(loose.body).0;
+            let velocity = self.space.body_velocity(loose.body);
             let speed = velocity.distance(std::mem::replace(&mut loose.velocity, velocity) + pull);
             if speed > QUIETEST_BOUNCE && !loose.is_loot() && self.space.water_depth(at) == 0.0 {
                 self.events.push(Event::Bounced { by: loose.owner, at, speed });

@@ -154,7 +154,8 @@ fn absent(id: PlayerId) -> Refusal {
 }
 
 fn change_of_perspective(before: &Pawn, after: &Pawn) -> Option<Event> {
-    let (by, is_third_person) = (after.id, after.outlook.is_third_person);
+    let by = after.id;
+    let is_third_person = after.outlook.is_third_person;
     (is_third_person != before.outlook.is_third_person)
         .then_some(Event::ChangedPerspective { by, is_third_person })
 }
@@ -162,8 +163,11 @@ fn change_of_perspective(before: &Pawn, after: &Pawn) -> Option<Event> {
 impl World {
     pub fn new(content: Arc<Content>, arena: impl Into<Arena>, seed: u64) -> Result<Self> {
         let arena = arena.into();
-        let (layout, mode) = (arena.lay_out(&content, seed)?, arena.mode);
-        let (map, terrain, mut actors) = (&layout.map, &layout.terrain, SlotMap::with_key());
+        let layout = arena.lay_out(&content, seed)?;
+        let mode = arena.mode;
+        let map = &layout.map;
+        let terrain = &layout.terrain;
+        let mut actors = SlotMap::with_key();
         for plate in &map.plates {
             actors.insert(Actor::plate(terrain.on_ground(plate.at), plate.diameter));
         }
@@ -172,7 +176,9 @@ impl World {
         }
         let caches = caches::caches(&layout, &content);
         let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
-        let (space, players, events) = (Space::new(layout, &content), BTreeMap::new(), Vec::new());
+        let space = Space::new(layout, &content);
+        let players = BTreeMap::new();
+        let events = Vec::new();
         let mut world = Self {
             content,
             arena,
@@ -234,12 +240,16 @@ impl World {
 
     /// Moves everything that no player drives by one tick.
     pub fn step(&mut self) {
-        let (map, rules, before) = (&self.space.layout.map, self.rules, self.time);
+        let map = &self.space.layout.map;
+        let rules = self.rules;
+        let before = self.time;
         self.age = self.age.wrapping_add(1);
         if map.day_from.is_some() && rules.day_minutes > 0.0 {
             self.time = self.time.ticked(rules.day_minutes);
         }
-        self.actors.values_mut().for_each(|actor| actor.step(map.gravity));
+        for actor in self.actors.values_mut() {
+            actor.step(map.gravity);
+        }
         self.step_vehicles();
         self.tend_outbreak(before);
         self.tend_players();

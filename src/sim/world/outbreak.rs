@@ -49,7 +49,8 @@ impl World {
         let places = [(); TRIES]
             .map(|()| self.space.layout.terrain.on_ground(center + self.rng.in_disc() * radius));
         let feet = places.into_iter().find(|&feet| {
-            let (space, column) = (&self.space, Bounds { min: feet - 2.0, max: feet + 8.0 });
+            let space = &self.space;
+            let column = Bounds { min: feet - 2.0, max: feet + 8.0 };
             space.water_depth(feet) == 0.0
                 && space.within_bounds(feet) == feet
                 && !space.layout.map.is_safe(feet)
@@ -101,7 +102,8 @@ impl World {
     /// Adds up to `count` of those that the site lacks.
     fn refill(&mut self, index: usize, count: usize) {
         let layout = self.space.layout.clone();
-        let (site, origin) = (&layout.map.sites[index], Origin::Den(index));
+        let site = &layout.map.sites[index];
+        let origin = Origin::Den(index);
         let Den { walkers, runners, brutes } = site.zombies;
         let mut missing = Vec::new();
         for (breed, count) in
@@ -140,7 +142,8 @@ impl World {
 
     /// From one side. Every fourth is a runner, and every tenth a brute. Returns how many came.
     pub fn send_horde(&mut self, by: PlayerId, size: usize) -> Option<usize> {
-        let (feet, first) = (self.players.get(&by)?.pawn.motion.position, self.rng.unit() * 360.0);
+        let feet = self.players.get(&by)?.pawn.motion.position;
+        let first = self.rng.unit() * 360.0;
         let start = |bearing: f32| feet + heading(bearing) * Vec3::NEG_Z * HORDE_DISTANCE;
         let is_dry = |bearing: &f32| {
             self.space
@@ -169,11 +172,9 @@ impl World {
     /// A horde does not follow its prey into another life.
     pub(super) fn call_off(&mut self, prey: Option<PlayerId>) {
         let is_hunting = |it: &&mut Mind| matches!(it.origin, Origin::Horde(id) if prey.is_none_or(|prey| prey == id));
-        self.horde
-            .minds
-            .values_mut()
-            .filter(is_hunting)
-            .for_each(|it| it.origin = Origin::Straggler);
+        for it in self.horde.minds.values_mut().filter(is_hunting) {
+            it.origin = Origin::Straggler;
+        }
     }
 
     pub(super) fn zombie_records(&self) -> Vec<ZombieRecord> {
@@ -211,9 +212,11 @@ impl World {
         let health = record.health.clamp(f32::MIN_POSITIVE, breed.build().health);
         let zombie = &mut self.actors[id];
         zombie.kind = ActorKind::Zombie { breed, health, ticks_down: 0 };
-        (zombie.yaw, zombie.is_roused) = (record.yaw, purpose != Purpose::Wander);
-        (zombie.gait, zombie.tilt, zombie.tilt_speed) =
-            (record.gait, record.tilt, record.tilt_speed);
+        zombie.yaw = record.yaw;
+        zombie.is_roused = purpose != Purpose::Wander;
+        zombie.gait = record.gait;
+        zombie.tilt = record.tilt;
+        zombie.tilt_speed = record.tilt_speed;
         zombie.swing = (swing as f32 / SWING[1] as f32).min(1.0);
         let ticks = record.ticks_to_thought.min(TICKS_PER_SECOND);
         let mut mind = Mind {
@@ -246,10 +249,13 @@ impl World {
 
     /// For one that has just been killed.
     pub(super) fn reap(&mut self, id: ActorId, by: Option<PlayerId>) -> Option<()> {
-        let (zombie, content) = (self.actors[id], self.content.clone());
+        let zombie = self.actors[id];
+        let content = self.content.clone();
         let xp = zombie.breed()?.build().xp;
         self.lay_corpse(id);
-        by.into_iter().for_each(|by| self.award(by, xp));
+        if let Some(by) = by {
+            self.award(by, xp);
+        }
         let table = content.loot.get(DROP_TABLE).filter(|_| self.space.layout.map.survival)?;
         let item = found(table.roll(self.rules.difficulty.plenty(), &mut self.rng, &content)?);
         let lying = Lying { ticks_left: DROP_TICKS, ..Lying::fresh(item, zombie.center()) };

@@ -89,7 +89,8 @@ impl Past {
         let earliest = f64::from(self.now.0) - f64::from(LONGEST_REWIND);
         let time = seen.ticks().max(earliest);
         let later = self.records.partition_point(|it| f64::from(it.tick.0) < time).max(1);
-        let (to, from) = (self.records.get(later)?.tick, self.records[later - 1].tick);
+        let to = self.records.get(later)?.tick;
+        let from = self.records[later - 1].tick;
         let share = (time - f64::from(from.0)) / f64::from(to.since(from).max(1));
         Some((later - 1, share.max(0.0) as f32))
     }
@@ -115,7 +116,8 @@ impl World {
     /// At the end of each tick, with whether clients are shown it.
     pub fn remember(&mut self, tick: Tick, is_shown: bool) {
         let Past { now, records, looked_at } = &mut self.past;
-        (*now, *looked_at) = (tick.after(1), None);
+        *now = tick.after(1);
+        *looked_at = None;
         if is_shown {
             let is_spent =
                 records.get(1).is_some_and(|next| tick.since(next.tick) > LONGEST_REWIND);

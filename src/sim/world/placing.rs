@@ -28,7 +28,8 @@ impl World {
         let offsets = TELEPORT_SIDESTEPS.into_iter().flat_map(around);
         let mut places =
             offsets.flat_map(|offset| TELEPORT_RISES.map(|rise| feet + offset + Vec3::Y * rise));
-        let (height, ankle) = (pawn.motion.stance.capsule_height(), Vec3::Y * ANKLE_HEIGHT);
+        let height = pawn.motion.stance.capsule_height();
+        let ankle = Vec3::Y * ANKLE_HEIGHT;
         let place = places.find(|&place| {
             self.space.body_fits(place, height)
                 && !self.space.crosses_a_solid(feet + ankle, place + ankle)

@@ -121,14 +121,16 @@ impl World {
     /// Death takes half the unspent experience, and a level.
     pub(super) fn forfeit(&mut self, by: PlayerId) -> Option<()> {
         let player = self.players.get_mut(&by)?;
-        let (skills, career) = (&mut player.pawn.skills, &mut player.career);
+        let skills = &mut player.pawn.skills;
+        let career = &mut player.career;
         let kept = if self.rules.skillset_prevents_loss { career.skillset.skills() } else { &[] };
         let at_risk = Skill::VARIANTS
             .iter()
             .copied()
             .filter(|it| skills.level(*it) > 0 && !kept.contains(it));
         career.xp -= career.xp / 2;
-        (career.skillset, player.aggressor_ticks) = (player.character.skillset(), 0);
+        career.skillset = player.character.skillset();
+        player.aggressor_ticks = 0;
         let skill = *self.rng.pick(&at_risk.collect::<Vec<_>>())?;
         skills.set(skill, skills.level(skill) - 1);
         self.events.push(Event::Forgot { by, skill });

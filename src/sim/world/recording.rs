@@ -88,7 +88,9 @@ impl World {
         self.restore_stumps(&stumps);
         self.restore_stocks(&stocks);
         self.restore_vehicles(vehicles);
-        (self.time, self.groups, self.heaps) = (time, groups, heaps);
+        self.time = time;
+        self.groups = groups;
+        self.heaps = heaps;
         for (id, player) in players {
             self.recall(id, player);
         }
@@ -103,8 +105,8 @@ impl World {
         }
         self.estate.changed.clear();
         self.horde.settle();
-        (self.age, self.horde.has_filled_sites) =
-            (state.age % MAX_SAVED_AGE, state.has_filled_sites);
+        self.age = state.age % MAX_SAVED_AGE;
+        self.horde.has_filled_sites = state.has_filled_sites;
         for zombie in state.zombies {
             self.restore_zombie(zombie);
         }
@@ -134,7 +136,8 @@ impl World {
         if is_taken || id.index() >= MOST_PIECES {
             return None;
         }
-        let (health, is_open) = (health.clamp(1, new.health), is_open && new.role == Role::Door);
+        let health = health.clamp(1, new.health);
+        let is_open = is_open && new.role == Role::Door;
         self.place_piece(id, Some(Piece { health, is_open, ..new }));
         if new.role == Role::Bed {
             self.estate.beds.extend(record.sleepers.iter().map(|sleeper| (*sleeper, id)));

@@ -33,8 +33,8 @@ impl World {
 
     /// Into the first free seat from `first` on, going round.
     pub fn board(&mut self, by: PlayerId, id: VehicleId, first: u8) -> Result<(), Refusal> {
-        let (vehicle, content) =
-            (*self.vehicle(id).ok_or(Refusal::OutOfReach)?, self.content.clone());
+        let vehicle = *self.vehicle(id).ok_or(Refusal::OutOfReach)?;
+        let content = self.content.clone();
         let def = content
             .vehicle(vehicle.kind)
             .filter(|_| !vehicle.is_a_wreck())
@@ -44,7 +44,8 @@ impl World {
         let place = places.find(|it| self.sitter(id, *it).is_none()).ok_or(Refusal::NoFreeSeat)?;
         let Player { pawn, interventions, .. } =
             self.players.get_mut(&by).ok_or_else(|| absent(by))?;
-        let (before, mut ride) = (*pawn, Ride::new(Seating { vehicle: id, place }, vehicle, def));
+        let before = *pawn;
+        let mut ride = Ride::new(Seating { vehicle: id, place }, vehicle, def);
         // Or changing seats would cool the turret.
         (ride.heat, ride.is_overheated) =
             before.ride.map_or((0.0, false), |it| (it.heat, it.is_overheated));
@@ -104,11 +105,12 @@ impl World {
     /// A free spot with a clear way to it: by their own door if possible, and else across, behind or ahead.
     fn way_out(&self, ride: Ride) -> Option<Vec3> {
         let def = self.content.vehicle(ride.vehicle.kind)?;
-        let (seat, place) =
-            (*def.seats.get(usize::from(ride.seat.place))?, ride.vehicle.chassis.place());
-        let (body, side) = (def.hull[0].grown(ELBOW_ROOM), if seat.x > 0.0 { 1.0 } else { -1.0 });
-        let (chest, height) =
-            (seat + Vec3::Y * Stance::Sit.camera_height(), Stance::Stand.capsule_height());
+        let seat = *def.seats.get(usize::from(ride.seat.place))?;
+        let place = ride.vehicle.chassis.place();
+        let body = def.hull[0].grown(ELBOW_ROOM);
+        let side = if seat.x > 0.0 { 1.0 } else { -1.0 };
+        let chest = seat + Vec3::Y * Stance::Sit.camera_height();
+        let height = Stance::Stand.capsule_height();
         let sides = [0.0, -1.2, 1.2].into_iter().flat_map(|along| {
             [side, -side].map(|it| chest.with_x(it * body.max.x) + Vec3::Z * along)
         });

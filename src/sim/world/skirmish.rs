@@ -98,14 +98,15 @@ impl World {
     pub(super) fn step_match(&mut self) {
         let Some(mut standing) = self.standing else { return };
         standing.ticks += 1;
-        let (is_time_up, limit) =
-            (standing.ticks_left(&self.rules) == Some(0), self.rules.kill_limit);
+        let is_time_up = standing.ticks_left(&self.rules) == Some(0);
+        let limit = self.rules.kill_limit;
         if standing.is_over() && is_time_up {
             return self.begin_match();
         }
         let (leader, kills) = self.leader(standing);
         if !standing.is_over() && (is_time_up || (limit > 0 && kills >= limit)) {
-            (standing.verdict, standing.ticks) = (Some(leader), 0);
+            standing.verdict = Some(leader);
+            standing.ticks = 0;
         }
         self.standing = Some(standing);
     }
@@ -132,10 +133,12 @@ impl World {
         for &id in &ids {
             let vacancy = self.smaller_team();
             self.players.entry(id).and_modify(|player| {
-                (player.score, player.team) =
-                    (Score::default(), vacancy.and(player.team.or(vacancy)));
+                player.score = Score::default();
+                player.team = vacancy.and(player.team.or(vacancy));
             });
         }
-        ids.into_iter().for_each(|id| self.respawn(id));
+        for id in ids {
+            self.respawn(id);
+        }
     }
 }

@@ -28,10 +28,12 @@ impl World {
         if self.players.is_empty() {
             self.begin_match();
         }
-        let (team, spawns) = (self.smaller_team(), &self.space.layout.map.spawns);
+        let team = self.smaller_team();
+        let spawns = &self.space.layout.map.spawns;
         let home = self.beside(spawns[self.players.len() % spawns.len()]);
         let spawn = if self.standing.is_some() { self.safest_spawn(id, team) } else { home };
-        let (mut pawn, kit) = (Pawn::new(id, spawn, &self.space, &self.rules), Kit::default());
+        let mut pawn = Pawn::new(id, spawn, &self.space, &self.rules);
+        let kit = Kit::default();
         pawn.luck = self.players.len() as u8 + 1;
         let (character, interventions, score, loadout, invited_by, plan, open_store) =
             Default::default();
@@ -146,8 +148,8 @@ impl World {
     fn beside(&self, spawn: Stand) -> Stand {
         let right = (heading(spawn.yaw) * Vec3::X).xz();
         let is_free = |at: &Vec2| {
-            let (feet, height) =
-                (self.space.layout.terrain.on_ground(*at), Stance::Stand.capsule_height());
+            let feet = self.space.layout.terrain.on_ground(*at);
+            let height = Stance::Stand.capsule_height();
             self.players.values().all(|it| it.pawn.motion.position.distance(feet) > 1.0)
                 && (*at == spawn.at || self.space.body_fits(feet, height))
         };

@@ -71,7 +71,8 @@ impl Barrier {
     /// Whether a zombie at `feet` can strike it, with nothing else between.
     pub fn is_in_reach(&self, feet: Vec3, space: &Space) -> bool {
         let height = (self.point.y - feet.y).clamp(STRIKE_HEIGHTS[0], STRIKE_HEIGHTS[2]);
-        let (shoulder, inside) = (feet + Vec3::Y * height, self.point + self.direction * 0.05);
+        let shoulder = feet + Vec3::Y * height;
+        let inside = self.point + self.direction * 0.05;
         shoulder.distance(self.point) < ARM
             && space.first_entered(shoulder, inside).is_some_and(|it| it.piece == Some(self.piece))
     }

@@ -121,17 +121,21 @@ impl Legs {
     /// An empty route with no barrier says that there is no way at all.
     pub fn follow(&mut self, route: Vec<Waypoint>, goal: Vec3, barrier: Option<Barrier>, now: u32) {
         self.is_blocked &= route.is_empty();
-        (self.route, self.goal, self.barrier) = (route, goal, barrier);
+        self.route = route;
+        self.goal = goal;
+        self.barrier = barrier;
         self.may_search_at = now + TICKS_BETWEEN_SEARCHES;
     }
 
     pub fn forget_route(&mut self) {
         self.route.clear();
-        (self.barrier, self.may_search_at) = (None, 0);
+        self.barrier = None;
+        self.may_search_at = 0;
     }
 
     pub fn halt(&mut self) {
-        (self.glide, self.bound_for) = (Vec3::ZERO, None);
+        self.glide = Vec3::ZERO;
+        self.bound_for = None;
         self.climb.clear();
     }
 
@@ -143,7 +147,8 @@ impl Legs {
         } else {
             self.climb_on(walker, feet, seconds)
         };
-        (self.glide, self.bound_for) = ((to - feet) / ticks as f32, Some(to));
+        self.glide = (to - feet) / ticks as f32;
+        self.bound_for = Some(to);
     }
 
     fn walk(&mut self, walker: Walker, feet: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
@@ -194,7 +199,8 @@ impl Legs {
             && let Some(places) = clamber(walker, feet, way.normalize_or_zero())
             && !is_barred(places[0], walker.space)
         {
-            (self.climb, self.is_blocked) = (places.into(), false);
+            self.climb = places.into();
+            self.is_blocked = false;
         }
     }
 }

@@ -110,11 +110,13 @@ impl Mind {
     }
 
     pub fn chase(&mut self, id: PlayerId) {
-        (self.purpose, self.patience) = (Purpose::Chase(id), Self::CHASE_TICKS);
+        self.purpose = Purpose::Chase(id);
+        self.patience = Self::CHASE_TICKS;
     }
 
     pub fn search(&mut self, at: Vec3) {
-        (self.purpose, self.patience) = (Purpose::Search(at), Self::SEARCH_TICKS);
+        self.purpose = Purpose::Search(at);
+        self.patience = Self::SEARCH_TICKS;
     }
 
     /// A noise never takes it off a chase.

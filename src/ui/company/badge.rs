@@ -20,8 +20,10 @@ pub fn title(reputation: Reputation, language: &Language) -> String {
 /// A ring at neutral, and then one to three chevrons, up or down. Past those come a star and a ringed
 /// star, or crossed blades and ringed ones.
 pub fn draw(pen: &Pen, center: Pos2, reputation: Reputation) {
-    let (rank, stroke) = (reputation.title().rank(), Stroke::new(1.5, color(reputation)));
-    let (height, up) = (rank.unsigned_abs(), -f32::from(rank.signum()));
+    let rank = reputation.title().rank();
+    let stroke = Stroke::new(1.5, color(reputation));
+    let height = rank.unsigned_abs();
+    let up = -f32::from(rank.signum());
     if matches!(height, 0 | 5) {
         pen.painter.circle_stroke(center, if height == 0 { 3.0 } else { 7.0 }, stroke);
     }

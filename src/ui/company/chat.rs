@@ -100,8 +100,8 @@ fn line(
     let panel = Align2::LEFT_BOTTOM.anchor_size(foot, galley.size() + 2.0 * INSET);
     pen.faded(0.8).panel(panel);
     pen.painter.galley(panel.min + INSET, galley, TEXT);
-    reputation.into_iter().for_each(|it| {
+    if let Some(it) = reputation {
         badge::draw(pen, panel.min + INSET + egui::Vec2::splat(badge::WIDTH / 2.0), it)
-    });
+    }
     panel.left_top() - vec2(0.0, 2.0)
 }

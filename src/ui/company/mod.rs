@@ -40,8 +40,8 @@ fn clock(seconds: u32) -> String {
 
 /// The time, between the player's own kills or their team's and those of the best rival.
 pub fn draw_standing(pen: &Pen, client: &Client) -> Option<()> {
-    let (standing, me) =
-        (client.own.standing.filter(|it| !it.is_over())?, client.roster.get(&client.id())?);
+    let standing = client.own.standing.filter(|it| !it.is_over())?;
+    let me = client.roster.get(&client.id())?;
     let rivals = client.roster.values().filter(|it| it.id != me.id);
     let sides = match me.team {
         Some(own) => [own, own.rival()]
@@ -66,10 +66,8 @@ pub fn draw_standing(pen: &Pen, client: &Client) -> Option<()> {
     for ((kills, color), side) in sides.into_iter().zip([-1.0, 1.0]) {
         let at = panel.center() + vec2(side * 50.0, -2.0);
         pen.text(at, Align2::CENTER_CENTER, &kills.to_string(), figures(16.0), color);
-        let (limit, bar) = (
-            client.rules().kill_limit,
-            Rect::from_center_size(at + vec2(0.0, 11.0), vec2(34.0, 2.0)),
-        );
+        let limit = client.rules().kill_limit;
+        let bar = Rect::from_center_size(at + vec2(0.0, 11.0), vec2(34.0, 2.0));
         if limit > 0 {
             pen.gauge(bar, f32::from(kills) / f32::from(limit), color);
         }
@@ -79,8 +77,8 @@ pub fn draw_standing(pen: &Pen, client: &Client) -> Option<()> {
 
 /// While a life has just begun, or has ended: the keys that a skirmish adds.
 pub fn draw_hints(pen: &Pen, client: &Client) -> Option<()> {
-    let (pawn, loadout) =
-        (client.pawn(), client.content.loadouts.get(usize::from(client.own.loadout))?);
+    let pawn = client.pawn();
+    let loadout = client.content.loadouts.get(usize::from(client.own.loadout))?;
     client.own.standing.filter(|_| pawn.shield_ticks > 0 || !pawn.vitals.is_alive())?;
     let loadout = pen.voice.language.fill("hud.loadout", &[("name", &loadout.name)]);
     let hints = [

@@ -64,7 +64,8 @@ fn name(pen: &Pen, at: Pos2, member: &Member, client: &Client) {
         pen.text(at, Align2::LEFT_CENTER, &member.name, words(15.0), color_of(member.team));
         return;
     }
-    let (reputation, character) = (member.reputation, client.character_name_of(member.id));
+    let reputation = member.reputation;
+    let character = client.character_name_of(member.id);
     badge::draw(pen, at + vec2(badge::WIDTH / 2.0, 0.0), reputation);
     let name = pen.text(
         at + vec2(badge::WIDTH + 5.0, 0.0),
@@ -101,7 +102,9 @@ fn columns(pen: &Pen, rect: Rect, cells: [(&str, Color32); 3], size: f32) {
 }
 
 fn head(pen: &Pen, rect: Rect, client: &Client) {
-    let (language, standing, rules) = (pen.voice.language, client.own.standing, client.rules());
+    let language = pen.voice.language;
+    let standing = client.own.standing;
+    let rules = client.rules();
     let team = |team: Team| pen.say(if team == Team::Red { "hud.red" } else { "hud.blue" });
     let wins = |name: &str| language.fill("hud.wins", &[("name", &name)]);
     let (title, color) = match standing.and_then(|it| it.verdict) {

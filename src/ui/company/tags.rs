@@ -24,7 +24,9 @@ pub fn draw_tags(pen: &Pen, moment: &Moment) {
 }
 
 fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> {
-    let (client, view, color) = (moment.client, &moment.perspective, color_of(figure.team));
+    let client = moment.client;
+    let view = &moment.perspective;
+    let color = color_of(figure.team);
     let way = figure.eye() - view.viewpoint.position;
     let at = pen.locate(way + Vec3::Y * TAG_LIFT, view)?;
     let glance = smoothstep(

@@ -34,7 +34,8 @@ fn key_of(pouch: Pouch) -> Control {
 impl Belt {
     pub fn draw(&self, pen: &Pen, moment: &Moment) -> Option<()> {
         let age = (moment.seconds - self.shown_at?) as f32;
-        let (kit, pen) = (&moment.client.kit, pen.faded(smoothstep(SECONDS, SECONDS * 0.8, age)));
+        let kit = &moment.client.kit;
+        let pen = pen.faded(smoothstep(SECONDS, SECONDS * 0.8, age));
         let belt =
             (age < SECONDS).then(|| kit.belt(&moment.client.content)).filter(|it| it.len() > 1)?;
         let bottom =
@@ -49,10 +50,8 @@ impl Belt {
                 pen.key(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
             }
             let is_held = kit.held().is_some_and(|held| held.guid == item.guid);
-            let (name, color) = (
-                counted(&item.name, kit.inventory.count(item.guid)),
-                if is_held { ACCENT } else { TEXT },
-            );
+            let name = counted(&item.name, kit.inventory.count(item.guid));
+            let color = if is_held { ACCENT } else { TEXT };
             pen.plain(
                 pos2(panel.right() - PADDING, y),
                 Align2::RIGHT_CENTER,

@@ -26,7 +26,9 @@ pub fn explain(denial: &Denial, client: &Client, language: &Language) -> String 
 }
 
 pub fn draw(pen: &Pen, moment: &Moment) {
-    let (client, pointer, ghost) = (moment.client, moment.perspective.pointer, moment.ghost());
+    let client = moment.client;
+    let pointer = moment.perspective.pointer;
+    let ghost = moment.ghost();
     let has_hammer = client
         .pawn()
         .in_hand
@@ -84,8 +86,8 @@ pub fn draw(pen: &Pen, moment: &Moment) {
 
 /// A sound piece shows it only if it `is_asked` for.
 fn health(pen: &Pen, piece: &Piece, is_asked: bool, client: &Client) -> Option<()> {
-    let (name, full) =
-        (&client.content.item(piece.kind)?.name, client.content.buildable(piece.kind)?.health);
+    let name = &client.content.item(piece.kind)?.name;
+    let full = client.content.buildable(piece.kind)?.health;
     (is_asked || piece.health < full).then_some(())?;
     let at = pen.screen.center() + vec2(0.0, 26.0);
     pen.text(

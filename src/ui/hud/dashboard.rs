@@ -19,10 +19,12 @@ const FURTHEST: f32 = 500.0;
 
 pub fn draw(pen: &Pen, moment: &Moment, ride: Ride) -> Option<()> {
     let def = moment.client.content.vehicle(ride.vehicle.kind)?;
-    let (below, keys) = (gauges(pen, moment, ride, def), keys(ride, def));
+    let below = gauges(pen, moment, ride, def);
+    let keys = keys(ride, def);
     let mut at = below.right_top() - vec2(PADDING, 20.0);
     // Its size is known only once the keys are drawn on it.
-    let (behind, mut bounds) = (pen.painter.add(Shape::Noop), Rect::NOTHING);
+    let behind = pen.painter.add(Shape::Noop);
+    let mut bounds = Rect::NOTHING;
     for (controls, does) in keys.into_iter().rev() {
         let mut row = pen.text(at, Align2::RIGHT_CENTER, pen.say(does), words(13.0), TEXT);
         row.min.x -= 4.0;
@@ -38,7 +40,8 @@ pub fn draw(pen: &Pen, moment: &Moment, ride: Ride) -> Option<()> {
 }
 
 fn gauges(pen: &Pen, moment: &Moment, ride: Ride, def: &VehicleDef) -> Rect {
-    let (vehicle, chassis) = (ride.vehicle, ride.vehicle.chassis);
+    let vehicle = ride.vehicle;
+    let chassis = ride.vehicle.chassis;
     let rows = [
         Some(("hud.fuel", vehicle.fuel, if vehicle.fuel < LOW { ALARM } else { ACCENT })),
         Some(("hud.hull", vehicle.health, if vehicle.health < LOW { ALARM } else { GOOD })),
@@ -92,7 +95,8 @@ fn gauges(pen: &Pen, moment: &Moment, ride: Ride, def: &VehicleDef) -> Rect {
 fn keys(ride: Ride, def: &VehicleDef) -> Vec<(&'static [Control], &'static str)> {
     use Control::*;
     let steering: (&[Control], &str) = (&[RollLeft, RollRight, PitchUp, PitchDown], "hud.fly");
-    let (turning, looking) = ((&[Left, Right][..], "hud.turn"), (&[Aim][..], "hud.look_about"));
+    let turning = (&[Left, Right][..], "hud.turn");
+    let looking = (&[Aim][..], "hud.look_about");
     let own: Vec<(&[Control], &str)> = match def.engine {
         _ if ride.gun.is_some() => vec![(&[Fire], "hud.shoot")],
         _ if !ride.is_driving() => Vec::new(),

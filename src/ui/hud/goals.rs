@@ -32,7 +32,8 @@ pub fn draw(pen: &Pen, client: &Client) -> Option<f32> {
     let open = Goal::VARIANTS
         .iter()
         .filter(|it| client.space.layout.map.survival && !client.own.career.has_reached(**it));
-    let (goals, inner): (Vec<_>, _) = (open.take(SHOWN).collect(), WIDTH - 2.0 * PADDING);
+    let goals: Vec<_> = open.take(SHOWN).collect();
+    let inner = WIDTH - 2.0 * PADDING;
     let about = pen.voice.language.about(&format!("goal.{}", goals.first()?));
     let about = pen.painter.layout(about.to_owned(), words(12.0), QUIET, inner - 18.0);
     let height = (1 + goals.len()) as f32 * ROW + about.size().y + 1.5 * PADDING;

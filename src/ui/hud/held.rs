@@ -17,7 +17,8 @@ pub fn counted(name: &str, count: u32) -> String {
 }
 
 pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
-    let (client, pawn) = (moment.client, moment.client.pawn());
+    let client = moment.client;
+    let pawn = moment.client.pawn();
     let item = client.content.item(pawn.in_hand.guid()?)?;
     let verb = match item.usage()? {
         Usage::Gun(gun) => return ammunition(pen, moment, item, gun, pawn.weapon()?),
@@ -59,7 +60,8 @@ fn ammunition(
     gun: &Gun,
     weapon: &Weapon,
 ) -> Option<()> {
-    let (state, content) = (weapon.state, &moment.client.content);
+    let state = weapon.state;
+    let content = &moment.client.content;
     let title = match state.attachments.sight.and_then(|sight| content.item(sight)) {
         _ if weapon.is_reloading() => pen.say("hud.reloading").to_owned(),
         Some(sight) => format!("{} · {}", item.name, sight.name),
@@ -75,7 +77,8 @@ fn ammunition(
     let reserve =
         pen.text(pos2(corner.x, baseline), Align2::RIGHT_BOTTOM, &reserve, figures(14.0), QUIET);
     let is_low = u16::from(state.ammo) * 5 <= u16::from(gun.magazine.get());
-    let (at, color) = (pos2(reserve.left(), baseline + 4.0), if is_low { ALARM } else { TEXT });
+    let at = pos2(reserve.left(), baseline + 4.0);
+    let color = if is_low { ALARM } else { TEXT };
     let count = pen.text(at, Align2::RIGHT_BOTTOM, &state.ammo.to_string(), figures(28.0), color);
     pen.text(pos2(corner.x, count.top()), Align2::RIGHT_BOTTOM, &title, words(14.0), TEXT);
     let mode = format!("fire_mode.{}", <&str>::from(gun.fire_mode(state.selector)));

@@ -44,7 +44,8 @@ pub fn draw(pen: &Pen, moment: &Moment) {
 
 /// Its arms stand at the edge of the spread cone. It stays on the aim while the picture is jolted.
 fn crosshair(pen: &Pen, moment: &Moment) {
-    let (view, pawn) = (&moment.perspective, moment.client.pawn());
+    let view = &moment.perspective;
+    let pawn = moment.client.pawn();
     let Some(center) = pen.locate(view.look.forward(), view) else { return };
     pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
     let is_ready = !pawn.motion.stance.needs_both_hands();
@@ -61,7 +62,8 @@ fn crosshair(pen: &Pen, moment: &Moment) {
 /// A barred ring on the cover that a third-person shot would hit.
 fn obstacle(pen: &Pen, moment: &Moment) -> Option<()> {
     const RADIUS: f32 = 8.0;
-    let (client, view) = (moment.client, &moment.perspective);
+    let client = moment.client;
+    let view = &moment.perspective;
     client.pawn().weapon().filter(|_| !client.pawn().motion.stance.needs_both_hands())?;
     let point = client.obstacle(view.look, moment.blend)?;
     let at = pen.locate(point - view.viewpoint.position, view)?;
@@ -104,7 +106,8 @@ fn compass(pen: &Pen, look: Look, client: &Client) {
 }
 
 fn prompt(pen: &Pen, moment: &Moment) {
-    let (pawn, screen) = (moment.client.pawn(), pen.screen);
+    let pawn = moment.client.pawn();
+    let screen = pen.screen;
     if let Some(text) = offer(pen, moment) {
         pen.prompt(screen.center() + vec2(0.0, 64.0), Align2::CENTER_CENTER, Control::Use, &text);
     }
@@ -131,7 +134,8 @@ fn is_missing_a_scope(Moment { client, perspective, .. }: &Moment) -> bool {
 
 /// What pressing use would do.
 fn offer(pen: &Pen, moment: &Moment) -> Option<String> {
-    let (client, content) = (moment.client, &moment.client.content);
+    let client = moment.client;
+    let content = &moment.client.content;
     let (verb, name) = match client.in_reach().filter(|_| {
         moment.perspective.optics.aim_alpha < 0.5 && !moment.perspective.pointer.in_workzone
     })? {

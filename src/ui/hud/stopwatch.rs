@@ -15,12 +15,11 @@ fn clock(ticks: u32) -> String {
 }
 
 pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
-    let (client, language) = (moment.client, pen.voice.language);
-    let (course, run, x) = (
-        client.space.layout.map.course.as_ref()?,
-        client.pawn().run?,
-        client.pawn().motion.position.x,
-    );
+    let client = moment.client;
+    let language = pen.voice.language;
+    let course = client.space.layout.map.course.as_ref()?;
+    let run = client.pawn().run?;
+    let x = client.pawn().motion.position.x;
     super::vitals::draw(pen, moment);
     super::held::draw(pen, moment);
     let panel = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, MARGIN), SIZE);
@@ -41,7 +40,8 @@ pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
         words(13.0),
         QUIET,
     );
-    let (all, bar) = (&course.checkpoints.0, inner.with_min_y(inner.bottom() - 3.0));
+    let all = &course.checkpoints.0;
+    let bar = inner.with_min_y(inner.bottom() - 3.0);
     let share = |x: f32| egui::remap_clamp(x, all[0].x..=all[all.len() - 1].x, 0.0..=1.0);
     pen.gauge(bar, share(x), TEXT);
     for (index, it) in all.iter().enumerate() {

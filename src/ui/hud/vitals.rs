@@ -82,7 +82,8 @@ fn needs(pen: &Pen, beside: Rect, vitals: &Vitals) {
 }
 
 fn glasses(pen: &Pen, at: Pos2, moment: &Moment) -> Option<()> {
-    let (content, wardrobe) = (&moment.client.content, &moment.client.kit.wardrobe);
+    let content = &moment.client.content;
+    let wardrobe = &moment.client.kit.wardrobe;
     let item =
         content.item(wardrobe.worn(Slot::Glasses)?.guid).filter(|it| it.vision().is_some())?;
     let state = if wardrobe.vision(content).is_some() { "values.true" } else { "values.false" };

@@ -115,7 +115,8 @@ fn in_page(
     };
     let cell = (corner - panel.rect.min).min(room).max(Vec2::ZERO).round();
     let to = Place { corner: Cell { page, x: cell.x as u8, y: cell.y as u8 }, is_turned };
-    let (kit, content) = (&client.kit, &*client.content);
+    let kit = &client.kit;
+    let content = &*client.content;
     let has_room = kit.has_room_at(content, to, tile.def);
     let (request, is_allowed) = match tile.source {
         Source::Stowed(from) if from == to => (None, true),

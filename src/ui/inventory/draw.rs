@@ -23,14 +23,17 @@ const TILE: Color32 = Color32::from_rgb(66, 77, 87);
 
 impl Inventory {
     pub fn draw(&mut self, pen: &Pen, moment: &Moment) {
-        let (client, layout) = (moment.client, Layout::of(moment.client, self.sheet));
+        let client = moment.client;
+        let layout = Layout::of(moment.client, self.sheet);
         let sheet = layout.whole.with_max_y(layout.whole.bottom() + FOOT).expand(BORDER);
         let scale =
             (pen.screen.shrink(8.0).size() / sheet.size()).min_elem().clamp(1.0, LARGEST_CELL);
         self.to_screen = TSTransform::new(pen.screen.center() - sheet.center() * scale, scale);
         pen.painter.rect_filled(self.to_screen * sheet, 8, SHEET);
         self.preview.draw(pen, moment, self.to_screen * layout.portrait);
-        layout.panels.iter().for_each(|panel| self.draw_panel(pen, panel, client));
+        for panel in layout.panels.iter() {
+            self.draw_panel(pen, panel, client);
+        }
         self.draw_sheets(pen, &layout);
         tooltip::draw_outfit(pen, client, self.to_screen * layout.stats);
         let carried = self.carried_tile(&layout);
@@ -74,16 +77,17 @@ impl Inventory {
         for cell in panel.cells() {
             pen.painter.rect_filled((self.to_screen * cell).shrink(1.0), 2, WELL);
         }
-        let (rect, font) = (self.to_screen * panel.rect, words(self.text_size()));
+        let rect = self.to_screen * panel.rect;
+        let font = words(self.text_size());
         let garment = |slot: Slot| {
             Some(client.content.item(client.kit.wardrobe.worn(slot)?.guid)?.name.as_str())
         };
         let key = match panel.kind {
             Kind::Toggle(toggle) => {
-                let (is_on, name) =
-                    (client.kit.wardrobe.toggles.is_on(toggle), format!("inventory.{toggle}"));
-                let (lamp, radius) =
-                    (rect.left_center() + vec2(rect.height() * 0.42, 0.0), rect.height() * 0.13);
+                let is_on = client.kit.wardrobe.toggles.is_on(toggle);
+                let name = format!("inventory.{toggle}");
+                let lamp = rect.left_center() + vec2(rect.height() * 0.42, 0.0);
+                let radius = rect.height() * 0.13;
                 pen.painter.circle(
                     lamp,
                     radius,
@@ -117,8 +121,8 @@ impl Inventory {
     }
 
     fn draw_sheets(&self, pen: &Pen, layout: &Layout) -> Option<()> {
-        let ([shown, count], ground) =
-            (layout.ground_sheets, layout.panels.iter().find(|it| it.kind == Kind::Ground)?);
+        let [shown, count] = layout.ground_sheets;
+        let ground = layout.panels.iter().find(|it| it.kind == Kind::Ground)?;
         let at = (count > 1).then(|| self.to_screen * ground.rect.right_top() - vec2(2.0, 2.0))?;
         let cap = pen.key(at, Align2::RIGHT_BOTTOM, &pen.voice.either(Key::Tab, Key::PadRT));
         pen.plain(
@@ -132,7 +136,8 @@ impl Inventory {
     }
 
     fn draw_tile(&mut self, pen: &Pen, tile: &Tile, moment: &Moment) {
-        let (rect, client) = ((self.to_screen * tile.rect).shrink(1.0), moment.client);
+        let rect = (self.to_screen * tile.rect).shrink(1.0);
+        let client = moment.client;
         let edge =
             if tile.is_held { ACCENT.gamma_multiply(0.7) } else { TEXT.gamma_multiply(0.12) };
         pen.painter.rect(
@@ -197,7 +202,8 @@ impl Inventory {
 
     fn draw_keys(&self, pen: &Pen, hovered: Option<&Tile>, client: &Client, rect: Rect) {
         let either = |keyboard: Key, gamepad: Key| pen.voice.either(keyboard, gamepad);
-        let (click, is_carrying) = (either(Key::MouseLeft, Key::PadA), self.carried.is_some());
+        let click = either(Key::MouseLeft, Key::PadA);
+        let is_carrying = self.carried.is_some();
         let shifted = format!("{}+{click}", pen.voice.key_name(Key::ShiftLeft));
         let quick = if pen.voice.device == crate::ui::Device::Gamepad {
             either(Key::KeyG, Key::PadY)

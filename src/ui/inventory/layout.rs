@@ -48,8 +48,8 @@ impl Panel {
 
     /// Each of a grid's, or else the whole of it.
     pub fn cells(&self) -> impl Iterator<Item = Rect> {
-        let (min, size) =
-            (self.rect.min, if self.is_a_grid() { Vec2::ONE } else { self.rect.size() });
+        let min = self.rect.min;
+        let size = if self.is_a_grid() { Vec2::ONE } else { self.rect.size() };
         let count = (self.rect.size() / size).round();
         let cell = move |x: u8, y: u8| Rect::from_min_size(min + vec2(x.into(), y.into()), size);
         (0..count.y as u8).flat_map(move |y| (0..count.x as u8).map(move |x| cell(x, y)))
@@ -198,8 +198,8 @@ impl<'a> Layout<'a> {
             let size = if page.is_a_weapons() { WEAPON } else { extent(cells) };
             let panel = self.add_panel(Kind::Page(page), Rect::from_min_size(corner, size));
             let tile = |Stowed { item, place, is_held }: &'a Stowed| {
-                let (place, def) =
-                    (place.filter(|it| it.corner.page == page)?, client.content.item(item.guid)?);
+                let place = place.filter(|it| it.corner.page == page)?;
+                let def = client.content.item(item.guid)?;
                 Some(Tile {
                     is_held: *is_held,
                     ..Tile::owned(Source::Stowed(place), item, def, panel.rect_of(place, def.size))
@@ -214,11 +214,10 @@ impl<'a> Layout<'a> {
     fn add_ground(&mut self, corner: Pos2, sheet: usize, client: &'a Client) {
         let size =
             Cells(GROUND.0, ((LEAST_HEIGHT - corner.y) as u8).clamp(LEAST_GROUND_ROWS, GROUND.1));
-        let (panel, blank) = (
-            self.add_panel(Kind::Ground, Rect::from_min_size(corner, extent(size))),
-            Grid::new(Cell::NOTHING.page, size),
-        );
-        let (mut grids, mut placed) = (vec![blank], Vec::new());
+        let panel = self.add_panel(Kind::Ground, Rect::from_min_size(corner, extent(size)));
+        let blank = Grid::new(Cell::NOTHING.page, size);
+        let mut grids = vec![blank];
+        let mut placed = Vec::new();
         for (id, it) in client.nearby() {
             let Some(def) = client.content.item(it.guid) else { continue };
             let last = grids.last().copied().filter(|last| { *last }.claim_any(def.size).is_none());
@@ -268,7 +267,8 @@ impl<'a> Layout<'a> {
             .filter(|it| !it.contains(at) && !skipped.contains(it.center()));
         let costs = stops.filter_map(|it| {
             let offset = it.clamp(at) - at;
-            let (ahead, aside) = (offset.dot(way), offset.dot(way.rot90()).abs());
+            let ahead = offset.dot(way);
+            let aside = offset.dot(way.rot90()).abs();
             (ahead > 0.0 && aside < ahead + LEEWAY)
                 .then_some((it.center(), ahead + STRAYING * aside))
         });

@@ -52,7 +52,8 @@ impl Inventory {
 
     /// The cursor starts in the hands. The dead have no inventory.
     pub fn set_open(&mut self, is_open: bool, client: &Client) {
-        (self.is_open, self.carried) = (is_open && client.pawn().vitals.is_alive(), None);
+        self.is_open = is_open && client.pawn().vitals.is_alive();
+        self.carried = None;
         let hands = Layout::of(client, self.sheet)
             .panels
             .into_iter()

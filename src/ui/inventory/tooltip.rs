@@ -89,7 +89,8 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
 }
 
 fn stats(tile: &Tile, content: &Content, language: &Language) -> Vec<Stat> {
-    let (def, say) = (tile.def, |key: String| language.say(&key).to_owned());
+    let def = tile.def;
+    let say = |key: String| language.say(&key).to_owned();
     let mut stats = vec![def.slot().map(|slot| ("slot", say(format!("slot.{slot}"))))];
     stats.extend(def.garment.iter().flat_map(|it| of_garment(it, tile.quality, language)));
     stats.extend(def.usage().into_iter().flat_map(|it| of_usage(it, tile, content)));
@@ -129,8 +130,8 @@ fn draw_stats(pen: &Pen, stats: &[Stat], rect: Rect) {
 /// Next to `beside`, the rows of the screen that the item is in, so that it hides none of its neighbours.
 pub fn draw(pen: &Pen, tile: &Tile, client: &Client, beside: Rect) {
     let stats = stats(tile, &client.content, pen.voice.language);
-    let (size, room) =
-        (vec2(WIDTH, TITLE + stats.len() as f32 * ROW + 2.0 * PADDING), pen.screen.shrink(4.0));
+    let size = vec2(WIDTH, TITLE + stats.len() as f32 * ROW + 2.0 * PADDING);
+    let room = pen.screen.shrink(4.0);
     let left = if beside.right() + 6.0 + WIDTH <= room.right() {
         beside.right() + 6.0
     } else {
@@ -151,7 +152,8 @@ pub fn draw(pen: &Pen, tile: &Tile, client: &Client, beside: Rect) {
 }
 
 pub fn draw_outfit(pen: &Pen, client: &Client, rect: Rect) {
-    let (wardrobe, outfit) = (&client.kit.wardrobe, client.pawn().outfit);
+    let wardrobe = &client.kit.wardrobe;
+    let outfit = client.pawn().outfit;
     let zones = [
         ("head", Zone::Head),
         ("torso", Zone::Torso),

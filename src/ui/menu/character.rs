@@ -23,7 +23,8 @@ impl Facts<'_> {
     }
 
     fn feature(&self, feature: Feature, character: &Character, content: &Content) -> Row {
-        let (key, language) = (feature.key(content), self.voice.language);
+        let key = feature.key(content);
+        let language = self.voice.language;
         let all = feature.choices(content).into_iter().map(|choice| {
             let name = choice.name.map_or_else(
                 || language.say(&format!("values.{}", choice.id)).to_owned(),
@@ -37,8 +38,8 @@ impl Facts<'_> {
             (label, Request::Line(format!("character {key} {}", choice.id)))
         });
         let all: Vec<_> = all.collect();
-        let (chosen, reset) =
-            (character.pick(feature).into(), all.first().map(|(_, it)| it.clone()));
+        let chosen = character.pick(feature).into();
+        let reset = all.first().map(|(_, it)| it.clone());
         let kind = key.split('.').next().unwrap_or_default();
         let row = Row::new(
             &format!("character.{kind}"),

@@ -30,7 +30,9 @@ impl Menu {
         for open in &mut self.stack[first..] {
             self.hotspots.clear();
             let rows = open.page.rows(facts);
-            let (focus, slot, hotspots) = (open.focus, self.slot, &mut self.hotspots);
+            let focus = open.focus;
+            let slot = self.slot;
+            let hotspots = &mut self.hotspots;
             let easel = &mut Easel { pen, focus, slot, hotspots };
             match &open.page {
                 Page::Main => title(easel, ["menu.title", "menu.tagline"], &rows),
@@ -101,7 +103,8 @@ pub fn beside_the_sheet(pen: &Pen) -> Rect {
 }
 
 fn sheet(easel: &mut Easel, open: &mut Open, rows: &[Row]) {
-    let (pen, room) = (easel.pen, easel.pen.screen.shrink(MARGIN));
+    let pen = easel.pen;
+    let room = easel.pen.screen.shrink(MARGIN);
     let shown =
         (((room.height() - SHEET_HEAD - SHEET_FOOT) / SHEET_ROW) as usize).clamp(1, rows.len());
     let height = SHEET_HEAD + shown as f32 * SHEET_ROW + SHEET_FOOT;
@@ -120,7 +123,8 @@ fn sheet(easel: &mut Easel, open: &mut Open, rows: &[Row]) {
     }
     if shown < rows.len() {
         let y = |row: usize| list.top() + list.height() * row as f32 / rows.len() as f32;
-        let (x, ys) = (panel.right() - 6.0, y(open.scroll)..=y(open.scroll + shown));
+        let x = panel.right() - 6.0;
+        let ys = y(open.scroll)..=y(open.scroll + shown);
         pen.painter.vline(x, ys, (3.0, QUIET.gamma_multiply(0.6)));
     }
     let about = rows.get(open.focus).map_or("", |row| &row.about);
@@ -136,7 +140,8 @@ fn sheet_head(easel: &mut Easel, page: &Page, rect: Rect) {
         } else {
             format!("menu.{}", page.name())
         };
-        let (at, key) = (rect.left_center() + vec2(PADDING, 2.0), format!("{key}.name"));
+        let at = rect.left_center() + vec2(PADDING, 2.0);
+        let key = format!("{key}.name");
         let title = if let Page::World(name, _) = page { name } else { pen.say(&key) };
         pen.text(at, Align2::LEFT_CENTER, title, words(17.0), TEXT);
         return;
@@ -145,8 +150,8 @@ fn sheet_head(easel: &mut Easel, page: &Page, rect: Rect) {
     for &tab in Tab::VARIANTS {
         let left = rect.left() + width * f32::from(tab as u8);
         let rect = rect.with_min_x(left).with_max_x(left + width);
-        let (key, color) =
-            (format!("tab.{}", <&str>::from(tab)), if tab == current { TEXT } else { QUIET });
+        let key = format!("tab.{}", <&str>::from(tab));
+        let color = if tab == current { TEXT } else { QUIET };
         pen.text(
             rect.center() + vec2(0.0, 2.0),
             Align2::CENTER_CENTER,
@@ -227,7 +232,8 @@ fn dialog(easel: &mut Easel, dialog: &Dialog, rows: &[Row]) {
 /// Text that is too long runs off to the left, so that its end stays in view. Returns the caret.
 fn text_box(pen: &Pen, rect: Rect, text: &str) -> Rect {
     pen.painter.rect(rect, 3, SHADOW, (1.0, ACCENT), egui::StrokeKind::Inside);
-    let (inner, font) = (rect.shrink2(vec2(PADDING, 7.0)), figures(15.0));
+    let inner = rect.shrink2(vec2(PADDING, 7.0));
+    let font = figures(15.0);
     let end =
         pos2((inner.left() + pen.width(text, font.clone())).min(inner.right()), inner.center().y);
     pen.within(inner.expand(2.0)).plain(end, Align2::RIGHT_CENTER, text, font, TEXT);

@@ -33,7 +33,8 @@ impl Circle {
 
 impl Facts<'_> {
     pub(super) fn group_rows(&self) -> Vec<Row> {
-        let (language, mut rows) = (self.voice.language, Vec::new());
+        let language = self.voice.language;
+        let mut rows = Vec::new();
         if let Some(Circle { others, invited_by, has_mates }) =
             self.lobby.game.as_ref().map(|game| &game.circle)
         {

@@ -47,7 +47,8 @@ pub fn recipes(content: &Content, group: usize) -> impl Iterator<Item = &Recipe>
 
 impl Facts<'_> {
     pub(super) fn crafting_rows(&self, group: usize) -> Vec<Row> {
-        let (language, mut rows) = (self.voice.language, Vec::new());
+        let language = self.voice.language;
+        let mut rows = Vec::new();
         if let Some(game) = &self.lobby.game {
             let name = |group: &str| {
                 language.find(&format!("recipes.{group}")).unwrap_or(group).to_owned()
@@ -74,7 +75,8 @@ impl Facts<'_> {
         Holdings { kit, skills, .. }: &Holdings,
         content: &Content,
     ) -> Option<Row> {
-        let (def, language) = (content.item(recipe.makes)?, self.voice.language);
+        let def = content.item(recipe.makes)?;
+        let language = self.voice.language;
         let parts = || ingredients(recipe, def.piece.is_some(), skills);
         let batches =
             parts().map(|(item, count)| kit.inventory.count(item) / u32::from(count)).min()?;
@@ -100,7 +102,8 @@ impl Facts<'_> {
     }
 
     pub(super) fn skill_rows(&self) -> Vec<Row> {
-        let (language, game) = (self.voice.language, self.lobby.game.iter());
+        let language = self.voice.language;
+        let game = self.lobby.game.iter();
         let rows = game.flat_map(|game| {
             Skill::VARIANTS.iter().map(move |skill| {
                 let Holdings { skills, career, .. } = &game.holdings;

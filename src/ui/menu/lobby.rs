@@ -227,7 +227,8 @@ impl Facts<'_> {
     }
 
     pub(super) fn host_rows(&self) -> Vec<Row> {
-        let (lobby, language) = (self.lobby, self.voice.language);
+        let lobby = self.lobby;
+        let language = self.voice.language;
         let modes = [Mode::Skirmish, Mode::Survival, Mode::Range, Mode::Course];
         let all = modes.iter().map(|&it| {
             (language.say(&format!("menu.{it}.name")).to_owned(), Request::HostMode(it))

@@ -129,12 +129,15 @@ impl Menu {
     /// Closes whatever was open.
     pub fn start_at(&mut self, page: Option<Page>) {
         self.stack.clear();
-        page.into_iter().for_each(|page| self.open(page));
+        if let Some(page) = page {
+            self.open(page);
+        }
     }
 
     pub fn open(&mut self, page: Page) {
         self.stack.push(Open { focus: page.first_focus(), page, scroll: 0 });
-        (self.dragged, self.hotspots) = (None, Vec::new());
+        self.dragged = None;
+        self.hotspots = Vec::new();
     }
 
     pub fn dialog(&self) -> Option<&Dialog> {
@@ -271,8 +274,8 @@ impl Menu {
                     .game
                     .as_ref()
                     .map_or(1, |it| journal::groups(&it.content).len().max(1));
-                (open.page, open.focus) =
-                    (Page::Crafting(round(group, count, nav == Nav::NextTab)), 0);
+                open.page = Page::Crafting(round(group, count, nav == Nav::NextTab));
+                open.focus = 0;
             }
             _ if open.focus >= rows.len() => open.focus = 0,
             (Nav::Up | Nav::Down, _) => {

@@ -28,7 +28,8 @@ fn default(key: &'static str, facts: &Facts) -> Request {
 
 /// Each value that the menu offers, and the present one whatever it is.
 fn values(key: &str, facts: &Facts) -> Vec<String> {
-    let (machine, present) = (facts.machine, value(facts.settings, key));
+    let machine = facts.machine;
+    let present = value(facts.settings, key);
     let auto = ["auto".to_owned()].into_iter();
     let mut values: Vec<String> = match key {
         "display.monitor" => (0..=machine.monitors.len()).map(|it| it.to_string()).collect(),
@@ -69,7 +70,8 @@ fn label_here(key: &str, value: &str, facts: &Facts) -> String {
 }
 
 pub fn row(key: &'static str, facts: &Facts) -> Row {
-    let (present, language) = (value(facts.settings, key), facts.voice.language);
+    let present = value(facts.settings, key);
+    let language = facts.voice.language;
     // Each change of these must be confirmed, so they are picked from a list and not stepped through.
     if Output::KEYS.contains(&key) {
         let link = Widget::Link(label_here(key, &present, facts), Effect::Open(Page::Pick(key)));
@@ -80,7 +82,8 @@ pub fn row(key: &'static str, facts: &Facts) -> Row {
     let all = values
         .into_iter()
         .map(|value| (value_name(key, &value, language), Request::Set { key, value }));
-    let (is_scale, reset) = (is_scale(key), Some(default(key, facts)));
+    let is_scale = is_scale(key);
+    let reset = Some(default(key, facts));
     let mut options = Options { all: all.collect(), chosen, is_scale, reset };
     let graphics = facts.settings.graphics;
     if key == TIER_KEY && graphics != graphics.tier.graphics() {
@@ -117,10 +120,12 @@ pub fn picks(key: &'static str, facts: &Facts) -> Vec<Row> {
 
 /// It says which of its keys do something else too.
 pub fn binding(control: Control, facts: &Facts) -> Row {
-    let (bindings, language) = (&facts.settings.bindings, facts.voice.language);
+    let bindings = &facts.settings.bindings;
+    let language = facts.voice.language;
     let conflicts = bindings[control].keys().flat_map(|key| {
         bindings.controls(key).filter(|other| *other != control).map(move |other| {
-            let (key, other) = (facts.voice.key_name(key), language.say(other.key()));
+            let key = facts.voice.key_name(key);
+            let other = language.say(other.key());
             language.fill("menu.conflict", &[("key", &key), ("action", &other)])
         })
     });

@@ -284,7 +284,8 @@ fn panel(command: &str, panel: Panel, facts: &Facts) -> Row {
 }
 
 fn profiler_rows(facts: &Facts) -> Vec<Row> {
-    let (profiler, language) = (facts.profiler, facts.voice.language);
+    let profiler = facts.profiler;
+    let language = facts.voice.language;
     let (views, chosen) = profiler.views();
     let all = views.into_iter().map(|view| (view.clone(), Request::Line(format!("view {view}"))));
     let reset = Some(Request::Line("view normal".to_owned()));

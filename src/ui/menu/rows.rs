@@ -64,7 +64,8 @@ impl Options {
     }
 
     pub fn after(self, nav: Nav) -> Option<Request> {
-        let (chosen, count) = (self.chosen, self.all.len());
+        let chosen = self.chosen;
+        let count = self.all.len();
         match nav {
             Nav::Clear => self.reset,
             Nav::Left if self.is_scale => self.pick(chosen.saturating_sub(1)),

@@ -64,7 +64,8 @@ fn a_gamepad_alone_changes_an_option_and_starts_a_game() {
 
 #[test]
 fn every_setting_is_on_a_page_with_its_words_and_every_offered_value_is_allowed() {
-    let (language, mut seen) = (Language::default(), Vec::new());
+    let language = Language::default();
+    let mut seen = Vec::new();
     for &tab in Tab::VARIANTS {
         let mut player = Player::at(Page::Settings(tab));
         for key in tab.keys() {

@@ -49,8 +49,9 @@ impl Easel<'_> {
     }
 
     pub fn option(&mut self, index: usize, row: &Row, rect: Rect, has_costs: bool) {
-        let (pen, color, inner) =
-            (self.pen, self.begin(index, rect), rect.shrink2(vec2(PADDING, 0.0)));
+        let pen = self.pen;
+        let color = self.begin(index, rect);
+        let inner = rect.shrink2(vec2(PADDING, 0.0));
         let label =
             if matches!(row.widget, Widget::Button(_)) && color == ACCENT { ACCENT } else { TEXT };
         pen.text(inner.left_center(), Align2::LEFT_CENTER, &row.label, words(FONT_SIZE), label);
@@ -94,7 +95,8 @@ impl Easel<'_> {
     }
 
     fn chevron(&self, center: Pos2, way: egui::Vec2, color: Color32) {
-        let (tip, side) = (way * 2.5, way.rot90() * 5.0);
+        let tip = way * 2.5;
+        let side = way.rot90() * 5.0;
         let points = vec![center - tip + side, center + tip, center - tip - side];
         self.pen.painter.line(points, Stroke::new(1.6, color));
     }
@@ -109,8 +111,8 @@ impl Easel<'_> {
     }
 
     fn slider(&mut self, index: usize, options: &Options, field: Rect, color: Color32) {
-        let (pen, track) =
-            (self.pen, field.with_max_x(field.right() - FIGURE_WIDTH).shrink2(vec2(4.0, 0.0)));
+        let pen = self.pen;
+        let track = field.with_max_x(field.right() - FIGURE_WIDTH).shrink2(vec2(4.0, 0.0));
         let share = options.chosen as f32 / (options.all.len() - 1).max(1) as f32;
         let knob = track.left_center() + vec2(track.width() * share, 0.0);
         pen.painter.hline(track.x_range(), knob.y, (3.0, QUIET.gamma_multiply(0.25)));
@@ -122,7 +124,8 @@ impl Easel<'_> {
     }
 
     fn keys(&mut self, index: usize, control: Control, field: Rect) {
-        let (pen, bindings) = (self.pen, self.pen.voice.bindings);
+        let pen = self.pen;
+        let bindings = self.pen.voice.bindings;
         let width = field.width() / bindings[control].0.len() as f32;
         for (slot, key) in bindings[control].0.into_iter().enumerate() {
             let left = field.left() + width * slot as f32;

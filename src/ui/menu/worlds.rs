@@ -35,7 +35,8 @@ pub struct BackupLabel {
 impl Facts<'_> {
     /// The one that was played last comes first, so that going on with it takes no choosing.
     pub(super) fn worlds_rows(&self, outing: Outing) -> Vec<Row> {
-        let (worlds, language) = (&self.lobby.worlds, self.voice.language);
+        let worlds = &self.lobby.worlds;
+        let language = self.voice.language;
         let known = worlds.iter().map(|(name, age)| {
             let widget =
                 Widget::Value(self.ago(*age), Effect::Open(Page::World(name.clone(), outing)));

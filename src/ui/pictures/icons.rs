@@ -34,7 +34,8 @@ pub struct Icons(HashMap<Key, TextureHandle>);
 /// Guns show their side, clothes their front, and what is held upright is laid down.
 fn turn(item: &ItemDef, content: &Content) -> Quat {
     let extent = content.models.get(&item.model).map(|it| it.bounds.extent()).unwrap_or_default();
-    let (tilt, yaw) = (Quat::from_rotation_x, Quat::from_rotation_y);
+    let tilt = Quat::from_rotation_x;
+    let yaw = Quat::from_rotation_y;
     match item.slot() {
         Some(Slot::Backpack) => tilt(0.15) * yaw(0.4),
         Some(Slot::Shirt | Slot::Pants | Slot::Vest) => tilt(0.1) * yaw(PI - 0.15),
@@ -69,8 +70,8 @@ impl Icons {
         let texture = self.0.entry(key).or_insert_with(|| {
             let mut sketch = Sketch::default();
             sketch.add_item(content, model, attachments, Affine3A::from_quat(turn(item, content)));
-            let (bounds, room) =
-                (sketch.bounds(), Vec2::from(size.map(|it| it as f32)) * FILL / 2.0);
+            let bounds = sketch.bounds();
+            let room = Vec2::from(size.map(|it| it as f32)) * FILL / 2.0;
             let image = sketch.render(
                 size,
                 bounds.center().xy(),

@@ -53,7 +53,8 @@ impl Preview {
         let seconds = self.seconds_shown(pen);
         let angle = (seconds / SECONDS_A_TURN).fract() as f32 * std::f32::consts::TAU;
         let figure = standing(moment, 160.0 + (angle - LINGERING * angle.sin()).to_degrees());
-        let (costume, skeleton) = (moment.costume(moment.client.id()), figure.pose().skeleton());
+        let costume = moment.costume(moment.client.id());
+        let skeleton = figure.pose().skeleton();
         let mut sketch = Sketch::default();
         for (layer, model) in costume
             .layers()
@@ -70,8 +71,8 @@ impl Preview {
         if let Some((item, place)) = costume.in_hand(&figure, &skeleton) {
             sketch.add_item(costume.content, costume.model_of(item), figure.attachments, place);
         }
-        let (scale, center) =
-            ((rect.width() / SPAN.x).min(rect.height() / SPAN.y), Vec2::Y * (SPAN.y / 2.0 - FLOOR));
+        let scale = (rect.width() / SPAN.x).min(rect.height() / SPAN.y);
+        let center = Vec2::Y * (SPAN.y / 2.0 - FLOOR);
         let locate = |at: Vec3| rect.center() + vec2(at.x - center.x, center.y - at.y) * scale;
         pen.painter.add(egui::Shape::ellipse_filled(
             locate(Vec3::ZERO),

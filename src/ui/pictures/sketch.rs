@@ -55,11 +55,9 @@ impl Sketch {
         for (model, at, folded) in assembly(content, model, attachments) {
             let placed =
                 |joint: Option<&str>| (joint.is_none() || joint != folded).then_some(place * at);
-            content
-                .models
-                .get(model)
-                .into_iter()
-                .for_each(|model| self.add(model, Vec3::ONE, placed));
+            if let Some(model) = content.models.get(model) {
+                self.add(model, Vec3::ONE, placed);
+            }
         }
     }
 
@@ -75,7 +73,9 @@ impl Sketch {
             (middle + (it.xy() - center) * Vec2::new(1.0, -1.0) * scale * SAMPLES as f32)
                 .extend(it.z)
         };
-        self.triangles.iter().for_each(|(corners, color)| film.fill(corners.map(project), *color));
+        for (corners, color) in self.triangles.iter() {
+            film.fill(corners.map(project), *color);
+        }
         let pixels = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y)));
         ColorImage::new(size, pixels.map(|(x, y)| film.resolve(x, y)).collect())
     }
@@ -94,16 +94,18 @@ impl Film {
 
     /// Either winding will do, so a mirrored model needs no care.
     fn fill(&mut self, [a, b, c]: [Vec3; 3], Srgb([red, green, blue]): Srgb) {
-        let (ab, ac) = ((b - a).xy(), (c - a).xy());
-        let (low, high, area) = (a.min(b).min(c), a.max(b).max(c).ceil(), ab.perp_dot(ac));
+        let ab = (b - a).xy();
+        let ac = (c - a).xy();
+        let low = a.min(b).min(c);
+        let high = a.max(b).max(c).ceil();
+        let area = ab.perp_dot(ac);
         for y in low.y as usize..(high.y as usize).min(self.size[1]) {
             for x in low.x as usize..(high.x as usize).min(self.size[0]) {
                 let from_a = Vec2::new(x as f32, y as f32) + 0.5 - a.xy();
-                let (of_b, of_c) = (from_a.perp_dot(ac) / area, ab.perp_dot(from_a) / area);
-                let (depth, sample) = (
-                    a.z + (b.z - a.z) * of_b + (c.z - a.z) * of_c,
-                    &mut self.samples[y * self.size[0] + x],
-                );
+                let of_b = from_a.perp_dot(ac) / area;
+                let of_c = ab.perp_dot(from_a) / area;
+                let depth = a.z + (b.z - a.z) * of_b + (c.z - a.z) * of_c;
+                let sample = &mut self.samples[y * self.size[0] + x];
                 if of_b >= 0.0 && of_c >= 0.0 && of_b + of_c <= 1.0 && depth > sample.0 {
                     *sample = (depth, Color32::from_rgb(red, green, blue));
                 }
@@ -115,9 +117,9 @@ impl Film {
         let mut sum = [0usize; 4];
         for row in y * SAMPLES..(y + 1) * SAMPLES {
             for (_, color) in &self.samples[row * self.size[0] + x * SAMPLES..][..SAMPLES] {
-                sum.iter_mut()
-                    .zip(color.to_array())
-                    .for_each(|(sum, part)| *sum += usize::from(part));
+                for (sum, part) in sum.iter_mut().zip(color.to_array()) {
+                    *sum += usize::from(part);
+                }
             }
         }
         let [red, green, blue, alpha] = sum.map(|it| (it / (SAMPLES * SAMPLES)) as u8);

@@ -84,7 +84,8 @@ pub fn timeline(pen: &Pen, rect: Rect, frame: &FrameSample) {
     let length = frame.frame_ms.max(submitted + frame.gpu_ms.unwrap_or_default());
     let mut work = Track::new(pen, rect, 0.0, "work", frame.cpu_ms());
     let mut cpu = Track::new(pen, rect, 1.0, "cpu", length);
-    let (mut now, mut worked) = (0.0, 0.0);
+    let mut now = 0.0;
+    let mut worked = 0.0;
     for (span, ms) in spans() {
         cpu.slice(
             span.into(),

@@ -40,11 +40,13 @@ impl Profiler {
     }
 
     fn headline(&self, sheet: &mut Sheet, graphics: &Graphics) {
-        let (pen, rect) = (sheet.pen, sheet.take(20.0));
+        let pen = sheet.pen;
+        let rect = sheet.take(20.0);
         if let Some(ms) = self.mean(|frame| Some(frame.frame_ms)) {
             let text = format!("{ms:.1} ms  {:.0} fps", 1000.0 / ms);
             pen.plain(rect.min, Align2::LEFT_TOP, &text, figures(15.0), TEXT);
-            let (cpu, gpu) = (self.mean(|it| Some(it.cpu_ms())), self.mean(|it| it.gpu_ms));
+            let cpu = self.mean(|it| Some(it.cpu_ms()));
+            let gpu = self.mean(|it| it.gpu_ms);
             let limit = Limit::of(ms, cpu.unwrap_or_default(), gpu, self.surroundings.pacing);
             let limit = limit.map_or("GPU or vsync".to_owned(), |limit| limit.to_string());
             let text = format!("{}waits on {limit}", if self.is_frozen { "FROZEN · " } else { "" });
@@ -79,7 +81,8 @@ impl Profiler {
             let cells = cells(pass.gpu_ms, Some(pass.cpu_ms), std::slice::from_ref(pass));
             sheet.row(name, &cells, COLUMN, if is_shown { ACCENT } else { TEXT });
         }
-        let (gpu, cpu) = (self.mean(|it| it.gpu_ms), self.mean(|it| Some(it.cpu_ms())));
+        let gpu = self.mean(|it| it.gpu_ms);
+        let cpu = self.mean(|it| Some(it.cpu_ms()));
         sheet.row("whole frame", &cells(gpu, cpu, &passes), COLUMN, ACCENT);
     }
 }

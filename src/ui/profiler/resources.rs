@@ -14,7 +14,9 @@ const LONGEST_NAME: usize = 23;
 impl Profiler {
     pub(super) fn draw_resources(&self, pen: &Pen) {
         let mut sheet = Sheet::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
-        self.frames.back().into_iter().for_each(|frame| triangles(&mut sheet, frame));
+        if let Some(frame) = self.frames.back() {
+            triangles(&mut sheet, frame);
+        }
         sheet.take(GAP);
         memory(&mut sheet, &self.surroundings.memory);
         sheet.take(GAP);
@@ -71,7 +73,9 @@ fn ticks(sheet: &mut Sheet, load: &TickLoad) {
         ("received", rate(load.received_bytes)),
         ("corrections so far", load.corrections.to_string()),
     ];
-    rows.into_iter().for_each(|(name, figure)| sheet.row(name, &[figure], COLUMN, TEXT));
+    for (name, figure) in rows {
+        sheet.row(name, &[figure], COLUMN, TEXT);
+    }
 }
 
 /// Only those that are in use, or have ever been full.

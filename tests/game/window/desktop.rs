@@ -87,7 +87,8 @@ fn xdotool(display: &str, arguments: &str) -> Option<String> {
 /// What `command` has set already stays.
 fn on_display(display: &str, mut command: Command) -> Command {
     let is_set = |name: &str| command.get_envs().any(|(it, value)| it == name && value.is_some());
-    let (is_on_wayland, has_sound) = (is_set("WAYLAND_DISPLAY"), is_set("ALSA_CONFIG_PATH"));
+    let is_on_wayland = is_set("WAYLAND_DISPLAY");
+    let has_sound = is_set("ALSA_CONFIG_PATH");
     if is_on_wayland {
         command.env_remove("DISPLAY");
     } else {

@@ -93,7 +93,8 @@ fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_s
         walk(&mut desktop);
 
         minimise(&mut desktop);
-        let (before, tick) = (cpu_time(&desktop), number(&desktop.ask("state")["tick"]));
+        let before = cpu_time(&desktop);
+        let tick = number(&desktop.ask("state")["tick"]);
         assert!(number(&desktop.ask("wait 2\nstate")["tick"]) >= tick + 120.0);
         assert!(cpu_time(&desktop) - before < 100, "it spins with {setting}");
 

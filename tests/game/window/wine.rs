@@ -78,7 +78,8 @@ fn under_wine_the_exe_has_an_icon_and_imports_only_what_windows_has() {
 #[test]
 #[ignore = "needs Wine"]
 fn under_wine_it_draws_the_reference_picture() {
-    let (screen, dir) = (fresh_screen(), tempfile::tempdir().unwrap());
+    let screen = fresh_screen();
+    let dir = tempfile::tempdir().unwrap();
     let script = fs::read_to_string(root().join("tests/pictures/scope-dual.txt")).unwrap();
     let (_, errors) =
         run_script(&screen, dir.path(), "--size 384x216", &(script + "screenshot it.png\nstate"));
@@ -90,7 +91,8 @@ fn under_wine_it_draws_the_reference_picture() {
 #[test]
 #[ignore = "needs Wine"]
 fn under_wine_it_saves_a_world_that_linux_opens_on_the_same_ground() {
-    let (screen, dir) = (fresh_screen(), tempfile::tempdir().unwrap());
+    let screen = fresh_screen();
+    let dir = tempfile::tempdir().unwrap();
     let script = "mode survival\ngive axe\npress forward\nwait 2\nrelease forward\nwait 1\nstate";
     let (saved, _) = run_script(&screen, dir.path(), "--world a.world --data-dir .", script);
     let opened = on_linux(dir.path());
@@ -104,7 +106,8 @@ fn under_wine_it_saves_a_world_that_linux_opens_on_the_same_ground() {
 #[test]
 #[ignore = "needs Wine"]
 fn under_wine_it_joins_a_linux_server_and_predicts_it_exactly() {
-    let (screen, dir) = (fresh_screen(), tempfile::tempdir().unwrap());
+    let screen = fresh_screen();
+    let dir = tempfile::tempdir().unwrap();
     let (server, address) = Console::server(dir.path(), "--mode range", Stdio::null());
     let script = "say hello\nlook 33 90\npress forward\nwait 1\ntap jump\nwait 1\nstate";
     let (state, _) =
@@ -142,7 +145,8 @@ fn under_wine_a_window_takes_keys_and_saves_when_closed_or_logged_off() {
 #[test]
 #[ignore = "needs Wine"]
 fn under_wine_a_start_from_the_desktop_shows_a_fatal_error_in_a_box_and_no_console() {
-    let (screen, dir) = (fresh_screen(), tempfile::tempdir().unwrap());
+    let screen = fresh_screen();
+    let dir = tempfile::tempdir().unwrap();
     let mut command = wine(dir.path());
     command
         .args(["start", "/wait", "/unix"])
