@@ -1,11 +1,11 @@
 //! What pieces cost as their number grows: `cargo bench --features bench --bench building`.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use nightglass::BuildingSite;
+use nightglass::BuildingBench;
 
 fn building(criterion: &mut Criterion) {
     for standing in [500, 50_000] {
-        let mut site = BuildingSite::new(standing).expect("a township");
+        let mut site = BuildingBench::new(standing).expect("a township");
         // A validator that refused early would win.
         println!(
             "{} of 500 placements are valid",
@@ -17,13 +17,13 @@ fn building(criterion: &mut Criterion) {
         for falling in [10, 100, 1000] {
             criterion.bench_function(&format!("{falling} fall among {standing}"), |bench| {
                 bench.iter_custom(|runs| {
-                    (0..runs).map(|_| site.collapse(falling).expect("a collapse")).sum()
+                    (0..runs).map(|_| site.time_collapse(falling).expect("a collapse")).sum()
                 })
             });
         }
     }
     for ticks_a_frame in [1, 4] {
-        let mut times = BuildingSite::streaming(5000, ticks_a_frame).expect("a game");
+        let mut times = BuildingBench::time_streaming(5000, ticks_a_frame).expect("a game");
         times.sort_by(f32::total_cmp);
         let fps = 60 / ticks_a_frame;
         let median = times[times.len() / 2];

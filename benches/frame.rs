@@ -1,11 +1,11 @@
 //! The CPU's part of a frame: `cargo bench --features bench`.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use nightglass::Workload;
+use nightglass::FrameBench;
 
 fn frame(criterion: &mut Criterion) {
     for scenario in ["range", "scope-dual", "forest", "island"] {
-        let mut work = Workload::new(scenario).expect("a built-in scenario");
+        let mut work = FrameBench::new(scenario).expect("a built-in scenario");
         let mut group = criterion.benchmark_group(scenario);
         group.bench_function("build", |bench| bench.iter(|| work.build_frame()));
         // A filter may have left out the stages before the one that is wanted.

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use nightglass::SavedGame;
+use nightglass::SavingBench;
 
 /// Pieces and past players.
 const SIZES: [(usize, u64); 3] = [(1000, 100), (100_000, 100), (1000, 50_000)];
@@ -24,19 +24,19 @@ fn main() -> anyhow::Result<()> {
     let mut games = Vec::new();
     for (pieces, players) in SIZES {
         let path = dir.path().join(format!("{pieces}-{players}.world"));
-        games.push((SavedGame::new(&path, pieces, players)?, path));
+        games.push((SavingBench::new(&path, pieces, players)?, path));
     }
     let mut times: [[Vec<Duration>; 3]; SIZES.len()] = Default::default();
     for _ in 0..SAVES {
         for ((game, _), [ticks, saves, _]) in games.iter_mut().zip(&mut times) {
-            let [in_the_tick, in_all] = game.save_after_one_change()?;
+            let [in_the_tick, in_all] = game.time_save_after_one_change()?;
             ticks.push(in_the_tick);
             saves.push(in_all);
         }
     }
     for _ in 0..STARTS {
         for ((game, _), [.., starts]) in games.iter_mut().zip(&mut times) {
-            starts.push(game.start()?);
+            starts.push(game.time_start()?);
         }
     }
     for (((pieces, players), (_, path)), [ticks, saves, starts]) in
@@ -47,7 +47,7 @@ fn main() -> anyhow::Result<()> {
         println!("  a save, in all:      {}", spread(saves));
         println!("  a start:             {}", spread(starts));
     }
-    let ticks = SavedGame::ticks_of_a_full_server(&dir.path().join("full.world"), SAVES)?;
+    let ticks = SavingBench::time_saves_on_full_server(&dir.path().join("full.world"), SAVES)?;
     println!("100 players and the ground full\n  a save, of its tick: {}", spread(ticks));
     Ok(())
 }

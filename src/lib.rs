@@ -34,8 +34,8 @@ mod ui;
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use app::{building_site::BuildingSite, saved_game::SavedGame, workload::Workload};
+pub use app::{building_site::BuildingBench, saved_game::SavingBench, workload::FrameBench};
 pub use cli::main;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use sim::Race;
+pub use sim::MovementBenchmark;

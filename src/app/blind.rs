@@ -7,7 +7,7 @@ use super::state::MenuPlace;
 use super::{Launch, Loading};
 use crate::console::ScreenCommand;
 
-pub struct Stage;
+pub struct Frontend;
 
 impl Stage {
     pub fn shows_menu(&self) -> bool {
@@ -18,17 +18,17 @@ impl Stage {
         Self
     }
 
-    pub fn forget(&mut self) {}
+    pub fn reset(&mut self) {}
 
     pub fn show_progress(&mut self, _: Loading) {}
 
-    pub fn witness(&mut self, _: &Session) {}
+    pub fn on_tick(&mut self, _: &Session) {}
 
     pub fn end_ticks(&mut self, _: &Session) {}
 
     pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &Session) {}
 
-    pub fn execute(
+    pub fn run_command(
         &mut self,
         command: &ScreenCommand,
         _seat: usize,
@@ -40,7 +40,7 @@ impl Stage {
         }
     }
 
-    pub fn menu_place(&mut self, _: &Session) -> Option<MenuPlace> {
+    pub fn menu_focus(&mut self, _: &Session) -> Option<MenuPlace> {
         None
     }
 }

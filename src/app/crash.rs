@@ -8,10 +8,10 @@ use std::time::SystemTime;
 use crate::base::{disk, text};
 
 /// Holds the name of the newest log that no window has told of yet.
-const UNSEEN: &str = "unseen-crash";
+const UNSEEN_MARKER_FILE: &str = "unseen-crash";
 
 /// From now on, a panic on any thread is written into `data_dir`, or else the system's temporary folder.
-pub fn watch(data_dir: Option<PathBuf>) {
+pub fn install_panic_hook(data_dir: Option<PathBuf>) {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         usual(panic);
@@ -22,7 +22,11 @@ pub fn watch(data_dir: Option<PathBuf>) {
             Backtrace::force_capture()
         );
         if let Some(path) = write_log(data_dir.as_deref(), report) {
-            disk::write(&path.with_file_name(UNSEEN), path.to_string_lossy().as_bytes()).ok();
+            disk::write(
+                &path.with_file_name(UNSEEN_MARKER_FILE),
+                path.to_string_lossy().as_bytes(),
+            )
+            .ok();
             tracing::error!("Nightglass has crashed. Its log is {}", path.display());
         }
         super::logging::flush();
@@ -40,8 +44,8 @@ pub fn write_log(data_dir: Option<&Path>, what: impl Display) -> Option<PathBuf>
 }
 
 /// Only once for each.
-pub fn take_unseen(data_dir: &Path) -> Option<String> {
-    let mark = data_dir.join("logs").join(UNSEEN);
+pub fn take_unseen_log(data_dir: &Path) -> Option<String> {
+    let mark = data_dir.join("logs").join(UNSEEN_MARKER_FILE);
     text::read(&mark).ok().filter(|_| std::fs::remove_file(&mark).is_ok())
 }
 
@@ -54,8 +58,8 @@ mod tests {
         const DIR: &str = "NIGHTGLASS_CRASH_INTO";
         // The hook is the whole process's, so the test runs itself again to crash.
         if let Some(dir) = std::env::var_os(DIR) {
-            crate::app::logging::start(None, crate::app::logging::Pace::Patient).unwrap();
-            watch(Some(dir.into()));
+            crate::app::logging::start(None, crate::app::logging::LogWriteMode::Blocking).unwrap();
+            install_panic_hook(Some(dir.into()));
             panic!("on purpose");
         }
         let dir = tempfile::tempdir().unwrap();
@@ -66,10 +70,10 @@ mod tests {
             .output()
             .unwrap()
             .stderr;
-        let path = take_unseen(dir.path()).unwrap();
+        let path = take_unseen_log(dir.path()).unwrap();
         assert!(String::from_utf8_lossy(&said).contains(&format!("Its log is {path}")));
         let log = std::fs::read_to_string(path).unwrap();
         assert!(log.contains("crash.rs:") && log.contains("on purpose"), "{log}");
-        assert_eq!(take_unseen(dir.path()), None);
+        assert_eq!(take_unseen_log(dir.path()), None);
     }
 }

@@ -2,48 +2,48 @@
 
 use anyhow::Result;
 
-use super::session::Session;
-use super::{Stage, signals};
-use crate::base::FixedStep;
-use crate::input::Action;
+use super::session::GameSession;
+use super::{Frontend, signals};
+use crate::base::FixedTimestep;
+use crate::input::InputAction;
 
 /// Whether the game goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
-pub enum Flow {
+pub enum LoopControl {
     Continue,
     Stop,
 }
 
 pub struct Game {
-    pub session: Session,
-    pub stage: Stage,
+    pub session: GameSession,
+    pub frontend: Frontend,
     /// Seconds that a script wants the next frame to take.
-    pub hitch: Option<f64>,
+    pub hitch_seconds: Option<f64>,
     /// Counts the sessions that it has had, since what a script waits for ends with one.
-    pub sessions: u32,
-    step: FixedStep,
+    pub session_generation: u32,
+    step: FixedTimestep,
     /// The simulated time that animation has reached.
-    shown_seconds: f64,
+    animated_seconds: f64,
 }
 
 impl Game {
-    pub fn new(session: Session, stage: Stage) -> Self {
+    pub fn new(session: GameSession, stage: Frontend) -> Self {
         Self {
-            shown_seconds: session.seconds(1.0),
+            animated_seconds: session.seconds(1.0),
             session,
-            stage,
-            hitch: None,
-            sessions: 0,
-            step: FixedStep::default(),
+            frontend: stage,
+            hitch_seconds: None,
+            session_generation: 0,
+            step: FixedTimestep::default(),
         }
     }
 
-    pub fn replace_session(&mut self, session: Session) {
-        self.shown_seconds = session.seconds(1.0);
+    pub fn replace_session(&mut self, session: GameSession) {
+        self.animated_seconds = session.seconds(1.0);
         self.session = session;
-        self.sessions += 1;
-        self.stage.forget();
+        self.session_generation += 1;
+        self.frontend.reset();
     }
 
     /// Runs the ticks that a frame of `seconds` is due. `scripts` gets a turn before and after each,
@@ -51,45 +51,45 @@ impl Game {
     pub fn frame(
         &mut self,
         seconds: f64,
-        mut scripts: impl FnMut(&mut Self) -> Result<Flow>,
-    ) -> Result<Flow> {
-        let Session { seats, settings, .. } = &mut self.session;
+        mut scripts: impl FnMut(&mut Self) -> Result<LoopControl>,
+    ) -> Result<LoopControl> {
+        let GameSession { players: seats, settings, .. } = &mut self.session;
         for seat in seats {
-            seat.hold_stick(seconds as f32, settings);
+            seat.apply_look_stick(seconds as f32, settings);
             seat.client.begin_frame();
         }
         let mut due = self.step.advance(seconds);
-        while !signals::ask_to_quit() && scripts(self)? == Flow::Continue {
+        while !signals::is_quit_requested() && scripts(self)? == LoopControl::Continue {
             if due == 0 {
-                self.stage.end_ticks(&self.session);
+                self.frontend.end_ticks(&self.session);
                 self.animate(self.blend());
-                return Ok(Flow::Continue);
+                return Ok(LoopControl::Continue);
             }
-            if self.stage.shows_menu() {
-                for seat in self.session.seats.iter_mut() {
-                    seat.controls.unlatch(Action::Perspective);
+            if self.frontend.shows_menu() {
+                for seat in self.session.players.iter_mut() {
+                    seat.controls.unlatch(InputAction::Perspective);
                 }
             }
-            self.session.tick(|step| self.stage.show_progress(step))?;
-            self.stage.witness(&self.session);
+            self.session.tick(|step| self.frontend.show_progress(step))?;
+            self.frontend.on_tick(&self.session);
             due -= 1;
         }
-        Ok(Flow::Stop)
+        Ok(LoopControl::Stop)
     }
 
     /// How far the present frame lies between the last two ticks.
     pub fn blend(&self) -> f32 {
-        self.step.blend()
+        self.step.interpolation_alpha()
     }
 
     /// Brings cameras and animation up to `blend`. They never run backward.
     pub fn animate(&mut self, blend: f32) {
-        let now = self.session.seconds(blend).max(self.shown_seconds);
-        let seconds = (now - std::mem::replace(&mut self.shown_seconds, now)) as f32;
-        let Session { seats, settings, .. } = &mut self.session;
+        let now = self.session.seconds(blend).max(self.animated_seconds);
+        let seconds = (now - std::mem::replace(&mut self.animated_seconds, now)) as f32;
+        let GameSession { players: seats, settings, .. } = &mut self.session;
         for seat in seats.iter_mut() {
             seat.advance_camera(blend, settings);
         }
-        self.stage.advance(seconds, blend, &self.session);
+        self.frontend.advance(seconds, blend, &self.session);
     }
 }

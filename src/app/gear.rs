@@ -4,65 +4,77 @@ use anyhow::{Context, Result};
 
 use crate::base::text;
 use crate::client::Client;
-use crate::console::GearCommand;
-use crate::net::{LONGEST_CHAT, Request};
-use crate::sim::{Cell, Destination, Mount, Page, Place, Refusal, Stowed};
+use crate::console::GameplayCommand;
+use crate::net::{MAX_CHAT_CHARS, PlayerRequest};
+use crate::sim::{
+    AttachmentMount, InventoryCell, InventoryEntry, InventoryPage, ItemPlacement,
+    PickupDestination, RequestRefusal,
+};
 
-pub fn request(command: GearCommand, client: &Client) -> Result<Request> {
+pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerRequest> {
     let guid = |id: &str| client.content.item_named(id).map(|item| item.guid);
     Ok(match command {
-        GearCommand::Equip(id) => Request::Equip(Some(guid(&id)?)),
-        GearCommand::Unequip => Request::Equip(None),
-        GearCommand::Attach(id) => Request::Attach(guid(&id)?),
-        GearCommand::Detach(None) => Request::Detach(Mount::Sight),
-        GearCommand::Detach(Some(mount)) => Request::Detach(text::choice("mount", &mount)?),
-        GearCommand::Drop(id) => Request::Drop(id.as_deref().map(guid).transpose()?),
-        GearCommand::Wear(id) => wear(&id, client)?,
-        GearCommand::Unwear(slot) => Request::Swap(text::choice("slot", &slot)?, Cell::NOTHING),
-        GearCommand::Move { from, to, is_turned } => {
-            let [from, corner] = [from, to].map(|[page, x, y]| Cell { page: Page(page), x, y });
-            Request::Move(from, Place { corner, is_turned })
+        GameplayCommand::Equip(id) => PlayerRequest::Equip(Some(guid(&id)?)),
+        GameplayCommand::Unequip => PlayerRequest::Equip(None),
+        GameplayCommand::Attach(id) => PlayerRequest::Attach(guid(&id)?),
+        GameplayCommand::Detach(None) => PlayerRequest::Detach(AttachmentMount::Sight),
+        GameplayCommand::Detach(Some(mount)) => {
+            PlayerRequest::Detach(text::parse_choice("mount", &mount)?)
         }
-        GearCommand::Take(id) => take(&id, client)?,
-        GearCommand::Toggle { toggle, is_on } => {
-            let toggle = text::choice("toggle", &toggle)?;
-            Request::Toggle(toggle, is_on.unwrap_or(!client.kit.wardrobe.toggles.is_on(toggle)))
+        GameplayCommand::Drop(id) => PlayerRequest::Drop(id.as_deref().map(guid).transpose()?),
+        GameplayCommand::Wear(id) => wear(&id, client)?,
+        GameplayCommand::Unwear(slot) => {
+            PlayerRequest::Wear(text::parse_choice("slot", &slot)?, InventoryCell::NOTHING)
         }
-        GearCommand::Loadout(id) => {
+        GameplayCommand::Move { from, to, is_turned } => {
+            let [from, corner] =
+                [from, to].map(|[page, x, y]| InventoryCell { page: InventoryPage(page), x, y });
+            PlayerRequest::Move(from, ItemPlacement { corner, is_turned })
+        }
+        GameplayCommand::Take(id) => take(&id, client)?,
+        GameplayCommand::Toggle { toggle, is_on } => {
+            let toggle = text::parse_choice("toggle", &toggle)?;
+            PlayerRequest::Toggle(
+                toggle,
+                is_on.unwrap_or(!client.kit.wardrobe.toggles.is_on(toggle)),
+            )
+        }
+        GameplayCommand::Loadout(id) => {
             let ids = || client.content.loadouts.iter().map(|loadout| &loadout.id);
             let number = (0..).zip(ids()).find(|(_, known)| **known == id);
-            Request::Loadout(number.ok_or_else(|| text::unknown("loadout", &id, ids()))?.0)
+            PlayerRequest::Loadout(number.ok_or_else(|| text::unknown("loadout", &id, ids()))?.0)
         }
-        GearCommand::Craft(id) => Request::Craft(guid(&id)?),
-        GearCommand::Learn(skill) => Request::Learn(text::choice("skill", &skill)?),
-        GearCommand::Invite(name) => Request::Invite(name),
-        GearCommand::AcceptInvitation => Request::AcceptInvitation,
-        GearCommand::LeaveGroup => Request::LeaveGroup,
-        GearCommand::SwitchTeam => Request::SwitchTeam,
-        GearCommand::Say { text, to_team } => {
-            Request::Say { text: text::tidy(&text, LONGEST_CHAT), to_team }
+        GameplayCommand::Craft(id) => PlayerRequest::Craft(guid(&id)?),
+        GameplayCommand::Learn(skill) => PlayerRequest::Learn(text::parse_choice("skill", &skill)?),
+        GameplayCommand::Invite(name) => PlayerRequest::Invite(name),
+        GameplayCommand::AcceptInvitation => PlayerRequest::AcceptInvitation,
+        GameplayCommand::LeaveGroup => PlayerRequest::LeaveGroup,
+        GameplayCommand::SwitchTeam => PlayerRequest::SwitchTeam,
+        GameplayCommand::Say { text, to_team } => {
+            PlayerRequest::Say { text: text::sanitize_line(&text, MAX_CHAT_CHARS), to_team }
         }
     })
 }
 
-fn wear(id: &str, client: &Client) -> Result<Request> {
+fn wear(id: &str, client: &Client) -> Result<PlayerRequest> {
     let def = client.content.item_named(id)?;
-    let slot = def.slot().ok_or_else(|| Refusal::wrong_kind(def, "garment"))?;
-    let stowed = client.kit.inventory.stowed().iter().find(|it| it.item.guid == def.guid);
-    let place =
-        stowed.and_then(|it: &Stowed| it.place).ok_or_else(|| Refusal::NotOwned(def.id.clone()))?;
-    Ok(Request::Swap(slot, place.corner))
+    let slot = def.slot().ok_or_else(|| RequestRefusal::wrong_kind(def, "garment"))?;
+    let stowed = client.kit.inventory.entries().iter().find(|it| it.item.guid == def.guid);
+    let place = stowed
+        .and_then(|it: &InventoryEntry| it.place)
+        .ok_or_else(|| RequestRefusal::NotOwned(def.id.clone()))?;
+    Ok(PlayerRequest::Wear(slot, place.corner))
 }
 
-fn take(id: &str, client: &Client) -> Result<Request> {
+fn take(id: &str, client: &Client) -> Result<PlayerRequest> {
     let guid = client.content.item_named(id)?.guid;
     let feet = client.pawn().motion.position;
     let nearest = client
-        .nearby()
+        .nearby_items()
         .filter(|(_, it)| it.guid == guid)
         .min_by(|a, b| a.1.position.distance(feet).total_cmp(&b.1.position.distance(feet)));
-    Ok(Request::Take(
+    Ok(PlayerRequest::Take(
         nearest.with_context(|| format!("no `{id}` lies within reach"))?.0,
-        Destination::Anywhere,
+        PickupDestination::Anywhere,
     ))
 }

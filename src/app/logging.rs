@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Standard error | The game's own, from `info` up, as plain sentences |
 //! | `logs/nightglass.log` | The game's own from `debug` up, and the libraries' warnings and errors |
-//! | `logs/server.log` | Those with the target `SERVER` |
+//! | `logs/server.log` | Those with the target `SERVER_TARGET` |
 //!
 //! `RUST_LOG` changes the first two.
 
@@ -22,29 +22,29 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, layer};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-use super::outlet::Outlet;
+use super::outlet::BackgroundWriter;
 use crate::base::disk;
 
 /// The target of what happens on a server that others can join.
-pub const SERVER: &str = "nightglass::server";
-const OWN: &str = env!("CARGO_CRATE_NAME");
+pub const SERVER_TARGET: &str = "nightglass::server";
+const CRATE_TARGET: &str = env!("CARGO_CRATE_NAME");
 /// Past this a file becomes `NAME.old.log`, so a game that runs for weeks fills no disk.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Each log drops entries once this many bytes wait for its reader or its disk.
 const MAX_QUEUED_BYTES: usize = 1 << 20;
 
-static OUTLETS: OnceLock<Vec<Outlet>> = OnceLock::new();
+static BACKGROUND_WRITERS: OnceLock<Vec<BackgroundWriter>> = OnceLock::new();
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
+pub enum LogWriteMode {
     /// A log that is not taken holds the program up, and so loses nothing.
-    Patient,
+    Blocking,
     /// Players would feel a wait, so entries are queued, and dropped if nobody takes them.
-    RealTime,
+    NonBlocking,
 }
 
-fn tell_of_gap(log: &mut impl Write, count: usize) {
+fn report_dropped_lines(log: &mut impl Write, count: usize) {
     let line =
         format!("warning: {count} lines were dropped here, since the log was not read in time\n");
     log.write_all(line.as_bytes()).ok();
@@ -52,64 +52,64 @@ fn tell_of_gap(log: &mut impl Write, count: usize) {
 
 /// Waits for what is queued, unless its reader has stopped.
 pub fn flush() {
-    for outlet in OUTLETS.get().into_iter().flatten() {
+    for outlet in BACKGROUND_WRITERS.get().into_iter().flatten() {
         outlet.wait_until_written();
     }
 }
 
 /// Without `data_dir`, there is only standard error.
-pub fn start(data_dir: Option<&Path>, pace: Pace) -> io::Result<()> {
+pub fn start(data_dir: Option<&Path>, pace: LogWriteMode) -> io::Result<()> {
     let asked = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
     let mut outlets = Vec::new();
     let mut paced = |sink: Box<dyn Write + Send>| -> io::Result<BoxMakeWriter> {
-        if pace == Pace::Patient {
+        if pace == LogWriteMode::Blocking {
             return Ok(BoxMakeWriter::new(Mutex::new(sink)));
         }
-        let outlet = Outlet::start(sink, MAX_QUEUED_BYTES, tell_of_gap)?;
+        let outlet = BackgroundWriter::start(sink, MAX_QUEUED_BYTES, report_dropped_lines)?;
         outlets.push(outlet.clone());
         Ok(BoxMakeWriter::new(move || outlet.clone()))
     };
     let standard_error = paced(Box::new(io::stderr()))?;
     let mut file = |name: &str| {
         let path = data_dir.map(|dir| dir.join("logs").join(name));
-        path.map(|path| paced(Box::new(RotatingFile { path, max_bytes: MAX_FILE_BYTES })))
+        path.map(|path| paced(Box::new(RotatingLogFile { path, max_bytes: MAX_FILE_BYTES })))
             .transpose()
     };
     // A command that fails says why, whatever is asked for.
-    let errors = Targets::new().with_target(OWN, Level::ERROR);
+    let errors = Targets::new().with_target(CRATE_TARGET, Level::ERROR);
     let terminal = layer()
-        .event_format(Sentences { has_time: false })
+        .event_format(PlainLogFormat { has_time: false })
         .with_writer(standard_error)
         .log_internal_errors(false)
-        .with_filter(filter("nightglass=info", &asked).or(errors));
+        .with_filter(env_filter("nightglass=info", &asked).or(errors));
     let everything = file("nightglass.log")?.map(|file| {
         let layer = layer().with_writer(file).log_internal_errors(false);
-        layer.with_filter(filter("warn,nightglass=debug", &asked))
+        layer.with_filter(env_filter("warn,nightglass=debug", &asked))
     });
     let server = file("server.log")?.map(|file| {
-        let layer = layer().event_format(Sentences { has_time: true }).with_writer(file);
+        let layer = layer().event_format(PlainLogFormat { has_time: true }).with_writer(file);
         layer
             .log_internal_errors(false)
-            .with_filter(Targets::new().with_target(SERVER, Level::INFO))
+            .with_filter(Targets::new().with_target(SERVER_TARGET, Level::INFO))
     });
     tracing_subscriber::registry().with(terminal).with(everything).with(server).init();
-    OUTLETS.set(outlets).ok();
+    BACKGROUND_WRITERS.set(outlets).ok();
     Ok(())
 }
 
 /// `asked` adds to `defaults`, unless it gives a level for everything.
-fn filter(defaults: &str, asked: &str) -> EnvFilter {
+fn env_filter(defaults: &str, asked: &str) -> EnvFilter {
     let is_level = |word: &str| !word.is_empty() && word.parse::<LevelFilter>().is_ok();
     let defaults = if asked.split(',').any(is_level) { "" } else { defaults };
     EnvFilter::builder().parse_lossy(format!("{defaults},{asked}"))
 }
 
 /// Writes what the game says to its user as it stands, and anything else in `tracing`'s own format.
-struct Sentences {
+struct PlainLogFormat {
     has_time: bool,
 }
 
-impl<S, Fields> FormatEvent<S, Fields> for Sentences
+impl<S, Fields> FormatEvent<S, Fields> for PlainLogFormat
 where
     S: Subscriber + for<'a> LookupSpan<'a>,
     Fields: for<'a> FormatFields<'a> + 'static,
@@ -120,7 +120,7 @@ where
         mut out: Writer,
         event: &Event,
     ) -> std::fmt::Result {
-        let is_own = event.metadata().target().starts_with(OWN);
+        let is_own = event.metadata().target().starts_with(CRATE_TARGET);
         let prefix = match *event.metadata().level() {
             Level::ERROR if is_own => "error: ",
             Level::WARN if is_own => "warning: ",
@@ -139,12 +139,12 @@ where
 }
 
 /// It is opened for each entry, so that several processes can share it.
-struct RotatingFile {
+struct RotatingLogFile {
     path: PathBuf,
     max_bytes: u64,
 }
 
-impl Write for RotatingFile {
+impl Write for RotatingLogFile {
     /// Takes one whole entry. Its later lines are indented, so that no text in it can pass for another entry.
     fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
         match self.path.metadata() {
@@ -173,7 +173,7 @@ mod tests {
     #[test]
     fn a_full_file_makes_way_and_no_entry_can_forge_another() {
         let dir = tempfile::tempdir().unwrap();
-        let mut file = RotatingFile { path: dir.path().join("logs/a.log"), max_bytes: 10 };
+        let mut file = RotatingLogFile { path: dir.path().join("logs/a.log"), max_bytes: 10 };
         for entry in ["the oldest entry\n", "one\n", "two\nthree\n", "four\n"] {
             file.write_all(entry.as_bytes()).unwrap();
         }

@@ -1,21 +1,21 @@
 use crate::base::TICKS_PER_SECOND;
 use crate::client::Client;
-use crate::profile::TickLoad;
+use crate::profile::TickStats;
 
 /// Adds up what ticks cost, a second at a time.
 #[derive(Default)]
-pub struct Meter {
-    pub last_second: TickLoad,
+pub struct TickMeter {
+    pub last_second: TickStats,
     #[cfg(feature = "bench")]
     pub last_client_ms: f32,
-    this_second: TickLoad,
+    this_second: TickStats,
     ticks: u32,
     /// The link's totals when this second began.
     traffic: [u64; 2],
 }
 
-impl Meter {
-    pub fn count(&mut self, server_ms: f32, client_ms: f32, client: &Client) {
+impl TickMeter {
+    pub fn record_tick(&mut self, server_ms: f32, client_ms: f32, client: &Client) {
         #[cfg(feature = "bench")]
         {
             self.last_client_ms = client_ms;
@@ -27,7 +27,7 @@ impl Meter {
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_SECOND) {
             let [sent, received] = std::mem::replace(&mut self.traffic, client.traffic());
-            self.last_second = TickLoad {
+            self.last_second = TickStats {
                 sent_bytes: self.traffic[0] - sent,
                 received_bytes: self.traffic[1] - received,
                 corrections: client.corrections(),

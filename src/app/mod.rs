@@ -49,16 +49,16 @@ mod worlds;
 
 #[cfg(not(feature = "client"))]
 use blind::Stage;
-pub use launch::{Launch, platform_dir};
-use loading::Loading;
+pub use launch::{LaunchOptions, default_data_dir};
+use loading::LoadingStep;
 pub use output::print;
 #[cfg(feature = "client")]
-pub use progress::Progress;
+pub use progress::TaskProgress;
 pub use runner::{DEFAULT_FPS, run};
-pub use script::Script;
+pub use script::ConsoleScript;
 #[cfg(feature = "client")]
-use stage::Stage;
-pub use worlds::WorldChoice;
+use stage::Frontend;
+pub use worlds::WorldFileOptions;
 
 #[cfg(test)]
 mod tests;

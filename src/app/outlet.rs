@@ -6,12 +6,12 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A reader that takes nothing for this long is not waited for.
-const PATIENCE: Duration = Duration::from_millis(500);
+const STALL_TIMEOUT: Duration = Duration::from_millis(500);
 /// The writer is seen to be getting on after each part of this size.
-const PART_BYTES: usize = 64 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
-struct Queue {
+struct WriteQueue {
     /// Each with how many were dropped just after it.
     entries: VecDeque<(Vec<u8>, usize)>,
     bytes: usize,
@@ -22,12 +22,12 @@ struct Queue {
 /// Entries are written in order by a thread of its own. Past a limit they are dropped whole, so
 /// giving it one never waits.
 #[derive(Clone)]
-pub struct Outlet {
-    shared: Arc<(Mutex<Queue>, Condvar)>,
+pub struct BackgroundWriter {
+    shared: Arc<(Mutex<WriteQueue>, Condvar)>,
     max_bytes: usize,
 }
 
-impl Outlet {
+impl BackgroundWriter {
     /// `tell_of_gap` is called with the sink and a count, at each place where entries were dropped.
     pub fn start<Sink: Write + Send + 'static>(
         mut sink: Sink,
@@ -39,8 +39,8 @@ impl Outlet {
         std::thread::Builder::new().name("outlet".to_owned()).spawn(move || {
             loop {
                 let (entry, dropped) = writer.next_entry();
-                for part in entry.chunks(PART_BYTES) {
-                    writer.queue().writing_since = Some(Instant::now());
+                for part in entry.chunks(CHUNK_BYTES) {
+                    writer.lock_queue().writing_since = Some(Instant::now());
                     sink.write_all(part).ok();
                 }
                 if dropped > 0 {
@@ -51,12 +51,12 @@ impl Outlet {
         Ok(outlet)
     }
 
-    fn queue(&self) -> MutexGuard<'_, Queue> {
+    fn lock_queue(&self) -> MutexGuard<'_, WriteQueue> {
         self.shared.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn next_entry(&self) -> (Vec<u8>, usize) {
-        let mut queue = self.queue();
+        let mut queue = self.lock_queue();
         queue.writing_since = None;
         self.shared.1.notify_all();
         loop {
@@ -70,7 +70,7 @@ impl Outlet {
     }
 
     pub fn send(&self, entry: Vec<u8>) {
-        let mut queue = self.queue();
+        let mut queue = self.lock_queue();
         if queue.bytes < self.max_bytes {
             queue.bytes += entry.len();
             queue.entries.push_back((entry, 0));
@@ -82,10 +82,10 @@ impl Outlet {
 
     /// Waits until all has been written, unless the reader has stopped.
     pub fn wait_until_written(&self) {
-        let mut queue = self.queue();
+        let mut queue = self.lock_queue();
         while !queue.entries.is_empty() || queue.writing_since.is_some() {
             let waited = queue.writing_since.map_or(Duration::ZERO, |since| since.elapsed());
-            let Some(left) = PATIENCE.checked_sub(waited) else { return };
+            let Some(left) = STALL_TIMEOUT.checked_sub(waited) else { return };
             queue =
                 self.shared.1.wait_timeout(queue, left).unwrap_or_else(PoisonError::into_inner).0;
         }
@@ -93,7 +93,7 @@ impl Outlet {
 }
 
 /// Each write is one entry.
-impl Write for Outlet {
+impl Write for BackgroundWriter {
     fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
         self.send(entry.to_vec());
         Ok(entry.len())
@@ -115,7 +115,7 @@ mod tests {
         const LINES: usize = 100_000;
         let (reader, writer) = io::pipe().unwrap();
         let tell = |pipe: &mut io::PipeWriter, count| writeln!(pipe, "-{count}").unwrap();
-        let outlet = Outlet::start(writer, 1000, tell).unwrap();
+        let outlet = BackgroundWriter::start(writer, 1000, tell).unwrap();
         for number in 0..LINES {
             outlet.send(format!("{number}\n").into_bytes());
         }

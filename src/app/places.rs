@@ -3,48 +3,48 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::base::Bounds;
+use crate::base::Aabb;
 use crate::client::Client;
 use crate::content::map::{LootPoint, Safezone};
 use crate::content::model::Ladder;
 
 /// Metres from the player.
-const NEAR: f32 = 80.0;
+const MAX_RESOURCE_DISTANCE: f32 = 80.0;
 
 #[derive(Serialize)]
-struct Places<'a> {
+struct PlacesJson<'a> {
     map: &'a str,
     /// Trees, rocks, buildings and the like, but not grass.
     props: usize,
-    sites: Vec<Site<'a>>,
+    sites: Vec<MapSiteJson<'a>>,
     spawns: Vec<Vec3>,
     roads: Vec<Vec<Vec3>>,
     loot: &'a [LootPoint],
     ladders: &'a [Ladder],
     safezones: &'a [Safezone],
-    no_build: &'a [Bounds],
+    no_build: &'a [Aabb],
     /// The trees and rocks that stand near by, the nearest first.
-    resources: Vec<Resource<'a>>,
+    resources: Vec<ResourceJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Resource<'a> {
+struct ResourceJson<'a> {
     model: &'a str,
     item: &'a str,
     at: Vec3,
 }
 
-fn resources(client: &Client) -> Vec<Resource<'_>> {
+fn nearby_resources(client: &Client) -> Vec<ResourceJson<'_>> {
     let space = &client.space;
     let feet = client.pawn().motion.position;
     let near = space.layout.all_props().filter(|(id, (_, prop))| {
-        prop.position.distance(feet) < NEAR && !space.felled().contains(id)
+        prop.position.distance(feet) < MAX_RESOURCE_DISTANCE && !space.felled().contains(id)
     });
     let mut found: Vec<_> = near
         .filter_map(|(_, (model, prop))| {
-            Some(Resource {
+            Some(ResourceJson {
                 model,
-                item: &client.content.resources.of(model)?.item,
+                item: &client.content.resources.find_by_model(model)?.item,
                 at: prop.position,
             })
         })
@@ -54,7 +54,7 @@ fn resources(client: &Client) -> Vec<Resource<'_>> {
 }
 
 #[derive(Serialize)]
-struct Site<'a> {
+struct MapSiteJson<'a> {
     name: &'a str,
     at: Vec3,
     radius: f32,
@@ -64,12 +64,12 @@ pub fn json(client: &Client) -> serde_json::Result<String> {
     let layout = &client.space.layout;
     let map = &layout.map;
     let terrain = &layout.terrain;
-    let sites = map.sites.iter().map(|it| Site {
+    let sites = map.sites.iter().map(|it| MapSiteJson {
         name: &it.name,
         at: terrain.on_ground(it.at),
         radius: it.radius,
     });
-    serde_json::to_string(&Places {
+    serde_json::to_string(&PlacesJson {
         map: &map.name,
         props: layout.props.values().map(Vec::len).sum(),
         sites: sites.collect(),
@@ -77,12 +77,12 @@ pub fn json(client: &Client) -> serde_json::Result<String> {
         roads: map
             .roads
             .iter()
-            .map(|road| road.stations().into_iter().map(|it| terrain.on_ground(it)).collect())
+            .map(|road| road.centerline().into_iter().map(|it| terrain.on_ground(it)).collect())
             .collect(),
         loot: &layout.loot,
-        ladders: &layout.fittings.ladders,
+        ladders: &layout.attachments.ladders,
         safezones: &map.safezones,
         no_build: &map.no_build,
-        resources: resources(client),
+        resources: nearby_resources(client),
     })
 }

@@ -5,19 +5,19 @@ use anyhow::{Result, ensure};
 
 /// Shared between long work and whoever watches it.
 #[derive(Default)]
-pub struct Progress {
+pub struct TaskProgress {
     /// The bits of a number from 0 to 1.
-    share: AtomicU32,
+    fraction_bits: AtomicU32,
     is_cancelled: AtomicBool,
 }
 
-impl Progress {
-    pub fn share(&self) -> f32 {
-        f32::from_bits(self.share.load(Relaxed))
+impl TaskProgress {
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.fraction_bits.load(Relaxed))
     }
 
-    pub fn reach(&self, share: f32) {
-        self.share.store(share.to_bits(), Relaxed);
+    pub fn set_fraction(&self, share: f32) {
+        self.fraction_bits.store(share.to_bits(), Relaxed);
     }
 
     pub fn cancel(&self) {
@@ -29,7 +29,7 @@ impl Progress {
     }
 
     /// The work calls this often, and stops at an error.
-    pub fn check(&self) -> Result<()> {
+    pub fn ensure_not_cancelled(&self) -> Result<()> {
         ensure!(!self.is_cancelled(), "cancelled");
         Ok(())
     }

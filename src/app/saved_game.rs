@@ -8,54 +8,57 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
-use crate::base::{Folder, PlayerId};
-use crate::content::{Content, Source};
-use crate::net::{Applicant, ClientLink, Conditions, MOST_PLAYERS, loopback};
-use crate::save::{Save, WorldFile};
-use crate::server::{Role, Server};
+use crate::base::{AssetFolder, PlayerId};
+use crate::content::{Content, ContentSource};
+use crate::net::{ClientLink, IncomingPlayer, LinkConditions, MAX_PLAYERS, loopback};
+use crate::save::{SaveBatch, WorldFile};
+use crate::server::{PlayerRole, Server};
 use crate::sim::building::PieceId;
-use crate::sim::{Mode, Rules, Work, World};
+use crate::sim::{GameMode, GameRules, PieceAction, World};
 
-const BELONGINGS: [&str; 6] = ["carbine", "axe", "beans", "bandage", "red_dot", "rifle_rounds"];
+const STARTING_ITEMS: [&str; 6] = ["carbine", "axe", "beans", "bandage", "red_dot", "rifle_rounds"];
 
-pub struct SavedGame {
+pub struct SavingBench {
     path: PathBuf,
     world: World,
     /// Shut while a start is timed.
     file: Option<WorldFile>,
 }
 
-fn content() -> Result<Arc<Content>> {
-    Ok(Arc::new(Content::load(&Source::base(Folder::built_in_assets()), &[])?))
+fn load_content() -> Result<Arc<Content>> {
+    Ok(Arc::new(Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[])?))
 }
 
-fn outfit(world: &mut World, id: PlayerId) -> Result<()> {
+fn give_starting_items(world: &mut World, id: PlayerId) -> Result<()> {
     let content = world.content.clone();
-    for item in BELONGINGS {
-        world.bestow(id, content.item_named(item)?, 1)?;
+    for item in STARTING_ITEMS {
+        world.give_item(id, content.item_named(item)?, 1)?;
     }
     Ok(())
 }
 
-fn take_save(world: &mut World) -> Save {
+fn take_save(world: &mut World) -> SaveBatch {
     let changes = world.take_changes(|_| "Ash");
-    Save { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
+    SaveBatch { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
 }
 
 fn admit(server: &mut Server, id: u64) -> ClientLink {
-    let (near, link) = loopback(Conditions::default());
-    server.admit(Role::Guest, Applicant { id: PlayerId(id), name: format!("Ash {id}"), link });
+    let (near, link) = loopback(LinkConditions::default());
+    server.admit(
+        PlayerRole::Guest,
+        IncomingPlayer { id: PlayerId(id), name: format!("Ash {id}"), link },
+    );
     near
 }
 
-impl SavedGame {
+impl SavingBench {
     /// The range, with one player present.
     pub fn new(path: &Path, pieces: usize, past_players: u64) -> Result<Self> {
-        let mut world = World::new(content()?, Mode::Range, 0)?;
-        world.add_township(Vec2::new(70.0, 30.0), pieces, PlayerId::NOBODY)?;
+        let mut world = World::new(load_content()?, GameMode::Range, 0)?;
+        world.add_town(Vec2::new(70.0, 30.0), pieces, PlayerId::NOBODY)?;
         for id in (1..=past_players).map(PlayerId) {
             world.join(id);
-            outfit(&mut world, id)?;
+            give_starting_items(&mut world, id)?;
             world.leave(id, &format!("Birch {id}"));
             world.events.clear();
         }
@@ -67,11 +70,11 @@ impl SavedGame {
 
     /// Takes a piece down and puts it back with less health. Returns the time that the save then takes
     /// of the tick, and the time until the disk has it.
-    pub fn save_after_one_change(&mut self) -> Result<[Duration; 2]> {
-        let id = PieceId(self.world.space.built().count() as u32 - 1);
-        let mut piece = *self.world.space.built().get(id).context("no piece")?;
+    pub fn time_save_after_one_change(&mut self) -> Result<[Duration; 2]> {
+        let id = PieceId(self.world.space.pieces().count() as u32 - 1);
+        let mut piece = *self.world.space.pieces().get(id).context("no piece")?;
         piece.health = piece.health % 200 + 1;
-        self.world.demolish(id, PlayerId::NOBODY, Work::Salvaged);
+        self.world.demolish(id, PlayerId::NOBODY, PieceAction::Salvaged);
         self.world.add_piece(piece)?;
         let started = Instant::now();
         let save = take_save(&mut self.world);
@@ -82,34 +85,35 @@ impl SavedGame {
     }
 
     /// From opening the file until a returning player is in the game. Making the map is left out.
-    pub fn start(&mut self) -> Result<Duration> {
+    pub fn time_start(&mut self) -> Result<Duration> {
         self.file = None;
-        let mut server = Server::new(self.world.content.clone(), Mode::Range, 0, Rules::default())?;
+        let mut server =
+            Server::new(self.world.content.clone(), GameMode::Range, 0, GameRules::default())?;
         let started = Instant::now();
-        server.keep_in(WorldFile::open(&self.path, 0)?, false)?;
+        server.open_world_file(WorldFile::open(&self.path, 0)?, false)?;
         let _link = admit(&mut server, 2);
         let time = started.elapsed();
         let kit = &server.world.players.get(&PlayerId(2)).context("not let in")?.kit;
-        ensure!(kit.inventory.items().count() == BELONGINGS.len(), "not remembered");
+        ensure!(kit.inventory.items().count() == STARTING_ITEMS.len(), "not remembered");
         Ok(time)
     }
 
     /// What each of `count` saves takes of its tick, on the island with a full server and with as
     /// many things on the ground as there can be.
-    pub fn ticks_of_a_full_server(path: &Path, count: usize) -> Result<Vec<Duration>> {
-        let content = content()?;
-        let mut server = Server::new(content.clone(), Mode::Survival, 0, Rules::default())?;
-        server.keep_in(WorldFile::open(path, 0)?, true)?;
-        let _links: Vec<_> = (1..=MOST_PLAYERS as u64).map(|id| admit(&mut server, id)).collect();
-        for id in (1..=MOST_PLAYERS as u64).map(PlayerId) {
-            outfit(&mut server.world, id)?;
-            server.world.bestow(id, content.item_named("pistol")?, 50)?;
+    pub fn time_saves_on_full_server(path: &Path, count: usize) -> Result<Vec<Duration>> {
+        let content = load_content()?;
+        let mut server = Server::new(content.clone(), GameMode::Survival, 0, GameRules::default())?;
+        server.open_world_file(WorldFile::open(path, 0)?, true)?;
+        let _links: Vec<_> = (1..=MAX_PLAYERS as u64).map(|id| admit(&mut server, id)).collect();
+        for id in (1..=MAX_PLAYERS as u64).map(PlayerId) {
+            give_starting_items(&mut server.world, id)?;
+            server.world.give_item(id, content.item_named("pistol")?, 50)?;
         }
-        ensure!(server.world.strewn().count() >= 2500, "the ground is not full");
+        ensure!(server.world.dropped_item_states().count() >= 2500, "the ground is not full");
         let time = |_| {
             server.tick();
             let started = Instant::now();
-            server.run_line(None, "save").map(|_| started.elapsed())
+            server.run_console_line(None, "save").map(|_| started.elapsed())
         };
         (0..count).map(time).collect()
     }

@@ -9,22 +9,22 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::game::Game;
-use super::seat::Seat;
-use super::session::Session;
-use super::{Loading, gear, places, signals, state};
+use super::seat::LocalPlayer;
+use super::session::GameSession;
+use super::{LoadingStep, gear, places, signals, state};
 use crate::base::{PlayerId, Tick, text};
-use crate::client::Ticket;
-use crate::console::{self, Command, ControlCommand, RULE_PREFIX, WorldCommand};
-use crate::input::{Action, Source};
-use crate::net::Request;
+use crate::client::RequestTicket;
+use crate::console::{self, AdminCommand, ConsoleCommand, RULE_PREFIX, ScriptedInputCommand};
+use crate::input::{InputAction, InputSource};
+use crate::net::PlayerRequest;
 use crate::settings::Settings;
 
 /// How often a script that waits for its next line looks for a signal.
-const GLANCE: Duration = Duration::from_millis(50);
+const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Why a script stopped running lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pause {
+pub enum ScriptStatus {
     /// It waits for ticks, an answer or more lines.
     Waiting,
     Ended,
@@ -32,33 +32,33 @@ pub enum Pause {
 }
 
 /// What a line gives back to the host.
-pub enum Output {
+pub enum ScriptOutput {
     Text(String),
     /// The setting with this key was changed.
-    Changed(String),
+    SettingChanged(String),
 }
 
-enum Wait {
+enum ScriptWait {
     Until(Tick),
-    Answer(Ticket),
-    Seats,
+    Answer(RequestTicket),
+    LocalPlayers,
 }
 
-pub struct Script {
+pub struct ConsoleScript {
     /// For errors. The console has none.
     name: Option<String>,
     lines: Receiver<Result<String>>,
     /// Whether the game stands still until the next line comes.
-    is_patient: bool,
+    is_blocking: bool,
     line_number: usize,
     /// With the session that it is in.
-    wait: Option<(Wait, u32)>,
+    wait: Option<(ScriptWait, u32)>,
     /// Whose lines these are, from 0.
     pub seat: usize,
 }
 
-impl Script {
-    pub fn of_text(name: &str, text: &str) -> Self {
+impl ConsoleScript {
+    pub fn from_text(name: &str, text: &str) -> Self {
         let (sender, script) = Self::fed(Some(name));
         for line in text.lines() {
             drop(sender.send(Ok(line.to_owned())));
@@ -69,7 +69,7 @@ impl Script {
     /// `-` is standard input, which is run as it arrives.
     pub fn open(path: &Path) -> Result<Self> {
         if path != Path::new("-") {
-            return Ok(Self::of_text(&path.display().to_string(), &text::read(path)?));
+            return Ok(Self::from_text(&path.display().to_string(), &text::read(path)?));
         }
         let (sender, script) = Self::fed(Some("standard input"));
         let decode = |line: std::io::Result<Vec<u8>>| {
@@ -89,10 +89,10 @@ impl Script {
             Self {
                 name: name.map(String::from),
                 lines,
-                is_patient: false,
+                is_blocking: false,
                 line_number: 0,
                 // A script starts once the players that it was given are there.
-                wait: name.map(|_| (Wait::Seats, 0)),
+                wait: name.map(|_| (ScriptWait::LocalPlayers, 0)),
                 seat: 0,
             },
         )
@@ -104,22 +104,22 @@ impl Script {
         (sender, Self { seat, ..script })
     }
 
-    pub fn awaits_an_answer(&self) -> bool {
-        matches!(self.wait, Some((Wait::Answer(_), _)))
+    pub fn is_awaiting_answer(&self) -> bool {
+        matches!(self.wait, Some((ScriptWait::Answer(_), _)))
     }
 
     /// For a virtual clock, which must not run on while a line is on its way.
     #[must_use]
-    pub fn patient(self) -> Self {
-        Self { is_patient: true, ..self }
+    pub fn blocking(self) -> Self {
+        Self { is_blocking: true, ..self }
     }
 
     /// Runs lines until one takes time. After an error it can go on with the next line.
     pub fn run(
         &mut self,
         game: &mut Game,
-        mut output: impl FnMut(Output) -> Result<()>,
-    ) -> Result<Pause> {
+        mut output: impl FnMut(ScriptOutput) -> Result<()>,
+    ) -> Result<ScriptStatus> {
         self.run_lines(game, &mut output).map_err(|error| match &self.name {
             Some(name) => error.context(format!("{name}:{}", self.line_number)),
             None => error,
@@ -129,19 +129,21 @@ impl Script {
     fn run_lines(
         &mut self,
         game: &mut Game,
-        output: &mut impl FnMut(Output) -> Result<()>,
-    ) -> Result<Pause> {
+        output: &mut impl FnMut(ScriptOutput) -> Result<()>,
+    ) -> Result<ScriptStatus> {
         while self.is_ready(game, output)? {
-            let line = match self.lines.recv_timeout(if self.is_patient {
-                GLANCE
+            let line = match self.lines.recv_timeout(if self.is_blocking {
+                SIGNAL_POLL_INTERVAL
             } else {
                 Duration::ZERO
             }) {
                 Ok(line) => line,
-                Err(RecvTimeoutError::Timeout) if !self.is_patient => break,
-                Err(RecvTimeoutError::Timeout) if signals::ask_to_quit() => return Ok(Pause::Quit),
+                Err(RecvTimeoutError::Timeout) if !self.is_blocking => break,
+                Err(RecvTimeoutError::Timeout) if signals::is_quit_requested() => {
+                    return Ok(ScriptStatus::Quit);
+                }
                 Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => return Ok(Pause::Ended),
+                Err(RecvTimeoutError::Disconnected) => return Ok(ScriptStatus::Ended),
             };
             self.line_number += 1;
             let mut line = line?;
@@ -150,35 +152,35 @@ impl Script {
                 line = format!("/{}", line.trim());
             }
             match console::parse(&line)? {
-                Some(Command::Quit) => return Ok(Pause::Quit),
+                Some(ConsoleCommand::Quit) => return Ok(ScriptStatus::Quit),
                 Some(command) => {
                     self.execute(command, &line, game)?.map_or(Ok(()), &mut *output)?
                 }
                 None => {}
             }
         }
-        Ok(Pause::Waiting)
+        Ok(ScriptStatus::Waiting)
     }
 
     fn is_ready(
         &mut self,
-        Game { session, sessions, .. }: &mut Game,
-        output: &mut impl FnMut(Output) -> Result<()>,
+        Game { session, session_generation: sessions, .. }: &mut Game,
+        output: &mut impl FnMut(ScriptOutput) -> Result<()>,
     ) -> Result<bool> {
-        let are_all_seated = session.seats.len() >= session.wanted_seats;
-        let seat = session.seats.get_mut(self.seat);
+        let are_all_seated = session.players.len() >= session.wanted_players;
+        let seat = session.players.get_mut(self.seat);
         let outcome = match (self.wait.as_ref().filter(|(_, of)| of == sessions), seat) {
-            (Some((Wait::Until(tick), _)), Some(seat)) => {
+            (Some((ScriptWait::Until(tick), _)), Some(seat)) => {
                 (seat.client.tick >= *tick).then_some(Ok(()))
             }
-            (Some((Wait::Answer(ticket), _)), Some(seat)) => {
-                let answer = seat.client.take_answer(*ticket);
-                let printed = seat.client.printed.take_if(|_| answer.is_some());
-                printed.into_iter().try_for_each(|text| output(Output::Text(text)))?;
+            (Some((ScriptWait::Answer(ticket), _)), Some(seat)) => {
+                let answer = seat.client.take_response(*ticket);
+                let printed = seat.client.console_output.take_if(|_| answer.is_some());
+                printed.into_iter().try_for_each(|text| output(ScriptOutput::Text(text)))?;
                 answer.map(|it| Ok(it?))
             }
-            (Some((Wait::Seats, _)), _) => {
-                are_all_seated.then(|| session.mishap.take().map_or(Ok(()), Err))
+            (Some((ScriptWait::LocalPlayers, _)), _) => {
+                are_all_seated.then(|| session.join_error.take().map_or(Ok(()), Err))
             }
             _ => Some(Ok(())),
         };
@@ -187,118 +189,145 @@ impl Script {
         outcome.map(|()| true)
     }
 
-    fn execute(&mut self, command: Command, line: &str, game: &mut Game) -> Result<Option<Output>> {
+    fn execute(
+        &mut self,
+        command: ConsoleCommand,
+        line: &str,
+        game: &mut Game,
+    ) -> Result<Option<ScriptOutput>> {
         let session = &mut game.session;
         let text = match command {
-            Command::Hitch { seconds } => {
-                game.hitch = Some(seconds);
+            ConsoleCommand::Hitch { seconds } => {
+                game.hitch_seconds = Some(seconds);
                 None
             }
-            Command::Set { key, value } => {
+            ConsoleCommand::Set { key, value } => {
                 session.settings.set(&key, &value)?;
-                return Ok(Some(Output::Changed(key)));
+                return Ok(Some(ScriptOutput::SettingChanged(key)));
             }
-            Command::Seat(number) => {
+            ConsoleCommand::Seat(number) => {
                 ensure!(
-                    number <= session.wanted_seats,
+                    number <= session.wanted_players,
                     "there is no player {number} at this machine; `seats {number}` adds them"
                 );
                 self.seat = number - 1;
-                self.wait = Some((Wait::Seats, game.sessions));
+                self.wait = Some((ScriptWait::LocalPlayers, game.session_generation));
                 None
             }
-            Command::Seats(count) => {
-                session.wanted_seats = count;
-                self.wait = Some((Wait::Seats, game.sessions));
+            ConsoleCommand::Seats(count) => {
+                session.wanted_players = count;
+                self.wait = Some((ScriptWait::LocalPlayers, game.session_generation));
                 self.seat = self.seat.min(count - 1);
-                session.fill_seats();
+                session.update_player_count();
                 None
             }
-            Command::Get { key } => Some(get(&key, session)?),
-            Command::Settings => Some(serde_json::to_string(
+            ConsoleCommand::Get { key } => Some(get(&key, session)?),
+            ConsoleCommand::Settings => Some(serde_json::to_string(
                 &session.settings.clone().values().collect::<BTreeMap<_, _>>(),
             )?),
-            Command::Places => Some(places::json(session.client())?),
-            Command::Players => Some(state::players(session.client().roster.values())?),
-            Command::Help => Some(console::help(&session.client().plugin_commands, |_| true)),
+            ConsoleCommand::Places => Some(places::json(session.client())?),
+            ConsoleCommand::Players => Some(state::players(session.client().roster.values())?),
+            ConsoleCommand::Help => {
+                Some(console::help(&session.client().plugin_commands, |_| true))
+            }
             // A script sees the newest tick, wherever between two ticks the frame happens to be.
-            Command::Screen(command) => {
+            ConsoleCommand::Frontend(command) => {
                 game.animate(1.0);
-                game.stage.execute(&command, self.seat, &game.session)?
+                game.frontend.run_command(&command, self.seat, &game.session)?
             }
             command => self.act(command, line, game)?,
         };
-        Ok(text.map(Output::Text))
+        Ok(text.map(ScriptOutput::Text))
     }
 
     /// For those that one player gives. Returns what it prints.
-    fn act(&mut self, command: Command, line: &str, game: &mut Game) -> Result<Option<String>> {
+    fn act(
+        &mut self,
+        command: ConsoleCommand,
+        line: &str,
+        game: &mut Game,
+    ) -> Result<Option<String>> {
         match command {
-            Command::World(WorldCommand::Mode { .. }) if game.session.client().own.is_admin => {
-                game.stage.show_progress(Loading::Land)
+            ConsoleCommand::Admin(AdminCommand::Mode { .. })
+                if game.session.client().player_state.is_admin =>
+            {
+                game.frontend.show_progress(LoadingStep::GeneratingWorld)
             }
-            Command::State => game.animate(1.0),
+            ConsoleCommand::State => game.animate(1.0),
             _ => {}
         }
-        let menu =
-            (command == Command::State).then(|| game.stage.menu_place(&game.session)).flatten();
-        let Session { seats, settings, passport, .. } = &mut game.session;
+        let menu = (command == ConsoleCommand::State)
+            .then(|| game.frontend.menu_focus(&game.session))
+            .flatten();
+        let GameSession { players: seats, settings, identities: passport, .. } = &mut game.session;
         let seat =
             seats.get_mut(self.seat).context("that player has left; `seat 1` is the first")?;
         let wait = match command {
-            Command::World(_) => {
-                Some(Wait::Answer(seat.client.request(Request::Admin(line.to_owned()))?))
-            }
-            Command::Gear(command) => {
-                Some(Wait::Answer(seat.client.request(gear::request(command, &seat.client)?)?))
-            }
-            Command::Character { feature, choice } => {
-                let key = seat.character.change(&feature, &choice, &seat.client.content)?;
-                let ticket = seat.client.request(Request::Character(seat.character.clone()))?;
+            ConsoleCommand::Admin(_) => Some(ScriptWait::Answer(
+                seat.client.send_tracked_request(PlayerRequest::Admin(line.to_owned()))?,
+            )),
+            ConsoleCommand::Gameplay(command) => Some(ScriptWait::Answer(
+                seat.client.send_tracked_request(gear::request(command, &seat.client)?)?,
+            )),
+            ConsoleCommand::Character { feature, choice } => {
+                let key = seat.character.set_by_key(&feature, &choice, &seat.client.content)?;
+                let ticket = seat
+                    .client
+                    .send_tracked_request(PlayerRequest::Character(seat.character.clone()))?;
                 // As with settings, what the player chooses is kept, and what a script does is not.
                 if self.name.is_none() {
                     passport.profile(self.seat).set(&key, &choice)?;
                 }
-                Some(Wait::Answer(ticket))
+                Some(ScriptWait::Answer(ticket))
             }
-            Command::Control(command) => control(&command, seat, settings)?,
-            Command::Wait { ticks } => Some(Wait::Until(seat.client.tick.after(ticks))),
-            Command::Camera(command) => return seat.command_camera(&command, settings),
-            Command::Pieces => {
+            ConsoleCommand::Input(command) => control(&command, seat, settings)?,
+            ConsoleCommand::Wait { ticks } => {
+                Some(ScriptWait::Until(seat.client.tick.after(ticks)))
+            }
+            ConsoleCommand::Camera(command) => return seat.run_camera_command(&command, settings),
+            ConsoleCommand::Pieces => {
                 let client = &seat.client;
-                let built = seat.client.space.built();
+                let built = seat.client.space.pieces();
                 let is_ours = |owner: PlayerId| client.is_allied_with(owner);
                 return Ok(Some(state::pieces(built, &client.content, is_ours)?));
             }
-            Command::State => return Ok(Some(state::json(seat, settings, menu)?)),
+            ConsoleCommand::State => return Ok(Some(state::json(seat, settings, menu)?)),
             _ => None,
         };
-        self.wait = wait.map(|wait| (wait, game.sessions));
+        self.wait = wait.map(|wait| (wait, game.session_generation));
         Ok(None)
     }
 }
 
-fn control(command: &ControlCommand, seat: &mut Seat, settings: &Settings) -> Result<Option<Wait>> {
-    let action = |name: &str| text::choice::<Action>("action", name);
+fn control(
+    command: &ScriptedInputCommand,
+    seat: &mut LocalPlayer,
+    settings: &Settings,
+) -> Result<Option<ScriptWait>> {
+    let action = |name: &str| text::parse_choice::<InputAction>("action", name);
     match command {
-        ControlCommand::Look(look) => seat.controls.face(*look, seat.client.pawn()),
-        ControlCommand::Mouse(counts) => seat.move_mouse(*counts, settings),
-        ControlCommand::Lift(notches) => seat.client.builder.adjustment.raise(*notches),
-        ControlCommand::Press(name) => seat.controls.press(Source::Script, action(name)?),
-        ControlCommand::Release(name) => seat.controls.release(Source::Script, action(name)?),
-        ControlCommand::Tap(name) => {
+        ScriptedInputCommand::Look(look) => seat.controls.face(*look, seat.client.pawn()),
+        ScriptedInputCommand::Mouse(counts) => seat.move_mouse(*counts, settings),
+        ScriptedInputCommand::Lift(notches) => seat.client.placement.adjustment.raise(*notches),
+        ScriptedInputCommand::Press(name) => {
+            seat.controls.press(InputSource::Script, action(name)?)
+        }
+        ScriptedInputCommand::Release(name) => {
+            seat.controls.release(InputSource::Script, action(name)?)
+        }
+        ScriptedInputCommand::Tap(name) => {
             seat.controls.latch(action(name)?);
-            return Ok(Some(Wait::Until(seat.client.tick.after(1))));
+            return Ok(Some(ScriptWait::Until(seat.client.tick.after(1))));
         }
     }
     Ok(None)
 }
 
-fn get(key: &str, session: &Session) -> Result<String> {
+fn get(key: &str, session: &GameSession) -> Result<String> {
     // Written straight to text, since a JSON value would widen 0.1 to 0.10000000149.
     let value = match key.starts_with(RULE_PREFIX) {
         true => session.client().rules().get(key)?,
         false => serde_json::to_string(&session.settings.get(key)?)?,
     };
-    Ok(state::entry(key, &value))
+    Ok(state::key_value(key, &value))
 }

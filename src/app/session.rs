@@ -6,140 +6,142 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::meter::Meter;
-use super::network::{Dialling, Hosting, Invitation, Passport, Remote};
-use super::seat::Seat;
+use super::meter::TickMeter;
+use super::network::{
+    ConnectAttempt, JoinInstructions, LocalIdentities, RemoteServer, ServerThread,
+};
+use super::seat::LocalPlayer;
 use super::worlds::open_server;
-use super::{Launch, Loading};
-use crate::client::{Client, Joining, LinkState, Maps};
+use super::{LaunchOptions, LoadingStep};
+use crate::client::{Client, JoiningClient, LinkState, MapCache};
 use crate::content::Content;
-use crate::net::{Applicant, Conditions, Welcome, loopback};
+use crate::net::{IncomingPlayer, LinkConditions, WelcomeMessage, loopback};
 use crate::profile::milliseconds;
-use crate::server::{Role, Server};
+use crate::server::{PlayerRole, Server};
 use crate::settings::Settings;
 
-const STRANGER: &str = "you are new to this world. It knows players by the `keys` in their data folders, so to be who you were elsewhere, bring that folder";
+const NEW_PLAYER_WARNING: &str = "you are new to this world. It knows players by the `keys` in their data folders, so to be who you were elsewhere, bring that folder";
 
-enum Venue {
+enum ServerHandle {
     /// It runs a tick for each of the players', and so stops when they do.
-    Private(Box<Server>, Conditions),
-    Hosted(Hosting),
-    Remote(Remote),
+    Private(Box<Server>, LinkConditions),
+    Hosted(ServerThread),
+    Remote(RemoteServer),
     /// Only while a private server is handed to its thread.
-    Moving,
+    Transferring,
 }
 
-pub struct Session {
+pub struct GameSession {
     /// Never empty.
-    pub seats: Vec<Seat>,
+    pub players: Vec<LocalPlayer>,
     /// Players join and leave until there are this many.
-    pub wanted_seats: usize,
-    arriving: Option<Joining>,
+    pub wanted_players: usize,
+    pending_join: Option<JoiningClient>,
     /// Why the last of them could not join or stay, until somebody takes it.
-    pub mishap: Option<anyhow::Error>,
+    pub join_error: Option<anyhow::Error>,
     /// What standard error has been told, and a window should show too.
     pub warnings: Vec<String>,
-    venue: Venue,
-    maps: Maps,
-    pub passport: Passport,
+    server: ServerHandle,
+    maps: MapCache,
+    pub identities: LocalIdentities,
     pub settings: Settings,
-    pub meter: Meter,
+    pub tick_meter: TickMeter,
 }
 
-impl Session {
+impl GameSession {
     /// On a server of its own, or on the one that `launch` says to join.
     pub fn start(
-        launch: &Launch,
+        launch: &LaunchOptions,
         content: Arc<Content>,
         settings: Settings,
-        mut progress: impl FnMut(Loading),
+        mut progress: impl FnMut(LoadingStep),
     ) -> Result<Self> {
-        let passport = Passport::new(launch);
-        let company = &launch.company;
-        let maps = Maps::new(content.clone());
+        let passport = LocalIdentities::new(launch);
+        let company = &launch.multiplayer;
+        let maps = MapCache::new(content.clone());
         let mut session = if let Some(address) = &company.connect {
             if launch.rules != Default::default() {
                 tracing::warn!("a server has its own rules, so `--set rules.*` does nothing here");
             }
-            progress(Loading::Calling);
-            let remote = Remote::new(address, company, &passport, &content)?;
-            let mut call = remote.dial(passport.player_key(0)?, passport.name(0))?;
+            progress(LoadingStep::Connecting);
+            let remote = RemoteServer::new(address, company, &passport, &content)?;
+            let mut call = remote.connect(passport.player_key(0)?, passport.name(0))?;
             let welcome = call.wait()?;
-            progress(Loading::Joining);
-            Self::answered(call, *welcome, maps, passport, settings)?
+            progress(LoadingStep::Joining);
+            Self::from_connection(call, *welcome, maps, passport, settings)?
         } else {
-            progress(Loading::Land);
+            progress(LoadingStep::GeneratingWorld);
             if launch.world_choice().is_some() {
                 // Without their key they would come as a stranger, and what they then did would be nobody's.
                 passport.player_key(0)?;
             }
             let server = open_server(launch, content)?;
-            let mut venue = Venue::Private(server.into(), company.conditions);
-            progress(Loading::Joining);
-            let client = venue.knock(0, &passport)?.enter_at_once(&maps)?;
-            if let Venue::Private(server, _) = &mut venue
-                && server.is_strange_to(client.id())
+            let mut venue = ServerHandle::Private(server.into(), company.conditions);
+            progress(LoadingStep::Joining);
+            let client = venue.connect(0, &passport)?.enter_local(&maps)?;
+            if let ServerHandle::Private(server, _) = &mut venue
+                && server.is_new_to_played_world(client.id())
             {
-                server.warnings.push(STRANGER.to_owned());
+                server.warnings.push(NEW_PLAYER_WARNING.to_owned());
             }
-            Self::of(client, venue, maps, passport, settings)
+            Self::new(client, venue, maps, passport, settings)
         };
-        session.wanted_seats += company.guests;
-        session.fill_seats();
+        session.wanted_players += company.extra_players;
+        session.update_player_count();
         Ok(session)
     }
 
-    pub fn answered(
-        mut call: Dialling,
-        welcome: Welcome,
-        maps: Maps,
-        passport: Passport,
+    pub fn from_connection(
+        mut call: ConnectAttempt,
+        welcome: WelcomeMessage,
+        maps: MapCache,
+        passport: LocalIdentities,
         settings: Settings,
     ) -> Result<Self> {
         call.pin_key(&passport);
-        Ok(Self::of(
+        Ok(Self::new(
             call.joining.enter(welcome, &maps)?,
-            Venue::Remote(call.remote),
+            ServerHandle::Remote(call.remote),
             maps,
             passport,
             settings,
         ))
     }
 
-    fn of(
+    fn new(
         client: Client,
-        venue: Venue,
-        maps: Maps,
-        passport: Passport,
+        venue: ServerHandle,
+        maps: MapCache,
+        passport: LocalIdentities,
         settings: Settings,
     ) -> Self {
         let mut session = Self {
-            seats: Vec::new(),
+            players: Vec::new(),
             warnings: Vec::new(),
-            wanted_seats: 1,
-            arriving: None,
-            mishap: None,
-            venue,
+            wanted_players: 1,
+            pending_join: None,
+            join_error: None,
+            server: venue,
             maps,
-            passport,
+            identities: passport,
             settings,
-            meter: Meter::default(),
+            tick_meter: TickMeter::default(),
         };
-        session.seat(client);
+        session.add_player(client);
         session
     }
 
     /// With the character in their profile.
-    fn seat(&mut self, client: Client) {
+    fn add_player(&mut self, client: Client) {
         let (character, warnings) =
-            self.passport.profile(self.seats.len()).character(&client.content);
-        self.seats.push(Seat::new(client, character));
+            self.identities.profile(self.players.len()).character(&client.content);
+        self.players.push(LocalPlayer::new(client, character));
         self.warn(warnings);
     }
 
     /// Passes on `warnings`, and any that a private server has.
     fn warn(&mut self, mut warnings: Vec<String>) {
-        if let Venue::Private(server, _) = &mut self.venue {
+        if let ServerHandle::Private(server, _) = &mut self.server {
             for line in server.log.iter_mut().flat_map(|log| log.drain(..)) {
                 tracing::info!("{line}");
             }
@@ -153,54 +155,62 @@ impl Session {
 
     /// For a game that is about to be closed, while it can still go on. One that is hosted is not tried.
     pub fn try_saving(&mut self) -> Result<()> {
-        if let Venue::Private(server, _) = &mut self.venue { server.save_now() } else { Ok(()) }
+        if let ServerHandle::Private(server, _) = &mut self.server {
+            server.save_now()
+        } else {
+            Ok(())
+        }
     }
 
     /// Saves the world, if this machine keeps one. Nothing that happens afterwards is saved.
     pub fn close(&mut self) -> Result<()> {
-        match &mut self.venue {
-            Venue::Private(server, _) => {
-                let closed = server.close_file();
+        match &mut self.server {
+            ServerHandle::Private(server, _) => {
+                let closed = server.close_world_file();
                 self.warn(Vec::new());
                 closed
             }
-            Venue::Hosted(hosting) => hosting.close(),
-            Venue::Remote(_) | Venue::Moving => Ok(()),
+            ServerHandle::Hosted(hosting) => hosting.close(),
+            ServerHandle::Remote(_) | ServerHandle::Transferring => Ok(()),
         }
     }
 
     /// The first player's.
     pub fn client(&self) -> &Client {
-        &self.seats[0].client
+        &self.players[0].client
     }
 
     /// The first player's simulated time, `blend` of the way from the last tick but one to the last.
     pub fn seconds(&self, blend: f32) -> f64 {
-        self.seats[0].seconds(blend)
+        self.players[0].seconds(blend)
     }
 
     /// Whether time stands still when this machine's does.
     pub fn is_private(&self) -> bool {
-        matches!(self.venue, Venue::Private(..))
+        matches!(self.server, ServerHandle::Private(..))
     }
 
-    pub fn invitation(&self) -> Option<&Invitation> {
-        if let Venue::Hosted(hosting) = &self.venue { Some(&hosting.invitation) } else { None }
+    pub fn invitation(&self) -> Option<&JoinInstructions> {
+        if let ServerHandle::Hosted(hosting) = &self.server {
+            Some(&hosting.join_instructions)
+        } else {
+            None
+        }
     }
 
     /// Lets others join the game as it is.
     pub fn host(&mut self, address: SocketAddr, password: Option<String>) -> Result<()> {
-        let take_server = || match std::mem::replace(&mut self.venue, Venue::Moving) {
-            Venue::Private(server, _) => Ok(*server),
+        let take_server = || match std::mem::replace(&mut self.server, ServerHandle::Transferring) {
+            ServerHandle::Private(server, _) => Ok(*server),
             other => {
-                self.venue = other;
+                self.server = other;
                 bail!("others can join this game already");
             }
         };
-        self.venue = Venue::Hosted(Hosting::start(
+        self.server = ServerHandle::Hosted(ServerThread::start(
             address,
             password,
-            &self.passport,
+            &self.identities,
             &self.maps.content,
             take_server,
         )?);
@@ -208,33 +218,33 @@ impl Session {
     }
 
     /// Runs one fixed step. `progress` hears of it if a map loads.
-    pub fn tick(&mut self, mut progress: impl FnMut(Loading)) -> Result<()> {
+    pub fn tick(&mut self, mut progress: impl FnMut(LoadingStep)) -> Result<()> {
         let started = Instant::now();
-        self.fill_seats();
-        for seat in self.seats.iter_mut() {
-            seat.act(&self.settings);
+        self.update_player_count();
+        for seat in self.players.iter_mut() {
+            seat.send_input(&self.settings);
         }
         let acted = Instant::now();
-        if let Venue::Private(server, _) = &mut self.venue {
+        if let ServerHandle::Private(server, _) = &mut self.server {
             let round = server.round();
             server.tick();
             if server.round() != round {
-                progress(Loading::Joining);
+                progress(LoadingStep::Joining);
             }
         }
         self.warn(Vec::new());
         let server_ms = milliseconds(acted.elapsed());
         self.receive()?;
         let troubles = self
-            .seats
+            .players
             .iter_mut()
-            .filter_map(|it| self.passport.records.watch(&mut it.client).err());
+            .filter_map(|it| self.identities.records.update(&mut it.client).err());
         let troubles = troubles.map(|it| format!("the best time is not kept: {it:#}")).collect();
         self.warn(troubles);
-        self.meter.count(
+        self.tick_meter.record_tick(
             server_ms,
             milliseconds(started.elapsed()) - server_ms,
-            &self.seats[0].client,
+            &self.players[0].client,
         );
         Ok(())
     }
@@ -243,14 +253,18 @@ impl Session {
     fn receive(&mut self) -> Result<()> {
         // They rejoin in their order, since a server numbers players of one name as they come.
         let mut may_call = true;
-        for (number, seat) in self.seats.iter_mut().enumerate() {
-            let received = match &self.venue {
-                Venue::Remote(remote) => {
-                    seat.receive_or_rejoin(&self.settings, remote, &self.passport, number, may_call)
-                }
-                Venue::Private(..) | Venue::Hosted(_) | Venue::Moving => {
-                    seat.receive(&self.settings)
-                }
+        for (number, seat) in self.players.iter_mut().enumerate() {
+            let received = match &self.server {
+                ServerHandle::Remote(remote) => seat.receive_or_rejoin(
+                    &self.settings,
+                    remote,
+                    &self.identities,
+                    number,
+                    may_call,
+                ),
+                ServerHandle::Private(..)
+                | ServerHandle::Hosted(_)
+                | ServerHandle::Transferring => seat.receive(&self.settings),
             };
             may_call &= seat.client.link_state() == LinkState::Connected;
             match received {
@@ -258,8 +272,8 @@ impl Session {
                 Err(error) if number == 0 => return Err(error.context("lost the server")),
                 Err(error) => {
                     // A seat's key goes by its place, so none may move up.
-                    self.seats.truncate(number);
-                    self.give_up_seat(error);
+                    self.players.truncate(number);
+                    self.abandon_join(error);
                     break;
                 }
             }
@@ -267,39 +281,39 @@ impl Session {
         Ok(())
     }
 
-    fn give_up_seat(&mut self, why: anyhow::Error) {
-        self.wanted_seats = self.seats.len();
-        self.arriving = None;
-        self.mishap = Some(why.context("another player cannot play at this machine"));
+    fn abandon_join(&mut self, why: anyhow::Error) {
+        self.wanted_players = self.players.len();
+        self.pending_join = None;
+        self.join_error = Some(why.context("another player cannot play at this machine"));
     }
 
-    pub fn fill_seats(&mut self) {
-        self.seats.truncate(self.wanted_seats);
-        self.arriving.take_if(|_| self.seats.len() == self.wanted_seats);
-        while self.seats.len() < self.wanted_seats {
-            match self.next_guest() {
-                Ok(Some(client)) => self.seat(client),
+    pub fn update_player_count(&mut self) {
+        self.players.truncate(self.wanted_players);
+        self.pending_join.take_if(|_| self.players.len() == self.wanted_players);
+        while self.players.len() < self.wanted_players {
+            match self.poll_next_join() {
+                Ok(Some(client)) => self.add_player(client),
                 Ok(None) => break,
-                Err(error) => self.give_up_seat(error),
+                Err(error) => self.abandon_join(error),
             }
         }
     }
 
     /// `None` while they are on their way.
-    fn next_guest(&mut self) -> Result<Option<Client>> {
-        let mut joining = match self.arriving.take() {
+    fn poll_next_join(&mut self) -> Result<Option<Client>> {
+        let mut joining = match self.pending_join.take() {
             Some(joining) => joining,
-            None => self.venue.knock(self.seats.len(), &self.passport)?,
+            None => self.server.connect(self.players.len(), &self.identities)?,
         };
         let Some(welcome) = joining.poll()? else {
-            self.arriving = Some(joining);
+            self.pending_join = Some(joining);
             return Ok(None);
         };
         joining.enter(*welcome, &self.maps).map(Some)
     }
 }
 
-impl Drop for Session {
+impl Drop for GameSession {
     fn drop(&mut self) {
         // A panic may have struck in the middle of a tick, and the last save is at least whole.
         if !std::thread::panicking()
@@ -310,31 +324,31 @@ impl Drop for Session {
     }
 }
 
-impl Venue {
+impl ServerHandle {
     /// Whoever sits at the server's own machine is an admin.
-    fn knock(&mut self, seat: usize, passport: &Passport) -> Result<Joining> {
-        let applicant = |conditions: Conditions| {
+    fn connect(&mut self, seat: usize, passport: &LocalIdentities) -> Result<JoiningClient> {
+        let applicant = |conditions: LinkConditions| {
             let (near, link) = loopback(conditions);
             (
-                Joining(near),
-                Applicant { id: passport.local_id(seat), name: passport.name(seat), link },
+                JoiningClient(near),
+                IncomingPlayer { id: passport.local_id(seat), name: passport.name(seat), link },
             )
         };
         Ok(match self {
             Self::Private(server, conditions) => {
                 let (joining, applicant) = applicant(*conditions);
-                server.admit(Role::Admin, applicant);
+                server.admit(PlayerRole::Admin, applicant);
                 joining
             }
             Self::Hosted(hosting) => {
-                let (joining, applicant) = applicant(Conditions::default());
+                let (joining, applicant) = applicant(LinkConditions::default());
                 hosting.admit(applicant);
                 joining
             }
             Self::Remote(remote) => {
-                remote.dial(passport.player_key(seat)?, passport.name(seat))?.joining
+                remote.connect(passport.player_key(seat)?, passport.name(seat))?.joining
             }
-            Self::Moving => bail!("the server has gone"),
+            Self::Transferring => bail!("the server has gone"),
         })
     }
 }

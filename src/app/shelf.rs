@@ -5,19 +5,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Launch;
+use super::LaunchOptions;
 
-const ENDING: &str = "world";
+const EXTENSION: &str = "world";
 
-pub struct Shelf(PathBuf);
+pub struct SavedWorlds(PathBuf);
 
-impl Shelf {
-    pub fn of(launch: &Launch) -> Self {
+impl SavedWorlds {
+    pub fn new(launch: &LaunchOptions) -> Self {
         Self(launch.data_dir.clone().unwrap_or_default().join("worlds"))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(format!("{name}.{ENDING}"))
+        self.0.join(format!("{name}.{EXTENSION}"))
     }
 
     /// Each with the time since it was saved, the latest first. One whose file has gone is listed
@@ -27,7 +27,7 @@ impl Shelf {
             let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
             let file = path.file_name()?.to_str()?;
             let orphan = file.strip_suffix(".backup1").filter(|it| !self.0.join(it).exists());
-            let name = orphan.unwrap_or(file).strip_suffix(ENDING)?.strip_suffix('.')?;
+            let name = orphan.unwrap_or(file).strip_suffix(EXTENSION)?.strip_suffix('.')?;
             Some((name.to_owned(), age))
         };
         let entries = self.0.read_dir().into_iter().flatten().flatten();
@@ -37,13 +37,16 @@ impl Shelf {
     }
 
     /// The name as it can stand for a file on any system, if no world has it yet.
-    pub fn free_name(&self, wanted: &str) -> Result<String> {
+    pub fn validate_new_name(&self, wanted: &str) -> Result<String> {
         let plain: String =
             wanted.chars().filter(|it| it.is_alphanumeric() || " -_'".contains(*it)).collect();
         let name = Some(plain.trim())
             .filter(|it| !it.is_empty())
             .context("a world's name needs a letter or a digit")?;
-        ensure!(!is_a_device(name), "Windows keeps the name {name} for a device; choose another");
+        ensure!(
+            !is_windows_device_name(name),
+            "Windows keeps the name {name} for a device; choose another"
+        );
         let is_free =
             self.list().iter().all(|(other, _)| other.to_lowercase() != name.to_lowercase());
         ensure!(is_free, "there is a world called {name} already");
@@ -52,7 +55,7 @@ impl Shelf {
 }
 
 /// Windows takes these for devices, in any folder and with any ending.
-fn is_a_device(name: &str) -> bool {
+fn is_windows_device_name(name: &str) -> bool {
     let name = name.to_lowercase();
     let port = name.strip_prefix("com").or(name.strip_prefix("lpt"));
     let is_digit = |it: &str| it.chars().count() == 1 && "0123456789¹²³".contains(it);
@@ -66,12 +69,12 @@ mod tests {
     #[test]
     fn no_world_is_named_after_a_windows_device() {
         let dir = tempfile::tempdir().unwrap();
-        let shelf = Shelf(dir.path().to_owned());
+        let shelf = SavedWorlds(dir.path().to_owned());
         for name in ["con", "NUL", " Aux ", "p.r.n", "COM1", "lpt9", "com²"] {
-            assert!(shelf.free_name(name).is_err(), "{name}");
+            assert!(shelf.validate_new_name(name).is_err(), "{name}");
         }
         for name in ["Conrad", "null", "com", "com10", "con 2"] {
-            assert_eq!(shelf.free_name(name).unwrap(), name);
+            assert_eq!(shelf.validate_new_name(name).unwrap(), name);
         }
     }
 }

@@ -7,28 +7,28 @@ use anyhow::Result;
 use super::platform::QuitSignals;
 
 /// As a shell reports a program that was interrupted.
-const INTERRUPTED: i32 = 130;
+const INTERRUPTED_EXIT_CODE: i32 = 130;
 
-static HAS_COME: AtomicBool = AtomicBool::new(false);
+static IS_QUIT_REQUESTED: AtomicBool = AtomicBool::new(false);
 
-pub fn ask_to_quit() -> bool {
-    HAS_COME.load(Ordering::Relaxed)
+pub fn is_quit_requested() -> bool {
+    IS_QUIT_REQUESTED.load(Ordering::Relaxed)
 }
 
-fn hear() {
-    HAS_COME.store(true, Ordering::Relaxed);
+fn request_quit() {
+    IS_QUIT_REQUESTED.store(true, Ordering::Relaxed);
 }
 
 /// A third ends the process at once. A second does not, since a wrapper may pass on one that came to both.
-pub fn watch() -> Result<()> {
+pub fn install_handlers() -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-    let mut signals = runtime.block_on(async { QuitSignals::new(hear) })?;
+    let mut signals = runtime.block_on(async { QuitSignals::new(request_quit) })?;
     std::thread::spawn(move || {
         for _ in 0..3 {
             runtime.block_on(signals.next());
-            hear();
+            request_quit();
         }
-        std::process::exit(INTERRUPTED)
+        std::process::exit(INTERRUPTED_EXIT_CODE)
     });
     Ok(())
 }

@@ -6,56 +6,57 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::game::Game;
-use super::profiling::{self, Timed, WARM_UP_FRAMES};
-use super::{Launch, Progress};
-use crate::profile::Spread;
-use crate::settings::{Graphics, ladder};
+use super::profiling::{self, ProfileTarget, WARM_UP_FRAMES};
+use super::{LaunchOptions, TaskProgress};
+use crate::profile::Percentiles;
+use crate::settings::{GraphicsSettings, quality_ladder};
 
-const CASES: [&str; 3] = ["forest", "scope-forest", "nightvision"];
+const SCENARIOS: [&str; 3] = ["forest", "scope-forest", "nightvision"];
 /// With this many frames, the 95th percentile allows two slow ones.
-const FRAMES: usize = 40;
-const SLOW_FRAMES_ALLOWED: usize = FRAMES / 20;
+const FRAMES_PER_TRIAL: usize = 40;
+const MAX_SLOW_FRAMES: usize = FRAMES_PER_TRIAL / 20;
 
 /// The worst of the cases for one choice of settings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Trial {
+pub struct TuningTrial {
     pub case: &'static str,
     pub p95_ms: f32,
 }
 
-pub struct Tuned {
+pub struct TuningResult {
     /// The fastest, if nothing holds.
-    pub graphics: Graphics,
-    pub trial: Trial,
-    pub holds: bool,
+    pub graphics: GraphicsSettings,
+    pub trial: TuningTrial,
+    pub meets_budget: bool,
 }
 
 /// With a `limit`, it stops climbing in time to check its choice within that.
 pub fn tune(
-    launch: &Launch,
+    launch: &LaunchOptions,
     budget_ms: f32,
     limit: Option<Duration>,
-    progress: &Progress,
-) -> Result<Tuned> {
+    progress: &TaskProgress,
+) -> Result<TuningResult> {
     let started = Instant::now();
-    let rungs = ladder();
+    let rungs = quality_ladder();
     let longest_trial = Duration::from_secs_f32(
-        budget_ms * (CASES.len() * (WARM_UP_FRAMES + FRAMES)) as f32 / 1000.0,
+        budget_ms * (SCENARIOS.len() * (WARM_UP_FRAMES + FRAMES_PER_TRIAL)) as f32 / 1000.0,
     );
     let has_time = || limit.is_none_or(|limit| started.elapsed() + 2 * longest_trial < limit);
-    let games =
-        CASES.iter().map(|case| progress.check().and_then(|()| profiling::scenario(launch, case)));
+    let games = SCENARIOS.iter().map(|case| {
+        progress.ensure_not_cancelled().and_then(|()| profiling::start_scenario(launch, case))
+    });
     let mut games = games.collect::<Result<Vec<Game>>>()?;
     let mut trials = 0.0;
-    climb(&rungs, budget_ms, has_time, |graphics| {
+    search_ladder(&rungs, budget_ms, has_time, |graphics| {
         trials += 1.0;
         let by_clock = limit.map_or(0.0, |limit| started.elapsed().div_duration_f32(limit));
-        progress.reach(by_clock.max(trials / (rungs.len() + 2) as f32));
-        let mut worst = Trial { case: CASES[0], p95_ms: 0.0 };
-        for (case, game) in CASES.into_iter().zip(&mut games) {
+        progress.set_fraction(by_clock.max(trials / (rungs.len() + 2) as f32));
+        let mut worst = TuningTrial { case: SCENARIOS[0], p95_ms: 0.0 };
+        for (case, game) in SCENARIOS.into_iter().zip(&mut games) {
             game.session.settings.graphics = graphics;
-            let p95_ms = p95(game, budget_ms, progress)?;
-            worst = if p95_ms > worst.p95_ms { Trial { case, p95_ms } } else { worst };
+            let p95_ms = measure_p95_ms(game, budget_ms, progress)?;
+            worst = if p95_ms > worst.p95_ms { TuningTrial { case, p95_ms } } else { worst };
             if p95_ms > budget_ms {
                 break;
             }
@@ -66,7 +67,7 @@ pub fn tune(
 }
 
 /// Its tier, and how it differs from that.
-pub fn describe(graphics: Graphics) -> String {
+pub fn describe(graphics: GraphicsSettings) -> String {
     let changes = graphics
         .differences(graphics.tier.graphics())
         .map(|(key, value, _)| format!(", {key} = {value}"));
@@ -74,25 +75,25 @@ pub fn describe(graphics: Graphics) -> String {
 }
 
 /// Stops early once the budget is lost, so that a slow machine is not kept waiting.
-fn p95(game: &mut Game, budget_ms: f32, progress: &Progress) -> Result<f32> {
-    (0..WARM_UP_FRAMES).try_for_each(|_| Timed::frame(game, 0.0).map(drop))?;
+fn measure_p95_ms(game: &mut Game, budget_ms: f32, progress: &TaskProgress) -> Result<f32> {
+    (0..WARM_UP_FRAMES).try_for_each(|_| ProfileTarget::time_frame(game, 0.0).map(drop))?;
     let mut frames: Vec<f32> = Vec::new();
-    while frames.len() < FRAMES
-        && frames.iter().filter(|ms| **ms > budget_ms).count() <= SLOW_FRAMES_ALLOWED
+    while frames.len() < FRAMES_PER_TRIAL
+        && frames.iter().filter(|ms| **ms > budget_ms).count() <= MAX_SLOW_FRAMES
     {
-        progress.check()?;
-        frames.push(Timed::frame(game, 0.0)?.frame_ms);
+        progress.ensure_not_cancelled()?;
+        frames.push(ProfileTarget::time_frame(game, 0.0)?.frame_ms);
     }
-    Ok(Spread::of(frames).map_or(f32::INFINITY, |spread| spread.p95))
+    Ok(Percentiles::of(frames).map_or(f32::INFINITY, |spread| spread.p95))
 }
 
 /// Goes up from the fastest until one fails. It then comes down until one holds in a fresh run too.
-fn climb(
-    rungs: &[Graphics],
+fn search_ladder(
+    rungs: &[GraphicsSettings],
     budget_ms: f32,
     has_time: impl Fn() -> bool,
-    mut measure: impl FnMut(Graphics) -> Result<Trial>,
-) -> Result<Tuned> {
+    mut measure: impl FnMut(GraphicsSettings) -> Result<TuningTrial>,
+) -> Result<TuningResult> {
     let mut held = 0;
     while held < rungs.len() && has_time() && measure(rungs[held])?.p95_ms <= budget_ms {
         held += 1;
@@ -102,7 +103,7 @@ fn climb(
         let trial = measure(rungs[rung])?;
         let holds = trial.p95_ms <= budget_ms;
         if holds || rung == 0 {
-            return Ok(Tuned { graphics: rungs[rung], trial, holds });
+            return Ok(TuningResult { graphics: rungs[rung], trial, meets_budget: holds });
         }
         rung -= 1;
     }
@@ -114,13 +115,17 @@ mod tests {
 
     /// The rung that is chosen for a budget of 10 ms, when the trials come out as `times`.
     fn chosen(times: &[f32]) -> (usize, bool) {
-        let rungs = &ladder()[..4];
+        let rungs = &quality_ladder()[..4];
         let mut times = times.iter();
-        let tuned =
-            climb(rungs, 10.0, || true, |_| Ok(Trial { case: "", p95_ms: *times.next().unwrap() }))
-                .unwrap();
+        let tuned = search_ladder(
+            rungs,
+            10.0,
+            || true,
+            |_| Ok(TuningTrial { case: "", p95_ms: *times.next().unwrap() }),
+        )
+        .unwrap();
         assert_eq!(times.len(), 0);
-        (rungs.iter().position(|rung| *rung == tuned.graphics).unwrap(), tuned.holds)
+        (rungs.iter().position(|rung| *rung == tuned.graphics).unwrap(), tuned.meets_budget)
     }
 
     #[test]
@@ -133,13 +138,13 @@ mod tests {
 
     #[test]
     fn out_of_time_it_checks_the_best_that_has_held_so_far() {
-        let rungs = ladder();
+        let rungs = quality_ladder();
         let trials = std::cell::Cell::new(0);
         let measure = |_| {
             trials.set(trials.get() + 1);
-            Ok(Trial { case: "", p95_ms: 1.0 })
+            Ok(TuningTrial { case: "", p95_ms: 1.0 })
         };
-        let tuned = climb(&rungs, 10.0, || trials.get() < 3, measure).unwrap();
+        let tuned = search_ladder(&rungs, 10.0, || trials.get() < 3, measure).unwrap();
         assert_eq!((tuned.graphics, trials.get()), (rungs[2], 4));
     }
 }

@@ -3,23 +3,23 @@
 use anyhow::Result;
 
 use super::game::Game;
-use super::stage::moment;
-use super::{Launch, profiling};
-use crate::render::{DryRun, Frame, Size};
-use crate::scene::{Catalog, Scene};
-use crate::sim::Mode;
+use super::stage::frame_context;
+use super::{LaunchOptions, profiling};
+use crate::render::{Frame, RenderDryRun, Size};
+use crate::scene::{ModelCatalog, SceneBuilder};
+use crate::sim::GameMode;
 
 const SIZE: Size = [1920, 1080];
 
-pub(super) fn launch() -> Launch {
-    Launch {
+pub(super) fn bench_launch_options() -> LaunchOptions {
+    LaunchOptions {
         world: None,
         saves_survival: false,
-        mode: Mode::Range,
+        mode: GameMode::Range,
         map: None,
-        is_for_show: true,
+        is_backdrop: true,
         rules: Default::default(),
-        company: Default::default(),
+        multiplayer: Default::default(),
         seed: 0,
         size: SIZE,
         adapter: None,
@@ -33,27 +33,38 @@ pub(super) fn launch() -> Launch {
 }
 
 /// A scenario on `high`. It needs no GPU.
-pub struct Workload {
+pub struct FrameBench {
     game: Game,
-    catalog: Catalog,
-    scene: Scene,
+    catalog: ModelCatalog,
+    scene: SceneBuilder,
     frame: Frame,
-    renderer: DryRun,
+    renderer: RenderDryRun,
 }
 
-impl Workload {
+impl FrameBench {
     pub fn new(scenario: &str) -> Result<Self> {
-        let game = profiling::scenario(&launch(), scenario)?;
+        let game = profiling::start_scenario(&bench_launch_options(), scenario)?;
         let client = game.session.client();
-        let (catalog, scenery) = Catalog::new(client.content.clone(), &client.space.layout);
-        let renderer = DryRun::new(&scenery, game.session.settings.graphics);
-        Ok(Self { game, catalog, scene: Scene::default(), frame: Frame::default(), renderer })
+        let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
+        let renderer = RenderDryRun::new(&scenery, game.session.settings.graphics);
+        Ok(Self {
+            game,
+            catalog,
+            scene: SceneBuilder::default(),
+            frame: Frame::default(),
+            renderer,
+        })
     }
 
     /// Returns the number of bodies.
     pub fn build_frame(&mut self) -> usize {
-        self.scene.build(&moment(&self.game.session, 0, 1.0), &self.catalog, SIZE, &mut self.frame);
-        self.frame.bodies.len()
+        self.scene.build_frame(
+            &frame_context(&self.game.session, 0, 1.0),
+            &self.catalog,
+            SIZE,
+            &mut self.frame,
+        );
+        self.frame.dynamic_instances.len()
     }
 
     /// Returns the number of passes.
@@ -70,17 +81,17 @@ impl Workload {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::{Script, runner};
+    use crate::app::{ConsoleScript, runner};
     use crate::base::TICK_SECONDS;
-    use crate::input::Action;
+    use crate::input::InputAction;
 
     #[test]
     fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
         const FRAMES: u16 = 40;
         for scenario in ["scope-dual", "scope-single", "nightvision", "island"] {
-            let mut work = Workload::new(scenario).unwrap();
+            let mut work = FrameBench::new(scenario).unwrap();
             for frame in 0..FRAMES {
-                work.game.step(f32::from(frame) / f32::from(FRAMES)).unwrap();
+                work.game.step_profile(f32::from(frame) / f32::from(FRAMES)).unwrap();
                 let mut counts = [0; 3];
                 let made = allocation_counter::measure(|| {
                     counts = [work.build_frame(), work.plan().unwrap(), work.cull(frame % 2 == 0)];
@@ -93,29 +104,29 @@ mod tests {
 
     #[test]
     fn sustained_fire_allocates_nothing_from_its_events_to_the_sprites_that_are_drawn() {
-        let mut work = Workload::new("range").unwrap();
+        let mut work = FrameBench::new("range").unwrap();
         for gun in ["machine_gun", "shotgun"] {
-            let script = Script::of_text("arming", &format!("give {gun}\nequip {gun}"));
-            runner::play_through(&mut work.game, script, 60.0, |_| Ok(())).unwrap();
+            let script = ConsoleScript::from_text("arming", &format!("give {gun}\nequip {gun}"));
+            runner::run_to_end(&mut work.game, script, 60.0, |_| Ok(())).unwrap();
             work.build_frame();
             work.plan().unwrap();
             work.cull(false);
             let mut most_sprites = 0;
             for _ in 0..1200 {
-                let Workload { game: Game { session, .. }, scene, .. } = &mut work;
-                let seat = &mut session.seats[0];
-                seat.controls.latch(Action::Fire);
+                let FrameBench { game: Game { session, .. }, scene, .. } = &mut work;
+                let seat = &mut session.players[0];
+                seat.controls.latch(InputAction::Fire);
                 seat.controls
-                    .face(crate::base::Look { yaw: 0.0, pitch: 100.0 }, seat.client.pawn());
+                    .face(crate::base::ViewAngles { yaw: 0.0, pitch: 100.0 }, seat.client.pawn());
                 session.tick(|_| ()).unwrap();
-                let events = &session.seats[0].events;
+                let events = &session.players[0].events;
                 let shown = allocation_counter::measure(|| {
                     // Eight times over, as if from eight players, so that the pools overflow.
                     let repeated = events.iter().cycle().take(8 * events.len());
                     for event in repeated {
-                        scene.witness(event, &moment(session, 0, 1.0));
+                        scene.on_event(event, &frame_context(session, 0, 1.0));
                     }
-                    scene.advance(TICK_SECONDS, &moment(session, 0, 1.0));
+                    scene.update(TICK_SECONDS, &frame_context(session, 0, 1.0));
                 });
                 let drawn = allocation_counter::measure(|| {
                     work.build_frame();
@@ -126,6 +137,8 @@ mod tests {
             }
             assert!(most_sprites > 300, "{gun}: {most_sprites}");
         }
-        assert!(work.scene.pools(0.0).iter().any(|pool| pool.name == "impacts" && pool.reused > 0));
+        assert!(
+            work.scene.pool_stats(0.0).iter().any(|pool| pool.name == "impacts" && pool.reused > 0)
+        );
     }
 }

@@ -5,25 +5,25 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::Launch;
+use super::LaunchOptions;
 use crate::content::Content;
 use crate::save::WorldFile;
-use crate::server::{Access, Server};
+use crate::server::{AccessControl, Server};
 use crate::sim::Arena;
 
 #[derive(Clone, Debug)]
-pub struct WorldChoice {
+pub struct WorldFileOptions {
     pub path: PathBuf,
     /// A world that exists goes on in the mode that it was left in, whatever the launch's is.
-    pub resumes: bool,
+    pub resumes_last_mode: bool,
     /// The game is on a virtual clock.
     pub waits_for_disk: bool,
 }
 
 /// Its warnings say if a backup had to be used, or a plugin could not.
-pub fn open_server(launch: &Launch, content: Arc<Content>) -> Result<Server> {
-    let home = launch.data_dir.as_deref().filter(|_| !launch.is_for_show);
-    let access = Access::read(home)?;
+pub fn open_server(launch: &LaunchOptions, content: Arc<Content>) -> Result<Server> {
+    let home = launch.data_dir.as_deref().filter(|_| !launch.is_backdrop);
+    let access = AccessControl::read(home)?;
     let mut server = open_world(launch, content)?;
     server.access = access;
     if let Some(dir) = home {
@@ -32,11 +32,11 @@ pub fn open_server(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     Ok(server)
 }
 
-fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
+fn open_world(launch: &LaunchOptions, content: Arc<Content>) -> Result<Server> {
     let asked = Arena::new(launch.mode, launch.map.as_deref());
     let Some(choice) = launch.world_choice() else {
         let mut server = Server::new(content, asked, launch.seed, launch.rules)?;
-        server.keep_survival_in(launch.survival_file());
+        server.set_survival_file(launch.survival_file());
         return Ok(server);
     };
     let file = WorldFile::open(&choice.path, launch.seed)?;
@@ -46,7 +46,7 @@ fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
     if launch.world.is_none() {
         tracing::info!("this game is saved in {}", choice.path.display());
     }
-    let mode = Some(launch.mode).filter(|_| !choice.resumes);
+    let mode = Some(launch.mode).filter(|_| !choice.resumes_last_mode);
     let last = file.last_arena(mode).filter(|_| launch.map.is_none());
     if let Some(Arena { map, .. }) = &last {
         let remedy = || {
@@ -57,6 +57,6 @@ fn open_world(launch: &Launch, content: Arc<Content>) -> Result<Server> {
         content.map(map).with_context(remedy)?;
     }
     let mut server = Server::new(content, last.unwrap_or(asked), file.seed(), launch.rules)?;
-    server.keep_in(file, choice.waits_for_disk)?;
+    server.open_world_file(file, choice.waits_for_disk)?;
     Ok(server)
 }

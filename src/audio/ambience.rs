@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-use crate::base::{TimeOfDay, heading, smoothstep};
-use crate::content::map::Layout;
+use crate::base::{TimeOfDay, smoothstep, yaw_rotation};
+use crate::content::map::MapLayout;
 
 /// The sea is looked for at these distances, in metres, in eight directions.
 const SHORE_RINGS: [f32; 3] = [12.0, 40.0, 90.0];
@@ -15,7 +15,7 @@ const DUSK: [f32; 2] = [18.0, 19.5];
 /// Each is the id of a looping sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum Bed {
+pub enum AmbienceLayer {
     Wind,
     Surf,
     Birds,
@@ -26,7 +26,12 @@ pub enum Bed {
 }
 
 /// From 0 to 1, in the order of the beds.
-pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3, rush: f32) -> [f32; Bed::COUNT] {
+pub fn levels(
+    layout: &MapLayout,
+    time: TimeOfDay,
+    ears: Vec3,
+    rush: f32,
+) -> [f32; AmbienceLayer::COUNT] {
     let terrain = &layout.terrain;
     let place = ears.xz();
     if terrain.water_level(place).is_some_and(|level| ears.y < level) {
@@ -34,13 +39,13 @@ pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3, rush: f32) -> [f32; 
     }
     let hours = time.hours();
     let day = smoothstep(DAWN[0], DAWN[1], hours) * smoothstep(DUSK[1], DUSK[0], hours);
-    let woods = smoothstep(-0.4, 0.3, terrain.woodedness(place));
+    let woods = smoothstep(-0.4, 0.3, terrain.forest_density(place));
     let aloft = smoothstep(3.0, 30.0, ears.y - terrain.height(place));
-    let sea = terrain.sea_level.map_or(0.0, |level| sea_about(layout, ears, level));
+    let sea = terrain.sea_level.map_or(0.0, |level| sea_fraction(layout, ears, level));
     let altitude = smoothstep(15.0, 80.0, ears.y - terrain.sea_level.unwrap_or(0.0));
     let ashore = (1.0 - sea).powi(2) * (1.0 - aloft);
     // Walls and a roof keep out sound much as they do light.
-    let open = layout.exposure(ears).powi(2);
+    let open = layout.sky_exposure(ears).powi(2);
     let wind = (0.35 + 0.65 * aloft.max(altitude)) * (1.0 - 0.4 * woods * (1.0 - aloft));
     let surf = (2.0 * sea).min(1.0) * (1.0 - 0.7 * altitude);
     let birds = day * ashore * (0.3 + 0.7 * woods);
@@ -48,9 +53,9 @@ pub fn levels(layout: &Layout, time: TimeOfDay, ears: Vec3, rush: f32) -> [f32; 
 }
 
 /// The share of the ground about `ears` that is under the sea.
-fn sea_about(layout: &Layout, ears: Vec3, level: f32) -> f32 {
+fn sea_fraction(layout: &MapLayout, ears: Vec3, level: f32) -> f32 {
     let ring =
-        |radius: f32| (0..8u8).map(move |it| heading(f32::from(it) * 45.0) * Vec3::X * radius);
+        |radius: f32| (0..8u8).map(move |it| yaw_rotation(f32::from(it) * 45.0) * Vec3::X * radius);
     let depths = SHORE_RINGS
         .into_iter()
         .flat_map(ring)

@@ -11,26 +11,26 @@ use cpal::{
     SupportedBufferSize, SupportedStreamConfig,
 };
 
-use super::mixer::Mixer;
-use super::playback::Playback;
-use super::supervisor::{Health, Host, MIN_PERIOD};
+use super::mixer::AudioMixer;
+use super::playback::AudioPlayback;
+use super::supervisor::{AudioBackend, AudioDeviceHealth, MIN_PERIOD};
 
-pub struct System;
+pub struct CpalBackend;
 
-pub struct Stream {
+pub struct AudioOutputStream {
     _playing: cpal::Stream,
     format: SupportedStreamConfig,
 }
 
-impl Host for System {
-    type Stream = Stream;
+impl AudioBackend for CpalBackend {
+    type Stream = AudioOutputStream;
 
     fn open(
         &mut self,
         period: Duration,
-        health: Arc<Health>,
-        playback: impl FnOnce(u32) -> Playback,
-    ) -> Result<Stream> {
+        health: Arc<AudioDeviceHealth>,
+        playback: impl FnOnce(u32) -> AudioPlayback,
+    ) -> Result<AudioOutputStream> {
         // Otherwise ALSA would fill the terminal with its complaints at every try.
         #[cfg(target_os = "linux")]
         let _complaints = alsa::Output::local_error_handler();
@@ -38,18 +38,18 @@ impl Host for System {
         let format = device.default_output_config().context("no sound device")?;
         let config = StreamConfig { buffer_size: buffer_size(&format, period), ..format.config() };
         let build = match format.sample_format() {
-            SampleFormat::F32 => build::<f32>,
-            SampleFormat::F64 => build::<f64>,
-            SampleFormat::I32 => build::<i32>,
-            SampleFormat::I24 => build::<cpal::I24>,
-            SampleFormat::I16 => build::<i16>,
-            SampleFormat::U16 => build::<u16>,
-            SampleFormat::U8 => build::<u8>,
+            SampleFormat::F32 => build_stream::<f32>,
+            SampleFormat::F64 => build_stream::<f64>,
+            SampleFormat::I32 => build_stream::<i32>,
+            SampleFormat::I24 => build_stream::<cpal::I24>,
+            SampleFormat::I16 => build_stream::<i16>,
+            SampleFormat::U16 => build_stream::<u16>,
+            SampleFormat::U8 => build_stream::<u8>,
             other => bail!("the sound device takes only {other} samples"),
         };
         let playing = build(&device, config, playback(format.sample_rate()), health)
             .context("the sound device cannot be opened")?;
-        Ok(Stream { _playing: playing, format })
+        Ok(AudioOutputStream { _playing: playing, format })
     }
 }
 
@@ -62,11 +62,11 @@ fn buffer_size(format: &SupportedStreamConfig, period: Duration) -> BufferSize {
     })
 }
 
-fn build<Sample: SizedSample + FromSample<f32>>(
+fn build_stream<Sample: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: StreamConfig,
-    mut playback: Playback,
-    health: Arc<Health>,
+    mut playback: AudioPlayback,
+    health: Arc<AudioDeviceHealth>,
 ) -> Result<cpal::Stream> {
     let channels = usize::from(config.channels);
     let counters = health.clone();
@@ -77,7 +77,7 @@ fn build<Sample: SizedSample + FromSample<f32>>(
     };
     let on_error = move |error: cpal::Error| match error.kind() {
         ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
-            health.is_gone.store(true, Relaxed);
+            health.is_disconnected.store(true, Relaxed);
         }
         ErrorKind::Xrun => {
             health.underruns.fetch_add(1, Relaxed);
@@ -91,7 +91,7 @@ fn build<Sample: SizedSample + FromSample<f32>>(
 }
 
 /// How the default device played. It has no name, since people name devices after themselves.
-pub struct OutputReport {
+pub struct AudioDeviceReport {
     pub rate: u32,
     pub channels: u16,
     pub sample_format: String,
@@ -100,15 +100,17 @@ pub struct OutputReport {
 }
 
 /// Plays silence for `length`, as the game would open the device.
-pub fn probe(length: Duration) -> Result<OutputReport> {
-    let health = Arc::<Health>::default();
-    let silence = |rate: u32| Playback::new(Mixer::new(rate, |_| None), rtrb::RingBuffer::new(1).1);
-    let Stream { _playing, format } = System.open(MIN_PERIOD, health.clone(), silence)?;
+pub fn probe(length: Duration) -> Result<AudioDeviceReport> {
+    let health = Arc::<AudioDeviceHealth>::default();
+    let silence =
+        |rate: u32| AudioPlayback::new(AudioMixer::new(rate, |_| None), rtrb::RingBuffer::new(1).1);
+    let AudioOutputStream { _playing, format } =
+        CpalBackend.open(MIN_PERIOD, health.clone(), silence)?;
     std::thread::sleep(length);
     let callbacks = health.callbacks.load(Relaxed);
     ensure!(callbacks > 0, "the sound device opens, but asks for no sound");
     let frames_a_callback = health.frames.load(Relaxed) as f32 / callbacks as f32;
-    Ok(OutputReport {
+    Ok(AudioDeviceReport {
         rate: format.sample_rate(),
         channels: format.channels(),
         sample_format: format.sample_format().to_string(),

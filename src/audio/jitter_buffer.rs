@@ -9,59 +9,60 @@ use std::ops::RangeInclusive;
 
 use crate::base::TICKS_PER_SECOND;
 
-const WATCHED_TICKS: u64 = 2 * TICKS_PER_SECOND as u64;
+const WINDOW_TICKS: u64 = 2 * TICKS_PER_SECOND as u64;
 /// This many of the latest arrivals are played late, so that a hitch does not delay all that follows.
-const TOLERATED: usize = 2;
+const IGNORED_OUTLIERS: usize = 2;
 /// Seconds of room for an arrival that is a little later than any so far.
-const MARGIN: f64 = 0.0005;
+const MARGIN_SECONDS: f64 = 0.0005;
 /// Sounds within this many ticks of each other are one series, during which the offset never shrinks.
 const SERIES_TICKS: u64 = 20;
 /// No sound waits longer than this many seconds, however slow the frames.
-const MAX_DELAY: f64 = 0.1;
+const MAX_DELAY_SECONDS: f64 = 0.1;
 
-pub struct JitterBuffer {
+pub struct AudioJitterBuffer {
     /// Frames a second.
-    rate: f64,
+    sample_rate: f64,
     /// For each recent arrival, its oldest tick, and the offset in seconds that would just have played that.
     arrivals: VecDeque<(u64, f64)>,
     /// Seconds from a tick's time in the game to its time in the device's stream.
     offset: f64,
     /// The tick of the last sound that it placed.
-    last_placed: Option<u64>,
+    last_scheduled: Option<u64>,
 }
 
 fn seconds_of(tick: u64) -> f64 {
     tick as f64 / f64::from(TICKS_PER_SECOND)
 }
 
-impl JitterBuffer {
+impl AudioJitterBuffer {
     pub fn new(rate: u32) -> Self {
-        let arrivals = VecDeque::with_capacity(WATCHED_TICKS as usize + 1);
-        Self { rate: rate.into(), arrivals, offset: 0.0, last_placed: None }
+        let arrivals = VecDeque::with_capacity(WINDOW_TICKS as usize + 1);
+        Self { sample_rate: rate.into(), arrivals, offset: 0.0, last_scheduled: None }
     }
 
     /// `ticks` have arrived together, and `frame` is the next to be mixed.
     pub fn observe(&mut self, ticks: RangeInclusive<u64>, frame: u64) {
         let (first, last) = ticks.into_inner();
-        let now = frame as f64 / self.rate;
-        self.arrivals.retain(|(tick, _)| tick + WATCHED_TICKS > first);
+        let now = frame as f64 / self.sample_rate;
+        self.arrivals.retain(|(tick, _)| tick + WINDOW_TICKS > first);
         self.arrivals.push_back((first, now - seconds_of(first)));
 
-        let mut latest = [f64::MIN; TOLERATED + 1];
+        let mut latest = [f64::MIN; IGNORED_OUTLIERS + 1];
         for &(_, offset) in &self.arrivals {
             latest[0] = latest[0].max(offset);
             latest.sort_unstable_by(f64::total_cmp);
         }
-        let needed = latest[TOLERATED.saturating_sub(self.arrivals.len() - 1)] + MARGIN;
-        let is_in_a_series = self.last_placed.is_some_and(|tick| first <= tick + SERIES_TICKS);
+        let needed =
+            latest[IGNORED_OUTLIERS.saturating_sub(self.arrivals.len() - 1)] + MARGIN_SECONDS;
+        let is_in_a_series = self.last_scheduled.is_some_and(|tick| first <= tick + SERIES_TICKS);
         let wanted = if is_in_a_series { needed.max(self.offset) } else { needed };
-        self.offset = wanted.min(now - seconds_of(last) + MAX_DELAY);
+        self.offset = wanted.min(now - seconds_of(last) + MAX_DELAY_SECONDS);
     }
 
     /// The frames from `frame` to a sound of `tick`. One that is overdue starts at once.
-    pub fn place(&mut self, tick: u64, frame: u64) -> usize {
-        self.last_placed = Some(tick);
-        let start = (seconds_of(tick) + self.offset) * self.rate;
+    pub fn schedule(&mut self, tick: u64, frame: u64) -> usize {
+        self.last_scheduled = Some(tick);
+        let start = (seconds_of(tick) + self.offset) * self.sample_rate;
         (start.round() as u64).saturating_sub(frame) as usize
     }
 }

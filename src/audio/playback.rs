@@ -4,47 +4,52 @@ use cpal::{FromSample, Sample};
 use rtrb::Consumer;
 use strum::EnumCount;
 
-use super::ambience::Bed;
-use super::jitter_buffer::JitterBuffer;
-use super::mixer::Mixer;
-use super::voice::{Ears, Stereo, Voice};
-use crate::settings::Audio;
+use super::ambience::AmbienceLayer;
+use super::jitter_buffer::AudioJitterBuffer;
+use super::mixer::AudioMixer;
+use super::voice::{AudioListenerPose, StereoSample, VoiceDesc};
+use crate::settings::AudioSettings;
 use crate::sim::VehicleId;
 
 /// The most frames that are mixed at a time.
 const BLOCK_FRAMES: usize = 256;
 
-pub enum Command {
+pub enum AudioCommand {
     /// Starts a tick's commands. Engines that these do not name fall silent.
     Tick {
         number: u64,
-        ears: Ears,
-        levels: [f32; Bed::COUNT],
+        listener: AudioListenerPose,
+        ambience_levels: [f32; AmbienceLayer::COUNT],
     },
     /// Starts on the sample that its tick falls on.
-    PlayOnTick(Voice),
+    PlayOnTick(VoiceDesc),
     /// Starts with the device's next buffer.
-    Play(Voice),
-    Engine(VehicleId, Voice),
-    Volumes(Audio),
+    Play(VoiceDesc),
+    Engine(VehicleId, VoiceDesc),
+    Volumes(AudioSettings),
 }
 
-pub struct Playback {
-    mixer: Mixer,
-    commands: Consumer<Command>,
-    jitter_buffer: JitterBuffer,
+pub struct AudioPlayback {
+    mixer: AudioMixer,
+    commands: Consumer<AudioCommand>,
+    jitter_buffer: AudioJitterBuffer,
     frames_mixed: u64,
 }
 
-impl Playback {
-    pub fn new(mixer: Mixer, commands: Consumer<Command>) -> Self {
-        Self { jitter_buffer: JitterBuffer::new(mixer.rate), mixer, commands, frames_mixed: 0 }
+impl AudioPlayback {
+    pub fn new(mixer: AudioMixer, commands: Consumer<AudioCommand>) -> Self {
+        Self {
+            jitter_buffer: AudioJitterBuffer::new(mixer.sample_rate),
+            mixer,
+            commands,
+            frames_mixed: 0,
+        }
     }
 
     /// `samples` are interleaved. One channel gets both ears, and any past the second stay silent.
     pub fn fill<S: Sample + FromSample<f32>>(&mut self, samples: &mut [S], channels: usize) {
-        self.take_commands();
-        let mut block = [Stereo::ZERO; BLOCK_FRAMES];
+        self.apply_commands();
+        let mut block = [StereoSample::ZERO; BLOCK_FRAMES];
         for part in samples.chunks_mut(BLOCK_FRAMES * channels) {
             let block = &mut block[..part.len() / channels];
             self.mixer.fill(block);
@@ -63,11 +68,11 @@ impl Playback {
         }
     }
 
-    fn take_commands(&mut self) {
+    fn apply_commands(&mut self) {
         let Ok(arrived) = self.commands.read_chunk(self.commands.slots()) else { return };
         let (older, newer) = arrived.as_slices();
         let mut ticks = older.iter().chain(newer).filter_map(|command| {
-            if let Command::Tick { number, .. } = command { Some(*number) } else { None }
+            if let AudioCommand::Tick { number, .. } = command { Some(*number) } else { None }
         });
         if let Some(first) = ticks.next() {
             let last = ticks.next_back().unwrap_or(first);
@@ -76,19 +81,19 @@ impl Playback {
         let mut tick = 0;
         for command in arrived {
             match command {
-                Command::Tick { number, ears, levels } => {
+                AudioCommand::Tick { number, listener: ears, ambience_levels: levels } => {
                     tick = number;
-                    self.mixer.ears = ears;
-                    self.mixer.levels = levels;
+                    self.mixer.listener = ears;
+                    self.mixer.ambience_levels = levels;
                     self.mixer.stop_engines();
                 }
-                Command::PlayOnTick(voice) => {
-                    let delay_frames = self.jitter_buffer.place(tick, self.frames_mixed);
+                AudioCommand::PlayOnTick(voice) => {
+                    let delay_frames = self.jitter_buffer.schedule(tick, self.frames_mixed);
                     self.mixer.play_after(delay_frames, voice);
                 }
-                Command::Play(voice) => self.mixer.play(voice),
-                Command::Engine(id, voice) => self.mixer.run_engine(id, voice),
-                Command::Volumes(volumes) => self.mixer.volumes = volumes,
+                AudioCommand::Play(voice) => self.mixer.play(voice),
+                AudioCommand::Engine(id, voice) => self.mixer.run_engine(id, voice),
+                AudioCommand::Volumes(volumes) => self.mixer.volumes = volumes,
             }
         }
     }

@@ -4,60 +4,67 @@ use std::collections::HashMap;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::cues::Cue;
+use super::cues::SoundCue;
 use crate::base::PlayerId;
 use crate::client::Client;
-use crate::content::Surface;
+use crate::content::SurfaceKind;
 use crate::content::map::Terrain;
-use crate::sim::{ActorKind, Gait, Medium, Ray, Stance, Target};
+use crate::sim::{ActorKind, DamageTarget, Gait, MovementMedium, Ray, Stance};
 
 /// Nobody further off than this, in metres, is listened to.
-const EARSHOT: f32 = 45.0;
+const MAX_DISTANCE: f32 = 45.0;
 /// Metres a second. At this pace steps are at their full volume.
-const FULL_PACE: f32 = 5.5;
+const FULL_VOLUME_SPEED: f32 = 5.5;
 /// Coming up with less breath than this is a gasp.
-const SHORT_BREATH: f32 = 0.6;
+const GASP_BREATH: f32 = 0.6;
 
 #[derive(Default)]
-pub struct Footsteps {
+pub struct FootstepSounds {
     /// Of everyone in earshot, a tick ago, and room for this tick's.
-    gaits: [HashMap<Target, Gait>; 2],
+    gaits: [HashMap<DamageTarget, Gait>; 2],
     was_submerged: bool,
 }
 
-struct Walker {
+struct FootstepSource {
     feet: Vec3,
     gait: Gait,
     /// How many feet come down in the legs' longest stride.
-    steps: f32,
+    steps_per_stride: f32,
 }
 
-fn player(id: PlayerId, feet: Vec3, gait: Gait, stance: Stance) -> (Target, Walker) {
+fn player_source(
+    id: PlayerId,
+    feet: Vec3,
+    gait: Gait,
+    stance: Stance,
+) -> (DamageTarget, FootstepSource) {
     let steps = match stance {
         Stance::Swim => 1.0,
         Stance::Stand | Stance::Sprint => 2.0,
         Stance::Crouch | Stance::Climb | Stance::Drive | Stance::Sit => 4.0,
         Stance::Prone => 3.0,
     };
-    (Target::Player(id), Walker { feet, gait, steps })
+    (DamageTarget::Player(id), FootstepSource { feet, gait, steps_per_stride: steps })
 }
 
-impl Footsteps {
-    pub fn tick(&mut self, client: &Client, ears: Vec3, mut hear: impl FnMut(Cue<'static>)) {
+impl FootstepSounds {
+    pub fn tick(&mut self, client: &Client, ears: Vec3, mut hear: impl FnMut(SoundCue<'static>)) {
         let pawn = client.pawn();
-        let me = Target::Player(client.id());
-        let own = player(pawn.id, pawn.motion.position, pawn.motion.gait(), pawn.motion.stance);
-        let others =
-            client.bystanders(1.0).map(|(id, it)| player(id, it.position, it.gait, it.stance));
+        let me = DamageTarget::Player(client.id());
+        let own =
+            player_source(pawn.id, pawn.motion.position, pawn.motion.gait(), pawn.motion.stance);
+        let others = client
+            .remote_players(1.0)
+            .map(|(id, it)| player_source(id, it.position, it.gait, it.stance));
         let zombies =
             client.actors(1.0).filter(|(_, it)| matches!(it.kind, ActorKind::Zombie { .. }));
         let zombies = zombies.map(|(id, it)| {
             (
-                Target::Actor(id),
-                Walker {
+                DamageTarget::Actor(id),
+                FootstepSource {
                     feet: it.position,
                     gait: it.gait,
-                    steps: if it.gait.speed > 2.0 { 2.0 } else { 6.0 },
+                    steps_per_stride: if it.gait.speed > 2.0 { 2.0 } else { 6.0 },
                 },
             )
         });
@@ -66,67 +73,71 @@ impl Footsteps {
         std::mem::swap(before, now);
         now.clear();
         for (who, walker) in others.chain(zombies).chain([own]) {
-            if walker.feet.distance(ears) < EARSHOT {
+            if walker.feet.distance(ears) < MAX_DISTANCE {
                 now.insert(who, walker.gait);
                 let cue = before.get(&who).and_then(|before| walker.cue(*before, client));
                 let position = (who != me).then_some(walker.feet + Vec3::Y * 0.3);
                 if let Some(cue) = cue {
-                    hear(Cue { position, ..cue });
+                    hear(SoundCue { position, ..cue });
                 }
             }
         }
         let is_submerged = client.space.water_depth(pawn.motion.eye()) > 0.0;
         let surfaced = std::mem::replace(&mut self.was_submerged, is_submerged) && !is_submerged;
-        if surfaced && pawn.vitals.breath < SHORT_BREATH {
-            hear(Cue::new("gasp", None));
+        if surfaced && pawn.vitals.breath < GASP_BREATH {
+            hear(SoundCue::new("gasp", None));
         }
     }
 }
 
-impl Walker {
-    fn cue(&self, before: Gait, client: &Client) -> Option<Cue<'static>> {
-        let steps = self.gait.footfalls(self.steps) != before.footfalls(self.steps);
-        let cue = |sound: &'static str| Cue::new(sound, None);
+impl FootstepSource {
+    fn cue(&self, before: Gait, client: &Client) -> Option<SoundCue<'static>> {
+        let steps =
+            self.gait.footfalls(self.steps_per_stride) != before.footfalls(self.steps_per_stride);
+        let cue = |sound: &'static str| SoundCue::new(sound, None);
         Some(match (before.medium, self.gait.medium) {
-            (Medium::Air, Medium::Ground) => cue(underfoot(self.feet, client)).pitched(0.8),
-            (Medium::Ground, Medium::Air) => cue("jump"),
-            (_, Medium::Ground) if steps => step(self.feet, self.gait.speed, client),
-            (_, Medium::Ladder) if steps => cue("rung"),
-            (_, Medium::Water) if steps => cue("stroke"),
+            (MovementMedium::Air, MovementMedium::Ground) => {
+                cue(surface_sound(self.feet, client)).with_pitch(0.8)
+            }
+            (MovementMedium::Ground, MovementMedium::Air) => cue("jump"),
+            (_, MovementMedium::Ground) if steps => step_cue(self.feet, self.gait.speed, client),
+            (_, MovementMedium::Ladder) if steps => cue("rung"),
+            (_, MovementMedium::Water) if steps => cue("stroke"),
             _ => return None,
         })
     }
 }
 
-fn step(feet: Vec3, speed: f32, client: &Client) -> Cue<'static> {
-    Cue::new(underfoot(feet, client), None).at_gain(0.2 + 0.8 * speed / FULL_PACE)
+fn step_cue(feet: Vec3, speed: f32, client: &Client) -> SoundCue<'static> {
+    SoundCue::new(surface_sound(feet, client), None)
+        .with_gain(0.2 + 0.8 * speed / FULL_VOLUME_SPEED)
 }
 
 /// A step of somebody out of sight, on whatever is under the coarse place `at`.
-pub fn unseen(at: Vec3, speed: f32, client: &Client) -> Cue<'static> {
+pub fn unseen_step_cue(at: Vec3, speed: f32, client: &Client) -> SoundCue<'static> {
     let ground = client.space.cast_ray(Ray { origin: at, direction: Vec3::NEG_Y }, 3.0);
-    Cue { position: Some(at), ..step(ground.map_or(at, |it| it.point), speed, client) }
+    SoundCue { position: Some(at), ..step_cue(ground.map_or(at, |it| it.point), speed, client) }
 }
 
-fn underfoot(feet: Vec3, client: &Client) -> &'static str {
+fn surface_sound(feet: Vec3, client: &Client) -> &'static str {
     let space = &client.space;
     let layout = &client.space.layout;
     if space.water_depth(feet) > 0.0 {
         return "splash";
     }
     let floor = space.cast_ray(Ray { origin: feet + Vec3::Y * 0.2, direction: Vec3::NEG_Y }, 1.0);
-    let on_prop = floor.map(|floor| floor.surface).filter(|surface| *surface != Surface::Earth);
+    let on_prop = floor.map(|floor| floor.surface).filter(|surface| *surface != SurfaceKind::Earth);
     let paving = || {
         let patch = layout.paving.iter().rfind(|patch| patch.contains(feet.xz()))?;
         Some(client.content.palette.0.get(&patch.color)?.surface)
     };
-    let is_beach = layout.terrain.above_shore(feet.xz(), feet.y) < Terrain::BEACH_HEIGHT;
+    let is_beach = layout.terrain.height_above_shore(feet.xz(), feet.y) < Terrain::BEACH_HEIGHT;
     match on_prop.or_else(paving) {
-        Some(Surface::Stone) => "step_stone",
-        Some(Surface::Wood) => "step_wood",
-        Some(Surface::Metal) => "step_metal",
-        Some(Surface::Earth) => "step_gravel",
+        Some(SurfaceKind::Stone) => "step_stone",
+        Some(SurfaceKind::Wood) => "step_wood",
+        Some(SurfaceKind::Metal) => "step_metal",
+        Some(SurfaceKind::Earth) => "step_gravel",
         None if is_beach => "step_gravel",
-        Some(Surface::Cloth | Surface::Water) | None => "step_grass",
+        Some(SurfaceKind::Cloth | SurfaceKind::Water) | None => "step_grass",
     }
 }

@@ -9,9 +9,9 @@ use std::time::Duration;
 use anyhow::Result;
 use rtrb::RingBuffer;
 
-use super::Connection;
-use super::playback::Playback;
-use super::soundscape::{Bank, Soundscape};
+use super::AudioConnection;
+use super::playback::AudioPlayback;
+use super::soundscape::{SoundBank, Soundscape};
 use crate::content::Content;
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -29,15 +29,15 @@ const QUEUE_LENGTH: usize = 4096;
 
 /// What an open device tells of itself.
 #[derive(Default)]
-pub struct Health {
+pub struct AudioDeviceHealth {
     pub callbacks: AtomicU64,
     pub frames: AtomicU64,
     pub underruns: AtomicU32,
-    pub is_gone: AtomicBool,
+    pub is_disconnected: AtomicBool,
 }
 
 /// Where devices come from.
-pub trait Host {
+pub trait AudioBackend {
     /// It plays until it is dropped.
     type Stream;
 
@@ -45,44 +45,44 @@ pub trait Host {
     fn open(
         &mut self,
         period: Duration,
-        health: Arc<Health>,
-        playback: impl FnOnce(u32) -> Playback,
+        health: Arc<AudioDeviceHealth>,
+        playback: impl FnOnce(u32) -> AudioPlayback,
     ) -> Result<Self::Stream>;
 }
 
-enum Ending {
+enum AudioStreamEnd {
     Failed,
     Crackled,
-    Unwanted,
+    Shutdown,
 }
 
 /// Runs for as long as `speaker` lasts.
 pub fn run(
-    mut host: impl Host,
+    mut host: impl AudioBackend,
     content: &Content,
-    connections: &Sender<Connection>,
+    connections: &Sender<AudioConnection>,
     speaker: &Weak<()>,
     poll_interval: Duration,
 ) {
     // Its clips take a while to make. They also outlive every device here, so none frees one.
-    let bank = std::cell::LazyCell::new(|| Bank::new(content));
+    let bank = std::cell::LazyCell::new(|| SoundBank::new(content));
     let mut period = MIN_PERIOD;
     let mut is_silent = false;
     while speaker.strong_count() > 0 {
         let (queue, commands) = RingBuffer::new(QUEUE_LENGTH);
-        let health = Arc::<Health>::default();
-        let playback = |rate: u32| Playback::new(bank.mixer(rate), commands);
+        let health = Arc::<AudioDeviceHealth>::default();
+        let playback = |rate: u32| AudioPlayback::new(bank.create_mixer(rate), commands);
         let why = match host.open(period, health.clone(), playback) {
             Ok(_stream) => {
                 if std::mem::take(&mut is_silent) {
                     tracing::info!("found a sound device");
                 }
-                let soundscape = Soundscape::new(Bank::clone(&bank));
-                connections.send(Connection { soundscape, queue }).ok();
-                match watch(&health, period < MAX_PERIOD, speaker, poll_interval) {
-                    Ending::Unwanted => return,
-                    Ending::Failed => "the sound device failed".to_owned(),
-                    Ending::Crackled => {
+                let soundscape = Soundscape::new(SoundBank::clone(&bank));
+                connections.send(AudioConnection { soundscape, queue }).ok();
+                match monitor_stream(&health, period < MAX_PERIOD, speaker, poll_interval) {
+                    AudioStreamEnd::Shutdown => return,
+                    AudioStreamEnd::Failed => "the sound device failed".to_owned(),
+                    AudioStreamEnd::Crackled => {
                         period *= 2;
                         tracing::debug!("the sound crackles, so its period is now {period:?}");
                         continue;
@@ -102,7 +102,12 @@ pub fn run(
     }
 }
 
-fn watch(health: &Health, can_lengthen: bool, speaker: &Weak<()>, interval: Duration) -> Ending {
+fn monitor_stream(
+    health: &AudioDeviceHealth,
+    can_lengthen: bool,
+    speaker: &Weak<()>,
+    interval: Duration,
+) -> AudioStreamEnd {
     let mut frames = 0;
     let mut stalled_polls = 0;
     // Bit `n` is set if there was an underrun `n` polls ago.
@@ -112,14 +117,14 @@ fn watch(health: &Health, can_lengthen: bool, speaker: &Weak<()>, interval: Dura
         let played = health.frames.load(Relaxed);
         stalled_polls = if played == frames { stalled_polls + 1 } else { 0 };
         frames = played;
-        if health.is_gone.load(Relaxed) || stalled_polls > MAX_STALLED_POLLS {
-            return Ending::Failed;
+        if health.is_disconnected.load(Relaxed) || stalled_polls > MAX_STALLED_POLLS {
+            return AudioStreamEnd::Failed;
         }
         underruns = underruns << 1 | u32::from(health.underruns.swap(0, Relaxed) > 0);
         underruns &= (1 << UNDERRUN_WINDOW_POLLS) - 1;
         if can_lengthen && underruns.count_ones() >= MAX_POLLS_WITH_UNDERRUNS {
-            return Ending::Crackled;
+            return AudioStreamEnd::Crackled;
         }
     }
-    Ending::Unwanted
+    AudioStreamEnd::Shutdown
 }

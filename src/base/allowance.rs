@@ -2,41 +2,41 @@ use super::TICKS_PER_SECOND;
 
 /// A rate limit: something that is earned at a steady rate, and can be saved up to a point.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
-    left: f32,
-    a_tick: f32,
-    most: f32,
+pub struct TokenBucket {
+    tokens: f32,
+    refill_per_tick: f32,
+    capacity: f32,
 }
 
-impl Allowance {
+impl TokenBucket {
     /// It starts full.
     pub const fn new(a_second: f32, most: f32) -> Self {
-        Self { left: most, a_tick: a_second / TICKS_PER_SECOND as f32, most }
+        Self { tokens: most, refill_per_tick: a_second / TICKS_PER_SECOND as f32, capacity: most }
     }
 
     /// Once a tick.
-    pub fn earn(&mut self) {
-        self.left = (self.left + self.a_tick).min(self.most);
+    pub fn refill(&mut self) {
+        self.tokens = (self.tokens + self.refill_per_tick).min(self.capacity);
     }
 
     /// Once a tick, for a rate that varies.
-    pub fn earn_more(&mut self, a_second: f32) {
-        self.left = (self.left + a_second / TICKS_PER_SECOND as f32).min(self.most);
+    pub fn refill_at(&mut self, a_second: f32) {
+        self.tokens = (self.tokens + a_second / TICKS_PER_SECOND as f32).min(self.capacity);
     }
 
     /// Spends one, if there is one.
-    pub fn take(&mut self) -> bool {
-        let has_one = self.left >= 1.0;
-        self.left -= f32::from(has_one);
+    pub fn try_take(&mut self) -> bool {
+        let has_one = self.tokens >= 1.0;
+        self.tokens -= f32::from(has_one);
         has_one
     }
 
     /// Spends `amount` even into debt, of at most what can be saved.
     pub fn charge(&mut self, amount: f32) {
-        self.left = (self.left - amount).max(-self.most);
+        self.tokens = (self.tokens - amount).max(-self.capacity);
     }
 
-    pub fn left(&self) -> f32 {
-        self.left.max(0.0)
+    pub fn available(&self) -> f32 {
+        self.tokens.max(0.0)
     }
 }

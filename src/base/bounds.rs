@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Bounds {
+pub struct Aabb {
     pub min: Vec3,
     pub max: Vec3,
 }
 
-impl Bounds {
+impl Aabb {
     /// No points give an empty box at the origin.
-    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+    pub fn from_points(points: impl IntoIterator<Item = Vec3>) -> Self {
         let boxes = points.into_iter().map(|point| Self { min: point, max: point });
         boxes.reduce(Self::union).unwrap_or_default()
     }
@@ -26,7 +26,7 @@ impl Bounds {
     }
 
     /// Half its size.
-    pub fn extent(self) -> Vec3 {
+    pub fn half_extents(self) -> Vec3 {
         (self.max - self.min) / 2.0
     }
 
@@ -36,7 +36,7 @@ impl Bounds {
     }
 
     #[must_use]
-    pub fn grown(self, by: f32) -> Self {
+    pub fn expanded(self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }
 
@@ -52,7 +52,7 @@ impl Bounds {
     #[must_use]
     pub fn transformed(self, transform: Affine3A) -> Self {
         let center = transform.transform_point3(self.center());
-        let extent = transform.matrix3.abs() * self.extent();
+        let extent = transform.matrix3.abs() * self.half_extents();
         Self { min: center - extent, max: center + extent }
     }
 }

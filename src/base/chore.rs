@@ -4,34 +4,34 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-const PAUSE: Duration = Duration::from_secs(1);
+const INTERVAL: Duration = Duration::from_secs(1);
 
-type Work = Mutex<dyn FnMut() -> Result<()> + Send>;
+type TaskFn = Mutex<dyn FnMut() -> Result<()> + Send>;
 
 /// Work that is done every second on a thread of its own, and once more when it is dropped.
 ///
 /// It suits writing a file if that has changed: no tick waits for it, and a failure is tried again.
-pub struct Chore {
-    work: Arc<Work>,
+pub struct PeriodicTask {
+    work: Arc<TaskFn>,
     failures: Receiver<String>,
     /// Dropping it ends the thread.
     _stop: Sender<()>,
 }
 
-fn perform(work: &Work) -> Result<()> {
+fn run_task(work: &TaskFn) -> Result<()> {
     work.lock().unwrap_or_else(PoisonError::into_inner)()
 }
 
-impl Chore {
+impl PeriodicTask {
     pub fn start(work: impl FnMut() -> Result<()> + Send + 'static) -> Result<Self> {
-        let work: Arc<Work> = Arc::new(Mutex::new(work));
+        let work: Arc<TaskFn> = Arc::new(Mutex::new(work));
         let (stop, stopped) = channel();
         let (report, failures) = channel();
         let shared = work.clone();
         std::thread::Builder::new().name("chore".to_owned()).spawn(move || {
             let mut was_failing = false;
-            while stopped.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
-                let outcome = perform(&shared);
+            while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let outcome = run_task(&shared);
                 if let (Err(error), false) = (&outcome, was_failing) {
                     report.send(format!("{error:#}; it will be tried again")).ok();
                 }
@@ -41,8 +41,8 @@ impl Chore {
         Ok(Self { work, failures, _stop: stop })
     }
 
-    pub fn do_now(&self) -> Result<()> {
-        perform(&self.work)
+    pub fn run_now(&self) -> Result<()> {
+        run_task(&self.work)
     }
 
     /// The first of each run of them.
@@ -51,8 +51,8 @@ impl Chore {
     }
 }
 
-impl Drop for Chore {
+impl Drop for PeriodicTask {
     fn drop(&mut self) {
-        self.do_now().ok();
+        self.run_now().ok();
     }
 }

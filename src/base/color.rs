@@ -18,7 +18,7 @@ impl Srgb {
     }
 
     /// The colour as amounts of light, from 0 to 1.
-    pub fn linear(self) -> Vec3 {
+    pub fn to_linear(self) -> Vec3 {
         Vec3::from(self.0.map(|byte| {
             let encoded = f32::from(byte) / 255.0;
             if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }

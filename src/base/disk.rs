@@ -9,24 +9,24 @@ use atomic_write_file::AtomicWriteFile;
 
 /// Who may read a new file. On Windows that goes by its folder, and the data folder is the user's own.
 #[derive(Clone, Copy, PartialEq)]
-enum Readers {
-    Anybody,
-    Owner,
+enum FileVisibility {
+    Public,
+    OwnerOnly,
 }
 
 /// A crash or a power cut leaves the old file or the new one. The old one's mode and owner are
 /// kept, a link is written through, and missing folders are made.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref(), Readers::Anybody)
+    replace(path, contents.as_ref(), FileVisibility::Public)
 }
 
 /// As `write`, but a new file can be read only by its owner.
 pub fn write_private(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref(), Readers::Owner)
+    replace(path, contents.as_ref(), FileVisibility::OwnerOnly)
 }
 
 #[cfg_attr(not(unix), expect(unused_variables, unused_mut, reason = "only Unix has modes"))]
-fn replace(path: &Path, contents: &[u8], readers: Readers) -> Result<()> {
+fn replace(path: &Path, contents: &[u8], readers: FileVisibility) -> Result<()> {
     let replace = || -> io::Result<()> {
         let target = match (path.canonicalize(), path.read_link()) {
             (Ok(target), _) => target,
@@ -40,7 +40,7 @@ fn replace(path: &Path, contents: &[u8], readers: Readers) -> Result<()> {
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut options = AtomicWriteFile::options();
         #[cfg(unix)]
-        if readers == Readers::Owner {
+        if readers == FileVisibility::OwnerOnly {
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
         let mut file = options.open(target)?;
@@ -76,11 +76,11 @@ pub fn make_private(path: &Path) -> io::Result<()> {
 /// It is held until it is dropped or its process ends, so its file never needs deleting.
 ///
 /// That is a file of its own, since on Windows a lock would shut out the holder's own writes.
-pub struct Lock {
+pub struct FileLock {
     _file: File,
 }
 
-impl Lock {
+impl FileLock {
     fn open(path: &Path) -> io::Result<File> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         // Windows cannot lock a file that is open only for appending.
@@ -88,7 +88,7 @@ impl Lock {
     }
 
     /// On `path`, for as long as it is in use. `None` if somebody else has it.
-    pub fn try_beside(path: &Path) -> io::Result<Option<Self>> {
+    pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
         let file = Self::open(&path.with_added_extension("lock"))?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Self { _file: file })),
@@ -98,7 +98,7 @@ impl Lock {
     }
 
     /// For reading a small file and writing it back. It waits, and one serves the whole folder.
-    pub fn to_edit(path: &Path) -> Result<Self> {
+    pub fn acquire_for_edit(path: &Path) -> Result<Self> {
         let file = Self::open(&path.with_file_name(".editing.lock"));
         let locked = file.and_then(|file| file.lock().map(|()| Self { _file: file }));
         locked.with_context(|| format!("cannot write {}", path.display()))

@@ -1,7 +1,7 @@
 use std::ops::{Add, Mul, Sub};
 
 /// The share of the remaining way that easing at `rate` covers in `seconds`.
-pub fn ease_share(rate: f32, seconds: f32) -> f32 {
+pub fn ease_factor(rate: f32, seconds: f32) -> f32 {
     1.0 - libm::expf(-rate * seconds)
 }
 
@@ -10,7 +10,7 @@ pub fn ease<T>(value: T, target: T, rate: f32, seconds: f32) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
 {
-    value + (target - value) * ease_share(rate, seconds)
+    value + (target - value) * ease_factor(rate, seconds)
 }
 
 /// Moves by `step` at most, and lands exactly on `target` despite rounding.
@@ -26,7 +26,7 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 }
 
 /// A smooth curve that is at `points[n]` when `place` is `n`. `points` must not be empty.
-pub fn spline<T>(points: &[T], place: f32) -> T
+pub fn catmull_rom<T>(points: &[T], place: f32) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
 {

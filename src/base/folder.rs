@@ -7,14 +7,14 @@ use unicode_normalization::UnicodeNormalization;
 use super::text;
 
 /// In MiB.
-const LARGEST_FILE: u64 = 256;
-const LARGEST_TEXT: u64 = 8;
+const MAX_FILE_MIB: u64 = 256;
+const MAX_TEXT_MIB: u64 = 8;
 /// Also ends a link that leads round in a circle.
-const DEEPEST_FOLDER: usize = 8;
+const MAX_FOLDER_DEPTH: usize = 8;
 
 /// Files that are built into the binary, or on disk. No path, and no link, leads out of one.
 #[derive(Clone, Debug)]
-pub enum Folder {
+pub enum AssetFolder {
     #[cfg_attr(debug_assertions, expect(dead_code, reason = "only a release embeds files"))]
     Embedded(&'static Dir<'static>),
     Disk(PathBuf),
@@ -25,11 +25,12 @@ pub enum Folder {
 macro_rules! project_folder {
     (embedded: $embedded:tt, on_disk: $name:literal) => {{
         #[cfg(debug_assertions)]
-        let folder = Folder::Disk(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join($name));
+        let folder =
+            AssetFolder::Disk(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join($name));
         #[cfg(not(debug_assertions))]
         let folder = {
             static FILES: Dir = include_dir::include_dir!($embedded);
-            Folder::Embedded(&FILES)
+            AssetFolder::Embedded(&FILES)
         };
         folder
     }};
@@ -37,7 +38,7 @@ macro_rules! project_folder {
 
 /// Refuses one that is too large before reading any of it.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    read_up_to(path, LARGEST_FILE)
+    read_up_to(path, MAX_FILE_MIB)
 }
 
 fn read_up_to(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
@@ -48,11 +49,11 @@ fn read_up_to(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
 }
 
 /// Names are the same whatever their letter case, and however their accents are encoded.
-pub fn folded(name: &str) -> String {
+pub fn fold_name(name: &str) -> String {
     name.nfc().flat_map(char::to_lowercase).collect()
 }
 
-impl Folder {
+impl AssetFolder {
     pub fn built_in_assets() -> Self {
         project_folder!(embedded: "$CARGO_MANIFEST_DIR/assets", on_disk: "assets")
     }
@@ -69,16 +70,16 @@ impl Folder {
     }
 
     /// Paths are relative, with forward slashes.
-    pub fn read(&self, path: &str) -> Result<String> {
-        let bytes = self.bytes_up_to(path, LARGEST_TEXT)?;
+    pub fn read_text(&self, path: &str) -> Result<String> {
+        let bytes = self.read_bytes_up_to(path, MAX_TEXT_MIB)?;
         text::decode(&bytes).with_context(|| path.to_owned())
     }
 
-    pub fn bytes(&self, path: &str) -> Result<Vec<u8>> {
-        self.bytes_up_to(path, LARGEST_FILE)
+    pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
+        self.read_bytes_up_to(path, MAX_FILE_MIB)
     }
 
-    fn bytes_up_to(&self, path: &str, mebibytes: u64) -> Result<Vec<u8>> {
+    fn read_bytes_up_to(&self, path: &str, mebibytes: u64) -> Result<Vec<u8>> {
         let read = || match self {
             Self::Embedded(dir) => {
                 Ok(dir.get_file(path).context("no such file")?.contents().into())
@@ -93,7 +94,7 @@ impl Folder {
     }
 
     /// The path of what the file at `from` calls `written`, in any system's way of writing paths.
-    pub fn follow(&self, from: &str, written: &str) -> Result<String> {
+    pub fn resolve_path(&self, from: &str, written: &str) -> Result<String> {
         let leaves = || format!("`{written}` leaves the mod's folder; copy the file into the mod");
         ensure!(!written.starts_with(['/', '\\']) && !written.contains(':'), leaves());
         let mut parts: Vec<String> = from.split('/').map(String::from).collect();
@@ -108,13 +109,13 @@ impl Folder {
         let mut path = String::new();
         for part in &parts {
             let names: Vec<String> = self.entries(&path).into_iter().map(|it| it.0).collect();
-            let alike = || names.iter().find(|it| folded(it) == folded(part));
+            let alike = || names.iter().find(|it| fold_name(it) == fold_name(part));
             let Some(name) = names.iter().find(|it| *it == part).or_else(alike) else {
-                let near = text::near_miss(part, names.iter().map(String::as_str));
+                let near = text::closest_match(part, names.iter().map(String::as_str));
                 let hint = near.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
                 bail!("the mod has no {}{hint}", parts.join("/"));
             };
-            path = joined(&path, name);
+            path = join_path(&path, name);
         }
         Ok(path)
     }
@@ -145,9 +146,9 @@ impl Folder {
         while let Some((dir, depth)) = pending.pop() {
             for (name, is_folder) in self.entries(&dir) {
                 match is_folder {
-                    false => paths.push(joined(&dir, &name)),
-                    true if depth < DEEPEST_FOLDER => {
-                        pending.push((joined(&dir, &name), depth + 1))
+                    false => paths.push(join_path(&dir, &name)),
+                    true if depth < MAX_FOLDER_DEPTH => {
+                        pending.push((join_path(&dir, &name), depth + 1))
                     }
                     true => {}
                 }
@@ -158,7 +159,7 @@ impl Folder {
     }
 
     /// The sorted names, without their ending, of the files in `dir` that end in `.extension`.
-    pub fn stems(&self, dir: &str, extension: &str) -> Vec<String> {
+    pub fn file_stems(&self, dir: &str, extension: &str) -> Vec<String> {
         let files = self.entries(dir).into_iter().filter(|(_, is_folder)| !is_folder);
         let stem = |(name, _): (String, bool)| {
             let (stem, ending) = name.rsplit_once('.')?;
@@ -168,6 +169,6 @@ impl Folder {
     }
 }
 
-fn joined(dir: &str, name: &str) -> String {
+fn join_path(dir: &str, name: &str) -> String {
     if dir.is_empty() { name.to_owned() } else { format!("{dir}/{name}") }
 }

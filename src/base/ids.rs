@@ -15,7 +15,7 @@ impl Guid {
     }
 
     /// Stands in for an old 16-bit id that no item declares. That of the id 0 is all zeros.
-    pub fn of_legacy_id(id: u16) -> Self {
+    pub fn from_legacy_id(id: u16) -> Self {
         Self(Uuid::from_u128(id.into()))
     }
 

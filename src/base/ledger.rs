@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Error, Result, anyhow};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
-use super::{Lock, disk, text};
+use super::{FileLock, disk, text};
 
 /// Each call reads the file afresh, since other games on the machine may be using it too. One that
 /// cannot be parsed is left as it is. With no path it remembers nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Ledger(pub Option<PathBuf>);
+pub struct SharedTomlFile(pub Option<PathBuf>);
 
-impl Ledger {
+impl SharedTomlFile {
     pub fn parse(&self) -> Result<Document<String>> {
         let source = self
             .0
@@ -23,10 +23,11 @@ impl Ledger {
             .map(text::read)
             .transpose()?
             .unwrap_or_default();
-        Document::parse(source.clone()).map_err(|it| self.problem(&source, it.span(), it.message()))
+        Document::parse(source.clone())
+            .map_err(|it| self.error_at(&source, it.span(), it.message()))
     }
 
-    pub fn problem(
+    pub fn error_at(
         &self,
         source: &str,
         span: Option<Range<usize>>,
@@ -38,9 +39,9 @@ impl Ledger {
     }
 
     /// Edits the table with this name, or else the top of the file.
-    pub fn change(&self, table: Option<&str>, edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
+    pub fn edit(&self, table: Option<&str>, edit: impl FnOnce(&mut dyn TableLike)) -> Result<()> {
         let Some(path) = &self.0 else { return Ok(()) };
-        let _lock = Lock::to_edit(path)?;
+        let _lock = FileLock::acquire_for_edit(path)?;
         let mut document: DocumentMut = self.parse()?.into_mut();
         let item = match table {
             Some(name) => document.entry(name).or_insert(Item::Table(Table::new())),

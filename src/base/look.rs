@@ -6,10 +6,10 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A change of view in degrees: `x` turns right and `y` turns down.
-pub type Turn = Vec2;
+pub type ViewDelta = Vec2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Look {
+pub struct ViewAngles {
     /// A compass bearing: 0 is north and 90 is east.
     pub yaw: f32,
     /// 0 is straight up, 90 is level and 180 is straight down.
@@ -17,31 +17,31 @@ pub struct Look {
 }
 
 /// The rotation that turns something facing north to face the bearing `yaw`.
-pub fn heading(yaw: f32) -> Quat {
+pub fn yaw_rotation(yaw: f32) -> Quat {
     // `libm`, because walls and trees must stand the same way on every machine.
     let (sin, cos) = libm::sincosf(-yaw.to_radians() / 2.0);
     Quat::from_xyzw(0.0, sin, 0.0, cos)
 }
 
 /// The same turn, from −180 up to 180 degrees.
-pub fn shortest_turn(degrees: f32) -> f32 {
+pub fn wrap_degrees(degrees: f32) -> f32 {
     (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
 
-impl Look {
+impl ViewAngles {
     pub const NORTH: Self = Self { yaw: 0.0, pitch: 90.0 };
-    pub const ANY_PITCH: RangeInclusive<f32> = 0.0..=180.0;
+    pub const FULL_PITCH_RANGE: RangeInclusive<f32> = 0.0..=180.0;
 
     /// `direction` may have any length.
-    pub fn along(direction: Vec3) -> Self {
+    pub fn from_direction(direction: Vec3) -> Self {
         let Vec3 { x, y, z } = direction;
         let yaw = libm::atan2f(x, -z);
         let pitch = libm::atan2f(libm::hypotf(x, z), y);
-        Self { yaw: yaw.to_degrees(), pitch: pitch.to_degrees() }.limited(Self::ANY_PITCH)
+        Self { yaw: yaw.to_degrees(), pitch: pitch.to_degrees() }.clamped(Self::FULL_PITCH_RANGE)
     }
 
     /// Wraps yaw, keeps pitch within `pitches`, and resets an angle that is not finite.
-    pub fn limited(self, pitches: RangeInclusive<f32>) -> Self {
+    pub fn clamped(self, pitches: RangeInclusive<f32>) -> Self {
         let finite_or = |angle: f32, reset: f32| if angle.is_finite() { angle } else { reset };
         Self {
             // A tiny negative angle rounds up to 360 in the first remainder.
@@ -51,7 +51,7 @@ impl Look {
     }
 
     pub fn rotation(self) -> Quat {
-        heading(self.yaw) * Quat::from_rotation_x((90.0 - self.pitch).to_radians())
+        yaw_rotation(self.yaw) * Quat::from_rotation_x((90.0 - self.pitch).to_radians())
     }
 
     pub fn forward(self) -> Vec3 {
@@ -59,20 +59,20 @@ impl Look {
     }
 }
 
-impl Add<Turn> for Look {
+impl Add<ViewDelta> for ViewAngles {
     type Output = Self;
 
-    fn add(self, turn: Turn) -> Self {
+    fn add(self, turn: ViewDelta) -> Self {
         Self { yaw: self.yaw + turn.x, pitch: self.pitch + turn.y }
     }
 }
 
-impl Sub for Look {
-    type Output = Turn;
+impl Sub for ViewAngles {
+    type Output = ViewDelta;
 
     /// The short way round from `from` to `self`.
-    fn sub(self, from: Self) -> Turn {
-        Turn::new(shortest_turn(self.yaw - from.yaw), self.pitch - from.pitch)
+    fn sub(self, from: Self) -> ViewDelta {
+        ViewDelta::new(wrap_degrees(self.yaw - from.yaw), self.pitch - from.pitch)
     }
 }
 
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn yaw_is_a_compass_bearing_and_pitch_starts_overhead() {
-        let facing = |yaw, pitch| Look { yaw, pitch }.forward();
+        let facing = |yaw, pitch| ViewAngles { yaw, pitch }.forward();
         assert!(facing(0.0, 90.0).abs_diff_eq(Vec3::NEG_Z, 1e-6));
         assert!(facing(90.0, 90.0).abs_diff_eq(Vec3::X, 1e-6));
         assert!(facing(0.0, 0.0).abs_diff_eq(Vec3::Y, 1e-6));
@@ -90,9 +90,9 @@ mod tests {
 
     #[test]
     fn limits_wrap_yaw_clamp_pitch_and_reset_what_is_not_finite() {
-        let limited = |yaw, pitch| Look { yaw, pitch }.limited(20.0..=160.0);
-        assert_eq!(limited(-90.0, 5.0), Look { yaw: 270.0, pitch: 20.0 });
-        assert_eq!(limited(-1e-9, 90.0), Look::NORTH);
-        assert_eq!(limited(f32::NAN, f32::INFINITY), Look::NORTH);
+        let limited = |yaw, pitch| ViewAngles { yaw, pitch }.clamped(20.0..=160.0);
+        assert_eq!(limited(-90.0, 5.0), ViewAngles { yaw: 270.0, pitch: 20.0 });
+        assert_eq!(limited(-1e-9, 90.0), ViewAngles::NORTH);
+        assert_eq!(limited(f32::NAN, f32::INFINITY), ViewAngles::NORTH);
     }
 }

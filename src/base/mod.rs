@@ -17,20 +17,23 @@ mod spring;
 pub mod text;
 mod time;
 
-pub use allowance::Allowance;
-pub use bounds::Bounds;
-pub use chore::Chore;
+pub use allowance::TokenBucket;
+pub use bounds::Aabb;
+pub use chore::PeriodicTask;
 pub use color::Srgb;
-pub use disk::Lock;
-pub use ease::{ease, ease_share, move_toward, smoothstep, spline};
-pub use folder::{Folder, folded, read_file};
+pub use disk::FileLock;
+pub use ease::{catmull_rom, ease, ease_factor, move_toward, smoothstep};
+pub use folder::{AssetFolder, fold_name, read_file};
 pub use ids::{Guid, PlayerId};
-pub use ledger::Ledger;
-pub use look::{Look, Turn, heading, shortest_turn};
+pub use ledger::SharedTomlFile;
+pub use look::{ViewAngles, ViewDelta, wrap_degrees, yaw_rotation};
 pub use rng::Rng;
-pub use skin::{Alpha, Skin, Texture, Wrap};
-pub use spring::{Spring, SpringRates};
-pub use time::{FineTick, FixedStep, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay, ticks_in};
+pub use skin::{AlphaMode, Material, MaterialTexture, WrapMode};
+pub use spring::{DampedSpring, SpringParams};
+pub use time::{
+    FixedTimestep, FractionalTick, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay,
+    seconds_to_ticks,
+};
 
 /// Property tests try the same cases on every run, unless `scripts/fuzz` gives them another seed.
 #[cfg(test)]

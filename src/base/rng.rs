@@ -8,10 +8,10 @@ pub struct Rng(u64);
 impl Rng {
     /// The same `keys` always give the same numbers.
     pub fn keyed(keys: &[u64]) -> Self {
-        keys.iter().fold(Self(0), |mut rng, key| Self(rng.bits() ^ key))
+        keys.iter().fold(Self(0), |mut rng, key| Self(rng.next_u64() ^ key))
     }
 
-    fn bits(&mut self) -> u64 {
+    fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -20,7 +20,7 @@ impl Rng {
 
     /// From 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f32 {
-        (self.bits() >> 40) as f32 / (1 << 24) as f32
+        (self.next_u64() >> 40) as f32 / (1 << 24) as f32
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {

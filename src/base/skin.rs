@@ -6,25 +6,27 @@ use glam::Vec3;
 use image::RgbaImage;
 
 #[derive(Clone, Debug, Default)]
-pub struct Skin {
+pub struct Material {
     /// Multiplies the vertices' colours.
-    pub base: Option<Texture>,
+    pub base_texture: Option<MaterialTexture>,
     /// Multiplies `glow`.
-    pub emissive: Option<Texture>,
+    pub emissive_texture: Option<MaterialTexture>,
     /// The light that it gives off.
-    pub glow: Vec3,
-    pub alpha: Alpha,
+    pub emissive: Vec3,
+    pub alpha_mode: AlphaMode,
 }
 
-impl Skin {
+impl Material {
     /// Whether vertex colours alone can show it.
     pub fn is_plain(&self) -> bool {
-        self.base.is_none() && self.glow == Vec3::ZERO && self.alpha == Alpha::Opaque
+        self.base_texture.is_none()
+            && self.emissive == Vec3::ZERO
+            && self.alpha_mode == AlphaMode::Opaque
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Alpha {
+pub enum AlphaMode {
     #[default]
     Opaque,
     /// Cut away where the alpha is below this.
@@ -33,17 +35,17 @@ pub enum Alpha {
 }
 
 #[derive(Clone, Debug)]
-pub struct Texture {
+pub struct MaterialTexture {
     /// Gamma-encoded.
     pub image: Arc<RgbaImage>,
     /// Across, and then down.
-    pub wrap: [Wrap; 2],
+    pub wrap: [WrapMode; 2],
     /// Magnifies into squares, as pixel art wants.
-    pub is_sharp: bool,
+    pub nearest_filter: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wrap {
+pub enum WrapMode {
     Repeat,
     Mirror,
     Clamp,

@@ -1,33 +1,33 @@
 use glam::{Mat3, Vec3};
 
 /// Longer times are taken in steps of at most this many seconds, so that no frame upsets it.
-const LONGEST_STEP: f32 = 1.0 / 240.0;
+const MAX_STEP_SECONDS: f32 = 1.0 / 240.0;
 
 /// A damped spring of unit mass that rests at zero, and a follower that eases after it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spring {
+pub struct DampedSpring {
     pub displacement: Vec3,
     pub velocity: Vec3,
     pub follower: Vec3,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct SpringRates {
+pub struct SpringParams {
     pub stiffness: f32,
     pub damping: f32,
-    pub following: f32,
+    pub follow_rate: f32,
 }
 
-impl Spring {
+impl DampedSpring {
     /// By fourth-order Runge–Kutta. The follower is integrated with the spring, since easing toward
     /// a moving target in steps would depend on their length.
-    pub fn advance(&mut self, seconds: f32, rates: SpringRates) {
+    pub fn advance(&mut self, seconds: f32, rates: SpringParams) {
         let slope = |state: Mat3| {
             let Mat3 { x_axis: displacement, y_axis: velocity, z_axis: follower } = state;
             let force = -rates.stiffness * displacement - rates.damping * velocity;
-            Mat3::from_cols(velocity, force, rates.following * (displacement - follower))
+            Mat3::from_cols(velocity, force, rates.follow_rate * (displacement - follower))
         };
-        let steps = (seconds / LONGEST_STEP).ceil();
+        let steps = (seconds / MAX_STEP_SECONDS).ceil();
         let mut state = Mat3::from_cols(self.displacement, self.velocity, self.follower);
         for _ in 0..steps as u32 {
             let step = seconds / steps;

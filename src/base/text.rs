@@ -10,7 +10,7 @@ use strum::VariantNames;
 use toml_edit::Item;
 
 /// More choices than this are no help in an error message.
-const MOST_CHOICES_LISTED: usize = 24;
+const MAX_CHOICES_LISTED: usize = 24;
 const NEAR_MISS_SIMILARITY: f64 = 0.8;
 
 pub fn read(path: &Path) -> Result<String> {
@@ -53,7 +53,7 @@ pub fn toml_leaves(item: &Item) -> Vec<(String, &Item)> {
 }
 
 /// The one of `known` that `word` is most likely a slip for.
-pub fn near_miss<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest_match<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let known: Vec<&str> = known.into_iter().collect();
     let slips = known.iter().map(|name| (strsim::damerau_levenshtein(&word, name), *name));
@@ -70,23 +70,23 @@ pub fn unknown<S: AsRef<str>>(
     known: impl IntoIterator<Item = S>,
 ) -> anyhow::Error {
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let hint = near_miss(word, known.iter().map(String::as_str))
+    let hint = closest_match(word, known.iter().map(String::as_str))
         .map(|name| format!("; did you mean `{name}`?"))
         .unwrap_or_default();
     let choices = match known.len() {
-        1..=MOST_CHOICES_LISTED => format!(" (one of: {})", known.join(", ")),
+        1..=MAX_CHOICES_LISTED => format!(" (one of: {})", known.join(", ")),
         _ => String::new(),
     };
     anyhow!("unknown {noun} `{word}`{choices}{hint}")
 }
 
 /// Reads the name of one of an enum's variants, in any letter case.
-pub fn choice<T: FromStr + VariantNames>(noun: &str, word: &str) -> Result<T> {
+pub fn parse_choice<T: FromStr + VariantNames>(noun: &str, word: &str) -> Result<T> {
     word.to_lowercase().parse().map_err(|_| unknown(noun, word, T::VARIANTS))
 }
 
 /// Reads a number within `range`, which also refuses NaN.
-pub fn number<T>(noun: &str, word: &str, range: RangeInclusive<T>) -> Result<T>
+pub fn parse_number<T>(noun: &str, word: &str, range: RangeInclusive<T>) -> Result<T>
 where
     T: FromStr + PartialOrd + Display,
 {
@@ -97,7 +97,7 @@ where
 }
 
 /// What somebody else typed, on one line of at most `most` letters, with nothing that steers a terminal or turns the text.
-pub fn tidy(text: &str, most: usize) -> String {
+pub fn sanitize_line(text: &str, most: usize) -> String {
     let is_hidden = |letter: &char| {
         letter.is_control()
             || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -106,7 +106,7 @@ pub fn tidy(text: &str, most: usize) -> String {
     line.chars().filter(|it| !is_hidden(it)).take(most).collect::<String>().trim().to_owned()
 }
 
-pub fn switch(noun: &str, word: &str) -> Result<bool> {
+pub fn parse_bool(noun: &str, word: &str) -> Result<bool> {
     match word.to_lowercase().as_str() {
         "on" | "true" => Ok(true),
         "off" | "false" => Ok(false),
@@ -141,7 +141,7 @@ mod tests {
     #[test]
     fn numbers_out_of_range_or_not_finite_are_refused() {
         for word in ["nan", "inf", "111", "", "9o"] {
-            assert!(number("fov", word, 60.0..=110.0f32).is_err(), "{word}");
+            assert!(parse_number("fov", word, 60.0..=110.0f32).is_err(), "{word}");
         }
     }
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Past this the game slows down, so that a slow frame cannot cause a slower one.
-const MOST_TICKS_A_FRAME: u32 = 15;
-const MILLISECONDS_A_MINUTE: u32 = 60_000;
-const MILLISECONDS_A_DAY: u32 = 24 * 60 * MILLISECONDS_A_MINUTE;
+const MAX_TICKS_PER_FRAME: u32 = 15;
+const MILLISECONDS_PER_MINUTE: u32 = 60_000;
+const MILLISECONDS_PER_DAY: u32 = 24 * 60 * MILLISECONDS_PER_MINUTE;
 
 /// A count of fixed steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,47 +29,47 @@ impl Tick {
 
 /// A time between ticks, in sixteenths of one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FineTick(u64);
+pub struct FractionalTick(u64);
 
-impl FineTick {
+impl FractionalTick {
     pub const ZERO: Self = Self(0);
-    const STEPS: f64 = 16.0;
+    const STEPS_PER_TICK: f64 = 16.0;
 
-    pub fn near(ticks: f64) -> Self {
-        Self((ticks * Self::STEPS).round() as u64)
+    pub fn from_ticks(ticks: f64) -> Self {
+        Self((ticks * Self::STEPS_PER_TICK).round() as u64)
     }
 
     pub fn ticks(self) -> f64 {
-        self.0 as f64 / Self::STEPS
+        self.0 as f64 / Self::STEPS_PER_TICK
     }
 }
 
 /// The nearest whole number of ticks.
-pub fn ticks_in(seconds: f32) -> u32 {
+pub fn seconds_to_ticks(seconds: f32) -> u32 {
     (seconds * TICKS_PER_SECOND as f32).round() as u32
 }
 
 /// Turns frames of any length into whole ticks.
 #[derive(Debug, Default)]
-pub struct FixedStep {
+pub struct FixedTimestep {
     /// Time that has passed but is not yet simulated, in ticks; below 1 between frames.
-    owed: f64,
+    accumulator: f64,
 }
 
-impl FixedStep {
+impl FixedTimestep {
     /// How many ticks are due after a frame of `seconds`.
     pub fn advance(&mut self, seconds: f64) -> u32 {
         // Frames that add up to a tick must not fall short of it by a rounding error.
         const SLACK: f64 = 1e-9;
-        self.owed += seconds * f64::from(TICKS_PER_SECOND);
-        let due = (self.owed + SLACK).floor();
-        self.owed -= due;
-        (due as u32).min(MOST_TICKS_A_FRAME)
+        self.accumulator += seconds * f64::from(TICKS_PER_SECOND);
+        let due = (self.accumulator + SLACK).floor();
+        self.accumulator -= due;
+        (due as u32).min(MAX_TICKS_PER_FRAME)
     }
 
     /// How far the frame lies between the last two ticks.
-    pub fn blend(&self) -> f32 {
-        self.owed.clamp(0.0, 1.0) as f32
+    pub fn interpolation_alpha(&self) -> f32 {
+        self.accumulator.clamp(0.0, 1.0) as f32
     }
 }
 
@@ -81,11 +81,11 @@ impl TimeOfDay {
     pub const NOON: Self = Self::at(12, 0);
 
     pub const fn at(hour: u32, minute: u32) -> Self {
-        Self((hour * 60 + minute) * MILLISECONDS_A_MINUTE % MILLISECONDS_A_DAY)
+        Self((hour * 60 + minute) * MILLISECONDS_PER_MINUTE % MILLISECONDS_PER_DAY)
     }
 
-    pub fn of_milliseconds(milliseconds: u32) -> Self {
-        Self(milliseconds % MILLISECONDS_A_DAY)
+    pub fn from_milliseconds(milliseconds: u32) -> Self {
+        Self(milliseconds % MILLISECONDS_PER_DAY)
     }
 
     pub fn milliseconds(self) -> u32 {
@@ -94,18 +94,18 @@ impl TimeOfDay {
 
     /// The milliseconds since the clock last showed `earlier`.
     pub fn since(self, earlier: Self) -> u32 {
-        (self.0 + MILLISECONDS_A_DAY - earlier.0) % MILLISECONDS_A_DAY
+        (self.0 + MILLISECONDS_PER_DAY - earlier.0) % MILLISECONDS_PER_DAY
     }
 
     pub fn hours(self) -> f32 {
-        (self.0 % MILLISECONDS_A_DAY) as f32 / (60 * MILLISECONDS_A_MINUTE) as f32
+        (self.0 % MILLISECONDS_PER_DAY) as f32 / (60 * MILLISECONDS_PER_MINUTE) as f32
     }
 
     /// One tick later, in a world whose whole day takes `day_minutes` of real time.
     #[must_use]
-    pub fn ticked(self, day_minutes: f32) -> Self {
-        let step = MILLISECONDS_A_DAY as f32 * TICK_SECONDS / (day_minutes * 60.0);
-        Self(self.0.saturating_add(step.round() as u32) % MILLISECONDS_A_DAY)
+    pub fn after_tick(self, day_minutes: f32) -> Self {
+        let step = MILLISECONDS_PER_DAY as f32 * TICK_SECONDS / (day_minutes * 60.0);
+        Self(self.0.saturating_add(step.round() as u32) % MILLISECONDS_PER_DAY)
     }
 }
 
@@ -123,7 +123,7 @@ impl FromStr for TimeOfDay {
 
 impl fmt::Display for TimeOfDay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let minutes = self.0 / MILLISECONDS_A_MINUTE;
+        let minutes = self.0 / MILLISECONDS_PER_MINUTE;
         write!(out, "{:02}:{:02}", minutes / 60, minutes % 60)
     }
 }
@@ -135,7 +135,7 @@ mod tests {
     #[test]
     fn a_second_is_sixty_ticks_at_any_frame_rate() {
         for fps in [30, 60, 144, 240] {
-            let mut step = FixedStep::default();
+            let mut step = FixedTimestep::default();
             let ticks: u32 = (0..fps).map(|_| step.advance(1.0 / f64::from(fps))).sum();
             assert_eq!(ticks, 60, "{fps} fps");
         }
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_long_frame_runs_fifteen_ticks_and_owes_none() {
-        let mut step = FixedStep::default();
+        let mut step = FixedTimestep::default();
         assert_eq!(step.advance(0.5), 15);
         assert_eq!(step.advance(0.0), 0);
     }

@@ -2,75 +2,85 @@
 
 use glam::{Quat, Vec3};
 
-use crate::base::{Look, ease_share, shortest_turn};
-use crate::content::{Engine, VehicleDef};
-use crate::settings::{Camera, Chase};
-use crate::sim::{Ray, Ride, Space, Stance, camera_along};
+use crate::base::{ViewAngles, ease_factor, wrap_degrees};
+use crate::content::{VehicleDef, VehicleEngineKind};
+use crate::settings::{CameraSettings, ChaseCameraMode};
+use crate::sim::{CollisionSpace, Ray, RideState, Stance, sweep_camera};
 
 /// Metres further back for each metre a second.
-const STRETCH: f32 = 0.1;
+const DISTANCE_PER_SPEED: f32 = 0.1;
 /// From the pivot to the camera, in the camera's own space.
-const BOOM: Vec3 = Vec3::new(0.0, 0.5, 1.5);
+const BOOM_DIRECTION: Vec3 = Vec3::new(0.0, 0.5, 1.5);
 /// A pilot's mouse steers and cannot orbit, so their detached camera may trail the heading by itself.
-const TRAILING: f32 = 2.5;
+const TRAIL_EASING: f32 = 2.5;
 /// Metres a second over which the wind comes up, from where it starts.
 const WIND_SPAN: f32 = 8.0;
 
 /// Where the third-person camera has been swung to.
 #[derive(Debug, Default)]
-pub struct Orbit {
+pub struct VehicleOrbitCamera {
     /// Degrees to the right.
     pub yaw: f32,
     /// What a detached camera takes for ahead. On foot there is none.
     bearing: Option<f32>,
 }
 
-impl Orbit {
-    pub fn update(&mut self, seconds: f32, aboard: Option<(Ride, &VehicleDef)>, may_trail: bool) {
+impl VehicleOrbitCamera {
+    pub fn update(
+        &mut self,
+        seconds: f32,
+        aboard: Option<(RideState, &VehicleDef)>,
+        may_trail: bool,
+    ) {
         let Some((ride, def)) = aboard else { return *self = Self::default() };
         let now = ride.vehicle.chassis.bearing();
         let trails = may_trail && ride.is_driving() && def.engine.flies();
         let bearing = self.bearing.get_or_insert(now);
-        let gap = shortest_turn(now - *bearing);
-        *bearing += gap * ease_share(TRAILING, seconds) * f32::from(trails);
+        let gap = wrap_degrees(now - *bearing);
+        *bearing += gap * ease_factor(TRAIL_EASING, seconds) * f32::from(trails);
     }
 
     /// `jolt` comes before the sweep, as on foot.
     pub fn view(
         &self,
-        (ride, def): (Ride, &VehicleDef),
-        look: Look,
+        (ride, def): (RideState, &VehicleDef),
+        look: ViewAngles,
         jolt: Quat,
-        settings: &Camera,
-        space: &Space,
+        settings: &CameraSettings,
+        space: &CollisionSpace,
     ) -> (Vec3, Quat) {
         let chassis = ride.vehicle.chassis;
         let yaw = look.yaw + self.yaw;
         let rotation =
             match if def.engine.flies() { settings.in_aircraft } else { settings.in_cars } {
-                Chase::Detached if ride.gun.is_none() => {
-                    Look { yaw: yaw + self.bearing.unwrap_or(chassis.bearing()), ..look }.rotation()
+                ChaseCameraMode::Detached if ride.gun.is_none() => {
+                    ViewAngles { yaw: yaw + self.bearing.unwrap_or(chassis.bearing()), ..look }
+                        .rotation()
                 }
                 // A turret turns with the chassis, and its gunner must see where it points.
-                _ => ride.facing(Look { yaw, ..look }),
+                _ => ride.facing(ViewAngles { yaw, ..look }),
             } * jolt;
-        let origin = chassis
-            .place()
-            .transform_point3(ride.floor(def).with_x(0.0) + Vec3::Y * Stance::Sit.camera_height());
-        let length = def.follow_distance + STRETCH * chassis.velocity.length();
+        let origin = chassis.transform().transform_point3(
+            ride.seat_offset(def).with_x(0.0) + Vec3::Y * Stance::Sit.camera_height(),
+        );
+        let length = def.follow_distance + DISTANCE_PER_SPEED * chassis.velocity.length();
         (
-            camera_along(Ray { origin, direction: rotation * BOOM.normalize() }, length, space),
+            sweep_camera(
+                Ray { origin, direction: rotation * BOOM_DIRECTION.normalize() },
+                length,
+                space,
+            ),
             rotation,
         )
     }
 }
 
 /// From 0 to 1.
-pub fn wind((ride, def): (Ride, &VehicleDef)) -> f32 {
+pub fn wind_strength((ride, def): (RideState, &VehicleDef)) -> f32 {
     let calm = match def.engine {
-        Engine::Car => return 0.0,
-        Engine::Plane => 16.0,
-        Engine::Helicopter | Engine::Blimp => 8.0,
+        VehicleEngineKind::Car => return 0.0,
+        VehicleEngineKind::Plane => 16.0,
+        VehicleEngineKind::Helicopter | VehicleEngineKind::Blimp => 8.0,
     };
     ((ride.vehicle.chassis.speed() - calm) / WIND_SPAN).clamp(0.0, 1.0)
 }
@@ -80,21 +90,26 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::{heading, seeded_cases};
+    use crate::base::{seeded_cases, yaw_rotation};
     use crate::settings::Settings;
     use crate::sim::testing::ME;
-    use crate::sim::{Mode, World};
+    use crate::sim::{GameMode, World};
 
     /// Going north at `speed`, high over the range.
-    fn flying(kind: &str, speed: f32) -> (World, Ride) {
-        let mut world = World::of(Mode::Range, 0);
+    fn flying(kind: &str, speed: f32) -> (World, RideState) {
+        let mut world = World::of(GameMode::Range, 0);
         world.drive(kind, Vec3::Y * 100.0);
         let mut ride = world.players[&ME].pawn.ride.unwrap();
         ride.vehicle.chassis.velocity = Vec3::NEG_Z * speed;
         (world, ride)
     }
 
-    fn view(orbit: &Orbit, world: &World, ride: Ride, look: Look) -> (Vec3, Quat) {
+    fn view(
+        orbit: &VehicleOrbitCamera,
+        world: &World,
+        ride: RideState,
+        look: ViewAngles,
+    ) -> (Vec3, Quat) {
         let aboard = (ride, world.content.vehicle(ride.vehicle.kind).unwrap());
         orbit.view(aboard, look, Quat::IDENTITY, &Settings::default().camera, &world.space)
     }
@@ -109,7 +124,7 @@ mod tests {
         ] {
             let found = [-30.0, 8.0, 12.0, 20.0, 30.0].map(|speed| {
                 let (world, ride) = flying(kind, speed);
-                wind((ride, world.content.vehicle(ride.vehicle.kind).unwrap()))
+                wind_strength((ride, world.content.vehicle(ride.vehicle.kind).unwrap()))
             });
             assert_eq!(found, expected, "{kind}");
         }
@@ -119,7 +134,8 @@ mod tests {
     fn the_camera_is_the_follow_distance_and_a_tenth_of_the_speed_from_0_7_m_over_the_seats() {
         for (speed, distance) in [(0.0, 5.5), (20.0, 7.5)] {
             let (world, ride) = flying("car", speed);
-            let (position, _) = view(&Orbit::default(), &world, ride, Look::NORTH);
+            let (position, _) =
+                view(&VehicleOrbitCamera::default(), &world, ride, ViewAngles::NORTH);
             assert!((position.distance(Vec3::Y * (100.0 + 0.5 + 0.7)) - distance).abs() < 1e-3);
         }
     }
@@ -127,18 +143,18 @@ mod tests {
     #[test]
     fn a_cars_camera_turns_and_tilts_with_it_and_an_aircrafts_keeps_its_heading_and_a_level_horizon()
      {
-        let turned = heading(70.0) * Quat::from_rotation_z(0.5);
+        let turned = yaw_rotation(70.0) * Quat::from_rotation_z(0.5);
         for (kind, expected) in [("car", turned), ("plane", Quat::IDENTITY)] {
             let (world, mut ride) = flying(kind, 0.0);
-            let mut orbit = Orbit::default();
-            ride.seat.place = 1;
+            let mut orbit = VehicleOrbitCamera::default();
+            ride.seat.index = 1;
             for rotation in [Quat::IDENTITY, turned] {
                 ride.vehicle.chassis.rotation = rotation;
                 let def = world.content.vehicle(ride.vehicle.kind).unwrap();
                 orbit.update(1.0, Some((ride, def)), true);
             }
             assert!(
-                view(&orbit, &world, ride, Look::NORTH).1.abs_diff_eq(expected, 1e-5),
+                view(&orbit, &world, ride, ViewAngles::NORTH).1.abs_diff_eq(expected, 1e-5),
                 "{kind}"
             );
         }
@@ -146,21 +162,21 @@ mod tests {
 
     #[test]
     fn a_pilots_detached_camera_trails_the_heading_unless_that_is_switched_off() {
-        for (may_trail, expected) in [(true, heading(70.0)), (false, Quat::IDENTITY)] {
+        for (may_trail, expected) in [(true, yaw_rotation(70.0)), (false, Quat::IDENTITY)] {
             let (world, mut ride) = flying("plane", 0.0);
-            let mut orbit = Orbit::default();
+            let mut orbit = VehicleOrbitCamera::default();
             let def = world.content.vehicle(ride.vehicle.kind).unwrap();
             for yaw in [0.0, 70.0] {
-                ride.vehicle.chassis.rotation = heading(yaw);
+                ride.vehicle.chassis.rotation = yaw_rotation(yaw);
                 orbit.update(10.0, Some((ride, def)), may_trail);
             }
-            assert!(view(&orbit, &world, ride, Look::NORTH).1.abs_diff_eq(expected, 1e-4));
+            assert!(view(&orbit, &world, ride, ViewAngles::NORTH).1.abs_diff_eq(expected, 1e-4));
         }
     }
 
     #[test]
     fn in_the_village_and_on_the_hill_it_never_gets_into_or_behind_anything() {
-        let mut world = World::of(Mode::Survival, 0);
+        let mut world = World::of(GameMode::Survival, 0);
         world.drive("car", Vec3::Y * 200.0);
         let places =
             prop_oneof![(212.0..218.0f32, 300.0..380.0f32), (0.0..60.0f32, -150.0..-60.0f32)];
@@ -169,8 +185,8 @@ mod tests {
             ride.vehicle.chassis.position = space.layout.terrain.on_ground(glam::vec2(x, z));
             let pivot = ride.vehicle.chassis.position + Vec3::Y * 1.2;
             prop_assume!(space.body_fits(ride.vehicle.chassis.position + Vec3::Y * 0.1, 2.0));
-            let (position, _) = view(&Orbit { yaw, bearing: None }, &world, ride, Look { yaw: 0.0, pitch });
-            prop_assert!(space.is_clear(pivot, position) && position.y > space.terrain_under(position).0 + 0.3);
+            let (position, _) = view(&VehicleOrbitCamera { yaw, bearing: None }, &world, ride, ViewAngles { yaw: 0.0, pitch });
+            prop_assert!(space.has_line_of_sight(pivot, position) && position.y > space.terrain_under(position).0 + 0.3);
         });
     }
 }

@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 use strum::{Display, EnumString, VariantArray};
 
-use super::pose::{FURTHEST, Pose};
-use crate::base::{Look, TICK_SECONDS, Turn, ease, ease_share};
-use crate::settings::Control;
-use crate::sim::{Button, Command, Pawn, Permission};
+use super::pose::{CameraPose, MAX_COORDINATE};
+use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta, ease, ease_factor};
+use crate::settings::BindableAction;
+use crate::sim::{CommandButton, Pawn, Permission, PlayerCommand};
 
 const SMOOTHING: f32 = 4.0;
 const SPRINT_FACTOR: f32 = 3.0;
@@ -14,13 +14,13 @@ const SPRINT_FACTOR: f32 = 3.0;
 const ZOOM_RATE: f32 = 0.8;
 const FOV_RANGE: [f32; 2] = [5.0, 120.0];
 /// How fast a body that is steered from outside turns to the way that it walks.
-const BODY_TURNING: f32 = 10.0;
+const BODY_TURN_EASING: f32 = 10.0;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, strum::VariantNames,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Tool {
+pub enum CameraTool {
     /// The player's controls move the camera and not the body.
     Fly,
     /// The body carries it along.
@@ -36,22 +36,22 @@ pub enum Tool {
     Stats,
 }
 
-impl Tool {
+impl CameraTool {
     const PLACING: [Self; 4] = [Self::Fly, Self::Track, Self::Lock, Self::Focus];
 
-    pub fn control(self) -> Control {
+    pub fn control(self) -> BindableAction {
         match self {
-            Self::Fly => Control::CameraFly,
-            Self::Track => Control::CameraTrack,
-            Self::Lock => Control::CameraLock,
-            Self::Focus => Control::CameraFocus,
-            Self::Smooth => Control::CameraSmooth,
-            Self::Workzone => Control::CameraWorkzone,
-            Self::Stats => Control::CameraStats,
+            Self::Fly => BindableAction::CameraFly,
+            Self::Track => BindableAction::CameraTrack,
+            Self::Lock => BindableAction::CameraLock,
+            Self::Focus => BindableAction::CameraFocus,
+            Self::Smooth => BindableAction::CameraSmooth,
+            Self::Workzone => BindableAction::CameraWorkzone,
+            Self::Stats => BindableAction::CameraStats,
         }
     }
 
-    pub fn of(control: Control) -> Option<Self> {
+    pub fn from_control(control: BindableAction) -> Option<Self> {
         Self::VARIANTS.iter().copied().find(|tool| tool.control() == control)
     }
 
@@ -66,34 +66,34 @@ impl Tool {
 
 /// Those that are on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tools([bool; Tool::VARIANTS.len()]);
+pub struct CameraToolSet([bool; CameraTool::VARIANTS.len()]);
 
-impl Tools {
-    pub fn has(self, tool: Tool) -> bool {
+impl CameraToolSet {
+    pub fn has(self, tool: CameraTool) -> bool {
         self.0[tool as usize]
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Tool> {
-        Tool::VARIANTS.iter().copied().filter(move |tool| self.has(*tool))
+    pub fn iter(self) -> impl Iterator<Item = CameraTool> {
+        CameraTool::VARIANTS.iter().copied().filter(move |tool| self.has(*tool))
     }
 
-    pub(super) fn set(&mut self, tool: Tool, is_on: bool) {
+    pub(super) fn set(&mut self, tool: CameraTool, is_on: bool) {
         self.0[tool as usize] = is_on;
     }
 
-    pub fn free_the_camera(self) -> bool {
-        Tool::PLACING.into_iter().any(|tool| self.has(tool))
+    pub fn detaches_camera(self) -> bool {
+        CameraTool::PLACING.into_iter().any(|tool| self.has(tool))
     }
 
     /// Otherwise look input turns the body.
-    pub(super) fn take_the_look(self) -> bool {
-        self.has(Tool::Fly) || (self.free_the_camera() && !self.has(Tool::Focus))
+    pub(super) fn captures_look_input(self) -> bool {
+        self.has(CameraTool::Fly) || (self.detaches_camera() && !self.has(CameraTool::Focus))
     }
 }
 
 /// Where the player is.
 #[derive(Clone, Copy, Debug)]
-pub struct Anchor {
+pub struct CameraAnchor {
     pub feet: Vec3,
     /// What the third-person camera turns about.
     pub pivot: Vec3,
@@ -101,108 +101,118 @@ pub struct Anchor {
 
 #[derive(Debug)]
 pub struct FreeCamera {
-    pose: Pose,
+    target: CameraPose,
     /// It trails `pose` while smoothing is on.
-    pub shown: Pose,
+    pub smoothed: CameraPose,
     pub fov: f32,
     /// The player's, at the last update.
-    feet: Vec3,
-    /// What `Lock` turns about.
-    pub pinned: Vec3,
+    last_feet: Vec3,
+    /// What `FileLock` turns about.
+    pub lock_pivot: Vec3,
     /// The last tick's, which flying follows until the next.
-    helm: Command,
+    fly_command: PlayerCommand,
 }
 
 impl FreeCamera {
-    pub fn new(pose: Pose, fov: f32, anchor: Anchor) -> Self {
+    pub fn new(pose: CameraPose, fov: f32, anchor: CameraAnchor) -> Self {
         Self {
-            pose,
-            shown: pose,
+            target: pose,
+            smoothed: pose,
             fov,
-            feet: anchor.feet,
-            pinned: anchor.pivot,
-            helm: Command::IDLE,
+            last_feet: anchor.feet,
+            lock_pivot: anchor.pivot,
+            fly_command: PlayerCommand::IDLE,
         }
     }
 
-    pub fn jump_to(&mut self, pose: Pose) {
-        self.pose = pose;
-        self.shown = pose;
+    pub fn jump_to(&mut self, pose: CameraPose) {
+        self.target = pose;
+        self.smoothed = pose;
     }
 
-    pub fn turn(&mut self, turn: Turn, tools: Tools) {
-        if tools.has(Tool::Focus) {
+    pub fn turn(&mut self, turn: ViewDelta, tools: CameraToolSet) {
+        if tools.has(CameraTool::Focus) {
             return;
         }
-        let before = self.pose.look;
-        let look = (self.pose.look + turn).limited(Look::ANY_PITCH);
-        if tools.has(Tool::Lock) && look != before {
+        let before = self.target.look;
+        let look = (self.target.look + turn).clamped(ViewAngles::FULL_PITCH_RANGE);
+        if tools.has(CameraTool::Lock) && look != before {
             let swing = look.rotation() * before.rotation().inverse();
-            self.pose.position =
-                self.pinned + swing.normalize() * (self.pose.position - self.pinned);
+            self.target.position =
+                self.lock_pivot + swing.normalize() * (self.target.position - self.lock_pivot);
         }
-        self.pose.look = look;
-        self.trail(0.0, tools);
+        self.target.look = look;
+        self.smooth(0.0, tools);
     }
 
     /// Takes what is the camera's out of a tick's command, and returns what is left for the body.
-    pub fn share(&mut self, command: Command, pawn: &Pawn, tools: Tools) -> Command {
-        self.helm = if tools.has(Tool::Fly) { command } else { Command::IDLE };
-        if tools.has(Tool::Fly) {
-            let passed = [Button::Vision, Button::Perspective];
-            return Command {
+    pub fn filter_command(
+        &mut self,
+        command: PlayerCommand,
+        pawn: &Pawn,
+        tools: CameraToolSet,
+    ) -> PlayerCommand {
+        self.fly_command = if tools.has(CameraTool::Fly) { command } else { PlayerCommand::IDLE };
+        if tools.has(CameraTool::Fly) {
+            let passed = [CommandButton::Vision, CommandButton::Perspective];
+            return PlayerCommand {
                 movement: Vec2::ZERO,
                 held: pawn.motion.stance.button().into_iter().collect(),
                 pressed: passed.into_iter().filter(|it| command.pressed.has(*it)).collect(),
                 ..command
             };
         }
-        if !tools.take_the_look() || command.direction() == Vec2::ZERO {
+        if !tools.captures_look_input() || command.direction() == Vec2::ZERO {
             return command;
         }
         // With the mouse on the camera, forward is away from the camera, and the body follows its feet.
         let push = command.direction();
         let facing = pawn.look_with(command.look);
-        let way = Look { yaw: self.shown.look.yaw + push.x.atan2(push.y).to_degrees(), ..facing };
-        let turn = (way - facing) * ease_share(BODY_TURNING, TICK_SECONDS);
+        let way = ViewAngles {
+            yaw: self.smoothed.look.yaw + push.x.atan2(push.y).to_degrees(),
+            ..facing
+        };
+        let turn = (way - facing) * ease_factor(BODY_TURN_EASING, TICK_SECONDS);
         let (right, forward) = (way - (facing + turn)).x.to_radians().sin_cos();
         let movement = Vec2::new(right, forward) * push.length();
-        Command { look: command.look + turn, movement, ..command }
+        PlayerCommand { look: command.look + turn, movement, ..command }
     }
 
     /// `speed` is in metres a second.
-    pub fn update(&mut self, seconds: f32, anchor: Anchor, speed: f32, tools: Tools) {
-        let carried = anchor.feet - std::mem::replace(&mut self.feet, anchor.feet);
-        if tools.has(Tool::Track) && !tools.has(Tool::Lock) {
-            self.pose.position += carried;
+    pub fn update(&mut self, seconds: f32, anchor: CameraAnchor, speed: f32, tools: CameraToolSet) {
+        let carried = anchor.feet - std::mem::replace(&mut self.last_feet, anchor.feet);
+        if tools.has(CameraTool::Track) && !tools.has(CameraTool::Lock) {
+            self.target.position += carried;
         }
         self.fly(seconds, speed);
-        if tools.has(Tool::Focus) && anchor.pivot != self.pose.position {
-            self.pose.look = Look::along(anchor.pivot - self.pose.position);
+        if tools.has(CameraTool::Focus) && anchor.pivot != self.target.position {
+            self.target.look = ViewAngles::from_direction(anchor.pivot - self.target.position);
         }
-        self.trail(seconds, tools);
+        self.smooth(seconds, tools);
     }
 
     fn fly(&mut self, seconds: f32, speed: f32) {
-        let push = self.helm.direction();
-        let holds = |button: Button| f32::from(self.helm.held.has(button));
-        let way = self.pose.look.rotation() * Vec3::new(push.x, 0.0, -push.y)
-            + Vec3::Y * (self.helm.lean() + holds(Button::Jump));
-        let speed = speed * SPRINT_FACTOR.powf(holds(Button::Sprint));
-        let position = self.pose.position + way.clamp_length_max(1.0) * speed * seconds;
-        self.pose.position = position.clamp(Vec3::splat(-FURTHEST), Vec3::splat(FURTHEST));
-        let widening = (holds(Button::Aim) - holds(Button::Fire)) * ZOOM_RATE * seconds;
+        let push = self.fly_command.direction();
+        let holds = |button: CommandButton| f32::from(self.fly_command.held.has(button));
+        let way = self.target.look.rotation() * Vec3::new(push.x, 0.0, -push.y)
+            + Vec3::Y * (self.fly_command.lean() + holds(CommandButton::Jump));
+        let speed = speed * SPRINT_FACTOR.powf(holds(CommandButton::Sprint));
+        let position = self.target.position + way.clamp_length_max(1.0) * speed * seconds;
+        self.target.position =
+            position.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE));
+        let widening =
+            (holds(CommandButton::Aim) - holds(CommandButton::Fire)) * ZOOM_RATE * seconds;
         self.fov = (self.fov * widening.exp()).clamp(FOV_RANGE[0], FOV_RANGE[1]);
     }
 
-    fn trail(&mut self, seconds: f32, tools: Tools) {
-        let Pose { position, look } = self.shown;
-        let to = self.pose;
-        let eased = || Pose {
+    fn smooth(&mut self, seconds: f32, tools: CameraToolSet) {
+        let CameraPose { position, look } = self.smoothed;
+        let to = self.target;
+        let eased = || CameraPose {
             position: ease(position, to.position, SMOOTHING, seconds),
-            look: (look + (to.look - look) * ease_share(SMOOTHING, seconds))
-                .limited(Look::ANY_PITCH),
+            look: (look + (to.look - look) * ease_factor(SMOOTHING, seconds))
+                .clamped(ViewAngles::FULL_PITCH_RANGE),
         };
-        self.shown = if tools.has(Tool::Smooth) { eased() } else { to };
+        self.smoothed = if tools.has(CameraTool::Smooth) { eased() } else { to };
     }
 }

@@ -15,15 +15,15 @@ mod side;
 mod viewpoint;
 mod weapon_rig;
 
-pub use director::{Director, Subject};
-pub use flight::Flight;
-pub use free::{Tool, Tools};
-pub use optics::{LENS_SHARE, Optics, lens_radius};
-pub use pose::Pose;
+pub use director::{CameraDirector, CameraSubject};
+pub use flight::FlythroughCamera;
+pub use free::{CameraTool, CameraToolSet};
+pub use optics::{LENS_SHARE, ViewOptics, lens_radius};
+pub use pose::CameraPose;
 use sensitivity::look_scale;
-pub use side::Framing;
-pub use viewpoint::Viewpoint;
-pub use weapon_rig::{Grasp, WeaponRig};
+pub use side::SideCameraFrame;
+pub use viewpoint::CameraViewpoint;
+pub use weapon_rig::{ViewmodelAnimator, ViewmodelPoseInput};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -39,7 +39,7 @@ pub enum CameraMode {
 
 impl CameraMode {
     /// Whether the middle of the picture is where the player aims.
-    pub fn is_in_play(self) -> bool {
+    pub fn can_aim(self) -> bool {
         match self {
             Self::First | Self::Third | Self::Vehicle => true,
             Self::Death | Self::Free | Self::Side => false,
@@ -49,31 +49,31 @@ impl CameraMode {
 
 /// How the local player sees the world at one moment.
 #[derive(Clone, Copy, Debug)]
-pub struct Perspective {
+pub struct CameraView {
     pub mode: CameraMode,
-    pub viewpoint: Viewpoint,
+    pub viewpoint: CameraViewpoint,
     /// The player's angles in the world, with recoil and sway but no flinch or shake.
-    pub look: crate::base::Look,
+    pub look: crate::base::ViewAngles,
     /// The same, relative to any vehicle that they sit in.
-    pub own_look: crate::base::Look,
+    pub local_look: crate::base::ViewAngles,
     /// From 0 to 1.
     pub wind: f32,
     /// Of a course's camera. All zero for any other.
-    pub side: Framing,
+    pub side: SideCameraFrame,
     /// Through the crosshair, with no jolt.
-    pub pointer: crate::sim::building::Pointer,
-    pub optics: Optics,
+    pub pointer: crate::sim::building::BuildPointer,
+    pub optics: ViewOptics,
     /// In first person.
-    pub is_own_eyes: bool,
+    pub is_first_person: bool,
     pub shows_body: bool,
-    pub tools: Tools,
+    pub tools: CameraToolSet,
     /// From 0 to 1.
     pub hallucination: f32,
 }
 
-impl Perspective {
+impl CameraView {
     pub fn can_build(&self) -> bool {
-        self.mode.is_in_play() || self.pointer.in_workzone
+        self.mode.can_aim() || self.pointer.in_workzone
     }
 }
 

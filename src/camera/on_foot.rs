@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use crate::base::{Look, Turn, ease_share};
-use crate::sim::{LEAN_DEGREES, Ray, Space, Stride, camera_along};
+use crate::base::{ViewAngles, ViewDelta, ease_factor};
+use crate::sim::{CollisionSpace, InterpolatedPawn, LEAN_DEGREES, Ray, sweep_camera};
 
 /// The death camera looks this many degrees down, and its yaw falls this many a second.
 const DEATH_DIP: f32 = 32.0;
@@ -16,21 +16,33 @@ const DEATH_HEIGHT: f32 = 1.0;
 
 /// First person is third person with the boom drawn in. `jolt` comes before the sweep, so that no
 /// shake swings the camera into a wall.
-pub fn living(stride: &Stride, look: Look, jolt: Quat, space: &Space) -> (Vec3, Quat) {
+pub fn living_camera(
+    stride: &InterpolatedPawn,
+    look: ViewAngles,
+    jolt: Quat,
+    space: &CollisionSpace,
+) -> (Vec3, Quat) {
     let roll = stride.figure.lean * LEAN_DEGREES * (1.0 - stride.boom.extension);
     let rotation = look.rotation() * Quat::from_rotation_z(-roll.to_radians()) * jolt;
-    (stride.boom.camera(rotation, space), rotation)
+    (stride.boom.camera_position(rotation, space), rotation)
 }
 
 /// `look` is the body's last. Easing after a target that turns steadily has a closed form, so this
 /// keeps no state.
-pub fn dead(stride: &Stride, look: Look, jolt: Quat, space: &Space) -> (Vec3, Quat) {
+pub fn death_camera(
+    stride: &InterpolatedPawn,
+    look: ViewAngles,
+    jolt: Quat,
+    space: &CollisionSpace,
+) -> (Vec3, Quat) {
     let seconds = stride.seconds_dead;
-    let eased = ease_share(DEATH_EASING, stride.seconds_dead);
+    let eased = ease_factor(DEATH_EASING, stride.seconds_dead);
     let circled = DEATH_SPIN * (seconds - eased / DEATH_EASING);
-    let dipped = (Look::NORTH.pitch + DEATH_DIP - look.pitch) * eased;
-    let rotation = (look + Turn::new(-circled, dipped)).rotation() * jolt;
-    let back =
-        Ray { origin: stride.boom.raised(DEATH_HEIGHT, space), direction: rotation * Vec3::Z };
-    (camera_along(back, DEATH_DISTANCE, space), rotation)
+    let dipped = (ViewAngles::NORTH.pitch + DEATH_DIP - look.pitch) * eased;
+    let rotation = (look + ViewDelta::new(-circled, dipped)).rotation() * jolt;
+    let back = Ray {
+        origin: stride.boom.point_above_feet(DEATH_HEIGHT, space),
+        direction: rotation * Vec3::Z,
+    };
+    (sweep_camera(back, DEATH_DISTANCE, space), rotation)
 }

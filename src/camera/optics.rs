@@ -4,14 +4,14 @@
 use glam::{FloatExt, Vec2};
 
 use crate::base::Srgb;
-use crate::content::{Content, Vision, VisionKind};
+use crate::content::{Content, VisionEffect, VisionEffectKind};
 use crate::settings::ScopeMode;
-use crate::sim::{Kit, Pawn, ScopeOverlay};
+use crate::sim::{Pawn, PlayerKit, ScopeOverlay};
 
 /// The lens is this share of the screen's shorter side across.
 pub const LENS_SHARE: f32 = 0.8;
 /// Past this aim alpha a sight's vision takes over a view that has no separate lens.
-const VISION_TAKES_OVER: f32 = 0.5;
+const SIGHT_VISION_THRESHOLD: f32 = 0.5;
 
 /// The radius of the lens on a screen of `size`, in the same unit.
 pub fn lens_radius(size: Vec2) -> f32 {
@@ -20,7 +20,7 @@ pub fn lens_radius(size: Vec2) -> f32 {
 const THIRD_PERSON_ZOOM: f32 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Optics {
+pub struct ViewOptics {
     pub aim_alpha: f32,
     /// How the scope is drawn, while one is at least partly up.
     pub scope: Option<ScopeMode>,
@@ -28,20 +28,20 @@ pub struct Optics {
     pub view_zoom: f32,
     /// The same in the sight.
     pub sight_zoom: f32,
-    pub view_vision: Option<Vision>,
-    pub lens_vision: Option<Vision>,
+    pub view_vision: Option<VisionEffect>,
+    pub lens_vision: Option<VisionEffect>,
     /// Whether the main view's vision is the goggles', and so has their outline.
     pub through_goggles: bool,
     /// The colour of the player's own lamp, while it shines.
-    pub lamp: Option<Srgb>,
+    pub headlamp: Option<Srgb>,
 }
 
-impl Optics {
+impl ViewOptics {
     /// Without a `mode` the camera is not behind the sight, and no scope is drawn.
-    pub fn of(
+    pub fn new(
         content: &Content,
         pawn: &Pawn,
-        kit: &Kit,
+        kit: &PlayerKit,
         aim_alpha: f32,
         mode: Option<ScopeMode>,
     ) -> Self {
@@ -55,9 +55,10 @@ impl Optics {
         let worn = kit.wardrobe.vision(content);
         let aimed = sight.and_then(|sight| sight.vision);
         let has_own_lens = matches!(scope, None | Some(ScopeMode::Dual));
-        let takes_over = aimed.filter(|_| !has_own_lens && aim_alpha > VISION_TAKES_OVER);
+        let takes_over = aimed.filter(|_| !has_own_lens && aim_alpha > SIGHT_VISION_THRESHOLD);
         let view_vision = takes_over.or(worn);
-        let lamp = aimed.into_iter().chain(worn).find(|vision| vision.kind == VisionKind::Headlamp);
+        let lamp =
+            aimed.into_iter().chain(worn).find(|vision| vision.kind == VisionEffectKind::Headlamp);
         Self {
             aim_alpha,
             scope,
@@ -66,7 +67,7 @@ impl Optics {
             view_vision,
             lens_vision: scope.and(if has_own_lens { aimed.or(worn) } else { view_vision }),
             through_goggles: takes_over.is_none(),
-            lamp: lamp.map(|vision| vision.color),
+            headlamp: lamp.map(|vision| vision.color),
         }
     }
 
@@ -86,11 +87,11 @@ mod tests {
     use ScopeMode::{Dual, Overlay, Single};
 
     use super::*;
-    use crate::sim::testing::Bench;
+    use crate::sim::testing::PawnFixture;
 
-    fn night_scope(aim_alpha: f32, mode: ScopeMode) -> Optics {
-        let bench = Bench::empty().holding("marksman_rifle", Some("night_scope_6x"));
-        Optics::of(&bench.content, &bench.pawn, &Kit::default(), aim_alpha, Some(mode))
+    fn night_scope(aim_alpha: f32, mode: ScopeMode) -> ViewOptics {
+        let bench = PawnFixture::empty().holding("marksman_rifle", Some("night_scope_6x"));
+        ViewOptics::new(&bench.content, &bench.pawn, &PlayerKit::default(), aim_alpha, Some(mode))
     }
 
     #[test]
@@ -110,7 +111,7 @@ mod tests {
 
     #[test]
     fn the_rule_replaces_single_or_every_mode() {
-        let allowed = |rule| [Dual, Single].map(|mode| Optics::allowed_mode(mode, rule));
+        let allowed = |rule| [Dual, Single].map(|mode| ViewOptics::allowed_mode(mode, rule));
         assert_eq!(allowed(ScopeOverlay::Off), [Dual, Single]);
         assert_eq!(allowed(ScopeOverlay::Single), [Dual, Overlay]);
         assert_eq!(allowed(ScopeOverlay::All), [Overlay, Overlay]);

@@ -6,26 +6,26 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result};
 use glam::Vec3;
 
-use crate::base::Look;
+use crate::base::ViewAngles;
 
 /// Metres from the origin along each axis. Further out, the picture would lose its precision.
-pub const FURTHEST: f32 = 10_000.0;
+pub const MAX_COORDINATE: f32 = 10_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pose {
+pub struct CameraPose {
     pub position: Vec3,
-    pub look: Look,
+    pub look: ViewAngles,
 }
 
-impl fmt::Display for Pose {
+impl fmt::Display for CameraPose {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Vec3 { x, y, z } = self.position;
-        let Look { yaw, pitch } = self.look;
-        write!(out, "[{x}, {y}, {z}]:{},{yaw}", pitch - Look::NORTH.pitch)
+        let ViewAngles { yaw, pitch } = self.look;
+        write!(out, "[{x}, {y}, {z}]:{},{yaw}", pitch - ViewAngles::NORTH.pitch)
     }
 }
 
-impl FromStr for Pose {
+impl FromStr for CameraPose {
     type Err = Error;
 
     /// The message never repeats `text`, which may be anything that was on the clipboard.
@@ -33,19 +33,20 @@ impl FromStr for Pose {
         let read = || {
             let (position, angles) = text.split_once(':')?;
             let position =
-                Vec3::from(numbers(position.trim().strip_prefix('[')?.strip_suffix(']')?)?);
-            let [pitch, yaw] = numbers(angles)?;
-            let look = Look { yaw, pitch: Look::NORTH.pitch + pitch }.limited(Look::ANY_PITCH);
-            (position.abs().max_element() <= FURTHEST).then_some(Self { position, look })
+                Vec3::from(parse_numbers(position.trim().strip_prefix('[')?.strip_suffix(']')?)?);
+            let [pitch, yaw] = parse_numbers(angles)?;
+            let look = ViewAngles { yaw, pitch: ViewAngles::NORTH.pitch + pitch }
+                .clamped(ViewAngles::FULL_PITCH_RANGE);
+            (position.abs().max_element() <= MAX_COORDINATE).then_some(Self { position, look })
         };
         read().with_context(|| {
-            format!("a pose is [x, y, z]:pitch,yaw, within {FURTHEST} m of the origin")
+            format!("a pose is [x, y, z]:pitch,yaw, within {MAX_COORDINATE} m of the origin")
         })
     }
 }
 
 /// Exactly `N` finite ones, with commas between.
-fn numbers<const N: usize>(list: &str) -> Option<[f32; N]> {
+fn parse_numbers<const N: usize>(list: &str) -> Option<[f32; N]> {
     let number = |word: &str| word.trim().parse().ok().filter(|it: &f32| it.is_finite());
     list.splitn(N + 1, ',').map(number).collect::<Option<Vec<f32>>>()?.try_into().ok()
 }

@@ -10,14 +10,14 @@ const FOV_EASING: f32 = 8.0;
 
 /// Where a camera is and how wide it sees.
 #[derive(Clone, Copy, Debug)]
-pub struct Viewpoint {
+pub struct CameraViewpoint {
     pub position: Vec3,
     pub rotation: Quat,
     /// Vertical, in degrees, before any zoom.
     pub fov: f32,
 }
 
-impl Viewpoint {
+impl CameraViewpoint {
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
@@ -34,15 +34,15 @@ impl Viewpoint {
     }
 }
 
-/// The player's field of view, widened by sprinting. Zoom is `Optics`' part.
+/// The player's field of view, widened by sprinting. Zoom is `ViewOptics`' part.
 #[derive(Debug, Default)]
-pub struct FieldOfView {
+pub struct SmoothedFov {
     /// `None` until the first update, so that the game does not start with a zoom.
     degrees: Option<f32>,
 }
 
-impl FieldOfView {
-    pub fn update(&mut self, seconds: f32, stance: Stance, settings: &settings::Camera) {
+impl SmoothedFov {
+    pub fn update(&mut self, seconds: f32, stance: Stance, settings: &settings::CameraSettings) {
         let boost =
             if stance == Stance::Sprint { SPRINT_DEGREES * settings.sprint_boost } else { 0.0 };
         let target = settings.fov + boost;
@@ -50,7 +50,7 @@ impl FieldOfView {
             Some(self.degrees.map_or(target, |fov| ease(fov, target, FOV_EASING, seconds)));
     }
 
-    pub fn degrees(&self, settings: &settings::Camera) -> f32 {
+    pub fn degrees(&self, settings: &settings::CameraSettings) -> f32 {
         self.degrees.unwrap_or(settings.fov)
     }
 }

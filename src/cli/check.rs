@@ -7,19 +7,19 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::mods::Mods;
+use super::mods::ModChecker;
 use super::world;
-use crate::app::network::Profile;
+use crate::app::network::PlayerProfile;
 use crate::app::print;
-use crate::base::{Bounds, Folder, Ledger, read_file};
-use crate::content::import::Imported;
+use crate::base::{Aabb, AssetFolder, SharedTomlFile, read_file};
+use crate::content::import::GltfScene;
 use crate::content::map::Heightmap;
-use crate::content::{Content, Recording, Source};
-use crate::server::{Access, Config, check_plugin};
+use crate::content::{Content, ContentSource, DecodedAudio};
+use crate::server::{AccessControl, ServerConfig, check_plugin};
 use crate::settings::{Settings, SettingsFile};
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Mods or their files, models (.gltf, .glb), sounds (.wav, .ogg), heightmaps (.png), plugins (.rhai), worlds, and the .toml files of a data folder
     #[arg(required = true)]
     paths: Vec<PathBuf>,
@@ -29,33 +29,34 @@ pub struct Check {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct FileCheckReport {
     path: String,
     ok: bool,
     problems: Vec<String>,
     #[serde(flatten)]
-    facts: Option<Facts>,
+    facts: Option<AssetFileInfo>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Facts {
-    Model { triangles: usize, bounds: Bounds },
+enum AssetFileInfo {
+    Model { triangles: usize, bounds: Aabb },
     Sound { rate: u32, channels: u16, frames: usize },
     Heightmap { width: u32, height: u32 },
 }
 
-impl Check {
+impl CheckArgs {
     pub fn execute(self) -> Result<()> {
-        let paths: Vec<PathBuf> = self.paths.iter().flat_map(|it| parts_of(it)).collect();
-        let mods = Mods::check(&paths);
-        let reports_on = |path: &PathBuf| match mods.findings(path) {
-            Some(findings) => {
-                findings.into_iter().map(|(path, problems)| Report::of(path, problems)).collect()
-            }
-            None => vec![Report::on_file(path)],
+        let paths: Vec<PathBuf> = self.paths.iter().flat_map(|it| expand_folder(it)).collect();
+        let mods = ModChecker::check(&paths);
+        let reports_on = |path: &PathBuf| match mods.problems_by_file(path) {
+            Some(findings) => findings
+                .into_iter()
+                .map(|(path, problems)| FileCheckReport::new(path, problems))
+                .collect(),
+            None => vec![FileCheckReport::for_file(path)],
         };
-        let reports: Vec<Report> = paths.iter().flat_map(reports_on).collect();
+        let reports: Vec<FileCheckReport> = paths.iter().flat_map(reports_on).collect();
         for report in &reports {
             if self.json { print(serde_json::to_string(report)?) } else { print(report) }?;
         }
@@ -65,24 +66,24 @@ impl Check {
     }
 }
 
-impl Report {
-    fn of(path: String, problems: Vec<String>) -> Self {
+impl FileCheckReport {
+    fn new(path: String, problems: Vec<String>) -> Self {
         Self { path, ok: problems.is_empty(), problems, facts: None }
     }
 
-    fn on_file(path: &Path) -> Self {
+    fn for_file(path: &Path) -> Self {
         let name = path.display().to_string();
-        let facts = facts(path);
+        let facts = inspect_file(path);
         let words = facts.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
         let problems = words.lines().filter(|it| !it.ends_with(" problems:")).map(String::from);
-        Self { facts: facts.ok().flatten(), ..Self::of(name, problems.collect()) }
+        Self { facts: facts.ok().flatten(), ..Self::new(name, problems.collect()) }
     }
 }
 
 /// A data folder stands for its mods, configuration and plugins, and a folder of plugins for those.
-fn parts_of(path: &Path) -> Vec<PathBuf> {
+fn expand_folder(path: &Path) -> Vec<PathBuf> {
     let scripts = |dir: &Path| {
-        let names = Folder::Disk(dir.to_owned()).stems("", "rhai");
+        let names = AssetFolder::Disk(dir.to_owned()).file_stems("", "rhai");
         names.into_iter().map(|name| dir.join(name + ".rhai")).collect::<Vec<_>>()
     };
     let mut parts: Vec<_> =
@@ -98,20 +99,20 @@ fn check_toml(path: &Path) -> Result<()> {
     ensure!(path.exists(), "there is no such file or folder");
     // A mod's own problems are for its own files.
     let content = || {
-        let mods = Source::mods_in(&path.with_file_name("mods"));
-        Content::load(&Source::base(Folder::built_in_assets()), &mods).ok()
+        let mods = ContentSource::mods_in(&path.with_file_name("mods"));
+        Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &mods).ok()
     };
-    let ledger = Ledger(Some(path.to_owned()));
+    let ledger = SharedTomlFile(Some(path.to_owned()));
     let problems =
         match path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "access" => return Access::check(path).map(drop),
+            "access" => return AccessControl::check(path).map(drop),
             "network" | "records" => return ledger.parse().map(drop),
             "settings" => SettingsFile::at(path).load(&mut Settings::default()),
-            stem if stem.split(['-', '.']).next() == Some("profile") => {
-                content().map(|content| Profile(ledger).character(&content).1).unwrap_or_default()
-            }
+            stem if stem.split(['-', '.']).next() == Some("profile") => content()
+                .map(|content| PlayerProfile(ledger).character(&content).1)
+                .unwrap_or_default(),
             _ => {
-                let config = Config::read(path)?;
+                let config = ServerConfig::read(path)?;
                 return content().map_or(Ok(()), |content| config.check_map(&content));
             }
         };
@@ -119,24 +120,24 @@ fn check_toml(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn facts(path: &Path) -> Result<Option<Facts>> {
+fn inspect_file(path: &Path) -> Result<Option<AssetFileInfo>> {
     let bytes = || read_file(path).context("cannot read it");
     Ok(Some(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "gltf" | "glb" => {
-            let model = Imported::read(path)?;
-            Facts::Model { triangles: model.triangles(), bounds: model.bounds() }
+            let model = GltfScene::read(path)?;
+            AssetFileInfo::Model { triangles: model.triangle_count(), bounds: model.bounds() }
         }
         "wav" | "ogg" => {
-            let sound = Recording::decode(bytes()?)?;
-            Facts::Sound {
-                rate: sound.rate.get(),
+            let sound = DecodedAudio::decode(bytes()?)?;
+            AssetFileInfo::Sound {
+                rate: sound.sample_rate.get(),
                 channels: sound.channels.get(),
                 frames: sound.frames(),
             }
         }
         "png" => {
             let size = Heightmap::decode(&bytes()?)?.size();
-            Facts::Heightmap { width: size.x, height: size.y }
+            AssetFileInfo::Heightmap { width: size.x, height: size.y }
         }
         "rhai" => return check_plugin(path).map(|()| None),
         "toml" => return check_toml(path).map(|()| None),
@@ -151,7 +152,7 @@ fn facts(path: &Path) -> Result<Option<Facts>> {
     }))
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for FileCheckReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if !self.ok {
             let named = |it: &String| {
@@ -165,15 +166,15 @@ impl fmt::Display for Report {
         }
         write!(out, "{}: ", self.path)?;
         match &self.facts {
-            Some(Facts::Model { triangles, bounds }) => {
+            Some(AssetFileInfo::Model { triangles, bounds }) => {
                 let [x, y, z] = (bounds.max - bounds.min).to_array();
                 write!(out, "a model of {triangles} triangles, {x:.2} × {y:.2} × {z:.2} m")
             }
-            Some(Facts::Sound { rate, channels, frames }) => {
+            Some(AssetFileInfo::Sound { rate, channels, frames }) => {
                 let seconds = *frames as f32 / *rate as f32;
                 write!(out, "a sound of {seconds:.2} s at {rate} Hz, with {channels} channel(s)")
             }
-            Some(Facts::Heightmap { width, height }) => {
+            Some(AssetFileInfo::Heightmap { width, height }) => {
                 write!(out, "a heightmap of {width} × {height} pixels")
             }
             None => write!(out, "ok"),

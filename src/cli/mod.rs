@@ -22,62 +22,62 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use options::{Common, parse_tier};
+use options::{CommonArgs, parse_tier};
 
-use crate::app::logging::Pace;
-use crate::app::network::Company;
+use crate::app::logging::LogWriteMode;
+use crate::app::network::MultiplayerOptions;
 use crate::app::platform::{self, Interface};
-use crate::app::{self, Launch, Script, WorldChoice, logging};
-use crate::profile::Host;
-use crate::settings::Tier;
+use crate::app::{self, ConsoleScript, LaunchOptions, WorldFileOptions, logging};
+use crate::profile::SystemInfo;
+use crate::settings::QualityTier;
 
 /// A survival shooter about optics. With no command, it opens the main menu.
 #[derive(Parser)]
 #[command(name = "nightglass", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[cfg(feature = "client")]
     #[command(flatten)]
-    play: play::Play,
+    play: play::PlayArgs,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play in a window
     #[cfg(feature = "client")]
-    Play(play::Play),
+    Play(play::PlayArgs),
     /// Run a script of console commands on a virtual clock, with no window
-    Run(Run),
+    Run(RunArgs),
     /// Run a server for others to join, with no window
-    Serve(network::Serve),
+    Serve(network::ServeArgs),
     /// Load a server with bots, each on a connection of its own
-    Bots(network::Bots),
+    Bots(network::BotsArgs),
     /// Time frames off screen, and report what each pass costs
     #[cfg(feature = "client")]
-    Profile(Box<profile::Profile>),
+    Profile(Box<profile::ProfileArgs>),
     /// Compare profiles, or time the server
     #[cfg(not(feature = "client"))]
     #[command(subcommand)]
     Profile(compare::ProfileTool),
     /// Find the best-looking settings that hold a frame rate on this machine
     #[cfg(feature = "client")]
-    Tune(tune::Tune),
+    Tune(tune::TuneArgs),
     /// Check this machine's graphics, display, sound and gamepads, and write a file for a bug report
     #[cfg(feature = "client")]
-    Doctor(doctor::Doctor),
+    Doctor(doctor::DoctorArgs),
     /// Read mods, models, sounds, heightmaps, plugins, settings or server.toml, and say what they hold or what is wrong with them
-    Check(check::Check),
+    Check(check::CheckArgs),
     /// Show and convert Clothing.dat files, and move them in and out of a world
     #[command(subcommand)]
-    Wardrobe(wardrobe::WardrobeTool),
+    Wardrobe(wardrobe::WardrobeSubcommand),
     /// Check a world, list its backups, or go back to one
     #[command(subcommand)]
-    World(world::WorldTool),
+    World(world::WorldSubcommand),
 }
 
 #[derive(Args)]
-struct Run {
+struct RunArgs {
     /// The script, or - for standard input
     script: PathBuf,
     /// Frames a second of the virtual clock
@@ -88,22 +88,27 @@ struct Run {
     world: Option<PathBuf>,
     /// low, medium, high or ultra [default: high]
     #[arg(long, value_parser = parse_tier)]
-    tier: Option<Tier>,
+    tier: Option<QualityTier>,
     #[command(flatten)]
-    visitor: network::Visitor,
+    visitor: network::JoinArgs,
     #[command(flatten)]
-    spoiling: network::Spoiling,
+    spoiling: network::LinkConditionArgs,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
-impl Run {
+impl RunArgs {
     fn execute(self) -> Result<()> {
-        let company = Company { conditions: self.spoiling.into(), ..self.visitor.into() };
-        let world =
-            self.world.map(|path| WorldChoice { path, resumes: true, waits_for_disk: true });
-        let launch = Launch { tier: self.tier, company, world, ..self.common.into() };
-        app::run(&launch, Script::open(&self.script)?, self.fps)
+        let company =
+            MultiplayerOptions { conditions: self.spoiling.into(), ..self.visitor.into() };
+        let world = self.world.map(|path| WorldFileOptions {
+            path,
+            resumes_last_mode: true,
+            waits_for_disk: true,
+        });
+        let launch =
+            LaunchOptions { tier: self.tier, multiplayer: company, world, ..self.common.into() };
+        app::run(&launch, ConsoleScript::open(&self.script)?, self.fps)
     }
 }
 
@@ -112,18 +117,22 @@ pub fn main() -> ExitCode {
     let mut matches = Cli::command().get_matches();
     let (command, arguments) = matches.subcommand().unwrap_or(("play", &matches));
     let asked = arguments.try_get_one::<PathBuf>("data_dir").ok().flatten().cloned();
-    let data_dir = asked.clone().or_else(app::platform_dir);
+    let data_dir = asked.clone().or_else(app::default_data_dir);
     let has_window = cfg!(feature = "client") && command == "play";
     platform::prepare_process(if has_window { Interface::Window } else { Interface::Terminal });
     // The other commands leave the platform's data folder alone.
     let keeps_files = matches!(command, "play" | "serve" | "tune");
     let log_dir = if keeps_files { data_dir.as_deref() } else { asked.as_deref() };
-    let pace = if matches!(command, "play" | "serve") { Pace::RealTime } else { Pace::Patient };
+    let pace = if matches!(command, "play" | "serve") {
+        LogWriteMode::NonBlocking
+    } else {
+        LogWriteMode::Blocking
+    };
     if let Err(error) = logging::start(log_dir, pace) {
         Cli::command().error(clap::error::ErrorKind::Io, error).exit();
     }
-    tracing::debug!("{}: {command}", Host::this());
-    app::crash::watch(data_dir.clone());
+    tracing::debug!("{}: {command}", SystemInfo::current());
+    app::crash::install_panic_hook(data_dir.clone());
 
     let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     let logs = data_dir.unwrap_or_default().join("logs");
@@ -148,21 +157,21 @@ pub fn main() -> ExitCode {
 
 fn execute(cli: Cli) -> Result<()> {
     match cli.command {
-        Some(Command::Run(run)) => run.execute(),
-        Some(Command::Serve(serve)) => serve.execute(),
-        Some(Command::Bots(bots)) => bots.execute(),
-        Some(Command::Wardrobe(tool)) => tool.execute(),
-        Some(Command::World(tool)) => tool.execute(),
-        Some(Command::Check(check)) => check.execute(),
+        Some(CliCommand::Run(run)) => run.execute(),
+        Some(CliCommand::Serve(serve)) => serve.execute(),
+        Some(CliCommand::Bots(bots)) => bots.execute(),
+        Some(CliCommand::Wardrobe(tool)) => tool.execute(),
+        Some(CliCommand::World(tool)) => tool.execute(),
+        Some(CliCommand::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
-        Some(Command::Play(play)) => play.execute(),
-        Some(Command::Profile(profile)) => profile.execute(),
+        Some(CliCommand::Play(play)) => play.execute(),
+        Some(CliCommand::Profile(profile)) => profile.execute(),
         #[cfg(feature = "client")]
-        Some(Command::Tune(tune)) => tune.execute(),
+        Some(CliCommand::Tune(tune)) => tune.execute(),
         #[cfg(feature = "client")]
-        Some(Command::Doctor(doctor)) => doctor.execute(),
+        Some(CliCommand::Doctor(doctor)) => doctor.execute(),
         #[cfg(feature = "client")]
-        None => cli.play.execute_bare(),
+        None => cli.play.execute_without_subcommand(),
         #[cfg(not(feature = "client"))]
         None => anyhow::bail!("this build has no window; `nightglass --help` lists what it can do"),
     }

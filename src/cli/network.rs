@@ -6,18 +6,20 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::options::{Common, parse_mode};
-use crate::app::network::{self, Company, Crowd, Flags, Load};
-use crate::app::{Launch, print};
+use super::options::{CommonArgs, parse_mode};
+use crate::app::network::{
+    self, BotSwarmOptions, DedicatedServerOptions, MultiplayerOptions, ServerLoadOptions,
+};
+use crate::app::{LaunchOptions, print};
 use crate::base::{PlayerId, text};
-use crate::console::MOST_SEATS;
-use crate::net::{Conditions, MOST_PLAYERS, parse_bind};
-use crate::sim::Mode;
+use crate::console::MAX_LOCAL_PLAYERS;
+use crate::net::{LinkConditions, MAX_PLAYERS, parse_bind};
+use crate::sim::GameMode;
 
 const PASSWORD_VARIABLE: &str = "NIGHTGLASS_PASSWORD";
 
 #[derive(Args)]
-struct Password {
+struct PasswordArgs {
     /// A file whose first line is the server's password [default: the variable NIGHTGLASS_PASSWORD]
     #[arg(long, value_name = "FILE", value_parser = read_password, conflicts_with = "password")]
     password_file: Option<String>,
@@ -26,9 +28,9 @@ struct Password {
     password: Option<String>,
 }
 
-impl Password {
+impl PasswordArgs {
     /// A variable that is empty is as if it were not set, so it cannot lift a server's password.
-    fn chosen(self) -> Option<String> {
+    fn resolve(self) -> Option<String> {
         let inherited = std::env::var_os(PASSWORD_VARIABLE).filter(|it| !it.is_empty());
         self.password_file
             .or(self.password)
@@ -45,7 +47,7 @@ fn read_password(path: &str) -> Result<String, String> {
 
 /// Who plays, and where.
 #[derive(Args)]
-pub struct Visitor {
+pub struct JoinArgs {
     /// Join the server at this name or IP address, with :PORT unless that is 27400
     #[arg(long, value_name = "ADDR")]
     pub connect: Option<String>,
@@ -53,7 +55,7 @@ pub struct Visitor {
     #[arg(long, requires = "connect")]
     trust_new_key: bool,
     #[command(flatten)]
-    password: Password,
+    password: PasswordArgs,
     /// Be another player on this machine, with a key of their own
     #[arg(long, value_name = "NAME", value_parser = parse_identity)]
     identity: Option<String>,
@@ -61,21 +63,21 @@ pub struct Visitor {
     #[arg(long)]
     name: Option<String>,
     /// Split the screen between 1 to 4 players
-    #[arg(long, value_name = "N", default_value = "1", value_parser = |word: &str| text::number("N", word, 1..=MOST_SEATS))]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |word: &str| text::parse_number("N", word, 1..=MAX_LOCAL_PLAYERS))]
     players: usize,
 }
 
-impl From<Visitor> for Company {
+impl From<JoinArgs> for MultiplayerOptions {
     fn from(
-        Visitor { connect, trust_new_key, password, identity, name, players }: Visitor,
+        JoinArgs { connect, trust_new_key, password, identity, name, players }: JoinArgs,
     ) -> Self {
         Self {
             connect,
             trusts_new_key: trust_new_key,
-            password: password.chosen(),
+            password: password.resolve(),
             identity,
             name,
-            guests: players - 1,
+            extra_players: players - 1,
             ..Self::default()
         }
     }
@@ -83,7 +85,7 @@ impl From<Visitor> for Company {
 
 /// A bad link, for testing.
 #[derive(Args)]
-pub struct Spoiling {
+pub struct LinkConditionArgs {
     /// Delay the link by this much, there and back
     #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_delay)]
     latency: f32,
@@ -91,26 +93,26 @@ pub struct Spoiling {
     #[arg(long, value_name = "MS", default_value = "0", value_parser = parse_delay)]
     jitter: f32,
     /// Lose this share of the packets each way
-    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = |word: &str| text::number("PERCENT", word.trim_end_matches('%'), 0.0..=90.0f32))]
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = |word: &str| text::parse_number("PERCENT", word.trim_end_matches('%'), 0.0..=90.0f32))]
     loss: f32,
 }
 
-impl From<Spoiling> for Conditions {
-    fn from(Spoiling { latency, jitter, loss }: Spoiling) -> Self {
+impl From<LinkConditionArgs> for LinkConditions {
+    fn from(LinkConditionArgs { latency, jitter, loss }: LinkConditionArgs) -> Self {
         Self { latency_ms: latency, jitter_ms: jitter, loss: loss / 100.0 }
     }
 }
 
 fn parse_delay(word: &str) -> Result<f32> {
-    text::number("MS", word, 0.0..=5000.0)
+    text::parse_number("MS", word, 0.0..=5000.0)
 }
 
 fn parse_seconds(word: &str) -> Result<f32> {
-    text::number("N", word, 0.1..=86_400.0)
+    text::parse_number("N", word, 0.1..=86_400.0)
 }
 
 fn parse_count(word: &str) -> Result<usize> {
-    text::number("N", word, 1..=MOST_PLAYERS)
+    text::parse_number("N", word, 1..=MAX_PLAYERS)
 }
 
 /// It names a file.
@@ -124,7 +126,7 @@ fn parse_identity(word: &str) -> Result<String> {
 }
 
 #[derive(Args)]
-pub struct Serve {
+pub struct ServeArgs {
     /// The configuration [default: server.toml in the data folder, which the first start writes]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -133,7 +135,7 @@ pub struct Serve {
     map: Option<String>,
     /// range, survival, skirmish or course [default: skirmish, or with --world survival]
     #[arg(long, value_parser = parse_mode)]
-    mode: Option<Mode>,
+    mode: Option<GameMode>,
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
@@ -147,39 +149,47 @@ pub struct Serve {
     #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
     bind: Option<SocketAddr>,
     #[command(flatten)]
-    password: Password,
+    password: PasswordArgs,
     /// Make the player with this id an admin; may be repeated. The log shows each player's as they join
     #[arg(long, value_name = "ID")]
     admin: Vec<u64>,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
-impl Serve {
+impl ServeArgs {
     pub fn execute(self) -> Result<()> {
-        let company =
-            Company { bind: self.bind, password: self.password.chosen(), ..Company::default() };
+        let company = MultiplayerOptions {
+            bind: self.bind,
+            password: self.password.resolve(),
+            ..MultiplayerOptions::default()
+        };
         let config = self.config;
         let admins = self.admin.into_iter().map(PlayerId).collect();
-        let flags = Flags {
+        let flags = DedicatedServerOptions {
             config,
             mode: self.mode,
             world: self.world,
             default_world: self.default_world,
             seed: self.common.seed,
             admins,
-            rules: self.common.rules(),
+            rules: self.common.rule_overrides(),
         };
         network::serve(
-            Launch { map: self.map, saves_survival: !self.no_save, company, ..self.common.into() }
-                .with_data_dir(),
+            LaunchOptions {
+                map: self.map,
+                saves_survival: !self.no_save,
+                multiplayer: company,
+                ..self.common.into()
+            }
+            .with_default_data_dir(),
             &flags,
         )
     }
 }
 
 #[derive(Args)]
-pub struct Bots {
+pub struct BotsArgs {
     /// The server's name or IP address, with :PORT unless that is 27400
     #[arg(long, value_name = "ADDR")]
     connect: String,
@@ -193,43 +203,43 @@ pub struct Bots {
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     churn: Option<f32>,
     #[command(flatten)]
-    password: Password,
+    password: PasswordArgs,
     /// Accept a server whose key is not the one that it had last time
     #[arg(long)]
     trust_new_key: bool,
     #[command(flatten)]
-    spoiling: Spoiling,
+    spoiling: LinkConditionArgs,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
-impl Bots {
+impl BotsArgs {
     pub fn execute(self) -> Result<()> {
-        let company = Company {
-            password: self.password.chosen(),
+        let company = MultiplayerOptions {
+            password: self.password.resolve(),
             trusts_new_key: self.trust_new_key,
             conditions: self.spoiling.into(),
-            ..Company::default()
+            ..MultiplayerOptions::default()
         };
-        let report = network::swarm(
-            &Launch { company, ..self.common.into() },
+        let report = network::run_bots(
+            &LaunchOptions { multiplayer: company, ..self.common.into() },
             &self.connect,
-            Crowd { count: self.count, seconds: self.seconds, churn_seconds: self.churn },
+            BotSwarmOptions { count: self.count, seconds: self.seconds, churn_seconds: self.churn },
         )?;
         print(serde_json::to_string(&report)?)
     }
 }
 
 #[derive(Args)]
-pub struct ProfileServer {
+pub struct ProfileServerArgs {
     /// All moving and firing, within 100 m of each other
     #[arg(long, value_name = "N", default_value = "64", value_parser = parse_count)]
     players: usize,
     /// Among and around them
-    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=1000usize))]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::parse_number("N", word, 0..=1000usize))]
     zombies: usize,
     /// Built pieces, in blocks of flats round them
-    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::number("N", word, 0..=50_000usize))]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::parse_number("N", word, 0..=50_000usize))]
     pieces: usize,
     /// Of game time, after 2 to warm up
     #[arg(long, value_name = "N", default_value = "20", value_parser = parse_seconds)]
@@ -238,12 +248,12 @@ pub struct ProfileServer {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
-impl ProfileServer {
+impl ProfileServerArgs {
     pub fn execute(self) -> Result<()> {
-        let load = Load {
+        let load = ServerLoadOptions {
             players: self.players,
             zombies: self.zombies,
             pieces: self.pieces,

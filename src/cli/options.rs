@@ -5,22 +5,22 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::app::Launch;
+use crate::app::LaunchOptions;
 use crate::base::text;
 use crate::console::RULE_PREFIX;
-use crate::settings::{Resolution, Settings, Tier};
-use crate::sim::{Mode, Rules};
+use crate::settings::{QualityTier, ResolutionSetting, Settings};
+use crate::sim::{GameMode, GameRules};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Args)]
-pub struct Common {
+pub struct CommonArgs {
     /// The folder that holds settings.toml, profiles, keys, worlds, mods and screenshots
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// The picture's size in pixels [default: 1280x720]
     #[arg(long, value_name = "WxH")]
-    size: Option<Resolution>,
+    size: Option<ResolutionSetting>,
     /// Change a setting or a rule for this run only; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     overrides: Vec<(String, String)>,
@@ -38,33 +38,33 @@ pub struct Common {
     source: Option<PathBuf>,
 }
 
-impl Common {
+impl CommonArgs {
     /// The rules among its overrides.
-    pub fn rules(&self) -> Vec<(String, String)> {
+    pub fn rule_overrides(&self) -> Vec<(String, String)> {
         self.overrides.iter().filter(|(key, _)| key.starts_with(RULE_PREFIX)).cloned().collect()
     }
 }
 
-impl From<Common> for Launch {
+impl From<CommonArgs> for LaunchOptions {
     fn from(
-        Common { data_dir, size, overrides, seed, adapter, safe_mode, source }: Common,
+        CommonArgs { data_dir, size, overrides, seed, adapter, safe_mode, source }: CommonArgs,
     ) -> Self {
         let flags = [
             ("display.resolution", size.map(|it| it.to_string())),
             ("display.adapter", adapter.clone()),
         ];
         let flags = flags.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        let mut rules = Rules::default();
+        let mut rules = GameRules::default();
         let overrides = overrides.into_iter().filter(|(key, value)| rules.set(key, value).is_err());
         let overrides = flags.chain(overrides).collect();
         Self {
-            mode: Mode::Range,
+            mode: GameMode::Range,
             map: None,
-            is_for_show: false,
+            is_backdrop: false,
             world: None,
             saves_survival: false,
             rules,
-            company: Default::default(),
+            multiplayer: Default::default(),
             seed: seed.unwrap_or_default(),
             size: size.and_then(|size| size.0).unwrap_or(DEFAULT_SIZE),
             adapter,
@@ -78,16 +78,16 @@ impl From<Common> for Launch {
     }
 }
 
-pub fn parse_tier(word: &str) -> Result<Tier> {
-    text::choice("tier", word)
+pub fn parse_tier(word: &str) -> Result<QualityTier> {
+    text::parse_choice("tier", word)
 }
 
-pub fn parse_mode(word: &str) -> Result<Mode> {
-    text::choice("mode", word)
+pub fn parse_mode(word: &str) -> Result<GameMode> {
+    text::parse_choice("mode", word)
 }
 
 pub fn parse_fps(word: &str) -> Result<f64> {
-    text::number("fps", word, 1.0..=10_000.0)
+    text::parse_number("fps", word, 1.0..=10_000.0)
 }
 
 fn parse_setting(word: &str) -> Result<(String, String)> {
@@ -96,7 +96,7 @@ fn parse_setting(word: &str) -> Result<(String, String)> {
     let key = key.trim().to_lowercase();
     let value = value.trim().to_owned();
     match key.starts_with(RULE_PREFIX) {
-        true => Rules::default().set(&key, &value)?,
+        true => GameRules::default().set(&key, &value)?,
         false => Settings::default().set(&key, &value)?,
     }
     Ok((key, value))

@@ -4,19 +4,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::network::Visitor;
-use super::options::{Common, parse_mode, parse_tier};
-use crate::app::network::Company;
-use crate::app::{Launch, Script, WorldChoice, window};
+use super::network::JoinArgs;
+use super::options::{CommonArgs, parse_mode, parse_tier};
+use crate::app::network::MultiplayerOptions;
+use crate::app::{ConsoleScript, LaunchOptions, WorldFileOptions, window};
 use crate::net::parse_bind;
-use crate::settings::Tier;
-use crate::sim::Mode;
+use crate::settings::QualityTier;
+use crate::sim::GameMode;
 
 #[derive(Args)]
-pub struct Play {
+pub struct PlayArgs {
     /// What to play: range, survival, skirmish or course [default: range, or with --world survival]
     #[arg(long, value_parser = parse_mode, conflicts_with = "connect")]
-    mode: Option<Mode>,
+    mode: Option<GameMode>,
     /// Play it on this map, such as one from a mod [default: the mode's own]
     #[arg(long, value_name = "ID", conflicts_with = "connect")]
     map: Option<String>,
@@ -37,20 +37,20 @@ pub struct Play {
     script: Option<PathBuf>,
     /// low, medium, high or ultra [default: as last chosen, or by the adapter]
     #[arg(long, value_parser = parse_tier)]
-    tier: Option<Tier>,
+    tier: Option<QualityTier>,
     #[command(flatten)]
-    visitor: Visitor,
+    visitor: JoinArgs,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
-impl Play {
+impl PlayArgs {
     pub fn execute(self) -> Result<()> {
         self.start(false)
     }
 
     /// With no command, it opens the main menu unless it is told what to play.
-    pub fn execute_bare(self) -> Result<()> {
+    pub fn execute_without_subcommand(self) -> Result<()> {
         let at_title = self.mode.is_none()
             && self.map.is_none()
             && self.world.is_none()
@@ -61,28 +61,31 @@ impl Play {
 
     fn start(self, at_title: bool) -> Result<()> {
         let mode = self.mode.unwrap_or(if at_title || self.world.is_some() {
-            Mode::Survival
+            GameMode::Survival
         } else {
-            Mode::Range
+            GameMode::Range
         });
-        let world = self.world.map(|path| WorldChoice {
+        let world = self.world.map(|path| WorldFileOptions {
             path,
-            resumes: self.mode.is_none(),
+            resumes_last_mode: self.mode.is_none(),
             waits_for_disk: false,
         });
-        let company = Company { bind: self.bind, ..self.visitor.into() };
-        let launch = Launch {
+        let company = MultiplayerOptions { bind: self.bind, ..self.visitor.into() };
+        let launch = LaunchOptions {
             mode,
             map: self.map,
-            is_for_show: at_title,
+            is_backdrop: at_title,
             world,
             saves_survival: !self.no_save,
-            company,
+            multiplayer: company,
             tier: self.tier,
             ..self.common.into()
         }
-        .with_data_dir();
-        let script = self.script.as_deref().map(Script::open).transpose()?;
-        window::play(launch, window::Start { at_title, hosts: self.host, script, news: None })
+        .with_default_data_dir();
+        let script = self.script.as_deref().map(ConsoleScript::open).transpose()?;
+        window::play(
+            launch,
+            window::WindowStartOptions { at_title, hosts: self.host, script, notice: None },
+        )
     }
 }

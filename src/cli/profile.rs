@@ -4,21 +4,21 @@ use anyhow::Result;
 use clap::Args;
 use strum::VariantArray;
 
-use super::compare::ProfileTool;
-use super::options::{Common, parse_tier};
-use crate::app::profiling::{self, Plan, Subject};
-use crate::app::{Launch, costs, print};
+use super::compare::ProfileSubcommand;
+use super::options::{CommonArgs, parse_tier};
+use crate::app::profiling::{self, ProfileOptions, ProfileSubject};
+use crate::app::{LaunchOptions, costs, print};
 use crate::base::text;
-use crate::settings::Tier;
+use crate::settings::QualityTier;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
-pub struct Profile {
+pub struct ProfileArgs {
     #[command(subcommand)]
-    tool: Option<ProfileTool>,
+    tool: Option<ProfileSubcommand>,
     /// range, scope-dual, scope-single, scope-overlay, night, nightvision, island, base, horde, forest or scope-forest; a list with commas; or all
     #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
-    scenario: List<String>,
+    scenario: CommaList<String>,
     /// Set the scene up with this script instead. Give the flag again for each further run
     #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
     script: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Profile {
     scene: Vec<PathBuf>,
     /// low, medium, high or ultra; a list with commas; or all [default: high]
     #[arg(long, value_parser = parse_tiers)]
-    tier: Option<List<Tier>>,
+    tier: Option<CommaList<QualityTier>>,
     /// Frames to time in each run, after warming up
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
@@ -50,49 +50,59 @@ pub struct Profile {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
 /// One flag's value, where clap would take a `Vec` for a flag that repeats.
 #[derive(Clone)]
-struct List<T>(Vec<T>);
+struct CommaList<T>(Vec<T>);
 
-fn parse_list<T>(text: &str, all: Vec<T>, parse: impl Fn(&str) -> Result<T>) -> Result<List<T>> {
+fn parse_list<T>(
+    text: &str,
+    all: Vec<T>,
+    parse: impl Fn(&str) -> Result<T>,
+) -> Result<CommaList<T>> {
     if text.eq_ignore_ascii_case("all") {
-        return Ok(List(all));
+        return Ok(CommaList(all));
     }
-    text.split(',').map(|word| parse(word.trim())).collect::<Result<_>>().map(List)
+    text.split(',').map(|word| parse(word.trim())).collect::<Result<_>>().map(CommaList)
 }
 
-fn parse_tiers(text: &str) -> Result<List<Tier>> {
-    parse_list(text, Tier::VARIANTS.into(), parse_tier)
+fn parse_tiers(text: &str) -> Result<CommaList<QualityTier>> {
+    parse_list(text, QualityTier::VARIANTS.into(), parse_tier)
 }
 
-fn parse_scenarios(text: &str) -> Result<List<String>> {
-    let known = profiling::scenarios();
+fn parse_scenarios(text: &str) -> Result<CommaList<String>> {
+    let known = profiling::scenario_names();
     parse_list(text, known.clone(), |word| {
         let found = known.iter().find(|name| name.eq_ignore_ascii_case(word));
         found.cloned().ok_or_else(|| text::unknown("scenario", word, &known))
     })
 }
 
-impl Profile {
+impl ProfileArgs {
     pub fn execute(self) -> Result<()> {
         if let Some(tool) = self.tool {
             return tool.execute();
         }
-        let mut launch = Launch::from(self.common);
+        let mut launch = LaunchOptions::from(self.common);
         let tiers: Vec<_> =
             self.tier.map_or(vec![None], |tiers| tiers.0.into_iter().map(Some).collect());
         if self.timing_cost {
-            return timing_cost(&launch, &self.scenario.0, &tiers, self.frames as usize, self.json);
+            return print_query_overhead(
+                &launch,
+                &self.scenario.0,
+                &tiers,
+                self.frames as usize,
+                self.json,
+            );
         }
         launch.overrides.insert(0, ("display.vsync".to_owned(), "off".to_owned()));
-        let plan = Plan {
+        let plan = ProfileOptions {
             subjects: match (self.script.is_empty(), self.scene.is_empty()) {
-                (false, _) => self.script.into_iter().map(Subject::Script).collect(),
-                (_, false) => self.scene.into_iter().map(Subject::Scene).collect(),
-                _ => self.scenario.0.into_iter().map(Subject::Scenario).collect(),
+                (false, _) => self.script.into_iter().map(ProfileSubject::Script).collect(),
+                (_, false) => self.scene.into_iter().map(ProfileSubject::Scene).collect(),
+                _ => self.scenario.0.into_iter().map(ProfileSubject::Scenario).collect(),
             },
             tiers,
             in_window: self.window,
@@ -107,17 +117,18 @@ impl Profile {
 }
 
 /// A line for each scenario and tier.
-fn timing_cost(
-    launch: &Launch,
+fn print_query_overhead(
+    launch: &LaunchOptions,
     scenarios: &[String],
-    tiers: &[Option<Tier>],
+    tiers: &[Option<QualityTier>],
     rounds: usize,
     json: bool,
 ) -> Result<()> {
     for (name, &tier) in
         scenarios.iter().flat_map(|name| tiers.iter().map(move |tier| (name, tier)))
     {
-        let cost = costs::of_timing(&Launch { tier, ..launch.clone() }, name, rounds)?;
+        let cost =
+            costs::measure_query_overhead(&LaunchOptions { tier, ..launch.clone() }, name, rounds)?;
         match json {
             true => print(serde_json::to_string(&cost)?),
             false => print(format_args!(

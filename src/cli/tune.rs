@@ -2,14 +2,14 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
 
-use super::options::{Common, parse_fps};
-use crate::app::tuning::{self, Tuned};
-use crate::app::{Launch, Progress, costs, print};
-use crate::content::Language;
-use crate::settings::{Graphics, Settings, Tier};
+use super::options::{CommonArgs, parse_fps};
+use crate::app::tuning::{self, TuningResult};
+use crate::app::{LaunchOptions, TaskProgress, costs, print};
+use crate::content::StringTable;
+use crate::settings::{GraphicsSettings, QualityTier, Settings};
 
 #[derive(Args)]
-pub struct Tune {
+pub struct TuneArgs {
     /// The frame rate that 95% of frames must reach
     #[arg(long, value_name = "N", value_parser = parse_fps, required_unless_present = "costs")]
     target_fps: Option<f64>,
@@ -23,48 +23,54 @@ pub struct Tune {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    common: Common,
+    common: CommonArgs,
 }
 
-impl Tune {
+impl TuneArgs {
     pub fn execute(self) -> Result<()> {
-        let launch = Launch::from(self.common).with_data_dir();
-        let settings = launch.read_settings(Tier::High)?.0;
+        let launch = LaunchOptions::from(self.common).with_default_data_dir();
+        let settings = launch.read_settings(QualityTier::High)?.0;
         let size = settings.display.output.resolution.0.unwrap_or(launch.size);
-        let launch = Launch { size, ..launch };
-        let progress = Progress::default();
+        let launch = LaunchOptions { size, ..launch };
+        let progress = TaskProgress::default();
         let Some(target) = self.target_fps else {
-            let costs = costs::measure(&launch, settings.graphics, &progress)?;
+            let costs = costs::measure_option_costs(&launch, settings.graphics, &progress)?;
             return if self.json { print(serde_json::to_string(&costs)?) } else { print(costs) };
         };
         let tuned = tuning::tune(&launch, (1000.0 / target) as f32, None, &progress)?;
         if self.json {
             print(as_json(&tuned, target))
         } else {
-            print(in_words(&tuned, launch.size))
+            print(as_text(&tuned, launch.size))
         }?;
         ensure!(
-            tuned.holds,
+            tuned.meets_budget,
             "no settings hold {target} fps here; try a lower target or a smaller --size"
         );
         if self.write { save(&launch, tuned.graphics) } else { Ok(()) }
     }
 }
 
-fn given_up(graphics: Graphics) -> Vec<String> {
+fn given_up(graphics: GraphicsSettings) -> Vec<String> {
     graphics
-        .given_up()
+        .differences_from_ultra()
         .map(|(key, chosen, best)| format!("{key}: {chosen} instead of {best}"))
         .collect()
 }
 
-fn as_json(Tuned { graphics, trial, holds }: &Tuned, target_fps: f64) -> serde_json::Value {
+fn as_json(
+    TuningResult { graphics, trial, meets_budget: holds }: &TuningResult,
+    target_fps: f64,
+) -> serde_json::Value {
     let settings: serde_json::Map<_, _> =
         graphics.values().map(|(key, value)| (key.to_owned(), json!(value))).collect();
     json!({ "target_fps": target_fps, "holds": holds, "settings": settings, "hardest": trial, "given_up": given_up(*graphics) })
 }
 
-fn in_words(Tuned { graphics, trial, holds }: &Tuned, [width, height]: [u32; 2]) -> String {
+fn as_text(
+    TuningResult { graphics, trial, meets_budget: holds }: &TuningResult,
+    [width, height]: [u32; 2],
+) -> String {
     let given_up: String = given_up(*graphics).iter().map(|line| format!("\n  {line}")).collect();
     format!(
         "{} at {width}x{height}: {}\nIn a fresh run of `{}`, 95% of frames reached {:.1} fps.\nGiven up, against ultra:{}",
@@ -76,12 +82,12 @@ fn in_words(Tuned { graphics, trial, holds }: &Tuned, [width, height]: [u32; 2])
     )
 }
 
-fn save(launch: &Launch, graphics: Graphics) -> Result<()> {
+fn save(launch: &LaunchOptions, graphics: GraphicsSettings) -> Result<()> {
     let file =
         launch.settings_file().context("there is no data folder; name one with --data-dir")?;
-    let settings = Settings { graphics, ..Settings::on_tier(graphics.tier) };
-    let language = Language::default();
-    file.save(&settings, graphics.keys_to_save().map(|key| (key, language.about(key))))?;
+    let settings = Settings { graphics, ..Settings::for_tier(graphics.tier) };
+    let language = StringTable::default();
+    file.save(&settings, graphics.keys_to_save().map(|key| (key, language.setting_help(key))))?;
     tracing::info!("saved in settings.toml");
     Ok(())
 }

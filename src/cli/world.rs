@@ -7,11 +7,11 @@ use clap::Subcommand;
 use serde_json::json;
 
 use crate::app::print;
-use crate::save::backups::{self, Backup};
-use crate::save::{self, Summary, WorldFile};
+use crate::save::backups::{self, WorldBackup};
+use crate::save::{self, WorldFile, WorldSummary};
 
 #[derive(Subcommand)]
-pub enum WorldTool {
+pub enum WorldSubcommand {
     /// Read each backup of a world, and say when it was saved and what it holds
     List {
         world: PathBuf,
@@ -35,10 +35,10 @@ pub enum WorldTool {
     },
 }
 
-impl WorldTool {
+impl WorldSubcommand {
     pub fn execute(self) -> Result<()> {
         match self {
-            Self::List { world, json } => list(&world, json),
+            Self::List { world, json } => list_backups(&world, json),
             Self::Restore { world, name } => match backups::restore(&world, &name)? {
                 Some(replaced) => {
                     print(format!("restored {name}; what it replaced is the backup {replaced}"))
@@ -51,25 +51,25 @@ impl WorldTool {
                     "{}: ok, saved at {}, {}",
                     world.display(),
                     summary.saved_at,
-                    contents(&summary)
+                    describe_contents(&summary)
                 ))
             }
             Self::AcceptGround { world } => {
-                open(&world)?.accept_ground()?;
+                open_existing(&world)?.accept_ground()?;
                 print("the world will take the ground that it is next opened on")
             }
         }
     }
 }
 
-pub fn check(world: &Path) -> Result<Summary> {
+pub fn check(world: &Path) -> Result<WorldSummary> {
     ensure!(world.is_file(), "there is no world {}", world.display());
     let remedy = "`nightglass world list` shows its backups";
     save::check(world).with_context(|| format!("{} cannot be used ({remedy})", world.display()))
 }
 
 /// Only one that exists.
-pub fn open(world: &Path) -> Result<WorldFile> {
+pub fn open_existing(world: &Path) -> Result<WorldFile> {
     ensure!(world.exists(), "there is no world {}", world.display());
     let mut file = WorldFile::open(world, 0)?;
     for notice in file.notices.drain(..) {
@@ -79,16 +79,16 @@ pub fn open(world: &Path) -> Result<WorldFile> {
     Ok(file)
 }
 
-fn contents(summary: &Summary) -> String {
+fn describe_contents(summary: &WorldSummary) -> String {
     format!("{} piece(s), {} player(s)", summary.pieces, summary.players)
 }
 
-fn list(world: &Path, as_json: bool) -> Result<()> {
+fn list_backups(world: &Path, as_json: bool) -> Result<()> {
     let all = backups::list(world)?;
     if all.is_empty() && !as_json {
         return print("it has no backups yet");
     }
-    for (Backup { name, saved_at, .. }, found) in all {
+    for (WorldBackup { name, saved_at, .. }, found) in all {
         let line = match (as_json, &found) {
             (true, _) => json!({
                 "name": name,
@@ -98,7 +98,7 @@ fn list(world: &Path, as_json: bool) -> Result<()> {
                 "players": found.as_ref().ok().map(|it| it.players),
             })
             .to_string(),
-            (false, Ok(summary)) => format!("{name:<34}ok, {}", contents(summary)),
+            (false, Ok(summary)) => format!("{name:<34}ok, {}", describe_contents(summary)),
             (false, Err(why)) => format!("{name:<34}cannot be used: {why:#}"),
         };
         print(line)?;

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use super::Client;
 use crate::base::{PlayerId, text};
-use crate::net::{Dressing, LONGEST_NAME, MOST_PLAYERS, Member, Parting};
-use crate::sim::{Appearance, Team};
+use crate::net::{AppearanceUpdate, DisconnectReason, MAX_NAME_CHARS, MAX_PLAYERS, RosterEntry};
+use crate::sim::{PlayerAppearance, Team};
 
-static UNDRESSED: LazyLock<Appearance> = LazyLock::new(Appearance::default);
+static DEFAULT_APPEARANCE: LazyLock<PlayerAppearance> = LazyLock::new(PlayerAppearance::default);
 
 impl Client {
     pub fn name_of(&self, id: PlayerId) -> Option<&str> {
@@ -25,21 +25,26 @@ impl Client {
         self.roster.get(&id)?.team
     }
 
-    pub fn appearance(&self, id: PlayerId) -> &Appearance {
-        self.appearances.get(&id).unwrap_or(&UNDRESSED)
+    pub fn appearance(&self, id: PlayerId) -> &PlayerAppearance {
+        self.appearances.get(&id).unwrap_or(&DEFAULT_APPEARANCE)
     }
 
-    pub(super) fn enrol(&mut self, changed: Vec<Member>, gone: &[PlayerId]) -> Result<(), Parting> {
+    pub(super) fn update_roster(
+        &mut self,
+        changed: Vec<RosterEntry>,
+        gone: &[PlayerId],
+    ) -> Result<(), DisconnectReason> {
         self.roster.retain(|id, _| !gone.contains(id));
         self.appearances.retain(|id, _| !gone.contains(id));
-        let tidied =
-            |it: Member| (it.id, Member { name: text::tidy(&it.name, LONGEST_NAME), ..it });
+        let tidied = |it: RosterEntry| {
+            (it.id, RosterEntry { name: text::sanitize_line(&it.name, MAX_NAME_CHARS), ..it })
+        };
         self.roster.extend(changed.into_iter().map(tidied));
-        if self.roster.len() > MOST_PLAYERS { Err(Parting::Oversized) } else { Ok(()) }
+        if self.roster.len() > MAX_PLAYERS { Err(DisconnectReason::Oversized) } else { Ok(()) }
     }
 
     /// The server names a player in the roster before it says how they look.
-    pub(super) fn dress(&mut self, id: PlayerId, dressing: Dressing) {
+    pub(super) fn on_appearance(&mut self, id: PlayerId, dressing: AppearanceUpdate) {
         if self.roster.contains_key(&id) {
             self.events.extend(dressing.apply(id, self.appearances.entry(id).or_default()));
         }

@@ -3,29 +3,29 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 
 use crate::content::Content;
-use crate::sim::{Arena, Space};
+use crate::sim::{Arena, CollisionSpace};
 
 /// With its seed.
-type LaidOut = (Arena, u64, Space);
+type CachedMap = (Arena, u64, CollisionSpace);
 
 /// Lays maps out, so that the clients of one process share each.
 #[derive(Clone)]
-pub struct Maps {
+pub struct MapCache {
     pub content: Arc<Content>,
-    last: Arc<Mutex<Option<LaidOut>>>,
+    last: Arc<Mutex<Option<CachedMap>>>,
 }
 
-impl Maps {
+impl MapCache {
     pub fn new(content: Arc<Content>) -> Self {
         Self { content, last: Arc::default() }
     }
 
     /// With nothing built on it.
-    pub(super) fn space(&self, arena: &Arena, seed: u64) -> Result<Space> {
+    pub(super) fn space(&self, arena: &Arena, seed: u64) -> Result<CollisionSpace> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         let space = match last.take().filter(|it| (&it.0, it.1) == (arena, seed)) {
             Some((.., space)) => space,
-            None => Space::new(arena.lay_out(&self.content, seed)?, &self.content),
+            None => CollisionSpace::new(arena.generate_layout(&self.content, seed)?, &self.content),
         };
         Ok(last.insert((arena.clone(), seed, space)).2.cleared())
     }

@@ -5,13 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Client, Prediction};
+use super::{Client, PawnPrediction};
 use crate::base::Tick;
-use crate::net::{ClientLink, Welcome};
-use crate::sim::{Command, Event, Refusal};
+use crate::net::{ClientLink, WelcomeMessage};
+use crate::sim::{GameEvent, PlayerCommand, RequestRefusal};
 
 /// The player is told of a silence this long.
-const NOTICED_SILENCE: Duration = Duration::from_millis(500);
+const INTERRUPTED_AFTER: Duration = Duration::from_millis(500);
 /// After this the server has the body stand still, so predicting on would only end in a jump back.
 const MAX_PREDICTED_SILENCE: Duration = Duration::from_secs(1);
 
@@ -29,7 +29,7 @@ impl Client {
     pub fn link_state(&self) -> LinkState {
         if self.is_rejoining {
             LinkState::Rejoining
-        } else if self.silence > NOTICED_SILENCE {
+        } else if self.silence > INTERRUPTED_AFTER {
             LinkState::Interrupted
         } else {
             LinkState::Connected
@@ -38,37 +38,38 @@ impl Client {
 
     #[cfg(test)]
     pub fn newest_snapshot(&self) -> Tick {
-        self.newest
+        self.snapshot_tick
     }
 
     /// `command`, or what the server runs in its place while the link is down.
-    pub(super) fn feasible(&self, command: Command) -> Command {
+    pub(super) fn effective_command(&self, command: PlayerCommand) -> PlayerCommand {
         if self.silence <= MAX_PREDICTED_SILENCE {
             return command;
         }
         let held = self.pawn().motion.stance.button().into_iter().collect();
-        Command { look: command.look, held, ..Command::IDLE }
+        PlayerCommand { look: command.look, held, ..PlayerCommand::IDLE }
     }
 
     /// The connection has ended, and the world stands still until `rejoin`.
-    pub fn lose_link(&mut self) {
+    pub fn on_link_lost(&mut self) {
         self.is_rejoining = true;
         // The server may have carried this request out, so it must not be sent again.
-        let refusal = self.errands.hear(Err(Refusal::ConnectionLost), Tick(0), &mut self.link);
+        let refusal =
+            self.requests.on_response(Err(RequestRefusal::ConnectionLost), Tick(0), &mut self.link);
         let by = self.id();
-        self.events.extend(refusal.map(|why| Event::Refused { by, why }));
+        self.events.extend(refusal.map(|why| GameEvent::Refused { by, why }));
     }
 
     /// Goes on over `link`, with the world as the server has it now.
-    pub fn rejoin(&mut self, mut link: ClientLink, welcome: Welcome) -> Result<()> {
+    pub fn rejoin(&mut self, mut link: ClientLink, welcome: WelcomeMessage) -> Result<()> {
         link.sent_bytes += self.link.sent_bytes;
         link.received_bytes += self.link.received_bytes;
         self.link = link;
         self.is_rejoining = false;
         let corrections = self.corrections();
-        self.prediction = Prediction::new(&welcome.own);
+        self.prediction = PawnPrediction::new(&welcome.player);
         self.prediction.corrections = corrections;
-        self.errands.send(&mut self.link);
-        self.start_afresh(welcome)
+        self.requests.send_front(&mut self.link);
+        self.on_welcome(welcome)
     }
 }

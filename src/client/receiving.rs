@@ -5,29 +5,31 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use smallvec::SmallVec;
 
-use super::{Client, Clock, Errands, Maps, Prediction, Timeline};
+use super::{
+    Client, InterpolationBuffer, InterpolationClock, MapCache, PawnPrediction, RequestQueue,
+};
 use crate::base::{Tick, text};
 use crate::net::{
-    ClientLink, Decoder, LONGEST_CHAT, LONGEST_NAME, Notice, Own, Parting, Shot, Sighting,
-    Snapshot, ToClient, Welcome,
+    ChatLine, ClientLink, DisconnectReason, EntityState, MAX_CHAT_CHARS, MAX_NAME_CHARS,
+    PackedShot, PlayerState, ServerMessage, Snapshot, SnapshotDecoder, WelcomeMessage,
 };
-use crate::sim::{Event, Surroundings};
+use crate::sim::{GameEvent, StepContext};
 
 /// After a stall, only this many of the newest are played.
-const MOST_EVENTS: usize = 1024;
+const MAX_EVENTS: usize = 1024;
 /// The shots and sounds of a snapshot are dropped if one that is this many ticks newer comes with it.
-const MAX_NEWS_TICKS: u32 = 24;
-const KEPT_CHAT: usize = 12;
+const MAX_EVENT_AGE_TICKS: u32 = 24;
+const MAX_CHAT_LINES: usize = 12;
 
 /// A link on which no welcome has come yet.
-pub struct Joining(pub ClientLink);
+pub struct JoiningClient(pub ClientLink);
 
-impl Joining {
+impl JoiningClient {
     /// Never waits. A spoiled link takes each call for a tick.
-    pub fn poll(&mut self) -> Result<Option<Box<Welcome>>> {
+    pub fn poll(&mut self) -> Result<Option<Box<WelcomeMessage>>> {
         self.0.tick();
         while let Some(message) = self.0.receive()? {
-            if let ToClient::Welcome(welcome) = message {
+            if let ServerMessage::Welcome(welcome) = message {
                 return Ok(Some(welcome));
             }
         }
@@ -35,15 +37,15 @@ impl Joining {
     }
 
     /// For a server in this thread, whose welcome is on the link already, however long that holds it.
-    pub fn enter_at_once(mut self, maps: &Maps) -> Result<Client> {
+    pub fn enter_local(mut self, maps: &MapCache) -> Result<Client> {
         const MOST_TICKS: usize = 10_000;
         let welcome = (0..MOST_TICKS).find_map(|_| self.poll().transpose());
         self.enter(*welcome.context("the server did not greet this client")??, maps)
     }
 
     /// Lays the map out, which may take a second.
-    pub fn enter(self, welcome: Welcome, maps: &Maps) -> Result<Client> {
-        let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
+    pub fn enter(self, welcome: WelcomeMessage, maps: &MapCache) -> Result<Client> {
+        let WelcomeMessage { arena, seed, round, tick, player: own, kit, roster } = welcome;
         let mut client = Client {
             link: self.0,
             silence: Default::default(),
@@ -56,42 +58,42 @@ impl Joining {
             round,
             server_round: round,
             tick,
-            builder: Default::default(),
-            store: None,
-            fellowship: Default::default(),
+            placement: Default::default(),
+            open_container: None,
+            group: Default::default(),
             remains: Default::default(),
-            told_kit: kit.clone(),
+            server_kit: kit.clone(),
             kit,
             roster: Default::default(),
             appearances: Default::default(),
-            own,
-            newest: tick,
+            player_state: own,
+            snapshot_tick: tick,
             is_crowded: false,
             last_hit: None,
             best_ticks: None,
-            prediction: Prediction::new(&own),
-            decoder: Decoder::default(),
-            timeline: Timeline::default(),
-            clock: Clock::new(tick, tick),
-            errands: Errands::default(),
+            prediction: PawnPrediction::new(&own),
+            decoder: SnapshotDecoder::default(),
+            interpolation: InterpolationBuffer::default(),
+            clock: InterpolationClock::new(tick, tick),
+            requests: RequestQueue::default(),
             events: Vec::new(),
             chat: Default::default(),
-            printed: None,
+            console_output: None,
             plugin_commands: Default::default(),
         };
-        client.enrol(roster, &[])?;
+        client.update_roster(roster, &[])?;
         client.receive()?;
-        client.clock = Clock::new(tick, client.newest);
+        client.clock = InterpolationClock::new(tick, client.snapshot_tick);
         Ok(client)
     }
 }
 
 impl Client {
     /// From now on it keeps nothing of the world, so that a crowd of them can load a server in its own process.
-    pub fn go_blind(&mut self) {
-        self.decoder.is_blind = true;
+    pub fn discard_world(&mut self) {
+        self.decoder.skips_entities = true;
         self.space = self.space.cleared();
-        (self.builder, self.timeline) = Default::default();
+        (self.placement, self.interpolation) = Default::default();
     }
 
     /// Once a tick.
@@ -102,129 +104,138 @@ impl Client {
             && let Some(message) = self.link.receive()?
         {
             match message {
-                ToClient::Welcome(welcome) => self.start_afresh(*welcome)?,
+                ServerMessage::Welcome(welcome) => self.on_welcome(*welcome)?,
                 // One of a new round may overtake its welcome. The server takes it for lost.
-                ToClient::Snapshot(snapshot) if snapshot.round != self.server_round => {}
-                ToClient::Snapshot(snapshot) => {
-                    let tick = snapshot.changes.tick;
+                ServerMessage::Snapshot(snapshot) if snapshot.round != self.server_round => {}
+                ServerMessage::Snapshot(snapshot) => {
+                    let tick = snapshot.delta.tick;
                     let first = self.events.len();
-                    self.accept(*snapshot)?;
+                    self.on_snapshot(*snapshot)?;
                     news.push((tick, first..self.events.len()));
                 }
-                ToClient::Kit(kit) => self.told_kit = *kit,
-                ToClient::Events(events) => events.into_iter().for_each(|event| self.hear(event)),
-                ToClient::Dressing(id, dressing) => self.dress(id, dressing),
-                ToClient::Pieces(batch) => self.hear_of_pieces(&batch)?,
-                ToClient::Felled(props) => props
+                ServerMessage::Kit(kit) => self.server_kit = *kit,
+                ServerMessage::Events(events) => {
+                    events.into_iter().for_each(|event| self.on_event(event))
+                }
+                ServerMessage::Appearance(id, dressing) => self.on_appearance(id, dressing),
+                ServerMessage::Pieces(batch) => self.on_pieces(&batch)?,
+                ServerMessage::FelledProps(props) => props
                     .into_iter()
                     .for_each(|(id, is_felled)| self.space.set_felled(id, is_felled)),
-                ToClient::Store(store) => self.store = store,
-                ToClient::Fellowship(fellowship) => self.fellowship = fellowship,
-                ToClient::Remains(remains) => self.remains = remains,
-                ToClient::Roster { changed, gone } => self.enrol(changed, &gone)?,
-                ToClient::Notice(notice) => self.note(tidied(notice)),
-                ToClient::Printed(it) => self
-                    .printed
+                ServerMessage::OpenContainer(store) => self.open_container = store,
+                ServerMessage::Group(fellowship) => self.group = fellowship,
+                ServerMessage::Remains(remains) => self.remains = remains,
+                ServerMessage::Roster { changed, removed: gone } => {
+                    self.update_roster(changed, &gone)?
+                }
+                ServerMessage::Chat(notice) => self.on_chat(sanitize(notice)),
+                ServerMessage::ConsoleOutput(it) => self
+                    .console_output
                     .get_or_insert_default()
                     .extend(it.chars().filter(|it| !it.is_control())),
-                ToClient::Commands(all) => {
-                    let tidy = |it: &str| text::tidy(it, LONGEST_CHAT);
+                ServerMessage::PluginCommands(all) => {
+                    let tidy = |it: &str| text::sanitize_line(it, MAX_CHAT_CHARS);
                     self.plugin_commands =
                         all.iter().map(|(name, does)| (tidy(name), tidy(does))).collect();
                 }
-                ToClient::Answer(answer, tick) => {
+                ServerMessage::Response(answer, tick) => {
                     let by = self.id();
-                    let refusal = self.errands.hear(answer, tick, &mut self.link);
-                    self.events.extend(refusal.map(|why| Event::Refused { by, why }));
+                    let refusal = self.requests.on_response(answer, tick, &mut self.link);
+                    self.events.extend(refusal.map(|why| GameEvent::Refused { by, why }));
                 }
             }
         }
         for (tick, events) in news.into_iter().rev() {
-            if self.newest.since(tick) > MAX_NEWS_TICKS {
+            if self.snapshot_tick.since(tick) > MAX_EVENT_AGE_TICKS {
                 self.events.drain(events);
             }
         }
-        self.place_pieces();
-        self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
-        self.kit.clone_from(&self.told_kit);
+        self.apply_received_pieces();
+        self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
+        self.kit.clone_from(&self.server_kit);
         if let Some(it) = self.prediction.pawn.weapon() {
-            self.kit.store(&self.content, it);
+            self.kit.sync_weapon(&self.content, it);
         }
         self.silence = self.link.silence();
-        self.clock.tick(self.tick, self.newest, self.is_crowded, self.silence);
+        self.clock.tick(self.tick, self.snapshot_tick, self.is_crowded, self.silence);
         Ok(())
     }
 
-    pub(super) fn start_afresh(&mut self, welcome: Welcome) -> Result<()> {
-        let Welcome { arena, seed, round, tick, own, kit, roster } = welcome;
+    pub(super) fn on_welcome(&mut self, welcome: WelcomeMessage) -> Result<()> {
+        let WelcomeMessage { arena, seed, round, tick, player: own, kit, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
         self.arena = arena;
         self.seed = seed;
         self.server_round = round;
-        self.told_kit = kit;
+        self.server_kit = kit;
         self.round += 1;
-        (self.decoder, self.timeline, self.roster, self.appearances) = Default::default();
-        (self.builder, self.store, self.fellowship, self.remains) = Default::default();
-        self.newest = tick;
-        self.clock = Clock::new(self.tick, tick);
-        self.correct(own, true);
-        Ok(self.enrol(roster, &[])?)
+        (self.decoder, self.interpolation, self.roster, self.appearances) = Default::default();
+        (self.placement, self.open_container, self.group, self.remains) = Default::default();
+        self.snapshot_tick = tick;
+        self.clock = InterpolationClock::new(self.tick, tick);
+        self.reconcile(own, true);
+        Ok(self.update_roster(roster, &[])?)
     }
 
-    fn correct(&mut self, own: Own, restarted: bool) {
+    fn reconcile(&mut self, own: PlayerState, restarted: bool) {
         // The commands that are run again must meet the pieces that the server's met.
-        self.place_pieces();
-        let around = Surroundings {
+        self.apply_received_pieces();
+        let around = StepContext {
             content: &self.content,
             space: &self.space,
             rules: own.rules,
             bodies: &[],
         };
-        self.prediction.reconcile(&own, restarted, around, &self.timeline);
-        self.own = own;
+        self.prediction.reconcile(&own, restarted, around, &self.interpolation);
+        self.player_state = own;
     }
 
-    fn accept(&mut self, Snapshot { changes, shots, events, .. }: Snapshot) -> Result<(), Parting> {
+    fn on_snapshot(
+        &mut self,
+        Snapshot { delta: changes, shots, events, .. }: Snapshot,
+    ) -> Result<(), DisconnectReason> {
         let Some(decoded) = self.decoder.decode(&changes, &self.content)? else { return Ok(()) };
-        self.newest = changes.tick;
+        self.snapshot_tick = changes.tick;
         self.is_crowded = changes.is_crowded;
-        for tag in decoded.gone.iter() {
-            self.timeline.forget(*tag);
+        for tag in decoded.removed.iter() {
+            self.interpolation.remove(*tag);
         }
-        for id in decoded.gone.iter().filter_map(|tag| tag.vehicle()) {
+        for id in decoded.removed.iter().filter_map(|tag| tag.vehicle()) {
             self.space.set_vehicle(id, None);
         }
-        for (tag, sighting, stood_still) in decoded.sightings {
-            if let Sighting::Vehicle(id, vehicle) = &sighting {
+        for (tag, sighting, stood_still) in decoded.entities {
+            if let EntityState::Vehicle(id, vehicle) = &sighting {
                 self.space.set_vehicle(*id, Some(vehicle));
             }
-            self.timeline.add(tag, changes.tick, sighting, stood_still, &self.space);
+            self.interpolation.add(tag, changes.tick, sighting, stood_still, &self.space);
         }
-        self.correct(decoded.own, false);
+        self.reconcile(decoded.player, false);
         for volley in shots.chunk_by(|a, b| a.shooter == b.shooter) {
-            self.hear_volley(volley);
+            self.on_shots(volley);
         }
         self.events.extend(events);
         Ok(())
     }
 
-    fn hear_volley(&mut self, volley: &[Shot]) -> Option<()> {
-        let Sighting::Player(by, shooter) = self.timeline.newest(volley.first()?.shooter)? else {
+    fn on_shots(&mut self, volley: &[PackedShot]) -> Option<()> {
+        let EntityState::Player(by, shooter) =
+            self.interpolation.newest(volley.first()?.shooter)?
+        else {
             return None;
         };
         let gun = shooter.held?;
         let from = shooter.eye();
-        self.events.push(Event::Fired { by, gun, from });
+        self.events.push(GameEvent::Fired { by, gun, from });
         for shot in volley {
-            self.events.push(Event::Flew { by, gun, from, to: shot.end() });
-            self.events.extend(shot.hit(from).map(|hit| Event::Hit { by, hit }));
+            self.events.push(GameEvent::BulletTrace { by, gun, from, to: shot.end() });
+            self.events.extend(shot.hit(from).map(|hit| GameEvent::Hit { by, hit }));
         }
         Some(())
     }
 
-    fn note(&mut self, notice: Notice) {
-        let speaker = if let Notice::Said { by, .. } = notice { by } else { None };
-        self.chat.drain(..(self.chat.len() + 1).saturating_sub(KEPT_CHAT));
+    fn on_chat(&mut self, notice: ChatLine) {
+        let speaker = if let ChatLine::Said { by, .. } = notice { by } else { None };
+        self.chat.drain(..(self.chat.len() + 1).saturating_sub(MAX_CHAT_LINES));
         self.chat.push_back((
             self.tick,
             speaker.and_then(|id| self.roster.get(&id).cloned()),
@@ -232,8 +243,8 @@ impl Client {
         ));
     }
 
-    fn hear(&mut self, event: Event) {
-        if let Event::Hit { by, hit } = event
+    fn on_event(&mut self, event: GameEvent) {
+        if let GameEvent::Hit { by, hit } = event
             && by == self.id()
         {
             self.last_hit = Some(hit);
@@ -242,12 +253,12 @@ impl Client {
     }
 }
 
-fn tidied(notice: Notice) -> Notice {
+fn sanitize(notice: ChatLine) -> ChatLine {
     match notice {
-        Notice::Said { by, text, to_team } => {
-            Notice::Said { by, text: text::tidy(&text, LONGEST_CHAT), to_team }
+        ChatLine::Said { by, text, to_team } => {
+            ChatLine::Said { by, text: text::sanitize_line(&text, MAX_CHAT_CHARS), to_team }
         }
-        Notice::Joined(name) => Notice::Joined(text::tidy(&name, LONGEST_NAME)),
-        Notice::Left(name) => Notice::Left(text::tidy(&name, LONGEST_NAME)),
+        ChatLine::Joined(name) => ChatLine::Joined(text::sanitize_line(&name, MAX_NAME_CHARS)),
+        ChatLine::Left(name) => ChatLine::Left(text::sanitize_line(&name, MAX_NAME_CHARS)),
     }
 }

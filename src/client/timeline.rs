@@ -5,29 +5,34 @@ use glam::{Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use crate::base::{TICK_SECONDS, Tick};
-use crate::net::{Sighting, TICKS_A_SNAPSHOT, Tag};
-use crate::sim::{Actor, BlockingBody, Command, Gait, Space};
+use crate::net::{EntityState, NetId, TICKS_PER_SNAPSHOT};
+use crate::sim::{Actor, BlockingBody, CollisionSpace, Gait, PlayerCommand};
 
 /// Longer than anything is ever shown behind.
-const KEPT_SAMPLES: usize = 16;
+const MAX_SAMPLES: usize = 16;
 /// In ticks: for what was in the newest snapshot, and for a zombie that is heard of seldom.
-const LONGEST_GUESS: f64 = 3.0;
-const LONGEST_RECKONING: u32 = 24;
+const MAX_EXTRAPOLATION_TICKS: f64 = 3.0;
+const MAX_DEAD_RECKONING_TICKS: u32 = 24;
 
 #[derive(Default)]
-struct Thread {
+struct EntityHistory {
     /// Oldest first, and never empty.
-    samples: VecDeque<(Tick, Sighting)>,
+    samples: VecDeque<(Tick, EntityState)>,
     /// For how many ticks it may be shown going on as it was.
-    reckoning: f64,
+    dead_reckoning_ticks: f64,
 }
 
 /// The last few things heard of each thing.
 #[derive(Default)]
-pub struct Timeline(BTreeMap<Tag, Thread>);
+pub struct InterpolationBuffer(BTreeMap<NetId, EntityHistory>);
 
 /// Works out the gait of one that was at `before`, `ticks` ago. Returns for how long it can go on before it meets a solid.
-fn follow(zombie: &mut Actor, before: &Actor, ticks: u32, space: &Space) -> f64 {
+fn update_zombie_gait(
+    zombie: &mut Actor,
+    before: &Actor,
+    ticks: u32,
+    space: &CollisionSpace,
+) -> f64 {
     let way = zombie.position - before.position;
     let is_walking = zombie.gait.speed > 0.0;
     let metres = way.xz().length();
@@ -37,92 +42,97 @@ fn follow(zombie: &mut Actor, before: &Actor, ticks: u32, space: &Space) -> f64 
         before.gait.speed + (metres / seconds - before.gait.speed) * (4.0 * seconds).min(1.0);
     zombie.gait = Gait {
         speed: speed * f32::from(is_walking),
-        walked: (before.gait.walked + metres) % Gait::LAP,
+        walked: (before.gait.walked + metres) % Gait::WRAP_DISTANCE,
         ..zombie.gait
     };
     let waist = zombie.position + Vec3::Y;
-    let is_free = || space.is_clear(waist, waist + way + way.normalize_or_zero() * 0.4);
-    if is_walking && ticks > TICKS_A_SNAPSHOT && is_free() {
-        ticks.min(LONGEST_RECKONING).into()
+    let is_free = || space.has_line_of_sight(waist, waist + way + way.normalize_or_zero() * 0.4);
+    if is_walking && ticks > TICKS_PER_SNAPSHOT && is_free() {
+        ticks.min(MAX_DEAD_RECKONING_TICKS).into()
     } else {
         0.0
     }
 }
 
-impl Timeline {
-    pub fn forget(&mut self, tag: Tag) {
+impl InterpolationBuffer {
+    pub fn remove(&mut self, tag: NetId) {
         self.0.remove(&tag);
     }
 
     pub fn add(
         &mut self,
-        tag: Tag,
+        tag: NetId,
         tick: Tick,
-        mut sighting: Sighting,
+        mut sighting: EntityState,
         stood_still: bool,
-        space: &Space,
+        space: &CollisionSpace,
     ) {
-        let Thread { samples, reckoning } = self.0.entry(tag).or_default();
+        let EntityHistory { samples, dead_reckoning_ticks: reckoning } =
+            self.0.entry(tag).or_default();
         match samples.back().copied() {
-            Some((_, last)) if !sighting.follows(&last) => samples.clear(),
-            Some((at, last)) if stood_still && tick.since(at) > TICKS_A_SNAPSHOT => {
-                samples.push_back((Tick(tick.0 - TICKS_A_SNAPSHOT), last));
+            Some((_, last)) if !sighting.is_continuous_with(&last) => samples.clear(),
+            Some((at, last)) if stood_still && tick.since(at) > TICKS_PER_SNAPSHOT => {
+                samples.push_back((Tick(tick.0 - TICKS_PER_SNAPSHOT), last));
             }
             _ => {}
         }
         *reckoning = match (&mut sighting, samples.back()) {
-            (Sighting::Actor(_, it), Some((at, Sighting::Actor(_, before))))
+            (EntityState::Actor(_, it), Some((at, EntityState::Actor(_, before))))
                 if it.breed().is_some() =>
             {
-                follow(it, before, tick.since(*at), space)
+                update_zombie_gait(it, before, tick.since(*at), space)
             }
             _ => 0.0,
         };
-        samples.drain(..(samples.len() + 1).saturating_sub(KEPT_SAMPLES));
+        samples.drain(..(samples.len() + 1).saturating_sub(MAX_SAMPLES));
         samples.push_back((tick, sighting));
     }
 
-    pub fn newest(&self, tag: Tag) -> Option<Sighting> {
+    pub fn newest(&self, tag: NetId) -> Option<EntityState> {
         Some(self.0.get(&tag)?.samples.back()?.1)
     }
 
     /// The bodies near `feet` that `command` meets. It never guesses ahead, since the server could not do the same.
-    pub fn bodies_around(&self, feet: Vec3, command: &Command) -> SmallVec<[BlockingBody; 16]> {
-        let time = |sample: &(Tick, Sighting)| f64::from(sample.0.0);
-        let seen = command.seen.ticks();
-        let near = self.0.values().filter_map(|Thread { samples, .. }| {
+    pub fn bodies_around(
+        &self,
+        feet: Vec3,
+        command: &PlayerCommand,
+    ) -> SmallVec<[BlockingBody; 16]> {
+        let time = |sample: &(Tick, EntityState)| f64::from(sample.0.0);
+        let seen = command.view_time.ticks();
+        let near = self.0.values().filter_map(|EntityHistory { samples, .. }| {
             let later = samples.partition_point(|it| time(it) < seen);
             let to = samples.get(later).or(samples.back())?;
             let body = match &to.1 {
                 it if it.position().distance(feet) >= BlockingBody::RANGE => None,
-                Sighting::Player(_, figure) => BlockingBody::of_player(figure),
-                Sighting::Actor(_, actor) => BlockingBody::of_actor(actor),
-                Sighting::Loose(..) | Sighting::Vehicle(..) => None,
+                EntityState::Player(_, figure) => BlockingBody::of_player(figure),
+                EntityState::Actor(_, actor) => BlockingBody::of_actor(actor),
+                EntityState::DroppedItem(..) | EntityState::Vehicle(..) => None,
             }?;
             let from = &samples[later.saturating_sub(1)];
             let ticks = to.0.since(from.0);
             let share = (seen - time(from)) / f64::from(ticks.max(1));
             Some(body.rewound(from.1.position(), ticks, share.clamp(0.0, 1.0) as f32, command.lag))
         });
-        near.filter(|body| body.is_in_step_of(feet)).collect()
+        near.filter(|body| body.can_block_step_from(feet)).collect()
     }
 
     /// Those of the `kind`, as they were at `tick`. What is newer than that shows at once.
     /// Past the `newest` snapshot, what was moving in it goes on a little way.
-    pub fn at(
+    pub fn sample(
         &self,
         tick: f64,
         newest: Tick,
-        kind: impl Fn(Tag) -> bool,
-    ) -> impl Iterator<Item = Sighting> {
+        kind: impl Fn(NetId) -> bool,
+    ) -> impl Iterator<Item = EntityState> {
         self.0.iter().filter(move |(tag, _)| kind(**tag)).map(
-            move |(_, Thread { samples, reckoning })| {
-                let time = |sample: &(Tick, Sighting)| f64::from(sample.0.0);
+            move |(_, EntityHistory { samples, dead_reckoning_ticks: reckoning })| {
+                let time = |sample: &(Tick, EntityState)| f64::from(sample.0.0);
                 let later = samples.partition_point(|it| time(it) < tick).min(samples.len() - 1);
                 let from = &samples[later.saturating_sub(1)];
                 let to = &samples[later];
-                let furthest =
-                    time(to) + reckoning.max(if to.0 == newest { LONGEST_GUESS } else { 0.0 });
+                let furthest = time(to)
+                    + reckoning.max(if to.0 == newest { MAX_EXTRAPOLATION_TICKS } else { 0.0 });
                 match (tick.min(furthest) - time(from)) / (time(to) - time(from)) {
                     share if later == 0 || share == 1.0 || !share.is_finite() => to.1,
                     share => from.1.lerp(to.1, share as f32),

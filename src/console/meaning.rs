@@ -6,34 +6,34 @@ use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 
 use super::{
-    CameraCommand, Command, ControlCommand, GearCommand, HostCommand, MOST_SEATS, Panel,
-    RULE_PREFIX, ScreenCommand, WorldCommand,
+    AdminCommand, CameraCommand, ConsoleCommand, FrontendCommand, GameplayCommand, HostingCommand,
+    MAX_LOCAL_PLAYERS, OverlayPanel, RULE_PREFIX, ScriptedInputCommand,
 };
-use crate::base::{Look, text, ticks_in};
+use crate::base::{ViewAngles, seconds_to_ticks, text};
 
 /// Far beyond any map or flick of the mouse, and small enough that arithmetic stays finite.
-const LARGEST_NUMBER: f32 = 1e6;
-const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
+const MAX_NUMBER: f32 = 1e6;
+const MAX_WAIT_SECONDS: f32 = 86_400.0;
 const BLAST_RADII: RangeInclusive<f32> = 0.1..=1000.0;
-const MOST_SPAWNED: usize = 100_000;
-const LONGEST_HITCH_MS: f64 = 60_000.0;
+const MAX_TOWNSHIP_PIECES: usize = 100_000;
+const MAX_HITCH_MS: f64 = 60_000.0;
 
-type Family = fn(Line) -> Result<Option<Command>>;
+type Family = fn(CommandArgs) -> Result<Option<ConsoleCommand>>;
 
 /// `words` are as many as the command's syntax takes.
-pub fn meaning(name: &str, words: &[&str]) -> Result<Command> {
+pub fn meaning(name: &str, words: &[&str]) -> Result<ConsoleCommand> {
     let families: [Family; 7] = [host, world, gear, control, camera, screen, session];
-    let found = families.iter().find_map(|family| family(Line { name, words }).transpose());
+    let found = families.iter().find_map(|family| family(CommandArgs { name, words }).transpose());
     found.with_context(|| format!("`{name}` has a syntax but no meaning"))?
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct CommandArgs<'a> {
     name: &'a str,
     words: &'a [&'a str],
 }
 
-impl Line<'_> {
+impl CommandArgs<'_> {
     fn word(self, index: usize) -> String {
         self.words[index].to_lowercase()
     }
@@ -43,15 +43,15 @@ impl Line<'_> {
     }
 
     fn number(self, index: usize, noun: &str) -> Result<f32> {
-        text::number(noun, self.words[index], -LARGEST_NUMBER..=LARGEST_NUMBER)
+        text::parse_number(noun, self.words[index], -MAX_NUMBER..=MAX_NUMBER)
     }
 
     fn whole(self) -> Result<i32> {
-        text::number("N", self.words[0], -1_000_000..=1_000_000)
+        text::parse_number("N", self.words[0], -1_000_000..=1_000_000)
     }
 
     fn seconds(self) -> Result<f32> {
-        text::number("SECONDS", self.words[0], 0.0..=LONGEST_WAIT_SECONDS)
+        text::parse_number("SECONDS", self.words[0], 0.0..=MAX_WAIT_SECONDS)
     }
 
     fn position(self, first: usize) -> Result<Vec3> {
@@ -60,12 +60,12 @@ impl Line<'_> {
     }
 
     fn switch(self) -> Result<bool> {
-        text::switch(self.name, self.words[0])
+        text::parse_bool(self.name, self.words[0])
     }
 
     /// After the name of what is switched.
     fn optional_switch(self) -> Result<Option<bool>> {
-        self.words.get(1).map(|word| text::switch(self.name, word)).transpose()
+        self.words.get(1).map(|word| text::parse_bool(self.name, word)).transpose()
     }
 
     fn cell(self, index: usize) -> Result<[u8; 3]> {
@@ -77,11 +77,11 @@ impl Line<'_> {
     }
 }
 
-fn host(line: Line) -> Result<Option<Command>> {
-    use HostCommand::*;
+fn host(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
+    use HostingCommand::*;
     let reason = || line.words[1..].join(" ");
-    Ok(Some(Command::World(WorldCommand::Host(match line.name {
-        "admin" | "unadmin" => Admin { player: line.word(0), is_one: line.name == "admin" },
+    Ok(Some(ConsoleCommand::Admin(AdminCommand::Hosting(match line.name {
+        "admin" | "unadmin" => Admin { player: line.word(0), is_admin: line.name == "admin" },
         "allow" | "disallow" => Allow { player: line.word(0), is_allowed: line.name == "allow" },
         "allow_list" => AllowList(line.switch()?),
         "kick" => Kick { player: line.word(0), reason: reason() },
@@ -94,33 +94,33 @@ fn host(line: Line) -> Result<Option<Command>> {
     }))))
 }
 
-fn world(line: Line) -> Result<Option<Command>> {
-    use WorldCommand::*;
+fn world(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
+    use AdminCommand::*;
     let words = line.words;
     let player = line.optional(1);
-    Ok(Some(Command::World(match line.name {
+    Ok(Some(ConsoleCommand::Admin(match line.name {
         "mode" => Mode { mode: line.word(0), map: line.optional(1) },
         "time" => Time(words[0].parse()?),
         "set" if line.word(0).starts_with(RULE_PREFIX) => {
             SetRule { key: line.word(0), value: line.word(1) }
         }
         "give" => {
-            let count = text::number("COUNT", words.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
+            let count = text::parse_number("COUNT", words.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
             Give { item: line.word(0), count, player: line.optional(2) }
         }
         "township" => Township {
-            count: text::number("COUNT", words[0], 1..=MOST_SPAWNED)?,
+            count: text::parse_number("COUNT", words[0], 1..=MAX_TOWNSHIP_PIECES)?,
             center: Vec2::new(line.number(1, "X")?, line.number(2, "Z")?),
         },
         "save" => Save,
         "teleport" => Teleport(line.position(0)?, line.optional(3)),
-        "horde" => Horde { size: text::number("COUNT", words[0], 1..=500)?, player },
+        "horde" => Horde { size: text::parse_number("COUNT", words[0], 1..=500)?, player },
         "xp" => Xp { amount: line.whole()?, player },
         "reputation" => Reputation { amount: line.whole()?, player },
         "spawn" => Spawn { kind: line.word(0), position: line.position(1)? },
         "damage" => Damage { amount: line.number(0, "N")?, player },
         "explode" => Explode {
-            radius: text::number("RADIUS", words[3], BLAST_RADII)?,
+            radius: text::parse_number("RADIUS", words[3], BLAST_RADII)?,
             at: line.position(0)?,
         },
         "grant" | "revoke" => {
@@ -130,9 +130,9 @@ fn world(line: Line) -> Result<Option<Command>> {
     })))
 }
 
-fn gear(line: Line) -> Result<Option<Command>> {
-    use GearCommand::*;
-    Ok(Some(Command::Gear(match line.name {
+fn gear(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
+    use GameplayCommand::*;
+    Ok(Some(ConsoleCommand::Gameplay(match line.name {
         "equip" => Equip(line.word(0)),
         "unequip" => Unequip,
         "attach" => Attach(line.word(0)),
@@ -161,12 +161,12 @@ fn gear(line: Line) -> Result<Option<Command>> {
     })))
 }
 
-fn control(line: Line) -> Result<Option<Command>> {
-    use ControlCommand::{Lift, Mouse, Press, Release, Tap};
-    Ok(Some(Command::Control(match line.name {
-        "lift" => Lift(text::number("NOTCHES", line.words[0], -100..=100)?),
-        "look" => ControlCommand::Look(Look {
-            pitch: text::number("PITCH", line.words[1], -360.0..=360.0)?,
+fn control(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
+    use ScriptedInputCommand::{Lift, Mouse, Press, Release, Tap};
+    Ok(Some(ConsoleCommand::Input(match line.name {
+        "lift" => Lift(text::parse_number("NOTCHES", line.words[0], -100..=100)?),
+        "look" => ScriptedInputCommand::Look(ViewAngles {
+            pitch: text::parse_number("PITCH", line.words[1], -360.0..=360.0)?,
             yaw: line.number(0, "YAW")?,
         }),
         "mouse" => Mouse(Vec2::new(line.number(0, "DX")?, line.number(1, "DY")?)),
@@ -177,9 +177,9 @@ fn control(line: Line) -> Result<Option<Command>> {
     })))
 }
 
-fn camera(line: Line) -> Result<Option<Command>> {
+fn camera(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
     use CameraCommand::*;
-    Ok(Some(Command::Camera(match line.name {
+    Ok(Some(ConsoleCommand::Camera(match line.name {
         "fly" => Fly { seconds: line.seconds()? },
         "camera" if line.words.len() == 1 && line.word(0) == "off" => Off,
         "camera" => Switch { tool: line.word(0), is_on: line.optional_switch()? },
@@ -188,12 +188,12 @@ fn camera(line: Line) -> Result<Option<Command>> {
     })))
 }
 
-fn screen(line: Line) -> Result<Option<Command>> {
-    use ScreenCommand::*;
-    Ok(Some(Command::Screen(match line.name {
-        "hud" => Show(Panel::Hud, line.switch()?),
-        "guide" => Show(Panel::Guide, line.switch()?),
-        "profiler" => Show(Panel::Profiler, line.switch()?),
+fn screen(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
+    use FrontendCommand::*;
+    Ok(Some(ConsoleCommand::Frontend(match line.name {
+        "hud" => Show(OverlayPanel::Hud, line.switch()?),
+        "guide" => Show(OverlayPanel::Guide, line.switch()?),
+        "profiler" => Show(OverlayPanel::Profiler, line.switch()?),
         "inventory" => Inventory(line.switch()?),
         "screenshot" => Screenshot(line.words[0].to_owned()),
         "passes" => Passes,
@@ -206,17 +206,17 @@ fn screen(line: Line) -> Result<Option<Command>> {
     })))
 }
 
-fn session(line: Line) -> Result<Option<Command>> {
-    use Command::*;
+fn session(line: CommandArgs) -> Result<Option<ConsoleCommand>> {
+    use ConsoleCommand::*;
     let words = line.words;
     Ok(Some(match line.name {
         "set" => Set { key: line.word(0), value: words[1].to_owned() },
         "get" => Get { key: line.word(0) },
         "character" => Character { feature: line.word(0), choice: words[1].to_owned() },
-        "seat" => Seat(text::number("N", words[0], 1..=MOST_SEATS)?),
-        "seats" => Seats(text::number("N", words[0], 1..=MOST_SEATS)?),
-        "wait" => Wait { ticks: ticks_in(line.seconds()?) },
-        "hitch" => Hitch { seconds: text::number("MS", words[0], 0.0..=LONGEST_HITCH_MS)? / 1e3 },
+        "seat" => Seat(text::parse_number("N", words[0], 1..=MAX_LOCAL_PLAYERS)?),
+        "seats" => Seats(text::parse_number("N", words[0], 1..=MAX_LOCAL_PLAYERS)?),
+        "wait" => Wait { ticks: seconds_to_ticks(line.seconds()?) },
+        "hitch" => Hitch { seconds: text::parse_number("MS", words[0], 0.0..=MAX_HITCH_MS)? / 1e3 },
         "pieces" => Pieces,
         "players" => Players,
         "settings" => Settings,

@@ -7,24 +7,24 @@ mod parse;
 mod syntax;
 
 use glam::{Vec2, Vec3};
-pub use parse::{parse, split};
-pub use syntax::{Noun, complete, help, is_a_command};
+pub use parse::{parse, split_words};
+pub use syntax::{CompletionKind, complete, help, is_command};
 
-use crate::base::{Look, TimeOfDay};
+use crate::base::{TimeOfDay, ViewAngles};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Command {
+pub enum ConsoleCommand {
     /// Runs on the server, and needs admin.
-    World(WorldCommand),
+    Admin(AdminCommand),
     /// One of the requests that any player makes.
-    Gear(GearCommand),
+    Gameplay(GameplayCommand),
     Character {
         feature: String,
         choice: String,
     },
-    Control(ControlCommand),
+    Input(ScriptedInputCommand),
     Camera(CameraCommand),
-    Screen(ScreenCommand),
+    Frontend(FrontendCommand),
     Set {
         key: String,
         value: String,
@@ -52,9 +52,9 @@ pub enum Command {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum WorldCommand {
+pub enum AdminCommand {
     Mode { mode: String, map: Option<String> },
-    Host(HostCommand),
+    Hosting(HostingCommand),
     Save,
     Township { count: usize, center: Vec2 },
     Time(TimeOfDay),
@@ -72,8 +72,8 @@ pub enum WorldCommand {
 
 /// For running a server.
 #[derive(Clone, Debug, PartialEq)]
-pub enum HostCommand {
-    Admin { player: String, is_one: bool },
+pub enum HostingCommand {
+    Admin { player: String, is_admin: bool },
     Allow { player: String, is_allowed: bool },
     AllowList(bool),
     Kick { player: String, reason: String },
@@ -101,7 +101,7 @@ pub enum CameraCommand {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum GearCommand {
+pub enum GameplayCommand {
     Equip(String),
     Unequip,
     Attach(String),
@@ -137,8 +137,8 @@ pub enum GearCommand {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum ControlCommand {
-    Look(Look),
+pub enum ScriptedInputCommand {
+    Look(ViewAngles),
     Mouse(Vec2),
     /// Notches of the wheel, for a free-standing foundation.
     Lift(i8),
@@ -148,8 +148,8 @@ pub enum ControlCommand {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum ScreenCommand {
-    Show(Panel, bool),
+pub enum FrontendCommand {
+    Show(OverlayPanel, bool),
     Inventory(bool),
     Screenshot(String),
     Passes,
@@ -162,14 +162,14 @@ pub enum ScreenCommand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Panel {
+pub enum OverlayPanel {
     Hud,
     Guide,
     Profiler,
 }
 
 /// Players at one machine.
-pub const MOST_SEATS: usize = 4;
+pub const MAX_LOCAL_PLAYERS: usize = 4;
 
 /// Keys that start with this are the server's rules, and the rest are the player's settings.
 pub const RULE_PREFIX: &str = "rules.";

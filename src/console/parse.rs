@@ -4,15 +4,15 @@ use anyhow::{Result, bail, ensure};
 
 use super::meaning::meaning;
 use super::syntax::SYNTAX;
-use super::{Command, GearCommand, HostCommand, WorldCommand};
+use super::{AdminCommand, ConsoleCommand, GameplayCommand, HostingCommand};
 use crate::base::text;
 
 /// Reads one line. A blank line or a comment is no command.
-pub fn parse(line: &str) -> Result<Option<Command>> {
+pub fn parse(line: &str) -> Result<Option<ConsoleCommand>> {
     if let Some(speech) = speech(line) {
         return Ok(Some(speech));
     }
-    let words = split(line)?;
+    let words = split_words(line)?;
     let Some((name, arguments)) = words.split_first() else { return Ok(None) };
     let Some(syntax) = SYNTAX.iter().find(|syntax| syntax.name.eq_ignore_ascii_case(name)) else {
         let error = text::unknown("command", name, SYNTAX.iter().map(|syntax| syntax.name));
@@ -23,9 +23,9 @@ pub fn parse(line: &str) -> Result<Option<Command>> {
 }
 
 /// What is said runs to the end of the line, whatever quotes and signs are in it.
-fn speech(line: &str) -> Option<Command> {
+fn speech(line: &str) -> Option<ConsoleCommand> {
     let say = |text: &str, to_team: bool| {
-        Command::Gear(GearCommand::Say { text: text.to_owned(), to_team })
+        ConsoleCommand::Gameplay(GameplayCommand::Say { text: text.to_owned(), to_team })
     };
     let (name, text) = text::first_word(line);
     Some(match name.to_lowercase().as_str() {
@@ -34,14 +34,16 @@ fn speech(line: &str) -> Option<Command> {
         _ if text.is_empty() => return None,
         "say" => say(text, false),
         "say_team" => say(text, true),
-        "broadcast" => Command::World(WorldCommand::Host(HostCommand::Broadcast(text.to_owned()))),
+        "broadcast" => {
+            ConsoleCommand::Admin(AdminCommand::Hosting(HostingCommand::Broadcast(text.to_owned())))
+        }
         _ => return None,
     })
 }
 
 /// Splits at spaces outside double quotes, up to a `#` that starts a word.
 /// There are no escapes, so that a Windows path can be pasted in.
-pub fn split(line: &str) -> Result<Vec<&str>> {
+pub fn split_words(line: &str) -> Result<Vec<&str>> {
     let mut words = Vec::new();
     let mut rest = line.trim_start();
     while !rest.is_empty() && !rest.starts_with('#') {
@@ -61,26 +63,26 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::console::ScreenCommand;
+    use crate::console::FrontendCommand;
 
     #[test]
     fn comments_and_blank_lines_are_no_command() {
         assert_eq!(parse("  \t").unwrap(), None);
         assert_eq!(parse("# state").unwrap(), None);
-        assert_eq!(parse("state # now").unwrap(), Some(Command::State));
+        assert_eq!(parse("state # now").unwrap(), Some(ConsoleCommand::State));
     }
 
     #[test]
     fn a_wait_rounds_to_the_nearest_tick() {
-        assert_eq!(parse("wait 0.026").unwrap(), Some(Command::Wait { ticks: 2 }));
-        assert_eq!(parse("wait 0.024").unwrap(), Some(Command::Wait { ticks: 1 }));
+        assert_eq!(parse("wait 0.026").unwrap(), Some(ConsoleCommand::Wait { ticks: 2 }));
+        assert_eq!(parse("wait 0.024").unwrap(), Some(ConsoleCommand::Wait { ticks: 1 }));
     }
 
     #[test]
     fn a_quoted_path_keeps_its_spaces_case_and_backslashes() {
-        let expected = ScreenCommand::Screenshot(r"C:\My Shots\#1.png".into());
+        let expected = FrontendCommand::Screenshot(r"C:\My Shots\#1.png".into());
         let parsed = parse(r#"screenshot "C:\My Shots\#1.png""#).unwrap();
-        assert_eq!(parsed, Some(Command::Screen(expected)));
+        assert_eq!(parsed, Some(ConsoleCommand::Frontend(expected)));
     }
 
     #[test]

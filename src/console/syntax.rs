@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::{Command, parse};
+use super::{ConsoleCommand, parse};
 
-pub(super) struct Syntax {
+pub(super) struct CommandSpec {
     pub name: &'static str,
     /// One word for each argument; brackets mark one that may be left out, and dots one that may be several.
     pub arguments: &'static str,
     does: &'static str,
 }
 
-const fn syntax(name: &'static str, arguments: &'static str, does: &'static str) -> Syntax {
-    Syntax { name, arguments, does }
+const fn syntax(name: &'static str, arguments: &'static str, does: &'static str) -> CommandSpec {
+    CommandSpec { name, arguments, does }
 }
 
-pub(super) const SYNTAX: &[Syntax] = &[
+pub(super) const SYNTAX: &[CommandSpec] = &[
     syntax("mode", "MODE [MAP]", "starts a mode afresh, or as the world's file has it"),
     syntax("time", "HH:MM", "sets the time of day"),
     syntax("set", "KEY VALUE", "changes a setting or a rule"),
@@ -113,7 +113,7 @@ pub(super) const SYNTAX: &[Syntax] = &[
     syntax("quit", "", "ends the game"),
 ];
 
-impl Syntax {
+impl CommandSpec {
     pub fn usage(&self) -> String {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
@@ -139,13 +139,16 @@ impl Syntax {
     }
 }
 
-pub fn is_a_command(name: &str) -> bool {
+pub fn is_command(name: &str) -> bool {
     SYNTAX.iter().any(|syntax| syntax.name.eq_ignore_ascii_case(name))
 }
 
 /// `added` are the plugins' commands, each with what it does.
-pub fn help(added: &BTreeMap<String, String>, is_offered: impl Fn(Command) -> bool) -> String {
-    let offered = |it: &&Syntax| parse(&it.example()).ok().flatten().is_some_and(&is_offered);
+pub fn help(
+    added: &BTreeMap<String, String>,
+    is_offered: impl Fn(ConsoleCommand) -> bool,
+) -> String {
+    let offered = |it: &&CommandSpec| parse(&it.example()).ok().flatten().is_some_and(&is_offered);
     let built_in = SYNTAX.iter().filter(offered).map(|syntax| (syntax.usage(), syntax.does));
     let all = built_in.chain(added.iter().map(|(name, does)| (name.clone(), does.as_str())));
     let lines = all.map(|(usage, does)| format!("{usage:<28}{does}"));
@@ -154,7 +157,7 @@ pub fn help(added: &BTreeMap<String, String>, is_offered: impl Fn(Command) -> bo
 
 /// A kind of argument whose names the console does not know itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Noun<'a> {
+pub enum CompletionKind<'a> {
     PluginCommand,
     Player,
     Mode,
@@ -165,7 +168,7 @@ pub enum Noun<'a> {
     Slot,
     Mount,
     Action,
-    Kind,
+    Spawnable,
     Page,
     Tool,
     Permission,
@@ -177,7 +180,10 @@ pub enum Noun<'a> {
 }
 
 /// `line` with its last word grown as far as is certain, and the words that it could become.
-pub fn complete(line: &str, names: impl Fn(Noun) -> Vec<String>) -> (String, Vec<String>) {
+pub fn complete(
+    line: &str,
+    names: impl Fn(CompletionKind) -> Vec<String>,
+) -> (String, Vec<String>) {
     let (settled, partial) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
     let mut matches = candidates(&settled.split_whitespace().collect::<Vec<_>>(), names);
     let begun = partial.trim_start_matches('"').to_lowercase();
@@ -197,31 +203,31 @@ pub fn complete(line: &str, names: impl Fn(Noun) -> Vec<String>) -> (String, Vec
     (format!("{settled}{grown}"), matches)
 }
 
-fn candidates(words: &[&str], names: impl Fn(Noun) -> Vec<String>) -> Vec<String> {
+fn candidates(words: &[&str], names: impl Fn(CompletionKind) -> Vec<String>) -> Vec<String> {
     let Some((name, given)) = words.split_first() else {
         let built_in = SYNTAX.iter().map(|syntax| syntax.name.to_owned());
-        return built_in.chain(names(Noun::PluginCommand)).collect();
+        return built_in.chain(names(CompletionKind::PluginCommand)).collect();
     };
     let syntax = SYNTAX.iter().find(|syntax| syntax.name == *name);
     match syntax.and_then(|syntax| syntax.arguments.split(' ').nth(given.len())) {
-        Some("MODE") => names(Noun::Mode),
-        Some("[MAP]") => names(Noun::Map),
-        Some("PLAYER" | "[PLAYER]") => names(Noun::Player),
-        Some("KEY") => names(Noun::Key),
-        Some("VALUE") => names(Noun::ValueOf(given[0])),
-        Some("[MOUNT]") => names(Noun::Mount),
-        Some("ITEM" | "[ITEM]") => names(Noun::Item),
-        Some("LOADOUT") => names(Noun::Loadout),
-        Some("SKILL") => names(Noun::Skill),
-        Some("TOGGLE") => names(Noun::Toggle),
-        Some("FEATURE") => names(Noun::Feature),
-        Some("CHOICE") => names(Noun::ChoiceOf(given[0])),
-        Some("SLOT") => names(Noun::Slot),
-        Some("ACTION") => names(Noun::Action),
-        Some("KIND") => names(Noun::Kind),
-        Some("PAGE") => names(Noun::Page),
-        Some("TOOL") => names(Noun::Tool),
-        Some("PERMISSION") => names(Noun::Permission),
+        Some("MODE") => names(CompletionKind::Mode),
+        Some("[MAP]") => names(CompletionKind::Map),
+        Some("PLAYER" | "[PLAYER]") => names(CompletionKind::Player),
+        Some("KEY") => names(CompletionKind::Key),
+        Some("VALUE") => names(CompletionKind::ValueOf(given[0])),
+        Some("[MOUNT]") => names(CompletionKind::Mount),
+        Some("ITEM" | "[ITEM]") => names(CompletionKind::Item),
+        Some("LOADOUT") => names(CompletionKind::Loadout),
+        Some("SKILL") => names(CompletionKind::Skill),
+        Some("TOGGLE") => names(CompletionKind::Toggle),
+        Some("FEATURE") => names(CompletionKind::Feature),
+        Some("CHOICE") => names(CompletionKind::ChoiceOf(given[0])),
+        Some("SLOT") => names(CompletionKind::Slot),
+        Some("ACTION") => names(CompletionKind::Action),
+        Some("KIND") => names(CompletionKind::Spawnable),
+        Some("PAGE") => names(CompletionKind::Page),
+        Some("TOOL") => names(CompletionKind::Tool),
+        Some("PERMISSION") => names(CompletionKind::Permission),
         Some("on|off" | "[on|off]") => vec!["on".to_owned(), "off".to_owned()],
         _ => Vec::new(),
     }
@@ -233,7 +239,11 @@ mod tests {
 
     fn completed(line: &str) -> String {
         let items = ["scope_4x", "scope_8x", "carbine"].map(String::from);
-        complete(line, |noun| if noun == Noun::Item { items.to_vec() } else { Vec::new() }).0
+        complete(
+            line,
+            |noun| if noun == CompletionKind::Item { items.to_vec() } else { Vec::new() },
+        )
+        .0
     }
 
     #[test]

@@ -2,21 +2,21 @@
 
 use serde::Deserialize;
 
-use super::Cells;
-use super::item::unchanged;
+use super::GridSize;
+use super::item::default_factor;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Buildable {
-    pub role: Role,
+pub struct PieceDef {
+    pub role: PieceRole,
     pub health: u16,
     /// The share of a bullet's damage that it takes.
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub bullets: f32,
     pub sound: String,
     pub break_sound: String,
     #[serde(default)]
-    pub storage: Cells,
+    pub storage: GridSize,
     /// At its full size. The item's own model is a miniature of it.
     #[serde(skip)]
     pub model: String,
@@ -25,7 +25,7 @@ pub struct Buildable {
 /// Decides where a piece sits, what it needs and what it holds up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Role {
+pub enum PieceRole {
     Floor,
     Roof,
     Stairs,

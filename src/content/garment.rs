@@ -3,35 +3,35 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantArray, VariantNames};
 
-use super::item::{Cells, unchanged};
-use super::{Bone, Vision};
+use super::item::{GridSize, default_factor};
+use super::{Bone, VisionEffect};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Garment {
-    pub slot: Slot,
+pub struct GarmentDef {
+    pub slot: ClothingSlot,
     /// Played when it is put on or taken off.
     pub sound: String,
     #[serde(default)]
-    pub pockets: Cells,
+    pub pockets: GridSize,
     /// Multiplies the damage of a hit on what it covers, while it is as new.
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub armour: f32,
     /// Multiplies the wearer's speed.
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub speed: f32,
     /// Multiplies the harm of a fall.
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub fall_damage: f32,
     #[serde(default)]
     pub prevents_broken_legs: bool,
     /// Otherwise death destroys it.
-    #[serde(default = "yes")]
+    #[serde(default = "default_true")]
     pub drops_on_death: bool,
     /// The bytes that a new one starts with.
     #[serde(default)]
     pub state: Vec<u8>,
-    pub vision: Option<Vision>,
+    pub vision: Option<VisionEffect>,
     /// Its model on a body, if that is not the item's own.
     pub worn: Option<String>,
     pub sleeves: Option<String>,
@@ -40,13 +40,13 @@ pub struct Garment {
     pub hides_beard: bool,
 }
 
-fn yes() -> bool {
+fn default_true() -> bool {
     true
 }
 
 /// How something looks on a body, be it a garment, a cosmetic or a uniform.
 #[derive(Clone, Copy, Debug)]
-pub struct Attire<'a> {
+pub struct WornModel<'a> {
     pub model: &'a str,
     /// Their colour in the palette. With none, the forearms are bare.
     pub sleeves: Option<&'a str>,
@@ -71,7 +71,7 @@ pub struct Attire<'a> {
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Slot {
+pub enum ClothingSlot {
     Shirt,
     Pants,
     Hat,
@@ -81,7 +81,7 @@ pub enum Slot {
     Glasses,
 }
 
-impl Slot {
+impl ClothingSlot {
     /// The one that it mostly moves with.
     pub fn bone(self) -> Bone {
         match self {

@@ -4,19 +4,19 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use strum::IntoStaticStr;
 
-use super::Damage;
-use super::item::unchanged;
+use super::HitZoneDamage;
+use super::item::default_factor;
 use crate::base::TICKS_PER_SECOND;
 
 /// Angles are in degrees and distances in metres.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Gun {
+pub struct GunDef {
     /// Of each pellet.
     pub(super) damage: f32,
     pub(super) head_multiplier: f32,
     pub(super) limb_multiplier: f32,
-    #[serde(default = "one_pellet")]
+    #[serde(default = "default_pellets")]
     pub pellets: NonZeroU8,
     pub range: f32,
     pub rounds_per_minute: f32,
@@ -35,7 +35,7 @@ pub struct Gun {
     #[serde(default = "default_aim_speed")]
     pub aim_speed: f32,
     /// Narrows the main view while aiming with no scope.
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub zoom: f32,
     /// The ids of the sights that fit.
     pub sights: Vec<String>,
@@ -44,9 +44,9 @@ pub struct Gun {
     pub bayonets: Vec<String>,
     /// The half angle of the cone that shots leave in.
     pub spread: f32,
-    pub recoil: Recoil,
-    pub kick: Kick,
-    pub poses: Poses,
+    pub recoil: RecoilParams,
+    pub kick: ViewmodelKickParams,
+    pub poses: PostureSpreadTable,
     /// Metres a second.
     pub tracer_speed: f32,
     pub sound: String,
@@ -61,9 +61,9 @@ pub struct Gun {
     pub aim_position: Vec3,
 }
 
-impl Gun {
-    pub fn damage(&self) -> Damage {
-        Damage::new(self.damage, self.head_multiplier, self.limb_multiplier)
+impl GunDef {
+    pub fn damage(&self) -> HitZoneDamage {
+        HitZoneDamage::new(self.damage, self.head_multiplier, self.limb_multiplier)
     }
 
     pub fn ticks_between_shots(&self) -> f32 {
@@ -89,7 +89,7 @@ pub enum FireMode {
 /// Moves the real aim.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Recoil {
+pub struct RecoilParams {
     pub yaw: [f32; 2],
     pub rise: [f32; 2],
     /// The shares of yaw and rise that come back by themselves.
@@ -99,7 +99,7 @@ pub struct Recoil {
 /// Moves only the model in the player's hands.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Kick {
+pub struct ViewmodelKickParams {
     /// The most yaw and pitch that one shot adds.
     pub degrees: Vec2,
     pub return_speed: f32,
@@ -107,7 +107,7 @@ pub struct Kick {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Posture {
+pub enum FiringPosture {
     Standing,
     Crouching,
     Prone,
@@ -115,32 +115,32 @@ pub enum Posture {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Poses {
-    standing: Pose,
-    crouching: Pose,
-    prone: Pose,
+pub struct PostureSpreadTable {
+    standing: PostureSpreadFactors,
+    crouching: PostureSpreadFactors,
+    prone: PostureSpreadFactors,
 }
 
 /// Factors for keeping still and for moving.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Pose {
+struct PostureSpreadFactors {
     hip: [f32; 2],
     aimed: [f32; 2],
 }
 
-impl Poses {
+impl PostureSpreadTable {
     pub(super) fn factors(&self) -> impl Iterator<Item = f32> {
         let poses = [&self.standing, &self.crouching, &self.prone];
         poses.into_iter().flat_map(|pose| [pose.hip, pose.aimed]).flatten()
     }
 
     /// What spread is multiplied by.
-    pub fn factor(&self, posture: Posture, moving: bool, aim_alpha: f32) -> f32 {
+    pub fn factor(&self, posture: FiringPosture, moving: bool, aim_alpha: f32) -> f32 {
         let pose = match posture {
-            Posture::Standing => &self.standing,
-            Posture::Crouching => &self.crouching,
-            Posture::Prone => &self.prone,
+            FiringPosture::Standing => &self.standing,
+            FiringPosture::Crouching => &self.crouching,
+            FiringPosture::Prone => &self.prone,
         };
         let hip = pose.hip[usize::from(moving)];
         let aimed = pose.aimed[usize::from(moving)];
@@ -156,7 +156,7 @@ fn default_aim_speed() -> f32 {
     0.75
 }
 
-fn one_pellet() -> NonZeroU8 {
+fn default_pellets() -> NonZeroU8 {
     NonZeroU8::MIN
 }
 
@@ -168,10 +168,11 @@ mod tests {
     #[test]
     fn aimed_is_steadier_than_the_hip_and_still_than_moving() {
         let content = Content::shared();
-        let guns: Vec<&Gun> = content.items().filter_map(|item| item.gun.as_ref()).collect();
+        let guns: Vec<&GunDef> = content.items().filter_map(|item| item.gun.as_ref()).collect();
         assert!(guns.len() >= 6);
         for gun in guns {
-            for posture in [Posture::Standing, Posture::Crouching, Posture::Prone] {
+            for posture in [FiringPosture::Standing, FiringPosture::Crouching, FiringPosture::Prone]
+            {
                 let factor = |moving, aim| gun.poses.factor(posture, moving, aim);
                 assert!(
                     factor(false, 1.0) < factor(false, 0.0)

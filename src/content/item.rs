@@ -4,20 +4,23 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Attire, Buildable, Consumable, Garment, Grenade, Gun, Melee, Slot, Vision};
+use super::{
+    ClothingSlot, ConsumableDef, GarmentDef, GrenadeDef, GunDef, MeleeDef, PieceDef, VisionEffect,
+    WornModel,
+};
 use crate::base::Guid;
 
 /// Off the body, a shirt, pants or a vest is this share of its depth.
-const LIMPNESS: f32 = 0.4;
-const PIECE_IN_HAND: Vec3 = Vec3::new(0.2, -0.25, -0.66);
+const UNWORN_DEPTH_SCALE: f32 = 0.4;
+const PIECE_HIP_POSITION: Vec3 = Vec3::new(0.2, -0.25, -0.66);
 
 /// A width and a height in the inventory's grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cells(pub u8, pub u8);
+pub struct GridSize(pub u8, pub u8);
 
-impl Cells {
+impl GridSize {
     /// Of an item or a pocket, either way.
-    pub const LONGEST: u8 = 12;
+    pub const MAX_SIDE: u8 = 12;
 
     pub fn one() -> Self {
         Self(1, 1)
@@ -28,12 +31,12 @@ impl Cells {
     }
 
     #[must_use]
-    pub fn turned(self, is_turned: bool) -> Self {
+    pub fn rotated(self, is_turned: bool) -> Self {
         if is_turned { Self(self.1, self.0) } else { self }
     }
 }
 
-impl std::fmt::Display for Cells {
+impl std::fmt::Display for GridSize {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{} × {}", self.0, self.1)
     }
@@ -53,33 +56,33 @@ pub struct ItemDef {
     /// What old wardrobe files know it by.
     pub legacy_id: Option<u16>,
     pub model: String,
-    #[serde(default = "Cells::one")]
-    pub size: Cells,
+    #[serde(default = "GridSize::one")]
+    pub size: GridSize,
     /// How many share one place in the inventory.
-    #[serde(default = "single")]
+    #[serde(default = "default_stack")]
     pub stack: NonZeroU16,
-    pub gun: Option<Gun>,
-    pub melee: Option<Melee>,
-    pub grenade: Option<Grenade>,
-    pub consumable: Option<Consumable>,
-    pub piece: Option<Buildable>,
-    pub sight: Option<Sight>,
-    pub garment: Option<Garment>,
+    pub gun: Option<GunDef>,
+    pub melee: Option<MeleeDef>,
+    pub grenade: Option<GrenadeDef>,
+    pub consumable: Option<ConsumableDef>,
+    pub piece: Option<PieceDef>,
+    pub sight: Option<SightDef>,
+    pub garment: Option<GarmentDef>,
 }
 
 /// What an item does in the hand.
 #[derive(Clone, Copy, Debug)]
-pub enum Usage<'a> {
-    Gun(&'a Gun),
-    Melee(&'a Melee),
-    Grenade(&'a Grenade),
-    Consumable(&'a Consumable),
-    Piece(&'a Buildable),
+pub enum ItemUsage<'a> {
+    Gun(&'a GunDef),
+    Melee(&'a MeleeDef),
+    Grenade(&'a GrenadeDef),
+    Consumable(&'a ConsumableDef),
+    Piece(&'a PieceDef),
 }
 
 /// The kinds of thing that can be held, each of which has a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
-pub enum Pouch {
+pub enum HeldItemCategory {
     Guns,
     Melee,
     Grenades,
@@ -87,14 +90,14 @@ pub enum Pouch {
     Pieces,
 }
 
-impl Usage<'_> {
-    pub fn pouch(self) -> Pouch {
+impl ItemUsage<'_> {
+    pub fn category(self) -> HeldItemCategory {
         match self {
-            Self::Gun(_) => Pouch::Guns,
-            Self::Melee(_) => Pouch::Melee,
-            Self::Grenade(_) => Pouch::Grenades,
-            Self::Consumable(_) => Pouch::Supplies,
-            Self::Piece(_) => Pouch::Pieces,
+            Self::Gun(_) => HeldItemCategory::Guns,
+            Self::Melee(_) => HeldItemCategory::Melee,
+            Self::Grenade(_) => HeldItemCategory::Grenades,
+            Self::Consumable(_) => HeldItemCategory::Supplies,
+            Self::Piece(_) => HeldItemCategory::Pieces,
         }
     }
 
@@ -105,25 +108,25 @@ impl Usage<'_> {
             Self::Melee(melee) => melee.hip_position,
             Self::Grenade(grenade) => grenade.hip_position,
             Self::Consumable(consumable) => consumable.hip_position,
-            Self::Piece(_) => PIECE_IN_HAND,
+            Self::Piece(_) => PIECE_HIP_POSITION,
         }
     }
 }
 
 impl ItemDef {
     /// `None` if it cannot be held.
-    pub fn usage(&self) -> Option<Usage<'_>> {
+    pub fn usage(&self) -> Option<ItemUsage<'_>> {
         self.usages().next()
     }
 
     /// A checked item has at most one.
-    pub(super) fn usages(&self) -> impl Iterator<Item = Usage<'_>> {
+    pub(super) fn usages(&self) -> impl Iterator<Item = ItemUsage<'_>> {
         let usages = [
-            self.gun.as_ref().map(Usage::Gun),
-            self.melee.as_ref().map(Usage::Melee),
-            self.grenade.as_ref().map(Usage::Grenade),
-            self.consumable.as_ref().map(Usage::Consumable),
-            self.piece.as_ref().map(Usage::Piece),
+            self.gun.as_ref().map(ItemUsage::Gun),
+            self.melee.as_ref().map(ItemUsage::Melee),
+            self.grenade.as_ref().map(ItemUsage::Grenade),
+            self.consumable.as_ref().map(ItemUsage::Consumable),
+            self.piece.as_ref().map(ItemUsage::Piece),
         ];
         usages.into_iter().flatten()
     }
@@ -132,27 +135,30 @@ impl ItemDef {
         self.gun.is_some() || self.melee.is_some()
     }
 
-    pub fn slot(&self) -> Option<Slot> {
+    pub fn slot(&self) -> Option<ClothingSlot> {
         Some(self.garment.as_ref()?.slot)
     }
 
     /// The scale of its model when it lies or hangs somewhere.
     pub fn resting_scale(&self) -> Vec3 {
-        let is_limp = matches!(self.slot(), Some(Slot::Shirt | Slot::Pants | Slot::Vest));
-        Vec3::ONE.with_z(if is_limp { LIMPNESS } else { 1.0 })
+        let is_limp = matches!(
+            self.slot(),
+            Some(ClothingSlot::Shirt | ClothingSlot::Pants | ClothingSlot::Vest)
+        );
+        Vec3::ONE.with_z(if is_limp { UNWORN_DEPTH_SCALE } else { 1.0 })
     }
 
-    pub fn attire(&self) -> Option<Attire<'_>> {
+    pub fn attire(&self) -> Option<WornModel<'_>> {
         let garment = self.garment.as_ref()?;
-        Some(Attire {
+        Some(WornModel {
             model: garment.worn.as_ref().unwrap_or(&self.model),
             sleeves: garment.sleeves.as_deref(),
-            hides_hair: garment.hides_hair.unwrap_or(garment.slot == Slot::Hat),
+            hides_hair: garment.hides_hair.unwrap_or(garment.slot == ClothingSlot::Hat),
             hides_beard: garment.hides_beard,
         })
     }
 
-    pub fn vision(&self) -> Option<Vision> {
+    pub fn vision(&self) -> Option<VisionEffect> {
         let worn = || self.garment.as_ref()?.vision;
         self.sight.as_ref().and_then(|sight| sight.vision).or_else(worn)
     }
@@ -160,18 +166,18 @@ impl ItemDef {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sight {
+pub struct SightDef {
     pub zoom: f32,
-    pub reticle: Reticle,
+    pub reticle: ReticleStyle,
     /// Of the glass at the model's `eyepiece` point, in metres.
     pub lens_radius: f32,
     /// Guns that take it, besides those that list it.
     #[serde(default)]
     pub fits: Vec<String>,
-    pub vision: Option<Vision>,
+    pub vision: Option<VisionEffect>,
 }
 
-impl Sight {
+impl SightDef {
     /// A scope is drawn in one of the three scope modes. Any other sight is just looked through.
     pub fn is_scope(&self) -> bool {
         self.zoom > 1.0 || self.vision.is_some()
@@ -180,7 +186,7 @@ impl Sight {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reticle {
+pub enum ReticleStyle {
     Dot,
     Duplex,
     MilDot,
@@ -189,13 +195,13 @@ pub enum Reticle {
 }
 
 fn no_guid() -> Guid {
-    Guid::of_legacy_id(0)
+    Guid::from_legacy_id(0)
 }
 
-fn single() -> NonZeroU16 {
+fn default_stack() -> NonZeroU16 {
     NonZeroU16::MIN
 }
 
-pub(super) fn unchanged() -> f32 {
+pub(super) fn default_factor() -> f32 {
     1.0
 }

@@ -6,21 +6,25 @@ use std::fmt::Display;
 use anyhow::Result;
 use toml_edit::{Document, Item};
 
-use super::{Problem, Problems, Source};
-use crate::base::{Folder, text};
+use super::{ContentSource, DataProblem, ProblemCollector};
+use crate::base::{AssetFolder, text};
 
 const DIR: &str = "languages";
-const RECIPE_PAGES: &str = "recipes.";
+const RECIPE_PAGE_PREFIX: &str = "recipes.";
 const ENGLISH: &str = "en";
 
 /// Texts by dotted key. Whatever a translation lacks stays English.
 #[derive(Clone, Debug)]
-pub struct Language(BTreeMap<String, String>);
+pub struct StringTable(BTreeMap<String, String>);
 
 /// Each text of a file, with its place.
-fn entries(folder: &Folder, name: &str, label: &str) -> Result<Vec<Result<(Problem, String)>>> {
-    let source = folder.read(&folder.follow("", &format!("{DIR}/{name}.toml"))?)?;
-    let place = |span: Option<std::ops::Range<usize>>, field: &str, message: &str| Problem {
+fn read_entries(
+    folder: &AssetFolder,
+    name: &str,
+    label: &str,
+) -> Result<Vec<Result<(DataProblem, String)>>> {
+    let source = folder.read_text(&folder.resolve_path("", &format!("{DIR}/{name}.toml"))?)?;
+    let place = |span: Option<std::ops::Range<usize>>, field: &str, message: &str| DataProblem {
         file: label.to_owned(),
         line: text::line_at(&source, span.unwrap_or_default().start),
         field: field.to_owned(),
@@ -37,22 +41,22 @@ fn entries(folder: &Folder, name: &str, label: &str) -> Result<Vec<Result<(Probl
     Ok(text::toml_leaves(document.as_item()).into_iter().map(entry).collect())
 }
 
-impl Default for Language {
+impl Default for StringTable {
     fn default() -> Self {
         let mut english = Self(BTreeMap::new());
         // A test reads the built-in file, so this cannot fail.
-        english.read(&Folder::built_in_assets(), ENGLISH).ok();
+        english.read(&AssetFolder::built_in_assets(), ENGLISH).ok();
         english
     }
 }
 
-impl Language {
+impl StringTable {
     /// Those that are built in or in any of `folders`.
-    pub fn names(folders: &[Folder]) -> Vec<String> {
-        let mut names: Vec<String> = [&Folder::built_in_assets()]
+    pub fn names(folders: &[AssetFolder]) -> Vec<String> {
+        let mut names: Vec<String> = [&AssetFolder::built_in_assets()]
             .into_iter()
             .chain(folders)
-            .flat_map(|it| it.stems(DIR, "toml"))
+            .flat_map(|it| it.file_stems(DIR, "toml"))
             .collect();
         names.sort();
         names.dedup();
@@ -60,16 +64,18 @@ impl Language {
     }
 
     /// Each of `folders` adds to those before it, first in English and then in the language itself.
-    pub fn load(name: &str, folders: &[Folder]) -> Result<Self> {
+    pub fn load(name: &str, folders: &[AssetFolder]) -> Result<Self> {
         let mut language = Self(BTreeMap::new());
         let known = Self::names(folders);
         if !known.iter().any(|it| it.eq_ignore_ascii_case(name)) {
             return Err(text::unknown("language", name, known));
         }
         for wanted in [ENGLISH, name] {
-            for folder in [&Folder::built_in_assets()].into_iter().chain(folders) {
-                for stem in
-                    folder.stems(DIR, "toml").iter().filter(|it| it.eq_ignore_ascii_case(wanted))
+            for folder in [&AssetFolder::built_in_assets()].into_iter().chain(folders) {
+                for stem in folder
+                    .file_stems(DIR, "toml")
+                    .iter()
+                    .filter(|it| it.eq_ignore_ascii_case(wanted))
                 {
                     language.read(folder, stem)?;
                 }
@@ -78,8 +84,8 @@ impl Language {
         Ok(language)
     }
 
-    fn read(&mut self, folder: &Folder, name: &str) -> Result<()> {
-        for entry in entries(folder, name, &format!("{DIR}/{name}.toml"))? {
+    fn read(&mut self, folder: &AssetFolder, name: &str) -> Result<()> {
+        for entry in read_entries(folder, name, &format!("{DIR}/{name}.toml"))? {
             let (place, words) = entry?;
             self.0.insert(place.field, words);
         }
@@ -87,18 +93,21 @@ impl Language {
     }
 
     /// A key that English lacks is a slip, unless it names a mod's page of recipes.
-    pub(super) fn check(source: &Source, problems: &Problems) {
+    pub(super) fn check(source: &ContentSource, problems: &ProblemCollector) {
         let english = Self::default();
-        for name in source.folder.stems(DIR, "toml") {
+        for name in source.folder.file_stems(DIR, "toml") {
             let label = source.label(&format!("{DIR}/{name}.toml"));
-            for entry in entries(&source.folder, &name, &label).unwrap_or_else(|it| vec![Err(it)]) {
+            for entry in
+                read_entries(&source.folder, &name, &label).unwrap_or_else(|it| vec![Err(it)])
+            {
                 match entry {
-                    Ok((Problem { field, .. }, _))
-                        if english.0.contains_key(&field) || field.starts_with(RECIPE_PAGES) => {}
+                    Ok((DataProblem { field, .. }, _))
+                        if english.0.contains_key(&field)
+                            || field.starts_with(RECIPE_PAGE_PREFIX) => {}
                     Ok((place, _)) => {
                         let message =
                             text::unknown("key", &place.field, english.0.keys()).to_string();
-                        problems.add(&label, &Problem { message, ..place }.into());
+                        problems.add(&label, &DataProblem { message, ..place }.into());
                     }
                     Err(error) => problems.add(&label, &error),
                 }
@@ -111,19 +120,19 @@ impl Language {
     }
 
     /// A missing text shows as its key.
-    pub fn say<'a>(&'a self, key: &'a str) -> &'a str {
+    pub fn text<'a>(&'a self, key: &'a str) -> &'a str {
         self.find(key).unwrap_or(key)
     }
 
     /// With each `{name}` replaced by its value.
-    pub fn fill(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
-        values.iter().fold(self.say(key).to_owned(), |text, (name, value)| {
+    pub fn format(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
+        values.iter().fold(self.text(key).to_owned(), |text, (name, value)| {
             text.replace(&format!("{{{name}}}"), &value.to_string())
         })
     }
 
     /// What a setting is for, if that is more than its name says.
-    pub fn about(&self, setting: &str) -> &str {
+    pub fn setting_help(&self, setting: &str) -> &str {
         self.find(&format!("{setting}.about")).unwrap_or_default()
     }
 }
@@ -132,19 +141,19 @@ impl Language {
 mod tests {
     use super::*;
 
-    fn load(contents: &str) -> Result<Language> {
+    fn load(contents: &str) -> Result<StringTable> {
         let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir(dir.path().join(DIR)).unwrap();
         std::fs::write(dir.path().join("languages/nl.toml"), contents).unwrap();
-        Language::load("NL", &[Folder::Disk(dir.path().to_owned())])
+        StringTable::load("NL", &[AssetFolder::Disk(dir.path().to_owned())])
     }
 
     #[test]
     fn a_translation_replaces_what_it_has_and_the_rest_stays_english() {
-        Language::load(ENGLISH, &[]).unwrap();
+        StringTable::load(ENGLISH, &[]).unwrap();
         let dutch = load("[hud]\ntook = '{item} gepakt'\n").unwrap();
-        assert_eq!(dutch.fill("hud.took", &[("item", &"Lamp")]), "Lamp gepakt");
-        assert_eq!(dutch.say("menu.quit"), "Quit");
+        assert_eq!(dutch.format("hud.took", &[("item", &"Lamp")]), "Lamp gepakt");
+        assert_eq!(dutch.text("menu.quit"), "Quit");
     }
 
     #[test]

@@ -4,55 +4,58 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::data::Library;
-use super::map::{Course, Map};
+use super::data::ContentFiles;
+use super::map::{CourseDef, MapDef};
 use super::{
-    Content, DataFile, Files, ItemDef, Language, LootTable, Palette, Problems, Resources, Sound,
-    Source, VehicleDef, checks, loadout, looks, model, recipe,
+    Content, ContentSource, DataFile, DataFilesById, ItemDef, LootTable, Palette, ProblemCollector,
+    ResourceNodeCatalog, SoundDef, StringTable, VehicleDef, checks, loadout, looks, model, recipe,
 };
 use crate::base::{Guid, text};
 
 /// An item with this key starts as a copy of the built-in item that it names.
-const LIKE: &str = "like";
+const LIKE_KEY: &str = "like";
 
 impl Content {
-    pub fn load(base: &Source, mods: &[Source]) -> Result<Self> {
+    pub fn load(base: &ContentSource, mods: &[ContentSource]) -> Result<Self> {
         let (content, problems) = Self::read(base, mods);
-        problems.verdict().map(|()| content)
+        problems.to_result().map(|()| content)
     }
 
     /// All that stops `mods` from loading, and what the game would pass over in silence.
-    pub fn check(base: &Source, mods: &[Source]) -> Problems {
+    pub fn check(base: &ContentSource, mods: &[ContentSource]) -> ProblemCollector {
         let (_, problems) = Self::read(base, mods);
         for source in mods {
-            source.find_strays(&problems);
-            Language::check(source, &problems);
+            source.report_unread_files(&problems);
+            StringTable::check(source, &problems);
         }
         problems
     }
 
     /// With any problem, the content is not to be trusted.
-    fn read(base: &Source, mods: &[Source]) -> (Self, Problems) {
-        let library = Library::of([base].into_iter().chain(mods));
-        let mut content =
-            Self { palette: Palette::read(&library.lists("palette.toml")), ..Self::default() };
-        let models = library.files("models");
-        let workshop = model::Workshop::default();
+    fn read(base: &ContentSource, mods: &[ContentSource]) -> (Self, ProblemCollector) {
+        let library = ContentFiles::new([base].into_iter().chain(mods));
+        let mut content = Self {
+            palette: Palette::read(&library.read_list_files("palette.toml")),
+            ..Self::default()
+        };
+        let models = library.files_by_id("models");
+        let workshop = model::ModelLoader::default();
         content.models =
-            library.make(&models, |_, it| workshop.build(&models, &content.palette, it));
+            library.build_each(&models, |_, it| workshop.build(&models, &content.palette, it));
         content.manifest.add("model", &models);
-        content.sounds = library.make(&library.files("sounds"), |_, file| Sound::read(file));
+        content.sounds =
+            library.build_each(&library.files_by_id("sounds"), |_, file| SoundDef::read(file));
         content.add_items(&library);
         content.add_loot(&library);
-        content.add_recipes(&library.files("recipes"));
+        content.add_recipes(&library.files_by_id("recipes"));
         for (id, model) in &content.models {
             if let Some(file) = models.get(id) {
-                checks::pickups(&content, file, model);
+                checks::check_pickups(&content, file, model);
             }
         }
-        let vehicles = library.files("vehicles");
+        let vehicles = library.files_by_id("vehicles");
         content.vehicles = library
-            .make(&vehicles, |id, it| VehicleDef::read(id, it, &content))
+            .build_each(&vehicles, |id, it| VehicleDef::read(id, it, &content))
             .into_values()
             .collect();
         content.manifest.add("vehicle", &vehicles);
@@ -61,19 +64,21 @@ impl Content {
         (content, library.problems)
     }
 
-    fn add_items(&mut self, library: &Library) {
-        let (originals, mut added): (Vec<_>, Vec<_>) =
-            library.folder("items").into_iter().partition(|(_, it)| it.source.mod_name.is_none());
-        let original_of = |file: &DataFile| file.word(LIKE).map(String::from);
+    fn add_items(&mut self, library: &ContentFiles) {
+        let (originals, mut added): (Vec<_>, Vec<_>) = library
+            .read_folder("items")
+            .into_iter()
+            .partition(|(_, it)| it.source.mod_name.is_none());
+        let original_of = |file: &DataFile| file.top_level_text(LIKE_KEY).map(String::from);
         let copies: Vec<_> =
             added.iter().filter_map(|(id, it)| Some((id.clone(), original_of(it)?))).collect();
-        added.retain_mut(|(id, file)| copy_original(id, file, &originals));
+        added.retain_mut(|(id, file)| inherit_from_original(id, file, &originals));
         // Worlds know an item by its GUID, so one that is replaced keeps that.
         let replaced = originals.iter().filter(|(id, _)| added.iter().any(|it| it.0 == *id));
         let kept: BTreeMap<String, Guid> = replaced
             .filter_map(|(id, it)| Some((id.clone(), it.parse::<ItemDef>().ok()?.guid)))
             .collect();
-        let files = library.settle(originals.into_iter().chain(added).collect());
+        let files = library.apply_overrides(originals.into_iter().chain(added).collect());
         let read = |id: &str, file: &DataFile| {
             let item: ItemDef = file.parse()?;
             Ok(ItemDef {
@@ -82,11 +87,11 @@ impl Content {
                 ..item
             })
         };
-        let mut items: Vec<_> = library.make(&files, read).into_values().collect();
+        let mut items: Vec<_> = library.build_each(&files, read).into_values().collect();
         // In a clash, it is the mod that must change.
         items.sort_by_key(|item| files[&item.id].source.mod_name.is_some());
         for mut item in items {
-            item.guid = checks::free_guid(self, &files, &item);
+            item.guid = checks::unique_guid(self, &files, &item);
             self.items.insert(item.guid, item);
         }
         self.guids = self.items.keys().copied().collect();
@@ -99,7 +104,7 @@ impl Content {
             }
         }
         for item in self.items() {
-            checks::item(self, &files[&item.id], item);
+            checks::check_item(self, &files[&item.id], item);
         }
         self.fit_sights(&copies);
         self.manifest.add("item", &files);
@@ -127,57 +132,67 @@ impl Content {
         }
     }
 
-    fn add_loot(&mut self, library: &Library) {
-        let (additions, tables): (Files, Files) =
-            library.files("loot").into_iter().partition(|(_, it)| it.word("adds_to").is_some());
-        self.loot = library.make(&tables, |_, file| LootTable::read(file, self));
-        library.make(&additions, |_, file| LootTable::extend(file, self));
+    fn add_loot(&mut self, library: &ContentFiles) {
+        let (additions, tables): (DataFilesById, DataFilesById) = library
+            .files_by_id("loot")
+            .into_iter()
+            .partition(|(_, it)| it.top_level_text("adds_to").is_some());
+        self.loot = library.build_each(&tables, |_, file| LootTable::read(file, self));
+        library.build_each(&additions, |_, file| LootTable::extend(file, self));
         for files in [tables, additions].iter() {
             self.manifest.add("loot table", files);
         }
     }
 
     /// A mod's recipe for an item replaces the base game's.
-    fn add_recipes(&mut self, files: &Files) {
+    fn add_recipes(&mut self, files: &DataFilesById) {
         let mut books: Vec<_> = files.iter().collect();
         books.sort_by_key(|(_, file)| file.source.mod_name.is_some());
         for (group, file) in books {
-            for recipe in file.tolerate(recipe::read(group, file, self)).unwrap_or_default() {
-                self.recipes.retain(|it| it.makes != recipe.makes);
+            for recipe in file.ok_or_report(recipe::read(group, file, self)).unwrap_or_default() {
+                self.recipes.retain(|it| it.output != recipe.output);
                 self.recipes.push(recipe);
             }
         }
         self.manifest.add("recipe book", files);
     }
 
-    fn add_maps(&mut self, library: &Library) {
-        let files = library.files("maps");
-        self.maps = library.make(&files, |_, file| {
-            let mut map: Map = file.parse()?;
-            file.tolerate(map.terrain.read_heightmap(file));
-            checks::map(self, file, &map);
+    fn add_maps(&mut self, library: &ContentFiles) {
+        let files = library.files_by_id("maps");
+        self.maps = library.build_each(&files, |_, file| {
+            let mut map: MapDef = file.parse()?;
+            file.ok_or_report(map.terrain.read_heightmap(file));
+            checks::check_map(self, file, &map);
             Ok(map)
         });
         for (id, map) in &self.maps {
             for (index, block) in map.course.iter().flat_map(|it| &it.blocks).enumerate() {
-                self.models
-                    .insert(Course::block_model(id, index), model::of_block(block, &self.palette));
+                self.models.insert(
+                    CourseDef::block_model_id(id, index),
+                    model::course_block_model(block, &self.palette),
+                );
             }
         }
         self.manifest.add("map", &files);
     }
 
     /// Mods add to the loadouts, and replace the other two.
-    fn add_lists(&mut self, library: &Library, models: &Files, workshop: &model::Workshop) {
-        for file in library.lists("loadouts.toml") {
-            file.tolerate(loadout::add(&file, self));
+    fn add_lists(
+        &mut self,
+        library: &ContentFiles,
+        models: &DataFilesById,
+        workshop: &model::ModelLoader,
+    ) {
+        for file in library.read_list_files("loadouts.toml") {
+            file.ok_or_report(loadout::add(&file, self));
             self.manifest.add_one("list", "loadouts", &file);
         }
-        let files =
-            library.settle(library.read(|path| ["looks.toml", "resources.toml"].contains(&path)));
-        library.make(&files, |id, file| match id {
+        let files = library.apply_overrides(
+            library.read_matching(|path| ["looks.toml", "resources.toml"].contains(&path)),
+        );
+        library.build_each(&files, |id, file| match id {
             "looks" => self.add_looks(file, models, workshop),
-            _ => Resources::read(file, self).map(|it| self.resources = it),
+            _ => ResourceNodeCatalog::read(file, self).map(|it| self.resources = it),
         });
         self.manifest.add("list", &files);
     }
@@ -185,35 +200,35 @@ impl Content {
     fn add_looks(
         &mut self,
         file: &DataFile,
-        models: &Files,
-        workshop: &model::Workshop,
+        models: &DataFilesById,
+        workshop: &model::ModelLoader,
     ) -> Result<()> {
-        self.looks = looks::read(file, self)?;
-        for skin in &self.looks.skins {
+        self.appearance = looks::read(file, self)?;
+        for skin in &self.appearance.skins {
             let Some(plain) = self.item_named(&skin.item).ok().and_then(|it| models.get(&it.model))
             else {
                 continue;
             };
             let model =
                 workshop.build_recolored(models, &self.palette, plain, (file, &skin.recolor));
-            self.models.extend(plain.tolerate(model).map(|it| (skin.model.clone(), it)));
+            self.models.extend(plain.ok_or_report(model).map(|it| (skin.model.clone(), it)));
         }
         Ok(())
     }
 }
 
 /// Returns whether `file` can be used. One that replaces its own original keeps that one's ids.
-fn copy_original(id: &str, file: &mut DataFile, originals: &[(String, DataFile)]) -> bool {
-    let Some(name) = file.word(LIKE).map(String::from) else { return true };
+fn inherit_from_original(id: &str, file: &mut DataFile, originals: &[(String, DataFile)]) -> bool {
+    let Some(name) = file.top_level_text(LIKE_KEY).map(String::from) else { return true };
     match originals.iter().find(|(it, _)| *it == name) {
         Some((_, original)) => {
-            file.inherit(LIKE, original, if name == id { &[] } else { &["guid", "legacy_id"] });
+            file.inherit(LIKE_KEY, original, if name == id { &[] } else { &["guid", "legacy_id"] });
             true
         }
         None => {
             let known = originals.iter().map(|(id, _)| id);
-            file.note(file.problem(&name, text::unknown("built-in item", &name, known)));
-            file.give_up(id);
+            file.report(file.problem(&name, text::unknown("built-in item", &name, known)));
+            file.mark_failed(id);
             false
         }
     }

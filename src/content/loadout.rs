@@ -17,21 +17,21 @@ pub struct Loadout {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Loadouts {
+struct LoadoutsFile {
     loadouts: Vec<Loadout>,
 }
 
 /// One with the id of an earlier one replaces it.
 pub fn add(file: &DataFile, content: &mut Content) -> Result<()> {
-    for loadout in file.parse::<Loadouts>()?.loadouts {
+    for loadout in file.parse::<LoadoutsFile>()?.loadouts {
         for id in &loadout.items {
-            file.item(id, content);
+            file.look_up_item(id, content);
         }
         match content.loadouts.iter_mut().find(|it| it.id == loadout.id) {
             Some(old) => *old = loadout,
             None => content.loadouts.push(loadout),
         }
     }
-    file.within("loadouts", content.loadouts.len() as f32, 1.0..=f32::from(u8::MAX));
+    file.check_range("loadouts", content.loadouts.len() as f32, 1.0..=f32::from(u8::MAX));
     Ok(())
 }

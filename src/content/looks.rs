@@ -5,28 +5,28 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{Attire, Content, DataFile, Slot, checks};
+use super::{ClothingSlot, Content, DataFile, WornModel, checks};
 use crate::base::Srgb;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Looks {
-    pub faces: Vec<Style>,
-    pub hair: Vec<Style>,
-    pub beards: Vec<Style>,
-    pub skin_colors: Vec<Hue>,
+pub struct AppearanceCatalog {
+    pub faces: Vec<HeadStyleOption>,
+    pub hair: Vec<HeadStyleOption>,
+    pub beards: Vec<HeadStyleOption>,
+    pub skin_colors: Vec<AppearanceColor>,
     /// For beards too.
-    pub hair_colors: Vec<Hue>,
-    pub cosmetics: Vec<Cosmetic>,
-    pub skins: Vec<ItemSkin>,
-    pub mythics: Vec<Mythic>,
+    pub hair_colors: Vec<AppearanceColor>,
+    pub cosmetics: Vec<CosmeticDef>,
+    pub skins: Vec<ItemSkinDef>,
+    pub mythics: Vec<CosmeticParticleEffect>,
     /// One for each team.
-    pub uniforms: [Uniform; 2],
+    pub uniforms: [TeamUniform; 2],
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Style {
+pub struct HeadStyleOption {
     pub id: String,
     pub name: String,
     pub model: Option<String>,
@@ -37,7 +37,7 @@ pub struct Style {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Hue {
+pub struct AppearanceColor {
     pub id: String,
     pub name: String,
     pub rgb: Srgb,
@@ -48,10 +48,10 @@ pub struct Hue {
 /// Drawn in place of whatever is worn in its slot.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Cosmetic {
+pub struct CosmeticDef {
     pub id: String,
     pub name: String,
-    pub slot: Slot,
+    pub slot: ClothingSlot,
     model: String,
     sleeves: Option<String>,
     hides_hair: Option<bool>,
@@ -59,12 +59,12 @@ pub struct Cosmetic {
     hides_beard: bool,
 }
 
-impl Cosmetic {
-    pub fn attire(&self) -> Attire<'_> {
-        Attire {
+impl CosmeticDef {
+    pub fn attire(&self) -> WornModel<'_> {
+        WornModel {
             model: &self.model,
             sleeves: self.sleeves.as_deref(),
-            hides_hair: self.hides_hair.unwrap_or(self.slot == Slot::Hat),
+            hides_hair: self.hides_hair.unwrap_or(self.slot == ClothingSlot::Hat),
             hides_beard: self.hides_beard,
         }
     }
@@ -73,7 +73,7 @@ impl Cosmetic {
 /// Other colours for an item in the hand.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ItemSkin {
+pub struct ItemSkinDef {
     pub id: String,
     pub name: String,
     pub item: String,
@@ -86,17 +86,17 @@ pub struct ItemSkin {
 /// Particles round a cosmetic or a skin.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Mythic {
+pub struct CosmeticParticleEffect {
     pub id: String,
     pub name: String,
     /// At a particle's birth and at its end.
     pub rgb: [Srgb; 2],
-    pub drift: Drift,
+    pub drift: ParticleDrift,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Drift {
+pub enum ParticleDrift {
     Rise,
     Fall,
     Circle,
@@ -105,21 +105,21 @@ pub enum Drift {
 /// A team's shirt, pants and hat in one.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Uniform {
+pub struct TeamUniform {
     model: String,
     sleeves: String,
 }
 
-impl Uniform {
-    pub fn attire(&self) -> Attire<'_> {
+impl TeamUniform {
+    pub fn attire(&self) -> WornModel<'_> {
         let model = &self.model;
         let sleeves = Some(self.sleeves.as_str());
-        Attire { model, sleeves, hides_hair: false, hides_beard: false }
+        WornModel { model, sleeves, hides_hair: false, hides_beard: false }
     }
 }
 
-pub fn read(file: &DataFile, content: &Content) -> Result<Looks> {
-    let mut looks: Looks = file.parse()?;
+pub fn read(file: &DataFile, content: &Content) -> Result<AppearanceCatalog> {
+    let mut looks: AppearanceCatalog = file.parse()?;
     let lengths = [
         ("faces", looks.faces.len()),
         ("hair", looks.hair.len()),
@@ -128,19 +128,19 @@ pub fn read(file: &DataFile, content: &Content) -> Result<Looks> {
         ("hair_colors", looks.hair_colors.len()),
     ];
     for (key, length) in lengths {
-        file.within(key, length as f32, 1.0..=f32::from(u8::MAX));
+        file.check_range(key, length as f32, 1.0..=f32::from(u8::MAX));
     }
     for model in
         [&looks.faces, &looks.hair, &looks.beards].into_iter().flatten().flat_map(|it| &it.model)
     {
         file.look_up("model", model, &content.models);
     }
-    let cosmetics = looks.cosmetics.iter().map(Cosmetic::attire);
-    for attire in cosmetics.chain(looks.uniforms.iter().map(Uniform::attire)) {
-        checks::attire(content, file, attire);
+    let cosmetics = looks.cosmetics.iter().map(CosmeticDef::attire);
+    for attire in cosmetics.chain(looks.uniforms.iter().map(TeamUniform::attire)) {
+        checks::check_attire(content, file, attire);
     }
     for skin in &mut looks.skins {
-        let Some(item) = file.item(&skin.item, content) else { continue };
+        let Some(item) = file.look_up_item(&skin.item, content) else { continue };
         skin.model = format!("{}/{}", item.model, skin.id);
     }
     Ok(looks)

@@ -32,29 +32,34 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 pub use bone::Bone;
-pub use buildable::{Buildable, Role};
-use data::Files;
-pub use data::{DataFile, Problem, Problems, Source};
-pub use garment::{Attire, Garment, Slot};
-pub use gun::{FireMode, Gun, Posture};
-pub use item::{Cells, ItemDef, Pouch, Reticle, Sight, Usage};
-pub use language::Language;
+pub use buildable::{PieceDef, PieceRole};
+use data::DataFilesById;
+pub use data::{ContentSource, DataFile, DataProblem, ProblemCollector};
+pub use garment::{ClothingSlot, GarmentDef, WornModel};
+pub use gun::{FireMode, FiringPosture, GunDef};
+pub use item::{GridSize, HeldItemCategory, ItemDef, ItemUsage, ReticleStyle, SightDef};
+pub use language::StringTable;
 pub use loadout::Loadout;
-pub use looks::{Cosmetic, Drift, Hue, ItemSkin, Looks, Mythic, Style};
+pub use looks::{
+    AppearanceCatalog, AppearanceColor, CosmeticDef, CosmeticParticleEffect, HeadStyleOption,
+    ItemSkinDef, ParticleDrift,
+};
 pub use loot::LootTable;
-pub use manifest::Manifest;
-use map::Map;
+pub use manifest::ContentManifest;
+use map::MapDef;
 use model::Model;
-pub use palette::{Palette, Surface};
-pub use recipe::Recipe;
-pub use recording::Recording;
-pub use resource::{Labour, Resources};
+pub use palette::{Palette, SurfaceKind};
+pub use recipe::CraftingRecipe;
+pub use recording::DecodedAudio;
+pub use resource::{HarvestKind, ResourceNodeCatalog};
 #[cfg(all(test, feature = "client"))]
 pub use sound::SAMPLE_RATE;
-pub use sound::{Clip, Sound};
-pub use tools::{Consumable, Damage, Grenade, Manner, Melee, MeleeMotion};
-pub use vehicle::{Engine, VehicleDef, VehicleKind};
-pub use vision::{Vision, VisionKind};
+pub use sound::{AudioClip, SoundDef};
+pub use tools::{
+    ConsumableDef, ConsumeAnimation, GrenadeDef, HitZoneDamage, MeleeDef, MeleeMotion,
+};
+pub use vehicle::{VehicleDef, VehicleDefId, VehicleEngineKind};
+pub use vision::{VisionEffect, VisionEffectKind};
 
 use crate::base::{Guid, text};
 
@@ -63,25 +68,25 @@ use crate::base::{Guid, text};
 pub struct Content {
     pub palette: Palette,
     pub models: BTreeMap<String, Model>,
-    pub sounds: BTreeMap<String, Sound>,
+    pub sounds: BTreeMap<String, SoundDef>,
     /// Never empty.
     pub loadouts: Vec<Loadout>,
-    pub looks: Looks,
+    pub appearance: AppearanceCatalog,
     pub loot: BTreeMap<String, LootTable>,
     /// At most one for each item.
-    pub recipes: Vec<Recipe>,
-    pub resources: Resources,
+    pub recipes: Vec<CraftingRecipe>,
+    pub resources: ResourceNodeCatalog,
     pub vehicles: Vec<VehicleDef>,
-    pub manifest: Manifest,
-    maps: BTreeMap<String, Map>,
+    pub manifest: ContentManifest,
+    maps: BTreeMap<String, MapDef>,
     items: BTreeMap<Guid, ItemDef>,
     /// The keys of `items`.
     guids: Vec<Guid>,
 }
 
 impl Content {
-    pub fn recipe(&self, makes: Guid) -> Option<&Recipe> {
-        self.recipes.iter().find(|it| it.makes == makes)
+    pub fn recipe(&self, makes: Guid) -> Option<&CraftingRecipe> {
+        self.recipes.iter().find(|it| it.output == makes)
     }
 
     pub fn items(&self) -> impl Iterator<Item = &ItemDef> {
@@ -93,17 +98,17 @@ impl Content {
     }
 
     /// The GUID of the item that declares the legacy id that `guid` stands in for, or else `guid`.
-    pub fn resolve(&self, guid: Guid) -> Guid {
+    pub fn resolve_legacy_guid(&self, guid: Guid) -> Guid {
         let declarer = |id: u16| self.items().find(|item| item.legacy_id == Some(id));
         guid.legacy_id().and_then(declarer).map_or(guid, |item| item.guid)
     }
 
     /// An item's place among all of them, which is shorter on the wire than its GUID.
-    pub fn item_number(&self, guid: Guid) -> Option<usize> {
+    pub fn item_index(&self, guid: Guid) -> Option<usize> {
         self.guids.binary_search(&guid).ok()
     }
 
-    pub fn item_numbered(&self, number: usize) -> Option<Guid> {
+    pub fn item_at_index(&self, number: usize) -> Option<Guid> {
         self.guids.get(number).copied()
     }
 
@@ -115,47 +120,47 @@ impl Content {
         })
     }
 
-    pub fn gun(&self, guid: Guid) -> Option<&Gun> {
+    pub fn gun(&self, guid: Guid) -> Option<&GunDef> {
         self.item(guid)?.gun.as_ref()
     }
 
-    pub fn usage(&self, guid: Guid) -> Option<Usage<'_>> {
+    pub fn usage(&self, guid: Guid) -> Option<ItemUsage<'_>> {
         self.item(guid)?.usage()
     }
 
-    pub fn melee(&self, guid: Guid) -> Option<&Melee> {
+    pub fn melee(&self, guid: Guid) -> Option<&MeleeDef> {
         self.item(guid)?.melee.as_ref()
     }
 
-    pub fn sight(&self, guid: Guid) -> Option<&Sight> {
+    pub fn sight(&self, guid: Guid) -> Option<&SightDef> {
         self.item(guid)?.sight.as_ref()
     }
 
-    pub fn buildable(&self, guid: Guid) -> Option<&Buildable> {
+    pub fn piece(&self, guid: Guid) -> Option<&PieceDef> {
         self.item(guid)?.piece.as_ref()
     }
 
-    pub fn garment(&self, guid: Guid) -> Option<&Garment> {
+    pub fn garment(&self, guid: Guid) -> Option<&GarmentDef> {
         self.item(guid)?.garment.as_ref()
     }
 
-    pub fn vehicle(&self, kind: VehicleKind) -> Option<&VehicleDef> {
+    pub fn vehicle(&self, kind: VehicleDefId) -> Option<&VehicleDef> {
         self.vehicles.get(usize::from(kind.0))
     }
 
-    pub fn vehicle_named(&self, id: &str) -> Result<VehicleKind> {
+    pub fn vehicle_named(&self, id: &str) -> Result<VehicleDefId> {
         let ids = || self.vehicles.iter().map(|it| it.id.as_str());
         let place =
             ids().position(|it| it == id).ok_or_else(|| text::unknown("vehicle", id, ids()))?;
-        Ok(VehicleKind(place as u16))
+        Ok(VehicleDefId(place as u16))
     }
 
-    pub fn map(&self, id: &str) -> Result<&Map> {
+    pub fn map(&self, id: &str) -> Result<&MapDef> {
         self.maps.get(id).ok_or_else(|| text::unknown("map", id, self.maps.keys()))
     }
 
     /// With their ids.
-    pub fn maps(&self) -> impl Iterator<Item = (&str, &Map)> {
+    pub fn maps(&self) -> impl Iterator<Item = (&str, &MapDef)> {
         self.maps.iter().map(|(id, map)| (id.as_str(), map))
     }
 }
@@ -167,7 +172,11 @@ impl Content {
         use std::sync::{Arc, LazyLock};
         static SHARED: LazyLock<Arc<Content>> = LazyLock::new(|| {
             Arc::new(
-                Content::load(&Source::base(crate::base::Folder::built_in_assets()), &[]).unwrap(),
+                Content::load(
+                    &ContentSource::base(crate::base::AssetFolder::built_in_assets()),
+                    &[],
+                )
+                .unwrap(),
             )
         });
         SHARED.clone()

@@ -8,7 +8,7 @@ use crate::base::Srgb;
 /// What a bullet or a boot meets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Surface {
+pub enum SurfaceKind {
     #[default]
     Earth,
     Stone,
@@ -20,25 +20,25 @@ pub enum Surface {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Paint {
+pub struct PaletteEntry {
     pub rgb: Srgb,
     #[serde(default)]
-    pub surface: Surface,
+    pub surface: SurfaceKind,
     /// The strength of highlights, from 0 to 1.
     #[serde(default)]
     pub gloss: f32,
 }
 
-impl Paint {
+impl PaletteEntry {
     /// Magenta, which is hard to overlook.
     pub const MISSING: Self =
-        Self { rgb: Srgb([255, 0, 255]), surface: Surface::Earth, gloss: 0.0 };
+        Self { rgb: Srgb([255, 0, 255]), surface: SurfaceKind::Earth, gloss: 0.0 };
 }
 
 /// The named colours that every model and the ground are painted with.
 #[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
-pub struct Palette(pub BTreeMap<String, Paint>);
+pub struct Palette(pub BTreeMap<String, PaletteEntry>);
 
 impl Palette {
     /// A mod may add colours, and change them.
@@ -46,13 +46,13 @@ impl Palette {
         Self(
             files
                 .iter()
-                .filter_map(|it| it.tolerate(it.parse::<Self>()))
+                .filter_map(|it| it.ok_or_report(it.parse::<Self>()))
                 .flat_map(|it| it.0)
                 .collect(),
         )
     }
 
     pub fn color(&self, name: &str) -> Srgb {
-        self.0.get(name).unwrap_or(&Paint::MISSING).rgb
+        self.0.get(name).unwrap_or(&PaletteEntry::MISSING).rgb
     }
 }

@@ -6,19 +6,19 @@ use std::num::{NonZeroU16, NonZeroU32};
 use anyhow::{Context, Result, ensure};
 use rodio::{Decoder, Source};
 
-use super::Clip;
+use super::AudioClip;
 
 /// Over five minutes of stereo at 96 kHz.
-const MOST_SAMPLES: usize = 1 << 26;
+const MAX_SAMPLES: usize = 1 << 26;
 
-pub struct Recording {
-    pub rate: NonZeroU32,
+pub struct DecodedAudio {
+    pub sample_rate: NonZeroU32,
     pub channels: NonZeroU16,
     /// The channels take turns.
     samples: Vec<f32>,
 }
 
-impl Recording {
+impl DecodedAudio {
     pub fn decode(bytes: Vec<u8>) -> Result<Self> {
         let length = bytes.len() as u64;
         let decoder = Decoder::builder()
@@ -31,10 +31,10 @@ impl Recording {
             )?;
         let rate = decoder.sample_rate();
         let channels = decoder.channels();
-        let samples: Vec<f32> = decoder.take(MOST_SAMPLES + 1).collect();
-        ensure!(samples.len() <= MOST_SAMPLES, "it has over {MOST_SAMPLES} samples; shorten it");
+        let samples: Vec<f32> = decoder.take(MAX_SAMPLES + 1).collect();
+        ensure!(samples.len() <= MAX_SAMPLES, "it has over {MAX_SAMPLES} samples; shorten it");
         ensure!(!samples.is_empty(), "it holds no sound");
-        Ok(Self { rate, channels, samples })
+        Ok(Self { sample_rate: rate, channels, samples })
     }
 
     pub fn frames(&self) -> usize {
@@ -42,8 +42,12 @@ impl Recording {
     }
 
     /// In one channel, since the game gives each sound its place between the ears.
-    pub fn into_clip(self, volume: f32) -> Clip {
+    pub fn into_clip(self, volume: f32) -> AudioClip {
         let frames = self.samples.chunks_exact(self.channels.get().into());
-        Clip::new(frames.map(|frame| frame.iter().sum()).collect(), self.rate.get(), volume)
+        AudioClip::new(
+            frames.map(|frame| frame.iter().sum()).collect(),
+            self.sample_rate.get(),
+            volume,
+        )
     }
 }

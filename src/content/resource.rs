@@ -8,16 +8,16 @@ use super::{Content, DataFile};
 /// The kind of tool that suits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Labour {
+pub enum HarvestKind {
     Chop,
     Mine,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Resource {
+pub struct ResourceNodeDef {
     pub models: Vec<String>,
-    pub labour: Labour,
+    pub labour: HarvestKind,
     pub health: f32,
     /// `count` of them come out, evenly as its health goes.
     pub item: String,
@@ -32,15 +32,15 @@ pub struct Resource {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Resources {
+pub struct ResourceNodeCatalog {
     /// Models that can be drunk from.
     pub wells: Vec<String>,
     /// Models that fill the tank of a vehicle which stops by them.
     pub pumps: Vec<String>,
-    resources: Vec<Resource>,
+    resources: Vec<ResourceNodeDef>,
 }
 
-impl Resources {
+impl ResourceNodeCatalog {
     pub(super) fn read(file: &DataFile, content: &Content) -> Result<Self> {
         let all: Self = file.parse()?;
         for it in &all.resources {
@@ -51,13 +51,13 @@ impl Resources {
                 file.look_up("sound", sound, &content.sounds);
             }
             it.bonus.as_ref().and_then(|id| file.look_up("table", id, &content.loot));
-            file.item(&it.item, content);
-            file.within("health", it.health, 1.0..=1e5);
+            file.look_up_item(&it.item, content);
+            file.check_range("health", it.health, 1.0..=1e5);
         }
         Ok(all)
     }
 
-    pub fn of(&self, model: &str) -> Option<&Resource> {
+    pub fn find_by_model(&self, model: &str) -> Option<&ResourceNodeDef> {
         self.resources.iter().find(|it| it.models.iter().any(|id| id == model))
     }
 }

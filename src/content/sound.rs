@@ -8,17 +8,17 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::DataFile;
-use super::Recording;
+use super::DecodedAudio;
 use crate::base::Rng;
 
 pub const SAMPLE_RATE: u32 = 44_100;
-const LONGEST_SECONDS: f32 = 20.0;
+const MAX_SECONDS: f32 = 20.0;
 /// A layer's `decay` takes it down by this many powers of e, which is 60 dB.
 const DECAY_DEPTH: f32 = 6.9;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sound {
+pub struct SoundDef {
     /// The loudest sample, from 0 to 1.
     volume: f32,
     /// How far it carries at full volume, in metres.
@@ -29,36 +29,39 @@ pub struct Sound {
     /// Makes it a loop of this length. What would run past its end comes in at its start.
     loop_seconds: Option<f32>,
     #[serde(default)]
-    layers: Vec<Layer>,
+    layers: Vec<SynthLayer>,
     /// A WAV or Ogg file beside the recipe, in place of layers.
     file: Option<String>,
     #[serde(skip)]
-    recorded: Option<Clip>,
+    recorded: Option<AudioClip>,
 }
 
 /// Mono samples, ready to play.
 #[derive(Clone, Debug)]
-pub struct Clip {
+pub struct AudioClip {
     pub samples: Arc<[f32]>,
     /// Samples a second.
-    pub rate: u32,
+    pub sample_rate: u32,
 }
 
-impl Clip {
+impl AudioClip {
     /// Scales `samples` so that the loudest is `volume`.
     pub fn new(mut samples: Vec<f32>, rate: u32, volume: f32) -> Self {
         for sample in samples.iter_mut().filter(|sample| !sample.is_finite()) {
             *sample = 0.0;
         }
         let peak = samples.iter().fold(f32::EPSILON, |peak, sample| sample.abs().max(peak));
-        Self { samples: samples.iter().map(|sample| sample / peak * volume).collect(), rate }
+        Self {
+            samples: samples.iter().map(|sample| sample / peak * volume).collect(),
+            sample_rate: rate,
+        }
     }
 }
 
 /// Times are in seconds. A pair of frequencies glides from the first to the second.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Layer {
+struct SynthLayer {
     /// A sine, in hertz. Without one the layer is white noise.
     tone: Option<[f32; 2]>,
     low_pass: Option<[f32; 2]>,
@@ -70,12 +73,12 @@ struct Layer {
     attack: f32,
     decay: f32,
     #[serde(default)]
-    repeat: Repeat,
+    repeat: SynthLayerRepeat,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Repeat {
+struct SynthLayerRepeat {
     count: u8,
     /// Seconds from one to the next.
     every: f32,
@@ -83,62 +86,65 @@ struct Repeat {
     jitter: f32,
 }
 
-impl Default for Repeat {
+impl Default for SynthLayerRepeat {
     fn default() -> Self {
         Self { count: 1, every: 0.0, jitter: 0.0 }
     }
 }
 
-impl Sound {
+impl SoundDef {
     pub(super) fn read(file: &DataFile) -> Result<Self> {
         let mut sound: Self = file.parse()?;
-        file.within("volume", sound.volume, 0.0..=1.0);
-        file.within("reach", sound.reach, 0.1..=10_000.0);
-        file.within("variation", sound.variation, 0.0..=0.5);
-        file.within("loop_seconds", sound.loop_seconds.unwrap_or(1.0), 0.1..=LONGEST_SECONDS);
+        file.check_range("volume", sound.volume, 0.0..=1.0);
+        file.check_range("reach", sound.reach, 0.1..=10_000.0);
+        file.check_range("variation", sound.variation, 0.0..=0.5);
+        file.check_range("loop_seconds", sound.loop_seconds.unwrap_or(1.0), 0.1..=MAX_SECONDS);
         let has_one = sound.file.is_some() == sound.layers.is_empty();
         file.require(has_one, "layers", "a sound has either `layers` or a `file`");
-        let read =
-            sound.file.as_ref().map(|it| file.attached(it, |_, bytes| Recording::decode(bytes)));
-        sound.recorded = read.and_then(|it| file.tolerate(it)).map(|it| it.into_clip(sound.volume));
+        let read = sound
+            .file
+            .as_ref()
+            .map(|it| file.decode_attachment(it, |_, bytes| DecodedAudio::decode(bytes)));
+        sound.recorded =
+            read.and_then(|it| file.ok_or_report(it)).map(|it| it.into_clip(sound.volume));
         Ok(sound)
     }
 
-    pub fn clip(&self) -> Clip {
+    pub fn clip(&self) -> AudioClip {
         self.recorded.clone().unwrap_or_else(|| self.synthesize())
     }
 
-    fn synthesize(&self) -> Clip {
-        let longest = self.layers.iter().map(Layer::end).fold(0.0, f32::max);
+    fn synthesize(&self) -> AudioClip {
+        let longest = self.layers.iter().map(SynthLayer::end_seconds).fold(0.0, f32::max);
         let mut samples = vec![0.0; sample_count(self.loop_seconds.unwrap_or(longest)).max(1)];
         for (index, layer) in (0..).zip(&self.layers) {
             let mut rng = Rng::keyed(&[index]);
             for turn in 0..layer.repeat.count {
-                layer.add_to(&mut samples, f32::from(turn), &mut rng);
+                layer.mix_into(&mut samples, f32::from(turn), &mut rng);
             }
         }
-        Clip::new(samples, SAMPLE_RATE, self.volume)
+        AudioClip::new(samples, SAMPLE_RATE, self.volume)
     }
 }
 
 fn sample_count(seconds: f32) -> usize {
-    (seconds.min(LONGEST_SECONDS) * SAMPLE_RATE as f32) as usize
+    (seconds.min(MAX_SECONDS) * SAMPLE_RATE as f32) as usize
 }
 
 /// The share of the way to its input that a one-pole filter moves in a sample.
-fn pole(hertz: f32) -> f32 {
+fn one_pole_coefficient(hertz: f32) -> f32 {
     1.0 - (-TAU * hertz / SAMPLE_RATE as f32).exp()
 }
 
-impl Layer {
-    fn end(&self) -> f32 {
-        let Repeat { count, every, jitter } = self.repeat;
+impl SynthLayer {
+    fn end_seconds(&self) -> f32 {
+        let SynthLayerRepeat { count, every, jitter } = self.repeat;
         self.delay + every * (f32::from(count) - 1.0 + jitter) + self.attack + self.decay
     }
 
     /// Adds the layer's `turn`th repeat.
-    fn add_to(&self, samples: &mut [f32], turn: f32, rng: &mut Rng) {
-        let Repeat { every, jitter, .. } = self.repeat;
+    fn mix_into(&self, samples: &mut [f32], turn: f32, rng: &mut Rng) {
+        let SynthLayerRepeat { every, jitter, .. } = self.repeat;
         let start = sample_count(self.delay + every * (turn + jitter * rng.unit()));
         let gain = 1.0 - jitter * rng.unit();
         let pitch = 1.0 + jitter * rng.signed() / 4.0;
@@ -159,13 +165,13 @@ impl Layer {
                 None => rng.signed(),
             };
             if let Some(hertz) = self.low_pass {
-                let share = pole(glide(hertz));
+                let share = one_pole_coefficient(glide(hertz));
                 low += (value - low) * share;
                 lower += (low - lower) * share;
                 value = lower;
             }
             if let Some(hertz) = self.high_pass {
-                rumble += (value - rumble) * pole(hertz);
+                rumble += (value - rumble) * one_pole_coefficient(hertz);
                 value -= rumble;
             }
             let envelope = self.envelope(index as f32 / SAMPLE_RATE as f32);
@@ -191,7 +197,7 @@ mod tests {
     fn a_tone_has_its_pitch_length_and_volume() {
         let recipe =
             "volume = 0.5\nreach = 1\nlayers = [{ tone = [440, 440], gain = 3, decay = 1 }]";
-        let samples = DataFile::of(recipe).parse::<Sound>().unwrap().clip().samples;
+        let samples = DataFile::for_test(recipe).parse::<SoundDef>().unwrap().clip().samples;
         let falls = samples.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count();
         assert_eq!((samples.len(), falls), (SAMPLE_RATE as usize, 440));
         assert!((samples.iter().copied().fold(0.0, f32::max) - 0.5).abs() < 1e-4);

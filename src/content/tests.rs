@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::map::Terrain;
 use super::*;
-use crate::base::Folder;
+use crate::base::AssetFolder;
 
 const HAT: &str = "like = 'helmet'\nguid = 'c0a7e2f4915b4d08a6e3d71f20b8c654'\n";
 
@@ -24,13 +24,20 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
 }
 
 fn load(dir: &Path) -> Content {
-    Content::load(&Source::base(Folder::built_in_assets()), &Source::mods_in(dir)).unwrap()
+    Content::load(
+        &ContentSource::base(AssetFolder::built_in_assets()),
+        &ContentSource::mods_in(dir),
+    )
+    .unwrap()
 }
 
 /// Asserts that there is one problem for each start and part, and no other.
 fn expect(dir: &Path, expected: &[(&str, &str)]) {
-    let found =
-        Content::check(&Source::base(Folder::built_in_assets()), &Source::mods_in(dir)).all();
+    let found = Content::check(
+        &ContentSource::base(AssetFolder::built_in_assets()),
+        &ContentSource::mods_in(dir),
+    )
+    .all();
     let root = format!("{}{}", dir.display(), std::path::MAIN_SEPARATOR);
     let relative =
         |problem: String| problem.replace(&root, "").replace(std::path::MAIN_SEPARATOR, "/");
@@ -190,7 +197,7 @@ fn files_are_read_as_people_save_them() {
     ]);
     let content = load(dir.path());
     let hat = content.item_named("béret").unwrap();
-    assert_eq!((hat.name.as_str(), hat.slot()), ("Béret", Some(Slot::Mask)));
+    assert_eq!((hat.name.as_str(), hat.slot()), ("Béret", Some(ClothingSlot::Mask)));
     for id in ["a", "b", "c", "d"] {
         let terrain = Terrain::generate(content.map(id).unwrap(), 0);
         // North is at the picture's top.
@@ -202,7 +209,7 @@ fn files_are_read_as_people_save_them() {
 
 #[test]
 fn a_mod_adds_to_and_overrides_each_kind_of_content() {
-    let car = Folder::built_in_assets().read("vehicles/car.toml").unwrap();
+    let car = AssetFolder::built_in_assets().read_text("vehicles/car.toml").unwrap();
     let red = png(image::RgbImage::from_pixel(1, 1, image::Rgb([255, 0, 0])));
     let dir = folder(&[
         ("a/items/carbine.toml", b"like = 'carbine'\nguid = '33333333333333333333333333333333'\ngun.magazine = 45"),
@@ -224,9 +231,12 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
     assert_eq!((carbine.magazine.get(), carbine.rounds_per_minute), (45, 600.0));
     assert!(carbine.sights.contains(&"lens".to_owned()));
     assert!(content.gun(base.guid("pistol")).unwrap().sights.contains(&"lens".to_owned()));
-    assert_eq!(content.recipe(content.guid("fence")).unwrap().takes, [(base.guid("wood"), 2)]);
+    assert_eq!(
+        content.recipe(content.guid("fence")).unwrap().ingredients,
+        [(base.guid("wood"), 2)]
+    );
     assert!(
-        content.buildable(content.guid("fence")).is_some() && content.vehicle_named("taxi").is_ok()
+        content.piece(content.guid("fence")).is_some() && content.vehicle_named("taxi").is_ok()
     );
     assert_eq!(
         content.loot["tree"].roll(1.0, &mut crate::base::Rng::keyed(&[]), &content).unwrap().0.id,
@@ -237,11 +247,11 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
         ("Bare", base.loadouts.len())
     );
     let gun = &content.models["gun"];
-    let language = Language::load("en", &[Folder::Disk(dir.path().join("a"))]).unwrap();
+    let language = StringTable::load("en", &[AssetFolder::Disk(dir.path().join("a"))]).unwrap();
     assert!(gun.point("muzzle").abs_diff_eq(Vec3::new(0.0, 5.0, -1.0), 1e-5));
     assert_eq!((gun.faces[0].color.0, gun.faces[0].joint.as_deref()), ([255, 0, 0], Some("bolt")));
     assert!(gun.faces[0].normal.abs_diff_eq(Vec3::NEG_Z, 1e-5));
-    assert_eq!([language.say("hud.took"), language.say("menu.quit")], ["Got it", "Quit"]);
+    assert_eq!([language.text("hud.took"), language.text("menu.quit")], ["Got it", "Quit"]);
 }
 
 #[test]
@@ -256,7 +266,7 @@ fn a_heightmap_that_differs_is_named_with_its_mod() {
     });
     assert_ne!(own.digest(), servers.digest());
     assert!(
-        own.differences(&servers)
+        own.describe_differences(&servers)
             .starts_with("the map `peak` differs: this game has another version of the mod `alps`")
     );
 }

@@ -3,17 +3,17 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::Labour;
+use super::HarvestKind;
 
 /// The health that one hit takes, by where it lands.
 #[derive(Clone, Copy, Debug)]
-pub struct Damage {
+pub struct HitZoneDamage {
     pub head: f32,
     pub torso: f32,
     pub limb: f32,
 }
 
-impl Damage {
+impl HitZoneDamage {
     pub const fn new(torso: f32, head_multiplier: f32, limb_multiplier: f32) -> Self {
         Self { head: torso * head_multiplier, torso, limb: torso * limb_multiplier }
     }
@@ -21,7 +21,7 @@ impl Damage {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Melee {
+pub struct MeleeDef {
     pub(super) damage: f32,
     pub(super) head_multiplier: f32,
     pub(super) limb_multiplier: f32,
@@ -33,7 +33,7 @@ pub struct Melee {
     #[serde(default)]
     pub fuel: f32,
     /// What it harvests at its full damage.
-    pub suits: Option<Labour>,
+    pub suits: Option<HarvestKind>,
     /// From the start of one blow to the start of the next.
     pub seconds: f32,
     pub motion: MeleeMotion,
@@ -41,9 +41,9 @@ pub struct Melee {
     pub hip_position: Vec3,
 }
 
-impl Melee {
-    pub fn damage(&self) -> Damage {
-        Damage::new(self.damage, self.head_multiplier, self.limb_multiplier)
+impl MeleeDef {
+    pub fn damage(&self) -> HitZoneDamage {
+        HitZoneDamage::new(self.damage, self.head_multiplier, self.limb_multiplier)
     }
 }
 
@@ -60,7 +60,7 @@ pub enum MeleeMotion {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Grenade {
+pub struct GrenadeDef {
     /// At the centre of the blast.
     pub damage: f32,
     pub radius: f32,
@@ -75,10 +75,10 @@ pub struct Grenade {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Consumable {
+pub struct ConsumableDef {
     /// It takes effect, and is used up, only at the end of these.
     pub seconds: f32,
-    pub manner: Manner,
+    pub manner: ConsumeAnimation,
     #[serde(default)]
     pub health: f32,
     /// These three are shares of the whole.
@@ -98,7 +98,7 @@ pub struct Consumable {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Manner {
+pub enum ConsumeAnimation {
     Eat,
     Drink,
     Apply,

@@ -6,22 +6,22 @@ use serde::Deserialize;
 
 use super::model::Model;
 use super::{Content, DataFile};
-use crate::base::{Bounds, Guid};
+use crate::base::{Aabb, Guid};
 
-const MOST_SEATS: usize = 16;
-const FEWEST_WHEELS: usize = 3;
+const MAX_SEATS: usize = 16;
+const MIN_WHEELS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Engine {
+pub enum VehicleEngineKind {
     Car,
     Plane,
     Helicopter,
     Blimp,
 }
 
-impl Engine {
+impl VehicleEngineKind {
     pub fn flies(self) -> bool {
         self != Self::Car
     }
@@ -29,7 +29,7 @@ impl Engine {
 
 /// By its place among the content's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Deserialize)]
-pub struct VehicleKind(pub u16);
+pub struct VehicleDefId(pub u16);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,7 +38,7 @@ pub struct VehicleDef {
     pub id: String,
     pub name: String,
     pub model: String,
-    pub engine: Engine,
+    pub engine: VehicleEngineKind,
     pub sound: String,
     pub health: f32,
     /// Metres a second, and what it gains in the first.
@@ -47,9 +47,9 @@ pub struct VehicleDef {
     /// How long a tank lasts at full power.
     pub fuel_minutes: f32,
     /// What meets the world. The first is the body, and sets how it turns. Bullets meet the model's solids.
-    pub hull: Vec<Bounds>,
-    pub wheels: Wheels,
-    #[serde(default = "usual_distance")]
+    pub hull: Vec<Aabb>,
+    pub wheels: WheelsDef,
+    #[serde(default = "default_follow_distance")]
     pub follow_distance: f32,
     /// Added to the height of everyone's eyes, and then to the driver's.
     #[serde(default)]
@@ -57,7 +57,7 @@ pub struct VehicleDef {
     #[serde(default)]
     pub driver_offset: f32,
     /// What a roll or pitch key gives, in degrees of the mouse a tick.
-    #[serde(default = "usual_responsiveness")]
+    #[serde(default = "default_air_turn_responsiveness")]
     pub air_turn_responsiveness: f32,
     /// Degrees a second that it turns for each of those.
     #[serde(default)]
@@ -67,25 +67,25 @@ pub struct VehicleDef {
     pub open_seats: Vec<u8>,
     pub steering_wheel: Option<String>,
     #[serde(default)]
-    pub rotors: Vec<Rotor>,
-    pub turret: Option<Turret>,
+    pub rotors: Vec<RotorDef>,
+    pub turret: Option<TurretDef>,
     /// The floor under each sitter. The first is the driver's.
     #[serde(skip)]
     pub seats: Vec<Vec3>,
 }
 
-fn usual_distance() -> f32 {
+fn default_follow_distance() -> f32 {
     5.5
 }
 
-fn usual_responsiveness() -> f32 {
+fn default_air_turn_responsiveness() -> f32 {
     2.0
 }
 
 /// Those with no model are the corners of skids.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Wheels {
+pub struct WheelsDef {
     pub model: Option<String>,
     pub radius: f32,
     /// Those ahead of the origin steer.
@@ -95,7 +95,7 @@ pub struct Wheels {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rotor {
+pub struct RotorDef {
     pub model: String,
     pub point: String,
     /// Its length is the turns a second at full power.
@@ -104,7 +104,7 @@ pub struct Rotor {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Turret {
+pub struct TurretDef {
     /// Counted from 1. It turns about that seat.
     pub seat: u8,
     pub base: String,
@@ -124,7 +124,7 @@ pub struct Turret {
     pub sight: Option<Vec3>,
 }
 
-fn numbered(model: &Model, name: &str) -> Vec<Vec3> {
+fn numbered_points(model: &Model, name: &str) -> Vec<Vec3> {
     let names = (1..).map(|number| format!("{name}_{number}"));
     names.take_while(|it| model.has_point(it)).map(|it| model.point(&it)).collect()
 }
@@ -133,15 +133,15 @@ impl VehicleDef {
     pub(super) fn read(id: &str, file: &DataFile, content: &Content) -> Result<Self> {
         let mut def = Self { id: id.to_owned(), ..file.parse()? };
         if let Some(model) = file.look_up("model", &def.model, &content.models) {
-            def.seats = numbered(model, "seat");
-            def.wheels.hubs = numbered(model, "wheel");
-            let has_all = (1..=MOST_SEATS).contains(&def.seats.len())
-                && def.wheels.hubs.len() >= FEWEST_WHEELS;
+            def.seats = numbered_points(model, "seat");
+            def.wheels.hubs = numbered_points(model, "wheel");
+            let has_all =
+                (1..=MAX_SEATS).contains(&def.seats.len()) && def.wheels.hubs.len() >= MIN_WHEELS;
             let needs = "its model needs the points `seat_1` (up to 16) and `wheel_1` to `wheel_3` (or more)";
             file.require(has_all, "model", needs);
         }
-        let is_solid =
-            !def.hull.is_empty() && def.hull.iter().all(|it| it.extent().min_element() >= 0.05);
+        let is_solid = !def.hull.is_empty()
+            && def.hull.iter().all(|it| it.half_extents().min_element() >= 0.05);
         file.require(is_solid, "hull", "it needs boxes, each at least 0.1 m every way");
         def.check(file, content);
         for it in def.turret.iter_mut() {
@@ -169,11 +169,11 @@ impl VehicleDef {
             ("agility", self.agility, 0.0..=90.0),
         ]
         .into_iter()
-        .for_each(|(key, value, range)| file.within(key, value, range));
+        .for_each(|(key, value, range)| file.check_range(key, value, range));
     }
 
     /// The one that `place`, counted from 0, works.
-    pub fn turret_at(&self, place: u8) -> Option<&Turret> {
+    pub fn turret_at(&self, place: u8) -> Option<&TurretDef> {
         self.turret.as_ref().filter(|it| it.seat - 1 == place)
     }
 
@@ -183,30 +183,30 @@ impl VehicleDef {
 
     /// Low in the body, so that it seldom rolls over.
     pub fn center_of_mass(&self) -> Vec3 {
-        Vec3::Y * (self.hull[0].min.y + self.hull[0].extent().y / 2.0)
+        Vec3::Y * (self.hull[0].min.y + self.hull[0].half_extents().y / 2.0)
     }
 
     /// For each unit of mass, about each of its axes.
     pub fn inertia(&self) -> Vec3 {
         let reach =
-            self.wheels.hubs.iter().fold(self.hull[0].extent(), |all, it| all.max(it.abs()));
+            self.wheels.hubs.iter().fold(self.hull[0].half_extents(), |all, it| all.max(it.abs()));
         (Vec3::splat(reach.length_squared()) - reach * reach) / 3.0
     }
 }
 
-impl Turret {
+impl TurretDef {
     fn resolve(&mut self, seats: usize, file: &DataFile, content: &Content) {
-        file.within("seat", self.seat.into(), 2.0..=seats as f32);
+        file.check_range("seat", self.seat.into(), 2.0..=seats as f32);
         file.look_up("sound", &self.sound, &content.sounds);
         for (key, [least, most], whole) in
             [("yaw", self.yaw, -180.0..=180.0), ("pitch", self.pitch, 0.0..=180.0)]
         {
-            file.within(key, least, whole.clone());
-            file.within(key, most, least..=*whole.end());
+            file.check_range(key, least, whole.clone());
+            file.check_range(key, most, least..=*whole.end());
         }
         let [base, barrel] =
             [&self.base, &self.barrel].map(|it| file.look_up("model", it, &content.models));
-        let gun = file.item(&self.gun, content);
+        let gun = file.look_up_item(&self.gun, content);
         file.require(gun.is_none_or(|it| it.gun.is_some()), &self.gun, "that item is no gun");
         self.shoots_like = gun.map(|it| it.guid);
         self.pivot = base.map(|it| it.point("gun")).unwrap_or_default();

@@ -6,7 +6,7 @@ use crate::base::Srgb;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum VisionKind {
+pub enum VisionEffectKind {
     Military,
     Civilian,
     Thermal,
@@ -15,9 +15,9 @@ pub enum VisionKind {
 
 /// What a sight or a pair of glasses does to the view.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(from = "WrittenVision")]
-pub struct Vision {
-    pub kind: VisionKind,
+#[serde(from = "RawVisionEffect")]
+pub struct VisionEffect {
+    pub kind: VisionEffectKind,
     pub color: Srgb,
     /// From 0, clear, to 1.
     pub fog: f32,
@@ -25,19 +25,19 @@ pub struct Vision {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenVision {
-    kind: VisionKind,
+struct RawVisionEffect {
+    kind: VisionEffectKind,
     color: Option<Srgb>,
     fog: Option<f32>,
 }
 
-impl From<WrittenVision> for Vision {
-    fn from(written: WrittenVision) -> Self {
+impl From<RawVisionEffect> for VisionEffect {
+    fn from(written: RawVisionEffect) -> Self {
         let (color, fog) = match written.kind {
-            VisionKind::Military => ([20, 120, 80], 0.25),
-            VisionKind::Civilian => ([102, 102, 102], 0.5),
-            VisionKind::Thermal => ([255, 255, 255], 0.0),
-            VisionKind::Headlamp => ([245, 223, 147], 0.0),
+            VisionEffectKind::Military => ([20, 120, 80], 0.25),
+            VisionEffectKind::Civilian => ([102, 102, 102], 0.5),
+            VisionEffectKind::Thermal => ([255, 255, 255], 0.0),
+            VisionEffectKind::Headlamp => ([245, 223, 147], 0.0),
         };
         Self {
             kind: written.kind,

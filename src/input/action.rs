@@ -1,12 +1,12 @@
 use strum::{EnumString, VariantNames};
 
-use crate::settings::Control;
-use crate::sim::Button;
+use crate::settings::BindableAction;
+use crate::sim::CommandButton;
 
 /// Something that a player does in the world, whichever device they do it with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub enum Action {
+pub enum InputAction {
     Forward,
     Back,
     Left,
@@ -34,61 +34,61 @@ pub enum Action {
     Scores,
 }
 
-impl Action {
+impl InputAction {
     /// The other controls are shortcuts, which run once for each press.
-    pub(super) fn of(control: Control) -> Option<Self> {
+    pub(super) fn from_control(control: BindableAction) -> Option<Self> {
         Some(match control {
-            Control::Forward => Self::Forward,
-            Control::Back => Self::Back,
-            Control::Left => Self::Left,
-            Control::Right => Self::Right,
-            Control::Jump => Self::Jump,
-            Control::Sprint => Self::Sprint,
-            Control::Crouch => Self::Crouch,
-            Control::Prone => Self::Prone,
-            Control::Fire => Self::Fire,
-            Control::Aim => Self::Aim,
-            Control::Reload => Self::Reload,
-            Control::LeanLeft => Self::LeanLeft,
-            Control::LeanRight => Self::LeanRight,
-            Control::FireMode => Self::FireMode,
-            Control::Melee => Self::Melee,
-            Control::Use => Self::Use,
-            Control::HoldBreath => Self::HoldBreath,
-            Control::Vision => Self::Vision,
-            Control::Perspective => Self::Perspective,
-            Control::RollLeft => Self::RollLeft,
-            Control::RollRight => Self::RollRight,
-            Control::PitchUp => Self::PitchUp,
-            Control::PitchDown => Self::PitchDown,
-            Control::Scores => Self::Scores,
+            BindableAction::Forward => Self::Forward,
+            BindableAction::Back => Self::Back,
+            BindableAction::Left => Self::Left,
+            BindableAction::Right => Self::Right,
+            BindableAction::Jump => Self::Jump,
+            BindableAction::Sprint => Self::Sprint,
+            BindableAction::Crouch => Self::Crouch,
+            BindableAction::Prone => Self::Prone,
+            BindableAction::Fire => Self::Fire,
+            BindableAction::Aim => Self::Aim,
+            BindableAction::Reload => Self::Reload,
+            BindableAction::LeanLeft => Self::LeanLeft,
+            BindableAction::LeanRight => Self::LeanRight,
+            BindableAction::FireMode => Self::FireMode,
+            BindableAction::Melee => Self::Melee,
+            BindableAction::Use => Self::Use,
+            BindableAction::HoldBreath => Self::HoldBreath,
+            BindableAction::Vision => Self::Vision,
+            BindableAction::Perspective => Self::Perspective,
+            BindableAction::RollLeft => Self::RollLeft,
+            BindableAction::RollRight => Self::RollRight,
+            BindableAction::PitchUp => Self::PitchUp,
+            BindableAction::PitchDown => Self::PitchDown,
+            BindableAction::Scores => Self::Scores,
             _ => return None,
         })
     }
 
     /// The four directions become analogue movement, and the scoreboard is nothing to the server.
-    pub(super) fn button(self) -> Option<Button> {
+    pub(super) fn button(self) -> Option<CommandButton> {
         Some(match self {
             Self::Forward | Self::Back | Self::Left | Self::Right | Self::Scores => return None,
-            Self::Jump => Button::Jump,
-            Self::Sprint => Button::Sprint,
-            Self::Crouch => Button::Crouch,
-            Self::Prone => Button::Prone,
-            Self::Fire => Button::Fire,
-            Self::Aim => Button::Aim,
-            Self::Reload => Button::Reload,
-            Self::LeanLeft => Button::LeanLeft,
-            Self::LeanRight => Button::LeanRight,
-            Self::FireMode => Button::FireMode,
-            Self::Melee => Button::Melee,
-            Self::Use => Button::Use,
-            Self::HoldBreath => Button::HoldBreath,
-            Self::Vision => Button::Vision,
-            Self::Perspective => Button::Perspective,
-            Self::RollLeft => Button::RollLeft,
-            Self::RollRight => Button::RollRight,
-            Self::PitchUp => Button::PitchUp,
-            Self::PitchDown => Button::PitchDown,
+            Self::Jump => CommandButton::Jump,
+            Self::Sprint => CommandButton::Sprint,
+            Self::Crouch => CommandButton::Crouch,
+            Self::Prone => CommandButton::Prone,
+            Self::Fire => CommandButton::Fire,
+            Self::Aim => CommandButton::Aim,
+            Self::Reload => CommandButton::Reload,
+            Self::LeanLeft => CommandButton::LeanLeft,
+            Self::LeanRight => CommandButton::LeanRight,
+            Self::FireMode => CommandButton::FireMode,
+            Self::Melee => CommandButton::Melee,
+            Self::Use => CommandButton::Use,
+            Self::HoldBreath => CommandButton::HoldBreath,
+            Self::Vision => CommandButton::Vision,
+            Self::Perspective => CommandButton::Perspective,
+            Self::RollLeft => CommandButton::RollLeft,
+            Self::RollRight => CommandButton::RollRight,
+            Self::PitchUp => CommandButton::PitchUp,
+            Self::PitchDown => CommandButton::PitchDown,
         })
     }
 }

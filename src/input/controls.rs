@@ -1,55 +1,55 @@
 use glam::Vec2;
 
-use super::Action;
-use crate::base::{Look, Turn};
-use crate::settings::Key;
-use crate::sim::{Command, Pawn};
+use super::InputAction;
+use crate::base::{ViewAngles, ViewDelta};
+use crate::settings::InputKey;
+use crate::sim::{Pawn, PlayerCommand};
 
 /// Degrees of the mouse that may wait for later ticks, so that a flick or a slow frame is not cut short.
-const MOST_STEERING: f32 = 24.0;
+const MAX_STEERING: f32 = 24.0;
 
 /// What holds an action down. Two may hold the same action, and it lasts until both let go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum InputSource {
     Script,
-    Key(Key),
+    Key(InputKey),
     /// An earlier press, which lasts until the next.
     Toggle,
 }
 
 /// One player's hands.
 #[derive(Debug)]
-pub struct Controls {
+pub struct PlayerInput {
     /// The player's own angles, before recoil and sway.
-    pub hand: Look,
+    pub look: ViewAngles,
     /// Right and forward, from −1 to 1.
     pub move_stick: Vec2,
     /// Right and down, from −1 to 1.
     pub look_stick: Vec2,
     /// On a course, where the arrows and the d-pad move too.
-    pub is_sidelong: bool,
+    pub is_side_scrolling: bool,
     /// Aim and sprint then turn a ghost, a step for each press.
     pub is_building: bool,
     /// For an aircraft, and not yet sent.
-    steering: Turn,
-    held: Vec<(Source, Action)>,
+    steering: ViewDelta,
+    held: Vec<(InputSource, InputAction)>,
     /// Pressed since the last command, so that a press shorter than a tick still counts.
-    latched: Vec<Action>,
+    latched: Vec<InputAction>,
     /// A toggled sprint ends when the player stops.
     was_moving: bool,
 }
 
-impl Default for Controls {
+impl Default for PlayerInput {
     fn default() -> Self {
         let move_stick = Vec2::ZERO;
         let look_stick = Vec2::ZERO;
         Self {
-            hand: Look::NORTH,
+            look: ViewAngles::NORTH,
             move_stick,
             look_stick,
-            is_sidelong: false,
+            is_side_scrolling: false,
             is_building: false,
-            steering: Turn::ZERO,
+            steering: ViewDelta::ZERO,
             held: Vec::new(),
             latched: Vec::new(),
             was_moving: false,
@@ -57,85 +57,92 @@ impl Default for Controls {
     }
 }
 
-impl Controls {
-    pub(super) fn holds(&self, source: Source, action: Action) -> bool {
+impl PlayerInput {
+    pub(super) fn is_held_by(&self, source: InputSource, action: InputAction) -> bool {
         self.held.contains(&(source, action))
     }
 
-    pub fn is_down(&self, action: Action) -> bool {
+    pub fn is_down(&self, action: InputAction) -> bool {
         self.held.iter().any(|(_, held)| *held == action)
     }
 
-    pub fn press(&mut self, source: Source, action: Action) {
-        if !self.holds(source, action) {
+    pub fn press(&mut self, source: InputSource, action: InputAction) {
+        if !self.is_held_by(source, action) {
             self.held.push((source, action));
             self.latch(action);
         }
     }
 
     /// Holds `action` for the next tick only.
-    pub fn latch(&mut self, action: Action) {
+    pub fn latch(&mut self, action: InputAction) {
         self.latched.push(action);
     }
 
     /// Forgets any press of `action` since the last command.
-    pub fn unlatch(&mut self, action: Action) {
+    pub fn unlatch(&mut self, action: InputAction) {
         self.latched.retain(|it| *it != action);
     }
 
-    pub fn release(&mut self, source: Source, action: Action) {
+    pub fn release(&mut self, source: InputSource, action: InputAction) {
         self.held.retain(|held| *held != (source, action));
     }
 
-    pub fn release_all(&mut self, from: impl Fn(Source) -> bool) {
+    pub fn release_all(&mut self, from: impl Fn(InputSource) -> bool) {
         self.held.retain(|(source, _)| !from(*source));
     }
 
     /// Lets go of every key and stick, as when the window loses focus.
     pub fn release_devices(&mut self) {
-        self.release_all(|source| matches!(source, Source::Key(_)));
+        self.release_all(|source| matches!(source, InputSource::Key(_)));
         self.move_stick = Vec2::ZERO;
         self.look_stick = Vec2::ZERO;
     }
 
-    pub fn turn(&mut self, turn: Turn, pawn: &Pawn) {
-        if turn != Turn::ZERO {
-            self.face(self.hand + pawn.aim.offset + turn, pawn);
+    pub fn turn(&mut self, turn: ViewDelta, pawn: &Pawn) {
+        if turn != ViewDelta::ZERO {
+            self.face(self.look + pawn.aim.offset + turn, pawn);
         }
     }
 
-    pub fn steer(&mut self, turn: Turn) {
-        self.steering = (self.steering + turn).clamp_length_max(MOST_STEERING);
+    pub fn steer(&mut self, turn: ViewDelta) {
+        self.steering = (self.steering + turn).clamp_length_max(MAX_STEERING);
     }
 
     /// Sets the hand so that the pawn, with its recoil, faces `look` or as near as its stance allows.
-    pub fn face(&mut self, look: Look, pawn: &Pawn) {
+    pub fn face(&mut self, look: ViewAngles, pawn: &Pawn) {
         if pawn.vitals.is_alive() {
-            self.hand = pawn.limit(look) + -pawn.aim.offset;
+            self.look = pawn.clamp_look(look) + -pawn.aim.offset;
         }
     }
 
     /// The command for the next tick. The client gives it its number.
-    pub fn command(&mut self, pawn: &Pawn) -> Command {
+    pub fn next_command(&mut self, pawn: &Pawn) -> PlayerCommand {
         // Recoil past straight up must not leave an angle that the mouse has to wind back.
-        let look = self.hand + pawn.aim.offset;
-        if pawn.limit(look) != look.limited(f32::MIN..=f32::MAX) {
+        let look = self.look + pawn.aim.offset;
+        if pawn.clamp_look(look) != look.clamped(f32::MIN..=f32::MAX) {
             self.face(look, pawn);
         }
         let down = || self.held.iter().map(|(_, action)| action).chain(&self.latched).copied();
-        let amount = |action: Action| f32::from(down().any(|it| it == action));
+        let amount = |action: InputAction| f32::from(down().any(|it| it == action));
         let keys = Vec2::new(
-            amount(Action::Right) - amount(Action::Left),
-            amount(Action::Forward) - amount(Action::Back),
+            amount(InputAction::Right) - amount(InputAction::Left),
+            amount(InputAction::Forward) - amount(InputAction::Back),
         );
-        let held = down().filter_map(Action::button).collect();
-        let pressed = self.latched.drain(..).filter_map(Action::button).collect();
+        let held = down().filter_map(InputAction::button).collect();
+        let pressed = self.latched.drain(..).filter_map(InputAction::button).collect();
         let movement = keys + self.move_stick;
         if std::mem::replace(&mut self.was_moving, movement != Vec2::ZERO) && !self.was_moving {
-            self.release(Source::Toggle, Action::Sprint);
+            self.release(InputSource::Toggle, InputAction::Sprint);
         }
-        let steer = (self.steering * Command::STEERING_STEPS).to_array().map(|it| it as i8);
-        let command = Command { look: self.hand, movement, steer, held, pressed, ..Command::IDLE };
+        let steer = (self.steering * PlayerCommand::STEERING_STEPS).to_array().map(|it| it as i8);
+        let command = PlayerCommand {
+            look: self.look,
+            movement,
+            steer,
+            held,
+            pressed,
+            ..PlayerCommand::IDLE
+        };
         self.steering -= command.steering();
         command
     }
@@ -144,25 +151,25 @@ impl Controls {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Button;
-    use crate::sim::testing::{Bench, holding, tapping};
+    use crate::sim::CommandButton;
+    use crate::sim::testing::{PawnFixture, holding, tapping};
 
     #[test]
     fn a_press_shorter_than_a_tick_counts_once_and_two_keys_share_an_action() {
-        let mut controls = Controls::default();
-        let pawn = Bench::empty().pawn;
-        controls.press(Source::Key(Key::Space), Action::Jump);
-        controls.release(Source::Key(Key::Space), Action::Jump);
+        let mut controls = PlayerInput::default();
+        let pawn = PawnFixture::empty().pawn;
+        controls.press(InputSource::Key(InputKey::Space), InputAction::Jump);
+        controls.release(InputSource::Key(InputKey::Space), InputAction::Jump);
         assert_eq!(
-            [controls.command(&pawn), controls.command(&pawn)],
-            [tapping(Button::Jump), Command::IDLE]
+            [controls.next_command(&pawn), controls.next_command(&pawn)],
+            [tapping(CommandButton::Jump), PlayerCommand::IDLE]
         );
 
-        for key in [Key::KeyC, Key::PadB] {
-            controls.press(Source::Key(key), Action::Crouch);
+        for key in [InputKey::KeyC, InputKey::PadB] {
+            controls.press(InputSource::Key(key), InputAction::Crouch);
         }
-        controls.command(&pawn);
-        controls.release(Source::Key(Key::KeyC), Action::Crouch);
-        assert_eq!(controls.command(&pawn), holding(&[Button::Crouch]));
+        controls.next_command(&pawn);
+        controls.release(InputSource::Key(InputKey::KeyC), InputAction::Crouch);
+        assert_eq!(controls.next_command(&pawn), holding(&[CommandButton::Crouch]));
     }
 }

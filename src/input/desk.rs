@@ -3,21 +3,21 @@
 use winit::event::MouseButton;
 use winit::keyboard::PhysicalKey;
 
-use crate::settings::Key;
+use crate::settings::InputKey;
 
-pub fn key(physical: PhysicalKey) -> Option<Key> {
+pub fn from_physical_key(physical: PhysicalKey) -> Option<InputKey> {
     let PhysicalKey::Code(code) = physical else { return None };
     // Both take their names from the same standard.
     format!("{code:?}").parse().ok()
 }
 
-pub fn button(button: MouseButton) -> Option<Key> {
+pub fn from_mouse_button(button: MouseButton) -> Option<InputKey> {
     Some(match button {
-        MouseButton::Left => Key::MouseLeft,
-        MouseButton::Right => Key::MouseRight,
-        MouseButton::Middle => Key::MouseMiddle,
-        MouseButton::Back => Key::MouseBack,
-        MouseButton::Forward => Key::MouseForward,
+        MouseButton::Left => InputKey::MouseLeft,
+        MouseButton::Right => InputKey::MouseRight,
+        MouseButton::Middle => InputKey::MouseMiddle,
+        MouseButton::Back => InputKey::MouseBack,
+        MouseButton::Forward => InputKey::MouseForward,
         MouseButton::Other(_) => return None,
     })
 }
@@ -31,7 +31,17 @@ mod tests {
     #[test]
     fn each_family_of_keys_has_the_same_names_on_both_sides() {
         let codes = [Code::KeyW, Code::Digit7, Code::F10, Code::ShiftLeft, Code::Numpad4, Code::Fn];
-        let keys = [Key::KeyW, Key::Digit7, Key::F10, Key::ShiftLeft, Key::Numpad4].map(Some);
-        assert_eq!(codes.map(|code| key(code.into()))[..], [&keys[..], &[None]].concat());
+        let keys = [
+            InputKey::KeyW,
+            InputKey::Digit7,
+            InputKey::F10,
+            InputKey::ShiftLeft,
+            InputKey::Numpad4,
+        ]
+        .map(Some);
+        assert_eq!(
+            codes.map(|code| from_physical_key(code.into()))[..],
+            [&keys[..], &[None]].concat()
+        );
     }
 }

@@ -4,8 +4,8 @@ use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{EventType, Filter, GamepadId, Gilrs, GilrsBuilder};
 
-use super::couch::{Couch, PadNews, Seating};
-use super::pad::PadEvent;
+use super::couch::{GamepadAssignments, LocalPlayerPadEvent, SplitScreenCapacity};
+use super::pad::GamepadEvent;
 
 const RUMBLE_MS: u32 = 90;
 /// The shares of a trigger's travel at which it is pressed, and let go again.
@@ -15,7 +15,7 @@ const TRIGGER_RELEASED: f32 = 0.15;
 pub struct Gamepads {
     /// `None` where the system offers no gamepad support.
     devices: Option<Gilrs>,
-    pub couch: Couch<GamepadId>,
+    pub assignments: GamepadAssignments<GamepadId>,
     /// Each stops when it is dropped.
     rumbling: Vec<(GamepadId, Effect)>,
 }
@@ -40,11 +40,11 @@ impl Gamepads {
                 (None, format!("no gamepad support ({error}); keyboard and mouse still work"))
             }
         };
-        (Self { devices, couch: Couch::default(), rumbling: Vec::new() }, report)
+        (Self { devices, assignments: GamepadAssignments::default(), rumbling: Vec::new() }, report)
     }
 
     /// Each connected pad by its USB vendor and product, since its name may be its owner's.
-    pub fn models(&mut self) -> Option<Vec<String>> {
+    pub fn describe_connected(&mut self) -> Option<Vec<String>> {
         while self.next_event().is_some() {}
         let describe = |(_, pad): (GamepadId, gilrs::Gamepad)| {
             let [vendor, product] =
@@ -64,26 +64,27 @@ impl Gamepads {
     }
 
     /// What has happened since the last call.
-    pub fn poll(&mut self, mut seating: Seating) -> Vec<PadNews> {
+    pub fn poll(&mut self, mut seating: SplitScreenCapacity) -> Vec<LocalPlayerPadEvent> {
         let mut news = Vec::new();
-        self.couch.keep_seats(seating.seats);
+        self.assignments.retain_players(seating.players);
         while let Some(event) = self.next_event() {
             let change = match event.event {
-                EventType::ButtonPressed(button, _) => PadEvent::Button(button, true),
-                EventType::ButtonReleased(button, _) => PadEvent::Button(button, false),
-                EventType::AxisChanged(axis, value, _) => PadEvent::Axis(axis, value),
-                EventType::Disconnected => PadEvent::Unplugged,
+                EventType::ButtonPressed(button, _) => GamepadEvent::Button(button, true),
+                EventType::ButtonReleased(button, _) => GamepadEvent::Button(button, false),
+                EventType::AxisChanged(axis, value, _) => GamepadEvent::Axis(axis, value),
+                EventType::Disconnected => GamepadEvent::Unplugged,
                 _ => continue,
             };
-            self.couch.apply(event.id, change, seating, &mut news);
-            seating.can_grow &= !news.contains(&PadNews::Joins { seat: seating.seats });
+            self.assignments.apply(event.id, change, seating, &mut news);
+            seating.can_add_player &=
+                !news.contains(&LocalPlayerPadEvent::Joined { player: seating.players });
         }
         news
     }
 
     /// One short jolt, from 0 to 1, if the player in `seat` is using a pad that has motors.
     pub fn rumble(&mut self, seat: usize, strength: f32) {
-        let pad = self.couch.pad_of(seat).filter(|_| strength > 0.0);
+        let pad = self.assignments.pad_of(seat).filter(|_| strength > 0.0);
         let Some((devices, pad)) = self.devices.as_mut().zip(pad) else { return };
         let length = Ticks::from_ms(RUMBLE_MS);
         let jolt = BaseEffect {

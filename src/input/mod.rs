@@ -16,13 +16,13 @@ mod nav;
 mod pad;
 mod pressing;
 
-pub use action::Action;
-pub use controls::{Controls, Source};
+pub use action::InputAction;
+pub use controls::{InputSource, PlayerInput};
 #[cfg(feature = "client")]
-pub use couch::{PadNews, Seating};
+pub use couch::{LocalPlayerPadEvent, SplitScreenCapacity};
 #[cfg(feature = "client")]
 pub use gamepad::Gamepads;
 #[cfg(feature = "client")]
-pub use mouse::EchoFilter;
+pub use mouse::MouseEchoFilter;
 #[cfg(feature = "client")]
-pub use nav::{Nav, Repeater};
+pub use nav::{MenuInput, MenuInputRepeater};

@@ -4,16 +4,16 @@ use glam::Vec2;
 /// the grab and once for the root window. This drops the echoes, and stands aside for good at
 /// the first motion that has none.
 #[derive(Debug, Default)]
-pub enum EchoFilter {
+pub enum MouseEchoFilter {
     #[default]
     Off,
     Listening,
     Expecting(Vec2),
 }
 
-impl EchoFilter {
+impl MouseEchoFilter {
     /// The counts to turn by.
-    pub fn pass(&mut self, counts: Vec2) -> Vec2 {
+    pub fn filter(&mut self, counts: Vec2) -> Vec2 {
         let (next, passed) = match *self {
             Self::Listening => (Self::Expecting(counts), counts),
             Self::Expecting(echo) if echo == counts => (Self::Listening, Vec2::ZERO),
@@ -29,8 +29,8 @@ mod tests {
     use super::*;
 
     fn total(motions: &[f32]) -> f32 {
-        let mut filter = EchoFilter::Listening;
-        motions.iter().map(|&x| filter.pass(Vec2::X * x).x).sum()
+        let mut filter = MouseEchoFilter::Listening;
+        motions.iter().map(|&x| filter.filter(Vec2::X * x).x).sum()
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::settings::Key;
+use crate::settings::InputKey;
 
 /// Seconds until a held direction starts to repeat, and then between repeats.
 const REPEAT_DELAY: f32 = 0.4;
@@ -10,7 +10,7 @@ const REPEAT_PERIOD: f32 = 0.08;
 const STICK_THRESHOLD: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Nav {
+pub enum MenuInput {
     Up,
     Down,
     Left,
@@ -23,10 +23,10 @@ pub enum Nav {
     PreviousTab,
 }
 
-impl Nav {
+impl MenuInput {
     /// Fixed, so that no binding can lock a player out of the menus.
-    pub fn of(key: Key) -> Option<Self> {
-        use Key::*;
+    pub fn from_key(key: InputKey) -> Option<Self> {
+        use InputKey::*;
         Some(match key {
             ArrowUp | KeyW | PadUp => Self::Up,
             ArrowDown | KeyS | PadDown => Self::Down,
@@ -46,7 +46,7 @@ impl Nav {
     }
 
     /// `stick` has Y up.
-    pub(super) fn of_stick(stick: Vec2) -> Option<Self> {
+    pub(super) fn from_stick(stick: Vec2) -> Option<Self> {
         let across = if stick.x > 0.0 { Self::Right } else { Self::Left };
         let along = if stick.y > 0.0 { Self::Up } else { Self::Down };
         let way = if stick.x.abs() > stick.y.abs() { across } else { along };
@@ -56,14 +56,19 @@ impl Nav {
 
 /// Repeats a gamepad's held direction, as a keyboard does by itself.
 #[derive(Default)]
-pub struct Repeater {
-    held: Option<Nav>,
+pub struct MenuInputRepeater {
+    held: Option<MenuInput>,
     seconds_left: f32,
 }
 
-impl Repeater {
+impl MenuInputRepeater {
     /// `has_acted` says that the press which began the hold was already taken as a step.
-    pub fn advance(&mut self, held: Option<Nav>, has_acted: bool, seconds: f32) -> Option<Nav> {
+    pub fn update(
+        &mut self,
+        held: Option<MenuInput>,
+        has_acted: bool,
+        seconds: f32,
+    ) -> Option<MenuInput> {
         if std::mem::replace(&mut self.held, held) != held || has_acted {
             self.seconds_left = REPEAT_DELAY;
             return held.filter(|_| !has_acted);
@@ -79,10 +84,13 @@ mod tests {
 
     #[test]
     fn a_held_stick_steps_once_and_after_a_pause_repeats() {
-        let mut repeater = Repeater::default();
-        let held = Nav::of_stick(Vec2::new(0.3, -0.9));
-        let steps = [0.0, 0.3, 0.15, 0.05, 0.05].map(|dt| repeater.advance(held, false, dt));
-        assert_eq!(steps, [Some(Nav::Down), None, Some(Nav::Down), None, Some(Nav::Down)]);
-        assert_eq!(Nav::of_stick(Vec2::X * 0.5), None);
+        let mut repeater = MenuInputRepeater::default();
+        let held = MenuInput::from_stick(Vec2::new(0.3, -0.9));
+        let steps = [0.0, 0.3, 0.15, 0.05, 0.05].map(|dt| repeater.update(held, false, dt));
+        assert_eq!(
+            steps,
+            [Some(MenuInput::Down), None, Some(MenuInput::Down), None, Some(MenuInput::Down)]
+        );
+        assert_eq!(MenuInput::from_stick(Vec2::X * 0.5), None);
     }
 }

@@ -1,79 +1,90 @@
 //! What a bound key does to the controls: holds an action, or toggles it.
 
-use super::{Action, Controls, Source};
-use crate::settings::{Control, Grip, Input, Key, Settings};
+use super::{InputAction, InputSource, PlayerInput};
+use crate::settings::{BindableAction, HoldOrToggle, InputKey, InputSettings, Settings};
 
-impl Controls {
+impl PlayerInput {
     /// Passes on a key going down or up, and returns its controls that are no actions, for the host to run.
-    pub fn key(&mut self, settings: &Settings, key: Key, down: bool) -> Vec<Control> {
+    pub fn on_key(
+        &mut self,
+        settings: &Settings,
+        key: InputKey,
+        down: bool,
+    ) -> Vec<BindableAction> {
         if !down {
-            self.release_all(|source| source == Source::Key(key));
+            self.release_all(|source| source == InputSource::Key(key));
             return Vec::new();
         }
-        if let Some(action) = on_a_course(key).filter(|_| self.is_sidelong) {
-            self.press(Source::Key(key), action);
+        if let Some(action) = side_scrolling_action(key).filter(|_| self.is_side_scrolling) {
+            self.press(InputSource::Key(key), action);
             return Vec::new();
         }
         let mut shortcuts = Vec::new();
-        for control in settings.bindings.controls(key) {
-            match Action::of(control) {
-                Some(action) => self.begin(key, action, self.grip(key, action, &settings.input)),
+        for control in settings.bindings.actions_for(key) {
+            match InputAction::from_control(control) {
+                Some(action) => {
+                    self.begin_action(key, action, self.hold_mode(key, action, &settings.input))
+                }
                 None => shortcuts.push(control),
             }
         }
         shortcuts
     }
 
-    fn grip(&self, key: Key, action: Action, input: &Input) -> Grip {
+    fn hold_mode(&self, key: InputKey, action: InputAction, input: &InputSettings) -> HoldOrToggle {
         match action {
-            Action::Aim | Action::Sprint if self.is_building => Grip::Hold,
+            InputAction::Aim | InputAction::Sprint if self.is_building => HoldOrToggle::Hold,
             // The thumb that would hold them is the one that looks about.
-            Action::Crouch | Action::Prone if key.is_on_pad() && !self.is_sidelong => Grip::Toggle,
-            _ => grip(action, input),
+            InputAction::Crouch | InputAction::Prone
+                if key.is_gamepad() && !self.is_side_scrolling =>
+            {
+                HoldOrToggle::Toggle
+            }
+            _ => configured_hold_mode(action, input),
         }
     }
 
-    fn begin(&mut self, key: Key, action: Action, grip: Grip) {
-        for ended in ends(action).iter() {
-            self.release(Source::Toggle, *ended);
+    fn begin_action(&mut self, key: InputKey, action: InputAction, grip: HoldOrToggle) {
+        for ended in toggles_ended_by(action).iter() {
+            self.release(InputSource::Toggle, *ended);
         }
         match grip {
-            Grip::Hold => self.press(Source::Key(key), action),
-            Grip::Toggle if self.holds(Source::Toggle, action) => {
-                self.release(Source::Toggle, action)
+            HoldOrToggle::Hold => self.press(InputSource::Key(key), action),
+            HoldOrToggle::Toggle if self.is_held_by(InputSource::Toggle, action) => {
+                self.release(InputSource::Toggle, action)
             }
-            Grip::Toggle => self.press(Source::Toggle, action),
+            HoldOrToggle::Toggle => self.press(InputSource::Toggle, action),
         }
     }
 }
 
 /// The d-pad's own goggles move to LT, since nobody aims there.
-fn on_a_course(key: Key) -> Option<Action> {
+fn side_scrolling_action(key: InputKey) -> Option<InputAction> {
     Some(match key {
-        Key::ArrowLeft | Key::PadLeft => Action::Left,
-        Key::ArrowRight | Key::PadRight => Action::Right,
-        Key::ArrowUp | Key::PadUp => Action::Forward,
-        Key::ArrowDown | Key::PadDown => Action::Back,
-        Key::PadLT => Action::Vision,
+        InputKey::ArrowLeft | InputKey::PadLeft => InputAction::Left,
+        InputKey::ArrowRight | InputKey::PadRight => InputAction::Right,
+        InputKey::ArrowUp | InputKey::PadUp => InputAction::Forward,
+        InputKey::ArrowDown | InputKey::PadDown => InputAction::Back,
+        InputKey::PadLT => InputAction::Vision,
         _ => return None,
     })
 }
 
-fn grip(action: Action, input: &Input) -> Grip {
+fn configured_hold_mode(action: InputAction, input: &InputSettings) -> HoldOrToggle {
     match action {
-        Action::Aim => input.aim,
-        Action::Sprint => input.sprint,
-        Action::Crouch => input.crouch,
-        Action::Prone => input.prone,
-        Action::LeanLeft | Action::LeanRight => input.lean,
-        Action::HoldBreath => input.hold_breath,
-        _ => Grip::Hold,
+        InputAction::Aim => input.aim,
+        InputAction::Sprint => input.sprint,
+        InputAction::Crouch => input.crouch,
+        InputAction::Prone => input.prone,
+        InputAction::LeanLeft | InputAction::LeanRight => input.lean,
+        InputAction::HoldBreath => input.hold_breath,
+        _ => HoldOrToggle::Hold,
     }
 }
 
 /// The toggles that would stand in the way of `action`, or outstay it.
-fn ends(action: Action) -> &'static [Action] {
-    use Action::*;
+fn toggles_ended_by(action: InputAction) -> &'static [InputAction] {
+    use InputAction::*;
     match action {
         Aim => &[Sprint, HoldBreath],
         Sprint => &[Aim, Crouch, Prone, HoldBreath, LeanLeft, LeanRight],
@@ -89,56 +100,61 @@ fn ends(action: Action) -> &'static [Action] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Button;
-    use crate::sim::testing::Bench;
+    use crate::sim::CommandButton;
+    use crate::sim::testing::PawnFixture;
 
     /// What is still held a tick after each of `keys` was tapped.
-    fn held_after(changes: &[(&str, &str)], keys: &[Key]) -> [bool; 3] {
+    fn held_after(changes: &[(&str, &str)], keys: &[InputKey]) -> [bool; 3] {
         let mut settings = Settings::default();
-        let mut controls = Controls::default();
-        let pawn = Bench::empty().pawn;
+        let mut controls = PlayerInput::default();
+        let pawn = PawnFixture::empty().pawn;
         for (key, value) in changes.iter() {
             settings.set(key, value).unwrap();
         }
         for &key in keys {
-            controls.key(&settings, key, true);
-            controls.key(&settings, key, false);
+            controls.on_key(&settings, key, true);
+            controls.on_key(&settings, key, false);
         }
-        controls.command(&pawn);
-        let held = controls.command(&pawn).held;
-        [Button::Crouch, Button::Prone, Button::Aim].map(|button| held.has(button))
+        controls.next_command(&pawn);
+        let held = controls.next_command(&pawn).held;
+        [CommandButton::Crouch, CommandButton::Prone, CommandButton::Aim]
+            .map(|button| held.has(button))
     }
 
     #[test]
     fn a_toggle_lasts_until_the_next_press_or_another_stance() {
         let toggles = [("input.crouch", "toggle"), ("input.prone", "toggle")];
-        assert_eq!(held_after(&[], &[Key::KeyC]), [false; 3]);
-        assert_eq!(held_after(&toggles, &[Key::KeyC, Key::MouseRight]), [true, false, false]);
-        assert_eq!(held_after(&toggles, &[Key::KeyC, Key::PadB]), [false; 3]);
-        assert_eq!(held_after(&toggles, &[Key::KeyC, Key::KeyZ]), [false, true, false]);
-        assert_eq!(held_after(&toggles, &[Key::KeyZ, Key::Space]), [false; 3]);
+        assert_eq!(held_after(&[], &[InputKey::KeyC]), [false; 3]);
+        assert_eq!(
+            held_after(&toggles, &[InputKey::KeyC, InputKey::MouseRight]),
+            [true, false, false]
+        );
+        assert_eq!(held_after(&toggles, &[InputKey::KeyC, InputKey::PadB]), [false; 3]);
+        assert_eq!(held_after(&toggles, &[InputKey::KeyC, InputKey::KeyZ]), [false, true, false]);
+        assert_eq!(held_after(&toggles, &[InputKey::KeyZ, InputKey::Space]), [false; 3]);
     }
 
     #[test]
     fn on_a_course_the_arrows_wasd_the_d_pad_and_the_stick_all_move_at_once() {
         let settings = Settings::default();
-        let pawn = Bench::empty().pawn;
-        let mut controls = Controls::default();
-        controls.is_sidelong = true;
-        let moves = [Key::ArrowRight, Key::KeyD, Key::PadRight, Key::PadDown].map(|key| {
-            controls.key(&settings, key, true);
-            controls.command(&pawn).movement.to_array()
-        });
+        let pawn = PawnFixture::empty().pawn;
+        let mut controls = PlayerInput::default();
+        controls.is_side_scrolling = true;
+        let moves = [InputKey::ArrowRight, InputKey::KeyD, InputKey::PadRight, InputKey::PadDown]
+            .map(|key| {
+                controls.on_key(&settings, key, true);
+                controls.next_command(&pawn).movement.to_array()
+            });
         assert_eq!(moves, [[1.0, 0.0], [1.0, 0.0], [1.0, 0.0], [1.0, -1.0]]);
         controls.release_devices();
         controls.move_stick.x = -0.5;
-        assert_eq!(controls.command(&pawn).movement.x, -0.5);
+        assert_eq!(controls.next_command(&pawn).movement.x, -0.5);
     }
 
     #[test]
     fn a_rebound_action_answers_to_its_new_key_alone() {
         let changes = [("input.aim", "toggle"), ("bindings.aim", "KeyQ")];
-        assert_eq!(held_after(&changes, &[Key::MouseRight]), [false; 3]);
-        assert_eq!(held_after(&changes, &[Key::KeyQ]), [false, false, true]);
+        assert_eq!(held_after(&changes, &[InputKey::MouseRight]), [false; 3]);
+        assert_eq!(held_after(&changes, &[InputKey::KeyQ]), [false, false, true]);
     }
 }

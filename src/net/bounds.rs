@@ -5,18 +5,18 @@
 use serde::de::DeserializeOwned;
 use serde::ser::{self, Error as _, Serialize};
 
-use super::Parting;
+use super::DisconnectReason;
 
 /// Far beyond any map, and small enough that products of a few stay finite.
-const LARGEST_FLOAT: f64 = 1e6;
-const LONGEST_TEXT: usize = 4096;
-const LONGEST_LIST: usize = 1 << 18;
+const MAX_FLOAT: f64 = 1e6;
+const MAX_TEXT_BYTES: usize = 4096;
+const MAX_LIST_LENGTH: usize = 1 << 18;
 
 /// All of `bytes` must be the value.
-pub fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T, Parting> {
+pub fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T, DisconnectReason> {
     match postcard::take_from_bytes::<T>(bytes) {
-        Ok((value, [])) if value.serialize(Inspector).is_ok() => Ok(value),
-        _ => Err(Parting::Malformed),
+        Ok((value, [])) if value.serialize(MessageBoundsChecker).is_ok() => Ok(value),
+        _ => Err(DisconnectReason::Malformed),
     }
 }
 
@@ -28,33 +28,33 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 #[derive(Clone, Copy)]
-struct Inspector;
+struct MessageBoundsChecker;
 
-type Verdict<T = ()> = Result<T, std::fmt::Error>;
+type BoundsResult<T = ()> = Result<T, std::fmt::Error>;
 
-fn require(holds: bool) -> Verdict {
+fn require(holds: bool) -> BoundsResult {
     if holds { Ok(()) } else { Err(std::fmt::Error::custom("out of bounds")) }
 }
 
 /// Methods that pass whatever they are given, and yield `$result`.
 macro_rules! pass {
     ($kind:ty = $result:expr; $($method:ident($($argument:ty),*))*) => {
-        $(fn $method(self, $(_: $argument),*) -> Verdict<$kind> { Ok($result) })*
+        $(fn $method(self, $(_: $argument),*) -> BoundsResult<$kind> { Ok($result) })*
     };
 }
 
 /// Methods that go on to inspect what is inside.
 macro_rules! descend {
     ($($method:ident($($argument:ty),*))*) => {
-        $(fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* inner: &T) -> Verdict {
+        $(fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* inner: &T) -> BoundsResult {
             inner.serialize(self)
         })*
     };
 }
 
-type Name = &'static str;
+type SerdeName = &'static str;
 
-impl ser::Serializer for Inspector {
+impl ser::Serializer for MessageBoundsChecker {
     type Ok = ();
     type Error = std::fmt::Error;
     type SerializeSeq = Self;
@@ -69,35 +69,35 @@ impl ser::Serializer for Inspector {
         serialize_bool(bool) serialize_char(char) serialize_none() serialize_unit()
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64)
-        serialize_unit_struct(Name) serialize_unit_variant(Name, u32, Name)
+        serialize_unit_struct(SerdeName) serialize_unit_variant(SerdeName, u32, SerdeName)
     }
     pass! { Self = Self;
-        serialize_tuple(usize) serialize_tuple_struct(Name, usize) serialize_struct(Name, usize)
-        serialize_tuple_variant(Name, u32, Name, usize) serialize_struct_variant(Name, u32, Name, usize)
+        serialize_tuple(usize) serialize_tuple_struct(SerdeName, usize) serialize_struct(SerdeName, usize)
+        serialize_tuple_variant(SerdeName, u32, SerdeName, usize) serialize_struct_variant(SerdeName, u32, SerdeName, usize)
     }
-    descend! { serialize_some() serialize_newtype_struct(Name) serialize_newtype_variant(Name, u32, Name) }
+    descend! { serialize_some() serialize_newtype_struct(SerdeName) serialize_newtype_variant(SerdeName, u32, SerdeName) }
 
-    fn serialize_f32(self, number: f32) -> Verdict {
+    fn serialize_f32(self, number: f32) -> BoundsResult {
         self.serialize_f64(number.into())
     }
 
-    fn serialize_f64(self, number: f64) -> Verdict {
-        require(number.abs() <= LARGEST_FLOAT)
+    fn serialize_f64(self, number: f64) -> BoundsResult {
+        require(number.abs() <= MAX_FLOAT)
     }
 
-    fn serialize_str(self, text: &str) -> Verdict {
+    fn serialize_str(self, text: &str) -> BoundsResult {
         self.serialize_bytes(text.as_bytes())
     }
 
-    fn serialize_bytes(self, bytes: &[u8]) -> Verdict {
-        require(bytes.len() <= LONGEST_TEXT)
+    fn serialize_bytes(self, bytes: &[u8]) -> BoundsResult {
+        require(bytes.len() <= MAX_TEXT_BYTES)
     }
 
-    fn serialize_seq(self, length: Option<usize>) -> Verdict<Self> {
-        require(length.is_some_and(|length| length <= LONGEST_LIST)).map(|()| self)
+    fn serialize_seq(self, length: Option<usize>) -> BoundsResult<Self> {
+        require(length.is_some_and(|length| length <= MAX_LIST_LENGTH)).map(|()| self)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Verdict<Self::SerializeMap> {
+    fn serialize_map(self, _: Option<usize>) -> BoundsResult<Self::SerializeMap> {
         Err(std::fmt::Error)
     }
 
@@ -108,15 +108,15 @@ impl ser::Serializer for Inspector {
 
 macro_rules! compound {
     ($($kind:ident::$method:ident($($argument:ty),*))*) => {
-        $(impl ser::$kind for Inspector {
+        $(impl ser::$kind for MessageBoundsChecker {
             type Ok = ();
             type Error = std::fmt::Error;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $argument,)* part: &T) -> Verdict {
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $argument,)* part: &T) -> BoundsResult {
                 part.serialize(*self)
             }
 
-            fn end(self) -> Verdict {
+            fn end(self) -> BoundsResult {
                 Ok(())
             }
         })*
@@ -126,5 +126,5 @@ macro_rules! compound {
 compound! {
     SerializeSeq::serialize_element() SerializeTuple::serialize_element()
     SerializeTupleStruct::serialize_field() SerializeTupleVariant::serialize_field()
-    SerializeStruct::serialize_field(Name) SerializeStructVariant::serialize_field(Name)
+    SerializeStruct::serialize_field(SerdeName) SerializeStructVariant::serialize_field(SerdeName)
 }

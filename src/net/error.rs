@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Fingerprint, LONGEST_CHAT};
+use super::{KeyFingerprint, MAX_CHAT_CHARS};
 use crate::base::{PlayerId, text};
 
 /// Why one end closed a link, as it tells the other. The words are for the player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub enum Parting {
+pub enum DisconnectReason {
     #[error("the other end left")]
     Left,
     #[error("the server was shut down")]
@@ -27,7 +27,7 @@ pub enum Parting {
     #[error("too many wrong passwords came from this address; try again in a few seconds")]
     TooManyTries,
     #[error("the two ends have different items, models or maps")]
-    OtherContent,
+    ContentMismatch,
     #[error("a message could not be read")]
     Malformed,
     #[error("a message was too long")]
@@ -36,28 +36,28 @@ pub enum Parting {
     Flooding,
     #[error("the connection could not keep up")]
     Stalled,
-    #[error("an admin removed this player{}", because(.0))]
+    #[error("an admin removed this player{}", reason_suffix(.0))]
     Kicked(String),
-    #[error("this player is banned from the server{}", because(.0))]
+    #[error("this player is banned from the server{}", reason_suffix(.0))]
     Banned(String),
     #[error("the server has an allow list; ask its host to run `allow {0}`")]
     NotAllowed(PlayerId),
 }
 
 /// The reason comes from the other end.
-fn because(reason: &str) -> String {
-    let reason = text::tidy(reason, LONGEST_CHAT);
+fn reason_suffix(reason: &str) -> String {
+    let reason = text::sanitize_line(reason, MAX_CHAT_CHARS);
     if reason.is_empty() { reason } else { format!(": {reason}") }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkError {
     #[error(transparent)]
-    Parted(#[from] Parting),
+    Disconnected(#[from] DisconnectReason),
     #[error("the other end stopped answering: it crashed, or the network between is down")]
-    Silence,
+    TimedOut,
     #[error("the server runs {theirs} and this game is {ours}; both need the same version")]
-    Version { theirs: String, ours: String },
+    VersionMismatch { theirs: String, ours: String },
     #[error(
         "nothing answered at {host} on UDP port {port}. The likely causes are that\n\
          - the address or the port is mistyped,\n\
@@ -74,11 +74,11 @@ pub enum LinkError {
         "WARNING: this server's key has changed, from {known} to {offered}. Either its host has set it up \
          afresh, or somebody else is posing as it. Nothing was sent to it"
     )]
-    KeyChanged { known: Fingerprint, offered: Fingerprint },
+    KeyChanged { known: KeyFingerprint, offered: KeyFingerprint },
     #[error(
         "{0}. Get the host's mods, put them in the `mods` folder of your data folder, take any others out, and start the game again"
     )]
-    Content(String),
+    ContentMismatch(String),
     #[error("the network failed: {0}")]
     Network(String),
 }
@@ -87,6 +87,6 @@ impl LinkError {
     pub(super) fn network(error: impl ToString) -> Self {
         /// It may quote the other end.
         const LONGEST: usize = 200;
-        Self::Network(text::tidy(&error.to_string(), LONGEST))
+        Self::Network(text::sanitize_line(&error.to_string(), LONGEST))
     }
 }

@@ -10,47 +10,47 @@ use ring::digest::{SHA256, digest};
 use ring::rand::{SecureRandom, SystemRandom};
 use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
 
-use crate::base::{Lock, PlayerId, disk, text};
+use crate::base::{FileLock, PlayerId, disk, text};
 
 pub type PublicKey = [u8; 32];
-type Seed = [u8; 32];
+type KeySeed = [u8; 32];
 
 /// What stands before an Ed25519 seed in a PKCS #8 document (RFC 8410).
 const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
 
 /// An Ed25519 key. Its file holds the seed, in Base64.
-pub struct Identity {
-    seed: Seed,
+pub struct IdentityKey {
+    seed: KeySeed,
     pair: Ed25519KeyPair,
 }
 
-impl Identity {
-    fn of(seed: Seed) -> Result<Self> {
+impl IdentityKey {
+    fn from_seed(seed: KeySeed) -> Result<Self> {
         let pair =
             Ed25519KeyPair::from_seed_unchecked(&seed).map_err(|it| anyhow!("bad key: {it}"))?;
         Ok(Self { seed, pair })
     }
 
     /// One that is kept nowhere.
-    pub fn fresh() -> Result<Self> {
-        let mut seed = Seed::default();
+    pub fn generate() -> Result<Self> {
+        let mut seed = KeySeed::default();
         SystemRandom::new().fill(&mut seed).ok().context("the system gave no random numbers")?;
-        Self::of(seed)
+        Self::from_seed(seed)
     }
 
     /// The same for the same `name`, and so no secret.
-    pub fn public(name: &str) -> Result<Self> {
-        Self::of(first(digest(&SHA256, name.as_bytes()).as_ref()))
+    pub fn from_name(name: &str) -> Result<Self> {
+        Self::from_seed(first_bytes(digest(&SHA256, name.as_bytes()).as_ref()))
     }
 
     /// Reads the file, or makes it if there is none. A damaged one is never replaced.
-    pub fn kept_at(path: &Path) -> Result<Self> {
+    pub fn load_or_create(path: &Path) -> Result<Self> {
         let is_there = || path.symlink_metadata().is_ok();
         if !is_there() {
             // Two games that start together must come to one key.
-            let _lock = Lock::to_edit(path)?;
+            let _lock = FileLock::acquire_for_edit(path)?;
             if !is_there() {
-                disk::write_private(path, BASE64_STANDARD.encode(Self::fresh()?.seed) + "\n")?;
+                disk::write_private(path, BASE64_STANDARD.encode(Self::generate()?.seed) + "\n")?;
             }
         }
         Self::read(path)
@@ -58,7 +58,7 @@ impl Identity {
 
     fn read(path: &Path) -> Result<Self> {
         let bytes = BASE64_STANDARD.decode(text::read(path)?.trim()).ok();
-        Self::of(bytes.and_then(|bytes| bytes.try_into().ok()).with_context(|| {
+        Self::from_seed(bytes.and_then(|bytes| bytes.try_into().ok()).with_context(|| {
             format!(
                 "{}:1: this is no key; restore the file, or delete it to get a new one",
                 path.display()
@@ -67,11 +67,11 @@ impl Identity {
     }
 
     pub fn id(&self) -> PlayerId {
-        id_of(&self.public_key())
+        player_id_of(&self.public_key())
     }
 
     pub(super) fn public_key(&self) -> PublicKey {
-        first(self.pair.public_key().as_ref())
+        first_bytes(self.pair.public_key().as_ref())
     }
 
     pub(super) fn sign(&self, message: &[u8]) -> Vec<u8> {
@@ -84,35 +84,38 @@ impl Identity {
 }
 
 /// Whose `signature` of `message` this is, if it is sound.
-pub(super) fn signer(key: &PublicKey, message: &[u8], signature: &[u8]) -> Option<PlayerId> {
-    UnparsedPublicKey::new(&ED25519, key).verify(message, signature).ok().map(|()| id_of(key))
+pub(super) fn verify_signer(key: &PublicKey, message: &[u8], signature: &[u8]) -> Option<PlayerId> {
+    UnparsedPublicKey::new(&ED25519, key)
+        .verify(message, signature)
+        .ok()
+        .map(|()| player_id_of(key))
 }
 
-fn id_of(key: &PublicKey) -> PlayerId {
-    PlayerId(u64::from_be_bytes(first(digest(&SHA256, key).as_ref())))
+fn player_id_of(key: &PublicKey) -> PlayerId {
+    PlayerId(u64::from_be_bytes(first_bytes(digest(&SHA256, key).as_ref())))
 }
 
-fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
+fn first_bytes<const N: usize>(bytes: &[u8]) -> [u8; N] {
     bytes.first_chunk().copied().unwrap_or([0; N])
 }
 
 /// Stands for a server's public key: the first half of its SHA-256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fingerprint(u128);
+pub struct KeyFingerprint(u128);
 
-impl Fingerprint {
+impl KeyFingerprint {
     pub(super) fn of(public_key: &[u8]) -> Self {
-        Self(u128::from_be_bytes(first(digest(&SHA256, public_key).as_ref())))
+        Self(u128::from_be_bytes(first_bytes(digest(&SHA256, public_key).as_ref())))
     }
 }
 
-impl fmt::Display for Fingerprint {
+impl fmt::Display for KeyFingerprint {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{:032x}", self.0)
     }
 }
 
-impl str::FromStr for Fingerprint {
+impl str::FromStr for KeyFingerprint {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {

@@ -1,28 +1,29 @@
 use serde::{Deserialize, Serialize};
 
-use super::delta::Changes;
-use super::link::{Lane, Message};
-use super::{Batch, Dressing, Receipt, ServerLink, Shot};
+use super::delta::SnapshotDelta;
+use super::link::{Channel, NetMessage};
+use super::{AppearanceUpdate, PackedShot, PieceBatch, ServerLink, SnapshotAck};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
-use crate::content::Slot;
+use crate::content::ClothingSlot;
 use crate::content::map::PropId;
-use crate::sim::building::{PieceId, Plan};
+use crate::sim::building::{PieceId, PlacementRequest};
 use crate::sim::{
-    Arena, Career, Cell, Character, Command, Destination, Event, Kit, LooseId, Mount, Pawn,
-    Permissions, Place, Refusal, Remains, Reputation, Rules, Score, Skill, Standing, Store, Team,
-    Toggle,
+    Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
+    GameRules, InventoryCell, ItemPlacement, MatchState, Pawn, PermissionSet, PickupDestination,
+    PlayerCareer, PlayerCommand, PlayerKit, PlayerScore, Reputation, RequestRefusal, Skill,
+    StorageContainer, Team,
 };
 
 /// 30 snapshots a second.
-pub const TICKS_A_SNAPSHOT: u32 = 2;
+pub const TICKS_PER_SNAPSHOT: u32 = 2;
 /// In letters.
-pub const LONGEST_CHAT: usize = 160;
+pub const MAX_CHAT_CHARS: usize = 160;
 /// Of a text in a message, however many bytes its letters take.
-pub const LONGEST_WORDS: usize = 1000;
-pub const MOST_REPEATED_COMMANDS: usize = 8;
+pub const MAX_TEXT_CHARS: usize = 1000;
+pub const MAX_REDUNDANT_COMMANDS: usize = 8;
 
 /// Somebody who has proved who they are, and wants to play.
-pub struct Applicant {
+pub struct IncomingPlayer {
     pub id: PlayerId,
     pub name: String,
     pub link: ServerLink,
@@ -30,41 +31,41 @@ pub struct Applicant {
 
 /// Nothing here says who asks, so a client can act only as itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ToServer {
+pub enum ClientMessage {
     /// The newest few, oldest first, so that one which is lost comes with the next.
-    Commands(Vec<Command>, Receipt),
-    /// Each gets one `Answer`, in order.
-    Request(Request),
+    Commands(Vec<PlayerCommand>, SnapshotAck),
+    /// Each gets one `ScriptResult`, in order.
+    Request(PlayerRequest),
 }
 
-impl Message for ToServer {
-    const LONGEST: usize = 1024;
+impl NetMessage for ClientMessage {
+    const MAX_BYTES: usize = 1024;
 
-    fn lane(&self) -> Lane {
-        if let Self::Commands(..) = self { Lane::Fast } else { Lane::Sure }
+    fn channel(&self) -> Channel {
+        if let Self::Commands(..) = self { Channel::Unreliable } else { Channel::Reliable }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Request {
+pub enum PlayerRequest {
     /// `None` empties the hands.
     Equip(Option<Guid>),
     Attach(Guid),
-    Detach(Mount),
+    Detach(AttachmentMount),
     /// `None` is what is in hand.
     Drop(Option<Guid>),
-    DropFrom(Cell),
-    Hold(Cell),
-    Move(Cell, Place),
-    Take(LooseId, Destination),
+    DropFrom(InventoryCell),
+    Hold(InventoryCell),
+    Move(InventoryCell, ItemPlacement),
+    Take(DroppedItemId, PickupDestination),
     /// Wears what is in the cell, or with `Cell::NOTHING` takes the garment off.
-    Swap(Slot, Cell),
+    Wear(ClothingSlot, InventoryCell),
     /// Takes a garment off into a place, or else onto the ground.
-    Shed(Slot, Option<Place>),
+    TakeOff(ClothingSlot, Option<ItemPlacement>),
     /// With the piece in hand.
-    Build(Plan),
+    Build(PlacementRequest),
     /// The workzone: moves a piece, or with no plan removes it.
-    Rework(PieceId, Option<Plan>),
+    EditPiece(PieceId, Option<PlacementRequest>),
     /// By id or name, as the console takes them.
     Invite(String),
     AcceptInvitation,
@@ -72,7 +73,7 @@ pub enum Request {
     /// The item to make.
     Craft(Guid),
     Learn(Skill),
-    Toggle(Toggle, bool),
+    Toggle(CosmeticToggle, bool),
     Character(Character),
     /// By its place among the content's.
     Loadout(u8),
@@ -86,92 +87,92 @@ pub enum Request {
     Admin(String),
 }
 
-impl Request {
-    pub fn fits_a_message(&self) -> bool {
-        size_of_encoded(self) < ToServer::LONGEST
+impl PlayerRequest {
+    pub fn fits_in_message(&self) -> bool {
+        encoded_size(self) < ClientMessage::MAX_BYTES
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ToClient {
+pub enum ServerMessage {
     /// Comes first, and again whenever the mode starts afresh.
-    Welcome(Box<Welcome>),
+    Welcome(Box<WelcomeMessage>),
     Snapshot(Box<Snapshot>),
     /// Comes when it changes, but for the rounds of the gun in hand, which the pawn tells.
-    Kit(Box<Kit>),
+    Kit(Box<PlayerKit>),
     /// Those that must not be missed.
-    Events(Vec<Event>),
-    Dressing(PlayerId, Dressing),
-    Pieces(Batch),
+    Events(Vec<GameEvent>),
+    Appearance(PlayerId, AppearanceUpdate),
+    Pieces(PieceBatch),
     /// Trees and rocks that have gone, or with `false` are back.
-    Felled(Vec<(PropId, bool)>),
+    FelledProps(Vec<(PropId, bool)>),
     /// The crate that the player has open.
-    Store(Option<Store>),
-    Fellowship(Fellowship),
-    Remains(Remains),
+    OpenContainer(Option<StorageContainer>),
+    Group(GroupState),
+    Remains(DeathMarkers),
     Roster {
-        changed: Vec<Member>,
-        gone: Vec<PlayerId>,
+        changed: Vec<RosterEntry>,
+        removed: Vec<PlayerId>,
     },
-    Notice(Notice),
+    Chat(ChatLine),
     /// A part of what a console line prints. Its answer follows the last.
-    Printed(String),
+    ConsoleOutput(String),
     /// The commands that plugins have added, each with what it does.
-    Commands(Vec<(String, String)>),
+    PluginCommands(Vec<(String, String)>),
     /// Its effect shows in snapshots from this tick on.
-    Answer(Result<(), Refusal>, Tick),
+    Response(Result<(), RequestRefusal>, Tick),
 }
 
-impl Message for ToClient {
-    const LONGEST: usize = 1 << 18;
+impl NetMessage for ServerMessage {
+    const MAX_BYTES: usize = 1 << 18;
 
-    fn lane(&self) -> Lane {
-        if let Self::Snapshot(_) = self { Lane::Fast } else { Lane::Sure }
+    fn channel(&self) -> Channel {
+        if let Self::Snapshot(_) = self { Channel::Unreliable } else { Channel::Reliable }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Welcome {
+pub struct WelcomeMessage {
     pub arena: Arena,
     pub seed: u64,
     /// Counts the times that a mode was started.
     pub round: u32,
     pub tick: Tick,
-    pub own: Own,
-    pub kit: Kit,
-    pub roster: Vec<Member>,
+    pub player: PlayerState,
+    pub kit: PlayerKit,
+    pub roster: Vec<RosterEntry>,
 }
 
 /// What a client is told exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Own {
-    pub rules: Rules,
-    pub permissions: Permissions,
+pub struct PlayerState {
+    pub rules: GameRules,
+    pub permissions: PermissionSet,
     pub is_admin: bool,
     pub loadout: u8,
-    pub career: Career,
+    pub career: PlayerCareer,
     /// After the command numbered `acknowledged`.
     pub pawn: Pawn,
-    pub acknowledged: u32,
+    pub acked_sequence: u32,
     /// Changes when the server did something to the pawn that no command asked for.
     pub interventions: u32,
     pub time: TimeOfDay,
-    pub standing: Option<Standing>,
+    pub standing: Option<MatchState>,
 }
 
 /// What has changed in the world, as far as one client may know and has room to be told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub round: u32,
-    pub changes: Changes,
+    pub delta: SnapshotDelta,
     /// What others did since the last, which is only to be seen and heard.
-    pub shots: Vec<Shot>,
-    pub events: Vec<Event>,
+    pub shots: Vec<PackedShot>,
+    pub events: Vec<GameEvent>,
 }
 
 /// One player's group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fellowship {
+pub struct GroupState {
     /// Present or not.
     pub mates: Vec<PlayerId>,
     pub invited_by: Option<PlayerId>,
@@ -179,21 +180,21 @@ pub struct Fellowship {
 
 /// A line of the scoreboard.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Member {
+pub struct RosterEntry {
     pub id: PlayerId,
     pub name: String,
     /// Its number among those in the game. Somebody else may have it later.
     pub connection: u16,
     pub reputation: Reputation,
     pub team: Option<Team>,
-    pub score: Score,
+    pub score: PlayerScore,
     /// A bot has none.
     pub ping_ms: Option<u16>,
 }
 
 /// A line of the chat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Notice {
+pub enum ChatLine {
     /// With no speaker, it is the server's.
     Said {
         by: Option<PlayerId>,
@@ -204,7 +205,7 @@ pub enum Notice {
     Left(String),
 }
 
-pub fn size_of_encoded(value: &impl Serialize) -> usize {
+pub fn encoded_size(value: &impl Serialize) -> usize {
     postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default())
         .unwrap_or_default()
 }

@@ -17,22 +17,26 @@ mod spoiler;
 mod vehicles;
 
 pub use address::{ANY_ADDRESS, parse_bind};
-pub use delta::{Care, Census, Counted, Decoder, Encoder, Receipt, Tally};
-pub use dressing::Dressing;
-pub use error::{LinkError, Parting};
-pub use identity::{Fingerprint, Identity};
+pub use delta::{
+    PackedEntities, PackedEntity, SendPriority, SnapshotAck, SnapshotDecoder, SnapshotEncoder,
+    SnapshotStats,
+};
+pub use dressing::AppearanceUpdate;
+pub use error::{DisconnectReason, LinkError};
+pub use identity::{IdentityKey, KeyFingerprint};
 pub use link::{ClientLink, ServerLink, loopback};
 pub use message::{
-    Applicant, Fellowship, LONGEST_CHAT, LONGEST_WORDS, MOST_REPEATED_COMMANDS, Member, Notice,
-    Own, Request, Snapshot, TICKS_A_SNAPSHOT, ToClient, ToServer, Welcome, size_of_encoded,
+    ChatLine, ClientMessage, GroupState, IncomingPlayer, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS,
+    MAX_TEXT_CHARS, PlayerRequest, PlayerState, RosterEntry, ServerMessage, Snapshot,
+    TICKS_PER_SNAPSHOT, WelcomeMessage, encoded_size,
 };
-pub use pieces::Batch;
-pub use quic::{Call, DEFAULT_PORT, Door, Listener, dial};
-pub use shot::Shot;
-pub use sighting::{MOST_PLAYERS, Sighting, Tag};
-pub use spoiler::Conditions;
+pub use pieces::PieceBatch;
+pub use quic::{DEFAULT_PORT, DialConfig, ListenConfig, QuicListener, dial};
+pub use shot::PackedShot;
+pub use sighting::{EntityState, MAX_PLAYERS, NetId};
+pub use spoiler::LinkConditions;
 
 #[cfg(test)]
 mod tests;
 
-pub use crate::base::names::LONGEST_NAME;
+pub use crate::base::names::MAX_NAME_CHARS;

@@ -6,43 +6,44 @@
 use glam::{Quat, Vec3};
 use slotmap::KeyData;
 
-use super::{Sighting, Tag};
-use crate::base::{Guid, Look, PlayerId};
+use super::{EntityState, NetId};
+use crate::base::{Guid, PlayerId, ViewAngles};
 use crate::content::Content;
 use crate::sim::{
-    Actor, ActorKind, Attachments, Breed, FULL_HEALTH, Figure, Gait, Gesture, Medium, Move,
-    PLAYER_STEPS, Seating, Spawnable, Stance, Strewn, Team, VehicleId, ZOMBIE_STEPS,
+    Actor, ActorKind, DroppedItemState, FULL_HEALTH, Gait, GestureKind, GunAttachments,
+    HandGesture, MovementMedium, PLAYER_STEPS, PlayerFigure, SpawnKind, Stance, Team, VehicleId,
+    VehicleSeat, ZOMBIE_STEPS, ZombieKind,
 };
 
-pub const WORDS: usize = 24;
-pub type Words = [i32; WORDS];
+pub const WORDS_PER_ENTITY: usize = 24;
+pub type EntityWords = [i32; WORDS_PER_ENTITY];
 /// Which of a player's words is for spectators alone.
 pub(super) const HEALTH_WORD: usize = 13;
 
 /// A number's steps to the unit, and how far from zero it may be.
 #[derive(Clone, Copy)]
-pub(super) struct Grain(pub f32, pub f32);
+pub(super) struct Quantizer(pub f32, pub f32);
 
-const PLAYER_METRES: Grain = Grain(PLAYER_STEPS, 20_000.0);
-const THING_METRES: Grain = Grain(1000.0, 20_000.0);
-pub(super) const SHOT_METRES: Grain = Grain(32.0, 20_000.0);
-const DEGREES: Grain = Grain(8.0, 720.0);
-const WALKED: Grain = Grain(40.0, Gait::LAP);
-const SPEED: Grain = Grain(10.0, 100.0);
-const SHARE: Grain = Grain(60.0, 1.0);
-const HEIGHT: Grain = Grain(100.0, 3.0);
+const PLAYER_METRES: Quantizer = Quantizer(PLAYER_STEPS, 20_000.0);
+const OBJECT_METRES: Quantizer = Quantizer(1000.0, 20_000.0);
+pub(super) const SHOT_METRES: Quantizer = Quantizer(32.0, 20_000.0);
+const DEGREES: Quantizer = Quantizer(8.0, 720.0);
+const WALKED: Quantizer = Quantizer(40.0, Gait::WRAP_DISTANCE);
+const SPEED: Quantizer = Quantizer(10.0, 100.0);
+const FRACTION: Quantizer = Quantizer(60.0, 1.0);
+const HEIGHT: Quantizer = Quantizer(100.0, 3.0);
 /// Radians, radians a second, the parts of a rotation, and a plate's width.
-const FINE: Grain = Grain(2000.0, 30.0);
+const FINE: Quantizer = Quantizer(2000.0, 30.0);
 
 /// Metres, degrees and radians. A third of a second's run then takes one byte.
-const ZOMBIE_GRAINS: [Grain; 3] =
-    [Grain(ZOMBIE_STEPS, 20_000.0), Grain(1.0 / 6.0, 720.0), Grain(30.0, 30.0)];
-const SWING: Grain = Grain(12.0, 1.0);
+const ZOMBIE_QUANTIZERS: [Quantizer; 3] =
+    [Quantizer(ZOMBIE_STEPS, 20_000.0), Quantizer(1.0 / 6.0, 720.0), Quantizer(30.0, 30.0)];
+const SWING: Quantizer = Quantizer(12.0, 1.0);
 /// It takes four bits.
-const LOWERED: Grain = Grain(15.0, 1.0);
+const LOWERED: Quantizer = Quantizer(15.0, 1.0);
 const FIRST_BREED: i32 = 3;
 
-impl Grain {
+impl Quantizer {
     pub fn pack(self, value: f32) -> i32 {
         (value.clamp(-self.1, self.1) * self.0).round() as i32
     }
@@ -52,23 +53,23 @@ impl Grain {
     }
 }
 
-impl Sighting {
+impl EntityState {
     /// The last two words are its id.
-    pub(super) fn pack(&self, content: &Content) -> Words {
-        let mut words = Words::default();
+    pub(super) fn pack(&self, content: &Content) -> EntityWords {
+        let mut words = EntityWords::default();
         let mut start_with = |first: &[i32]| words[..first.len()].copy_from_slice(first);
         match self {
-            Self::Player(_, figure) => start_with(&pack_figure(figure, content)),
+            Self::Player(_, figure) => start_with(&pack_player(figure, content)),
             Self::Actor(_, actor) => start_with(&pack_actor(actor)),
             Self::Vehicle(_, vehicle) => start_with(&super::vehicles::pack(vehicle)),
-            Self::Loose(_, strewn) => start_with(&pack_strewn(strewn, content)),
+            Self::DroppedItem(_, strewn) => start_with(&pack_dropped_item(strewn, content)),
         }
-        [words[WORDS - 2], words[WORDS - 1]] =
+        [words[WORDS_PER_ENTITY - 2], words[WORDS_PER_ENTITY - 1]] =
             [self.id_bits() as i32, (self.id_bits() >> 32) as i32];
         words
     }
 
-    pub(super) fn unpack(tag: Tag, words: &Words, content: &Content) -> Option<Self> {
+    pub(super) fn unpack(tag: NetId, words: &EntityWords, content: &Content) -> Option<Self> {
         let [.., low, high] = words.map(|word| u64::from(word.cast_unsigned()));
         let id = high << 32 | low;
         let key = KeyData::from_ffi(high << 32 | low);
@@ -76,33 +77,33 @@ impl Sighting {
             return Some(Self::Vehicle(id, super::vehicles::unpack(words, content)?));
         }
         Some(match tag {
-            _ if tag.is_a_players() => Self::Player(PlayerId(id), unpack_figure(words, content)?),
-            _ if tag.is_an_actors() => Self::Actor(key.into(), unpack_actor(words)?),
-            _ => Self::Loose(key.into(), unpack_strewn(words, content)?),
+            _ if tag.is_player() => Self::Player(PlayerId(id), unpack_player(words, content)?),
+            _ if tag.is_actor() => Self::Actor(key.into(), unpack_actor(words)?),
+            _ => Self::DroppedItem(key.into(), unpack_dropped_item(words, content)?),
         })
     }
 }
 
 /// Zero is none.
 fn pack_item(guid: Option<Guid>, content: &Content) -> i32 {
-    guid.and_then(|guid| content.item_number(guid)).map_or(0, |number| number as i32 + 1)
+    guid.and_then(|guid| content.item_index(guid)).map_or(0, |number| number as i32 + 1)
 }
 
 fn unpack_item(word: i32, content: &Content) -> Option<Guid> {
-    content.item_numbered(ordinal(word)?)
+    content.item_at_index(optional_index(word)?)
 }
 
 /// Of a word that counts from 1.
-fn ordinal(word: i32) -> Option<usize> {
+fn optional_index(word: i32) -> Option<usize> {
     usize::try_from(word).ok()?.checked_sub(1)
 }
 
-fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
+fn pack_player(it: &PlayerFigure, content: &Content) -> [i32; 22] {
     let [x, y, z] = it.position.to_array().map(|metres| PLAYER_METRES.pack(metres));
     let [yaw, pitch] = [it.look.yaw, it.look.pitch].map(|degrees| DEGREES.pack(degrees));
     let walked = WALKED.pack(it.gait.walked);
     let speed = SPEED.pack(it.gait.speed);
-    let [lean, aim, fallen] = [it.lean, it.aim_alpha, it.fallen].map(|share| SHARE.pack(share));
+    let [lean, aim, fallen] = [it.lean, it.aim_alpha, it.fallen].map(|share| FRACTION.pack(share));
     // The dead must never round to the living.
     let fallen = fallen.max((it.fallen > 0.0).into());
     let flags = [it.is_armed, it.is_reloading, it.is_shielded, it.is_left_handed].map(i32::from);
@@ -142,48 +143,48 @@ fn pack_figure(it: &Figure, content: &Content) -> [i32; 22] {
         bayonet,
         team,
         it.teleports.into(),
-        it.seat.map_or(0, |it| 1 + i32::from(u16::from_le_bytes([it.place, it.vehicle.0]))),
+        it.seat.map_or(0, |it| 1 + i32::from(u16::from_le_bytes([it.index, it.vehicle.0]))),
     ]
 }
 
-fn unpack_figure(words: &Words, content: &Content) -> Option<Figure> {
+fn unpack_player(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
     let [x, z, y, yaw, pitch, walked, speed, eye, lean, aim, state, ticks, fallen, rest @ ..] =
         *words;
     let [health, kind, length, held, sight, bayonet, team, teleports, seat, ..] = rest;
     let item = |word: i32| unpack_item(word, content);
     let bits = |from: u32, count: u32| (state >> from & ((1 << count) - 1)) as usize;
     let length = length.unsigned_abs();
-    Some(Figure {
+    Some(PlayerFigure {
         position: Vec3::from([x, y, z].map(|word| PLAYER_METRES.unpack(word))),
         eye_height: HEIGHT.unpack(eye),
-        lean: SHARE.unpack(lean),
-        look: Look { yaw: DEGREES.unpack(yaw), pitch: DEGREES.unpack(pitch) },
+        lean: FRACTION.unpack(lean),
+        look: ViewAngles { yaw: DEGREES.unpack(yaw), pitch: DEGREES.unpack(pitch) },
         stance: Stance::from_repr(bits(0, 3))?,
         gait: Gait {
             speed: SPEED.unpack(speed),
             walked: WALKED.unpack(walked),
-            medium: Medium::from_repr(bits(3, 2))?,
+            medium: MovementMedium::from_repr(bits(3, 2))?,
         },
         held: item(held),
         is_armed: bits(5, 1) == 1,
-        aim_alpha: SHARE.unpack(aim),
+        aim_alpha: FRACTION.unpack(aim),
         lowered: LOWERED.unpack(bits(9, 4) as i32),
-        attachments: Attachments { sight: item(sight), bayonet: item(bayonet) },
-        gesture: ordinal(kind).and_then(Move::from_repr).map(|kind| Gesture {
+        attachments: GunAttachments { sight: item(sight), bayonet: item(bayonet) },
+        gesture: optional_index(kind).and_then(GestureKind::from_repr).map(|kind| HandGesture {
             kind,
             ticks: ticks.unsigned_abs().min(length),
             length,
         }),
         is_reloading: bits(6, 1) == 1,
-        fallen: SHARE.unpack(fallen).abs(),
+        fallen: FRACTION.unpack(fallen).abs(),
         is_left_handed: bits(8, 1) == 1,
-        health: ordinal(health).map(|health| (health as f32).min(FULL_HEALTH)),
-        team: ordinal(team).and_then(Team::from_repr),
+        health: optional_index(health).map(|health| (health as f32).min(FULL_HEALTH)),
+        team: optional_index(team).and_then(Team::from_repr),
         is_shielded: bits(7, 1) == 1,
         teleports: teleports as u8,
-        seat: ordinal(seat)
-            .map(|it| Seating { vehicle: VehicleId((it >> 8) as u8), place: it as u8 }),
-        frame: Quat::IDENTITY,
+        seat: optional_index(seat)
+            .map(|it| VehicleSeat { vehicle: VehicleId((it >> 8) as u8), index: it as u8 }),
+        vehicle_rotation: Quat::IDENTITY,
     })
 }
 
@@ -195,9 +196,9 @@ fn pack_actor(it: &Actor) -> [i32; 9] {
         ActorKind::Marker => (2, 0.0),
         ActorKind::Zombie { breed, .. } => (FIRST_BREED + breed as i32, 0.0),
     };
-    let [metres, degrees, radians] = actor_grains(kind);
+    let [metres, degrees, radians] = actor_quantizers(kind);
     let [x, y, z] = it.position.to_array().map(|it| metres.pack(it));
-    let state = i32::from(it.is_roused)
+    let state = i32::from(it.is_alerted)
         | i32::from(it.is_down()) << 1
         | i32::from(it.gait.speed > 0.1) << 2
         | SWING.pack(it.swing) << 3;
@@ -214,34 +215,34 @@ fn pack_actor(it: &Actor) -> [i32; 9] {
     ]
 }
 
-fn actor_grains(kind: i32) -> [Grain; 3] {
-    if kind >= FIRST_BREED { ZOMBIE_GRAINS } else { [THING_METRES, DEGREES, FINE] }
+fn actor_quantizers(kind: i32) -> [Quantizer; 3] {
+    if kind >= FIRST_BREED { ZOMBIE_QUANTIZERS } else { [OBJECT_METRES, DEGREES, FINE] }
 }
 
-fn unpack_actor(words: &Words) -> Option<Actor> {
+fn unpack_actor(words: &EntityWords) -> Option<Actor> {
     let [x, z, y, yaw, state, tilt, tilt_speed, kind, diameter, ..] = *words;
-    let [metres, degrees, radians] = actor_grains(kind);
+    let [metres, degrees, radians] = actor_quantizers(kind);
     let position = Vec3::from([x, y, z].map(|word| metres.unpack(word)));
-    let spawned = |what: Spawnable| Actor::spawned(what, position, degrees.unpack(yaw));
+    let spawned = |what: SpawnKind| Actor::spawned(what, position, degrees.unpack(yaw));
     let mut actor = match kind {
         ..=0 => Actor::plate(position, FINE.unpack(diameter.max(1))),
-        1 => spawned(Spawnable::Dummy),
-        2 => spawned(Spawnable::Marker),
-        _ => spawned(Spawnable::Zombie(Breed::from_repr((kind - FIRST_BREED) as usize)?)),
+        1 => spawned(SpawnKind::Dummy),
+        2 => spawned(SpawnKind::Marker),
+        _ => spawned(SpawnKind::Zombie(ZombieKind::from_repr((kind - FIRST_BREED) as usize)?)),
     };
     if let ActorKind::Zombie { ticks_down, .. } = &mut actor.kind {
         *ticks_down = (state & 2).unsigned_abs();
     }
     actor.tilt = radians.unpack(tilt);
     actor.tilt_speed = radians.unpack(tilt_speed);
-    actor.is_roused = state & 1 != 0;
+    actor.is_alerted = state & 1 != 0;
     actor.swing = SWING.unpack(state >> 3);
     actor.gait.speed = f32::from(state & 4 != 0);
     Some(actor)
 }
 
-fn pack_strewn(it: &Strewn, content: &Content) -> [i32; 13] {
-    let [x, y, z] = it.position.to_array().map(|metres| THING_METRES.pack(metres));
+fn pack_dropped_item(it: &DroppedItemState, content: &Content) -> [i32; 13] {
+    let [x, y, z] = it.position.to_array().map(|metres| OBJECT_METRES.pack(metres));
     let [i, j, k, w] = it.rotation.to_array().map(|part| FINE.pack(part));
     let items = [Some(it.guid), it.attachments.sight, it.attachments.bayonet];
     let [item, sight, bayonet] = items.map(|guid| pack_item(guid, content));
@@ -250,16 +251,16 @@ fn pack_strewn(it: &Strewn, content: &Content) -> [i32; 13] {
     [x, y, z, i, j, k, w, item, sight, bayonet, it.count.into(), flags, it.quality.into()]
 }
 
-fn unpack_strewn(words: &Words, content: &Content) -> Option<Strewn> {
+fn unpack_dropped_item(words: &EntityWords, content: &Content) -> Option<DroppedItemState> {
     let [x, y, z, i, j, k, w, guid, sight, bayonet, count, flags, quality, ..] = *words;
     let item = |word: i32| unpack_item(word, content);
     let rotation = glam::Vec4::from([i, j, k, w].map(|word| FINE.unpack(word))).try_normalize()?;
-    Some(Strewn {
+    Some(DroppedItemState {
         guid: item(guid)?,
         count: count as u16,
         quality: quality as u8,
-        attachments: Attachments { sight: item(sight), bayonet: item(bayonet) },
-        position: Vec3::from([x, y, z].map(|word| THING_METRES.unpack(word))),
+        attachments: GunAttachments { sight: item(sight), bayonet: item(bayonet) },
+        position: Vec3::from([x, y, z].map(|word| OBJECT_METRES.unpack(word))),
         rotation: Quat::from_vec4(rotation),
         is_live: flags & 1 != 0,
         is_death_drop: flags & 2 != 0,

@@ -3,49 +3,58 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Parting;
+use super::DisconnectReason;
 use crate::base::PlayerId;
 use crate::content::Content;
-use crate::sim::building::{Base, MOST_PIECES, Piece, PieceId, Site, Spot};
+use crate::sim::building::{
+    BaseLattice, BuildingPiece, LatticeSpot, MAX_PIECES, PieceId, PieceSite,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Batch {
-    bases: Vec<Base>,
+pub struct PieceBatch {
+    bases: Vec<BaseLattice>,
     owners: Vec<PlayerId>,
-    entries: Vec<(PieceId, Option<Entry>)>,
+    entries: Vec<(PieceId, Option<PackedPiece>)>,
 }
 
 /// Its kind is by the content's numbers, and its base and owner by their places in the batch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Entry {
+struct PackedPiece {
     kind: usize,
     base: usize,
     owner: usize,
-    spot: Spot,
+    spot: LatticeSpot,
     turn: u8,
     health: u16,
     is_open: bool,
 }
 
-fn place_of<T: PartialEq>(all: &mut Vec<T>, it: T) -> usize {
+fn intern<T: PartialEq>(all: &mut Vec<T>, it: T) -> usize {
     all.iter().rposition(|other| *other == it).unwrap_or_else(|| {
         all.push(it);
         all.len() - 1
     })
 }
 
-impl Batch {
+impl PieceBatch {
     pub fn count(&self) -> usize {
         self.entries.len()
     }
 
-    pub fn add(&mut self, id: PieceId, piece: Option<&Piece>, content: &Content) {
+    pub fn add(&mut self, id: PieceId, piece: Option<&BuildingPiece>, content: &Content) {
         let entry = piece.and_then(
-            |&Piece { kind, site: Site { base, spot, turn }, health, owner, is_open, .. }| {
-                let base = place_of(&mut self.bases, base);
-                let owner = place_of(&mut self.owners, owner);
-                Some(Entry {
-                    kind: content.item_number(kind)?,
+            |&BuildingPiece {
+                 kind,
+                 site: PieceSite { base, spot, turn },
+                 health,
+                 owner,
+                 is_open,
+                 ..
+             }| {
+                let base = intern(&mut self.bases, base);
+                let owner = intern(&mut self.owners, owner);
+                Some(PackedPiece {
+                    kind: content.item_index(kind)?,
                     base,
                     owner,
                     spot,
@@ -61,18 +70,24 @@ impl Batch {
     pub fn pieces(
         &self,
         content: &Content,
-    ) -> impl Iterator<Item = Result<(PieceId, Option<Piece>), Parting>> {
-        let piece = |Entry { kind, base, owner, spot, turn, health, is_open }: Entry| {
-            let site = Site { base: *self.bases.get(base)?, spot, turn };
-            Some(Piece {
-                health,
-                is_open,
-                ..Piece::new(content.item_numbered(kind)?, site, *self.owners.get(owner)?, content)?
-            })
-        };
+    ) -> impl Iterator<Item = Result<(PieceId, Option<BuildingPiece>), DisconnectReason>> {
+        let piece =
+            |PackedPiece { kind, base, owner, spot, turn, health, is_open }: PackedPiece| {
+                let site = PieceSite { base: *self.bases.get(base)?, spot, turn };
+                Some(BuildingPiece {
+                    health,
+                    is_open,
+                    ..BuildingPiece::new(
+                        content.item_at_index(kind)?,
+                        site,
+                        *self.owners.get(owner)?,
+                        content,
+                    )?
+                })
+            };
         self.entries.iter().map(move |&(id, entry)| match entry.map(piece) {
-            _ if id.index() >= MOST_PIECES => Err(Parting::Oversized),
-            Some(None) => Err(Parting::Malformed),
+            _ if id.index() >= MAX_PIECES => Err(DisconnectReason::Oversized),
+            Some(None) => Err(DisconnectReason::Malformed),
             piece => Ok((id, piece.flatten())),
         })
     }

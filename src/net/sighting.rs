@@ -5,78 +5,78 @@ use serde::{Deserialize, Serialize};
 use slotmap::Key;
 
 use crate::base::PlayerId;
-use crate::sim::{Actor, ActorId, Figure, LooseId, MOST_VEHICLES, Strewn, Vehicle, VehicleId};
+use crate::sim::{
+    Actor, ActorId, DroppedItemId, DroppedItemState, MAX_VEHICLES, PlayerFigure, Vehicle, VehicleId,
+};
 
-pub const MOST_PLAYERS: usize = 100;
+pub const MAX_PLAYERS: usize = 100;
 /// Tags below this are players', and take one byte.
-const PLAYER_TAGS: u16 = 128;
+const FIRST_VEHICLE_ID: u16 = 128;
 /// Vehicles have those between.
-const FIRST_THING: u16 = PLAYER_TAGS + MOST_VEHICLES as u16;
+const FIRST_DYNAMIC_ID: u16 = FIRST_VEHICLE_ID + MAX_VEHICLES as u16;
 
 /// A short name for something while it exists. Another may have it afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Tag(pub u16);
+pub struct NetId(pub u16);
 
-impl Tag {
+impl NetId {
     pub(super) const LIMIT: u16 = 8192;
 
     pub fn of_actor(id: ActorId) -> Self {
-        Self(FIRST_THING + 2 * id.data().as_ffi() as u16)
+        Self(FIRST_DYNAMIC_ID + 2 * id.data().as_ffi() as u16)
     }
 
-    pub fn of_loose(id: LooseId) -> Self {
-        Self(FIRST_THING + 2 * id.data().as_ffi() as u16 + 1)
+    pub fn of_dropped_item(id: DroppedItemId) -> Self {
+        Self(FIRST_DYNAMIC_ID + 2 * id.data().as_ffi() as u16 + 1)
     }
 
     pub fn of_vehicle(id: VehicleId) -> Self {
-        Self(PLAYER_TAGS + u16::from(id.0))
+        Self(FIRST_VEHICLE_ID + u16::from(id.0))
     }
 
     pub fn vehicle(self) -> Option<VehicleId> {
-        (PLAYER_TAGS..FIRST_THING)
+        (FIRST_VEHICLE_ID..FIRST_DYNAMIC_ID)
             .contains(&self.0)
-            .then(|| VehicleId((self.0 - PLAYER_TAGS) as u8))
+            .then(|| VehicleId((self.0 - FIRST_VEHICLE_ID) as u8))
     }
 
-    pub fn is_a_players(self) -> bool {
-        self.0 < PLAYER_TAGS
+    pub fn is_player(self) -> bool {
+        self.0 < FIRST_VEHICLE_ID
     }
 
-    pub fn is_an_actors(self) -> bool {
-        self.0 >= FIRST_THING && self.0.is_multiple_of(2)
+    pub fn is_actor(self) -> bool {
+        self.0 >= FIRST_DYNAMIC_ID && self.0.is_multiple_of(2)
     }
 
-    pub fn is_loose(self) -> bool {
-        self.0 >= FIRST_THING && !self.is_an_actors()
+    pub fn is_dropped_item(self) -> bool {
+        self.0 >= FIRST_DYNAMIC_ID && !self.is_actor()
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sighting {
-    Player(PlayerId, Figure),
+pub enum EntityState {
+    Player(PlayerId, PlayerFigure),
     Actor(ActorId, Actor),
-    Loose(LooseId, Strewn),
+    DroppedItem(DroppedItemId, DroppedItemState),
     Vehicle(VehicleId, Vehicle),
 }
 
-impl Sighting {
+impl EntityState {
     pub fn position(&self) -> Vec3 {
         match self {
-            Self::Player(_, Figure { position, .. })
+            Self::Player(_, PlayerFigure { position, .. })
             | Self::Actor(_, Actor { position, .. })
-            | Self::Loose(_, Strewn { position, .. }) => *position,
+            | Self::DroppedItem(_, DroppedItemState { position, .. }) => *position,
             Self::Vehicle(_, it) => it.chassis.position,
         }
     }
 
     /// Whether this is `earlier`, and got here without a jump.
-    pub fn follows(&self, earlier: &Self) -> bool {
+    pub fn is_continuous_with(&self, earlier: &Self) -> bool {
         let is_same_life = match (self, earlier) {
             (Self::Player(_, now), Self::Player(_, then)) => now.teleports == then.teleports,
             // One that is back at its berth may have the number that its wreck had.
-            (Self::Vehicle(_, now), Self::Vehicle(_, then)) => {
-                now.is_a_wreck() || !then.is_a_wreck()
-            }
+            (Self::Vehicle(_, now), Self::Vehicle(_, then)) => now.is_wreck() || !then.is_wreck(),
             _ => true,
         };
         self.id_bits() == earlier.id_bits() && is_same_life
@@ -87,7 +87,9 @@ impl Sighting {
         match (self, later) {
             (Self::Player(_, from), Self::Player(id, to)) => Self::Player(id, from.lerp(to, share)),
             (Self::Actor(_, from), Self::Actor(id, to)) => Self::Actor(id, from.lerp(to, share)),
-            (Self::Loose(_, from), Self::Loose(id, to)) => Self::Loose(id, from.lerp(to, share)),
+            (Self::DroppedItem(_, from), Self::DroppedItem(id, to)) => {
+                Self::DroppedItem(id, from.lerp(to, share))
+            }
             (Self::Vehicle(_, from), Self::Vehicle(id, to)) => {
                 Self::Vehicle(id, from.lerp(to, share))
             }
@@ -100,7 +102,7 @@ impl Sighting {
             Self::Player(id, _) => id.0,
             Self::Vehicle(id, _) => id.0.into(),
             Self::Actor(id, _) => id.data().as_ffi(),
-            Self::Loose(id, _) => id.data().as_ffi(),
+            Self::DroppedItem(id, _) => id.data().as_ffi(),
         }
     }
 }

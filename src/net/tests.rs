@@ -1,39 +1,42 @@
 use glam::Vec3;
 use proptest::prelude::*;
 
-use super::packing::Words;
+use super::packing::EntityWords;
 use super::*;
 use crate::base::{PlayerId, Tick, seeded_cases};
 use crate::content::Content;
-use crate::sim::testing::Bench;
-use crate::sim::{Command, Figure, Gesture, Team};
+use crate::sim::testing::PawnFixture;
+use crate::sim::{HandGesture, PlayerCommand, PlayerFigure, Team};
 
-fn commands(sequence: u32) -> ToServer {
-    ToServer::Commands(vec![Command { sequence, ..Command::IDLE }], Receipt::default())
+fn commands(sequence: u32) -> ClientMessage {
+    ClientMessage::Commands(
+        vec![PlayerCommand { sequence, ..PlayerCommand::IDLE }],
+        SnapshotAck::default(),
+    )
 }
 
 #[test]
 fn a_spoiled_link_delays_and_loses_what_it_is_told_to_and_never_what_is_sure() {
     let (mut client, mut server) =
-        loopback(Conditions { latency_ms: 200.0, jitter_ms: 20.0, loss: 0.2 });
+        loopback(LinkConditions { latency_ms: 200.0, jitter_ms: 20.0, loss: 0.2 });
     let mut delays = Vec::new();
     let mut sure = Vec::new();
     for tick in 0..2200 {
         client.tick();
         if tick < 2000 {
             client.send(&commands(tick));
-            client.send(&ToServer::Request(Request::Loadout(tick as u8)));
+            client.send(&ClientMessage::Request(PlayerRequest::Loadout(tick as u8)));
         }
         while let Some(message) = server.receive().unwrap() {
             match message {
-                ToServer::Commands(commands, _) => delays.push(tick - commands[0].sequence),
-                ToServer::Request(request) => sure.push(request),
+                ClientMessage::Commands(commands, _) => delays.push(tick - commands[0].sequence),
+                ClientMessage::Request(request) => sure.push(request),
             }
         }
     }
     assert!((1540..1660).contains(&delays.len()), "{}", delays.len());
     assert_eq!([delays.iter().min(), delays.iter().max()], [Some(&5), Some(&7)]);
-    assert!(sure.into_iter().eq((0..2000).map(|tick| Request::Loadout(tick as u8))));
+    assert!(sure.into_iter().eq((0..2000).map(|tick| PlayerRequest::Loadout(tick as u8))));
 }
 
 #[test]
@@ -41,10 +44,10 @@ fn a_key_is_made_once_and_a_damaged_one_is_left_alone() {
     let dir = tempfile::tempdir().unwrap();
     let [path, other] = ["keys/a.key", "keys/b.key"].map(|name| dir.path().join(name));
     let [first, again, second] =
-        [&path, &path, &other].map(|path| Identity::kept_at(path).unwrap().id());
+        [&path, &path, &other].map(|path| IdentityKey::load_or_create(path).unwrap().id());
     assert!(first == again && first != second);
     std::fs::write(&path, "oops").unwrap();
-    assert!(Identity::kept_at(&path).err().unwrap().to_string().contains("a.key:1: "));
+    assert!(IdentityKey::load_or_create(&path).err().unwrap().to_string().contains("a.key:1: "));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "oops");
 }
 
@@ -57,49 +60,49 @@ fn an_address_is_read_however_it_is_written() {
         ("[::1]:9", "::1", 9),
     ];
     for (text, host, port) in good {
-        assert_eq!(Call::split(text), Ok((host.to_owned(), port)));
+        assert_eq!(DialConfig::split(text), Ok((host.to_owned(), port)));
     }
     assert!(
         ["", "barn:", "barn:0", "barn:99999", "a b", ":9", "[::1"]
             .iter()
-            .all(|it| Call::split(it).is_err())
+            .all(|it| DialConfig::split(it).is_err())
     );
 }
 
 #[test]
 fn a_figure_crosses_the_wire_to_within_its_grain() {
-    let bench = Bench::empty().holding("carbine", Some("red_dot"));
-    let tag = Tag(3);
-    let exact = Figure {
+    let bench = PawnFixture::empty().holding("carbine", Some("red_dot"));
+    let tag = NetId(3);
+    let exact = PlayerFigure {
         position: Vec3::new(-431.5, 12.25, 0.125),
         team: Some(Team::Blue),
-        gesture: Some(Gesture::throw()),
+        gesture: Some(HandGesture::throw()),
         is_reloading: true,
         teleports: 200,
-        ..Figure::of(&bench.pawn)
+        ..PlayerFigure::of(&bench.pawn)
     };
-    let crossed = |figure: Figure| {
-        Sighting::unpack(
+    let crossed = |figure: PlayerFigure| {
+        EntityState::unpack(
             tag,
-            &Sighting::Player(PlayerId(u64::MAX - 5), figure).pack(&bench.content),
+            &EntityState::Player(PlayerId(u64::MAX - 5), figure).pack(&bench.content),
             &bench.content,
         )
     };
-    let rough = Figure { position: exact.position + 0.003, ..exact };
-    assert_eq!(crossed(rough), Some(Sighting::Player(PlayerId(u64::MAX - 5), exact)));
+    let rough = PlayerFigure { position: exact.position + 0.003, ..exact };
+    assert_eq!(crossed(rough), Some(EntityState::Player(PlayerId(u64::MAX - 5), exact)));
 }
 
-fn own() -> Own {
-    let Bench { rules, pawn, .. } = Bench::empty();
+fn own() -> PlayerState {
+    let PawnFixture { rules, pawn, .. } = PawnFixture::empty();
     let permissions = Default::default();
     let time = crate::base::TimeOfDay::NOON;
-    Own {
+    PlayerState {
         rules,
         permissions,
         is_admin: false,
         loadout: 0,
         pawn,
-        acknowledged: 0,
+        acked_sequence: 0,
         interventions: 0,
         time,
         standing: None,
@@ -117,24 +120,24 @@ fn whatever_is_lost_and_however_little_room_there_is_a_client_ends_up_with_the_t
         1..120,
     );
     proptest!(seeded_cases(200), |(steps in steps)| {
-        let (mut census, mut encoder, mut decoder) = (Census::default(), Encoder::default(), Decoder::default());
+        let (mut census, mut encoder, mut decoder) = (PackedEntities::default(), SnapshotEncoder::default(), SnapshotDecoder::default());
         let (mut truth, mut seen) = (std::collections::BTreeMap::new(), std::collections::BTreeMap::new());
         let calm = std::iter::repeat_n((99, None, 1000, [false; 2]), 3);
         for (tick, (tag, x, room, [is_lost, is_unconfirmed])) in (1..).zip(steps.into_iter().chain(calm)) {
-            let figure = |x: i8| Figure { position: Vec3::X * f32::from(x), health: None, ..Figure::of(&own.pawn) };
-            truth.remove(&Tag(tag));
-            truth.extend(x.map(|x| (Tag(tag), Sighting::Player(PlayerId(tag.into()), figure(x)))));
-            census.take(Tick(tick), truth.clone().into_iter(), &content);
-            let own = Own { acknowledged: tick * 1000, ..own };
-            let changes = encoder.encode(&census, &own, room, |_, _, _| Some(Care::Weighted(1.0)));
+            let figure = |x: i8| PlayerFigure { position: Vec3::X * f32::from(x), health: None, ..PlayerFigure::of(&own.pawn) };
+            truth.remove(&NetId(tag));
+            truth.extend(x.map(|x| (NetId(tag), EntityState::Player(PlayerId(tag.into()), figure(x)))));
+            census.update(Tick(tick), truth.clone().into_iter(), &content);
+            let own = PlayerState { acked_sequence: tick * 1000, ..own };
+            let changes = encoder.encode(&census, &own, room, |_, _, _| Some(SendPriority::Weighted(1.0)));
             if !is_lost {
                 let decoded = decoder.decode(&changes, &content).unwrap().unwrap();
-                prop_assert_eq!(decoded.own, own);
-                seen.retain(|tag, _| !decoded.gone.contains(tag));
-                seen.extend(decoded.sightings.iter().map(|(tag, sighting, _)| (*tag, *sighting)));
+                prop_assert_eq!(decoded.player, own);
+                seen.retain(|tag, _| !decoded.removed.contains(tag));
+                seen.extend(decoded.entities.iter().map(|(tag, sighting, _)| (*tag, *sighting)));
             }
             if !is_unconfirmed {
-                encoder.acknowledge(decoder.receipt);
+                encoder.acknowledge(decoder.ack);
             }
         }
         prop_assert_eq!(seen, truth);
@@ -149,17 +152,17 @@ proptest! {
         fn check<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq>(bytes: &[u8]) -> bool {
             bounds::decode::<T>(bytes).map_or(true, |it| bounds::decode::<T>(&bounds::encode(&it)) == Ok(it))
         }
-        prop_assert!(check::<ToServer>(&bytes) && check::<ToClient>(&bytes) && check::<Parting>(&bytes) && check::<Own>(&bytes));
+        prop_assert!(check::<ClientMessage>(&bytes) && check::<ServerMessage>(&bytes) && check::<DisconnectReason>(&bytes) && check::<PlayerState>(&bytes));
     }
 
     #[test]
     fn any_words_stand_for_something_finite_or_for_nothing(tag in 0..260u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
-        let words: Words = words;
-        let is_finite = match Sighting::unpack(Tag(tag), &words, &Content::shared()) {
-            Some(Sighting::Player(_, it)) => (it.place() * it.pose().skeleton().right_hand()).is_finite(),
-            Some(Sighting::Actor(_, it)) => (it.place() * it.pose().skeleton().right_hand()).is_finite(),
-            Some(Sighting::Loose(_, it)) => it.position.is_finite() && it.rotation.is_normalized(),
-            Some(Sighting::Vehicle(_, it)) => it.chassis.place().is_finite() && it.chassis.rotation.is_normalized(),
+        let words: EntityWords = words;
+        let is_finite = match EntityState::unpack(NetId(tag), &words, &Content::shared()) {
+            Some(EntityState::Player(_, it)) => (it.transform() * it.pose().skeleton().right_hand()).is_finite(),
+            Some(EntityState::Actor(_, it)) => (it.transform() * it.pose().skeleton().right_hand()).is_finite(),
+            Some(EntityState::DroppedItem(_, it)) => it.position.is_finite() && it.rotation.is_normalized(),
+            Some(EntityState::Vehicle(_, it)) => it.chassis.transform().is_finite() && it.chassis.rotation.is_normalized(),
             None => true,
         };
         prop_assert!(is_finite);

@@ -2,22 +2,22 @@
 
 use glam::{Vec2, Vec3};
 
-use super::packing::{Grain, Words};
-use crate::content::{Content, VehicleKind};
-use crate::sim::{Chassis, Vehicle};
+use super::packing::{EntityWords, Quantizer};
+use crate::content::{Content, VehicleDefId};
+use crate::sim::{ChassisState, Vehicle};
 
-const SPEED: Grain = Grain(8.0, 200.0);
-const LAPS: Grain = Grain(200.0, Vehicle::LAP);
-const DEGREES: Grain = Grain(1.0, 90.0);
-const SHARE: Grain = Grain(100.0, 1.0);
+const SPEED: Quantizer = Quantizer(8.0, 200.0);
+const LAPS: Quantizer = Quantizer(200.0, Vehicle::LAP);
+const DEGREES: Quantizer = Quantizer(1.0, 90.0);
+const FRACTION: Quantizer = Quantizer(100.0, 1.0);
 
 pub fn pack(it: &Vehicle) -> [i32; 19] {
-    let [x, y, z, i, j, k, w] = it.chassis.pose_words();
+    let [x, y, z, i, j, k, w] = it.chassis.quantized_pose();
     let [east, up, south] = it.chassis.velocity.to_array().map(|it| SPEED.pack(it));
     let [wheels, rotors] = it.laps.to_array().map(|it| LAPS.pack(it));
-    let [power, fuel] = [it.power, it.fuel].map(|it| SHARE.pack(it));
+    let [power, fuel] = [it.power, it.fuel].map(|it| FRACTION.pack(it));
     // Only a wreck may round to one.
-    let health = SHARE.pack(it.health).max((!it.is_a_wreck()).into());
+    let health = FRACTION.pack(it.health).max((!it.is_wreck()).into());
     let steering = DEGREES.pack(it.steering);
     let kind = it.kind.0.into();
     [
@@ -43,15 +43,18 @@ pub fn pack(it: &Vehicle) -> [i32; 19] {
     ]
 }
 
-pub fn unpack(words: &Words, content: &Content) -> Option<Vehicle> {
+pub fn unpack(words: &EntityWords, content: &Content) -> Option<Vehicle> {
     let [x, y, z, i, j, k, w, east, up, south, rest @ ..] = *words;
     let [wheels, rotors, steering, power, fuel, health, is_running, is_asleep, kind, ..] = rest;
-    let kind = Some(VehicleKind(kind as u16)).filter(|it| content.vehicle(*it).is_some())?;
+    let kind = Some(VehicleDefId(kind as u16)).filter(|it| content.vehicle(*it).is_some())?;
     let velocity = Vec3::from([east, up, south].map(|it| SPEED.unpack(it)));
-    let [power, fuel, health] = [power, fuel, health].map(|it| SHARE.unpack(it).abs());
+    let [power, fuel, health] = [power, fuel, health].map(|it| FRACTION.unpack(it).abs());
     Some(Vehicle {
         kind,
-        chassis: Chassis { velocity, ..Chassis::of_words([x, y, z, i, j, k, w]) },
+        chassis: ChassisState {
+            velocity,
+            ..ChassisState::from_quantized_pose([x, y, z, i, j, k, w])
+        },
         health,
         fuel,
         power,

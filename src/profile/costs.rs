@@ -4,24 +4,27 @@ use serde::Serialize;
 
 /// What each value of each graphics option was measured to cost, with the others as they were.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Costs {
-    costs: Vec<Cost>,
+pub struct GraphicsOptionCosts {
+    costs: Vec<GraphicsOptionCost>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-struct Cost {
+struct GraphicsOptionCost {
     key: &'static str,
     value: String,
     /// More than the option's cheapest value takes.
     extra_ms: f32,
 }
 
-impl Costs {
+impl GraphicsOptionCosts {
     /// Each of one option's values comes with the milliseconds that were measured with it.
     pub fn add(&mut self, key: &'static str, measured: Vec<(String, f32)>) {
         let least = measured.iter().map(|(_, ms)| *ms).fold(f32::INFINITY, f32::min);
-        let costs =
-            measured.into_iter().map(|(value, ms)| Cost { key, value, extra_ms: ms - least });
+        let costs = measured.into_iter().map(|(value, ms)| GraphicsOptionCost {
+            key,
+            value,
+            extra_ms: ms - least,
+        });
         self.costs.extend(costs);
     }
 
@@ -30,7 +33,7 @@ impl Costs {
     }
 }
 
-impl fmt::Display for Costs {
+impl fmt::Display for GraphicsOptionCosts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "Milliseconds a frame, over each option's cheapest value:")?;
         for option in self.costs.chunk_by(|a, b| a.key == b.key) {

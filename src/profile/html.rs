@@ -6,10 +6,10 @@ use image::DynamicImage;
 use image::codecs::jpeg::JpegEncoder;
 
 const STYLE: &str = include_str!("report.css");
-const MAX_PICTURE_SIDE: u32 = 960;
-const PICTURE_QUALITY: u8 = 85;
+const MAX_IMAGE_SIDE: u32 = 960;
+const JPEG_QUALITY: u8 = 85;
 
-pub fn escaped(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
@@ -23,11 +23,11 @@ pub fn head(title: &str) -> String {
 
 /// `picture` as a JPEG, for an image's `src`.
 pub fn data_url(picture: &DynamicImage) -> Result<String> {
-    let side = MAX_PICTURE_SIDE.min(picture.width().max(picture.height()));
+    let side = MAX_IMAGE_SIDE.min(picture.width().max(picture.height()));
     let mut bytes = Vec::new();
     picture
         .thumbnail(side, side)
-        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, PICTURE_QUALITY))?;
+        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
     let encoded = base64::engine::general_purpose::STANDARD.encode(bytes);
     Ok(format!("data:image/jpeg;base64,{encoded}"))
 }

@@ -1,10 +1,10 @@
 //! What a frame waits on.
 
 /// Work that fills this share of the frame is what sets its length.
-const FULL: f32 = 0.85;
+const BOTTLENECK_FRACTION: f32 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Limit {
+pub enum FrameBottleneck {
     #[strum(serialize = "CPU")]
     Cpu,
     #[strum(serialize = "GPU")]
@@ -17,16 +17,21 @@ pub enum Limit {
 
 /// What holds frames back on purpose.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pacing {
+pub struct FramePacingLimits {
     pub vsync: bool,
     /// The least time that a cap leaves between frames, or 0.
     pub cap_ms: f32,
 }
 
-impl Limit {
+impl FrameBottleneck {
     /// `None` where that cannot be told without the GPU's time.
-    pub fn of(frame_ms: f32, cpu_ms: f32, gpu_ms: Option<f32>, pacing: Pacing) -> Option<Self> {
-        let fills = |ms: f32| ms >= frame_ms * FULL;
+    pub fn classify(
+        frame_ms: f32,
+        cpu_ms: f32,
+        gpu_ms: Option<f32>,
+        pacing: FramePacingLimits,
+    ) -> Option<Self> {
+        let fills = |ms: f32| ms >= frame_ms * BOTTLENECK_FRACTION;
         let busier =
             if gpu_ms.is_some_and(|gpu_ms| gpu_ms > cpu_ms) { Self::Gpu } else { Self::Cpu };
         match gpu_ms {
@@ -48,13 +53,13 @@ mod tests {
     #[test]
     fn a_frame_waits_on_whatever_fills_it() {
         let limit = |cpu_ms, gpu_ms, vsync, cap_ms| {
-            Limit::of(16.7, cpu_ms, gpu_ms, Pacing { vsync, cap_ms })
+            FrameBottleneck::classify(16.7, cpu_ms, gpu_ms, FramePacingLimits { vsync, cap_ms })
         };
-        assert_eq!(limit(16.0, Some(3.0), true, 0.0), Some(Limit::Cpu));
-        assert_eq!(limit(2.0, Some(16.0), true, 16.7), Some(Limit::Gpu));
-        assert_eq!(limit(2.0, Some(3.0), true, 4.0), Some(Limit::Vsync));
-        assert_eq!(limit(2.0, Some(3.0), true, 16.7), Some(Limit::Cap));
-        assert_eq!(limit(2.0, None, false, 0.0), Some(Limit::Gpu));
+        assert_eq!(limit(16.0, Some(3.0), true, 0.0), Some(FrameBottleneck::Cpu));
+        assert_eq!(limit(2.0, Some(16.0), true, 16.7), Some(FrameBottleneck::Gpu));
+        assert_eq!(limit(2.0, Some(3.0), true, 4.0), Some(FrameBottleneck::Vsync));
+        assert_eq!(limit(2.0, Some(3.0), true, 16.7), Some(FrameBottleneck::Cap));
+        assert_eq!(limit(2.0, None, false, 0.0), Some(FrameBottleneck::Gpu));
         assert_eq!(limit(2.0, None, true, 0.0), None);
     }
 }

@@ -11,18 +11,18 @@ mod stats;
 mod summary;
 mod table;
 
-pub use compare::{Comparison, Metric, Saved};
-pub use costs::Costs;
-pub use limit::{Limit, Pacing};
-pub use models::{ModelLoad, ModelTally};
+pub use compare::{ProfileComparison, ProfileMetric, SavedProfile};
+pub use costs::GraphicsOptionCosts;
+pub use limit::{FrameBottleneck, FramePacingLimits};
+pub use models::{ModelDrawCounter, ModelDrawStats};
 pub use sample::{
-    Allocation, FrameSample, Invocations, Kind, Memory, PassSample, PoolLoad, Span, Spans,
-    TickLoad, Triangles,
+    CpuSpan, CpuSpanTimes, EffectPoolStats, FrameSample, GeometryCategory, GpuMemoryUsage,
+    PassSample, RenderTargetAllocation, ShaderInvocations, TickStats, TriangleCounts,
 };
-pub use stats::Spread;
-pub use summary::{Adapter, Host, Run, Summary, mean_passes};
+pub use stats::Percentiles;
+pub use summary::{GpuAdapterInfo, ProfileRun, ProfileSummary, SystemInfo, mean_passes};
 
-pub const BYTES_A_MEBIBYTE: f64 = 1024.0 * 1024.0;
+pub const BYTES_PER_MEBIBYTE: f64 = 1024.0 * 1024.0;
 
 pub fn milliseconds(duration: std::time::Duration) -> f32 {
     duration.as_secs_f32() * 1000.0

@@ -22,12 +22,12 @@ pub struct PassSample {
     pub draws: u32,
     pub triangles: u32,
     /// `None` where the adapter does not count them, or was not asked to.
-    pub invocations: Option<Invocations>,
+    pub invocations: Option<ShaderInvocations>,
 }
 
 /// How often each shader ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Invocations {
+pub struct ShaderInvocations {
     pub vertex: u64,
     pub fragment: u64,
 }
@@ -36,24 +36,24 @@ pub struct Invocations {
 pub struct FrameSample {
     /// From the start of one frame to the start of the next.
     pub frame_ms: f32,
-    pub spans: Spans,
+    pub spans: CpuSpanTimes,
     /// From the frame's own timestamps, so it includes what lies between the passes.
     pub gpu_ms: Option<f32>,
     pub passes: Vec<PassSample>,
-    pub triangles: Triangles,
+    pub triangles: TriangleCounts,
 }
 
 impl FrameSample {
     /// The game's own work, without its waiting.
     pub fn cpu_ms(&self) -> f32 {
-        self.spans.each().filter(|(span, _)| !span.is_waiting()).map(|(_, ms)| ms).sum()
+        self.spans.iter().filter(|(span, _)| !span.is_waiting()).map(|(_, ms)| ms).sum()
     }
 }
 
 /// A stretch of a frame on the CPU. They come in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum Span {
+pub enum CpuSpan {
     /// Input and ticks.
     Game,
     Scene,
@@ -68,7 +68,7 @@ pub enum Span {
     Present,
 }
 
-impl Span {
+impl CpuSpan {
     pub fn is_waiting(self) -> bool {
         matches!(self, Self::Acquire | Self::Submit | Self::Present)
     }
@@ -76,29 +76,29 @@ impl Span {
 
 /// Milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spans([f32; Span::COUNT]);
+pub struct CpuSpanTimes([f32; CpuSpan::COUNT]);
 
-impl Spans {
-    pub fn add(&mut self, span: Span, ms: f32) {
+impl CpuSpanTimes {
+    pub fn add(&mut self, span: CpuSpan, ms: f32) {
         self.0[span as usize] += ms;
     }
 
-    pub fn time<T>(&mut self, span: Span, work: impl FnOnce() -> T) -> T {
+    pub fn time<T>(&mut self, span: CpuSpan, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let outcome = work();
         self.add(span, milliseconds(started.elapsed()));
         outcome
     }
 
-    pub fn each(self) -> impl Iterator<Item = (Span, f32)> {
-        Span::VARIANTS.iter().copied().zip(self.0)
+    pub fn iter(self) -> impl Iterator<Item = (CpuSpan, f32)> {
+        CpuSpan::VARIANTS.iter().copied().zip(self.0)
     }
 }
 
 /// What a triangle is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum GeometryCategory {
     Terrain,
     Water,
     Trees,
@@ -116,23 +116,23 @@ pub enum Kind {
 
 /// Over all of a frame's passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Triangles([u32; Kind::COUNT]);
+pub struct TriangleCounts([u32; GeometryCategory::COUNT]);
 
-impl Triangles {
-    pub fn add(&mut self, kind: Kind, count: u32) {
+impl TriangleCounts {
+    pub fn add(&mut self, kind: GeometryCategory, count: u32) {
         self.0[kind as usize] = self.0[kind as usize].saturating_add(count);
     }
 
-    pub fn each(self) -> impl Iterator<Item = (Kind, u32)> {
-        Kind::VARIANTS.iter().copied().zip(self.0)
+    pub fn iter(self) -> impl Iterator<Item = (GeometryCategory, u32)> {
+        GeometryCategory::VARIANTS.iter().copied().zip(self.0)
     }
 }
 
 /// What the renderer holds on the GPU.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Memory {
+pub struct GpuMemoryUsage {
     /// The frame graph's pool.
-    pub targets: Vec<Allocation>,
+    pub targets: Vec<RenderTargetAllocation>,
     /// What the last frame's targets would take if none shared a texture.
     pub unshared_bytes: u64,
     pub scenery_bytes: u64,
@@ -140,14 +140,14 @@ pub struct Memory {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Allocation {
+pub struct RenderTargetAllocation {
     /// The targets that took turns in it in the last frame. With none, it lay idle.
     pub names: Vec<&'static str>,
     pub size: [u32; 2],
     pub bytes: u64,
 }
 
-impl Memory {
+impl GpuMemoryUsage {
     pub fn bytes(&self) -> u64 {
         let targets: u64 = self.targets.iter().map(|target| target.bytes).sum();
         targets + self.scenery_bytes + self.instance_bytes
@@ -156,7 +156,7 @@ impl Memory {
 
 /// What the game did in one second of ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct TickLoad {
+pub struct TickStats {
     /// Means for a tick.
     pub server_ms: f32,
     pub client_ms: f32,
@@ -169,7 +169,7 @@ pub struct TickLoad {
 
 /// How full one of the pools of effects is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct PoolLoad {
+pub struct EffectPoolStats {
     pub name: &'static str,
     pub alive: usize,
     pub capacity: usize,

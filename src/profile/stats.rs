@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// Percentiles are by nearest rank, so each is a time that some frame really took.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spread {
+pub struct Percentiles {
     pub mean: f32,
     pub p50: f32,
     pub p95: f32,
@@ -10,7 +10,7 @@ pub struct Spread {
     pub max: f32,
 }
 
-impl Spread {
+impl Percentiles {
     /// `None` for no samples.
     pub fn of(samples: impl IntoIterator<Item = f32>) -> Option<Self> {
         let mut sorted: Vec<f32> = samples.into_iter().collect();
@@ -29,7 +29,7 @@ impl Spread {
 
 /// Frames a second. Tools disagree on what a "1% low" is, so both are given.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Rates {
+pub struct FpsStats {
     /// All the frames over all their time.
     pub average: f32,
     /// Of the frame at the 99th percentile.
@@ -38,13 +38,13 @@ pub struct Rates {
     pub low_slowest_mean: f32,
 }
 
-impl Rates {
+impl FpsStats {
     /// `None` for no frames.
     pub fn of(frame_ms: impl IntoIterator<Item = f32>) -> Option<Self> {
         let mut sorted: Vec<f32> = frame_ms.into_iter().collect();
         sorted.sort_by(|a, b| b.total_cmp(a));
         let slowest = mean(sorted.iter().copied().take(sorted.len().div_ceil(100)))?;
-        let spread = Spread::of(sorted)?;
+        let spread = Percentiles::of(sorted)?;
         let [average, low_p99, low_slowest_mean] =
             [spread.mean, spread.p99, slowest].map(|ms| 1000.0 / ms);
         Some(Self { average, low_p99, low_slowest_mean })
@@ -62,7 +62,7 @@ mod tests {
 
     #[test]
     fn the_two_one_percent_lows_differ() {
-        let rates = Rates::of([vec![10.0; 990], vec![20.0; 9], vec![100.0]].concat()).unwrap();
+        let rates = FpsStats::of([vec![10.0; 990], vec![20.0; 9], vec![100.0]].concat()).unwrap();
         let rounded =
             [rates.average, rates.low_p99, rates.low_slowest_mean].map(|fps| format!("{fps:.2}"));
         assert_eq!(rounded, ["98.23", "100.00", "35.71"]);
@@ -71,9 +71,9 @@ mod tests {
     #[test]
     fn percentiles_are_by_nearest_rank() {
         let frames = [vec![100.0], vec![20.0; 9], vec![10.0; 990]].concat();
-        let expected = Spread { mean: 10.18, p50: 10.0, p95: 10.0, p99: 10.0, max: 100.0 };
-        assert_eq!(Spread::of(frames), Some(expected));
-        assert_eq!(Spread::of([3.0, 1.0, 2.0]).map(|s| (s.p50, s.p95)), Some((2.0, 3.0)));
-        assert_eq!(Spread::of([]), None);
+        let expected = Percentiles { mean: 10.18, p50: 10.0, p95: 10.0, p99: 10.0, max: 100.0 };
+        assert_eq!(Percentiles::of(frames), Some(expected));
+        assert_eq!(Percentiles::of([3.0, 1.0, 2.0]).map(|s| (s.p50, s.p95)), Some((2.0, 3.0)));
+        assert_eq!(Percentiles::of([]), None);
     }
 }

@@ -2,19 +2,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::stats::{Rates, Spread, mean};
-use super::{FrameSample, Memory, ModelLoad, PassSample};
+use super::stats::{FpsStats, Percentiles, mean};
+use super::{FrameSample, GpuMemoryUsage, ModelDrawStats, PassSample};
 
 /// Everything that `nightglass profile` reports.
 #[derive(Clone, Debug, Serialize)]
-pub struct Summary {
-    pub adapter: Adapter,
-    pub host: Host,
-    pub runs: Vec<Run>,
+pub struct ProfileSummary {
+    pub adapter: GpuAdapterInfo,
+    pub host: SystemInfo,
+    pub runs: Vec<ProfileRun>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Adapter {
+pub struct GpuAdapterInfo {
     pub name: String,
     pub backend: String,
     pub software: bool,
@@ -23,15 +23,15 @@ pub struct Adapter {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Host {
+pub struct SystemInfo {
     pub version: &'static str,
     pub system: &'static str,
     pub architecture: &'static str,
     pub threads: usize,
 }
 
-impl Host {
-    pub fn this() -> Self {
+impl SystemInfo {
+    pub fn current() -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
             system: std::env::consts::OS,
@@ -42,20 +42,20 @@ impl Host {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Run {
+pub struct ProfileRun {
     pub scenario: String,
     pub tier: String,
     pub size: [u32; 2],
     pub frames: usize,
-    pub frame_ms: Option<Spread>,
-    pub cpu_ms: Option<Spread>,
-    pub gpu_ms: Option<Spread>,
-    pub fps: Option<Rates>,
+    pub frame_ms: Option<Percentiles>,
+    pub cpu_ms: Option<Percentiles>,
+    pub gpu_ms: Option<Percentiles>,
+    pub fps: Option<FpsStats>,
     pub gpu_bytes: u64,
-    pub memory: Memory,
+    pub memory: GpuMemoryUsage,
     /// The mean for each kind of object, over all passes.
     pub triangles: BTreeMap<&'static str, u32>,
-    pub models: Vec<ModelLoad>,
+    pub models: Vec<ModelDrawStats>,
     pub passes: Vec<PassSample>,
     /// Those that change what a frame costs.
     pub settings: BTreeMap<String, String>,
@@ -65,12 +65,12 @@ pub struct Run {
     pub samples: Vec<FrameSample>,
 }
 
-impl Run {
-    pub fn of(
+impl ProfileRun {
+    pub fn from_samples(
         scenario: &str,
         tier: &str,
         size: [u32; 2],
-        memory: Memory,
+        memory: GpuMemoryUsage,
         frames: Vec<FrameSample>,
     ) -> Self {
         Self {
@@ -78,13 +78,13 @@ impl Run {
             tier: tier.to_owned(),
             size,
             frames: frames.len(),
-            frame_ms: Spread::of(frames.iter().map(|frame| frame.frame_ms)),
-            cpu_ms: Spread::of(frames.iter().map(FrameSample::cpu_ms)),
-            gpu_ms: Spread::of(frames.iter().filter_map(|frame| frame.gpu_ms)),
+            frame_ms: Percentiles::of(frames.iter().map(|frame| frame.frame_ms)),
+            cpu_ms: Percentiles::of(frames.iter().map(FrameSample::cpu_ms)),
+            gpu_ms: Percentiles::of(frames.iter().filter_map(|frame| frame.gpu_ms)),
             gpu_bytes: memory.bytes(),
             memory,
             triangles: mean_triangles(&frames),
-            fps: Rates::of(frames.iter().map(|frame| frame.frame_ms)),
+            fps: FpsStats::of(frames.iter().map(|frame| frame.frame_ms)),
             passes: mean_passes(frames.iter()),
             models: Vec::new(),
             settings: BTreeMap::new(),
@@ -94,17 +94,17 @@ impl Run {
     }
 
     pub fn title(&self) -> String {
-        title(&self.scenario, &self.tier, self.size)
+        run_title(&self.scenario, &self.tier, self.size)
     }
 }
 
-pub(super) fn title(scenario: &str, tier: &str, [width, height]: [u32; 2]) -> String {
+pub(super) fn run_title(scenario: &str, tier: &str, [width, height]: [u32; 2]) -> String {
     format!("{scenario} on {tier}, {width}x{height}")
 }
 
 fn mean_triangles(frames: &[FrameSample]) -> BTreeMap<&'static str, u32> {
     let mut sums: BTreeMap<&'static str, u64> = BTreeMap::new();
-    for (kind, count) in frames.iter().flat_map(|frame| frame.triangles.each()) {
+    for (kind, count) in frames.iter().flat_map(|frame| frame.triangles.iter()) {
         *sums.entry(kind.into()).or_default() += u64::from(count);
     }
     sums.into_iter().map(|(kind, sum)| (kind, (sum / frames.len() as u64) as u32)).collect()
@@ -148,13 +148,26 @@ mod tests {
     #[test]
     fn a_runs_pass_times_are_means_of_what_was_measured() {
         let frames = [frame(Some(1.0), 2), frame(None, 4), frame(Some(3.0), 6)];
-        let pass = &Run::of("range", "low", [8, 8], Memory::default(), frames.into()).passes[0];
+        let pass = &ProfileRun::from_samples(
+            "range",
+            "low",
+            [8, 8],
+            GpuMemoryUsage::default(),
+            frames.into(),
+        )
+        .passes[0];
         assert_eq!((pass.gpu_ms, pass.draws), (Some(2.0), 4));
     }
 
     #[test]
     fn a_time_that_was_never_measured_is_null() {
-        let run = Run::of("range", "low", [8, 8], Memory::default(), vec![frame(None, 1)]);
+        let run = ProfileRun::from_samples(
+            "range",
+            "low",
+            [8, 8],
+            GpuMemoryUsage::default(),
+            vec![frame(None, 1)],
+        );
         let json = serde_json::to_value(run).unwrap();
         assert!(json["gpu_ms"].is_null() && json["passes"][0]["gpu_ms"].is_null());
     }

@@ -2,25 +2,28 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Adapter, BYTES_A_MEBIBYTE, Host, ModelLoad, Run, Spread, Summary};
+use super::{
+    BYTES_PER_MEBIBYTE, GpuAdapterInfo, ModelDrawStats, Percentiles, ProfileRun, ProfileSummary,
+    SystemInfo,
+};
 
 pub(super) const UNMEASURED: &str = "n/a";
 
-impl Display for Adapter {
+impl Display for GpuAdapterInfo {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let caveat = if self.software { ", a software adapter and no GPU" } else { "" };
         write!(out, "{} ({}{caveat})", self.name, self.backend)
     }
 }
 
-impl Display for Host {
+impl Display for SystemInfo {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let Self { version, system, architecture, threads } = self;
         write!(out, "Nightglass {version} on {system}, {architecture}, {threads} threads")
     }
 }
 
-impl Display for Summary {
+impl Display for ProfileSummary {
     fn fmt(&self, out: &mut Formatter) -> Result {
         write!(out, "{}", self.adapter)?;
         self.runs.iter().try_for_each(|run| write!(out, "\n\n{run}"))?;
@@ -35,17 +38,17 @@ impl Display for Summary {
     }
 }
 
-impl Display for Run {
+impl Display for ProfileRun {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let memory = self.gpu_bytes as f64 / BYTES_A_MEBIBYTE;
+        let memory = self.gpu_bytes as f64 / BYTES_PER_MEBIBYTE;
         writeln!(out, "{}, {} frames, {memory:.0} MiB", self.title(), self.frames)?;
-        row(out, "ms", ["mean", "p50", "p95", "p99", "max"])?;
+        write_row(out, "ms", ["mean", "p50", "p95", "p99", "max"])?;
         for (name, spread) in [("frame", self.frame_ms), ("cpu", self.cpu_ms), ("gpu", self.gpu_ms)]
         {
             let cells =
-                spread.map(|Spread { mean, p50, p95, p99, max }| [mean, p50, p95, p99, max]);
+                spread.map(|Percentiles { mean, p50, p95, p99, max }| [mean, p50, p95, p99, max]);
             writeln!(out)?;
-            row(out, name, cells.map_or([None; 5], |cells| cells.map(Some)).map(time))?;
+            write_row(out, name, cells.map_or([None; 5], |cells| cells.map(Some)).map(format_ms))?;
         }
         if let Some(fps) = self.fps {
             write!(
@@ -56,37 +59,39 @@ impl Display for Run {
             write!(out, "{:.1} by the mean of the slowest 1%", fps.low_slowest_mean)?;
         }
         write!(out, "\n\n")?;
-        row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
+        write_row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
         self.passes.iter().try_for_each(|pass| {
             let size = format!("{}x{}", pass.size[0], pass.size[1]);
             let draws = pass.draws.to_string();
             let triangles = pass.triangles.to_string();
             writeln!(out)?;
-            row(
+            write_row(
                 out,
                 pass.name,
-                [size, time(pass.gpu_ms), time(Some(pass.cpu_ms)), draws, triangles],
+                [size, format_ms(pass.gpu_ms), format_ms(Some(pass.cpu_ms)), draws, triangles],
             )
         })?;
-        heaviest(out, &self.models)
+        write_heaviest_models(out, &self.models)
     }
 }
 
-fn heaviest(out: &mut Formatter, models: &[ModelLoad]) -> Result {
+fn write_heaviest_models(out: &mut Formatter, models: &[ModelDrawStats]) -> Result {
     const SHOWN: usize = 5;
     write!(out, "\n\n")?;
-    row(out, "heaviest models", ["", "", "level", "instances", "triangles"])?;
-    models.iter().take(SHOWN).try_for_each(|ModelLoad { name, level, instances, triangles }| {
-        writeln!(out)?;
-        row::<&dyn Display>(out, name, [&"", &"", level, instances, triangles])
-    })
+    write_row(out, "heaviest models", ["", "", "level", "instances", "triangles"])?;
+    models.iter().take(SHOWN).try_for_each(
+        |ModelDrawStats { name, level, instances, triangles }| {
+            writeln!(out)?;
+            write_row::<&dyn Display>(out, name, [&"", &"", level, instances, triangles])
+        },
+    )
 }
 
-pub(super) fn time(ms: Option<f32>) -> String {
+pub(super) fn format_ms(ms: Option<f32>) -> String {
     ms.map_or(UNMEASURED.to_owned(), |ms| format!("{ms:.2}"))
 }
 
-pub(super) fn row<T: Display>(out: &mut Formatter, name: &str, cells: [T; 5]) -> Result {
+pub(super) fn write_row<T: Display>(out: &mut Formatter, name: &str, cells: [T; 5]) -> Result {
     write!(out, "  {name:<30}")?;
     cells.iter().try_for_each(|cell| write!(out, "{cell:>10}"))
 }

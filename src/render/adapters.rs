@@ -15,17 +15,17 @@ const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
 };
 
 /// An adapter through one backend, which may yet fail to open.
-pub struct Candidate {
+pub struct AdapterCandidate {
     pub(super) instance: wgpu::Instance,
     pub(super) adapter: wgpu::Adapter,
 }
 
-impl Candidate {
+impl AdapterCandidate {
     /// Every one on this machine, the likely fastest first. Having none is an error.
-    pub fn all() -> Result<Vec<Self>> {
+    pub fn enumerate() -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for backend in [Backends::VULKAN, Backends::METAL, Backends::DX12] {
-            let instance = instance(backend);
+            let instance = create_instance(backend);
             for adapter in block_on(instance.enumerate_adapters(backend)) {
                 all.push(Self { instance: instance.clone(), adapter });
             }
@@ -42,17 +42,17 @@ impl Candidate {
 
     /// Its name and its backend, such as `Radeon RX 6600 (dx12)`.
     pub fn label(&self) -> String {
-        label(&self.adapter)
+        adapter_label(&self.adapter)
     }
 }
 
-pub(super) fn label(adapter: &wgpu::Adapter) -> String {
+pub(super) fn adapter_label(adapter: &wgpu::Adapter) -> String {
     let info = adapter.get_info();
     format!("{} ({})", info.name, info.backend)
 }
 
 /// Each backend has an instance of its own, because they need different flags.
-fn instance(backend: Backends) -> wgpu::Instance {
+fn create_instance(backend: Backends) -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     // Vulkan hands labels to a debugger only with this flag. DirectX always does, and with the flag
     // would not optimise its shaders.
@@ -63,11 +63,12 @@ fn instance(backend: Backends) -> wgpu::Instance {
 }
 
 /// Opens each adapter that has `wanted` in its label, until `start` succeeds with one.
-pub fn first_working<T>(
+pub fn open_first_working<T>(
     wanted: Option<&str>,
     mut start: impl FnMut(Gpu) -> Result<T>,
 ) -> Result<T> {
-    let all: Vec<_> = Candidate::all()?.into_iter().map(|it| (it.label(), it)).collect();
+    let all: Vec<_> =
+        AdapterCandidate::enumerate()?.into_iter().map(|it| (it.label(), it)).collect();
     let labels: Vec<String> = all.iter().map(|(label, _)| label.clone()).collect();
     try_in_turn(all, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
 }

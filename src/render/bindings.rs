@@ -4,21 +4,21 @@ use wgpu::{
     BindingResource, BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension,
 };
 
-use super::graph::{Input, TextureDesc};
-use super::pipelines::{DEPTH, HDR};
+use super::graph::{InputTexture, TextureDesc};
+use super::pipelines::{DEPTH_FORMAT, HDR_FORMAT};
 use super::uniforms::ViewUniform;
 
-pub struct Bindings {
-    pub layout: wgpu::PipelineLayout,
-    pub skinned_layout: wgpu::PipelineLayout,
+pub struct BindGroupLayouts {
+    pub pipeline_layout: wgpu::PipelineLayout,
+    pub textured_pipeline_layout: wgpu::PipelineLayout,
     view_layout: wgpu::BindGroupLayout,
-    skin_layout: wgpu::BindGroupLayout,
+    material_layout: wgpu::BindGroupLayout,
     inputs_layout: wgpu::BindGroupLayout,
-    linear: wgpu::Sampler,
-    compare: wgpu::Sampler,
+    linear_sampler: wgpu::Sampler,
+    shadow_sampler: wgpu::Sampler,
     /// Stand in for what a pass does not read.
-    no_picture: wgpu::TextureView,
-    no_shadows: wgpu::TextureView,
+    dummy_color: wgpu::TextureView,
+    dummy_depth: wgpu::TextureView,
 }
 
 /// The uniforms of one view.
@@ -27,7 +27,7 @@ pub struct ViewBinding {
     pub group: wgpu::BindGroup,
 }
 
-impl Bindings {
+impl BindGroupLayouts {
     pub fn new(device: &wgpu::Device) -> Self {
         let texture = |sample_type, view_dimension| BindingType::Texture {
             sample_type,
@@ -44,11 +44,11 @@ impl Bindings {
         let filtering = BindingType::Sampler(SamplerBindingType::Filtering);
         let depth = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
         let comparing = BindingType::Sampler(SamplerBindingType::Comparison);
-        let view_layout = layout(device, "view", &[uniform(size_of::<ViewUniform>())]);
+        let view_layout = create_layout(device, "view", &[uniform(size_of::<ViewUniform>())]);
         let inputs_layout =
-            layout(device, "inputs", &[picture, picture, filtering, depth, comparing]);
+            create_layout(device, "inputs", &[picture, picture, filtering, depth, comparing]);
         let skin = [uniform(size_of::<glam::Vec4>()), picture, filtering, picture, filtering];
-        let skin_layout = layout(device, "skin", &skin);
+        let skin_layout = create_layout(device, "skin", &skin);
         let groups = [Some(&view_layout), Some(&inputs_layout), Some(&skin_layout)];
         let layouts = [("plain", &groups[..2]), ("skinned", &groups)];
         let [layout, skinned_layout] = layouts.map(|(label, bind_group_layouts)| {
@@ -60,23 +60,23 @@ impl Bindings {
         });
         let blank = |format| {
             let desc = TextureDesc::new([1, 1], format);
-            desc.whole(&desc.create(device, "blank"), "blank")
+            desc.sampled_view(&desc.create(device, "blank"), "blank")
         };
         Self {
-            layout,
-            skinned_layout,
+            pipeline_layout: layout,
+            textured_pipeline_layout: skinned_layout,
             view_layout,
-            skin_layout,
+            material_layout: skin_layout,
             inputs_layout,
-            linear: sampler(device, None),
-            compare: sampler(device, Some(wgpu::CompareFunction::GreaterEqual)),
-            no_picture: blank(HDR),
-            no_shadows: blank(DEPTH),
+            linear_sampler: create_sampler(device, None),
+            shadow_sampler: create_sampler(device, Some(wgpu::CompareFunction::GreaterEqual)),
+            dummy_color: blank(HDR_FORMAT),
+            dummy_depth: blank(DEPTH_FORMAT),
         }
     }
 
     /// The base texture comes first, and then the emissive one.
-    pub fn skin(
+    pub fn bind_material(
         &self,
         device: &wgpu::Device,
         uniform: &wgpu::Buffer,
@@ -89,10 +89,10 @@ impl Bindings {
             BindingResource::TextureView(&emissive.0),
             BindingResource::Sampler(&emissive.1),
         ];
-        group(device, "skin", &self.skin_layout, resources)
+        create_bind_group(device, "skin", &self.material_layout, resources)
     }
 
-    pub fn view(&self, device: &wgpu::Device, label: &str) -> ViewBinding {
+    pub fn bind_view(&self, device: &wgpu::Device, label: &str) -> ViewBinding {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size: size_of::<ViewUniform>() as u64,
@@ -100,31 +100,48 @@ impl Bindings {
             mapped_at_creation: false,
         });
         ViewBinding {
-            group: group(device, label, &self.view_layout, [buffer.as_entire_binding()]),
+            group: create_bind_group(
+                device,
+                label,
+                &self.view_layout,
+                [buffer.as_entire_binding()],
+            ),
             buffer,
         }
     }
 
     /// A depth texture becomes `depth_map`. The others become `picture` and `second_picture`, in order.
-    pub fn inputs(&self, device: &wgpu::Device, label: &str, inputs: &[Input]) -> wgpu::BindGroup {
+    pub fn bind_inputs(
+        &self,
+        device: &wgpu::Device,
+        label: &str,
+        inputs: &[InputTexture],
+    ) -> wgpu::BindGroup {
         let of_kind = |is_depth: bool| {
-            inputs.iter().filter(move |it| (it.format == DEPTH) == is_depth).map(|it| it.view)
+            inputs
+                .iter()
+                .filter(move |it| (it.format == DEPTH_FORMAT) == is_depth)
+                .map(|it| it.view)
         };
         let picture = |index: usize| {
-            BindingResource::TextureView(of_kind(false).nth(index).unwrap_or(&self.no_picture))
+            BindingResource::TextureView(of_kind(false).nth(index).unwrap_or(&self.dummy_color))
         };
         let resources = [
             picture(0),
             picture(1),
-            BindingResource::Sampler(&self.linear),
-            BindingResource::TextureView(of_kind(true).next().unwrap_or(&self.no_shadows)),
-            BindingResource::Sampler(&self.compare),
+            BindingResource::Sampler(&self.linear_sampler),
+            BindingResource::TextureView(of_kind(true).next().unwrap_or(&self.dummy_depth)),
+            BindingResource::Sampler(&self.shadow_sampler),
         ];
-        group(device, label, &self.inputs_layout, resources)
+        create_bind_group(device, label, &self.inputs_layout, resources)
     }
 }
 
-fn layout(device: &wgpu::Device, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
+fn create_layout(
+    device: &wgpu::Device,
+    label: &str,
+    types: &[BindingType],
+) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry =
         |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -135,7 +152,7 @@ fn layout(device: &wgpu::Device, label: &str, types: &[BindingType]) -> wgpu::Bi
     })
 }
 
-fn group<const N: usize>(
+fn create_bind_group<const N: usize>(
     device: &wgpu::Device,
     label: &str,
     layout: &wgpu::BindGroupLayout,
@@ -152,7 +169,7 @@ fn group<const N: usize>(
     })
 }
 
-fn sampler(device: &wgpu::Device, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+fn create_sampler(device: &wgpu::Device, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
     let filter = wgpu::FilterMode::Linear;
     device.create_sampler(&wgpu::SamplerDescriptor {
         label: Some(if compare.is_some() { "shadow" } else { "linear" }),

@@ -7,14 +7,14 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use super::{Frame, Renderer, Size};
 use crate::profile::FrameSample;
 
-const BYTES_A_PIXEL: u32 = 4;
+const BYTES_PER_PIXEL: u32 = 4;
 
-pub struct Canvas {
+pub struct OffscreenTarget {
     texture: wgpu::Texture,
     pub(super) view: wgpu::TextureView,
 }
 
-pub(super) fn texture(
+pub(super) fn create_target(
     device: &wgpu::Device,
     label: &str,
     [width, height]: Size,
@@ -34,20 +34,20 @@ pub(super) fn texture(
 }
 
 /// All of `texture`.
-pub(super) fn view(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
+pub(super) fn create_view(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
 }
 
-impl Canvas {
+impl OffscreenTarget {
     pub fn new(renderer: &Renderer, size: Size) -> Self {
-        let texture = texture(
+        let texture = create_target(
             &renderer.gpu.device,
             "canvas",
             size,
             renderer.screen_format,
             TextureUsages::COPY_SRC,
         );
-        Self { view: view(&texture, "canvas"), texture }
+        Self { view: create_view(&texture, "canvas"), texture }
     }
 
     pub fn size(&self) -> Size {
@@ -62,10 +62,10 @@ impl Canvas {
     }
 
     /// What was last drawn.
-    pub fn read(&self, renderer: &Renderer) -> Result<RgbImage> {
+    pub fn read_pixels(&self, renderer: &Renderer) -> Result<RgbImage> {
         let gpu = &renderer.gpu;
         let [width, height] = self.size();
-        let stride = (width * BYTES_A_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let stride = (width * BYTES_PER_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("canvas readback"),
             size: u64::from(stride) * u64::from(height),
@@ -95,7 +95,8 @@ impl Canvas {
             if self.texture.format() == TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
         Ok(RgbImage::from_fn(width, height, |x, y| {
             image::Rgb(
-                channels.map(|channel| bytes[(y * stride + x * BYTES_A_PIXEL + channel) as usize]),
+                channels
+                    .map(|channel| bytes[(y * stride + x * BYTES_PER_PIXEL + channel) as usize]),
             )
         }))
     }

@@ -6,7 +6,7 @@ use strum::{Display, EnumString, VariantArray};
 /// What replaces the world's own colours. `shaders/lib/diagnosis.wgsl` has the same numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum Diagnosis {
+pub enum DebugView {
     #[default]
     Normal = 0,
     /// How often each pixel was shaded.
@@ -16,7 +16,7 @@ pub enum Diagnosis {
     Levels = 3,
 }
 
-impl Diagnosis {
+impl DebugView {
     /// The colour of the level or cascade with each index, and of each count of overdraw from 1 up.
     pub const COLORS: [[u8; 3]; 5] =
         [[64, 110, 217], [77, 191, 102], [242, 217, 64], [242, 115, 38], [217, 51, 166]];

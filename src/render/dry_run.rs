@@ -3,35 +3,38 @@
 use anyhow::Result;
 use wgpu::TextureFormat;
 
-use super::cull::Effort;
-use super::graph::Plan;
-use super::passes::Job;
-use super::planner::Planner;
-use super::stock::Stock;
-use super::{Frame, Scenery};
-use crate::settings::Graphics;
+use super::cull::OcclusionBudget;
+use super::graph::FramePlan;
+use super::passes::PassJob;
+use super::planner::FramePlanner;
+use super::stock::MeshRegistry;
+use super::{Frame, StaticScene};
+use crate::settings::GraphicsSettings;
 
-pub struct DryRun {
-    planner: Planner,
-    plan: Option<Plan<Job>>,
+pub struct RenderDryRun {
+    planner: FramePlanner,
+    plan: Option<FramePlan<PassJob>>,
 }
 
-impl DryRun {
-    pub fn new(scenery: &Scenery, graphics: Graphics) -> Self {
-        Self { planner: Planner::new(Stock::new(scenery).0.into(), graphics), plan: None }
+impl RenderDryRun {
+    pub fn new(scenery: &StaticScene, graphics: GraphicsSettings) -> Self {
+        Self {
+            planner: FramePlanner::new(MeshRegistry::new(scenery).0.into(), graphics),
+            plan: None,
+        }
     }
 
     /// Returns the number of passes.
     pub fn plan(&mut self, frame: &Frame) -> Result<usize> {
-        Ok(self.plan.insert(self.planner.plan(frame, TextureFormat::Rgba8Unorm)?).steps.len())
+        Ok(self.plan.insert(self.planner.plan(frame, TextureFormat::Rgba8Unorm)?).passes.len())
     }
 
     /// For the last plan. Returns the number of instances.
     pub fn cull(&mut self, frame: &Frame, is_software: bool) -> usize {
-        self.planner.walk.effort = Effort::for_adapter(is_software);
+        self.planner.culler.budget = OcclusionBudget::for_adapter(is_software);
         for plan in self.plan.iter() {
             self.planner.prepare(plan, frame);
         }
-        self.planner.batches.instances.len()
+        self.planner.batcher.instances.len()
     }
 }

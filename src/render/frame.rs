@@ -4,51 +4,51 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
-use super::fixture::Absent;
-use super::{Fixture, MeshId, Size};
-use crate::profile::Spans;
+use super::fixture::HiddenProps;
+use super::{MeshId, Size, StaticBatch};
+use crate::profile::CpuSpanTimes;
 
 #[derive(Default)]
 pub struct Frame {
     pub size: Size,
     /// A split screen is a blank frame with one of these for each player. They have no overlay of their own.
-    pub panes: Vec<Frame>,
+    pub viewports: Vec<Frame>,
     /// Of a pane: where its top left pixel is on the screen.
-    pub corner: [u32; 2],
+    pub origin: [u32; 2],
     /// Nothing but panes and the overlay is drawn, as while loading.
     pub is_blank: bool,
     /// Each pass draws one of everything, into one pixel. `rehearsal.rs` says why.
-    pub is_rehearsal: bool,
+    pub is_warmup: bool,
     /// The world adds up how often each pixel is shaded.
     pub counts_overdraw: bool,
     /// Drives wind and grain.
     pub seconds: f32,
     /// Multiplies the light before tone mapping.
     pub brightness: f32,
-    pub view: View,
-    pub scope: Option<Scope>,
-    pub hallucination: Option<Hallucination>,
-    /// What moves. What never does is in the `Scenery`.
-    pub bodies: Vec<Placed>,
-    pub fixtures: Vec<Arc<Fixture>>,
-    pub absent: Absent,
+    pub view: RenderView,
+    pub scope: Option<ScopeEffect>,
+    pub hallucination: Option<HallucinationEffect>,
+    /// What moves. What never does is in the `StaticScene`.
+    pub dynamic_instances: Vec<MeshInstance>,
+    pub static_batches: Vec<Arc<StaticBatch>>,
+    pub hidden_props: HiddenProps,
     /// What is seen only by its shadow, as the player's own body is.
-    pub casters: Vec<Placed>,
-    pub sprites: Vec<Sprite>,
-    pub lights: Vec<Light>,
-    pub viewmodel: Viewmodel,
-    pub overlay: Overlay,
+    pub shadow_casters: Vec<MeshInstance>,
+    pub sprites: Vec<EffectSprite>,
+    pub lights: Vec<PunctualLight>,
+    pub viewmodel: ViewmodelLayer,
+    pub overlay: UiDrawData,
     /// The name of a pass whose output is shown in place of the picture.
-    pub inspected: Option<String>,
+    pub inspected_pass: Option<String>,
     /// The CPU time that went into the frame before the renderer got it.
-    pub spans: Spans,
+    pub spans: CpuSpanTimes,
     /// The time since the frame before began.
     pub interval_ms: f32,
 }
 
 /// Room that is made once, so that a fight allocates nothing.
-pub(super) const USUAL_SPRITES: usize = 4096;
-pub(super) const USUAL_PARTS: usize = 1024;
+pub(super) const RESERVED_SPRITES: usize = 4096;
+pub(super) const RESERVED_PARTS: usize = 1024;
 
 impl Frame {
     /// Empties its lists, to be filled again.
@@ -57,15 +57,15 @@ impl Frame {
             list.clear();
             list.reserve(room);
         }
-        let Viewmodel { parts, sprites, .. } = &mut self.viewmodel;
-        for it in [&mut self.bodies, &mut self.casters, parts] {
-            empty(it, USUAL_PARTS);
+        let ViewmodelLayer { parts, sprites, .. } = &mut self.viewmodel;
+        for it in [&mut self.dynamic_instances, &mut self.shadow_casters, parts] {
+            empty(it, RESERVED_PARTS);
         }
         for it in [&mut self.sprites, sprites] {
-            empty(it, USUAL_SPRITES);
+            empty(it, RESERVED_SPRITES);
         }
-        empty(&mut self.lights, USUAL_PARTS);
-        self.fixtures.clear();
+        empty(&mut self.lights, RESERVED_PARTS);
+        self.static_batches.clear();
     }
 
     /// Night vision would turn a count of overdraw into a picture of one.
@@ -73,22 +73,22 @@ impl Frame {
         self.counts_overdraw = true;
         self.hallucination = None;
         self.view.intensifier = None;
-        if let Some(Scope { drawing: ScopeDrawing::Dual(lens), .. }) = &mut self.scope {
+        if let Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) = &mut self.scope {
             lens.intensifier = None;
         }
     }
 
     /// How the scope is drawn, once it is all the way up.
-    pub(super) fn raised(&self) -> Option<&ScopeDrawing> {
-        let is_up = |it: &&Scope| it.strength == 1.0 && self.viewmodel.lens.is_some();
-        self.scope.as_ref().filter(is_up).map(|it| &it.drawing)
+    pub(super) fn raised_scope(&self) -> Option<&ScopeRendering> {
+        let is_up = |it: &&ScopeEffect| it.strength == 1.0 && self.viewmodel.lens.is_some();
+        self.scope.as_ref().filter(is_up).map(|it| &it.rendering)
     }
 
     /// The view that looks through a raised scope, and what it looks at.
-    pub(super) fn focused(&self) -> Option<(&View, Vec3)> {
-        let view = match &self.scope.as_ref()?.drawing {
-            ScopeDrawing::Dual(lens) => lens,
-            ScopeDrawing::Single | ScopeDrawing::Overlay => &self.view,
+    pub(super) fn scope_focus(&self) -> Option<(&RenderView, Vec3)> {
+        let view = match &self.scope.as_ref()?.rendering {
+            ScopeRendering::Dual(lens) => lens,
+            ScopeRendering::Single | ScopeRendering::Overlay => &self.view,
         };
         Some((view, view.focus?))
     }
@@ -96,21 +96,21 @@ impl Frame {
 
 /// One look at the world. The lens of a dual scope is just another of these.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct View {
+pub struct RenderView {
     pub position: Vec3,
     pub rotation: Quat,
     /// Of half the vertical field of view.
-    pub half_tangent: f32,
+    pub tan_half_fov: f32,
     /// Things get the detail that they would have this many times as near.
     pub magnification: f32,
     /// What a scope is pointed at. Grass, detail and a shadow cascade are spent there.
     pub focus: Option<Vec3>,
-    pub lighting: Lighting,
-    pub intensifier: Option<Intensifier>,
+    pub lighting: EnvironmentLighting,
+    pub intensifier: Option<ImageIntensifier>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lighting {
+pub struct EnvironmentLighting {
     /// Toward whichever of the sun and the moon casts the shadows.
     pub key_direction: Vec3,
     pub key_light: Vec3,
@@ -136,7 +136,7 @@ pub struct Lighting {
 
 /// What the `nightvision` pass does to a view.
 #[derive(Clone, Copy, Debug)]
-pub struct Intensifier {
+pub struct ImageIntensifier {
     pub tint: Vec3,
     pub gain: f32,
     pub grain: f32,
@@ -149,14 +149,14 @@ pub struct Intensifier {
 
 /// How far the finished picture's colours run, and how far it swims. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Hallucination {
+pub struct HallucinationEffect {
     pub color: f32,
     pub warp: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Scope {
-    pub drawing: ScopeDrawing,
+pub struct ScopeEffect {
+    pub rendering: ScopeRendering,
     /// Of the lens, in pixels. It is always centred.
     pub radius: f32,
     /// From 0 to 1: how far the effect has faded in.
@@ -170,8 +170,8 @@ pub struct Scope {
     clippy::large_enum_variant,
     reason = "a frame has one, and a box would allocate each frame"
 )]
-pub enum ScopeDrawing {
-    Dual(View),
+pub enum ScopeRendering {
+    Dual(RenderView),
     Single,
     Overlay,
 }
@@ -179,16 +179,16 @@ pub enum ScopeDrawing {
 /// The gun and hands. They are placed relative to the eye, along the world's axes, and have a
 /// projection and a depth buffer of their own, so they never enter a wall.
 #[derive(Default)]
-pub struct Viewmodel {
-    pub half_tangent: f32,
-    pub parts: Vec<Placed>,
-    pub sprites: Vec<Sprite>,
-    pub lens: Option<Lens>,
+pub struct ViewmodelLayer {
+    pub tan_half_fov: f32,
+    pub parts: Vec<MeshInstance>,
+    pub sprites: Vec<EffectSprite>,
+    pub lens: Option<EyepieceLens>,
 }
 
 /// The glass of a scope's eyepiece, which faces +Z.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lens {
+pub struct EyepieceLens {
     pub center: Vec3,
     pub rotation: Quat,
     pub radius: f32,
@@ -197,7 +197,7 @@ pub struct Lens {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placed {
+pub struct MeshInstance {
     pub mesh: MeshId,
     pub position: Vec3,
     pub rotation: Quat,
@@ -208,7 +208,7 @@ pub struct Placed {
     pub heat: f32,
 }
 
-impl Placed {
+impl MeshInstance {
     /// `transform` must neither shear nor mirror.
     pub fn new(mesh: MeshId, transform: Affine3A) -> Self {
         let (scale, rotation, position) = transform.to_scale_rotation_translation();
@@ -221,7 +221,7 @@ impl Placed {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sprite {
+pub struct EffectSprite {
     pub shape: SpriteShape,
     pub position: Vec3,
     pub radius: f32,
@@ -248,24 +248,24 @@ pub enum SpriteShape {
         end: Vec3,
     },
     /// Lies on a surface.
-    Stain {
+    Decal {
         normal: Vec3,
     },
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Light {
+pub struct PunctualLight {
     pub position: Vec3,
     pub color: Vec3,
     pub range: f32,
     pub direction: Vec3,
     /// The cosine of half the cone's angle. −1 shines all round.
-    pub cone: f32,
+    pub cos_half_angle: f32,
 }
 
 /// The HUD, ready to draw.
 #[derive(Default)]
-pub struct Overlay {
+pub struct UiDrawData {
     pub primitives: Vec<egui::ClippedPrimitive>,
     pub textures: egui::TexturesDelta,
     pub pixels_per_point: f32,

@@ -6,10 +6,10 @@ use anyhow::Result;
 use pollster::block_on;
 use wgpu::DeviceType;
 
-use super::adapters::{Candidate, label};
-use super::pipelines::{DEPTH, HDR};
-use crate::profile::Adapter;
-use crate::settings::Tier;
+use super::adapters::{AdapterCandidate, adapter_label};
+use super::pipelines::{DEPTH_FORMAT, HDR_FORMAT};
+use crate::profile::GpuAdapterInfo;
+use crate::settings::QualityTier;
 
 /// Nothing more can be drawn with that device.
 #[derive(Debug, thiserror::Error)]
@@ -22,13 +22,16 @@ pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     /// The labels of every adapter on this machine.
-    pub choices: Vec<String>,
+    pub adapter_labels: Vec<String>,
     /// The first error that the device reported. Later ones only follow from it.
-    fault: Arc<OnceLock<String>>,
+    first_error: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    pub fn open(Candidate { instance, adapter }: Candidate, choices: Vec<String>) -> Result<Self> {
+    pub fn open(
+        AdapterCandidate { instance, adapter }: AdapterCandidate,
+        choices: Vec<String>,
+    ) -> Result<Self> {
         let timing = wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS
             | wgpu::Features::PIPELINE_STATISTICS_QUERY;
@@ -46,12 +49,12 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             drop(on_loss.set(format!("the device was lost: {why}")))
         });
-        Ok(Self { instance, adapter, device, queue, choices, fault })
+        Ok(Self { instance, adapter, device, queue, adapter_labels: choices, first_error: fault })
     }
 
     /// Fails once the device has reported a validation error, run out of memory or been lost.
     pub(super) fn check(&self) -> Result<()> {
-        match self.fault.get() {
+        match self.first_error.get() {
             Some(fault) => Err(GpuFailure(fault.clone()).into()),
             None => Ok(()),
         }
@@ -63,50 +66,51 @@ impl Gpu {
         Ok(polled.map(drop).map_err(|why| GpuFailure(why.to_string()))?)
     }
 
-    pub fn lose(&self) {
-        self.fault.get_or_init(|| "the device was lost: it was dropped on request".to_owned());
+    pub fn simulate_device_loss(&self) {
+        self.first_error
+            .get_or_init(|| "the device was lost: it was dropped on request".to_owned());
         self.device.destroy();
     }
 
-    pub fn describe(&self) -> Adapter {
+    pub fn describe(&self) -> GpuAdapterInfo {
         let info = self.adapter.get_info();
         let software = info.device_type == DeviceType::Cpu;
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        Adapter { name: info.name, backend: info.backend.to_string(), software, driver }
+        GpuAdapterInfo { name: info.name, backend: info.backend.to_string(), software, driver }
     }
 
     /// Its name and its backend.
     pub fn label(&self) -> String {
-        label(&self.adapter)
+        adapter_label(&self.adapter)
     }
 
-    pub fn can_time(&self) -> bool {
+    pub fn supports_timestamps(&self) -> bool {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
-    pub fn can_multisample(&self) -> bool {
+    pub fn supports_msaa(&self) -> bool {
         let flags = |format| self.adapter.get_texture_format_features(format).flags;
-        [HDR, DEPTH].into_iter().all(|format| flags(format).sample_count_supported(4))
-            && flags(HDR).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
+        [HDR_FORMAT, DEPTH_FORMAT].into_iter().all(|format| flags(format).sample_count_supported(4))
+            && flags(HDR_FORMAT).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
     }
 
     /// The tier for a player who has not chosen one.
-    pub fn starting_tier(&self) -> Tier {
+    pub fn default_tier(&self) -> QualityTier {
         let info = self.adapter.get_info();
-        starting_tier(info.device_type, &info.name)
+        default_tier(info.device_type, &info.name)
     }
 }
 
-fn starting_tier(kind: DeviceType, name: &str) -> Tier {
+fn default_tier(kind: DeviceType, name: &str) -> QualityTier {
     // Apple's GPUs all count as integrated, though the larger ones match a discrete card.
     let is_apples = kind == DeviceType::IntegratedGpu && name.starts_with("Apple M");
     let is_large = name.split(' ').any(|word| matches!(word, "Pro" | "Max" | "Ultra"));
     if kind == DeviceType::DiscreteGpu || (is_apples && is_large) {
-        Tier::High
+        QualityTier::High
     } else if is_apples {
-        Tier::Medium
+        QualityTier::Medium
     } else {
-        Tier::Low
+        QualityTier::Low
     }
 }
 
@@ -118,13 +122,13 @@ mod tests {
     fn integrated_and_software_adapters_start_on_low_but_for_apples() {
         let kinds = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::Cpu];
         assert_eq!(
-            kinds.map(|it| starting_tier(it, "Iris Pro")),
-            [Tier::High, Tier::Low, Tier::Low]
+            kinds.map(|it| default_tier(it, "Iris Pro")),
+            [QualityTier::High, QualityTier::Low, QualityTier::Low]
         );
         let names = ["Apple M1", "Apple M3 Pro", "Apple M1 Max (G13C C0)"];
         assert_eq!(
-            names.map(|it| starting_tier(DeviceType::IntegratedGpu, it)),
-            [Tier::Medium, Tier::High, Tier::High]
+            names.map(|it| default_tier(DeviceType::IntegratedGpu, it)),
+            [QualityTier::Medium, QualityTier::High, QualityTier::High]
         );
     }
 }

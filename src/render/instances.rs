@@ -3,42 +3,42 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::{Placed, Sprite, SpriteShape};
+use super::{EffectSprite, MeshInstance, SpriteShape};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Instance {
+pub struct GpuMeshInstance {
     position: [f32; 3],
     scale: [f32; 3],
     rotation: [f32; 4],
     /// Half the tint, and then the heat.
     tint_and_heat: [u8; 4],
     /// A bit for each of the view's lights that reaches it.
-    lights: u32,
+    light_mask: u32,
 }
 
-impl Instance {
+impl GpuMeshInstance {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32],
     };
 
-    pub fn new(placed: &Placed, lights: u32) -> Self {
+    pub fn new(placed: &MeshInstance, lights: u32) -> Self {
         let tint_and_heat = (placed.tint / 2.0).extend(placed.heat) * 255.0;
         Self {
             position: placed.position.into(),
             scale: placed.scale.into(),
             rotation: placed.rotation.into(),
             tint_and_heat: tint_and_heat.round().to_array().map(|share| share as u8),
-            lights,
+            light_mask: lights,
         }
     }
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct SpriteInstance {
+pub struct GpuSpriteInstance {
     position_and_radius: [f32; 4],
     /// What the shape needs, and then the heat.
     detail_and_heat: [f32; 4],
@@ -47,20 +47,20 @@ pub struct SpriteInstance {
     shape: u32,
 }
 
-impl SpriteInstance {
+impl GpuSpriteInstance {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32],
     };
 
-    pub fn new(sprite: &Sprite) -> Self {
+    pub fn new(sprite: &EffectSprite) -> Self {
         let (shape, detail) = match sprite.shape {
             SpriteShape::Glow => (0, Vec3::ZERO),
             SpriteShape::Puff => (1, Vec3::ZERO),
             SpriteShape::Flash { angle } => (2, Vec3::X * angle),
             SpriteShape::Streak { tail } => (3, tail),
-            SpriteShape::Stain { normal } => (4, normal),
+            SpriteShape::Decal { normal } => (4, normal),
             SpriteShape::Beam { end } => (5, end),
         };
         Self {

@@ -11,9 +11,9 @@ use egui::epaint::{ImageData, ImageDelta, Primitive};
 use glam::{UVec2, Vec2};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-use super::bindings::Bindings;
-use super::graph::{Input, Recorder};
-use super::store::Stream;
+use super::bindings::BindGroupLayouts;
+use super::graph::{InputTexture, PassRecorder};
+use super::store::DynamicBuffer;
 use super::{Frame, Gpu, canvas};
 
 /// egui's pictures are in gamma space, and are filtered there.
@@ -21,14 +21,14 @@ const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct InterfaceVertex {
+pub struct UiVertex {
     /// In clip space.
     position: Vec2,
     uv: Vec2,
     color: [u8; 4],
 }
 
-impl InterfaceVertex {
+impl UiVertex {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
@@ -36,33 +36,33 @@ impl InterfaceVertex {
     };
 }
 
-struct Draw {
+struct UiDrawCall {
     texture: TextureId,
     /// The scissor rectangle's corner and size, in pixels.
-    corner: UVec2,
-    size: UVec2,
+    scissor_origin: UVec2,
+    scissor_size: UVec2,
     indices: Range<u32>,
 }
 
-pub struct InterfacePainter {
+pub struct UiRenderer {
     textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
     /// The vertex, index and draw lists are reused, so that a steady frame does not allocate them.
-    vertices: Vec<InterfaceVertex>,
+    vertices: Vec<UiVertex>,
     indices: Vec<u32>,
-    draws: Vec<Draw>,
-    vertex_stream: Stream,
-    index_stream: Stream,
+    draws: Vec<UiDrawCall>,
+    vertex_buffer: DynamicBuffer,
+    index_buffer: DynamicBuffer,
 }
 
-impl InterfacePainter {
+impl UiRenderer {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             textures: HashMap::new(),
             vertices: Vec::new(),
             indices: Vec::new(),
             draws: Vec::new(),
-            vertex_stream: Stream::small(device, "interface vertices", BufferUsages::VERTEX),
-            index_stream: Stream::small(device, "interface indices", BufferUsages::INDEX),
+            vertex_buffer: DynamicBuffer::small(device, "interface vertices", BufferUsages::VERTEX),
+            index_buffer: DynamicBuffer::small(device, "interface indices", BufferUsages::INDEX),
         }
     }
 
@@ -70,7 +70,7 @@ impl InterfacePainter {
     pub fn update_textures(
         &mut self,
         gpu: &Gpu,
-        bindings: &Bindings,
+        bindings: &BindGroupLayouts,
         changes: &mut egui::TexturesDelta,
     ) {
         for (id, deltas) in &changes.set {
@@ -85,7 +85,7 @@ impl InterfacePainter {
     fn update_texture(
         &mut self,
         gpu: &Gpu,
-        bindings: &Bindings,
+        bindings: &BindGroupLayouts,
         id: TextureId,
         delta: &ImageDelta,
     ) {
@@ -95,9 +95,11 @@ impl InterfacePainter {
         if delta.pos.is_none() {
             let label = format!("interface {id:?}");
             let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-            let texture = canvas::texture(&gpu.device, &label, [width, height], FORMAT, usage);
-            let input = Input { view: &canvas::view(&texture, &label), format: FORMAT };
-            let group = bindings.inputs(&gpu.device, &label, &[input]);
+            let texture =
+                canvas::create_target(&gpu.device, &label, [width, height], FORMAT, usage);
+            let input =
+                InputTexture { view: &canvas::create_view(&texture, &label), format: FORMAT };
+            let group = bindings.bind_inputs(&gpu.device, &label, &[input]);
             self.textures.insert(id, (texture, group));
         }
         let Some((texture, _)) = self.textures.get(&id) else { return };
@@ -128,27 +130,29 @@ impl InterfacePainter {
             let first_vertex = self.vertices.len() as u32;
             let first_index = self.indices.len() as u32;
             self.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
-            self.vertices.extend(mesh.vertices.iter().map(|vertex| InterfaceVertex {
+            self.vertices.extend(mesh.vertices.iter().map(|vertex| UiVertex {
                 position: (pixels(vertex.pos) / screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0),
                 uv: Vec2::new(vertex.uv.x, vertex.uv.y),
                 color: vertex.color.to_array(),
             }));
-            self.draws.push(Draw {
+            self.draws.push(UiDrawCall {
                 texture: mesh.texture_id,
-                corner,
-                size: end.saturating_sub(corner),
+                scissor_origin: corner,
+                scissor_size: end.saturating_sub(corner),
                 indices: first_index..self.indices.len() as u32,
             });
         }
-        self.vertex_stream.upload(gpu, &self.vertices);
-        self.index_stream.upload(gpu, &self.indices);
+        self.vertex_buffer.upload(gpu, &self.vertices);
+        self.index_buffer.upload(gpu, &self.indices);
     }
 
-    pub fn record(&self, pipeline: &wgpu::RenderPipeline, out: &mut Recorder) {
+    pub fn record(&self, pipeline: &wgpu::RenderPipeline, out: &mut PassRecorder) {
         out.pass.set_pipeline(pipeline);
-        out.pass.set_vertex_buffer(0, self.vertex_stream.buffer.slice(..));
-        out.pass.set_index_buffer(self.index_stream.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        for Draw { texture, corner, size, indices } in &self.draws {
+        out.pass.set_vertex_buffer(0, self.vertex_buffer.buffer.slice(..));
+        out.pass.set_index_buffer(self.index_buffer.buffer.slice(..), wgpu::IndexFormat::Uint32);
+        for UiDrawCall { texture, scissor_origin: corner, scissor_size: size, indices } in
+            &self.draws
+        {
             if let Some((_, group)) = self.textures.get(texture) {
                 out.pass.set_bind_group(1, group, &[]);
                 out.pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);

@@ -5,37 +5,37 @@
 
 use glam::{Vec2, Vec3};
 
-use super::cull::Sight;
-use super::frame::USUAL_PARTS;
-use super::{Light, View};
-use crate::base::{Bounds, smoothstep};
+use super::cull::Frustum;
+use super::frame::RESERVED_PARTS;
+use super::{PunctualLight, RenderView};
+use crate::base::{Aabb, smoothstep};
 
-pub const MOST_LIGHTS: usize = 32;
+pub const MAX_LIGHTS: usize = 32;
 /// The screen has this many columns, and as many rows. `view.wgsl` has the same number.
-pub const BANDS: usize = 32;
+pub const LIGHT_BANDS: usize = 32;
 /// With more lights in view than bits, the last kept fade over this share of the distance to the first dropped.
 const FADE_FROM: f32 = 0.75;
 
 #[derive(Default)]
-pub struct Lights(Vec<Light>);
+pub struct VisibleLights(Vec<PunctualLight>);
 
-impl Lights {
-    pub fn choose(&mut self, all: &[Light], view: &View, sight: &Sight) {
-        let distance = |light: &Light| {
+impl VisibleLights {
+    pub fn select(&mut self, all: &[PunctualLight], view: &RenderView, sight: &Frustum) {
+        let distance = |light: &PunctualLight| {
             let from_focus =
                 view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
             light.position.distance(view.position).min(from_focus) / light.range
         };
-        let sphere = |light: &Light| Bounds {
+        let sphere = |light: &PunctualLight| Aabb {
             min: light.position - light.range,
             max: light.position + light.range,
         };
         self.0.clear();
-        self.0.reserve(all.len().max(USUAL_PARTS));
-        self.0.extend(all.iter().filter(|light| sight.sees(sphere(light))));
+        self.0.reserve(all.len().max(RESERVED_PARTS));
+        self.0.extend(all.iter().filter(|light| sight.intersects(sphere(light))));
         self.0.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(dropped) = self.0.get(MOST_LIGHTS).map(distance) {
-            self.0.truncate(MOST_LIGHTS);
+        if let Some(dropped) = self.0.get(MAX_LIGHTS).map(distance) {
+            self.0.truncate(MAX_LIGHTS);
             for light in &mut self.0 {
                 light.color *=
                     smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
@@ -43,23 +43,23 @@ impl Lights {
         }
     }
 
-    pub fn chosen(&self) -> &[Light] {
+    pub fn as_slice(&self) -> &[PunctualLight] {
         &self.0
     }
 
-    pub fn reaching(&self, bounds: Bounds) -> u32 {
+    pub fn mask_for_bounds(&self, bounds: Aabb) -> u32 {
         self.mask(|light| bounds.distance(light.position) < light.range)
     }
 
     /// The masks of the columns from the left, and of the rows from the top.
-    pub fn bands(&self, view: &View, aspect: f32) -> [[u32; BANDS]; 2] {
+    pub fn band_masks(&self, view: &RenderView, aspect: f32) -> [[u32; LIGHT_BANDS]; 2] {
         [(Vec3::X, aspect), (Vec3::NEG_Y, 1.0)].map(|(axis, stretch)| {
             let across = view.rotation * axis;
             let ahead = view.rotation * Vec3::NEG_Z;
             // The normal of the plane through the eye and one edge of a band, toward later bands.
             let edge = |index: usize| {
                 let tangent =
-                    (2.0 * index as f32 / BANDS as f32 - 1.0) * view.half_tangent * stretch;
+                    (2.0 * index as f32 / LIGHT_BANDS as f32 - 1.0) * view.tan_half_fov * stretch;
                 let normal = Vec2::new(1.0, -tangent).normalize();
                 across * normal.x + ahead * normal.y
             };
@@ -74,7 +74,7 @@ impl Lights {
         })
     }
 
-    fn mask(&self, has: impl Fn(&Light) -> bool) -> u32 {
+    fn mask(&self, has: impl Fn(&PunctualLight) -> bool) -> u32 {
         (0..)
             .zip(&self.0)
             .filter(|(_, light)| has(light))
@@ -88,20 +88,20 @@ mod tests {
 
     use super::*;
 
-    const VIEW: fn() -> View = || View { half_tangent: 1.0, ..Default::default() };
+    const VIEW: fn() -> RenderView = || RenderView { tan_half_fov: 1.0, ..Default::default() };
 
-    fn chosen(places: impl IntoIterator<Item = Vec3>) -> Lights {
-        let lamp = |position| Light {
+    fn chosen(places: impl IntoIterator<Item = Vec3>) -> VisibleLights {
+        let lamp = |position| PunctualLight {
             position,
             color: Vec3::ONE,
             range: 1.0,
             direction: Vec3::Y,
-            cone: -1.0,
+            cos_half_angle: -1.0,
         };
         let sight =
-            Sight::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
-        let mut lights = Lights::default();
-        lights.choose(&places.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &sight);
+            Frustum::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
+        let mut lights = VisibleLights::default();
+        lights.select(&places.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &sight);
         lights
     }
 
@@ -109,20 +109,17 @@ mod tests {
     fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
         let lights = chosen((-60..60).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0)));
         let first = lights.0[0];
-        let last = lights.0[MOST_LIGHTS - 1];
-        assert_eq!(
-            (lights.0.len(), first.position.z, last.position.z),
-            (MOST_LIGHTS, -5.0, -315.0)
-        );
+        let last = lights.0[MAX_LIGHTS - 1];
+        assert_eq!((lights.0.len(), first.position.z, last.position.z), (MAX_LIGHTS, -5.0, -315.0));
         assert!(first.color == Vec3::ONE && last.color.x < 0.05);
     }
 
     #[test]
     fn a_small_light_is_in_only_the_bands_that_it_covers() {
         // Half way to the right edge and to the top, on a boundary between two bands.
-        let bands = chosen([Vec3::new(50.0, 50.0, -100.0)]).bands(&VIEW(), 1.0);
-        let lit =
-            bands.map(|masks| (0..BANDS).filter(|&band| masks[band] == 1).collect::<Vec<_>>());
+        let bands = chosen([Vec3::new(50.0, 50.0, -100.0)]).band_masks(&VIEW(), 1.0);
+        let lit = bands
+            .map(|masks| (0..LIGHT_BANDS).filter(|&band| masks[band] == 1).collect::<Vec<_>>());
         assert_eq!(lit, [[23, 24], [7, 8]]);
     }
 }

@@ -1,6 +1,6 @@
 //! The renderer. It knows meshes, lights and views, and nothing of guns.
 //!
-//! `Scenery` is loaded once. Each `Frame` is then declared as a graph of passes, planned, and
+//! `StaticScene` is loaded once. Each `Frame` is then declared as a graph of passes, planned, and
 //! executed. `passes/mod.rs` is the place to start reading.
 
 mod adapters;
@@ -40,22 +40,23 @@ mod uniforms;
 mod vertex;
 mod workshop;
 
-pub use adapters::{Candidate, first_working};
-pub use canvas::Canvas;
-pub use diagnosis::Diagnosis;
+pub use adapters::{AdapterCandidate, open_first_working};
+pub use canvas::OffscreenTarget;
+pub use diagnosis::DebugView;
 #[cfg(any(feature = "bench", test))]
-pub use dry_run::DryRun;
-pub use fixture::Fixture;
+pub use dry_run::RenderDryRun;
+pub use fixture::StaticBatch;
 pub use frame::{
-    Frame, Hallucination, Intensifier, Lens, Light, Lighting, Overlay, Placed, Scope, ScopeDrawing,
-    Sprite, SpriteShape, View, Viewmodel,
+    EffectSprite, EnvironmentLighting, EyepieceLens, Frame, HallucinationEffect, ImageIntensifier,
+    MeshInstance, PunctualLight, RenderView, ScopeEffect, ScopeRendering, SpriteShape, UiDrawData,
+    ViewmodelLayer,
 };
 pub use gpu::{Gpu, GpuFailure};
-pub use mesh::{Geometry, Level, Mesh, MeshId, Reach, Scenery, Style};
+pub use mesh::{LodRange, Mesh, MeshGeometry, MeshId, MeshLod, MeshMaterial, StaticScene};
 pub use renderer::Renderer;
-pub use surface::Surface;
-pub use timer::Scrutiny;
-pub use vertex::{Material, Vertex};
+pub use surface::WindowSurface;
+pub use timer::GpuQueryLevel;
+pub use vertex::{MeshVertex, ShadingModel};
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

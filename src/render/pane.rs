@@ -4,43 +4,43 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::bindings::{Bindings, ViewBinding};
-use super::graph::{Executor, Input};
-use super::passes::ViewSlot;
-use super::planner::Planner;
-use super::store::Stream;
+use super::bindings::{BindGroupLayouts, ViewBinding};
+use super::graph::{GraphExecutor, InputTexture};
+use super::passes::ViewUniformSlot;
+use super::planner::FramePlanner;
+use super::store::DynamicBuffer;
 use super::{Gpu, Size};
 
-pub(super) struct Pane {
-    pub planner: Planner,
-    pub executor: Executor,
+pub(super) struct Viewport {
+    pub planner: FramePlanner,
+    pub executor: GraphExecutor,
     pub views: Vec<ViewBinding>,
-    pub instances: Stream,
-    pub sprites: Stream,
+    pub instances: DynamicBuffer,
+    pub sprites: DynamicBuffer,
     /// The picture's size when the executor's textures were made, unless an option has changed since.
-    pub sized: Option<Size>,
+    pub target_size: Option<Size>,
 }
 
-impl Pane {
-    pub fn new(device: &wgpu::Device, bindings: &Bindings, planner: Planner) -> Self {
+impl Viewport {
+    pub fn new(device: &wgpu::Device, bindings: &BindGroupLayouts, planner: FramePlanner) -> Self {
         Self {
             planner,
-            executor: Executor::default(),
-            views: (0..ViewSlot::COUNT)
-                .map(|slot| bindings.view(device, &ViewSlot::label(slot)))
+            executor: GraphExecutor::default(),
+            views: (0..ViewUniformSlot::COUNT)
+                .map(|slot| bindings.bind_view(device, &ViewUniformSlot::label(slot)))
                 .collect(),
-            instances: Stream::new(device, "mesh instances"),
-            sprites: Stream::new(device, "sprite instances"),
-            sized: None,
+            instances: DynamicBuffer::new(device, "mesh instances"),
+            sprites: DynamicBuffer::new(device, "sprite instances"),
+            target_size: None,
         }
     }
 
     /// Returns whether it had to start afresh.
-    pub fn fit(&mut self, size: Size) -> bool {
-        let is_new = self.sized.replace(size) != Some(size);
+    pub fn resize(&mut self, size: Size) -> bool {
+        let is_new = self.target_size.replace(size) != Some(size);
         if is_new {
-            self.executor = Executor::default();
-            self.planner.cascades.forget();
+            self.executor = GraphExecutor::default();
+            self.planner.cascades.invalidate();
         }
         is_new
     }
@@ -53,33 +53,40 @@ impl Pane {
                 bytemuck::bytes_of(uniform),
             );
         }
-        self.instances.upload(gpu, &self.planner.batches.instances);
-        self.sprites.upload(gpu, &self.planner.batches.sprites);
+        self.instances.upload(gpu, &self.planner.batcher.instances);
+        self.sprites.upload(gpu, &self.planner.batcher.sprites);
     }
 }
 
 /// What a player's picture is drawn to, and read from to put it on the screen.
-pub struct Sheet {
+pub struct ViewportTexture {
     pub(super) view: wgpu::TextureView,
-    pub(super) as_input: wgpu::BindGroup,
+    pub(super) input_group: wgpu::BindGroup,
 }
 
-impl Sheet {
+impl ViewportTexture {
     pub(super) fn new(
         device: &wgpu::Device,
-        bindings: &Bindings,
+        bindings: &BindGroupLayouts,
         size: Size,
         format: wgpu::TextureFormat,
     ) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = super::canvas::texture(device, "pane", size, format, usage);
-        let view = super::canvas::view(&texture, "pane");
-        Self { as_input: bindings.inputs(device, "pane", &[Input { view: &view, format }]), view }
+        let texture = super::canvas::create_target(device, "pane", size, format, usage);
+        let view = super::canvas::create_view(&texture, "pane");
+        Self {
+            input_group: bindings.bind_inputs(
+                device,
+                "pane",
+                &[InputTexture { view: &view, format }],
+            ),
+            view,
+        }
     }
 }
 
 /// The name of a pass for the player with `number`, such as `world/player2`. There are few, and each is made once.
-pub(super) fn numbered(name: &'static str, number: usize) -> &'static str {
+pub(super) fn player_pass_name(name: &'static str, number: usize) -> &'static str {
     static NAMES: Mutex<BTreeMap<(&str, usize), &str>> = Mutex::new(BTreeMap::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     names.entry((name, number)).or_insert_with(|| format!("{name}/player{number}").leak())

@@ -4,52 +4,52 @@ use anyhow::{Result, bail};
 use strum::VariantArray;
 use wgpu::{RenderPipeline, TextureFormat};
 
-use super::shading::Shading;
-use super::workshop::{Depth, Input, Recipe, UNSEEN, Workshop};
-use super::{Diagnosis, Style};
-use crate::settings::{Graphics, Occlusion, Shadows};
+use super::shading::ShaderVariant;
+use super::workshop::{DEPTH_ONLY, DepthMode, PipelineBuilder, PipelineDesc, VertexInput};
+use super::{DebugView, MeshMaterial};
+use crate::settings::{AmbientOcclusionMode, GraphicsSettings, ShadowQuality};
 
 /// Its alpha is 1 where night vision is still to be applied, and 0 in a lens that has its own.
-pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
+pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// Reversed: 1 is nearest, and 0 is infinitely far.
-pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 /// The options that are baked into pipelines.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Variant {
+pub struct PipelineOptions {
     samples: u32,
-    pub diagnosis: Diagnosis,
+    pub debug_view: DebugView,
     /// The shaders' `override` constants.
     pub constants: [(&'static str, f64); 5],
 }
 
-impl Variant {
-    pub fn of(graphics: &Graphics, diagnosis: Diagnosis) -> Self {
+impl PipelineOptions {
+    pub fn new(graphics: &GraphicsSettings, diagnosis: DebugView) -> Self {
         let shadow_taps = match graphics.shadows {
-            Shadows::Blobs => 0.0,
-            Shadows::Medium => 1.0,
-            Shadows::High | Shadows::Ultra => 4.0,
+            ShadowQuality::Blobs => 0.0,
+            ShadowQuality::Medium => 1.0,
+            ShadowQuality::High | ShadowQuality::Ultra => 4.0,
         };
         let constants = [
             ("SHADOW_TAPS", shadow_taps),
-            ("CASCADES", graphics.shadows.reaches().len() as f64),
-            ("HAS_OCCLUSION", f64::from(graphics.occlusion == Occlusion::ScreenSpace)),
+            ("CASCADES", graphics.shadows.cascade_distances().len() as f64),
+            ("HAS_OCCLUSION", f64::from(graphics.occlusion == AmbientOcclusionMode::ScreenSpace)),
             ("HAS_BLOOM", f64::from(graphics.bloom)),
             ("DIAGNOSIS", f64::from(diagnosis as u8)),
         ];
-        Self { samples: graphics.antialiasing.samples(), diagnosis, constants }
+        Self { samples: graphics.antialiasing.samples(), debug_view: diagnosis, constants }
     }
 }
 
 /// What it takes to draw the world into one kind of target.
 #[derive(Clone)]
 pub struct WorldPipelines {
-    /// For each `Shading`.
-    painted: Vec<RenderPipeline>,
+    /// For each `ShaderVariant`.
+    vertex_colored: Vec<RenderPipeline>,
     textured: RenderPipeline,
     masked: RenderPipeline,
     water: RenderPipeline,
-    lamplit_water: RenderPipeline,
+    water_with_lights: RenderPipeline,
     blended: RenderPipeline,
     pub surround: RenderPipeline,
     pub day_sky: RenderPipeline,
@@ -58,25 +58,27 @@ pub struct WorldPipelines {
 }
 
 impl WorldPipelines {
-    pub fn of(&self, style: Style, shading: Shading) -> &RenderPipeline {
+    pub fn for_mesh(&self, style: MeshMaterial, shading: ShaderVariant) -> &RenderPipeline {
         match style {
-            Style::Painted => &self.painted[shading as usize],
-            Style::Textured(_) => &self.textured,
-            Style::Masked(_) => &self.masked,
-            Style::Water(_) if shading == Shading::Lamps => &self.lamplit_water,
-            Style::Water(_) => &self.water,
-            Style::Blended(_) => &self.blended,
+            MeshMaterial::VertexColored => &self.vertex_colored[shading as usize],
+            MeshMaterial::Textured(_) => &self.textured,
+            MeshMaterial::Masked(_) => &self.masked,
+            MeshMaterial::Water(_) if shading == ShaderVariant::ManyLights => {
+                &self.water_with_lights
+            }
+            MeshMaterial::Water(_) => &self.water,
+            MeshMaterial::Blended(_) => &self.blended,
         }
     }
 }
 
-pub struct Pipelines {
-    pub variant: Variant,
+pub struct RenderPipelines {
+    pub options: PipelineOptions,
     depth: RenderPipeline,
     masked_depth: RenderPipeline,
-    pub erase: RenderPipeline,
-    pub occlusion: RenderPipeline,
-    pub occlusion_blur: RenderPipeline,
+    pub clear_shadow_tiles: RenderPipeline,
+    pub ssao: RenderPipeline,
+    pub ssao_blur: RenderPipeline,
     pub main: WorldPipelines,
     /// The scope's texture is larger than the lens, so it takes no extra samples.
     pub scope: WorldPipelines,
@@ -84,153 +86,192 @@ pub struct Pipelines {
     pub lens_glass: RenderPipeline,
     pub lens_rising: RenderPipeline,
     /// For a dual scope and a single one that are fully up: the middle, and then the rim.
-    pub lens_picture: [RenderPipeline; 2],
-    pub lens_view: [RenderPipeline; 2],
+    pub lens_dual: [RenderPipeline; 2],
+    pub lens_single: [RenderPipeline; 2],
     pub goggles_mask: RenderPipeline,
     pub zoom: RenderPipeline,
     pub zoom_blur: RenderPipeline,
     pub zoom_rising: RenderPipeline,
     pub zoom_surround: RenderPipeline,
-    pub glow: RenderPipeline,
-    pub lens_tube: RenderPipeline,
+    pub intensifier_glow: RenderPipeline,
+    pub lens_intensifier: RenderPipeline,
     pub bloom: RenderPipeline,
-    pub blur_across: RenderPipeline,
-    pub blur_down: RenderPipeline,
+    pub blur_horizontal: RenderPipeline,
+    pub blur_vertical: RenderPipeline,
     pub tonemap: RenderPipeline,
-    pub tonemap_tube: RenderPipeline,
-    pub antialias: RenderPipeline,
+    pub tonemap_intensified: RenderPipeline,
+    pub fxaa: RenderPipeline,
     /// Round a single scope's gun, and then beyond it.
-    pub antialias_rings: [RenderPipeline; 2],
+    pub fxaa_rings: [RenderPipeline; 2],
     pub rescale: RenderPipeline,
     pub hallucination: RenderPipeline,
     pub inspect: RenderPipeline,
     pub scope_overlay: RenderPipeline,
-    pub interface: RenderPipeline,
+    pub ui: RenderPipeline,
 }
 
-impl Pipelines {
+impl RenderPipelines {
     /// An error leaves the device as it was, so the caller can keep its old pipelines.
-    pub fn build(shop: &mut Workshop, screen: TextureFormat) -> Result<Self> {
+    pub fn build(shop: &mut PipelineBuilder, screen: TextureFormat) -> Result<Self> {
         let errors = shop.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let pipelines = Self::all(shop, screen);
+        let pipelines = Self::build_all(shop, screen);
         match pollster::block_on(errors.pop()) {
             Some(error) => bail!("a shader does not fit its pipeline: {error}"),
             None => pipelines,
         }
     }
 
-    pub fn depth_of(&self, style: Style) -> &RenderPipeline {
-        if let Style::Masked(_) = style { &self.masked_depth } else { &self.depth }
+    pub fn depth_for(&self, style: MeshMaterial) -> &RenderPipeline {
+        if let MeshMaterial::Masked(_) = style { &self.masked_depth } else { &self.depth }
     }
 
-    fn all(shop: &mut Workshop, screen: TextureFormat) -> Result<Self> {
-        let samples = shop.variant.samples;
-        let scope = world(shop, 1)?;
-        let lens =
-            Recipe { depth: Depth::Write, samples, ..Recipe::new("lens", HDR) }.placed_by("ring");
-        let depth = Recipe { color: None, depth: Depth::Write, ..Recipe::new("depth", HDR) };
-        let zoom = Recipe { shader: "zoom", depth: Depth::Test, ..lens }.placed_by("vertex");
-        let antialias = Recipe::new("antialias", screen);
+    fn build_all(shop: &mut PipelineBuilder, screen: TextureFormat) -> Result<Self> {
+        let samples = shop.options.samples;
+        let scope = build_world_pipelines(shop, 1)?;
+        let lens = PipelineDesc {
+            depth: DepthMode::Write,
+            samples,
+            ..PipelineDesc::new("lens", HDR_FORMAT)
+        }
+        .with_vertex("ring");
+        let depth = PipelineDesc {
+            color: None,
+            depth: DepthMode::Write,
+            ..PipelineDesc::new("depth", HDR_FORMAT)
+        };
+        let zoom =
+            PipelineDesc { shader: "zoom", depth: DepthMode::Test, ..lens }.with_vertex("vertex");
+        let antialias = PipelineDesc::new("antialias", screen);
         Ok(Self {
-            variant: shop.variant,
-            depth: shop.make(Recipe { input: Input::Meshes, fragment: None, ..depth })?,
-            masked_depth: shop.make(Recipe {
-                shader: "masked_depth",
-                input: Input::SkinnedMeshes,
+            options: shop.options,
+            depth: shop.build(PipelineDesc {
+                input: VertexInput::Meshes,
+                fragment: None,
                 ..depth
             })?,
-            erase: shop.make(Recipe {
+            masked_depth: shop.build(PipelineDesc {
+                shader: "masked_depth",
+                input: VertexInput::TexturedMeshes,
+                ..depth
+            })?,
+            clear_shadow_tiles: shop.build(PipelineDesc {
                 shader: "erase",
                 fragment: None,
-                depth: Depth::Replace,
+                depth: DepthMode::Replace,
                 ..depth
             })?,
-            occlusion: shop.make(Recipe::new("occlusion", HDR))?,
-            occlusion_blur: shop.make(Recipe::new("occlusion", HDR).entering("blur"))?,
-            main: if samples == 1 { scope.clone() } else { world(shop, samples)? },
+            ssao: shop.build(PipelineDesc::new("occlusion", HDR_FORMAT))?,
+            ssao_blur: shop
+                .build(PipelineDesc::new("occlusion", HDR_FORMAT).with_fragment("blur"))?,
+            main: if samples == 1 { scope.clone() } else { build_world_pipelines(shop, samples)? },
             scope,
-            lens_mask: shop.make(lens.entering(UNSEEN))?,
-            lens_glass: shop.make(lens.entering("glass").blended())?,
-            lens_rising: shop.make(lens.with(&["IS_RISING"]))?,
-            goggles_mask: shop.make(
-                Recipe { shader: "surround", ..lens }.placed_by("goggles").entering(UNSEEN),
+            lens_mask: shop.build(lens.with_fragment(DEPTH_ONLY))?,
+            lens_glass: shop.build(lens.with_fragment("glass").blended())?,
+            lens_rising: shop.build(lens.with_overrides(&["IS_RISING"]))?,
+            goggles_mask: shop.build(
+                PipelineDesc { shader: "surround", ..lens }
+                    .with_vertex("goggles")
+                    .with_fragment(DEPTH_ONLY),
             )?,
-            lens_picture: [shop.make(lens.with(&["IS_MIDDLE"]))?, shop.make(lens)?],
-            lens_view: [
-                shop.make(lens.with(&["IS_SINGLE", "IS_MIDDLE"]))?,
-                shop.make(lens.with(&["IS_SINGLE"]))?,
+            lens_dual: [shop.build(lens.with_overrides(&["IS_MIDDLE"]))?, shop.build(lens)?],
+            lens_single: [
+                shop.build(lens.with_overrides(&["IS_SINGLE", "IS_MIDDLE"]))?,
+                shop.build(lens.with_overrides(&["IS_SINGLE"]))?,
             ],
-            zoom: shop.make(Recipe::new("zoom", HDR).entering("shrink"))?,
-            zoom_blur: shop.make(Recipe::new("zoom", HDR).entering("blur"))?,
-            zoom_rising: shop.make(zoom.entering("rising"))?,
-            zoom_surround: shop.make(zoom.entering("surround"))?,
-            glow: shop.make(Recipe::new("glare", HDR).entering("in_tube"))?,
-            lens_tube: shop.make(Recipe::new("lens_tube", HDR))?,
-            bloom: shop.make(Recipe::new("glare", HDR).entering("bloom"))?,
-            blur_across: shop.make(Recipe::new("blur", HDR).entering("across"))?,
-            blur_down: shop.make(Recipe::new("blur", HDR).entering("down"))?,
-            tonemap: shop.make(Recipe::new("tonemap", screen))?,
-            tonemap_tube: shop.make(Recipe::new("tonemap", screen).entering("through_tube"))?,
-            antialias: shop.make(antialias)?,
-            antialias_rings: [
-                shop.make(antialias.placed_by("ring"))?,
-                shop.make(antialias.placed_by("ring").entering("unchanged"))?,
+            zoom: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("shrink"))?,
+            zoom_blur: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("blur"))?,
+            zoom_rising: shop.build(zoom.with_fragment("rising"))?,
+            zoom_surround: shop.build(zoom.with_fragment("surround"))?,
+            intensifier_glow: shop
+                .build(PipelineDesc::new("glare", HDR_FORMAT).with_fragment("in_tube"))?,
+            lens_intensifier: shop.build(PipelineDesc::new("lens_tube", HDR_FORMAT))?,
+            bloom: shop.build(PipelineDesc::new("glare", HDR_FORMAT).with_fragment("bloom"))?,
+            blur_horizontal: shop
+                .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("across"))?,
+            blur_vertical: shop
+                .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("down"))?,
+            tonemap: shop.build(PipelineDesc::new("tonemap", screen))?,
+            tonemap_intensified: shop
+                .build(PipelineDesc::new("tonemap", screen).with_fragment("through_tube"))?,
+            fxaa: shop.build(antialias)?,
+            fxaa_rings: [
+                shop.build(antialias.with_vertex("ring"))?,
+                shop.build(antialias.with_vertex("ring").with_fragment("unchanged"))?,
             ],
-            rescale: shop.make(Recipe::new("rescale", screen))?,
-            hallucination: shop.make(Recipe::new("hallucination", screen))?,
-            inspect: shop.make(Recipe::new("inspect", screen))?,
-            scope_overlay: shop.make(Recipe::new("scope_overlay", screen).blended())?,
-            interface: shop.make(
-                Recipe { input: Input::Interface, ..Recipe::new("interface", screen) }.blended(),
+            rescale: shop.build(PipelineDesc::new("rescale", screen))?,
+            hallucination: shop.build(PipelineDesc::new("hallucination", screen))?,
+            inspect: shop.build(PipelineDesc::new("inspect", screen))?,
+            scope_overlay: shop.build(PipelineDesc::new("scope_overlay", screen).blended())?,
+            ui: shop.build(
+                PipelineDesc { input: VertexInput::Ui, ..PipelineDesc::new("interface", screen) }
+                    .blended(),
             )?,
         })
     }
 }
 
-fn world(shop: &mut Workshop, samples: u32) -> Result<WorldPipelines> {
-    let recipe =
-        |shader, input, depth| Recipe { input, depth, samples, ..Recipe::new(shader, HDR) };
-    let textured =
-        recipe("textured", Input::SkinnedMeshes, Depth::Write).with(&["IS_SPECIAL", "HAS_FOCUS"]);
-    let counts = shop.variant.diagnosis == Diagnosis::Overdraw;
-    let surround = shop
-        .make(recipe("surround", Input::None, Depth::Replace).placed_by("ring").entering(UNSEEN))?;
-    let sky = recipe("sky", Input::None, Depth::Test);
-    let water = recipe("water", Input::SkinnedMeshes, Depth::Write).blended();
-    let mesh = recipe("world", Input::Meshes, Depth::Write);
-    let mut make = |recipe: Recipe| shop.make(if counts { recipe.counting() } else { recipe });
+fn build_world_pipelines(shop: &mut PipelineBuilder, samples: u32) -> Result<WorldPipelines> {
+    let recipe = |shader, input, depth| PipelineDesc {
+        input,
+        depth,
+        samples,
+        ..PipelineDesc::new(shader, HDR_FORMAT)
+    };
+    let textured = recipe("textured", VertexInput::TexturedMeshes, DepthMode::Write)
+        .with_overrides(&["IS_SPECIAL", "HAS_FOCUS"]);
+    let counts = shop.options.debug_view == DebugView::Overdraw;
+    let surround = shop.build(
+        recipe("surround", VertexInput::None, DepthMode::Replace)
+            .with_vertex("ring")
+            .with_fragment(DEPTH_ONLY),
+    )?;
+    let sky = recipe("sky", VertexInput::None, DepthMode::Test);
+    let water = recipe("water", VertexInput::TexturedMeshes, DepthMode::Write).blended();
+    let mesh = recipe("world", VertexInput::Meshes, DepthMode::Write);
+    let mut make =
+        |recipe: PipelineDesc| shop.build(if counts { recipe.counting_overdraw() } else { recipe });
     Ok(WorldPipelines {
-        painted: Shading::VARIANTS
+        vertex_colored: ShaderVariant::VARIANTS
             .iter()
-            .map(|it| make(painted(mesh, *it)))
+            .map(|it| make(vertex_colored_desc(mesh, *it)))
             .collect::<Result<_>>()?,
         textured: make(textured)?,
-        masked: make(textured.entering("masked"))?,
+        masked: make(textured.with_fragment("masked"))?,
         water: make(water)?,
-        lamplit_water: make(water.with(&["HAS_LAMPS"]))?,
-        blended: make(Recipe { depth: Depth::Test, ..textured }.entering("blended").blended())?,
+        water_with_lights: make(water.with_overrides(&["HAS_LAMPS"]))?,
+        blended: make(
+            PipelineDesc { depth: DepthMode::Test, ..textured }.with_fragment("blended").blended(),
+        )?,
         surround,
         day_sky: make(sky)?,
-        night_sky: make(sky.with(&["IS_NIGHT"]))?,
-        sprites: make(recipe("sprite", Input::Sprites, Depth::Test).blended())?,
+        night_sky: make(sky.with_overrides(&["IS_NIGHT"]))?,
+        sprites: make(recipe("sprite", VertexInput::Sprites, DepthMode::Test).blended())?,
     })
 }
 
-fn painted(mesh: Recipe, shading: Shading) -> Recipe {
-    let plain = mesh.placed_by("plain_corner").entering("plain");
-    let shadowed = mesh.placed_by("shadowed_corner").entering("shadowed");
-    let lamplit = mesh.placed_by("lamplit_corner").entering("lamplit");
+fn vertex_colored_desc(mesh: PipelineDesc, shading: ShaderVariant) -> PipelineDesc {
+    let plain = mesh.with_vertex("plain_corner").with_fragment("plain");
+    let shadowed = mesh.with_vertex("shadowed_corner").with_fragment("shadowed");
+    let lamplit = mesh.with_vertex("lamplit_corner").with_fragment("lamplit");
     match shading {
-        Shading::Plain => plain,
-        Shading::Tube => plain.with(&["IS_TUBE", "IS_SPECIAL", "HAS_HARD_SHADOWS"]),
-        Shading::Special => plain.with(&["IS_SPECIAL"]),
-        Shading::Shadowed => shadowed,
-        Shading::Ground => shadowed.with(&["HAS_PATCHES"]),
-        Shading::Aside => shadowed.with(&["HAS_HARD_SHADOWS"]),
-        Shading::GroundAside => shadowed.with(&["HAS_PATCHES", "HAS_HARD_SHADOWS"]),
-        Shading::Focused => shadowed.with(&["HAS_FOCUS"]),
-        Shading::GroundFocused => shadowed.with(&["HAS_PATCHES", "HAS_FOCUS"]),
-        Shading::Lamp => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"]),
-        Shading::Lamps => lamplit.with(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"]),
+        ShaderVariant::VertexLit => plain,
+        ShaderVariant::VertexLitFull => {
+            plain.with_overrides(&["IS_TUBE", "IS_SPECIAL", "HAS_HARD_SHADOWS"])
+        }
+        ShaderVariant::VertexLitSpecial => plain.with_overrides(&["IS_SPECIAL"]),
+        ShaderVariant::Shadowed => shadowed,
+        ShaderVariant::Ground => shadowed.with_overrides(&["HAS_PATCHES"]),
+        ShaderVariant::Peripheral => shadowed.with_overrides(&["HAS_HARD_SHADOWS"]),
+        ShaderVariant::GroundPeripheral => {
+            shadowed.with_overrides(&["HAS_PATCHES", "HAS_HARD_SHADOWS"])
+        }
+        ShaderVariant::Focused => shadowed.with_overrides(&["HAS_FOCUS"]),
+        ShaderVariant::GroundFocused => shadowed.with_overrides(&["HAS_PATCHES", "HAS_FOCUS"]),
+        ShaderVariant::OneLight => {
+            lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"])
+        }
+        ShaderVariant::ManyLights => {
+            lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"])
+        }
     }
 }

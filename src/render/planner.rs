@@ -6,68 +6,86 @@ use std::time::Instant;
 use anyhow::Result;
 use wgpu::TextureFormat;
 
-use super::batches::{Batches, DrawList};
-use super::cascades::Cascades;
-use super::cull::Walk;
-use super::graph::Plan;
-use super::lights::Lights;
-use super::passes::{self, Job, Preparing, ViewSlot};
-use super::stock::Stock;
+use super::batches::{DrawBatcher, DrawList};
+use super::cascades::CascadedShadowMaps;
+use super::cull::OcclusionCuller;
+use super::graph::FramePlan;
+use super::lights::VisibleLights;
+use super::passes::{self, PassJob, PassPrepareContext, ViewUniformSlot};
+use super::stock::MeshRegistry;
 use super::uniforms::ViewUniform;
-use super::{Diagnosis, Frame};
+use super::{DebugView, Frame};
 use crate::profile::milliseconds;
-use crate::settings::Graphics;
+use crate::settings::GraphicsSettings;
 
 /// It keeps its lists from frame to frame, so that a steady one allocates nothing.
-pub struct Planner {
-    pub(super) stock: Arc<Stock>,
+pub struct FramePlanner {
+    pub(super) meshes: Arc<MeshRegistry>,
     /// What was asked for, as far as the adapter has it.
-    pub(super) graphics: Graphics,
-    pub(super) diagnosis: Diagnosis,
-    pub(super) cascades: Cascades,
-    lights: Lights,
-    pub(super) walk: Walk,
-    pub(super) batches: Batches,
-    pub(super) views: Vec<(ViewSlot, ViewUniform)>,
+    pub(super) graphics: GraphicsSettings,
+    pub(super) debug_view: DebugView,
+    pub(super) cascades: CascadedShadowMaps,
+    lights: VisibleLights,
+    pub(super) culler: OcclusionCuller,
+    pub(super) batcher: DrawBatcher,
+    pub(super) views: Vec<(ViewUniformSlot, ViewUniform)>,
     /// For each step: what it draws, and the milliseconds that finding that took.
-    pub(super) lists: Vec<(DrawList, f32)>,
+    pub(super) draw_lists: Vec<(DrawList, f32)>,
 }
 
-impl Planner {
-    pub fn new(stock: Arc<Stock>, graphics: Graphics) -> Self {
+impl FramePlanner {
+    pub fn new(stock: Arc<MeshRegistry>, graphics: GraphicsSettings) -> Self {
         Self {
-            batches: Batches::new(&stock),
-            stock,
+            batcher: DrawBatcher::new(&stock),
+            meshes: stock,
             graphics,
-            diagnosis: Diagnosis::Normal,
-            cascades: Cascades::default(),
-            lights: Lights::default(),
-            walk: Walk::default(),
+            debug_view: DebugView::Normal,
+            cascades: CascadedShadowMaps::default(),
+            lights: VisibleLights::default(),
+            culler: OcclusionCuller::default(),
             views: Vec::new(),
-            lists: Vec::new(),
+            draw_lists: Vec::new(),
         }
     }
 
     /// The plan must be carried out, because the next frame counts on this one's shadow maps.
-    pub fn plan(&mut self, frame: &Frame, screen: TextureFormat) -> Result<Plan<Job>> {
+    pub fn plan(&mut self, frame: &Frame, screen: TextureFormat) -> Result<FramePlan<PassJob>> {
         if !frame.is_blank {
-            self.cascades.follow(frame, self.graphics.shadows, &self.stock);
+            self.cascades.update(frame, self.graphics.shadows, &self.meshes);
         }
         let (graph, output) = passes::declare(frame, &self.graphics, &self.cascades, screen);
         Ok(graph.plan(output)?)
     }
 
     /// Culls for each step.
-    pub fn prepare(&mut self, plan: &Plan<Job>, frame: &Frame) {
-        let Self { stock, graphics, diagnosis, cascades, lights, walk, batches, views, lists } =
-            self;
+    pub fn prepare(&mut self, plan: &FramePlan<PassJob>, frame: &Frame) {
+        let Self {
+            meshes: stock,
+            graphics,
+            debug_view: diagnosis,
+            cascades,
+            lights,
+            culler: walk,
+            batcher: batches,
+            views,
+            draw_lists: lists,
+        } = self;
         batches.clear();
         views.clear();
         lists.clear();
         let diagnosis = *diagnosis;
-        let mut work =
-            Preparing { frame, graphics, diagnosis, cascades, lights, stock, walk, views, batches };
-        lists.extend(plan.steps.iter().map(|step| {
+        let mut work = PassPrepareContext {
+            frame,
+            graphics,
+            debug_view: diagnosis,
+            cascades,
+            lights,
+            meshes: stock,
+            culler: walk,
+            views,
+            batcher: batches,
+        };
+        lists.extend(plan.passes.iter().map(|step| {
             let started = Instant::now();
             (step.job.prepare(step.size, &mut work), milliseconds(started.elapsed()))
         }));

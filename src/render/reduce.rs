@@ -6,59 +6,59 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4Swizzles};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::vertex::Materials;
-use super::{Geometry, Material, Vertex};
-use crate::base::Bounds;
+use super::vertex::ShadingModelSet;
+use super::{MeshGeometry, MeshVertex, ShadingModel};
+use crate::base::Aabb;
 
-const FEWEST_TRIANGLES: usize = 12;
+const MIN_TRIANGLES: usize = 12;
 /// The errors that are tried, as shares of the mesh's radius.
-const ERRORS: [f32; 7] = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16];
+const TARGET_ERRORS: [f32; 7] = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16];
 /// A copy is worth its memory and its draws with at most this share of the last one's triangles.
-const WORTHWHILE: f32 = 0.75;
+const MAX_TRIANGLE_RATIO: f32 = 0.75;
 /// A copy must keep this share of the surface of each colour. Each stone of a wall is small, but the
 /// wall is cover, and the lettering on a sign is thin, but it can be read.
-const LEAST_SURFACE: f32 = 0.7;
+const MIN_AREA_RATIO: f32 = 0.7;
 /// Unless what it loses is at most this many times its error squared, which is a few pixels.
-const SPECK: f32 = 24.0;
+const NEGLIGIBLE_AREA: f32 = 24.0;
 
-pub struct Reduction {
+pub struct SimplifiedMesh {
     /// In the mesh's own units.
     pub error: f32,
-    pub geometry: Geometry,
+    pub geometry: MeshGeometry,
 }
 
 /// The vertices that differ only in their normal and shade, as one.
-struct Welded<'a> {
-    source: &'a Geometry,
-    places: Vec<Vec3>,
+struct WeldedMesh<'a> {
+    source: &'a MeshGeometry,
+    positions: Vec<Vec3>,
     /// For each place, the source's vertices there.
     wedges: Vec<Vec<u32>>,
     /// For each place, its index in `stuffs`.
-    stuff_at: Vec<usize>,
+    surface_indices: Vec<usize>,
     /// One vertex of each colour and finish.
-    stuffs: Vec<Vertex>,
+    surfaces: Vec<MeshVertex>,
 }
 
 /// From the finest to the coarsest.
-pub fn reductions(source: &Geometry) -> Vec<Reduction> {
+pub fn generate_lods(source: &MeshGeometry) -> Vec<SimplifiedMesh> {
     // Ground meets the terrain at so low an angle that the least error moves their edge a long way.
-    let is_ground = Materials::of(source.vertices.iter()).has(Material::Ground);
-    if is_ground || source.indices.len() <= 3 * FEWEST_TRIANGLES {
+    let is_ground = ShadingModelSet::of(source.vertices.iter()).contains(ShadingModel::Ground);
+    if is_ground || source.indices.len() <= 3 * MIN_TRIANGLES {
         return Vec::new();
     }
-    let (welded, mut indices) = Welded::of(source);
+    let (welded, mut indices) = WeldedMesh::new(source);
     let Ok(places) =
-        VertexDataAdapter::new(bytemuck::cast_slice(&welded.places), size_of::<Vec3>(), 0)
+        VertexDataAdapter::new(bytemuck::cast_slice(&welded.positions), size_of::<Vec3>(), 0)
     else {
         return Vec::new();
     };
-    let radius = Bounds::around(welded.places.iter().copied()).extent().length();
-    let surfaces = welded.surfaces(&indices);
+    let radius = Aabb::from_points(welded.positions.iter().copied()).half_extents().length();
+    let surfaces = welded.surface_areas(&indices);
     let options =
         SimplifyOptions::ErrorAbsolute | SimplifyOptions::LockBorder | SimplifyOptions::Prune;
     let mut all = Vec::new();
     let mut error = 0.0;
-    for share in ERRORS {
+    for share in TARGET_ERRORS {
         let mut added = 0.0;
         let simpler = meshopt::simplify(
             &indices,
@@ -68,37 +68,41 @@ pub fn reductions(source: &Geometry) -> Vec<Reduction> {
             options,
             Some(&mut added),
         );
-        let is_fewer = simpler.len() as f32 <= indices.len() as f32 * WORTHWHILE;
-        let speck = SPECK * (error + added) * (error + added);
+        let is_fewer = simpler.len() as f32 <= indices.len() as f32 * MAX_TRIANGLE_RATIO;
+        let speck = NEGLIGIBLE_AREA * (error + added) * (error + added);
         let is_kept =
-            |(left, whole): (f32, &f32)| left >= (whole * LEAST_SURFACE).min(whole - speck);
-        if is_fewer && welded.surfaces(&simpler).into_iter().zip(&surfaces).all(is_kept) {
+            |(left, whole): (f32, &f32)| left >= (whole * MIN_AREA_RATIO).min(whole - speck);
+        if is_fewer && welded.surface_areas(&simpler).into_iter().zip(&surfaces).all(is_kept) {
             indices = simpler;
             error += added;
-            all.push(Reduction { error, geometry: welded.geometry(&indices) });
+            all.push(SimplifiedMesh { error, geometry: welded.unweld(&indices) });
         }
     }
     all
 }
 
-impl<'a> Welded<'a> {
+impl<'a> WeldedMesh<'a> {
     /// Also returns the source's triangles, over the places.
-    fn of(source: &'a Geometry) -> (Self, Vec<u32>) {
-        let mut welded =
-            Self { source, places: vec![], wedges: vec![], stuff_at: vec![], stuffs: vec![] };
+    fn new(source: &'a MeshGeometry) -> (Self, Vec<u32>) {
+        let mut welded = Self {
+            source,
+            positions: vec![],
+            wedges: vec![],
+            surface_indices: vec![],
+            surfaces: vec![],
+        };
         let mut known = HashMap::new();
-        let mut place_of = |(index, vertex): (u32, &Vertex)| {
-            let place = vertex.place_and_sway().xyz();
-            let stuff = welded.stuff(vertex);
-            let uv =
-                source.texture_places.get(index as usize).map(|it| it.to_array().map(f32::to_bits));
+        let mut place_of = |(index, vertex): (u32, &MeshVertex)| {
+            let place = vertex.position_and_sway().xyz();
+            let stuff = welded.surface_index(vertex);
+            let uv = source.uvs.get(index as usize).map(|it| it.to_array().map(f32::to_bits));
             let found = *known
                 .entry((place.to_array().map(f32::to_bits), uv, stuff))
                 .or_insert_with(|| {
-                    welded.places.push(place);
-                    welded.stuff_at.push(stuff);
+                    welded.positions.push(place);
+                    welded.surface_indices.push(stuff);
                     welded.wedges.push(Vec::new());
-                    welded.places.len() - 1
+                    welded.positions.len() - 1
                 });
             welded.wedges[found].push(index);
             found as u32
@@ -107,32 +111,33 @@ impl<'a> Welded<'a> {
         (welded, source.indices.iter().map(|index| places[*index as usize]).collect())
     }
 
-    fn stuff(&mut self, vertex: &Vertex) -> usize {
-        self.stuffs.iter().position(|it| it.is_like(vertex)).unwrap_or_else(|| {
-            self.stuffs.push(*vertex);
-            self.stuffs.len() - 1
+    fn surface_index(&mut self, vertex: &MeshVertex) -> usize {
+        self.surfaces.iter().position(|it| it.has_same_surface(vertex)).unwrap_or_else(|| {
+            self.surfaces.push(*vertex);
+            self.surfaces.len() - 1
         })
     }
 
     /// Twice as long as the triangle's area.
     fn normal(&self, triangle: &[u32]) -> Vec3 {
-        let [a, b, c] = [0, 1, 2].map(|corner| self.places[triangle[corner] as usize]);
+        let [a, b, c] = [0, 1, 2].map(|corner| self.positions[triangle[corner] as usize]);
         (b - a).cross(c - a)
     }
 
     /// For each stuff.
-    fn surfaces(&self, indices: &[u32]) -> Vec<f32> {
-        let mut areas = vec![0.0; self.stuffs.len()];
+    fn surface_areas(&self, indices: &[u32]) -> Vec<f32> {
+        let mut areas = vec![0.0; self.surfaces.len()];
         for triangle in indices.chunks(3) {
-            areas[self.stuff_at[triangle[0] as usize]] += self.normal(triangle).length() / 2.0;
+            areas[self.surface_indices[triangle[0] as usize]] +=
+                self.normal(triangle).length() / 2.0;
         }
         areas
     }
 
     /// A corner on a smooth surface keeps its vertex. One on an edge takes the normal and the colour
     /// of whichever of the source's faces at the triangle's corners is most like the triangle.
-    fn geometry(&self, indices: &[u32]) -> Geometry {
-        let mut geometry = Geometry::default();
+    fn unweld(&self, indices: &[u32]) -> MeshGeometry {
+        let mut geometry = MeshGeometry::default();
         let mut made = HashMap::new();
         let vertices = &self.source.vertices;
         for triangle in indices.chunks(3) {
@@ -144,11 +149,11 @@ impl<'a> Welded<'a> {
             let face = closest.into_iter().fold(closest[0], closer);
             for (own, wedges) in closest.into_iter().zip(wedges) {
                 let look = &vertices[if wedges.len() == 1 { own } else { face } as usize];
-                let vertex = vertices[own as usize].looking_like(look);
+                let vertex = vertices[own as usize].with_normal_and_color_of(look);
                 let key: (u32, [u32; 6]) = (own, bytemuck::cast(vertex));
                 geometry.indices.push(*made.entry(key).or_insert_with(|| {
                     geometry.vertices.push(vertex);
-                    geometry.texture_places.extend(self.source.texture_places.get(own as usize));
+                    geometry.uvs.extend(self.source.uvs.get(own as usize));
                     geometry.vertices.len() as u32 - 1
                 }));
             }
@@ -165,7 +170,7 @@ mod tests {
     use crate::base::Srgb;
 
     /// Two cones of 64 flat sides each, base to base.
-    fn add_spindle(geometry: &mut Geometry, center: Vec3, radius: f32, color: u8) {
+    fn add_spindle(geometry: &mut MeshGeometry, center: Vec3, radius: f32, color: u8) {
         let rim = |side: u32| {
             let angle = (side % 64) as f32 * TAU / 64.0;
             center + Vec3::new(angle.cos(), 0.0, -angle.sin()) * radius
@@ -175,19 +180,19 @@ mod tests {
             let [a, b] = [rim(side), rim(side + 1)];
             let corners = if up > 0.0 { [a, b, tip] } else { [b, a, tip] };
             let normal = (corners[1] - corners[0]).cross(tip - corners[0]).normalize();
-            let look = Vertex::painted(normal, Srgb([color; 3]), Material::Matte, 0.0);
-            geometry.polygon(corners.map(|it| look.at(it, 1.0, 0.0)));
+            let look = MeshVertex::new(normal, Srgb([color; 3]), ShadingModel::Matte, 0.0);
+            geometry.push_polygon(corners.map(|it| look.at(it, 1.0, 0.0)));
         }
     }
 
     #[test]
     fn each_copy_has_fewer_triangles_and_strays_no_more_than_a_few_times_what_it_says() {
-        let mut spindle = Geometry::default();
+        let mut spindle = MeshGeometry::default();
         add_spindle(&mut spindle, Vec3::ZERO, 1.0, 200);
-        let all = reductions(&spindle);
+        let all = generate_lods(&spindle);
         let mut triangles = 128;
         assert!(all.len() >= 3);
-        for Reduction { error, geometry } in all {
+        for SimplifiedMesh { error, geometry } in all {
             assert!(geometry.indices.len() / 3 < triangles);
             triangles = geometry.indices.len() / 3;
             // The rim's chords sag by this much, if they are equal.
@@ -198,14 +203,14 @@ mod tests {
 
     #[test]
     fn a_wall_of_small_stones_keeps_them_though_each_is_smaller_than_the_error() {
-        let mut wall = Geometry::default();
+        let mut wall = MeshGeometry::default();
         for index in 0..100 {
             add_spindle(&mut wall, Vec3::X * index as f32 * 0.2, 0.1, 200);
         }
-        let whole = Welded::of(&wall).0.surfaces(&Welded::of(&wall).1)[0];
-        for Reduction { error, geometry } in reductions(&wall) {
-            let (welded, indices) = Welded::of(&geometry);
-            let left: f32 = welded.surfaces(&indices).iter().sum();
+        let whole = WeldedMesh::new(&wall).0.surface_areas(&WeldedMesh::new(&wall).1)[0];
+        for SimplifiedMesh { error, geometry } in generate_lods(&wall) {
+            let (welded, indices) = WeldedMesh::new(&geometry);
+            let left: f32 = welded.surface_areas(&indices).iter().sum();
             assert!(left > 0.5 * whole, "{left} of {whole} at {error}");
         }
     }

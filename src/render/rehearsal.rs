@@ -7,16 +7,23 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{
-    Frame, Geometry, Intensifier, Lens, Lighting, Material, Mesh, Scenery, Scope, ScopeDrawing,
-    Size, Sprite, SpriteShape, Style, Vertex, View,
+    EffectSprite, EnvironmentLighting, EyepieceLens, Frame, ImageIntensifier, Mesh, MeshGeometry,
+    MeshMaterial, MeshVertex, RenderView, ScopeEffect, ScopeRendering, ShadingModel, Size,
+    SpriteShape, StaticScene,
 };
-use crate::base::{Skin, Srgb};
-use crate::profile::Kind;
+use crate::base::{Material, Srgb};
+use crate::profile::GeometryCategory;
 use crate::settings::ScopeMode;
 
-pub const TUBE: Intensifier =
-    Intensifier { tint: Vec3::Y, gain: 1.0, grain: 0.0, grain_size: 1.0, glow: 0.0, has_rim: true };
-const SPRITE: Sprite = Sprite {
+pub const GOGGLES: ImageIntensifier = ImageIntensifier {
+    tint: Vec3::Y,
+    gain: 1.0,
+    grain: 0.0,
+    grain_size: 1.0,
+    glow: 0.0,
+    has_rim: true,
+};
+const SPRITE: EffectSprite = EffectSprite {
     shape: SpriteShape::Glow,
     position: Vec3::ZERO,
     radius: 0.0,
@@ -25,55 +32,73 @@ const SPRITE: Sprite = Sprite {
 };
 
 /// Enough to rehearse most pipelines with, before there is a world.
-pub fn stand_in(size: Size) -> (Scenery, Frame) {
-    let mut scenery = Scenery::default();
-    let skin = scenery.add_skin(Skin::default());
+pub fn placeholder_scene(size: Size) -> (StaticScene, Frame) {
+    let mut scenery = StaticScene::default();
+    let skin = scenery.add_material(Material::default());
     // Only a mod's models need the other styles.
-    for style in [Style::Painted, Style::Water(skin), Style::Blended(skin)] {
-        let mut triangle = Geometry::default();
-        triangle.polygon([Vertex::painted(Vec3::Y, Srgb([0; 3]), Material::Matte, 0.0); 3]);
-        scenery.add(Mesh::single("stand-in", Kind::Props, triangle.untextured(), style));
+    for style in
+        [MeshMaterial::VertexColored, MeshMaterial::Water(skin), MeshMaterial::Blended(skin)]
+    {
+        let mut triangle = MeshGeometry::default();
+        triangle
+            .push_polygon([MeshVertex::new(Vec3::Y, Srgb([0; 3]), ShadingModel::Matte, 0.0); 3]);
+        scenery.add_mesh(Mesh::with_one_lod(
+            "stand-in",
+            GeometryCategory::Props,
+            triangle.with_zero_uvs(),
+            style,
+        ));
     }
-    let lighting = Lighting { key_direction: Vec3::Y, ..Lighting::default() };
-    let view = View { half_tangent: 1.0, magnification: 1.0, lighting, ..View::default() };
+    let lighting = EnvironmentLighting { key_direction: Vec3::Y, ..EnvironmentLighting::default() };
+    let view =
+        RenderView { tan_half_fov: 1.0, magnification: 1.0, lighting, ..RenderView::default() };
     (scenery, Frame { size, view, ..Frame::default() })
 }
 
 /// A server may force the overlay scope on anybody.
 pub fn frames(real: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
     let aims = [None, Some((mode, 0.5)), Some((mode, 1.0)), Some((ScopeMode::Overlay, 1.0))];
-    aims.into_iter().flat_map(|aim| [None, Some(TUBE)].map(|tube| frame(real, aim, tube)))
+    aims.into_iter().flat_map(|aim| [None, Some(GOGGLES)].map(|tube| frame(real, aim, tube)))
 }
 
-pub fn drawing(mode: ScopeMode, view: View) -> ScopeDrawing {
+pub fn scope_rendering(mode: ScopeMode, view: RenderView) -> ScopeRendering {
     match mode {
-        ScopeMode::Dual => ScopeDrawing::Dual(view),
-        ScopeMode::Single => ScopeDrawing::Single,
-        ScopeMode::Overlay => ScopeDrawing::Overlay,
+        ScopeMode::Dual => ScopeRendering::Dual(view),
+        ScopeMode::Single => ScopeRendering::Single,
+        ScopeMode::Overlay => ScopeRendering::Overlay,
     }
 }
 
 /// `aim` comes with how far the scope is up.
-fn frame(real: &Frame, aim: Option<(ScopeMode, f32)>, intensifier: Option<Intensifier>) -> Frame {
-    let mut view = View { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
+fn frame(
+    real: &Frame,
+    aim: Option<(ScopeMode, f32)>,
+    intensifier: Option<ImageIntensifier>,
+) -> Frame {
+    let mut view = RenderView { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
     view.lighting.night = f32::from(intensifier.is_some());
     view.lighting.shows_heat = false;
     let scope = aim.map(|(mode, strength)| {
-        let drawing = drawing(mode, view);
+        let drawing = scope_rendering(mode, view);
         // Large enough that a lens's middle takes its own pipeline.
-        Scope { drawing, radius: f32::from(u16::MAX), strength, eye_box: Vec2::ZERO }
+        ScopeEffect {
+            rendering: drawing,
+            radius: f32::from(u16::MAX),
+            strength,
+            eye_box: Vec2::ZERO,
+        }
     });
     let mut frame = Frame {
         size: real.size,
-        is_rehearsal: true,
+        is_warmup: true,
         view,
         scope,
         hallucination: intensifier.filter(|_| aim.is_none()).map(|_| Default::default()),
         sprites: vec![SPRITE],
         ..Frame::default()
     };
-    frame.viewmodel.half_tangent = 1.0;
-    frame.viewmodel.lens = Some(Lens::default());
+    frame.viewmodel.tan_half_fov = 1.0;
+    frame.viewmodel.lens = Some(EyepieceLens::default());
     frame.viewmodel.sprites = vec![SPRITE];
     frame.overlay.pixels_per_point = 1.0;
     frame

@@ -6,172 +6,188 @@ use anyhow::Result;
 use smallvec::SmallVec;
 use wgpu::TextureFormat;
 
-use super::bindings::Bindings;
-use super::cull::Effort;
-use super::graph::{Plan, Recording};
-use super::interface::InterfacePainter;
-use super::pane::{Pane, Sheet, numbered};
-use super::passes::{Job, Resources};
-use super::pipelines::{Pipelines, Variant};
-use super::planner::Planner;
-use super::stock::Stock;
-use super::store::Store;
-use super::timer::{Scrutiny, Stamps, Timer};
-use super::workshop::Workshop;
-use super::{Canvas, Diagnosis, Frame, Geometry, Gpu, Scenery, Size, Surface, rehearsal};
-use crate::base::Folder;
-use crate::profile::{FrameSample, Memory, ModelTally, Span, milliseconds};
-use crate::settings::Graphics;
+use super::bindings::BindGroupLayouts;
+use super::cull::OcclusionBudget;
+use super::graph::{FramePlan, GraphExecutionContext};
+use super::interface::UiRenderer;
+use super::pane::{Viewport, ViewportTexture, player_pass_name};
+use super::passes::{PassJob, PassRecordContext};
+use super::pipelines::{PipelineOptions, RenderPipelines};
+use super::planner::FramePlanner;
+use super::stock::MeshRegistry;
+use super::store::GpuMeshes;
+use super::timer::{FrameQueries, GpuQueryLevel, GpuTimer};
+use super::workshop::PipelineBuilder;
+use super::{
+    DebugView, Frame, Gpu, MeshGeometry, OffscreenTarget, Size, StaticScene, WindowSurface,
+    rehearsal,
+};
+use crate::base::AssetFolder;
+use crate::profile::{CpuSpan, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
+use crate::settings::GraphicsSettings;
 
 pub struct Renderer {
     pub gpu: Gpu,
     pub(super) screen_format: TextureFormat,
-    can_multisample: bool,
+    supports_msaa: bool,
     is_software: bool,
     /// Worth its time unless the frames are only pictures.
-    pub rehearses: bool,
-    is_rehearsed: bool,
+    pub warmup_enabled: bool,
+    is_warmed_up: bool,
     /// Cleared when the GPU has finished `warm_up`.
     is_warming: Arc<AtomicBool>,
-    shaders: Folder,
-    bindings: Bindings,
-    pipelines: Pipelines,
+    shaders: AssetFolder,
+    layouts: BindGroupLayouts,
+    pipelines: RenderPipelines,
     /// Since the renderer was opened. It must stand still in play.
-    pub pipelines_made: u32,
+    pub pipelines_built: u32,
     /// The screen's, and then one for each of a split screen's players, who each have a sheet too.
-    panes: Vec<Pane>,
-    sheets: Vec<Sheet>,
-    store: Store,
-    overlay: InterfacePainter,
-    pub scrutiny: Scrutiny,
-    timer: Timer,
+    viewports: Vec<Viewport>,
+    viewport_textures: Vec<ViewportTexture>,
+    gpu_meshes: GpuMeshes,
+    ui: UiRenderer,
+    pub query_level: GpuQueryLevel,
+    timer: GpuTimer,
 }
 
 impl Renderer {
-    /// With no `surface` it draws only to a `Canvas`.
+    /// With no `surface` it draws only to a `OffscreenTarget`.
     pub fn new(
         gpu: Gpu,
-        surface: Option<&Surface>,
-        graphics: Graphics,
-        shaders: Folder,
+        surface: Option<&WindowSurface>,
+        graphics: GraphicsSettings,
+        shaders: AssetFolder,
     ) -> Result<Self> {
         let device = &gpu.device;
-        let can_multisample = gpu.can_multisample();
-        let graphics = graphics.within(can_multisample);
-        let screen = surface.map_or(TextureFormat::Rgba8Unorm, Surface::format);
-        let bindings = Bindings::new(device);
-        let mut workshop =
-            Workshop::new(device, &bindings, &shaders, Variant::of(&graphics, Diagnosis::Normal));
-        let pipelines = Pipelines::build(&mut workshop, screen)?;
+        let can_multisample = gpu.supports_msaa();
+        let graphics = graphics.with_fallbacks(can_multisample);
+        let screen = surface.map_or(TextureFormat::Rgba8Unorm, WindowSurface::format);
+        let bindings = BindGroupLayouts::new(device);
+        let mut workshop = PipelineBuilder::new(
+            device,
+            &bindings,
+            &shaders,
+            PipelineOptions::new(&graphics, DebugView::Normal),
+        );
+        let pipelines = RenderPipelines::build(&mut workshop, screen)?;
         // A backend's own shader compiler reports outside the scope that `build` watches.
         gpu.check()?;
         Ok(Self {
             pipelines,
-            pipelines_made: workshop.made.len() as u32,
-            panes: vec![Pane::new(device, &bindings, Planner::new(Arc::default(), graphics))],
-            sheets: Vec::new(),
-            store: Store::new(&gpu, &bindings, &Geometry::default(), &[])?,
-            overlay: InterfacePainter::new(device),
-            scrutiny: Scrutiny::default(),
-            timer: Timer::new(device, gpu.describe().software),
+            pipelines_built: workshop.built.len() as u32,
+            viewports: vec![Viewport::new(
+                device,
+                &bindings,
+                FramePlanner::new(Arc::default(), graphics),
+            )],
+            viewport_textures: Vec::new(),
+            gpu_meshes: GpuMeshes::new(&gpu, &bindings, &MeshGeometry::default(), &[])?,
+            ui: UiRenderer::new(device),
+            query_level: GpuQueryLevel::default(),
+            timer: GpuTimer::new(device, gpu.describe().software),
             screen_format: screen,
-            rehearses: true,
-            is_rehearsed: false,
+            warmup_enabled: true,
+            is_warmed_up: false,
             is_warming: Arc::default(),
-            can_multisample,
+            supports_msaa: can_multisample,
             is_software: gpu.describe().software,
             shaders,
-            bindings,
+            layouts: bindings,
             gpu,
         })
     }
 
-    pub fn graphics(&self) -> &Graphics {
-        &self.panes[0].planner.graphics
+    pub fn graphics(&self) -> &GraphicsSettings {
+        &self.viewports[0].planner.graphics
     }
 
     /// Replaces the scenery. Frames may then use only its meshes.
-    pub fn load(&mut self, scenery: &Scenery) -> Result<()> {
-        let (stock, all) = Stock::new(scenery);
-        self.store = Store::new(&self.gpu, &self.bindings, &all, &scenery.skins)?;
-        self.panes[0].planner = self.planner_of(stock.into());
-        self.outdate();
+    pub fn load_scene(&mut self, scenery: &StaticScene) -> Result<()> {
+        let (stock, all) = MeshRegistry::new(scenery);
+        self.gpu_meshes = GpuMeshes::new(&self.gpu, &self.layouts, &all, &scenery.materials)?;
+        self.viewports[0].planner = self.new_planner(stock.into());
+        self.invalidate_targets();
         self.gpu.check()
     }
 
-    fn planner_of(&self, stock: Arc<Stock>) -> Planner {
-        let mut planner = Planner::new(stock, *self.graphics());
-        planner.walk.effort = Effort::for_adapter(self.is_software);
-        planner.diagnosis = self.pipelines.variant.diagnosis;
+    fn new_planner(&self, stock: Arc<MeshRegistry>) -> FramePlanner {
+        let mut planner = FramePlanner::new(stock, *self.graphics());
+        planner.culler.budget = OcclusionBudget::for_adapter(self.is_software);
+        planner.debug_view = self.pipelines.options.debug_view;
         planner
     }
 
     /// The next frame makes its textures afresh.
-    fn outdate(&mut self) {
-        self.panes.truncate(1);
-        self.panes[0].sized = None;
+    fn invalidate_targets(&mut self) {
+        self.viewports.truncate(1);
+        self.viewports[0].target_size = None;
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
-    pub fn configure(&mut self, graphics: Graphics, diagnosis: Diagnosis) -> Result<()> {
-        let graphics = graphics.within(self.can_multisample);
-        let variant = Variant::of(&graphics, diagnosis);
-        if variant != self.pipelines.variant {
-            self.rebuild(self.shaders.clone(), variant)?;
+    pub fn configure(&mut self, graphics: GraphicsSettings, diagnosis: DebugView) -> Result<()> {
+        let graphics = graphics.with_fallbacks(self.supports_msaa);
+        let variant = PipelineOptions::new(&graphics, diagnosis);
+        if variant != self.pipelines.options {
+            self.rebuild_pipelines(self.shaders.clone(), variant)?;
         }
-        if std::mem::replace(&mut self.panes[0].planner.graphics, graphics) != graphics {
-            self.outdate();
+        if std::mem::replace(&mut self.viewports[0].planner.graphics, graphics) != graphics {
+            self.invalidate_targets();
         }
         Ok(())
     }
 
     /// Switches to other shaders. After an error the old ones stay in use.
-    pub fn reload_shaders(&mut self, shaders: Folder) -> Result<()> {
-        self.rebuild(shaders, self.pipelines.variant)
+    pub fn reload_shaders(&mut self, shaders: AssetFolder) -> Result<()> {
+        self.rebuild_pipelines(shaders, self.pipelines.options)
     }
 
-    fn rebuild(&mut self, shaders: Folder, variant: Variant) -> Result<()> {
-        let mut workshop = Workshop::new(&self.gpu.device, &self.bindings, &shaders, variant);
-        self.pipelines = Pipelines::build(&mut workshop, self.screen_format)?;
-        self.pipelines_made += workshop.made.len() as u32;
+    fn rebuild_pipelines(&mut self, shaders: AssetFolder, variant: PipelineOptions) -> Result<()> {
+        let mut workshop = PipelineBuilder::new(&self.gpu.device, &self.layouts, &shaders, variant);
+        self.pipelines = RenderPipelines::build(&mut workshop, self.screen_format)?;
+        self.pipelines_built += workshop.built.len() as u32;
         self.shaders = shaders;
-        self.panes[0].planner.diagnosis = variant.diagnosis;
-        self.outdate();
+        self.viewports[0].planner.debug_view = variant.debug_view;
+        self.invalidate_targets();
         Ok(())
     }
 
     /// The largest picture that the device can draw, if `size` is beyond it.
-    pub fn fit(&self, size: Size) -> Size {
+    pub fn clamp_size(&self, size: Size) -> Size {
         size.map(|side| side.clamp(1, self.gpu.device.limits().max_texture_dimension_2d))
     }
 
     /// For a frame that was built but will not be drawn.
-    pub(super) fn skip(&mut self, frame: &mut Frame) {
-        self.overlay.update_textures(&self.gpu, &self.bindings, &mut frame.overlay.textures);
+    pub(super) fn skip_frame(&mut self, frame: &mut Frame) {
+        self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures);
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
         let mut spans = frame.spans;
-        spans.time(Span::Plan, || {
-            self.overlay.update_textures(&self.gpu, &self.bindings, &mut frame.overlay.textures)
+        spans.time(CpuSpan::Plan, || {
+            self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures)
         });
-        self.fit_panes(frame);
-        let (first, picture) = frame.panes.first().map_or((0, &*frame), |pane| (1, pane));
-        if self.rehearses && !picture.is_blank && !std::mem::replace(&mut self.is_rehearsed, true) {
-            self.rehearse(first, picture, screen)?;
+        self.resize_viewports(frame);
+        let (first, picture) = frame.viewports.first().map_or((0, &*frame), |pane| (1, pane));
+        if self.warmup_enabled
+            && !picture.is_blank
+            && !std::mem::replace(&mut self.is_warmed_up, true)
+        {
+            self.draw_warmup_frames(first, picture, screen)?;
         }
         let mut plans = SmallVec::<[_; 1]>::new();
-        for (pane, frame) in (1..).zip(&frame.panes).chain([(0, &*frame)]) {
-            let planner = &mut self.panes[pane].planner;
-            let plan = spans.time(Span::Plan, || planner.plan(frame, self.screen_format))?;
-            spans.time(Span::Cull, || planner.prepare(&plan, frame));
+        for (pane, frame) in (1..).zip(&frame.viewports).chain([(0, &*frame)]) {
+            let planner = &mut self.viewports[pane].planner;
+            let plan = spans.time(CpuSpan::Plan, || planner.plan(frame, self.screen_format))?;
+            spans.time(CpuSpan::Cull, || planner.prepare(&plan, frame));
             plans.push((pane, plan, frame));
         }
-        let stamps = self.timer.lend(self.scrutiny);
+        let stamps = self.timer.take_queries(self.query_level);
         let (sample, commands) =
-            spans.time(Span::Record, || self.record(&plans, screen, stamps.as_ref()));
+            spans.time(CpuSpan::Record, || self.record(&plans, screen, stamps.as_ref()));
         let resolving = self.timer.resolve(&self.gpu.device);
-        spans.time(Span::Submit, || self.gpu.queue.submit(resolving.into_iter().chain([commands])));
+        spans.time(CpuSpan::Submit, || {
+            self.gpu.queue.submit(resolving.into_iter().chain([commands]))
+        });
         self.timer.track(
             &self.gpu,
             FrameSample { frame_ms: frame.interval_ms, spans, ..sample },
@@ -181,31 +197,36 @@ impl Renderer {
     }
 
     /// Gives each of the frame's pictures what it needs at its size.
-    fn fit_panes(&mut self, frame: &Frame) {
-        let sizes = frame.panes.iter().map(|pane| Some(pane.size));
-        if !self.panes[1..].iter().map(|pane| pane.sized).eq(sizes) {
-            self.outdate();
+    fn resize_viewports(&mut self, frame: &Frame) {
+        let sizes = frame.viewports.iter().map(|pane| Some(pane.size));
+        if !self.viewports[1..].iter().map(|pane| pane.target_size).eq(sizes) {
+            self.invalidate_targets();
         }
-        if !self.panes[0].fit(frame.size) {
+        if !self.viewports[0].resize(frame.size) {
             return;
         }
-        self.panes.truncate(1);
-        self.sheets = Vec::new();
-        self.is_rehearsed = false;
-        for size in frame.panes.iter().map(|pane| pane.size) {
+        self.viewports.truncate(1);
+        self.viewport_textures = Vec::new();
+        self.is_warmed_up = false;
+        for size in frame.viewports.iter().map(|pane| pane.size) {
             let device = &self.gpu.device;
-            let stock = self.panes[0].planner.stock.clone();
-            let pane = Pane::new(device, &self.bindings, self.planner_of(stock));
-            self.panes.push(Pane { sized: Some(size), ..pane });
-            self.sheets.push(Sheet::new(device, &self.bindings, size, self.screen_format));
+            let stock = self.viewports[0].planner.meshes.clone();
+            let pane = Viewport::new(device, &self.layouts, self.new_planner(stock));
+            self.viewports.push(Viewport { target_size: Some(size), ..pane });
+            self.viewport_textures.push(ViewportTexture::new(
+                device,
+                &self.layouts,
+                size,
+                self.screen_format,
+            ));
         }
     }
 
     /// Lets the driver finish most pipelines while the caller is making the world. It replaces the scenery.
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
-        let (scenery, frame) = rehearsal::stand_in(self.fit(size));
-        self.load(&scenery)?;
-        self.rehearse(0, &frame, &Canvas::new(self, frame.size).view)?;
+        let (scenery, frame) = rehearsal::placeholder_scene(self.clamp_size(size));
+        self.load_scene(&scenery)?;
+        self.draw_warmup_frames(0, &frame, &OffscreenTarget::new(self, frame.size).view)?;
         let is_warming = self.is_warming.clone();
         is_warming.store(true, Ordering::Relaxed);
         self.gpu.queue.on_submitted_work_done(move || is_warming.store(false, Ordering::Relaxed));
@@ -218,63 +239,86 @@ impl Renderer {
             && self.is_warming.load(Ordering::Relaxed)
     }
 
-    fn rehearse(&mut self, pane: usize, real: &Frame, screen: &wgpu::TextureView) -> Result<()> {
+    fn draw_warmup_frames(
+        &mut self,
+        pane: usize,
+        real: &Frame,
+        screen: &wgpu::TextureView,
+    ) -> Result<()> {
         // Some drivers make a second submission wait for the first. That these frames then share the
         // last one's uniforms does not matter.
         let mut commands = Vec::new();
         for frame in rehearsal::frames(real, self.graphics().scope_mode) {
-            let planner = &mut self.panes[pane].planner;
+            let planner = &mut self.viewports[pane].planner;
             let plan = planner.plan(&frame, self.screen_format)?;
             planner.prepare(&plan, &frame);
             commands.push(self.record(&[(pane, plan, &frame)], screen, None).1);
         }
         self.gpu.queue.submit(commands);
-        self.panes[pane].planner.cascades.forget();
+        self.viewports[pane].planner.cascades.invalidate();
         Ok(())
     }
 
     /// Each plan comes with the number of its pane.
     fn record(
         &mut self,
-        plans: &[(usize, Plan<Job>, &Frame)],
+        plans: &[(usize, FramePlan<PassJob>, &Frame)],
         screen: &wgpu::TextureView,
-        stamps: Option<&Stamps>,
+        stamps: Option<&FrameQueries>,
     ) -> (FrameSample, wgpu::CommandBuffer) {
-        let Self { gpu, pipelines, store, overlay, bindings, sheets, .. } = self;
+        let Self {
+            gpu,
+            pipelines,
+            gpu_meshes: store,
+            ui: overlay,
+            layouts: bindings,
+            viewport_textures: sheets,
+            ..
+        } = self;
         let device = &gpu.device;
         let mut sample = FrameSample::default();
         let mut encoder =
             device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         stamps.inspect(|stamps| stamps.begin_frame(&mut encoder));
         for &(number, ref plan, frame) in plans {
-            let pane = &mut self.panes[number];
+            let pane = &mut self.viewports[number];
             let first = sample.passes.len();
             pane.upload(gpu);
             overlay.upload(gpu, frame);
-            let Pane { planner, executor, views, instances, sprites, .. } = pane;
-            let with = Resources {
+            let Viewport { planner, executor, views, instances, sprites, .. } = pane;
+            let with = PassRecordContext {
                 frame,
                 pipelines,
                 planner,
-                store,
+                gpu_meshes: store,
                 instances,
                 sprites,
                 views,
-                overlay,
-                sheets,
+                ui: overlay,
+                viewport_textures: sheets,
             };
             let screen = number.checked_sub(1).map_or(screen, |player| &sheets[player].view);
             let encoder = &mut encoder;
             let clears_are_free = !self.is_software;
             executor.run(
                 plan,
-                Recording { device, encoder, screen, stamps, sample: &mut sample, clears_are_free },
-                |label, inputs| bindings.inputs(device, label, inputs),
-                |step, out| plan.steps[step].job.record(&planner.lists[step].0, &with, out),
+                GraphExecutionContext {
+                    device,
+                    encoder,
+                    screen,
+                    queries: stamps,
+                    sample: &mut sample,
+                    clears_are_free,
+                },
+                |label, inputs| bindings.bind_inputs(device, label, inputs),
+                |step, out| plan.passes[step].job.record(&planner.draw_lists[step].0, &with, out),
             );
-            for (pass, (_, culling_ms)) in sample.passes[first..].iter_mut().zip(&planner.lists) {
+            for (pass, (_, culling_ms)) in
+                sample.passes[first..].iter_mut().zip(&planner.draw_lists)
+            {
                 pass.cpu_ms += culling_ms;
-                pass.name = if number == 0 { pass.name } else { numbered(pass.name, number) };
+                pass.name =
+                    if number == 0 { pass.name } else { player_pass_name(pass.name, number) };
             }
         }
         stamps.inspect(|stamps| stamps.end_frame(&mut encoder));
@@ -284,7 +328,7 @@ impl Renderer {
     pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
         let started = Instant::now();
         self.gpu.queue.present(texture);
-        self.timer.add_to_newest(Span::Present, milliseconds(started.elapsed()));
+        self.timer.add_to_newest(CpuSpan::Present, milliseconds(started.elapsed()));
     }
 
     /// Waits until every frame so far has been drawn and timed.
@@ -299,28 +343,24 @@ impl Renderer {
     /// The next frame that the GPU has finished. It never waits.
     pub fn take_sample(&mut self) -> Option<FrameSample> {
         self.gpu.device.poll(wgpu::PollType::Poll).ok()?;
-        self.timer.finished(&self.gpu)
+        self.timer.pop_finished(&self.gpu)
     }
 
     /// Counts what the last frame drew, in all its passes.
-    pub fn count_models(&self, tally: &mut ModelTally) {
-        let planner = &self.panes[0].planner;
-        for draw in &planner.batches.draws {
-            let cluster = &planner.stock.clusters[draw.cluster.0];
+    pub fn count_models(&self, tally: &mut ModelDrawCounter) {
+        let planner = &self.viewports[0].planner;
+        for draw in &planner.batcher.draws {
+            let cluster = &planner.meshes.clusters[draw.cluster.0];
             let instances = draw.instances.len();
-            tally.add(
-                &cluster.name,
-                cluster.coarseness,
-                instances,
-                cluster.indices.len() / 3 * instances,
-            );
+            tally.add(&cluster.name, cluster.lod, instances, cluster.indices.len() / 3 * instances);
         }
     }
 
-    pub fn memory(&self) -> Memory {
-        let mut memory = Memory { scenery_bytes: self.store.bytes(), ..Memory::default() };
-        for pane in &self.panes {
-            let Memory { targets, unshared_bytes, .. } = pane.executor.memory();
+    pub fn memory(&self) -> GpuMemoryUsage {
+        let mut memory =
+            GpuMemoryUsage { scenery_bytes: self.gpu_meshes.bytes(), ..GpuMemoryUsage::default() };
+        for pane in &self.viewports {
+            let GpuMemoryUsage { targets, unshared_bytes, .. } = pane.executor.memory();
             memory.targets.extend(targets);
             memory.unshared_bytes += unshared_bytes;
             memory.instance_bytes += pane.instances.buffer.size() + pane.sprites.buffer.size();

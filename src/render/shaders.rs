@@ -3,36 +3,36 @@
 use anyhow::{Context, Error, Result, anyhow};
 use wgpu::naga;
 
-use crate::base::Folder;
+use crate::base::AssetFolder;
 
 /// A shader and its imports as one text, which remembers where each line came from.
 #[derive(Default)]
-struct Composed {
+struct ShaderSource {
     text: String,
     files: Vec<String>,
     /// For each line: the index of its file, and its number there.
     origins: Vec<(usize, usize)>,
 }
 
-pub struct Shader {
+pub struct ParsedShader {
     /// With its imports.
     pub source: String,
     pub module: naga::Module,
 }
 
 /// Reads and validates `name.wgsl`.
-pub fn load(folder: &Folder, name: &str) -> Result<Shader> {
-    let mut composed = Composed::default();
+pub fn load(folder: &AssetFolder, name: &str) -> Result<ParsedShader> {
+    let mut composed = ShaderSource::default();
     composed.append(folder, format!("{name}.wgsl"))?;
-    Ok(Shader { module: composed.validate()?, source: composed.text })
+    Ok(ParsedShader { module: composed.validate()?, source: composed.text })
 }
 
-impl Composed {
-    fn append(&mut self, folder: &Folder, path: String) -> Result<()> {
+impl ShaderSource {
+    fn append(&mut self, folder: &AssetFolder, path: String) -> Result<()> {
         if self.files.contains(&path) {
             return Ok(());
         }
-        let source = folder.read(&path)?;
+        let source = folder.read_text(&path)?;
         let file = self.files.len();
         self.files.push(path.clone());
         for (number, line) in (1..).zip(source.lines()) {
@@ -74,13 +74,13 @@ mod tests {
     #[test]
     fn every_shader_is_valid_and_every_library_file_is_imported() {
         let mut imported = Vec::new();
-        for name in Folder::built_in_shaders().stems("", "wgsl") {
-            let mut composed = Composed::default();
-            composed.append(&Folder::built_in_shaders(), format!("{name}.wgsl")).unwrap();
+        for name in AssetFolder::built_in_shaders().file_stems("", "wgsl") {
+            let mut composed = ShaderSource::default();
+            composed.append(&AssetFolder::built_in_shaders(), format!("{name}.wgsl")).unwrap();
             composed.validate().unwrap();
             imported.extend(composed.files);
         }
-        let library = Folder::built_in_shaders().stems("lib", "wgsl");
+        let library = AssetFolder::built_in_shaders().file_stems("lib", "wgsl");
         assert!(!library.is_empty());
         for name in library {
             assert!(imported.contains(&format!("lib/{name}.wgsl")), "nothing imports {name}");
@@ -94,7 +94,7 @@ mod tests {
         fs::write(dir.path().join("main.wgsl"), "const A = 1;\n#import part\n#import part\n")
             .unwrap();
         fs::write(dir.path().join("lib/part.wgsl"), "const B = 2;\nconst C = nothing;\n").unwrap();
-        let error = load(&Folder::Disk(dir.path().to_owned()), "main").err().unwrap();
+        let error = load(&AssetFolder::Disk(dir.path().to_owned()), "main").err().unwrap();
         assert!(format!("{error:#}").starts_with("shaders/lib/part.wgsl:2: "), "{error:#}");
     }
 }

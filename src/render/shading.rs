@@ -4,79 +4,79 @@
 
 use strum::{EnumCount, VariantArray};
 
-use super::cascades::Cascades;
-use super::stock::Cluster;
-use super::{Diagnosis, Material, Size, Style, View};
-use crate::base::Bounds;
-use crate::settings::{Graphics, Occlusion};
+use super::cascades::CascadedShadowMaps;
+use super::stock::MeshCluster;
+use super::{DebugView, MeshMaterial, RenderView, ShadingModel, Size};
+use crate::base::Aabb;
+use crate::settings::{AmbientOcclusionMode, GraphicsSettings};
 
 /// The ground's patches have faded where a pixel spans this many metres. `world.wgsl` has it too.
 const PATCHES_END: f32 = 0.07;
 /// In metres. `occlusion.wgsl` has faded it out by then.
-pub const OCCLUSION_REACH: f32 = 45.0;
+pub const SSAO_RANGE: f32 = 45.0;
 
 /// In the order that they are drawn, which is roughly from near to far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray)]
-pub enum Shading {
+pub enum ShaderVariant {
     /// Sun shadows and ambient occlusion.
     Shadowed,
     /// Also the ground's patches.
     Ground,
     /// Those two with harder shadows, for round a raised scope.
-    Aside,
-    GroundAside,
+    Peripheral,
+    GroundPeripheral,
     /// The first two, with a scope's own cascade.
     Focused,
     GroundFocused,
     /// Also every material, heat, and the view's first light.
-    Lamp,
+    OneLight,
     /// Also any other lights.
-    Lamps,
+    ManyLights,
     /// Lit at its corners alone.
-    Plain,
+    VertexLit,
     /// The same, with shadows, lamps and every material there: for a raised scope, whose faces are a texel or two across.
-    Tube,
+    VertexLitFull,
     /// `Plain`, with every material and heat.
-    Special,
+    VertexLitSpecial,
 }
 
-impl Shading {
+impl ShaderVariant {
     /// For what the player is not looking at.
-    pub fn aside(self) -> Self {
+    pub fn peripheral(self) -> Self {
         match self {
-            Self::Shadowed | Self::Focused => Self::Aside,
-            Self::Ground | Self::GroundFocused => Self::GroundAside,
+            Self::Shadowed | Self::Focused => Self::Peripheral,
+            Self::Ground | Self::GroundFocused => Self::GroundPeripheral,
             _ => self,
         }
     }
 }
 
 /// What decides it for one view.
-pub struct Shader<'a> {
-    view: &'a View,
-    cascades: &'a Cascades,
-    occlusion_reach: f32,
+pub struct ShaderVariantSelector<'a> {
+    view: &'a RenderView,
+    cascades: &'a CascadedShadowMaps,
+    ssao_range: f32,
     /// The depth at which the ground's patches end.
     patch_depth: f32,
     shows_cascades: bool,
     has_focus: bool,
 }
 
-impl<'a> Shader<'a> {
+impl<'a> ShaderVariantSelector<'a> {
     pub fn new(
-        view: &'a View,
+        view: &'a RenderView,
         size: Size,
-        cascades: &'a Cascades,
-        graphics: &Graphics,
-        diagnosis: Diagnosis,
+        cascades: &'a CascadedShadowMaps,
+        graphics: &GraphicsSettings,
+        diagnosis: DebugView,
     ) -> Self {
-        let has_occlusion = graphics.occlusion == Occlusion::ScreenSpace;
+        let has_occlusion = graphics.occlusion == AmbientOcclusionMode::ScreenSpace;
         Self {
             view,
             cascades,
-            occlusion_reach: if has_occlusion { OCCLUSION_REACH } else { 0.0 },
-            patch_depth: PATCHES_END * size[1] as f32 / (2.0 * view.half_tangent),
-            shows_cascades: diagnosis == Diagnosis::Cascades,
+            ssao_range: if has_occlusion { SSAO_RANGE } else { 0.0 },
+            patch_depth: PATCHES_END * size[1] as f32 / (2.0 * view.tan_half_fov),
+            shows_cascades: diagnosis == DebugView::Cascades,
             has_focus: true,
         }
     }
@@ -84,31 +84,37 @@ impl<'a> Shader<'a> {
     /// The gun has no ambient occlusion, and is always in the nearest cascade.
     #[must_use]
     pub fn for_viewmodel(self) -> Self {
-        Self { occlusion_reach: 0.0, has_focus: false, ..self }
+        Self { ssao_range: 0.0, has_focus: false, ..self }
     }
 
     /// `depth` is its least, and `lights` are those that reach it.
-    pub fn choose(&self, cluster: &Cluster, bounds: Bounds, depth: f32, lights: u32) -> Shading {
-        let has = |it: Material| cluster.materials.has(it);
+    pub fn select(
+        &self,
+        cluster: &MeshCluster,
+        bounds: Aabb,
+        depth: f32,
+        lights: u32,
+    ) -> ShaderVariant {
+        let has = |it: ShadingModel| cluster.shading_models.contains(it);
         let shows_heat = self.view.lighting.shows_heat;
-        let is_special = shows_heat || has(Material::Cloud) || has(Material::Unlit);
-        let is_patched = has(Material::Ground) && depth < self.patch_depth;
-        let is_focused = self.has_focus && self.cascades.focus_holds(bounds);
+        let is_special = shows_heat || has(ShadingModel::Cloud) || has(ShadingModel::Unlit);
+        let is_patched = has(ShadingModel::Ground) && depth < self.patch_depth;
+        let is_focused = self.has_focus && self.cascades.focus_covers(bounds);
         let is_shadowed = self.shows_cascades
-            || bounds.distance(self.view.position) < self.occlusion_reach
-            || !shows_heat && self.cascades.hold(bounds);
+            || bounds.distance(self.view.position) < self.ssao_range
+            || !shows_heat && self.cascades.covers(bounds);
         match lights {
-            0 if cluster.style != Style::Painted => Shading::Plain,
-            _ if cluster.style != Style::Painted => Shading::Lamps,
-            2.. if !shows_heat => Shading::Lamps,
-            1 if !shows_heat => Shading::Lamp,
-            _ if is_special && (is_patched || is_shadowed || is_focused) => Shading::Lamp,
-            _ if is_special => Shading::Special,
-            _ if is_focused && is_patched => Shading::GroundFocused,
-            _ if is_focused => Shading::Focused,
-            _ if is_patched => Shading::Ground,
-            _ if is_shadowed => Shading::Shadowed,
-            _ => Shading::Plain,
+            0 if cluster.material != MeshMaterial::VertexColored => ShaderVariant::VertexLit,
+            _ if cluster.material != MeshMaterial::VertexColored => ShaderVariant::ManyLights,
+            2.. if !shows_heat => ShaderVariant::ManyLights,
+            1 if !shows_heat => ShaderVariant::OneLight,
+            _ if is_special && (is_patched || is_shadowed || is_focused) => ShaderVariant::OneLight,
+            _ if is_special => ShaderVariant::VertexLitSpecial,
+            _ if is_focused && is_patched => ShaderVariant::GroundFocused,
+            _ if is_focused => ShaderVariant::Focused,
+            _ if is_patched => ShaderVariant::Ground,
+            _ if is_shadowed => ShaderVariant::Shadowed,
+            _ => ShaderVariant::VertexLit,
         }
     }
 }

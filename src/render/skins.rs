@@ -10,45 +10,46 @@ use wgpu::util::DeviceExt;
 use wgpu::{AddressMode, FilterMode};
 
 use super::Gpu;
-use super::bindings::Bindings;
-use crate::base::{Alpha, Skin, Srgb, Texture, Wrap};
+use super::bindings::BindGroupLayouts;
+use crate::base::{AlphaMode, Material, MaterialTexture, Srgb, WrapMode};
 
 const ANISOTROPY: u16 = 4;
 
-pub struct Skins {
-    pub groups: Vec<wgpu::BindGroup>,
+pub struct GpuMaterials {
+    pub bind_groups: Vec<wgpu::BindGroup>,
     pub bytes: u64,
 }
 
 /// Uploads each image once, however many skins share it.
-struct Uploader<'a> {
+struct TextureUploader<'a> {
     gpu: &'a Gpu,
     views: HashMap<*const RgbaImage, wgpu::TextureView>,
     bytes: u64,
 }
 
-impl Skins {
-    pub fn new(gpu: &Gpu, bindings: &Bindings, skins: &[Skin]) -> Self {
+impl GpuMaterials {
+    pub fn new(gpu: &Gpu, bindings: &BindGroupLayouts, skins: &[Material]) -> Self {
         let image = Arc::new(RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])));
-        let white = Texture { image, wrap: [Wrap::Clamp; 2], is_sharp: true };
-        let mut uploader = Uploader { gpu, views: HashMap::new(), bytes: 0 };
+        let white = MaterialTexture { image, wrap: [WrapMode::Clamp; 2], nearest_filter: true };
+        let mut uploader = TextureUploader { gpu, views: HashMap::new(), bytes: 0 };
         let groups = skins.iter().map(|skin| {
-            let cutoff = if let Alpha::Mask(cutoff) = skin.alpha { cutoff } else { 0.0 };
+            let cutoff = if let AlphaMode::Mask(cutoff) = skin.alpha_mode { cutoff } else { 0.0 };
             let uniform = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: Some("skin"),
-                contents: bytemuck::bytes_of(&skin.glow.extend(cutoff)),
+                contents: bytemuck::bytes_of(&skin.emissive.extend(cutoff)),
                 usage: wgpu::BufferUsages::UNIFORM,
             });
-            let textures = [&skin.base, &skin.emissive].map(|it| it.as_ref().unwrap_or(&white));
-            let textures = textures.map(|it| (uploader.view(&it.image), sampler(gpu, it)));
-            bindings.skin(&gpu.device, &uniform, &textures)
+            let textures = [&skin.base_texture, &skin.emissive_texture]
+                .map(|it| it.as_ref().unwrap_or(&white));
+            let textures = textures.map(|it| (uploader.upload(&it.image), create_sampler(gpu, it)));
+            bindings.bind_material(&gpu.device, &uniform, &textures)
         });
-        Self { groups: groups.collect(), bytes: uploader.bytes }
+        Self { bind_groups: groups.collect(), bytes: uploader.bytes }
     }
 }
 
-impl Uploader<'_> {
-    fn view(&mut self, image: &Arc<RgbaImage>) -> wgpu::TextureView {
+impl TextureUploader<'_> {
+    fn upload(&mut self, image: &Arc<RgbaImage>) -> wgpu::TextureView {
         let Self { gpu: Gpu { device, queue, .. }, views, bytes } = self;
         let upload = || {
             let mut levels = mipmaps(image);
@@ -71,7 +72,7 @@ impl Uploader<'_> {
             };
             let texture =
                 device.create_texture_with_data(queue, &descriptor, Default::default(), &data);
-            super::canvas::view(&texture, "skin")
+            super::canvas::create_view(&texture, "skin")
         };
         views.entry(Arc::as_ptr(image)).or_insert_with(upload).clone()
     }
@@ -79,17 +80,18 @@ impl Uploader<'_> {
 
 /// From `image` itself down to one pixel.
 fn mipmaps(image: &RgbaImage) -> Vec<Cow<'_, RgbaImage>> {
-    let next =
-        |level: &Cow<RgbaImage>| (level.dimensions() != (1, 1)).then(|| Cow::Owned(halved(level)));
+    let next = |level: &Cow<RgbaImage>| {
+        (level.dimensions() != (1, 1)).then(|| Cow::Owned(downsample(level)))
+    };
     std::iter::successors(Some(Cow::Borrowed(image)), next).collect()
 }
 
 /// Averages light, not bytes, and by alpha, so that a cut-out gets no fringe from what is cut away.
-fn halved(image: &RgbaImage) -> RgbaImage {
+fn downsample(image: &RgbaImage) -> RgbaImage {
     /// Keeps the colour of wholly clear pixels, which an opaque skin still shows.
     const LEAST_WEIGHT: f32 = 1e-3;
     static LIGHT: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|byte| Srgb([byte as u8; 3]).linear().x));
+        LazyLock::new(|| std::array::from_fn(|byte| Srgb([byte as u8; 3]).to_linear().x));
     let (width, height) = image.dimensions();
     RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
         let weighted = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
@@ -104,19 +106,19 @@ fn halved(image: &RgbaImage) -> RgbaImage {
     })
 }
 
-fn sampler(gpu: &Gpu, texture: &Texture) -> wgpu::Sampler {
+fn create_sampler(gpu: &Gpu, texture: &MaterialTexture) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => AddressMode::Repeat,
-        Wrap::Mirror => AddressMode::MirrorRepeat,
-        Wrap::Clamp => AddressMode::ClampToEdge,
+        WrapMode::Repeat => AddressMode::Repeat,
+        WrapMode::Mirror => AddressMode::MirrorRepeat,
+        WrapMode::Clamp => AddressMode::ClampToEdge,
     });
     // A software adapter can take seconds over one anisotropic surface seen edge-on.
-    let is_isotropic = texture.is_sharp || gpu.describe().software;
+    let is_isotropic = texture.nearest_filter || gpu.describe().software;
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         label: Some("skin"),
         address_mode_u,
         address_mode_v,
-        mag_filter: if texture.is_sharp { FilterMode::Nearest } else { FilterMode::Linear },
+        mag_filter: if texture.nearest_filter { FilterMode::Nearest } else { FilterMode::Linear },
         min_filter: FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         anisotropy_clamp: if is_isotropic { 1 } else { ANISOTROPY },

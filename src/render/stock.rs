@@ -6,62 +6,71 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4Swizzles};
 
-use super::cull::{Grid, Hull, Occluder, Prop, Sight};
-use super::reduce::reductions;
-use super::vertex::Materials;
-use super::{Geometry, Level, Mesh, MeshId, Placed, Reach, Scenery, Style, Vertex};
-use crate::base::{Bounds, smoothstep};
-use crate::profile::Kind;
+use super::cull::{BoundedInstance, BoundingVolume, CullGrid, Frustum, OccluderTriangle};
+use super::reduce::generate_lods;
+use super::vertex::ShadingModelSet;
+use super::{
+    LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, MeshVertex,
+    StaticScene,
+};
+use crate::base::{Aabb, smoothstep};
+use crate::profile::GeometryCategory;
 
 /// What has a last distance shrinks into the ground from this share of it on, so nothing pops.
 const SHRINK_FROM: f32 = 0.7;
 /// A cluster is halved while it is both longer than this many metres and has more triangles than this.
-const CLUSTER_LENGTH: f32 = 34.0;
-const CLUSTER_TRIANGLES: usize = 128;
+const MAX_CLUSTER_LENGTH: f32 = 34.0;
+const MAX_CLUSTER_TRIANGLES: usize = 128;
 /// Bounds the draws of a dense mesh, whose units may be far smaller than metres.
-const MOST_HALVINGS: u32 = 7;
+const MAX_SPLIT_DEPTH: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ClusterId(pub usize);
+pub struct MeshClusterId(pub usize);
 
-pub struct Cluster {
+pub struct MeshCluster {
     pub name: Arc<str>,
     pub indices: Range<u32>,
-    pub style: Style,
-    pub kind: Kind,
+    pub material: MeshMaterial,
+    pub kind: GeometryCategory,
     /// 0 is its mesh's finest level.
-    pub coarseness: usize,
-    pub materials: Materials,
-    hull: Hull,
+    pub lod: usize,
+    pub shading_models: ShadingModelSet,
+    volume: BoundingVolume,
     occluders: Range<usize>,
 }
 
-struct StockedLevel {
-    reach: Reach,
+struct RegisteredLod {
+    range: LodRange,
     /// How far it strays from the level that was made by hand, in the mesh's own units.
     error: f32,
     clusters: Range<usize>,
 }
 
-pub struct StockedMesh {
-    hull: Hull,
+pub struct RegisteredMesh {
+    volume: BoundingVolume,
     /// The shortest reach first, and within one reach the largest error.
-    levels: Vec<StockedLevel>,
+    lods: Vec<RegisteredLod>,
     pub casts_shadow: bool,
-    pub style: Style,
+    pub material: MeshMaterial,
 }
 
-impl StockedMesh {
+impl RegisteredMesh {
     /// How far away it is drawn at all.
-    pub fn reach(&self) -> Reach {
-        self.levels.last().map_or(Reach::cover(0.0), |level| level.reach)
+    pub fn range(&self) -> LodRange {
+        self.lods.last().map_or(LodRange::cover(0.0), |level| level.range)
     }
 
     /// The clusters to draw and the share of its height that is left, or `None` beyond the last level.
-    pub fn level(&self, distance: f32, detail: f32, tolerance: f32) -> Option<(Range<usize>, f32)> {
-        let fits = |it: &&StockedLevel| distance < it.reach.at(detail) && it.error <= tolerance;
-        let clusters = &self.levels.iter().find(fits)?.clusters;
-        let end = self.reach().at(detail);
+    pub fn select_lod(
+        &self,
+        distance: f32,
+        detail: f32,
+        tolerance: f32,
+    ) -> Option<(Range<usize>, f32)> {
+        let fits =
+            |it: &&RegisteredLod| distance < it.range.max_distance(detail) && it.error <= tolerance;
+        let clusters = &self.lods.iter().find(fits)?.clusters;
+        let end = self.range().max_distance(detail);
         let left = if end.is_finite() { smoothstep(end, end * SHRINK_FROM, distance) } else { 1.0 };
         (left > 0.0).then(|| (clusters.clone(), left))
     }
@@ -69,76 +78,86 @@ impl StockedMesh {
 
 /// One cluster of one thing in view.
 #[derive(Clone, Copy)]
-pub struct Seen {
-    pub placed: Placed,
-    pub cluster: ClusterId,
-    pub hull: Hull,
+pub struct VisibleCluster {
+    pub instance: MeshInstance,
+    pub cluster: MeshClusterId,
+    pub volume: BoundingVolume,
 }
 
 #[derive(Default)]
-pub struct Stock {
-    pub clusters: Vec<Cluster>,
-    pub grid: Grid,
+pub struct MeshRegistry {
+    pub clusters: Vec<MeshCluster>,
+    pub grid: CullGrid,
     /// Whether the wind moves any of it.
-    pub sways: bool,
-    meshes: Vec<StockedMesh>,
-    occluders: Vec<Occluder>,
+    pub has_sway: bool,
+    meshes: Vec<RegisteredMesh>,
+    occluders: Vec<OccluderTriangle>,
 }
 
-impl Stock {
+impl MeshRegistry {
     /// Also returns every mesh's geometry in one, which the clusters' indices refer to.
-    pub fn new(scenery: &Scenery) -> (Self, Geometry) {
+    pub fn new(scenery: &StaticScene) -> (Self, MeshGeometry) {
         let mut stock = Self::default();
-        let mut all = Geometry::default();
+        let mut all = MeshGeometry::default();
         for mesh in scenery.meshes.iter() {
-            stock.add(mesh, &mut all);
+            stock.add_mesh(mesh, &mut all);
         }
-        stock.sways = all.vertices.iter().any(|vertex| vertex.place_and_sway().w != 0.0);
-        let props = scenery.props.iter().map(|it| (stock.prop(it), stock.mesh(it.mesh).reach()));
-        stock.grid = Grid::new(props);
+        stock.has_sway = all.vertices.iter().any(|vertex| vertex.position_and_sway().w != 0.0);
+        let props =
+            scenery.props.iter().map(|it| (stock.with_bounds(it), stock.mesh(it.mesh).range()));
+        stock.grid = CullGrid::new(props);
         (stock, all)
     }
 
-    pub fn mesh(&self, id: MeshId) -> &StockedMesh {
+    pub fn mesh(&self, id: MeshId) -> &RegisteredMesh {
         &self.meshes[id.0]
     }
 
-    pub fn prop(&self, placed: &Placed) -> Prop {
-        Prop { placed: *placed, hull: self.mesh(placed.mesh).hull.transformed(placed.transform()) }
+    pub fn with_bounds(&self, placed: &MeshInstance) -> BoundedInstance {
+        BoundedInstance {
+            instance: *placed,
+            volume: self.mesh(placed.mesh).volume.transformed(placed.transform()),
+        }
     }
 
-    pub fn occluders(&self, cluster: ClusterId) -> &[Occluder] {
+    pub fn occluders(&self, cluster: MeshClusterId) -> &[OccluderTriangle] {
         &self.occluders[self.clusters[cluster.0].occluders.clone()]
     }
 
     /// Those of `prop` that are in `sight`, at the level that its distance calls for.
-    pub fn clusters_seen(&self, prop: &Prop, sight: &Sight) -> impl Iterator<Item = Seen> {
-        let level = sight.level(self.mesh(prop.placed.mesh), prop);
+    pub fn visible_clusters(
+        &self,
+        prop: &BoundedInstance,
+        sight: &Frustum,
+    ) -> impl Iterator<Item = VisibleCluster> {
+        let level = sight.select_lod(self.mesh(prop.instance.mesh), prop);
         let (clusters, height) = level.unwrap_or_default();
-        let placed =
-            Placed { scale: prop.placed.scale * Vec3::new(1.0, height, 1.0), ..prop.placed };
+        let placed = MeshInstance {
+            scale: prop.instance.scale * Vec3::new(1.0, height, 1.0),
+            ..prop.instance
+        };
         let is_whole = clusters.len() == 1;
         clusters.filter_map(move |index| {
             let hull = if is_whole {
-                prop.hull
+                prop.volume
             } else {
-                self.clusters[index].hull.transformed(placed.transform())
+                self.clusters[index].volume.transformed(placed.transform())
             };
-            (is_whole || sight.sees(hull.bounds)).then_some(Seen {
-                placed,
-                cluster: ClusterId(index),
-                hull,
+            (is_whole || sight.intersects(hull.bounds)).then_some(VisibleCluster {
+                instance: placed,
+                cluster: MeshClusterId(index),
+                volume: hull,
             })
         })
     }
 
-    fn add(&mut self, mesh: &Mesh, all: &mut Geometry) {
+    fn add_mesh(&mut self, mesh: &Mesh, all: &mut MeshGeometry) {
         let mut levels = Vec::new();
         // What little there is to see of a person matters.
-        let may_reduce = mesh.style.is_solid() && mesh.kind != Kind::People;
-        for Level { reach, geometry } in &mesh.levels {
+        let may_reduce = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
+        for MeshLod { range: reach, geometry } in &mesh.lods {
             let start = levels.len();
-            let reductions = if may_reduce { reductions(geometry) } else { Vec::new() };
+            let reductions = if may_reduce { generate_lods(geometry) } else { Vec::new() };
             for (error, geometry) in [(0.0, geometry)]
                 .into_iter()
                 .chain(reductions.iter().map(|it| (it.error, &it.geometry)))
@@ -156,17 +175,17 @@ impl Stock {
                 );
                 levels.insert(
                     start,
-                    StockedLevel { reach: *reach, error, clusters: first..self.clusters.len() },
+                    RegisteredLod { range: *reach, error, clusters: first..self.clusters.len() },
                 );
             }
         }
-        let vertices = mesh.levels.iter().flat_map(|level| &level.geometry.vertices);
-        let hull = Hull::around(vertices.flat_map(Vertex::sweep));
-        self.meshes.push(StockedMesh {
-            hull,
-            levels,
+        let vertices = mesh.lods.iter().flat_map(|level| &level.geometry.vertices);
+        let hull = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
+        self.meshes.push(RegisteredMesh {
+            volume: hull,
+            lods: levels,
             casts_shadow: mesh.casts_shadow,
-            style: mesh.style,
+            material: mesh.material,
         });
     }
 
@@ -175,21 +194,21 @@ impl Stock {
         &mut self,
         mesh: &Mesh,
         coarseness: usize,
-        vertices: &[Vertex],
+        vertices: &[MeshVertex],
         triangles: &mut [[u32; 3]],
         (start, halvings): (u32, u32),
     ) {
         let vertex = |index: &u32| &vertices[*index as usize];
         let middle = |triangle: &[u32; 3]| {
-            triangle.iter().map(|it| vertex(it).place_and_sway().xyz()).sum::<Vec3>() / 3.0
+            triangle.iter().map(|it| vertex(it).position_and_sway().xyz()).sum::<Vec3>() / 3.0
         };
-        let size = Bounds::around(triangles.iter().map(middle)).extent() * 2.0;
+        let size = Aabb::from_points(triangles.iter().map(middle)).half_extents() * 2.0;
         // What is blended relies on its own order, and clouds are never partly hidden for long.
-        let is_solid = !mesh.style.is_clear() && mesh.kind != Kind::Clouds;
+        let is_solid = !mesh.material.is_transparent() && mesh.kind != GeometryCategory::Clouds;
         if is_solid
-            && halvings < MOST_HALVINGS
-            && size.max_element() > CLUSTER_LENGTH
-            && triangles.len() > CLUSTER_TRIANGLES
+            && halvings < MAX_SPLIT_DEPTH
+            && size.max_element() > MAX_CLUSTER_LENGTH
+            && triangles.len() > MAX_CLUSTER_TRIANGLES
         {
             let axis = size.max_position();
             let half = triangles.len() / 2;
@@ -206,18 +225,18 @@ impl Stock {
             );
         }
         let first = self.occluders.len();
-        if is_solid && !matches!(mesh.style, Style::Masked(_)) {
-            self.occluders.extend(Occluder::of(vertices, triangles));
+        if is_solid && !matches!(mesh.material, MeshMaterial::Masked(_)) {
+            self.occluders.extend(OccluderTriangle::largest_of(vertices, triangles));
         }
         let corners = triangles.as_flattened().iter().map(vertex);
-        self.clusters.push(Cluster {
+        self.clusters.push(MeshCluster {
             name: mesh.name.clone(),
             indices: start..start + 3 * triangles.len() as u32,
-            style: mesh.style,
+            material: mesh.material,
             kind: mesh.kind,
-            coarseness,
-            materials: Materials::of(corners.clone()),
-            hull: Hull::around(corners.flat_map(Vertex::sweep)),
+            lod: coarseness,
+            shading_models: ShadingModelSet::of(corners.clone()),
+            volume: BoundingVolume::around(corners.flat_map(MeshVertex::sway_extremes)),
             occluders: first..self.occluders.len(),
         });
     }

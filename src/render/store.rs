@@ -4,21 +4,26 @@ use anyhow::{Result, ensure};
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
-use super::bindings::Bindings;
-use super::skins::Skins;
-use super::{Geometry, Gpu};
-use crate::base::Skin;
+use super::bindings::BindGroupLayouts;
+use super::skins::GpuMaterials;
+use super::{Gpu, MeshGeometry};
+use crate::base::Material;
 
-pub struct Store {
+pub struct GpuMeshes {
     pub vertices: wgpu::Buffer,
     /// Alongside `vertices`, as far as the last that has a skin.
-    pub texture_places: wgpu::Buffer,
+    pub uvs: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    pub skins: Skins,
+    pub materials: GpuMaterials,
 }
 
-impl Store {
-    pub fn new(gpu: &Gpu, bindings: &Bindings, all: &Geometry, skins: &[Skin]) -> Result<Self> {
+impl GpuMeshes {
+    pub fn new(
+        gpu: &Gpu,
+        bindings: &BindGroupLayouts,
+        all: &MeshGeometry,
+        skins: &[Material],
+    ) -> Result<Self> {
         let buffer = |label: &str, contents: &[u8], usage: BufferUsages| {
             let most = gpu.device.limits().max_buffer_size;
             ensure!(
@@ -31,40 +36,45 @@ impl Store {
             Ok(gpu.device.create_buffer_init(&descriptor))
         };
         let vertices = bytemuck::cast_slice(&all.vertices);
-        let places = bytemuck::cast_slice(&all.texture_places);
+        let places = bytemuck::cast_slice(&all.uvs);
         Ok(Self {
             vertices: buffer("vertices", vertices, BufferUsages::VERTEX)?,
-            texture_places: buffer("texture coordinates", places, BufferUsages::VERTEX)?,
+            uvs: buffer("texture coordinates", places, BufferUsages::VERTEX)?,
             indices: buffer("indices", bytemuck::cast_slice(&all.indices), BufferUsages::INDEX)?,
-            skins: Skins::new(gpu, bindings, skins),
+            materials: GpuMaterials::new(gpu, bindings, skins),
         })
     }
 
     pub fn bytes(&self) -> u64 {
-        self.vertices.size() + self.texture_places.size() + self.indices.size() + self.skins.bytes
+        self.vertices.size() + self.uvs.size() + self.indices.size() + self.materials.bytes
     }
 }
 
 /// A vertex buffer that is refilled each frame, and replaced only when it must grow.
-pub struct Stream {
+pub struct DynamicBuffer {
     pub buffer: wgpu::Buffer,
     label: &'static str,
 }
 
-impl Stream {
+impl DynamicBuffer {
     /// Room for a busy frame's instances, and for a busy interface. Both grow if they must.
     const INSTANCE_BYTES: u64 = 1 << 21;
     const SMALL_BYTES: u64 = 1 << 19;
 
     pub fn new(device: &wgpu::Device, label: &'static str) -> Self {
-        Self::of_size(device, label, BufferUsages::VERTEX, Self::INSTANCE_BYTES)
+        Self::with_size(device, label, BufferUsages::VERTEX, Self::INSTANCE_BYTES)
     }
 
     pub fn small(device: &wgpu::Device, label: &'static str, usage: BufferUsages) -> Self {
-        Self::of_size(device, label, usage, Self::SMALL_BYTES)
+        Self::with_size(device, label, usage, Self::SMALL_BYTES)
     }
 
-    fn of_size(device: &wgpu::Device, label: &'static str, usage: BufferUsages, size: u64) -> Self {
+    fn with_size(
+        device: &wgpu::Device,
+        label: &'static str,
+        usage: BufferUsages,
+        size: u64,
+    ) -> Self {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,
@@ -77,7 +87,7 @@ impl Stream {
     pub fn upload(&mut self, gpu: &Gpu, items: &[impl bytemuck::Pod]) {
         let bytes: &[u8] = bytemuck::cast_slice(items);
         if bytes.len() as u64 > self.buffer.size() {
-            *self = Self::of_size(
+            *self = Self::with_size(
                 &gpu.device,
                 self.label,
                 self.buffer.usage(),

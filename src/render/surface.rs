@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 use super::{Frame, Gpu, Renderer, Size};
-use crate::profile::Span;
+use crate::profile::CpuSpan;
 
-pub struct Surface {
+pub struct WindowSurface {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -18,7 +18,7 @@ pub struct Surface {
     pub before_present: Option<Box<dyn Fn() + Send>>,
 }
 
-impl Surface {
+impl WindowSurface {
     pub fn open(window: Arc<dyn wgpu::DisplayAndWindowHandle>, gpu: &Gpu) -> Result<Self> {
         const NO_SURFACE: &str = "it cannot draw to the window";
         let surface = gpu.instance.create_surface(window.clone()).context(NO_SURFACE)?;
@@ -49,7 +49,7 @@ impl Surface {
     }
 
     /// Takes effect with the next frame. An adapter that cannot do without vsync keeps it.
-    pub fn pace(&mut self, vsync: bool, frames_in_flight: u32) {
+    pub fn set_present_mode(&mut self, vsync: bool, frames_in_flight: u32) {
         let mode =
             if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         let config = &mut self.config;
@@ -60,10 +60,11 @@ impl Surface {
     }
 
     /// Draws and shows `frame`, unless the window has nowhere to put it just now.
-    pub fn show(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
-        let acquired = frame.spans.time(Span::Acquire, || self.acquire(&renderer.gpu, frame.size));
+    pub fn present(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
+        let acquired =
+            frame.spans.time(CpuSpan::Acquire, || self.acquire(&renderer.gpu, frame.size));
         let Some(texture) = acquired? else {
-            renderer.skip(frame);
+            renderer.skip_frame(frame);
             return Ok(());
         };
         let format = Some(self.format());

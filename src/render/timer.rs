@@ -10,32 +10,32 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{BufferUsages, Features, PipelineStatisticsTypes, QueryType};
 
 use super::Gpu;
-use crate::profile::{FrameSample, Invocations, Span};
+use crate::profile::{CpuSpan, FrameSample, ShaderInvocations};
 
-const MOST_PASSES: u32 = 127;
+const MAX_PASSES: u32 = 127;
 /// A start and an end for the frame come before those of each pass.
 const FRAME_QUERIES: u32 = 2;
-const QUERIES: u32 = FRAME_QUERIES + 2 * MOST_PASSES;
+const QUERIES: u32 = FRAME_QUERIES + 2 * MAX_PASSES;
 /// Where the counts start in the buffers: two words for each pass, after the timestamps.
 const COUNTS_OFFSET: u64 =
     ((QUERIES * wgpu::QUERY_SIZE) as u64).next_multiple_of(wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT);
 /// With more frames than this in flight, a frame goes without GPU times.
-const SETS: usize = 8;
-const NANOSECONDS_A_MILLISECOND: f64 = 1e6;
+const MAX_TIMED_FRAMES: usize = 8;
+const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
 
 /// How much the GPU is asked about each frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Scrutiny {
-    Nothing,
+pub enum GpuQueryLevel {
+    Off,
     #[default]
     Times,
     TimesAndCounts,
 }
 
 /// The queries of one frame.
-pub struct Stamps {
-    times: wgpu::QuerySet,
-    counts: Option<wgpu::QuerySet>,
+pub struct FrameQueries {
+    timestamps: wgpu::QuerySet,
+    statistics: Option<wgpu::QuerySet>,
     resolved: wgpu::Buffer,
     readback: wgpu::Buffer,
     /// Whether the encoder can take a timestamp between passes.
@@ -46,11 +46,11 @@ pub struct Stamps {
     wants_counts: bool,
 }
 
-impl Stamps {
+impl FrameQueries {
     fn new(device: &wgpu::Device, is_software: bool) -> Self {
         let buffer = |label: &str, usage: BufferUsages| {
             let label = Some(label);
-            let size = COUNTS_OFFSET + u64::from(2 * MOST_PASSES * wgpu::QUERY_SIZE);
+            let size = COUNTS_OFFSET + u64::from(2 * MAX_PASSES * wgpu::QUERY_SIZE);
             let mapped_at_creation = false;
             device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation })
         };
@@ -62,9 +62,9 @@ impl Stamps {
         let can_count = device.features().contains(Features::PIPELINE_STATISTICS_QUERY);
         let spans_frame = device.features().contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
         Self {
-            times: set("timestamps", QueryType::Timestamp, QUERIES),
-            counts: can_count
-                .then(|| set("shader counts", QueryType::PipelineStatistics(shaders), MOST_PASSES)),
+            timestamps: set("timestamps", QueryType::Timestamp, QUERIES),
+            statistics: can_count
+                .then(|| set("shader counts", QueryType::PipelineStatistics(shaders), MAX_PASSES)),
             resolved: buffer(
                 "resolved queries",
                 BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
@@ -78,49 +78,54 @@ impl Stamps {
 
     pub fn begin_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.spans_frame {
-            encoder.write_timestamp(&self.times, 0);
+            encoder.write_timestamp(&self.timestamps, 0);
         }
     }
 
     /// The queries that hold the start and the end of the pass with `index`.
-    fn ends_of(&self, index: u32) -> [u32; 2] {
+    fn pass_queries(&self, index: u32) -> [u32; 2] {
         match index {
             1.. if self.is_chained => [0, 1].map(|end| FRAME_QUERIES + index + end),
             _ => [0, 1].map(|end| FRAME_QUERIES + 2 * index + end),
         }
     }
 
-    pub fn for_pass(&self, index: u32) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        let [start, end] = self.ends_of(index);
-        (index < MOST_PASSES).then_some(wgpu::RenderPassTimestampWrites {
-            query_set: &self.times,
+    pub fn timestamp_writes(&self, index: u32) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        let [start, end] = self.pass_queries(index);
+        (index < MAX_PASSES).then_some(wgpu::RenderPassTimestampWrites {
+            query_set: &self.timestamps,
             beginning_of_pass_write_index: (index == 0 || !self.is_chained).then_some(start),
             end_of_pass_write_index: Some(end),
         })
     }
 
     /// Those that a frame of so many passes writes.
-    fn written(&self, passes: u32) -> Range<u32> {
-        let last = passes.checked_sub(1).map_or(FRAME_QUERIES - 1, |it| self.ends_of(it)[1]);
+    fn written_queries(&self, passes: u32) -> Range<u32> {
+        let last = passes.checked_sub(1).map_or(FRAME_QUERIES - 1, |it| self.pass_queries(it)[1]);
         (if self.spans_frame { 0 } else { FRAME_QUERIES })..last + 1
     }
 
     /// The queries that count the shader invocations of the pass with `index`, if any do.
-    pub fn counter(&self, index: u32) -> Option<&wgpu::QuerySet> {
-        self.counts.as_ref().filter(|_| self.wants_counts && index < MOST_PASSES)
+    pub fn statistics_queries(&self, index: u32) -> Option<&wgpu::QuerySet> {
+        self.statistics.as_ref().filter(|_| self.wants_counts && index < MAX_PASSES)
     }
 
     pub fn end_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.spans_frame {
-            encoder.write_timestamp(&self.times, 1);
+            encoder.write_timestamp(&self.timestamps, 1);
         }
     }
 
     fn resolve(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
         // Resolving a query that was never written can wait for ever.
-        let passes = MOST_PASSES.min(passes as u32);
-        encoder.resolve_query_set(&self.times, self.written(passes), &self.resolved, 0);
-        if let Some(counts) = self.counter(0) {
+        let passes = MAX_PASSES.min(passes as u32);
+        encoder.resolve_query_set(
+            &self.timestamps,
+            self.written_queries(passes),
+            &self.resolved,
+            0,
+        );
+        if let Some(counts) = self.statistics_queries(0) {
             encoder.resolve_query_set(counts, 0..passes, &self.resolved, COUNTS_OFFSET);
         }
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
@@ -131,21 +136,24 @@ impl Stamps {
             let (words, _) = bytes.as_chunks::<8>();
             let words: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
             let (stamps, counts) = words.split_at(COUNTS_OFFSET as usize / size_of::<u64>());
-            let passes = MOST_PASSES.min(sample.passes.len() as u32);
-            let first = self.written(passes).start;
-            let stamps = &stamps[..self.written(passes).len()];
+            let passes = MAX_PASSES.min(sample.passes.len() as u32);
+            let first = self.written_queries(passes).start;
+            let stamps = &stamps[..self.written_queries(passes).len()];
             for ((pass, index), counts) in
                 sample.passes.iter_mut().zip(0..passes).zip(counts.chunks(2))
             {
-                let ends = &self.ends_of(index).map(|query| stamps[(query - first) as usize]);
+                let ends = &self.pass_queries(index).map(|query| stamps[(query - first) as usize]);
                 pass.gpu_start_ms =
-                    span(&[stamps[0], ends[0]], nanoseconds_a_tick).unwrap_or_default();
-                pass.gpu_ms = span(ends, nanoseconds_a_tick);
-                pass.invocations =
-                    self.counter(0).map(|_| Invocations { vertex: counts[0], fragment: counts[1] });
+                    elapsed_ms(&[stamps[0], ends[0]], nanoseconds_a_tick).unwrap_or_default();
+                pass.gpu_ms = elapsed_ms(ends, nanoseconds_a_tick);
+                pass.invocations = self
+                    .statistics_queries(0)
+                    .map(|_| ShaderInvocations { vertex: counts[0], fragment: counts[1] });
             }
-            sample.gpu_ms =
-                span(if self.spans_frame { &stamps[..2] } else { stamps }, nanoseconds_a_tick);
+            sample.gpu_ms = elapsed_ms(
+                if self.spans_frame { &stamps[..2] } else { stamps },
+                nanoseconds_a_tick,
+            );
         }
         self.readback.unmap();
     }
@@ -153,17 +161,17 @@ impl Stamps {
 
 /// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all,
 /// and Metal gives `u64::MAX` for one that it could not take.
-fn span(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
+fn elapsed_ms(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
     let &start = stamps.first()?;
     let &end = stamps.last()?;
     (start != 0 && end > start && end != u64::MAX).then(|| {
-        ((end - start) as f64 * f64::from(nanoseconds_a_tick) / NANOSECONDS_A_MILLISECOND) as f32
+        ((end - start) as f64 * f64::from(nanoseconds_a_tick) / NANOSECONDS_PER_MILLISECOND) as f32
     })
 }
 
-struct InFlight {
+struct FrameInFlight {
     sample: FrameSample,
-    stamps: Option<Stamps>,
+    queries: Option<FrameQueries>,
     /// Set once the GPU has finished the frame.
     is_drawn: Arc<OnceLock<()>>,
     is_resolved: bool,
@@ -171,41 +179,45 @@ struct InFlight {
     is_mapped: Arc<OnceLock<bool>>,
 }
 
-pub struct Timer {
-    free: Vec<Stamps>,
-    in_flight: VecDeque<InFlight>,
+pub struct GpuTimer {
+    free: Vec<FrameQueries>,
+    in_flight: VecDeque<FrameInFlight>,
 }
 
-impl Timer {
+impl GpuTimer {
     pub fn new(device: &wgpu::Device, is_software: bool) -> Self {
-        let sets = if device.features().contains(Features::TIMESTAMP_QUERY) { SETS } else { 0 };
+        let sets = if device.features().contains(Features::TIMESTAMP_QUERY) {
+            MAX_TIMED_FRAMES
+        } else {
+            0
+        };
         Self {
-            free: (0..sets).map(|_| Stamps::new(device, is_software)).collect(),
+            free: (0..sets).map(|_| FrameQueries::new(device, is_software)).collect(),
             in_flight: VecDeque::new(),
         }
     }
 
-    pub fn lend(&mut self, scrutiny: Scrutiny) -> Option<Stamps> {
-        let stamps = self.free.pop_if(|_| scrutiny != Scrutiny::Nothing)?;
-        Some(Stamps { wants_counts: scrutiny == Scrutiny::TimesAndCounts, ..stamps })
+    pub fn take_queries(&mut self, scrutiny: GpuQueryLevel) -> Option<FrameQueries> {
+        let stamps = self.free.pop_if(|_| scrutiny != GpuQueryLevel::Off)?;
+        Some(FrameQueries { wants_counts: scrutiny == GpuQueryLevel::TimesAndCounts, ..stamps })
     }
 
     /// For what the CPU spends on the newest frame after submitting it.
-    pub fn add_to_newest(&mut self, span: Span, ms: f32) {
+    pub fn add_to_newest(&mut self, span: CpuSpan, ms: f32) {
         if let Some(frame) = self.in_flight.back_mut() {
             frame.sample.spans.add(span, ms);
         }
     }
 
     /// Call once the frame has been submitted.
-    pub fn track(&mut self, gpu: &Gpu, sample: FrameSample, stamps: Option<Stamps>) {
+    pub fn track(&mut self, gpu: &Gpu, sample: FrameSample, stamps: Option<FrameQueries>) {
         let is_drawn = Arc::new(OnceLock::new());
         let flag = is_drawn.clone();
         gpu.queue.on_submitted_work_done(move || *flag.get_or_init(|| ()));
         let is_mapped = Arc::default();
-        self.in_flight.push_back(InFlight {
+        self.in_flight.push_back(FrameInFlight {
             sample,
-            stamps,
+            queries: stamps,
             is_drawn,
             is_resolved: false,
             is_mapped,
@@ -217,7 +229,7 @@ impl Timer {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("resolve queries") };
         let mut encoder = None;
         for frame in &mut self.in_flight {
-            let Some(stamps) = &frame.stamps else { continue };
+            let Some(stamps) = &frame.queries else { continue };
             if frame.is_resolved || frame.is_drawn.get().is_none() {
                 continue;
             }
@@ -238,10 +250,10 @@ impl Timer {
     }
 
     /// The oldest frame that the GPU has finished.
-    pub fn finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
+    pub fn pop_finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
         let is_done =
-            |frame: &mut InFlight| frame.stamps.is_none() || frame.is_mapped.get().is_some();
-        let InFlight { mut sample, stamps, is_mapped, .. } =
+            |frame: &mut FrameInFlight| frame.queries.is_none() || frame.is_mapped.get().is_some();
+        let FrameInFlight { mut sample, queries: stamps, is_mapped, .. } =
             self.in_flight.pop_front_if(is_done)?;
         if let Some(stamps) = stamps {
             if is_mapped.get() == Some(&true) {
@@ -259,10 +271,10 @@ mod tests {
 
     #[test]
     fn stamps_of_zero_are_unmeasured_and_not_free() {
-        assert_eq!(span(&[1_000_000, 2_000_000], 2.0), Some(2.0));
+        assert_eq!(elapsed_ms(&[1_000_000, 2_000_000], 2.0), Some(2.0));
         assert_eq!(
             [&[0, 0][..], &[9, u64::MAX], &[0, 9], &[9, 9], &[9, 3], &[]]
-                .map(|stamps| span(stamps, 1.0)),
+                .map(|stamps| elapsed_ms(stamps, 1.0)),
             [None; 6]
         );
     }

@@ -7,21 +7,24 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 use strum::VariantArray;
 
-use super::bindings::Bindings;
-use super::pipelines::{Pipelines, Variant};
-use super::workshop::Workshop;
-use super::{Diagnosis, first_working, shaders};
-use crate::base::Folder;
-use crate::settings::{Graphics, Occlusion, Shadows, Tier};
+use super::bindings::BindGroupLayouts;
+use super::pipelines::{PipelineOptions, RenderPipelines};
+use super::workshop::PipelineBuilder;
+use super::{DebugView, open_first_working, shaders};
+use crate::base::AssetFolder;
+use crate::settings::{AmbientOcclusionMode, GraphicsSettings, QualityTier, ShadowQuality};
 
 /// Each combination of the options that set a shader's constants, and each debug view on each tier.
-fn variants() -> Vec<Variant> {
+fn variants() -> Vec<PipelineOptions> {
     let mut variants = Vec::new();
-    for &shadows in Shadows::VARIANTS {
-        for &occlusion in Occlusion::VARIANTS {
+    for &shadows in ShadowQuality::VARIANTS {
+        for &occlusion in AmbientOcclusionMode::VARIANTS {
             for bloom in [false, true] {
-                let graphics = Graphics { shadows, occlusion, bloom, ..Tier::High.graphics() };
-                variants.extend(Diagnosis::VARIANTS.iter().map(|it| Variant::of(&graphics, *it)));
+                let graphics =
+                    GraphicsSettings { shadows, occlusion, bloom, ..QualityTier::High.graphics() };
+                variants.extend(
+                    DebugView::VARIANTS.iter().map(|it| PipelineOptions::new(&graphics, *it)),
+                );
             }
         }
     }
@@ -56,24 +59,24 @@ fn translate(
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs a graphics adapter")]
 fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
-    let gpu = first_working(None, Ok).unwrap();
-    let bindings = Bindings::new(&gpu.device);
-    let folder = Folder::built_in_shaders();
+    let gpu = open_first_working(None, Ok).unwrap();
+    let bindings = BindGroupLayouts::new(&gpu.device);
+    let folder = AssetFolder::built_in_shaders();
     // Only the debug view changes which pipelines there are.
-    let recipes = |diagnosis: Diagnosis| {
-        let variant = Variant::of(&Tier::Low.graphics(), diagnosis);
-        let mut workshop = Workshop::new(&gpu.device, &bindings, &folder, variant);
-        Pipelines::build(&mut workshop, wgpu::TextureFormat::Rgba8Unorm).unwrap();
-        workshop.made
+    let recipes = |diagnosis: DebugView| {
+        let variant = PipelineOptions::new(&QualityTier::Low.graphics(), diagnosis);
+        let mut workshop = PipelineBuilder::new(&gpu.device, &bindings, &folder, variant);
+        RenderPipelines::build(&mut workshop, wgpu::TextureFormat::Rgba8Unorm).unwrap();
+        workshop.built
     };
-    let usual = recipes(Diagnosis::Normal);
-    let counting = recipes(Diagnosis::Overdraw);
+    let usual = recipes(DebugView::Normal);
+    let counting = recipes(DebugView::Overdraw);
     let mut modules = BTreeMap::new();
     let mut done = BTreeSet::new();
     for variant in variants() {
-        for recipe in if variant.diagnosis == Diagnosis::Overdraw { &counting } else { &usual } {
+        for recipe in if variant.debug_view == DebugView::Overdraw { &counting } else { &usual } {
             let (source, module) = modules.entry(recipe.shader).or_insert_with(|| {
-                let shaders::Shader { source, module } =
+                let shaders::ParsedShader { source, module } =
                     shaders::load(&folder, recipe.shader).unwrap();
                 let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
                 let info = validator.validate(&module).unwrap();
@@ -92,5 +95,5 @@ fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
         }
     }
     println!("translated {} stages", done.len());
-    assert_eq!(modules.into_keys().collect::<Vec<_>>(), folder.stems("", "wgsl"));
+    assert_eq!(modules.into_keys().collect::<Vec<_>>(), folder.file_stems("", "wgsl"));
 }

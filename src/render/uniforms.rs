@@ -3,19 +3,19 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
-use super::cascades::{Cascades, MOST_CASCADES};
-use super::lights::{BANDS, Lights, MOST_LIGHTS};
-use super::{Frame, Hallucination, Size, View};
+use super::cascades::{CascadedShadowMaps, MAX_CASCADES};
+use super::lights::{LIGHT_BANDS, MAX_LIGHTS, VisibleLights};
+use super::{Frame, HallucinationEffect, RenderView, Size};
 
 /// Reversed depth is precise enough for this even with no far plane.
 const NEAR_PLANE: f32 = 0.02;
 /// No camera is nearer to a wall than this, in metres. Past about 5:1, a window's near plane has to
 /// come closer to keep its corners within it.
-const CLEARANCE: f32 = 0.19;
+const CAMERA_CLEARANCE: f32 = 0.19;
 /// The gun takes its shadow from this many metres toward the sun, clear of its holder's own body.
 const VIEWMODEL_SHADOW_LEAD: f32 = 1.4;
 /// Fog is worked out at a face's corners, so a long face underfoot would be fogged by its far end.
-const CLEAR_METRES: f32 = 30.0;
+const FOG_START: f32 = 30.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,48 +32,53 @@ pub struct ViewUniform {
     key_light_and_night: Vec4,
     sky_light_and_heat: Vec4,
     ground_and_body_light: Vec4,
-    zenith_and_clear_metres: Vec4,
+    zenith_and_fog_start: Vec4,
     horizon_and_false_color: Vec4,
     sun_glow_and_warp: Vec4,
     sun_direction: Vec4,
     moon_direction: Vec4,
     tint_and_gain: Vec4,
-    tube: Vec4,
+    intensifier: Vec4,
     scope: Vec4,
     lens_center_and_clarity: Vec4,
     lens_right: Vec4,
     lens_up: Vec4,
-    shadows_occlusion_and_brightness: Vec4,
+    shadows_ssao_and_brightness: Vec4,
     focus_cube: Vec4,
-    cascades: [Vec4; MOST_CASCADES + 1],
-    light_bands: [[u32; BANDS]; 2],
-    lights: [[Vec4; 3]; MOST_LIGHTS],
+    cascades: [Vec4; MAX_CASCADES + 1],
+    light_bands: [[u32; LIGHT_BANDS]; 2],
+    lights: [[Vec4; 3]; MAX_LIGHTS],
 }
 
 /// From the eye to clip space.
-pub fn projection(view: &View, [width, height]: Size) -> Mat4 {
+pub fn projection(view: &RenderView, [width, height]: Size) -> Mat4 {
     let aspect = width as f32 / height as f32;
-    let fov = 2.0 * view.half_tangent.atan();
-    let corner = Vec3::new(view.half_tangent * aspect, view.half_tangent, 1.0);
-    let near = NEAR_PLANE.min(CLEARANCE / corner.length());
+    let fov = 2.0 * view.tan_half_fov.atan();
+    let corner = Vec3::new(view.tan_half_fov * aspect, view.tan_half_fov, 1.0);
+    let near = NEAR_PLANE.min(CAMERA_CLEARANCE / corner.length());
     glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, near)
         * Mat4::from_quat(view.rotation.inverse())
 }
 
 impl ViewUniform {
     /// `view`, drawn into a target of `size`.
-    pub fn new(frame: &Frame, view: &View, size: Size, cascades: &Cascades) -> Self {
+    pub fn new(
+        frame: &Frame,
+        view: &RenderView,
+        size: Size,
+        cascades: &CascadedShadowMaps,
+    ) -> Self {
         let [width, height] = size.map(|side| side as f32);
         let depth = cascades.depth_of(view.position);
-        let texel = 1.0 / cascades.pixels as f32;
+        let texel = 1.0 / cascades.resolution as f32;
         let mut uniform = Self {
             light_from_eye: Mat4::from_mat3(cascades.light_from_world),
             eye_and_seconds: view.position.extend(frame.seconds),
-            anchor_and_pixel: view.position.extend(2.0 * view.half_tangent / height),
+            anchor_and_pixel: view.position.extend(2.0 * view.tan_half_fov / height),
             size: Vec4::new(width, height, 1.0 / width, 1.0 / height),
-            shadows_occlusion_and_brightness: Vec4::new(depth, texel, 0.0, frame.brightness),
+            shadows_ssao_and_brightness: Vec4::new(depth, texel, 0.0, frame.brightness),
             focus_cube: cascades.focus_cube(view.position),
-            cascades: cascades.mappings(view.position),
+            cascades: cascades.uv_mappings(view.position),
             ..Self::zeroed()
         };
         uniform.set_lighting(view);
@@ -82,13 +87,13 @@ impl ViewUniform {
     }
 
     #[must_use]
-    pub fn with_aspect_of(self, view: &View, size: Size) -> Self {
+    pub fn with_aspect_of(self, view: &RenderView, size: Size) -> Self {
         let aspect = size[0] as f32 / size[1] as f32;
         let axis = |direction: Vec3| (view.rotation * direction).extend(0.0);
         Self {
             clip_from_eye: projection(view, size),
-            right: axis(Vec3::X * view.half_tangent * aspect),
-            up: axis(Vec3::Y * view.half_tangent),
+            right: axis(Vec3::X * view.tan_half_fov * aspect),
+            up: axis(Vec3::Y * view.tan_half_fov),
             forward: axis(Vec3::NEG_Z),
             ..self
         }
@@ -96,15 +101,15 @@ impl ViewUniform {
 
     /// Its instances are placed relative to the eye.
     #[must_use]
-    pub fn for_viewmodel(mut self, view: &View, cascades: &Cascades) -> Self {
+    pub fn for_viewmodel(mut self, view: &RenderView, cascades: &CascadedShadowMaps) -> Self {
         let lead = view.lighting.key_direction * VIEWMODEL_SHADOW_LEAD;
-        self.shadows_occlusion_and_brightness.x = cascades.depth_of(view.position + lead);
+        self.shadows_ssao_and_brightness.x = cascades.depth_of(view.position + lead);
         Self { anchor_and_pixel: Vec4::W * self.anchor_and_pixel.w, ..self }
     }
 
     /// For a shadow map, whose casters stand as they did at `seconds`.
     #[must_use]
-    pub fn for_casters(self, clip_from_eye: Mat4, seconds: f32) -> Self {
+    pub fn for_shadow_map(self, clip_from_eye: Mat4, seconds: f32) -> Self {
         Self { clip_from_eye, eye_and_seconds: self.eye_and_seconds.with_w(seconds), ..self }
     }
 
@@ -114,7 +119,7 @@ impl ViewUniform {
     }
 
     /// In radians, at the centre.
-    pub fn pixel(&self) -> f32 {
+    pub fn pixel_angle(&self) -> f32 {
         self.anchor_and_pixel.w
     }
 
@@ -124,29 +129,29 @@ impl ViewUniform {
     }
 
     /// Says that the pass's `picture` is the view's ambient occlusion.
-    pub fn read_occlusion(&mut self) {
-        self.shadows_occlusion_and_brightness.z = 1.0;
+    pub fn enable_ssao(&mut self) {
+        self.shadows_ssao_and_brightness.z = 1.0;
     }
 
-    pub fn set_lights(&mut self, view: &View, lights: &Lights) {
-        self.light_bands = lights.bands(view, self.size.x / self.size.y);
-        for (slot, light) in self.lights.iter_mut().zip(lights.chosen()) {
+    pub fn set_lights(&mut self, view: &RenderView, lights: &VisibleLights) {
+        self.light_bands = lights.band_masks(view, self.size.x / self.size.y);
+        for (slot, light) in self.lights.iter_mut().zip(lights.as_slice()) {
             *slot = [
                 (light.position - view.position).extend(light.range),
                 light.color.extend(0.0),
-                light.direction.extend(light.cone),
+                light.direction.extend(light.cos_half_angle),
             ];
         }
     }
 
-    fn set_lighting(&mut self, view: &View) {
+    fn set_lighting(&mut self, view: &RenderView) {
         let lighting = &view.lighting;
         self.key_direction_and_fog = lighting.key_direction.extend(lighting.fog_density);
         self.key_light_and_night = lighting.key_light.extend(lighting.night);
         self.sky_light_and_heat = lighting.sky_light.extend(f32::from(lighting.shows_heat));
         self.ground_and_body_light = lighting.ground_light.extend(lighting.body_light);
-        self.zenith_and_clear_metres =
-            lighting.zenith.extend(if lighting.is_submerged { 0.0 } else { CLEAR_METRES });
+        self.zenith_and_fog_start =
+            lighting.zenith.extend(if lighting.is_submerged { 0.0 } else { FOG_START });
         self.horizon_and_false_color = lighting.horizon.extend(0.0);
         self.sun_glow_and_warp = lighting.sun_glow.extend(0.0);
         self.sun_direction = lighting.sun_direction.extend(0.0);
@@ -154,13 +159,14 @@ impl ViewUniform {
     }
 
     /// `scale` is the target's pixels for each of the screen's.
-    fn set_optics(&mut self, frame: &Frame, view: &View, scale: f32) {
-        let Hallucination { color, warp } = frame.hallucination.unwrap_or_default();
+    fn set_optics(&mut self, frame: &Frame, view: &RenderView, scale: f32) {
+        let HallucinationEffect { color, warp } = frame.hallucination.unwrap_or_default();
         self.horizon_and_false_color.w = color;
         self.sun_glow_and_warp.w = warp;
         if let Some(tube) = view.intensifier {
             self.tint_and_gain = tube.tint.extend(tube.gain);
-            self.tube = Vec4::new(tube.grain, tube.grain_size, tube.glow, f32::from(tube.has_rim));
+            self.intensifier =
+                Vec4::new(tube.grain, tube.grain_size, tube.glow, f32::from(tube.has_rim));
         }
         self.scope = frame.scope.map_or(Vec4::Z, |scope| {
             scope.eye_box.extend(scope.radius * scale).extend(scope.strength)
@@ -183,7 +189,7 @@ mod tests {
 
         use wgpu::naga::TypeInner;
         let shader =
-            crate::render::shaders::load(&crate::base::Folder::built_in_shaders(), "tonemap");
+            crate::render::shaders::load(&crate::base::AssetFolder::built_in_shaders(), "tonemap");
         let module = shader.unwrap().module;
         let (_, view) =
             module.types.iter().find(|it| it.1.name.as_deref() == Some("View")).unwrap();
@@ -202,7 +208,7 @@ mod tests {
 
     #[test]
     fn the_near_plane_is_at_two_centimetres_and_its_corners_stay_clear_of_walls_at_any_aspect() {
-        let view = View { half_tangent: 60f32.to_radians().tan(), ..View::default() };
+        let view = RenderView { tan_half_fov: 60f32.to_radians().tan(), ..RenderView::default() };
         let corner = |size| projection(&view, size).inverse().project_point3(Vec3::ONE);
         assert!(
             [[1280, 720], [5120, 1440], [600, 4000]]

@@ -6,12 +6,12 @@ use glam::{Vec3, Vec4};
 use crate::base::Srgb;
 
 /// The most that the wind can move a vertex, in metres. `geometry.wgsl` has the same number.
-const LARGEST_SWAY: f32 = 0.5;
+const MAX_SWAY: f32 = 0.5;
 const WIND: Vec3 = Vec3::new(0.9, 0.0, 0.44);
 
 /// Where the wind moves a vertex at `position`, which is `height` up its mesh, for each metre of its
 /// sway. `geometry.wgsl` must do exactly the same.
-pub(super) fn wind(position: Vec3, height: f32, seconds: f32) -> Vec3 {
+pub(super) fn wind_offset(position: Vec3, height: f32, seconds: f32) -> Vec3 {
     let turns = seconds * 0.27 - position.dot(WIND) * 0.056 + height * 0.064;
     let phase = (turns - turns.floor()) * 2.0 - 1.0;
     WIND * (4.0 * phase * (phase.abs() - 1.0))
@@ -19,7 +19,7 @@ pub(super) fn wind(position: Vec3, height: f32, seconds: f32) -> Vec3 {
 
 /// How a face takes light. `shading.wgsl` has the same numbers.
 #[derive(Clone, Copy, Debug)]
-pub enum Material {
+pub enum ShadingModel {
     Matte = 0,
     Ground = 1,
     Soft = 2,
@@ -30,61 +30,62 @@ pub enum Material {
 
 /// A bit for each.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Materials(u8);
+pub(super) struct ShadingModelSet(u8);
 
-impl Materials {
-    pub fn of<'a>(vertices: impl Iterator<Item = &'a Vertex>) -> Self {
-        Self(vertices.fold(0, |bits, vertex| bits | (1 << vertex.finish[0])))
+impl ShadingModelSet {
+    pub fn of<'a>(vertices: impl Iterator<Item = &'a MeshVertex>) -> Self {
+        Self(vertices.fold(0, |bits, vertex| bits | (1 << vertex.surface[0])))
     }
 
-    pub fn has(self, material: Material) -> bool {
+    pub fn contains(self, material: ShadingModel) -> bool {
         self.0 & (1 << material as u8) != 0
     }
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Vertex {
+pub struct MeshVertex {
     position: [f32; 3],
     /// Then the sway.
     normal: [i8; 4],
     /// The square root of the light, which is cheaper to undo than gamma, and then the exposure to the sky.
     color: [u8; 4],
     /// The material, the gloss and the alpha.
-    finish: [u8; 4],
+    surface: [u8; 4],
 }
 
 const GAMMA: f32 = 2.2;
 
-fn byte(share: f32) -> u8 {
+fn to_unorm8(share: f32) -> u8 {
     (share * 255.0).round() as u8
 }
 
-fn signed_byte(share: f32) -> i8 {
+fn to_snorm8(share: f32) -> i8 {
     (share * 127.0).round() as i8
 }
 
-impl Vertex {
+impl MeshVertex {
     pub(super) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Uint8x4],
     };
 
-    pub(super) const TEXTURE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    pub(super) const UV_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vec4>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![9 => Float32x4],
     };
 
     /// The look of a face, to be given its corners with `at`.
-    pub fn painted(normal: Vec3, Srgb(color): Srgb, material: Material, gloss: f32) -> Self {
-        let [red, green, blue] = color.map(|it| byte((f32::from(it) / 255.0).powf(GAMMA / 2.0)));
+    pub fn new(normal: Vec3, Srgb(color): Srgb, material: ShadingModel, gloss: f32) -> Self {
+        let [red, green, blue] =
+            color.map(|it| to_unorm8((f32::from(it) / 255.0).powf(GAMMA / 2.0)));
         Self {
             position: [0.0; 3],
-            normal: normal.extend(0.0).to_array().map(signed_byte),
+            normal: normal.extend(0.0).to_array().map(to_snorm8),
             color: [red, green, blue, u8::MAX],
-            finish: [material as u8, byte(gloss), u8::MAX, 0],
+            surface: [material as u8, to_unorm8(gloss), u8::MAX, 0],
         }
     }
 
@@ -92,14 +93,14 @@ impl Vertex {
     #[must_use]
     pub fn at(mut self, position: Vec3, exposure: f32, sway: f32) -> Self {
         self.position = position.into();
-        self.color[3] = byte(exposure);
-        self.normal[3] = signed_byte(sway / LARGEST_SWAY);
+        self.color[3] = to_unorm8(exposure);
+        self.normal[3] = to_snorm8(sway / MAX_SWAY);
         self
     }
 
     #[must_use]
     pub fn with_alpha(mut self, alpha: f32) -> Self {
-        self.finish[2] = byte(alpha);
+        self.surface[2] = to_unorm8(alpha);
         self
     }
 
@@ -108,28 +109,28 @@ impl Vertex {
     }
 
     /// Whether it is of the same stuff, allowing for mottling.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    pub(super) fn has_same_surface(&self, other: &Self) -> bool {
         let is_near = |(a, b): (&u8, &u8)| a.abs_diff(*b) <= a.max(b) / 4 + 4;
-        self.finish[..2] == other.finish[..2]
+        self.surface[..2] == other.surface[..2]
             && self.color[..3].iter().zip(&other.color).all(is_near)
     }
 
     /// With the normal and the colour of `other`.
-    pub(super) fn looking_like(mut self, other: &Self) -> Self {
+    pub(super) fn with_normal_and_color_of(mut self, other: &Self) -> Self {
         self.normal[..3].copy_from_slice(&other.normal[..3]);
         self.color[..3].copy_from_slice(&other.color[..3]);
         self
     }
 
     /// Its position, and then its sway in metres.
-    pub(super) fn place_and_sway(&self) -> Vec4 {
-        Vec3::from(self.position).extend(f32::from(self.normal[3]) / 127.0 * LARGEST_SWAY)
+    pub(super) fn position_and_sway(&self) -> Vec4 {
+        Vec3::from(self.position).extend(f32::from(self.normal[3]) / 127.0 * MAX_SWAY)
     }
 
     /// Points round which the wind moves it, whichever way its mesh is turned.
-    pub(super) fn sweep(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
+    pub(super) fn sway_extremes(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
         let place = Vec3::from(self.position);
-        let sway = self.place_and_sway().w;
+        let sway = self.position_and_sway().w;
         let corners = if sway == 0.0 { 1 } else { 4 };
         [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
             .into_iter()

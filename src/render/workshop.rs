@@ -9,13 +9,13 @@ use wgpu::{
     VertexBufferLayout,
 };
 
-use super::bindings::Bindings;
-use super::instances::{Instance, SpriteInstance};
-use super::interface::InterfaceVertex;
-use super::pipelines::{DEPTH, Variant};
-use super::shaders::Shader;
-use super::{Vertex, shaders};
-use crate::base::Folder;
+use super::bindings::BindGroupLayouts;
+use super::instances::{GpuMeshInstance, GpuSpriteInstance};
+use super::interface::UiVertex;
+use super::pipelines::{DEPTH_FORMAT, PipelineOptions};
+use super::shaders::ParsedShader;
+use super::{MeshVertex, shaders};
+use crate::base::AssetFolder;
 
 /// Blends premultiplied colour, and leaves the target's alpha alone.
 const OVER: BlendState = BlendState {
@@ -28,35 +28,35 @@ const OVER: BlendState = BlendState {
 };
 
 /// The fragment entry of a pipeline that draws only depth in a pass which also has colour.
-pub const UNSEEN: &str = "unseen";
+pub const DEPTH_ONLY: &str = "unseen";
 
 /// How one pipeline differs from the rest.
 #[derive(Clone, Copy)]
-pub struct Recipe {
+pub struct PipelineDesc {
     pub shader: &'static str,
     pub vertex: &'static str,
     pub fragment: Option<&'static str>,
     /// The shader's own `override` constants that are set.
-    pub switches: &'static [&'static str],
-    pub input: Input,
+    pub overrides: &'static [&'static str],
+    pub input: VertexInput,
     pub color: Option<TextureFormat>,
     pub blend: Option<BlendState>,
-    pub depth: Depth,
+    pub depth: DepthMode,
     pub samples: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Input {
+pub enum VertexInput {
     None,
-    Interface,
+    Ui,
     Sprites,
     Meshes,
     /// With texture coordinates, and a skin in bind group 2.
-    SkinnedMeshes,
+    TexturedMeshes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
+pub enum DepthMode {
     None,
     Test,
     Write,
@@ -64,7 +64,7 @@ pub enum Depth {
     Replace,
 }
 
-impl Recipe {
+impl PipelineDesc {
     pub fn new(shader: &'static str, color: TextureFormat) -> Self {
         let fragment = Some("fragment");
         let color = Some(color);
@@ -72,30 +72,30 @@ impl Recipe {
             shader,
             vertex: "vertex",
             fragment,
-            switches: &[],
-            input: Input::None,
+            overrides: &[],
+            input: VertexInput::None,
             color,
             blend: None,
-            depth: Depth::None,
+            depth: DepthMode::None,
             samples: 1,
         }
     }
 
-    pub fn entering(self, fragment: &'static str) -> Self {
+    pub fn with_fragment(self, fragment: &'static str) -> Self {
         Self { fragment: Some(fragment), ..self }
     }
 
-    pub fn placed_by(self, vertex: &'static str) -> Self {
+    pub fn with_vertex(self, vertex: &'static str) -> Self {
         Self { vertex, ..self }
     }
 
-    pub fn with(self, switches: &'static [&'static str]) -> Self {
-        Self { switches, ..self }
+    pub fn with_overrides(self, switches: &'static [&'static str]) -> Self {
+        Self { overrides: switches, ..self }
     }
 
     /// Adds one to red in place of any colour: it is premultiplied, with no alpha.
-    pub fn counting(self) -> Self {
-        self.entering("count_overdraw").blended()
+    pub fn counting_overdraw(self) -> Self {
+        self.with_fragment("count_overdraw").blended()
     }
 
     pub fn blended(self) -> Self {
@@ -105,46 +105,53 @@ impl Recipe {
     /// Tells it from the shader's other pipelines in a GPU debugger.
     pub fn label(&self) -> String {
         let entries = [self.shader, self.vertex].into_iter().chain(self.fragment);
-        entries.chain(self.switches.iter().copied()).collect::<Vec<_>>().join(" ")
+        entries.chain(self.overrides.iter().copied()).collect::<Vec<_>>().join(" ")
     }
 
     /// The `override` constants that it sets, of those that the shader's `source` declares.
-    pub fn constants(&self, variant: &Variant, source: &str) -> Vec<(&'static str, f64)> {
+    pub fn constants(&self, variant: &PipelineOptions, source: &str) -> Vec<(&'static str, f64)> {
         let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
         let shared = variant.constants.into_iter().filter(is_declared);
-        shared.chain(self.switches.iter().map(|name| (*name, 1.0))).collect()
+        shared.chain(self.overrides.iter().map(|name| (*name, 1.0))).collect()
     }
 }
 
-pub struct Workshop<'a> {
+pub struct PipelineBuilder<'a> {
     pub device: &'a wgpu::Device,
-    pub variant: Variant,
+    pub options: PipelineOptions,
     /// The recipe of each pipeline that it has made.
-    pub made: Vec<Recipe>,
-    bindings: &'a Bindings,
-    shaders: &'a Folder,
+    pub built: Vec<PipelineDesc>,
+    layouts: &'a BindGroupLayouts,
+    shaders: &'a AssetFolder,
     /// By name, each with its source.
     modules: HashMap<&'static str, (String, wgpu::ShaderModule)>,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> PipelineBuilder<'a> {
     pub fn new(
         device: &'a wgpu::Device,
-        bindings: &'a Bindings,
-        shaders: &'a Folder,
-        variant: Variant,
+        bindings: &'a BindGroupLayouts,
+        shaders: &'a AssetFolder,
+        variant: PipelineOptions,
     ) -> Self {
-        Self { device, variant, made: Vec::new(), bindings, shaders, modules: HashMap::new() }
+        Self {
+            device,
+            options: variant,
+            built: Vec::new(),
+            layouts: bindings,
+            shaders,
+            modules: HashMap::new(),
+        }
     }
 
-    pub fn make(&mut self, recipe: Recipe) -> Result<RenderPipeline> {
+    pub fn build(&mut self, recipe: PipelineDesc) -> Result<RenderPipeline> {
         self.compile(recipe.shader)?;
-        self.made.push(recipe);
+        self.built.push(recipe);
         let (source, module) = &self.modules[recipe.shader];
-        let constants = &recipe.constants(&self.variant, source);
+        let constants = &recipe.constants(&self.options, source);
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let target = |format: TextureFormat| {
-            let write_mask = if recipe.fragment == Some(UNSEEN) {
+            let write_mask = if recipe.fragment == Some(DEPTH_ONLY) {
                 ColorWrites::empty()
             } else {
                 ColorWrites::ALL
@@ -152,14 +159,15 @@ impl<'a> Workshop<'a> {
             Some(wgpu::ColorTargetState { format, blend: recipe.blend, write_mask })
         };
         let targets = &Vec::from_iter(recipe.color.map(target));
-        let is_skinned = recipe.input == Input::SkinnedMeshes;
-        let cull_mode = (is_skinned || recipe.input == Input::Meshes).then_some(wgpu::Face::Back);
+        let is_skinned = recipe.input == VertexInput::TexturedMeshes;
+        let cull_mode =
+            (is_skinned || recipe.input == VertexInput::Meshes).then_some(wgpu::Face::Back);
         Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&recipe.label()),
             layout: Some(if is_skinned {
-                &self.bindings.skinned_layout
+                &self.layouts.textured_pipeline_layout
             } else {
-                &self.bindings.layout
+                &self.layouts.pipeline_layout
             }),
             vertex: wgpu::VertexState {
                 module,
@@ -183,7 +191,7 @@ impl<'a> Workshop<'a> {
 
     fn compile(&mut self, name: &'static str) -> Result<()> {
         if !self.modules.contains_key(name) {
-            let Shader { source, module } = shaders::load(self.shaders, name)?;
+            let ParsedShader { source, module } = shaders::load(self.shaders, name)?;
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(name),
                 // As WGSL, its source would go into the SPIR-V, which older Vulkan tools reject.
@@ -195,24 +203,24 @@ impl<'a> Workshop<'a> {
     }
 }
 
-impl Input {
+impl VertexInput {
     fn buffers(self) -> &'static [Option<VertexBufferLayout<'static>>] {
         const MESHES: &[Option<VertexBufferLayout>] =
-            &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT), Some(Vertex::TEXTURE_LAYOUT)];
+            &[Some(MeshVertex::LAYOUT), Some(GpuMeshInstance::LAYOUT), Some(MeshVertex::UV_LAYOUT)];
         match self {
             Self::None => &[],
-            Self::Interface => &[Some(InterfaceVertex::LAYOUT)],
-            Self::Sprites => &[Some(SpriteInstance::LAYOUT)],
+            Self::Ui => &[Some(UiVertex::LAYOUT)],
+            Self::Sprites => &[Some(GpuSpriteInstance::LAYOUT)],
             Self::Meshes => &MESHES[..2],
-            Self::SkinnedMeshes => MESHES,
+            Self::TexturedMeshes => MESHES,
         }
     }
 }
 
-impl Depth {
+impl DepthMode {
     fn state(self) -> Option<wgpu::DepthStencilState> {
         (self != Self::None).then(|| wgpu::DepthStencilState {
-            format: DEPTH,
+            format: DEPTH_FORMAT,
             depth_write_enabled: Some(self != Self::Test),
             depth_compare: Some(match self {
                 Self::Replace => wgpu::CompareFunction::Always,

@@ -9,12 +9,12 @@ use super::WorldFile;
 
 const STOPPED: &str = "the thread that saves has stopped";
 
-type Job = Box<dyn FnOnce(&mut WorldFile) + Send>;
+type SaveJob = Box<dyn FnOnce(&mut WorldFile) + Send>;
 
 /// Brings the outcome of one job.
-pub struct Receipt<T>(Receiver<Result<T>>);
+pub struct SaveJobHandle<T>(Receiver<Result<T>>);
 
-impl<T> Receipt<T> {
+impl<T> SaveJobHandle<T> {
     pub fn poll(&self) -> Option<Result<T>> {
         match self.0.try_recv() {
             Ok(outcome) => Some(outcome),
@@ -29,8 +29,8 @@ impl<T> Receipt<T> {
 }
 
 /// Jobs run in the order that they are given. Dropping it waits for them all.
-pub struct Archive {
-    jobs: Option<Sender<Job>>,
+pub struct SaveThread {
+    jobs: Option<Sender<SaveJob>>,
     notices: (Sender<String>, Receiver<String>),
     thread: Option<JoinHandle<()>>,
 }
@@ -50,9 +50,9 @@ fn never_preempt() {
     .ok();
 }
 
-impl Archive {
+impl SaveThread {
     pub fn start(mut file: WorldFile) -> Result<Self> {
-        let (jobs, queue) = channel::<Job>();
+        let (jobs, queue) = channel::<SaveJob>();
         let work = move || {
             #[cfg(target_os = "linux")]
             never_preempt();
@@ -65,10 +65,10 @@ impl Archive {
     }
 
     /// Returns at once.
-    pub fn ask<T: Send + 'static>(
+    pub fn submit<T: Send + 'static>(
         &self,
         job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
-    ) -> Receipt<T> {
+    ) -> SaveJobHandle<T> {
         let (reply, receipt) = channel();
         let notices = self.notices.0.clone();
         let job = Box::new(move |file: &mut WorldFile| {
@@ -82,7 +82,7 @@ impl Archive {
         if let Some(jobs) = &self.jobs {
             jobs.send(job).ok();
         }
-        Receipt(receipt)
+        SaveJobHandle(receipt)
     }
 
     /// What the host must be told of the jobs that have ended.
@@ -91,7 +91,7 @@ impl Archive {
     }
 }
 
-impl Drop for Archive {
+impl Drop for SaveThread {
     fn drop(&mut self) {
         self.jobs = None;
         self.thread.take().map(JoinHandle::join);

@@ -5,53 +5,55 @@ use strum::EnumCount;
 use uuid::Uuid;
 
 use crate::base::Guid;
-use crate::content::{Content, Slot};
-use crate::sim::{BEST_QUALITY, Item, Toggle, Toggles, Wardrobe};
+use crate::content::{ClothingSlot, Content};
+use crate::sim::{CosmeticToggle, CosmeticToggles, ItemStack, MAX_QUALITY, Wardrobe};
 
-const NEWEST: u8 = 7;
+const NEWEST_VERSION: u8 = 7;
 const GUID_MARK: u8 = 0x10;
 /// Files with no states give these glasses one, switched off.
 const LEGACY_GOGGLES: u16 = 334;
 
 /// Exactly what a file says.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Clothing {
+pub struct ClothingFile {
     pub version: u8,
-    pub toggles: Toggles,
-    pub slots: [Entry; Slot::COUNT],
+    pub toggles: CosmeticToggles,
+    pub slots: [ClothingFileSlot; ClothingSlot::COUNT],
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub key: Key,
+pub struct ClothingFileSlot {
+    pub key: ClothingItemId,
     pub quality: u8,
     pub state: Vec<u8>,
 }
 
 /// Zero, in either form, is an empty slot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Key {
+pub enum ClothingItemId {
     Legacy(u16),
     Guid(Guid),
 }
 
-impl Key {
+impl ClothingItemId {
     /// A legacy id that no item declares gives a placeholder.
     pub fn resolve(self, content: &Content) -> Option<Guid> {
-        Some(self.guid()).filter(|it| *it != Guid::of_legacy_id(0)).map(|it| content.resolve(it))
+        Some(self.guid())
+            .filter(|it| *it != Guid::from_legacy_id(0))
+            .map(|it| content.resolve_legacy_guid(it))
     }
 
     fn guid(self) -> Guid {
         match self {
-            Self::Legacy(id) => Guid::of_legacy_id(id),
+            Self::Legacy(id) => Guid::from_legacy_id(id),
             Self::Guid(guid) => guid,
         }
     }
 }
 
-struct Reader<'a>(&'a [u8]);
+struct ClothingFileReader<'a>(&'a [u8]);
 
-impl Reader<'_> {
+impl ClothingFileReader<'_> {
     fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
         let (bytes, rest) = self.0.split_first_chunk().context("the file is cut short")?;
         self.0 = rest;
@@ -62,16 +64,16 @@ impl Reader<'_> {
         self.bytes().map(u8::from_le_bytes)
     }
 
-    fn key(&mut self, version: u8) -> Result<Key> {
-        if version < NEWEST {
-            return Ok(Key::Legacy(u16::from_le_bytes(self.bytes()?)));
+    fn key(&mut self, version: u8) -> Result<ClothingItemId> {
+        if version < NEWEST_VERSION {
+            return Ok(ClothingItemId::Legacy(u16::from_le_bytes(self.bytes()?)));
         }
         let mark = self.byte()?;
         ensure!(mark == GUID_MARK, "a GUID starts with the byte {GUID_MARK}, not {mark}");
-        Ok(Key::Guid(Guid::from_bytes(Uuid::from_bytes_le(self.bytes()?).into_bytes())))
+        Ok(ClothingItemId::Guid(Guid::from_bytes(Uuid::from_bytes_le(self.bytes()?).into_bytes())))
     }
 
-    fn switch(&mut self) -> Result<bool> {
+    fn toggle(&mut self) -> Result<bool> {
         match self.byte()? {
             byte @ 2.. => bail!("a toggle is 0 or 1, not {byte}"),
             byte => Ok(byte == 1),
@@ -83,17 +85,17 @@ impl Reader<'_> {
     }
 }
 
-impl Clothing {
+impl ClothingFile {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let reader = &mut Reader(bytes);
+        let reader = &mut ClothingFileReader(bytes);
         let version = reader.byte().ok().context("the file is empty")?;
         ensure!(version > 0, "there is no version 0, so this is no wardrobe file");
         ensure!(
-            version <= NEWEST,
-            "it is of version {version}, which is newer than this game's {NEWEST}"
+            version <= NEWEST_VERSION,
+            "it is of version {version}, which is newer than this game's {NEWEST_VERSION}"
         );
         let mut clothing = Self { version, ..Self::of(&Wardrobe::default()) };
-        for (slot, entry) in Slot::all().into_iter().zip(&mut clothing.slots) {
+        for (slot, entry) in ClothingSlot::all().into_iter().zip(&mut clothing.slots) {
             let read = reader.key(version).and_then(|key| Ok((key, reader.byte()?)));
             (entry.key, entry.quality) = read.with_context(|| format!("at the {slot} slot"))?;
         }
@@ -102,19 +104,23 @@ impl Clothing {
             // Files of version 2 exist with it and without.
             2 => reader.0.len().min(1),
             3..=5 => 1,
-            _ => Toggle::ALL.len(),
+            _ => CosmeticToggle::ALL.len(),
         };
-        for toggle in &Toggle::ALL[..toggles] {
+        for toggle in &CosmeticToggle::ALL[..toggles] {
             clothing
                 .toggles
-                .set(*toggle, reader.switch().with_context(|| format!("at the {toggle} toggle"))?);
+                .set(*toggle, reader.toggle().with_context(|| format!("at the {toggle} toggle"))?);
         }
-        for (slot, entry) in Slot::all().into_iter().zip(&mut clothing.slots) {
+        for (slot, entry) in ClothingSlot::all().into_iter().zip(&mut clothing.slots) {
             entry.state = match version {
                 5.. => {
                     reader.state().with_context(|| format!("at the state of the {slot} slot"))?
                 }
-                _ if (slot, entry.key) == (Slot::Glasses, Key::Legacy(LEGACY_GOGGLES)) => vec![0],
+                _ if (slot, entry.key)
+                    == (ClothingSlot::Glasses, ClothingItemId::Legacy(LEGACY_GOGGLES)) =>
+                {
+                    vec![0]
+                }
                 _ => Vec::new(),
             };
         }
@@ -127,14 +133,14 @@ impl Clothing {
     }
 
     pub fn write(&self) -> Vec<u8> {
-        let mut bytes = vec![NEWEST];
-        for Entry { key, quality, .. } in &self.slots {
+        let mut bytes = vec![NEWEST_VERSION];
+        for ClothingFileSlot { key, quality, .. } in &self.slots {
             bytes.push(GUID_MARK);
             bytes.extend(Uuid::from_bytes(key.guid().bytes()).to_bytes_le());
             bytes.push(*quality);
         }
-        bytes.extend(Toggle::ALL.map(|toggle| u8::from(self.toggles.is_on(toggle))));
-        for Entry { state, .. } in &self.slots {
+        bytes.extend(CosmeticToggle::ALL.map(|toggle| u8::from(self.toggles.is_on(toggle))));
+        for ClothingFileSlot { state, .. } in &self.slots {
             let length = u8::try_from(state.len()).unwrap_or(u8::MAX);
             bytes.push(length);
             bytes.extend(&state[..length.into()]);
@@ -146,29 +152,42 @@ impl Clothing {
     #[must_use]
     pub fn resolved(mut self, content: &Content) -> Self {
         for slot in self.slots.iter_mut() {
-            slot.key = slot.key.resolve(content).map_or(slot.key, Key::Guid);
+            slot.key = slot.key.resolve(content).map_or(slot.key, ClothingItemId::Guid);
         }
         self
     }
 
     pub fn of(wardrobe: &Wardrobe) -> Self {
-        let entry = |slot: Slot| match wardrobe.worn(slot) {
-            Some(it) => {
-                Entry { key: Key::Guid(it.guid), quality: it.quality, state: it.state.clone() }
+        let entry = |slot: ClothingSlot| match wardrobe.worn(slot) {
+            Some(it) => ClothingFileSlot {
+                key: ClothingItemId::Guid(it.guid),
+                quality: it.quality,
+                state: it.state.clone(),
+            },
+            None => {
+                ClothingFileSlot { key: ClothingItemId::Legacy(0), quality: 0, state: Vec::new() }
             }
-            None => Entry { key: Key::Legacy(0), quality: 0, state: Vec::new() },
         };
-        Self { version: NEWEST, toggles: wardrobe.toggles, slots: Slot::all().map(entry) }
+        Self {
+            version: NEWEST_VERSION,
+            toggles: wardrobe.toggles,
+            slots: ClothingSlot::all().map(entry),
+        }
     }
 
     /// Legacy ids stay placeholders until the wardrobe is resolved.
     pub fn into_wardrobe(self) -> Wardrobe {
         let mut wardrobe = Wardrobe::default();
         wardrobe.toggles = self.toggles;
-        for (slot, Entry { key, quality, state }) in Slot::all().into_iter().zip(self.slots) {
-            let item =
-                Item { quality: quality.min(BEST_QUALITY), state, ..Item::plain(key.guid()) };
-            wardrobe.replace(slot, (item.guid != Guid::of_legacy_id(0)).then_some(item));
+        for (slot, ClothingFileSlot { key, quality, state }) in
+            ClothingSlot::all().into_iter().zip(self.slots)
+        {
+            let item = ItemStack {
+                quality: quality.min(MAX_QUALITY),
+                state,
+                ..ItemStack::plain(key.guid())
+            };
+            wardrobe.replace(slot, (item.guid != Guid::from_legacy_id(0)).then_some(item));
         }
         wardrobe
     }

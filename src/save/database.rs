@@ -9,8 +9,8 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
 use strum::VariantArray;
 
-use super::records::{Save, json, parse};
-use super::rows::{Edits, Header, Kind, RowId, Rows, Tally};
+use super::records::{SaveBatch, from_json, to_json};
+use super::rows::{RowChecksumTally, SaveHeader, SaveRowEdits, SaveRowId, SaveRowKind, SaveRows};
 use super::{SaveTime, legacy};
 
 /// "NGLS", so that no other program's database is taken for a world.
@@ -26,7 +26,7 @@ const BY_ID: &str = "WHERE kind = ? AND scope = ? AND key = ?";
 
 /// A sound file that this game must leave alone.
 #[derive(Debug, thiserror::Error)]
-pub enum Unusable {
+pub enum IncompatibleWorldError {
     #[error("it is another program's database")]
     Foreign,
     #[error(
@@ -36,7 +36,7 @@ pub enum Unusable {
 }
 
 /// Whether the fault is in the file's bytes, and not in the disk, the permissions or this game's age.
-pub fn is_damage(error: &Error) -> bool {
+pub fn is_corruption(error: &Error) -> bool {
     use ErrorCode::*;
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
     let is_outside = matches!(
@@ -52,11 +52,11 @@ pub fn is_damage(error: &Error) -> bool {
                 | OutOfMemory
         )
     );
-    !is_outside && !error.is::<Unusable>() && !error.is::<std::io::Error>()
+    !is_outside && !error.is::<IncompatibleWorldError>() && !error.is::<std::io::Error>()
 }
 
 /// In a player's words, and without SQLite's code.
-pub fn plainly(error: Error) -> Error {
+pub fn to_plain_error(error: Error) -> Error {
     match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
         Some(ErrorCode::DiskFull) => Error::msg("the disk is full"),
         Some(ErrorCode::SystemIoFailure) => Error::msg("the disk is full or failing"),
@@ -68,7 +68,7 @@ pub fn plainly(error: Error) -> Error {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
+pub enum WorldReadScope {
     /// All but the lazy rows. An older format is always read whole.
     Eager,
     /// Every row, and SQLite's own structure.
@@ -81,61 +81,64 @@ fn open(path: &Path) -> Result<Connection> {
     Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?)
 }
 
-fn format_of(database: &Connection) -> Result<u32> {
+fn read_format(database: &Connection) -> Result<u32> {
     let id: i32 = database.pragma_query_value(None, "application_id", |row| row.get(0))?;
     let format: u32 = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    ensure!(id != APPLICATION_ID || format <= FORMAT, Unusable::Newer(format));
+    ensure!(id != APPLICATION_ID || format <= FORMAT, IncompatibleWorldError::Newer(format));
     let tables: u32 =
         database.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
     ensure!((id, format, tables) != (0, 0, 0), "it is empty");
-    ensure!(id == APPLICATION_ID, Unusable::Foreign);
+    ensure!(id == APPLICATION_ID, IncompatibleWorldError::Foreign);
     Ok(format)
 }
 
 /// Also returns the checksum.
-fn verified(row: &Row) -> Result<(RowId, String, u32)> {
+fn read_verified_row(row: &Row) -> Result<(SaveRowId, String, u32)> {
     let kind = row.get::<_, String>(0)?.parse().context("a row is of no known kind")?;
-    let id = RowId { kind, scope: row.get(1)?, key: row.get(2)? };
+    let id = SaveRowId { kind, scope: row.get(1)?, key: row.get(2)? };
     let value: String = row.get(3)?;
     let checksum: u32 = row.get(4)?;
     ensure!(id.checksum(&value) == checksum, "a `{}` row fails its checksum", <&str>::from(kind));
     Ok((id, value, checksum))
 }
 
-fn select(database: &Connection, id: &RowId) -> Result<Option<String>> {
+fn select(database: &Connection, id: &SaveRowId) -> Result<Option<String>> {
     let mut query = database.prepare(&format!("{SELECT} {BY_ID}"))?;
     let mut rows = query.query(params![<&str>::from(id.kind), id.scope, id.key])?;
-    let Some((found, value, _)) = rows.next()?.map(verified).transpose()? else { return Ok(None) };
+    let Some((found, value, _)) = rows.next()?.map(read_verified_row).transpose()? else {
+        return Ok(None);
+    };
     ensure!(found == *id, "its index leads to the wrong row");
     Ok(Some(value))
 }
 
-fn header_of(database: &Connection) -> Result<Header> {
-    parse(&select(database, &RowId::header())?.context("its header is missing")?)
+fn read_header(database: &Connection) -> Result<SaveHeader> {
+    from_json(&select(database, &SaveRowId::header())?.context("its header is missing")?)
 }
 
 /// Hands each row to `visit`, and returns the format and the header. The file does not change.
 pub fn read(
     path: &Path,
-    depth: Depth,
-    mut visit: impl FnMut(RowId, String),
-) -> Result<(u32, Header)> {
+    depth: WorldReadScope,
+    mut visit: impl FnMut(SaveRowId, String),
+) -> Result<(u32, SaveHeader)> {
     let mut database = open(path)?;
-    let format = format_of(&database)?;
-    if depth == Depth::Whole || format < FORMAT {
+    let format = read_format(&database)?;
+    if depth == WorldReadScope::Whole || format < FORMAT {
         let verdict: String =
             database.pragma_query_value(None, "integrity_check", |row| row.get(0))?;
         ensure!(verdict == "ok", "{}", verdict.lines().last().unwrap_or_default());
     }
     if format < FORMAT {
-        let legacy::Saved { seed, maps } = legacy::read(&mut database, format)?;
+        let legacy::LegacyWorld { seed, maps } = legacy::read(&mut database, format)?;
         let arenas = maps.iter().map(|(arena, _)| arena.to_string()).collect();
-        for (id, value) in maps.into_iter().flat_map(|(at, map)| Save::whole(at, map).into_edits())
+        for (id, value) in
+            maps.into_iter().flat_map(|(at, map)| SaveBatch::whole(at, map).into_edits())
         {
             visit(id, value.unwrap_or_default());
         }
         let saved_at = path.metadata()?.modified()?.into();
-        return Ok((format, Header { seed, saved_at, arenas, tallies: BTreeMap::new() }));
+        return Ok((format, SaveHeader { seed, saved_at, arenas, tallies: BTreeMap::new() }));
     }
     // One transaction sees one save, even while a game is writing the next.
     let database = database.transaction()?;
@@ -143,14 +146,16 @@ pub fn read(
         database
             .query_row("SELECT sql FROM sqlite_schema WHERE type = 'table'", [], |it| it.get(0))?;
     ensure!(schema == SCHEMA, "its table is not a world's");
-    let header = header_of(&database)?;
+    let header = read_header(&database)?;
     let mut query = database.prepare(&format!("{SELECT} WHERE kind = ?"))?;
-    let is_wanted = |it: &&Kind| **it != Kind::Header && (depth == Depth::Whole || !it.is_lazy());
-    for &kind in Kind::VARIANTS.iter().filter(is_wanted) {
+    let is_wanted = |it: &&SaveRowKind| {
+        **it != SaveRowKind::Header && (depth == WorldReadScope::Whole || !it.is_lazy())
+    };
+    for &kind in SaveRowKind::VARIANTS.iter().filter(is_wanted) {
         let mut rows = query.query([<&str>::from(kind)])?;
-        let mut tally = Tally::default();
+        let mut tally = RowChecksumTally::default();
         while let Some(row) = rows.next()? {
-            let (id, value, checksum) = verified(row)?;
+            let (id, value, checksum) = read_verified_row(row)?;
             tally.add(checksum);
             visit(id, value);
         }
@@ -163,31 +168,32 @@ pub fn read(
 
 /// Only the newest format says.
 pub fn saved_at(path: &Path) -> Option<SaveTime> {
-    Some(header_of(&open(path).ok()?).ok()?.saved_at)
+    Some(read_header(&open(path).ok()?).ok()?.saved_at)
 }
 
-pub fn get(path: &Path, id: &RowId) -> Result<Option<String>> {
+pub fn get(path: &Path, id: &SaveRowId) -> Result<Option<String>> {
     select(&open(path)?, id)
 }
 
 /// Up to `limit` of one kind and scope.
-pub fn scan(path: &Path, kind: Kind, scope: &str, limit: u32) -> Result<Rows> {
+pub fn scan(path: &Path, kind: SaveRowKind, scope: &str, limit: u32) -> Result<SaveRows> {
     let database = open(path)?;
     let mut query = database.prepare(&format!("{SELECT} WHERE kind = ? AND scope = ? LIMIT ?"))?;
-    let rows = query.query_and_then(params![<&str>::from(kind), scope, limit], verified)?;
+    let rows =
+        query.query_and_then(params![<&str>::from(kind), scope, limit], read_verified_row)?;
     rows.map(|row| row.map(|(id, value, _)| (id, value))).collect()
 }
 
 /// The sound lazy rows of a damaged file. It is read from both ends, since a bad page stops a scan.
-pub fn salvage(path: &Path) -> Rows {
-    let mut found = Rows::new();
+pub fn salvage(path: &Path) -> SaveRows {
+    let mut found = SaveRows::new();
     for order in ["ASC", "DESC"] {
         let mut scan = || -> Result<()> {
             let database = open(path)?;
             let mut query = database.prepare(&format!("{SELECT} ORDER BY rowid {order}"))?;
             let mut rows = query.query([])?;
             while let Some(row) = rows.next()? {
-                let sound = verified(row).ok().filter(|(id, ..)| id.kind.is_lazy());
+                let sound = read_verified_row(row).ok().filter(|(id, ..)| id.kind.is_lazy());
                 found.extend(sound.map(|(id, value, _)| (id, value)));
             }
             Ok(())
@@ -198,7 +204,12 @@ pub fn salvage(path: &Path) -> Rows {
 }
 
 /// Keeps `header`'s tallies in step.
-fn put(database: &Connection, header: &mut Header, id: &RowId, value: Option<&str>) -> Result<()> {
+fn put(
+    database: &Connection,
+    header: &mut SaveHeader,
+    id: &SaveRowId,
+    value: Option<&str>,
+) -> Result<()> {
     let kind: &str = id.kind.into();
     let old: Option<(String, u32)> = database
         .prepare_cached(&format!("SELECT value, checksum FROM records {BY_ID}"))?
@@ -219,7 +230,7 @@ fn put(database: &Connection, header: &mut Header, id: &RowId, value: Option<&st
     upsert(database, id, value)
 }
 
-fn upsert(database: &Connection, id: &RowId, value: &str) -> Result<()> {
+fn upsert(database: &Connection, id: &SaveRowId, value: &str) -> Result<()> {
     let mut statement = database.prepare_cached(
         "INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5)
          ON CONFLICT DO UPDATE SET value = ?4, checksum = ?5",
@@ -230,17 +241,22 @@ fn upsert(database: &Connection, id: &RowId, value: &str) -> Result<()> {
 }
 
 /// Applies `edits` in one transaction, to the save whose header is `old`. Returns `new` with its tallies.
-pub fn commit(path: &Path, old: &Header, mut new: Header, edits: &Edits) -> Result<Header> {
+pub fn commit(
+    path: &Path,
+    old: &SaveHeader,
+    mut new: SaveHeader,
+    edits: &SaveRowEdits,
+) -> Result<SaveHeader> {
     let mut database = open(path)?;
     // A commit is the journal's deletion, and only this level makes that outlast a power cut.
     database.pragma_update(None, "synchronous", "EXTRA")?;
     let transaction = database.transaction()?;
-    ensure!(header_of(&transaction)? == *old, "it is not the file that was last saved");
+    ensure!(read_header(&transaction)? == *old, "it is not the file that was last saved");
     new.tallies.clone_from(&old.tallies);
     for (id, value) in edits {
         put(&transaction, &mut new, id, value.as_deref())?;
     }
-    upsert(&transaction, &RowId::header(), &json(&new))?;
+    upsert(&transaction, &SaveRowId::header(), &to_json(&new))?;
     transaction.commit()?;
     Ok(new)
 }
@@ -248,9 +264,9 @@ pub fn commit(path: &Path, old: &Header, mut new: Header, edits: &Edits) -> Resu
 /// Writes a draft, which needs no journal. Returns `header` with its tallies.
 pub fn create<'a>(
     path: &Path,
-    mut header: Header,
-    rows: impl Iterator<Item = (&'a RowId, &'a String)>,
-) -> Result<Header> {
+    mut header: SaveHeader,
+    rows: impl Iterator<Item = (&'a SaveRowId, &'a String)>,
+) -> Result<SaveHeader> {
     let mut database = Connection::open(path)?;
     database.pragma_update(None, "journal_mode", "OFF")?;
     let transaction = database.transaction()?;
@@ -262,32 +278,32 @@ pub fn create<'a>(
         header.tallies.entry(id.kind).or_default().add(id.checksum(value));
         upsert(&transaction, id, value)?;
     }
-    upsert(&transaction, &RowId::header(), &json(&header))?;
+    upsert(&transaction, &SaveRowId::header(), &to_json(&header))?;
     transaction.commit()?;
     Ok(header)
 }
 
 /// What a sound world holds, in all of its modes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Summary {
+pub struct WorldSummary {
     pub format: u32,
     pub saved_at: SaveTime,
     pub pieces: usize,
     pub players: usize,
 }
 
-pub(super) fn verify(path: &Path) -> Result<Summary> {
+pub(super) fn verify(path: &Path) -> Result<WorldSummary> {
     let mut pieces = 0;
     let mut players = BTreeSet::new();
-    let (format, header) = read(path, Depth::Whole, |id, _| match id.kind {
-        Kind::Piece => pieces += 1,
-        Kind::Player => drop(players.insert(id.key)),
+    let (format, header) = read(path, WorldReadScope::Whole, |id, _| match id.kind {
+        SaveRowKind::Piece => pieces += 1,
+        SaveRowKind::Player => drop(players.insert(id.key)),
         _ => {}
     })?;
-    Ok(Summary { format, saved_at: header.saved_at, pieces, players: players.len() })
+    Ok(WorldSummary { format, saved_at: header.saved_at, pieces, players: players.len() })
 }
 
 /// Reads all of a world, which a game may have open. The error says what is wrong with it.
-pub fn check(path: &Path) -> Result<Summary> {
-    verify(path).map_err(plainly)
+pub fn check(path: &Path) -> Result<WorldSummary> {
+    verify(path).map_err(to_plain_error)
 }

@@ -6,43 +6,43 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::base::{Lock, disk};
+use crate::base::{FileLock, disk};
 
 /// Backups this recent stand beside the world, and older ones in a folder.
 pub const RECENT_BACKUPS: usize = 3;
 
 /// The names of a world's files.
-pub struct Paths {
+pub struct WorldPaths {
     pub world: PathBuf,
 }
 
-impl Paths {
+impl WorldPaths {
     /// Two names for one file come to the same paths.
     pub fn of(world: &Path) -> Result<Self> {
         ensure!(!world.is_dir(), "it is a folder; name a file in it");
         Ok(Self { world: world.canonicalize().or_else(|_| std::path::absolute(world))? })
     }
 
-    fn beside(&self, ending: &str) -> PathBuf {
+    fn with_suffix(&self, ending: &str) -> PathBuf {
         self.world.with_added_extension(ending)
     }
 
     /// The newest is first.
     pub fn recent_backups(&self) -> [PathBuf; RECENT_BACKUPS] {
-        std::array::from_fn(|index| self.beside(&format!("backup{}", index + 1)))
+        std::array::from_fn(|index| self.with_suffix(&format!("backup{}", index + 1)))
     }
 
     pub fn backup_folder(&self) -> PathBuf {
-        self.beside("backups")
+        self.with_suffix("backups")
     }
 
     fn damaged(&self) -> impl Iterator<Item = PathBuf> {
-        (1..).map(|number: u32| self.beside(&format!("damaged{number}")))
+        (1..).map(|number: u32| self.with_suffix(&format!("damaged{number}")))
     }
 
     /// A host who restores a backup as root must not take the files away from the server's own user.
     #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has owners"))]
-    fn give_to_the_owner(&self, file: &Path) {
+    fn match_owner(&self, file: &Path) {
         #[cfg(unix)]
         if let Some(owned) = self.world.ancestors().find_map(|it| it.metadata().ok()) {
             use std::os::unix::fs::{MetadataExt, chown};
@@ -57,7 +57,7 @@ impl Paths {
         if !folder.is_dir() {
             fs::create_dir(&folder)
                 .with_context(|| format!("cannot write {}", folder.display()))?;
-            self.give_to_the_owner(&folder);
+            self.match_owner(&folder);
         }
         Ok(folder)
     }
@@ -70,52 +70,52 @@ impl Paths {
 }
 
 /// While it exists, no other process can change the same world.
-pub struct Files {
-    pub paths: Paths,
-    _lock: Lock,
+pub struct LockedWorldFiles {
+    pub paths: WorldPaths,
+    _lock: FileLock,
 }
 
-fn remove_if_there(path: &Path) -> io::Result<()> {
+fn remove_if_exists(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         outcome => outcome,
     }
 }
 
-impl Files {
+impl LockedWorldFiles {
     pub fn lock(world: &Path) -> Result<Self> {
-        let paths = Paths::of(world)?;
-        let lock = Lock::try_beside(&paths.world)?;
+        let paths = WorldPaths::of(world)?;
+        let lock = FileLock::try_acquire(&paths.world)?;
         let lock = lock.context("another game or server has it open; stop that one first")?;
-        paths.give_to_the_owner(&paths.beside("lock"));
+        paths.match_owner(&paths.with_suffix("lock"));
         Ok(Self { paths, _lock: lock })
     }
 
     /// There is one at a time, under one name, so crashes cannot leave copies to pile up.
-    pub fn draft(&self) -> Result<Draft> {
-        let path = self.paths.beside("new");
+    pub fn draft(&self) -> Result<DraftFile> {
+        let path = self.paths.with_suffix("new");
         // A world holds its plugins' stores, which may hold secrets.
-        remove_if_there(&path)
+        remove_if_exists(&path)
             .and_then(|()| disk::private_options().write(true).create_new(true).open(&path))
             .with_context(|| format!("cannot write {}", path.display()))?;
-        self.paths.give_to_the_owner(&path);
-        Ok(Draft(path))
+        self.paths.match_owner(&path);
+        Ok(DraftFile(path))
     }
 
-    pub fn draft_of(&self, original: &Path) -> Result<Draft> {
+    pub fn draft_copy(&self, original: &Path) -> Result<DraftFile> {
         let draft = self.draft()?;
         fs::copy(original, &draft.0)?;
         Ok(draft)
     }
 
     /// The world's own name never stands for nothing, and its permissions stay.
-    pub fn replace_world(&self, draft: Draft) -> Result<()> {
+    pub fn replace_world(&self, draft: DraftFile) -> Result<()> {
         if let Ok(old) = self.paths.world.metadata() {
             fs::set_permissions(&draft.0, old.permissions())?;
         }
         // SQLite would replay a journal of the old file into the new one.
-        remove_if_there(&self.paths.journal())?;
-        draft.keep_as(&self.paths.world)
+        remove_if_exists(&self.paths.journal())?;
+        draft.persist(&self.paths.world)
     }
 
     /// Copies a damaged world aside, and returns words for where. One that has gone needs none.
@@ -124,20 +124,20 @@ impl Files {
             return Ok(String::new());
         }
         let aside = self.paths.damaged().find(|it| !it.exists()).unwrap_or_default();
-        self.draft_of(&self.paths.world)?.keep_as(&aside)?;
+        self.draft_copy(&self.paths.world)?.persist(&aside)?;
         Ok(format!(". The damaged file is kept as {}", aside.display()))
     }
 }
 
 /// A file that takes its real name only once it is whole. It is deleted if it never does.
-pub struct Draft(PathBuf);
+pub struct DraftFile(PathBuf);
 
-impl Draft {
+impl DraftFile {
     pub fn path(&self) -> &Path {
         &self.0
     }
 
-    pub fn keep_as(self, path: &Path) -> Result<()> {
+    pub fn persist(self, path: &Path) -> Result<()> {
         let keep = || -> io::Result<()> {
             let folder = path.parent().unwrap_or(path);
             File::options().write(true).open(&self.0)?.sync_all()?;
@@ -149,7 +149,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for DraftFile {
     fn drop(&mut self) {
         fs::remove_file(&self.0).ok();
     }
@@ -158,7 +158,7 @@ impl Drop for Draft {
 /// With its backups, unless somebody has it open.
 pub fn delete(world: &Path) -> Result<()> {
     let delete = || -> Result<()> {
-        let Files { paths, _lock: lock } = Files::lock(world)?;
+        let LockedWorldFiles { paths, _lock: lock } = LockedWorldFiles::lock(world)?;
         if paths.backup_folder().exists() {
             fs::remove_dir_all(paths.backup_folder())?;
         }
@@ -166,10 +166,10 @@ pub fn delete(world: &Path) -> Result<()> {
         // The world goes last, or a crash here would leave a backup to bring it back.
         let last = [paths.journal(), paths.world.clone()];
         for path in paths.recent_backups().into_iter().chain(damaged).chain(last) {
-            remove_if_there(&path)?;
+            remove_if_exists(&path)?;
         }
         drop(lock);
-        Ok(remove_if_there(&paths.beside("lock"))?)
+        Ok(remove_if_exists(&paths.with_suffix("lock"))?)
     };
     delete().with_context(|| format!("cannot delete {}", world.display()))
 }

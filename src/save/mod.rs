@@ -13,12 +13,12 @@ mod rows;
 mod time;
 mod values;
 
-pub use archive::{Archive, Receipt};
-pub use clothing::{Clothing, Key};
-pub use database::{Summary, check};
+pub use archive::{SaveJobHandle, SaveThread};
+pub use clothing::{ClothingFile, ClothingItemId};
+pub use database::{WorldSummary, check};
 pub use file::WorldFile;
 pub use files::delete;
-pub use records::{Save, StoreChanges, StoreValues};
+pub use records::{PluginStoreChanges, PluginStoreValues, SaveBatch};
 pub use time::SaveTime;
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ const MAX_REPLACED: usize = 12;
 pub const MAX_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Occasion {
+pub enum BackupReason {
     Routine,
     /// It was the world until a backup was restored.
     Replaced,
@@ -28,18 +28,18 @@ pub enum Occasion {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct BackupCandidate {
     pub saved_at: SaveTime,
-    pub occasion: Occasion,
+    pub reason: BackupReason,
     pub bytes: u64,
 }
 
 /// Whether each is kept. Past `MAX_BYTES`, the tiers lose their oldest in turn.
-pub fn choose(candidates: &[Candidate], now: SaveTime) -> Vec<bool> {
+pub fn choose(candidates: &[BackupCandidate], now: SaveTime) -> Vec<bool> {
     let mut is_kept: Vec<bool> =
-        candidates.iter().map(|it| it.occasion == Occasion::Migration).collect();
+        candidates.iter().map(|it| it.reason == BackupReason::Migration).collect();
     let mut bytes = 0;
-    for index in by_worth(candidates, now) {
+    for index in by_priority(candidates, now) {
         if !is_kept[index] && bytes + candidates[index].bytes <= MAX_BYTES {
             bytes += candidates[index].bytes;
             is_kept[index] = true;
@@ -49,16 +49,16 @@ pub fn choose(candidates: &[Candidate], now: SaveTime) -> Vec<bool> {
 }
 
 /// The indices of all that some tier wants, the most wanted first.
-fn by_worth(candidates: &[Candidate], now: SaveTime) -> Vec<usize> {
+fn by_priority(candidates: &[BackupCandidate], now: SaveTime) -> Vec<usize> {
     let time = |index: &usize| candidates[*index].saved_at.0;
-    let oldest_first = |occasion: Occasion| {
+    let oldest_first = |occasion: BackupReason| {
         let mut indices: Vec<usize> =
-            (0..candidates.len()).filter(|it| candidates[*it].occasion == occasion).collect();
+            (0..candidates.len()).filter(|it| candidates[*it].reason == occasion).collect();
         indices.sort_by_key(time);
         indices
     };
-    let routine = oldest_first(Occasion::Routine);
-    let replaced = oldest_first(Occasion::Replaced).into_iter().rev().take(MAX_REPLACED);
+    let routine = oldest_first(BackupReason::Routine);
+    let replaced = oldest_first(BackupReason::Replaced).into_iter().rev().take(MAX_REPLACED);
     let mut ranked: Vec<(usize, usize)> = replaced.enumerate().collect();
     for (span_ms, count) in TIERS {
         let mut firsts = BTreeMap::new();

@@ -26,7 +26,7 @@ use super::SaveTime;
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum SaveRowKind {
     Header,
     Map,
     Piece,
@@ -39,7 +39,7 @@ pub enum Kind {
     Name,
 }
 
-impl Kind {
+impl SaveRowKind {
     /// Lazy rows grow with every player who has ever come, so each is read only when it is needed.
     pub fn is_lazy(self) -> bool {
         matches!(self, Self::Player | Self::Name)
@@ -47,20 +47,20 @@ impl Kind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RowId {
-    pub kind: Kind,
+pub struct SaveRowId {
+    pub kind: SaveRowKind,
     /// An arena, a plugin, or a name in lower case.
     pub scope: String,
     pub key: String,
 }
 
-impl RowId {
-    pub fn new(kind: Kind, scope: impl ToString, key: impl ToString) -> Self {
+impl SaveRowId {
+    pub fn new(kind: SaveRowKind, scope: impl ToString, key: impl ToString) -> Self {
         Self { kind, scope: scope.to_string(), key: key.to_string() }
     }
 
     pub fn header() -> Self {
-        Self::new(Kind::Header, "", "")
+        Self::new(SaveRowKind::Header, "", "")
     }
 
     /// CRC-32 of the row's four texts, each followed by a zero byte.
@@ -74,28 +74,28 @@ impl RowId {
     }
 }
 
-pub type Rows = BTreeMap<RowId, String>;
+pub type SaveRows = BTreeMap<SaveRowId, String>;
 /// `None` deletes its row.
-pub type Edits = BTreeMap<RowId, Option<String>>;
+pub type SaveRowEdits = BTreeMap<SaveRowId, Option<String>>;
 
 /// Those of one kind and scope.
 pub fn scoped<'a, T>(
-    rows: &'a BTreeMap<RowId, T>,
-    kind: Kind,
+    rows: &'a BTreeMap<SaveRowId, T>,
+    kind: SaveRowKind,
     scope: &'a str,
-) -> impl Iterator<Item = (&'a RowId, &'a T)> {
-    let from_the_first = rows.range(RowId::new(kind, scope, "")..);
+) -> impl Iterator<Item = (&'a SaveRowId, &'a T)> {
+    let from_the_first = rows.range(SaveRowId::new(kind, scope, "")..);
     from_the_first.take_while(move |(id, _)| id.kind == kind && id.scope == scope)
 }
 
 /// The count of the rows of one kind, and the sum of their checksums. Both numbers wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct RowChecksumTally {
     pub rows: u32,
     pub checksum_sum: u32,
 }
 
-impl Tally {
+impl RowChecksumTally {
     pub fn add(&mut self, checksum: u32) {
         self.rows = self.rows.wrapping_add(1);
         self.checksum_sum = self.checksum_sum.wrapping_add(checksum);
@@ -108,16 +108,16 @@ impl Tally {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Header {
+pub struct SaveHeader {
     pub seed: u64,
     pub saved_at: SaveTime,
     /// Each that has been played, the latest last.
     pub arenas: Vec<String>,
-    pub tallies: BTreeMap<Kind, Tally>,
+    pub tallies: BTreeMap<SaveRowKind, RowChecksumTally>,
 }
 
-impl Header {
-    pub fn tally(&self, kind: Kind) -> Tally {
+impl SaveHeader {
+    pub fn tally(&self, kind: SaveRowKind) -> RowChecksumTally {
         self.tallies.get(&kind).copied().unwrap_or_default()
     }
 }

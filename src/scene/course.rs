@@ -2,28 +2,30 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{Catalog, Moment, figures};
-use crate::base::{Rng, TICK_SECONDS, heading};
-use crate::content::map::Course;
-use crate::render::{Frame, Sprite, SpriteShape};
-use crate::sim::{Gait, Pose, Run};
+use super::{FrameContext, ModelCatalog, figures};
+use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
+use crate::content::map::CourseDef;
+use crate::render::{EffectSprite, Frame, SpriteShape};
+use crate::sim::{BodyPose, CourseRun, Gait};
 
 const BOSS_SCALE: f32 = 4.2;
 /// Metres behind the line at which it catches somebody, and behind the plane of play.
 const BOSS_OFFSET: Vec3 = Vec3::new(-2.6, 0.0, -1.0);
 const SWING_SECONDS: f64 = 1.7;
-const GRIT: u64 = 60;
+const DEBRIS_COUNT: u64 = 60;
 /// Of a checkpoint: ahead, and reached.
 const BEACONS: [Vec4; 2] = [Vec4::new(2.4, 0.9, 0.15, 0.0), Vec4::new(0.4, 2.2, 0.4, 0.0)];
 
-pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) -> Option<()> {
+pub fn add(moment: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) -> Option<()> {
     let course = moment.client.space.layout.map.course.as_ref()?;
-    let run = moment.client.pawn().run?;
+    let run = moment.client.pawn().course_run?;
     for (index, at) in course.checkpoints.0.iter().enumerate() {
         let foot = at.extend(-2.0);
-        frame.bodies.extend(catalog.place("checkpoint", Affine3A::from_translation(foot)));
+        frame
+            .dynamic_instances
+            .extend(catalog.instances("checkpoint", Affine3A::from_translation(foot)));
         let color = BEACONS[usize::from(index <= run.checkpoint.into())];
-        frame.sprites.push(Sprite {
+        frame.sprites.push(EffectSprite {
             shape: SpriteShape::Glow,
             position: foot + Vec3::new(0.0, 3.7, 0.3),
             radius: 0.8,
@@ -31,9 +33,9 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) -> Option<()> 
             heat: 0.0,
         });
     }
-    let shot = moment.perspective.side;
-    frame.sprites.extend((0..(GRIT as f32 * shot.quake) as u64).map(|index| {
-        let lives = moment.seconds * 1.3 + index as f64 / GRIT as f64;
+    let shot = moment.camera.side;
+    frame.sprites.extend((0..(DEBRIS_COUNT as f32 * shot.quake) as u64).map(|index| {
+        let lives = moment.seconds * 1.3 + index as f64 / DEBRIS_COUNT as f64;
         let mut rng = Rng::keyed(&[index, lives as u64]);
         let age = lives.fract() as f32;
         // It wraps round the camera, so that it falls straight while the view goes by.
@@ -44,7 +46,7 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) -> Option<()> 
             rng.between(-2.0, 3.0),
         );
         let color = (frame.view.lighting.sky_light * 0.6).extend(1.0);
-        Sprite {
+        EffectSprite {
             shape: SpriteShape::Streak { tail: position + Vec3::Y * 0.5 },
             position,
             radius: 0.07,
@@ -52,24 +54,24 @@ pub fn add(moment: &Moment, catalog: &Catalog, frame: &mut Frame) -> Option<()> 
             heat: 0.0,
         }
     }));
-    boss(course, run, moment, catalog, frame)
+    add_boss(course, run, moment, catalog, frame)
 }
 
 /// It comes in from off the screen, and lies where the chase ends.
-fn boss(
-    course: &Course,
-    run: Run,
-    moment: &Moment,
-    catalog: &Catalog,
+fn add_boss(
+    course: &CourseDef,
+    run: CourseRun,
+    moment: &FrameContext,
+    catalog: &ModelCatalog,
     frame: &mut Frame,
 ) -> Option<()> {
     let chase = course.chase.as_ref()?;
-    let past_the_end =
-        moment.client.stride(moment.blend).figure.position.x - (chase.x.1 - Run::HALF_VIEW);
+    let past_the_end = moment.client.interpolated_pawn(moment.blend).figure.position.x
+        - (chase.x.1 - CourseRun::HALF_VIEW);
     let scroll = run.scroll.map(|it| it - chase.speed * TICK_SECONDS * (1.0 - moment.blend));
     let x = scroll.or((past_the_end > 0.0).then_some(chase.x.1))?;
     let entrance = (1.0 - (x - chase.x.0) / 15.0).max(0.0).powi(2) * 12.0;
-    let feet = (Vec3::X * (x - Run::HALF_VIEW - entrance) + BOSS_OFFSET)
+    let feet = (Vec3::X * (x - CourseRun::HALF_VIEW - entrance) + BOSS_OFFSET)
         .with_y(moment.client.space.terrain_under(Vec3::X * x).0);
     let gait = Gait {
         speed: 4.0 * f32::from(scroll.is_some()),
@@ -78,9 +80,15 @@ fn boss(
     };
     let swing = (moment.seconds / SWING_SECONDS).fract() as f32;
     let fallen = f32::from(scroll.is_none());
-    let turn = heading(105.0) * Quat::from_rotation_x(1.5 * fallen);
+    let turn = yaw_rotation(105.0) * Quat::from_rotation_x(1.5 * fallen);
     let place = Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), turn, feet);
-    let skeleton = Pose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();
-    frame.bodies.extend(figures::posed(&chase.boss, place, &skeleton, catalog));
+    let skeleton =
+        BodyPose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();
+    frame.dynamic_instances.extend(figures::skeleton_instances(
+        &chase.boss,
+        place,
+        &skeleton,
+        catalog,
+    ));
     Some(())
 }

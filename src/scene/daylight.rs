@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec3};
 
-use crate::base::{TimeOfDay, heading, smoothstep};
-use crate::render::Lighting;
+use crate::base::{TimeOfDay, smoothstep, yaw_rotation};
+use crate::render::EnvironmentLighting;
 
 // A spring day in the middle latitudes. All in degrees.
 const LATITUDE: f32 = 45.0;
@@ -15,14 +15,14 @@ const SKY_BEARING: f32 = 54.0;
 /// The moon trails the sun by this many hours.
 const MOON_LAG_HOURS: f32 = 7.5;
 /// The sine of the sun's height below which the moon casts the shadows. Neither gives light there.
-const HANDOVER: f32 = -0.05;
+const MOON_HANDOVER_HEIGHT: f32 = -0.05;
 /// Light never comes from lower than this, where shadows would stretch without end.
-const LOWEST_KEY: f32 = 0.24;
+const MIN_KEY_HEIGHT: f32 = 0.24;
 
 /// The light at one height of the sun.
-struct Hour {
+struct DaylightKeyframe {
     /// The sine of that height.
-    sun: f32,
+    sun_height: f32,
     key_light: Vec3,
     sky_light: Vec3,
     ground_light: Vec3,
@@ -36,9 +36,9 @@ const fn rgb(red: f32, green: f32, blue: f32) -> Vec3 {
     Vec3::new(red, green, blue)
 }
 
-const HOURS: [Hour; 5] = [
-    Hour {
-        sun: -0.22,
+const KEYFRAMES: [DaylightKeyframe; 5] = [
+    DaylightKeyframe {
+        sun_height: -0.22,
         key_light: rgb(0.022, 0.032, 0.058),
         sky_light: rgb(0.016, 0.024, 0.050),
         ground_light: rgb(0.006, 0.008, 0.014),
@@ -47,8 +47,8 @@ const HOURS: [Hour; 5] = [
         sun_glow: Vec3::ZERO,
         fog_density: 0.0008,
     },
-    Hour {
-        sun: HANDOVER,
+    DaylightKeyframe {
+        sun_height: MOON_HANDOVER_HEIGHT,
         key_light: Vec3::ZERO,
         sky_light: rgb(0.17, 0.19, 0.33),
         ground_light: rgb(0.06, 0.05, 0.07),
@@ -57,8 +57,8 @@ const HOURS: [Hour; 5] = [
         sun_glow: rgb(0.55, 0.16, 0.04),
         fog_density: 0.0008,
     },
-    Hour {
-        sun: 0.05,
+    DaylightKeyframe {
+        sun_height: 0.05,
         key_light: rgb(2.3, 0.85, 0.3),
         sky_light: rgb(0.30, 0.31, 0.48),
         ground_light: rgb(0.15, 0.11, 0.10),
@@ -67,8 +67,8 @@ const HOURS: [Hour; 5] = [
         sun_glow: rgb(1.5, 0.42, 0.05),
         fog_density: 0.0008,
     },
-    Hour {
-        sun: 0.2,
+    DaylightKeyframe {
+        sun_height: 0.2,
         key_light: rgb(3.1, 1.7, 0.72),
         sky_light: rgb(0.35, 0.40, 0.58),
         ground_light: rgb(0.21, 0.17, 0.13),
@@ -77,8 +77,8 @@ const HOURS: [Hour; 5] = [
         sun_glow: rgb(1.3, 0.5, 0.08),
         fog_density: 0.0007,
     },
-    Hour {
-        sun: 0.55,
+    DaylightKeyframe {
+        sun_height: 0.55,
         key_light: rgb(1.55, 1.36, 1.05),
         sky_light: rgb(0.40, 0.52, 0.74),
         ground_light: rgb(0.27, 0.26, 0.19),
@@ -89,18 +89,19 @@ const HOURS: [Hour; 5] = [
     },
 ];
 
-pub fn at(time: TimeOfDay) -> Lighting {
+pub fn lighting_at(time: TimeOfDay) -> EnvironmentLighting {
     let sun = direction(time.hours());
     let moon = direction(time.hours() - MOON_LAG_HOURS);
-    let key = if sun.y > HANDOVER { sun } else { moon };
+    let key = if sun.y > MOON_HANDOVER_HEIGHT { sun } else { moon };
 
-    let later = HOURS.partition_point(|hour| hour.sun < sun.y).clamp(1, HOURS.len() - 1);
-    let from = &HOURS[later - 1];
-    let to = &HOURS[later];
-    let blend = f32::inverse_lerp(from.sun, to.sun, sun.y).clamp(0.0, 1.0);
-    let mix = |part: fn(&Hour) -> Vec3| part(from).lerp(part(to), blend);
-    Lighting {
-        key_direction: key.with_y(key.y.max(LOWEST_KEY)).normalize(),
+    let later =
+        KEYFRAMES.partition_point(|hour| hour.sun_height < sun.y).clamp(1, KEYFRAMES.len() - 1);
+    let from = &KEYFRAMES[later - 1];
+    let to = &KEYFRAMES[later];
+    let blend = f32::inverse_lerp(from.sun_height, to.sun_height, sun.y).clamp(0.0, 1.0);
+    let mix = |part: fn(&DaylightKeyframe) -> Vec3| part(from).lerp(part(to), blend);
+    EnvironmentLighting {
+        key_direction: key.with_y(key.y.max(MIN_KEY_HEIGHT)).normalize(),
         key_light: mix(|hour| hour.key_light),
         sky_light: mix(|hour| hour.sky_light),
         ground_light: mix(|hour| hour.ground_light),
@@ -118,13 +119,15 @@ pub fn at(time: TimeOfDay) -> Lighting {
 }
 
 /// The light in a cave, as far in as `gloom` says. The background dims with the main light.
-pub fn gloomy(day: Lighting, gloom: f32) -> Lighting {
+pub fn darken_for_cave(day: EnvironmentLighting, gloom: f32) -> EnvironmentLighting {
     const LEFT: Vec3 = Vec3::new(0.008, 0.011, 0.02);
     let share = LEFT.powf(gloom);
-    let Lighting { key_light, sky_light, ground_light, zenith, horizon, sun_glow, .. } = day;
+    let EnvironmentLighting {
+        key_light, sky_light, ground_light, zenith, horizon, sun_glow, ..
+    } = day;
     let [key_light, sky_light, ground_light, zenith, horizon, sun_glow] =
         [key_light, sky_light, ground_light, zenith, horizon, sun_glow].map(|it| it * share);
-    Lighting {
+    EnvironmentLighting {
         key_light,
         sky_light,
         ground_light,
@@ -143,7 +146,7 @@ fn direction(hours: f32) -> Vec3 {
     let (sin_declination, cos_declination) = DECLINATION.to_radians().sin_cos();
     let up = sin_latitude * sin_declination + cos_latitude * cos_declination * high;
     let south = sin_latitude * cos_declination * high - cos_latitude * sin_declination;
-    heading(SKY_BEARING) * Vec3::new(-cos_declination * west, up, south)
+    yaw_rotation(SKY_BEARING) * Vec3::new(-cos_declination * west, up, south)
 }
 
 #[cfg(test)]
@@ -153,7 +156,7 @@ mod tests {
     #[test]
     fn the_light_never_jumps_from_one_minute_to_the_next() {
         let on_ground = |minute| {
-            let light = at(TimeOfDay::at(0, minute));
+            let light = lighting_at(TimeOfDay::at(0, minute));
             light.key_light * light.key_direction.y + light.sky_light
         };
         for minute in 0..24 * 60 {
@@ -163,8 +166,8 @@ mod tests {
 
     #[test]
     fn in_a_cave_the_background_follows_the_main_light() {
-        let day = at(TimeOfDay::NOON);
-        for cave in [0.3, 1.0].map(|gloom| gloomy(day, gloom)) {
+        let day = lighting_at(TimeOfDay::NOON);
+        for cave in [0.3, 1.0].map(|gloom| darken_for_cave(day, gloom)) {
             let share = cave.key_light / day.key_light;
             assert!(
                 share.max_element() < 0.5 && share.abs_diff_eq(cave.horizon / day.horizon, 1e-5)
@@ -174,6 +177,6 @@ mod tests {
 
     #[test]
     fn lamps_are_on_at_midnight_and_off_at_noon() {
-        assert_eq!([0, 12].map(|hour| at(TimeOfDay::at(hour, 0)).night), [1.0, 0.0]);
+        assert_eq!([0, 12].map(|hour| lighting_at(TimeOfDay::at(hour, 0)).night), [1.0, 0.0]);
     }
 }

@@ -2,15 +2,18 @@
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::costume::{Costume, Layer};
-use super::{Catalog, Effects, Moment};
-use crate::base::{Look, PlayerId, Srgb, smoothstep};
-use crate::content::VisionKind;
-use crate::render::{Frame, Light, Placed, Sprite, SpriteShape};
-use crate::settings::Shadows;
-use crate::sim::{Actor, ActorId, ActorKind, Breed, Figure, Medium, Ray, Skeleton, Stance, Strewn};
+use super::costume::{CostumeLayer, PlayerCostume};
+use super::{FrameContext, ModelCatalog, VisualEffects};
+use crate::base::{PlayerId, Srgb, ViewAngles, smoothstep};
+use crate::content::VisionEffectKind;
+use crate::render::{EffectSprite, Frame, MeshInstance, PunctualLight, SpriteShape};
+use crate::settings::ShadowQuality;
+use crate::sim::{
+    Actor, ActorId, ActorKind, DroppedItemState, MovementMedium, PlayerFigure, Ray, Skeleton,
+    Stance, ZombieKind,
+};
 
-const ZOMBIES: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
+const ZOMBIE_MODELS: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
 const BODY_HEAT: f32 = 1.0;
 const ZOMBIE_HEAT: f32 = 0.6;
 /// Steel holds the day's warmth.
@@ -38,125 +41,154 @@ const HEADLAMP_BRIGHTNESS: f32 = 380.0;
 /// From the eyes. It is well forward, so that it does not bleach its wearer's gun.
 const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.0, 0.1, -0.35);
 
-pub fn add(moment: &Moment, effects: &Effects, catalog: &Catalog, frame: &mut Frame) {
+pub fn add_to_frame(
+    moment: &FrameContext,
+    effects: &VisualEffects,
+    catalog: &ModelCatalog,
+    frame: &mut Frame,
+) {
     for (id, actor) in moment.client.actors(moment.blend) {
         add_actor(id, &actor, moment, catalog, frame);
     }
-    for (id, other) in moment.client.bystanders(moment.blend) {
+    for (id, other) in moment.client.remote_players(moment.blend) {
         let is_seen = other.fallen > 0.0
             || other.seat.is_some()
-            || !holds_the_camera(other.position, other.stance, moment);
+            || !contains_camera(other.position, other.stance, moment);
         add_player((id, &other), is_seen, effects, moment, catalog, frame);
         add_headlamp(id, &other, moment, frame);
     }
-    for (_, item) in moment.client.loose(moment.blend) {
-        add_loose(&item, moment, catalog, frame);
+    for (_, item) in moment.client.dropped_items(moment.blend) {
+        add_dropped_item(&item, moment, catalog, frame);
     }
-    let view = &moment.perspective;
+    let view = &moment.camera;
     // A shadow that followed a scope's sway would have every shadow map drawn into on every frame.
-    let own = if view.is_own_eyes {
-        moment.client.stride(moment.blend).figure
+    let own = if view.is_first_person {
+        moment.client.interpolated_pawn(moment.blend).figure
     } else {
-        own_figure(moment)
+        local_figure(moment)
     };
     add_player((moment.client.id(), &own), view.shows_body, effects, moment, catalog, frame);
-    frame.lights.extend(
-        view.optics
-            .lamp
-            .map(|color| headlamp(moment.client.stride(moment.blend).boom.eye, view.look, color)),
-    );
+    frame.lights.extend(view.optics.headlamp.map(|color| {
+        headlamp_light(moment.client.interpolated_pawn(moment.blend).boom.eye, view.look, color)
+    }));
 }
 
-fn add_actor(id: ActorId, actor: &Actor, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
+fn add_actor(
+    id: ActorId,
+    actor: &Actor,
+    moment: &FrameContext,
+    catalog: &ModelCatalog,
+    frame: &mut Frame,
+) {
     let (model, scale, heat) = match actor.kind {
         ActorKind::Plate { diameter } => ("plate", diameter, PLATE_HEAT),
         ActorKind::Dummy { .. } => ("dummy", 1.0, BODY_HEAT),
-        ActorKind::Zombie { breed: Breed::Runner, .. } => ("zombie_runner", 1.0, ZOMBIE_HEAT),
-        ActorKind::Zombie { breed: Breed::Brute, .. } => ("zombie_brute", 1.0, ZOMBIE_HEAT),
+        ActorKind::Zombie { breed: ZombieKind::Runner, .. } => ("zombie_runner", 1.0, ZOMBIE_HEAT),
+        ActorKind::Zombie { breed: ZombieKind::Brute, .. } => ("zombie_brute", 1.0, ZOMBIE_HEAT),
         ActorKind::Zombie { .. } => {
-            (ZOMBIES[id.number() as usize % ZOMBIES.len()], 1.0, ZOMBIE_HEAT)
+            (ZOMBIE_MODELS[id.number() as usize % ZOMBIE_MODELS.len()], 1.0, ZOMBIE_HEAT)
         }
-        ActorKind::Marker => return frame.bodies.extend(catalog.place("marker", actor.place())),
+        ActorKind::Marker => {
+            return frame.dynamic_instances.extend(catalog.instances("marker", actor.transform()));
+        }
     };
-    let transform = actor.place() * Affine3A::from_scale(Vec3::splat(scale));
-    let tint = shade(actor.position, moment);
+    let transform = actor.transform() * Affine3A::from_scale(Vec3::splat(scale));
+    let tint = baked_shade(actor.position, moment);
     let skeleton = actor.pose().skeleton();
     let is_in_the_way = actor.breed().is_some()
         && !actor.is_down()
-        && holds_the_camera(actor.position, Stance::Stand, moment);
-    let out = if is_in_the_way { &mut frame.casters } else { &mut frame.bodies };
-    out.extend(posed(model, transform, &skeleton, catalog).map(|it| Placed { heat, tint, ..it }));
-    frame.sprites.extend(blob(actor.position, scale, moment));
+        && contains_camera(actor.position, Stance::Stand, moment);
+    let out = if is_in_the_way { &mut frame.shadow_casters } else { &mut frame.dynamic_instances };
+    out.extend(skeleton_instances(model, transform, &skeleton, catalog).map(|it| MeshInstance {
+        heat,
+        tint,
+        ..it
+    }));
+    frame.sprites.extend(blob_shadow(actor.position, scale, moment));
 }
 
 /// Bodies keep apart, but a lean or a boom can still take the camera into one. It then only casts a shadow.
-fn holds_the_camera(feet: Vec3, stance: Stance, moment: &Moment) -> bool {
-    let camera = moment.perspective.viewpoint.position - feet;
+fn contains_camera(feet: Vec3, stance: Stance, moment: &FrameContext) -> bool {
+    let camera = moment.camera.viewpoint.position - feet;
     (0.0..stance.capsule_height() + CAMERA_CLEARANCE.y).contains(&camera.y)
         && camera.with_y(0.0).length() < CAMERA_CLEARANCE.x
 }
 
 /// It turns with the mouse, and not a tick behind.
-pub fn own_figure(moment: &Moment) -> Figure {
-    Figure { look: moment.perspective.own_look, ..moment.client.stride(moment.blend).figure }
+pub fn local_figure(moment: &FrameContext) -> PlayerFigure {
+    PlayerFigure {
+        look: moment.camera.local_look,
+        ..moment.client.interpolated_pawn(moment.blend).figure
+    }
 }
 
 /// One that is not `is_seen` only casts a shadow.
 fn add_player(
-    (id, player): (PlayerId, &Figure),
+    (id, player): (PlayerId, &PlayerFigure),
     is_seen: bool,
-    effects: &Effects,
-    moment: &Moment,
-    catalog: &Catalog,
+    effects: &VisualEffects,
+    moment: &FrameContext,
+    catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
     let vehicle = player.seat.and_then(|it| moment.client.vehicle(it.vehicle, moment.blend));
     let def = vehicle.and_then(|it| moment.client.content.vehicle(it.kind));
-    let hides_backpack = def.zip(player.seat).is_some_and(|(def, it)| def.hides_backpack(it.place));
-    let costume = Costume { hides_backpack, ..moment.costume(id) };
+    let hides_backpack = def.zip(player.seat).is_some_and(|(def, it)| def.hides_backpack(it.index));
+    let costume = PlayerCostume { hides_backpack, ..moment.costume(id) };
     let skeleton = player.pose().skeleton();
     // Whoever cannot yet be hurt shimmers.
     let shimmer = f32::from(player.is_shielded)
         * (0.75 + 0.25 * (moment.seconds * SHIMMER_RATE).sin() as f32);
-    let light = shade(player.position, moment).lerp(SHIELD_TINT, shimmer);
-    let out = if is_seen { &mut frame.bodies } else { &mut frame.casters };
-    for Layer { model, tint } in costume.layers() {
-        let layer = posed(model, player.place(), &skeleton, catalog);
-        out.extend(layer.map(|it| Placed { heat: BODY_HEAT, tint: tint * light, ..it }));
+    let light = baked_shade(player.position, moment).lerp(SHIELD_TINT, shimmer);
+    let out = if is_seen { &mut frame.dynamic_instances } else { &mut frame.shadow_casters };
+    for CostumeLayer { model, tint } in costume.layers() {
+        let layer = skeleton_instances(model, player.transform(), &skeleton, catalog);
+        out.extend(layer.map(|it| MeshInstance { heat: BODY_HEAT, tint: tint * light, ..it }));
     }
-    if let Some((item, place)) = costume.in_hand(player, &skeleton) {
-        let place = place * effects.kick(id, moment.seconds);
-        let held = catalog.item(costume.model_of(item), player.attachments, place, |_| Vec3::ZERO);
-        out.extend(held.map(|it| Placed { tint: light, ..it }));
+    if let Some((item, place)) = costume.held_item(player, &skeleton) {
+        let place = place * effects.gun_kick(id, moment.seconds);
+        let held =
+            catalog
+                .item_instances(costume.model_of(item), player.attachments, place, |_| Vec3::ZERO);
+        out.extend(held.map(|it| MeshInstance { tint: light, ..it }));
     }
     if is_seen {
         frame.sprites.extend(
-            costume.auras(player, &skeleton).flat_map(|it| it.sprites(moment.seconds, 1.0)),
+            costume.emitters(player, &skeleton).flat_map(|it| it.sprites(moment.seconds, 1.0)),
         );
-        frame.sprites.extend(footing(player, moment).and_then(|it| blob(it, 1.0, moment)));
+        frame
+            .sprites
+            .extend(ground_point(player, moment).and_then(|it| blob_shadow(it, 1.0, moment)));
     }
 }
 
 /// Of the gun that a player's figure holds.
-pub fn muzzle(id: PlayerId, moment: &Moment) -> Option<Vec3> {
-    let mut others = moment.client.bystanders(moment.blend);
-    let own = || (id == moment.client.id()).then(|| own_figure(moment));
+pub fn muzzle_position(id: PlayerId, moment: &FrameContext) -> Option<Vec3> {
+    let mut others = moment.client.remote_players(moment.blend);
+    let own = || (id == moment.client.id()).then(|| local_figure(moment));
     let player = others.find(|(other, _)| *other == id).map(|(_, it)| it).or_else(own)?;
-    if player.is_a_gunner() {
-        return super::vehicles::muzzle(&player, moment);
+    if player.is_gunner() {
+        return super::vehicles::turret_muzzle_position(&player, moment);
     }
-    let (item, place) = moment.costume(id).in_hand(&player, &player.pose().skeleton())?;
+    let (item, place) = moment.costume(id).held_item(&player, &player.pose().skeleton())?;
     Some(place.transform_point3(moment.client.content.models.get(&item.model)?.point("muzzle")))
 }
 
-fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Frame) {
+fn add_dropped_item(
+    loose: &DroppedItemState,
+    moment: &FrameContext,
+    catalog: &ModelCatalog,
+    frame: &mut Frame,
+) {
     let Some(item) = moment.client.content.item(loose.guid) else { return };
     let place = Affine3A::from_rotation_translation(loose.rotation, loose.position);
-    let tint = shade(loose.position, moment);
-    frame
-        .bodies
-        .extend(catalog.lying(item, loose.attachments, place).map(|it| Placed { tint, ..it }));
-    let fuse = Sprite {
+    let tint = baked_shade(loose.position, moment);
+    frame.dynamic_instances.extend(
+        catalog
+            .resting_item_instances(item, loose.attachments, place)
+            .map(|it| MeshInstance { tint, ..it }),
+    );
+    let fuse = EffectSprite {
         shape: SpriteShape::Glow,
         position: loose.position,
         radius: FUSE_RADIUS,
@@ -170,11 +202,11 @@ fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Fra
     let nearness = smoothstep(
         GLINT_RANGE,
         GLINT_RANGE / 2.0,
-        loose.position.distance(moment.perspective.viewpoint.position),
+        loose.position.distance(moment.camera.viewpoint.position),
     );
     let glint = nearness * smoothstep(0.0, 0.08, phase) * smoothstep(0.3, 0.08, phase);
     let position = loose.position + Vec3::Y * 0.12;
-    frame.sprites.extend((loose.is_loot && glint > 0.0).then_some(Sprite {
+    frame.sprites.extend((loose.is_loot && glint > 0.0).then_some(EffectSprite {
         position,
         color: GLINT_COLOR * glint,
         heat: 0.0,
@@ -182,28 +214,32 @@ fn add_loose(loose: &Strewn, moment: &Moment, catalog: &Catalog, frame: &mut Fra
     }));
 }
 
-pub fn posed<'a>(
+pub fn skeleton_instances<'a>(
     model: &'a str,
     place: Affine3A,
     skeleton: &'a Skeleton,
-    catalog: &'a Catalog,
-) -> impl Iterator<Item = Placed> {
-    catalog.pose(model, place, |joint| {
-        Some(joint.parse().map_or(Affine3A::IDENTITY, |bone| skeleton.of(bone)))
+    catalog: &'a ModelCatalog,
+) -> impl Iterator<Item = MeshInstance> {
+    catalog.posed_instances(model, place, |joint| {
+        Some(joint.parse().map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)))
     })
 }
 
 /// Baked shade darkens people as it does the ground, and alike on every tier.
-pub fn shade(feet: Vec3, moment: &Moment) -> Vec3 {
-    Vec3::splat(moment.client.space.layout.exposure(feet + Vec3::Y))
+pub fn baked_shade(feet: Vec3, moment: &FrameContext) -> Vec3 {
+    Vec3::splat(moment.client.space.layout.sky_exposure(feet + Vec3::Y))
 }
 
-fn add_headlamp(id: PlayerId, wearer: &Figure, moment: &Moment, frame: &mut Frame) {
+fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, moment: &FrameContext, frame: &mut Frame) {
     let vision = moment.client.appearance(id).wardrobe.vision(&moment.client.content);
-    if let Some(lamp) = vision.filter(|vision| vision.kind == VisionKind::Headlamp) {
-        let light = headlamp(wearer.eye(), Look::along(wearer.facing() * Vec3::NEG_Z), lamp.color);
-        let color = (lamp.color.linear() * 3.0).extend(0.0);
-        frame.sprites.push(Sprite {
+    if let Some(lamp) = vision.filter(|vision| vision.kind == VisionEffectKind::Headlamp) {
+        let light = headlamp_light(
+            wearer.eye(),
+            ViewAngles::from_direction(wearer.facing() * Vec3::NEG_Z),
+            lamp.color,
+        );
+        let color = (lamp.color.to_linear() * 3.0).extend(0.0);
+        frame.sprites.push(EffectSprite {
             shape: SpriteShape::Glow,
             position: light.position,
             radius: 0.3,
@@ -215,20 +251,20 @@ fn add_headlamp(id: PlayerId, wearer: &Figure, moment: &Moment, frame: &mut Fram
 }
 
 /// What they stand on, or are a short way over.
-fn footing(player: &Figure, moment: &Moment) -> Option<Vec3> {
+fn ground_point(player: &PlayerFigure, moment: &FrameContext) -> Option<Vec3> {
     const FURTHEST: f32 = 4.0;
     let down = Ray { origin: player.position, direction: Vec3::NEG_Y };
     match player.gait.medium {
         _ if player.seat.is_some() => None,
-        Medium::Air => moment.client.space.cast_ray(down, FURTHEST).map(|it| it.point),
+        MovementMedium::Air => moment.client.space.cast_ray(down, FURTHEST).map(|it| it.point),
         _ => Some(player.position),
     }
 }
 
 /// Stands in for a cast shadow where there are none.
-fn blob(feet: Vec3, scale: f32, moment: &Moment) -> Option<Sprite> {
-    (moment.settings.graphics.shadows == Shadows::Blobs).then(|| Sprite {
-        shape: SpriteShape::Stain { normal: moment.client.space.terrain_under(feet).1 },
+fn blob_shadow(feet: Vec3, scale: f32, moment: &FrameContext) -> Option<EffectSprite> {
+    (moment.settings.graphics.shadows == ShadowQuality::Blobs).then(|| EffectSprite {
+        shape: SpriteShape::Decal { normal: moment.client.space.terrain_under(feet).1 },
         position: feet + Vec3::Y * BLOB_LIFT,
         radius: BLOB_RADIUS * scale,
         color: Vec4::W * BLOB_SHADE,
@@ -236,12 +272,12 @@ fn blob(feet: Vec3, scale: f32, moment: &Moment) -> Option<Sprite> {
     })
 }
 
-fn headlamp(eye: Vec3, look: Look, color: Srgb) -> Light {
-    Light {
+fn headlamp_light(eye: Vec3, look: ViewAngles, color: Srgb) -> PunctualLight {
+    PunctualLight {
         position: eye + look.rotation() * HEADLAMP_OFFSET,
-        color: color.linear() * HEADLAMP_BRIGHTNESS,
+        color: color.to_linear() * HEADLAMP_BRIGHTNESS,
         range: HEADLAMP_RANGE,
         direction: look.forward(),
-        cone: (HEADLAMP_DEGREES / 2.0).to_radians().cos(),
+        cos_half_angle: (HEADLAMP_DEGREES / 2.0).to_radians().cos(),
     }
 }

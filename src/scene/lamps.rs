@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::base::heading;
-use crate::content::model::Lamp;
-use crate::render::{Frame, Light, Sprite, SpriteShape};
+use crate::base::yaw_rotation;
+use crate::content::model::LampDef;
+use crate::render::{EffectSprite, Frame, PunctualLight, SpriteShape};
 
 /// The cosine of half the cone of a lamp that has a direction.
 const CONE: f32 = -0.35;
@@ -17,19 +17,19 @@ const BEAM_BRIGHTNESS: f32 = 0.55;
 const HEADLIGHT_CONE: f32 = 0.72;
 const HEADLIGHT_HALO: f32 = 0.4;
 
-pub fn add_headlights(lamps: &[Lamp], place: Affine3A, night: f32, frame: &mut Frame) {
+pub fn add_headlights(lamps: &[LampDef], place: Affine3A, night: f32, frame: &mut Frame) {
     for lamp in lamps.iter().filter(|_| night > 0.0) {
         let position = place.transform_point3(lamp.at);
-        let color = lamp.rgb.linear() * night;
+        let color = lamp.rgb.to_linear() * night;
         let direction = place.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y);
-        frame.lights.push(Light {
+        frame.lights.push(PunctualLight {
             position,
             color: color * lamp.brightness,
             range: lamp.range,
             direction,
-            cone: HEADLIGHT_CONE,
+            cos_half_angle: HEADLIGHT_CONE,
         });
-        frame.sprites.push(Sprite {
+        frame.sprites.push(EffectSprite {
             shape: SpriteShape::Glow,
             position,
             radius: HEADLIGHT_HALO,
@@ -40,20 +40,20 @@ pub fn add_headlights(lamps: &[Lamp], place: Affine3A, night: f32, frame: &mut F
 }
 
 /// They are as bright as the `night` is deep.
-pub fn add(lamps: &[Lamp], night: f32, seconds: f64, frame: &mut Frame) {
+pub fn add_lamps(lamps: &[LampDef], night: f32, seconds: f64, frame: &mut Frame) {
     for lamp in lamps.iter().filter(|_| night > 0.0) {
         let position = lamp.at;
-        let color = lamp.rgb.linear() * night;
+        let color = lamp.rgb.to_linear() * night;
         let range = lamp.range;
         let cone = if lamp.toward == Vec3::ZERO { -1.0 } else { CONE };
-        frame.lights.push(Light {
+        frame.lights.push(PunctualLight {
             position,
             color: color * lamp.brightness,
             range,
             direction: lamp.toward,
-            cone,
+            cos_half_angle: cone,
         });
-        let sprite = |shape: SpriteShape, radius: f32, brightness: f32| Sprite {
+        let sprite = |shape: SpriteShape, radius: f32, brightness: f32| EffectSprite {
             shape,
             position,
             radius,
@@ -62,7 +62,7 @@ pub fn add(lamps: &[Lamp], night: f32, seconds: f64, frame: &mut Frame) {
         };
         frame.sprites.push(sprite(SpriteShape::Glow, range * HALO_RADIUS, HALO_BRIGHTNESS));
         if let Some(sweep) = lamp.sweep.filter(|sweep| *sweep > 0.0) {
-            let beam = heading((seconds / f64::from(sweep)).fract() as f32 * 360.0)
+            let beam = yaw_rotation((seconds / f64::from(sweep)).fract() as f32 * 360.0)
                 * Vec3::NEG_Z
                 * BEAM_LENGTH;
             let ends = [position + beam, position - beam];

@@ -5,116 +5,122 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::base::{Skin, Srgb};
-use crate::content::model::{Detail, Face, Finish, Model};
-use crate::profile::Kind;
-use crate::render::{Geometry, Level, Material, Mesh, Reach, Style, Vertex};
+use crate::base::{Material, Srgb};
+use crate::content::model::{Model, ModelFace, PartLod, SurfaceFinish};
+use crate::profile::GeometryCategory;
+use crate::render::{
+    LodRange, Mesh, MeshGeometry, MeshLod, MeshMaterial, MeshVertex, ShadingModel,
+};
 
 /// How far away trim is drawn at a detail of 1, in metres.
-const TRIM_REACH: f32 = 60.0;
+const TRIM_DISTANCE: f32 = 60.0;
 
 /// Those of its faces that are not only painted.
-pub fn skins(model: &Model) -> Vec<&Arc<Skin>> {
-    let mut skins: Vec<_> = model.faces.iter().filter_map(skin_of).collect();
+pub fn materials(model: &Model) -> Vec<&Arc<Material>> {
+    let mut skins: Vec<_> = model.faces.iter().filter_map(material_of).collect();
     skins.dedup_by(|a, b| Arc::ptr_eq(a, b));
     let mut seen = HashSet::new();
     skins.retain(|it| seen.insert(Arc::as_ptr(it)));
     skins
 }
 
-fn skin_of(face: &Face) -> Option<&Arc<Skin>> {
-    face.coat.as_ref().map(|it| &it.skin).filter(|it| !it.is_plain())
+fn material_of(face: &ModelFace) -> Option<&Arc<Material>> {
+    face.textured.as_ref().map(|it| &it.material).filter(|it| !it.is_plain())
 }
 
-fn add_face(geometry: &mut Geometry, face: &Face) {
+fn add_face(geometry: &mut MeshGeometry, face: &ModelFace) {
     let paint =
-        |normal: Vec3, color: Srgb| Vertex::painted(normal, color, material(face), face.gloss);
-    let Some(coat) = &face.coat else {
+        |normal: Vec3, color: Srgb| MeshVertex::new(normal, color, surface_kind(face), face.gloss);
+    let Some(coat) = &face.textured else {
         let look = paint(face.normal, face.color);
-        return geometry
-            .polygon(face.corners.iter().map(|it| look.at(it.position, it.exposure, it.sway)));
+        return geometry.push_polygon(
+            face.vertices.iter().map(|it| look.at(it.position, it.exposure, it.sway)),
+        );
     };
-    geometry.polygon(face.corners.iter().zip(&coat.corners).map(|(it, fine)| {
+    geometry.push_polygon(face.vertices.iter().zip(&coat.vertices).map(|(it, fine)| {
         let look = paint(fine.normal, Srgb::from_linear(fine.color.truncate()));
         look.at(it.position, it.exposure, it.sway).with_alpha(fine.color.w)
     }));
-    geometry.map(skin_of(face).into_iter().flat_map(|_| coat.corners.map(|it| it.texture_places)));
+    geometry.push_uvs(material_of(face).into_iter().flat_map(|_| coat.vertices.map(|it| it.uvs)));
 }
 
 /// Which of a model's faces go into one mesh.
 #[derive(Clone, Copy)]
-pub struct Selection<'a> {
+pub struct FaceSelection<'a> {
     pub joint: Option<&'a String>,
-    pub skin: Option<&'a Arc<Skin>>,
-    pub style: Style,
+    pub material: Option<&'a Arc<Material>>,
+    pub style: MeshMaterial,
 }
 
 /// `None` if it has no such faces.
-pub fn of(
+pub fn build_mesh(
     id: &str,
     model: &Model,
-    Selection { joint, skin, style }: Selection,
-    kind: Kind,
+    FaceSelection { joint, material: skin, style }: FaceSelection,
+    kind: GeometryCategory,
 ) -> Option<Mesh> {
-    let is_selected = |face: &&Face| {
-        face.joint.as_ref() == joint && skin_of(face).map(Arc::as_ptr) == skin.map(Arc::as_ptr)
+    let is_selected = |face: &&ModelFace| {
+        face.joint.as_ref() == joint && material_of(face).map(Arc::as_ptr) == skin.map(Arc::as_ptr)
     };
-    let faces: Vec<&Face> = model.faces.iter().filter(is_selected).collect();
-    let level = |reach: Reach, shown: &[Detail]| {
-        let mut geometry = Geometry::default();
-        let faces =
-            faces.iter().filter(|it| it.detail == Detail::Always || shown.contains(&it.detail));
+    let faces: Vec<&ModelFace> = model.faces.iter().filter(is_selected).collect();
+    let level = |reach: LodRange, shown: &[PartLod]| {
+        let mut geometry = MeshGeometry::default();
+        let faces = faces.iter().filter(|it| it.lod == PartLod::Always || shown.contains(&it.lod));
         for face in faces {
             add_face(&mut geometry, face);
         }
-        Level { reach, geometry }
+        MeshLod { range: reach, geometry }
     };
     // A model that ends somewhere hides nobody, so all its distances may follow the detail setting.
-    let reach = |metres: f32| match model.hidden_from {
-        Some(end) => Reach::ENDLESS.or_decoration(metres.min(end)),
-        None => Reach::cover(metres),
+    let reach = |metres: f32| match model.cull_distance {
+        Some(end) => LodRange::UNLIMITED.or_decoration(metres.min(end)),
+        None => LodRange::cover(metres),
     };
-    let near = reach(model.far_from.unwrap_or(f32::INFINITY));
-    let has_trim = faces.iter().any(|face| face.detail == Detail::Trim);
+    let near = reach(model.far_lod_distance.unwrap_or(f32::INFINITY));
+    let has_trim = faces.iter().any(|face| face.lod == PartLod::Trim);
     let levels = [
-        has_trim.then(|| level(near.or_decoration(TRIM_REACH), &[Detail::Near, Detail::Trim])),
-        Some(level(near, &[Detail::Near])),
-        model.far_from.map(|_| level(reach(f32::INFINITY), &[Detail::Far])),
+        has_trim.then(|| level(near.or_decoration(TRIM_DISTANCE), &[PartLod::Near, PartLod::Trim])),
+        Some(level(near, &[PartLod::Near])),
+        model.far_lod_distance.map(|_| level(reach(f32::INFINITY), &[PartLod::Far])),
     ];
     let levels = levels.into_iter().flatten().collect();
     (!faces.is_empty()).then_some(Mesh {
         name: id.into(),
         kind,
-        levels,
+        lods: levels,
         casts_shadow: !model.shadowless,
-        style,
+        material: style,
     })
 }
 
 /// See-through and white, to be tinted. It stands a little proud, so that it shows over the real thing.
-pub fn ghost(id: &str, model: &Model, style: Style) -> Mesh {
+pub fn build_ghost_mesh(id: &str, model: &Model, style: MeshMaterial) -> Mesh {
     const OPACITY: f32 = 0.42;
     const PROUD: f32 = 0.045;
-    let mut geometry = Geometry::default();
-    for face in model.faces.iter().filter(|it| matches!(it.detail, Detail::Always | Detail::Near)) {
+    let mut geometry = MeshGeometry::default();
+    for face in model.faces.iter().filter(|it| matches!(it.lod, PartLod::Always | PartLod::Near)) {
         let light = 0.72 + face.normal.dot(Vec3::new(0.1, 0.26, 0.17));
-        let look =
-            Vertex::painted(face.normal, Srgb([(light * 255.0) as u8; 3]), Material::Unlit, 0.0)
-                .with_alpha(OPACITY);
-        geometry.polygon(
-            face.corners.iter().map(|it| look.at(it.position + face.normal * PROUD, 1.0, 0.0)),
+        let look = MeshVertex::new(
+            face.normal,
+            Srgb([(light * 255.0) as u8; 3]),
+            ShadingModel::Unlit,
+            0.0,
+        )
+        .with_alpha(OPACITY);
+        geometry.push_polygon(
+            face.vertices.iter().map(|it| look.at(it.position + face.normal * PROUD, 1.0, 0.0)),
         );
     }
-    Mesh::single(id, Kind::Effects, geometry.untextured(), style)
+    Mesh::with_one_lod(id, GeometryCategory::Effects, geometry.with_zero_uvs(), style)
 }
 
-fn material(face: &Face) -> Material {
+fn surface_kind(face: &ModelFace) -> ShadingModel {
     match face.finish {
-        Finish::Matte => Material::Matte,
-        Finish::Ground => Material::Ground,
-        Finish::Soft => Material::Soft,
-        Finish::Cloud => Material::Cloud,
-        Finish::Lamp => Material::Lamp,
-        Finish::Unlit => Material::Unlit,
+        SurfaceFinish::Matte => ShadingModel::Matte,
+        SurfaceFinish::Ground => ShadingModel::Ground,
+        SurfaceFinish::Soft => ShadingModel::Soft,
+        SurfaceFinish::Cloud => ShadingModel::Cloud,
+        SurfaceFinish::Lamp => ShadingModel::Lamp,
+        SurfaceFinish::Unlit => ShadingModel::Unlit,
     }
 }

@@ -1,7 +1,7 @@
-use crate::profile::PoolLoad;
+use crate::profile::EffectPoolStats;
 
 /// Short-lived things, in room that is allocated once. A full pool reuses its oldest entry.
-pub struct Pool<T> {
+pub struct EffectPool<T> {
     name: &'static str,
     /// Each with the time of its birth, in seconds.
     entries: Vec<(f64, T)>,
@@ -12,7 +12,7 @@ pub struct Pool<T> {
     reused: u32,
 }
 
-impl<T> Pool<T> {
+impl<T> EffectPool<T> {
     pub fn new(name: &'static str, capacity: usize, lifetime: f32) -> Self {
         Self { name, entries: Vec::with_capacity(capacity), capacity, lifetime, next: 0, reused: 0 }
     }
@@ -34,9 +34,9 @@ impl<T> Pool<T> {
         aged.filter(|(age, _)| (0.0..self.lifetime).contains(age))
     }
 
-    pub fn load(&self, now: f64) -> PoolLoad {
+    pub fn stats(&self, now: f64) -> EffectPoolStats {
         let Self { name, capacity, reused, .. } = *self;
-        PoolLoad { name, alive: self.alive(now).count(), capacity, reused }
+        EffectPoolStats { name, alive: self.alive(now).count(), capacity, reused }
     }
 }
 
@@ -46,15 +46,16 @@ mod tests {
 
     #[test]
     fn a_full_pool_reuses_its_oldest_entry_and_counts_it_if_it_was_alive() {
-        let mut pool = Pool::new("letters", 3, 3.5);
+        let mut pool = EffectPool::new("letters", 3, 3.5);
         for (second, name) in (0..).zip("abcd".chars()) {
             pool.add(f64::from(second), name);
         }
-        let alive = |pool: &Pool<char>, now| pool.alive(now).map(|(_, it)| *it).collect::<String>();
+        let alive =
+            |pool: &EffectPool<char>, now| pool.alive(now).map(|(_, it)| *it).collect::<String>();
         assert_eq!([alive(&pool, 3.0), alive(&pool, 5.0)], ["dbc", "dc"]);
         pool.add(5.0, 'e');
         assert_eq!(
-            (pool.load(5.0).reused, pool.load(5.0).alive, pool.entries.capacity()),
+            (pool.stats(5.0).reused, pool.stats(5.0).alive, pool.entries.capacity()),
             (1, 3, 3)
         );
     }

@@ -7,10 +7,13 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::daylight;
 use crate::base::{Srgb, TimeOfDay};
-use crate::content::import::{Camera, Corner, Imported, Material as Finish, Primitive};
-use crate::profile::Kind;
+use crate::content::import::{
+    GltfCamera, GltfMaterial as Finish, GltfPrimitive, GltfScene, GltfVertex,
+};
+use crate::profile::GeometryCategory;
 use crate::render::{
-    Frame, Geometry, Lighting, Material, Mesh, MeshId, Placed, Scenery, Size, Style, Vertex, View,
+    EnvironmentLighting, Frame, Mesh, MeshGeometry, MeshId, MeshInstance, MeshMaterial, MeshVertex,
+    RenderView, ShadingModel, Size, StaticScene,
 };
 
 /// A file with no camera is scaled to this radius, in metres, which suits the nearest shadow cascade.
@@ -25,33 +28,40 @@ const DEFAULT_SUN: Vec3 = Vec3::new(-0.36, 0.64, 0.68);
 /// Two transforms that differ by less than this are one.
 const TOLERANCE: f32 = 1e-3;
 
-pub struct Showcase {
-    camera: Option<Camera>,
-    lighting: Lighting,
+pub struct ModelViewerScene {
+    camera: Option<GltfCamera>,
+    lighting: EnvironmentLighting,
 }
 
 /// Makes each of the file's meshes once for each way in which it is sheared or mirrored.
-struct Builder<'a> {
-    file: &'a Imported,
-    styles: Vec<Style>,
-    made: HashMap<(usize, [u32; 9]), Vec<MeshId>>,
-    scenery: Scenery,
+struct ModelViewerBuilder<'a> {
+    file: &'a GltfScene,
+    styles: Vec<MeshMaterial>,
+    mesh_cache: HashMap<(usize, [u32; 9]), Vec<MeshId>>,
+    scenery: StaticScene,
 }
 
-impl Showcase {
-    pub fn new(file: &Imported) -> (Self, Scenery) {
-        let mut scenery = Scenery::default();
-        let styles = file.materials.iter().map(|it| scenery.style(&it.skin)).collect();
-        let mut builder = Builder { file, styles, made: HashMap::new(), scenery };
-        let framing = if file.camera.is_some() { Affine3A::IDENTITY } else { framing(file) };
+impl ModelViewerScene {
+    pub fn new(file: &GltfScene) -> (Self, StaticScene) {
+        let mut scenery = StaticScene::default();
+        let styles = file.materials.iter().map(|it| scenery.mesh_material(&it.material)).collect();
+        let mut builder = ModelViewerBuilder { file, styles, mesh_cache: HashMap::new(), scenery };
+        let framing = if file.camera.is_some() { Affine3A::IDENTITY } else { fit_transform(file) };
         for &(mesh, transform) in &file.instances {
             builder.add(mesh, framing * transform);
         }
-        let sun = file.sun.unwrap_or(DEFAULT_SUN).normalize();
-        let lighting =
-            Lighting { key_direction: sun, sun_direction: sun, ..daylight::at(TimeOfDay::NOON) };
-        let plain =
-            Lighting { zenith: BACKDROP, horizon: BACKDROP, sun_glow: Vec3::ZERO, ..lighting };
+        let sun = file.sun_direction.unwrap_or(DEFAULT_SUN).normalize();
+        let lighting = EnvironmentLighting {
+            key_direction: sun,
+            sun_direction: sun,
+            ..daylight::lighting_at(TimeOfDay::NOON)
+        };
+        let plain = EnvironmentLighting {
+            zenith: BACKDROP,
+            horizon: BACKDROP,
+            sun_glow: Vec3::ZERO,
+            ..lighting
+        };
         let lighting = if file.camera.is_some() { lighting } else { plain };
         (Self { camera: file.camera, lighting }, builder.scenery)
     }
@@ -60,7 +70,7 @@ impl Showcase {
     pub fn frame(&self, size: Size, turn: f32) -> Frame {
         let spin = Quat::from_rotation_y(-turn * TAU);
         let (position, rotation, fov) = match self.camera {
-            Some(Camera { pose, fov }) => {
+            Some(GltfCamera { pose, fov }) => {
                 let (_, rotation, position) = pose.to_scale_rotation_translation();
                 (position, spin * rotation.normalize(), fov)
             }
@@ -77,28 +87,28 @@ impl Showcase {
         };
         let half_tangent = (fov / 2.0).tan();
         let lighting = self.lighting;
-        let view = View {
+        let view = RenderView {
             position,
             rotation,
-            half_tangent,
+            tan_half_fov: half_tangent,
             magnification: 1.0,
             lighting,
-            ..View::default()
+            ..RenderView::default()
         };
         let mut frame = Frame { size, view, brightness: 1.0, ..Frame::default() };
-        frame.viewmodel.half_tangent = half_tangent;
+        frame.viewmodel.tan_half_fov = half_tangent;
         frame.overlay.pixels_per_point = 1.0;
         frame
     }
 }
 
-fn framing(file: &Imported) -> Affine3A {
+fn fit_transform(file: &GltfScene) -> Affine3A {
     let bounds = file.visible_bounds();
-    let scale = FRAMED_RADIUS / bounds.extent().length().max(f32::EPSILON);
+    let scale = FRAMED_RADIUS / bounds.half_extents().length().max(f32::EPSILON);
     Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(-bounds.center())
 }
 
-impl Builder<'_> {
+impl ModelViewerBuilder<'_> {
     /// An instance can be scaled, turned and moved. Anything more goes into a copy of its mesh.
     fn add(&mut self, mesh: usize, transform: Affine3A) {
         let whole = Mat3::from(transform.matrix3);
@@ -108,32 +118,32 @@ impl Builder<'_> {
         let (baked, left) =
             if is_square { (mirror, whole * mirror) } else { (whole, Mat3::IDENTITY) };
 
-        let Self { file, styles, made, scenery } = self;
+        let Self { file, styles, mesh_cache: made, scenery } = self;
         let ids =
             made.entry((mesh, baked.to_cols_array().map(f32::to_bits))).or_insert_with(|| {
                 let name = format!("mesh {mesh}");
                 let mesh = file.meshes[mesh].iter().map(|it| {
-                    Mesh::single(
+                    Mesh::with_one_lod(
                         &name,
-                        Kind::Props,
-                        geometry(it, &file.materials[it.material], baked),
+                        GeometryCategory::Props,
+                        build_geometry(it, &file.materials[it.material], baked),
                         styles[it.material],
                     )
                 });
-                mesh.map(|it| scenery.add(it)).collect()
+                mesh.map(|it| scenery.add_mesh(it)).collect()
             });
         let transform = Affine3A::from_mat3_translation(left, transform.translation.into());
-        scenery.props.extend(ids.iter().map(|&id| Placed::new(id, transform)));
+        scenery.props.extend(ids.iter().map(|&id| MeshInstance::new(id, transform)));
     }
 }
 
 /// A double-sided surface gets a second set of triangles, which face the other way.
-fn geometry(primitive: &Primitive, finish: &Finish, baked: Mat3) -> Geometry {
+fn build_geometry(primitive: &GltfPrimitive, finish: &Finish, baked: Mat3) -> MeshGeometry {
     // The cofactors turn normals correctly even when the matrix is flat and has no inverse.
     let [x, y, z] = [0, 1, 2].map(|axis| baked.col(axis));
     let handedness = if baked.determinant() < 0.0 { -1.0 } else { 1.0 };
     let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
-    let material = if finish.is_unlit { Material::Unlit } else { Material::Matte };
+    let material = if finish.is_unlit { ShadingModel::Unlit } else { ShadingModel::Matte };
     let mut vertices = Vec::new();
     let mut places = Vec::new();
     let mut indices = Vec::new();
@@ -144,10 +154,10 @@ fn geometry(primitive: &Primitive, finish: &Finish, baked: Mat3) -> Geometry {
         indices.extend(
             primitive.indices.chunks(3).flat_map(|triangle| order.map(|it| first + triangle[it])),
         );
-        vertices.extend(primitive.corners.iter().map(
-            |&Corner { position, normal, color, .. }| {
+        vertices.extend(primitive.vertices.iter().map(
+            |&GltfVertex { position, normal, color, .. }| {
                 let normal = (normals * normal * side).normalize_or(Vec3::Y);
-                let look = Vertex::painted(
+                let look = MeshVertex::new(
                     normal,
                     Srgb::from_linear(color.truncate()),
                     material,
@@ -157,12 +167,8 @@ fn geometry(primitive: &Primitive, finish: &Finish, baked: Mat3) -> Geometry {
             },
         ));
         places.extend(
-            primitive
-                .corners
-                .iter()
-                .filter(|_| !finish.skin.is_plain())
-                .map(|it| it.texture_places),
+            primitive.vertices.iter().filter(|_| !finish.material.is_plain()).map(|it| it.uvs),
         );
     }
-    Geometry::indexed(vertices, places, indices)
+    MeshGeometry::indexed(vertices, places, indices)
 }

@@ -4,17 +4,17 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{Catalog, Moment, figures, lamps};
-use crate::base::{Look, Rng, heading, smoothstep};
+use super::{FrameContext, ModelCatalog, figures, lamps};
+use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
-use crate::render::{Frame, Lighting, Placed, Sprite, SpriteShape};
-use crate::sim::{Figure, Seating, Vehicle, VehicleId, wheel_rise};
+use crate::render::{EffectSprite, EnvironmentLighting, Frame, MeshInstance, SpriteShape};
+use crate::sim::{PlayerFigure, Vehicle, VehicleId, VehicleSeat, wheel_rise};
 
-const CHARRED: Vec3 = Vec3::splat(0.07);
+const WRECK_TINT: Vec3 = Vec3::splat(0.07);
 /// Of one that is cold, and more with its engine on.
 const HEAT: [f32; 2] = [0.15, 0.6];
 /// Metres. Further off, no wheel follows the ground.
-const SPRINGS_SHOWN: f32 = 60.0;
+const SUSPENSION_DISTANCE: f32 = 60.0;
 /// Degrees of the steering wheel for each of the road wheels'.
 const STEERING_RATIO: f32 = 3.5;
 /// Below these shares of its health it smokes, and burns.
@@ -25,29 +25,32 @@ const FIRE: Vec4 = Vec4::new(3.0, 1.0, 0.2, 0.0);
 const STREAKS: u8 = 28;
 const STREAK_SECONDS: f64 = 0.35;
 
-pub fn add(moment: &Moment, catalog: &Catalog, daylight: &Lighting, frame: &mut Frame) {
+pub fn add_to_frame(
+    moment: &FrameContext,
+    catalog: &ModelCatalog,
+    daylight: &EnvironmentLighting,
+    frame: &mut Frame,
+) {
     let light = daylight.sky_light + daylight.key_light * 0.6;
     for (id, vehicle) in moment.client.vehicles(moment.blend) {
         let Some(def) = moment.client.content.vehicle(vehicle.kind) else { continue };
-        let place = vehicle.chassis.place();
-        let shade = figures::shade(vehicle.chassis.position, moment);
-        let tint = if vehicle.is_a_wreck() { CHARRED } else { shade };
+        let place = vehicle.chassis.transform();
+        let shade = figures::baked_shade(vehicle.chassis.position, moment);
+        let tint = if vehicle.is_wreck() { WRECK_TINT } else { shade };
         let heat = HEAT[usize::from(vehicle.is_running)];
         let mut draw = |model: &str, at: Affine3A| {
-            frame.bodies.extend(catalog.place(model, place * at).map(|it| Placed {
-                tint,
-                heat,
-                ..it
-            }));
+            frame.dynamic_instances.extend(
+                catalog.instances(model, place * at).map(|it| MeshInstance { tint, heat, ..it }),
+            );
         };
         draw(&def.model, Affine3A::IDENTITY);
-        wheels(&vehicle, def, moment, &mut draw);
-        fittings(id, &vehicle, def, moment, &mut draw);
+        add_wheels(&vehicle, def, moment, &mut draw);
+        add_moving_parts(id, &vehicle, def, moment, &mut draw);
         let Some(model) = catalog.model(&def.model) else { continue };
         if vehicle.is_running {
-            lamps::add_headlights(&model.fittings.lamps, place, daylight.night, frame);
+            lamps::add_headlights(&model.attachments.lamps, place, daylight.night, frame);
         }
-        smoke(
+        add_smoke(
             &vehicle,
             place.transform_point3(def.hull[0].center() + Vec3::new(0.0, 0.5, -1.3)),
             moment.seconds,
@@ -55,41 +58,41 @@ pub fn add(moment: &Moment, catalog: &Catalog, daylight: &Lighting, frame: &mut 
             frame,
         );
     }
-    streaks(moment, light, frame);
+    add_wind_streaks(moment, light, frame);
 }
 
-fn wheels(
+fn add_wheels(
     vehicle: &Vehicle,
     def: &VehicleDef,
-    moment: &Moment,
+    moment: &FrameContext,
     draw: &mut impl FnMut(&str, Affine3A),
 ) {
     let Some(model) = &def.wheels.model else { return };
     let is_near =
-        vehicle.chassis.position.distance(moment.perspective.viewpoint.position) < SPRINGS_SHOWN;
+        vehicle.chassis.position.distance(moment.camera.viewpoint.position) < SUSPENSION_DISTANCE;
     for &hub in &def.wheels.hubs {
         let rise = if is_near {
             wheel_rise(&vehicle.chassis, hub, def, &moment.client.space)
         } else {
             0.0
         };
-        let turn = heading(vehicle.steering * f32::from(hub.z < 0.0))
+        let turn = yaw_rotation(vehicle.steering * f32::from(hub.z < 0.0))
             * Quat::from_rotation_x(-vehicle.laps.x * TAU);
         draw(model, Affine3A::from_rotation_translation(turn, hub + Vec3::Y * rise));
     }
 }
 
-fn fittings(
+fn add_moving_parts(
     id: VehicleId,
     vehicle: &Vehicle,
     def: &VehicleDef,
-    moment: &Moment,
+    moment: &FrameContext,
     draw: &mut impl FnMut(&str, Affine3A),
 ) {
     let point = |name: &str| {
         moment.client.content.models.get(&def.model).map_or(Vec3::ZERO, |it| it.point(name))
     };
-    for rotor in def.rotors.iter().filter(|_| !vehicle.is_a_wreck()) {
+    for rotor in def.rotors.iter().filter(|_| !vehicle.is_wreck()) {
         let turn = Quat::from_scaled_axis(rotor.spin * vehicle.laps.y * TAU);
         draw(&rotor.model, Affine3A::from_rotation_translation(turn, point(&rotor.point)));
     }
@@ -99,63 +102,66 @@ fn fittings(
         draw(model, Affine3A::from_rotation_translation(turn, point("steering")));
     }
     if let Some(turret) = &def.turret {
-        let seat = Some(Seating { vehicle: id, place: turret.seat - 1 });
-        let others = moment.client.bystanders(moment.blend).map(|it| it.1);
+        let seat = Some(VehicleSeat { vehicle: id, index: turret.seat - 1 });
+        let others = moment.client.remote_players(moment.blend).map(|it| it.1);
         let gunner =
-            [figures::own_figure(moment)].into_iter().chain(others).find(|it| it.seat == seat);
-        let [base, barrel] =
-            mounting(def, gunner.map_or(Look::NORTH, |it| it.look)).unwrap_or_default();
+            [figures::local_figure(moment)].into_iter().chain(others).find(|it| it.seat == seat);
+        let [base, barrel] = turret_transforms(def, gunner.map_or(ViewAngles::NORTH, |it| it.look))
+            .unwrap_or_default();
         draw(&turret.base, base);
         draw(&turret.barrel, barrel);
     }
 }
 
 /// Of a turret's base and its barrel, on the vehicle.
-fn mounting(def: &VehicleDef, look: Look) -> Option<[Affine3A; 2]> {
+fn turret_transforms(def: &VehicleDef, look: ViewAngles) -> Option<[Affine3A; 2]> {
     let turret = def.turret.as_ref()?;
     let base = Affine3A::from_rotation_translation(
-        heading(look.yaw),
+        yaw_rotation(look.yaw),
         *def.seats.get(usize::from(turret.seat - 1))?,
     );
     Some([
         base,
         base * Affine3A::from_rotation_translation(
-            Look { yaw: 0.0, ..look }.rotation(),
+            ViewAngles { yaw: 0.0, ..look }.rotation(),
             turret.pivot,
         ),
     ])
 }
 
 /// Of the turret that `gunner` works.
-pub fn muzzle(gunner: &Figure, moment: &Moment) -> Option<Vec3> {
+pub fn turret_muzzle_position(gunner: &PlayerFigure, moment: &FrameContext) -> Option<Vec3> {
     let vehicle = moment.client.vehicle(gunner.seat?.vehicle, moment.blend)?;
     let content = &moment.client.content;
     let def = content.vehicle(vehicle.kind)?;
     let tip = content.models.get(&def.turret.as_ref()?.barrel)?.point("muzzle");
-    Some((vehicle.chassis.place() * mounting(def, gunner.look)?[1]).transform_point3(tip))
+    Some(
+        (vehicle.chassis.transform() * turret_transforms(def, gunner.look)?[1])
+            .transform_point3(tip),
+    )
 }
 
 /// For one of several that follow each other for ever: how far through its life it is, and its own luck.
-fn cycle(seconds: f64, life: f64, index: u8, count: u8) -> (f32, Rng) {
+fn looping_particle(seconds: f64, life: f64, index: u8, count: u8) -> (f32, Rng) {
     let lives = seconds / life + f64::from(index) / f64::from(count);
     (lives.fract() as f32, Rng::keyed(&[index.into(), lives as u64]))
 }
 
-fn smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut Frame) {
+fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut Frame) {
     let is_burning = vehicle.health < SMOKING[1];
     for index in (0..PUFFS).filter(|_| vehicle.health < SMOKING[0]) {
-        let (age, mut rng) = cycle(seconds, PUFF_SECONDS, index, PUFFS);
+        let (age, mut rng) = looping_particle(seconds, PUFF_SECONDS, index, PUFFS);
         let drift = Vec3::new(rng.signed(), 4.5, rng.signed()) - vehicle.chassis.velocity * 0.5;
         let opacity = 0.6 * smoothstep(0.0, 0.1, age) * (1.0 - age);
         let color = (light * if is_burning { 0.03 } else { 0.3 } * opacity).extend(opacity);
-        let puff = Sprite {
+        let puff = EffectSprite {
             shape: SpriteShape::Puff,
             position: from + drift * age,
             radius: 0.35 + 1.2 * age,
             color,
             heat: 0.0,
         };
-        let flame = Sprite {
+        let flame = EffectSprite {
             position: from + drift * age * 0.25,
             radius: 0.55 * (1.0 - age),
             color: FIRE * (1.0 - age),
@@ -167,17 +173,24 @@ fn smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut F
 }
 
 /// They pass round the edge of the view, along the line of flight.
-fn streaks(moment: &Moment, light: Vec3, frame: &mut Frame) -> Option<()> {
-    let view = Some(&moment.perspective).filter(|it| it.wind > 0.0)?;
-    let way = moment.client.stride(moment.blend).ride?.vehicle.chassis.velocity.try_normalize()?;
+fn add_wind_streaks(moment: &FrameContext, light: Vec3, frame: &mut Frame) -> Option<()> {
+    let view = Some(&moment.camera).filter(|it| it.wind > 0.0)?;
+    let way = moment
+        .client
+        .interpolated_pawn(moment.blend)
+        .ride?
+        .vehicle
+        .chassis
+        .velocity
+        .try_normalize()?;
     for index in 0..STREAKS {
-        let (age, mut rng) = cycle(moment.seconds, STREAK_SECONDS, index, STREAKS);
+        let (age, mut rng) = looping_particle(moment.seconds, STREAK_SECONDS, index, STREAKS);
         let aside = Quat::from_axis_angle(way, rng.unit() * TAU)
             * way.any_orthonormal_vector()
             * rng.between(3.0, 6.0);
         let position = view.viewpoint.position + aside + way * (11.0 - 12.0 * age);
         let color = (light * 0.5 * view.wind * smoothstep(0.0, 0.4, age)).extend(0.0);
-        frame.sprites.push(Sprite {
+        frame.sprites.push(EffectSprite {
             shape: SpriteShape::Streak { tail: position + way * 2.5 },
             position,
             radius: 0.012,

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::content::{Vision, VisionKind};
-use crate::render::{Intensifier, Lighting};
+use crate::content::{VisionEffect, VisionEffectKind};
+use crate::render::{EnvironmentLighting, ImageIntensifier};
 
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// The near infrared of the night sky, which a tube sees and an eye does not.
@@ -15,15 +15,15 @@ const KEY_INFRARED: f32 = 0.05;
 const BODY_INFRARED: f32 = 0.04;
 const HAZE_INFRARED: f32 = 0.002;
 /// The density, for each metre, at a vision's fog of 1.
-const THICKEST_FOG: f32 = 0.006;
+const MAX_FOG_DENSITY: f32 = 0.006;
 /// To a thermal sight the open sky is the coldest thing there is.
 const COLD_SKY: f32 = 0.006;
 const COLD_HORIZON: f32 = 0.022;
 
-pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
-    let fog_density = vision.fog * THICKEST_FOG;
+pub fn lighting(vision: VisionEffect, daylight: EnvironmentLighting) -> EnvironmentLighting {
+    let fog_density = vision.fog * MAX_FOG_DENSITY;
     match vision.kind {
-        VisionKind::Military | VisionKind::Civilian => Lighting {
+        VisionEffectKind::Military | VisionEffectKind::Civilian => EnvironmentLighting {
             key_light: daylight.key_light + KEY_INFRARED,
             sky_light: daylight.sky_light + SKY_INFRARED,
             ground_light: daylight.ground_light + GROUND_INFRARED,
@@ -33,7 +33,7 @@ pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
             fog_density: fog_density.max(daylight.fog_density),
             ..daylight
         },
-        VisionKind::Thermal => Lighting {
+        VisionEffectKind::Thermal => EnvironmentLighting {
             sky_light: Vec3::splat(COLD_HORIZON),
             zenith: Vec3::splat(COLD_SKY),
             horizon: Vec3::splat(COLD_HORIZON),
@@ -42,20 +42,20 @@ pub fn lighting(vision: Vision, daylight: Lighting) -> Lighting {
             shows_heat: true,
             ..daylight
         },
-        VisionKind::Headlamp => daylight,
+        VisionEffectKind::Headlamp => daylight,
     }
 }
 
 /// A headlamp is a light, and has none.
-pub fn intensifier(vision: Vision, has_rim: bool) -> Option<Intensifier> {
+pub fn intensifier(vision: VisionEffect, has_rim: bool) -> Option<ImageIntensifier> {
     let (gain, grain, grain_size, glow) = match vision.kind {
-        VisionKind::Military => (6.0, 0.16, 1.0, 0.5),
-        VisionKind::Civilian => (4.0, 0.24, 2.0, 0.8),
-        VisionKind::Thermal => (1.5, 0.04, 2.0, 0.25),
-        VisionKind::Headlamp => return None,
+        VisionEffectKind::Military => (6.0, 0.16, 1.0, 0.5),
+        VisionEffectKind::Civilian => (4.0, 0.24, 2.0, 0.8),
+        VisionEffectKind::Thermal => (1.5, 0.04, 2.0, 0.25),
+        VisionEffectKind::Headlamp => return None,
     };
     // The colour gives the hue alone. Brightness is the gain's to decide.
-    let color = vision.color.linear();
+    let color = vision.color.to_linear();
     let tint = color / color.dot(LUMINANCE).max(f32::EPSILON);
-    Some(Intensifier { tint, gain, grain, grain_size, glow, has_rim })
+    Some(ImageIntensifier { tint, gain, grain, grain_size, glow, has_rim })
 }

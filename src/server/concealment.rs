@@ -3,21 +3,21 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::visibility::room_at;
-use super::{Connection, Server};
+use super::{ClientConnection, Server};
 use crate::base::PlayerId;
 use crate::sim::Permission;
-use crate::sim::building::{BaseId, Layer, Piece, PieceId, RoomId, Survey};
+use crate::sim::building::{BaseId, BuildContext, BuildingPiece, PieceId, PieceLayer, RoomId};
 
 /// All that decides which pieces one client is told of.
 #[derive(Clone, Default, PartialEq)]
-pub struct Clearance {
+pub struct PieceClearance {
     is_exempt: bool,
     /// Their group, and they themself.
     allies: Vec<PlayerId>,
     room: Option<RoomId>,
 }
 
-impl Clearance {
+impl PieceClearance {
     fn knows_owner(&self, owner: PlayerId) -> bool {
         self.is_exempt || self.allies.contains(&owner)
     }
@@ -31,52 +31,58 @@ impl Clearance {
 }
 
 /// Each base lists the pieces that its rooms may conceal from some client.
-pub type Concealable = HashMap<BaseId, BTreeSet<PieceId>>;
+pub type ConcealablePieces = HashMap<BaseId, BTreeSet<PieceId>>;
 
 impl Server {
-    pub(super) fn clearance_of(&mut self, id: PlayerId) -> Clearance {
+    pub(super) fn clearance_of(&mut self, id: PlayerId) -> PieceClearance {
         let Some((member, player)) = self.members.get(&id).zip(self.world.players.get(&id)) else {
-            return Clearance::default();
+            return PieceClearance::default();
         };
         if [Permission::FreeCamera, Permission::Workzone]
             .iter()
             .any(|it| member.permissions.has(*it))
         {
-            return Clearance { is_exempt: true, ..Clearance::default() };
+            return PieceClearance { is_exempt: true, ..PieceClearance::default() };
         }
         let feet = player.pawn.motion.position;
         let allies = self.world.mates_of(id).chain([id]).collect();
-        Clearance { is_exempt: false, allies, room: room_at(&mut self.world, feet) }
+        PieceClearance { is_exempt: false, allies, room: room_at(&mut self.world, feet) }
     }
 
-    fn rooms_around(&mut self, piece: &Piece) -> Option<[RoomId; 2]> {
-        let survey = Survey::new(&self.world.space, &self.world.content);
-        self.world.estate.rooms.around(piece, survey)
+    fn rooms_around(&mut self, piece: &BuildingPiece) -> Option<[RoomId; 2]> {
+        let survey = BuildContext::new(&self.world.space, &self.world.content);
+        self.world.structures.rooms.rooms_around(piece, survey)
     }
 
     /// The piece as somebody with `clearance` may know it, if at all.
-    pub(super) fn disclose(&mut self, id: PieceId, clearance: &Clearance) -> Option<Piece> {
-        let piece = *self.world.space.built().get(id)?;
+    pub(super) fn disclose(
+        &mut self,
+        id: PieceId,
+        clearance: &PieceClearance,
+    ) -> Option<BuildingPiece> {
+        let piece = *self.world.space.pieces().get(id)?;
         if clearance.knows_owner(piece.owner) {
             return Some(piece);
         }
-        if !matches!(piece.layer(), Layer::Deck | Layer::Corner) {
+        if !matches!(piece.layer(), PieceLayer::Deck | PieceLayer::Corner) {
             self.concealable.entry(piece.site.base.id).or_default().insert(id);
         }
         let rooms = self.rooms_around(&piece);
-        clearance.allows(piece.owner, rooms).then_some(Piece { owner: PlayerId::NOBODY, ..piece })
+        clearance
+            .allows(piece.owner, rooms)
+            .then_some(BuildingPiece { owner: PlayerId::NOBODY, ..piece })
     }
 
     /// Queues the pieces of `base` that have come into view or gone out of it, for each of `connections`.
-    pub(super) fn review_base(&mut self, base: BaseId, connections: &mut [Connection]) {
+    pub(super) fn review_base(&mut self, base: BaseId, connections: &mut [ClientConnection]) {
         let Some(mut ids) = self.concealable.remove(&base) else { return };
         ids.retain(|&id| {
-            let piece = self.world.space.built().get(id).copied();
+            let piece = self.world.space.pieces().get(id).copied();
             let Some(piece) = piece.filter(|it| it.site.base.id == base) else { return false };
             let rooms = self.rooms_around(&piece);
-            for Connection { feed, .. } in connections.iter_mut() {
-                if feed.clearance.allows(piece.owner, rooms) != feed.has_told(id) {
-                    feed.add(&[id]);
+            for ClientConnection { pieces: feed, .. } in connections.iter_mut() {
+                if feed.clearance.allows(piece.owner, rooms) != feed.client_has(id) {
+                    feed.queue_changed(&[id]);
                 }
             }
             true
@@ -87,17 +93,17 @@ impl Server {
     }
 
     /// Follows a player from room to room, into and out of a group, and through a change of permissions.
-    pub(super) fn review_clearance(&mut self, connection: &mut Connection) {
+    pub(super) fn review_clearance(&mut self, connection: &mut ClientConnection) {
         let now = self.clearance_of(connection.player);
-        if now == connection.feed.clearance {
+        if now == connection.pieces.clearance {
             return;
         }
-        let before = std::mem::replace(&mut connection.feed.clearance, now.clone());
+        let before = std::mem::replace(&mut connection.pieces.clearance, now.clone());
         if (before.is_exempt, &before.allies) != (now.is_exempt, &now.allies) {
-            let pieces = self.world.space.built().iter();
+            let pieces = self.world.space.pieces().iter();
             let affected =
                 pieces.filter(|(_, it)| before.knows_owner(it.owner) != now.knows_owner(it.owner));
-            connection.feed.resend(affected.map(|(id, _)| id));
+            connection.pieces.resend(affected.map(|(id, _)| id));
         }
         for room in [before.room, now.room].into_iter().flatten() {
             self.review_base(room.base, std::slice::from_mut(connection));

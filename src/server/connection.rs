@@ -2,31 +2,31 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
-use super::feed::Feed;
-use super::inbox::Inbox;
-use crate::base::{Allowance, PlayerId, TICKS_PER_SECOND, Tick};
-use crate::content::Slot;
+use super::feed::PieceStream;
+use super::inbox::CommandBuffer;
+use crate::base::{PlayerId, TICKS_PER_SECOND, Tick, TokenBucket};
+use crate::content::ClothingSlot;
 use crate::net::{
-    Encoder, Fellowship, LinkError, MOST_REPEATED_COMMANDS, Parting, Request, ServerLink, ToClient,
-    ToServer,
+    ClientMessage, DisconnectReason, GroupState, LinkError, MAX_REDUNDANT_COMMANDS, PlayerRequest,
+    ServerLink, ServerMessage, SnapshotEncoder,
 };
-use crate::sim::{Kit, Refusal, Remains, Store};
+use crate::sim::{DeathMarkers, PlayerKit, RequestRefusal, StorageContainer};
 
 /// Five times what a client needs, and ten seconds' worth for after a stall.
-const MESSAGES: Allowance =
-    Allowance::new(5.0 * TICKS_PER_SECOND as f32, 10.0 * TICKS_PER_SECOND as f32);
+const MESSAGE_RATE_LIMIT: TokenBucket =
+    TokenBucket::new(5.0 * TICKS_PER_SECOND as f32, 10.0 * TICKS_PER_SECOND as f32);
 /// A client waits for each answer before it asks again.
-const MOST_REQUESTS: usize = 8;
+const MAX_QUEUED_REQUESTS: usize = 8;
 /// Each slot may change twice a second.
-const TICKS_BETWEEN_CHANGES: u32 = TICKS_PER_SECOND / 2;
+const SLOT_COOLDOWN_TICKS: u32 = TICKS_PER_SECOND / 2;
 /// Bytes, with all headers. The rest of 20 KB a second is for what is sent again after a loss.
-const BANDWIDTH: Allowance = Allowance::new(18_000.0, 1_800.0);
+const BANDWIDTH: TokenBucket = TokenBucket::new(18_000.0, 1_800.0);
 /// Bytes a second more for each zombie in sight, and for all of them at most.
 const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_550.0];
 
 /// The kinds of request, each with a rate limit of its own.
 #[derive(Clone, Copy, EnumCount)]
-enum Errand {
+enum RateLimitClass {
     Gear,
     Drop,
     Loadout,
@@ -37,61 +37,61 @@ enum Errand {
     Admin,
 }
 
-const LIMITS: [Allowance; Errand::COUNT] = [
-    Allowance::new(10.0, 20.0),
-    Allowance::new(4.0, 8.0),
-    Allowance::new(2.0, 4.0),
-    Allowance::new(1.0, 2.0),
-    Allowance::new(6.0, 12.0),
-    Allowance::new(4.0, 8.0),
-    Allowance::new(1.0, 4.0),
-    Allowance::new(60.0, 60.0),
+const REQUEST_RATE_LIMITS: [TokenBucket; RateLimitClass::COUNT] = [
+    TokenBucket::new(10.0, 20.0),
+    TokenBucket::new(4.0, 8.0),
+    TokenBucket::new(2.0, 4.0),
+    TokenBucket::new(1.0, 2.0),
+    TokenBucket::new(6.0, 12.0),
+    TokenBucket::new(4.0, 8.0),
+    TokenBucket::new(1.0, 4.0),
+    TokenBucket::new(60.0, 60.0),
 ];
 
 /// The server's side of one client.
-pub struct Connection {
+pub struct ClientConnection {
     pub link: ServerLink,
     pub player: PlayerId,
-    pub commands: Inbox,
+    pub commands: CommandBuffer,
     /// Not yet sent.
-    pub answers: Vec<Result<(), Refusal>>,
+    pub answers: Vec<Result<(), RequestRefusal>>,
     /// Its last request is answered when that ends, and the next waits until then.
     pub awaits_a_save: bool,
-    pub encoder: Encoder,
-    pub bandwidth: Allowance,
+    pub encoder: SnapshotEncoder,
+    pub bandwidth: TokenBucket,
     /// In sight, at the last snapshot. Each adds to the bandwidth.
-    pub zombies: usize,
+    pub zombies_in_sight: usize,
     /// The round and the kit that the client has been told of.
-    pub told: Option<(u32, Kit)>,
-    pub told_store: Option<Store>,
-    pub told_fellowship: Fellowship,
-    pub told_remains: Remains,
-    pub feed: Feed,
-    requests: VecDeque<Request>,
-    messages: Allowance,
-    limits: [Allowance; Errand::COUNT],
-    slots_free_at: [Tick; Slot::COUNT],
+    pub told: Option<(u32, PlayerKit)>,
+    pub told_store: Option<StorageContainer>,
+    pub told_fellowship: GroupState,
+    pub told_remains: DeathMarkers,
+    pub pieces: PieceStream,
+    requests: VecDeque<PlayerRequest>,
+    messages: TokenBucket,
+    limits: [TokenBucket; RateLimitClass::COUNT],
+    slots_free_at: [Tick; ClothingSlot::COUNT],
 }
 
-impl Connection {
+impl ClientConnection {
     pub fn new(link: ServerLink, player: PlayerId) -> Self {
         Self {
             link,
             player,
-            commands: Inbox::default(),
+            commands: CommandBuffer::default(),
             answers: Vec::new(),
             awaits_a_save: false,
-            encoder: Encoder::default(),
+            encoder: SnapshotEncoder::default(),
             bandwidth: BANDWIDTH,
-            zombies: 0,
+            zombies_in_sight: 0,
             told: None,
             told_store: None,
-            told_fellowship: Fellowship::default(),
-            told_remains: Remains::default(),
-            feed: Feed::default(),
+            told_fellowship: GroupState::default(),
+            told_remains: DeathMarkers::default(),
+            pieces: PieceStream::default(),
             requests: VecDeque::new(),
-            messages: MESSAGES,
-            limits: LIMITS,
+            messages: MESSAGE_RATE_LIMIT,
+            limits: REQUEST_RATE_LIMITS,
             slots_free_at: Default::default(),
         }
     }
@@ -101,79 +101,84 @@ impl Connection {
         self.limits
             .iter_mut()
             .chain([&mut self.messages, &mut self.bandwidth])
-            .for_each(Allowance::earn);
-        self.bandwidth
-            .earn_more((self.zombies as f32 * ZOMBIE_BANDWIDTH[0]).min(ZOMBIE_BANDWIDTH[1]));
+            .for_each(TokenBucket::refill);
+        self.bandwidth.refill_at(
+            (self.zombies_in_sight as f32 * ZOMBIE_BANDWIDTH[0]).min(ZOMBIE_BANDWIDTH[1]),
+        );
         while let Some(message) = self.link.receive()? {
-            if !self.messages.take() || self.requests.len() == MOST_REQUESTS {
-                return Err(Parting::Flooding.into());
+            if !self.messages.try_take() || self.requests.len() == MAX_QUEUED_REQUESTS {
+                return Err(DisconnectReason::Flooding.into());
             }
             match message {
-                ToServer::Commands(commands, _) if commands.len() > MOST_REPEATED_COMMANDS => {
-                    return Err(Parting::Oversized.into());
+                ClientMessage::Commands(commands, _) if commands.len() > MAX_REDUNDANT_COMMANDS => {
+                    return Err(DisconnectReason::Oversized.into());
                 }
-                ToServer::Commands(commands, receipt) => {
+                ClientMessage::Commands(commands, receipt) => {
                     for command in commands {
-                        self.commands.offer(command);
+                        self.commands.insert(command);
                     }
                     self.encoder.acknowledge(receipt);
                 }
-                ToServer::Request(request) => self.requests.push_back(request),
+                ClientMessage::Request(request) => self.requests.push_back(request),
             }
         }
         self.commands.schedule();
         Ok(())
     }
 
-    pub fn send(&mut self, message: &ToClient) {
+    pub fn send(&mut self, message: &ServerMessage) {
         let before = self.link.sent_bytes;
         self.link.send(message);
         self.bandwidth.charge((self.link.sent_bytes - before) as f32);
     }
 
-    pub fn next_request(&mut self) -> Option<Request> {
+    pub fn next_request(&mut self) -> Option<PlayerRequest> {
         self.requests.pop_front_if(|_| !self.awaits_a_save)
     }
 
-    pub fn hear_of_save(&mut self, outcome: Result<(), Refusal>) {
+    pub fn on_save_finished(&mut self, outcome: Result<(), RequestRefusal>) {
         self.awaits_a_save = false;
         self.answers.push(outcome);
     }
 
     /// Counts `request` against the rate limit of its kind.
-    pub fn admit(&mut self, request: &Request) -> Result<(), Refusal> {
+    pub fn check_rate_limit(&mut self, request: &PlayerRequest) -> Result<(), RequestRefusal> {
         let errand = match request {
-            Request::Equip(_)
-            | Request::Hold(_)
-            | Request::Attach(_)
-            | Request::Detach(_)
-            | Request::Move(..)
-            | Request::Craft(_)
-            | Request::Learn(_)
-            | Request::Take(..) => Errand::Gear,
-            Request::Toggle(..) | Request::Character(_) => Errand::Looks,
+            PlayerRequest::Equip(_)
+            | PlayerRequest::Hold(_)
+            | PlayerRequest::Attach(_)
+            | PlayerRequest::Detach(_)
+            | PlayerRequest::Move(..)
+            | PlayerRequest::Craft(_)
+            | PlayerRequest::Learn(_)
+            | PlayerRequest::Take(..) => RateLimitClass::Gear,
+            PlayerRequest::Toggle(..) | PlayerRequest::Character(_) => RateLimitClass::Looks,
             // Each slot has a stricter one.
-            Request::Swap(..) | Request::Shed(..) => return Ok(()),
-            Request::Drop(_) | Request::DropFrom(_) => Errand::Drop,
-            Request::Loadout(_) => Errand::Loadout,
-            Request::Build(_) | Request::Rework(..) => Errand::Build,
-            Request::SwitchTeam
-            | Request::Invite(_)
-            | Request::AcceptInvitation
-            | Request::LeaveGroup => Errand::Team,
-            Request::Say { .. } => Errand::Chat,
-            Request::Admin(_) => Errand::Admin,
+            PlayerRequest::Wear(..) | PlayerRequest::TakeOff(..) => return Ok(()),
+            PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) => RateLimitClass::Drop,
+            PlayerRequest::Loadout(_) => RateLimitClass::Loadout,
+            PlayerRequest::Build(_) | PlayerRequest::EditPiece(..) => RateLimitClass::Build,
+            PlayerRequest::SwitchTeam
+            | PlayerRequest::Invite(_)
+            | PlayerRequest::AcceptInvitation
+            | PlayerRequest::LeaveGroup => RateLimitClass::Team,
+            PlayerRequest::Say { .. } => RateLimitClass::Chat,
+            PlayerRequest::Admin(_) => RateLimitClass::Admin,
         };
-        self.limits[errand as usize].take().then_some(()).ok_or(Refusal::TooSoon)
+        self.limits[errand as usize].try_take().then_some(()).ok_or(RequestRefusal::TooSoon)
     }
 
     /// Counts a request to change `slot` against its rate limit.
-    pub fn claim(&mut self, slot: Slot, now: Tick) -> Result<(), Refusal> {
+    pub fn check_slot_cooldown(
+        &mut self,
+        slot: ClothingSlot,
+        now: Tick,
+    ) -> Result<(), RequestRefusal> {
         let free_at = &mut self.slots_free_at[slot as usize];
         if now < *free_at {
-            return Err(Refusal::TooSoon);
+            return Err(RequestRefusal::TooSoon);
         }
-        *free_at = now.after(TICKS_BETWEEN_CHANGES);
+        *free_at = now.after(SLOT_COOLDOWN_TICKS);
         Ok(())
     }
 }

@@ -4,31 +4,33 @@ use std::net::IpAddr;
 
 use anyhow::{Result, ensure};
 
-use super::access::Entry;
-use super::{Role, Server};
+use super::access::AccessEntry;
+use super::{PlayerRole, Server};
 use crate::base::{PlayerId, text};
-use crate::console::HostCommand;
-use crate::net::{LONGEST_CHAT, MOST_PLAYERS, Parting};
-use crate::sim::{Permission, Permissions};
+use crate::console::HostingCommand;
+use crate::net::{DisconnectReason, MAX_CHAT_CHARS, MAX_PLAYERS};
+use crate::sim::{Permission, PermissionSet};
 
 impl Server {
     pub(super) fn is_admin(&self, id: PlayerId) -> bool {
-        self.members.get(&id).is_some_and(|it| it.role == Role::Admin)
-            || self.access.of(id).is_some_and(|it| it.admin)
+        self.members.get(&id).is_some_and(|it| it.role == PlayerRole::Admin)
+            || self.access.entry(id).is_some_and(|it| it.admin)
     }
 
     /// Why they may not come in, or stay.
     pub(super) fn objection(
         &self,
         id: PlayerId,
-        role: Role,
+        role: PlayerRole,
         address: Option<IpAddr>,
-    ) -> Option<Parting> {
-        let is_admin = role == Role::Admin || self.is_admin(id);
-        let most = self.config.as_ref().map_or(MOST_PLAYERS, |it| it.max_players.into());
+    ) -> Option<DisconnectReason> {
+        let is_admin = role == PlayerRole::Admin || self.is_admin(id);
+        let most = self.config.as_ref().map_or(MAX_PLAYERS, |it| it.max_players.into());
         let is_full =
             self.connections.len() >= most && !is_admin && !self.members.contains_key(&id);
-        self.access.objection(id, is_admin, address).or(is_full.then_some(Parting::Full))
+        self.access
+            .reason_to_refuse(id, is_admin, address)
+            .or(is_full.then_some(DisconnectReason::Full))
     }
 
     /// As the access list has them.
@@ -36,7 +38,7 @@ impl Server {
         let listed = self.access.permissions(id, self.is_admin(id));
         self.members
             .entry(id)
-            .and_modify(|it| it.permissions = if it.is_host { Permissions::ALL } else { listed });
+            .and_modify(|it| it.permissions = if it.is_host { PermissionSet::ALL } else { listed });
         self.restyle(id);
     }
 
@@ -53,30 +55,31 @@ impl Server {
     pub(super) fn manage(
         &mut self,
         caller: Option<PlayerId>,
-        command: HostCommand,
+        command: HostingCommand,
     ) -> Result<Option<String>> {
         let deed = match command {
-            HostCommand::Access => return Ok(Some(serde_json::to_string(&self.access.lists)?)),
-            HostCommand::Plugins => return Ok(Some(self.plugin_report())),
-            HostCommand::Broadcast(text) => {
+            HostingCommand::Access => return Ok(Some(serde_json::to_string(&self.access.lists)?)),
+            HostingCommand::Plugins => return Ok(Some(self.plugin_report())),
+            HostingCommand::Broadcast(text) => {
                 self.say(None, &text, false);
                 return Ok(None);
             }
-            HostCommand::Reload => self.reload()?,
-            HostCommand::Kick { player, reason } => {
+            HostingCommand::Reload => self.reload()?,
+            HostingCommand::Kick { player, reason } => {
                 self.kick(self.select_exactly(&player, caller)?, &reason)?
             }
-            HostCommand::Admin { player, is_one } => {
-                let is_meant: fn(&Entry) -> bool = if is_one { |_| false } else { |it| it.admin };
+            HostingCommand::Admin { player, is_admin: is_one } => {
+                let is_meant: fn(&AccessEntry) -> bool =
+                    if is_one { |_| false } else { |it| it.admin };
                 self.appoint(self.find_anybody(&player, caller, is_meant)?, is_one)?
             }
-            HostCommand::Ban { player, reason } => {
+            HostingCommand::Ban { player, reason } => {
                 self.ban(self.find_anybody(&player, caller, |_| false)?, &reason)?
             }
-            HostCommand::Unban(player) => {
+            HostingCommand::Unban(player) => {
                 let id = self.find_anybody(&player, caller, |it| it.banned)?;
                 ensure!(
-                    self.access.of(id).is_some_and(|it| it.banned),
+                    self.access.entry(id).is_some_and(|it| it.banned),
                     "{} is not banned",
                     self.describe(id)
                 );
@@ -84,17 +87,17 @@ impl Server {
                     (it.banned, it.reason, it.address) = Default::default()
                 })?
             }
-            HostCommand::Allow { player, is_allowed } => {
+            HostingCommand::Allow { player, is_allowed } => {
                 let deed =
                     if is_allowed { "is on the allow list" } else { "is off the allow list" };
-                let is_meant: fn(&Entry) -> bool =
+                let is_meant: fn(&AccessEntry) -> bool =
                     if is_allowed { |_| false } else { |it| it.allowed };
                 self.list(self.find_anybody(&player, caller, is_meant)?, deed, |it| {
                     it.allowed = is_allowed
                 })?
             }
-            HostCommand::AllowList(is_on) => {
-                self.access.use_allow_list(is_on)?;
+            HostingCommand::AllowList(is_on) => {
+                self.access.set_allow_list(is_on)?;
                 format!("the allow list is {}", if is_on { "on" } else { "off" })
             }
         };
@@ -107,13 +110,18 @@ impl Server {
     }
 
     /// Changes their entry, and returns words for that.
-    fn list(&mut self, id: PlayerId, deed: &str, edit: impl FnOnce(&mut Entry)) -> Result<String> {
+    fn list(
+        &mut self,
+        id: PlayerId,
+        deed: &str,
+        edit: impl FnOnce(&mut AccessEntry),
+    ) -> Result<String> {
         ensure!(
             !self.members.get(&id).is_some_and(|it| it.is_bot),
             "that is a bot; `set rules.places 0` removes them"
         );
         let words = format!("{} {deed}", self.describe(id));
-        self.access.change(id, &self.name_of(id), edit).map(|()| words)
+        self.access.edit_entry(id, &self.name_of(id), edit).map(|()| words)
     }
 
     fn spare_the_host(&self, id: PlayerId) -> Result<()> {
@@ -128,7 +136,7 @@ impl Server {
             entry.admin = is_one;
             entry.permissions.retain(|_, is_granted| *is_granted);
         })?;
-        self.members.entry(id).and_modify(|it| it.role = Role::Guest);
+        self.members.entry(id).and_modify(|it| it.role = PlayerRole::Guest);
         self.refresh_permissions(id);
         Ok(words)
     }
@@ -140,7 +148,7 @@ impl Server {
             self.members.get(&id).map_or_else(|| self.access.last_seen(id).1, |it| it.address);
         // Behind a tunnel or a proxy, everyone comes from this machine.
         let address = address.filter(|it| !it.is_loopback());
-        let reason = text::tidy(reason, LONGEST_CHAT);
+        let reason = text::sanitize_line(reason, MAX_CHAT_CHARS);
         self.list(id, "is banned", |it| {
             it.banned = true;
             it.reason = reason;
@@ -153,7 +161,8 @@ impl Server {
         for (_, it) in
             self.members.iter_mut().filter(|(id, it)| ids.contains(id) && !it.is_bot && !it.is_host)
         {
-            it.ejection = Some(Parting::Kicked(text::tidy(reason, LONGEST_CHAT)));
+            it.ejection =
+                Some(DisconnectReason::Kicked(text::sanitize_line(reason, MAX_CHAT_CHARS)));
             kicked.push(it.name.as_str());
         }
         ensure!(!kicked.is_empty(), "neither the host nor a bot can be kicked");
@@ -186,7 +195,7 @@ impl Server {
         for id in ids {
             if !self.members.get(&id).is_some_and(|it| it.is_bot || it.is_host) {
                 let is_usual = !is_granted && !self.is_admin(id);
-                self.list(id, "", |Entry { permissions, .. }| {
+                self.list(id, "", |AccessEntry { permissions, .. }| {
                     if is_usual {
                         permissions.remove(&permission)
                     } else {
@@ -217,7 +226,7 @@ impl Server {
                 .collect()
         };
         let before = listed(self);
-        let access = self.access.reread();
+        let access = self.access.reload();
         for (id, _) in listed(self).into_iter().filter(|it| !before.contains(it)) {
             self.refresh_permissions(id);
         }

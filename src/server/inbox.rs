@@ -5,76 +5,76 @@
 
 use std::collections::VecDeque;
 
-use crate::base::{Allowance, TICKS_PER_SECOND};
-use crate::sim::Command;
+use crate::base::{TICKS_PER_SECOND, TokenBucket};
+use crate::sim::PlayerCommand;
 
 /// A client earns one command a tick, and may save up this many to catch up after a stall.
-const MOST_SAVED: f32 = 15.0;
+const MAX_CATCH_UP_COMMANDS: f32 = 15.0;
 /// No command is made to wait behind more than this many, as long as there is allowance.
-const MOST_BUFFERED: usize = 6;
-const LONGEST_QUEUE: usize = 32;
+const MAX_BUFFERED: usize = 6;
+const MAX_QUEUE_LENGTH: usize = 32;
 /// What has waited all through this many ticks is surplus.
 const WATCH_TICKS: u32 = 2 * TICKS_PER_SECOND;
-const SILENT_TICKS: u32 = TICKS_PER_SECOND;
+const MAX_STARVED_TICKS: u32 = TICKS_PER_SECOND;
 
-pub struct Inbox {
+pub struct CommandBuffer {
     /// The sequence number of the last command that ran.
     pub acknowledged: u32,
-    queue: VecDeque<Command>,
-    allowance: Allowance,
+    queue: VecDeque<PlayerCommand>,
+    rate_limit: TokenBucket,
     /// Of this tick.
     due: usize,
     ticks_watched: u32,
-    fewest_waiting: usize,
-    most_waiting: usize,
+    min_waiting: usize,
+    max_waiting: usize,
     ticks_starved: u32,
 }
 
-impl Default for Inbox {
+impl Default for CommandBuffer {
     fn default() -> Self {
         Self {
             acknowledged: 0,
             queue: VecDeque::new(),
-            allowance: Allowance::new(TICKS_PER_SECOND as f32, MOST_SAVED),
+            rate_limit: TokenBucket::new(TICKS_PER_SECOND as f32, MAX_CATCH_UP_COMMANDS),
             due: 0,
             ticks_watched: 0,
-            fewest_waiting: usize::MAX,
-            most_waiting: 0,
+            min_waiting: usize::MAX,
+            max_waiting: 0,
             ticks_starved: 0,
         }
     }
 }
 
-impl Inbox {
+impl CommandBuffer {
     /// Repeats are ignored.
-    pub fn offer(&mut self, command: Command) {
+    pub fn insert(&mut self, command: PlayerCommand) {
         if command.sequence > self.acknowledged
             && let Err(place) = self.queue.binary_search_by_key(&command.sequence, |it| it.sequence)
         {
             self.queue.insert(place, command);
-            self.skip(self.queue.len().saturating_sub(LONGEST_QUEUE));
+            self.skip(self.queue.len().saturating_sub(MAX_QUEUE_LENGTH));
         }
     }
 
     /// Once a tick, after the offers.
     pub fn schedule(&mut self) {
-        self.allowance.earn();
+        self.rate_limit.refill();
         self.ticks_starved =
             if self.queue.is_empty() { self.ticks_starved.saturating_add(1) } else { 0 };
         let waiting = self.queue.len().saturating_sub(1);
-        self.fewest_waiting = self.fewest_waiting.min(waiting);
-        self.most_waiting = self.most_waiting.max(waiting);
-        self.due = 1 + waiting.saturating_sub(MOST_BUFFERED);
+        self.min_waiting = self.min_waiting.min(waiting);
+        self.max_waiting = self.max_waiting.max(waiting);
+        self.due = 1 + waiting.saturating_sub(MAX_BUFFERED);
         self.ticks_watched += 1;
         if self.ticks_watched == WATCH_TICKS {
             // A link that is uneven at all keeps one in hand.
-            let spare = usize::from(self.most_waiting > self.fewest_waiting);
-            self.due = self.due.max(1 + self.fewest_waiting.saturating_sub(spare));
+            let spare = usize::from(self.max_waiting > self.min_waiting);
+            self.due = self.due.max(1 + self.min_waiting.saturating_sub(spare));
             // What was never earned would otherwise delay all that follows for good.
-            self.skip((1 + self.fewest_waiting).saturating_sub(self.allowance.left() as usize));
+            self.skip((1 + self.min_waiting).saturating_sub(self.rate_limit.available() as usize));
             self.ticks_watched = 0;
-            self.fewest_waiting = usize::MAX;
-            self.most_waiting = 0;
+            self.min_waiting = usize::MAX;
+            self.max_waiting = 0;
         }
     }
 
@@ -83,15 +83,15 @@ impl Inbox {
         self.acknowledged = skipped.next_back().map_or(self.acknowledged, |it| it.sequence);
     }
 
-    pub fn next(&mut self) -> Option<Command> {
+    pub fn next(&mut self) -> Option<PlayerCommand> {
         self.due = self.due.checked_sub(1)?;
-        let command = self.queue.pop_front_if(|_| self.allowance.take())?;
+        let command = self.queue.pop_front_if(|_| self.rate_limit.try_take())?;
         self.acknowledged = command.sequence;
         Some(command)
     }
 
     /// One that has sent none yet is still loading the map.
-    pub fn has_dried_up(&self) -> bool {
-        self.acknowledged > 0 && self.ticks_starved > SILENT_TICKS
+    pub fn is_starved(&self) -> bool {
+        self.acknowledged > 0 && self.ticks_starved > MAX_STARVED_TICKS
     }
 }

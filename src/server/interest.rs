@@ -3,27 +3,27 @@
 use glam::Vec3;
 
 use crate::content::Content;
-use crate::net::{Care, Census, Counted, Tag};
+use crate::net::{NetId, PackedEntities, PackedEntity, SendPriority};
 use crate::sim::Pawn;
 
 /// Metres, to the naked eye. A person is then under three pixels high at 1080 lines.
-pub const SIGHT: f32 = 420.0;
-const SIGHT_OF_SMALL_THINGS: f32 = 100.0;
+pub const SIGHT_RANGE: f32 = 420.0;
+const SMALL_ENTITY_SIGHT_RANGE: f32 = 100.0;
 /// What is known stays so this much further out, so that nothing flickers at the edge.
-const STICKINESS: f32 = 1.1;
+const HYSTERESIS: f32 = 1.1;
 /// A scope's cone has a tangent of the first over its zoom, and the second for turning. It holds a wide screen.
 const CONE: [f32; 2] = [2.5, 0.1];
 /// At this many metres, nearness is worth half.
-const NEAR: f32 = 15.0;
+const HALF_WEIGHT_DISTANCE: f32 = 15.0;
 /// Of things at any distance, against 1 for nearness.
 const BASE_WEIGHT: f32 = 0.4;
 const BEHIND_WEIGHT: f32 = 0.6;
-const THING_WEIGHT: f32 = 0.35;
+const NON_PLAYER_WEIGHT: f32 = 0.35;
 /// This many players and zombies go in every snapshot.
-const NEAREST: usize = 32;
+const ALWAYS_SENT_COUNT: usize = 32;
 
-pub struct Interest {
-    own: Tag,
+pub struct InterestFilter {
+    own: NetId,
     eye: Vec3,
     forward: Vec3,
     /// Of a raised sight, and else 1.
@@ -33,9 +33,9 @@ pub struct Interest {
     /// A bit for the tag of each in their group, who show on the map.
     pub mates: u128,
     /// The square of the distance within which the `NEAREST` are.
-    circle: f32,
+    always_sent_range_squared: f32,
     /// In sight.
-    pub zombies: usize,
+    pub zombies_in_sight: usize,
 }
 
 fn zoom_of(pawn: &Pawn, content: &Content) -> f32 {
@@ -44,14 +44,21 @@ fn zoom_of(pawn: &Pawn, content: &Content) -> f32 {
 
 /// The metres beyond which they are told of nobody, in any direction.
 pub fn sight_range(pawn: &Pawn, content: &Content) -> f32 {
-    SIGHT * STICKINESS * zoom_of(pawn, content)
+    SIGHT_RANGE * HYSTERESIS * zoom_of(pawn, content)
 }
 
-impl Interest {
-    pub fn new(own: Tag, pawn: &Pawn, sees_all: bool, census: &Census, content: &Content) -> Self {
+impl InterestFilter {
+    pub fn new(
+        own: NetId,
+        pawn: &Pawn,
+        sees_all: bool,
+        census: &PackedEntities,
+        content: &Content,
+    ) -> Self {
         let zoom = zoom_of(pawn, content);
         // They are among them themself.
-        let (circle, zombies) = census.crowd_about(pawn.motion.eye(), NEAREST + 1, SIGHT);
+        let (circle, zombies) =
+            census.crowd_around(pawn.motion.eye(), ALWAYS_SENT_COUNT + 1, SIGHT_RANGE);
         Self {
             own,
             eye: pawn.motion.eye(),
@@ -59,32 +66,43 @@ impl Interest {
             zoom,
             sees_all,
             mates: 0,
-            circle,
-            zombies,
+            always_sent_range_squared: circle,
+            zombies_in_sight: zombies,
         }
     }
 
-    pub fn weigh(&self, tag: Tag, thing: &Counted, is_known: bool) -> Option<Care> {
+    pub fn priority(
+        &self,
+        tag: NetId,
+        thing: &PackedEntity,
+        is_known: bool,
+    ) -> Option<SendPriority> {
         let way = thing.position - self.eye;
         let distance = way.length();
         let ahead = way.dot(self.forward);
-        let slack = if is_known { STICKINESS } else { 1.0 };
+        let slack = if is_known { HYSTERESIS } else { 1.0 };
         let is_in_scope = || {
             way.distance(self.forward * ahead) <= ahead * (CONE[0] / self.zoom + CONE[1]) * slack
         };
         let apparent =
             if self.zoom > 1.0 && is_in_scope() { distance / self.zoom } else { distance };
-        let sight = if thing.is_small { SIGHT_OF_SMALL_THINGS } else { SIGHT };
-        let is_a_mate = tag.is_a_players() && self.mates >> tag.0 & 1 == 1;
+        let sight = if thing.is_small { SMALL_ENTITY_SIGHT_RANGE } else { SIGHT_RANGE };
+        let is_a_mate = tag.is_player() && self.mates >> tag.0 & 1 == 1;
         (tag != self.own && (self.sees_all || is_a_mate || apparent <= sight * slack)).then(|| {
             // Somebody who is about to come round a corner cannot wait their turn.
-            let is_appearing = tag.is_a_players() && !is_known;
-            if is_appearing || (thing.is_someone && way.length_squared() <= self.circle) {
-                return Care::Always;
+            let is_appearing = tag.is_player() && !is_known;
+            if is_appearing
+                || (thing.is_active && way.length_squared() <= self.always_sent_range_squared)
+            {
+                return SendPriority::Always;
             }
-            let kind = if tag.is_a_players() { 1.0 } else { THING_WEIGHT };
-            let side = if ahead < 0.0 && distance > NEAR { BEHIND_WEIGHT } else { 1.0 };
-            Care::Weighted(kind * side * (BASE_WEIGHT + NEAR / (NEAR + apparent)))
+            let kind = if tag.is_player() { 1.0 } else { NON_PLAYER_WEIGHT };
+            let side =
+                if ahead < 0.0 && distance > HALF_WEIGHT_DISTANCE { BEHIND_WEIGHT } else { 1.0 };
+            SendPriority::Weighted(
+                kind * side
+                    * (BASE_WEIGHT + HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + apparent)),
+            )
         })
     }
 }

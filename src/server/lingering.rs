@@ -2,19 +2,21 @@
 //!
 //! They are a member all that time, with no connection, so plugins and the scoreboard still have them.
 
-use super::plugins::Happening;
-use super::{Connection, Server};
-use crate::base::{PlayerId, TICKS_PER_SECOND, ticks_in};
-use crate::net::{LinkError, Notice, Parting};
+use super::plugins::PluginEvent;
+use super::{ClientConnection, Server};
+use crate::base::{PlayerId, TICKS_PER_SECOND, seconds_to_ticks};
+use crate::net::{ChatLine, DisconnectReason, LinkError};
 use crate::sim::RESPAWN_TICKS;
 
 /// No tank lasts this long, so only an aircraft that is stuck in a tree is still up after it.
 const MAX_FLIGHT_TICKS: u32 = 60 * 60 * TICKS_PER_SECOND;
 
 impl Server {
-    pub(super) fn dismiss(&mut self, connection: &Connection, why: LinkError) {
+    pub(super) fn dismiss(&mut self, connection: &ClientConnection, why: LinkError) {
         let id = connection.player;
-        let Some(member) = self.members.get_mut(&id) else { return connection.link.part(why) };
+        let Some(member) = self.members.get_mut(&id) else {
+            return connection.link.set_close_reason(why);
+        };
         let name = member.name.clone();
         // Whom the server itself removes is not running away.
         let lingers = member.ejection.is_none()
@@ -26,15 +28,15 @@ impl Server {
             self.remove_member(id);
         }
         self.note(|| match why {
-            LinkError::Parted(Parting::Left) => format!("{name} left"),
+            LinkError::Disconnected(DisconnectReason::Left) => format!("{name} left"),
             ref why => format!("{name} was dropped: {why}"),
         });
-        connection.link.part(why);
-        self.notices.push(Notice::Left(name));
+        connection.link.set_close_reason(why);
+        self.notices.push(ChatLine::Left(name));
     }
 
     fn remove_member(&mut self, id: PlayerId) {
-        self.announce(&Happening::Leave(id)).ok();
+        self.announce(&PluginEvent::Leave(id)).ok();
         let name = self.members.remove(&id).map(|it| it.name).unwrap_or_default();
         self.world.leave(id, &name);
     }
@@ -63,7 +65,8 @@ impl Server {
     fn has_lingered_enough(&self, id: PlayerId) -> bool {
         let member = &self.members[&id];
         let vitals = self.world.players[&id].pawn.vitals;
-        let is_time_up = member.ticks_away >= Some(ticks_in(self.world.rules().linger_seconds));
+        let is_time_up =
+            member.ticks_away >= Some(seconds_to_ticks(self.world.rules().linger_seconds));
         member.ejection.is_some()
             || member.ticks_away >= Some(MAX_FLIGHT_TICKS)
             || vitals.ticks_dead >= RESPAWN_TICKS[0]

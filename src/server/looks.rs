@@ -1,12 +1,14 @@
 //! How players look: checking what they ask for, and keeping every client up to date.
 
-use super::{Connection, Server};
+use super::{ClientConnection, Server};
 use crate::base::PlayerId;
-use crate::net::{Dressing, ToClient};
-use crate::sim::{Appearance, Character, Feature, Permission, Refusal};
+use crate::net::{AppearanceUpdate, ServerMessage};
+use crate::sim::{Character, CharacterFeature, Permission, PlayerAppearance, RequestRefusal};
 
-fn introduction(Appearance { wardrobe, character }: &Appearance) -> Vec<Dressing> {
-    vec![Dressing::whole(wardrobe), Dressing::Character(character.clone())]
+fn introduction(
+    PlayerAppearance { wardrobe, character }: &PlayerAppearance,
+) -> Vec<AppearanceUpdate> {
+    vec![AppearanceUpdate::whole(wardrobe), AppearanceUpdate::Character(character.clone())]
 }
 
 impl Server {
@@ -15,8 +17,8 @@ impl Server {
         &mut self,
         id: PlayerId,
         wanted: &Character,
-    ) -> Result<(), Refusal> {
-        let mut checked = wanted.allowed(&self.world.content, true)?;
+    ) -> Result<(), RequestRefusal> {
+        let mut checked = wanted.validated(&self.world.content, true)?;
         if !checked.name.is_empty() && !self.may_go_by(id, &checked.name) {
             checked.name.clear();
         }
@@ -24,20 +26,20 @@ impl Server {
             self.tell(id, "Your character goes by your own name here, since its name could be taken for another.");
         }
         self.members.entry(id).and_modify(|member| member.character = checked);
-        let face = self.restyle(id).map(|it| it.pick(Feature::Face));
-        let is_decided = self.members.get(&id).is_some_and(|it| it.face.is_some());
-        (is_decided || face == Some(wanted.pick(Feature::Face)))
+        let face = self.restyle(id).map(|it| it.pick(CharacterFeature::Face));
+        let is_decided = self.members.get(&id).is_some_and(|it| it.face_override.is_some());
+        (is_decided || face == Some(wanted.pick(CharacterFeature::Face)))
             .then_some(())
-            .ok_or(Refusal::NotASupporter)
+            .ok_or(RequestRefusal::NotASupporter)
     }
 
     /// Gives a player as much of their character as they are now entitled to.
     pub(super) fn restyle(&mut self, id: PlayerId) -> Option<&Character> {
         let member = self.members.get(&id)?;
         let is_supporter = member.permissions.has(Permission::Supporter);
-        let mut allowed = member.character.allowed(&self.world.content, is_supporter).ok()?;
-        if let Some(face) = member.face {
-            allowed.choose(Feature::Face, face);
+        let mut allowed = member.character.validated(&self.world.content, is_supporter).ok()?;
+        if let Some(face) = member.face_override {
+            allowed.choose(CharacterFeature::Face, face);
         }
         let player = self.world.players.get_mut(&id)?;
         player.set_character(allowed);
@@ -45,10 +47,10 @@ impl Server {
     }
 
     /// For a client that has just been welcomed.
-    pub(super) fn introduce_all(&self, connection: &mut Connection) {
+    pub(super) fn introduce_all(&self, connection: &mut ClientConnection) {
         for (id, appearance) in &self.shown {
             for it in introduction(appearance) {
-                connection.send(&ToClient::Dressing(*id, it));
+                connection.send(&ServerMessage::Appearance(*id, it));
             }
         }
     }
@@ -62,12 +64,13 @@ impl Server {
         for (&id, player) in &self.world.players {
             let wardrobe = &player.kit.wardrobe;
             let character = &player.character;
-            let now = || Appearance { wardrobe: wardrobe.clone(), character: character.clone() };
+            let now =
+                || PlayerAppearance { wardrobe: wardrobe.clone(), character: character.clone() };
             let changes = match self.shown.get(&id) {
                 Some(told) if told.wardrobe == *wardrobe && told.character == *character => {
                     continue;
                 }
-                Some(told) => Dressing::changes(
+                Some(told) => AppearanceUpdate::diff(
                     told,
                     wardrobe,
                     character,
@@ -77,7 +80,7 @@ impl Server {
                 None => introduction(&now()),
             };
             self.shown.insert(id, now());
-            for message in changes.into_iter().map(|it| ToClient::Dressing(id, it)) {
+            for message in changes.into_iter().map(|it| ServerMessage::Appearance(id, it)) {
                 for connection in self.connections.iter_mut() {
                     connection.send(&message);
                 }

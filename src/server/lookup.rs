@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, anyhow, bail};
 use glam::Vec3;
 
-use super::access::Entry;
-use super::{Enrolment, Server};
+use super::access::AccessEntry;
+use super::{Server, ServerPlayer};
 use crate::base::{PlayerId, text};
-use crate::sim::Refusal;
+use crate::sim::RequestRefusal;
 
-const FURTHEST: f32 = 100_000.0;
+const MAX_SELECTOR_RADIUS: f32 = 100_000.0;
 const SELECTORS: [&str; 4] = ["@all", "@within:METRES", "@nearest:METRES", "@connection:N"];
 
 impl Server {
@@ -22,7 +22,8 @@ impl Server {
             return Ok(id);
         }
         let wanted = words.to_lowercase();
-        let names = |it: &Enrolment| [&it.name, &it.character.name].map(|name| name.to_lowercase());
+        let names =
+            |it: &ServerPlayer| [&it.name, &it.character.name].map(|name| name.to_lowercase());
         let tests: [&dyn Fn([String; 2]) -> bool; 3] =
             [&|[own, _]| own == wanted, &|[_, character]| character == wanted, &|both| {
                 both.iter().any(|name| name.contains(&wanted))
@@ -37,7 +38,7 @@ impl Server {
                 }
             }
         }
-        Err(Refusal::UnknownPlayer(words.to_owned()).into())
+        Err(RequestRefusal::UnknownPlayer(words.to_owned()).into())
     }
 
     /// For a kick: those who are playing, by a selector, an id or a whole name, and never by a guess.
@@ -62,7 +63,7 @@ impl Server {
         &self,
         words: &str,
         caller: Option<PlayerId>,
-        is_meant: fn(&Entry) -> bool,
+        is_meant: fn(&AccessEntry) -> bool,
     ) -> Result<PlayerId> {
         if let Ok(id) = words.parse() {
             return Ok(PlayerId(id));
@@ -71,7 +72,7 @@ impl Server {
             true => self.select(Some(words), caller)?,
             false => self.all_named(words.to_lowercase())?.into_iter().collect(),
         };
-        let is_meant = |id: &PlayerId| self.access.of(*id).is_some_and(is_meant);
+        let is_meant = |id: &PlayerId| self.access.entry(*id).is_some_and(is_meant);
         if ids.iter().any(is_meant) {
             ids.retain(is_meant);
         }
@@ -94,7 +95,7 @@ impl Server {
 
     /// By the whole of their own name or their character's, in lower case.
     fn members_named(&self, name: &str) -> impl Iterator<Item = PlayerId> {
-        let fits = move |it: &Enrolment| {
+        let fits = move |it: &ServerPlayer| {
             !name.is_empty()
                 && [&it.name, &it.character.name].iter().any(|it| it.to_lowercase() == name)
         };
@@ -124,7 +125,7 @@ impl Server {
     }
 
     pub(super) fn player_at_connection(&self, number: u16) -> Option<PlayerId> {
-        self.members.iter().find(|(_, it)| it.tag.0 == number).map(|(id, _)| *id)
+        self.members.iter().find(|(_, it)| it.net_id.0 == number).map(|(id, _)| *id)
     }
 
     /// The nearest first.
@@ -156,7 +157,10 @@ impl Server {
                 .pawn
                 .motion
                 .position;
-            Ok(self.players_within(feet, text::number("METRES", metres, 0.0..=FURTHEST)?))
+            Ok(self.players_within(
+                feet,
+                text::parse_number("METRES", metres, 0.0..=MAX_SELECTOR_RADIUS)?,
+            ))
         };
         let found = match words.split_once(':').unwrap_or((words, "")) {
             ("@all", "") => self.members.keys().copied().collect(),
@@ -167,7 +171,7 @@ impl Server {
                 .take(1)
                 .collect(),
             ("@connection", number) => self
-                .player_at_connection(text::number("N", number, 0..=u16::MAX)?)
+                .player_at_connection(text::parse_number("N", number, 0..=u16::MAX)?)
                 .into_iter()
                 .collect(),
             (other, _) if other.starts_with('@') => {

@@ -29,58 +29,61 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use access::Access;
-use admission::Waiting;
+pub use access::AccessControl;
+use admission::PendingJoin;
 use anyhow::Result;
-use bots::Bots;
-pub use bots::{Brain, Senses};
-use concealment::Concealable;
-pub use config::Config;
-use connection::Connection;
-use members::Enrolment;
-pub use members::Role;
-use plugins::Plugins;
+use bots::BotDirector;
+pub use bots::{BotBrain, BotSenses};
+use concealment::ConcealablePieces;
+pub use config::ServerConfig;
+use connection::ClientConnection;
+pub use members::PlayerRole;
+use members::ServerPlayer;
+use plugins::PluginManager;
 pub use plugins::{check_plugin, write_example_plugins};
-pub use saving::GroundChanged;
-use saving::{Asker, Saving};
-use visibility::Visibility;
+pub use saving::TerrainChangedError;
+use saving::{SaveRequester, WorldSaver};
+use visibility::VisibilityCuller;
 
 use crate::base::{PlayerId, Tick, text};
-use crate::content::{Content, Slot};
-use crate::net::{Census, LinkError, Member, Notice, Parting, TICKS_A_SNAPSHOT, Tally};
-use crate::sim::{Appearance, Arena, Command, Event, Mode, Rules, World};
+use crate::content::{ClothingSlot, Content};
+use crate::net::{
+    ChatLine, DisconnectReason, LinkError, PackedEntities, RosterEntry, SnapshotStats,
+    TICKS_PER_SNAPSHOT,
+};
+use crate::sim::{Arena, GameEvent, GameMode, GameRules, PlayerAppearance, PlayerCommand, World};
 
-const LONGEST_LOG_LINE: usize = 1000;
+const MAX_LOG_LINE_LENGTH: usize = 1000;
 
 pub struct Server {
     pub world: World,
-    pub access: Access,
+    pub access: AccessControl,
     /// Only a dedicated server has one.
-    config: Option<Config>,
-    plugins: Plugins,
+    config: Option<ServerConfig>,
+    plugins: PluginManager,
     seed: u64,
     tick: Tick,
     /// Counts the times that a mode was started, so that each client is welcomed to each.
     round: u32,
-    connections: Vec<Connection>,
-    waiting: Vec<Waiting>,
-    bots: Bots,
+    connections: Vec<ClientConnection>,
+    waiting: Vec<PendingJoin>,
+    bots: BotDirector,
     /// Of everyone in the world. They outlast a change of mode.
-    members: BTreeMap<PlayerId, Enrolment>,
+    members: BTreeMap<PlayerId, ServerPlayer>,
     /// These two as clients last heard them.
-    roster: Vec<Member>,
-    shown: BTreeMap<PlayerId, Appearance>,
+    roster: Vec<RosterEntry>,
+    shown: BTreeMap<PlayerId, PlayerAppearance>,
     /// Since then.
-    swaps: Vec<(PlayerId, Slot)>,
-    saving: Option<Saving>,
+    swaps: Vec<(PlayerId, ClothingSlot)>,
+    saving: Option<WorldSaver>,
     /// Where a game with no world is saved from the time that it comes to survival.
     survival_file: Option<PathBuf>,
-    census: Census,
-    visibility: Visibility,
-    concealable: Concealable,
+    census: PackedEntities,
+    visibility: VisibilityCuller,
+    concealable: ConcealablePieces,
     /// Since the last snapshot.
-    backlog: Vec<Event>,
-    notices: Vec<Notice>,
+    backlog: Vec<GameEvent>,
+    notices: Vec<ChatLine>,
     /// Lines for whoever runs the server, if anybody reads them.
     pub log: Option<Vec<String>>,
     /// What they must hear of, until they take it.
@@ -92,16 +95,16 @@ impl Server {
         content: Arc<Content>,
         arena: impl Into<Arena>,
         seed: u64,
-        rules: Rules,
+        rules: GameRules,
     ) -> Result<Self> {
         let mut world = World::new(content, arena, seed)?;
         world.set_rules(rules);
         Ok(Self {
-            bots: Bots::new(&world),
+            bots: BotDirector::new(&world),
             world,
-            access: Access::default(),
+            access: AccessControl::default(),
             config: None,
-            plugins: Plugins::default(),
+            plugins: PluginManager::default(),
             seed,
             tick: Tick(0),
             round: 0,
@@ -113,9 +116,9 @@ impl Server {
             saving: None,
             survival_file: None,
             roster: Vec::new(),
-            census: Census::default(),
-            visibility: Visibility::default(),
-            concealable: Concealable::new(),
+            census: PackedEntities::default(),
+            visibility: VisibilityCuller::default(),
+            concealable: ConcealablePieces::new(),
             backlog: Vec::new(),
             notices: Vec::new(),
             log: None,
@@ -141,22 +144,22 @@ impl Server {
         self.play_bots();
         self.world.step();
         self.tend_plugins();
-        let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_A_SNAPSHOT);
-        self.world.remember(self.tick, is_snapshot_due);
+        let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_PER_SNAPSHOT);
+        self.world.record_rewind_frame(self.tick, is_snapshot_due);
         self.tend_saves();
         self.warnings.extend(self.access.visitors.failures());
         self.update_all(is_snapshot_due);
     }
 
     /// Runs a client's commands, and then at most one request.
-    fn serve(&mut self, connection: &mut Connection) -> Result<(), LinkError> {
+    fn serve(&mut self, connection: &mut ClientConnection) -> Result<(), LinkError> {
         let ejection = self.members.get(&connection.player).and_then(|it| it.ejection.clone());
         ejection.map_or(Ok(()), Err)?;
         connection.receive()?;
         while let Some(command) = connection.commands.next() {
-            self.world.obey(connection.player, &command);
+            self.world.run_command(connection.player, &command);
         }
-        if connection.commands.has_dried_up() {
+        if connection.commands.is_starved() {
             self.stand_in_for(connection.player);
         }
         if let Some(request) = connection.next_request() {
@@ -171,13 +174,13 @@ impl Server {
     fn stand_in_for(&mut self, id: PlayerId) {
         let Some(player) = self.world.players.get_mut(&id) else { return };
         let held = player.pawn.motion.stance.button().into_iter().collect();
-        let command = Command { look: player.pawn.hand, held, ..Command::IDLE };
+        let command = PlayerCommand { look: player.pawn.input_look, held, ..PlayerCommand::IDLE };
         player.interventions += 1;
-        self.world.obey(id, &command);
+        self.world.run_command(id, &command);
     }
 
     /// Starts a mode afresh, or as the world's file has it.
-    fn restart(&mut self, mode: Mode, map: Option<&str>) -> Result<()> {
+    fn restart(&mut self, mode: GameMode, map: Option<&str>) -> Result<()> {
         self.end_lingering();
         let had_a_file = self.saving.is_some();
         let world = self.next_world(mode, map)?;
@@ -185,22 +188,22 @@ impl Server {
         self.members.retain(|_, member| !member.is_bot);
         for (id, old) in old.players {
             if let Some(member) = self.members.get_mut(&id) {
-                member.is_new = !self.world.remembers(id);
+                member.is_new = !self.world.has_saved_player(id);
                 self.world.join(id);
                 self.world.choose_loadout(id, old.loadout).ok();
                 self.restyle(id);
             }
         }
-        self.bots = Bots::new(&self.world);
+        self.bots = BotDirector::new(&self.world);
         self.backlog = Vec::new();
-        self.census = Census::default();
+        self.census = PackedEntities::default();
         (self.visibility, self.concealable) = Default::default();
         self.round += 1;
         let arena = self.world.arena.clone();
         self.note(|| format!("started {arena}"));
         if !had_a_file && self.saving.is_some() {
             self.reload_plugins().ok();
-            self.save(Asker::Timer)?;
+            self.save(SaveRequester::Timer)?;
         }
         Ok(())
     }
@@ -208,7 +211,7 @@ impl Server {
     /// Whatever a player or a plugin has put in it, it stays one line of plain text.
     fn note(&mut self, line: impl Fn() -> String) {
         for log in self.log.iter_mut() {
-            log.push(text::tidy(&line(), LONGEST_LOG_LINE));
+            log.push(text::sanitize_line(&line(), MAX_LOG_LINE_LENGTH));
         }
     }
 
@@ -218,8 +221,8 @@ impl Server {
     }
 
     /// What went into each client's last snapshot.
-    pub fn tallies(&self) -> impl Iterator<Item = Tally> {
-        self.connections.iter().map(|connection| connection.encoder.tally)
+    pub fn snapshot_stats(&self) -> impl Iterator<Item = SnapshotStats> {
+        self.connections.iter().map(|connection| connection.encoder.stats)
     }
 }
 
@@ -227,7 +230,7 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.stop_plugins();
         for connection in self.connections.iter() {
-            connection.link.part(Parting::ShutDown.into());
+            connection.link.set_close_reason(DisconnectReason::ShutDown.into());
         }
     }
 }

@@ -5,12 +5,12 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::Server;
-use super::interest::SIGHT;
-use super::visibility::{Source, View};
+use super::interest::SIGHT_RANGE;
+use super::visibility::{EventOrigin, PlayerVisibility};
 use crate::base::PlayerId;
 use crate::content::Content;
-use crate::net::{Encoder, Shot, Snapshot, size_of_encoded};
-use crate::sim::Event;
+use crate::net::{PackedShot, Snapshot, SnapshotEncoder, encoded_size};
+use crate::sim::GameEvent;
 
 /// Metres. Reloading, wounds and the like are heard no further.
 const EARSHOT: f32 = 40.0;
@@ -18,67 +18,67 @@ const EARSHOT: f32 = 40.0;
 pub const NEAR_MISS: f32 = 12.0;
 
 /// No story takes fewer bytes.
-const SHORTEST_STORY: usize = 6;
+const MIN_GROUP_BYTES: usize = 6;
 
 /// Whether `player` must get it, however little room there is.
-pub fn concerns(event: &Event, player: PlayerId) -> bool {
-    matches!(event, Event::Died { .. } | Event::Exploded { .. }) || event.by() == player
+pub fn is_essential_for(event: &GameEvent, player: PlayerId) -> bool {
+    matches!(event, GameEvent::Died { .. } | GameEvent::Exploded { .. }) || event.by() == player
 }
 
 /// Its doer has seen it already.
-pub fn is_stale_for(event: &Event, player: PlayerId) -> bool {
+pub fn is_predicted_by(event: &GameEvent, player: PlayerId) -> bool {
     event.is_predicted() && event.by() == player
 }
 
 /// One shot with all its pellets, or one other event.
-struct Story {
+struct EventGroup {
     by: PlayerId,
     at: Vec3,
     events: Range<usize>,
-    shots: Vec<Shot>,
+    shots: Vec<PackedShot>,
 }
 
 /// What may be missed.
-pub struct News<'a> {
-    events: &'a [Event],
+pub struct OptionalEvents<'a> {
+    events: &'a [GameEvent],
     /// One for each event.
-    sources: &'a [Option<Source>],
+    sources: &'a [Option<EventOrigin>],
     content: &'a Content,
-    stories: Vec<Story>,
+    groups: Vec<EventGroup>,
 }
 
 impl Server {
     pub(super) fn news<'a>(
         &self,
-        events: &'a [Event],
-        sources: &'a [Option<Source>],
+        events: &'a [GameEvent],
+        sources: &'a [Option<EventOrigin>],
         content: &'a Content,
-    ) -> News<'a> {
-        let mut stories = Vec::<Story>::new();
+    ) -> OptionalEvents<'a> {
+        let mut stories = Vec::<EventGroup>::new();
         for (place, event) in events.iter().enumerate() {
             let by = event.by();
-            let tag = self.members.get(&by).map(|member| member.tag);
+            let tag = self.members.get(&by).map(|member| member.net_id);
             let volley = stories.iter_mut().rfind(|story| story.by == by);
-            let volley =
-                volley.filter(|story| matches!(events[story.events.start], Event::Fired { .. }));
+            let volley = volley
+                .filter(|story| matches!(events[story.events.start], GameEvent::Fired { .. }));
             match (event, volley) {
-                (Event::Flew { to, .. }, Some(volley)) => {
-                    volley.shots.extend(tag.map(|tag| Shot::new(tag, *to)));
+                (GameEvent::BulletTrace { to, .. }, Some(volley)) => {
+                    volley.shots.extend(tag.map(|tag| PackedShot::new(tag, *to)));
                     volley.events.end = place + 1;
                 }
-                (Event::Hit { hit, .. }, Some(volley)) if volley.events.end == place => {
+                (GameEvent::Hit { hit, .. }, Some(volley)) if volley.events.end == place => {
                     if let Some(shot) = volley.shots.last_mut() {
-                        shot.strike(*hit);
+                        shot.set_hit(*hit);
                     }
                     volley.events.end = place + 1;
                 }
-                (Event::Died { .. } | Event::Exploded { .. }, _) => {}
+                (GameEvent::Died { .. } | GameEvent::Exploded { .. }, _) => {}
                 _ if event.is_private() => {}
                 _ => {
                     let at = event
-                        .place()
+                        .position()
                         .or_else(|| Some(self.world.players.get(&by)?.pawn.motion.position));
-                    stories.extend(at.map(|at| Story {
+                    stories.extend(at.map(|at| EventGroup {
                         by,
                         at,
                         events: place..place + 1,
@@ -87,13 +87,13 @@ impl Server {
                 }
             }
         }
-        News { events, sources, content, stories }
+        OptionalEvents { events, sources, content, groups: stories }
     }
 }
 
-impl Story {
+impl EventGroup {
     /// How far from `ears` it is, or seems.
-    fn remoteness(&self, ears: Vec3) -> Option<f32> {
+    fn apparent_distance(&self, ears: Vec3) -> Option<f32> {
         let distance = self.at.distance(ears);
         match self.shots.first().map(|shot| shot.end().distance(ears)) {
             Some(miss) if miss < NEAR_MISS => Some(distance.min(miss)),
@@ -104,23 +104,23 @@ impl Story {
     }
 }
 
-impl News<'_> {
+impl OptionalEvents<'_> {
     /// Adds what can be heard of `story` if it fits in `room` bytes, and returns how many it took.
-    fn overhear(
+    fn add_audible(
         &self,
-        story: &Story,
+        story: &EventGroup,
         remoteness: f32,
-        view: &View,
+        view: &PlayerVisibility,
         room: usize,
         snapshot: &mut Snapshot,
     ) -> usize {
         let own = story.events.clone().filter(|place| self.events[*place].by() == story.by);
         let heard = own.filter_map(|place| {
-            view.overhear(&self.events[place], self.sources[place]?, self.content)
+            view.audible_part(&self.events[place], self.sources[place]?, self.content)
         });
         let before = snapshot.events.len();
-        snapshot.events.extend(heard.filter(|_| remoteness < SIGHT));
-        let size = snapshot.events[before..].iter().map(size_of_encoded).sum();
+        snapshot.events.extend(heard.filter(|_| remoteness < SIGHT_RANGE));
+        let size = snapshot.events[before..].iter().map(encoded_size).sum();
         if size > room {
             snapshot.events.truncate(before);
             return 0;
@@ -129,35 +129,35 @@ impl News<'_> {
     }
 
     /// Adds the nearest to `snapshot`, in up to `room` bytes.
-    pub fn tell(
+    pub fn add_nearest(
         &self,
         listener: PlayerId,
         ears: Vec3,
-        view: &View,
-        encoder: &Encoder,
+        view: &PlayerVisibility,
+        encoder: &SnapshotEncoder,
         mut room: usize,
         snapshot: &mut Snapshot,
     ) {
-        let others = self.stories.iter().filter(|story| story.by != listener);
+        let others = self.groups.iter().filter(|story| story.by != listener);
         let mut near: Vec<_> =
-            others.filter_map(|story| Some((story.remoteness(ears)?, story))).collect();
+            others.filter_map(|story| Some((story.apparent_distance(ears)?, story))).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (remoteness, story) in near {
-            if room < SHORTEST_STORY {
+            if room < MIN_GROUP_BYTES {
                 break;
             }
             if self.sources[story.events.start].is_some_and(|source| view.conceals(source)) {
-                room -= self.overhear(story, remoteness, view, room, snapshot);
+                room -= self.add_audible(story, remoteness, view, room, snapshot);
                 continue;
             }
             let is_shooter_known =
-                story.shots.first().is_some_and(|shot| encoder.knows(shot.shooter));
+                story.shots.first().is_some_and(|shot| encoder.has_baseline(shot.shooter));
             let in_full =
                 || self.events[story.events.clone()].iter().filter(|event| event.by() == story.by);
             let size = match is_shooter_known {
-                true => size_of_encoded(&story.shots),
+                true => encoded_size(&story.shots),
                 false if story.shots.is_empty() || remoteness < NEAR_MISS => {
-                    in_full().map(size_of_encoded).sum()
+                    in_full().map(encoded_size).sum()
                 }
                 false => continue,
             };

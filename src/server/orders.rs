@@ -4,11 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
 use super::Server;
-use super::saving::Asker;
+use super::saving::SaveRequester;
 use crate::base::{PlayerId, text};
-use crate::console::{self, Command, WorldCommand};
-use crate::net::LONGEST_WORDS;
-use crate::sim::{Cause, Chassis, Harm, MOST_ZOMBIES, Refusal, Spawnable, Vehicle};
+use crate::console::{self, AdminCommand, ConsoleCommand};
+use crate::net::MAX_TEXT_CHARS;
+use crate::sim::{
+    ChassisState, DamageCause, DamageInfo, MAX_ZOMBIES, RequestRefusal, SpawnKind, Vehicle,
+};
 
 /// The item whose blast `explode` makes.
 const GRENADE: &str = "grenade";
@@ -19,58 +21,65 @@ impl Server {
         &mut self,
         caller: PlayerId,
         line: &str,
-    ) -> Result<Option<String>, Refusal> {
+    ) -> Result<Option<String>, RequestRefusal> {
         if !self.is_admin(caller) {
-            return Err(Refusal::NotAdmin);
+            return Err(RequestRefusal::NotAdmin);
         }
-        self.run_line(Some(caller), line)
-            .map_err(|error| Refusal::BadCommand(text::tidy(&format!("{error:#}"), LONGEST_WORDS)))
+        self.run_console_line(Some(caller), line).map_err(|error| {
+            RequestRefusal::BadCommand(text::sanitize_line(&format!("{error:#}"), MAX_TEXT_CHARS))
+        })
     }
 
     /// Returns what it prints. The server's own console has no `caller`.
-    pub fn run_line(&mut self, caller: Option<PlayerId>, line: &str) -> Result<Option<String>> {
-        let Some(Command::World(command)) = console::parse(line)? else {
+    pub fn run_console_line(
+        &mut self,
+        caller: Option<PlayerId>,
+        line: &str,
+    ) -> Result<Option<String>> {
+        let Some(ConsoleCommand::Admin(command)) = console::parse(line)? else {
             bail!("that command does not run on the server");
         };
         let who = caller.map_or("the console".to_owned(), |id| self.describe(id));
         self.note(|| format!("{who} ran: {line}"));
         match command {
-            WorldCommand::Host(command) => return self.manage(caller, command),
-            WorldCommand::Mode { mode, map } => {
-                self.restart(text::choice("mode", &mode)?, map.as_deref())?
+            AdminCommand::Hosting(command) => return self.manage(caller, command),
+            AdminCommand::Mode { mode, map } => {
+                self.restart(text::parse_choice("mode", &mode)?, map.as_deref())?
             }
-            WorldCommand::Save => self.save(caller.map_or(Asker::Console, Asker::Player))?,
-            WorldCommand::Township { count, center } => {
-                self.world.add_township(center, count, caller.unwrap_or(PlayerId::NOBODY))?
+            AdminCommand::Save => {
+                self.save(caller.map_or(SaveRequester::Console, SaveRequester::Player))?
             }
-            WorldCommand::Time(time) => self.world.time = time,
-            WorldCommand::Give { item, count, player } => {
+            AdminCommand::Township { count, center } => {
+                self.world.add_town(center, count, caller.unwrap_or(PlayerId::NOBODY))?
+            }
+            AdminCommand::Time(time) => self.world.time = time,
+            AdminCommand::Give { item, count, player } => {
                 self.for_each(player, caller, |it, id| it.give(id, &item, count))?
             }
-            WorldCommand::Teleport(feet, player) => {
+            AdminCommand::Teleport(feet, player) => {
                 self.for_each(player, caller, |it, id| Ok(it.world.teleport(id, feet)?))?
             }
-            WorldCommand::Spawn { kind, position } => self.spawn(&kind, position)?,
-            WorldCommand::Horde { size, player } => {
+            AdminCommand::Spawn { kind, position } => self.spawn(&kind, position)?,
+            AdminCommand::Horde { size, player } => {
                 self.for_each(player, caller, |it, id| it.send_horde(id, size))?
             }
-            WorldCommand::Damage { amount, player } => {
+            AdminCommand::Damage { amount, player } => {
                 self.for_each(player, caller, |it, id| it.damage(id, amount))?
             }
-            WorldCommand::Xp { amount, player } => self
+            AdminCommand::Xp { amount, player } => self
                 .select(player.as_deref(), caller)?
                 .into_iter()
-                .for_each(|id| self.world.award(id, amount)),
-            WorldCommand::Reputation { amount, player } => self
+                .for_each(|id| self.world.award_xp(id, amount)),
+            AdminCommand::Reputation { amount, player } => self
                 .select(player.as_deref(), caller)?
                 .into_iter()
                 .for_each(|id| self.world.change_reputation(id, amount)),
-            WorldCommand::Explode { at, radius } => {
+            AdminCommand::Explode { at, radius } => {
                 self.explode(caller.unwrap_or(PlayerId::NOBODY), at, radius)?
             }
-            WorldCommand::SetRule { key, value } => self.set_rules([&(key, value)])?,
-            WorldCommand::Permit { permission, player, is_granted } => {
-                let permission = text::choice("permission", &permission)?;
+            AdminCommand::SetRule { key, value } => self.set_rules([&(key, value)])?,
+            AdminCommand::Permit { permission, player, is_granted } => {
+                let permission = text::parse_choice("permission", &permission)?;
                 self.grant(player.as_deref(), caller, permission, is_granted)?
             }
         }
@@ -93,7 +102,7 @@ impl Server {
             self.world.send_horde(id, size).context("there is no dry land for it to come from")?;
         ensure!(
             size <= room,
-            "only {came} of {size} came, since a world holds {MOST_ZOMBIES} zombies"
+            "only {came} of {size} came, since a world holds {MAX_ZOMBIES} zombies"
         );
         Ok(())
     }
@@ -101,11 +110,12 @@ impl Server {
     fn spawn(&mut self, kind: &str, position: Vec3) -> Result<()> {
         let content = self.world.content.clone();
         if let Ok(kind) = content.vehicle_named(kind) {
-            self.world.add_vehicle(Vehicle::new(kind, Chassis::parked(position, 0.0)), None)?;
+            self.world
+                .add_vehicle(Vehicle::new(kind, ChassisState::parked(position, 0.0)), None)?;
             return Ok(());
         }
-        let found = Spawnable::NAMED.iter().find(|(name, _)| *name == kind);
-        let unknown = || text::unknown("kind", kind, Spawnable::names(&content));
+        let found = SpawnKind::NAMED.iter().find(|(name, _)| *name == kind);
+        let unknown = || text::unknown("kind", kind, SpawnKind::names(&content));
         self.world.spawn(found.ok_or_else(unknown)?.1, position)?;
         Ok(())
     }
@@ -123,11 +133,13 @@ impl Server {
     fn damage(&mut self, victim: PlayerId, amount: f32) -> Result<()> {
         let ahead = self.world.players.get(&victim).map(|it| it.pawn.look().forward());
         let direction = -ahead.unwrap_or(Vec3::Y);
-        Ok(self.world.hurt(victim, Harm { amount, cause: Cause::Decree, direction })?)
+        Ok(self
+            .world
+            .hurt(victim, DamageInfo { amount, cause: DamageCause::Command, direction })?)
     }
 
     fn explode(&mut self, by: PlayerId, at: Vec3, radius: f32) -> Result<()> {
-        self.world.check_place(at)?;
+        self.world.check_position(at)?;
         let content = self.world.content.clone();
         let grenade = content.item_named(GRENADE)?.grenade.as_ref();
         self.world.explode(by, at, radius, grenade.context("the item `grenade` is no grenade")?);

@@ -5,22 +5,22 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Server;
-use crate::base::{PlayerId, ticks_in};
-use crate::net::Notice;
-use crate::save::{Archive, Receipt, Save, WorldFile};
-use crate::sim::{Arena, MapRecord, Mode, OtherGround, Refusal, World};
+use crate::base::{PlayerId, seconds_to_ticks};
+use crate::net::ChatLine;
+use crate::save::{SaveBatch, SaveJobHandle, SaveThread, WorldFile};
+use crate::sim::{Arena, GameMode, MapRecord, RequestRefusal, TerrainMismatchError, World};
 
-pub struct Saving {
-    pub archive: Archive,
+pub struct WorldSaver {
+    pub archive: SaveThread,
     /// A `save` command then holds up the tick, so that a virtual clock does not run on meanwhile.
     waits_for_disk: bool,
     ticks_since_save: u32,
-    under_way: Vec<(Receipt<()>, Asker)>,
+    pending: Vec<(SaveJobHandle<()>, SaveRequester)>,
     is_failing: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Asker {
+pub enum SaveRequester {
     Timer,
     Console,
     Player(PlayerId),
@@ -32,26 +32,30 @@ pub enum Asker {
     "{why}. Put the map back as it was, or go on with the new ground after `nightglass world accept-ground \"{}\"`",
     file.display()
 )]
-pub struct GroundChanged {
-    why: OtherGround,
+pub struct TerrainChangedError {
+    why: TerrainMismatchError,
     file: PathBuf,
 }
 
 /// Gives a fresh world what `file` has of its arena.
-fn resume(world: &mut World, map: Option<MapRecord>, file: &Path) -> Result<(), GroundChanged> {
+fn resume(
+    world: &mut World,
+    map: Option<MapRecord>,
+    file: &Path,
+) -> Result<(), TerrainChangedError> {
     let restored = map.map_or(Ok(()), |map| world.restore(map));
-    restored.map_err(|why| GroundChanged { why, file: file.to_owned() })
+    restored.map_err(|why| TerrainChangedError { why, file: file.to_owned() })
 }
 
 impl Server {
     /// Only before anybody has joined, and before the plugins start.
-    pub fn keep_in(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
+    pub fn open_world_file(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
         let map = file.map(&self.world.arena, &[])?;
         let is_known = map.is_some();
         resume(&mut self.world, map, file.path())?;
         self.adopt(file, waits_for_disk)?;
         if !is_known {
-            self.save(Asker::Timer)?;
+            self.save(SaveRequester::Timer)?;
         }
         Ok(())
     }
@@ -60,18 +64,18 @@ impl Server {
         self.warnings.append(&mut file.notices);
         self.seed = file.seed();
         self.plugins.stores.move_to_world(file.stores());
-        self.saving = Some(Saving {
-            archive: Archive::start(file)?,
+        self.saving = Some(WorldSaver {
+            archive: SaveThread::start(file)?,
             waits_for_disk,
             ticks_since_save: 0,
-            under_way: Vec::new(),
+            pending: Vec::new(),
             is_failing: false,
         });
         Ok(())
     }
 
     /// For a game that has no world: the file that it takes once it comes to survival.
-    pub fn keep_survival_in(&mut self, path: Option<PathBuf>) {
+    pub fn set_survival_file(&mut self, path: Option<PathBuf>) {
         self.survival_file = path;
     }
 
@@ -80,14 +84,14 @@ impl Server {
         &self,
         job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        self.saving.as_ref().map(|it| it.archive.ask(job).wait()).transpose()
+        self.saving.as_ref().map(|it| it.archive.submit(job).wait()).transpose()
     }
 
     /// The world that follows this one: as the file has it, or else afresh. With no `map`, it is on
     /// the one that the file last had `mode` on. After an error the game goes on as it was.
-    pub(super) fn next_world(&mut self, mode: Mode, map: Option<&str>) -> Result<World> {
+    pub(super) fn next_world(&mut self, mode: GameMode, map: Option<&str>) -> Result<World> {
         let present: Vec<PlayerId> = self.members.keys().copied().collect();
-        let is_first = mode == Mode::Survival && self.saving.is_none();
+        let is_first = mode == GameMode::Survival && self.saving.is_none();
         if let Some(path) = self.survival_file.as_ref().filter(|_| is_first) {
             let mut file = WorldFile::open(path, self.seed)?;
             let last = file.last_arena(Some(mode)).filter(|_| map.is_none());
@@ -98,7 +102,7 @@ impl Server {
             self.adopt(file, false)?;
             return Ok(world);
         }
-        self.save(Asker::Timer).ok();
+        self.save(SaveRequester::Timer).ok();
         let last = self.ask_file(move |file| Ok(file.last_arena(Some(mode))))?.flatten();
         let arena = last.filter(|_| map.is_none()).unwrap_or(Arena::new(mode, map));
         let mut world = self.fresh_world(arena.clone(), self.seed)?;
@@ -117,9 +121,9 @@ impl Server {
     }
 
     /// The world and the plugins' stores as of one moment.
-    fn take_save(&mut self) -> Save {
+    fn take_save(&mut self) -> SaveBatch {
         let name_of = |id: PlayerId| self.members.get(&id).map_or("", |member| &member.name);
-        Save {
+        SaveBatch {
             changes: self.world.take_changes(name_of),
             arena: self.world.arena.clone(),
             state: self.world.state(),
@@ -127,13 +131,13 @@ impl Server {
         }
     }
 
-    pub(super) fn save(&mut self, asker: Asker) -> Result<()> {
+    pub(super) fn save(&mut self, asker: SaveRequester) -> Result<()> {
         let mut saving = self
             .saving
             .take()
             .context("this game has no world file; start it with `--world FILE`")?;
         let save = self.take_save();
-        saving.under_way.push((saving.archive.ask(move |file| Ok(file.save(save)?)), asker));
+        saving.pending.push((saving.archive.submit(move |file| Ok(file.save(save)?)), asker));
         saving.ticks_since_save = 0;
         self.saving = Some(saving);
         Ok(())
@@ -143,8 +147,8 @@ impl Server {
     pub(super) fn is_saving_for(&self, player: PlayerId) -> bool {
         self.saving
             .iter()
-            .flat_map(|it| &it.under_way)
-            .any(|(_, asker)| *asker == Asker::Player(player))
+            .flat_map(|it| &it.pending)
+            .any(|(_, asker)| *asker == SaveRequester::Player(player))
     }
 
     /// Once a tick, when no item is on its way from one place to another.
@@ -155,17 +159,17 @@ impl Server {
         };
         saving.ticks_since_save = saving.ticks_since_save.saturating_add(1);
         let mut ended = Vec::new();
-        saving.under_way.retain(|(receipt, asker)| {
-            let waits = saving.waits_for_disk && *asker != Asker::Timer;
+        saving.pending.retain(|(receipt, asker)| {
+            let waits = saving.waits_for_disk && *asker != SaveRequester::Timer;
             let outcome = if waits { Some(receipt.wait()) } else { receipt.poll() };
             outcome.map(|outcome| ended.push((outcome, *asker))).is_none()
         });
         self.warnings.extend(saving.archive.notices());
         if seconds > 0.0
-            && saving.ticks_since_save >= ticks_in(seconds)
-            && saving.under_way.is_empty()
+            && saving.ticks_since_save >= seconds_to_ticks(seconds)
+            && saving.pending.is_empty()
         {
-            self.save(Asker::Timer).ok();
+            self.save(SaveRequester::Timer).ok();
         }
         for (outcome, asker) in ended {
             self.report(outcome.map_err(|error| error.to_string()), asker);
@@ -173,7 +177,7 @@ impl Server {
     }
 
     /// Everyone hears when saving stops working, and when it works again.
-    fn report(&mut self, outcome: Result<(), String>, asker: Asker) {
+    fn report(&mut self, outcome: Result<(), String>, asker: SaveRequester) {
         let was_failing = self
             .saving
             .as_mut()
@@ -184,24 +188,24 @@ impl Server {
             _ => {}
         }
         match asker {
-            Asker::Timer => {}
-            Asker::Console => self.note(|| {
+            SaveRequester::Timer => {}
+            SaveRequester::Console => self.note(|| {
                 outcome
                     .clone()
                     .map_or_else(|why| format!("error: {why}"), |()| "saved the world".to_owned())
             }),
-            Asker::Player(id) => {
+            SaveRequester::Player(id) => {
                 let asker =
                     self.connections.iter_mut().find(|it| it.player == id && it.awaits_a_save);
                 if let Some(it) = asker {
-                    it.hear_of_save(outcome.clone().map_err(Refusal::NotSaved));
+                    it.on_save_finished(outcome.clone().map_err(RequestRefusal::NotSaved));
                 }
             }
         }
     }
 
     fn warn(&mut self, text: &str) {
-        self.notices.push(Notice::Said { by: None, text: text.to_owned(), to_team: false });
+        self.notices.push(ChatLine::Said { by: None, text: text.to_owned(), to_team: false });
         self.warnings.push(text.to_owned());
     }
 
@@ -219,13 +223,13 @@ impl Server {
     }
 
     /// Saves for the last time, and lets go of the file.
-    pub fn close_file(&mut self) -> Result<()> {
+    pub fn close_world_file(&mut self) -> Result<()> {
         self.stop_plugins();
         self.survival_file = None;
         let stores = self.plugins.stores.close_files();
-        let Some(Saving { archive, .. }) = self.saving.take() else { return stores };
+        let Some(WorldSaver { archive, .. }) = self.saving.take() else { return stores };
         let save = self.take_save();
-        let outcome = archive.ask(move |file| Ok(file.save_and_back_up(save)?)).wait();
+        let outcome = archive.submit(move |file| Ok(file.save_and_back_up(save)?)).wait();
         self.warnings.extend(archive.notices());
         outcome.and(stores)
     }

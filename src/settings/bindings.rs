@@ -7,13 +7,13 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use strum::{EnumCount, IntoStaticStr, VariantArray, VariantNames};
 
-use super::Key;
+use super::InputKey;
 use crate::base::text;
 
 /// Something that a key can be bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case", prefix = "bindings.")]
-pub enum Control {
+pub enum BindableAction {
     Forward,
     Back,
     Left,
@@ -76,9 +76,9 @@ pub enum Control {
     CameraStats,
 }
 
-impl Control {
+impl BindableAction {
     /// The key of its setting.
-    pub fn key(self) -> &'static str {
+    pub fn setting_key(self) -> &'static str {
         self.into()
     }
 
@@ -87,8 +87,8 @@ impl Control {
         self as usize >= Self::CameraFly as usize
     }
 
-    fn default_keys(self) -> &'static [Key] {
-        use Key::*;
+    fn default_keys(self) -> &'static [InputKey] {
+        use InputKey::*;
         match self {
             Self::Forward => &[KeyW],
             Self::Back => &[KeyS],
@@ -156,17 +156,17 @@ impl Control {
 
 /// Two slots for keys and mouse buttons, and then one for a gamepad's button.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Binding(pub [Option<Key>; 3]);
+pub struct KeyBinding(pub [Option<InputKey>; 3]);
 
-impl Binding {
+impl KeyBinding {
     pub const PAD_SLOT: usize = 2;
 
-    fn of(keys: impl IntoIterator<Item = Key>) -> Result<Self> {
+    fn from_keys(keys: impl IntoIterator<Item = InputKey>) -> Result<Self> {
         let mut binding = Self::default();
         for key in keys {
             ensure!(!key.opens_menu(), "`{key}` always opens the menu, and cannot be bound");
             let (desk, pad) = binding.0.split_at_mut(Self::PAD_SLOT);
-            let slots = if key.is_on_pad() { pad } else { desk };
+            let slots = if key.is_gamepad() { pad } else { desk };
             let free = slots.iter_mut().find(|slot| slot.is_none_or(|other| other == key));
             *free.context("a binding holds two keys or mouse buttons, and one gamepad button")? =
                 Some(key);
@@ -174,31 +174,31 @@ impl Binding {
         Ok(binding)
     }
 
-    pub fn keys(self) -> impl Iterator<Item = Key> {
+    pub fn keys(self) -> impl Iterator<Item = InputKey> {
         self.0.into_iter().flatten()
     }
 }
 
 /// Any punctuation may stand between the names, so a TOML array reads as meant.
-impl FromStr for Binding {
+impl FromStr for KeyBinding {
     type Err = Error;
 
     fn from_str(list: &str) -> Result<Self> {
         let names = list.split(|letter: char| !letter.is_alphanumeric());
         let keys = names
             .filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("none"))
-            .map(key_named);
-        Self::of(keys.collect::<Result<Vec<Key>>>()?)
+            .map(parse_key);
+        Self::from_keys(keys.collect::<Result<Vec<InputKey>>>()?)
     }
 }
 
 /// A bare letter or digit is what people write first, so that is taken too.
-fn key_named(name: &str) -> Result<Key> {
+fn parse_key(name: &str) -> Result<InputKey> {
     let found = ["", "Key", "Digit"].iter().find_map(|kind| format!("{kind}{name}").parse().ok());
-    found.ok_or_else(|| text::unknown("key", name, <Key as VariantNames>::VARIANTS))
+    found.ok_or_else(|| text::unknown("key", name, <InputKey as VariantNames>::VARIANTS))
 }
 
-impl fmt::Display for Binding {
+impl fmt::Display for KeyBinding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let names: Vec<String> = self.keys().map(|key| key.to_string()).collect();
         if names.is_empty() { "none".fmt(out) } else { names.join(",").fmt(out) }
@@ -206,32 +206,32 @@ impl fmt::Display for Binding {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bindings([Binding; Control::COUNT]);
+pub struct KeyBindings([KeyBinding; BindableAction::COUNT]);
 
-impl Bindings {
+impl KeyBindings {
     /// All that `key` is bound to. More than one is a conflict, and they all happen.
-    pub fn controls(&self, key: Key) -> impl Iterator<Item = Control> + '_ {
-        Control::VARIANTS.iter().copied().filter(move |it| self[*it].0.contains(&Some(key)))
+    pub fn actions_for(&self, key: InputKey) -> impl Iterator<Item = BindableAction> + '_ {
+        BindableAction::VARIANTS.iter().copied().filter(move |it| self[*it].0.contains(&Some(key)))
     }
 }
 
-impl Default for Bindings {
+impl Default for KeyBindings {
     fn default() -> Self {
-        let keys = |index: usize| Control::VARIANTS[index].default_keys().iter().copied();
-        Self(std::array::from_fn(|index| Binding::of(keys(index)).unwrap_or_default()))
+        let keys = |index: usize| BindableAction::VARIANTS[index].default_keys().iter().copied();
+        Self(std::array::from_fn(|index| KeyBinding::from_keys(keys(index)).unwrap_or_default()))
     }
 }
 
-impl Index<Control> for Bindings {
-    type Output = Binding;
+impl Index<BindableAction> for KeyBindings {
+    type Output = KeyBinding;
 
-    fn index(&self, control: Control) -> &Binding {
+    fn index(&self, control: BindableAction) -> &KeyBinding {
         &self.0[control as usize]
     }
 }
 
-impl IndexMut<Control> for Bindings {
-    fn index_mut(&mut self, control: Control) -> &mut Binding {
+impl IndexMut<BindableAction> for KeyBindings {
+    fn index_mut(&mut self, control: BindableAction) -> &mut KeyBinding {
         &mut self.0[control as usize]
     }
 }
@@ -242,21 +242,21 @@ mod tests {
 
     #[test]
     fn by_default_everything_has_a_key_and_nothing_conflicts() {
-        let bindings = Bindings::default();
-        for &control in Control::VARIANTS {
+        let bindings = KeyBindings::default();
+        for &control in BindableAction::VARIANTS {
             assert!(bindings[control].0[0].is_some(), "{control:?}");
-            assert!(bindings[control].keys().all(|key| bindings.controls(key).eq([control])));
+            assert!(bindings[control].keys().all(|key| bindings.actions_for(key).eq([control])));
         }
     }
 
     #[test]
     fn a_binding_reads_as_meant_however_it_is_written() {
         for list in ["KeyC,Digit1,PadB", "padb c 1", r#"["KeyC", "PadB", "digit1", "c"]"#] {
-            assert_eq!(list.parse::<Binding>().unwrap().to_string(), "KeyC,Digit1,PadB");
+            assert_eq!(list.parse::<KeyBinding>().unwrap().to_string(), "KeyC,Digit1,PadB");
         }
-        assert_eq!("None".parse::<Binding>().unwrap(), Binding::default());
+        assert_eq!("None".parse::<KeyBinding>().unwrap(), KeyBinding::default());
         for list in ["a b c", "PadA PadB", "Escape", "Spce"] {
-            assert!(list.parse::<Binding>().is_err(), "{list}");
+            assert!(list.parse::<KeyBinding>().is_err(), "{list}");
         }
     }
 }

@@ -8,13 +8,13 @@ use anyhow::{Context, Error, Result};
 use crate::base::text;
 
 /// The largest texture that every adapter offers.
-const LONGEST_SIDE: u32 = 8192;
-const SHORTEST_SIDE: u32 = 16;
+const MAX_SIDE: u32 = 8192;
+const MIN_SIDE: u32 = 16;
 
 /// A rate of 0 is off.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Display {
-    pub output: Output,
+pub struct DisplaySettings {
+    pub output: VideoOutputSettings,
     pub vsync: bool,
     /// A whole number. More is smoother, and adds lag.
     pub frames_in_flight: f32,
@@ -34,16 +34,16 @@ pub struct Display {
 
 /// What can leave a player with no picture, so that a change must be confirmed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Output {
+pub struct VideoOutputSettings {
     pub mode: WindowMode,
     /// A whole number, counted from 1. 0 is wherever the window is.
     pub monitor: f32,
-    pub resolution: Resolution,
+    pub resolution: ResolutionSetting,
     /// Part of its name or backend, or `auto` for the fastest that works.
     pub adapter: String,
 }
 
-impl Output {
+impl VideoOutputSettings {
     pub const KEYS: [&str; 4] =
         ["display.window_mode", "display.monitor", "display.resolution", "display.adapter"];
 
@@ -64,9 +64,9 @@ choices! {
 
 /// Width and height in pixels. With none, a window keeps its size and a monitor takes its largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Resolution(pub Option<[u32; 2]>);
+pub struct ResolutionSetting(pub Option<[u32; 2]>);
 
-impl FromStr for Resolution {
+impl FromStr for ResolutionSetting {
     type Err = Error;
 
     fn from_str(word: &str) -> Result<Self> {
@@ -76,12 +76,12 @@ impl FromStr for Resolution {
         let (width, height) =
             word.split_once(['x', 'X', '×']).context("write a size as WxH, such as 1280x720")?;
         let side =
-            |noun: &str, word: &str| text::number(noun, word.trim(), SHORTEST_SIDE..=LONGEST_SIDE);
+            |noun: &str, word: &str| text::parse_number(noun, word.trim(), MIN_SIDE..=MAX_SIDE);
         Ok(Self(Some([side("the width", width)?, side("the height", height)?])))
     }
 }
 
-impl fmt::Display for Resolution {
+impl fmt::Display for ResolutionSetting {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.0 {
             Some([width, height]) => write!(out, "{width}x{height}"),
@@ -90,13 +90,13 @@ impl fmt::Display for Resolution {
     }
 }
 
-impl Default for Display {
+impl Default for DisplaySettings {
     fn default() -> Self {
         Self {
-            output: Output {
+            output: VideoOutputSettings {
                 mode: WindowMode::Windowed,
                 monitor: 0.0,
-                resolution: Resolution(None),
+                resolution: ResolutionSetting(None),
                 adapter: "auto".to_owned(),
             },
             vsync: true,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
-use super::{Settings, TIER_KEY, Value};
-use crate::base::{Lock, disk, text};
+use super::{SettingValue, Settings, TIER_KEY};
+use crate::base::{FileLock, disk, text};
 
 const HEADING: &str = "# Nightglass keeps what you choose here, and leaves your comments and other keys alone.\n\
     # Delete a line to get its default back.\n\n";
@@ -56,16 +56,16 @@ impl SettingsFile {
         settings: &Settings,
         keys: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<()> {
-        let _lock = Lock::to_edit(&self.path)?;
+        let _lock = FileLock::acquire_for_edit(&self.path)?;
         let mut document: DocumentMut = self.parse()?.into_mut();
         for (key, about) in keys {
-            self.put(&mut document, settings, key, about)?;
+            self.write_value(&mut document, settings, key, about)?;
         }
         let heading = if self.exists() { "" } else { HEADING };
         disk::write(&self.path, format!("{heading}{document}"))
     }
 
-    fn put(
+    fn write_value(
         &self,
         document: &mut DocumentMut,
         settings: &Settings,
@@ -90,7 +90,7 @@ impl SettingsFile {
             }
         }
         if key == TIER_KEY {
-            follow_tier(table, settings)?;
+            rewrite_tier_values(table, settings)?;
         }
         Ok(())
     }
@@ -114,7 +114,7 @@ fn comment(key: &str, about: &str) -> String {
 
 /// Values left over from the old tier would override the new one at the next start. They are
 /// rewritten and not removed, because the comments on them may be the player's.
-fn follow_tier(table: &mut dyn TableLike, settings: &Settings) -> Result<()> {
+fn rewrite_tier_values(table: &mut dyn TableLike, settings: &Settings) -> Result<()> {
     for (name, item) in table.iter_mut() {
         if let (Ok(new), Some(old)) =
             (settings.get(&format!("graphics.{}", name.get())), item.as_value_mut())
@@ -127,12 +127,12 @@ fn follow_tier(table: &mut dyn TableLike, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn to_toml(value: Value) -> Result<toml_edit::Value> {
+fn to_toml(value: SettingValue) -> Result<toml_edit::Value> {
     Ok(match value {
-        Value::Choice(name) => name.into(),
+        SettingValue::Choice(name) => name.into(),
         // By way of text, so that 0.1 is not widened to 0.10000000149.
-        Value::Number(number) => number.to_string().parse()?,
-        Value::Switch(on) => on.into(),
+        SettingValue::Number(number) => number.to_string().parse()?,
+        SettingValue::Switch(on) => on.into(),
     })
 }
 
@@ -140,7 +140,7 @@ fn to_toml(value: Value) -> Result<toml_edit::Value> {
 mod tests {
     use std::fs;
 
-    use super::super::{ScopeMode, Tier};
+    use super::super::{QualityTier, ScopeMode};
     use super::*;
 
     fn file_with(contents: &str) -> (tempfile::TempDir, SettingsFile) {
@@ -153,16 +153,16 @@ mod tests {
     #[test]
     fn a_value_beats_the_tier_wherever_it_stands() {
         let (_dir, file) = file_with("[graphics]\nscope_mode = 'dual'\ntier = 'Low'\n");
-        let mut settings = Settings::on_tier(Tier::High);
+        let mut settings = Settings::for_tier(QualityTier::High);
         assert_eq!(file.load(&mut settings), Vec::<String>::new());
-        assert_eq!(settings.graphics.tier, Tier::Low);
+        assert_eq!(settings.graphics.tier, QualityTier::Low);
         assert_eq!(settings.graphics.scope_mode, ScopeMode::Dual);
     }
 
     #[test]
     fn one_bad_value_warns_with_its_line_and_spares_the_rest() {
         let (_dir, file) = file_with("[camera]\nfov = 500\n[input]\nsensitivity = 2\n");
-        let mut settings = Settings::on_tier(Tier::High);
+        let mut settings = Settings::for_tier(QualityTier::High);
         let warnings = file.load(&mut settings);
         assert!(warnings.len() == 1 && warnings[0].contains("settings.toml:2:"), "{warnings:?}");
         assert_eq!((settings.camera.fov, settings.input.sensitivity), (90.0, 2.0));
@@ -171,7 +171,7 @@ mod tests {
     #[test]
     fn saving_keeps_comments_and_unknown_keys() {
         let (_dir, file) = file_with("[input]\n# mine\nsensitivity = 2 # fast\nlater = 1\n");
-        file.save(&Settings::on_tier(Tier::High), [("input.sensitivity", "")]).unwrap();
+        file.save(&Settings::for_tier(QualityTier::High), [("input.sensitivity", "")]).unwrap();
         let saved = fs::read_to_string(&file.path).unwrap();
         assert_eq!(saved, "[input]\n# mine\nsensitivity = 0.1 # fast\nlater = 1\n");
     }
@@ -193,16 +193,16 @@ mod tests {
     #[test]
     fn a_saved_tier_comes_back_whole() {
         let (_dir, file) = file_with("[graphics]\nscope_mode = 'dual'\n");
-        file.save(&Settings::on_tier(Tier::Low), [(TIER_KEY, "")]).unwrap();
-        let mut settings = Settings::on_tier(Tier::High);
+        file.save(&Settings::for_tier(QualityTier::Low), [(TIER_KEY, "")]).unwrap();
+        let mut settings = Settings::for_tier(QualityTier::High);
         file.load(&mut settings);
-        assert_eq!(settings, Settings::on_tier(Tier::Low));
+        assert_eq!(settings, Settings::for_tier(QualityTier::Low));
     }
 
     #[test]
     fn a_file_that_cannot_be_parsed_is_never_overwritten() {
         let (_dir, file) = file_with("[graphics\n");
-        assert!(file.save(&Settings::on_tier(Tier::Low), [(TIER_KEY, "")]).is_err());
+        assert!(file.save(&Settings::for_tier(QualityTier::Low), [(TIER_KEY, "")]).is_err());
         assert_eq!(fs::read_to_string(&file.path).unwrap(), "[graphics\n");
     }
 }

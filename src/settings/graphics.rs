@@ -1,6 +1,6 @@
 choices! {
     /// A preset. It only sets the other values, each of which can then be changed alone.
-    Tier { Low, Medium, High, Ultra }
+    QualityTier { Low, Medium, High, Ultra }
 }
 
 choices! {
@@ -22,65 +22,69 @@ choices! {
 
 choices! {
     /// Each cascade is one more map to keep and to read. A change rebuilds the pipelines.
-    Shadows { Blobs, Medium, High, Ultra }
+    ShadowQuality { Blobs, Medium, High, Ultra }
 }
 
 choices! {
     /// `Fxaa` is one full-screen pass. `Msaa` takes four samples and rebuilds the pipelines.
-    Antialiasing { None, Fxaa, Msaa }
+    AntialiasingMode { None, Fxaa, Msaa }
 }
 
 choices! {
     /// `ScreenSpace` adds three passes at half size to what is baked, and rebuilds the pipelines.
-    Occlusion { Baked, ScreenSpace }
+    AmbientOcclusionMode { Baked, ScreenSpace }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Graphics {
-    pub tier: Tier,
+pub struct GraphicsSettings {
+    pub tier: QualityTier,
     pub scope_mode: ScopeMode,
     pub scope_quality: ScopeQuality,
-    pub shadows: Shadows,
-    pub antialiasing: Antialiasing,
+    pub shadows: ShadowQuality,
+    pub antialiasing: AntialiasingMode,
     /// Three small passes. A change rebuilds the pipelines.
     pub bloom: bool,
-    pub occlusion: Occlusion,
+    pub occlusion: AmbientOcclusionMode,
     /// Scales how far grass and trim are drawn, and how much debris flies. It never changes cover.
     pub detail: f32,
     /// The world's pixels for each of the screen's, along one side. The HUD stays sharp.
     pub render_scale: f32,
 }
 
-impl Tier {
-    pub fn graphics(self) -> Graphics {
-        use {Antialiasing as Edges, ScopeMode as Mode, ScopeQuality as Lens};
+impl QualityTier {
+    pub fn graphics(self) -> GraphicsSettings {
+        use {AntialiasingMode as Edges, ScopeMode as Mode, ScopeQuality as Lens};
         let (scope_mode, scope_quality, shadows, antialiasing, detail) = match self {
-            Self::Low => (Mode::Overlay, Lens::Low, Shadows::Blobs, Edges::None, 0.5),
-            Self::Medium => (Mode::Single, Lens::Medium, Shadows::Medium, Edges::Fxaa, 0.75),
-            Self::High => (Mode::Dual, Lens::High, Shadows::High, Edges::Fxaa, 1.0),
-            Self::Ultra => (Mode::Dual, Lens::Ultra, Shadows::Ultra, Edges::Msaa, 1.5),
+            Self::Low => (Mode::Overlay, Lens::Low, ShadowQuality::Blobs, Edges::None, 0.5),
+            Self::Medium => (Mode::Single, Lens::Medium, ShadowQuality::Medium, Edges::Fxaa, 0.75),
+            Self::High => (Mode::Dual, Lens::High, ShadowQuality::High, Edges::Fxaa, 1.0),
+            Self::Ultra => (Mode::Dual, Lens::Ultra, ShadowQuality::Ultra, Edges::Msaa, 1.5),
         };
-        Graphics {
+        GraphicsSettings {
             tier: self,
             scope_mode,
             scope_quality,
             shadows,
             antialiasing,
             bloom: matches!(self, Self::High | Self::Ultra),
-            occlusion: if self == Self::Ultra { Occlusion::ScreenSpace } else { Occlusion::Baked },
+            occlusion: if self == Self::Ultra {
+                AmbientOcclusionMode::ScreenSpace
+            } else {
+                AmbientOcclusionMode::Baked
+            },
             detail,
             render_scale: 1.0,
         }
     }
 }
 
-impl Graphics {
+impl GraphicsSettings {
     /// With the next best in place of what an adapter lacks.
     #[must_use]
-    pub fn within(self, can_multisample: bool) -> Self {
+    pub fn with_fallbacks(self, can_multisample: bool) -> Self {
         match self.antialiasing {
-            Antialiasing::Msaa if !can_multisample => {
-                Self { antialiasing: Antialiasing::Fxaa, ..self }
+            AntialiasingMode::Msaa if !can_multisample => {
+                Self { antialiasing: AntialiasingMode::Fxaa, ..self }
             }
             _ => self,
         }
@@ -89,7 +93,7 @@ impl Graphics {
 
 impl ScopeQuality {
     /// The side of the square texture.
-    pub fn pixels(self) -> u32 {
+    pub fn texture_size(self) -> u32 {
         match self {
             Self::Low => 256,
             Self::Medium => 512,
@@ -99,9 +103,9 @@ impl ScopeQuality {
     }
 }
 
-impl Shadows {
+impl ShadowQuality {
     /// How far from the eye each cascade reaches, in metres.
-    pub fn reaches(self) -> &'static [f32] {
+    pub fn cascade_distances(self) -> &'static [f32] {
         match self {
             Self::Blobs => &[],
             Self::Medium => &[16.0, 80.0],
@@ -111,7 +115,7 @@ impl Shadows {
     }
 
     /// The side of each cascade's square texture.
-    pub fn pixels(self) -> u32 {
+    pub fn map_size(self) -> u32 {
         match self {
             Self::Blobs | Self::Medium => 1024,
             Self::High | Self::Ultra => 2048,
@@ -119,7 +123,7 @@ impl Shadows {
     }
 }
 
-impl Antialiasing {
+impl AntialiasingMode {
     pub fn samples(self) -> u32 {
         if self == Self::Msaa { 4 } else { 1 }
     }

@@ -6,7 +6,7 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
 #[derive(Display, EnumString, VariantNames, VariantArray)]
 #[strum(ascii_case_insensitive)]
 #[rustfmt::skip]
-pub enum Key {
+pub enum InputKey {
     KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM,
     KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
     Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
@@ -25,8 +25,8 @@ pub enum Key {
     PadLBA, PadLBB, PadLBX, PadLBY, PadLBRB, PadLBLS, PadLBRS, PadLBUp, PadLBDown, PadLBBack,
 }
 
-impl Key {
-    pub fn is_on_pad(self) -> bool {
+impl InputKey {
+    pub fn is_gamepad(self) -> bool {
         self >= Self::PadA
     }
 

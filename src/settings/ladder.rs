@@ -3,36 +3,40 @@
 use anyhow::Result;
 
 use super::graphics::ScopeQuality;
-use super::{Antialiasing, Graphics, Occlusion, ScopeMode, Settings, TIER_KEY, Tier, Value};
+use super::{
+    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode, SettingValue,
+    Settings, TIER_KEY,
+};
 
 /// From the fastest to the best-looking. The tiers are among them, with steps between.
-pub fn ladder() -> Vec<Graphics> {
+pub fn quality_ladder() -> Vec<GraphicsSettings> {
     let [low, medium, high, ultra] =
-        [Tier::Low, Tier::Medium, Tier::High, Tier::Ultra].map(Tier::graphics);
+        [QualityTier::Low, QualityTier::Medium, QualityTier::High, QualityTier::Ultra]
+            .map(QualityTier::graphics);
     vec![
-        Graphics { render_scale: 0.25, detail: 0.25, ..low },
-        Graphics { render_scale: 0.5, detail: 0.25, ..low },
-        Graphics { render_scale: 0.75, ..low },
+        GraphicsSettings { render_scale: 0.25, detail: 0.25, ..low },
+        GraphicsSettings { render_scale: 0.5, detail: 0.25, ..low },
+        GraphicsSettings { render_scale: 0.75, ..low },
         low,
-        Graphics { scope_mode: ScopeMode::Overlay, ..medium },
+        GraphicsSettings { scope_mode: ScopeMode::Overlay, ..medium },
         medium,
-        Graphics { scope_mode: ScopeMode::Single, ..high },
+        GraphicsSettings { scope_mode: ScopeMode::Single, ..high },
         high,
-        Graphics {
-            antialiasing: Antialiasing::Fxaa,
-            occlusion: Occlusion::Baked,
+        GraphicsSettings {
+            antialiasing: AntialiasingMode::Fxaa,
+            occlusion: AmbientOcclusionMode::Baked,
             scope_quality: ScopeQuality::High,
             ..ultra
         },
-        Graphics { antialiasing: Antialiasing::Fxaa, ..ultra },
+        GraphicsSettings { antialiasing: AntialiasingMode::Fxaa, ..ultra },
         ultra,
     ]
 }
 
-impl Graphics {
+impl GraphicsSettings {
     /// Each key with its value, the tier first.
-    pub fn values(self) -> impl Iterator<Item = (&'static str, Value)> {
-        let all = Settings { graphics: self, ..Settings::on_tier(self.tier) }.values();
+    pub fn values(self) -> impl Iterator<Item = (&'static str, SettingValue)> {
+        let all = Settings { graphics: self, ..Settings::for_tier(self.tier) }.values();
         all.filter(|(key, _)| key.starts_with("graphics."))
     }
 
@@ -42,8 +46,10 @@ impl Graphics {
     }
 
     /// Each option that is less than `ultra` has, with its value here and there.
-    pub fn given_up(self) -> impl Iterator<Item = (&'static str, Value, Value)> {
-        self.differences(Tier::Ultra.graphics()).filter(|(key, ..)| *key != TIER_KEY)
+    pub fn differences_from_ultra(
+        self,
+    ) -> impl Iterator<Item = (&'static str, SettingValue, SettingValue)> {
+        self.differences(QualityTier::Ultra.graphics()).filter(|(key, ..)| *key != TIER_KEY)
     }
 
     /// With one value changed.
@@ -53,7 +59,10 @@ impl Graphics {
     }
 
     /// Each key whose value differs, with its value here and in `other`.
-    pub fn differences(self, other: Self) -> impl Iterator<Item = (&'static str, Value, Value)> {
+    pub fn differences(
+        self,
+        other: Self,
+    ) -> impl Iterator<Item = (&'static str, SettingValue, SettingValue)> {
         let pairs = self.values().zip(other.values());
         pairs
             .filter(|(here, there)| here != there)

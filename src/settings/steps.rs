@@ -2,12 +2,12 @@
 
 use super::{FREE_SPEED_KEY, Settings};
 
-const RATES: &[f32] = &[
+const FRAME_RATES: &[f32] = &[
     0.0, 15.0, 24.0, 30.0, 40.0, 50.0, 60.0, 75.0, 90.0, 100.0, 120.0, 144.0, 165.0, 240.0, 360.0,
 ];
 
 impl Settings {
-    pub fn steps(key: &str) -> Vec<String> {
+    pub fn menu_steps(key: &str) -> Vec<String> {
         let Some(range) = Self::range(key) else {
             return Self::choices(key).iter().map(|word| (*word).to_owned()).collect();
         };
@@ -25,7 +25,7 @@ impl Settings {
             "input.stick_speed" => every(20_000, 600.0),
             "input.projection_coefficient" | "display.ui_scale" => every(100, *range.end()),
             _ if key.ends_with("_dead_zone") => every(20, *range.end()),
-            _ if key.ends_with("_cap") || key.ends_with("_fps") => RATES.to_vec(),
+            _ if key.ends_with("_cap") || key.ends_with("_fps") => FRAME_RATES.to_vec(),
             _ => every(50, *range.end()),
         };
         numbers.iter().filter(|it| range.contains(it)).map(f32::to_string).collect()

@@ -1,10 +1,10 @@
-//! Things that stand or wander about, and can be shot. Their shapes are outside the `Space`.
+//! Things that stand or wander about, and can be shot. Their shapes are outside the `CollisionSpace`.
 
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Breed, Gait, Hit, Pose, Ray, Struck};
-use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, heading};
+use super::{BodyPose, Gait, HitSurface, Ray, TraceHit, ZombieKind};
+use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, yaw_rotation};
 use crate::content::Content;
 
 slotmap::new_key_type! { pub struct ActorId; }
@@ -22,7 +22,7 @@ const PLATE_DROP: f32 = 0.85;
 /// Radians a second for each point of damage, for a plate 1 m across.
 const PLATE_PUSH: f32 = 0.035;
 const PLATE_DAMPING: f32 = 1.1;
-const PLATE_FASTEST: f32 = 5.0;
+const MAX_PLATE_SPEED: f32 = 5.0;
 
 const CHEST_HEIGHT: f32 = 1.2;
 const DUMMY_HEALTH: f32 = 100.0;
@@ -35,19 +35,19 @@ const DUMMY_DAMPING: f32 = 11.0;
 const CORPSE_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spawnable {
+pub enum SpawnKind {
     Dummy,
-    Zombie(Breed),
+    Zombie(ZombieKind),
     Marker,
 }
 
-impl Spawnable {
+impl SpawnKind {
     /// What the `spawn` command can make.
     pub const NAMED: [(&str, Self); 5] = [
         ("dummy", Self::Dummy),
-        ("zombie", Self::Zombie(Breed::Walker)),
-        ("runner", Self::Zombie(Breed::Runner)),
-        ("brute", Self::Zombie(Breed::Brute)),
+        ("zombie", Self::Zombie(ZombieKind::Walker)),
+        ("runner", Self::Zombie(ZombieKind::Runner)),
+        ("brute", Self::Zombie(ZombieKind::Brute)),
         ("marker", Self::Marker),
     ];
 
@@ -73,7 +73,7 @@ pub enum ActorKind {
     },
     /// It falls as a dummy does, and rots at the last of its `ticks_down`.
     Zombie {
-        breed: Breed,
+        breed: ZombieKind,
         health: f32,
         ticks_down: u32,
     },
@@ -92,7 +92,7 @@ pub struct Actor {
     pub tilt_speed: f32,
     pub gait: Gait,
     /// Of a zombie: whether it is after something, and how far through a blow it is, from 0 to 1.
-    pub is_roused: bool,
+    pub is_alerted: bool,
     pub swing: f32,
 }
 
@@ -101,13 +101,13 @@ impl Actor {
         Self::at_rest(ActorKind::Plate { diameter }, position, 0.0)
     }
 
-    pub fn spawned(what: Spawnable, position: Vec3, yaw: f32) -> Self {
+    pub fn spawned(what: SpawnKind, position: Vec3, yaw: f32) -> Self {
         let kind = match what {
-            Spawnable::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
-            Spawnable::Zombie(breed) => {
-                ActorKind::Zombie { breed, health: breed.build().health, ticks_down: 0 }
+            SpawnKind::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
+            SpawnKind::Zombie(breed) => {
+                ActorKind::Zombie { breed, health: breed.stats().health, ticks_down: 0 }
             }
-            Spawnable::Marker => ActorKind::Marker,
+            SpawnKind::Marker => ActorKind::Marker,
         };
         Self::at_rest(kind, position, yaw)
     }
@@ -120,7 +120,7 @@ impl Actor {
             tilt: 0.0,
             tilt_speed: 0.0,
             gait: Gait::default(),
-            is_roused: false,
+            is_alerted: false,
             swing: 0.0,
         }
     }
@@ -142,29 +142,29 @@ impl Actor {
         matches!(self.kind, Dummy { ticks_down: 1.., .. } | Zombie { ticks_down: 1.., .. })
     }
 
-    pub fn has_rotted(&self) -> bool {
+    pub fn is_corpse_expired(&self) -> bool {
         matches!(self.kind, ActorKind::Zombie { ticks_down: 1, .. })
     }
 
-    pub fn breed(&self) -> Option<Breed> {
+    pub fn breed(&self) -> Option<ZombieKind> {
         if let ActorKind::Zombie { breed, .. } = self.kind { Some(breed) } else { None }
     }
 
     /// Where the part that moves is. A plate's origin is its hinge.
-    pub fn place(&self) -> Affine3A {
+    pub fn transform(&self) -> Affine3A {
         let hinge = match self.kind {
             ActorKind::Plate { diameter } => Vec3::Y * diameter * PLATE_HINGE,
             _ => Vec3::ZERO,
         };
-        let rotation = heading(self.yaw) * Quat::from_rotation_x(self.tilt);
+        let rotation = yaw_rotation(self.yaw) * Quat::from_rotation_x(self.tilt);
         Affine3A::from_rotation_translation(rotation, self.position + hinge)
     }
 
     /// Of a person's limbs.
-    pub fn pose(&self) -> Pose {
+    pub fn pose(&self) -> BodyPose {
         let upright = match self.kind {
-            ActorKind::Zombie { .. } => Pose::shambling(self.gait, self.swing),
-            _ => Pose::default(),
+            ActorKind::Zombie { .. } => BodyPose::shambling(self.gait, self.swing),
+            _ => BodyPose::default(),
         };
         upright.reeling(self.tilt_speed, (self.tilt / DUMMY_DOWN_TILT).clamp(0.0, 1.0))
     }
@@ -180,11 +180,11 @@ impl Actor {
                     *health = DUMMY_HEALTH;
                 }
                 *ticks_down = ticks_down.saturating_sub(1);
-                self.righting()
+                self.righting_acceleration()
             }
             ActorKind::Zombie { ticks_down, .. } => {
                 *ticks_down -= u32::from(*ticks_down > 1);
-                self.righting()
+                self.righting_acceleration()
             }
             ActorKind::Marker => 0.0,
         };
@@ -193,13 +193,13 @@ impl Actor {
     }
 
     /// The pull on a person, toward standing or lying.
-    fn righting(&self) -> f32 {
+    fn righting_acceleration(&self) -> f32 {
         let rest = if self.is_down() { DUMMY_DOWN_TILT } else { 0.0 };
         DUMMY_STIFFNESS * (rest - self.tilt) - DUMMY_DAMPING * self.tilt_speed
     }
 
-    pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
-        let place = self.place();
+    pub fn cast_ray(&self, ray: Ray) -> Option<TraceHit> {
+        let place = self.transform();
         match self.kind {
             ActorKind::Plate { diameter } => {
                 let center = self.center();
@@ -208,11 +208,17 @@ impl Actor {
                 let point = ray.at(distance);
                 let normal = face * -ray.direction.dot(face).signum();
                 let hits = distance > 0.0 && point.distance(center) <= diameter / 2.0;
-                hits.then_some(Hit { point, normal, distance, struck: Struck::Plate { diameter } })
+                hits.then_some(TraceHit {
+                    point,
+                    normal,
+                    distance,
+                    struck: HitSurface::Plate { diameter },
+                })
             }
             ActorKind::Zombie { ticks_down: 1.., .. } => None,
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
-                Pose::may_be_hit(self.position, ray).then(|| self.pose().hit_by(place, ray))?
+                BodyPose::may_be_hit(self.position, ray)
+                    .then(|| self.pose().cast_ray(place, ray))?
             }
             ActorKind::Marker => None,
         }
@@ -220,7 +226,7 @@ impl Actor {
 
     /// The middle of a plate, or a person's chest.
     pub fn center(&self) -> Vec3 {
-        self.place().transform_point3(match self.kind {
+        self.transform().transform_point3(match self.kind {
             ActorKind::Plate { diameter } => Vec3::NEG_Y * diameter * PLATE_DROP,
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => Vec3::Y * CHEST_HEIGHT,
             ActorKind::Marker => Vec3::ZERO,
@@ -228,13 +234,13 @@ impl Actor {
     }
 
     /// Takes `damage` that travelled along `direction`, and returns whether that felled it.
-    pub fn take(&mut self, damage: f32, direction: Vec3) -> bool {
-        let from_front = direction.dot(heading(self.yaw) * Vec3::Z);
+    pub fn take_damage(&mut self, damage: f32, direction: Vec3) -> bool {
+        let from_front = direction.dot(yaw_rotation(self.yaw) * Vec3::Z);
         let is_zombie = matches!(self.kind, ActorKind::Zombie { .. });
         match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 let speed = self.tilt_speed - from_front * damage * PLATE_PUSH / diameter.sqrt();
-                self.tilt_speed = speed.clamp(-PLATE_FASTEST, PLATE_FASTEST);
+                self.tilt_speed = speed.clamp(-MAX_PLATE_SPEED, MAX_PLATE_SPEED);
             }
             ActorKind::Dummy { health, ticks_down: ticks_down @ 0 }
             | ActorKind::Zombie { health, ticks_down: ticks_down @ 0, .. } => {
@@ -244,7 +250,7 @@ impl Actor {
                     *ticks_down = if is_zombie { CORPSE_TICKS } else { DUMMY_DOWN_TICKS };
                     self.gait.speed = 0.0;
                     self.swing = 0.0;
-                    self.is_roused = false;
+                    self.is_alerted = false;
                     return true;
                 }
             }

@@ -7,27 +7,27 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::base::folded;
+use crate::base::fold_name;
 use crate::content::Content;
-use crate::content::map::Layout;
+use crate::content::map::MapLayout;
 
 /// A way to play.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Mode {
+pub enum GameMode {
     Range,
     Survival,
     Skirmish,
     Course,
 }
 
-impl Mode {
+impl GameMode {
     const ALL: [Self; 4] = [Self::Range, Self::Survival, Self::Skirmish, Self::Course];
 
     /// The one that it has unless another is chosen.
-    pub fn map(self) -> &'static str {
+    pub fn default_map(self) -> &'static str {
         match self {
             Self::Range => "range",
             Self::Survival => "island",
@@ -38,7 +38,8 @@ impl Mode {
 
     /// The ids and names of the maps that mods have added, and that it can be played on.
     pub fn added_maps(self, content: &Content) -> impl Iterator<Item = (&str, &str)> {
-        let added = content.maps().filter(|(id, _)| Self::ALL.iter().all(|it| it.map() != *id));
+        let added =
+            content.maps().filter(|(id, _)| Self::ALL.iter().all(|it| it.default_map() != *id));
         let suited = added.filter(move |(_, map)| map.course.is_some() == (self == Self::Course));
         suited.map(|(id, map)| (id, map.name.as_str()))
     }
@@ -47,29 +48,29 @@ impl Mode {
 /// A mode on a map. A world's file keeps each apart.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arena {
-    pub mode: Mode,
+    pub mode: GameMode,
     pub map: String,
 }
 
 impl Arena {
-    pub fn new(mode: Mode, map: Option<&str>) -> Self {
-        Self { mode, map: folded(map.unwrap_or(mode.map())) }
+    pub fn new(mode: GameMode, map: Option<&str>) -> Self {
+        Self { mode, map: fold_name(map.unwrap_or(mode.default_map())) }
     }
 
-    pub fn lay_out(&self, content: &Content, seed: u64) -> Result<Layout> {
+    pub fn generate_layout(&self, content: &Content, seed: u64) -> Result<MapLayout> {
         let map = &self.map;
         let is_a_course = content.map(&self.map)?.course.is_some();
-        ensure!(is_a_course || self.mode != Mode::Course, "the map `{map}` has no `course`");
+        ensure!(is_a_course || self.mode != GameMode::Course, "the map `{map}` has no `course`");
         ensure!(
-            !is_a_course || self.mode == Mode::Course,
+            !is_a_course || self.mode == GameMode::Course,
             "the map `{map}` is for the mode `course`"
         );
-        Layout::generate(content, map, seed)
+        MapLayout::generate(content, map, seed)
     }
 }
 
-impl From<Mode> for Arena {
-    fn from(mode: Mode) -> Self {
+impl From<GameMode> for Arena {
+    fn from(mode: GameMode) -> Self {
         Self::new(mode, None)
     }
 }
@@ -78,7 +79,7 @@ impl From<Mode> for Arena {
 impl fmt::Display for Arena {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { mode, map } = self;
-        if map == mode.map() { mode.fmt(out) } else { write!(out, "{mode}:{map}") }
+        if map == mode.default_map() { mode.fmt(out) } else { write!(out, "{mode}:{map}") }
     }
 }
 

@@ -4,9 +4,9 @@
 use glam::{FloatExt, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::motion::{HEIGHT_EASING, Motion};
-use super::{Button, Command, Ray, Rules, Sightline, Space, Stance};
-use crate::base::{Look, TICK_SECONDS, ease, smoothstep};
+use super::motion::{HEIGHT_EASING, MovementState};
+use super::{AimLine, CollisionSpace, CommandButton, GameRules, PlayerCommand, Ray, Stance};
+use crate::base::{TICK_SECONDS, ViewAngles, ease, smoothstep};
 
 /// No camera comes nearer than this to a solid, in metres. It fits wherever a body does.
 const CAMERA_RADIUS: f32 = 0.39;
@@ -15,8 +15,8 @@ const PIVOT_MARGIN: f32 = 0.395;
 /// Without this the camera of somebody prone would lie on the ground.
 const PRONE_LIFT: f32 = 0.5;
 /// How far above water it floats.
-const FREEBOARD: f32 = 0.3;
-const LENGTH: f32 = 2.0;
+const WATER_CLEARANCE: f32 = 0.3;
+const BOOM_LENGTH: f32 = 2.0;
 /// The boom's direction goes back by the first, for each of these that it goes right and up.
 const BACK: f32 = 1.5;
 const OVER_SHOULDER: Vec2 = Vec2::new(1.0, 0.25);
@@ -25,7 +25,7 @@ const SIDE_EASING: f32 = 8.0;
 
 /// A player's choice of view, and the parts of the boom that ease.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outlook {
+pub struct BoomState {
     pub is_third_person: bool,
     /// −1 if the last lean was to the left, and else 1.
     shoulder: f32,
@@ -34,8 +34,8 @@ pub struct Outlook {
     slant: Vec2,
 }
 
-impl Outlook {
-    pub fn new(rules: &Rules) -> Self {
+impl BoomState {
+    pub fn new(rules: &GameRules) -> Self {
         Self {
             is_third_person: rules.camera.is_third_person(false, false),
             shoulder: 1.0,
@@ -44,13 +44,13 @@ impl Outlook {
         }
     }
 
-    pub fn obey(&mut self, rules: &Rules, is_driving: bool) {
+    pub fn apply_rules(&mut self, rules: &GameRules, is_driving: bool) {
         self.is_third_person = rules.camera.is_third_person(self.is_third_person, is_driving);
     }
 
-    pub fn step(&mut self, command: &Command, motion: &Motion, rules: &Rules) {
-        self.is_third_person ^= command.pressed.has(Button::Perspective);
-        self.obey(rules, motion.stance == Stance::Drive);
+    pub fn step(&mut self, command: &PlayerCommand, motion: &MovementState, rules: &GameRules) {
+        self.is_third_person ^= command.pressed.has(CommandButton::Perspective);
+        self.apply_rules(rules, motion.stance == Stance::Drive);
         if command.lean() != 0.0 {
             self.shoulder = command.lean();
         }
@@ -64,8 +64,8 @@ impl Outlook {
         };
     }
 
-    pub fn boom(&self, motion: &Motion) -> Boom {
-        Boom {
+    pub fn boom(&self, motion: &MovementState) -> CameraBoom {
+        CameraBoom {
             feet: motion.position,
             eye: motion.eye(),
             stance: motion.stance,
@@ -77,7 +77,7 @@ impl Outlook {
 }
 
 /// The limits apply before the easing, or the camera would drop with a jerk as a body crouches.
-fn pivot_height(stance: Stance, rules: &Rules) -> f32 {
+fn pivot_height(stance: Stance, rules: &GameRules) -> f32 {
     let wanted = if rules.shoulder_camera { stance.camera_height() } else { stance.eye_height() };
     within_capsule(wanted, stance) + if stance == Stance::Prone { PRONE_LIFT } else { 0.0 }
 }
@@ -88,7 +88,7 @@ fn within_capsule(height: f32, stance: Stance) -> f32 {
 
 /// All that places a player's camera at one moment, but for its rotation.
 #[derive(Clone, Copy, Debug)]
-pub struct Boom {
+pub struct CameraBoom {
     pub feet: Vec3,
     pub eye: Vec3,
     stance: Stance,
@@ -98,7 +98,7 @@ pub struct Boom {
     pub extension: f32,
 }
 
-impl Boom {
+impl CameraBoom {
     #[must_use]
     pub fn lerp(self, later: Self, share: f32) -> Self {
         Self {
@@ -115,40 +115,41 @@ impl Boom {
     }
 
     /// The point `height` above the feet, or as high toward it as a camera has room.
-    pub fn raised(&self, height: f32, space: &Space) -> Vec3 {
+    pub fn point_above_feet(&self, height: f32, space: &CollisionSpace) -> Vec3 {
         let inside = within_capsule(height, self.stance);
         let up = Ray { origin: self.feet + Vec3::Y * inside, direction: Vec3::Y };
-        if height > inside { camera_along(up, height - inside, space) } else { up.origin }
+        if height > inside { sweep_camera(up, height - inside, space) } else { up.origin }
     }
 
-    pub fn pivot(&self, space: &Space) -> Vec3 {
-        self.raised(self.pivot_height, space)
+    pub fn pivot(&self, space: &CollisionSpace) -> Vec3 {
+        self.point_above_feet(self.pivot_height, space)
     }
 
-    pub fn sightline(&self, look: Look, space: &Space) -> Sightline {
+    pub fn aim_line(&self, look: ViewAngles, space: &CollisionSpace) -> AimLine {
         let facing = look.rotation();
-        Sightline { eye: self.eye, facing, camera: self.camera(facing, space) }
+        AimLine { eye: self.eye, facing, camera: self.camera_position(facing, space) }
     }
 
-    pub fn camera(&self, rotation: Quat, space: &Space) -> Vec3 {
+    pub fn camera_position(&self, rotation: Quat, space: &CollisionSpace) -> Vec3 {
         if self.extension == 0.0 {
             return self.eye;
         }
         let origin = self.eye.lerp(self.pivot(space), self.extension);
         let direction = rotation * self.slant.extend(BACK).normalize();
         let path = Ray { origin, direction };
-        let length = LENGTH * self.extension;
-        let hit = space.sweep_ball_on_foot(CAMERA_RADIUS, path, length);
-        self.afloat(path.at(hit.map_or(length, |it| it.distance)), space)
+        let length = BOOM_LENGTH * self.extension;
+        let hit = space.sweep_ball_with_vehicles(CAMERA_RADIUS, path, length);
+        self.keep_above_water(path.at(hit.map_or(length, |it| it.distance)), space)
     }
 
     /// The camera goes under water with the eyes and not before, or a swimmer could not see the shore.
-    fn afloat(&self, camera: Vec3, space: &Space) -> Vec3 {
-        let depth = space.water_depth(camera - Vec3::Y * FREEBOARD);
-        let eyes_above = self.eye.y - (camera.y - FREEBOARD + depth);
-        let lift = depth * smoothstep(-FREEBOARD, FREEBOARD, eyes_above) * self.extension;
+    fn keep_above_water(&self, camera: Vec3, space: &CollisionSpace) -> Vec3 {
+        let depth = space.water_depth(camera - Vec3::Y * WATER_CLEARANCE);
+        let eyes_above = self.eye.y - (camera.y - WATER_CLEARANCE + depth);
+        let lift =
+            depth * smoothstep(-WATER_CLEARANCE, WATER_CLEARANCE, eyes_above) * self.extension;
         if lift > 0.0 {
-            camera_along(Ray { origin: camera, direction: Vec3::Y }, lift, space)
+            sweep_camera(Ray { origin: camera, direction: Vec3::Y }, lift, space)
         } else {
             camera
         }
@@ -156,6 +157,6 @@ impl Boom {
 }
 
 /// `length` along `path`, or as far as a camera gets.
-pub fn camera_along(path: Ray, length: f32, space: &Space) -> Vec3 {
+pub fn sweep_camera(path: Ray, length: f32, space: &CollisionSpace) -> Vec3 {
     path.at(space.sweep_ball(CAMERA_RADIUS, path, length).map_or(length, |hit| hit.distance))
 }

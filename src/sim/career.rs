@@ -4,15 +4,15 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Rules, Skill, Skills, Skillset};
+use super::{GameRules, Skill, SkillLevels, Skillset};
 use crate::base::Srgb;
 
 /// A kill moves a reputation by at least the first and at most the second.
 const KILL_SHIFT: [i32; 2] = [1, 25];
-const FURTHEST_REPUTATION: i32 = 1_000_000;
+const MAX_REPUTATION: i32 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Career {
+pub struct PlayerCareer {
     /// Unspent.
     pub xp: u32,
     pub reputation: Reputation,
@@ -24,16 +24,16 @@ pub struct Career {
     pub nights: u16,
 }
 
-impl Career {
-    pub fn cost(&self, skill: Skill, skills: &Skills, rules: &Rules) -> Option<u32> {
+impl PlayerCareer {
+    pub fn cost(&self, skill: Skill, skills: &SkillLevels, rules: &GameRules) -> Option<u32> {
         skills.cost(skill, rules.skillset_reduces_cost && self.skillset.skills().contains(&skill))
     }
 
-    pub fn has_reached(&self, goal: Goal) -> bool {
+    pub fn has_reached(&self, goal: TutorialGoal) -> bool {
         self.goals >> goal as u8 & 1 == 1
     }
 
-    pub fn reach(&mut self, goal: Goal) {
+    pub fn mark_reached(&mut self, goal: TutorialGoal) {
         self.goals |= 1 << goal as u8;
     }
 }
@@ -43,7 +43,7 @@ impl Career {
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Goal {
+pub enum TutorialGoal {
     Search,
     Dress,
     Eat,
@@ -61,7 +61,7 @@ pub enum Goal {
 pub struct Reputation(pub i32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
-pub enum Title {
+pub enum ReputationTitle {
     Villain,
     Bandit,
     Gangster,
@@ -75,7 +75,7 @@ pub enum Title {
     Paragon,
 }
 
-impl Title {
+impl ReputationTitle {
     /// From −5 to 5.
     pub fn rank(self) -> i8 {
         self as i8 - Self::Neutral as i8
@@ -84,7 +84,7 @@ impl Title {
 
 impl Reputation {
     pub fn add(&mut self, amount: i32) {
-        self.0 = self.0.saturating_add(amount).clamp(-FURTHEST_REPUTATION, FURTHEST_REPUTATION);
+        self.0 = self.0.saturating_add(amount).clamp(-MAX_REPUTATION, MAX_REPUTATION);
     }
 
     /// How far killing its owner moves the killer's.
@@ -92,19 +92,19 @@ impl Reputation {
         self.0.saturating_abs().clamp(KILL_SHIFT[0], KILL_SHIFT[1])
     }
 
-    pub fn title(self) -> Title {
+    pub fn title(self) -> ReputationTitle {
         match self.0 {
-            ..=-200 => Title::Villain,
-            -199..=-100 => Title::Bandit,
-            -99..=-33 => Title::Gangster,
-            -32..=-8 => Title::Outlaw,
-            -7..=-1 => Title::Thug,
-            0 => Title::Neutral,
-            1..=7 => Title::Vigilante,
-            8..=32 => Title::Constable,
-            33..=99 => Title::Deputy,
-            100..=199 => Title::Sheriff,
-            200.. => Title::Paragon,
+            ..=-200 => ReputationTitle::Villain,
+            -199..=-100 => ReputationTitle::Bandit,
+            -99..=-33 => ReputationTitle::Gangster,
+            -32..=-8 => ReputationTitle::Outlaw,
+            -7..=-1 => ReputationTitle::Thug,
+            0 => ReputationTitle::Neutral,
+            1..=7 => ReputationTitle::Vigilante,
+            8..=32 => ReputationTitle::Constable,
+            33..=99 => ReputationTitle::Deputy,
+            100..=199 => ReputationTitle::Sheriff,
+            200.. => ReputationTitle::Paragon,
         }
     }
 

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use strum::VariantArray;
 
-use super::{Refusal, Skillset, Wardrobe};
-use crate::base::names::{self, LONGEST_NAME};
+use super::{RequestRefusal, Skillset, Wardrobe};
+use crate::base::names::{self, MAX_NAME_CHARS};
 use crate::base::{Guid, text};
-use crate::content::{Content, Cosmetic, Hue, ItemSkin, Slot, Style};
+use crate::content::{
+    AppearanceColor, ClothingSlot, Content, CosmeticDef, HeadStyleOption, ItemSkinDef,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Feature {
+pub enum CharacterFeature {
     Face,
     Hair,
     Beard,
@@ -21,25 +23,25 @@ pub enum Feature {
     Hand,
     Skillset,
     /// A cosmetic for a slot, or a skin for an item.
-    Adornment(Bearer),
-    Mythic(Bearer),
+    Adornment(CosmeticTarget),
+    Mythic(CosmeticTarget),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Bearer {
-    Slot(Slot),
+pub enum CosmeticTarget {
+    Slot(ClothingSlot),
     Item(Guid),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Choice<'a> {
+pub struct FeatureChoice<'a> {
     pub id: &'a str,
     /// One that the game itself offers has none, and is named by the language.
     pub name: Option<&'a str>,
     pub is_for_supporters: bool,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> FeatureChoice<'a> {
     fn built_in(id: &'a str) -> Self {
         Self { id, name: None, is_for_supporters: false }
     }
@@ -49,23 +51,23 @@ impl<'a> Choice<'a> {
     }
 }
 
-fn cosmetics(content: &Content, slot: Slot) -> impl Iterator<Item = &Cosmetic> {
-    content.looks.cosmetics.iter().filter(move |it| it.slot == slot)
+fn cosmetics(content: &Content, slot: ClothingSlot) -> impl Iterator<Item = &CosmeticDef> {
+    content.appearance.cosmetics.iter().filter(move |it| it.slot == slot)
 }
 
-fn skins(content: &Content, item: Guid) -> impl Iterator<Item = &ItemSkin> {
+fn skins(content: &Content, item: Guid) -> impl Iterator<Item = &ItemSkinDef> {
     let id = content.item(item).map(|item| &item.id);
-    content.looks.skins.iter().filter(move |it| Some(&it.item) == id)
+    content.appearance.skins.iter().filter(move |it| Some(&it.item) == id)
 }
 
-impl Feature {
+impl CharacterFeature {
     /// All that offer a choice.
     pub fn all(content: &Content) -> Vec<Self> {
-        use Feature::*;
+        use CharacterFeature::*;
         let mut items: Vec<_> = content.items().collect();
         items.sort_by_key(|item| &item.id);
-        let items = items.into_iter().map(|item| Bearer::Item(item.guid));
-        let bearers = Slot::all().map(Bearer::Slot).into_iter().chain(items);
+        let items = items.into_iter().map(|item| CosmeticTarget::Item(item.guid));
+        let bearers = ClothingSlot::all().map(CosmeticTarget::Slot).into_iter().chain(items);
         let adorned = bearers.filter(|bearer| Adornment(*bearer).choices(content).len() > 1);
         let body = [Skillset, Face, SkinColor, Hair, HairColor, Beard, BeardColor, Hand];
         body.into_iter().chain(adorned.flat_map(|it| [Adornment(it), Mythic(it)])).collect()
@@ -73,9 +75,11 @@ impl Feature {
 
     /// In the profile and the console.
     pub fn key(self, content: &Content) -> String {
-        let name = |bearer: Bearer| match bearer {
-            Bearer::Slot(slot) => slot.to_string(),
-            Bearer::Item(guid) => content.item(guid).map(|it| it.id.clone()).unwrap_or_default(),
+        let name = |bearer: CosmeticTarget| match bearer {
+            CosmeticTarget::Slot(slot) => slot.to_string(),
+            CosmeticTarget::Item(guid) => {
+                content.item(guid).map(|it| it.id.clone()).unwrap_or_default()
+            }
         };
         match self {
             Self::Face => "face".into(),
@@ -86,7 +90,7 @@ impl Feature {
             Self::BeardColor => "beard_color".into(),
             Self::Hand => "hand".into(),
             Self::Skillset => "skillset".into(),
-            Self::Adornment(it @ Bearer::Slot(_)) => format!("cosmetic.{}", name(it)),
+            Self::Adornment(it @ CosmeticTarget::Slot(_)) => format!("cosmetic.{}", name(it)),
             Self::Adornment(it) => format!("skin.{}", name(it)),
             Self::Mythic(it) => format!("mythic.{}", name(it)),
         }
@@ -101,14 +105,14 @@ impl Feature {
     }
 
     /// The first is the default.
-    pub fn choices<'a>(self, content: &'a Content) -> Vec<Choice<'a>> {
-        let looks = &content.looks;
-        let none = [Choice::built_in("none")].into_iter();
-        let styles = |all: &'a [Style]| {
-            all.iter().map(|it| Choice::named(&it.id, &it.name, it.supporter)).collect()
+    pub fn choices<'a>(self, content: &'a Content) -> Vec<FeatureChoice<'a>> {
+        let looks = &content.appearance;
+        let none = [FeatureChoice::built_in("none")].into_iter();
+        let styles = |all: &'a [HeadStyleOption]| {
+            all.iter().map(|it| FeatureChoice::named(&it.id, &it.name, it.supporter)).collect()
         };
-        let hues = |all: &'a [Hue]| {
-            all.iter().map(|it| Choice::named(&it.id, &it.name, it.supporter)).collect()
+        let hues = |all: &'a [AppearanceColor]| {
+            all.iter().map(|it| FeatureChoice::named(&it.id, &it.name, it.supporter)).collect()
         };
         match self {
             Self::Face => styles(&looks.faces),
@@ -117,17 +121,20 @@ impl Feature {
             Self::SkinColor => hues(&looks.skin_colors),
             Self::HairColor | Self::BeardColor => hues(&looks.hair_colors),
             Self::Skillset => {
-                Skillset::VARIANTS.iter().map(|it| Choice::built_in(it.into())).collect()
+                Skillset::VARIANTS.iter().map(|it| FeatureChoice::built_in(it.into())).collect()
             }
-            Self::Hand => ["right", "left"].map(Choice::built_in).into(),
-            Self::Adornment(Bearer::Slot(slot)) => none
-                .chain(cosmetics(content, slot).map(|it| Choice::named(&it.id, &it.name, false)))
+            Self::Hand => ["right", "left"].map(FeatureChoice::built_in).into(),
+            Self::Adornment(CosmeticTarget::Slot(slot)) => none
+                .chain(
+                    cosmetics(content, slot)
+                        .map(|it| FeatureChoice::named(&it.id, &it.name, false)),
+                )
                 .collect(),
-            Self::Adornment(Bearer::Item(item)) => none
-                .chain(skins(content, item).map(|it| Choice::named(&it.id, &it.name, false)))
+            Self::Adornment(CosmeticTarget::Item(item)) => none
+                .chain(skins(content, item).map(|it| FeatureChoice::named(&it.id, &it.name, false)))
                 .collect(),
             Self::Mythic(_) => none
-                .chain(looks.mythics.iter().map(|it| Choice::named(&it.id, &it.name, false)))
+                .chain(looks.mythics.iter().map(|it| FeatureChoice::named(&it.id, &it.name, false)))
                 .collect(),
         }
     }
@@ -138,7 +145,7 @@ pub struct Character {
     /// With none, it goes by the player's.
     pub name: String,
     /// Only those that are not the first are listed.
-    picks: Vec<(Feature, u8)>,
+    picks: Vec<(CharacterFeature, u8)>,
 }
 
 impl PartialEq for Character {
@@ -152,17 +159,17 @@ impl PartialEq for Character {
 impl Character {
     pub const NAME_KEY: &str = "character_name";
 
-    pub fn pick(&self, feature: Feature) -> u8 {
+    pub fn pick(&self, feature: CharacterFeature) -> u8 {
         self.picks.iter().find(|(it, _)| *it == feature).map_or(0, |(_, pick)| *pick)
     }
 
-    pub fn choose(&mut self, feature: Feature, pick: u8) {
+    pub fn choose(&mut self, feature: CharacterFeature, pick: u8) {
         self.picks.retain(|(it, _)| *it != feature);
         self.picks.extend((pick > 0).then_some((feature, pick)));
     }
 
     /// By the choice's id, in any letter case.
-    pub fn set(&mut self, feature: Feature, id: &str, content: &Content) -> Result<()> {
+    pub fn set(&mut self, feature: CharacterFeature, id: &str, content: &Content) -> Result<()> {
         let choices = feature.choices(content);
         let found = (0..=u8::MAX).zip(&choices).find(|(_, it)| it.id.eq_ignore_ascii_case(id));
         let unknown = || text::unknown(&feature.key(content), id, choices.iter().map(|it| it.id));
@@ -171,27 +178,31 @@ impl Character {
     }
 
     /// By the key that the profile and the console know a feature by, which it returns as it is written.
-    pub fn change(&mut self, key: &str, choice: &str, content: &Content) -> Result<String> {
+    pub fn set_by_key(&mut self, key: &str, choice: &str, content: &Content) -> Result<String> {
         if key.eq_ignore_ascii_case(Self::NAME_KEY) {
-            self.name = text::tidy(choice, LONGEST_NAME);
+            self.name = text::sanitize_line(choice, MAX_NAME_CHARS);
             return Ok(Self::NAME_KEY.to_owned());
         }
-        let feature = Feature::named(key, content)?;
+        let feature = CharacterFeature::named(key, content)?;
         self.set(feature, choice.trim(), content).map(|()| feature.key(content))
     }
 
-    pub fn choice<'a>(&self, feature: Feature, content: &'a Content) -> Option<Choice<'a>> {
+    pub fn choice<'a>(
+        &self,
+        feature: CharacterFeature,
+        content: &'a Content,
+    ) -> Option<FeatureChoice<'a>> {
         feature.choices(content).get(usize::from(self.pick(feature))).copied()
     }
 
     /// As a server lets it be seen: what needs an entitlement that is lacking falls back to the default.
-    pub fn allowed(&self, content: &Content, is_supporter: bool) -> Result<Self, Refusal> {
-        let name = names::acceptable(&self.name);
-        let features = Feature::all(content);
+    pub fn validated(&self, content: &Content, is_supporter: bool) -> Result<Self, RequestRefusal> {
+        let name = names::sanitize(&self.name);
+        let features = CharacterFeature::all(content);
         let mut allowed = Self { name, ..Self::default() };
         for &(feature, _) in &self.picks {
             let choice = self.choice(feature, content).filter(|_| features.contains(&feature));
-            if is_supporter | !choice.ok_or(Refusal::UnknownLook)?.is_for_supporters {
+            if is_supporter | !choice.ok_or(RequestRefusal::UnknownLook)?.is_for_supporters {
                 allowed.choose(feature, self.pick(feature));
             }
         }
@@ -200,32 +211,38 @@ impl Character {
 
     pub fn skillset(&self) -> Skillset {
         Skillset::VARIANTS
-            .get(usize::from(self.pick(Feature::Skillset)))
+            .get(usize::from(self.pick(CharacterFeature::Skillset)))
             .copied()
             .unwrap_or_default()
     }
 
     pub fn is_left_handed(&self) -> bool {
-        self.pick(Feature::Hand) > 0
+        self.pick(CharacterFeature::Hand) > 0
     }
 
     /// Of a feature whose first choice is none: the place among the rest.
-    pub fn extra(&self, feature: Feature) -> Option<usize> {
+    pub fn optional_pick(&self, feature: CharacterFeature) -> Option<usize> {
         usize::from(self.pick(feature)).checked_sub(1)
     }
 
-    pub fn cosmetic<'a>(&self, slot: Slot, content: &'a Content) -> Option<&'a Cosmetic> {
-        cosmetics(content, slot).nth(self.extra(Feature::Adornment(Bearer::Slot(slot)))?)
+    pub fn cosmetic<'a>(
+        &self,
+        slot: ClothingSlot,
+        content: &'a Content,
+    ) -> Option<&'a CosmeticDef> {
+        cosmetics(content, slot)
+            .nth(self.optional_pick(CharacterFeature::Adornment(CosmeticTarget::Slot(slot)))?)
     }
 
-    pub fn skin<'a>(&self, item: Guid, content: &'a Content) -> Option<&'a ItemSkin> {
-        skins(content, item).nth(self.extra(Feature::Adornment(Bearer::Item(item)))?)
+    pub fn skin<'a>(&self, item: Guid, content: &'a Content) -> Option<&'a ItemSkinDef> {
+        skins(content, item)
+            .nth(self.optional_pick(CharacterFeature::Adornment(CosmeticTarget::Item(item)))?)
     }
 }
 
 /// All that others know of how a player looks.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Appearance {
+pub struct PlayerAppearance {
     pub wardrobe: Wardrobe,
     pub character: Character,
 }

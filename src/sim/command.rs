@@ -1,38 +1,38 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{FineTick, Look};
+use crate::base::{FractionalTick, ViewAngles};
 
 /// All that a player does in one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Command {
+pub struct PlayerCommand {
     pub sequence: u32,
     /// Absolute, and before recoil and sway, which the pawn adds.
-    pub look: Look,
+    pub look: ViewAngles,
     /// Right and forward, each from −1 to 1.
     pub movement: Vec2,
     /// For an aircraft: roll to the right and nose down, in `STEERING_STEPS` to a degree of the mouse.
     pub steer: [i8; 2],
     /// Down at any moment of the tick.
-    pub held: Buttons,
+    pub held: ButtonSet,
     /// Went down since the last command.
-    pub pressed: Buttons,
+    pub pressed: ButtonSet,
     /// The time that the player's picture of everyone else showed. Zero is the present.
-    pub seen: FineTick,
+    pub view_time: FractionalTick,
     /// The client's guess at the ticks from `seen` until the server runs this.
     pub lag: u8,
 }
 
-impl Command {
+impl PlayerCommand {
     pub const STEERING_STEPS: f32 = 30.0;
     pub const IDLE: Self = Self {
         sequence: 0,
-        look: Look::NORTH,
+        look: ViewAngles::NORTH,
         movement: Vec2::ZERO,
         steer: [0; 2],
-        held: Buttons(0),
-        pressed: Buttons(0),
-        seen: FineTick::ZERO,
+        held: ButtonSet(0),
+        pressed: ButtonSet(0),
+        view_time: FractionalTick::ZERO,
         lag: 0,
     };
 
@@ -43,7 +43,8 @@ impl Command {
 
     /// −1 to the left, 1 to the right, or 0.
     pub fn lean(&self) -> f32 {
-        f32::from(self.held.has(Button::LeanRight)) - f32::from(self.held.has(Button::LeanLeft))
+        f32::from(self.held.has(CommandButton::LeanRight))
+            - f32::from(self.held.has(CommandButton::LeanLeft))
     }
 
     /// No longer than 1, so that diagonals are no faster, whatever came over the wire.
@@ -57,7 +58,7 @@ impl Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
+pub enum CommandButton {
     Jump,
     Sprint,
     Crouch,
@@ -80,21 +81,21 @@ pub enum Button {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Buttons(u32);
+pub struct ButtonSet(u32);
 
-impl Buttons {
-    pub fn has(self, button: Button) -> bool {
+impl ButtonSet {
+    pub fn has(self, button: CommandButton) -> bool {
         self.0 & (1 << button as u32) != 0
     }
 
     #[must_use]
-    pub fn without(self, button: Button) -> Self {
+    pub fn without(self, button: CommandButton) -> Self {
         Self(self.0 & !(1 << button as u32))
     }
 }
 
-impl FromIterator<Button> for Buttons {
-    fn from_iter<I: IntoIterator<Item = Button>>(buttons: I) -> Self {
+impl FromIterator<CommandButton> for ButtonSet {
+    fn from_iter<I: IntoIterator<Item = CommandButton>>(buttons: I) -> Self {
         Self(buttons.into_iter().fold(0, |bits, button| bits | (1 << button as u32)))
     }
 }

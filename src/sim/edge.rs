@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Space;
+use super::CollisionSpace;
 use crate::base::TICK_SECONDS;
 
 /// The turn begins this many metres from the edge, and further out by the seconds that it takes.
@@ -20,11 +20,11 @@ const HOMEWARD: f32 = 0.4;
 /// Metres a second. Anything slower has no heading to turn.
 const MIN_SPEED: f32 = 0.5;
 /// Metres. Aircraft cannot climb past the first, and are warned from the second.
-pub const CEILING: f32 = 600.0;
-pub const CEILING_WARNING: f32 = 560.0;
+pub const MAX_ALTITUDE: f32 = 600.0;
+pub const WARNING_ALTITUDE: f32 = 560.0;
 
 /// Something that moves, against the edges of the map that it is on.
-pub struct EdgeApproach {
+pub struct MapEdgeApproach {
     /// The position is measured from the middle of the map.
     offset: Vec2,
     half_size: f32,
@@ -32,8 +32,8 @@ pub struct EdgeApproach {
     velocity: Vec2,
 }
 
-impl EdgeApproach {
-    pub fn new(space: &Space, position: Vec3, velocity: Vec3) -> Self {
+impl MapEdgeApproach {
+    pub fn new(space: &CollisionSpace, position: Vec3, velocity: Vec3) -> Self {
         let terrain = &space.layout.terrain;
         let half_size = terrain.size() / 2.0;
         let offset = position.xz() - terrain.origin - half_size;
@@ -61,7 +61,7 @@ impl EdgeApproach {
             let notice = WARNING_MARGIN + WARNING_SECONDS * outward.max(0.0);
             distance < self.turn_distance() + notice.min(self.max_margin())
         };
-        self.edges().into_iter().any(is_near) || self.altitude > CEILING_WARNING
+        self.edges().into_iter().any(is_near) || self.altitude > WARNING_ALTITUDE
     }
 
     /// The degrees to the right by which it is turned in this tick.

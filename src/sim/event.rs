@@ -1,15 +1,18 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Goal, Harm, Hit, Move, Refusal, Skill, Toggle};
+use super::{
+    CosmeticToggle, DamageCause, DamageInfo, GestureKind, RequestRefusal, Skill, TraceHit,
+    TutorialGoal,
+};
 use crate::base::{Guid, PlayerId};
-use crate::content::Slot;
+use crate::content::ClothingSlot;
 use crate::content::map::PropId;
 
 /// Something that happened, for effects, sound and the HUD to show. `by` is the player who did
 /// it, or to whom it happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Event {
+pub enum GameEvent {
     /// From the eyes at `from`. A `Flew` follows for each pellet.
     Fired {
         by: PlayerId,
@@ -17,7 +20,7 @@ pub enum Event {
         from: Vec3,
     },
     /// A pellet flew to `to`, where it hit or ran out of range.
-    Flew {
+    BulletTrace {
         by: PlayerId,
         gun: Guid,
         from: Vec3,
@@ -26,20 +29,20 @@ pub enum Event {
     /// With a pellet or a blow.
     Hit {
         by: PlayerId,
-        hit: Hit,
+        hit: TraceHit,
     },
     /// Brought down a dummy, a zombie or another player.
-    Felled {
+    Killed {
         by: PlayerId,
     },
     BeganReload {
         by: PlayerId,
         gun: Guid,
     },
-    Clicked {
+    DryFired {
         by: PlayerId,
     },
-    ChangedMode {
+    ChangedFireMode {
         by: PlayerId,
     },
     ChangedPerspective {
@@ -48,16 +51,16 @@ pub enum Event {
     },
     Gestured {
         by: PlayerId,
-        kind: Move,
+        kind: GestureKind,
         with: Option<Guid>,
     },
     Hurt {
         by: PlayerId,
-        harm: Harm,
+        harm: DamageInfo,
     },
     Died {
         by: PlayerId,
-        cause: Cause,
+        cause: DamageCause,
         /// What killed them, if that was a gun, a blade or a grenade.
         with: Option<Guid>,
     },
@@ -88,51 +91,51 @@ pub enum Event {
         item: Guid,
     },
     /// Came down into deep water, whose surface is at `at`.
-    Plunged {
+    Splashed {
         by: PlayerId,
         at: Vec3,
         speed: f32,
     },
     /// To a piece of this `kind`.
-    Worked {
+    PieceChanged {
         by: PlayerId,
         at: Vec3,
         kind: Guid,
-        work: Work,
+        work: PieceAction,
     },
     /// From a rack or the ground.
-    Took {
+    PickedUp {
         by: PlayerId,
         item: Guid,
     },
     Refused {
         by: PlayerId,
-        why: Refusal,
+        why: RequestRefusal,
     },
     /// Drew something or put it away, or changed an attachment.
-    Handled {
+    ChangedHeldItem {
         by: PlayerId,
     },
     /// `garment` went on or came off.
-    Dressed {
+    ChangedGarment {
         by: PlayerId,
-        slot: Slot,
+        slot: ClothingSlot,
         garment: Guid,
         /// It was changed in play, and not lost or issued.
         is_heard: bool,
     },
     /// What is worn in `slot` has another quality.
-    Frayed {
+    GarmentDamaged {
         by: PlayerId,
-        slot: Slot,
+        slot: ClothingSlot,
         quality: u8,
     },
     Toggled {
         by: PlayerId,
-        toggle: Toggle,
+        toggle: CosmeticToggle,
         on: bool,
     },
-    Switched {
+    SwitchedVision {
         by: PlayerId,
         glasses: Guid,
         on: bool,
@@ -154,65 +157,65 @@ pub enum Event {
         item: Guid,
     },
     /// From a well or a lake.
-    Sipped {
+    Drank {
         by: PlayerId,
     },
-    Earned {
+    EarnedXp {
         by: PlayerId,
         xp: u32,
     },
-    Learned {
+    LearnedSkill {
         by: PlayerId,
         skill: Skill,
     },
     /// Death took a level of it.
-    Forgot {
+    LostSkill {
         by: PlayerId,
         skill: Skill,
     },
-    Reached {
+    ReachedGoal {
         by: PlayerId,
-        goal: Goal,
+        goal: TutorialGoal,
     },
     /// A horde has set out for them, from this bearing.
-    Hunted {
+    HordeSent {
         by: PlayerId,
         bearing: f32,
     },
-    Motored {
+    VehicleSounded {
         by: PlayerId,
         at: Vec3,
-        what: Motoring,
+        what: VehicleSound,
     },
     /// The server sends this in place of what a client may not see. The place is coarse.
     Heard {
         at: Vec3,
-        sound: Overheard,
+        sound: OverheardSound,
     },
 }
 
 /// What can be heard of somebody who is out of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Overheard {
+pub enum OverheardSound {
     Shot(Guid),
     Reload(Guid),
-    Gesture(Move, Option<Guid>),
+    Gesture(GestureKind, Option<Guid>),
     /// The GUID is that of the kind of piece.
-    Work(Guid, Work),
+    Work(Guid, PieceAction),
     /// The speed is in metres a second.
     Step {
         speed: u8,
     },
     Blast,
     Cry,
-    Plunge,
+    Splash,
     Bounce,
     Rustle,
 }
 
 /// What can be heard of a vehicle, besides its engine.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Motoring {
+pub enum VehicleSound {
     Door,
     Horn,
     Refuelled,
@@ -222,7 +225,7 @@ pub enum Motoring {
 
 /// What can happen to a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Work {
+pub enum PieceAction {
     /// Most of the way through being built.
     Hammered,
     Built,
@@ -239,15 +242,15 @@ pub enum Work {
     Claimed,
 }
 
-impl Event {
+impl GameEvent {
     pub fn by(&self) -> PlayerId {
         match *self {
             Self::Fired { by, .. }
             | Self::Hit { by, .. }
-            | Self::Flew { by, .. }
-            | Self::Felled { by }
+            | Self::BulletTrace { by, .. }
+            | Self::Killed { by }
             | Self::BeganReload { by, .. }
-            | Self::ChangedMode { by }
+            | Self::ChangedFireMode { by }
             | Self::ChangedPerspective { by, .. }
             | Self::Gestured { by, .. }
             | Self::Hurt { by, .. }
@@ -257,71 +260,71 @@ impl Event {
             | Self::Bounced { by, .. }
             | Self::Spilled { by, .. }
             | Self::Dropped { by, .. }
-            | Self::Plunged { by, .. }
-            | Self::Worked { by, .. }
-            | Self::Clicked { by }
-            | Self::Took { by, .. }
+            | Self::Splashed { by, .. }
+            | Self::PieceChanged { by, .. }
+            | Self::DryFired { by }
+            | Self::PickedUp { by, .. }
             | Self::Refused { by, .. }
-            | Self::Handled { by }
-            | Self::Dressed { by, .. }
-            | Self::Frayed { by, .. }
+            | Self::ChangedHeldItem { by }
+            | Self::ChangedGarment { by, .. }
+            | Self::GarmentDamaged { by, .. }
             | Self::Toggled { by, .. }
             | Self::Harvested { by, .. }
             | Self::Gathered { by, .. }
             | Self::Crafted { by, .. }
-            | Self::Sipped { by }
-            | Self::Earned { by, .. }
-            | Self::Learned { by, .. }
-            | Self::Forgot { by, .. }
-            | Self::Reached { by, .. }
-            | Self::Hunted { by, .. }
-            | Self::Motored { by, .. }
-            | Self::Switched { by, .. } => by,
+            | Self::Drank { by }
+            | Self::EarnedXp { by, .. }
+            | Self::LearnedSkill { by, .. }
+            | Self::LostSkill { by, .. }
+            | Self::ReachedGoal { by, .. }
+            | Self::HordeSent { by, .. }
+            | Self::VehicleSounded { by, .. }
+            | Self::SwitchedVision { by, .. } => by,
             Self::Heard { .. } => PlayerId::NOBODY,
         }
     }
 
     /// Where it can be seen or heard, unless that is wherever the player is.
-    pub fn place(&self) -> Option<Vec3> {
+    pub fn position(&self) -> Option<Vec3> {
         match *self {
             Self::Fired { from: at, .. }
-            | Self::Flew { to: at, .. }
-            | Self::Hit { hit: Hit { point: at, .. }, .. }
+            | Self::BulletTrace { to: at, .. }
+            | Self::Hit { hit: TraceHit { point: at, .. }, .. }
             | Self::Exploded { at, .. }
             | Self::Bounced { at, .. }
-            | Self::Worked { at, .. }
+            | Self::PieceChanged { at, .. }
             | Self::Harvested { at, .. }
-            | Self::Motored { at, .. }
+            | Self::VehicleSounded { at, .. }
             | Self::Heard { at, .. }
-            | Self::Plunged { at, .. } => Some(at),
+            | Self::Splashed { at, .. } => Some(at),
             _ => None,
         }
     }
 
     /// Nobody else would see or hear it.
     pub fn is_private(&self) -> bool {
-        use Event::*;
+        use GameEvent::*;
         matches!(
             self,
-            Felled { .. }
+            Killed { .. }
                 | ChangedPerspective { .. }
                 | Gathered { .. }
-                | Earned { .. }
-                | Learned { .. }
-                | Forgot { .. }
-                | Reached { .. }
-                | Hunted { .. }
+                | EarnedXp { .. }
+                | LearnedSkill { .. }
+                | LostSkill { .. }
+                | ReachedGoal { .. }
+                | HordeSent { .. }
         )
     }
 
     /// A client raises these for itself, from what it is told of wardrobes.
-    pub fn is_of_a_wardrobe(&self) -> bool {
+    pub fn is_wardrobe_change(&self) -> bool {
         matches!(
             self,
-            Self::Dressed { .. }
-                | Self::Frayed { .. }
+            Self::ChangedGarment { .. }
+                | Self::GarmentDamaged { .. }
                 | Self::Toggled { .. }
-                | Self::Switched { .. }
+                | Self::SwitchedVision { .. }
         )
     }
 
@@ -330,10 +333,10 @@ impl Event {
         matches!(
             self,
             Self::Fired { .. }
-                | Self::Flew { .. }
+                | Self::BulletTrace { .. }
                 | Self::BeganReload { .. }
-                | Self::Clicked { .. }
-                | Self::ChangedMode { .. }
+                | Self::DryFired { .. }
+                | Self::ChangedFireMode { .. }
                 | Self::Gestured { .. }
         )
     }

@@ -3,8 +3,11 @@
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Attachments, Gait, Gesture, Hit, Pawn, Pose, Ray, Seating, Stance, Team, Weapon};
-use crate::base::{Guid, Look, TICK_SECONDS, heading};
+use super::{
+    BodyPose, Gait, GunAttachments, HandGesture, HeldGun, Pawn, Ray, Stance, Team, TraceHit,
+    VehicleSeat,
+};
+use crate::base::{Guid, TICK_SECONDS, ViewAngles, yaw_rotation};
 
 /// The dead keel over by this many radians, in this many seconds.
 const FALLEN_TILT: f32 = 1.5;
@@ -13,11 +16,11 @@ const FALLING_SECONDS: f32 = 0.55;
 const LOWERED_PITCHES: [f32; 2] = [172.0, 4.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
+pub struct PlayerFigure {
     pub position: Vec3,
     pub eye_height: f32,
     pub lean: f32,
-    pub look: Look,
+    pub look: ViewAngles,
     pub stance: Stance,
     pub gait: Gait,
     pub held: Option<Guid>,
@@ -27,8 +30,8 @@ pub struct Figure {
     pub aim_alpha: f32,
     /// What is held has come down this far against a wall, from 0 to 1.
     pub lowered: f32,
-    pub attachments: Attachments,
-    pub gesture: Option<Gesture>,
+    pub attachments: GunAttachments,
+    pub gesture: Option<HandGesture>,
     pub is_reloading: bool,
     /// From 0, alive, to 1, lying dead.
     pub fallen: f32,
@@ -40,12 +43,12 @@ pub struct Figure {
     pub is_shielded: bool,
     /// As the pawn's.
     pub teleports: u8,
-    pub seat: Option<Seating>,
+    pub seat: Option<VehicleSeat>,
     /// The rotation of the vehicle that they sit in, which their look is relative to.
-    pub frame: Quat,
+    pub vehicle_rotation: Quat,
 }
 
-impl Figure {
+impl PlayerFigure {
     /// With no team, of which a pawn knows nothing.
     pub fn of(pawn: &Pawn) -> Self {
         let motion = &pawn.motion;
@@ -68,7 +71,7 @@ impl Figure {
             lowered: pawn.aim.lowered,
             attachments: pawn.in_hand.attachments(),
             gesture: pawn.gesture,
-            is_reloading: pawn.weapon().is_some_and(Weapon::is_reloading),
+            is_reloading: pawn.weapon().is_some_and(HeldGun::is_reloading),
             fallen: (ticks_dead * TICK_SECONDS / FALLING_SECONDS).min(1.0).powi(2),
             is_left_handed: pawn.is_left_handed,
             health: Some(vitals.health),
@@ -76,7 +79,7 @@ impl Figure {
             is_shielded: pawn.shield_ticks > 0,
             teleports: pawn.teleports,
             seat: pawn.ride.map(|it| it.seat),
-            frame: pawn.ride.map_or(Quat::IDENTITY, |it| it.vehicle.chassis.rotation),
+            vehicle_rotation: pawn.ride.map_or(Quat::IDENTITY, |it| it.vehicle.chassis.rotation),
         }
     }
 
@@ -95,10 +98,10 @@ impl Figure {
             lowered: self.lowered.lerp(later.lowered, within),
             fallen: self.fallen.lerp(later.fallen, within),
             look: self.look + (later.look - self.look) * share,
-            frame: if later.seat.is_some() {
-                self.frame.lerp(later.frame, share)
+            vehicle_rotation: if later.seat.is_some() {
+                self.vehicle_rotation.lerp(later.vehicle_rotation, share)
             } else {
-                later.frame
+                later.vehicle_rotation
             },
             gait: self.gait.lerp(later.gait, share),
             ..later
@@ -111,7 +114,7 @@ impl Figure {
 
     /// In the world.
     pub fn facing(&self) -> Quat {
-        self.frame * self.look.rotation()
+        self.vehicle_rotation * self.look.rotation()
     }
 
     /// The way that a long gun points: along the look, or against a wall at the floor. Somebody low
@@ -119,16 +122,16 @@ impl Figure {
     pub fn gun_rotation(&self) -> Quat {
         let is_low = matches!(self.stance, Stance::Crouch | Stance::Prone);
         let pitch = self.look.pitch.lerp(LOWERED_PITCHES[usize::from(is_low)], self.lowered);
-        Look { pitch, ..self.look }.rotation()
+        ViewAngles { pitch, ..self.look }.rotation()
     }
 
     /// Whoever works a turret turns with it, and holds its gun. Other sitters only turn their heads.
-    pub fn is_a_gunner(&self) -> bool {
+    pub fn is_gunner(&self) -> bool {
         self.seat.is_some() && self.held.is_some()
     }
 
     /// Somebody who dies prone or afloat stays as they are.
-    fn keeling(&self) -> f32 {
+    fn fall_progress(&self) -> f32 {
         if matches!(self.stance, Stance::Prone | Stance::Swim) { 0.0 } else { self.fallen }
     }
 
@@ -138,10 +141,11 @@ impl Figure {
     }
 
     /// It mirrors the left-handed, so their pose is a right-hander's.
-    pub fn place(&self) -> Affine3A {
-        let yaw = if self.seat.is_none() || self.is_a_gunner() { self.look.yaw } else { 0.0 };
-        let rotation =
-            self.frame * heading(yaw) * Quat::from_rotation_x(self.keeling() * FALLEN_TILT);
+    pub fn transform(&self) -> Affine3A {
+        let yaw = if self.seat.is_none() || self.is_gunner() { self.look.yaw } else { 0.0 };
+        let rotation = self.vehicle_rotation
+            * yaw_rotation(yaw)
+            * Quat::from_rotation_x(self.fall_progress() * FALLEN_TILT);
         Affine3A::from_scale_rotation_translation(
             Vec3::ONE.with_x(self.handedness()),
             rotation,
@@ -149,13 +153,13 @@ impl Figure {
         )
     }
 
-    pub fn pose(&self) -> Pose {
-        Pose::person(self).reeling(0.0, self.keeling())
+    pub fn pose(&self) -> BodyPose {
+        BodyPose::of_player(self).reeling(0.0, self.fall_progress())
     }
 
     /// Bullets pass through the dead.
-    pub fn hit_by(&self, ray: Ray) -> Option<Hit> {
-        (self.fallen == 0.0 && Pose::may_be_hit(self.position, ray))
-            .then(|| self.pose().hit_by(self.place(), ray))?
+    pub fn cast_ray(&self, ray: Ray) -> Option<TraceHit> {
+        (self.fallen == 0.0 && BodyPose::may_be_hit(self.position, ray))
+            .then(|| self.pose().cast_ray(self.transform(), ray))?
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::ticks_in;
-use crate::content::{Damage, Manner, Melee, MeleeMotion};
+use crate::base::seconds_to_ticks;
+use crate::content::{ConsumeAnimation, HitZoneDamage, MeleeDef, MeleeMotion};
 
 const THROW_SECONDS: f32 = 0.6;
 const WORK_SECONDS: f32 = 1.0;
@@ -23,7 +23,7 @@ const GUN_REACH: f32 = 0.8;
     strum::FromRepr,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Move {
+pub enum GestureKind {
     Punch,
     /// With a gun that has no bayonet.
     Bash,
@@ -41,9 +41,9 @@ pub enum Move {
     Tend,
 }
 
-impl Move {
+impl GestureKind {
     /// The share of its time after which it takes effect.
-    pub fn climax(self) -> f32 {
+    pub fn effect_point(self) -> f32 {
         match self {
             Self::Punch | Self::Bash | Self::Jab | Self::Thrust => 0.3,
             Self::Swing => 0.4,
@@ -54,64 +54,76 @@ impl Move {
     }
 }
 
-impl From<Manner> for Move {
-    fn from(manner: Manner) -> Self {
+impl From<ConsumeAnimation> for GestureKind {
+    fn from(manner: ConsumeAnimation) -> Self {
         match manner {
-            Manner::Eat => Self::Eat,
-            Manner::Drink => Self::Drink,
-            Manner::Apply => Self::Apply,
+            ConsumeAnimation::Eat => Self::Eat,
+            ConsumeAnimation::Drink => Self::Drink,
+            ConsumeAnimation::Apply => Self::Apply,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Blow {
-    pub kind: Move,
-    pub damage: Damage,
+pub struct MeleeAttack {
+    pub kind: GestureKind,
+    pub damage: HitZoneDamage,
     /// From the eyes, in metres.
     pub reach: f32,
     pub seconds: f32,
 }
 
-impl Blow {
-    pub const PUNCH: Self =
-        Self { kind: Move::Punch, damage: Damage::new(12.0, 1.5, 0.7), reach: 1.7, seconds: 0.45 };
-    pub const BASH: Self =
-        Self { kind: Move::Bash, damage: Damage::new(20.0, 1.5, 0.7), reach: 2.0, seconds: 0.6 };
+impl MeleeAttack {
+    pub const PUNCH: Self = Self {
+        kind: GestureKind::Punch,
+        damage: HitZoneDamage::new(12.0, 1.5, 0.7),
+        reach: 1.7,
+        seconds: 0.45,
+    };
+    pub const BASH: Self = Self {
+        kind: GestureKind::Bash,
+        damage: HitZoneDamage::new(20.0, 1.5, 0.7),
+        reach: 2.0,
+        seconds: 0.6,
+    };
 
-    pub fn with(melee: &Melee) -> Self {
+    pub fn with_weapon(melee: &MeleeDef) -> Self {
         let kind = match melee.motion {
-            MeleeMotion::Swing => Move::Swing,
-            MeleeMotion::Thrust => Move::Thrust,
-            MeleeMotion::Jab => Move::Jab,
-            MeleeMotion::Repeat => Move::Saw,
+            MeleeMotion::Swing => GestureKind::Swing,
+            MeleeMotion::Thrust => GestureKind::Thrust,
+            MeleeMotion::Jab => GestureKind::Jab,
+            MeleeMotion::Repeat => GestureKind::Saw,
         };
         Self { kind, damage: melee.damage(), reach: melee.reach, seconds: melee.seconds }
     }
 
-    pub fn with_bayonet(bayonet: &Melee) -> Self {
-        Self { kind: Move::Jab, reach: bayonet.reach + GUN_REACH, ..Self::with(bayonet) }
+    pub fn with_bayonet(bayonet: &MeleeDef) -> Self {
+        Self {
+            kind: GestureKind::Jab,
+            reach: bayonet.reach + GUN_REACH,
+            ..Self::with_weapon(bayonet)
+        }
     }
 }
 
 /// A move under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gesture {
-    pub kind: Move,
+pub struct HandGesture {
+    pub kind: GestureKind,
     pub ticks: u32,
     pub length: u32,
 }
 
-impl Gesture {
-    pub fn new(kind: Move, seconds: f32) -> Self {
-        Self { kind, ticks: 0, length: ticks_in(seconds).max(2) }
+impl HandGesture {
+    pub fn new(kind: GestureKind, seconds: f32) -> Self {
+        Self { kind, ticks: 0, length: seconds_to_ticks(seconds).max(2) }
     }
 
     pub fn throw() -> Self {
-        Self::new(Move::Throw, THROW_SECONDS)
+        Self::new(GestureKind::Throw, THROW_SECONDS)
     }
 
-    pub fn work(kind: Move) -> Self {
+    pub fn work(kind: GestureKind) -> Self {
         Self::new(kind, WORK_SECONDS)
     }
 
@@ -124,7 +136,7 @@ impl Gesture {
     pub fn advance(&mut self) -> bool {
         self.ticks = self.ticks.saturating_add(1);
         // The next may begin in the tick that this ends in, so it must be over by then.
-        let climax = (self.length as f32 * self.kind.climax()).round() as u32;
+        let climax = (self.length as f32 * self.kind.effect_point()).round() as u32;
         self.ticks == climax.min(self.length.saturating_sub(1)).max(1)
     }
 

@@ -3,66 +3,70 @@
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
-use crate::content::{Cells, Slot};
+use crate::content::{ClothingSlot, GridSize};
 
 /// Two weapon slots, the pockets of the seven garments, and the hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Page(pub u8);
+pub struct InventoryPage(pub u8);
 
-impl Page {
+impl InventoryPage {
     pub const WEAPONS: [Self; 2] = [Self(0), Self(1)];
     pub const HANDS: Self = Self(9);
     /// The crate that is open.
-    pub const STORE: Self = Self(10);
+    pub const CONTAINER: Self = Self(10);
     pub const COUNT: usize = 11;
 
-    pub fn of(slot: Slot) -> Self {
+    pub fn of(slot: ClothingSlot) -> Self {
         Self(2 + slot as u8)
     }
 
-    pub fn pockets() -> [Self; Slot::COUNT] {
-        Slot::all().map(Self::of)
+    pub fn pockets() -> [Self; ClothingSlot::COUNT] {
+        ClothingSlot::all().map(Self::of)
     }
 
-    pub fn slot(self) -> Option<Slot> {
-        Slot::all().into_iter().find(|slot| Self::of(*slot) == self)
+    pub fn slot(self) -> Option<ClothingSlot> {
+        ClothingSlot::all().into_iter().find(|slot| Self::of(*slot) == self)
     }
 
     /// Such a page holds one weapon of any size, in its only cell.
-    pub fn is_a_weapons(self) -> bool {
+    pub fn is_weapon_slot(self) -> bool {
         Self::WEAPONS.contains(&self)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cell {
-    pub page: Page,
+pub struct InventoryCell {
+    pub page: InventoryPage,
     pub x: u8,
     pub y: u8,
 }
 
-impl Cell {
+impl InventoryCell {
     /// Wearing what is here takes the garment off.
-    pub const NOTHING: Self = Self { page: Page(u8::MAX), x: 0, y: 0 };
+    pub const NOTHING: Self = Self { page: InventoryPage(u8::MAX), x: 0, y: 0 };
 }
 
 /// Where an item lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct ItemPlacement {
     /// Top left.
-    pub corner: Cell,
+    pub corner: InventoryCell,
     /// By a quarter, so that its width is its height.
     pub is_turned: bool,
 }
 
-impl Place {
+impl ItemPlacement {
     /// The cells that an item of `size` takes up here.
-    pub fn span(self, size: Cells) -> Cells {
-        if self.corner.page.is_a_weapons() { Cells::one() } else { size.turned(self.is_turned) }
+    pub fn span(self, size: GridSize) -> GridSize {
+        if self.corner.page.is_weapon_slot() {
+            GridSize::one()
+        } else {
+            size.rotated(self.is_turned)
+        }
     }
 
-    pub fn covers(self, size: Cells, cell: Cell) -> bool {
-        let Cells(width, height) = self.span(size);
+    pub fn covers(self, size: GridSize, cell: InventoryCell) -> bool {
+        let GridSize(width, height) = self.span(size);
         let corner = self.corner;
         let within =
             |at: u8, from: u8, length: u8| at.checked_sub(from).is_some_and(|it| it < length);
@@ -74,22 +78,22 @@ impl Place {
 
 /// One page, with a bit for each cell that is taken.
 #[derive(Clone, Copy, Debug)]
-pub struct Grid {
-    page: Page,
-    size: Cells,
-    rows: [u16; Cells::LONGEST as usize],
+pub struct OccupancyGrid {
+    page: InventoryPage,
+    size: GridSize,
+    rows: [u16; GridSize::MAX_SIDE as usize],
 }
 
-impl Grid {
-    /// `size` is at most `Cells::LONGEST` each way.
-    pub fn new(page: Page, size: Cells) -> Self {
+impl OccupancyGrid {
+    /// `size` is at most `GridSize::MAX_SIDE` each way.
+    pub fn new(page: InventoryPage, size: GridSize) -> Self {
         Self { page, size, rows: Default::default() }
     }
 
     /// Takes the cells of an item of `size`, if they all exist and are free.
-    pub fn claim(&mut self, place: Place, size: Cells) -> bool {
-        let Cells(width, height) = place.span(size);
-        let Cell { x, y, .. } = place.corner;
+    pub fn claim(&mut self, place: ItemPlacement, size: GridSize) -> bool {
+        let GridSize(width, height) = place.span(size);
+        let InventoryCell { x, y, .. } = place.corner;
         if x.saturating_add(width) > self.size.0 || y.saturating_add(height) > self.size.1 {
             return false;
         }
@@ -103,11 +107,13 @@ impl Grid {
     }
 
     /// Takes the first room in reading order, turning the item only if it must.
-    pub fn claim_any(&mut self, size: Cells) -> Option<Place> {
+    pub fn claim_any(&mut self, size: GridSize) -> Option<ItemPlacement> {
         let page = self.page;
-        let Cells(width, height) = self.size;
-        let cells = || (0..height).flat_map(move |y| (0..width).map(move |x| Cell { page, x, y }));
-        let places = |is_turned: bool| cells().map(move |corner| Place { corner, is_turned });
+        let GridSize(width, height) = self.size;
+        let cells =
+            || (0..height).flat_map(move |y| (0..width).map(move |x| InventoryCell { page, x, y }));
+        let places =
+            |is_turned: bool| cells().map(move |corner| ItemPlacement { corner, is_turned });
         places(false).chain(places(true)).find(|place| self.claim(*place, size))
     }
 }

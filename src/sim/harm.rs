@@ -3,60 +3,60 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Zone;
+use super::HitZone;
 use crate::base::PlayerId;
-use crate::content::Surface;
+use crate::content::SurfaceKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hit {
+pub struct TraceHit {
     pub point: Vec3,
     pub normal: Vec3,
     pub distance: f32,
-    pub struck: Struck,
+    pub struck: HitSurface,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Struck {
-    World(Surface),
+pub enum HitSurface {
+    World(SurfaceKind),
     Plate { diameter: f32 },
-    Body(Zone),
+    Body(HitZone),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Harm {
+pub struct DamageInfo {
     pub amount: f32,
-    pub cause: Cause,
+    pub cause: DamageCause,
     /// The way that it travelled. Of length 1.
     pub direction: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cause {
+pub enum DamageCause {
     Shot(PlayerId),
-    Blow(PlayerId),
-    Blast(PlayerId),
+    Melee(PlayerId),
+    Explosion(PlayerId),
     Fall,
     Crash,
     Drowning,
     Zombie,
     /// Hunger or thirst.
-    Want,
+    Starvation,
     /// The `damage` command.
-    Decree,
+    Command,
 }
 
-impl Cause {
+impl DamageCause {
     /// Who gets the credit.
-    pub fn dealer(self) -> Option<PlayerId> {
+    pub fn attacker(self) -> Option<PlayerId> {
         match self {
-            Self::Shot(by) | Self::Blow(by) | Self::Blast(by) => Some(by),
+            Self::Shot(by) | Self::Melee(by) | Self::Explosion(by) => Some(by),
             Self::Fall
             | Self::Crash
             | Self::Drowning
             | Self::Zombie
-            | Self::Want
-            | Self::Decree => None,
+            | Self::Starvation
+            | Self::Command => None,
         }
     }
 }

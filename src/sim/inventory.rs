@@ -4,74 +4,77 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Grid, Item, Kit, Page, Place, Refusal};
+use super::{
+    InventoryCell, InventoryPage, ItemPlacement, ItemStack, OccupancyGrid, PlayerKit,
+    RequestRefusal,
+};
 use crate::base::Guid;
-use crate::content::{Cells, Content, ItemDef};
+use crate::content::{Content, GridSize, ItemDef};
 
-const HANDS: Cells = Cells(5, 3);
+const HANDS_SIZE: GridSize = GridSize(5, 3);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stowed {
-    pub item: Item,
+pub struct InventoryEntry {
+    pub item: ItemStack,
     /// Everything in a settled inventory has one.
-    pub place: Option<Place>,
+    pub place: Option<ItemPlacement>,
     /// At most one is.
     pub is_held: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Inventory(pub(super) Vec<Stowed>);
+pub struct Inventory(pub(super) Vec<InventoryEntry>);
 
-pub fn page_size(page: Page, kit: &Kit, content: &Content) -> Cells {
+pub fn page_size(page: InventoryPage, kit: &PlayerKit, content: &Content) -> GridSize {
     match page.slot() {
         Some(slot) => kit.wardrobe.garment(slot, content).map(|it| it.pockets).unwrap_or_default(),
-        None if page == Page::HANDS => HANDS,
-        None if page == Page::STORE => kit.annex,
-        None if page.is_a_weapons() => Cells::one(),
-        None => Cells::default(),
+        None if page == InventoryPage::HANDS => HANDS_SIZE,
+        None if page == InventoryPage::CONTAINER => kit.container_size,
+        None if page.is_weapon_slot() => GridSize::one(),
+        None => GridSize::default(),
     }
 }
 
 /// A gun goes to a weapon slot first, and a blade last. Pockets fill before the hands, which keeps
 /// those free for what is large.
-pub(super) fn pages_for(def: &ItemDef) -> impl Iterator<Item = Page> {
-    let slots = |is_allowed: bool| Page::WEAPONS.into_iter().filter(move |_| is_allowed);
+pub(super) fn pages_for(def: &ItemDef) -> impl Iterator<Item = InventoryPage> {
+    let slots = |is_allowed: bool| InventoryPage::WEAPONS.into_iter().filter(move |_| is_allowed);
     slots(def.gun.is_some())
-        .chain(Page::pockets())
-        .chain([Page::HANDS])
+        .chain(InventoryPage::pockets())
+        .chain([InventoryPage::HANDS])
         .chain(slots(def.melee.is_some()))
 }
 
 /// All the pages.
-pub(super) struct Room([Grid; Page::COUNT]);
+pub(super) struct InventoryOccupancy([OccupancyGrid; InventoryPage::COUNT]);
 
-impl Room {
-    pub fn empty(kit: &Kit, content: &Content) -> Self {
-        let grid = |page: Page| Grid::new(page, page_size(page, kit, content));
-        Self(std::array::from_fn(|page| grid(Page(page as u8))))
+impl InventoryOccupancy {
+    pub fn empty(kit: &PlayerKit, content: &Content) -> Self {
+        let grid = |page: InventoryPage| OccupancyGrid::new(page, page_size(page, kit, content));
+        Self(std::array::from_fn(|page| grid(InventoryPage(page as u8))))
     }
 
-    pub fn claim(&mut self, place: Place, def: &ItemDef) -> bool {
+    pub fn claim(&mut self, place: ItemPlacement, def: &ItemDef) -> bool {
         let page = place.corner.page;
-        (def.is_weapon() || !page.is_a_weapons())
+        (def.is_weapon() || !page.is_weapon_slot())
             && self.0.get_mut(usize::from(page.0)).is_some_and(|grid| grid.claim(place, def.size))
     }
 
     pub fn claim_any(
         &mut self,
         def: &ItemDef,
-        mut pages: impl Iterator<Item = Page>,
-    ) -> Option<Place> {
+        mut pages: impl Iterator<Item = InventoryPage>,
+    ) -> Option<ItemPlacement> {
         pages.find_map(|page| self.0[usize::from(page.0)].claim_any(def.size))
     }
 }
 
 impl Inventory {
-    pub fn stowed(&self) -> &[Stowed] {
+    pub fn entries(&self) -> &[InventoryEntry] {
         &self.0
     }
 
-    pub fn items(&self) -> impl Iterator<Item = &Item> {
+    pub fn items(&self) -> impl Iterator<Item = &ItemStack> {
         self.0.iter().map(|it| &it.item)
     }
 
@@ -80,8 +83,9 @@ impl Inventory {
     }
 
     /// What covers `cell`.
-    pub fn at(&self, cell: Cell, content: &Content) -> Option<usize> {
-        let covers = |it: &Stowed| Some(it.place?.covers(content.item(it.item.guid)?.size, cell));
+    pub fn at(&self, cell: InventoryCell, content: &Content) -> Option<usize> {
+        let covers =
+            |it: &InventoryEntry| Some(it.place?.covers(content.item(it.item.guid)?.size, cell));
         self.0.iter().position(|it| covers(it) == Some(true))
     }
 
@@ -91,29 +95,37 @@ impl Inventory {
 
     /// Adds new items.
     pub fn add(&mut self, def: &ItemDef, count: u32) {
-        self.stack(def, &Item::new(def), count, None);
+        self.stack(def, &ItemStack::new(def), count, None);
     }
 
     /// Adds `count` that are `like` one. They fill stacks first, and the rest try `place`.
-    pub fn stack(&mut self, def: &ItemDef, like: &Item, mut count: u32, place: Option<Place>) {
+    pub fn stack(
+        &mut self,
+        def: &ItemDef,
+        like: &ItemStack,
+        mut count: u32,
+        place: Option<ItemPlacement>,
+    ) {
         let stack = u32::from(def.stack.get());
-        for Stowed { item, .. } in self.0.iter_mut().filter(|it| it.item.is_like(like)) {
+        for InventoryEntry { item, .. } in
+            self.0.iter_mut().filter(|it| it.item.can_stack_with(like))
+        {
             let added = stack.saturating_sub(u32::from(item.count)).min(count);
             item.count += added as u16;
             count -= added;
         }
         while count > 0 {
             let added = stack.min(count);
-            self.push(Item { count: added as u16, ..like.clone() }, place);
+            self.push(ItemStack { count: added as u16, ..like.clone() }, place);
             count -= added;
         }
     }
 
     /// Takes `count` from the newest stacks. After a refusal some may have gone.
-    pub fn spend(&mut self, def: &ItemDef, count: u16) -> Result<(), Refusal> {
+    pub fn spend(&mut self, def: &ItemDef, count: u16) -> Result<(), RequestRefusal> {
         let mut left = count;
         while left > 0 {
-            let lacking = || Refusal::Lacks { item: def.name.clone(), count: left };
+            let lacking = || RequestRefusal::Lacks { item: def.name.clone(), count: left };
             let index =
                 self.0.iter().rposition(|it| it.item.guid == def.guid).ok_or_else(lacking)?;
             left -= self.take(index, left).count;
@@ -121,23 +133,27 @@ impl Inventory {
         Ok(())
     }
 
-    pub fn push(&mut self, item: Item, place: Option<Place>) {
-        self.0.push(Stowed { item, place, is_held: false });
+    pub fn push(&mut self, item: ItemStack, place: Option<ItemPlacement>) {
+        self.0.push(InventoryEntry { item, place, is_held: false });
     }
 
     /// Takes up to `count` of the item with this index. If that is all, later ones move down.
-    pub fn take(&mut self, index: usize, count: u16) -> Item {
+    pub fn take(&mut self, index: usize, count: u16) -> ItemStack {
         let stack = &mut self.0[index].item;
         if count >= stack.count {
             return self.0.remove(index).item;
         }
         stack.count -= count;
-        Item { count, ..stack.clone() }
+        ItemStack { count, ..stack.clone() }
     }
 
     /// Leaves what still fits where it is, and finds room for the rest, the largest first. Returns
     /// what there is no room for, and what is of no known kind.
-    pub(super) fn settle(&mut self, mut room: Room, content: &Content) -> Vec<Stowed> {
+    pub(super) fn assign_places(
+        &mut self,
+        mut room: InventoryOccupancy,
+        content: &Content,
+    ) -> Vec<InventoryEntry> {
         let mut homeless = Vec::new();
         let mut misfits: Vec<_> =
             self.0.extract_if(.., |it| content.item(it.item.guid).is_none()).collect();

@@ -4,13 +4,13 @@ use strum::{Display, EnumString, VariantNames};
 use crate::base::Guid;
 use crate::content::ItemDef;
 
-pub const BEST_QUALITY: u8 = 100;
+pub const MAX_QUALITY: u8 = 100;
 const NO_ATTACHMENT: [u8; 16] = [0; 16];
 
 /// An item's state belongs to it wherever it goes. A gun's is a `GunState`. Glasses with a vision
 /// keep on or off in one byte.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Item {
+pub struct ItemStack {
     pub guid: Guid,
     pub count: u16,
     /// From 0 to 100.
@@ -25,11 +25,11 @@ pub struct GunState {
     pub ammo: u8,
     /// A place in the gun's fire modes.
     pub selector: u8,
-    pub attachments: Attachments,
+    pub attachments: GunAttachments,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attachments {
+pub struct GunAttachments {
     pub sight: Option<Guid>,
     pub bayonet: Option<Guid>,
 }
@@ -39,21 +39,21 @@ pub struct Attachments {
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Mount {
+pub enum AttachmentMount {
     Sight,
     Bayonet,
 }
 
-impl Attachments {
-    pub fn at(&mut self, mount: Mount) -> &mut Option<Guid> {
+impl GunAttachments {
+    pub fn mount_mut(&mut self, mount: AttachmentMount) -> &mut Option<Guid> {
         match mount {
-            Mount::Sight => &mut self.sight,
-            Mount::Bayonet => &mut self.bayonet,
+            AttachmentMount::Sight => &mut self.sight,
+            AttachmentMount::Bayonet => &mut self.bayonet,
         }
     }
 }
 
-impl Item {
+impl ItemStack {
     /// One, as it comes from the rack: a gun loaded, and glasses switched off.
     pub fn new(def: &ItemDef) -> Self {
         let mut item = Self::plain(def.guid);
@@ -68,11 +68,11 @@ impl Item {
 
     /// One with no state, which may be of a kind that this game does not know.
     pub fn plain(guid: Guid) -> Self {
-        Self { guid, count: 1, quality: BEST_QUALITY, state: Vec::new() }
+        Self { guid, count: 1, quality: MAX_QUALITY, state: Vec::new() }
     }
 
     /// Whether the two can share a stack.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub fn can_stack_with(&self, other: &Self) -> bool {
         (self.guid, self.quality, &self.state) == (other.guid, other.quality, &other.state)
     }
 
@@ -83,7 +83,7 @@ impl Item {
             let bytes = std::array::from_fn(|at| byte(from + at));
             (bytes != NO_ATTACHMENT).then(|| Guid::from_bytes(bytes))
         };
-        let attachments = Attachments { sight: guid(2), bayonet: guid(2 + NO_ATTACHMENT.len()) };
+        let attachments = GunAttachments { sight: guid(2), bayonet: guid(2 + NO_ATTACHMENT.len()) };
         GunState { ammo: byte(0), selector: byte(1), attachments }
     }
 

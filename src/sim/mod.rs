@@ -41,51 +41,56 @@ mod weapon;
 mod world;
 mod zombie;
 
-pub use actor::{Actor, ActorId, ActorKind, Spawnable};
-pub use arena::{Arena, Mode};
-pub use body::{Gait, Medium, Pose, Skeleton, Zone};
-pub use boom::{Boom, camera_along};
-pub use career::{Career, Goal, Reputation};
-pub use character::{Appearance, Bearer, Character, Feature};
-pub use command::{Button, Command};
-pub use edge::{CEILING_WARNING, EdgeApproach};
-pub use event::{Event, Motoring, Overheard, Work};
-pub use figure::Figure;
-pub use gesture::{Blow, Gesture, Move};
-pub use grid::{Cell, Grid, Page, Place};
-pub use harm::{Cause, Harm, Hit, Struck};
-pub use inventory::{Stowed, page_size};
-pub use item::{Attachments, BEST_QUALITY, Item, Mount};
-pub use kit::{Kit, Overflow, Store};
+pub use actor::{Actor, ActorId, ActorKind, SpawnKind};
+pub use arena::{Arena, GameMode};
+pub use body::{BodyPose, Gait, HitZone, MovementMedium, Skeleton};
+pub use boom::{CameraBoom, sweep_camera};
+pub use career::{PlayerCareer, Reputation, TutorialGoal};
+pub use character::{Character, CharacterFeature, CosmeticTarget, PlayerAppearance};
+pub use command::{CommandButton, PlayerCommand};
+pub use edge::{MapEdgeApproach, WARNING_ALTITUDE};
+pub use event::{GameEvent, OverheardSound, PieceAction, VehicleSound};
+pub use figure::PlayerFigure;
+pub use gesture::{GestureKind, HandGesture, MeleeAttack};
+pub use grid::{InventoryCell, InventoryPage, ItemPlacement, OccupancyGrid};
+pub use harm::{DamageCause, DamageInfo, HitSurface, TraceHit};
+pub use inventory::{InventoryEntry, page_size};
+pub use item::{AttachmentMount, GunAttachments, ItemStack, MAX_QUALITY};
+pub use kit::{OverflowPolicy, PlayerKit, StorageContainer};
 pub use motion::{
-    BlockingBody, LEAN_DEGREES, MotionRecord, PLAYER_STEPS, SPEED_EASING, Support, Walker,
-    ZOMBIE_STEPS,
+    BlockingBody, CapsuleMover, LEAN_DEGREES, MovementRecord, MovementSupport, PLAYER_STEPS,
+    SPEED_EASING, ZOMBIE_STEPS,
 };
-pub use pawn::{Deed, HandsRecord, InHand, Outcome, Pawn, PawnRecord, Run, Surroundings};
-pub use permission::{Permission, Permissions};
-pub use reach::{Takeable, in_reach, is_nearby, piece_in_reach};
-pub use refusal::Refusal;
-pub use rules::{Difficulty, Rules, ScopeOverlay};
-pub use sightline::Sightline;
-pub use skill::{HIGHEST_LEVEL, Mastery, Skill, Skills, Skillset};
+pub use pawn::{
+    CourseRun, HandsRecord, HeldItem, Pawn, PawnAction, PawnRecord, StepContext, StepOutcome,
+};
+pub use permission::{Permission, PermissionSet};
+pub use reach::{UseTarget, find_use_target, is_nearby, piece_in_reach};
+pub use refusal::RequestRefusal;
+pub use rules::{Difficulty, GameRules, ScopeOverlay};
+pub use sightline::AimLine;
+pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
 #[cfg(feature = "bench")]
-pub use space::race::Race;
-pub use space::{Ray, Space, Volume};
+pub use space::race::MovementBenchmark;
+pub use space::{BoundingCylinder, CollisionSpace, Ray};
 pub use stance::Stance;
-pub use stride::Stride;
-pub use trace::{Target, trace};
-pub use vehicle::{Chassis, MOST_VEHICLES, Ride, Seating, Vehicle, VehicleId, wheel_rise};
-pub use vitals::{FULL_HEALTH, Vitals};
-pub use wardrobe::{Toggle, Toggles, Wardrobe, protection};
-pub use ways::{Search, Ways};
-pub use weapon::{Trigger, Weapon};
-pub use world::{
-    Changes, Destination, Fall, Ground, GroupId, HeapKey, LiveGrenade, LooseId, Lying,
-    MOST_ZOMBIES, MapRecord, MapState, OtherGround, PieceRecord, Pile, Player, PlayerRecord,
-    RESPAWN_TICKS, Remains, Score, Standing, Stock, Strewn, Team, VehicleRecord, Verdict,
-    Whereabouts, World, ingredients, is_night,
+pub use stride::InterpolatedPawn;
+pub use trace::{DamageTarget, trace};
+pub use vehicle::{
+    ChassisState, MAX_VEHICLES, RideState, Vehicle, VehicleId, VehicleSeat, wheel_rise,
 };
-pub use zombie::{Breed, Origin, Purpose, ZombieRecord};
+pub use vitals::{FULL_HEALTH, PlayerVitals};
+pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
+pub use ways::{NavGraph, PathResult};
+pub use weapon::{HeldGun, TriggerState};
+pub use world::{
+    DeathMarkers, DeathPile, DropCause, DroppedItemId, DroppedItemRecord, DroppedItemState,
+    GroupId, ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord, LootSpawnRecord, MAX_ZOMBIES,
+    MapRecord, MapStateRecord, MatchResult, MatchState, PickupDestination, PieceRecord, Player,
+    PlayerRecord, PlayerScore, RESPAWN_TICKS, Team, TerrainMismatchError, TerrainVersion,
+    UnsavedChanges, VehicleRecord, World, ingredients, is_night,
+};
+pub use zombie::{ZombieGoal, ZombieKind, ZombieOrigin, ZombieRecord};
 
 #[cfg(test)]
 pub mod testing;

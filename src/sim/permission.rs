@@ -28,9 +28,9 @@ pub enum Permission {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Permissions([bool; Permission::VARIANTS.len()]);
+pub struct PermissionSet([bool; Permission::VARIANTS.len()]);
 
-impl Permissions {
+impl PermissionSet {
     pub const ALL: Self = Self([true; Permission::VARIANTS.len()]);
 
     pub fn has(self, permission: Permission) -> bool {

@@ -1,17 +1,21 @@
 //! Taking things from a rack. It never runs out, and tops up what a player already has.
 
 use super::kit::{SPARE_MAGAZINES, rounds_of};
-use super::{Kit, Refusal};
+use super::{PlayerKit, RequestRefusal};
 use crate::base::Guid;
-use crate::content::model::Pickup;
+use crate::content::model::PickupDef;
 use crate::content::{Content, ItemDef};
 
 /// How many of something that stacks, such as grenades, a rack leaves a player with. Pieces come by the stack.
 const HANDFUL: u32 = 3;
 
 /// Puts the item to use at once: on the held gun if it fits there, and else on the body or in hand.
-pub fn take(kit: &mut Kit, content: &Content, pickup: &Pickup) -> Result<Guid, Refusal> {
-    let named = |id: &str| content.item_named(id).map_err(|_| Refusal::UnknownItem);
+pub fn take(
+    kit: &mut PlayerKit,
+    content: &Content,
+    pickup: &PickupDef,
+) -> Result<Guid, RequestRefusal> {
+    let named = |id: &str| content.item_named(id).map_err(|_| RequestRefusal::UnknownItem);
     let item = named(&pickup.item)?;
     let is_new = kit.inventory.find(item.guid).is_none();
     put_to_use(kit, content, item)?;
@@ -26,7 +30,11 @@ pub fn take(kit: &mut Kit, content: &Content, pickup: &Pickup) -> Result<Guid, R
     Ok(item.guid)
 }
 
-fn put_to_use(kit: &mut Kit, content: &Content, item: &ItemDef) -> Result<(), Refusal> {
+fn put_to_use(
+    kit: &mut PlayerKit,
+    content: &Content,
+    item: &ItemDef,
+) -> Result<(), RequestRefusal> {
     let worn = item.garment.as_ref().and_then(|garment| kit.wardrobe.worn(garment.slot));
     if kit.has_attached(item) || worn.is_some_and(|worn| worn.guid == item.guid) {
         return Ok(());
@@ -41,6 +49,6 @@ fn put_to_use(kit: &mut Kit, content: &Content, item: &ItemDef) -> Result<(), Re
     }
 }
 
-fn top_up(kit: &mut Kit, item: &ItemDef, count: u32) {
+fn top_up(kit: &mut PlayerKit, item: &ItemDef, count: u32) {
     kit.inventory.add(item, count.saturating_sub(kit.inventory.count(item.guid)));
 }

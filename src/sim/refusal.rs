@@ -1,14 +1,14 @@
 use serde::{Deserialize, Serialize};
 
-use super::Mount;
-use super::building::Denial;
-use crate::content::{Cells, ItemDef, Slot};
+use super::AttachmentMount;
+use super::building::PlacementError;
+use crate::content::{ClothingSlot, GridSize, ItemDef};
 
 /// Why the server said no.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
-pub enum Refusal {
+pub enum RequestRefusal {
     #[error("no room in the inventory: it needs a free space of {size} cells{}", times(*count))]
-    NoRoom { size: Cells, count: u32 },
+    NoRoom { size: GridSize, count: u32 },
     #[error("it does not fit there")]
     NoRoomThere,
     #[error("there is nothing in that cell")]
@@ -18,7 +18,7 @@ pub enum Refusal {
     #[error("the hands are busy with something from that garment")]
     Busy,
     #[error(transparent)]
-    CannotBuild(#[from] Denial),
+    CannotBuild(#[from] PlacementError),
     #[error("no piece is in hand")]
     NoPiece,
     #[error("the hands are busy")]
@@ -50,7 +50,7 @@ pub enum Refusal {
     #[error("there is no room to get out here")]
     NoWayOut,
     #[error("you are in the air; hold use to jump out")]
-    Aloft,
+    Airborne,
     #[error("there is no such look")]
     UnknownLook,
     #[error("that face is only for supporters of this server")]
@@ -68,13 +68,13 @@ pub enum Refusal {
     #[error("`{attachment}` does not fit `{gun}`")]
     DoesNotFit { attachment: String, gun: String },
     #[error("the gun has no {0} on it")]
-    EmptyMount(Mount),
+    EmptyMount(AttachmentMount),
     #[error("the dead cannot do that")]
     Dead,
     #[error("there is no player {0}")]
     UnknownPlayer(String),
     #[error("nothing is worn in the {0} slot")]
-    EmptySlot(Slot),
+    EmptySlot(ClothingSlot),
     #[error("the server has no such item")]
     UnknownItem,
     #[error("only a skirmish has loadouts")]
@@ -102,7 +102,7 @@ fn times(count: u32) -> String {
     if count > 1 { format!(", and room for {} more", count - 1) } else { String::new() }
 }
 
-impl Refusal {
+impl RequestRefusal {
     pub fn wrong_kind(item: &ItemDef, kind: &str) -> Self {
         Self::WrongKind { item: item.id.clone(), kind: kind.to_owned() }
     }

@@ -5,32 +5,32 @@ use strum::{Display, EnumString, VariantNames};
 use crate::base::text;
 
 /// A rule's value, as it is typed.
-trait Typed: Sized {
+trait RuleValue: Sized {
     const WORDS: &[&str] = &[];
 
     fn read(key: &str, word: &str) -> Result<Self>;
 }
 
-impl Typed for bool {
+impl RuleValue for bool {
     const WORDS: &[&str] = &["on", "off"];
 
     fn read(key: &str, word: &str) -> Result<Self> {
-        text::switch(key, word)
+        text::parse_bool(key, word)
     }
 }
 
 macro_rules! typed {
     (choices: $($choice:ty),*; numbers: $($number:ty),*) => {
-        $(impl Typed for $choice {
+        $(impl RuleValue for $choice {
             const WORDS: &[&str] = Self::VARIANTS;
 
             fn read(key: &str, word: &str) -> Result<Self> {
-                text::choice(key, word)
+                text::parse_choice(key, word)
             }
         })*
-        $(impl Typed for $number {
+        $(impl RuleValue for $number {
             fn read(key: &str, word: &str) -> Result<Self> {
-                text::number(key, word, Self::default()..=Self::MAX)
+                text::parse_number(key, word, Self::default()..=Self::MAX)
             }
         })*
     };
@@ -43,17 +43,17 @@ macro_rules! rules {
     ($($(#[doc = $about:literal])+ $name:ident: $kind:ty = $default:expr $(, up to $most:literal)?;)*) => {
         /// What the server decides for everyone.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        pub struct Rules {
+        pub struct GameRules {
             $($(#[doc = $about])+ pub $name: $kind,)*
         }
 
-        impl Default for Rules {
+        impl Default for GameRules {
             fn default() -> Self {
                 Self { $($name: $default,)* }
             }
         }
 
-        impl Rules {
+        impl GameRules {
             pub const KEYS: &[&str] = &[$(concat!("rules.", stringify!($name))),*];
 
             /// For each of the keys.
@@ -70,8 +70,8 @@ macro_rules! rules {
             pub fn set(&mut self, key: &str, word: &str) -> Result<()> {
                 match key.strip_prefix("rules.") {
                     $(Some(stringify!($name)) => {
-                        $(text::number(key, word, <$kind>::default()..=$most)?;)?
-                        self.$name = Typed::read(key, word)?;
+                        $(text::parse_number(key, word, <$kind>::default()..=$most)?;)?
+                        self.$name = RuleValue::read(key, word)?;
                     })*
                     _ => return Err(text::unknown("rule", key, Self::KEYS)),
                 }
@@ -153,12 +153,12 @@ pub enum Difficulty {
 
 impl Difficulty {
     /// Multiplies the number of zombies, their damage, and hunger and thirst.
-    pub fn harshness(self) -> f32 {
+    pub fn severity_factor(self) -> f32 {
         [0.6, 1.0, 1.5][self as usize]
     }
 
     /// Multiplies the chance of loot.
-    pub fn plenty(self) -> f32 {
+    pub fn loot_factor(self) -> f32 {
         [1.2, 1.0, 0.7][self as usize]
     }
 }

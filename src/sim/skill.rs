@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
-pub const HIGHEST_LEVEL: u8 = 5;
-const COST_A_LEVEL: u32 = 10;
+pub const MAX_SKILL_LEVEL: u8 = 5;
+const COST_PER_LEVEL: u32 = 10;
 
 /// Four of offence, four of defence and four of support.
 #[derive(
@@ -79,33 +79,33 @@ impl Skillset {
 
 /// A level for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Skills([u8; Skill::COUNT]);
+pub struct SkillLevels([u8; Skill::COUNT]);
 
-impl Skills {
+impl SkillLevels {
     pub fn level(&self, skill: Skill) -> u8 {
-        self.0[skill as usize].min(HIGHEST_LEVEL)
+        self.0[skill as usize].min(MAX_SKILL_LEVEL)
     }
 
     pub fn set(&mut self, skill: Skill, level: u8) {
-        self.0[skill as usize] = level.min(HIGHEST_LEVEL);
+        self.0[skill as usize] = level.min(MAX_SKILL_LEVEL);
     }
 
-    pub fn mastery(&self, skill: Skill) -> Mastery {
-        Mastery(f32::from(self.level(skill)) / f32::from(HIGHEST_LEVEL))
+    pub fn mastery(&self, skill: Skill) -> SkillMastery {
+        SkillMastery(f32::from(self.level(skill)) / f32::from(MAX_SKILL_LEVEL))
     }
 
     /// Of the next level, if there is one.
     pub fn cost(&self, skill: Skill, is_halved: bool) -> Option<u32> {
-        let level = Some(self.level(skill) + 1).filter(|it| *it <= HIGHEST_LEVEL)?;
-        Some((COST_A_LEVEL * u32::from(level)) >> u32::from(is_halved))
+        let level = Some(self.level(skill) + 1).filter(|it| *it <= MAX_SKILL_LEVEL)?;
+        Some((COST_PER_LEVEL * u32::from(level)) >> u32::from(is_halved))
     }
 }
 
 /// A skill's level over its highest level, from 0 to 1.
 #[derive(Clone, Copy, Debug)]
-pub struct Mastery(f32);
+pub struct SkillMastery(f32);
 
-impl Mastery {
+impl SkillMastery {
     #[cfg(test)]
     pub const NONE: Self = Self(0.0);
     #[cfg(test)]

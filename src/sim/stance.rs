@@ -3,8 +3,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, FromRepr, IntoStaticStr};
 
-use super::Button;
-use crate::content::Posture;
+use super::CommandButton;
+use crate::content::FiringPosture;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, FromRepr, IntoStaticStr,
@@ -36,13 +36,13 @@ impl Stance {
         }
     }
 
-    pub fn posture(self) -> Posture {
+    pub fn posture(self) -> FiringPosture {
         match self {
             Self::Stand | Self::Sprint | Self::Climb | Self::Swim | Self::Drive | Self::Sit => {
-                Posture::Standing
+                FiringPosture::Standing
             }
-            Self::Crouch => Posture::Crouching,
-            Self::Prone => Posture::Prone,
+            Self::Crouch => FiringPosture::Crouching,
+            Self::Prone => FiringPosture::Prone,
         }
     }
 
@@ -60,11 +60,11 @@ impl Stance {
     }
 
     /// What must be held to stay in it.
-    pub fn button(self) -> Option<Button> {
-        self.by_posture(None, Some(Button::Crouch), Some(Button::Prone))
+    pub fn button(self) -> Option<CommandButton> {
+        self.by_posture(None, Some(CommandButton::Crouch), Some(CommandButton::Prone))
     }
 
-    pub fn pitches(self) -> RangeInclusive<f32> {
+    pub fn pitch_range(self) -> RangeInclusive<f32> {
         match self {
             Self::Climb => 45.0..=100.0,
             Self::Swim => 45.0..=135.0,
@@ -88,9 +88,9 @@ impl Stance {
 
     fn by_posture<T>(self, standing: T, crouching: T, prone: T) -> T {
         match self.posture() {
-            Posture::Standing => standing,
-            Posture::Crouching => crouching,
-            Posture::Prone => prone,
+            FiringPosture::Standing => standing,
+            FiringPosture::Crouching => crouching,
+            FiringPosture::Prone => prone,
         }
     }
 }

@@ -1,27 +1,27 @@
 use glam::{FloatExt, Vec3};
 
-use super::{Boom, Figure, Pawn, Ride};
-use crate::base::{Look, TICK_SECONDS, Turn};
+use super::{CameraBoom, Pawn, PlayerFigure, RideState};
+use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta};
 
 /// The local player as they are drawn, between two ticks.
 #[derive(Clone, Copy, Debug)]
-pub struct Stride {
-    pub figure: Figure,
-    pub boom: Boom,
+pub struct InterpolatedPawn {
+    pub figure: PlayerFigure,
+    pub boom: CameraBoom,
     /// What to add to the newest tick's look: sway, less the recoil that is not yet due.
-    pub drift: Turn,
+    pub look_offset: ViewDelta,
     pub seconds_dead: f32,
-    pub ride: Option<Ride>,
+    pub ride: Option<RideState>,
 }
 
-impl Stride {
+impl InterpolatedPawn {
     pub fn between(from: &Pawn, to: &Pawn, blend: f32) -> Self {
-        let turned = |pawn: &Pawn| Look::NORTH + pawn.aim.offset + pawn.aim.sway;
+        let turned = |pawn: &Pawn| ViewAngles::NORTH + pawn.aim.offset + pawn.aim.sway;
         let dead = |pawn: &Pawn| pawn.vitals.ticks_dead as f32 * TICK_SECONDS;
         Self {
-            figure: Figure::of(from).lerp(Figure::of(to), blend),
+            figure: PlayerFigure::of(from).lerp(PlayerFigure::of(to), blend),
             boom: from.boom().lerp(to.boom(), blend),
-            drift: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
+            look_offset: to.aim.sway - (turned(to) - turned(from)) * (1.0 - blend),
             ride: to.ride.map(|it| from.ride.unwrap_or(it).lerp(it, blend)),
             seconds_dead: dead(from).lerp(dead(to), blend),
         }

@@ -4,62 +4,63 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::building::{Base, Denial, Piece, PieceId, Plan};
+use super::building::{BaseLattice, BuildingPiece, PieceId, PlacementError, PlacementRequest};
 use super::item::GunState;
 use super::{
-    Attachments, Button, Cause, Chassis, Command, Deed, Harm, InHand, Mode, Pawn, Ray, Rules,
-    Space, Surroundings, Vehicle, VehicleId, Weapon, World,
+    ChassisState, CollisionSpace, CommandButton, DamageCause, DamageInfo, GameMode, GameRules,
+    GunAttachments, HeldGun, HeldItem, Pawn, PawnAction, PlayerCommand, Ray, StepContext, Vehicle,
+    VehicleId, World,
 };
-use crate::base::{Look, PlayerId, Rng, heading, ticks_in};
+use crate::base::{PlayerId, Rng, ViewAngles, seconds_to_ticks, yaw_rotation};
 use crate::content::Content;
-use crate::content::map::{Layout, Prop};
+use crate::content::map::{MapLayout, PropInstance};
 
 /// A block is the `crate` model at ten times its size.
 const BLOCK_HALF_WIDTH: f32 = 3.9;
 const BLOCK_BOTTOM: f32 = 0.1;
 const BLOCK_TOP: f32 = 7.9;
 
-pub struct Bench {
+pub struct PawnFixture {
     pub content: Arc<Content>,
-    pub space: Space,
-    pub rules: Rules,
+    pub space: CollisionSpace,
+    pub rules: GameRules,
     pub pawn: Pawn,
 }
 
 /// A wide block whose near face is `distance` north of the origin, and whose top is at `height`.
-pub fn ledge(distance: f32, height: f32) -> Prop {
+pub fn ledge(distance: f32, height: f32) -> PropInstance {
     let position = Vec3::new(0.0, height - BLOCK_TOP, -distance - BLOCK_HALF_WIDTH);
-    Prop { position, yaw: 0.0, scale: 10.0, tint: 0.0 }
+    PropInstance { position, yaw: 0.0, scale: 10.0, tint: 0.0 }
 }
 
 /// The same, with its underside at `height`.
-pub fn ceiling(distance: f32, height: f32) -> Prop {
+pub fn ceiling(distance: f32, height: f32) -> PropInstance {
     ledge(distance, height + BLOCK_TOP - BLOCK_BOTTOM)
 }
 
-pub fn holding(buttons: &[Button]) -> Command {
-    Command { held: buttons.iter().copied().collect(), ..Command::IDLE }
+pub fn holding(buttons: &[CommandButton]) -> PlayerCommand {
+    PlayerCommand { held: buttons.iter().copied().collect(), ..PlayerCommand::IDLE }
 }
 
-pub fn tapping(button: Button) -> Command {
-    Command { pressed: [button].into_iter().collect(), ..holding(&[button]) }
+pub fn tapping(button: CommandButton) -> PlayerCommand {
+    PlayerCommand { pressed: [button].into_iter().collect(), ..holding(&[button]) }
 }
 
-pub fn walking(buttons: &[Button]) -> Command {
-    Command { movement: Vec2::Y, ..holding(buttons) }
+pub fn walking(buttons: &[CommandButton]) -> PlayerCommand {
+    PlayerCommand { movement: Vec2::Y, ..holding(buttons) }
 }
 
-impl Bench {
+impl PawnFixture {
     pub fn empty() -> Self {
         Self::with_blocks(&[])
     }
 
-    pub fn with_blocks(blocks: &[Prop]) -> Self {
+    pub fn with_blocks(blocks: &[PropInstance]) -> Self {
         let content = Content::shared();
-        let mut layout = Layout::bare(content.map("range").unwrap(), 0);
+        let mut layout = MapLayout::terrain_only(content.map("range").unwrap(), 0);
         layout.props = [("crate".to_owned(), blocks.to_vec())].into();
-        let space = Space::new(layout, &content);
-        let rules = Rules::default();
+        let space = CollisionSpace::new(layout, &content);
+        let rules = GameRules::default();
         Self {
             pawn: Pawn::new(ME, space.layout.map.spawns[0], &space, &rules),
             content,
@@ -76,31 +77,31 @@ impl Bench {
         let state = GunState {
             ammo: magazine,
             selector: 0,
-            attachments: Attachments { sight, bayonet: None },
+            attachments: GunAttachments { sight, bayonet: None },
         };
-        self.pawn.in_hand = InHand::Gun(Weapon::new(gun, state, 40));
+        self.pawn.in_hand = HeldItem::Gun(HeldGun::new(gun, state, 40));
         self
     }
 
-    pub fn tick(&mut self, command: Command) -> Option<Deed> {
+    pub fn tick(&mut self, command: PlayerCommand) -> Option<PawnAction> {
         let mut pawn = self.pawn;
-        let deed = pawn.step(&command, self.surroundings()).deed;
+        let deed = pawn.step(&command, self.surroundings()).action;
         self.pawn = pawn;
         deed
     }
 
-    pub fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { content: &self.content, space: &self.space, rules: self.rules, bodies: &[] }
+    pub fn surroundings(&self) -> StepContext<'_> {
+        StepContext { content: &self.content, space: &self.space, rules: self.rules, bodies: &[] }
     }
 
     /// In first person.
-    pub fn aim_after(&mut self, seconds: f32, command: Command) -> Ray {
+    pub fn aim_after(&mut self, seconds: f32, command: PlayerCommand) -> Ray {
         self.run(seconds, command);
-        self.pawn.sightline(self.surroundings()).crosshair()
+        self.pawn.aim_line(self.surroundings()).crosshair()
     }
 
-    pub fn run(&mut self, seconds: f32, command: Command) -> &Pawn {
-        for _ in 0..ticks_in(seconds) {
+    pub fn run(&mut self, seconds: f32, command: PlayerCommand) -> &Pawn {
+        for _ in 0..seconds_to_ticks(seconds) {
             self.tick(command);
         }
         &self.pawn
@@ -112,13 +113,13 @@ pub const OTHER: PlayerId = PlayerId(2);
 /// For a floor in the middle of the range's plot.
 pub const PLOT: Vec3 = Vec3::new(70.0, 0.35, 30.0);
 
-pub fn facing(yaw: f32, pitch: f32, command: Command) -> Command {
-    Command { look: Look { yaw, pitch }, ..command }
+pub fn facing(yaw: f32, pitch: f32, command: PlayerCommand) -> PlayerCommand {
+    PlayerCommand { look: ViewAngles { yaw, pitch }, ..command }
 }
 
 impl World {
     /// With `ME` in it.
-    pub fn of(mode: Mode, seed: u64) -> Self {
+    pub fn of(mode: GameMode, seed: u64) -> Self {
         let mut world = Self::new(Content::shared(), mode, seed).unwrap();
         world.join(ME);
         world
@@ -182,10 +183,15 @@ impl World {
     }
 
     /// Builds it at once, if the validator lets somebody who is nowhere.
-    pub fn put(&mut self, kind: &str, position: Vec3, yaw: f32) -> Result<PieceId, Denial> {
+    pub fn put(&mut self, kind: &str, position: Vec3, yaw: f32) -> Result<PieceId, PlacementError> {
         let guid = self.content.guid(kind);
-        let site = self.survey().validate(guid, Plan { position, yaw }, None, [].into_iter())?;
-        Ok(self.add_piece(Piece::new(guid, site, ME, &self.content).unwrap()).unwrap())
+        let site = self.build_context().validate_placement(
+            guid,
+            PlacementRequest { position, yaw },
+            None,
+            [].into_iter(),
+        )?;
+        Ok(self.add_piece(BuildingPiece::new(guid, site, ME, &self.content).unwrap()).unwrap())
     }
 
     /// One cell at `PLOT`: a floor, four pillars, a wall to the north, a doorway with its door to the
@@ -207,34 +213,34 @@ impl World {
     }
 
     /// One tick in which `id` faces `point`.
-    pub fn act_at(&mut self, id: PlayerId, point: Vec3, command: Command) {
-        let look = Look::along(point - self.players[&id].pawn.motion.eye());
-        self.obey(id, &Command { look, ..command });
+    pub fn act_at(&mut self, id: PlayerId, point: Vec3, command: PlayerCommand) {
+        let look = ViewAngles::from_direction(point - self.players[&id].pawn.motion.eye());
+        self.run_command(id, &PlayerCommand { look, ..command });
         self.step();
     }
 
     /// Adds one that faces north, and puts `ME` in its first seat.
     pub fn drive(&mut self, kind: &str, at: Vec3) -> VehicleId {
         let vehicle =
-            Vehicle::new(self.content.vehicle_named(kind).unwrap(), Chassis::parked(at, 0.0));
+            Vehicle::new(self.content.vehicle_named(kind).unwrap(), ChassisState::parked(at, 0.0));
         let id = self.add_vehicle(vehicle, None).unwrap();
         self.board(ME, id, 0).unwrap();
         id
     }
 
-    pub fn kill(&mut self, id: PlayerId, cause: Cause) {
-        self.hurt(id, Harm { amount: 100.0, cause, direction: Vec3::Y }).unwrap();
+    pub fn kill(&mut self, id: PlayerId, cause: DamageCause) {
+        self.hurt(id, DamageInfo { amount: 100.0, cause, direction: Vec3::Y }).unwrap();
     }
 
     /// One tick of the whole world.
-    pub fn tick(&mut self, command: Command) -> &Pawn {
-        self.obey(ME, &command);
+    pub fn tick(&mut self, command: PlayerCommand) -> &Pawn {
+        self.run_command(ME, &command);
         self.step();
         self.me()
     }
 
-    pub fn run(&mut self, seconds: f32, command: Command) -> &Pawn {
-        for _ in 0..ticks_in(seconds) {
+    pub fn run(&mut self, seconds: f32, command: PlayerCommand) -> &Pawn {
+        for _ in 0..seconds_to_ticks(seconds) {
             self.tick(command);
         }
         self.me()
@@ -242,8 +248,8 @@ impl World {
 }
 
 /// A base of `ME`'s at `PLOT` with no opening, and with furniture in it.
-pub struct ClosedBase {
-    pub lattice: Base,
+pub struct ClosedBaseFixture {
+    pub lattice: BaseLattice,
     /// The middle of each cell's floor.
     pub cells: Vec<Vec3>,
     /// All that can be seen from outside, and every floor and pillar.
@@ -251,7 +257,7 @@ pub struct ClosedBase {
     storeys: u8,
 }
 
-impl ClosedBase {
+impl ClosedBaseFixture {
     pub fn random(world: &mut World, rng: &mut Rng) -> Self {
         const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
         let yaw = rng.unit() * 360.0;
@@ -262,7 +268,7 @@ impl ClosedBase {
             squares.extend((!squares.contains(&next)).then_some(next));
         }
         let place = |at: Vec2, level: u8| {
-            PLOT + heading(yaw) * Vec3::new(at.x * 4.0, f32::from(level) * 3.2, at.y * 4.0)
+            PLOT + yaw_rotation(yaw) * Vec3::new(at.x * 4.0, f32::from(level) * 3.2, at.y * 4.0)
         };
         let mut put = |rng: &mut Rng, shape: &str, at: Vec3, turn: f32| {
             let material = rng.pick(&["wood_", "stone_", "metal_"]).unwrap();
@@ -308,7 +314,7 @@ impl ClosedBase {
                 put(rng, kind, place(square.as_vec2() + Vec2::from(offset), 0), 0.0).unwrap();
             }
         }
-        let lattice = world.space.built().get(shell[0]).unwrap().site.base;
+        let lattice = world.space.pieces().get(shell[0]).unwrap().site.base;
         Self { lattice, cells, shell, storeys }
     }
 

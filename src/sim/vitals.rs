@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::skill::Mastery;
-use super::wardrobe::Outfit;
-use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, move_toward, ticks_in};
-use crate::content::Consumable;
+use super::skill::SkillMastery;
+use super::wardrobe::OutfitModifiers;
+use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, move_toward, seconds_to_ticks};
+use crate::content::ConsumableDef;
 
 pub const FULL_HEALTH: f32 = 100.0;
 
@@ -27,8 +27,8 @@ const DROWNING_DAMAGE: f32 = 10.0;
 /// Metres a second. A landing faster than the first costs by how far it is past the second.
 pub const SAFE_LANDING: f32 = 20.0;
 const HARMLESS_LANDING: f32 = 18.0;
-const DAMAGE_A_METRE_A_SECOND: f32 = 5.0;
-const WORST_FALL: f32 = 101.0;
+const FALL_DAMAGE_PER_SPEED: f32 = 5.0;
+const MAX_FALL_DAMAGE: f32 = 101.0;
 const MENDING_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
 /// Seconds that a full stomach lasts, and a full drink.
@@ -42,7 +42,7 @@ const WELL_FED: f32 = 0.5;
 const SIP: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Vitals {
+pub struct PlayerVitals {
     /// Zero is dead.
     pub health: f32,
     /// From 1, full, to 0.
@@ -64,7 +64,7 @@ pub struct Vitals {
     pub ticks_since_upkeep: u16,
 }
 
-impl Default for Vitals {
+impl Default for PlayerVitals {
     fn default() -> Self {
         Self {
             health: FULL_HEALTH,
@@ -84,7 +84,7 @@ impl Default for Vitals {
     }
 }
 
-impl Vitals {
+impl PlayerVitals {
     pub fn is_alive(&self) -> bool {
         self.health > 0.0
     }
@@ -109,7 +109,7 @@ impl Vitals {
     }
 
     /// Once a tick. It also lets ailments run their course.
-    pub fn exert(&mut self, sprints: bool, jumped: bool) {
+    pub fn step_stamina(&mut self, sprints: bool, jumped: bool) {
         self.broken_ticks = self.broken_ticks.saturating_sub(1);
         self.hallucination_ticks = self.hallucination_ticks.saturating_sub(1);
         let spent =
@@ -127,7 +127,7 @@ impl Vitals {
     }
 
     /// One tick in the air. Returns whether the breath is being held.
-    pub fn breathe(&mut self, wants_to_hold: bool, lungs: Mastery) -> bool {
+    pub fn breathe(&mut self, wants_to_hold: bool, lungs: SkillMastery) -> bool {
         self.ticks_without_air = 0;
         self.is_winded = wants_to_hold && (self.is_winded || self.breath == 0.0);
         let holds = wants_to_hold && !self.is_winded;
@@ -143,7 +143,7 @@ impl Vitals {
     }
 
     /// One tick under water. Returns the damage that is due.
-    pub fn dive(&mut self, lungs: Mastery) -> Option<f32> {
+    pub fn dive(&mut self, lungs: SkillMastery) -> Option<f32> {
         self.ticks_without_air += u32::from(self.breath == 0.0);
         self.breath =
             move_toward(self.breath, 0.0, TICK_SECONDS / DIVING_SECONDS / lungs.raises_by(1.0));
@@ -154,19 +154,24 @@ impl Vitals {
     }
 
     /// Lands at `speed`, which may break the legs. Returns the damage that is due.
-    pub fn land(&mut self, speed: f32, strength: Mastery, outfit: Outfit) -> Option<f32> {
+    pub fn land(
+        &mut self,
+        speed: f32,
+        strength: SkillMastery,
+        outfit: OutfitModifiers,
+    ) -> Option<f32> {
         if speed <= SAFE_LANDING {
             return None;
         }
         if !outfit.prevents_broken_legs {
             self.broken_ticks = MENDING_TICKS;
         }
-        let damage = (DAMAGE_A_METRE_A_SECOND * (speed - HARMLESS_LANDING)).min(WORST_FALL);
+        let damage = (FALL_DAMAGE_PER_SPEED * (speed - HARMLESS_LANDING)).min(MAX_FALL_DAMAGE);
         Some(damage * strength.reduces_by(0.75) * outfit.fall_damage)
     }
 
     /// One tick of hunger and thirst, which go at `pace` times the usual. Returns the damage that is due.
-    pub fn digest(&mut self, pace: f32) -> Option<f32> {
+    pub fn step_hunger(&mut self, pace: f32) -> Option<f32> {
         self.ticks_since_upkeep = self.ticks_since_upkeep.saturating_add(1) % UPKEEP_TICKS;
         (self.ticks_since_upkeep == 0).then_some(())?;
         let seconds = pace * f32::from(UPKEEP_TICKS) * TICK_SECONDS;
@@ -179,17 +184,17 @@ impl Vitals {
             .filter(|it| *it > 0.0)
     }
 
-    pub fn sip(&mut self) {
+    pub fn drink(&mut self) {
         self.water = (self.water + SIP).min(1.0);
     }
 
-    pub fn consume(&mut self, what: &Consumable, first_aid: Mastery) {
+    pub fn consume(&mut self, what: &ConsumableDef, first_aid: SkillMastery) {
         self.health = (self.health + what.health * first_aid.raises_by(0.5)).min(FULL_HEALTH);
         self.food = (self.food + what.food).min(1.0);
         self.water = (self.water + what.water).min(1.0);
         self.stamina = (self.stamina + what.stamina).min(1.0);
         self.hallucination_ticks =
-            self.hallucination_ticks.max(ticks_in(what.hallucination_seconds));
+            self.hallucination_ticks.max(seconds_to_ticks(what.hallucination_seconds));
         if what.mends_legs {
             self.broken_ticks = 0;
         }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::item::GunState;
-use super::{Button, Command, Mastery};
-use crate::base::{Guid, ticks_in};
-use crate::content::{FireMode, Gun};
+use super::{CommandButton, PlayerCommand, SkillMastery};
+use crate::base::{Guid, seconds_to_ticks};
+use crate::content::{FireMode, GunDef};
 
 const BURST_ROUNDS: u8 = 3;
 /// A pull that comes this many ticks too early still fires, so that quick tapping drops no shots.
@@ -14,21 +14,21 @@ const EARLY_PULL_TICKS: f32 = 5.0;
 const SLACK: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weapon {
+pub struct HeldGun {
     pub gun: Guid,
     pub state: GunState,
     /// In the inventory. Rounds move only when a reload ends, so an interrupted one loses none.
     pub reserve: u32,
-    pub trigger: Trigger,
+    pub trigger: TriggerState,
 }
 
 /// What a gun is in the middle of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Trigger {
+pub struct TriggerState {
     /// Ticks until the next shot. It carries its remainder, and is never below −1.
     pub cooldown: f32,
     /// The shots that a pull of the trigger still has coming.
-    pub owed: u8,
+    pub queued_shots: u8,
     /// Ticks until the reload ends; 0 when there is none.
     pub reload_ticks: u32,
     /// A gun that loads singly goes on to the next round.
@@ -37,18 +37,18 @@ pub struct Trigger {
 
 /// The fire timer of a gun that was put away, so that drawing it again fires no sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cooling {
+pub struct HolsteredCooldown {
     gun: Guid,
     ticks: u16,
 }
 
-impl Cooling {
+impl HolsteredCooldown {
     pub fn ticked(self) -> Option<Self> {
         Some(Self { ticks: self.ticks.checked_sub(1)?, ..self })
     }
 
     /// Hands `kept` to `drawn` if it is that gun's, and keeps whichever timer has longer to run.
-    pub fn swap(kept: &mut Option<Self>, stowed: Option<&Weapon>, drawn: Option<&mut Weapon>) {
+    pub fn swap(kept: &mut Option<Self>, stowed: Option<&HeldGun>, drawn: Option<&mut HeldGun>) {
         if let Some(drawn) = drawn
             && let Some(own) = kept.take_if(|it| it.gun == drawn.gun)
         {
@@ -62,17 +62,17 @@ impl Cooling {
 
 /// What a gun did in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Working {
+pub enum GunAction {
     Fired,
     BeganReload,
     /// The trigger was pulled with nothing left to load.
-    Clicked,
-    ChangedMode,
+    DryFired,
+    ChangedFireMode,
 }
 
-impl Weapon {
+impl HeldGun {
     pub fn new(gun: Guid, state: GunState, reserve: u32) -> Self {
-        Self { gun, state, reserve, trigger: Trigger::default() }
+        Self { gun, state, reserve, trigger: TriggerState::default() }
     }
 
     pub fn is_reloading(&self) -> bool {
@@ -80,70 +80,85 @@ impl Weapon {
     }
 
     /// How long a reload takes.
-    pub fn reload_length(gun: &Gun, dexterity: Mastery) -> u32 {
-        ticks_in(gun.reload_seconds * dexterity.reduces_by(1.0 / 3.0)).max(1)
+    pub fn reload_length(gun: &GunDef, dexterity: SkillMastery) -> u32 {
+        seconds_to_ticks(gun.reload_seconds * dexterity.reduces_by(1.0 / 3.0)).max(1)
     }
 
-    pub fn step(&mut self, gun: &Gun, command: &Command, dexterity: Mastery) -> Option<Working> {
-        let working =
-            if self.is_reloading() { self.load(gun, command) } else { self.act(gun, command) };
+    pub fn step(
+        &mut self,
+        gun: &GunDef,
+        command: &PlayerCommand,
+        dexterity: SkillMastery,
+    ) -> Option<GunAction> {
+        let working = if self.is_reloading() {
+            self.step_reload(gun, command)
+        } else {
+            self.step_trigger(gun, command)
+        };
         match working {
-            Some(Working::Fired) => {
+            Some(GunAction::Fired) => {
                 self.state.ammo -= 1;
-                self.trigger.owed = self.trigger.owed.saturating_sub(1);
+                self.trigger.queued_shots = self.trigger.queued_shots.saturating_sub(1);
                 self.trigger.cooldown += gun.ticks_between_shots() - 1.0;
             }
             _ if self.trigger.cooldown <= SLACK => self.trigger.cooldown = 0.0,
             _ => self.trigger.cooldown -= 1.0,
         }
-        if working == Some(Working::BeganReload) {
+        if working == Some(GunAction::BeganReload) {
             self.trigger.reload_ticks = Self::reload_length(gun, dexterity);
             self.trigger.keeps_loading = true;
         }
         if self.is_reloading() || self.state.ammo == 0 {
-            self.trigger.owed = 0;
+            self.trigger.queued_shots = 0;
         }
         working
     }
 
     /// How many rounds a reload would move.
-    fn room(&self, gun: &Gun) -> u8 {
+    fn loadable_rounds(&self, gun: &GunDef) -> u8 {
         u32::from(gun.magazine.get().saturating_sub(self.state.ammo)).min(self.reserve) as u8
     }
 
-    fn load(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
-        self.trigger.keeps_loading &= !command.pressed.has(Button::Fire);
+    fn step_reload(&mut self, gun: &GunDef, command: &PlayerCommand) -> Option<GunAction> {
+        self.trigger.keeps_loading &= !command.pressed.has(CommandButton::Fire);
         self.trigger.reload_ticks -= 1;
         if self.is_reloading() {
             return None;
         }
-        let rounds = if gun.loads_singly { self.room(gun).min(1) } else { self.room(gun) };
+        let rounds = if gun.loads_singly {
+            self.loadable_rounds(gun).min(1)
+        } else {
+            self.loadable_rounds(gun)
+        };
         self.state.ammo += rounds;
         self.reserve -= u32::from(rounds);
-        (self.trigger.keeps_loading && self.room(gun) > 0).then_some(Working::BeganReload)
+        (self.trigger.keeps_loading && self.loadable_rounds(gun) > 0)
+            .then_some(GunAction::BeganReload)
     }
 
-    fn act(&mut self, gun: &Gun, command: &Command) -> Option<Working> {
-        let pulled = command.pressed.has(Button::Fire);
+    fn step_trigger(&mut self, gun: &GunDef, command: &PlayerCommand) -> Option<GunAction> {
+        let pulled = command.pressed.has(CommandButton::Fire);
         let is_empty = self.state.ammo == 0;
-        if self.room(gun) > 0 && (command.pressed.has(Button::Reload) || (pulled && is_empty)) {
-            return Some(Working::BeganReload);
+        if self.loadable_rounds(gun) > 0
+            && (command.pressed.has(CommandButton::Reload) || (pulled && is_empty))
+        {
+            return Some(GunAction::BeganReload);
         }
-        if command.pressed.has(Button::FireMode) && gun.fire_modes.len() > 1 {
+        if command.pressed.has(CommandButton::FireMode) && gun.fire_modes.len() > 1 {
             let next = (usize::from(self.state.selector) + 1) % gun.fire_modes.len();
             self.state.selector = next as u8;
-            self.trigger.owed = 0;
-            return Some(Working::ChangedMode);
+            self.trigger.queued_shots = 0;
+            return Some(GunAction::ChangedFireMode);
         }
         if is_empty {
-            return pulled.then_some(Working::Clicked);
+            return pulled.then_some(GunAction::DryFired);
         }
         let mode = gun.fire_mode(self.state.selector);
-        if pulled && self.trigger.owed == 0 && self.trigger.cooldown <= EARLY_PULL_TICKS {
-            self.trigger.owed = if mode == FireMode::Burst { BURST_ROUNDS } else { 1 };
+        if pulled && self.trigger.queued_shots == 0 && self.trigger.cooldown <= EARLY_PULL_TICKS {
+            self.trigger.queued_shots = if mode == FireMode::Burst { BURST_ROUNDS } else { 1 };
         }
-        let squeezed =
-            self.trigger.owed > 0 || (mode == FireMode::Auto && command.held.has(Button::Fire));
-        (squeezed && self.trigger.cooldown <= SLACK).then_some(Working::Fired)
+        let squeezed = self.trigger.queued_shots > 0
+            || (mode == FireMode::Auto && command.held.has(CommandButton::Fire));
+        (squeezed && self.trigger.cooldown <= SLACK).then_some(GunAction::Fired)
     }
 }

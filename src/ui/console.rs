@@ -6,35 +6,38 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Modifiers, RichText, TextEdit};
 use strum::VariantNames;
 
-use super::menu::Page;
-use super::theme::{ACCENT, PADDING, PANEL, TEXT, figures};
-use crate::camera::Tool;
-use crate::console::{Noun, complete};
-use crate::content::Slot;
-use crate::input::Action;
-use crate::scene::Moment;
+use super::menu::MenuPage;
+use super::theme::{ACCENT, PADDING, PANEL, TEXT, mono_font};
+use crate::camera::CameraTool;
+use crate::console::{CompletionKind, complete};
+use crate::content::ClothingSlot;
+use crate::input::InputAction;
+use crate::scene::FrameContext;
 use crate::settings::Settings;
-use crate::sim::{Feature, Mode, Mount, Permission, Rules, Skill, Spawnable, Toggle};
+use crate::sim::{
+    AttachmentMount, CharacterFeature, CosmeticToggle, GameMode, GameRules, Permission, Skill,
+    SpawnKind,
+};
 
-const KEPT_LINES: usize = 400;
+const MAX_LOG_LINES: usize = 400;
 /// The share of the screen's height that the log takes.
 const LOG_SHARE: f32 = 0.42;
 const FONT_SIZE: f32 = 13.0;
 
 #[derive(Default)]
-pub struct Console {
+pub struct ConsoleWindow {
     is_open: bool,
     line: String,
     log: VecDeque<String>,
     history: Vec<String>,
     /// How many entries back in the history the line is from. 0 is a new line.
-    recalled: usize,
+    history_depth: usize,
     entered: Vec<String>,
     /// The log is to show its end again, however far it was scrolled back.
     jumps_to_end: bool,
 }
 
-impl Console {
+impl ConsoleWindow {
     pub fn is_open(&self) -> bool {
         self.is_open
     }
@@ -48,7 +51,7 @@ impl Console {
 
     pub fn print(&mut self, text: &str) {
         self.log.extend(text.lines().map(String::from));
-        self.log.drain(..self.log.len().saturating_sub(KEPT_LINES));
+        self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
     }
 
     /// The lines that the player has entered since the last call.
@@ -56,7 +59,7 @@ impl Console {
         std::mem::take(&mut self.entered)
     }
 
-    pub fn draw(&mut self, context: &egui::Context, moment: &Moment) {
+    pub fn draw(&mut self, context: &egui::Context, moment: &FrameContext) {
         if !self.is_open {
             return;
         }
@@ -68,7 +71,7 @@ impl Console {
                 ui.set_width(screen.width() - 2.0 * PADDING);
                 self.show_log(ui, screen.height() * LOG_SHARE);
                 ui.horizontal(|ui| {
-                    ui.label(RichText::new(">").font(figures(FONT_SIZE)).color(ACCENT));
+                    ui.label(RichText::new(">").font(mono_font(FONT_SIZE)).color(ACCENT));
                     self.edit_line(ui, moment);
                 });
             });
@@ -81,7 +84,7 @@ impl Console {
             ui.spacing_mut().item_spacing.y = 1.0;
             for line in &self.log {
                 let color = if line.starts_with("> ") { ACCENT } else { TEXT };
-                ui.label(RichText::new(line).font(figures(FONT_SIZE)).color(color));
+                ui.label(RichText::new(line).font(mono_font(FONT_SIZE)).color(color));
             }
             if std::mem::take(&mut self.jumps_to_end) {
                 ui.scroll_to_cursor(Some(egui::Align::BOTTOM));
@@ -89,14 +92,14 @@ impl Console {
         });
     }
 
-    fn edit_line(&mut self, ui: &mut egui::Ui, moment: &Moment) {
+    fn edit_line(&mut self, ui: &mut egui::Ui, moment: &FrameContext) {
         let id = egui::Id::unique("console line");
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let [enter, tab, up, down] =
             [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown].map(pressed);
         ui.memory_mut(|memory| memory.request_focus(id));
         let field =
-            TextEdit::singleline(&mut self.line).id(id).font(figures(FONT_SIZE)).text_color(TEXT);
+            TextEdit::singleline(&mut self.line).id(id).font(mono_font(FONT_SIZE)).text_color(TEXT);
         let mut state = field
             .frame(egui::Frame::NONE)
             .lock_focus(true)
@@ -105,7 +108,7 @@ impl Console {
             .state;
 
         match (enter, tab) {
-            (true, _) => self.enter(),
+            (true, _) => self.submit(),
             (_, true) => self.complete(moment),
             _ if up || down => self.recall(if up { 1 } else { -1 }),
             _ => return,
@@ -116,9 +119,9 @@ impl Console {
         state.store(ui.ctx(), id);
     }
 
-    fn enter(&mut self) {
+    fn submit(&mut self) {
         let line = std::mem::take(&mut self.line);
-        self.recalled = 0;
+        self.history_depth = 0;
         self.jumps_to_end = true;
         if !line.trim().is_empty() {
             self.print(&format!("> {line}"));
@@ -129,13 +132,14 @@ impl Console {
     }
 
     fn recall(&mut self, further: isize) {
-        self.recalled = self.recalled.saturating_add_signed(further).min(self.history.len());
+        self.history_depth =
+            self.history_depth.saturating_add_signed(further).min(self.history.len());
         self.line =
-            self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+            self.history.get(self.history.len() - self.history_depth).cloned().unwrap_or_default();
     }
 
-    fn complete(&mut self, moment: &Moment) {
-        let (line, matches) = complete(&self.line, |noun| names(noun, moment));
+    fn complete(&mut self, moment: &FrameContext) {
+        let (line, matches) = complete(&self.line, |noun| completion_candidates(noun, moment));
         self.line = line;
         if matches.len() > 1 {
             self.print(&matches.join("  "));
@@ -143,39 +147,41 @@ impl Console {
     }
 }
 
-fn names(noun: Noun, moment: &Moment) -> Vec<String> {
+fn completion_candidates(noun: CompletionKind, moment: &FrameContext) -> Vec<String> {
     let content = &moment.client.content;
     let names: Vec<&str> = match noun {
-        Noun::PluginCommand => moment.client.plugin_commands.keys().map(String::as_str).collect(),
-        Noun::Player => {
+        CompletionKind::PluginCommand => {
+            moment.client.plugin_commands.keys().map(String::as_str).collect()
+        }
+        CompletionKind::Player => {
             let quoted = |name: &String| {
                 if name.contains(' ') { format!("\"{name}\"") } else { name.clone() }
             };
             return moment.client.roster.values().map(|it| quoted(&it.name)).collect();
         }
-        Noun::Mode => Mode::VARIANTS.into(),
-        Noun::Map => content.maps().map(|(id, _)| id).collect(),
-        Noun::Key => Settings::keys().chain(Rules::KEYS.iter().copied()).collect(),
-        Noun::ValueOf(key) => [Settings::choices(key), Rules::choices(key)].concat(),
-        Noun::Item => content.items().map(|item| item.id.as_str()).collect(),
-        Noun::Loadout => content.loadouts.iter().map(|it| it.id.as_str()).collect(),
-        Noun::Toggle => Toggle::VARIANTS.into(),
-        Noun::Feature => {
-            return Feature::all(content).into_iter().map(|it| it.key(content)).collect();
+        CompletionKind::Mode => GameMode::VARIANTS.into(),
+        CompletionKind::Map => content.maps().map(|(id, _)| id).collect(),
+        CompletionKind::Key => Settings::keys().chain(GameRules::KEYS.iter().copied()).collect(),
+        CompletionKind::ValueOf(key) => [Settings::choices(key), GameRules::choices(key)].concat(),
+        CompletionKind::Item => content.items().map(|item| item.id.as_str()).collect(),
+        CompletionKind::Loadout => content.loadouts.iter().map(|it| it.id.as_str()).collect(),
+        CompletionKind::Toggle => CosmeticToggle::VARIANTS.into(),
+        CompletionKind::Feature => {
+            return CharacterFeature::all(content).into_iter().map(|it| it.key(content)).collect();
         }
-        Noun::ChoiceOf(key) => Feature::named(key, content)
+        CompletionKind::ChoiceOf(key) => CharacterFeature::named(key, content)
             .iter()
             .flat_map(|it| it.choices(content))
             .map(|it| it.id)
             .collect(),
-        Noun::Slot => Slot::VARIANTS.into(),
-        Noun::Mount => Mount::VARIANTS.into(),
-        Noun::Action => Action::VARIANTS.into(),
-        Noun::Page => Page::named().map(|page| page.name()).chain(["off"]).collect(),
-        Noun::Tool => [Tool::VARIANTS, &["off"]].concat(),
-        Noun::Permission => Permission::VARIANTS.into(),
-        Noun::Kind => Spawnable::names(content),
-        Noun::Skill => <Skill as VariantNames>::VARIANTS.into(),
+        CompletionKind::Slot => ClothingSlot::VARIANTS.into(),
+        CompletionKind::Mount => AttachmentMount::VARIANTS.into(),
+        CompletionKind::Action => InputAction::VARIANTS.into(),
+        CompletionKind::Page => MenuPage::named().map(|page| page.name()).chain(["off"]).collect(),
+        CompletionKind::Tool => [CameraTool::VARIANTS, &["off"]].concat(),
+        CompletionKind::Permission => Permission::VARIANTS.into(),
+        CompletionKind::Spawnable => SpawnKind::names(content),
+        CompletionKind::Skill => <Skill as VariantNames>::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()
 }

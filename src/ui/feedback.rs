@@ -4,59 +4,59 @@ use egui::{Align2, Color32, vec2};
 use glam::Vec3Swizzles;
 
 use super::hud::{BEARINGS, building};
-use super::theme::{ACCENT, ALARM, Pen, TEXT, figures};
+use super::theme::{ACCENT, ALARM, TEXT, UiPen, mono_font};
 use crate::base::{PlayerId, TimeOfDay, smoothstep};
-use crate::content::{Language, VisionKind};
-use crate::scene::Moment;
-use crate::sim::{Event, Hit, Refusal, Struck, Work, Zone, is_night};
+use crate::content::{StringTable, VisionEffectKind};
+use crate::scene::FrameContext;
+use crate::sim::{GameEvent, HitSurface, HitZone, PieceAction, RequestRefusal, TraceHit, is_night};
 
-const MARK_SECONDS: f32 = 0.35;
+const HIT_MARKER_SECONDS: f32 = 0.35;
 const LABEL_SECONDS: f32 = 1.6;
 const NOTICE_SECONDS: f32 = 3.5;
 const FLASH_SECONDS: f32 = 0.15;
-const MOST_NOTICES: usize = 3;
+const MAX_NOTICES: usize = 3;
 const EVENING: std::ops::Range<TimeOfDay> = TimeOfDay::at(17, 30)..TimeOfDay::at(19, 0);
 
 #[derive(Default)]
-pub struct Feedback {
+pub struct HudFeedback {
     /// Each with the time when it happened.
-    last_hit: Option<(f64, Hit)>,
+    last_hit: Option<(f64, TraceHit)>,
     notices: Vec<(f64, String)>,
     last_flash: Option<f64>,
-    last_felling: Option<f64>,
-    earned: Option<(f64, u32)>,
+    last_kill: Option<f64>,
+    recent_xp: Option<(f64, u32)>,
     was_evening: bool,
     /// The site that the player is in, and whether they are safe there.
     whereabouts: (Option<String>, bool),
     invited_by: Option<PlayerId>,
 }
 
-impl Feedback {
+impl HudFeedback {
     pub fn announce(&mut self, mut text: String, now: f64) {
         // Errors are written to follow a colon.
         text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        if self.notices.len() == MOST_NOTICES {
+        if self.notices.len() == MAX_NOTICES {
             self.notices.remove(0);
         }
         self.notices.push((now, text));
     }
 
     /// Names a site or a safezone as the player enters it, and tells of an invitation.
-    pub fn watch(&mut self, moment: &Moment, language: &Language) {
+    pub fn update(&mut self, moment: &FrameContext, language: &StringTable) {
         let map = &moment.client.space.layout.map;
         let feet = moment.client.pawn().motion.position;
         let site = map.site_at(feet.xz()).map(|site| &site.name);
-        let is_safe = map.is_safe(feet);
-        let host = moment.client.fellowship.invited_by;
+        let is_safe = map.is_in_safezone(feet);
+        let host = moment.client.group.invited_by;
         if let Some(name) =
             host.filter(|_| self.invited_by != host).and_then(|id| moment.client.name_of(id))
         {
-            self.announce(language.fill("hud.invited", &[("name", &name)]), moment.seconds);
+            self.announce(language.format("hud.invited", &[("name", &name)]), moment.seconds);
         }
         self.invited_by = host;
         let is_evening = map.survival && EVENING.contains(&moment.client.time());
         if !std::mem::replace(&mut self.was_evening, is_evening) && is_evening {
-            self.announce(language.say("hud.evening").to_owned(), moment.seconds);
+            self.announce(language.text("hud.evening").to_owned(), moment.seconds);
         }
         if site != self.whereabouts.0.as_ref() {
             self.whereabouts.0 = site.cloned();
@@ -67,40 +67,40 @@ impl Feedback {
         if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
             let forfeits = map.survival && is_night(moment.client.time());
             let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
-            self.announce(language.say(key).to_owned(), moment.seconds);
+            self.announce(language.text(key).to_owned(), moment.seconds);
         }
     }
 
     /// For the local player's own events.
-    pub fn witness(&mut self, event: &Event, moment: &Moment, language: &Language) {
+    pub fn on_event(&mut self, event: &GameEvent, moment: &FrameContext, language: &StringTable) {
         let content = &moment.client.content;
         let now = moment.seconds;
         match event {
-            Event::Hit { hit, .. } if !matches!(hit.struck, Struck::World(_)) => {
+            GameEvent::Hit { hit, .. } if !matches!(hit.struck, HitSurface::World(_)) => {
                 self.last_hit = Some((now, *hit))
             }
-            Event::Felled { .. } => self.last_felling = Some(now),
-            Event::Took { item, .. } => {
+            GameEvent::Killed { .. } => self.last_kill = Some(now),
+            GameEvent::PickedUp { item, .. } => {
                 if let Some(item) = content.item(*item) {
-                    self.announce(language.fill("hud.took", &[("item", &item.name)]), now);
+                    self.announce(language.format("hud.took", &[("item", &item.name)]), now);
                 }
             }
-            Event::Spilled { item, count, .. } => {
+            GameEvent::Spilled { item, count, .. } => {
                 let key = if *count > 1 { "hud.spilled_several" } else { "hud.spilled" };
                 if let Some(item) = content.item(*item) {
                     let others = count.saturating_sub(1);
                     self.announce(
-                        language.fill(key, &[("item", &item.name), ("count", &others)]),
+                        language.format(key, &[("item", &item.name), ("count", &others)]),
                         now,
                     );
                 }
             }
-            Event::Gathered { item, count, .. } => {
+            GameEvent::Gathered { item, count, .. } => {
                 if let Some(def) = content.item(*item) {
                     let total = moment.client.kit.inventory.count(*item);
                     self.notices.retain(|(_, text)| !text.contains(&def.name));
                     self.announce(
-                        language.fill(
+                        language.format(
                             "hud.gathered",
                             &[("count", count), ("item", &def.name), ("total", &total)],
                         ),
@@ -108,54 +108,58 @@ impl Feedback {
                     );
                 }
             }
-            Event::Earned { xp, .. } => {
-                let recent = self.earned.filter(|(since, _)| now - since < LABEL_SECONDS.into());
-                self.earned = Some((now, recent.map_or(0, |(_, sum)| sum).saturating_add(*xp)));
+            GameEvent::EarnedXp { xp, .. } => {
+                let recent = self.recent_xp.filter(|(since, _)| now - since < LABEL_SECONDS.into());
+                self.recent_xp = Some((now, recent.map_or(0, |(_, sum)| sum).saturating_add(*xp)));
             }
-            Event::Reached { goal, .. } => self.announce(
-                language
-                    .fill("hud.reached", &[("goal", &language.say(&format!("goal.{goal}.name")))]),
-                now,
-            ),
-            Event::Forgot { skill, .. } => self.announce(
-                language.fill(
-                    "hud.forgot",
-                    &[("skill", &language.say(&format!("skill.{skill}.name")))],
+            GameEvent::ReachedGoal { goal, .. } => self.announce(
+                language.format(
+                    "hud.reached",
+                    &[("goal", &language.text(&format!("goal.{goal}.name")))],
                 ),
                 now,
             ),
-            Event::Hunted { bearing, .. } => {
+            GameEvent::LostSkill { skill, .. } => self.announce(
+                language.format(
+                    "hud.forgot",
+                    &[("skill", &language.text(&format!("skill.{skill}.name")))],
+                ),
+                now,
+            ),
+            GameEvent::HordeSent { bearing, .. } => {
                 let way = BEARINGS[(bearing / 45.0).round().rem_euclid(8.0) as usize % 8];
-                self.announce(language.fill("hud.hunted", &[("way", &way)]), now)
+                self.announce(language.format("hud.hunted", &[("way", &way)]), now)
             }
-            Event::Refused { why: Refusal::CannotBuild(denial), .. } => {
-                self.announce(building::explain(denial, moment.client, language), now)
+            GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => {
+                self.announce(building::denial_text(denial, moment.client, language), now)
             }
-            Event::Worked { work: Work::Claimed, .. } => {
-                self.announce(language.say("hud.claimed").to_owned(), now)
+            GameEvent::PieceChanged { work: PieceAction::Claimed, .. } => {
+                self.announce(language.text("hud.claimed").to_owned(), now)
             }
-            Event::Refused { why, .. } => self.announce(why.to_string(), now),
-            Event::Frayed { slot, quality: 0, .. } => {
+            GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),
+            GameEvent::GarmentDamaged { slot, quality: 0, .. } => {
                 if let Some(item) =
                     moment.client.kit.wardrobe.worn(*slot).and_then(|it| content.item(it.guid))
                 {
-                    self.announce(language.fill("hud.worn_out", &[("item", &item.name)]), now);
+                    self.announce(language.format("hud.worn_out", &[("item", &item.name)]), now);
                 }
             }
-            Event::Clicked { .. } => self.announce(language.say("hud.no_rounds").to_owned(), now),
-            Event::Switched { glasses, on: true, .. }
+            GameEvent::DryFired { .. } => {
+                self.announce(language.text("hud.no_rounds").to_owned(), now)
+            }
+            GameEvent::SwitchedVision { glasses, on: true, .. }
                 if !moment.settings.camera.reduced_flashes =>
             {
                 let kind =
                     content.item(*glasses).and_then(|item| item.vision()).map(|vision| vision.kind);
-                self.last_flash = (kind == Some(VisionKind::Headlamp)).then_some(now);
+                self.last_flash = (kind == Some(VisionEffectKind::Headlamp)).then_some(now);
             }
             _ => {}
         }
     }
 
     /// For the dead, notices keep above the panel that tells of the death.
-    pub fn draw(&self, pen: &Pen, now: f64, is_dead: bool) {
+    pub fn draw(&self, pen: &UiPen, now: f64, is_dead: bool) {
         let foot = if is_dead { 180.0 } else { 84.0 };
         let left =
             |since: f64, lifetime: f32| smoothstep(lifetime, lifetime * 0.6, (now - since) as f32);
@@ -164,20 +168,20 @@ impl Feedback {
             pen.faded(left(since, FLASH_SECONDS)).painter.rect_filled(pen.screen, 0, glare);
         }
         if let Some((since, hit)) = self.last_hit {
-            let color = if hit.struck == Struck::Body(Zone::Head) { ACCENT } else { TEXT };
-            mark(&pen.faded(left(since, MARK_SECONDS)), [8.0, 14.0], color);
-            label(&pen.faded(left(since, LABEL_SECONDS)), &hit);
+            let color = if hit.struck == HitSurface::Body(HitZone::Head) { ACCENT } else { TEXT };
+            draw_hit_marker(&pen.faded(left(since, HIT_MARKER_SECONDS)), [8.0, 14.0], color);
+            draw_hit_label(&pen.faded(left(since, LABEL_SECONDS)), &hit);
         }
-        if let Some(since) = self.last_felling {
-            mark(&pen.faded(left(since, 2.0 * MARK_SECONDS)), [8.0, 21.0], ALARM);
+        if let Some(since) = self.last_kill {
+            draw_hit_marker(&pen.faded(left(since, 2.0 * HIT_MARKER_SECONDS)), [8.0, 21.0], ALARM);
         }
-        if let Some((since, xp)) = self.earned {
-            let text = pen.voice.language.fill("hud.earned", &[("xp", &xp)]);
+        if let Some((since, xp)) = self.recent_xp {
+            let text = pen.localizer.language.format("hud.earned", &[("xp", &xp)]);
             pen.faded(left(since, LABEL_SECONDS)).text(
                 pen.screen.center() + vec2(26.0, -22.0),
                 Align2::LEFT_CENTER,
                 &text,
-                figures(14.0),
+                mono_font(14.0),
                 ACCENT,
             );
         }
@@ -190,19 +194,19 @@ impl Feedback {
 }
 
 /// Its arms run between two distances from the centre.
-fn mark(pen: &Pen, span: [f32; 2], color: Color32) {
+fn draw_hit_marker(pen: &UiPen, span: [f32; 2], color: Color32) {
     for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
         pen.line(span.map(|out| pen.screen.center() + arm * out), 1.8, color);
     }
 }
 
-fn label(pen: &Pen, hit: &Hit) {
+fn draw_hit_label(pen: &UiPen, hit: &TraceHit) {
     let what = match hit.struck {
-        Struck::Body(Zone::Head) => "hud.head",
-        Struck::Body(Zone::Torso) => "hud.body",
-        Struck::Body(Zone::Arm | Zone::Leg) => "hud.limb",
-        Struck::Plate { .. } | Struck::World(_) => "hud.steel",
+        HitSurface::Body(HitZone::Head) => "hud.head",
+        HitSurface::Body(HitZone::Torso) => "hud.body",
+        HitSurface::Body(HitZone::Arm | HitZone::Leg) => "hud.limb",
+        HitSurface::Plate { .. } | HitSurface::World(_) => "hud.steel",
     };
-    let text = format!("{} · {:.0} m", pen.say(what), hit.distance);
+    let text = format!("{} · {:.0} m", pen.translate(what), hit.distance);
     pen.label(pen.screen.center() + vec2(26.0, 26.0), Align2::LEFT_TOP, &text);
 }

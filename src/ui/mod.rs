@@ -21,161 +21,168 @@ mod visor;
 mod voice;
 mod wounds;
 
-use chart::Chart;
-pub use company::Draft;
-pub use console::Console;
-use menu::{Facts, Lobby, Machine, Menu, Page};
-use pictures::{Icons, Preview};
-pub use profiler::{Profiler, Shown, Surroundings};
-use theme::Pen;
-pub use visor::Place;
-use visor::{Room, Visor};
-pub use voice::Device;
-use voice::Voice;
+use chart::MapScreen;
+pub use company::ChatDraft;
+pub use console::ConsoleWindow;
+use menu::{LobbyState, MachineCapabilities, Menu, MenuContext, MenuPage};
+use pictures::{CharacterPreview, ItemIconCache};
+pub use profiler::{ProfilerOverlay, ProfilerResourceStats, ProfilerView};
+use theme::UiPen;
+pub use visor::HudViewport;
+use visor::{HudVisibility, PlayerHud};
+pub use voice::InputDeviceKind;
+use voice::Localizer;
 
-use crate::camera::Tools;
-use crate::console::{MOST_SEATS, Panel};
-use crate::content::Language;
+use crate::camera::CameraToolSet;
+use crate::console::{MAX_LOCAL_PLAYERS, OverlayPanel};
+use crate::content::StringTable;
 use crate::render::Size;
-use crate::scene::Moment;
-use crate::settings::{Bindings, Settings};
-use crate::sim::Event;
+use crate::scene::FrameContext;
+use crate::settings::{KeyBindings, Settings};
+use crate::sim::GameEvent;
 
 /// The interface is laid out for a screen of this many points, and scaled to fit the real one. So it
 /// looks the same at any DPI.
 const DESIGN_SIZE: [f32; 2] = [960.0, 720.0];
-const SMALLEST_SCALE: f32 = 0.25;
+const MIN_SCALE: f32 = 0.25;
 
 /// Pixels to the point on a screen of `size`, at the player's `ui_scale`.
 pub fn scale(size: Size, ui_scale: f32) -> f32 {
     let fitted = (size[0] as f32 / DESIGN_SIZE[0]).min(size[1] as f32 / DESIGN_SIZE[1]);
-    (fitted * ui_scale).max(SMALLEST_SCALE)
+    (fitted * ui_scale).max(MIN_SCALE)
 }
 
-pub struct Ui {
-    shown: Vec<Panel>,
-    pub device: Device,
-    pub language: Language,
-    pub machine: Machine,
+pub struct GameUi {
+    visible_panels: Vec<OverlayPanel>,
+    pub device: InputDeviceKind,
+    pub language: StringTable,
+    pub machine: MachineCapabilities,
     /// The camera's, for the menu.
-    pub tools: Tools,
+    pub camera_tools: CameraToolSet,
     pub menu: Menu,
-    pub console: Console,
-    pub profiler: Profiler,
-    pub lobby: Lobby,
+    pub console: ConsoleWindow,
+    pub profiler: ProfilerOverlay,
+    pub lobby: LobbyState,
     /// The line of chat that the first player is typing.
-    pub draft: Option<Draft>,
-    pub visors: [Visor; MOST_SEATS],
-    preview: Preview,
-    icons: Icons,
-    chart: Chart,
+    pub chat_draft: Option<ChatDraft>,
+    pub huds: [PlayerHud; MAX_LOCAL_PLAYERS],
+    preview: CharacterPreview,
+    icons: ItemIconCache,
+    map_screen: MapScreen,
 }
 
-impl Default for Ui {
+impl Default for GameUi {
     fn default() -> Self {
         Self {
-            shown: vec![Panel::Hud],
-            device: Device::default(),
-            language: Language::default(),
-            machine: Machine::default(),
-            tools: Tools::default(),
+            visible_panels: vec![OverlayPanel::Hud],
+            device: InputDeviceKind::default(),
+            language: StringTable::default(),
+            machine: MachineCapabilities::default(),
+            camera_tools: CameraToolSet::default(),
             menu: Menu::default(),
-            console: Console::default(),
-            profiler: Profiler::default(),
-            lobby: Lobby::default(),
-            draft: None,
-            visors: Default::default(),
-            preview: Preview::default(),
-            icons: Icons::default(),
-            chart: Chart::default(),
+            console: ConsoleWindow::default(),
+            profiler: ProfilerOverlay::default(),
+            lobby: LobbyState::default(),
+            chat_draft: None,
+            huds: Default::default(),
+            preview: CharacterPreview::default(),
+            icons: ItemIconCache::default(),
+            map_screen: MapScreen::default(),
         }
     }
 }
 
-impl Ui {
-    pub fn shows(&self, panel: Panel) -> bool {
-        self.shown.contains(&panel)
+impl GameUi {
+    pub fn shows(&self, panel: OverlayPanel) -> bool {
+        self.visible_panels.contains(&panel)
     }
 
-    pub fn show(&mut self, panel: Panel, on: bool) {
-        self.shown.retain(|shown| *shown != panel);
-        self.shown.extend(on.then_some(panel));
+    pub fn show(&mut self, panel: OverlayPanel, on: bool) {
+        self.visible_panels.retain(|shown| *shown != panel);
+        self.visible_panels.extend(on.then_some(panel));
     }
 
     /// Puts a line on the HUD of the player in `seat` for a few seconds, and in the console's log.
     pub fn announce(&mut self, seat: usize, text: &str, now: f64) {
         self.console.print(text);
-        self.visors[seat]
-            .feedback
-            .announce(text.lines().next().unwrap_or_default().to_owned(), now);
+        self.huds[seat].feedback.announce(text.lines().next().unwrap_or_default().to_owned(), now);
     }
 
     /// For a new game.
-    pub fn forget(&mut self, seat: usize) {
-        self.visors[seat] = Visor::default();
+    pub fn reset_hud(&mut self, seat: usize) {
+        self.huds[seat] = PlayerHud::default();
     }
 
     /// The menu, and what it needs to know to be used.
-    pub fn menu_with<'a>(&'a mut self, settings: &'a Settings) -> (&'a mut Menu, Facts<'a>) {
-        let voice =
-            Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
+    pub fn menu_and_context<'a>(
+        &'a mut self,
+        settings: &'a Settings,
+    ) -> (&'a mut Menu, MenuContext<'a>) {
+        let voice = Localizer {
+            language: &self.language,
+            bindings: &settings.bindings,
+            device: self.device,
+        };
         let machine = &self.machine;
         let profiler = &self.profiler;
-        let shown = &self.shown;
-        let facts = Facts {
+        let shown = &self.visible_panels;
+        let facts = MenuContext {
             settings,
-            voice,
+            localizer: voice,
             machine,
             profiler,
-            shown,
-            tools: self.tools,
+            shown_panels: shown,
+            camera_tools: self.camera_tools,
             lobby: &self.lobby,
         };
         (&mut self.menu, facts)
     }
 
     /// Once a tick.
-    pub fn witness(&mut self, seat: usize, events: &[Event], moment: &Moment) {
-        let shows_profiler = self.shows(Panel::Profiler);
-        self.visors[seat].witness(events, moment, &self.language, shows_profiler);
+    pub fn on_events(&mut self, seat: usize, events: &[GameEvent], moment: &FrameContext) {
+        let shows_profiler = self.shows(OverlayPanel::Profiler);
+        self.huds[seat].on_events(events, moment, &self.language, shows_profiler);
     }
 
     /// `places` has the first player's first.
-    pub fn draw(&mut self, context: &egui::Context, places: &[Place]) {
-        let Some(Place { moment, .. }) = places.first() else { return };
+    pub fn draw(&mut self, context: &egui::Context, places: &[HudViewport]) {
+        let Some(HudViewport { context: moment, .. }) = places.first() else { return };
         let settings = moment.settings;
         let in_menu = self.menu.is_open();
-        let voice =
-            Voice { language: &self.language, bindings: &settings.bindings, device: self.device };
-        let pen = Pen::new(context, voice);
-        let has_corner = !self.shows(Panel::Profiler) && !self.console.is_open();
-        let room = Room {
-            has_corner,
-            shows_hud: self.shows(Panel::Hud),
-            shows_guide: self.shows(Panel::Guide) && places.len() == 1,
+        let voice = Localizer {
+            language: &self.language,
+            bindings: &settings.bindings,
+            device: self.device,
+        };
+        let pen = UiPen::new(context, voice);
+        let has_corner = !self.shows(OverlayPanel::Profiler) && !self.console.is_open();
+        let room = HudVisibility {
+            corners_free: has_corner,
+            shows_hud: self.shows(OverlayPanel::Hud),
+            shows_guide: self.shows(OverlayPanel::Guide) && places.len() == 1,
         };
         if !in_menu {
-            draw_visors(&pen, places, &mut self.visors, room, self.draft.as_ref());
+            draw_huds(&pen, places, &mut self.huds, room, self.chat_draft.as_ref());
         }
-        if self.shows(Panel::Profiler) {
+        if self.shows(OverlayPanel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
         }
-        if self.shows(Panel::Hud) {
+        if self.shows(OverlayPanel::Hud) {
             self.profiler.draw_notices(&pen);
         }
         let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
-        if let Some(Place { moment, .. }) = styled {
-            let rect = menu::beside_the_sheet(&pen);
+        if let Some(HudViewport { context: moment, .. }) = styled {
+            let rect = menu::sidebar_rect(&pen);
             let client = moment.client;
-            if self.menu.shows(&Page::Character) {
-                pen.painter.rect_filled(rect, 8, theme::SHEET);
+            if self.menu.shows(&MenuPage::Character) {
+                pen.painter.rect_filled(rect, 8, theme::MENU_PANEL);
                 self.preview.draw(&pen, moment, rect);
-            } else if self.menu.shows(&Page::Map) {
-                self.chart.draw(&pen, client);
-            } else if self.menu.shows(&Page::Skills) {
-                sidebar::career(&pen, rect, client);
-            } else if let Some(recipe) = self.menu.recipe(&client.content) {
-                sidebar::recipe(&pen, rect, recipe, &mut self.icons, client);
+            } else if self.menu.shows(&MenuPage::Map) {
+                self.map_screen.draw(&pen, client);
+            } else if self.menu.shows(&MenuPage::Skills) {
+                sidebar::draw_career(&pen, rect, client);
+            } else if let Some(recipe) = self.menu.focused_recipe(&client.content) {
+                sidebar::draw_recipe(&pen, rect, recipe, &mut self.icons, client);
             }
         }
         self.draw_menu(context, settings);
@@ -183,42 +190,45 @@ impl Ui {
     }
 
     pub fn draw_menu(&mut self, context: &egui::Context, settings: &Settings) {
-        let (menu, facts) = self.menu_with(settings);
-        menu.draw(&Pen::new(context, facts.voice), &facts);
+        let (menu, facts) = self.menu_and_context(settings);
+        menu.draw(&UiPen::new(context, facts.localizer), &facts);
     }
 
     /// The whole screen, while a map loads and `share` of that is done. `step` is a text's key.
     pub fn draw_loading(&self, context: &egui::Context, step: &str, share: f32) {
-        let voice =
-            Voice { language: &self.language, bindings: &Bindings::default(), device: self.device };
-        loading::draw(&Pen::new(context, voice), step, share);
+        let voice = Localizer {
+            language: &self.language,
+            bindings: &KeyBindings::default(),
+            device: self.device,
+        };
+        loading::draw(&UiPen::new(context, voice), step, share);
     }
 }
 
 /// `pen` has the first player's device.
-fn draw_visors(
-    pen: &Pen,
-    places: &[Place],
-    visors: &mut [Visor],
-    room: Room,
-    draft: Option<&Draft>,
+fn draw_huds(
+    pen: &UiPen,
+    places: &[HudViewport],
+    visors: &mut [PlayerHud],
+    room: HudVisibility,
+    draft: Option<&ChatDraft>,
 ) {
     for (seat, (place, visor)) in places.iter().zip(visors).enumerate() {
         let mut pen = pen.within(place.area / pen.painter.pixels_per_point());
         if seat > 0 {
-            pen.voice.device = Device::Gamepad;
+            pen.localizer.device = InputDeviceKind::Gamepad;
         }
         if visor.inventory.is_open() {
-            visor.inventory.draw(&pen, &place.moment);
-            visor.feedback.draw(&pen, place.moment.seconds, false);
+            visor.inventory.draw(&pen, &place.context);
+            visor.feedback.draw(&pen, place.context.seconds, false);
         } else if room.shows_hud {
             visor.draw(&pen, place, room);
-            banners::draw_edge_warning(&pen, place.moment.client);
-            if seat > 0 && visor.lacks_a_pad {
-                visor::ask_for_a_pad(&pen);
+            banners::draw_edge_warning(&pen, place.context.client);
+            if seat > 0 && visor.needs_gamepad {
+                visor::draw_gamepad_prompt(&pen);
             }
-            company::draw_chat(&pen, place.moment.client, draft.filter(|_| seat == 0));
+            company::draw_chat(&pen, place.context.client, draft.filter(|_| seat == 0));
         }
-        banners::draw_outage(&pen, place.moment.client);
+        banners::draw_outage(&pen, place.context.client);
     }
 }

@@ -2,11 +2,11 @@
 
 use egui::{Color32, Pos2, Stroke, Vec2, vec2};
 
-use super::theme::Pen;
+use super::theme::UiPen;
 use crate::base::smoothstep;
 use crate::camera::lens_radius;
-use crate::content::Reticle;
-use crate::scene::Moment;
+use crate::content::ReticleStyle;
+use crate::scene::FrameContext;
 
 const ETCHED: Color32 = Color32::from_rgba_premultiplied(6, 7, 8, 235);
 const LIT: Color32 = Color32::from_rgb(255, 84, 52);
@@ -16,44 +16,50 @@ const ARMS: [Vec2; 4] = [Vec2::LEFT, Vec2::RIGHT, Vec2::DOWN, Vec2::UP];
 const DOT_SPACING: f32 = 10.0;
 
 /// Draws in lens radii from the centre of the screen.
-struct Glass<'a> {
-    pen: Pen<'a>,
+struct ReticlePainter<'a> {
+    pen: UiPen<'a>,
     radius: f32,
 }
 
-pub fn draw(pen: &Pen, moment: &Moment) {
+pub fn draw(pen: &UiPen, moment: &FrameContext) {
     let sight = moment.client.pawn().sight(&moment.client.content);
-    let Some(sight) = sight.filter(|_| moment.perspective.is_own_eyes) else { return };
-    let viewpoint = moment.perspective.viewpoint;
-    let optics = moment.perspective.optics;
+    let Some(sight) = sight.filter(|_| moment.camera.is_first_person) else { return };
+    let viewpoint = moment.camera.viewpoint;
+    let optics = moment.camera.optics;
     let radius = lens_radius(<[f32; 2]>::from(pen.screen.size()).into());
-    let glass = Glass { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
+    let glass = ReticlePainter { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
     let milliradian =
         pen.screen.height() / 2.0 / viewpoint.half_tangent(optics.sight_zoom) / 1000.0 / radius;
     match sight.reticle {
-        Reticle::Dot => glass.lit_dot(2.2),
-        Reticle::Duplex => {
+        ReticleStyle::Dot => glass.lit_dot(2.2),
+        ReticleStyle::Duplex => {
             glass.crosshair(0.3);
             glass.lit_dot(1.3);
         }
-        Reticle::MilDot => glass.mil_dots(milliradian * DOT_SPACING),
-        Reticle::Chevron => glass.chevron(),
-        Reticle::Box => glass.brackets(),
+        ReticleStyle::MilDot => glass.mil_dots(milliradian * DOT_SPACING),
+        ReticleStyle::Chevron => glass.chevron(),
+        ReticleStyle::Box => glass.brackets(),
     }
 }
 
-impl Glass<'_> {
-    fn at(&self, point: Vec2) -> Pos2 {
+impl ReticlePainter<'_> {
+    fn to_screen(&self, point: Vec2) -> Pos2 {
         self.pen.screen.center() + point * self.radius
     }
 
     fn line(&self, from: Vec2, to: Vec2, width: f32, color: Color32) {
-        self.pen.painter.line_segment([self.at(from), self.at(to)], Stroke::new(width, color));
+        self.pen
+            .painter
+            .line_segment([self.to_screen(from), self.to_screen(to)], Stroke::new(width, color));
     }
 
     fn lit_dot(&self, size: f32) {
-        self.pen.painter.circle_filled(self.at(Vec2::ZERO), size * 2.0, LIT.gamma_multiply(0.2));
-        self.pen.painter.circle_filled(self.at(Vec2::ZERO), size, LIT);
+        self.pen.painter.circle_filled(
+            self.to_screen(Vec2::ZERO),
+            size * 2.0,
+            LIT.gamma_multiply(0.2),
+        );
+        self.pen.painter.circle_filled(self.to_screen(Vec2::ZERO), size, LIT);
     }
 
     /// Hairs, which thicken into posts from `posts` outward. They leave the very centre clear.
@@ -70,7 +76,7 @@ impl Glass<'_> {
         let places =
             (1..=16u8).map(|index| f32::from(index) * spacing).filter(|out| *out < POSTS - 0.02);
         for (out, arm) in places.flat_map(|out| ARMS.map(|arm| (out, arm))) {
-            self.pen.painter.circle_filled(self.at(arm * out), 2.0, ETCHED);
+            self.pen.painter.circle_filled(self.to_screen(arm * out), 2.0, ETCHED);
         }
         self.lit_dot(1.0);
     }

@@ -3,48 +3,50 @@
 use egui::{Align2, Rect, Vec2, vec2};
 
 use super::company::badge;
-use super::pictures::{Icons, Subject};
-use super::theme::{ACCENT, ALARM, GOOD, MARGIN, Pen, QUIET, SHEET, TEXT, figures, words};
+use super::pictures::{ItemIconCache, ItemIconDesc};
+use super::theme::{
+    ACCENT, ALARM, GOOD, MARGIN, MENU_PANEL, MUTED, TEXT, UiPen, mono_font, text_font,
+};
 use crate::client::Client;
-use crate::content::{ItemDef, Recipe};
+use crate::content::{CraftingRecipe, ItemDef};
 use crate::sim::ingredients;
 
 const WIDTH: f32 = 280.0;
-const PICTURE: f32 = 170.0;
+const ICON_HEIGHT: f32 = 170.0;
 const ROW: f32 = 40.0;
 
-fn panel(pen: &Pen, room: Rect, height: f32) -> Rect {
+fn draw_panel(pen: &UiPen, room: Rect, height: f32) -> Rect {
     let panel = Rect::from_min_size(room.min, vec2(WIDTH.min(room.width()), height + 2.0 * MARGIN));
-    pen.painter.rect_filled(panel, 8, SHEET);
+    pen.painter.rect_filled(panel, 8, MENU_PANEL);
     panel.shrink(MARGIN)
 }
 
 /// What it makes, and how much of each ingredient there is.
-pub fn recipe(
-    pen: &Pen,
+pub fn draw_recipe(
+    pen: &UiPen,
     room: Rect,
-    recipe: &Recipe,
-    icons: &mut Icons,
+    recipe: &CraftingRecipe,
+    icons: &mut ItemIconCache,
     client: &Client,
 ) -> Option<()> {
     let content = &client.content;
-    let def = content.item(recipe.makes)?;
-    let inner = panel(pen, room, PICTURE + 30.0 + recipe.takes.len() as f32 * ROW);
+    let def = content.item(recipe.output)?;
+    let inner = draw_panel(pen, room, ICON_HEIGHT + 30.0 + recipe.ingredients.len() as f32 * ROW);
     let mut icon = |item: &ItemDef, rect: Rect| {
         icons.draw(
             pen,
             content,
-            Subject { item, model: &item.model, attachments: Default::default() },
+            ItemIconDesc { item, model: &item.model, attachments: Default::default() },
             rect,
             false,
         )
     };
-    pen.text(inner.center_top(), Align2::CENTER_TOP, &def.name, words(17.0), TEXT);
-    icon(def, Rect::from_min_size(inner.min + vec2(0.0, 26.0), vec2(inner.width(), PICTURE)));
+    pen.text(inner.center_top(), Align2::CENTER_TOP, &def.name, text_font(17.0), TEXT);
+    icon(def, Rect::from_min_size(inner.min + vec2(0.0, 26.0), vec2(inner.width(), ICON_HEIGHT)));
     for (row, (item, count)) in
         (0u8..).zip(ingredients(recipe, def.piece.is_some(), &client.pawn().skills))
     {
-        let at = inner.min + vec2(0.0, PICTURE + 30.0 + ROW * (f32::from(row) + 0.5));
+        let at = inner.min + vec2(0.0, ICON_HEIGHT + 30.0 + ROW * (f32::from(row) + 0.5));
         let owned = client.kit.inventory.count(item);
         icon(
             content.item(item)?,
@@ -54,7 +56,7 @@ pub fn recipe(
             at + vec2(ROW + 8.0, 0.0),
             Align2::LEFT_CENTER,
             &content.item(item)?.name,
-            words(14.5),
+            text_font(14.5),
             TEXT,
         );
         let color = if owned >= count.into() { GOOD } else { ALARM };
@@ -62,39 +64,39 @@ pub fn recipe(
             at + vec2(inner.width(), 0.0),
             Align2::RIGHT_CENTER,
             &format!("{owned} / {count}"),
-            figures(14.0),
+            mono_font(14.0),
             color,
         );
     }
     Some(())
 }
 
-pub fn career(pen: &Pen, room: Rect, client: &Client) {
-    let inner = panel(pen, room, 190.0);
-    let career = client.own.career;
-    let language = pen.voice.language;
+pub fn draw_career(pen: &UiPen, room: Rect, client: &Client) {
+    let inner = draw_panel(pen, room, 190.0);
+    let career = client.player_state.career;
+    let language = pen.localizer.language;
     let line = |top: f32, inset: f32, text: &str, color| {
-        pen.text(inner.min + vec2(inset, top), Align2::LEFT_CENTER, text, words(15.0), color)
+        pen.text(inner.min + vec2(inset, top), Align2::LEFT_CENTER, text, text_font(15.0), color)
     };
     pen.text(
         inner.min,
         Align2::LEFT_TOP,
-        &language.fill("menu.xp", &[("xp", &career.xp)]),
-        figures(26.0),
+        &language.format("menu.xp", &[("xp", &career.xp)]),
+        mono_font(26.0),
         ACCENT,
     );
     badge::draw(pen, inner.min + vec2(badge::WIDTH / 2.0, 52.0), career.reputation);
     let standing =
         format!("{} {:+}", badge::title(career.reputation, language), career.reputation.0);
     line(52.0, badge::WIDTH + 6.0, &standing, badge::color(career.reputation));
-    let skillset = language.say(&format!("values.{}", <&str>::from(career.skillset))).to_owned();
-    line(76.0, 0.0, &language.fill("menu.skillset", &[("name", &skillset)]), TEXT);
-    line(100.0, 0.0, &language.fill("menu.nights", &[("count", &career.nights)]), TEXT);
+    let skillset = language.text(&format!("values.{}", <&str>::from(career.skillset))).to_owned();
+    line(76.0, 0.0, &language.format("menu.skillset", &[("name", &skillset)]), TEXT);
+    line(100.0, 0.0, &language.format("menu.nights", &[("count", &career.nights)]), TEXT);
     pen.paragraph(
         inner.min + vec2(0.0, 120.0),
         inner.width(),
-        pen.say("menu.earning"),
+        pen.translate("menu.earning"),
         13.0,
-        QUIET,
+        MUTED,
     );
 }

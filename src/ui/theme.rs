@@ -5,12 +5,12 @@ use std::ops::Range;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
-use super::voice::Voice;
-use crate::camera::Perspective;
-use crate::settings::Control;
+use super::voice::Localizer;
+use crate::camera::CameraView;
+use crate::settings::BindableAction;
 
 pub const TEXT: Color32 = Color32::from_rgb(240, 236, 224);
-pub const QUIET: Color32 = Color32::from_rgb(170, 176, 172);
+pub const MUTED: Color32 = Color32::from_rgb(170, 176, 172);
 /// Marks whatever can be used, here as in the world.
 pub const ACCENT: Color32 = Color32::from_rgb(240, 146, 58);
 pub const GOOD: Color32 = Color32::from_rgb(150, 196, 116);
@@ -18,7 +18,7 @@ pub const COOL: Color32 = Color32::from_rgb(118, 172, 214);
 pub const ALARM: Color32 = Color32::from_rgb(232, 92, 72);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 16, 19, 205);
 /// Behind a menu, which has more to read than the HUD.
-pub const SHEET: Color32 = Color32::from_rgba_premultiplied(15, 19, 23, 240);
+pub const MENU_PANEL: Color32 = Color32::from_rgba_premultiplied(15, 19, 23, 240);
 pub const SHADOW: Color32 = Color32::from_black_alpha(150);
 
 /// From the screen's edge, and from a panel's edge to its contents.
@@ -26,24 +26,24 @@ pub const MARGIN: f32 = 16.0;
 pub const PADDING: f32 = 12.0;
 
 #[derive(Clone)]
-pub struct Pen<'a> {
-    pub voice: Voice<'a>,
+pub struct UiPen<'a> {
+    pub localizer: Localizer<'a>,
     pub painter: Painter,
     pub screen: Rect,
 }
 
-pub fn words(size: f32) -> FontId {
+pub fn text_font(size: f32) -> FontId {
     FontId::proportional(size)
 }
 
-pub fn figures(size: f32) -> FontId {
+pub fn mono_font(size: f32) -> FontId {
     FontId::monospace(size)
 }
 
-impl<'a> Pen<'a> {
-    pub fn new(context: &egui::Context, voice: Voice<'a>) -> Self {
+impl<'a> UiPen<'a> {
+    pub fn new(context: &egui::Context, voice: Localizer<'a>) -> Self {
         Self {
-            voice,
+            localizer: voice,
             painter: context.layer_painter(egui::LayerId::background()),
             screen: context.viewport_rect(),
         }
@@ -52,10 +52,10 @@ impl<'a> Pen<'a> {
     /// For one player's part of the screen.
     #[must_use]
     pub fn within(&self, screen: Rect) -> Self {
-        Self { voice: self.voice, painter: self.painter.with_clip_rect(screen), screen }
+        Self { localizer: self.localizer, painter: self.painter.with_clip_rect(screen), screen }
     }
 
-    pub fn width(&self, text: &str, font: FontId) -> f32 {
+    pub fn text_width(&self, text: &str, font: FontId) -> f32 {
         self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
     }
 
@@ -66,21 +66,21 @@ impl<'a> Pen<'a> {
         pen
     }
 
-    pub fn say<'k>(&self, key: &'k str) -> &'k str
+    pub fn translate<'k>(&self, key: &'k str) -> &'k str
     where
         'a: 'k,
     {
-        self.voice.language.say(key)
+        self.localizer.language.text(key)
     }
 
     /// Where on the screen the view shows what lies along `direction`, if that is ahead.
-    pub fn locate(&self, direction: Vec3, view: &Perspective) -> Option<Pos2> {
+    pub fn project(&self, direction: Vec3, view: &CameraView) -> Option<Pos2> {
         let place = view.viewpoint.project(direction, view.optics.view_zoom)?;
         Some(self.screen.center() + vec2(place.x, -place.y) * self.screen.height() / 2.0)
     }
 
     /// For what lies on a panel.
-    pub fn plain(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) {
+    pub fn plain_text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) {
         self.painter.text(at, anchor, text, font, color);
     }
 
@@ -88,14 +88,14 @@ impl<'a> Pen<'a> {
     pub fn paragraph(&self, corner: Pos2, width: f32, text: &str, size: f32, color: Color32) {
         self.painter.galley(
             corner,
-            self.painter.layout(text.to_owned(), words(size), color, width),
+            self.painter.layout(text.to_owned(), text_font(size), color, width),
             color,
         );
     }
 
     /// A faint line between two parts of a panel.
-    pub fn rule(&self, x: impl Into<Rangef>, y: f32) {
-        self.painter.hline(x, y, Stroke::new(1.0, QUIET.gamma_multiply(0.25)));
+    pub fn separator(&self, x: impl Into<Rangef>, y: f32) {
+        self.painter.hline(x, y, Stroke::new(1.0, MUTED.gamma_multiply(0.25)));
     }
 
     /// With a shadow, so that it reads against snow or night.
@@ -131,7 +131,7 @@ impl<'a> Pen<'a> {
     }
 
     /// Lets the system's input method type at `caret` during this frame, and show its choices beside it.
-    pub fn accept_text(&self, caret: Rect, purpose: egui::IMEPurpose) {
+    pub fn enable_ime(&self, caret: Rect, purpose: egui::IMEPurpose) {
         let ime = egui::output::IMEOutput {
             purpose,
             rect: caret,
@@ -147,16 +147,16 @@ impl<'a> Pen<'a> {
 
     /// A line of text on a panel of its own.
     pub fn label(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
-        let size = self.painter.layout_no_wrap(text.to_owned(), words(14.0), TEXT).size();
+        let size = self.painter.layout_no_wrap(text.to_owned(), text_font(14.0), TEXT).size();
         let rect = anchor.anchor_size(at, size + vec2(2.0 * PADDING, PADDING));
         self.panel(rect);
-        self.text(rect.center(), Align2::CENTER_CENTER, text, words(14.0), TEXT);
+        self.text(rect.center(), Align2::CENTER_CENTER, text, text_font(14.0), TEXT);
         rect
     }
 
     /// The name of a key, on a cap.
-    pub fn key(&self, at: Pos2, anchor: Align2, name: &str) -> Rect {
-        let galley = self.painter.layout_no_wrap(name.to_owned(), figures(11.0), ACCENT);
+    pub fn key_cap(&self, at: Pos2, anchor: Align2, name: &str) -> Rect {
+        let galley = self.painter.layout_no_wrap(name.to_owned(), mono_font(11.0), ACCENT);
         let rect = anchor.anchor_size(at, vec2((galley.size().x + 10.0).max(18.0), 17.0));
         self.painter.rect(
             rect,
@@ -170,33 +170,35 @@ impl<'a> Pen<'a> {
     }
 
     /// A row of keys' names, each with the key of a text.
-    pub fn hints(
+    pub fn key_hints(
         &self,
         mut at: Pos2,
         hints: impl Iterator<Item = (String, &'static str)>,
         size: f32,
     ) {
         for (key, does) in hints {
-            let start = self.key(at, Align2::LEFT_CENTER, &key).right_center() + vec2(6.0, 0.0);
-            at.x =
-                self.text(start, Align2::LEFT_CENTER, self.say(does), words(size), QUIET).right()
-                    + 18.0;
+            let start = self.key_cap(at, Align2::LEFT_CENTER, &key).right_center() + vec2(6.0, 0.0);
+            at.x = self
+                .text(start, Align2::LEFT_CENTER, self.translate(does), text_font(size), MUTED)
+                .right()
+                + 18.0;
         }
     }
 
     /// A control's key and what it does, on a panel.
-    pub fn prompt(&self, at: Pos2, anchor: Align2, control: Control, text: &str) {
-        let key = &self.voice.hint(control).unwrap_or_default();
-        let contents =
-            (self.width(key, figures(11.0)) + 10.0).max(18.0) + 8.0 + self.width(text, words(15.0));
+    pub fn prompt(&self, at: Pos2, anchor: Align2, control: BindableAction, text: &str) {
+        let key = &self.localizer.binding_name(control).unwrap_or_default();
+        let contents = (self.text_width(key, mono_font(11.0)) + 10.0).max(18.0)
+            + 8.0
+            + self.text_width(text, text_font(15.0));
         let rect = anchor.anchor_size(at, vec2(contents + 2.0 * PADDING, 31.0));
         self.panel(rect);
-        let cap = self.key(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, key);
+        let cap = self.key_cap(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, key);
         self.text(
             cap.right_center() + vec2(8.0, 0.0),
             Align2::LEFT_CENTER,
             text,
-            words(15.0),
+            text_font(15.0),
             TEXT,
         );
     }

@@ -2,94 +2,100 @@
 
 use egui::{Align2, Rect};
 
-use super::company::{self, Feed};
-use super::feedback::Feedback;
-use super::guide::Guide;
-use super::hud::{self, Belt};
-use super::inventory::Inventory;
-use super::theme::{ACCENT, Pen};
-use super::wounds::Wounds;
+use super::company::{self, KillFeed};
+use super::feedback::HudFeedback;
+use super::guide::TutorialGuide;
+use super::hud::{self, HudItemBelt};
+use super::inventory::InventoryScreen;
+use super::theme::{ACCENT, UiPen};
+use super::wounds::DamageOverlay;
 use super::{reticle, spectator};
-use crate::camera::{CameraMode, Tool};
-use crate::content::Language;
-use crate::scene::Moment;
-use crate::sim::{Event, Standing, Work};
+use crate::camera::{CameraMode, CameraTool};
+use crate::content::StringTable;
+use crate::scene::FrameContext;
+use crate::sim::{GameEvent, MatchState, PieceAction};
 
 /// A player's part of the screen.
-pub struct Place<'a> {
-    pub moment: Moment<'a>,
+pub struct HudViewport<'a> {
+    pub context: FrameContext<'a>,
     /// In pixels.
     pub area: Rect,
-    pub wants_scores: bool,
+    pub wants_scoreboard: bool,
 }
 
 /// What else is on the screen.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct HudVisibility {
     /// The top corners are free.
-    pub has_corner: bool,
+    pub corners_free: bool,
     pub shows_hud: bool,
     pub shows_guide: bool,
 }
 
 #[derive(Default)]
-pub struct Visor {
-    pub lacks_a_pad: bool,
-    pub inventory: Inventory,
-    pub(super) feedback: Feedback,
-    guide: Guide,
-    belt: Belt,
-    wounds: Wounds,
-    feed: Feed,
+pub struct PlayerHud {
+    pub needs_gamepad: bool,
+    pub inventory: InventoryScreen,
+    pub(super) feedback: HudFeedback,
+    guide: TutorialGuide,
+    belt: HudItemBelt,
+    damage: DamageOverlay,
+    kill_feed: KillFeed,
 }
 
-impl Visor {
+impl PlayerHud {
     /// Once a tick.
-    pub(super) fn witness(
+    pub(super) fn on_events(
         &mut self,
-        events: &[Event],
-        moment: &Moment,
-        language: &Language,
+        events: &[GameEvent],
+        moment: &FrameContext,
+        language: &StringTable,
         shows_profiler: bool,
     ) {
         for event in events {
-            self.feed.witness(event, moment, language);
+            self.kill_feed.on_event(event, moment, language);
         }
         for event in events.iter().filter(|event| event.by() == moment.client.id()) {
-            self.feedback.witness(event, moment, language);
-            self.guide.witness(event);
-            self.wounds.witness(event, moment.seconds);
+            self.feedback.on_event(event, moment, language);
+            self.guide.on_event(event);
+            self.damage.on_event(event, moment.seconds);
             match event {
-                Event::Died { .. } => self.inventory.set_open(false, moment.client),
-                Event::Worked { work: Work::Opened, .. } => {
+                GameEvent::Died { .. } => self.inventory.set_open(false, moment.client),
+                GameEvent::PieceChanged { work: PieceAction::Opened, .. } => {
                     self.inventory.set_open(true, moment.client)
                 }
                 _ => {}
             }
-            if let Event::Handled { .. } | Event::Took { .. } = event {
+            if let GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } = event {
                 self.belt.shown_at = Some(moment.seconds);
             }
         }
-        self.feedback.watch(moment, language);
-        self.guide.watch(moment, shows_profiler);
+        self.feedback.update(moment, language);
+        self.guide.update(moment, shows_profiler);
     }
 
-    pub(super) fn draw(&self, pen: &Pen, Place { moment, wants_scores, .. }: &Place, room: Room) {
+    pub(super) fn draw(
+        &self,
+        pen: &UiPen,
+        HudViewport { context: moment, wants_scoreboard: wants_scores, .. }: &HudViewport,
+        room: HudVisibility,
+    ) {
         let client = moment.client;
-        let view = &moment.perspective;
-        let shows_scores = *wants_scores || client.own.standing.is_some_and(Standing::is_over);
+        let view = &moment.camera;
+        let shows_scores =
+            *wants_scores || client.player_state.standing.is_some_and(MatchState::is_over);
         spectator::draw_stats(pen, moment);
         match view.mode {
             CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
-                self.draw_in_play(pen, moment, room)
+                self.draw_aiming_view(pen, moment, room)
             }
             CameraMode::Side => hud::stopwatch::draw(pen, moment).unwrap_or_default(),
             CameraMode::Death if shows_scores => {}
-            CameraMode::Death => self.wounds.draw_death(pen, moment),
+            CameraMode::Death => self.damage.draw_death(pen, moment),
             // A flight along the map's route, which has no HUD.
-            CameraMode::Free if !view.tools.free_the_camera() => return,
+            CameraMode::Free if !view.tools.detaches_camera() => return,
             CameraMode::Free => {
-                if room.has_corner {
+                if room.corners_free {
                     spectator::draw_tools(pen, moment);
                 }
                 if view.pointer.in_workzone {
@@ -99,23 +105,23 @@ impl Visor {
             }
         }
         self.feedback.draw(pen, moment.seconds, view.mode == CameraMode::Death);
-        company::draw_standing(pen, client);
-        if room.has_corner {
-            self.feed.draw(pen, moment.seconds);
+        company::draw_match_bar(pen, client);
+        if room.corners_free {
+            self.kill_feed.draw(pen, moment.seconds);
         }
         if shows_scores {
-            company::draw_scores(pen, client);
-        } else if room.has_corner && view.mode != CameraMode::Free {
-            company::draw_hints(pen, client);
+            company::draw_scoreboard(pen, client);
+        } else if room.corners_free && view.mode != CameraMode::Free {
+            company::draw_match_hints(pen, client);
         }
     }
 
-    fn draw_in_play(&self, pen: &Pen, moment: &Moment, room: Room) {
-        let view = &moment.perspective;
-        if !view.tools.has(Tool::Stats) {
-            company::draw_tags(pen, moment);
+    fn draw_aiming_view(&self, pen: &UiPen, moment: &FrameContext, room: HudVisibility) {
+        let view = &moment.camera;
+        if !view.tools.has(CameraTool::Stats) {
+            company::draw_name_tags(pen, moment);
         }
-        self.wounds.draw(pen, moment);
+        self.damage.draw(pen, moment);
         reticle::draw(pen, moment);
         hud::draw(pen, moment);
         if moment.client.pawn().ride.is_some() {
@@ -124,21 +130,21 @@ impl Visor {
         self.belt.draw(pen, moment);
         let pen = pen.faded(1.0 - view.optics.aim_alpha);
         let taken = room
-            .has_corner
+            .corners_free
             .then(|| hud::goals::draw(&pen, moment.client))
             .flatten()
             .unwrap_or_default();
-        if room.has_corner && room.shows_guide && moment.client.own.standing.is_none() {
+        if room.corners_free && room.shows_guide && moment.client.player_state.standing.is_none() {
             let below = pen.within(pen.screen.with_min_y(pen.screen.top() + taken));
             self.guide.draw(&below, moment, taken == 0.0);
         }
     }
 }
 
-pub(super) fn ask_for_a_pad(pen: &Pen) {
+pub(super) fn draw_gamepad_prompt(pen: &UiPen) {
     pen.label(
         pen.screen.center() - egui::vec2(0.0, 48.0),
         Align2::CENTER_CENTER,
-        pen.say("hud.press_to_join"),
+        pen.translate("hud.press_to_join"),
     );
 }

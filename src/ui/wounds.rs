@@ -3,108 +3,119 @@
 use egui::{Align2, Color32, Mesh, Rect, vec2};
 use glam::Vec3;
 
-use super::theme::{ALARM, Pen, QUIET, TEXT, words};
-use crate::base::{Look, TICKS_PER_SECOND, heading, smoothstep};
-use crate::scene::Moment;
-use crate::settings::Control;
-use crate::sim::{Cause, Event, FULL_HEALTH, Harm, RESPAWN_TICKS};
+use super::theme::{ALARM, MUTED, TEXT, UiPen, text_font};
+use crate::base::{TICKS_PER_SECOND, ViewAngles, smoothstep, yaw_rotation};
+use crate::scene::FrameContext;
+use crate::settings::BindableAction;
+use crate::sim::{DamageCause, DamageInfo, FULL_HEALTH, GameEvent, RESPAWN_TICKS};
 
-const EDGE_SECONDS: f32 = 0.7;
+const VIGNETTE_SECONDS: f32 = 0.7;
 const ARC_SECONDS: f32 = 1.8;
 const ARC_RADIUS: f32 = 96.0;
 const ARC_DEGREES: f32 = 40.0;
 const BLOOD: Color32 = Color32::from_rgb(150, 16, 12);
 /// Below this share of their health, a player's edges stay red.
-const GRAVE: f32 = 0.3;
-const MOST_WOUNDS: usize = 6;
+const LOW_HEALTH_SHARE: f32 = 0.3;
+const MAX_HITS: usize = 6;
 
 #[derive(Default)]
-pub struct Wounds {
+pub struct DamageOverlay {
     /// Each with the time when it happened.
-    recent: Vec<(f64, Harm)>,
-    death: Option<Cause>,
+    recent_hits: Vec<(f64, DamageInfo)>,
+    death_cause: Option<DamageCause>,
 }
 
-impl Wounds {
+impl DamageOverlay {
     /// For the local player's own events.
-    pub fn witness(&mut self, event: &Event, now: f64) {
+    pub fn on_event(&mut self, event: &GameEvent, now: f64) {
         match *event {
-            Event::Hurt { harm, .. } => {
-                self.recent.truncate(MOST_WOUNDS - 1);
-                self.recent.insert(0, (now, harm));
+            GameEvent::Hurt { harm, .. } => {
+                self.recent_hits.truncate(MAX_HITS - 1);
+                self.recent_hits.insert(0, (now, harm));
             }
-            Event::Died { cause, .. } => self.death = Some(cause),
-            Event::Respawned { .. } => *self = Self::default(),
+            GameEvent::Died { cause, .. } => self.death_cause = Some(cause),
+            GameEvent::Respawned { .. } => *self = Self::default(),
             _ => {}
         }
     }
 
-    pub fn draw(&self, pen: &Pen, moment: &Moment) {
+    pub fn draw(&self, pen: &UiPen, moment: &FrameContext) {
         let vitals = moment.client.pawn().vitals;
-        let mut redness = 0.5 * smoothstep(GRAVE, 0.0, vitals.health / FULL_HEALTH);
-        for (since, harm) in &self.recent {
+        let mut redness = 0.5 * smoothstep(LOW_HEALTH_SHARE, 0.0, vitals.health / FULL_HEALTH);
+        for (since, harm) in &self.recent_hits {
             let age = (moment.seconds - since) as f32;
             if !moment.settings.camera.reduced_flashes {
-                redness += (0.25 + harm.amount / FULL_HEALTH) * smoothstep(EDGE_SECONDS, 0.0, age);
+                redness +=
+                    (0.25 + harm.amount / FULL_HEALTH) * smoothstep(VIGNETTE_SECONDS, 0.0, age);
             }
-            arc(&pen.faded(smoothstep(ARC_SECONDS, ARC_SECONDS / 2.0, age)), harm, moment);
+            draw_damage_direction(
+                &pen.faded(smoothstep(ARC_SECONDS, ARC_SECONDS / 2.0, age)),
+                harm,
+                moment,
+            );
         }
-        edges(pen, BLOOD.gamma_multiply(redness.min(0.7)));
+        draw_vignette(pen, BLOOD.gamma_multiply(redness.min(0.7)));
     }
 
-    pub fn draw_death(&self, pen: &Pen, moment: &Moment) {
+    pub fn draw_death(&self, pen: &UiPen, moment: &FrameContext) {
         let ticks = moment.client.pawn().vitals.ticks_dead;
-        edges(pen, Color32::from_rgba_unmultiplied(24, 4, 4, 190));
+        draw_vignette(pen, Color32::from_rgba_unmultiplied(24, 4, 4, 190));
         let at = pen.screen.center_bottom() - vec2(0.0, 115.0);
         pen.panel(Rect::from_center_size(at, vec2(320.0, 84.0)));
         pen.text(
             at - vec2(0.0, 14.0),
             Align2::CENTER_CENTER,
-            pen.say("hud.died"),
-            words(30.0),
+            pen.translate("hud.died"),
+            text_font(30.0),
             TEXT,
         );
-        let why = match self.death {
-            Some(Cause::Shot(_)) => "hud.by_shot",
-            Some(Cause::Blow(_)) => "hud.by_blow",
-            Some(Cause::Blast(_)) => "hud.by_blast",
-            Some(Cause::Fall) => "hud.by_fall",
-            Some(Cause::Crash) => "hud.by_crash",
-            Some(Cause::Drowning) => "hud.by_drowning",
-            Some(Cause::Zombie) => "hud.by_zombie",
-            Some(Cause::Want) => "hud.by_want",
-            Some(Cause::Decree) | None => "hud.by_wounds",
+        let why = match self.death_cause {
+            Some(DamageCause::Shot(_)) => "hud.by_shot",
+            Some(DamageCause::Melee(_)) => "hud.by_blow",
+            Some(DamageCause::Explosion(_)) => "hud.by_blast",
+            Some(DamageCause::Fall) => "hud.by_fall",
+            Some(DamageCause::Crash) => "hud.by_crash",
+            Some(DamageCause::Drowning) => "hud.by_drowning",
+            Some(DamageCause::Zombie) => "hud.by_zombie",
+            Some(DamageCause::Starvation) => "hud.by_want",
+            Some(DamageCause::Command) | None => "hud.by_wounds",
         };
-        let killer = self.death.and_then(Cause::dealer).filter(|id| *id != moment.client.id());
+        let killer =
+            self.death_cause.and_then(DamageCause::attacker).filter(|id| *id != moment.client.id());
         let why = match killer.and_then(|id| moment.client.name_of(id)) {
-            Some(name) => pen.voice.language.fill("hud.killed_by", &[("name", &name)]),
-            None => pen.say(why).to_owned(),
+            Some(name) => pen.localizer.language.format("hud.killed_by", &[("name", &name)]),
+            None => pen.translate(why).to_owned(),
         };
-        pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &why, words(15.0), QUIET);
+        pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &why, text_font(15.0), MUTED);
         let at = at + vec2(0.0, 66.0);
         let wait = RESPAWN_TICKS[0].saturating_sub(ticks);
         if wait == 0 {
-            pen.prompt(at, Align2::CENTER_CENTER, Control::Jump, pen.say("hud.respawn"));
+            pen.prompt(
+                at,
+                Align2::CENTER_CENTER,
+                BindableAction::Jump,
+                pen.translate("hud.respawn"),
+            );
         } else {
             let seconds = wait.div_ceil(TICKS_PER_SECOND);
-            let text = pen.voice.language.fill("hud.respawn_in", &[("seconds", &seconds)]);
+            let text = pen.localizer.language.format("hud.respawn_in", &[("seconds", &seconds)]);
             pen.label(at, Align2::CENTER_CENTER, &text);
         }
     }
 }
 
 /// Round the crosshair, with ahead at the top. Harm from straight above or below has none.
-fn arc(pen: &Pen, harm: &Harm, moment: &Moment) {
-    let from = heading(moment.perspective.look.yaw).inverse() * -harm.direction.with_y(0.0);
+fn draw_damage_direction(pen: &UiPen, harm: &DamageInfo, moment: &FrameContext) {
+    let from = yaw_rotation(moment.camera.look.yaw).inverse() * -harm.direction.with_y(0.0);
     if from != Vec3::ZERO && pen.painter.opacity() > 0.0 {
-        let bearing = Look::along(from).yaw;
+        let bearing = ViewAngles::from_direction(from).yaw;
         let span = bearing - ARC_DEGREES / 2.0..bearing + ARC_DEGREES / 2.0;
         pen.arc(pen.screen.center(), ARC_RADIUS, span, 5.0, ALARM);
     }
 }
 
 /// `color` at the screen's corners, fading to nothing well inside.
-fn edges(pen: &Pen, color: Color32) {
+fn draw_vignette(pen: &UiPen, color: Color32) {
     const SIDES: u16 = 24;
     if color.a() == 0 {
         return;

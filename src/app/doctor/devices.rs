@@ -4,23 +4,29 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::report::Finding;
-use crate::app::Launch;
-use crate::app::window::{Viewer, WindowSystem};
-use crate::audio::{self, OutputReport};
-use crate::base::Folder;
+use super::report::DoctorFinding;
+use crate::app::LaunchOptions;
+use crate::app::window::{ProfilingWindow, WindowSystem};
+use crate::audio::{self, AudioDeviceReport};
+use crate::base::AssetFolder;
 use crate::input::Gamepads;
-use crate::render::{Candidate, Frame, Gpu, Renderer, Size, Surface, first_working};
-use crate::settings::Tier;
+use crate::render::{
+    AdapterCandidate, Frame, Gpu, Renderer, Size, WindowSurface, open_first_working,
+};
+use crate::settings::QualityTier;
 
 const WINDOW_SIZE: Size = [320, 200];
 const SOUND_LENGTH: Duration = Duration::from_secs(2);
 /// Some systems announce their pads a moment after they are asked.
-const PAD_DISCOVERY: Duration = Duration::from_millis(300);
+const GAMEPAD_DISCOVERY_TIME: Duration = Duration::from_millis(300);
 
-fn renderer(launch: &Launch, gpu: Gpu, surface: Option<&Surface>) -> Result<Renderer> {
-    let shaders = launch.folder("shaders", Folder::built_in_shaders());
-    Renderer::new(gpu, surface, Tier::Low.graphics(), shaders)
+fn create_renderer(
+    launch: &LaunchOptions,
+    gpu: Gpu,
+    surface: Option<&WindowSurface>,
+) -> Result<Renderer> {
+    let shaders = launch.source_folder("shaders", AssetFolder::built_in_shaders());
+    Renderer::new(gpu, surface, QualityTier::Low.graphics(), shaders)
 }
 
 fn yes_or_no(holds: bool) -> &'static str {
@@ -28,71 +34,73 @@ fn yes_or_no(holds: bool) -> &'static str {
 }
 
 /// Every one is opened, and compiles every shader.
-pub fn adapters(launch: &Launch) -> Result<Vec<Finding>> {
-    let examine = |candidate: Candidate| -> Result<String> {
-        let gpu = renderer(launch, Gpu::open(candidate, Vec::new())?, None)?.gpu;
+pub fn adapters(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
+    let examine = |candidate: AdapterCandidate| -> Result<String> {
+        let gpu = create_renderer(launch, Gpu::open(candidate, Vec::new())?, None)?.gpu;
         Ok(format!(
             "{}, driver {}. Starts on {}. MSAA: {}. GPU times: {}",
             gpu.label(),
             gpu.describe().driver,
-            gpu.starting_tier(),
-            yes_or_no(gpu.can_multisample()),
-            yes_or_no(gpu.can_time()),
+            gpu.default_tier(),
+            yes_or_no(gpu.supports_msaa()),
+            yes_or_no(gpu.supports_timestamps()),
         ))
     };
-    let findings = Candidate::all()?.into_iter().map(|candidate| {
+    let findings = AdapterCandidate::enumerate()?.into_iter().map(|candidate| {
         let label = candidate.label();
-        examine(candidate).context(label).map_or_else(|error| Finding::failure(&error), Finding::ok)
+        examine(candidate)
+            .context(label)
+            .map_or_else(|error| DoctorFinding::failure(&error), DoctorFinding::ok)
     });
     Ok(findings.collect())
 }
 
 /// Opens a small window, and shows a frame in it.
-pub fn display(launch: &Launch) -> Result<Vec<Finding>> {
-    let mut viewer = Viewer::open(WINDOW_SIZE)?;
+pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
+    let mut viewer = ProfilingWindow::open(WINDOW_SIZE)?;
     let window = viewer.pump()?;
     let mut findings =
-        vec![Finding::ok(format!("a window opens on {}", WindowSystem::of(&*window)))];
+        vec![DoctorFinding::ok(format!("a window opens on {}", WindowSystem::of(&*window)))];
     for (monitor, number) in window.available_monitors().zip(1..) {
         let [width, height]: Size = monitor.size().into();
         let hertz = monitor.refresh_rate_millihertz().filter(|it| *it > 0);
         let rate = hertz
             .map_or("an unknown rate".to_owned(), |it| format!("{:.0} Hz", it as f32 / 1000.0));
         let scale = monitor.scale_factor();
-        findings.push(Finding::ok(format!(
+        findings.push(DoctorFinding::ok(format!(
             "monitor {number}: {width}x{height} at {rate}, scaled by {scale}"
         )));
     }
-    let shown = first_working(launch.adapter.as_deref(), |gpu| {
-        let mut surface = Surface::open(window.clone(), &gpu)?;
-        let mut renderer = renderer(launch, gpu, Some(&surface))?;
-        let size = renderer.fit(window.inner_size().into());
-        surface.show(&mut renderer, &mut Frame { size, is_blank: true, ..Frame::default() })?;
+    let shown = open_first_working(launch.adapter.as_deref(), |gpu| {
+        let mut surface = WindowSurface::open(window.clone(), &gpu)?;
+        let mut renderer = create_renderer(launch, gpu, Some(&surface))?;
+        let size = renderer.clamp_size(window.inner_size().into());
+        surface.present(&mut renderer, &mut Frame { size, is_blank: true, ..Frame::default() })?;
         let can_skip_vsync = yes_or_no(surface.can_skip_vsync(&renderer.gpu));
         Ok(format!(
             "{} draws in it. Vsync can be switched off: {can_skip_vsync}",
             renderer.gpu.label()
         ))
     });
-    findings.push(shown.map_or_else(|error| Finding::failure(&error), Finding::ok));
+    findings.push(shown.map_or_else(|error| DoctorFinding::failure(&error), DoctorFinding::ok));
     Ok(findings)
 }
 
-pub fn sound(_: &Launch) -> Result<Vec<Finding>> {
-    let OutputReport { rate, channels, sample_format, period_ms, underruns } =
+pub fn sound(_: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
+    let AudioDeviceReport { rate, channels, sample_format, period_ms, underruns } =
         audio::probe(SOUND_LENGTH)?;
-    Ok(vec![Finding::ok(format!(
+    Ok(vec![DoctorFinding::ok(format!(
         "the default device plays {channels} channels of {sample_format} at {rate} Hz, \
          {period_ms:.1} ms at a time, with {underruns} underruns in {SOUND_LENGTH:?}"
     ))])
 }
 
-pub fn gamepads(_: &Launch) -> Result<Vec<Finding>> {
+pub fn gamepads(_: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     let (mut gamepads, _) = Gamepads::open();
-    std::thread::sleep(PAD_DISCOVERY);
-    let models = gamepads.models().context("this system has no gamepad support")?;
+    std::thread::sleep(GAMEPAD_DISCOVERY_TIME);
+    let models = gamepads.describe_connected().context("this system has no gamepad support")?;
     if models.is_empty() {
-        return Ok(vec![Finding::ok("none is connected".to_owned())]);
+        return Ok(vec![DoctorFinding::ok("none is connected".to_owned())]);
     }
-    Ok(models.into_iter().map(Finding::ok).collect())
+    Ok(models.into_iter().map(DoctorFinding::ok).collect())
 }

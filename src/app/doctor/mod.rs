@@ -10,20 +10,20 @@ mod report;
 use std::path::Path;
 
 use anyhow::Result;
-use report::{Finding, Report};
+use report::{DoctorFinding, DoctorReport};
 
-use super::profiling::{self, Plan, Subject};
-use super::{Launch, print};
+use super::profiling::{self, ProfileOptions, ProfileSubject};
+use super::{LaunchOptions, print};
 use crate::base::disk;
-use crate::profile::Host;
-use crate::render::first_working;
+use crate::profile::SystemInfo;
+use crate::render::open_first_working;
 
 const PROFILED_SCENARIOS: [&str; 2] = ["range", "scope-dual"];
 const PROFILED_FRAMES: usize = 30;
 
-type Check = fn(&Launch) -> Result<Vec<Finding>>;
+type DoctorCheck = fn(&LaunchOptions) -> Result<Vec<DoctorFinding>>;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, DoctorCheck); 6] = [
     ("Adapters", devices::adapters),
     ("Display", devices::display),
     ("Sound", devices::sound),
@@ -33,14 +33,14 @@ const CHECKS: [(&str, Check); 6] = [
 ];
 
 /// A check that fails is a finding like any other. Only a report that cannot be written is an error.
-pub fn examine(launch: &Launch, out: &Path) -> Result<()> {
-    let launch = Launch { data_dir: None, is_quiet: true, ..launch.clone() };
-    let mut report = Report::new(Host::this().to_string());
+pub fn run_checks(launch: &LaunchOptions, out: &Path) -> Result<()> {
+    let launch = LaunchOptions { data_dir: None, is_quiet: true, ..launch.clone() };
+    let mut report = DoctorReport::new(SystemInfo::current().to_string());
     for (title, check) in CHECKS {
         // A driver that takes the process down then leaves a report which says where.
         disk::write(out, report.html(Some(title)))?;
         print(title)?;
-        let findings = check(&launch).unwrap_or_else(|error| vec![Finding::failure(&error)]);
+        let findings = check(&launch).unwrap_or_else(|error| vec![DoctorFinding::failure(&error)]);
         findings.iter().try_for_each(print)?;
         report.add(title, findings);
     }
@@ -48,10 +48,10 @@ pub fn examine(launch: &Launch, out: &Path) -> Result<()> {
 }
 
 /// On the tier that this machine would start on.
-fn profile(launch: &Launch) -> Result<Vec<Finding>> {
-    let tier = first_working(launch.adapter.as_deref(), |gpu| Ok(gpu.starting_tier()))?;
-    let plan = Plan {
-        subjects: PROFILED_SCENARIOS.map(|name| Subject::Scenario(name.to_owned())).into(),
+fn profile(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
+    let tier = open_first_working(launch.adapter.as_deref(), |gpu| Ok(gpu.default_tier()))?;
+    let plan = ProfileOptions {
+        subjects: PROFILED_SCENARIOS.map(|name| ProfileSubject::Scenario(name.to_owned())).into(),
         tiers: vec![Some(tier)],
         frames: PROFILED_FRAMES,
         repeats: 1,
@@ -59,5 +59,5 @@ fn profile(launch: &Launch) -> Result<Vec<Finding>> {
         in_window: false,
         interleaves: false,
     };
-    Ok(vec![Finding::table(profiling::profile(launch, &plan)?.to_string())])
+    Ok(vec![DoctorFinding::table(profiling::profile(launch, &plan)?.to_string())])
 }

@@ -3,41 +3,42 @@
 use anyhow::Result;
 use image::RgbImage;
 
-use super::report::Finding;
-use crate::app::{Launch, Script, runner};
-use crate::base::Folder;
-use crate::render::first_working;
+use super::report::DoctorFinding;
+use crate::app::{ConsoleScript, LaunchOptions, runner};
+use crate::base::AssetFolder;
+use crate::render::open_first_working;
 
 /// Drivers round colours differently everywhere, and disagree on a few pixels along edges.
 const MAX_MEAN_ERROR: f32 = 1.0;
-const CLEAR_CHANGE: u8 = 24;
+const CHANGED_PIXEL_THRESHOLD: u8 = 24;
 const MAX_CHANGED_PERCENT: f32 = 0.5;
 
-pub fn compare_all(launch: &Launch) -> Result<Vec<Finding>> {
+pub fn compare_all(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     // With no adapter, one failure says it all.
-    first_working(launch.adapter.as_deref(), Ok)?;
-    let folder = Folder::reference_pictures();
+    open_first_working(launch.adapter.as_deref(), Ok)?;
+    let folder = AssetFolder::reference_pictures();
     let compare = |name: String| {
         compare(launch, &folder, &name)
-            .unwrap_or_else(|error| Finding::failure(&error.context(name)))
+            .unwrap_or_else(|error| DoctorFinding::failure(&error.context(name)))
     };
-    Ok(folder.stems("", "txt").into_iter().map(compare).collect())
+    Ok(folder.file_stems("", "txt").into_iter().map(compare).collect())
 }
 
-fn compare(launch: &Launch, folder: &Folder, name: &str) -> Result<Finding> {
-    let expected = image::load_from_memory(&folder.bytes(&format!("{name}.png"))?)?.into_rgb8();
-    let launch = Launch { size: expected.dimensions().into(), seed: 0, ..launch.clone() };
-    let script = Script::of_text(name, &folder.read(&format!("{name}.txt"))?);
+fn compare(launch: &LaunchOptions, folder: &AssetFolder, name: &str) -> Result<DoctorFinding> {
+    let expected =
+        image::load_from_memory(&folder.read_bytes(&format!("{name}.png"))?)?.into_rgb8();
+    let launch = LaunchOptions { size: expected.dimensions().into(), seed: 0, ..launch.clone() };
+    let script = ConsoleScript::from_text(name, &folder.read_text(&format!("{name}.txt"))?);
     let mut game = runner::start(&launch)?;
-    runner::play_through(&mut game, script, runner::DEFAULT_FPS, |_| Ok(()))?;
+    runner::run_to_end(&mut game, script, runner::DEFAULT_FPS, |_| Ok(()))?;
     game.animate(1.0);
-    let found = game.stage.take_picture(&game.session)?;
+    let found = game.frontend.take_picture(&game.session)?;
 
     let (mean_error, changed_percent) = difference(&expected, &found);
     let text =
         format!("{name}: mean error {mean_error:.2}, {changed_percent:.2}% of pixels differ");
     let matches = mean_error <= MAX_MEAN_ERROR && changed_percent <= MAX_CHANGED_PERCENT;
-    Ok(Finding::comparison(text, matches, found, expected))
+    Ok(DoctorFinding::comparison(text, matches, found, expected))
 }
 
 /// The mean error of a channel, from 0 to 255, and the percentage of pixels that clearly changed.
@@ -47,7 +48,7 @@ fn difference(a: &RgbImage, b: &RgbImage) -> (f32, f32) {
     for (a, b) in a.pixels().zip(b.pixels()) {
         let errors = [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel]));
         error += errors.iter().copied().map(u32::from).sum::<u32>();
-        changed += u32::from(errors.iter().any(|it| *it > CLEAR_CHANGE));
+        changed += u32::from(errors.iter().any(|it| *it > CHANGED_PIXEL_THRESHOLD));
     }
     (error as f32 / a.len() as f32, 100.0 * changed as f32 / a.pixels().len() as f32)
 }

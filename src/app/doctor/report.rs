@@ -4,42 +4,42 @@ use std::fmt;
 
 use image::RgbImage;
 
-use crate::profile::html::{self, escaped};
+use crate::profile::html::{self, escape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum FindingKind {
     Ok,
     Failure,
     Table,
 }
 
-pub struct Finding {
-    kind: Kind,
+pub struct DoctorFinding {
+    kind: FindingKind,
     text: String,
     /// Each with its caption.
     pictures: Vec<(&'static str, RgbImage)>,
 }
 
-impl Finding {
+impl DoctorFinding {
     pub fn ok(text: String) -> Self {
-        Self { kind: Kind::Ok, text, pictures: Vec::new() }
+        Self { kind: FindingKind::Ok, text, pictures: Vec::new() }
     }
 
     pub fn table(text: String) -> Self {
-        Self { kind: Kind::Table, ..Self::ok(text) }
+        Self { kind: FindingKind::Table, ..Self::ok(text) }
     }
 
     /// The libraries' errors quote paths, which hold the user's name, so those are left out.
     pub fn failure(error: &anyhow::Error) -> Self {
         let lines: Vec<String> = format!("{error:#}").lines().map(without_paths).collect();
-        Self { kind: Kind::Failure, ..Self::ok(lines.join("\n")) }
+        Self { kind: FindingKind::Failure, ..Self::ok(lines.join("\n")) }
     }
 
     /// The reference is shown only if it does not match.
     pub fn comparison(text: String, matches: bool, found: RgbImage, expected: RgbImage) -> Self {
         let mut pictures = vec![("Drawn here", found)];
         pictures.extend((!matches).then_some(("The reference", expected)));
-        Self { kind: if matches { Kind::Ok } else { Kind::Failure }, text, pictures }
+        Self { kind: if matches { FindingKind::Ok } else { FindingKind::Failure }, text, pictures }
     }
 }
 
@@ -55,35 +55,35 @@ fn without_paths(line: &str) -> String {
     line.split(": ").map(hide).collect::<Vec<_>>().join(": ")
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for DoctorFinding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.kind {
-            Kind::Ok => write!(out, "  ok      {}", self.text),
-            Kind::Failure => write!(out, "  FAILED  {}", self.text),
-            Kind::Table => write!(out, "{}", self.text),
+            FindingKind::Ok => write!(out, "  ok      {}", self.text),
+            FindingKind::Failure => write!(out, "  FAILED  {}", self.text),
+            FindingKind::Table => write!(out, "{}", self.text),
         }
     }
 }
 
-pub struct Report {
+pub struct DoctorReport {
     host: String,
     /// The finished ones, as HTML.
     sections: String,
 }
 
-impl Report {
+impl DoctorReport {
     pub fn new(host: String) -> Self {
         Self { host, sections: String::new() }
     }
 
-    pub fn add(&mut self, title: &str, findings: Vec<Finding>) {
+    pub fn add(&mut self, title: &str, findings: Vec<DoctorFinding>) {
         self.sections += &format!("<section><h2>{title}</h2>\n");
-        for Finding { kind, text, pictures } in findings {
-            let text = escaped(&text);
+        for DoctorFinding { kind, text, pictures } in findings {
+            let text = escape(&text);
             self.sections += &match kind {
-                Kind::Ok => format!("<p><b class=ok>ok</b> {text}</p>\n"),
-                Kind::Failure => format!("<p><b class=failed>FAILED</b> {text}</p>\n"),
-                Kind::Table => format!("<pre>{text}</pre>\n"),
+                FindingKind::Ok => format!("<p><b class=ok>ok</b> {text}</p>\n"),
+                FindingKind::Failure => format!("<p><b class=failed>FAILED</b> {text}</p>\n"),
+                FindingKind::Table => format!("<pre>{text}</pre>\n"),
             };
             for (caption, picture) in pictures {
                 let source = html::data_url(&picture.into()).unwrap_or_default();
@@ -100,7 +100,7 @@ impl Report {
             format!("<section><h2>{title}</h2><p><b class=failed>FAILED</b> it stopped here</p></section>")
         });
         let head = html::head("Nightglass doctor");
-        let host = escaped(&self.host);
+        let host = escape(&self.host);
         format!("{head}<p>{host}</p>\n{}{}</html>\n", self.sections, ending.unwrap_or_default())
     }
 }
@@ -113,7 +113,10 @@ mod tests {
     fn a_failure_keeps_its_reason_and_loses_its_paths() {
         for path in ["/home/ash/a.rs:3", r"C:\Users\Ash Oak\a.rs", "~ash/a b/c"] {
             let error = anyhow::anyhow!("os error at {path}: it broke").context("no window");
-            assert_eq!(Finding::failure(&error).text, "no window: os error at (a path): it broke");
+            assert_eq!(
+                DoctorFinding::failure(&error).text,
+                "no window: os error at (a path): it broke"
+            );
         }
     }
 }

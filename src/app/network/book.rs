@@ -5,17 +5,17 @@ use std::path::Path;
 use anyhow::Result;
 use toml_edit::{Item, value};
 
-use crate::base::Ledger;
-use crate::net::{Call, DEFAULT_PORT, Fingerprint};
+use crate::base::SharedTomlFile;
+use crate::net::{DEFAULT_PORT, DialConfig, KeyFingerprint};
 
-const SERVERS: &str = "servers";
+const SERVERS_TABLE: &str = "servers";
 
 #[derive(Clone, Debug)]
-pub struct Book(Ledger);
+pub struct KnownServers(SharedTomlFile);
 
 /// As short as it can be written.
-fn spelling(address: &str) -> String {
-    match Call::split(address) {
+fn canonical_address(address: &str) -> String {
+    match DialConfig::split(address) {
         Ok((host, DEFAULT_PORT)) => host,
         Ok((host, port)) if host.contains(':') => format!("[{host}]:{port}"),
         Ok((host, port)) => format!("{host}:{port}"),
@@ -23,16 +23,16 @@ fn spelling(address: &str) -> String {
     }
 }
 
-impl Book {
+impl KnownServers {
     /// With no folder it remembers nothing.
     pub fn in_dir(dir: Option<&Path>) -> Self {
-        Self(Ledger(dir.map(|dir| dir.join("network.toml"))))
+        Self(SharedTomlFile(dir.map(|dir| dir.join("network.toml"))))
     }
 
     /// The last to be joined is first.
-    pub fn servers(&self) -> Vec<String> {
+    pub fn addresses(&self) -> Vec<String> {
         let document = self.0.parse().ok();
-        let servers = document.as_ref().and_then(|it| it.get(SERVERS)?.as_table_like());
+        let servers = document.as_ref().and_then(|it| it.get(SERVERS_TABLE)?.as_table_like());
         let mut addresses: Vec<_> =
             servers.iter().flat_map(|it| it.iter()).map(|(it, _)| it.to_owned()).collect();
         addresses.reverse();
@@ -40,24 +40,28 @@ impl Book {
     }
 
     /// An error if the file may hold one and cannot be read, since no key would mean trusting any.
-    pub fn key_of(&self, address: &str) -> Result<Option<Fingerprint>> {
+    pub fn key_of(&self, address: &str) -> Result<Option<KeyFingerprint>> {
         let document = self.0.parse()?;
-        let address = spelling(address);
-        let servers = document.get(SERVERS).and_then(Item::as_table_like);
-        let entry =
-            servers.iter().flat_map(|it| it.iter()).find(|(known, _)| spelling(known) == address);
+        let address = canonical_address(address);
+        let servers = document.get(SERVERS_TABLE).and_then(Item::as_table_like);
+        let entry = servers
+            .iter()
+            .flat_map(|it| it.iter())
+            .find(|(known, _)| canonical_address(known) == address);
         let key = |(_, item): (&str, &Item)| {
             let key = item.as_str().unwrap_or_default().trim().parse();
-            key.map_err(|error| self.0.problem(document.raw(), item.span(), error))
+            key.map_err(|error| self.0.error_at(document.raw(), item.span(), error))
         };
         entry.map(key).transpose()
     }
 
-    pub fn remember(&self, address: &str, key: Fingerprint) -> Result<()> {
-        let address = spelling(address);
-        self.0.change(Some(SERVERS), |servers| {
-            let written =
-                servers.iter().map(|(it, _)| it.to_owned()).find(|it| spelling(it) == address);
+    pub fn remember(&self, address: &str, key: KeyFingerprint) -> Result<()> {
+        let address = canonical_address(address);
+        self.0.edit(Some(SERVERS_TABLE), |servers| {
+            let written = servers
+                .iter()
+                .map(|(it, _)| it.to_owned())
+                .find(|it| canonical_address(it) == address);
             // It moves to the end with the comment above it.
             let name =
                 written.and_then(|it| servers.key(&it).cloned()).unwrap_or_else(|| address.into());
@@ -74,13 +78,13 @@ mod tests {
     #[test]
     fn a_server_is_known_however_its_address_is_written_and_the_latest_comes_first() {
         let dir = tempfile::tempdir().unwrap();
-        let book = Book::in_dir(Some(dir.path()));
+        let book = KnownServers::in_dir(Some(dir.path()));
         let path = dir.path().join("network.toml");
         let [a, b] = ["a", "b"].map(|digit| digit.repeat(32).parse().unwrap());
         std::fs::write(&path, format!("[servers]\n# the barn\n'Barn:27400' = '{b}'\n")).unwrap();
         book.remember("[::1]:9", b).unwrap();
         book.remember(" barn ", a).unwrap();
-        assert_eq!(book.servers(), ["Barn:27400", "[::1]:9"]);
+        assert_eq!(book.addresses(), ["Barn:27400", "[::1]:9"]);
         assert_eq!([book.key_of("BARN").unwrap(), book.key_of("barn:1").unwrap()], [Some(a), None]);
         assert!(std::fs::read_to_string(&path).unwrap().contains("# the barn"));
     }
@@ -88,7 +92,7 @@ mod tests {
     #[test]
     fn a_damaged_file_names_its_line_and_is_left_alone() {
         let dir = tempfile::tempdir().unwrap();
-        let book = Book::in_dir(Some(dir.path()));
+        let book = KnownServers::in_dir(Some(dir.path()));
         let path = dir.path().join("network.toml");
         for text in ["[servers]\nbarn = 'abc'\n", "[servers]\nbarn = \n"] {
             std::fs::write(&path, text).unwrap();

@@ -9,28 +9,28 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Passport;
-use crate::app::logging::SERVER;
-use crate::base::{FixedStep, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
+use super::LocalIdentities;
+use crate::app::logging::SERVER_TARGET;
+use crate::base::{FixedTimestep, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::content::Content;
-use crate::net::{Applicant, Door, Fingerprint, Listener};
+use crate::net::{IncomingPlayer, KeyFingerprint, ListenConfig, QuicListener};
 use crate::profile::milliseconds;
-use crate::server::{Role, Server};
+use crate::server::{PlayerRole, Server};
 
 /// Whole ticks in real time.
-pub struct Metronome {
-    step: FixedStep,
+pub struct TickTimer {
+    step: FixedTimestep,
     last: Instant,
 }
 
-impl Metronome {
+impl TickTimer {
     pub fn start() -> Self {
-        Self { step: FixedStep::default(), last: Instant::now() }
+        Self { step: FixedTimestep::default(), last: Instant::now() }
     }
 
     /// Sleeps until the next tick, and returns how many are due.
     pub fn wait(&mut self) -> u32 {
-        let pause = Duration::from_secs_f32((1.0 - self.step.blend()) * TICK_SECONDS);
+        let pause = Duration::from_secs_f32((1.0 - self.step.interpolation_alpha()) * TICK_SECONDS);
         std::thread::sleep(pause.saturating_sub(self.last.elapsed()));
         let now = Instant::now();
         self.step.advance((now - std::mem::replace(&mut self.last, now)).as_secs_f64())
@@ -40,11 +40,11 @@ impl Metronome {
 pub fn listen(
     address: SocketAddr,
     password: Option<String>,
-    passport: &Passport,
+    passport: &LocalIdentities,
     content: &Content,
-) -> Result<Listener> {
+) -> Result<QuicListener> {
     let password = password.filter(|password| !password.is_empty());
-    Listener::open(Door {
+    QuicListener::open(ListenConfig {
         address,
         identity: passport.server_key()?,
         password,
@@ -54,22 +54,23 @@ pub fn listen(
 
 /// Runs `server` for as long as `attend` says to. That gets a turn before each tick, with the
 /// milliseconds that the last minute's ticks took.
-pub fn keep_open(
+pub fn run_server_loop(
     mut server: Server,
-    listener: Listener,
+    listener: QuicListener,
     admins: &[PlayerId],
     mut attend: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
 ) -> Result<()> {
-    let mut metronome = Metronome::start();
+    let mut metronome = TickTimer::start();
     let mut ticks = VecDeque::new();
     server.log.get_or_insert_default();
     while attend(&mut server, &ticks) {
         for arrival in listener.arrivals() {
-            let role =
-                |it: &Applicant| if admins.contains(&it.id) { Role::Admin } else { Role::Guest };
+            let role = |it: &IncomingPlayer| {
+                if admins.contains(&it.id) { PlayerRole::Admin } else { PlayerRole::Guest }
+            };
             match arrival {
                 Ok(applicant) => server.admit(role(&applicant), applicant),
-                Err(why) => tracing::info!(target: SERVER, "{why}"),
+                Err(why) => tracing::info!(target: SERVER_TARGET, "{why}"),
             }
         }
         for _ in 0..metronome.wait() {
@@ -80,7 +81,7 @@ pub fn keep_open(
         }
         drain_log(&mut server);
     }
-    let closed = server.close_file();
+    let closed = server.close_world_file();
     drain_log(&mut server);
     // Its links must say why they close before the socket does.
     drop(server);
@@ -89,24 +90,24 @@ pub fn keep_open(
 
 fn drain_log(server: &mut Server) {
     for line in server.log.iter_mut().flat_map(|log| log.drain(..)) {
-        tracing::info!(target: SERVER, "{line}");
+        tracing::info!(target: SERVER_TARGET, "{line}");
     }
     for warning in server.warnings.drain(..) {
-        tracing::warn!(target: SERVER, "{warning}");
+        tracing::warn!(target: SERVER_TARGET, "{warning}");
     }
 }
 
 /// What friends need to know.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Invitation {
+pub struct JoinInstructions {
     /// On this machine's own networks, the likeliest first.
     pub addresses: Vec<SocketAddr>,
     pub port: u16,
-    pub key: Fingerprint,
+    pub key: KeyFingerprint,
 }
 
-impl Invitation {
-    pub fn to(listener: &Listener) -> Self {
+impl JoinInstructions {
+    pub fn for_listener(listener: &QuicListener) -> Self {
         let bound = listener.address.ip();
         let port = listener.address.port();
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
@@ -126,7 +127,7 @@ impl Invitation {
     }
 }
 
-impl fmt::Display for Invitation {
+impl fmt::Display for JoinInstructions {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let addresses: Vec<String> = self.addresses.iter().map(ToString::to_string).collect();
         writeln!(out, "nearby players join at {}", addresses.join(" or "))?;
@@ -135,47 +136,56 @@ impl fmt::Display for Invitation {
     }
 }
 
-pub struct Hosting {
-    pub invitation: Invitation,
+pub struct ServerThread {
+    pub join_instructions: JoinInstructions,
     /// For players at this machine. The thread ends when it is shut.
-    side_door: Option<Sender<Applicant>>,
+    local_joins: Option<Sender<IncomingPlayer>>,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
-impl Hosting {
+impl ServerThread {
     /// `take_server` is called only once the port is open, so that a failure leaves the game as it was.
     pub fn start(
         address: SocketAddr,
         password: Option<String>,
-        passport: &Passport,
+        passport: &LocalIdentities,
         content: &Content,
         take_server: impl FnOnce() -> Result<Server>,
     ) -> Result<Self> {
         let listener = listen(address, password, passport, content)?;
-        tracing::info!("listening on {}\n{}", listener.address, Invitation::to(&listener));
-        let invitation = Invitation::to(&listener);
+        tracing::info!(
+            "listening on {}\n{}",
+            listener.address,
+            JoinInstructions::for_listener(&listener)
+        );
+        let invitation = JoinInstructions::for_listener(&listener);
         let server = take_server()?;
         let (side_door, locals) = channel();
         let attend = move |server: &mut Server, _: &VecDeque<f32>| {
-            let local = locals.try_recv().map(|applicant| server.admit(Role::Admin, applicant));
+            let local =
+                locals.try_recv().map(|applicant| server.admit(PlayerRole::Admin, applicant));
             local != Err(TryRecvError::Disconnected)
         };
         let thread = std::thread::Builder::new()
             .name("server".to_owned())
-            .spawn(move || keep_open(server, listener, &[], attend))?;
-        Ok(Self { invitation, side_door: Some(side_door), thread: Some(thread) })
+            .spawn(move || run_server_loop(server, listener, &[], attend))?;
+        Ok(Self {
+            join_instructions: invitation,
+            local_joins: Some(side_door),
+            thread: Some(thread),
+        })
     }
 
-    pub fn admit(&self, applicant: Applicant) {
+    pub fn admit(&self, applicant: IncomingPlayer) {
         // If the thread has gone, the applicant's link says so.
-        if let Some(door) = &self.side_door {
+        if let Some(door) = &self.local_joins {
             door.send(applicant).ok();
         }
     }
 
     /// Waits for the server to save and stop.
     pub fn close(&mut self) -> Result<()> {
-        self.side_door = None;
+        self.local_joins = None;
         self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
     }
 }

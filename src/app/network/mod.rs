@@ -14,21 +14,21 @@ mod terminal;
 
 use std::net::SocketAddr;
 
-pub use book::Book;
-pub use host::{Hosting, Invitation};
-pub use load::{Load, profile_server};
-pub use passport::Passport;
-pub use profile::Profile;
-pub use rejoin::{Rejoin, is_outage};
-pub use remote::{Dialling, Remote};
-pub use serve::{Flags, serve};
-pub use swarm::{Crowd, swarm};
+pub use book::KnownServers;
+pub use host::{JoinInstructions, ServerThread};
+pub use load::{ServerLoadOptions, profile_server};
+pub use passport::LocalIdentities;
+pub use profile::PlayerProfile;
+pub use rejoin::{Reconnector, is_outage};
+pub use remote::{ConnectAttempt, RemoteServer};
+pub use serve::{DedicatedServerOptions, serve};
+pub use swarm::{BotSwarmOptions, run_bots};
 
-use crate::net::Conditions;
+use crate::net::LinkConditions;
 
 /// What the command line says about others.
 #[derive(Clone, Debug, Default)]
-pub struct Company {
+pub struct MultiplayerOptions {
     /// The address of a server to join.
     pub connect: Option<String>,
     pub trusts_new_key: bool,
@@ -39,6 +39,6 @@ pub struct Company {
     pub identity: Option<String>,
     pub name: Option<String>,
     /// On a split screen, besides the first player.
-    pub guests: usize,
-    pub conditions: Conditions,
+    pub extra_players: usize,
+    pub conditions: LinkConditions,
 }

@@ -3,23 +3,23 @@
 use anyhow::{Context, Result};
 use toml_edit::{Item, value};
 
-use crate::base::Ledger;
+use crate::base::SharedTomlFile;
 use crate::base::text;
 use crate::content::Content;
 use crate::sim::Character;
 
-const NAME: &str = "name";
+const NAME_KEY: &str = "name";
 
 #[derive(Clone, Debug)]
-pub struct Profile(pub Ledger);
+pub struct PlayerProfile(pub SharedTomlFile);
 
-impl Profile {
+impl PlayerProfile {
     pub fn name(&self) -> Option<String> {
-        Some(self.0.parse().ok()?.get(NAME)?.as_str()?.to_owned())
+        Some(self.0.parse().ok()?.get(NAME_KEY)?.as_str()?.to_owned())
     }
 
     pub fn set_name(&self, name: &str) -> Result<()> {
-        self.set(NAME, name)
+        self.set(NAME_KEY, name)
     }
 
     /// Also returns a warning for each line that cannot be used. Those lines stay in the file.
@@ -30,11 +30,11 @@ impl Profile {
             Err(error) => return (character, vec![format!("{error:#}")]),
         };
         let leaves =
-            text::toml_leaves(document.as_item()).into_iter().filter(|(key, _)| key != NAME);
+            text::toml_leaves(document.as_item()).into_iter().filter(|(key, _)| key != NAME_KEY);
         let warnings = leaves.filter_map(|(key, item)| {
             let id = item.as_str().with_context(|| format!("write the value of `{key}` in quotes"));
-            let error = id.and_then(|id| character.change(&key, id, content)).err()?;
-            Some(self.0.problem(document.raw(), item.span(), error).to_string())
+            let error = id.and_then(|id| character.set_by_key(&key, id, content)).err()?;
+            Some(self.0.error_at(document.raw(), item.span(), error).to_string())
         });
         let warnings = warnings.collect();
         (character, warnings)
@@ -44,7 +44,7 @@ impl Profile {
     pub fn set(&self, key: &str, word: &str) -> Result<()> {
         let (table, name) =
             key.split_once('.').map_or((None, key), |(table, name)| (Some(table), name));
-        self.0.change(table, |table| {
+        self.0.edit(table, |table| {
             let entry = table.entry(name).or_insert(Item::None);
             let mut new = value(word);
             if let Some((old, new)) = entry.as_value().zip(new.as_value_mut()) {
@@ -58,7 +58,7 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Feature;
+    use crate::sim::CharacterFeature;
 
     #[test]
     fn choices_are_kept_beside_comments_and_a_bad_line_costs_only_itself() {
@@ -66,14 +66,14 @@ mod tests {
         let content = Content::shared();
         let path = dir.path().join("profile.toml");
         std::fs::write(&path, "face = 'calm' # mine\nhair = 'mohwak'\n").unwrap();
-        let profile = Profile(Ledger(Some(path.clone())));
+        let profile = PlayerProfile(SharedTomlFile(Some(path.clone())));
         profile.set("face", "stern").unwrap();
         profile.set("cosmetic.hat", "crown").unwrap();
         profile.set_name("Ash").unwrap();
 
         let (character, warnings) = profile.character(&content);
         let chosen = ["face", "hair", "cosmetic.hat"].map(|key| {
-            character.choice(Feature::named(key, &content).unwrap(), &content).unwrap().id
+            character.choice(CharacterFeature::named(key, &content).unwrap(), &content).unwrap().id
         });
         assert_eq!((chosen, profile.name()), (["stern", "short", "crown"], Some("Ash".into())));
         assert!(warnings.len() == 1 && warnings[0].contains("profile.toml:2: "), "{warnings:?}");

@@ -4,61 +4,65 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Dialling, Passport, Remote};
-use crate::net::{ClientLink, LinkError, Parting, Welcome};
+use super::{ConnectAttempt, LocalIdentities, RemoteServer};
+use crate::net::{ClientLink, DisconnectReason, LinkError, WelcomeMessage};
 
 /// Long enough for Wi-Fi to find another access point, or for a crashed server to be started again.
-const PATIENCE: Duration = Duration::from_secs(38);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(38);
 /// A network that is down fails a call at once, and is not asked more often than this.
-const TIME_BETWEEN_CALLS: Duration = Duration::from_secs(1);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct Rejoin {
-    call: Option<Dialling>,
-    next_call: Instant,
+pub struct Reconnector {
+    attempt: Option<ConnectAttempt>,
+    next_attempt: Instant,
     deadline: Instant,
 }
 
 /// Whether `error` may pass by itself. Anything else is the server's decision.
 pub fn is_outage(error: &anyhow::Error) -> bool {
     match error.downcast_ref() {
-        Some(LinkError::Silence | LinkError::NoAnswer { .. } | LinkError::Network(_)) => true,
+        Some(LinkError::TimedOut | LinkError::NoAnswer { .. } | LinkError::Network(_)) => true,
         // With no network, no name can be looked up.
         Some(LinkError::BadAddress(_)) => true,
         // Its queue for this client filled up while nothing got through.
-        Some(LinkError::Parted(why)) => *why == Parting::Stalled,
-        Some(LinkError::Version { .. } | LinkError::KeyChanged { .. } | LinkError::Content(_))
+        Some(LinkError::Disconnected(why)) => *why == DisconnectReason::Stalled,
+        Some(
+            LinkError::VersionMismatch { .. }
+            | LinkError::KeyChanged { .. }
+            | LinkError::ContentMismatch(_),
+        )
         | None => false,
     }
 }
 
-impl Rejoin {
+impl Reconnector {
     pub fn start() -> Self {
         let now = Instant::now();
-        Self { call: None, next_call: now, deadline: now + PATIENCE }
+        Self { attempt: None, next_attempt: now, deadline: now + RECONNECT_TIMEOUT }
     }
 
     /// Never waits. It fails once the server refuses the player in `seat`, or has been away for too long.
     pub fn poll(
         &mut self,
-        remote: &Remote,
-        passport: &Passport,
+        remote: &RemoteServer,
+        passport: &LocalIdentities,
         seat: usize,
-    ) -> Result<Option<(ClientLink, Welcome)>> {
+    ) -> Result<Option<(ClientLink, WelcomeMessage)>> {
         let now = Instant::now();
         if now > self.deadline {
-            return Err(LinkError::Silence.into());
+            return Err(LinkError::TimedOut.into());
         }
-        let mut call = match self.call.take() {
+        let mut call = match self.attempt.take() {
             Some(call) => call,
-            None if now < self.next_call => return Ok(None),
+            None if now < self.next_attempt => return Ok(None),
             None => {
-                self.next_call = now + TIME_BETWEEN_CALLS;
-                remote.dial(passport.player_key(seat)?, passport.name(seat))?
+                self.next_attempt = now + RETRY_INTERVAL;
+                remote.connect(passport.player_key(seat)?, passport.name(seat))?
             }
         };
         match call.poll() {
             Ok(Some(welcome)) => return Ok(Some((call.joining.0, *welcome))),
-            Ok(None) => self.call = Some(call),
+            Ok(None) => self.attempt = Some(call),
             Err(error) if is_outage(&error) => tracing::debug!("cannot rejoin yet: {error:#}"),
             Err(error) => return Err(error),
         }

@@ -5,34 +5,37 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{Company, Passport};
+use super::{LocalIdentities, MultiplayerOptions};
 use crate::base::TICK_SECONDS;
-use crate::client::Joining;
-use crate::content::{Content, Manifest};
-use crate::net::{self, Call, Conditions, Fingerprint, Identity, LinkError, Welcome};
+use crate::client::JoiningClient;
+use crate::content::{Content, ContentManifest};
+use crate::net::{
+    self, DialConfig, IdentityKey, KeyFingerprint, LinkConditions, LinkError, WelcomeMessage,
+};
 
 /// For a server that answers and then says nothing. One that never answers is given up on sooner.
-const PATIENCE: Duration = Duration::from_secs(20);
+const WELCOME_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// All that it takes to bring another player to a server.
 #[derive(Clone, Debug)]
-pub struct Remote {
+pub struct RemoteServer {
     pub address: String,
     password: Option<String>,
     /// Once there is one, every call must meet it.
-    key: Option<Fingerprint>,
-    conditions: Conditions,
-    content: Manifest,
+    key: Option<KeyFingerprint>,
+    conditions: LinkConditions,
+    manifest: ContentManifest,
 }
 
-impl Remote {
+impl RemoteServer {
     pub fn new(
         address: &str,
-        company: &Company,
-        passport: &Passport,
+        company: &MultiplayerOptions,
+        passport: &LocalIdentities,
         content: &Content,
     ) -> Result<Self> {
-        let key = if company.trusts_new_key { None } else { passport.book.key_of(address)? };
+        let key =
+            if company.trusts_new_key { None } else { passport.known_servers.key_of(address)? };
         let password = company.password.clone();
         let conditions = company.conditions;
         Ok(Self {
@@ -40,43 +43,56 @@ impl Remote {
             password,
             key,
             conditions,
-            content: content.manifest.clone(),
+            manifest: content.manifest.clone(),
         })
     }
 
-    pub fn dial(&self, identity: Identity, name: String) -> Result<Dialling> {
-        let Self { address, password, key: known_key, conditions, content } = self.clone();
-        let (link, offered) =
-            net::dial(Call { address, known_key, identity, name, password, content, conditions })?;
-        let joining = Joining(link);
-        Ok(Dialling { joining, remote: self.clone(), offered, since: Instant::now() })
+    pub fn connect(&self, identity: IdentityKey, name: String) -> Result<ConnectAttempt> {
+        let Self { address, password, key: known_key, conditions, manifest: content } =
+            self.clone();
+        let (link, offered) = net::dial(DialConfig {
+            address,
+            known_key,
+            identity,
+            name,
+            password,
+            content,
+            conditions,
+        })?;
+        let joining = JoiningClient(link);
+        Ok(ConnectAttempt {
+            joining,
+            remote: self.clone(),
+            offered_key: offered,
+            started: Instant::now(),
+        })
     }
 }
 
 /// A call that has not been answered yet.
-pub struct Dialling {
-    pub joining: Joining,
-    pub remote: Remote,
-    offered: Arc<OnceLock<Fingerprint>>,
-    since: Instant,
+pub struct ConnectAttempt {
+    pub joining: JoiningClient,
+    pub remote: RemoteServer,
+    offered_key: Arc<OnceLock<KeyFingerprint>>,
+    started: Instant,
 }
 
-impl Dialling {
+impl ConnectAttempt {
     /// Never waits.
-    pub fn poll(&mut self) -> Result<Option<Box<Welcome>>> {
-        ensure!(self.since.elapsed() < PATIENCE, LinkError::Silence);
+    pub fn poll(&mut self) -> Result<Option<Box<WelcomeMessage>>> {
+        ensure!(self.started.elapsed() < WELCOME_TIMEOUT, LinkError::TimedOut);
         self.joining.poll()
     }
 
     /// For the command line, whose remedies are flags.
-    pub fn wait(&mut self) -> Result<Box<Welcome>> {
+    pub fn wait(&mut self) -> Result<Box<WelcomeMessage>> {
         loop {
             let polled = self.poll().map_err(|error| {
                 let remedy = match error.downcast_ref() {
                     Some(LinkError::KeyChanged { .. }) => {
                         ". If the host confirms the new key, add `--trust-new-key`"
                     }
-                    Some(LinkError::Parted(net::Parting::NoPassword)) => {
+                    Some(LinkError::Disconnected(net::DisconnectReason::NoPassword)) => {
                         "; give it with `--password`"
                     }
                     _ => "",
@@ -91,10 +107,10 @@ impl Dialling {
     }
 
     /// Once it is answered: from now on, only this key will do for the address.
-    pub fn pin_key(&mut self, passport: &Passport) {
-        self.remote.key = self.offered.get().copied();
+    pub fn pin_key(&mut self, passport: &LocalIdentities) {
+        self.remote.key = self.offered_key.get().copied();
         if let Some(Err(error)) =
-            self.remote.key.map(|key| passport.book.remember(&self.remote.address, key))
+            self.remote.key.map(|key| passport.known_servers.remember(&self.remote.address, key))
         {
             tracing::warn!("{error:#}");
         }

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::host::{keep_open, listen};
-use super::terminal::Terminal;
-use super::{Invitation, Passport};
+use super::host::{listen, run_server_loop};
+use super::terminal::ServerTerminal;
+use super::{JoinInstructions, LocalIdentities};
 use crate::app::worlds::open_server;
-use crate::app::{Launch, WorldChoice, logging, print, signals};
+use crate::app::{LaunchOptions, WorldFileOptions, logging, print, signals};
 use crate::base::{PlayerId, disk};
-use crate::server::{Config, write_example_plugins};
-use crate::sim::Mode;
+use crate::server::{ServerConfig, write_example_plugins};
+use crate::sim::GameMode;
 
-/// What the command line says beyond a `Launch`. Each beats the configuration.
-pub struct Flags {
+/// What the command line says beyond a `LaunchOptions`. Each beats the configuration.
+pub struct DedicatedServerOptions {
     pub config: Option<PathBuf>,
-    pub mode: Option<Mode>,
+    pub mode: Option<GameMode>,
     pub world: Option<PathBuf>,
     /// This one gives way to the configuration's.
     pub default_world: Option<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Flags {
 }
 
 /// The first start writes one, and the example plugins. One that is named must be there.
-fn read_config(launch: &Launch, chosen: Option<PathBuf>) -> Result<Config> {
+fn read_config(launch: &LaunchOptions, chosen: Option<PathBuf>) -> Result<ServerConfig> {
     let dir = launch.data_dir.clone().unwrap_or_default();
     let path = chosen.clone().unwrap_or(dir.join("server.toml"));
     if !dir.join("plugins").exists() {
@@ -35,22 +35,22 @@ fn read_config(launch: &Launch, chosen: Option<PathBuf>) -> Result<Config> {
     }
     match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound && chosen.is_none() => {}
-        _ => return Config::read(&path).inspect(|config| hide_password(config, &path)),
+        _ => return ServerConfig::read(&path).inspect(|config| protect_password(config, &path)),
     }
-    match disk::write_private(&path, Config::template()) {
+    match disk::write_private(&path, ServerConfig::template()) {
         Ok(()) => {
             tracing::info!("wrote {}, which has every rule and no password", path.display())
         }
         Err(error) => {
             tracing::warn!("{error:#}");
-            return Ok(Config::standard(&path));
+            return Ok(ServerConfig::standard(&path));
         }
     }
-    Config::read(&path)
+    ServerConfig::read(&path)
 }
 
-fn hide_password(config: &Config, path: &Path) {
-    if config.start.password.is_some()
+fn protect_password(config: &ServerConfig, path: &Path) {
+    if config.startup.password.is_some()
         && let Err(error) = disk::make_private(path)
     {
         tracing::warn!(
@@ -60,20 +60,24 @@ fn hide_password(config: &Config, path: &Path) {
     }
 }
 
-fn configured(launch: Launch, flags: &Flags, config: &Config) -> Launch {
-    let start = config.start.clone();
+fn apply_config(
+    launch: LaunchOptions,
+    flags: &DedicatedServerOptions,
+    config: &ServerConfig,
+) -> LaunchOptions {
+    let start = config.startup.clone();
     let mode = flags.mode.or(start.mode);
     let world = flags.world.clone().or(start.world).or(flags.default_world.clone());
     // The file's map goes with the file's mode.
     let map = launch.map.or(start
         .map
         .filter(|_| flags.mode.is_none() || start.mode.is_none_or(|it| Some(it) == mode)));
-    Launch {
-        mode: mode.unwrap_or(if world.is_some() { Mode::Survival } else { Mode::Skirmish }),
+    LaunchOptions {
+        mode: mode.unwrap_or(if world.is_some() { GameMode::Survival } else { GameMode::Skirmish }),
         map,
-        world: world.filter(|_| launch.saves_survival).map(|path| WorldChoice {
+        world: world.filter(|_| launch.saves_survival).map(|path| WorldFileOptions {
             path,
-            resumes: mode.is_none(),
+            resumes_last_mode: mode.is_none(),
             waits_for_disk: false,
         }),
         seed: flags.seed.unwrap_or(start.seed),
@@ -81,32 +85,32 @@ fn configured(launch: Launch, flags: &Flags, config: &Config) -> Launch {
     }
 }
 
-pub fn serve(launch: Launch, flags: &Flags) -> Result<()> {
+pub fn serve(launch: LaunchOptions, flags: &DedicatedServerOptions) -> Result<()> {
     let config = read_config(&launch, flags.config.clone())?;
-    let launch = &configured(launch, flags, &config);
-    let content = launch.content()?;
-    let company = &launch.company;
-    if launch.map == config.start.map {
+    let launch = &apply_config(launch, flags, &config);
+    let content = launch.load_content()?;
+    let company = &launch.multiplayer;
+    if launch.map == config.startup.map {
         config.check_map(&content)?;
     }
     for it in launch.mods().iter().flat_map(|it| &it.mod_name) {
         tracing::info!("loaded the mod {it}");
     }
-    let password = company.password.clone().or(config.start.password.clone());
+    let password = company.password.clone().or(config.startup.password.clone());
     let listener = listen(
-        company.bind.unwrap_or(config.start.bind),
+        company.bind.unwrap_or(config.startup.bind),
         password,
-        &Passport::new(launch),
+        &LocalIdentities::new(launch),
         &content,
     )?;
     let mut server = open_server(launch, content)?;
     server.configure(config, &flags.rules)?;
-    signals::watch()?;
-    let mut terminal = Terminal::open()?;
-    tracing::info!("{}", Invitation::to(&listener));
+    signals::install_handlers()?;
+    let mut terminal = ServerTerminal::open()?;
+    tracing::info!("{}", JoinInstructions::for_listener(&listener));
     logging::flush();
     print(format_args!("listening on {}", listener.address))?;
-    keep_open(server, listener, &flags.admins, |server, ticks| {
-        !signals::ask_to_quit() && terminal.serve(server, ticks)
+    run_server_loop(server, listener, &flags.admins, |server, ticks| {
+        !signals::is_quit_requested() && terminal.run_pending_lines(server, ticks)
     })
 }

@@ -5,65 +5,73 @@ use anyhow::{Context, Result};
 use image::RgbImage;
 use winit::window::Window;
 
-use super::{Presented, Timed};
-use crate::app::{Launch, runner};
-use crate::base::Folder;
-use crate::content::import::Imported;
+use super::{ProfileTarget, WindowedProfileTarget};
+use crate::app::{LaunchOptions, runner};
+use crate::base::AssetFolder;
+use crate::content::import::GltfScene;
 use crate::profile::{FrameSample, milliseconds};
-use crate::render::{Canvas, Renderer, Size, Surface, first_working};
-use crate::scene::Showcase;
+use crate::render::{OffscreenTarget, Renderer, Size, WindowSurface, open_first_working};
+use crate::scene::ModelViewerScene;
 
 /// A glTF file alone, with a camera that makes one full turn.
-pub struct Turntable {
-    showcase: Showcase,
-    surface: Option<Surface>,
+pub struct ModelTurntable {
+    showcase: ModelViewerScene,
+    surface: Option<WindowSurface>,
     renderer: Renderer,
-    canvas: Canvas,
+    canvas: OffscreenTarget,
 }
 
-impl Turntable {
-    pub fn new(launch: &Launch, file: &Imported, window: Option<Arc<Window>>) -> Result<Self> {
-        let settings = launch.settings(runner::DEFAULT_TIER)?;
+impl ModelTurntable {
+    pub fn new(
+        launch: &LaunchOptions,
+        file: &GltfScene,
+        window: Option<Arc<Window>>,
+    ) -> Result<Self> {
+        let settings = launch.load_settings(runner::DEFAULT_TIER)?;
         let adapter = launch.adapter.as_deref();
-        let shaders = launch.folder("shaders", Folder::built_in_shaders());
-        let (mut surface, mut renderer) = first_working(adapter, |gpu| {
-            let surface = window.clone().map(|window| Surface::open(window, &gpu)).transpose()?;
+        let shaders = launch.source_folder("shaders", AssetFolder::built_in_shaders());
+        let (mut surface, mut renderer) = open_first_working(adapter, |gpu| {
+            let surface =
+                window.clone().map(|window| WindowSurface::open(window, &gpu)).transpose()?;
             let renderer =
                 Renderer::new(gpu, surface.as_ref(), settings.graphics, shaders.clone())?;
             Ok((surface, renderer))
         })?;
         if let Some(surface) = &mut surface {
-            surface.pace(settings.display.vsync, settings.display.frames_in_flight.round() as u32);
+            surface.set_present_mode(
+                settings.display.vsync,
+                settings.display.frames_in_flight.round() as u32,
+            );
         }
-        let (showcase, scenery) = Showcase::new(file);
-        renderer.load(&scenery)?;
-        let canvas = Canvas::new(&renderer, renderer.fit(launch.size));
+        let (showcase, scenery) = ModelViewerScene::new(file);
+        renderer.load_scene(&scenery)?;
+        let canvas = OffscreenTarget::new(&renderer, renderer.clamp_size(launch.size));
         Ok(Self { showcase, surface, renderer, canvas })
     }
 }
 
-impl Presented for Turntable {
+impl WindowedProfileTarget for ModelTurntable {
     fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>> {
-        let size = self.renderer.fit(size);
+        let size = self.renderer.clamp_size(size);
         if size != self.canvas.size() {
-            self.canvas = Canvas::new(&self.renderer, size);
+            self.canvas = OffscreenTarget::new(&self.renderer, size);
         }
         let mut frame = self.showcase.frame(size, progress);
         frame.interval_ms = interval_ms;
         self.surface
             .as_mut()
             .context("there is no window")?
-            .show(&mut self.renderer, &mut frame)?;
+            .present(&mut self.renderer, &mut frame)?;
         Ok(std::iter::from_fn(|| self.renderer.take_sample()).collect())
     }
 
     fn draw_still(&mut self) -> Result<()> {
-        self.frame(0.0).map(drop)
+        self.time_frame(0.0).map(drop)
     }
 }
 
-impl Timed for Turntable {
-    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
+impl ProfileTarget for ModelTurntable {
+    fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let started = Instant::now();
         let sample = self
             .canvas
@@ -71,8 +79,8 @@ impl Timed for Turntable {
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }
 
-    fn picture(&mut self) -> Result<RgbImage> {
-        self.canvas.read(&self.renderer)
+    fn read_image(&mut self) -> Result<RgbImage> {
+        self.canvas.read_pixels(&self.renderer)
     }
 
     fn renderer(&mut self) -> Result<&Renderer> {
@@ -80,7 +88,7 @@ impl Timed for Turntable {
     }
 
     fn fov(&self) -> f32 {
-        (2.0 * self.showcase.frame(self.canvas.size(), 0.0).view.half_tangent.atan())
+        (2.0 * self.showcase.frame(self.canvas.size(), 0.0).view.tan_half_fov.atan())
             .to_degrees()
             .round()
     }

@@ -2,57 +2,66 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::Stage;
-use crate::app::profiling::run_of;
-use crate::app::session::Session;
-use crate::console::Panel;
-use crate::profile::{FrameSample, Host, Pacing, Run, Summary};
-use crate::ui::Surroundings;
+use super::Frontend;
+use crate::app::profiling::summarize_run;
+use crate::app::session::GameSession;
+use crate::console::OverlayPanel;
+use crate::profile::{FramePacingLimits, FrameSample, ProfileRun, ProfileSummary, SystemInfo};
+use crate::ui::ProfilerResourceStats;
 
 /// A capture that was forgotten ends here: after a minute at 240 frames a second.
-const LONGEST_CAPTURE: usize = 14_400;
-const PICTURE: &str = "capture.png";
+const MAX_CAPTURE_FRAMES: usize = 14_400;
+const SCREENSHOT_FILE: &str = "capture.png";
 
-impl Stage {
-    pub fn observe(&mut self, sample: FrameSample, session: &Session, pacing: Pacing) {
+impl Frontend {
+    pub fn record_sample(
+        &mut self,
+        sample: FrameSample,
+        session: &GameSession,
+        pacing: FramePacingLimits,
+    ) {
         if let Some(frames) = &mut self.capture {
             frames.push(sample.clone());
-            self.ui.profiler.captured = Some(frames.len());
-            if frames.len() == LONGEST_CAPTURE
+            self.ui.profiler.captured_frames = Some(frames.len());
+            if frames.len() == MAX_CAPTURE_FRAMES
                 && let Err(error) = self.finish_capture(session)
             {
                 self.notify(format!("{error:#}"));
             }
         }
         self.ui.profiler.record(sample);
-        if let Some(renderer) = self.renderer.as_ref().filter(|_| self.ui.shows(Panel::Profiler)) {
+        if let Some(renderer) =
+            self.renderer.as_ref().filter(|_| self.ui.shows(OverlayPanel::Profiler))
+        {
             let memory = renderer.memory();
-            let ticks = session.meter.last_second;
-            let pools = self.pools(session);
-            self.ui.profiler.update(Surroundings { memory, ticks, pools, pacing });
+            let ticks = session.tick_meter.last_second;
+            let pools = self.pool_loads(session);
+            self.ui.profiler.set_resources(ProfilerResourceStats { memory, ticks, pools, pacing });
         }
     }
 
     pub(super) fn start_capture(&mut self) {
-        self.ui.profiler.captured = Some(self.capture.get_or_insert_default().len());
+        self.ui.profiler.captured_frames = Some(self.capture.get_or_insert_default().len());
     }
 
     /// Writes what `profile --out` would, with a picture of the last moment.
-    pub(super) fn finish_capture(&mut self, session: &Session) -> Result<()> {
+    pub(super) fn finish_capture(&mut self, session: &GameSession) -> Result<()> {
         let frames =
             self.capture.take().context("no capture is running; `capture on` starts one")?;
-        self.ui.profiler.captured = None;
+        self.ui.profiler.captured_frames = None;
         ensure!(!frames.is_empty(), "no frame was drawn during the capture");
-        let folder = self.launch.new_file("captures");
+        let folder = self.launch.timestamped_path("captures");
         let size = self.size;
         let seed = self.launch.seed;
-        self.screenshot(&folder.join(PICTURE), session)?;
+        self.screenshot(&folder.join(SCREENSHOT_FILE), session)?;
         let renderer = self.renderer(session)?;
-        let run = run_of("capture", size, renderer, (session.settings.camera.fov, seed), frames);
-        let runs = vec![Run { picture: Some(PICTURE.to_owned()), ..run }];
-        Summary { adapter: renderer.gpu.describe(), host: Host::this(), runs }.export(&folder)?;
+        let run =
+            summarize_run("capture", size, renderer, (session.settings.camera.fov, seed), frames);
+        let runs = vec![ProfileRun { picture: Some(SCREENSHOT_FILE.to_owned()), ..run }];
+        ProfileSummary { adapter: renderer.gpu.describe(), host: SystemInfo::current(), runs }
+            .export(&folder)?;
         let report = folder.join("report.html");
-        self.notify(self.ui.language.fill("hud.saved", &[("path", &report.display())]));
+        self.notify(self.ui.language.format("hud.saved", &[("path", &report.display())]));
         Ok(())
     }
 }

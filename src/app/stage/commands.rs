@@ -5,75 +5,75 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::Stage;
-use crate::app::network::Invitation;
-use crate::app::session::Session;
-use crate::app::shelf::Shelf;
-use crate::app::state::MenuPlace;
+use super::Frontend;
+use crate::app::network::JoinInstructions;
+use crate::app::session::GameSession;
+use crate::app::shelf::SavedWorlds;
+use crate::app::state::MenuFocusJson;
 use crate::base::text;
-use crate::console::ScreenCommand;
-use crate::net::Own;
-use crate::profile::{Pacing, PassSample, PoolLoad};
-use crate::render::Scrutiny;
-use crate::ui::menu::{Circle, Doors, Holdings, Page, Underway};
+use crate::console::FrontendCommand;
+use crate::net::PlayerState;
+use crate::profile::{EffectPoolStats, FramePacingLimits, PassSample};
+use crate::render::GpuQueryLevel;
+use crate::ui::menu::{CraftingPageState, GroupPageState, HostingState, MenuPage, RunningGameInfo};
 
 #[derive(Serialize)]
-struct Passes {
+struct PassesJson {
     passes: Vec<PassSample>,
     pipelines_made: u32,
-    pools: Vec<PoolLoad>,
+    pools: Vec<EffectPoolStats>,
     gpu_bytes: u64,
     resident_bytes: Option<usize>,
 }
 
-impl Stage {
+impl Frontend {
     /// Returns what the command prints.
-    pub fn execute(
+    pub fn run_command(
         &mut self,
-        command: &ScreenCommand,
+        command: &FrontendCommand,
         seat: usize,
-        session: &Session,
+        session: &GameSession,
     ) -> Result<Option<String>> {
         match command {
-            ScreenCommand::Show(panel, on) => self.ui.show(*panel, *on),
-            ScreenCommand::Screenshot(path) => self.screenshot(Path::new(path), session)?,
-            ScreenCommand::Inventory(is_open) => {
-                self.follow_seats(session);
-                let client = &session.seats.get(seat).context("that player has left")?.client;
-                self.ui.visors[seat].inventory.set_open(*is_open, client);
+            FrontendCommand::Show(panel, on) => self.ui.show(*panel, *on),
+            FrontendCommand::Screenshot(path) => self.screenshot(Path::new(path), session)?,
+            FrontendCommand::Inventory(is_open) => {
+                self.sync_players(session);
+                let client = &session.players.get(seat).context("that player has left")?.client;
+                self.ui.huds[seat].inventory.set_open(*is_open, client);
             }
-            ScreenCommand::Passes => return self.passes(session).map(Some),
-            ScreenCommand::Menu(name) if name == "off" => self.ui.menu.start_at(None),
-            ScreenCommand::Menu(name) => {
-                let page = Page::named().find(|page| page.name() == name);
-                let unknown = || text::unknown("page", name, Page::named().map(|it| it.name()));
-                self.ui.menu.start_at(Some(page.ok_or_else(unknown)?));
+            FrontendCommand::Passes => return self.passes_json(session).map(Some),
+            FrontendCommand::Menu(name) if name == "off" => self.ui.menu.reset_to(None),
+            FrontendCommand::Menu(name) => {
+                let page = MenuPage::named().find(|page| page.name() == name);
+                let unknown = || text::unknown("page", name, MenuPage::named().map(|it| it.name()));
+                self.ui.menu.reset_to(Some(page.ok_or_else(unknown)?));
                 self.list_worlds();
-                self.brief_menu(session);
+                self.update_menu_state(session);
             }
-            ScreenCommand::LoseGpu => self.renderer(session)?.gpu.lose(),
-            ScreenCommand::Freeze(on) => self.ui.profiler.is_frozen = *on,
-            ScreenCommand::View(name) => {
+            FrontendCommand::LoseGpu => self.renderer(session)?.gpu.simulate_device_loss(),
+            FrontendCommand::Freeze(on) => self.ui.profiler.is_frozen = *on,
+            FrontendCommand::View(name) => {
                 if self.surface.is_none() {
                     let sample = self.draw_off_screen(session, 1.0)?;
-                    self.ui.profiler.note_passes(&sample);
+                    self.ui.profiler.record_pass_names(&sample);
                 }
-                self.ui.profiler.view(name)?;
+                self.ui.profiler.set_view(name)?;
             }
-            ScreenCommand::Capture(true) => self.start_capture(),
-            ScreenCommand::Capture(false) => self.finish_capture(session)?,
+            FrontendCommand::Capture(true) => self.start_capture(),
+            FrontendCommand::Capture(false) => self.finish_capture(session)?,
         }
         Ok(None)
     }
 
-    fn passes(&mut self, session: &Session) -> Result<String> {
-        let usual = std::mem::replace(&mut self.scrutiny, Scrutiny::TimesAndCounts);
+    fn passes_json(&mut self, session: &GameSession) -> Result<String> {
+        let usual = std::mem::replace(&mut self.query_level, GpuQueryLevel::TimesAndCounts);
         let sample = self.draw_off_screen(session, 1.0);
-        self.scrutiny = usual;
+        self.query_level = usual;
         let sample = sample?;
-        let pipelines_made = self.renderer(session)?.pipelines_made;
-        let pools = self.pools(session);
-        let json = serde_json::to_string(&Passes {
+        let pipelines_made = self.renderer(session)?.pipelines_built;
+        let pools = self.pool_loads(session);
+        let json = serde_json::to_string(&PassesJson {
             passes: sample.passes.clone(),
             pipelines_made,
             pools,
@@ -81,56 +81,60 @@ impl Stage {
             resident_bytes: crate::profile::resident_bytes(),
         })?;
         if self.surface.is_none() {
-            self.observe(sample, session, Pacing::default());
+            self.record_sample(sample, session, FramePacingLimits::default());
         }
         Ok(json)
     }
 
     pub fn list_worlds(&mut self) {
-        self.ui.lobby.worlds = Shelf::of(&self.launch).list();
+        self.ui.lobby.worlds = SavedWorlds::new(&self.launch).list();
     }
 
     /// Tells the menu how the game stands.
-    pub fn brief_menu(&mut self, session: &Session) {
-        let number = if self.menu_seat < session.seats.len() { self.menu_seat } else { 0 };
-        let seat = &session.seats[number];
+    pub fn update_menu_state(&mut self, session: &GameSession) {
+        let number = if self.menu_seat < session.players.len() { self.menu_seat } else { 0 };
+        let seat = &session.players[number];
         let client = &seat.client;
         let doors = match session.invitation() {
-            Some(Invitation { addresses, port, key }) => Doors::Open {
+            Some(JoinInstructions { addresses, port, key }) => HostingState::Hosting {
                 addresses: addresses.iter().map(ToString::to_string).collect(),
                 port: *port,
                 key: key.to_string(),
             },
-            None if session.is_private() => Doors::Shut,
-            None => Doors::Away,
+            None if session.is_private() => HostingState::Private,
+            None => HostingState::Remote,
         };
-        let Own { rules, is_admin, loadout, .. } = client.own;
+        let PlayerState { rules, is_admin, loadout, .. } = client.player_state;
         let content = client.content.clone();
         let mode = client.arena.mode;
-        let seats = session.wanted_seats;
-        self.ui.lobby.game = Some(Underway {
+        let seats = session.wanted_players;
+        self.ui.lobby.game = Some(RunningGameInfo {
             content,
             mode,
             map: client.arena.map.clone(),
             rules,
             is_admin,
-            seats,
+            local_players: seats,
             seat: number,
             character: seat.character.clone(),
-            circle: if self.ui.menu.is_open() { Circle::of(client) } else { Circle::default() },
-            holdings: if self.ui.menu.is_open() {
-                Holdings::of(client)
+            group: if self.ui.menu.is_open() {
+                GroupPageState::of(client)
             } else {
-                Holdings::default()
+                GroupPageState::default()
+            },
+            crafting: if self.ui.menu.is_open() {
+                CraftingPageState::of(client)
+            } else {
+                CraftingPageState::default()
             },
             loadout,
-            doors,
+            hosting: doors,
         });
-        self.ui.tools = seat.camera.tools();
+        self.ui.camera_tools = seat.camera.tools();
     }
 
-    pub fn menu_place(&mut self, session: &Session) -> Option<MenuPlace> {
-        let (menu, facts) = self.ui.menu_with(&session.settings);
-        menu.place(&facts).map(|(page, focus)| MenuPlace { page, focus })
+    pub fn menu_focus(&mut self, session: &GameSession) -> Option<MenuFocusJson> {
+        let (menu, facts) = self.ui.menu_and_context(&session.settings);
+        menu.focus_names(&facts).map(|(page, focus)| MenuFocusJson { page, focus })
     }
 }

@@ -6,92 +6,96 @@
 //! Without the GPU's own times, vsync hides how much room a frame has. It then tries a step up after
 //! a while on time, and waits twice as long after each try that fails.
 
-use crate::profile::Spread;
+use crate::profile::Percentiles;
 
 /// Shares of the player's render scale.
-const STEPS: [f32; 6] = [1.0, 0.9, 0.8, 0.7, 0.6, 0.5];
+const SCALE_STEPS: [f32; 6] = [1.0, 0.9, 0.8, 0.7, 0.6, 0.5];
 /// It judges the median of this many frames, so one hitch changes nothing.
-const FRAMES: usize = 15;
+const WINDOW_FRAMES: usize = 15;
 /// The share of the budget that a step up is expected to leave used.
 const HEADROOM: f32 = 0.9;
 
 /// A paced frame is late only past this share of its budget, since pacing is never exact.
 const PACING_SLACK: f32 = 1.1;
 /// Judgements on time before the first blind step up, and how often that wait may double.
-const FIRST_WAIT: u32 = 8;
+const FIRST_PROBE_WINDOWS: u32 = 8;
 const MAX_DOUBLINGS: u32 = 5;
 
 #[derive(Clone, Copy)]
-pub struct FrameTimes {
+pub struct FrameDurations {
     /// It includes any wait for vsync or a cap.
     pub frame_ms: f32,
     pub gpu_ms: Option<f32>,
 }
 
 #[derive(Default)]
-pub struct Governor {
+pub struct DynamicResolution {
     step: usize,
     /// Since it last judged.
-    frames: Vec<FrameTimes>,
+    frames: Vec<FrameDurations>,
     /// Judgements in a row that were on time, with no GPU times.
-    times_on_time: u32,
+    windows_on_time: u32,
     /// The last judgement was a blind step up.
-    is_trying: bool,
-    failed_tries: u32,
+    is_probing: bool,
+    failed_probes: u32,
 }
 
-impl Governor {
+impl DynamicResolution {
     pub fn scale(&self) -> f32 {
-        STEPS[self.step]
+        SCALE_STEPS[self.step]
     }
 
     /// A `target_fps` of 0 switches it off. No frame is shorter than `paced_ms`, whatever it costs.
-    pub fn observe(&mut self, times: FrameTimes, target_fps: f32, paced_ms: f32) {
+    pub fn observe(&mut self, times: FrameDurations, target_fps: f32, paced_ms: f32) {
         if target_fps == 0.0 {
             self.step = 0;
             return;
         }
         self.frames.push(times);
-        if self.frames.len() < FRAMES {
+        if self.frames.len() < WINDOW_FRAMES {
             return;
         }
         let budget_ms = 1000.0 / target_fps;
-        let gpu_ms = Spread::of(self.frames.iter().filter_map(|it| it.gpu_ms));
-        let frame_ms = Spread::of(self.frames.drain(..).map(|it| it.frame_ms));
+        let gpu_ms = Percentiles::of(self.frames.iter().filter_map(|it| it.gpu_ms));
+        let frame_ms = Percentiles::of(self.frames.drain(..).map(|it| it.frame_ms));
         match (gpu_ms, frame_ms) {
-            (Some(gpu_ms), _) => self.judge(gpu_ms.p50, budget_ms),
-            (None, Some(frame_ms)) if paced_ms == 0.0 => self.judge(frame_ms.p50, budget_ms),
+            (Some(gpu_ms), _) => self.adjust_by_cost(gpu_ms.p50, budget_ms),
+            (None, Some(frame_ms)) if paced_ms == 0.0 => {
+                self.adjust_by_cost(frame_ms.p50, budget_ms)
+            }
             (None, Some(frame_ms)) => {
-                self.judge_blind(frame_ms.p50 > budget_ms.max(paced_ms) * PACING_SLACK);
+                self.adjust_by_lateness(frame_ms.p50 > budget_ms.max(paced_ms) * PACING_SLACK);
             }
             (None, None) => {}
         }
     }
 
     fn step_down(&mut self) {
-        self.step = (self.step + 1).min(STEPS.len() - 1);
+        self.step = (self.step + 1).min(SCALE_STEPS.len() - 1);
     }
 
-    fn judge(&mut self, busy_ms: f32, budget_ms: f32) {
+    fn adjust_by_cost(&mut self, busy_ms: f32, budget_ms: f32) {
         let finer = self.step.saturating_sub(1);
         if busy_ms > budget_ms {
             self.step_down();
-        } else if busy_ms * (STEPS[finer] / self.scale()).powi(2) < budget_ms * HEADROOM {
+        } else if busy_ms * (SCALE_STEPS[finer] / self.scale()).powi(2) < budget_ms * HEADROOM {
             self.step = finer;
         }
     }
 
-    fn judge_blind(&mut self, is_late: bool) {
-        if std::mem::take(&mut self.is_trying) {
-            self.failed_tries = if is_late { MAX_DOUBLINGS.min(self.failed_tries + 1) } else { 0 };
+    fn adjust_by_lateness(&mut self, is_late: bool) {
+        if std::mem::take(&mut self.is_probing) {
+            self.failed_probes =
+                if is_late { MAX_DOUBLINGS.min(self.failed_probes + 1) } else { 0 };
         }
-        self.times_on_time = if is_late { 0 } else { self.times_on_time + 1 };
+        self.windows_on_time = if is_late { 0 } else { self.windows_on_time + 1 };
         if is_late {
             self.step_down();
-        } else if self.step > 0 && self.times_on_time >= FIRST_WAIT << self.failed_tries {
+        } else if self.step > 0 && self.windows_on_time >= FIRST_PROBE_WINDOWS << self.failed_probes
+        {
             self.step -= 1;
-            self.times_on_time = 0;
-            self.is_trying = true;
+            self.windows_on_time = 0;
+            self.is_probing = true;
         }
     }
 }
@@ -102,13 +106,13 @@ mod tests {
     use crate::base::Rng;
 
     /// The scale after each of 3,000 noisy frames, which take `full_ms` at full size, against 10 ms.
-    fn scales(governor: &mut Governor, full_ms: f32) -> Vec<f32> {
+    fn scales(governor: &mut DynamicResolution, full_ms: f32) -> Vec<f32> {
         let mut rng = Rng::keyed(&[1]);
         let frame = |index: u32| {
             let hitch = if index.is_multiple_of(50) { 80.0 } else { 0.0 };
             let cost = full_ms * (0.2 + 0.8 * governor.scale().powi(2)) * rng.between(0.95, 1.05);
             governor.observe(
-                FrameTimes { frame_ms: 50.0, gpu_ms: Some(cost + hitch) },
+                FrameDurations { frame_ms: 50.0, gpu_ms: Some(cost + hitch) },
                 100.0,
                 10.0,
             );
@@ -120,7 +124,7 @@ mod tests {
     #[test]
     fn at_any_load_it_only_ever_steps_one_way_and_ends_on_time_if_it_can() {
         for full_ms in (10..60).map(|it| it as f32 / 2.0) {
-            let scales = scales(&mut Governor::default(), full_ms);
+            let scales = scales(&mut DynamicResolution::default(), full_ms);
             let last = scales[scales.len() - 1];
             assert!(scales.is_sorted_by(|a, b| a >= b), "it hunts at {full_ms} ms");
             assert!(
@@ -133,11 +137,11 @@ mod tests {
 
     #[test]
     fn it_returns_to_full_size_when_the_load_lifts_or_it_is_switched_off() {
-        let mut governor = Governor::default();
+        let mut governor = DynamicResolution::default();
         assert_eq!(scales(&mut governor, 40.0).last(), Some(&0.5));
         assert_eq!(scales(&mut governor, 6.0).last(), Some(&1.0));
         scales(&mut governor, 40.0);
-        governor.observe(FrameTimes { frame_ms: 40.0, gpu_ms: None }, 0.0, 0.0);
+        governor.observe(FrameDurations { frame_ms: 40.0, gpu_ms: None }, 0.0, 0.0);
         assert_eq!(governor.scale(), 1.0);
     }
 
@@ -145,18 +149,18 @@ mod tests {
     fn with_vsync_and_no_gpu_times_it_climbs_back_and_is_seldom_late() {
         const REFRESH_MS: f32 = 1000.0 / 60.0;
         // The share of 12,000 frames that missed their refresh.
-        let late_share = |governor: &mut Governor, full_ms: f32, target_fps: f32| {
+        let late_share = |governor: &mut DynamicResolution, full_ms: f32, target_fps: f32| {
             let mut late = 0;
             for _ in 0..12_000 {
                 let refreshes = (full_ms * governor.scale().powi(2) / REFRESH_MS).ceil();
                 late += u32::from(refreshes > 1.0);
-                let times = FrameTimes { frame_ms: refreshes * REFRESH_MS, gpu_ms: None };
+                let times = FrameDurations { frame_ms: refreshes * REFRESH_MS, gpu_ms: None };
                 governor.observe(times, target_fps, REFRESH_MS);
             }
             late as f32 / 12_000.0
         };
         for target_fps in [60.0, 120.0] {
-            let mut governor = Governor::default();
+            let mut governor = DynamicResolution::default();
             assert!(late_share(&mut governor, 40.0, target_fps) < 0.02);
             assert_eq!(governor.scale(), 0.6);
             late_share(&mut governor, 8.0, target_fps);

@@ -12,69 +12,70 @@ mod split;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use fallbacks::Fallbacks;
-use governor::Governor;
-pub use on_screen::Timing;
+use fallbacks::SettingFallbacks;
+use governor::DynamicResolution;
+pub use on_screen::FrameLoopTiming;
 use smallvec::SmallVec;
 
-use super::session::Session;
-use super::{Launch, Loading};
-use crate::audio::{Listener, Speaker};
-use crate::base::Folder;
-use crate::console::{MOST_SEATS, Panel};
+use super::session::GameSession;
+use super::{LaunchOptions, LoadingStep};
+use crate::audio::{AudioListener, AudioSystem};
+use crate::base::AssetFolder;
+use crate::console::{MAX_LOCAL_PLAYERS, OverlayPanel};
 use crate::content::Content;
-use crate::input::Action;
-use crate::profile::{FrameSample, PoolLoad, Span, Spans};
+use crate::input::InputAction;
+use crate::profile::{CpuSpan, CpuSpanTimes, EffectPoolStats, FrameSample};
 use crate::render::{
-    Canvas, Diagnosis, Frame, Overlay, Renderer, Scrutiny, Size, Surface, first_working,
+    DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, WindowSurface,
+    open_first_working,
 };
-use crate::scene::{Catalog, Moment, Scene};
-use crate::sim::{Arena, Event, Permission};
-use crate::ui::{self, Place, Shown, Ui};
+use crate::scene::{FrameContext, ModelCatalog, SceneBuilder};
+use crate::sim::{Arena, GameEvent, Permission};
+use crate::ui::{self, GameUi, HudViewport, ProfilerView};
 
-pub struct Stage {
-    pub ui: Ui,
+pub struct Frontend {
+    pub ui: GameUi,
     pub egui: egui::Context,
-    pub speaker: Option<Speaker>,
+    pub audio: Option<AudioSystem>,
     pub size: Size,
     /// The window cannot be seen, and takes no frames.
     pub is_hidden: bool,
     /// What the last frame's interface asks of the system: the clipboard, the pointer and the IME.
     pub platform_output: egui::PlatformOutput,
-    pub shaders: Folder,
+    pub shaders: AssetFolder,
     /// What the GPU is asked while the profiler's overlay is hidden.
-    pub scrutiny: Scrutiny,
+    pub query_level: GpuQueryLevel,
     /// Which players have fired since the host last took this.
-    pub have_recoiled: [bool; MOST_SEATS],
+    pub has_fired: [bool; MAX_LOCAL_PLAYERS],
     /// Whose the menu is.
     pub menu_seat: usize,
     /// Nobody times the frame, so it need not be rehearsed for.
-    is_taking_picture: bool,
-    launch: Launch,
+    is_taking_screenshot: bool,
+    launch: LaunchOptions,
     /// For each player, with the round that it and their HUD remember.
-    scenes: Vec<(u32, Scene)>,
+    scenes: Vec<(u32, SceneBuilder)>,
     frame: Frame,
     renderer: Option<Renderer>,
     /// With the mode and the seed whose map the renderer has loaded.
-    catalog: Option<((Arena, u64), Catalog)>,
+    catalog: Option<((Arena, u64), ModelCatalog)>,
     /// Newer models than the session's, in development.
-    reloaded: Option<Arc<Content>>,
-    canvas: Option<Canvas>,
+    reloaded_content: Option<Arc<Content>>,
+    canvas: Option<OffscreenTarget>,
     /// The window's, if there is one.
-    surface: Option<Surface>,
+    surface: Option<WindowSurface>,
     /// The last frame that the GPU finished in the window. Its length is known only from the next.
-    unclosed: Option<FrameSample>,
-    governor: Governor,
-    fallbacks: Fallbacks,
+    pending_sample: Option<FrameSample>,
+    dynamic_resolution: DynamicResolution,
+    fallbacks: SettingFallbacks,
     capture: Option<Vec<FrameSample>>,
 }
 
-pub(super) fn moment(session: &Session, seat: usize, blend: f32) -> Moment<'_> {
-    let seat = &session.seats[seat];
+pub(super) fn frame_context(session: &GameSession, seat: usize, blend: f32) -> FrameContext<'_> {
+    let seat = &session.players[seat];
     let settings = &session.settings;
-    Moment {
+    FrameContext {
         client: &seat.client,
-        perspective: seat.perspective(blend, settings),
+        camera: seat.perspective(blend, settings),
         settings,
         blend,
         seconds: seat.seconds(blend),
@@ -88,42 +89,42 @@ fn egui_context() -> egui::Context {
     egui
 }
 
-impl Stage {
-    pub fn new(launch: &Launch) -> Self {
+impl Frontend {
+    pub fn new(launch: &LaunchOptions) -> Self {
         Self {
-            ui: Ui::default(),
+            ui: GameUi::default(),
             egui: egui_context(),
-            speaker: None,
+            audio: None,
             size: launch.size,
             is_hidden: false,
             platform_output: Default::default(),
-            shaders: launch.folder("shaders", Folder::built_in_shaders()),
-            scrutiny: Scrutiny::default(),
-            have_recoiled: Default::default(),
+            shaders: launch.source_folder("shaders", AssetFolder::built_in_shaders()),
+            query_level: GpuQueryLevel::default(),
+            has_fired: Default::default(),
             menu_seat: 0,
-            is_taking_picture: false,
+            is_taking_screenshot: false,
             launch: launch.clone(),
             scenes: Vec::new(),
             frame: Frame::default(),
             renderer: None,
             catalog: None,
-            reloaded: None,
+            reloaded_content: None,
             canvas: None,
             surface: None,
-            unclosed: None,
-            governor: Governor::default(),
-            fallbacks: Fallbacks::default(),
+            pending_sample: None,
+            dynamic_resolution: DynamicResolution::default(),
+            fallbacks: SettingFallbacks::default(),
             capture: None,
         }
     }
 
-    pub fn renderer(&mut self, session: &Session) -> Result<&mut Renderer> {
+    pub fn renderer(&mut self, session: &GameSession) -> Result<&mut Renderer> {
         let renderer = match self.renderer.take() {
             Some(renderer) => renderer,
             None => {
                 let settings = &session.settings;
                 self.open_adapter(&settings.display.output, |stage, name| {
-                    first_working(name, |gpu| stage.start_off_screen(gpu, settings.graphics))
+                    open_first_working(name, |gpu| stage.start_off_screen(gpu, settings.graphics))
                 })?
             }
         };
@@ -132,71 +133,75 @@ impl Stage {
 
     /// Draws `content`'s models from now on. The rules and the colliders stay as they were loaded.
     pub fn reload_models(&mut self, content: Arc<Content>) {
-        self.reloaded = Some(content);
+        self.reloaded_content = Some(content);
         self.catalog = None;
     }
 
     /// For a new session.
-    pub fn forget(&mut self) {
-        (self.scenes, self.ui.draft, self.menu_seat) = Default::default();
+    pub fn reset(&mut self) {
+        (self.scenes, self.ui.chat_draft, self.menu_seat) = Default::default();
     }
 
     /// Gives each player a scene and a HUD, and new ones in a new round.
-    fn follow_seats(&mut self, session: &Session) {
-        self.scenes.truncate(session.seats.len());
-        for (number, seat) in session.seats.iter().enumerate() {
+    fn sync_players(&mut self, session: &GameSession) {
+        self.scenes.truncate(session.players.len());
+        for (number, seat) in session.players.iter().enumerate() {
             if self.scenes.get(number).is_none_or(|(round, _)| *round != seat.client.round) {
                 self.scenes.truncate(number);
-                self.scenes.push((seat.client.round, Scene::default()));
-                self.ui.forget(number);
+                self.scenes.push((seat.client.round, SceneBuilder::default()));
+                self.ui.reset_hud(number);
             }
         }
     }
 
     /// Once a tick. Its events began at its start, so the very next frame shows them.
-    pub fn witness(&mut self, session: &Session) {
-        self.follow_seats(session);
-        let mut listeners = SmallVec::<[Listener; MOST_SEATS]>::new();
-        for (number, (seat, (_, scene))) in session.seats.iter().zip(&mut self.scenes).enumerate() {
+    pub fn on_tick(&mut self, session: &GameSession) {
+        self.sync_players(session);
+        let mut listeners = SmallVec::<[AudioListener; MAX_LOCAL_PLAYERS]>::new();
+        for (number, (seat, (_, scene))) in session.players.iter().zip(&mut self.scenes).enumerate()
+        {
             let events = &seat.events;
-            let moment = Moment { seconds: seat.seconds(0.0), ..moment(session, number, 1.0) };
+            let moment =
+                FrameContext { seconds: seat.seconds(0.0), ..frame_context(session, number, 1.0) };
             for event in events.iter() {
-                scene.witness(event, &moment);
+                scene.on_event(event, &moment);
             }
-            self.ui.witness(number, events, &moment);
-            let is_own_shot =
-                |event: &Event| matches!(event, Event::Fired { by, .. } if *by == seat.client.id());
-            self.have_recoiled[number] |= events.iter().any(is_own_shot);
-            listeners.push(Listener { events, client: &seat.client, view: moment.perspective });
+            self.ui.on_events(number, events, &moment);
+            let is_own_shot = |event: &GameEvent| matches!(event, GameEvent::Fired { by, .. } if *by == seat.client.id());
+            self.has_fired[number] |= events.iter().any(is_own_shot);
+            listeners.push(AudioListener { events, client: &seat.client, view: moment.camera });
         }
-        if let Some(speaker) = &mut self.speaker {
-            speaker.witness(&listeners);
+        if let Some(speaker) = &mut self.audio {
+            speaker.tick(&listeners);
         }
     }
 
-    pub fn advance(&mut self, seconds: f32, blend: f32, session: &Session) {
-        self.follow_seats(session);
+    pub fn advance(&mut self, seconds: f32, blend: f32, session: &GameSession) {
+        self.sync_players(session);
         for (number, (_, scene)) in self.scenes.iter_mut().enumerate() {
-            scene.advance(seconds, &moment(session, number, blend));
+            scene.update(seconds, &frame_context(session, number, blend));
         }
-        self.brief_menu(session);
+        self.update_menu_state(session);
     }
 
     /// After a frame's ticks, whose sounds then go to the device together.
-    pub fn end_ticks(&mut self, session: &Session) {
-        if let Some(speaker) = &mut self.speaker {
+    pub fn end_ticks(&mut self, session: &GameSession) {
+        if let Some(speaker) = &mut self.audio {
             speaker.end_frame(session.settings.audio);
         }
     }
 
-    fn pools(&self, session: &Session) -> Vec<PoolLoad> {
-        self.scenes.first().map(|(_, scene)| scene.pools(session.seconds(1.0))).unwrap_or_default()
+    fn pool_loads(&self, session: &GameSession) -> Vec<EffectPoolStats> {
+        self.scenes
+            .first()
+            .map(|(_, scene)| scene.pool_stats(session.seconds(1.0)))
+            .unwrap_or_default()
     }
 
     /// The setting, or less for HUDs that each have a quarter of the screen.
-    pub fn ui_scale(&self, session: &Session) -> f32 {
+    pub fn ui_scale(&self, session: &GameSession) -> f32 {
         const IN_QUARTERS: f32 = 0.8;
-        let is_cramped = session.seats.len() > 2 && !self.shows_menu();
+        let is_cramped = session.players.len() > 2 && !self.shows_menu();
         session.settings.display.ui_scale * if is_cramped { IN_QUARTERS } else { 1.0 }
     }
 
@@ -219,38 +224,41 @@ impl Stage {
     }
 
     /// Opens the GPU, and brings the renderer up to date with the settings and the map.
-    fn make_ready(&mut self, session: &Session) -> Result<()> {
+    fn prepare_renderer(&mut self, session: &GameSession) -> Result<()> {
         let client = session.client();
         let mut graphics = session.settings.graphics;
-        graphics.render_scale *= self.governor.scale();
+        graphics.render_scale *= self.dynamic_resolution.scale();
         // They show what the dark hides.
         if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
-            self.ui.profiler.shown = Shown::World(Diagnosis::Normal);
+            self.ui.profiler.view = ProfilerView::World(DebugView::Normal);
         }
-        let diagnosis = match self.ui.profiler.shown {
-            Shown::World(diagnosis) => diagnosis,
-            Shown::Pass(_) => Diagnosis::Normal,
+        let diagnosis = match self.ui.profiler.view {
+            ProfilerView::World(diagnosis) => diagnosis,
+            ProfilerView::Pass(_) => DebugView::Normal,
         };
-        let scrutiny =
-            if self.ui.shows(Panel::Profiler) { Scrutiny::TimesAndCounts } else { self.scrutiny };
-        let rehearses = !self.is_taking_picture;
+        let scrutiny = if self.ui.shows(OverlayPanel::Profiler) {
+            GpuQueryLevel::TimesAndCounts
+        } else {
+            self.query_level
+        };
+        let rehearses = !self.is_taking_screenshot;
         let renderer = self.renderer(session)?;
-        renderer.rehearses = rehearses;
+        renderer.warmup_enabled = rehearses;
         renderer.configure(graphics, diagnosis)?;
-        renderer.scrutiny = scrutiny;
-        self.follow(&session.settings);
+        renderer.query_level = scrutiny;
+        self.apply_settings(&session.settings);
         if self
             .catalog
             .as_ref()
             .is_none_or(|(map, _)| (&map.0, map.1) != (&client.arena, client.seed))
         {
-            let content = self.reloaded.clone().unwrap_or_else(|| client.content.clone());
-            self.show_progress(Loading::Scenery);
-            let (catalog, scenery) = Catalog::new(content, &client.space.layout);
-            self.show_progress(Loading::Upload);
-            self.renderer(session)?.load(&scenery)?;
+            let content = self.reloaded_content.clone().unwrap_or_else(|| client.content.clone());
+            self.show_progress(LoadingStep::BuildingScenery);
+            let (catalog, scenery) = ModelCatalog::new(content, &client.space.layout);
+            self.show_progress(LoadingStep::Uploading);
+            self.renderer(session)?.load_scene(&scenery)?;
             for (_, scene) in self.scenes.iter_mut() {
-                scene.forget_meshes();
+                scene.clear_mesh_caches();
             }
             self.catalog = Some(((client.arena.clone(), client.seed), catalog));
         }
@@ -258,42 +266,44 @@ impl Stage {
     }
 
     /// Builds the frame for `blend`, ready for the renderer that comes with it.
-    fn compose(
+    fn build_frame(
         &mut self,
-        session: &Session,
+        session: &GameSession,
         blend: f32,
         input: egui::RawInput,
     ) -> Result<(&mut Renderer, &mut Frame)> {
-        self.follow_seats(session);
+        self.sync_players(session);
         let (renderer, (_, catalog)) =
             self.renderer.as_mut().zip(self.catalog.as_ref()).context("nothing to draw with")?;
         let frame = &mut self.frame;
-        let size = renderer.fit(self.size);
-        let mut spans = Spans::default();
-        let players = if self.ui.menu.is_title() { 1 } else { session.seats.len() };
-        frame.panes.resize_with(if players > 1 { players } else { 0 }, Frame::default);
+        let size = renderer.clamp_size(self.size);
+        let mut spans = CpuSpanTimes::default();
+        let players = if self.ui.menu.is_title() { 1 } else { session.players.len() };
+        frame.viewports.resize_with(if players > 1 { players } else { 0 }, Frame::default);
         frame.size = size;
         frame.is_blank = true;
         frame.scope = None;
-        frame.inspected = None;
-        let mut places = SmallVec::<[Place; MOST_SEATS]>::new();
-        for (seat, (corner, size)) in split::areas(size, players).enumerate() {
-            let moment = moment(session, seat, blend);
-            let picture = if players > 1 { &mut frame.panes[seat] } else { &mut *frame };
-            spans.time(Span::Scene, || self.scenes[seat].1.build(&moment, catalog, size, picture));
-            picture.corner = corner;
-            show(&self.ui.profiler.shown, picture);
+        frame.inspected_pass = None;
+        let mut places = SmallVec::<[HudViewport; MAX_LOCAL_PLAYERS]>::new();
+        for (seat, (corner, size)) in split::viewports(size, players).enumerate() {
+            let moment = frame_context(session, seat, blend);
+            let picture = if players > 1 { &mut frame.viewports[seat] } else { &mut *frame };
+            spans.time(CpuSpan::Scene, || {
+                self.scenes[seat].1.build_frame(&moment, catalog, size, picture)
+            });
+            picture.origin = corner;
+            apply_profiler_view(&self.ui.profiler.view, picture);
             let [corner, size] =
                 [corner, size].map(|pair| egui::Vec2::from(pair.map(|it| it as f32)));
-            let wants_scores = session.seats[seat].controls.is_down(Action::Scores);
-            places.push(Place {
-                moment,
+            let wants_scores = session.players[seat].controls.is_down(InputAction::Scores);
+            places.push(HudViewport {
+                context: moment,
                 area: egui::Rect::from_min_size(corner.to_pos2(), size),
-                wants_scores,
+                wants_scoreboard: wants_scores,
             });
         }
-        (frame.overlay, self.platform_output) = spans.time(Span::Interface, || {
-            overlay(&self.egui, input, |context| self.ui.draw(context, &places))
+        (frame.overlay, self.platform_output) = spans.time(CpuSpan::Interface, || {
+            run_egui(&self.egui, input, |context| self.ui.draw(context, &places))
         });
         frame.spans = spans;
         Ok((renderer, frame))
@@ -301,24 +311,24 @@ impl Stage {
 }
 
 /// Makes `picture` show what the profiler is set to.
-fn show(shown: &Shown, picture: &mut Frame) {
-    picture.inspected = match shown {
+fn apply_profiler_view(shown: &ProfilerView, picture: &mut Frame) {
+    picture.inspected_pass = match shown {
         // Each player's passes have the same names, but for their ending.
-        Shown::Pass(name) => name.split("/player").next().map(String::from),
-        Shown::World(_) => None,
+        ProfilerView::Pass(name) => name.split("/player").next().map(String::from),
+        ProfilerView::World(_) => None,
     };
-    if let Shown::World(Diagnosis::Overdraw) = shown {
+    if let ProfilerView::World(DebugView::Overdraw) = shown {
         picture.count_overdraw();
     }
 }
 
-fn overlay(
+fn run_egui(
     egui: &egui::Context,
     input: egui::RawInput,
     draw: impl FnMut(&egui::Context),
-) -> (Overlay, egui::PlatformOutput) {
+) -> (UiDrawData, egui::PlatformOutput) {
     let output = egui.run_pass(input, draw);
-    let overlay = Overlay {
+    let overlay = UiDrawData {
         primitives: egui.tessellate(output.shapes, output.pixels_per_point),
         textures: output.textures_delta,
         pixels_per_point: output.pixels_per_point,

@@ -6,43 +6,47 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use image::RgbImage;
 
-use super::Stage;
+use super::Frontend;
 use crate::app::picture;
-use crate::app::session::Session;
-use crate::console::Panel;
-use crate::profile::{FrameSample, Pacing, milliseconds};
-use crate::render::{Canvas, Gpu, Renderer};
-use crate::settings::Graphics;
+use crate::app::session::GameSession;
+use crate::console::OverlayPanel;
+use crate::profile::{FramePacingLimits, FrameSample, milliseconds};
+use crate::render::{Gpu, OffscreenTarget, Renderer};
+use crate::settings::GraphicsSettings;
 
 /// The frames that an off-screen picture of the profiler is preceded by, so that it has figures.
 const PROFILED_FRAMES: usize = 12;
 
-impl Stage {
-    pub(super) fn start_off_screen(&mut self, gpu: Gpu, graphics: Graphics) -> Result<Renderer> {
+impl Frontend {
+    pub(super) fn start_off_screen(
+        &mut self,
+        gpu: Gpu,
+        graphics: GraphicsSettings,
+    ) -> Result<Renderer> {
         self.ui.profiler.adapter = gpu.label();
         let mut renderer = Renderer::new(gpu, None, graphics, self.shaders.clone())?;
-        if !self.is_taking_picture {
+        if !self.is_taking_screenshot {
             renderer.warm_up(self.size)?;
         }
         Ok(renderer)
     }
 
-    pub fn screenshot(&mut self, path: &Path, session: &Session) -> Result<()> {
-        if self.ui.shows(Panel::Profiler) && self.surface.is_none() {
+    pub fn screenshot(&mut self, path: &Path, session: &GameSession) -> Result<()> {
+        if self.ui.shows(OverlayPanel::Profiler) && self.surface.is_none() {
             // The first frame pays for compiling shaders, and is left out.
             self.draw_off_screen(session, 1.0)?;
             for _ in 0..PROFILED_FRAMES {
                 let sample = self.draw_off_screen(session, 1.0)?;
-                self.observe(sample, session, Pacing::default());
+                self.record_sample(sample, session, FramePacingLimits::default());
             }
         }
         picture::save(&self.take_picture(session)?, path)
     }
 
-    pub fn take_picture(&mut self, session: &Session) -> Result<RgbImage> {
-        self.is_taking_picture = true;
+    pub fn take_picture(&mut self, session: &GameSession) -> Result<RgbImage> {
+        self.is_taking_screenshot = true;
         let drawn = self.draw_off_screen(session, 1.0);
-        self.is_taking_picture = false;
+        self.is_taking_screenshot = false;
         drawn?;
         self.last_picture()
     }
@@ -51,19 +55,19 @@ impl Stage {
     pub fn last_picture(&self) -> Result<RgbImage> {
         let (canvas, renderer) =
             self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
-        canvas.read(renderer)
+        canvas.read_pixels(renderer)
     }
 
     /// Draws a frame, waits for the GPU, and returns what the frame cost.
-    pub fn draw_off_screen(&mut self, session: &Session, blend: f32) -> Result<FrameSample> {
-        self.make_ready(session)?;
+    pub fn draw_off_screen(&mut self, session: &GameSession, blend: f32) -> Result<FrameSample> {
+        self.prepare_renderer(session)?;
         let started = Instant::now();
         let canvas = self.canvas.take();
         let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
-        let (renderer, frame) = self.compose(session, blend, input)?;
+        let (renderer, frame) = self.build_frame(session, blend, input)?;
         let canvas = canvas
             .filter(|canvas| canvas.size() == frame.size)
-            .unwrap_or_else(|| Canvas::new(renderer, frame.size));
+            .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
         let sample = canvas.draw(renderer, frame)?;
         self.canvas = Some(canvas);
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })

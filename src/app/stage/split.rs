@@ -7,7 +7,7 @@ const GAP: u32 = 2;
 
 /// The top left corner and the size of each player's part. Two stand side by side, since the field of
 /// view is vertical and a strip would stretch it. Of three, the first has a half.
-pub fn areas(screen: Size, players: usize) -> impl Iterator<Item = ([u32; 2], Size)> {
+pub fn viewports(screen: Size, players: usize) -> impl Iterator<Item = ([u32; 2], Size)> {
     /// Along one axis: all of it, or else the first or the second half.
     fn span(length: u32, half: Option<u32>) -> (u32, u32) {
         let share = (length.saturating_sub(GAP) / 2).max(1);

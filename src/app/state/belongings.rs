@@ -6,18 +6,18 @@ use serde_json::{Map, Value, json};
 
 use crate::base::Guid;
 use crate::client::Client;
-use crate::content::{Content, Slot};
-use crate::sim::{Character, Feature, Stowed, Toggle, Wardrobe};
+use crate::content::{ClothingSlot, Content};
+use crate::sim::{Character, CharacterFeature, CosmeticToggle, InventoryEntry, Wardrobe};
 
 #[derive(Serialize)]
-pub struct Looks {
+pub struct AppearanceJson {
     wardrobe: Map<String, Value>,
     toggles: Map<String, Value>,
     character: Map<String, Value>,
 }
 
 #[derive(Serialize)]
-pub struct Carried<'a> {
+pub struct InventoryItemJson<'a> {
     item: &'a str,
     count: u16,
     quality: u8,
@@ -28,7 +28,7 @@ pub struct Carried<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Loose<'a> {
+pub struct DroppedItemJson<'a> {
     item: &'a str,
     count: u16,
     quality: u8,
@@ -36,32 +36,39 @@ pub struct Loose<'a> {
     position: Vec3,
 }
 
-pub fn id(content: &Content, guid: Guid) -> &str {
+pub fn item_id(content: &Content, guid: Guid) -> &str {
     content.item(guid).map_or("unknown", |item| &item.id)
 }
 
-pub fn looks(wardrobe: &Wardrobe, character: &Character, content: &Content) -> Looks {
-    let worn = |slot: Slot| {
+pub fn appearance(wardrobe: &Wardrobe, character: &Character, content: &Content) -> AppearanceJson {
+    let worn = |slot: ClothingSlot| {
         let item = wardrobe.worn(slot);
         json!(item.map(
-            |it| json!({ "item": id(content, it.guid), "quality": it.quality, "state": it.state })
+            |it| json!({ "item": item_id(content, it.guid), "quality": it.quality, "state": it.state })
         ))
     };
-    let chosen =
-        |it: Feature| (it.key(content), json!(character.choice(it, content).map(|it| it.id)));
-    Looks {
-        wardrobe: Slot::all().into_iter().map(|slot| (slot.to_string(), worn(slot))).collect(),
-        toggles: Toggle::ALL
+    let chosen = |it: CharacterFeature| {
+        (it.key(content), json!(character.choice(it, content).map(|it| it.id)))
+    };
+    AppearanceJson {
+        wardrobe: ClothingSlot::all()
+            .into_iter()
+            .map(|slot| (slot.to_string(), worn(slot)))
+            .collect(),
+        toggles: CosmeticToggle::ALL
             .into_iter()
             .map(|it| (it.to_string(), wardrobe.toggles.is_on(it).into()))
             .collect(),
-        character: Feature::all(content).into_iter().map(chosen).collect(),
+        character: CharacterFeature::all(content).into_iter().map(chosen).collect(),
     }
 }
 
-pub fn carried<'a>(stowed: &'a [Stowed], content: &'a Content) -> Vec<Carried<'a>> {
-    let carried = stowed.iter().map(|Stowed { item, place, .. }| Carried {
-        item: id(content, item.guid),
+pub fn inventory_items<'a>(
+    stowed: &'a [InventoryEntry],
+    content: &'a Content,
+) -> Vec<InventoryItemJson<'a>> {
+    let carried = stowed.iter().map(|InventoryEntry { item, place, .. }| InventoryItemJson {
+        item: item_id(content, item.guid),
         count: item.count,
         quality: item.quality,
         state: &item.state,
@@ -71,13 +78,15 @@ pub fn carried<'a>(stowed: &'a [Stowed], content: &'a Content) -> Vec<Carried<'a
     carried.collect()
 }
 
-pub fn loose(client: &Client, is_loot: bool) -> Vec<Loose<'_>> {
-    let loose = client.loose(1.0).filter(|(_, it)| it.is_loot == is_loot).map(|(_, it)| Loose {
-        item: id(&client.content, it.guid),
-        count: it.count,
-        quality: it.quality,
-        death_drop: it.is_death_drop,
-        position: it.position,
+pub fn dropped_items(client: &Client, is_loot: bool) -> Vec<DroppedItemJson<'_>> {
+    let loose = client.dropped_items(1.0).filter(|(_, it)| it.is_loot == is_loot).map(|(_, it)| {
+        DroppedItemJson {
+            item: item_id(&client.content, it.guid),
+            count: it.count,
+            quality: it.quality,
+            death_drop: it.is_death_drop,
+            position: it.position,
+        }
     });
     loose.collect()
 }

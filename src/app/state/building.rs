@@ -3,14 +3,14 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::belongings::id;
+use super::belongings::item_id;
 use crate::base::PlayerId;
-use crate::client::Ghost;
+use crate::client::PlacementGhost;
 use crate::content::Content;
-use crate::sim::building::Built;
+use crate::sim::building::BuiltPieces;
 
 #[derive(Serialize)]
-pub struct Placement {
+pub struct PlacementJson {
     valid: bool,
     reason: Option<&'static str>,
     message: Option<String>,
@@ -19,7 +19,7 @@ pub struct Placement {
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct PieceJson<'a> {
     item: &'a str,
     position: Vec3,
     yaw: f32,
@@ -30,8 +30,8 @@ struct Listed<'a> {
     open: bool,
 }
 
-impl From<Ghost> for Placement {
-    fn from(Ghost { plan, verdict, .. }: Ghost) -> Self {
+impl From<PlacementGhost> for PlacementJson {
+    fn from(PlacementGhost { plan, verdict, .. }: PlacementGhost) -> Self {
         let denial = verdict.as_ref().err();
         Self {
             valid: verdict.is_ok(),
@@ -44,12 +44,12 @@ impl From<Ghost> for Placement {
 }
 
 pub fn pieces(
-    built: &Built,
+    built: &BuiltPieces,
     content: &Content,
     is_ours: impl Fn(PlayerId) -> bool,
 ) -> serde_json::Result<String> {
-    let listed = built.iter().map(|(_, it)| Listed {
-        item: id(content, it.kind),
+    let listed = built.iter().map(|(_, it)| PieceJson {
+        item: item_id(content, it.kind),
         position: it.site.position(),
         yaw: it.site.yaw(),
         health: it.health,

@@ -3,46 +3,46 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::belongings::{Looks, looks};
+use super::belongings::{AppearanceJson, appearance};
 use crate::base::TICK_SECONDS;
 use crate::client::{Client, LinkState};
-use crate::net::{Member, Notice};
-use crate::sim::Verdict;
+use crate::net::{ChatLine, RosterEntry};
+use crate::sim::MatchResult;
 
 /// As they are drawn.
 #[derive(Serialize)]
-pub struct Other<'a> {
+pub struct RemotePlayerJson<'a> {
     id: String,
     name: Option<&'a str>,
     position: Vec3,
     yaw: f32,
     pitch: f32,
-    seat: Option<super::vehicles::Seat<'a>>,
+    seat: Option<super::vehicles::VehicleSeatJson<'a>>,
     stance: &'static str,
     alive: bool,
     #[serde(flatten)]
-    looks: Looks,
+    looks: AppearanceJson,
 }
 
 #[derive(Serialize)]
-pub struct Contest<'a> {
+pub struct MatchJson<'a> {
     seconds_left: Option<f32>,
     over: bool,
     /// A player's name or a team's. There is none until it is over, or in a draw.
     winner: Option<&'a str>,
-    team_kills: Option<TeamKills>,
+    team_kills: Option<TeamKillsJson>,
     loadout: Option<&'a str>,
     shielded: bool,
 }
 
 #[derive(Serialize)]
-struct TeamKills {
+struct TeamKillsJson {
     red: u16,
     blue: u16,
 }
 
 #[derive(Serialize)]
-pub struct Net {
+pub struct NetStatsJson {
     link: LinkState,
     corrections: u32,
     ping_ms: u16,
@@ -51,7 +51,7 @@ pub struct Net {
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct RosterEntryJson<'a> {
     id: String,
     name: &'a str,
     connection: u16,
@@ -64,25 +64,27 @@ struct Listed<'a> {
     ping_ms: Option<u16>,
 }
 
-pub fn players<'a>(roster: impl Iterator<Item = &'a Member>) -> serde_json::Result<String> {
+pub fn players<'a>(roster: impl Iterator<Item = &'a RosterEntry>) -> serde_json::Result<String> {
     let listed =
-        roster.map(|Member { id, name, connection, reputation, team, score, ping_ms }| Listed {
-            connection: *connection,
-            reputation: reputation.0,
-            title: reputation.title().to_string(),
-            id: id.to_string(),
-            name,
-            bot: ping_ms.is_none(),
-            team: team.map(Into::into),
-            kills: score.kills,
-            deaths: score.deaths,
-            ping_ms: *ping_ms,
+        roster.map(|RosterEntry { id, name, connection, reputation, team, score, ping_ms }| {
+            RosterEntryJson {
+                connection: *connection,
+                reputation: reputation.0,
+                title: reputation.title().to_string(),
+                id: id.to_string(),
+                name,
+                bot: ping_ms.is_none(),
+                team: team.map(Into::into),
+                kills: score.kills,
+                deaths: score.deaths,
+                ping_ms: *ping_ms,
+            }
         });
     serde_json::to_string(&serde_json::json!({ "players": listed.collect::<Vec<_>>() }))
 }
 
-pub fn others(client: &Client) -> Vec<Other<'_>> {
-    let others = client.bystanders(1.0).map(|(id, it)| Other {
+pub fn remote_players(client: &Client) -> Vec<RemotePlayerJson<'_>> {
+    let others = client.remote_players(1.0).map(|(id, it)| RemotePlayerJson {
         id: id.to_string(),
         name: client.name_of(id),
         position: it.position,
@@ -91,7 +93,7 @@ pub fn others(client: &Client) -> Vec<Other<'_>> {
         seat: super::vehicles::seat(it.seat, client),
         stance: it.stance.into(),
         alive: it.fallen == 0.0,
-        looks: looks(
+        looks: appearance(
             &client.appearance(id).wardrobe,
             &client.appearance(id).character,
             &client.content,
@@ -101,41 +103,41 @@ pub fn others(client: &Client) -> Vec<Other<'_>> {
 }
 
 #[derive(Serialize)]
-pub struct Zombie {
+pub struct ZombieJson {
     kind: &'static str,
     position: Vec3,
     roused: bool,
 }
 
-pub fn zombies(client: &Client) -> Vec<Zombie> {
+pub fn nearby_zombies(client: &Client) -> Vec<ZombieJson> {
     const METRES: f32 = 60.0;
-    let gap = |it: &Zombie| it.position.distance(client.pawn().motion.position);
+    let gap = |it: &ZombieJson| it.position.distance(client.pawn().motion.position);
     let living = client.actors(1.0).filter(|(_, it)| !it.is_down());
     let listed = living.filter_map(|(_, it)| {
-        Some(Zombie { kind: it.breed()?.into(), position: it.position, roused: it.is_roused })
+        Some(ZombieJson { kind: it.breed()?.into(), position: it.position, roused: it.is_alerted })
     });
     let mut near: Vec<_> = listed.filter(|it| gap(it) < METRES).collect();
     near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
     near
 }
 
-pub fn contest(client: &Client) -> Option<Contest<'_>> {
-    let standing = client.own.standing?;
+pub fn match_state(client: &Client) -> Option<MatchJson<'_>> {
+    let standing = client.player_state.standing?;
     let rules = client.rules();
     let [red, blue] = standing.team_kills;
-    Some(Contest {
+    Some(MatchJson {
         seconds_left: standing.ticks_left(&rules).map(|ticks| ticks as f32 * TICK_SECONDS),
         over: standing.is_over(),
-        winner: match standing.verdict {
-            Some(Verdict::Player(id)) => client.name_of(id),
-            Some(Verdict::Team(team)) => Some(team.into()),
-            Some(Verdict::Draw) | None => None,
+        winner: match standing.result {
+            Some(MatchResult::Player(id)) => client.name_of(id),
+            Some(MatchResult::Team(team)) => Some(team.into()),
+            Some(MatchResult::Draw) | None => None,
         },
-        team_kills: rules.teams.then_some(TeamKills { red, blue }),
+        team_kills: rules.teams.then_some(TeamKillsJson { red, blue }),
         loadout: client
             .content
             .loadouts
-            .get(usize::from(client.own.loadout))
+            .get(usize::from(client.player_state.loadout))
             .map(|it| it.id.as_str()),
         shielded: client.pawn().shield_ticks > 0,
     })
@@ -143,18 +145,18 @@ pub fn contest(client: &Client) -> Option<Contest<'_>> {
 
 pub fn chat(client: &Client) -> Vec<String> {
     let lines = client.chat.iter().map(|(_, speaker, notice)| match notice {
-        Notice::Said { text, .. } => {
+        ChatLine::Said { text, .. } => {
             format!("{}: {text}", speaker.as_ref().map_or("server", |it| &it.name))
         }
-        Notice::Joined(name) => format!("{name} joined"),
-        Notice::Left(name) => format!("{name} left"),
+        ChatLine::Joined(name) => format!("{name} joined"),
+        ChatLine::Left(name) => format!("{name} left"),
     });
     lines.collect()
 }
 
-pub fn net(client: &Client) -> Net {
+pub fn net_stats(client: &Client) -> NetStatsJson {
     let [sent_bytes, received_bytes] = client.traffic();
-    Net {
+    NetStatsJson {
         link: client.link_state(),
         corrections: client.corrections(),
         ping_ms: client.link.round_trip_ms(),

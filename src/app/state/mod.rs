@@ -7,50 +7,50 @@ mod vehicles;
 
 use std::collections::BTreeMap;
 
-use belongings::{Carried, Looks, Loose};
-use building::Placement;
+use belongings::{AppearanceJson, DroppedItemJson, InventoryItemJson};
+use building::PlacementJson;
 pub use building::pieces;
 pub use company::players;
-use company::{Contest, Net, Other};
+use company::{MatchJson, NetStatsJson, RemotePlayerJson};
 use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::seat::Seat;
+use super::seat::LocalPlayer;
 use crate::base::{Guid, TICK_SECONDS};
-use crate::content::Vision;
+use crate::content::VisionEffect;
 use crate::settings::Settings;
-use crate::sim::{ActorKind, Goal, Pile, Skill};
+use crate::sim::{ActorKind, DeathPile, Skill, TutorialGoal};
 
 #[derive(Serialize)]
-struct State<'a> {
+struct StateJson<'a> {
     tick: u32,
     mode: String,
     map: String,
     time: String,
-    player: Player<'a>,
-    camera: Camera,
-    weapon: Option<Weapon<'a>>,
-    vision: Visions,
+    player: PlayerJson<'a>,
+    camera: CameraJson,
+    weapon: Option<WeaponJson<'a>>,
+    vision: VisionJson,
     #[serde(flatten)]
-    looks: Looks,
-    inventory: Vec<Carried<'a>>,
+    looks: AppearanceJson,
+    inventory: Vec<InventoryItemJson<'a>>,
     /// Of the crate that is open.
-    crate_items: Option<Vec<Carried<'a>>>,
-    placement: Option<Placement>,
+    crate_items: Option<Vec<InventoryItemJson<'a>>>,
+    placement: Option<PlacementJson>,
     group: Vec<String>,
-    world: World<'a>,
-    others: Vec<Other<'a>>,
+    world: WorldJson<'a>,
+    others: Vec<RemotePlayerJson<'a>>,
     #[serde(rename = "match")]
-    contest: Option<Contest<'a>>,
-    course: Option<Progress>,
+    contest: Option<MatchJson<'a>>,
+    course: Option<CourseJson>,
     chat: Vec<String>,
-    net: Net,
-    menu: Option<MenuPlace>,
+    net: NetStatsJson,
+    menu: Option<MenuFocusJson>,
 }
 
 #[derive(Serialize)]
-struct Progress {
+struct CourseJson {
     checkpoint: u8,
     seconds: f32,
     best_seconds: Option<f32>,
@@ -60,14 +60,14 @@ struct Progress {
 }
 
 #[derive(Serialize)]
-pub struct MenuPlace {
+pub struct MenuFocusJson {
     pub page: &'static str,
     /// The row, by its setting's key or its key in the language file.
     pub focus: String,
 }
 
 #[derive(Serialize)]
-struct Player<'a> {
+struct PlayerJson<'a> {
     id: String,
     name: Option<&'a str>,
     position: Vec3,
@@ -81,7 +81,7 @@ struct Player<'a> {
     health: f32,
     alive: bool,
     legs_broken: bool,
-    seat: Option<vehicles::Seat<'a>>,
+    seat: Option<vehicles::VehicleSeatJson<'a>>,
     hallucinating: bool,
     stamina: f32,
     breath: f32,
@@ -90,7 +90,7 @@ struct Player<'a> {
     xp: u32,
     reputation: i32,
     last_death: Option<Vec3>,
-    death_piles: Vec<Pile>,
+    death_piles: Vec<DeathPile>,
     title: String,
     skillset: &'static str,
     skills: BTreeMap<String, u8>,
@@ -107,7 +107,7 @@ struct Player<'a> {
 }
 
 #[derive(Serialize)]
-struct Camera {
+struct CameraJson {
     mode: &'static str,
     position: Vec3,
     forward: Vec3,
@@ -120,7 +120,7 @@ struct Camera {
 }
 
 #[derive(Serialize)]
-struct Weapon<'a> {
+struct WeaponJson<'a> {
     item: &'a str,
     /// A gun's magazine, or how many of anything else there are.
     ammo: u32,
@@ -130,57 +130,57 @@ struct Weapon<'a> {
     bayonet: Option<&'a str>,
     aim: f32,
     reloading: bool,
-    last_hit: Option<LastHit>,
+    last_hit: Option<LastHitJson>,
 }
 
 /// The last thing that the server said one of the player's bullets struck.
 #[derive(Serialize)]
-struct LastHit {
+struct LastHitJson {
     what: &'static str,
     point: Vec3,
     distance: f32,
 }
 
 #[derive(Serialize)]
-struct Visions {
+struct VisionJson {
     view: &'static str,
     scope: &'static str,
 }
 
 #[derive(Serialize)]
-struct World<'a> {
+struct WorldJson<'a> {
     players: usize,
     pieces: usize,
     dummies: usize,
     zombies: usize,
     /// On the ground or in the air.
-    items: Vec<Loose<'a>>,
+    items: Vec<DroppedItemJson<'a>>,
     /// What lies where the map put it.
-    loot: Vec<Loose<'a>>,
+    loot: Vec<DroppedItemJson<'a>>,
     /// Trees and rocks.
     felled: usize,
-    vehicles: Vec<vehicles::Listed<'a>>,
+    vehicles: Vec<vehicles::VehicleJson<'a>>,
     /// The living zombies within 60 m, the nearest first.
-    near_zombies: Vec<company::Zombie>,
+    near_zombies: Vec<company::ZombieJson>,
 }
 
 /// What `get` prints. `value` is JSON already.
-pub fn entry(key: &str, value: &str) -> String {
+pub fn key_value(key: &str, value: &str) -> String {
     format!(r#"{{"key":{},"value":{value}}}"#, serde_json::json!(key))
 }
 
 pub fn json(
-    seat: &Seat,
+    seat: &LocalPlayer,
     settings: &Settings,
-    menu: Option<MenuPlace>,
+    menu: Option<MenuFocusJson>,
 ) -> serde_json::Result<String> {
     let client = &seat.client;
     let view = seat.perspective(1.0, settings);
     let optics = view.optics;
-    let kind = |vision: Option<Vision>| vision.map_or("none", |vision| vision.kind.into());
+    let kind = |vision: Option<VisionEffect>| vision.map_or("none", |vision| vision.kind.into());
     let count =
         |is: fn(ActorKind) -> bool| client.actors(1.0).filter(|(_, actor)| is(actor.kind)).count();
-    serde_json::to_string(&State {
+    serde_json::to_string(&StateJson {
         tick: client.tick.0,
         mode: client.arena.mode.to_string(),
         map: client.arena.map.clone(),
@@ -188,33 +188,33 @@ pub fn json(
         player: player(seat),
         camera: camera(seat, settings),
         weapon: weapon(seat),
-        vision: Visions { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
-        looks: belongings::looks(
+        vision: VisionJson { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
+        looks: belongings::appearance(
             &client.kit.wardrobe,
             &client.appearance(client.id()).character,
             &client.content,
         ),
-        inventory: belongings::carried(client.kit.inventory.stowed(), &client.content),
+        inventory: belongings::inventory_items(client.kit.inventory.entries(), &client.content),
         crate_items: client
-            .store
+            .open_container
             .as_ref()
-            .map(|it| belongings::carried(&it.items, &client.content)),
+            .map(|it| belongings::inventory_items(&it.items, &client.content)),
         placement: client.ghost(view.pointer).filter(|_| view.can_build()).map(Into::into),
-        group: client.fellowship.mates.iter().map(ToString::to_string).collect(),
-        world: World {
+        group: client.group.mates.iter().map(ToString::to_string).collect(),
+        world: WorldJson {
             players: client.roster.len(),
-            pieces: client.space.built().count(),
+            pieces: client.space.pieces().count(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
-            items: belongings::loose(client, false),
-            loot: belongings::loose(client, true),
+            items: belongings::dropped_items(client, false),
+            loot: belongings::dropped_items(client, true),
             vehicles: vehicles::all(client),
             felled: client.space.felled().len(),
-            near_zombies: company::zombies(client),
+            near_zombies: company::nearby_zombies(client),
         },
-        others: company::others(client),
-        contest: company::contest(client),
-        course: client.pawn().run.map(|run| Progress {
+        others: company::remote_players(client),
+        contest: company::match_state(client),
+        course: client.pawn().course_run.map(|run| CourseJson {
             checkpoint: run.checkpoint,
             seconds: run.ticks as f32 * TICK_SECONDS,
             best_seconds: client.best_ticks.map(|it| it as f32 * TICK_SECONDS),
@@ -223,22 +223,22 @@ pub fn json(
             fade: view.side.fade,
         }),
         chat: company::chat(client),
-        net: company::net(client),
+        net: company::net_stats(client),
         menu,
     })
 }
 
-fn id(seat: &Seat, guid: Guid) -> &str {
-    belongings::id(&seat.client.content, guid)
+fn id(seat: &LocalPlayer, guid: Guid) -> &str {
+    belongings::item_id(&seat.client.content, guid)
 }
 
-fn player(seat: &Seat) -> Player<'_> {
+fn player(seat: &LocalPlayer) -> PlayerJson<'_> {
     let pawn = seat.client.pawn();
     let motion = &pawn.motion;
-    let look = pawn.look_with(seat.controls.hand);
+    let look = pawn.look_with(seat.controls.look);
     let map = &seat.client.space.layout.map;
-    let career = seat.client.own.career;
-    Player {
+    let career = seat.client.player_state.career;
+    PlayerJson {
         id: pawn.id.to_string(),
         name: seat.client.name_of(pawn.id),
         position: motion.position,
@@ -265,33 +265,33 @@ fn player(seat: &Seat) -> Player<'_> {
         title: career.reputation.title().to_string(),
         skillset: career.skillset.into(),
         skills: Skill::VARIANTS.iter().map(|it| (it.to_string(), pawn.skills.level(*it))).collect(),
-        goals: Goal::VARIANTS
+        goals: TutorialGoal::VARIANTS
             .iter()
             .filter(|it| career.has_reached(**it))
-            .map(Goal::to_string)
+            .map(TutorialGoal::to_string)
             .collect(),
         nights: career.nights,
         speed_multiplier: pawn.speed_factor(),
         fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
-        near_edge: pawn.is_near_the_edge(&seat.client.space),
-        in_safezone: map.is_safe(motion.position),
+        near_edge: pawn.is_near_map_edge(&seat.client.space),
+        in_safezone: map.is_in_safezone(motion.position),
         permissions: seat.client.permissions().iter().map(|it| it.to_string()).collect(),
     }
 }
 
-fn camera(seat: &Seat, settings: &Settings) -> Camera {
+fn camera(seat: &LocalPlayer, settings: &Settings) -> CameraJson {
     let perspective = seat.perspective(1.0, settings);
     let viewpoint = perspective.viewpoint;
     let zoom = perspective.optics.view_zoom;
-    Camera {
+    CameraJson {
         mode: perspective.mode.into(),
         wind: perspective.wind,
         tools: perspective.tools.iter().map(|tool| tool.to_string()).collect(),
         blocked_at: seat
             .client
             .obstacle(perspective.look, 1.0)
-            .filter(|_| perspective.mode.is_in_play()),
+            .filter(|_| perspective.mode.can_aim()),
         position: viewpoint.position,
         forward: viewpoint.forward(),
         up: viewpoint.rotation * Vec3::Y,
@@ -303,14 +303,14 @@ fn camera(seat: &Seat, settings: &Settings) -> Camera {
     }
 }
 
-fn weapon(seat: &Seat) -> Option<Weapon<'_>> {
+fn weapon(seat: &LocalPlayer) -> Option<WeaponJson<'_>> {
     let client = &seat.client;
     let pawn = seat.client.pawn();
     let guid = pawn.in_hand.guid()?;
     let attachments = pawn.in_hand.attachments();
     let state = pawn.weapon().map(|weapon| weapon.state);
     let mode = state.zip(pawn.gun(&client.content)).map(|(it, gun)| gun.fire_mode(it.selector));
-    Some(Weapon {
+    Some(WeaponJson {
         item: id(seat, guid),
         ammo: state.map_or(client.kit.inventory.count(guid), |state| state.ammo.into()),
         shots_fired: pawn.shots_fired,
@@ -319,7 +319,7 @@ fn weapon(seat: &Seat) -> Option<Weapon<'_>> {
         bayonet: attachments.bayonet.map(|guid| id(seat, guid)),
         aim: pawn.aim.alpha,
         reloading: pawn.weapon().is_some_and(|weapon| weapon.is_reloading()),
-        last_hit: seat.client.last_hit.map(|hit| LastHit {
+        last_hit: seat.client.last_hit.map(|hit| LastHitJson {
             what: hit.struck.into(),
             point: hit.point,
             distance: hit.distance,

@@ -4,10 +4,10 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::client::Client;
-use crate::sim::{Seating, Vehicle, VehicleId};
+use crate::sim::{Vehicle, VehicleId, VehicleSeat};
 
 #[derive(Serialize)]
-pub struct Listed<'a> {
+pub struct VehicleJson<'a> {
     id: u8,
     kind: &'a str,
     position: Vec3,
@@ -22,16 +22,16 @@ pub struct Listed<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Seat<'a> {
+pub struct VehicleSeatJson<'a> {
     /// From 1, the driver's.
     number: u8,
     role: &'static str,
-    vehicle: Listed<'a>,
+    vehicle: VehicleJson<'a>,
 }
 
-fn listed(id: VehicleId, vehicle: Vehicle, client: &Client) -> Option<Listed<'_>> {
+fn vehicle_json(id: VehicleId, vehicle: Vehicle, client: &Client) -> Option<VehicleJson<'_>> {
     let Vehicle { kind, chassis, health, fuel, power, .. } = vehicle;
-    Some(Listed {
+    Some(VehicleJson {
         id: id.0,
         kind: &client.content.vehicle(kind)?.id,
         position: chassis.position,
@@ -46,17 +46,21 @@ fn listed(id: VehicleId, vehicle: Vehicle, client: &Client) -> Option<Listed<'_>
     })
 }
 
-pub fn all(client: &Client) -> Vec<Listed<'_>> {
-    client.vehicles(1.0).filter_map(|(id, it)| listed(id, it, client)).collect()
+pub fn all(client: &Client) -> Vec<VehicleJson<'_>> {
+    client.vehicles(1.0).filter_map(|(id, it)| vehicle_json(id, it, client)).collect()
 }
 
-pub fn seat(seat: Option<Seating>, client: &Client) -> Option<Seat<'_>> {
-    let Seating { vehicle: id, place } = seat?;
+pub fn seat(seat: Option<VehicleSeat>, client: &Client) -> Option<VehicleSeatJson<'_>> {
+    let VehicleSeat { vehicle: id, index: place } = seat?;
     let vehicle = client.vehicle(id, 1.0)?;
     let role = match client.content.vehicle(vehicle.kind)?.turret_at(place) {
         Some(_) => "turret",
         None if place == 0 => "driver",
         None => "passenger",
     };
-    Some(Seat { number: place.saturating_add(1), role, vehicle: listed(id, vehicle, client)? })
+    Some(VehicleSeatJson {
+        number: place.saturating_add(1),
+        role,
+        vehicle: vehicle_json(id, vehicle, client)?,
+    })
 }

@@ -1,20 +1,20 @@
 //! Clients that do not behave.
 
 use super::*;
-use crate::net::{LinkError, Parting, ToServer};
-use crate::sim::Button;
+use crate::net::{ClientMessage, DisconnectReason, LinkError};
+use crate::sim::CommandButton;
 use crate::sim::testing::walking;
 
 #[test]
 fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, PERFECT)]);
     for client in 0..2 {
         table.arm(client, "machine_gun");
     }
-    table.commands = vec![walking(&[Button::Fire]); 2];
+    table.commands = vec![walking(&[CommandButton::Fire]); 2];
     let mut progress = |ticks: u32| {
         for _ in 0..ticks {
-            (0..3).for_each(|_| table.clients[1].act(table.commands[1]));
+            (0..3).for_each(|_| table.clients[1].send_command(table.commands[1]));
             table.tick();
         }
         [0, 1].map(|client| {
@@ -30,8 +30,8 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
 }
 
 /// Why the second of two clients is dropped for what it does, while the first plays on.
-fn fate(misbehave: impl Fn(&mut Client)) -> Option<LinkError> {
-    let mut table = Table::range(&[(Role::Guest, PERFECT), (Role::Guest, PERFECT)]);
+fn disconnect_reason(misbehave: impl Fn(&mut Client)) -> Option<LinkError> {
+    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
     let mut rogue = table.clients.pop().unwrap();
     table.commands[0] = walking(&[]);
     for _ in 0..30 {
@@ -46,24 +46,30 @@ fn fate(misbehave: impl Fn(&mut Client)) -> Option<LinkError> {
 
 #[test]
 fn a_malformed_oversized_or_flooding_message_drops_that_client_alone() {
-    let commands = |command: Command, count: usize| {
-        ToServer::Commands(vec![command; count], Default::default())
+    let commands = |command: PlayerCommand, count: usize| {
+        ClientMessage::Commands(vec![command; count], Default::default())
     };
-    let lost = Command { look: Look { yaw: f32::NAN, pitch: 90.0 }, ..Command::IDLE };
+    let lost =
+        PlayerCommand { look: ViewAngles { yaw: f32::NAN, pitch: 90.0 }, ..PlayerCommand::IDLE };
     let fates = [
-        fate(|rogue| rogue.link.send_raw(vec![0xff; 3])),
-        fate(|rogue| rogue.link.send(&commands(lost, 1))),
-        fate(|rogue| rogue.link.send(&ToServer::Request(Request::Admin("x".repeat(5000))))),
-        fate(|rogue| rogue.link.send(&commands(Command::IDLE, 9))),
-        fate(|rogue| (0..100).for_each(|_| rogue.link.send(&commands(Command::IDLE, 1)))),
-        fate(|rogue| {
-            (0..2).for_each(|_| rogue.link.send(&ToServer::Request(Request::Equip(None))))
+        disconnect_reason(|rogue| rogue.link.send_raw(vec![0xff; 3])),
+        disconnect_reason(|rogue| rogue.link.send(&commands(lost, 1))),
+        disconnect_reason(|rogue| {
+            rogue.link.send(&ClientMessage::Request(PlayerRequest::Admin("x".repeat(5000))))
+        }),
+        disconnect_reason(|rogue| rogue.link.send(&commands(PlayerCommand::IDLE, 9))),
+        disconnect_reason(|rogue| {
+            (0..100).for_each(|_| rogue.link.send(&commands(PlayerCommand::IDLE, 1)))
+        }),
+        disconnect_reason(|rogue| {
+            (0..2)
+                .for_each(|_| rogue.link.send(&ClientMessage::Request(PlayerRequest::Equip(None))))
         }),
     ];
-    use Parting::*;
+    use DisconnectReason::*;
     assert_eq!(
         fates,
         [Malformed, Malformed, Oversized, Oversized, Flooding, Flooding].map(|it| Some(it.into()))
     );
-    assert_eq!(fate(|rogue| rogue.act(Command::IDLE)), None);
+    assert_eq!(disconnect_reason(|rogue| rogue.send_command(PlayerCommand::IDLE)), None);
 }

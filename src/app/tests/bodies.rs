@@ -4,11 +4,11 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::*;
 use crate::sim::testing::{facing, walking};
-use crate::sim::{Breed, Button, Spawnable, Vitals};
+use crate::sim::{CommandButton, PlayerVitals, SpawnKind, ZombieKind};
 
 const START: Vec3 = Vec3::new(70.0, 0.0, 45.0);
 
-struct Encounter {
+struct BodyCollisionResult {
     /// The least distance from the first player to the other body: on the server, and as they were drawn.
     gaps: [f32; 2],
     /// The most that their camera ever moved south in a tick, while they pushed north.
@@ -17,43 +17,45 @@ struct Encounter {
 }
 
 /// The first player sprints north for four seconds, at `other`, which gives the true and the drawn place.
-fn sprint_at(table: &mut Table, other: impl Fn(&Table) -> [Vec3; 2]) -> Encounter {
+fn sprint_at(table: &mut TestGame, other: impl Fn(&TestGame) -> [Vec3; 2]) -> BodyCollisionResult {
     let before = table.clients[0].corrections();
     let mut gaps = [f32::MAX; 2];
     let mut recoil = 0.0f32;
     let mut last = START.z;
-    table.commands[0] = facing(0.0, 90.0, walking(&[Button::Sprint]));
+    table.commands[0] = facing(0.0, 90.0, walking(&[CommandButton::Sprint]));
     for _ in 0..240 {
         table.tick();
         let player = table.player(0);
         if player.pawn.vitals.health < 50.0 {
-            player.pawn.vitals = Vitals::default();
+            player.pawn.vitals = PlayerVitals::default();
             player.interventions += 1;
         }
-        let own = [player.pawn.motion.position, table.clients[0].stride(1.0).boom.eye];
+        let own = [player.pawn.motion.position, table.clients[0].interpolated_pawn(1.0).boom.eye];
         for (gap, (own, other)) in gaps.iter_mut().zip(own.into_iter().zip(other(table))) {
             *gap = gap.min(own.xz().distance(other.xz()));
         }
         recoil = recoil.max(own[1].z - std::mem::replace(&mut last, own[1].z));
     }
-    Encounter { gaps, recoil, corrections: table.clients[0].corrections() - before }
+    BodyCollisionResult { gaps, recoil, corrections: table.clients[0].corrections() - before }
 }
 
 #[test]
 fn two_players_block_each_other_and_neither_is_pulled_back() {
     for link in [PERFECT, CLEAN, BAD] {
         for (charges, aside) in [(false, 0.0), (false, 0.3), (true, 0.0), (true, 0.2)] {
-            let mut table = Table::range(&[(Role::Admin, link), (Role::Admin, link)]);
+            let mut table =
+                TestGame::range(&[(PlayerRole::Admin, link), (PlayerRole::Admin, link)]);
             table.admin(0, "teleport 70 0 45");
             table.admin(1, &format!("teleport {} 0 35", 70.0 + aside));
             table.run(2.0);
             if charges {
-                table.commands[1] = facing(180.0, 90.0, walking(&[Button::Sprint]));
+                table.commands[1] = facing(180.0, 90.0, walking(&[CommandButton::Sprint]));
             }
-            let Encounter { gaps, recoil, corrections } = sprint_at(&mut table, |table| {
-                let drawn = table.clients[0].bystanders(1.0).next().unwrap().1.position;
-                [table.server.world.players[&PlayerId(2)].pawn.motion.position, drawn]
-            });
+            let BodyCollisionResult { gaps, recoil, corrections } =
+                sprint_at(&mut table, |table| {
+                    let drawn = table.clients[0].remote_players(1.0).next().unwrap().1.position;
+                    [table.server.world.players[&PlayerId(2)].pawn.motion.position, drawn]
+                });
             let case = format!("{link:?} {charges} {aside}: {gaps:?} {recoil} {corrections}");
             println!("{case}");
             // Two capsules touch at 0.8 m.
@@ -71,20 +73,22 @@ fn two_players_block_each_other_and_neither_is_pulled_back() {
 #[test]
 fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
     for link in [PERFECT, CLEAN, BAD] {
-        for breed in [Breed::Walker, Breed::Runner, Breed::Brute] {
-            let mut table = Table::range(&[(Role::Admin, link)]);
+        for breed in [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute] {
+            let mut table = TestGame::range(&[(PlayerRole::Admin, link)]);
             table.admin(0, "teleport 70 0 45");
             table.run(2.0);
             let zombie = table
                 .server
                 .world
-                .spawn(Spawnable::Zombie(breed), START + Vec3::NEG_Z * 14.0)
+                .spawn(SpawnKind::Zombie(breed), START + Vec3::NEG_Z * 14.0)
                 .unwrap();
             table.run(0.5);
-            let Encounter { gaps, recoil, corrections } = sprint_at(&mut table, |table| {
-                let drawn = table.clients[0].actors(1.0).find(|(id, _)| *id == zombie).unwrap().1;
-                [table.server.world.actors[zombie].position, drawn.position]
-            });
+            let BodyCollisionResult { gaps, recoil, corrections } =
+                sprint_at(&mut table, |table| {
+                    let drawn =
+                        table.clients[0].actors(1.0).find(|(id, _)| *id == zombie).unwrap().1;
+                    [table.server.world.actors[zombie].position, drawn.position]
+                });
             let case = format!("{link:?} {breed:?}: {gaps:?} {recoil} {corrections}");
             println!("{case}");
             // Across a lost snapshot it is drawn on a little further than it went.
@@ -97,7 +101,7 @@ fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
 
 #[test]
 fn somebody_who_falls_into_another_slides_out() {
-    let mut table = Table::range(&[(Role::Admin, CLEAN), (Role::Admin, CLEAN)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, CLEAN)]);
     table.admin(0, "teleport 70 0 45");
     table.admin(1, "teleport 70.1 3 45");
     table.run(3.0);

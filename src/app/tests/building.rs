@@ -2,26 +2,30 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
-use super::{BAD, CLEAN, PERFECT, Table};
-use crate::base::{Look, PlayerId, Rng, heading};
+use super::{BAD, CLEAN, PERFECT, TestGame};
+use crate::base::{PlayerId, Rng, ViewAngles, yaw_rotation};
 use crate::client::Client;
-use crate::net::Request;
-use crate::server::Role;
-use crate::sim::building::{Layer, Piece, PieceId, Plan, Pointer};
+use crate::net::PlayerRequest;
+use crate::server::PlayerRole;
+use crate::sim::building::{BuildPointer, BuildingPiece, PieceId, PieceLayer, PlacementRequest};
 use crate::sim::testing::{PLOT, tapping};
-use crate::sim::{Button, Command, Mode, Ray, Refusal, Space, Work, World};
+use crate::sim::{
+    CollisionSpace, CommandButton, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, World,
+};
 
-fn pointer(client: &Client, look: Look, in_workzone: bool) -> Pointer {
-    Pointer {
+fn pointer(client: &Client, look: ViewAngles, in_workzone: bool) -> BuildPointer {
+    BuildPointer {
         ray: Ray { origin: client.pawn().motion.eye(), direction: look.forward() },
         in_workzone,
     }
 }
 
 /// A guest is not told who owns what.
-fn are_alike(one: &Space, other: &Space) -> bool {
-    let unowned = |(id, it): (PieceId, &Piece)| (id, Piece { owner: PlayerId::NOBODY, ..*it });
-    one.built().iter().map(unowned).eq(other.built().iter().map(unowned))
+fn are_alike(one: &CollisionSpace, other: &CollisionSpace) -> bool {
+    let unowned = |(id, it): (PieceId, &BuildingPiece)| {
+        (id, BuildingPiece { owner: PlayerId::NOBODY, ..*it })
+    };
+    one.pieces().iter().map(unowned).eq(other.pieces().iter().map(unowned))
 }
 
 #[test]
@@ -37,7 +41,7 @@ fn the_ghost_agrees_with_the_server_wherever_it_points_at_a_growing_base() {
         "wood_post",
         "bed",
     ];
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, PERFECT)]);
     let mut rng = Rng::keyed(&[10]);
     table.admin(0, "give large_backpack;teleport 70 0 36");
     table.gear(0, "wear large_backpack");
@@ -46,7 +50,10 @@ fn the_ghost_agrees_with_the_server_wherever_it_points_at_a_growing_base() {
     let mut verdicts = BTreeSet::new();
     for step in 0..700 {
         if table
-            .ask(0, Request::Equip(Some(table.maps.content.guid(KINDS[step % KINDS.len()]))))
+            .request(
+                0,
+                PlayerRequest::Equip(Some(table.maps.content.guid(KINDS[step % KINDS.len()]))),
+            )
             .0
             .is_err()
         {
@@ -55,37 +62,38 @@ fn the_ghost_agrees_with_the_server_wherever_it_points_at_a_growing_base() {
         let feet = PLOT + rng.in_cube().with_y(0.0) * 7.0;
         table.server.world.teleport(PlayerId(1), feet).ok();
         table.run(0.4);
-        let look = Look { yaw: rng.unit() * 360.0, pitch: rng.between(70.0, 135.0) };
+        let look = ViewAngles { yaw: rng.unit() * 360.0, pitch: rng.between(70.0, 135.0) };
         let ghost = table.clients[0].ghost(pointer(&table.clients[0], look, false)).unwrap();
         assert_eq!(
-            table.ask(0, Request::Build(ghost.plan)).0,
-            ghost.verdict.clone().map_err(Refusal::from),
+            table.request(0, PlayerRequest::Build(ghost.plan)).0,
+            ghost.verdict.clone().map_err(RequestRefusal::from),
             "{ghost:?}"
         );
         table.run(f32::from(ghost.verdict.is_ok()));
         verdicts.insert(ghost.verdict.as_ref().map_or_else(<&str>::from, |()| "green"));
     }
-    assert!(verdicts.len() >= 5 && table.server.world.space.built().count() > 60, "{verdicts:?}");
+    assert!(verdicts.len() >= 5 && table.server.world.space.pieces().count() > 60, "{verdicts:?}");
 }
 
 #[test]
 fn a_ring_of_floors_closes_exactly_on_a_client_and_after_reloading() {
-    let mut table = Table::range(&[(Role::Admin, BAD)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, BAD)]);
     let side = |turn: u8| {
-        (0..6u8).map(move |_| heading(37.3 + f32::from(turn) * 90.0) * Vec3::NEG_Z * 4.0)
+        (0..6u8).map(move |_| yaw_rotation(37.3 + f32::from(turn) * 90.0) * Vec3::NEG_Z * 4.0)
     };
     let mut at = Vec3::new(58.123, 0.35, 36.456);
     for step in (0..4).flat_map(side) {
         table.server.world.put("wood_floor", at, 37.3).unwrap();
         // Each is asked for from the last, and a little off, as no real request is exact.
-        at =
-            table.server.world.space.built().iter().last().unwrap().1.site.position() + step + 0.02;
+        at = table.server.world.space.pieces().iter().last().unwrap().1.site.position()
+            + step
+            + 0.02;
     }
     table.run(2.0);
-    let mut reloaded = World::new(table.maps.content.clone(), Mode::Range, 0).unwrap();
+    let mut reloaded = World::new(table.maps.content.clone(), GameMode::Range, 0).unwrap();
     reloaded.restore(crate::save::tests::reloaded(&table.server.world)).unwrap();
     for space in [&table.clients[0].space, &reloaded.space] {
-        let [first, last] = [0, 23].map(|id| space.built().get(PieceId(id)).unwrap().site);
+        let [first, last] = [0, 23].map(|id| space.pieces().get(PieceId(id)).unwrap().site);
         assert!(are_alike(space, &table.server.world.space) && first.base == last.base);
         assert!(
             first.spot.local().distance(last.spot.local()) == 4.0
@@ -96,15 +104,15 @@ fn a_ring_of_floors_closes_exactly_on_a_client_and_after_reloading() {
 
 #[test]
 fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_before_crates() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT)]);
     table.admin(0, "township 5000 70 30");
-    table.join(Role::Guest, BAD);
+    table.join(PlayerRole::Guest, BAD);
     let mut most_in_a_tick = 0;
     let mut ticks = 0;
     while ticks < 120 || !are_alike(&table.clients[1].space, &table.server.world.space) {
-        let before = table.clients[1].space.built().count();
+        let before = table.clients[1].space.pieces().count();
         if ticks < 100 {
-            table.server.world.demolish(PieceId(ticks * 47), PlayerId(1), Work::Broke);
+            table.server.world.demolish(PieceId(ticks * 47), PlayerId(1), PieceAction::Broke);
             table
                 .server
                 .world
@@ -112,12 +120,14 @@ fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_bef
                 .ok();
         }
         table.tick();
-        let known = table.clients[1].space.built();
-        let all = table.server.world.space.built();
-        let has_a_crate = known.iter().any(|(_, it)| it.layer() == Layer::Furniture);
+        let known = table.clients[1].space.pieces();
+        let all = table.server.world.space.pieces();
+        let has_a_crate = known.iter().any(|(_, it)| it.layer() == PieceLayer::Furniture);
         assert!(
             !has_a_crate
-                || all.iter().all(|(id, it)| it.layer() != Layer::Edge || known.get(id).is_some()),
+                || all
+                    .iter()
+                    .all(|(id, it)| it.layer() != PieceLayer::Edge || known.get(id).is_some()),
             "at tick {ticks}"
         );
         most_in_a_tick = most_in_a_tick.max(known.count().saturating_sub(before));
@@ -125,69 +135,80 @@ fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_bef
         assert!(ticks < 600);
     }
     assert!(
-        table.clients[1].space.built().count() > 4500 && most_in_a_tick <= 192,
+        table.clients[1].space.pieces().count() > 4500 && most_in_a_tick <= 192,
         "{most_in_a_tick}"
     );
 }
 
 #[test]
 fn the_ghost_holds_still_from_the_click_until_the_piece_stands() {
-    let mut table = Table::range(&[(Role::Admin, CLEAN)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, CLEAN)]);
     table.admin(0, "teleport 70 0 36;give wood_floor");
     table.arm(0, "wood_floor");
     let [north, east] =
-        [0.0, 90.0].map(|yaw| pointer(&table.clients[0], Look { yaw, pitch: 108.0 }, false));
+        [0.0, 90.0].map(|yaw| pointer(&table.clients[0], ViewAngles { yaw, pitch: 108.0 }, false));
     let clicked = table.clients[0].ghost(north);
-    table.clients[0].steer_ghost(&tapping(Button::Fire), north);
+    table.clients[0].update_ghost(&tapping(CommandButton::Fire), north);
     let stillness = (0..90).map(|_| {
         table.tick();
-        table.clients[0].steer_ghost(&Command::IDLE, east);
+        table.clients[0].update_ghost(&PlayerCommand::IDLE, east);
         table.clients[0].ghost(east) == clicked
     });
     let ticks = stillness.filter(|is_still| *is_still).count();
-    assert!((58..=75).contains(&ticks) && table.clients[0].space.built().count() == 1, "{ticks}");
+    assert!((58..=75).contains(&ticks) && table.clients[0].space.pieces().count() == 1, "{ticks}");
 }
 
 #[test]
 fn the_workzone_moves_turns_and_removes_but_only_with_its_permission() {
-    let mut table = Table::range(&[(Role::Guest, PERFECT), (Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Admin, PERFECT)]);
     let id = table.server.world.put("wood_floor", Vec3::new(0.0, 0.35, -30.0), 0.0).unwrap();
     assert_eq!(
-        table.ask(0, Request::Rework(id, Some(Plan { position: PLOT, yaw: 0.0 }))).0,
-        Err(Refusal::NoWorkzone)
+        table
+            .request(
+                0,
+                PlayerRequest::EditPiece(id, Some(PlacementRequest { position: PLOT, yaw: 0.0 }))
+            )
+            .0,
+        Err(RequestRefusal::NoWorkzone)
     );
     table.admin(1, "grant workzone P1");
-    let mut click = |button: Button, at: Vec3| {
+    let mut click = |button: CommandButton, at: Vec3| {
         let aim = pointer(&table.clients[0], table.aim(0, at), true);
-        table.clients[0].steer_ghost(&tapping(button), aim);
+        table.clients[0].update_ghost(&tapping(button), aim);
         table.run(0.1);
         table.clients[1]
             .space
-            .built()
+            .pieces()
             .get(id)
             .map(|it| (it.site.position().z.round(), it.site.yaw().round()))
     };
     let far = Vec3::new(0.0, 0.2, -28.0);
     let near = Vec3::NEG_Z * 12.0;
     let seen = [
-        click(Button::Fire, far),
-        click(Button::Aim, near),
-        click(Button::Fire, near),
-        click(Button::Melee, near),
+        click(CommandButton::Fire, far),
+        click(CommandButton::Aim, near),
+        click(CommandButton::Fire, near),
+        click(CommandButton::Melee, near),
     ];
     assert_eq!(seen, [Some((-30.0, 0.0)), Some((-30.0, 0.0)), Some((-12.0, 90.0)), None]);
 }
 
 #[test]
 fn a_builder_cannot_take_something_else_in_hand_until_the_piece_stands() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT)]);
     table.admin(0, "teleport 70 0 36");
     table.arm(0, "wood_floor");
     table
-        .ask(0, Request::Build(Plan { position: Vec3::new(70.0, 0.3, 31.0), yaw: 0.0 }))
+        .request(
+            0,
+            PlayerRequest::Build(PlacementRequest {
+                position: Vec3::new(70.0, 0.3, 31.0),
+                yaw: 0.0,
+            }),
+        )
         .0
         .unwrap();
-    assert_eq!(table.ask(0, Request::Equip(None)).0, Err(Refusal::HandsBusy));
+    assert_eq!(table.request(0, PlayerRequest::Equip(None)).0, Err(RequestRefusal::HandsBusy));
     table.run(1.5);
-    assert_eq!(table.server.world.space.built().count(), 1);
+    assert_eq!(table.server.world.space.pieces().count(), 1);
 }

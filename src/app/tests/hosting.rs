@@ -3,32 +3,35 @@
 use std::path::Path;
 
 use super::*;
-use crate::server::{Access, Config};
+use crate::server::{AccessControl, ServerConfig};
 use crate::sim::Permission;
 
-fn hosted(dir: &Path) -> Table {
-    let mut table = Table::of(Mode::Range, &[]);
-    table.server.access = Access::read(Some(dir)).unwrap();
+fn hosted(dir: &Path) -> TestGame {
+    let mut table = TestGame::of(GameMode::Range, &[]);
+    table.server.access = AccessControl::read(Some(dir)).unwrap();
     table.server.log = Some(Vec::new());
     table
 }
 
-impl Table {
+impl TestGame {
     fn console(&mut self, lines: &str) {
         for line in lines.split(';') {
-            drop(self.server.run_line(None, line).unwrap());
+            drop(self.server.run_console_line(None, line).unwrap());
         }
     }
 
     /// As a guest from the address 192.0.2.`host`, which is never dialled.
-    fn knock(&mut self, id: u64, name: &str, host: u8) -> Result<Client, String> {
+    fn join_as_guest(&mut self, id: u64, name: &str, host: u8) -> Result<Client, String> {
         let (near, mut link) = loopback(PERFECT);
         link.address = Some([192, 0, 2, host].into());
-        self.server.admit(Role::Guest, Applicant { id: PlayerId(id), name: name.to_owned(), link });
-        Joining(near).enter_at_once(&self.maps).map_err(|why| why.to_string())
+        self.server.admit(
+            PlayerRole::Guest,
+            IncomingPlayer { id: PlayerId(id), name: name.to_owned(), link },
+        );
+        JoiningClient(near).enter_local(&self.maps).map_err(|why| why.to_string())
     }
 
-    fn fate(&mut self, client: &mut Client) -> String {
+    fn disconnect_reason(&mut self, client: &mut Client) -> String {
         self.server.tick();
         client.receive().err().map(|why| why.to_string()).unwrap_or_default()
     }
@@ -36,22 +39,29 @@ impl Table {
 
 #[test]
 fn a_guest_can_run_no_admin_command_by_the_console_or_the_chat() {
-    let mut table = Table::range(&[(Role::Guest, PERFECT), (Role::Guest, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
     let lines = "admin 1;unadmin 2;kick p2;ban p2;unban 2;allow 1;disallow 2;allow_list on;access;plugins;reload;broadcast hi;grant workzone;set rules.teams on";
     for line in lines.split(';') {
         assert_eq!(
-            table.ask(0, Request::Admin(line.to_owned())).0,
-            Err(Refusal::NotAdmin),
+            table.request(0, PlayerRequest::Admin(line.to_owned())).0,
+            Err(RequestRefusal::NotAdmin),
             "{line}"
         );
-        assert_eq!(table.say(0, &format!("/{line}")), Err(Refusal::NotAdmin.to_string()), "{line}");
+        assert_eq!(
+            table.say(0, &format!("/{line}")),
+            Err(RequestRefusal::NotAdmin.to_string()),
+            "{line}"
+        );
     }
-    assert_eq!(table.told(1), "");
+    assert_eq!(table.last_chat_line(1), "");
     table.console("admin p1");
     table.say(0, "/broadcast Restart at 5 # sharp").unwrap();
-    assert_eq!(table.told(1), "Restart at 5 # sharp");
+    assert_eq!(table.last_chat_line(1), "Restart at 5 # sharp");
     table.console("unadmin p1");
-    assert_eq!(table.ask(0, Request::Admin("access".to_owned())).0, Err(Refusal::NotAdmin));
+    assert_eq!(
+        table.request(0, PlayerRequest::Admin("access".to_owned())).0,
+        Err(RequestRefusal::NotAdmin)
+    );
 }
 
 #[test]
@@ -59,11 +69,11 @@ fn admins_grants_bans_and_the_allow_list_outlast_a_restart_and_are_logged() {
     let dir = tempfile::tempdir().unwrap();
     let mut table = hosted(dir.path());
     let [_ash, mut birch, mut cedar] = [(1, "Ash"), (2, "Birch"), (3, "Cedar")]
-        .map(|(id, name)| table.knock(id, name, id as u8).unwrap());
+        .map(|(id, name)| table.join_as_guest(id, name, id as u8).unwrap());
     table.console("admin ash;revoke workzone ash;grant supporter 4;kick birch go to bed");
-    assert_eq!(table.fate(&mut birch), "an admin removed this player: go to bed");
+    assert_eq!(table.disconnect_reason(&mut birch), "an admin removed this player: go to bed");
     table.console("ban BIRCH stole a car;allow 4;allow_list on");
-    assert!(table.fate(&mut cedar).contains("`allow 3`"));
+    assert!(table.disconnect_reason(&mut cedar).contains("`allow 3`"));
     let log = table.server.log.take().unwrap();
     for line in [
         "Ash (1) is an admin",
@@ -75,35 +85,36 @@ fn admins_grants_bans_and_the_allow_list_outlast_a_restart_and_are_logged() {
     }
 
     let mut table = hosted(dir.path());
-    let ash = table.knock(1, "Ash", 1).unwrap();
+    let ash = table.join_as_guest(1, "Ash", 1).unwrap();
     assert!(
-        ash.own.is_admin
+        ash.player_state.is_admin
             && ash.permissions().has(Permission::FreeCamera)
             && !ash.permissions().has(Permission::Workzone)
     );
     assert_eq!(
-        table.knock(2, "Birch", 9).err().unwrap(),
+        table.join_as_guest(2, "Birch", 9).err().unwrap(),
         "this player is banned from the server: stole a car"
     );
-    assert!(table.knock(3, "Cedar", 3).is_err());
+    assert!(table.join_as_guest(3, "Cedar", 3).is_err());
     table.console("allow_list off");
-    assert!(table.knock(5, "Birch with a new key", 2).err().unwrap().contains("banned"));
-    let vouched_for = table.knock(4, "Birch's sister", 2).unwrap();
+    assert!(table.join_as_guest(5, "Birch with a new key", 2).err().unwrap().contains("banned"));
+    let vouched_for = table.join_as_guest(4, "Birch's sister", 2).unwrap();
     assert_eq!(vouched_for.permissions().iter().collect::<Vec<_>>(), [Permission::Supporter]);
     table.console("unban birch");
-    assert!(table.knock(2, "Birch", 2).is_ok());
+    assert!(table.join_as_guest(2, "Birch", 2).is_ok());
 }
 
 #[test]
 fn a_name_is_never_an_id_and_neither_it_nor_chat_can_forge_a_line_of_the_log() {
     let dir = tempfile::tempdir().unwrap();
     let mut table = hosted(dir.path());
-    let _guests = [table.knock(1, "77", 1), table.knock(2, "a\n\u{1b}[2Jb\u{202e}", 2)];
+    let _guests =
+        [table.join_as_guest(1, "77", 1), table.join_as_guest(2, "a\n\u{1b}[2Jb\u{202e}", 2)];
     table.console("admin 77");
     table.server.say(Some(PlayerId(2)), "hi\r\nthe console ran: \u{7}x", false);
     assert!(
-        !table.knock(1, "77", 1).unwrap().own.is_admin
-            && table.knock(77, "Ash", 3).unwrap().own.is_admin
+        !table.join_as_guest(1, "77", 1).unwrap().player_state.is_admin
+            && table.join_as_guest(77, "Ash", 3).unwrap().player_state.is_admin
     );
     let log = table.server.log.take().unwrap();
     assert!(log.contains(&"<a [2Jb> hi the console ran: x".to_owned()), "{log:#?}");
@@ -117,13 +128,16 @@ fn a_broken_access_file_is_left_alone_and_changes_nothing() {
     table.console("ban 2");
     std::fs::write(&path, "# Mine.\n[players.2]\nbaned = true\n").unwrap();
     for line in ["reload", "ban 3"] {
-        let error = table.server.run_line(None, line).unwrap_err().to_string();
+        let error = table.server.run_console_line(None, line).unwrap_err().to_string();
         assert!(
             error.contains("access.toml:3:") && error.contains("did you mean `banned`"),
             "{error}"
         );
     }
-    assert!(table.knock(2, "Birch", 2).is_err() && Access::read(Some(dir.path())).is_err());
+    assert!(
+        table.join_as_guest(2, "Birch", 2).is_err()
+            && AccessControl::read(Some(dir.path())).is_err()
+    );
     assert!(std::fs::read_to_string(&path).unwrap().starts_with("# Mine."));
 }
 
@@ -131,14 +145,15 @@ fn a_broken_access_file_is_left_alone_and_changes_nothing() {
 fn the_configuration_has_every_rule_and_any_slip_in_it_names_its_line() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("server.toml");
-    let template = Config::template();
-    let read = |text: &str| std::fs::write(&path, text).map(|()| Config::read(&path)).unwrap();
+    let template = ServerConfig::template();
+    let read =
+        |text: &str| std::fs::write(&path, text).map(|()| ServerConfig::read(&path)).unwrap();
     let all = read(&template.replace("# difficulty", "difficulty")).unwrap().rules;
-    let mut rules = Rules::default();
+    let mut rules = GameRules::default();
     for (key, value) in all.iter() {
         rules.set(key, value).unwrap();
     }
-    assert_eq!((all.len(), rules), (Rules::KEYS.len(), Rules::default()));
+    assert_eq!((all.len(), rules), (GameRules::KEYS.len(), GameRules::default()));
     for (right, wrong, cause) in [
         ("password = \"\"", "pasword = \"oak\"", "did you mean `password`"),
         ("password = \"\"", "password = oak", ""),
@@ -164,7 +179,7 @@ fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait()
     std::fs::write(&path, "rules.places = 3").unwrap();
     table
         .server
-        .configure(Config::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
+        .configure(ServerConfig::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
         .unwrap();
     std::fs::write(
         &path,
@@ -176,17 +191,17 @@ fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait()
         (table.server.world.rules().places, table.server.world.rules().camera.to_string()),
         (5, "first".into())
     );
-    table.join(Role::Guest, PERFECT);
+    table.join(PlayerRole::Guest, PERFECT);
     table.run(0.1);
     assert_eq!(
-        (table.knock(2, "Birch", 2).err().unwrap().as_str(), table.told(0)),
+        (table.join_as_guest(2, "Birch", 2).err().unwrap().as_str(), table.last_chat_line(0)),
         ("the server is full", "Hello, You")
     );
     std::fs::write(&path, "password = 'oak'").unwrap();
     assert!(
         table
             .server
-            .run_line(None, "reload")
+            .run_console_line(None, "reload")
             .unwrap_err()
             .to_string()
             .contains("needs a new start")
@@ -201,11 +216,11 @@ fn reloading_gives_a_rule_that_has_been_taken_out_its_default_or_its_flag() {
     std::fs::write(&path, "[rules]\nautosave_seconds = 0\ncamera = 'first'\nplaces = 3").unwrap();
     table
         .server
-        .configure(Config::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
+        .configure(ServerConfig::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
         .unwrap();
     std::fs::write(&path, "[rules]\n# autosave_seconds = 0").unwrap();
     table.console("reload");
-    assert_eq!(table.server.world.rules(), Rules { places: 5, ..Rules::default() });
+    assert_eq!(table.server.world.rules(), GameRules { places: 5, ..GameRules::default() });
 }
 
 #[test]
@@ -217,10 +232,14 @@ fn lists_that_are_emptied_or_removed_lift_no_ban() {
     table.console("reload;unban 2;reload;ban 2");
     std::fs::write(&path, "\n").unwrap();
     assert!(
-        table.server.run_line(None, "reload").is_err() && Access::read(Some(dir.path())).is_err()
+        table.server.run_console_line(None, "reload").is_err()
+            && AccessControl::read(Some(dir.path())).is_err()
     );
     std::fs::remove_file(&path).unwrap();
-    assert!(table.server.run_line(None, "reload").is_err() && table.knock(2, "Birch", 2).is_err());
+    assert!(
+        table.server.run_console_line(None, "reload").is_err()
+            && table.join_as_guest(2, "Birch", 2).is_err()
+    );
 }
 
 #[test]
@@ -237,7 +256,7 @@ fn two_servers_on_one_folder_keep_each_others_bans() {
             });
         }
     });
-    let lists = hosted(dir.path()).server.run_line(None, "access").unwrap().unwrap();
+    let lists = hosted(dir.path()).server.run_console_line(None, "access").unwrap().unwrap();
     assert_eq!(lists.matches("banned").count(), 40);
 }
 
@@ -245,28 +264,31 @@ fn two_servers_on_one_folder_keep_each_others_bans() {
 fn a_punishment_or_a_grant_takes_an_id_or_a_whole_name_and_finds_past_players() {
     let dir = tempfile::tempdir().unwrap();
     let mut table = hosted(dir.path());
-    drop([table.knock(1, "Griefer", 1), table.knock(2, "Sam", 2)]);
+    drop([table.join_as_guest(1, "Griefer", 1), table.join_as_guest(2, "Sam", 2)]);
     drop(table);
     let mut table = hosted(dir.path());
-    let mut guests =
-        [(3, "NotAGriefer"), (4, "Sam")].map(|(id, name)| table.knock(id, name, id as u8).unwrap());
+    let mut guests = [(3, "NotAGriefer"), (4, "Sam")]
+        .map(|(id, name)| table.join_as_guest(id, name, id as u8).unwrap());
     for verb in ["kick", "ban", "admin", "allow", "grant workzone"] {
-        let why = table.server.run_line(None, &format!("{verb} NotA")).unwrap_err().to_string();
+        let why =
+            table.server.run_console_line(None, &format!("{verb} NotA")).unwrap_err().to_string();
         assert!(why.contains("did you mean NotAGriefer (3)?"), "{verb}: {why}");
     }
-    let why = table.server.run_line(None, "ban sam").unwrap_err().to_string();
+    let why = table.server.run_console_line(None, "ban sam").unwrap_err().to_string();
     assert!(why.ends_with("ids: 2, 4 (playing)"), "{why}");
-    assert!(table.server.run_line(None, "kick Griefer").is_err());
+    assert!(table.server.run_console_line(None, "kick Griefer").is_err());
     table.console("ban Griefer");
-    assert_eq!(guests.each_mut().map(|it| table.fate(it)), ["", ""]);
-    assert!(table.knock(1, "Saint", 9).is_err() && table.knock(9, "Saint", 1).is_err());
+    assert_eq!(guests.each_mut().map(|it| table.disconnect_reason(it)), ["", ""]);
+    assert!(
+        table.join_as_guest(1, "Saint", 9).is_err() && table.join_as_guest(9, "Saint", 1).is_err()
+    );
 }
 
 #[test]
 fn nobody_can_pass_for_another_player_an_absent_admin_or_the_server() {
     let dir = tempfile::tempdir().unwrap();
     let mut table = hosted(dir.path());
-    let admin = table.knock(1, "Ash", 1);
+    let admin = table.join_as_guest(1, "Ash", 1);
     table.console("admin ash");
     drop(admin);
     table.server.tick();
@@ -281,36 +303,39 @@ fn nobody_can_pass_for_another_player_an_absent_admin_or_the_server() {
         ("@all", "all"),
         ("1337", "Player 1337"),
     ]) {
-        let guest = table.knock(id, wanted, id as u8).unwrap();
+        let guest = table.join_as_guest(id, wanted, id as u8).unwrap();
         assert_eq!(guest.roster[&PlayerId(id)].name, given);
         guests.push(guest);
     }
-    assert_eq!(table.knock(1, "Ash", 1).unwrap().roster[&PlayerId(1)].name, "Ash");
-    table.seat(guests.remove(0));
+    assert_eq!(table.join_as_guest(1, "Ash", 1).unwrap().roster[&PlayerId(1)].name, "Ash");
+    table.add_client(guests.remove(0));
     for (wanted, given) in [("BIRCH", ""), ("Server", ""), ("Rook", "Rook")] {
         let mut character = crate::sim::Character::default();
         character.name = wanted.into();
-        table.ask(0, Request::Character(character)).0.unwrap();
+        table.request(0, PlayerRequest::Character(character)).0.unwrap();
         assert_eq!(table.player(1).character.name, given);
     }
 }
 
 #[test]
 fn outside_a_team_game_only_the_speakers_group_hears_what_is_said_to_the_team() {
-    let mut table = Table::range(&[(Role::Guest, PERFECT); 3]);
+    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT); 3]);
     let world = &mut table.server.world;
-    world.invite(PlayerId(1), PlayerId(2)).and_then(|()| world.accept(PlayerId(2))).unwrap();
-    table.ask(0, Request::Say { text: "north gate".into(), to_team: true }).0.unwrap();
+    world
+        .invite(PlayerId(1), PlayerId(2))
+        .and_then(|()| world.accept_invitation(PlayerId(2)))
+        .unwrap();
+    table.request(0, PlayerRequest::Say { text: "north gate".into(), to_team: true }).0.unwrap();
     table.run(0.1);
-    assert_eq!([0, 1, 2].map(|it| table.told(it)), ["north gate", "north gate", ""]);
+    assert_eq!([0, 1, 2].map(|it| table.last_chat_line(it)), ["north gate", "north gate", ""]);
 }
 
 #[test]
 fn a_horde_that_the_world_has_no_room_for_says_so() {
-    let mut table = Table::of(Mode::Survival, &[]);
-    table.join(Role::Admin, PERFECT);
+    let mut table = TestGame::of(GameMode::Survival, &[]);
+    table.join(PlayerRole::Admin, PERFECT);
     table.server.world.teleport(PlayerId(1), glam::Vec3::new(246.0, 3.5, 319.0)).unwrap();
-    let answers = [(); 2].map(|()| table.server.run_line(None, "horde 500 p1"));
+    let answers = [(); 2].map(|()| table.server.run_console_line(None, "horde 500 p1"));
     assert!(
         matches!(&answers, [Ok(_), Err(why)] if why.to_string().contains("holds 600 zombies")),
         "{answers:?}"

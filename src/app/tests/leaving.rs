@@ -3,42 +3,43 @@
 use glam::Vec3;
 
 use super::*;
-use crate::sim::Button;
+use crate::sim::CommandButton;
 use crate::sim::testing::{holding, tapping};
 
 const SECOND: PlayerId = PlayerId(2);
 
 /// The first has a carbine, and the second an axe, 10 m north of them.
-fn duel() -> Table {
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, PERFECT)]);
+fn duel() -> TestGame {
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, PERFECT)]);
     table.admin(0, "teleport 70 0 40");
     table.admin(1, "teleport 70 0 30;give axe");
     table.arm(0, "carbine");
     table
 }
 
-fn fire_at(table: &mut Table, point: Vec3) {
-    table.commands[0] = Command { look: table.aim(0, point), ..holding(&[Button::Aim]) };
+fn fire_at(table: &mut TestGame, point: Vec3) {
+    table.commands[0] =
+        PlayerCommand { look: table.aim(0, point), ..holding(&[CommandButton::Aim]) };
     table.run(0.5);
-    table.commands[0] = Command {
+    table.commands[0] = PlayerCommand {
         look: table.aim(0, point),
-        pressed: tapping(Button::Fire).pressed,
-        ..holding(&[Button::Aim, Button::Fire])
+        pressed: tapping(CommandButton::Fire).pressed,
+        ..holding(&[CommandButton::Aim, CommandButton::Fire])
     };
     table.tick();
-    table.commands[0] = Command { look: table.commands[0].look, ..Command::IDLE };
+    table.commands[0] = PlayerCommand { look: table.commands[0].look, ..PlayerCommand::IDLE };
     table.run(0.2);
 }
 
-fn leave(table: &mut Table) {
+fn leave(table: &mut TestGame) {
     table.clients.pop();
     table.commands.pop();
     table.heard.pop();
     table.run(0.2);
 }
 
-fn has_a_body(table: &Table) -> bool {
-    let is_drawn = table.clients[0].bystanders(1.0).count() == 1;
+fn has_a_body(table: &TestGame) -> bool {
+    let is_drawn = table.clients[0].remote_players(1.0).count() == 1;
     assert_eq!(is_drawn, table.server.world.players.contains_key(&SECOND));
     is_drawn
 }
@@ -47,7 +48,7 @@ const CHEST: Vec3 = Vec3::new(70.0, 1.25, 30.0);
 
 #[test]
 fn a_body_stays_for_half_a_minute_after_any_danger_and_for_no_time_after_none() {
-    type Threat = fn(&mut Table);
+    type Threat = fn(&mut TestGame);
     let threats: [(Threat, bool); 8] = [
         (|_| {}, false),
         (|table| fire_at(table, CHEST), true),
@@ -80,10 +81,10 @@ fn it_can_be_hurt_and_is_resumed_as_it_is_or_lost_with_all_that_it_carried() {
         leave(&mut table);
         (0..shots).for_each(|_| fire_at(&mut table, CHEST));
         table.run(5.0);
-        table.join(Role::Admin, CLEAN);
+        table.join(PlayerRole::Admin, CLEAN);
         table.run(1.0);
         let pawn = table.clients[1].pawn();
-        let carried = table.clients[1].kit.inventory.stowed().len();
+        let carried = table.clients[1].kit.inventory.entries().len();
         let is_there = pawn.motion.position == CHEST.with_y(0.0);
         let found = (is_there, carried, pawn.vitals.health < before);
         assert_eq!(found, if shots == 1 { (true, 1, true) } else { (false, 0, false) });
@@ -93,9 +94,9 @@ fn it_can_be_hurt_and_is_resumed_as_it_is_or_lost_with_all_that_it_carried() {
 
 #[test]
 fn a_flight_is_seen_through_but_a_kick_ends_the_stay() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Guest, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Guest, PERFECT)]);
     table.admin(0, "spawn helicopter 70 0 30");
-    let id = *table.server.world.garage.all.keys().last().unwrap();
+    let id = *table.server.world.vehicles.all.keys().last().unwrap();
     table.server.world.board(SECOND, id, 0).unwrap();
     table.commands[1] = crate::sim::testing::walking(&[]);
     table.run(8.0);

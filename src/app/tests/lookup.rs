@@ -1,30 +1,32 @@
 use super::*;
 
 /// Ann, Anna, Bob, who plays Rook, and somebody who asked to be 3 stand in a row 10 m apart, with the ids 1 to 4.
-fn row() -> Table {
-    let mut table = Table::of(Mode::Range, &[]);
+fn row() -> TestGame {
+    let mut table = TestGame::of(GameMode::Range, &[]);
     for (id, name) in (1..).zip(["Ann", "Anna", "Bob", "3"]) {
         let (near, link) = loopback(PERFECT);
-        table.server.admit(Role::Guest, Applicant { id: PlayerId(id), name: name.into(), link });
+        table
+            .server
+            .admit(PlayerRole::Guest, IncomingPlayer { id: PlayerId(id), name: name.into(), link });
         table.server.world.teleport(PlayerId(id), glam::Vec3::NEG_Z * 10.0 * id as f32).unwrap();
-        table.clients.push(Joining(near).enter_at_once(&table.maps).unwrap());
-        table.commands.push(Command::IDLE);
+        table.clients.push(JoiningClient(near).enter_local(&table.maps).unwrap());
+        table.commands.push(PlayerCommand::IDLE);
         table.heard.push(Vec::new());
     }
     let mut character = crate::sim::Character::default();
     character.name = "Rook".into();
-    table.ask(2, Request::Character(character)).0.unwrap();
+    table.request(2, PlayerRequest::Character(character)).0.unwrap();
     table
 }
 
 /// Those whom `words` stands for, when Ann types it.
-fn found(table: &mut Table, words: &str) -> Result<Vec<u64>, String> {
+fn found(table: &mut TestGame, words: &str) -> Result<Vec<u64>, String> {
     for player in table.server.world.players.values_mut() {
         player.career.xp = 0;
     }
     table
         .server
-        .run_line(Some(PlayerId(1)), &format!("xp 1 {words}"))
+        .run_console_line(Some(PlayerId(1)), &format!("xp 1 {words}"))
         .map_err(|it| it.to_string())?;
     Ok(table
         .server
@@ -60,7 +62,7 @@ fn a_player_is_found_by_id_first_then_by_a_whole_name_and_then_by_a_part_of_eith
 #[test]
 fn everybody_is_told_a_reputation() {
     let mut table = row();
-    table.server.run_line(None, "reputation -120 bob").unwrap();
+    table.server.run_console_line(None, "reputation -120 bob").unwrap();
     table.run(1.5);
     assert_eq!(table.clients[0].roster[&PlayerId(3)].reputation.0, -120);
 }

@@ -19,95 +19,111 @@ mod visibility;
 
 use std::time::{Duration, Instant};
 
-use crate::base::{Look, PlayerId, TICK_SECONDS, ticks_in};
-use crate::client::{Client, Joining, Maps};
+use crate::base::{PlayerId, TICK_SECONDS, ViewAngles, seconds_to_ticks};
+use crate::client::{Client, JoiningClient, MapCache};
 use crate::console;
 use crate::content::Content;
 use crate::net::{
-    Applicant, Call, Conditions, Door, Identity, Listener, Notice, Request, dial, loopback,
+    ChatLine, DialConfig, IdentityKey, IncomingPlayer, LinkConditions, ListenConfig, PlayerRequest,
+    QuicListener, dial, loopback,
 };
-use crate::server::{Role, Server};
-use crate::sim::{Command, Event, Mode, Player, Refusal, Rules};
+use crate::server::{PlayerRole, Server};
+use crate::sim::{GameEvent, GameMode, GameRules, Player, PlayerCommand, RequestRefusal};
 
-const PERFECT: Conditions = Conditions { latency_ms: 0.0, jitter_ms: 0.0, loss: 0.0 };
-const CLEAN: Conditions = Conditions { latency_ms: 150.0, ..PERFECT };
-const BAD: Conditions = Conditions { latency_ms: 150.0, jitter_ms: 20.0, loss: 0.05 };
+const PERFECT: LinkConditions = LinkConditions { latency_ms: 0.0, jitter_ms: 0.0, loss: 0.0 };
+const CLEAN: LinkConditions = LinkConditions { latency_ms: 150.0, ..PERFECT };
+const BAD: LinkConditions = LinkConditions { latency_ms: 150.0, jitter_ms: 20.0, loss: 0.05 };
 
 /// Client `n` is the player with the id `n + 1`.
-struct Table {
+struct TestGame {
     server: Server,
-    maps: Maps,
+    maps: MapCache,
     clients: Vec<Client>,
     /// What each client sends on each tick.
-    commands: Vec<Command>,
+    commands: Vec<PlayerCommand>,
     /// All that each has heard.
-    heard: Vec<Vec<Event>>,
+    heard: Vec<Vec<GameEvent>>,
     /// With real sockets, ticks keep real time. This is their listener, and when the next is due.
-    sockets: Option<(Listener, Instant)>,
+    sockets: Option<(QuicListener, Instant)>,
 }
 
-impl Table {
-    fn of(mode: Mode, rules: &[(&str, &str)]) -> Self {
-        let mut chosen = Rules::default();
+impl TestGame {
+    fn of(mode: GameMode, rules: &[(&str, &str)]) -> Self {
+        let mut chosen = GameRules::default();
         for (key, value) in rules.iter() {
             chosen.set(&format!("rules.{key}"), value).unwrap();
         }
         let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
         let (clients, commands, heard) = Default::default();
-        Self { server, maps: Maps::new(Content::shared()), clients, commands, heard, sockets: None }
+        Self {
+            server,
+            maps: MapCache::new(Content::shared()),
+            clients,
+            commands,
+            heard,
+            sockets: None,
+        }
     }
 
-    fn range(seats: &[(Role, Conditions)]) -> Self {
-        let mut table = Self::of(Mode::Range, &[]);
+    fn range(seats: &[(PlayerRole, LinkConditions)]) -> Self {
+        let mut table = Self::of(GameMode::Range, &[]);
         for &(role, link) in seats.iter() {
             table.join(role, link);
         }
         table
     }
 
-    fn connect(&mut self, id: u64, role: Role, conditions: Conditions) -> Client {
+    fn connect(&mut self, id: u64, role: PlayerRole, conditions: LinkConditions) -> Client {
         let (near, link) = loopback(conditions);
-        self.server.admit(role, Applicant { id: PlayerId(id), name: format!("P{id}"), link });
-        Joining(near).enter_at_once(&self.maps).unwrap()
+        self.server.admit(role, IncomingPlayer { id: PlayerId(id), name: format!("P{id}"), link });
+        JoiningClient(near).enter_local(&self.maps).unwrap()
     }
 
-    fn join(&mut self, role: Role, conditions: Conditions) {
+    fn join(&mut self, role: PlayerRole, conditions: LinkConditions) {
         let client = self.connect(self.clients.len() as u64 + 1, role, conditions);
-        self.seat(client);
+        self.add_client(client);
     }
 
     /// Each is an admin, over QUIC on loopback.
-    fn join_over_sockets(&mut self, links: &[Conditions]) {
+    fn join_over_sockets(&mut self, links: &[LinkConditions]) {
         let address = "127.0.0.1:0".parse().unwrap();
-        let identity = Identity::fresh().unwrap();
-        let listener =
-            Listener::open(Door { address, identity, password: None, content: Default::default() })
-                .unwrap();
+        let identity = IdentityKey::generate().unwrap();
+        let listener = QuicListener::open(ListenConfig {
+            address,
+            identity,
+            password: None,
+            content: Default::default(),
+        })
+        .unwrap();
         for (id, &conditions) in (1..).zip(links) {
-            let call = Call {
+            let call = DialConfig {
                 address: listener.address.to_string(),
                 known_key: None,
-                identity: Identity::fresh().unwrap(),
+                identity: IdentityKey::generate().unwrap(),
                 name: format!("P{id}"),
                 password: None,
                 content: Default::default(),
                 conditions,
             };
-            let mut joining = Joining(dial(call).unwrap().0);
+            let mut joining = JoiningClient(dial(call).unwrap().0);
             let welcome = (0..30_000).find_map(|_| {
                 std::thread::sleep(Duration::from_millis(1));
                 for applicant in listener.arrivals().flatten() {
-                    self.server.admit(Role::Admin, Applicant { id: PlayerId(id), ..applicant });
+                    self.server
+                        .admit(PlayerRole::Admin, IncomingPlayer { id: PlayerId(id), ..applicant });
                 }
                 joining.poll().unwrap()
             });
-            self.seat(joining.enter(*welcome.unwrap(), &self.maps).unwrap());
+            self.add_client(joining.enter(*welcome.unwrap(), &self.maps).unwrap());
         }
         self.sockets = Some((listener, Instant::now()));
     }
 
-    fn seat(&mut self, client: Client) {
-        self.commands.push(Command { look: client.pawn().resting_hand(), ..Command::IDLE });
+    fn add_client(&mut self, client: Client) {
+        self.commands.push(PlayerCommand {
+            look: client.pawn().resting_input_look(),
+            ..PlayerCommand::IDLE
+        });
         self.clients.push(client);
         self.heard.push(Vec::new());
     }
@@ -120,7 +136,7 @@ impl Table {
             *due = (*due + tick).max(Instant::now() + tick / 2);
         }
         for (client, it) in self.clients.iter_mut().zip(&self.commands) {
-            client.act(*it);
+            client.send_command(*it);
         }
         self.server.tick();
         for (client, heard) in self.clients.iter_mut().zip(&mut self.heard) {
@@ -131,37 +147,41 @@ impl Table {
     }
 
     fn run(&mut self, seconds: f32) {
-        (0..ticks_in(seconds)).for_each(|_| self.tick());
+        (0..seconds_to_ticks(seconds)).for_each(|_| self.tick());
     }
 
     /// Returns the answer, and the ticks that it took.
-    fn ask(&mut self, client: usize, request: Request) -> (Result<(), Refusal>, u32) {
-        let ticket = self.clients[client].request(request).unwrap();
+    fn request(
+        &mut self,
+        client: usize,
+        request: PlayerRequest,
+    ) -> (Result<(), RequestRefusal>, u32) {
+        let ticket = self.clients[client].send_tracked_request(request).unwrap();
         let answered = (1..1000).find_map(|ticks| {
             self.tick();
-            Some((self.clients[client].take_answer(ticket)?, ticks))
+            Some((self.clients[client].take_response(ticket)?, ticks))
         });
         answered.unwrap()
     }
 
     fn admin(&mut self, client: usize, lines: &str) {
         for line in lines.split(';') {
-            self.ask(client, Request::Admin(line.to_owned())).0.unwrap();
+            self.request(client, PlayerRequest::Admin(line.to_owned())).0.unwrap();
         }
     }
 
     fn arm(&mut self, client: usize, item: &str) {
         self.admin(client, &format!("give {item}"));
-        self.ask(client, Request::Equip(Some(Content::shared().guid(item)))).0.unwrap();
+        self.request(client, PlayerRequest::Equip(Some(Content::shared().guid(item)))).0.unwrap();
     }
 
     /// Runs console lines that stand for requests.
     fn gear(&mut self, client: usize, lines: &str) {
         for line in lines.split(';') {
-            let Ok(Some(console::Command::Gear(command))) = console::parse(line) else {
+            let Ok(Some(console::ConsoleCommand::Gameplay(command))) = console::parse(line) else {
                 panic!("{line}")
             };
-            self.ask(client, super::gear::request(command, &self.clients[client]).unwrap())
+            self.request(client, super::gear::request(command, &self.clients[client]).unwrap())
                 .0
                 .unwrap();
         }
@@ -169,15 +189,16 @@ impl Table {
 
     /// Returns the answer in words.
     fn say(&mut self, client: usize, text: &str) -> Result<(), String> {
-        let answer = self.ask(client, Request::Say { text: text.to_owned(), to_team: false }).0;
+        let answer =
+            self.request(client, PlayerRequest::Say { text: text.to_owned(), to_team: false }).0;
         self.run(0.1);
         answer.map_err(|why| why.to_string())
     }
 
     /// The last line of its chat.
-    fn told(&self, client: usize) -> &str {
+    fn last_chat_line(&self, client: usize) -> &str {
         match self.clients[client].chat.back() {
-            Some((.., Notice::Said { text, .. })) => text,
+            Some((.., ChatLine::Said { text, .. })) => text,
             _ => "",
         }
     }
@@ -188,14 +209,14 @@ impl Table {
     }
 
     /// The hand's angles with which `client` faces `point`, whatever its recoil.
-    fn aim(&self, client: usize, point: glam::Vec3) -> Look {
+    fn aim(&self, client: usize, point: glam::Vec3) -> ViewAngles {
         let pawn = self.clients[client].pawn();
-        Look::along(point - pawn.motion.eye()) + -(pawn.aim.offset + pawn.aim.sway)
+        ViewAngles::from_direction(point - pawn.motion.eye()) + -(pawn.aim.offset + pawn.aim.sway)
     }
 
     /// Confirmed hits on a body.
     fn hits(&self, client: usize) -> usize {
-        let is_hit = |event: &&Event| matches!(event, Event::Hit { by, hit } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::Struck::Body(_)));
+        let is_hit = |event: &&GameEvent| matches!(event, GameEvent::Hit { by, hit } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::HitSurface::Body(_)));
         self.heard[client].iter().filter(is_hit).count()
     }
 }

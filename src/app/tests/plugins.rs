@@ -4,12 +4,12 @@ use glam::Vec3;
 use tempfile::TempDir;
 
 use super::*;
-use crate::base::Folder;
-use crate::sim::building::Plan;
-use crate::sim::{Button, Feature, Permission, Toggle};
+use crate::base::AssetFolder;
+use crate::sim::building::PlacementRequest;
+use crate::sim::{CharacterFeature, CommandButton, CosmeticToggle, Permission};
 
 /// An admin and a guest on the range, with these plugins.
-fn with(plugins: &[(&str, &str)]) -> (Table, TempDir) {
+fn with(plugins: &[(&str, &str)]) -> (TestGame, TempDir) {
     let dir = tempfile::tempdir().unwrap();
     for (name, script) in plugins.iter() {
         std::fs::write(dir.path().join(format!("{name}.rhai")), script).unwrap()
@@ -17,21 +17,24 @@ fn with(plugins: &[(&str, &str)]) -> (Table, TempDir) {
     (restarted(&dir), dir)
 }
 
-fn restarted(dir: &TempDir) -> Table {
-    let mut table = Table::of(Mode::Range, &[]);
+fn restarted(dir: &TempDir) -> TestGame {
+    let mut table = TestGame::of(GameMode::Range, &[]);
     table.server.start_plugins(dir.path()).unwrap();
-    for role in [Role::Admin, Role::Guest] {
+    for role in [PlayerRole::Admin, PlayerRole::Guest] {
         table.join(role, PERFECT);
     }
     table.run(0.1);
     table
 }
 
-fn shipped(name: &str) -> (Table, TempDir) {
-    with(&[(name, &Folder::built_in_assets().read(&format!("plugins/{name}.rhai")).unwrap())])
+fn shipped(name: &str) -> (TestGame, TempDir) {
+    with(&[(
+        name,
+        &AssetFolder::built_in_assets().read_text(&format!("plugins/{name}.rhai")).unwrap(),
+    )])
 }
 
-impl Table {
+impl TestGame {
     /// By the plugin `a`, since the last call.
     fn printed(&mut self) -> Vec<String> {
         assert_eq!(self.server.warnings, [""; 0]);
@@ -41,7 +44,7 @@ impl Table {
 
     fn count(&mut self, client: usize, item: &str) -> u16 {
         let guid = Content::shared().guid(item);
-        let all = self.player(client).kit.inventory.stowed();
+        let all = self.player(client).kit.inventory.entries();
         all.iter().filter(|it| it.item.guid == guid).map(|it| it.item.count).sum()
     }
 
@@ -62,7 +65,10 @@ fn a_plugin_hears_every_event() {
         on("toggle", |it, name, is_on| print(`${it} ${name} ${is_on}`));"#;
     let (mut table, _dir) = with(&[("a", script)]);
     table.say(1, "hello").unwrap();
-    assert_eq!((table.say(1, "spam"), table.told(0)), (Err("no spam".to_owned()), "hello"));
+    assert_eq!(
+        (table.say(1, "spam"), table.last_chat_line(0)),
+        (Err("no spam".to_owned()), "hello")
+    );
     table.admin(0, "give helmet;give headlamp;damage 7 p2");
     table.gear(0, "wear helmet;wear headlamp;unwear hat;toggle skin off");
     let heard = [
@@ -80,7 +86,7 @@ fn a_plugin_hears_every_event() {
     ];
     assert_eq!(table.printed(), heard);
     table.admin(0, "teleport 70 0 30 p2;explode 70 1 30 3");
-    table.commands[1].pressed = [Button::Jump].into_iter().collect();
+    table.commands[1].pressed = [CommandButton::Jump].into_iter().collect();
     table.run(11.0);
     table.clients.pop();
     table.run(0.1);
@@ -93,11 +99,11 @@ fn a_vetoed_build_keeps_the_piece_and_says_why() {
     let (mut table, _dir) = with(&[("a", script)]);
     table.arm(0, "wood_floor");
     for (x, answer, left) in
-        [(70.0, Err(Refusal::BadCommand("no wood_floor here".into())), 1), (50.0, Ok(()), 0)]
+        [(70.0, Err(RequestRefusal::BadCommand("no wood_floor here".into())), 1), (50.0, Ok(()), 0)]
     {
         table.admin(0, &format!("teleport {x} 0 36"));
-        let plan = Plan { position: Vec3::new(x, 0.3, 31.0), yaw: 0.0 };
-        assert_eq!(table.ask(0, Request::Build(plan)).0, answer);
+        let plan = PlacementRequest { position: Vec3::new(x, 0.3, 31.0), yaw: 0.0 };
+        assert_eq!(table.request(0, PlayerRequest::Build(plan)).0, answer);
         table.run(1.5);
         assert_eq!(table.count(0, "wood_floor"), left);
     }
@@ -122,7 +128,7 @@ fn a_plugin_finds_players_and_acts_on_them() {
             print([player_by_id("9"), nearest_player([0, 900, 0], 9), it.worn("hat"), it.face]);
         });"#;
     let (mut table, _dir) = with(&[("a", script)]);
-    assert_eq!(table.say(1, "/do p2"), Err(Refusal::NotAdmin.to_string()));
+    assert_eq!(table.say(1, "/do p2"), Err(RequestRefusal::NotAdmin.to_string()));
     assert_eq!(table.say(0, "/do p"), Err("`p` fits several players: P1, P2".to_owned()));
     table.say(0, "/DO p2").unwrap();
     assert_eq!(table.printed(), ["[2, 1, -9, false, false]", "true", "[(), (), (), \"cheerful\"]"]);
@@ -133,12 +139,12 @@ fn a_plugin_finds_players_and_acts_on_them() {
         [Permission::FreeCamera, Permission::SpectatorStats, Permission::Supporter]
     );
     assert!(
-        !table.clients[1].kit.wardrobe.toggles.is_on(Toggle::Mythic)
-            && table.player(1).character.pick(Feature::Face) > 0
+        !table.clients[1].kit.wardrobe.toggles.is_on(CosmeticToggle::Mythic)
+            && table.player(1).character.pick(CharacterFeature::Face) > 0
     );
     assert!(
-        table.told(1) == "done"
-            && table.told(0) != "done"
+        table.last_chat_line(1) == "done"
+            && table.last_chat_line(0) != "done"
             && table.clients[1].plugin_commands.contains_key("do")
     );
 }
@@ -178,7 +184,7 @@ fn a_plugin_that_fails_or_passes_a_limit_is_switched_off_with_its_line_and_the_r
     for (fault, cause) in faults {
         let script = format!("on(\"chat\", |it| {{\n{fault} }}); fn deeper(n) {{ deeper(n) + 1 }}");
         std::fs::write(dir.path().join("a.rhai"), script).unwrap();
-        table.server.run_line(None, "reload").ok();
+        table.server.run_console_line(None, "reload").ok();
         for _ in 0..2 {
             table.clients[0].chat.clear();
             table.say(0, "hello").unwrap();
@@ -210,7 +216,12 @@ fn home_brings_back_whoever_keeps_still_and_unhurt_even_after_a_restart() {
         table.run(4.5);
         assert_ne!(table.feet(1).x, 70.0);
         table.run(0.6);
-        assert!(table.told(1).contains(told), "{} {:?}", table.told(1), table.server.warnings);
+        assert!(
+            table.last_chat_line(1).contains(told),
+            "{} {:?}",
+            table.last_chat_line(1),
+            table.server.warnings
+        );
     }
     assert_eq!(table.feet(1), Vec3::new(70.0, 0.0, 30.0));
     table.say(1, "/home").unwrap();
@@ -230,7 +241,7 @@ fn a_newcomer_gets_a_kit_and_each_kit_has_a_wait_that_outlasts_a_restart() {
     );
     table.say(1, "/kit supporter").unwrap();
     assert_eq!(
-        (table.count(1, "medkit"), table.told(1)),
+        (table.count(1, "medkit"), table.last_chat_line(1)),
         (0, "Write /kit and one of: builder starter")
     );
     table.admin(0, "grant supporter p2");
@@ -254,10 +265,10 @@ fn the_example_in_the_manual_runs() {
     let (mut table, _dir) = with(&[("a", script)]);
     table.admin(0, "teleport 70 0 0;teleport 70 0 30 p2");
     table.say(0, "/find p2").unwrap();
-    assert_eq!(table.told(0), "P2 is 30 m away.");
+    assert_eq!(table.last_chat_line(0), "P2 is 30 m away.");
     table.admin(0, "explode 70 1 30 3");
     table.run(0.1);
-    assert_eq!(table.told(0), "P1 has 1 kills.");
+    assert_eq!(table.last_chat_line(0), "P1 has 1 kills.");
 }
 
 #[test]
@@ -305,7 +316,7 @@ fn nothing_that_a_guest_types_switches_a_plugin_off_and_their_words_are_not_logg
     table.say(1, "/login hunter2").unwrap();
     table.say(0, "/login swordfish").and(table.say(0, "/wipe all")).unwrap();
     let log = table.server.log.take().unwrap().join("\n");
-    assert!(table.told(1) == "welcome" && log.contains("ran: /wipe all"));
+    assert!(table.last_chat_line(1) == "welcome" && log.contains("ran: /wipe all"));
     assert!(!log.contains("hunter2") && !log.contains("swordfish"), "{log}");
 }
 
@@ -313,7 +324,7 @@ fn nothing_that_a_guest_types_switches_a_plugin_off_and_their_words_are_not_logg
 fn a_store_that_cannot_be_written_is_tried_again_and_no_second_game_can_overwrite_it() {
     let (mut table, dir) = shipped("home");
     let store = dir.path().join("home.store.json");
-    let refusal = Table::of(Mode::Range, &[]).server.start_plugins(dir.path()).unwrap_err();
+    let refusal = TestGame::of(GameMode::Range, &[]).server.start_plugins(dir.path()).unwrap_err();
     assert!(refusal.to_string().contains("another game"));
     std::fs::create_dir(&store).unwrap();
     table.say(1, "/sethome").unwrap();
@@ -326,7 +337,7 @@ fn a_store_that_cannot_be_written_is_tried_again_and_no_second_game_can_overwrit
     }
     assert!(table.server.warnings[0].contains("tried again"));
     std::fs::remove_dir(&store).unwrap();
-    table.server.close_file().unwrap();
+    table.server.close_world_file().unwrap();
     assert!(std::fs::read_to_string(store).unwrap().lines().count() == 3);
 }
 

@@ -1,48 +1,51 @@
 //! What players see of each other, and may do.
 
 use super::*;
-use crate::content::Slot;
-use crate::net::{LinkError, Notice, Parting};
+use crate::content::ClothingSlot;
+use crate::net::{ChatLine, DisconnectReason, LinkError};
 use crate::sim::testing::{facing, holding, tapping};
-use crate::sim::{Button, Cause, Cell, Page, Permission, Permissions};
+use crate::sim::{
+    CommandButton, DamageCause, InventoryCell, InventoryPage, Permission, PermissionSet,
+};
 
-const PAIR: &[(Role, Conditions)] = &[(Role::Admin, PERFECT), (Role::Guest, PERFECT)];
+const PAIR: &[(PlayerRole, LinkConditions)] =
+    &[(PlayerRole::Admin, PERFECT), (PlayerRole::Guest, PERFECT)];
 
 #[test]
 fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, BAD)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, BAD)]);
     table.admin(1, "teleport 0 0 -8;give axe");
     table.arm(0, "carbine");
-    let mut play = |seconds: f32, ours: Command, theirs: Command| {
+    let mut play = |seconds: f32, ours: PlayerCommand, theirs: PlayerCommand| {
         table.commands = vec![ours, theirs];
         table.run(seconds);
         let [host, guest] = &table.clients[..] else { unreachable!() };
         (
             guest.pawn().vitals.health,
-            host.bystanders(1.0).next().unwrap().1.fallen,
-            guest.loose(1.0).count(),
+            host.remote_players(1.0).next().unwrap().1.fallen,
+            guest.dropped_items(1.0).count(),
         )
     };
-    let aiming = facing(0.0, 94.0, holding(&[Button::Aim]));
-    let firing = facing(0.0, 94.0, holding(&[Button::Aim, Button::Fire]));
-    play(0.4, aiming, Command::IDLE);
-    play(0.03, firing, Command::IDLE);
-    assert_eq!(play(0.5, aiming, Command::IDLE), (72.0, 0.0, 0));
-    assert_eq!(play(2.0, firing, Command::IDLE), (0.0, 1.0, 1));
-    assert_eq!(play(2.5, Command::IDLE, tapping(Button::Jump)), (100.0, 0.0, 1));
+    let aiming = facing(0.0, 94.0, holding(&[CommandButton::Aim]));
+    let firing = facing(0.0, 94.0, holding(&[CommandButton::Aim, CommandButton::Fire]));
+    play(0.4, aiming, PlayerCommand::IDLE);
+    play(0.03, firing, PlayerCommand::IDLE);
+    assert_eq!(play(0.5, aiming, PlayerCommand::IDLE), (72.0, 0.0, 0));
+    assert_eq!(play(2.0, firing, PlayerCommand::IDLE), (0.0, 1.0, 1));
+    assert_eq!(play(2.5, PlayerCommand::IDLE, tapping(CommandButton::Jump)), (100.0, 0.0, 1));
     let with = Some(Content::shared().guid("carbine"));
-    assert!(table.heard[1].contains(&Event::Died {
+    assert!(table.heard[1].contains(&GameEvent::Died {
         by: PlayerId(2),
-        cause: Cause::Shot(PlayerId(1)),
+        cause: DamageCause::Shot(PlayerId(1)),
         with
     }));
-    assert!(table.heard[1].iter().filter(|it| matches!(it, Event::Fired { .. })).count() > 15);
+    assert!(table.heard[1].iter().filter(|it| matches!(it, GameEvent::Fired { .. })).count() > 15);
 }
 
 #[test]
 fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectator_stats() {
-    let mut table = Table::range(PAIR);
-    assert_eq!(table.clients[0].permissions(), Permissions::ALL);
+    let mut table = TestGame::range(PAIR);
+    assert_eq!(table.clients[0].permissions(), PermissionSet::ALL);
     for (line, granted, health) in [
         ("damage 30", &[][..], None),
         ("grant spectator_stats 2", &[Permission::SpectatorStats], Some(70.0)),
@@ -53,66 +56,79 @@ fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectat
         table.admin(0, line);
         table.run(0.1);
         assert_eq!(table.clients[1].permissions().iter().collect::<Vec<_>>(), granted);
-        assert_eq!(table.clients[1].bystanders(1.0).next().unwrap().1.health, health);
+        assert_eq!(table.clients[1].remote_players(1.0).next().unwrap().1.health, health);
     }
-    let several = table.ask(0, Request::Admin("damage 1 p".into())).0.unwrap_err();
+    let several = table.request(0, PlayerRequest::Admin("damage 1 p".into())).0.unwrap_err();
     assert_eq!(several.to_string(), "`p` fits several players: P1, P2");
 }
 
 #[test]
 fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
-    let mut table = Table::range(PAIR);
+    let mut table = TestGame::range(PAIR);
     let carbine = Content::shared().guid("carbine");
     table.arm(0, "carbine");
     for line in ["give carbine", "grant workzone"] {
-        assert_eq!(table.ask(1, Request::Admin(line.into())).0, Err(Refusal::NotAdmin));
+        assert_eq!(
+            table.request(1, PlayerRequest::Admin(line.into())).0,
+            Err(RequestRefusal::NotAdmin)
+        );
     }
-    for request in [Request::Equip(Some(carbine)), Request::Drop(Some(carbine))] {
-        assert_eq!(table.ask(1, request).0, Err(Refusal::NotOwned("carbine".into())));
+    for request in [PlayerRequest::Equip(Some(carbine)), PlayerRequest::Drop(Some(carbine))] {
+        assert_eq!(table.request(1, request).0, Err(RequestRefusal::NotOwned("carbine".into())));
     }
     assert!(
-        table.clients[1].kit.inventory.stowed().is_empty() && table.clients[0].kit.held().is_some()
+        table.clients[1].kit.inventory.entries().is_empty()
+            && table.clients[0].kit.held().is_some()
     );
 }
 
 #[test]
 fn a_second_change_of_one_slot_waits_half_a_second_and_a_fifth_line_of_chat_a_whole_one() {
-    let mut table = Table::range(PAIR);
+    let mut table = TestGame::range(PAIR);
     table.admin(0, "give headlamp");
     assert_eq!(
-        table.ask(0, Request::Swap(Slot::Glasses, Cell { page: Page::HANDS, x: 0, y: 0 })),
+        table.request(
+            0,
+            PlayerRequest::Wear(
+                ClothingSlot::Glasses,
+                InventoryCell { page: InventoryPage::HANDS, x: 0, y: 0 }
+            )
+        ),
         (Ok(()), 1)
     );
-    assert_eq!(table.ask(0, Request::Swap(Slot::Glasses, Cell::NOTHING)), (Ok(()), 30));
-    let say = Request::Say { text: " hello\u{1b}[2J\n there".into(), to_team: false };
-    let ticks: u32 = (0..5).map(|_| table.ask(1, say.clone()).1).sum();
+    assert_eq!(
+        table.request(0, PlayerRequest::Wear(ClothingSlot::Glasses, InventoryCell::NOTHING)),
+        (Ok(()), 30)
+    );
+    let say = PlayerRequest::Say { text: " hello\u{1b}[2J\n there".into(), to_team: false };
+    let ticks: u32 = (0..5).map(|_| table.request(1, say.clone()).1).sum();
     assert!((60..=62).contains(&ticks), "{ticks}");
     let said =
-        Notice::Said { by: Some(PlayerId(2)), text: "hello[2J there".into(), to_team: false };
+        ChatLine::Said { by: Some(PlayerId(2)), text: "hello[2J there".into(), to_team: false };
     assert_eq!(table.clients[0].chat.back().unwrap().2, said);
 }
 
 #[test]
 fn a_client_that_leaves_is_forgotten_and_finds_its_things_when_it_comes_back() {
-    let mut table = Table::range(&[(Role::Admin, BAD), (Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, BAD), (PlayerRole::Admin, PERFECT)]);
     table.admin(1, "give axe;teleport 0 0 -8");
     table.run(0.5);
-    let company = |client: &Client| (client.bystanders(1.0).count(), client.roster.len());
+    let company = |client: &Client| (client.remote_players(1.0).count(), client.roster.len());
     assert_eq!(company(&table.clients[0]), (1, 2));
     table.clients.pop();
     table.run(1.0);
     assert_eq!(company(&table.clients[0]), (0, 1));
-    let back = table.connect(2, Role::Guest, PERFECT);
+    let back = table.connect(2, PlayerRole::Guest, PERFECT);
     assert_eq!((back.kit.inventory.items().count(), back.pawn().motion.position.z), (1, -8.0));
 }
 
 #[test]
 fn a_second_login_replaces_the_first() {
-    let mut table = Table::range(PAIR);
+    let mut table = TestGame::range(PAIR);
     table.run(0.5);
-    let second = table.connect(2, Role::Guest, PERFECT);
+    let second = table.connect(2, PlayerRole::Guest, PERFECT);
     let error = std::mem::replace(&mut table.clients[1], second).receive().unwrap_err();
-    assert_eq!(error.downcast_ref(), Some(&LinkError::Parted(Parting::Replaced)));
+    assert_eq!(error.downcast_ref(), Some(&LinkError::Disconnected(DisconnectReason::Replaced)));
     table.commands[1].movement.y = 1.0;
     table.run(1.0);
     assert!(table.player(1).pawn.motion.position.z < -3.0 && table.clients[0].roster.len() == 2);
@@ -120,32 +136,36 @@ fn a_second_login_replaces_the_first() {
 
 #[test]
 fn somebody_far_off_is_known_only_through_a_scope_that_points_their_way() {
-    let mut table = Table::range(&[(Role::Admin, CLEAN), (Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, PERFECT)]);
     table.admin(0, "revoke free_camera;teleport 0 0 60;give scope_8x");
     table.arm(0, "marksman_rifle");
-    table.ask(0, Request::Attach(Content::shared().guid("scope_8x"))).0.unwrap();
-    let mut is_known = |z: i32, command: Command| {
+    table.request(0, PlayerRequest::Attach(Content::shared().guid("scope_8x"))).0.unwrap();
+    let mut is_known = |z: i32, command: PlayerCommand| {
         table.admin(1, &format!("teleport 0 3 {z}"));
         table.commands[0] = command;
         table.run(1.0);
-        table.clients[0].bystanders(1.0).count() == 1
+        table.clients[0].remote_players(1.0).count() == 1
     };
-    let scoping = |yaw: f32| facing(yaw, 90.0, holding(&[Button::Aim]));
-    let known =
-        [(-300, Command::IDLE), (-405, Command::IDLE), (-405, scoping(0.0)), (-405, scoping(90.0))];
+    let scoping = |yaw: f32| facing(yaw, 90.0, holding(&[CommandButton::Aim]));
+    let known = [
+        (-300, PlayerCommand::IDLE),
+        (-405, PlayerCommand::IDLE),
+        (-405, scoping(0.0)),
+        (-405, scoping(90.0)),
+    ];
     assert_eq!(known.map(|(z, command)| is_known(z, command)), [true, false, true, false]);
 }
 
 #[test]
 fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT), (Role::Admin, BAD)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, BAD)]);
     for number in 0..400 {
         let place =
             glam::vec3(45.0 + (number % 20) as f32 * 2.5, 0.0, 5.0 + (number / 20) as f32 * 2.5);
         let kind = if number % 2 == 0 {
-            crate::sim::Spawnable::Zombie(crate::sim::Breed::Walker)
+            crate::sim::SpawnKind::Zombie(crate::sim::ZombieKind::Walker)
         } else {
-            crate::sim::Spawnable::Dummy
+            crate::sim::SpawnKind::Dummy
         };
         table.server.world.spawn(kind, place).unwrap();
     }
@@ -164,9 +184,9 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
 
 #[test]
 fn nobody_respawns_inside_what_now_stands_on_their_spawn() {
-    let mut table = Table::range(&[(Role::Admin, PERFECT)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT)]);
     table.admin(0, "teleport 50 0 30;spawn car 0 0 0;damage 100");
-    table.commands[0].pressed = [crate::sim::Button::Use].into_iter().collect();
+    table.commands[0].pressed = [crate::sim::CommandButton::Use].into_iter().collect();
     while !table.player(0).pawn.vitals.is_alive() {
         table.tick();
     }

@@ -2,12 +2,15 @@ use glam::{Vec2, Vec3};
 
 use super::*;
 use crate::sim::testing::{holding, walking};
-use crate::sim::{ActorKind, Button, VehicleId};
+use crate::sim::{ActorKind, CommandButton, VehicleId};
 
 /// The first drives a truck up the range, the second has its turret, and the third watches.
-fn crew(link: Conditions) -> (Table, VehicleId) {
-    let mut table =
-        Table::range(&[(Role::Admin, link), (Role::Guest, link), (Role::Guest, PERFECT)]);
+fn crew(link: LinkConditions) -> (TestGame, VehicleId) {
+    let mut table = TestGame::range(&[
+        (PlayerRole::Admin, link),
+        (PlayerRole::Guest, link),
+        (PlayerRole::Guest, PERFECT),
+    ]);
     let world = &mut table.server.world;
     world.teleport(PlayerId(3), Vec3::new(70.0, 0.0, 10.0)).unwrap();
     let id = world.drive("truck", Vec3::new(0.0, 0.0, -10.0));
@@ -31,7 +34,7 @@ fn on_a_bad_link_nobody_aboard_is_corrected_and_their_eyes_move_evenly_at_144_fp
         }
         let blend = f32::from(frame) / 2.4 + 1.0 - ticks;
         for (eyes, client) in eyes.iter_mut().zip(&table.clients) {
-            eyes.push(client.stride(blend).boom.eye);
+            eyes.push(client.interpolated_pawn(blend).boom.eye);
         }
     }
     assert_eq!([0, 1].map(|it| table.clients[it].corrections()), before);
@@ -49,9 +52,9 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
     let target = table
         .server
         .world
-        .spawn(crate::sim::Spawnable::Dummy, Vec3::new(-13.0, 0.0, -70.0))
+        .spawn(crate::sim::SpawnKind::Dummy, Vec3::new(-13.0, 0.0, -70.0))
         .unwrap();
-    table.commands[0] = Command { movement: Vec2::Y * 0.4, ..Command::IDLE };
+    table.commands[0] = PlayerCommand { movement: Vec2::Y * 0.4, ..PlayerCommand::IDLE };
     table.run(3.0);
     for _ in 0..90 {
         let dummy = &mut table.server.world.actors[target];
@@ -59,12 +62,12 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
         dummy.tilt_speed = 0.0;
         let client = &table.clients[1];
         let chest = dummy.position + Vec3::Y * 1.2;
-        let stride = client.stride(1.0);
+        let stride = client.interpolated_pawn(1.0);
         let way =
             stride.ride.unwrap().vehicle.chassis.rotation.inverse() * (chest - stride.boom.eye);
-        table.commands[1] = Command {
-            look: Look::along(way) + -client.pawn().aim.offset,
-            ..holding(&[Button::Fire])
+        table.commands[1] = PlayerCommand {
+            look: ViewAngles::from_direction(way) + -client.pawn().aim.offset,
+            ..holding(&[CommandButton::Fire])
         };
         table.tick();
     }
@@ -76,11 +79,14 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
     let watcher = &table.clients[2];
     let aim = table.clients[1].pawn().look();
     let truck = watcher.vehicle(id, 1.0).unwrap();
-    let gunner = watcher.bystanders(1.0).find(|it| it.0 == PlayerId(2)).unwrap().1;
+    let gunner = watcher.remote_players(1.0).find(|it| it.0 == PlayerId(2)).unwrap().1;
     assert!(
-        truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_a_gunner()
+        truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_gunner()
     );
-    assert_eq!(gunner.position, truck.chassis.place().transform_point3(Vec3::new(0.0, 1.9, 1.5)));
+    assert_eq!(
+        gunner.position,
+        truck.chassis.transform().transform_point3(Vec3::new(0.0, 1.9, 1.5))
+    );
 }
 
 #[test]
@@ -92,16 +98,16 @@ fn when_the_driver_disconnects_it_rolls_to_a_stop_and_the_seat_is_free() {
     table.commands.remove(0);
     table.run(6.0);
     assert!(table.clients[0].vehicle(id, 1.0).unwrap().is_asleep());
-    table.commands[0] = crate::sim::testing::tapping(Button::Reload);
+    table.commands[0] = crate::sim::testing::tapping(CommandButton::Reload);
     table.tick();
-    table.commands[0] = Command::IDLE;
+    table.commands[0] = PlayerCommand::IDLE;
     table.run(0.5);
     assert!(table.clients[0].pawn().is_driving());
 }
 
 #[test]
 fn walking_along_a_parked_one_is_never_corrected() {
-    let mut table = Table::range(&[(Role::Admin, BAD)]);
+    let mut table = TestGame::range(&[(PlayerRole::Admin, BAD)]);
     table.admin(0, "teleport 43 0 70");
     table.run(3.0);
     let before = table.clients[0].corrections();

@@ -3,30 +3,30 @@
 use glam::{Vec2, Vec3};
 
 use super::*;
-use crate::base::{Rng, heading};
-use crate::content::Role as PieceRole;
-use crate::sim::building::{Layer, PieceId};
-use crate::sim::testing::{ClosedBase, ME, PLOT, facing, holding, tapping, walking};
-use crate::sim::{Button, Figure, Overheard, Space, Work};
+use crate::base::{Rng, yaw_rotation};
+use crate::content::PieceRole;
+use crate::sim::building::{PieceId, PieceLayer};
+use crate::sim::testing::{ClosedBaseFixture, ME, PLOT, facing, holding, tapping, walking};
+use crate::sim::{CollisionSpace, CommandButton, OverheardSound, PieceAction, PlayerFigure};
 
 const GUEST: PlayerId = PlayerId(2);
 
 /// The first, an admin, owns whatever is built. The second is a guest.
-fn pair(link: Conditions) -> Table {
-    Table::range(&[(Role::Admin, link), (Role::Guest, link)])
+fn pair(link: LinkConditions) -> TestGame {
+    TestGame::range(&[(PlayerRole::Admin, link), (PlayerRole::Guest, link)])
 }
 
-fn place(table: &mut Table, first: Vec3, guest: Vec3) {
+fn place(table: &mut TestGame, first: Vec3, guest: Vec3) {
     table.server.world.teleport(ME, first).unwrap();
     table.server.world.teleport(GUEST, guest).unwrap();
 }
 
-fn is_drawn(table: &Table) -> bool {
-    table.clients[1].bystanders(1.0).any(|(id, _)| id == ME)
+fn is_drawn(table: &TestGame) -> bool {
+    table.clients[1].remote_players(1.0).any(|(id, _)| id == ME)
 }
 
 /// A straight wall, 24 m long, that runs west from 2 m east of `PLOT`, along its north edge.
-fn build_a_wall(table: &mut Table, storeys: u8, fourth: &str) {
+fn build_a_wall(table: &mut TestGame, storeys: u8, fourth: &str) {
     let world = &mut table.server.world;
     for cell in 0..6u8 {
         let middle = PLOT + Vec3::NEG_X * 4.0 * f32::from(cell);
@@ -42,15 +42,15 @@ fn build_a_wall(table: &mut Table, storeys: u8, fourth: &str) {
 
 #[test]
 fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
-    let mut table = Table::of(Mode::Survival, &[("zombies", "off")]);
-    for role in [Role::Admin, Role::Guest] {
+    let mut table = TestGame::of(GameMode::Survival, &[("zombies", "off")]);
+    for role in [PlayerRole::Admin, PlayerRole::Guest] {
         table.join(role, CLEAN);
     }
     let [west, east, top] = [[-110.0, -120.0], [190.0, -120.0], [30.0, -120.0]]
         .map(|it| table.server.world.space.layout.terrain.on_ground(Vec2::from(it)) + Vec3::Y);
     place(&mut table, west, east);
     table.run(1.0);
-    assert!(!is_drawn(&table) && table.clients[0].bystanders(1.0).count() == 1);
+    assert!(!is_drawn(&table) && table.clients[0].remote_players(1.0).count() == 1);
     for line in [
         "grant spectator_stats P2",
         "revoke spectator_stats P2",
@@ -65,7 +65,12 @@ fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
     table.run(0.3);
     assert!(is_drawn(&table));
     place(&mut table, west, east);
-    table.server.world.invite(ME, GUEST).and_then(|()| table.server.world.accept(GUEST)).unwrap();
+    table
+        .server
+        .world
+        .invite(ME, GUEST)
+        .and_then(|()| table.server.world.accept_invitation(GUEST))
+        .unwrap();
     table.run(1.0);
     assert!(is_drawn(&table));
 }
@@ -84,8 +89,8 @@ fn a_wall_hides_somebody_until_it_falls_and_a_window_does_not() {
             .space
             .first_between(Vec3::new(58.0, 0.8, 36.0), Vec3::new(58.0, 0.8, 22.0));
         let id = wall.unwrap().piece.unwrap();
-        table.server.world.demolish(id, ME, Work::Broke);
-        while table.clients[1].space.built().get(id).is_some() {
+        table.server.world.demolish(id, ME, PieceAction::Broke);
+        while table.clients[1].space.pieces().get(id).is_some() {
             table.tick();
         }
         assert!(is_drawn(&table));
@@ -95,20 +100,20 @@ fn a_wall_hides_somebody_until_it_falls_and_a_window_does_not() {
 #[test]
 fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
     for (seed, link) in (0..12).zip([PERFECT, CLEAN].into_iter().cycle()) {
-        let mut table = Table::range(&[(Role::Admin, link)]);
+        let mut table = TestGame::range(&[(PlayerRole::Admin, link)]);
         let mut rng = Rng::keyed(&[seed]);
-        let base = ClosedBase::random(&mut table.server.world, &mut rng);
+        let base = ClosedBaseFixture::random(&mut table.server.world, &mut rng);
         table.server.world.teleport(ME, base.middle()).unwrap();
         table.arm(0, "beans");
         table.gear(0, "drop");
         table.run(2.0);
-        table.join(Role::Guest, link);
-        let secrets = |table: &Table| {
+        table.join(PlayerRole::Guest, link);
+        let secrets = |table: &TestGame| {
             let client = &table.clients[1];
-            let pieces = || client.space.built().iter();
+            let pieces = || client.space.pieces().iter();
             assert!(pieces().all(|(_, it)| it.owner == PlayerId::NOBODY));
             let indoors = pieces().filter(|(id, _)| !base.shell.contains(id)).count();
-            [indoors, client.loose(1.0).count(), client.bystanders(1.0).count()]
+            [indoors, client.dropped_items(1.0).count(), client.remote_players(1.0).count()]
                 .map(|count| count > 0)
         };
         table.server.world.teleport(GUEST, PLOT + Vec3::Y * (base.height() + 0.1)).unwrap();
@@ -116,16 +121,16 @@ fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
             assert_eq!(secrets(&table), [false; 3], "{seed}");
             table.tick();
         }
-        assert_eq!(table.clients[1].space.built().count(), base.shell.len());
+        assert_eq!(table.clients[1].space.pieces().count(), base.shell.len());
 
-        let built = table.server.world.space.built();
+        let built = table.server.world.space.pieces();
         let (id, roof) = built
             .iter()
             .find(|(_, it)| it.role == PieceRole::Roof)
             .map(|(id, it)| (id, *it))
             .unwrap();
         table.server.world.teleport(GUEST, PLOT + Vec3::Y * 60.0).unwrap();
-        table.server.world.rework(ME, id, None).unwrap();
+        table.server.world.edit_piece(ME, id, None).unwrap();
         table.run(0.5);
         assert_eq!(secrets(&table), [true; 3], "{seed}");
         table.server.world.add_piece(roof).unwrap();
@@ -140,17 +145,22 @@ fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
 #[test]
 fn a_group_is_told_of_its_own_pieces_and_their_owners_wherever_they_are() {
     let mut table = pair(CLEAN);
-    ClosedBase::random(&mut table.server.world, &mut Rng::keyed(&[3]));
-    let knows_all = |table: &mut Table| {
+    ClosedBaseFixture::random(&mut table.server.world, &mut Rng::keyed(&[3]));
+    let knows_all = |table: &mut TestGame| {
         table.run(1.0);
         let [own, true_one] =
-            [&table.clients[1].space, &table.server.world.space].map(Space::built);
-        let has_furniture = own.iter().any(|(_, it)| it.layer() == Layer::Furniture);
+            [&table.clients[1].space, &table.server.world.space].map(CollisionSpace::pieces);
+        let has_furniture = own.iter().any(|(_, it)| it.layer() == PieceLayer::Furniture);
         assert_eq!(has_furniture, own.get(PieceId(0)).unwrap().owner == ME);
         own.iter().eq(true_one.iter())
     };
     assert!(!knows_all(&mut table));
-    table.server.world.invite(ME, GUEST).and_then(|()| table.server.world.accept(GUEST)).unwrap();
+    table
+        .server
+        .world
+        .invite(ME, GUEST)
+        .and_then(|()| table.server.world.accept_invitation(GUEST))
+        .unwrap();
     assert!(knows_all(&mut table));
     table.server.world.leave_group(GUEST);
     assert!(!knows_all(&mut table));
@@ -162,45 +172,48 @@ fn a_group_is_told_of_its_own_pieces_and_their_owners_wherever_they_are() {
 fn somebody_hidden_is_heard_from_a_coarse_place_and_is_not_named() {
     for link in [PERFECT, CLEAN] {
         let mut table = pair(link);
-        let base = ClosedBase::random(&mut table.server.world, &mut Rng::keyed(&[1]));
+        let base = ClosedBaseFixture::random(&mut table.server.world, &mut Rng::keyed(&[1]));
         table.arm(0, "carbine");
         place(&mut table, base.middle(), PLOT + Vec3::new(0.0, -0.3, 15.0));
         table.run(1.0);
         table.heard[1].clear();
         for turn in 0..12u8 {
-            let button = if turn == 8 { Button::Reload } else { Button::Fire };
+            let button = if turn == 8 { CommandButton::Reload } else { CommandButton::Fire };
             table.commands[0] = facing(
                 f32::from(turn) * 90.0,
                 90.0,
-                Command { movement: Vec2::Y, ..tapping(button) },
+                PlayerCommand { movement: Vec2::Y, ..tapping(button) },
             );
             table.run(0.3);
         }
         let mut sounds = Vec::new();
         for event in &table.heard[1] {
-            let Event::Heard { at, sound } = event else { panic!("{event:?}") };
+            let GameEvent::Heard { at, sound } = event else { panic!("{event:?}") };
             let is_on_the_grid = (*at / Vec3::new(2.0, 1.0, 2.0)).fract() == Vec3::ZERO;
             assert!(is_on_the_grid && at.distance(base.middle()) < 8.0, "{at}");
             sounds.push(*sound);
         }
         let gun = Content::shared().guid("carbine");
-        assert!(sounds.contains(&Overheard::Shot(gun)) && sounds.contains(&Overheard::Reload(gun)));
-        assert!(sounds.iter().any(|it| matches!(it, Overheard::Step { .. })), "{sounds:?}");
+        assert!(
+            sounds.contains(&OverheardSound::Shot(gun))
+                && sounds.contains(&OverheardSound::Reload(gun))
+        );
+        assert!(sounds.iter().any(|it| matches!(it, OverheardSound::Step { .. })), "{sounds:?}");
     }
 }
 
 /// Whether any part of `figure`, or of a gun that it holds, is in the open from `camera`.
-fn could_be_seen(figure: &Figure, camera: Vec3, space: &Space) -> bool {
-    let around = (0..8u8).map(|eighth| heading(f32::from(eighth) * 45.0) * Vec3::X * 0.4);
+fn could_be_seen(figure: &PlayerFigure, camera: Vec3, space: &CollisionSpace) -> bool {
+    let around = (0..8u8).map(|eighth| yaw_rotation(f32::from(eighth) * 45.0) * Vec3::X * 0.4);
     let body =
         around.flat_map(|aside| [0.1, 1.0, 1.9].map(|y| figure.position + aside + Vec3::Y * y));
     let muzzle = figure.held.map(|_| figure.eye() + figure.gun_rotation() * Vec3::NEG_Z * 1.3);
-    body.chain(muzzle).any(|point| space.is_clear(camera, point))
+    body.chain(muzzle).any(|point| space.has_line_of_sight(camera, point))
 }
 
 /// The first two are a wall's end away from each other. One or both sprint for it, and the guest may
 /// jump, lean or be in third person. Returns whether the other was hidden at first, and was in time.
-fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
+fn round_the_corner(table: &mut TestGame, rng: &mut Rng) -> (bool, bool) {
     let mut side =
         |z: f32, depth: f32| Vec3::new(rng.between(57.0, 63.0), 0.4, z + depth * rng.unit());
     let north = side(27.2, -7.0);
@@ -210,10 +223,10 @@ fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
     } else {
         place(table, south, north)
     }
-    table.commands.fill(facing(90.0, 90.0, Command::IDLE));
+    table.commands.fill(facing(90.0, 90.0, PlayerCommand::IDLE));
     let wants_third = rng.unit() < 0.4;
-    if table.clients[1].pawn().outlook.is_third_person != wants_third {
-        table.commands[1].pressed = tapping(Button::Perspective).pressed;
+    if table.clients[1].pawn().boom_state.is_third_person != wants_third {
+        table.commands[1].pressed = tapping(CommandButton::Perspective).pressed;
         table.tick();
         table.commands[1].pressed = Default::default();
     }
@@ -228,22 +241,30 @@ fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
             let feet = table.clients[client].pawn().motion.position;
             let other = table.player(1 - client).pawn.motion.position;
             let goal = if feet.x < 73.0 { feet.with_x(80.0) } else { other.with_x(74.0) };
-            let yaw = Look::along((goal - feet).with_y(0.0).normalize_or(Vec3::X)).yaw;
-            let lean = if tick / 20 % 2 == 0 { Button::LeanLeft } else { Button::LeanRight };
-            let command = if runs { walking(&[Button::Sprint]) } else { holding(&[lean]) };
-            let pressed =
-                if rng.unit() < 0.02 { tapping(Button::Jump).pressed } else { Default::default() };
-            table.commands[client] = facing(yaw, 90.0, Command { pressed, ..command });
+            let yaw =
+                ViewAngles::from_direction((goal - feet).with_y(0.0).normalize_or(Vec3::X)).yaw;
+            let lean =
+                if tick / 20 % 2 == 0 { CommandButton::LeanLeft } else { CommandButton::LeanRight };
+            let command = if runs { walking(&[CommandButton::Sprint]) } else { holding(&[lean]) };
+            let pressed = if rng.unit() < 0.02 {
+                tapping(CommandButton::Jump).pressed
+            } else {
+                Default::default()
+            };
+            table.commands[client] = facing(yaw, 90.0, PlayerCommand { pressed, ..command });
         }
         table.tick();
         // The third client is an admin on the same link, and so draws what the guest would with no culling.
         let guest = &table.clients[1];
         let witness = &table.clients[2];
-        let figure = witness.bystanders(1.0).find(|(id, _)| *id == ME).unwrap().1;
-        let mut looks = (0..8u8).map(|eighth| Look { yaw: f32::from(eighth) * 45.0, pitch: 100.0 });
-        let camera = |look: Look| guest.stride(1.0).boom.camera(look.rotation(), &guest.space);
+        let figure = witness.remote_players(1.0).find(|(id, _)| *id == ME).unwrap().1;
+        let mut looks =
+            (0..8u8).map(|eighth| ViewAngles { yaw: f32::from(eighth) * 45.0, pitch: 100.0 });
+        let camera = |look: ViewAngles| {
+            guest.interpolated_pawn(1.0).boom.camera_position(look.rotation(), &guest.space)
+        };
         if looks.any(|look| could_be_seen(&figure, camera(look), &guest.space)) {
-            return (was_hidden, guest.bystanders(1.0).any(|(id, _)| id == ME));
+            return (was_hidden, guest.remote_players(1.0).any(|(id, _)| id == ME));
         }
     }
     panic!("they never met");
@@ -254,7 +275,7 @@ fn round_the_corner(table: &mut Table, rng: &mut Rng) -> (bool, bool) {
 fn at_150_ms_somebody_who_sprints_round_a_corner_is_drawn_on_the_first_frame_1000_times_in_1000() {
     let mut table = pair(CLEAN);
     let mut rng = Rng::keyed(&[]);
-    table.join(Role::Admin, CLEAN);
+    table.join(PlayerRole::Admin, CLEAN);
     table.server.world.teleport(PlayerId(3), Vec3::new(60.0, 0.0, -300.0)).unwrap();
     build_a_wall(&mut table, 2, "stone_wall");
     table.arm(0, "marksman_rifle");

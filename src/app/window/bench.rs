@@ -7,51 +7,51 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::Playing;
-use crate::app::tuning::{self, Tuned};
-use crate::app::{Launch, Progress, costs};
-use crate::profile::Costs;
-use crate::sim::Mode;
-use crate::ui::menu::{Dialog, Work};
+use super::GameWindow;
+use crate::app::tuning::{self, TuningResult};
+use crate::app::{LaunchOptions, TaskProgress, costs};
+use crate::profile::GraphicsOptionCosts;
+use crate::sim::GameMode;
+use crate::ui::menu::{BenchmarkKind, MenuDialog};
 
 const FIRST_TUNING_FPS: f32 = 60.0;
 const FIRST_TUNING_TIME: Duration = Duration::from_secs(20);
 
-enum Outcome {
-    Tuned(Tuned, f32),
-    Measured(Costs),
+enum BenchmarkResult {
+    Tuned(TuningResult, f32),
+    Measured(GraphicsOptionCosts),
 }
 
-pub struct Bench {
-    work: Work,
-    pub progress: Arc<Progress>,
+pub struct BenchmarkThread {
+    work: BenchmarkKind,
+    pub progress: Arc<TaskProgress>,
     /// Until it has been joined.
-    thread: Option<JoinHandle<Result<Outcome>>>,
+    thread: Option<JoinHandle<Result<BenchmarkResult>>>,
 }
 
 /// A driver may crash if the program ends while a thread is inside it.
-impl Drop for Bench {
+impl Drop for BenchmarkThread {
     fn drop(&mut self) {
         self.progress.cancel();
         self.thread.take().map(JoinHandle::join);
     }
 }
 
-impl Playing {
-    pub(super) fn start_work(&mut self, work: Work) {
-        let stage = &self.game.stage;
+impl GameWindow {
+    pub(super) fn start_work(&mut self, work: BenchmarkKind) {
+        let stage = &self.game.frontend;
         let settings = &self.game.session.settings;
         let overrides = [
             ("display.adapter", stage.ui.profiler.adapter.clone()),
             ("camera.fov", settings.camera.fov.to_string()),
         ];
-        let launch = Launch {
-            mode: Mode::Range,
+        let launch = LaunchOptions {
+            mode: GameMode::Range,
             map: None,
-            is_for_show: true,
+            is_backdrop: true,
             world: None,
             rules: Default::default(),
-            company: Default::default(),
+            multiplayer: Default::default(),
             size: stage.size,
             data_dir: None,
             overrides: overrides.map(|(key, value)| (key.to_owned(), value)).into(),
@@ -60,22 +60,21 @@ impl Playing {
         };
         let graphics = settings.graphics;
         let fps = settings.display.tuning_fps;
-        let progress = Arc::<Progress>::default();
+        let progress = Arc::<TaskProgress>::default();
         let shared = progress.clone();
         let thread = std::thread::spawn(move || {
             let tune = |fps: f32, limit: Option<Duration>| {
                 tuning::tune(&launch, 1000.0 / fps, limit, &shared)
-                    .map(|it| Outcome::Tuned(it, fps))
+                    .map(|it| BenchmarkResult::Tuned(it, fps))
             };
             match work {
-                Work::FirstTuning => tune(FIRST_TUNING_FPS, Some(FIRST_TUNING_TIME)),
-                Work::Tuning => tune(fps, None),
-                Work::Measuring => {
-                    costs::measure(&launch, graphics, &shared).map(Outcome::Measured)
-                }
+                BenchmarkKind::FirstTuning => tune(FIRST_TUNING_FPS, Some(FIRST_TUNING_TIME)),
+                BenchmarkKind::Tuning => tune(fps, None),
+                BenchmarkKind::Measuring => costs::measure_option_costs(&launch, graphics, &shared)
+                    .map(BenchmarkResult::Measured),
             }
         });
-        self.bench = Some(Bench { work, progress, thread: Some(thread) });
+        self.bench = Some(BenchmarkThread { work, progress, thread: Some(thread) });
     }
 
     pub(super) fn is_working(&self) -> bool {
@@ -85,12 +84,12 @@ impl Playing {
     /// Once a frame.
     pub(super) fn tend_work(&mut self) {
         let is_wanted = self.is_working();
-        let stage = &mut self.game.stage;
-        let Some(Bench { work, progress, thread }) = &mut self.bench else { return };
+        let stage = &mut self.game.frontend;
+        let Some(BenchmarkThread { work, progress, thread }) = &mut self.bench else { return };
         let work = *work;
         let Some(thread) = thread.take_if(|thread| thread.is_finished()) else {
             if is_wanted {
-                stage.ui.menu.show_dialog(Dialog::Working { work, share: progress.share() });
+                stage.ui.menu.show_dialog(MenuDialog::Working { work, share: progress.fraction() });
             }
             return;
         };
@@ -100,11 +99,16 @@ impl Playing {
         }
         stage.ui.menu.close_dialog();
         match thread.join().unwrap_or_else(|_| Err(anyhow!("the measuring stopped short"))) {
-            Ok(Outcome::Measured(costs)) => stage.ui.machine.costs = costs,
-            Ok(Outcome::Tuned(Tuned { graphics, trial, .. }, target_fps)) => {
+            Ok(BenchmarkResult::Measured(costs)) => stage.ui.machine.costs = costs,
+            Ok(BenchmarkResult::Tuned(TuningResult { graphics, trial, .. }, target_fps)) => {
                 let fps = 1000.0 / trial.p95_ms;
-                let is_applied = work == Work::FirstTuning;
-                stage.ui.menu.show_dialog(Dialog::Tuned { graphics, fps, target_fps, is_applied });
+                let is_applied = work == BenchmarkKind::FirstTuning;
+                stage.ui.menu.show_dialog(MenuDialog::Tuned {
+                    graphics,
+                    fps,
+                    target_fps,
+                    is_applied,
+                });
                 if is_applied {
                     self.use_graphics(graphics);
                 }

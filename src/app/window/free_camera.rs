@@ -3,37 +3,38 @@
 use winit::event::KeyEvent;
 use winit::keyboard::KeyCode;
 
-use super::Playing;
+use super::GameWindow;
 use super::typing::is_letter;
-use crate::camera::Tool;
+use crate::camera::CameraTool;
 use crate::console::CameraCommand;
 use crate::settings::{FREE_SPEED_KEY, Settings};
 
-impl Playing {
+impl GameWindow {
     /// It goes past the console's queue, which a `wait` may be holding up.
-    pub(super) fn flip_tool(&mut self, seat: usize, tool: Tool) {
+    pub(super) fn flip_tool(&mut self, seat: usize, tool: CameraTool) {
         let session = &mut self.game.session;
-        let language = &self.game.stage.ui.language;
-        let flipped = session.seats[seat].command_camera(
+        let language = &self.game.frontend.ui.language;
+        let flipped = session.players[seat].run_camera_command(
             &CameraCommand::Switch { tool: tool.to_string(), is_on: None },
             &session.settings,
         );
-        let state = language.say(if session.seats[seat].camera.tools().has(tool) {
+        let state = language.text(if session.players[seat].camera.tools().has(tool) {
             "values.true"
         } else {
             "values.false"
         });
         let text = match flipped {
-            Ok(_) => format!("{}: {state}", language.say(&format!("command.camera_{tool}.name"))),
-            Err(_) => language.say("hud.not_allowed").to_owned(),
+            Ok(_) => format!("{}: {state}", language.text(&format!("command.camera_{tool}.name"))),
+            Err(_) => language.text("hud.not_allowed").to_owned(),
         };
         self.tell(seat, &text);
     }
 
     pub(super) fn change_flying_speed(&mut self, faster: bool) {
         let speed = self.game.session.settings.camera.free_speed;
-        let mut steps =
-            Settings::steps(FREE_SPEED_KEY).into_iter().filter_map(|it| it.parse::<f32>().ok());
+        let mut steps = Settings::menu_steps(FREE_SPEED_KEY)
+            .into_iter()
+            .filter_map(|it| it.parse::<f32>().ok());
         let next =
             if faster { steps.find(|it| *it > speed) } else { steps.rfind(|it| *it < speed) };
         if let Some(speed) = next {
@@ -45,10 +46,10 @@ impl Playing {
     pub(super) fn use_clipboard(&mut self, event: &KeyEvent) -> bool {
         let is_chord = event.state.is_pressed()
             && (self.modifiers.control_key() || self.modifiers.super_key());
-        if !is_chord || self.game.stage.shows_menu() {
+        if !is_chord || self.game.frontend.shows_menu() {
             return false;
         }
-        let Ok(pose) = self.game.session.seats[0].camera.pose() else { return false };
+        let Ok(pose) = self.game.session.players[0].camera.free_pose() else { return false };
         let outcome = if is_letter(event, "c", KeyCode::KeyC) {
             self.egui.set_clipboard_text(pose.to_string());
             "hud.pose_copied"
@@ -57,15 +58,15 @@ impl Playing {
         } else {
             return false;
         };
-        self.tell(0, &self.game.stage.ui.language.fill(outcome, &[]));
+        self.tell(0, &self.game.frontend.ui.language.format(outcome, &[]));
         true
     }
 
     fn paste_pose(&mut self) -> Option<()> {
         let text = self.egui.clipboard_text()?;
         let session = &mut self.game.session;
-        session.seats[0]
-            .command_camera(&CameraCommand::Pose(Some(text)), &session.settings)
+        session.players[0]
+            .run_camera_command(&CameraCommand::Pose(Some(text)), &session.settings)
             .ok()
             .map(drop)
     }

@@ -7,45 +7,53 @@ use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::monitor::{MonitorHandle, VideoModeHandle};
 use winit::window::{Fullscreen, Window};
 
-use super::Playing;
+use super::GameWindow;
 use super::system::WindowSystem;
 use crate::app::platform;
 use crate::render::Size;
-use crate::settings::{Display, Output, Settings, WindowMode};
-use crate::ui::menu::Dialog;
+use crate::settings::{DisplaySettings, Settings, VideoOutputSettings, WindowMode};
+use crate::ui::menu::MenuDialog;
 
-const PROBATION: Duration = Duration::from_secs(15);
+const CONFIRMATION_TIME: Duration = Duration::from_secs(15);
 /// The refresh rate of a monitor that does not give its own.
-const USUAL_MILLIHERTZ: u32 = 60_000;
+const DEFAULT_REFRESH_MILLIHERTZ: u32 = 60_000;
 /// Offered for a window, besides the monitor's own.
 const COMMON_SIZES: [Size; 7] =
     [[640, 360], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440], [3840, 2160]];
 
 /// A change that has not been confirmed.
-pub struct Probation {
-    before: Output,
+pub struct UnconfirmedDisplayChange {
+    before: VideoOutputSettings,
     /// `before` does not say how large a window was that the player had dragged to size.
     size: Size,
     since: Instant,
 }
 
-impl Playing {
+impl GameWindow {
     /// For a change that the player has just made to `key`.
     pub(super) fn try_output(&mut self, key: &str) {
         if self.output != self.game.session.settings.display.output {
             let before = self.output.clone();
-            let size = self.game.stage.size;
-            self.probation.get_or_insert(Probation { before, size, since: Instant::now() });
+            let size = self.game.frontend.size;
+            self.probation.get_or_insert(UnconfirmedDisplayChange {
+                before,
+                size,
+                since: Instant::now(),
+            });
         } else if self.probation.is_none() {
             self.save(key);
         }
     }
 
     pub(super) fn keep_output(&mut self) {
-        let Some(Probation { before: output, .. }) = self.probation.take() else { return };
-        let before =
-            Settings { display: Display { output, ..Display::default() }, ..Settings::default() };
-        for key in Output::KEYS {
+        let Some(UnconfirmedDisplayChange { before: output, .. }) = self.probation.take() else {
+            return;
+        };
+        let before = Settings {
+            display: DisplaySettings { output, ..DisplaySettings::default() },
+            ..Settings::default()
+        };
+        for key in VideoOutputSettings::KEYS {
             if before.get(key).ok() != self.game.session.settings.get(key).ok() {
                 self.save(key);
             }
@@ -53,7 +61,7 @@ impl Playing {
     }
 
     pub(super) fn revert_output(&mut self) {
-        if let Some(Probation { before, size, .. }) = self.probation.take() {
+        if let Some(UnconfirmedDisplayChange { before, size, .. }) = self.probation.take() {
             self.restored_size = Some(size);
             self.game.session.settings.display.output = before;
         }
@@ -80,18 +88,19 @@ impl Playing {
             }
         }
         let Some(probation) = &self.probation else { return Ok(()) };
-        let seconds_left = PROBATION.saturating_sub(probation.since.elapsed()).as_secs_f32();
+        let seconds_left =
+            CONFIRMATION_TIME.saturating_sub(probation.since.elapsed()).as_secs_f32();
         if seconds_left > 0.0 {
-            self.game.stage.ui.menu.show_dialog(Dialog::KeepOutput { seconds_left });
+            self.game.frontend.ui.menu.show_dialog(MenuDialog::KeepOutput { seconds_left });
         } else {
-            self.game.stage.ui.menu.close_dialog();
+            self.game.frontend.ui.menu.close_dialog();
             self.revert_output();
         }
         Ok(())
     }
 
     fn reopen_adapter(&mut self) -> Result<()> {
-        let stage = &mut self.game.stage;
+        let stage = &mut self.game.frontend;
         let graphics = self.game.session.settings.graphics;
         stage.open_window(&self.window, &self.output, |_| Ok(graphics))?;
         stage.ui.machine.costs = Default::default();
@@ -124,20 +133,20 @@ impl Playing {
     pub(super) fn note_placement(&mut self) {
         self.placed = Instant::now();
         let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-        let millihertz = rate.filter(|it| *it > 0).unwrap_or(USUAL_MILLIHERTZ);
+        let millihertz = rate.filter(|it| *it > 0).unwrap_or(DEFAULT_REFRESH_MILLIHERTZ);
         self.pacer.refresh = Duration::from_secs(1000) / millihertz;
     }
 
     pub(super) fn place_window(&mut self) {
         self.note_placement();
         let window = &self.window;
-        let stage = &mut self.game.stage;
-        let Output { mode, monitor: number, resolution, .. } = self.output;
+        let stage = &mut self.game.frontend;
+        let VideoOutputSettings { mode, monitor: number, resolution, .. } = self.output;
         let monitors: Vec<MonitorHandle> = window.available_monitors().collect();
         let chosen =
             (number.round() as usize).checked_sub(1).map(|index| monitors.get(index).cloned());
         if chosen == Some(None) {
-            stage.notify(stage.ui.language.fill("notice.no_monitor", &[("number", &number)]));
+            stage.notify(stage.ui.language.format("notice.no_monitor", &[("number", &number)]));
         }
         let chosen = chosen.flatten();
         let restored = self.restored_size.take();
@@ -160,7 +169,7 @@ impl Playing {
                 if mode == WindowMode::Fullscreen
                     && resolution.0.is_some_and(|it| Some(it) != own_size)
                 {
-                    stage.notify(stage.ui.language.say("notice.no_resolution").to_owned());
+                    stage.notify(stage.ui.language.text("notice.no_resolution").to_owned());
                 }
                 window.set_fullscreen(Some(Fullscreen::Borderless(monitor.clone())));
             }

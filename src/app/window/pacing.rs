@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::playing::Playing;
+use super::playing::GameWindow;
 use super::system::WindowSystem;
 
 /// A hidden game takes a turn this often, so that its ticks, and with them its sounds, stay on time.
@@ -15,9 +15,9 @@ const WORKING_FRAME: Duration = Duration::from_millis(250);
 /// Several refreshes of the slowest monitor.
 const MAX_REDRAW_WAIT: Duration = Duration::from_millis(100);
 /// Frames a second. Below this the game itself would slow down.
-const LOWEST_CAP: f32 = 5.0;
+const MIN_FRAME_CAP: f32 = 5.0;
 
-pub struct Pacer {
+pub struct FramePacer {
     pub last_frame: Instant,
     /// When a redraw was asked for, if it has not come yet.
     pub redraw_asked: Option<Instant>,
@@ -26,7 +26,7 @@ pub struct Pacer {
     pub refresh: Duration,
 }
 
-impl Pacer {
+impl FramePacer {
     pub fn new() -> Self {
         Self {
             last_frame: Instant::now(),
@@ -37,11 +37,11 @@ impl Pacer {
     }
 }
 
-impl Playing {
+impl GameWindow {
     pub(super) fn is_hidden(&self) -> bool {
         self.pacer.is_occluded
             || self.pacer.redraw_asked.is_some_and(|it| it.elapsed() >= MAX_REDRAW_WAIT)
-            || self.game.stage.size.contains(&0)
+            || self.game.frontend.size.contains(&0)
             || self.window.is_minimized() == Some(true)
     }
 
@@ -54,15 +54,15 @@ impl Playing {
     /// The least time from one frame to the next.
     pub(super) fn pause(&self) -> Duration {
         let display = &self.game.session.settings.display;
-        let in_menu = self.game.stage.ui.menu.is_open();
+        let in_menu = self.game.frontend.ui.menu.is_open();
         let caps = [
             if in_menu { display.menu_frame_cap } else { display.frame_cap },
             if self.pointer.has_focus() { 0.0 } else { display.unfocused_frame_cap },
         ];
         match caps.into_iter().filter(|cap| *cap > 0.0).reduce(f32::min) {
             _ if self.is_working() => WORKING_FRAME,
-            _ if self.game.stage.is_hidden => HIDDEN_FRAME,
-            Some(fps) => Duration::from_secs_f32(1.0 / fps.max(LOWEST_CAP)),
+            _ if self.game.frontend.is_hidden => HIDDEN_FRAME,
+            Some(fps) => Duration::from_secs_f32(1.0 / fps.max(MIN_FRAME_CAP)),
             None => Duration::ZERO,
         }
     }

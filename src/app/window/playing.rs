@@ -9,32 +9,32 @@ use anyhow::Result;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
-use super::bench::Bench;
-use super::output::Probation;
-use super::pacing::Pacer;
-use super::pointer::Pointer;
+use super::bench::BenchmarkThread;
+use super::output::UnconfirmedDisplayChange;
+use super::pacing::FramePacer;
+use super::pointer::MouseCapture;
 use super::system::WindowSystem;
-use super::watcher::Watcher;
-use crate::app::game::{Flow, Game};
-use crate::app::network::{Company, Dialling};
-use crate::app::script::{self, Pause};
-use crate::app::stage::Timing;
-use crate::app::{Launch, Script, Stage, print};
-use crate::console::MOST_SEATS;
-use crate::input::{Gamepads, Repeater};
-use crate::profile::{Pacing, milliseconds};
+use super::watcher::HotReloader;
+use crate::app::game::{Game, LoopControl};
+use crate::app::network::{ConnectAttempt, MultiplayerOptions};
+use crate::app::script::{self, ScriptStatus};
+use crate::app::stage::FrameLoopTiming;
+use crate::app::{ConsoleScript, Frontend, LaunchOptions, print};
+use crate::console::MAX_LOCAL_PLAYERS;
+use crate::input::{Gamepads, MenuInputRepeater};
+use crate::profile::{FramePacingLimits, milliseconds};
 use crate::render::Size;
-use crate::settings::Output;
+use crate::settings::VideoOutputSettings;
 use crate::ui;
-use crate::ui::menu::Finding;
+use crate::ui::menu::WorldCheckResult;
 
-pub struct Playing {
+pub struct GameWindow {
     pub(super) game: Game,
     pub(super) window: Arc<Window>,
     pub(super) system: WindowSystem,
-    pub(super) launch: Launch,
+    pub(super) launch: LaunchOptions,
     pub(super) egui: egui_winit::State,
-    pub(super) pointer: Pointer,
+    pub(super) pointer: MouseCapture,
     pub(super) modifiers: ModifiersState,
     /// The end of the text being typed, which the IME may yet replace.
     pub(super) composition: String,
@@ -44,95 +44,95 @@ pub struct Playing {
     pub(super) placed: Instant,
     pub(super) gamepads: Gamepads,
     /// For the menu, and for each player's inventory.
-    pub(super) repeater: Repeater,
-    pub(super) repeaters: [Repeater; MOST_SEATS],
+    pub(super) repeater: MenuInputRepeater,
+    pub(super) repeaters: [MenuInputRepeater; MAX_LOCAL_PLAYERS],
     /// What the window has been told.
-    pub(super) output: Output,
-    pub(super) probation: Option<Probation>,
+    pub(super) output: VideoOutputSettings,
+    pub(super) probation: Option<UnconfirmedDisplayChange>,
     /// The size to go back to when the window is next placed.
     pub(super) restored_size: Option<Size>,
     /// The size to ask for as soon as the window has left full screen.
     pub(super) wanted_size: Option<Size>,
     /// It has left exclusive full screen only until it has the focus again.
     pub(super) has_yielded: bool,
-    pub(super) bench: Option<Bench>,
+    pub(super) bench: Option<BenchmarkThread>,
     pub(super) is_quitting: bool,
     /// From `--script`. A failing line ends the game.
-    pub(super) script: Option<Script>,
+    pub(super) script: Option<ConsoleScript>,
     /// For each player, the lines that their shortcuts stand for. The console's are the first player's. A failing line is only reported.
-    pub(super) consoles: [(Sender<Result<String>>, Script); MOST_SEATS],
+    pub(super) consoles: [(Sender<Result<String>>, ConsoleScript); MAX_LOCAL_PLAYERS],
     /// The server that the menu is calling, and what the player has told it so far.
-    pub(super) call: Option<Dialling>,
-    pub(super) asking: Company,
+    pub(super) call: Option<ConnectAttempt>,
+    pub(super) asking: MultiplayerOptions,
     /// It reads the backups that the menu is to show.
-    pub(super) inspection: Option<JoinHandle<Vec<Finding>>>,
+    pub(super) inspection: Option<JoinHandle<Vec<WorldCheckResult>>>,
     /// They were told that leaving would lose what could not be saved.
     pub(super) was_warned_of_loss: bool,
-    pub(super) watcher: Option<Watcher>,
-    pub(super) pacer: Pacer,
+    pub(super) watcher: Option<HotReloader>,
+    pub(super) pacer: FramePacer,
 }
 
-pub(super) fn egui_state(stage: &Stage, window: &Window) -> egui_winit::State {
+pub(super) fn egui_state(stage: &Frontend, window: &Window) -> egui_winit::State {
     egui_winit::State::new(stage.egui.clone(), egui::ViewportId::ROOT, window, None, None, None)
 }
 
-impl Playing {
+impl GameWindow {
     /// Each time that the loop has run out of events.
-    pub fn keep_going(&mut self) -> Result<Flow> {
+    pub fn keep_going(&mut self) -> Result<LoopControl> {
         if self.is_quitting {
-            Ok(Flow::Stop)
+            Ok(LoopControl::Stop)
         } else if self.ask_for_frame() {
             self.frame()
         } else {
-            Ok(Flow::Continue)
+            Ok(LoopControl::Continue)
         }
     }
 
-    pub fn redraw(&mut self) -> Result<Flow> {
+    pub fn redraw(&mut self) -> Result<LoopControl> {
         self.pacer.redraw_asked = None;
-        if self.paces_itself() { Ok(Flow::Continue) } else { self.frame() }
+        if self.paces_itself() { Ok(LoopControl::Continue) } else { self.frame() }
     }
 
-    fn frame(&mut self) -> Result<Flow> {
+    fn frame(&mut self) -> Result<LoopControl> {
         let is_hidden = self.is_hidden();
-        if std::mem::replace(&mut self.game.stage.is_hidden, is_hidden) != is_hidden {
+        if std::mem::replace(&mut self.game.frontend.is_hidden, is_hidden) != is_hidden {
             tracing::trace!("the window is {}", if is_hidden { "hidden" } else { "in view" });
         }
-        if let Some(seconds) = self.game.hitch.take() {
+        if let Some(seconds) = self.game.hitch_seconds.take() {
             std::thread::sleep(Duration::from_secs_f64(seconds));
         }
         let started = Instant::now();
         let elapsed = started - std::mem::replace(&mut self.pacer.last_frame, started);
         self.tend(elapsed.as_secs_f32())?;
 
-        let menu = &self.game.stage.ui.menu;
+        let menu = &self.game.frontend.ui.menu;
         let is_paused = self.game.session.is_private()
             && (self.is_working() || (menu.is_open() && !menu.is_title()));
         let script = &mut self.script;
         let consoles = &mut self.consoles;
         let mut changed = Vec::new();
         // A paused game still takes a tick for each change that the menu asks of its server.
-        let is_asking = consoles.iter().any(|(_, console)| console.awaits_an_answer())
-            || self.game.session.seats.iter().any(|seat| seat.client.is_asking());
+        let is_asking = consoles.iter().any(|(_, console)| console.is_awaiting_answer())
+            || self.game.session.players.iter().any(|seat| seat.client.has_pending_request());
         let seconds = if is_paused && !is_asking { 0.0 } else { elapsed.as_secs_f64() };
         let played = self.game.frame(seconds, |game| {
-            let stops = |(seat, (_, console)): (usize, &mut (_, Script))| {
-                run_console(seat, console, game, &mut changed) == Flow::Stop
+            let stops = |(seat, (_, console)): (usize, &mut (_, ConsoleScript))| {
+                run_console(seat, console, game, &mut changed) == LoopControl::Stop
             };
             if consoles.iter_mut().enumerate().any(stops) {
-                Ok(Flow::Stop)
+                Ok(LoopControl::Stop)
             } else {
                 run_script(script, game)
             }
         });
-        let flow = played.or_else(|error| self.survive(error).map(|()| Flow::Continue))?;
+        let flow = played.or_else(|error| self.survive(error).map(|()| LoopControl::Continue))?;
         for key in changed.iter() {
             self.keep(key);
         }
-        if flow == Flow::Continue && !is_hidden && !self.game.stage.size.contains(&0) {
+        if flow == LoopControl::Continue && !is_hidden && !self.game.frontend.size.contains(&0) {
             let has_vsync = self.game.session.settings.display.vsync;
             let refresh = if has_vsync { self.pacer.refresh } else { Duration::ZERO };
-            self.draw(Timing {
+            self.draw(FrameLoopTiming {
                 interval_ms: milliseconds(elapsed),
                 game_ms: milliseconds(started.elapsed()),
                 paced_ms: milliseconds(self.pause().max(refresh)),
@@ -151,10 +151,10 @@ impl Playing {
         if let Some(watcher) = &mut self.watcher {
             watcher.reload(&self.launch, &mut self.game);
         }
-        let ui = &mut self.game.stage.ui;
+        let ui = &mut self.game.frontend.ui;
         self.pointer.update(
             &self.window,
-            !ui.console.is_open() && !ui.menu.is_open() && !ui.visors[0].inventory.is_open(),
+            !ui.console.is_open() && !ui.menu.is_open() && !ui.huds[0].inventory.is_open(),
         );
         for line in ui.console.take_entered() {
             self.run_line(0, line);
@@ -162,11 +162,11 @@ impl Playing {
         Ok(())
     }
 
-    fn draw(&mut self, timing: Timing) -> Result<()> {
+    fn draw(&mut self, timing: FrameLoopTiming) -> Result<()> {
         let blend = self.game.blend();
         let cap_ms = milliseconds(self.pause());
         let is_working = self.is_working();
-        let Game { stage, session, .. } = &mut self.game;
+        let Game { frontend: stage, session, .. } = &mut self.game;
         let display = &session.settings.display;
         let scale = ui::scale(stage.size, stage.ui_scale(session));
         stage.egui.set_zoom_factor(scale / self.window.scale_factor() as f32);
@@ -176,7 +176,11 @@ impl Playing {
             return Ok(());
         }
         for sample in stage.present(session, blend, Some(input), timing)? {
-            stage.observe(sample, session, Pacing { vsync: display.vsync, cap_ms });
+            stage.record_sample(
+                sample,
+                session,
+                FramePacingLimits { vsync: display.vsync, cap_ms },
+            );
         }
         let mut output = std::mem::take(&mut stage.platform_output);
         if self.pointer.is_captured() {
@@ -188,44 +192,44 @@ impl Playing {
     }
 }
 
-fn run_script(script: &mut Option<Script>, game: &mut Game) -> Result<Flow> {
-    let Some(running) = script else { return Ok(Flow::Continue) };
+fn run_script(script: &mut Option<ConsoleScript>, game: &mut Game) -> Result<LoopControl> {
+    let Some(running) = script else { return Ok(LoopControl::Continue) };
     let pause = running.run(game, |output| match output {
-        script::Output::Text(text) => print(text),
-        script::Output::Changed(_) => Ok(()),
+        script::ScriptOutput::Text(text) => print(text),
+        script::ScriptOutput::SettingChanged(_) => Ok(()),
     })?;
-    script.take_if(|_| pause == Pause::Ended);
-    Ok(if pause == Pause::Quit { Flow::Stop } else { Flow::Continue })
+    script.take_if(|_| pause == ScriptStatus::Ended);
+    Ok(if pause == ScriptStatus::Quit { LoopControl::Stop } else { LoopControl::Continue })
 }
 
 /// Adds the keys of the settings that were set to `changed`.
 fn run_console(
     seat: usize,
-    console: &mut Script,
+    console: &mut ConsoleScript,
     game: &mut Game,
     changed: &mut Vec<String>,
-) -> Flow {
+) -> LoopControl {
     let mut printed = Vec::new();
     let pause = console.run(game, |output| {
         match output {
-            script::Output::Text(text) => printed.push(text),
-            script::Output::Changed(key) => changed.push(key),
+            script::ScriptOutput::Text(text) => printed.push(text),
+            script::ScriptOutput::SettingChanged(key) => changed.push(key),
         }
         Ok(())
     });
     // `seat` in the console must not hand the first player's shortcuts to another.
     console.seat = seat;
-    let ui = &mut game.stage.ui;
+    let ui = &mut game.frontend.ui;
     for text in printed.iter() {
         ui.console.print(text);
     }
     match pause {
-        Ok(Pause::Quit) => return Flow::Stop,
-        Ok(Pause::Waiting | Pause::Ended) => {}
+        Ok(ScriptStatus::Quit) => return LoopControl::Stop,
+        Ok(ScriptStatus::Waiting | ScriptStatus::Ended) => {}
         Err(error) => {
-            let seat = seat.min(game.session.seats.len() - 1);
-            ui.announce(seat, &format!("{error:#}"), game.session.seats[seat].seconds(0.0));
+            let seat = seat.min(game.session.players.len() - 1);
+            ui.announce(seat, &format!("{error:#}"), game.session.players[seat].seconds(0.0));
         }
     }
-    Flow::Continue
+    LoopControl::Continue
 }

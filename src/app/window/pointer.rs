@@ -6,19 +6,19 @@ use winit::window::{CursorGrabMode, Window};
 
 use super::system::WindowSystem;
 use crate::app::platform;
-use crate::input::EchoFilter;
+use crate::input::MouseEchoFilter;
 
-pub struct Pointer {
+pub struct MouseCapture {
     /// Assumed until the system says otherwise, since with no window manager it never says.
     has_focus: bool,
     is_captured: bool,
     system: WindowSystem,
-    echoes: EchoFilter,
+    echoes: MouseEchoFilter,
 }
 
-impl Pointer {
+impl MouseCapture {
     pub fn new(system: WindowSystem) -> Self {
-        Self { has_focus: true, is_captured: false, system, echoes: EchoFilter::Off }
+        Self { has_focus: true, is_captured: false, system, echoes: MouseEchoFilter::Off }
     }
 
     pub fn is_captured(&self) -> bool {
@@ -42,7 +42,8 @@ impl Pointer {
         if !self.is_captured && self.grab(window) {
             self.is_captured = true;
             let has_echoes = self.system == WindowSystem::X11;
-            self.echoes = if has_echoes { EchoFilter::Listening } else { EchoFilter::Off };
+            self.echoes =
+                if has_echoes { MouseEchoFilter::Listening } else { MouseEchoFilter::Off };
             window.set_cursor_visible(false);
         }
     }
@@ -75,6 +76,6 @@ impl Pointer {
 
     /// The part of a raw motion that turns the view.
     pub fn motion(&mut self, counts: Vec2) -> Vec2 {
-        if self.is_captured { self.echoes.pass(counts) } else { Vec2::ZERO }
+        if self.is_captured { self.echoes.filter(counts) } else { Vec2::ZERO }
     }
 }

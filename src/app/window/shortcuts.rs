@@ -2,16 +2,16 @@
 
 use strum::VariantArray;
 
-use super::Playing;
-use crate::app::seat::Seat;
+use super::GameWindow;
+use crate::app::seat::LocalPlayer;
 use crate::base::{Guid, TimeOfDay};
-use crate::camera::Tool;
+use crate::camera::CameraTool;
 use crate::client::Client;
-use crate::console::Panel;
-use crate::content::{ItemDef, Pouch, Slot};
-use crate::settings::{Control, ScopeMode, TIER_KEY, Tier, WindowMode};
-use crate::ui::Draft;
-use crate::ui::menu::{Page, value_name};
+use crate::console::OverlayPanel;
+use crate::content::{ClothingSlot, HeldItemCategory, ItemDef};
+use crate::settings::{BindableAction, QualityTier, ScopeMode, TIER_KEY, WindowMode};
+use crate::ui::ChatDraft;
+use crate::ui::menu::{MenuPage, value_name};
 
 /// Each with the key of its name.
 const TIMES: [(TimeOfDay, &str); 4] = [
@@ -21,89 +21,112 @@ const TIMES: [(TimeOfDay, &str); 4] = [
     (TimeOfDay::at(23, 0), "hud.night"),
 ];
 
-impl Playing {
+impl GameWindow {
     pub(super) fn run_line(&self, seat: usize, line: String) {
         // The receiver lives in `self`, so this cannot fail.
         self.consoles[seat].0.send(Ok(line)).ok();
     }
 
-    pub(super) fn run_shortcut(&mut self, seat: usize, control: Control) {
-        let Seat { client, camera, .. } = &self.game.session.seats[seat];
+    pub(super) fn run_shortcut(&mut self, seat: usize, control: BindableAction) {
+        let LocalPlayer { client, camera, .. } = &self.game.session.players[seat];
         let graphics = self.game.session.settings.graphics;
-        let ui = &self.game.stage.ui;
+        let ui = &self.game.frontend.ui;
         // A gamepad has no other way to the next item, and other buttons for this.
-        let view = self.game.session.seats[seat].perspective(1.0, &self.game.session.settings);
-        let raises_a_foundation = self.gamepads.couch.pad_of(seat).is_none()
-            && client.ghost(view.pointer).is_some_and(|it| it.stands_free);
+        let view = self.game.session.players[seat].perspective(1.0, &self.game.session.settings);
+        let raises_a_foundation = self.gamepads.assignments.pad_of(seat).is_none()
+            && client.ghost(view.pointer).is_some_and(|it| it.is_freestanding);
         let flip =
             |command: &str, is_on: bool| format!("{command} {}", if is_on { "off" } else { "on" });
         match control {
-            Control::Guns => self.draw_from(seat, Some(Pouch::Guns), true),
-            Control::MeleeWeapons => self.draw_from(seat, Some(Pouch::Melee), true),
-            Control::Grenades => self.draw_from(seat, Some(Pouch::Grenades), true),
-            Control::Supplies => self.draw_from(seat, Some(Pouch::Supplies), true),
-            Control::Pieces => self.draw_from(seat, Some(Pouch::Pieces), true),
-            Control::NextItem | Control::PreviousItem if raises_a_foundation => self.run_line(
-                seat,
-                format!("lift {}", if control == Control::NextItem { -1 } else { 1 }),
-            ),
-            Control::NextItem | Control::PreviousItem if camera.tools().has(Tool::Fly) => {
-                self.change_flying_speed(control == Control::PreviousItem)
+            BindableAction::Guns => self.draw_from(seat, Some(HeldItemCategory::Guns), true),
+            BindableAction::MeleeWeapons => {
+                self.draw_from(seat, Some(HeldItemCategory::Melee), true)
             }
-            Control::NextItem | Control::PreviousItem => {
-                self.draw_from(seat, None, control == Control::NextItem)
+            BindableAction::Grenades => {
+                self.draw_from(seat, Some(HeldItemCategory::Grenades), true)
             }
-            Control::Inventory => self.set_inventory(seat, true),
-            Control::Drop => self.run_line(seat, "drop".to_owned()),
-            Control::Bayonet => self.run_or_hint(seat, flip_bayonet(client), "hud.no_bayonet"),
-            Control::Holster => self.run_line(seat, "unequip".to_owned()),
-            Control::NextSight => self.run_or_hint(seat, next_sight(client), "hud.no_sight"),
-            Control::NextGlasses => self.run_or_hint(seat, next_glasses(client), "hud.no_glasses"),
-            Control::NextTime if !client.own.is_admin => {
+            BindableAction::Supplies => {
+                self.draw_from(seat, Some(HeldItemCategory::Supplies), true)
+            }
+            BindableAction::Pieces => self.draw_from(seat, Some(HeldItemCategory::Pieces), true),
+            BindableAction::NextItem | BindableAction::PreviousItem if raises_a_foundation => self
+                .run_line(
+                    seat,
+                    format!("lift {}", if control == BindableAction::NextItem { -1 } else { 1 }),
+                ),
+            BindableAction::NextItem | BindableAction::PreviousItem
+                if camera.tools().has(CameraTool::Fly) =>
+            {
+                self.change_flying_speed(control == BindableAction::PreviousItem)
+            }
+            BindableAction::NextItem | BindableAction::PreviousItem => {
+                self.draw_from(seat, None, control == BindableAction::NextItem)
+            }
+            BindableAction::Inventory => self.set_inventory(seat, true),
+            BindableAction::Drop => self.run_line(seat, "drop".to_owned()),
+            BindableAction::Bayonet => {
+                self.run_or_hint(seat, flip_bayonet(client), "hud.no_bayonet")
+            }
+            BindableAction::Holster => self.run_line(seat, "unequip".to_owned()),
+            BindableAction::NextSight => self.run_or_hint(seat, next_sight(client), "hud.no_sight"),
+            BindableAction::NextGlasses => {
+                self.run_or_hint(seat, next_glasses(client), "hud.no_glasses")
+            }
+            BindableAction::NextTime if !client.player_state.is_admin => {
                 self.run_or_hint(seat, None, "hud.not_allowed")
             }
             // A stray press must not cost a survivor their day.
-            Control::NextTime if client.space.layout.map.survival => {
+            BindableAction::NextTime if client.space.layout.map.survival => {
                 self.run_or_hint(seat, None, "hud.time_is_kept")
             }
-            Control::NextTime => self.next_time(seat),
-            Control::NextTier => self.set(TIER_KEY, after(Tier::VARIANTS, graphics.tier)),
-            Control::NextScopeMode => {
+            BindableAction::NextTime => self.next_time(seat),
+            BindableAction::NextTier => {
+                self.set(TIER_KEY, after(QualityTier::VARIANTS, graphics.tier))
+            }
+            BindableAction::NextScopeMode => {
                 self.set("graphics.scope_mode", after(ScopeMode::VARIANTS, graphics.scope_mode))
             }
-            Control::Guide => self.run_line(seat, flip("guide", ui.shows(Panel::Guide))),
-            Control::Profiler => self.run_line(seat, flip("profiler", ui.shows(Panel::Profiler))),
-            Control::Capture => {
-                self.run_line(seat, flip("capture", ui.profiler.captured.is_some()))
+            BindableAction::Guide => {
+                self.run_line(seat, flip("guide", ui.shows(OverlayPanel::Guide)))
             }
-            Control::Freeze if ui.shows(Panel::Profiler) => {
+            BindableAction::Profiler => {
+                self.run_line(seat, flip("profiler", ui.shows(OverlayPanel::Profiler)))
+            }
+            BindableAction::Capture => {
+                self.run_line(seat, flip("capture", ui.profiler.captured_frames.is_some()))
+            }
+            BindableAction::Freeze if ui.shows(OverlayPanel::Profiler) => {
                 self.run_line(seat, flip("freeze", ui.profiler.is_frozen))
             }
-            Control::NextView | Control::PreviousView => {
-                self.step_view(control == Control::NextView)
+            BindableAction::NextView | BindableAction::PreviousView => {
+                self.step_view(control == BindableAction::NextView)
             }
-            Control::Console => {
-                self.game.session.seats[0].controls.release_devices();
-                self.game.stage.ui.console.set_open(true);
+            BindableAction::Console => {
+                self.game.session.players[0].controls.release_devices();
+                self.game.frontend.ui.console.set_open(true);
             }
-            Control::Chat if seat == 0 => {
-                self.game.session.seats[0].controls.release_devices();
-                self.game.stage.ui.draft = Some(Draft::default());
+            BindableAction::Chat if seat == 0 => {
+                self.game.session.players[0].controls.release_devices();
+                self.game.frontend.ui.chat_draft = Some(ChatDraft::default());
             }
-            Control::Map if client.own.standing.is_some() => self.open_menu(seat, Page::Loadout),
-            Control::Map => self.open_menu(seat, Page::Map),
-            Control::Crafting => self.open_menu(seat, Page::Crafting(0)),
-            Control::Skills => self.open_menu(seat, Page::Skills),
-            Control::Fullscreen => self.flip_fullscreen(),
-            Control::Screenshot => self.screenshot(),
-            _ => Tool::of(control).into_iter().for_each(|tool| self.flip_tool(seat, tool)),
+            BindableAction::Map if client.player_state.standing.is_some() => {
+                self.open_menu(seat, MenuPage::Loadout)
+            }
+            BindableAction::Map => self.open_menu(seat, MenuPage::Map),
+            BindableAction::Crafting => self.open_menu(seat, MenuPage::Crafting(0)),
+            BindableAction::Skills => self.open_menu(seat, MenuPage::Skills),
+            BindableAction::Fullscreen => self.flip_fullscreen(),
+            BindableAction::Screenshot => self.screenshot(),
+            _ => CameraTool::from_control(control)
+                .into_iter()
+                .for_each(|tool| self.flip_tool(seat, tool)),
         }
     }
 
     /// Goes round what is in `pouch`, or else round the whole belt.
-    fn draw_from(&mut self, seat: usize, pouch: Option<Pouch>, forward: bool) {
-        let Client { kit, content, .. } = &self.game.session.seats[seat].client;
-        let mut belt = kit.belt(content);
+    fn draw_from(&mut self, seat: usize, pouch: Option<HeldItemCategory>, forward: bool) {
+        let Client { kit, content, .. } = &self.game.session.players[seat].client;
+        let mut belt = kit.hotbar(content);
         belt.retain(|(it, _)| pouch.is_none_or(|pouch| pouch == *it));
         if !forward {
             belt.reverse();
@@ -112,26 +135,26 @@ impl Playing {
             belt.iter().position(|(_, item)| Some(item.guid) == kit.held().map(|it| it.guid));
         let next = held.and_then(|place| belt.get(place + 1)).or(belt.first());
         let hint = match pouch {
-            Some(Pouch::Guns) => "hud.no_gun",
-            Some(Pouch::Melee) => "hud.no_melee",
-            Some(Pouch::Grenades) => "hud.no_grenade",
-            Some(Pouch::Supplies) => "hud.no_supplies",
-            Some(Pouch::Pieces) => "hud.no_pieces",
+            Some(HeldItemCategory::Guns) => "hud.no_gun",
+            Some(HeldItemCategory::Melee) => "hud.no_melee",
+            Some(HeldItemCategory::Grenades) => "hud.no_grenade",
+            Some(HeldItemCategory::Supplies) => "hud.no_supplies",
+            Some(HeldItemCategory::Pieces) => "hud.no_pieces",
             None => "hud.none_carried",
         };
         self.run_or_hint(seat, next.map(|(_, item)| format!("equip {}", item.id)), hint);
     }
 
     pub(super) fn tell(&mut self, seat: usize, text: &str) {
-        self.game.stage.ui.announce(seat, text, self.game.session.seats[seat].seconds(0.0));
+        self.game.frontend.ui.announce(seat, text, self.game.session.players[seat].seconds(0.0));
     }
 
     pub(super) fn set(&mut self, key: &str, value: impl ToString) {
-        let language = &self.game.stage.ui.language;
+        let language = &self.game.frontend.ui.language;
         let value = value.to_string();
         let text = format!(
             "{}: {}",
-            language.say(&format!("{key}.name")),
+            language.text(&format!("{key}.name")),
             value_name(key, &value, language)
         );
         self.run_line(0, format!("set {key} {value}"));
@@ -141,7 +164,7 @@ impl Playing {
     fn run_or_hint(&mut self, seat: usize, line: Option<String>, hint: &str) {
         match line {
             Some(line) => self.run_line(seat, line),
-            None => self.tell(seat, &self.game.stage.ui.language.fill(hint, &[])),
+            None => self.tell(seat, &self.game.frontend.ui.language.format(hint, &[])),
         }
     }
 
@@ -149,16 +172,16 @@ impl Playing {
         let now = self.game.session.client().time();
         let (time, name) = TIMES.into_iter().find(|(time, _)| *time > now).unwrap_or(TIMES[0]);
         self.run_line(seat, format!("time {time}"));
-        self.tell(seat, &format!("{}, {time}", self.game.stage.ui.language.say(name)));
+        self.tell(seat, &format!("{}, {time}", self.game.frontend.ui.language.text(name)));
     }
 
     /// A stray press must not recolour a game, so it acts only with the overlay up or a view in use.
     fn step_view(&mut self, forward: bool) {
-        let ui = &mut self.game.stage.ui;
+        let ui = &mut self.game.frontend.ui;
         let (views, shown) = ui.profiler.views();
-        if ui.shows(Panel::Profiler) || shown != 0 {
+        if ui.shows(OverlayPanel::Profiler) || shown != 0 {
             let next = (shown + if forward { 1 } else { views.len() - 1 }) % views.len();
-            ui.profiler.view(&views[next]).ok();
+            ui.profiler.set_view(&views[next]).ok();
         }
     }
 
@@ -174,10 +197,10 @@ impl Playing {
     }
 
     fn screenshot(&mut self) {
-        let path = self.launch.new_file("screenshots").with_extension("png");
-        let stage = &mut self.game.stage;
+        let path = self.launch.timestamped_path("screenshots").with_extension("png");
+        let stage = &mut self.game.frontend;
         let text = match stage.screenshot(&path, &self.game.session) {
-            Ok(()) => stage.ui.language.fill("hud.saved", &[("path", &path.display())]),
+            Ok(()) => stage.ui.language.format("hud.saved", &[("path", &path.display())]),
             Err(error) => format!("{error:#}"),
         };
         self.tell(0, &text);
@@ -228,9 +251,10 @@ fn next_sight(client: &Client) -> Option<String> {
 
 /// Goes through the glasses, and then bare eyes.
 fn next_glasses(client: &Client) -> Option<String> {
-    let current = client.kit.wardrobe.worn(Slot::Glasses).map(|item| item.guid);
-    let are_glasses =
-        |item: &ItemDef| item.garment.as_ref().is_some_and(|garment| garment.slot == Slot::Glasses);
+    let current = client.kit.wardrobe.worn(ClothingSlot::Glasses).map(|item| item.guid);
+    let are_glasses = |item: &ItemDef| {
+        item.garment.as_ref().is_some_and(|garment| garment.slot == ClothingSlot::Glasses)
+    };
     match next(&owned(client, are_glasses), current) {
         Some(glasses) if Some(glasses.guid) > current => Some(format!("wear {}", glasses.id)),
         _ => current.map(|_| "unwear glasses".to_owned()),

@@ -42,17 +42,17 @@ pub fn event_loop() -> Result<EventLoop<()>> {
 }
 
 #[derive(Clone, Copy)]
-pub enum FirstSize {
+pub enum InitialWindowSize {
     /// The player asked for it.
     Pixels(Size),
     /// It grows with the monitor's scale factor, as far as the monitor has room.
     Points(Size),
 }
 
-pub fn create_window(event_loop: &ActiveEventLoop, size: FirstSize) -> Result<Arc<Window>> {
+pub fn create_window(event_loop: &ActiveEventLoop, size: InitialWindowSize) -> Result<Arc<Window>> {
     let size: winit::dpi::Size = match size {
-        FirstSize::Pixels(size) => PhysicalSize::<u32>::from(size).into(),
-        FirstSize::Points(size) => {
+        InitialWindowSize::Pixels(size) => PhysicalSize::<u32>::from(size).into(),
+        InitialWindowSize::Points(size) => {
             let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
             fitted(size, monitor.map(|it| it.size().to_logical(it.scale_factor()))).into()
         }

@@ -3,9 +3,9 @@
 use winit::event::{Ime, KeyEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
-use super::Playing;
-use crate::net::{LONGEST_CHAT, Request};
-use crate::ui::{Draft, Ui};
+use super::GameWindow;
+use crate::net::{MAX_CHAT_CHARS, PlayerRequest};
+use crate::ui::{ChatDraft, GameUi};
 
 /// By its letter, or on a layout with no Latin ones by its place.
 pub fn is_letter(event: &KeyEvent, letter: &str, code: KeyCode) -> bool {
@@ -16,8 +16,8 @@ pub fn is_letter(event: &KeyEvent, letter: &str, code: KeyCode) -> bool {
 }
 
 /// The text that is being typed, and the most letters that it may have.
-fn field(ui: &mut Ui) -> Option<(&mut String, usize)> {
-    ui.draft.as_mut().map(|draft| (&mut draft.text, LONGEST_CHAT)).or(ui.menu.typed())
+fn field(ui: &mut GameUi) -> Option<(&mut String, usize)> {
+    ui.chat_draft.as_mut().map(|draft| (&mut draft.text, MAX_CHAT_CHARS)).or(ui.menu.edited_text())
 }
 
 /// Adds what fits of `typed`, and returns that.
@@ -39,9 +39,9 @@ fn compose(text: &mut String, max_letters: usize, composition: &mut String, even
     }
 }
 
-impl Playing {
+impl GameWindow {
     pub(super) fn compose(&mut self, event: &Ime) {
-        match field(&mut self.game.stage.ui) {
+        match field(&mut self.game.frontend.ui) {
             Some((text, max_letters)) => compose(text, max_letters, &mut self.composition, event),
             None => self.composition.clear(),
         }
@@ -52,8 +52,8 @@ impl Playing {
         // AltGr is Ctrl with Alt on Windows, and types letters.
         let is_chord = (self.modifiers.control_key() && !self.modifiers.alt_key())
             || self.modifiers.super_key();
-        let ui = &mut self.game.stage.ui;
-        let is_chat = ui.draft.is_some();
+        let ui = &mut self.game.frontend.ui;
+        let is_chat = ui.chat_draft.is_some();
         let Some((text, longest)) = field(ui).filter(|_| event.state.is_pressed()) else {
             return false;
         };
@@ -77,8 +77,8 @@ impl Playing {
     }
 
     fn steer_chat(&mut self, key: NamedKey, is_repeat: bool) {
-        let draft = &mut self.game.stage.ui.draft;
-        let client = &mut self.game.session.seats[0].client;
+        let draft = &mut self.game.frontend.ui.chat_draft;
+        let client = &mut self.game.session.players[0].client;
         match key {
             _ if is_repeat => {}
             NamedKey::Tab => {
@@ -87,10 +87,9 @@ impl Playing {
                 }
             }
             NamedKey::Escape => *draft = None,
-            NamedKey::Enter => draft
-                .take()
-                .into_iter()
-                .for_each(|Draft { text, to_team }| client.ask(Request::Say { text, to_team })),
+            NamedKey::Enter => draft.take().into_iter().for_each(|ChatDraft { text, to_team }| {
+                client.send_request(PlayerRequest::Say { text, to_team })
+            }),
             _ => {}
         }
     }

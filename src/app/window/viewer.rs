@@ -12,28 +12,29 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
-use super::system::{FirstSize, create_window, event_loop};
-use crate::app::profiling::{Presented, Timed};
+use super::system::{InitialWindowSize, create_window, event_loop};
+use crate::app::profiling::{ProfileTarget, WindowedProfileTarget};
 use crate::profile::{FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
 
 /// A window that takes no frame for this long is hidden, and there is nothing to time.
-const PATIENCE: Duration = Duration::from_secs(60);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Viewer {
-    pane: Pane,
+pub struct ProfilingWindow {
+    events: ProfilingWindowEvents,
     event_loop: EventLoop<()>,
 }
 
-struct Pane {
+struct ProfilingWindowEvents {
     size: Size,
     window: Option<Result<Arc<Window>>>,
     is_closed: bool,
 }
 
-impl ApplicationHandler for Pane {
+impl ApplicationHandler for ProfilingWindowEvents {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.window.get_or_insert_with(|| create_window(event_loop, FirstSize::Pixels(self.size)));
+        self.window
+            .get_or_insert_with(|| create_window(event_loop, InitialWindowSize::Pixels(self.size)));
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -41,54 +42,62 @@ impl ApplicationHandler for Pane {
     }
 }
 
-impl Viewer {
+impl ProfilingWindow {
     pub fn open(size: Size) -> Result<Self> {
-        Ok(Self { pane: Pane { size, window: None, is_closed: false }, event_loop: event_loop()? })
+        Ok(Self {
+            events: ProfilingWindowEvents { size, window: None, is_closed: false },
+            event_loop: event_loop()?,
+        })
     }
 
     /// Lets the window's events through.
     pub fn pump(&mut self) -> Result<Arc<Window>> {
-        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.pane);
-        ensure!(!self.pane.is_closed, "the window was closed");
-        let window = self.pane.window.take().context("cannot open a window")??;
-        self.pane.window = Some(Ok(window.clone()));
+        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
+        ensure!(!self.events.is_closed, "the window was closed");
+        let window = self.events.window.take().context("cannot open a window")??;
+        self.events.window = Some(Ok(window.clone()));
         Ok(window)
     }
 
     /// `subject` has been given the window.
-    pub fn show<T: Presented>(&mut self, subject: T) -> Shown<'_, T> {
-        Shown { viewer: self, subject, last_frame: Instant::now(), timed: VecDeque::new() }
+    pub fn show<T: WindowedProfileTarget>(&mut self, subject: T) -> WindowedProfilingRun<'_, T> {
+        WindowedProfilingRun {
+            window: self,
+            subject,
+            last_frame: Instant::now(),
+            samples: VecDeque::new(),
+        }
     }
 }
 
 /// What is being timed in the window. Its frames overlap, as they do in play.
-pub struct Shown<'a, T> {
-    viewer: &'a mut Viewer,
+pub struct WindowedProfilingRun<'a, T> {
+    window: &'a mut ProfilingWindow,
     subject: T,
     last_frame: Instant,
-    timed: VecDeque<FrameSample>,
+    samples: VecDeque<FrameSample>,
 }
 
-impl<T: Presented> Timed for Shown<'_, T> {
+impl<T: WindowedProfileTarget> ProfileTarget for WindowedProfilingRun<'_, T> {
     /// What it returns is a few frames old.
-    fn frame(&mut self, progress: f32) -> Result<FrameSample> {
+    fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let asked = Instant::now();
         loop {
-            if let Some(sample) = self.timed.pop_front() {
+            if let Some(sample) = self.samples.pop_front() {
                 return Ok(sample);
             }
-            ensure!(asked.elapsed() < PATIENCE, "the window takes no frames; keep it in view");
+            ensure!(asked.elapsed() < FRAME_TIMEOUT, "the window takes no frames; keep it in view");
             let started = Instant::now();
             let interval_ms =
                 milliseconds(started - std::mem::replace(&mut self.last_frame, started));
-            let size = self.viewer.pump()?.inner_size().into();
-            self.timed.extend(self.subject.present(size, progress, interval_ms)?);
+            let size = self.window.pump()?.inner_size().into();
+            self.samples.extend(self.subject.present(size, progress, interval_ms)?);
         }
     }
 
-    fn picture(&mut self) -> Result<RgbImage> {
+    fn read_image(&mut self) -> Result<RgbImage> {
         self.subject.draw_still()?;
-        self.subject.picture()
+        self.subject.read_image()
     }
 
     fn renderer(&mut self) -> Result<&Renderer> {

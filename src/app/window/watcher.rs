@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::app::Launch;
+use crate::app::LaunchOptions;
 use crate::app::game::Game;
 
 /// An editor may write a file in several steps, so a reload waits for this much quiet.
-const SETTLING: Duration = Duration::from_millis(150);
+const DEBOUNCE: Duration = Duration::from_millis(150);
 
-pub struct Watcher {
+pub struct HotReloader {
     _watcher: RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
     /// When each kind of file last changed, if it has not been reloaded since.
@@ -21,7 +21,7 @@ pub struct Watcher {
     assets_changed: Option<Instant>,
 }
 
-impl Watcher {
+impl HotReloader {
     /// The game runs on without one if the system refuses.
     pub fn start(source: &Path) -> Option<Self> {
         let (sender, events) = channel();
@@ -38,7 +38,7 @@ impl Watcher {
     }
 
     /// A file with a mistake is reported, and what was loaded before stays in use.
-    pub fn reload(&mut self, launch: &Launch, game: &mut Game) {
+    pub fn reload(&mut self, launch: &LaunchOptions, game: &mut Game) {
         let writes = self.events.try_iter().flatten().filter(|event| !event.kind.is_access());
         for path in writes.flat_map(|event| event.paths) {
             match path.extension().and_then(|ending| ending.to_str()) {
@@ -47,11 +47,11 @@ impl Watcher {
                 _ => {}
             }
         }
-        let has_settled = |changed: &mut Instant| changed.elapsed() >= SETTLING;
+        let has_settled = |changed: &mut Instant| changed.elapsed() >= DEBOUNCE;
         if self.shaders_changed.take_if(has_settled).is_some() {
-            let shaders = game.stage.shaders.clone();
+            let shaders = game.frontend.shaders.clone();
             let outcome = game
-                .stage
+                .frontend
                 .renderer(&game.session)
                 .and_then(|renderer| renderer.reload_shaders(shaders));
             report("shaders", outcome, game);
@@ -59,7 +59,7 @@ impl Watcher {
         if self.assets_changed.take_if(has_settled).is_some() {
             report(
                 "models",
-                launch.content().map(|content| game.stage.reload_models(content)),
+                launch.load_content().map(|content| game.frontend.reload_models(content)),
                 game,
             );
         }
@@ -72,5 +72,5 @@ fn report(what: &str, outcome: Result<()>, game: &mut Game) {
         Err(error) => format!("keeping the old {what}: {error:#}"),
     };
     tracing::info!("{text}");
-    game.stage.ui.announce(0, &text, game.session.seconds(0.0));
+    game.frontend.ui.announce(0, &text, game.session.seconds(0.0));
 }

@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Playing;
-use crate::app::WorldChoice;
-use crate::app::shelf::Shelf;
-use crate::save::backups::{self, Backup};
-use crate::save::{self, Summary, WorldFile};
-use crate::server::GroundChanged;
-use crate::sim::Mode;
-use crate::ui::menu::{BackupLabel, Dialog, Finding, Outing, Page};
+use super::GameWindow;
+use crate::app::WorldFileOptions;
+use crate::app::shelf::SavedWorlds;
+use crate::save::backups::{self, WorldBackup};
+use crate::save::{self, WorldFile, WorldSummary};
+use crate::server::TerrainChangedError;
+use crate::sim::GameMode;
+use crate::ui::menu::{BackupLabel, MenuDialog, MenuPage, WorldCheckResult, WorldOpenMode};
 
 /// The world's own comes first.
-fn inspect(world: &Path) -> Vec<Finding> {
-    let finding = |found: Result<Summary>, backup: Option<BackupLabel>| Finding {
+fn inspect(world: &Path) -> Vec<WorldCheckResult> {
+    let finding = |found: Result<WorldSummary>, backup: Option<BackupLabel>| WorldCheckResult {
         contents: found.map(|it| [it.pieces, it.players]).map_err(|why| format!("{why:#}")),
         backup,
     };
@@ -26,7 +26,7 @@ fn inspect(world: &Path) -> Vec<Finding> {
     findings
 }
 
-fn label(backup: &Backup) -> BackupLabel {
+fn label(backup: &WorldBackup) -> BackupLabel {
     let stamp = backup.saved_at.to_string().replace('T', " ");
     BackupLabel {
         name: backup.name.clone(),
@@ -36,21 +36,27 @@ fn label(backup: &Backup) -> BackupLabel {
     }
 }
 
-impl Playing {
+impl GameWindow {
     fn world_path(&self, name: &str) -> PathBuf {
-        Shelf::of(&self.launch).path(name)
+        SavedWorlds::new(&self.launch).path(name)
     }
 
     /// A name that no world has makes one.
-    pub(super) fn enter_world(&mut self, name: &str, outing: Outing) -> Result<()> {
-        let choice =
-            WorldChoice { path: self.world_path(name), resumes: false, waits_for_disk: false };
-        match self.play(Mode::Survival, Some(choice)) {
-            Ok(()) if outing == Outing::Hosting => self.invite(),
+    pub(super) fn enter_world(&mut self, name: &str, outing: WorldOpenMode) -> Result<()> {
+        let choice = WorldFileOptions {
+            path: self.world_path(name),
+            resumes_last_mode: false,
+            waits_for_disk: false,
+        };
+        match self.play(GameMode::Survival, Some(choice)) {
+            Ok(()) if outing == WorldOpenMode::Hosting => self.invite(),
             Ok(()) => {}
-            Err(error) if error.is::<GroundChanged>() => {
-                self.game.stage.ui.menu.show_dialog(Dialog::GroundChanged(name.to_owned(), outing))
-            }
+            Err(error) if error.is::<TerrainChangedError>() => self
+                .game
+                .frontend
+                .ui
+                .menu
+                .show_dialog(MenuDialog::GroundChanged(name.to_owned(), outing)),
             Err(error) => return Err(error),
         }
         Ok(())
@@ -61,12 +67,14 @@ impl Playing {
         let failure = self.game.session.try_saving().err().filter(|_| !self.was_warned_of_loss);
         self.was_warned_of_loss = failure.is_some();
         let Some(why) = failure else { return true };
-        let stage = &mut self.game.stage;
-        stage.notify(stage.ui.language.fill("notice.not_left", &[("reason", &format!("{why:#}"))]));
+        let stage = &mut self.game.frontend;
+        stage.notify(
+            stage.ui.language.format("notice.not_left", &[("reason", &format!("{why:#}"))]),
+        );
         false
     }
 
-    pub(super) fn accept_ground(&mut self, name: &str, outing: Outing) -> Result<()> {
+    pub(super) fn accept_ground(&mut self, name: &str, outing: WorldOpenMode) -> Result<()> {
         WorldFile::open(&self.world_path(name), 0)?.accept_ground()?;
         self.enter_world(name, outing)
     }
@@ -75,30 +83,30 @@ impl Playing {
     pub(super) fn inspect_world(&mut self, name: &str) {
         let path = self.world_path(name);
         self.inspection = Some(std::thread::spawn(move || inspect(&path)));
-        self.game.stage.ui.lobby.findings = None;
-        self.game.stage.ui.menu.open(Page::Backups(name.to_owned()));
+        self.game.frontend.ui.lobby.world_checks = None;
+        self.game.frontend.ui.menu.open(MenuPage::Backups(name.to_owned()));
     }
 
     /// Once a frame.
     pub(super) fn tend_inspection(&mut self) {
         if let Some(done) = self.inspection.take_if(|it| it.is_finished()) {
-            self.game.stage.ui.lobby.findings = Some(done.join().unwrap_or_default());
+            self.game.frontend.ui.lobby.world_checks = Some(done.join().unwrap_or_default());
         }
     }
 
     pub(super) fn restore_world(&mut self, name: &str, backup: &str) -> Result<()> {
         backups::restore(&self.world_path(name), backup)?;
-        let stage = &mut self.game.stage;
+        let stage = &mut self.game.frontend;
         stage.ui.menu.go_back();
         stage.list_worlds();
-        stage.notify(stage.ui.language.say("dialog.restored").to_owned());
+        stage.notify(stage.ui.language.text("dialog.restored").to_owned());
         Ok(())
     }
 
     pub(super) fn delete_world(&mut self, name: &str) -> Result<()> {
         save::delete(&self.world_path(name))?;
-        self.game.stage.ui.menu.go_back();
-        self.game.stage.list_worlds();
+        self.game.frontend.ui.menu.go_back();
+        self.game.frontend.list_worlds();
         Ok(())
     }
 }

@@ -2,46 +2,57 @@ mod playback;
 
 use glam::{Quat, Vec3};
 
-use super::ambience::{self, Bed};
-use super::mixer::Mixer;
-use super::playback::Playback;
-use super::voice::{Bus, Place, Stereo, Voice};
-use crate::base::{PlayerId, TimeOfDay, heading};
-use crate::content::map::Layout;
-use crate::content::{Clip, Content, Recording, SAMPLE_RATE};
+use super::ambience::{self, AmbienceLayer};
+use super::mixer::AudioMixer;
+use super::playback::AudioPlayback;
+use super::voice::{AudioBus, SoundEmitter, StereoSample, VoiceDesc};
+use crate::base::{PlayerId, TimeOfDay, yaw_rotation};
+use crate::content::map::MapLayout;
+use crate::content::{AudioClip, Content, DecodedAudio, SAMPLE_RATE};
 
 const RATE: usize = SAMPLE_RATE as usize;
 
-fn tone(hertz: f32, rate: u32) -> Clip {
+fn tone(hertz: f32, rate: u32) -> AudioClip {
     let wave =
         (0..rate).map(|it| (it as f32 / rate as f32 * hertz).fract() * std::f32::consts::TAU);
-    Clip::new(wave.map(f32::sin).collect(), rate, 0.5)
+    AudioClip::new(wave.map(f32::sin).collect(), rate, 0.5)
 }
 
-fn shot() -> Clip {
+fn shot() -> AudioClip {
     Content::shared().sounds["shot_rifle"].clip()
 }
 
-fn voice(clip: Clip, position: Option<Vec3>) -> Voice {
-    let place = position.map(|position| Place { position, reach: 40.0, is_behind_wall: false });
-    Voice { clip, bus: Bus::Effects, place, gain: 1.0, pitch: 1.0, hands: None }
+fn voice(clip: AudioClip, position: Option<Vec3>) -> VoiceDesc {
+    let place = position.map(|position| SoundEmitter {
+        position,
+        reference_distance: 40.0,
+        is_occluded: false,
+    });
+    VoiceDesc {
+        clip,
+        bus: AudioBus::Effects,
+        emitter: place,
+        gain: 1.0,
+        pitch: 1.0,
+        choke_group: None,
+    }
 }
 
-fn mixer() -> Mixer {
-    let mut mixer = Mixer::new(SAMPLE_RATE, |_| Some(tone(100.0, SAMPLE_RATE)));
+fn mixer() -> AudioMixer {
+    let mut mixer = AudioMixer::new(SAMPLE_RATE, |_| Some(tone(100.0, SAMPLE_RATE)));
     mixer.volumes.volume = 1.0;
     mixer
 }
 
-fn render(mixer: &mut Mixer, seconds: f32) -> Vec<Stereo> {
-    let mut frames = vec![Stereo::ZERO; (seconds * RATE as f32) as usize];
+fn render(mixer: &mut AudioMixer, seconds: f32) -> Vec<StereoSample> {
+    let mut frames = vec![StereoSample::ZERO; (seconds * RATE as f32) as usize];
     for block in frames.chunks_mut(256) {
         mixer.fill(block);
     }
     frames
 }
 
-fn mixed(voices: impl IntoIterator<Item = Voice>, seconds: f32) -> Vec<Stereo> {
+fn mixed(voices: impl IntoIterator<Item = VoiceDesc>, seconds: f32) -> Vec<StereoSample> {
     let mut mixer = mixer();
     for voice in voices {
         mixer.play(voice);
@@ -50,8 +61,8 @@ fn mixed(voices: impl IntoIterator<Item = Voice>, seconds: f32) -> Vec<Stereo> {
 }
 
 /// Of each ear.
-fn loudness(frames: &[Stereo]) -> Stereo {
-    (frames.iter().map(|it| it * it).sum::<Stereo>() / frames.len() as f32).map(f32::sqrt)
+fn loudness(frames: &[StereoSample]) -> StereoSample {
+    (frames.iter().map(|it| it * it).sum::<StereoSample>() / frames.len() as f32).map(f32::sqrt)
 }
 
 #[test]
@@ -60,12 +71,12 @@ fn a_source_on_the_right_is_louder_on_the_right_at_1_10_and_100_metres() {
         [0.0, 130.0].into_iter().flat_map(|it| [(it, 1.0), (it, 10.0), (it, 100.0)])
     {
         let mut mixer = mixer();
-        mixer.ears.rotation = heading(yaw);
-        mixer.play(voice(shot(), Some(heading(yaw) * Vec3::X * distance)));
+        mixer.listener.rotation = yaw_rotation(yaw);
+        mixer.play(voice(shot(), Some(yaw_rotation(yaw) * Vec3::X * distance)));
         // As a device gets it, so that the order of the channels is tested too.
         let mut samples = vec![0.0f32; 2 * RATE];
-        Playback::new(mixer, rtrb::RingBuffer::new(1).1).fill(&mut samples, 2);
-        let ears = loudness(&samples.chunks(2).map(Stereo::from_slice).collect::<Vec<_>>());
+        AudioPlayback::new(mixer, rtrb::RingBuffer::new(1).1).fill(&mut samples, 2);
+        let ears = loudness(&samples.chunks(2).map(StereoSample::from_slice).collect::<Vec<_>>());
         assert!(ears.x > 0.0 && ears.y > 3.0 * ears.x, "at {distance} m: {ears}");
     }
 }
@@ -75,7 +86,7 @@ fn a_sound_stays_where_it_is_when_the_head_turns() {
     let mut mixer = mixer();
     mixer.play(voice(tone(300.0, SAMPLE_RATE), Some(Vec3::X)));
     let before = loudness(&render(&mut mixer, 0.3));
-    mixer.ears.rotation = Quat::from_rotation_y(std::f32::consts::PI);
+    mixer.listener.rotation = Quat::from_rotation_y(std::f32::consts::PI);
     let after = loudness(&render(&mut mixer, 0.3));
     assert!(before.y > 3.0 * before.x && after.x > 3.0 * after.y, "{before} {after}");
 }
@@ -83,7 +94,7 @@ fn a_sound_stays_where_it_is_when_the_head_turns() {
 #[test]
 fn a_sound_from_343_metres_arrives_a_second_late() {
     let frames = mixed([voice(shot(), Some(Vec3::NEG_Z * 343.0))], 1.1);
-    assert!(frames.iter().position(|it| *it != Stereo::ZERO).unwrap().abs_diff(RATE) <= 1);
+    assert!(frames.iter().position(|it| *it != StereoSample::ZERO).unwrap().abs_diff(RATE) <= 1);
 }
 
 #[test]
@@ -92,9 +103,13 @@ fn distance_a_wall_and_water_each_take_more_from_a_high_sound_than_a_low_one() {
         let [low, high] = [150.0, 8000.0].map(|hertz| {
             let mut mixer = mixer();
             let position = Vec3::NEG_Z * distance;
-            let place = Some(Place { position, reach: 40.0, is_behind_wall });
-            mixer.ears.are_submerged = are_submerged;
-            mixer.play(Voice { place, ..voice(tone(hertz, SAMPLE_RATE), None) });
+            let place = Some(SoundEmitter {
+                position,
+                reference_distance: 40.0,
+                is_occluded: is_behind_wall,
+            });
+            mixer.listener.is_submerged = are_submerged;
+            mixer.play(VoiceDesc { emitter: place, ..voice(tone(hertz, SAMPLE_RATE), None) });
             loudness(&render(&mut mixer, 2.0)).x
         });
         high / low
@@ -127,7 +142,7 @@ fn past_48_voices_a_loud_sound_takes_a_faint_ones_place() {
     let mut mixer = mixer();
     (0..200).for_each(|_| mixer.play(voice(shot(), Some(Vec3::X * 900.0))));
     mixer.play(voice(shot(), None));
-    assert_eq!(mixer.voices(), 48);
+    assert_eq!(mixer.voice_count(), 48);
     assert!(loudness(&render(&mut mixer, 0.2)).x > 0.05);
 }
 
@@ -135,9 +150,12 @@ fn past_48_voices_a_loud_sound_takes_a_faint_ones_place() {
 fn a_reload_falls_silent_when_the_hands_do_something_else() {
     let mut mixer = mixer();
     let hands = Some(PlayerId(1));
-    mixer.play(Voice { hands, ..voice(tone(300.0, SAMPLE_RATE), None) });
+    mixer.play(VoiceDesc { choke_group: hands, ..voice(tone(300.0, SAMPLE_RATE), None) });
     render(&mut mixer, 0.1);
-    mixer.play(Voice { hands, ..voice(Clip::new(vec![1.0; 9], SAMPLE_RATE, 0.1), None) });
+    mixer.play(VoiceDesc {
+        choke_group: hands,
+        ..voice(AudioClip::new(vec![1.0; 9], SAMPLE_RATE, 0.1), None)
+    });
     assert!(loudness(&render(&mut mixer, 0.3)[500..]).x < 1e-6);
 }
 
@@ -146,12 +164,12 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
     let heard = |key: &str| {
         let mut settings = crate::settings::Settings::default();
         settings.set(key, "0").unwrap();
-        [Some(Bus::Effects), None, Some(Bus::Interface)].map(|bus| {
+        [Some(AudioBus::Effects), None, Some(AudioBus::Interface)].map(|bus| {
             let mut mixer = mixer();
             mixer.volumes = settings.audio;
             match bus {
-                Some(bus) => mixer.play(Voice { bus, ..voice(tone(300.0, SAMPLE_RATE), None) }),
-                None => mixer.levels[0] = 1.0,
+                Some(bus) => mixer.play(VoiceDesc { bus, ..voice(tone(300.0, SAMPLE_RATE), None) }),
+                None => mixer.ambience_levels[0] = 1.0,
             }
             loudness(&render(&mut mixer, 0.5)).x > 0.0
         })
@@ -166,7 +184,7 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
 #[test]
 fn ambience_follows_place_and_hour() {
     let content = Content::shared();
-    let layout = Layout::generate(&content, "island", 0).unwrap();
+    let layout = MapLayout::generate(&content, "island", 0).unwrap();
     let levels =
         |hour: u32, ears: Vec3| ambience::levels(&layout, TimeOfDay::at(hour, 0), ears, 0.0);
     let standing = |x: f32, z: f32| layout.terrain.on_ground([x, z].into()) + Vec3::Y * 1.75;
@@ -174,7 +192,8 @@ fn ambience_follows_place_and_hour() {
     let pier = Vec3::new(215.0, 3.7, 437.0);
     let [day, night, shore] = [levels(12, inland), levels(0, inland), levels(12, pier)];
     let [wind, surf, birds, crickets] =
-        [Bed::Wind, Bed::Surf, Bed::Birds, Bed::Crickets].map(|it| it as usize);
+        [AmbienceLayer::Wind, AmbienceLayer::Surf, AmbienceLayer::Birds, AmbienceLayer::Crickets]
+            .map(|it| it as usize);
     assert!(day[birds] > 0.2 && day[crickets] == 0.0 && day[surf] == 0.0, "{day:?}");
     assert!(night[birds] == 0.0 && night[crickets] > 0.2, "{night:?}");
     assert!(
@@ -188,7 +207,8 @@ fn ambience_follows_place_and_hour() {
 fn every_sound_that_the_code_names_exists() {
     let code = [include_str!("../cues.rs"), include_str!("../steps.rs")].concat();
     let named = code.split('"').skip(1).step_by(2);
-    let beds = <Bed as strum::VariantArray>::VARIANTS.iter().map(|bed| -> &str { bed.into() });
+    let beds =
+        <AmbienceLayer as strum::VariantArray>::VARIANTS.iter().map(|bed| -> &str { bed.into() });
     for id in named.chain(beds) {
         assert!(Content::shared().sounds.contains_key(id), "{id}");
     }
@@ -216,11 +236,11 @@ fn public_samples_play_for_as_long_as_their_frames_and_rate_say() {
         let mut mixer = mixer();
         let mut played = 0.0;
         mixer.play(voice(
-            Recording::decode(std::fs::read(folder.join(path)).unwrap()).unwrap().into_clip(0.5),
+            DecodedAudio::decode(std::fs::read(folder.join(path)).unwrap()).unwrap().into_clip(0.5),
             None,
         ));
-        while mixer.voices() > 0 {
-            mixer.fill(&mut [Stereo::ZERO; 16]);
+        while mixer.voice_count() > 0 {
+            mixer.fill(&mut [StereoSample::ZERO; 16]);
             played += 16.0 / RATE as f64;
         }
         // A decoder may pad an Ogg file.

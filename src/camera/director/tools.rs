@@ -3,94 +3,105 @@
 use anyhow::{Context, Result, ensure};
 use glam::Quat;
 
-use super::{Director, Subject};
-use crate::base::Look;
+use super::{CameraDirector, CameraSubject};
+use crate::base::ViewAngles;
 use crate::camera::free::FreeCamera;
-use crate::camera::{Pose, Tool, Tools};
-use crate::sim::{Button, Command, Pawn, Permission, Permissions};
+use crate::camera::{CameraPose, CameraTool, CameraToolSet};
+use crate::sim::{CommandButton, Pawn, Permission, PermissionSet, PlayerCommand};
 
-impl Director {
+impl CameraDirector {
     /// Takes a tick's command, and returns what is left of it for the body.
-    pub fn share(&mut self, mut command: Command, pawn: &Pawn) -> Command {
+    pub fn filter_command(&mut self, mut command: PlayerCommand, pawn: &Pawn) -> PlayerCommand {
         // The free camera counts as a third person, so the switch leads from it to the first.
-        if self.free.is_some() && command.pressed.has(Button::Perspective) && pawn.vitals.is_alive()
+        if self.free.is_some()
+            && command.pressed.has(CommandButton::Perspective)
+            && pawn.vitals.is_alive()
         {
-            self.return_to_the_eyes();
-            if !pawn.outlook.is_third_person {
-                command.pressed = command.pressed.without(Button::Perspective);
+            self.return_to_first_person();
+            if !pawn.boom_state.is_third_person {
+                command.pressed = command.pressed.without(CommandButton::Perspective);
             }
         }
-        for button in [Button::Fire, Button::Aim, Button::Melee, Button::Use]
-            .into_iter()
-            .filter(|_| self.tools.has(Tool::Workzone))
+        for button in
+            [CommandButton::Fire, CommandButton::Aim, CommandButton::Melee, CommandButton::Use]
+                .into_iter()
+                .filter(|_| self.tools.has(CameraTool::Workzone))
         {
             command.held = command.held.without(button);
             command.pressed = command.pressed.without(button);
         }
-        self.free.as_mut().map_or(command, |free| free.share(command, pawn, self.tools))
+        self.free.as_mut().map_or(command, |free| free.filter_command(command, pawn, self.tools))
     }
 
-    pub fn tools(&self) -> Tools {
+    pub fn tools(&self) -> CameraToolSet {
         self.tools
     }
 
-    pub fn switch(&mut self, tool: Tool, is_on: bool, subject: &Subject) -> Result<()> {
+    pub fn set_tool(
+        &mut self,
+        tool: CameraTool,
+        is_on: bool,
+        subject: &CameraSubject,
+    ) -> Result<()> {
         let permission = tool.permission();
         ensure!(
             !is_on || subject.permissions.has(permission),
             "that needs the permission `{permission}`, which an admin can `grant`"
         );
         self.tools.set(tool, is_on);
-        if self.tools.free_the_camera() && self.free.is_none() {
-            self.free = Some(self.take_off(tool, subject));
+        if self.tools.detaches_camera() && self.free.is_none() {
+            self.free = Some(self.new_free_camera(tool, subject));
         }
         match (&mut self.free, tool) {
-            (Some(_), _) if !self.tools.free_the_camera() => self.end_free_camera(),
-            (Some(_), Tool::Track) if is_on => self.tools.set(Tool::Smooth, true),
-            (Some(free), Tool::Lock) => free.pinned = subject.anchor().pivot,
+            (Some(_), _) if !self.tools.detaches_camera() => self.end_free_camera(),
+            (Some(_), CameraTool::Track) if is_on => self.tools.set(CameraTool::Smooth, true),
+            (Some(free), CameraTool::Lock) => free.lock_pivot = subject.anchor().pivot,
             _ => {}
         }
         Ok(())
     }
 
     /// Flying starts from the present view. The others are for seeing the body, so they start outside it.
-    fn take_off(&self, tool: Tool, subject: &Subject) -> FreeCamera {
+    fn new_free_camera(&self, tool: CameraTool, subject: &CameraSubject) -> FreeCamera {
         let mut subject = *subject;
-        if tool != Tool::Fly {
-            subject.stride.boom.extension = 1.0;
+        if tool != CameraTool::Fly {
+            subject.interpolated.boom.extension = 1.0;
         }
-        let view = self.with_the_body(&subject, Quat::IDENTITY);
+        let view = self.attached_viewpoint(&subject, Quat::IDENTITY);
         let look = if subject.pawn.vitals.is_alive() {
-            subject.look_in_the_world()
+            subject.world_look()
         } else {
-            Look::along(view.forward())
+            ViewAngles::from_direction(view.forward())
         };
-        let pose = Pose { position: view.position, look: look.limited(Look::ANY_PITCH) };
+        let pose = CameraPose {
+            position: view.position,
+            look: look.clamped(ViewAngles::FULL_PITCH_RANGE),
+        };
         FreeCamera::new(pose, subject.settings.camera.fov, subject.anchor())
     }
 
     pub fn end_free_camera(&mut self) {
         let before = std::mem::take(&mut self.tools);
         self.free = None;
-        for it in [Tool::Workzone, Tool::Stats] {
+        for it in [CameraTool::Workzone, CameraTool::Stats] {
             self.tools.set(it, before.has(it));
         }
     }
 
     /// It closes the workzone too.
-    pub fn return_to_the_eyes(&mut self) {
+    pub fn return_to_first_person(&mut self) {
         self.end_free_camera();
-        self.tools.set(Tool::Workzone, false);
+        self.tools.set(CameraTool::Workzone, false);
     }
 
-    pub fn pose(&self) -> Result<Pose> {
-        Ok(self.free.as_ref().context("the free camera is off; `camera fly` starts it")?.shown)
+    pub fn free_pose(&self) -> Result<CameraPose> {
+        Ok(self.free.as_ref().context("the free camera is off; `camera fly` starts it")?.smoothed)
     }
 
     /// Starts flying, if the camera is not yet free.
-    pub fn jump_to(&mut self, pose: Pose, subject: &Subject) -> Result<()> {
+    pub fn jump_to(&mut self, pose: CameraPose, subject: &CameraSubject) -> Result<()> {
         if self.free.is_none() {
-            self.switch(Tool::Fly, true, subject)?;
+            self.set_tool(CameraTool::Fly, true, subject)?;
         }
         for free in self.free.iter_mut() {
             free.jump_to(pose);
@@ -98,13 +109,14 @@ impl Director {
         Ok(())
     }
 
-    pub(super) fn drop_forbidden_tools(&mut self, permissions: Permissions) {
+    pub(super) fn drop_forbidden_tools(&mut self, permissions: PermissionSet) {
         if !permissions.has(Permission::FreeCamera) {
-            self.flight = None;
+            self.flythrough = None;
             self.end_free_camera();
         }
-        for tool in
-            [Tool::Workzone, Tool::Stats].into_iter().filter(|it| !permissions.has(it.permission()))
+        for tool in [CameraTool::Workzone, CameraTool::Stats]
+            .into_iter()
+            .filter(|it| !permissions.has(it.permission()))
         {
             self.tools.set(tool, false);
         }

@@ -7,20 +7,20 @@ mod tests;
 mod wish;
 
 use glam::{EulerRot, FloatExt, Quat, Vec3, Vec3Swizzles};
-pub use senses::Senses;
-use wish::Habits;
+pub use senses::SideCameraInput;
+use wish::SideCameraTargeting;
 
-use super::{Viewpoint, half_tangent};
-use crate::base::{TICK_SECONDS, ease, ease_share, move_toward};
-use crate::content::map::{Course, Focus};
+use super::{CameraViewpoint, half_tangent};
+use crate::base::{TICK_SECONDS, ease, ease_factor, move_toward};
+use crate::content::map::{CameraFocusZone, CourseDef};
 
 /// Each is multiplied by the map's camera speed, and Y's by the metres that are left.
 const EASING: Vec3 = Vec3::new(50.0, 2.5, 30.0);
 const ROTATION_EASING: f32 = 0.6;
 const LENS_EASING: f32 = 1.2;
-const GLOOM_EASING: f32 = 2.0;
+const CAVE_EASING: f32 = 2.0;
 /// Metres. With further to go, it is there at once.
-const SNAP_GAP: f32 = 30.0;
+const SNAP_DISTANCE: f32 = 30.0;
 /// Of the circle round the player that finds focus zones.
 const FOCUS_RADIUS: f32 = 1.0;
 /// The share of the view's height within which a falling player stays.
@@ -28,67 +28,85 @@ const FALL_BAND: f32 = 0.8;
 
 /// What a tick leaves to be drawn.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Framing {
+pub struct SideCameraFrame {
     pub position: Vec3,
     pub rotation: Quat,
     pub fov: f32,
     /// Each from 0 to 1: how black the picture is, how dark the day, and how hard the ground shakes.
     pub fade: f32,
-    pub gloom: f32,
+    pub cave_darkness: f32,
     pub quake: f32,
 }
 
-impl Framing {
-    pub fn viewpoint(&self) -> Viewpoint {
-        Viewpoint { position: self.position, rotation: self.rotation, fov: self.fov }
+impl SideCameraFrame {
+    pub fn viewpoint(&self) -> CameraViewpoint {
+        CameraViewpoint { position: self.position, rotation: self.rotation, fov: self.fov }
     }
 }
 
 #[derive(Debug)]
-pub struct SideCamera {
-    habits: Habits,
+pub struct SideScrollCamera {
+    targeting: SideCameraTargeting,
     /// Before any quake.
-    now: Framing,
+    current: SideCameraFrame,
     distance: f32,
     /// The seconds that a quake has left, and its metres.
     quake: (f32, f32),
     /// A tick ago.
     last: (f32, u8),
-    shown: [Framing; 2],
+    frames: [SideCameraFrame; 2],
 }
 
-impl SideCamera {
+impl SideScrollCamera {
     /// It starts black.
-    pub fn new(senses: &Senses, course: &Course) -> Self {
-        let now = Framing { fov: course.camera.fov.degrees(), fade: 1.0, ..Framing::default() };
+    pub fn new(senses: &SideCameraInput, course: &CourseDef) -> Self {
+        let now = SideCameraFrame {
+            fov: course.camera.fov.degrees(),
+            fade: 1.0,
+            ..SideCameraFrame::default()
+        };
         let last = (senses.feet.x, senses.teleports.wrapping_sub(1));
-        let habits = Habits::new(senses);
+        let habits = SideCameraTargeting::new(senses);
         let distance = course.camera.distance;
-        let mut camera = Self { habits, now, distance, quake: (0.0, 0.0), last, shown: [now; 2] };
+        let mut camera = Self {
+            targeting: habits,
+            current: now,
+            distance,
+            quake: (0.0, 0.0),
+            last,
+            frames: [now; 2],
+        };
         camera.step(senses, course);
         camera
     }
 
     /// Before any quake.
     pub fn position(&self) -> Vec3 {
-        self.now.position
+        self.current.position
     }
 
-    pub fn step(&mut self, senses: &Senses, course: &Course) {
+    pub fn step(&mut self, senses: &SideCameraInput, course: &CourseDef) {
         let (was_at, teleports) =
             std::mem::replace(&mut self.last, (senses.feet.x, senses.teleports));
         let has_jumped = teleports != senses.teleports;
         let focus = course.focus.iter().find(|it| it.within.distance(senses.feet) <= FOCUS_RADIUS);
         if has_jumped {
-            self.habits = Habits::new(senses);
+            self.targeting = SideCameraTargeting::new(senses);
             self.quake = (0.0, 0.0);
         }
-        self.adjust(focus, senses, course, has_jumped);
-        let half_height = self.distance.min(senses.room[1]) * half_tangent(self.now.fov);
-        let wish = self.habits.wish(senses, course, focus, self.now.position.xy(), half_height);
-        let target = wish.extend(course.camera.lock_z.unwrap_or(self.distance).min(senses.room[1]));
-        let snaps = has_jumped || target.distance(self.now.position) > SNAP_GAP;
-        self.now.position =
+        self.update_lens(focus, senses, course, has_jumped);
+        let half_height = self.distance.min(senses.max_z[1]) * half_tangent(self.current.fov);
+        let wish = self.targeting.update_target(
+            senses,
+            course,
+            focus,
+            self.current.position.xy(),
+            half_height,
+        );
+        let target =
+            wish.extend(course.camera.lock_z.unwrap_or(self.distance).min(senses.max_z[1]));
+        let snaps = has_jumped || target.distance(self.current.position) > SNAP_DISTANCE;
+        self.current.position =
             if snaps { target } else { self.follow(target, senses, course, half_height) };
 
         let begun =
@@ -96,14 +114,20 @@ impl SideCamera {
         self.quake = begun.map_or(((self.quake.0 - TICK_SECONDS).max(0.0), self.quake.1), |it| {
             (it.seconds, it.metres)
         });
-        let shot = self.shaken();
-        self.shown = [if snaps { shot } else { self.shown[1] }, shot];
+        let shot = self.with_quake();
+        self.frames = [if snaps { shot } else { self.frames[1] }, shot];
     }
 
     /// All but its place.
-    fn adjust(&mut self, focus: Option<&Focus>, senses: &Senses, course: &Course, at_once: bool) {
-        let share = |rate: f32| if at_once { 1.0 } else { ease_share(rate, TICK_SECONDS) };
-        let now = &mut self.now;
+    fn update_lens(
+        &mut self,
+        focus: Option<&CameraFocusZone>,
+        senses: &SideCameraInput,
+        course: &CourseDef,
+        at_once: bool,
+    ) {
+        let share = |rate: f32| if at_once { 1.0 } else { ease_factor(rate, TICK_SECONDS) };
+        let now = &mut self.current;
         let framing = course.camera;
         let turn = -focus.map_or(Vec3::ZERO, |it| it.rotation).map(f32::to_radians);
         now.rotation = now
@@ -116,29 +140,37 @@ impl SideCamera {
             .distance
             .lerp(focus.and_then(|it| it.distance).unwrap_or(framing.distance), share(LENS_EASING));
         let is_in_a_cave = course.caves.iter().any(|it| it.distance(senses.feet) == 0.0);
-        now.gloom = now.gloom.lerp(is_in_a_cave.into(), share(GLOOM_EASING));
+        now.cave_darkness = now.cave_darkness.lerp(is_in_a_cave.into(), share(CAVE_EASING));
         now.fade = move_toward(now.fade, senses.is_dead.into(), framing.fade_speed * TICK_SECONDS);
     }
 
-    fn follow(&self, target: Vec3, senses: &Senses, course: &Course, half_height: f32) -> Vec3 {
-        let from = self.now.position;
+    fn follow(
+        &self,
+        target: Vec3,
+        senses: &SideCameraInput,
+        course: &CourseDef,
+        half_height: f32,
+    ) -> Vec3 {
+        let from = self.current.position;
         let rates = EASING * course.camera.speed;
         let mut to = Vec3::new(
             ease(from.x, target.x, rates.x, TICK_SECONDS),
             ease(from.y, target.y, rates.y * (target.y - from.y).abs(), TICK_SECONDS),
-            ease(from.z, target.z, rates.z, TICK_SECONDS).min(senses.room[0]),
+            ease(from.z, target.z, rates.z, TICK_SECONDS).min(senses.max_z[0]),
         );
         if senses.is_falling() && senses.scroll.is_none() && course.camera.lock_y.is_none() {
             // It goes down only to where it wants to be, or every jump would end in a dip.
             to.y = (to.y + senses.velocity.y * TICK_SECONDS).max(target.y.min(to.y));
             let band = FALL_BAND * half_height;
-            to.y = to.y.min(senses.feet.y + band).max(senses.feet.y + Senses::HEIGHT - band);
+            to.y =
+                to.y.min(senses.feet.y + band)
+                    .max(senses.feet.y + SideCameraInput::PLAYER_HEIGHT - band);
         }
         to
     }
 
     /// A quake dies away over its last second.
-    fn shaken(&self) -> Framing {
+    fn with_quake(&self) -> SideCameraFrame {
         let (left, metres) = self.quake;
         let quake = left.min(1.0);
         let shake = Vec3::new(
@@ -146,17 +178,21 @@ impl SideCamera {
             (left * 53.0).sin() + (left * 23.0).sin(),
             0.0,
         );
-        Framing { position: self.now.position + shake * metres * quake / 2.0, quake, ..self.now }
+        SideCameraFrame {
+            position: self.current.position + shake * metres * quake / 2.0,
+            quake,
+            ..self.current
+        }
     }
 
-    pub fn framing(&self, blend: f32) -> Framing {
-        let [from, to] = self.shown;
-        Framing {
+    pub fn interpolate(&self, blend: f32) -> SideCameraFrame {
+        let [from, to] = self.frames;
+        SideCameraFrame {
             position: from.position.lerp(to.position, blend),
             rotation: from.rotation.lerp(to.rotation, blend),
             fov: from.fov.lerp(to.fov, blend),
             fade: from.fade.lerp(to.fade, blend),
-            gloom: from.gloom.lerp(to.gloom, blend),
+            cave_darkness: from.cave_darkness.lerp(to.cave_darkness, blend),
             ..to
         }
     }

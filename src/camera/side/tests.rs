@@ -1,46 +1,46 @@
 use glam::{Quat, Vec2, Vec3, vec2};
 
 use super::*;
-use crate::base::ticks_in;
+use crate::base::seconds_to_ticks;
 
-struct Rig {
-    camera: SideCamera,
-    senses: Senses,
-    course: Course,
+struct SideCameraFixture {
+    camera: SideScrollCamera,
+    input: SideCameraInput,
+    course: CourseDef,
 }
 
 /// Standing at [0, 50], with the default camera, on a course that has only `extras`.
-fn rig(extras: &str) -> Rig {
+fn rig(extras: &str) -> SideCameraFixture {
     let bare = "loadout = { id = '', name = '', about = '', items = [] }\ncheckpoints = [[0, 0], [9, 0]]\nblocks = []";
-    let course: Course = toml_edit::de::from_str(&format!("{bare}\n{extras}")).unwrap();
-    let senses = Senses {
+    let course: CourseDef = toml_edit::de::from_str(&format!("{bare}\n{extras}")).unwrap();
+    let senses = SideCameraInput {
         feet: Vec2::Y * 50.0,
         is_supported: true,
-        room: [f32::MAX; 2],
-        ..Senses::default()
+        max_z: [f32::MAX; 2],
+        ..SideCameraInput::default()
     };
-    Rig { camera: SideCamera::new(&senses, &course), senses, course }
+    SideCameraFixture { camera: SideScrollCamera::new(&senses, &course), input: senses, course }
 }
 
-impl Rig {
+impl SideCameraFixture {
     /// The player moves at their velocity. Returns the camera's place from theirs.
     fn run(&mut self, seconds: f32) -> Vec3 {
-        for _ in 0..ticks_in(seconds) {
-            self.senses.feet += self.senses.velocity * TICK_SECONDS;
-            self.senses.scroll =
-                self.senses.scroll.map(|it| it + self.senses.auto_speed * TICK_SECONDS);
-            self.camera.step(&self.senses, &self.course);
+        for _ in 0..seconds_to_ticks(seconds) {
+            self.input.feet += self.input.velocity * TICK_SECONDS;
+            self.input.scroll =
+                self.input.scroll.map(|it| it + self.input.auto_speed * TICK_SECONDS);
+            self.camera.step(&self.input, &self.course);
         }
-        self.framing().position - self.senses.feet.extend(0.0)
+        self.framing().position - self.input.feet.extend(0.0)
     }
 
-    fn framing(&self) -> Framing {
-        self.camera.framing(1.0)
+    fn framing(&self) -> SideCameraFrame {
+        self.camera.interpolate(1.0)
     }
 
     fn fly(&mut self, rise: f32, seconds: f32) -> Vec3 {
-        self.senses.is_supported = false;
-        self.senses.velocity.y = rise;
+        self.input.is_supported = false;
+        self.input.velocity.y = rise;
         self.run(seconds)
     }
 }
@@ -67,7 +67,7 @@ fn at_rest_it_is_20_away_at_50_degrees_but_never_under_10_over_the_bottom_and_a_
 #[test]
 fn the_anchor_eases_at_235() {
     let mut it = rig("camera.speed = 1000");
-    it.senses.feet.x = 10.0;
+    it.input.feet.x = 10.0;
     near(it.run(TICK_SECONDS).x, 3.0 - 10.0 * (1.0 - eased(235.0, TICK_SECONDS)), 1e-3);
 }
 
@@ -75,8 +75,8 @@ fn the_anchor_eases_at_235() {
 fn it_leads_by_the_run_speed_and_a_third_of_the_auto_run() {
     for (speed, auto, lead) in [(6.0, 0.0, 6.0), (-4.0, 0.0, -4.0), (7.0, 6.0, 3.0)] {
         let mut it = rig("camera.speed = 1000");
-        it.senses.velocity.x = speed;
-        it.senses.auto_speed = auto;
+        it.input.velocity.x = speed;
+        it.input.auto_speed = auto;
         near(it.run(1.0).x, lead + 3.0, 0.01);
     }
 }
@@ -86,7 +86,7 @@ fn the_offset_changes_side_after_1_67_s_of_the_new_way_which_the_old_way_counts_
     let mut it = rig("camera.speed = 1000");
     let found =
         [(-1.0, 1.5), (1.0, 0.5), (0.0, 3.0), (-1.0, 0.65), (-1.0, 0.05)].map(|(push, seconds)| {
-            it.senses.push.x = push;
+            it.input.movement.x = push;
             it.run(seconds).x
         });
     assert_eq!(found, [3.0, 3.0, 3.0, 3.0, -3.0]);
@@ -102,8 +102,8 @@ fn a_rise_faster_than_15_holds_its_height_until_a_landing_or_a_fall_faster_than_
         it.fly(16.0, 0.4);
         it.fly(-9.0, 0.1);
         assert_eq!(it.framing().position.y, 53.0);
-        it.senses.is_supported = lands;
-        it.senses.velocity.y = if lands { 0.0 } else { -11.0 };
+        it.input.is_supported = lands;
+        it.input.velocity.y = if lands { 0.0 } else { -11.0 };
         it.run(0.05);
         assert!(it.framing().position.y > 53.1);
     }
@@ -124,8 +124,8 @@ fn a_fall_takes_it_along_within_the_middle_80_percent_and_past_24_it_gets_below(
 fn it_looks_the_way_that_a_climber_goes() {
     let [up, down] = [2.0, -2.0].map(|rise| {
         let mut it = rig("camera.speed = 10");
-        it.senses.is_climbing = true;
-        it.senses.velocity.y = rise;
+        it.input.is_climbing = true;
+        it.input.velocity.y = rise;
         it.run(2.0).y
     });
     assert!(up > 4.0 && down < -4.0, "{up} {down}");
@@ -134,13 +134,13 @@ fn it_looks_the_way_that_a_climber_goes() {
 #[test]
 fn holding_down_lowers_it_bit_by_bit_and_it_comes_back() {
     let mut it = rig("");
-    it.senses.push.y = -1.0;
+    it.input.movement.y = -1.0;
     let [first, second, third] = [0.5, 0.5, 3.0].map(|seconds| it.run(seconds).y);
     assert!(
         3.0 > first && first > second && second > third && third < -3.5,
         "{first} {second} {third}"
     );
-    it.senses.push.y = 0.0;
+    it.input.movement.y = 0.0;
     near(it.run(12.0).y, 3.0, 0.3);
 }
 
@@ -149,8 +149,8 @@ fn an_enemy_just_out_of_view_on_the_side_just_pressed_pulls_the_frame() {
     // The view's right edge is 3 + 16.6 from the player.
     let pulls = [(23.0, 1.0), (23.0, -1.0), (12.0, 1.0), (40.0, 1.0)].map(|(x, push)| {
         let mut it = rig("");
-        it.senses.enemies = vec![vec2(x, 50.0)];
-        it.senses.push.x = push;
+        it.input.enemies = vec![vec2(x, 50.0)];
+        it.input.movement.x = push;
         it.run(1.0).x > 5.0
     });
     assert_eq!(pulls, [true, false, false, false]);
@@ -161,9 +161,9 @@ fn it_rises_into_no_ceiling_stays_above_water_and_keeps_short_of_a_wall() {
     let mut roofed = rig("");
     let mut wet = rig("");
     let mut walled = rig("");
-    roofed.senses.ceiling = Some(51.5);
-    wet.senses.water = Some(56.0);
-    walled.senses.room = [12.0; 2];
+    roofed.input.ceiling = Some(51.5);
+    wet.input.water = Some(56.0);
+    walled.input.max_z = [12.0; 2];
     near(roofed.run(20.0).y, 1.5, 0.1);
     assert!(wet.run(5.0).y > 6.0);
     assert_eq!(walled.run(TICK_SECONDS).z, 12.0);
@@ -174,9 +174,9 @@ fn a_focus_zone_sets_place_rotation_and_lens_at_their_rates_and_outside_it_they_
     let mut it = rig(
         "focus = [{ within = { x = [5, 9], y = [0, 99] }, position = [7, 53], distance = 12, rotation = [0, 0, 10], fov = 'close' }]",
     );
-    it.senses.feet.x = 3.9;
+    it.input.feet.x = 3.9;
     assert_eq!((it.run(1.0).z, it.framing().fov), (20.0, 50.0));
-    it.senses.feet.x = 4.1;
+    it.input.feet.x = 4.1;
     it.run(1.0);
     near(it.framing().fov, 50.0 - 14.0 * eased(1.2, 1.0), 0.01);
     near(it.camera.distance, 20.0 - 8.0 * eased(1.2, 1.0), 0.01);
@@ -186,7 +186,7 @@ fn a_focus_zone_sets_place_rotation_and_lens_at_their_rates_and_outside_it_they_
         0.1,
     );
     near(it.framing().position.x, 7.0, 0.01);
-    it.senses.feet.x = 12.0;
+    it.input.feet.x = 12.0;
     near(it.run(15.0).z, 20.0, 0.01);
     assert!(it.framing().fov > 49.99 && it.framing().rotation.abs_diff_eq(Quat::IDENTITY, 1e-3));
 }
@@ -194,11 +194,11 @@ fn a_focus_zone_sets_place_rotation_and_lens_at_their_rates_and_outside_it_they_
 #[test]
 fn scrolling_it_moves_by_itself_at_one_height_whatever_the_player_does() {
     let mut it = rig("chase = { x = [0, 300], y = 54, speed = 6, boss = '' }");
-    it.senses.scroll = Some(0.0);
-    it.senses.auto_speed = 6.0;
+    it.input.scroll = Some(0.0);
+    it.input.auto_speed = 6.0;
     it.run(20.0);
-    it.senses.push = -Vec2::ONE;
-    it.senses.feet.x = 125.0;
+    it.input.movement = -Vec2::ONE;
+    it.input.feet.x = 125.0;
     it.fly(-12.0, 0.5);
     near(it.framing().position.x, 123.0, 0.1);
     near(it.framing().position.y, 54.0, 0.1);
@@ -220,9 +220,9 @@ fn x_eases_at_50_s_z_at_30_s_and_y_at_2_5_s_times_what_is_left() {
 fn coming_back_from_death_or_a_gap_of_over_30_skips_the_easing() {
     let snaps = [(25.0, 0), (35.0, 0), (5.0, 1)].map(|(x, teleports)| {
         let mut it = rig("");
-        it.senses.feet.x = x;
-        it.senses.teleports = teleports;
-        it.run(TICK_SECONDS).x > 2.0 && it.camera.framing(0.0).position == it.framing().position
+        it.input.feet.x = x;
+        it.input.teleports = teleports;
+        it.run(TICK_SECONDS).x > 2.0 && it.camera.interpolate(0.0).position == it.framing().position
     });
     assert_eq!(snaps, [false, true, true]);
 }
@@ -230,7 +230,7 @@ fn coming_back_from_death_or_a_gap_of_over_30_skips_the_easing() {
 #[test]
 fn a_quake_shakes_it_for_its_time() {
     let mut it = rig("quakes = [{ x = 0.001, seconds = 3, metres = 0.5 }]");
-    it.senses.feet.x = 0.002;
+    it.input.feet.x = 0.002;
     let mut reach =
         |ticks: u32| (0..ticks).map(|_| (it.run(TICK_SECONDS).y - 3.0).abs()).fold(0.0, f32::max);
     let found = [reach(120), reach(62), reach(60)];
@@ -241,13 +241,17 @@ fn a_quake_shakes_it_for_its_time() {
 fn it_fades_in_at_the_start_and_out_on_death_at_the_levels_speed_and_a_cave_brings_gloom() {
     let mut it = rig("camera.fade_speed = 0.5\ncaves = [{ x = [5, 9], y = [0, 99] }]");
     let fades = [(false, 1.0), (false, 2.0), (true, 0.5)].map(|(is_dead, seconds)| {
-        it.senses.is_dead = is_dead;
+        it.input.is_dead = is_dead;
         it.run(seconds);
         it.framing().fade
     });
     assert!(Vec3::from(fades).abs_diff_eq(Vec3::new(0.5, 0.0, 0.25), 0.01), "{fades:?}");
-    it.senses.feet.x = 7.0;
-    assert!(it.framing().gloom == 0.0 && it.run(3.0).is_finite() && it.framing().gloom > 0.99);
+    it.input.feet.x = 7.0;
+    assert!(
+        it.framing().cave_darkness == 0.0
+            && it.run(3.0).is_finite()
+            && it.framing().cave_darkness > 0.99
+    );
 }
 
 #[test]
@@ -255,13 +259,13 @@ fn steady_running_gives_even_steps_at_144_fps_and_one_path_from_30_to_240() {
     let path = |fps: u32| {
         let mut it = rig("");
         let mut ticks = 0;
-        it.senses.velocity.x = 7.0;
+        it.input.velocity.x = 7.0;
         let frames = (1..=4 * fps).map(|frame| {
             while ticks * fps < frame * 60 {
                 it.run(TICK_SECONDS);
                 ticks += 1;
             }
-            it.camera.framing(1.0 - (ticks * fps - frame * 60) as f32 / fps as f32).position.x
+            it.camera.interpolate(1.0 - (ticks * fps - frame * 60) as f32 / fps as f32).position.x
         });
         frames.collect::<Vec<_>>()
     };

@@ -2,22 +2,22 @@
 
 use glam::Vec2;
 
-use super::Senses;
+use super::SideCameraInput;
 use crate::base::{TICK_SECONDS, ease, move_toward};
-use crate::content::map::{Course, Focus};
+use crate::content::map::{CameraFocusZone, CourseDef};
 
 const ANCHOR_EASING: f32 = 235.0;
 /// After a scroll, or it would whip round to its lead.
 const SLACK_EASING: f32 = 1.5;
 /// Seconds that the other way must be held.
-const TURNING_SECONDS: f32 = 1.67;
+const TURN_SECONDS: f32 = 1.67;
 /// Metres a second: a jump, and a long fall.
-const JUMPING: f32 = 15.0;
-const PLUMMETING: f32 = 24.0;
+const JUMP_SPEED: f32 = 15.0;
+const PLUMMET_SPEED: f32 = 24.0;
 /// Metres: over the level's bottom, under a plummeting player, over or under a climber, and over water.
 const ABOVE_BOTTOM: f32 = 10.0;
-const BELOW_A_FALL: f32 = 4.0;
-const PAST_A_CLIMBER: f32 = 4.5;
+const BELOW_FALL: f32 = 4.0;
+const CLIMB_LEAD: f32 = 4.5;
 const ABOVE_WATER: f32 = 1.5;
 /// Holding down lowers it by these metres a second, up to these metres.
 const LOWERING: [f32; 2] = [5.0, 7.5];
@@ -28,35 +28,35 @@ const THREAT_SECONDS: f32 = 1.5;
 const ASPECTS: [f32; 2] = [16.0 / 9.0, 1.15];
 
 #[derive(Debug, Default)]
-pub struct Habits {
+pub struct SideCameraTargeting {
     anchor: Vec2,
     /// 1 or −1.
-    side: f32,
+    facing: f32,
     /// Seconds toward changing it.
-    turning: f32,
+    turn_timer: f32,
     /// Through a jump.
     held_height: Option<f32>,
     lowered: f32,
     /// What was held a tick ago: −1, 0 or 1.
-    way: f32,
+    last_direction: f32,
     /// Its side, and the seconds that are left of it.
     threat: (f32, f32),
     /// Where a scroll had it a tick ago, and the metres that it has yet to make up since one ended.
-    scrolled_to: Option<f32>,
+    last_scroll_x: Option<f32>,
     slack: f32,
 }
 
-impl Habits {
-    pub fn new(senses: &Senses) -> Self {
-        Self { anchor: senses.feet, side: 1.0, ..Self::default() }
+impl SideCameraTargeting {
+    pub fn new(senses: &SideCameraInput) -> Self {
+        Self { anchor: senses.feet, facing: 1.0, ..Self::default() }
     }
 
     /// Once a tick, with where the `camera` is and half of the height that it sees.
-    pub fn wish(
+    pub fn update_target(
         &mut self,
-        senses: &Senses,
-        course: &Course,
-        focus: Option<&Focus>,
+        senses: &SideCameraInput,
+        course: &CourseDef,
+        focus: Option<&CameraFocusZone>,
         camera: Vec2,
         half_height: f32,
     ) -> Vec2 {
@@ -64,43 +64,50 @@ impl Habits {
         if let Some((x, chase)) = senses.scroll.zip(course.chase.as_ref()) {
             // It eases after the scroll, so it aims ahead by what that lags.
             let ahead = chase.speed / (super::EASING.x * course.camera.speed);
-            return Vec2::new(*self.scrolled_to.insert(x + ahead), chase.y);
+            return Vec2::new(*self.last_scroll_x.insert(x + ahead), chase.y);
         }
         let widest = half_height * ASPECTS[1];
         let lead = self.lead(senses, course, camera, half_height);
         let own = Vec2::new(self.anchor.x + lead, self.height(senses, course, camera.y));
         let Vec2 { x, y } = focus.and_then(|it| it.position).unwrap_or(own);
         let slack = ease(self.slack, 0.0, SLACK_EASING, TICK_SECONDS);
-        self.slack = self.scrolled_to.take().map_or(slack, |it| it - x);
+        self.slack = self.last_scroll_x.take().map_or(slack, |it| it - x);
         let x = (x + self.slack).clamp(self.anchor.x - widest, self.anchor.x + widest);
         let y = senses.water.map_or(y, |level| y.max(level + ABOVE_WATER));
         Vec2::new(x, course.camera.lock_y.unwrap_or(y.max(course.camera.bottom + ABOVE_BOTTOM)))
     }
 
-    fn lead(&mut self, senses: &Senses, course: &Course, camera: Vec2, half_height: f32) -> f32 {
-        let way = if senses.push.x == 0.0 { 0.0 } else { senses.push.x.signum() };
-        self.turning = (self.turning - way * self.side * TICK_SECONDS).max(0.0);
-        if self.turning >= TURNING_SECONDS {
-            self.side = -self.side;
-            self.turning = 0.0;
+    fn lead(
+        &mut self,
+        senses: &SideCameraInput,
+        course: &CourseDef,
+        camera: Vec2,
+        half_height: f32,
+    ) -> f32 {
+        let way = if senses.movement.x == 0.0 { 0.0 } else { senses.movement.x.signum() };
+        self.turn_timer = (self.turn_timer - way * self.facing * TICK_SECONDS).max(0.0);
+        if self.turn_timer >= TURN_SECONDS {
+            self.facing = -self.facing;
+            self.turn_timer = 0.0;
         }
         let is_lurking = |it: &Vec2| {
             let past_the_edge = (it.x - camera.x) * way - half_height * ASPECTS[0];
             (0.0..THREAT[0]).contains(&past_the_edge) && (it.y - camera.y).abs() < half_height
         };
-        let is_pressed = std::mem::replace(&mut self.way, way) != way;
+        let is_pressed = std::mem::replace(&mut self.last_direction, way) != way;
         self.threat.1 = (self.threat.1 - TICK_SECONDS).max(0.0);
         if is_pressed && senses.enemies.iter().any(is_lurking) {
             self.threat = (way, THREAT_SECONDS);
         }
         let pull = self.threat.0 * THREAT[1] * f32::from(self.threat.1 > 0.0);
         let running = senses.velocity.x - senses.auto_speed;
-        (3.0 * running + senses.auto_speed) / 3.0 + self.side * course.camera.offset.x + pull
+        (3.0 * running + senses.auto_speed) / 3.0 + self.facing * course.camera.offset.x + pull
     }
 
-    fn height(&mut self, senses: &Senses, course: &Course, camera: f32) -> f32 {
+    fn height(&mut self, senses: &SideCameraInput, course: &CourseDef, camera: f32) -> f32 {
         let rise = senses.velocity.y;
-        let looks_down = senses.push.y < -0.45 && senses.push.x == 0.0 && senses.is_supported;
+        let looks_down =
+            senses.movement.y < -0.45 && senses.movement.x == 0.0 && senses.is_supported;
         self.lowered = move_toward(
             self.lowered,
             LOWERING[1] * f32::from(looks_down),
@@ -108,10 +115,10 @@ impl Habits {
         );
         let is_held = !senses.is_supported && !senses.is_falling();
         self.held_height =
-            self.held_height.or((rise > JUMPING).then_some(camera)).filter(|_| is_held);
+            self.held_height.or((rise > JUMP_SPEED).then_some(camera)).filter(|_| is_held);
         let offset = match senses.is_climbing {
-            true if rise.abs() > 0.5 => PAST_A_CLIMBER * rise.signum(),
-            false if rise < -PLUMMETING => -BELOW_A_FALL,
+            true if rise.abs() > 0.5 => CLIMB_LEAD * rise.signum(),
+            false if rise < -PLUMMET_SPEED => -BELOW_FALL,
             _ => course.camera.offset.y - self.lowered,
         };
         self.held_height.unwrap_or((self.anchor.y + offset).min(senses.ceiling.unwrap_or(f32::MAX)))

@@ -4,47 +4,48 @@ use glam::Vec3;
 use proptest::prelude::*;
 use strum::VariantArray;
 
-use super::super::Tool::{Fly, Focus, Lock, Smooth, Stats, Track};
-use super::super::{CameraMode, Pose, Tool};
-use super::{Set, assert_near};
-use crate::base::{Look, Turn, seeded_cases};
-use crate::sim::Button::{Aim, Crouch, Fire, Jump, Perspective};
-use crate::sim::testing::{Bench, ME, holding, tapping, walking};
-use crate::sim::{Command, Event, Permission, Permissions, Stance};
+use super::super::CameraTool::{Fly, Focus, Lock, Smooth, Stats, Track};
+use super::super::{CameraMode, CameraPose, CameraTool};
+use super::{CameraFixture, assert_near};
+use crate::base::{ViewAngles, ViewDelta, seeded_cases};
+use crate::sim::CommandButton::{Aim, Crouch, Fire, Jump, Perspective};
+use crate::sim::testing::{ME, PawnFixture, holding, tapping, walking};
+use crate::sim::{GameEvent, Permission, PermissionSet, PlayerCommand, Stance};
 
 const PIVOT: Vec3 = Vec3::new(0.0, 1.05, 0.0);
 
-fn with(tools: &[Tool]) -> Set {
-    let mut set = Set::new();
+fn with(tools: &[CameraTool]) -> CameraFixture {
+    let mut set = CameraFixture::new();
     for tool in tools.iter() {
-        set.flip(*tool);
+        set.toggle(*tool);
     }
     set
 }
 
 #[test]
 fn flying_covers_sixteen_metres_a_second_and_leaves_the_body_as_it_is() {
-    let mut set = Set::on(Bench::empty().holding("carbine", None));
+    let mut set = CameraFixture::on(PawnFixture::empty().holding("carbine", None));
     let start = set.run(3.0, holding(&[Crouch])).viewpoint.position;
-    set.flip(Fly);
+    set.toggle(Fly);
     set.turn(90.0, 0.0);
     assert_near(set.run(1.0, walking(&[])).viewpoint.position, start + Vec3::X * 16.0);
-    let view = set.run(0.5, Command { pressed: tapping(Jump).pressed, ..holding(&[Jump, Fire]) });
+    let view =
+        set.run(0.5, PlayerCommand { pressed: tapping(Jump).pressed, ..holding(&[Jump, Fire]) });
     assert_near(view.viewpoint.position, start + Vec3::new(16.0, 8.0, 0.0));
     assert!(view.mode == CameraMode::Free && view.shows_body && view.viewpoint.fov < 70.0);
     let pawn = set.bench.pawn;
     assert_eq!((pawn.motion.position, pawn.motion.stance), (Vec3::ZERO, Stance::Crouch));
-    assert_eq!((pawn.look(), pawn.shots_fired), (Look::NORTH, 0));
+    assert_eq!((pawn.look(), pawn.shots_fired), (ViewAngles::NORTH, 0));
 }
 
 #[test]
 fn its_field_of_view_is_its_own_and_starts_at_the_base() {
-    let mut set = Set::new();
+    let mut set = CameraFixture::new();
     set.settings.camera.fov = 70.0;
-    set.flip(Fly);
+    set.toggle(Fly);
     assert_eq!(set.view().viewpoint.fov, 70.0);
     assert!(set.run(3.0, holding(&[Aim])).viewpoint.fov > 100.0);
-    set.flip(Fly);
+    set.toggle(Fly);
     assert!((set.view().viewpoint.fov - 70.0).abs() < 1e-3);
 }
 
@@ -56,7 +57,7 @@ fn the_orbit_answers_the_mouse_exactly_as_looking_does() {
         set.settings.input.invert_look = true;
     }
     for (right, down) in [(30.0, 10.0), (-400.0, -55.0), (0.25, 20.0)] {
-        let turned = |set: &mut Set| set.turn(right, down).viewpoint.forward();
+        let turned = |set: &mut CameraFixture| set.turn(right, down).viewpoint.forward();
         assert_near(turned(&mut orbiting), turned(&mut looking));
     }
 }
@@ -66,9 +67,9 @@ fn tracking_is_carried_by_the_body_points_anywhere_and_turns_smoothing_on() {
     let mut set = with(&[Track]);
     let start = set.turn(90.0, 0.0).viewpoint.position;
     assert!(set.director.tools().has(Smooth));
-    set.run(3.0, Command::IDLE);
+    set.run(3.0, PlayerCommand::IDLE);
     set.run(2.0, walking(&[]));
-    let view = set.run(4.0, Command::IDLE).viewpoint;
+    let view = set.run(4.0, PlayerCommand::IDLE).viewpoint;
     let pawn = set.bench.pawn;
     assert_near(view.position, start + pawn.motion.position);
     assert_near(view.forward(), Vec3::X);
@@ -99,17 +100,17 @@ fn a_focused_camera_stays_put_and_keeps_looking_at_the_player_who_has_the_mouse(
 fn smoothing_eases_at_four() {
     let mut set = with(&[Fly, Smooth]);
     set.turn(40.0, 0.0);
-    let forward = set.run(0.25, Command::IDLE).viewpoint.forward();
-    assert_near(forward, Look { yaw: 40.0 - 40.0 / E, pitch: 90.0 }.forward());
+    let forward = set.run(0.25, PlayerCommand::IDLE).viewpoint.forward();
+    assert_near(forward, ViewAngles { yaw: 40.0 - 40.0 / E, pitch: 90.0 }.forward());
     set.run(1.0, walking(&[]));
     let [a, b, c] =
-        [0.0, 0.25, 9.0].map(|seconds| set.run(seconds, Command::IDLE).viewpoint.position);
+        [0.0, 0.25, 9.0].map(|seconds| set.run(seconds, PlayerCommand::IDLE).viewpoint.position);
     assert_near(c - b, (c - a) / E);
 }
 
-fn orders(tools: &[Tool]) -> Vec<Vec<Tool>> {
-    let starting_with = |first: &Tool| {
-        let rest: Vec<Tool> = tools.iter().copied().filter(|it| it != first).collect();
+fn orders(tools: &[CameraTool]) -> Vec<Vec<CameraTool>> {
+    let starting_with = |first: &CameraTool| {
+        let rest: Vec<CameraTool> = tools.iter().copied().filter(|it| it != first).collect();
         orders(&rest).into_iter().map(|order| [&[*first], &order[..]].concat()).collect::<Vec<_>>()
     };
     if tools.is_empty() { vec![vec![]] } else { tools.iter().flat_map(starting_with).collect() }
@@ -118,12 +119,12 @@ fn orders(tools: &[Tool]) -> Vec<Vec<Tool>> {
 #[test]
 fn every_order_of_toggles_on_and_then_off_returns_to_the_normal_view() {
     let orders = orders(&[Fly, Track, Lock, Focus, Smooth]);
-    let mut set = Set::new().in_third_person();
+    let mut set = CameraFixture::new().in_third_person();
     let normal = set.view().viewpoint;
     for (on, off) in orders.iter().flat_map(|on| orders.iter().map(move |off| (on, off))) {
         for &tool in on.iter().chain(off) {
-            set.flip(tool);
-            if set.director.tools().take_the_look() {
+            set.toggle(tool);
+            if set.director.tools().captures_look_input() {
                 set.turn(7.0, 3.0);
             }
         }
@@ -138,47 +139,48 @@ fn every_order_of_toggles_on_and_then_off_returns_to_the_normal_view() {
 
 #[test]
 fn losing_a_permission_ends_just_its_own_tools_from_any_state() {
-    let mut set = Set::new();
-    for state in 0..1u8 << Tool::VARIANTS.len() {
+    let mut set = CameraFixture::new();
+    for state in 0..1u8 << CameraTool::VARIANTS.len() {
         for lost in [Permission::FreeCamera, Permission::SpectatorStats, Permission::Workzone] {
             set.director = Default::default();
-            set.permissions = Permissions::ALL;
-            for (_, it) in (0..).zip(Tool::VARIANTS).filter(|(bit, _)| state >> bit & 1 == 1) {
-                set.flip(*it);
+            set.permissions = PermissionSet::ALL;
+            for (_, it) in (0..).zip(CameraTool::VARIANTS).filter(|(bit, _)| state >> bit & 1 == 1)
+            {
+                set.toggle(*it);
             }
-            let kept: Vec<Tool> =
+            let kept: Vec<CameraTool> =
                 set.director.tools().iter().filter(|it| it.permission() != lost).collect();
             set.permissions.set(lost, false);
-            let view = set.run(1.0 / 60.0, Command::IDLE);
+            let view = set.run(1.0 / 60.0, PlayerCommand::IDLE);
             assert_eq!(view.tools.iter().collect::<Vec<_>>(), kept);
-            assert_eq!(view.mode == CameraMode::Free, view.tools.free_the_camera());
+            assert_eq!(view.mode == CameraMode::Free, view.tools.detaches_camera());
         }
     }
-    set.permissions = Permissions::default();
-    assert!(
-        [Fly, Stats]
-            .iter()
-            .all(|it| set.direct(|camera, subject, _| camera.switch(*it, true, subject)).is_err())
-    );
+    set.permissions = PermissionSet::default();
+    assert!([Fly, Stats].iter().all(|it| {
+        set.with_director(|camera, subject, _| camera.set_tool(*it, true, subject)).is_err()
+    }));
 }
 
 #[test]
 fn the_switch_and_the_rule_each_lead_from_the_free_camera_to_first_person() {
-    for mut set in [Set::new(), Set::new().in_third_person()] {
-        set.flip(Fly);
+    for mut set in [CameraFixture::new(), CameraFixture::new().in_third_person()] {
+        set.toggle(Fly);
         assert_eq!(set.run(1.0 / 60.0, tapping(Perspective)).mode, CameraMode::First);
     }
-    let forced = Event::ChangedPerspective { by: ME, is_third_person: false };
-    assert_eq!(with(&[Lock, Focus]).witness(&forced).mode, CameraMode::First);
+    let forced = GameEvent::ChangedPerspective { by: ME, is_third_person: false };
+    assert_eq!(with(&[Lock, Focus]).on_event(&forced).mode, CameraMode::First);
 }
 
 #[test]
 fn a_pose_has_pitch_zero_when_level_and_junk_is_refused() {
-    let pose =
-        Pose { position: Vec3::new(1.5, -2.0, 300.25), look: Look { yaw: 270.0, pitch: 100.0 } };
+    let pose = CameraPose {
+        position: Vec3::new(1.5, -2.0, 300.25),
+        look: ViewAngles { yaw: 270.0, pitch: 100.0 },
+    };
     assert_eq!(pose.to_string(), "[1.5, -2, 300.25]:10,270");
     for text in ["[1.5, -2, 300.25]:10,270", " [1.5,-2e0,+300.25] : 10.0 , -90\r\n"] {
-        assert_eq!(text.parse::<Pose>().unwrap(), pose);
+        assert_eq!(text.parse::<CameraPose>().unwrap(), pose);
     }
     let junk = [
         "",
@@ -194,7 +196,7 @@ fn a_pose_has_pitch_zero_when_level_and_junk_is_refused() {
     let not_finite =
         ["[NaN,2,3]:4,5", "[1,inf,3]:4,5", "[1,2,3]:nan,5", "[1,2,3]:4,1e99", "[1e30,2,3]:4,5"];
     for text in junk.iter().chain(&not_finite) {
-        assert!(text.parse::<Pose>().is_err(), "{text}");
+        assert!(text.parse::<CameraPose>().is_err(), "{text}");
     }
 }
 
@@ -202,9 +204,11 @@ fn a_pose_has_pitch_zero_when_level_and_junk_is_refused() {
 fn look_input_that_is_not_finite_resets_the_orbit_and_a_long_frame_flies_on() {
     let mut set = with(&[Lock, Fly, Smooth]);
     set.turn(50.0, 20.0);
-    set.direct(|director, subject, _| director.turn(Turn::new(f32::NAN, f32::INFINITY), subject));
+    set.with_director(|director, subject, _| {
+        director.apply_look_input(ViewDelta::new(f32::NAN, f32::INFINITY), subject)
+    });
     let start = set.run(1.0 / 60.0, walking(&[])).viewpoint.position;
-    set.direct(|director, subject, now| director.advance(now + 10.0, subject));
+    set.with_director(|director, subject, now| director.update(now + 10.0, subject));
     let view = set.view().viewpoint;
     assert_near(view.forward(), Vec3::NEG_Z);
     assert!(view.position.distance(start + Vec3::NEG_Z * 160.0) < 0.5, "{view:?}");
@@ -215,7 +219,7 @@ proptest! {
 
     #[test]
     fn any_text_is_refused_or_is_a_finite_pose(text in r"\[?(-?[0-9.e]{1,4}|nan|é),[0-9 ]{1,3},[0-9]\]?:[-0-9e]{1,4},[0-9e]{1,4}") {
-        if let Ok(pose) = text.parse::<Pose>() {
+        if let Ok(pose) = text.parse::<CameraPose>() {
             prop_assert!(pose.position.is_finite() && pose.look.rotation().is_normalized());
         }
     }

@@ -4,95 +4,103 @@ mod on_foot;
 
 use glam::Vec3;
 
-use super::{Director, Perspective, Subject, Tool};
-use crate::base::{Look, TICK_SECONDS, Tick, Turn, ticks_in};
+use super::{CameraDirector, CameraSubject, CameraTool, CameraView};
+use crate::base::{TICK_SECONDS, Tick, ViewAngles, ViewDelta, seconds_to_ticks};
 use crate::settings::Settings;
-use crate::sim::testing::{Bench, tapping};
-use crate::sim::{Button, Command, Event, Kit, Permissions, Stride};
+use crate::sim::testing::{PawnFixture, tapping};
+use crate::sim::{
+    CommandButton, GameEvent, InterpolatedPawn, PermissionSet, PlayerCommand, PlayerKit,
+};
 
 /// A pawn and its cameras, run as a session runs them.
-struct Set {
-    bench: Bench,
-    director: Director,
+struct CameraFixture {
+    bench: PawnFixture,
+    director: CameraDirector,
     settings: Settings,
-    permissions: Permissions,
-    hand: Look,
+    permissions: PermissionSet,
+    input_look: ViewAngles,
     tick: Tick,
 }
 
-impl Set {
-    fn on(bench: Bench) -> Self {
+impl CameraFixture {
+    fn on(bench: PawnFixture) -> Self {
         let (director, settings) = Default::default();
         let mut set = Self {
             bench,
             director,
             settings,
-            permissions: Permissions::ALL,
-            hand: Look::NORTH,
+            permissions: PermissionSet::ALL,
+            input_look: ViewAngles::NORTH,
             tick: Tick(0),
         };
-        set.run(TICK_SECONDS, Command::IDLE);
+        set.run(TICK_SECONDS, PlayerCommand::IDLE);
         set
     }
 
     fn new() -> Self {
-        Self::on(Bench::empty())
+        Self::on(PawnFixture::empty())
     }
 
     fn in_third_person(mut self) -> Self {
-        self.run(TICK_SECONDS, tapping(Button::Perspective));
+        self.run(TICK_SECONDS, tapping(CommandButton::Perspective));
         self
     }
 
-    fn direct<T>(&mut self, work: impl FnOnce(&mut Director, &Subject, f64) -> T) -> T {
+    fn with_director<T>(
+        &mut self,
+        work: impl FnOnce(&mut CameraDirector, &CameraSubject, f64) -> T,
+    ) -> T {
         let pawn = &self.bench.pawn;
         let around = self.bench.surroundings();
-        let subject = Subject {
-            around,
+        let subject = CameraSubject {
+            surroundings: around,
             pawn,
-            kit: &Kit::default(),
+            kit: &PlayerKit::default(),
             permissions: self.permissions,
             settings: &self.settings,
-            stride: Stride::between(pawn, pawn, 1.0),
-            hand: self.hand,
+            interpolated: InterpolatedPawn::between(pawn, pawn, 1.0),
+            input_look: self.input_look,
             tick: self.tick,
             blend: 1.0,
         };
         work(&mut self.director, &subject, f64::from(self.tick.0) / 60.0)
     }
 
-    fn view(&mut self) -> Perspective {
-        self.direct(|director, subject, _| director.perspective(subject))
+    fn view(&mut self) -> CameraView {
+        self.with_director(|director, subject, _| director.view(subject))
     }
 
     /// With the set's own angles.
-    fn run(&mut self, seconds: f32, command: Command) -> Perspective {
-        for _ in 0..ticks_in(seconds) {
-            let command =
-                self.director.share(Command { look: self.hand, ..command }, &self.bench.pawn);
-            self.hand = command.look;
+    fn run(&mut self, seconds: f32, command: PlayerCommand) -> CameraView {
+        for _ in 0..seconds_to_ticks(seconds) {
+            let command = self.director.filter_command(
+                PlayerCommand { look: self.input_look, ..command },
+                &self.bench.pawn,
+            );
+            self.input_look = command.look;
             self.tick = self.tick.after(1);
             self.bench.tick(command);
-            self.direct(|director, subject, now| director.advance(now, subject));
+            self.with_director(|director, subject, now| director.update(now, subject));
         }
         self.view()
     }
 
-    fn witness(&mut self, event: &Event) -> Perspective {
-        self.direct(|director, subject, now| director.witness(event, now, subject));
+    fn on_event(&mut self, event: &GameEvent) -> CameraView {
+        self.with_director(|director, subject, now| director.on_event(event, now, subject));
         self.view()
     }
 
-    fn turn(&mut self, right: f32, down: f32) -> Perspective {
-        let turn =
-            self.direct(|director, subject, _| director.turn(Turn::new(right, down), subject));
-        self.hand = self.hand + turn;
+    fn turn(&mut self, right: f32, down: f32) -> CameraView {
+        let turn = self.with_director(|director, subject, _| {
+            director.apply_look_input(ViewDelta::new(right, down), subject)
+        });
+        self.input_look = self.input_look + turn;
         self.view()
     }
 
-    fn flip(&mut self, tool: Tool) {
-        self.direct(|director, subject, _| {
-            director.switch(tool, !director.tools().has(tool), subject)
+    fn toggle(&mut self, tool: CameraTool) {
+        self.with_director(|director, subject, _| {
+            director.set_tool(tool, !director.tools().has(tool), subject)
         })
         .unwrap();
     }

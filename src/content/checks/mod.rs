@@ -3,5 +3,5 @@
 mod items;
 mod maps;
 
-pub(super) use items::{attire, free_guid, item};
-pub(super) use maps::{map, pickups};
+pub(super) use items::{check_attire, check_item, unique_guid};
+pub(super) use maps::{check_map, check_pickups};

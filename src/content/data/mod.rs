@@ -11,5 +11,5 @@ mod reader;
 mod source;
 
 pub use file::DataFile;
-pub use problems::{Echo, Problem, Problems};
-pub use source::{Files, Library, Source};
+pub use problems::{AlreadyReported, DataProblem, ProblemCollector};
+pub use source::{ContentFiles, ContentSource, DataFilesById};

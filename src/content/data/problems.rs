@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-pub struct Problem {
+pub struct DataProblem {
     pub file: String,
     /// From 1, or 0 for the whole file.
     pub line: usize,
@@ -15,7 +15,7 @@ pub struct Problem {
     pub message: String,
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for DataProblem {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { file, line, field, message } = self;
         let line = if *line > 0 { format!(":{line}") } else { String::new() };
@@ -27,28 +27,28 @@ impl fmt::Display for Problem {
 /// Only follows from a problem that has been noted.
 #[derive(Debug, thiserror::Error)]
 #[error("it follows from another problem")]
-pub struct Echo;
+pub struct AlreadyReported;
 
 /// One list, which all the files that are read together share.
 #[derive(Clone, Default)]
-pub struct Problems(Rc<RefCell<Found>>);
+pub struct ProblemCollector(Rc<RefCell<CollectedProblems>>);
 
 #[derive(Default)]
-struct Found {
-    problems: BTreeSet<Problem>,
+struct CollectedProblems {
+    problems: BTreeSet<DataProblem>,
     /// Of files that gave nothing. Whatever names one of them is not at fault.
-    lost_ids: BTreeSet<String>,
+    failed_ids: BTreeSet<String>,
 }
 
-impl Problems {
+impl ProblemCollector {
     pub fn add(&self, file: &str, error: &anyhow::Error) {
-        let whole = || Problem {
+        let whole = || DataProblem {
             file: file.to_owned(),
             line: 0,
             field: String::new(),
             message: format!("{error:#}"),
         };
-        if !error.is::<Echo>() {
+        if !error.is::<AlreadyReported>() {
             self.0
                 .borrow_mut()
                 .problems
@@ -56,22 +56,22 @@ impl Problems {
         }
     }
 
-    pub(super) fn lose(&self, id: &str) {
-        self.0.borrow_mut().lost_ids.insert(id.to_owned());
+    pub(super) fn mark_failed(&self, id: &str) {
+        self.0.borrow_mut().failed_ids.insert(id.to_owned());
     }
 
-    pub(super) fn has_lost(&self, id: &str) -> bool {
-        self.0.borrow().lost_ids.contains(id)
+    pub(super) fn has_failed(&self, id: &str) -> bool {
+        self.0.borrow().failed_ids.contains(id)
     }
 
     /// By file and line.
-    pub fn all(&self) -> Vec<Problem> {
+    pub fn all(&self) -> Vec<DataProblem> {
         self.0.borrow().problems.iter().cloned().collect()
     }
 
     /// Fails with a line for each.
-    pub fn verdict(&self) -> Result<()> {
-        match &self.all().iter().map(Problem::to_string).collect::<Vec<_>>()[..] {
+    pub fn to_result(&self) -> Result<()> {
+        match &self.all().iter().map(DataProblem::to_string).collect::<Vec<_>>()[..] {
             [] => Ok(()),
             [only] => bail!("{only}"),
             all => bail!("{} problems:\n{}", all.len(), all.join("\n")),

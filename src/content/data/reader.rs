@@ -7,35 +7,35 @@ use serde::de::{
     DeserializeSeed, Deserializer, Error, Expected, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 
-use super::node::{Kind, Node};
+use super::node::{TomlNode, TomlNodeKind};
 
 /// TOML has `nan` and `inf`, and numbers too large for an `f32`. No length or angle may be one.
-const LARGEST_NUMBER: f64 = 1e7;
+const MAX_MAGNITUDE: f64 = 1e7;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{fault:?}")]
-pub struct Mistake {
-    pub fault: Fault,
+#[error("{kind:?}")]
+pub struct DeserializeError {
+    pub kind: DeserializeErrorKind,
     /// The index of each child on the way to it, the innermost first.
-    pub trail: Vec<usize>,
+    pub path: Vec<usize>,
 }
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum DeserializeErrorKind {
     UnknownKey(&'static [&'static str]),
     UnknownChoice(String, &'static [&'static str]),
-    Missing(&'static str),
+    MissingKey(&'static str),
     Other(String),
 }
 
-impl From<Fault> for Mistake {
-    fn from(fault: Fault) -> Self {
-        Self { fault, trail: Vec::new() }
+impl From<DeserializeErrorKind> for DeserializeError {
+    fn from(fault: DeserializeErrorKind) -> Self {
+        Self { kind: fault, path: Vec::new() }
     }
 }
 
 /// What serde expects, for somebody who does not know Rust.
-fn plainly(expected: &dyn Expected) -> String {
+fn describe_expected(expected: &dyn Expected) -> String {
     let words = match expected.to_string().as_str() {
         "f32" | "f64" => "a number".to_owned(),
         // A field's range may be narrower than its type's, so these messages do not read as a range.
@@ -54,9 +54,9 @@ fn plainly(expected: &dyn Expected) -> String {
     format!("it must be {words}")
 }
 
-impl Error for Mistake {
+impl Error for DeserializeError {
     fn custom<T: Display>(message: T) -> Self {
-        Fault::Other(message.to_string()).into()
+        DeserializeErrorKind::Other(message.to_string()).into()
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
@@ -72,71 +72,78 @@ impl Error for Mistake {
             Unexpected::Float(number) => number.to_string(),
             other => other.to_string(),
         };
-        Self::custom(format!("{}, not {found}", plainly(expected)))
+        Self::custom(format!("{}, not {found}", describe_expected(expected)))
     }
 
     fn invalid_length(length: usize, expected: &dyn Expected) -> Self {
-        Self::custom(format!("{}, and has {length}", plainly(expected)))
+        Self::custom(format!("{}, and has {length}", describe_expected(expected)))
     }
 
     fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
-        Fault::UnknownChoice(word.to_owned(), known).into()
+        DeserializeErrorKind::UnknownChoice(word.to_owned(), known).into()
     }
 
     fn unknown_field(_: &str, known: &'static [&'static str]) -> Self {
-        Fault::UnknownKey(known).into()
+        DeserializeErrorKind::UnknownKey(known).into()
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Fault::Missing(key).into()
+        DeserializeErrorKind::MissingKey(key).into()
     }
 }
 
-struct Children<'a> {
-    all: &'a [Node],
+struct TomlChildAccess<'a> {
+    nodes: &'a [TomlNode],
     next: usize,
 }
 
-impl<'a> Children<'a> {
-    fn of(all: &'a [Node]) -> Self {
-        Self { all, next: 0 }
+impl<'a> TomlChildAccess<'a> {
+    fn new(all: &'a [TomlNode]) -> Self {
+        Self { nodes: all, next: 0 }
     }
 
-    fn blame_next(&self, mut mistake: Mistake) -> Mistake {
-        mistake.trail.push(self.next);
+    fn push_error_path(&self, mut mistake: DeserializeError) -> DeserializeError {
+        mistake.path.push(self.next);
         mistake
     }
 
-    fn read<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
-        let value = seed.deserialize(&self.all[self.next]).map_err(|it| self.blame_next(it));
+    fn read<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, DeserializeError> {
+        let value = seed.deserialize(&self.nodes[self.next]).map_err(|it| self.push_error_path(it));
         self.next += 1;
         value
     }
 }
 
-impl<'de> SeqAccess<'de> for Children<'_> {
-    type Error = Mistake;
+impl<'de> SeqAccess<'de> for TomlChildAccess<'_> {
+    type Error = DeserializeError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Mistake> {
-        (self.next < self.all.len()).then(|| self.read(seed)).transpose()
+    ) -> Result<Option<S::Value>, DeserializeError> {
+        (self.next < self.nodes.len()).then(|| self.read(seed)).transpose()
     }
 }
 
-impl<'de> MapAccess<'de> for Children<'_> {
-    type Error = Mistake;
+impl<'de> MapAccess<'de> for TomlChildAccess<'_> {
+    type Error = DeserializeError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Mistake> {
-        let key = self.all.get(self.next).map(|it| seed.deserialize(StrDeserializer::new(&it.key)));
-        key.transpose().map_err(|it| self.blame_next(it))
+    ) -> Result<Option<S::Value>, DeserializeError> {
+        let key =
+            self.nodes.get(self.next).map(|it| seed.deserialize(StrDeserializer::new(&it.key)));
+        key.transpose().map_err(|it| self.push_error_path(it))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, DeserializeError> {
         self.read(seed)
     }
 }
@@ -148,9 +155,9 @@ macro_rules! stand_ins {
     };
     (@each => $($rest:tt)*) => {};
     (@each $method:ident $($more:ident)* => $visit:ident($($value:expr)?)) => {
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeserializeError> {
             match self.kind {
-                Kind::StandIn => visitor.$visit($($value)?),
+                TomlNodeKind::Placeholder => visitor.$visit($($value)?),
                 _ => self.deserialize_any(visitor),
             }
         }
@@ -159,26 +166,31 @@ macro_rules! stand_ins {
     };
 }
 
-impl<'de> Deserializer<'de> for &Node {
-    type Error = Mistake;
+impl<'de> Deserializer<'de> for &TomlNode {
+    type Error = DeserializeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        let mut children = Children::of(&self.children);
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeserializeError> {
+        let mut children = TomlChildAccess::new(&self.children);
         match &self.kind {
-            Kind::Text(text) => visitor.visit_str(text),
-            Kind::Whole(number) => visitor.visit_i64(*number),
-            Kind::Number(number) if number.abs() < LARGEST_NUMBER => visitor.visit_f64(*number),
-            Kind::Number(_) => Err(Mistake::custom("this number is too large, or is not a number")),
-            Kind::Switch(switch) => visitor.visit_bool(*switch),
-            Kind::Table => visitor.visit_map(children),
-            Kind::StandIn => visitor.visit_u8(1),
-            Kind::List => {
+            TomlNodeKind::Text(text) => visitor.visit_str(text),
+            TomlNodeKind::Integer(number) => visitor.visit_i64(*number),
+            TomlNodeKind::Float(number) if number.abs() < MAX_MAGNITUDE => {
+                visitor.visit_f64(*number)
+            }
+            TomlNodeKind::Float(_) => {
+                Err(DeserializeError::custom("this number is too large, or is not a number"))
+            }
+            TomlNodeKind::Bool(switch) => visitor.visit_bool(*switch),
+            TomlNodeKind::Table => visitor.visit_map(children),
+            TomlNodeKind::Placeholder => visitor.visit_u8(1),
+            TomlNodeKind::List => {
                 let value = visitor.visit_seq(&mut children)?;
-                let surplus =
-                    || format!("it must have {} values, not {}", children.next, children.all.len());
-                (children.next == children.all.len())
+                let surplus = || {
+                    format!("it must have {} values, not {}", children.next, children.nodes.len())
+                };
+                (children.next == children.nodes.len())
                     .then_some(value)
-                    .ok_or_else(|| Mistake::custom(surplus()))
+                    .ok_or_else(|| DeserializeError::custom(surplus()))
             }
         }
     }
@@ -187,20 +199,21 @@ impl<'de> Deserializer<'de> for &Node {
         deserialize_bool => visit_bool(false);
         deserialize_str deserialize_string => visit_str("");
         deserialize_unit => visit_unit();
-        deserialize_seq => visit_seq(Children::of(&[]));
-        deserialize_map => visit_map(Children::of(&[]));
+        deserialize_seq => visit_seq(TomlChildAccess::new(&[]));
+        deserialize_map => visit_map(TomlChildAccess::new(&[]));
     }
 
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeserializeError> {
         match self.kind {
-            Kind::Whole(it) => {
-                Node { kind: Kind::Number(it as f64), ..Node::default() }.deserialize_any(visitor)
+            TomlNodeKind::Integer(it) => {
+                TomlNode { kind: TomlNodeKind::Float(it as f64), ..TomlNode::default() }
+                    .deserialize_any(visitor)
             }
             _ => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeserializeError> {
         visitor.visit_some(self)
     }
 
@@ -208,7 +221,7 @@ impl<'de> Deserializer<'de> for &Node {
         self,
         _: &str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, DeserializeError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -216,13 +229,13 @@ impl<'de> Deserializer<'de> for &Node {
         self,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        let is_one_for_all =
-            self.key == "scale" && matches!(self.kind, Kind::Whole(_) | Kind::Number(_));
-        if self.kind != Kind::StandIn && !is_one_for_all {
+    ) -> Result<V::Value, DeserializeError> {
+        let is_one_for_all = self.key == "scale"
+            && matches!(self.kind, TomlNodeKind::Integer(_) | TomlNodeKind::Float(_));
+        if self.kind != TomlNodeKind::Placeholder && !is_one_for_all {
             return self.deserialize_any(visitor);
         }
-        visitor.visit_seq(Children::of(&vec![self.clone(); length]))
+        visitor.visit_seq(TomlChildAccess::new(&vec![self.clone(); length]))
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -230,7 +243,7 @@ impl<'de> Deserializer<'de> for &Node {
         _: &str,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, DeserializeError> {
         self.deserialize_tuple(length, visitor)
     }
 
@@ -239,7 +252,7 @@ impl<'de> Deserializer<'de> for &Node {
         _: &str,
         _: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, DeserializeError> {
         self.deserialize_map(visitor)
     }
 
@@ -248,15 +261,19 @@ impl<'de> Deserializer<'de> for &Node {
         _: &str,
         choices: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        let one_of = |only: &[Node], visitor: V| {
-            visitor.visit_enum(MapAccessDeserializer::new(Children::of(only)))
+    ) -> Result<V::Value, DeserializeError> {
+        let one_of = |only: &[TomlNode], visitor: V| {
+            visitor.visit_enum(MapAccessDeserializer::new(TomlChildAccess::new(only)))
         };
         match &self.kind {
-            Kind::Text(word) => visitor.visit_enum(StrDeserializer::new(word)),
-            Kind::Table if self.children.len() == 1 => one_of(&self.children, visitor),
-            Kind::StandIn => one_of(&[Node::stand_in(choices[0], self.at)], visitor),
-            _ => Err(Mistake::custom(format!("it must be one of: {}", choices.join(", ")))),
+            TomlNodeKind::Text(word) => visitor.visit_enum(StrDeserializer::new(word)),
+            TomlNodeKind::Table if self.children.len() == 1 => one_of(&self.children, visitor),
+            TomlNodeKind::Placeholder => {
+                one_of(&[TomlNode::placeholder(choices[0], self.offset)], visitor)
+            }
+            _ => {
+                Err(DeserializeError::custom(format!("it must be one of: {}", choices.join(", "))))
+            }
         }
     }
 

@@ -5,30 +5,33 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::{DataFile, Problems};
-use crate::base::{Folder, folded, text};
+use super::{DataFile, ProblemCollector};
+use crate::base::{AssetFolder, fold_name, text};
 
 /// The folders of data files, and the single files, that a source may have.
-const KINDS: [&str; 8] =
+const DATA_FOLDERS: [&str; 8] =
     ["items", "models", "sounds", "maps", "loot", "recipes", "vehicles", "languages"];
-const LISTS: [&str; 4] = ["palette.toml", "loadouts.toml", "looks.toml", "resources.toml"];
+const LIST_FILES: [&str; 4] = ["palette.toml", "loadouts.toml", "looks.toml", "resources.toml"];
 
 #[derive(Clone, Debug)]
-pub struct Source {
-    pub folder: Folder,
+pub struct ContentSource {
+    pub folder: AssetFolder,
     /// The base game has none.
     pub mod_name: Option<String>,
 }
 
-impl Source {
-    pub fn base(folder: Folder) -> Self {
+impl ContentSource {
+    pub fn base(folder: AssetFolder) -> Self {
         Self { folder, mod_name: None }
     }
 
-    pub fn of_mod(dir: &Path) -> Self {
+    pub fn from_mod_dir(dir: &Path) -> Self {
         let real = dir.canonicalize().unwrap_or_default();
         let name = dir.file_name().or(real.file_name()).unwrap_or_default();
-        Self { folder: Folder::Disk(dir.to_owned()), mod_name: Some(name.to_string_lossy().into()) }
+        Self {
+            folder: AssetFolder::Disk(dir.to_owned()),
+            mod_name: Some(name.to_string_lossy().into()),
+        }
     }
 
     /// One for each folder in `dir`, which need not exist.
@@ -36,41 +39,42 @@ impl Source {
         let mut paths: Vec<_> =
             dir.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
         paths.sort();
-        let mods = paths.iter().filter(|path| path.is_dir()).map(|path| Self::of_mod(path));
+        let mods = paths.iter().filter(|path| path.is_dir()).map(|path| Self::from_mod_dir(path));
         mods.filter(|it| it.mod_name.as_ref().is_some_and(|name| !name.starts_with('.'))).collect()
     }
 
     /// Whether a mod may have a folder or a data file of this name.
-    pub fn may_have(name: &str) -> bool {
-        KINDS.iter().chain(&LISTS).any(|it| it.eq_ignore_ascii_case(name))
+    pub fn is_known_name(name: &str) -> bool {
+        DATA_FOLDERS.iter().chain(&LIST_FILES).any(|it| it.eq_ignore_ascii_case(name))
     }
 
     /// How messages name the file at `path` in it.
     pub fn label(&self, path: &str) -> String {
         match &self.folder {
-            Folder::Disk(root) => {
+            AssetFolder::Disk(root) => {
                 root.join(path.replace('/', std::path::MAIN_SEPARATOR_STR)).display().to_string()
             }
-            Folder::Embedded(_) => format!("assets/{path}"),
+            AssetFolder::Embedded(_) => format!("assets/{path}"),
         }
     }
 
     /// Notes the files that look like data, and that nothing would read.
-    pub fn find_strays(&self, problems: &Problems) {
+    pub fn report_unread_files(&self, problems: &ProblemCollector) {
         for path in self.folder.paths() {
-            let name = folded(&path);
+            let name = fold_name(&path);
             let top = path.split('/').next().unwrap_or_default();
             let why = if name.ends_with(".toml.txt") {
                 anyhow!("it is not read, since its name ends in .txt; remove that ending")
             } else if name.ends_with(".rhai") {
                 anyhow!("it is not read; a plugin belongs in the data folder's `plugins`")
-            } else if !Self::may_have(top)
-                && name.split('/').nth(1).is_some_and(Self::may_have)
+            } else if !Self::is_known_name(top)
+                && name.split('/').nth(1).is_some_and(Self::is_known_name)
                 && name.ends_with(".toml")
             {
                 anyhow!("it is not read; move what is in `{top}` up one folder")
-            } else if name.ends_with(".toml") && !Self::may_have(top) {
-                text::unknown("place", top, KINDS.iter().chain(&LISTS)).context("it is not read")
+            } else if name.ends_with(".toml") && !Self::is_known_name(top) {
+                text::unknown("place", top, DATA_FOLDERS.iter().chain(&LIST_FILES))
+                    .context("it is not read")
             } else {
                 continue;
             };
@@ -80,55 +84,55 @@ impl Source {
 }
 
 /// By id, which is a file's name in lower case and without its ending.
-pub type Files = BTreeMap<String, DataFile>;
+pub type DataFilesById = BTreeMap<String, DataFile>;
 
 /// The files of all sources.
-pub struct Library<'a> {
-    shelves: Vec<(&'a Source, Vec<String>)>,
-    pub problems: Problems,
+pub struct ContentFiles<'a> {
+    sources: Vec<(&'a ContentSource, Vec<String>)>,
+    pub problems: ProblemCollector,
 }
 
-impl<'a> Library<'a> {
-    pub fn of(sources: impl IntoIterator<Item = &'a Source>) -> Self {
+impl<'a> ContentFiles<'a> {
+    pub fn new(sources: impl IntoIterator<Item = &'a ContentSource>) -> Self {
         let shelves = sources.into_iter().map(|it| (it, it.folder.paths())).collect();
-        Self { shelves, problems: Problems::default() }
+        Self { sources: shelves, problems: ProblemCollector::default() }
     }
 
     /// Each that can be read, with its id, whose path in lower case `is_wanted`.
-    pub fn read(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, DataFile)> {
+    pub fn read_matching(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, DataFile)> {
         let all = self
-            .shelves
+            .sources
             .iter()
             .flat_map(|(source, paths)| paths.iter().map(move |it| (source, it)));
-        let read = |(source, path): (&&Source, &String)| {
-            let name = folded(path);
+        let read = |(source, path): (&&ContentSource, &String)| {
+            let name = fold_name(path);
             let id = name.strip_suffix(".toml").filter(|_| is_wanted(&name))?.rsplit('/').next()?;
             let file = DataFile::read(source, path, &self.problems).inspect_err(|error| {
                 self.problems.add(&source.label(path), error);
-                self.problems.lose(id);
+                self.problems.mark_failed(id);
             });
             Some((id.to_owned(), file.ok()?))
         };
         all.filter_map(read).collect()
     }
 
-    pub fn folder(&self, kind: &str) -> Vec<(String, DataFile)> {
-        self.read(|path| path.split_once('/').is_some_and(|(top, _)| top == kind))
+    pub fn read_folder(&self, kind: &str) -> Vec<(String, DataFile)> {
+        self.read_matching(|path| path.split_once('/').is_some_and(|(top, _)| top == kind))
     }
 
     /// The base game's, and then each mod's.
-    pub fn lists(&self, name: &str) -> Vec<DataFile> {
-        self.read(|path| path == name).into_iter().map(|(_, file)| file).collect()
+    pub fn read_list_files(&self, name: &str) -> Vec<DataFile> {
+        self.read_matching(|path| path == name).into_iter().map(|(_, file)| file).collect()
     }
 
     /// A mod's replaces the base game's.
-    pub fn settle(&self, all: Vec<(String, DataFile)>) -> Files {
-        let mut files = Files::new();
+    pub fn apply_overrides(&self, all: Vec<(String, DataFile)>) -> DataFilesById {
+        let mut files = DataFilesById::new();
         for (id, file) in all {
             match files.get(&id).filter(|other| other.source.mod_name.is_some()) {
                 Some(other) => {
                     for (one, rival) in [(&file, other), (other, &file)] {
-                        one.note(anyhow!(
+                        one.report(anyhow!(
                             "{} has the id `{id}` too; rename one of the two files",
                             rival.label()
                         ));
@@ -140,20 +144,20 @@ impl<'a> Library<'a> {
         files
     }
 
-    pub fn files(&self, kind: &str) -> Files {
-        self.settle(self.folder(kind))
+    pub fn files_by_id(&self, kind: &str) -> DataFilesById {
+        self.apply_overrides(self.read_folder(kind))
     }
 
     /// What `make` makes of each of `files`, if it can.
-    pub fn make<T>(
+    pub fn build_each<T>(
         &self,
-        files: &Files,
+        files: &DataFilesById,
         mut make: impl FnMut(&str, &DataFile) -> Result<T>,
     ) -> BTreeMap<String, T> {
         let made = files.iter().filter_map(|(id, file)| {
-            let made = file.tolerate(make(id, file));
+            let made = file.ok_or_report(make(id, file));
             if made.is_none() {
-                file.give_up(id);
+                file.mark_failed(id);
             }
             Some((id.clone(), made?))
         });

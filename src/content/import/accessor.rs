@@ -5,20 +5,20 @@ use glam::Vec4;
 use gltf::json::accessor::ComponentType;
 use gltf::json::{Accessor, Index};
 
-use super::document::{Document, find, valid};
+use super::document::{GltfDocument, find, valid};
 
 /// An accessor with no buffer could otherwise ask for any amount of memory.
-const MOST_ELEMENTS: u64 = 1 << 25;
+const MAX_ELEMENTS: u64 = 1 << 25;
 
 /// What each element is made of.
 #[derive(Clone, Copy)]
-struct Element {
-    kind: ComponentType,
-    width: usize,
+struct AccessorFormat {
+    component_type: ComponentType,
+    components: usize,
 }
 
 /// Elements with fewer than four components end in 0, 0, 1.
-pub fn vectors(document: &Document, index: Index<Accessor>) -> Result<Vec<Vec4>> {
+pub fn read_vectors(document: &GltfDocument, index: Index<Accessor>) -> Result<Vec<Vec4>> {
     let accessor = find("accessor", &document.root.accessors, index)?;
     let scale = match valid("componentType", &accessor.component_type)?.0 {
         _ if !accessor.normalized => None,
@@ -38,41 +38,44 @@ pub fn vectors(document: &Document, index: Index<Accessor>) -> Result<Vec<Vec4>>
     vectors.with_context(|| format!("accessor {index}"))
 }
 
-pub fn indices(document: &Document, index: Index<Accessor>) -> Result<Vec<u32>> {
+pub fn read_indices(document: &GltfDocument, index: Index<Accessor>) -> Result<Vec<u32>> {
     let accessor = find("accessor", &document.root.accessors, index)?;
     read(document, accessor, |components| components[0] as u32)
         .with_context(|| format!("accessor {index}"))
 }
 
 fn read<T: Clone>(
-    document: &Document,
+    document: &GltfDocument,
     accessor: &Accessor,
     make: impl Fn(&[f64]) -> T,
 ) -> Result<Vec<T>> {
     let kind = valid("componentType", &accessor.component_type)?.0;
     let shape = valid("type", &accessor.type_)?;
-    let element = Element { kind, width: shape.multiplicity() };
+    let element = AccessorFormat { component_type: kind, components: shape.multiplicity() };
     let count = accessor.count.0;
-    ensure!(element.width <= 4, "it holds matrices");
-    ensure!(count <= MOST_ELEMENTS, "it has over {MOST_ELEMENTS} elements");
+    ensure!(element.components <= 4, "it holds matrices");
+    ensure!(count <= MAX_ELEMENTS, "it has over {MAX_ELEMENTS} elements");
     let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
     let mut values = match accessor.buffer_view {
-        Some(view) => element.unpack(document.view(view)?, offset, count, &make)?,
-        None => vec![make(&[0.0; 4][..element.width]); count as usize],
+        Some(view) => element.unpack(document.buffer_view(view)?, offset, count, &make)?,
+        None => vec![make(&[0.0; 4][..element.components]); count as usize],
     };
     if let Some(sparse) = &accessor.sparse {
         let places = &sparse.indices;
         let changes = &sparse.values;
         let count = sparse.count.0;
-        let place = Element { kind: valid("componentType", &places.component_type)?.0, width: 1 };
+        let place = AccessorFormat {
+            component_type: valid("componentType", &places.component_type)?.0,
+            components: 1,
+        };
         let places = place.unpack(
-            document.view(places.buffer_view)?,
+            document.buffer_view(places.buffer_view)?,
             places.byte_offset.0,
             count,
             |it| it[0] as usize,
         )?;
         let changes = element.unpack(
-            document.view(changes.buffer_view)?,
+            document.buffer_view(changes.buffer_view)?,
             changes.byte_offset.0,
             count,
             &make,
@@ -84,7 +87,7 @@ fn read<T: Clone>(
     Ok(values)
 }
 
-impl Element {
+impl AccessorFormat {
     fn unpack<T>(
         self,
         (bytes, stride): (&[u8], Option<usize>),
@@ -92,15 +95,15 @@ impl Element {
         count: u64,
         make: impl Fn(&[f64]) -> T,
     ) -> Result<Vec<T>> {
-        let size = self.kind.size() * self.width;
+        let size = self.component_type.size() * self.components;
         let element = |index: usize| {
             let start = index.checked_mul(stride.unwrap_or(size))?.checked_add(offset as usize)?;
             let mut components = [0.0; 4];
-            let parts = bytes.get(start..)?.get(..size)?.chunks(self.kind.size());
+            let parts = bytes.get(start..)?.get(..size)?.chunks(self.component_type.size());
             for (slot, part) in components.iter_mut().zip(parts) {
-                *slot = self.number(part);
+                *slot = self.decode_component(part);
             }
-            Some(make(&components[..self.width]))
+            Some(make(&components[..self.components]))
         };
         (0..count as usize)
             .map(element)
@@ -108,9 +111,9 @@ impl Element {
             .context("it runs past the end of its buffer view")
     }
 
-    fn number(self, bytes: &[u8]) -> f64 {
+    fn decode_component(self, bytes: &[u8]) -> f64 {
         let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-        match self.kind {
+        match self.component_type {
             ComponentType::I8 => f64::from(bits as i8),
             ComponentType::I16 => f64::from(bits as i16),
             ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => f64::from(bits),

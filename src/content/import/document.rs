@@ -9,7 +9,7 @@ use crate::base::text;
 
 const GLB_MAGIC: &[u8] = b"glTF";
 const GLB_HEADER_BYTES: usize = 12;
-const SUPPORTED: [&str; 5] = [
+const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_unlit",
@@ -18,11 +18,11 @@ const SUPPORTED: [&str; 5] = [
 ];
 
 /// Reads a file that a model names.
-pub type Neighbours<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+pub type ExternalFileReader<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
-pub struct Document<'a> {
+pub struct GltfDocument<'a> {
     pub root: Root,
-    neighbours: Neighbours<'a>,
+    read_external: ExternalFileReader<'a>,
     buffers: Vec<Vec<u8>>,
 }
 
@@ -38,9 +38,13 @@ pub fn find<'a, T>(noun: &str, list: &'a [T], index: Index<T>) -> Result<&'a T> 
     list.get(index.value()).with_context(|| format!("there is no {noun} {index}"))
 }
 
-impl<'a> Document<'a> {
-    pub fn read(bytes: Vec<u8>, neighbours: Neighbours<'a>, most_triangles: u64) -> Result<Self> {
-        let (json, mut blob) = unpack(bytes)?;
+impl<'a> GltfDocument<'a> {
+    pub fn read(
+        bytes: Vec<u8>,
+        neighbours: ExternalFileReader<'a>,
+        most_triangles: u64,
+    ) -> Result<Self> {
+        let (json, mut blob) = split_glb(bytes)?;
         let root: Root = serde_json::from_str(&text::decode(&json)?).map_err(|error| {
             let cause =
                 if error.is_eof() { "the file is cut off" } else { "it is not valid glTF 2.0" };
@@ -51,11 +55,11 @@ impl<'a> Document<'a> {
             "it is glTF {}; export it as 2.0",
             root.asset.version
         );
-        root.extensions_required.iter().try_for_each(|name| supported(name))?;
+        root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
 
         super::limits::check(&root, most_triangles)?;
 
-        let mut document = Self { root, neighbours, buffers: Vec::new() };
+        let mut document = Self { root, read_external: neighbours, buffers: Vec::new() };
         for (index, buffer) in document.root.buffers.iter().enumerate() {
             let mut bytes = match &buffer.uri {
                 Some(uri) => document.fetch("buffer", uri)?,
@@ -86,12 +90,12 @@ impl<'a> Document<'a> {
             "the {noun} `{uri}` is not a file beside the model; export it with the model"
         );
         let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        (self.neighbours)(&name)
+        (self.read_external)(&name)
             .with_context(|| format!("the {noun} `{name}` is missing or unusable"))
     }
 
     /// A buffer view's bytes, and its stride if it has one.
-    pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
+    pub fn buffer_view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = find("buffer view", &self.root.buffer_views, index)?;
         let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
         let buffer = self.buffers.get(view.buffer.value());
@@ -103,7 +107,7 @@ impl<'a> Document<'a> {
 }
 
 /// The JSON, and a `.glb`'s binary chunk.
-fn unpack(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+fn split_glb(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if !bytes.starts_with(GLB_MAGIC) {
         return Ok((bytes, None));
     }
@@ -119,9 +123,9 @@ fn unpack(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     Ok((glb.json.into_owned(), glb.bin.map(|bin| bin.into_owned())))
 }
 
-fn supported(extension: &str) -> Result<()> {
+fn check_extension(extension: &str) -> Result<()> {
     let remedy = match extension {
-        _ if SUPPORTED.contains(&extension) => return Ok(()),
+        _ if SUPPORTED_EXTENSIONS.contains(&extension) => return Ok(()),
         "KHR_draco_mesh_compression" => "without Draco compression",
         "KHR_texture_basisu" => "with PNG or JPEG textures instead of KTX2",
         "EXT_texture_webp" => "with PNG or JPEG textures",

@@ -6,35 +6,39 @@ use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Root};
 
 /// Of the meshes, each counted once.
-const MOST_TRIANGLES: u64 = 5_000_000;
-const MOST_VERTICES: u64 = 3 * MOST_TRIANGLES;
-const MOST_BUFFER_MIB: u64 = 512;
+const MAX_TRIANGLES: u64 = 5_000_000;
+const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES;
+const MAX_BUFFER_MIB: u64 = 512;
 
 /// `most_placed` counts a mesh's triangles again for each node that shows it.
 pub fn check(root: &Root, most_placed: u64) -> Result<()> {
     let count = |index: Option<&Index<Accessor>>| {
         index.and_then(|it| root.accessors.get(it.value())).map_or(0, |it| it.count.0)
     };
-    let vertices = |it: &Primitive| total(it.attributes.values().map(|it| count(Some(it))).max());
+    let vertices =
+        |it: &Primitive| saturating_sum(it.attributes.values().map(|it| count(Some(it))).max());
     let triangles = |it: &Primitive| {
         let corners =
             count(it.indices.as_ref().or(it.attributes.get(&Checked::Valid(Semantic::Positions))));
         if it.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners }
     };
-    let of_mesh: Vec<u64> =
-        root.meshes.iter().map(|it: &Mesh| total(it.primitives.iter().map(triangles))).collect();
+    let of_mesh: Vec<u64> = root
+        .meshes
+        .iter()
+        .map(|it: &Mesh| saturating_sum(it.primitives.iter().map(triangles)))
+        .collect();
     let placed = root.nodes.iter().filter_map(|node| of_mesh.get(node.mesh?.value()).copied());
     for (found, most, what) in [
-        (total(placed), most_placed, "triangles"),
-        (total(of_mesh.iter().copied()), MOST_TRIANGLES, "triangles"),
+        (saturating_sum(placed), most_placed, "triangles"),
+        (saturating_sum(of_mesh.iter().copied()), MAX_TRIANGLES, "triangles"),
         (
-            total(root.meshes.iter().flat_map(|it| &it.primitives).map(vertices)),
-            MOST_VERTICES,
+            saturating_sum(root.meshes.iter().flat_map(|it| &it.primitives).map(vertices)),
+            MAX_VERTICES,
             "vertices",
         ),
         (
-            total(root.buffers.iter().map(|it| it.byte_length.0)) >> 20,
-            MOST_BUFFER_MIB,
+            saturating_sum(root.buffers.iter().map(|it| it.byte_length.0)) >> 20,
+            MAX_BUFFER_MIB,
             "MiB of buffers",
         ),
     ] {
@@ -43,6 +47,6 @@ pub fn check(root: &Root, most_placed: u64) -> Result<()> {
     Ok(())
 }
 
-fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+fn saturating_sum(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }

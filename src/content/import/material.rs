@@ -5,47 +5,47 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf::json::material::AlphaMode;
+use gltf::json::material::AlphaMode as GltfAlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use image::RgbaImage;
 
-use super::document::{Document, find, valid};
-use crate::base::{Alpha, Skin, Texture, Wrap};
+use super::document::{GltfDocument, find, valid};
+use crate::base::{AlphaMode, Material, MaterialTexture, WrapMode};
 use crate::content::picture;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20";
 /// In all of a file's textures: as many as sixteen of 4096 × 4096.
-const MOST_PIXELS: u64 = 1 << 28;
-const DEFAULT_CUTOFF: f32 = 0.5;
+const MAX_TOTAL_PIXELS: u64 = 1 << 28;
+const DEFAULT_ALPHA_CUTOFF: f32 = 0.5;
 
-pub struct Material {
-    pub skin: Skin,
-    pub color: Vec4,
+pub struct GltfMaterial {
+    pub material: Material,
+    pub base_color: Vec4,
     pub gloss: f32,
     pub is_unlit: bool,
     pub is_double_sided: bool,
     /// For the base texture, and then the emissive one.
-    pub(super) mappings: [Option<Mapping>; 2],
+    pub(super) uv_mappings: [Option<UvMapping>; 2],
 }
 
 /// Which set of texture coordinates a texture takes, and how it moves them.
 #[derive(Clone, Copy)]
-pub(super) struct Mapping {
+pub(super) struct UvMapping {
     pub set: u32,
     pub transform: Affine2,
 }
 
-struct Reader<'a> {
-    document: &'a Document<'a>,
-    pixels: u64,
+struct GltfMaterialReader<'a> {
+    document: &'a GltfDocument<'a>,
+    total_pixels: u64,
     images: HashMap<usize, Arc<RgbaImage>>,
 }
 
 /// The file's materials, and last the one for primitives that name none.
-pub fn read_all(document: &Document) -> Result<Vec<Material>> {
-    let mut reader = Reader { document, pixels: 0, images: HashMap::new() };
+pub fn read_all(document: &GltfDocument) -> Result<Vec<GltfMaterial>> {
+    let mut reader = GltfMaterialReader { document, total_pixels: 0, images: HashMap::new() };
     let default = json::Material::default();
     let materials = document.root.materials.iter().chain([&default]).enumerate();
     materials
@@ -53,55 +53,55 @@ pub fn read_all(document: &Document) -> Result<Vec<Material>> {
         .collect()
 }
 
-impl Reader<'_> {
-    fn material(&mut self, material: &json::Material) -> Result<Material> {
+impl GltfMaterialReader<'_> {
+    fn material(&mut self, material: &json::Material) -> Result<GltfMaterial> {
         let pbr = &material.pbr_metallic_roughness;
         let extensions = material.extensions.as_ref();
         let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
         let textures = [&pbr.base_color_texture, &material.emissive_texture].map(Option::as_ref);
         let [base, emissive] = textures.map(|info| info.map(|info| self.texture(info)).transpose());
-        let skin = Skin {
-            base: base?,
-            emissive: emissive?,
-            glow: Vec3::from(material.emissive_factor.0)
+        let skin = Material {
+            base_texture: base?,
+            emissive_texture: emissive?,
+            emissive: Vec3::from(material.emissive_factor.0)
                 * strength.map_or(1.0, |it| it.emissive_strength.0),
-            alpha: match valid("alphaMode", &material.alpha_mode)? {
-                AlphaMode::Opaque => Alpha::Opaque,
-                AlphaMode::Mask => {
-                    Alpha::Mask(material.alpha_cutoff.map_or(DEFAULT_CUTOFF, |it| it.0))
+            alpha_mode: match valid("alphaMode", &material.alpha_mode)? {
+                GltfAlphaMode::Opaque => AlphaMode::Opaque,
+                GltfAlphaMode::Mask => {
+                    AlphaMode::Mask(material.alpha_cutoff.map_or(DEFAULT_ALPHA_CUTOFF, |it| it.0))
                 }
-                AlphaMode::Blend => Alpha::Blend,
+                GltfAlphaMode::Blend => AlphaMode::Blend,
             },
         };
-        Ok(Material {
-            skin,
-            color: pbr.base_color_factor.0.into(),
+        Ok(GltfMaterial {
+            material: skin,
+            base_color: pbr.base_color_factor.0.into(),
             gloss: (1.0 - pbr.roughness_factor.0).clamp(0.0, 1.0),
             is_unlit: extensions.is_some_and(|it| it.unlit.is_some()),
             is_double_sided: material.double_sided,
-            mappings: textures.map(|info| info.map(mapping)),
+            uv_mappings: textures.map(|info| info.map(uv_mapping)),
         })
     }
 
-    fn texture(&mut self, info: &Info) -> Result<Texture> {
+    fn texture(&mut self, info: &Info) -> Result<MaterialTexture> {
         let root = &self.document.root;
         let texture = find("texture", &root.textures, info.index)?;
         let sampler =
             texture.sampler.map(|index| find("sampler", &root.samplers, index)).transpose()?;
         let wrap = |mode: Checked<WrappingMode>| match mode {
-            Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-            Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-            _ => Wrap::Repeat,
+            Checked::Valid(WrappingMode::ClampToEdge) => WrapMode::Clamp,
+            Checked::Valid(WrappingMode::MirroredRepeat) => WrapMode::Mirror,
+            _ => WrapMode::Repeat,
         };
         ensure!(
             texture.source.value() < root.images.len(),
             "texture {} has no PNG or JPEG image; KTX2 and WebP are not supported",
             info.index
         );
-        Ok(Texture {
+        Ok(MaterialTexture {
             image: self.image(texture.source)?,
-            wrap: sampler.map_or([Wrap::Repeat; 2], |it| [it.wrap_s, it.wrap_t].map(wrap)),
-            is_sharp: sampler
+            wrap: sampler.map_or([WrapMode::Repeat; 2], |it| [it.wrap_s, it.wrap_t].map(wrap)),
+            nearest_filter: sampler
                 .is_some_and(|it| it.mag_filter == Some(Checked::Valid(MagFilter::Nearest))),
         })
     }
@@ -115,31 +115,33 @@ impl Reader<'_> {
         let name = file.map_or(format!("image {index}"), |file| format!("the texture `{file}`"));
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => self.document.fetch("texture", uri)?,
-            (None, view) => {
-                self.document.view(view.with_context(|| format!("{name} has no data"))?)?.0.to_vec()
-            }
+            (None, view) => self
+                .document
+                .buffer_view(view.with_context(|| format!("{name} has no data"))?)?
+                .0
+                .to_vec(),
         };
         ensure!(
             !bytes.starts_with(KTX2_MAGIC),
             "{name} is KTX2, which is not supported; use PNG or JPEG"
         );
-        self.pixels += picture::pixels(&bytes).with_context(|| name.clone())?;
+        self.total_pixels += picture::pixel_count(&bytes).with_context(|| name.clone())?;
         ensure!(
-            self.pixels <= MOST_PIXELS,
-            "its textures have over {MOST_PIXELS} pixels in all; scale them down"
+            self.total_pixels <= MAX_TOTAL_PIXELS,
+            "its textures have over {MAX_TOTAL_PIXELS} pixels in all; scale them down"
         );
         let decoded = picture::decode(&bytes).context(name)?;
         Ok(self.images.entry(index.value()).or_insert(Arc::new(decoded.into_rgba8())).clone())
     }
 }
 
-fn mapping(info: &Info) -> Mapping {
+fn uv_mapping(info: &Info) -> UvMapping {
     let Some(moved) = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()) else {
-        return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY };
+        return UvMapping { set: info.tex_coord, transform: Affine2::IDENTITY };
     };
     // The angle is anticlockwise as the picture is seen, in which V runs down.
     let scale = Vec2::from(moved.scale.0);
     let offset = Vec2::from(moved.offset.0);
     let transform = Affine2::from_scale_angle_translation(scale, -moved.rotation.0, offset);
-    Mapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform }
+    UvMapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform }
 }

@@ -13,54 +13,54 @@ mod tree;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use document::{Document, Neighbours};
+use document::{ExternalFileReader, GltfDocument};
 use glam::{Affine3A, Vec3};
-pub use material::Material;
-pub use primitive::{Corner, Primitive};
+pub use material::GltfMaterial;
+pub use primitive::{GltfPrimitive, GltfVertex};
 
-use crate::base::{Bounds, read_file};
+use crate::base::{Aabb, read_file};
 
 /// Of a scene that is read alone, counting each instance.
-const MOST_TRIANGLES: u64 = 100_000_000;
+const MAX_INSTANCED_TRIANGLES: u64 = 100_000_000;
 
 /// A file's default scene.
 #[derive(Default)]
-pub struct Imported {
-    pub materials: Vec<Material>,
-    pub meshes: Vec<Vec<Primitive>>,
+pub struct GltfScene {
+    pub materials: Vec<GltfMaterial>,
+    pub meshes: Vec<Vec<GltfPrimitive>>,
     /// Each with the index of its mesh.
     pub instances: Vec<(usize, Affine3A)>,
     /// Of the node of each instance.
-    pub names: Vec<String>,
+    pub instance_names: Vec<String>,
     /// The nodes that show nothing, by name.
-    pub marks: Vec<(String, Vec3)>,
-    pub camera: Option<Camera>,
+    pub empty_nodes: Vec<(String, Vec3)>,
+    pub camera: Option<GltfCamera>,
     /// Toward its first directional light.
-    pub sun: Option<Vec3>,
+    pub sun_direction: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Camera {
+pub struct GltfCamera {
     pub pose: Affine3A,
     /// Vertical, in radians.
     pub fov: f32,
 }
 
-impl Imported {
+impl GltfScene {
     pub fn read(path: &Path) -> Result<Self> {
         let beside = |name: &str| {
             let path = path.with_file_name(name);
             read_file(&path).with_context(|| format!("it belongs at {}", path.display()))
         };
-        Self::decode(read_file(path).context("cannot read it")?, &beside, MOST_TRIANGLES)
+        Self::decode(read_file(path).context("cannot read it")?, &beside, MAX_INSTANCED_TRIANGLES)
     }
 
     pub(super) fn decode(
         bytes: Vec<u8>,
-        neighbours: Neighbours,
+        neighbours: ExternalFileReader,
         most_triangles: u64,
     ) -> Result<Self> {
-        let document = Document::read(bytes, neighbours, most_triangles)?;
+        let document = GltfDocument::read(bytes, neighbours, most_triangles)?;
         let materials = material::read_all(&document)?;
         let meshes = document.root.meshes.iter().enumerate().map(|(index, mesh)| {
             let weights = mesh.weights.as_deref().unwrap_or_default();
@@ -72,34 +72,39 @@ impl Imported {
         });
         let meshes = meshes.collect::<Result<_>>()?;
         let mut imported = Self { materials, meshes, ..Self::default() };
-        tree::walk(&document, &mut imported)?;
+        tree::flatten(&document, &mut imported)?;
         Ok(imported)
     }
 
     /// Counting each instance, and no points or lines.
-    pub fn triangles(&self) -> usize {
-        self.placed().filter(|(it, _)| it.is_surface).map(|(it, _)| it.indices.len() / 3).sum()
+    pub fn triangle_count(&self) -> usize {
+        self.primitive_instances()
+            .filter(|(it, _)| it.is_surface)
+            .map(|(it, _)| it.indices.len() / 3)
+            .sum()
     }
 
     /// Of its triangles.
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         self.bounds_of(|primitive| primitive.is_surface)
     }
 
     /// With its points and lines.
-    pub fn visible_bounds(&self) -> Bounds {
+    pub fn visible_bounds(&self) -> Aabb {
         self.bounds_of(|_| true)
     }
 
-    fn bounds_of(&self, counts: impl Fn(&Primitive) -> bool) -> Bounds {
-        Bounds::around(self.placed().filter(|(it, _)| counts(it)).flat_map(|(it, transform)| {
-            it.indices
-                .iter()
-                .map(move |&index| transform.transform_point3(it.corners[index as usize].position))
-        }))
+    fn bounds_of(&self, counts: impl Fn(&GltfPrimitive) -> bool) -> Aabb {
+        Aabb::from_points(self.primitive_instances().filter(|(it, _)| counts(it)).flat_map(
+            |(it, transform)| {
+                it.indices.iter().map(move |&index| {
+                    transform.transform_point3(it.vertices[index as usize].position)
+                })
+            },
+        ))
     }
 
-    fn placed(&self) -> impl Iterator<Item = (&Primitive, Affine3A)> {
+    fn primitive_instances(&self) -> impl Iterator<Item = (&GltfPrimitive, Affine3A)> {
         self.instances
             .iter()
             .flat_map(|&(mesh, transform)| self.meshes[mesh].iter().map(move |it| (it, transform)))

@@ -5,15 +5,15 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked;
 
-use super::document::{Document, find, valid};
-use super::{Material, accessor};
-use crate::base::Bounds;
+use super::document::{GltfDocument, find, valid};
+use super::{GltfMaterial, accessor};
+use crate::base::Aabb;
 
 /// Points and lines are drawn as rods, this share of their primitive's size thick.
 const ROD_THICKNESS: f32 = 0.025;
 
-pub struct Primitive {
-    pub corners: Vec<Corner>,
+pub struct GltfPrimitive {
+    pub vertices: Vec<GltfVertex>,
     /// Three for each triangle, and all within `corners`.
     pub indices: Vec<u32>,
     pub material: usize,
@@ -22,40 +22,40 @@ pub struct Primitive {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Corner {
+pub struct GltfVertex {
     pub position: Vec3,
     pub normal: Vec3,
     /// Linear.
     pub color: Vec4,
     /// In the base texture, and then in the emissive one.
-    pub texture_places: Vec4,
+    pub uvs: Vec4,
 }
 
 /// `weights` are those of its morph targets.
 pub fn read(
-    document: &Document,
+    document: &GltfDocument,
     primitive: &mesh::Primitive,
     weights: &[f32],
-    materials: &[Material],
-) -> Result<Primitive> {
+    materials: &[GltfMaterial],
+) -> Result<GltfPrimitive> {
     primitive
         .material
         .map(|index| find("material", &document.root.materials, index))
         .transpose()?;
     let material = primitive.material.map_or(materials.len() - 1, |index| index.value());
-    let mut corners = corners(document, primitive, &materials[material])?;
+    let mut corners = read_vertices(document, primitive, &materials[material])?;
     for (target, &weight) in
         primitive.targets.iter().flatten().zip(weights).filter(|(_, it)| **it != 0.0)
     {
         let shifts =
-            target.positions.map(|index| accessor::vectors(document, index)).transpose()?;
+            target.positions.map(|index| accessor::read_vectors(document, index)).transpose()?;
         for (it, shift) in corners.iter_mut().zip(shifts.iter().flatten()) {
             it.position += shift.xyz() * weight;
         }
     }
     ensure!(corners.iter().all(|it| it.position.is_finite()), "a position is not a number");
     let indices = match primitive.indices {
-        Some(index) => accessor::indices(document, index)?,
+        Some(index) => accessor::read_indices(document, index)?,
         None => (0..corners.len() as u32).collect(),
     };
     ensure!(
@@ -64,34 +64,38 @@ pub fn read(
     );
 
     let mode = valid("mode", &primitive.mode)?;
-    let Some(indices) = triangles(mode, &indices) else {
-        return Ok(faceted(rods(&corners, &lines(mode, &indices)), material, false));
+    let Some(indices) = triangle_indices(mode, &indices) else {
+        return Ok(flat_shaded(
+            lines_to_rods(&corners, &line_indices(mode, &indices)),
+            material,
+            false,
+        ));
     };
     if corners.iter().any(|corner| corner.normal == Vec3::ZERO) {
-        return Ok(faceted(
+        return Ok(flat_shaded(
             indices.iter().map(|&it| corners[it as usize]).collect(),
             material,
             true,
         ));
     }
-    Ok(Primitive { corners, indices, material, is_surface: true })
+    Ok(GltfPrimitive { vertices: corners, indices, material, is_surface: true })
 }
 
 /// A normal that is missing or unusable is zero.
-fn corners(
-    document: &Document,
+fn read_vertices(
+    document: &GltfDocument,
     primitive: &mesh::Primitive,
-    material: &Material,
-) -> Result<Vec<Corner>> {
+    material: &GltfMaterial,
+) -> Result<Vec<GltfVertex>> {
     let attribute = |semantic: Semantic| {
         let index = primitive.attributes.get(&Checked::Valid(semantic));
-        index.map(|&index| accessor::vectors(document, index)).transpose()
+        index.map(|&index| accessor::read_vectors(document, index)).transpose()
     };
     let positions = attribute(Semantic::Positions)?.context("a primitive has no positions")?;
     let normals = attribute(Semantic::Normals)?;
     let colors = attribute(Semantic::Colors(0))?;
     let [base, emissive] = material
-        .mappings
+        .uv_mappings
         .map(|it| it.map_or(Ok(None), |it| attribute(Semantic::TexCoords(it.set))));
     let sets = [base?, emissive?];
     let mut others = [&normals, &colors].into_iter().chain(&sets).flatten();
@@ -99,21 +103,21 @@ fn corners(
 
     let corner = |(index, position): (usize, &Vec4)| {
         let [base, emissive] =
-            [0, 1].map(|texture| match (&sets[texture], material.mappings[texture]) {
+            [0, 1].map(|texture| match (&sets[texture], material.uv_mappings[texture]) {
                 (Some(set), Some(mapping)) => mapping.transform.transform_point2(set[index].xy()),
                 _ => Vec2::ZERO,
             });
-        Corner {
+        GltfVertex {
             position: position.xyz(),
             normal: normals.as_ref().map_or(Vec3::ZERO, |it| it[index].xyz().normalize_or_zero()),
-            color: colors.as_ref().map_or(Vec4::ONE, |it| it[index]) * material.color,
-            texture_places: (base, emissive).into(),
+            color: colors.as_ref().map_or(Vec4::ONE, |it| it[index]) * material.base_color,
+            uvs: (base, emissive).into(),
         }
     };
     Ok(positions.iter().enumerate().map(corner).collect())
 }
 
-fn triangles(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
+fn triangle_indices(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
     match mode {
         Mode::Triangles => Some(indices[..indices.len() / 3 * 3].to_vec()),
         Mode::TriangleStrip => Some(
@@ -131,7 +135,7 @@ fn triangles(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
 }
 
 /// A point is a line with no length.
-fn lines(mode: Mode, indices: &[u32]) -> Vec<[u32; 2]> {
+fn line_indices(mode: Mode, indices: &[u32]) -> Vec<[u32; 2]> {
     let strip = indices.windows(2).map(|it| [it[0], it[1]]);
     match mode {
         Mode::Lines => strip.step_by(2).collect(),
@@ -142,9 +146,9 @@ fn lines(mode: Mode, indices: &[u32]) -> Vec<[u32; 2]> {
 }
 
 /// Each line as the corners of a long, thin tetrahedron.
-fn rods(corners: &[Corner], lines: &[[u32; 2]]) -> Vec<Corner> {
-    let radius =
-        Bounds::around(corners.iter().map(|it| it.position)).extent().length() * ROD_THICKNESS;
+fn lines_to_rods(corners: &[GltfVertex], lines: &[[u32; 2]]) -> Vec<GltfVertex> {
+    let radius = Aabb::from_points(corners.iter().map(|it| it.position)).half_extents().length()
+        * ROD_THICKNESS;
     let rod = |line: &[u32; 2]| {
         let [from, to] = line.map(|index| corners[index as usize]);
         let along = (to.position - from.position).normalize_or(Vec3::Y);
@@ -152,15 +156,15 @@ fn rods(corners: &[Corner], lines: &[[u32; 2]]) -> Vec<Corner> {
         let up = along.cross(across);
         let tips =
             [(from, across - along), (from, -across - along), (to, up + along), (to, along - up)];
-        let tips =
-            tips.map(|(end, offset)| Corner { position: end.position + offset * radius, ..end });
+        let tips = tips
+            .map(|(end, offset)| GltfVertex { position: end.position + offset * radius, ..end });
         [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3].map(|tip| tips[tip])
     };
     lines.iter().flat_map(rod).collect()
 }
 
 /// Gives each three of `corners` their triangle's normal.
-fn faceted(mut corners: Vec<Corner>, material: usize, is_surface: bool) -> Primitive {
+fn flat_shaded(mut corners: Vec<GltfVertex>, material: usize, is_surface: bool) -> GltfPrimitive {
     for triangle in corners.chunks_exact_mut(3) {
         let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position);
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
@@ -168,5 +172,10 @@ fn faceted(mut corners: Vec<Corner>, material: usize, is_surface: bool) -> Primi
             corner.normal = normal;
         }
     }
-    Primitive { indices: (0..corners.len() as u32).collect(), corners, material, is_surface }
+    GltfPrimitive {
+        indices: (0..corners.len() as u32).collect(),
+        vertices: corners,
+        material,
+        is_surface,
+    }
 }

@@ -6,13 +6,13 @@ use gltf::json::extensions::scene::khr_lights_punctual::Type;
 use gltf::json::validation::Checked;
 use gltf::json::{Index, Node, Root};
 
-use super::document::{Document, find};
-use super::{Camera, Imported};
+use super::document::{GltfDocument, find};
+use super::{GltfCamera, GltfScene};
 
 /// Radians. A camera beyond these could not be drawn.
 const FOV_LIMITS: [f32; 2] = [0.01, 3.0];
 
-pub fn walk(Document { root, .. }: &Document, imported: &mut Imported) -> Result<()> {
+pub fn flatten(GltfDocument { root, .. }: &GltfDocument, imported: &mut GltfScene) -> Result<()> {
     let mut pending: Vec<_> =
         roots(root)?.into_iter().rev().map(|node| (node, Affine3A::IDENTITY)).collect();
     let mut seen = vec![false; root.nodes.len()];
@@ -24,16 +24,16 @@ pub fn walk(Document { root, .. }: &Document, imported: &mut Imported) -> Result
         );
         let pose = parent * local_pose(node);
         ensure!(pose.is_finite(), "node {index} has a transform that is not a number");
-        let name = crate::base::folded(node.name.as_deref().unwrap_or_default());
+        let name = crate::base::fold_name(node.name.as_deref().unwrap_or_default());
         if let Some(mesh) = node.mesh {
             find("mesh", &root.meshes, mesh)?;
             imported.instances.push((mesh.value(), pose));
-            imported.names.push(name);
+            imported.instance_names.push(name);
         } else {
-            imported.marks.push((name, pose.translation.into()));
+            imported.empty_nodes.push((name, pose.translation.into()));
         }
         imported.camera = imported.camera.or_else(|| camera(root, node, pose));
-        imported.sun = imported.sun.or_else(|| sun(root, node, pose));
+        imported.sun_direction = imported.sun_direction.or_else(|| sun(root, node, pose));
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, pose)));
     }
     Ok(())
@@ -63,12 +63,12 @@ fn local_pose(node: &Node) -> Affine3A {
     )
 }
 
-fn camera(root: &Root, node: &Node, pose: Affine3A) -> Option<Camera> {
+fn camera(root: &Root, node: &Node, pose: Affine3A) -> Option<GltfCamera> {
     let fov = root.cameras.get(node.camera?.value())?.perspective.as_ref()?.yfov;
     pose.matrix3
         .determinant()
         .is_normal()
-        .then(|| Camera { pose, fov: fov.clamp(FOV_LIMITS[0], FOV_LIMITS[1]) })
+        .then(|| GltfCamera { pose, fov: fov.clamp(FOV_LIMITS[0], FOV_LIMITS[1]) })
 }
 
 fn sun(root: &Root, node: &Node, pose: Affine3A) -> Option<Vec3> {

@@ -4,41 +4,41 @@ use anyhow::{Error, Result, ensure};
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use crate::base::Bounds;
+use crate::base::Aabb;
 use crate::content::Loadout;
 
 /// Metres, which bound the faces that a block is made of.
-const LONGEST_SPAN: f32 = 400.0;
+const MAX_SPAN_METRES: f32 = 400.0;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Course {
+pub struct CourseDef {
     pub loadout: Loadout,
     #[serde(default)]
-    pub camera: Framing,
+    pub camera: SideCameraParams,
     /// The first is the start, and the last the finish.
-    pub checkpoints: Checkpoints,
-    pub blocks: Vec<Block>,
+    pub checkpoints: CourseCheckpoints,
+    pub blocks: Vec<CourseBlock>,
     #[serde(default)]
-    pub enemies: Vec<Enemy>,
+    pub enemies: Vec<CourseEnemySpawn>,
     #[serde(default)]
-    pub focus: Vec<Focus>,
+    pub focus: Vec<CameraFocusZone>,
     #[serde(default)]
-    pub quakes: Vec<Quake>,
+    pub quakes: Vec<CameraShakeTrigger>,
     /// No daylight gets in.
     #[serde(default)]
-    pub caves: Vec<Region>,
-    pub chase: Option<Chase>,
+    pub caves: Vec<CourseRect>,
+    pub chase: Option<BossChaseSection>,
     #[serde(default)]
-    pub signs: Vec<Sign>,
+    pub signs: Vec<CourseHintSign>,
 }
 
 /// From and to, along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "[f32; 2]")]
-pub struct Span(pub f32, pub f32);
+pub struct AxisRange(pub f32, pub f32);
 
-impl TryFrom<[f32; 2]> for Span {
+impl TryFrom<[f32; 2]> for AxisRange {
     type Error = Error;
 
     fn try_from([from, to]: [f32; 2]) -> Result<Self> {
@@ -46,12 +46,12 @@ impl TryFrom<[f32; 2]> for Span {
             from < to,
             "a span goes from the lesser number to the greater, not from {from} to {to}"
         );
-        ensure!(to - from <= LONGEST_SPAN, "a span is at most {LONGEST_SPAN} m long");
+        ensure!(to - from <= MAX_SPAN_METRES, "a span is at most {MAX_SPAN_METRES} m long");
         Ok(Self(from, to))
     }
 }
 
-impl Span {
+impl AxisRange {
     pub fn contains(self, value: f32) -> bool {
         (self.0..=self.1).contains(&value)
     }
@@ -60,9 +60,9 @@ impl Span {
 /// At least two, from west to east.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<Vec2>")]
-pub struct Checkpoints(pub Vec<Vec2>);
+pub struct CourseCheckpoints(pub Vec<Vec2>);
 
-impl TryFrom<Vec<Vec2>> for Checkpoints {
+impl TryFrom<Vec<Vec2>> for CourseCheckpoints {
     type Error = Error;
 
     fn try_from(all: Vec<Vec2>) -> Result<Self> {
@@ -82,12 +82,12 @@ impl TryFrom<Vec<Vec2>> for Checkpoints {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Region {
-    pub x: Span,
-    pub y: Span,
+pub struct CourseRect {
+    pub x: AxisRange,
+    pub y: AxisRange,
 }
 
-impl Region {
+impl CourseRect {
     /// Zero inside.
     pub fn distance(self, point: Vec2) -> f32 {
         point.distance(point.clamp(Vec2::new(self.x.0, self.y.0), Vec2::new(self.x.1, self.y.1)))
@@ -96,17 +96,17 @@ impl Region {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Block {
-    pub kind: Stuff,
-    pub x: Span,
-    pub y: Span,
+pub struct CourseBlock {
+    pub kind: CourseBlockKind,
+    pub x: AxisRange,
+    pub y: AxisRange,
     /// The camera's side is the greater.
-    z: Option<Span>,
+    z: Option<AxisRange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stuff {
+pub enum CourseBlockKind {
     /// With turf on top.
     Cliff,
     Rock,
@@ -117,30 +117,30 @@ pub enum Stuff {
     Holds,
 }
 
-impl Block {
-    pub fn bounds(&self) -> Bounds {
-        let usual = if matches!(self.kind, Stuff::Cliff | Stuff::Rock) {
-            Span(-4.0, 1.6)
+impl CourseBlock {
+    pub fn bounds(&self) -> Aabb {
+        let usual = if matches!(self.kind, CourseBlockKind::Cliff | CourseBlockKind::Rock) {
+            AxisRange(-4.0, 1.6)
         } else {
-            Span(-1.3, 1.3)
+            AxisRange(-1.3, 1.3)
         };
         let x = self.x;
         let y = self.y;
         let z = self.z.unwrap_or(usual);
-        Bounds { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
+        Aabb { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
     }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Enemy {
-    pub kind: Foe,
+pub struct CourseEnemySpawn {
+    pub kind: CourseEnemyKind,
     pub at: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Foe {
+pub enum CourseEnemyKind {
     Walker,
     Runner,
     Brute,
@@ -148,11 +148,11 @@ pub enum Foe {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Framing {
+pub struct SideCameraParams {
     /// Multiplies how fast it follows.
     pub speed: f32,
     pub distance: f32,
-    pub fov: Lens,
+    pub fov: FovPreset,
     /// Toward the side that is faced, and up.
     pub offset: Vec2,
     /// Of the level.
@@ -163,12 +163,12 @@ pub struct Framing {
     pub fade_speed: f32,
 }
 
-impl Default for Framing {
+impl Default for SideCameraParams {
     fn default() -> Self {
         Self {
             speed: 0.2,
             distance: 20.0,
-            fov: Lens::Normal,
+            fov: FovPreset::Normal,
             offset: Vec2::new(3.0, 3.0),
             bottom: -10.0,
             lock_y: None,
@@ -180,13 +180,13 @@ impl Default for Framing {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Lens {
+pub enum FovPreset {
     Close,
     Normal,
     Wide,
 }
 
-impl Lens {
+impl FovPreset {
     pub fn degrees(self) -> f32 {
         [36.0, 50.0, 64.0][self as usize]
     }
@@ -195,20 +195,20 @@ impl Lens {
 /// What it leaves out stays as usual.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Focus {
-    pub within: Region,
+pub struct CameraFocusZone {
+    pub within: CourseRect,
     pub position: Option<Vec2>,
     pub distance: Option<f32>,
     /// Degrees to the right, down, and clockwise.
     #[serde(default)]
     pub rotation: Vec3,
-    pub fov: Option<Lens>,
+    pub fov: Option<FovPreset>,
 }
 
 /// It starts when the player passes `x`, going east.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Quake {
+pub struct CameraShakeTrigger {
     pub x: f32,
     pub seconds: f32,
     pub metres: f32,
@@ -217,8 +217,8 @@ pub struct Quake {
 /// The view scrolls from one end of `x` to the other, with a giant at its west edge.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Chase {
-    pub x: Span,
+pub struct BossChaseSection {
+    pub x: AxisRange,
     /// Of the camera.
     pub y: f32,
     pub speed: f32,
@@ -227,26 +227,26 @@ pub struct Chase {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sign {
-    pub x: Span,
+pub struct CourseHintSign {
+    pub x: AxisRange,
     pub text: String,
 }
 
-impl Course {
+impl CourseDef {
     /// The model of one of its blocks, in the map with this name.
-    pub fn block_model(map: &str, index: usize) -> String {
+    pub fn block_model_id(map: &str, index: usize) -> String {
         format!("{map}/block {index}")
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::base::Folder;
-    use crate::content::{Content, Source};
+    use crate::base::AssetFolder;
+    use crate::content::{Content, ContentSource};
 
     #[test]
     fn a_mistake_in_a_level_gets_its_file_its_line_and_its_cause() {
-        let level = Folder::built_in_assets().read("maps/course.toml").unwrap();
+        let level = AssetFolder::built_in_assets().read_text("maps/course.toml").unwrap();
         let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir(dir.path().join("maps")).unwrap();
         for (right, wrong, cause) in [
@@ -259,11 +259,14 @@ mod tests {
         ] {
             std::fs::write(dir.path().join("maps/course.toml"), level.replacen(right, wrong, 1))
                 .unwrap();
-            let modded =
-                Source { folder: Folder::Disk(dir.path().into()), mod_name: Some("m".into()) };
-            let error = Content::load(&Source::base(Folder::built_in_assets()), &[modded])
-                .unwrap_err()
-                .to_string();
+            let modded = ContentSource {
+                folder: AssetFolder::Disk(dir.path().into()),
+                mod_name: Some("m".into()),
+            };
+            let error =
+                Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[modded])
+                    .unwrap_err()
+                    .to_string();
             let line = level.lines().position(|it| it.contains(right)).unwrap() + 1;
             assert!(
                 error.contains(&format!("course.toml:{line}: ")) && error.contains(cause),

@@ -13,62 +13,62 @@ mod scatter;
 mod shade;
 mod terrain;
 
-pub use course::{Block, Course, Focus, Foe, Stuff};
+pub use course::{CameraFocusZone, CourseBlock, CourseBlockKind, CourseDef, CourseEnemyKind};
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
-pub use landform::{Lake, Landform, Pool};
-pub use layout::{Layout, Prop, PropId};
-pub use paving::{Patch, Paving};
-use roads::Road;
-use scatter::Scatter;
+pub use landform::{Lake, TerrainDef, WaterPool};
+pub use layout::{MapLayout, PropId, PropInstance};
+pub use paving::{GroundPolygon, PavingDef};
+use roads::RoadDef;
+use scatter::PropScatterRule;
 use serde::{Deserialize, Serialize};
 pub use terrain::Terrain;
 
-use super::item::unchanged;
-use crate::base::{Bounds, TimeOfDay};
+use super::item::default_factor;
+use crate::base::{Aabb, TimeOfDay};
 
 /// Places on the ground are pairs of X and Z.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Map {
+pub struct MapDef {
     pub name: String,
     pub gravity: f32,
     pub jump_height: f32,
     /// When the day starts. With none it is noon, and time stands still.
-    pub day_from: Option<Hour>,
+    pub day_from: Option<MapStartTime>,
     /// Hunger, thirst, harvesting, goals, and hordes by night.
     #[serde(default)]
     pub survival: bool,
     /// With one, it is played from the side.
-    pub course: Option<Course>,
+    pub course: Option<CourseDef>,
     /// Never empty.
-    pub spawns: Vec<Stand>,
-    pub terrain: Landform,
+    pub spawns: Vec<SpawnPoint>,
+    pub terrain: TerrainDef,
     #[serde(default)]
-    pub sites: Vec<Site>,
-    pub chart: Option<Chart>,
+    pub sites: Vec<MapSite>,
+    pub chart: Option<MapScreenView>,
     #[serde(default)]
-    pub roads: Vec<Road>,
+    pub roads: Vec<RoadDef>,
     #[serde(default)]
-    pub props: Vec<Placement>,
+    pub props: Vec<PropPlacement>,
     #[serde(default)]
-    pub scatter: Vec<Scatter>,
+    pub scatter: Vec<PropScatterRule>,
     /// Scatter that only the picture needs.
     #[serde(default)]
-    pub undergrowth: Vec<Scatter>,
+    pub undergrowth: Vec<PropScatterRule>,
     #[serde(default)]
-    pub plates: Vec<Plate>,
+    pub plates: Vec<TargetPlateDef>,
     #[serde(default)]
-    pub dummies: Vec<Stand>,
+    pub dummies: Vec<SpawnPoint>,
     #[serde(default)]
-    pub vehicles: Vec<Berth>,
+    pub vehicles: Vec<VehicleSpawn>,
     /// Besides those that the sites' models bring.
     #[serde(default)]
     pub loot: Vec<LootPoint>,
     #[serde(default)]
     pub safezones: Vec<Safezone>,
     #[serde(default)]
-    pub no_build: Vec<Bounds>,
+    pub no_build: Vec<Aabb>,
     /// The route of the `fly` command. Heights are above the ground or the water.
     #[serde(default)]
     pub flight: Vec<Vec3>,
@@ -76,17 +76,17 @@ pub struct Map {
     pub flight_subject: Option<Vec3>,
 }
 
-impl Map {
-    pub fn site_at(&self, point: Vec2) -> Option<&Site> {
+impl MapDef {
+    pub fn site_at(&self, point: Vec2) -> Option<&MapSite> {
         self.sites.iter().find(|site| site.distance(point) <= 0.0)
     }
 
-    pub fn is_safe(&self, point: Vec3) -> bool {
+    pub fn is_in_safezone(&self, point: Vec3) -> bool {
         self.safezones.iter().any(|zone| zone.bounds().contains(point))
     }
 
     /// Each prop that is placed by hand, with its site if it has one.
-    pub fn placements(&self) -> impl Iterator<Item = (Option<&Site>, &Placement)> {
+    pub fn placements(&self) -> impl Iterator<Item = (Option<&MapSite>, &PropPlacement)> {
         let in_sites =
             self.sites.iter().flat_map(|site| site.props.iter().map(move |it| (Some(site), it)));
         self.props.iter().map(|it| (None, it)).chain(in_sites)
@@ -103,17 +103,17 @@ pub struct Safezone {
 }
 
 impl Safezone {
-    pub fn bounds(self) -> Bounds {
-        Bounds { min: self.min, max: self.max }
+    pub fn bounds(self) -> Aabb {
+        Aabb { min: self.min, max: self.max }
     }
 }
 
 /// A time of day, written as `"HH:MM"`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Hour(pub TimeOfDay);
+pub struct MapStartTime(pub TimeOfDay);
 
-impl TryFrom<String> for Hour {
+impl TryFrom<String> for MapStartTime {
     type Error = anyhow::Error;
 
     fn try_from(text: String) -> anyhow::Result<Self> {
@@ -123,9 +123,9 @@ impl TryFrom<String> for Hour {
 
 /// The least X and Z, then the greatest.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Area([f32; 4]);
+pub struct GroundRect([f32; 4]);
 
-impl Area {
+impl GroundRect {
     pub fn corners(self) -> (Vec2, Vec2) {
         (Vec2::from_slice(&self.0[..2]), Vec2::from_slice(&self.0[2..]))
     }
@@ -144,7 +144,7 @@ impl Area {
 /// A named place on levelled ground. Its props and paving are placed from `at`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Site {
+pub struct MapSite {
     pub name: String,
     pub at: Vec2,
     pub radius: f32,
@@ -155,27 +155,27 @@ pub struct Site {
     /// The table for the loot points of its models.
     pub loot: Option<String>,
     #[serde(default)]
-    pub zombies: Den,
+    pub zombies: ZombiePopulation,
     #[serde(default)]
-    pub paving: Vec<Paving>,
+    pub paving: Vec<PavingDef>,
     #[serde(default)]
-    props: Vec<Placement>,
+    props: Vec<PropPlacement>,
 }
 
 /// What the map screen shows, in place of the whole terrain: a square, `size` metres a side.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Chart {
+pub struct MapScreenView {
     pub center: Vec2,
     pub size: f32,
     #[serde(default)]
-    pub marks: Vec<Mark>,
+    pub marks: Vec<MapLabel>,
 }
 
 /// A named place that, unlike a site, changes nothing on the ground.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Mark {
+pub struct MapLabel {
     pub name: String,
     pub at: Vec2,
 }
@@ -183,31 +183,31 @@ pub struct Mark {
 /// How many zombies of each kind a site keeps.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Den {
+pub struct ZombiePopulation {
     pub walkers: u8,
     pub runners: u8,
     pub brutes: u8,
 }
 
-impl Site {
+impl MapSite {
     /// From its edge. Negative inside.
     pub fn distance(&self, point: Vec2) -> f32 {
         let ends = [self.at - self.stretch, self.at + self.stretch];
-        point.distance(ends[0].lerp(ends[1], share_along(ends, point))) - self.radius
+        point.distance(ends[0].lerp(ends[1], closest_fraction(ends, point))) - self.radius
     }
 }
 
 /// How far from one end of a line to the other its nearest place to `point` is, from 0 to 1.
-fn share_along([from, to]: [Vec2; 2], point: Vec2) -> f32 {
+fn closest_fraction([from, to]: [Vec2; 2], point: Vec2) -> f32 {
     ((point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON)).clamp(0.0, 1.0)
 }
 
 /// How many, and the step from one to the next.
 #[derive(Clone, Copy, Debug, Deserialize)]
-struct Row(u16, Vec2);
+struct PlacementRepeat(u16, Vec2);
 
-impl Row {
-    fn places(row: Option<Self>, first: Vec2) -> impl Iterator<Item = Vec2> {
+impl PlacementRepeat {
+    fn positions(row: Option<Self>, first: Vec2) -> impl Iterator<Item = Vec2> {
         let Self(count, step) = row.unwrap_or(Self(1, Vec2::ZERO));
         (0..count).map(move |index| first + step * f32::from(index))
     }
@@ -215,7 +215,7 @@ impl Row {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Placement {
+pub struct PropPlacement {
     pub model: String,
     at: Vec2,
     /// Above the ground.
@@ -226,15 +226,15 @@ pub struct Placement {
     afloat: bool,
     #[serde(default)]
     yaw: f32,
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub scale: f32,
-    row: Option<Row>,
+    row: Option<PlacementRepeat>,
 }
 
 /// A steel disc that hangs in a frame and faces +Z.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Plate {
+pub struct TargetPlateDef {
     pub at: Vec2,
     pub diameter: f32,
 }
@@ -242,19 +242,19 @@ pub struct Plate {
 /// Where a vehicle starts, and comes back after it is wrecked.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Berth {
+pub struct VehicleSpawn {
     pub kind: String,
     pub at: Vec2,
     pub yaw: f32,
     /// A share of the tank.
-    #[serde(default = "unchanged")]
+    #[serde(default = "default_factor")]
     pub fuel: f32,
 }
 
 /// Where somebody stands, and which way they face.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Stand {
+pub struct SpawnPoint {
     pub at: Vec2,
     pub yaw: f32,
 }

@@ -3,23 +3,23 @@
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
-use super::{Map, Patch, Terrain, share_along};
-use crate::base::{smoothstep, spline};
+use super::{GroundPolygon, MapDef, Terrain, closest_fraction};
+use crate::base::{catmull_rom, smoothstep};
 
 /// Roughly, in metres.
-const STATION_SPACING: f32 = 5.0;
+const SAMPLE_SPACING: f32 = 5.0;
 const SMOOTHING_PASSES: usize = 300;
 /// Metres of level ground, and then of slope, beyond each edge.
-const VERGE: f32 = 3.0;
-const BANK: f32 = 18.0;
+const VERGE_WIDTH: f32 = 3.0;
+const BANK_WIDTH: f32 = 18.0;
 /// A road stays this far above the sea.
-const FREEBOARD: f32 = 2.5;
+const MIN_HEIGHT_ABOVE_SEA: f32 = 2.5;
 const SHOULDER_WIDTH: f32 = 0.9;
 const DASH_WIDTH: f32 = 0.16;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Road {
+pub struct RoadDef {
     pub points: Vec<Vec2>,
     pub width: f32,
     pub color: String,
@@ -28,22 +28,22 @@ pub struct Road {
     pub dashes: Option<String>,
 }
 
-impl Road {
+impl RoadDef {
     /// Along its middle.
-    pub fn stations(&self) -> Vec<Vec2> {
+    pub fn centerline(&self) -> Vec<Vec2> {
         let legs = self.points.windows(2).enumerate().flat_map(|(leg, ends)| {
-            let count = (ends[0].distance(ends[1]) / STATION_SPACING).ceil().max(1.0) as u32;
+            let count = (ends[0].distance(ends[1]) / SAMPLE_SPACING).ceil().max(1.0) as u32;
             (0..count)
-                .map(move |step| spline(&self.points, leg as f32 + step as f32 / count as f32))
+                .map(move |step| catmull_rom(&self.points, leg as f32 + step as f32 / count as f32))
         });
         legs.chain(self.points.last().copied()).collect()
     }
 
     /// The stations with their heights: the ground's, smoothed, but level with each site on the way.
-    fn profile(&self, map: &Map, terrain: &Terrain) -> Vec<Vec3> {
-        let lowest = terrain.sea_level.map_or(f32::MIN, |sea| sea + FREEBOARD);
+    fn graded_centerline(&self, map: &MapDef, terrain: &Terrain) -> Vec<Vec3> {
+        let lowest = terrain.sea_level.map_or(f32::MIN, |sea| sea + MIN_HEIGHT_ABOVE_SEA);
         let mut line: Vec<Vec3> =
-            self.stations().into_iter().map(|it| terrain.on_ground(it)).collect();
+            self.centerline().into_iter().map(|it| terrain.on_ground(it)).collect();
         let free: Vec<usize> = (1..line.len().saturating_sub(1))
             .filter(|&it| map.site_at(line[it].xz()).is_none())
             .collect();
@@ -55,13 +55,15 @@ impl Road {
     }
 
     /// `unclaimed` is the share of each node that earlier roads have left for this one to move.
-    pub(super) fn carve(&self, map: &Map, terrain: &mut Terrain, unclaimed: &mut [f32]) {
-        let flat = self.width / 2.0 + VERGE;
+    pub(super) fn carve(&self, map: &MapDef, terrain: &mut Terrain, unclaimed: &mut [f32]) {
+        let flat = self.width / 2.0 + VERGE_WIDTH;
         let mut nearest = vec![(f32::MAX, 0.0); terrain.heights.len()];
-        for leg in self.profile(map, terrain).windows(2) {
+        for leg in self.graded_centerline(map, terrain).windows(2) {
             let ends = [leg[0].xz(), leg[1].xz()];
-            for (index, point) in terrain.nodes_near(ends[0], flat + BANK + 2.0 * STATION_SPACING) {
-                let on_road = leg[0].lerp(leg[1], share_along(ends, point));
+            for (index, point) in
+                terrain.nodes_near(ends[0], flat + BANK_WIDTH + 2.0 * SAMPLE_SPACING)
+            {
+                let on_road = leg[0].lerp(leg[1], closest_fraction(ends, point));
                 let away = on_road.xz().distance(point);
                 if away < nearest[index].0 {
                     nearest[index] = (away, on_road.y);
@@ -71,14 +73,14 @@ impl Road {
         for ((height, unclaimed), (away, level)) in
             terrain.heights.iter_mut().zip(unclaimed).zip(nearest)
         {
-            *height = height.lerp(level, smoothstep(flat + BANK, flat, away) * *unclaimed);
-            *unclaimed *= smoothstep(flat, flat + BANK / 2.0, away);
+            *height = height.lerp(level, smoothstep(flat + BANK_WIDTH, flat, away) * *unclaimed);
+            *unclaimed *= smoothstep(flat, flat + BANK_WIDTH / 2.0, away);
         }
     }
 
     /// Its shoulders, its surface and its dashes, each of which lies on the one before.
-    pub(super) fn layers(&self) -> [Vec<Patch>; 3] {
-        let stations = self.stations();
+    pub(super) fn layers(&self) -> [Vec<GroundPolygon>; 3] {
+        let stations = self.centerline();
         let aside = |index: usize| {
             let before = index.saturating_sub(1);
             let after = (index + 1).min(stations.len() - 1);
@@ -88,7 +90,7 @@ impl Road {
             let Some(color) = color else { return Vec::new() };
             let leg = |to: usize| {
                 let edge = |index: usize, side: f32| stations[index] + aside(index) * width * side;
-                Patch::new(
+                GroundPolygon::new(
                     color,
                     vec![edge(to - 1, -1.0), edge(to, -1.0), edge(to, 1.0), edge(to - 1, 1.0)],
                 )

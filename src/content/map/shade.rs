@@ -2,51 +2,51 @@
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use super::{Prop, Terrain};
-use crate::base::{Bounds, smoothstep};
+use super::{PropInstance, Terrain};
+use crate::base::{Aabb, smoothstep};
 use crate::content::model::{INDOOR_EXPOSURE, Model};
 
 /// The share of the sky that one crown hides from the ground under it, and the least that a wood leaves.
 const CROWN_SHADE: f32 = 0.2;
-const DEEPEST_WOOD: f32 = 0.68;
+const MIN_FOREST_EXPOSURE: f32 = 0.68;
 /// Metres above the ground over which one climbs out of the trees' shade.
 const CANOPY_HEIGHTS: [f32; 2] = [4.0, 12.0];
 
-pub struct Shade {
+pub struct BakedSkyOcclusion {
     /// For each of the terrain's nodes.
     ground: Vec<f32>,
     /// Each in its model's space, with the way there from the world's.
-    rooms: Vec<(Affine3A, Bounds)>,
+    rooms: Vec<(Affine3A, Aabb)>,
 }
 
-impl Shade {
+impl BakedSkyOcclusion {
     pub fn new(terrain: &Terrain) -> Self {
         Self { ground: vec![1.0; terrain.heights.len()], rooms: Vec::new() }
     }
 
-    pub fn add(&mut self, model: &Model, prop: &Prop, terrain: &Terrain) {
+    pub fn add(&mut self, model: &Model, prop: &PropInstance, terrain: &Terrain) {
         self.rooms.extend(model.rooms.iter().map(|room| (prop.transform().inverse(), *room)));
-        let Some(canopy) = model.canopy else { return };
+        let Some(canopy) = model.canopy_radius else { return };
         let center = prop.position.xz();
         let radius = canopy * prop.scale + terrain.cell_size / 2.0;
         for (index, point) in terrain.nodes_near(center, radius) {
             let hidden = CROWN_SHADE * smoothstep(radius, radius / 3.0, point.distance(center));
-            self.ground[index] = (self.ground[index] * (1.0 - hidden)).max(DEEPEST_WOOD);
+            self.ground[index] = (self.ground[index] * (1.0 - hidden)).max(MIN_FOREST_EXPOSURE);
         }
     }
 
     /// Leaves rooms out, and so is quick.
-    pub fn outdoors(&self, point: Vec3, terrain: &Terrain) -> f32 {
+    pub fn outdoor_exposure(&self, point: Vec3, terrain: &Terrain) -> f32 {
         let under = terrain.interpolate(&self.ground, point.xz()).0;
         let above = point.y - terrain.height(point.xz());
         under + (1.0 - under) * smoothstep(CANOPY_HEIGHTS[0], CANOPY_HEIGHTS[1], above)
     }
 
-    pub fn anywhere(&self, point: Vec3, terrain: &Terrain) -> f32 {
+    pub fn exposure(&self, point: Vec3, terrain: &Terrain) -> f32 {
         let is_indoors = self
             .rooms
             .iter()
             .any(|(to_model, room)| room.contains(to_model.transform_point3(point)));
-        if is_indoors { INDOOR_EXPOSURE } else { self.outdoors(point, terrain) }
+        if is_indoors { INDOOR_EXPOSURE } else { self.outdoor_exposure(point, terrain) }
     }
 }

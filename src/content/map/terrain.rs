@@ -1,7 +1,7 @@
 use glam::{FloatExt, UVec2, Vec2, Vec3};
 
-use super::landform::{Noise, Relief};
-use super::{Lake, Map, Pool, Site};
+use super::landform::{FractalNoise, TerrainHeightSampler};
+use super::{Lake, MapDef, MapSite, WaterPool};
 use crate::base::smoothstep;
 
 const GROVE_WAVELENGTH: f32 = 150.0;
@@ -9,10 +9,10 @@ const GROVE_WAVELENGTH: f32 = 150.0;
 const DRY_FINENESS: f32 = 3.7;
 /// Woods thin out over this many metres round a site, so that it can be seen.
 const SITE_GLADE: f32 = 70.0;
-const GLADE_WOODEDNESS: f32 = -0.25;
+const GLADE_FOREST_DENSITY: f32 = -0.25;
 /// The ground comes level with a site over this many metres, and more for each metre that it must move.
 const SITE_BANK: f32 = 14.0;
-const SITE_BANK_A_METRE: f32 = 2.6;
+const SITE_BANK_PER_METRE: f32 = 2.6;
 /// A lake has no tide, so its beach is this many times as low as the sea's.
 const LAKE_BEACH_FACTOR: f32 = 5.0;
 
@@ -26,21 +26,21 @@ pub struct Terrain {
     pub heights: Vec<f32>,
     pub sea_level: Option<f32>,
     pub lakes: Vec<Lake>,
-    pub pools: Vec<Pool>,
-    groves: Noise,
+    pub pools: Vec<WaterPool>,
+    forest_noise: FractalNoise,
     /// The woodedness at each node.
-    woods: Vec<f32>,
+    forest_densities: Vec<f32>,
 }
 
 impl Terrain {
     /// Sand ends this far above the sea.
     pub const BEACH_HEIGHT: f32 = 2.0;
 
-    pub fn generate(map: &Map, seed: u64) -> Self {
+    pub fn generate(map: &MapDef, seed: u64) -> Self {
         let form = &map.terrain;
         let cells = map.terrain.cells as u32;
         let origin = form.center - cells as f32 * form.cell_size / 2.0;
-        let relief = Relief::new(form, &map.sites, seed);
+        let relief = TerrainHeightSampler::new(form, &map.sites, seed);
         let grid = (0..=cells).flat_map(|x| (0..=cells).map(move |z| UVec2::new(x, z)));
         let mut terrain = Self {
             origin,
@@ -52,17 +52,19 @@ impl Terrain {
             sea_level: form.sea_level,
             lakes: form.lakes.clone(),
             pools: form.pools.clone(),
-            groves: Noise::new(seed, 2, GROVE_WAVELENGTH, 2),
-            woods: Vec::new(),
+            forest_noise: FractalNoise::new(seed, 2, GROVE_WAVELENGTH, 2),
+            forest_densities: Vec::new(),
         };
         let woodedness = |(_, point): (usize, Vec2)| {
             let open =
                 map.sites.iter().map(|site| smoothstep(SITE_GLADE, 0.0, site.distance(point)));
-            terrain.groves.at(point).lerp(GLADE_WOODEDNESS, open.fold(0.0, f32::max))
+            terrain.forest_noise.sample(point).lerp(GLADE_FOREST_DENSITY, open.fold(0.0, f32::max))
         };
-        terrain.woods = terrain.nodes_near(origin, terrain.size()).map(woodedness).collect();
-        let sites: Vec<_> = map.sites.iter().map(|site| (site, terrain.level_for(site))).collect();
-        terrain.level_sites(&sites, |rise| SITE_BANK + SITE_BANK_A_METRE * rise);
+        terrain.forest_densities =
+            terrain.nodes_near(origin, terrain.size()).map(woodedness).collect();
+        let sites: Vec<_> =
+            map.sites.iter().map(|site| (site, terrain.site_height(site))).collect();
+        terrain.level_sites(&sites, |rise| SITE_BANK + SITE_BANK_PER_METRE * rise);
         let mut unclaimed = vec![1.0; terrain.heights.len()];
         for road in map.roads.iter() {
             road.carve(map, &mut terrain, &mut unclaimed);
@@ -73,20 +75,21 @@ impl Terrain {
     }
 
     /// A site with no height of its own crowns the ground about it.
-    fn level_for(&self, site: &Site) -> f32 {
+    fn site_height(&self, site: &MapSite) -> f32 {
         let about =
             self.nodes_near(site.at, 2.0 * site.radius).map(|(index, _)| self.heights[index]);
         site.height.unwrap_or_else(|| about.fold(self.height(site.at), f32::max))
     }
 
     /// `bank` gives the width of the slope that makes up a difference in height.
-    fn level_sites(&mut self, sites: &[(&Site, f32)], bank: impl Fn(f32) -> f32) {
+    fn level_sites(&mut self, sites: &[(&MapSite, f32)], bank: impl Fn(f32) -> f32) {
         for (index, point) in self.nodes_near(self.origin, self.size()) {
             for (site, level) in sites {
                 let height = self.heights[index];
                 let away = site.distance(point);
                 // Raising the shore would push the coast out.
-                let is_shore = away > 0.0 && self.above_shore(point, height) < Self::BEACH_HEIGHT;
+                let is_shore =
+                    away > 0.0 && self.height_above_shore(point, height) < Self::BEACH_HEIGHT;
                 let bank =
                     bank((height - level).abs()).min(if is_shore { SITE_BANK } else { f32::MAX });
                 self.heights[index] = level.lerp(height, smoothstep(0.0, bank, away));
@@ -108,7 +111,7 @@ impl Terrain {
     }
 
     /// The nearest point that is at least `margin` inside the edge.
-    pub fn inside(&self, point: Vec2, margin: f32) -> Vec2 {
+    pub fn clamp_inside(&self, point: Vec2, margin: f32) -> Vec2 {
         point.max(self.origin + margin).min(self.origin + self.size() - margin)
     }
 
@@ -146,14 +149,14 @@ impl Terrain {
     }
 
     /// The height and the normal of the triangle over `point`.
-    pub fn surface(&self, point: Vec2) -> (f32, Vec3) {
+    pub fn height_and_normal(&self, point: Vec2) -> (f32, Vec3) {
         let (height, rise) = self.interpolate(&self.heights, point);
         (height, Vec3::new(-rise.x, self.cell_size, -rise.y).normalize())
     }
 
     /// Of `values`, which has one for each node: the value at `point`, and its rise across a cell there.
     pub(super) fn interpolate(&self, values: &[f32], point: Vec2) -> (f32, Vec2) {
-        let grid = (self.inside(point, 0.0) - self.origin) / self.cell_size;
+        let grid = (self.clamp_inside(point, 0.0) - self.origin) / self.cell_size;
         let cell = grid.as_uvec2().min(UVec2::splat(self.cells - 1));
         let within = grid - cell.as_vec2();
         let corner =
@@ -168,10 +171,10 @@ impl Terrain {
     }
 
     fn lake_at(&self, point: Vec2) -> Option<&Lake> {
-        self.lakes.iter().find(|lake| lake.at.distance(point) < lake.rim())
+        self.lakes.iter().find(|lake| lake.at.distance(point) < lake.rim_radius())
     }
 
-    pub fn pool_at(&self, point: Vec2) -> Option<&Pool> {
+    pub fn pool_at(&self, point: Vec2) -> Option<&WaterPool> {
         self.pools.iter().find(|pool| pool.area.contains(point))
     }
 
@@ -188,7 +191,7 @@ impl Terrain {
     }
 
     /// How far above the water `height` is at `point`, on the scale of the sea's beach.
-    pub fn above_shore(&self, point: Vec2, height: f32) -> f32 {
+    pub fn height_above_shore(&self, point: Vec2, height: f32) -> f32 {
         match self.lake_at(point) {
             Some(lake) => (height - lake.level) * LAKE_BEACH_FACTOR,
             None => self.sea_level.map_or(f32::MAX, |sea| height - sea),
@@ -196,12 +199,12 @@ impl Terrain {
     }
 
     /// From −1 in open meadow to 1 deep in a grove.
-    pub fn woodedness(&self, point: Vec2) -> f32 {
-        self.interpolate(&self.woods, point).0
+    pub fn forest_density(&self, point: Vec2) -> f32 {
+        self.interpolate(&self.forest_densities, point).0
     }
 
     /// From −1 where the grass is lush to 1 where it is parched.
     pub fn dryness(&self, point: Vec2) -> f32 {
-        self.groves.at(point * DRY_FINENESS)
+        self.forest_noise.sample(point * DRY_FINENESS)
     }
 }

@@ -5,8 +5,8 @@ use crate::content::Content;
 
 const SEEDS: [u64; 5] = [0, 1, 2, 77, u64::MAX];
 
-fn layout(map: &str, seed: u64) -> Layout {
-    Layout::generate(&Content::shared(), map, seed).unwrap()
+fn layout(map: &str, seed: u64) -> MapLayout {
+    MapLayout::generate(&Content::shared(), map, seed).unwrap()
 }
 
 #[test]
@@ -31,10 +31,10 @@ fn any_seed_gives_a_kilometre_of_land_in_a_deep_sea_with_twenty_thousand_trees_r
     const NATURAL: [&str; 11] =
         ["pine", "fir", "oak", "birch", "maple", "aspen", "bush", "gorse", "heath", "rock", "crag"];
     for seed in SEEDS {
-        let Layout { terrain, props, .. } = layout("island", seed);
+        let MapLayout { terrain, props, .. } = layout("island", seed);
         let nodes =
             || terrain.nodes_near(Vec2::ZERO, 1000.0).map(|(_, point)| terrain.on_ground(point));
-        let land = Bounds::around(nodes().filter(|node| node.y > 0.0));
+        let land = Aabb::from_points(nodes().filter(|node| node.y > 0.0));
         let size = (land.max - land.min).xz();
         assert!(size.min_element() > 880.0 && size.max_element() < 1120.0, "{seed}: {size}");
         assert!(
@@ -49,7 +49,7 @@ fn any_seed_gives_a_kilometre_of_land_in_a_deep_sea_with_twenty_thousand_trees_r
 #[test]
 fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentle_and_clear() {
     for seed in SEEDS {
-        let Layout { map, terrain, paving, props, .. } = layout("island", seed);
+        let MapLayout { map, terrain, paving, props, .. } = layout("island", seed);
         let round = |center: Vec2, radius: f32| {
             (0..60).map(move |it| center + Vec2::from_angle(it as f32) * radius)
         };
@@ -66,13 +66,13 @@ fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentl
         let lake = terrain.lakes[0];
         assert!(terrain.height(lake.at) < lake.level - 4.0);
         assert!(
-            round(lake.at, lake.rim() - 5.0).all(|point| terrain.height(point) > lake.level),
+            round(lake.at, lake.rim_radius() - 5.0).all(|point| terrain.height(point) > lake.level),
             "{seed}"
         );
 
         let asphalt = || paving.iter().filter(|patch| patch.color == "asphalt");
         let unfit = asphalt().map(|patch| (patch.min + patch.max) / 2.0).filter(|&middle| {
-            let (height, normal) = terrain.surface(middle);
+            let (height, normal) = terrain.height_and_normal(middle);
             height < 2.0 || normal.y < 15f32.to_radians().cos()
         });
         assert_eq!(unfit.collect::<Vec<_>>(), [], "{seed}");
@@ -86,7 +86,7 @@ fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentl
 #[test]
 fn woods_and_rooms_are_shaded_and_open_ground_is_not() {
     let layout = layout("island", 0);
-    let at_chest = |model: &str| layout.exposure(layout.props[model][0].position + Vec3::Y);
+    let at_chest = |model: &str| layout.sky_exposure(layout.props[model][0].position + Vec3::Y);
     assert!(at_chest("fir") < 0.85 && at_chest("house") < 0.6);
     assert_eq!(at_chest("windsock"), 1.0);
 }
@@ -102,11 +102,11 @@ fn decoration_is_never_high_enough_to_hide_anybody() {
             let top = model
                 .faces
                 .iter()
-                .flat_map(|face| &face.corners)
+                .flat_map(|face| &face.vertices)
                 .map(|it| it.position.y)
                 .fold(0.0, f32::max);
             assert!(
-                model.hidden_from.is_none() || top * scale <= 0.25,
+                model.cull_distance.is_none() || top * scale <= 0.25,
                 "{id} is {} m high",
                 top * scale
             );

@@ -7,7 +7,7 @@ use crate::base::Rng;
 /// face away from any eye, and turn edge-on as they come and go.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Blades {
+pub struct GrassBladesShape {
     tufts: u8,
     /// In each tuft.
     count: u8,
@@ -16,7 +16,7 @@ pub struct Blades {
     width: f32,
 }
 
-impl Blades {
+impl GrassBladesShape {
     pub fn triangles(&self, rng: &mut Rng) -> Vec<[Vec3; 3]> {
         let level = |it: Vec2| Vec3::new(it.x, 0.0, it.y);
         let mut triangles = Vec::new();

@@ -9,17 +9,17 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::faces::{MOST_FACES, add_part, include, size};
-use super::part::{ModelFile, Part};
-use super::{Face, INDOOR_EXPOSURE, Model, imported};
-use crate::base::{Bounds, smoothstep};
-use crate::content::data::Echo;
-use crate::content::palette::Paint;
-use crate::content::{DataFile, Files, Palette, Problem};
+use super::faces::{MAX_FACES, add_part, element_count, include_model};
+use super::part::{ModelFile, ModelPart};
+use super::{INDOOR_EXPOSURE, Model, ModelFace, imported};
+use crate::base::{Aabb, smoothstep};
+use crate::content::data::AlreadyReported;
+use crate::content::palette::PaletteEntry;
+use crate::content::{DataFile, DataFilesById, DataProblem, Palette};
 
 /// Models may include each other this deep, which also stops one that includes itself.
-const DEEPEST_NESTING: usize = 5;
-const MOST_PARTS: usize = 20_000;
+const MAX_INCLUDE_DEPTH: usize = 5;
+const MAX_PARTS: usize = 20_000;
 /// The share of the sky's light that reaches the very base of a shaded model.
 const BASE_EXPOSURE: f32 = 0.5;
 /// A face is indoors if the air this far in front of it is.
@@ -27,67 +27,76 @@ const FACE_CLEARANCE: f32 = 0.03;
 
 /// Builds models, and reads each glTF file only once.
 #[derive(Default)]
-pub struct Workshop {
+pub struct ModelLoader {
     imports: RefCell<BTreeMap<[String; 2], Rc<Model>>>,
 }
 
 /// Changes of colour, with the file that asks for them.
-type Recoloring<'a> = (&'a DataFile, &'a BTreeMap<String, String>);
+type PaletteSwap<'a> = (&'a DataFile, &'a BTreeMap<String, String>);
 
-impl Workshop {
-    pub fn build(&self, files: &Files, palette: &Palette, file: &DataFile) -> Result<Model> {
+impl ModelLoader {
+    pub fn build(
+        &self,
+        files: &DataFilesById,
+        palette: &Palette,
+        file: &DataFile,
+    ) -> Result<Model> {
         self.build_recolored(files, palette, file, (file, &BTreeMap::new()))
     }
 
     pub fn build_recolored(
         &self,
-        files: &Files,
+        files: &DataFilesById,
         palette: &Palette,
         file: &DataFile,
-        recoloring: Recoloring,
+        recoloring: PaletteSwap,
     ) -> Result<Model> {
         let paints = Cow::Borrowed(&palette.0);
         let parts = &Cell::new(0);
-        let plain = Builder { workshop: self, files, paints, depth: 0, parts };
-        Builder { depth: 0, ..plain.within(recoloring) }.model(file)
+        let plain = ModelBuilder { loader: self, files, paints, depth: 0, part_count: parts };
+        ModelBuilder { depth: 0, ..plain.nested(recoloring) }.build(file)
     }
 
     fn import(&self, file: &DataFile, written: &str) -> Result<Rc<Model>> {
         Ok(match self.imports.borrow_mut().entry([file.label(), written.to_owned()]) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                new.insert(imported::read(file, written, MOST_FACES)?.into()).clone()
+                new.insert(imported::read(file, written, MAX_FACES)?.into()).clone()
             }
         })
     }
 }
 
-struct Builder<'a> {
-    workshop: &'a Workshop,
-    files: &'a Files,
+struct ModelBuilder<'a> {
+    loader: &'a ModelLoader,
+    files: &'a DataFilesById,
     /// The palette, as the models that include this one have recoloured it.
-    paints: Cow<'a, BTreeMap<String, Paint>>,
+    paints: Cow<'a, BTreeMap<String, PaletteEntry>>,
     depth: usize,
     /// So far, in the outermost model and all that it includes.
-    parts: &'a Cell<usize>,
+    part_count: &'a Cell<usize>,
 }
 
-impl Builder<'_> {
-    fn model(&self, file: &DataFile) -> Result<Model> {
+impl ModelBuilder<'_> {
+    fn build(&self, file: &DataFile) -> Result<Model> {
         let written: ModelFile = file.parse()?;
         let mut model = written.without_parts();
         let mut failure = None;
         for (index, part) in written.parts.iter().enumerate() {
             let first = model.faces.len();
-            self.parts.update(|it| it + 1);
-            if let Err(error) = self.add(&mut model, file, part, index) {
-                let is_placed = error.is::<Problem>() || error.is::<Echo>();
-                let error = if is_placed { error } else { file.problem_in("parts", index, error) };
+            self.part_count.update(|it| it + 1);
+            if let Err(error) = self.add_part(&mut model, file, part, index) {
+                let is_placed = error.is::<DataProblem>() || error.is::<AlreadyReported>();
+                let error =
+                    if is_placed { error } else { file.problem_at_entry("parts", index, error) };
                 if let Some(earlier) = failure.replace(error) {
-                    file.note(earlier);
+                    file.report(earlier);
                 }
                 // One that is included is also built by itself, which finds the rest.
-                if self.depth > 0 || self.parts.get() > MOST_PARTS || size(&model) > MOST_FACES {
+                if self.depth > 0
+                    || self.part_count.get() > MAX_PARTS
+                    || element_count(&model) > MAX_FACES
+                {
                     break;
                 }
             }
@@ -102,29 +111,35 @@ impl Builder<'_> {
             }
         }
         bake_shade(&mut model, &written.rooms, written.shade_height);
-        let corners = model.faces.iter().flat_map(|face| &face.corners);
-        model.bounds = Bounds::around(corners.map(|corner| corner.position));
+        let corners = model.faces.iter().flat_map(|face| &face.vertices);
+        model.bounds = Aabb::from_points(corners.map(|corner| corner.position));
         failure.map_or(Ok(model), Err)
     }
 
-    fn add(&self, model: &mut Model, file: &DataFile, part: &Part, index: usize) -> Result<()> {
+    fn add_part(
+        &self,
+        model: &mut Model,
+        file: &DataFile,
+        part: &ModelPart,
+        index: usize,
+    ) -> Result<()> {
         ensure!(
-            self.parts.get() <= MOST_PARTS,
-            "with all that it includes, the model has over {MOST_PARTS} parts"
+            self.part_count.get() <= MAX_PARTS,
+            "with all that it includes, the model has over {MAX_PARTS} parts"
         );
         part.joint.as_ref().and_then(|joint| file.look_up("joint", joint, &model.joints));
         let paint = || file.look_up("color", &part.color, &self.paints);
         if let Some(written) = &part.file {
-            let other = self.workshop.import(file, written)?;
-            let first = model.solids.len();
-            include(model, part, &other, part.solid)?;
+            let other = self.loader.import(file, written)?;
+            let first = model.hulls.len();
+            include_model(model, part, &other, part.solid)?;
             if let Some(it) = paint() {
-                for solid in model.solids[first..].iter_mut() {
+                for solid in model.hulls[first..].iter_mut() {
                     solid.surface = it.surface;
                 }
             }
             for (place, (name, point)) in
-                part.placements().iter().take(1).flat_map(|it| repeat(it).zip(&other.points))
+                part.transforms().iter().take(1).flat_map(|it| repeat(it).zip(&other.points))
             {
                 model.points.entry(name.clone()).or_insert(place.transform_point3(*point));
             }
@@ -132,18 +147,23 @@ impl Builder<'_> {
         }
         if let Some(id) = &part.model {
             ensure!(
-                self.depth < DEEPEST_NESTING,
-                "models include each other over {DEEPEST_NESTING} deep"
+                self.depth < MAX_INCLUDE_DEPTH,
+                "models include each other over {MAX_INCLUDE_DEPTH} deep"
             );
-            let other = file.look_up("model", id, self.files).ok_or(Echo)?;
-            return include(model, part, &self.within((file, &part.recolor)).model(other)?, true);
+            let other = file.look_up("model", id, self.files).ok_or(AlreadyReported)?;
+            return include_model(
+                model,
+                part,
+                &self.nested((file, &part.recolor)).build(other)?,
+                true,
+            );
         }
-        ensure!(!part.color.is_empty() || file.is_mended("color"), "it needs a `color`");
-        add_part(model, part, paint().unwrap_or(&Paint::MISSING), index as u64)
+        ensure!(!part.color.is_empty() || file.is_repaired("color"), "it needs a `color`");
+        add_part(model, part, paint().unwrap_or(&PaletteEntry::MISSING), index as u64)
     }
 
     /// For a model that is included.
-    fn within(&self, (file, recolor): Recoloring) -> Self {
+    fn nested(&self, (file, recolor): PaletteSwap) -> Self {
         let mut paints = self.paints.clone();
         for (old, new) in recolor {
             if let [Some(_), Some(paint)] =
@@ -156,15 +176,15 @@ impl Builder<'_> {
     }
 }
 
-fn is_indoors(face: &Face, rooms: &[Bounds]) -> bool {
-    let middle = Bounds::around(face.corners.iter().map(|it| it.position)).center();
+fn is_indoors(face: &ModelFace, rooms: &[Aabb]) -> bool {
+    let middle = Aabb::from_points(face.vertices.iter().map(|it| it.position)).center();
     rooms.iter().any(|room| room.contains(middle + face.normal * FACE_CLEARANCE))
 }
 
-fn bake_shade(model: &mut Model, rooms: &[Bounds], shade_height: f32) {
+fn bake_shade(model: &mut Model, rooms: &[Aabb], shade_height: f32) {
     for face in &mut model.faces {
         let is_indoors = is_indoors(face, rooms);
-        for corner in &mut face.corners {
+        for corner in &mut face.vertices {
             if is_indoors {
                 corner.exposure *= INDOOR_EXPOSURE;
             } else if shade_height > 0.0 {
@@ -187,20 +207,20 @@ mod tests {
 
     fn build(part: &str) -> Result<Model> {
         let text = format!("# A model.\nparts = [\n{{ name = 'it', {part} }},\n]");
-        let files = BTreeMap::from([("test".to_owned(), DataFile::of(&text))]);
-        let model = files["test"].tolerate(Workshop::default().build(
+        let files = BTreeMap::from([("test".to_owned(), DataFile::for_test(&text))]);
+        let model = files["test"].ok_or_report(ModelLoader::default().build(
             &files,
             &Content::shared().palette,
             &files["test"],
         ));
-        files["test"].verdict().map(|()| model.unwrap())
+        files["test"].to_result().map(|()| model.unwrap())
     }
 
     /// By the divergence theorem, which holds only if the surface is closed and faces outward.
     fn volume(shape: &str) -> f32 {
         let model = build(&format!("color = 'rust', at = [3, 2, 1], {shape}")).unwrap();
-        let cone = |face: &Face| {
-            let corners: Vec<Vec3> = face.corners.iter().map(|corner| corner.position).collect();
+        let cone = |face: &ModelFace| {
+            let corners: Vec<Vec3> = face.vertices.iter().map(|corner| corner.position).collect();
             area_vector(&corners).dot(corners[0]) / 6.0
         };
         model.faces.iter().map(cone).sum()

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::part::Digits;
-use super::shapes::{Loft, cuboid};
+use super::part::DigitsShape;
+use super::shapes::{LoftedShape, cuboid};
 
 // All in units of the digits' height.
 const STROKE: f32 = 0.17;
@@ -17,7 +17,7 @@ const STROKES: [&str; 10] = [
     "#######", "#####.#",
 ];
 
-pub fn strokes(digits: &Digits) -> Vec<Loft> {
+pub fn strokes(digits: &DigitsShape) -> Vec<LoftedShape> {
     let text = digits.number.to_string();
     let mut lofts = Vec::new();
     for (place, digit) in text.bytes().map(|byte| usize::from(byte - b'0')).enumerate() {

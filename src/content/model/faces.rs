@@ -3,17 +3,19 @@
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
-use super::part::Part;
-use super::shapes::{self, Loft, area_vector};
-use super::{Corner, Detail, Face, Fittings, Model, Solid};
-use crate::base::{Bounds, Rng, Srgb};
-use crate::content::palette::Paint;
+use super::part::ModelPart;
+use super::shapes::{self, LoftedShape, area_vector};
+use super::{ConvexHullDef, FaceVertex, Model, ModelAttachments, ModelFace, PartLod};
+use crate::base::{Aabb, Rng, Srgb};
+use crate::content::palette::PaletteEntry;
 
-pub const MOST_FACES: usize = 500_000;
+pub const MAX_FACES: usize = 500_000;
 
 /// Its faces, and all else that each copy of a part adds.
-pub fn size(Model { faces, solids, rooms, fittings, .. }: &Model) -> usize {
-    let Fittings { lamps, loot, ladders, pickups } = fittings;
+pub fn element_count(
+    Model { faces, hulls: solids, rooms, attachments: fittings, .. }: &Model,
+) -> usize {
+    let ModelAttachments { lamps, loot, ladders, pickups } = fittings;
     faces.len()
         + solids.len()
         + rooms.len()
@@ -23,30 +25,35 @@ pub fn size(Model { faces, solids, rooms, fittings, .. }: &Model) -> usize {
         + pickups.len()
 }
 
-fn check(model: &Model, first_new_face: usize) -> Result<()> {
-    let mut corners = model.faces[first_new_face..].iter().flat_map(|face| &face.corners);
+fn check_limits(model: &Model, first_new_face: usize) -> Result<()> {
+    let mut corners = model.faces[first_new_face..].iter().flat_map(|face| &face.vertices);
     ensure!(corners.all(|it| it.position.is_finite()), "its size or place is not a number");
-    ensure!(size(model) <= MOST_FACES, "the model has over {MOST_FACES} faces");
+    ensure!(element_count(model) <= MAX_FACES, "the model has over {MAX_FACES} faces");
     Ok(())
 }
 
-pub fn add_part(model: &mut Model, part: &Part, paint: &Paint, index: u64) -> Result<()> {
-    let lofts = shapes::of(part)?;
+pub fn add_part(
+    model: &mut Model,
+    part: &ModelPart,
+    paint: &PaletteEntry,
+    index: u64,
+) -> Result<()> {
+    let lofts = shapes::build_lofts(part)?;
     let corners: usize = lofts.iter().flat_map(|it| &it.rings).map(Vec::len).sum();
-    ensure!(corners <= MOST_FACES, "the model has over {MOST_FACES} faces");
-    for (copy, placement) in (0..).zip(part.placements()) {
+    ensure!(corners <= MAX_FACES, "the model has over {MAX_FACES} faces");
+    for (copy, placement) in (0..).zip(part.transforms()) {
         let first = model.faces.len();
         let joint = part.joint_at(placement);
-        let brush = Brush { part, paint, joint };
+        let brush = FaceBuilder { part, paint, joint };
         for loft in &lofts {
-            let loft = placed(loft, placement, part.rough, [index, copy]);
+            let loft = place_loft(loft, placement, part.rough, [index, copy]);
             let points: Vec<Vec3> = loft.rings.concat();
             ensure!(points.iter().all(|it| it.is_finite()), "its size or place is not a number");
             if !part.unseen {
-                brush.paint_loft(&loft, Rng::keyed(&[index, copy]), &mut model.faces);
+                brush.add_loft(&loft, Rng::keyed(&[index, copy]), &mut model.faces);
             }
             if part.solid {
-                model.solids.push(Solid {
+                model.hulls.push(ConvexHullDef {
                     points,
                     surface: paint.surface,
                     is_opaque: part.is_opaque(),
@@ -57,35 +64,40 @@ pub fn add_part(model: &mut Model, part: &Part, paint: &Paint, index: u64) -> Re
         for blade in part.blades.as_ref().map_or(Vec::new(), |blades| blades.triangles(&mut rng)) {
             let blade = blade.map(|corner| placement.transform_point3(corner));
             // Lit as the ground is, so that grass melts into it with distance.
-            model.faces.push(Face {
+            model.faces.push(ModelFace {
                 normal: Vec3::Y,
-                ..brush.face(&blade, Bounds::around(blade), &mut rng)
+                ..brush.face(&blade, Aabb::from_points(blade), &mut rng)
             });
         }
-        check(model, first)?;
+        check_limits(model, first)?;
     }
     Ok(())
 }
 
-fn placed(loft: &Loft, placement: Affine3A, rough: f32, [index, copy]: [u64; 2]) -> Loft {
+fn place_loft(
+    loft: &LoftedShape,
+    placement: Affine3A,
+    rough: f32,
+    [index, copy]: [u64; 2],
+) -> LoftedShape {
     let place = |corner: &Vec3| {
         // Keyed by place, so that corners which coincide stay together.
         let [x, y, z] = (*corner * 1000.0).round().to_array().map(|mm| mm as i64 as u64);
         let push = Rng::keyed(&[index, copy, x, y, z]).in_cube() * rough;
         placement.transform_point3(*corner + push)
     };
-    Loft { rings: loft.rings.iter().map(|ring| ring.iter().map(place).collect()).collect() }
+    LoftedShape { rings: loft.rings.iter().map(|ring| ring.iter().map(place).collect()).collect() }
 }
 
-struct Brush<'a> {
-    part: &'a Part,
-    paint: &'a Paint,
+struct FaceBuilder<'a> {
+    part: &'a ModelPart,
+    paint: &'a PaletteEntry,
     joint: Option<String>,
 }
 
-impl Brush<'_> {
-    fn paint_loft(&self, loft: &Loft, mut rng: Rng, faces: &mut Vec<Face>) {
-        let whole = Bounds::around(loft.rings.concat());
+impl FaceBuilder<'_> {
+    fn add_loft(&self, loft: &LoftedShape, mut rng: Rng, faces: &mut Vec<ModelFace>) {
+        let whole = Aabb::from_points(loft.rings.concat());
         for polygon in loft.polygons() {
             // A roughened quadrilateral is no longer flat, and looks better as two facets.
             let facets = match polygon.as_slice() {
@@ -97,50 +109,53 @@ impl Brush<'_> {
     }
 
     /// Shade and sway run from the bottom to the top of the `whole` that the face belongs to.
-    fn face(&self, polygon: &[Vec3], whole: Bounds, rng: &mut Rng) -> Face {
+    fn face(&self, polygon: &[Vec3], whole: Aabb, rng: &mut Rng) -> ModelFace {
         let Self { part, paint, .. } = self;
         let corner = |&position: &Vec3| {
             let up = (position.y - whole.min.y) / (whole.max.y - whole.min.y).max(f32::EPSILON);
-            Corner { position, exposure: 1.0 - part.shade * (1.0 - up), sway: part.sway * up }
+            FaceVertex { position, exposure: 1.0 - part.shade * (1.0 - up), sway: part.sway * up }
         };
         let brightness = 1.0 + part.mottle * rng.signed();
-        Face {
+        ModelFace {
             normal: area_vector(polygon).normalize_or(Vec3::Y),
-            corners: polygon.iter().map(corner).collect(),
+            vertices: polygon.iter().map(corner).collect(),
             color: Srgb(paint.rgb.0.map(|byte| (f32::from(byte) * brightness) as u8)),
             gloss: paint.gloss,
             finish: part.finish,
-            detail: part.detail,
+            lod: part.detail,
             joint: self.joint.clone(),
-            coat: None,
+            textured: None,
         }
     }
 }
 
-pub fn include(model: &mut Model, part: &Part, other: &Model, is_solid: bool) -> Result<()> {
-    for placement in part.placements() {
+pub fn include_model(
+    model: &mut Model,
+    part: &ModelPart,
+    other: &Model,
+    is_solid: bool,
+) -> Result<()> {
+    for placement in part.transforms() {
         let first = model.faces.len();
         let place = |point: Vec3| placement.transform_point3(point);
         // A part that is only for near has no use for the other model's far shapes.
-        for face in other
-            .faces
-            .iter()
-            .filter(|it| it.detail != Detail::Far || part.detail == Detail::Always)
+        for face in
+            other.faces.iter().filter(|it| it.lod != PartLod::Far || part.detail == PartLod::Always)
         {
             let mut face = face.clone();
             face.transform(placement);
-            face.detail = face.detail.max(part.detail);
+            face.lod = face.lod.max(part.detail);
             face.joint =
                 part.joint_at(placement).or(face.joint.filter(|it| model.joints.contains_key(it)));
             model.faces.push(face);
         }
-        model.solids.extend(other.solids.iter().filter(|_| is_solid).map(|solid| Solid {
+        model.hulls.extend(other.hulls.iter().filter(|_| is_solid).map(|solid| ConvexHullDef {
             points: solid.points.iter().copied().map(place).collect(),
             ..*solid
         }));
         model.rooms.extend(other.rooms.iter().map(|room| room.transformed(placement)));
-        model.fittings.add(&other.fittings, placement);
-        check(model, first)?;
+        model.attachments.add(&other.attachments, placement);
+        check_limits(model, first)?;
     }
     Ok(())
 }

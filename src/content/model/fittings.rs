@@ -6,18 +6,18 @@ use serde::{Deserialize, Serialize};
 use crate::base::Srgb;
 
 #[derive(Clone, Debug, Default)]
-pub struct Fittings {
-    pub lamps: Vec<Lamp>,
+pub struct ModelAttachments {
+    pub lamps: Vec<LampDef>,
     /// Places where loot may lie.
     pub loot: Vec<Vec3>,
     pub ladders: Vec<Ladder>,
-    pub pickups: Vec<Pickup>,
+    pub pickups: Vec<PickupDef>,
 }
 
 /// A light that is on at night.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lamp {
+pub struct LampDef {
     pub at: Vec3,
     pub rgb: Srgb,
     pub brightness: f32,
@@ -40,7 +40,7 @@ pub struct Ladder {
 /// An item on show, of which anyone may take a copy.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Pickup {
+pub struct PickupDef {
     pub item: String,
     /// For a gun: the sight that it comes with.
     pub sight: Option<String>,
@@ -50,11 +50,11 @@ pub struct Pickup {
     pub extent: Vec3,
 }
 
-impl Fittings {
+impl ModelAttachments {
     pub fn add(&mut self, other: &Self, transform: Affine3A) {
         let place = |point: Vec3| transform.transform_point3(point);
         let ahead = transform.transform_vector3(Vec3::NEG_Z);
-        self.lamps.extend(other.lamps.iter().map(|lamp| Lamp {
+        self.lamps.extend(other.lamps.iter().map(|lamp| LampDef {
             at: place(lamp.at),
             toward: transform.transform_vector3(lamp.toward).normalize_or_zero(),
             ..*lamp
@@ -63,7 +63,7 @@ impl Fittings {
         self.ladders.extend(
             other.ladders.iter().map(|it| Ladder { foot: place(it.foot), top: place(it.top) }),
         );
-        self.pickups.extend(other.pickups.iter().map(|pickup| Pickup {
+        self.pickups.extend(other.pickups.iter().map(|pickup| PickupDef {
             at: place(pickup.at),
             yaw: pickup.yaw + libm::atan2f(ahead.x, -ahead.z).to_degrees(),
             extent: transform.matrix3.abs() * pickup.extent,

@@ -4,12 +4,12 @@ use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::shapes::Loft;
+use super::shapes::LoftedShape;
 
 /// It stands on Y = 0, between two places given as X and Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Wall {
+pub struct WallShape {
     from: Vec2,
     to: Vec2,
     height: f32,
@@ -22,20 +22,20 @@ pub struct Wall {
 /// It starts at the origin, and rises toward −Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Stairs {
+pub struct StairsShape {
     size: Vec3,
     steps: u8,
 }
 
 /// An upright box over the line `from`..`to`.
-fn block([from, to]: [Vec2; 2], width: f32, heights: [f32; 2]) -> Loft {
+fn upright_box([from, to]: [Vec2; 2], width: f32, heights: [f32; 2]) -> LoftedShape {
     let aside = (to - from).perp().normalize_or_zero() * width / 2.0;
     let corners = [from - aside, to - aside, to + aside, from + aside];
-    Loft { rings: heights.map(|y| corners.map(|it| Vec3::new(it.x, y, it.y)).into()).into() }
+    LoftedShape { rings: heights.map(|y| corners.map(|it| Vec3::new(it.x, y, it.y)).into()).into() }
 }
 
-impl Wall {
-    pub fn lofts(&self) -> Result<Vec<Loft>> {
+impl WallShape {
+    pub fn lofts(&self) -> Result<Vec<LoftedShape>> {
         let (direction, length) = (self.to - self.from).normalize_and_length();
         let mut pieces = Vec::new();
         let mut reached = 0.0;
@@ -55,18 +55,18 @@ impl Wall {
         pieces.push(([reached, length], [0.0, self.height]));
         pieces.retain(|([start, end], [bottom, top])| start < end && bottom < top);
         let piece = |(span, heights): ([f32; 2], [f32; 2])| {
-            block(span.map(|along| self.from + direction * along), self.thickness, heights)
+            upright_box(span.map(|along| self.from + direction * along), self.thickness, heights)
         };
         Ok(pieces.into_iter().map(piece).collect())
     }
 }
 
-impl Stairs {
-    pub fn lofts(&self) -> Vec<Loft> {
+impl StairsShape {
+    pub fn lofts(&self) -> Vec<LoftedShape> {
         let step = self.size / f32::from(self.steps);
         let tread = |index: f32| {
             let span = [index, index + 1.0].map(|along| Vec2::NEG_Y * along * step.z);
-            block(span, self.size.x, [0.0, (index + 1.0) * step.y])
+            upright_box(span, self.size.x, [0.0, (index + 1.0) * step.y])
         };
         (0..self.steps).map(f32::from).map(tread).collect()
     }

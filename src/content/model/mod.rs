@@ -13,15 +13,15 @@ mod terrace;
 
 use std::collections::BTreeMap;
 
-pub(super) use build::Workshop;
-pub use fittings::{Fittings, Ladder, Lamp, Pickup};
+pub(super) use build::ModelLoader;
+pub use fittings::{Ladder, LampDef, ModelAttachments, PickupDef};
 use glam::{Affine3A, Vec3};
-pub use imported::Coat;
+pub use imported::TexturedTriangle;
 use serde::Deserialize;
-pub(super) use terrace::of_block;
+pub(super) use terrace::course_block_model;
 
-use super::Surface;
-use crate::base::{Bounds, Srgb};
+use super::SurfaceKind;
+use crate::base::{Aabb, Srgb};
 
 /// The share of the sky's light that reaches into a room.
 pub const INDOOR_EXPOSURE: f32 = 0.55;
@@ -29,23 +29,23 @@ pub const INDOOR_EXPOSURE: f32 = 0.55;
 /// In metres, with +X right, +Y up and −Z forward.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
-    pub faces: Vec<Face>,
+    pub faces: Vec<ModelFace>,
     /// Of the faces.
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     /// The corners of the convex hulls that stop people and bullets.
-    pub solids: Vec<Solid>,
-    pub fittings: Fittings,
+    pub hulls: Vec<ConvexHullDef>,
+    pub attachments: ModelAttachments,
     /// Faces and people within these are shaded, and no grass grows under them.
-    pub rooms: Vec<Bounds>,
+    pub rooms: Vec<Aabb>,
     /// The radius of the shade under it.
-    pub canopy: Option<f32>,
+    pub canopy_radius: Option<f32>,
     /// The pivots that groups of parts turn about.
     pub joints: BTreeMap<String, Vec3>,
     points: BTreeMap<String, Vec3>,
     /// Beyond this distance the parts marked `far` replace those marked `near`.
-    pub far_from: Option<f32>,
+    pub far_lod_distance: Option<f32>,
     /// Beyond this distance it is not drawn. Only for what hides nobody.
-    pub hidden_from: Option<f32>,
+    pub cull_distance: Option<f32>,
     pub shadowless: bool,
 }
 
@@ -72,15 +72,15 @@ impl Model {
         const LENGTH: f32 = 0.22;
         const DEEPEST: f32 = -1.0;
         let whole =
-            Bounds { min: self.bounds.min.with_y(self.bounds.min.y.max(DEEPEST)), ..self.bounds };
+            Aabb { min: self.bounds.min.with_y(self.bounds.min.y.max(DEEPEST)), ..self.bounds };
         let foot = whole.center().with_y(whole.min.y);
-        let scale = LENGTH / 2.0 / whole.extent().max_element().max(LENGTH);
+        let scale = LENGTH / 2.0 / whole.half_extents().max_element().max(LENGTH);
         let shrink = |point: Vec3| (point.max(whole.min) - foot) * scale;
         let mut faces = self.faces.clone();
-        for it in faces.iter_mut().flat_map(|face| &mut face.corners) {
+        for it in faces.iter_mut().flat_map(|face| &mut face.vertices) {
             it.position = shrink(it.position);
         }
-        let bounds = Bounds::around([whole.min, whole.max].map(shrink));
+        let bounds = Aabb::from_points([whole.min, whole.max].map(shrink));
         let points = [("grip".to_owned(), Vec3::NEG_Y * 0.04)].into();
         Self { faces, bounds, points, ..Self::default() }
     }
@@ -93,45 +93,45 @@ impl Model {
 
 /// A triangle or a quadrilateral, wound anticlockwise as seen from outside.
 #[derive(Clone, Debug)]
-pub struct Face {
-    pub corners: Vec<Corner>,
+pub struct ModelFace {
+    pub vertices: Vec<FaceVertex>,
     pub normal: Vec3,
     pub color: Srgb,
     pub gloss: f32,
-    pub finish: Finish,
-    pub detail: Detail,
+    pub finish: SurfaceFinish,
+    pub lod: PartLod,
     pub joint: Option<String>,
     /// Only a face from a glTF file has one. `color` is then that of its middle.
-    pub coat: Option<Box<Coat>>,
+    pub textured: Option<Box<TexturedTriangle>>,
 }
 
-impl Face {
+impl ModelFace {
     fn transform(&mut self, by: Affine3A) {
         let normals = by.matrix3.inverse().transpose();
         let turned = |normal: Vec3| (normals * normal).normalize_or(Vec3::Y);
         self.normal = turned(self.normal);
-        for corner in self.corners.iter_mut() {
+        for corner in self.vertices.iter_mut() {
             corner.position = by.transform_point3(corner.position);
         }
-        for it in self.coat.iter_mut().flat_map(|it| &mut it.corners) {
+        for it in self.textured.iter_mut().flat_map(|it| &mut it.vertices) {
             it.normal = turned(it.normal);
         }
         if by.matrix3.determinant() < 0.0 {
-            self.turn_over();
+            self.flip_winding();
         }
     }
 
     /// Winds it the other way.
-    fn turn_over(&mut self) {
-        self.corners.reverse();
-        for it in self.coat.iter_mut() {
-            it.corners.reverse();
+    fn flip_winding(&mut self) {
+        self.vertices.reverse();
+        for it in self.textured.iter_mut() {
+            it.vertices.reverse();
         }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Corner {
+pub struct FaceVertex {
     pub position: Vec3,
     /// The share of the sky's light that reaches it.
     pub exposure: f32,
@@ -141,7 +141,7 @@ pub struct Corner {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Finish {
+pub enum SurfaceFinish {
     #[default]
     Matte,
     /// Broken into small patches of lighter and darker.
@@ -157,7 +157,7 @@ pub enum Finish {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Detail {
+pub enum PartLod {
     #[default]
     Always,
     Near,
@@ -167,9 +167,9 @@ pub enum Detail {
 }
 
 #[derive(Clone, Debug)]
-pub struct Solid {
+pub struct ConvexHullDef {
     pub points: Vec<Vec3>,
-    pub surface: Surface,
+    pub surface: SurfaceKind,
     /// Its faces are drawn where its hull is, so nobody can see through it.
     pub is_opaque: bool,
 }

@@ -7,25 +7,25 @@ use serde::Deserialize;
 
 use strum::VariantArray;
 
-use super::blades::Blades;
-use super::masonry::{Stairs, Wall};
-use super::{Detail, Finish, Fittings, Ladder, Lamp, Model, Pickup};
-use crate::base::Bounds;
+use super::blades::GrassBladesShape;
+use super::masonry::{StairsShape, WallShape};
+use super::{Ladder, LampDef, Model, ModelAttachments, PartLod, PickupDef, SurfaceFinish};
+use crate::base::Aabb;
 use crate::content::Bone;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelFile {
-    pub parts: Vec<Part>,
+    pub parts: Vec<ModelPart>,
     points: BTreeMap<String, Vec3>,
     joints: BTreeMap<String, Vec3>,
     /// Gives it a joint for each bone.
     person: bool,
-    lamps: Vec<Lamp>,
+    lamps: Vec<LampDef>,
     loot: Vec<Vec3>,
     ladders: Vec<Ladder>,
-    pickups: Vec<Pickup>,
-    pub rooms: Vec<Bounds>,
+    pickups: Vec<PickupDef>,
+    pub rooms: Vec<Aabb>,
     canopy: Option<f32>,
     far_from: Option<f32>,
     hidden_from: Option<f32>,
@@ -45,16 +45,16 @@ impl ModelFile {
         Model {
             points: self.points.clone(),
             joints: self.joints.clone().into_iter().chain(bones).collect(),
-            fittings: Fittings {
+            attachments: ModelAttachments {
                 lamps: self.lamps.clone(),
                 loot: self.loot.clone(),
                 ladders: self.ladders.clone(),
                 pickups: self.pickups.clone(),
             },
             rooms: self.rooms.clone(),
-            canopy,
-            far_from,
-            hidden_from,
+            canopy_radius: canopy,
+            far_lod_distance: far_from,
+            cull_distance: hidden_from,
             shadowless,
             ..Model::default()
         }
@@ -63,7 +63,7 @@ impl ModelFile {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Part {
+pub struct ModelPart {
     pub name: String,
     pub color: String,
     /// The colour of its faces that are in a room.
@@ -72,16 +72,16 @@ pub struct Part {
     // A part has exactly one of these shapes.
     #[serde(rename = "box")]
     pub cuboid: Option<Vec3>,
-    pub taper: Option<Taper>,
-    pub cylinder: Option<Rod>,
-    pub cone: Option<Rod>,
+    pub taper: Option<TaperedBoxShape>,
+    pub cylinder: Option<CylinderShape>,
+    pub cone: Option<CylinderShape>,
     pub ball: Option<Vec3>,
-    pub lathe: Option<Lathe>,
-    pub outline: Option<Outline>,
-    pub digits: Option<Digits>,
-    pub wall: Option<Wall>,
-    pub stairs: Option<Stairs>,
-    pub blades: Option<Blades>,
+    pub lathe: Option<LatheShape>,
+    pub outline: Option<ExtrusionShape>,
+    pub digits: Option<DigitsShape>,
+    pub wall: Option<WallShape>,
+    pub stairs: Option<StairsShape>,
+    pub blades: Option<GrassBladesShape>,
     /// A glTF file, from the model's own folder.
     pub file: Option<String>,
     /// Another model's parts.
@@ -99,8 +99,8 @@ pub struct Part {
     pub shade: f32,
     /// How far the wind moves the top of the part, in metres.
     pub sway: f32,
-    pub finish: Finish,
-    pub detail: Detail,
+    pub finish: SurfaceFinish,
+    pub detail: PartLod,
     pub solid: bool,
     /// It has no faces, and so is only solid.
     pub unseen: bool,
@@ -112,20 +112,20 @@ pub struct Part {
     scale: Option<Vec3>,
     /// Adds the part's mirror image across X = 0.
     mirror: bool,
-    repeat: Option<Repeat>,
+    repeat: Option<PartRepeat>,
 }
 
 /// A box whose top has another width and depth.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Taper {
+pub struct TaperedBoxShape {
     pub size: Vec3,
     pub top: Vec2,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rod {
+pub struct CylinderShape {
     pub from: Vec3,
     pub to: Vec3,
     pub radius: f32,
@@ -134,7 +134,7 @@ pub struct Rod {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lathe {
+pub struct LatheShape {
     pub axis: Vec3,
     /// Pairs of a place along the axis and a radius. Ending where it began makes a hollow ring.
     pub profile: Vec<Vec2>,
@@ -143,7 +143,7 @@ pub struct Lathe {
 /// A side view, as pairs of Z and Y, extruded across X.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Outline {
+pub struct ExtrusionShape {
     pub width: f32,
     pub points: Vec<Vec2>,
 }
@@ -151,25 +151,25 @@ pub struct Outline {
 /// A painted number that is read from +Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Digits {
+pub struct DigitsShape {
     pub number: u32,
     pub height: f32,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Repeat {
+struct PartRepeat {
     count: u8,
     step: Vec3,
     /// Degrees about the model's Y axis from one copy to the next.
     around: f32,
 }
 
-impl Part {
+impl ModelPart {
     /// An outline or a lathe may be hollow, which its hull is not.
     pub fn is_opaque(&self) -> bool {
         let is_convex = self.outline.is_none() && self.lathe.is_none();
-        is_convex && !self.unseen && self.detail != Detail::Trim
+        is_convex && !self.unseen && self.detail != PartLod::Trim
     }
 
     /// The mirror image of a part on a `_right` joint is on the `_left` one.
@@ -181,12 +181,12 @@ impl Part {
     }
 
     /// Where each copy of the part goes.
-    pub fn placements(&self) -> Vec<Affine3A> {
+    pub fn transforms(&self) -> Vec<Affine3A> {
         let turn = self.turn.map(f32::to_radians);
         let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
         let scale = self.scale.unwrap_or(Vec3::ONE);
         let first = Affine3A::from_scale_rotation_translation(scale, rotation, self.at);
-        let once = Repeat { count: 1, ..Repeat::default() };
+        let once = PartRepeat { count: 1, ..PartRepeat::default() };
         let repeat = self.repeat.as_ref().unwrap_or(&once);
         let sides: &[f32] = if self.mirror { &[1.0, -1.0] } else { &[1.0] };
         let copies = (0..repeat.count).map(f32::from).map(|index| {

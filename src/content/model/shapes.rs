@@ -6,20 +6,20 @@ use anyhow::{Result, bail, ensure};
 use glam::{Vec2, Vec3};
 
 use super::digits;
-use super::masonry::{Stairs, Wall};
-use super::part::{Outline, Part, Rod};
+use super::masonry::{StairsShape, WallShape};
+use super::part::{CylinderShape, ExtrusionShape, ModelPart};
 
 const DEFAULT_SIDES: u8 = 8;
 /// Corners closer than this are one corner, as at the tip of a cone.
-const SAME_CORNER: f32 = 1e-6;
+const WELD_DISTANCE: f32 = 1e-6;
 
 #[derive(Clone, Debug)]
-pub struct Loft {
+pub struct LoftedShape {
     pub rings: Vec<Vec<Vec3>>,
 }
 
 /// The lofts that make up a part's own shape.
-pub fn of(part: &Part) -> Result<Vec<Loft>> {
+pub fn build_lofts(part: &ModelPart) -> Result<Vec<LoftedShape>> {
     let sides = part.sides.unwrap_or(DEFAULT_SIDES);
     ensure!(sides >= 3, "it needs at least 3 sides");
     let shapes = [
@@ -31,8 +31,8 @@ pub fn of(part: &Part) -> Result<Vec<Loft>> {
         part.lathe.as_ref().map(|it| vec![lathe(Vec3::ZERO, it.axis, &it.profile, sides)]),
         part.outline.as_ref().map(|it| vec![outline(it, part.bevel)]),
         part.digits.as_ref().map(digits::strokes),
-        part.wall.as_ref().map(Wall::lofts).transpose()?,
-        part.stairs.as_ref().map(Stairs::lofts),
+        part.wall.as_ref().map(WallShape::lofts).transpose()?,
+        part.stairs.as_ref().map(StairsShape::lofts),
         part.blades.as_ref().map(|_| Vec::new()),
     ];
     let mut given = shapes.into_iter().flatten();
@@ -41,12 +41,12 @@ pub fn of(part: &Part) -> Result<Vec<Loft>> {
             "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, wall, stairs, blades, digits, file and model"
         );
     };
-    let has_volume = |loft: &Loft| loft.rings.len() >= 2 && loft.rings[0].len() >= 3;
+    let has_volume = |loft: &LoftedShape| loft.rings.len() >= 2 && loft.rings[0].len() >= 3;
     ensure!(lofts.iter().all(has_volume), "it has too few points");
     Ok(lofts)
 }
 
-pub fn cuboid(size: Vec3, top: Vec2, bevel: f32) -> Loft {
+pub fn cuboid(size: Vec3, top: Vec2, bevel: f32) -> LoftedShape {
     let ring = |y: f32, inset: f32| -> Vec<Vec3> {
         let half = Vec2::new(size.x, size.z).lerp(top, y / size.y + 0.5) / 2.0 - inset;
         let signs = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
@@ -58,7 +58,7 @@ pub fn cuboid(size: Vec3, top: Vec2, bevel: f32) -> Loft {
         });
         corners.map(|corner| Vec3::new(corner.x, y, corner.y)).collect()
     };
-    Loft { rings: bevelled(size.y, bevel, ring) }
+    LoftedShape { rings: bevelled(size.y, bevel, ring) }
 }
 
 /// The rings of something `length` long whose two ends are drawn in by `bevel`.
@@ -76,12 +76,12 @@ fn bevelled(length: f32, bevel: f32, ring: impl Fn(f32, f32) -> Vec<Vec3>) -> Ve
     }
 }
 
-fn rod(rod: &Rod, end_radius: f32, sides: u8) -> Loft {
+fn rod(rod: &CylinderShape, end_radius: f32, sides: u8) -> LoftedShape {
     let profile = [Vec2::new(0.0, rod.radius), Vec2::new(rod.from.distance(rod.to), end_radius)];
     lathe(rod.from, rod.to - rod.from, &profile, sides)
 }
 
-fn ball(size: Vec3, sides: u8) -> Loft {
+fn ball(size: Vec3, sides: u8) -> LoftedShape {
     let bands = sides.div_ceil(2);
     let profile = (0..=bands).map(|band| {
         let (sin, cos) = libm::sincosf(PI * f32::from(band) / f32::from(bands));
@@ -94,7 +94,7 @@ fn ball(size: Vec3, sides: u8) -> Loft {
     loft
 }
 
-fn lathe(origin: Vec3, axis: Vec3, profile: &[Vec2], sides: u8) -> Loft {
+fn lathe(origin: Vec3, axis: Vec3, profile: &[Vec2], sides: u8) -> LoftedShape {
     let axis = axis.normalize_or(Vec3::Y);
     let across = axis.cross(Vec3::Y).normalize_or(Vec3::X);
     let ring = |point: &Vec2| {
@@ -105,10 +105,10 @@ fn lathe(origin: Vec3, axis: Vec3, profile: &[Vec2], sides: u8) -> Loft {
         };
         (0..sides).map(corner).collect()
     };
-    Loft { rings: profile.iter().map(ring).collect() }
+    LoftedShape { rings: profile.iter().map(ring).collect() }
 }
 
-fn outline(outline: &Outline, bevel: f32) -> Loft {
+fn outline(outline: &ExtrusionShape, bevel: f32) -> LoftedShape {
     /// Keeps the bevel from shooting out at a sharp corner.
     const LEAST_MITRE: f32 = 0.5;
     let points = &outline.points;
@@ -126,7 +126,7 @@ fn outline(outline: &Outline, bevel: f32) -> Loft {
         };
         (0..points.len()).map(corner).collect()
     };
-    Loft { rings: bevelled(outline.width, bevel, ring) }
+    LoftedShape { rings: bevelled(outline.width, bevel, ring) }
 }
 
 /// Twice the area of a polygon, along its normal.
@@ -134,7 +134,7 @@ pub fn area_vector(polygon: &[Vec3]) -> Vec3 {
     polygon.windows(2).map(|edge| (edge[0] - polygon[0]).cross(edge[1] - polygon[0])).sum()
 }
 
-impl Loft {
+impl LoftedShape {
     /// Triangles and quadrilaterals that face outward, whichever way the rings were wound.
     pub fn polygons(&self) -> Vec<Vec<Vec3>> {
         let mut polygons = Vec::new();
@@ -142,7 +142,12 @@ impl Loft {
             let lower = &pair[0];
             let upper = &pair[1];
             for (index, next) in (0..lower.len()).map(|index| (index, (index + 1) % lower.len())) {
-                polygons.push(distinct(&[lower[index], lower[next], upper[next], upper[index]]));
+                polygons.push(weld_vertices(&[
+                    lower[index],
+                    lower[next],
+                    upper[next],
+                    upper[index],
+                ]));
             }
         }
         if let [first, .., last] = self.rings.as_slice()
@@ -163,19 +168,19 @@ impl Loft {
     }
 }
 
-fn distinct(corners: &[Vec3]) -> Vec<Vec3> {
+fn weld_vertices(corners: &[Vec3]) -> Vec<Vec3> {
     let next = corners.iter().cycle().skip(1);
     corners
         .iter()
         .zip(next)
-        .filter(|(a, b)| a.distance(**b) > SAME_CORNER)
+        .filter(|(a, b)| a.distance(**b) > WELD_DISTANCE)
         .map(|(a, _)| *a)
         .collect()
 }
 
 /// Closes a ring, which may be concave, with polygons wound as it is.
 fn cap(ring: &[Vec3]) -> Vec<Vec<Vec3>> {
-    let ring = distinct(ring);
+    let ring = weld_vertices(ring);
     let Some(normal) = area_vector(&ring).try_normalize() else { return Vec::new() };
     let (u, v) = normal.any_orthonormal_pair();
     let mut indices: Vec<usize> = Vec::new();

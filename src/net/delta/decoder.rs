@@ -2,90 +2,104 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{Changes, Heading, KEPT_VERSIONS, Receipt};
+use super::{EntityDeltaHeader, MAX_BASELINES, SnapshotAck, SnapshotDelta};
 use crate::base::Tick;
 use crate::content::Content;
-use crate::net::packing::{WORDS, Words};
-use crate::net::{Own, Parting, Sighting, Tag, bounds};
+use crate::net::packing::{EntityWords, WORDS_PER_ENTITY};
+use crate::net::{DisconnectReason, EntityState, NetId, PlayerState, bounds};
 
 /// Oldest first.
-struct Versions<T>(VecDeque<(Tick, T)>);
+struct BaselineHistory<T>(VecDeque<(Tick, T)>);
 
-impl<T> Default for Versions<T> {
+impl<T> Default for BaselineHistory<T> {
     fn default() -> Self {
         Self(VecDeque::new())
     }
 }
 
-impl<T: Clone + Default> Versions<T> {
+impl<T: Clone + Default> BaselineHistory<T> {
     fn baseline(&self, now: Tick, age: u32) -> Option<T> {
         let tick = Tick(now.0.checked_sub(age)?);
         let kept = || self.0.iter().rfind(|(at, _)| *at == tick).map(|(_, it)| it.clone());
         if age == 0 { Some(T::default()) } else { kept() }
     }
 
-    fn keep(&mut self, tick: Tick, version: T) {
-        self.0.drain(..(self.0.len() + 1).saturating_sub(KEPT_VERSIONS));
+    fn push(&mut self, tick: Tick, version: T) {
+        self.0.drain(..(self.0.len() + 1).saturating_sub(MAX_BASELINES));
         self.0.push_back((tick, version));
     }
 }
 
-pub struct Decoded<'a> {
-    pub own: Own,
-    pub gone: &'a [Tag],
+pub struct DecodedSnapshot<'a> {
+    pub player: PlayerState,
+    pub removed: &'a [NetId],
     /// Each with whether it had stood still until now.
-    pub sightings: Vec<(Tag, Sighting, bool)>,
+    pub entities: Vec<(NetId, EntityState, bool)>,
 }
 
 #[derive(Default)]
-pub struct Decoder {
-    own: Versions<Vec<u8>>,
-    things: BTreeMap<Tag, Versions<Words>>,
-    pub receipt: Receipt,
+pub struct SnapshotDecoder {
+    player: BaselineHistory<Vec<u8>>,
+    entities: BTreeMap<NetId, BaselineHistory<EntityWords>>,
+    pub ack: SnapshotAck,
     /// It confirms what it is sent, and reads only its own player's part.
-    pub is_blind: bool,
+    pub skips_entities: bool,
 }
 
-impl Decoder {
+impl SnapshotDecoder {
     /// `None` for one that was overtaken. The server takes that for lost.
     pub fn decode<'a>(
         &mut self,
-        changes: &'a Changes,
+        changes: &'a SnapshotDelta,
         content: &Content,
-    ) -> Result<Option<Decoded<'a>>, Parting> {
-        let Changes { tick, own_age, ref own, ref gone, ref records, .. } = *changes;
-        if self.receipt != Receipt::default() && tick <= self.receipt.newest {
+    ) -> Result<Option<DecodedSnapshot<'a>>, DisconnectReason> {
+        let SnapshotDelta {
+            tick,
+            player_baseline_age: own_age,
+            player: ref own,
+            removed: ref gone,
+            ref records,
+            ..
+        } = *changes;
+        if self.ack != SnapshotAck::default() && tick <= self.ack.newest {
             return Ok(None);
         }
-        let bytes = self.own.baseline(tick, own_age).and_then(|old| own.apply(&old));
-        let bytes = bytes.ok_or(Parting::Malformed)?;
-        let mut decoded = Decoded { own: bounds::decode(&bytes)?, gone, sightings: Vec::new() };
-        self.own.keep(tick, bytes);
+        let bytes = self.player.baseline(tick, own_age).and_then(|old| own.apply(&old));
+        let bytes = bytes.ok_or(DisconnectReason::Malformed)?;
+        let mut decoded = DecodedSnapshot {
+            player: bounds::decode(&bytes)?,
+            removed: gone,
+            entities: Vec::new(),
+        };
+        self.player.push(tick, bytes);
         for tag in gone.iter() {
-            drop(self.things.remove(tag));
+            drop(self.entities.remove(tag));
         }
         let mut rest = &records[..];
-        while !rest.is_empty() && !self.is_blind {
-            decoded.sightings.push(self.read(tick, &mut rest, content).ok_or(Parting::Malformed)?);
+        while !rest.is_empty() && !self.skips_entities {
+            decoded.entities.push(
+                self.read_record(tick, &mut rest, content).ok_or(DisconnectReason::Malformed)?,
+            );
         }
-        self.receipt.add(tick);
+        self.ack.add(tick);
         Ok(Some(decoded))
     }
 
-    fn read(
+    fn read_record(
         &mut self,
         tick: Tick,
         rest: &mut &[u8],
         content: &Content,
-    ) -> Option<(Tag, Sighting, bool)> {
-        let Heading { tag, age, mask } = take(rest).filter(|it: &Heading| it.tag.0 < Tag::LIMIT)?;
-        let versions = self.things.entry(tag).or_default();
+    ) -> Option<(NetId, EntityState, bool)> {
+        let EntityDeltaHeader { net_id: tag, age, mask } =
+            take(rest).filter(|it: &EntityDeltaHeader| it.net_id.0 < NetId::LIMIT)?;
+        let versions = self.entities.entry(tag).or_default();
         let mut words = versions.baseline(tick, age / 2)?;
-        for word in (0..WORDS).filter(|word| mask >> word & 1 == 1) {
+        for word in (0..WORDS_PER_ENTITY).filter(|word| mask >> word & 1 == 1) {
             words[word] = words[word].wrapping_add(take(rest)?);
         }
-        versions.keep(tick, words);
-        Some((tag, Sighting::unpack(tag, &words, content)?, age % 2 == 1))
+        versions.push(tick, words);
+        Some((tag, EntityState::unpack(tag, &words, content)?, age % 2 == 1))
     }
 }
 

@@ -2,82 +2,85 @@
 
 use std::collections::VecDeque;
 
-use super::{Census, Changes, Counted, KEPT_VERSIONS, Patch, Receipt, write_record};
+use super::{
+    BytePatch, MAX_BASELINES, PackedEntities, PackedEntity, SnapshotAck, SnapshotDelta,
+    write_record,
+};
 use crate::base::Tick;
-use crate::net::packing::{HEALTH_WORD, Words};
-use crate::net::{Own, TICKS_A_SNAPSHOT, Tag, bounds, size_of_encoded};
+use crate::net::packing::{EntityWords, HEALTH_WORD};
+use crate::net::{NetId, PlayerState, TICKS_PER_SNAPSHOT, bounds, encoded_size};
 
 /// A snapshot that this many have followed unconfirmed counts as lost.
-const MOST_IN_FLIGHT: usize = 64;
+const MAX_IN_FLIGHT: usize = 64;
 /// With less room than this, in bytes, no further record is tried.
-const SHORTEST_RECORD: usize = 6;
-const USUAL_RECORD: usize = 16;
+const MIN_RECORD_BYTES: usize = 6;
+const TYPICAL_RECORD_BYTES: usize = 16;
 /// So that removals alone never fill a datagram.
-const MOST_GONE: usize = 64;
+const MAX_REMOVALS: usize = 64;
 
 /// News that has waited this many ticks goes before all but what is `Care::Always`, the oldest first.
 const OVERDUE_TICKS: u32 = 12;
 
 /// How much a client cares about something.
 #[derive(Clone, Copy, Debug)]
-pub enum Care {
+pub enum SendPriority {
     /// It goes in every snapshot.
     Always,
     Weighted(f32),
 }
 
 #[derive(Clone, Copy, Default)]
-struct Version {
+struct EntityBaseline {
     tick: Tick,
     /// How many of this thing were sent before it.
-    number: u32,
-    words: Words,
+    sequence: u32,
+    words: EntityWords,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Presence {
+enum InterestState {
     #[default]
-    Unknown,
+    Outside,
     /// It came into the client's interest at this tick.
-    Known(Tick),
+    Inside(Tick),
     /// The client is told so until it confirms it.
-    Gone,
+    Leaving,
 }
 
 #[derive(Clone, Default)]
-struct Track {
-    presence: Presence,
+struct EntityReplication {
+    interest: InterestState,
     has_baseline: bool,
-    sent: u32,
+    send_count: u32,
     /// `None` if that was lost.
     sent_at: Option<Tick>,
     /// It grows while there is news of it, and the most urgent go first.
-    urgency: f32,
+    accumulated_priority: f32,
     waiting_since: Option<Tick>,
 }
 
-impl Track {
+impl EntityReplication {
     /// Returns its place in the queue. The lowest goes first, and 0 always.
-    fn wait(&mut self, care: Care, now: Tick) -> u32 {
+    fn accumulate_priority(&mut self, care: SendPriority, now: Tick) -> u32 {
         let waited = now.since(*self.waiting_since.get_or_insert(now));
-        let Care::Weighted(weight) = care else { return 0 };
-        self.urgency += weight;
+        let SendPriority::Weighted(weight) = care else { return 0 };
+        self.accumulated_priority += weight;
         let overdue = if waited >= OVERDUE_TICKS { 100.0 * waited as f32 } else { 0.0 };
         // The bits of a positive float sort as it does.
-        !(self.urgency + overdue).to_bits()
+        !(self.accumulated_priority + overdue).to_bits()
     }
 }
 
-struct Flight {
+struct InFlightSnapshot {
     tick: Tick,
-    own: Vec<u8>,
-    versions: Vec<(Tag, Version)>,
-    gone: Vec<Tag>,
+    player: Vec<u8>,
+    entities: Vec<(NetId, EntityBaseline)>,
+    removed: Vec<NetId>,
 }
 
 /// What went into a snapshot.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct SnapshotStats {
     pub records: usize,
     /// How many that should always go had no room.
     pub misses: usize,
@@ -86,58 +89,66 @@ pub struct Tally {
 }
 
 #[derive(Default)]
-pub struct Encoder {
+pub struct SnapshotEncoder {
     /// By tag.
-    tracks: Vec<Track>,
+    entities: Vec<EntityReplication>,
     /// Apart, since every track is read for every snapshot, and few of these are.
-    baselines: Vec<Version>,
-    in_flight: VecDeque<Flight>,
-    own_baseline: Option<(Tick, Vec<u8>)>,
+    baselines: Vec<EntityBaseline>,
+    in_flight: VecDeque<InFlightSnapshot>,
+    player_baseline: Option<(Tick, Vec<u8>)>,
     shows_health: bool,
-    pub tally: Tally,
+    pub stats: SnapshotStats,
 }
 
-impl Encoder {
-    pub fn knows(&self, tag: Tag) -> bool {
-        self.tracks.get(usize::from(tag.0)).is_some_and(|track| track.has_baseline)
+impl SnapshotEncoder {
+    pub fn has_baseline(&self, tag: NetId) -> bool {
+        self.entities.get(usize::from(tag.0)).is_some_and(|track| track.has_baseline)
     }
 
     pub fn show_health(&mut self, shows: bool) {
         if std::mem::replace(&mut self.shows_health, shows) != shows {
-            for track in self.tracks.iter_mut() {
+            for track in self.entities.iter_mut() {
                 track.sent_at = None;
             }
         }
     }
 
-    pub fn acknowledge(&mut self, receipt: Receipt) {
+    pub fn acknowledge(&mut self, receipt: SnapshotAck) {
         while let Some(flight) = self.in_flight.pop_front_if(|it| it.tick <= receipt.newest) {
-            if receipt.has(flight.tick) { self.confirm(flight) } else { self.lose(&flight) }
+            if receipt.contains(flight.tick) {
+                self.on_delivered(flight)
+            } else {
+                self.on_lost(&flight)
+            }
         }
     }
 
-    fn confirm(&mut self, flight: Flight) {
-        for (tag, version) in flight.versions {
-            let track = &mut self.tracks[usize::from(tag.0)];
-            if matches!(track.presence, Presence::Known(since) if since <= flight.tick) {
+    fn on_delivered(&mut self, flight: InFlightSnapshot) {
+        for (tag, version) in flight.entities {
+            let track = &mut self.entities[usize::from(tag.0)];
+            if matches!(track.interest, InterestState::Inside(since) if since <= flight.tick) {
                 track.has_baseline = true;
                 self.baselines[usize::from(tag.0)] = version;
             }
         }
-        for tag in flight.gone {
-            let track = &mut self.tracks[usize::from(tag.0)];
+        for tag in flight.removed {
+            let track = &mut self.entities[usize::from(tag.0)];
             // It may have come back and gone again since, of which the client has yet to hear.
-            if track.presence == Presence::Gone && track.sent_at.is_none_or(|it| it < flight.tick) {
-                *track = Track::default();
+            if track.interest == InterestState::Leaving
+                && track.sent_at.is_none_or(|it| it < flight.tick)
+            {
+                *track = EntityReplication::default();
             }
         }
-        self.own_baseline = Some((flight.tick, flight.own));
+        self.player_baseline = Some((flight.tick, flight.player));
     }
 
-    fn lose(&mut self, flight: &Flight) {
-        for (tag, _) in &flight.versions {
-            let track = &mut self.tracks[usize::from(tag.0)];
-            track.sent_at.take_if(|tick| *tick == flight.tick && track.presence != Presence::Gone);
+    fn on_lost(&mut self, flight: &InFlightSnapshot) {
+        for (tag, _) in &flight.entities {
+            let track = &mut self.entities[usize::from(tag.0)];
+            track
+                .sent_at
+                .take_if(|tick| *tick == flight.tick && track.interest != InterestState::Leaving);
         }
     }
 
@@ -145,100 +156,109 @@ impl Encoder {
     /// all, given whether it cared until now.
     pub fn encode(
         &mut self,
-        census: &Census,
-        own: &Own,
+        census: &PackedEntities,
+        own: &PlayerState,
         room: usize,
-        interest: impl Fn(Tag, &Counted, bool) -> Option<Care>,
-    ) -> Changes {
+        interest: impl Fn(NetId, &PackedEntity, bool) -> Option<SendPriority>,
+    ) -> SnapshotDelta {
         let tick = census.tick;
         let own = bounds::encode(own);
-        let baseline =
-            self.own_baseline.as_ref().filter(|(at, _)| (tick.since(*at) as usize) < KEPT_VERSIONS);
+        let baseline = self
+            .player_baseline
+            .as_ref()
+            .filter(|(at, _)| (tick.since(*at) as usize) < MAX_BASELINES);
         let (own_age, old) = baseline.map_or((0, &[][..]), |(at, old)| (tick.since(*at), old));
-        let patch = Patch::between(old, &own);
-        let (mut news, gone) = self.survey(census, interest);
-        let mut changes = Changes {
+        let patch = BytePatch::between(old, &own);
+        let (mut news, gone) = self.update_interest(census, interest);
+        let mut changes = SnapshotDelta {
             tick,
             is_crowded: false,
-            own_age,
-            own: patch,
-            gone,
-            records: Vec::with_capacity(room.min(news.len() * USUAL_RECORD) + size_of::<Words>()),
+            player_baseline_age: own_age,
+            player: patch,
+            removed: gone,
+            records: Vec::with_capacity(
+                room.min(news.len() * TYPICAL_RECORD_BYTES) + size_of::<EntityWords>(),
+            ),
         };
-        let room = room.saturating_sub(size_of_encoded(&changes) + 1);
-        let mut flight = Flight {
+        let room = room.saturating_sub(encoded_size(&changes) + 1);
+        let mut flight = InFlightSnapshot {
             tick,
-            own,
-            versions: Vec::with_capacity(news.len().min(room / SHORTEST_RECORD)),
-            gone: changes.gone.clone(),
+            player: own,
+            entities: Vec::with_capacity(news.len().min(room / MIN_RECORD_BYTES)),
+            removed: changes.removed.clone(),
         };
 
-        let fitting = news.len().min(room / SHORTEST_RECORD);
+        let fitting = news.len().min(room / MIN_RECORD_BYTES);
         if fitting < news.len() {
             news.select_nth_unstable_by_key(fitting, |it| it.0);
         }
         news[..fitting].sort_unstable_by_key(|it| it.0);
         // Read in one sweep, their cache misses overlap. Met one by one, they cost a tenth of a crowded tick.
         let baselines = news[..fitting].iter().map(|it| &self.baselines[usize::from(it.1.0)]);
-        std::hint::black_box(baselines.fold(0, |all, it| all ^ it.number ^ it.words[0] as u32));
-        self.tally = Tally::default();
+        std::hint::black_box(baselines.fold(0, |all, it| all ^ it.sequence ^ it.words[0] as u32));
+        self.stats = SnapshotStats::default();
         let mut is_full = false;
         for (place, tag, counted) in news {
             let waited =
-                self.tracks[usize::from(tag.0)].waiting_since.map_or(0, |it| tick.since(it));
-            let [of_players, of_all] = &mut self.tally.longest_waits;
-            *of_players = (*of_players).max(waited * u32::from(tag.is_a_players()));
+                self.entities[usize::from(tag.0)].waiting_since.map_or(0, |it| tick.since(it));
+            let [of_players, of_all] = &mut self.stats.longest_waits;
+            *of_players = (*of_players).max(waited * u32::from(tag.is_player()));
             *of_all = (*of_all).max(waited);
-            match (!is_full).then(|| self.write(tag, counted, room, &mut changes)).flatten() {
-                Some(version) => flight.versions.push((tag, version)),
+            match (!is_full).then(|| self.write_entity(tag, counted, room, &mut changes)).flatten()
+            {
+                Some(version) => flight.entities.push((tag, version)),
                 None => {
                     is_full = true;
-                    changes.is_crowded |= tag.is_a_players();
-                    self.tally.misses += usize::from(place == 0);
+                    changes.is_crowded |= tag.is_player();
+                    self.stats.misses += usize::from(place == 0);
                 }
             }
         }
-        self.tally.records = flight.versions.len();
+        self.stats.records = flight.entities.len();
         self.in_flight.push_back(flight);
         if let Some(oldest) =
-            (self.in_flight.len() > MOST_IN_FLIGHT).then(|| self.in_flight.pop_front()).flatten()
+            (self.in_flight.len() > MAX_IN_FLIGHT).then(|| self.in_flight.pop_front()).flatten()
         {
-            self.lose(&oldest);
+            self.on_lost(&oldest);
         }
         changes
     }
 
     /// What there is news of, with its urgency, and what the client should forget.
-    fn survey<'a>(
+    fn update_interest<'a>(
         &mut self,
-        census: &'a Census,
-        interest: impl Fn(Tag, &Counted, bool) -> Option<Care>,
-    ) -> (Vec<(u32, Tag, &'a Counted)>, Vec<Tag>) {
-        self.tracks.resize(self.tracks.len().max(census.entries.len()), Track::default());
-        self.baselines.resize(self.tracks.len(), Version::default());
-        let mut news = Vec::with_capacity(self.tracks.len());
+        census: &'a PackedEntities,
+        interest: impl Fn(NetId, &PackedEntity, bool) -> Option<SendPriority>,
+    ) -> (Vec<(u32, NetId, &'a PackedEntity)>, Vec<NetId>) {
+        self.entities
+            .resize(self.entities.len().max(census.entries.len()), EntityReplication::default());
+        self.baselines.resize(self.entities.len(), EntityBaseline::default());
+        let mut news = Vec::with_capacity(self.entities.len());
         let mut gone = Vec::new();
-        for (tag, (track, entry)) in (0..).map(Tag).zip(self.tracks.iter_mut().zip(&census.entries))
+        for (tag, (track, entry)) in
+            (0..).map(NetId).zip(self.entities.iter_mut().zip(&census.entries))
         {
-            let is_known = matches!(track.presence, Presence::Known(_));
+            let is_known = matches!(track.interest, InterestState::Inside(_));
             let wanted = entry.as_ref().and_then(|it| Some((it, interest(tag, it, is_known)?)));
             match wanted {
                 Some((counted, care)) => {
                     if !is_known {
-                        *track =
-                            Track { presence: Presence::Known(census.tick), ..Track::default() };
+                        *track = EntityReplication {
+                            interest: InterestState::Inside(census.tick),
+                            ..EntityReplication::default()
+                        };
                     }
                     if track.sent_at.is_none_or(|sent| sent < counted.changed_at[0]) {
-                        news.push((track.wait(care, census.tick), tag, counted));
+                        news.push((track.accumulate_priority(care, census.tick), tag, counted));
                     }
                 }
-                None if track.presence != Presence::Unknown => {
+                None if track.interest != InterestState::Outside => {
                     if is_known {
-                        track.presence = Presence::Gone;
+                        track.interest = InterestState::Leaving;
                         track.has_baseline = false;
                         track.sent_at = Some(Tick(census.tick.0.saturating_sub(1)));
                     }
-                    gone.extend((gone.len() < MOST_GONE).then_some(tag));
+                    gone.extend((gone.len() < MAX_REMOVALS).then_some(tag));
                 }
                 None => {}
             }
@@ -247,30 +267,31 @@ impl Encoder {
     }
 
     /// Returns what it wrote, if there was room.
-    fn write(
+    fn write_entity(
         &mut self,
-        tag: Tag,
-        counted: &Counted,
+        tag: NetId,
+        counted: &PackedEntity,
         room: usize,
-        changes: &mut Changes,
-    ) -> Option<Version> {
-        let track = &mut self.tracks[usize::from(tag.0)];
+        changes: &mut SnapshotDelta,
+    ) -> Option<EntityBaseline> {
+        let track = &mut self.entities[usize::from(tag.0)];
         let out = &mut changes.records;
         let tick = changes.tick;
         let before = out.len();
         let mut words = counted.words;
-        if before + SHORTEST_RECORD > room {
+        if before + MIN_RECORD_BYTES > room {
             return None;
         }
-        if tag.is_a_players() && !self.shows_health {
+        if tag.is_player() && !self.shows_health {
             words[HEALTH_WORD] = 0;
         }
-        let baseline = Some(&self.baselines[usize::from(tag.0)])
-            .filter(|it| track.has_baseline && ((track.sent - it.number) as usize) < KEPT_VERSIONS);
+        let baseline = Some(&self.baselines[usize::from(tag.0)]).filter(|it| {
+            track.has_baseline && ((track.send_count - it.sequence) as usize) < MAX_BASELINES
+        });
         let (age, old) = baseline.map_or((0, &[0; _]), |it| (tick.since(it.tick), &it.words));
         let [changed_at, settled_at] = counted.changed_at;
         let stood_still = changed_at == tick
-            && tick.since(settled_at) > TICKS_A_SNAPSHOT
+            && tick.since(settled_at) > TICKS_PER_SNAPSHOT
             && track.sent_at >= Some(settled_at);
         write_record((tag, age.saturating_mul(2) | u32::from(stood_still)), &words, old, out);
         if out.len() > room {
@@ -278,9 +299,9 @@ impl Encoder {
             return None;
         }
         track.sent_at = Some(tick);
-        track.urgency = 0.0;
+        track.accumulated_priority = 0.0;
         track.waiting_since = None;
-        track.sent += 1;
-        Some(Version { tick, number: track.sent - 1, words })
+        track.send_count += 1;
+        Some(EntityBaseline { tick, sequence: track.send_count - 1, words })
     }
 }

@@ -1,25 +1,25 @@
 use serde::{Deserialize, Serialize};
 
 /// A new run costs two bytes, so a gap no longer than that stays in the old one.
-const SHORTEST_GAP: usize = 3;
-const LONGEST_RESULT: u16 = 1024;
+const MIN_GAP_BYTES: usize = 3;
+const MAX_RESULT_BYTES: u16 = 1024;
 
 /// Turns some bytes into others, exactly.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Patch {
+pub struct BytePatch {
     length: u16,
     /// How many bytes to leave, and how many to replace after them.
     runs: Vec<[u16; 2]>,
     replacements: Vec<u8>,
 }
 
-impl Patch {
+impl BytePatch {
     pub fn between(old: &[u8], new: &[u8]) -> Self {
         let mut runs = Vec::<[u16; 2]>::with_capacity(new.len() / 8);
         let mut replacements = Vec::with_capacity(new.len());
         let mut done = 0;
         for at in (0..new.len()).filter(|&at| old.get(at).unwrap_or(&0) != &new[at]) {
-            if runs.is_empty() || at - done >= SHORTEST_GAP {
+            if runs.is_empty() || at - done >= MIN_GAP_BYTES {
                 runs.push([(at - std::mem::replace(&mut done, at)) as u16, 0]);
             }
             if let Some([_, length]) = runs.last_mut() {
@@ -33,7 +33,7 @@ impl Patch {
     pub fn apply(&self, old: &[u8]) -> Option<Vec<u8>> {
         let mut new = old.to_vec();
         let mut replacements = &self.replacements[..];
-        new.resize(self.length.min(LONGEST_RESULT).into(), 0);
+        new.resize(self.length.min(MAX_RESULT_BYTES).into(), 0);
         let mut rest = &mut new[..];
         for [gap, length] in self.runs.iter().map(|run| run.map(usize::from)) {
             rest.split_off_mut(..gap + length)?[gap..]

@@ -12,22 +12,22 @@ use quinn::{AsyncUdpSocket, UdpPoller};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::base::Rng;
-use crate::net::Conditions;
+use crate::net::LinkConditions;
 
 /// The system may hand over many packets as one, up to this many bytes.
-const MAX_READ: usize = 1 << 16;
+const MAX_READ_BYTES: usize = 1 << 16;
 
 type Datagram = (SocketAddr, Vec<u8>);
 
 #[derive(Debug)]
 pub struct ConditionedSocket {
     socket: Arc<dyn AsyncUdpSocket>,
-    state: Mutex<State>,
+    state: Mutex<ConditionedSocketState>,
 }
 
 #[derive(Debug)]
-struct State {
-    conditions: Conditions,
+struct ConditionedSocketState {
+    conditions: LinkConditions,
     rng: Rng,
     /// Packets that have come in and served their delay.
     arrived: UnboundedReceiver<Datagram>,
@@ -39,27 +39,31 @@ impl ConditionedSocket {
         let (sender, arrived) = unbounded_channel();
         // Clients in one process must not all lose the same packets.
         let rng = Rng::keyed(&[socket.local_addr()?.port().into()]);
-        let state = Mutex::new(State { conditions: Conditions::default(), rng, arrived });
+        let state = Mutex::new(ConditionedSocketState {
+            conditions: LinkConditions::default(),
+            rng,
+            arrived,
+        });
         let wrapped = Arc::new(Self { socket, state });
         tokio::spawn(wrapped.clone().read_into(sender));
         Ok(wrapped)
     }
 
-    pub fn set_conditions(&self, conditions: Conditions) {
+    pub fn set_conditions(&self, conditions: LinkConditions) {
         self.state().conditions = conditions;
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, ConditionedSocketState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Calls `deliver` after the link's delay, unless the packet is lost.
-    fn carry(&self, deliver: impl FnOnce() + Send + 'static) {
-        let State { conditions, rng, .. } = &mut *self.state();
+    fn delay_or_drop(&self, deliver: impl FnOnce() + Send + 'static) {
+        let ConditionedSocketState { conditions, rng, .. } = &mut *self.state();
         if rng.unit() < conditions.loss {
             return;
         }
-        let delay = Duration::from_secs_f32(conditions.one_way_ms(rng) / 1000.0);
+        let delay = Duration::from_secs_f32(conditions.sample_delay_ms(rng) / 1000.0);
         tokio::spawn(async move {
             tokio::time::sleep(delay).await;
             deliver();
@@ -67,7 +71,7 @@ impl ConditionedSocket {
     }
 
     async fn read_into(self: Arc<Self>, arrived: UnboundedSender<Datagram>) -> io::Result<()> {
-        let mut buffer = vec![0; MAX_READ];
+        let mut buffer = vec![0; MAX_READ_BYTES];
         let mut metas = [RecvMeta::default()];
         loop {
             std::future::poll_fn(|context| {
@@ -78,7 +82,7 @@ impl ConditionedSocket {
             for packet in buffer[..len].chunks(stride.max(1)) {
                 let arrived = arrived.clone();
                 let datagram = (addr, packet.to_vec());
-                self.carry(move || drop(arrived.send(datagram)));
+                self.delay_or_drop(move || drop(arrived.send(datagram)));
             }
         }
     }
@@ -93,7 +97,7 @@ impl AsyncUdpSocket for ConditionedSocket {
         let Transmit { destination, ecn, contents, segment_size, src_ip } = *transmit;
         let socket = self.socket.clone();
         let contents = contents.to_vec();
-        self.carry(move || {
+        self.delay_or_drop(move || {
             let delayed = Transmit { destination, ecn, contents: &contents, segment_size, src_ip };
             // A socket with no room loses it, as a router would.
             socket.try_send(&delayed).ok();

@@ -2,7 +2,7 @@
 //!
 //! Cubic takes Wi-Fi's random loss for congestion, and shrinks its window until snapshots queue
 //! behind it. In an outage that window fills, and then only probes go out, at doubling intervals.
-//! So the window here is fixed, and `Backoff` is what holds a sender back on a dead path.
+//! So the window here is fixed, and `DatagramBackoff` is what holds a sender back on a dead path.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -12,16 +12,16 @@ use quinn::congestion::{Controller, ControllerFactory};
 
 /// Unacknowledged bytes of the reliable stream.
 pub const STREAM_SEND_WINDOW: u64 = 128 * 1024;
-/// Unacknowledged bytes in all. It holds the stream's, and all that `Backoff` lets out until the idle timeout.
+/// Unacknowledged bytes in all. It holds the stream's, and all that `DatagramBackoff` lets out until the idle timeout.
 const WINDOW: u64 = 3 * STREAM_SEND_WINDOW;
 /// A live peer acknowledges far sooner than this.
 const MAX_QUIET: Duration = Duration::from_millis(500);
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
-pub struct FixedWindow;
+pub struct FixedCongestionWindow;
 
-impl Controller for FixedWindow {
+impl Controller for FixedCongestionWindow {
     fn on_congestion_event(&mut self, _: Instant, _: Instant, _: bool, _: u64) {}
 
     fn on_mtu_update(&mut self, _: u16) {}
@@ -43,7 +43,7 @@ impl Controller for FixedWindow {
     }
 }
 
-impl ControllerFactory for FixedWindow {
+impl ControllerFactory for FixedCongestionWindow {
     fn build(self: Arc<Self>, _: Instant, _: u16) -> Box<dyn Controller> {
         self.clone_box()
     }
@@ -51,13 +51,13 @@ impl ControllerFactory for FixedWindow {
 
 /// Thins datagrams out while the peer is silent. Those that still go are fresh, so the first to get
 /// through brings the peer up to date, and a router that held them has few to replay.
-pub struct Backoff {
+pub struct DatagramBackoff {
     packets_received: u64,
     last_heard: Instant,
     last_sent: Instant,
 }
 
-impl Backoff {
+impl DatagramBackoff {
     pub fn new(now: Instant) -> Self {
         Self { packets_received: 0, last_heard: now, last_sent: now }
     }
@@ -84,7 +84,7 @@ mod tests {
     fn a_silent_peer_is_probed_ten_times_a_second_and_never_fills_the_window() {
         const FULL_PACKET: u64 = 1200;
         let start = Instant::now();
-        let mut backoff = Backoff::new(start);
+        let mut backoff = DatagramBackoff::new(start);
         let at = |step: u64| start + Duration::from_millis(20 * step);
         let steps = u64::from(super::super::IDLE_TIMEOUT_MS) / 20;
         let sent: Vec<u64> = (0..steps).filter(|step| backoff.allows(at(*step), 0)).collect();

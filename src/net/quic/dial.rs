@@ -4,34 +4,35 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use quinn::{Connection, RecvStream, SendStream};
 
-use super::greeting::{Hello, LONGEST_MANIFEST, VERSION, secret};
+use super::greeting::{ClientHello, MAX_MANIFEST_BYTES, VERSION, export_secret};
 use super::pump::{close, pump, read_frame, write_frame};
-use super::reach::{Reached, reach};
-use super::{DEFAULT_PORT, Worker, tls};
+use super::reach::{OutgoingConnection, connect_to_host};
+use super::{DEFAULT_PORT, NetworkThread, tls};
 use crate::base::text;
-use crate::content::Manifest;
-use crate::net::link::{Link, Message, Wire};
+use crate::content::ContentManifest;
+use crate::net::link::{NetLink, NetMessage, PacketPipe};
 use crate::net::{
-    ClientLink, Conditions, Fingerprint, Identity, LinkError, Parting, ToClient, bounds,
+    ClientLink, DisconnectReason, IdentityKey, KeyFingerprint, LinkConditions, LinkError,
+    ServerMessage, bounds,
 };
 
 /// In letters. They quote the server.
-const LONGEST_DIFFERENCES: usize = 600;
+const MAX_DIFFERENCES_CHARS: usize = 600;
 
-pub struct Call {
+pub struct DialConfig {
     /// A name or an IP address, and perhaps a port.
     pub address: String,
     /// The key that the server must have, if it is known.
-    pub known_key: Option<Fingerprint>,
-    pub identity: Identity,
+    pub known_key: Option<KeyFingerprint>,
+    pub identity: IdentityKey,
     pub name: String,
     pub password: Option<String>,
-    pub content: Manifest,
+    pub content: ContentManifest,
     /// What to add to the network's own delay and loss.
-    pub conditions: Conditions,
+    pub conditions: LinkConditions,
 }
 
-impl Call {
+impl DialConfig {
     /// The host and the port, the same however they were written.
     pub fn split(address: &str) -> Result<(String, u16), LinkError> {
         let text = address.trim().to_lowercase();
@@ -53,82 +54,88 @@ impl Call {
 }
 
 /// Returns at once. A failure to get in shows as the link's ending. The cell gets the server's key.
-pub fn dial(call: Call) -> Result<(ClientLink, Arc<OnceLock<Fingerprint>>)> {
+pub fn dial(call: DialConfig) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
     dial_as(call, VERSION)
 }
 
 pub(super) fn dial_as(
-    call: Call,
+    call: DialConfig,
     version: &'static str,
-) -> Result<(ClientLink, Arc<OnceLock<Fingerprint>>)> {
-    let (near, mut far) = Wire::pair();
+) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
+    let (near, mut far) = PacketPipe::pair();
     let key = Arc::new(OnceLock::new());
-    let config = tls::client()?;
-    let mut link = Link::over(near, true);
+    let config = tls::client_config()?;
+    let mut link = NetLink::new(near, true);
     let offered = key.clone();
-    link.worker = Some(Worker::start(Worker::runtime()?, async move {
+    link.thread = Some(NetworkThread::start(NetworkThread::runtime()?, async move {
         let reached = tokio::select! {
-            reached = reach(&call.address, config, !call.conditions.are_perfect()) => reached,
+            reached = connect_to_host(&call.address, config, !call.conditions.are_perfect()) => reached,
             () = far.outgoing.closed() => return,
         };
         let ending = match reached {
             Ok(reached) => {
-                let error = match greet(&reached.connection, &call, version, &offered).await {
-                    Ok(streams) => play(&reached, streams, call.conditions, &mut far).await,
-                    Err(error) => error,
-                };
+                let error =
+                    match send_handshake(&reached.connection, &call, version, &offered).await {
+                        Ok(streams) => {
+                            pump_conditioned(&reached, streams, call.conditions, &mut far).await
+                        }
+                        Err(error) => error,
+                    };
                 close(&reached.connection, error)
             }
             Err(error) => error,
         };
-        far.status.ending.get_or_init(|| ending);
+        far.status.close_reason.get_or_init(|| ending);
     })?);
     Ok((link, key))
 }
 
 /// The greeting and the farewell are spared `conditions`, so that even the worst can be tried.
-async fn play(
-    reached: &Reached,
+async fn pump_conditioned(
+    reached: &OutgoingConnection,
     streams: (SendStream, RecvStream),
-    conditions: Conditions,
-    wire: &mut Wire,
+    conditions: LinkConditions,
+    wire: &mut PacketPipe,
 ) -> LinkError {
-    let impose = |conditions: Conditions| {
+    let impose = |conditions: LinkConditions| {
         if let Some(conditioner) = &reached.conditioner {
             conditioner.set_conditions(conditions);
         }
     };
     impose(conditions);
-    let ending = pump(&reached.connection, streams, wire, ToClient::LONGEST).await;
-    impose(Conditions::default());
+    let ending = pump(&reached.connection, streams, wire, ServerMessage::MAX_BYTES).await;
+    impose(LinkConditions::default());
     ending
 }
 
-async fn greet(
+async fn send_handshake(
     connection: &Connection,
-    call: &Call,
+    call: &DialConfig,
     version: &str,
-    key: &OnceLock<Fingerprint>,
+    key: &OnceLock<KeyFingerprint>,
 ) -> Result<(SendStream, RecvStream), LinkError> {
-    let offered = tls::key_of_server(connection).ok_or(Parting::Malformed)?;
+    let offered = tls::server_fingerprint(connection).ok_or(DisconnectReason::Malformed)?;
     if let Some(known) = call.known_key.filter(|known| *known != offered) {
         return Err(LinkError::KeyChanged { known, offered });
     }
     key.get_or_init(|| offered);
-    let hello = Hello::new(
+    let hello = ClientHello::new(
         &call.identity,
         &call.name,
         call.password.as_deref(),
         call.content.digest(),
-        &secret(connection)?,
+        &export_secret(connection)?,
     );
     let mut streams = connection.open_bi().await.map_err(LinkError::network)?;
     write_frame(&mut streams.0, version.as_bytes()).await?;
     write_frame(&mut streams.0, &bounds::encode(&hello)).await?;
-    let manifest = read_frame(&mut streams.1, LONGEST_MANIFEST).await?;
+    let manifest = read_frame(&mut streams.1, MAX_MANIFEST_BYTES).await?;
     if !manifest.is_empty() {
-        let differences = call.content.differences(&bounds::decode(&manifest)?);
-        return Err(LinkError::Content(text::tidy(&differences, LONGEST_DIFFERENCES)));
+        let differences = call.content.describe_differences(&bounds::decode(&manifest)?);
+        return Err(LinkError::ContentMismatch(text::sanitize_line(
+            &differences,
+            MAX_DIFFERENCES_CHARS,
+        )));
     }
     Ok(streams)
 }

@@ -9,52 +9,53 @@ use quinn::{Connection, Incoming, RecvStream, SendStream};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, timeout};
 
-use super::greeting::{Hello, LONGEST_HELLO, LONGEST_VERSION, VERSION, secret};
-use super::pump::{close, other_version, pump, read_frame, write_frame};
-use super::{Worker, socket, tls};
-use crate::content::Manifest;
-use crate::net::link::{Link, Message, Wire};
+use super::greeting::{ClientHello, MAX_HELLO_BYTES, MAX_VERSION_BYTES, VERSION, export_secret};
+use super::pump::{close, pump, read_frame, version_mismatch, write_frame};
+use super::{NetworkThread, socket, tls};
+use crate::content::ContentManifest;
+use crate::net::link::{NetLink, NetMessage, PacketPipe};
 use crate::net::{
-    Applicant, Fingerprint, Identity, LinkError, MOST_PLAYERS, Parting, ToServer, bounds,
+    ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, KeyFingerprint, LinkError,
+    MAX_PLAYERS, bounds,
 };
 
 /// How many may be on their way in at once, and for how long each.
-const MOST_GREETINGS: usize = 2 * MOST_PLAYERS;
-const GREETING_TIME: Duration = Duration::from_secs(5);
+const MAX_HANDSHAKES: usize = 2 * MAX_PLAYERS;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// An address earns one wrong password in the first of these, and may save up the second's worth.
-const GUESS_TIME: Duration = Duration::from_secs(1);
-const SAVED_GUESS_TIME: Duration = Duration::from_secs(20);
+const GUESS_INTERVAL: Duration = Duration::from_secs(1);
+const GUESS_BURST: Duration = Duration::from_secs(20);
 
 /// Where a server listens, and what it asks of those who come.
-pub struct Door {
+pub struct ListenConfig {
     pub address: SocketAddr,
-    pub identity: Identity,
+    pub identity: IdentityKey,
     pub password: Option<String>,
-    pub content: Manifest,
+    pub content: ContentManifest,
 }
 
-pub struct Listener {
+pub struct QuicListener {
     /// With the port that was picked, if that was left open.
     pub address: SocketAddr,
-    pub key: Fingerprint,
-    arrivals: Receiver<Result<Applicant, String>>,
+    pub key: KeyFingerprint,
+    arrivals: Receiver<Result<IncomingPlayer, String>>,
     /// Dropping it stops the worker, so it comes first.
     _stop: oneshot::Sender<()>,
-    _worker: Worker,
+    _thread: NetworkThread,
 }
 
-struct Porter {
-    door: Door,
-    arrivals: Sender<Result<Applicant, String>>,
-    greetings: Semaphore,
+struct ConnectionAcceptor {
+    config: ListenConfig,
+    arrivals: Sender<Result<IncomingPlayer, String>>,
+    handshake_permits: Semaphore,
     /// When each address will have paid off its wrong passwords.
-    debts: Mutex<HashMap<IpAddr, Instant>>,
+    guess_debts: Mutex<HashMap<IpAddr, Instant>>,
 }
 
-impl Listener {
-    pub fn open(door: Door) -> Result<Self> {
-        let (config, key) = tls::server(&door.identity)?;
-        let runtime = Worker::runtime()?;
+impl QuicListener {
+    pub fn open(door: ListenConfig) -> Result<Self> {
+        let (config, key) = tls::server_config(&door.identity)?;
+        let runtime = NetworkThread::runtime()?;
         let endpoint = runtime
             .block_on(async { socket::endpoint(socket::bind(door.address)?, Some(config)) })
             .with_context(|| {
@@ -66,53 +67,57 @@ impl Listener {
         let address = endpoint.local_addr()?;
         let (sender, arrivals) = channel();
         let (stop, stopped) = oneshot::channel();
-        let greetings = Semaphore::new(MOST_GREETINGS);
-        let porter =
-            Arc::new(Porter { door, arrivals: sender, greetings, debts: Mutex::default() });
-        let worker = Worker::start(runtime, async move {
+        let greetings = Semaphore::new(MAX_HANDSHAKES);
+        let porter = Arc::new(ConnectionAcceptor {
+            config: door,
+            arrivals: sender,
+            handshake_permits: greetings,
+            guess_debts: Mutex::default(),
+        });
+        let worker = NetworkThread::start(runtime, async move {
             let accepting = async {
                 while let Some(incoming) = endpoint.accept().await {
-                    tokio::spawn(porter.clone().attend(incoming));
+                    tokio::spawn(porter.clone().serve_connection(incoming));
                 }
             };
             tokio::select! { () = accepting => {}, _ = stopped => {} }
-            endpoint.close(0u8.into(), &bounds::encode(&Parting::ShutDown));
+            endpoint.close(0u8.into(), &bounds::encode(&DisconnectReason::ShutDown));
         })?;
         Ok(Self {
             address,
             key: key.context("the server's key is unusable")?,
             arrivals,
             _stop: stop,
-            _worker: worker,
+            _thread: worker,
         })
     }
 
     /// Those who have come since the last call, or for the log why they were turned away.
-    pub fn arrivals(&self) -> impl Iterator<Item = Result<Applicant, String>> {
+    pub fn arrivals(&self) -> impl Iterator<Item = Result<IncomingPlayer, String>> {
         self.arrivals.try_iter()
     }
 }
 
-impl Porter {
-    async fn attend(self: Arc<Self>, incoming: Incoming) {
+impl ConnectionAcceptor {
+    async fn serve_connection(self: Arc<Self>, incoming: Incoming) {
         // Only an address that can be answered may take up a place.
         if !incoming.remote_address_validated() {
             return drop(incoming.retry());
         }
-        let Ok(place) = self.greetings.try_acquire() else { return incoming.refuse() };
-        let Ok(Ok(connection)) = timeout(GREETING_TIME, incoming).await else { return };
-        let (near, mut far) = Wire::pair();
-        let greeted = timeout(GREETING_TIME, self.greet(&connection, near)).await;
+        let Ok(place) = self.handshake_permits.try_acquire() else { return incoming.refuse() };
+        let Ok(Ok(connection)) = timeout(HANDSHAKE_TIMEOUT, incoming).await else { return };
+        let (near, mut far) = PacketPipe::pair();
+        let greeted = timeout(HANDSHAKE_TIMEOUT, self.handshake(&connection, near)).await;
         drop(place);
-        match greeted.unwrap_or(Err(LinkError::Silence)) {
+        match greeted.unwrap_or(Err(LinkError::TimedOut)) {
             Ok(streams) => {
-                let error = pump(&connection, streams, &mut far, ToServer::LONGEST).await;
+                let error = pump(&connection, streams, &mut far, ClientMessage::MAX_BYTES).await;
                 let ending = close(&connection, error);
-                far.status.ending.get_or_init(|| ending);
+                far.status.close_reason.get_or_init(|| ending);
             }
             Err(error) => {
                 let why = match close(&connection, error) {
-                    LinkError::Version { theirs, ours } => {
+                    LinkError::VersionMismatch { theirs, ours } => {
                         format!("it runs {theirs}, and this server {ours}")
                     }
                     other => other.to_string(),
@@ -124,47 +129,48 @@ impl Porter {
         }
     }
 
-    async fn greet(
+    async fn handshake(
         &self,
         connection: &Connection,
-        wire: Wire,
+        wire: PacketPipe,
     ) -> Result<(SendStream, RecvStream), LinkError> {
         let mut streams = connection.accept_bi().await.map_err(LinkError::network)?;
-        let version = read_frame(&mut streams.1, LONGEST_VERSION).await?;
+        let version = read_frame(&mut streams.1, MAX_VERSION_BYTES).await?;
         if version != VERSION.as_bytes() {
-            return Err(other_version(&version));
+            return Err(version_mismatch(&version));
         }
-        let hello: Hello = bounds::decode(&read_frame(&mut streams.1, LONGEST_HELLO).await?)?;
-        let secret = secret(connection)?;
+        let hello: ClientHello =
+            bounds::decode(&read_frame(&mut streams.1, MAX_HELLO_BYTES).await?)?;
+        let secret = export_secret(connection)?;
         let id = self.limit_guesses(connection.remote_address().ip(), || {
-            hello.check(self.door.password.as_deref(), &secret)
+            hello.verify(self.config.password.as_deref(), &secret)
         })?;
-        if hello.content != self.door.content.digest() {
-            write_frame(&mut streams.0, &bounds::encode(&self.door.content)).await?;
+        if hello.content_digest != self.config.content.digest() {
+            write_frame(&mut streams.0, &bounds::encode(&self.config.content)).await?;
             connection.closed().await;
-            return Err(Parting::OtherContent.into());
+            return Err(DisconnectReason::ContentMismatch.into());
         }
         write_frame(&mut streams.0, &[]).await?;
-        let mut applicant = Applicant { id, name: hello.name, link: Link::over(wire, true) };
+        let mut applicant = IncomingPlayer { id, name: hello.name, link: NetLink::new(wire, true) };
         applicant.link.address = Some(connection.remote_address().ip().to_canonical());
-        self.arrivals.send(Ok(applicant)).map_err(|_| Parting::ShutDown)?;
+        self.arrivals.send(Ok(applicant)).map_err(|_| DisconnectReason::ShutDown)?;
         Ok(streams)
     }
 
     fn limit_guesses<T>(
         &self,
         from: IpAddr,
-        check: impl FnOnce() -> Result<T, Parting>,
-    ) -> Result<T, Parting> {
-        let mut debts = self.debts.lock().unwrap_or_else(PoisonError::into_inner);
+        check: impl FnOnce() -> Result<T, DisconnectReason>,
+    ) -> Result<T, DisconnectReason> {
+        let mut debts = self.guess_debts.lock().unwrap_or_else(PoisonError::into_inner);
         let now = Instant::now();
         debts.retain(|_, paid_at| *paid_at > now);
-        if debts.get(&from).is_some_and(|paid_at| *paid_at > now + SAVED_GUESS_TIME) {
-            return Err(Parting::TooManyTries);
+        if debts.get(&from).is_some_and(|paid_at| *paid_at > now + GUESS_BURST) {
+            return Err(DisconnectReason::TooManyTries);
         }
         check().inspect_err(|why| {
-            if *why == Parting::WrongPassword {
-                *debts.entry(from).or_insert(now) += GUESS_TIME;
+            if *why == DisconnectReason::WrongPassword {
+                *debts.entry(from).or_insert(now) += GUESS_INTERVAL;
             }
         })
     }

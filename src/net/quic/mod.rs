@@ -16,8 +16,8 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-pub use dial::{Call, dial};
-pub use listen::{Door, Listener};
+pub use dial::{DialConfig, dial};
+pub use listen::{ListenConfig, QuicListener};
 use quinn::{AckFrequencyConfig, TransportConfig};
 
 pub const DEFAULT_PORT: u16 = 27400;
@@ -27,13 +27,13 @@ const IDLE_TIMEOUT_MS: u32 = 12_000;
 const INITIAL_ROUND_TRIP: Duration = Duration::from_millis(100);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
 /// How long a closing connection is given to say so.
-const FAREWELL: Duration = Duration::from_millis(15);
+const CLOSE_GRACE: Duration = Duration::from_millis(15);
 const DATAGRAM_RECEIVE_BUFFER: usize = 64 * 1024;
 /// Bytes. It holds the datagrams of one slow frame, and the oldest make way for more.
 const DATAGRAM_SEND_BUFFER: usize = 12 * 1024;
 const STREAM_WINDOW: u32 = 512 * 1024;
 
-fn transport(streams: u8) -> Arc<TransportConfig> {
+fn transport_config(streams: u8) -> Arc<TransportConfig> {
     // Acknowledgements wait for the next snapshot or command, and so need no packets of their own.
     let mut acknowledging = AckFrequencyConfig::default();
     acknowledging
@@ -45,7 +45,7 @@ fn transport(streams: u8) -> Arc<TransportConfig> {
         .keep_alive_interval(Some(KEEP_ALIVE))
         .ack_frequency_config(Some(acknowledging))
         .initial_rtt(INITIAL_ROUND_TRIP)
-        .congestion_controller_factory(Arc::new(congestion::FixedWindow))
+        .congestion_controller_factory(Arc::new(congestion::FixedCongestionWindow))
         .send_window(congestion::STREAM_SEND_WINDOW)
         .mtu_discovery_config(None)
         .max_concurrent_bidi_streams(streams.into())
@@ -57,9 +57,9 @@ fn transport(streams: u8) -> Arc<TransportConfig> {
 }
 
 /// A thread that runs one task. Dropping this waits for it.
-pub(super) struct Worker(Option<JoinHandle<()>>);
+pub(super) struct NetworkThread(Option<JoinHandle<()>>);
 
-impl Worker {
+impl NetworkThread {
     fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
         tokio::runtime::Builder::new_current_thread().enable_io().enable_time().build()
     }
@@ -71,7 +71,7 @@ impl Worker {
         let thread = std::thread::Builder::new().name("network".to_owned()).spawn(move || {
             runtime.block_on(async {
                 task.await;
-                tokio::time::sleep(FAREWELL).await;
+                tokio::time::sleep(CLOSE_GRACE).await;
             });
             // A name that is still being looked up must not hold anything up.
             runtime.shutdown_background();
@@ -80,7 +80,7 @@ impl Worker {
     }
 }
 
-impl Drop for Worker {
+impl Drop for NetworkThread {
     fn drop(&mut self) {
         self.0.take().map(JoinHandle::join);
     }

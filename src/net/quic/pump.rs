@@ -7,15 +7,15 @@ use std::time::Instant;
 use quinn::{Connection, ConnectionError, RecvStream, SendStream};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
-use super::congestion::Backoff;
-use super::greeting::{LONGEST_VERSION, VERSION};
+use super::congestion::DatagramBackoff;
+use super::greeting::{MAX_VERSION_BYTES, VERSION};
 use crate::base::text;
-use crate::net::link::{LONGEST_QUEUE, Lane, Packet, Status, Wire, post};
-use crate::net::{LinkError, Parting, bounds};
+use crate::net::link::{Channel, LinkStatus, MAX_QUEUED_PACKETS, Packet, PacketPipe, enqueue};
+use crate::net::{DisconnectReason, LinkError, bounds};
 
-/// The codes of a closing connection. With the first its reason is a `Parting`, and with the second the server's version.
-const PARTING: u8 = 0;
-const OTHER_VERSION: u8 = 1;
+/// The codes of a closing connection. With the first its reason is a `DisconnectReason`, and with the second the server's version.
+const CLOSE_WITH_REASON: u8 = 0;
+const CLOSE_WITH_VERSION: u8 = 1;
 const IP_AND_UDP_HEADERS: u64 = 28;
 
 /// A frame is its length, in four bytes with the lowest first, and then that many bytes.
@@ -29,7 +29,7 @@ pub async fn read_frame(stream: &mut RecvStream, longest: usize) -> Result<Vec<u
     stream.read_exact(&mut length).await.map_err(LinkError::network)?;
     let length = u32::from_le_bytes(length) as usize;
     if length > longest {
-        return Err(Parting::Oversized.into());
+        return Err(DisconnectReason::Oversized.into());
     }
     let mut bytes = vec![0; length];
     stream.read_exact(&mut bytes).await.map_err(LinkError::network)?;
@@ -40,35 +40,35 @@ pub async fn read_frame(stream: &mut RecvStream, longest: usize) -> Result<Vec<u
 pub async fn pump(
     connection: &Connection,
     streams: (SendStream, RecvStream),
-    wire: &mut Wire,
+    wire: &mut PacketPipe,
     longest: usize,
 ) -> LinkError {
-    let Wire { outgoing, incoming, status } = wire;
+    let PacketPipe { outgoing, incoming, status } = wire;
     let (send, receive) = streams;
-    let (reliable, unsent) = channel(LONGEST_QUEUE);
+    let (reliable, unsent) = channel(MAX_QUEUED_PACKETS);
     let Err(error) = tokio::select! {
         // In this order, a tick's reliable messages share the packet of its datagram.
         biased;
-        ended = carry_out(connection, incoming, &reliable, status) => ended,
-        ended = carry_stream_out(send, unsent) => ended,
-        ended = carry_stream_in(receive, outgoing, longest) => ended,
-        ended = carry_datagrams_in(connection, outgoing, status) => ended,
+        ended = route_outgoing(connection, incoming, &reliable, status) => ended,
+        ended = write_stream(send, unsent) => ended,
+        ended = read_stream(receive, outgoing, longest) => ended,
+        ended = read_datagrams(connection, outgoing, status) => ended,
     };
     error
 }
 
 /// It never waits for the stream, or datagrams would grow old behind a full one.
-async fn carry_out(
+async fn route_outgoing(
     connection: &Connection,
     queue: &mut Receiver<Packet>,
     reliable: &Sender<Packet>,
-    status: &Status,
+    status: &LinkStatus,
 ) -> Result<Infallible, LinkError> {
-    let mut backoff = Backoff::new(Instant::now());
+    let mut backoff = DatagramBackoff::new(Instant::now());
     while let Some(packet) = queue.recv().await {
-        match packet.lane {
-            Lane::Sure => post(reliable, packet)?,
-            Lane::Fast => {
+        match packet.channel {
+            Channel::Reliable => enqueue(reliable, packet)?,
+            Channel::Unreliable => {
                 if backoff.allows(Instant::now(), connection.stats().udp_rx.datagrams) {
                     // Whatever stops one, it is only lost.
                     connection.send_datagram(packet.bytes.into()).ok();
@@ -76,39 +76,42 @@ async fn carry_out(
             }
         }
     }
-    Err(status.ending.get().cloned().unwrap_or(Parting::Left.into()))
+    Err(status.close_reason.get().cloned().unwrap_or(DisconnectReason::Left.into()))
 }
 
-async fn carry_stream_out(
+async fn write_stream(
     mut stream: SendStream,
     mut queue: Receiver<Packet>,
 ) -> Result<Infallible, LinkError> {
     while let Some(packet) = queue.recv().await {
         write_frame(&mut stream, &packet.bytes).await?;
     }
-    Err(Parting::Left.into())
+    Err(DisconnectReason::Left.into())
 }
 
-async fn carry_stream_in(
+async fn read_stream(
     mut stream: RecvStream,
     queue: &Sender<Packet>,
     longest: usize,
 ) -> Result<Infallible, LinkError> {
     loop {
-        post(queue, Packet { lane: Lane::Sure, bytes: read_frame(&mut stream, longest).await? })?;
+        enqueue(
+            queue,
+            Packet { channel: Channel::Reliable, bytes: read_frame(&mut stream, longest).await? },
+        )?;
         // A flood must not keep the thread from the other connections.
         tokio::task::coop::consume_budget().await;
     }
 }
 
-async fn carry_datagrams_in(
+async fn read_datagrams(
     connection: &Connection,
     queue: &Sender<Packet>,
-    status: &Status,
+    status: &LinkStatus,
 ) -> Result<Infallible, LinkError> {
     loop {
         let bytes = connection.read_datagram().await.map_err(LinkError::network)?;
-        post(queue, Packet { lane: Lane::Fast, bytes: bytes.into() })?;
+        enqueue(queue, Packet { channel: Channel::Unreliable, bytes: bytes.into() })?;
         let quinn::ConnectionStats { udp_rx, path, .. } = connection.stats();
         status
             .round_trip_ms
@@ -123,33 +126,36 @@ async fn carry_datagrams_in(
 /// Closes it over `error`, unless the other end was first. Returns why it ended.
 pub fn close(connection: &Connection, error: LinkError) -> LinkError {
     if let Some(reason) = connection.close_reason() {
-        return explain(&reason);
+        return to_link_error(&reason);
     }
     match &error {
-        LinkError::Version { ours, .. } => connection.close(OTHER_VERSION.into(), ours.as_bytes()),
-        LinkError::Parted(why) => connection.close(PARTING.into(), &bounds::encode(why)),
-        LinkError::Content(_) => {
-            connection.close(PARTING.into(), &bounds::encode(&Parting::OtherContent))
+        LinkError::VersionMismatch { ours, .. } => {
+            connection.close(CLOSE_WITH_VERSION.into(), ours.as_bytes())
         }
-        _ => connection.close(PARTING.into(), &bounds::encode(&Parting::Left)),
+        LinkError::Disconnected(why) => {
+            connection.close(CLOSE_WITH_REASON.into(), &bounds::encode(why))
+        }
+        LinkError::ContentMismatch(_) => connection
+            .close(CLOSE_WITH_REASON.into(), &bounds::encode(&DisconnectReason::ContentMismatch)),
+        _ => connection.close(CLOSE_WITH_REASON.into(), &bounds::encode(&DisconnectReason::Left)),
     }
     error
 }
 
-pub fn other_version(theirs: &[u8]) -> LinkError {
-    let theirs = text::tidy(&String::from_utf8_lossy(theirs), LONGEST_VERSION);
-    LinkError::Version { theirs, ours: VERSION.to_owned() }
+pub fn version_mismatch(theirs: &[u8]) -> LinkError {
+    let theirs = text::sanitize_line(&String::from_utf8_lossy(theirs), MAX_VERSION_BYTES);
+    LinkError::VersionMismatch { theirs, ours: VERSION.to_owned() }
 }
 
-pub fn explain(reason: &ConnectionError) -> LinkError {
+pub fn to_link_error(reason: &ConnectionError) -> LinkError {
     match reason {
-        ConnectionError::ApplicationClosed(it) if it.error_code == OTHER_VERSION.into() => {
-            other_version(&it.reason)
+        ConnectionError::ApplicationClosed(it) if it.error_code == CLOSE_WITH_VERSION.into() => {
+            version_mismatch(&it.reason)
         }
         ConnectionError::ApplicationClosed(it) => {
-            bounds::decode(&it.reason).unwrap_or(Parting::Left).into()
+            bounds::decode(&it.reason).unwrap_or(DisconnectReason::Left).into()
         }
-        ConnectionError::TimedOut | ConnectionError::Reset => LinkError::Silence,
+        ConnectionError::TimedOut | ConnectionError::Reset => LinkError::TimedOut,
         other => LinkError::network(other),
     }
 }

@@ -9,28 +9,28 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use super::conditioner::ConditionedSocket;
-use super::pump::explain;
-use super::{Call, socket, tls};
+use super::pump::to_link_error;
+use super::{DialConfig, socket, tls};
 use crate::net::LinkError;
 
 /// For finding the server and its first answer together.
-const PATIENCE: Duration = Duration::from_secs(4);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// Each address has this long to answer before the next is tried beside it, as in RFC 8305.
-const HEAD_START: Duration = Duration::from_millis(250);
+const ATTEMPT_DELAY: Duration = Duration::from_millis(250);
 
-pub struct Reached {
+pub struct OutgoingConnection {
     pub connection: Connection,
     /// There is one only if it was asked for.
     pub conditioner: Option<Arc<ConditionedSocket>>,
 }
 
-pub async fn reach(
+pub async fn connect_to_host(
     address: &str,
     config: ClientConfig,
     is_conditioned: bool,
-) -> Result<Reached, LinkError> {
-    let (host, port) = Call::split(address)?;
-    let deadline = Instant::now() + PATIENCE;
+) -> Result<OutgoingConnection, LinkError> {
+    let (host, port) = DialConfig::split(address)?;
+    let deadline = Instant::now() + CONNECT_TIMEOUT;
     let Ok(Ok(found)) = timeout_at(deadline, tokio::net::lookup_host((host.clone(), port))).await
     else {
         return Err(LinkError::BadAddress(address.to_owned()));
@@ -44,15 +44,15 @@ pub(super) async fn race(
     mut servers: Vec<SocketAddr>,
     config: ClientConfig,
     is_conditioned: bool,
-) -> Result<Reached, LinkError> {
+) -> Result<OutgoingConnection, LinkError> {
     // A server listens on IPv4 unless it is told otherwise.
     servers.sort_by_key(SocketAddr::is_ipv6);
     let mut attempts = JoinSet::new();
     for (server, place) in servers.into_iter().zip(0..) {
         let config = config.clone();
         attempts.spawn(async move {
-            tokio::time::sleep(HEAD_START * place).await;
-            connect(server, config, is_conditioned).await
+            tokio::time::sleep(ATTEMPT_DELAY * place).await;
+            connect_to_address(server, config, is_conditioned).await
         });
     }
     let mut failure = LinkError::network("the name has no address");
@@ -65,12 +65,12 @@ pub(super) async fn race(
     Err(failure)
 }
 
-async fn connect(
+async fn connect_to_address(
     mut server: SocketAddr,
     config: ClientConfig,
     is_conditioned: bool,
-) -> Result<Reached, LinkError> {
-    server.set_ip(reachable(server.ip()));
+) -> Result<OutgoingConnection, LinkError> {
+    server.set_ip(unspecified_to_loopback(server.ip()));
     // A socket on loopback alone raises no firewall's question.
     let own: IpAddr = match server.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
@@ -88,12 +88,12 @@ async fn connect(
     let endpoint = socket::endpoint(socket, None).map_err(LinkError::network)?;
     let connecting =
         endpoint.connect_with(config, server, tls::NAME).map_err(LinkError::network)?;
-    let connection = connecting.await.map_err(|it| explain(&it))?;
-    Ok(Reached { connection, conditioner })
+    let connection = connecting.await.map_err(|it| to_link_error(&it))?;
+    Ok(OutgoingConnection { connection, conditioner })
 }
 
 /// A server says that it listens on 0.0.0.0, and whoever types that means this machine.
-fn reachable(ip: IpAddr) -> IpAddr {
+fn unspecified_to_loopback(ip: IpAddr) -> IpAddr {
     match ip {
         IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),

@@ -23,7 +23,7 @@ pub fn bind(address: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
     socket.bind(&address.into())?;
     TokioRuntime.wrap_udp_socket(socket.try_clone()?.into()).or_else(|error| {
         tracing::debug!("using a plain socket, since quinn cannot set one up: {error}");
-        PlainSocket::wrap(socket)
+        PlainUdpSocket::wrap(socket)
     })
 }
 
@@ -37,18 +37,18 @@ pub fn endpoint(
 
 /// quinn's own socket insists on options that Wine lacks, such as ECN. This one sets none.
 #[derive(Debug)]
-struct PlainSocket(tokio::net::UdpSocket);
+struct PlainUdpSocket(tokio::net::UdpSocket);
 
-impl PlainSocket {
+impl PlainUdpSocket {
     fn wrap(socket: Socket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
         socket.set_nonblocking(true)?;
         Ok(Arc::new(Self(tokio::net::UdpSocket::from_std(socket.into())?)))
     }
 }
 
-impl AsyncUdpSocket for PlainSocket {
+impl AsyncUdpSocket for PlainUdpSocket {
     fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
-        Box::pin(AlwaysWritable)
+        Box::pin(AlwaysWritablePoller)
     }
 
     /// A packet that cannot go is lost. An error would end every connection on the socket.
@@ -80,9 +80,9 @@ impl AsyncUdpSocket for PlainSocket {
 }
 
 #[derive(Debug)]
-struct AlwaysWritable;
+struct AlwaysWritablePoller;
 
-impl UdpPoller for AlwaysWritable {
+impl UdpPoller for AlwaysWritablePoller {
     fn poll_writable(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
         Poll::Ready(Ok(()))
     }

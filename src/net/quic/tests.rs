@@ -5,35 +5,36 @@ use std::time::{Duration, Instant};
 use proptest::prelude::*;
 
 use super::dial::dial_as;
-use super::greeting::{Hello, VERSION};
+use super::greeting::{ClientHello, VERSION};
 use super::*;
-use crate::content::{Content, Manifest};
+use crate::content::{Content, ContentManifest};
 use crate::net::{
-    Applicant, ClientLink, Identity, LinkError, Parting, Request, ToClient, ToServer, bounds,
+    ClientLink, ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, LinkError,
+    PlayerRequest, ServerMessage, bounds,
 };
 
-fn listener(password: Option<&str>) -> Listener {
+fn listener(password: Option<&str>) -> QuicListener {
     let address = "127.0.0.1:0".parse().unwrap();
-    let identity = Identity::fresh().unwrap();
-    Listener::open(Door {
+    let identity = IdentityKey::generate().unwrap();
+    QuicListener::open(ListenConfig {
         address,
         identity,
         password: password.map(String::from),
-        content: Manifest::default(),
+        content: ContentManifest::default(),
     })
     .unwrap()
 }
 
-fn call(listener: &Listener, password: Option<&str>) -> Call {
+fn call(listener: &QuicListener, password: Option<&str>) -> DialConfig {
     let address = listener.address.to_string();
-    let identity = Identity::public("caller").unwrap();
-    Call {
+    let identity = IdentityKey::from_name("caller").unwrap();
+    DialConfig {
         address,
         known_key: None,
         identity,
         name: "Ash".into(),
         password: password.map(String::from),
-        content: Manifest::default(),
+        content: ContentManifest::default(),
         conditions: Default::default(),
     }
 }
@@ -49,7 +50,7 @@ fn refusal(mut link: ClientLink) -> LinkError {
     eventually(|| link.receive().err())
 }
 
-fn arrival(listener: &Listener) -> Applicant {
+fn arrival(listener: &QuicListener) -> IncomingPlayer {
     eventually(|| listener.arrivals().flatten().next())
 }
 
@@ -57,32 +58,33 @@ fn arrival(listener: &Listener) -> Applicant {
 fn a_wrong_password_never_gets_in_and_guessing_is_slowed() {
     let listener = listener(Some("open sesame"));
     let refused = |password: Option<&str>| refusal(dial(call(&listener, password)).unwrap().0);
-    assert_eq!(refused(None), Parting::NoPassword.into());
+    assert_eq!(refused(None), DisconnectReason::NoPassword.into());
     for guess in ["", "open", "Open sesame", "open sesame ", "open sesame\0"] {
-        assert_eq!(refused(Some(guess)), Parting::WrongPassword.into());
+        assert_eq!(refused(Some(guess)), DisconnectReason::WrongPassword.into());
     }
     assert!(listener.arrivals().all(|it| it.is_err()));
     let (_link, key) = dial(call(&listener, Some("open sesame"))).unwrap();
     let applicant = arrival(&listener);
     assert_eq!(
         (applicant.id, key.get()),
-        (Identity::public("caller").unwrap().id(), Some(&listener.key))
+        (IdentityKey::from_name("caller").unwrap().id(), Some(&listener.key))
     );
-    assert!((0..200).any(|_| refused(Some("again")) == Parting::TooManyTries.into()));
+    assert!((0..200).any(|_| refused(Some("again")) == DisconnectReason::TooManyTries.into()));
 }
 
 #[test]
 fn another_version_other_content_and_a_changed_key_are_each_named() {
     let (listener, other) = (listener(None), listener(None));
     let old = refusal(dial_as(call(&listener, None), "Nightglass 0.0.1").unwrap().0);
-    assert!(matches!(old, LinkError::Version { theirs, .. } if theirs == VERSION));
+    assert!(matches!(old, LinkError::VersionMismatch { theirs, .. } if theirs == VERSION));
     let logged = eventually(|| listener.arrivals().next()).err().unwrap();
     assert!(logged.contains("Nightglass 0.0.1") && logged.contains(VERSION), "{logged}");
 
-    let modded = Call { content: Content::shared().manifest.clone(), ..call(&listener, None) };
+    let modded =
+        DialConfig { content: Content::shared().manifest.clone(), ..call(&listener, None) };
     let why = refusal(dial(modded).unwrap().0).to_string();
     assert!(why.starts_with("the server lacks the item `apple` of the base game"), "{why}");
-    let misled = Call { known_key: Some(other.key), ..call(&listener, None) };
+    let misled = DialConfig { known_key: Some(other.key), ..call(&listener, None) };
     assert_eq!(
         refusal(dial(misled).unwrap().0),
         LinkError::KeyChanged { known: other.key, offered: listener.key }
@@ -96,17 +98,17 @@ fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so(
     let [(mut honest, mut served), (mut rogue, _held)] =
         [(); 2].map(|()| (dial(call(&listener, None)).unwrap().0, arrival(&listener)));
     rogue.send_raw(vec![0; 100_000]);
-    assert_eq!(refusal(rogue), Parting::Oversized.into());
-    let message = ToServer::Request(Request::SwitchTeam);
+    assert_eq!(refusal(rogue), DisconnectReason::Oversized.into());
+    let message = ClientMessage::Request(PlayerRequest::SwitchTeam);
     honest.send(&message);
     assert_eq!(eventually(|| served.link.receive().unwrap()), message);
     let flooder = dial(call(&listener, None)).unwrap().0;
     let dismissed = arrival(&listener);
-    dismissed.link.part(Parting::Flooding.into());
+    dismissed.link.set_close_reason(DisconnectReason::Flooding.into());
     drop(dismissed);
-    assert_eq!(refusal(flooder), Parting::Flooding.into());
+    assert_eq!(refusal(flooder), DisconnectReason::Flooding.into());
     drop(listener);
-    assert_eq!(refusal(honest), Parting::ShutDown.into());
+    assert_eq!(refusal(honest), DisconnectReason::ShutDown.into());
 }
 
 #[test]
@@ -115,20 +117,20 @@ fn every_address_of_a_name_is_tried() {
     let deaf = [(); 2].map(|()| std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
     let mut servers: Vec<_> = deaf.iter().map(|it| it.local_addr().unwrap()).collect();
     servers.push(listener.address);
-    let racing = reach::race(servers, tls::client().unwrap(), false);
-    let reached = Worker::runtime().unwrap().block_on(racing).unwrap();
+    let racing = reach::race(servers, tls::client_config().unwrap(), false);
+    let reached = NetworkThread::runtime().unwrap().block_on(racing).unwrap();
     assert_eq!(reached.connection.remote_address(), listener.address);
 }
 
 #[test]
 fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
     let listener = listener(None);
-    let conditions = crate::net::Conditions { latency_ms: 100.0, jitter_ms: 0.0, loss: 0.3 };
-    let mut link = dial(Call { conditions, ..call(&listener, None) }).unwrap().0;
+    let conditions = crate::net::LinkConditions { latency_ms: 100.0, jitter_ms: 0.0, loss: 0.3 };
+    let mut link = dial(DialConfig { conditions, ..call(&listener, None) }).unwrap().0;
     let mut served = arrival(&listener).link;
-    let request = ToServer::Request(Request::SwitchTeam);
+    let request = ClientMessage::Request(PlayerRequest::SwitchTeam);
     for _ in 0..200 {
-        link.send(&ToServer::Commands(Vec::new(), Default::default()));
+        link.send(&ClientMessage::Commands(Vec::new(), Default::default()));
         link.send(&request);
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -143,8 +145,8 @@ fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
     assert!((1..190).contains(&datagrams), "{datagrams}");
     // Only the client's socket knows of the latency, so the server's QUIC has measured it.
     eventually(|| {
-        link.send(&ToServer::Commands(Vec::new(), Default::default()));
-        served.send(&ToClient::Snapshot(Box::default()));
+        link.send(&ClientMessage::Commands(Vec::new(), Default::default()));
+        served.send(&ServerMessage::Snapshot(Box::default()));
         (served.round_trip_ms() > 90).then_some(())
     });
 }
@@ -154,14 +156,14 @@ proptest! {
 
     #[test]
     fn a_damaged_or_replayed_hello_is_never_taken_for_another_player(at in 0..200usize, byte: u8, other_secret: [u8; 32]) {
-        let (identity, secret) = (Identity::public("caller").unwrap(), [1; 32]);
-        let hello = Hello::new(&identity, "Ash", Some("word"), 7, &secret);
-        prop_assert!(hello.check(None, &other_secret).is_err());
+        let (identity, secret) = (IdentityKey::from_name("caller").unwrap(), [1; 32]);
+        let hello = ClientHello::new(&identity, "Ash", Some("word"), 7, &secret);
+        prop_assert!(hello.verify(None, &other_secret).is_err());
         let mut bytes = bounds::encode(&hello);
         let at = at % bytes.len();
         // The name and the content's digest come first, and prove nothing.
         let is_harmless = std::mem::replace(&mut bytes[at], byte) == byte || at < 5;
-        let admitted = bounds::decode::<Hello>(&bytes).and_then(|it| it.check(Some("word"), &secret));
+        let admitted = bounds::decode::<ClientHello>(&bytes).and_then(|it| it.verify(Some("word"), &secret));
         prop_assert!(admitted.is_err() || (is_harmless && admitted == Ok(identity.id())));
     }
 }

@@ -12,8 +12,8 @@ use quinn::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, U
 use quinn::rustls::server::ParsedCertificate;
 use quinn::rustls::{self, DigitallySignedStruct, SignatureScheme, version};
 
-use super::transport;
-use crate::net::{Fingerprint, Identity};
+use super::transport_config;
+use crate::net::{IdentityKey, KeyFingerprint};
 
 /// As the protocol's name and the server's. It never changes, so any two versions get far enough to name each other.
 pub const NAME: &str = "nightglass";
@@ -26,7 +26,9 @@ fn provider() -> Arc<CryptoProvider> {
     Arc::new(ring::default_provider())
 }
 
-pub fn server(identity: &Identity) -> Result<(quinn::ServerConfig, Option<Fingerprint>)> {
+pub fn server_config(
+    identity: &IdentityKey,
+) -> Result<(quinn::ServerConfig, Option<KeyFingerprint>)> {
     let key = PrivatePkcs8KeyDer::from(identity.pkcs8());
     let pair = rcgen::KeyPair::from_pkcs8_der_and_sign_algo(&key, &rcgen::PKCS_ED25519)?;
     let certificate = rcgen::CertificateParams::new([NAME.to_owned()])?.self_signed(&pair)?;
@@ -36,36 +38,38 @@ pub fn server(identity: &Identity) -> Result<(quinn::ServerConfig, Option<Finger
         .with_single_cert(vec![certificate.der().clone()], key.into())?;
     tls.alpn_protocols = vec![NAME.into()];
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
-    config.transport_config(transport(1));
+    config.transport_config(transport_config(1));
     Ok((config, fingerprint(certificate.der())))
 }
 
-pub fn client() -> Result<quinn::ClientConfig> {
+pub fn client_config() -> Result<quinn::ClientConfig> {
     let provider = provider();
     let mut tls = rustls::ClientConfig::builder_with_provider(provider.clone())
         .with_protocol_versions(&[&version::TLS13])?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(HoldsItsKey(provider)))
+        .with_custom_certificate_verifier(Arc::new(SelfSignedCertVerifier(provider)))
         .with_no_client_auth();
     tls.alpn_protocols = vec![NAME.into()];
     let mut config = quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
-    config.transport_config(transport(0));
+    config.transport_config(transport_config(0));
     Ok(config)
 }
 
-fn fingerprint(certificate: &CertificateDer) -> Option<Fingerprint> {
-    Some(Fingerprint::of(&ParsedCertificate::try_from(certificate).ok()?.subject_public_key_info()))
+fn fingerprint(certificate: &CertificateDer) -> Option<KeyFingerprint> {
+    Some(KeyFingerprint::of(
+        &ParsedCertificate::try_from(certificate).ok()?.subject_public_key_info(),
+    ))
 }
 
-pub fn key_of_server(connection: &quinn::Connection) -> Option<Fingerprint> {
+pub fn server_fingerprint(connection: &quinn::Connection) -> Option<KeyFingerprint> {
     fingerprint(connection.peer_identity()?.downcast::<Vec<CertificateDer>>().ok()?.first()?)
 }
 
 /// Checks only that the server holds the key that it shows. `dial` decides whether that is the right one.
 #[derive(Debug)]
-struct HoldsItsKey(Arc<CryptoProvider>);
+struct SelfSignedCertVerifier(Arc<CryptoProvider>);
 
-impl ServerCertVerifier for HoldsItsKey {
+impl ServerCertVerifier for SelfSignedCertVerifier {
     fn verify_server_cert(
         &self,
         _: &CertificateDer,

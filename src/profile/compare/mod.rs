@@ -4,18 +4,18 @@ mod report;
 mod saved;
 
 use anyhow::{Result, ensure};
-pub use saved::Saved;
-use saved::{SavedPass, SavedRun};
+pub use saved::SavedProfile;
+use saved::{SavedPassSample, SavedProfileRun};
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 
 /// A pixel has changed if one of its channels differs by more than this, of 255.
-const CLEAR_CHANGE: u8 = 8;
+const CHANGED_PIXEL_THRESHOLD: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Metric {
+pub enum ProfileMetric {
     /// The median frame, and each pass's time on the GPU.
     Time,
     Draws,
@@ -25,19 +25,19 @@ pub enum Metric {
 }
 
 #[derive(Serialize)]
-pub struct Comparison {
-    metric: Metric,
-    runs: Vec<Compared>,
+pub struct ProfileComparison {
+    metric: ProfileMetric,
+    runs: Vec<RunComparison>,
     /// The titles of runs that only one side has.
     only_before: Vec<String>,
     only_after: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Compared {
+struct RunComparison {
     run: String,
-    total: Change,
-    passes: Vec<PassChange>,
+    total: MetricChange,
+    passes: Vec<PassMetricChange>,
     /// Each as its key, its value before and its value after.
     settings: Vec<[String; 3]>,
     /// The percentage that changed, if both have a picture.
@@ -49,7 +49,7 @@ struct Compared {
 
 /// Medians over the repeats. `None` was not measured, or is a pass that was not there.
 #[derive(Clone, Copy, Serialize)]
-struct Change {
+struct MetricChange {
     before: Option<f64>,
     after: Option<f64>,
     /// The wider of the two sides' ranges over their repeats. A smaller change may be noise.
@@ -57,18 +57,18 @@ struct Change {
 }
 
 #[derive(Serialize)]
-struct PassChange {
+struct PassMetricChange {
     name: String,
     added: bool,
     removed: bool,
     #[serde(flatten)]
-    change: Change,
+    change: MetricChange,
 }
 
-type Repeats<'a> = &'a [&'a SavedRun];
+type RepeatedRuns<'a> = &'a [&'a SavedProfileRun];
 
-impl Metric {
-    fn of_pass(self, pass: &SavedPass) -> Option<f64> {
+impl ProfileMetric {
+    fn of_pass(self, pass: &SavedPassSample) -> Option<f64> {
         match self {
             Self::Time => pass.gpu_ms,
             Self::Draws => Some(pass.draws.into()),
@@ -77,7 +77,7 @@ impl Metric {
         }
     }
 
-    fn of_run(self, run: &SavedRun) -> Option<f64> {
+    fn of_run(self, run: &SavedProfileRun) -> Option<f64> {
         match self {
             Self::Time => Some(run.frame_ms.p50.into()),
             _ => run.passes.iter().map(|pass| self.of_pass(pass)).sum(),
@@ -85,8 +85,11 @@ impl Metric {
     }
 }
 
-impl Change {
-    fn of(sides: [Repeats; 2], measure: impl Fn(&SavedRun) -> Option<f64>) -> Self {
+impl MetricChange {
+    fn measure(
+        sides: [RepeatedRuns; 2],
+        measure: impl Fn(&SavedProfileRun) -> Option<f64>,
+    ) -> Self {
         let sorted = sides.map(|runs| {
             let mut values: Vec<f64> = runs.iter().filter_map(|run| measure(run)).collect();
             values.sort_by(f64::total_cmp);
@@ -107,12 +110,12 @@ impl Change {
     }
 }
 
-impl Comparison {
+impl ProfileComparison {
     /// A run fails if it grew by more than `fail_above` percent and, for time, by more than its spread.
-    pub fn of(
-        before: &Saved,
-        after: &Saved,
-        metric: Metric,
+    pub fn new(
+        before: &SavedProfile,
+        after: &SavedProfile,
+        metric: ProfileMetric,
         fail_above: Option<f64>,
     ) -> Result<Self> {
         let [old, new] = [before, after].map(|it| (&it.adapter.name, &it.adapter.backend));
@@ -122,14 +125,14 @@ impl Comparison {
             before.adapter,
             after.adapter
         );
-        let [old, new] = [before, after].map(Saved::by_title);
+        let [old, new] = [before, after].map(SavedProfile::by_title);
         let pairs = old.iter().filter_map(|(title, runs)| {
             Some((title, [runs.as_slice(), &new.iter().find(|it| it.0 == *title)?.1]))
         });
-        let runs: Vec<Compared> = pairs
-            .map(|(title, sides)| Compared {
+        let runs: Vec<RunComparison> = pairs
+            .map(|(title, sides)| RunComparison {
                 pixels_changed: pixels_changed([before, after], sides),
-                ..Compared::of(title, sides, metric, fail_above)
+                ..RunComparison::new(title, sides, metric, fail_above)
             })
             .collect();
         let [only_before, only_after] = [&old, &new].map(|side| {
@@ -149,7 +152,7 @@ impl Comparison {
 
     /// What failed, in words.
     pub fn failures(&self) -> Vec<String> {
-        let describe = |it: &Compared| {
+        let describe = |it: &RunComparison| {
             let culprit = it
                 .culprit
                 .as_ref()
@@ -165,15 +168,20 @@ impl Comparison {
     }
 }
 
-impl Compared {
-    fn of(title: &str, sides: [Repeats; 2], metric: Metric, fail_above: Option<f64>) -> Self {
-        let total = Change::of(sides, |run| metric.of_run(run));
+impl RunComparison {
+    fn new(
+        title: &str,
+        sides: [RepeatedRuns; 2],
+        metric: ProfileMetric,
+        fail_above: Option<f64>,
+    ) -> Self {
+        let total = MetricChange::measure(sides, |run| metric.of_run(run));
         let passes = pass_changes(sides, metric);
         let culprit = passes
             .iter()
             .filter(|it| it.change.growth() > 0.0)
             .max_by(|a, b| a.change.growth().total_cmp(&b.change.growth()));
-        let is_real = metric != Metric::Time || total.growth() > total.spread;
+        let is_real = metric != ProfileMetric::Time || total.growth() > total.spread;
         Self {
             run: title.to_owned(),
             failed: is_real
@@ -181,27 +189,27 @@ impl Compared {
             total,
             culprit: culprit.map(|pass| pass.name.clone()),
             passes,
-            settings: differences(sides.map(|runs| runs[0])),
+            settings: changed_settings(sides.map(|runs| runs[0])),
             pixels_changed: None,
         }
     }
 }
 
-fn pass_changes(sides: [Repeats; 2], metric: Metric) -> Vec<PassChange> {
+fn pass_changes(sides: [RepeatedRuns; 2], metric: ProfileMetric) -> Vec<PassMetricChange> {
     let [old, new] =
         sides.map(|runs| runs[0].passes.iter().map(|pass| &pass.name).collect::<Vec<_>>());
-    let change = |&name: &&String| PassChange {
+    let change = |&name: &&String| PassMetricChange {
         name: name.clone(),
         added: !old.contains(&name),
         removed: !new.contains(&name),
-        change: Change::of(sides, |run| {
+        change: MetricChange::measure(sides, |run| {
             metric.of_pass(run.passes.iter().find(|pass| pass.name == *name)?)
         }),
     };
     new.iter().chain(old.iter().filter(|name| !new.contains(name))).map(change).collect()
 }
 
-fn differences([before, after]: [&SavedRun; 2]) -> Vec<[String; 3]> {
+fn changed_settings([before, after]: [&SavedProfileRun; 2]) -> Vec<[String; 3]> {
     let shared = before
         .settings
         .iter()
@@ -210,7 +218,7 @@ fn differences([before, after]: [&SavedRun; 2]) -> Vec<[String; 3]> {
     shared.chain([frames]).filter(|[_, old, new]| old != new).collect()
 }
 
-fn pixels_changed(saved: [&Saved; 2], sides: [Repeats; 2]) -> Option<f64> {
+fn pixels_changed(saved: [&SavedProfile; 2], sides: [RepeatedRuns; 2]) -> Option<f64> {
     let open = |side: usize| {
         Some(
             image::open(saved[side].folder.join(sides[side][0].picture.as_ref()?))
@@ -222,7 +230,9 @@ fn pixels_changed(saved: [&Saved; 2], sides: [Repeats; 2]) -> Option<f64> {
     let after = open(1)?;
     let pairs = before.pixels().zip(after.pixels());
     let changed = pairs
-        .filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > CLEAR_CHANGE))
+        .filter(|(a, b)| {
+            (0..3).any(|channel| a[channel].abs_diff(b[channel]) > CHANGED_PIXEL_THRESHOLD)
+        })
         .count();
     (before.dimensions() == after.dimensions())
         .then(|| 100.0 * changed as f64 / before.pixels().len() as f64)

@@ -2,10 +2,10 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{Change, Compared, Comparison, Metric};
-use crate::profile::table::{UNMEASURED, row};
+use super::{MetricChange, ProfileComparison, ProfileMetric, RunComparison};
+use crate::profile::table::{UNMEASURED, write_row};
 
-impl Display for Comparison {
+impl Display for ProfileComparison {
     fn fmt(&self, out: &mut Formatter) -> Result {
         self.runs.iter().try_for_each(|run| self.write_run(run, out))?;
         self.only_before.iter().try_for_each(|title| writeln!(out, "only before: {title}"))?;
@@ -14,12 +14,15 @@ impl Display for Comparison {
     }
 }
 
-impl Comparison {
-    fn write_run(&self, run: &Compared, out: &mut Formatter) -> Result {
+impl ProfileComparison {
+    fn write_run(&self, run: &RunComparison, out: &mut Formatter) -> Result {
         writeln!(out, "{}", run.run)?;
-        let unit =
-            if self.metric == Metric::Time { "ms".to_owned() } else { self.metric.to_string() };
-        row(out, &unit, ["before", "after", "change", "spread", ""])?;
+        let unit = if self.metric == ProfileMetric::Time {
+            "ms".to_owned()
+        } else {
+            self.metric.to_string()
+        };
+        write_row(out, &unit, ["before", "after", "change", "spread", ""])?;
         self.write_change("total", run.total, if run.failed { "FAILED" } else { "" }, out)?;
         for pass in &run.passes {
             let remark = if pass.added {
@@ -44,16 +47,16 @@ impl Comparison {
     fn write_change(
         &self,
         name: &str,
-        change: Change,
+        change: MetricChange,
         remark: &str,
         out: &mut Formatter,
     ) -> Result {
-        let decimals = if self.metric == Metric::Time { 2 } else { 0 };
+        let decimals = if self.metric == ProfileMetric::Time { 2 } else { 0 };
         let figure =
             |it: Option<f64>| it.map_or(UNMEASURED.to_owned(), |it| format!("{it:.decimals$}"));
         let percent = change.percent().map_or(UNMEASURED.to_owned(), |it| format!("{it:+.1}%"));
         writeln!(out)?;
-        row(
+        write_row(
             out,
             name,
             [

@@ -8,32 +8,32 @@ use serde::Deserialize;
 
 use crate::base::text;
 use crate::profile::export::SUMMARY_FILE;
-use crate::profile::summary::title;
-use crate::profile::{Adapter, Spread};
+use crate::profile::summary::run_title;
+use crate::profile::{GpuAdapterInfo, Percentiles};
 
 #[derive(Deserialize)]
-pub struct Saved {
-    pub adapter: Adapter,
-    pub runs: Vec<SavedRun>,
+pub struct SavedProfile {
+    pub adapter: GpuAdapterInfo,
+    pub runs: Vec<SavedProfileRun>,
     #[serde(skip)]
     pub folder: PathBuf,
 }
 
 #[derive(Deserialize)]
-pub struct SavedRun {
+pub struct SavedProfileRun {
     scenario: String,
     tier: String,
     size: [u32; 2],
     pub frames: usize,
-    pub frame_ms: Spread,
-    pub passes: Vec<SavedPass>,
+    pub frame_ms: Percentiles,
+    pub passes: Vec<SavedPassSample>,
     #[serde(default)]
     pub settings: BTreeMap<String, String>,
     pub picture: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub struct SavedPass {
+pub struct SavedPassSample {
     pub name: String,
     pub size: [u32; 2],
     pub gpu_ms: Option<f64>,
@@ -41,7 +41,7 @@ pub struct SavedPass {
     pub triangles: u32,
 }
 
-impl Saved {
+impl SavedProfile {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(SUMMARY_FILE);
         let json =
@@ -52,10 +52,10 @@ impl Saved {
     }
 
     /// Each run's repeats, under its title, in the order of their first.
-    pub fn by_title(&self) -> Vec<(String, Vec<&SavedRun>)> {
-        let mut groups: Vec<(String, Vec<&SavedRun>)> = Vec::new();
+    pub fn by_title(&self) -> Vec<(String, Vec<&SavedProfileRun>)> {
+        let mut groups: Vec<(String, Vec<&SavedProfileRun>)> = Vec::new();
         for run in &self.runs {
-            let title = title(&run.scenario, &run.tier, run.size);
+            let title = run_title(&run.scenario, &run.tier, run.size);
             match groups.iter_mut().find(|(other, _)| *other == title) {
                 Some((_, repeats)) => repeats.push(run),
                 None => groups.push((title, vec![run])),

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::*;
 
 /// One run for each of `frames`, whose `pass` takes all but 2 ms of it.
-fn saved(adapter: &str, frames: &[f64], pass: &str, draws: u32) -> Saved {
+fn saved(adapter: &str, frames: &[f64], pass: &str, draws: u32) -> SavedProfile {
     let sample = |name: &str, gpu_ms: f64| json!({ "name": name, "size": [4, 2], "gpu_ms": gpu_ms, "draws": draws, "triangles": 1 });
     let runs = frames.iter().map(|ms| {
         json!({
@@ -19,7 +19,7 @@ fn saved(adapter: &str, frames: &[f64], pass: &str, draws: u32) -> Saved {
 
 fn time_failures(before: &[f64], after: &[f64], limit: Option<f64>) -> Vec<String> {
     let [before, after] = [before, after].map(|frames| saved("A", frames, "world", 1));
-    Comparison::of(&before, &after, Metric::Time, limit).unwrap().failures()
+    ProfileComparison::new(&before, &after, ProfileMetric::Time, limit).unwrap().failures()
 }
 
 #[test]
@@ -38,7 +38,8 @@ fn time_fails_only_beyond_both_the_threshold_and_the_spread_and_names_the_pass()
 fn counts_are_exact_and_changed_passes_and_settings_are_named() {
     let before = saved("A", &[10.0], "world", 500);
     let after = saved("A", &[10.0], "zoom", 501);
-    let comparison = Comparison::of(&before, &after, Metric::Draws, Some(0.0)).unwrap();
+    let comparison =
+        ProfileComparison::new(&before, &after, ProfileMetric::Draws, Some(0.0)).unwrap();
     let text = comparison.to_string();
     let has =
         |words: [&str; 2]| text.lines().any(|line| words.iter().all(|word| line.contains(word)));
@@ -48,14 +49,17 @@ fn counts_are_exact_and_changed_passes_and_settings_are_named() {
     );
     assert!(has(["graphics.detail", "500, then 501"]), "{text}");
     assert!(
-        Comparison::of(&before, &after, Metric::Pixels, Some(0.0)).unwrap().failures().is_empty()
+        ProfileComparison::new(&before, &after, ProfileMetric::Pixels, Some(0.0))
+            .unwrap()
+            .failures()
+            .is_empty()
     );
 }
 
 #[test]
 fn profiles_from_different_adapters_or_with_nothing_in_common_are_refused() {
-    let refusal = |after: Saved| {
-        Comparison::of(&saved("A", &[9.0], "world", 1), &after, Metric::Time, None)
+    let refusal = |after: SavedProfile| {
+        ProfileComparison::new(&saved("A", &[9.0], "world", 1), &after, ProfileMetric::Time, None)
             .err()
             .unwrap()
             .to_string()

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::profile::{FrameSample, Summary};
+use crate::profile::{FrameSample, ProfileSummary};
 
 const COLUMNS: [&str; 10] = [
     "Run",
@@ -19,7 +19,7 @@ const COLUMNS: [&str; 10] = [
 /// A spreadsheet runs a cell that starts with one of these as a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
-pub fn csv(summary: &Summary) -> Result<Vec<u8>> {
+pub fn csv(summary: &ProfileSummary) -> Result<Vec<u8>> {
     let mut passes: Vec<&str> = Vec::new();
     for pass in summary.runs.iter().flat_map(|run| &run.passes) {
         passes.extend((!passes.contains(&pass.name)).then_some(pass.name));
@@ -36,13 +36,13 @@ pub fn csv(summary: &Summary) -> Result<Vec<u8>> {
         for (index, frame) in run.samples.iter().enumerate() {
             let place = [
                 number.to_string(),
-                plain(&run.scenario),
-                plain(&run.tier),
+                escape_formula(&run.scenario),
+                escape_formula(&run.tier),
                 index.to_string(),
                 format!("{start_ms:.4}"),
             ];
             let of_pass = |name: &&str| {
-                time(frame.passes.iter().find(|it| it.name == *name).and_then(|it| it.gpu_ms))
+                format_ms(frame.passes.iter().find(|it| it.name == *name).and_then(|it| it.gpu_ms))
             };
             out.write_record(
                 place.into_iter().chain(totals(frame)).chain(passes.iter().map(of_pass)),
@@ -57,18 +57,18 @@ fn totals(frame: &FrameSample) -> [String; 5] {
     let draws: u64 = frame.passes.iter().map(|pass| u64::from(pass.draws)).sum();
     let triangles: u64 = frame.passes.iter().map(|pass| u64::from(pass.triangles)).sum();
     [
-        time(Some(frame.frame_ms)),
-        time(Some(frame.cpu_ms())),
-        time(frame.gpu_ms),
+        format_ms(Some(frame.frame_ms)),
+        format_ms(Some(frame.cpu_ms())),
+        format_ms(frame.gpu_ms),
         draws.to_string(),
         triangles.to_string(),
     ]
 }
 
-fn time(ms: Option<f32>) -> String {
+fn format_ms(ms: Option<f32>) -> String {
     ms.map_or("NA".to_owned(), |ms| format!("{ms:.4}"))
 }
 
-fn plain(name: &str) -> String {
+fn escape_formula(name: &str) -> String {
     if name.starts_with(FORMULA_STARTS) { format!("'{name}") } else { name.to_owned() }
 }

@@ -10,17 +10,17 @@ use anyhow::Result;
 
 use crate::base::disk;
 
-use super::Summary;
+use super::ProfileSummary;
 
 pub const SUMMARY_FILE: &str = "summary.json";
 
-impl Summary {
+impl ProfileSummary {
     /// The runs' pictures must be in `folder` already.
     pub fn export(&self, folder: &Path) -> Result<()> {
         let files = [
             (SUMMARY_FILE, serde_json::to_vec_pretty(self)?),
             ("frames.csv", frames::csv(self)?),
-            ("trace.json", serde_json::to_vec(&trace::of(self))?),
+            ("trace.json", serde_json::to_vec(&trace::json(self))?),
             ("report.html", report::html(self, folder)?.into_bytes()),
         ];
         files.into_iter().try_for_each(|(name, contents)| disk::write(&folder.join(name), contents))

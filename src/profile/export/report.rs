@@ -5,25 +5,25 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::profile::html::{data_url, escaped, head};
-use crate::profile::table::time;
-use crate::profile::{FrameSample, Run, Summary};
+use crate::profile::html::{data_url, escape, head};
+use crate::profile::table::format_ms;
+use crate::profile::{FrameSample, ProfileRun, ProfileSummary};
 
 /// The chart's plotting area, within a drawing of 480 × 270.
-const PLOT: [f32; 4] = [56.0, 30.0, 468.0, 246.0];
+const PLOT_AREA: [f32; 4] = [56.0, 30.0, 468.0, 246.0];
 /// With more frames than this, each point is the slowest of several.
-const MOST_POINTS: usize = 800;
+const MAX_CHART_POINTS: usize = 800;
 
-pub fn html(summary: &Summary, folder: &Path) -> Result<String> {
+pub fn html(summary: &ProfileSummary, folder: &Path) -> Result<String> {
     let mut out = format!(
         "{}<p>{}<br>{}</p>",
         head("Nightglass profile"),
-        escaped(&summary.adapter.to_string()),
-        escaped(&summary.host.to_string()),
+        escape(&summary.adapter.to_string()),
+        escape(&summary.host.to_string()),
     );
     out += "<table><tr><th>Run<th>Median ms<th>95th percentile<th>Average fps<th>1% low, 99th-percentile frame<th>1% low, mean of the slowest";
     for (index, run) in summary.runs.iter().enumerate() {
-        write!(out, "<tr><td><a href=#run{index}>{}</a>", escaped(&run.title()))?;
+        write!(out, "<tr><td><a href=#run{index}>{}</a>", escape(&run.title()))?;
         let times = run.frame_ms.into_iter().flat_map(|it| [it.p50, it.p95]);
         let rates =
             run.fps.into_iter().flat_map(|it| [it.average, it.low_p99, it.low_slowest_mean]);
@@ -31,35 +31,39 @@ pub fn html(summary: &Summary, folder: &Path) -> Result<String> {
     }
     out += "</table>";
     for (index, run) in summary.runs.iter().enumerate() {
-        write!(out, "<section id=run{index}><h2>{}</h2><div class=pair>", escaped(&run.title()))?;
+        write!(out, "<section id=run{index}><h2>{}</h2><div class=pair>", escape(&run.title()))?;
         if let Some(name) = &run.picture {
-            write!(out, "<img alt=\"The first frame\" src=\"{}\">", embedded(&folder.join(name))?)?;
+            write!(
+                out,
+                "<img alt=\"The first frame\" src=\"{}\">",
+                embed_image(&folder.join(name))?
+            )?;
         }
-        chart(&run.samples, &mut out)?;
+        write_chart(&run.samples, &mut out)?;
         out += "</div>";
-        passes(run, &mut out)?;
+        write_pass_table(run, &mut out)?;
         out += "<details><summary>Settings</summary><table>";
         run.settings.iter().try_for_each(|(key, value)| {
-            write!(out, "<tr><td>{}<td>{}", escaped(key), escaped(value))
+            write!(out, "<tr><td>{}<td>{}", escape(key), escape(value))
         })?;
         out += "</table></details></section>";
     }
     Ok(out + "</html>\n")
 }
 
-fn embedded(path: &Path) -> Result<String> {
+fn embed_image(path: &Path) -> Result<String> {
     let picture = image::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     data_url(&picture)
 }
 
-fn chart(frames: &[FrameSample], out: &mut String) -> Result<()> {
+fn write_chart(frames: &[FrameSample], out: &mut String) -> Result<()> {
     type Series = (&'static str, &'static str, fn(&FrameSample) -> Option<f32>);
     const SERIES: [Series; 3] = [
         ("GPU", "#76acd6", |it| it.gpu_ms),
         ("CPU", "#96c474", |it| Some(it.cpu_ms())),
         ("Frame", "#f0923a", |it| Some(it.frame_ms)),
     ];
-    let [left, top, right, bottom] = PLOT;
+    let [left, top, right, bottom] = PLOT_AREA;
     let tallest = frames.iter().map(|it| it.frame_ms).fold(f32::EPSILON, f32::max);
     let y = |ms: f32| bottom - (bottom - top) * ms / tallest;
     write!(
@@ -78,7 +82,7 @@ fn chart(frames: &[FrameSample], out: &mut String) -> Result<()> {
             y(ms)
         )?;
     }
-    let groups = || frames.chunks(frames.len().div_ceil(MOST_POINTS).max(1));
+    let groups = || frames.chunks(frames.len().div_ceil(MAX_CHART_POINTS).max(1));
     let step = (right - left) / (groups().len().max(2) - 1) as f32;
     for (x, (name, color, measure)) in [160, 110, 56].into_iter().zip(SERIES) {
         write!(
@@ -96,7 +100,7 @@ fn chart(frames: &[FrameSample], out: &mut String) -> Result<()> {
     Ok(write!(out, "</svg>")?)
 }
 
-fn passes(run: &Run, out: &mut String) -> Result<()> {
+fn write_pass_table(run: &ProfileRun, out: &mut String) -> Result<()> {
     let dearest = run.passes.iter().filter_map(|pass| pass.gpu_ms).fold(f32::EPSILON, f32::max);
     *out += "<table><tr><th>Pass<th width=30%><th>GPU ms<th>CPU ms<th>Size<th>Draws<th>Triangles";
     for pass in &run.passes {
@@ -106,7 +110,7 @@ fn passes(run: &Run, out: &mut String) -> Result<()> {
         write!(
             out,
             "<td>{}<td>{:.2}<td>{width}×{height}<td>{}<td>{}",
-            time(pass.gpu_ms),
+            format_ms(pass.gpu_ms),
             pass.cpu_ms,
             pass.draws,
             pass.triangles

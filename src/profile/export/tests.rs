@@ -1,10 +1,13 @@
 use super::*;
-use crate::profile::{Adapter, FrameSample, Host, Memory, PassSample, Run, Span, Spans};
+use crate::profile::{
+    CpuSpan, CpuSpanTimes, FrameSample, GpuAdapterInfo, GpuMemoryUsage, PassSample, ProfileRun,
+    SystemInfo,
+};
 
 const NAME: &str = "=1+1, \"<script>\"";
 
 /// Its first frame's passes overlap on the GPU and overrun the frame. Its second has no GPU times.
-fn summary() -> Summary {
+fn summary() -> ProfileSummary {
     let pass = |name, gpu_start_ms, gpu_ms| PassSample {
         name,
         size: [8, 8],
@@ -15,8 +18,8 @@ fn summary() -> Summary {
         triangles: 5,
         invocations: None,
     };
-    let mut spans = Spans::default();
-    for (span, ms) in [(Span::Game, 1.0), (Span::Submit, 20.0)] {
+    let mut spans = CpuSpanTimes::default();
+    for (span, ms) in [(CpuSpan::Game, 1.0), (CpuSpan::Submit, 20.0)] {
         spans.add(span, ms);
     }
     let frame = |gpu_ms, passes| FrameSample {
@@ -30,16 +33,22 @@ fn summary() -> Summary {
         frame(Some(8.0), vec![pass("world", 0.5, Some(5.0)), pass("overlay", 5.0, Some(4.0))]),
         frame(None, vec![pass("world", 0.0, None)]),
     ];
-    let adapter = Adapter {
+    let adapter = GpuAdapterInfo {
         name: NAME.to_owned(),
         backend: "vulkan".to_owned(),
         software: true,
         driver: String::new(),
     };
-    Summary {
+    ProfileSummary {
         adapter,
-        host: Host::this(),
-        runs: vec![Run::of(NAME, "low", [8, 8], Memory::default(), frames)],
+        host: SystemInfo::current(),
+        runs: vec![ProfileRun::from_samples(
+            NAME,
+            "low",
+            [8, 8],
+            GpuMemoryUsage::default(),
+            frames,
+        )],
     }
 }
 
@@ -56,7 +65,7 @@ fn the_csv_has_a_row_a_frame_with_na_for_the_unmeasured_and_no_formula() {
 
 #[test]
 fn the_traces_slices_nest_even_when_the_timestamps_do_not() {
-    let trace = trace::of(&summary());
+    let trace = trace::json(&summary());
     let slices = trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X");
     let slices: Vec<_> =
         slices.map(|it| ["tid", "ts", "dur"].map(|key| it[key].as_u64().unwrap())).collect();

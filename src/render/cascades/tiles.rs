@@ -5,18 +5,18 @@ use std::ops::Range;
 use glam::Vec2;
 
 /// Along each side. `erase.wgsl` has the same number.
-const SIDE: u32 = u64::BITS;
+const TILES_PER_SIDE: u32 = u64::BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tiles([u64; SIDE as usize]);
+pub struct ShadowTileMask([u64; TILES_PER_SIDE as usize]);
 
-impl Tiles {
-    pub const NONE: Self = Self([0; SIDE as usize]);
+impl ShadowTileMask {
+    pub const NONE: Self = Self([0; TILES_PER_SIDE as usize]);
 
     /// The rows, and the bits of each, that a box touches. It is in texture coordinates.
     fn touched([min, max]: [Vec2; 2]) -> (Range<usize>, u64) {
-        let first = |edge: f32| ((edge * SIDE as f32) as u32).min(SIDE);
-        let last = |edge: f32| ((edge * SIDE as f32 + 1.0) as u32).min(SIDE);
+        let first = |edge: f32| ((edge * TILES_PER_SIDE as f32) as u32).min(TILES_PER_SIDE);
+        let last = |edge: f32| ((edge * TILES_PER_SIDE as f32 + 1.0) as u32).min(TILES_PER_SIDE);
         let from = |column: u32| u64::MAX.unbounded_shl(column);
         (first(min.y) as usize..last(max.y) as usize, from(first(min.x)) & !from(last(max.x)))
     }
@@ -28,7 +28,7 @@ impl Tiles {
         }
     }
 
-    pub fn overlap(&self, area: [Vec2; 2]) -> bool {
+    pub fn overlaps(&self, area: [Vec2; 2]) -> bool {
         let (mut rows, bits) = Self::touched(area);
         rows.any(|row| self.0[row] & bits != 0)
     }
@@ -40,7 +40,7 @@ impl Tiles {
                 let start = bits.trailing_zeros();
                 let end = start + bits.unbounded_shr(start).trailing_ones();
                 bits &= u64::MAX.unbounded_shl(end);
-                (start < end).then_some(row * SIDE + start..row * SIDE + end)
+                (start < end).then_some(row * TILES_PER_SIDE + start..row * TILES_PER_SIDE + end)
             })
         })
     }

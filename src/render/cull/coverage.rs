@@ -8,38 +8,38 @@ use glam::{Vec2, Vec4};
 
 use crate::render::Size;
 
-const WORD: u32 = u64::BITS;
+const WORD_BITS: u32 = u64::BITS;
 
 /// Whole pixels, from `min` up to but not including `max`.
 #[derive(Clone, Copy, Debug)]
-pub struct Rect {
+pub struct PixelRect {
     pub min: [u32; 2],
     pub max: [u32; 2],
 }
 
 #[derive(Clone, Copy)]
-pub enum Side {
+pub enum CircleSide {
     Inside,
     Outside,
 }
 
 /// A convex shape of up to four sides, ready to fill. Each side is `x = start + slope * y`.
 #[derive(Clone, Copy)]
-pub struct Polygon {
+pub struct RasterPolygon {
     /// The starts and then the slopes. A lane that no side uses never binds.
     left: [Vec4; 2],
     right: [Vec4; 2],
-    heights: [f32; 2],
+    y_range: [f32; 2],
 }
 
-impl Polygon {
+impl RasterPolygon {
     /// In pixels, and anticlockwise on the screen. The other way round it fills nothing.
     pub fn new(corners: &[Vec2]) -> Self {
         let unbound = |x: f32| [Vec4::splat(x), Vec4::ZERO];
         let mut it = Self {
             left: unbound(f32::MIN),
             right: unbound(f32::MAX),
-            heights: [f32::MAX, f32::MIN],
+            y_range: [f32::MAX, f32::MIN],
         };
         let mut from = corners.last().copied().unwrap_or_default();
         for (lane, &to) in corners.iter().enumerate() {
@@ -51,7 +51,7 @@ impl Polygon {
                 side[0][lane] = top.x - slope * top.y;
                 side[1][lane] = slope;
             }
-            it.heights = [it.heights[0].min(to.y), it.heights[1].max(to.y)];
+            it.y_range = [it.y_range[0].min(to.y), it.y_range[1].max(to.y)];
             from = to;
         }
         it
@@ -59,62 +59,63 @@ impl Polygon {
 }
 
 #[derive(Default)]
-pub struct Coverage {
+pub struct CoverageBuffer {
     size: Size,
-    words_a_row: usize,
+    words_per_row: usize,
     words: Vec<u64>,
 }
 
 /// The first pixel whose centre is past `edge`, up to `limit`.
-fn pixel(edge: f32, limit: u32) -> u32 {
+fn first_pixel_after(edge: f32, limit: u32) -> u32 {
     (edge + 0.5).clamp(0.0, limit as f32) as i32 as u32
 }
 
 /// The first and the last word that hold the bits `from..to`, which is not empty, and those bits in each.
-fn ends(from: u32, to: u32) -> [(usize, u64); 2] {
-    let first = from / WORD;
-    let last = (to - 1) / WORD;
-    let head = u64::MAX << (from % WORD);
-    let tail = u64::MAX >> (WORD - 1 - (to - 1) % WORD);
+fn end_words(from: u32, to: u32) -> [(usize, u64); 2] {
+    let first = from / WORD_BITS;
+    let last = (to - 1) / WORD_BITS;
+    let head = u64::MAX << (from % WORD_BITS);
+    let tail = u64::MAX >> (WORD_BITS - 1 - (to - 1) % WORD_BITS);
     let masks = if first == last { [head & tail; 2] } else { [head, tail] };
     [(first as usize, masks[0]), (last as usize, masks[1])]
 }
 
-impl Coverage {
+impl CoverageBuffer {
     pub fn clear(&mut self, size: Size) {
         self.size = size;
-        self.words_a_row = size[0].div_ceil(WORD) as usize;
+        self.words_per_row = size[0].div_ceil(WORD_BITS) as usize;
         self.words.clear();
-        self.words.resize(self.words_a_row * size[1] as usize, 0);
+        self.words.resize(self.words_per_row * size[1] as usize, 0);
     }
 
-    pub fn whole(&self) -> Rect {
-        Rect { min: [0; 2], max: self.size }
+    pub fn full_rect(&self) -> PixelRect {
+        PixelRect { min: [0; 2], max: self.size }
     }
 
     /// Every pixel that any of the box from `min` to `max` touches.
-    pub fn touched(&self, min: Vec2, max: Vec2) -> Rect {
-        let pixels = |edge: Vec2| [0, 1].map(|axis| pixel(edge[axis], self.size[axis]));
-        Rect { min: pixels(min - 0.5), max: pixels(max + 0.5) }
+    pub fn touched_rect(&self, min: Vec2, max: Vec2) -> PixelRect {
+        let pixels = |edge: Vec2| [0, 1].map(|axis| first_pixel_after(edge[axis], self.size[axis]));
+        PixelRect { min: pixels(min - 0.5), max: pixels(max + 0.5) }
     }
 
-    pub fn hides(&self, Rect { min, max }: Rect) -> bool {
+    pub fn is_covered(&self, PixelRect { min, max }: PixelRect) -> bool {
         if min[0] >= max[0] {
             return true;
         }
-        let [(first, head), (last, tail)] = ends(min[0], max[0]);
+        let [(first, head), (last, tail)] = end_words(min[0], max[0]);
         (min[1]..max[1]).all(|y| {
-            let row = &self.words[y as usize * self.words_a_row..];
+            let row = &self.words[y as usize * self.words_per_row..];
             (!row[first] & head) | (!row[last] & tail) == 0
                 && (first + 1..last).all(|word| row[word] == u64::MAX)
         })
     }
 
-    pub fn rows(&self, polygon: &Polygon) -> Range<u32> {
-        pixel(polygon.heights[0], self.size[1])..pixel(polygon.heights[1], self.size[1])
+    pub fn rows(&self, polygon: &RasterPolygon) -> Range<u32> {
+        first_pixel_after(polygon.y_range[0], self.size[1])
+            ..first_pixel_after(polygon.y_range[1], self.size[1])
     }
 
-    pub fn fill(&mut self, polygon @ Polygon { left, right, .. }: &Polygon) {
+    pub fn fill(&mut self, polygon @ RasterPolygon { left, right, .. }: &RasterPolygon) {
         for y in self.rows(polygon) {
             let middle = y as f32 + 0.5;
             let from = left[0] + left[1] * middle;
@@ -124,15 +125,15 @@ impl Coverage {
     }
 
     /// Either a circle of `radius` pixels about the centre, or all but that.
-    pub fn fill_circle(&mut self, radius: f32, side: Side) {
+    pub fn fill_circle(&mut self, radius: f32, side: CircleSide) {
         let [width, height] = self.size.map(|side| side as f32);
         for y in 0..self.size[1] {
             let half = (radius * radius - (y as f32 + 0.5 - height / 2.0).powi(2)).max(0.0).sqrt();
             let left = width / 2.0 - half;
             let right = width / 2.0 + half;
             match side {
-                Side::Inside => self.fill_span(y, left, right),
-                Side::Outside => [(0.0, left), (right, width)]
+                CircleSide::Inside => self.fill_span(y, left, right),
+                CircleSide::Outside => [(0.0, left), (right, width)]
                     .into_iter()
                     .for_each(|(from, to)| self.fill_span(y, from, to)),
             }
@@ -141,11 +142,11 @@ impl Coverage {
 
     #[inline(always)]
     fn fill_span(&mut self, y: u32, from: f32, to: f32) {
-        let from = pixel(from, self.size[0]);
-        let to = pixel(to, self.size[0]);
+        let from = first_pixel_after(from, self.size[0]);
+        let to = first_pixel_after(to, self.size[0]);
         if from < to {
-            let row = &mut self.words[y as usize * self.words_a_row..];
-            let [(first, head), (last, tail)] = ends(from, to);
+            let row = &mut self.words[y as usize * self.words_per_row..];
+            let [(first, head), (last, tail)] = end_words(from, to);
             row[first] |= head;
             row[last] |= tail;
             if first + 1 < last {

@@ -1,18 +1,18 @@
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use crate::base::Bounds;
+use crate::base::Aabb;
 
 /// A box, cut down to an upright cylinder about its centre. A turned tree's box alone would be
 /// twice as wide as the tree.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Hull {
-    pub bounds: Bounds,
+pub struct BoundingVolume {
+    pub bounds: Aabb,
     pub radius: f32,
 }
 
-impl Hull {
+impl BoundingVolume {
     pub fn around(points: impl Iterator<Item = Vec3> + Clone) -> Self {
-        let bounds = Bounds::around(points.clone());
+        let bounds = Aabb::from_points(points.clone());
         let squares = points.map(|point| point.xz().distance_squared(bounds.center().xz()));
         Self { bounds, radius: squares.fold(0.0, f32::max).sqrt() }
     }
@@ -20,7 +20,7 @@ impl Hull {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         let bounds = self.bounds.union(other.bounds);
-        Self { bounds, radius: bounds.extent().xz().length() }
+        Self { bounds, radius: bounds.half_extents().xz().length() }
     }
 
     /// `transform` must not shear.
@@ -29,15 +29,15 @@ impl Hull {
         let bounds = self.bounds.transformed(transform);
         let axes = transform.matrix3;
         let widest = axes.x_axis.length().max(axes.z_axis.length());
-        let lean = axes.y_axis.xz().length() * self.bounds.extent().y;
+        let lean = axes.y_axis.xz().length() * self.bounds.half_extents().y;
         let radius = self.radius * widest + lean;
         let center = bounds.center();
-        let extent = bounds.extent().min(Vec3::new(radius, f32::MAX, radius));
-        Self { bounds: Bounds { min: center - extent, max: center + extent }, radius }
+        let extent = bounds.half_extents().min(Vec3::new(radius, f32::MAX, radius));
+        Self { bounds: Aabb { min: center - extent, max: center + extent }, radius }
     }
 
     /// How far it reaches from its centre along a level `direction`.
-    pub fn reach(self, direction: Vec3) -> f32 {
-        self.radius.min(self.bounds.extent().dot(direction.abs()))
+    pub fn extent_along(self, direction: Vec3) -> f32 {
+        self.radius.min(self.bounds.half_extents().dot(direction.abs()))
     }
 }

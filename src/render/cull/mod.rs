@@ -1,7 +1,7 @@
 //! Deciding what a view can see.
 //!
 //! A `Sight` drops what lies outside the view: whole cells of the `Grid` first, and then each thing
-//! in those left. A `Walk` goes through the rest from near to far, and also drops what is hidden.
+//! in those left. A `OcclusionCuller` goes through the rest from near to far, and also drops what is hidden.
 
 mod coverage;
 mod grid;
@@ -12,25 +12,25 @@ mod walk;
 
 use std::ops::Range;
 
-pub use coverage::Side;
+pub use coverage::CircleSide;
 use glam::{Mat4, Vec3, Vec4};
-pub use grid::{Grid, Prop};
-pub use hull::Hull;
-pub use occluder::Occluder;
-pub use walk::{Effort, Walk};
+pub use grid::{BoundedInstance, CullGrid};
+pub use hull::BoundingVolume;
+pub use occluder::OccluderTriangle;
+pub use walk::{OcclusionBudget, OcclusionCuller};
 
-use super::View;
-use super::stock::StockedMesh;
-use crate::base::{Bounds, Rng};
+use super::RenderView;
+use super::stock::RegisteredMesh;
+use crate::base::{Aabb, Rng};
 
 /// How far a mesh may stray from its true shape, in pixels or texels of its target.
-const TOLERANCE: f32 = 0.5;
+const MAX_LOD_ERROR: f32 = 0.5;
 
 /// The unluckiest tuft of grass loses this share of a scope's zoom, as a power.
-const THINNING: f32 = 0.7;
+const GRASS_THINNING: f32 = 0.7;
 
 /// What one pass looks at.
-pub struct Sight {
+pub struct Frustum {
     eye: Vec3,
     /// The sides, and then the ends. Each matrix has a plane in each row, which faces inward and is
     /// relative to the eye.
@@ -43,12 +43,12 @@ pub struct Sight {
     tolerance: [f32; 2],
 }
 
-impl Sight {
+impl Frustum {
     /// `clip_from_eye` decides what is seen, and `view` how much detail it gets.
-    pub fn new(view: &View, clip_from_eye: Mat4, detail: f32) -> Self {
+    pub fn new(view: &RenderView, clip_from_eye: Mat4, detail: f32) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
         let planes = [Mat4::from_cols(w + x, w - x, w + y, w - y), Mat4::from_cols(z, w - z, z, z)];
-        let View { position: eye, magnification, focus, .. } = *view;
+        let RenderView { position: eye, magnification, focus, .. } = *view;
         Self {
             eye,
             planes: planes.map(|it| it.transpose()),
@@ -61,51 +61,55 @@ impl Sight {
 
     /// For a view in which a pixel spans this many radians.
     #[must_use]
-    pub fn with_pixel(self, radians: f32) -> Self {
-        Self { tolerance: [0.0, radians * TOLERANCE], ..self }
+    pub fn with_pixel_angle(self, radians: f32) -> Self {
+        Self { tolerance: [0.0, radians * MAX_LOD_ERROR], ..self }
     }
 
     /// For a shadow map.
     #[must_use]
-    pub fn with_texel(self, metres: f32) -> Self {
-        Self { tolerance: [metres * TOLERANCE, 0.0], ..self }
+    pub fn with_texel_size(self, metres: f32) -> Self {
+        Self { tolerance: [metres * MAX_LOD_ERROR, 0.0], ..self }
     }
 
-    pub fn sees(&self, bounds: Bounds) -> bool {
+    pub fn intersects(&self, bounds: Aabb) -> bool {
         let center = (bounds.center() - self.eye).extend(1.0);
-        let extent = bounds.extent().extend(0.0);
+        let extent = bounds.half_extents().extend(0.0);
         self.planes
             .iter()
             .all(|planes| (planes * center + planes.abs() * extent).cmpge(Vec4::ZERO).all())
     }
 
-    /// What `StockedMesh::level` gives for `prop`, if that is in view.
-    pub(super) fn level(&self, mesh: &StockedMesh, prop: &Prop) -> Option<(Range<usize>, f32)> {
-        let bounds = prop.hull.bounds;
-        self.sees(bounds).then(|| {
+    /// What `RegisteredMesh::select_lod` gives for `prop`, if that is in view.
+    pub(super) fn select_lod(
+        &self,
+        mesh: &RegisteredMesh,
+        prop: &BoundedInstance,
+    ) -> Option<(Range<usize>, f32)> {
+        let bounds = prop.volume.bounds;
+        self.intersects(bounds).then(|| {
             let metres = self.tolerance[0]
                 + self.tolerance[1] * self.apparent_distance(bounds) * self.magnification;
-            let tolerance = metres / prop.placed.scale.max_element();
-            let is_thinned = self.magnification > 1.0 && !mesh.reach().is_endless();
+            let tolerance = metres / prop.instance.scale.max_element();
+            let is_thinned = self.magnification > 1.0 && !mesh.range().is_unlimited();
             let zoom = if is_thinned { self.thinned_zoom(prop) } else { self.magnification };
-            mesh.level(self.distance_under(zoom, bounds), self.detail, tolerance)
+            mesh.select_lod(self.zoomed_distance(zoom, bounds), self.detail, tolerance)
         })?
     }
 
     /// A scope sees the ground edge on, where tufts of grass stand many deep. Each therefore takes its
     /// own share of the zoom, and they thin out with distance.
-    fn thinned_zoom(&self, prop: &Prop) -> f32 {
-        let luck = Rng::keyed(&[u64::from(prop.placed.position.x.to_bits())]).unit();
-        self.magnification.powf(1.0 - THINNING * luck)
+    fn thinned_zoom(&self, prop: &BoundedInstance) -> f32 {
+        let luck = Rng::keyed(&[u64::from(prop.instance.position.x.to_bits())]).unit();
+        self.magnification.powf(1.0 - GRASS_THINNING * luck)
     }
 
     /// How far away `bounds` seems. What is near the focus gets the detail that it would have if the
     /// eye were there.
-    fn apparent_distance(&self, bounds: Bounds) -> f32 {
-        self.distance_under(self.magnification, bounds)
+    fn apparent_distance(&self, bounds: Aabb) -> f32 {
+        self.zoomed_distance(self.magnification, bounds)
     }
 
-    fn distance_under(&self, zoom: f32, bounds: Bounds) -> f32 {
+    fn zoomed_distance(&self, zoom: f32, bounds: Aabb) -> f32 {
         let zoomed = bounds.distance(self.eye) / zoom;
         self.focus.map_or(zoomed, |focus| zoomed.min(bounds.distance(focus)))
     }

@@ -3,39 +3,39 @@
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::coverage::Polygon;
-use crate::render::vertex::{Vertex, wind};
+use super::coverage::RasterPolygon;
+use crate::render::vertex::{MeshVertex, wind_offset};
 
 /// Metres. What is nearer is cut off, well clear of the view's own near plane.
-const NEAREST: f32 = 0.05;
-const MOST_A_CLUSTER: usize = 384;
+const CLIP_DEPTH: f32 = 0.05;
+const MAX_OCCLUDERS_PER_CLUSTER: usize = 384;
 
 #[derive(Clone, Copy)]
-pub struct Occluder {
+pub struct OccluderTriangle {
     /// Each with its sway.
-    corners: [Vec4; 3],
+    vertices: [Vec4; 3],
     normal: Vec3,
     /// In square metres.
     pub area: f32,
 }
 
-impl Occluder {
+impl OccluderTriangle {
     /// The largest first.
-    pub fn of(vertices: &[Vertex], triangles: &[[u32; 3]]) -> Vec<Self> {
+    pub fn largest_of(vertices: &[MeshVertex], triangles: &[[u32; 3]]) -> Vec<Self> {
         let occluder = |triangle: &[u32; 3]| {
-            let corners = triangle.map(|index| vertices[index as usize].place_and_sway());
+            let corners = triangle.map(|index| vertices[index as usize].position_and_sway());
             let normal = (corners[1] - corners[0]).xyz().cross((corners[2] - corners[0]).xyz());
-            Self { corners, normal, area: normal.length() / 2.0 }
+            Self { vertices: corners, normal, area: normal.length() / 2.0 }
         };
         let mut all: Vec<Self> = triangles.iter().map(occluder).collect();
         all.sort_unstable_by(|a, b| b.area.total_cmp(&a.area));
-        all.truncate(MOST_A_CLUSTER);
+        all.truncate(MAX_OCCLUDERS_PER_CLUSTER);
         all
     }
 }
 
 /// Puts one instance's occluders on the screen.
-pub(super) struct Projector {
+pub(super) struct OccluderProjector {
     world_from_mesh: Affine3A,
     /// To pixels times depth, with the depth in W.
     screen_from_mesh: Mat4,
@@ -45,7 +45,7 @@ pub(super) struct Projector {
     seconds: f32,
 }
 
-impl Projector {
+impl OccluderProjector {
     pub fn new(world_from_mesh: Affine3A, eye: Vec3, screen_from_eye: Mat4, seconds: f32) -> Self {
         let eye_from_mesh = Affine3A::from_translation(-eye) * world_from_mesh;
         let screen_from_mesh = screen_from_eye * eye_from_mesh;
@@ -54,24 +54,28 @@ impl Projector {
     }
 
     /// With its greatest depth, unless it faces away.
-    pub fn project(&self, occluder: &Occluder) -> Option<(Polygon, f32)> {
-        let faces_eye = occluder.normal.dot(self.eye - occluder.corners[0].xyz()) > 0.0;
-        faces_eye.then(|| clipped(occluder.corners.map(|corner| self.place(corner))))
+    pub fn project(&self, occluder: &OccluderTriangle) -> Option<(RasterPolygon, f32)> {
+        let faces_eye = occluder.normal.dot(self.eye - occluder.vertices[0].xyz()) > 0.0;
+        faces_eye
+            .then(|| clip_triangle(occluder.vertices.map(|corner| self.project_vertex(corner))))
     }
 
-    fn place(&self, corner: Vec4) -> Vec4 {
+    fn project_vertex(&self, corner: Vec4) -> Vec4 {
         let still = self.screen_from_mesh * corner.with_w(1.0);
         if corner.w == 0.0 {
             return still;
         }
-        let blown =
-            wind(self.world_from_mesh.transform_point3(corner.xyz()), corner.y, self.seconds);
+        let blown = wind_offset(
+            self.world_from_mesh.transform_point3(corner.xyz()),
+            corner.y,
+            self.seconds,
+        );
         still + self.screen_from_eye * (blown * corner.w).extend(0.0)
     }
 }
 
 /// The part of a triangle that is in front of the eye, and its greatest depth.
-pub(super) fn clipped(corners: [Vec4; 3]) -> (Polygon, f32) {
+pub(super) fn clip_triangle(corners: [Vec4; 3]) -> (RasterPolygon, f32) {
     let mut kept = [Vec2::ZERO; 4];
     let mut count = 0;
     let mut from = corners[2];
@@ -80,14 +84,14 @@ pub(super) fn clipped(corners: [Vec4; 3]) -> (Polygon, f32) {
         count += 1;
     };
     for to in corners {
-        if (from.w > NEAREST) != (to.w > NEAREST) {
-            let (inside, outside) = if to.w > NEAREST { (to, from) } else { (from, to) };
-            keep(inside.lerp(outside, (inside.w - NEAREST) / (inside.w - outside.w)));
+        if (from.w > CLIP_DEPTH) != (to.w > CLIP_DEPTH) {
+            let (inside, outside) = if to.w > CLIP_DEPTH { (to, from) } else { (from, to) };
+            keep(inside.lerp(outside, (inside.w - CLIP_DEPTH) / (inside.w - outside.w)));
         }
-        if to.w > NEAREST {
+        if to.w > CLIP_DEPTH {
             keep(to);
         }
         from = to;
     }
-    (Polygon::new(&kept[..count]), corners[0].w.max(corners[1].w).max(corners[2].w))
+    (RasterPolygon::new(&kept[..count]), corners[0].w.max(corners[1].w).max(corners[2].w))
 }

@@ -1,28 +1,28 @@
 //! A queue that gives things back roughly from near to far, at a fixed cost for each.
 
 /// Slabs grow with depth, eight to each doubling from 1 m on. The last takes all that is left.
-pub const SLABS: usize = 96;
+pub const DEPTH_BUCKETS: usize = 96;
 const FRACTION_BITS: u32 = 3;
 
-pub fn slab_of(depth: f32) -> usize {
+pub fn bucket_of(depth: f32) -> usize {
     let bits = depth.max(1.0).to_bits() - 1f32.to_bits();
-    ((bits >> (f32::MANTISSA_DIGITS - 1 - FRACTION_BITS)) as usize).min(SLABS - 1)
+    ((bits >> (f32::MANTISSA_DIGITS - 1 - FRACTION_BITS)) as usize).min(DEPTH_BUCKETS - 1)
 }
 
 /// A linked list for each slab, all in one vector, so that a steady frame allocates nothing.
-pub struct Slabs<T> {
-    heads: [Option<u32>; SLABS],
+pub struct DepthBucketQueue<T> {
+    heads: [Option<u32>; DEPTH_BUCKETS],
     links: Vec<(T, Option<u32>)>,
 }
 
-impl<T> Default for Slabs<T> {
+impl<T> Default for DepthBucketQueue<T> {
     fn default() -> Self {
         const USUAL_MOST: usize = 1 << 15;
-        Self { heads: [None; SLABS], links: Vec::with_capacity(USUAL_MOST) }
+        Self { heads: [None; DEPTH_BUCKETS], links: Vec::with_capacity(USUAL_MOST) }
     }
 }
 
-impl<T: Copy> Slabs<T> {
+impl<T: Copy> DepthBucketQueue<T> {
     pub fn clear(&mut self) {
         self.heads.fill(None);
         self.links.clear();

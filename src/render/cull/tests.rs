@@ -4,22 +4,26 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::base::Srgb;
-use crate::profile::Kind;
-use crate::render::stock::Stock;
+use crate::profile::GeometryCategory;
+use crate::render::stock::MeshRegistry;
 use crate::render::uniforms::projection;
-use crate::render::vertex::wind;
-use crate::render::{Geometry, Material, Mesh, Placed, Scenery, Size, Style, Vertex};
+use crate::render::vertex::wind_offset;
+use crate::render::{
+    Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex, ShadingModel, Size, StaticScene,
+};
 
 const SIZE: Size = [96, 54];
 const SECONDS: f32 = 1.5;
-const VIEW: fn() -> View = || View { half_tangent: 0.6, magnification: 1.0, ..Default::default() };
+const VIEW: fn() -> RenderView =
+    || RenderView { tan_half_fov: 0.6, magnification: 1.0, ..Default::default() };
 
 fn seen(focus: Option<Vec3>, x: f32, z: f32) -> Option<f32> {
-    let view = View { position: Vec3::X, magnification: 4.0, focus, ..Default::default() };
+    let view = RenderView { position: Vec3::X, magnification: 4.0, focus, ..Default::default() };
     let center = Vec3::new(1.0 + x, 0.0, z);
-    let bounds = Bounds { min: center - 1.0, max: center + 1.0 };
-    let sight = Sight::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
-    sight.sees(bounds).then(|| sight.apparent_distance(bounds))
+    let bounds = Aabb { min: center - 1.0, max: center + 1.0 };
+    let sight =
+        Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
+    sight.intersects(bounds).then(|| sight.apparent_distance(bounds))
 }
 
 #[test]
@@ -51,27 +55,34 @@ fn square(at: Vec3, yaw: f32, size: f32) -> Affine3A {
 }
 
 /// The indices of the squares that a walk keeps, in its order.
-fn kept(squares: &[Affine3A], view: &View) -> Vec<usize> {
-    let mut scenery = Scenery::default();
-    let mut geometry = Geometry::default();
-    let look = Vertex::painted(Vec3::Z, Srgb([0; 3]), Material::Matte, 0.0);
-    geometry.polygon(CORNERS.map(|corner| look.at(corner, 1.0, sway(corner))));
-    let mesh = scenery.add(Mesh::single("square", Kind::Props, geometry, Style::Painted));
-    let numbered =
-        |(index, it): (usize, &Affine3A)| Placed { heat: index as f32, ..Placed::new(mesh, *it) };
+fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
+    let mut scenery = StaticScene::default();
+    let mut geometry = MeshGeometry::default();
+    let look = MeshVertex::new(Vec3::Z, Srgb([0; 3]), ShadingModel::Matte, 0.0);
+    geometry.push_polygon(CORNERS.map(|corner| look.at(corner, 1.0, sway(corner))));
+    let mesh = scenery.add_mesh(Mesh::with_one_lod(
+        "square",
+        GeometryCategory::Props,
+        geometry,
+        MeshMaterial::VertexColored,
+    ));
+    let numbered = |(index, it): (usize, &Affine3A)| MeshInstance {
+        heat: index as f32,
+        ..MeshInstance::new(mesh, *it)
+    };
     scenery.props = squares.iter().enumerate().map(numbered).collect();
 
-    let mut walk = Walk::default();
+    let mut walk = OcclusionCuller::default();
     let mut kept = Vec::new();
     let clip_from_eye = projection(view, SIZE);
-    walk.effort = Effort::Thorough;
+    walk.budget = OcclusionBudget::Thorough;
     walk.begin(view, clip_from_eye, SIZE);
-    let sight = Sight::new(view, clip_from_eye, 1.0);
-    walk.run(
-        &Stock::new(&scenery).0,
+    let sight = Frustum::new(view, clip_from_eye, 1.0);
+    walk.for_each_visible(
+        &MeshRegistry::new(&scenery).0,
         &sight,
         &crate::render::Frame { seconds: SECONDS, ..Default::default() },
-        |seen, _| kept.push(seen.placed.heat as usize),
+        |seen, _| kept.push(seen.instance.heat as usize),
     );
     kept
 }
@@ -87,11 +98,11 @@ fn strike(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
 }
 
 /// The squares that are the nearest at some pixel's centre, found by casting rays.
-fn showing(squares: &[Affine3A], view: &View) -> Vec<usize> {
+fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
     let triangles = |square: &Affine3A| {
         let [a, b, c, d] = CORNERS.map(|corner| {
             let still = square.transform_point3(corner);
-            still + wind(still, corner.y, SECONDS) * sway(corner)
+            still + wind_offset(still, corner.y, SECONDS) * sway(corner)
         });
         [[a, b, c], [a, c, d]]
     };
@@ -102,7 +113,7 @@ fn showing(squares: &[Affine3A], view: &View) -> Vec<usize> {
         .collect();
     let nearest = |pixel: u32| {
         let place = Vec2::new((pixel % SIZE[0]) as f32, (pixel / SIZE[0]) as f32) + 0.5;
-        let offset = (place - Vec2::new(48.0, 27.0)) / 27.0 * view.half_tangent;
+        let offset = (place - Vec2::new(48.0, 27.0)) / 27.0 * view.tan_half_fov;
         let ray = (view.rotation * Vec3::new(offset.x, -offset.y, -1.0)).normalize();
         let strikes = all.iter().filter_map(|(index, it)| Some((strike(ray, *it, 1e-5)?, *index)));
         strikes.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
@@ -143,7 +154,7 @@ proptest! {
         (yaw, pitch, roll) in (-0.6..0.6f32, -0.4..0.4f32, -0.4..0.4f32),
     ) {
         let squares: Vec<_> = squares.into_iter().map(|(x, y, z, yaw, size)| square(Vec3::new(x, y, z), yaw, size)).collect();
-        let view = View { rotation: Quat::from_euler(glam::EulerRot::YXZ, yaw, pitch, roll), ..VIEW() };
+        let view = RenderView { rotation: Quat::from_euler(glam::EulerRot::YXZ, yaw, pitch, roll), ..VIEW() };
         let kept = kept(&squares, &view);
         for index in showing(&squares, &view) {
             prop_assert!(kept.contains(&index), "square {index} shows");

@@ -4,8 +4,8 @@ use wgpu::TextureFormat;
 use crate::render::Size;
 
 /// These hold an ordinary frame's passes or textures, and a pass's reads, without allocating.
-pub type List<T> = SmallVec<[T; 32]>;
-pub type Few<T> = SmallVec<[T; 4]>;
+pub type FrameVec<T> = SmallVec<[T; 32]>;
+pub type PassVec<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureDesc {
@@ -14,17 +14,17 @@ pub struct TextureDesc {
     pub samples: u32,
     pub layers: u32,
     /// It shares its memory with no other, so a pass can carry on from the frame before.
-    pub is_kept: bool,
+    pub is_persistent: bool,
 }
 
 impl TextureDesc {
     pub fn new(size: Size, format: TextureFormat) -> Self {
-        Self { size, format, samples: 1, layers: 1, is_kept: false }
+        Self { size, format, samples: 1, layers: 1, is_persistent: false }
     }
 
     /// The same shape, shrunk to `height` pixels if it is taller.
     #[must_use]
-    pub fn at_most(self, height: u32) -> Self {
+    pub fn with_max_height(self, height: u32) -> Self {
         let height = height.min(self.size[1]);
         Self { size: [(self.size[0] * height).div_ceil(self.size[1]), height], ..self }
     }
@@ -32,89 +32,89 @@ impl TextureDesc {
 
 /// A texture as it is at one point of the frame. Each write gives a new handle and outdates the old.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handle {
+pub struct TextureHandle {
     pub(super) texture: usize,
     /// The writes so far.
     pub(super) version: u32,
 }
 
-impl Handle {
-    pub(super) fn written(self) -> Self {
+impl TextureHandle {
+    pub(super) fn next_version(self) -> Self {
         Self { version: self.version + 1, ..self }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Attachment {
+pub(super) struct PassAttachment {
     /// As it was before the pass.
-    pub handle: Handle,
+    pub handle: TextureHandle,
     pub layer: u32,
 }
 
-pub(super) struct Pass<Job> {
+pub(super) struct DeclaredPass<Job> {
     pub name: &'static str,
     pub job: Job,
-    pub reads: Few<Handle>,
-    pub color: Option<Attachment>,
-    pub depth: Option<Attachment>,
+    pub reads: PassVec<TextureHandle>,
+    pub color: Option<PassAttachment>,
+    pub depth: Option<PassAttachment>,
     /// Where the samples of `color` are averaged to.
-    pub resolve: Option<Attachment>,
+    pub resolve: Option<PassAttachment>,
     /// It draws over what the frame before left in a kept texture.
     pub resumes: bool,
     /// Some of `color` shows through what it draws, or is left alone.
     pub leaves_gaps: bool,
 }
 
-impl<Job> Pass<Job> {
-    pub fn writes(&self) -> impl Iterator<Item = Attachment> + use<Job> {
+impl<Job> DeclaredPass<Job> {
+    pub fn writes(&self) -> impl Iterator<Item = PassAttachment> + use<Job> {
         [self.color, self.depth, self.resolve].into_iter().flatten()
     }
 }
 
-pub struct Graph<Job> {
+pub struct FrameGraph<Job> {
     /// The first is the screen.
-    pub(super) textures: List<(&'static str, TextureDesc)>,
-    pub(super) passes: List<Pass<Job>>,
+    pub(super) textures: FrameVec<(&'static str, TextureDesc)>,
+    pub(super) passes: FrameVec<DeclaredPass<Job>>,
 }
 
 pub(super) const SCREEN: usize = 0;
 
-impl<Job> Graph<Job> {
+impl<Job> FrameGraph<Job> {
     /// An empty graph, and the handle of the screen that it is to draw.
-    pub fn new(screen: TextureDesc) -> (Self, Handle) {
-        let mut graph = Self { textures: List::new(), passes: List::new() };
+    pub fn new(screen: TextureDesc) -> (Self, TextureHandle) {
+        let mut graph = Self { textures: FrameVec::new(), passes: FrameVec::new() };
         let screen = graph.texture("screen", screen);
         (graph, screen)
     }
 
     /// A texture that lives within the frame.
-    pub fn texture(&mut self, name: &'static str, desc: TextureDesc) -> Handle {
+    pub fn texture(&mut self, name: &'static str, desc: TextureDesc) -> TextureHandle {
         self.textures.push((name, desc));
-        Handle { texture: self.textures.len() - 1, version: 0 }
+        TextureHandle { texture: self.textures.len() - 1, version: 0 }
     }
 
-    pub fn desc(&self, handle: Handle) -> TextureDesc {
+    pub fn desc(&self, handle: TextureHandle) -> TextureDesc {
         self.textures[handle.texture].1
     }
 
-    pub fn pass(&mut self, name: &'static str, job: Job) -> PassBuilder<'_, Job> {
-        let pass = Pass {
+    pub fn pass(&mut self, name: &'static str, job: Job) -> RenderPassBuilder<'_, Job> {
+        let pass = DeclaredPass {
             name,
             job,
-            reads: Few::new(),
+            reads: PassVec::new(),
             color: None,
             depth: None,
             resolve: None,
             resumes: false,
             leaves_gaps: false,
         };
-        PassBuilder { graph: self, pass }
+        RenderPassBuilder { graph: self, pass }
     }
 
     /// What the pass called `name` draws into, and which layer of it, unless that is the screen.
-    pub fn output_of(&self, name: &str) -> Option<(Handle, u32)> {
+    pub fn output_of(&self, name: &str) -> Option<(TextureHandle, u32)> {
         let target = self.passes.iter().find(|pass| pass.name == name)?.writes().next()?;
-        (target.handle.texture != SCREEN).then_some((target.handle.written(), target.layer))
+        (target.handle.texture != SCREEN).then_some((target.handle.next_version(), target.layer))
     }
 
     /// Makes the pass that was added last run straight after the one called `name`.
@@ -125,31 +125,37 @@ impl<Job> Graph<Job> {
     }
 
     /// `color` with one sample a pixel, so that it can be read. The pass that wrote it resolves it.
-    pub fn resolved(&mut self, color: Handle) -> Handle {
+    pub fn resolved(&mut self, color: TextureHandle) -> TextureHandle {
         let desc = self.desc(color);
-        let wrote = |pass: &Pass<Job>| pass.color.is_some_and(|it| it.handle.written() == color);
+        let wrote = |pass: &DeclaredPass<Job>| {
+            pass.color.is_some_and(|it| it.handle.next_version() == color)
+        };
         let Some(writer) = self.passes.iter().position(wrote).filter(|_| desc.samples > 1) else {
             return color;
         };
         let handle = self.texture("resolved", TextureDesc { samples: 1, ..desc });
-        self.passes[writer].resolve.get_or_insert(Attachment { handle, layer: 0 }).handle.written()
+        self.passes[writer]
+            .resolve
+            .get_or_insert(PassAttachment { handle, layer: 0 })
+            .handle
+            .next_version()
     }
 }
 
 #[must_use = "a pass joins the graph when it is given its target"]
-pub struct PassBuilder<'a, Job> {
-    graph: &'a mut Graph<Job>,
-    pass: Pass<Job>,
+pub struct RenderPassBuilder<'a, Job> {
+    graph: &'a mut FrameGraph<Job>,
+    pass: DeclaredPass<Job>,
 }
 
-impl<Job> PassBuilder<'_, Job> {
-    pub fn read(mut self, handle: impl Into<Option<Handle>>) -> Self {
+impl<Job> RenderPassBuilder<'_, Job> {
+    pub fn read(mut self, handle: impl Into<Option<TextureHandle>>) -> Self {
         self.pass.reads.extend(handle.into());
         self
     }
 
-    pub fn depth(mut self, handle: impl Into<Option<Handle>>) -> Self {
-        self.pass.depth = handle.into().map(|handle| Attachment { handle, layer: 0 });
+    pub fn depth(mut self, handle: impl Into<Option<TextureHandle>>) -> Self {
+        self.pass.depth = handle.into().map(|handle| PassAttachment { handle, layer: 0 });
         self
     }
 
@@ -166,16 +172,16 @@ impl<Job> PassBuilder<'_, Job> {
     }
 
     /// Adds the pass, drawing into `color`.
-    pub fn paint(mut self, color: Handle) -> Handle {
-        self.pass.color = Some(Attachment { handle: color, layer: 0 });
+    pub fn write_color(mut self, color: TextureHandle) -> TextureHandle {
+        self.pass.color = Some(PassAttachment { handle: color, layer: 0 });
         self.graph.passes.push(self.pass);
-        color.written()
+        color.next_version()
     }
 
     /// Adds the pass, drawing only depth into one layer of `handle`.
-    pub fn fill_depth(mut self, handle: Handle, layer: u32) -> Handle {
-        self.pass.depth = Some(Attachment { handle, layer });
+    pub fn write_depth(mut self, handle: TextureHandle, layer: u32) -> TextureHandle {
+        self.pass.depth = Some(PassAttachment { handle, layer });
         self.graph.passes.push(self.pass);
-        handle.written()
+        handle.next_version()
     }
 }

@@ -1,9 +1,9 @@
 //! A small frame graph, in three stages.
 //!
-//! - *Declare* (`Graph`): list the passes, each taking and returning texture handles.
+//! - *Declare* (`FrameGraph`): list the passes, each taking and returning texture handles.
 //! - *Plan* (`Plan`): a pure function checks the handles, drops passes that nobody reads, picks load
 //!   and store operations, and lets textures whose lives do not overlap share memory.
-//! - *Execute* (`Executor`): opens every pass with its label and timestamps, so none escapes the profiler.
+//! - *Execute* (`GraphExecutor`): opens every pass with its label and timestamps, so none escapes the profiler.
 //!
 //! The graph does not know what a pass draws. It carries a `Job` of the caller's for that.
 
@@ -12,9 +12,9 @@ mod execute;
 mod plan;
 mod pool;
 
-pub use declare::{Graph, Handle, TextureDesc};
-pub use execute::{Executor, Input, Recorder, Recording};
-pub use plan::Plan;
+pub use declare::{FrameGraph, TextureDesc, TextureHandle};
+pub use execute::{GraphExecutionContext, GraphExecutor, InputTexture, PassRecorder};
+pub use plan::FramePlan;
 
 #[cfg(test)]
 mod tests;

@@ -1,22 +1,24 @@
 use std::fmt;
 
-use super::declare::{Attachment, Few, Graph, Handle, List, Pass, SCREEN, TextureDesc};
+use super::declare::{
+    DeclaredPass, FrameGraph, FrameVec, PassAttachment, PassVec, SCREEN, TextureDesc, TextureHandle,
+};
 use crate::render::Size;
 
 /// Each pass reads and writes several handles.
-type Needed = smallvec::SmallVec<[Handle; 128]>;
+type NeededTextures = smallvec::SmallVec<[TextureHandle; 128]>;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("pass `{pass}` {mistake}")]
-pub struct PlanError {
+#[error("pass `{pass}` {kind}")]
+pub struct GraphPlanError {
     pub pass: &'static str,
-    pub mistake: Mistake,
+    pub kind: GraphErrorKind,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Mistake {
+pub enum GraphErrorKind {
     #[error("has the name of an earlier pass")]
-    RepeatedName,
+    DuplicateName,
     #[error("reads `{0}` before anything has written it")]
     Unwritten(&'static str),
     #[error("uses a handle to `{0}` that a later write has outdated")]
@@ -26,22 +28,22 @@ pub enum Mistake {
     #[error("reads `{0}`, which has several samples a pixel and must be resolved first")]
     Unresolved(&'static str),
     #[error("carries on in `{0}`, which is not kept from frame to frame")]
-    Unkept(&'static str),
+    NotPersistent(&'static str),
     #[error("draws into `{0}`, whose size or samples differ from its other target's")]
     Mismatched(&'static str),
 }
 
 /// Where a texture's pixels are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum TextureLocation {
     Screen,
     /// An index into the plan's `slots`.
     Slot(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target {
-    pub place: Place,
+pub struct PlannedAttachment {
+    pub location: TextureLocation,
     pub layer: u32,
     /// Otherwise it starts cleared.
     pub loads: bool,
@@ -49,49 +51,49 @@ pub struct Target {
     pub stores: bool,
 }
 
-pub struct Step<Job> {
+pub struct PlannedPass<Job> {
     pub name: &'static str,
     pub job: Job,
     pub size: Size,
-    pub reads: Few<Place>,
+    pub reads: PassVec<TextureLocation>,
     /// It covers every pixel of `color`, so clearing that is only a hint to the driver.
-    pub covers: bool,
-    pub color: Option<Target>,
-    pub depth: Option<Target>,
-    pub resolve: Option<Target>,
+    pub covers_target: bool,
+    pub color: Option<PlannedAttachment>,
+    pub depth: Option<PlannedAttachment>,
+    pub resolve: Option<PlannedAttachment>,
 }
 
-pub struct Plan<Job> {
-    pub steps: List<Step<Job>>,
+pub struct FramePlan<Job> {
+    pub passes: FrameVec<PlannedPass<Job>>,
     /// The real textures that the frame needs, besides the screen.
-    pub slots: List<TextureDesc>,
+    pub slots: FrameVec<TextureDesc>,
     /// Each declared texture that is used, with its slot.
-    pub tenants: List<(&'static str, usize)>,
+    pub assignments: FrameVec<(&'static str, usize)>,
 }
 
-impl<Job: Copy> Graph<Job> {
+impl<Job: Copy> FrameGraph<Job> {
     /// Plans the passes that `output` depends on.
-    pub fn plan(&self, output: Handle) -> Result<Plan<Job>, PlanError> {
-        self.check()?;
-        let (passes, needed) = self.contributing(output);
-        let (places, slots) = self.share_textures(&passes);
+    pub fn plan(&self, output: TextureHandle) -> Result<FramePlan<Job>, GraphPlanError> {
+        self.validate()?;
+        let (passes, needed) = self.cull_passes(output);
+        let (places, slots) = self.alias_textures(&passes);
         let steps = passes.iter().enumerate().map(|(index, pass)| {
-            let target = |it: Attachment| {
+            let target = |it: PassAttachment| {
                 let mut earlier = passes[..index].iter().flat_map(|pass| pass.writes());
-                Target {
-                    place: places[it.handle.texture],
+                PlannedAttachment {
+                    location: places[it.handle.texture],
                     layer: it.layer,
                     loads: pass.resumes
                         || earlier.any(|other| {
                             (other.handle.texture, other.layer) == (it.handle.texture, it.layer)
                         }),
-                    stores: needed.contains(&it.handle.written()),
+                    stores: needed.contains(&it.handle.next_version()),
                 }
             };
-            Step {
+            PlannedPass {
                 name: pass.name,
                 job: pass.job,
-                covers: !pass.leaves_gaps,
+                covers_target: !pass.leaves_gaps,
                 size: pass.writes().next().map_or([0; 2], |it| self.desc(it.handle).size),
                 reads: pass.reads.iter().map(|read| places[read.texture]).collect(),
                 color: pass.color.map(target),
@@ -101,23 +103,23 @@ impl<Job: Copy> Graph<Job> {
         });
         let tenants =
             self.textures.iter().zip(&places).filter_map(|((name, _), place)| match place {
-                Place::Slot(slot) => Some((*name, *slot)),
-                Place::Screen => None,
+                TextureLocation::Slot(slot) => Some((*name, *slot)),
+                TextureLocation::Screen => None,
             });
-        Ok(Plan { steps: steps.collect(), slots, tenants: tenants.collect() })
+        Ok(FramePlan { passes: steps.collect(), slots, assignments: tenants.collect() })
     }
 
-    fn check(&self) -> Result<(), PlanError> {
-        let mut versions = List::from_elem(0, self.textures.len());
+    fn validate(&self) -> Result<(), GraphPlanError> {
+        let mut versions = FrameVec::from_elem(0, self.textures.len());
         for (index, pass) in self.passes.iter().enumerate() {
             let repeats = self.passes[..index].iter().any(|earlier| earlier.name == pass.name);
             let mistake = if repeats {
-                Some(Mistake::RepeatedName)
+                Some(GraphErrorKind::DuplicateName)
             } else {
-                self.mistake_in(pass, &versions)
+                self.find_error(pass, &versions)
             };
             if let Some(mistake) = mistake {
-                return Err(PlanError { pass: pass.name, mistake });
+                return Err(GraphPlanError { pass: pass.name, kind: mistake });
             }
             for it in pass.writes() {
                 versions[it.handle.texture] += 1;
@@ -126,35 +128,39 @@ impl<Job: Copy> Graph<Job> {
         Ok(())
     }
 
-    fn mistake_in(&self, pass: &Pass<Job>, versions: &[u32]) -> Option<Mistake> {
-        let name = |handle: Handle| self.textures[handle.texture].0;
+    fn find_error(&self, pass: &DeclaredPass<Job>, versions: &[u32]) -> Option<GraphErrorKind> {
+        let name = |handle: TextureHandle| self.textures[handle.texture].0;
         let mut used = pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle));
         if let Some(outdated) = used.find(|handle| handle.version != versions[handle.texture]) {
-            return Some(Mistake::Outdated(name(outdated)));
+            return Some(GraphErrorKind::Outdated(name(outdated)));
         }
-        let shape = |it: Attachment| (self.desc(it.handle).size, self.desc(it.handle).samples);
+        let shape = |it: PassAttachment| (self.desc(it.handle).size, self.desc(it.handle).samples);
         if let Some((_, depth)) =
             pass.color.zip(pass.depth).filter(|(color, depth)| shape(*color) != shape(*depth))
         {
-            return Some(Mistake::Mismatched(name(depth.handle)));
+            return Some(GraphErrorKind::Mismatched(name(depth.handle)));
         }
-        if let Some(it) = pass.writes().find(|it| pass.resumes && !self.desc(it.handle).is_kept) {
-            return Some(Mistake::Unkept(name(it.handle)));
+        if let Some(it) =
+            pass.writes().find(|it| pass.resumes && !self.desc(it.handle).is_persistent)
+        {
+            return Some(GraphErrorKind::NotPersistent(name(it.handle)));
         }
         pass.reads.iter().find_map(|&read| match read {
-            Handle { version: 0, .. } => Some(Mistake::Unwritten(name(read))),
-            _ if pass.writes().any(|it| it.handle == read) => Some(Mistake::Feedback(name(read))),
-            _ if self.desc(read).samples > 1 => Some(Mistake::Unresolved(name(read))),
+            TextureHandle { version: 0, .. } => Some(GraphErrorKind::Unwritten(name(read))),
+            _ if pass.writes().any(|it| it.handle == read) => {
+                Some(GraphErrorKind::Feedback(name(read)))
+            }
+            _ if self.desc(read).samples > 1 => Some(GraphErrorKind::Unresolved(name(read))),
             _ => None,
         })
     }
 
     /// The passes that lead to `output`, in order, and the handles whose contents they need.
-    fn contributing(&self, output: Handle) -> (List<&Pass<Job>>, Needed) {
-        let mut passes = List::new();
-        let mut needed = Needed::from_elem(output, 1);
+    fn cull_passes(&self, output: TextureHandle) -> (FrameVec<&DeclaredPass<Job>>, NeededTextures) {
+        let mut passes = FrameVec::new();
+        let mut needed = NeededTextures::from_elem(output, 1);
         for pass in self.passes.iter().rev() {
-            if pass.writes().any(|it| needed.contains(&it.handle.written())) {
+            if pass.writes().any(|it| needed.contains(&it.handle.next_version())) {
                 needed.extend(pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle)));
                 passes.push(pass);
             }
@@ -164,16 +170,19 @@ impl<Job: Copy> Graph<Job> {
     }
 
     /// Gives each texture a slot, reusing one of its kind whose last user has run.
-    fn share_textures(&self, passes: &[&Pass<Job>]) -> (List<Place>, List<TextureDesc>) {
-        let uses = |pass: &Pass<Job>, texture: usize| {
+    fn alias_textures(
+        &self,
+        passes: &[&DeclaredPass<Job>],
+    ) -> (FrameVec<TextureLocation>, FrameVec<TextureDesc>) {
+        let uses = |pass: &DeclaredPass<Job>, texture: usize| {
             pass.reads
                 .iter()
                 .copied()
                 .chain(pass.writes().map(|it| it.handle))
                 .any(|it| it.texture == texture)
         };
-        let mut places = List::from_elem(Place::Screen, self.textures.len());
-        let mut slots: List<(TextureDesc, usize)> = List::new();
+        let mut places = FrameVec::from_elem(TextureLocation::Screen, self.textures.len());
+        let mut slots: FrameVec<(TextureDesc, usize)> = FrameVec::new();
         for (index, pass) in passes.iter().enumerate() {
             let born = pass
                 .writes()
@@ -184,21 +193,21 @@ impl<Job: Copy> Graph<Job> {
                 let last_use =
                     passes.iter().rposition(|pass| uses(pass, handle.texture)).unwrap_or(index);
                 let free = slots.iter().position(|&(kind, busy_until)| {
-                    kind == desc && !kind.is_kept && busy_until < index
+                    kind == desc && !kind.is_persistent && busy_until < index
                 });
                 let slot = free.unwrap_or_else(|| {
                     slots.push((desc, last_use));
                     slots.len() - 1
                 });
                 slots[slot].1 = last_use;
-                places[handle.texture] = Place::Slot(slot);
+                places[handle.texture] = TextureLocation::Slot(slot);
             }
         }
         (places, slots.into_iter().map(|(desc, _)| desc).collect())
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for TextureLocation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Screen => write!(out, "screen"),
@@ -207,20 +216,23 @@ impl fmt::Display for Place {
     }
 }
 
-impl<Job> fmt::Display for Plan<Job> {
+impl<Job> fmt::Display for FramePlan<Job> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for (slot, TextureDesc { size: [width, height], format, samples, layers, .. }) in
             self.slots.iter().enumerate()
         {
             writeln!(out, "#{slot} {width}x{height}x{layers} {format:?}, samples {samples}")?;
         }
-        for step in &self.steps {
+        for step in &self.passes {
             write!(out, "{}:", step.name)?;
             step.reads.iter().try_for_each(|place| write!(out, " read {place};"))?;
             for (role, target) in
                 [("color", step.color), ("depth", step.depth), ("resolve", step.resolve)]
             {
-                let Some(Target { place, layer, loads, stores }) = target else { continue };
+                let Some(PlannedAttachment { location: place, layer, loads, stores }) = target
+                else {
+                    continue;
+                };
                 let start = if loads { "load" } else { "clear" };
                 let end = if stores { "store" } else { "discard" };
                 write!(out, " {role} {place}[{layer}] {start}, {end};")?;

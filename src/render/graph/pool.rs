@@ -1,36 +1,36 @@
 //! The real textures behind a plan's slots, kept from frame to frame.
 
-use super::declare::List;
-use super::{Plan, TextureDesc};
-use crate::profile::{Allocation, Memory};
+use super::declare::FrameVec;
+use super::{FramePlan, TextureDesc};
+use crate::profile::{GpuMemoryUsage, RenderTargetAllocation};
 
-pub struct Pooled {
+pub struct PooledTexture {
     pub desc: TextureDesc,
     /// The names of the textures that shared it in the frame that made it.
     pub label: String,
     /// For reading.
-    pub whole: wgpu::TextureView,
+    pub sampled_view: wgpu::TextureView,
     /// For drawing into.
-    pub layers: Vec<wgpu::TextureView>,
+    pub layer_views: Vec<wgpu::TextureView>,
 }
 
 /// It only grows, so that raising a scope a second time allocates nothing. The renderer replaces
 /// it when the screen's size or a graphics option changes.
 #[derive(Default)]
-pub struct Pool(pub Vec<Pooled>);
+pub struct TexturePool(pub Vec<PooledTexture>);
 
-impl Pool {
+impl TexturePool {
     /// The index of a different texture for each slot. The same slots always get the same textures.
-    pub fn assign<Job>(&mut self, device: &wgpu::Device, plan: &Plan<Job>) -> List<usize> {
-        let mut assigned = List::new();
+    pub fn assign<Job>(&mut self, device: &wgpu::Device, plan: &FramePlan<Job>) -> FrameVec<usize> {
+        let mut assigned = FrameVec::new();
         for (slot, desc) in plan.slots.iter().enumerate() {
             let free = (0..self.0.len())
                 .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));
             assigned.push(free.unwrap_or_else(|| {
-                let tenants = plan.tenants.iter().filter(|(_, at)| *at == slot);
+                let tenants = plan.assignments.iter().filter(|(_, at)| *at == slot);
                 let mut names: Vec<&str> = tenants.map(|(name, _)| *name).collect();
                 names.dedup();
-                self.0.push(Pooled::new(device, *desc, names.join(" + ")));
+                self.0.push(PooledTexture::new(device, *desc, names.join(" + ")));
                 self.0.len() - 1
             }));
         }
@@ -38,21 +38,21 @@ impl Pool {
     }
 
     /// `tenants` are the last frame's textures, each with its index here.
-    pub fn memory(&self, tenants: &[(&'static str, usize)]) -> Memory {
-        let allocation = |(index, pooled): (usize, &Pooled)| Allocation {
+    pub fn memory(&self, tenants: &[(&'static str, usize)]) -> GpuMemoryUsage {
+        let allocation = |(index, pooled): (usize, &PooledTexture)| RenderTargetAllocation {
             names: tenants.iter().filter(|(_, at)| *at == index).map(|(name, _)| *name).collect(),
             size: pooled.desc.size,
             bytes: pooled.desc.bytes(),
         };
-        Memory {
+        GpuMemoryUsage {
             targets: self.0.iter().enumerate().map(allocation).collect(),
             unshared_bytes: tenants.iter().map(|(_, index)| self.0[*index].desc.bytes()).sum(),
-            ..Memory::default()
+            ..GpuMemoryUsage::default()
         }
     }
 }
 
-impl Pooled {
+impl PooledTexture {
     fn new(device: &wgpu::Device, desc: TextureDesc, label: String) -> Self {
         let texture = desc.create(device, &label);
         let layer = |base_array_layer: u32| {
@@ -65,7 +65,7 @@ impl Pooled {
             })
         };
         let layers = (0..desc.layers).map(layer).collect();
-        Self { desc, whole: desc.whole(&texture, &label), layers, label }
+        Self { desc, sampled_view: desc.sampled_view(&texture, &label), layer_views: layers, label }
     }
 }
 
@@ -88,7 +88,7 @@ impl TextureDesc {
     }
 
     /// Shaders read every depth texture as an array, even of one layer.
-    pub fn whole(&self, texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
+    pub fn sampled_view(&self, texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
         let is_array = self.format.has_depth_aspect() && self.samples == 1;
         let dimension = is_array.then_some(wgpu::TextureViewDimension::D2Array);
         texture.create_view(&wgpu::TextureViewDescriptor {

@@ -1,6 +1,6 @@
 use wgpu::TextureFormat;
 
-use super::plan::{Mistake, Place, PlanError};
+use super::plan::{GraphErrorKind, GraphPlanError, TextureLocation};
 use super::*;
 
 const COLOR: TextureDesc = TextureDesc {
@@ -8,54 +8,71 @@ const COLOR: TextureDesc = TextureDesc {
     format: TextureFormat::Rgba8Unorm,
     samples: 1,
     layers: 1,
-    is_kept: false,
+    is_persistent: false,
 };
 
 /// Adds a pass that reads `from` and draws into a new texture of the same name.
-fn filter(graph: &mut Graph<()>, name: &'static str, from: Option<Handle>) -> Handle {
+fn filter(
+    graph: &mut FrameGraph<()>,
+    name: &'static str,
+    from: Option<TextureHandle>,
+) -> TextureHandle {
     let target = graph.texture(name, COLOR);
-    graph.pass(name, ()).read(from).paint(target)
+    graph.pass(name, ()).read(from).write_color(target)
 }
 
-fn mistake(declare: impl FnOnce(&mut Graph<()>, Handle) -> Handle) -> PlanError {
-    let (mut graph, screen) = Graph::new(COLOR);
+fn mistake(
+    declare: impl FnOnce(&mut FrameGraph<()>, TextureHandle) -> TextureHandle,
+) -> GraphPlanError {
+    let (mut graph, screen) = FrameGraph::new(COLOR);
     let output = declare(&mut graph, screen);
     graph.plan(output).err().unwrap()
 }
 
 #[test]
 fn a_pass_that_nobody_reads_is_dropped_with_its_texture() {
-    let (mut graph, screen) = Graph::new(COLOR);
+    let (mut graph, screen) = FrameGraph::new(COLOR);
     filter(&mut graph, "unread", None);
-    let screen = graph.pass("last", ()).paint(screen);
+    let screen = graph.pass("last", ()).write_color(screen);
     let plan = graph.plan(screen).unwrap();
-    assert_eq!(plan.steps.iter().map(|step| step.name).collect::<Vec<_>>(), ["last"]);
+    assert_eq!(plan.passes.iter().map(|step| step.name).collect::<Vec<_>>(), ["last"]);
     assert!(plan.slots.is_empty());
 }
 
 #[test]
 fn a_chain_of_filters_takes_turns_with_two_textures() {
-    let (mut graph, screen) = Graph::new(COLOR);
+    let (mut graph, screen) = FrameGraph::new(COLOR);
     let last = ["a", "b", "c", "d"]
         .into_iter()
         .fold(None, |from, name| Some(filter(&mut graph, name, from)));
-    let screen = graph.pass("last", ()).read(last).paint(screen);
-    let places: Vec<Place> =
-        graph.plan(screen).unwrap().steps.iter().map(|step| step.color.unwrap().place).collect();
+    let screen = graph.pass("last", ()).read(last).write_color(screen);
+    let places: Vec<TextureLocation> = graph
+        .plan(screen)
+        .unwrap()
+        .passes
+        .iter()
+        .map(|step| step.color.unwrap().location)
+        .collect();
     assert_eq!(
         places,
-        [Place::Slot(0), Place::Slot(1), Place::Slot(0), Place::Slot(1), Place::Screen]
+        [
+            TextureLocation::Slot(0),
+            TextureLocation::Slot(1),
+            TextureLocation::Slot(0),
+            TextureLocation::Slot(1),
+            TextureLocation::Screen
+        ]
     );
 }
 
 #[test]
 fn a_first_write_clears_a_second_loads_and_what_nobody_needs_is_discarded() {
-    let (mut graph, screen) = Graph::new(COLOR);
+    let (mut graph, screen) = FrameGraph::new(COLOR);
     let depth =
         graph.texture("depth", TextureDesc { format: TextureFormat::Depth32Float, ..COLOR });
-    let screen = graph.pass("first", ()).depth(depth).paint(screen);
-    let screen = graph.pass("second", ()).paint(screen);
-    let steps = graph.plan(screen).unwrap().steps;
+    let screen = graph.pass("first", ()).depth(depth).write_color(screen);
+    let screen = graph.pass("second", ()).write_color(screen);
+    let steps = graph.plan(screen).unwrap().passes;
     let operations = [steps[0].color, steps[0].depth, steps[1].color]
         .map(|it| (it.unwrap().loads, it.unwrap().stores));
     assert_eq!(operations, [(false, true), (false, false), (true, true)]);
@@ -65,59 +82,62 @@ fn a_first_write_clears_a_second_loads_and_what_nobody_needs_is_discarded() {
 fn each_misuse_of_a_handle_names_the_pass_and_the_texture() {
     let unwritten = mistake(|graph, screen| {
         let blank = graph.texture("blank", COLOR);
-        graph.pass("eager", ()).read(blank).paint(screen)
+        graph.pass("eager", ()).read(blank).write_color(screen)
     });
     assert_eq!(unwritten.to_string(), "pass `eager` reads `blank` before anything has written it");
 
     let outdated = mistake(|graph, screen| {
-        graph.pass("first", ()).paint(screen);
-        graph.pass("second", ()).paint(screen)
+        graph.pass("first", ()).write_color(screen);
+        graph.pass("second", ()).write_color(screen)
     });
-    assert_eq!(outdated, PlanError { pass: "second", mistake: Mistake::Outdated("screen") });
+    assert_eq!(
+        outdated,
+        GraphPlanError { pass: "second", kind: GraphErrorKind::Outdated("screen") }
+    );
 
     let feedback = mistake(|graph, _| {
         let color = filter(graph, "color", None);
-        graph.pass("loop", ()).read(color).paint(color)
+        graph.pass("loop", ()).read(color).write_color(color)
     });
-    assert_eq!(feedback, PlanError { pass: "loop", mistake: Mistake::Feedback("color") });
+    assert_eq!(feedback, GraphPlanError { pass: "loop", kind: GraphErrorKind::Feedback("color") });
 }
 
 #[test]
 fn targets_must_agree_names_must_differ_and_samples_must_be_resolved() {
     let mismatched = mistake(|graph, screen| {
         let depth = graph.texture("small", TextureDesc { size: [4, 4], ..COLOR });
-        graph.pass("world", ()).depth(depth).paint(screen)
+        graph.pass("world", ()).depth(depth).write_color(screen)
     });
-    assert_eq!(mismatched.mistake, Mistake::Mismatched("small"));
+    assert_eq!(mismatched.kind, GraphErrorKind::Mismatched("small"));
 
     let repeated = mistake(|graph, _| {
         let first = filter(graph, "twin", None);
         filter(graph, "twin", Some(first))
     });
-    assert_eq!(repeated.mistake, Mistake::RepeatedName);
+    assert_eq!(repeated.kind, GraphErrorKind::DuplicateName);
 
     let unresolved = mistake(|graph, screen| {
         let color = graph.texture("color", TextureDesc { samples: 4, ..COLOR });
-        let color = graph.pass("world", ()).paint(color);
-        graph.pass("tonemap", ()).read(color).paint(screen)
+        let color = graph.pass("world", ()).write_color(color);
+        graph.pass("tonemap", ()).read(color).write_color(screen)
     });
-    assert_eq!(unresolved.mistake, Mistake::Unresolved("color"));
+    assert_eq!(unresolved.kind, GraphErrorKind::Unresolved("color"));
 }
 
 #[test]
 fn only_a_kept_texture_can_be_carried_on_in_and_it_shares_with_nothing() {
     let unkept = mistake(|graph, _| {
         let color = graph.texture("color", COLOR);
-        graph.pass("again", ()).resuming(true).paint(color)
+        graph.pass("again", ()).resuming(true).write_color(color)
     });
-    assert_eq!(unkept.mistake, Mistake::Unkept("color"));
+    assert_eq!(unkept.kind, GraphErrorKind::NotPersistent("color"));
 
-    let (mut graph, screen) = Graph::new(COLOR);
+    let (mut graph, screen) = FrameGraph::new(COLOR);
     let last = ["a", "b", "c"].into_iter().fold(None, |from, name| {
-        let kept = graph.texture(name, TextureDesc { is_kept: true, ..COLOR });
-        Some(graph.pass(name, ()).read(from).resuming(true).paint(kept))
+        let kept = graph.texture(name, TextureDesc { is_persistent: true, ..COLOR });
+        Some(graph.pass(name, ()).read(from).resuming(true).write_color(kept))
     });
-    let screen = graph.pass("last", ()).read(last).paint(screen);
+    let screen = graph.pass("last", ()).read(last).write_color(screen);
     let plan = graph.plan(screen).unwrap();
-    assert!(plan.slots.len() == 3 && plan.steps[0].color.unwrap().loads);
+    assert!(plan.slots.len() == 3 && plan.passes[0].color.unwrap().loads);
 }

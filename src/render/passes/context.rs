@@ -4,42 +4,42 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::Eye;
-use crate::profile::Kind;
-use crate::render::batches::{Batches, DrawList};
+use super::WorldViewKind;
+use crate::profile::GeometryCategory;
+use crate::render::batches::{DrawBatcher, DrawList};
 use crate::render::bindings::ViewBinding;
-use crate::render::cascades::{Cascades, FOCUS_CASCADE};
-use crate::render::cull::{Hull, Sight, Walk};
-use crate::render::graph::Recorder;
-use crate::render::instances::Instance;
-use crate::render::interface::InterfacePainter;
-use crate::render::lights::Lights;
-use crate::render::pane::Sheet;
-use crate::render::pipelines::Pipelines;
-use crate::render::planner::Planner;
-use crate::render::shading::Shading;
-use crate::render::stock::{ClusterId, Stock, StockedMesh};
-use crate::render::store::{Store, Stream};
+use crate::render::cascades::{CascadedShadowMaps, FOCUS_CASCADE};
+use crate::render::cull::{BoundingVolume, Frustum, OcclusionCuller};
+use crate::render::graph::PassRecorder;
+use crate::render::instances::GpuMeshInstance;
+use crate::render::interface::UiRenderer;
+use crate::render::lights::VisibleLights;
+use crate::render::pane::ViewportTexture;
+use crate::render::pipelines::RenderPipelines;
+use crate::render::planner::FramePlanner;
+use crate::render::shading::ShaderVariant;
+use crate::render::stock::{MeshClusterId, MeshRegistry, RegisteredMesh};
+use crate::render::store::{DynamicBuffer, GpuMeshes};
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Diagnosis, Frame, Placed, Style};
-use crate::settings::Graphics;
+use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial};
+use crate::settings::GraphicsSettings;
 
 /// Each view of a frame has a uniform buffer of its own.
 #[derive(Clone, Copy)]
-pub enum ViewSlot {
-    Eye(Eye),
+pub enum ViewUniformSlot {
+    World(WorldViewKind),
     Viewmodel,
-    Occlusion,
+    Ssao,
     Screen,
     Cascade(usize),
 }
 
-impl ViewSlot {
+impl ViewUniformSlot {
     pub const COUNT: usize = Self::Cascade(FOCUS_CASCADE).index() + 1;
 
     /// Names the slot with `index` for a GPU debugger.
     pub fn label(index: usize) -> String {
-        const NAMES: [&str; ViewSlot::Cascade(0).index()] =
+        const NAMES: [&str; ViewUniformSlot::Cascade(0).index()] =
             ["main", "scope", "blur", "viewmodel", "occlusion", "screen"];
         match NAMES.get(index) {
             Some(name) => format!("{name} view"),
@@ -49,116 +49,127 @@ impl ViewSlot {
 
     pub const fn index(self) -> usize {
         match self {
-            Self::Eye(Eye::Main) => 0,
-            Self::Eye(Eye::Scope) => 1,
-            Self::Eye(Eye::Blur) => 2,
+            Self::World(WorldViewKind::Main) => 0,
+            Self::World(WorldViewKind::Scope) => 1,
+            Self::World(WorldViewKind::Blur) => 2,
             Self::Viewmodel => 3,
-            Self::Occlusion => 4,
+            Self::Ssao => 4,
             Self::Screen => 5,
             Self::Cascade(cascade) => 6 + cascade,
         }
     }
 }
 
-pub struct Preparing<'a> {
+pub struct PassPrepareContext<'a> {
     pub frame: &'a Frame,
-    pub graphics: &'a Graphics,
-    pub diagnosis: Diagnosis,
-    pub cascades: &'a Cascades,
+    pub graphics: &'a GraphicsSettings,
+    pub debug_view: DebugView,
+    pub cascades: &'a CascadedShadowMaps,
     /// Those of the view that is being gathered.
-    pub lights: &'a mut Lights,
-    pub stock: &'a Stock,
-    pub walk: &'a mut Walk,
-    pub views: &'a mut Vec<(ViewSlot, ViewUniform)>,
-    pub batches: &'a mut Batches,
+    pub lights: &'a mut VisibleLights,
+    pub meshes: &'a MeshRegistry,
+    pub culler: &'a mut OcclusionCuller,
+    pub views: &'a mut Vec<(ViewUniformSlot, ViewUniform)>,
+    pub batcher: &'a mut DrawBatcher,
 }
 
-impl Preparing<'_> {
+impl PassPrepareContext<'_> {
     /// For a pass that draws only depth: each solid prop, body and `extra` in `sight` that passes both tests.
     pub(super) fn gather_depth(
         &mut self,
-        sight: &Sight,
-        extra: &[Placed],
-        is_wanted: impl Fn(&StockedMesh) -> bool,
-        is_in_place: impl Fn(Hull) -> bool,
+        sight: &Frustum,
+        extra: &[MeshInstance],
+        is_wanted: impl Fn(&RegisteredMesh) -> bool,
+        is_in_place: impl Fn(BoundingVolume) -> bool,
     ) -> DrawList {
-        if self.frame.is_rehearsal {
-            return self.one_of_each(Style::is_solid, &[Shading::Plain]);
+        if self.frame.is_warmup {
+            return self.warmup_draws(MeshMaterial::is_opaque, &[ShaderVariant::VertexLit]);
         }
-        let stock = self.stock;
-        let wanted = |placed: &Placed| is_wanted(stock.mesh(placed.mesh));
-        let bodies =
-            self.frame.bodies.iter().chain(extra).filter(|it| wanted(it)).map(|it| stock.prop(it));
-        let fixtures = self
+        let stock = self.meshes;
+        let wanted = |placed: &MeshInstance| is_wanted(stock.mesh(placed.mesh));
+        let bodies = self
             .frame
-            .fixtures
+            .dynamic_instances
             .iter()
-            .filter(|it| sight.sees(it.hull(stock).bounds) && is_in_place(it.hull(stock)));
+            .chain(extra)
+            .filter(|it| wanted(it))
+            .map(|it| stock.with_bounds(it));
+        let fixtures = self.frame.static_batches.iter().filter(|it| {
+            sight.intersects(it.volume(stock).bounds) && is_in_place(it.volume(stock))
+        });
         let props = stock
             .grid
             .candidates(sight, &is_in_place)
-            .filter(|it| !self.frame.absent.has(it))
-            .chain(fixtures.flat_map(|it| it.props(stock)))
-            .filter(|it| wanted(&it.placed));
-        for prop in props.copied().chain(bodies).filter(|prop| is_in_place(prop.hull)) {
-            for seen in stock.clusters_seen(&prop, sight).filter(|it| is_in_place(it.hull)) {
-                self.batches.add(seen.cluster, Shading::Plain, Instance::new(&seen.placed, 0));
+            .filter(|it| !self.frame.hidden_props.contains(it))
+            .chain(fixtures.flat_map(|it| it.bounded_instances(stock)))
+            .filter(|it| wanted(&it.instance));
+        for prop in props.copied().chain(bodies).filter(|prop| is_in_place(prop.volume)) {
+            for seen in stock.visible_clusters(&prop, sight).filter(|it| is_in_place(it.volume)) {
+                self.batcher.add_opaque(
+                    seen.cluster,
+                    ShaderVariant::VertexLit,
+                    GpuMeshInstance::new(&seen.instance, 0),
+                );
             }
         }
-        self.batches.finish(&[])
+        self.batcher.finish_list(&[])
     }
 
     /// For a rehearsal: a draw in each of `shadings` for each style that `is_wanted`.
-    pub(super) fn one_of_each(
+    pub(super) fn warmup_draws(
         &mut self,
-        is_wanted: fn(Style) -> bool,
-        shadings: &[Shading],
+        is_wanted: fn(MeshMaterial) -> bool,
+        shadings: &[ShaderVariant],
     ) -> DrawList {
-        let mut styles: Vec<Style> = Vec::new();
-        for (index, cluster) in self.stock.clusters.iter().enumerate() {
-            if is_wanted(cluster.style)
+        let mut styles: Vec<MeshMaterial> = Vec::new();
+        for (index, cluster) in self.meshes.clusters.iter().enumerate() {
+            if is_wanted(cluster.material)
                 && !cluster.indices.is_empty()
-                && !styles.contains(&cluster.style)
+                && !styles.contains(&cluster.material)
             {
-                styles.push(cluster.style);
+                styles.push(cluster.material);
                 for &shading in shadings {
-                    self.batches.add(ClusterId(index), shading, bytemuck::Zeroable::zeroed());
+                    self.batcher.add_opaque(
+                        MeshClusterId(index),
+                        shading,
+                        bytemuck::Zeroable::zeroed(),
+                    );
                 }
             }
         }
-        self.batches.finish(&self.frame.sprites)
+        self.batcher.finish_list(&self.frame.sprites)
     }
 
-    pub(super) fn one_of_everything(&mut self) -> DrawList {
-        self.one_of_each(|_| true, Shading::VARIANTS)
+    pub(super) fn all_warmup_draws(&mut self) -> DrawList {
+        self.warmup_draws(|_| true, ShaderVariant::VARIANTS)
     }
 }
 
-pub struct Resources<'a> {
+pub struct PassRecordContext<'a> {
     pub frame: &'a Frame,
-    pub pipelines: &'a Pipelines,
-    pub planner: &'a Planner,
-    pub store: &'a Store,
-    pub instances: &'a Stream,
-    pub sprites: &'a Stream,
+    pub pipelines: &'a RenderPipelines,
+    pub planner: &'a FramePlanner,
+    pub gpu_meshes: &'a GpuMeshes,
+    pub instances: &'a DynamicBuffer,
+    pub sprites: &'a DynamicBuffer,
     pub views: &'a [ViewBinding],
-    pub overlay: &'a InterfacePainter,
-    pub sheets: &'a [Sheet],
+    pub ui: &'a UiRenderer,
+    pub viewport_textures: &'a [ViewportTexture],
 }
 
-impl Resources<'_> {
-    pub(super) fn look_from(&self, slot: ViewSlot, out: &mut Recorder) {
+impl PassRecordContext<'_> {
+    pub(super) fn bind_view(&self, slot: ViewUniformSlot, out: &mut PassRecorder) {
         out.pass.set_bind_group(0, &self.views[slot.index()].group, &[]);
     }
 
-    pub(super) fn meshes<'p>(
+    pub(super) fn draw_meshes<'p>(
         &self,
-        pipeline_of: impl Fn(Style, Shading) -> &'p wgpu::RenderPipeline,
+        pipeline_of: impl Fn(MeshMaterial, ShaderVariant) -> &'p wgpu::RenderPipeline,
         draws: &Range<usize>,
-        out: &mut Recorder,
+        out: &mut PassRecorder,
     ) {
-        let store = self.store;
-        let draws = &self.planner.batches.draws[draws.clone()];
+        let store = self.gpu_meshes;
+        let draws = &self.planner.batcher.draws[draws.clone()];
         if draws.is_empty() {
             return;
         }
@@ -167,13 +178,13 @@ impl Resources<'_> {
         out.pass.set_index_buffer(store.indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut bound = None;
         for draw in draws {
-            let cluster = &self.planner.stock.clusters[draw.cluster.0];
-            let state = (cluster.style, draw.shading);
+            let cluster = &self.planner.meshes.clusters[draw.cluster.0];
+            let state = (cluster.material, draw.variant);
             if bound.replace(state) != Some(state) {
-                out.pass.set_pipeline(pipeline_of(cluster.style, draw.shading));
-                if let Some(skin) = cluster.style.skin() {
-                    out.pass.set_vertex_buffer(2, store.texture_places.slice(..));
-                    out.pass.set_bind_group(2, &store.skins.groups[skin.0], &[]);
+                out.pass.set_pipeline(pipeline_of(cluster.material, draw.variant));
+                if let Some(skin) = cluster.material.id() {
+                    out.pass.set_vertex_buffer(2, store.uvs.slice(..));
+                    out.pass.set_bind_group(2, &store.materials.bind_groups[skin.0], &[]);
                 }
             }
             out.kind = cluster.kind;
@@ -181,17 +192,17 @@ impl Resources<'_> {
         }
     }
 
-    pub(super) fn sprites(
+    pub(super) fn draw_sprites(
         &self,
         pipeline: &wgpu::RenderPipeline,
         list: &DrawList,
-        out: &mut Recorder,
+        out: &mut PassRecorder,
     ) {
         const QUAD_VERTICES: u32 = 6;
         if list.sprites.is_empty() {
             return;
         }
-        out.kind = Kind::Effects;
+        out.kind = GeometryCategory::Effects;
         out.pass.set_pipeline(pipeline);
         out.pass.set_vertex_buffer(0, self.sprites.buffer.slice(..));
         out.draw(QUAD_VERTICES, list.sprites.clone());

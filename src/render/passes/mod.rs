@@ -14,53 +14,56 @@ mod viewmodel;
 mod world;
 mod zoom;
 
-pub use context::{Preparing, Resources, ViewSlot};
+pub use context::{PassPrepareContext, PassRecordContext, ViewUniformSlot};
 use wgpu::TextureFormat;
 
 use super::batches::DrawList;
-use super::cascades::Cascades;
-use super::graph::{Graph, Handle, Recorder, TextureDesc};
-use super::pipelines::HDR;
-use super::{Frame, Intensifier, ScopeDrawing, Size, View};
-use crate::settings::Graphics;
+use super::cascades::CascadedShadowMaps;
+use super::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
+use super::pipelines::HDR_FORMAT;
+use super::{Frame, ImageIntensifier, RenderView, ScopeRendering, Size};
+use crate::settings::GraphicsSettings;
 
 /// Lists the frame's passes, and returns the finished screen.
 pub fn declare(
     frame: &Frame,
-    graphics: &Graphics,
-    cascades: &Cascades,
+    graphics: &GraphicsSettings,
+    cascades: &CascadedShadowMaps,
     format: TextureFormat,
-) -> (Graph<Job>, Handle) {
-    let (mut graph, screen) = Graph::new(TextureDesc::new(frame.size, format));
+) -> (FrameGraph<PassJob>, TextureHandle) {
+    let (mut graph, screen) = FrameGraph::new(TextureDesc::new(frame.size, format));
     let screen = if frame.is_blank {
         split::add(&mut graph, frame, screen)
     } else {
-        picture(&mut graph, frame, graphics, cascades, screen)
+        add_scene_passes(&mut graph, frame, graphics, cascades, screen)
     };
-    let screen = frame.inspected.iter().fold(screen, |to, pass| inspect::add(&mut graph, pass, to));
+    let screen =
+        frame.inspected_pass.iter().fold(screen, |to, pass| inspect::add(&mut graph, pass, to));
     let screen = overlay::add(&mut graph, screen);
     (graph, screen)
 }
 
-fn picture(
-    graph: &mut Graph<Job>,
+fn add_scene_passes(
+    graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
-    graphics: &Graphics,
-    cascades: &Cascades,
-    screen: Handle,
-) -> Handle {
+    graphics: &GraphicsSettings,
+    cascades: &CascadedShadowMaps,
+    screen: TextureHandle,
+) -> TextureHandle {
     let size = scaled(frame.size, graphics.render_scale);
-    let target =
-        TextureDesc { samples: graphics.antialiasing.samples(), ..TextureDesc::new(size, HDR) };
+    let target = TextureDesc {
+        samples: graphics.antialiasing.samples(),
+        ..TextureDesc::new(size, HDR_FORMAT)
+    };
     let shadows = shadow::add(graph, cascades);
-    let lens = scope(graph, frame, graphics, shadows);
+    let lens = add_dual_scope(graph, frame, graphics, shadows);
     let occlusion = occlusion::add(graph, graphics, size);
-    let color = world::add(graph, frame, Eye::Main, target, shadows, occlusion);
+    let color = world::add(graph, frame, WorldViewKind::Main, target, shadows, occlusion);
     let zoomed = zoom::add(graph, frame, color, shadows);
     let color = viewmodel::add(graph, frame, color, shadows, lens, zoomed);
-    let glow = nightvision::add_glow(graph, Eye::Main, frame, color);
+    let glow = nightvision::add_glow(graph, WorldViewKind::Main, frame, color);
     let glare = glow.or_else(|| post::add_bloom(graph, graphics, color));
-    post::add_finish(graph, frame, graphics, color, glare, screen)
+    post::add_output(graph, frame, graphics, color, glare, screen)
 }
 
 fn scaled(size: Size, scale: f32) -> Size {
@@ -71,124 +74,124 @@ fn scaled(size: Size, scale: f32) -> Size {
 }
 
 /// A dual scope is the world and its vision once more, into a square.
-fn scope(
-    graph: &mut Graph<Job>,
+fn add_dual_scope(
+    graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
-    graphics: &Graphics,
-    shadows: Option<Handle>,
-) -> Option<Handle> {
-    Eye::Scope.view(frame)?;
-    let target = TextureDesc::new([graphics.scope_quality.pixels(); 2], HDR);
-    let color = world::add(graph, frame, Eye::Scope, target, shadows, None);
+    graphics: &GraphicsSettings,
+    shadows: Option<TextureHandle>,
+) -> Option<TextureHandle> {
+    WorldViewKind::Scope.view(frame)?;
+    let target = TextureDesc::new([graphics.scope_quality.texture_size(); 2], HDR_FORMAT);
+    let color = world::add(graph, frame, WorldViewKind::Scope, target, shadows, None);
     Some(nightvision::add_to_lens(graph, frame, color))
 }
 
 /// Which of a frame's views a pass belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Eye {
+pub enum WorldViewKind {
     Main,
     Scope,
     /// What a single scope that is fully up blurs. `Main` then draws only the lens.
     Blur,
 }
 
-impl Eye {
-    fn view(self, frame: &Frame) -> Option<View> {
-        match (self, frame.scope.as_ref().map(|scope| &scope.drawing)) {
+impl WorldViewKind {
+    fn view(self, frame: &Frame) -> Option<RenderView> {
+        match (self, frame.scope.as_ref().map(|scope| &scope.rendering)) {
             (Self::Main, _) => Some(frame.view),
-            (Self::Scope, Some(ScopeDrawing::Dual(view))) => Some(*view),
-            (Self::Blur, Some(ScopeDrawing::Single)) => {
-                frame.raised().map(|_| View { magnification: 1.0, focus: None, ..frame.view })
-            }
+            (Self::Scope, Some(ScopeRendering::Dual(view))) => Some(*view),
+            (Self::Blur, Some(ScopeRendering::Single)) => frame
+                .raised_scope()
+                .map(|_| RenderView { magnification: 1.0, focus: None, ..frame.view }),
             _ => None,
         }
     }
 
-    fn intensifier(self, frame: &Frame) -> Option<Intensifier> {
+    fn intensifier(self, frame: &Frame) -> Option<ImageIntensifier> {
         self.view(frame)?.intensifier
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
+pub enum PassJob {
     Shadow { cascade: usize },
-    OcclusionDepth,
-    Occlusion,
-    OcclusionBlur,
-    World(Eye),
+    SsaoDepth,
+    Ssao,
+    SsaoBlur,
+    World(WorldViewKind),
     Zoom,
     ZoomBlur,
     Viewmodel,
-    Glow(Eye),
-    LensTube,
+    IntensifierGlow(WorldViewKind),
+    LensIntensifier,
     Bloom,
-    BlurAcross,
-    BlurDown,
+    BlurHorizontal,
+    BlurVertical,
     Tonemap,
-    Antialias,
+    Fxaa,
     Rescale,
     Hallucination,
-    Inspect(inspect::Texels),
-    Split,
+    Inspect(inspect::InspectedFormat),
+    SplitScreen,
     Overlay,
 }
 
-impl Job {
-    pub fn prepare(self, size: Size, work: &mut Preparing) -> DrawList {
+impl PassJob {
+    pub fn prepare(self, size: Size, work: &mut PassPrepareContext) -> DrawList {
         match self {
             Self::Shadow { cascade } => shadow::prepare(work, cascade),
             Self::World(eye) => world::prepare(work, eye, size),
-            Self::OcclusionDepth => occlusion::prepare(work, size),
+            Self::SsaoDepth => occlusion::prepare(work, size),
             Self::Viewmodel => viewmodel::prepare(work, size),
             Self::Overlay => overlay::prepare(work),
             _ => DrawList::default(),
         }
     }
 
-    pub fn record(self, list: &DrawList, with: &Resources, out: &mut Recorder) {
+    pub fn record(self, list: &DrawList, with: &PassRecordContext, out: &mut PassRecorder) {
         let pipelines = with.pipelines;
-        with.look_from(self.view_slot(), out);
-        if with.frame.is_rehearsal {
+        with.bind_view(self.view_slot(), out);
+        if with.frame.is_warmup {
             out.pass.set_scissor_rect(0, 0, 1, 1);
         }
         match self {
             Self::Shadow { cascade } => shadow::record(cascade, list, with, out),
-            Self::OcclusionDepth => {
-                with.meshes(|style, _| pipelines.depth_of(style), &list.solid, out)
+            Self::SsaoDepth => {
+                with.draw_meshes(|style, _| pipelines.depth_for(style), &list.opaque, out)
             }
-            Self::Occlusion => out.fill(&pipelines.occlusion),
-            Self::OcclusionBlur => out.fill(&pipelines.occlusion_blur),
+            Self::Ssao => out.draw_fullscreen(&pipelines.ssao),
+            Self::SsaoBlur => out.draw_fullscreen(&pipelines.ssao_blur),
             Self::World(eye) => world::record(eye, list, with, out),
-            Self::Zoom => out.fill(&pipelines.zoom),
-            Self::ZoomBlur => out.fill(&pipelines.zoom_blur),
+            Self::Zoom => out.draw_fullscreen(&pipelines.zoom),
+            Self::ZoomBlur => out.draw_fullscreen(&pipelines.zoom_blur),
             Self::Viewmodel => viewmodel::record(list, with, out),
-            Self::Glow(_) => out.fill(&pipelines.glow),
-            Self::LensTube => out.fill(&pipelines.lens_tube),
-            Self::Bloom => out.fill(&pipelines.bloom),
-            Self::BlurAcross => out.fill(&pipelines.blur_across),
-            Self::BlurDown => out.fill(&pipelines.blur_down),
+            Self::IntensifierGlow(_) => out.draw_fullscreen(&pipelines.intensifier_glow),
+            Self::LensIntensifier => out.draw_fullscreen(&pipelines.lens_intensifier),
+            Self::Bloom => out.draw_fullscreen(&pipelines.bloom),
+            Self::BlurHorizontal => out.draw_fullscreen(&pipelines.blur_horizontal),
+            Self::BlurVertical => out.draw_fullscreen(&pipelines.blur_vertical),
             Self::Tonemap if with.frame.view.intensifier.is_some() => {
-                out.fill(&pipelines.tonemap_tube)
+                out.draw_fullscreen(&pipelines.tonemap_intensified)
             }
-            Self::Tonemap => out.fill(&pipelines.tonemap),
-            Self::Antialias => post::record_antialias(with, out),
-            Self::Rescale => out.fill(&pipelines.rescale),
-            Self::Hallucination => out.fill(&pipelines.hallucination),
+            Self::Tonemap => out.draw_fullscreen(&pipelines.tonemap),
+            Self::Fxaa => post::record_fxaa(with, out),
+            Self::Rescale => out.draw_fullscreen(&pipelines.rescale),
+            Self::Hallucination => out.draw_fullscreen(&pipelines.hallucination),
             Self::Inspect(texels) => inspect::record(texels, with, out),
-            Self::Split => split::record(with, out),
+            Self::SplitScreen => split::record(with, out),
             Self::Overlay => overlay::record(with, out),
         }
     }
 
-    fn view_slot(self) -> ViewSlot {
+    fn view_slot(self) -> ViewUniformSlot {
         match self {
-            Self::Shadow { cascade } => ViewSlot::Cascade(cascade),
-            Self::OcclusionDepth | Self::Occlusion | Self::OcclusionBlur => ViewSlot::Occlusion,
-            Self::World(eye) | Self::Glow(eye) => ViewSlot::Eye(eye),
-            Self::LensTube => ViewSlot::Eye(Eye::Scope),
-            Self::Viewmodel => ViewSlot::Viewmodel,
-            Self::Inspect(_) | Self::Split | Self::Overlay => ViewSlot::Screen,
-            _ => ViewSlot::Eye(Eye::Main),
+            Self::Shadow { cascade } => ViewUniformSlot::Cascade(cascade),
+            Self::SsaoDepth | Self::Ssao | Self::SsaoBlur => ViewUniformSlot::Ssao,
+            Self::World(eye) | Self::IntensifierGlow(eye) => ViewUniformSlot::World(eye),
+            Self::LensIntensifier => ViewUniformSlot::World(WorldViewKind::Scope),
+            Self::Viewmodel => ViewUniformSlot::Viewmodel,
+            Self::Inspect(_) | Self::SplitScreen | Self::Overlay => ViewUniformSlot::Screen,
+            _ => ViewUniformSlot::World(WorldViewKind::Main),
         }
     }
 }

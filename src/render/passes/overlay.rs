@@ -1,26 +1,28 @@
 //! What lies flat on the finished picture: the overlay scope's mask, and the HUD.
 
-use super::{Job, Preparing, Resources, ViewSlot};
+use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot};
 use crate::render::batches::DrawList;
-use crate::render::graph::{Graph, Handle, Recorder};
+use crate::render::graph::{FrameGraph, PassRecorder, TextureHandle};
 use crate::render::uniforms::ViewUniform;
-use crate::render::{Scope, ScopeDrawing};
+use crate::render::{ScopeEffect, ScopeRendering};
 
-pub fn add(graph: &mut Graph<Job>, screen: Handle) -> Handle {
-    graph.pass("overlay", Job::Overlay).leaving_gaps(true).paint(screen)
+pub fn add(graph: &mut FrameGraph<PassJob>, screen: TextureHandle) -> TextureHandle {
+    graph.pass("overlay", PassJob::Overlay).leaving_gaps(true).write_color(screen)
 }
 
-pub fn prepare(work: &mut Preparing) -> DrawList {
+pub fn prepare(work: &mut PassPrepareContext) -> DrawList {
     let frame = work.frame;
-    work.views
-        .push((ViewSlot::Screen, ViewUniform::new(frame, &frame.view, frame.size, work.cascades)));
+    work.views.push((
+        ViewUniformSlot::Screen,
+        ViewUniform::new(frame, &frame.view, frame.size, work.cascades),
+    ));
     DrawList::default()
 }
 
-pub fn record(with: &Resources, out: &mut Recorder) {
+pub fn record(with: &PassRecordContext, out: &mut PassRecorder) {
     let frame = with.frame;
-    if let Some(Scope { drawing: ScopeDrawing::Overlay, .. }) = frame.scope {
-        out.fill(&with.pipelines.scope_overlay);
+    if let Some(ScopeEffect { rendering: ScopeRendering::Overlay, .. }) = frame.scope {
+        out.draw_fullscreen(&with.pipelines.scope_overlay);
     }
-    with.overlay.record(&with.pipelines.interface, out);
+    with.ui.record(&with.pipelines.ui, out);
 }

@@ -1,74 +1,78 @@
 //! Passes that are one shader over the whole picture.
 
-use super::{Job, Resources};
-use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
-use crate::render::{Frame, ScopeDrawing};
-use crate::settings::{Antialiasing, Graphics};
+use super::{PassJob, PassRecordContext};
+use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
+use crate::render::{Frame, ScopeRendering};
+use crate::settings::{AntialiasingMode, GraphicsSettings};
 
 /// Bloom is this many pixels high whatever the view's size, so that it always looks the same.
 const BLOOM_HEIGHT: u32 = 144;
 
 /// A small, blurred copy of all that is brighter than white.
-pub fn add_bloom(graph: &mut Graph<Job>, graphics: &Graphics, color: Handle) -> Option<Handle> {
+pub fn add_bloom(
+    graph: &mut FrameGraph<PassJob>,
+    graphics: &GraphicsSettings,
+    color: TextureHandle,
+) -> Option<TextureHandle> {
     let names = ["bloom", "bloom/across", "bloom/down"];
-    graphics.bloom.then(|| add_blurred(graph, names, Job::Bloom, color, BLOOM_HEIGHT))
+    graphics.bloom.then(|| add_blurred(graph, names, PassJob::Bloom, color, BLOOM_HEIGHT))
 }
 
 /// Three passes: `gather` picks light out of `color` into a picture `height` high, and two blur it.
 pub fn add_blurred(
-    graph: &mut Graph<Job>,
+    graph: &mut FrameGraph<PassJob>,
     names: [&'static str; 3],
-    gather: Job,
-    color: Handle,
+    gather: PassJob,
+    color: TextureHandle,
     height: u32,
-) -> Handle {
-    let small = graph.desc(color).at_most(height);
-    names.into_iter().zip([gather, Job::BlurAcross, Job::BlurDown]).fold(
+) -> TextureHandle {
+    let small = graph.desc(color).with_max_height(height);
+    names.into_iter().zip([gather, PassJob::BlurHorizontal, PassJob::BlurVertical]).fold(
         color,
         |from, (name, job)| {
             let to = graph.texture("glare", small);
-            graph.pass(name, job).read(from).paint(to)
+            graph.pass(name, job).read(from).write_color(to)
         },
     )
 }
 
 /// From light to the screen. `glare` is the tube's glow, or else the bloom. FXAA follows tone mapping,
 /// because it must find edges as the eye sees them.
-pub fn add_finish(
-    graph: &mut Graph<Job>,
+pub fn add_output(
+    graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
-    graphics: &Graphics,
-    color: Handle,
-    glare: Option<Handle>,
-    screen: Handle,
-) -> Handle {
+    graphics: &GraphicsSettings,
+    color: TextureHandle,
+    glare: Option<TextureHandle>,
+    screen: TextureHandle,
+) -> TextureHandle {
     let picture = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
-    let smooths = graphics.antialiasing == Antialiasing::Fxaa;
+    let smooths = graphics.antialiasing == AntialiasingMode::Fxaa;
     // A hallucination resamples the picture anyway, and so scales it too.
     let resampling = match frame.hallucination {
-        Some(_) => Some(("hallucination", Job::Hallucination)),
-        None => (picture != graph.desc(screen)).then_some(("rescale", Job::Rescale)),
+        Some(_) => Some(("hallucination", PassJob::Hallucination)),
+        None => (picture != graph.desc(screen)).then_some(("rescale", PassJob::Rescale)),
     };
-    let target = |graph: &mut Graph<Job>, is_last: bool| {
+    let target = |graph: &mut FrameGraph<PassJob>, is_last: bool| {
         if is_last { screen } else { graph.texture("picture", picture) }
     };
 
     let to = target(graph, !smooths && resampling.is_none());
-    let mut color = graph.pass("tonemap", Job::Tonemap).read(color).read(glare).paint(to);
+    let mut color = graph.pass("tonemap", PassJob::Tonemap).read(color).read(glare).write_color(to);
     if smooths {
         let to = target(graph, resampling.is_none());
-        color = graph.pass("antialias", Job::Antialias).read(color).paint(to);
+        color = graph.pass("antialias", PassJob::Fxaa).read(color).write_color(to);
     }
-    resampling.map_or(color, |(name, job)| graph.pass(name, job).read(color).paint(screen))
+    resampling.map_or(color, |(name, job)| graph.pass(name, job).read(color).write_color(screen))
 }
 
 /// The blur round a single scope has no edges to smooth.
-pub fn record_antialias(with: &Resources, out: &mut Recorder) {
-    if let Some(ScopeDrawing::Single) = with.frame.raised() {
-        for (ring, it) in (0..).zip(&with.pipelines.antialias_rings) {
-            out.fill_rings(it, ring..ring + 1);
+pub fn record_fxaa(with: &PassRecordContext, out: &mut PassRecorder) {
+    if let Some(ScopeRendering::Single) = with.frame.raised_scope() {
+        for (ring, it) in (0..).zip(&with.pipelines.fxaa_rings) {
+            out.draw_rings(it, ring..ring + 1);
         }
     } else {
-        out.fill(&with.pipelines.antialias);
+        out.draw_fullscreen(&with.pipelines.fxaa);
     }
 }

@@ -4,50 +4,61 @@ use glam::{Vec2, Vec3};
 use strum::VariantArray;
 
 use super::*;
-use crate::render::graph::Plan;
-use crate::render::planner::Planner;
-use crate::render::rehearsal::{TUBE, drawing};
-use crate::render::{Lens, Scope};
-use crate::settings::{ScopeMode, Tier};
+use crate::render::graph::FramePlan;
+use crate::render::planner::FramePlanner;
+use crate::render::rehearsal::{GOGGLES, scope_rendering};
+use crate::render::{EyepieceLens, ScopeEffect};
+use crate::settings::{QualityTier, ScopeMode};
 
-fn plan(tier: Tier, aimed: Option<ScopeMode>, intensifier: Option<Intensifier>) -> Plan<Job> {
-    let view = View { intensifier, focus: aimed.map(|_| Vec3::NEG_Z), ..View::default() };
-    let drawing = aimed.map(|mode| drawing(mode, view));
-    let scope =
-        drawing.map(|drawing| Scope { drawing, radius: 288.0, strength: 1.0, eye_box: Vec2::ZERO });
+fn plan(
+    tier: QualityTier,
+    aimed: Option<ScopeMode>,
+    intensifier: Option<ImageIntensifier>,
+) -> FramePlan<PassJob> {
+    let view =
+        RenderView { intensifier, focus: aimed.map(|_| Vec3::NEG_Z), ..RenderView::default() };
+    let drawing = aimed.map(|mode| scope_rendering(mode, view));
+    let scope = drawing.map(|drawing| ScopeEffect {
+        rendering: drawing,
+        radius: 288.0,
+        strength: 1.0,
+        eye_box: Vec2::ZERO,
+    });
     let mut frame = Frame { size: [1280, 720], view, scope, ..Frame::default() };
     frame.view.lighting.key_direction = Vec3::Y;
-    frame.viewmodel.lens = Some(Lens::default());
-    Planner::new(Default::default(), tier.graphics())
+    frame.viewmodel.lens = Some(EyepieceLens::default());
+    FramePlanner::new(Default::default(), tier.graphics())
         .plan(&frame, TextureFormat::Rgba8Unorm)
         .unwrap()
 }
 
-fn names(plan: &Plan<Job>) -> Vec<&'static str> {
-    plan.steps.iter().map(|step| step.name).collect()
+fn names(plan: &FramePlan<PassJob>) -> Vec<&'static str> {
+    plan.passes.iter().map(|step| step.name).collect()
 }
 
 #[test]
 fn each_tier_and_scope_mode_has_its_recorded_plan() {
-    for &tier in Tier::VARIANTS {
+    for &tier in QualityTier::VARIANTS {
         let mut text = format!("== unaimed\n{}", plan(tier, None, None));
         for &mode in ScopeMode::VARIANTS {
             text += &format!("\n== {mode}\n{}", plan(tier, Some(mode), None));
         }
-        text +=
-            &format!("\n== dual, with goggles\n{}", plan(tier, Some(ScopeMode::Dual), Some(TUBE)));
+        text += &format!(
+            "\n== dual, with goggles\n{}",
+            plan(tier, Some(ScopeMode::Dual), Some(GOGGLES))
+        );
         insta::assert_snapshot!(tier.to_string(), text);
     }
 }
 
 #[test]
 fn aiming_adds_only_its_own_modes_pass_and_the_focus_cascade() {
-    for &tier in Tier::VARIANTS {
+    for &tier in QualityTier::VARIANTS {
         let unaimed = names(&plan(tier, None, None));
         let added = |mode| {
             let mut aimed = names(&plan(tier, Some(mode), None));
             aimed.retain(|name| !unaimed.contains(name));
-            assert_eq!(aimed.contains(&"shadow/focus"), tier != Tier::Low);
+            assert_eq!(aimed.contains(&"shadow/focus"), tier != QualityTier::Low);
             aimed.retain(|name| *name != "shadow/focus");
             aimed
         };
@@ -59,7 +70,7 @@ fn aiming_adds_only_its_own_modes_pass_and_the_focus_cascade() {
 
 #[test]
 fn the_overlay_scope_adds_no_target() {
-    for &tier in Tier::VARIANTS {
+    for &tier in QualityTier::VARIANTS {
         assert_eq!(plan(tier, Some(ScopeMode::Overlay), None).slots, plan(tier, None, None).slots);
     }
 }
@@ -67,10 +78,10 @@ fn the_overlay_scope_adds_no_target() {
 #[test]
 fn the_tiers_have_their_cascades_and_scope_textures() {
     let sizes = |tier, group| -> Vec<u32> {
-        let steps = plan(tier, Some(ScopeMode::Dual), None).steps;
+        let steps = plan(tier, Some(ScopeMode::Dual), None).passes;
         steps.iter().filter(|step| step.name.starts_with(group)).map(|step| step.size[0]).collect()
     };
-    let tiers = [Tier::Low, Tier::Medium, Tier::High, Tier::Ultra];
+    let tiers = [QualityTier::Low, QualityTier::Medium, QualityTier::High, QualityTier::Ultra];
     assert_eq!(
         tiers.map(|tier| sizes(tier, "shadow/")),
         [vec![], vec![1024; 2 + 1], vec![2048; 3 + 1], vec![2048; 4 + 1]]

@@ -4,71 +4,81 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::{Job, Preparing, Resources, ViewSlot};
+use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot};
 use crate::render::batches::DrawList;
-use crate::render::cull::Sight;
-use crate::render::graph::{Graph, Handle, Recorder, TextureDesc};
-use crate::render::instances::Instance;
-use crate::render::pipelines::DEPTH;
-use crate::render::shading::{Shader, Shading};
-use crate::render::stock::ClusterId;
+use crate::render::cull::Frustum;
+use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
+use crate::render::instances::GpuMeshInstance;
+use crate::render::pipelines::DEPTH_FORMAT;
+use crate::render::shading::{ShaderVariant, ShaderVariantSelector};
+use crate::render::stock::MeshClusterId;
 use crate::render::uniforms::{ViewUniform, projection};
-use crate::render::{Frame, Scope, ScopeDrawing, Size, View};
+use crate::render::{Frame, RenderView, ScopeEffect, ScopeRendering, Size};
 
 /// The middle of a lens needs only one tap unless its picture is this many times finer than the screen.
-const FINE_PICTURE: f32 = 1.5;
+const MAX_SINGLE_TAP_DENSITY: f32 = 1.5;
 
 /// `lens` is a dual scope's picture, and `zoomed` a single one's two.
 pub fn add(
-    graph: &mut Graph<Job>,
+    graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
-    color: Handle,
-    shadows: Option<Handle>,
-    lens: Option<Handle>,
-    zoomed: Option<[Handle; 2]>,
-) -> Handle {
+    color: TextureHandle,
+    shadows: Option<TextureHandle>,
+    lens: Option<TextureHandle>,
+    zoomed: Option<[TextureHandle; 2]>,
+) -> TextureHandle {
     let held = &frame.viewmodel;
     let is_empty = held.parts.is_empty() && held.sprites.is_empty() && held.lens.is_none();
-    let desc = TextureDesc { format: DEPTH, ..graph.desc(color) };
+    let desc = TextureDesc { format: DEPTH_FORMAT, ..graph.desc(color) };
     let depth = (!is_empty || zoomed.is_some()).then(|| graph.texture("viewmodel depth", desc));
     let color = zoomed.map_or(color, |_| graph.texture("zoomed", graph.desc(color)));
-    let pass = graph.pass("viewmodel", Job::Viewmodel).read(shadows).read(lens).depth(depth);
-    let color = zoomed.into_iter().flatten().fold(pass, |pass, it| pass.read(it)).paint(color);
+    let pass = graph.pass("viewmodel", PassJob::Viewmodel).read(shadows).read(lens).depth(depth);
+    let color =
+        zoomed.into_iter().flatten().fold(pass, |pass, it| pass.read(it)).write_color(color);
     graph.resolved(color)
 }
 
-fn view(frame: &Frame) -> View {
-    View { half_tangent: frame.viewmodel.half_tangent, focus: None, ..frame.view }
+fn view(frame: &Frame) -> RenderView {
+    RenderView { tan_half_fov: frame.viewmodel.tan_half_fov, focus: None, ..frame.view }
 }
 
-pub fn prepare(work: &mut Preparing, size: Size) -> DrawList {
+pub fn prepare(work: &mut PassPrepareContext, size: Size) -> DrawList {
     let frame = work.frame;
-    let stock = work.stock;
+    let stock = work.meshes;
     let view = view(work.frame);
     let mut uniform =
         ViewUniform::new(frame, &view, size, work.cascades).for_viewmodel(&view, work.cascades);
-    work.lights.choose(&frame.lights, &view, &Sight::new(&view, uniform.clip_from_eye, 1.0));
+    work.lights.select(&frame.lights, &view, &Frustum::new(&view, uniform.clip_from_eye, 1.0));
     uniform.set_lights(&view, work.lights);
-    work.views.push((ViewSlot::Viewmodel, uniform));
-    if frame.is_rehearsal {
-        return work.one_of_everything();
+    work.views.push((ViewUniformSlot::Viewmodel, uniform));
+    if frame.is_warmup {
+        return work.all_warmup_draws();
     }
 
     let shader =
-        Shader::new(&view, size, work.cascades, work.graphics, work.diagnosis).for_viewmodel();
+        ShaderVariantSelector::new(&view, size, work.cascades, work.graphics, work.debug_view)
+            .for_viewmodel();
     for part in &frame.viewmodel.parts {
         // Lights and shadows are matched in the world's space.
-        let bounds =
-            stock.prop(part).hull.bounds.transformed(Affine3A::from_translation(view.position));
-        let lights = work.lights.reaching(bounds);
-        let (clusters, _) = stock.mesh(part.mesh).level(0.0, 1.0, 0.0).unwrap_or_default();
+        let bounds = stock
+            .with_bounds(part)
+            .volume
+            .bounds
+            .transformed(Affine3A::from_translation(view.position));
+        let lights = work.lights.mask_for_bounds(bounds);
+        let (clusters, _) = stock.mesh(part.mesh).select_lod(0.0, 1.0, 0.0).unwrap_or_default();
         for index in clusters {
-            let shading = shader.choose(&stock.clusters[index], bounds, 0.0, lights);
-            let shading = if frame.raised().is_some() { Shading::Tube } else { shading };
-            work.batches.add(ClusterId(index), shading, Instance::new(part, lights));
+            let shading = shader.select(&stock.clusters[index], bounds, 0.0, lights);
+            let shading =
+                if frame.raised_scope().is_some() { ShaderVariant::VertexLitFull } else { shading };
+            work.batcher.add_opaque(
+                MeshClusterId(index),
+                shading,
+                GpuMeshInstance::new(part, lights),
+            );
         }
     }
-    work.batches.finish(&frame.viewmodel.sprites)
+    work.batcher.finish_list(&frame.viewmodel.sprites)
 }
 
 /// The glass, in the clip space of a target of `size`.
@@ -85,40 +95,44 @@ pub fn lens_triangles(frame: &Frame, size: Size) -> impl Iterator<Item = [Vec4; 
     })
 }
 
-pub fn record(list: &DrawList, with: &Resources, out: &mut Recorder) {
+pub fn record(list: &DrawList, with: &PassRecordContext, out: &mut PassRecorder) {
     let pipelines = with.pipelines;
     let frame = with.frame;
-    let is_single = matches!(frame.scope, Some(Scope { drawing: ScopeDrawing::Single, .. }));
-    let is_up = frame.raised().is_some();
+    let is_single =
+        matches!(frame.scope, Some(ScopeEffect { rendering: ScopeRendering::Single, .. }));
+    let is_up = frame.raised_scope().is_some();
     if is_single && !is_up {
-        out.fill(&pipelines.zoom_rising);
+        out.draw_fullscreen(&pipelines.zoom_rising);
     }
     // The lens goes before the gun: its depth hides the inside of the tube even where it is clear glass.
     if frame.viewmodel.lens.is_some() {
         record_lens(is_single && is_up, with, out);
     }
-    with.meshes(|style, shading| pipelines.main.of(style, shading), &list.solid, out);
+    with.draw_meshes(|style, shading| pipelines.main.for_mesh(style, shading), &list.opaque, out);
     if is_single && is_up {
-        out.fill(&pipelines.zoom_surround);
+        out.draw_fullscreen(&pipelines.zoom_surround);
     }
-    with.sprites(&pipelines.main.sprites, list, out);
+    with.draw_sprites(&pipelines.main.sprites, list, out);
 }
 
-fn record_lens(shows_view: bool, with: &Resources, out: &mut Recorder) {
+fn record_lens(shows_view: bool, with: &PassRecordContext, out: &mut PassRecorder) {
     let pipelines = with.pipelines;
     let graphics = &with.planner.graphics;
     let [middle, rim] = match with.frame.scope {
-        Some(Scope { drawing: ScopeDrawing::Dual(_), .. }) if with.frame.raised().is_none() => {
+        Some(ScopeEffect { rendering: ScopeRendering::Dual(_), .. })
+            if with.frame.raised_scope().is_none() =>
+        {
             [&pipelines.lens_rising; 2]
         }
-        Some(Scope { drawing: ScopeDrawing::Dual(_), radius, .. }) => {
-            let fineness =
-                graphics.scope_quality.pixels() as f32 / (2.0 * radius * graphics.render_scale);
-            [usize::from(fineness > FINE_PICTURE), 1].map(|index| &pipelines.lens_picture[index])
+        Some(ScopeEffect { rendering: ScopeRendering::Dual(_), radius, .. }) => {
+            let fineness = graphics.scope_quality.texture_size() as f32
+                / (2.0 * radius * graphics.render_scale);
+            [usize::from(fineness > MAX_SINGLE_TAP_DENSITY), 1]
+                .map(|index| &pipelines.lens_dual[index])
         }
-        _ if shows_view => pipelines.lens_view.each_ref(),
+        _ if shows_view => pipelines.lens_single.each_ref(),
         _ => [&pipelines.lens_glass; 2],
     };
-    out.fill_rings(middle, 0..1);
-    out.fill_rings(rim, 1..2);
+    out.draw_rings(middle, 0..1);
+    out.draw_rings(rim, 1..2);
 }

@@ -4,44 +4,48 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use rusqlite::{Row, Transaction};
 
-use super::{Saved, each, id, map, numbers, stowed};
+use super::{LegacyWorld, for_each_row, map_of, read_floats, read_inventory_item, read_player_id};
 use crate::base::Guid;
-use crate::sim::building::{Base, BaseId, PieceId, Site, Spot};
+use crate::sim::building::{BaseId, BaseLattice, LatticeSpot, PieceId, PieceSite};
 use crate::sim::{GroupId, PieceRecord};
 
-pub fn read(from: &Transaction, saved: &mut Saved) -> Result<()> {
-    each(from, "pieces", |row| {
-        let pieces = &mut map(saved, row)?.pieces;
+pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
+    for_each_row(from, "pieces", |row| {
+        let pieces = &mut map_of(saved, row)?.pieces;
         let id = PieceId(row.get("number")?);
         ensure!(id.index() == pieces.len(), "it is out of order");
-        pieces.insert(id, piece(row)?);
+        pieces.insert(id, read_piece(row)?);
         Ok(())
     })?;
-    each(from, "stored", |row| {
-        stowed(row).and_then(|it| holder(saved, row).map(|piece| piece.items.push(it)))
+    for_each_row(from, "stored", |row| {
+        read_inventory_item(row)
+            .and_then(|it| piece_of(saved, row).map(|piece| piece.items.push(it)))
     })?;
-    each(from, "sleepers", |row| {
-        id(row, "player").and_then(|it| holder(saved, row).map(|piece| piece.sleepers.push(it)))
+    for_each_row(from, "sleepers", |row| {
+        read_player_id(row, "player")
+            .and_then(|it| piece_of(saved, row).map(|piece| piece.sleepers.push(it)))
     })?;
-    each(from, "members", |row| {
-        map(saved, row)?.groups.insert(id(row, "player")?, GroupId(row.get("band")?));
+    for_each_row(from, "members", |row| {
+        map_of(saved, row)?
+            .groups
+            .insert(read_player_id(row, "player")?, GroupId(row.get("band")?));
         Ok(())
     })
 }
 
-fn holder<'a>(saved: &'a mut Saved, row: &Row) -> Result<&'a mut PieceRecord> {
-    map(saved, row)?.pieces.get_mut(&PieceId(row.get("piece")?)).context("its piece is missing")
+fn piece_of<'a>(saved: &'a mut LegacyWorld, row: &Row) -> Result<&'a mut PieceRecord> {
+    map_of(saved, row)?.pieces.get_mut(&PieceId(row.get("piece")?)).context("its piece is missing")
 }
 
-fn piece(row: &Row) -> Result<PieceRecord> {
-    let [x, y, z, yaw] = numbers(row, ["base_x", "base_y", "base_z", "base_yaw"])?;
-    let base = Base { id: BaseId(row.get("base")?), origin: Vec3::new(x, y, z), yaw };
-    let spot = Spot { x: row.get("x")?, z: row.get("z")?, level: row.get("level")? };
+fn read_piece(row: &Row) -> Result<PieceRecord> {
+    let [x, y, z, yaw] = read_floats(row, ["base_x", "base_y", "base_z", "base_yaw"])?;
+    let base = BaseLattice { id: BaseId(row.get("base")?), origin: Vec3::new(x, y, z), yaw };
+    let spot = LatticeSpot { x: row.get("x")?, z: row.get("z")?, level: row.get("level")? };
     Ok(PieceRecord {
         kind: Guid::from_bytes(row.get("guid")?),
-        site: Site { base, spot, turn: row.get("turn")? },
+        site: PieceSite { base, spot, turn: row.get("turn")? },
         health: row.get("health")?,
-        owner: id(row, "owner")?,
+        owner: read_player_id(row, "owner")?,
         is_open: row.get("open")?,
         items: Vec::new(),
         sleepers: Vec::new(),

@@ -3,42 +3,50 @@
 use anyhow::{Context, Result};
 use rusqlite::{Row, Transaction};
 
-use super::{Saved, each, id, map, numbers};
-use crate::sim::{Career, PlayerRecord, Reputation, Stock};
+use super::{LegacyWorld, for_each_row, map_of, read_floats, read_player_id};
+use crate::sim::{LootSpawnRecord, PlayerCareer, PlayerRecord, Reputation};
 
-pub fn read(from: &Transaction, saved: &mut Saved) -> Result<()> {
-    let place = |row: &Row| numbers(row, ["x", "y", "z"]).map(Into::into);
-    each(from, "careers", |row| {
-        player(saved, row)?.career = career(row)?;
+pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
+    let place = |row: &Row| read_floats(row, ["x", "y", "z"]).map(Into::into);
+    for_each_row(from, "careers", |row| {
+        player_of(saved, row)?.career = read_career(row)?;
         Ok(())
     })?;
-    each(from, "skills", |row| {
-        player(saved, row)?.skills.set(row.get::<_, String>("skill")?.parse()?, row.get("level")?);
+    for_each_row(from, "skills", |row| {
+        player_of(saved, row)?
+            .skills
+            .set(row.get::<_, String>("skill")?.parse()?, row.get("level")?);
         Ok(())
     })?;
-    each(from, "stumps", |row| {
-        map(saved, row)?.state.stumps.push((place(row)?, row.get("ticks_left")?));
+    for_each_row(from, "stumps", |row| {
+        map_of(saved, row)?.state.stumps.push((place(row)?, row.get("ticks_left")?));
         Ok(())
     })?;
-    each(from, "stocks", |row| {
-        let stock =
-            Stock { at: place(row)?, round: row.get("round")?, ticks_left: row.get("ticks_left")? };
-        map(saved, row)?.state.stocks.push(stock);
+    for_each_row(from, "stocks", |row| {
+        let stock = LootSpawnRecord {
+            at: place(row)?,
+            round: row.get("round")?,
+            ticks_left: row.get("ticks_left")?,
+        };
+        map_of(saved, row)?.state.loot_spawns.push(stock);
         Ok(())
     })
 }
 
-fn player<'a>(saved: &'a mut Saved, row: &Row) -> Result<&'a mut PlayerRecord> {
-    map(saved, row)?.players.get_mut(&id(row, "player")?).context("its player is missing")
+fn player_of<'a>(saved: &'a mut LegacyWorld, row: &Row) -> Result<&'a mut PlayerRecord> {
+    map_of(saved, row)?
+        .players
+        .get_mut(&read_player_id(row, "player")?)
+        .context("its player is missing")
 }
 
-fn career(row: &Row) -> Result<Career> {
-    let mut career = Career::default();
+fn read_career(row: &Row) -> Result<PlayerCareer> {
+    let mut career = PlayerCareer::default();
     (career.xp, career.nights) = (row.get("xp")?, row.get("nights")?);
     career.reputation = Reputation(row.get("reputation")?);
     career.skillset = row.get::<_, String>("skillset")?.parse()?;
     for goal in row.get::<_, String>("goals")?.split_whitespace() {
-        career.reach(goal.parse()?);
+        career.mark_reached(goal.parse()?);
     }
     Ok(career)
 }

@@ -3,22 +3,22 @@
 use glam::{Vec2, Vec3};
 
 use super::reloaded;
-use crate::base::{Look, Rng, TimeOfDay};
+use crate::base::{Rng, TimeOfDay, ViewAngles};
 use crate::content::Content;
-use crate::sim::Button::{self, *};
+use crate::sim::CommandButton::{self, *};
 use crate::sim::testing::{ME, holding};
-use crate::sim::{ActorKind, Breed, Command, Mode, Rules, Spawnable, World};
+use crate::sim::{ActorKind, GameMode, GameRules, PlayerCommand, SpawnKind, World, ZombieKind};
 
 const TICKS: usize = 420;
 const SCENES: [&str; 9] =
     ["fall", "dive", "ladder", "gunplay", "grenade", "meal", "drive", "zombies", "horde"];
 
-fn fresh(mode: Mode) -> World {
+fn fresh(mode: GameMode) -> World {
     World::new(Content::shared(), mode, 0).unwrap()
 }
 
 fn set_up(scene: &str, rng: &mut Rng) -> World {
-    let mut world = fresh(if scene == "horde" { Mode::Survival } else { Mode::Range });
+    let mut world = fresh(if scene == "horde" { GameMode::Survival } else { GameMode::Range });
     world.join(ME);
     world.arm(&[match scene {
         "grenade" => "grenade",
@@ -26,7 +26,7 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
         _ => rng.pick(&["carbine", "shotgun", "axe"]).unwrap(),
     }]);
     let field = Vec3::new(70.0, 0.0, 30.0);
-    let ladder = world.space.layout.fittings.ladders[0];
+    let ladder = world.space.layout.attachments.ladders[0];
     let feet = match scene {
         "fall" => field + Vec3::Y * rng.between(9.0, 25.0),
         "dive" => Vec3::new(18.0, -4.0, 80.0),
@@ -38,15 +38,16 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
     match scene {
         "drive" => drop(world.drive("car", field)),
         "zombies" => {
-            for breed in [Breed::Walker, Breed::Runner] {
+            for breed in [ZombieKind::Walker, ZombieKind::Runner] {
                 let at = field + Vec3::new(rng.signed() * 6.0, 0.0, -6.0);
-                world.spawn(Spawnable::Zombie(breed), at).unwrap();
+                world.spawn(SpawnKind::Zombie(breed), at).unwrap();
             }
         }
         "horde" => {
-            world.set_rules(Rules { difficulty: crate::sim::Difficulty::Easy, ..world.rules() });
+            world
+                .set_rules(GameRules { difficulty: crate::sim::Difficulty::Easy, ..world.rules() });
             world.time = TimeOfDay::at(20, 29);
-            world.run(8.0, Command::IDLE);
+            world.run(8.0, PlayerCommand::IDLE);
         }
         _ => {}
     }
@@ -54,24 +55,24 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
 }
 
 /// Each look is where the player faces, whatever their recoil.
-fn commands(rng: &mut Rng) -> Vec<Command> {
+fn commands(rng: &mut Rng) -> Vec<PlayerCommand> {
     let mut all = Vec::new();
     while all.len() < TICKS {
         let buttons = [Jump, Sprint, Crouch, Prone, Fire, Fire, Reload, Melee];
-        let held: Vec<Button> = buttons.into_iter().filter(|_| rng.unit() < 0.2).collect();
-        let look = Look { yaw: rng.unit() * 360.0, pitch: rng.between(70.0, 115.0) };
+        let held: Vec<CommandButton> = buttons.into_iter().filter(|_| rng.unit() < 0.2).collect();
+        let look = ViewAngles { yaw: rng.unit() * 360.0, pitch: rng.between(70.0, 115.0) };
         let movement = if rng.unit() < 0.3 { Vec2::ZERO } else { rng.in_disc() };
-        let command = Command { look, movement, ..holding(&held) };
-        all.push(Command { pressed: command.held, ..command });
+        let command = PlayerCommand { look, movement, ..holding(&held) };
+        all.push(PlayerCommand { pressed: command.held, ..command });
         all.extend(std::iter::repeat_n(command, (rng.unit() * 40.0) as usize));
     }
     all.truncate(TICKS);
     all
 }
 
-fn play(world: &mut World, commands: &[Command]) {
+fn play(world: &mut World, commands: &[PlayerCommand]) {
     for command in commands {
-        world.tick(Command { look: command.look + -world.me().aim.offset, ..*command });
+        world.tick(PlayerCommand { look: command.look + -world.me().aim.offset, ..*command });
     }
 }
 
@@ -89,7 +90,7 @@ fn outcome(world: &World) -> Vec<(String, f32)> {
         ("stance", f32::from(pawn.motion.stance as u8)),
         ("shots", pawn.shots_fired as f32),
         ("rounds", pawn.weapon().map_or(0.0, |it| it.state.ammo.into())),
-        ("things", world.players[&ME].kit.inventory.stowed().len() as f32),
+        ("things", world.players[&ME].kit.inventory.entries().len() as f32),
         ("danger", world.is_in_danger(ME).into()),
     ];
     numbers.extend(pawn.motion.position.to_array().map(|it| ("position", it)));

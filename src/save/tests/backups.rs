@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::save::backups::{list, restore};
-use crate::save::retention::{Candidate, MAX_BYTES, Occasion, choose};
+use crate::save::retention::{BackupCandidate, BackupReason, MAX_BYTES, choose};
 
 const MINUTE: u64 = 60_000;
 const HOUR: u64 = 60 * MINUTE;
@@ -10,19 +10,23 @@ const DAY: u64 = 24 * HOUR;
 
 /// Adds a backup at each time, and prunes after each as the game does.
 fn kept(
-    mut all: Vec<Candidate>,
+    mut all: Vec<BackupCandidate>,
     times: impl IntoIterator<Item = u64>,
     bytes: u64,
-) -> Vec<Candidate> {
+) -> Vec<BackupCandidate> {
     for time in times {
-        all.push(Candidate { saved_at: SaveTime(time), occasion: Occasion::Routine, bytes });
+        all.push(BackupCandidate {
+            saved_at: SaveTime(time),
+            reason: BackupReason::Routine,
+            bytes,
+        });
         let mut is_kept = choose(&all, SaveTime(time)).into_iter();
         all.retain(|_| is_kept.next().unwrap());
     }
     all
 }
 
-fn has_one_aged(all: &[Candidate], now: u64, ages: std::ops::Range<u64>) -> bool {
+fn has_one_aged(all: &[BackupCandidate], now: u64, ages: std::ops::Range<u64>) -> bool {
     all.iter().any(|it| ages.contains(&(now - it.saved_at.0)))
 }
 
@@ -48,10 +52,11 @@ fn a_world_that_is_left_for_a_year_keeps_its_days() {
 #[test]
 fn large_backups_keep_to_the_size_with_some_of_each_age_and_the_one_before_a_migration() {
     let bytes = MAX_BYTES / 10;
-    let migration = Candidate { saved_at: SaveTime(0), occasion: Occasion::Migration, bytes };
+    let migration =
+        BackupCandidate { saved_at: SaveTime(0), reason: BackupReason::Migration, bytes };
     let now = 30 * DAY + 12 * HOUR;
     let all = kept(vec![migration], (HOUR..=now).step_by(5 * MINUTE as usize), bytes);
-    assert!(all.len() == 11 && all[0].occasion == Occasion::Migration);
+    assert!(all.len() == 11 && all[0].reason == BackupReason::Migration);
     for ages in [0..10 * MINUTE, HOUR..3 * HOUR, DAY..2 * DAY, 7 * DAY..21 * DAY] {
         assert!(has_one_aged(&all, now, ages.clone()), "{ages:?}");
     }
@@ -132,7 +137,7 @@ fn a_backup_that_cannot_be_written_is_an_error_and_is_tried_again() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1, 2, 3]);
     let obstacle = path.with_added_extension("backups");
-    let mut world = played(Mode::Range);
+    let mut world = played(GameMode::Range);
     fs::write(&obstacle, "a file where the folder belongs").unwrap();
     let mut file = open(&path);
     let why = file.save(changes_of(&mut world)).unwrap_err().to_string();

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
 use crate::base::{Guid, seeded_cases};
-use crate::content::{Content, Slot};
-use crate::save::Clothing;
-use crate::sim::Toggle;
+use crate::content::{ClothingSlot, Content};
+use crate::save::ClothingFile;
+use crate::sim::CosmeticToggle;
 
 /// A file of `version` with the glasses numbered `id`, and `tail` after the slots.
 fn legacy(version: u8, id: u16, tail: &[u8]) -> Vec<u8> {
@@ -20,21 +20,23 @@ fn each_version_has_its_size_and_what_it_lacks_is_on_or_off_as_the_format_says()
         (legacy(5, 334, &[1, 0, 0, 0, 0, 0, 0, 0]), 30, [true; 3], vec![]),
         (legacy(6, 334, &[1, 0, 1, 0, 0, 0, 0, 0, 0, 0]), 32, [true, false, true], vec![]),
     ] {
-        let clothing = Clothing::read(&bytes).unwrap();
+        let clothing = ClothingFile::read(&bytes).unwrap();
         let found = (
             bytes.len(),
-            Toggle::ALL.map(|it| clothing.toggles.is_on(it)),
+            CosmeticToggle::ALL.map(|it| clothing.toggles.is_on(it)),
             &clothing.slots[6].state,
         );
         assert_eq!(found, (size, toggles, &state));
         assert_eq!(clothing.write().len(), 137 + state.len());
         assert!(
-            Clothing::read(&[&bytes[..], &[0, 0]].concat())
+            ClothingFile::read(&[&bytes[..], &[0, 0]].concat())
                 .unwrap_err()
                 .to_string()
                 .contains("left over")
         );
-        assert!(format!("{:#}", Clothing::read(&bytes[..21]).unwrap_err()).contains("cut short"));
+        assert!(
+            format!("{:#}", ClothingFile::read(&bytes[..21]).unwrap_err()).contains("cut short")
+        );
     }
 }
 
@@ -42,12 +44,12 @@ fn each_version_has_its_size_and_what_it_lacks_is_on_or_off_as_the_format_says()
 fn a_legacy_id_becomes_its_items_guid_or_else_a_placeholder_that_outlasts_writing() {
     let content = Content::shared();
     for (id, guid) in
-        [(334, content.guid("goggles_military")), (41_001, Guid::of_legacy_id(41_001))]
+        [(334, content.guid("goggles_military")), (41_001, Guid::from_legacy_id(41_001))]
     {
-        let written = Clothing::read(&legacy(1, id, &[])).unwrap().write();
-        let mut wardrobe = Clothing::read(&written).unwrap().into_wardrobe();
+        let written = ClothingFile::read(&legacy(1, id, &[])).unwrap().write();
+        let mut wardrobe = ClothingFile::read(&written).unwrap().into_wardrobe();
         assert_eq!(
-            (wardrobe.resolve(&content), wardrobe.worn(Slot::Glasses).unwrap().guid),
+            (wardrobe.resolve(&content), wardrobe.worn(ClothingSlot::Glasses).unwrap().guid),
             (vec![], guid)
         );
     }
@@ -58,8 +60,8 @@ proptest! {
 
     #[test]
     fn a_changed_version_7_file_is_an_error_or_is_written_back_byte_for_byte(changes in prop::collection::vec((1..139usize, any::<u8>()), 0..4)) {
-        let mut bytes = Clothing::read(&legacy(6, 9, &[1, 0, 1, 0, 0, 0, 0, 0, 0, 2, 5, 6])).unwrap().write();
+        let mut bytes = ClothingFile::read(&legacy(6, 9, &[1, 0, 1, 0, 0, 0, 0, 0, 0, 2, 5, 6])).unwrap().write();
         changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
-        prop_assert!(Clothing::read(&bytes).map_or(true, |it| it.write() == bytes));
+        prop_assert!(ClothingFile::read(&bytes).map_or(true, |it| it.write() == bytes));
     }
 }

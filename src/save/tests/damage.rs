@@ -10,29 +10,29 @@ const PLAYERS: [PlayerId; 4] = [ME, OTHER, PlayerId(3), PlayerId(4)];
 /// With rows of every kind, and a page that has been freed.
 fn rich_world(dir: &Path) -> (PathBuf, World) {
     let path = dir.join("a.world");
-    let mut world = played(Mode::Range).with_hut();
-    world.add_township(glam::Vec2::new(70.0, -60.0), 100, ME).unwrap();
+    let mut world = played(GameMode::Range).with_hut();
+    world.add_town(glam::Vec2::new(70.0, -60.0), 100, ME).unwrap();
     for id in &PLAYERS[1..] {
         world.join(*id);
         world.dress(*id, &["parka", "helmet"]);
-        world.invite(ME, *id).and_then(|()| world.accept(*id)).unwrap();
+        world.invite(ME, *id).and_then(|()| world.accept_invitation(*id)).unwrap();
         world.teleport(*id, glam::Vec3::new(0.0, 0.0, -390.0)).unwrap();
-        world.shed(*id, crate::content::Slot::Hat, None).unwrap();
+        world.take_off_garment(*id, crate::content::ClothingSlot::Hat, None).unwrap();
         world.leave(*id, &format!("P{id}"));
     }
-    world.run(1.0, Command::IDLE);
+    world.run(1.0, PlayerCommand::IDLE);
     let mut file = open(&path);
     for value in [format!("\"{}\"", "x".repeat(9000)), "[1,2,3]".to_owned()] {
         let stores = [("homes".to_owned(), [("ash".to_owned(), Some(value))].into())].into();
-        file.save_and_back_up(Save { stores, ..changes_of(&mut world) }).unwrap();
+        file.save_and_back_up(SaveBatch { stores, ..changes_of(&mut world) }).unwrap();
     }
     (path, world)
 }
 
-type Contents = (u64, Option<MapRecord>, BTreeMap<String, StoreValues>, Vec<PlayerId>);
+type WorldContents = (u64, Option<MapRecord>, BTreeMap<String, PluginStoreValues>, Vec<PlayerId>);
 
-fn contents(file: &mut WorldFile) -> anyhow::Result<Contents> {
-    let map = file.map(&Mode::Range.into(), &PLAYERS)?;
+fn contents(file: &mut WorldFile) -> anyhow::Result<WorldContents> {
+    let map = file.map(&GameMode::Range.into(), &PLAYERS)?;
     Ok((file.seed(), map, file.stores(), file.players_named("p3")?))
 }
 
@@ -63,7 +63,7 @@ fn a_flipped_bit_is_harmless_or_noticed() {
             assert_eq!(contents(&mut file)?, truth, "bit {bit}");
             let arena = world.arena.clone();
             let state = world.state();
-            file.save_and_back_up(Save {
+            file.save_and_back_up(SaveBatch {
                 arena,
                 state,
                 changes: Default::default(),

@@ -12,23 +12,23 @@ use super::*;
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::sim::testing::ME;
-use crate::sim::{Command, MapRecord, Mode, World};
+use crate::sim::{GameMode, MapRecord, PlayerCommand, World};
 
 const OTHER: PlayerId = PlayerId(2);
 
-fn played(mode: Mode) -> World {
+fn played(mode: GameMode) -> World {
     let mut world = World::of(mode, 0);
     world.dress(ME, &["parka", "gas_mask", "daypack"]);
     world.arm(&["axe", "beans"]);
     world.drop_item(ME, None).unwrap();
     world.arm(&["carbine", "scope_4x"]);
-    world.run(0.5, Command::IDLE);
+    world.run(0.5, PlayerCommand::IDLE);
     world
 }
 
-fn changes_of(world: &mut World) -> Save {
+fn changes_of(world: &mut World) -> SaveBatch {
     let changes = world.take_changes(|_| "Ash");
-    Save { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
+    SaveBatch { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
 }
 
 fn open(path: &Path) -> WorldFile {
@@ -41,14 +41,14 @@ pub fn reloaded(world: &World) -> MapRecord {
     let path = dir.path().join("a");
     let map = world.record("Ash");
     let players: Vec<PlayerId> = map.players.keys().copied().collect();
-    open(&path).save(Save::whole(world.arena.clone(), map)).unwrap();
+    open(&path).save(SaveBatch::whole(world.arena.clone(), map)).unwrap();
     open(&path).map(&world.arena, &players).unwrap().unwrap()
 }
 
 /// Saved and backed up once for each mark, which is the player's XP.
 fn world_file(dir: &Path, marks: impl IntoIterator<Item = u32>) -> PathBuf {
     let path = dir.join("a.world");
-    let mut world = played(Mode::Range);
+    let mut world = played(GameMode::Range);
     let mut file = open(&path);
     for mark in marks {
         world.players.get_mut(&ME).unwrap().career.xp = mark;
@@ -60,7 +60,7 @@ fn world_file(dir: &Path, marks: impl IntoIterator<Item = u32>) -> PathBuf {
 }
 
 fn mark(file: &mut WorldFile) -> u32 {
-    file.player(&Mode::Range.into(), ME).unwrap().unwrap().career.xp
+    file.player(&GameMode::Range.into(), ME).unwrap().unwrap().career.xp
 }
 
 fn refusal(path: &Path) -> String {

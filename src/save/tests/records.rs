@@ -7,31 +7,34 @@ use super::*;
 use crate::base::seeded_cases;
 use crate::sim::building::PieceId;
 use crate::sim::testing::{PLOT, tapping};
-use crate::sim::{Button, Cause, Cell, Page, Place, Toggle, Work};
+use crate::sim::{
+    CommandButton, CosmeticToggle, DamageCause, InventoryCell, InventoryPage, ItemPlacement,
+    PieceAction,
+};
 
 #[test]
 fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost_it() {
-    let mut world = played(Mode::Survival);
-    world.players.get_mut(&ME).unwrap().kit.wardrobe.toggles.set(Toggle::Skin, false);
+    let mut world = played(GameMode::Survival);
+    world.players.get_mut(&ME).unwrap().kit.wardrobe.toggles.set(CosmeticToggle::Skin, false);
     assert_eq!(reloaded(&world), world.record("Ash"));
-    world.kill(ME, Cause::Fall);
+    world.kill(ME, DamageCause::Fall);
     let map = reloaded(&world);
-    assert_eq!((&map.players[&ME].kit, map.state.lying.len()), (&Default::default(), 7));
+    assert_eq!((&map.players[&ME].kit, map.state.dropped_items.len()), (&Default::default(), 7));
 }
 
 #[test]
 fn a_career_needs_and_taken_loot_come_back() {
-    let mut world = World::of(Mode::Survival, 0);
-    world.award(ME, 47);
+    let mut world = World::of(GameMode::Survival, 0);
+    world.award_xp(ME, 47);
     world.change_reputation(ME, -40);
-    world.learn(ME, crate::sim::Skill::Stealth).unwrap();
-    world.run(7.0, Command::IDLE);
+    world.learn_skill(ME, crate::sim::Skill::Stealth).unwrap();
+    world.run(7.0, PlayerCommand::IDLE);
     world.clear_ground();
-    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
     again.restore(reloaded(&world)).unwrap();
     again.join(ME);
     let kept = |it: &World| {
-        (it.players[&ME].career, it.me().skills, it.me().vitals.food, it.state().stocks)
+        (it.players[&ME].career, it.me().skills, it.me().vitals.food, it.state().loot_spawns)
     };
     assert_eq!(kept(&again), kept(&world));
     assert!(world.me().vitals.food < 1.0 && !kept(&world).3.is_empty());
@@ -39,20 +42,22 @@ fn a_career_needs_and_taken_loot_come_back() {
 
 #[test]
 fn a_pilot_comes_back_in_the_air_in_their_seat() {
-    let mut world = World::of(Mode::Survival, 0);
+    let mut world = World::of(GameMode::Survival, 0);
     world.drive("helicopter", glam::Vec3::new(-335.0, 5.0, 200.0));
     world.run(5.0, crate::sim::testing::walking(&[]));
-    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
     again.restore(reloaded(&world)).unwrap();
     again.join(ME);
     assert_eq!(again.state().vehicles, world.state().vehicles);
-    assert!(again.run(2.0, Command::IDLE).is_driving() && again.me().motion.position.y > 25.0);
+    assert!(
+        again.run(2.0, PlayerCommand::IDLE).is_driving() && again.me().motion.position.y > 25.0
+    );
 }
 
 #[test]
 fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
-    let mut world = World::new(Content::shared(), Mode::Range, 0).unwrap();
-    world.restore(reloaded(&played(Mode::Range))).unwrap();
+    let mut world = World::new(Content::shared(), GameMode::Range, 0).unwrap();
+    world.restore(reloaded(&played(GameMode::Range))).unwrap();
     world.join(ME);
     let kit = &world.players[&ME].kit;
     assert_eq!((&kit.wardrobe, kit.inventory.items().count()), (&Default::default(), 6));
@@ -61,44 +66,44 @@ fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
 
 #[test]
 fn what_has_lost_its_room_lies_at_its_owners_feet() {
-    let mut before = World::of(Mode::Range, 0);
+    let mut before = World::of(GameMode::Range, 0);
     before.dress(ME, &["daypack"]);
     before.arm(&[&["axe"][..], &["red_dot"; 20]].concat());
-    let mut after = World::new(Content::shared(), Mode::Range, 0).unwrap();
+    let mut after = World::new(Content::shared(), GameMode::Range, 0).unwrap();
     after.restore(reloaded(&before)).unwrap();
     after.join(ME);
-    assert_eq!(after.players[&ME].kit.inventory.items().chain(after.loose_items()).count(), 22);
+    assert_eq!(after.players[&ME].kit.inventory.items().chain(after.dropped_stacks()).count(), 22);
 }
 
 #[test]
 fn the_mark_of_a_death_and_its_pile_come_back() {
-    let mut world = played(Mode::Survival);
-    world.kill(ME, Cause::Fall);
+    let mut world = played(GameMode::Survival);
+    world.kill(ME, DamageCause::Fall);
     let at = world.me().motion.position;
-    let mut again = World::new(Content::shared(), Mode::Survival, 0).unwrap();
+    let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
     again.restore(reloaded(&world)).unwrap();
     again.join(ME);
-    let remains = &again.players[&ME].remains;
+    let remains = &again.players[&ME].death_markers;
     assert_eq!((remains.last_death, remains.piles[0].seconds_left), (Some(at), 30 * 60));
 }
 
 #[test]
 fn a_number_that_is_not_finite_cannot_make_a_world_unreadable() {
-    let mut world = played(Mode::Range);
+    let mut world = played(GameMode::Range);
     world.players.get_mut(&ME).unwrap().pawn.motion.position =
         Vec3::new(f32::NAN, f32::INFINITY, 3.0);
-    let position = reloaded(&world).players[&ME].whereabouts.unwrap().pawn.motion.position;
+    let position = reloaded(&world).players[&ME].living.unwrap().pawn.motion.position;
     assert!(position.is_finite() && position.z == 3.0);
 }
 
 #[test]
 fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
-    let mut world = World::of(Mode::Range, 0).with_hut();
+    let mut world = World::of(GameMode::Range, 0).with_hut();
     world.join(OTHER);
     world.leave(OTHER, "Birch");
     let first = changes_of(&mut world).changes;
     assert_eq!((first.pieces.len(), first.players.len()), (10, 2));
-    world.demolish(PieceId(9), ME, Work::Broke);
+    world.demolish(PieceId(9), ME, PieceAction::Broke);
     let second = changes_of(&mut world).changes;
     assert_eq!(second.pieces, [(PieceId(9), None)].into());
     assert_eq!(second.players.keys().collect::<Vec<_>>(), [&ME]);
@@ -106,11 +111,11 @@ fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
 
 /// One of every kind of change, by number. Those that the rules refuse are part of the test.
 fn change(world: &mut World, number: u8, file: &mut WorldFile) {
-    let [hands, store] = [Page::HANDS, Page::STORE]
-        .map(|page| Place { corner: Cell { page, x: 0, y: 0 }, is_turned: false });
+    let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
+        .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
     let work = |world: &mut World, offset: Vec3| {
         world.teleport(ME, PLOT + Vec3::new(0.3, 0.0, 0.4)).ok();
-        world.act_at(ME, PLOT + offset, tapping(Button::Use));
+        world.act_at(ME, PLOT + offset, tapping(CommandButton::Use));
     };
     match number {
         0 => work(world, Vec3::new(0.0, 1.2, 2.0)),
@@ -122,24 +127,24 @@ fn change(world: &mut World, number: u8, file: &mut WorldFile) {
         }
         4 => drop(world.put("bed", PLOT + Vec3::new(-1.0, 0.0, -0.6), 0.0)),
         5 => drop(world.put("wood_floor", PLOT + Vec3::X * 4.0, 0.0)),
-        6 | 7 => world.demolish(PieceId(u32::from(number) + 3), ME, Work::Broke),
+        6 | 7 => world.demolish(PieceId(u32::from(number) + 3), ME, PieceAction::Broke),
         8 => {
             let content = Content::shared();
             let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
             world.explode(ME, PLOT + Vec3::new(0.0, 1.0, -7.0), 6.0, grenade);
         }
-        9 => drop(world.invite(ME, OTHER).and_then(|()| world.accept(OTHER))),
+        9 => drop(world.invite(ME, OTHER).and_then(|()| world.accept_invitation(OTHER))),
         10 => world.leave_group(ME),
         11 if world.players.contains_key(&OTHER) => {
             world.teleport(OTHER, Vec3::new(0.0, 0.0, -390.0)).unwrap();
-            world.bestow(OTHER, Content::shared().item_named("axe").unwrap(), 1).unwrap();
+            world.give_item(OTHER, Content::shared().item_named("axe").unwrap(), 1).unwrap();
             world.drop_item(OTHER, Some(world.content.guid("axe"))).unwrap();
             world.leave(OTHER, "Ash");
-            world.run(1.0, Command::IDLE);
+            world.run(1.0, PlayerCommand::IDLE);
         }
         11 => {
-            if world.must_recall(OTHER) {
-                world.recall(OTHER, file.player(&world.arena, OTHER).unwrap().unwrap());
+            if world.needs_saved_player(OTHER) {
+                world.load_saved_player(OTHER, file.player(&world.arena, OTHER).unwrap().unwrap());
             }
             world.join(OTHER);
         }
@@ -154,7 +159,7 @@ proptest! {
     fn any_series_of_saves_adds_up_to_the_world(numbers in prop::collection::vec(0..15u8, 30)) {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("a");
-        let (mut world, mut file) = (World::of(Mode::Range, 0).with_hut(), open(&path));
+        let (mut world, mut file) = (World::of(GameMode::Range, 0).with_hut(), open(&path));
         world.join(OTHER);
         world.arm(&["axe"]);
         for number in numbers {
@@ -173,15 +178,15 @@ proptest! {
 fn a_save_returns_while_the_disk_is_held_up_and_one_that_fails_is_in_the_next() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1]);
-    let archive = Archive::start(open(&path)).unwrap();
+    let archive = SaveThread::start(open(&path)).unwrap();
     let rival = rusqlite::Connection::open(&path).unwrap();
-    let mut world = World::of(Mode::Range, 0).with_hut();
+    let mut world = World::of(GameMode::Range, 0).with_hut();
     let [first, second] = [(); 2].map(|()| changes_of(&mut world));
     rival.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    let receipt = archive.ask(move |file| Ok(file.save(first)?));
+    let receipt = archive.submit(move |file| Ok(file.save(first)?));
     assert!(receipt.poll().is_none());
     assert!(receipt.wait().unwrap_err().to_string().contains("not saved"));
     drop(rival);
-    archive.ask(move |file| Ok(file.save(second)?)).wait().unwrap();
+    archive.submit(move |file| Ok(file.save(second)?)).wait().unwrap();
     assert_eq!(check(&path).unwrap().pieces, 10);
 }

@@ -5,15 +5,15 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_SPEED, finite, is_default};
-use crate::base::{Look, TimeOfDay};
-use crate::sim::building::Plan;
+use crate::base::{TimeOfDay, ViewAngles};
+use crate::sim::building::PlacementRequest;
 use crate::sim::{
-    self, FULL_HEALTH, Gesture, HandsRecord, MotionRecord, PawnRecord, Stance, Support, Trigger,
-    Vitals,
+    self, FULL_HEALTH, HandGesture, HandsRecord, MovementRecord, MovementSupport, PawnRecord,
+    PlayerVitals, Stance, TriggerState,
 };
 
 #[derive(Serialize, Deserialize)]
-pub struct Whereabouts {
+pub struct SavedBody {
     position: [f32; 3],
     yaw: f32,
     pitch: f32,
@@ -25,11 +25,11 @@ pub struct Whereabouts {
     seated: bool,
     ground_revision: u32,
     #[serde(default)]
-    motion: Motion,
+    motion: SavedMotion,
     #[serde(default, skip_serializing_if = "is_default")]
-    strain: Strain,
+    strain: SavedExertion,
     #[serde(default, skip_serializing_if = "is_default")]
-    hands: Hands,
+    hands: SavedHands,
     #[serde(default, skip_serializing_if = "is_default")]
     third_person: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,23 +43,23 @@ pub struct Whereabouts {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Motion {
+struct SavedMotion {
     /// East and south, in metres a second.
     drive: [f32; 2],
     stance: String,
     eye_height: f32,
-    footing: Footing,
+    footing: SavedFooting,
 }
 
-impl Default for Motion {
+impl Default for SavedMotion {
     fn default() -> Self {
-        Self::of(&MotionRecord::falling_at(Vec3::ZERO, 0.0))
+        Self::of(&MovementRecord::falling_at(Vec3::ZERO, 0.0))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Footing {
+enum SavedFooting {
     /// It holds the ticks until they may jump again.
     Ground(u8),
     /// It holds the ticks for which they may still jump.
@@ -69,35 +69,43 @@ enum Footing {
     Water,
 }
 
-impl Motion {
-    fn of(motion: &MotionRecord) -> Self {
+impl SavedMotion {
+    fn of(motion: &MovementRecord) -> Self {
         Self {
-            drive: finite([motion.drive.x, motion.drive.z]),
+            drive: finite([motion.wish_velocity.x, motion.wish_velocity.z]),
             stance: <&str>::from(motion.stance).to_owned(),
             eye_height: finite([motion.eye_height])[0],
             footing: match motion.support {
-                Support::Ground { ticks_until_jump } => Footing::Ground(ticks_until_jump),
-                Support::Leaving { ticks_of_grace } => Footing::Leaving(ticks_of_grace),
-                Support::Air => Footing::Air,
-                Support::Ladder(index) => Footing::Ladder(index),
-                Support::Water => Footing::Water,
+                MovementSupport::Ground { ticks_until_jump } => {
+                    SavedFooting::Ground(ticks_until_jump)
+                }
+                MovementSupport::Leaving { ticks_of_grace } => {
+                    SavedFooting::Leaving(ticks_of_grace)
+                }
+                MovementSupport::Air => SavedFooting::Air,
+                MovementSupport::Ladder(index) => SavedFooting::Ladder(index),
+                MovementSupport::Water => SavedFooting::Water,
             },
         }
     }
 
-    fn read(self, position: Vec3, falling: f32) -> Result<MotionRecord> {
+    fn read(self, position: Vec3, falling: f32) -> Result<MovementRecord> {
         let [east, south] = self.drive;
-        Ok(MotionRecord {
+        Ok(MovementRecord {
             position,
-            drive: Vec3::new(east, -falling, south).clamp_length_max(MAX_SPEED),
+            wish_velocity: Vec3::new(east, -falling, south).clamp_length_max(MAX_SPEED),
             stance: self.stance.parse()?,
             eye_height: self.eye_height.clamp(0.0, Stance::Stand.eye_height()),
             support: match self.footing {
-                Footing::Ground(ticks_until_jump) => Support::Ground { ticks_until_jump },
-                Footing::Leaving(ticks_of_grace) => Support::Leaving { ticks_of_grace },
-                Footing::Air => Support::Air,
-                Footing::Ladder(index) => Support::Ladder(index),
-                Footing::Water => Support::Water,
+                SavedFooting::Ground(ticks_until_jump) => {
+                    MovementSupport::Ground { ticks_until_jump }
+                }
+                SavedFooting::Leaving(ticks_of_grace) => {
+                    MovementSupport::Leaving { ticks_of_grace }
+                }
+                SavedFooting::Air => MovementSupport::Air,
+                SavedFooting::Ladder(index) => MovementSupport::Ladder(index),
+                SavedFooting::Water => MovementSupport::Water,
             },
         })
     }
@@ -106,7 +114,7 @@ impl Motion {
 /// All of it is zero for somebody who is rested.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Strain {
+struct SavedExertion {
     stamina_spent: f32,
     exhausted: bool,
     recovery_ticks: u32,
@@ -119,7 +127,7 @@ struct Strain {
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Hands {
+struct SavedHands {
     cooldown_ticks: f32,
     owed_shots: u8,
     reload_ticks: u32,
@@ -135,9 +143,10 @@ struct Hands {
     turret_heat: f32,
 }
 
-impl Hands {
-    fn of(hands: HandsRecord, plan: Option<Plan>) -> Self {
-        let Trigger { cooldown, owed, reload_ticks, keeps_loading } = hands.trigger;
+impl SavedHands {
+    fn of(hands: HandsRecord, plan: Option<PlacementRequest>) -> Self {
+        let TriggerState { cooldown, queued_shots: owed, reload_ticks, keeps_loading } =
+            hands.trigger;
         let [cooldown_ticks, aim, turret_heat] =
             finite([cooldown, hands.aim_alpha, hands.turret_heat]);
         Self {
@@ -148,8 +157,8 @@ impl Hands {
             gesture: hands.gesture.map(|it| (it.kind.to_string(), it.ticks, it.length)),
             plan: plan.map(|it| (finite(it.position), finite([it.yaw])[0])),
             aim,
-            owed_recoil: finite(hands.owed_recoil),
-            luck: hands.luck,
+            owed_recoil: finite(hands.unrecovered_recoil),
+            luck: hands.spread_seed,
             shots_fired: hands.shots_fired,
             turret_heat,
         }
@@ -157,30 +166,30 @@ impl Hands {
 
     fn read(self) -> Result<HandsRecord> {
         let gesture = match self.gesture {
-            Some((kind, ticks, length)) => Some(Gesture { kind: kind.parse()?, ticks, length }),
+            Some((kind, ticks, length)) => Some(HandGesture { kind: kind.parse()?, ticks, length }),
             None => None,
         };
         Ok(HandsRecord {
-            trigger: Trigger {
+            trigger: TriggerState {
                 cooldown: self.cooldown_ticks,
-                owed: self.owed_shots,
+                queued_shots: self.owed_shots,
                 reload_ticks: self.reload_ticks,
                 keeps_loading: self.keeps_loading,
             },
             gesture,
             aim_alpha: self.aim.clamp(0.0, 1.0),
-            owed_recoil: self.owed_recoil.into(),
-            luck: self.luck,
+            unrecovered_recoil: self.owed_recoil.into(),
+            spread_seed: self.luck,
             shots_fired: self.shots_fired,
             turret_heat: self.turret_heat.clamp(0.0, 1.0),
         })
     }
 }
 
-impl Whereabouts {
-    pub fn of(body: sim::Whereabouts) -> Self {
+impl SavedBody {
+    pub fn of(body: sim::LivingPlayerRecord) -> Self {
         let PawnRecord { motion, look, vitals, hands, is_third_person, is_seated } = body.pawn;
-        let [yaw, pitch, falling] = finite([look.yaw, look.pitch, -motion.drive.y]);
+        let [yaw, pitch, falling] = finite([look.yaw, look.pitch, -motion.wish_velocity.y]);
         let [health, food, water] = finite([vitals.health, vitals.food, vitals.water]);
         let [stamina_spent, breath_spent] = finite([1.0 - vitals.stamina, 1.0 - vitals.breath]);
         Self {
@@ -193,9 +202,9 @@ impl Whereabouts {
             falling,
             broken_ticks: vitals.broken_ticks,
             seated: is_seated,
-            ground_revision: body.ground_revision,
-            motion: Motion::of(&motion),
-            strain: Strain {
+            ground_revision: body.terrain_revision,
+            motion: SavedMotion::of(&motion),
+            strain: SavedExertion {
                 stamina_spent,
                 exhausted: vitals.is_exhausted,
                 recovery_ticks: vitals.ticks_until_recovery,
@@ -205,7 +214,7 @@ impl Whereabouts {
                 hallucination_ticks: vitals.hallucination_ticks,
                 upkeep_ticks: vitals.ticks_since_upkeep,
             },
-            hands: Hands::of(hands, body.plan),
+            hands: SavedHands::of(hands, body.placement),
             third_person: is_third_person,
             aggressor_ticks: body.aggressor_ticks,
             danger_ticks: body.danger_ticks,
@@ -214,10 +223,10 @@ impl Whereabouts {
         }
     }
 
-    fn vitals(&self) -> Vitals {
+    fn vitals(&self) -> PlayerVitals {
         let strain = &self.strain;
         let share = |value: f32| value.clamp(0.0, 1.0);
-        Vitals {
+        PlayerVitals {
             health: self.health.clamp(f32::MIN_POSITIVE, FULL_HEALTH),
             stamina: share(1.0 - strain.stamina_spent),
             is_exhausted: strain.exhausted,
@@ -234,24 +243,27 @@ impl Whereabouts {
         }
     }
 
-    pub fn read(self) -> Result<sim::Whereabouts> {
-        let plan = self.hands.plan.map(|(position, yaw)| Plan { position: position.into(), yaw });
+    pub fn read(self) -> Result<sim::LivingPlayerRecord> {
+        let plan = self
+            .hands
+            .plan
+            .map(|(position, yaw)| PlacementRequest { position: position.into(), yaw });
         let pawn = PawnRecord {
             vitals: self.vitals(),
             motion: self.motion.read(self.position.into(), self.falling)?,
-            look: Look { yaw: self.yaw, pitch: self.pitch },
+            look: ViewAngles { yaw: self.yaw, pitch: self.pitch },
             hands: self.hands.read()?,
             is_third_person: self.third_person,
             is_seated: self.seated,
         };
-        Ok(sim::Whereabouts {
+        Ok(sim::LivingPlayerRecord {
             pawn,
-            plan,
+            placement: plan,
             aggressor_ticks: self.aggressor_ticks,
             danger_ticks: self.danger_ticks,
             sheltered_ms: self.sheltered_ms,
-            time: self.time_ms.map(TimeOfDay::of_milliseconds),
-            ground_revision: self.ground_revision,
+            time: self.time_ms.map(TimeOfDay::from_milliseconds),
+            terrain_revision: self.ground_revision,
         })
     }
 }

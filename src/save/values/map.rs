@@ -4,11 +4,11 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::zombie::Zombie;
-use super::{Item, MAX_SPEED, Stowed, finite, is_default};
+use super::zombie::SavedZombie;
+use super::{MAX_SPEED, SavedInventoryItem, SavedItem, finite, is_default};
 use crate::base::{Guid, PlayerId, TimeOfDay};
-use crate::sim::building::{Base, BaseId, Site, Spot};
-use crate::sim::{self, Chassis};
+use crate::sim::building::{BaseId, BaseLattice, LatticeSpot, PieceSite};
+use crate::sim::{self, ChassisState};
 
 fn rotation(numbers: [f32; 4]) -> Quat {
     Some(Quat::from_array(numbers)).filter(|it| it.is_normalized()).unwrap_or(Quat::IDENTITY)
@@ -16,67 +16,67 @@ fn rotation(numbers: [f32; 4]) -> Quat {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Fall {
+enum SavedDropCause {
     Dropped,
     Spilled,
     Died,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Lying {
-    item: Item,
+pub struct SavedDroppedItem {
+    item: SavedItem,
     position: [f32; 3],
     rotation: [f32; 4],
     ticks_left: u32,
     owner: u64,
-    fall: Fall,
+    fall: SavedDropCause,
 }
 
-impl Lying {
-    pub fn of(lying: &sim::Lying) -> Self {
+impl SavedDroppedItem {
+    pub fn of(lying: &sim::DroppedItemRecord) -> Self {
         Self {
-            item: Item::of(&lying.item),
+            item: SavedItem::of(&lying.item),
             position: finite(lying.position),
             rotation: finite(lying.rotation),
             ticks_left: lying.ticks_left,
             owner: lying.owner.0,
-            fall: match lying.fall {
-                sim::Fall::Dropped => Fall::Dropped,
-                sim::Fall::Spilled => Fall::Spilled,
-                sim::Fall::Died => Fall::Died,
+            fall: match lying.cause {
+                sim::DropCause::Dropped => SavedDropCause::Dropped,
+                sim::DropCause::Spilled => SavedDropCause::Spilled,
+                sim::DropCause::Died => SavedDropCause::Died,
             },
         }
     }
 
-    pub fn read(self) -> Result<sim::Lying> {
-        Ok(sim::Lying {
+    pub fn read(self) -> Result<sim::DroppedItemRecord> {
+        Ok(sim::DroppedItemRecord {
             item: self.item.read()?,
             position: self.position.into(),
             rotation: rotation(self.rotation),
             ticks_left: self.ticks_left,
             owner: PlayerId(self.owner),
-            fall: match self.fall {
-                Fall::Dropped => sim::Fall::Dropped,
-                Fall::Spilled => sim::Fall::Spilled,
-                Fall::Died => sim::Fall::Died,
+            cause: match self.fall {
+                SavedDropCause::Dropped => sim::DropCause::Dropped,
+                SavedDropCause::Spilled => sim::DropCause::Spilled,
+                SavedDropCause::Died => sim::DropCause::Died,
             },
         })
     }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Grenade {
-    item: Item,
+struct SavedGrenade {
+    item: SavedItem,
     position: [f32; 3],
     velocity: [f32; 3],
     ticks_left: u32,
     owner: u64,
 }
 
-impl Grenade {
-    fn of(grenade: &sim::LiveGrenade) -> Self {
+impl SavedGrenade {
+    fn of(grenade: &sim::LiveGrenadeRecord) -> Self {
         Self {
-            item: Item::of(&grenade.item),
+            item: SavedItem::of(&grenade.item),
             position: finite(grenade.position),
             velocity: finite(grenade.velocity),
             ticks_left: grenade.ticks_left,
@@ -84,8 +84,8 @@ impl Grenade {
         }
     }
 
-    fn read(self) -> Result<sim::LiveGrenade> {
-        Ok(sim::LiveGrenade {
+    fn read(self) -> Result<sim::LiveGrenadeRecord> {
+        Ok(sim::LiveGrenadeRecord {
             item: self.item.read()?,
             position: self.position.into(),
             velocity: Vec3::from(self.velocity).clamp_length_max(MAX_SPEED),
@@ -96,7 +96,7 @@ impl Grenade {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Vehicle {
+struct SavedVehicle {
     kind: String,
     berth: Option<usize>,
     position: [f32; 3],
@@ -111,17 +111,17 @@ struct Vehicle {
     steering: f32,
 }
 
-impl Vehicle {
+impl SavedVehicle {
     fn of(vehicle: &sim::VehicleRecord) -> Self {
         let [health, fuel, power, steering] =
             finite([vehicle.health, vehicle.fuel, vehicle.power, vehicle.steering]);
         Self {
             kind: vehicle.kind.clone(),
-            berth: vehicle.berth,
+            berth: vehicle.spawn,
             position: finite(vehicle.chassis.position),
             rotation: finite(vehicle.chassis.rotation),
             velocity: finite(vehicle.chassis.velocity),
-            spin: finite(vehicle.chassis.spin),
+            spin: finite(vehicle.chassis.angular_velocity),
             health,
             fuel,
             power,
@@ -130,77 +130,84 @@ impl Vehicle {
     }
 
     fn read(self) -> sim::VehicleRecord {
-        let chassis = Chassis {
+        let chassis = ChassisState {
             position: self.position.into(),
             rotation: rotation(self.rotation),
             velocity: Vec3::from(self.velocity).clamp_length_max(MAX_SPEED),
-            spin: Vec3::from(self.spin).clamp_length_max(MAX_SPEED),
+            angular_velocity: Vec3::from(self.spin).clamp_length_max(MAX_SPEED),
         };
         let Self { kind, berth, health, fuel, power, steering, .. } = self;
-        sim::VehicleRecord { kind, berth, chassis, health, fuel, power, steering }
+        sim::VehicleRecord { kind, spawn: berth, chassis, health, fuel, power, steering }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Map {
+pub struct SavedMap {
     time_ms: u32,
     ground_checksum: Option<u32>,
     ground_revision: u32,
     difficulty: Option<String>,
-    lying: Vec<Lying>,
+    lying: Vec<SavedDroppedItem>,
     /// Each is a position and the ticks left.
     stumps: Vec<([f32; 3], u32)>,
     /// Each is a position, a round and the ticks left.
     stocks: Vec<([f32; 3], u32, u32)>,
-    vehicles: Vec<Vehicle>,
+    vehicles: Vec<SavedVehicle>,
     #[serde(default)]
-    grenades: Vec<Grenade>,
+    grenades: Vec<SavedGrenade>,
     #[serde(default)]
-    zombies: Vec<Zombie>,
+    zombies: Vec<SavedZombie>,
     #[serde(default)]
     sites_filled: bool,
     #[serde(default)]
     age_ticks: u32,
 }
 
-impl Map {
-    pub fn of(state: &sim::MapState) -> Self {
+impl SavedMap {
+    pub fn of(state: &sim::MapStateRecord) -> Self {
         Self {
             time_ms: state.time.milliseconds(),
-            ground_checksum: state.ground.checksum,
-            ground_revision: state.ground.revision,
+            ground_checksum: state.terrain_version.checksum,
+            ground_revision: state.terrain_version.revision,
             difficulty: state.difficulty.map(|it| it.to_string()),
-            lying: state.lying.iter().map(Lying::of).collect(),
+            lying: state.dropped_items.iter().map(SavedDroppedItem::of).collect(),
             stumps: state.stumps.iter().map(|(at, left)| (finite(*at), *left)).collect(),
             stocks: state
-                .stocks
+                .loot_spawns
                 .iter()
                 .map(|it| (finite(it.at), it.round, it.ticks_left))
                 .collect(),
-            vehicles: state.vehicles.iter().map(Vehicle::of).collect(),
-            grenades: state.grenades.iter().map(Grenade::of).collect(),
-            zombies: state.zombies.iter().map(Zombie::of).collect(),
+            vehicles: state.vehicles.iter().map(SavedVehicle::of).collect(),
+            grenades: state.grenades.iter().map(SavedGrenade::of).collect(),
+            zombies: state.zombies.iter().map(SavedZombie::of).collect(),
             sites_filled: state.has_filled_sites,
             age_ticks: state.age,
         }
     }
 
-    pub fn read(self) -> Result<sim::MapState> {
-        let stock = |(at, round, ticks_left): ([f32; 3], u32, u32)| sim::Stock {
+    pub fn read(self) -> Result<sim::MapStateRecord> {
+        let stock = |(at, round, ticks_left): ([f32; 3], u32, u32)| sim::LootSpawnRecord {
             at: at.into(),
             round,
             ticks_left,
         };
-        Ok(sim::MapState {
-            time: TimeOfDay::of_milliseconds(self.time_ms),
-            ground: sim::Ground { checksum: self.ground_checksum, revision: self.ground_revision },
+        Ok(sim::MapStateRecord {
+            time: TimeOfDay::from_milliseconds(self.time_ms),
+            terrain_version: sim::TerrainVersion {
+                checksum: self.ground_checksum,
+                revision: self.ground_revision,
+            },
             difficulty: self.difficulty.map(|it| it.parse()).transpose()?,
-            lying: self.lying.into_iter().map(Lying::read).collect::<Result<_>>()?,
+            dropped_items: self
+                .lying
+                .into_iter()
+                .map(SavedDroppedItem::read)
+                .collect::<Result<_>>()?,
             stumps: self.stumps.into_iter().map(|(at, left)| (at.into(), left)).collect(),
-            stocks: self.stocks.into_iter().map(stock).collect(),
-            vehicles: self.vehicles.into_iter().map(Vehicle::read).collect(),
-            grenades: self.grenades.into_iter().map(Grenade::read).collect::<Result<_>>()?,
-            zombies: self.zombies.into_iter().map(Zombie::read).collect::<Result<_>>()?,
+            loot_spawns: self.stocks.into_iter().map(stock).collect(),
+            vehicles: self.vehicles.into_iter().map(SavedVehicle::read).collect(),
+            grenades: self.grenades.into_iter().map(SavedGrenade::read).collect::<Result<_>>()?,
+            zombies: self.zombies.into_iter().map(SavedZombie::read).collect::<Result<_>>()?,
             has_filled_sites: self.sites_filled,
             age: self.age_ticks,
         })
@@ -208,7 +215,7 @@ impl Map {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Piece {
+pub struct SavedPiece {
     guid: Guid,
     base: u32,
     origin: [f32; 3],
@@ -221,16 +228,16 @@ pub struct Piece {
     #[serde(default, skip_serializing_if = "is_default")]
     open: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    items: Vec<Stowed>,
+    items: Vec<SavedInventoryItem>,
     #[serde(default, skip_serializing_if = "is_default")]
     sleepers: Vec<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     mislaid: bool,
 }
 
-impl Piece {
+impl SavedPiece {
     pub fn of(piece: &sim::PieceRecord) -> Self {
-        let Site { base, spot, turn } = piece.site;
+        let PieceSite { base, spot, turn } = piece.site;
         Self {
             guid: piece.kind,
             base: base.id.0,
@@ -241,22 +248,22 @@ impl Piece {
             health: piece.health,
             owner: piece.owner.0,
             open: piece.is_open,
-            items: piece.items.iter().map(Stowed::of).collect(),
+            items: piece.items.iter().map(SavedInventoryItem::of).collect(),
             sleepers: piece.sleepers.iter().map(|id| id.0).collect(),
             mislaid: piece.is_mislaid,
         }
     }
 
     pub fn read(self) -> Result<sim::PieceRecord> {
-        let base = Base { id: BaseId(self.base), origin: self.origin.into(), yaw: self.yaw };
+        let base = BaseLattice { id: BaseId(self.base), origin: self.origin.into(), yaw: self.yaw };
         let (x, z, level) = self.spot;
         Ok(sim::PieceRecord {
             kind: self.guid,
-            site: Site { base, spot: Spot { x, z, level }, turn: self.turn },
+            site: PieceSite { base, spot: LatticeSpot { x, z, level }, turn: self.turn },
             health: self.health,
             owner: PlayerId(self.owner),
             is_open: self.open,
-            items: self.items.into_iter().map(Stowed::read).collect::<Result<_>>()?,
+            items: self.items.into_iter().map(SavedInventoryItem::read).collect::<Result<_>>()?,
             sleepers: self.sleepers.into_iter().map(PlayerId).collect(),
             is_mislaid: self.mislaid,
         })

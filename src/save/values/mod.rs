@@ -9,12 +9,12 @@ mod zombie;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-pub use map::{Lying, Map, Piece};
-pub use player::Player;
+pub use map::{SavedDroppedItem, SavedMap, SavedPiece};
+pub use player::SavedPlayer;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Guid;
-use crate::sim::{self, Cell, Page, Place};
+use crate::sim::{self, InventoryCell, InventoryPage, ItemPlacement};
 
 /// Every number is clamped to this as it is saved, so that none can overflow the physics.
 const MAX_MAGNITUDE: f32 = 1e5;
@@ -32,7 +32,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Item {
+struct SavedItem {
     guid: Guid,
     count: u16,
     quality: u8,
@@ -41,20 +41,20 @@ struct Item {
     state: String,
 }
 
-impl Item {
-    fn of(sim::Item { guid, count, quality, state }: &sim::Item) -> Self {
+impl SavedItem {
+    fn of(sim::ItemStack { guid, count, quality, state }: &sim::ItemStack) -> Self {
         Self { guid: *guid, count: *count, quality: *quality, state: BASE64_STANDARD.encode(state) }
     }
 
-    fn read(self) -> Result<sim::Item> {
+    fn read(self) -> Result<sim::ItemStack> {
         let Self { guid, count, quality, state } = self;
-        Ok(sim::Item { guid, count, quality, state: BASE64_STANDARD.decode(state)? })
+        Ok(sim::ItemStack { guid, count, quality, state: BASE64_STANDARD.decode(state)? })
     }
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Stowed {
-    item: Item,
+struct SavedInventoryItem {
+    item: SavedItem,
     /// The page, the column and the row.
     cell: Option<[u8; 3]>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -63,19 +63,20 @@ struct Stowed {
     held: bool,
 }
 
-impl Stowed {
-    fn of(sim::Stowed { item, place, is_held }: &sim::Stowed) -> Self {
+impl SavedInventoryItem {
+    fn of(sim::InventoryEntry { item, place, is_held }: &sim::InventoryEntry) -> Self {
         Self {
-            item: Item::of(item),
-            cell: place.map(|Place { corner, .. }| [corner.page.0, corner.x, corner.y]),
+            item: SavedItem::of(item),
+            cell: place.map(|ItemPlacement { corner, .. }| [corner.page.0, corner.x, corner.y]),
             turned: place.is_some_and(|it| it.is_turned),
             held: *is_held,
         }
     }
 
-    fn read(self) -> Result<sim::Stowed> {
-        let corner = self.cell.map(|[page, x, y]| Cell { page: Page(page), x, y });
-        let place = corner.map(|corner| Place { corner, is_turned: self.turned });
-        Ok(sim::Stowed { item: self.item.read()?, place, is_held: self.held })
+    fn read(self) -> Result<sim::InventoryEntry> {
+        let corner =
+            self.cell.map(|[page, x, y]| InventoryCell { page: InventoryPage(page), x, y });
+        let place = corner.map(|corner| ItemPlacement { corner, is_turned: self.turned });
+        Ok(sim::InventoryEntry { item: self.item.read()?, place, is_held: self.held })
     }
 }

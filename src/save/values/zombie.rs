@@ -10,7 +10,7 @@ use crate::sim::{self, Gait, ZombieRecord};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Origin {
+enum SavedZombieOrigin {
     Site(usize),
     Horde(u64),
     Straggler,
@@ -19,14 +19,14 @@ enum Origin {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Purpose {
+enum SavedZombieGoal {
     Wander,
     Search([f32; 3]),
     Chase(u64),
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Zombie {
+pub struct SavedZombie {
     kind: String,
     position: [f32; 3],
     yaw: f32,
@@ -35,9 +35,9 @@ pub struct Zombie {
     /// How far a blow has tipped it, and how fast that changes.
     tilt: [f32; 2],
     health: f32,
-    origin: Origin,
+    origin: SavedZombieOrigin,
     home: [f32; 3],
-    purpose: Purpose,
+    purpose: SavedZombieGoal,
     patience_ticks: u32,
     swing_ticks: u32,
     phase: u32,
@@ -47,7 +47,7 @@ pub struct Zombie {
     thought_ticks: u32,
 }
 
-impl Zombie {
+impl SavedZombie {
     pub fn of(zombie: &ZombieRecord) -> Self {
         let [yaw, health] = finite([zombie.yaw, zombie.health]);
         Self {
@@ -58,23 +58,23 @@ impl Zombie {
             tilt: finite([zombie.tilt, zombie.tilt_speed]),
             health,
             origin: match zombie.origin {
-                sim::Origin::Den(site) => Origin::Site(site),
-                sim::Origin::Horde(prey) => Origin::Horde(prey.0),
-                sim::Origin::Straggler => Origin::Straggler,
-                sim::Origin::Placed => Origin::Placed,
+                sim::ZombieOrigin::Site(site) => SavedZombieOrigin::Site(site),
+                sim::ZombieOrigin::Horde(prey) => SavedZombieOrigin::Horde(prey.0),
+                sim::ZombieOrigin::Straggler => SavedZombieOrigin::Straggler,
+                sim::ZombieOrigin::Placed => SavedZombieOrigin::Placed,
             },
             home: finite(zombie.home),
-            purpose: match zombie.purpose {
-                sim::Purpose::Wander => Purpose::Wander,
-                sim::Purpose::Search(at) => Purpose::Search(finite(at)),
-                sim::Purpose::Chase(prey) => Purpose::Chase(prey.0),
+            purpose: match zombie.goal {
+                sim::ZombieGoal::Wander => SavedZombieGoal::Wander,
+                sim::ZombieGoal::Search(at) => SavedZombieGoal::Search(finite(at)),
+                sim::ZombieGoal::Chase(prey) => SavedZombieGoal::Chase(prey.0),
             },
-            patience_ticks: zombie.patience,
-            swing_ticks: zombie.swing,
+            patience_ticks: zombie.patience_ticks,
+            swing_ticks: zombie.swing_ticks,
             phase: zombie.phase,
             blocked: zombie.is_blocked,
-            bound_for: finite(zombie.bound_for),
-            thought_ticks: zombie.ticks_to_thought,
+            bound_for: finite(zombie.step_end),
+            thought_ticks: zombie.ticks_to_think,
         }
     }
 
@@ -88,23 +88,23 @@ impl Zombie {
             tilt_speed: self.tilt[1],
             health: self.health,
             origin: match self.origin {
-                Origin::Site(site) => sim::Origin::Den(site),
-                Origin::Horde(prey) => sim::Origin::Horde(PlayerId(prey)),
-                Origin::Straggler => sim::Origin::Straggler,
-                Origin::Placed => sim::Origin::Placed,
+                SavedZombieOrigin::Site(site) => sim::ZombieOrigin::Site(site),
+                SavedZombieOrigin::Horde(prey) => sim::ZombieOrigin::Horde(PlayerId(prey)),
+                SavedZombieOrigin::Straggler => sim::ZombieOrigin::Straggler,
+                SavedZombieOrigin::Placed => sim::ZombieOrigin::Placed,
             },
             home: self.home.into(),
-            purpose: match self.purpose {
-                Purpose::Wander => sim::Purpose::Wander,
-                Purpose::Search(at) => sim::Purpose::Search(at.into()),
-                Purpose::Chase(prey) => sim::Purpose::Chase(PlayerId(prey)),
+            goal: match self.purpose {
+                SavedZombieGoal::Wander => sim::ZombieGoal::Wander,
+                SavedZombieGoal::Search(at) => sim::ZombieGoal::Search(at.into()),
+                SavedZombieGoal::Chase(prey) => sim::ZombieGoal::Chase(PlayerId(prey)),
             },
-            patience: self.patience_ticks,
-            swing: self.swing_ticks,
+            patience_ticks: self.patience_ticks,
+            swing_ticks: self.swing_ticks,
             phase: self.phase,
             is_blocked: self.blocked,
-            bound_for: self.bound_for.into(),
-            ticks_to_thought: self.thought_ticks,
+            step_end: self.bound_for.into(),
+            ticks_to_think: self.thought_ticks,
         })
     }
 }

@@ -3,10 +3,10 @@
 use glam::{Vec3, Vec4};
 
 use super::impact::IMPACT_LIFT;
-use super::{SPARK_COLOR, rng_at, thrown};
+use super::{SPARK_COLOR, ballistic_streak, rng_at};
 use crate::base::smoothstep;
-use crate::render::{Light, Sprite, SpriteShape};
-use crate::sim::{Ray, Space};
+use crate::render::{EffectSprite, PunctualLight, SpriteShape};
+use crate::sim::{CollisionSpace, Ray};
 
 pub const BLAST_SECONDS: f32 = 8.0;
 pub const SPLASH_SECONDS: f32 = 1.4;
@@ -18,45 +18,51 @@ const FIRE_COLOR: Vec3 = Vec3::new(2.6, 0.62, 0.08);
 const SMOKE_ALBEDO: Vec3 = Vec3::new(0.085, 0.075, 0.065);
 const SPRAY_ALBEDO: Vec3 = Vec3::new(0.8, 0.86, 0.88);
 /// What is seen is this share of the radius that does harm, and no larger than the second.
-const SEEN_SHARE: f32 = 0.36;
-const LARGEST: f32 = 6.0;
+const VISIBLE_SHARE: f32 = 0.36;
+const MAX_SIZE: f32 = 6.0;
 const FLAMES: usize = 7;
 const PUFFS: usize = 9;
 
-pub struct Blast {
-    at: Vec3,
+pub struct ExplosionEffect {
+    position: Vec3,
     size: f32,
     /// A place and a normal, if the ground is near enough to be marked.
     scorch: Option<(Vec3, Vec3)>,
 }
 
-impl Blast {
-    pub fn new(at: Vec3, radius: f32, space: &Space) -> Self {
-        let size = (radius * SEEN_SHARE).min(LARGEST);
+impl ExplosionEffect {
+    pub fn new(at: Vec3, radius: f32, space: &CollisionSpace) -> Self {
+        let size = (radius * VISIBLE_SHARE).min(MAX_SIZE);
         let down = Ray { origin: at + Vec3::Y * IMPACT_LIFT, direction: Vec3::NEG_Y };
         let scorch = space.cast_ray(down, size / 2.0).map(|ground| (ground.point, ground.normal));
-        Self { at, size, scorch }
+        Self { position: at, size, scorch }
     }
 
-    pub fn light(&self, age: f32, flash: Vec3) -> Option<Light> {
+    pub fn light(&self, age: f32, flash: Vec3) -> Option<PunctualLight> {
         let left = smoothstep(LIGHT_SECONDS, 0.0, age);
-        (left > 0.0).then(|| Light {
-            position: self.at + Vec3::Y * self.size / 2.0,
+        (left > 0.0).then(|| PunctualLight {
+            position: self.position + Vec3::Y * self.size / 2.0,
             color: flash * 25.0 * self.size * self.size * left,
             range: 7.0 * self.size,
             direction: Vec3::Y,
-            cone: -1.0,
+            cos_half_angle: -1.0,
         })
     }
 
     /// `light` is what falls on the smoke.
-    pub fn add(&self, age: f32, light: Vec3, sparks: usize, sprites: &mut Vec<Sprite>) {
-        let at = self.at;
+    pub fn add_sprites(
+        &self,
+        age: f32,
+        light: Vec3,
+        sparks: usize,
+        sprites: &mut Vec<EffectSprite>,
+    ) {
+        let at = self.position;
         let size = self.size;
-        let mut rng = rng_at(self.at);
+        let mut rng = rng_at(self.position);
         let warmth = 1.0 - age / BLAST_SECONDS;
-        sprites.extend(self.scorch.map(|(point, normal)| Sprite {
-            shape: SpriteShape::Stain { normal },
+        sprites.extend(self.scorch.map(|(point, normal)| EffectSprite {
+            shape: SpriteShape::Decal { normal },
             position: point + normal * 3.0 * IMPACT_LIFT,
             radius: size * 0.45,
             color: Vec4::W * 0.85 * smoothstep(0.0, 0.3, warmth),
@@ -71,8 +77,13 @@ impl Blast {
                     size * reach * rng.between(0.4, 0.65) * (0.4 + 0.6 * spread + 0.1 * age);
                 let position = at + way * size * reach * spread;
                 let color = color * left;
-                let puff =
-                    Sprite { shape: SpriteShape::Puff, position, radius, color, heat: heat * left };
+                let puff = EffectSprite {
+                    shape: SpriteShape::Puff,
+                    position,
+                    radius,
+                    color,
+                    heat: heat * left,
+                };
                 sprites.extend((left > 0.0).then_some(puff));
             }
         };
@@ -82,8 +93,8 @@ impl Blast {
         let left = smoothstep(SPARK_SECONDS, 0.0, age);
         for _ in (0..sparks).filter(|_| left > 0.0) {
             let velocity = (rng.in_cube() + Vec3::Y * 0.9) * size * rng.between(2.0, 6.0);
-            let (shape, position) = thrown(at, velocity, age);
-            sprites.push(Sprite {
+            let (shape, position) = ballistic_streak(at, velocity, age);
+            sprites.push(EffectSprite {
                 shape,
                 position,
                 radius: 0.02,
@@ -94,36 +105,42 @@ impl Blast {
     }
 }
 
-pub struct Splash {
-    pub at: Vec3,
+pub struct SplashEffect {
+    pub position: Vec3,
     /// Of what fell in.
     pub speed: f32,
 }
 
-impl Splash {
-    pub fn add(&self, age: f32, light: Vec3, drops: usize, sprites: &mut Vec<Sprite>) {
-        let mut rng = rng_at(self.at);
+impl SplashEffect {
+    pub fn add_sprites(
+        &self,
+        age: f32,
+        light: Vec3,
+        drops: usize,
+        sprites: &mut Vec<EffectSprite>,
+    ) {
+        let mut rng = rng_at(self.position);
         let left = smoothstep(SPLASH_SECONDS, 0.0, age);
         let color = (SPRAY_ALBEDO * light).extend(1.0) * left;
         let vigour = self.speed.min(25.0).sqrt();
-        sprites.push(Sprite {
-            shape: SpriteShape::Stain { normal: Vec3::Y },
-            position: self.at + Vec3::Y * IMPACT_LIFT,
+        sprites.push(EffectSprite {
+            shape: SpriteShape::Decal { normal: Vec3::Y },
+            position: self.position + Vec3::Y * IMPACT_LIFT,
             radius: 0.8 + 1.4 * age,
             color: color * 0.6,
             heat: 0.0,
         });
         for _ in 0..drops {
             let velocity = (rng.in_cube() * 0.4 + Vec3::Y) * vigour * 1.1;
-            let (_, position) = thrown(self.at, velocity, age);
-            let spray = Sprite {
+            let (_, position) = ballistic_streak(self.position, velocity, age);
+            let spray = EffectSprite {
                 shape: SpriteShape::Puff,
                 position,
                 radius: 0.1 + 0.3 * age,
                 color: color * 0.6,
                 heat: 0.0,
             };
-            sprites.extend((position.y > self.at.y).then_some(spray));
+            sprites.extend((position.y > self.position.y).then_some(spray));
         }
     }
 }

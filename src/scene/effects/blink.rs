@@ -2,40 +2,41 @@
 
 use glam::Vec3;
 
-use super::{Moment, REDUCED_FLASH};
+use super::{FrameContext, REDUCED_FLASH};
 use crate::base::{Guid, PlayerId};
-use crate::content::VisionKind;
-use crate::render::{Sprite, SpriteShape};
+use crate::content::VisionEffectKind;
+use crate::render::{EffectSprite, SpriteShape};
 
-pub const BLINK_SECONDS: f32 = 0.18;
+pub const HEADLAMP_FLASH_SECONDS: f32 = 0.18;
 const RADIUS: f32 = 0.9;
 const BRIGHTNESS: f32 = 4.0;
 /// Metres in front of the eyes.
-const LEAD: f32 = 0.35;
+const FORWARD_OFFSET: f32 = 0.35;
 
-pub struct Blink {
+pub struct HeadlampFlash {
     position: Vec3,
     color: Vec3,
 }
 
-impl Blink {
+impl HeadlampFlash {
     /// Goggles only beep, and one's own lamp flashes in the HUD.
-    pub fn of(wearer: PlayerId, glasses: Guid, moment: &Moment) -> Option<Self> {
+    pub fn new(wearer: PlayerId, glasses: Guid, moment: &FrameContext) -> Option<Self> {
         let vision = moment.client.content.item(glasses)?.vision()?;
-        let (_, figure) = moment.client.bystanders(moment.blend).find(|(id, _)| *id == wearer)?;
+        let (_, figure) =
+            moment.client.remote_players(moment.blend).find(|(id, _)| *id == wearer)?;
         let share = if moment.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 };
-        (vision.kind == VisionKind::Headlamp).then(|| Self {
-            position: figure.eye() + figure.facing() * Vec3::NEG_Z * LEAD,
-            color: vision.color.linear() * BRIGHTNESS * share,
+        (vision.kind == VisionEffectKind::Headlamp).then(|| Self {
+            position: figure.eye() + figure.facing() * Vec3::NEG_Z * FORWARD_OFFSET,
+            color: vision.color.to_linear() * BRIGHTNESS * share,
         })
     }
 
-    pub fn sprite(&self, age: f32) -> Sprite {
-        Sprite {
+    pub fn sprite(&self, age: f32) -> EffectSprite {
+        EffectSprite {
             shape: SpriteShape::Glow,
             position: self.position,
             radius: RADIUS,
-            color: (self.color * (1.0 - age / BLINK_SECONDS)).extend(0.0),
+            color: (self.color * (1.0 - age / HEADLAMP_FLASH_SECONDS)).extend(0.0),
             heat: 0.0,
         }
     }

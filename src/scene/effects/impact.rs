@@ -2,11 +2,11 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{SPARK_COLOR, rng_at, thrown};
+use super::{SPARK_COLOR, ballistic_streak, rng_at};
 use crate::base::smoothstep;
-use crate::content::Surface;
-use crate::render::{Sprite, SpriteShape};
-use crate::sim::{Hit, Struck};
+use crate::content::SurfaceKind;
+use crate::render::{EffectSprite, SpriteShape};
+use crate::sim::{HitSurface, TraceHit};
 
 pub const IMPACT_SECONDS: f32 = 2.0;
 /// How far an impact lies off its surface, in metres.
@@ -17,29 +17,41 @@ const SPARK_SECONDS: f32 = 0.3;
 const PUFFS: usize = 4;
 
 /// The colour of what a bullet knocks loose, and how large its cloud grows, in metres.
-fn debris(struck: Struck) -> (Vec3, f32) {
+fn debris(struck: HitSurface) -> (Vec3, f32) {
     match struck {
-        Struck::World(Surface::Earth) => (Vec3::new(0.40, 0.30, 0.18), 0.6),
-        Struck::World(Surface::Stone) => (Vec3::new(0.45, 0.44, 0.42), 0.35),
-        Struck::World(Surface::Wood) => (Vec3::new(0.48, 0.34, 0.18), 0.22),
-        Struck::World(Surface::Cloth) => (Vec3::new(0.55, 0.46, 0.26), 0.25),
-        Struck::Body(_) => (Vec3::new(0.42, 0.13, 0.09), 0.22),
-        Struck::World(Surface::Water) => (Vec3::new(0.75, 0.82, 0.85), 0.5),
-        Struck::World(Surface::Metal) => (Vec3::splat(0.3), 0.15),
-        Struck::Plate { diameter } => (Vec3::splat(0.22), 0.4 * diameter),
+        HitSurface::World(SurfaceKind::Earth) => (Vec3::new(0.40, 0.30, 0.18), 0.6),
+        HitSurface::World(SurfaceKind::Stone) => (Vec3::new(0.45, 0.44, 0.42), 0.35),
+        HitSurface::World(SurfaceKind::Wood) => (Vec3::new(0.48, 0.34, 0.18), 0.22),
+        HitSurface::World(SurfaceKind::Cloth) => (Vec3::new(0.55, 0.46, 0.26), 0.25),
+        HitSurface::Body(_) => (Vec3::new(0.42, 0.13, 0.09), 0.22),
+        HitSurface::World(SurfaceKind::Water) => (Vec3::new(0.75, 0.82, 0.85), 0.5),
+        HitSurface::World(SurfaceKind::Metal) => (Vec3::splat(0.3), 0.15),
+        HitSurface::Plate { diameter } => (Vec3::splat(0.22), 0.4 * diameter),
     }
 }
 
 /// `light` is what falls on the dust.
-pub fn add(hit: &Hit, age: f32, light: Vec3, chips: usize, sprites: &mut Vec<Sprite>) {
+pub fn add_sprites(
+    hit: &TraceHit,
+    age: f32,
+    light: Vec3,
+    chips: usize,
+    sprites: &mut Vec<EffectSprite>,
+) {
     let mut rng = rng_at(hit.point);
     let origin = hit.point + hit.normal * IMPACT_LIFT;
     let warmth = 1.0 - age / IMPACT_SECONDS;
     // Plates, people and water move, and would leave a hole hanging in the air.
-    if matches!(hit.struck, Struck::World(surface) if surface != Surface::Water) {
+    if matches!(hit.struck, HitSurface::World(surface) if surface != SurfaceKind::Water) {
         let color = Vec4::W * 0.9 * smoothstep(0.0, 0.2, warmth);
-        let shape = SpriteShape::Stain { normal: hit.normal };
-        sprites.push(Sprite { shape, position: origin, radius: HOLE_RADIUS, color, heat: warmth });
+        let shape = SpriteShape::Decal { normal: hit.normal };
+        sprites.push(EffectSprite {
+            shape,
+            position: origin,
+            radius: HOLE_RADIUS,
+            color,
+            heat: warmth,
+        });
     }
 
     let (albedo, size) = debris(hit.struck);
@@ -50,7 +62,7 @@ pub fn add(hit: &Hit, age: f32, light: Vec3, chips: usize, sprites: &mut Vec<Spr
         let position = origin + drift * size * spread;
         let radius = size * (0.25 + 0.75 * spread);
         let color = (albedo * light).extend(1.0) * 0.55 * fade;
-        sprites.extend((fade > 0.0).then_some(Sprite {
+        sprites.extend((fade > 0.0).then_some(EffectSprite {
             shape: SpriteShape::Puff,
             position,
             radius,
@@ -60,12 +72,13 @@ pub fn add(hit: &Hit, age: f32, light: Vec3, chips: usize, sprites: &mut Vec<Spr
     }
 
     let left = smoothstep(SPARK_SECONDS, 0.0, age);
-    let sparks = matches!(hit.struck, Struck::Plate { .. } | Struck::World(Surface::Metal));
+    let sparks =
+        matches!(hit.struck, HitSurface::Plate { .. } | HitSurface::World(SurfaceKind::Metal));
     let color = if sparks { SPARK_COLOR } else { (albedo * light * 0.4).extend(1.0) } * left;
     for _ in (0..chips).filter(|_| left > 0.0) {
         let velocity = (hit.normal + rng.in_cube() * 1.1) * rng.between(2.0, 5.0);
-        let (shape, position) = thrown(origin, velocity, age);
-        sprites.push(Sprite { shape, position, radius: 0.006, color, heat: left });
+        let (shape, position) = ballistic_streak(origin, velocity, age);
+        sprites.push(EffectSprite { shape, position, radius: 0.006, color, heat: left });
     }
 }
 
@@ -75,15 +88,16 @@ mod tests {
 
     #[test]
     fn a_hole_lies_a_centimetre_off_its_surface_and_faces_along_its_normal() {
-        let hit = Hit {
+        let hit = TraceHit {
             point: Vec3::ONE,
             normal: Vec3::X,
             distance: 9.0,
-            struck: Struck::World(Surface::Stone),
+            struck: HitSurface::World(SurfaceKind::Stone),
         };
         let mut sprites = Vec::new();
-        add(&hit, 1.5, Vec3::ONE, 7, &mut sprites);
-        let [Sprite { shape: SpriteShape::Stain { normal }, position, .. }] = sprites[..] else {
+        add_sprites(&hit, 1.5, Vec3::ONE, 7, &mut sprites);
+        let [EffectSprite { shape: SpriteShape::Decal { normal }, position, .. }] = sprites[..]
+        else {
             panic!("{sprites:?}");
         };
         assert_eq!((normal, position), (Vec3::X, Vec3::new(1.01, 1.0, 1.0)));

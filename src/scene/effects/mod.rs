@@ -7,19 +7,19 @@ mod impact;
 mod rubble;
 mod shell;
 
-use blast::{BLAST_SECONDS, Blast, SPLASH_SECONDS, Splash};
-use blink::{BLINK_SECONDS, Blink};
+use blast::{BLAST_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
+use blink::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use impact::IMPACT_SECONDS;
-use rubble::{RUBBLE_SECONDS, Rubble};
-use shell::{SHELL_SECONDS, Shell};
+use rubble::{RUBBLE_SECONDS, RubbleEffect};
+use shell::{EjectedShell, SHELL_SECONDS};
 
-use super::Moment;
-use super::pool::Pool;
+use super::FrameContext;
+use super::pool::EffectPool;
 use crate::base::{PlayerId, Rng, smoothstep};
-use crate::profile::PoolLoad;
-use crate::render::{Frame, Light, Lighting, Sprite, SpriteShape};
-use crate::sim::{Event, Hit, Work};
+use crate::profile::EffectPoolStats;
+use crate::render::{EffectSprite, EnvironmentLighting, Frame, PunctualLight, SpriteShape};
+use crate::sim::{GameEvent, PieceAction, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
 const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
@@ -38,7 +38,7 @@ const TRACER_COLOR: Vec4 = Vec4::new(5.0, 2.0, 0.5, 0.0);
 const TRACER_RADIUS: f32 = 0.008;
 /// The streak is as long as the bullet flies in this many seconds.
 const TRACER_TRAIL: f32 = 0.035;
-const LONGEST_FLIGHT: f32 = 2.0;
+const MAX_TRACER_SECONDS: f32 = 2.0;
 
 const SPARK_COLOR: Vec4 = Vec4::new(7.0, 3.6, 1.2, 0.0);
 const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
@@ -46,14 +46,20 @@ const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
 const CHIPS: f32 = 7.0;
 const BLAST_CHIPS: usize = 4;
 
-pub fn flash_color(moment: &Moment) -> Vec3 {
+pub fn flash_color(moment: &FrameContext) -> Vec3 {
     FLASH_COLOR * if moment.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 }
 }
 
 /// A muzzle flash's star and glow.
-pub fn flash(position: Vec3, scale: f32, color: Vec3, age: f32, mut rng: Rng) -> [Sprite; 2] {
+pub fn flash_sprites(
+    position: Vec3,
+    scale: f32,
+    color: Vec3,
+    age: f32,
+    mut rng: Rng,
+) -> [EffectSprite; 2] {
     let left = 1.0 - age / FLASH_SECONDS;
-    let sprite = |shape: SpriteShape, radius: f32, brightness: f32| Sprite {
+    let sprite = |shape: SpriteShape, radius: f32, brightness: f32| EffectSprite {
         shape,
         position,
         radius: radius * scale,
@@ -70,134 +76,158 @@ fn rng_at(point: Vec3) -> Rng {
 }
 
 /// The streak of something that left `origin` `age` ago, and where it is now.
-fn thrown(origin: Vec3, velocity: Vec3, age: f32) -> (SpriteShape, Vec3) {
+fn ballistic_streak(origin: Vec3, velocity: Vec3, age: f32) -> (SpriteShape, Vec3) {
     let at = |age: f32| origin + velocity * age + CHIP_GRAVITY * age * age / 2.0;
     (SpriteShape::Streak { tail: at((age - 0.03).max(0.0)) }, at(age))
 }
 
-struct Flash {
+struct MuzzleFlash {
     muzzle: Vec3,
     /// Otherwise the view's own gun draws it, and only its light is wanted.
     is_in_world: bool,
 }
 
-struct Tracer {
+struct BulletTracer {
     muzzle: Vec3,
     end: Vec3,
     speed: f32,
 }
 
-pub struct Effects {
-    flashes: Pool<Flash>,
-    tracers: Pool<Tracer>,
-    impacts: Pool<Hit>,
-    blasts: Pool<Blast>,
-    splashes: Pool<Splash>,
-    rubble: Pool<Rubble>,
+pub struct VisualEffects {
+    flashes: EffectPool<MuzzleFlash>,
+    tracers: EffectPool<BulletTracer>,
+    impacts: EffectPool<TraceHit>,
+    blasts: EffectPool<ExplosionEffect>,
+    splashes: EffectPool<SplashEffect>,
+    rubble: EffectPool<RubbleEffect>,
     /// But for those of the view's own gun, which are models.
-    shells: Pool<Shell>,
+    shells: EffectPool<EjectedShell>,
     /// Who fired each of those.
-    kicks: Pool<PlayerId>,
-    blinks: Pool<Blink>,
+    kicks: EffectPool<PlayerId>,
+    headlamp_flashes: EffectPool<HeadlampFlash>,
 }
 
-impl Default for Effects {
+impl Default for VisualEffects {
     fn default() -> Self {
         Self {
-            flashes: Pool::new("flashes", 32, FLASH_SECONDS),
-            tracers: Pool::new("tracers", 256, LONGEST_FLIGHT),
-            impacts: Pool::new("impacts", 128, IMPACT_SECONDS),
-            blasts: Pool::new("blasts", 16, BLAST_SECONDS),
-            splashes: Pool::new("splashes", 16, SPLASH_SECONDS),
-            rubble: Pool::new("rubble", 48, RUBBLE_SECONDS),
-            shells: Pool::new("far shells", 64, SHELL_SECONDS),
-            kicks: Pool::new("kicks", 64, KICK_SECONDS),
-            blinks: Pool::new("blinks", 8, BLINK_SECONDS),
+            flashes: EffectPool::new("flashes", 32, FLASH_SECONDS),
+            tracers: EffectPool::new("tracers", 256, MAX_TRACER_SECONDS),
+            impacts: EffectPool::new("impacts", 128, IMPACT_SECONDS),
+            blasts: EffectPool::new("blasts", 16, BLAST_SECONDS),
+            splashes: EffectPool::new("splashes", 16, SPLASH_SECONDS),
+            rubble: EffectPool::new("rubble", 48, RUBBLE_SECONDS),
+            shells: EffectPool::new("far shells", 64, SHELL_SECONDS),
+            kicks: EffectPool::new("kicks", 64, KICK_SECONDS),
+            headlamp_flashes: EffectPool::new("blinks", 8, HEADLAMP_FLASH_SECONDS),
         }
     }
 }
 
-impl Effects {
+impl VisualEffects {
     /// `muzzle` gives where the shooter's is drawn, if it is.
-    pub fn witness(&mut self, event: &Event, muzzle: impl Fn() -> Option<Vec3>, moment: &Moment) {
+    pub fn on_event(
+        &mut self,
+        event: &GameEvent,
+        muzzle: impl Fn() -> Option<Vec3>,
+        moment: &FrameContext,
+    ) {
         let client = moment.client;
         let now = moment.seconds;
         match *event {
-            Event::Fired { by, from, .. } => {
+            GameEvent::Fired { by, from, .. } => {
                 let is_in_world = by != client.id()
-                    || !moment.perspective.is_own_eyes
+                    || !moment.camera.is_first_person
                     || client.pawn().ride.is_some();
                 let muzzle = muzzle().unwrap_or(from);
-                self.flashes.add(now, Flash { muzzle, is_in_world });
+                self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
                 if is_in_world {
-                    self.shells.add(now, Shell::of_shot(from, muzzle));
+                    self.shells.add(now, EjectedShell::new(from, muzzle));
                     self.kicks.add(now, by);
                 }
             }
-            Event::Flew { gun, from, to, .. } => {
+            GameEvent::BulletTrace { gun, from, to, .. } => {
                 if let Some(speed) = client.content.gun(gun).map(|gun| gun.tracer_speed) {
-                    self.tracers
-                        .add(now, Tracer { muzzle: muzzle().unwrap_or(from), end: to, speed });
+                    self.tracers.add(
+                        now,
+                        BulletTracer { muzzle: muzzle().unwrap_or(from), end: to, speed },
+                    );
                 }
             }
-            Event::Switched { by, glasses, .. } => {
-                if let Some(it) = Blink::of(by, glasses, moment) {
-                    self.blinks.add(now, it);
+            GameEvent::SwitchedVision { by, glasses, .. } => {
+                if let Some(it) = HeadlampFlash::new(by, glasses, moment) {
+                    self.headlamp_flashes.add(now, it);
                 }
             }
-            Event::Hit { hit, .. } => self.impacts.add(now, hit),
-            Event::Exploded { at, radius, .. } => {
-                self.blasts.add(now, Blast::new(at, radius, &client.space));
+            GameEvent::Hit { hit, .. } => self.impacts.add(now, hit),
+            GameEvent::Exploded { at, radius, .. } => {
+                self.blasts.add(now, ExplosionEffect::new(at, radius, &client.space));
             }
-            Event::Harvested { at, is_felled: true, .. } => {
-                self.rubble.add(now, Rubble { at, is_a_crash: false })
+            GameEvent::Harvested { at, is_felled: true, .. } => {
+                self.rubble.add(now, RubbleEffect { position: at, is_collapse: false })
             }
-            Event::Plunged { at, speed, .. } => self.splashes.add(now, Splash { at, speed }),
-            Event::Worked {
-                at, work: work @ (Work::Built | Work::Salvaged | Work::Broke), ..
-            } => self.rubble.add(now, Rubble { at, is_a_crash: work == Work::Broke }),
+            GameEvent::Splashed { at, speed, .. } => {
+                self.splashes.add(now, SplashEffect { position: at, speed })
+            }
+            GameEvent::PieceChanged {
+                at,
+                work: work @ (PieceAction::Built | PieceAction::Salvaged | PieceAction::Broke),
+                ..
+            } => self
+                .rubble
+                .add(now, RubbleEffect { position: at, is_collapse: work == PieceAction::Broke }),
             _ => {}
         }
     }
 
-    pub fn add(&self, moment: &Moment, daylight: &Lighting, frame: &mut Frame) {
+    pub fn add_to_frame(
+        &self,
+        moment: &FrameContext,
+        daylight: &EnvironmentLighting,
+        frame: &mut Frame,
+    ) {
         let now = moment.seconds;
         let chips = (CHIPS * moment.settings.graphics.detail) as usize;
         let light = daylight.sky_light + daylight.key_light * 0.6;
         let color = flash_color(moment);
         let Frame { sprites, lights, .. } = frame;
         for (age, hit) in self.impacts.alive(now) {
-            impact::add(hit, age, light, chips, sprites);
+            impact::add_sprites(hit, age, light, chips, sprites);
         }
         for (age, splash) in self.splashes.alive(now) {
-            splash.add(age, light, chips * BLAST_CHIPS, sprites);
+            splash.add_sprites(age, light, chips * BLAST_CHIPS, sprites);
         }
         for (age, rubble) in self.rubble.alive(now) {
-            rubble.add(age, light, sprites);
+            rubble.add_sprites(age, light, sprites);
         }
         for (age, blast) in self.blasts.alive(now) {
-            blast.add(age, light, chips * BLAST_CHIPS, sprites);
+            blast.add_sprites(age, light, chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
         }
-        sprites.extend(self.blinks.alive(now).map(|(age, blink)| blink.sprite(age)));
+        sprites.extend(self.headlamp_flashes.alive(now).map(|(age, blink)| blink.sprite(age)));
         sprites.extend(self.shells.alive(now).map(|(age, shell)| shell.sprite(age, light)));
         sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
-        for (age, &Flash { muzzle, is_in_world }) in self.flashes.alive(now) {
+        for (age, &MuzzleFlash { muzzle, is_in_world }) in self.flashes.alive(now) {
             if is_in_world {
-                sprites.extend(flash(muzzle, DISTANT_FLASH_SCALE, color, age, rng_at(muzzle)));
+                sprites.extend(flash_sprites(
+                    muzzle,
+                    DISTANT_FLASH_SCALE,
+                    color,
+                    age,
+                    rng_at(muzzle),
+                ));
             }
-            lights.push(Light {
+            lights.push(PunctualLight {
                 position: muzzle,
                 color: color * FLASH_BRIGHTNESS * (1.0 - age / FLASH_SECONDS),
                 range: FLASH_RANGE,
                 direction: Vec3::Y,
-                cone: -1.0,
+                cos_half_angle: -1.0,
             });
         }
     }
 
     /// Of the gun in a figure's hands, in the gun's own space.
-    pub fn kick(&self, of: PlayerId, now: f64) -> Affine3A {
+    pub fn gun_kick(&self, of: PlayerId, now: f64) -> Affine3A {
         let ages = self.kicks.alive(now).filter(|(_, by)| **by == of).map(|(age, _)| age);
         let left = smoothstep(KICK_SECONDS, 0.0, ages.fold(KICK_SECONDS, f32::min));
         let rise = Quat::from_rotation_x(KICK.1 * left);
@@ -205,32 +235,41 @@ impl Effects {
         Affine3A::from_rotation_translation(rise, back)
     }
 
-    pub fn pools(&self, now: f64) -> [PoolLoad; 9] {
-        let Self { flashes, tracers, impacts, blasts, splashes, rubble, shells, kicks, blinks } =
-            self;
+    pub fn pool_stats(&self, now: f64) -> [EffectPoolStats; 9] {
+        let Self {
+            flashes,
+            tracers,
+            impacts,
+            blasts,
+            splashes,
+            rubble,
+            shells,
+            kicks,
+            headlamp_flashes: blinks,
+        } = self;
         [
-            flashes.load(now),
-            tracers.load(now),
-            impacts.load(now),
-            blasts.load(now),
-            splashes.load(now),
-            rubble.load(now),
-            shells.load(now),
-            kicks.load(now),
-            blinks.load(now),
+            flashes.stats(now),
+            tracers.stats(now),
+            impacts.stats(now),
+            blasts.stats(now),
+            splashes.stats(now),
+            rubble.stats(now),
+            shells.stats(now),
+            kicks.stats(now),
+            blinks.stats(now),
         ]
     }
 }
 
-impl Tracer {
+impl BulletTracer {
     /// Its head stops at the hit, and it fades as its tail catches up.
-    fn sprite(&self, age: f32) -> Option<Sprite> {
+    fn sprite(&self, age: f32) -> Option<EffectSprite> {
         let (direction, length) = (self.end - self.muzzle).normalize_and_length();
         let head = age * self.speed;
         let trail = TRACER_TRAIL * self.speed;
         let left = smoothstep(length + trail, length, head);
         let along = |distance: f32| self.muzzle + direction * distance.clamp(0.0, length);
-        (left > 0.0).then(|| Sprite {
+        (left > 0.0).then(|| EffectSprite {
             shape: SpriteShape::Streak { tail: along(head - trail) },
             position: along(head),
             radius: TRACER_RADIUS,

@@ -7,13 +7,13 @@ use crate::content::Palette;
 use crate::content::map::Terrain;
 
 /// How much neighbouring facets differ in brightness.
-const MOTTLE: f32 = 0.03;
+const BRIGHTNESS_VARIATION: f32 = 0.03;
 /// Metres above the sea over which meadow gives way to moor.
 const MOOR: [f32; 2] = [48.0, 80.0];
 const WET_SAND: f32 = 0.8;
 
 /// Each is gamma-encoded, from 0 to 255.
-pub struct Colors<'a> {
+pub struct TerrainColors<'a> {
     terrain: &'a Terrain,
     meadow: Vec3,
     dry: Vec3,
@@ -23,7 +23,7 @@ pub struct Colors<'a> {
     sand: Vec3,
 }
 
-impl<'a> Colors<'a> {
+impl<'a> TerrainColors<'a> {
     pub fn new(terrain: &'a Terrain, palette: &Palette) -> Self {
         let color = |name: &str| Vec3::from(palette.color(name).0.map(f32::from));
         Self {
@@ -38,17 +38,17 @@ impl<'a> Colors<'a> {
     }
 
     /// Each facet has one colour, but for the beach, which runs smoothly across it.
-    pub fn facet(&self, corners: [Vec3; 3], normal: Vec3) -> [Srgb; 3] {
+    pub fn triangle_colors(&self, corners: [Vec3; 3], normal: Vec3) -> [Srgb; 3] {
         let center = corners.iter().sum::<Vec3>() / 3.0;
         let mut rng = Rng::keyed(&[center.x, center.z].map(|it| u64::from(it.to_bits())));
         let slope = 1.0 - normal.y + 0.025 * rng.signed();
         let soil = self
-            .turf(center, 0.1 * rng.signed())
+            .grass_color(center, 0.1 * rng.signed())
             .lerp(self.earth, 0.7 * smoothstep(0.13, 0.21, slope));
         let rock = self.rock * (1.08 + 0.12 * rng.signed());
-        let brightness = 1.0 + MOTTLE * rng.signed();
+        let brightness = 1.0 + BRIGHTNESS_VARIATION * rng.signed();
         corners.map(|corner| {
-            let shore = self.terrain.above_shore(corner.xz(), corner.y);
+            let shore = self.terrain.height_above_shore(corner.xz(), corner.y);
             let sand = self.sand * (WET_SAND + (1.0 - WET_SAND) * smoothstep(0.15, 0.7, shore));
             let color = soil
                 .lerp(
@@ -62,14 +62,14 @@ impl<'a> Colors<'a> {
 
     /// What the light of meadow grass is multiplied by to match the turf at `point`.
     pub fn grass_tint(&self, point: Vec3) -> Vec3 {
-        let ratio = self.turf(point, 0.0) / self.meadow;
+        let ratio = self.grass_color(point, 0.0) / self.meadow;
         ratio * ratio
     }
 
-    fn turf(&self, point: Vec3, jitter: f32) -> Vec3 {
+    fn grass_color(&self, point: Vec3, jitter: f32) -> Vec3 {
         let moor = smoothstep(MOOR[0], MOOR[1], point.y);
         let dryness = self.terrain.dryness(point.xz()) + jitter + 0.6 * moor;
-        let wooded = smoothstep(-0.1, 0.3, self.terrain.woodedness(point.xz())) * (1.0 - moor);
+        let wooded = smoothstep(-0.1, 0.3, self.terrain.forest_density(point.xz())) * (1.0 - moor);
         self.meadow
             .lerp(self.dry, 0.8 * smoothstep(-0.15, 0.7, dryness))
             .lerp(self.forest_floor, 0.7 * wooded)

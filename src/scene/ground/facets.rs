@@ -10,7 +10,7 @@ use crate::content::map::Terrain;
 pub const CHUNK_CELLS: u32 = 32;
 
 /// Wound anticlockwise from above. Each of the level's squares is `span` cells wide.
-pub fn of(terrain: &Terrain, corner: UVec2, span: u32) -> Vec<[Vec3; 3]> {
+pub fn triangulate(terrain: &Terrain, corner: UVec2, span: u32) -> Vec<[Vec3; 3]> {
     let node = |it: UVec2| terrain.node(corner + it);
     let steps = || (0..CHUNK_CELLS).step_by(span as usize);
     let mut facets = Vec::new();
@@ -46,7 +46,7 @@ fn outline(square: UVec2, span: u32) -> Vec<UVec2> {
 }
 
 /// The furthest that `facets` stray from the true ground, in metres.
-pub fn error(terrain: &Terrain, facets: &[[Vec3; 3]]) -> f32 {
+pub fn max_error(terrain: &Terrain, facets: &[[Vec3; 3]]) -> f32 {
     let probes = facets
         .iter()
         .flat_map(|&[a, b, c]| [(a + b) / 2.0, (b + c) / 2.0, (c + a) / 2.0, (a + b + c) / 3.0]);
@@ -64,7 +64,7 @@ mod tests {
     fn every_level_covers_its_chunk_with_no_hole_and_has_the_same_border() {
         let terrain = Terrain::generate(Content::shared().map("island").unwrap(), 0);
         let open_edges = |span| {
-            let facets = of(&terrain, UVec2::splat(4 * CHUNK_CELLS), span);
+            let facets = triangulate(&terrain, UVec2::splat(4 * CHUNK_CELLS), span);
             assert!(facets.iter().all(|[a, b, c]| (*b - *a).cross(*c - *a).y > 0.0));
             let corners =
                 facets.iter().map(|facet| facet.map(|it| it.to_array().map(f32::to_bits)));

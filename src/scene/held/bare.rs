@@ -3,40 +3,47 @@
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use crate::base::smoothstep;
-use crate::sim::{Gait, Medium};
+use crate::sim::{Gait, MovementMedium};
 
 /// Below the screen, where a hand waits.
 pub const OUT_OF_SIGHT: Vec3 = Vec3::new(0.2, -0.34, -0.34);
 
 /// `degrees` are up, left and anticlockwise, for a right hand. A left one is its mirror image.
-fn hand(side: f32, at: Vec3, degrees: Vec3) -> Affine3A {
+fn hand_transform(side: f32, at: Vec3, degrees: Vec3) -> Affine3A {
     let turn = (degrees * Vec3::new(1.0, side, side)).map(f32::to_radians);
     let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
     Affine3A::from_rotation_translation(rotation, at * Vec3::new(side, 1.0, 1.0))
 }
 
 /// The right and the left hand, `shown` of the way up into view.
-pub fn working(gait: Gait, shown: f32) -> Option<[Affine3A; 2]> {
+pub fn climbing_or_swimming(gait: Gait, shown: f32) -> Option<[Affine3A; 2]> {
     let rise = Vec3::NEG_Y * (1.0 - shown) * 0.35;
-    let (sin, cos) =
-        Gait { speed: 1.0, ..gait }.swing(if gait.medium == Medium::Ladder { 2.0 } else { 1.0 });
+    let (sin, cos) = Gait { speed: 1.0, ..gait }.cycle(if gait.medium == MovementMedium::Ladder {
+        2.0
+    } else {
+        1.0
+    });
     let hands = [1.0, -1.0].map(|side| match gait.medium {
-        Medium::Ladder => {
+        MovementMedium::Ladder => {
             let at =
                 Vec3::new(0.2, -0.03 - 0.15 * side * sin, -0.48 + 0.04 * (side * cos).min(0.0));
-            hand(side, at + rise, Vec3::new(38.0, -8.0, 75.0))
+            hand_transform(side, at + rise, Vec3::new(38.0, -8.0, 75.0))
         }
         _ => {
             let effort = 0.25 + 0.75 * smoothstep(0.3, 2.0, gait.speed);
             let at = Vec3::new(0.26 + 0.17 * sin * effort, -0.2, -0.5 - 0.13 * cos * effort);
-            hand(side, at + rise, Vec3::new(4.0, -12.0 - 25.0 * sin * effort, 80.0))
+            hand_transform(side, at + rise, Vec3::new(4.0, -12.0 - 25.0 * sin * effort, 80.0))
         }
     });
-    matches!(gait.medium, Medium::Ladder | Medium::Water).then_some(hands)
+    matches!(gait.medium, MovementMedium::Ladder | MovementMedium::Water).then_some(hands)
 }
 
 /// The left forearm, held across the view to be bandaged.
-pub fn patient(progress: f32) -> Affine3A {
+pub fn bandaged_arm(progress: f32) -> Affine3A {
     let shown = smoothstep(0.0, 0.15, progress) * smoothstep(1.0, 0.88, progress);
-    hand(-1.0, OUT_OF_SIGHT.lerp(Vec3::new(-0.1, -0.1, -0.54), shown), Vec3::new(-12.0, 42.0, 0.0))
+    hand_transform(
+        -1.0,
+        OUT_OF_SIGHT.lerp(Vec3::new(-0.1, -0.1, -0.54), shown),
+        Vec3::new(-12.0, 42.0, 0.0),
+    )
 }

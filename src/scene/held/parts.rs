@@ -4,10 +4,10 @@ use glam::{FloatExt, Vec3};
 
 use crate::camera::LENS_SHARE;
 use crate::content::model::Model;
-use crate::content::{Gun, ItemDef, Sight};
-use crate::scene::Moment;
-use crate::sim::Attachments;
-use crate::sim::{Skill, Weapon};
+use crate::content::{GunDef, ItemDef, SightDef};
+use crate::scene::FrameContext;
+use crate::sim::GunAttachments;
+use crate::sim::{HeldGun, Skill};
 
 // Tangents of half the gun's own field of view, across the screen's shorter side. It ignores the
 // player's setting, and narrows behind a scope so that the eye can stay a hand's breadth away.
@@ -16,19 +16,22 @@ const SCOPED_TANGENT: f32 = 0.27;
 /// How far behind a sight that does not magnify the eye is at least, in metres.
 const OPEN_SIGHT_RELIEF: f32 = 0.125;
 
-pub struct Parts<'a> {
+pub struct HeldItemModel<'a> {
     pub item: &'a ItemDef,
     pub model: &'a Model,
     pub hip_position: Vec3,
-    pub gun: Option<&'a Gun>,
-    pub attachments: Attachments,
-    sight: Option<(&'a Sight, &'a Model)>,
+    pub gun: Option<&'a GunDef>,
+    pub attachments: GunAttachments,
+    sight: Option<(&'a SightDef, &'a Model)>,
     /// From 0 to 1.
-    pub reload: f32,
+    pub reload_progress: f32,
 }
 
-impl<'a> Parts<'a> {
-    pub fn of(moment: &Moment<'a>, models: impl Fn(&str) -> Option<&'a Model>) -> Option<Self> {
+impl<'a> HeldItemModel<'a> {
+    pub fn new(
+        moment: &FrameContext<'a>,
+        models: impl Fn(&str) -> Option<&'a Model>,
+    ) -> Option<Self> {
         let content = &moment.client.content;
         let pawn = moment.client.pawn();
         let item = content.item(pawn.in_hand.guid()?)?;
@@ -42,15 +45,15 @@ impl<'a> Parts<'a> {
             gun: item.gun.as_ref(),
             attachments,
             sight: sight.and_then(|item| Some((item.sight.as_ref()?, models(&item.model)?))),
-            reload: reloading.map_or(0.0, |(weapon, gun)| {
+            reload_progress: reloading.map_or(0.0, |(weapon, gun)| {
                 let left = weapon.trigger.reload_ticks as f32 + 1.0 - moment.blend;
                 1.0 - left
-                    / Weapon::reload_length(gun, pawn.skills.mastery(Skill::Dexterity)) as f32
+                    / HeldGun::reload_length(gun, pawn.skills.mastery(Skill::Dexterity)) as f32
             }),
         })
     }
 
-    pub fn scope(&self) -> Option<&Sight> {
+    pub fn scope(&self) -> Option<&SightDef> {
         self.sight.map(|(sight, _)| sight).filter(|sight| sight.is_scope())
     }
 

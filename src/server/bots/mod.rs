@@ -6,39 +6,39 @@ mod marksmanship;
 
 use std::collections::BTreeMap;
 
-pub use brain::{Brain, Senses};
+pub use brain::{BotBrain, BotSenses};
 
 use super::{Server, requests};
 use crate::base::{PlayerId, Rng};
-use crate::net::Identity;
-use crate::sim::{Character, Event, Feature, Team, Ways, World};
+use crate::net::IdentityKey;
+use crate::sim::{Character, CharacterFeature, GameEvent, NavGraph, Team, World};
 
 const NAMES: [&str; 16] = [
     "Heron", "Marten", "Rook", "Stoat", "Plover", "Badger", "Shrike", "Otter", "Merlin", "Adder",
     "Curlew", "Pike", "Wren", "Hare", "Teal", "Vole",
 ];
 
-pub struct Bots {
-    brains: BTreeMap<PlayerId, Brain>,
+pub struct BotDirector {
+    brains: BTreeMap<PlayerId, BotBrain>,
     /// Only a skirmish has bots.
-    ways: Option<Ways>,
+    nav_graph: Option<NavGraph>,
     /// Of the last tick.
-    heard: Vec<Event>,
+    heard: Vec<GameEvent>,
     /// How many there have been, which names the next.
     made: usize,
 }
 
-impl Bots {
+impl BotDirector {
     pub fn new(world: &World) -> Self {
         let layout = &world.space.layout;
         let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
-        let ways = world.standing.map(|_| Ways::survey(&world.space, spawns));
-        Self { brains: BTreeMap::new(), ways, heard: Vec::new(), made: 0 }
+        let ways = world.match_state.map(|_| NavGraph::build_for_bots(&world.space, spawns));
+        Self { brains: BTreeMap::new(), nav_graph: ways, heard: Vec::new(), made: 0 }
     }
 
-    pub fn hear(&mut self, events: &[Event]) {
+    pub fn on_events(&mut self, events: &[GameEvent]) {
         self.heard.clear();
-        self.heard.extend(events.iter().filter(|event| Brain::heeds(event)).cloned());
+        self.heard.extend(events.iter().filter(|event| BotBrain::listens_to(event)).cloned());
     }
 }
 
@@ -47,7 +47,7 @@ impl Server {
     pub(super) fn fill_places(&mut self) {
         let people = self.members.len() - self.bots.brains.len();
         let places =
-            if people > 0 && self.bots.ways.is_some() { self.world.rules().places } else { 0 };
+            if people > 0 && self.bots.nav_graph.is_some() { self.world.rules().places } else { 0 };
         let wanted = usize::from(places).saturating_sub(people);
         while self.bots.brains.len() < wanted && self.add_bot().is_some() {}
         while self.bots.brains.len() > wanted {
@@ -67,9 +67,9 @@ impl Server {
         let name = NAMES[self.bots.made % NAMES.len()];
         let number = self.bots.made;
         self.bots.made += 1;
-        let id = Identity::public(&format!("bot {number} of seed {}", self.seed)).ok()?.id();
+        let id = IdentityKey::from_name(&format!("bot {number} of seed {}", self.seed)).ok()?.id();
         self.enrol(id, name, true)?;
-        let brain = Brain::new(id);
+        let brain = BotBrain::new(id);
         self.world.choose_loadout(id, brain.loadout(&self.world.content)).ok();
         self.bots.brains.insert(id, brain);
         self.choose_character(id, &self.any_character(number)).ok();
@@ -79,15 +79,21 @@ impl Server {
     fn any_character(&self, number: usize) -> Character {
         let mut rng = Rng::keyed(&[self.seed, number as u64]);
         let mut character = Character::default();
-        let mut any = |feature: Feature| {
+        let mut any = |feature: CharacterFeature| {
             let choices = feature.choices(&self.world.content);
             (rng.unit() * choices.iter().take_while(|it| !it.is_for_supporters).count() as f32)
                 as u8
         };
-        [Feature::Face, Feature::Hair, Feature::Beard, Feature::SkinColor, Feature::HairColor]
-            .into_iter()
-            .for_each(|it| character.choose(it, any(it)));
-        character.choose(Feature::BeardColor, character.pick(Feature::HairColor));
+        [
+            CharacterFeature::Face,
+            CharacterFeature::Hair,
+            CharacterFeature::Beard,
+            CharacterFeature::SkinColor,
+            CharacterFeature::HairColor,
+        ]
+        .into_iter()
+        .for_each(|it| character.choose(it, any(it)));
+        character.choose(CharacterFeature::BeardColor, character.pick(CharacterFeature::HairColor));
         character
     }
 
@@ -105,7 +111,7 @@ impl Server {
     }
 
     pub(super) fn play_bots(&mut self) {
-        let (Bots { brains, ways: Some(ways), heard, .. }, world) =
+        let (BotDirector { brains, nav_graph: Some(ways), heard, .. }, world) =
             (&mut self.bots, &mut self.world)
         else {
             return;
@@ -113,13 +119,20 @@ impl Server {
         let everyone: Vec<_> = world.players.iter().map(|(id, it)| (*id, it.figure())).collect();
         for (&id, brain) in brains {
             let Some(player) = world.players.get(&id) else { continue };
-            let around = world.surroundings();
+            let around = world.step_context();
             let pawn = &player.pawn;
             let kit = &player.kit;
             let team = player.team;
-            let (command, wish) =
-                brain.think(&Senses { around, ways, pawn, kit, team, others: &everyone, heard });
-            world.obey(id, &command);
+            let (command, wish) = brain.think(&BotSenses {
+                surroundings: around,
+                nav_graph: ways,
+                pawn,
+                kit,
+                team,
+                others: &everyone,
+                heard,
+            });
+            world.run_command(id, &command);
             // A refusal is as good as no wish.
             wish.and_then(|item| requests::equip(world, id, Some(item)).ok());
         }

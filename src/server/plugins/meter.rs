@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 
 use super::bridge::lock;
-use crate::base::{Allowance, TICKS_PER_SECOND};
+use crate::base::{TICKS_PER_SECOND, TokenBucket};
 
-const MAX_STEPS_A_TICK: u64 = 500_000;
+const MAX_STEPS_PER_TICK: u64 = 500_000;
 /// Milliseconds: what a budget earns in each tick, and what it can save up.
-const MS_A_TICK: f32 = 4.0;
+const MS_PER_TICK: f32 = 4.0;
 const MAX_SAVED_MS: f32 = 50.0;
 /// For commands once one has passed a limit, since a player can type that again and again.
 const MAX_SAVED_ON_PROBATION_MS: f32 = 16.0;
@@ -23,20 +23,20 @@ const MAX_MEBIBYTES: i64 = 256;
 const TIME_BETWEEN_READINGS: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct PluginBudget {
     /// Taken in this tick.
     steps: u64,
-    milliseconds: Allowance,
+    milliseconds: TokenBucket,
 }
 
-impl Budget {
+impl PluginBudget {
     pub const FULL: Self = Self::of(MAX_SAVED_MS);
     pub const TO_START: Self = Self::of(MAX_START_MS);
 
     const fn of(saved_ms: f32) -> Self {
         Self {
             steps: 0,
-            milliseconds: Allowance::new(MS_A_TICK * TICKS_PER_SECOND as f32, saved_ms),
+            milliseconds: TokenBucket::new(MS_PER_TICK * TICKS_PER_SECOND as f32, saved_ms),
         }
     }
 
@@ -49,17 +49,17 @@ impl Budget {
 
     pub fn begin_tick(&mut self) {
         self.steps = 0;
-        self.milliseconds.earn();
+        self.milliseconds.refill();
     }
 }
 
 /// Why a call was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum Excess {
-    #[error("it took over {MAX_STEPS_A_TICK} steps in one tick; look for a loop that never ends")]
+pub enum PluginLimitError {
+    #[error("it took over {MAX_STEPS_PER_TICK} steps in one tick; look for a loop that never ends")]
     Steps,
     #[error(
-        "it used up its time, which is {MS_A_TICK} ms a tick and up to {MAX_SAVED_MS} ms at once; look for a loop that never ends, or spread its steps over timers"
+        "it used up its time, which is {MS_PER_TICK} ms a tick and up to {MAX_SAVED_MS} ms at once; look for a loop that never ends, or spread its steps over timers"
     )]
     Time,
     #[error("it holds over {MAX_MEBIBYTES} MiB of memory")]
@@ -67,23 +67,23 @@ pub enum Excess {
 }
 
 /// It is shared by the plugin's thread and the server's, which never run at once.
-pub struct Meter(Mutex<Reading>);
+pub struct PluginMeter(Mutex<PluginUsage>);
 
-struct Reading {
+struct PluginUsage {
     /// That of the call under way.
-    budget: Budget,
+    budget: PluginBudget,
     /// The last that it ran in this call.
     line: Option<usize>,
     taken_at: Instant,
     /// The processor time that the plugin's thread had used at the last reading.
     thread_time: Duration,
     /// The process's memory at the last reading in this call.
-    resident: Option<i64>,
+    resident_bytes: Option<i64>,
     /// By how much that has grown while this plugin ran. It finds what closures hold, which the engine cannot weigh.
-    grown: i64,
+    memory_growth: i64,
 }
 
-impl Reading {
+impl PluginUsage {
     fn charge_time(&mut self, time: Duration) {
         self.budget.milliseconds.charge(time.as_secs_f32() * 1000.0);
     }
@@ -97,30 +97,30 @@ impl Reading {
 
     fn read_memory(&mut self) {
         let resident = memory_stats::memory_stats().map_or(0, |it| it.physical_mem as i64);
-        let before = self.resident.replace(resident).unwrap_or(resident);
-        self.grown = (self.grown + resident - before).max(0);
+        let before = self.resident_bytes.replace(resident).unwrap_or(resident);
+        self.memory_growth = (self.memory_growth + resident - before).max(0);
     }
 }
 
-impl Default for Meter {
+impl Default for PluginMeter {
     fn default() -> Self {
-        Self(Mutex::new(Reading {
-            budget: Budget::FULL,
+        Self(Mutex::new(PluginUsage {
+            budget: PluginBudget::FULL,
             line: None,
             taken_at: Instant::now(),
             thread_time: Duration::ZERO,
-            resident: None,
-            grown: 0,
+            resident_bytes: None,
+            memory_growth: 0,
         }))
     }
 }
 
-impl Meter {
-    pub fn begin_call(&self, budget: Budget) {
+impl PluginMeter {
+    pub fn begin_call(&self, budget: PluginBudget) {
         let mut reading = lock(&self.0);
         reading.budget = budget;
         reading.line = None;
-        reading.resident = None;
+        reading.resident_bytes = None;
         reading.taken_at = Instant::now();
     }
 
@@ -130,7 +130,7 @@ impl Meter {
     }
 
     /// What is left of the last call's.
-    pub fn budget(&self) -> Budget {
+    pub fn budget(&self) -> PluginBudget {
         lock(&self.0).budget
     }
 
@@ -154,19 +154,19 @@ impl Meter {
     }
 
     /// On the plugin's thread, before each step. Returns why the script must stop, if it must.
-    pub fn step(&self) -> Option<Excess> {
+    pub fn step(&self) -> Option<PluginLimitError> {
         let mut reading = lock(&self.0);
         reading.budget.steps += 1;
         if reading.taken_at.elapsed() >= TIME_BETWEEN_READINGS {
             reading.read_clock();
             reading.read_memory();
         }
-        if reading.grown >> 20 > MAX_MEBIBYTES {
-            Some(Excess::Memory)
-        } else if reading.budget.steps > MAX_STEPS_A_TICK {
-            Some(Excess::Steps)
+        if reading.memory_growth >> 20 > MAX_MEBIBYTES {
+            Some(PluginLimitError::Memory)
+        } else if reading.budget.steps > MAX_STEPS_PER_TICK {
+            Some(PluginLimitError::Steps)
         } else {
-            (reading.budget.milliseconds.left() == 0.0).then_some(Excess::Time)
+            (reading.budget.milliseconds.available() == 0.0).then_some(PluginLimitError::Time)
         }
     }
 }

@@ -20,31 +20,31 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 pub use engine::check_plugin;
-pub use happening::Happening;
-use plugin::{Plugin, Reason};
+pub use happening::PluginEvent;
+use plugin::{Plugin, PluginCallKind};
 use rhai::Array;
 use serde_json::json;
-use stores::Stores;
+use stores::PluginStores;
 
 use super::Server;
-use crate::base::{Folder, PlayerId, disk, text};
+use crate::base::{AssetFolder, PlayerId, disk, text};
 use crate::console;
-use crate::net::ToClient;
-use crate::sim::Refusal;
+use crate::net::ServerMessage;
+use crate::sim::RequestRefusal;
 
-const ENDING: &str = "rhai";
+const EXTENSION: &str = "rhai";
 
 #[derive(Default)]
-pub struct Plugins {
+pub struct PluginManager {
     dir: Option<PathBuf>,
     /// In the order of their names.
     all: Vec<Plugin>,
     /// As clients last heard them.
     commands: BTreeMap<String, String>,
-    pub stores: Stores,
+    pub stores: PluginStores,
 }
 
-impl Plugins {
+impl PluginManager {
     pub fn count(&self) -> usize {
         self.all.len()
     }
@@ -52,9 +52,10 @@ impl Plugins {
 
 /// Copies the built-in ones to where a host finds them, and nothing runs them.
 pub fn write_example_plugins(dir: &Path) -> Result<()> {
-    Folder::built_in_assets().stems("plugins", ENDING).iter().try_for_each(|name| {
-        let source = Folder::built_in_assets().read(&format!("plugins/{name}.{ENDING}"))?;
-        disk::write(&dir.join(format!("examples/{name}.{ENDING}")), source)
+    AssetFolder::built_in_assets().file_stems("plugins", EXTENSION).iter().try_for_each(|name| {
+        let source =
+            AssetFolder::built_in_assets().read_text(&format!("plugins/{name}.{EXTENSION}"))?;
+        disk::write(&dir.join(format!("examples/{name}.{EXTENSION}")), source)
     })
 }
 
@@ -62,7 +63,7 @@ impl Server {
     /// One that fails is among the warnings. The error is that another game has their stores.
     pub fn start_plugins(&mut self, dir: &Path) -> Result<()> {
         self.plugins.dir = Some(dir.to_owned());
-        if !Folder::Disk(dir.to_owned()).stems("", ENDING).is_empty() {
+        if !AssetFolder::Disk(dir.to_owned()).file_stems("", EXTENSION).is_empty() {
             self.plugins.stores.claim(dir)?;
         }
         self.reload_plugins().ok();
@@ -72,11 +73,11 @@ impl Server {
     pub(super) fn reload_plugins(&mut self) -> Result<()> {
         self.stop_plugins();
         let Some(dir) = self.plugins.dir.clone() else { return Ok(()) };
-        let folder = Folder::Disk(dir.clone());
-        for name in folder.stems("", ENDING) {
+        let folder = AssetFolder::Disk(dir.clone());
+        for name in folder.file_stems("", EXTENSION) {
             self.plugins.stores.claim(&dir)?;
             self.log.get_or_insert_default();
-            let path = dir.join(folder.follow("", &format!("{name}.{ENDING}"))?);
+            let path = dir.join(folder.resolve_path("", &format!("{name}.{EXTENSION}"))?);
             let plugin = Plugin::start(name, &path, self);
             self.plugins.all.push(plugin);
             self.list_commands();
@@ -95,8 +96,8 @@ impl Server {
     /// Until one refuses. A plugin cannot reach the others meanwhile.
     fn each_plugin(
         &mut self,
-        mut act: impl FnMut(&mut Plugin, &mut Self) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        mut act: impl FnMut(&mut Plugin, &mut Self) -> Result<(), RequestRefusal>,
+    ) -> Result<(), RequestRefusal> {
         let mut all = std::mem::take(&mut self.plugins.all);
         let outcome = all.iter_mut().try_for_each(|plugin| act(plugin, self));
         self.plugins.all = all;
@@ -104,16 +105,16 @@ impl Server {
     }
 
     /// Only what has yet to happen can be refused.
-    pub(super) fn announce(&mut self, happening: &Happening) -> Result<(), Refusal> {
-        let asker = happening.asker();
+    pub(super) fn announce(&mut self, happening: &PluginEvent) -> Result<(), RequestRefusal> {
+        let asker = happening.requester();
         let is_a_guest = asker.is_some_and(|id| !self.is_admin(id));
-        let reason = if is_a_guest { Reason::Guest } else { Reason::Event };
+        let reason = if is_a_guest { PluginCallKind::Guest } else { PluginCallKind::Event };
         self.each_plugin(|plugin, server| {
             for hook in plugin.listeners(happening) {
                 let outcome = plugin.call(&hook, happening.arguments(server), reason, server);
                 match outcome {
-                    Err(why) if asker.is_some() => return Err(Refusal::BadCommand(why)),
-                    outcome => plugin.shrug(outcome, server),
+                    Err(why) if asker.is_some() => return Err(RequestRefusal::BadCommand(why)),
+                    outcome => plugin.log_refusal(outcome, server),
                 }
             }
             Ok(())
@@ -134,7 +135,7 @@ impl Server {
         let mut heard = 0;
         while let Some(event) = self.world.events.get(heard) {
             heard += 1;
-            Happening::of(event, self).and_then(|it| self.announce(&it).ok());
+            PluginEvent::from_event(event, self).and_then(|it| self.announce(&it).ok());
         }
         self.plugins.all.iter_mut().for_each(Plugin::end_tick);
         self.warnings.extend(self.plugins.stores.failures());
@@ -147,9 +148,9 @@ impl Server {
     }
 
     /// As many as surely fit a message. The rest work too, after a slash.
-    pub(super) fn news_of_commands(&self) -> ToClient {
+    pub(super) fn news_of_commands(&self) -> ServerMessage {
         const MOST: usize = 256;
-        ToClient::Commands(self.plugin_commands().into_iter().take(MOST).collect())
+        ServerMessage::PluginCommands(self.plugin_commands().into_iter().take(MOST).collect())
     }
 
     fn list_commands(&mut self) {
@@ -157,7 +158,7 @@ impl Server {
         if std::mem::replace(&mut self.plugins.commands, commands) != self.plugins.commands {
             let news = self.news_of_commands();
             for it in self.members.values_mut().filter(|it| !it.is_bot) {
-                it.mail.push(news.clone());
+                it.outbox.push(news.clone());
             }
         }
     }
@@ -167,28 +168,29 @@ impl Server {
         &mut self,
         caller: Option<PlayerId>,
         line: &str,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), RequestRefusal> {
         let (name, rest) = text::first_word(line);
-        let split = console::split(rest).unwrap_or_else(|_| rest.split_whitespace().collect());
+        let split =
+            console::split_words(rest).unwrap_or_else(|_| rest.split_whitespace().collect());
         let words: Array = split.into_iter().map(|it| it.to_owned().into()).collect();
         let is_admin = caller.is_none_or(|id| self.is_admin(id));
         let who = caller.map_or("the console".to_owned(), |id| self.describe(id));
         self.each_plugin(|plugin, server| {
             let Some(command) = plugin.command(&name.to_lowercase()) else { return Ok(()) };
             if command.is_for_admins && !is_admin {
-                return Err(Refusal::NotAdmin);
+                return Err(RequestRefusal::NotAdmin);
             }
             if !command.is_for_admins && caller.is_none() {
-                return Err(Refusal::BadCommand("that command is for a player".to_owned()));
+                return Err(RequestRefusal::BadCommand("that command is for a player".to_owned()));
             }
             // What any player can type may hold a password.
             if command.is_for_admins {
                 server.note(|| format!("{who} ran: /{line}"));
             }
-            let arguments = vec![player::handle(server, caller), words.clone().into()];
+            let arguments = vec![player::player_value(server, caller), words.clone().into()];
             plugin
-                .call(&command.hook, arguments, Reason::Command, server)
-                .map_err(Refusal::BadCommand)
+                .call(&command.hook, arguments, PluginCallKind::Command, server)
+                .map_err(RequestRefusal::BadCommand)
         })
     }
 

@@ -8,18 +8,18 @@ use std::time::Duration;
 use anyhow::Result;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Position};
 
-use super::bridge::{Answer, Bridge, Message, Refused, lock};
-use super::hooks::{self, Hook, Hooks, PluginCommand};
-use super::meter::{Budget, Excess, Meter};
-use super::{Happening, calls, engine, player, store};
+use super::bridge::{PluginBridge, PluginMessage, ScriptRefusal, ScriptResult, lock};
+use super::hooks::{self, PluginCallback, PluginCommand, PluginHooks};
+use super::meter::{PluginBudget, PluginLimitError, PluginMeter};
+use super::{PluginEvent, calls, engine, player, store};
 use crate::base::text;
-use crate::net::LONGEST_CHAT;
+use crate::net::MAX_CHAT_CHARS;
 use crate::server::Server;
 
 /// A script's deepest recursion, and freeing its deepest value, both fit in this.
 const STACK_BYTES: usize = 64 << 20;
 /// What being called costs, in steps.
-const STEPS_A_CALL: u64 = 100;
+const STEPS_PER_CALLBACK: u64 = 100;
 /// The meter cannot stop a script within a step, so the server gives up after this many waits in
 /// one call. Counting waits keeps a machine that was suspended from blaming the plugin.
 const MAX_WAITS: u32 = 20;
@@ -28,11 +28,11 @@ const WAIT: Duration = Duration::from_millis(100);
 const MAX_FAILURE_LENGTH: usize = 500;
 
 /// With no hook, the script's own body.
-type Job = Option<(Hook, Vec<Dynamic>)>;
+type PluginJob = Option<(PluginCallback, Vec<Dynamic>)>;
 
 /// Why a plugin is called, which decides what a failure of that call costs.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reason {
+pub enum PluginCallKind {
     /// A failure switches the plugin off.
     Event,
     /// It is asked about what a guest has typed or is building. A mistake only refuses that.
@@ -42,7 +42,7 @@ pub enum Reason {
 }
 
 /// How a call went wrong.
-enum Fault {
+enum PluginFailure {
     Refused(String),
     Mistake(String),
     Limit(String),
@@ -56,11 +56,11 @@ pub struct Plugin {
     pub failure: Option<String>,
     path: PathBuf,
     /// Dropping it ends the thread.
-    thread: Option<(Sender<Job>, Receiver<Message>)>,
-    hooks: Arc<Mutex<Hooks>>,
-    meter: Arc<Meter>,
-    budget: Budget,
-    command_budget: Budget,
+    thread: Option<(Sender<PluginJob>, Receiver<PluginMessage>)>,
+    hooks: Arc<Mutex<PluginHooks>>,
+    meter: Arc<PluginMeter>,
+    budget: PluginBudget,
+    command_budget: PluginBudget,
     /// The last refusal or failure that was logged, since it may come again and again.
     last_logged: String,
 }
@@ -74,17 +74,18 @@ impl Plugin {
             thread: None,
             hooks: Arc::default(),
             meter: Arc::default(),
-            budget: Budget::FULL,
-            command_budget: Budget::FULL,
+            budget: PluginBudget::FULL,
+            command_budget: PluginBudget::FULL,
             last_logged: String::new(),
         };
         match plugin.spawn(server) {
             Ok(()) => {
-                let outcome = plugin.run(None, Budget::TO_START, server);
-                let outcome = outcome.or_else(|fault| plugin.judge(fault, Reason::Event, server));
-                plugin.shrug(outcome, server);
+                let outcome = plugin.run(None, PluginBudget::TO_START, server);
+                let outcome = outcome
+                    .or_else(|fault| plugin.on_failure(fault, PluginCallKind::Event, server));
+                plugin.log_refusal(outcome, server);
             }
-            Err(error) => plugin.fail(&format!("{error:#}"), server),
+            Err(error) => plugin.disable(&format!("{error:#}"), server),
         }
         if plugin.failure.is_none() {
             server.note(|| format!("started the plugin {}", plugin.name));
@@ -98,15 +99,15 @@ impl Plugin {
         let store =
             server.plugins.stores.open(&self.name, &self.path.with_extension("store.json"))?;
         let bridge =
-            Bridge { messages, meter: self.meter.clone(), hooks: self.hooks.clone(), store };
-        let mut engine = engine::confined(self.meter.clone());
+            PluginBridge { messages, meter: self.meter.clone(), hooks: self.hooks.clone(), store };
+        let mut engine = engine::sandboxed(self.meter.clone());
         calls::register(&mut engine, &bridge, &self.name);
         for it in [hooks::register, player::register, store::register].iter() {
             it(&mut engine, &bridge);
         }
         let script = engine::compile(&engine, &self.path)?;
         let thread = std::thread::Builder::new().name("plugin".to_owned()).stack_size(STACK_BYTES);
-        thread.spawn(move || work(&engine, &script, &queue, &bridge))?;
+        thread.spawn(move || run_jobs(&engine, &script, &queue, &bridge))?;
         self.thread = Some((jobs, inbox));
         Ok(())
     }
@@ -114,28 +115,34 @@ impl Plugin {
     /// The error is a refusal, in words for a player.
     pub fn call(
         &mut self,
-        hook: &Hook,
+        hook: &PluginCallback,
         arguments: Vec<Dynamic>,
-        reason: Reason,
+        reason: PluginCallKind,
         server: &mut Server,
     ) -> Result<(), String> {
         let budget = *self.budget_for(reason);
         let outcome = self.run(Some((hook.clone(), arguments)), budget, server);
-        let has_overrun = reason == Reason::Command && matches!(outcome, Err(Fault::Limit(_)));
+        let has_overrun =
+            reason == PluginCallKind::Command && matches!(outcome, Err(PluginFailure::Limit(_)));
         *self.budget_for(reason) =
-            if has_overrun { Budget::on_probation() } else { self.meter.budget() };
-        outcome.or_else(|fault| self.judge(fault, reason, server))
+            if has_overrun { PluginBudget::on_probation() } else { self.meter.budget() };
+        outcome.or_else(|fault| self.on_failure(fault, reason, server))
     }
 
-    fn budget_for(&mut self, reason: Reason) -> &mut Budget {
-        if reason == Reason::Command { &mut self.command_budget } else { &mut self.budget }
+    fn budget_for(&mut self, reason: PluginCallKind) -> &mut PluginBudget {
+        if reason == PluginCallKind::Command { &mut self.command_budget } else { &mut self.budget }
     }
 
-    fn run(&self, job: Job, budget: Budget, server: &mut Server) -> Result<(), Fault> {
+    fn run(
+        &self,
+        job: PluginJob,
+        budget: PluginBudget,
+        server: &mut Server,
+    ) -> Result<(), PluginFailure> {
         let Some((jobs, inbox)) = &self.thread else { return Ok(()) };
         let first_line = job.as_ref().map_or(1, |(hook, _)| hook.line);
         self.meter.begin_call(budget);
-        self.meter.charge(STEPS_A_CALL);
+        self.meter.charge(STEPS_PER_CALLBACK);
         jobs.send(job).ok();
         let locate = |position: Position, why: &str| {
             let line = position.line().or(self.meter.line()).unwrap_or(first_line);
@@ -144,46 +151,56 @@ impl Plugin {
         let mut waits = 0;
         while waits < MAX_WAITS {
             match inbox.recv_timeout(WAIT) {
-                Ok(Message::Call(act)) => self.meter.time(|| act(server)),
-                Ok(Message::Done(outcome)) => return outcome.map_err(|it| fault(*it, &locate)),
+                Ok(PluginMessage::Call(act)) => self.meter.time(|| act(server)),
+                Ok(PluginMessage::Done(outcome)) => {
+                    return outcome.map_err(|it| classify_error(*it, &locate));
+                }
                 Err(RecvTimeoutError::Timeout) => waits += 1,
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
-        Err(Fault::Fatal(locate(Position::NONE, "its engine has stopped answering")))
+        Err(PluginFailure::Fatal(locate(Position::NONE, "its engine has stopped answering")))
     }
 
     /// A plugin that is switched off refuses nothing but the command that did it.
-    fn judge(&mut self, fault: Fault, reason: Reason, server: &mut Server) -> Result<(), String> {
+    fn on_failure(
+        &mut self,
+        fault: PluginFailure,
+        reason: PluginCallKind,
+        server: &mut Server,
+    ) -> Result<(), String> {
         let refusal = format!("the plugin {} failed on that; the server's log says why", self.name);
         match (fault, reason) {
-            (Fault::Refused(why), _) => Err(text::tidy(&why, LONGEST_CHAT)),
-            (Fault::Mistake(why), Reason::Guest | Reason::Command)
-            | (Fault::Limit(why), Reason::Command) => {
-                let why = text::tidy(&why, MAX_FAILURE_LENGTH);
+            (PluginFailure::Refused(why), _) => Err(text::sanitize_line(&why, MAX_CHAT_CHARS)),
+            (PluginFailure::Mistake(why), PluginCallKind::Guest | PluginCallKind::Command)
+            | (PluginFailure::Limit(why), PluginCallKind::Command) => {
+                let why = text::sanitize_line(&why, MAX_FAILURE_LENGTH);
                 if why != self.last_logged {
                     server.warnings.push(format!("{why}; only that call failed"));
                     self.last_logged = why;
                 }
                 Err(refusal)
             }
-            (Fault::Mistake(why) | Fault::Limit(why) | Fault::Fatal(why), _) => {
-                self.fail(&why, server);
-                if reason == Reason::Command { Err(refusal) } else { Ok(()) }
+            (
+                PluginFailure::Mistake(why) | PluginFailure::Limit(why) | PluginFailure::Fatal(why),
+                _,
+            ) => {
+                self.disable(&why, server);
+                if reason == PluginCallKind::Command { Err(refusal) } else { Ok(()) }
             }
         }
     }
 
     /// For a refusal that has no player to go to.
-    pub fn shrug(&mut self, outcome: Result<(), String>, server: &mut Server) {
+    pub fn log_refusal(&mut self, outcome: Result<(), String>, server: &mut Server) {
         if let Some(why) = outcome.err().filter(|why| *why != self.last_logged) {
             server.note(|| format!("[{}] refused: {why}", self.name));
             self.last_logged = why;
         }
     }
 
-    fn fail(&mut self, why: &str, server: &mut Server) {
-        let why = text::tidy(why, MAX_FAILURE_LENGTH);
+    fn disable(&mut self, why: &str, server: &mut Server) {
+        let why = text::sanitize_line(why, MAX_FAILURE_LENGTH);
         server
             .warnings
             .push(format!("{why}; the plugin {} is switched off until `reload`", self.name));
@@ -191,16 +208,16 @@ impl Plugin {
         self.thread = None;
     }
 
-    fn hooks(&self) -> Option<MutexGuard<'_, Hooks>> {
+    fn hooks(&self) -> Option<MutexGuard<'_, PluginHooks>> {
         self.failure.is_none().then(|| lock(&self.hooks))
     }
 
-    pub fn listeners(&self, happening: &Happening) -> Vec<Hook> {
+    pub fn listeners(&self, happening: &PluginEvent) -> Vec<PluginCallback> {
         let Some(hooks) = self.hooks() else { return Vec::new() };
         hooks
             .listeners
             .iter()
-            .filter(|(name, _)| happening.is_called(name))
+            .filter(|(name, _)| happening.has_name(name))
             .map(|it| it.1.clone())
             .collect()
     }
@@ -212,7 +229,7 @@ impl Plugin {
     /// Each with what it does.
     pub fn commands(&self) -> Vec<(String, String)> {
         let Some(hooks) = self.hooks() else { return Vec::new() };
-        hooks.commands.iter().map(|(name, it)| (name.clone(), it.does.clone())).collect()
+        hooks.commands.iter().map(|(name, it)| (name.clone(), it.help.clone())).collect()
     }
 
     pub fn run_timers(&mut self, server: &mut Server) {
@@ -226,8 +243,8 @@ impl Plugin {
             let Some(hook) = self.hooks().and_then(|mut it| it.fire(number)) else {
                 continue;
             };
-            let outcome = self.call(&hook, Vec::new(), Reason::Event, server);
-            self.shrug(outcome, server);
+            let outcome = self.call(&hook, Vec::new(), PluginCallKind::Event, server);
+            self.log_refusal(outcome, server);
         }
     }
 
@@ -238,51 +255,58 @@ impl Plugin {
 }
 
 /// That of the innermost error. `locate` puts a file and a line before words.
-fn fault(mut error: EvalAltResult, locate: &dyn Fn(Position, &str) -> String) -> Fault {
+fn classify_error(
+    mut error: EvalAltResult,
+    locate: &dyn Fn(Position, &str) -> String,
+) -> PluginFailure {
     let position = error.take_position();
     match error {
         EvalAltResult::ErrorInFunctionCall(.., inner, _) => {
-            fault(*inner, &|inner, why| locate(inner.or_else(position), why))
+            classify_error(*inner, &|inner, why| locate(inner.or_else(position), why))
         }
         EvalAltResult::ErrorRuntime(value, _) => match value.try_cast_result() {
-            Ok(Refused(why)) => Fault::Refused(why),
-            Err(value) => Fault::Mistake(locate(position, &value.to_string())),
+            Ok(ScriptRefusal(why)) => PluginFailure::Refused(why),
+            Err(value) => PluginFailure::Mistake(locate(position, &value.to_string())),
         },
         EvalAltResult::ErrorTerminated(value, _) => {
-            let excess = value.try_cast().unwrap_or(Excess::Time);
+            let excess = value.try_cast().unwrap_or(PluginLimitError::Time);
             let why = locate(Position::NONE, &excess.to_string());
-            if excess == Excess::Memory { Fault::Fatal(why) } else { Fault::Limit(why) }
+            if excess == PluginLimitError::Memory {
+                PluginFailure::Fatal(why)
+            } else {
+                PluginFailure::Limit(why)
+            }
         }
         other if other.is_system_exception() => {
-            Fault::Limit(locate(Position::NONE, &other.to_string()))
+            PluginFailure::Limit(locate(Position::NONE, &other.to_string()))
         }
         other => {
             let why = other.to_string().replace("&str | ImmutableString | String", "string");
-            Fault::Mistake(locate(position, &why))
+            PluginFailure::Mistake(locate(position, &why))
         }
     }
 }
 
-fn work(engine: &Engine, script: &AST, queue: &Receiver<Job>, bridge: &Bridge) {
+fn run_jobs(engine: &Engine, script: &AST, queue: &Receiver<PluginJob>, bridge: &PluginBridge) {
     for job in queue {
         let outcome = match job {
             None => engine.run_ast(script).map(|()| Dynamic::UNIT),
             Some((hook, arguments)) => invoke(engine, script, &hook, arguments),
         };
         bridge.meter.end_call();
-        bridge.messages.send(Message::Done(outcome.map(drop))).ok();
+        bridge.messages.send(PluginMessage::Done(outcome.map(drop))).ok();
     }
     // Here, where the stack is deep enough.
-    *bridge.hooks() = Hooks::default();
+    *bridge.hooks() = PluginHooks::default();
 }
 
 /// A function may leave out the last of the arguments that it is offered.
 fn invoke(
     engine: &Engine,
     script: &AST,
-    Hook { function, .. }: &Hook,
+    PluginCallback { function, .. }: &PluginCallback,
     mut arguments: Vec<Dynamic>,
-) -> Answer<Dynamic> {
+) -> ScriptResult<Dynamic> {
     if let Some(written) = script.iter_functions().find(|it| it.name == function.fn_name()) {
         let wanted = written.params.len().saturating_sub(function.curry().len());
         let offered = arguments.len();

@@ -7,26 +7,26 @@ use anyhow::{Context, Result, ensure};
 use rhai::{Array, Dynamic, Engine};
 use serde_json::{Map, Value};
 
-use super::bridge::{Answer, Bridge, checked, lock};
+use super::bridge::{PluginBridge, ScriptResult, lock, or_script_error};
 use crate::base::text;
-use crate::save::{StoreChanges, StoreValues};
+use crate::save::{PluginStoreChanges, PluginStoreValues};
 
-const MOST_BYTES: usize = 1 << 20;
+const MAX_STORE_BYTES: usize = 1 << 20;
 
-pub type SharedStore = Arc<Mutex<Store>>;
+pub type SharedPluginStore = Arc<Mutex<PluginStore>>;
 
 #[derive(Default)]
-pub struct Store {
-    values: StoreValues,
+pub struct PluginStore {
+    values: PluginStoreValues,
     bytes: usize,
     /// What its world or its file does not have yet.
-    pub unsaved: StoreChanges,
+    pub unsaved: PluginStoreChanges,
 }
 
-impl Store {
-    pub fn of(values: StoreValues) -> Self {
+impl PluginStore {
+    pub fn of(values: PluginStoreValues) -> Self {
         let bytes = values.iter().map(|(key, json)| key.len() + json.len()).sum();
-        Self { values, bytes, unsaved: StoreChanges::new() }
+        Self { values, bytes, unsaved: PluginStoreChanges::new() }
     }
 
     /// All that it reads counts as unsaved.
@@ -56,7 +56,11 @@ impl Store {
         ensure!(nested, "that value is nested too deeply to be saved");
         let size = |json: Option<&String>| json.map_or(0, |it| key.len() + it.len());
         let bytes = self.bytes - size(self.values.get(key)) + size(json.as_ref());
-        ensure!(bytes <= MOST_BYTES, "its store would hold over {} MiB", MOST_BYTES >> 20);
+        ensure!(
+            bytes <= MAX_STORE_BYTES,
+            "its store would hold over {} MiB",
+            MAX_STORE_BYTES >> 20
+        );
         let old = match &json {
             Some(json) => self.values.insert(key.to_owned(), json.clone()),
             None => self.values.remove(key),
@@ -69,12 +73,12 @@ impl Store {
     }
 }
 
-pub fn register(engine: &mut Engine, bridge: &Bridge) {
+pub fn register(engine: &mut Engine, bridge: &PluginBridge) {
     let it = bridge.clone();
-    engine.register_fn("save", move |key: &str, value: Dynamic| -> Answer<()> {
+    engine.register_fn("save", move |key: &str, value: Dynamic| -> ScriptResult<()> {
         let wrong = |_| "only numbers, text, true, false, arrays and maps can be saved";
         let value: Value = rhai::serde::from_dynamic(&value).map_err(wrong)?;
-        checked(lock(&it.store).set(key, &value))
+        or_script_error(lock(&it.store).set(key, &value))
     });
     let it = bridge.clone();
     engine.register_fn("load", move |key: &str| {

@@ -8,24 +8,24 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 
 use super::bridge::lock;
-use super::store::{SharedStore, Store};
-use crate::base::{Chore, Lock, disk};
-use crate::save::{StoreChanges, StoreValues};
+use super::store::{PluginStore, SharedPluginStore};
+use crate::base::{FileLock, PeriodicTask, disk};
+use crate::save::{PluginStoreChanges, PluginStoreValues};
 
 #[derive(Default)]
-pub struct Stores {
+pub struct PluginStores {
     /// By the plugin's name. They outlast a `reload`.
-    all: BTreeMap<String, SharedStore>,
+    all: BTreeMap<String, SharedPluginStore>,
     is_in_a_world: bool,
     /// With no world: what writes each file, and what keeps other games from writing them too.
-    writers: BTreeMap<String, Chore>,
-    lock: Option<Lock>,
+    writers: BTreeMap<String, PeriodicTask>,
+    lock: Option<FileLock>,
 }
 
-impl Stores {
+impl PluginStores {
     /// Only while no plugin runs.
-    pub fn move_to_world(&mut self, saved: BTreeMap<String, StoreValues>) {
-        let shared = |(name, values)| (name, Arc::new(Mutex::new(Store::of(values))));
+    pub fn move_to_world(&mut self, saved: BTreeMap<String, PluginStoreValues>) {
+        let shared = |(name, values)| (name, Arc::new(Mutex::new(PluginStore::of(values))));
         self.writers.clear();
         self.all = saved.into_iter().map(shared).collect();
         self.is_in_a_world = true;
@@ -38,7 +38,7 @@ impl Stores {
             return Ok(());
         }
         // In a folder that cannot be written, no game can overwrite another's stores.
-        let Ok(lock) = Lock::try_beside(&dir.join(".stores")) else { return Ok(()) };
+        let Ok(lock) = FileLock::try_acquire(&dir.join(".stores")) else { return Ok(()) };
         let remedy = "stop it first, or give this one a `--world` or another `--data-dir`";
         let why =
             || format!("another game keeps its plugins' stores in {}; {remedy}", dir.display());
@@ -47,26 +47,27 @@ impl Stores {
     }
 
     /// A world that has no store for the plugin takes the one in `file`, which stays as it is.
-    pub fn open(&mut self, name: &str, file: &Path) -> Result<SharedStore> {
+    pub fn open(&mut self, name: &str, file: &Path) -> Result<SharedPluginStore> {
         // A file that is up to date is read again, since its host may have edited it.
-        let is_in_its_file = self.writers.get(name).is_some_and(|it| it.do_now().is_ok());
+        let is_in_its_file = self.writers.get(name).is_some_and(|it| it.run_now().is_ok());
         if let Some(store) = self.all.get(name).filter(|_| !is_in_its_file) {
             return Ok(store.clone());
         }
-        let store = Arc::new(Mutex::new(Store::read(file)?));
+        let store = Arc::new(Mutex::new(PluginStore::read(file)?));
         if !self.is_in_a_world {
             lock(&store).unsaved.clear();
             let shared = store.clone();
             let file = file.to_owned();
-            self.writers.insert(name.to_owned(), Chore::start(move || write(&shared, &file))?);
+            self.writers
+                .insert(name.to_owned(), PeriodicTask::start(move || write(&shared, &file))?);
         }
         self.all.insert(name.to_owned(), store.clone());
         Ok(store)
     }
 
     /// For a save of the world.
-    pub fn take_changes(&mut self) -> BTreeMap<String, StoreChanges> {
-        let take = |(name, store): (&String, &SharedStore)| {
+    pub fn take_changes(&mut self) -> BTreeMap<String, PluginStoreChanges> {
+        let take = |(name, store): (&String, &SharedPluginStore)| {
             let changes = std::mem::take(&mut lock(store).unsaved);
             (!changes.is_empty()).then(|| (name.clone(), changes))
         };
@@ -74,19 +75,19 @@ impl Stores {
     }
 
     pub fn failures(&self) -> impl Iterator<Item = String> {
-        self.writers.values().flat_map(Chore::failures)
+        self.writers.values().flat_map(PeriodicTask::failures)
     }
 
     /// Each is tried, whatever becomes of the others.
     pub fn close_files(&mut self) -> Result<()> {
-        let outcomes: Vec<Result<()>> = self.writers.values().map(Chore::do_now).collect();
+        let outcomes: Vec<Result<()>> = self.writers.values().map(PeriodicTask::run_now).collect();
         self.writers.clear();
         self.lock = None;
         outcomes.into_iter().collect()
     }
 }
 
-fn write(store: &SharedStore, file: &Path) -> Result<()> {
+fn write(store: &SharedPluginStore, file: &Path) -> Result<()> {
     let mut locked = lock(store);
     let mut written = std::mem::take(&mut locked.unsaved);
     if written.is_empty() {

@@ -2,28 +2,28 @@
 
 use glam::Vec3;
 
-use super::View;
+use super::PlayerVisibility;
 use crate::base::PlayerId;
 use crate::content::Content;
-use crate::net::Tag;
+use crate::net::NetId;
 use crate::server::news::NEAR_MISS;
-use crate::sim::building::{Layer, RoomId};
-use crate::sim::{Event, Hit, Overheard};
+use crate::sim::building::{PieceLayer, RoomId};
+use crate::sim::{GameEvent, OverheardSound, TraceHit};
 
 /// A place is given as the middle of a cube, whose side is the first within the second, in metres.
 const GRIDS: [(f32, f32); 3] = [(4.0, 32.0), (16.0, 128.0), (32.0, f32::MAX)];
 
 /// Who made an event, and where.
 #[derive(Clone, Copy)]
-pub struct Source {
-    pub doer: Option<Tag>,
+pub struct EventOrigin {
+    pub player: Option<NetId>,
     pub at: Vec3,
     /// The closed room that it happened in, or for a bullet that it was fired in.
     pub room: Option<RoomId>,
 }
 
-impl View {
-    pub(super) fn coarse(&self, at: Vec3) -> Vec3 {
+impl PlayerVisibility {
+    pub(super) fn quantize(&self, at: Vec3) -> Vec3 {
         let distance = at.distance(self.ears);
         let (side, _) = GRIDS.into_iter().find(|(_, range)| distance < *range).unwrap_or(GRIDS[0]);
         // It is flatter than a cube, so that a sound stays on its storey.
@@ -31,13 +31,13 @@ impl View {
         ((at / cell).floor() + 0.5) * cell
     }
 
-    fn is_shut_out_of(&self, source: Source) -> bool {
+    fn is_shut_out_of(&self, source: EventOrigin) -> bool {
         source.room.is_some() && source.room != self.room
     }
 
     /// Whether what comes from `source` may only be heard.
-    pub fn conceals(&self, source: Source) -> bool {
-        match source.doer {
+    pub fn conceals(&self, source: EventOrigin) -> bool {
+        match source.player {
             Some(tag) if self.is_friend(tag) => false,
             Some(tag) if self.hides_player(tag) => true,
             _ => !self.sees_all && self.is_shut_out_of(source),
@@ -45,45 +45,59 @@ impl View {
     }
 
     /// What is left of an event that is concealed. It names nobody.
-    pub fn overhear(&self, event: &Event, source: Source, content: &Content) -> Option<Event> {
+    pub fn audible_part(
+        &self,
+        event: &GameEvent,
+        source: EventOrigin,
+        content: &Content,
+    ) -> Option<GameEvent> {
         let by = PlayerId::NOBODY;
         let is_indoors = self.is_shut_out_of(source);
         let is_near = |point: Vec3| !is_indoors && point.distance(self.ears) < NEAR_MISS;
         let sound = match *event {
-            Event::Died { .. } => return Some(event.clone()),
-            Event::Flew { gun, from, to, .. } => {
-                return is_near(to).then(|| Event::Flew { by, gun, from: self.coarse(from), to });
+            GameEvent::Died { .. } => return Some(event.clone()),
+            GameEvent::BulletTrace { gun, from, to, .. } => {
+                return is_near(to).then(|| GameEvent::BulletTrace {
+                    by,
+                    gun,
+                    from: self.quantize(from),
+                    to,
+                });
             }
-            Event::Hit { hit, .. } => {
+            GameEvent::Hit { hit, .. } => {
                 return is_near(hit.point)
-                    .then_some(Event::Hit { by, hit: Hit { distance: 0.0, ..hit } });
+                    .then_some(GameEvent::Hit { by, hit: TraceHit { distance: 0.0, ..hit } });
             }
-            Event::Exploded { at, radius, shake, .. } if !is_indoors => {
-                return Some(Event::Exploded { by, at, radius, shake });
+            GameEvent::Exploded { at, radius, shake, .. } if !is_indoors => {
+                return Some(GameEvent::Exploded { by, at, radius, shake });
             }
-            Event::Harvested { prop, at, is_felled, .. } => {
-                return Some(Event::Harvested { by, prop, at: self.coarse(at), is_felled });
+            GameEvent::Harvested { prop, at, is_felled, .. } => {
+                return Some(GameEvent::Harvested { by, prop, at: self.quantize(at), is_felled });
             }
-            Event::Motored { at, what, .. } => {
-                return Some(Event::Motored { by, at: self.coarse(at), what });
+            GameEvent::VehicleSounded { at, what, .. } => {
+                return Some(GameEvent::VehicleSounded { by, at: self.quantize(at), what });
             }
             // What happens to a base's shell, or to a piece out of doors, is there for all to see.
-            Event::Worked { at, kind, work, .. } => {
-                match Layer::of(content.buildable(kind)?.role) {
-                    Layer::Furniture | Layer::Flight if is_indoors => Overheard::Work(kind, work),
-                    _ => return Some(Event::Worked { by, at, kind, work }),
+            GameEvent::PieceChanged { at, kind, work, .. } => {
+                match PieceLayer::of(content.piece(kind)?.role) {
+                    PieceLayer::Furniture | PieceLayer::Stairs if is_indoors => {
+                        OverheardSound::Work(kind, work)
+                    }
+                    _ => return Some(GameEvent::PieceChanged { by, at, kind, work }),
                 }
             }
-            Event::Exploded { .. } => Overheard::Blast,
-            Event::Fired { gun, .. } => Overheard::Shot(gun),
-            Event::BeganReload { gun, .. } => Overheard::Reload(gun),
-            Event::Gestured { kind, with, .. } => Overheard::Gesture(kind, with),
-            Event::Hurt { .. } => Overheard::Cry,
-            Event::Plunged { .. } => Overheard::Plunge,
-            Event::Bounced { .. } => Overheard::Bounce,
-            Event::Took { .. } | Event::Dropped { .. } | Event::Handled { .. } => Overheard::Rustle,
+            GameEvent::Exploded { .. } => OverheardSound::Blast,
+            GameEvent::Fired { gun, .. } => OverheardSound::Shot(gun),
+            GameEvent::BeganReload { gun, .. } => OverheardSound::Reload(gun),
+            GameEvent::Gestured { kind, with, .. } => OverheardSound::Gesture(kind, with),
+            GameEvent::Hurt { .. } => OverheardSound::Cry,
+            GameEvent::Splashed { .. } => OverheardSound::Splash,
+            GameEvent::Bounced { .. } => OverheardSound::Bounce,
+            GameEvent::PickedUp { .. }
+            | GameEvent::Dropped { .. }
+            | GameEvent::ChangedHeldItem { .. } => OverheardSound::Rustle,
             _ => return None,
         };
-        Some(Event::Heard { at: self.coarse(source.at), sound })
+        Some(GameEvent::Heard { at: self.quantize(source.at), sound })
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::base::{TICK_SECONDS, ease_share};
-use crate::sim::{Player, SPEED_EASING, Stance, Volume, World};
+use crate::base::{TICK_SECONDS, ease_factor};
+use crate::sim::{BoundingCylinder, Player, SPEED_EASING, Stance, World};
 
 /// A client's claim of lag counts up to this many ticks, so that no larger one sees round corners.
 const MAX_LAG: u8 = 26;
@@ -23,33 +23,33 @@ const BODY_RADII: [f32; 3] = [0.7, 1.5, 2.0];
 /// Others are drawn in the past, so a body needs only these seconds, for what is drawn between snapshots.
 const BODY_SECONDS: f32 = 0.12;
 
-pub fn of_camera(player: &Player, world: &World) -> Volume {
+pub fn of_camera(player: &Player, world: &World) -> BoundingCylinder {
     let pawn = &player.pawn;
     let map = &world.space.layout.map;
     let feet = pawn.motion.position;
     let velocity = pawn.motion.velocity;
     let seconds = f32::from(player.lag.min(MAX_LAG) + SPARE_TICKS) * TICK_SECONDS;
     if let Some(def) = pawn.ride.and_then(|ride| world.content.vehicle(ride.vehicle.kind)) {
-        let boom = if pawn.outlook.is_third_person { def.follow_distance } else { 0.0 };
+        let boom = if pawn.boom_state.is_third_person { def.follow_distance } else { 0.0 };
         let reach = BOOM_REACH + boom + velocity.length() * seconds;
-        return Volume::above(feet, reach, [-reach, BOOM_HEIGHT + reach]);
+        return BoundingCylinder::above(feet, reach, [-reach, BOOM_HEIGHT + reach]);
     }
-    let (reach, height) = match pawn.outlook.is_third_person {
+    let (reach, height) = match pawn.boom_state.is_third_person {
         _ if !pawn.vitals.is_alive() => (DEATH_CAMERA_REACH, DEATH_CAMERA_REACH),
         true => (BOOM_REACH, BOOM_HEIGHT),
         false if world.rules().camera.is_third_person(true, false) => (SWINGING_REACH, EYE_HEIGHT),
         false => (LEAN_REACH, EYE_HEIGHT),
     };
     // The speed that they have carries them for `coasting` seconds, and for the rest they may sprint any way.
-    let coasting = ease_share(SPEED_EASING, seconds) / SPEED_EASING;
+    let coasting = ease_factor(SPEED_EASING, seconds) / SPEED_EASING;
     let drift = velocity.with_y(0.0) * coasting / 2.0;
     let sprint = Stance::Sprint.speed() * pawn.speed_factor() * (seconds - coasting);
     let rise = map.jump_height.min((2.0 * map.gravity * map.jump_height).sqrt() * seconds);
     let fall = velocity.y.min(0.0) * seconds;
-    Volume::above(feet + drift, drift.length() + sprint + reach, [fall, height + rise])
+    BoundingCylinder::above(feet + drift, drift.length() + sprint + reach, [fall, height + rise])
 }
 
-pub fn of_body(player: &Player) -> Volume {
+pub fn of_body(player: &Player) -> BoundingCylinder {
     let pawn = &player.pawn;
     let [bare, holding, lying] = BODY_RADII;
     let radius = match pawn.motion.stance {
@@ -60,5 +60,5 @@ pub fn of_body(player: &Player) -> Volume {
     };
     let travel: Vec3 = pawn.motion.velocity.abs() * BODY_SECONDS;
     let heights = [-travel.y, BODY_HEIGHT + travel.y + (radius - bare) / 2.0];
-    Volume::above(pawn.motion.position, radius + travel.with_y(0.0).length(), heights)
+    BoundingCylinder::above(pawn.motion.position, radius + travel.with_y(0.0).length(), heights)
 }

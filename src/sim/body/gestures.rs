@@ -2,97 +2,109 @@
 
 use glam::Vec3;
 
-use super::Pose;
+use super::BodyPose;
 use crate::base::smoothstep;
 use crate::content::Bone::*;
-use crate::sim::{Figure, Gesture, Move};
+use crate::sim::{GestureKind, HandGesture, PlayerFigure};
 
 /// Degrees: how far the upper arm is raised, how far it is turned in, and how far the elbow is bent.
-type Arm = [f32; 3];
-const ON_GRIP: Arm = [26.0, 32.0, 76.0];
-const ON_FORE: Arm = [66.0, 26.0, 14.0];
-const AT_MAGAZINE: Arm = [32.0, 36.0, 42.0];
-const CARRYING: Arm = [18.0, 8.0, 72.0];
+type ArmAngles = [f32; 3];
+const ON_GRIP: ArmAngles = [26.0, 32.0, 76.0];
+const ON_FORE: ArmAngles = [66.0, 26.0, 14.0];
+const AT_MAGAZINE: ArmAngles = [32.0, 36.0, 42.0];
+const CARRYING: ArmAngles = [18.0, 8.0, 72.0];
 /// Both arms, with what they hold lowered against a wall.
-const LOWERED: [Arm; 2] = [[-32.0, 26.0, 84.0], [6.0, 52.0, 26.0]];
-const HANGING: Arm = [-12.0, 8.0, 10.0];
-const AT_MOUTH: Arm = [55.0, 42.0, 122.0];
-const AT_BELLY: Arm = [18.0, 50.0, 70.0];
-const OVERHEAD: Arm = [150.0, -10.0, 70.0];
-const DRAWN_BACK: Arm = [-20.0, 0.0, 115.0];
-const STRETCHED: Arm = [82.0, 18.0, 6.0];
+const LOWERED: [ArmAngles; 2] = [[-32.0, 26.0, 84.0], [6.0, 52.0, 26.0]];
+const HANGING: ArmAngles = [-12.0, 8.0, 10.0];
+const AT_MOUTH: ArmAngles = [55.0, 42.0, 122.0];
+const AT_BELLY: ArmAngles = [18.0, 50.0, 70.0];
+const OVERHEAD: ArmAngles = [150.0, -10.0, 70.0];
+const DRAWN_BACK: ArmAngles = [-20.0, 0.0, 115.0];
+const STRETCHED: ArmAngles = [82.0, 18.0, 6.0];
 /// Degrees: how far a gunner's chest is turned, left shoulder first, and how far aiming lifts the arms.
 const BLADED: f32 = 24.0;
 const SHOULDERED: f32 = 26.0;
-const KNOCKS: f32 = 2.5;
+const HAMMER_STROKES: f32 = 2.5;
 
-impl Pose {
+impl BodyPose {
     /// `pitch` is in degrees above level. The chest takes half of it, and the arms the rest.
-    pub(super) fn holding(self, figure: &Figure, pitch: f32) -> Self {
-        let rise = pitch / 2.0 - self.turns[Chest as usize].x + SHOULDERED * figure.aim_alpha;
-        let raised = |[up, inward, bend]: Arm| [up + rise, inward, bend];
+    pub(super) fn holding(self, figure: &PlayerFigure, pitch: f32) -> Self {
+        let rise = pitch / 2.0 - self.bone_angles[Chest as usize].x + SHOULDERED * figure.aim_alpha;
+        let raised = |[up, inward, bend]: ArmAngles| [up + rise, inward, bend];
         let ready = match figure.held {
             None => self,
             Some(_) if !figure.is_armed => {
-                self.right(CARRYING).lerp(self.right(HANGING), figure.lowered)
+                self.with_right_arm(CARRYING).lerp(self.with_right_arm(HANGING), figure.lowered)
             }
             Some(_) => {
                 let left = if figure.is_reloading { AT_MAGAZINE } else { ON_FORE };
-                self.right(raised(ON_GRIP))
-                    .left(raised(left))
-                    .turn(Chest, Vec3::new(pitch / 2.0, -BLADED, 0.0))
-                    .turn(Head, Vec3::Y * BLADED)
-                    .lerp(self.right(LOWERED[0]).left(LOWERED[1]), figure.lowered)
+                self.with_right_arm(raised(ON_GRIP))
+                    .with_left_arm(raised(left))
+                    .rotate(Chest, Vec3::new(pitch / 2.0, -BLADED, 0.0))
+                    .rotate(Head, Vec3::Y * BLADED)
+                    .lerp(self.with_right_arm(LOWERED[0]).with_left_arm(LOWERED[1]), figure.lowered)
             }
         };
         figure.gesture.map_or(ready, |gesture| ready.gesturing(gesture))
     }
 
-    fn gesturing(self, gesture: Gesture) -> Self {
+    fn gesturing(self, gesture: HandGesture) -> Self {
         let progress = gesture.progress(0.0);
-        let climax = gesture.kind.climax();
+        let climax = gesture.kind.effect_point();
         let (wound, spent) = match gesture.kind {
-            Move::Swing | Move::Throw => (self.right(OVERHEAD), self.right(STRETCHED)),
-            Move::Punch | Move::Thrust => (self.right(DRAWN_BACK), self.right(STRETCHED)),
-            Move::Bash | Move::Jab => (self, self.right(STRETCHED).left(STRETCHED)),
-            Move::Saw => {
-                return self.right(ON_GRIP).left(ON_FORE).turn(Chest, Vec3::NEG_Y * BLADED);
+            GestureKind::Swing | GestureKind::Throw => {
+                (self.with_right_arm(OVERHEAD), self.with_right_arm(STRETCHED))
             }
-            Move::Eat | Move::Drink => return self.lerp(self.right(AT_MOUTH), held_for(progress)),
-            Move::Build | Move::Salvage => {
-                let knock = (progress * KNOCKS * std::f32::consts::PI).sin().abs();
+            GestureKind::Punch | GestureKind::Thrust => {
+                (self.with_right_arm(DRAWN_BACK), self.with_right_arm(STRETCHED))
+            }
+            GestureKind::Bash | GestureKind::Jab => {
+                (self, self.with_right_arm(STRETCHED).with_left_arm(STRETCHED))
+            }
+            GestureKind::Saw => {
+                return self
+                    .with_right_arm(ON_GRIP)
+                    .with_left_arm(ON_FORE)
+                    .rotate(Chest, Vec3::NEG_Y * BLADED);
+            }
+            GestureKind::Eat | GestureKind::Drink => {
+                return self.lerp(self.with_right_arm(AT_MOUTH), hold_weight(progress));
+            }
+            GestureKind::Build | GestureKind::Salvage => {
+                let knock = (progress * HAMMER_STROKES * std::f32::consts::PI).sin().abs();
                 return self.lerp(
-                    self.right(STRETCHED).lerp(self.right(OVERHEAD), knock * 0.6),
-                    held_for(progress),
+                    self.with_right_arm(STRETCHED).lerp(self.with_right_arm(OVERHEAD), knock * 0.6),
+                    hold_weight(progress),
                 );
             }
-            Move::Apply | Move::Tend => {
-                let tending = self.right(AT_BELLY).left(AT_BELLY).bend(Head, -25.0);
-                return self.lerp(tending, held_for(progress));
+            GestureKind::Apply | GestureKind::Tend => {
+                let tending =
+                    self.with_right_arm(AT_BELLY).with_left_arm(AT_BELLY).bend(Head, -25.0);
+                return self.lerp(tending, hold_weight(progress));
             }
         };
-        self.lerp(wound.turn(Chest, Vec3::Y * -20.0), smoothstep(0.0, climax * 0.6, progress))
+        self.lerp(wound.rotate(Chest, Vec3::Y * -20.0), smoothstep(0.0, climax * 0.6, progress))
             .lerp(
-                spent.turn(Chest, Vec3::new(-12.0, 20.0, 0.0)),
+                spent.rotate(Chest, Vec3::new(-12.0, 20.0, 0.0)),
                 smoothstep(climax * 0.6, climax, progress),
             )
             .lerp(self, smoothstep(climax, 1.0, progress))
     }
 
-    fn right(mut self, [up, inward, bend]: Arm) -> Self {
-        self.turns[ArmRight as usize] = Vec3::new(up, inward, 0.0);
-        self.turns[ForearmRight as usize] = Vec3::X * bend;
+    fn with_right_arm(mut self, [up, inward, bend]: ArmAngles) -> Self {
+        self.bone_angles[ArmRight as usize] = Vec3::new(up, inward, 0.0);
+        self.bone_angles[ForearmRight as usize] = Vec3::X * bend;
         self
     }
 
-    fn left(mut self, [up, inward, bend]: Arm) -> Self {
-        self.turns[ArmLeft as usize] = Vec3::new(up, -inward, 0.0);
-        self.turns[ForearmLeft as usize] = Vec3::X * bend;
+    fn with_left_arm(mut self, [up, inward, bend]: ArmAngles) -> Self {
+        self.bone_angles[ArmLeft as usize] = Vec3::new(up, -inward, 0.0);
+        self.bone_angles[ForearmLeft as usize] = Vec3::X * bend;
         self
     }
 }
 
 /// 1 but for the start and the end.
-fn held_for(progress: f32) -> f32 {
+fn hold_weight(progress: f32) -> f32 {
     smoothstep(0.0, 0.15, progress) * smoothstep(1.0, 0.88, progress)
 }

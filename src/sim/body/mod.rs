@@ -4,28 +4,28 @@ mod gestures;
 mod poses;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
-pub use poses::{Gait, Medium};
+pub use poses::{Gait, MovementMedium};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::space::ray_to_capsule;
-use super::{Hit, Ray, Struck};
-use crate::content::{Bone, Damage};
+use super::{HitSurface, Ray, TraceHit};
+use crate::content::{Bone, HitZoneDamage};
 
-const BONES: usize = Bone::VARIANTS.len();
+const BONE_COUNT: usize = Bone::VARIANTS.len();
 /// Where the right hand is, on its forearm.
 const RIGHT_HAND: Vec3 = Vec3::new(0.33, 0.86, 0.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Zone {
+pub enum HitZone {
     Head,
     Torso,
     Arm,
     Leg,
 }
 
-impl Zone {
-    pub fn takes(self, damage: Damage) -> f32 {
+impl HitZone {
+    pub fn damage_from(self, damage: HitZoneDamage) -> f32 {
         match self {
             Self::Head => damage.head,
             Self::Torso => damage.torso,
@@ -35,62 +35,62 @@ impl Zone {
 }
 
 /// One bone of somebody who stands upright at the origin, facing −Z.
-struct Link {
+struct BoneSpec {
     parent: Option<Bone>,
     pivot: Vec3,
     /// Its capsule runs between these heights, straight above and below the pivot.
     span: [f32; 2],
     radius: f32,
-    zone: Zone,
+    zone: HitZone,
 }
 
-fn link(bone: Bone) -> Link {
+fn bone_spec(bone: Bone) -> BoneSpec {
     use Bone::*;
     let (parent, [x, y], span, radius, zone) = match bone {
-        Hips => (None, [0.0, 0.95], [0.98, 1.0], 0.19, Zone::Torso),
-        Chest => (Some(Hips), [0.0, 1.05], [1.12, 1.31], 0.22, Zone::Torso),
-        Head => (Some(Chest), [0.0, 1.54], [1.66, 1.74], 0.14, Zone::Head),
-        ArmRight => (Some(Chest), [0.3, 1.44], [1.18, 1.42], 0.08, Zone::Arm),
-        ArmLeft => (Some(Chest), [-0.3, 1.44], [1.18, 1.42], 0.08, Zone::Arm),
-        ForearmRight => (Some(ArmRight), [0.32, 1.16], [0.88, 1.16], 0.075, Zone::Arm),
-        ForearmLeft => (Some(ArmLeft), [-0.32, 1.16], [0.88, 1.16], 0.075, Zone::Arm),
-        ThighRight => (Some(Hips), [0.115, 0.92], [0.52, 0.85], 0.11, Zone::Leg),
-        ThighLeft => (Some(Hips), [-0.115, 0.92], [0.52, 0.85], 0.11, Zone::Leg),
-        ShinRight => (Some(ThighRight), [0.115, 0.5], [0.12, 0.5], 0.1, Zone::Leg),
-        ShinLeft => (Some(ThighLeft), [-0.115, 0.5], [0.12, 0.5], 0.1, Zone::Leg),
+        Hips => (None, [0.0, 0.95], [0.98, 1.0], 0.19, HitZone::Torso),
+        Chest => (Some(Hips), [0.0, 1.05], [1.12, 1.31], 0.22, HitZone::Torso),
+        Head => (Some(Chest), [0.0, 1.54], [1.66, 1.74], 0.14, HitZone::Head),
+        ArmRight => (Some(Chest), [0.3, 1.44], [1.18, 1.42], 0.08, HitZone::Arm),
+        ArmLeft => (Some(Chest), [-0.3, 1.44], [1.18, 1.42], 0.08, HitZone::Arm),
+        ForearmRight => (Some(ArmRight), [0.32, 1.16], [0.88, 1.16], 0.075, HitZone::Arm),
+        ForearmLeft => (Some(ArmLeft), [-0.32, 1.16], [0.88, 1.16], 0.075, HitZone::Arm),
+        ThighRight => (Some(Hips), [0.115, 0.92], [0.52, 0.85], 0.11, HitZone::Leg),
+        ThighLeft => (Some(Hips), [-0.115, 0.92], [0.52, 0.85], 0.11, HitZone::Leg),
+        ShinRight => (Some(ThighRight), [0.115, 0.5], [0.12, 0.5], 0.1, HitZone::Leg),
+        ShinLeft => (Some(ThighLeft), [-0.115, 0.5], [0.12, 0.5], 0.1, HitZone::Leg),
     };
-    Link { parent, pivot: Vec3::new(x, y, 0.0), span, radius, zone }
+    BoneSpec { parent, pivot: Vec3::new(x, y, 0.0), span, radius, zone }
 }
 
 /// How far the hips have moved, and each bone has turned on its parent.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pose {
-    shift: Vec3,
+pub struct BodyPose {
+    root_offset: Vec3,
     /// Degrees about X, Y and Z. A positive X swings a hanging limb forward, and tips the head back.
-    turns: [Vec3; BONES],
+    bone_angles: [Vec3; BONE_COUNT],
 }
 
 /// For each bone, the movement from where it is at rest to where it is in a pose.
-pub struct Skeleton([Affine3A; BONES]);
+pub struct Skeleton([Affine3A; BONE_COUNT]);
 
-impl Pose {
+impl BodyPose {
     /// Metres. None reaches further than this from the feet.
-    pub const REACH: f32 = 2.4;
+    pub const MAX_REACH: f32 = 2.4;
 
     /// Whether `ray` passes near enough to `feet` for the pose to be worth working out.
     pub fn may_be_hit(feet: Vec3, ray: Ray) -> bool {
         (feet - ray.origin).reject_from_normalized(ray.direction).length_squared()
-            <= Self::REACH.powi(2)
+            <= Self::MAX_REACH.powi(2)
     }
 
     pub fn skeleton(&self) -> Skeleton {
-        let mut moves = [Affine3A::IDENTITY; BONES];
-        for (&bone, turn) in Bone::VARIANTS.iter().zip(self.turns) {
-            let Link { parent, pivot, .. } = link(bone);
+        let mut moves = [Affine3A::IDENTITY; BONE_COUNT];
+        for (&bone, turn) in Bone::VARIANTS.iter().zip(self.bone_angles) {
+            let BoneSpec { parent, pivot, .. } = bone_spec(bone);
             let turn = turn.map(f32::to_radians);
             let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
-            let carried =
-                parent.map_or(Affine3A::from_translation(self.shift), |it| moves[it as usize]);
+            let carried = parent
+                .map_or(Affine3A::from_translation(self.root_offset), |it| moves[it as usize]);
             moves[bone as usize] =
                 carried * Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
         }
@@ -98,29 +98,30 @@ impl Pose {
     }
 
     /// Where `ray` strikes somebody whose feet are at `place`.
-    pub fn hit_by(&self, place: Affine3A, ray: Ray) -> Option<Hit> {
+    pub fn cast_ray(&self, place: Affine3A, ray: Ray) -> Option<TraceHit> {
         let skeleton = self.skeleton();
         let hits = Bone::VARIANTS.iter().filter_map(|&bone| {
-            let link = link(bone);
-            let moved = place * skeleton.of(bone);
+            let link = bone_spec(bone);
+            let moved = place * skeleton.bone_transform(bone);
             let ends = link.span.map(|y| moved.transform_point3(link.pivot.with_y(y)));
             Some((ray_to_capsule(ray, ends, link.radius)?, link.zone))
         });
         let (distance, zone) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let point = ray.at(distance);
         let normal = -ray.direction;
-        Some(Hit { point, normal, distance, struck: Struck::Body(zone) })
+        Some(TraceHit { point, normal, distance, struck: HitSurface::Body(zone) })
     }
 }
 
 impl Skeleton {
-    pub fn of(&self, bone: Bone) -> Affine3A {
+    pub fn bone_transform(&self, bone: Bone) -> Affine3A {
         self.0[bone as usize]
     }
 
     /// With −Z along the forearm, as a held model has it.
     pub fn right_hand(&self) -> Affine3A {
         let hanging = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
-        self.of(Bone::ForearmRight) * Affine3A::from_rotation_translation(hanging, RIGHT_HAND)
+        self.bone_transform(Bone::ForearmRight)
+            * Affine3A::from_rotation_translation(hanging, RIGHT_HAND)
     }
 }

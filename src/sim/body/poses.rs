@@ -5,13 +5,13 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Pose;
-use crate::base::{Look, smoothstep};
+use super::BodyPose;
+use crate::base::{ViewAngles, smoothstep};
 use crate::content::Bone::{self, *};
-use crate::sim::{Figure, LEAN_DEGREES, Stance};
+use crate::sim::{LEAN_DEGREES, PlayerFigure, Stance};
 
 /// Metres for a left and a right step. Smaller gaits take a whole number of cycles in one.
-const STRIDE: f32 = 3.2;
+const STRIDE_LENGTH: f32 = 3.2;
 const HIPS_TO_EYES: f32 = 0.72;
 /// A full lean shifts the hips by this many metres, which takes this many degrees at the thighs.
 const LEAN_SHIFT: f32 = 0.17;
@@ -24,11 +24,11 @@ pub struct Gait {
     pub speed: f32,
     /// Metres so far, which time the steps, so that feet never skate.
     pub walked: f32,
-    pub medium: Medium,
+    pub medium: MovementMedium,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::FromRepr)]
-pub enum Medium {
+pub enum MovementMedium {
     #[default]
     Ground,
     Air,
@@ -38,44 +38,45 @@ pub enum Medium {
 
 impl Gait {
     /// `walked` starts again after this far, to keep its precision.
-    pub const LAP: f32 = 100.0 * STRIDE;
+    pub const WRAP_DISTANCE: f32 = 100.0 * STRIDE_LENGTH;
 
     #[must_use]
     pub fn lerp(self, later: Self, share: f32) -> Self {
-        let walked = self.walked + (later.walked - self.walked).rem_euclid(Self::LAP) * share;
+        let walked =
+            self.walked + (later.walked - self.walked).rem_euclid(Self::WRAP_DISTANCE) * share;
         Self { speed: self.speed.lerp(later.speed, share), walked, ..later }
     }
 
     /// How many feet have come down so far. It starts again with `walked`.
     pub fn footfalls(self, steps_a_stride: f32) -> u32 {
-        (self.walked / STRIDE * steps_a_stride + 0.5) as u32
+        (self.walked / STRIDE_LENGTH * steps_a_stride + 0.5) as u32
     }
 
     /// The sine and cosine of the place in a cycle, of which there are `cycles` in a stride.
-    pub fn swing(self, cycles: f32) -> (f32, f32) {
-        let (sin, cos) = (self.walked / STRIDE * cycles * TAU).sin_cos();
+    pub fn cycle(self, cycles: f32) -> (f32, f32) {
+        let (sin, cos) = (self.walked / STRIDE_LENGTH * cycles * TAU).sin_cos();
         let moving = smoothstep(0.0, 0.6, self.speed);
         (sin * moving, cos * moving)
     }
 }
 
-impl Pose {
+impl BodyPose {
     /// The height of the eyes blends the stances.
-    pub(in crate::sim) fn person(figure: &Figure) -> Self {
-        let Figure { gait, eye_height, .. } = *figure;
+    pub(in crate::sim) fn of_player(figure: &PlayerFigure) -> Self {
+        let PlayerFigure { gait, eye_height, .. } = *figure;
         // In degrees above level.
         let pitch = 90.0 - figure.look.pitch;
         let upright = match gait.medium {
             _ if figure.stance.is_seated() => return Self::sitting(figure).bend(Head, pitch * 0.6),
-            Medium::Ground => Self::striding(gait),
-            Medium::Air => Self::falling(),
-            Medium::Ladder => return Self::climbing(gait).bend(Head, pitch * 0.5),
-            Medium::Water => return Self::swimming(gait, pitch),
+            MovementMedium::Ground => Self::walking(gait),
+            MovementMedium::Air => Self::falling(),
+            MovementMedium::Ladder => return Self::climbing(gait).bend(Head, pitch * 0.5),
+            MovementMedium::Water => return Self::swimming(gait, pitch),
         };
         let [standing, crouching, prone] =
             [Stance::Stand, Stance::Crouch, Stance::Prone].map(Stance::eye_height);
         let between = |from: f32, to: f32| f32::inverse_lerp(from, to, eye_height).clamp(0.0, 1.0);
-        let pose = upright.lerp(Self::creeping(gait), between(standing, crouching));
+        let pose = upright.lerp(Self::crouching(gait), between(standing, crouching));
         pose.holding(figure, pitch)
             .leaning(figure.lean * figure.handedness())
             .lerp(Self::crawling(gait), between(crouching, prone))
@@ -84,22 +85,22 @@ impl Pose {
 
     /// A dragging walk with the arms held out, which becomes a run. `swing` is how far through a blow it is.
     pub fn shambling(gait: Gait, swing: f32) -> Self {
-        let (sin, cos) = gait.swing(3.0);
+        let (sin, cos) = gait.cycle(3.0);
         let dragging = Self::default()
             .legs(|side| {
                 [6.0 + 20.0 * side * sin, -14.0 - (18.0 + 8.0 * side) * (side * cos).max(0.0)]
             })
             .arms(|side| [66.0 + 14.0 * side + 6.0 * sin, 22.0 - 10.0 * side])
-            .turn(Chest, Vec3::new(-13.0, 7.0 * sin, 5.0 + 4.0 * cos))
+            .rotate(Chest, Vec3::new(-13.0, 7.0 * sin, 5.0 + 4.0 * cos))
             .shifted(Vec3::NEG_Y * (0.01 + 0.03 * sin.abs()));
-        let running = Self::striding(gait).arms(|_| [62.0, -8.0]).bend(Chest, -14.0);
+        let running = Self::walking(gait).arms(|_| [62.0, -8.0]).bend(Chest, -14.0);
         let raised = smoothstep(0.0, 0.28, swing) * smoothstep(0.44, 0.32, swing);
         let struck = smoothstep(0.32, 0.44, swing) * smoothstep(1.0, 0.55, swing);
         dragging
             .lerp(running, smoothstep(1.2, 2.8, gait.speed))
             .arms(|side| [(85.0 + 15.0 * side) * raised - 25.0 * struck, 25.0 * raised])
             .bend(Chest, 16.0 * raised - 22.0 * struck)
-            .turn(Head, Vec3::new(6.0, 0.0, -16.0))
+            .rotate(Head, Vec3::new(6.0, 0.0, -16.0))
     }
 
     /// Knocked about at `jolt` radians a second, and `fallen` of the way to lying on the ground.
@@ -107,16 +108,16 @@ impl Pose {
     pub fn reeling(self, jolt: f32, fallen: f32) -> Self {
         let sprawled = Self::default()
             .legs(|side| [12.0 + 10.0 * side, -22.0 - 18.0 * side])
-            .turn(ArmRight, Vec3::Z * 70.0)
-            .turn(ArmLeft, Vec3::Z * -35.0)
-            .turn(Head, Vec3::Y * 40.0)
+            .rotate(ArmRight, Vec3::Z * 70.0)
+            .rotate(ArmLeft, Vec3::Z * -35.0)
+            .rotate(Head, Vec3::Y * 40.0)
             .shifted(Vec3::NEG_Z * 0.12);
         let lag = (jolt * 16.0).clamp(-50.0, 50.0);
         self.lerp(sprawled, fallen).arms(|_| [lag, lag.abs()]).bend(Head, -lag / 2.0)
     }
 
-    fn striding(gait: Gait) -> Self {
-        let (sin, cos) = gait.swing(1.0);
+    fn walking(gait: Gait) -> Self {
+        let (sin, cos) = gait.cycle(1.0);
         let run = smoothstep(1.0, Stance::Sprint.speed(), gait.speed);
         let reach = 24.0.lerp(48.0, run);
         Self::default()
@@ -124,13 +125,13 @@ impl Pose {
                 [reach * side * sin + 10.0 * run, -15.0 * run - 1.7 * reach * (side * cos).max(0.0)]
             })
             .arms(|side| [-reach * side * sin, 8.0 + 70.0 * run])
-            .turn(Chest, Vec3::new(-12.0 * run, -6.0 * sin, 0.0))
+            .rotate(Chest, Vec3::new(-12.0 * run, -6.0 * sin, 0.0))
             .bend(Head, 10.0 * run)
             .shifted(Vec3::NEG_Y * 0.07 * sin * sin)
     }
 
-    fn creeping(gait: Gait) -> Self {
-        let (sin, cos) = gait.swing(2.0);
+    fn crouching(gait: Gait) -> Self {
+        let (sin, cos) = gait.cycle(2.0);
         Self::default()
             .legs(|side| [80.0 + 20.0 * side * sin, -120.0 - 14.0 * side * cos])
             .arms(|side| [35.0 - 12.0 * side * sin, 45.0])
@@ -141,26 +142,27 @@ impl Pose {
 
     /// The head stays over the origin, where the eyes are.
     fn crawling(gait: Gait) -> Self {
-        let (sin, _) = gait.swing(3.0);
+        let (sin, _) = gait.cycle(3.0);
         Self::default()
             .arms(|side| [112.0 + 22.0 * side * sin, 55.0 - 20.0 * side * sin])
-            .turn(ThighRight, Vec3::Z * (12.0 - 14.0 * sin))
-            .turn(ThighLeft, Vec3::Z * (-12.0 - 14.0 * sin))
-            .turn(Hips, Vec3::new(-88.0, 5.0 * sin, 0.0))
+            .rotate(ThighRight, Vec3::Z * (12.0 - 14.0 * sin))
+            .rotate(ThighLeft, Vec3::Z * (-12.0 - 14.0 * sin))
+            .rotate(Hips, Vec3::new(-88.0, 5.0 * sin, 0.0))
             .bend(Chest, 14.0)
             .bend(Head, 62.0)
             .shifted(Vec3::new(0.0, -0.8, 0.62))
     }
 
-    fn sitting(figure: &Figure) -> Self {
-        let has_controls = figure.stance == Stance::Drive || figure.is_a_gunner();
-        let turned =
-            (figure.look - Look::NORTH).x * figure.handedness() * f32::from(!figure.is_a_gunner());
+    fn sitting(figure: &PlayerFigure) -> Self {
+        let has_controls = figure.stance == Stance::Drive || figure.is_gunner();
+        let turned = (figure.look - ViewAngles::NORTH).x
+            * figure.handedness()
+            * f32::from(!figure.is_gunner());
         Self::default()
             .legs(|_| [84.0, -62.0])
             .arms(|_| if has_controls { [48.0, 32.0] } else { [14.0, 52.0] })
-            .turn(Chest, Vec3::NEG_Y * turned * 0.25)
-            .turn(Head, Vec3::NEG_Y * turned * 0.5)
+            .rotate(Chest, Vec3::NEG_Y * turned * 0.25)
+            .rotate(Head, Vec3::NEG_Y * turned * 0.5)
             .shifted(Vec3::NEG_Y * 0.49)
     }
 
@@ -168,13 +170,13 @@ impl Pose {
         Self::default()
             .legs(|side| [22.0 + 20.0 * side, -50.0])
             .arms(|_| [20.0, 40.0])
-            .turn(ArmRight, Vec3::Z * 40.0)
-            .turn(ArmLeft, Vec3::Z * -40.0)
+            .rotate(ArmRight, Vec3::Z * 40.0)
+            .rotate(ArmLeft, Vec3::Z * -40.0)
     }
 
     fn climbing(gait: Gait) -> Self {
         // Hands and feet stay on their rungs when the climber stops.
-        let (sin, _) = Gait { speed: 1.0, ..gait }.swing(2.0);
+        let (sin, _) = Gait { speed: 1.0, ..gait }.cycle(2.0);
         Self::default()
             .legs(|side| [48.0 + 30.0 * side * sin, -65.0 - 35.0 * side * sin])
             .arms(|side| [105.0 - 32.0 * side * sin, 42.0 + 26.0 * side * sin])
@@ -182,15 +184,15 @@ impl Pose {
 
     /// Upright when treading water, and stretched out behind the head when under way.
     fn swimming(gait: Gait, pitch: f32) -> Self {
-        let (sin, cos) = gait.swing(1.0);
-        let (kick, _) = gait.swing(3.0);
+        let (sin, cos) = gait.cycle(1.0);
+        let (kick, _) = gait.cycle(3.0);
         let tilt = 18.0 + smoothstep(0.5, 2.5, gait.speed) * (52.0 - pitch.min(0.0));
         let (back, up) = tilt.to_radians().sin_cos();
         Self::default()
             .legs(|side| [8.0 + 22.0 * side * kick, -25.0])
             .arms(|_| [60.0 + tilt + 30.0 * cos, 30.0 - 25.0 * cos])
-            .turn(ArmRight, Vec3::Z * (25.0 + 25.0 * sin))
-            .turn(ArmLeft, Vec3::Z * (-25.0 - 25.0 * sin))
+            .rotate(ArmRight, Vec3::Z * (25.0 + 25.0 * sin))
+            .rotate(ArmLeft, Vec3::Z * (-25.0 - 25.0 * sin))
             .bend(Hips, -tilt)
             .bend(Head, tilt * 0.7)
             .shifted(Vec3::new(0.0, 1.0 - up, back) * HIPS_TO_EYES)
@@ -198,10 +200,10 @@ impl Pose {
 
     fn leaning(self, lean: f32) -> Self {
         let roll = Vec3::NEG_Z * lean;
-        let shift = self.shift + Vec3::X * lean * LEAN_SHIFT;
-        self.turn(Chest, roll * LEAN_DEGREES)
-            .turn(ThighRight, roll * LEAN_AT_THIGHS)
-            .turn(ThighLeft, roll * LEAN_AT_THIGHS)
+        let shift = self.root_offset + Vec3::X * lean * LEAN_SHIFT;
+        self.rotate(Chest, roll * LEAN_DEGREES)
+            .rotate(ThighRight, roll * LEAN_AT_THIGHS)
+            .rotate(ThighLeft, roll * LEAN_AT_THIGHS)
             .shifted(shift)
     }
 
@@ -219,35 +221,36 @@ impl Pose {
     }
 
     pub(super) fn bend(self, bone: Bone, degrees: f32) -> Self {
-        self.turn(bone, Vec3::X * degrees)
+        self.rotate(bone, Vec3::X * degrees)
     }
 
-    pub(super) fn turn(mut self, bone: Bone, degrees: Vec3) -> Self {
-        self.turns[bone as usize] += degrees;
+    pub(super) fn rotate(mut self, bone: Bone, degrees: Vec3) -> Self {
+        self.bone_angles[bone as usize] += degrees;
         self
     }
 
     fn shifted(self, shift: Vec3) -> Self {
-        Self { shift, ..self }
+        Self { root_offset: shift, ..self }
     }
 
     pub(super) fn lerp(self, other: Self, share: f32) -> Self {
-        let turns = std::array::from_fn(|bone| self.turns[bone].lerp(other.turns[bone], share));
-        Self { shift: self.shift.lerp(other.shift, share), turns }
+        let turns =
+            std::array::from_fn(|bone| self.bone_angles[bone].lerp(other.bone_angles[bone], share));
+        Self { root_offset: self.root_offset.lerp(other.root_offset, share), bone_angles: turns }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::testing::Bench;
+    use crate::sim::testing::PawnFixture;
 
-    fn standing() -> Figure {
-        Figure::of(&Bench::empty().pawn)
+    fn standing() -> PlayerFigure {
+        PlayerFigure::of(&PawnFixture::empty().pawn)
     }
 
-    fn point(pose: Pose, bone: Bone, at_rest: [f32; 3]) -> Vec3 {
-        pose.skeleton().of(bone).transform_point3(at_rest.into())
+    fn point(pose: BodyPose, bone: Bone, at_rest: [f32; 3]) -> Vec3 {
+        pose.skeleton().bone_transform(bone).transform_point3(at_rest.into())
     }
 
     #[test]
@@ -257,7 +260,7 @@ mod tests {
             for step in 0..32 {
                 let gait =
                     Gait { speed: stance.speed(), walked: step as f32 * 0.1, ..Gait::default() };
-                let pose = Figure { gait, eye_height: stance.eye_height(), ..figure }.pose();
+                let pose = PlayerFigure { gait, eye_height: stance.eye_height(), ..figure }.pose();
                 let head = point(pose, Head, [0.0, 1.72, 0.0]);
                 assert!(head.distance(Vec3::Y * stance.eye_height()) < 0.22, "{stance:?}: {head}");
                 let soles = [(ShinRight, 0.115), (ShinLeft, -0.115)]
@@ -270,9 +273,12 @@ mod tests {
     #[test]
     fn a_swimmers_and_a_climbers_head_is_at_the_eyes() {
         let figure = standing();
-        for (medium, speed) in [(Medium::Water, 0.0), (Medium::Water, 3.0), (Medium::Ladder, 2.25)]
-        {
-            let pose = Figure { gait: Gait { speed, walked: 0.5, medium }, ..figure }.pose();
+        for (medium, speed) in [
+            (MovementMedium::Water, 0.0),
+            (MovementMedium::Water, 3.0),
+            (MovementMedium::Ladder, 2.25),
+        ] {
+            let pose = PlayerFigure { gait: Gait { speed, walked: 0.5, medium }, ..figure }.pose();
             let head = point(pose, Head, [0.0, 1.72, 0.0]);
             assert!(head.distance(Vec3::Y * 1.75) < 0.22, "{medium:?} at {speed}: {head}");
         }
@@ -282,10 +288,11 @@ mod tests {
     fn the_feet_take_turns_in_front_and_rest_side_by_side() {
         let lead = |speed, walked| {
             let pose =
-                Figure { gait: Gait { speed, walked, ..Gait::default() }, ..standing() }.pose();
+                PlayerFigure { gait: Gait { speed, walked, ..Gait::default() }, ..standing() }
+                    .pose();
             point(pose, ShinLeft, [0.0; 3]).z - point(pose, ShinRight, [0.0; 3]).z
         };
-        assert!(lead(4.5, STRIDE / 4.0) > 0.6 && lead(4.5, STRIDE * 0.75) < -0.6);
-        assert_eq!(lead(0.0, STRIDE / 4.0), 0.0);
+        assert!(lead(4.5, STRIDE_LENGTH / 4.0) > 0.6 && lead(4.5, STRIDE_LENGTH * 0.75) < -0.6);
+        assert_eq!(lead(0.0, STRIDE_LENGTH / 4.0), 0.0);
     }
 }

@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{Affine3A, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{BaseId, Layer, Site, Spot};
-use crate::base::{Guid, PlayerId, heading};
-use crate::content::{Content, Role};
-use crate::sim::Space;
-use crate::sim::space::Form;
+use super::{BaseId, LatticeSpot, PieceLayer, PieceSite};
+use crate::base::{Guid, PlayerId, yaw_rotation};
+use crate::content::{Content, PieceRole};
+use crate::sim::CollisionSpace;
+use crate::sim::space::PlacedPieceShape;
 
-pub const MOST_PIECES: usize = 100_000;
+pub const MAX_PIECES: usize = 100_000;
 /// In metres.
 const CHUNK_SIZE: f32 = 16.0;
 const DOOR_DEGREES: f32 = -90.0;
 
-/// Below `MOST_PIECES`. That of a piece which has gone is used again.
+/// Below `MAX_PIECES`. That of a piece which has gone is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PieceId(pub u32);
 
@@ -27,87 +27,98 @@ impl PieceId {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Piece {
+pub struct BuildingPiece {
     pub kind: Guid,
-    pub role: Role,
-    pub site: Site,
+    pub role: PieceRole,
+    pub site: PieceSite,
     pub health: u16,
     pub owner: PlayerId,
     /// Only a door can be.
     pub is_open: bool,
 }
 
-impl Piece {
+impl BuildingPiece {
     /// At full health.
-    pub fn new(kind: Guid, site: Site, owner: PlayerId, content: &Content) -> Option<Self> {
-        let def = content.buildable(kind)?;
+    pub fn new(kind: Guid, site: PieceSite, owner: PlayerId, content: &Content) -> Option<Self> {
+        let def = content.piece(kind)?;
         Some(Self { kind, role: def.role, site, health: def.health, owner, is_open: false })
     }
 
-    pub fn layer(&self) -> Layer {
-        Layer::of(self.role)
+    pub fn layer(&self) -> PieceLayer {
+        PieceLayer::of(self.role)
     }
 
     /// With a door this share of the way open.
-    pub fn place(&self, content: &Content, openness: f32) -> Affine3A {
+    pub fn transform(&self, content: &Content, openness: f32) -> Affine3A {
         let model = (openness > 0.0)
-            .then(|| content.models.get(&content.buildable(self.kind)?.model))
+            .then(|| content.models.get(&content.piece(self.kind)?.model))
             .flatten();
-        let Some(hinge) = model.map(|model| model.point("hinge")) else { return self.site.place() };
-        let swing = Affine3A::from_rotation_translation(heading(DOOR_DEGREES * openness), hinge);
-        self.site.place() * swing * Affine3A::from_translation(-hinge)
+        let Some(hinge) = model.map(|model| model.point("hinge")) else {
+            return self.site.transform();
+        };
+        let swing =
+            Affine3A::from_rotation_translation(yaw_rotation(DOOR_DEGREES * openness), hinge);
+        self.site.transform() * swing * Affine3A::from_translation(-hinge)
     }
 
-    pub fn form(&self, space: &Space, content: &Content) -> Option<Form> {
-        space.form(self.kind, self.place(content, f32::from(self.is_open)), content)
+    pub fn placed_shape(
+        &self,
+        space: &CollisionSpace,
+        content: &Content,
+    ) -> Option<PlacedPieceShape> {
+        space.placed_shape(self.kind, self.transform(content, f32::from(self.is_open)), content)
     }
 
-    fn key(&self) -> (BaseId, Spot, Layer) {
+    fn key(&self) -> (BaseId, LatticeSpot, PieceLayer) {
         (self.site.base.id, self.site.spot, self.layer())
     }
 
-    fn chunk(&self) -> ChunkKey {
+    fn chunk(&self) -> PieceChunkKey {
         (self.site.position().xz() / CHUNK_SIZE).floor().as_ivec2().to_array()
     }
 }
 
-pub type ChunkKey = [i32; 2];
+pub type PieceChunkKey = [i32; 2];
 
 /// The pieces on one square of the map, so that the picture can follow a change without going through them all.
 #[derive(Default)]
-pub struct Chunk {
+pub struct PieceChunk {
     pub pieces: Vec<PieceId>,
     /// Counts the changes to them.
     pub revision: u32,
 }
 
 #[derive(Default)]
-pub struct Built {
-    pieces: Vec<Option<Piece>>,
+pub struct BuiltPieces {
+    pieces: Vec<Option<BuildingPiece>>,
     count: usize,
-    spots: HashMap<(BaseId, Spot, Layer), PieceId>,
-    pub chunks: BTreeMap<ChunkKey, Chunk>,
+    spots: HashMap<(BaseId, LatticeSpot, PieceLayer), PieceId>,
+    pub chunks: BTreeMap<PieceChunkKey, PieceChunk>,
 }
 
-impl Built {
+impl BuiltPieces {
     pub fn count(&self) -> usize {
         self.count
     }
 
-    pub fn get(&self, id: PieceId) -> Option<&Piece> {
+    pub fn get(&self, id: PieceId) -> Option<&BuildingPiece> {
         self.pieces.get(id.index())?.as_ref()
     }
 
-    pub fn at(&self, base: BaseId, spot: Spot, layer: Layer) -> Option<PieceId> {
+    pub fn at(&self, base: BaseId, spot: LatticeSpot, layer: PieceLayer) -> Option<PieceId> {
         self.spots.get(&(base, spot, layer)).copied()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+    pub fn iter(&self) -> impl Iterator<Item = (PieceId, &BuildingPiece)> {
         (0..).map(PieceId).zip(&self.pieces).filter_map(|(id, it)| Some((id, it.as_ref()?)))
     }
 
     /// A client may hear of a new piece before it hears that the last in that spot has gone.
-    pub(in crate::sim) fn set(&mut self, id: PieceId, piece: Option<Piece>) -> Option<Piece> {
+    pub(in crate::sim) fn set(
+        &mut self,
+        id: PieceId,
+        piece: Option<BuildingPiece>,
+    ) -> Option<BuildingPiece> {
         self.pieces.resize(self.pieces.len().max(id.index() + 1), None);
         let old = std::mem::replace(&mut self.pieces[id.index()], piece);
         self.count = self.count + usize::from(piece.is_some()) - usize::from(old.is_some());
@@ -115,16 +126,16 @@ impl Built {
             if self.spots.get(&old.key()) == Some(&id) {
                 self.spots.remove(&old.key());
             }
-            self.revise(&old).retain(|it| *it != id);
+            self.touch_chunk(&old).retain(|it| *it != id);
         }
         if let Some(new) = piece {
             self.spots.insert(new.key(), id);
-            self.revise(&new).push(id);
+            self.touch_chunk(&new).push(id);
         }
         old
     }
 
-    fn revise(&mut self, piece: &Piece) -> &mut Vec<PieceId> {
+    fn touch_chunk(&mut self, piece: &BuildingPiece) -> &mut Vec<PieceId> {
         let chunk = self.chunks.entry(piece.chunk()).or_default();
         chunk.revision = chunk.revision.wrapping_add(1);
         &mut chunk.pieces

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Layer, Piece};
-use crate::base::{Bounds, PlayerId};
-use crate::sim::Space;
+use super::{BuildingPiece, PieceLayer};
+use crate::base::{Aabb, PlayerId};
+use crate::sim::CollisionSpace;
 
 /// A ring of walls is noticed up to this many metres away.
 const MAX_RADIUS: i32 = 96;
@@ -18,9 +18,9 @@ const KNEE_HEIGHT: f32 = 0.5;
 const MAX_HEADROOM: f32 = 30.0;
 
 /// The buildings of some owners, about one place.
-pub struct Enclosure<'a, F> {
-    space: &'a Space,
-    counts: F,
+pub struct EnclosureQuery<'a, F> {
+    space: &'a CollisionSpace,
+    is_owner_included: F,
     /// The grid of metres that is flooded starts here.
     origin: Vec2,
     /// The squares that are known to be walled in, so that no yard is flooded twice.
@@ -28,7 +28,7 @@ pub struct Enclosure<'a, F> {
 }
 
 /// Whether two lines on the plan cross or touch.
-fn cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
+fn segments_cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
     let straddles = |from: Vec2, to: Vec2, one: Vec2, other: Vec2| {
         (to - from).perp_dot(one - from) * (to - from).perp_dot(other - from) <= 0.0
     };
@@ -36,15 +36,15 @@ fn cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
 }
 
 /// A little longer than the wall, so that rounding leaves no gap at a corner.
-fn plan_of(wall: &Piece) -> [Vec2; 2] {
+fn wall_segment(wall: &BuildingPiece) -> [Vec2; 2] {
     let [from, to] = wall.site.spot.ends().map(|end| wall.site.base.to_world(end.local()).xz());
     [from.lerp(to, -0.01), from.lerp(to, 1.01)]
 }
 
-impl<'a, F: Fn(PlayerId) -> bool> Enclosure<'a, F> {
+impl<'a, F: Fn(PlayerId) -> bool> EnclosureQuery<'a, F> {
     /// `counts` picks the owners.
-    pub fn around(origin: Vec3, space: &'a Space, counts: F) -> Self {
-        Self { space, counts, origin: origin.xz(), walled_in: HashSet::new() }
+    pub fn around(origin: Vec3, space: &'a CollisionSpace, counts: F) -> Self {
+        Self { space, is_owner_included: counts, origin: origin.xz(), walled_in: HashSet::new() }
     }
 
     /// `feet` is a whole number of metres east and south of the origin.
@@ -52,16 +52,21 @@ impl<'a, F: Fn(PlayerId) -> bool> Enclosure<'a, F> {
         self.is_roofed(feet) || self.is_walled_in(feet)
     }
 
-    fn pieces_above(&self, layer: Layer, line: [Vec2; 2], y: f32) -> impl Iterator<Item = &Piece> {
+    fn pieces_above(
+        &self,
+        layer: PieceLayer,
+        line: [Vec2; 2],
+        y: f32,
+    ) -> impl Iterator<Item = &BuildingPiece> {
         let [from, to] = line.map(|it| Vec3::new(it.x, y + KNEE_HEIGHT, it.y));
-        let near = self.space.pieces_in(Bounds::around([from, to + Vec3::Y * MAX_HEADROOM]));
+        let near = self.space.pieces_in(Aabb::from_points([from, to + Vec3::Y * MAX_HEADROOM]));
         near.map(|(_, piece)| piece)
-            .filter(move |piece| piece.layer() == layer && (self.counts)(piece.owner))
+            .filter(move |piece| piece.layer() == layer && (self.is_owner_included)(piece.owner))
     }
 
     fn is_roofed(&self, feet: Vec3) -> bool {
-        self.pieces_above(Layer::Deck, [feet.xz(); 2], feet.y)
-            .any(|deck| deck.site.base.cell_at(feet).is_in_line_with(deck.site.spot))
+        self.pieces_above(PieceLayer::Deck, [feet.xz(); 2], feet.y)
+            .any(|deck| deck.site.base.cell_at(feet).is_same_column(deck.site.spot))
     }
 
     fn is_walled_in(&mut self, feet: Vec3) -> bool {
@@ -78,8 +83,10 @@ impl<'a, F: Fn(PlayerId) -> bool> Enclosure<'a, F> {
             }
             for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| square + side) {
                 let step = [square, next].map(|it| self.origin + it.as_vec2());
-                let mut walls = self.pieces_above(Layer::Edge, step, feet.y);
-                if !reached.contains(&next) && !walls.any(|wall| cross(step, plan_of(wall))) {
+                let mut walls = self.pieces_above(PieceLayer::Edge, step, feet.y);
+                if !reached.contains(&next)
+                    && !walls.any(|wall| segments_cross(step, wall_segment(wall)))
+                {
                     reached.insert(next);
                     open.push(next);
                 }

@@ -3,19 +3,19 @@
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::base::heading;
-use crate::content::Role;
+use crate::base::yaw_rotation;
+use crate::content::PieceRole;
 
 /// In metres.
-pub const STOREY: f32 = 3.2;
-const UNIT: f32 = 0.5;
+pub const STOREY_HEIGHT: f32 = 3.2;
+const UNIT_METRES: f32 = 0.5;
 /// In units.
-pub const CELL: i16 = 8;
-pub const HALF: i16 = CELL / 2;
-pub const DEGREES_A_TURN: f32 = 30.0;
+pub const CELL_UNITS: i16 = 8;
+pub const HALF_CELL: i16 = CELL_UNITS / 2;
+pub const DEGREES_PER_TURN: f32 = 30.0;
 /// In turns.
-pub const QUARTER: u8 = 3;
-pub const WHOLE: u8 = 4 * QUARTER;
+pub const QUARTER_TURN: u8 = 3;
+pub const FULL_TURN: u8 = 4 * QUARTER_TURN;
 
 /// None is ever used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,55 +27,60 @@ impl BaseId {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Base {
+pub struct BaseLattice {
     pub id: BaseId,
     /// The middle of the top of its first foundation.
     pub origin: Vec3,
     pub yaw: f32,
 }
 
-impl Base {
+impl BaseLattice {
     pub fn to_world(self, local: Vec3) -> Vec3 {
-        self.origin + heading(self.yaw) * local
+        self.origin + yaw_rotation(self.yaw) * local
     }
 
     pub fn to_local(self, point: Vec3) -> Vec3 {
-        heading(-self.yaw) * (point - self.origin)
+        yaw_rotation(-self.yaw) * (point - self.origin)
     }
 
     /// The cell that `point` is in, by the level of its floor.
-    pub fn cell_at(self, point: Vec3) -> Spot {
+    pub fn cell_at(self, point: Vec3) -> LatticeSpot {
         let local = self.to_local(point);
-        let middle =
-            |metres: f32| ((metres / UNIT / f32::from(CELL)).round() as i16).wrapping_mul(CELL);
-        Spot { x: middle(local.x), z: middle(local.z), level: (local.y / STOREY).floor() as i8 }
+        let middle = |metres: f32| {
+            ((metres / UNIT_METRES / f32::from(CELL_UNITS)).round() as i16).wrapping_mul(CELL_UNITS)
+        };
+        LatticeSpot {
+            x: middle(local.x),
+            z: middle(local.z),
+            level: (local.y / STOREY_HEIGHT).floor() as i8,
+        }
     }
 }
 
-/// A cell's middle is at multiples of `CELL`, its edges `HALF` off one way, and its corners both ways.
+/// A cell's middle is at multiples of `CELL_UNITS`, its edges `HALF` off one way, and its corners both ways.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
-pub struct Spot {
+pub struct LatticeSpot {
     pub x: i16,
     pub z: i16,
     pub level: i8,
 }
 
-impl Spot {
+impl LatticeSpot {
     pub fn nearest(local: Vec3) -> Self {
         Self {
-            x: (local.x / UNIT).round() as i16,
-            z: (local.z / UNIT).round() as i16,
-            level: (local.y / STOREY).round() as i8,
+            x: (local.x / UNIT_METRES).round() as i16,
+            z: (local.z / UNIT_METRES).round() as i16,
+            level: (local.y / STOREY_HEIGHT).round() as i8,
         }
     }
 
     pub fn local(self) -> Vec3 {
         Vec3::new(
-            f32::from(self.x) * UNIT,
-            f32::from(self.level) * STOREY,
-            f32::from(self.z) * UNIT,
+            f32::from(self.x) * UNIT_METRES,
+            f32::from(self.level) * STOREY_HEIGHT,
+            f32::from(self.z) * UNIT_METRES,
         )
     }
 
@@ -90,14 +95,15 @@ impl Spot {
     }
 
     /// Whether one is straight above the other.
-    pub fn is_in_line_with(self, other: Self) -> bool {
+    pub fn is_same_column(self, other: Self) -> bool {
         (self.x, self.z) == (other.x, other.z)
     }
 
     /// The one that it lies in.
     #[must_use]
     pub fn cell(self) -> Self {
-        let middle = |at: i16| at.wrapping_add(HALF).div_euclid(CELL).wrapping_mul(CELL);
+        let middle =
+            |at: i16| at.wrapping_add(HALF_CELL).div_euclid(CELL_UNITS).wrapping_mul(CELL_UNITS);
         Self { x: middle(self.x), z: middle(self.z), ..self }
     }
 
@@ -108,98 +114,106 @@ impl Spot {
 
     /// A cell's corners, or the cells round a corner, in order going round.
     pub fn diagonals(self) -> [Self; 4] {
-        [(-HALF, -HALF), (HALF, -HALF), (HALF, HALF), (-HALF, HALF)]
-            .map(|(x, z)| self.shifted(x, z))
+        [
+            (-HALF_CELL, -HALF_CELL),
+            (HALF_CELL, -HALF_CELL),
+            (HALF_CELL, HALF_CELL),
+            (-HALF_CELL, HALF_CELL),
+        ]
+        .map(|(x, z)| self.shifted(x, z))
     }
 
     /// Of an edge.
     pub fn runs_along_x(self) -> bool {
-        self.x % CELL == 0
+        self.x % CELL_UNITS == 0
     }
 
     /// The two cells that an edge is between.
     pub fn sides(self) -> [Self; 2] {
-        [-HALF, HALF]
+        [-HALF_CELL, HALF_CELL]
             .map(|by| if self.runs_along_x() { self.shifted(0, by) } else { self.shifted(by, 0) })
     }
 
     /// Of an edge.
     pub fn ends(self) -> [Self; 2] {
-        [-HALF, HALF]
+        [-HALF_CELL, HALF_CELL]
             .map(|by| if self.runs_along_x() { self.shifted(by, 0) } else { self.shifted(0, by) })
     }
 }
 
 /// A spot holds at most one piece of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Layer {
+pub enum PieceLayer {
     Deck,
-    Flight,
+    Stairs,
     Edge,
     Corner,
     Door,
     Furniture,
 }
 
-impl Layer {
-    pub fn of(role: Role) -> Self {
+impl PieceLayer {
+    pub fn of(role: PieceRole) -> Self {
         match role {
-            Role::Floor | Role::Roof => Self::Deck,
-            Role::Stairs => Self::Flight,
-            Role::Wall | Role::Doorway | Role::Rampart => Self::Edge,
-            Role::Pillar | Role::Post => Self::Corner,
-            Role::Door => Self::Door,
-            Role::Furniture | Role::Bed => Self::Furniture,
+            PieceRole::Floor | PieceRole::Roof => Self::Deck,
+            PieceRole::Stairs => Self::Stairs,
+            PieceRole::Wall | PieceRole::Doorway | PieceRole::Rampart => Self::Edge,
+            PieceRole::Pillar | PieceRole::Post => Self::Corner,
+            PieceRole::Door => Self::Door,
+            PieceRole::Furniture | PieceRole::Bed => Self::Furniture,
         }
     }
 
     /// In turns.
     pub fn rotation_step(self) -> u8 {
         match self {
-            Self::Deck | Self::Flight | Self::Furniture => QUARTER,
-            Self::Edge | Self::Door => 2 * QUARTER,
+            Self::Deck | Self::Stairs | Self::Furniture => QUARTER_TURN,
+            Self::Edge | Self::Door => 2 * QUARTER_TURN,
             Self::Corner => 1,
         }
     }
 
     /// Whether its pieces can lie like that at all.
-    pub fn takes(self, spot: Spot, turn: u8) -> bool {
-        let offsets = [spot.x, spot.z].map(|at| at.rem_euclid(CELL));
+    pub fn accepts(self, spot: LatticeSpot, turn: u8) -> bool {
+        let offsets = [spot.x, spot.z].map(|at| at.rem_euclid(CELL_UNITS));
         match self {
-            Self::Deck | Self::Flight => offsets == [0, 0] && turn.is_multiple_of(QUARTER),
+            Self::Deck | Self::Stairs => offsets == [0, 0] && turn.is_multiple_of(QUARTER_TURN),
             Self::Edge | Self::Door => {
-                matches!((offsets, turn % (2 * QUARTER)), ([0, HALF], 0) | ([HALF, 0], QUARTER))
+                matches!(
+                    (offsets, turn % (2 * QUARTER_TURN)),
+                    ([0, HALF_CELL], 0) | ([HALF_CELL, 0], QUARTER_TURN)
+                )
             }
-            Self::Corner => offsets == [HALF, HALF],
-            Self::Furniture => turn.is_multiple_of(QUARTER),
+            Self::Corner => offsets == [HALF_CELL, HALF_CELL],
+            Self::Furniture => turn.is_multiple_of(QUARTER_TURN),
         }
     }
 }
 
 /// Exactly where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Site {
-    pub base: Base,
-    pub spot: Spot,
-    /// Clockwise from the base's yaw, and less than `WHOLE`.
+pub struct PieceSite {
+    pub base: BaseLattice,
+    pub spot: LatticeSpot,
+    /// Clockwise from the base's yaw, and less than `FULL_TURN`.
     pub turn: u8,
 }
 
-impl Site {
+impl PieceSite {
     pub fn position(self) -> Vec3 {
         self.base.to_world(self.spot.local())
     }
 
     pub fn yaw(self) -> f32 {
-        (self.base.yaw + f32::from(self.turn) * DEGREES_A_TURN).rem_euclid(360.0)
+        (self.base.yaw + f32::from(self.turn) * DEGREES_PER_TURN).rem_euclid(360.0)
     }
 
-    pub fn place(self) -> Affine3A {
-        Affine3A::from_rotation_translation(heading(self.yaw()), self.position())
+    pub fn transform(self) -> Affine3A {
+        Affine3A::from_rotation_translation(yaw_rotation(self.yaw()), self.position())
     }
 
     /// The next cell in the way that it faces.
-    pub fn ahead(self) -> Spot {
-        self.spot.around(CELL)[usize::from(self.turn % WHOLE / QUARTER)]
+    pub fn cell_ahead(self) -> LatticeSpot {
+        self.spot.around(CELL_UNITS)[usize::from(self.turn % FULL_TURN / QUARTER_TURN)]
     }
 }

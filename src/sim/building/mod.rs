@@ -12,35 +12,40 @@ mod support;
 mod township;
 mod validate;
 
-pub use built::{Built, Chunk, ChunkKey, MOST_PIECES, Piece, PieceId};
-pub use enclosure::Enclosure;
-pub use lattice::{Base, BaseId, Layer, Site, Spot};
-pub use propose::{Adjustment, Pointer};
-pub use rooms::{RoomId, Rooms};
-pub use support::Need;
-pub use township::township;
-pub use validate::{Denial, Obstacle, Occupant, Plan};
+pub use built::{BuildingPiece, BuiltPieces, MAX_PIECES, PieceChunk, PieceChunkKey, PieceId};
+pub use enclosure::EnclosureQuery;
+pub use lattice::{BaseId, BaseLattice, LatticeSpot, PieceLayer, PieceSite};
+pub use propose::{BuildPointer, GhostAdjustment};
+pub use rooms::{RoomGraph, RoomId};
+pub use support::SupportRequirement;
+pub use township::generate_town;
+pub use validate::{PlacementError, PlacementObstacle, PlacementRequest, SiteOccupant};
 
-use super::Space;
+use super::CollisionSpace;
 use crate::content::Content;
 
 /// The world, as the building rules see it.
 #[derive(Clone, Copy)]
-pub struct Survey<'a> {
-    pub space: &'a Space,
+pub struct BuildContext<'a> {
+    pub space: &'a CollisionSpace,
     pub content: &'a Content,
     /// One that is being moved is as good as gone.
     pub ignoring: Option<PieceId>,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(space: &'a Space, content: &'a Content) -> Self {
+impl<'a> BuildContext<'a> {
+    pub fn new(space: &'a CollisionSpace, content: &'a Content) -> Self {
         Self { space, content, ignoring: None }
     }
 
-    pub fn at(&self, base: BaseId, spot: Spot, layer: Layer) -> Option<(PieceId, &'a Piece)> {
+    pub fn at(
+        &self,
+        base: BaseId,
+        spot: LatticeSpot,
+        layer: PieceLayer,
+    ) -> Option<(PieceId, &'a BuildingPiece)> {
         let id =
-            self.space.built().at(base, spot, layer).filter(|id| Some(*id) != self.ignoring)?;
-        Some((id, self.space.built().get(id)?))
+            self.space.pieces().at(base, spot, layer).filter(|id| Some(*id) != self.ignoring)?;
+        Some((id, self.space.pieces().get(id)?))
     }
 }

@@ -8,84 +8,95 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
-use super::lattice::{CELL, HALF, STOREY};
-use super::{BaseId, Layer, Piece, PieceId, Spot, Survey};
-use crate::base::{Bounds, TICKS_PER_SECOND};
-use crate::content::Role;
+use super::lattice::{CELL_UNITS, HALF_CELL, STOREY_HEIGHT};
+use super::{BaseId, BuildContext, BuildingPiece, LatticeSpot, PieceId, PieceLayer};
+use crate::base::{Aabb, TICKS_PER_SECOND};
+use crate::content::PieceRole;
 
 /// A room with more cells than this, or a ceiling more storeys up, counts as open.
 const MAX_CELLS: usize = 1024;
 const MAX_STOREYS: i8 = 12;
 /// A door is seen to swing for a moment after it has shut.
-const SHUTTING_TICKS: u32 = TICKS_PER_SECOND / 2;
+const CLOSING_TICKS: u32 = TICKS_PER_SECOND / 2;
 
 /// A room goes by the least of its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RoomId {
     pub base: BaseId,
-    cell: Spot,
+    cell: LatticeSpot,
 }
 
-struct ShuttingDoor {
+struct ClosingDoor {
     id: PieceId,
     base: BaseId,
     ticks_left: u32,
 }
 
 #[derive(Default)]
-pub struct Rooms {
+pub struct RoomGraph {
     /// A cell that is known to be open has `None`.
-    cells: HashMap<BaseId, HashMap<Spot, Option<RoomId>>>,
-    shutting: Vec<ShuttingDoor>,
+    cells: HashMap<BaseId, HashMap<LatticeSpot, Option<RoomId>>>,
+    closing_doors: Vec<ClosingDoor>,
     /// The bases whose rooms may have changed since the server last drained this list.
     pub changed: Vec<BaseId>,
 }
 
-impl Rooms {
-    pub fn forget(&mut self, base: BaseId) {
+impl RoomGraph {
+    pub fn invalidate(&mut self, base: BaseId) {
         // Nobody can be relying on a base that was never asked about.
         if self.cells.remove(&base).is_some() {
             self.changed.push(base);
         }
     }
 
-    pub fn begin_shutting(&mut self, id: PieceId, base: BaseId) {
-        self.shutting.push(ShuttingDoor { id, base, ticks_left: SHUTTING_TICKS });
+    pub fn begin_closing(&mut self, id: PieceId, base: BaseId) {
+        self.closing_doors.push(ClosingDoor { id, base, ticks_left: CLOSING_TICKS });
     }
 
     /// Once a tick.
     pub fn step(&mut self) {
-        for door in &mut self.shutting {
+        for door in &mut self.closing_doors {
             door.ticks_left -= 1;
         }
-        let shut: Vec<_> = self.shutting.extract_if(.., |door| door.ticks_left == 0).collect();
+        let shut: Vec<_> = self.closing_doors.extract_if(.., |door| door.ticks_left == 0).collect();
         for door in shut {
-            self.forget(door.base);
+            self.invalidate(door.base);
         }
     }
 
-    pub fn at(&mut self, point: Vec3, survey: Survey) -> Option<RoomId> {
-        let column = Bounds { min: point, max: point + Vec3::Y * STOREY * f32::from(MAX_STOREYS) };
-        let mut decks = survey.space.pieces_in(column).filter(|(_, it)| it.layer() == Layer::Deck);
+    pub fn room_at(&mut self, point: Vec3, survey: BuildContext) -> Option<RoomId> {
+        let column =
+            Aabb { min: point, max: point + Vec3::Y * STOREY_HEIGHT * f32::from(MAX_STOREYS) };
+        let mut decks =
+            survey.space.pieces_in(column).filter(|(_, it)| it.layer() == PieceLayer::Deck);
         decks.find_map(|(_, deck)| {
             let base = deck.site.base;
-            self.of_cell(base.id, base.cell_at(point), survey)
+            self.room_of_cell(base.id, base.cell_at(point), survey)
         })
     }
 
     /// The rooms from which a piece can be seen, or `None` if it is not wholly indoors.
-    pub fn around(&mut self, piece: &Piece, survey: Survey) -> Option<[RoomId; 2]> {
+    pub fn rooms_around(
+        &mut self,
+        piece: &BuildingPiece,
+        survey: BuildContext,
+    ) -> Option<[RoomId; 2]> {
         let base = piece.site.base.id;
         let spot = piece.site.spot;
         let [one, other] = match piece.layer() {
-            Layer::Furniture | Layer::Flight => [spot.cell(); 2],
-            Layer::Edge | Layer::Door => spot.sides(),
-            Layer::Deck | Layer::Corner => return None,
+            PieceLayer::Furniture | PieceLayer::Stairs => [spot.cell(); 2],
+            PieceLayer::Edge | PieceLayer::Door => spot.sides(),
+            PieceLayer::Deck | PieceLayer::Corner => return None,
         };
-        Some([self.of_cell(base, one, survey)?, self.of_cell(base, other, survey)?])
+        Some([self.room_of_cell(base, one, survey)?, self.room_of_cell(base, other, survey)?])
     }
 
-    fn of_cell(&mut self, base: BaseId, start: Spot, survey: Survey) -> Option<RoomId> {
+    fn room_of_cell(
+        &mut self,
+        base: BaseId,
+        start: LatticeSpot,
+        survey: BuildContext,
+    ) -> Option<RoomId> {
         if let Some(known) = self.cells.get(&base).and_then(|cells| cells.get(&start)) {
             return *known;
         }
@@ -100,20 +111,22 @@ impl Rooms {
     fn flood(
         &self,
         base: BaseId,
-        start: Spot,
-        reached: &mut HashSet<Spot>,
-        survey: Survey,
+        start: LatticeSpot,
+        reached: &mut HashSet<LatticeSpot>,
+        survey: BuildContext,
     ) -> bool {
         let mut open = vec![start];
         while let Some(cell) = open.pop() {
             let is_known_open = self.cells.get(&base).is_some_and(|it| it.contains_key(&cell));
-            let has_deck = |levels: i8| survey.at(base, cell.raised(levels), Layer::Deck).is_some();
+            let has_deck =
+                |levels: i8| survey.at(base, cell.raised(levels), PieceLayer::Deck).is_some();
             if is_known_open || reached.len() > MAX_CELLS || !(1..=MAX_STOREYS).any(has_deck) {
                 return false;
             }
-            let walls = cell.around(HALF).map(|edge| (edge, Layer::Edge));
-            let decks = [(cell, Layer::Deck), (cell.raised(1), Layer::Deck)];
-            let neighbours = cell.around(CELL).into_iter().chain([cell.raised(-1), cell.raised(1)]);
+            let walls = cell.around(HALF_CELL).map(|edge| (edge, PieceLayer::Edge));
+            let decks = [(cell, PieceLayer::Deck), (cell.raised(1), PieceLayer::Deck)];
+            let neighbours =
+                cell.around(CELL_UNITS).into_iter().chain([cell.raised(-1), cell.raised(1)]);
             for ((face, layer), next) in walls.into_iter().chain(decks).zip(neighbours) {
                 if !self.is_sealed(base, face, layer, survey) && reached.insert(next) {
                     open.push(next);
@@ -123,12 +136,19 @@ impl Rooms {
         true
     }
 
-    fn is_sealed(&self, base: BaseId, spot: Spot, layer: Layer, survey: Survey) -> bool {
+    fn is_sealed(
+        &self,
+        base: BaseId,
+        spot: LatticeSpot,
+        layer: PieceLayer,
+        survey: BuildContext,
+    ) -> bool {
         survey.at(base, spot, layer).is_some_and(|(id, piece)| {
             !piece.is_open
-                && self.shutting.iter().all(|door| door.id != id)
+                && self.closing_doors.iter().all(|door| door.id != id)
                 && survey.space.fills_its_face(piece.kind, survey.content)
-                && (piece.role != Role::Doorway || self.is_sealed(base, spot, Layer::Door, survey))
+                && (piece.role != PieceRole::Doorway
+                    || self.is_sealed(base, spot, PieceLayer::Door, survey))
         })
     }
 }

@@ -4,16 +4,19 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::lattice::{DEGREES_A_TURN, HALF, STOREY, WHOLE};
-use super::{Base, BaseId, Layer, Need, PieceId, Site, Spot, Survey};
-use crate::base::{Bounds, Guid, PlayerId, heading};
-use crate::content::Role;
-use crate::sim::space::{Blocker, Contact, Form};
-use crate::sim::{Actor, ActorKind, Figure, Stance};
+use super::lattice::{DEGREES_PER_TURN, FULL_TURN, HALF_CELL, STOREY_HEIGHT};
+use super::{
+    BaseId, BaseLattice, BuildContext, LatticeSpot, PieceId, PieceLayer, PieceSite,
+    SupportRequirement,
+};
+use crate::base::{Aabb, Guid, PlayerId, yaw_rotation};
+use crate::content::PieceRole;
+use crate::sim::space::{PlacedPieceShape, PlacementBlocker, SolidContact};
+use crate::sim::{Actor, ActorKind, PlayerFigure, Stance};
 
 /// In metres.
-const REACH: f32 = 16.0;
-const DEEPEST_FOOTING: f32 = 6.0;
+const BUILD_REACH: f32 = 16.0;
+const MAX_FOUNDATION_DEPTH: f32 = 6.0;
 /// Terrain may rise this far above a floor or a roof.
 const DECK_COVER: f32 = 0.25;
 /// A piece's supports are all within this.
@@ -27,20 +30,20 @@ const SLACK: [f32; 2] = [0.05, 1.0];
 
 /// Where somebody wants a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct PlacementRequest {
     pub position: Vec3,
     pub yaw: f32,
 }
 
-impl From<Site> for Plan {
-    fn from(site: Site) -> Self {
+impl From<PieceSite> for PlacementRequest {
+    fn from(site: PieceSite) -> Self {
         Self { position: site.position(), yaw: site.yaw() }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr, thiserror::Error)]
 #[strum(serialize_all = "snake_case")]
-pub enum Denial {
+pub enum PlacementError {
     #[error("that is out of reach")]
     TooFar,
     #[error("nothing would hold it up")]
@@ -48,7 +51,7 @@ pub enum Denial {
     #[error("that place is taken")]
     Occupied,
     #[error("{0} is in the way")]
-    Obstructed(Obstacle),
+    Obstructed(PlacementObstacle),
     #[error("the ground is in the way")]
     Buried,
     #[error("nothing may be built here")]
@@ -58,7 +61,7 @@ pub enum Denial {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
-pub enum Obstacle {
+pub enum PlacementObstacle {
     #[error("a player")]
     Player(PlayerId),
     #[error("the {0}")]
@@ -67,15 +70,15 @@ pub enum Obstacle {
 
 /// Somebody who stands where a piece might go.
 #[derive(Clone, Copy, Debug)]
-pub struct Occupant {
+pub struct SiteOccupant {
     feet: Vec3,
     height: f32,
     who: Result<PlayerId, &'static str>,
 }
 
-impl Occupant {
+impl SiteOccupant {
     /// The dead are in nobody's way.
-    pub fn player(id: PlayerId, figure: &Figure) -> Option<Self> {
+    pub fn player(id: PlayerId, figure: &PlayerFigure) -> Option<Self> {
         (figure.fallen == 0.0).then(|| Self {
             feet: figure.position,
             height: figure.stance.capsule_height(),
@@ -93,39 +96,53 @@ impl Occupant {
     }
 
     /// Refuses a `form` that would touch any of `all`.
-    pub fn check(form: &Form, all: impl Iterator<Item = Self>) -> Result<(), Denial> {
+    pub fn check(
+        form: &PlacedPieceShape,
+        all: impl Iterator<Item = Self>,
+    ) -> Result<(), PlacementError> {
         // Of several, a client must name the same one as the server.
         let found = all.filter(|it| form.touches_body(it.feet, it.height)).min_by_key(|it| it.who);
         found.map_or(Ok(()), |it| {
-            Err(Denial::Obstructed(
-                it.who.map_or_else(|name| Obstacle::Thing(name.to_owned()), Obstacle::Player),
-            ))
+            Err(PlacementError::Obstructed(it.who.map_or_else(
+                |name| PlacementObstacle::Thing(name.to_owned()),
+                PlacementObstacle::Player,
+            )))
         })
     }
 }
 
-fn require(holds: bool, otherwise: Denial) -> Result<(), Denial> {
+fn require(holds: bool, otherwise: PlacementError) -> Result<(), PlacementError> {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
-impl Survey<'_> {
+impl BuildContext<'_> {
     /// With no `eye`, as in the workzone, neither reach nor the map's zones count.
-    pub fn validate(
+    pub fn validate_placement(
         &self,
         kind: Guid,
-        plan: Plan,
+        plan: PlacementRequest,
         eye: Option<Vec3>,
-        occupants: impl Iterator<Item = Occupant>,
-    ) -> Result<Site, Denial> {
-        let is_near = eye.is_none_or(|eye| eye.distance(plan.position) < REACH);
-        require(is_near && plan.position.is_finite() && plan.yaw.is_finite(), Denial::TooFar)?;
-        require(self.space.within_bounds(plan.position) == plan.position, Denial::NoBuildZone)?;
-        let role = self.content.buildable(kind).ok_or(Denial::Unsupported)?.role;
+        occupants: impl Iterator<Item = SiteOccupant>,
+    ) -> Result<PieceSite, PlacementError> {
+        let is_near = eye.is_none_or(|eye| eye.distance(plan.position) < BUILD_REACH);
+        require(
+            is_near && plan.position.is_finite() && plan.yaw.is_finite(),
+            PlacementError::TooFar,
+        )?;
+        require(
+            self.space.clamp_to_map(plan.position) == plan.position,
+            PlacementError::NoBuildZone,
+        )?;
+        let role = self.content.piece(kind).ok_or(PlacementError::Unsupported)?.role;
         let site = self.site_for(role, plan);
         let form = self
             .space
-            .form(kind, site.clone().unwrap_or(founding(plan)).place(), self.content)
-            .ok_or(Denial::Unsupported)?;
+            .placed_shape(
+                kind,
+                site.clone().unwrap_or(new_base_site(plan)).transform(),
+                self.content,
+            )
+            .ok_or(PlacementError::Unsupported)?;
         eye.map_or(Ok(()), |_| self.check_zones(form.bounds()))?;
         let site = site?;
         self.check_ground(role, site, &form)?;
@@ -134,26 +151,32 @@ impl Survey<'_> {
             self.check_sight(eye, role, site, &form)?;
         }
         self.check_solids(role, site, &form)?;
-        Occupant::check(&form, occupants)?;
+        SiteOccupant::check(&form, occupants)?;
         if eye.is_some() {
             self.check_spawns(&form)?;
         }
         Ok(site)
     }
 
-    fn check_spawns(&self, form: &Form) -> Result<(), Denial> {
+    fn check_spawns(&self, form: &PlacedPieceShape) -> Result<(), PlacementError> {
         let bounds = form.bounds();
         let mut spawns = self.space.layout.map.spawns.iter();
         let gap = |at: Vec2| bounds.distance(Vec3::new(at.x, bounds.center().y, at.y));
-        require(spawns.all(|spawn| gap(spawn.at) >= SPAWN_CLEARANCE), Denial::NoBuildZone)
+        require(spawns.all(|spawn| gap(spawn.at) >= SPAWN_CLEARANCE), PlacementError::NoBuildZone)
     }
 
     /// Nothing is built through a solid: some part of the piece must be in view.
-    fn check_sight(&self, eye: Vec3, role: Role, site: Site, form: &Form) -> Result<(), Denial> {
+    fn check_sight(
+        &self,
+        eye: Vec3,
+        role: PieceRole,
+        site: PieceSite,
+        form: &PlacedPieceShape,
+    ) -> Result<(), PlacementError> {
         let mut probes = form.probes(eye);
         probes.retain(|probe| probe.y > self.space.terrain_under(*probe).0 - DECK_COVER);
-        if Layer::of(role) == Layer::Deck {
-            let edges = site.spot.around(HALF).map(|edge| site.base.to_world(edge.local()));
+        if PieceLayer::of(role) == PieceLayer::Deck {
+            let edges = site.spot.around(HALF_CELL).map(|edge| site.base.to_world(edge.local()));
             probes.extend(edges.map(|edge| edge + Vec3::Y * DECK_SIGHT));
         }
         let mut nearest = None;
@@ -161,19 +184,21 @@ impl Survey<'_> {
             let Some(solid) = self.space.first_entered(eye, probe) else { return Ok(()) };
             nearest.get_or_insert(solid);
         }
-        Err(nearest.map_or(Denial::Buried, |solid| Denial::Obstructed(self.obstacle(solid))))
+        Err(nearest.map_or(PlacementError::Buried, |solid| {
+            PlacementError::Obstructed(self.obstacle(solid))
+        }))
     }
 
-    fn obstacle(&self, solid: Contact) -> Obstacle {
-        let piece = solid.piece.and_then(|id| self.content.item(self.space.built().get(id)?.kind));
+    fn obstacle(&self, solid: SolidContact) -> PlacementObstacle {
+        let piece = solid.piece.and_then(|id| self.content.item(self.space.pieces().get(id)?.kind));
         let prop = solid.prop.and_then(|id| self.space.layout.prop(id));
         let id = piece.map(|it| it.id.as_str()).or(prop.map(|it| it.0));
-        Obstacle::Thing(id.unwrap_or_default().replace('_', " "))
+        PlacementObstacle::Thing(id.unwrap_or_default().replace('_', " "))
     }
 
     /// Those with a piece in `bounds`, in the same order on every machine.
-    pub(super) fn bases_in(&self, bounds: Bounds) -> Vec<Base> {
-        let mut bases = Vec::<Base>::new();
+    pub(super) fn bases_in(&self, bounds: Aabb) -> Vec<BaseLattice> {
+        let mut bases = Vec::<BaseLattice>::new();
         for (_, piece) in self.space.pieces_in(bounds) {
             if let Err(place) = bases.binary_search_by_key(&piece.site.base.id, |it| it.id) {
                 bases.insert(place, piece.site.base);
@@ -183,37 +208,41 @@ impl Survey<'_> {
     }
 
     /// One that is free and held up.
-    fn site_for(&self, role: Role, plan: Plan) -> Result<Site, Denial> {
-        let layer = Layer::of(role);
-        let on_lattice = |base: Base| {
+    fn site_for(
+        &self,
+        role: PieceRole,
+        plan: PlacementRequest,
+    ) -> Result<PieceSite, PlacementError> {
+        let layer = PieceLayer::of(role);
+        let on_lattice = |base: BaseLattice| {
             let local = base.to_local(plan.position);
-            let turns = (plan.yaw - base.yaw) / DEGREES_A_TURN;
-            let spot = Spot::nearest(local);
-            let turn = turns.round().rem_euclid(WHOLE.into()) as u8;
+            let turns = (plan.yaw - base.yaw) / DEGREES_PER_TURN;
+            let spot = LatticeSpot::nearest(local);
+            let turn = turns.round().rem_euclid(FULL_TURN.into()) as u8;
             let is_exact = spot.local().distance(local) < SLACK[0]
-                && (turns - turns.round()).abs() * DEGREES_A_TURN < SLACK[1];
-            (is_exact && layer.takes(spot, turn)).then_some(Site { base, spot, turn })
+                && (turns - turns.round()).abs() * DEGREES_PER_TURN < SLACK[1];
+            (is_exact && layer.accepts(spot, turn)).then_some(PieceSite { base, spot, turn })
         };
         for site in self
-            .bases_in(Bounds::around([plan.position]).grown(SUPPORT_RADIUS))
+            .bases_in(Aabb::from_points([plan.position]).expanded(SUPPORT_RADIUS))
             .into_iter()
             .filter_map(on_lattice)
         {
-            require(self.at(site.base.id, site.spot, layer).is_none(), Denial::Occupied)?;
-            if self.holds_up(role, site, Need::ToBeBuilt) {
+            require(self.at(site.base.id, site.spot, layer).is_none(), PlacementError::Occupied)?;
+            if self.is_supported(role, site, SupportRequirement::ToBeBuilt) {
                 return Ok(site);
             }
         }
-        require(role == Role::Floor, Denial::Unsupported).map(|()| founding(plan))
+        require(role == PieceRole::Floor, PlacementError::Unsupported).map(|()| new_base_site(plan))
     }
 
-    fn check_zones(&self, bounds: Bounds) -> Result<(), Denial> {
+    fn check_zones(&self, bounds: Aabb) -> Result<(), PlacementError> {
         let map = &self.space.layout.map;
         require(
             map.safezones.iter().all(|it| it.allows_building || !it.bounds().overlaps(bounds)),
-            Denial::Safezone,
+            PlacementError::Safezone,
         )?;
-        require(map.no_build.iter().all(|it| !it.overlaps(bounds)), Denial::NoBuildZone)
+        require(map.no_build.iter().all(|it| !it.overlaps(bounds)), PlacementError::NoBuildZone)
     }
 
     /// The highest that the terrain is under a cell there.
@@ -221,50 +250,62 @@ impl Survey<'_> {
         let offsets = [-2.0, 0.0, 2.0]
             .into_iter()
             .flat_map(|x| [-2.0, 0.0, 2.0].map(|z| Vec3::new(x, 0.0, z)));
-        let turn = heading(yaw);
+        let turn = yaw_rotation(yaw);
         offsets
             .map(|it| self.space.layout.terrain.height(middle + (turn * it).xz()))
             .fold(f32::MIN, f32::max)
     }
 
-    fn check_ground(&self, role: Role, site: Site, form: &Form) -> Result<(), Denial> {
+    fn check_ground(
+        &self,
+        role: PieceRole,
+        site: PieceSite,
+        form: &PlacedPieceShape,
+    ) -> Result<(), PlacementError> {
         let position = site.position();
-        let (ground, cover) = match Layer::of(role) {
-            Layer::Deck => (self.highest_ground(position.xz(), site.yaw()), DECK_COVER),
-            Layer::Flight => (self.space.terrain_under(position).0, STOREY),
-            _ => (self.space.terrain_under(position).0, form.own_bounds().max.y / 2.0 + DECK_COVER),
+        let (ground, cover) = match PieceLayer::of(role) {
+            PieceLayer::Deck => (self.highest_ground(position.xz(), site.yaw()), DECK_COVER),
+            PieceLayer::Stairs => (self.space.terrain_under(position).0, STOREY_HEIGHT),
+            _ => {
+                (self.space.terrain_under(position).0, form.local_bounds().max.y / 2.0 + DECK_COVER)
+            }
         };
         require(
-            role != Role::Floor || position.y - ground <= DEEPEST_FOOTING,
-            Denial::Unsupported,
+            role != PieceRole::Floor || position.y - ground <= MAX_FOUNDATION_DEPTH,
+            PlacementError::Unsupported,
         )?;
-        require(ground <= position.y + cover, Denial::Buried)
+        require(ground <= position.y + cover, PlacementError::Buried)
     }
 
     /// The parts of one base are made to meet, so among them only furniture can be in the way.
-    pub(super) fn check_solids(&self, role: Role, site: Site, form: &Form) -> Result<(), Denial> {
+    pub(super) fn check_solids(
+        &self,
+        role: PieceRole,
+        site: PieceSite,
+        form: &PlacedPieceShape,
+    ) -> Result<(), PlacementError> {
         let counts = |id: PieceId| {
-            let other = self.space.built().get(id).filter(|_| Some(id) != self.ignoring);
+            let other = self.space.pieces().get(id).filter(|_| Some(id) != self.ignoring);
             other.is_some_and(|it| {
                 it.site.base.id != site.base.id
-                    || [it.layer(), Layer::of(role)].contains(&Layer::Furniture)
+                    || [it.layer(), PieceLayer::of(role)].contains(&PieceLayer::Furniture)
             })
         };
-        match self.space.blocker(form, counts) {
+        match self.space.find_blocker(form, counts) {
             None => Ok(()),
-            Some(Blocker::Piece(_)) => Err(Denial::Occupied),
-            Some(Blocker::Prop(model)) => {
-                Err(Denial::Obstructed(Obstacle::Thing(model.replace('_', " "))))
+            Some(PlacementBlocker::Piece(_)) => Err(PlacementError::Occupied),
+            Some(PlacementBlocker::Prop(model)) => {
+                Err(PlacementError::Obstructed(PlacementObstacle::Thing(model.replace('_', " "))))
             }
         }
     }
 }
 
 /// Of a foundation that starts a base.
-fn founding(Plan { position: origin, yaw }: Plan) -> Site {
-    Site {
-        base: Base { id: BaseId::NEW, origin, yaw: yaw.rem_euclid(360.0) },
-        spot: Spot::default(),
+fn new_base_site(PlacementRequest { position: origin, yaw }: PlacementRequest) -> PieceSite {
+    PieceSite {
+        base: BaseLattice { id: BaseId::NEW, origin, yaw: yaw.rem_euclid(360.0) },
+        spot: LatticeSpot::default(),
         turn: 0,
     }
 }

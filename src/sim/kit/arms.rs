@@ -1,18 +1,18 @@
 //! The gun in hand: its rounds and its attachments.
 
-use super::Kit;
+use super::PlayerKit;
 use crate::base::Guid;
-use crate::content::{Content, Gun, ItemDef};
-use crate::sim::{InHand, Item, Mount, Refusal, Stowed, Weapon};
+use crate::content::{Content, GunDef, ItemDef};
+use crate::sim::{AttachmentMount, HeldGun, HeldItem, InventoryEntry, ItemStack, RequestRefusal};
 
 /// The magazines' worth of rounds that come with a gun.
 pub const SPARE_MAGAZINES: u32 = 5;
 
-pub fn rounds_of<'a>(content: &'a Content, gun: &Gun) -> Option<&'a ItemDef> {
+pub fn rounds_of<'a>(content: &'a Content, gun: &GunDef) -> Option<&'a ItemDef> {
     content.items().find(|item| item.id == gun.rounds)
 }
 
-impl Kit {
+impl PlayerKit {
     pub fn give(&mut self, content: &Content, item: &ItemDef, count: u16) {
         self.inventory.add(item, u32::from(count));
         if let Some(gun) = &item.gun
@@ -24,9 +24,10 @@ impl Kit {
     }
 
     /// Where `item` would go on the held gun, if it fits.
-    pub fn mount_for(&self, content: &Content, item: &ItemDef) -> Option<Mount> {
+    pub fn mount_for(&self, content: &Content, item: &ItemDef) -> Option<AttachmentMount> {
         let gun = content.gun(self.held()?.guid)?;
-        let mounts = [(Mount::Sight, &gun.sights), (Mount::Bayonet, &gun.bayonets)];
+        let mounts =
+            [(AttachmentMount::Sight, &gun.sights), (AttachmentMount::Bayonet, &gun.bayonets)];
         mounts.into_iter().find(|(_, ids)| ids.contains(&item.id)).map(|(mount, _)| mount)
     }
 
@@ -36,59 +37,64 @@ impl Kit {
     }
 
     /// Fits a sight or a bayonet to the held gun. What it replaces goes to the inventory.
-    pub fn attach(&mut self, content: &Content, item: &ItemDef) -> Result<(), Refusal> {
+    pub fn attach(&mut self, content: &Content, item: &ItemDef) -> Result<(), RequestRefusal> {
         let gun = self.held_gun(content)?;
         if item.sight.is_none() && item.melee.is_none() {
-            return Err(Refusal::wrong_kind(item, "sight or bayonet"));
+            return Err(RequestRefusal::wrong_kind(item, "sight or bayonet"));
         }
-        let misfit = || Refusal::DoesNotFit { attachment: item.id.clone(), gun: gun.id.clone() };
+        let misfit =
+            || RequestRefusal::DoesNotFit { attachment: item.id.clone(), gun: gun.id.clone() };
         let mount = self.mount_for(content, item).ok_or_else(misfit)?;
         if !self.has_attached(item) {
             self.inventory.take(self.index_of(item)?, 1);
-            self.exchange(mount, Some(item.guid));
+            self.replace_attachment(mount, Some(item.guid));
         }
         Ok(())
     }
 
-    pub fn detach(&mut self, content: &Content, mount: Mount) -> Result<(), Refusal> {
+    pub fn detach(
+        &mut self,
+        content: &Content,
+        mount: AttachmentMount,
+    ) -> Result<(), RequestRefusal> {
         self.held_gun(content)?;
-        self.exchange(mount, None).map(drop).ok_or(Refusal::EmptyMount(mount))
+        self.replace_attachment(mount, None).map(drop).ok_or(RequestRefusal::EmptyMount(mount))
     }
 
     /// Returns what was on the mount, which is now in the inventory.
-    fn exchange(&mut self, mount: Mount, new: Option<Guid>) -> Option<Guid> {
+    fn replace_attachment(&mut self, mount: AttachmentMount, new: Option<Guid>) -> Option<Guid> {
         let held = self.held_mut()?;
         let mut state = held.gun_state();
-        let old = std::mem::replace(state.attachments.at(mount), new);
+        let old = std::mem::replace(state.attachments.mount_mut(mount), new);
         held.set_gun_state(state);
-        self.inventory.push(Item::plain(old?), None);
+        self.inventory.push(ItemStack::plain(old?), None);
         old
     }
 
-    fn held_gun<'a>(&self, content: &'a Content) -> Result<&'a ItemDef, Refusal> {
+    fn held_gun<'a>(&self, content: &'a Content) -> Result<&'a ItemDef, RequestRefusal> {
         let held = self.held().and_then(|held| content.item(held.guid));
-        held.filter(|item| item.gun.is_some()).ok_or(Refusal::NoGun)
+        held.filter(|item| item.gun.is_some()).ok_or(RequestRefusal::NoGun)
     }
 
-    fn held_mut(&mut self) -> Option<&mut Item> {
+    fn held_mut(&mut self) -> Option<&mut ItemStack> {
         self.inventory.0.iter_mut().find(|it| it.is_held).map(|it| &mut it.item)
     }
 
     /// What is held, as the step function needs it.
-    pub fn in_hand(&self, content: &Content) -> InHand {
-        let Some(held) = self.held() else { return InHand::Nothing };
+    pub fn in_hand(&self, content: &Content) -> HeldItem {
+        let Some(held) = self.held() else { return HeldItem::Nothing };
         match content.gun(held.guid).and_then(|gun| rounds_of(content, gun)) {
-            Some(rounds) => InHand::Gun(Weapon::new(
+            Some(rounds) => HeldItem::Gun(HeldGun::new(
                 held.guid,
                 held.gun_state(),
                 self.inventory.count(rounds.guid),
             )),
-            None => InHand::Tool(held.guid),
+            None => HeldItem::Tool(held.guid),
         }
     }
 
     /// Records the rounds that the step function fired and loaded.
-    pub fn store(&mut self, content: &Content, weapon: &Weapon) {
+    pub fn sync_weapon(&mut self, content: &Content, weapon: &HeldGun) {
         let Some(held) = self.held_mut().filter(|held| held.guid == weapon.gun) else { return };
         held.set_gun_state(weapon.state);
         let Some(rounds) = content.gun(weapon.gun).and_then(|gun| rounds_of(content, gun)) else {
@@ -102,15 +108,16 @@ impl Kit {
     }
 
     /// Up to `count` of them, the latest first.
-    pub fn take_weapons(&mut self, content: &Content, count: usize) -> Vec<Item> {
-        let is_weapon = |it: &Stowed| content.item(it.item.guid).is_some_and(ItemDef::is_weapon);
+    pub fn take_weapons(&mut self, content: &Content, count: usize) -> Vec<ItemStack> {
+        let is_weapon =
+            |it: &InventoryEntry| content.item(it.item.guid).is_some_and(ItemDef::is_weapon);
         let mut latest =
             || Some(self.inventory.take(self.inventory.0.iter().rposition(is_weapon)?, u16::MAX));
         (0..count).map_while(|_| latest()).collect()
     }
 
     /// Empties the inventory, and returns just what was in hand and a stack of its rounds.
-    pub fn take_spoils(&mut self, content: &Content) -> Vec<Item> {
+    pub fn take_match_drops(&mut self, content: &Content) -> Vec<ItemStack> {
         let held = self.held().cloned();
         let rounds = held.as_ref().and_then(|it| rounds_of(content, content.gun(it.guid)?));
         let rounds =

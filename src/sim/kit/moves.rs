@@ -1,50 +1,56 @@
 //! Moving an item from one place in the inventory to another.
 
-use super::Kit;
+use super::PlayerKit;
 use crate::content::{Content, ItemDef};
-use crate::sim::inventory::Room;
-use crate::sim::{Cell, Place, Refusal};
+use crate::sim::inventory::InventoryOccupancy;
+use crate::sim::{InventoryCell, ItemPlacement, RequestRefusal};
 
-impl Kit {
+impl PlayerKit {
     /// Onto its own kind it stacks. Onto one other thing the two trade places, if both then fit.
-    pub fn shift(&mut self, content: &Content, from: Cell, to: Place) -> Result<(), Refusal> {
+    pub fn move_item(
+        &mut self,
+        content: &Content,
+        from: InventoryCell,
+        to: ItemPlacement,
+    ) -> Result<(), RequestRefusal> {
         let (index, def) = self.in_cell(content, from)?;
-        let to = Place { is_turned: to.is_turned && !to.corner.page.is_a_weapons(), ..to };
+        let to =
+            ItemPlacement { is_turned: to.is_turned && !to.corner.page.is_weapon_slot(), ..to };
         let origin = self.inventory.0[index].place;
-        let displaced = match self.in_the_way(content, to, def, Some(index))[..] {
+        let displaced = match self.overlapping_entries(content, to, def, Some(index))[..] {
             [] => None,
             [other] if self.merge(index, other, def) => return Ok(()),
             [other] => Some(other),
-            _ => return Err(Refusal::NoRoomThere),
+            _ => return Err(RequestRefusal::NoRoomThere),
         };
         self.inventory.0[index].place = Some(to);
         for is_turned in [false, true] {
             if let Some(other) = displaced {
-                self.inventory.0[other].place = origin.map(|it| Place { is_turned, ..it });
+                self.inventory.0[other].place = origin.map(|it| ItemPlacement { is_turned, ..it });
             }
-            if self.is_in_order(content) {
+            if self.is_layout_valid(content) {
                 return Ok(());
             }
         }
-        Err(Refusal::NoRoomThere)
+        Err(RequestRefusal::NoRoomThere)
     }
 
     /// Whether a new item could lie at `place`.
-    pub fn has_room_at(&self, content: &Content, place: Place, def: &ItemDef) -> bool {
-        Room::empty(self, content).claim(place, def)
-            && self.in_the_way(content, place, def, None).is_empty()
+    pub fn has_room_at(&self, content: &Content, place: ItemPlacement, def: &ItemDef) -> bool {
+        InventoryOccupancy::empty(self, content).claim(place, def)
+            && self.overlapping_entries(content, place, def, None).is_empty()
     }
 
-    fn in_the_way(
+    fn overlapping_entries(
         &self,
         content: &Content,
-        to: Place,
+        to: ItemPlacement,
         def: &ItemDef,
         but: Option<usize>,
     ) -> Vec<usize> {
         let span = to.span(def.size);
-        let Cell { page, x, y } = to.corner;
-        let cell = |right: u8, down: u8| Cell {
+        let InventoryCell { page, x, y } = to.corner;
+        let cell = |right: u8, down: u8| InventoryCell {
             page,
             x: x.saturating_add(right),
             y: y.saturating_add(down),
@@ -62,7 +68,7 @@ impl Kit {
     fn merge(&mut self, from: usize, onto: usize, def: &ItemDef) -> bool {
         let [moved, other] = [from, onto].map(|index| &self.inventory.0[index].item);
         let count = def.stack.get().saturating_sub(other.count).min(moved.count);
-        let merges = count > 0 && moved.is_like(other);
+        let merges = count > 0 && moved.can_stack_with(other);
         if merges {
             let takes_the_hand = self.inventory.0[from].is_held && count == moved.count;
             self.inventory.0[onto].is_held |= takes_the_hand;
@@ -72,8 +78,8 @@ impl Kit {
         merges
     }
 
-    fn is_in_order(&self, content: &Content) -> bool {
-        let mut room = Room::empty(self, content);
+    fn is_layout_valid(&self, content: &Content) -> bool {
+        let mut room = InventoryOccupancy::empty(self, content);
         self.inventory.0.iter().all(|it| {
             it.place
                 .zip(content.item(it.item.guid))

@@ -7,8 +7,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::sim::space::{BODY_RADIUS, Contact, Ray};
-use crate::sim::{Actor, Figure, Stance};
+use crate::sim::space::{BODY_RADIUS, Ray, SolidContact};
+use crate::sim::{Actor, PlayerFigure, Stance};
 
 /// Positions cross the wire in this many steps to the metre. Both are powers of two, and so exact.
 pub const PLAYER_STEPS: f32 = 128.0;
@@ -45,7 +45,7 @@ impl BlockingBody {
     pub const RANGE: f32 = 4.5;
 
     /// The dead and the seated block nobody.
-    pub fn of_player(figure: &Figure) -> Option<Self> {
+    pub fn of_player(figure: &PlayerFigure) -> Option<Self> {
         (figure.fallen == 0.0 && figure.seat.is_none()).then(|| Self {
             feet: rounded(figure.position, PLAYER_STEPS),
             height: figure.stance.capsule_height(),
@@ -78,7 +78,7 @@ impl BlockingBody {
     }
 
     /// Whether it could stop a step from `feet`. Most of a crowd cannot, and need not be swept against.
-    pub fn is_in_step_of(&self, feet: Vec3) -> bool {
+    pub fn can_block_step_from(&self, feet: Vec3) -> bool {
         let way = (self.feet - feet).xz();
         let reach = self.clearance + MAX_STEP + self.lead.xz().length();
         way.length_squared() < reach * reach
@@ -89,13 +89,13 @@ impl BlockingBody {
     }
 
     /// Where it stops a capsule whose feet move along `path`. Moving away is always free.
-    pub(super) fn contact(&self, height: f32, path: Ray, range: f32) -> Option<Contact> {
+    pub(super) fn contact(&self, height: f32, path: Ray, range: f32) -> Option<SolidContact> {
         let way = (self.feet - path.origin).with_y(0.0);
         let toward = way.try_normalize().filter(|_| self.is_level_with(path.origin, height))?;
         let oncoming = (-self.lead.dot(toward)).max(0.0);
         let gap = (way.length() - self.clearance - oncoming).max(0.0);
         let closing = path.direction.dot(toward);
-        (closing * range > gap).then(|| Contact {
+        (closing * range > gap).then(|| SolidContact {
             distance: gap / closing,
             point: path.origin + toward * BODY_RADIUS,
             normal: -toward,
@@ -106,7 +106,7 @@ impl BlockingBody {
     }
 
     /// The way out of the nearest of `bodies` that a capsule is inside.
-    pub(super) fn way_out(bodies: &[Self], feet: Vec3, height: f32) -> Option<Vec3> {
+    pub(super) fn separation_direction(bodies: &[Self], feet: Vec3, height: f32) -> Option<Vec3> {
         let gap = |body: &Self| body.feet.xz().distance(feet.xz());
         let inside = bodies
             .iter()

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 
-use super::{Intent, Motion};
-use crate::base::{TICK_SECONDS, ease, heading};
+use super::{MoveIntent, MovementState};
+use crate::base::{TICK_SECONDS, ease, yaw_rotation};
 use crate::sim::space::BODY_RADIUS;
-use crate::sim::{Ray, Space, Stance};
+use crate::sim::{CollisionSpace, Ray, Stance};
 
 pub const HEIGHT_EASING: f32 = 4.0;
 /// A ball of this radius is cast up until its centre is this high, and the eyes stay below that centre.
 const HEAD_RADIUS: f32 = 0.25;
-const HIGHEST_CAST: f32 = 1.5;
+const MAX_CAST_HEIGHT: f32 = 1.5;
 
 /// How far a full lean rolls the upper body.
 pub const LEAN_DEGREES: f32 = 20.0;
@@ -22,7 +22,7 @@ const LEAN_SNAP: f32 = 0.002;
 /// Less than `HEAD_RADIUS`, so that a ceiling which the eyes duck under does not bar a lean.
 const LEANING_HEAD_RADIUS: f32 = 0.2;
 
-impl Motion {
+impl MovementState {
     pub fn eye(&self) -> Vec3 {
         self.upright_eye() + self.lean_offset
     }
@@ -33,17 +33,17 @@ impl Motion {
     }
 
     /// One tick nearer to their stance's height.
-    pub fn settle_eyes(&mut self) {
+    pub fn ease_eye_height(&mut self) {
         self.eye_height =
             ease(self.eye_height, self.stance.eye_height(), HEIGHT_EASING, TICK_SECONDS);
     }
 
-    pub(super) fn move_eyes(&mut self, intent: &Intent, space: &Space) {
-        let highest = self.ceiling(space).unwrap_or(f32::MAX);
-        self.settle_eyes();
+    pub(super) fn update_eyes(&mut self, intent: &MoveIntent, space: &CollisionSpace) {
+        let highest = self.max_eye_height(space).unwrap_or(f32::MAX);
+        self.ease_eye_height();
         self.eye_height = self.eye_height.min(highest);
 
-        let right = heading(intent.look.yaw) * Vec3::X;
+        let right = yaw_rotation(intent.look.yaw) * Vec3::X;
         let may_lean = matches!(self.stance, Stance::Stand | Stance::Crouch);
         let side = intent.command.lean();
         let is_free = may_lean && side != 0.0 && self.room_to_lean(right * side, space) == 1.0;
@@ -59,18 +59,18 @@ impl Motion {
     }
 
     /// The highest that the eyes may be, under a low ceiling.
-    fn ceiling(&self, space: &Space) -> Option<f32> {
+    fn max_eye_height(&self, space: &CollisionSpace) -> Option<f32> {
         // The capsule holds the ball wherever it holds the cast, so nothing can be met there.
         let clear = self.stance.capsule_height() - BODY_RADIUS;
         let up = Ray { origin: self.position + Vec3::Y * clear, direction: Vec3::Y };
         // Eyes that are still on their way down must duck under a beam too.
-        let range = HIGHEST_CAST.max(self.eye_height) - clear;
-        let hit = (clear < HIGHEST_CAST).then(|| space.sweep_ball(HEAD_RADIUS, up, range));
+        let range = MAX_CAST_HEIGHT.max(self.eye_height) - clear;
+        let hit = (clear < MAX_CAST_HEIGHT).then(|| space.sweep_ball(HEAD_RADIUS, up, range));
         Some(clear + hit??.distance)
     }
 
     /// The share of a full lean toward `side` that the head has room for.
-    fn room_to_lean(&self, side: Vec3, space: &Space) -> f32 {
+    fn room_to_lean(&self, side: Vec3, space: &CollisionSpace) -> f32 {
         let aside = Ray { origin: self.upright_eye(), direction: side };
         let hit = space.sweep_ball(LEANING_HEAD_RADIUS, aside, LEAN_REACH);
         hit.map_or(1.0, |hit| hit.distance / LEAN_REACH)

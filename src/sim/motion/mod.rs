@@ -12,10 +12,10 @@ pub use eyes::{HEIGHT_EASING, LEAN_DEGREES};
 use glam::{Vec2, Vec3};
 pub use lying::CORPSE_LENGTH;
 use serde::{Deserialize, Serialize};
-pub use walk::Walker;
+pub use walk::CapsuleMover;
 
-use super::{Button, Command, Gait, Medium, Space, Stance};
-use crate::base::{Look, TICK_SECONDS, ease, heading};
+use super::{CollisionSpace, CommandButton, Gait, MovementMedium, PlayerCommand, Stance};
+use crate::base::{TICK_SECONDS, ViewAngles, ease, yaw_rotation};
 
 pub const SPEED_EASING: f32 = 10.0;
 /// Metres a second. Within this of its target, the speed is the target.
@@ -33,14 +33,14 @@ const WADING_FACTOR: f32 = 2.0 / 3.0;
 /// How far above water a stance must keep the eyes.
 const EYE_CLEARANCE: f32 = 0.15;
 /// Metres a second at which somebody slides out of another's body.
-const PARTING_SPEED: f32 = 1.5;
+const SEPARATION_SPEED: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Motion {
+pub struct MovementState {
     /// The feet. The capsule above them never overlaps a solid.
     pub position: Vec3,
     /// What the player is trying for; a wall does not reduce it. Level while on the ground.
-    drive: Vec3,
+    wish_velocity: Vec3,
     /// What the last tick really covered, in metres a second.
     pub velocity: Vec3,
     pub stance: Stance,
@@ -49,13 +49,13 @@ pub struct Motion {
     pub lean: f32,
     /// How far leaning has moved the eyes.
     lean_offset: Vec3,
-    support: Support,
+    support: MovementSupport,
     /// Metres, which time the steps of the body.
     walked: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Support {
+pub enum MovementSupport {
     Ground {
         ticks_until_jump: u8,
     },
@@ -70,29 +70,35 @@ pub enum Support {
 
 /// What a body's next tick of moving depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MotionRecord {
+pub struct MovementRecord {
     pub position: Vec3,
-    pub drive: Vec3,
+    pub wish_velocity: Vec3,
     pub stance: Stance,
     pub eye_height: f32,
-    pub support: Support,
+    pub support: MovementSupport,
 }
 
-impl MotionRecord {
+impl MovementRecord {
     /// Upright, and coming down at `speed`, which may be 0.
     pub fn falling_at(position: Vec3, speed: f32) -> Self {
         let drive = Vec3::NEG_Y * speed;
         let stance = Stance::Stand;
-        Self { position, drive, stance, eye_height: stance.eye_height(), support: Support::Air }
+        Self {
+            position,
+            wish_velocity: drive,
+            stance,
+            eye_height: stance.eye_height(),
+            support: MovementSupport::Air,
+        }
     }
 }
 
 /// A command, and what the player's state allows of it.
 #[derive(Clone, Copy)]
-pub struct Intent<'a> {
-    pub command: &'a Command,
+pub struct MoveIntent<'a> {
+    pub command: &'a PlayerCommand,
     /// With recoil.
-    pub look: Look,
+    pub look: ViewAngles,
     pub speed_factor: f32,
     pub may_sprint: bool,
     pub may_jump: bool,
@@ -100,74 +106,86 @@ pub struct Intent<'a> {
     pub bodies: &'a [BlockingBody],
 }
 
-impl Intent<'_> {
+impl MoveIntent<'_> {
     /// Where the player pushes, before it is turned by their angles. No longer than 1.
-    fn push(&self) -> Vec3 {
+    fn wish_direction(&self) -> Vec3 {
         let direction = self.command.direction();
         Vec3::new(direction.x, 0.0, -direction.y)
     }
 
-    fn level_push(&self) -> Vec3 {
-        heading(self.look.yaw) * self.push()
+    fn level_wish_direction(&self) -> Vec3 {
+        yaw_rotation(self.look.yaw) * self.wish_direction()
     }
 
-    fn holds(&self, button: Button) -> bool {
+    fn holds(&self, button: CommandButton) -> bool {
         self.command.held.has(button)
     }
 
     fn presses_jump(&self) -> bool {
-        self.command.pressed.has(Button::Jump)
+        self.command.pressed.has(CommandButton::Jump)
     }
 }
 
 /// What a tick of moving cost.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
+pub struct MoveResult {
     pub jumped: bool,
     /// The speed at which the feet met the ground, if they did.
-    pub landing: Option<f32>,
+    pub landing_speed: Option<f32>,
 }
 
-impl Motion {
-    pub fn standing_at(position: Vec3, space: &Space) -> Self {
+impl MovementState {
+    pub fn standing_at(position: Vec3, space: &CollisionSpace) -> Self {
         let mut motion = Self {
             position,
-            drive: Vec3::ZERO,
+            wish_velocity: Vec3::ZERO,
             velocity: Vec3::ZERO,
             stance: Stance::Stand,
             eye_height: Stance::Stand.eye_height(),
             lean: 0.0,
             lean_offset: Vec3::ZERO,
-            support: Support::Air,
+            support: MovementSupport::Air,
             walked: 0.0,
         };
         motion.teleport(position, space);
         motion
     }
 
-    pub fn teleport(&mut self, position: Vec3, space: &Space) {
-        let stands = self.walker(space).stands(position);
-        self.support = if stands { Support::Ground { ticks_until_jump: 0 } } else { Support::Air };
+    pub fn teleport(&mut self, position: Vec3, space: &CollisionSpace) {
+        let stands = self.mover(space).is_on_ground(position);
+        self.support = if stands {
+            MovementSupport::Ground { ticks_until_jump: 0 }
+        } else {
+            MovementSupport::Air
+        };
         self.position = position;
-        self.drive = Vec3::ZERO;
+        self.wish_velocity = Vec3::ZERO;
         self.velocity = Vec3::ZERO;
         self.lean = 0.0;
         self.lean_offset = Vec3::ZERO;
     }
 
-    pub fn record(&self) -> MotionRecord {
-        let Self { position, drive, stance, eye_height, support, .. } = *self;
-        MotionRecord { position, drive, stance, eye_height, support }
+    pub fn record(&self) -> MovementRecord {
+        let Self { position, wish_velocity: drive, stance, eye_height, support, .. } = *self;
+        MovementRecord { position, wish_velocity: drive, stance, eye_height, support }
     }
 
     /// Goes on from `record` if there is still room for that, and returns whether there is.
-    pub fn resume(&mut self, record: MotionRecord, space: &Space) -> bool {
-        let MotionRecord { position, drive, stance, eye_height, support } = record;
+    pub fn resume(&mut self, record: MovementRecord, space: &CollisionSpace) -> bool {
+        let MovementRecord { position, wish_velocity: drive, stance, eye_height, support } = record;
         let fits = !stance.is_seated()
-            && space.within_bounds(position) == position
+            && space.clamp_to_map(position) == position
             && space.body_fits(position, stance.capsule_height());
         if fits {
-            *self = Self { position, drive, velocity: drive, stance, eye_height, support, ..*self };
+            *self = Self {
+                position,
+                wish_velocity: drive,
+                velocity: drive,
+                stance,
+                eye_height,
+                support,
+                ..*self
+            };
         }
         fits
     }
@@ -178,20 +196,20 @@ impl Motion {
         self.position = position;
         self.velocity = velocity;
         (self.lean, self.lean_offset) = (0.0, eye - self.upright_eye());
-        self.support = Support::Ground { ticks_until_jump: 0 };
+        self.support = MovementSupport::Ground { ticks_until_jump: 0 };
     }
 
     /// Starts a fall at `speed`, downward and in metres a second, unless that is hardly moving.
     pub fn fall_at(&mut self, speed: f32) {
         if speed > STILL_SPEED {
-            self.support = Support::Air;
-            self.drive.y = -speed.min(TERMINAL_SPEED);
-            self.velocity.y = self.drive.y;
+            self.support = MovementSupport::Air;
+            self.wish_velocity.y = -speed.min(TERMINAL_SPEED);
+            self.velocity.y = self.wish_velocity.y;
         }
     }
 
     pub fn on_ground(&self) -> bool {
-        matches!(self.support, Support::Ground { .. })
+        matches!(self.support, MovementSupport::Ground { .. })
     }
 
     pub fn is_moving(&self) -> bool {
@@ -200,16 +218,18 @@ impl Motion {
 
     pub fn gait(&self) -> Gait {
         let medium = match self.support {
-            Support::Ground { .. } | Support::Leaving { .. } => Medium::Ground,
-            Support::Air => Medium::Air,
-            Support::Ladder(_) => Medium::Ladder,
-            Support::Water => Medium::Water,
+            MovementSupport::Ground { .. } | MovementSupport::Leaving { .. } => {
+                MovementMedium::Ground
+            }
+            MovementSupport::Air => MovementMedium::Air,
+            MovementSupport::Ladder(_) => MovementMedium::Ladder,
+            MovementSupport::Water => MovementMedium::Water,
         };
-        Gait { speed: self.pace(), walked: self.walked, medium }
+        Gait { speed: self.gait_speed(), walked: self.walked, medium }
     }
 
     /// The speed that the limbs keep time with.
-    fn pace(&self) -> f32 {
+    fn gait_speed(&self) -> f32 {
         match self.stance {
             Stance::Drive | Stance::Sit => 0.0,
             Stance::Climb | Stance::Swim => self.velocity.length(),
@@ -217,58 +237,67 @@ impl Motion {
         }
     }
 
-    pub fn step(&mut self, intent: Intent, space: &Space) -> Effort {
-        let plunge = self.follow_water(space);
+    pub fn step(&mut self, intent: MoveIntent, space: &CollisionSpace) -> MoveResult {
+        let plunge = self.update_water_state(space);
         self.grab_ladder(&intent, space);
         self.choose_stance(&intent, space);
         let before = self.position;
         let effort = match self.support {
-            Support::Ladder(index) => self.climb(index, &intent, space),
-            Support::Water => self.swim(&intent, space),
-            _ => self.go_on_foot(&intent, space),
+            MovementSupport::Ladder(index) => self.climb(index, &intent, space),
+            MovementSupport::Water => self.swim(&intent, space),
+            _ => self.move_on_foot(&intent, space),
         };
-        self.make_room_to_lie(intent.look.yaw, intent.is_dead, self.walker(space));
+        self.make_room_to_lie(intent.look.yaw, intent.is_dead, self.mover(space));
         let covered = (self.position - before) / TICK_SECONDS;
-        let covered =
-            if self.stance.needs_both_hands() { covered } else { covered.with_y(self.drive.y) };
+        let covered = if self.stance.needs_both_hands() {
+            covered
+        } else {
+            covered.with_y(self.wish_velocity.y)
+        };
         // Dividing the distance would add rounding noise to a speed that nothing hindered.
-        self.velocity =
-            if covered.distance(self.drive) < SPEED_SNAP { self.drive } else { covered };
-        self.walked = (self.walked + self.pace() * TICK_SECONDS) % Gait::LAP;
-        self.move_eyes(&intent, space);
-        Effort { landing: effort.landing.or(plunge), ..effort }
+        self.velocity = if covered.distance(self.wish_velocity) < SPEED_SNAP {
+            self.wish_velocity
+        } else {
+            covered
+        };
+        self.walked = (self.walked + self.gait_speed() * TICK_SECONDS) % Gait::WRAP_DISTANCE;
+        self.update_eyes(&intent, space);
+        MoveResult { landing_speed: effort.landing_speed.or(plunge), ..effort }
     }
 
     /// Stops at once but for falling, as the dead do.
     pub fn go_limp(&mut self) {
-        self.let_go();
-        self.drive = Vec3::Y * self.drive.y.min(0.0);
-        self.velocity = self.drive;
+        self.release_ladder();
+        self.wish_velocity = Vec3::Y * self.wish_velocity.y.min(0.0);
+        self.velocity = self.wish_velocity;
     }
 
     /// Of any ladder.
-    fn let_go(&mut self) {
-        if let Support::Ladder(_) = self.support {
-            self.support = Support::Air;
+    fn release_ladder(&mut self) {
+        if let MovementSupport::Ladder(_) = self.support {
+            self.support = MovementSupport::Air;
         }
     }
 
     /// Prone beats crouch, and crouch beats sprint. Rising needs head room, and lying leg room.
-    fn choose_stance(&mut self, intent: &Intent, space: &Space) {
+    fn choose_stance(&mut self, intent: &MoveIntent, space: &CollisionSpace) {
         let moves = intent.command.direction() != Vec2::ZERO;
-        let on_foot = match (intent.holds(Button::Prone), intent.holds(Button::Crouch)) {
-            (true, _) => Stance::Prone,
-            (_, true) => Stance::Crouch,
-            _ if moves && intent.may_sprint && intent.holds(Button::Sprint) => Stance::Sprint,
-            _ => Stance::Stand,
-        };
+        let on_foot =
+            match (intent.holds(CommandButton::Prone), intent.holds(CommandButton::Crouch)) {
+                (true, _) => Stance::Prone,
+                (_, true) => Stance::Crouch,
+                _ if moves && intent.may_sprint && intent.holds(CommandButton::Sprint) => {
+                    Stance::Sprint
+                }
+                _ => Stance::Stand,
+            };
         let deepest = WADING_DEPTH.min(on_foot.eye_height() - EYE_CLEARANCE);
         let wanted = match self.support {
-            Support::Ladder(_) => Stance::Climb,
-            Support::Water => Stance::Swim,
+            MovementSupport::Ladder(_) => Stance::Climb,
+            MovementSupport::Water => Stance::Swim,
             _ if space.water_depth(self.position) > deepest => Stance::Stand,
             _ if on_foot == Stance::Prone
-                && !self.has_room_to_lie(intent.look.yaw, self.walker(space)) =>
+                && !self.has_room_to_lie(intent.look.yaw, self.mover(space)) =>
             {
                 Stance::Crouch
             }
@@ -279,72 +308,82 @@ impl Motion {
         }
     }
 
-    fn has_room_for(&self, stance: Stance, space: &Space) -> bool {
+    fn has_room_for(&self, stance: Stance, space: &CollisionSpace) -> bool {
         let height = stance.capsule_height();
         height <= self.stance.capsule_height() || space.body_fits(self.position, height)
     }
 
-    fn go_on_foot(&mut self, intent: &Intent, space: &Space) -> Effort {
+    fn move_on_foot(&mut self, intent: &MoveIntent, space: &CollisionSpace) -> MoveResult {
         let wades = space.water_depth(self.position) > WADING_DEPTH;
         let speed =
             self.stance.speed() * intent.speed_factor * if wades { WADING_FACTOR } else { 1.0 };
-        self.drive =
-            approach(self.drive.with_y(0.0), intent.level_push() * speed).with_y(self.drive.y);
-        let jumped = intent.presses_jump() && intent.may_jump && self.can_push_off();
+        self.wish_velocity =
+            approach(self.wish_velocity.with_y(0.0), intent.level_wish_direction() * speed)
+                .with_y(self.wish_velocity.y);
+        let jumped = intent.presses_jump() && intent.may_jump && self.can_jump();
         if jumped {
-            self.leap(space.layout.map.jump_height, space);
+            self.jump(space.layout.map.jump_height, space);
         }
-        let walker = self.walker_among(intent, space);
-        let landing = if self.on_ground() { None } else { self.fly(walker) };
-        let grounded = if self.on_ground() { self.stride(walker) } else { landing.is_some() };
+        let walker = self.mover_among_bodies(intent, space);
+        let landing = if self.on_ground() { None } else { self.air_move(walker) };
+        let grounded = if self.on_ground() { self.ground_move(walker) } else { landing.is_some() };
         self.support = self.support.next(grounded);
-        Effort { jumped, landing: landing.map(|speed| speed * space.water_cushion(self.position)) }
+        MoveResult {
+            jumped,
+            landing_speed: landing.map(|speed| speed * space.water_cushion(self.position)),
+        }
     }
 
-    fn can_push_off(&self) -> bool {
+    fn can_jump(&self) -> bool {
         let supported = matches!(
             self.support,
-            Support::Ground { ticks_until_jump: 0 } | Support::Leaving { .. }
+            MovementSupport::Ground { ticks_until_jump: 0 } | MovementSupport::Leaving { .. }
         );
         supported && self.stance != Stance::Prone
     }
 
-    fn leap(&mut self, height: f32, space: &Space) {
-        self.drive.y = (2.0 * space.layout.map.gravity * height).sqrt();
-        self.support = Support::Air;
+    fn jump(&mut self, height: f32, space: &CollisionSpace) {
+        self.wish_velocity.y = (2.0 * space.layout.map.gravity * height).sqrt();
+        self.support = MovementSupport::Air;
     }
 
-    fn stride(&mut self, walker: Walker) -> bool {
-        let way_out = BlockingBody::way_out(walker.bodies, self.position, walker.height);
-        let velocity = way_out.map_or(self.drive, |way| self.drive + way * PARTING_SPEED);
-        let moved = walker.stride(self.position, velocity * TICK_SECONDS);
+    fn ground_move(&mut self, walker: CapsuleMover) -> bool {
+        let way_out =
+            BlockingBody::separation_direction(walker.bodies, self.position, walker.height);
+        let velocity =
+            way_out.map_or(self.wish_velocity, |way| self.wish_velocity + way * SEPARATION_SPEED);
+        let moved = walker.ground_move(self.position, velocity * TICK_SECONDS);
         self.position = moved.feet;
         moved.on_ground
     }
 
     /// Returns the speed of the landing, if there is one.
-    fn fly(&mut self, walker: Walker) -> Option<f32> {
+    fn air_move(&mut self, walker: CapsuleMover) -> Option<f32> {
         let gravity = walker.space.layout.map.gravity;
-        let before = self.drive.y;
+        let before = self.wish_velocity.y;
         let rise = (before - gravity * TICK_SECONDS).max(-TERMINAL_SPEED);
         // The mean of the two speeds follows the parabola exactly, so a jump peaks where it should.
-        let path = self.drive.with_y((before + rise) / 2.0) * TICK_SECONDS;
-        let moved = walker.fly(self.position, path);
+        let path = self.wish_velocity.with_y((before + rise) / 2.0) * TICK_SECONDS;
+        let moved = walker.air_move(self.position, path);
         let drop = self.position.y - moved.feet.y;
         // A body wedged between two walls has stopped falling, and must be able to jump out.
         let landed = moved.on_ground || (path.y < -SPEED_SNAP && drop <= 0.0);
         self.position = moved.feet;
-        self.drive.y = if landed || (moved.hit_ceiling && rise > 0.0) { 0.0 } else { rise };
+        self.wish_velocity.y = if landed || (moved.hit_ceiling && rise > 0.0) { 0.0 } else { rise };
         // The ground comes part of the way through a tick.
         landed.then(|| (before * before + 2.0 * gravity * drop.max(0.0)).sqrt().min(TERMINAL_SPEED))
     }
 
-    fn walker<'a>(&self, space: &'a Space) -> Walker<'a> {
-        Walker { space, height: self.stance.capsule_height(), bodies: &[] }
+    fn mover<'a>(&self, space: &'a CollisionSpace) -> CapsuleMover<'a> {
+        CapsuleMover { space, height: self.stance.capsule_height(), bodies: &[] }
     }
 
-    fn walker_among<'a>(&self, intent: &Intent<'a>, space: &'a Space) -> Walker<'a> {
-        Walker { bodies: intent.bodies, ..self.walker(space) }
+    fn mover_among_bodies<'a>(
+        &self,
+        intent: &MoveIntent<'a>,
+        space: &'a CollisionSpace,
+    ) -> CapsuleMover<'a> {
+        CapsuleMover { bodies: intent.bodies, ..self.mover(space) }
     }
 }
 
@@ -354,7 +393,7 @@ fn approach(velocity: Vec3, target: Vec3) -> Vec3 {
     if eased.distance(target) < SPEED_SNAP { target } else { eased }
 }
 
-impl Support {
+impl MovementSupport {
     /// After a tick on foot.
     fn next(self, grounded: bool) -> Self {
         match (self, grounded) {

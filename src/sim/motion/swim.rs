@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Effort, Intent, Motion, Support, approach};
-use crate::base::{TICK_SECONDS, heading};
-use crate::sim::{Button, Space, Stance};
+use super::{MoveIntent, MoveResult, MovementState, MovementSupport, approach};
+use crate::base::{TICK_SECONDS, yaw_rotation};
+use crate::sim::{CollisionSpace, CommandButton, Stance};
 
 /// Swimming starts at the first depth and ends at the second, so that neither flickers.
 const SWIMMING_DEPTHS: [f32; 2] = [1.3, 1.25];
@@ -19,58 +19,62 @@ const DRIFT: f32 = 0.6;
 const BANK_REACH: f32 = 0.4;
 const BANK_LEAP: f32 = 2.3;
 
-impl Motion {
-    pub(super) fn is_out_of_depth(&self, space: &Space) -> bool {
+impl MovementState {
+    pub(super) fn is_out_of_depth(&self, space: &CollisionSpace) -> bool {
         space.water_depth(self.position) > SWIMMING_DEPTHS[0]
     }
 
     /// Starts and ends swimming. After a fall, returns the speed at which the bottom is met.
-    pub(super) fn follow_water(&mut self, space: &Space) -> Option<f32> {
+    pub(super) fn update_water_state(&mut self, space: &CollisionSpace) -> Option<f32> {
         match self.support {
-            Support::Water if space.water_depth(self.position) < SWIMMING_DEPTHS[1] => {
-                self.support = Support::Air;
-                self.drive.y = 0.0;
+            MovementSupport::Water if space.water_depth(self.position) < SWIMMING_DEPTHS[1] => {
+                self.support = MovementSupport::Air;
+                self.wish_velocity.y = 0.0;
             }
-            Support::Water | Support::Ladder(_) => {}
+            MovementSupport::Water | MovementSupport::Ladder(_) => {}
             // Whoever leaps for the bank is still deep in the water at first.
-            Support::Air if self.drive.y > 0.0 => {}
+            MovementSupport::Air if self.wish_velocity.y > 0.0 => {}
             _ if self.is_out_of_depth(space) && self.has_room_for(Stance::Swim, space) => {
-                self.support = Support::Water;
-                return Some(-self.drive.y * space.water_cushion(self.position));
+                self.support = MovementSupport::Water;
+                return Some(-self.wish_velocity.y * space.water_cushion(self.position));
             }
             _ => {}
         }
         None
     }
 
-    pub(super) fn swim(&mut self, intent: &Intent, space: &Space) -> Effort {
+    pub(super) fn swim(&mut self, intent: &MoveIntent, space: &CollisionSpace) -> MoveResult {
         let to_surface = space.water_depth(self.position) - FLOATING_DEPTH;
         let floats = to_surface < SURFACE_BAND;
-        let walker = self.walker(space);
-        let ahead = heading(intent.look.yaw) * Vec3::NEG_Z;
+        let walker = self.mover(space);
+        let ahead = yaw_rotation(intent.look.yaw) * Vec3::NEG_Z;
         if floats && intent.presses_jump() && walker.is_blocked(self.position, ahead * BANK_REACH) {
-            self.leap(BANK_LEAP, space);
-            return Effort { jumped: true, landing: None };
+            self.jump(BANK_LEAP, space);
+            return MoveResult { jumped: true, landing_speed: None };
         }
         let stroke = stroke(intent, floats) * Stance::Swim.speed() * intent.speed_factor;
         let is_adrift = stroke == Vec3::ZERO && to_surface > 0.0;
-        self.drive = approach(self.drive, if is_adrift { Vec3::Y * DRIFT } else { stroke });
-        let mut path = self.drive * TICK_SECONDS;
+        self.wish_velocity =
+            approach(self.wish_velocity, if is_adrift { Vec3::Y * DRIFT } else { stroke });
+        let mut path = self.wish_velocity * TICK_SECONDS;
         if path.y > to_surface {
             path.y = to_surface.max(-DRIFT * TICK_SECONDS).min(path.y);
-            self.drive.y = self.drive.y.min(0.0);
+            self.wish_velocity.y = self.wish_velocity.y.min(0.0);
         }
-        self.position = self.walker_among(intent, space).paddle(self.position, path);
-        Effort::default()
+        self.position = self.mover_among_bodies(intent, space).water_move(self.position, path);
+        MoveResult::default()
     }
 }
 
 /// No longer than 1. Jump rises and crouch sinks.
-fn stroke(intent: &Intent, floats: bool) -> Vec3 {
+fn stroke(intent: &MoveIntent, floats: bool) -> Vec3 {
     let keeps_level = floats && intent.look.pitch < DIVING_PITCH;
-    let push =
-        if keeps_level { intent.level_push() } else { intent.look.rotation() * intent.push() };
-    let sinks = intent.holds(Button::Crouch) || intent.holds(Button::Prone);
-    let rise = f32::from(!floats && intent.holds(Button::Jump)) - f32::from(sinks);
+    let push = if keeps_level {
+        intent.level_wish_direction()
+    } else {
+        intent.look.rotation() * intent.wish_direction()
+    };
+    let sinks = intent.holds(CommandButton::Crouch) || intent.holds(CommandButton::Prone);
+    let rise = f32::from(!floats && intent.holds(CommandButton::Jump)) - f32::from(sinks);
     (push + Vec3::Y * rise).clamp_length_max(1.0)
 }

@@ -3,14 +3,14 @@
 use glam::Vec3;
 
 use super::BlockingBody;
-use crate::sim::space::{BODY_RADIUS, Contact, Ray, SKIN, Space};
+use crate::sim::space::{BODY_RADIUS, CollisionSpace, Ray, SKIN_WIDTH, SolidContact};
 
 const STEP_HEIGHT: f32 = 0.4;
 /// The cosine of 55°, the steepest slope that can be stood on.
-const FLATTEST_WALL: f32 = 0.573_576;
+const MIN_FLOOR_NORMAL_Y: f32 = 0.573_576;
 /// The normal of an upright face rises by less than this.
 const UPRIGHT: f32 = 1e-3;
-const MOST_SLIDES: usize = 4;
+const MAX_SLIDES: usize = 4;
 /// Turns a slide a little away from the wall, so that rounding never catches it on the same one.
 const SLIDE_CLEARANCE: f32 = 1e-4;
 /// Metres. The legs of a lying body are a ball that clears a step, and fits wherever the body does.
@@ -18,7 +18,7 @@ const LEG_HEIGHT: f32 = 0.58;
 const LEG_RADIUS: f32 = 0.18;
 
 fn is_floor(normal: Vec3) -> bool {
-    normal.y >= FLATTEST_WALL
+    normal.y >= MIN_FLOOR_NORMAL_Y
 }
 
 fn falls_short(covered: Vec3, wanted: Vec3) -> bool {
@@ -26,8 +26,8 @@ fn falls_short(covered: Vec3, wanted: Vec3) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct Walker<'a> {
-    pub space: &'a Space,
+pub struct CapsuleMover<'a> {
+    pub space: &'a CollisionSpace,
     pub height: f32,
     /// Other people, who stop it but cannot be stood on.
     pub bodies: &'a [BlockingBody],
@@ -35,62 +35,63 @@ pub struct Walker<'a> {
 
 /// Where a move ended.
 #[derive(Clone, Copy)]
-pub struct Moved {
+pub struct CapsuleMove {
     pub feet: Vec3,
     pub on_ground: bool,
     pub hit_ceiling: bool,
     /// It met something that may be low enough to step onto.
-    met_a_step: bool,
+    met_step: bool,
 }
 
 /// A place to stand.
-struct Footing {
+struct GroundContact {
     feet: Vec3,
     /// The height of the point that bears the body. On an edge it is above the feet.
     support: f32,
 }
 
-impl Walker<'_> {
+impl CapsuleMover<'_> {
     /// Takes a level `stride` along the ground, up or down a step if there is one.
-    pub fn stride(self, feet: Vec3, stride: Vec3) -> Moved {
-        let Moved { feet: slid, met_a_step, .. } = self.slide(feet, stride, true);
+    pub fn ground_move(self, feet: Vec3, stride: Vec3) -> CapsuleMove {
+        let CapsuleMove { feet: slid, met_step: met_a_step, .. } =
+            self.slide_move(feet, stride, true);
         let blocked = met_a_step && falls_short(slid - feet, stride);
         let progress = |to: Vec3| (to - feet).dot(stride);
         let stepped = blocked
-            .then(|| self.step_up(feet, stride, self.footing(feet, STEP_HEIGHT)?.support))
+            .then(|| self.step_up(feet, stride, self.find_ground(feet, STEP_HEIGHT)?.support))
             .flatten();
         let footing = match stepped {
             Some(footing) if progress(footing.feet) > progress(slid) => Some(footing),
-            _ => self.footing(slid, STEP_HEIGHT),
+            _ => self.find_ground(slid, STEP_HEIGHT),
         };
-        Moved {
+        CapsuleMove {
             on_ground: footing.is_some(),
             feet: footing.map_or(slid, |footing| footing.feet),
             hit_ceiling: false,
-            met_a_step,
+            met_step: met_a_step,
         }
     }
 
     /// Moves through the air, and lands if it is coming down on a floor.
-    pub fn fly(self, feet: Vec3, path: Vec3) -> Moved {
-        let moved = self.slide(feet, path, false);
-        match (path.y <= 0.0).then(|| self.footing(moved.feet, 2.0 * SKIN)).flatten() {
-            Some(footing) => Moved { feet: footing.feet, on_ground: true, ..moved },
+    pub fn air_move(self, feet: Vec3, path: Vec3) -> CapsuleMove {
+        let moved = self.slide_move(feet, path, false);
+        match (path.y <= 0.0).then(|| self.find_ground(moved.feet, 2.0 * SKIN_WIDTH)).flatten() {
+            Some(footing) => CapsuleMove { feet: footing.feet, on_ground: true, ..moved },
             None => moved,
         }
     }
 
     /// Moves through water, and up any step that is in the way.
-    pub fn paddle(self, feet: Vec3, path: Vec3) -> Vec3 {
-        let slid = self.slide(feet, path, false).feet;
+    pub fn water_move(self, feet: Vec3, path: Vec3) -> Vec3 {
+        let slid = self.slide_move(feet, path, false).feet;
         let level = path.with_y(0.0);
         let stepped = falls_short(slid - feet, level).then(|| self.step_up(feet, level, feet.y));
-        let gains = |footing: &Footing| (footing.feet - slid).dot(level) > 0.0;
+        let gains = |footing: &GroundContact| (footing.feet - slid).dot(level) > 0.0;
         stepped.flatten().filter(gains).map_or(slid, |footing| footing.feet)
     }
 
-    pub fn stands(self, feet: Vec3) -> bool {
-        self.footing(feet, 2.0 * SKIN).is_some()
+    pub fn is_on_ground(self, feet: Vec3) -> bool {
+        self.find_ground(feet, 2.0 * SKIN_WIDTH).is_some()
     }
 
     pub fn is_blocked(self, feet: Vec3, path: Vec3) -> bool {
@@ -103,25 +104,25 @@ impl Walker<'_> {
         let range = length - LEG_RADIUS;
         let wall = self.space.sweep_limb(LEG_RADIUS, back, range);
         let shortfall = wall.filter(|it| !is_floor(it.normal)).map(|it| range - it.distance);
-        ahead * shortfall.filter(|metres| *metres > SKIN).unwrap_or(0.0)
+        ahead * shortfall.filter(|metres| *metres > SKIN_WIDTH).unwrap_or(0.0)
     }
 
     /// `base` is the height that the step is measured from.
-    fn step_up(self, feet: Vec3, stride: Vec3, base: f32) -> Option<Footing> {
+    fn step_up(self, feet: Vec3, stride: Vec3, base: f32) -> Option<GroundContact> {
         let rise = self.sweep(feet, Vec3::Y * STEP_HEIGHT).map_or(STEP_HEIGHT, |hit| hit.distance);
-        let over = self.slide(feet + Vec3::Y * rise, stride, true).feet;
-        self.footing(over, rise + SKIN)
-            .filter(|footing| footing.support - base <= STEP_HEIGHT + SKIN)
+        let over = self.slide_move(feet + Vec3::Y * rise, stride, true).feet;
+        self.find_ground(over, rise + SKIN_WIDTH)
+            .filter(|footing| footing.support - base <= STEP_HEIGHT + SKIN_WIDTH)
     }
 
     /// `walking` keeps a wall from acting as a ramp.
-    fn slide(self, start: Vec3, wanted: Vec3, walking: bool) -> Moved {
+    fn slide_move(self, start: Vec3, wanted: Vec3, walking: bool) -> CapsuleMove {
         let mut feet = start;
         let mut path = wanted;
         let mut hit_ceiling = false;
         let mut last_wall: Option<Vec3> = None;
         let mut met_a_step = false;
-        for _ in 0..MOST_SLIDES {
+        for _ in 0..MAX_SLIDES {
             path = self.over_terrain(feet, path);
             let solid = self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path));
             let body = self.first_body(feet, path, solid);
@@ -131,28 +132,33 @@ impl Walker<'_> {
             };
             let travelled = path.normalize_or_zero() * hit.distance;
             feet += travelled;
-            met_a_step |= walking && body.is_none() && !self.is_a_wall(feet, &hit);
+            met_a_step |= walking && body.is_none() && !self.is_wall(feet, &hit);
             hit_ceiling |= is_floor(-hit.normal);
             let upright = walking && !is_floor(hit.normal);
             let wall =
                 if upright { hit.normal.with_y(0.0).normalize_or(hit.normal) } else { hit.normal };
-            path = along(path - travelled, wall, last_wall);
+            path = clip_to_wall(path - travelled, wall, last_wall);
             // Turning back would make the body tremble in a corner.
             if path.dot(wanted) <= 0.0 {
                 break;
             }
             last_wall = Some(wall);
         }
-        let lifted = self.unburied(self.space.within_bounds(feet));
-        Moved { feet: lifted.unwrap_or(start), on_ground: false, hit_ceiling, met_a_step }
+        let lifted = self.lift_out_of_terrain(self.space.clamp_to_map(feet));
+        CapsuleMove {
+            feet: lifted.unwrap_or(start),
+            on_ground: false,
+            hit_ceiling,
+            met_step: met_a_step,
+        }
     }
 
     /// Whether what it touches is upright and higher than a step. Trying to step up costs four sweeps.
-    fn is_a_wall(self, feet: Vec3, hit: &Contact) -> bool {
+    fn is_wall(self, feet: Vec3, hit: &SolidContact) -> bool {
         let knee = feet + Vec3::Y * (STEP_HEIGHT + 0.1);
         hit.normal.y.abs() < UPRIGHT
             && (hit.point.y > knee.y
-                || self.space.crosses_a_solid(knee, knee - hit.normal * (BODY_RADIUS + 0.02)))
+                || self.space.crosses_solid(knee, knee - hit.normal * (BODY_RADIUS + 0.02)))
     }
 
     /// Rising ground bends the path before it is swept, or it would lift the head into a ceiling.
@@ -162,19 +168,24 @@ impl Walker<'_> {
     }
 
     /// `feet`, lifted out of the terrain if there is head room for that.
-    fn unburied(self, feet: Vec3) -> Option<Vec3> {
+    fn lift_out_of_terrain(self, feet: Vec3) -> Option<Vec3> {
         let lifted = feet.with_y(feet.y.max(self.space.terrain_under(feet).0));
         let is_slight = lifted.y - feet.y < SLIDE_CLEARANCE;
         (is_slight || self.sweep(feet, lifted - feet).is_none()).then_some(lifted)
     }
 
-    fn sweep(self, feet: Vec3, path: Vec3) -> Option<Contact> {
+    fn sweep(self, feet: Vec3, path: Vec3) -> Option<SolidContact> {
         let ray = Ray { origin: feet, direction: path.try_normalize()? };
         self.space.sweep_body(self.height, ray, path.length())
     }
 
     /// The first that `path` meets before it comes to `solid`.
-    fn first_body(self, feet: Vec3, path: Vec3, solid: Option<Contact>) -> Option<Contact> {
+    fn first_body(
+        self,
+        feet: Vec3,
+        path: Vec3,
+        solid: Option<SolidContact>,
+    ) -> Option<SolidContact> {
         if self.bodies.is_empty() {
             return None;
         }
@@ -188,10 +199,10 @@ impl Walker<'_> {
     }
 
     /// Terrain that is too steep to walk on stops the feet as a wall would.
-    fn steep_terrain(self, feet: Vec3, path: Vec3) -> Option<Contact> {
+    fn steep_terrain(self, feet: Vec3, path: Vec3) -> Option<SolidContact> {
         let (height, normal) = self.space.terrain_under(feet + path);
         let blocks = height > feet.y + path.y && !is_floor(normal) && path.dot(normal) < 0.0;
-        blocks.then(|| Contact {
+        blocks.then(|| SolidContact {
             piece: None,
             prop: None,
             distance: 0.0,
@@ -202,19 +213,20 @@ impl Walker<'_> {
     }
 
     /// The floor within `depth` below the feet, be it a prop or the terrain.
-    fn footing(self, feet: Vec3, depth: f32) -> Option<Footing> {
+    fn find_ground(self, feet: Vec3, depth: f32) -> Option<GroundContact> {
         let (height, normal) = self.space.terrain_under(feet);
         let drop = feet.y - height;
         match self.sweep(feet, Vec3::NEG_Y * depth.min(drop)) {
-            Some(hit) => (is_floor(hit.normal) || self.is_edge_of_floor(&hit))
-                .then(|| Footing { feet: feet - Vec3::Y * hit.distance, support: hit.point.y }),
+            Some(hit) => (is_floor(hit.normal) || self.is_edge_of_floor(&hit)).then(|| {
+                GroundContact { feet: feet - Vec3::Y * hit.distance, support: hit.point.y }
+            }),
             None => (drop <= depth && is_floor(normal))
-                .then(|| Footing { feet: feet.with_y(height), support: height }),
+                .then(|| GroundContact { feet: feet.with_y(height), support: height }),
         }
     }
 
     /// The round foot of the capsule meets a stair's edge at a steep angle, so look just past it.
-    fn is_edge_of_floor(self, hit: &Contact) -> bool {
+    fn is_edge_of_floor(self, hit: &SolidContact) -> bool {
         const PROBE: f32 = 0.02;
         let inward = -hit.normal.with_y(0.0).normalize_or_zero();
         let ray = Ray { origin: hit.point + (inward + Vec3::Y) * PROBE, direction: Vec3::NEG_Y };
@@ -224,7 +236,7 @@ impl Walker<'_> {
 }
 
 /// What is left of `path` after meeting `wall`. Between two walls it follows their crease.
-fn along(path: Vec3, wall: Vec3, last_wall: Option<Vec3>) -> Vec3 {
+fn clip_to_wall(path: Vec3, wall: Vec3, last_wall: Option<Vec3>) -> Vec3 {
     let slid = path - wall * (path.dot(wall).min(0.0) - SLIDE_CLEARANCE);
     match last_wall
         .filter(|last| slid.dot(*last) < 0.0)

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 
-use super::{Pawn, Surroundings};
-use crate::base::{TICK_SECONDS, heading, move_toward};
+use super::{Pawn, StepContext};
+use crate::base::{TICK_SECONDS, move_toward, yaw_rotation};
 use crate::content::Content;
 
 /// Metres from the eyes to the grip, along the aim.
 const ARM_LENGTH: f32 = 0.5;
 const BAYONET_LENGTH: f32 = 0.25;
 /// With no more room than this many metres, it is all the way down.
-const LEAST_ROOM: f32 = 0.45;
+const MIN_ROOM: f32 = 0.45;
 /// Metres to the side and down, from the eyes to a gun at the hip.
 const HIP_ASIDE: f32 = 0.27;
 const HIP_DROP: f32 = 0.35;
@@ -28,15 +28,15 @@ impl Pawn {
     }
 
     /// How far it must come down, from 0 to 1, to clear what is ahead of all of `origins`.
-    fn lowering_from(&self, origins: &[Vec3], around: Surroundings) -> Option<f32> {
+    fn lowering_from(&self, origins: &[Vec3], around: StepContext) -> Option<f32> {
         let length = self.held_length(around.content)?;
         let room = around.space.room_ahead(origins, self.look().forward(), length)?;
         // What turns about its grip draws back by the cosine of the angle.
-        let share = ((room - LEAST_ROOM) / (length - LEAST_ROOM)).clamp(0.0, 1.0);
+        let share = ((room - MIN_ROOM) / (length - MIN_ROOM)).clamp(0.0, 1.0);
         Some(libm::acosf(share) / std::f32::consts::FRAC_PI_2)
     }
 
-    pub(super) fn has_room_to_aim(&self, around: Surroundings) -> bool {
+    pub(super) fn has_room_to_aim(&self, around: StepContext) -> bool {
         self.lowering_from(&[self.motion.eye()], around).is_none_or(|it| it < MAX_AIMED_LOWERING)
     }
 
@@ -44,12 +44,12 @@ impl Pawn {
     fn grip(&self) -> Vec3 {
         let side = if self.is_left_handed { -HIP_ASIDE } else { HIP_ASIDE };
         let drop = HIP_DROP.min(self.motion.eye_height / 3.0);
-        let to_hip = heading(self.look().yaw) * Vec3::new(side, -drop, 0.0);
+        let to_hip = yaw_rotation(self.look().yaw) * Vec3::new(side, -drop, 0.0);
         self.motion.eye() + to_hip * (1.0 - self.aim.alpha)
     }
 
     /// Once a tick, after moving.
-    pub(super) fn clear_muzzle(&mut self, around: Surroundings) {
+    pub(super) fn update_weapon_lowering(&mut self, around: StepContext) {
         let is_in_hand = self.in_hand.guid().is_some() && !self.motion.stance.needs_both_hands();
         let needed =
             is_in_hand.then(|| self.lowering_from(&[self.motion.eye(), self.grip()], around));

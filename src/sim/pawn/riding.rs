@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 
-use super::{Deed, Pawn, Surroundings};
-use crate::base::{Look, Turn};
+use super::{Pawn, PawnAction, StepContext};
+use crate::base::{ViewAngles, ViewDelta};
 use crate::content::Content;
-use crate::sim::vehicle::{Helm, SAFE_IMPACT};
-use crate::sim::{Button, Command, Ride, Rules, Skill, Space, Stance, Vehicle};
+use crate::sim::vehicle::{DriverInput, SAFE_IMPACT};
+use crate::sim::{
+    CollisionSpace, CommandButton, GameRules, PlayerCommand, RideState, Skill, Stance, Vehicle,
+};
 
 /// The tangent of half a turret's cone. Its mount takes the recoil.
 const TURRET_SPREAD: f32 = 0.004;
@@ -17,7 +19,7 @@ impl Pawn {
     }
 
     /// In any seat but the driver's.
-    pub fn passage(&self) -> Option<Ride> {
+    pub fn passenger_ride(&self) -> Option<RideState> {
         self.ride.filter(|it| !it.is_driving())
     }
 
@@ -28,32 +30,32 @@ impl Pawn {
     }
 
     /// Facing the way that the vehicle does.
-    pub fn sit(&mut self, ride: Ride, content: &Content, rules: &Rules) {
+    pub fn sit(&mut self, ride: RideState, content: &Content, rules: &GameRules) {
         self.ride = Some(ride);
         self.gesture = None;
         self.aim.lower();
-        self.jump_to(Look::NORTH, rules);
-        self.carry(ride.vehicle, content);
+        self.snap_view(ViewAngles::NORTH, rules);
+        self.follow_vehicle(ride.vehicle, content);
     }
 
     /// Facing the way that they did.
-    pub fn stand_up(&mut self, feet: Vec3, space: &Space, rules: &Rules) {
-        let look = Look::along(self.facing() * Vec3::NEG_Z);
+    pub fn stand_up(&mut self, feet: Vec3, space: &CollisionSpace, rules: &GameRules) {
+        let look = ViewAngles::from_direction(self.facing() * Vec3::NEG_Z);
         if self.ride.take().is_some() {
             self.motion.stance = Stance::Stand;
-            self.jump_to(look, rules);
+            self.snap_view(look, rules);
         }
         self.motion.teleport(feet, space);
     }
 
-    fn jump_to(&mut self, look: Look, rules: &Rules) {
-        self.aim.recoil(look - (self.hand + self.aim.offset), Turn::ZERO);
+    fn snap_view(&mut self, look: ViewAngles, rules: &GameRules) {
+        self.aim.add_recoil(look - (self.input_look + self.aim.offset), ViewDelta::ZERO);
         self.teleports = self.teleports.wrapping_add(1);
-        self.outlook.obey(rules, self.is_driving());
+        self.boom_state.apply_rules(rules, self.is_driving());
     }
 
     /// Puts them where their seat in `vehicle` is.
-    pub fn carry(&mut self, vehicle: Vehicle, content: &Content) -> Option<()> {
+    pub fn follow_vehicle(&mut self, vehicle: Vehicle, content: &Content) -> Option<()> {
         let look = self.look();
         let def = content.vehicle(vehicle.kind)?;
         let ride = self.ride.as_mut()?;
@@ -64,30 +66,36 @@ impl Pawn {
     }
 
     /// A turret's sight may swing out past the hull, but not through a wall.
-    pub(super) fn seated_eye(&self, space: &Space) -> Vec3 {
+    pub(super) fn seated_eye(&self, space: &CollisionSpace) -> Vec3 {
         let seat = self.motion.position;
         let eye = self.motion.eye();
         space.first_entered(seat, eye).map_or(eye, |wall| seat.lerp(wall.point, 0.95))
     }
 
-    pub(super) fn ride_on(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
+    pub(super) fn step_ride(
+        &mut self,
+        command: &PlayerCommand,
+        around: StepContext,
+    ) -> Option<PawnAction> {
         let mut ride = self.ride?;
         let content = around.content;
         let def = content.vehicle(ride.vehicle.kind)?;
-        let helm = Helm::new(command, def, self.skills.mastery(Skill::Mechanics).reduces_by(0.5));
+        let helm =
+            DriverInput::new(command, def, self.skills.mastery(Skill::Mechanics).reduces_by(0.5));
         let impact = ride
             .is_driving()
             .then(|| ride.vehicle.step(ride.seat.vehicle, Some(helm), content, around.space));
         let gun = ride.gun.and_then(|guid| Some((guid, content.gun(guid)?)));
-        let gun = gun.filter(|(_, gun)| ride.work_turret(gun, command.held.has(Button::Fire)));
+        let gun =
+            gun.filter(|(_, gun)| ride.step_turret(gun, command.held.has(CommandButton::Fire)));
         ride.turn_head(self.look());
         self.ride = Some(ride);
-        self.vitals.exert(false, false);
-        self.motion.settle_eyes();
-        self.carry(ride.vehicle, content);
-        let crash = impact.filter(|it| *it > SAFE_IMPACT / 2.0).map(Deed::Crashed);
+        self.vitals.step_stamina(false, false);
+        self.motion.ease_eye_height();
+        self.follow_vehicle(ride.vehicle, content);
+        let crash = impact.filter(|it| *it > SAFE_IMPACT / 2.0).map(PawnAction::Crashed);
         crash.or_else(|| {
-            gun.map(|(guid, gun)| Deed::Fired(self.volley(guid, gun, TURRET_SPREAD, around)))
+            gun.map(|(guid, gun)| PawnAction::Fired(self.pellets(guid, gun, TURRET_SPREAD, around)))
         })
     }
 }

@@ -1,31 +1,31 @@
 //! A shot: its spread, its pellets and its recoil.
 
-use super::{Deed, InHand, Pawn, Surroundings};
-use crate::base::{Guid, Rng, Turn};
-use crate::content::Gun;
-use crate::sim::weapon::Working;
-use crate::sim::{Command, Event, Ray, Sightline, Skill};
+use super::{HeldItem, Pawn, PawnAction, StepContext};
+use crate::base::{Guid, Rng, ViewDelta};
+use crate::content::GunDef;
+use crate::sim::weapon::GunAction;
+use crate::sim::{AimLine, GameEvent, PlayerCommand, Ray, Skill};
 
 /// The pellets of one shot.
 #[derive(Clone, Debug)]
-pub struct Volley {
+pub struct ShotPellets {
     pub gun: Guid,
     /// Whoever knows where the targets are must converge it first.
-    pub line: Sightline,
+    pub line: AimLine,
     /// The tangent of the cone's half angle.
     spread: f32,
     /// On a course it strays only up and down.
     is_flat: bool,
-    left: u8,
+    remaining: u8,
     rng: Rng,
 }
 
-impl Iterator for Volley {
+impl Iterator for ShotPellets {
     type Item = Ray;
 
     fn next(&mut self) -> Option<Ray> {
-        self.left = self.left.checked_sub(1)?;
-        let stray = self.rng.in_disc() * self.spread * Turn::new((!self.is_flat).into(), 1.0);
+        self.remaining = self.remaining.checked_sub(1)?;
+        let stray = self.rng.in_disc() * self.spread * ViewDelta::new((!self.is_flat).into(), 1.0);
         Some(Ray {
             origin: self.line.eye,
             direction: self.line.facing * stray.extend(-1.0).normalize(),
@@ -35,13 +35,13 @@ impl Iterator for Volley {
 
 impl Pawn {
     /// The half angle of the cone that a shot would now leave in, in degrees.
-    pub fn spread(&self, gun: &Gun) -> f32 {
+    pub fn spread(&self, gun: &GunDef) -> f32 {
         gun.spread * self.pose_factor(gun) * self.marksmanship()
     }
 
     /// What the pose multiplies recoil and kick by. Aiming makes a gun far more exact, but only
     /// somewhat tamer, hence the root.
-    pub fn unsteadiness(&self, gun: &Gun) -> f32 {
+    pub fn recoil_factor(&self, gun: &GunDef) -> f32 {
         self.pose_factor(gun).max(0.0).sqrt() * self.marksmanship()
     }
 
@@ -49,48 +49,57 @@ impl Pawn {
         self.skills.mastery(Skill::Marksman).reduces_by(0.4)
     }
 
-    fn pose_factor(&self, gun: &Gun) -> f32 {
+    fn pose_factor(&self, gun: &GunDef) -> f32 {
         gun.poses.factor(self.motion.stance.posture(), self.motion.is_moving(), self.aim.alpha)
     }
 
-    pub(super) fn work_gun(&mut self, command: &Command, around: Surroundings) -> Option<Deed> {
-        let InHand::Gun(weapon) = &mut self.in_hand else { return None };
+    pub(super) fn step_gun(
+        &mut self,
+        command: &PlayerCommand,
+        around: StepContext,
+    ) -> Option<PawnAction> {
+        let HeldItem::Gun(weapon) = &mut self.in_hand else { return None };
         let by = self.id;
         let guid = weapon.gun;
         let gun = around.content.gun(weapon.gun)?;
         Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
-            Working::Fired => Deed::Fired(self.shoot(guid, gun, around)),
-            Working::BeganReload => Deed::Showed(Event::BeganReload { by, gun: guid }),
-            Working::Clicked => Deed::Showed(Event::Clicked { by }),
-            Working::ChangedMode => Deed::Showed(Event::ChangedMode { by }),
+            GunAction::Fired => PawnAction::Fired(self.shoot(guid, gun, around)),
+            GunAction::BeganReload => {
+                PawnAction::Cosmetic(GameEvent::BeganReload { by, gun: guid })
+            }
+            GunAction::DryFired => PawnAction::Cosmetic(GameEvent::DryFired { by }),
+            GunAction::ChangedFireMode => PawnAction::Cosmetic(GameEvent::ChangedFireMode { by }),
         })
     }
 
-    fn shoot(&mut self, guid: Guid, gun: &Gun, around: Surroundings) -> Volley {
-        let mut volley = self.volley(guid, gun, libm::tanf(self.spread(gun).to_radians()), around);
+    fn shoot(&mut self, guid: Guid, gun: &GunDef, around: StepContext) -> ShotPellets {
+        let mut volley = self.pellets(guid, gun, libm::tanf(self.spread(gun).to_radians()), around);
         let [yaw, rise] =
             [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| volley.rng.between(low, high));
-        if self.run.is_none() {
-            self.aim.recoil(Turn::new(yaw, -rise) * self.unsteadiness(gun), gun.recoil.recovery);
+        if self.course_run.is_none() {
+            self.aim.add_recoil(
+                ViewDelta::new(yaw, -rise) * self.recoil_factor(gun),
+                gun.recoil.recovery,
+            );
         }
         volley
     }
 
-    pub(super) fn volley(
+    pub(super) fn pellets(
         &mut self,
         guid: Guid,
-        gun: &Gun,
+        gun: &GunDef,
         spread: f32,
-        around: Surroundings,
-    ) -> Volley {
-        let rng = Rng::keyed(&[self.luck.into(), u64::from(self.shots_fired)]);
+        around: StepContext,
+    ) -> ShotPellets {
+        let rng = Rng::keyed(&[self.spread_seed.into(), u64::from(self.shots_fired)]);
         self.shots_fired = self.shots_fired.wrapping_add(1);
-        Volley {
+        ShotPellets {
             gun: guid,
-            line: self.sightline(around),
+            line: self.aim_line(around),
             spread,
-            is_flat: self.run.is_some(),
-            left: gun.pellets.get(),
+            is_flat: self.course_run.is_some(),
+            remaining: gun.pellets.get(),
             rng,
         }
     }

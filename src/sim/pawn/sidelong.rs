@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Pawn;
-use crate::base::{Look, TICK_SECONDS, Turn};
-use crate::content::map::{Course, Stuff};
-use crate::sim::{Button, Cause, Command, FULL_HEALTH, Harm, Stance};
+use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta};
+use crate::content::map::{CourseBlockKind, CourseDef};
+use crate::sim::{CommandButton, DamageCause, DamageInfo, FULL_HEALTH, PlayerCommand, Stance};
 
 /// Of a stick, past which it counts as held up or down.
 const TILT: f32 = 0.45;
@@ -19,7 +19,7 @@ const CHASE_LEEWAY: f32 = 2.5;
 
 /// One attempt at a course.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Run {
+pub struct CourseRun {
     /// The last that was reached.
     pub checkpoint: u8,
     /// From the first step. It goes on through a death.
@@ -33,17 +33,17 @@ pub struct Run {
     pub push: Vec2,
 }
 
-impl Run {
+impl CourseRun {
     /// Metres to each side of the scroll, which a screen of 4:3 still shows. The boss has the west one.
     pub const HALF_VIEW: f32 = 10.0;
 
-    pub fn auto_speed(&self, course: &Course) -> f32 {
+    pub fn auto_speed(&self, course: &CourseDef) -> f32 {
         course.chase.as_ref().filter(|_| self.scroll.is_some()).map_or(0.0, |it| it.speed)
     }
 }
 
 /// Stretches a stick's circle to the keys' square. No thumb pushes exactly up or down, so nearly will do.
-fn squared(push: Vec2) -> Vec2 {
+fn circle_to_square(push: Vec2) -> Vec2 {
     const UPRIGHT: f32 = 0.35;
     let push = push * push.length() / push.abs().max_element().max(f32::EPSILON);
     let east = if push.x.abs() < UPRIGHT * push.y.abs() { 0.0 } else { push.x };
@@ -52,9 +52,13 @@ fn squared(push: Vec2) -> Vec2 {
 
 impl Pawn {
     /// What `command` asks of a body that can only go east and west.
-    pub(super) fn sidelong(&mut self, command: &Command, course: &Course) -> Command {
-        let Some(run) = &mut self.run else { return *command };
-        let push = squared(command.direction());
+    pub(super) fn course_command(
+        &mut self,
+        command: &PlayerCommand,
+        course: &CourseDef,
+    ) -> PlayerCommand {
+        let Some(run) = &mut self.course_run else { return *command };
+        let push = circle_to_square(command.direction());
         let is_up = push.y > TILT;
         let is_down = push.y < -TILT;
         run.push = push;
@@ -64,28 +68,36 @@ impl Pawn {
         };
         let (yaw, forward) = match self.motion.stance {
             Stance::Climb => (90.0, (east + push.y).clamp(-1.0, 1.0)),
-            _ if east == 0.0 => (self.hand.yaw, 0.0),
+            _ if east == 0.0 => (self.input_look.yaw, 0.0),
             _ => (if east > 0.0 { 90.0 } else { 270.0 }, east.abs()),
         };
         let slant = f32::from(is_down && !self.motion.on_ground()) - f32::from(is_up);
-        let crouches = command.held.has(Button::Crouch) || (is_down && self.motion.on_ground());
-        let kept = [Button::Jump, Button::Fire, Button::Reload, Button::Melee, Button::FireMode];
-        let held = kept.into_iter().filter(|it| command.held.has(*it)).chain([Button::Sprint]);
-        Command {
-            look: Look { yaw, pitch: 90.0 + slant * AIM_SLANT },
+        let crouches =
+            command.held.has(CommandButton::Crouch) || (is_down && self.motion.on_ground());
+        let kept = [
+            CommandButton::Jump,
+            CommandButton::Fire,
+            CommandButton::Reload,
+            CommandButton::Melee,
+            CommandButton::FireMode,
+        ];
+        let held =
+            kept.into_iter().filter(|it| command.held.has(*it)).chain([CommandButton::Sprint]);
+        PlayerCommand {
+            look: ViewAngles { yaw, pitch: 90.0 + slant * AIM_SLANT },
             movement: Vec2::Y * forward,
-            held: held.chain(crouches.then_some(Button::Crouch)).collect(),
+            held: held.chain(crouches.then_some(CommandButton::Crouch)).collect(),
             pressed: kept.into_iter().filter(|it| command.pressed.has(*it)).collect(),
             ..*command
         }
     }
 
     /// After moving. Returns what kills them.
-    pub(super) fn keep_to(&mut self, course: &Course) -> Option<Harm> {
-        let run = self.run.as_mut()?;
+    pub(super) fn step_course(&mut self, course: &CourseDef) -> Option<DamageInfo> {
+        let run = self.course_run.as_mut()?;
         let feet = &mut self.motion.position;
         feet.z = 0.0;
-        self.aim.offset = Turn::ZERO;
+        self.aim.offset = ViewDelta::ZERO;
         self.vitals.stamina = 1.0;
         self.vitals.broken_ticks = 0;
         run.ticks = run
@@ -104,13 +116,16 @@ impl Pawn {
                 chase.x.contains(feet.x).then_some(feet.x).filter(|it| *it < chase.x.0 + 1.0);
             Some(run.scroll.or(begun)? + chase.speed * TICK_SECONDS).filter(|it| *it < chase.x.1)
         });
-        feet.x = run.scroll.map_or(feet.x, |it| feet.x.min(it + Run::HALF_VIEW));
-        let is_caught = run.scroll.is_some_and(|it| feet.x < it - Run::HALF_VIEW);
-        let is_impaled = course
-            .blocks
-            .iter()
-            .any(|it| it.kind == Stuff::Stakes && it.bounds().contains(*feet + Vec3::Y * 0.1));
-        let cause = if is_caught { Cause::Zombie } else { Cause::Fall };
-        (is_caught || is_impaled).then_some(Harm { amount: FULL_HEALTH, cause, direction: Vec3::Y })
+        feet.x = run.scroll.map_or(feet.x, |it| feet.x.min(it + CourseRun::HALF_VIEW));
+        let is_caught = run.scroll.is_some_and(|it| feet.x < it - CourseRun::HALF_VIEW);
+        let is_impaled = course.blocks.iter().any(|it| {
+            it.kind == CourseBlockKind::Stakes && it.bounds().contains(*feet + Vec3::Y * 0.1)
+        });
+        let cause = if is_caught { DamageCause::Zombie } else { DamageCause::Fall };
+        (is_caught || is_impaled).then_some(DamageInfo {
+            amount: FULL_HEALTH,
+            cause,
+            direction: Vec3::Y,
+        })
     }
 }

@@ -6,43 +6,45 @@ use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
-use rapier3d::geometry::{Aabb, ColliderBuilder, ColliderHandle, Group, InteractionGroups};
+use rapier3d::geometry::{
+    Aabb as ParryAabb, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
+};
 use rapier3d::math::Pose;
 
 use rapier3d::pipeline::PhysicsWorld;
 
-use super::{Among, Owner, Space};
+use super::{CollisionSpace, SolidFilter, SolidId};
 use crate::base::TICK_SECONDS;
 use crate::sim::building::PieceId;
 
-const LOOSE: Group = Group::GROUP_1;
+const DYNAMIC_GROUP: Group = Group::GROUP_1;
 /// Metres. No body is larger than this about its centre.
-const LARGEST: f32 = 1.0;
+const MAX_BODY_RADIUS: f32 = 1.0;
 const FRICTION: f32 = 0.8;
 /// Stands in for rolling resistance, without which a ball would never stop.
 const SPIN_DAMPING: f32 = 6.0;
 const WATER_DAMPING: f32 = 9.0;
-const THINNEST: f32 = 0.02;
+const MIN_HALF_THICKNESS: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
-pub struct BodyId(RigidBodyHandle);
+pub struct RigidBodyId(RigidBodyHandle);
 
 #[derive(Clone, Copy, Debug)]
-pub enum BodyShape {
+pub enum RigidBodyShape {
     /// It bounces and rolls.
     Ball { radius: f32 },
     /// It tumbles and settles. `extent` is half its size.
-    Block { extent: Vec3 },
+    Cuboid { extent: Vec3 },
 }
 
-pub struct Bodies {
+pub struct RigidBodies {
     physics: PhysicsWorld,
-    copies: HashMap<Owner, ColliderHandle>,
+    copies: HashMap<SolidId, ColliderHandle>,
     /// A solid has gone, and it takes a step for what slept on it to notice.
     is_disturbed: bool,
 }
 
-impl Bodies {
+impl RigidBodies {
     pub fn new(gravity: f32) -> Self {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vec3::NEG_Y * gravity;
@@ -50,16 +52,16 @@ impl Bodies {
     }
 
     /// Whatever lay on the piece wakes.
-    pub fn forget(&mut self, id: PieceId) {
-        for handle in (0..).map_while(|part| self.copies.remove(&Owner::Piece(id, part))) {
+    pub fn remove_piece(&mut self, id: PieceId) {
+        for handle in (0..).map_while(|part| self.copies.remove(&SolidId::Piece(id, part))) {
             self.physics.remove_collider(handle);
             self.is_disturbed = true;
         }
     }
 
-    pub fn forget_props(&mut self, is_gone: impl Fn(ColliderHandle) -> bool) {
+    pub fn remove_props(&mut self, is_gone: impl Fn(ColliderHandle) -> bool) {
         let gone =
-            self.copies.extract_if(|owner, _| matches!(owner, Owner::Map(it) if is_gone(*it)));
+            self.copies.extract_if(|owner, _| matches!(owner, SolidId::Map(it) if is_gone(*it)));
         for (_, handle) in gone {
             self.physics.remove_collider(handle);
             self.is_disturbed = true;
@@ -67,53 +69,63 @@ impl Bodies {
     }
 }
 
-impl Space {
-    pub fn add_body(&mut self, shape: BodyShape, at: Vec3, turn: Quat, velocity: Vec3) -> BodyId {
+impl CollisionSpace {
+    pub fn add_body(
+        &mut self,
+        shape: RigidBodyShape,
+        at: Vec3,
+        turn: Quat,
+        velocity: Vec3,
+    ) -> RigidBodyId {
         let collider = match shape {
-            BodyShape::Ball { radius } => ColliderBuilder::ball(radius).restitution(0.35),
-            BodyShape::Block { extent } => {
-                let [x, y, z] = extent.max(Vec3::splat(THINNEST)).to_array();
+            RigidBodyShape::Ball { radius } => ColliderBuilder::ball(radius).restitution(0.35),
+            RigidBodyShape::Cuboid { extent } => {
+                let [x, y, z] = extent.max(Vec3::splat(MIN_HALF_THICKNESS)).to_array();
                 ColliderBuilder::cuboid(x, y, z).restitution(0.1)
             }
         };
         let collider = collider
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .friction(FRICTION)
-            .collision_groups(InteractionGroups::all().with_memberships(LOOSE).with_filter(!LOOSE));
+            .collision_groups(
+                InteractionGroups::all()
+                    .with_memberships(DYNAMIC_GROUP)
+                    .with_filter(!DYNAMIC_GROUP),
+            );
         let body = RigidBodyBuilder::dynamic()
             .pose(Pose::from_parts(at, turn))
             .linvel(velocity)
             .angular_damping(SPIN_DAMPING)
             .ccd_enabled(true);
-        BodyId(self.bodies.physics.insert(body, collider).0)
+        RigidBodyId(self.bodies.physics.insert(body, collider).0)
     }
 
-    pub fn remove_body(&mut self, id: BodyId) {
+    pub fn remove_body(&mut self, id: RigidBodyId) {
         self.bodies.physics.remove_body(id.0);
     }
 
     /// Of its centre.
-    pub fn body_pose(&self, id: BodyId) -> (Vec3, Quat) {
+    pub fn body_pose(&self, id: RigidBodyId) -> (Vec3, Quat) {
         let pose = self.bodies.physics.bodies[id.0].position();
         (pose.translation, pose.rotation)
     }
 
-    pub fn body_velocity(&self, id: BodyId) -> Vec3 {
+    pub fn body_velocity(&self, id: RigidBodyId) -> Vec3 {
         self.bodies.physics.bodies[id.0].linvel()
     }
 
-    pub fn push_body(&mut self, id: BodyId, change: Vec3) {
+    pub fn push_body(&mut self, id: RigidBodyId, change: Vec3) {
         let body = &mut self.bodies.physics.bodies[id.0];
         body.set_linvel(body.linvel() + change, true);
     }
 
     /// Moves them all by one tick.
-    pub fn step_bodies(&mut self, bodies: impl Iterator<Item = BodyId>) {
+    pub fn step_bodies(&mut self, bodies: impl Iterator<Item = RigidBodyId>) {
         let is_disturbed = std::mem::take(&mut self.bodies.is_disturbed);
         let mut awake = Vec::new();
         for id in bodies {
             if !self.bodies.physics.bodies[id.0].is_sleeping() {
-                self.keep_in_the_world(id);
+                self.keep_body_in_bounds(id);
                 self.copy_solids_near(id);
                 awake.push((id, self.body_pose(id).0));
             }
@@ -123,7 +135,7 @@ impl Space {
         }
         // The solver frees what is squeezed by the shortest way, which may be through a wall.
         for (id, before) in awake {
-            if self.crosses_a_solid(before, self.body_pose(id).0) {
+            if self.crosses_solid(before, self.body_pose(id).0) {
                 let body = &mut self.bodies.physics.bodies[id.0];
                 body.set_translation(before, false);
                 body.set_linvel(Vec3::ZERO, false);
@@ -131,34 +143,34 @@ impl Space {
         }
     }
 
-    pub fn move_body(&mut self, id: BodyId, to: Vec3) {
+    pub fn move_body(&mut self, id: RigidBodyId, to: Vec3) {
         self.bodies.physics.bodies[id.0].set_translation(to, true);
     }
 
-    fn copy_solids_near(&mut self, id: BodyId) {
-        let reach = LARGEST + 2.0 * TICK_SECONDS * self.body_velocity(id).length();
-        let bounds = Aabb::from_half_extents(self.body_pose(id).0, Vec3::splat(reach));
-        let Bodies { physics, copies, .. } = &mut self.bodies;
+    fn copy_solids_near(&mut self, id: RigidBodyId) {
+        let reach = MAX_BODY_RADIUS + 2.0 * TICK_SECONDS * self.body_velocity(id).length();
+        let bounds = ParryAabb::from_half_extents(self.body_pose(id).0, Vec3::splat(reach));
+        let RigidBodies { physics, copies, .. } = &mut self.bodies;
         for block in self
-            .landscape
-            .blocks(Among::All, bounds, &self.felled)
-            .chain(self.masonry.blocks(bounds))
+            .map_colliders
+            .solids(SolidFilter::Static, bounds, &self.felled)
+            .chain(self.piece_colliders.solids(bounds))
         {
             let copy = || ColliderBuilder::new(block.shape.clone()).position(block.pose);
-            copies.entry(block.owner).or_insert_with(|| physics.insert_collider(copy(), None));
+            copies.entry(block.id).or_insert_with(|| physics.insert_collider(copy(), None));
         }
     }
 
     /// Terrain has no thickness, and the map has an edge. Neither may lose an item.
-    fn keep_in_the_world(&mut self, id: BodyId) {
+    fn keep_body_in_bounds(&mut self, id: RigidBodyId) {
         let at = self.body_pose(id).0;
-        let inside = self.within_bounds(at);
+        let inside = self.clamp_to_map(at);
         let ground = self.terrain_under(inside).0;
         let is_wet = self.water_depth(at) > 0.0;
         let body = &mut self.bodies.physics.bodies[id.0];
         body.set_linear_damping(if is_wet { WATER_DAMPING } else { 0.0 });
         if inside != at || at.y < ground {
-            body.set_translation(inside.with_y(at.y.max(ground + THINNEST)), false);
+            body.set_translation(inside.with_y(at.y.max(ground + MIN_HALF_THICKNESS)), false);
             body.set_linvel(Vec3::ZERO, false);
         }
     }

@@ -7,9 +7,9 @@
 use glam::{FloatExt, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::planes::Chord;
-use super::{Among, Block, Ray, Space, aabb};
-use crate::base::Bounds;
+use super::planes::LineIntersection;
+use super::{CollisionSpace, Ray, SolidFilter, SolidRef, aabb};
+use crate::base::Aabb;
 
 /// Metres between the samples of a ridge, along the line of sight and across it.
 const RIDGE_STEPS: [f32; 2] = [4.0, 2.0];
@@ -30,13 +30,13 @@ const THICK: f32 = 1.0;
 
 /// An upright cylinder.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Volume {
+pub struct BoundingCylinder {
     pub center: Vec3,
     pub radius: f32,
     pub half_height: f32,
 }
 
-impl Volume {
+impl BoundingCylinder {
     /// It reaches from `heights[0]` to `heights[1]` above `feet`.
     pub fn above(feet: Vec3, radius: f32, [bottom, top]: [f32; 2]) -> Self {
         let center = feet + Vec3::Y * bottom.midpoint(top);
@@ -65,7 +65,7 @@ impl Volume {
 }
 
 /// The rectangle of a plane that all lines of sight cross.
-struct Section {
+struct SightCrossSection {
     origin: Vec3,
     /// Toward the viewer.
     normal: Vec3,
@@ -74,8 +74,13 @@ struct Section {
     spans: [[f32; 2]; 2],
 }
 
-impl Section {
-    fn new(origin: Vec3, normal: Vec3, viewer: &Volume, target: &Volume) -> Self {
+impl SightCrossSection {
+    fn new(
+        origin: Vec3,
+        normal: Vec3,
+        viewer: &BoundingCylinder,
+        target: &BoundingCylinder,
+    ) -> Self {
         let level = Vec3::Y.cross(normal).normalize_or(Vec3::X);
         // What reaches past the plane is cut off at it, since getting there means crossing the section.
         let near = viewer.span(origin, normal).map(|it| it.max(1e-3));
@@ -95,14 +100,14 @@ impl Section {
         self.origin + self.axes[0] * along + self.axes[1] * up
     }
 
-    fn bounds(&self) -> Bounds {
+    fn bounds(&self) -> Aabb {
         let corners = self.spans[0].map(|along| self.spans[1].map(|up| self.point(along, up)));
-        Bounds::around(corners.into_iter().flatten()).grown(DEPTHS[2])
+        Aabb::from_points(corners.into_iter().flatten()).expanded(DEPTHS[2])
     }
 }
 
-impl Space {
-    pub fn terrain_hides(&self, viewer: &Volume, target: &Volume) -> bool {
+impl CollisionSpace {
+    pub fn terrain_hides(&self, viewer: &BoundingCylinder, target: &BoundingCylinder) -> bool {
         let terrain = &self.layout.terrain;
         let [from, to] = [viewer, target].map(|it| it.center + Vec3::Y * it.half_height);
         let (direction, length) = (to - from).xz().normalize_and_length();
@@ -129,33 +134,39 @@ impl Space {
     }
 
     /// If solids hide `target` from all of `viewer`, the box that they do it in.
-    pub fn solids_hide(&self, viewer: &Volume, target: &Volume) -> Option<Bounds> {
+    pub fn solids_hide(
+        &self,
+        viewer: &BoundingCylinder,
+        target: &BoundingCylinder,
+    ) -> Option<Aabb> {
         let direction = (target.center - viewer.center).try_normalize()?;
         let line = Ray { origin: viewer.center, direction };
         let length = viewer.center.distance(target.center);
-        let blocks = self.blocks_along(line, length).filter(|it| it.is_opaque);
-        let chords = blocks.filter_map(|block| block.chord(line));
+        let blocks = self.solids_along(line, length).filter(|it| it.is_opaque);
+        let chords = blocks.filter_map(|block| block.intersect_line(line));
         let between = chords.filter(|chord| chord.span[0] > 0.0 && chord.span[1] < length);
-        between.take(MAX_OCCLUDERS_TRIED).find_map(|Chord { span: [enter, exit], normal }| {
-            let face = Some((line.at(enter), normal));
-            let middle =
-                (exit - enter > THICK).then(|| (line.at(enter.midpoint(exit)), -direction));
-            face.into_iter().chain(middle).find_map(|(origin, normal)| {
-                let section = Section::new(origin, normal, viewer, target);
-                self.fills(&section).then(|| section.bounds())
-            })
-        })
+        between.take(MAX_OCCLUDERS_TRIED).find_map(
+            |LineIntersection { span: [enter, exit], normal }| {
+                let face = Some((line.at(enter), normal));
+                let middle =
+                    (exit - enter > THICK).then(|| (line.at(enter.midpoint(exit)), -direction));
+                face.into_iter().chain(middle).find_map(|(origin, normal)| {
+                    let section = SightCrossSection::new(origin, normal, viewer, target);
+                    self.solids_fill(&section).then(|| section.bounds())
+                })
+            },
+        )
     }
 
-    fn fills(&self, section: &Section) -> bool {
+    fn solids_fill(&self, section: &SightCrossSection) -> bool {
         let [[left, right], [bottom, top]] = section.spans;
         if (right - left).max(top - bottom) > MAX_SECTION {
             return false;
         }
         let bounds = aabb(section.bounds());
-        let props = self.landscape.blocks(Among::AllButTerrain, bounds, &self.felled);
-        let blocks: SmallVec<[Block; 32]> =
-            self.masonry.blocks(bounds).chain(props).filter(|it| it.is_opaque).collect();
+        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
+        let blocks: SmallVec<[SolidRef; 32]> =
+            self.piece_colliders.solids(bounds).chain(props).filter(|it| it.is_opaque).collect();
         let count = ((top - bottom) / ROW_SPACING).ceil();
         // The top row is the likeliest to be open, and the middle ones hold the windows.
         (0..=count as u8).all(|row| {
@@ -170,13 +181,13 @@ impl Space {
     }
 }
 
-fn fills_row(section: &Section, up: f32, blocks: &[Block]) -> bool {
+fn fills_row(section: &SightCrossSection, up: f32, blocks: &[SolidRef]) -> bool {
     let [left, right] = section.spans[0];
     let mut spans = SmallVec::<[[f32; 2]; 16]>::new();
     DEPTHS.into_iter().any(|depth| {
         let origin = section.point(0.0, up) - section.normal * depth;
         let line = Ray { origin, direction: section.axes[0] };
-        spans.extend(blocks.iter().filter_map(|block| Some(block.chord(line)?.span)));
+        spans.extend(blocks.iter().filter_map(|block| Some(block.intersect_line(line)?.span)));
         spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
         let extend = |reached: f32, span: &[f32; 2]| {
             if span[0] <= reached + SEAM { reached.max(span[1]) } else { reached }

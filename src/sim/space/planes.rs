@@ -4,10 +4,10 @@ use glam::Vec3;
 use rapier3d::geometry::Shape;
 use rapier3d::math::Pose;
 
-use super::{Block, Ray};
+use super::{Ray, SolidRef};
 
 /// Where a line is inside a solid, in metres along it, and the normal of the face that it enters by.
-pub(super) struct Chord {
+pub(super) struct LineIntersection {
     pub span: [f32; 2],
     pub normal: Vec3,
 }
@@ -46,12 +46,12 @@ pub(super) fn nearest_on_a_face(
     Some([pose.transform_point(point), pose.rotation * normal * gap])
 }
 
-impl Block<'_> {
+impl SolidRef<'_> {
     fn local_point(&self, point: Vec3) -> Vec3 {
         self.pose.rotation.inverse() * (point - self.pose.translation)
     }
 
-    pub(super) fn chord(&self, line: Ray) -> Option<Chord> {
+    pub(super) fn intersect_line(&self, line: Ray) -> Option<LineIntersection> {
         let origin = self.local_point(line.origin);
         let direction = self.pose.rotation.inverse() * line.direction;
         let mut span = [f32::MIN, f32::MAX];
@@ -72,11 +72,11 @@ impl Block<'_> {
         }
         entry
             .filter(|_| span[0] < span[1])
-            .map(|normal| Chord { span, normal: self.pose.rotation * normal })
+            .map(|normal| LineIntersection { span, normal: self.pose.rotation * normal })
     }
 
     /// Whether an upright segment stays more than `margin` beyond one face, all the way between two places of its middle.
-    pub(super) fn is_apart_from(&self, way: [Vec3; 2], half_height: f32, margin: f32) -> bool {
+    pub(super) fn is_separated_from(&self, way: [Vec3; 2], half_height: f32, margin: f32) -> bool {
         let [from, to] = way.map(|point| self.local_point(point));
         let up = self.pose.rotation.inverse() * Vec3::Y * half_height;
         planes_of(&**self.shape).any(|(normal, offset)| {

@@ -6,12 +6,12 @@
 //! closes in on the touch and can never pass it.
 
 use glam::Vec3;
-use rapier3d::geometry::{Aabb, Segment, Shape, SharedShape};
+use rapier3d::geometry::{Aabb as ParryAabb, Segment, Shape, SharedShape};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, PointQuery};
 
 use super::planes::nearest_on_a_face;
-use super::{Among, Contact, Ray, Space};
+use super::{CollisionSpace, Ray, SolidContact, SolidFilter};
 
 /// Metres within which a shape touches.
 const TOUCHING: f32 = 1e-5;
@@ -21,52 +21,52 @@ const GRAZING: f32 = 1e-5;
 const ROUNDING: f32 = 2e-4;
 /// Metres from a face, beyond which a shape surely misses its solid. A walker is further than this above the floor.
 const APART: f32 = 1e-3;
-const MOST_STEPS: usize = 16;
+const MAX_ITERATIONS: usize = 16;
 
 /// All that is within `radius` of an upright segment, which may be a point.
 #[derive(Clone, Copy)]
-pub struct Pill {
+pub struct UprightCapsule {
     pub half_height: f32,
     pub radius: f32,
 }
 
 /// The nearest point of a solid, relative to where the sweep starts.
-struct Nearest {
+struct ClosestPoint {
     point: Vec3,
     /// From there to the core.
     away: Vec3,
 }
 
-impl Pill {
-    fn bounds(self, from: Vec3, to: Vec3) -> Aabb {
+impl UprightCapsule {
+    fn bounds(self, from: Vec3, to: Vec3) -> ParryAabb {
         let extent = Vec3::splat(self.radius) + Vec3::Y * self.half_height;
-        Aabb::new(from.min(to) - extent, from.max(to) + extent)
+        ParryAabb::new(from.min(to) - extent, from.max(to) + extent)
     }
 
     /// `None` if the core is inside.
-    fn nearest(self, center: Vec3, pose: &Pose, solid: &dyn Shape) -> Option<Nearest> {
+    fn closest_point(self, center: Vec3, pose: &Pose, solid: &dyn Shape) -> Option<ClosestPoint> {
         if let Some([point, away]) = nearest_on_a_face(center, self.half_height, pose, solid) {
-            return Some(Nearest { point, away });
+            return Some(ClosestPoint { point, away });
         }
         let core = Segment::new(Vec3::NEG_Y * self.half_height, Vec3::Y * self.half_height);
         let found = query::contact(&Pose::from_translation(center), &core, pose, solid, f32::MAX);
         let found = found.ok()?.filter(|it| it.dist > 0.0)?;
-        Some(Nearest { point: found.point2, away: found.normal2 * found.dist })
+        Some(ClosestPoint { point: found.point2, away: found.normal2 * found.dist })
     }
 
     /// Of a convex solid.
     pub fn clears(self, center: Vec3, pose: Pose, solid: &SharedShape) -> bool {
-        let found = self.nearest(Vec3::ZERO, &seen_from(center, pose), &**solid);
+        let found = self.closest_point(Vec3::ZERO, &relative_to(center, pose), &**solid);
         found.is_some_and(|it| it.away.length() >= self.radius - ROUNDING)
     }
 
     /// How far along `direction` it first touches the convex solid that `nearest` measures.
-    fn touch(
+    fn time_of_impact(
         self,
         direction: Vec3,
         range: f32,
-        nearest: impl Fn(Vec3) -> Option<Nearest>,
-    ) -> Option<(f32, Nearest)> {
+        nearest: impl Fn(Vec3) -> Option<ClosestPoint>,
+    ) -> Option<(f32, ClosestPoint)> {
         let mut travelled = 0.0;
         for step in 1.. {
             let found = nearest(direction * travelled)?;
@@ -76,7 +76,7 @@ impl Pill {
             if closing < GRAZING || gap > closing * (range - travelled) {
                 break;
             }
-            if gap < TOUCHING || step == MOST_STEPS {
+            if gap < TOUCHING || step == MAX_ITERATIONS {
                 return Some((travelled, found));
             }
             travelled += gap / closing;
@@ -86,27 +86,34 @@ impl Pill {
 }
 
 /// Numbers stay precise when they are relative to `origin`.
-fn seen_from(origin: Vec3, pose: Pose) -> Pose {
+fn relative_to(origin: Vec3, pose: Pose) -> Pose {
     Pose::from_parts(pose.translation - origin, pose.rotation)
 }
 
-impl Space {
+impl CollisionSpace {
     /// What `pill` starts in counts only if it moves further in. Terrain meets only its centre's ball.
-    pub(super) fn sweep(&self, among: Among, pill: Pill, path: Ray, range: f32) -> Option<Contact> {
+    pub(super) fn sweep(
+        &self,
+        among: SolidFilter,
+        pill: UprightCapsule,
+        path: Ray,
+        range: f32,
+    ) -> Option<SolidContact> {
         let bounds = pill.bounds(path.origin, path.at(range));
-        let mut first: Option<Contact> = None;
+        let mut first: Option<SolidContact> = None;
         let way = [path.origin, path.at(range)];
-        for block in self.blocks(among, bounds) {
-            if block.is_apart_from(way, pill.half_height, pill.radius + APART) {
+        for block in self.solids(among, bounds) {
+            if block.is_separated_from(way, pill.half_height, pill.radius + APART) {
                 continue;
             }
-            let pose = seen_from(path.origin, block.pose);
-            let mut meet = |nearest: &dyn Fn(Vec3) -> Option<Nearest>| {
+            let pose = relative_to(path.origin, block.pose);
+            let mut meet = |nearest: &dyn Fn(Vec3) -> Option<ClosestPoint>| {
                 let range = first.map_or(range, |first| first.distance);
-                if let Some((distance, found)) = pill.touch(path.direction, range, nearest) {
+                if let Some((distance, found)) = pill.time_of_impact(path.direction, range, nearest)
+                {
                     let point = path.origin + found.point;
                     let normal = found.away.normalize();
-                    first = Some(Contact {
+                    first = Some(SolidContact {
                         distance,
                         point,
                         normal,
@@ -117,7 +124,7 @@ impl Space {
                 }
             };
             let Some(terrain) = block.shape.as_heightfield() else {
-                meet(&|center| pill.nearest(center, &pose, &**block.shape));
+                meet(&|center| pill.closest_point(center, &pose, &**block.shape));
                 continue;
             };
             let local = bounds.translated(-block.pose.translation);
@@ -125,7 +132,7 @@ impl Space {
                 let facet = facet.transformed(&pose);
                 meet(&|center| {
                     let point = facet.project_local_point(center, true).point;
-                    (point != center).then(|| Nearest { point, away: center - point })
+                    (point != center).then(|| ClosestPoint { point, away: center - point })
                 });
             });
         }
@@ -133,8 +140,8 @@ impl Space {
     }
 
     /// Whether `pill` is clear of every solid but the terrain.
-    pub(super) fn has_room(&self, pill: Pill, center: Vec3) -> bool {
-        self.blocks(Among::AllButTerrain, pill.bounds(center, center))
+    pub(super) fn has_room(&self, pill: UprightCapsule, center: Vec3) -> bool {
+        self.solids(SolidFilter::AllButTerrain, pill.bounds(center, center))
             .all(|it| pill.clears(center, it.pose, it.shape))
     }
 }

@@ -3,10 +3,13 @@
 use glam::Vec3;
 
 use crate::base::{PlayerId, TICKS_PER_SECOND};
-use crate::content::Slot;
+use crate::content::ClothingSlot;
 use crate::sim::building::PieceId;
 use crate::sim::testing::{ME, PLOT, tapping};
-use crate::sim::{Button, Cause, Cell, Command, Event, Mode, Page, Place, Work, World};
+use crate::sim::{
+    CommandButton, DamageCause, GameEvent, GameMode, InventoryCell, InventoryPage, ItemPlacement,
+    PieceAction, PlayerCommand, World,
+};
 
 const OTHER: PlayerId = PlayerId(2);
 const NEAR: Vec3 = Vec3::new(70.0, 0.0, 36.0);
@@ -17,27 +20,27 @@ fn pass(world: &mut World, seconds: u32) {
 }
 
 fn count(world: &World, item: &str) -> usize {
-    world.loose_items().filter(|it| it.guid == world.content.guid(item)).count()
+    world.dropped_stacks().filter(|it| it.guid == world.content.guid(item)).count()
 }
 
 fn drop_one(world: &mut World, id: PlayerId, item: &str) {
     let content = world.content.clone();
-    world.bestow(id, content.item_named(item).unwrap(), 1).unwrap();
+    world.give_item(id, content.item_named(item).unwrap(), 1).unwrap();
     world.drop_item(id, Some(content.guid(item))).unwrap();
 }
 
 /// `ME` has died at `at` with a carbine, and `OTHER` is near the firing line.
 fn with_a_death(at: Vec3) -> World {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     world.teleport(ME, at).unwrap();
     world.arm(&["carbine"]);
-    world.kill(ME, Cause::Fall);
+    world.kill(ME, DamageCause::Fall);
     world
 }
 
 fn seconds_left(world: &World) -> Vec<u32> {
-    world.players[&ME].remains.piles.iter().map(|it| it.seconds_left).collect()
+    world.players[&ME].death_markers.piles.iter().map(|it| it.seconds_left).collect()
 }
 
 #[test]
@@ -47,7 +50,8 @@ fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
     (0..650).for_each(|_| drop_one(&mut world, OTHER, "wood_pillar"));
     assert_eq!(count(&world, "wood_pillar"), 512);
     let content = world.content.clone();
-    (0..30).for_each(|_| world.bestow(OTHER, content.item_named("helmet").unwrap(), 100).unwrap());
+    (0..30)
+        .for_each(|_| world.give_item(OTHER, content.item_named("helmet").unwrap(), 100).unwrap());
     assert_eq!([count(&world, "carbine"), count(&world, "axe")], [1, 1]);
     let heaped = world.record("").heaps.values().flatten().count();
     assert_eq!(
@@ -65,9 +69,9 @@ fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
 #[test]
 fn a_pile_ages_only_while_its_owner_is_alive_and_in_the_game() {
     let mut world = with_a_death(FAR);
-    world.run(14.0, Command::IDLE);
+    world.run(14.0, PlayerCommand::IDLE);
     assert_eq!(seconds_left(&world), [1800]);
-    world.tick(tapping(Button::Jump));
+    world.tick(tapping(CommandButton::Jump));
     pass(&mut world, 100);
     assert_eq!(seconds_left(&world), [1700]);
     world.leave(ME, "Ash");
@@ -88,7 +92,7 @@ fn a_pile_ages_only_while_its_owner_is_alive_and_in_the_game() {
 
 #[test]
 fn nothing_vanishes_in_front_of_anybody() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     drop_one(&mut world, ME, "axe");
     pass(&mut world, 1900);
     assert_eq!(count(&world, "axe"), 1);
@@ -99,27 +103,30 @@ fn nothing_vanishes_in_front_of_anybody() {
 
 #[test]
 fn what_falls_out_of_a_crate_waits_for_the_crates_owner() {
-    let mut world = World::of(Mode::Range, 0).with_hut();
+    let mut world = World::of(GameMode::Range, 0).with_hut();
     world.arm(&["axe"]);
     world.teleport(ME, PLOT).unwrap();
-    world.act_at(ME, PLOT + Vec3::new(1.0, 0.4, -1.0), tapping(Button::Use));
-    let [hands, store] = [Page::HANDS, Page::STORE].map(|page| Cell { page, x: 0, y: 0 });
-    world.move_item(ME, hands, Place { corner: store, is_turned: false }).unwrap();
+    world.act_at(ME, PLOT + Vec3::new(1.0, 0.4, -1.0), tapping(CommandButton::Use));
+    let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
+        .map(|page| InventoryCell { page, x: 0, y: 0 });
+    world.move_item(ME, hands, ItemPlacement { corner: store, is_turned: false }).unwrap();
     world.leave(ME, "Ash");
     world.join(OTHER);
-    world.demolish(PieceId(9), OTHER, Work::Broke);
+    world.demolish(PieceId(9), OTHER, PieceAction::Broke);
     pass(&mut world, 1900);
     assert_eq!(count(&world, "axe"), 1);
 }
 
 #[test]
 fn goggles_that_have_no_room_fall_and_their_owner_is_told() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.dress(ME, &["goggles_military"]);
     let content = world.content.clone();
-    world.bestow(ME, content.item_named("red_dot").unwrap(), 40).unwrap();
+    world.give_item(ME, content.item_named("red_dot").unwrap(), 40).unwrap();
     world.events.clear();
-    world.change_clothes(ME, Slot::Glasses, |kit, _| kit.unwear(Slot::Glasses, None)).unwrap();
+    world
+        .change_clothes(ME, ClothingSlot::Glasses, |kit, _| kit.unwear(ClothingSlot::Glasses, None))
+        .unwrap();
     let item = content.guid("goggles_military");
-    assert!(world.events.contains(&Event::Spilled { by: ME, item, count: 1 }));
+    assert!(world.events.contains(&GameEvent::Spilled { by: ME, item, count: 1 }));
 }

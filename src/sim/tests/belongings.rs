@@ -1,26 +1,28 @@
 use glam::Vec3;
 
-use crate::base::ticks_in;
-use crate::content::{Cells, Content};
-use crate::sim::Button::{Fire, FireMode, Melee, Reload, Use};
+use crate::base::seconds_to_ticks;
+use crate::content::{Content, GridSize};
+use crate::sim::CommandButton::{Fire, FireMode, Melee, Reload, Use};
 use crate::sim::testing::{ME, OTHER, facing, tapping};
-use crate::sim::{Cause, Command, Event, Harm, Item, Mode, Refusal, World};
+use crate::sim::{
+    DamageCause, DamageInfo, GameEvent, GameMode, ItemStack, PlayerCommand, RequestRefusal, World,
+};
 
 /// In magazines, in the inventory and on the ground.
 fn rounds(world: &World) -> u32 {
     let content = &world.content;
     let carried = world.players[&ME].kit.inventory.items();
-    let count = |item: &Item| match content.item(item.guid).unwrap() {
+    let count = |item: &ItemStack| match content.item(item.guid).unwrap() {
         def if def.gun.is_some() => u32::from(item.gun_state().ammo),
         _ => item.count.into(),
     };
-    carried.chain(world.loose_items()).map(count).sum()
+    carried.chain(world.dropped_stacks()).map(count).sum()
 }
 
 #[test]
 fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammunition() {
     let content = Content::shared();
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     let interruptions: [fn(&mut World); 5] = [
         |world| {
             world
@@ -32,28 +34,31 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
             let gun = world.me().gun(&world.content).unwrap();
             world.drop_item(ME, Some(world.content.guid(&gun.rounds))).unwrap();
         },
-        |world| world.obey(ME, &tapping(Melee)),
+        |world| world.run_command(ME, &tapping(Melee)),
         |world| {
             world
-                .hurt(ME, Harm { amount: 100.0, cause: Cause::Decree, direction: Vec3::Y })
+                .hurt(
+                    ME,
+                    DamageInfo { amount: 100.0, cause: DamageCause::Command, direction: Vec3::Y },
+                )
                 .unwrap()
         },
     ];
     for item in content.items().filter(|item| item.gun.is_some()) {
         // Two shells' worth, for the gun that loads singly.
-        let ticks = ticks_in(item.gun.as_ref().unwrap().reload_seconds.max(1.2)) + 2;
+        let ticks = seconds_to_ticks(item.gun.as_ref().unwrap().reload_seconds.max(1.2)) + 2;
         for (tick, interrupt) in (0..ticks).flat_map(|tick| interruptions.map(|it| (tick, it))) {
             world.clear_ground();
             world.events.clear();
             world.join(ME);
             world.arm(&[&item.id, "pistol"]);
             let before = rounds(&world);
-            (0..60).for_each(|_| world.obey(ME, &facing(0.0, 10.0, tapping(Fire))));
-            world.obey(ME, &tapping(Reload));
+            (0..60).for_each(|_| world.run_command(ME, &facing(0.0, 10.0, tapping(Fire))));
+            world.run_command(ME, &tapping(Reload));
             assert!(world.me().weapon().unwrap().is_reloading());
-            (0..tick).for_each(|_| world.obey(ME, &Command::IDLE));
+            (0..tick).for_each(|_| world.run_command(ME, &PlayerCommand::IDLE));
             interrupt(&mut world);
-            (0..ticks).for_each(|_| world.obey(ME, &Command::IDLE));
+            (0..ticks).for_each(|_| world.run_command(ME, &PlayerCommand::IDLE));
             assert_eq!(
                 rounds(&world) + world.me().shots_fired,
                 before,
@@ -64,14 +69,15 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
     }
 }
 
-fn look_at_the_ground(world: &World, command: Command) -> Command {
-    let way = (world.strewn().next().unwrap().1.position - world.me().motion.eye()).normalize();
+fn look_at_the_ground(world: &World, command: PlayerCommand) -> PlayerCommand {
+    let way = (world.dropped_item_states().next().unwrap().1.position - world.me().motion.eye())
+        .normalize();
     facing(way.x.atan2(-way.z).to_degrees(), way.y.acos().to_degrees(), command)
 }
 
 #[test]
 fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     world.teleport(OTHER, glam::Vec3::ZERO).unwrap();
     world.arm(&["carbine", "scope_4x", "bayonet"]);
@@ -79,40 +85,43 @@ fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() 
     world.tick(tapping(FireMode));
     let gun = world.players[&ME].kit.held().cloned();
     world.drop_item(ME, None).unwrap();
-    world.run(3.0, Command::IDLE);
-    let (_, lying) = world.strewn().next().unwrap();
+    world.run(3.0, PlayerCommand::IDLE);
+    let (_, lying) = world.dropped_item_states().next().unwrap();
     assert!((0.0..0.15).contains(&lying.position.y) && world.me().weapon().is_none(), "{lying:?}");
 
     world.tick(facing(180.0, 120.0, tapping(Use)));
-    assert_eq!(world.strewn().count(), 1);
+    assert_eq!(world.dropped_item_states().count(), 1);
     let reaching = look_at_the_ground(&world, tapping(Use));
     for id in [OTHER, ME] {
-        world.obey(id, &reaching);
+        world.run_command(id, &reaching);
     }
     let held = [OTHER, ME].map(|id| world.players[&id].kit.held().cloned());
-    assert_eq!((held, world.strewn().count()), ([gun, None], 0));
+    assert_eq!((held, world.dropped_item_states().count()), ([gun, None], 0));
 }
 
 #[test]
 fn an_item_stays_on_the_ground_when_there_is_no_room_for_it() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.arm(&["axe"]);
     world.drop_item(ME, None).unwrap();
-    world.run(2.0, Command::IDLE);
+    world.run(2.0, PlayerCommand::IDLE);
     // Two in the weapon slots, and in the hands three lying and two upright.
     world.arm(&["axe"; 7]);
     world.tick(look_at_the_ground(&world, tapping(Use)));
     assert_eq!(
         world.events.last(),
-        Some(&Event::Refused { by: ME, why: Refusal::NoRoom { size: Cells(3, 1), count: 1 } })
+        Some(&GameEvent::Refused {
+            by: ME,
+            why: RequestRefusal::NoRoom { size: GridSize(3, 1), count: 1 }
+        })
     );
-    assert_eq!(world.strewn().count(), 1);
+    assert_eq!(world.dropped_item_states().count(), 1);
 }
 
 #[test]
 fn nothing_dropped_against_a_wall_on_a_hill_or_at_the_maps_edge_is_lost() {
-    let mut world = World::of(Mode::Range, 0);
-    let edge = world.space.within_bounds(Vec3::X * 9000.0);
+    let mut world = World::of(GameMode::Range, 0);
+    let edge = world.space.clamp_to_map(Vec3::X * 9000.0);
     for (place, yaw) in
         [(Vec3::new(14.0, 0.0, 54.05), 180.0), (Vec3::new(-27.0, 0.0, -3.0), 270.0), (edge, 90.0)]
     {
@@ -120,10 +129,14 @@ fn nothing_dropped_against_a_wall_on_a_hill_or_at_the_maps_edge_is_lost() {
         world.events.clear();
         world.teleport(ME, place.with_y(world.space.terrain_under(place).0)).unwrap();
         world.arm(&["marksman_rifle"]);
-        world.tick(facing(yaw, 90.0, Command::IDLE));
+        world.tick(facing(yaw, 90.0, PlayerCommand::IDLE));
         world.drop_item(ME, None).unwrap();
-        world.run(4.0, Command::IDLE);
+        world.run(4.0, PlayerCommand::IDLE);
         world.tick(look_at_the_ground(&world, tapping(Use)));
-        assert!(world.me().weapon().is_some(), "at {place}: {:?}", world.strewn().next());
+        assert!(
+            world.me().weapon().is_some(),
+            "at {place}: {:?}",
+            world.dropped_item_states().next()
+        );
     }
 }

@@ -1,15 +1,18 @@
 use glam::Vec3;
 use proptest::prelude::*;
 
-use crate::base::{Look, heading, seeded_cases};
-use crate::sim::building::{Adjustment, Denial, Obstacle, Plan};
+use crate::base::{ViewAngles, seeded_cases, yaw_rotation};
+use crate::sim::building::{GhostAdjustment, PlacementError, PlacementObstacle, PlacementRequest};
 use crate::sim::testing::{ME, OTHER, PLOT};
-use crate::sim::{Breed, Command, Event, Mode, Ray, Refusal, Spawnable, Work, World};
+use crate::sim::{
+    GameEvent, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, SpawnKind, World,
+    ZombieKind,
+};
 
 const SOUTH: Vec3 = Vec3::new(70.0, 0.0, 36.0);
 
-fn at(position: Vec3) -> Plan {
-    Plan { position, yaw: 0.0 }
+fn at(position: Vec3) -> PlacementRequest {
+    PlacementRequest { position, yaw: 0.0 }
 }
 
 fn owned(world: &World) -> [usize; 2] {
@@ -17,17 +20,19 @@ fn owned(world: &World) -> [usize; 2] {
 }
 
 fn both_wait(world: &mut World, ticks: u32) {
-    (0..ticks).for_each(|_| [ME, OTHER].into_iter().for_each(|id| world.obey(id, &Command::IDLE)));
+    (0..ticks).for_each(|_| {
+        [ME, OTHER].into_iter().for_each(|id| world.run_command(id, &PlayerCommand::IDLE))
+    });
 }
 
 #[test]
 fn each_reason_is_reached() {
-    let thing = |name: &str| Denial::Obstructed(Obstacle::Thing(name.into()));
-    let mut range = World::of(Mode::Range, 0).with_hut();
-    range.spawn(Spawnable::Dummy, Vec3::new(64.0, 0.0, 36.0)).unwrap();
-    let mut island = World::of(Mode::Survival, 0);
+    let thing = |name: &str| PlacementError::Obstructed(PlacementObstacle::Thing(name.into()));
+    let mut range = World::of(GameMode::Range, 0).with_hut();
+    range.spawn(SpawnKind::Dummy, Vec3::new(64.0, 0.0, 36.0)).unwrap();
+    let mut island = World::of(GameMode::Survival, 0);
     let mut check =
-        |on_the_island: bool, kind: &str, feet: Vec3, position: Vec3, reason: Denial| {
+        |on_the_island: bool, kind: &str, feet: Vec3, position: Vec3, reason: PlacementError| {
             let world = if on_the_island { &mut island } else { &mut range };
             let ground = if on_the_island {
                 Vec3::Y * world.space.terrain_under(position).0
@@ -41,20 +46,26 @@ fn each_reason_is_reached() {
                 "{kind} at {position}"
             );
         };
-    check(false, "wood_floor", SOUTH, Vec3::new(86.0, 1.75, 36.0), Denial::TooFar);
-    check(false, "wood_wall", SOUTH, PLOT + Vec3::X * 20.0 / 3.0, Denial::Unsupported);
-    check(false, "wood_roof", SOUTH, PLOT + Vec3::new(8.0, 3.2, 0.0), Denial::Unsupported);
-    check(false, "wood_floor", SOUTH, Vec3::new(78.0, 6.1, 36.0), Denial::Unsupported);
-    check(false, "wood_wall", SOUTH, PLOT - Vec3::Z * 2.0, Denial::Occupied);
-    check(false, "wood_floor", SOUTH, PLOT + Vec3::X * 3.0, Denial::Occupied);
+    check(false, "wood_floor", SOUTH, Vec3::new(86.0, 1.75, 36.0), PlacementError::TooFar);
+    check(false, "wood_wall", SOUTH, PLOT + Vec3::X * 20.0 / 3.0, PlacementError::Unsupported);
+    check(false, "wood_roof", SOUTH, PLOT + Vec3::new(8.0, 3.2, 0.0), PlacementError::Unsupported);
+    check(false, "wood_floor", SOUTH, Vec3::new(78.0, 6.1, 36.0), PlacementError::Unsupported);
+    check(false, "wood_wall", SOUTH, PLOT - Vec3::Z * 2.0, PlacementError::Occupied);
+    check(false, "wood_floor", SOUTH, PLOT + Vec3::X * 3.0, PlacementError::Occupied);
     check(false, "bed", SOUTH, PLOT + Vec3::new(0.5, 0.0, -0.5), thing("wood door"));
-    check(false, "bed", PLOT + Vec3::X * 5.0, PLOT + Vec3::new(0.5, 0.0, -0.5), Denial::Occupied);
+    check(
+        false,
+        "bed",
+        PLOT + Vec3::X * 5.0,
+        PLOT + Vec3::new(0.5, 0.0, -0.5),
+        PlacementError::Occupied,
+    );
     check(
         false,
         "wood_floor",
         SOUTH,
         SOUTH + Vec3::Y * 0.3,
-        Denial::Obstructed(Obstacle::Player(ME)),
+        PlacementError::Obstructed(PlacementObstacle::Player(ME)),
     );
     check(false, "wood_floor", SOUTH, Vec3::new(64.0, 0.3, 36.0), thing("dummy"));
     check(
@@ -64,63 +75,62 @@ fn each_reason_is_reached() {
         Vec3::new(35.0, 0.3, 9.0),
         thing("supply stand"),
     );
-    check(false, "wood_floor", SOUTH, Vec3::new(78.0, -0.5, 36.0), Denial::Buried);
+    check(false, "wood_floor", SOUTH, Vec3::new(78.0, -0.5, 36.0), PlacementError::Buried);
     check(
         true,
         "wood_floor",
         Vec3::new(215.0, 0.0, 362.0),
         Vec3::new(215.0, 0.3, 368.0),
-        Denial::Safezone,
+        PlacementError::Safezone,
     );
     check(
         true,
         "wood_floor",
         Vec3::new(-335.0, 0.0, 200.0),
         Vec3::new(-335.0, 0.3, 206.0),
-        Denial::NoBuildZone,
+        PlacementError::NoBuildZone,
     );
 }
 
 #[test]
 fn a_request_from_afar_or_with_no_number_or_without_the_item_builds_nothing() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.teleport(ME, SOUTH).unwrap();
-    assert_eq!(world.begin_building(ME, at(PLOT)), Err(Refusal::NoPiece));
+    assert_eq!(world.begin_building(ME, at(PLOT)), Err(RequestRefusal::NoPiece));
     world.ready(ME, "wood_floor", SOUTH);
     let eye = world.me().motion.eye();
     for plan in [
         at(eye + Vec3::X * 16.0),
         at(Vec3::NAN),
         at(PLOT.with_x(f32::INFINITY)),
-        Plan { yaw: f32::NAN, ..at(PLOT) },
+        PlacementRequest { yaw: f32::NAN, ..at(PLOT) },
     ] {
-        assert_eq!(world.begin_building(ME, plan), Err(Denial::TooFar.into()));
+        assert_eq!(world.begin_building(ME, plan), Err(PlacementError::TooFar.into()));
     }
     world.begin_building(ME, at(eye + Vec3::X * 15.9)).unwrap();
-    world.run(0.9, Command::IDLE);
+    world.run(0.9, PlayerCommand::IDLE);
     world.drop_item(ME, None).unwrap();
-    world.run(1.0, Command::IDLE);
-    assert_eq!(world.space.built().count(), 0);
+    world.run(1.0, PlayerCommand::IDLE);
+    assert_eq!(world.space.pieces().count(), 0);
 }
 
 #[test]
 fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_end() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.ready(ME, "wood_floor", SOUTH);
     world.actors.clear();
     let places = [7.0, 9.0].map(|metres| SOUTH + Vec3::X * metres);
-    let zombies = places.map(|it| world.spawn(Spawnable::Zombie(Breed::Walker), it).unwrap());
+    let zombies = places.map(|it| world.spawn(SpawnKind::Zombie(ZombieKind::Walker), it).unwrap());
     world.begin_building(ME, at(PLOT)).unwrap();
     let happenings: Vec<_> = (1..=70)
         .map(|tick| {
-            world.obey(ME, &Command::IDLE);
-            let has_sounded = world
-                .events
-                .iter()
-                .any(|it| matches!(it, Event::Worked { work: Work::Hammered, .. }));
+            world.run_command(ME, &PlayerCommand::IDLE);
+            let has_sounded = world.events.iter().any(|it| {
+                matches!(it, GameEvent::PieceChanged { work: PieceAction::Hammered, .. })
+            });
             (
                 tick,
-                (has_sounded, zombies.map(|id| world.is_alerted(id)), world.space.built().count()),
+                (has_sounded, zombies.map(|id| world.is_alerted(id)), world.space.pieces().count()),
             )
         })
         .collect();
@@ -132,42 +142,51 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
 
 #[test]
 fn of_two_who_claim_one_place_on_one_tick_the_loser_keeps_the_item_and_is_told_why() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     for id in [ME, OTHER] {
         world.ready(id, "wood_floor", SOUTH);
         world.begin_building(id, at(PLOT)).unwrap();
     }
     both_wait(&mut world, 60);
-    assert_eq!((world.space.built().count(), owned(&world)), (1, [0, 1]));
-    assert!(world.events.contains(&Event::Refused { by: OTHER, why: Denial::Occupied.into() }));
+    assert_eq!((world.space.pieces().count(), owned(&world)), (1, [0, 1]));
+    assert!(
+        world
+            .events
+            .contains(&GameEvent::Refused { by: OTHER, why: PlacementError::Occupied.into() })
+    );
     assert!(world.players[&OTHER].kit.held().is_none());
 }
 
 #[test]
 fn somebody_who_steps_in_during_the_work_stops_it() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     world.ready(ME, "wood_floor", SOUTH);
     world.begin_building(ME, at(PLOT)).unwrap();
     both_wait(&mut world, 59);
     world.teleport(OTHER, PLOT.with_y(0.0)).unwrap();
     both_wait(&mut world, 1);
-    assert_eq!((world.space.built().count(), owned(&world)), (0, [1, 0]));
-    assert!(world.events.contains(&Event::Refused {
+    assert_eq!((world.space.pieces().count(), owned(&world)), (0, [1, 0]));
+    assert!(world.events.contains(&GameEvent::Refused {
         by: ME,
-        why: Denial::Obstructed(Obstacle::Player(OTHER)).into()
+        why: PlacementError::Obstructed(PlacementObstacle::Player(OTHER)).into()
     }));
 }
 
 #[test]
 fn the_ghost_turns_by_its_kinds_step_and_a_free_foundation_rises_by_notches_within_a_metre() {
-    let world = World::of(Mode::Range, 0).with_hut();
-    let ghost = |kind: &str, from: Vec3, to: Vec3, adjustment: Adjustment| {
+    let world = World::of(GameMode::Range, 0).with_hut();
+    let ghost = |kind: &str, from: Vec3, to: Vec3, adjustment: GhostAdjustment| {
         let ray = Ray { origin: PLOT + from, direction: (to - from).normalize() };
-        world.survey().propose(world.content.guid(kind), ray, adjustment).unwrap().0
+        world
+            .build_context()
+            .propose_placement(world.content.guid(kind), ray, adjustment)
+            .unwrap()
+            .0
     };
-    let (mut forward, mut backward, mut raised) = <(Adjustment, Adjustment, Adjustment)>::default();
+    let (mut forward, mut backward, mut raised) =
+        <(GhostAdjustment, GhostAdjustment, GhostAdjustment)>::default();
     forward.turn(false);
     backward.turn(true);
     let roof = Vec3::new(0.0, 5.0, 1.5);
@@ -178,28 +197,28 @@ fn the_ghost_turns_by_its_kinds_step_and_a_free_foundation_rises_by_notches_with
         ("wood_pillar", roof, Vec3::new(1.8, 3.2, -1.8), 30.0),
     ] {
         let [still, ahead, back] =
-            [Adjustment::default(), forward, backward].map(|it| ghost(kind, from, to, it).yaw);
+            [GhostAdjustment::default(), forward, backward].map(|it| ghost(kind, from, to, it).yaw);
         assert_eq!(
             [ahead - still, still - back].map(|it| it.rem_euclid(360.0).round()),
             [step; 2],
             "{kind}"
         );
     }
-    let height = |it: Adjustment| {
+    let height = |it: GhostAdjustment| {
         ghost("wood_floor", Vec3::new(19.0, 1.4, 5.0), Vec3::new(19.0, -0.35, 0.0), it).position.y
     };
     for (notches, metres) in [(3, 0.15), (100, 1.0), (-100, -1.0)] {
         raised.raise(notches);
-        assert!((height(raised) - height(Adjustment::default()) - metres).abs() < 1e-5);
+        assert!((height(raised) - height(GhostAdjustment::default()) - metres).abs() < 1e-5);
     }
 }
 
 #[test]
 fn stairs_descend_from_a_foundations_edge_and_a_player_walks_up_them() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.put("stone_floor", PLOT.with_y(3.0), 0.0).unwrap();
     let foot = PLOT.with_y(-0.2) + Vec3::Z * 4.0;
-    assert_eq!(world.put("stone_stairs", foot, 90.0), Err(Denial::Unsupported));
+    assert_eq!(world.put("stone_stairs", foot, 90.0), Err(PlacementError::Unsupported));
     world.put("stone_stairs", foot, 0.0).unwrap();
     world.teleport(ME, SOUTH + Vec3::Z).unwrap();
     let feet = world.run(1.9, crate::sim::testing::walking(&[])).motion.position;
@@ -214,15 +233,15 @@ proptest! {
         tries in prop::collection::vec((0..8usize, 0.0..360.0f32, 40.0..170.0f32, 0.0..360.0f32, 0.0..2.6f32), 40),
     ) {
         const KINDS: [&str; 8] = ["floor", "pillar", "wall", "doorway", "roof", "stairs", "rampart", "door"];
-        let mut world = World::of(Mode::Range, 0).with_hut();
+        let mut world = World::of(GameMode::Range, 0).with_hut();
         world.join(OTHER);
         for (kind, yaw, pitch, bearing, metres) in tries {
             let kind = format!("wood_{}", KINDS[kind]);
             world.ready(ME, &kind, PLOT - Vec3::X);
-            world.teleport(OTHER, PLOT + heading(bearing) * Vec3::NEG_Z * metres).ok();
+            world.teleport(OTHER, PLOT + yaw_rotation(bearing) * Vec3::NEG_Z * metres).ok();
             both_wait(&mut world, 40);
-            let ray = Ray { origin: world.me().motion.eye(), direction: Look { yaw, pitch }.forward() };
-            let (plan, _) = world.survey().propose(world.content.guid(&kind), ray, Adjustment::default()).unwrap();
+            let ray = Ray { origin: world.me().motion.eye(), direction: ViewAngles { yaw, pitch }.forward() };
+            let (plan, _) = world.build_context().propose_placement(world.content.guid(&kind), ray, GhostAdjustment::default()).unwrap();
             let feet = |world: &World| [ME, OTHER].map(|id| world.players[&id].pawn.motion.position);
             let before = feet(&world);
             if world.begin_building(ME, plan).is_ok() {

@@ -1,31 +1,33 @@
 use glam::Vec3;
 
-use crate::base::Look;
-use crate::content::{Cells, Content, Slot};
-use crate::sim::Button::{Fire, Reload};
+use crate::base::ViewAngles;
+use crate::content::{ClothingSlot, Content, GridSize};
+use crate::sim::CommandButton::{Fire, Reload};
 use crate::sim::testing::{ME, OTHER, tapping};
 use crate::sim::{
-    Cause, Cell, Command, Event, Figure, Mode, Page, Place, Ray, Refusal, Rules, World, Zone,
-    page_size,
+    DamageCause, GameEvent, GameMode, GameRules, HitZone, InventoryCell, InventoryPage,
+    ItemPlacement, PlayerCommand, PlayerFigure, Ray, RequestRefusal, World, page_size,
 };
 
 fn dressed(garments: &[&str]) -> World {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.dress(ME, garments);
     world
 }
 
-fn place(page: u8, x: u8, y: u8, is_turned: bool) -> Place {
-    Place { corner: Cell { page: Page(page), x, y }, is_turned }
+fn place(page: u8, x: u8, y: u8, is_turned: bool) -> ItemPlacement {
+    ItemPlacement { corner: InventoryCell { page: InventoryPage(page), x, y }, is_turned }
 }
 
-fn take_off(world: &mut World, slot: Slot) -> Result<(), Refusal> {
-    world.change_clothes(ME, slot, |kit, content| kit.swap(content, slot, Cell::NOTHING))
+fn take_off(world: &mut World, slot: ClothingSlot) -> Result<(), RequestRefusal> {
+    world.change_clothes(ME, slot, |kit, content| {
+        kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
+    })
 }
 
 fn on_the_ground(world: &World) -> Vec<&str> {
     let mut ids: Vec<_> =
-        world.loose_items().map(|it| world.content.item(it.guid).unwrap().id.as_str()).collect();
+        world.dropped_stacks().map(|it| world.content.item(it.guid).unwrap().id.as_str()).collect();
     ids.sort_unstable();
     ids
 }
@@ -33,8 +35,8 @@ fn on_the_ground(world: &World) -> Vec<&str> {
 #[test]
 fn there_are_several_garments_for_each_slot_and_at_least_28_in_all() {
     let content = Content::shared();
-    let counts =
-        Slot::all().map(|slot| content.items().filter(|it| it.slot() == Some(slot)).count());
+    let counts = ClothingSlot::all()
+        .map(|slot| content.items().filter(|it| it.slot() == Some(slot)).count());
     assert!(
         counts.iter().all(|count| *count >= 3) && counts.iter().sum::<usize>() >= 28,
         "{counts:?}"
@@ -58,16 +60,16 @@ fn speed_and_fall_damage_are_products_over_the_slots_and_follow_every_change() {
 fn armour_covers_its_zones_by_its_quality_and_each_hit_costs_one() {
     let world = dressed(&["helmet", "heavy_vest", "parka", "tactical_pants"]);
     let mut wardrobe = world.players[&ME].kit.wardrobe.clone();
-    wardrobe.worn_mut(Slot::Hat).unwrap().quality = 50;
+    wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality = 50;
     for (zone, expected, frays) in [
-        (Zone::Head, 0.6 + 0.4 * 0.5, vec![(Slot::Hat, 49)]),
-        (Zone::Torso, 0.6 * 0.9, vec![(Slot::Vest, 99), (Slot::Shirt, 99)]),
-        (Zone::Arm, 0.9 + 0.1 * 0.01, vec![(Slot::Shirt, 98)]),
-        (Zone::Leg, 0.85, vec![(Slot::Pants, 99)]),
+        (HitZone::Head, 0.6 + 0.4 * 0.5, vec![(ClothingSlot::Hat, 49)]),
+        (HitZone::Torso, 0.6 * 0.9, vec![(ClothingSlot::Vest, 99), (ClothingSlot::Shirt, 99)]),
+        (HitZone::Arm, 0.9 + 0.1 * 0.01, vec![(ClothingSlot::Shirt, 98)]),
+        (HitZone::Leg, 0.85, vec![(ClothingSlot::Pants, 99)]),
     ] {
         let mut frayed = Vec::new();
         let share =
-            wardrobe.absorb(zone, &world.content, |slot, quality| frayed.push((slot, quality)));
+            wardrobe.absorb_hit(zone, &world.content, |slot, quality| frayed.push((slot, quality)));
         assert!(
             (share - expected).abs() < 1e-6 && frayed == frays,
             "{zone:?}: {share}, {frayed:?}"
@@ -78,16 +80,19 @@ fn armour_covers_its_zones_by_its_quality_and_each_hit_costs_one() {
 #[test]
 fn a_shot_at_a_vest_hurts_less_and_wears_it_down() {
     let losses = [&[][..], &["heavy_vest"]].map(|garments| {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         world.join(OTHER);
         world.teleport(OTHER, Vec3::NEG_Z * 3.0).unwrap();
         world.dress(OTHER, garments);
         world.arm(&["pistol"]);
-        let look = Look::along(Vec3::new(0.0, 1.2, -3.0) - world.me().motion.eye());
-        world.run(1.0, Command { look, ..Command::IDLE });
-        world.tick(Command { look, ..tapping(Fire) });
-        let frayed =
-            world.events.contains(&Event::Frayed { by: OTHER, slot: Slot::Vest, quality: 99 });
+        let look = ViewAngles::from_direction(Vec3::new(0.0, 1.2, -3.0) - world.me().motion.eye());
+        world.run(1.0, PlayerCommand { look, ..PlayerCommand::IDLE });
+        world.tick(PlayerCommand { look, ..tapping(Fire) });
+        let frayed = world.events.contains(&GameEvent::GarmentDamaged {
+            by: OTHER,
+            slot: ClothingSlot::Vest,
+            quality: 99,
+        });
         (100.0 - world.players[&OTHER].pawn.vitals.health, frayed)
     });
     assert!(
@@ -100,9 +105,12 @@ fn a_shot_at_a_vest_hurts_less_and_wears_it_down() {
 fn taking_off_a_backpack_removes_its_room_and_what_no_longer_fits_falls() {
     let mut world = dressed(&["daypack"]);
     world.arm(&[&["pistol"][..], &["red_dot"; 4 * 3 + 5 * 3]].concat());
-    take_off(&mut world, Slot::Backpack).unwrap();
+    take_off(&mut world, ClothingSlot::Backpack).unwrap();
     let kit = &world.players[&ME].kit;
-    assert_eq!(page_size(Page::of(Slot::Backpack), kit, &world.content), Cells(0, 0));
+    assert_eq!(
+        page_size(InventoryPage::of(ClothingSlot::Backpack), kit, &world.content),
+        GridSize(0, 0)
+    );
     // The pack itself, and the twelve things that were in it.
     assert_eq!((kit.inventory.items().count(), on_the_ground(&world).len()), (1 + 15, 13));
 }
@@ -113,18 +121,18 @@ fn what_is_held_from_a_pocket_is_put_away_first_unless_it_is_busy() {
     world.arm(&["pistol"]);
     world
         .change_kit(ME, |kit, content| {
-            kit.shift(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
+            kit.move_item(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
         })
         .unwrap();
     world.run(1.0, tapping(Fire));
     world.tick(tapping(Reload));
     let before = world.players[&ME].kit.clone();
     assert_eq!(
-        (take_off(&mut world, Slot::Shirt), &world.players[&ME].kit),
-        (Err(Refusal::Busy), &before)
+        (take_off(&mut world, ClothingSlot::Shirt), &world.players[&ME].kit),
+        (Err(RequestRefusal::Busy), &before)
     );
-    world.run(4.0, Command::IDLE);
-    take_off(&mut world, Slot::Shirt).unwrap();
+    world.run(4.0, PlayerCommand::IDLE);
+    take_off(&mut world, ClothingSlot::Shirt).unwrap();
     assert!(world.me().weapon().is_none() && world.players[&ME].kit.inventory.items().count() == 3);
 }
 
@@ -132,39 +140,52 @@ fn what_is_held_from_a_pocket_is_put_away_first_unless_it_is_busy() {
 fn an_item_moves_turns_trades_places_and_stacks_only_where_it_fits() {
     let mut world = dressed(&[]);
     world.arm(&["bayonet", "red_dot", "beans"]);
-    let mut shift = |from: Place, to: Place| {
-        world.change_kit(ME, |kit, content| kit.shift(content, from.corner, to))
+    let mut shift = |from: ItemPlacement, to: ItemPlacement| {
+        world.change_kit(ME, |kit, content| kit.move_item(content, from.corner, to))
     };
-    assert_eq!(shift(place(9, 1, 0, false), place(9, 4, 0, false)), Err(Refusal::NoRoomThere));
+    assert_eq!(
+        shift(place(9, 1, 0, false), place(9, 4, 0, false)),
+        Err(RequestRefusal::NoRoomThere)
+    );
     assert_eq!(shift(place(9, 1, 0, false), place(9, 4, 0, true)), Ok(()));
-    assert_eq!(shift(place(9, 2, 0, false), place(0, 0, 0, false)), Err(Refusal::NoRoomThere));
+    assert_eq!(
+        shift(place(9, 2, 0, false), place(0, 0, 0, false)),
+        Err(RequestRefusal::NoRoomThere)
+    );
     assert_eq!(shift(place(9, 2, 0, false), place(9, 3, 0, false)), Ok(()));
-    assert_eq!(shift(place(9, 0, 2, false), place(9, 1, 2, false)), Err(Refusal::EmptyCell));
-    assert_eq!(shift(place(9, 2, 0, false), place(200, 255, 255, true)), Err(Refusal::NoRoomThere));
+    assert_eq!(shift(place(9, 0, 2, false), place(9, 1, 2, false)), Err(RequestRefusal::EmptyCell));
+    assert_eq!(
+        shift(place(9, 2, 0, false), place(200, 255, 255, true)),
+        Err(RequestRefusal::NoRoomThere)
+    );
     let places: Vec<_> =
-        world.players[&ME].kit.inventory.stowed().iter().map(|it| it.place.unwrap()).collect();
+        world.players[&ME].kit.inventory.entries().iter().map(|it| it.place.unwrap()).collect();
     assert_eq!(places, [place(9, 4, 0, true), place(9, 3, 0, false), place(9, 2, 0, false)]);
 }
 
 #[test]
 fn the_cause_of_death_picks_the_rule_that_takes_the_clothes() {
     for (cause, pvp, pve, strips) in [
-        (Cause::Shot(OTHER), true, false, true),
-        (Cause::Shot(OTHER), false, true, false),
-        (Cause::Fall, true, false, false),
-        (Cause::Blast(ME), false, true, true),
+        (DamageCause::Shot(OTHER), true, false, true),
+        (DamageCause::Shot(OTHER), false, true, false),
+        (DamageCause::Fall, true, false, false),
+        (DamageCause::Explosion(ME), false, true, true),
     ] {
         let mut world = dressed(&["t_shirt", "helmet"]);
         world.arm(&["beans"]);
-        world.set_rules(Rules { lose_clothes_pvp: pvp, lose_clothes_pve: pve, ..Rules::default() });
+        world.set_rules(GameRules {
+            lose_clothes_pvp: pvp,
+            lose_clothes_pve: pve,
+            ..GameRules::default()
+        });
         world.kill(ME, cause);
-        let worn = Slot::all()
+        let worn = ClothingSlot::all()
             .iter()
             .filter(|it| world.players[&ME].kit.wardrobe.worn(**it).is_some())
             .count();
         let expected = if strips { (vec!["beans", "helmet"], 0) } else { (vec!["beans"], 2) };
         assert_eq!((on_the_ground(&world), worn), expected, "{cause:?}");
-        assert!(world.strewn().all(|(_, it)| it.is_death_drop));
+        assert!(world.dropped_item_states().all(|(_, it)| it.is_death_drop));
     }
 }
 
@@ -172,13 +193,13 @@ fn the_cause_of_death_picks_the_rule_that_takes_the_clothes() {
 fn a_left_hander_is_hit_as_the_mirror_image_of_a_right_hander() {
     let mut world = dressed(&[]);
     world.arm(&["carbine"]);
-    let right = Figure { lean: 0.7, ..Figure::of(world.me()) };
-    let left = Figure { is_left_handed: true, lean: -0.7, ..right };
+    let right = PlayerFigure { lean: 0.7, ..PlayerFigure::of(world.me()) };
+    let left = PlayerFigure { is_left_handed: true, lean: -0.7, ..right };
     let mut hits = 0;
     for (x, y) in (-12..12).flat_map(|x| (0..40).map(move |y| (x as f32 * 0.051, y as f32 * 0.05)))
     {
-        let struck = |it: &Figure, x: f32| {
-            it.hit_by(Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z })
+        let struck = |it: &PlayerFigure, x: f32| {
+            it.cast_ray(Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z })
                 .map(|hit| hit.struck)
         };
         assert_eq!(struck(&right, x), struck(&left, -x), "at {x}, {y}");

@@ -1,12 +1,14 @@
 use glam::Vec3;
 
-use crate::sim::Button::{Aim, Crouch, Fire, Jump, Melee, Prone};
+use crate::sim::CommandButton::{Aim, Crouch, Fire, Jump, Melee, Prone};
 use crate::sim::testing::{ME, OTHER, facing, holding, tapping, walking};
-use crate::sim::{Button, Cause, Command, Event, Harm, Mode, World};
+use crate::sim::{
+    CommandButton, DamageCause, DamageInfo, GameEvent, GameMode, PlayerCommand, World,
+};
 
 /// `ME` is at the origin, and `OTHER` this far down the lane with their back turned.
 fn duel(distance: f32, ids: &[&str]) -> World {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     world.teleport(OTHER, Vec3::NEG_Z * distance).unwrap();
     world.arm(ids);
@@ -21,11 +23,13 @@ fn shoot_at(world: &mut World, point: Vec3) {
     let way = (point - world.me().motion.eye()).normalize();
     let aimed = facing(way.x.asin().to_degrees(), way.y.acos().to_degrees(), holding(&[Aim]));
     world.run(0.3, aimed);
-    world.tick(Command { pressed: tapping(Fire).pressed, ..aimed });
+    world.tick(PlayerCommand { pressed: tapping(Fire).pressed, ..aimed });
 }
 
 fn kill(world: &mut World) {
-    world.hurt(ME, Harm { amount: 100.0, cause: Cause::Decree, direction: Vec3::Y }).unwrap();
+    world
+        .hurt(ME, DamageInfo { amount: 100.0, cause: DamageCause::Command, direction: Vec3::Y })
+        .unwrap();
 }
 
 #[test]
@@ -37,22 +41,26 @@ fn a_bullet_deals_its_damage_by_hit_zone_and_a_kill_is_credited_to_the_shooter()
     }
     let mut world = duel(10.0, &["marksman_rifle"]);
     shoot_at(&mut world, Vec3::new(0.0, 1.7, -10.0));
-    let died = Event::Died { by: OTHER, cause: Cause::Shot(ME), with: world.me().in_hand.guid() };
-    assert!(world.events.contains(&died) && world.events.contains(&Event::Felled { by: ME }));
+    let died = GameEvent::Died {
+        by: OTHER,
+        cause: DamageCause::Shot(ME),
+        with: world.me().in_hand.guid(),
+    };
+    assert!(world.events.contains(&died) && world.events.contains(&GameEvent::Killed { by: ME }));
 }
 
 #[test]
 fn hit_zones_follow_the_stance() {
     for (stance, height, damage) in [(Crouch, 1.7, 0.0), (Prone, 1.0, 0.0), (Prone, 0.15, 28.0)] {
         let mut world = duel(10.0, &["carbine"]);
-        (0..120).for_each(|_| world.obey(OTHER, &facing(90.0, 90.0, holding(&[stance]))));
+        (0..120).for_each(|_| world.run_command(OTHER, &facing(90.0, 90.0, holding(&[stance]))));
         shoot_at(&mut world, Vec3::new(if damage > 0.0 { -0.5 } else { 0.0 }, height, -10.0));
         assert_eq!(lost(&world), damage, "{stance:?} at {height}");
     }
 }
 
 /// What a second of holding `button`, aimed at the chest from `distance`, takes.
-fn struck(ids: &[&str], button: Button, distance: f32) -> f32 {
+fn struck(ids: &[&str], button: CommandButton, distance: f32) -> f32 {
     let mut world = duel(distance, ids);
     let pitch = 90.0 + (0.5 / distance).atan().to_degrees();
     world.tick(facing(0.0, pitch, tapping(button)));
@@ -79,8 +87,8 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
     let mut world = duel(100.0, &["grenade"]);
     world.tick(facing(0.0, 165.0, tapping(Fire)));
     let heights = (0..240).filter_map(|_| {
-        world.tick(facing(0.0, 165.0, Command::IDLE));
-        world.strewn().next().map(|(_, it)| it.position.y)
+        world.tick(facing(0.0, 165.0, PlayerCommand::IDLE));
+        world.dropped_item_states().next().map(|(_, it)| it.position.y)
     });
     let heights: Vec<f32> = heights.collect();
     let rebound = heights[10..].iter().copied().fold(0.0, f32::max);
@@ -88,17 +96,17 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
         heights.len() == 179 && rebound > 0.5 && (0.0..0.15).contains(&heights[178]),
         "{heights:?}"
     );
-    assert!(world.events.iter().any(|event| matches!(event, Event::Bounced { .. })));
+    assert!(world.events.iter().any(|event| matches!(event, GameEvent::Bounced { .. })));
     assert!(matches!(
-        world.events.iter().rfind(|it| matches!(it, Event::Exploded { .. })),
-        Some(Event::Exploded { radius: 9.0, .. })
+        world.events.iter().rfind(|it| matches!(it, GameEvent::Exploded { .. })),
+        Some(GameEvent::Exploded { radius: 9.0, .. })
     ));
-    assert!(world.me().in_hand.guid().is_none() && world.strewn().next().is_none());
+    assert!(world.me().in_hand.guid().is_none() && world.dropped_item_states().next().is_none());
 }
 
 #[test]
 fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     for (x, pitch) in
         (0..12u8).map(|it| (3.4 + 0.15 * f32::from(it), [90.0, 179.0][usize::from(it % 2)]))
     {
@@ -108,9 +116,12 @@ fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
         world.arm(&["grenade"]);
         world.tick(facing(0.0, pitch, tapping(Fire)));
         for tick in 0..200 {
-            world.tick(facing(0.0, pitch, Command::IDLE));
+            world.tick(facing(0.0, pitch, PlayerCommand::IDLE));
             let is_through = |at: Vec3| at.y < -0.05 || (tick < 40 && at.z < -3.84);
-            assert!(!world.strewn().any(|(_, it)| is_through(it.position)), "from {x} at {pitch}");
+            assert!(
+                !world.dropped_item_states().any(|(_, it)| is_through(it.position)),
+                "from {x} at {pitch}"
+            );
         }
     }
 }
@@ -139,7 +150,7 @@ fn the_dead_neither_move_nor_look_and_may_return_after_three_seconds() {
     let alive = *world.run(1.0, walking(&[]));
     kill(&mut world);
     let struggling =
-        facing(140.0, 60.0, Command { pressed: tapping(Jump).pressed, ..walking(&[Fire]) });
+        facing(140.0, 60.0, PlayerCommand { pressed: tapping(Jump).pressed, ..walking(&[Fire]) });
     let dead = *world.run(2.9, struggling);
     assert_eq!(
         (dead.motion.position, dead.look(), dead.vitals.health),
@@ -152,6 +163,6 @@ fn the_dead_neither_move_nor_look_and_may_return_after_three_seconds() {
         (Vec3::ZERO, alive.look(), 100.0)
     );
     kill(&mut world);
-    assert!(!world.run(14.9, Command::IDLE).vitals.is_alive());
-    assert!(world.run(0.1, Command::IDLE).vitals.is_alive());
+    assert!(!world.run(14.9, PlayerCommand::IDLE).vitals.is_alive());
+    assert!(world.run(0.1, PlayerCommand::IDLE).vitals.is_alive());
 }

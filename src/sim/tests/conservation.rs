@@ -5,18 +5,22 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use crate::base::{Guid, PlayerId, Rng};
-use crate::content::Slot;
+use crate::content::ClothingSlot;
 use crate::sim::testing::{ME, OTHER, tapping};
-use crate::sim::{Button, Cause, Cell, Destination, Item, Mode, Page, Place, Refusal, World};
+use crate::sim::{
+    CommandButton, DamageCause, GameMode, InventoryCell, InventoryPage, ItemPlacement, ItemStack,
+    PickupDestination, RequestRefusal, World,
+};
 
-type Census = BTreeMap<(Guid, u8, Vec<u8>), u32>;
+type ItemCounts = BTreeMap<(Guid, u8, Vec<u8>), u32>;
 
-fn census(world: &World) -> Census {
+fn census(world: &World) -> ItemCounts {
     let kits = || world.players.values().map(|it| &it.kit);
-    let worn =
-        kits().flat_map(|kit| Slot::all().into_iter().filter_map(|slot| kit.wardrobe.worn(slot)));
-    let mut counts = Census::new();
-    for item in kits().flat_map(|kit| kit.inventory.items()).chain(worn).chain(world.loose_items())
+    let worn = kits()
+        .flat_map(|kit| ClothingSlot::all().into_iter().filter_map(|slot| kit.wardrobe.worn(slot)));
+    let mut counts = ItemCounts::new();
+    for item in
+        kits().flat_map(|kit| kit.inventory.items()).chain(worn).chain(world.dropped_stacks())
     {
         *counts.entry((item.guid, item.quality, item.state.clone())).or_default() +=
             u32::from(item.count);
@@ -24,9 +28,9 @@ fn census(world: &World) -> Census {
     counts
 }
 
-struct Dice(Rng);
+struct RandomChoices(Rng);
 
-impl Dice {
+impl RandomChoices {
     fn below(&mut self, count: usize) -> usize {
         (self.0.unit() * count as f32) as usize
     }
@@ -36,18 +40,22 @@ impl Dice {
         all.get(self.below(all.len())).copied()
     }
 
-    fn place(&mut self) -> Place {
-        let [page, x, y, turn] = [Page::COUNT, 5, 3, 2].map(|count| self.below(count) as u8);
-        Place { corner: Cell { page: Page(page), x, y }, is_turned: turn == 1 }
+    fn place(&mut self) -> ItemPlacement {
+        let [page, x, y, turn] =
+            [InventoryPage::COUNT, 5, 3, 2].map(|count| self.below(count) as u8);
+        ItemPlacement {
+            corner: InventoryCell { page: InventoryPage(page), x, y },
+            is_turned: turn == 1,
+        }
     }
 }
 
 /// One of every kind, each garment with a quality and a state of its own: far more than two can carry.
-fn heaped(dice: &mut Dice) -> World {
-    let mut world = World::of(Mode::Range, 0);
+fn heaped(dice: &mut RandomChoices) -> World {
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     for def in world.content.clone().items() {
-        let mut item = Item { count: def.stack.get().min(3), ..Item::new(def) };
+        let mut item = ItemStack { count: def.stack.get().min(3), ..ItemStack::new(def) };
         if def.garment.is_some() {
             item.quality = dice.below(101) as u8;
             item.state = vec![dice.below(256) as u8; dice.below(4)];
@@ -58,35 +66,43 @@ fn heaped(dice: &mut Dice) -> World {
     world
 }
 
-fn act(world: &mut World, by: PlayerId, dice: &mut Dice) -> Option<Result<(), Refusal>> {
+fn act(
+    world: &mut World,
+    by: PlayerId,
+    dice: &mut RandomChoices,
+) -> Option<Result<(), RequestRefusal>> {
     let kit = world.players[&by].kit.clone();
     let content = world.content.clone();
     let stowed = dice
-        .any(kit.inventory.stowed())
+        .any(kit.inventory.entries())
         .map(|it| (it.place.unwrap().corner, content.item(it.item.guid).unwrap()));
-    let slot = dice.any(Slot::all())?;
+    let slot = dice.any(ClothingSlot::all())?;
     let to = dice.place();
     Some(match dice.below(14) {
         0..=2 => {
             let (cell, slot) = stowed.and_then(|(cell, def)| Some((cell, def.slot()?)))?;
-            world.change_clothes(by, slot, |kit, content| kit.swap(content, slot, cell))
+            world.change_clothes(by, slot, |kit, content| kit.wear_from_cell(content, slot, cell))
         }
-        3 => world.change_clothes(by, slot, |kit, content| kit.swap(content, slot, Cell::NOTHING)),
-        4 => world.shed(by, slot, Some(to).filter(|it| it.is_turned)),
-        5 | 6 => stowed
-            .map(|(cell, _)| world.change_kit(by, |kit, content| kit.shift(content, cell, to)))?,
+        3 => world.change_clothes(by, slot, |kit, content| {
+            kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
+        }),
+        4 => world.take_off_garment(by, slot, Some(to).filter(|it| it.is_turned)),
+        5 | 6 => stowed.map(|(cell, _)| {
+            world.change_kit(by, |kit, content| kit.move_item(content, cell, to))
+        })?,
         7 => {
             stowed.map(|(cell, _)| world.change_kit(by, |kit, content| kit.hold(content, cell)))?
         }
         8 => world.drop_from(by, stowed?.0),
         _ => {
-            let (id, item) = dice.any(world.strewn())?;
-            let body = content.item(item.guid)?.slot().map(Destination::Body);
-            let way =
-                dice.any([Destination::Anywhere, Destination::At(to)].into_iter().chain(body))?;
+            let (id, item) = dice.any(world.dropped_item_states())?;
+            let body = content.item(item.guid)?.slot().map(PickupDestination::Body);
+            let way = dice.any(
+                [PickupDestination::Anywhere, PickupDestination::At(to)].into_iter().chain(body),
+            )?;
             let [first, second] =
                 [by, if by == ME { OTHER } else { ME }].map(|by| world.pick_up(by, id, way));
-            assert!(first.is_err() || second == Err(Refusal::OutOfReach));
+            assert!(first.is_err() || second == Err(RequestRefusal::OutOfReach));
             first
         }
     })
@@ -94,7 +110,7 @@ fn act(world: &mut World, by: PlayerId, dice: &mut Dice) -> Option<Result<(), Re
 
 #[test]
 fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_destroys() {
-    let mut dice = Dice(Rng::keyed(&[9]));
+    let mut dice = RandomChoices(Rng::keyed(&[9]));
     let mut world = heaped(&mut dice);
     let mut expected = census(&world);
     let mut tally = BTreeMap::<&str, u32>::new();
@@ -102,7 +118,7 @@ fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_
     while done < 10_000 {
         let by = if dice.below(2) == 0 { ME } else { OTHER };
         let outcome = if dice.below(150) == 0 {
-            for worn in Slot::all()
+            for worn in ClothingSlot::all()
                 .into_iter()
                 .filter_map(|slot| world.players[&by].kit.wardrobe.worn(slot))
             {
@@ -111,16 +127,16 @@ fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_
                     *tally.entry("destroyed").or_default() += 1;
                 }
             }
-            world.kill(by, Cause::Fall);
+            world.kill(by, DamageCause::Fall);
             while !world.players[&by].pawn.vitals.is_alive() {
-                world.obey(by, &tapping(Button::Jump));
+                world.run_command(by, &tapping(CommandButton::Jump));
             }
             world.teleport(by, Vec3::ZERO).unwrap();
             "died"
         } else {
             match act(&mut world, by, &mut dice) {
                 Some(Ok(())) => "done",
-                Some(Err(Refusal::NoRoom { .. })) => "full",
+                Some(Err(RequestRefusal::NoRoom { .. })) => "full",
                 _ => "other",
             }
         };

@@ -1,12 +1,13 @@
 use glam::{Vec2, Vec3};
 
 use crate::base::PlayerId;
-use crate::content::Role;
-use crate::sim::Button::{Aim, Fire, Use};
-use crate::sim::building::{Need, PieceId};
+use crate::content::PieceRole;
+use crate::sim::CommandButton::{Aim, Fire, Use};
+use crate::sim::building::{PieceId, SupportRequirement};
 use crate::sim::testing::{ME, OTHER, PLOT, tapping, walking};
 use crate::sim::{
-    Button, Cause, Cell, Command, Event, Mode, Page, Place, Refusal, Rules, Work, World,
+    CommandButton, DamageCause, GameEvent, GameMode, GameRules, InventoryCell, InventoryPage,
+    ItemPlacement, PieceAction, PlayerCommand, RequestRefusal, World,
 };
 
 const FLOOR: PieceId = PieceId(0);
@@ -16,20 +17,20 @@ const ON_THE_WALL: Vec3 = Vec3::new(69.5, 1.9, 28.0);
 const ON_THE_DOOR: Vec3 = Vec3::new(70.0, 1.6, 32.0);
 
 fn hut() -> World {
-    let mut world = World::of(Mode::Range, 0).with_hut();
+    let mut world = World::of(GameMode::Range, 0).with_hut();
     world.join(OTHER);
     world.teleport(ME, PLOT - Vec3::X * 0.5).unwrap();
     world
 }
 
-fn work(world: &mut World, id: PlayerId, point: Vec3, button: Button) {
-    (0..30).for_each(|_| world.act_at(id, point, Command::IDLE));
+fn work(world: &mut World, id: PlayerId, point: Vec3, button: CommandButton) {
+    (0..30).for_each(|_| world.act_at(id, point, PlayerCommand::IDLE));
     world.act_at(id, point, tapping(button));
-    (0..65).for_each(|_| world.act_at(id, point, Command::IDLE));
+    (0..65).for_each(|_| world.act_at(id, point, PlayerCommand::IDLE));
 }
 
 fn health(world: &World, id: PieceId) -> Option<u16> {
-    world.space.built().get(id).map(|it| it.health)
+    world.space.pieces().get(id).map(|it| it.health)
 }
 
 #[test]
@@ -40,7 +41,7 @@ fn health_rises_from_wood_to_stone_to_metal_for_every_shape() {
         "pillar", "post", "door",
     ] {
         let healths = ["wood", "stone", "metal"]
-            .map(|it| content.buildable(content.guid(&format!("{it}_{shape}"))).unwrap().health);
+            .map(|it| content.piece(content.guid(&format!("{it}_{shape}"))).unwrap().health);
         assert!(healths.is_sorted_by(|a, b| a < b), "{shape}");
     }
 }
@@ -58,11 +59,13 @@ fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
     work(&mut world, OTHER, ON_THE_WALL, Aim);
     assert!(
         health(&world, WALL) == Some(full - 14 - 25)
-            && world.events.contains(&Event::Refused { by: OTHER, why: Refusal::NotYours })
+            && world
+                .events
+                .contains(&GameEvent::Refused { by: OTHER, why: RequestRefusal::NotYours })
     );
 
-    assert_eq!(world.accept(OTHER), Err(Refusal::NotInvited));
-    world.invite(ME, OTHER).and_then(|()| world.accept(OTHER)).unwrap();
+    assert_eq!(world.accept_invitation(OTHER), Err(RequestRefusal::NotInvited));
+    world.invite(ME, OTHER).and_then(|()| world.accept_invitation(OTHER)).unwrap();
     work(&mut world, OTHER, ON_THE_WALL, Fire);
     assert_eq!(health(&world, WALL), Some(full));
     let content = world.content.clone();
@@ -91,7 +94,7 @@ fn a_group_takes_no_friendly_fire_until_one_leaves_it() {
     let mut world = hut();
     world.teleport(OTHER, PLOT + Vec3::X * 4.0).unwrap();
     world.arm(&["pistol"]);
-    world.invite(OTHER, ME).and_then(|()| world.accept(ME)).unwrap();
+    world.invite(OTHER, ME).and_then(|()| world.accept_invitation(ME)).unwrap();
     let healths = [(); 2].map(|()| {
         work(&mut world, ME, PLOT + Vec3::new(4.0, 1.2, 0.0), Fire);
         world.leave_group(OTHER);
@@ -103,7 +106,7 @@ fn a_group_takes_no_friendly_fire_until_one_leaves_it() {
 #[test]
 fn a_door_bars_the_way_opens_only_to_its_group_and_never_swings_into_anybody() {
     let mut world = hut();
-    let is_open = |world: &World| world.space.built().get(DOOR).unwrap().is_open;
+    let is_open = |world: &World| world.space.pieces().get(DOOR).unwrap().is_open;
     let walk_in = |world: &mut World| {
         (0..40).for_each(|_| world.act_at(OTHER, ON_THE_DOOR.with_z(0.0), walking(&[])));
         world.players[&OTHER].pawn.motion.position.z < 32.0
@@ -123,17 +126,20 @@ fn a_door_bars_the_way_opens_only_to_its_group_and_never_swings_into_anybody() {
 fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
     let mut world = hut();
     world.arm(&["axe"]);
-    let [hands, store] = [Page::HANDS, Page::STORE]
-        .map(|page| Place { corner: Cell { page, x: 0, y: 0 }, is_turned: false });
-    assert_eq!(world.move_item(ME, hands.corner, store), Err(Refusal::OutOfReach));
+    let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
+        .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
+    assert_eq!(world.move_item(ME, hands.corner, store), Err(RequestRefusal::OutOfReach));
     work(&mut world, ME, PLOT + Vec3::new(1.0, 0.4, -1.0), Use);
     world.move_item(ME, hands.corner, store).unwrap();
-    assert!(world.me().in_hand.guid().is_none() && world.store_of(ME).unwrap().items.len() == 1);
+    assert!(
+        world.me().in_hand.guid().is_none()
+            && world.open_container_of(ME).unwrap().items.len() == 1
+    );
     world.teleport(ME, Vec3::new(70.0, 0.0, 26.5)).unwrap();
-    world.tick(Command::IDLE);
-    assert_eq!(world.move_item(ME, store.corner, hands), Err(Refusal::OutOfReach));
-    world.demolish(FLOOR, ME, Work::Broke);
-    assert_eq!((world.space.built().count(), world.loose_items().count()), (0, 1));
+    world.tick(PlayerCommand::IDLE);
+    assert_eq!(world.move_item(ME, store.corner, hands), Err(RequestRefusal::OutOfReach));
+    world.demolish(FLOOR, ME, PieceAction::Broke);
+    assert_eq!((world.space.pieces().count(), world.dropped_stacks().count()), (0, 1));
 }
 
 #[test]
@@ -141,13 +147,16 @@ fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
     let mut world = hut();
     world.ready(ME, "bed", PLOT + Vec3::new(1.0, 0.0, 1.0));
     world
-        .begin_building(ME, crate::sim::building::Plan { position: PLOT - Vec3::X, yaw: 0.0 })
+        .begin_building(
+            ME,
+            crate::sim::building::PlacementRequest { position: PLOT - Vec3::X, yaw: 0.0 },
+        )
         .unwrap();
-    world.run(1.0, Command::IDLE);
+    world.run(1.0, PlayerCommand::IDLE);
     let distances = [(); 2].map(|()| {
-        world.kill(ME, Cause::Fall);
-        let woke = world.run(16.0, Command::IDLE).motion.position;
-        world.demolish(PieceId(10), ME, Work::Broke);
+        world.kill(ME, DamageCause::Fall);
+        let woke = world.run(16.0, PlayerCommand::IDLE).motion.position;
+        world.demolish(PieceId(10), ME, PieceAction::Broke);
         woke.distance(PLOT)
     });
     assert!(distances[0] < 2.0 && distances[1] > 50.0, "{distances:?}");
@@ -157,49 +166,53 @@ fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
 fn a_piece_falls_with_its_last_support_unless_the_rule_is_off() {
     let mut world = hut();
     let counts = [1, 2, 3, 4].map(|pillar| {
-        world.demolish(PieceId(pillar), ME, Work::Broke);
-        world.space.built().count()
+        world.demolish(PieceId(pillar), ME, PieceAction::Broke);
+        world.space.pieces().count()
     });
     // The wall goes with its second pillar, and the doorway, the door and the roof with the last.
     assert_eq!(counts, [9, 7, 6, 2]);
     let mut world = hut();
-    world.set_rules(Rules { collapse: false, ..Rules::default() });
-    world.demolish(FLOOR, ME, Work::Broke);
-    assert_eq!(world.space.built().count(), 9);
+    world.set_rules(GameRules { collapse: false, ..GameRules::default() });
+    world.demolish(FLOOR, ME, PieceAction::Broke);
+    assert_eq!(world.space.pieces().count(), 9);
 }
 
 #[test]
 fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
-    let mut world = World::of(Mode::Range, 0);
-    world.add_township(Vec2::new(70.0, 30.0), 900, ME).unwrap();
-    let is_sound = |world: &World, need: Need| {
-        world.space.built().iter().all(|(_, it)| {
-            it.role == Role::Floor || world.survey().holds_up(it.role, it.site, need)
+    let mut world = World::of(GameMode::Range, 0);
+    world.add_town(Vec2::new(70.0, 30.0), 900, ME).unwrap();
+    let is_sound = |world: &World, need: SupportRequirement| {
+        world.space.pieces().iter().all(|(_, it)| {
+            it.role == PieceRole::Floor
+                || world.build_context().is_supported(it.role, it.site, need)
         })
     };
-    assert!(is_sound(&world, Need::ToBeBuilt));
+    assert!(is_sound(&world, SupportRequirement::ToBeBuilt));
     for id in (0..900).map(|step| PieceId(step * 37 % 900)) {
-        world.demolish(id, ME, Work::Broke);
-        assert!(is_sound(&world, Need::ToStand), "{id:?}");
+        world.demolish(id, ME, PieceAction::Broke);
+        assert!(is_sound(&world, SupportRequirement::ToStand), "{id:?}");
     }
-    assert_eq!(world.space.built().count(), 0);
+    assert_eq!(world.space.pieces().count(), 0);
 }
 
 #[test]
 fn what_lay_where_a_floor_goes_ends_on_it_and_falls_when_that_has_gone() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.teleport(ME, Vec3::new(70.0, 0.0, 32.0)).unwrap();
     world.arm(&["beans"]);
     world.drop_item(ME, None).unwrap();
-    world.run(2.0, Command::IDLE);
+    world.run(2.0, PlayerCommand::IDLE);
     world.ready(ME, "wood_floor", Vec3::new(70.0, 0.0, 36.0));
     world
-        .begin_building(ME, crate::sim::building::Plan { position: PLOT.with_y(1.0), yaw: 0.0 })
+        .begin_building(
+            ME,
+            crate::sim::building::PlacementRequest { position: PLOT.with_y(1.0), yaw: 0.0 },
+        )
         .unwrap();
     let heights = [(); 2].map(|()| {
-        world.run(6.0, Command::IDLE);
-        world.demolish(FLOOR, ME, Work::Broke);
-        (world.strewn().next().unwrap().1.position.y * 2.0).floor() / 2.0
+        world.run(6.0, PlayerCommand::IDLE);
+        world.demolish(FLOOR, ME, PieceAction::Broke);
+        (world.dropped_item_states().next().unwrap().1.position.y * 2.0).floor() / 2.0
     });
     assert_eq!(heights, [1.0, 0.0]);
 }

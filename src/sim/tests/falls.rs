@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::sim::Button::{PitchUp, RollLeft, RollRight, Sprint, Use};
+use crate::sim::CommandButton::{PitchUp, RollLeft, RollRight, Sprint, Use};
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
-use crate::sim::{Chassis, Command, Mode, Rules, Vehicle, World};
+use crate::sim::{ChassisState, GameMode, GameRules, PlayerCommand, Vehicle, World};
 
 const FIELD: Vec3 = Vec3::new(70.0, 0.0, 30.0);
 
@@ -13,7 +13,7 @@ fn price(metres: f32) -> f32 {
     5.0 * ((2.0 * 25.0 * metres).sqrt() - 18.0)
 }
 
-fn least_health(world: &mut World, mut command: impl FnMut(&World) -> Command) -> f32 {
+fn least_health(world: &mut World, mut command: impl FnMut(&World) -> PlayerCommand) -> f32 {
     let healths = (0..170).map(|_| {
         let command = command(world);
         world.tick(command).vitals.health
@@ -23,15 +23,15 @@ fn least_health(world: &mut World, mut command: impl FnMut(&World) -> Command) -
 
 #[test]
 fn shallow_water_does_not_break_a_fall_and_deep_water_does() {
-    let mut world = World::of(Mode::Survival, 0);
-    world.set_rules(Rules { zombies: false, ..world.rules() });
+    let mut world = World::of(GameMode::Survival, 0);
+    world.set_rules(GameRules { zombies: false, ..world.rules() });
     let mut health_after = |depth: f32| {
         let ground =
             |z: u16| world.space.layout.terrain.on_ground(Vec2::new(255.0, f32::from(z) / 4.0));
         let bottom = (1600..2400).map(ground).find(|it| it.y < -depth).unwrap();
         world.players.get_mut(&ME).unwrap().pawn.vitals = Default::default();
         world.teleport(ME, bottom + Vec3::Y * 20.0).unwrap();
-        least_health(&mut world, |_| Command::IDLE)
+        least_health(&mut world, |_| PlayerCommand::IDLE)
     };
     for depth in [0.5, 1.0, 1.35] {
         assert!((100.0 - health_after(depth) - price(20.0)).abs() < 7.0, "{depth}");
@@ -41,12 +41,12 @@ fn shallow_water_does_not_break_a_fall_and_deep_water_does() {
 
 #[test]
 fn getting_into_a_vehicle_ends_a_fall_as_the_ground_would() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     let car =
-        Vehicle::new(world.content.vehicle_named("car").unwrap(), Chassis::parked(FIELD, 0.0));
+        Vehicle::new(world.content.vehicle_named("car").unwrap(), ChassisState::parked(FIELD, 0.0));
     let id = world.add_vehicle(car, None).unwrap();
     world.teleport(ME, FIELD + Vec3::new(2.0, 22.0, 0.0)).unwrap();
-    while world.tick(Command::IDLE).motion.position.y > 2.0 {}
+    while world.tick(PlayerCommand::IDLE).motion.position.y > 2.0 {}
     world.board(ME, id, 0).unwrap();
     assert!(
         (100.0 - world.me().vitals.health - price(20.0)).abs() < 4.0
@@ -57,11 +57,11 @@ fn getting_into_a_vehicle_ends_a_fall_as_the_ground_would() {
 #[test]
 fn a_falling_vehicle_is_no_cushion_whether_they_stay_in_it_or_step_out_at_the_last_moment() {
     for (metres, steps_out) in [(3.0, false), (14.0, false), (14.0, true)] {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         world.drive("car", FIELD + Vec3::Y * metres);
         let health = least_health(&mut world, |world| {
             let is_low = world.me().ride.is_some() && world.me().motion.position.y < 2.5;
-            if steps_out && is_low { tapping(Use) } else { Command::IDLE }
+            if steps_out && is_low { tapping(Use) } else { PlayerCommand::IDLE }
         });
         match metres < 8.0 {
             true => assert_eq!(health, 100.0),
@@ -81,12 +81,13 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
     ];
     for (kind, speed) in [("plane", 40.0), ("helicopter", 25.0), ("blimp", 10.0)] {
         for (yaw, stick) in cases {
-            let mut world = World::of(Mode::Survival, 0);
-            world.set_rules(Rules { zombies: false, ..world.rules() });
-            let ahead = crate::base::heading(yaw) * Vec3::NEG_Z;
+            let mut world = World::of(GameMode::Survival, 0);
+            world.set_rules(GameRules { zombies: false, ..world.rules() });
+            let ahead = crate::base::yaw_rotation(yaw) * Vec3::NEG_Z;
             let start = ahead / ahead.abs().max_element() * (620.0 - 7.0 * speed) + Vec3::Y * 300.0;
             let id = world.drive(kind, start);
-            let chassis = Chassis { velocity: ahead * speed, ..Chassis::parked(start, yaw) };
+            let chassis =
+                ChassisState { velocity: ahead * speed, ..ChassisState::parked(start, yaw) };
             world.set_vehicle(id, Vehicle { chassis, power: 1.0, ..*world.vehicle(id).unwrap() });
             let mut warned_for = 0;
             let mut furthest = 0.0f32;
@@ -95,13 +96,13 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
                     stick.into_iter().filter(|_| warned_for > 150 && tick % 4 == 0).collect();
                 let pawn = *world.tick(walking(&held));
                 furthest = furthest.max(pawn.motion.position.xz().abs().max_element());
-                let is_turning = crate::sim::EdgeApproach::new(
+                let is_turning = crate::sim::MapEdgeApproach::new(
                     &world.space,
                     pawn.motion.position,
                     pawn.motion.velocity,
                 )
                 .turn();
-                warned_for += u32::from(pawn.is_near_the_edge(&world.space));
+                warned_for += u32::from(pawn.is_near_map_edge(&world.space));
                 assert!(is_turning.is_none() || warned_for > 120, "{kind} {yaw}: {warned_for}");
             }
             assert!(
@@ -115,15 +116,15 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
 
 #[test]
 fn a_swimmer_is_warned_and_then_turned_back() {
-    let mut world = World::of(Mode::Survival, 0);
+    let mut world = World::of(GameMode::Survival, 0);
     world.teleport(ME, Vec3::new(0.0, -1.45, -590.0)).unwrap();
-    assert!(!world.run(0.5, holding(&[])).clone().is_near_the_edge(&world.space));
+    assert!(!world.run(0.5, holding(&[])).clone().is_near_map_edge(&world.space));
     let mut northernmost = 0.0f32;
     let mut was_warned = false;
     for _ in 0..30 * 60 {
         let pawn = *world.tick(facing(0.0, 90.0, walking(&[Sprint])));
         northernmost = northernmost.min(pawn.motion.position.z);
-        was_warned |= pawn.is_near_the_edge(&world.space);
+        was_warned |= pawn.is_near_map_edge(&world.space);
     }
     assert!(
         was_warned

@@ -3,11 +3,11 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use crate::base::{Guid, seeded_cases};
-use crate::content::{Cells, Content, Slot};
-use crate::sim::{InHand, Item, Kit, Mount, Overflow, Refusal};
+use crate::content::{ClothingSlot, Content, GridSize};
+use crate::sim::{AttachmentMount, HeldItem, ItemStack, OverflowPolicy, PlayerKit, RequestRefusal};
 
-fn kit_with(content: &Content, ids: &[&str]) -> Kit {
-    let mut kit = Kit::default();
+fn kit_with(content: &Content, ids: &[&str]) -> PlayerKit {
+    let mut kit = PlayerKit::default();
     for id in ids.iter() {
         kit.give(content, content.item_named(id).unwrap(), 1);
     }
@@ -15,9 +15,9 @@ fn kit_with(content: &Content, ids: &[&str]) -> Kit {
 }
 
 /// How many of each item there are, wherever they are.
-fn census(kit: &Kit) -> BTreeMap<Guid, u32> {
+fn census(kit: &PlayerKit) -> BTreeMap<Guid, u32> {
     let mut counts = BTreeMap::new();
-    for item in kit.inventory.items().chain(kit.wardrobe.worn(Slot::Glasses)) {
+    for item in kit.inventory.items().chain(kit.wardrobe.worn(ClothingSlot::Glasses)) {
         *counts.entry(item.guid).or_default() += u32::from(item.count);
         if let Some(sight) = item.gun_state().attachments.sight {
             *counts.entry(sight).or_default() += 1;
@@ -31,21 +31,21 @@ fn a_gun_comes_loaded_with_five_magazines_worth_of_rounds() {
     let content = Content::shared();
     let mut kit = kit_with(&content, &["carbine"]);
     kit.equip(content.item_named("carbine").ok()).unwrap();
-    let InHand::Gun(weapon) = kit.in_hand(&content) else { panic!("no gun in hand") };
+    let HeldItem::Gun(weapon) = kit.in_hand(&content) else { panic!("no gun in hand") };
     assert_eq!((weapon.state.ammo, weapon.reserve), (30, 150));
 }
 
 #[test]
 fn what_does_not_fit_is_refused_whole_and_names_the_room_it_needs() {
     let content = Content::shared();
-    let mut kit = Kit::default();
-    let given = kit.transact(&content, Overflow::Refuses, |kit| {
+    let mut kit = PlayerKit::default();
+    let given = kit.transact(&content, OverflowPolicy::Refuse, |kit| {
         kit.give(&content, content.item_named("red_dot").unwrap(), 5 * 3 + 3);
         Ok(())
     });
     assert_eq!(
         (given, kit),
-        (Err(Refusal::NoRoom { size: Cells(1, 1), count: 3 }), Kit::default())
+        (Err(RequestRefusal::NoRoom { size: GridSize(1, 1), count: 3 }), PlayerKit::default())
     );
 }
 
@@ -57,9 +57,9 @@ fn glasses_start_off_and_keep_their_state_in_the_inventory() {
     kit.wear(goggles).unwrap();
     assert_eq!(kit.wardrobe.vision(&content), None);
     assert_eq!(kit.wardrobe.toggle_vision(), Some(true));
-    kit.unwear(Slot::Glasses, None).unwrap();
+    kit.unwear(ClothingSlot::Glasses, None).unwrap();
     assert_eq!(
-        (kit.wardrobe.vision(&content), &kit.inventory.stowed()[0].item.state),
+        (kit.wardrobe.vision(&content), &kit.inventory.entries()[0].item.state),
         (None, &vec![1])
     );
 }
@@ -67,12 +67,13 @@ fn glasses_start_off_and_keep_their_state_in_the_inventory() {
 #[test]
 fn only_glasses_whose_state_is_exactly_one_byte_toggle() {
     let content = Content::shared();
-    let mut kit = Kit::default();
+    let mut kit = PlayerKit::default();
     for state in [vec![], vec![0, 0]] {
-        let glasses = Item { state, ..Item::new(content.item_named("headlamp").unwrap()) };
-        kit.wardrobe.replace(Slot::Glasses, Some(glasses.clone()));
+        let glasses =
+            ItemStack { state, ..ItemStack::new(content.item_named("headlamp").unwrap()) };
+        kit.wardrobe.replace(ClothingSlot::Glasses, Some(glasses.clone()));
         assert_eq!(
-            (kit.wardrobe.toggle_vision(), kit.wardrobe.worn(Slot::Glasses)),
+            (kit.wardrobe.toggle_vision(), kit.wardrobe.worn(ClothingSlot::Glasses)),
             (None, Some(&glasses))
         );
     }
@@ -93,11 +94,11 @@ proptest! {
         let before = census(&kit);
         for (verb, id) in requests {
             let (item, held) = (content.item_named(id).unwrap(), kit.held().map(|item| item.guid));
-            let done = kit.transact(&content, Overflow::Refuses, |kit| match verb {
+            let done = kit.transact(&content, OverflowPolicy::Refuse, |kit| match verb {
                 0 => kit.equip(Some(item)),
                 1 => kit.attach(&content, item),
-                2 => kit.detach(&content, Mount::Sight),
-                3 => kit.unwear(Slot::Glasses, None),
+                2 => kit.detach(&content, AttachmentMount::Sight),
+                3 => kit.unwear(ClothingSlot::Glasses, None),
                 _ => kit.wear(item),
             });
             let expected = if verb == 0 && done.is_ok() { Some(item.guid) } else { held };

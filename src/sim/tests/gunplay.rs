@@ -1,21 +1,21 @@
-use crate::base::{Look, Turn};
-use crate::sim::Button::{Aim, Crouch, Fire, FireMode, HoldBreath, Prone, Reload};
-use crate::sim::testing::{Bench, holding, tapping};
-use crate::sim::{Command, Deed, Event};
+use crate::base::{ViewAngles, ViewDelta};
+use crate::sim::CommandButton::{Aim, Crouch, Fire, FireMode, HoldBreath, Prone, Reload};
+use crate::sim::testing::{PawnFixture, holding, tapping};
+use crate::sim::{GameEvent, PawnAction, PlayerCommand};
 
-fn scoped() -> Bench {
-    Bench::empty().holding("marksman_rifle", Some("scope_8x"))
+fn scoped() -> PawnFixture {
+    PawnFixture::empty().holding("marksman_rifle", Some("scope_8x"))
 }
 
-fn rounds(bench: &Bench) -> (u8, u32) {
+fn rounds(bench: &PawnFixture) -> (u8, u32) {
     bench.pawn.weapon().map(|weapon| (weapon.state.ammo, weapon.reserve)).unwrap()
 }
 
 #[test]
 fn the_fire_timer_carries_its_remainder() {
     for (gun, first_to_last) in [("carbine", 174..=174), ("smg", 149..=150)] {
-        let mut bench = Bench::empty().holding(gun, None);
-        bench.run(0.12, Command::IDLE);
+        let mut bench = PawnFixture::empty().holding(gun, None);
+        bench.run(0.12, PlayerCommand::IDLE);
         let shots: Vec<u32> = (0..300).filter(|_| bench.tick(holding(&[Fire])).is_some()).collect();
         assert_eq!(shots.len(), 30);
         assert!(first_to_last.contains(&(shots[29] - shots[0])), "{shots:?}");
@@ -24,13 +24,13 @@ fn the_fire_timer_carries_its_remainder() {
 
 #[test]
 fn swapping_guns_fires_neither_sooner_than_its_rate() {
-    let [shotgun, pistol] = ["shotgun", "pistol"].map(|it| Bench::empty().holding(it, None));
-    let mut bench = Bench::empty();
+    let [shotgun, pistol] = ["shotgun", "pistol"].map(|it| PawnFixture::empty().holding(it, None));
+    let mut bench = PawnFixture::empty();
     let mut shots = Vec::new();
     for tick in 0..120 {
         let (gun, is_shotgun) = if tick % 4 < 2 { (&shotgun, true) } else { (&pistol, false) };
         bench.pawn.hold(gun.pawn.in_hand);
-        let has_fired = matches!(bench.tick(tapping(Fire)), Some(Deed::Fired(_)));
+        let has_fired = matches!(bench.tick(tapping(Fire)), Some(PawnAction::Fired(_)));
         shots.extend((has_fired && is_shotgun).then_some(tick));
     }
     // 75 rounds a minute.
@@ -41,8 +41,8 @@ fn swapping_guns_fires_neither_sooner_than_its_rate() {
 fn a_scope_does_not_sway_the_aim_in_third_person() {
     let sways = [false, true].map(|is_third_person| {
         let mut bench = scoped();
-        bench.pawn.outlook.is_third_person = is_third_person;
-        bench.run(1.5, holding(&[Aim])).aim.sway != Turn::ZERO
+        bench.pawn.boom_state.is_third_person = is_third_person;
+        bench.run(1.5, holding(&[Aim])).aim.sway != ViewDelta::ZERO
     });
     assert_eq!(sways, [true, false]);
 }
@@ -56,12 +56,12 @@ fn a_semi_automatic_fires_once_for_each_pull() {
 
 #[test]
 fn the_selector_goes_round_automatic_bursts_of_three_and_single_shots() {
-    let mut bench = Bench::empty().holding("carbine", None);
+    let mut bench = PawnFixture::empty().holding("carbine", None);
     let shots = [(); 4].map(|()| {
         let before = bench.pawn.shots_fired;
         bench.tick(tapping(Fire));
         bench.run(0.45, holding(&[Fire]));
-        bench.run(0.2, Command::IDLE);
+        bench.run(0.2, PlayerCommand::IDLE);
         bench.tick(tapping(FireMode));
         bench.pawn.shots_fired - before
     });
@@ -71,15 +71,19 @@ fn the_selector_goes_round_automatic_bursts_of_three_and_single_shots() {
 #[test]
 fn pulling_on_every_tick_fires_no_faster_than_the_guns_rate() {
     // 420 a minute is 7 a second.
-    assert_eq!(Bench::empty().holding("pistol", None).run(2.0, tapping(Fire)).shots_fired, 14);
+    assert_eq!(
+        PawnFixture::empty().holding("pistol", None).run(2.0, tapping(Fire)).shots_fired,
+        14
+    );
 }
 
 #[test]
 fn a_shell_is_one_round_and_eight_rays_inside_the_cone() {
-    let mut bench = Bench::empty().holding("shotgun", None);
-    let Some(Deed::Fired(volley)) = bench.tick(tapping(Fire)) else { panic!("no shot") };
-    let mut strays: Vec<f32> =
-        volley.map(|ray| ray.direction.angle_between(Look::NORTH.forward()).to_degrees()).collect();
+    let mut bench = PawnFixture::empty().holding("shotgun", None);
+    let Some(PawnAction::Fired(volley)) = bench.tick(tapping(Fire)) else { panic!("no shot") };
+    let mut strays: Vec<f32> = volley
+        .map(|ray| ray.direction.angle_between(ViewAngles::NORTH.forward()).to_degrees())
+        .collect();
     strays.dedup();
     assert!(strays.len() == 8 && strays.iter().all(|stray| *stray < 3.61), "{strays:?}");
     assert_eq!(rounds(&bench), (5, 40));
@@ -87,42 +91,45 @@ fn a_shell_is_one_round_and_eight_rays_inside_the_cone() {
 
 #[test]
 fn a_shotgun_loads_shell_by_shell_until_it_is_full_or_the_trigger_is_pulled() {
-    let mut bench = Bench::empty().holding("shotgun", None);
+    let mut bench = PawnFixture::empty().holding("shotgun", None);
     bench.run(3.0, tapping(Fire));
     bench.tick(tapping(Reload));
-    bench.run(0.6, Command::IDLE);
+    bench.run(0.6, PlayerCommand::IDLE);
     assert_eq!(rounds(&bench), (3, 39));
     bench.tick(tapping(Fire));
-    bench.run(3.0, Command::IDLE);
+    bench.run(3.0, PlayerCommand::IDLE);
     assert_eq!(rounds(&bench), (4, 38));
     bench.tick(tapping(Reload));
-    bench.run(3.0, Command::IDLE);
+    bench.run(3.0, PlayerCommand::IDLE);
     assert_eq!(rounds(&bench), (6, 36));
 }
 
 #[test]
 fn an_empty_gun_reloads_at_the_next_pull_and_cannot_fire_meanwhile() {
-    let mut bench = Bench::empty().holding("carbine", None);
+    let mut bench = PawnFixture::empty().holding("carbine", None);
     bench.run(4.0, holding(&[Fire]));
-    assert!(matches!(bench.tick(tapping(Fire)), Some(Deed::Showed(Event::BeganReload { .. }))));
+    assert!(matches!(
+        bench.tick(tapping(Fire)),
+        Some(PawnAction::Cosmetic(GameEvent::BeganReload { .. }))
+    ));
     assert_eq!(bench.run(2.0, holding(&[Fire])).shots_fired, 30);
     assert_eq!(rounds(&bench), (0, 40));
-    bench.run(0.2, Command::IDLE);
+    bench.run(0.2, PlayerCommand::IDLE);
     assert_eq!(rounds(&bench), (30, 10));
 
     bench.run(2.0, holding(&[Fire]));
     bench.tick(tapping(Reload));
-    bench.run(2.2, Command::IDLE);
+    bench.run(2.2, PlayerCommand::IDLE);
     assert_eq!(rounds(&bench), (20, 0));
 }
 
 #[test]
 fn shots_stay_inside_the_spread_cone_and_use_its_width() {
-    let mut bench = Bench::empty().holding("carbine", None);
+    let mut bench = PawnFixture::empty().holding("carbine", None);
     let mut widest = 0.0f32;
     for _ in 0..180 {
-        let aim = bench.aim_after(0.0, Command::IDLE).direction;
-        if let Some(Deed::Fired(mut volley)) = bench.tick(holding(&[Fire])) {
+        let aim = bench.aim_after(0.0, PlayerCommand::IDLE).direction;
+        if let Some(PawnAction::Fired(mut volley)) = bench.tick(holding(&[Fire])) {
             let ray = volley.next().unwrap();
             widest = widest.max(ray.direction.angle_between(aim).to_degrees());
         }
@@ -133,9 +140,9 @@ fn shots_stay_inside_the_spread_cone_and_use_its_width() {
 
 #[test]
 fn recoil_raises_the_aim_and_its_owed_share_comes_back() {
-    let mut bench = Bench::empty().holding("carbine", None);
+    let mut bench = PawnFixture::empty().holding("carbine", None);
     bench.tick(tapping(Fire));
-    let left = -bench.run(5.0, Command::IDLE).aim.offset.y;
+    let left = -bench.run(5.0, PlayerCommand::IDLE).aim.offset.y;
     let recoil = &bench.pawn.gun(&bench.content).unwrap().recoil;
     let [least, most] = recoil.rise.map(|rise| rise * (1.0 - recoil.recovery.y));
     assert!((least..=most).contains(&left), "{left}");
@@ -154,7 +161,8 @@ fn sway_settles_where_the_held_breath_stopped_its_clock() {
         let mut bench = scoped();
         bench.run(2.0, holding(&[Aim, stance]));
         let sway = bench.run(3.0, holding(&[Aim, stance, HoldBreath])).aim.sway;
-        let expected = Turn::new(2.0f32.sin(), 1.5f32.sin()) * 1.25 * (1.0 - 1.0 / 8.0) * factor;
+        let expected =
+            ViewDelta::new(2.0f32.sin(), 1.5f32.sin()) * 1.25 * (1.0 - 1.0 / 8.0) * factor;
         assert!(sway.abs_diff_eq(expected, 1e-3), "{stance:?}: {sway}");
     }
 }
@@ -162,7 +170,7 @@ fn sway_settles_where_the_held_breath_stopped_its_clock() {
 #[test]
 fn sway_returns_when_the_breath_runs_out() {
     let mut bench = scoped();
-    assert_eq!(bench.run(7.9, holding(&[Aim, HoldBreath])).aim.sway, Turn::ZERO);
+    assert_eq!(bench.run(7.9, holding(&[Aim, HoldBreath])).aim.sway, ViewDelta::ZERO);
     assert!(bench.run(1.5, holding(&[Aim, HoldBreath])).aim.sway.x > 0.5);
 }
 
@@ -170,10 +178,10 @@ fn sway_returns_when_the_breath_runs_out() {
 fn sway_is_part_of_the_real_aim_and_lowering_the_sight_does_not_move_it() {
     let mut bench = scoped();
     let swayed = bench.aim_after(1.5, holding(&[Aim])).direction;
-    assert!(swayed.angle_between(Look::NORTH.forward()).to_degrees() > 1.0);
+    assert!(swayed.angle_between(ViewAngles::NORTH.forward()).to_degrees() > 1.0);
     for _ in 0..30 {
-        bench.tick(Command::IDLE);
-        assert!(bench.aim_after(0.0, Command::IDLE).direction.abs_diff_eq(swayed, 1e-6));
+        bench.tick(PlayerCommand::IDLE);
+        assert!(bench.aim_after(0.0, PlayerCommand::IDLE).direction.abs_diff_eq(swayed, 1e-6));
     }
-    assert_eq!(bench.pawn.aim.sway, Turn::ZERO);
+    assert_eq!(bench.pawn.aim.sway, ViewDelta::ZERO);
 }

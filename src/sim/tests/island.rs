@@ -1,12 +1,14 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::{Look, TimeOfDay, ticks_in};
-use crate::content::{Content, Surface};
+use crate::base::{TimeOfDay, ViewAngles, seconds_to_ticks};
+use crate::content::{Content, SurfaceKind};
 use crate::sim::testing::{ME, walking};
-use crate::sim::{Button, Command, Mode, Ray, Rules, Stance, Struck, World};
+use crate::sim::{
+    CommandButton, GameMode, GameRules, HitSurface, PlayerCommand, Ray, Stance, World,
+};
 
 fn island(seed: u64) -> World {
-    World::of(Mode::Survival, seed)
+    World::of(GameMode::Survival, seed)
 }
 
 fn feet(world: &World) -> Vec3 {
@@ -14,13 +16,14 @@ fn feet(world: &World) -> Vec3 {
 }
 
 /// Walks straight at `goal` for at most 40 s, and returns whether it got there.
-fn walk_to(world: &mut World, goal: Vec2, buttons: &[Button]) -> bool {
-    (0..ticks_in(40.0)).any(|_| {
+fn walk_to(world: &mut World, goal: Vec2, buttons: &[CommandButton]) -> bool {
+    (0..seconds_to_ticks(40.0)).any(|_| {
         let way = goal - feet(world).xz();
-        let look = Look { yaw: way.x.atan2(-way.y).to_degrees().rem_euclid(360.0), pitch: 90.0 };
-        world.obey(
+        let look =
+            ViewAngles { yaw: way.x.atan2(-way.y).to_degrees().rem_euclid(360.0), pitch: 90.0 };
+        world.run_command(
             ME,
-            &Command { look, movement: Vec2::Y * way.length().min(1.0), ..walking(buttons) },
+            &PlayerCommand { look, movement: Vec2::Y * way.length().min(1.0), ..walking(buttons) },
         );
         way.length() < 0.1
     })
@@ -30,8 +33,8 @@ fn walk_to(world: &mut World, goal: Vec2, buttons: &[Button]) -> bool {
 fn every_building_can_be_walked_into_and_every_stair_up() {
     let mut world = island(0);
     let upstairs = [[-1.4, 5.0], [-1.4, 2.6], [-3.1, 2.6], [-3.1, -2.6], [0.0, -2.0]];
-    type Route<'a> = &'a [[f32; 2]];
-    let routes: [(&[&str], Route, f32); 5] = [
+    type WalkRoute<'a> = &'a [[f32; 2]];
+    let routes: [(&[&str], WalkRoute, f32); 5] = [
         (&["house", "house_blue", "house_ochre"], &upstairs, 3.2),
         (
             &["cottage", "cottage_red", "cottage_thatched", "barracks"],
@@ -71,7 +74,7 @@ fn spawns_loot_and_the_feet_of_ladders_have_room_for_a_player() {
         let layout = &world.space.layout;
         let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
         let loot = layout.loot.iter().map(|point| point.at);
-        for place in spawns.chain(loot).chain(layout.fittings.ladders.iter().map(|it| it.foot)) {
+        for place in spawns.chain(loot).chain(layout.attachments.ladders.iter().map(|it| it.foot)) {
             assert!(world.space.body_fits(place + Vec3::Y * 0.05, 1.2), "no room at {place}");
             let floor = Ray { origin: place + Vec3::splat(0.1), direction: Vec3::NEG_Y };
             assert!(
@@ -79,7 +82,7 @@ fn spawns_loot_and_the_feet_of_ladders_have_room_for_a_player() {
                 "no dry floor at {place}"
             );
         }
-        assert!(layout.map.is_safe(feet(&world)) && layout.loot.len() > 40);
+        assert!(layout.map.is_in_safezone(feet(&world)) && layout.loot.len() > 40);
     }
 }
 
@@ -96,7 +99,7 @@ fn the_pier_can_be_walked_and_whoever_steps_off_it_swims_and_can_wade_ashore() {
             && walk_to(&mut world, Vec2::new(205.0, 446.0), &[])
     );
     // The plunge takes the head under, and a swimmer who rests comes up.
-    let motion = world.run(2.0, Command::IDLE).motion;
+    let motion = world.run(2.0, PlayerCommand::IDLE).motion;
     assert!(
         motion.stance == Stance::Swim && (0.1..0.6).contains(&motion.eye().y),
         "{}",
@@ -105,7 +108,7 @@ fn the_pier_can_be_walked_and_whoever_steps_off_it_swims_and_can_wade_ashore() {
 
     let shot = Ray { origin: motion.eye(), direction: Vec3::new(0.0, -0.6, 0.8) };
     let (hit, _) = world.trace(ME, shot, 100.0).unwrap();
-    assert!(hit.struck == Struck::World(Surface::Water) && hit.point.y.abs() < 1e-3);
+    assert!(hit.struck == HitSurface::World(SurfaceKind::Water) && hit.point.y.abs() < 1e-3);
     assert!(walk_to(&mut world, Vec2::new(205.0, 385.0), &[]) && feet(&world).y > 3.0);
 }
 
@@ -113,14 +116,14 @@ fn the_pier_can_be_walked_and_whoever_steps_off_it_swims_and_can_wade_ashore() {
 fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
     let after_ten_seconds = |mode, day_minutes| {
         let mut world = World::new(Content::shared(), mode, 0).unwrap();
-        world.set_rules(Rules { day_minutes, ..Rules::default() });
+        world.set_rules(GameRules { day_minutes, ..GameRules::default() });
         (0..600).for_each(|_| world.step());
         world.time
     };
-    assert_eq!(after_ten_seconds(Mode::Survival, 48.0), TimeOfDay::at(8, 5));
-    assert_eq!(after_ten_seconds(Mode::Survival, 1.0), TimeOfDay::at(12, 0));
-    assert_eq!(after_ten_seconds(Mode::Survival, 0.0), TimeOfDay::at(8, 0));
-    assert_eq!(after_ten_seconds(Mode::Range, 1.0), TimeOfDay::NOON);
+    assert_eq!(after_ten_seconds(GameMode::Survival, 48.0), TimeOfDay::at(8, 5));
+    assert_eq!(after_ten_seconds(GameMode::Survival, 1.0), TimeOfDay::at(12, 0));
+    assert_eq!(after_ten_seconds(GameMode::Survival, 0.0), TimeOfDay::at(8, 0));
+    assert_eq!(after_ten_seconds(GameMode::Range, 1.0), TimeOfDay::NOON);
 }
 
 #[test]
@@ -130,11 +133,14 @@ fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
     let waists =
         |world: &World| world.actors.values().map(|it| it.position + Vec3::Y).collect::<Vec<_>>();
-    for _ in 0..ticks_in(90.0) / 6 {
+    for _ in 0..seconds_to_ticks(90.0) / 6 {
         let before = waists(&world);
         (0..6).for_each(|_| world.step());
         assert!(
-            before.into_iter().zip(waists(&world)).all(|(from, to)| world.space.is_clear(from, to))
+            before
+                .into_iter()
+                .zip(waists(&world))
+                .all(|(from, to)| world.space.has_line_of_sight(from, to))
         );
     }
     assert!(homes.len() > 5);

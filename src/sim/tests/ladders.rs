@@ -1,9 +1,9 @@
 use glam::{Vec2, Vec3};
 
 use crate::content::model::Ladder;
-use crate::sim::Button::{Fire, Jump};
+use crate::sim::CommandButton::{Fire, Jump};
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
-use crate::sim::{Command, Mode, Pawn, Stance, World};
+use crate::sim::{GameMode, Pawn, PlayerCommand, Stance, World};
 
 fn bearing(ladder: &Ladder) -> f32 {
     let way = ladder.top - ladder.foot;
@@ -11,18 +11,18 @@ fn bearing(ladder: &Ladder) -> f32 {
 }
 
 /// Runs `command` until `is_done`, for at most 20 s.
-fn until(world: &mut World, command: Command, is_done: impl Fn(&Pawn) -> bool) -> bool {
+fn until(world: &mut World, command: PlayerCommand, is_done: impl Fn(&Pawn) -> bool) -> bool {
     (0..1200).any(|_| {
-        world.obey(ME, &command);
+        world.run_command(ME, &command);
         is_done(world.me())
     })
 }
 
 #[test]
 fn every_ladder_on_both_maps_can_be_walked_up_and_walked_down_unhurt() {
-    for mode in [Mode::Range, Mode::Survival] {
+    for mode in [GameMode::Range, GameMode::Survival] {
         let mut world = World::of(mode, 0);
-        let ladders = world.space.layout.fittings.ladders.clone();
+        let ladders = world.space.layout.attachments.ladders.clone();
         assert!(ladders.len() > 5);
         for ladder in ladders {
             let [up, down] =
@@ -48,8 +48,8 @@ fn every_ladder_on_both_maps_can_be_walked_up_and_walked_down_unhurt() {
 
 #[test]
 fn a_climber_rises_at_2_25_hangs_on_cannot_fire_and_can_jump_off() {
-    let mut world = World::of(Mode::Range, 0);
-    let ladders = &world.space.layout.fittings.ladders;
+    let mut world = World::of(GameMode::Range, 0);
+    let ladders = &world.space.layout.attachments.ladders;
     let ladder = *ladders.iter().find(|it| it.foot.y == 0.0 && it.top.y > 6.0).unwrap();
     let toward = |command| facing(bearing(&ladder), 170.0, command);
     world.arm(&["carbine"]);
@@ -68,7 +68,7 @@ fn a_climber_rises_at_2_25_hangs_on_cannot_fire_and_can_jump_off() {
 
     let height = world.run(1.0, toward(holding(&[]))).motion.position.y;
     assert_eq!(world.run(1.0, toward(holding(&[]))).motion.position.y, height);
-    let back = toward(Command { movement: Vec2::NEG_Y * 0.5, ..Command::IDLE });
+    let back = toward(PlayerCommand { movement: Vec2::NEG_Y * 0.5, ..PlayerCommand::IDLE });
     assert!(world.run(1.0, back).motion.velocity.abs_diff_eq(Vec3::NEG_Y * 1.125, 1e-5));
     world.tick(toward(tapping(Jump)));
     assert!(world.run(1.0, toward(holding(&[]))).motion.on_ground());

@@ -1,18 +1,18 @@
 use glam::{Vec2, Vec3};
 
-use crate::base::Look;
-use crate::sim::Button::{Aim, Crouch, Jump, LeanLeft, LeanRight, Prone, Sprint};
-use crate::sim::testing::{Bench, ceiling, facing, holding, ledge, tapping, walking};
-use crate::sim::{Command, Figure, Ray, Stance, Struck, Zone};
+use crate::base::ViewAngles;
+use crate::sim::CommandButton::{Aim, Crouch, Jump, LeanLeft, LeanRight, Prone, Sprint};
+use crate::sim::testing::{PawnFixture, ceiling, facing, holding, ledge, tapping, walking};
+use crate::sim::{HitSurface, HitZone, PlayerCommand, PlayerFigure, Ray, Stance};
 
-fn speed(bench: &mut Bench, command: Command) -> f32 {
+fn speed(bench: &mut PawnFixture, command: PlayerCommand) -> f32 {
     let before = bench.run(1.0, command).motion.position;
     bench.run(1.0, command).motion.position.distance(before)
 }
 
 #[test]
 fn each_stance_has_its_speed_and_crouch_beats_sprint() {
-    let mut bench = Bench::empty().holding("carbine", None);
+    let mut bench = PawnFixture::empty().holding("carbine", None);
     for (buttons, expected) in [
         (&[][..], 4.5),
         (&[Sprint], 7.0),
@@ -28,20 +28,20 @@ fn each_stance_has_its_speed_and_crouch_beats_sprint() {
 
 #[test]
 fn a_diagonal_is_no_faster_and_half_a_push_is_half_the_speed() {
-    let mut bench = Bench::empty();
+    let mut bench = PawnFixture::empty();
     for (movement, expected) in
         [(Vec2::ONE, 4.5), (Vec2::Y * 0.5, 2.25), (Vec2::Y * 1e30, 4.5), (Vec2::NAN, 0.0)]
     {
-        let found = speed(&mut bench, Command { movement, ..Command::IDLE });
+        let found = speed(&mut bench, PlayerCommand { movement, ..PlayerCommand::IDLE });
         assert!((found - expected).abs() < 0.001, "{movement}: {found}");
     }
 }
 
 #[test]
 fn a_jump_peaks_at_1_10_and_one_pressed_in_the_air_is_dropped() {
-    let mut bench = Bench::empty();
+    let mut bench = PawnFixture::empty();
     let heights = (0..120).map(|tick| {
-        bench.tick(if tick == 0 || tick == 30 { tapping(Jump) } else { Command::IDLE });
+        bench.tick(if tick == 0 || tick == 30 { tapping(Jump) } else { PlayerCommand::IDLE });
         bench.pawn.motion.position.y
     });
     let heights: Vec<f32> = heights.collect();
@@ -52,19 +52,19 @@ fn a_jump_peaks_at_1_10_and_one_pressed_in_the_air_is_dropped() {
 
 #[test]
 fn after_landing_a_tenth_of_a_second_passes_before_the_next_jump() {
-    let mut bench = Bench::empty();
+    let mut bench = PawnFixture::empty();
     bench.tick(tapping(Jump));
-    bench.run(35.0 / 60.0, Command::IDLE);
+    bench.run(35.0 / 60.0, PlayerCommand::IDLE);
     let refused = (0..20).take_while(|_| bench.run(1.0 / 60.0, tapping(Jump)).motion.on_ground());
     assert_eq!(refused.count(), 6);
 }
 
 #[test]
 fn falling_tops_out_at_55_metres_a_second() {
-    let mut bench = Bench::empty();
+    let mut bench = PawnFixture::empty();
     bench.pawn.motion.teleport(Vec3::Y * 400.0, &bench.space);
-    assert_eq!(bench.run(3.0, Command::IDLE).motion.velocity.y, -55.0);
-    assert_eq!(bench.run(7.0, Command::IDLE).motion.position.y, 0.0);
+    assert_eq!(bench.run(3.0, PlayerCommand::IDLE).motion.velocity.y, -55.0);
+    assert_eq!(bench.run(7.0, PlayerCommand::IDLE).motion.position.y, 0.0);
 }
 
 #[test]
@@ -72,7 +72,10 @@ fn a_step_of_0_4_is_climbed_at_any_speed_and_a_higher_one_is_a_wall() {
     for buttons in [&[][..], &[Sprint], &[Crouch], &[Prone]] {
         let seconds = if buttons == [Sprint] { 0.9 } else { 1.8 };
         let end = |height| {
-            Bench::with_blocks(&[ledge(1.0, height)]).run(seconds, walking(buttons)).motion.position
+            PawnFixture::with_blocks(&[ledge(1.0, height)])
+                .run(seconds, walking(buttons))
+                .motion
+                .position
         };
         assert!(
             end(0.39).z < -2.0 && (end(0.39).y - 0.39).abs() < 0.01,
@@ -85,25 +88,28 @@ fn a_step_of_0_4_is_climbed_at_any_speed_and_a_higher_one_is_a_wall() {
 
 #[test]
 fn a_wall_keeps_the_part_of_the_speed_that_runs_along_it() {
-    let mut bench = Bench::with_blocks(&[ledge(0.5, 3.0)]);
-    let motion =
-        bench.run(1.0, Command { look: Look { yaw: 30.0, pitch: 90.0 }, ..walking(&[]) }).motion;
+    let mut bench = PawnFixture::with_blocks(&[ledge(0.5, 3.0)]);
+    let motion = bench
+        .run(1.0, PlayerCommand { look: ViewAngles { yaw: 30.0, pitch: 90.0 }, ..walking(&[]) })
+        .motion;
     assert!(motion.velocity.abs_diff_eq(Vec3::X * 2.25, 0.05), "{}", motion.velocity);
 }
 
 #[test]
 fn standing_up_needs_head_room() {
-    let mut bench = Bench::with_blocks(&[ceiling(1.0, 1.5)]);
+    let mut bench = PawnFixture::with_blocks(&[ceiling(1.0, 1.5)]);
     bench.run(1.5, walking(&[Crouch]));
-    assert_eq!(bench.run(0.1, Command::IDLE).motion.stance, Stance::Crouch);
+    assert_eq!(bench.run(0.1, PlayerCommand::IDLE).motion.stance, Stance::Crouch);
     assert_eq!(bench.run(3.0, walking(&[])).motion.stance, Stance::Stand);
 }
 
 #[test]
 fn the_eyes_sink_easing_at_four_and_the_stance_limits_pitch() {
-    let mut bench = Bench::empty();
-    let pawn =
-        bench.run(0.25, Command { look: Look { yaw: 0.0, pitch: 175.0 }, ..holding(&[Crouch]) });
+    let mut bench = PawnFixture::empty();
+    let pawn = bench.run(
+        0.25,
+        PlayerCommand { look: ViewAngles { yaw: 0.0, pitch: 175.0 }, ..holding(&[Crouch]) },
+    );
     assert!((pawn.motion.eye_height - (1.2 + 0.55 / std::f32::consts::E)).abs() < 1e-4);
     assert_eq!(pawn.look().pitch, 160.0);
 }
@@ -111,7 +117,7 @@ fn the_eyes_sink_easing_at_four_and_the_stance_limits_pitch() {
 #[test]
 fn a_jump_still_counts_for_0_15_s_after_walking_off_an_edge() {
     let rises = |late: u32| {
-        let mut bench = Bench::with_blocks(&[ledge(-7.0, 5.0)]);
+        let mut bench = PawnFixture::with_blocks(&[ledge(-7.0, 5.0)]);
         bench.pawn.motion.teleport(Vec3::Y * 5.005, &bench.space);
         while bench.run(1.0 / 60.0, walking(&[])).motion.on_ground() {}
         bench.run(late as f32 / 60.0, walking(&[]));
@@ -122,7 +128,7 @@ fn a_jump_still_counts_for_0_15_s_after_walking_off_an_edge() {
 
 #[test]
 fn the_eyes_stay_a_quarter_of_a_metre_under_a_low_ceiling() {
-    let mut bench = Bench::with_blocks(&[ceiling(1.0, 1.3)]);
+    let mut bench = PawnFixture::with_blocks(&[ceiling(1.0, 1.3)]);
     let eye = bench.aim_after(2.0, walking(&[Crouch])).origin;
     assert!((eye.y - 1.05).abs() < 0.005 && eye.z < -2.0, "{eye}");
 }
@@ -130,23 +136,23 @@ fn the_eyes_stay_a_quarter_of_a_metre_under_a_low_ceiling() {
 #[test]
 fn leaning_moves_the_aim_ray_and_the_head_to_that_side() {
     for (button, side) in [(LeanRight, 1.0), (LeanLeft, -1.0)] {
-        let mut bench = Bench::empty();
+        let mut bench = PawnFixture::empty();
         let pawn = bench.run(1.0, holding(&[button]));
         assert_eq!((pawn.motion.lean, pawn.motion.eye().x), (side, side * 0.4));
         let struck = |x: f32| {
             let ray = Ray { origin: Vec3::new(x, 1.7, -9.0), direction: Vec3::Z };
-            Figure::of(pawn).hit_by(ray).map(|hit| hit.struck)
+            PlayerFigure::of(pawn).cast_ray(ray).map(|hit| hit.struck)
         };
         assert_eq!(
             [struck(side * 0.4), struck(side * 0.1)],
-            [Some(Struck::Body(Zone::Head)), None]
+            [Some(HitSurface::Body(HitZone::Head)), None]
         );
     }
 }
 
 #[test]
 fn a_lean_needs_clear_space_and_never_puts_the_head_in_a_wall() {
-    let mut bench = Bench::with_blocks(&[ledge(0.45, 3.0)]);
+    let mut bench = PawnFixture::with_blocks(&[ledge(0.45, 3.0)]);
     let wall_on_left = |it| facing(90.0, 90.0, it);
     let wall_on_right = |it| facing(270.0, 90.0, it);
     assert_eq!(bench.aim_after(1.0, wall_on_left(holding(&[LeanLeft]))).origin, Vec3::Y * 1.75);
@@ -157,6 +163,6 @@ fn a_lean_needs_clear_space_and_never_puts_the_head_in_a_wall() {
         );
     }
     for buttons in [[LeanRight, Sprint], [LeanRight, Prone]] {
-        assert_eq!(Bench::empty().run(1.0, walking(&buttons)).motion.lean, 0.0);
+        assert_eq!(PawnFixture::empty().run(1.0, walking(&buttons)).motion.lean, 0.0);
     }
 }

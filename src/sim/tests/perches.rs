@@ -4,29 +4,29 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::{Look, Rng, TimeOfDay};
-use crate::sim::testing::{Bench, ME, facing, ledge, tapping, walking};
-use crate::sim::zombie::Quarry;
+use crate::base::{Rng, TimeOfDay, ViewAngles};
+use crate::sim::testing::{ME, PawnFixture, facing, ledge, tapping, walking};
+use crate::sim::zombie::ChaseTarget;
 use crate::sim::{
-    Breed, Button, Chassis, Command, Event, Mode, Pawn, Rules, Space, Spawnable, Stance, Vehicle,
-    Ways, World,
+    ChassisState, CollisionSpace, CommandButton, GameEvent, GameMode, GameRules, NavGraph, Pawn,
+    PlayerCommand, SpawnKind, Stance, Vehicle, World, ZombieKind,
 };
 
 /// Whether a zombie that sets out from `from` hurts `ME` within that many seconds.
 fn is_hurt_within(world: &mut World, from: Vec3, seconds: u32) -> bool {
-    let zombie = world.spawn(Spawnable::Zombie(Breed::Walker), from).unwrap();
+    let zombie = world.spawn(SpawnKind::Zombie(ZombieKind::Walker), from).unwrap();
     let health = world.me().vitals.health;
     let is_hurt = (0..seconds * 60).any(|_| {
         world.provoke(zombie, ME);
-        world.tick(Command::IDLE).vitals.health < health - 2.0
+        world.tick(PlayerCommand::IDLE).vitals.health < health - 2.0
     });
     world.actors.clear();
     is_hurt
 }
 
 fn island() -> World {
-    let mut world = World::of(Mode::Survival, 0);
-    world.set_rules(Rules { zombies: false, day_minutes: 0.0, ..world.rules() });
+    let mut world = World::of(GameMode::Survival, 0);
+    world.set_rules(GameRules { zombies: false, day_minutes: 0.0, ..world.rules() });
     world
 }
 
@@ -41,8 +41,8 @@ fn a_zombie_climbs_every_ledge_that_a_player_can_jump_onto_and_no_wall() {
     ] {
         let steps =
             (0u8..).zip(heights).map(|(step, height)| ledge(2.0 + 1.2 * f32::from(step), *height));
-        let mut world = World::of(Mode::Range, 0);
-        world.space = Bench::with_blocks(&steps.collect::<Vec<_>>()).space;
+        let mut world = World::of(GameMode::Range, 0);
+        world.space = PawnFixture::with_blocks(&steps.collect::<Vec<_>>()).space;
         world.teleport(ME, Vec3::new(0.0, heights[heights.len() - 1], -8.0)).unwrap();
         assert_eq!(is_hurt_within(&mut world, Vec3::Z * 5.0, 30), is_reached, "{heights:?}");
     }
@@ -56,7 +56,7 @@ fn a_zombie_wades_out_to_anybody_who_can_stand() {
     let deepest = (1600..2000).map(ground).take_while(|it| it.y > -1.29).last().unwrap();
     let shore = ground(1640);
     world.teleport(ME, deepest).unwrap();
-    assert!(deepest.y < -1.2 && world.run(1.0, Command::IDLE).motion.stance == Stance::Stand);
+    assert!(deepest.y < -1.2 && world.run(1.0, PlayerCommand::IDLE).motion.stance == Stance::Stand);
     assert!(is_hurt_within(&mut world, shore, 30));
 }
 
@@ -64,25 +64,27 @@ fn a_zombie_wades_out_to_anybody_who_can_stand() {
 fn zombies_rock_and_dent_a_vehicle_that_somebody_is_in_or_on() {
     for kind in ["car", "truck", "helicopter", "plane"] {
         for is_seated in [true, false] {
-            let mut world = World::of(Mode::Range, 0);
+            let mut world = World::of(GameMode::Range, 0);
             let at = Vec3::new(70.0, 0.0, 30.0);
-            let vehicle =
-                Vehicle::new(world.content.vehicle_named(kind).unwrap(), Chassis::parked(at, 0.0));
+            let vehicle = Vehicle::new(
+                world.content.vehicle_named(kind).unwrap(),
+                ChassisState::parked(at, 0.0),
+            );
             let id = world.add_vehicle(vehicle, None).unwrap();
-            world.run(3.0, Command::IDLE);
+            world.run(3.0, PlayerCommand::IDLE);
             match is_seated {
                 true => world.board(ME, id, 0).unwrap(),
                 false => world.teleport(ME, at + Vec3::Y * 2.8).unwrap(),
             }
-            world.run(1.0, Command::IDLE);
+            world.run(1.0, PlayerCommand::IDLE);
             let zombie =
-                world.spawn(Spawnable::Zombie(Breed::Brute), at + Vec3::NEG_Z * 12.0).unwrap();
+                world.spawn(SpawnKind::Zombie(ZombieKind::Brute), at + Vec3::NEG_Z * 12.0).unwrap();
             world.send_after(zombie, ME);
             let mut fastest = 0.0f32;
             let mut health = 100.0f32;
             for _ in 0..900 {
-                health = health.min(world.tick(Command::IDLE).vitals.health);
-                fastest = fastest.max(world.vehicle(id).unwrap().chassis.spin.length());
+                health = health.min(world.tick(PlayerCommand::IDLE).vitals.health);
+                fastest = fastest.max(world.vehicle(id).unwrap().chassis.angular_velocity.length());
             }
             let is_rocked = world.vehicle(id).unwrap().health < 1.0 && fastest > 0.3;
             assert!(is_rocked || (!is_seated && health < 100.0), "{kind} {is_seated}");
@@ -96,24 +98,23 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
     let nights = |by_night: Vec3, is_away: bool, at_dawn: Vec3| {
         let mut world = island();
         // An hour then takes a second.
-        world.set_rules(Rules { day_minutes: 0.4, ..world.rules() });
+        world.set_rules(GameRules { day_minutes: 0.4, ..world.rules() });
         world.time = TimeOfDay::at(20, 0);
         world.supply(&[("axe", 1)]);
         world.teleport(ME, by_night).unwrap();
-        world.run(1.0, Command::IDLE);
+        world.run(1.0, PlayerCommand::IDLE);
         if is_away {
             world.leave(ME, "Ash");
             (0..8 * 60).for_each(|_| world.step());
             world.join(ME);
         } else {
-            world.run(8.0, Command::IDLE);
+            world.run(8.0, PlayerCommand::IDLE);
         }
         world.teleport(ME, at_dawn).unwrap();
-        world.run(1.0, Command::IDLE);
-        let is_told = world
-            .events
-            .iter()
-            .any(|it| matches!(it, Event::Reached { goal: crate::sim::Goal::Dawn, .. }));
+        world.run(1.0, PlayerCommand::IDLE);
+        let is_told = world.events.iter().any(|it| {
+            matches!(it, GameEvent::ReachedGoal { goal: crate::sim::TutorialGoal::Dawn, .. })
+        });
         assert_eq!(is_told, world.players[&ME].career.nights == 1);
         world.players[&ME].career.nights
     };
@@ -132,9 +133,9 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
 
 /// Places, by the square metre that they are over.
 #[derive(Default)]
-struct Places(HashMap<IVec2, Vec<Vec3>>);
+struct PositionGrid(HashMap<IVec2, Vec<Vec3>>);
 
-impl Places {
+impl PositionGrid {
     fn add(&mut self, place: Vec3) {
         self.0.entry(place.xz().round().as_ivec2()).or_default().push(place);
     }
@@ -148,13 +149,13 @@ impl Places {
 }
 
 #[derive(Clone, Copy)]
-struct Footing<'a> {
-    quarry: Quarry,
+struct StandingSpot<'a> {
+    quarry: ChaseTarget,
     model: &'a str,
 }
 
 /// Every floor under each point of a grid of metres, at which a player has room and is not swimming.
-fn footings(space: &Space) -> Vec<Footing<'_>> {
+fn footings(space: &CollisionSpace) -> Vec<StandingSpot<'_>> {
     let terrain = &space.layout.terrain;
     let mut all = Vec::new();
     let size = terrain.size() as u16;
@@ -180,7 +181,7 @@ fn footings(space: &Space) -> Vec<Footing<'_>> {
                 [Stance::Stand, Stance::Crouch, Stance::Prone].map(Stance::capsule_height);
             let height = heights.into_iter().find(|it| space.body_fits(feet, *it));
             if let Some(height) = height.filter(|_| space.water_depth(feet) < 1.3) {
-                all.push(Footing { quarry: Quarry { feet, height }, model });
+                all.push(StandingSpot { quarry: ChaseTarget { feet, height }, model });
             }
         }
     }
@@ -188,21 +189,26 @@ fn footings(space: &Space) -> Vec<Footing<'_>> {
 }
 
 /// Whether a real player gets from `from` to `to` by a run and a jump, or on their belly.
-fn gets_to(world: &World, from: Vec3, to: Quarry) -> bool {
-    let yaw = Look::along((to.feet - from).with_y(0.0).normalize_or(Vec3::X)).yaw;
-    let stances: &[(Button, u32)] = match to.height < 2.0 {
-        true => &[(Button::Prone, 999), (Button::Crouch, 0)],
-        false => &[(Button::Sprint, 0), (Button::Sprint, 8), (Button::Sprint, 16)],
+fn gets_to(world: &World, from: Vec3, to: ChaseTarget) -> bool {
+    let yaw = ViewAngles::from_direction((to.feet - from).with_y(0.0).normalize_or(Vec3::X)).yaw;
+    let stances: &[(CommandButton, u32)] = match to.height < 2.0 {
+        true => &[(CommandButton::Prone, 999), (CommandButton::Crouch, 0)],
+        false => {
+            &[(CommandButton::Sprint, 0), (CommandButton::Sprint, 8), (CommandButton::Sprint, 16)]
+        }
     };
     stances.iter().any(|&(button, jump_at)| {
         let mut pawn: Pawn = *world.me();
         pawn.motion.teleport(from, &world.space);
         (0..100).any(|tick| {
-            let pressed =
-                if tick == jump_at { tapping(Button::Jump).pressed } else { Default::default() };
+            let pressed = if tick == jump_at {
+                tapping(CommandButton::Jump).pressed
+            } else {
+                Default::default()
+            };
             pawn.step(
-                &facing(yaw, 90.0, Command { pressed, ..walking(&[button]) }),
-                world.surroundings(),
+                &facing(yaw, 90.0, PlayerCommand { pressed, ..walking(&[button]) }),
+                world.step_context(),
             );
             pawn.motion.on_ground() && pawn.motion.position.distance(to.feet) < 0.45
         })
@@ -217,25 +223,25 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     let layout = &world.space.layout;
     let sites = layout.map.sites.iter().map(|site| site.at + Vec2::X * site.radius * 0.9);
     let starts = sites.map(|at| layout.terrain.on_ground(at));
-    let mut trodden = Places::default();
-    for feet in Ways::all_for_zombies(space, starts.filter(|it| space.body_fits(*it, 2.0))) {
+    let mut trodden = PositionGrid::default();
+    for feet in NavGraph::all_for_zombies(space, starts.filter(|it| space.body_fits(*it, 2.0))) {
         trodden.add(feet);
     }
     let footings = footings(space);
-    let is_reached = |it: &Footing| {
+    let is_reached = |it: &StandingSpot| {
         trodden.near(it.quarry.feet, 2).any(|feet| it.quarry.is_in_reach(feet, 1.45, space))
     };
-    let (reached, safe): (Vec<Footing>, Vec<Footing>) =
+    let (reached, safe): (Vec<StandingSpot>, Vec<StandingSpot>) =
         footings.iter().partition(|it| is_reached(it));
 
     let mut reasons = BTreeMap::<&str, BTreeMap<&str, (usize, Vec3)>>::new();
-    for Footing { quarry, model } in safe.iter().copied() {
+    for StandingSpot { quarry, model } in safe.iter().copied() {
         let feet = quarry.feet;
         let is_over_water = |at: Vec3| space.water_depth(layout.terrain.on_ground(at.xz())) > 0.0;
         let starts = trodden.near(feet, 5).filter(|it| feet.y - it.y < 1.6 && it.y - feet.y < 8.0);
         let mut starts: Vec<Vec3> = starts.collect();
         starts.sort_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)));
-        let reason = if layout.map.is_safe(feet) {
+        let reason = if layout.map.is_in_safezone(feet) {
             "safezone"
         } else if starts.iter().take(12).any(|from| gets_to(&world, *from, quarry)) {
             if quarry.height < 2.0 { "crawl" } else { "leap" }
@@ -262,15 +268,15 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     assert!(!models("no way on foot").contains(&"terrain") && safe.len() < footings.len() / 100);
 
     // A way may exist that a zombie's own search does not find, so real ones are sent to a sample.
-    let above = |it: &&Footing| it.quarry.feet.y - space.terrain_under(it.quarry.feet).0;
-    let high: Vec<&Footing> =
+    let above = |it: &&StandingSpot| it.quarry.feet.y - space.terrain_under(it.quarry.feet).0;
+    let high: Vec<&StandingSpot> =
         reached.iter().filter(|it| above(it) > 1.0 && it.quarry.height == 2.0).collect();
     let mut rng = Rng::keyed(&[]);
     let mut trial = island();
     let mut missed = Vec::new();
     const TRIALS: usize = 200;
     for _ in 0..TRIALS {
-        let Footing { quarry, model } = **rng.pick(&high).unwrap();
+        let StandingSpot { quarry, model } = **rng.pick(&high).unwrap();
         let is_afoot =
             |it: &Vec3| it.y == space.terrain_under(*it).0 && it.distance(quarry.feet) > 10.0;
         let from = trodden
@@ -279,7 +285,8 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
             .min_by(|a, b| a.distance(quarry.feet).total_cmp(&b.distance(quarry.feet)));
         trial.players.get_mut(&ME).unwrap().pawn.vitals = Default::default();
         trial.teleport(ME, quarry.feet).unwrap();
-        if !layout.map.is_safe(quarry.feet) && !is_hurt_within(&mut trial, from.unwrap(), 60) {
+        if !layout.map.is_in_safezone(quarry.feet) && !is_hurt_within(&mut trial, from.unwrap(), 60)
+        {
             missed.push((model, quarry.feet));
         }
     }

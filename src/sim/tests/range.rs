@@ -2,12 +2,14 @@ use glam::{Vec2, Vec3};
 
 use crate::base::{PlayerId, Rng};
 use crate::content::Content;
-use crate::sim::{Actor, ActorKind, Mode, Ray, Refusal, Spawnable, Struck, World, Zone};
+use crate::sim::{
+    Actor, ActorKind, GameMode, HitSurface, HitZone, Ray, RequestRefusal, SpawnKind, World,
+};
 
 const EYE: Vec3 = Vec3::new(0.0, 1.75, 0.0);
 
 fn range(seed: u64) -> World {
-    World::new(Content::shared(), Mode::Range, seed).unwrap()
+    World::new(Content::shared(), GameMode::Range, seed).unwrap()
 }
 
 fn toward(target: Vec3) -> Ray {
@@ -38,14 +40,19 @@ fn every_plate_is_in_clear_view_from_the_spawn() {
         for plate in &world.space.layout.map.plates {
             let center = Vec3::new(plate.at.x, plate.diameter * 1.05, plate.at.y);
             let (hit, _) = world.trace(PlayerId(1), toward(center), 800.0).unwrap();
-            assert_eq!(hit.struck, Struck::Plate { diameter: plate.diameter }, "at {}", plate.at);
+            assert_eq!(
+                hit.struck,
+                HitSurface::Plate { diameter: plate.diameter },
+                "at {}",
+                plate.at
+            );
         }
     }
 }
 
 #[test]
 fn bullets_meet_the_same_ground_that_feet_stand_on() {
-    let space = crate::sim::testing::Bench::empty().space;
+    let space = crate::sim::testing::PawnFixture::empty().space;
     let mut rng = Rng::keyed(&[1]);
     for _ in 0..500 {
         let origin = Vec3::new(40.0 + rng.signed() * 500.0, 200.0, -172.0 + rng.signed() * 500.0);
@@ -57,28 +64,29 @@ fn bullets_meet_the_same_ground_that_feet_stand_on() {
 #[test]
 fn a_struck_plate_swings_away_and_comes_to_rest() {
     let mut plate = Actor::plate(Vec3::NEG_Z * 50.0, 1.0);
-    plate.take(28.0, Vec3::NEG_Z);
+    plate.take_damage(28.0, Vec3::NEG_Z);
     (0..12).for_each(|_| plate.step(25.0));
-    assert!(plate.place().transform_point3(Vec3::NEG_Y).z < -50.1);
+    assert!(plate.transform().transform_point3(Vec3::NEG_Y).z < -50.1);
     (0..900).for_each(|_| plate.step(25.0));
     assert!(plate.tilt.abs() < 0.001);
 }
 
 #[test]
 fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
-    let mut dummy = Actor::spawned(Spawnable::Dummy, Vec3::NEG_Z * 390.0, 180.0);
-    let zone = |x, y| dummy.hit_by(toward(Vec3::new(x, y, -390.0))).map(|hit| hit.struck);
-    let zones = [Zone::Head, Zone::Torso, Zone::Leg].map(|zone| Some(Struck::Body(zone)));
+    let mut dummy = Actor::spawned(SpawnKind::Dummy, Vec3::NEG_Z * 390.0, 180.0);
+    let zone = |x, y| dummy.cast_ray(toward(Vec3::new(x, y, -390.0))).map(|hit| hit.struck);
+    let zones =
+        [HitZone::Head, HitZone::Torso, HitZone::Leg].map(|zone| Some(HitSurface::Body(zone)));
     assert_eq!([zone(0.0, 1.7), zone(0.0, 1.2), zone(0.12, 0.4)], zones);
     assert_eq!(zone(0.2, 1.8), None);
 
     let ray = toward(Vec3::new(0.0, 1.7, -390.0));
-    assert!(dummy.take(130.0, ray.direction));
+    assert!(dummy.take_damage(130.0, ray.direction));
     (0..60).for_each(|_| dummy.step(25.0));
-    assert_eq!(dummy.hit_by(ray), None);
+    assert_eq!(dummy.cast_ray(ray), None);
     (0..240).for_each(|_| dummy.step(25.0));
     assert!(
-        dummy.hit_by(ray).is_some()
+        dummy.cast_ray(ray).is_some()
             && dummy.kind == ActorKind::Dummy { health: 100.0, ticks_down: 0 }
     );
 }
@@ -93,6 +101,6 @@ fn a_teleport_finds_room_nearby_or_says_why_not() {
     let feet = world.players[&id].pawn.motion.position;
     assert!(feet != in_crate && feet.distance(in_crate) < 2.5 && world.space.body_fits(feet, 2.0));
     for place in [Vec3::NEG_Y * 10.0, Vec3::X * 5000.0] {
-        assert!(matches!(world.teleport(id, place), Err(Refusal::BadPlace(_))));
+        assert!(matches!(world.teleport(id, place), Err(RequestRefusal::BadPlace(_))));
     }
 }

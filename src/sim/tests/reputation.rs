@@ -2,11 +2,13 @@ use glam::Vec3;
 
 use crate::base::{PlayerId, Srgb};
 use crate::sim::testing::{ME, OTHER, tapping};
-use crate::sim::{Button, Cause, Command, Harm, Mode, Reputation, World};
+use crate::sim::{
+    CommandButton, DamageCause, DamageInfo, GameMode, PlayerCommand, Reputation, World,
+};
 
 #[test]
 fn each_title_holds_from_its_first_number_to_its_last_and_has_its_words() {
-    let language = crate::content::Language::default();
+    let language = crate::content::StringTable::default();
     for (first, last, title) in [
         (i32::MIN, -200, "Villain"),
         (-199, -100, "Bandit"),
@@ -43,14 +45,16 @@ fn the_colour_goes_from_red_through_yellow_and_white_to_green() {
 }
 
 fn pair(others_reputation: i32) -> World {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.join(OTHER);
     world.change_reputation(OTHER, others_reputation);
     world
 }
 
 fn strike(world: &mut World, by: PlayerId, victim: PlayerId, amount: f32) {
-    world.hurt(victim, Harm { amount, cause: Cause::Blow(by), direction: Vec3::Y }).unwrap();
+    world
+        .hurt(victim, DamageInfo { amount, cause: DamageCause::Melee(by), direction: Vec3::Y })
+        .unwrap();
 }
 
 fn mine(world: &World) -> i32 {
@@ -77,7 +81,7 @@ fn an_aggressor_is_fair_game_for_thirty_seconds() {
     let after = |seconds: f32| {
         let mut world = pair(0);
         strike(&mut world, OTHER, ME, 1.0);
-        world.run(seconds, Command::IDLE);
+        world.run(seconds, PlayerCommand::IDLE);
         strike(&mut world, ME, OTHER, 100.0);
         mine(&world)
     };
@@ -89,10 +93,12 @@ fn healing_another_gives_one_and_only_if_they_needed_it() {
     let tend = |wound: f32| {
         let mut world = pair(0);
         world.teleport(OTHER, Vec3::NEG_Z * 1.5).unwrap();
-        world.hurt(OTHER, Harm { amount: wound, cause: Cause::Fall, direction: Vec3::Y }).unwrap();
+        world
+            .hurt(OTHER, DamageInfo { amount: wound, cause: DamageCause::Fall, direction: Vec3::Y })
+            .unwrap();
         world.arm(&["bandage"]);
-        world.tick(tapping(Button::Aim));
-        world.run(5.0, Command::IDLE);
+        world.tick(tapping(CommandButton::Aim));
+        world.run(5.0, PlayerCommand::IDLE);
         (mine(&world), world.players[&OTHER].pawn.vitals.health > 100.0 - wound)
     };
     assert_eq!([tend(50.0), tend(0.0)], [(1, true), (0, false)]);

@@ -1,15 +1,17 @@
 use glam::Vec3;
 
-use crate::base::{Look, PlayerId};
-use crate::sim::Button::{Fire, Perspective, Reload, Use};
+use crate::base::{PlayerId, ViewAngles};
+use crate::sim::CommandButton::{Fire, Perspective, Reload, Use};
 use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping};
-use crate::sim::{Cause, Command, Event, Mode, Refusal, Stance, VehicleId, World};
+use crate::sim::{
+    DamageCause, GameEvent, GameMode, PlayerCommand, RequestRefusal, Stance, VehicleId, World,
+};
 
 const FIELD: Vec3 = Vec3::new(70.0, 0.0, 30.0);
 
 /// In this seat of one, counted from 1.
 fn seated(kind: &str, seat: u8) -> (World, VehicleId) {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     let id = world.drive(kind, FIELD);
     (1..seat).for_each(|_| assert!(world.tick(tapping(Reload)).ride.is_some()));
     (world, id)
@@ -23,12 +25,13 @@ fn each_seat_limits_the_yaw_and_the_pitch_relative_to_the_vehicle() {
         (3, Stance::Sit, 170.0, [40.0, 100.0]),
     ] {
         let (mut world, _) = seated("truck", seat);
-        let mut look = |yaw: f32, pitch: f32| world.tick(facing(yaw, pitch, Command::IDLE)).look();
-        assert_eq!(look(179.0, 0.0), Look { yaw, pitch: pitches[0] });
-        assert_eq!(look(181.0, 180.0), Look { yaw: 360.0 - yaw, pitch: pitches[1] });
+        let mut look =
+            |yaw: f32, pitch: f32| world.tick(facing(yaw, pitch, PlayerCommand::IDLE)).look();
+        assert_eq!(look(179.0, 0.0), ViewAngles { yaw, pitch: pitches[0] });
+        assert_eq!(look(181.0, 180.0), ViewAngles { yaw: 360.0 - yaw, pitch: pitches[1] });
         assert_eq!(
             (look(f32::NAN, f32::INFINITY), world.me().motion.stance),
-            (Look::NORTH, stance)
+            (ViewAngles::NORTH, stance)
         );
     }
 }
@@ -37,8 +40,8 @@ fn each_seat_limits_the_yaw_and_the_pitch_relative_to_the_vehicle() {
 fn the_eyes_are_at_1_6_m_plus_the_offsets_and_the_head_shifts_by_a_360th_of_the_yaw_easing_at_4() {
     for (seat, height) in [(1, 1.6 - 0.35 + 0.03), (2, 1.6 - 0.35)] {
         let (mut world, _) = seated("car", seat);
-        world.run(4.0, Command::IDLE);
-        let motion = world.run(0.25, facing(288.0, 90.0, Command::IDLE)).motion;
+        world.run(4.0, PlayerCommand::IDLE);
+        let motion = world.run(0.25, facing(288.0, 90.0, PlayerCommand::IDLE)).motion;
         let expected = Vec3::new(-0.2 * (1.0 - (-1.0f32).exp()), height, 0.0);
         assert!(
             (motion.eye() - motion.position).abs_diff_eq(expected, 0.01),
@@ -51,16 +54,16 @@ fn the_eyes_are_at_1_6_m_plus_the_offsets_and_the_head_shifts_by_a_360th_of_the_
 #[test]
 fn a_turret_fires_from_its_own_aim_point_at_its_guns_rate_until_it_overheats() {
     let (mut world, id) = seated("truck", 3);
-    world.run(2.0, facing(90.0, 90.0, Command::IDLE));
+    world.run(2.0, facing(90.0, 90.0, PlayerCommand::IDLE));
     // 750 a minute for 5 s, and then none for 3.5.
     assert!((62..=64).contains(&world.run(8.0, facing(90.0, 90.0, holding(&[Fire]))).shots_fired));
     let sight =
-        world.vehicle(id).unwrap().chassis.place().transform_point3(Vec3::new(0.05, 3.1, 1.5));
+        world.vehicle(id).unwrap().chassis.transform().transform_point3(Vec3::new(0.05, 3.1, 1.5));
     let shot = world
         .events
         .iter()
         .rev()
-        .find_map(|it| if let Event::Fired { from, .. } = it { Some(*from) } else { None });
+        .find_map(|it| if let GameEvent::Fired { from, .. } = it { Some(*from) } else { None });
     assert!(shot.unwrap().abs_diff_eq(sight, 0.01) && world.vehicle(id).unwrap().health == 1.0);
 }
 
@@ -72,13 +75,13 @@ fn seats_fill_in_turn_and_leaving_dying_and_teleporting_each_free_one() {
     }
     assert_eq!(
         [OTHER, PlayerId(3)].map(|it| world.board(it, id, 0)),
-        [Ok(()), Err(Refusal::NoFreeSeat)]
+        [Ok(()), Err(RequestRefusal::NoFreeSeat)]
     );
     world.leave(ME, "");
     assert!(
         world.board(PlayerId(3), id, 0).is_ok() && world.players[&PlayerId(3)].pawn.is_driving()
     );
-    world.kill(PlayerId(3), Cause::Decree);
+    world.kill(PlayerId(3), DamageCause::Command);
     world.teleport(OTHER, Vec3::ZERO).unwrap();
     assert!(
         world
@@ -97,7 +100,7 @@ fn the_vehicle_rule_allows_third_person_only_while_driving() {
     rules.set("rules.camera", "vehicle").unwrap();
     world.set_rules(rules);
     let views = [Perspective, Reload, Perspective, Use, Perspective]
-        .map(|it| world.tick(tapping(it)).outlook.is_third_person);
+        .map(|it| world.tick(tapping(it)).boom_state.is_third_person);
     assert_eq!(views, [true, false, false, false, false]);
 }
 
@@ -106,7 +109,7 @@ fn getting_out_takes_the_side_that_is_clear_never_passes_a_wall_and_is_otherwise
     let (mut world, _) = seated("car", 1);
     assert!(world.tick(tapping(Use)).motion.position.x < FIELD.x - 1.3);
 
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.put("wood_floor", PLOT, 0.0).unwrap();
     for (x, z) in [(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)] {
         world.put("wood_pillar", PLOT + Vec3::new(x, 0.0, z), 0.0).unwrap();
@@ -120,13 +123,16 @@ fn getting_out_takes_the_side_that_is_clear_never_passes_a_wall_and_is_otherwise
         vehicle.chassis.position = PLOT + Vec3::X * aside;
         world.set_vehicle(VehicleId(0), vehicle);
         world.board(ME, VehicleId(0), 0).unwrap();
-        world.obey(ME, &tapping(Use));
+        world.run_command(ME, &tapping(Use));
         let out =
             Some(world.me()).filter(|it| it.ride.is_none()).map(|it| it.motion.position - PLOT);
         assert!(out.is_none_or(|it| it.x.abs() < 1.6 && it.z.abs() < 1.6));
         assert_eq!(out.map(|it| it.x.signum()), expected);
     }
-    assert_eq!(world.events.last(), Some(&Event::Refused { by: ME, why: Refusal::NoWayOut }));
+    assert_eq!(
+        world.events.last(),
+        Some(&GameEvent::Refused { by: ME, why: RequestRefusal::NoWayOut })
+    );
 }
 
 #[test]
@@ -137,9 +143,9 @@ fn leaving_a_helicopter_takes_a_tap_on_the_ground_and_a_hold_of_a_second_in_the_
     world.board(ME, id, 0).unwrap();
     assert!(world.run(6.0, walking(&[])).motion.position.y > 20.0);
     world.tick(tapping(Use));
-    assert!(world.events.contains(&Event::Refused { by: ME, why: Refusal::Aloft }));
+    assert!(world.events.contains(&GameEvent::Refused { by: ME, why: RequestRefusal::Airborne }));
     assert!(world.run(0.9, holding(&[Use])).ride.is_some());
-    assert!(world.run(0.5, Command::IDLE).ride.is_some());
+    assert!(world.run(0.5, PlayerCommand::IDLE).ride.is_some());
     world.tick(tapping(Use));
     assert!(world.run(1.0, holding(&[Use])).ride.is_none());
 }

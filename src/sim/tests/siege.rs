@@ -2,13 +2,16 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::base::{Look, Rng, heading};
-use crate::sim::Button::{
+use crate::base::{Rng, ViewAngles, yaw_rotation};
+use crate::sim::CommandButton::{
     Aim, Fire, Jump, LeanLeft, LeanRight, Melee, Perspective, Prone, Sprint, Use,
 };
-use crate::sim::building::{Piece, PieceId, Plan, Spot};
-use crate::sim::testing::{ClosedBase, ME, OTHER, holding, tapping, walking};
-use crate::sim::{Button, Cause, Chassis, Command, Destination, Mode, Vehicle, World};
+use crate::sim::building::{BuildingPiece, LatticeSpot, PieceId, PlacementRequest};
+use crate::sim::testing::{ClosedBaseFixture, ME, OTHER, holding, tapping, walking};
+use crate::sim::{
+    ChassisState, CommandButton, DamageCause, GameMode, PickupDestination, PlayerCommand, Vehicle,
+    World,
+};
 
 const BASES: u64 = 50;
 const ATTEMPTS_A_BASE: usize = 200;
@@ -28,18 +31,18 @@ const PIECES: [&str; 12] = [
 ];
 
 /// `ME` owns the base and is in it, and `OTHER` is outside.
-struct Siege {
+struct SiegeFixture {
     world: World,
-    base: ClosedBase,
+    base: ClosedBaseFixture,
     rng: Rng,
     /// What `ME` goes on doing.
-    posture: Command,
+    posture: PlayerCommand,
 }
 
 /// All that is in the base. Positions are in decimetres.
 #[derive(Debug, PartialEq)]
-struct Contents {
-    pieces: Vec<(PieceId, Piece)>,
+struct BaseContents {
+    pieces: Vec<(PieceId, BuildingPiece)>,
     things: Vec<(u16, [i32; 3])>,
     health: f32,
     is_stranger_inside: bool,
@@ -47,72 +50,73 @@ struct Contents {
     is_a_door_open: bool,
 }
 
-impl Siege {
+impl SiegeFixture {
     fn new(seed: u64) -> Self {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
-        let base = ClosedBase::random(&mut world, &mut rng);
+        let base = ClosedBaseFixture::random(&mut world, &mut rng);
         world.teleport(ME, base.middle()).unwrap();
         world.join(OTHER);
-        let mut siege = Self { world, base, rng, posture: Command::IDLE };
+        let mut siege = Self { world, base, rng, posture: PlayerCommand::IDLE };
         for item in ["marksman_rifle", "beans", "spear"] {
             siege.press_to_a_wall();
             siege.world.supply(&[(item, 1)]);
             siege.world.drop_item(ME, Some(siege.world.content.guid(item))).unwrap();
         }
         siege.press_to_a_wall();
-        siege.run(Command::IDLE, 400);
+        siege.run(PlayerCommand::IDLE, 400);
         siege
     }
 
     /// `ME` walks or crawls, forward or back, until something is in the way.
     fn press_to_a_wall(&mut self) {
         let held = *self.rng.pick(&[Prone, Prone, LeanLeft, LeanRight, Aim]).unwrap();
-        let look = Look { yaw: self.rng.unit() * 360.0, ..Look::NORTH };
+        let look = ViewAngles { yaw: self.rng.unit() * 360.0, ..ViewAngles::NORTH };
         let movement = Vec2::Y * self.rng.signed().signum();
-        self.posture = Command { look, movement, ..holding(&[held]) };
-        self.run(Command::IDLE, 150);
+        self.posture = PlayerCommand { look, movement, ..holding(&[held]) };
+        self.run(PlayerCommand::IDLE, 150);
         self.posture.movement = Vec2::ZERO;
     }
 
-    fn run(&mut self, command: Command, ticks: u32) {
+    fn run(&mut self, command: PlayerCommand, ticks: u32) {
         for tick in 0..ticks {
             let pressed = if tick == 0 { command.pressed } else { Default::default() };
-            self.world.obey(OTHER, &Command { pressed, ..command });
+            self.world.run_command(OTHER, &PlayerCommand { pressed, ..command });
             self.world.tick(self.posture);
         }
         self.world.events.clear();
     }
 
-    fn contents(&self) -> Contents {
+    fn contents(&self) -> BaseContents {
         let world = &self.world;
         let base = &self.base;
-        let pieces = world.space.built().iter().filter(|(id, it)| {
+        let pieces = world.space.pieces().iter().filter(|(id, it)| {
             !base.shell.contains(id) && base.contains(it.site.position() + Vec3::Y * 0.1)
         });
-        let things = world.strewn().filter(|(_, it)| base.contains(it.position));
-        Contents {
+        let things = world.dropped_item_states().filter(|(_, it)| base.contains(it.position));
+        BaseContents {
             pieces: pieces.map(|(id, it)| (id, *it)).collect(),
             things: things
                 .map(|(_, it)| (it.count, (it.position * 10.0).as_ivec3().into()))
                 .collect(),
             health: world.me().vitals.health,
             is_stranger_inside: base.contains(world.players[&OTHER].pawn.motion.eye()),
-            is_a_crate_open: world.store_of(OTHER).is_some() && self.has_no_crate_of_their_own(),
+            is_a_crate_open: world.open_container_of(OTHER).is_some()
+                && self.has_no_crate_of_their_own(),
             is_a_door_open: base
                 .shell
                 .iter()
-                .any(|id| world.space.built().get(*id).unwrap().is_open),
+                .any(|id| world.space.pieces().get(*id).unwrap().is_open),
         }
     }
 
     fn has_no_crate_of_their_own(&self) -> bool {
         let kind = self.world.content.guid("storage_crate");
-        self.world.space.built().iter().all(|(_, it)| it.owner == ME || it.kind != kind)
+        self.world.space.pieces().iter().all(|(_, it)| it.owner == ME || it.kind != kind)
     }
 
     /// Close by a wall or on the roof. Returns a look at something inside, or at a door's edge.
-    fn take_position(&mut self) -> Look {
+    fn take_position(&mut self) -> ViewAngles {
         loop {
             let aside = self.rng.in_disc() * 3.5;
             let height = if self.rng.unit() < 0.2 { self.base.height() + 0.1 } else { -0.3 };
@@ -123,7 +127,8 @@ impl Siege {
                 break;
             }
         }
-        let pieces: Vec<Piece> = self.world.space.built().iter().map(|(_, it)| *it).collect();
+        let pieces: Vec<BuildingPiece> =
+            self.world.space.pieces().iter().map(|(_, it)| *it).collect();
         let site = self.rng.pick(&pieces).unwrap().site;
         let limbs = self.world.me().motion.position + self.rng.in_cube() * Vec3::new(1.5, 0.2, 1.5);
         let seam = Vec3::new(
@@ -134,10 +139,10 @@ impl Siege {
         let points = [
             limbs + Vec3::Y * 0.2,
             self.world.me().motion.eye(),
-            site.place().transform_point3(seam),
+            site.transform().transform_point3(seam),
         ];
         let eye = self.world.players[&OTHER].pawn.motion.eye();
-        Look::along(*self.rng.pick(&points).unwrap() - eye)
+        ViewAngles::from_direction(*self.rng.pick(&points).unwrap() - eye)
     }
 
     fn hold(&mut self, item: &str) {
@@ -151,45 +156,50 @@ impl Siege {
     }
 
     /// A client may ask for any place at all, and not only its ghost's.
-    fn build(&mut self, look: Look) {
+    fn build(&mut self, look: ViewAngles) {
         let kind = *self.rng.pick(&PIECES).unwrap();
         self.hold(kind);
         let origin = self.world.players[&OTHER].pawn.motion.eye();
         let lattice = self.base.lattice;
         let ray = crate::sim::Ray { origin, direction: look.forward() };
-        let ghost =
-            self.world.survey().propose(self.world.content.guid(kind), ray, Default::default());
+        let ghost = self.world.build_context().propose_placement(
+            self.world.content.guid(kind),
+            ray,
+            Default::default(),
+        );
         let cell = lattice.to_local(*self.rng.pick(&self.base.cells).unwrap());
         let step = if self.rng.unit() < 0.5 { 2.0 } else { 0.5 };
         let local = cell + ((self.rng.in_cube() * Vec3::new(2.4, 0.0, 2.4)) / step).round() * step;
-        let spot = Spot::nearest(local).raised((self.rng.unit() * 2.0) as i8);
+        let spot = LatticeSpot::nearest(local).raised((self.rng.unit() * 2.0) as i8);
         let yaw = lattice.yaw + 90.0 * (self.rng.unit() * 4.0).floor();
-        let plans = [ghost.unwrap().0, Plan { position: lattice.to_world(spot.local()), yaw }];
+        let plans =
+            [ghost.unwrap().0, PlacementRequest { position: lattice.to_world(spot.local()), yaw }];
         if self.world.begin_building(OTHER, *self.rng.pick(&plans).unwrap()).is_ok() {
-            self.run(Command { look, ..Command::IDLE }, 65);
+            self.run(PlayerCommand { look, ..PlayerCommand::IDLE }, 65);
         }
     }
 
     /// It drives at the base, and they get out.
-    fn ram(&mut self, look: Look) {
+    fn ram(&mut self, look: ViewAngles) {
         let kind =
             self.world.content.vehicle_named(self.rng.pick(&["car", "truck"]).unwrap()).unwrap();
-        let back = heading(look.yaw) * Vec3::Z;
+        let back = yaw_rotation(look.yaw) * Vec3::Z;
         let start = (self.base.middle() + back * 20.0).with_y(0.0);
-        let chassis = Chassis { velocity: -back * 25.0, ..Chassis::parked(start, look.yaw) };
+        let chassis =
+            ChassisState { velocity: -back * 25.0, ..ChassisState::parked(start, look.yaw) };
         let id = self.world.add_vehicle(Vehicle::new(kind, chassis), None).unwrap();
         self.world.board(OTHER, id, 0).unwrap();
         self.run(walking(&[]), 70);
         self.run(tapping(Use), 5);
         self.world.teleport(OTHER, Vec3::ZERO).unwrap();
-        self.world.garage.all.remove(&id);
+        self.world.vehicles.all.remove(&id);
         self.world.space.set_vehicle(id, None);
     }
 
     /// Returns what was tried.
     fn attempt(&mut self) -> &'static str {
         let look = self.take_position();
-        let at = |command: Command| Command { look, ..command };
+        let at = |command: PlayerCommand| PlayerCommand { look, ..command };
         let action = *self
             .rng
             .pick(&[
@@ -206,10 +216,13 @@ impl Siege {
                 };
                 let item = *self.rng.pick(&arms).unwrap();
                 self.hold(item);
-                let held: Button =
+                let held: CommandButton =
                     *self.rng.pick(&[Aim, LeanLeft, LeanRight, Prone, Melee, Perspective]).unwrap();
                 self.run(at(tapping(held)), 10);
-                self.run(at(Command { pressed: tapping(Fire).pressed, ..holding(&[held]) }), 30);
+                self.run(
+                    at(PlayerCommand { pressed: tapping(Fire).pressed, ..holding(&[held]) }),
+                    30,
+                );
             }
             "throw" => {
                 self.hold("grenade");
@@ -217,15 +230,15 @@ impl Siege {
             }
             "use" => self.run(at(tapping(Use)), 2),
             "take" => {
-                for (id, _) in self.world.strewn().collect::<Vec<_>>() {
-                    self.world.pick_up(OTHER, id, Destination::Anywhere).ok();
+                for (id, _) in self.world.dropped_item_states().collect::<Vec<_>>() {
+                    self.world.pick_up(OTHER, id, PickupDestination::Anywhere).ok();
                 }
             }
             "drop" => {
                 self.hold("machine_gun");
                 self.run(at(walking(&[Sprint])), 15);
                 self.world.drop_item(OTHER, None).unwrap();
-                self.run(at(Command::IDLE), 60);
+                self.run(at(PlayerCommand::IDLE), 60);
             }
             "build" => self.build(look),
             "salvage" => {
@@ -234,13 +247,13 @@ impl Siege {
             }
             "push" => {
                 let held = *self.rng.pick(&[Sprint, Prone, Jump, LeanRight]).unwrap();
-                self.run(at(Command { movement: Vec2::Y, ..tapping(held) }), 60);
+                self.run(at(PlayerCommand { movement: Vec2::Y, ..tapping(held) }), 60);
             }
             "die" => {
                 self.world
-                    .bestow(OTHER, self.world.content.clone().item_named("wood").unwrap(), 9)
+                    .give_item(OTHER, self.world.content.clone().item_named("wood").unwrap(), 9)
                     .unwrap();
-                self.world.kill(OTHER, Cause::Decree);
+                self.world.kill(OTHER, DamageCause::Command);
             }
             "rejoin" => {
                 self.hold("axe");
@@ -254,7 +267,7 @@ impl Siege {
                 let point = wall.map_or(eye, |it| it.point + it.normal * 0.045);
                 let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
                 self.world.explode(OTHER, point, grenade.radius, grenade);
-                self.run(Command::IDLE, 10);
+                self.run(PlayerCommand::IDLE, 10);
             }
             _ => self.ram(look),
         }
@@ -267,14 +280,14 @@ impl Siege {
     /// The shell is mended, and the stranger is healed and loses all but their newest pieces.
     fn reset(&mut self) {
         let content = self.world.content.clone();
-        let pieces: Vec<_> = self.world.space.built().iter().map(|(id, it)| (id, *it)).collect();
+        let pieces: Vec<_> = self.world.space.pieces().iter().map(|(id, it)| (id, *it)).collect();
         let is_crowded = pieces.iter().filter(|(_, it)| it.owner == OTHER).count() > 6;
         for (id, piece) in pieces {
             if self.base.shell.contains(&id) {
-                let whole = Piece::new(piece.kind, piece.site, ME, &content);
+                let whole = BuildingPiece::new(piece.kind, piece.site, ME, &content);
                 self.world.space.set_piece(id, whole, &content);
             } else if piece.owner == OTHER && is_crowded {
-                self.world.rework(OTHER, id, None).unwrap();
+                self.world.edit_piece(OTHER, id, None).unwrap();
             }
         }
         self.world.players.get_mut(&OTHER).unwrap().pawn.vitals = Default::default();
@@ -286,7 +299,7 @@ fn ten_thousand_attempts_from_outside_change_nothing_inside_a_closed_base() {
     let mut built = 0;
     let mut dented = 0;
     for seed in 0..BASES {
-        let mut siege = Siege::new(seed);
+        let mut siege = SiegeFixture::new(seed);
         let before = siege.contents();
         assert!(
             before.things.len() == 3 && !before.pieces.is_empty() && !before.is_stranger_inside
@@ -295,10 +308,10 @@ fn ten_thousand_attempts_from_outside_change_nothing_inside_a_closed_base() {
             let action = siege.attempt();
             assert_eq!(siege.contents(), before, "base {seed}, attempt {number}: {action}");
             let content = &siege.world.content;
-            let pieces = || siege.world.space.built().iter();
+            let pieces = || siege.world.space.pieces().iter();
             built += usize::from(pieces().any(|(_, it)| it.owner == OTHER));
             dented += usize::from(
-                pieces().any(|(_, it)| it.health < content.buildable(it.kind).unwrap().health),
+                pieces().any(|(_, it)| it.health < content.piece(it.kind).unwrap().health),
             );
             siege.reset();
         }

@@ -3,21 +3,28 @@
 use glam::Vec3;
 use strum::VariantArray;
 
-use crate::sim::Button::{Aim, Fire, HoldBreath, Reload};
-use crate::sim::testing::{Bench, ME, holding, tapping, walking};
-use crate::sim::{Breed, Cause, Command, Mode, Refusal, Rules, Skill, Skillset, Spawnable, World};
+use crate::sim::CommandButton::{Aim, Fire, HoldBreath, Reload};
+use crate::sim::testing::{ME, PawnFixture, holding, tapping, walking};
+use crate::sim::{
+    DamageCause, GameMode, GameRules, PlayerCommand, RequestRefusal, Skill, Skillset, SpawnKind,
+    World, ZombieKind,
+};
 
 /// What `measure` gives at full mastery, over what it gives with none.
-fn gain(skill: Skill, measure: impl Fn(&mut Bench) -> f32) -> f32 {
+fn gain(skill: Skill, measure: impl Fn(&mut PawnFixture) -> f32) -> f32 {
     let [none, full] = [0, 5].map(|level| {
-        let mut bench = Bench::empty().holding("marksman_rifle", Some("scope_8x"));
+        let mut bench = PawnFixture::empty().holding("marksman_rifle", Some("scope_8x"));
         bench.pawn.skills.set(skill, level);
         measure(&mut bench)
     });
     full / none
 }
 
-fn ticks_until(bench: &mut Bench, command: Command, holds: impl Fn(&Bench) -> bool) -> f32 {
+fn ticks_until(
+    bench: &mut PawnFixture,
+    command: PlayerCommand,
+    holds: impl Fn(&PawnFixture) -> bool,
+) -> f32 {
     let ticks = (1..10_000).find(|_| {
         bench.tick(command);
         holds(bench)
@@ -27,26 +34,26 @@ fn ticks_until(bench: &mut Bench, command: Command, holds: impl Fn(&Bench) -> bo
 
 #[test]
 fn each_skill_of_the_body_has_its_effect() {
-    let spread = |it: &mut Bench| it.pawn.spread(it.pawn.gun(&it.content).unwrap());
-    let recoil = |it: &mut Bench| {
-        it.run(0.5, Command::IDLE);
+    let spread = |it: &mut PawnFixture| it.pawn.spread(it.pawn.gun(&it.content).unwrap());
+    let recoil = |it: &mut PawnFixture| {
+        it.run(0.5, PlayerCommand::IDLE);
         it.tick(tapping(Fire));
         it.pawn.aim.offset.length()
     };
-    let reload = |it: &mut Bench| {
+    let reload = |it: &mut PawnFixture| {
         recoil(it);
-        it.run(1.5, Command::IDLE);
+        it.run(1.5, PlayerCommand::IDLE);
         it.tick(tapping(Reload));
-        ticks_until(it, Command::IDLE, |it| !it.pawn.is_busy())
+        ticks_until(it, PlayerCommand::IDLE, |it| !it.pawn.is_busy())
     };
-    let speed = |it: &mut Bench| it.run(1.0, walking(&[])).motion.velocity.length();
-    let sway = |it: &mut Bench| it.run(2.0, holding(&[Aim])).aim.sway.length();
-    let breath = |it: &mut Bench| {
+    let speed = |it: &mut PawnFixture| it.run(1.0, walking(&[])).motion.velocity.length();
+    let sway = |it: &mut PawnFixture| it.run(2.0, holding(&[Aim])).aim.sway.length();
+    let breath = |it: &mut PawnFixture| {
         ticks_until(it, holding(&[Aim, HoldBreath]), |it| it.pawn.vitals.breath == 0.0)
     };
-    let fall = |it: &mut Bench| {
+    let fall = |it: &mut PawnFixture| {
         it.pawn.motion.teleport(Vec3::Y * 18.0, &it.space);
-        100.0 - it.run(3.0, Command::IDLE).vitals.health
+        100.0 - it.run(3.0, PlayerCommand::IDLE).vitals.health
     };
     for (name, found, expected) in [
         ("spread", gain(Skill::Marksman, spread), 0.6),
@@ -61,7 +68,7 @@ fn each_skill_of_the_body_has_its_effect() {
     }
 }
 
-fn master(mode: Mode, skill: Skill, level: u8) -> World {
+fn master(mode: GameMode, skill: Skill, level: u8) -> World {
     let mut world = World::of(mode, 0);
     world.players.get_mut(&ME).unwrap().pawn.skills.set(skill, level);
     world
@@ -70,12 +77,13 @@ fn master(mode: Mode, skill: Skill, level: u8) -> World {
 #[test]
 fn stealth_halves_how_far_a_shot_is_heard() {
     let is_heard = |level: u8, share: f32| {
-        let mut world = master(Mode::Range, Skill::Stealth, level);
+        let mut world = master(GameMode::Range, Skill::Stealth, level);
         world.arm(&["pistol"]);
-        world.run(0.5, Command::IDLE);
+        world.run(0.5, PlayerCommand::IDLE);
         let radius = world.me().gun(&world.content).unwrap().noise_radius;
-        let id = world.spawn(Spawnable::Zombie(Breed::Walker), Vec3::X * radius * share).unwrap();
-        world.obey(ME, &tapping(Fire));
+        let id =
+            world.spawn(SpawnKind::Zombie(ZombieKind::Walker), Vec3::X * radius * share).unwrap();
+        world.run_command(ME, &tapping(Fire));
         world.is_alerted(id)
     };
     let cases = [(0, 0.97), (0, 1.03), (5, 0.47), (5, 0.53)];
@@ -85,17 +93,17 @@ fn stealth_halves_how_far_a_shot_is_heard() {
 #[test]
 fn metabolism_halves_hunger_and_thirst_and_first_aid_heals_half_as_much_again() {
     let [plain, slow] = [0, 5].map(|level| {
-        let mut world = master(Mode::Survival, Skill::Metabolism, level);
-        let vitals = world.run(9.0, Command::IDLE).vitals;
+        let mut world = master(GameMode::Survival, Skill::Metabolism, level);
+        let vitals = world.run(9.0, PlayerCommand::IDLE).vitals;
         1.0 - glam::vec2(vitals.food, vitals.water)
     });
     assert!((slow / plain).abs_diff_eq(glam::Vec2::splat(0.5), 0.01));
     let [plain, skilled] = [0, 5].map(|level| {
-        let mut world = master(Mode::Range, Skill::FirstAid, level);
+        let mut world = master(GameMode::Range, Skill::FirstAid, level);
         world.players.get_mut(&ME).unwrap().pawn.vitals.health = 10.0;
         world.arm(&["bandage"]);
         world.tick(tapping(Fire));
-        world.run(5.0, Command::IDLE).vitals.health - 10.0
+        world.run(5.0, PlayerCommand::IDLE).vitals.health - 10.0
     });
     assert_eq!(skilled / plain, 1.5);
 }
@@ -103,7 +111,7 @@ fn metabolism_halves_hunger_and_thirst_and_first_aid_heals_half_as_much_again() 
 #[test]
 fn carpentry_takes_a_third_off_pieces_and_off_nothing_else() {
     let spent = |item: &str| {
-        let mut world = master(Mode::Range, Skill::Carpentry, 5);
+        let mut world = master(GameMode::Range, Skill::Carpentry, 5);
         world.supply(&[("wood", 20), ("scrap", 1)]);
         world.craft(ME, world.content.guid(item)).unwrap();
         20 - world.carried("wood")
@@ -111,8 +119,8 @@ fn carpentry_takes_a_third_off_pieces_and_off_nothing_else() {
     assert_eq!([spent("wood_floor"), spent("storage_crate"), spent("club")], [4, 6, 4]);
 }
 
-fn soldier(rules: Rules, seed: u64) -> World {
-    let mut world = World::of(Mode::Range, seed);
+fn soldier(rules: GameRules, seed: u64) -> World {
+    let mut world = World::of(GameMode::Range, seed);
     world.set_rules(rules);
     world.players.get_mut(&ME).unwrap().career.skillset = Skillset::Soldier;
     world
@@ -123,22 +131,22 @@ fn level_n_costs_ten_n_or_half_that_in_ones_skillset_if_the_rule_is_on() {
     for (skillset_reduces_cost, &skill) in
         [false, true].into_iter().flat_map(|on| Skill::VARIANTS.iter().map(move |it| (on, it)))
     {
-        let mut world = soldier(Rules { skillset_reduces_cost, ..Rules::default() }, 0);
+        let mut world = soldier(GameRules { skillset_reduces_cost, ..GameRules::default() }, 0);
         let is_cheap = skillset_reduces_cost && matches!(skill, Skill::Marksman | Skill::Dexterity);
         for cost in if is_cheap { [5, 10, 15, 20, 25] } else { [10, 20, 30, 40, 50] } {
-            world.award(ME, cost - 1);
-            assert_eq!(world.learn(ME, skill), Err(Refusal::TooLittleXp(cost as u32)));
-            world.award(ME, 1);
-            assert_eq!((world.learn(ME, skill), world.players[&ME].career.xp), (Ok(()), 0));
+            world.award_xp(ME, cost - 1);
+            assert_eq!(world.learn_skill(ME, skill), Err(RequestRefusal::TooLittleXp(cost as u32)));
+            world.award_xp(ME, 1);
+            assert_eq!((world.learn_skill(ME, skill), world.players[&ME].career.xp), (Ok(()), 0));
         }
-        assert_eq!(world.learn(ME, skill), Err(Refusal::Mastered));
+        assert_eq!(world.learn_skill(ME, skill), Err(RequestRefusal::Mastered));
     }
 }
 
 #[test]
 fn death_takes_half_the_experience_and_one_level_but_none_of_the_skillsets_if_the_rule_is_on() {
     for skillset_prevents_loss in [false, true] {
-        let mut world = soldier(Rules { skillset_prevents_loss, ..Rules::default() }, 1);
+        let mut world = soldier(GameRules { skillset_prevents_loss, ..GameRules::default() }, 1);
         let mut lost = std::collections::BTreeSet::new();
         for _ in 0..120 {
             let player = world.players.get_mut(&ME).unwrap();
@@ -148,7 +156,7 @@ fn death_takes_half_the_experience_and_one_level_but_none_of_the_skillsets_if_th
             player.career.xp = 80;
             player.career.skillset = Skillset::Soldier;
             player.pawn.vitals.health = 100.0;
-            world.kill(ME, Cause::Fall);
+            world.kill(ME, DamageCause::Fall);
             let levels = Skill::VARIANTS.iter().map(|it| world.me().skills.level(*it));
             assert_eq!((levels.clone().sum::<u8>(), world.players[&ME].career.xp), (23, 40));
             lost.extend(levels.clone().position(|it| it == 1));

@@ -2,20 +2,21 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::{Rng, heading};
-use crate::content::{Bone, Role};
-use crate::sim::Button::{Aim, Jump, Prone, Use};
-use crate::sim::building::{Denial, Obstacle, PieceId, Plan};
+use crate::base::{Rng, yaw_rotation};
+use crate::content::{Bone, PieceRole};
+use crate::sim::CommandButton::{Aim, Jump, Prone, Use};
+use crate::sim::building::{PieceId, PlacementError, PlacementObstacle, PlacementRequest};
 use crate::sim::testing::{
-    Bench, ClosedBase, ME, OTHER, PLOT, facing, holding, ledge, tapping, walking,
+    ClosedBaseFixture, ME, OTHER, PLOT, PawnFixture, facing, holding, ledge, tapping, walking,
 };
 use crate::sim::{
-    Breed, Cause, Command, Event, Figure, Mode, Ray, Refusal, Spawnable, Stance, World,
+    DamageCause, GameEvent, GameMode, PlayerCommand, PlayerFigure, Ray, RequestRefusal, SpawnKind,
+    Stance, World, ZombieKind,
 };
 
 /// `with_hut`, with its two other walls.
 fn closed_hut() -> World {
-    let mut world = World::of(Mode::Range, 0).with_hut();
+    let mut world = World::of(GameMode::Range, 0).with_hut();
     for x in [-2.0, 2.0] {
         world.put("wood_wall", PLOT + Vec3::X * x, 90.0).unwrap();
     }
@@ -27,31 +28,38 @@ fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn(
     let mut world = closed_hut();
     let mut verdict = |kind: &str, feet: Vec3, position: Vec3| {
         world.ready(ME, kind, feet);
-        world.planned(ME, Plan { position, yaw: 0.0 }).map(drop)
+        world.validate_build(ME, PlacementRequest { position, yaw: 0.0 }).map(drop)
     };
     let bed = PLOT + Vec3::NEG_X;
-    let wall = Obstacle::Thing("wood wall".to_owned());
+    let wall = PlacementObstacle::Thing("wood wall".to_owned());
     assert_eq!(verdict("bed", PLOT + Vec3::X, bed), Ok(()));
-    assert_eq!(verdict("bed", PLOT + Vec3::NEG_X * 3.0, bed), Err(Denial::Obstructed(wall).into()));
+    assert_eq!(
+        verdict("bed", PLOT + Vec3::NEG_X * 3.0, bed),
+        Err(PlacementError::Obstructed(wall).into())
+    );
     assert!(verdict("bed", PLOT + Vec3::Y * 3.21, bed).is_err());
     assert!(verdict("torch", PLOT, PLOT + Vec3::Y * 3.2).is_err());
     // A floor reaches 2 m from its middle, and a spawn keeps 2 m clear.
     let floors = [3.9, 4.1].map(|z| verdict("wood_floor", Vec3::Z * 9.0, Vec3::new(0.0, 0.35, z)));
-    assert_eq!(floors, [Err(Denial::NoBuildZone.into()), Ok(())]);
+    assert_eq!(floors, [Err(PlacementError::NoBuildZone.into()), Ok(())]);
 }
 
 #[test]
 fn a_roof_can_be_put_on_from_the_ground_outside() {
     let mut world = closed_hut();
-    world.rework(ME, PieceId(8), None).unwrap();
+    world.edit_piece(ME, PieceId(8), None).unwrap();
     world.ready(ME, "wood_roof", PLOT + Vec3::Z * 5.0);
-    assert!(world.planned(ME, Plan { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 }).is_ok());
+    assert!(
+        world
+            .validate_build(ME, PlacementRequest { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 })
+            .is_ok()
+    );
 }
 
 #[test]
 fn a_door_does_not_open_through_the_wall_of_another_base() {
     let opens = |gap: f32| {
-        let mut world = World::of(Mode::Range, 0).with_hut();
+        let mut world = World::of(GameMode::Range, 0).with_hut();
         world.teleport(ME, PLOT + Vec3::NEG_Z).unwrap();
         let other = PLOT + Vec3::Z * (4.0 + gap);
         world.put("wood_floor", other, 0.0).unwrap();
@@ -59,12 +67,12 @@ fn a_door_does_not_open_through_the_wall_of_another_base() {
             world.put("wood_pillar", other + Vec3::new(x, 0.0, -2.0), 0.0).unwrap();
         }
         world.put("wood_wall", other + Vec3::NEG_Z * 2.0, 0.0).unwrap();
-        world.rework(ME, PieceId(7), None).unwrap();
+        world.edit_piece(ME, PieceId(7), None).unwrap();
         let doors = [0.0, 180.0].map(|yaw| {
             let id = world.put("wood_door", PLOT + Vec3::Z * 2.0, yaw).unwrap();
             world.act_at(ME, PLOT + Vec3::new(0.0, 1.2, 2.0), tapping(Use));
-            let is_open = world.space.built().get(id).unwrap().is_open;
-            world.rework(ME, id, None).unwrap();
+            let is_open = world.space.pieces().get(id).unwrap().is_open;
+            world.edit_piece(ME, id, None).unwrap();
             is_open
         });
         doors.into_iter().filter(|is_open| *is_open).count()
@@ -76,19 +84,22 @@ fn a_door_does_not_open_through_the_wall_of_another_base() {
 #[test]
 fn no_ray_finds_a_gap_in_a_closed_base() {
     for seed in 0..20 {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
-        let base = ClosedBase::random(&mut world, &mut rng);
-        for (_, piece) in
-            world.space.built().iter().filter(|(_, it)| matches!(it.role, Role::Door | Role::Wall))
+        let base = ClosedBaseFixture::random(&mut world, &mut rng);
+        for (_, piece) in world
+            .space
+            .pieces()
+            .iter()
+            .filter(|(_, it)| matches!(it.role, PieceRole::Door | PieceRole::Wall))
         {
-            let place = piece.site.place();
+            let place = piece.site.transform();
             for (x, y) in [-0.7, -0.695, 0.695, 0.7, 2.0]
                 .into_iter()
                 .flat_map(|x| [0.0, 0.01, 1.0, 2.39, 2.4, 3.18].map(|y| (x, y)))
             {
                 let [from, to] = [-0.3, 0.3].map(|z| place.transform_point3(Vec3::new(x, y, z)));
-                assert!(!world.space.is_clear(from, to), "{seed}: {x} {y}");
+                assert!(!world.space.has_line_of_sight(from, to), "{seed}: {x} {y}");
             }
         }
         let seams = base.cells.iter().flat_map(|a| base.cells.iter().map(|b| a.midpoint(*b)));
@@ -103,48 +114,51 @@ fn no_ray_finds_a_gap_in_a_closed_base() {
 
 #[test]
 fn a_wall_that_is_built_on_a_thing_moves_it_aside_and_not_onto_the_roof() {
-    let mut world = World::of(Mode::Range, 0).with_hut();
+    let mut world = World::of(GameMode::Range, 0).with_hut();
     world.teleport(ME, PLOT + Vec3::new(-1.0, 0.0, 0.5)).unwrap();
     world.arm(&["beans"]);
     world.drop_item(ME, None).unwrap();
-    world.run(2.0, Command::IDLE);
+    world.run(2.0, PlayerCommand::IDLE);
     let edge = PLOT + Vec3::NEG_X * 2.0;
     world.put("wood_floor", PLOT + Vec3::NEG_X * 4.0, 0.0).unwrap();
-    world.move_all_loose(edge + Vec3::new(0.02, 0.1, 0.0));
+    world.move_all_dropped_items(edge + Vec3::new(0.02, 0.1, 0.0));
     world.ready(ME, "wood_wall", PLOT);
-    world.begin_building(ME, Plan { position: edge, yaw: 90.0 }).unwrap();
-    world.run(3.0, Command::IDLE);
-    let at = world.strewn().next().unwrap().1.position - edge;
+    world.begin_building(ME, PlacementRequest { position: edge, yaw: 90.0 }).unwrap();
+    world.run(3.0, PlayerCommand::IDLE);
+    let at = world.dropped_item_states().next().unwrap().1.position - edge;
     assert!(
-        world.space.built().count() == 12 && at.y < 0.3 && (0.1..0.7).contains(&at.x.abs()),
+        world.space.pieces().count() == 12 && at.y < 0.3 && (0.1..0.7).contains(&at.x.abs()),
         "{at}"
     );
 }
 
 /// How far north the furthest part of the body is.
-fn northernmost(figure: &Figure) -> f32 {
+fn northernmost(figure: &PlayerFigure) -> f32 {
     let skeleton = figure.pose().skeleton();
     let toes = [(Bone::ShinLeft, -0.115), (Bone::ShinRight, 0.115)];
-    let toes =
-        toes.map(|(bone, x)| (figure.place() * skeleton.of(bone)).transform_point3(Vec3::X * x));
+    let toes = toes.map(|(bone, x)| {
+        (figure.transform() * skeleton.bone_transform(bone)).transform_point3(Vec3::X * x)
+    });
     -toes[0].z.min(toes[1].z)
 }
 
 #[test]
 fn a_prone_body_keeps_its_legs_out_of_a_wall_and_crouches_where_it_has_no_room() {
-    let mut bench = Bench::with_blocks(&[ledge(0.5, 3.0)]);
-    let backing = Command { movement: Vec2::NEG_Y, ..holding(&[Prone]) };
+    let mut bench = PawnFixture::with_blocks(&[ledge(0.5, 3.0)]);
+    let backing = PlayerCommand { movement: Vec2::NEG_Y, ..holding(&[Prone]) };
     for command in [
         facing(180.0, 90.0, backing),
         facing(0.0, 90.0, walking(&[Prone])),
         facing(180.0, 90.0, holding(&[Prone])),
     ] {
         let pawn = *bench.run(2.0, command);
-        assert!(pawn.motion.stance == Stance::Prone && northernmost(&Figure::of(&pawn)) < 0.5);
+        assert!(
+            pawn.motion.stance == Stance::Prone && northernmost(&PlayerFigure::of(&pawn)) < 0.5
+        );
     }
     let mut behind = ledge(0.0, 3.0);
     behind.position.z = 3.9 + 1.0;
-    let mut bench = Bench::with_blocks(&[ledge(0.5, 3.0), behind]);
+    let mut bench = PawnFixture::with_blocks(&[ledge(0.5, 3.0), behind]);
     let stances =
         [0.0, 90.0].map(|yaw| bench.run(1.0, facing(yaw, 90.0, holding(&[Prone]))).motion.stance);
     assert_eq!(stances, [Stance::Crouch, Stance::Prone]);
@@ -153,16 +167,16 @@ fn a_prone_body_keeps_its_legs_out_of_a_wall_and_crouches_where_it_has_no_room()
 #[test]
 fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
     for gun in ["pistol", "carbine", "marksman_rifle", "machine_gun"] {
-        for held in [&[][..], &[Aim], &[crate::sim::Button::Crouch], &[Prone]] {
+        for held in [&[][..], &[Aim], &[crate::sim::CommandButton::Crouch], &[Prone]] {
             for yaw in [0.0, 30.0, 320.0] {
-                let mut bench = Bench::with_blocks(&[ledge(2.5, 3.0)]).holding(gun, None);
+                let mut bench = PawnFixture::with_blocks(&[ledge(2.5, 3.0)]).holding(gun, None);
                 let content = bench.content.clone();
                 let model = &content.models[&content.item_named(gun).unwrap().model];
                 assert_eq!(bench.run(0.5, facing(yaw, 90.0, holding(held))).aim.lowered, 0.0);
                 for _ in 0..120 {
                     let figure =
-                        Figure::of(bench.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
-                    let hand = figure.place() * figure.pose().skeleton().right_hand();
+                        PlayerFigure::of(bench.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
+                    let hand = figure.transform() * figure.pose().skeleton().right_hand();
                     let rotation = match model.has_point("fore") {
                         true => figure.gun_rotation(),
                         false => glam::Quat::from_affine3a(&hand),
@@ -184,26 +198,28 @@ fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
 #[test]
 fn a_hammer_takes_back_only_what_holds_nothing_up() {
     for seed in 0..5 {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
-        let base = ClosedBase::random(&mut world, &mut rng);
+        let base = ClosedBaseFixture::random(&mut world, &mut rng);
         let mut taken = 0;
         let mut refused = 0;
         world.teleport(ME, base.middle()).unwrap();
         for _ in 0..60 {
             world.change_kit(ME, |kit, _| Ok(kit.take_all())).unwrap();
             world.arm(&["hammer"]);
-            let before = world.space.built().count();
-            let look = facing(rng.unit() * 360.0, rng.between(10.0, 170.0), Command::IDLE);
-            world.tick(Command { look: look.look, ..tapping(Aim) });
+            let before = world.space.pieces().count();
+            let look = facing(rng.unit() * 360.0, rng.between(10.0, 170.0), PlayerCommand::IDLE);
+            world.tick(PlayerCommand { look: look.look, ..tapping(Aim) });
             world.run(1.1, look);
-            let returned = world.players[&ME].kit.inventory.stowed().len() - 1;
-            assert_eq!(before - world.space.built().count(), returned);
+            let returned = world.players[&ME].kit.inventory.entries().len() - 1;
+            assert_eq!(before - world.space.pieces().count(), returned);
             taken += returned;
             refused += world
                 .events
                 .drain(..)
-                .filter(|it| matches!(it, Event::Refused { why: Refusal::LoadBearing, .. }))
+                .filter(|it| {
+                    matches!(it, GameEvent::Refused { why: RequestRefusal::LoadBearing, .. })
+                })
                 .count();
         }
         assert!(taken > 1 && refused > 1, "{taken} {refused}");
@@ -213,24 +229,31 @@ fn a_hammer_takes_back_only_what_holds_nothing_up() {
 #[test]
 fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
     for seed in 0..12 {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
-        let base = ClosedBase::random(&mut world, &mut rng);
+        let base = ClosedBaseFixture::random(&mut world, &mut rng);
         world.teleport(ME, base.middle()).unwrap();
-        let before: Vec<_> = world.space.built().iter().map(|(id, it)| (id, it.role)).collect();
-        let from = PLOT.with_y(0.0) + heading(rng.unit() * 360.0) * Vec3::Z * 22.0;
-        for breed in [Breed::Walker, Breed::Walker, Breed::Runner, Breed::Brute, Breed::Brute] {
+        let before: Vec<_> = world.space.pieces().iter().map(|(id, it)| (id, it.role)).collect();
+        let from = PLOT.with_y(0.0) + yaw_rotation(rng.unit() * 360.0) * Vec3::Z * 22.0;
+        for breed in [
+            ZombieKind::Walker,
+            ZombieKind::Walker,
+            ZombieKind::Runner,
+            ZombieKind::Brute,
+            ZombieKind::Brute,
+        ] {
             let aside = rng.in_disc() * 3.0;
             let zombie =
-                world.spawn(Spawnable::Zombie(breed), from + Vec3::new(aside.x, 0.0, aside.y));
+                world.spawn(SpawnKind::Zombie(breed), from + Vec3::new(aside.x, 0.0, aside.y));
             world.send_after(zombie.unwrap(), ME);
         }
-        let is_hurt = (0..120 * 60).any(|_| world.tick(Command::IDLE).vitals.health < 100.0);
-        let lost = before.iter().filter(|(id, _)| world.space.built().get(*id).is_none());
-        let lost: Vec<Role> = lost.map(|(_, role)| *role).collect();
+        let is_hurt = (0..120 * 60).any(|_| world.tick(PlayerCommand::IDLE).vitals.health < 100.0);
+        let lost = before.iter().filter(|(id, _)| world.space.pieces().get(*id).is_none());
+        let lost: Vec<PieceRole> = lost.map(|(_, role)| *role).collect();
         assert!(is_hurt && !lost.is_empty() && lost.len() <= 3, "{seed}: {is_hurt} {lost:?}");
         assert!(
-            lost.iter().all(|it| matches!(it, Role::Door | Role::Wall | Role::Furniture)),
+            lost.iter()
+                .all(|it| matches!(it, PieceRole::Door | PieceRole::Wall | PieceRole::Furniture)),
             "{seed}: {lost:?}"
         );
     }
@@ -241,36 +264,36 @@ fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
     let lost = |feet: Vec3| {
         let mut world = closed_hut();
         world.teleport(ME, feet).unwrap();
-        let roles: Vec<_> = world.space.built().iter().map(|(id, it)| (id, it.role)).collect();
+        let roles: Vec<_> = world.space.pieces().iter().map(|(id, it)| (id, it.role)).collect();
         for x in [-2.0, 0.0, 2.0] {
             let zombie =
-                world.spawn(Spawnable::Zombie(Breed::Brute), PLOT + Vec3::new(x, -0.35, -9.0));
+                world.spawn(SpawnKind::Zombie(ZombieKind::Brute), PLOT + Vec3::new(x, -0.35, -9.0));
             world.send_after(zombie.unwrap(), ME);
         }
-        assert!((0..600 * 60).any(|_| world.tick(Command::IDLE).vitals.health < 100.0));
-        let lost = roles.into_iter().filter(|(id, _)| world.space.built().get(*id).is_none());
+        assert!((0..600 * 60).any(|_| world.tick(PlayerCommand::IDLE).vitals.health < 100.0));
+        let lost = roles.into_iter().filter(|(id, _)| world.space.pieces().get(*id).is_none());
         lost.map(|(_, role)| role).collect::<Vec<_>>()
     };
-    assert_eq!(lost(PLOT), [Role::Door]);
-    assert!(lost(PLOT + Vec3::Y * 3.21).contains(&Role::Roof));
+    assert_eq!(lost(PLOT), [PieceRole::Door]);
+    assert!(lost(PLOT + Vec3::Y * 3.21).contains(&PieceRole::Roof));
 }
 
 #[test]
 fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
     for (seed, has_a_roof, are_mates) in (0..24).map(|it| (it, it % 2 == 0, it % 3 == 0)) {
-        let mut world = World::of(Mode::Range, 0);
+        let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
         world.join(OTHER);
         if are_mates {
-            world.invite(ME, OTHER).and_then(|()| world.accept(OTHER)).unwrap();
+            world.invite(ME, OTHER).and_then(|()| world.accept_invitation(OTHER)).unwrap();
         }
         world.teleport(OTHER, PLOT).unwrap();
         world.leave(OTHER, "Birch");
-        let base = ClosedBase::random(&mut world, &mut rng);
+        let base = ClosedBaseFixture::random(&mut world, &mut rng);
         let roofs =
-            world.space.built().iter().filter(|(_, it)| it.role == Role::Roof && !has_a_roof);
+            world.space.pieces().iter().filter(|(_, it)| it.role == PieceRole::Roof && !has_a_roof);
         for id in roofs.map(|(id, _)| id).collect::<Vec<_>>() {
-            world.rework(ME, id, None).unwrap();
+            world.edit_piece(ME, id, None).unwrap();
         }
         world.join(OTHER);
         let feet = world.players[&OTHER].pawn.motion.position;
@@ -284,8 +307,10 @@ fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
     let mut world = closed_hut();
     world.join(OTHER);
     world.ready(OTHER, "bed", PLOT + Vec3::new(0.5, 0.0, 0.5));
-    world.begin_building(OTHER, Plan { position: PLOT + Vec3::NEG_X, yaw: 0.0 }).unwrap();
-    (0..70).for_each(|_| world.obey(OTHER, &Command::IDLE));
+    world
+        .begin_building(OTHER, PlacementRequest { position: PLOT + Vec3::NEG_X, yaw: 0.0 })
+        .unwrap();
+    (0..70).for_each(|_| world.run_command(OTHER, &PlayerCommand::IDLE));
     // A world from before spawns were kept clear may have this.
     let spawn = Vec3::Y * 0.35;
     world.teleport(ME, Vec3::Z * 20.0).unwrap();
@@ -294,9 +319,11 @@ fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
         world.put("stone_pillar", spawn + Vec3::new(x, 0.0, z), 0.0).unwrap();
     }
     world.put("stone_roof", spawn + Vec3::Y * 3.2, 0.0).unwrap();
-    world.kill(OTHER, Cause::Decree);
-    (0..200).for_each(|_| world.obey(OTHER, &tapping(Jump)));
+    world.kill(OTHER, DamageCause::Command);
+    (0..200).for_each(|_| world.run_command(OTHER, &tapping(Jump)));
     let feet = world.players[&OTHER].pawn.motion.position;
-    assert!(world.events.contains(&Event::Refused { by: OTHER, why: Refusal::BedEnclosed }));
+    assert!(
+        world.events.contains(&GameEvent::Refused { by: OTHER, why: RequestRefusal::BedEnclosed })
+    );
     assert!((2.0..6.0).contains(&feet.xz().abs().max_element()), "{feet}");
 }

@@ -1,26 +1,29 @@
 use glam::Vec3;
 use proptest::prelude::*;
 
-use crate::base::{Rng, seeded_cases, ticks_in};
+use crate::base::{Rng, seconds_to_ticks, seeded_cases};
 use crate::content::Content;
 use crate::content::map::PropId;
 use crate::sim::testing::{ME, tapping};
-use crate::sim::{Button, Command, Difficulty, Goal, Mode, Rules, Skill, Vitals, World};
+use crate::sim::{
+    CommandButton, Difficulty, GameMode, GameRules, PlayerCommand, PlayerVitals, Skill,
+    TutorialGoal, World,
+};
 
 fn island() -> World {
-    let mut world = World::of(Mode::Survival, 0);
-    world.set_rules(Rules { zombies: false, ..world.rules() });
+    let mut world = World::of(GameMode::Survival, 0);
+    world.set_rules(GameRules { zombies: false, ..world.rules() });
     world
 }
 
 fn pass(world: &mut World, seconds: f32) {
-    (0..ticks_in(seconds)).for_each(|_| world.step());
+    (0..seconds_to_ticks(seconds)).for_each(|_| world.step());
 }
 
 #[test]
 fn water_lasts_35_minutes_and_food_50_and_each_want_then_takes_a_point_in_three_seconds() {
-    let mut vitals = Vitals::default();
-    let mut minute = || (0..3600).filter_map(|_| vitals.digest(1.0)).sum::<f32>();
+    let mut vitals = PlayerVitals::default();
+    let mut minute = || (0..3600).filter_map(|_| vitals.step_hunger(1.0)).sum::<f32>();
     let harm: Vec<f32> = (0..52).map(|_| minute()).collect();
     assert_eq!([33, 36, 48, 51].map(|it| harm[it]), [0.0, 20.0, 20.0, 40.0]);
 }
@@ -35,8 +38,8 @@ fn chop(world: &mut World) -> (PropId, Vec3, usize) {
     world.teleport(ME, stand).unwrap();
     let blows = (1..80).find(|_| {
         let trunk = oak.position.with_y(world.me().motion.eye().y);
-        world.act_at(ME, trunk, tapping(Button::Fire));
-        (0..90).for_each(|_| world.act_at(ME, trunk, Command::IDLE));
+        world.act_at(ME, trunk, tapping(CommandButton::Fire));
+        (0..90).for_each(|_| world.act_at(ME, trunk, PlayerCommand::IDLE));
         world.space.felled().contains(&id)
     });
     (id, oak.position, blows.unwrap())
@@ -52,7 +55,7 @@ fn a_tree_gives_15_wood_or_30_to_a_master_and_falls_sooner_to_an_axe() {
             world.arm(&["axe"]);
         }
         let (_, _, blows) = chop(&mut world);
-        assert!(world.players[&ME].career.has_reached(Goal::Gather));
+        assert!(world.players[&ME].career.has_reached(TutorialGoal::Gather));
         (world.carried("wood"), blows)
     });
     assert_eq!([fists.0, axe.0, master.0], [15, 15, 30]);
@@ -94,9 +97,12 @@ fn loot_is_the_same_on_coming_back_and_what_is_taken_returns_only_after_twelve_m
         pass(world, 1.1);
         world.teleport(ME, beach + Vec3::X).unwrap();
         pass(world, 2.0);
-        world.strewn().filter(|(_, it)| it.position.distance(beach) < 1.0).collect::<Vec<_>>()
+        world
+            .dropped_item_states()
+            .filter(|(_, it)| it.position.distance(beach) < 1.0)
+            .collect::<Vec<_>>()
     };
-    let names = |found: &[(_, crate::sim::Strewn)]| {
+    let names = |found: &[(_, crate::sim::DroppedItemState)]| {
         found.iter().map(|(_, it)| it.guid).collect::<std::collections::BTreeSet<_>>()
     };
     let first = visit(&mut world);
@@ -114,12 +120,12 @@ fn the_best_guns_lie_where_the_most_zombies_are_and_a_hard_world_has_less() {
     let content = Content::shared();
     let share = |table: &str, difficulty: Difficulty, counts: &dyn Fn(&str) -> bool| {
         let mut rng = Rng::keyed(&[1]);
-        let rolls =
-            (0..5000).map(|_| content.loot[table].roll(difficulty.plenty(), &mut rng, &content));
+        let rolls = (0..5000)
+            .map(|_| content.loot[table].roll(difficulty.loot_factor(), &mut rng, &content));
         rolls.flatten().filter(|(def, _)| counts(&def.id)).count() as f32 / 5000.0
     };
     let sites = &content.map("island").unwrap().sites;
-    let danger = |it: &&crate::content::map::Site| {
+    let danger = |it: &&crate::content::map::MapSite| {
         it.zombies.walkers + 2 * it.zombies.runners + 5 * it.zombies.brutes
     };
     assert_eq!(sites.iter().max_by_key(danger).unwrap().loot.as_deref(), Some("military"));
@@ -137,11 +143,11 @@ fn a_teleport_out_of_a_fall_never_ends_inside_a_solid_and_never_hurts() {
     proptest!(seeded_cases(300), |(x in 195.0..235.0f32, z in 285.0..370.0f32, up in -1.0..1.0f32)| {
         let mut world = world.borrow_mut();
         world.teleport(ME, Vec3::new(215.0, 200.0, 330.0)).unwrap();
-        let falling = world.run(1.5, Command::IDLE).motion.position;
+        let falling = world.run(1.5, PlayerCommand::IDLE).motion.position;
         match world.teleport(ME, Vec3::new(x, 3.5 + up, z)) {
             Ok(()) => {
                 prop_assert!(world.space.body_fits(world.me().motion.position, 1.8));
-                prop_assert_eq!(world.run(0.7, Command::IDLE).vitals.health, 100.0);
+                prop_assert_eq!(world.run(0.7, PlayerCommand::IDLE).vitals.health, 100.0);
             }
             Err(_) => prop_assert_eq!(world.me().motion.position, falling),
         }

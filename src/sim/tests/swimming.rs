@@ -1,15 +1,15 @@
 use glam::{Vec2, Vec3};
 
-use crate::sim::Button::{Crouch, Fire, Jump};
+use crate::sim::CommandButton::{Crouch, Fire, Jump};
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
-use crate::sim::{Cause, Command, Event, Mode, Stance, World};
+use crate::sim::{DamageCause, GameEvent, GameMode, PlayerCommand, Stance, World};
 
 const POOL_LEVEL: f32 = -0.3;
 
 fn afloat() -> World {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.teleport(ME, Vec3::new(14.0, -1.0, 80.0)).unwrap();
-    world.run(3.0, Command::IDLE);
+    world.run(3.0, PlayerCommand::IDLE);
     world
 }
 
@@ -37,7 +37,7 @@ fn looking_down_dives_at_the_same_speed_and_an_idle_diver_drifts_up() {
         "{motion:?}"
     );
     assert!(motion.eye().y < POOL_LEVEL - 1.0);
-    assert!(world.run(4.0, Command::IDLE).motion.eye().y > POOL_LEVEL + 0.2);
+    assert!(world.run(4.0, PlayerCommand::IDLE).motion.eye().y > POOL_LEVEL + 0.2);
 }
 
 #[test]
@@ -48,15 +48,19 @@ fn diving_spends_breath_and_then_health_and_air_brings_breath_back() {
     assert_eq!(world.run(13.5, holding(&[Crouch])).vitals.health, 70.0);
     assert_eq!(world.run(7.0, holding(&[Jump])).vitals.breath, 1.0);
     world.run(31.0, holding(&[Crouch]));
-    assert!(world.events.contains(&Event::Died { by: ME, cause: Cause::Drowning, with: None }));
+    assert!(world.events.contains(&GameEvent::Died {
+        by: ME,
+        cause: DamageCause::Drowning,
+        with: None
+    }));
 }
 
 #[test]
 fn deep_water_breaks_any_fall() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     for height in (0..20u8).map(|it| 16.0 + 3.31 * f32::from(it)) {
         world.teleport(ME, Vec3::new(14.0, height, 80.0)).unwrap();
-        let pawn = world.run(8.0, Command::IDLE);
+        let pawn = world.run(8.0, PlayerCommand::IDLE);
         assert_eq!(
             (pawn.vitals.health, pawn.motion.stance),
             (100.0, Stance::Swim),
@@ -67,7 +71,7 @@ fn deep_water_breaks_any_fall() {
 
 #[test]
 fn a_swimmer_leaves_the_pool_by_its_steps_or_by_jumping_at_its_side() {
-    let jumping = Command { movement: Vec2::Y, ..tapping(Jump) };
+    let jumping = PlayerCommand { movement: Vec2::Y, ..tapping(Jump) };
     for command in [facing(322.0, 90.0, walking(&[])), facing(270.0, 90.0, jumping)] {
         let mut world = afloat();
         let is_out = (0..400).any(|_| {

@@ -1,14 +1,17 @@
 use glam::Vec3;
 
 use crate::base::TICK_SECONDS;
-use crate::sim::Button::{Aim, Fire, LeanLeft, LeanRight, Melee, Perspective};
+use crate::sim::CommandButton::{Aim, Fire, LeanLeft, LeanRight, Melee, Perspective};
 use crate::sim::rules::CameraRule;
-use crate::sim::testing::{Bench, ME, OTHER, holding, ledge, tapping};
-use crate::sim::{Button, Command, Event, Hit, Mode, Rules, Sightline, Spawnable, Struck, World};
+use crate::sim::testing::{ME, OTHER, PawnFixture, holding, ledge, tapping};
+use crate::sim::{
+    AimLine, CommandButton, GameEvent, GameMode, GameRules, HitSurface, PlayerCommand, SpawnKind,
+    TraceHit, World,
+};
 
 /// On bare ground, with a steadied rifle, looking over the shoulder of `lean`.
-fn over_shoulder(bench: Bench, lean: Button) -> World {
-    let mut world = World::of(Mode::Range, 0);
+fn over_shoulder(bench: PawnFixture, lean: CommandButton) -> World {
+    let mut world = World::of(GameMode::Range, 0);
     world.space = bench.space;
     world.actors.clear();
     world.arm(&["marksman_rifle"]);
@@ -18,8 +21,8 @@ fn over_shoulder(bench: Bench, lean: Button) -> World {
     world
 }
 
-fn sightline(world: &World) -> Sightline {
-    world.me().boom().sightline(world.me().look(), &world.space)
+fn sightline(world: &World) -> AimLine {
+    world.me().boom().aim_line(world.me().look(), &world.space)
 }
 
 fn obstacle(world: &World) -> Option<Vec3> {
@@ -32,10 +35,11 @@ fn under_crosshair(world: &World, distance: f32) -> Vec3 {
     ray.at(ray.origin.z + distance)
 }
 
-fn hit_by(world: &mut World, button: Button) -> Hit {
-    world.tick(Command { held: holding(&[Aim, button]).held, ..tapping(button) });
+fn hit_by(world: &mut World, button: CommandButton) -> TraceHit {
+    world.tick(PlayerCommand { held: holding(&[Aim, button]).held, ..tapping(button) });
     world.run(0.5, holding(&[Aim]));
-    let hit = |event: Event| if let Event::Hit { hit, .. } = event { Some(hit) } else { None };
+    let hit =
+        |event: GameEvent| if let GameEvent::Hit { hit, .. } = event { Some(hit) } else { None };
     world.events.drain(..).find_map(hit).unwrap()
 }
 
@@ -43,14 +47,14 @@ fn hit_by(world: &mut World, button: Button) -> Hit {
 fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
     for (lean, side) in [(LeanLeft, -1.0), (LeanRight, 1.0)] {
         for distance in [1.0, 3.0, 8.0, 100.0] {
-            let mut world = over_shoulder(Bench::empty(), lean);
+            let mut world = over_shoulder(PawnFixture::empty(), lean);
             let chest = under_crosshair(&world, distance);
             assert!(chest.x * side > 1.0);
-            world.spawn(Spawnable::Dummy, chest.with_y(0.0)).unwrap();
+            world.spawn(SpawnKind::Dummy, chest.with_y(0.0)).unwrap();
             assert_eq!(obstacle(&world), None);
             let hit = hit_by(&mut world, Fire);
             assert!(
-                matches!(hit.struck, Struck::Body(_)) && hit.point.distance(chest) < 0.45,
+                matches!(hit.struck, HitSurface::Body(_)) && hit.point.distance(chest) < 0.45,
                 "{distance}: {hit:?}"
             );
         }
@@ -59,9 +63,9 @@ fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
 
 #[test]
 fn a_blow_goes_to_what_the_crosshair_covers_too() {
-    let mut world = over_shoulder(Bench::empty(), LeanRight);
-    world.spawn(Spawnable::Dummy, under_crosshair(&world, 1.0).with_y(0.0)).unwrap();
-    assert!(matches!(hit_by(&mut world, Melee).struck, Struck::Body(_)));
+    let mut world = over_shoulder(PawnFixture::empty(), LeanRight);
+    world.spawn(SpawnKind::Dummy, under_crosshair(&world, 1.0).with_y(0.0)).unwrap();
+    assert!(matches!(hit_by(&mut world, Melee).struck, HitSurface::Body(_)));
 }
 
 #[test]
@@ -69,20 +73,23 @@ fn cover_in_front_of_the_eyes_takes_the_shot_and_is_marked() {
     // Its right edge is half a metre to the right: past the eyes, and short of the crosshair.
     let mut cover = ledge(1.0, 3.0);
     cover.position.x = -3.4;
-    let mut world = over_shoulder(Bench::with_blocks(&[cover]), LeanRight);
-    world.spawn(Spawnable::Dummy, under_crosshair(&world, 20.0).with_y(0.0)).unwrap();
+    let mut world = over_shoulder(PawnFixture::with_blocks(&[cover]), LeanRight);
+    world.spawn(SpawnKind::Dummy, under_crosshair(&world, 20.0).with_y(0.0)).unwrap();
     let mark = obstacle(&world).unwrap();
     let hit = hit_by(&mut world, Fire);
-    assert!(matches!(hit.struck, Struck::World(_)) && (hit.point.z + 1.0).abs() < 1e-3, "{hit:?}");
+    assert!(
+        matches!(hit.struck, HitSurface::World(_)) && (hit.point.z + 1.0).abs() < 1e-3,
+        "{hit:?}"
+    );
     assert!(mark.distance(hit.point) < 0.01);
 }
 
 #[test]
 fn the_rule_applies_at_once_and_on_joining_and_each_switch_raises_an_event() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     let switches = |world: &mut World| {
-        let switch = |event: Event| match event {
-            Event::ChangedPerspective { by: ME, is_third_person } => Some(is_third_person),
+        let switch = |event: GameEvent| match event {
+            GameEvent::ChangedPerspective { by: ME, is_third_person } => Some(is_third_person),
             _ => None,
         };
         world.events.drain(..).filter_map(switch).collect::<Vec<_>>()
@@ -93,26 +100,26 @@ fn the_rule_applies_at_once_and_on_joining_and_each_switch_raises_an_event() {
         (CameraRule::Vehicle, &[false], &[], false),
         (CameraRule::First, &[], &[], false),
     ] {
-        world.set_rules(Rules { camera, ..Rules::default() });
+        world.set_rules(GameRules { camera, ..GameRules::default() });
         assert_eq!(switches(&mut world), by_rule);
         world.run(2.0 * TICK_SECONDS, tapping(Perspective));
         assert_eq!(switches(&mut world), by_two_presses);
         world.join(OTHER);
-        assert_eq!(world.players[&OTHER].pawn.outlook.is_third_person, on_joining);
+        assert_eq!(world.players[&OTHER].pawn.boom_state.is_third_person, on_joining);
     }
 }
 
 #[test]
 fn the_camera_of_somebody_with_their_back_to_a_truck_stays_out_of_it() {
-    use crate::sim::{Chassis, Vehicle};
-    let mut world = World::of(Mode::Range, 0);
+    use crate::sim::{ChassisState, Vehicle};
+    let mut world = World::of(GameMode::Range, 0);
     let mut boom = world.me().boom();
     let kind = world.content.vehicle_named("truck").unwrap();
     boom.extension = 1.0;
-    let behind = |world: &World| boom.camera(glam::Quat::IDENTITY, &world.space).z;
+    let behind = |world: &World| boom.camera_position(glam::Quat::IDENTITY, &world.space).z;
     assert!(behind(&world) > 1.5);
     // Its side is about a metre behind them.
-    let truck = Vehicle::new(kind, Chassis::parked(Vec3::new(0.5, 0.0, 2.1), 90.0));
+    let truck = Vehicle::new(kind, ChassisState::parked(Vec3::new(0.5, 0.0, 2.1), 90.0));
     world.add_vehicle(truck, None).unwrap();
     assert!(behind(&world) < 0.8, "{}", behind(&world));
 }

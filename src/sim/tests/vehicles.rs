@@ -1,18 +1,19 @@
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
 
-use crate::base::{heading, seeded_cases};
-use crate::sim::Button::{Fire, Jump, RollRight, Use};
+use crate::base::{seeded_cases, yaw_rotation};
+use crate::sim::CommandButton::{Fire, Jump, RollRight, Use};
 use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
-    Breed, Cause, Chassis, Command, Event, Mode, Skill, Spawnable, Vehicle, VehicleId, World,
+    ChassisState, DamageCause, GameEvent, GameMode, PlayerCommand, Skill, SpawnKind, Vehicle,
+    VehicleId, World, ZombieKind,
 };
 
 const FIELD: Vec3 = Vec3::new(70.0, 0.0, 45.0);
 const KINDS: [&str; 5] = ["car", "truck", "plane", "helicopter", "blimp"];
 
 fn driving(kind: &str, at: Vec3) -> (World, VehicleId) {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     let id = world.drive(kind, at);
     (world, id)
 }
@@ -29,14 +30,14 @@ fn top_speed(world: &World, id: VehicleId) -> f32 {
 
 #[test]
 fn every_vehicle_on_the_maps_comes_to_rest_unharmed_and_sleeps() {
-    for mode in [Mode::Range, Mode::Survival] {
+    for mode in [GameMode::Range, GameMode::Survival] {
         let mut world = World::of(mode, 0);
-        world.run(4.0, Command::IDLE);
+        world.run(4.0, PlayerCommand::IDLE);
         let all =
-            |world: &World| world.garage.all.values().map(|it| it.vehicle).collect::<Vec<_>>();
+            |world: &World| world.vehicles.all.values().map(|it| it.vehicle).collect::<Vec<_>>();
         let parked = all(&world);
         assert!(parked.len() >= 5 && parked.iter().all(|it| it.is_asleep() && it.health == 1.0));
-        world.run(1.0, Command::IDLE);
+        world.run(1.0, PlayerCommand::IDLE);
         assert_eq!(all(&world), parked);
     }
 }
@@ -54,8 +55,8 @@ fn at_top_speed_none_passes_through_a_wall() {
             for x in [-8.0, -4.0, 0.0, 4.0, 8.0] {
                 world.put("metal_wall", PLOT + Vec3::new(x, 0.0, 2.0), 0.0).unwrap();
             }
-            let velocity = heading(yaw) * Vec3::NEG_Z * top_speed(&world, id);
-            change(&mut world, id, |it| it.chassis = Chassis { rotation: heading(yaw), velocity, ..it.chassis });
+            let velocity = yaw_rotation(yaw) * Vec3::NEG_Z * top_speed(&world, id);
+            change(&mut world, id, |it| it.chassis = ChassisState { rotation: yaw_rotation(yaw), velocity, ..it.chassis });
             for _ in 0..50 {
                 world.tick(walking(&[]));
                 let at = world.vehicle(id).unwrap().chassis.position - PLOT;
@@ -69,17 +70,17 @@ fn at_top_speed_none_passes_through_a_wall() {
 #[test]
 fn however_it_dives_at_top_speed_none_ends_under_the_terrain() {
     let cases = (0..5usize, [-200.0..200.0f32, -300.0..100.0f32], 0.0..360.0f32, 0.3..1.57f32);
-    let world = std::cell::RefCell::new(World::of(Mode::Survival, 0));
+    let world = std::cell::RefCell::new(World::of(GameMode::Survival, 0));
     proptest!(seeded_cases(40), |((kind, [x, z], yaw, dip) in cases)| {
         let world = &mut *world.borrow_mut();
         let at = world.space.layout.terrain.on_ground(glam::vec2(x, z)) + Vec3::Y * 14.0;
         let kind = world.content.vehicle_named(KINDS[kind]).unwrap();
-        let rotation = heading(yaw) * Quat::from_rotation_x(-dip);
+        let rotation = yaw_rotation(yaw) * Quat::from_rotation_x(-dip);
         let def = world.content.vehicle(kind).unwrap();
-        let mut vehicle = Vehicle::new(kind, Chassis { position: at, rotation, velocity: rotation * Vec3::NEG_Z * def.top_speed, spin: Vec3::ZERO });
+        let mut vehicle = Vehicle::new(kind, ChassisState { position: at, rotation, velocity: rotation * Vec3::NEG_Z * def.top_speed, angular_velocity: Vec3::ZERO });
         for _ in 0..150 {
             vehicle.step(VehicleId(63), None, &world.content, &world.space);
-            let middle = vehicle.chassis.place().transform_point3(def.hull[0].center());
+            let middle = vehicle.chassis.transform().transform_point3(def.hull[0].center());
             prop_assert!(middle.y > world.space.terrain_under(middle).0 + 0.1, "{}", middle);
         }
     });
@@ -90,9 +91,9 @@ fn a_tank_lasts_its_minutes_or_twice_that_for_a_mechanic_and_an_empty_one_moves_
     let [plain, skilled] = [0, 5].map(|level| {
         let (mut world, id) = driving("helicopter", FIELD);
         world.players.get_mut(&ME).unwrap().pawn.skills.set(Skill::Mechanics, level);
-        world.run(2.0, Command::IDLE);
+        world.run(2.0, PlayerCommand::IDLE);
         let before = world.vehicle(id).unwrap().fuel;
-        world.run(6.0, Command::IDLE);
+        world.run(6.0, PlayerCommand::IDLE);
         before - world.vehicle(id).unwrap().fuel
     });
     // Six seconds of ten minutes.
@@ -106,7 +107,7 @@ fn a_tank_lasts_its_minutes_or_twice_that_for_a_mechanic_and_an_empty_one_moves_
 fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
     let (mut world, id) = driving("car", Vec3::new(42.0, 0.0, 61.0));
     change(&mut world, id, |it| it.fuel = 0.0);
-    world.run(9.0, Command::IDLE);
+    world.run(9.0, PlayerCommand::IDLE);
     assert_eq!(world.vehicle(id).unwrap().fuel, 1.0);
 
     let (mut world, id) = driving("car", FIELD);
@@ -115,11 +116,11 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
     for tool in ["fuel_can", "hammer"] {
         world.arm(&[tool]);
         let look = |world: &World| {
-            crate::base::Look::along(FIELD + Vec3::Y * 0.6 - world.me().motion.eye())
+            crate::base::ViewAngles::from_direction(FIELD + Vec3::Y * 0.6 - world.me().motion.eye())
                 + -world.me().aim.offset
         };
-        world.tick(Command { look: look(&world), ..tapping(Fire) });
-        world.run(1.5, Command { look: look(&world), ..Command::IDLE });
+        world.tick(PlayerCommand { look: look(&world), ..tapping(Fire) });
+        world.run(1.5, PlayerCommand { look: look(&world), ..PlayerCommand::IDLE });
     }
     let vehicle = world.vehicle(id).unwrap();
     assert!(
@@ -130,7 +131,7 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
 
 #[test]
 fn shot_to_pieces_it_explodes_kills_its_driver_and_is_back_at_its_berth_later() {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     let car = VehicleId(0);
     let berth = world.vehicle(car).unwrap().chassis.position;
     world.join(OTHER);
@@ -138,28 +139,28 @@ fn shot_to_pieces_it_explodes_kills_its_driver_and_is_back_at_its_berth_later() 
     world.teleport(ME, berth + Vec3::NEG_Z * 15.0).unwrap();
     world.arm(&["machine_gun"]);
     let exploded = (0..2000).any(|_| {
-        let look = crate::base::Look::along(berth + Vec3::Y * 0.8 - world.me().motion.eye())
-            + -world.me().aim.offset;
-        world.tick(Command { look, ..holding(&[Fire, crate::sim::Button::Aim]) });
-        world.events.iter().any(|it| matches!(it, Event::Exploded { .. }))
+        let look = crate::base::ViewAngles::from_direction(
+            berth + Vec3::Y * 0.8 - world.me().motion.eye(),
+        ) + -world.me().aim.offset;
+        world.tick(PlayerCommand { look, ..holding(&[Fire, crate::sim::CommandButton::Aim]) });
+        world.events.iter().any(|it| matches!(it, GameEvent::Exploded { .. }))
     });
-    assert!(exploded && world.vehicle(car).unwrap().is_a_wreck());
-    assert!(
-        world
-            .events
-            .iter()
-            .any(|it| matches!(it, Event::Died { by: OTHER, cause: Cause::Blast(ME), .. }))
-    );
+    assert!(exploded && world.vehicle(car).unwrap().is_wreck());
+    assert!(world.events.iter().any(|it| matches!(
+        it,
+        GameEvent::Died { by: OTHER, cause: DamageCause::Explosion(ME), .. }
+    )));
     assert!(world.board(ME, car, 0).is_err());
     world.leave(OTHER, "");
-    world.run(31.0, Command::IDLE);
+    world.run(31.0, PlayerCommand::IDLE);
     assert_eq!(world.vehicle(car).map(|it| it.health), Some(1.0));
 }
 
 #[test]
 fn it_runs_a_zombie_down_and_a_parked_one_stops_a_walker() {
     let (mut world, id) = driving("car", FIELD + Vec3::Z * 10.0);
-    let zombie = world.spawn(Spawnable::Zombie(Breed::Walker), FIELD + Vec3::NEG_Z * 20.0).unwrap();
+    let zombie =
+        world.spawn(SpawnKind::Zombie(ZombieKind::Walker), FIELD + Vec3::NEG_Z * 20.0).unwrap();
     world.run(3.0, walking(&[]));
     assert!(world.actors[zombie].is_down());
     world.run(3.0, holding(&[Jump]));
@@ -174,8 +175,8 @@ fn it_runs_a_zombie_down_and_a_parked_one_stops_a_walker() {
 fn a_roll_key_does_what_the_mouse_does_at_the_air_turn_responsiveness() {
     let [key, mouse, faster] = [
         holding(&[RollRight]),
-        Command { steer: [60, 0], ..Command::IDLE },
-        Command { steer: [90, 0], ..Command::IDLE },
+        PlayerCommand { steer: [60, 0], ..PlayerCommand::IDLE },
+        PlayerCommand { steer: [90, 0], ..PlayerCommand::IDLE },
     ]
     .map(|command| {
         let (mut world, id) = driving("helicopter", FIELD);
@@ -190,8 +191,8 @@ fn a_roll_key_does_what_the_mouse_does_at_the_air_turn_responsiveness() {
 fn a_car_on_its_roof_is_rolled_back_by_steering() {
     let (mut world, id) = driving("car", FIELD + Vec3::Y * 2.4);
     change(&mut world, id, |it| it.chassis.rotation = Quat::from_rotation_z(std::f32::consts::PI));
-    world.run(1.0, Command::IDLE);
-    world.run(4.0, Command { movement: glam::Vec2::X, ..Command::IDLE });
-    world.run(2.0, Command::IDLE);
+    world.run(1.0, PlayerCommand::IDLE);
+    world.run(4.0, PlayerCommand { movement: glam::Vec2::X, ..PlayerCommand::IDLE });
+    world.run(2.0, PlayerCommand::IDLE);
     assert!((world.vehicle(id).unwrap().chassis.rotation * Vec3::Y).y > 0.99);
 }

@@ -3,20 +3,20 @@ use std::cell::RefCell;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 
-use crate::base::{heading, seeded_cases};
-use crate::content::map::Prop;
-use crate::sim::Button::{Crouch, Jump, LeanLeft, LeanRight, Prone, Sprint, Use};
-use crate::sim::testing::{Bench, ME, ceiling, facing, ledge, tapping, walking};
-use crate::sim::{Button, Command, Mode, Pawn, Space, World};
+use crate::base::{seeded_cases, yaw_rotation};
+use crate::content::map::PropInstance;
+use crate::sim::CommandButton::{Crouch, Jump, LeanLeft, LeanRight, Prone, Sprint, Use};
+use crate::sim::testing::{ME, PawnFixture, ceiling, facing, ledge, tapping, walking};
+use crate::sim::{CollisionSpace, CommandButton, GameMode, Pawn, PlayerCommand, World};
 
 /// Of a crate at four times its size.
 const WALL: f32 = 3.12;
 
 /// Fifty blocks in a row along `bearing`, whose left faces make one wall through `start`.
-fn joined(start: Vec3, bearing: f32, height: f32) -> Vec<Prop> {
+fn joined(start: Vec3, bearing: f32, height: f32) -> Vec<PropInstance> {
     let place = |index: u8| Vec3::new(WALL / 2.0, height - 3.16, -WALL * f32::from(index));
-    let block = |index| Prop {
-        position: start + heading(bearing) * place(index),
+    let block = |index| PropInstance {
+        position: start + yaw_rotation(bearing) * place(index),
         yaw: bearing,
         scale: 4.0,
         tint: 0.0,
@@ -27,13 +27,16 @@ fn joined(start: Vec3, bearing: f32, height: f32) -> Vec<Prop> {
 #[test]
 fn sliding_along_fifty_joined_walls_never_stalls_at_any_angle() {
     for (start, bearing) in [(Vec3::ZERO, 0.0), (Vec3::new(11.3, 0.0, -230.7), 27.0)] {
-        let mut bench = Bench::with_blocks(&joined(start, bearing, 3.0));
-        let along = heading(bearing) * Vec3::NEG_Z;
+        let mut bench = PawnFixture::with_blocks(&joined(start, bearing, 3.0));
+        let along = yaw_rotation(bearing) * Vec3::NEG_Z;
         for (angle, buttons) in
             (5..=85u8).step_by(5).flat_map(|it| [(it, &[][..]), (it, &[Crouch])])
         {
             let command = facing(bearing + f32::from(angle), 90.0, walking(buttons));
-            bench.pawn.motion.teleport(start + heading(bearing) * Vec3::NEG_X * 0.41, &bench.space);
+            bench
+                .pawn
+                .motion
+                .teleport(start + yaw_rotation(bearing) * Vec3::NEG_X * 0.41, &bench.space);
             let mut feet = bench.run(1.0, command).motion.position;
             let expected =
                 bench.pawn.motion.stance.speed() * f32::from(angle).to_radians().cos() / 60.0;
@@ -51,13 +54,13 @@ fn sliding_along_fifty_joined_walls_never_stalls_at_any_angle() {
 fn seams_in_a_floor_never_snag() {
     for bearing in [0.0, 27.0] {
         let start = Vec3::new(11.3, 0.0, -130.7);
-        let mut bench = Bench::with_blocks(&joined(start, bearing, 2.0));
+        let mut bench = PawnFixture::with_blocks(&joined(start, bearing, 2.0));
         for buttons in [&[][..], &[Sprint], &[Crouch], &[Prone]] {
             let command = facing(bearing, 90.0, walking(buttons));
             bench
                 .pawn
                 .motion
-                .teleport(start + heading(bearing) * Vec3::new(1.5, 2.005, 0.0), &bench.space);
+                .teleport(start + yaw_rotation(bearing) * Vec3::new(1.5, 2.005, 0.0), &bench.space);
             bench.run(1.0, command);
             for _ in 0..1100 {
                 let motion = bench.run(1.0 / 60.0, command).motion;
@@ -74,9 +77,9 @@ fn seams_in_a_floor_never_snag() {
 #[test]
 fn stairs_never_snag_going_up_or_down_straight_or_askew() {
     for (rise, run) in [(0.18, 0.28), (0.25, 0.25), (0.39, 0.6)] {
-        let steps: Vec<Prop> =
+        let steps: Vec<PropInstance> =
             (1..=12u8).map(f32::from).map(|it| ledge(1.0 + it * run, it * rise)).collect();
-        let mut bench = Bench::with_blocks(&steps);
+        let mut bench = PawnFixture::with_blocks(&steps);
         for (yaw, buttons) in
             [0.0, 15.0].into_iter().flat_map(|it| [(it, &[][..]), (it, &[Sprint]), (it, &[Crouch])])
         {
@@ -85,7 +88,7 @@ fn stairs_never_snag_going_up_or_down_straight_or_askew() {
             bench.pawn.motion.teleport(Vec3::new(-2.0, 0.0, 2.0), &bench.space);
             for (yaw, end) in [(yaw, -2.5 - 12.0 * run), (yaw + 180.0, 0.0)] {
                 let command = facing(yaw, 90.0, walking(buttons));
-                let ahead = heading(yaw) * Vec3::NEG_Z;
+                let ahead = yaw_rotation(yaw) * Vec3::NEG_Z;
                 bench.run(0.3, command);
                 while (end - bench.pawn.motion.position.z) * ahead.z > 0.0 {
                     let motion = bench.run(1.0 / 60.0, command).motion;
@@ -99,8 +102,8 @@ fn stairs_never_snag_going_up_or_down_straight_or_askew() {
 
 #[test]
 fn a_wall_is_never_ground() {
-    let mut bench = Bench::with_blocks(&[ledge(0.5, 7.0)]);
-    let jumping = Command { movement: Vec2::Y, ..tapping(Jump) };
+    let mut bench = PawnFixture::with_blocks(&[ledge(0.5, 7.0)]);
+    let jumping = PlayerCommand { movement: Vec2::Y, ..tapping(Jump) };
     for _ in 0..300 {
         let motion = bench.run(1.0 / 60.0, jumping).motion;
         assert!(
@@ -114,7 +117,7 @@ fn a_wall_is_never_ground() {
 }
 
 /// A way to face, a button, and for how many ticks.
-fn spells() -> impl Strategy<Value = Vec<(f32, f32, Button, u32)>> {
+fn spells() -> impl Strategy<Value = Vec<(f32, f32, CommandButton, u32)>> {
     let buttons = vec![Use, Jump, Jump, Sprint, Crouch, Prone, LeanLeft, LeanRight];
     prop::collection::vec(
         (0.0..360.0f32, 40.0..150.0f32, prop::sample::select(buttons), 1..50u32),
@@ -122,23 +125,25 @@ fn spells() -> impl Strategy<Value = Vec<(f32, f32, Button, u32)>> {
     )
 }
 
-fn commands(spells: Vec<(f32, f32, Button, u32)>) -> impl Iterator<Item = Command> {
+fn commands(spells: Vec<(f32, f32, CommandButton, u32)>) -> impl Iterator<Item = PlayerCommand> {
     spells.into_iter().flat_map(|(yaw, pitch, button, ticks)| {
-        (0..ticks)
-            .map(move |_| facing(yaw, pitch, Command { movement: Vec2::Y, ..tapping(button) }))
+        (0..ticks).map(move |_| {
+            facing(yaw, pitch, PlayerCommand { movement: Vec2::Y, ..tapping(button) })
+        })
     })
 }
 
-fn is_in_the_open(Pawn { motion, .. }: &Pawn, space: &Space) -> bool {
+fn is_in_the_open(Pawn { motion, .. }: &Pawn, space: &CollisionSpace) -> bool {
     space.body_fits(motion.position, motion.stance.capsule_height())
         && motion.position.y >= space.layout.terrain.height(motion.position.xz())
-        && space.is_clear(motion.position + Vec3::Y * 0.3, motion.eye())
+        && space.has_line_of_sight(motion.position + Vec3::Y * 0.3, motion.eye())
 }
 
 #[test]
 fn no_series_of_moves_among_blocks_ends_inside_one() {
-    let askew = Prop { yaw: 25.0, ..ledge(-9.5, 1.0) };
-    let bench = Bench::with_blocks(&[ledge(1.0, 0.3), ledge(2.5, 0.9), ceiling(3.0, 2.3), askew]);
+    let askew = PropInstance { yaw: 25.0, ..ledge(-9.5, 1.0) };
+    let bench =
+        PawnFixture::with_blocks(&[ledge(1.0, 0.3), ledge(2.5, 0.9), ceiling(3.0, 2.3), askew]);
     let start = bench.pawn;
     let bench = RefCell::new(bench);
     proptest!(seeded_cases(128), |(spells in spells())| {
@@ -153,14 +158,14 @@ fn no_series_of_moves_among_blocks_ends_inside_one() {
 
 #[test]
 fn no_series_of_moves_on_either_map_ends_inside_a_solid_or_under_the_terrain() {
-    for mode in [Mode::Range, Mode::Survival] {
+    for mode in [GameMode::Range, GameMode::Survival] {
         let world = World::of(mode, 0);
         let layout = &world.space.layout;
-        let ladders = layout.fittings.ladders.iter().flat_map(|it| [it.foot, it.top]);
+        let ladders = layout.attachments.ladders.iter().flat_map(|it| [it.foot, it.top]);
         let course = (17..92u8)
             .step_by(3)
             .map(|z| Vec3::new(14.0, 0.0, z.into()))
-            .filter(|_| mode == Mode::Range);
+            .filter(|_| mode == GameMode::Range);
         let cliffs = layout.terrain.heights.iter().zip(0..).filter_map(|(_, index): (_, u32)| {
             let node = layout.terrain.node(
                 [index / (layout.terrain.cells + 1), index % (layout.terrain.cells + 1)].into(),
@@ -178,7 +183,7 @@ fn no_series_of_moves_on_either_map_ends_inside_a_solid_or_under_the_terrain() {
             world.join(ME);
             prop_assume!(world.teleport(ME, start).is_ok());
             for command in commands(spells) {
-                world.obey(ME, &command);
+                world.run_command(ME, &command);
                 prop_assert!(is_in_the_open(world.me(), &world.space), "{:?}", world.me().motion);
             }
         });

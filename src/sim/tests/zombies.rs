@@ -1,17 +1,18 @@
 use glam::{Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 
-use crate::base::{TimeOfDay, heading, seeded_cases};
-use crate::sim::Button::{Crouch, Fire, Prone, Sprint, Use};
+use crate::base::{TimeOfDay, seeded_cases, yaw_rotation};
+use crate::sim::CommandButton::{Crouch, Fire, Prone, Sprint, Use};
 use crate::sim::testing::{ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
-    ActorId, Breed, Button, Command, Difficulty, Event, Mode, Rules, Spawnable, World,
+    ActorId, CommandButton, Difficulty, GameEvent, GameMode, GameRules, PlayerCommand, SpawnKind,
+    World, ZombieKind,
 };
 
 const HUT: Vec3 = Vec3::new(70.0, 0.0, 30.0);
 
 fn field() -> World {
-    let mut world = World::of(Mode::Range, 0);
+    let mut world = World::of(GameMode::Range, 0);
     world.actors.clear();
     world.teleport(ME, HUT).unwrap();
     world
@@ -30,8 +31,8 @@ fn sealed_hut() -> World {
 }
 
 /// It faces south.
-fn zombie(world: &mut World, breed: Breed, from_me: Vec3) -> ActorId {
-    world.spawn(Spawnable::Zombie(breed), HUT + from_me).unwrap()
+fn zombie(world: &mut World, breed: ZombieKind, from_me: Vec3) -> ActorId {
+    world.spawn(SpawnKind::Zombie(breed), HUT + from_me).unwrap()
 }
 
 fn is_indoors(feet: Vec3) -> bool {
@@ -40,15 +41,15 @@ fn is_indoors(feet: Vec3) -> bool {
 
 #[test]
 fn it_sees_further_by_day_and_by_a_lamp_than_in_the_dark_and_less_of_a_lower_stance() {
-    let is_seen = |hour: u32, stance: &[Button], has_lamp: bool, metres: f32| {
+    let is_seen = |hour: u32, stance: &[CommandButton], has_lamp: bool, metres: f32| {
         let mut world = field();
         world.time = TimeOfDay::at(hour, 0);
         if has_lamp {
             world.dress(ME, &["headlamp"]);
-            world.tick(tapping(Button::Vision));
+            world.tick(tapping(CommandButton::Vision));
         }
         world.run(1.0, holding(stance));
-        let id = zombie(&mut world, Breed::Walker, Vec3::NEG_Z * metres);
+        let id = zombie(&mut world, ZombieKind::Walker, Vec3::NEG_Z * metres);
         world.run(0.3, holding(stance));
         world.is_alerted(id)
     };
@@ -67,12 +68,13 @@ fn it_sees_further_by_day_and_by_a_lamp_than_in_the_dark_and_less_of_a_lower_sta
 
 #[test]
 fn with_its_back_turned_it_hears_shots_and_steps_by_how_loud_they_are() {
-    let is_heard = |command: Command, metres: f32| {
+    let is_heard = |command: PlayerCommand, metres: f32| {
         let mut world = field();
         world.arm(&["pistol"]);
-        world.run(0.6, Command { pressed: Default::default(), ..facing(90.0, 90.0, command) });
+        world
+            .run(0.6, PlayerCommand { pressed: Default::default(), ..facing(90.0, 90.0, command) });
         let from_me = world.me().motion.position - HUT + Vec3::Z * metres;
-        let id = zombie(&mut world, Breed::Walker, from_me);
+        let id = zombie(&mut world, ZombieKind::Walker, from_me);
         world.run(0.5, facing(90.0, 90.0, command));
         world.is_alerted(id)
     };
@@ -86,11 +88,11 @@ fn with_its_back_turned_it_hears_shots_and_steps_by_how_loud_they_are() {
 fn it_goes_round_a_house_and_in_by_the_open_door_and_breaks_nothing() {
     let mut world = sealed_hut();
     world.act_at(ME, PLOT + Vec3::new(0.0, 1.2, 2.0), tapping(Use));
-    let id = zombie(&mut world, Breed::Walker, Vec3::NEG_Z * 8.0);
+    let id = zombie(&mut world, ZombieKind::Walker, Vec3::NEG_Z * 8.0);
     world.send_after(id, ME);
-    let count = world.space.built().count();
-    let ticks = (0..1800).position(|_| world.tick(Command::IDLE).vitals.health < 100.0);
-    assert!(ticks.is_some() && world.space.built().count() == count);
+    let count = world.space.pieces().count();
+    let ticks = (0..1800).position(|_| world.tick(PlayerCommand::IDLE).vitals.health < 100.0);
+    assert!(ticks.is_some() && world.space.pieces().count() == count);
     assert!(world.actors[id].position.distance(PLOT) < 1.8);
 }
 
@@ -101,18 +103,18 @@ fn none_walks_or_strikes_through_a_wall_however_many_press_on_it() {
         let mut world = sealed_hut();
         world.teleport(ME, PLOT + Vec3::new(x, 0.0, z)).unwrap();
         let ids: Vec<_> = (0..24u8).map(|number| {
-            let from_me = heading(bearing + 9.0 * f32::from(number)) * Vec3::Z * 7.0;
-            let id = zombie(&mut world, [Breed::Walker, Breed::Runner][usize::from(number % 2)], from_me);
+            let from_me = yaw_rotation(bearing + 9.0 * f32::from(number)) * Vec3::Z * 7.0;
+            let id = zombie(&mut world, [ZombieKind::Walker, ZombieKind::Runner][usize::from(number % 2)], from_me);
             world.send_after(id, ME);
             id
         }).collect();
-        let count = world.space.built().count();
+        let count = world.space.pieces().count();
         let mut ticks = 0;
-        while world.space.built().count() == count {
+        while world.space.pieces().count() == count {
             prop_assert_eq!(world.me().vitals.health, 100.0);
             prop_assert!(!ids.iter().any(|id| is_indoors(world.actors[*id].position)));
             prop_assert!(ticks < 7200, "they never broke in");
-            world.tick(Command::IDLE);
+            world.tick(PlayerCommand::IDLE);
             ticks += 1;
         }
     });
@@ -121,11 +123,11 @@ fn none_walks_or_strikes_through_a_wall_however_many_press_on_it() {
 #[test]
 fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
     let mut world = sealed_hut();
-    let id = zombie(&mut world, Breed::Walker, Vec3::Z * 8.0);
+    let id = zombie(&mut world, ZombieKind::Walker, Vec3::Z * 8.0);
     world.send_after(id, ME);
-    world.run(8.0, Command::IDLE);
+    world.run(8.0, PlayerCommand::IDLE);
     for _ in 0..600 {
-        world.tick(Command::IDLE);
+        world.tick(PlayerCommand::IDLE);
         // Its hands are 0.75 m ahead of it, and the door is 2 m from the middle.
         assert!((2.75..3.1).contains(&(world.actors[id].position.z - HUT.z)));
     }
@@ -133,31 +135,31 @@ fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
 
 #[test]
 fn a_blow_hurts_by_breed_and_difficulty() {
-    let first_blow = |breed: Breed, difficulty: Difficulty| {
+    let first_blow = |breed: ZombieKind, difficulty: Difficulty| {
         let mut world = field();
-        world.set_rules(Rules { difficulty, ..world.rules() });
+        world.set_rules(GameRules { difficulty, ..world.rules() });
         zombie(&mut world, breed, Vec3::NEG_Z * 3.0);
-        (0..300).map(|_| 100.0 - world.tick(Command::IDLE).vitals.health).find(|it| *it > 0.0)
+        (0..300).map(|_| 100.0 - world.tick(PlayerCommand::IDLE).vitals.health).find(|it| *it > 0.0)
     };
-    let breeds = [Breed::Walker, Breed::Runner, Breed::Brute];
+    let breeds = [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute];
     assert_eq!(breeds.map(|it| first_blow(it, Difficulty::Normal)), [12.0, 8.0, 30.0].map(Some));
-    assert_eq!(first_blow(Breed::Brute, Difficulty::Hard), Some(45.0));
-    assert_eq!(first_blow(Breed::Brute, Difficulty::Easy), Some(18.0));
+    assert_eq!(first_blow(ZombieKind::Brute, Difficulty::Hard), Some(45.0));
+    assert_eq!(first_blow(ZombieKind::Brute, Difficulty::Easy), Some(18.0));
 }
 
 #[test]
 fn a_safezone_keeps_zombies_out_and_nobody_in_it_is_hurt_or_hurts() {
-    let mut world = World::of(Mode::Survival, 0);
+    let mut world = World::of(GameMode::Survival, 0);
     let ground = |world: &World, z: f32| world.space.layout.terrain.on_ground(glam::vec2(215.0, z));
     world.teleport(ME, ground(&world, 346.0)).unwrap();
-    let id = world.spawn(Spawnable::Zombie(Breed::Runner), ground(&world, 335.0)).unwrap();
+    let id = world.spawn(SpawnKind::Zombie(ZombieKind::Runner), ground(&world, 335.0)).unwrap();
     world.send_after(id, ME);
     world.arm(&["pistol"]);
     world.run(1.1, facing(180.0, 90.0, walking(&[])));
-    assert!(world.space.layout.map.is_safe(world.me().motion.position));
+    assert!(world.space.layout.map.is_in_safezone(world.me().motion.position));
     for _ in 0..600 {
         world.act_at(ME, world.actors[id].center(), tapping(Fire));
-        assert!(!world.space.layout.map.is_safe(world.actors[id].position));
+        assert!(!world.space.layout.map.is_in_safezone(world.actors[id].position));
     }
     assert!(world.me().shots_fired > 5 && !world.actors[id].is_down());
     assert_eq!(world.me().vitals.health, 100.0);
@@ -165,15 +167,15 @@ fn a_safezone_keeps_zombies_out_and_nobody_in_it_is_hurt_or_hurts() {
 
 #[test]
 fn hordes_come_three_times_a_night_and_grow_with_each_night_survived() {
-    let mut world = World::of(Mode::Survival, 0);
+    let mut world = World::of(GameMode::Survival, 0);
     world.teleport(ME, world.space.layout.terrain.on_ground(glam::vec2(60.0, 300.0))).unwrap();
-    world.tick(Command::IDLE);
+    world.tick(PlayerCommand::IDLE);
     let mut risen_at = |hour: u32, minute: u32| {
         world.time = TimeOfDay::at(hour, minute - 1);
         world.actors.clear();
         world.events.clear();
-        world.run(2.1, Command::IDLE);
-        let is_told = world.events.iter().any(|it| matches!(it, Event::Hunted { .. }));
+        world.run(2.1, PlayerCommand::IDLE);
+        let is_told = world.events.iter().any(|it| matches!(it, GameEvent::HordeSent { .. }));
         assert_eq!(is_told, !world.actors.is_empty());
         world.actors.len()
     };

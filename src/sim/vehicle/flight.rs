@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3};
 
 use super::wheels::AIR_GRAVITY;
-use super::{Chassis, Helm, Vehicle};
+use super::{ChassisState, DriverInput, Vehicle};
 use crate::base::{TICK_SECONDS, ease, move_toward, smoothstep};
 use crate::content::VehicleDef;
 
@@ -24,11 +24,11 @@ const SPOOLING: f32 = 0.6;
 const HELICOPTER_RATES: [f32; 2] = [7.0, 70.0];
 const BLIMP_RATES: [f32; 2] = [4.0, 26.0];
 /// The sine of the tilt past which a helicopter pushes back.
-const STEEPEST_TILT: f32 = 0.5;
+const MAX_TILT: f32 = 0.5;
 /// Metres a second at which a blimp with no engine comes down.
 const SETTLING: f32 = 2.0;
 
-impl Chassis {
+impl ChassisState {
     /// Eases its spin toward `stick`'s roll and pitch and `yaw` to the right, all in degrees a second,
     /// and toward standing `upright`, by that share of its roll and its pitch a second.
     fn steer(&mut self, stick: Vec2, yaw: f32, upright: Vec2, authority: f32) {
@@ -37,7 +37,8 @@ impl Chassis {
         let right = self.rotation * Vec3::X;
         let asked = (ahead * stick.x - right * stick.y - Vec3::Y * yaw).map(f32::to_radians);
         let righting = ahead * right.y * upright.x - right * ahead.y * upright.y;
-        self.spin = ease(self.spin, asked + righting, RESPONSE * authority, TICK_SECONDS);
+        self.angular_velocity =
+            ease(self.angular_velocity, asked + righting, RESPONSE * authority, TICK_SECONDS);
     }
 
     fn accelerate(&mut self, by: Vec3) {
@@ -46,7 +47,7 @@ impl Chassis {
 }
 
 /// Forward and back work the throttle, which stays where it is left.
-pub fn plane(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: bool) {
+pub fn step_plane(vehicle: &mut Vehicle, helm: DriverInput, def: &VehicleDef, is_grounded: bool) {
     let lever = if vehicle.is_running { helm.push.y } else { -1.0 };
     vehicle.power = (vehicle.power + lever * SPOOLING * TICK_SECONDS).clamp(0.0, 1.0);
     let chassis = &mut vehicle.chassis;
@@ -67,7 +68,12 @@ pub fn plane(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: b
 }
 
 /// Forward and back climb and sink, and with neither it holds its height. The brake levels and stops it.
-pub fn helicopter(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: bool) {
+pub fn step_helicopter(
+    vehicle: &mut Vehicle,
+    helm: DriverInput,
+    def: &VehicleDef,
+    is_grounded: bool,
+) {
     vehicle.power = move_toward(vehicle.power, vehicle.is_running.into(), SPOOLING * TICK_SECONDS);
     let chassis = &mut vehicle.chassis;
     let bite = vehicle.power.powi(4);
@@ -78,9 +84,9 @@ pub fn helicopter(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_ground
     let level = chassis.velocity.with_y(0.0);
     let climb = AIR_GRAVITY + (helm.push.y * HELICOPTER_RATES[0] - chassis.velocity.y) * 2.5;
     let drag = def.acceleration / def.top_speed + f32::from(helm.brakes) * 1.2;
-    let thrust = (up.with_y(0.0) / STEEPEST_TILT).clamp_length_max(1.0) * def.acceleration;
+    let thrust = (up.with_y(0.0) / MAX_TILT).clamp_length_max(1.0) * def.acceleration;
     chassis.accelerate((Vec3::Y * climb * f32::from(up.y > 0.0) + thrust - level * drag) * bite);
-    let excess = smoothstep(STEEPEST_TILT * 0.8, STEEPEST_TILT * 1.4, up.with_y(0.0).length());
+    let excess = smoothstep(MAX_TILT * 0.8, MAX_TILT * 1.4, up.with_y(0.0).length());
     let upright = Vec2::new(0.5, 0.08) + 3.0 * excess.max(helm.brakes.into());
     let yaw = helm.push.x * HELICOPTER_RATES[1]
         - (chassis.rotation * Vec3::X).y * chassis.speed().max(0.0) * 3.0;
@@ -88,8 +94,8 @@ pub fn helicopter(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_ground
 }
 
 /// It goes where its nose points. Jump and crouch raise and lower it.
-pub fn blimp(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, is_grounded: bool) {
-    let helm = if vehicle.is_running { helm } else { Helm::default() };
+pub fn step_blimp(vehicle: &mut Vehicle, helm: DriverInput, def: &VehicleDef, is_grounded: bool) {
+    let helm = if vehicle.is_running { helm } else { DriverInput::default() };
     let wanted = f32::from(vehicle.is_running) * (0.25 + 0.75 * helm.push.y.abs());
     vehicle.power = move_toward(vehicle.power, wanted, SPOOLING * TICK_SECONDS);
     let chassis = &mut vehicle.chassis;

@@ -7,23 +7,23 @@ mod ride;
 mod wheels;
 
 use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec4};
-pub use ride::{Ride, Seating};
+pub use ride::{RideState, VehicleSeat};
 use serde::{Deserialize, Serialize};
 pub use wheels::wheel_rise;
 
-use super::{Button, Command, EdgeApproach, Space};
-use crate::base::{Look, TICK_SECONDS, Turn, heading};
-use crate::content::{Content, Engine, VehicleDef, VehicleKind};
+use super::{CollisionSpace, CommandButton, MapEdgeApproach, PlayerCommand};
+use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta, yaw_rotation};
+use crate::content::{Content, VehicleDef, VehicleDefId, VehicleEngineKind};
 
-pub const MOST_VEHICLES: u8 = 64;
+pub const MAX_VEHICLES: u8 = 64;
 /// Metres a second that it may lose in one tick unharmed, and the share of its health for each one more.
 pub const SAFE_IMPACT: f32 = 6.0;
-const DAMAGE_AN_IMPACT: f32 = 0.03;
+const DAMAGE_PER_IMPACT: f32 = 0.03;
 /// Shares of the health and the tank a second: lost under water, and gained at a pump.
 const FLOODING: f32 = 0.02;
 const PUMPING: f32 = 0.12;
 const PUMP_REACH: f32 = 7.0;
-const IDLE_THIRST: f32 = 0.15;
+const IDLE_FUEL_SHARE: f32 = 0.15;
 /// It sleeps after this many ticks below this many metres, and radians, a second.
 const SLEEP: (u8, f32) = (30, 0.12);
 /// Steps to the metre and to a rotation's unit, in which others are told of it.
@@ -33,22 +33,22 @@ const GRAINS: [f32; 2] = [1000.0, 8000.0];
 pub struct VehicleId(pub u8);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Chassis {
+pub struct ChassisState {
     /// Of its model's origin, which rests on the ground.
     pub position: Vec3,
     pub rotation: Quat,
     /// Of its centre of mass.
     pub velocity: Vec3,
     /// Radians a second, about the world's axes.
-    pub spin: Vec3,
+    pub angular_velocity: Vec3,
 }
 
-impl Chassis {
+impl ChassisState {
     pub fn parked(position: Vec3, yaw: f32) -> Self {
-        Self { position, rotation: heading(yaw), ..Self::default() }
+        Self { position, rotation: yaw_rotation(yaw), ..Self::default() }
     }
 
-    pub fn place(&self) -> Affine3A {
+    pub fn transform(&self) -> Affine3A {
         Affine3A::from_rotation_translation(self.rotation, self.position)
     }
 
@@ -62,24 +62,24 @@ impl Chassis {
     }
 
     pub fn bearing(&self) -> f32 {
-        Look::along(self.forward()).yaw
+        ViewAngles::from_direction(self.forward()).yaw
     }
 
-    fn turn_from_the_edge(&mut self, space: &Space) {
-        if let Some(degrees) = EdgeApproach::new(space, self.position, self.velocity).turn() {
-            self.rotation = (heading(degrees) * self.rotation).normalize();
-            self.velocity = heading(degrees) * self.velocity;
+    fn turn_from_map_edge(&mut self, space: &CollisionSpace) {
+        if let Some(degrees) = MapEdgeApproach::new(space, self.position, self.velocity).turn() {
+            self.rotation = (yaw_rotation(degrees) * self.rotation).normalize();
+            self.velocity = yaw_rotation(degrees) * self.velocity;
         }
     }
 
-    pub fn pose_words(&self) -> [i32; 7] {
+    pub fn quantized_pose(&self) -> [i32; 7] {
         let [x, y, z] = (self.position * GRAINS[0]).round().as_ivec3().to_array();
         let [i, j, k, w] = (Vec4::from(self.rotation) * GRAINS[1]).round().as_ivec4().to_array();
         [x, y, z, i, j, k, w]
     }
 
     /// At rest.
-    pub fn of_words(words: [i32; 7]) -> Self {
+    pub fn from_quantized_pose(words: [i32; 7]) -> Self {
         let [x, y, z, i, j, k, w] = words.map(|word| word as f32);
         let position = (Vec3::new(x, y, z) / GRAINS[0]).clamp_length_max(1e5);
         Self {
@@ -92,8 +92,8 @@ impl Chassis {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vehicle {
-    pub kind: VehicleKind,
-    pub chassis: Chassis,
+    pub kind: VehicleDefId,
+    pub chassis: ChassisState,
     /// Each from 1, whole, to 0. With no health it is a wreck.
     pub health: f32,
     pub fuel: f32,
@@ -109,36 +109,37 @@ pub struct Vehicle {
 
 /// What the driver asks for.
 #[derive(Clone, Copy, Default)]
-pub struct Helm {
+pub struct DriverInput {
     /// Right and forward, from −1 to 1.
     push: Vec2,
     /// Roll to the right and nose down, in degrees of the mouse a tick.
-    stick: Turn,
+    stick: ViewDelta,
     brakes: bool,
     sinks: bool,
     /// Multiplies the fuel that is used.
-    thirst: f32,
+    fuel_factor: f32,
 }
 
-impl Helm {
-    pub fn new(command: &Command, def: &VehicleDef, thirst: f32) -> Self {
-        let held = |button: Button| command.held.has(button);
-        let axis = |more: Button, less: Button, mouse: f32| match (held(more), held(less)) {
-            (false, false) => mouse,
-            (more, less) => (f32::from(more) - f32::from(less)) * def.air_turn_responsiveness,
-        };
+impl DriverInput {
+    pub fn new(command: &PlayerCommand, def: &VehicleDef, thirst: f32) -> Self {
+        let held = |button: CommandButton| command.held.has(button);
+        let axis =
+            |more: CommandButton, less: CommandButton, mouse: f32| match (held(more), held(less)) {
+                (false, false) => mouse,
+                (more, less) => (f32::from(more) - f32::from(less)) * def.air_turn_responsiveness,
+            };
         let mouse = command.steering();
         let push = command.direction();
         Self {
             // A diagonal must not halve the throttle.
             push: (push * std::f32::consts::SQRT_2).clamp(Vec2::NEG_ONE, Vec2::ONE),
-            stick: Turn::new(
-                axis(Button::RollRight, Button::RollLeft, mouse.x),
-                axis(Button::PitchDown, Button::PitchUp, mouse.y),
+            stick: ViewDelta::new(
+                axis(CommandButton::RollRight, CommandButton::RollLeft, mouse.x),
+                axis(CommandButton::PitchDown, CommandButton::PitchUp, mouse.y),
             ),
-            brakes: held(Button::Jump),
-            sinks: held(Button::Crouch),
-            thirst,
+            brakes: held(CommandButton::Jump),
+            sinks: held(CommandButton::Crouch),
+            fuel_factor: thirst,
         }
     }
 }
@@ -146,7 +147,7 @@ impl Helm {
 impl Vehicle {
     pub const LAP: f32 = 100.0;
 
-    pub fn new(kind: VehicleKind, chassis: Chassis) -> Self {
+    pub fn new(kind: VehicleDefId, chassis: ChassisState) -> Self {
         let (power, is_running, steering, laps, still_ticks) = Default::default();
         Self {
             kind,
@@ -169,14 +170,14 @@ impl Vehicle {
         self.still_ticks = 0;
     }
 
-    pub fn is_a_wreck(&self) -> bool {
+    pub fn is_wreck(&self) -> bool {
         self.health <= 0.0
     }
 
     /// With its pose as the wire has it, so that a client predicts a walk along it exactly.
     #[must_use]
-    pub fn rounded(self) -> Self {
-        Self { chassis: Chassis::of_words(self.chassis.pose_words()), ..self }
+    pub fn quantized(self) -> Self {
+        Self { chassis: ChassisState::from_quantized_pose(self.chassis.quantized_pose()), ..self }
     }
 
     #[must_use]
@@ -185,7 +186,7 @@ impl Vehicle {
         let to = later.chassis;
         let turned = (later.laps - self.laps + Self::LAP / 2.0).rem_euclid(Vec2::splat(Self::LAP));
         Self {
-            chassis: Chassis {
+            chassis: ChassisState {
                 position: from.position.lerp(to.position, share),
                 rotation: from.rotation.lerp(to.rotation, share),
                 velocity: from.velocity.lerp(to.velocity, share.min(1.0)),
@@ -201,49 +202,57 @@ impl Vehicle {
     pub fn step(
         &mut self,
         id: VehicleId,
-        driver: Option<Helm>,
+        driver: Option<DriverInput>,
         content: &Content,
-        space: &Space,
+        space: &CollisionSpace,
     ) -> f32 {
         let Some(def) = content.vehicle(self.kind) else { return 0.0 };
         if self.is_asleep() && driver.is_none() {
             return 0.0;
         }
-        let is_flooded =
-            space.water_depth(self.chassis.place().transform_point3(def.hull[0].center())) > 0.0;
-        self.is_running = driver.is_some() && self.fuel > 0.0 && !is_flooded && !self.is_a_wreck();
+        let is_flooded = space
+            .water_depth(self.chassis.transform().transform_point3(def.hull[0].center()))
+            > 0.0;
+        self.is_running = driver.is_some() && self.fuel > 0.0 && !is_flooded && !self.is_wreck();
         let helm = driver.unwrap_or_default();
-        let is_grounded = wheels::bear(self, helm, def, space);
+        let is_grounded = wheels::apply_wheel_forces(self, helm, def, space);
         match def.engine {
-            Engine::Car => wheels::rev(self, helm, def),
-            Engine::Plane => flight::plane(self, helm, def, is_grounded),
-            Engine::Helicopter => flight::helicopter(self, helm, def, is_grounded),
-            Engine::Blimp => flight::blimp(self, helm, def, is_grounded),
+            VehicleEngineKind::Car => wheels::step_car(self, helm, def),
+            VehicleEngineKind::Plane => flight::step_plane(self, helm, def, is_grounded),
+            VehicleEngineKind::Helicopter => flight::step_helicopter(self, helm, def, is_grounded),
+            VehicleEngineKind::Blimp => flight::step_blimp(self, helm, def, is_grounded),
         }
         self.chassis.velocity.y -= wheels::gravity(def, space) * TICK_SECONDS;
         if is_flooded {
             self.chassis.velocity *= 0.9;
-            self.chassis.spin *= 0.9;
+            self.chassis.angular_velocity *= 0.9;
         }
-        self.chassis.turn_from_the_edge(space);
+        self.chassis.turn_from_map_edge(space);
         let before = self.chassis.velocity;
-        self.chassis = space.carry_on(id, self, def);
+        self.chassis = space.integrate_vehicle(id, self, def);
         let impact = before.distance(self.chassis.velocity);
-        let wear = (impact - SAFE_IMPACT).max(0.0) * DAMAGE_AN_IMPACT
+        let wear = (impact - SAFE_IMPACT).max(0.0) * DAMAGE_PER_IMPACT
             + f32::from(is_flooded) * FLOODING * TICK_SECONDS;
         self.health = (self.health - wear).max(0.0);
-        self.tend(helm, def, content, space);
-        if driver.is_some() || (is_flooded && !self.is_a_wreck()) {
+        self.update_fuel_and_sleep(helm, def, content, space);
+        if driver.is_some() || (is_flooded && !self.is_wreck()) {
             self.wake();
         }
         impact
     }
 
     /// Fuel, the turning of its parts, and sleep.
-    fn tend(&mut self, helm: Helm, def: &VehicleDef, content: &Content, space: &Space) {
-        let Chassis { position, velocity, spin, .. } = self.chassis;
-        let burnt = f32::from(self.is_running) * helm.thirst * IDLE_THIRST.lerp(1.0, self.power)
-            / (60.0 * def.fuel_minutes);
+    fn update_fuel_and_sleep(
+        &mut self,
+        helm: DriverInput,
+        def: &VehicleDef,
+        content: &Content,
+        space: &CollisionSpace,
+    ) {
+        let ChassisState { position, velocity, angular_velocity: spin, .. } = self.chassis;
+        let burnt =
+            f32::from(self.is_running) * helm.fuel_factor * IDLE_FUEL_SHARE.lerp(1.0, self.power)
+                / (60.0 * def.fuel_minutes);
         let mut pumps =
             content.resources.pumps.iter().filter_map(|it| space.layout.props.get(it)).flatten();
         let is_at_a_pump =
@@ -259,7 +268,7 @@ impl Vehicle {
         let is_still = velocity.length().max(spin.length()) < SLEEP.1 && self.power == 0.0;
         self.still_ticks = if is_still { self.still_ticks.saturating_add(1) } else { 0 };
         if self.is_asleep() {
-            (self.chassis.velocity, self.chassis.spin) = Default::default();
+            (self.chassis.velocity, self.chassis.angular_velocity) = Default::default();
         }
     }
 }

@@ -4,8 +4,8 @@ use glam::{FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Vehicle, VehicleId};
-use crate::base::{Guid, Look, TICK_SECONDS, ease, heading};
-use crate::content::{Gun, VehicleDef};
+use crate::base::{Guid, TICK_SECONDS, ViewAngles, ease, yaw_rotation};
+use crate::content::{GunDef, VehicleDef};
 use crate::sim::Stance;
 
 /// Degrees to each side.
@@ -16,22 +16,22 @@ const HEAD_EASING: f32 = 4.0;
 const HEATING: [f32; 2] = [5.0, 3.5];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Seating {
+pub struct VehicleSeat {
     pub vehicle: VehicleId,
     /// From 0, the driver's.
-    pub place: u8,
+    pub index: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ride {
-    pub seat: Seating,
+pub struct RideState {
+    pub seat: VehicleSeat,
     /// The driver's is the real one, and the world's follows it. A passenger's follows the world's.
     pub vehicle: Vehicle,
     /// The least and the most, relative to the vehicle.
-    yaws: [f32; 2],
-    pitches: [f32; 2],
+    yaw_limits: [f32; 2],
+    pitch_limits: [f32; 2],
     /// Metres to the right.
-    head: f32,
+    head_offset: f32,
     /// What the seat's turret shoots like.
     pub gun: Option<Guid>,
     /// From 0 to 1, at which it stops until it is cold.
@@ -41,19 +41,19 @@ pub struct Ride {
     cooldown: f32,
 }
 
-impl Ride {
-    pub fn new(seat: Seating, vehicle: Vehicle, def: &VehicleDef) -> Self {
-        let turret = def.turret_at(seat.place);
-        let seated = Stance::Sit.pitches();
-        let yaw = if seat.place == 0 { DRIVER_YAW } else { PASSENGER_YAW };
+impl RideState {
+    pub fn new(seat: VehicleSeat, vehicle: Vehicle, def: &VehicleDef) -> Self {
+        let turret = def.turret_at(seat.index);
+        let seated = Stance::Sit.pitch_range();
+        let yaw = if seat.index == 0 { DRIVER_YAW } else { PASSENGER_YAW };
         let (head, heat, is_overheated, cooldown) = Default::default();
         Self {
             seat,
             vehicle,
-            yaws: turret.map_or([-yaw, yaw], |it| it.yaw),
-            pitches: turret.map_or([*seated.start(), *seated.end()], |it| it.pitch),
+            yaw_limits: turret.map_or([-yaw, yaw], |it| it.yaw),
+            pitch_limits: turret.map_or([*seated.start(), *seated.end()], |it| it.pitch),
             gun: turret.and_then(|it| it.shoots_like),
-            head,
+            head_offset: head,
             heat,
             is_overheated,
             cooldown,
@@ -61,55 +61,56 @@ impl Ride {
     }
 
     pub fn is_driving(&self) -> bool {
-        self.seat.place == 0
+        self.seat.index == 0
     }
 
     pub fn stance(&self) -> Stance {
         if self.is_driving() { Stance::Drive } else { Stance::Sit }
     }
 
-    pub fn limit(&self, look: Look) -> Look {
-        let look = look.limited(Look::ANY_PITCH);
+    pub fn clamp_look(&self, look: ViewAngles) -> ViewAngles {
+        let look = look.clamped(ViewAngles::FULL_PITCH_RANGE);
         let within = |angle: f32, [least, most]: [f32; 2]| angle.max(least).min(most);
-        let yaw = within((look - Look::NORTH).x, self.yaws);
-        Look {
-            yaw: if yaw == (look - Look::NORTH).x { look.yaw } else { yaw.rem_euclid(360.0) },
-            pitch: within(look.pitch, self.pitches),
+        let yaw = within((look - ViewAngles::NORTH).x, self.yaw_limits);
+        ViewAngles {
+            yaw: if yaw == (look - ViewAngles::NORTH).x { look.yaw } else { yaw.rem_euclid(360.0) },
+            pitch: within(look.pitch, self.pitch_limits),
         }
     }
 
     /// Of a `look` that is relative to the vehicle.
-    pub fn facing(&self, look: Look) -> Quat {
+    pub fn facing(&self, look: ViewAngles) -> Quat {
         self.vehicle.chassis.rotation * look.rotation()
     }
 
     /// Of the seat, in the vehicle's own space.
-    pub fn floor(&self, def: &VehicleDef) -> Vec3 {
-        def.seats.get(usize::from(self.seat.place)).copied().unwrap_or_default()
+    pub fn seat_offset(&self, def: &VehicleDef) -> Vec3 {
+        def.seats.get(usize::from(self.seat.index)).copied().unwrap_or_default()
     }
 
     pub fn position(&self, def: &VehicleDef) -> Vec3 {
-        self.vehicle.chassis.place().transform_point3(self.floor(def))
+        self.vehicle.chassis.transform().transform_point3(self.seat_offset(def))
     }
 
     /// A turret's aim point stands in for the eyes.
-    pub fn eye(&self, look: Look, eye_height: f32, def: &VehicleDef) -> Vec3 {
-        let turret = def.turret_at(self.seat.place);
-        let sight =
-            turret.and_then(|it| Some(heading(look.yaw) * it.pivot + look.rotation() * it.sight?));
+    pub fn eye(&self, look: ViewAngles, eye_height: f32, def: &VehicleDef) -> Vec3 {
+        let turret = def.turret_at(self.seat.index);
+        let sight = turret
+            .and_then(|it| Some(yaw_rotation(look.yaw) * it.pivot + look.rotation() * it.sight?));
         let height =
             eye_height + def.passenger_offset + f32::from(self.is_driving()) * def.driver_offset;
-        let offset = sight.unwrap_or(Vec3::new(self.head, height, 0.0));
-        self.vehicle.chassis.place().transform_point3(self.floor(def) + offset)
+        let offset = sight.unwrap_or(Vec3::new(self.head_offset, height, 0.0));
+        self.vehicle.chassis.transform().transform_point3(self.seat_offset(def) + offset)
     }
 
     /// Once a tick.
-    pub fn turn_head(&mut self, look: Look) {
-        self.head = ease(self.head, (look - Look::NORTH).x / 360.0, HEAD_EASING, TICK_SECONDS);
+    pub fn turn_head(&mut self, look: ViewAngles) {
+        self.head_offset =
+            ease(self.head_offset, (look - ViewAngles::NORTH).x / 360.0, HEAD_EASING, TICK_SECONDS);
     }
 
     /// Once a tick. Returns whether it fires.
-    pub fn work_turret(&mut self, gun: &Gun, is_pulled: bool) -> bool {
+    pub fn step_turret(&mut self, gun: &GunDef, is_pulled: bool) -> bool {
         let is_firing = is_pulled && !self.is_overheated;
         let fires = is_firing && self.cooldown <= 0.0;
         self.cooldown = if fires {
@@ -128,7 +129,7 @@ impl Ride {
         match self.seat == later.seat {
             true => Self {
                 vehicle: self.vehicle.lerp(later.vehicle, share),
-                head: self.head.lerp(later.head, share),
+                head_offset: self.head_offset.lerp(later.head_offset, share),
                 ..later
             },
             false => later,

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::{Chassis, Helm, Vehicle};
-use crate::base::{TICK_SECONDS, heading, move_toward};
-use crate::content::{Engine, VehicleDef};
-use crate::sim::space::Contact;
-use crate::sim::{Ray, Space};
+use super::{ChassisState, DriverInput, Vehicle};
+use crate::base::{TICK_SECONDS, move_toward, yaw_rotation};
+use crate::content::{VehicleDef, VehicleEngineKind};
+use crate::sim::space::SolidContact;
+use crate::sim::{CollisionSpace, Ray};
 
 /// Metres from where a wheel rests: up to where its ray starts, and down to where it hangs.
 const BUMP: f32 = 0.45;
@@ -31,47 +31,62 @@ const CREEP: f32 = 0.8;
 /// A map's gravity suits a jump, and would drop an aircraft like a stone.
 pub const AIR_GRAVITY: f32 = 12.0;
 
-pub fn gravity(def: &VehicleDef, space: &Space) -> f32 {
+pub fn gravity(def: &VehicleDef, space: &CollisionSpace) -> f32 {
     if def.engine.flies() { AIR_GRAVITY } else { space.layout.map.gravity }
 }
 
-fn ground_under(chassis: &Chassis, hub: Vec3, def: &VehicleDef, space: &Space) -> Option<Contact> {
+fn ground_under(
+    chassis: &ChassisState,
+    hub: Vec3,
+    def: &VehicleDef,
+    space: &CollisionSpace,
+) -> Option<SolidContact> {
     let ray = Ray {
-        origin: chassis.place().transform_point3(hub + Vec3::Y * BUMP),
+        origin: chassis.transform().transform_point3(hub + Vec3::Y * BUMP),
         direction: (chassis.rotation * Vec3::NEG_Y).try_normalize()?,
     };
     space.cast_ray(ray, BUMP + def.wheels.radius + DROOP).filter(|it| it.distance > 0.0)
 }
 
 /// How far above its rest the wheel at `hub` is.
-pub fn wheel_rise(chassis: &Chassis, hub: Vec3, def: &VehicleDef, space: &Space) -> f32 {
+pub fn wheel_rise(
+    chassis: &ChassisState,
+    hub: Vec3,
+    def: &VehicleDef,
+    space: &CollisionSpace,
+) -> f32 {
     ground_under(chassis, hub, def, space)
         .map_or(-DROOP, |it| (BUMP + def.wheels.radius - it.distance).min(DROOP))
 }
 
 /// What the wheels do along their way: the push, and the most that the brakes take.
-fn drive(vehicle: &Vehicle, helm: Helm, def: &VehicleDef) -> (f32, f32) {
+fn thrust_and_brakes(vehicle: &Vehicle, helm: DriverInput, def: &VehicleDef) -> (f32, f32) {
     let speed = vehicle.chassis.speed();
     let throttle = helm.push.y * f32::from(vehicle.is_running);
     match def.engine {
         _ if def.wheels.model.is_none()
             || helm.brakes
-            || helm.push.y * speed < -CREEP && def.engine == Engine::Car =>
+            || helm.push.y * speed < -CREEP && def.engine == VehicleEngineKind::Car =>
         {
             (0.0, BRAKES)
         }
-        Engine::Car if throttle != 0.0 => {
+        VehicleEngineKind::Car if throttle != 0.0 => {
             let top = def.top_speed * if throttle < 0.0 { REVERSE_SHARE } else { 1.0 };
             (throttle * def.acceleration * (1.0 - (speed / top).powi(2)), 0.0)
         }
-        Engine::Car if vehicle.is_running => (0.0, COASTING),
-        Engine::Plane if vehicle.power > 0.0 => (0.0, COASTING / 2.0),
+        VehicleEngineKind::Car if vehicle.is_running => (0.0, COASTING),
+        VehicleEngineKind::Plane if vehicle.power > 0.0 => (0.0, COASTING / 2.0),
         _ => (0.0, BRAKES / 3.0),
     }
 }
 
 /// Returns whether any wheel is on the ground.
-pub fn bear(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, space: &Space) -> bool {
+pub fn apply_wheel_forces(
+    vehicle: &mut Vehicle,
+    helm: DriverInput,
+    def: &VehicleDef,
+    space: &CollisionSpace,
+) -> bool {
     let chassis = vehicle.chassis;
     let count = def.wheels.hubs.len() as f32;
     let lock =
@@ -79,8 +94,8 @@ pub fn bear(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, space: &Space) 
     vehicle.steering =
         move_toward(vehicle.steering, helm.push.x * lock, STEERING_RATE * TICK_SECONDS);
     let gravity = gravity(def, space);
-    let center = chassis.place().transform_point3(def.center_of_mass());
-    let (thrust, brakes) = drive(vehicle, helm, def);
+    let center = chassis.transform().transform_point3(def.center_of_mass());
+    let (thrust, brakes) = thrust_and_brakes(vehicle, helm, def);
     let is_holding = brakes > 0.0 && thrust == 0.0 && chassis.velocity.length() < CREEP;
     let mut force = Vec3::ZERO;
     let mut torque = Vec3::ZERO;
@@ -89,11 +104,11 @@ pub fn bear(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, space: &Space) 
         let Some(ground) = ground_under(&chassis, hub, def, space) else { continue };
         let arm = ground.point - center;
         let normal = ground.normal;
-        let velocity = chassis.velocity + chassis.spin.cross(arm);
+        let velocity = chassis.velocity + chassis.angular_velocity.cross(arm);
         let squeeze = BUMP + def.wheels.radius + DROOP - ground.distance;
         let damping = 2.0 * DAMPING * (gravity / DROOP).sqrt() * velocity.dot(normal);
         let load = (gravity * squeeze / DROOP - damping).max(0.0) / count;
-        let turned = heading(if hub.z < 0.0 { vehicle.steering } else { 0.0 });
+        let turned = yaw_rotation(if hub.z < 0.0 { vehicle.steering } else { 0.0 });
         let ahead = (chassis.rotation * turned * Vec3::NEG_Z)
             .reject_from_normalized(normal)
             .normalize_or_zero();
@@ -113,13 +128,13 @@ pub fn bear(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef, space: &Space) 
         is_grounded = true;
     }
     vehicle.chassis.velocity += force * TICK_SECONDS;
-    vehicle.chassis.spin +=
+    vehicle.chassis.angular_velocity +=
         chassis.rotation * (chassis.rotation.inverse() * torque / def.inertia()) * TICK_SECONDS;
     is_grounded
 }
 
 /// A car's engine note. One that has stopped on its side or its roof rolls back the way that is steered.
-pub fn rev(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef) {
+pub fn step_car(vehicle: &mut Vehicle, helm: DriverInput, def: &VehicleDef) {
     const RIGHTING_SPIN: f32 = 3.2;
     let chassis = &mut vehicle.chassis;
     let wanted = 0.7 * (chassis.speed().abs() / def.top_speed).min(1.0) + 0.3 * helm.push.y.abs();
@@ -127,6 +142,6 @@ pub fn rev(vehicle: &mut Vehicle, helm: Helm, def: &VehicleDef) {
         move_toward(vehicle.power, wanted * f32::from(vehicle.is_running), 1.5 * TICK_SECONDS);
     if (chassis.rotation * Vec3::Y).y < 0.4 && chassis.velocity.length() < 5.0 && helm.push.x != 0.0
     {
-        chassis.spin = chassis.forward() * helm.push.x * RIGHTING_SPIN;
+        chassis.angular_velocity = chassis.forward() * helm.push.x * RIGHTING_SPIN;
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Player, PlayerRecord, Whereabouts, World};
+use super::{LivingPlayerRecord, Player, PlayerRecord, World};
 use crate::base::PlayerId;
-use crate::sim::{Career, Event, Kit, Ray, Skills};
+use crate::sim::{GameEvent, PlayerCareer, PlayerKit, Ray, SkillLevels};
 
 /// One run remembers this many players who leave with nothing. Whoever owns anything is never forgotten.
 const MAX_EMPTY_HANDED: usize = 256;
@@ -12,15 +12,15 @@ const MAX_EMPTY_HANDED: usize = 256;
 const KNEE_HEIGHT: f32 = 0.5;
 
 impl World {
-    pub(super) fn record_of(&self, player: &Player, name: &str) -> PlayerRecord {
-        let whereabouts = player.pawn.vitals.is_alive().then(|| Whereabouts {
+    pub(super) fn player_record(&self, player: &Player, name: &str) -> PlayerRecord {
+        let whereabouts = player.pawn.vitals.is_alive().then(|| LivingPlayerRecord {
             pawn: player.pawn.record(),
-            plan: player.plan,
+            placement: player.placement,
             aggressor_ticks: player.aggressor_ticks,
             danger_ticks: player.danger_ticks,
             sheltered_ms: player.sheltered_ms,
             time: Some(self.time),
-            ground_revision: self.ground.revision,
+            terrain_revision: self.terrain_version.revision,
         });
         PlayerRecord {
             name: name.to_owned(),
@@ -28,37 +28,37 @@ impl World {
             score: player.score,
             career: player.career,
             skills: player.pawn.skills,
-            whereabouts,
-            last_death: player.remains.last_death,
+            living: whereabouts,
+            last_death: player.death_markers.last_death,
         }
     }
 
     /// Whether a save may know more of them than the world does.
-    pub fn must_recall(&self, id: PlayerId) -> bool {
-        self.keeps_things()
+    pub fn needs_saved_player(&self, id: PlayerId) -> bool {
+        self.is_persistent()
             && !self.players.contains_key(&id)
             && !self.unsaved.players.contains_key(&id)
     }
 
     /// Gives the world what a save holds of somebody who is about to join.
-    pub fn recall(&mut self, id: PlayerId, record: PlayerRecord) {
+    pub fn load_saved_player(&mut self, id: PlayerId, record: PlayerRecord) {
         self.unsaved.players.entry(id).or_insert(Some(record));
     }
 
-    pub fn remembers(&self, id: PlayerId) -> bool {
+    pub fn has_saved_player(&self, id: PlayerId) -> bool {
         self.unsaved.players.get(&id).is_some_and(Option::is_some)
     }
 
     /// A horde that is after them waits for their return, until dawn.
     pub fn leave(&mut self, id: PlayerId, name: &str) {
-        let Some(player) = self.players.remove(&id).filter(|_| self.keeps_things()) else {
+        let Some(player) = self.players.remove(&id).filter(|_| self.is_persistent()) else {
             return;
         };
-        let record = self.record_of(&player, name);
-        let has_nothing = record.kit == Kit::default()
-            && record.career == Career::default()
-            && record.skills == Skills::default()
-            && player.remains.piles.is_empty();
+        let record = self.player_record(&player, name);
+        let has_nothing = record.kit == PlayerKit::default()
+            && record.career == PlayerCareer::default()
+            && record.skills == SkillLevels::default()
+            && player.death_markers.piles.is_empty();
         if has_nothing && self.empty_handed.len() < MAX_EMPTY_HANDED {
             self.empty_handed.insert(id);
         }
@@ -67,10 +67,11 @@ impl World {
     }
 
     /// Gives somebody who has just joined what they had when they left.
-    pub(super) fn welcome_back(&mut self, id: PlayerId) -> Option<()> {
-        let PlayerRecord { mut kit, score, career, skills, whereabouts, last_death, .. } =
-            self.unsaved.players.remove(&id)??;
-        let homeless = kit.revive(&self.content);
+    pub(super) fn restore_player(&mut self, id: PlayerId) -> Option<()> {
+        let PlayerRecord {
+            mut kit, score, career, skills, living: whereabouts, last_death, ..
+        } = self.unsaved.players.remove(&id)??;
+        let homeless = kit.finish_restore(&self.content);
         let player = self.players.get_mut(&id)?;
         player.pawn.outfit = kit.wardrobe.outfit(&self.content);
         player.pawn.hold(kit.in_hand(&self.content));
@@ -78,27 +79,27 @@ impl World {
         player.score = score;
         player.career = career;
         player.pawn.skills = skills;
-        player.remains.last_death = last_death;
-        if whereabouts.is_none_or(|it| !self.put_back(id, it)) {
-            self.find_room(id);
+        player.death_markers.last_death = last_death;
+        if whereabouts.is_none_or(|it| !self.restore_body(id, it)) {
+            self.place_at_spawn(id);
         }
         let pawn = self.players.get(&id)?.pawn;
         if let Some(item) = homeless.first() {
             let count = homeless.len() as u16;
-            self.events.push(Event::Spilled { by: id, item: item.guid, count });
+            self.events.push(GameEvent::Spilled { by: id, item: item.guid, count });
         }
-        self.spill(&pawn, homeless);
+        self.spill_items(&pawn, homeless);
         Some(())
     }
 
     /// Returns whether there was a place for them, where they were or near it.
-    fn put_back(&mut self, id: PlayerId, was: Whereabouts) -> bool {
-        let is_placed = self.place_again(id, &was);
+    fn restore_body(&mut self, id: PlayerId, was: LivingPlayerRecord) -> bool {
+        let is_placed = self.restore_position(id, &was);
         let sheltered_ms =
             was.time.map_or(0, |left| self.shelter_after_absence(was.sheltered_ms, left));
         if let Some(player) = self.players.get_mut(&id) {
             player.pawn.resume(&was.pawn, &self.rules);
-            player.plan = was.plan;
+            player.placement = was.placement;
             player.sheltered_ms = sheltered_ms;
             player.aggressor_ticks = was.aggressor_ticks;
             player.danger_ticks = was.danger_ticks;
@@ -106,9 +107,9 @@ impl World {
         is_placed
     }
 
-    fn place_again(&mut self, id: PlayerId, was: &Whereabouts) -> bool {
+    fn restore_position(&mut self, id: PlayerId, was: &LivingPlayerRecord) -> bool {
         let motion = was.pawn.motion;
-        let is_same_ground = was.ground_revision == self.ground.revision;
+        let is_same_ground = was.terrain_revision == self.terrain_version.revision;
         if is_same_ground && !self.is_in_strangers_building(id, motion.position) {
             let is_resumed = match was.pawn.is_seated {
                 true => self.reseat(id, motion.position).is_ok(),
@@ -126,7 +127,7 @@ impl World {
         let is_placed = self.place_near(id, feet);
         // What was built meanwhile is no way out of a fall.
         if let Some(player) = self.players.get_mut(&id).filter(|_| is_afoot) {
-            player.pawn.motion.fall_at(-motion.drive.y);
+            player.pawn.motion.fall_at(-motion.wish_velocity.y);
         }
         is_placed
     }

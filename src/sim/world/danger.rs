@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::{Player, World};
 use crate::base::{PlayerId, TICKS_PER_SECOND};
-use crate::sim::zombie::Purpose;
-use crate::sim::{Medium, Ray};
+use crate::sim::zombie::ZombieGoal;
+use crate::sim::{MovementMedium, Ray};
 
 /// A fight is over this long after its last blow or shot.
 const FIGHT_TICKS: u32 = 20 * TICKS_PER_SECOND;
@@ -18,14 +18,14 @@ const SAFE_DROP: f32 = 3.5;
 const SAFE_SPEED: f32 = 8.0;
 
 impl World {
-    pub(super) fn endanger(&mut self, id: PlayerId) {
+    pub(super) fn mark_in_danger(&mut self, id: PlayerId) {
         if let Some(player) = self.players.get_mut(&id) {
             player.danger_ticks = FIGHT_TICKS;
         }
     }
 
     /// A bullet that passes near somebody starts a fight, for them and for the shooter.
-    pub(super) fn note_bullet(&mut self, by: PlayerId, ray: Ray, length: f32) {
+    pub(super) fn on_bullet_passed(&mut self, by: PlayerId, ray: Ray, length: f32) {
         let mut is_a_fight = false;
         for player in self.players.values_mut().filter(|it| it.pawn.id != by) {
             let chest = player.pawn.motion.position + Vec3::Y;
@@ -36,11 +36,11 @@ impl World {
             }
         }
         if is_a_fight {
-            self.endanger(by);
+            self.mark_in_danger(by);
         }
     }
 
-    pub(super) fn note_blast(&mut self, at: Vec3) {
+    pub(super) fn on_blast(&mut self, at: Vec3) {
         let is_near = |it: &&mut Player| it.pawn.motion.position.distance(at) < BLAST_RANGE;
         for player in self.players.values_mut().filter(is_near) {
             player.danger_ticks = FIGHT_TICKS;
@@ -52,23 +52,24 @@ impl World {
             return false;
         };
         let feet = player.pawn.motion.position;
-        let is_chased = self.horde.minds.iter().any(|(zombie, mind)| {
+        let is_chased = self.zombie_ai.brains.iter().any(|(zombie, mind)| {
             let is_near =
                 self.actors.get(zombie).is_some_and(|it| it.position.distance(feet) < CHASE_RANGE);
-            mind.purpose == Purpose::Chase(id) && is_near
+            mind.goal == ZombieGoal::Chase(id) && is_near
         });
-        let is_by_a_grenade =
-            self.strewn().any(|(_, it)| it.is_live && it.position.distance(feet) < BLAST_RANGE);
-        let is_exposed = !self.space.layout.map.is_safe(feet);
+        let is_by_a_grenade = self
+            .dropped_item_states()
+            .any(|(_, it)| it.is_live && it.position.distance(feet) < BLAST_RANGE);
+        let is_exposed = !self.space.layout.map.is_in_safezone(feet);
         let is_threatened = is_exposed && (player.danger_ticks > 0 || is_chased || is_by_a_grenade);
-        !self.is_a_course() && (is_threatened || self.is_off_safe_ground(id))
+        !self.is_course() && (is_threatened || self.is_off_safe_ground(id))
     }
 
     /// Whether they are falling, flying or under water, and so have yet to come through it.
     pub fn is_off_safe_ground(&self, id: PlayerId) -> bool {
         let Some(Player { pawn, .. }) = self.players.get(&id) else { return false };
         let motion = &pawn.motion;
-        if pawn.ride.is_none() && motion.gait().medium != Medium::Air {
+        if pawn.ride.is_none() && motion.gait().medium != MovementMedium::Air {
             return self.space.water_depth(motion.eye()) > 0.0;
         }
         let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };

@@ -2,66 +2,77 @@
 
 use glam::Vec3;
 
-use super::{World, absent};
+use super::{World, unknown_player};
 use crate::base::PlayerId;
-use crate::content::Role;
-use crate::sim::building::{Denial, Layer, Obstacle, Occupant, Piece, PieceId};
-use crate::sim::space::{Blocker, Form};
-use crate::sim::{Cell, Page, Place, Refusal, Store, Work};
+use crate::content::PieceRole;
+use crate::sim::building::{
+    BuildingPiece, PieceId, PieceLayer, PlacementError, PlacementObstacle, SiteOccupant,
+};
+use crate::sim::space::{PlacedPieceShape, PlacementBlocker};
+use crate::sim::{
+    InventoryCell, InventoryPage, ItemPlacement, PieceAction, RequestRefusal, StorageContainer,
+};
 
 /// Metres from the eyes, beyond which a crate shuts.
-const STORE_REACH: f32 = 4.5;
+const CONTAINER_REACH: f32 = 4.5;
 /// Metres above a bed's foot, from where room to stand is looked for.
 const WAKING_HEIGHT: f32 = 0.4;
 
 impl World {
     /// A crate opens to anybody who can get at it. Doors and beds are only for their owner's group.
-    pub(super) fn work_fitting(
+    pub(super) fn use_piece(
         &mut self,
         by: PlayerId,
         id: PieceId,
-        piece: Piece,
-    ) -> Result<(), Refusal> {
+        piece: BuildingPiece,
+    ) -> Result<(), RequestRefusal> {
         let work = match piece.role {
-            Role::Door | Role::Bed if !self.are_allied(by, piece.owner) => {
-                return Err(Refusal::NotYours);
+            PieceRole::Door | PieceRole::Bed if !self.are_allied(by, piece.owner) => {
+                return Err(RequestRefusal::NotYours);
             }
-            Role::Door => {
-                let swung = Piece { is_open: !piece.is_open, ..piece };
-                if let Some(form) = swung.form(&self.space, &self.content) {
-                    Occupant::check(&form, self.occupants())?;
+            PieceRole::Door => {
+                let swung = BuildingPiece { is_open: !piece.is_open, ..piece };
+                if let Some(form) = swung.placed_shape(&self.space, &self.content) {
+                    SiteOccupant::check(&form, self.occupants())?;
                     self.check_swing(&swung, &form)?;
                 }
                 self.set_piece(id, Some(swung));
-                Work::Swung
+                PieceAction::Swung
             }
-            Role::Bed => {
+            PieceRole::Bed => {
                 self.claim_bed(by, id);
-                Work::Claimed
+                PieceAction::Claimed
             }
             _ => {
-                let size =
-                    self.content.buildable(piece.kind).map(|it| it.storage).unwrap_or_default();
-                self.estate.stores.entry(id).or_insert(Store { size, items: Vec::new() });
-                self.players.get_mut(&by).ok_or_else(|| absent(by))?.open_store = Some(id);
-                Work::Opened
+                let size = self.content.piece(piece.kind).map(|it| it.storage).unwrap_or_default();
+                self.structures
+                    .containers
+                    .entry(id)
+                    .or_insert(StorageContainer { size, items: Vec::new() });
+                self.players.get_mut(&by).ok_or_else(|| unknown_player(by))?.open_container =
+                    Some(id);
+                PieceAction::Opened
             }
         };
-        self.tell_of(by, &piece, work);
+        self.raise_piece_event(by, &piece, work);
         Ok(())
     }
 
     /// A door must not open through the wall of another base.
-    fn check_swing(&self, door: &Piece, form: &Form) -> Result<(), Denial> {
+    fn check_swing(
+        &self,
+        door: &BuildingPiece,
+        form: &PlacedPieceShape,
+    ) -> Result<(), PlacementError> {
         let is_in_the_way = |id: PieceId| {
-            self.space.built().get(id).is_some_and(|other| {
+            self.space.pieces().get(id).is_some_and(|other| {
                 other.site.base.id != door.site.base.id
-                    && matches!(other.layer(), Layer::Edge | Layer::Door)
+                    && matches!(other.layer(), PieceLayer::Edge | PieceLayer::Door)
             })
         };
-        match self.space.blocker(form, is_in_the_way) {
-            Some(Blocker::Piece(_)) if door.is_open => {
-                Err(Denial::Obstructed(Obstacle::Thing("wall".to_owned())))
+        match self.space.find_blocker(form, is_in_the_way) {
+            Some(PlacementBlocker::Piece(_)) if door.is_open => {
+                Err(PlacementError::Obstructed(PlacementObstacle::Thing("wall".to_owned())))
             }
             _ => Ok(()),
         }
@@ -69,39 +80,46 @@ impl World {
 
     /// They give up any other.
     pub(super) fn claim_bed(&mut self, by: PlayerId, id: PieceId) {
-        if let Some(old) = self.estate.beds.insert(by, id) {
-            self.note_piece(old);
+        if let Some(old) = self.structures.beds.insert(by, id) {
+            self.record_piece(old);
         }
-        self.note_piece(id);
+        self.record_piece(id);
     }
 
     /// Of the crate that they have open.
-    pub fn store_of(&self, by: PlayerId) -> Option<&Store> {
-        self.estate.stores.get(&self.players.get(&by)?.open_store?)
+    pub fn open_container_of(&self, by: PlayerId) -> Option<&StorageContainer> {
+        self.structures.containers.get(&self.players.get(&by)?.open_container?)
     }
 
     /// Once for each of their commands.
-    pub(super) fn shut_distant_store(&mut self, by: PlayerId) -> Option<()> {
+    pub(super) fn close_distant_container(&mut self, by: PlayerId) -> Option<()> {
         let player = self.players.get_mut(&by)?;
-        let id = player.open_store?;
+        let id = player.open_container?;
         let eye = player.pawn.motion.eye();
-        let middle = self.space.built().get(id)?.site.position() + Vec3::Y * WAKING_HEIGHT;
-        let is_near = middle.distance(eye) < STORE_REACH
+        let middle = self.space.pieces().get(id)?.site.position() + Vec3::Y * WAKING_HEIGHT;
+        let is_near = middle.distance(eye) < CONTAINER_REACH
             && self.space.first_between(eye, middle).is_none_or(|it| it.piece == Some(id));
-        player.open_store = is_near.then_some(id);
+        player.open_container = is_near.then_some(id);
         Some(())
     }
 
     /// Within the inventory, or into, out of or within the crate that they have open.
-    pub fn move_item(&mut self, by: PlayerId, from: Cell, to: Place) -> Result<(), Refusal> {
-        if ![from.page, to.corner.page].contains(&Page::STORE) {
-            return self.change_kit(by, |kit, content| kit.shift(content, from, to));
+    pub fn move_item(
+        &mut self,
+        by: PlayerId,
+        from: InventoryCell,
+        to: ItemPlacement,
+    ) -> Result<(), RequestRefusal> {
+        if ![from.page, to.corner.page].contains(&InventoryPage::CONTAINER) {
+            return self.change_kit(by, |kit, content| kit.move_item(content, from, to));
         }
-        let mut store = self.store_of(by).ok_or(Refusal::OutOfReach)?.clone();
-        self.change_kit(by, |kit, content| kit.shift_with(&mut store, content, from, to))?;
-        if let Some(id) = self.players[&by].open_store {
-            self.estate.stores.insert(id, store);
-            self.note_piece(id);
+        let mut store = self.open_container_of(by).ok_or(RequestRefusal::OutOfReach)?.clone();
+        self.change_kit(by, |kit, content| {
+            kit.move_item_with_container(&mut store, content, from, to)
+        })?;
+        if let Some(id) = self.players[&by].open_container {
+            self.structures.containers.insert(id, store);
+            self.record_piece(id);
         }
         Ok(())
     }
@@ -110,8 +128,8 @@ impl World {
     pub(super) fn bed_of(&self, by: PlayerId) -> Option<Vec3> {
         let bed = self
             .space
-            .built()
-            .get(*self.estate.beds.get(&by)?)
+            .pieces()
+            .get(*self.structures.beds.get(&by)?)
             .filter(|it| self.are_allied(by, it.owner))?;
         Some(bed.site.position() + Vec3::Y * WAKING_HEIGHT)
     }

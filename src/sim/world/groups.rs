@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{World, absent};
+use super::{World, unknown_player};
 use crate::base::PlayerId;
-use crate::sim::Refusal;
+use crate::sim::RequestRefusal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct GroupId(pub u32);
 
 /// A piece goes by the group that its owner is in now.
-pub type Groups = BTreeMap<PlayerId, GroupId>;
+pub type GroupMembership = BTreeMap<PlayerId, GroupId>;
 
 impl World {
     /// Everybody is allied with themselves.
@@ -32,26 +32,26 @@ impl World {
     }
 
     /// It takes the place of any invitation that they had.
-    pub fn invite(&mut self, by: PlayerId, guest: PlayerId) -> Result<(), Refusal> {
-        if self.standing.is_some() || self.are_allied(by, guest) {
-            let why = if self.standing.is_some() {
+    pub fn invite(&mut self, by: PlayerId, guest: PlayerId) -> Result<(), RequestRefusal> {
+        if self.match_state.is_some() || self.are_allied(by, guest) {
+            let why = if self.match_state.is_some() {
                 "a skirmish has no groups"
             } else {
                 "they are in your group already"
             };
-            return Err(Refusal::BadCommand(why.to_owned()));
+            return Err(RequestRefusal::BadCommand(why.to_owned()));
         }
-        self.players.get_mut(&guest).ok_or_else(|| absent(guest))?.invited_by = Some(by);
+        self.players.get_mut(&guest).ok_or_else(|| unknown_player(guest))?.invited_by = Some(by);
         Ok(())
     }
 
     /// They leave any group that they were in.
-    pub fn accept(&mut self, by: PlayerId) -> Result<(), Refusal> {
+    pub fn accept_invitation(&mut self, by: PlayerId) -> Result<(), RequestRefusal> {
         let host = self
             .players
             .get_mut(&by)
             .and_then(|it| it.invited_by.take())
-            .ok_or(Refusal::NotInvited)?;
+            .ok_or(RequestRefusal::NotInvited)?;
         let fresh =
             GroupId(self.groups.values().map(|it| it.0).max().unwrap_or(0).saturating_add(1));
         let group = self.groups.get(&host).copied().unwrap_or(fresh);

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::World;
-use crate::base::{Bounds, PlayerId, TICKS_PER_SECOND};
+use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND};
 use crate::content::ItemDef;
 use crate::content::map::PropId;
-use crate::sim::{Event, Goal, Skill};
+use crate::sim::{GameEvent, Skill, TutorialGoal};
 
 const REGROWTH_TICKS: u32 = 30 * 60 * TICKS_PER_SECOND;
 /// The share of a blow that counts, with the wrong tool or with none.
@@ -17,12 +17,12 @@ const XP: i32 = 2;
 /// Metres.
 const NOISE_RADIUS: f32 = 18.0;
 /// Nothing comes back with a piece or a body this near, for each unit of its scale.
-const ELBOW_ROOM: f32 = 4.0;
+const REGROWTH_CLEARANCE: f32 = 4.0;
 
 #[derive(Default)]
-pub struct Harvest {
+pub struct HarvestState {
     /// The share of each that has been taken.
-    worn: BTreeMap<PropId, f32>,
+    progress: BTreeMap<PropId, f32>,
     /// Ticks until each may be back.
     felled: BTreeMap<PropId, u32>,
     /// Since the server last took them.
@@ -39,12 +39,13 @@ impl World {
     ) -> Option<()> {
         let content = self.content.clone();
         let layout = self.space.layout.clone();
-        let resource =
-            content.resources.of(layout.prop(prop).filter(|_| layout.map.survival)?.0)?;
+        let resource = content
+            .resources
+            .find_by_model(layout.prop(prop).filter(|_| layout.map.survival)?.0)?;
         let pawn = self.players.get(&by)?.pawn;
         let suits =
             pawn.in_hand.guid().and_then(|it| content.melee(it)?.suits) == Some(resource.labour);
-        let worn = self.harvest.worn.entry(prop).or_default();
+        let worn = self.harvest.progress.entry(prop).or_default();
         let after =
             (*worn + damage * if suits { 1.0 } else { UNSUITED } / resource.health).min(1.0);
         let whole =
@@ -52,12 +53,12 @@ impl World {
         let [had, has] =
             [std::mem::replace(worn, after), after].map(|share| (share * whole + 1e-3) as u16);
         let is_felled = has > 0 && after > 0.9999;
-        self.events.push(Event::Harvested { by, prop, at, is_felled });
+        self.events.push(GameEvent::Harvested { by, prop, at, is_felled });
         self.make_noise(by, at, NOISE_RADIUS);
         self.gather(by, content.item_named(&resource.item).ok()?, has - had);
         if is_felled {
-            self.fell(prop, REGROWTH_TICKS);
-            self.award(by, XP);
+            self.fell_prop(prop, REGROWTH_TICKS);
+            self.award_xp(by, XP);
             let (bonus, count) =
                 content.loot.get(resource.bonus.as_ref()?)?.roll(1.0, &mut self.rng, &content)?;
             self.gather(by, bonus, count);
@@ -67,25 +68,26 @@ impl World {
 
     /// What they have no room for falls at their feet.
     fn gather(&mut self, by: PlayerId, def: &ItemDef, count: u16) {
-        if count > 0 && self.bestow(by, def, count).is_ok() {
-            self.events.push(Event::Gathered { by, item: def.guid, count });
-            self.reach(by, Goal::Gather);
+        if count > 0 && self.give_item(by, def, count).is_ok() {
+            self.events.push(GameEvent::Gathered { by, item: def.guid, count });
+            self.reach_goal(by, TutorialGoal::Gather);
         }
     }
 
-    fn fell(&mut self, prop: PropId, ticks: u32) {
-        self.harvest.worn.remove(&prop);
+    fn fell_prop(&mut self, prop: PropId, ticks: u32) {
+        self.harvest.progress.remove(&prop);
         self.harvest.felled.insert(prop, ticks);
         self.harvest.changed.push(prop);
         self.space.set_felled(prop, true);
         if let Some((_, it)) = self.space.layout.prop(prop) {
-            let room = Bounds::around([it.position]).grown(ELBOW_ROOM * it.scale.max(1.0));
-            self.estate.cleared.push(room);
+            let room =
+                Aabb::from_points([it.position]).expanded(REGROWTH_CLEARANCE * it.scale.max(1.0));
+            self.structures.cleared.push(room);
         }
     }
 
     /// Once a second.
-    pub(super) fn regrow(&mut self) {
+    pub(super) fn regrow_props(&mut self) {
         for left in self.harvest.felled.values_mut() {
             *left = left.saturating_sub(TICKS_PER_SECOND);
         }
@@ -93,7 +95,8 @@ impl World {
             return;
         };
         let Some((_, prop)) = self.space.layout.prop(id) else { return };
-        let room = Bounds::around([prop.position]).grown(ELBOW_ROOM * prop.scale.max(1.0));
+        let room =
+            Aabb::from_points([prop.position]).expanded(REGROWTH_CLEARANCE * prop.scale.max(1.0));
         let players = self.players.values().map(|it| it.pawn.motion.position);
         let mut bodies = players.chain(self.actors.values().map(|it| it.position));
         if bodies.any(|it| room.contains(it)) || self.space.pieces_in(room).next().is_some() {
@@ -102,7 +105,7 @@ impl World {
             self.harvest.felled.remove(&id);
             self.harvest.changed.push(id);
             self.space.set_felled(id, false);
-            self.horde.disturb(room);
+            self.zombie_ai.on_solids_changed(room);
         }
     }
 
@@ -120,9 +123,9 @@ impl World {
         for (id, (model, prop)) in self.space.layout.clone().all_props() {
             if let Some(left) = stumps
                 .get(&key(prop.position))
-                .filter(|_| self.content.resources.of(model).is_some())
+                .filter(|_| self.content.resources.find_by_model(model).is_some())
             {
-                self.fell(id, *left);
+                self.fell_prop(id, *left);
             }
         }
         self.harvest.changed.clear();

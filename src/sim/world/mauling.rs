@@ -3,94 +3,100 @@
 use glam::Vec3;
 
 use super::World;
-use crate::base::{PlayerId, Rng, heading};
-use crate::sim::space::Grain;
-use crate::sim::zombie::{ARM, Mind, Prey};
-use crate::sim::{Actor, Cause, Harm, Ray, Target, VehicleId, Work, Zone};
+use crate::base::{PlayerId, Rng, yaw_rotation};
+use crate::sim::space::VehicleShapeDetail;
+use crate::sim::zombie::{ARM_REACH, PreyInfo, ZombieBrain};
+use crate::sim::{
+    Actor, DamageCause, DamageInfo, DamageTarget, HitZone, PieceAction, Ray, VehicleId,
+};
 
 /// Metres between feet: it stops, begins a blow, and lands one.
-pub const RANGES: [f32; 3] = [1.15, 1.45, 1.8];
+pub const ATTACK_RANGES: [f32; 3] = [1.15, 1.45, 1.8];
 /// Ticks from a blow's start to its landing, and to its end.
-pub const SWING: [u32; 2] = [30, 72];
+pub const SWING_TICKS: [u32; 2] = [30, 72];
 /// Metres that a vehicle's body adds to those ranges, for somebody who sits in it.
 const CABIN: f32 = 1.0;
 /// Metres above its feet at which it lays hands on a vehicle.
 const PUSHING_HEIGHT: f32 = 0.9;
 
 impl World {
-    pub(super) fn can_reach(&self, zombie: &Actor, prey: &Prey, range: f32) -> bool {
+    pub(super) fn can_reach(&self, zombie: &Actor, prey: &PreyInfo, range: f32) -> bool {
         let range = if prey.is_seated { range + CABIN } else { range };
-        prey.quarry().is_in_reach(zombie.position, range, &self.space)
+        prey.chase_target().is_in_reach(zombie.position, range, &self.space)
     }
 
     fn can_rock(&self, zombie: &Actor, id: VehicleId) -> Option<bool> {
         let origin = zombie.position + Vec3::Y * PUSHING_HEIGHT;
         let middle = self.vehicle(id)?.chassis.position + Vec3::Y * PUSHING_HEIGHT;
         let ray = Ray { origin, direction: (middle - origin).try_normalize()? };
-        let (struck, hit) = self.space.cast_at_vehicles(ray, ARM, Grain::Hull, None)?;
-        Some(struck == id && self.space.is_clear(origin, hit.point))
+        let (struck, hit) =
+            self.space.cast_at_vehicles(ray, ARM_REACH, VehicleShapeDetail::Hull, None)?;
+        Some(struck == id && self.space.has_line_of_sight(origin, hit.point))
     }
 
-    fn target_of(
+    fn zombie_attack_target(
         &self,
         zombie: &Actor,
-        mind: &Mind,
-        prey: Option<&Prey>,
+        mind: &ZombieBrain,
+        prey: Option<&PreyInfo>,
         range: f32,
-    ) -> Option<Target> {
+    ) -> Option<DamageTarget> {
         let of_prey = prey.and_then(|prey| {
             let is_in_reach = self.can_reach(zombie, prey, range);
             if is_in_reach && !prey.is_seated {
-                return Some(Target::Player(prey.id));
+                return Some(DamageTarget::Player(prey.id));
             }
             let vehicle = prey.vehicle?;
-            (is_in_reach || self.can_rock(zombie, vehicle)?).then_some(Target::Vehicle(vehicle))
+            (is_in_reach || self.can_rock(zombie, vehicle)?)
+                .then_some(DamageTarget::Vehicle(vehicle))
         });
         let barrier =
-            || mind.legs.barrier.filter(|it| it.is_in_reach(zombie.position, &self.space));
-        of_prey.or_else(|| Some(Target::Piece(barrier()?.piece)))
+            || mind.locomotion.barrier.filter(|it| it.is_in_reach(zombie.position, &self.space));
+        of_prey.or_else(|| Some(DamageTarget::Piece(barrier()?.piece)))
     }
 
     /// Runs `ticks` of its swing, and returns the blow that lands in them.
-    pub(super) fn swing(
+    pub(super) fn step_zombie_swing(
         &self,
         zombie: &Actor,
-        mind: &mut Mind,
-        prey: Option<&Prey>,
+        mind: &mut ZombieBrain,
+        prey: Option<&PreyInfo>,
         ticks: u32,
-    ) -> Option<(Target, Harm)> {
-        let before = mind.swing;
-        mind.swing = match before {
-            0 => self.target_of(zombie, mind, prey, RANGES[1]).map_or(0, |_| 1),
-            _ => Some(before + ticks).filter(|it| *it < SWING[1]).unwrap_or(0),
+    ) -> Option<(DamageTarget, DamageInfo)> {
+        let before = mind.swing_ticks;
+        mind.swing_ticks = match before {
+            0 => self.zombie_attack_target(zombie, mind, prey, ATTACK_RANGES[1]).map_or(0, |_| 1),
+            _ => Some(before + ticks).filter(|it| *it < SWING_TICKS[1]).unwrap_or(0),
         };
-        if before >= SWING[0] || mind.swing < SWING[0] {
+        if before >= SWING_TICKS[0] || mind.swing_ticks < SWING_TICKS[0] {
             return None;
         }
-        let target = self.target_of(zombie, mind, prey, RANGES[2])?;
+        let target = self.zombie_attack_target(zombie, mind, prey, ATTACK_RANGES[2])?;
         let amount =
-            zombie.breed()?.build().damage[usize::from(matches!(target, Target::Piece(_)))];
-        let harm = Harm {
-            amount: amount * self.rules.difficulty.harshness(),
-            cause: Cause::Zombie,
-            direction: heading(zombie.yaw) * Vec3::NEG_Z,
+            zombie.breed()?.stats().damage[usize::from(matches!(target, DamageTarget::Piece(_)))];
+        let harm = DamageInfo {
+            amount: amount * self.rules.difficulty.severity_factor(),
+            cause: DamageCause::Zombie,
+            direction: yaw_rotation(zombie.yaw) * Vec3::NEG_Z,
         };
         Some((target, harm))
     }
 
-    pub(super) fn maul(&mut self, target: Target, harm: Harm) {
-        const ZONES: [Zone; 5] = [Zone::Torso, Zone::Head, Zone::Torso, Zone::Leg, Zone::Torso];
+    pub(super) fn apply_zombie_attack(&mut self, target: DamageTarget, harm: DamageInfo) {
+        const ZONES: [HitZone; 5] =
+            [HitZone::Torso, HitZone::Head, HitZone::Torso, HitZone::Leg, HitZone::Torso];
         match target {
-            Target::Piece(id) => {
-                if let Some(&piece) = self.space.built().get(id) {
-                    self.tell_of(PlayerId::NOBODY, &piece, Work::Battered);
+            DamageTarget::Piece(id) => {
+                if let Some(&piece) = self.space.pieces().get(id) {
+                    self.raise_piece_event(PlayerId::NOBODY, &piece, PieceAction::Battered);
                 }
             }
-            Target::Vehicle(id) => self.rock_vehicle(id, harm.direction),
-            Target::Actor(_) | Target::Player(_) | Target::Prop(_) => {}
+            DamageTarget::Vehicle(id) => self.rock_vehicle(id, harm.direction),
+            DamageTarget::Actor(_) | DamageTarget::Player(_) | DamageTarget::Prop(_) => {}
         }
         let zone = Rng::keyed(&[self.seed, self.age.into()]).pick(&ZONES).copied();
-        let amount = harm.amount * self.armour(Some(target), zone.unwrap_or(Zone::Torso));
-        self.deal(target, Harm { amount, ..harm });
+        let amount =
+            harm.amount * self.absorb_with_armour(Some(target), zone.unwrap_or(HitZone::Torso));
+        self.deal_damage(target, DamageInfo { amount, ..harm });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::base::TimeOfDay;
-use crate::sim::Goal;
+use crate::sim::TutorialGoal;
 
 /// The night runs from the first horde until the last gives up.
 pub const DUSK: TimeOfDay = TimeOfDay::at(20, 30);
@@ -20,7 +20,7 @@ impl World {
         for player in self.players.values_mut() {
             if !is_night(before) {
                 player.sheltered_ms = 0;
-            } else if self.space.layout.map.is_safe(player.pawn.motion.position) {
+            } else if self.space.layout.map.is_in_safezone(player.pawn.motion.position) {
                 player.sheltered_ms = player.sheltered_ms.saturating_add(self.time.since(before));
             }
         }
@@ -31,18 +31,18 @@ impl World {
         sheltered_ms.saturating_add(self.time.since(left)).min(self.time.since(DUSK))
     }
 
-    pub(super) fn end_the_night(&mut self) {
-        self.call_off(None);
+    pub(super) fn end_night(&mut self) {
+        self.call_off_horde(None);
         let mut survivors = Vec::new();
         for player in self.players.values_mut().filter(|it| it.pawn.vitals.is_alive()) {
-            let is_safe = self.space.layout.map.is_safe(player.pawn.motion.position);
+            let is_safe = self.space.layout.map.is_in_safezone(player.pawn.motion.position);
             if !is_safe && player.sheltered_ms <= MAX_SHELTERED_MS {
                 player.career.nights = player.career.nights.saturating_add(1);
                 survivors.push(player.pawn.id);
             }
         }
         for id in survivors {
-            self.reach(id, Goal::Dawn);
+            self.reach_goal(id, TutorialGoal::Dawn);
         }
     }
 }

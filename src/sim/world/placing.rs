@@ -2,12 +2,12 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{World, absent};
-use crate::base::{PlayerId, heading};
-use crate::sim::building::Enclosure;
-use crate::sim::{Actor, ActorId, Origin, Refusal, Spawnable, Stance};
+use super::{World, unknown_player};
+use crate::base::{PlayerId, yaw_rotation};
+use crate::sim::building::EnclosureQuery;
+use crate::sim::{Actor, ActorId, RequestRefusal, SpawnKind, Stance, ZombieOrigin};
 
-const MOST_ACTORS: usize = 1024;
+const MAX_ACTORS: usize = 1024;
 /// How far up and aside a teleport looks for room, in metres.
 const TELEPORT_RISES: [f32; 6] = [0.0, 0.01, 0.25, 0.5, 1.0, 2.0];
 const TELEPORT_SIDESTEPS: [f32; 3] = [0.0, 0.5, 1.0];
@@ -15,15 +15,15 @@ const TELEPORT_SIDESTEPS: [f32; 3] = [0.0, 0.5, 1.0];
 const ANKLE_HEIGHT: f32 = 0.1;
 /// Somebody whose place is taken is put in these rings round it, each so many metres out.
 const FALLBACK_RINGS: [i32; 10] = [2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
-const HIGHEST_PLACE: f32 = 5_000.0;
+const MAX_HEIGHT: f32 = 5_000.0;
 
 impl World {
     /// Moves a player to `feet`, or as near as there is room on the same side of every solid.
-    pub fn teleport(&mut self, id: PlayerId, feet: Vec3) -> Result<(), Refusal> {
-        self.check_place(feet)?;
-        let pawn = &mut self.players.get_mut(&id).ok_or_else(|| absent(id))?.pawn;
+    pub fn teleport(&mut self, id: PlayerId, feet: Vec3) -> Result<(), RequestRefusal> {
+        self.check_position(feet)?;
+        let pawn = &mut self.players.get_mut(&id).ok_or_else(|| unknown_player(id))?.pawn;
         let around = |aside: f32| {
-            (0..8u8).map(move |eighth| heading(f32::from(eighth) * 45.0) * Vec3::X * aside)
+            (0..8u8).map(move |eighth| yaw_rotation(f32::from(eighth) * 45.0) * Vec3::X * aside)
         };
         let offsets = TELEPORT_SIDESTEPS.into_iter().flat_map(around);
         let mut places =
@@ -32,12 +32,13 @@ impl World {
         let ankle = Vec3::Y * ANKLE_HEIGHT;
         let place = places.find(|&place| {
             self.space.body_fits(place, height)
-                && !self.space.crosses_a_solid(feet + ankle, place + ankle)
+                && !self.space.crosses_solid(feet + ankle, place + ankle)
         });
-        let no_room = || Refusal::BadPlace("inside something solid or under the ground".to_owned());
+        let no_room =
+            || RequestRefusal::BadPlace("inside something solid or under the ground".to_owned());
         let place = place.ok_or_else(no_room)?;
         pawn.teleports = pawn.teleports.wrapping_add(1);
-        self.alight(id, place);
+        self.stand_at(id, place);
         Ok(())
     }
 
@@ -46,10 +47,10 @@ impl World {
         &self,
         id: PlayerId,
         around: Vec3,
-    ) -> Enclosure<'_, impl Fn(PlayerId) -> bool> {
+    ) -> EnclosureQuery<'_, impl Fn(PlayerId) -> bool> {
         let is_a_stranger =
             move |owner: PlayerId| owner != PlayerId::NOBODY && !self.are_allied(id, owner);
-        Enclosure::around(around, &self.space, is_a_stranger)
+        EnclosureQuery::around(around, &self.space, is_a_stranger)
     }
 
     pub fn is_in_strangers_building(&self, id: PlayerId, feet: Vec3) -> bool {
@@ -79,27 +80,27 @@ impl World {
         place.is_some_and(|place| self.teleport(id, place).is_ok())
     }
 
-    pub fn spawn(&mut self, what: Spawnable, position: Vec3) -> Result<ActorId, Refusal> {
+    pub fn spawn(&mut self, what: SpawnKind, position: Vec3) -> Result<ActorId, RequestRefusal> {
         /// Toward the firing line.
         const FACING: f32 = 180.0;
         match what {
-            Spawnable::Zombie(breed) => self.raise(breed, position, Origin::Placed),
+            SpawnKind::Zombie(breed) => self.spawn_zombie(breed, position, ZombieOrigin::Placed),
             _ => self.add_actor(Actor::spawned(what, position, FACING)),
         }
     }
 
-    pub(super) fn add_actor(&mut self, actor: Actor) -> Result<ActorId, Refusal> {
-        self.check_place(actor.position)?;
-        if self.actors.len() >= MOST_ACTORS {
-            return Err(Refusal::BadCommand(format!(
-                "the world already has {MOST_ACTORS} things in it"
+    pub(super) fn add_actor(&mut self, actor: Actor) -> Result<ActorId, RequestRefusal> {
+        self.check_position(actor.position)?;
+        if self.actors.len() >= MAX_ACTORS {
+            return Err(RequestRefusal::BadCommand(format!(
+                "the world already has {MAX_ACTORS} things in it"
             )));
         }
         Ok(self.actors.insert(actor))
     }
 
-    pub fn check_place(&self, place: Vec3) -> Result<(), Refusal> {
-        let on_map = self.space.within_bounds(place) == place && place.y.abs() <= HIGHEST_PLACE;
-        if on_map { Ok(()) } else { Err(Refusal::BadPlace("outside the map".to_owned())) }
+    pub fn check_position(&self, place: Vec3) -> Result<(), RequestRefusal> {
+        let on_map = self.space.clamp_to_map(place) == place && place.y.abs() <= MAX_HEIGHT;
+        if on_map { Ok(()) } else { Err(RequestRefusal::BadPlace("outside the map".to_owned())) }
     }
 }

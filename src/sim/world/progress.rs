@@ -2,10 +2,12 @@
 
 use strum::VariantArray;
 
-use super::{World, absent};
+use super::{World, unknown_player};
 use crate::base::{Guid, PlayerId, TICKS_PER_SECOND};
-use crate::content::{Recipe, Usage};
-use crate::sim::{Event, FULL_HEALTH, Goal, Pawn, Refusal, Skill, Skills, Target};
+use crate::content::{CraftingRecipe, ItemUsage};
+use crate::sim::{
+    DamageTarget, FULL_HEALTH, GameEvent, Pawn, RequestRefusal, Skill, SkillLevels, TutorialGoal,
+};
 
 const AGGRESSOR_TICKS: u32 = 30 * TICKS_PER_SECOND;
 const GOAL_XP: i32 = 5;
@@ -15,26 +17,29 @@ const TENDING_REACH: f32 = 2.5;
 
 /// What `recipe` takes from somebody with these skills.
 pub fn ingredients<'a>(
-    recipe: &'a Recipe,
+    recipe: &'a CraftingRecipe,
     is_a_piece: bool,
-    skills: &Skills,
+    skills: &SkillLevels,
 ) -> impl Iterator<Item = (Guid, u16)> + use<'a> {
     let share =
         if is_a_piece { skills.mastery(Skill::Carpentry).reduces_by(1.0 / 3.0) } else { 1.0 };
     recipe
-        .takes
+        .ingredients
         .iter()
         .map(move |&(item, count)| (item, ((f32::from(count) * share).round() as u16).max(1)))
 }
 
 impl World {
     /// A skirmish or a course has none. A negative amount takes some away.
-    pub fn award(&mut self, by: PlayerId, xp: i32) {
-        if let Some(player) =
-            self.players.get_mut(&by).filter(|it| self.standing.is_none() && it.pawn.run.is_none())
+    pub fn award_xp(&mut self, by: PlayerId, xp: i32) {
+        if let Some(player) = self
+            .players
+            .get_mut(&by)
+            .filter(|it| self.match_state.is_none() && it.pawn.course_run.is_none())
         {
             player.career.xp = player.career.xp.saturating_add_signed(xp);
-            self.events.extend((xp > 0).then_some(Event::Earned { by, xp: xp.unsigned_abs() }));
+            self.events
+                .extend((xp > 0).then_some(GameEvent::EarnedXp { by, xp: xp.unsigned_abs() }));
         }
     }
 
@@ -42,55 +47,61 @@ impl World {
         self.players.entry(by).and_modify(|it| it.career.reputation.add(amount));
     }
 
-    pub(super) fn reach(&mut self, by: PlayerId, goal: Goal) {
+    pub(super) fn reach_goal(&mut self, by: PlayerId, goal: TutorialGoal) {
         let player = self.players.get_mut(&by).filter(|_| self.space.layout.map.survival);
         if let Some(player) = player.filter(|it| !it.career.has_reached(goal)) {
-            player.career.reach(goal);
-            self.events.push(Event::Reached { by, goal });
-            self.award(by, GOAL_XP);
+            player.career.mark_reached(goal);
+            self.events.push(GameEvent::ReachedGoal { by, goal });
+            self.award_xp(by, GOAL_XP);
         }
     }
 
-    pub fn learn(&mut self, by: PlayerId, skill: Skill) -> Result<(), Refusal> {
-        let player = self.players.get_mut(&by).ok_or_else(|| absent(by))?;
+    pub fn learn_skill(&mut self, by: PlayerId, skill: Skill) -> Result<(), RequestRefusal> {
+        let player = self.players.get_mut(&by).ok_or_else(|| unknown_player(by))?;
         let skills = &mut player.pawn.skills;
-        let cost = player.career.cost(skill, skills, &self.rules).ok_or(Refusal::Mastered)?;
-        player.career.xp = player.career.xp.checked_sub(cost).ok_or(Refusal::TooLittleXp(cost))?;
+        let cost =
+            player.career.cost(skill, skills, &self.rules).ok_or(RequestRefusal::Mastered)?;
+        player.career.xp =
+            player.career.xp.checked_sub(cost).ok_or(RequestRefusal::TooLittleXp(cost))?;
         skills.set(skill, skills.level(skill) + 1);
         player.interventions += 1;
-        self.events.push(Event::Learned { by, skill });
-        self.reach(by, Goal::Learn);
+        self.events.push(GameEvent::LearnedSkill { by, skill });
+        self.reach_goal(by, TutorialGoal::Learn);
         Ok(())
     }
 
-    pub fn craft(&mut self, by: PlayerId, item: Guid) -> Result<(), Refusal> {
-        let skills = self.players.get(&by).ok_or_else(|| absent(by))?.pawn.skills;
+    pub fn craft(&mut self, by: PlayerId, item: Guid) -> Result<(), RequestRefusal> {
+        let skills = self.players.get(&by).ok_or_else(|| unknown_player(by))?.pawn.skills;
         self.change_kit(by, |kit, content| {
-            let def = content.item(item).ok_or(Refusal::UnknownItem)?;
-            let recipe =
-                content.recipe(item).ok_or_else(|| Refusal::wrong_kind(def, "thing to craft"))?;
+            let def = content.item(item).ok_or(RequestRefusal::UnknownItem)?;
+            let recipe = content
+                .recipe(item)
+                .ok_or_else(|| RequestRefusal::wrong_kind(def, "thing to craft"))?;
             for (part, count) in ingredients(recipe, def.piece.is_some(), &skills) {
-                kit.inventory.spend(content.item(part).ok_or(Refusal::UnknownItem)?, count)?;
+                kit.inventory
+                    .spend(content.item(part).ok_or(RequestRefusal::UnknownItem)?, count)?;
             }
             kit.inventory.add(def, recipe.count.into());
             Ok(())
         })?;
-        self.events.push(Event::Crafted { by, item });
-        self.reach(by, Goal::Craft);
+        self.events.push(GameEvent::Crafted { by, item });
+        self.reach_goal(by, TutorialGoal::Craft);
         Ok(())
     }
 
     /// Uses the dressing in hand on whoever is under the crosshair.
-    pub(super) fn tend(&mut self, pawn: &Pawn) -> Result<(), Refusal> {
+    pub(super) fn heal_other(&mut self, pawn: &Pawn) -> Result<(), RequestRefusal> {
         let content = self.content.clone();
-        let Some(Usage::Consumable(dressing)) = pawn.usage(&content) else { return Ok(()) };
+        let Some(ItemUsage::Consumable(dressing)) = pawn.usage(&content) else { return Ok(()) };
         let found = self.trace(pawn.id, self.aim_of(pawn).crosshair(), TENDING_REACH);
-        let Some((_, Some(Target::Player(id)))) = found else { return Err(Refusal::NoPatient) };
-        let patient = self.players.get_mut(&id).ok_or_else(|| absent(id))?;
+        let Some((_, Some(DamageTarget::Player(id)))) = found else {
+            return Err(RequestRefusal::NoPatient);
+        };
+        let patient = self.players.get_mut(&id).ok_or_else(|| unknown_player(id))?;
         let vitals = &mut patient.pawn.vitals;
         let helps = (dressing.health > 0.0 && vitals.health < FULL_HEALTH)
             || (dressing.mends_legs && vitals.legs_broken());
-        helps.then_some(()).ok_or(Refusal::NoPatient)?;
+        helps.then_some(()).ok_or(RequestRefusal::NoPatient)?;
         vitals.consume(dressing, pawn.skills.mastery(Skill::FirstAid));
         patient.interventions += 1;
         self.change_reputation(pawn.id, 1);
@@ -98,7 +109,7 @@ impl World {
     }
 
     /// Striking an aggressor is no aggression.
-    pub(super) fn note_attack(&mut self, by: PlayerId, victim: PlayerId) {
+    pub(super) fn mark_aggressor(&mut self, by: PlayerId, victim: PlayerId) {
         if self.players.get(&victim).is_some_and(|it| it.aggressor_ticks == 0) {
             self.players.entry(by).and_modify(|it| it.aggressor_ticks = AGGRESSOR_TICKS);
         }
@@ -108,18 +119,18 @@ impl World {
         let bounty = self
             .players
             .get(&victim)
-            .filter(|_| self.standing.is_none())?
+            .filter(|_| self.match_state.is_none())?
             .career
             .reputation
             .bounty();
         let is_aggressor = self.players.get(&by)?.aggressor_ticks > 0;
         self.change_reputation(by, if is_aggressor { -bounty } else { bounty });
-        self.award(by, KILL_XP);
+        self.award_xp(by, KILL_XP);
         Some(())
     }
 
     /// Death takes half the unspent experience, and a level.
-    pub(super) fn forfeit(&mut self, by: PlayerId) -> Option<()> {
+    pub(super) fn apply_death_penalty(&mut self, by: PlayerId) -> Option<()> {
         let player = self.players.get_mut(&by)?;
         let skills = &mut player.pawn.skills;
         let career = &mut player.career;
@@ -133,7 +144,7 @@ impl World {
         player.aggressor_ticks = 0;
         let skill = *self.rng.pick(&at_risk.collect::<Vec<_>>())?;
         skills.set(skill, skills.level(skill) - 1);
-        self.events.push(Event::Forgot { by, skill });
+        self.events.push(GameEvent::LostSkill { by, skill });
         Some(())
     }
 }

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use strum::{FromRepr, IntoStaticStr, VariantArray};
 
 use super::World;
-use crate::base::{PlayerId, TICKS_PER_SECOND, ticks_in};
-use crate::sim::Rules;
+use crate::base::{PlayerId, TICKS_PER_SECOND, seconds_to_ticks};
+use crate::sim::GameRules;
 
 /// From the end of one match to the start of the next.
-const INTERVAL_TICKS: u32 = 12 * TICKS_PER_SECOND;
+const INTERMISSION_TICKS: u32 = 12 * TICKS_PER_SECOND;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, FromRepr, IntoStaticStr, VariantArray,
@@ -27,36 +27,39 @@ impl Team {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Score {
+pub struct PlayerScore {
     pub kills: u16,
     pub deaths: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Verdict {
+pub enum MatchResult {
     Player(PlayerId),
     Team(Team),
     Draw,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct MatchState {
     /// Since the match began, or since it ended.
     ticks: u32,
     /// A team keeps the kills of those who have left.
     pub team_kills: [u16; 2],
-    pub verdict: Option<Verdict>,
+    pub result: Option<MatchResult>,
 }
 
-impl Standing {
+impl MatchState {
     pub fn is_over(self) -> bool {
-        self.verdict.is_some()
+        self.result.is_some()
     }
 
     /// Until the match ends or the next begins, if there is a limit to that.
-    pub fn ticks_left(self, rules: &Rules) -> Option<u32> {
-        let length =
-            if self.is_over() { INTERVAL_TICKS } else { ticks_in(rules.match_minutes * 60.0) };
+    pub fn ticks_left(self, rules: &GameRules) -> Option<u32> {
+        let length = if self.is_over() {
+            INTERMISSION_TICKS
+        } else {
+            seconds_to_ticks(rules.match_minutes * 60.0)
+        };
         (length > 0).then(|| length.saturating_sub(self.ticks))
     }
 }
@@ -68,7 +71,7 @@ impl World {
 
     /// The team for a newcomer, where there are teams.
     pub fn smaller_team(&self) -> Option<Team> {
-        let kills = self.standing.filter(|_| self.rules.teams)?.team_kills;
+        let kills = self.match_state.filter(|_| self.rules.teams)?.team_kills;
         Team::VARIANTS.iter().copied().min_by_key(|&it| (self.team_size(it), kills[it as usize]))
     }
 
@@ -90,13 +93,13 @@ impl World {
         let killer =
             self.players.get_mut(&killer?).filter(|it| side.is_none() || it.team != side)?;
         killer.score.kills = killer.score.kills.saturating_add(1);
-        let kills = &mut self.standing.as_mut()?.team_kills[killer.team? as usize];
+        let kills = &mut self.match_state.as_mut()?.team_kills[killer.team? as usize];
         *kills = kills.saturating_add(1);
         Some(())
     }
 
     pub(super) fn step_match(&mut self) {
-        let Some(mut standing) = self.standing else { return };
+        let Some(mut standing) = self.match_state else { return };
         standing.ticks += 1;
         let is_time_up = standing.ticks_left(&self.rules) == Some(0);
         let limit = self.rules.kill_limit;
@@ -105,35 +108,36 @@ impl World {
         }
         let (leader, kills) = self.leader(standing);
         if !standing.is_over() && (is_time_up || (limit > 0 && kills >= limit)) {
-            standing.verdict = Some(leader);
+            standing.result = Some(leader);
             standing.ticks = 0;
         }
-        self.standing = Some(standing);
+        self.match_state = Some(standing);
     }
 
     /// With their kills.
-    fn leader(&self, standing: Standing) -> (Verdict, u16) {
-        let teams = Team::VARIANTS.iter().map(|&it| Verdict::Team(it)).zip(standing.team_kills);
-        let players = self.players.iter().map(|(id, it)| (Verdict::Player(*id), it.score.kills));
+    fn leader(&self, standing: MatchState) -> (MatchResult, u16) {
+        let teams = Team::VARIANTS.iter().map(|&it| MatchResult::Team(it)).zip(standing.team_kills);
+        let players =
+            self.players.iter().map(|(id, it)| (MatchResult::Player(*id), it.score.kills));
         let rivals =
             teams.filter(|_| self.rules.teams).chain(players.filter(|_| !self.rules.teams));
-        rivals.fold((Verdict::Draw, 0), |best, rival| match rival.1.cmp(&best.1) {
+        rivals.fold((MatchResult::Draw, 0), |best, rival| match rival.1.cmp(&best.1) {
             std::cmp::Ordering::Greater => rival,
-            std::cmp::Ordering::Equal => (Verdict::Draw, best.1),
+            std::cmp::Ordering::Equal => (MatchResult::Draw, best.1),
             std::cmp::Ordering::Less => best,
         })
     }
 
     /// Outside a skirmish it does nothing. Teams that exist are kept.
     pub(super) fn begin_match(&mut self) {
-        let Some(standing) = &mut self.standing else { return };
-        *standing = Standing::default();
+        let Some(standing) = &mut self.match_state else { return };
+        *standing = MatchState::default();
         self.clear_ground();
         let ids: Vec<PlayerId> = self.players.keys().copied().collect();
         for &id in &ids {
             let vacancy = self.smaller_team();
             self.players.entry(id).and_modify(|player| {
-                player.score = Score::default();
+                player.score = PlayerScore::default();
                 player.team = vacancy.and(player.team.or(vacancy));
             });
         }

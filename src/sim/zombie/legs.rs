@@ -2,17 +2,17 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Barrier;
+use super::BlockingPiece;
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND};
 use crate::sim::clamber::clamber;
-use crate::sim::{Space, Walker};
+use crate::sim::{CapsuleMover, CollisionSpace};
 
 /// Metres a second.
 const FALLING_SPEED: f32 = 9.0;
 const CLIMBING_SPEED: f32 = 2.0;
 const LEAPING_SPEED: f32 = 5.0;
 /// Metres of water. It is deeper than a player can stand in, and from the second on it slows a zombie.
-const DEEPEST_WADE: f32 = 1.6;
+const MAX_WADING_DEPTH: f32 = 1.6;
 const SLOW_WADE: f32 = 0.9;
 const WADING_PACE: f32 = 2.0 / 3.0;
 /// A waypoint is reached within these metres, level and upright.
@@ -20,7 +20,7 @@ const WAYPOINT_RADIUS: f32 = 0.3;
 const WAYPOINT_HEIGHT: f32 = 1.0;
 /// A route is dropped once its goal has moved this far.
 const STALE_ROUTE: f32 = 4.0;
-const ELBOW_ROOM: f32 = 0.85;
+const SEPARATION_RADIUS: f32 = 0.85;
 /// It is in the crowd itself, where rounding has put it a hair away.
 const SELF_RADIUS: f32 = 0.01;
 /// It batters a piece from this many metres away, which keeps its arms out of the far side.
@@ -33,28 +33,29 @@ const HEADWAY: f32 = 0.6;
 const TICKS_BETWEEN_SEARCHES: u32 = 3 * TICKS_PER_SECOND;
 
 /// Whether deep water or a safezone keeps zombies from `feet`.
-pub fn is_barred(feet: Vec3, space: &Space) -> bool {
-    space.water_depth(feet) > DEEPEST_WADE || space.layout.map.is_safe(feet)
+pub fn is_off_limits(feet: Vec3, space: &CollisionSpace) -> bool {
+    space.water_depth(feet) > MAX_WADING_DEPTH || space.layout.map.is_in_safezone(feet)
 }
 
 /// Where the living zombies are, in order of X.
 #[derive(Default)]
-pub struct Crowd(Vec<Vec3>);
+pub struct CrowdSeparation(Vec<Vec3>);
 
-impl Crowd {
-    pub fn gather(&mut self, all: impl Iterator<Item = Vec3>) {
+impl CrowdSeparation {
+    pub fn rebuild(&mut self, all: impl Iterator<Item = Vec3>) {
         self.0.clear();
         self.0.extend(all);
         self.0.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
     }
 
     /// How its neighbours push one that is at `feet`. No longer than 1.
-    pub fn push(&self, feet: Vec3) -> Vec3 {
-        let near = &self.0[self.0.partition_point(|it| it.x < feet.x - ELBOW_ROOM)..];
-        let away = near.iter().take_while(|it| it.x < feet.x + ELBOW_ROOM).map(|it| feet - *it);
-        let pushes = away.filter(|it| (SELF_RADIUS..ELBOW_ROOM).contains(&it.length()));
+    pub fn separation(&self, feet: Vec3) -> Vec3 {
+        let near = &self.0[self.0.partition_point(|it| it.x < feet.x - SEPARATION_RADIUS)..];
+        let away =
+            near.iter().take_while(|it| it.x < feet.x + SEPARATION_RADIUS).map(|it| feet - *it);
+        let pushes = away.filter(|it| (SELF_RADIUS..SEPARATION_RADIUS).contains(&it.length()));
         let total: Vec3 = pushes
-            .map(|it| it.with_y(0.0).normalize_or_zero() * (1.0 - it.length() / ELBOW_ROOM))
+            .map(|it| it.with_y(0.0).normalize_or_zero() * (1.0 - it.length() / SEPARATION_RADIUS))
             .sum();
         (3.0 * total).clamp_length_max(1.0)
     }
@@ -68,17 +69,17 @@ pub struct Waypoint {
 }
 
 #[derive(Default)]
-pub struct Legs {
+pub struct ZombieLocomotion {
     /// Metres a tick, until the next thought.
-    pub glide: Vec3,
+    pub step_per_tick: Vec3,
     /// Where the glide ends. It has room there.
-    pub bound_for: Option<Vec3>,
+    pub step_end: Option<Vec3>,
     /// The last is next.
     route: Vec<Waypoint>,
     /// What the route was found for.
     goal: Vec3,
     /// With no way round, the route ends at this.
-    pub barrier: Option<Barrier>,
+    pub barrier: Option<BlockingPiece>,
     /// What is left of a climb, which goes through the air. The last is next.
     climb: Vec<Vec3>,
     pub is_blocked: bool,
@@ -86,12 +87,11 @@ pub struct Legs {
     may_search_at: u32,
 }
 
-impl Legs {
+impl ZombieLocomotion {
     /// Which way to go for `goal`, and no further than to the next turn.
-    pub fn way(&mut self, feet: Vec3, goal: Vec3) -> Vec3 {
-        if (self.has_a_route() || self.barrier.is_some()) && self.goal.distance(goal) > STALE_ROUTE
-        {
-            self.forget_route();
+    pub fn steer(&mut self, feet: Vec3, goal: Vec3) -> Vec3 {
+        if (self.has_route() || self.barrier.is_some()) && self.goal.distance(goal) > STALE_ROUTE {
+            self.clear_route();
         }
         let is_reached = |waypoint: &mut Waypoint| {
             waypoint.climb.is_none()
@@ -103,23 +103,29 @@ impl Legs {
         (self.route.last().map(|it| it.feet).or(stand).unwrap_or(goal) - feet).with_y(0.0)
     }
 
-    pub fn has_a_route(&self) -> bool {
+    pub fn has_route(&self) -> bool {
         !self.route.is_empty()
     }
 
     /// Whether it is held up by whatever it faces, with no way on in mind.
-    pub fn is_at_a_standstill(&self) -> bool {
+    pub fn is_stalled(&self) -> bool {
         self.route.is_empty()
             && self.climb.is_empty()
             && (self.is_blocked || self.barrier.is_some())
     }
 
-    pub fn wants_a_route(&self, now: u32) -> bool {
+    pub fn wants_route(&self, now: u32) -> bool {
         self.is_blocked && now >= self.may_search_at
     }
 
     /// An empty route with no barrier says that there is no way at all.
-    pub fn follow(&mut self, route: Vec<Waypoint>, goal: Vec3, barrier: Option<Barrier>, now: u32) {
+    pub fn set_route(
+        &mut self,
+        route: Vec<Waypoint>,
+        goal: Vec3,
+        barrier: Option<BlockingPiece>,
+        now: u32,
+    ) {
         self.is_blocked &= route.is_empty();
         self.route = route;
         self.goal = goal;
@@ -127,47 +133,49 @@ impl Legs {
         self.may_search_at = now + TICKS_BETWEEN_SEARCHES;
     }
 
-    pub fn forget_route(&mut self) {
+    pub fn clear_route(&mut self) {
         self.route.clear();
         self.barrier = None;
         self.may_search_at = 0;
     }
 
     pub fn halt(&mut self) {
-        self.glide = Vec3::ZERO;
-        self.bound_for = None;
+        self.step_per_tick = Vec3::ZERO;
+        self.step_end = None;
         self.climb.clear();
     }
 
     /// Sets out to cover `stride` in `ticks`, as far as solids, bodies, water and safezones let it.
-    pub fn step(&mut self, walker: Walker, feet: Vec3, stride: Vec3, ticks: u32) {
+    pub fn step(&mut self, walker: CapsuleMover, feet: Vec3, stride: Vec3, ticks: u32) {
         let seconds = TICK_SECONDS * ticks as f32;
         let to = if self.climb.is_empty() {
             self.walk(walker, feet, stride, seconds)
         } else {
-            self.climb_on(walker, feet, seconds)
+            self.continue_climb(walker, feet, seconds)
         };
-        self.glide = (to - feet) / ticks as f32;
-        self.bound_for = Some(to);
+        self.step_per_tick = (to - feet) / ticks as f32;
+        self.step_end = Some(to);
     }
 
-    fn walk(&mut self, walker: Walker, feet: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
+    fn walk(&mut self, walker: CapsuleMover, feet: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
         let space = walker.space;
         let stride = stride * if space.water_depth(feet) > SLOW_WADE { WADING_PACE } else { 1.0 };
-        let moved = walker.stride(feet, stride);
+        let moved = walker.ground_move(feet, stride);
         let fall = Vec3::NEG_Y * FALLING_SPEED * seconds;
-        let to = if moved.on_ground { moved.feet } else { walker.fly(moved.feet, fall).feet };
-        let to = if is_barred(to, space) && !is_barred(feet, space) { feet } else { to };
+        let to = if moved.on_ground { moved.feet } else { walker.air_move(moved.feet, fall).feet };
+        let to = if is_off_limits(to, space) && !is_off_limits(feet, space) { feet } else { to };
         let falls_short = |to: Vec3| (to - feet).dot(stride) < HEADWAY * stride.length_squared();
         // No route leads round somebody who stands in the way.
         self.is_blocked = falls_short(to)
             && (walker.bodies.is_empty()
-                || falls_short(Walker { bodies: &[], ..walker }.stride(feet, stride).feet));
+                || falls_short(
+                    CapsuleMover { bodies: &[], ..walker }.ground_move(feet, stride).feet,
+                ));
         to
     }
 
     /// It is swept again as it goes, so nothing that was built meanwhile is passed through.
-    fn climb_on(&mut self, walker: Walker, feet: Vec3, seconds: f32) -> Vec3 {
+    fn continue_climb(&mut self, walker: CapsuleMover, feet: Vec3, seconds: f32) -> Vec3 {
         while self.climb.pop_if(|it| it.distance(feet) < CLIMB_RADIUS).is_some() {}
         let way = self.climb.last().map_or(Vec3::ZERO, |next| *next - feet);
         let speed = match way.y {
@@ -176,7 +184,7 @@ impl Legs {
             _ => LEAPING_SPEED,
         };
         let path = way.clamp_length_max(speed * seconds);
-        let to = walker.fly(feet, path).feet;
+        let to = walker.air_move(feet, path).feet;
         let is_stuck = (to - feet).dot(path) < CLIMB_HEADWAY * path.length_squared();
         // It hangs on below somebody who stands at the top, and strikes at them from there.
         let is_below_somebody =
@@ -189,7 +197,7 @@ impl Legs {
     }
 
     /// Starts a climb that the route takes, or one over what has just blocked it along `way`.
-    pub fn begin_climb(&mut self, walker: Walker, feet: Vec3, way: Vec3) {
+    pub fn begin_climb(&mut self, walker: CapsuleMover, feet: Vec3, way: Vec3) {
         if !self.climb.is_empty() {
             return;
         }
@@ -197,7 +205,7 @@ impl Legs {
             self.climb = places.into();
         } else if self.is_blocked
             && let Some(places) = clamber(walker, feet, way.normalize_or_zero())
-            && !is_barred(places[0], walker.space)
+            && !is_off_limits(places[0], walker.space)
         {
             self.climb = places.into();
             self.is_blocked = false;

@@ -8,10 +8,10 @@ mod arms;
 mod legs;
 mod senses;
 
-pub use arms::{ARM, Barrier, Quarry};
+pub use arms::{ARM_REACH, BlockingPiece, ChaseTarget};
 use glam::Vec3;
-pub use legs::{BATTERING_DISTANCE, Crowd, Legs, Waypoint, is_barred};
-pub use senses::{Prey, conspicuousness};
+pub use legs::{BATTERING_DISTANCE, CrowdSeparation, Waypoint, ZombieLocomotion, is_off_limits};
+pub use senses::{PreyInfo, detection_range};
 use serde::{Deserialize, Serialize};
 
 use super::Gait;
@@ -30,13 +30,13 @@ use crate::base::{PlayerId, TICKS_PER_SECOND};
     strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "snake_case")]
-pub enum Breed {
+pub enum ZombieKind {
     Walker,
     Runner,
     Brute,
 }
 
-pub struct Build {
+pub struct ZombieStats {
     pub health: f32,
     /// Metres a second, in a chase. A player walks at 4.5 and sprints at 7.
     pub speed: f32,
@@ -45,18 +45,18 @@ pub struct Build {
     pub xp: i32,
 }
 
-impl Breed {
-    pub fn build(self) -> Build {
+impl ZombieKind {
+    pub fn stats(self) -> ZombieStats {
         match self {
-            Self::Walker => Build { health: 100.0, speed: 3.0, damage: [12.0, 6.0], xp: 3 },
-            Self::Runner => Build { health: 55.0, speed: 5.5, damage: [8.0, 4.0], xp: 4 },
-            Self::Brute => Build { health: 400.0, speed: 2.5, damage: [30.0, 30.0], xp: 15 },
+            Self::Walker => ZombieStats { health: 100.0, speed: 3.0, damage: [12.0, 6.0], xp: 3 },
+            Self::Runner => ZombieStats { health: 55.0, speed: 5.5, damage: [8.0, 4.0], xp: 4 },
+            Self::Brute => ZombieStats { health: 400.0, speed: 2.5, damage: [30.0, 30.0], xp: 15 },
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Purpose {
+pub enum ZombieGoal {
     #[default]
     Wander,
     /// Of a noise, or where its prey was last seen.
@@ -65,9 +65,9 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Origin {
+pub enum ZombieOrigin {
     /// By the site's place among the map's.
-    Den(usize),
+    Site(usize),
     /// It knows where this player is, until dawn.
     Horde(PlayerId),
     /// What is left of a horde. It goes once nobody is near.
@@ -76,52 +76,52 @@ pub enum Origin {
 }
 
 /// What only the server knows of one.
-pub struct Mind {
-    pub purpose: Purpose,
-    pub origin: Origin,
+pub struct ZombieBrain {
+    pub goal: ZombieGoal,
+    pub origin: ZombieOrigin,
     /// It wanders about this.
     pub home: Vec3,
     /// Ticks until it gives its purpose up.
-    pub patience: u32,
+    pub patience_ticks: u32,
     /// It offsets its thoughts from those of the others, and seeds its wandering.
     pub phase: u32,
     /// The tick of its next thought.
-    pub wakes_at: u32,
+    pub next_think_tick: u32,
     /// Ticks since its blow began, or 0.
-    pub swing: u32,
-    pub legs: Legs,
+    pub swing_ticks: u32,
+    pub locomotion: ZombieLocomotion,
 }
 
-impl Mind {
+impl ZombieBrain {
     const CHASE_TICKS: u32 = 5 * TICKS_PER_SECOND;
     const SEARCH_TICKS: u32 = 25 * TICKS_PER_SECOND;
 
-    pub fn new(origin: Origin, home: Vec3, phase: u32) -> Self {
+    pub fn new(origin: ZombieOrigin, home: Vec3, phase: u32) -> Self {
         Self {
-            purpose: Purpose::Wander,
+            goal: ZombieGoal::Wander,
             origin,
             home,
-            patience: 0,
+            patience_ticks: 0,
             phase,
-            wakes_at: 0,
-            swing: 0,
-            legs: Legs::default(),
+            next_think_tick: 0,
+            swing_ticks: 0,
+            locomotion: ZombieLocomotion::default(),
         }
     }
 
     pub fn chase(&mut self, id: PlayerId) {
-        self.purpose = Purpose::Chase(id);
-        self.patience = Self::CHASE_TICKS;
+        self.goal = ZombieGoal::Chase(id);
+        self.patience_ticks = Self::CHASE_TICKS;
     }
 
     pub fn search(&mut self, at: Vec3) {
-        self.purpose = Purpose::Search(at);
-        self.patience = Self::SEARCH_TICKS;
+        self.goal = ZombieGoal::Search(at);
+        self.patience_ticks = Self::SEARCH_TICKS;
     }
 
     /// A noise never takes it off a chase.
     pub fn hear(&mut self, at: Vec3) {
-        if !matches!(self.purpose, Purpose::Chase(_)) {
+        if !matches!(self.goal, ZombieGoal::Chase(_)) {
             self.search(at);
         }
     }
@@ -130,7 +130,7 @@ impl Mind {
 /// A living zombie, as it is saved. It finds its route again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ZombieRecord {
-    pub breed: Breed,
+    pub breed: ZombieKind,
     pub position: Vec3,
     pub yaw: f32,
     /// Gait and tilt pose it, and so decide what a blow meets.
@@ -138,13 +138,13 @@ pub struct ZombieRecord {
     pub tilt: f32,
     pub tilt_speed: f32,
     pub health: f32,
-    pub origin: Origin,
+    pub origin: ZombieOrigin,
     pub home: Vec3,
-    pub purpose: Purpose,
-    pub patience: u32,
-    pub swing: u32,
+    pub goal: ZombieGoal,
+    pub patience_ticks: u32,
+    pub swing_ticks: u32,
     pub phase: u32,
     pub is_blocked: bool,
-    pub bound_for: Vec3,
-    pub ticks_to_thought: u32,
+    pub step_end: Vec3,
+    pub ticks_to_think: u32,
 }

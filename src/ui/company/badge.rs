@@ -2,9 +2,9 @@
 
 use egui::{Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
-use crate::content::Language;
+use crate::content::StringTable;
 use crate::sim::Reputation;
-use crate::ui::theme::Pen;
+use crate::ui::theme::UiPen;
 
 pub const WIDTH: f32 = 16.0;
 
@@ -13,13 +13,13 @@ pub fn color(reputation: Reputation) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub fn title(reputation: Reputation, language: &Language) -> String {
-    language.say(&format!("title.{}", reputation.title().to_string().to_lowercase())).to_owned()
+pub fn title(reputation: Reputation, language: &StringTable) -> String {
+    language.text(&format!("title.{}", reputation.title().to_string().to_lowercase())).to_owned()
 }
 
 /// A ring at neutral, and then one to three chevrons, up or down. Past those come a star and a ringed
 /// star, or crossed blades and ringed ones.
-pub fn draw(pen: &Pen, center: Pos2, reputation: Reputation) {
+pub fn draw(pen: &UiPen, center: Pos2, reputation: Reputation) {
     let rank = reputation.title().rank();
     let stroke = Stroke::new(1.5, color(reputation));
     let height = rank.unsigned_abs();

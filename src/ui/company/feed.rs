@@ -2,64 +2,70 @@
 
 use egui::{Align2, Color32, vec2};
 
-use super::color_of;
+use super::team_color;
 use crate::base::{PlayerId, smoothstep};
-use crate::content::Language;
-use crate::scene::Moment;
-use crate::sim::{Cause, Event};
-use crate::ui::theme::{ACCENT, MARGIN, Pen, QUIET, words};
+use crate::content::StringTable;
+use crate::scene::FrameContext;
+use crate::sim::{DamageCause, GameEvent};
+use crate::ui::theme::{ACCENT, MARGIN, MUTED, UiPen, text_font};
 
-const SECONDS: f32 = 6.0;
-const MOST_LINES: usize = 5;
+const LINE_SECONDS: f32 = 6.0;
+const MAX_LINES: usize = 5;
 const ROW: f32 = 24.0;
 const GAP: f32 = 8.0;
 const FONT_SIZE: f32 = 13.5;
 
-struct Line {
-    at: f64,
+struct KillFeedLine {
+    time: f64,
     /// The killer, if there is one, the means and the victim.
     parts: Vec<(String, Color32)>,
 }
 
 #[derive(Default)]
-pub struct Feed(Vec<Line>);
+pub struct KillFeed(Vec<KillFeedLine>);
 
-impl Feed {
-    pub fn witness(
+impl KillFeed {
+    pub fn on_event(
         &mut self,
-        event: &Event,
-        Moment { client, seconds, .. }: &Moment,
-        language: &Language,
+        event: &GameEvent,
+        FrameContext { client, seconds, .. }: &FrameContext,
+        language: &StringTable,
     ) -> Option<()> {
-        let Event::Died { by: victim, cause, with } = *event else { return None };
+        let GameEvent::Died { by: victim, cause, with } = *event else { return None };
         let named = |id: PlayerId| {
-            let color = if id == client.id() { ACCENT } else { color_of(client.team_of(id)) };
+            let color = if id == client.id() { ACCENT } else { team_color(client.team_of(id)) };
             Some((client.name_of(id)?.to_owned(), color))
         };
         let means = with.and_then(|guid| client.content.item(guid)).map(|item| item.name.as_str());
-        let means = means.unwrap_or(language.say(match cause {
-            Cause::Blow(_) => "hud.means_fists",
-            Cause::Fall => "hud.means_fall",
-            Cause::Crash => "hud.means_crash",
-            Cause::Drowning => "hud.means_water",
-            Cause::Zombie => "hud.means_zombie",
-            Cause::Want => "hud.means_want",
-            Cause::Shot(_) | Cause::Blast(_) | Cause::Decree => "hud.means_wounds",
+        let means = means.unwrap_or(language.text(match cause {
+            DamageCause::Melee(_) => "hud.means_fists",
+            DamageCause::Fall => "hud.means_fall",
+            DamageCause::Crash => "hud.means_crash",
+            DamageCause::Drowning => "hud.means_water",
+            DamageCause::Zombie => "hud.means_zombie",
+            DamageCause::Starvation => "hud.means_want",
+            DamageCause::Shot(_) | DamageCause::Explosion(_) | DamageCause::Command => {
+                "hud.means_wounds"
+            }
         }));
-        let killer = cause.dealer().filter(|id| *id != victim).and_then(named);
+        let killer = cause.attacker().filter(|id| *id != victim).and_then(named);
         let victim = named(victim).filter(|_| client.roster.len() > 1)?;
-        self.0.truncate(MOST_LINES - 1);
-        let parts = killer.into_iter().chain([(means.to_owned(), QUIET), victim]).collect();
-        self.0.insert(0, Line { at: *seconds, parts });
+        self.0.truncate(MAX_LINES - 1);
+        let parts = killer.into_iter().chain([(means.to_owned(), MUTED), victim]).collect();
+        self.0.insert(0, KillFeedLine { time: *seconds, parts });
         Some(())
     }
 
-    pub fn draw(&self, pen: &Pen, now: f64) {
+    pub fn draw(&self, pen: &UiPen, now: f64) {
         let mut corner = pen.screen.right_top() + vec2(-MARGIN, MARGIN);
-        for Line { at, parts } in self.0.iter().filter(|line| now - line.at < SECONDS.into()) {
-            let pen = pen.faded(smoothstep(SECONDS, SECONDS * 0.85, (now - at) as f32));
-            let width: f32 =
-                parts.iter().map(|(text, _)| pen.width(text, words(FONT_SIZE)) + GAP).sum();
+        for KillFeedLine { time: at, parts } in
+            self.0.iter().filter(|line| now - line.time < LINE_SECONDS.into())
+        {
+            let pen = pen.faded(smoothstep(LINE_SECONDS, LINE_SECONDS * 0.85, (now - at) as f32));
+            let width: f32 = parts
+                .iter()
+                .map(|(text, _)| pen.text_width(text, text_font(FONT_SIZE)) + GAP)
+                .sum();
             let panel = Align2::RIGHT_TOP.anchor_size(corner, vec2(width + GAP, ROW - 2.0));
             pen.faded(0.8).panel(panel);
             let mut start = panel.left_center();
@@ -69,7 +75,7 @@ impl Feed {
                         start + vec2(GAP, 0.0),
                         Align2::LEFT_CENTER,
                         text,
-                        words(FONT_SIZE),
+                        text_font(FONT_SIZE),
                         *color,
                     )
                     .right();

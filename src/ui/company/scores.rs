@@ -4,54 +4,59 @@ use std::cmp::Reverse;
 
 use egui::{Align2, Color32, Pos2, Rect, vec2};
 
-use super::{badge, clock, color_of, seconds_left};
+use super::{badge, format_clock, seconds_left, team_color};
 use crate::client::Client;
-use crate::net::Member;
-use crate::sim::{Team, Verdict};
-use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, QUIET, SHEET, TEXT, figures, words};
+use crate::net::RosterEntry;
+use crate::sim::{MatchResult, Team};
+use crate::ui::theme::{
+    ACCENT, MARGIN, MENU_PANEL, MUTED, PADDING, TEXT, UiPen, mono_font, text_font,
+};
 
 const WIDTH: f32 = 560.0;
-const HEAD: f32 = 74.0;
+const HEADER_HEIGHT: f32 = 74.0;
 const ROW: f32 = 22.0;
 /// From the right edge: kills, deaths and ping.
 const COLUMNS: [f32; 3] = [130.0, 66.0, 0.0];
 
-pub fn draw_scores(pen: &Pen, client: &Client) {
-    let mut members: Vec<&Member> = client.roster.values().collect();
+pub fn draw_scoreboard(pen: &UiPen, client: &Client) {
+    let mut members: Vec<&RosterEntry> = client.roster.values().collect();
     let own_team = client.team_of(client.id());
     members.sort_by_key(|it| {
         (it.team != own_team, Reverse(it.score.kills), it.score.deaths, &it.name)
     });
-    let room = (((pen.screen.height() - 2.0 * MARGIN - HEAD - PADDING) / ROW) as usize).max(2);
-    let lines = fitting(&members, client, room);
-    let size =
-        vec2(WIDTH.min(pen.screen.width() - MARGIN), HEAD + lines.len() as f32 * ROW + PADDING);
+    let room =
+        (((pen.screen.height() - 2.0 * MARGIN - HEADER_HEIGHT - PADDING) / ROW) as usize).max(2);
+    let lines = visible_rows(&members, client, room);
+    let size = vec2(
+        WIDTH.min(pen.screen.width() - MARGIN),
+        HEADER_HEIGHT + lines.len() as f32 * ROW + PADDING,
+    );
     let panel = Rect::from_center_size(pen.screen.center(), size);
-    pen.painter.rect_filled(panel, 8, SHEET);
+    pen.painter.rect_filled(panel, 8, MENU_PANEL);
     let inner = panel.shrink2(vec2(MARGIN, 0.0));
-    head(pen, inner, client);
+    draw_header(pen, inner, client);
     for (row, (rank, member)) in lines.into_iter().enumerate() {
-        let top = inner.top() + HEAD + row as f32 * ROW;
+        let top = inner.top() + HEADER_HEIGHT + row as f32 * ROW;
         let rect = inner.with_min_y(top).with_max_y(top + ROW);
         if member.id == client.id() {
             pen.painter.rect_filled(rect.expand2(vec2(6.0, 0.0)), 3, ACCENT.gamma_multiply(0.16));
         }
-        let ping = member.ping_ms.map_or(pen.say("hud.bot").to_owned(), |ms| ms.to_string());
+        let ping = member.ping_ms.map_or(pen.translate("hud.bot").to_owned(), |ms| ms.to_string());
         pen.text(
             rect.left_center() + vec2(16.0, 0.0),
             Align2::RIGHT_CENTER,
             &rank.to_string(),
-            figures(11.0),
-            QUIET,
+            mono_font(11.0),
+            MUTED,
         );
-        name(pen, rect.left_center() + vec2(26.0, 0.0), member, client);
-        columns(
+        draw_name(pen, rect.left_center() + vec2(26.0, 0.0), member, client);
+        draw_columns(
             pen,
             rect,
             [
                 (&member.score.kills.to_string(), TEXT),
                 (&member.score.deaths.to_string(), TEXT),
-                (&ping, QUIET),
+                (&ping, MUTED),
             ],
             13.0,
         );
@@ -59,9 +64,9 @@ pub fn draw_scores(pen: &Pen, client: &Client) {
 }
 
 /// A skirmish moves no reputation, so there it shows only if somebody has been given one.
-fn name(pen: &Pen, at: Pos2, member: &Member, client: &Client) {
-    if client.own.standing.is_some() && member.reputation.0 == 0 {
-        pen.text(at, Align2::LEFT_CENTER, &member.name, words(15.0), color_of(member.team));
+fn draw_name(pen: &UiPen, at: Pos2, member: &RosterEntry, client: &Client) {
+    if client.player_state.standing.is_some() && member.reputation.0 == 0 {
+        pen.text(at, Align2::LEFT_CENTER, &member.name, text_font(15.0), team_color(member.team));
         return;
     }
     let reputation = member.reputation;
@@ -71,65 +76,86 @@ fn name(pen: &Pen, at: Pos2, member: &Member, client: &Client) {
         at + vec2(badge::WIDTH + 5.0, 0.0),
         Align2::LEFT_CENTER,
         &member.name,
-        words(15.0),
+        text_font(15.0),
         badge::color(reputation),
     );
     let character =
         character.filter(|it| *it != member.name).map(|it| format!("{it} · ")).unwrap_or_default();
-    let rest =
-        format!("{character}{} {:+}", badge::title(reputation, pen.voice.language), reputation.0);
-    pen.text(name.right_center() + vec2(8.0, 1.0), Align2::LEFT_CENTER, &rest, words(12.0), QUIET);
+    let rest = format!(
+        "{character}{} {:+}",
+        badge::title(reputation, pen.localizer.language),
+        reputation.0
+    );
+    pen.text(
+        name.right_center() + vec2(8.0, 1.0),
+        Align2::LEFT_CENTER,
+        &rest,
+        text_font(12.0),
+        MUTED,
+    );
 }
 
 /// The best of each team and the player themself, each with their rank in their team.
-fn fitting<'a>(sorted: &[&'a Member], client: &Client, room: usize) -> Vec<(usize, &'a Member)> {
+fn visible_rows<'a>(
+    sorted: &[&'a RosterEntry],
+    client: &Client,
+    room: usize,
+) -> Vec<(usize, &'a RosterEntry)> {
     let teams = || sorted.chunk_by(|a, b| a.team == b.team);
     let each = if sorted.len() <= room { room } else { (room - 1) / teams().count() };
     let ranked = teams().flat_map(|team| (1..).zip(team.iter().copied()));
     ranked.filter(|(rank, member)| *rank <= each || member.id == client.id()).collect()
 }
 
-fn columns(pen: &Pen, rect: Rect, cells: [(&str, Color32); 3], size: f32) {
+fn draw_columns(pen: &UiPen, rect: Rect, cells: [(&str, Color32); 3], size: f32) {
     for ((text, color), inset) in cells.into_iter().zip(COLUMNS) {
         pen.text(
             rect.right_center() - vec2(inset, 0.0),
             Align2::RIGHT_CENTER,
             text,
-            figures(size),
+            mono_font(size),
             color,
         );
     }
 }
 
-fn head(pen: &Pen, rect: Rect, client: &Client) {
-    let language = pen.voice.language;
-    let standing = client.own.standing;
+fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
+    let language = pen.localizer.language;
+    let standing = client.player_state.standing;
     let rules = client.rules();
-    let team = |team: Team| pen.say(if team == Team::Red { "hud.red" } else { "hud.blue" });
-    let wins = |name: &str| language.fill("hud.wins", &[("name", &name)]);
-    let (title, color) = match standing.and_then(|it| it.verdict) {
-        Some(Verdict::Player(id)) if id == client.id() => {
-            (pen.say("hud.you_win").to_owned(), ACCENT)
+    let team = |team: Team| pen.translate(if team == Team::Red { "hud.red" } else { "hud.blue" });
+    let wins = |name: &str| language.format("hud.wins", &[("name", &name)]);
+    let (title, color) = match standing.and_then(|it| it.result) {
+        Some(MatchResult::Player(id)) if id == client.id() => {
+            (pen.translate("hud.you_win").to_owned(), ACCENT)
         }
-        Some(Verdict::Player(id)) => (wins(client.name_of(id).unwrap_or("?")), TEXT),
-        Some(Verdict::Team(winner)) => (wins(team(winner)), color_of(Some(winner))),
-        Some(Verdict::Draw) => (pen.say("hud.draw").to_owned(), TEXT),
+        Some(MatchResult::Player(id)) => (wins(client.name_of(id).unwrap_or("?")), TEXT),
+        Some(MatchResult::Team(winner)) => (wins(team(winner)), team_color(Some(winner))),
+        Some(MatchResult::Draw) => (pen.translate("hud.draw").to_owned(), TEXT),
         None => (client.space.layout.map.name.clone(), TEXT),
     };
-    pen.text(rect.left_top() + vec2(0.0, 26.0), Align2::LEFT_CENTER, &title, words(22.0), color);
+    pen.text(
+        rect.left_top() + vec2(0.0, 26.0),
+        Align2::LEFT_CENTER,
+        &title,
+        text_font(22.0),
+        color,
+    );
     let time = seconds_left(client).map(|left| match standing.is_some_and(|it| it.is_over()) {
-        true => language.fill("hud.next_match", &[("seconds", &left)]),
-        false => clock(left),
+        true => language.format("hud.next_match", &[("seconds", &left)]),
+        false => format_clock(left),
     });
     pen.text(
         rect.right_top() + vec2(0.0, 28.0),
         Align2::RIGHT_CENTER,
         &time.unwrap_or_default(),
-        words(14.0),
-        QUIET,
+        text_font(14.0),
+        MUTED,
     );
 
-    let strip = rect.with_min_y(rect.top() + HEAD - 26.0).with_max_y(rect.top() + HEAD - 6.0);
+    let strip = rect
+        .with_min_y(rect.top() + HEADER_HEIGHT - 26.0)
+        .with_max_y(rect.top() + HEADER_HEIGHT - 6.0);
     let summary = match standing {
         Some(it) if rules.teams => format!(
             "{} {} : {} {}",
@@ -139,16 +165,16 @@ fn head(pen: &Pen, rect: Rect, client: &Client) {
             team(Team::Blue)
         ),
         Some(_) if rules.kill_limit > 0 => {
-            language.fill("hud.first_to", &[("kills", &rules.kill_limit)])
+            language.format("hud.first_to", &[("kills", &rules.kill_limit)])
         }
-        _ => language.fill("hud.players", &[("count", &client.roster.len())]),
+        _ => language.format("hud.players", &[("count", &client.roster.len())]),
     };
-    pen.text(strip.left_center(), Align2::LEFT_CENTER, &summary, words(13.5), QUIET);
-    columns(
+    pen.text(strip.left_center(), Align2::LEFT_CENTER, &summary, text_font(13.5), MUTED);
+    draw_columns(
         pen,
         strip,
-        ["hud.kills", "hud.deaths", "hud.ping"].map(|key| (pen.say(key), QUIET)),
+        ["hud.kills", "hud.deaths", "hud.ping"].map(|key| (pen.translate(key), MUTED)),
         11.0,
     );
-    pen.rule(rect.x_range(), strip.bottom() + 2.0);
+    pen.separator(rect.x_range(), strip.bottom() + 2.0);
 }

@@ -4,31 +4,38 @@
 use egui::{Align2, Shape, Stroke, vec2};
 use glam::Vec3;
 
-use super::color_of;
+use super::team_color;
 use crate::base::{PlayerId, smoothstep};
-use crate::scene::Moment;
-use crate::sim::Figure;
+use crate::scene::FrameContext;
+use crate::sim::PlayerFigure;
 use crate::ui::spectator::TAG_LIFT;
-use crate::ui::theme::{Pen, SHADOW, words};
+use crate::ui::theme::{SHADOW, UiPen, text_font};
 
 /// Metres.
 const STRANGER_RANGE: f32 = 18.0;
-const MATE_NAME_RANGE: f32 = 25.0;
+const ALLY_NAME_RANGE: f32 = 25.0;
 /// Metres from the crosshair's line, within which a stranger's name fades in.
 const GLANCE: [f32; 2] = [1.4, 0.7];
 
-pub fn draw_tags(pen: &Pen, moment: &Moment) {
-    for (id, figure) in moment.client.bystanders(moment.blend).filter(|(_, it)| it.fallen == 0.0) {
-        tag(pen, id, &figure, moment);
+pub fn draw_name_tags(pen: &UiPen, moment: &FrameContext) {
+    for (id, figure) in
+        moment.client.remote_players(moment.blend).filter(|(_, it)| it.fallen == 0.0)
+    {
+        draw_name_tag(pen, id, &figure, moment);
     }
 }
 
-fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> {
+fn draw_name_tag(
+    pen: &UiPen,
+    id: PlayerId,
+    figure: &PlayerFigure,
+    moment: &FrameContext,
+) -> Option<()> {
     let client = moment.client;
-    let view = &moment.perspective;
-    let color = color_of(figure.team);
+    let view = &moment.camera;
+    let color = team_color(figure.team);
     let way = figure.eye() - view.viewpoint.position;
-    let at = pen.locate(way + Vec3::Y * TAG_LIFT, view)?;
+    let at = pen.project(way + Vec3::Y * TAG_LIFT, view)?;
     let glance = smoothstep(
         GLANCE[0],
         GLANCE[1],
@@ -39,17 +46,17 @@ fn tag(pen: &Pen, id: PlayerId, figure: &Figure, moment: &Moment) -> Option<()> 
     {
         let corners = [vec2(0.0, 0.0), vec2(-5.0, -7.0), vec2(5.0, -7.0)].map(|corner| at + corner);
         pen.painter.add(Shape::convex_polygon(corners.into(), color, Stroke::new(1.0, SHADOW)));
-        if way.length() < MATE_NAME_RANGE { 1.0 } else { glance }
+        if way.length() < ALLY_NAME_RANGE { 1.0 } else { glance }
     } else {
         let is_near = glance > 0.0 && way.length() < STRANGER_RANGE;
-        (is_near && client.space.is_clear(view.viewpoint.position, figure.eye()))
+        (is_near && client.space.has_line_of_sight(view.viewpoint.position, figure.eye()))
             .then_some(glance)?
     };
     pen.faded(opacity).text(
         at - vec2(0.0, 8.0),
         Align2::CENTER_BOTTOM,
         client.character_name_of(id)?,
-        words(13.0),
+        text_font(13.0),
         color,
     );
     Some(())

@@ -2,42 +2,43 @@
 
 use egui::{Align2, Rect, pos2, vec2};
 
-use super::held::{self, counted};
+use super::held::{self, name_with_count};
 use crate::base::smoothstep;
-use crate::content::Pouch;
-use crate::scene::Moment;
-use crate::settings::Control;
-use crate::ui::theme::{ACCENT, MARGIN, PADDING, Pen, TEXT, words};
+use crate::content::HeldItemCategory;
+use crate::scene::FrameContext;
+use crate::settings::BindableAction;
+use crate::ui::theme::{ACCENT, MARGIN, PADDING, TEXT, UiPen, text_font};
 
-const SECONDS: f32 = 2.2;
+const SHOW_SECONDS: f32 = 2.2;
 const WIDTH: f32 = 174.0;
 const ROW: f32 = 20.0;
 /// Further up, past the keys that work a ghost.
 const ABOVE_KEYS: f32 = 66.0;
 
 #[derive(Default)]
-pub struct Belt {
+pub struct HudItemBelt {
     /// In seconds.
     pub shown_at: Option<f64>,
 }
 
-fn key_of(pouch: Pouch) -> Control {
+fn control_for(pouch: HeldItemCategory) -> BindableAction {
     match pouch {
-        Pouch::Guns => Control::Guns,
-        Pouch::Melee => Control::MeleeWeapons,
-        Pouch::Grenades => Control::Grenades,
-        Pouch::Pieces => Control::Pieces,
-        Pouch::Supplies => Control::Supplies,
+        HeldItemCategory::Guns => BindableAction::Guns,
+        HeldItemCategory::Melee => BindableAction::MeleeWeapons,
+        HeldItemCategory::Grenades => BindableAction::Grenades,
+        HeldItemCategory::Pieces => BindableAction::Pieces,
+        HeldItemCategory::Supplies => BindableAction::Supplies,
     }
 }
 
-impl Belt {
-    pub fn draw(&self, pen: &Pen, moment: &Moment) -> Option<()> {
+impl HudItemBelt {
+    pub fn draw(&self, pen: &UiPen, moment: &FrameContext) -> Option<()> {
         let age = (moment.seconds - self.shown_at?) as f32;
         let kit = &moment.client.kit;
-        let pen = pen.faded(smoothstep(SECONDS, SECONDS * 0.8, age));
-        let belt =
-            (age < SECONDS).then(|| kit.belt(&moment.client.content)).filter(|it| it.len() > 1)?;
+        let pen = pen.faded(smoothstep(SHOW_SECONDS, SHOW_SECONDS * 0.8, age));
+        let belt = (age < SHOW_SECONDS)
+            .then(|| kit.hotbar(&moment.client.content))
+            .filter(|it| it.len() > 1)?;
         let bottom =
             held::HEIGHT + if moment.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
@@ -46,17 +47,17 @@ impl Belt {
         pen.faded(0.8).panel(panel);
         for (row, (pouch, item)) in belt.iter().enumerate() {
             let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW;
-            if let Some(key) = pen.voice.hint(key_of(*pouch)) {
-                pen.key(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
+            if let Some(key) = pen.localizer.binding_name(control_for(*pouch)) {
+                pen.key_cap(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
             }
             let is_held = kit.held().is_some_and(|held| held.guid == item.guid);
-            let name = counted(&item.name, kit.inventory.count(item.guid));
+            let name = name_with_count(&item.name, kit.inventory.count(item.guid));
             let color = if is_held { ACCENT } else { TEXT };
-            pen.plain(
+            pen.plain_text(
                 pos2(panel.right() - PADDING, y),
                 Align2::RIGHT_CENTER,
                 &name,
-                words(13.0),
+                text_font(13.0),
                 color,
             );
         }

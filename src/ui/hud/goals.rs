@@ -4,64 +4,64 @@ use egui::{Align2, Rect, Vec2, vec2};
 use strum::VariantArray;
 
 use crate::client::Client;
-use crate::settings::Control;
-use crate::sim::Goal;
-use crate::ui::guide::tick_box;
-use crate::ui::theme::{MARGIN, PADDING, Pen, QUIET, TEXT, figures, words};
+use crate::settings::BindableAction;
+use crate::sim::TutorialGoal;
+use crate::ui::guide::draw_checkbox;
+use crate::ui::theme::{MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
 
-const SHOWN: usize = 3;
+const MAX_SHOWN: usize = 3;
 const WIDTH: f32 = 268.0;
 const ROW: f32 = 21.0;
 
-fn control(goal: Goal) -> Option<Control> {
+fn control_for(goal: TutorialGoal) -> Option<BindableAction> {
     Some(match goal {
-        Goal::Search | Goal::Dress => Control::Use,
-        Goal::Eat => Control::Supplies,
-        Goal::Gather => Control::Fire,
-        Goal::Craft | Goal::Bed => Control::Crafting,
-        Goal::Arm => Control::Map,
-        Goal::Shelter => Control::Pieces,
-        Goal::Learn => Control::Skills,
-        Goal::Goggles => Control::Vision,
-        Goal::Dawn => return None,
+        TutorialGoal::Search | TutorialGoal::Dress => BindableAction::Use,
+        TutorialGoal::Eat => BindableAction::Supplies,
+        TutorialGoal::Gather => BindableAction::Fire,
+        TutorialGoal::Craft | TutorialGoal::Bed => BindableAction::Crafting,
+        TutorialGoal::Arm => BindableAction::Map,
+        TutorialGoal::Shelter => BindableAction::Pieces,
+        TutorialGoal::Learn => BindableAction::Skills,
+        TutorialGoal::Goggles => BindableAction::Vision,
+        TutorialGoal::Dawn => return None,
     })
 }
 
 /// Returns the height that it takes.
-pub fn draw(pen: &Pen, client: &Client) -> Option<f32> {
-    let open = Goal::VARIANTS
-        .iter()
-        .filter(|it| client.space.layout.map.survival && !client.own.career.has_reached(**it));
-    let goals: Vec<_> = open.take(SHOWN).collect();
+pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
+    let open = TutorialGoal::VARIANTS.iter().filter(|it| {
+        client.space.layout.map.survival && !client.player_state.career.has_reached(**it)
+    });
+    let goals: Vec<_> = open.take(MAX_SHOWN).collect();
     let inner = WIDTH - 2.0 * PADDING;
-    let about = pen.voice.language.about(&format!("goal.{}", goals.first()?));
-    let about = pen.painter.layout(about.to_owned(), words(12.0), QUIET, inner - 18.0);
+    let about = pen.localizer.language.setting_help(&format!("goal.{}", goals.first()?));
+    let about = pen.painter.layout(about.to_owned(), text_font(12.0), MUTED, inner - 18.0);
     let height = (1 + goals.len()) as f32 * ROW + about.size().y + 1.5 * PADDING;
     let panel = Rect::from_min_size(pen.screen.min + Vec2::splat(MARGIN), vec2(WIDTH, height));
     pen.faded(0.85).panel(panel);
     let mut at = panel.min + vec2(PADDING, PADDING + 5.0);
-    pen.text(at, Align2::LEFT_CENTER, pen.say("hud.goals"), figures(12.0), QUIET);
+    pen.text(at, Align2::LEFT_CENTER, pen.translate("hud.goals"), mono_font(12.0), MUTED);
     pen.text(
         at + vec2(inner, 0.0),
         Align2::RIGHT_CENTER,
         &client.time().to_string(),
-        figures(12.0),
-        QUIET,
+        mono_font(12.0),
+        MUTED,
     );
     for (index, goal) in goals.into_iter().enumerate() {
         at.y += ROW;
-        tick_box(pen, at + vec2(5.0, 0.0), false);
+        draw_checkbox(pen, at + vec2(5.0, 0.0), false);
         pen.text(
             at + vec2(18.0, 0.0),
             Align2::LEFT_CENTER,
-            pen.say(&format!("goal.{goal}.name")),
-            words(13.5),
+            pen.translate(&format!("goal.{goal}.name")),
+            text_font(13.5),
             TEXT,
         );
-        let key = control(*goal).and_then(|it| pen.voice.hint(it));
-        key.map(|key| pen.key(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &key));
+        let key = control_for(*goal).and_then(|it| pen.localizer.binding_name(it));
+        key.map(|key| pen.key_cap(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &key));
         if index == 0 {
-            pen.painter.galley(at + vec2(18.0, 10.0), about.clone(), QUIET);
+            pen.painter.galley(at + vec2(18.0, 10.0), about.clone(), MUTED);
             at.y += about.size().y + 2.0;
         }
     }

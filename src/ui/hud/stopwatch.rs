@@ -3,22 +3,22 @@
 use egui::{Align2, Rect, vec2};
 
 use crate::base::TICK_SECONDS;
-use crate::scene::Moment;
-use crate::settings::Control;
-use crate::ui::theme::{ACCENT, GOOD, MARGIN, PADDING, Pen, QUIET, TEXT, figures, words};
+use crate::scene::FrameContext;
+use crate::settings::BindableAction;
+use crate::ui::theme::{ACCENT, GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
 
 const SIZE: egui::Vec2 = vec2(260.0, 54.0);
 
-fn clock(ticks: u32) -> String {
+fn format_time(ticks: u32) -> String {
     let hundredths = (ticks as f32 * TICK_SECONDS * 100.0).round() as u32;
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
-pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
+pub fn draw(pen: &UiPen, moment: &FrameContext) -> Option<()> {
     let client = moment.client;
-    let language = pen.voice.language;
+    let language = pen.localizer.language;
     let course = client.space.layout.map.course.as_ref()?;
-    let run = client.pawn().run?;
+    let run = client.pawn().course_run?;
     let x = client.pawn().motion.position.x;
     super::vitals::draw(pen, moment);
     super::held::draw(pen, moment);
@@ -28,17 +28,18 @@ pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
     pen.text(
         inner.left_top() + vec2(0.0, 8.0),
         Align2::LEFT_CENTER,
-        &clock(run.ticks),
-        figures(22.0),
+        &format_time(run.ticks),
+        mono_font(22.0),
         TEXT,
     );
-    let best = client.best_ticks.map(|it| language.fill("hud.best_time", &[("time", &clock(it))]));
+    let best =
+        client.best_ticks.map(|it| language.format("hud.best_time", &[("time", &format_time(it))]));
     pen.text(
         inner.right_top() + vec2(0.0, 10.0),
         Align2::RIGHT_CENTER,
         &best.unwrap_or_default(),
-        words(13.0),
-        QUIET,
+        text_font(13.0),
+        MUTED,
     );
     let all = &course.checkpoints.0;
     let bar = inner.with_min_y(inner.bottom() - 3.0);
@@ -59,14 +60,19 @@ pub fn draw(pen: &Pen, moment: &Moment) -> Option<()> {
     if run.is_finished {
         let verdict =
             if client.best_ticks == Some(run.ticks) { "hud.new_best" } else { "hud.finished" };
-        let text = language.fill(verdict, &[("time", &clock(run.ticks))]);
+        let text = language.format(verdict, &[("time", &format_time(run.ticks))]);
         let banner = Rect::from_center_size(
             pen.screen.center() - vec2(0.0, 110.0),
-            vec2(pen.width(&text, words(30.0)) + 4.0 * PADDING, 58.0),
+            vec2(pen.text_width(&text, text_font(30.0)) + 4.0 * PADDING, 58.0),
         );
         pen.panel(banner);
-        pen.text(banner.center(), Align2::CENTER_CENTER, &text, words(30.0), TEXT);
-        pen.prompt(foot, Align2::CENTER_CENTER, Control::Use, pen.say("hud.run_again"));
+        pen.text(banner.center(), Align2::CENTER_CENTER, &text, text_font(30.0), TEXT);
+        pen.prompt(
+            foot,
+            Align2::CENTER_CENTER,
+            BindableAction::Use,
+            pen.translate("hud.run_again"),
+        );
     }
     pen.label(foot, Align2::CENTER_CENTER, &course.signs.iter().find(|it| it.x.contains(x))?.text);
     Some(())

@@ -6,46 +6,48 @@ mod draw;
 mod layout;
 mod tooltip;
 
-use deeds::Landing;
+use deeds::InventoryDropTarget;
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Vec2};
-use layout::{Kind, Layout, Source, Tile, extent};
+use layout::{
+    InventoryLayout, InventoryPanelKind, InventoryTile, InventoryTileSource, size_in_cells,
+};
 
-use super::pictures::{Icons, Preview};
+use super::pictures::{CharacterPreview, ItemIconCache};
 use crate::client::Client;
-use crate::input::Nav;
-use crate::net::Request;
-use crate::settings::Key;
-use crate::sim::Page;
+use crate::input::MenuInput;
+use crate::net::PlayerRequest;
+use crate::settings::InputKey;
+use crate::sim::InventoryPage;
 
 /// From a cell's corner to its middle.
-const HALF: Vec2 = Vec2::splat(0.5);
+const HALF_CELL: Vec2 = Vec2::splat(0.5);
 
 #[derive(Clone, Copy)]
-struct Carried {
-    source: Source,
+struct DraggedItem {
+    source: InventoryTileSource,
     is_turned: bool,
     /// From its top left corner to the cursor.
-    grip: Vec2,
+    grab_offset: Vec2,
 }
 
 #[derive(Default)]
-pub struct Inventory {
+pub struct InventoryScreen {
     is_open: bool,
     /// In cells.
     cursor: Pos2,
     /// Where it was when the screen opened. No tooltip hides anything until it has moved.
-    first_cursor: Pos2,
-    carried: Option<Carried>,
+    initial_cursor: Pos2,
+    dragged: Option<DraggedItem>,
     /// Of the ground.
-    sheet: usize,
+    ground_page: usize,
     /// From cells to points, as it was last drawn.
     to_screen: TSTransform,
-    icons: Icons,
-    preview: Preview,
+    icons: ItemIconCache,
+    preview: CharacterPreview,
 }
 
-impl Inventory {
+impl InventoryScreen {
     pub fn is_open(&self) -> bool {
         self.is_open
     }
@@ -53,38 +55,47 @@ impl Inventory {
     /// The cursor starts in the hands. The dead have no inventory.
     pub fn set_open(&mut self, is_open: bool, client: &Client) {
         self.is_open = is_open && client.pawn().vitals.is_alive();
-        self.carried = None;
-        let hands = Layout::of(client, self.sheet)
+        self.dragged = None;
+        let hands = InventoryLayout::new(client, self.ground_page)
             .panels
             .into_iter()
-            .find(|it| it.kind == Kind::Page(Page::HANDS));
-        self.cursor = hands.map_or(Pos2::ZERO, |it| it.rect.min + HALF);
-        self.first_cursor = self.cursor;
+            .find(|it| it.kind == InventoryPanelKind::Page(InventoryPage::HANDS));
+        self.cursor = hands.map_or(Pos2::ZERO, |it| it.rect.min + HALF_CELL);
+        self.initial_cursor = self.cursor;
     }
 
     /// `at` is in points.
-    pub fn point(&mut self, at: Pos2) {
+    pub fn move_cursor(&mut self, at: Pos2) {
         self.cursor = self.to_screen.inverse() * at;
     }
 
     /// Any key, mouse button or gamepad button going down.
-    pub fn press(&mut self, key: Key, is_shifted: bool, client: &Client) -> Option<Request> {
-        let layout = Layout::of(client, self.sheet);
-        let tile = layout.tile_at(self.cursor).filter(|_| self.carried.is_none());
-        match (key, Nav::of(key)) {
-            (Key::MouseLeft, _) if is_shifted => Some(deeds::quick_move(tile?, client)?.0),
-            (Key::KeyG | Key::Delete | Key::PadY, _) => Some(deeds::quick_move(tile?, client)?.0),
-            (Key::MouseRight | Key::KeyF | Key::PadX, _) => Some(deeds::usage(tile?, client)?.0),
-            (Key::Tab | Key::WheelDown | Key::WheelUp | Key::PadRT, _) => {
-                self.sheet = layout.ground_sheets[0];
+    pub fn press(
+        &mut self,
+        key: InputKey,
+        is_shifted: bool,
+        client: &Client,
+    ) -> Option<PlayerRequest> {
+        let layout = InventoryLayout::new(client, self.ground_page);
+        let tile = layout.tile_at(self.cursor).filter(|_| self.dragged.is_none());
+        match (key, MenuInput::from_key(key)) {
+            (InputKey::MouseLeft, _) if is_shifted => Some(deeds::quick_move(tile?, client)?.0),
+            (InputKey::KeyG | InputKey::Delete | InputKey::PadY, _) => {
+                Some(deeds::quick_move(tile?, client)?.0)
+            }
+            (InputKey::MouseRight | InputKey::KeyF | InputKey::PadX, _) => {
+                Some(deeds::use_action(tile?, client)?.0)
+            }
+            (InputKey::Tab | InputKey::WheelDown | InputKey::WheelUp | InputKey::PadRT, _) => {
+                self.ground_page = layout.ground_pages[0];
                 None
             }
-            (Key::KeyR | Key::PadRB, _) => self.turn(&layout, client),
-            (Key::MouseLeft, _) | (_, Some(Nav::Accept)) if self.carried.is_some() => {
+            (InputKey::KeyR | InputKey::PadRB, _) => self.rotate(&layout, client),
+            (InputKey::MouseLeft, _) | (_, Some(MenuInput::Accept)) if self.dragged.is_some() => {
                 self.put_down(client)
             }
-            (Key::MouseLeft, _) | (_, Some(Nav::Accept)) => {
-                self.pick_up(&layout, key == Key::MouseLeft, client)
+            (InputKey::MouseLeft, _) | (_, Some(MenuInput::Accept)) => {
+                self.pick_up(&layout, key == InputKey::MouseLeft, client)
             }
             (_, nav) => {
                 self.navigate(nav?, client);
@@ -93,59 +104,71 @@ impl Inventory {
         }
     }
 
-    pub fn release(&mut self, key: Key, client: &Client) -> Option<Request> {
-        (key == Key::MouseLeft).then(|| self.put_down(client))?
+    pub fn release(&mut self, key: InputKey, client: &Client) -> Option<PlayerRequest> {
+        (key == InputKey::MouseLeft).then(|| self.put_down(client))?
     }
 
-    pub fn navigate(&mut self, nav: Nav, client: &Client) {
+    pub fn navigate(&mut self, nav: MenuInput, client: &Client) {
         let way = match nav {
-            Nav::Up => Vec2::UP,
-            Nav::Down => Vec2::DOWN,
-            Nav::Left => Vec2::LEFT,
-            Nav::Right => Vec2::RIGHT,
-            Nav::Back => return self.is_open = self.carried.take().is_some(),
+            MenuInput::Up => Vec2::UP,
+            MenuInput::Down => Vec2::DOWN,
+            MenuInput::Left => Vec2::LEFT,
+            MenuInput::Right => Vec2::RIGHT,
+            MenuInput::Back => return self.is_open = self.dragged.take().is_some(),
             _ => return,
         };
-        let layout = Layout::of(client, self.sheet);
+        let layout = InventoryLayout::new(client, self.ground_page);
         let skipped = layout
             .tile_at(self.cursor)
-            .filter(|_| self.carried.is_none())
+            .filter(|_| self.dragged.is_none())
             .map_or(Rect::NOTHING, |it| it.rect);
-        self.cursor = layout.step(self.cursor, way, skipped).unwrap_or(self.cursor);
+        self.cursor = layout.next_cell(self.cursor, way, skipped).unwrap_or(self.cursor);
     }
 
     /// The mouse holds an item where it took hold, and a cursor that steps holds it by its first cell.
-    fn pick_up(&mut self, layout: &Layout, is_by_mouse: bool, client: &Client) -> Option<Request> {
-        if let Kind::Toggle(toggle) = layout.panel_at(self.cursor)?.kind {
-            return Some(Request::Toggle(toggle, !client.kit.wardrobe.toggles.is_on(toggle)));
+    fn pick_up(
+        &mut self,
+        layout: &InventoryLayout,
+        is_by_mouse: bool,
+        client: &Client,
+    ) -> Option<PlayerRequest> {
+        if let InventoryPanelKind::Toggle(toggle) = layout.panel_at(self.cursor)?.kind {
+            return Some(PlayerRequest::Toggle(toggle, !client.kit.wardrobe.toggles.is_on(toggle)));
         }
-        let Tile { source, def, rect, is_turned, .. } = *layout.tile_at(self.cursor)?;
-        let grip = (self.cursor - rect.min) / rect.size() * extent(def.size.turned(is_turned));
-        self.cursor = if is_by_mouse { self.cursor } else { rect.min + HALF };
-        self.carried =
-            Some(Carried { source, is_turned, grip: if is_by_mouse { grip } else { HALF } });
+        let InventoryTile { source, def, rect, is_turned, .. } = *layout.tile_at(self.cursor)?;
+        let grip =
+            (self.cursor - rect.min) / rect.size() * size_in_cells(def.size.rotated(is_turned));
+        self.cursor = if is_by_mouse { self.cursor } else { rect.min + HALF_CELL };
+        self.dragged = Some(DraggedItem {
+            source,
+            is_turned,
+            grab_offset: if is_by_mouse { grip } else { HALF_CELL },
+        });
         None
     }
 
-    fn put_down(&mut self, client: &Client) -> Option<Request> {
-        let landing = self.landing(&Layout::of(client, self.sheet), client);
-        self.carried = None;
+    fn put_down(&mut self, client: &Client) -> Option<PlayerRequest> {
+        let landing = self.drop_target(&InventoryLayout::new(client, self.ground_page), client);
+        self.dragged = None;
         landing?.request
     }
 
     /// With nothing carried, it turns what is under the cursor where it lies.
-    fn turn(&mut self, layout: &Layout, client: &Client) -> Option<Request> {
-        if let Some(carried) = &mut self.carried {
-            *carried =
-                Carried { is_turned: !carried.is_turned, grip: carried.grip.yx(), ..*carried };
+    fn rotate(&mut self, layout: &InventoryLayout, client: &Client) -> Option<PlayerRequest> {
+        if let Some(carried) = &mut self.dragged {
+            *carried = DraggedItem {
+                is_turned: !carried.is_turned,
+                grab_offset: carried.grab_offset.yx(),
+                ..*carried
+            };
             return None;
         }
-        let Tile { source: Source::Stowed(_), rect, is_turned, .. } =
+        let InventoryTile { source: InventoryTileSource::Stowed(_), rect, is_turned, .. } =
             layout.tile_at(self.cursor)?
         else {
             return None;
         };
-        deeds::landing(
+        deeds::drop_target(
             layout.tile_at(self.cursor)?,
             !is_turned,
             [rect.min, self.cursor],
@@ -156,13 +179,20 @@ impl Inventory {
     }
 
     /// `None` too if it has gone meanwhile.
-    fn carried_tile<'a>(&self, layout: &Layout<'a>) -> Option<(Tile<'a>, Carried)> {
-        let carried = self.carried?;
+    fn dragged_tile<'a>(
+        &self,
+        layout: &InventoryLayout<'a>,
+    ) -> Option<(InventoryTile<'a>, DraggedItem)> {
+        let carried = self.dragged?;
         Some((*layout.tiles.iter().find(|tile| tile.source == carried.source)?, carried))
     }
 
-    fn landing(&self, layout: &Layout, client: &Client) -> Option<Landing> {
-        let (tile, Carried { is_turned, grip, .. }) = self.carried_tile(layout)?;
-        deeds::landing(&tile, is_turned, [self.cursor - grip, self.cursor], layout, client)
+    fn drop_target(
+        &self,
+        layout: &InventoryLayout,
+        client: &Client,
+    ) -> Option<InventoryDropTarget> {
+        let (tile, DraggedItem { is_turned, grab_offset: grip, .. }) = self.dragged_tile(layout)?;
+        deeds::drop_target(&tile, is_turned, [self.cursor - grip, self.cursor], layout, client)
     }
 }

@@ -2,18 +2,18 @@
 
 use egui::{Align2, Color32, Rect, StrokeKind, pos2, vec2};
 
-use super::layout::Tile;
+use super::layout::InventoryTile;
 use crate::client::Client;
-use crate::content::{Content, Garment, Language, Slot, Usage};
-use crate::sim::{Zone, protection};
-use crate::ui::theme::{ACCENT, ALARM, GOOD, PADDING, Pen, QUIET, SHEET, TEXT, words};
+use crate::content::{ClothingSlot, Content, GarmentDef, ItemUsage, StringTable};
+use crate::sim::{HitZone, protection};
+use crate::ui::theme::{ACCENT, ALARM, GOOD, MENU_PANEL, MUTED, PADDING, TEXT, UiPen, text_font};
 
 const WIDTH: f32 = 216.0;
-const TITLE: f32 = 26.0;
+const TITLE_HEIGHT: f32 = 26.0;
 const ROW: f32 = 18.0;
 
 /// The key of its name under `stat.`, and its value.
-type Stat = (&'static str, String);
+type TooltipStat = (&'static str, String);
 
 pub fn quality_color(quality: u8) -> Color32 {
     match quality {
@@ -24,7 +24,7 @@ pub fn quality_color(quality: u8) -> Color32 {
 }
 
 /// How far a multiplier is from 1.
-fn change(multiplier: f32) -> String {
+fn format_change(multiplier: f32) -> String {
     match ((multiplier - 1.0) * 100.0).round() as i32 {
         0 => "–".to_owned(),
         percent @ 1.. => format!("+{percent}%"),
@@ -32,27 +32,38 @@ fn change(multiplier: f32) -> String {
     }
 }
 
-fn of_garment(garment: &Garment, quality: u8, language: &Language) -> [Option<Stat>; 6] {
-    let changed =
-        |key: &'static str, multiplier: f32| (multiplier != 1.0).then(|| (key, change(multiplier)));
+fn garment_stats(
+    garment: &GarmentDef,
+    quality: u8,
+    language: &StringTable,
+) -> [Option<TooltipStat>; 6] {
+    let changed = |key: &'static str, multiplier: f32| {
+        (multiplier != 1.0).then(|| (key, format_change(multiplier)))
+    };
     [
         Some(("quality", format!("{quality}%"))),
         (garment.pockets.area() > 0).then(|| ("pockets", garment.pockets.to_string())),
         changed("damage_taken", protection(garment, quality)),
         changed("speed", garment.speed),
         changed("fall_damage", garment.fall_damage),
-        garment.prevents_broken_legs.then(|| ("legs", language.say("stat.unbreakable").to_owned())),
+        garment
+            .prevents_broken_legs
+            .then(|| ("legs", language.text("stat.unbreakable").to_owned())),
     ]
 }
 
-fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
+fn usage_stats(
+    usage: ItemUsage,
+    tile: &InventoryTile,
+    content: &Content,
+) -> Vec<Option<TooltipStat>> {
     let amount = |key: &'static str, value: f32, unit: &str| {
         (value != 0.0).then(|| (key, format!("{value}{unit}")))
     };
     let share = |key: &'static str, value: f32| amount(key, (value * 100.0).round(), "%");
     let named = |key: &'static str, guid| Some((key, content.item(guid?)?.name.clone()));
     match usage {
-        Usage::Gun(gun) => vec![
+        ItemUsage::Gun(gun) => vec![
             amount("damage", gun.damage().torso, ""),
             amount("pellets", gun.pellets.get().into(), "").filter(|_| gun.pellets.get() > 1),
             amount("rate", gun.rounds_per_minute, ""),
@@ -62,21 +73,21 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
             named("sight", tile.attachments.sight),
             named("bayonet", tile.attachments.bayonet),
         ],
-        Usage::Melee(it) => vec![
+        ItemUsage::Melee(it) => vec![
             amount("damage", it.damage().torso, ""),
             amount("range", it.reach, " m"),
             amount("time", it.seconds, " s"),
         ],
-        Usage::Piece(it) => vec![
+        ItemUsage::Piece(it) => vec![
             amount("health", it.health.into(), ""),
             (it.storage.area() > 0).then(|| ("storage", it.storage.to_string())),
         ],
-        Usage::Grenade(it) => vec![
+        ItemUsage::Grenade(it) => vec![
             amount("damage", it.damage, ""),
             amount("radius", it.radius, " m"),
             amount("fuse", it.fuse_seconds, " s"),
         ],
-        Usage::Consumable(it) => {
+        ItemUsage::Consumable(it) => {
             vec![
                 amount("health", it.health, ""),
                 share("food", it.food),
@@ -88,14 +99,16 @@ fn of_usage(usage: Usage, tile: &Tile, content: &Content) -> Vec<Option<Stat>> {
     }
 }
 
-fn stats(tile: &Tile, content: &Content, language: &Language) -> Vec<Stat> {
+fn item_stats(tile: &InventoryTile, content: &Content, language: &StringTable) -> Vec<TooltipStat> {
     let def = tile.def;
-    let say = |key: String| language.say(&key).to_owned();
+    let say = |key: String| language.text(&key).to_owned();
     let mut stats = vec![def.slot().map(|slot| ("slot", say(format!("slot.{slot}"))))];
-    stats.extend(def.garment.iter().flat_map(|it| of_garment(it, tile.quality, language)));
-    stats.extend(def.usage().into_iter().flat_map(|it| of_usage(it, tile, content)));
-    let filter =
-        tile.item.filter(|_| def.slot() == Some(Slot::Mask)).and_then(|it| it.state.first());
+    stats.extend(def.garment.iter().flat_map(|it| garment_stats(it, tile.quality, language)));
+    stats.extend(def.usage().into_iter().flat_map(|it| usage_stats(it, tile, content)));
+    let filter = tile
+        .item
+        .filter(|_| def.slot() == Some(ClothingSlot::Mask))
+        .and_then(|it| it.state.first());
     stats.extend([
         filter.map(|it| ("filter", format!("{it}%"))),
         def.sight.as_ref().map(|it| ("zoom", format!("{}×", it.zoom))),
@@ -111,26 +124,26 @@ fn stats(tile: &Tile, content: &Content, language: &Language) -> Vec<Stat> {
     stats.into_iter().flatten().collect()
 }
 
-fn draw_stats(pen: &Pen, stats: &[Stat], rect: Rect) {
+fn draw_stats(pen: &UiPen, stats: &[TooltipStat], rect: Rect) {
     let height = rect.height() / stats.len() as f32;
-    let font = words((height * 0.72).clamp(9.0, 13.0));
+    let font = text_font((height * 0.72).clamp(9.0, 13.0));
     for (row, (key, value)) in stats.iter().enumerate() {
         let y = rect.top() + (row as f32 + 0.5) * height;
-        pen.plain(
+        pen.plain_text(
             pos2(rect.left(), y),
             Align2::LEFT_CENTER,
-            pen.say(&format!("stat.{key}")),
+            pen.translate(&format!("stat.{key}")),
             font.clone(),
-            QUIET,
+            MUTED,
         );
-        pen.plain(pos2(rect.right(), y), Align2::RIGHT_CENTER, value, font.clone(), TEXT);
+        pen.plain_text(pos2(rect.right(), y), Align2::RIGHT_CENTER, value, font.clone(), TEXT);
     }
 }
 
 /// Next to `beside`, the rows of the screen that the item is in, so that it hides none of its neighbours.
-pub fn draw(pen: &Pen, tile: &Tile, client: &Client, beside: Rect) {
-    let stats = stats(tile, &client.content, pen.voice.language);
-    let size = vec2(WIDTH, TITLE + stats.len() as f32 * ROW + 2.0 * PADDING);
+pub fn draw(pen: &UiPen, tile: &InventoryTile, client: &Client, beside: Rect) {
+    let stats = item_stats(tile, &client.content, pen.localizer.language);
+    let size = vec2(WIDTH, TITLE_HEIGHT + stats.len() as f32 * ROW + 2.0 * PADDING);
     let room = pen.screen.shrink(4.0);
     let left = if beside.right() + 6.0 + WIDTH <= room.right() {
         beside.right() + 6.0
@@ -142,30 +155,30 @@ pub fn draw(pen: &Pen, tile: &Tile, client: &Client, beside: Rect) {
     pen.painter.rect(
         rect,
         6,
-        SHEET.to_opaque(),
-        (1.0, QUIET.gamma_multiply(0.35)),
+        MENU_PANEL.to_opaque(),
+        (1.0, MUTED.gamma_multiply(0.35)),
         StrokeKind::Inside,
     );
     let inner = rect.shrink(PADDING);
-    pen.plain(inner.min, Align2::LEFT_TOP, &tile.def.name, words(16.0), TEXT);
-    draw_stats(pen, &stats, inner.with_min_y(inner.top() + TITLE));
+    pen.plain_text(inner.min, Align2::LEFT_TOP, &tile.def.name, text_font(16.0), TEXT);
+    draw_stats(pen, &stats, inner.with_min_y(inner.top() + TITLE_HEIGHT));
 }
 
-pub fn draw_outfit(pen: &Pen, client: &Client, rect: Rect) {
+pub fn draw_outfit(pen: &UiPen, client: &Client, rect: Rect) {
     let wardrobe = &client.kit.wardrobe;
     let outfit = client.pawn().outfit;
     let zones = [
-        ("head", Zone::Head),
-        ("torso", Zone::Torso),
-        ("arms", Zone::Arm),
-        ("legs_hit", Zone::Leg),
+        ("head", HitZone::Head),
+        ("torso", HitZone::Torso),
+        ("arms", HitZone::Arm),
+        ("legs_hit", HitZone::Leg),
     ];
     let zones = zones.map(|(key, zone)| (key, wardrobe.protection(zone, &client.content)));
     let all =
         zones.into_iter().chain([("speed", outfit.speed), ("fall_damage", outfit.fall_damage)]);
     draw_stats(
         pen,
-        &all.map(|(key, multiplier)| (key, change(multiplier))).collect::<Vec<_>>(),
+        &all.map(|(key, multiplier)| (key, format_change(multiplier))).collect::<Vec<_>>(),
         rect.shrink2(vec2(2.0, 0.0)),
     );
 }

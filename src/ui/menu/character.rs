@@ -1,60 +1,67 @@
 //! The page on which a player chooses their name and looks.
 
-use super::rows::{Options, Row, Widget};
-use super::{Facts, Field, Request};
+use super::rows::{MenuChoices, MenuRow, MenuWidget};
+use super::{MenuContext, MenuRequest, MenuTextField};
 use crate::content::Content;
-use crate::sim::{Bearer, Character, Feature};
+use crate::sim::{Character, CharacterFeature, CosmeticTarget};
 
-impl Facts<'_> {
+impl MenuContext<'_> {
     /// A mythic is offered only for what is chosen.
-    pub(super) fn character_rows(&self) -> Vec<Row> {
-        let mut rows = vec![self.field(Field::Name, &self.lobby.name)];
+    pub(super) fn character_rows(&self) -> Vec<MenuRow> {
+        let mut rows = vec![self.field_row(MenuTextField::Name, &self.lobby.name)];
         if let Some(game) = &self.lobby.game {
-            rows.push(self.field(Field::CharacterName, &game.character.name));
-            let is_offered = |feature: &Feature| match *feature {
-                Feature::Mythic(bearer) => game.character.pick(Feature::Adornment(bearer)) > 0,
+            rows.push(self.field_row(MenuTextField::CharacterName, &game.character.name));
+            let is_offered = |feature: &CharacterFeature| match *feature {
+                CharacterFeature::Mythic(bearer) => {
+                    game.character.pick(CharacterFeature::Adornment(bearer)) > 0
+                }
                 _ => true,
             };
-            let features = Feature::all(&game.content).into_iter().filter(is_offered);
-            rows.extend(features.map(|it| self.feature(it, &game.character, &game.content)));
+            let features = CharacterFeature::all(&game.content).into_iter().filter(is_offered);
+            rows.extend(features.map(|it| self.feature_row(it, &game.character, &game.content)));
         }
         rows.push(self.back());
         rows
     }
 
-    fn feature(&self, feature: Feature, character: &Character, content: &Content) -> Row {
+    fn feature_row(
+        &self,
+        feature: CharacterFeature,
+        character: &Character,
+        content: &Content,
+    ) -> MenuRow {
         let key = feature.key(content);
-        let language = self.voice.language;
+        let language = self.localizer.language;
         let all = feature.choices(content).into_iter().map(|choice| {
             let name = choice.name.map_or_else(
-                || language.say(&format!("values.{}", choice.id)).to_owned(),
+                || language.text(&format!("values.{}", choice.id)).to_owned(),
                 String::from,
             );
             let label = if choice.is_for_supporters {
-                language.fill("character.supporters", &[("name", &name)])
+                language.format("character.supporters", &[("name", &name)])
             } else {
                 name
             };
-            (label, Request::Line(format!("character {key} {}", choice.id)))
+            (label, MenuRequest::Line(format!("character {key} {}", choice.id)))
         });
         let all: Vec<_> = all.collect();
         let chosen = character.pick(feature).into();
         let reset = all.first().map(|(_, it)| it.clone());
         let kind = key.split('.').next().unwrap_or_default();
-        let row = Row::new(
+        let row = MenuRow::new(
             &format!("character.{kind}"),
-            Widget::Options(Options { all, chosen, is_scale: false, reset }),
+            MenuWidget::Choices(MenuChoices { all, chosen, is_slider: false, reset }),
             language,
         );
         let what = match feature {
-            Feature::Adornment(Bearer::Slot(slot)) => {
-                language.say(&format!("slot.{slot}")).to_owned()
+            CharacterFeature::Adornment(CosmeticTarget::Slot(slot)) => {
+                language.text(&format!("slot.{slot}")).to_owned()
             }
-            Feature::Adornment(Bearer::Item(guid)) => {
+            CharacterFeature::Adornment(CosmeticTarget::Item(guid)) => {
                 content.item(guid).map(|it| it.name.clone()).unwrap_or_default()
             }
             _ => String::new(),
         };
-        Row { id: format!("character.{key}"), label: row.label.replace("{what}", &what), ..row }
+        MenuRow { id: format!("character.{key}"), label: row.label.replace("{what}", &what), ..row }
     }
 }

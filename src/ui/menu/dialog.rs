@@ -2,17 +2,17 @@
 
 use strum::IntoStaticStr;
 
-use super::rows::Effect;
-use super::{BackupLabel, Field, Outing, Request, options};
-use crate::content::Language;
-use crate::settings::{Binding, Control, Graphics};
+use super::rows::MenuAction;
+use super::{BackupLabel, MenuRequest, MenuTextField, WorldOpenMode, options};
+use crate::content::StringTable;
+use crate::settings::{BindableAction, GraphicsSettings, KeyBinding};
 
 /// After this, waiting for a key gives up: a player with only a gamepad could never press one.
 const LISTENING_SECONDS: f32 = 5.0;
 
 /// What keeps the GPU busy for a while.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Work {
+pub enum BenchmarkKind {
     FirstTuning,
     Tuning,
     Measuring,
@@ -20,16 +20,16 @@ pub enum Work {
 
 #[derive(Clone, Debug, PartialEq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Dialog {
+pub enum MenuDialog {
     /// Offers the first tuning.
     Welcome,
     Working {
-        work: Work,
+        work: BenchmarkKind,
         share: f32,
     },
     /// `fps` is what 95% of frames reached. If it falls short, `graphics` are the fastest.
     Tuned {
-        graphics: Graphics,
+        graphics: GraphicsSettings,
         fps: f32,
         target_fps: f32,
         is_applied: bool,
@@ -38,21 +38,21 @@ pub enum Dialog {
         seconds_left: f32,
     },
     Listening {
-        control: Control,
+        control: BindableAction,
         slot: usize,
         seconds_left: f32,
     },
     Notice(String),
     /// `is_retry` says that the last was refused.
     Typing {
-        field: Field,
+        field: MenuTextField,
         text: String,
         is_retry: bool,
     },
     /// Each of these names a world.
     Delete(String),
     Restore(String, BackupLabel),
-    GroundChanged(String, Outing),
+    GroundChanged(String, WorldOpenMode),
     /// This address.
     Calling(String),
     /// Each of these has the reason, in words.
@@ -61,93 +61,100 @@ pub enum Dialog {
     Disconnected(String),
 }
 
-impl Dialog {
-    pub(super) fn listening(control: Control, slot: usize) -> Self {
+impl MenuDialog {
+    pub(super) fn listening(control: BindableAction, slot: usize) -> Self {
         Self::Listening { control, slot, seconds_left: LISTENING_SECONDS }
     }
 
     /// Each with its key in the language file. Going back is the same as the last.
-    pub(super) fn buttons(&self) -> Vec<(&'static str, Effect)> {
-        let close = |request: Request| Effect::Close(Some(request));
+    pub(super) fn buttons(&self) -> Vec<(&'static str, MenuAction)> {
+        let close = |request: MenuRequest| MenuAction::Close(Some(request));
         match *self {
             Self::Welcome => vec![
-                ("dialog.tune", close(Request::Start(Work::FirstTuning))),
-                ("dialog.skip", close(Request::Cancel)),
+                ("dialog.tune", close(MenuRequest::StartBenchmark(BenchmarkKind::FirstTuning))),
+                ("dialog.skip", close(MenuRequest::CancelBenchmark)),
             ],
-            Self::Working { work: Work::FirstTuning, .. } => {
-                vec![("dialog.skip", close(Request::Cancel))]
+            Self::Working { work: BenchmarkKind::FirstTuning, .. } => {
+                vec![("dialog.skip", close(MenuRequest::CancelBenchmark))]
             }
-            Self::Working { .. } => vec![("dialog.cancel", close(Request::Cancel))],
+            Self::Working { .. } => vec![("dialog.cancel", close(MenuRequest::CancelBenchmark))],
             Self::Tuned { graphics, is_applied: false, .. } => vec![
-                ("dialog.use", close(Request::UseGraphics(graphics))),
-                ("dialog.keep_mine", Effect::Close(None)),
+                ("dialog.use", close(MenuRequest::UseGraphics(graphics))),
+                ("dialog.keep_mine", MenuAction::Close(None)),
             ],
             Self::KeepOutput { .. } => vec![
-                ("dialog.keep", close(Request::KeepOutput)),
-                ("dialog.revert", close(Request::RevertOutput)),
+                ("dialog.keep", close(MenuRequest::KeepDisplayChange)),
+                ("dialog.revert", close(MenuRequest::RevertDisplayChange)),
             ],
             Self::Listening { .. } => Vec::new(),
             Self::Typing { field, ref text, .. } => {
-                let verb = if matches!(field, Field::Address | Field::ServersPassword) {
-                    "dialog.join"
-                } else {
-                    "dialog.ok"
-                };
+                let verb =
+                    if matches!(field, MenuTextField::Address | MenuTextField::ServersPassword) {
+                        "dialog.join"
+                    } else {
+                        "dialog.ok"
+                    };
                 vec![
-                    (verb, close(Request::Fill(field, text.clone()))),
-                    ("dialog.cancel", Effect::Close(None)),
+                    (verb, close(MenuRequest::SubmitField(field, text.clone()))),
+                    ("dialog.cancel", MenuAction::Close(None)),
                 ]
             }
             Self::Delete(ref name) => vec![
-                ("dialog.delete", close(Request::Delete(name.clone()))),
-                ("dialog.cancel", Effect::Close(None)),
+                ("dialog.delete", close(MenuRequest::DeleteWorld(name.clone()))),
+                ("dialog.cancel", MenuAction::Close(None)),
             ],
             Self::Restore(ref name, ref backup) => vec![
-                ("dialog.restore", close(Request::Restore(name.clone(), backup.name.clone()))),
-                ("dialog.cancel", Effect::Close(None)),
+                (
+                    "dialog.restore",
+                    close(MenuRequest::RestoreBackup(name.clone(), backup.name.clone())),
+                ),
+                ("dialog.cancel", MenuAction::Close(None)),
             ],
             Self::GroundChanged(ref name, outing) => vec![
-                ("dialog.accept_ground", close(Request::AcceptGround(name.clone(), outing))),
-                ("dialog.cancel", Effect::Close(None)),
+                (
+                    "dialog.accept_ground",
+                    close(MenuRequest::AcceptChangedTerrain(name.clone(), outing)),
+                ),
+                ("dialog.cancel", MenuAction::Close(None)),
             ],
-            Self::Calling(_) => vec![("dialog.cancel", close(Request::HangUp))],
+            Self::Calling(_) => vec![("dialog.cancel", close(MenuRequest::CancelJoin))],
             Self::KeyChanged(_) => vec![
-                ("dialog.trust", close(Request::TrustNewKey)),
-                ("dialog.cancel", Effect::Close(None)),
+                ("dialog.trust", close(MenuRequest::TrustNewKey)),
+                ("dialog.cancel", MenuAction::Close(None)),
             ],
             Self::Tuned { .. } | Self::Notice(_) | Self::NotJoined(_) | Self::Disconnected(_) => {
-                vec![("dialog.ok", Effect::Close(None))]
+                vec![("dialog.ok", MenuAction::Close(None))]
             }
         }
     }
 
-    pub(super) fn on_back(&self) -> Effect {
-        self.buttons().pop().map_or(Effect::Close(None), |(_, effect)| effect)
+    pub(super) fn on_back(&self) -> MenuAction {
+        self.buttons().pop().map_or(MenuAction::Close(None), |(_, effect)| effect)
     }
 
     /// Its title and its text.
-    pub(super) fn words(&self, language: &Language) -> [String; 2] {
-        let say = |key: &str| language.say(key).to_owned();
-        let counting = |key: &str, left: f32| language.fill(key, &[("seconds", &left.ceil())]);
+    pub(super) fn title_and_text(&self, language: &StringTable) -> [String; 2] {
+        let say = |key: &str| language.text(key).to_owned();
+        let counting = |key: &str, left: f32| language.format(key, &[("seconds", &left.ceil())]);
         match *self {
             Self::Welcome => [say("dialog.welcome"), say("dialog.offer")],
-            Self::Working { work: Work::Measuring, .. } => {
+            Self::Working { work: BenchmarkKind::Measuring, .. } => {
                 [say("dialog.measuring"), say("dialog.measuring_how")]
             }
             Self::Working { .. } => [say("dialog.tuning"), say("dialog.tuning_how")],
             Self::Tuned { graphics, fps, target_fps, .. } => {
-                tuned(graphics, fps, target_fps, language)
+                tuning_summary(graphics, fps, target_fps, language)
             }
             Self::KeepOutput { seconds_left } => {
                 [say("dialog.keep_output"), counting("dialog.reverting", seconds_left)]
             }
             Self::Listening { control, slot, seconds_left } => {
-                let key = if slot == Binding::PAD_SLOT {
+                let key = if slot == KeyBinding::PAD_SLOT {
                     "dialog.press_button"
                 } else {
                     "dialog.press_key"
                 };
-                [say(control.key()), counting(key, seconds_left)]
+                [say(control.setting_key()), counting(key, seconds_left)]
             }
             Self::Notice(ref text) => [say("dialog.notice"), text.clone()],
             Self::Typing { field, is_retry, .. } => {
@@ -157,20 +164,21 @@ impl Dialog {
                     if is_retry {
                         say("dialog.wrong_password")
                     } else {
-                        language.about(key).to_owned()
+                        language.setting_help(key).to_owned()
                     },
                 ]
             }
             Self::Delete(ref name) => {
-                [language.fill("dialog.delete_world", &[("name", name)]), say("dialog.for_good")]
+                [language.format("dialog.delete_world", &[("name", name)]), say("dialog.for_good")]
             }
             Self::Restore(ref name, ref backup) => [
                 say("dialog.restore_world"),
-                language.fill("dialog.restore_how", &[("name", name), ("time", &backup.saved_at)]),
+                language
+                    .format("dialog.restore_how", &[("name", name), ("time", &backup.saved_at)]),
             ],
             Self::GroundChanged(ref name, _) => [
                 say("dialog.ground_changed"),
-                language.fill("dialog.ground_how", &[("name", name)]),
+                language.format("dialog.ground_how", &[("name", name)]),
             ],
             Self::Calling(ref address) => [say("dialog.calling"), address.clone()],
             Self::NotJoined(ref why) => [say("dialog.not_joined"), sentence(why)],
@@ -186,24 +194,29 @@ pub(super) fn sentence(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-fn tuned(graphics: Graphics, fps: f32, target_fps: f32, language: &Language) -> [String; 2] {
+fn tuning_summary(
+    graphics: GraphicsSettings,
+    fps: f32,
+    target_fps: f32,
+    language: &StringTable,
+) -> [String; 2] {
     let (title, verdict) = match fps >= target_fps {
         true => ("dialog.holds", "dialog.best_reach"),
         false => ("dialog.falls_short", "dialog.fastest_reach"),
     };
-    let given_up = graphics.given_up().map(|(key, chosen, best)| {
+    let given_up = graphics.differences_from_ultra().map(|(key, chosen, best)| {
         let [chosen, best] =
             [chosen, best].map(|it| options::value_name(key, &it.to_string(), language));
-        let option = language.say(&format!("{key}.name")).to_owned();
+        let option = language.text(&format!("{key}.name")).to_owned();
         language
-            .fill("dialog.instead", &[("option", &option), ("chosen", &chosen), ("best", &best)])
+            .format("dialog.instead", &[("option", &option), ("chosen", &chosen), ("best", &best)])
     });
     let given_up: String = given_up.map(|line| format!("\n  {line}")).collect();
-    let heading = language.say(if given_up.is_empty() {
+    let heading = language.text(if given_up.is_empty() {
         "dialog.nothing_given_up"
     } else {
         "dialog.given_up"
     });
-    let verdict = language.fill(verdict, &[("fps", &format!("{fps:.0}"))]);
-    [language.fill(title, &[("fps", &target_fps)]), format!("{verdict}\n\n{heading}{given_up}")]
+    let verdict = language.format(verdict, &[("fps", &format!("{fps:.0}"))]);
+    [language.format(title, &[("fps", &target_fps)]), format!("{verdict}\n\n{heading}{given_up}")]
 }

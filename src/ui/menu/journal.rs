@@ -2,29 +2,33 @@
 
 use strum::VariantArray;
 
-use super::rows::{Effect, Options, Row, Widget};
-use super::{Facts, Page, Request};
+use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
+use super::{MenuContext, MenuPage, MenuRequest};
 use crate::base::Guid;
 use crate::client::Client;
-use crate::content::{Content, Recipe};
-use crate::sim::{Career, HIGHEST_LEVEL, Kit, Skill, Skills, ingredients};
+use crate::content::{Content, CraftingRecipe};
+use crate::sim::{MAX_SKILL_LEVEL, PlayerCareer, PlayerKit, Skill, SkillLevels, ingredients};
 
 /// What these pages show of the player.
 #[derive(Default)]
-pub struct Holdings {
-    kit: Kit,
-    skills: Skills,
-    career: Career,
+pub struct CraftingPageState {
+    kit: PlayerKit,
+    skills: SkillLevels,
+    career: PlayerCareer,
 }
 
-impl Holdings {
+impl CraftingPageState {
     pub fn of(client: &Client) -> Self {
-        Self { kit: client.kit.clone(), skills: client.pawn().skills, career: client.own.career }
+        Self {
+            kit: client.kit.clone(),
+            skills: client.pawn().skills,
+            career: client.player_state.career,
+        }
     }
 }
 
 /// In the order that they are first met.
-pub(super) fn groups(content: &Content) -> Vec<&str> {
+pub(super) fn recipe_groups(content: &Content) -> Vec<&str> {
     let mut groups: Vec<&str> = content.recipes.iter().map(|it| it.group.as_str()).collect();
     groups.sort_by_key(|it| {
         (
@@ -40,43 +44,43 @@ pub(super) fn groups(content: &Content) -> Vec<&str> {
 }
 
 /// Those on the crafting page, under its first row.
-pub fn recipes(content: &Content, group: usize) -> impl Iterator<Item = &Recipe> {
-    let group = groups(content).get(group).copied();
+pub fn recipes(content: &Content, group: usize) -> impl Iterator<Item = &CraftingRecipe> {
+    let group = recipe_groups(content).get(group).copied();
     content.recipes.iter().filter(move |it| Some(it.group.as_str()) == group)
 }
 
-impl Facts<'_> {
-    pub(super) fn crafting_rows(&self, group: usize) -> Vec<Row> {
-        let language = self.voice.language;
+impl MenuContext<'_> {
+    pub(super) fn crafting_rows(&self, group: usize) -> Vec<MenuRow> {
+        let language = self.localizer.language;
         let mut rows = Vec::new();
         if let Some(game) = &self.lobby.game {
             let name = |group: &str| {
                 language.find(&format!("recipes.{group}")).unwrap_or(group).to_owned()
             };
-            let all = groups(&game.content)
+            let all = recipe_groups(&game.content)
                 .into_iter()
                 .enumerate()
-                .map(|(index, it)| (name(it), Request::Open(Page::Crafting(index))));
+                .map(|(index, it)| (name(it), MenuRequest::ReplacePage(MenuPage::Crafting(index))));
             let options =
-                Options { all: all.collect(), chosen: group, is_scale: false, reset: None };
-            rows.push(Row::new("menu.recipes", Widget::Options(options), language));
+                MenuChoices { all: all.collect(), chosen: group, is_slider: false, reset: None };
+            rows.push(MenuRow::new("menu.recipes", MenuWidget::Choices(options), language));
             rows.extend(
                 recipes(&game.content, group)
-                    .filter_map(|it| self.recipe(it, &game.holdings, &game.content)),
+                    .filter_map(|it| self.recipe_row(it, &game.crafting, &game.content)),
             );
         }
         rows.push(self.back());
         rows
     }
 
-    fn recipe(
+    fn recipe_row(
         &self,
-        recipe: &Recipe,
-        Holdings { kit, skills, .. }: &Holdings,
+        recipe: &CraftingRecipe,
+        CraftingPageState { kit, skills, .. }: &CraftingPageState,
         content: &Content,
-    ) -> Option<Row> {
-        let def = content.item(recipe.makes)?;
-        let language = self.voice.language;
+    ) -> Option<MenuRow> {
+        let def = content.item(recipe.output)?;
+        let language = self.localizer.language;
         let parts = || ingredients(recipe, def.piece.is_some(), skills);
         let batches =
             parts().map(|(item, count)| kit.inventory.count(item) / u32::from(count)).min()?;
@@ -84,41 +88,41 @@ impl Facts<'_> {
             Some(format!("{count} {}", content.item(item)?.name.to_lowercase()))
         };
         let cost = parts().filter_map(part).collect::<Vec<_>>().join(", ");
-        let widget = Widget::Offer {
+        let widget = MenuWidget::Purchase {
             price: cost,
             is_affordable: batches > 0,
-            effect: Effect::Ask(Request::Line(format!("craft {}", def.id))),
+            action: MenuAction::Request(MenuRequest::Line(format!("craft {}", def.id))),
         };
         let label = if recipe.count > 1 {
             format!("{} ×{}", def.name, recipe.count)
         } else {
             def.name.clone()
         };
-        let about = language.fill(
+        let about = language.format(
             "menu.batches",
             &[("count", &batches), ("owned", &kit.inventory.count(def.guid))],
         );
-        Some(Row { id: def.id.clone(), label, about, widget, cost: None })
+        Some(MenuRow { id: def.id.clone(), label, description: about, widget, cost: None })
     }
 
-    pub(super) fn skill_rows(&self) -> Vec<Row> {
-        let language = self.voice.language;
+    pub(super) fn skill_rows(&self) -> Vec<MenuRow> {
+        let language = self.localizer.language;
         let game = self.lobby.game.iter();
         let rows = game.flat_map(|game| {
             Skill::VARIANTS.iter().map(move |skill| {
-                let Holdings { skills, career, .. } = &game.holdings;
+                let CraftingPageState { skills, career, .. } = &game.crafting;
                 let cost = career.cost(*skill, skills, &game.rules);
-                let price = cost.map_or(language.say("menu.mastered").to_owned(), |xp| {
-                    language.fill("menu.xp", &[("xp", &xp)])
+                let price = cost.map_or(language.text("menu.mastered").to_owned(), |xp| {
+                    language.format("menu.xp", &[("xp", &xp)])
                 });
-                let price = format!("{}/{HIGHEST_LEVEL} · {price}", skills.level(*skill));
-                let effect = Effect::Ask(Request::Line(format!("learn {skill}")));
-                let row = Row::new(
+                let price = format!("{}/{MAX_SKILL_LEVEL} · {price}", skills.level(*skill));
+                let effect = MenuAction::Request(MenuRequest::Line(format!("learn {skill}")));
+                let row = MenuRow::new(
                     &format!("skill.{skill}"),
-                    Widget::Offer {
+                    MenuWidget::Purchase {
                         price,
                         is_affordable: cost.is_some_and(|it| it <= career.xp),
-                        effect,
+                        action: effect,
                     },
                     language,
                 );
@@ -127,7 +131,7 @@ impl Facts<'_> {
                 } else {
                     "{name}"
                 };
-                Row { label: language.fill(mark, &[("name", &row.label)]), ..row }
+                MenuRow { label: language.format(mark, &[("name", &row.label)]), ..row }
             })
         });
         rows.chain([self.back()]).collect()

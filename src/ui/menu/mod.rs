@@ -16,66 +16,66 @@ mod rows;
 mod widgets;
 mod worlds;
 
-pub use dialog::{Dialog, Work};
-pub(super) use draw::beside_the_sheet;
-pub use group::Circle;
-pub use journal::Holdings;
-pub use lobby::{Doors, Field, Lobby, Underway};
-pub use options::{Machine, value_name};
-pub use pages::{Facts, Page, Tab};
-use pointer::Hotspot;
-use rows::{Effect, Row, Widget};
+pub use dialog::{BenchmarkKind, MenuDialog};
+pub(super) use draw::sidebar_rect;
+pub use group::GroupPageState;
+pub use journal::CraftingPageState;
+pub use lobby::{HostingState, LobbyState, MenuTextField, RunningGameInfo};
+pub use options::{MachineCapabilities, value_name};
+pub use pages::{MenuContext, MenuPage, SettingsTab};
+use pointer::MenuHitBox;
+use rows::{MenuAction, MenuRow, MenuWidget};
 use strum::VariantArray;
-pub use worlds::{BackupLabel, Finding, Outing};
+pub use worlds::{BackupLabel, WorldCheckResult, WorldOpenMode};
 
-use crate::content::{Content, Recipe};
-use crate::input::Nav;
-use crate::settings::{Binding, Control, Graphics, Key};
-use crate::sim::Mode;
+use crate::content::{Content, CraftingRecipe};
+use crate::input::MenuInput;
+use crate::settings::{BindableAction, GraphicsSettings, InputKey, KeyBinding};
+use crate::sim::GameMode;
 
 /// What the menu asks its host to do.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Request {
+pub enum MenuRequest {
     Set {
         key: &'static str,
         value: String,
     },
-    UseGraphics(Graphics),
+    UseGraphics(GraphicsSettings),
     /// A console command.
     Line(String),
     /// In place of the page in front. The menu sees to this itself.
-    Open(Page),
-    Play(Mode),
+    ReplacePage(MenuPage),
+    Play(GameMode),
     /// Each of these names a world.
-    Continue(String, Outing),
-    Delete(String),
-    Inspect(String),
-    AcceptGround(String, Outing),
+    EnterWorld(String, WorldOpenMode),
+    DeleteWorld(String),
+    ListBackups(String),
+    AcceptChangedTerrain(String, WorldOpenMode),
     /// With the name of its backup.
-    Restore(String, String),
+    RestoreBackup(String, String),
     /// Lets others in: to a new game of this mode, or else to the one under way.
-    Host(Option<Mode>),
-    HostMode(Mode),
+    Host(Option<GameMode>),
+    SelectHostMode(GameMode),
     /// For the next game. `None` is its mode's own.
-    Map(Option<String>),
-    Fill(Field, String),
+    SelectMap(Option<String>),
+    SubmitField(MenuTextField, String),
     /// Calls the server again, and takes its new key for its own.
     TrustNewKey,
-    HangUp,
+    CancelJoin,
     /// To the clipboard.
     Copy(String),
     /// Ends the game that is being played, for the main menu.
     Leave,
     Quit,
-    Start(Work),
+    StartBenchmark(BenchmarkKind),
     /// Stops or skips the work that the dialog is about.
-    Cancel,
-    KeepOutput,
-    RevertOutput,
+    CancelBenchmark,
+    KeepDisplayChange,
+    RevertDisplayChange,
 }
 
-struct Open {
-    page: Page,
+struct OpenMenuPage {
+    page: MenuPage,
     focus: usize,
     /// The first row in view.
     scroll: usize,
@@ -86,14 +86,14 @@ pub struct Menu {
     /// It went down while a binding was being listened for.
     is_lb_down: bool,
     /// The last is in front. With none, the menu is closed.
-    stack: Vec<Open>,
+    stack: Vec<OpenMenuPage>,
     /// Which of a binding's keys has the focus.
-    slot: usize,
+    binding_slot: usize,
     /// From the last drawing.
-    hotspots: Vec<Hotspot>,
+    hit_boxes: Vec<MenuHitBox>,
     pointer: Option<egui::Pos2>,
-    dragged: Option<Hotspot>,
-    requests: Vec<Request>,
+    dragged: Option<MenuHitBox>,
+    requests: Vec<MenuRequest>,
 }
 
 impl Menu {
@@ -103,20 +103,20 @@ impl Menu {
 
     /// Whether the scene behind is only a backdrop, and no game.
     pub fn is_title(&self) -> bool {
-        self.stack.first().is_some_and(|open| open.page == Page::Main)
+        self.stack.first().is_some_and(|open| open.page == MenuPage::Main)
     }
 
     /// Whether it is the page in front, or just behind a dialog.
-    pub fn shows(&self, page: &Page) -> bool {
+    pub fn shows(&self, page: &MenuPage) -> bool {
         self.stack
             .iter()
-            .rfind(|open| !matches!(open.page, Page::Dialog(_)))
+            .rfind(|open| !matches!(open.page, MenuPage::Dialog(_)))
             .is_some_and(|open| open.page == *page)
     }
 
     /// On the crafting page, the recipe with the focus, or else the first.
-    pub(super) fn recipe<'a>(&self, content: &'a Content) -> Option<&'a Recipe> {
-        let Open { page: Page::Crafting(group), focus, .. } = self.stack.last()? else {
+    pub(super) fn focused_recipe<'a>(&self, content: &'a Content) -> Option<&'a CraftingRecipe> {
+        let OpenMenuPage { page: MenuPage::Crafting(group), focus, .. } = self.stack.last()? else {
             return None;
         };
         journal::recipes(content, *group).take((*focus).max(1)).last()
@@ -127,55 +127,57 @@ impl Menu {
     }
 
     /// Closes whatever was open.
-    pub fn start_at(&mut self, page: Option<Page>) {
+    pub fn reset_to(&mut self, page: Option<MenuPage>) {
         self.stack.clear();
         if let Some(page) = page {
             self.open(page);
         }
     }
 
-    pub fn open(&mut self, page: Page) {
-        self.stack.push(Open { focus: page.first_focus(), page, scroll: 0 });
+    pub fn open(&mut self, page: MenuPage) {
+        self.stack.push(OpenMenuPage { focus: page.first_focus(), page, scroll: 0 });
         self.dragged = None;
-        self.hotspots = Vec::new();
+        self.hit_boxes = Vec::new();
     }
 
-    pub fn dialog(&self) -> Option<&Dialog> {
+    pub fn dialog(&self) -> Option<&MenuDialog> {
         match &self.stack.last()?.page {
-            Page::Dialog(dialog) => Some(dialog),
+            MenuPage::Dialog(dialog) => Some(dialog),
             _ => None,
         }
     }
 
     /// Takes the place of any other. One of the same kind is only brought up to date.
-    pub fn show_dialog(&mut self, dialog: Dialog) {
+    pub fn show_dialog(&mut self, dialog: MenuDialog) {
         let same_kind =
-            |open: &Dialog| std::mem::discriminant(open) == std::mem::discriminant(&dialog);
+            |open: &MenuDialog| std::mem::discriminant(open) == std::mem::discriminant(&dialog);
         match self.stack.last_mut().map(|open| &mut open.page) {
-            Some(Page::Dialog(open)) if same_kind(open) => *open = dialog,
+            Some(MenuPage::Dialog(open)) if same_kind(open) => *open = dialog,
             _ => {
                 self.close_dialog();
-                self.open(Page::Dialog(dialog));
+                self.open(MenuPage::Dialog(dialog));
             }
         }
     }
 
     /// The text that is being typed, and the most letters that it may have.
-    pub fn typed(&mut self) -> Option<(&mut String, usize)> {
+    pub fn edited_text(&mut self) -> Option<(&mut String, usize)> {
         match &mut self.stack.last_mut()?.page {
-            Page::Dialog(Dialog::Typing { field, text, .. }) => Some((text, field.longest())),
+            MenuPage::Dialog(MenuDialog::Typing { field, text, .. }) => {
+                Some((text, field.max_chars()))
+            }
             _ => None,
         }
     }
 
     pub fn close_dialog(&mut self) {
-        self.stack.pop_if(|open| matches!(open.page, Page::Dialog(_)));
+        self.stack.pop_if(|open| matches!(open.page, MenuPage::Dialog(_)));
     }
 
-    pub fn take_requests(&mut self) -> Vec<Request> {
+    pub fn take_requests(&mut self) -> Vec<MenuRequest> {
         let requests = std::mem::take(&mut self.requests);
         for request in &requests {
-            if let (Request::Open(page), Some(open)) = (request, self.stack.last_mut()) {
+            if let (MenuRequest::ReplacePage(page), Some(open)) = (request, self.stack.last_mut()) {
                 open.page = page.clone();
             }
         }
@@ -184,23 +186,26 @@ impl Menu {
 
     /// How many pages are open, and what has the focus: enough to tell that something moved.
     pub fn cursor(&self) -> (usize, Option<(&'static str, usize, usize)>) {
-        (self.stack.len(), self.stack.last().map(|it| (it.page.name(), it.focus, self.slot)))
+        (
+            self.stack.len(),
+            self.stack.last().map(|it| (it.page.name(), it.focus, self.binding_slot)),
+        )
     }
 
     /// The names of the page in front and of the row with the focus.
-    pub fn place(&self, facts: &Facts) -> Option<(&'static str, String)> {
+    pub fn focus_names(&self, facts: &MenuContext) -> Option<(&'static str, String)> {
         let open = self.stack.last()?;
-        Some((open.page.name(), self.focused(facts).map(|row| row.id).unwrap_or_default()))
+        Some((open.page.name(), self.focused_row(facts).map(|row| row.id).unwrap_or_default()))
     }
 
-    fn focused(&self, facts: &Facts) -> Option<Row> {
+    fn focused_row(&self, facts: &MenuContext) -> Option<MenuRow> {
         let open = self.stack.last()?;
         open.page.rows(facts).into_iter().nth(open.focus)
     }
 
     /// Lets real time pass, for what gives up waiting.
     pub fn advance(&mut self, seconds: f32) {
-        if let Some(Page::Dialog(Dialog::Listening { seconds_left, .. })) =
+        if let Some(MenuPage::Dialog(MenuDialog::Listening { seconds_left, .. })) =
             self.stack.last_mut().map(|open| &mut open.page)
         {
             *seconds_left -= seconds;
@@ -211,33 +216,39 @@ impl Menu {
     }
 
     /// LB is bound only as it comes up, since another button may yet join it.
-    pub fn release(&mut self, key: Key, facts: &Facts) {
-        self.let_go();
-        if key == Key::PadLB
+    pub fn release(&mut self, key: InputKey, facts: &MenuContext) {
+        self.end_drag();
+        if key == InputKey::PadLB
             && std::mem::take(&mut self.is_lb_down)
-            && let Some(&Dialog::Listening { control, slot, .. }) = self.dialog()
+            && let Some(&MenuDialog::Listening { control, slot, .. }) = self.dialog()
         {
-            self.offer(key, control, slot, facts);
+            self.try_bind(key, control, slot, facts);
         }
     }
 
-    fn offer(&mut self, key: Key, control: Control, slot: usize, facts: &Facts) {
-        if key.is_on_pad() == (slot == Binding::PAD_SLOT) {
+    fn try_bind(
+        &mut self,
+        key: InputKey,
+        control: BindableAction,
+        slot: usize,
+        facts: &MenuContext,
+    ) {
+        if key.is_gamepad() == (slot == KeyBinding::PAD_SLOT) {
             self.close_dialog();
             self.bind(control, slot, Some(key), facts);
         }
     }
 
     /// Any key, mouse button or gamepad button going down.
-    pub fn press(&mut self, key: Key, facts: &Facts) {
+    pub fn press(&mut self, key: InputKey, facts: &MenuContext) {
         match (self.dialog(), key) {
-            (Some(&Dialog::Listening { control, slot, .. }), _) => {
+            (Some(&MenuDialog::Listening { control, slot, .. }), _) => {
                 if key.opens_menu() {
                     self.close_dialog();
-                } else if key == Key::PadLB {
+                } else if key == InputKey::PadLB {
                     self.is_lb_down = true;
                 } else {
-                    self.offer(key, control, slot, facts);
+                    self.try_bind(key, control, slot, facts);
                 }
             }
             (None, _)
@@ -249,84 +260,102 @@ impl Menu {
             {
                 self.go_back()
             }
-            (_, Key::MouseLeft) => self.click(facts),
-            (_, Key::MouseRight) => self.navigate(Nav::Clear, facts),
-            (_, Key::WheelUp | Key::WheelDown) => self.scroll(key == Key::WheelDown, facts),
-            _ => Nav::of(key).into_iter().for_each(|nav| self.navigate(nav, facts)),
+            (_, InputKey::MouseLeft) => self.click(facts),
+            (_, InputKey::MouseRight) => self.navigate(MenuInput::Clear, facts),
+            (_, InputKey::WheelUp | InputKey::WheelDown) => {
+                self.scroll(key == InputKey::WheelDown, facts)
+            }
+            _ => MenuInput::from_key(key).into_iter().for_each(|nav| self.navigate(nav, facts)),
         }
     }
 
-    pub fn navigate(&mut self, nav: Nav, facts: &Facts) {
+    pub fn navigate(&mut self, nav: MenuInput, facts: &MenuContext) {
         let Some(open) = self.stack.last_mut() else { return };
         let mut rows = open.page.rows(facts);
         let round = |index: usize, count: usize, forward: bool| {
             (index + if forward { 1 } else { count - 1 }) % count
         };
         match (nav, &open.page) {
-            (Nav::Back, page) => page.on_back().into_iter().for_each(|it| self.apply(it, facts)),
-            (Nav::NextTab | Nav::PreviousTab, &Page::Settings(tab)) => {
-                let next = round(tab as usize, Tab::VARIANTS.len(), nav == Nav::NextTab);
-                self.apply(Effect::Turn(Tab::VARIANTS[next]), facts);
+            (MenuInput::Back, page) => {
+                page.on_back().into_iter().for_each(|it| self.apply(it, facts))
             }
-            (Nav::NextTab | Nav::PreviousTab, &Page::Crafting(group)) => {
+            (MenuInput::NextTab | MenuInput::PreviousTab, &MenuPage::Settings(tab)) => {
+                let next =
+                    round(tab as usize, SettingsTab::VARIANTS.len(), nav == MenuInput::NextTab);
+                self.apply(MenuAction::SwitchTab(SettingsTab::VARIANTS[next]), facts);
+            }
+            (MenuInput::NextTab | MenuInput::PreviousTab, &MenuPage::Crafting(group)) => {
                 let count = facts
                     .lobby
                     .game
                     .as_ref()
-                    .map_or(1, |it| journal::groups(&it.content).len().max(1));
-                open.page = Page::Crafting(round(group, count, nav == Nav::NextTab));
+                    .map_or(1, |it| journal::recipe_groups(&it.content).len().max(1));
+                open.page = MenuPage::Crafting(round(group, count, nav == MenuInput::NextTab));
                 open.focus = 0;
             }
             _ if open.focus >= rows.len() => open.focus = 0,
-            (Nav::Up | Nav::Down, _) => {
-                open.focus = round(open.focus, rows.len(), nav == Nav::Down)
+            (MenuInput::Up | MenuInput::Down, _) => {
+                open.focus = round(open.focus, rows.len(), nav == MenuInput::Down)
             }
             _ => {
                 let row = rows.swap_remove(open.focus);
-                self.act(row, nav, facts);
+                self.activate_row(row, nav, facts);
             }
         }
     }
 
-    fn act(&mut self, row: Row, nav: Nav, facts: &Facts) {
+    fn activate_row(&mut self, row: MenuRow, nav: MenuInput, facts: &MenuContext) {
         match (row.widget, nav) {
             (
-                Widget::Button(effect)
-                | Widget::Link(_, effect)
-                | Widget::Value(_, effect)
-                | Widget::Offer { is_affordable: true, effect, .. },
-                Nav::Accept,
+                MenuWidget::Button(effect)
+                | MenuWidget::Link(_, effect)
+                | MenuWidget::Value(_, effect)
+                | MenuWidget::Purchase { is_affordable: true, action: effect, .. },
+                MenuInput::Accept,
             ) => self.apply(effect, facts),
-            (Widget::Keys(_), Nav::Left) => self.slot = self.slot.saturating_sub(1),
-            (Widget::Keys(_), Nav::Right) => self.slot = (self.slot + 1).min(Binding::PAD_SLOT),
-            (Widget::Keys(control), Nav::Accept) => {
-                self.show_dialog(Dialog::listening(control, self.slot))
+            (MenuWidget::Binding(_), MenuInput::Left) => {
+                self.binding_slot = self.binding_slot.saturating_sub(1)
             }
-            (Widget::Keys(control), Nav::Clear) => self.bind(control, self.slot, None, facts),
-            (Widget::Options(options), _) => self.requests.extend(options.after(nav)),
+            (MenuWidget::Binding(_), MenuInput::Right) => {
+                self.binding_slot = (self.binding_slot + 1).min(KeyBinding::PAD_SLOT)
+            }
+            (MenuWidget::Binding(control), MenuInput::Accept) => {
+                self.show_dialog(MenuDialog::listening(control, self.binding_slot))
+            }
+            (MenuWidget::Binding(control), MenuInput::Clear) => {
+                self.bind(control, self.binding_slot, None, facts)
+            }
+            (MenuWidget::Choices(options), _) => self.requests.extend(options.request_for(nav)),
             _ => {}
         }
     }
 
-    fn bind(&mut self, control: Control, slot: usize, key: Option<Key>, facts: &Facts) {
+    fn bind(
+        &mut self,
+        control: BindableAction,
+        slot: usize,
+        key: Option<InputKey>,
+        facts: &MenuContext,
+    ) {
         let mut binding = facts.settings.bindings[control];
         binding.0[slot] = key;
-        self.requests.push(Request::Set { key: control.key(), value: binding.to_string() });
+        self.requests
+            .push(MenuRequest::Set { key: control.setting_key(), value: binding.to_string() });
     }
 
-    fn apply(&mut self, effect: Effect, facts: &Facts) {
+    fn apply(&mut self, effect: MenuAction, facts: &MenuContext) {
         match effect {
-            Effect::Ask(request) => self.requests.push(request),
-            Effect::Open(page) => self.open(page),
-            Effect::Close(request) => {
+            MenuAction::Request(request) => self.requests.push(request),
+            MenuAction::Open(page) => self.open(page),
+            MenuAction::Close(request) => {
                 self.stack.pop();
                 self.requests.extend(request);
             }
-            Effect::Turn(tab) => {
+            MenuAction::SwitchTab(tab) => {
                 self.stack.pop();
-                self.open(Page::Settings(tab));
+                self.open(MenuPage::Settings(tab));
             }
-            Effect::Reset(tab) => self.requests.extend(options::resets(tab, facts)),
+            MenuAction::ResetTab(tab) => self.requests.extend(options::reset_requests(tab, facts)),
         }
     }
 }

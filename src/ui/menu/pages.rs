@@ -2,31 +2,34 @@
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::rows::{Effect, Options, Row, Widget};
-use super::{Dialog, Doors, Lobby, Machine, Outing, Request, Work, options};
-use crate::camera::{Tool, Tools};
-use crate::console::Panel;
-use crate::settings::{Control, FREE_SPEED_KEY, Settings};
-use crate::sim::Mode;
-use crate::ui::Profiler;
-use crate::ui::voice::Voice;
+use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
+use super::{
+    BenchmarkKind, HostingState, LobbyState, MachineCapabilities, MenuDialog, MenuRequest,
+    WorldOpenMode, options,
+};
+use crate::camera::{CameraTool, CameraToolSet};
+use crate::console::OverlayPanel;
+use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings};
+use crate::sim::GameMode;
+use crate::ui::ProfilerOverlay;
+use crate::ui::voice::Localizer;
 
 /// All that the pages are made from.
-pub struct Facts<'a> {
+pub struct MenuContext<'a> {
     pub settings: &'a Settings,
-    pub voice: Voice<'a>,
-    pub machine: &'a Machine,
-    pub profiler: &'a Profiler,
-    pub shown: &'a [Panel],
-    pub tools: Tools,
-    pub lobby: &'a Lobby,
+    pub localizer: Localizer<'a>,
+    pub machine: &'a MachineCapabilities,
+    pub profiler: &'a ProfilerOverlay,
+    pub shown_panels: &'a [OverlayPanel],
+    pub camera_tools: CameraToolSet,
+    pub lobby: &'a LobbyState,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Page {
+pub enum MenuPage {
     Main,
     Pause,
-    Settings(Tab),
+    Settings(SettingsTab),
     Profiler,
     Camera,
     Character,
@@ -35,25 +38,25 @@ pub enum Page {
     /// With the place of a group of recipes.
     Crafting(usize),
     Skills,
-    Worlds(Outing),
+    Worlds(WorldOpenMode),
     /// With its name.
-    World(String, Outing),
+    World(String, WorldOpenMode),
     /// It lists the backups of the world with this name.
     Backups(String),
     Skirmish,
     Host,
     Join,
-    Together,
+    Multiplayer,
     Loadout,
     Rules,
     /// A list of the values of the setting with this key.
-    Pick(&'static str),
-    Dialog(Dialog),
+    ValueList(&'static str),
+    Dialog(MenuDialog),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum Tab {
+pub enum SettingsTab {
     Graphics,
     Display,
     Controls,
@@ -62,12 +65,12 @@ pub enum Tab {
     Comfort,
 }
 
-impl Page {
+impl MenuPage {
     /// Those that the console can open.
     pub fn named() -> impl Iterator<Item = Self> {
-        let tabs = Tab::VARIANTS.iter().copied().map(Self::Settings);
+        let tabs = SettingsTab::VARIANTS.iter().copied().map(Self::Settings);
         let company =
-            [Self::Skirmish, Self::Host, Self::Join, Self::Together, Self::Loadout, Self::Rules];
+            [Self::Skirmish, Self::Host, Self::Join, Self::Multiplayer, Self::Loadout, Self::Rules];
         [
             Self::Main,
             Self::Pause,
@@ -78,7 +81,7 @@ impl Page {
             Self::Map,
             Self::Crafting(0),
             Self::Skills,
-            Self::Worlds(Outing::Alone),
+            Self::Worlds(WorldOpenMode::Solo),
         ]
         .into_iter()
         .chain(company)
@@ -103,20 +106,20 @@ impl Page {
             Self::Skirmish => "skirmish",
             Self::Host => "host",
             Self::Join => "join",
-            Self::Together => "together",
+            Self::Multiplayer => "together",
             Self::Loadout => "loadout",
             Self::Rules => "rules",
-            Self::Pick(key) => key,
+            Self::ValueList(key) => key,
             Self::Dialog(dialog) => dialog.into(),
         }
     }
 
     /// The control that opens it closes it too.
-    pub fn control(&self) -> Option<Control> {
+    pub fn control(&self) -> Option<BindableAction> {
         match self {
-            Self::Map => Some(Control::Map),
-            Self::Crafting(_) => Some(Control::Crafting),
-            Self::Skills => Some(Control::Skills),
+            Self::Map => Some(BindableAction::Map),
+            Self::Crafting(_) => Some(BindableAction::Crafting),
+            Self::Skills => Some(BindableAction::Skills),
             _ => None,
         }
     }
@@ -126,25 +129,25 @@ impl Page {
         usize::from(matches!(
             self,
             Self::Dialog(
-                Dialog::KeepOutput { .. }
-                    | Dialog::KeyChanged(_)
-                    | Dialog::Delete(_)
-                    | Dialog::Restore(..)
-                    | Dialog::GroundChanged(..)
+                MenuDialog::KeepOutput { .. }
+                    | MenuDialog::KeyChanged(_)
+                    | MenuDialog::Delete(_)
+                    | MenuDialog::Restore(..)
+                    | MenuDialog::GroundChanged(..)
             )
         ))
     }
 
-    pub(super) fn on_back(&self) -> Option<Effect> {
+    pub(super) fn on_back(&self) -> Option<MenuAction> {
         match self {
             Self::Main => None,
             Self::Dialog(dialog) => Some(dialog.on_back()),
-            _ => Some(Effect::Close(None)),
+            _ => Some(MenuAction::Close(None)),
         }
     }
 
-    pub(super) fn rows(&self, facts: &Facts) -> Vec<Row> {
-        let button = |(id, effect): (&str, Effect)| facts.button(id, effect);
+    pub(super) fn rows(&self, facts: &MenuContext) -> Vec<MenuRow> {
+        let button = |(id, effect): (&str, MenuAction)| facts.button(id, effect);
         match self {
             Self::Main => main_rows(facts),
             Self::Pause => pause_rows(facts),
@@ -159,19 +162,19 @@ impl Page {
             Self::Skirmish => facts.skirmish_rows(),
             Self::Host => facts.host_rows(),
             Self::Join => facts.join_rows(),
-            Self::Together => facts.together_rows(),
+            Self::Multiplayer => facts.together_rows(),
             Self::Loadout => facts.loadout_rows(),
             Self::Rules => facts.rule_rows(),
             Self::Settings(tab) => tab_rows(*tab, facts),
             Self::Profiler => profiler_rows(facts),
             Self::Camera => camera_rows(facts),
-            Self::Pick(key) => options::picks(key, facts),
+            Self::ValueList(key) => options::value_list_rows(key, facts),
             Self::Dialog(dialog) => dialog.buttons().into_iter().map(button).collect(),
         }
     }
 }
 
-impl Tab {
+impl SettingsTab {
     /// The keys of its settings, in the order shown.
     pub(super) fn keys(self) -> Vec<&'static str> {
         let home = |key: &str| Self::VARIANTS.iter().find(|tab| tab.takes(key));
@@ -192,118 +195,135 @@ impl Tab {
     }
 }
 
-fn main_rows(facts: &Facts) -> Vec<Row> {
+fn main_rows(facts: &MenuContext) -> Vec<MenuRow> {
     vec![
-        facts.button("menu.range", Effect::Ask(Request::Play(Mode::Range))),
-        facts.button("menu.survival", Effect::Open(Page::Worlds(Outing::Alone))),
-        facts.button("menu.skirmish", Effect::Open(Page::Skirmish)),
-        facts.button("menu.course", Effect::Ask(Request::Play(Mode::Course))),
-        facts.button("menu.host", Effect::Open(Page::Host)),
-        facts.button("menu.join", Effect::Open(Page::Join)),
-        facts.button("menu.character", Effect::Open(Page::Character)),
-        facts.button("menu.settings", Effect::Open(Page::Settings(Tab::Graphics))),
-        facts.button("menu.quit", Effect::Ask(Request::Quit)),
+        facts.button("menu.range", MenuAction::Request(MenuRequest::Play(GameMode::Range))),
+        facts.button("menu.survival", MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Solo))),
+        facts.button("menu.skirmish", MenuAction::Open(MenuPage::Skirmish)),
+        facts.button("menu.course", MenuAction::Request(MenuRequest::Play(GameMode::Course))),
+        facts.button("menu.host", MenuAction::Open(MenuPage::Host)),
+        facts.button("menu.join", MenuAction::Open(MenuPage::Join)),
+        facts.button("menu.character", MenuAction::Open(MenuPage::Character)),
+        facts.button("menu.settings", MenuAction::Open(MenuPage::Settings(SettingsTab::Graphics))),
+        facts.button("menu.quit", MenuAction::Request(MenuRequest::Quit)),
     ]
 }
 
-fn pause_rows(facts: &Facts) -> Vec<Row> {
-    let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Skirmish);
-    let survival = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Survival);
-    let range = facts.lobby.game.as_ref().filter(|game| game.mode == Mode::Range);
-    let has_company =
-        facts.lobby.game.as_ref().is_some_and(|it| {
-            it.mode != Mode::Skirmish && (it.seats > 1 || it.doors != Doors::Shut)
-        });
-    let open = |id: &str, page: Page| Some(facts.button(id, Effect::Open(page)));
+fn pause_rows(facts: &MenuContext) -> Vec<MenuRow> {
+    let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == GameMode::Skirmish);
+    let survival = facts.lobby.game.as_ref().filter(|game| game.mode == GameMode::Survival);
+    let range = facts.lobby.game.as_ref().filter(|game| game.mode == GameMode::Range);
+    let has_company = facts.lobby.game.as_ref().is_some_and(|it| {
+        it.mode != GameMode::Skirmish
+            && (it.local_players > 1 || it.hosting != HostingState::Private)
+    });
+    let open = |id: &str, page: MenuPage| Some(facts.button(id, MenuAction::Open(page)));
     let rows = [
-        Some(facts.button("menu.resume", Effect::Close(None))),
-        facts.lobby.game.as_ref().filter(|it| it.mode == Mode::Course && it.is_admin).map(|it| {
-            let line = format!("mode course {}", it.map);
-            facts.button("menu.restart", Effect::Close(Some(Request::Line(line))))
-        }),
-        survival.and(open("menu.map", Page::Map)),
-        survival.and(open("menu.crafting", Page::Crafting(0))),
-        survival.and(open("menu.skills", Page::Skills)),
-        skirmish.and(open("menu.loadout", Page::Loadout)),
+        Some(facts.button("menu.resume", MenuAction::Close(None))),
+        facts.lobby.game.as_ref().filter(|it| it.mode == GameMode::Course && it.is_admin).map(
+            |it| {
+                let line = format!("mode course {}", it.map);
+                facts.button("menu.restart", MenuAction::Close(Some(MenuRequest::Line(line))))
+            },
+        ),
+        survival.and(open("menu.map", MenuPage::Map)),
+        survival.and(open("menu.crafting", MenuPage::Crafting(0))),
+        survival.and(open("menu.skills", MenuPage::Skills)),
+        skirmish.and(open("menu.loadout", MenuPage::Loadout)),
         skirmish.filter(|game| game.rules.teams).map(|_| {
             facts.button(
                 "menu.switch_team",
-                Effect::Close(Some(Request::Line("switch_team".to_owned()))),
+                MenuAction::Close(Some(MenuRequest::Line("switch_team".to_owned()))),
             )
         }),
-        skirmish.or(survival).filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
-        open("menu.settings", Page::Settings(Tab::Graphics)),
-        open("menu.character", Page::Character),
-        open("menu.together", Page::Together),
-        open("menu.group", Page::Group).filter(|_| has_company),
-        open("menu.profiler", Page::Profiler),
-        open("menu.camera", Page::Camera),
+        skirmish.or(survival).filter(|game| game.is_admin).and(open("menu.rules", MenuPage::Rules)),
+        open("menu.settings", MenuPage::Settings(SettingsTab::Graphics)),
+        open("menu.character", MenuPage::Character),
+        open("menu.together", MenuPage::Multiplayer),
+        open("menu.group", MenuPage::Group).filter(|_| has_company),
+        open("menu.profiler", MenuPage::Profiler),
+        open("menu.camera", MenuPage::Camera),
         // These matter less on the range, and so come later.
-        range.and(open("menu.map", Page::Map)),
-        range.and(open("menu.skills", Page::Skills)),
-        range.filter(|game| game.is_admin).and(open("menu.rules", Page::Rules)),
-        Some(facts.button("menu.leave", Effect::Ask(Request::Leave))),
-        Some(facts.button("menu.quit", Effect::Ask(Request::Quit))),
+        range.and(open("menu.map", MenuPage::Map)),
+        range.and(open("menu.skills", MenuPage::Skills)),
+        range.filter(|game| game.is_admin).and(open("menu.rules", MenuPage::Rules)),
+        Some(facts.button("menu.leave", MenuAction::Request(MenuRequest::Leave))),
+        Some(facts.button("menu.quit", MenuAction::Request(MenuRequest::Quit))),
     ];
     rows.into_iter().flatten().collect()
 }
 
-fn tab_rows(tab: Tab, facts: &Facts) -> Vec<Row> {
-    let button = |id: &str, effect: Effect| facts.button(id, effect);
-    let mut rows: Vec<Row> = match tab {
-        Tab::Keys => Control::VARIANTS.iter().map(|it| options::binding(*it, facts)).collect(),
-        _ => tab.keys().into_iter().map(|key| options::row(key, facts)).collect(),
+fn tab_rows(tab: SettingsTab, facts: &MenuContext) -> Vec<MenuRow> {
+    let button = |id: &str, effect: MenuAction| facts.button(id, effect);
+    let mut rows: Vec<MenuRow> = match tab {
+        SettingsTab::Keys => {
+            BindableAction::VARIANTS.iter().map(|it| options::binding_row(*it, facts)).collect()
+        }
+        _ => tab.keys().into_iter().map(|key| options::setting_row(key, facts)).collect(),
     };
     match tab {
-        Tab::Graphics => rows.extend([
-            button("menu.tune", Effect::Ask(Request::Start(Work::Tuning))),
-            button("menu.measure", Effect::Ask(Request::Start(Work::Measuring))),
+        SettingsTab::Graphics => rows.extend([
+            button(
+                "menu.tune",
+                MenuAction::Request(MenuRequest::StartBenchmark(BenchmarkKind::Tuning)),
+            ),
+            button(
+                "menu.measure",
+                MenuAction::Request(MenuRequest::StartBenchmark(BenchmarkKind::Measuring)),
+            ),
         ]),
-        Tab::Comfort => rows.extend([
-            panel("guide", Panel::Guide, facts),
-            button("menu.reset", Effect::Reset(tab)),
+        SettingsTab::Comfort => rows.extend([
+            panel("guide", OverlayPanel::Guide, facts),
+            button("menu.reset", MenuAction::ResetTab(tab)),
         ]),
-        _ => rows.push(button("menu.reset", Effect::Reset(tab))),
+        _ => rows.push(button("menu.reset", MenuAction::ResetTab(tab))),
     }
     rows.push(facts.back());
     rows
 }
 
 /// A row for a console command that takes `on` or `off`.
-fn switch(command: &str, is_on: bool, facts: &Facts) -> Row {
-    let language = facts.voice.language;
+fn switch(command: &str, is_on: bool, facts: &MenuContext) -> MenuRow {
+    let language = facts.localizer.language;
     let all = [("values.false", "off"), ("values.true", "on")].map(|(label, word)| {
-        (language.say(label).to_owned(), Request::Line(format!("{command} {word}")))
+        (language.text(label).to_owned(), MenuRequest::Line(format!("{command} {word}")))
     });
-    let options = Options { all: all.into(), chosen: is_on.into(), is_scale: false, reset: None };
-    Row::new(&format!("command.{}", command.replace(' ', "_")), Widget::Options(options), language)
+    let options =
+        MenuChoices { all: all.into(), chosen: is_on.into(), is_slider: false, reset: None };
+    MenuRow::new(
+        &format!("command.{}", command.replace(' ', "_")),
+        MenuWidget::Choices(options),
+        language,
+    )
 }
 
-fn panel(command: &str, panel: Panel, facts: &Facts) -> Row {
-    switch(command, facts.shown.contains(&panel), facts)
+fn panel(command: &str, panel: OverlayPanel, facts: &MenuContext) -> MenuRow {
+    switch(command, facts.shown_panels.contains(&panel), facts)
 }
 
-fn profiler_rows(facts: &Facts) -> Vec<Row> {
+fn profiler_rows(facts: &MenuContext) -> Vec<MenuRow> {
     let profiler = facts.profiler;
-    let language = facts.voice.language;
+    let language = facts.localizer.language;
     let (views, chosen) = profiler.views();
-    let all = views.into_iter().map(|view| (view.clone(), Request::Line(format!("view {view}"))));
-    let reset = Some(Request::Line("view normal".to_owned()));
-    let view = Options { all: all.collect(), chosen, is_scale: false, reset };
+    let all =
+        views.into_iter().map(|view| (view.clone(), MenuRequest::Line(format!("view {view}"))));
+    let reset = Some(MenuRequest::Line("view normal".to_owned()));
+    let view = MenuChoices { all: all.collect(), chosen, is_slider: false, reset };
     vec![
-        panel("profiler", Panel::Profiler, facts),
+        panel("profiler", OverlayPanel::Profiler, facts),
         switch("freeze", profiler.is_frozen, facts),
-        Row::new("command.view", Widget::Options(view), language),
-        switch("capture", profiler.captured.is_some(), facts),
+        MenuRow::new("command.view", MenuWidget::Choices(view), language),
+        switch("capture", profiler.captured_frames.is_some(), facts),
         facts.back(),
     ]
 }
 
-fn camera_rows(facts: &Facts) -> Vec<Row> {
-    let tool = |tool: &Tool| switch(&format!("camera {tool}"), facts.tools.has(*tool), facts);
-    Tool::VARIANTS
+fn camera_rows(facts: &MenuContext) -> Vec<MenuRow> {
+    let tool =
+        |tool: &CameraTool| switch(&format!("camera {tool}"), facts.camera_tools.has(*tool), facts);
+    CameraTool::VARIANTS
         .iter()
         .map(tool)
-        .chain([options::row(FREE_SPEED_KEY, facts), facts.back()])
+        .chain([options::setting_row(FREE_SPEED_KEY, facts), facts.back()])
         .collect()
 }

@@ -2,43 +2,43 @@
 
 use egui::{Pos2, Rect};
 
-use super::rows::{Effect, Widget};
-use super::{Facts, Menu, Tab};
-use crate::input::Nav;
+use super::rows::{MenuAction, MenuWidget};
+use super::{Menu, MenuContext, SettingsTab};
+use crate::input::MenuInput;
 
 const SCROLLED_ROWS: usize = 3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Hotspot {
+pub(super) struct MenuHitBox {
     pub rect: Rect,
-    pub target: Target,
+    pub target: MenuClickTarget,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
-    Tab(Tab),
-    Row(usize, Part),
+pub(super) enum MenuClickTarget {
+    Tab(SettingsTab),
+    Row(usize, MenuRowPart),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(super) enum MenuRowPart {
     /// A click is the same as this.
-    Acts(Nav),
-    Track,
-    Slot(usize),
+    Button(MenuInput),
+    SliderTrack,
+    BindingSlot(usize),
 }
 
 impl Menu {
     /// Later ones lie over earlier ones.
-    fn hovered(&self) -> Option<Hotspot> {
-        self.hotspots
+    fn hovered(&self) -> Option<MenuHitBox> {
+        self.hit_boxes
             .iter()
             .rfind(|spot| self.pointer.is_some_and(|at| spot.rect.contains(at)))
             .copied()
     }
 
     /// `at` is in points.
-    pub fn point(&mut self, at: Pos2, facts: &Facts) {
+    pub fn move_pointer(&mut self, at: Pos2, facts: &MenuContext) {
         self.pointer = Some(at);
         match self.dragged {
             Some(track) => self.slide(track.rect, at, facts),
@@ -47,39 +47,41 @@ impl Menu {
     }
 
     /// Leaves the focus where it is.
-    pub fn rest_pointer(&mut self, at: Pos2) {
+    pub fn set_pointer(&mut self, at: Pos2) {
         self.pointer = Some(at);
     }
 
-    pub(super) fn let_go(&mut self) {
+    pub(super) fn end_drag(&mut self) {
         self.dragged = None;
     }
 
-    fn focus_on(&mut self, target: Target) {
-        if let (Target::Row(row, part), Some(open)) = (target, self.stack.last_mut()) {
+    fn focus_on(&mut self, target: MenuClickTarget) {
+        if let (MenuClickTarget::Row(row, part), Some(open)) = (target, self.stack.last_mut()) {
             open.focus = row;
-            if let Part::Slot(slot) = part {
-                self.slot = slot;
+            if let MenuRowPart::BindingSlot(slot) = part {
+                self.binding_slot = slot;
             }
         }
     }
 
-    pub(super) fn click(&mut self, facts: &Facts) {
+    pub(super) fn click(&mut self, facts: &MenuContext) {
         let Some((spot, at)) = self.hovered().zip(self.pointer) else { return };
         self.focus_on(spot.target);
         match spot.target {
-            Target::Tab(tab) => self.apply(Effect::Turn(tab), facts),
-            Target::Row(_, Part::Acts(nav)) => self.navigate(nav, facts),
-            Target::Row(_, Part::Slot(_)) => self.navigate(Nav::Accept, facts),
-            Target::Row(_, Part::Track) => {
+            MenuClickTarget::Tab(tab) => self.apply(MenuAction::SwitchTab(tab), facts),
+            MenuClickTarget::Row(_, MenuRowPart::Button(nav)) => self.navigate(nav, facts),
+            MenuClickTarget::Row(_, MenuRowPart::BindingSlot(_)) => {
+                self.navigate(MenuInput::Accept, facts)
+            }
+            MenuClickTarget::Row(_, MenuRowPart::SliderTrack) => {
                 self.dragged = Some(spot);
                 self.slide(spot.rect, at, facts);
             }
         }
     }
 
-    fn slide(&mut self, track: Rect, at: Pos2, facts: &Facts) {
-        if let Some(Widget::Options(options)) = self.focused(facts).map(|row| row.widget) {
+    fn slide(&mut self, track: Rect, at: Pos2, facts: &MenuContext) {
+        if let Some(MenuWidget::Choices(options)) = self.focused_row(facts).map(|row| row.widget) {
             let share = ((at.x - track.left()) / track.width()).clamp(0.0, 1.0);
             let index = (share * (options.all.len() - 1) as f32).round() as usize;
             self.requests.extend(options.pick(index));
@@ -87,7 +89,7 @@ impl Menu {
     }
 
     /// The focus goes along, because drawing keeps it in view.
-    pub(super) fn scroll(&mut self, down: bool, facts: &Facts) {
+    pub(super) fn scroll(&mut self, down: bool, facts: &MenuContext) {
         let Some(open) = self.stack.last_mut() else { return };
         let last = open.page.rows(facts).len().saturating_sub(1);
         for index in [&mut open.scroll, &mut open.focus] {

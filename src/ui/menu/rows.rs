@@ -1,77 +1,85 @@
-use super::{Page, Request, Tab};
-use crate::content::Language;
-use crate::input::Nav;
-use crate::settings::Control;
+use super::{MenuPage, MenuRequest, SettingsTab};
+use crate::content::StringTable;
+use crate::input::MenuInput;
+use crate::settings::BindableAction;
 
-pub struct Row {
+pub struct MenuRow {
     /// Its key in the language file, which for a setting is the setting's own.
     pub id: String,
     pub label: String,
     /// Shown while it has the focus.
-    pub about: String,
-    pub widget: Widget,
+    pub description: String,
+    pub widget: MenuWidget,
     /// What it was measured to cost, in words.
     pub cost: Option<String>,
 }
 
-pub enum Widget {
-    Button(Effect),
+pub enum MenuWidget {
+    Button(MenuAction),
     /// A button that shows a value, and leads to where that is changed.
-    Link(String, Effect),
+    Link(String, MenuAction),
     /// One that shows a value, and has no list to pick from.
-    Value(String, Effect),
+    Value(String, MenuAction),
     /// It shows a value, and does nothing.
-    Fact(String),
+    Label(String),
     /// One that costs something, and does nothing unless that can be paid.
-    Offer {
+    Purchase {
         price: String,
         is_affordable: bool,
-        effect: Effect,
+        action: MenuAction,
     },
-    Options(Options),
-    Keys(Control),
+    Choices(MenuChoices),
+    Binding(BindableAction),
 }
 
 #[derive(Clone)]
-pub enum Effect {
-    Ask(Request),
-    Open(Page),
+pub enum MenuAction {
+    Request(MenuRequest),
+    Open(MenuPage),
     /// Goes back a page, and may then ask for something.
-    Close(Option<Request>),
-    Turn(Tab),
-    Reset(Tab),
+    Close(Option<MenuRequest>),
+    SwitchTab(SettingsTab),
+    ResetTab(SettingsTab),
 }
 
-pub struct Options {
+pub struct MenuChoices {
     /// Each with its label.
-    pub all: Vec<(String, Request)>,
+    pub all: Vec<(String, MenuRequest)>,
     pub chosen: usize,
     /// Numbers lie along a slider, and do not wrap round.
-    pub is_scale: bool,
-    pub reset: Option<Request>,
+    pub is_slider: bool,
+    pub reset: Option<MenuRequest>,
 }
 
-impl Row {
-    pub fn new(id: &str, widget: Widget, language: &Language) -> Self {
-        let label = language.find(&format!("{id}.name")).unwrap_or(language.say(id)).to_owned();
-        Self { id: id.to_owned(), label, about: language.about(id).to_owned(), widget, cost: None }
+impl MenuRow {
+    pub fn new(id: &str, widget: MenuWidget, language: &StringTable) -> Self {
+        let label = language.find(&format!("{id}.name")).unwrap_or(language.text(id)).to_owned();
+        Self {
+            id: id.to_owned(),
+            label,
+            description: language.setting_help(id).to_owned(),
+            widget,
+            cost: None,
+        }
     }
 }
 
-impl Options {
-    pub fn pick(mut self, index: usize) -> Option<Request> {
+impl MenuChoices {
+    pub fn pick(mut self, index: usize) -> Option<MenuRequest> {
         (index != self.chosen && index < self.all.len()).then(|| self.all.swap_remove(index).1)
     }
 
-    pub fn after(self, nav: Nav) -> Option<Request> {
+    pub fn request_for(self, nav: MenuInput) -> Option<MenuRequest> {
         let chosen = self.chosen;
         let count = self.all.len();
         match nav {
-            Nav::Clear => self.reset,
-            Nav::Left if self.is_scale => self.pick(chosen.saturating_sub(1)),
-            Nav::Right if self.is_scale => self.pick(chosen + 1),
-            Nav::Left => self.pick((chosen + count - 1) % count),
-            Nav::Right | Nav::Accept if !self.is_scale => self.pick((chosen + 1) % count),
+            MenuInput::Clear => self.reset,
+            MenuInput::Left if self.is_slider => self.pick(chosen.saturating_sub(1)),
+            MenuInput::Right if self.is_slider => self.pick(chosen + 1),
+            MenuInput::Left => self.pick((chosen + count - 1) % count),
+            MenuInput::Right | MenuInput::Accept if !self.is_slider => {
+                self.pick((chosen + 1) % count)
+            }
             _ => None,
         }
     }

@@ -2,33 +2,33 @@
 
 use strum::VariantArray;
 
-use super::{Tab, *};
-use crate::content::Language;
-use crate::settings::Key::*;
-use crate::settings::{Settings, Shadows, Tier};
-use crate::ui::Ui;
+use super::{SettingsTab, *};
+use crate::content::StringTable;
+use crate::settings::InputKey::*;
+use crate::settings::{QualityTier, Settings, ShadowQuality};
+use crate::ui::GameUi;
 
-struct Player {
-    ui: Ui,
+struct MenuTestDriver {
+    ui: GameUi,
     settings: Settings,
     /// All but the changes of settings, which are carried out.
-    requests: Vec<Request>,
+    requests: Vec<MenuRequest>,
 }
 
-impl Player {
-    fn at(page: Page) -> Self {
-        let mut ui = Ui::default();
+impl MenuTestDriver {
+    fn at(page: MenuPage) -> Self {
+        let mut ui = GameUi::default();
         ui.menu.open(page);
         Self { ui, settings: Settings::default(), requests: Vec::new() }
     }
 
-    fn press(&mut self, keys: &[Key]) -> &mut Self {
+    fn press(&mut self, keys: &[InputKey]) -> &mut Self {
         for &key in keys {
-            let (menu, facts) = self.ui.menu_with(&self.settings);
+            let (menu, facts) = self.ui.menu_and_context(&self.settings);
             menu.press(key, &facts);
             for request in menu.take_requests() {
                 match request {
-                    Request::Set { key, value } => self.settings.set(key, &value).unwrap(),
+                    MenuRequest::Set { key, value } => self.settings.set(key, &value).unwrap(),
                     other => self.requests.push(other),
                 }
             }
@@ -36,9 +36,9 @@ impl Player {
         self
     }
 
-    fn row(&mut self) -> Row {
-        let (menu, facts) = self.ui.menu_with(&self.settings);
-        menu.focused(&facts).unwrap()
+    fn row(&mut self) -> MenuRow {
+        let (menu, facts) = self.ui.menu_and_context(&self.settings);
+        menu.focused_row(&facts).unwrap()
     }
 
     fn go_to(&mut self, id: &str) -> &mut Self {
@@ -49,29 +49,35 @@ impl Player {
 
 #[test]
 fn a_gamepad_alone_changes_an_option_and_starts_a_game() {
-    let mut player = Player::at(Page::Main);
+    let mut player = MenuTestDriver::at(MenuPage::Main);
     player.go_to("menu.settings").press(&[PadA]).go_to("graphics.shadows").press(&[PadLeft]);
-    assert_eq!(player.settings.graphics.shadows, Shadows::Medium);
+    assert_eq!(player.settings.graphics.shadows, ShadowQuality::Medium);
     player.press(&[PadX]);
-    assert_eq!(player.settings.graphics, Tier::High.graphics());
+    assert_eq!(player.settings.graphics, QualityTier::High.graphics());
     player.press(&[PadRB]).go_to("camera.fov").press(&[PadRight, PadRight, PadB, PadB]);
     player.go_to("menu.survival").press(&[PadA, PadA, PadA]);
     assert_eq!(
         (player.settings.camera.fov, player.requests),
-        (92.0, vec![Request::Fill(Field::World(Outing::Alone), "Island 1".into())])
+        (
+            92.0,
+            vec![MenuRequest::SubmitField(
+                MenuTextField::World(WorldOpenMode::Solo),
+                "Island 1".into()
+            )]
+        )
     );
 }
 
 #[test]
 fn every_setting_is_on_a_page_with_its_words_and_every_offered_value_is_allowed() {
-    let language = Language::default();
+    let language = StringTable::default();
     let mut seen = Vec::new();
-    for &tab in Tab::VARIANTS {
-        let mut player = Player::at(Page::Settings(tab));
+    for &tab in SettingsTab::VARIANTS {
+        let mut player = MenuTestDriver::at(MenuPage::Settings(tab));
         for key in tab.keys() {
             let row = player.go_to(key).row();
-            assert!(row.label != key && !row.about.is_empty(), "{key}");
-            for value in Settings::steps(key) {
+            assert!(row.label != key && !row.description.is_empty(), "{key}");
+            for value in Settings::menu_steps(key) {
                 Settings::default().set(key, &value).unwrap();
                 assert!(
                     value.parse::<f32>().is_ok() || value_name(key, &value, &language) != value,
@@ -86,31 +92,31 @@ fn every_setting_is_on_a_page_with_its_words_and_every_offered_value_is_allowed(
 
 #[test]
 fn a_key_that_is_bound_twice_is_named_and_resetting_the_page_undoes_it() {
-    let mut player = Player::at(Page::Settings(Tab::Keys));
+    let mut player = MenuTestDriver::at(MenuPage::Settings(SettingsTab::Keys));
     // The gamepad's button is no answer for a keyboard's slot.
     player.go_to("bindings.jump").press(&[Enter, PadY, KeyR]);
-    assert_eq!(player.settings.bindings[Control::Jump].to_string(), "KeyR,PadA");
-    assert_eq!(player.row().about, "R also does: Reload.");
+    assert_eq!(player.settings.bindings[BindableAction::Jump].to_string(), "KeyR,PadA");
+    assert_eq!(player.row().description, "R also does: Reload.");
     player.press(&[ArrowRight, ArrowRight, Delete, Enter, Escape]);
-    assert_eq!(player.settings.bindings[Control::Jump].to_string(), "KeyR");
+    assert_eq!(player.settings.bindings[BindableAction::Jump].to_string(), "KeyR");
     player.go_to("menu.reset").press(&[Enter]);
     assert_eq!(player.settings, Settings::default());
 }
 
 #[test]
 fn waiting_for_a_key_gives_up_and_a_blind_press_takes_a_display_change_back() {
-    let mut player = Player::at(Page::Settings(Tab::Keys));
+    let mut player = MenuTestDriver::at(MenuPage::Settings(SettingsTab::Keys));
     player.press(&[PadA]).ui.menu.advance(5.0);
     assert_eq!(player.ui.menu.dialog(), None);
     for key in [Enter, Escape] {
-        player.ui.menu.show_dialog(Dialog::KeepOutput { seconds_left: 9.0 });
-        assert_eq!(player.press(&[key]).requests.pop(), Some(Request::RevertOutput));
+        player.ui.menu.show_dialog(MenuDialog::KeepOutput { seconds_left: 9.0 });
+        assert_eq!(player.press(&[key]).requests.pop(), Some(MenuRequest::RevertDisplayChange));
     }
 }
 
 #[test]
 fn the_cost_beside_an_option_is_that_of_its_present_value() {
-    let mut player = Player::at(Page::Settings(Tab::Graphics));
+    let mut player = MenuTestDriver::at(MenuPage::Settings(SettingsTab::Graphics));
     assert_eq!(player.go_to("graphics.bloom").row().cost.unwrap(), "– ms");
     player
         .ui

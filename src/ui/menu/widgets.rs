@@ -2,12 +2,12 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
 
-use super::pointer::{Hotspot, Part, Target};
-use super::rows::{Options, Row, Widget};
-use crate::input::Nav;
-use crate::settings::{Binding, Control};
+use super::pointer::{MenuClickTarget, MenuHitBox, MenuRowPart};
+use super::rows::{MenuChoices, MenuRow, MenuWidget};
+use crate::input::MenuInput;
+use crate::settings::{BindableAction, KeyBinding};
 use crate::ui::theme::{
-    ACCENT, ALARM, COOL, GOOD, MARGIN, PADDING, Pen, QUIET, SHADOW, TEXT, figures, words,
+    ACCENT, ALARM, COOL, GOOD, MARGIN, MUTED, PADDING, SHADOW, TEXT, UiPen, mono_font, text_font,
 };
 
 /// The share of a row that its label takes.
@@ -18,23 +18,23 @@ const FIGURE_WIDTH: f32 = 72.0;
 const ARROW_WIDTH: f32 = 36.0;
 const FONT_SIZE: f32 = 15.0;
 
-pub struct Easel<'a> {
-    pub pen: &'a Pen<'a>,
+pub struct MenuRowPainter<'a> {
+    pub pen: &'a UiPen<'a>,
     pub focus: usize,
-    pub slot: usize,
-    pub hotspots: &'a mut Vec<Hotspot>,
+    pub binding_slot: usize,
+    pub hit_boxes: &'a mut Vec<MenuHitBox>,
 }
 
-impl Easel<'_> {
-    fn hot(&mut self, rect: Rect, index: usize, part: Part) {
-        self.hotspots.push(Hotspot { rect, target: Target::Row(index, part) });
+impl MenuRowPainter<'_> {
+    fn add_hit_box(&mut self, rect: Rect, index: usize, part: MenuRowPart) {
+        self.hit_boxes.push(MenuHitBox { rect, target: MenuClickTarget::Row(index, part) });
     }
 
     /// Marks the row if it has the focus, and returns the colour of what can be worked in it.
-    fn begin(&mut self, index: usize, rect: Rect) -> Color32 {
-        self.hot(rect, index, Part::Acts(Nav::Accept));
+    fn begin_row(&mut self, index: usize, rect: Rect) -> Color32 {
+        self.add_hit_box(rect, index, MenuRowPart::Button(MenuInput::Accept));
         if index != self.focus {
-            return QUIET;
+            return MUTED;
         }
         let rect = rect.shrink2(vec2(0.0, 1.0));
         self.pen.painter.rect_filled(rect, 3, TEXT.gamma_multiply(0.08));
@@ -42,53 +42,56 @@ impl Easel<'_> {
         ACCENT
     }
 
-    pub fn large_button(&mut self, index: usize, row: &Row, rect: Rect) {
-        let color = if self.begin(index, rect) == ACCENT { ACCENT } else { TEXT };
+    pub fn large_button(&mut self, index: usize, row: &MenuRow, rect: Rect) {
+        let color = if self.begin_row(index, rect) == ACCENT { ACCENT } else { TEXT };
         let at = rect.left_center() + vec2(MARGIN, 0.0);
-        self.pen.text(at, Align2::LEFT_CENTER, &row.label, words(22.0), color);
+        self.pen.text(at, Align2::LEFT_CENTER, &row.label, text_font(22.0), color);
     }
 
-    pub fn option(&mut self, index: usize, row: &Row, rect: Rect, has_costs: bool) {
+    pub fn row(&mut self, index: usize, row: &MenuRow, rect: Rect, has_costs: bool) {
         let pen = self.pen;
-        let color = self.begin(index, rect);
+        let color = self.begin_row(index, rect);
         let inner = rect.shrink2(vec2(PADDING, 0.0));
-        let label =
-            if matches!(row.widget, Widget::Button(_)) && color == ACCENT { ACCENT } else { TEXT };
-        pen.text(inner.left_center(), Align2::LEFT_CENTER, &row.label, words(FONT_SIZE), label);
+        let label = if matches!(row.widget, MenuWidget::Button(_)) && color == ACCENT {
+            ACCENT
+        } else {
+            TEXT
+        };
+        pen.text(inner.left_center(), Align2::LEFT_CENTER, &row.label, text_font(FONT_SIZE), label);
         if let Some(cost) = &row.cost {
-            pen.text(inner.right_center(), Align2::RIGHT_CENTER, cost, figures(12.0), COOL);
+            pen.text(inner.right_center(), Align2::RIGHT_CENTER, cost, mono_font(12.0), COOL);
         }
         let field = inner
             .with_min_x(inner.left() + inner.width() * LABEL_SHARE)
             .with_max_x(inner.right() - if has_costs { COST_WIDTH } else { 0.0 });
         match &row.widget {
-            Widget::Button(_) => {
+            MenuWidget::Button(_) => {
                 self.chevron(inner.right_center() - vec2(6.0, 0.0), vec2(1.0, 0.0), color)
             }
-            Widget::Link(value, _) => {
+            MenuWidget::Link(value, _) => {
                 self.value(field.shrink2(vec2(MARGIN, 0.0)), value);
                 self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(0.0, 1.0), color);
             }
-            Widget::Value(value, _) => self.value(field, value),
-            Widget::Fact(value) => {
-                pen.text(field.center(), Align2::CENTER_CENTER, value, words(FONT_SIZE), QUIET);
+            MenuWidget::Value(value, _) => self.value(field, value),
+            MenuWidget::Label(value) => {
+                pen.text(field.center(), Align2::CENTER_CENTER, value, text_font(FONT_SIZE), MUTED);
             }
-            Widget::Offer { price, is_affordable, .. } => {
-                let color = if *is_affordable { GOOD } else { QUIET };
-                pen.text(field.right_center(), Align2::RIGHT_CENTER, price, words(13.0), color);
+            MenuWidget::Purchase { price, is_affordable, .. } => {
+                let color = if *is_affordable { GOOD } else { MUTED };
+                pen.text(field.right_center(), Align2::RIGHT_CENTER, price, text_font(13.0), color);
             }
-            Widget::Options(options) if options.is_scale => {
+            MenuWidget::Choices(options) if options.is_slider => {
                 self.slider(index, options, field, color)
             }
-            Widget::Options(options) => self.stepper(index, options, field, color),
-            Widget::Keys(control) => self.keys(index, *control, field),
+            MenuWidget::Choices(options) => self.stepper(index, options, field, color),
+            MenuWidget::Binding(control) => self.binding_slots(index, *control, field),
         }
     }
 
     /// Centred, and cut short if it is too long.
     fn value(&self, rect: Rect, text: &str) {
         let mut job =
-            egui::text::LayoutJob::simple_singleline(text.to_owned(), words(FONT_SIZE), TEXT);
+            egui::text::LayoutJob::simple_singleline(text.to_owned(), text_font(FONT_SIZE), TEXT);
         job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width());
         let galley = self.pen.painter.layout_job(job);
         self.pen.painter.galley(rect.center() - galley.size() / 2.0, galley, TEXT);
@@ -101,40 +104,40 @@ impl Easel<'_> {
         self.pen.painter.line(points, Stroke::new(1.6, color));
     }
 
-    fn stepper(&mut self, index: usize, options: &Options, field: Rect, color: Color32) {
+    fn stepper(&mut self, index: usize, options: &MenuChoices, field: Rect, color: Color32) {
         self.value(field.shrink2(vec2(MARGIN, 0.0)), &options.all[options.chosen].0);
         self.chevron(field.left_center() + vec2(4.0, 0.0), vec2(-1.0, 0.0), color);
         self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(1.0, 0.0), color);
         let back =
             Rect::from_center_size(field.left_center(), vec2(2.0 * ARROW_WIDTH, field.height()));
-        self.hot(back, index, Part::Acts(Nav::Left));
+        self.add_hit_box(back, index, MenuRowPart::Button(MenuInput::Left));
     }
 
-    fn slider(&mut self, index: usize, options: &Options, field: Rect, color: Color32) {
+    fn slider(&mut self, index: usize, options: &MenuChoices, field: Rect, color: Color32) {
         let pen = self.pen;
         let track = field.with_max_x(field.right() - FIGURE_WIDTH).shrink2(vec2(4.0, 0.0));
         let share = options.chosen as f32 / (options.all.len() - 1).max(1) as f32;
         let knob = track.left_center() + vec2(track.width() * share, 0.0);
-        pen.painter.hline(track.x_range(), knob.y, (3.0, QUIET.gamma_multiply(0.25)));
+        pen.painter.hline(track.x_range(), knob.y, (3.0, MUTED.gamma_multiply(0.25)));
         pen.painter.hline(track.left()..=knob.x, knob.y, (3.0, color));
         pen.painter.circle_filled(knob, 6.0, if color == ACCENT { ACCENT } else { TEXT });
         let figure = &options.all[options.chosen].0;
-        pen.text(field.right_center(), Align2::RIGHT_CENTER, figure, words(FONT_SIZE), TEXT);
-        self.hot(track.expand2(vec2(4.0, 0.0)), index, Part::Track);
+        pen.text(field.right_center(), Align2::RIGHT_CENTER, figure, text_font(FONT_SIZE), TEXT);
+        self.add_hit_box(track.expand2(vec2(4.0, 0.0)), index, MenuRowPart::SliderTrack);
     }
 
-    fn keys(&mut self, index: usize, control: Control, field: Rect) {
+    fn binding_slots(&mut self, index: usize, control: BindableAction, field: Rect) {
         let pen = self.pen;
-        let bindings = self.pen.voice.bindings;
+        let bindings = self.pen.localizer.bindings;
         let width = field.width() / bindings[control].0.len() as f32;
         for (slot, key) in bindings[control].0.into_iter().enumerate() {
             let left = field.left() + width * slot as f32;
             let rect = field.with_min_x(left).with_max_x(left + width);
-            let conflicts = key.is_some_and(|key| bindings.controls(key).count() > 1);
+            let conflicts = key.is_some_and(|key| bindings.actions_for(key).count() > 1);
             let edge = match () {
-                () if (index, slot) == (self.focus, self.slot) => ACCENT,
+                () if (index, slot) == (self.focus, self.binding_slot) => ACCENT,
                 () if conflicts => ALARM,
-                () => QUIET.gamma_multiply(0.2),
+                () => MUTED.gamma_multiply(0.2),
             };
             pen.painter.rect(
                 rect.shrink2(vec2(3.0, 4.0)),
@@ -143,15 +146,15 @@ impl Easel<'_> {
                 (1.0, edge),
                 egui::StrokeKind::Inside,
             );
-            let is_pad = slot == Binding::PAD_SLOT;
-            let empty = pen.say(if is_pad { "menu.no_button" } else { "menu.no_key" });
+            let is_pad = slot == KeyBinding::PAD_SLOT;
+            let empty = pen.translate(if is_pad { "menu.no_button" } else { "menu.no_key" });
             let (name, color) = match key {
-                Some(key) if conflicts => (pen.voice.key_name(key), ALARM),
-                Some(key) => (pen.voice.key_name(key), if is_pad { COOL } else { TEXT }),
-                None => (empty.to_owned(), QUIET.gamma_multiply(0.25)),
+                Some(key) if conflicts => (pen.localizer.key_name(key), ALARM),
+                Some(key) => (pen.localizer.key_name(key), if is_pad { COOL } else { TEXT }),
+                None => (empty.to_owned(), MUTED.gamma_multiply(0.25)),
             };
-            pen.text(rect.center(), Align2::CENTER_CENTER, &name, figures(11.5), color);
-            self.hot(rect, index, Part::Slot(slot));
+            pen.text(rect.center(), Align2::CENTER_CENTER, &name, mono_font(11.5), color);
+            self.add_hit_box(rect, index, MenuRowPart::BindingSlot(slot));
         }
     }
 }

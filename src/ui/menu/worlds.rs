@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use super::dialog::sentence;
-use super::rows::{Effect, Row, Widget};
-use super::{Dialog, Facts, Field, Page, Request};
-use crate::sim::Mode;
+use super::rows::{MenuAction, MenuRow, MenuWidget};
+use super::{MenuContext, MenuDialog, MenuPage, MenuRequest, MenuTextField};
+use crate::sim::GameMode;
 
 /// Whether a world is opened to others from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outing {
-    Alone,
+pub enum WorldOpenMode {
+    Solo,
     Hosting,
 }
 
 /// What reading a world or a backup from end to end has found.
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct WorldCheckResult {
     /// Its pieces and its players, or else what is wrong with it.
     pub contents: Result<[usize; 2], String>,
     /// The world itself has none.
@@ -32,73 +32,91 @@ pub struct BackupLabel {
     pub was_replaced: bool,
 }
 
-impl Facts<'_> {
+impl MenuContext<'_> {
     /// The one that was played last comes first, so that going on with it takes no choosing.
-    pub(super) fn worlds_rows(&self, outing: Outing) -> Vec<Row> {
+    pub(super) fn worlds_rows(&self, outing: WorldOpenMode) -> Vec<MenuRow> {
         let worlds = &self.lobby.worlds;
-        let language = self.voice.language;
+        let language = self.localizer.language;
         let known = worlds.iter().map(|(name, age)| {
-            let widget =
-                Widget::Value(self.ago(*age), Effect::Open(Page::World(name.clone(), outing)));
-            Row { label: name.clone(), ..Row::new("menu.saved_world", widget, language) }
+            let widget = MenuWidget::Value(
+                self.ago(*age),
+                MenuAction::Open(MenuPage::World(name.clone(), outing)),
+            );
+            MenuRow { label: name.clone(), ..MenuRow::new("menu.saved_world", widget, language) }
         });
         let mut names =
-            (1..).map(|number: u32| language.fill("menu.world_name", &[("number", &number)]));
+            (1..).map(|number: u32| language.format("menu.world_name", &[("number", &number)]));
         let text = names.find(|name| worlds.iter().all(|(it, _)| it != name)).unwrap_or_default();
-        let naming = Dialog::Typing { field: Field::World(outing), text, is_retry: false };
+        let naming =
+            MenuDialog::Typing { field: MenuTextField::World(outing), text, is_retry: false };
         known
             .chain([
-                self.button("menu.new_world", Effect::Open(Page::Dialog(naming))),
-                self.difficulty(),
+                self.button("menu.new_world", MenuAction::Open(MenuPage::Dialog(naming))),
+                self.difficulty_row(),
             ])
-            .chain(self.map_row(Mode::Survival))
+            .chain(self.map_row(GameMode::Survival))
             .chain([self.back()])
             .collect()
     }
 
-    pub(super) fn world_rows(&self, name: &str, outing: Outing) -> Vec<Row> {
-        let verb = if outing == Outing::Hosting { "menu.start_hosting" } else { "menu.continue" };
+    pub(super) fn world_rows(&self, name: &str, outing: WorldOpenMode) -> Vec<MenuRow> {
+        let verb =
+            if outing == WorldOpenMode::Hosting { "menu.start_hosting" } else { "menu.continue" };
         vec![
-            self.button(verb, Effect::Ask(Request::Continue(name.to_owned(), outing))),
-            self.button("menu.backups", Effect::Ask(Request::Inspect(name.to_owned()))),
+            self.button(
+                verb,
+                MenuAction::Request(MenuRequest::EnterWorld(name.to_owned(), outing)),
+            ),
+            self.button(
+                "menu.backups",
+                MenuAction::Request(MenuRequest::ListBackups(name.to_owned())),
+            ),
             self.button(
                 "menu.delete_world",
-                Effect::Open(Page::Dialog(Dialog::Delete(name.to_owned()))),
+                MenuAction::Open(MenuPage::Dialog(MenuDialog::Delete(name.to_owned()))),
             ),
             self.back(),
         ]
     }
 
-    pub(super) fn backup_rows(&self, world: &str) -> Vec<Row> {
-        let mut rows = match &self.lobby.findings {
-            Some(findings) => findings.iter().map(|it| self.finding_row(world, it)).collect(),
+    pub(super) fn backup_rows(&self, world: &str) -> Vec<MenuRow> {
+        let mut rows = match &self.lobby.world_checks {
+            Some(findings) => findings.iter().map(|it| self.check_result_row(world, it)).collect(),
             None => {
-                vec![Row::new("menu.checking", Widget::Fact(String::new()), self.voice.language)]
+                vec![MenuRow::new(
+                    "menu.checking",
+                    MenuWidget::Label(String::new()),
+                    self.localizer.language,
+                )]
             }
         };
         rows.push(self.back());
         rows
     }
 
-    fn finding_row(&self, world: &str, Finding { contents, backup }: &Finding) -> Row {
-        let language = self.voice.language;
+    fn check_result_row(
+        &self,
+        world: &str,
+        WorldCheckResult { contents, backup }: &WorldCheckResult,
+    ) -> MenuRow {
+        let language = self.localizer.language;
         let value = match contents {
             Ok([pieces, players]) => {
-                language.fill("menu.contents", &[("pieces", pieces), ("players", players)])
+                language.format("menu.contents", &[("pieces", pieces), ("players", players)])
             }
-            Err(_) => language.say("menu.damaged").to_owned(),
+            Err(_) => language.text("menu.damaged").to_owned(),
         };
-        let mut row = Row::new("menu.current", Widget::Fact(value.clone()), language);
+        let mut row = MenuRow::new("menu.current", MenuWidget::Label(value.clone()), language);
         if let Some(backup) = backup {
             row.label = self.backup_age(backup);
-            row.about = language.fill("menu.backup.about", &[("time", &backup.saved_at)]);
+            row.description = language.format("menu.backup.about", &[("time", &backup.saved_at)]);
             if contents.is_ok() {
-                let question = Dialog::Restore(world.to_owned(), backup.clone());
-                row.widget = Widget::Value(value, Effect::Open(Page::Dialog(question)));
+                let question = MenuDialog::Restore(world.to_owned(), backup.clone());
+                row.widget = MenuWidget::Value(value, MenuAction::Open(MenuPage::Dialog(question)));
             }
         }
         if let Err(why) = contents {
-            row.about = sentence(why);
+            row.description = sentence(why);
         }
         row
     }
@@ -110,9 +128,9 @@ impl Facts<'_> {
             seconds @ 7200..172_800 => ("menu.hours_old", seconds / 3600),
             seconds => ("menu.days_old", seconds / 86_400),
         };
-        let age = self.voice.language.fill(key, &[("count", &count)]);
+        let age = self.localizer.language.format(key, &[("count", &count)]);
         match backup.was_replaced {
-            true => self.voice.language.fill("menu.replaced", &[("age", &age)]),
+            true => self.localizer.language.format("menu.replaced", &[("age", &age)]),
             false => age,
         }
     }
@@ -124,6 +142,6 @@ impl Facts<'_> {
             minutes @ 120..2880 => ("menu.hours_ago", minutes / 60),
             minutes => ("menu.days_ago", minutes / 1440),
         };
-        self.voice.language.fill(key, &[("count", &count)])
+        self.localizer.language.format(key, &[("count", &count)])
     }
 }

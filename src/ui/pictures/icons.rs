@@ -7,38 +7,41 @@ use egui::emath::Rot2;
 use egui::{Color32, Mesh, Rect, TextureHandle, TextureOptions, pos2};
 use glam::{Affine3A, Quat, Vec2, Vec3Swizzles};
 
-use super::sketch::Sketch;
+use super::sketch::IconRasterizer;
 use crate::base::Guid;
-use crate::content::{Content, ItemDef, Slot};
-use crate::sim::Attachments;
-use crate::ui::theme::Pen;
+use crate::content::{ClothingSlot, Content, ItemDef};
+use crate::sim::GunAttachments;
+use crate::ui::theme::UiPen;
 
 /// Of its rectangle.
-const FILL: f32 = 0.86;
-const MOST_KEPT: usize = 256;
+const FILL_SHARE: f32 = 0.86;
+const MAX_CACHED: usize = 256;
 
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ItemIconDesc<'a> {
     pub item: &'a ItemDef,
     /// The item's own, or a skin's.
     pub model: &'a str,
-    pub attachments: Attachments,
+    pub attachments: GunAttachments,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Key(String, [Option<Guid>; 2], [usize; 2]);
+struct ItemIconKey(String, [Option<Guid>; 2], [usize; 2]);
 
 #[derive(Default)]
-pub struct Icons(HashMap<Key, TextureHandle>);
+pub struct ItemIconCache(HashMap<ItemIconKey, TextureHandle>);
 
 /// Guns show their side, clothes their front, and what is held upright is laid down.
-fn turn(item: &ItemDef, content: &Content) -> Quat {
-    let extent = content.models.get(&item.model).map(|it| it.bounds.extent()).unwrap_or_default();
+fn icon_rotation(item: &ItemDef, content: &Content) -> Quat {
+    let extent =
+        content.models.get(&item.model).map(|it| it.bounds.half_extents()).unwrap_or_default();
     let tilt = Quat::from_rotation_x;
     let yaw = Quat::from_rotation_y;
     match item.slot() {
-        Some(Slot::Backpack) => tilt(0.15) * yaw(0.4),
-        Some(Slot::Shirt | Slot::Pants | Slot::Vest) => tilt(0.1) * yaw(PI - 0.15),
+        Some(ClothingSlot::Backpack) => tilt(0.15) * yaw(0.4),
+        Some(ClothingSlot::Shirt | ClothingSlot::Pants | ClothingSlot::Vest) => {
+            tilt(0.1) * yaw(PI - 0.15)
+        }
         Some(_) => tilt(0.25) * yaw(PI - 0.55),
         None if item.piece.is_some() => tilt(0.45) * yaw(-0.55),
         None if item.size.0 == item.size.1 => tilt(0.4) * yaw(-1.0),
@@ -47,12 +50,12 @@ fn turn(item: &ItemDef, content: &Content) -> Quat {
     }
 }
 
-impl Icons {
+impl ItemIconCache {
     pub fn draw(
         &mut self,
-        pen: &Pen,
+        pen: &UiPen,
         content: &Content,
-        subject: Subject,
+        subject: ItemIconDesc,
         rect: Rect,
         is_turned: bool,
     ) {
@@ -62,20 +65,25 @@ impl Icons {
         );
         let size = <[f32; 2]>::from(upright.size() * pen.painter.pixels_per_point())
             .map(|it| (it.round() as usize).max(1));
-        let Subject { item, model, attachments } = subject;
-        if self.0.len() > MOST_KEPT {
+        let ItemIconDesc { item, model, attachments } = subject;
+        if self.0.len() > MAX_CACHED {
             self.0.clear();
         }
-        let key = Key(model.to_owned(), [attachments.sight, attachments.bayonet], size);
+        let key = ItemIconKey(model.to_owned(), [attachments.sight, attachments.bayonet], size);
         let texture = self.0.entry(key).or_insert_with(|| {
-            let mut sketch = Sketch::default();
-            sketch.add_item(content, model, attachments, Affine3A::from_quat(turn(item, content)));
+            let mut sketch = IconRasterizer::default();
+            sketch.add_item(
+                content,
+                model,
+                attachments,
+                Affine3A::from_quat(icon_rotation(item, content)),
+            );
             let bounds = sketch.bounds();
-            let room = Vec2::from(size.map(|it| it as f32)) * FILL / 2.0;
+            let room = Vec2::from(size.map(|it| it as f32)) * FILL_SHARE / 2.0;
             let image = sketch.render(
                 size,
                 bounds.center().xy(),
-                (room / bounds.extent().xy()).min_element(),
+                (room / bounds.half_extents().xy()).min_element(),
             );
             pen.painter.ctx().load_texture("icon", image, TextureOptions::LINEAR)
         });

@@ -5,5 +5,5 @@ mod icons;
 mod preview;
 mod sketch;
 
-pub use icons::{Icons, Subject};
-pub use preview::Preview;
+pub use icons::{ItemIconCache, ItemIconDesc};
+pub use preview::CharacterPreview;

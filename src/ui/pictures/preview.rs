@@ -3,32 +3,32 @@
 use egui::{Color32, Rect, TextureHandle, TextureOptions, pos2, vec2};
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::sketch::Sketch;
-use crate::base::{Look, Srgb};
-use crate::scene::Moment;
-use crate::sim::{Figure, Gait, Stance};
-use crate::ui::theme::{Pen, SHADOW};
+use super::sketch::IconRasterizer;
+use crate::base::{Srgb, ViewAngles};
+use crate::scene::FrameContext;
+use crate::sim::{Gait, PlayerFigure, Stance};
+use crate::ui::theme::{SHADOW, UiPen};
 
 /// The metres that the picture spans, across and from the feet up.
 const SPAN: Vec2 = Vec2::new(1.25, 2.3);
 const FLOOR: f32 = 0.08;
 /// In pixels. A larger picture is stretched, so that its cost has a bound.
-const TALLEST: f32 = 720.0;
-const SECONDS_A_TURN: f64 = 16.0;
+const MAX_HEIGHT: f32 = 720.0;
+const SECONDS_PER_TURN: f64 = 16.0;
 /// It lingers on the front by this share.
-const LINGERING: f32 = 0.75;
+const FRONT_SLOWDOWN: f32 = 0.75;
 
 #[derive(Default)]
-pub struct Preview {
+pub struct CharacterPreview {
     texture: Option<TextureHandle>,
     /// When it came into view, and when it was last drawn.
     shown: Option<[f64; 2]>,
 }
 
-fn standing(moment: &Moment, yaw: f32) -> Figure {
-    Figure {
+fn standing_figure(moment: &FrameContext, yaw: f32) -> PlayerFigure {
+    PlayerFigure {
         position: Vec3::ZERO,
-        look: Look { yaw, pitch: 100.0 },
+        look: ViewAngles { yaw, pitch: 100.0 },
         stance: Stance::Stand,
         eye_height: Stance::Stand.eye_height(),
         gait: Gait::default(),
@@ -36,26 +36,27 @@ fn standing(moment: &Moment, yaw: f32) -> Figure {
         aim_alpha: 0.0,
         lowered: 0.0,
         fallen: 0.0,
-        ..Figure::of(moment.client.pawn())
+        ..PlayerFigure::of(moment.client.pawn())
     }
 }
 
-impl Preview {
+impl CharacterPreview {
     /// It goes by the interface's clock, and so turns while the game is paused.
-    fn seconds_shown(&mut self, pen: &Pen) -> f64 {
+    fn seconds_shown(&mut self, pen: &UiPen) -> f64 {
         let now = pen.painter.ctx().input(|input| input.time);
         let since = self.shown.filter(|[_, last]| now - last < 1.0).map_or(now, |[since, _]| since);
         self.shown = Some([since, now]);
         now - since
     }
 
-    pub fn draw(&mut self, pen: &Pen, moment: &Moment, rect: Rect) {
+    pub fn draw(&mut self, pen: &UiPen, moment: &FrameContext, rect: Rect) {
         let seconds = self.seconds_shown(pen);
-        let angle = (seconds / SECONDS_A_TURN).fract() as f32 * std::f32::consts::TAU;
-        let figure = standing(moment, 160.0 + (angle - LINGERING * angle.sin()).to_degrees());
+        let angle = (seconds / SECONDS_PER_TURN).fract() as f32 * std::f32::consts::TAU;
+        let figure =
+            standing_figure(moment, 160.0 + (angle - FRONT_SLOWDOWN * angle.sin()).to_degrees());
         let costume = moment.costume(moment.client.id());
         let skeleton = figure.pose().skeleton();
-        let mut sketch = Sketch::default();
+        let mut sketch = IconRasterizer::default();
         for (layer, model) in costume
             .layers()
             .iter()
@@ -64,11 +65,11 @@ impl Preview {
             let bone = |joint: Option<&str>| {
                 joint
                     .and_then(|it| it.parse().ok())
-                    .map_or(Affine3A::IDENTITY, |it| skeleton.of(it))
+                    .map_or(Affine3A::IDENTITY, |it| skeleton.bone_transform(it))
             };
-            sketch.add(model, layer.tint, |joint| Some(figure.place() * bone(joint)));
+            sketch.add_model(model, layer.tint, |joint| Some(figure.transform() * bone(joint)));
         }
-        if let Some((item, place)) = costume.in_hand(&figure, &skeleton) {
+        if let Some((item, place)) = costume.held_item(&figure, &skeleton) {
             sketch.add_item(costume.content, costume.model_of(item), figure.attachments, place);
         }
         let scale = (rect.width() / SPAN.x).min(rect.height() / SPAN.y);
@@ -79,8 +80,10 @@ impl Preview {
             vec2(0.42, 0.06) * scale,
             SHADOW,
         ));
-        self.show(pen, &sketch, rect, center, scale);
-        for mote in costume.auras(&figure, &skeleton).flat_map(|aura| aura.motes(seconds, 1.0)) {
+        self.draw_image(pen, &sketch, rect, center, scale);
+        for mote in
+            costume.emitters(&figure, &skeleton).flat_map(|aura| aura.particles(seconds, 1.0))
+        {
             let Srgb([red, green, blue]) = Srgb::from_linear(mote.color);
             for (radius, opacity) in [(0.022, 0.2), (0.009, 1.0)] {
                 let color =
@@ -90,8 +93,15 @@ impl Preview {
         }
     }
 
-    fn show(&mut self, pen: &Pen, sketch: &Sketch, rect: Rect, center: Vec2, scale: f32) {
-        let density = pen.painter.pixels_per_point().min(TALLEST / rect.height());
+    fn draw_image(
+        &mut self,
+        pen: &UiPen,
+        sketch: &IconRasterizer,
+        rect: Rect,
+        center: Vec2,
+        scale: f32,
+    ) {
+        let density = pen.painter.pixels_per_point().min(MAX_HEIGHT / rect.height());
         let size = <[f32; 2]>::from(rect.size() * density).map(|it| (it.round() as usize).max(1));
         let image = sketch.render(size, center, scale * density);
         let blank = || {

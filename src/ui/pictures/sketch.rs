@@ -3,14 +3,14 @@
 use egui::{Color32, ColorImage};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use crate::base::{Bounds, Srgb};
+use crate::base::{Aabb, Srgb};
 use crate::content::Content;
-use crate::content::model::{Detail, Model};
-use crate::scene::assembly;
-use crate::sim::Attachments;
+use crate::content::model::{Model, PartLod};
+use crate::scene::item_models;
+use crate::sim::GunAttachments;
 
 /// Samples to a pixel, each way.
-const SAMPLES: usize = 2;
+const SUPERSAMPLING: usize = 2;
 const KEY_LIGHT: Vec3 = Vec3::new(-0.38, 0.62, 0.69);
 const KEY_STRENGTH: f32 = 1.05;
 const AMBIENT: f32 = 0.42;
@@ -18,30 +18,30 @@ const AMBIENT: f32 = 0.42;
 const SHEEN: f32 = 0.022;
 
 #[derive(Default)]
-pub struct Sketch {
+pub struct IconRasterizer {
     triangles: Vec<([Vec3; 3], Srgb)>,
 }
 
-impl Sketch {
+impl IconRasterizer {
     /// `place` says where the faces of each joint go, or leaves them out.
-    pub fn add(
+    pub fn add_model(
         &mut self,
         model: &Model,
         tint: Vec3,
         place: impl Fn(Option<&str>) -> Option<Affine3A>,
     ) {
-        for face in model.faces.iter().filter(|face| face.detail != Detail::Far) {
+        for face in model.faces.iter().filter(|face| face.lod != PartLod::Far) {
             let Some(place) = place(face.joint.as_deref()) else { continue };
             let normal = place.transform_vector3(face.normal).normalize_or_zero();
             let light = AMBIENT + KEY_STRENGTH * normal.dot(KEY_LIGHT).max(0.0);
-            let exposure =
-                face.corners.iter().map(|it| it.exposure).sum::<f32>() / face.corners.len() as f32;
+            let exposure = face.vertices.iter().map(|it| it.exposure).sum::<f32>()
+                / face.vertices.len() as f32;
             let color = Srgb::from_linear(
-                ((face.color.linear() * tint + SHEEN) * light * exposure).min(Vec3::ONE),
+                ((face.color.to_linear() * tint + SHEEN) * light * exposure).min(Vec3::ONE),
             );
-            let corner = |index: usize| place.transform_point3(face.corners[index].position);
+            let corner = |index: usize| place.transform_point3(face.vertices[index].position);
             self.triangles
-                .extend((2..face.corners.len()).map(|it| ([0, it - 1, it].map(corner), color)));
+                .extend((2..face.vertices.len()).map(|it| ([0, it - 1, it].map(corner), color)));
         }
     }
 
@@ -49,51 +49,51 @@ impl Sketch {
         &mut self,
         content: &Content,
         model: &str,
-        attachments: Attachments,
+        attachments: GunAttachments,
         place: Affine3A,
     ) {
-        for (model, at, folded) in assembly(content, model, attachments) {
+        for (model, at, folded) in item_models(content, model, attachments) {
             let placed =
                 |joint: Option<&str>| (joint.is_none() || joint != folded).then_some(place * at);
             if let Some(model) = content.models.get(model) {
-                self.add(model, Vec3::ONE, placed);
+                self.add_model(model, Vec3::ONE, placed);
             }
         }
     }
 
-    pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.triangles.iter().flat_map(|(corners, _)| *corners))
+    pub fn bounds(&self) -> Aabb {
+        Aabb::from_points(self.triangles.iter().flat_map(|(corners, _)| *corners))
     }
 
     /// `center` comes to the middle of the picture, and a metre is `scale` pixels.
     pub fn render(&self, size: [usize; 2], center: Vec2, scale: f32) -> ColorImage {
-        let mut film = Film::new(size.map(|side| side * SAMPLES));
+        let mut film = SupersampledImage::new(size.map(|side| side * SUPERSAMPLING));
         let middle = Vec2::from(film.size.map(|side| side as f32 / 2.0));
         let project = |it: Vec3| {
-            (middle + (it.xy() - center) * Vec2::new(1.0, -1.0) * scale * SAMPLES as f32)
+            (middle + (it.xy() - center) * Vec2::new(1.0, -1.0) * scale * SUPERSAMPLING as f32)
                 .extend(it.z)
         };
         for (corners, color) in self.triangles.iter() {
-            film.fill(corners.map(project), *color);
+            film.fill_triangle(corners.map(project), *color);
         }
         let pixels = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y)));
         ColorImage::new(size, pixels.map(|(x, y)| film.resolve(x, y)).collect())
     }
 }
 
-struct Film {
+struct SupersampledImage {
     size: [usize; 2],
     /// Each with its depth.
     samples: Vec<(f32, Color32)>,
 }
 
-impl Film {
+impl SupersampledImage {
     fn new(size: [usize; 2]) -> Self {
         Self { size, samples: vec![(f32::MIN, Color32::TRANSPARENT); size[0] * size[1]] }
     }
 
     /// Either winding will do, so a mirrored model needs no care.
-    fn fill(&mut self, [a, b, c]: [Vec3; 3], Srgb([red, green, blue]): Srgb) {
+    fn fill_triangle(&mut self, [a, b, c]: [Vec3; 3], Srgb([red, green, blue]): Srgb) {
         let ab = (b - a).xy();
         let ac = (c - a).xy();
         let low = a.min(b).min(c);
@@ -115,14 +115,16 @@ impl Film {
 
     fn resolve(&self, x: usize, y: usize) -> Color32 {
         let mut sum = [0usize; 4];
-        for row in y * SAMPLES..(y + 1) * SAMPLES {
-            for (_, color) in &self.samples[row * self.size[0] + x * SAMPLES..][..SAMPLES] {
+        for row in y * SUPERSAMPLING..(y + 1) * SUPERSAMPLING {
+            for (_, color) in
+                &self.samples[row * self.size[0] + x * SUPERSAMPLING..][..SUPERSAMPLING]
+            {
                 for (sum, part) in sum.iter_mut().zip(color.to_array()) {
                     *sum += usize::from(part);
                 }
             }
         }
-        let [red, green, blue, alpha] = sum.map(|it| (it / (SAMPLES * SAMPLES)) as u8);
+        let [red, green, blue, alpha] = sum.map(|it| (it / (SUPERSAMPLING * SUPERSAMPLING)) as u8);
         Color32::from_rgba_premultiplied(red, green, blue, alpha)
     }
 }

@@ -10,11 +10,13 @@ use anyhow::Result;
 use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
 use strum::VariantArray;
 
-use super::theme::{ALARM, MARGIN, PADDING, Pen, TEXT, figures};
+use super::theme::{ALARM, MARGIN, PADDING, TEXT, UiPen, mono_font};
 use crate::base::text;
-use crate::profile::{FrameSample, Memory, Pacing, PoolLoad, Spread, TickLoad};
-use crate::render::Diagnosis;
-use crate::settings::Graphics;
+use crate::profile::{
+    EffectPoolStats, FramePacingLimits, FrameSample, GpuMemoryUsage, Percentiles, TickStats,
+};
+use crate::render::DebugView;
+use crate::settings::GraphicsSettings;
 
 const GRAPHED_FRAMES: usize = 120;
 /// The tables average at most this many frames, or this many milliseconds, so that they can be read.
@@ -25,91 +27,91 @@ const FONT_SIZE: f32 = 11.0;
 
 /// What is shown where the picture would be.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shown {
-    World(Diagnosis),
+pub enum ProfilerView {
+    World(DebugView),
     /// What the pass with this name drew.
     Pass(String),
 }
 
 /// What is known besides the frames themselves.
 #[derive(Default)]
-pub struct Surroundings {
-    pub memory: Memory,
-    pub ticks: TickLoad,
-    pub pools: Vec<PoolLoad>,
-    pub pacing: Pacing,
+pub struct ProfilerResourceStats {
+    pub memory: GpuMemoryUsage,
+    pub ticks: TickStats,
+    pub pools: Vec<EffectPoolStats>,
+    pub pacing: FramePacingLimits,
 }
 
-pub struct Profiler {
+pub struct ProfilerOverlay {
     pub adapter: String,
     /// Its figures stand still while the game goes on.
     pub is_frozen: bool,
-    pub shown: Shown,
+    pub view: ProfilerView,
     /// The frames so far, while a capture is being recorded.
-    pub captured: Option<usize>,
+    pub captured_frames: Option<usize>,
     /// The newest last.
     frames: VecDeque<FrameSample>,
-    surroundings: Surroundings,
+    resources: ProfilerResourceStats,
     /// Of the newest frame, frozen or not.
     pass_names: Vec<&'static str>,
 }
 
-impl Default for Profiler {
+impl Default for ProfilerOverlay {
     fn default() -> Self {
         Self {
             adapter: String::new(),
             is_frozen: false,
-            shown: Shown::World(Diagnosis::Normal),
-            captured: None,
+            view: ProfilerView::World(DebugView::Normal),
+            captured_frames: None,
             frames: VecDeque::new(),
-            surroundings: Surroundings::default(),
+            resources: ProfilerResourceStats::default(),
             pass_names: Vec::new(),
         }
     }
 }
 
-impl Profiler {
+impl ProfilerOverlay {
     pub fn record(&mut self, sample: FrameSample) {
-        self.note_passes(&sample);
+        self.record_pass_names(&sample);
         if !self.is_frozen {
             self.frames.drain(..(self.frames.len() + 1).saturating_sub(GRAPHED_FRAMES));
             self.frames.push_back(sample);
         }
     }
 
-    pub fn note_passes(&mut self, sample: &FrameSample) {
+    pub fn record_pass_names(&mut self, sample: &FrameSample) {
         let names = sample.passes.iter().map(|pass| pass.name);
         self.pass_names.clear();
         self.pass_names
             .extend(names.filter(|name| !name.starts_with("inspect") && *name != "overlay"));
     }
 
-    pub fn update(&mut self, surroundings: Surroundings) {
+    pub fn set_resources(&mut self, surroundings: ProfilerResourceStats) {
         if !self.is_frozen {
-            self.surroundings = surroundings;
+            self.resources = surroundings;
         }
     }
 
     /// The names of all that can be shown, and the index of what is.
     pub fn views(&self) -> (Vec<String>, usize) {
-        let diagnoses = Diagnosis::VARIANTS.iter().map(Diagnosis::to_string);
+        let diagnoses = DebugView::VARIANTS.iter().map(DebugView::to_string);
         let views: Vec<String> =
             diagnoses.chain(self.pass_names.iter().map(|it| (*it).to_owned())).collect();
-        let shown = views.iter().position(|view| *view == self.shown.name());
+        let shown = views.iter().position(|view| *view == self.view.name());
         (views, shown.unwrap_or_default())
     }
 
-    pub fn view(&mut self, name: &str) -> Result<()> {
-        self.shown = match name.parse() {
-            Ok(diagnosis) => Shown::World(diagnosis),
-            Err(_) if self.pass_names.contains(&name) => Shown::Pass(name.to_owned()),
+    pub fn set_view(&mut self, name: &str) -> Result<()> {
+        self.view = match name.parse() {
+            Ok(diagnosis) => ProfilerView::World(diagnosis),
+            Err(_) if self.pass_names.contains(&name) => ProfilerView::Pass(name.to_owned()),
             Err(_) => return Err(text::unknown("view", name, self.views().0)),
         };
         Ok(())
     }
 
     /// The newest frames that ran the same passes, so that the tables follow a change at once.
-    fn recent(&self) -> impl Iterator<Item = &FrameSample> + Clone {
+    fn recent_frames(&self) -> impl Iterator<Item = &FrameSample> + Clone {
         fn names(frame: &FrameSample) -> impl Iterator<Item = &'static str> {
             frame.passes.iter().map(|pass| pass.name)
         }
@@ -122,11 +124,11 @@ impl Profiler {
     }
 
     fn mean(&self, part: impl Fn(&FrameSample) -> Option<f32>) -> Option<f32> {
-        Spread::of(self.recent().filter_map(part)).map(|spread| spread.mean)
+        Percentiles::of(self.recent_frames().filter_map(part)).map(|spread| spread.mean)
     }
 
     /// `has_room` says that no menu lies where the second panel would.
-    pub fn draw(&self, pen: &Pen, graphics: &Graphics, has_room: bool) {
+    pub fn draw(&self, pen: &UiPen, graphics: &GraphicsSettings, has_room: bool) {
         self.draw_passes(pen, graphics);
         if has_room && pen.screen.width() > passes::WIDTH + resources::WIDTH + 3.0 * MARGIN {
             self.draw_resources(pen);
@@ -134,27 +136,27 @@ impl Profiler {
     }
 
     /// What must be said even while the panels are hidden.
-    pub fn draw_notices(&self, pen: &Pen) {
+    pub fn draw_notices(&self, pen: &UiPen) {
         let bottom = pen.screen.center_bottom() - vec2(0.0, MARGIN);
-        if let Some(frames) = self.captured {
-            let text = pen.voice.language.fill("hud.capturing", &[("frames", &frames)]);
+        if let Some(frames) = self.captured_frames {
+            let text = pen.localizer.language.format("hud.capturing", &[("frames", &frames)]);
             let at = pen.screen.center_top() + vec2(0.0, 64.0);
             let label = pen.label(at, Align2::CENTER_TOP, &format!("     {text}"));
             pen.painter.circle_filled(label.left_center() + vec2(PADDING + 4.0, 0.0), 5.0, ALARM);
         }
-        let labels: &[&str] = match self.shown {
-            Shown::World(Diagnosis::Normal) => return,
-            Shown::World(Diagnosis::Overdraw) => &["1", "2", "3", "4", "5+"],
-            Shown::World(Diagnosis::Cascades) => &["0", "1", "2", "3", "focus"],
-            Shown::World(Diagnosis::Levels) => &["0", "1", "2", "3", "4+"],
-            Shown::Pass(_) => &[],
+        let labels: &[&str] = match self.view {
+            ProfilerView::World(DebugView::Normal) => return,
+            ProfilerView::World(DebugView::Overdraw) => &["1", "2", "3", "4", "5+"],
+            ProfilerView::World(DebugView::Cascades) => &["0", "1", "2", "3", "focus"],
+            ProfilerView::World(DebugView::Levels) => &["0", "1", "2", "3", "4+"],
+            ProfilerView::Pass(_) => &[],
         };
         let title = pen.label(
             bottom - vec2(0.0, 22.0),
             Align2::CENTER_BOTTOM,
-            &format!("view {}", self.shown.name()),
+            &format!("view {}", self.view.name()),
         );
-        for (index, (label, [red, green, blue])) in labels.iter().zip(Diagnosis::COLORS).enumerate()
+        for (index, (label, [red, green, blue])) in labels.iter().zip(DebugView::COLORS).enumerate()
         {
             let center = title.center_bottom() + vec2(46.0 * (index as f32 - 2.0), 13.0);
             pen.painter.rect_filled(
@@ -162,12 +164,12 @@ impl Profiler {
                 3,
                 Color32::from_rgb(red, green, blue),
             );
-            pen.text(center, Align2::CENTER_CENTER, label, figures(FONT_SIZE), TEXT);
+            pen.text(center, Align2::CENTER_CENTER, label, mono_font(FONT_SIZE), TEXT);
         }
     }
 }
 
-impl Shown {
+impl ProfilerView {
     fn name(&self) -> String {
         match self {
             Self::World(diagnosis) => diagnosis.to_string(),
@@ -177,54 +179,56 @@ impl Shown {
 }
 
 /// A panel that grows downward as lines are written on it.
-struct Sheet<'a> {
-    pen: &'a Pen<'a>,
+struct ProfilerPanel<'a> {
+    pen: &'a UiPen<'a>,
     background: egui::layers::ShapeIdx,
     corner: Pos2,
     /// Where the next line starts.
-    at: Pos2,
+    cursor: Pos2,
     width: f32,
 }
 
-impl<'a> Sheet<'a> {
-    fn new(pen: &'a Pen, corner: Pos2, width: f32) -> Self {
+impl<'a> ProfilerPanel<'a> {
+    fn new(pen: &'a UiPen, corner: Pos2, width: f32) -> Self {
         let background = pen.painter.add(egui::Shape::Noop);
         Self {
             pen,
             background,
             corner,
-            at: corner + Vec2::splat(PADDING),
+            cursor: corner + Vec2::splat(PADDING),
             width: width - 2.0 * PADDING,
         }
     }
 
     /// Room for something that is not text.
-    fn take(&mut self, height: f32) -> Rect {
-        let rect = Rect::from_min_size(self.at, vec2(self.width, height));
-        self.at.y += height;
+    fn allocate(&mut self, height: f32) -> Rect {
+        let rect = Rect::from_min_size(self.cursor, vec2(self.width, height));
+        self.cursor.y += height;
         rect
     }
 
     /// A name, and figures whose right edges are `column` points apart.
     fn row(&mut self, name: &str, cells: &[String], column: f32, color: Color32) {
-        let rect = self.take(ROW);
-        self.pen.plain(rect.min, Align2::LEFT_TOP, name, figures(FONT_SIZE), color);
+        let rect = self.allocate(ROW);
+        self.pen.plain_text(rect.min, Align2::LEFT_TOP, name, mono_font(FONT_SIZE), color);
         for (index, cell) in cells.iter().rev().enumerate() {
             let at = rect.right_top() - vec2(column * index as f32, 0.0);
-            self.pen.plain(at, Align2::RIGHT_TOP, cell, figures(FONT_SIZE), color);
+            self.pen.plain_text(at, Align2::RIGHT_TOP, cell, mono_font(FONT_SIZE), color);
         }
     }
 
     /// A bar to lie behind the next row.
     fn bar(&self, share: f32, color: Color32) {
         let size = vec2((self.width + 6.0) * share.clamp(0.0, 1.0), ROW - 1.0);
-        let rect = Rect::from_min_size(self.at - vec2(3.0, 1.0), size);
+        let rect = Rect::from_min_size(self.cursor - vec2(3.0, 1.0), size);
         self.pen.painter.rect_filled(rect, 2, color.gamma_multiply(0.3));
     }
 
     fn finish(self) {
-        let rect =
-            Rect::from_min_max(self.corner, self.at + vec2(self.width + PADDING, PADDING - 3.0));
+        let rect = Rect::from_min_max(
+            self.corner,
+            self.cursor + vec2(self.width + PADDING, PADDING - 3.0),
+        );
         self.pen
             .painter
             .set(self.background, egui::Shape::rect_filled(rect, 6, super::theme::PANEL));
@@ -232,7 +236,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// With three figures at most.
-fn count(number: u64) -> String {
+fn format_count(number: u64) -> String {
     match number as f32 {
         ..1e3 => number.to_string(),
         it @ ..99_950.0 => format!("{:.1}k", it / 1e3),

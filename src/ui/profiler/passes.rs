@@ -2,82 +2,84 @@
 
 use egui::{Align2, vec2};
 
-use super::{Profiler, Sheet, Shown, charts, count};
-use crate::profile::{Limit, PassSample, Spread, mean_passes};
-use crate::settings::{Control, Graphics};
-use crate::ui::theme::{ACCENT, COOL, MARGIN, Pen, QUIET, TEXT, figures};
+use super::{ProfilerOverlay, ProfilerPanel, ProfilerView, charts, format_count};
+use crate::profile::{FrameBottleneck, PassSample, Percentiles, mean_passes};
+use crate::settings::{BindableAction, GraphicsSettings};
+use crate::ui::theme::{ACCENT, COOL, MARGIN, MUTED, TEXT, UiPen, mono_font};
 
 pub const WIDTH: f32 = 456.0;
 const COLUMN: f32 = 46.0;
 const GRAPH_HEIGHT: f32 = 48.0;
-const LONGEST_NAME: usize = 24;
+const MAX_NAME_LENGTH: usize = 24;
 
-impl Profiler {
-    pub(super) fn draw_passes(&self, pen: &Pen, graphics: &Graphics) {
+impl ProfilerOverlay {
+    pub(super) fn draw_passes(&self, pen: &UiPen, graphics: &GraphicsSettings) {
         let mut sheet =
-            Sheet::new(pen, pen.screen.right_top() + vec2(-WIDTH - MARGIN, MARGIN), WIDTH);
-        self.headline(&mut sheet, graphics);
-        charts::frame_times(pen, sheet.take(GRAPH_HEIGHT), &self.frames);
-        sheet.take(6.0);
+            ProfilerPanel::new(pen, pen.screen.right_top() + vec2(-WIDTH - MARGIN, MARGIN), WIDTH);
+        self.draw_headline(&mut sheet, graphics);
+        charts::draw_frame_times(pen, sheet.allocate(GRAPH_HEIGHT), &self.frames);
+        sheet.allocate(6.0);
         if let Some(newest) = self.frames.back() {
-            charts::timeline(pen, sheet.take(charts::TIMELINE_HEIGHT), newest);
+            charts::draw_timeline(pen, sheet.allocate(charts::TIMELINE_HEIGHT), newest);
         }
-        sheet.take(6.0);
-        self.table(&mut sheet);
-        sheet.take(3.0);
-        sheet.row(&self.adapter.chars().take(62).collect::<String>(), &[], 0.0, QUIET);
-        let hint =
-            |(control, does): (Control, &str)| Some(format!("{} {does}", pen.voice.hint(control)?));
+        sheet.allocate(6.0);
+        self.draw_table(&mut sheet);
+        sheet.allocate(3.0);
+        sheet.row(&self.adapter.chars().take(62).collect::<String>(), &[], 0.0, MUTED);
+        let hint = |(control, does): (BindableAction, &str)| {
+            Some(format!("{} {does}", pen.localizer.binding_name(control)?))
+        };
         let keys = [
-            (Control::Freeze, "freeze"),
-            (Control::PreviousView, "and"),
-            (Control::NextView, "view a pass or overdraw"),
-            (Control::Capture, "capture"),
+            (BindableAction::Freeze, "freeze"),
+            (BindableAction::PreviousView, "and"),
+            (BindableAction::NextView, "view a pass or overdraw"),
+            (BindableAction::Capture, "capture"),
         ];
         let hints = keys.into_iter().filter_map(hint).collect::<Vec<_>>().join(" · ");
-        sheet.row(&hints.replace("and ·", "and"), &[], 0.0, QUIET);
+        sheet.row(&hints.replace("and ·", "and"), &[], 0.0, MUTED);
         sheet.finish();
     }
 
-    fn headline(&self, sheet: &mut Sheet, graphics: &Graphics) {
+    fn draw_headline(&self, sheet: &mut ProfilerPanel, graphics: &GraphicsSettings) {
         let pen = sheet.pen;
-        let rect = sheet.take(20.0);
+        let rect = sheet.allocate(20.0);
         if let Some(ms) = self.mean(|frame| Some(frame.frame_ms)) {
             let text = format!("{ms:.1} ms  {:.0} fps", 1000.0 / ms);
-            pen.plain(rect.min, Align2::LEFT_TOP, &text, figures(15.0), TEXT);
+            pen.plain_text(rect.min, Align2::LEFT_TOP, &text, mono_font(15.0), TEXT);
             let cpu = self.mean(|it| Some(it.cpu_ms()));
             let gpu = self.mean(|it| it.gpu_ms);
-            let limit = Limit::of(ms, cpu.unwrap_or_default(), gpu, self.surroundings.pacing);
+            let limit =
+                FrameBottleneck::classify(ms, cpu.unwrap_or_default(), gpu, self.resources.pacing);
             let limit = limit.map_or("GPU or vsync".to_owned(), |limit| limit.to_string());
             let text = format!("{}waits on {limit}", if self.is_frozen { "FROZEN · " } else { "" });
-            pen.plain(
+            pen.plain_text(
                 rect.right_top() + vec2(0.0, 2.0),
                 Align2::RIGHT_TOP,
                 &text,
-                figures(12.0),
+                mono_font(12.0),
                 ACCENT,
             );
         }
-        let Graphics { tier, scope_mode, shadows, antialiasing, .. } = graphics;
-        let all = Spread::of(self.frames.iter().map(|frame| frame.frame_ms));
+        let GraphicsSettings { tier, scope_mode, shadows, antialiasing, .. } = graphics;
+        let all = Percentiles::of(self.frames.iter().map(|frame| frame.frame_ms));
         sheet.row(
             &format!("{tier} · {scope_mode} · shadows {shadows} · aa {antialiasing}"),
             all.map(|all| format!("p50 {:.1} p99 {:.1}", all.p50, all.p99)).as_slice(),
             0.0,
-            QUIET,
+            MUTED,
         );
-        sheet.take(3.0);
+        sheet.allocate(3.0);
     }
 
-    fn table(&self, sheet: &mut Sheet) {
-        let passes = mean_passes(self.recent());
+    fn draw_table(&self, sheet: &mut ProfilerPanel) {
+        let passes = mean_passes(self.recent_frames());
         let heads = ["gpu ms", "cpu ms", "draws", "tris", "verts", "frags"];
-        sheet.row("pass", &heads.map(String::from), COLUMN, QUIET);
+        sheet.row("pass", &heads.map(String::from), COLUMN, MUTED);
         let total: f32 = passes.iter().filter_map(|pass| pass.gpu_ms).sum();
         for pass in &passes {
             sheet.bar(pass.gpu_ms.map_or(0.0, |ms| ms / total), COOL);
-            let is_shown = matches!(&self.shown, Shown::Pass(name) if name == pass.name);
-            let name = &pass.name[pass.name.len().saturating_sub(LONGEST_NAME)..];
+            let is_shown = matches!(&self.view, ProfilerView::Pass(name) if name == pass.name);
+            let name = &pass.name[pass.name.len().saturating_sub(MAX_NAME_LENGTH)..];
             let cells = cells(pass.gpu_ms, Some(pass.cpu_ms), std::slice::from_ref(pass));
             sheet.row(name, &cells, COLUMN, if is_shown { ACCENT } else { TEXT });
         }
@@ -91,7 +93,7 @@ impl Profiler {
 fn cells(gpu_ms: Option<f32>, cpu_ms: Option<f32>, passes: &[PassSample]) -> [String; 6] {
     let time = |ms: Option<f32>| ms.map(|ms| format!("{ms:.*}", if ms < 100.0 { 2 } else { 0 }));
     let sum = |part: fn(&PassSample) -> Option<u64>| {
-        passes.iter().map(part).sum::<Option<u64>>().map(count)
+        passes.iter().map(part).sum::<Option<u64>>().map(format_count)
     };
     [
         time(gpu_ms),

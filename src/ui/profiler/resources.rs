@@ -2,52 +2,55 @@
 
 use egui::Vec2;
 
-use super::{Profiler, Sheet, count};
-use crate::profile::{Allocation, BYTES_A_MEBIBYTE, FrameSample, Memory, PoolLoad, TickLoad};
-use crate::ui::theme::{ACCENT, COOL, GOOD, MARGIN, Pen, QUIET, TEXT};
+use super::{ProfilerOverlay, ProfilerPanel, format_count};
+use crate::profile::{
+    BYTES_PER_MEBIBYTE, EffectPoolStats, FrameSample, GpuMemoryUsage, RenderTargetAllocation,
+    TickStats,
+};
+use crate::ui::theme::{ACCENT, COOL, GOOD, MARGIN, MUTED, TEXT, UiPen};
 
 pub const WIDTH: f32 = 300.0;
 const COLUMN: f32 = 48.0;
 const GAP: f32 = 8.0;
-const LONGEST_NAME: usize = 23;
+const MAX_NAME_LENGTH: usize = 23;
 
-impl Profiler {
-    pub(super) fn draw_resources(&self, pen: &Pen) {
-        let mut sheet = Sheet::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
+impl ProfilerOverlay {
+    pub(super) fn draw_resources(&self, pen: &UiPen) {
+        let mut sheet = ProfilerPanel::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
         if let Some(frame) = self.frames.back() {
-            triangles(&mut sheet, frame);
+            draw_triangles(&mut sheet, frame);
         }
-        sheet.take(GAP);
-        memory(&mut sheet, &self.surroundings.memory);
-        sheet.take(GAP);
-        ticks(&mut sheet, &self.surroundings.ticks);
-        pools(&mut sheet, &self.surroundings.pools);
+        sheet.allocate(GAP);
+        draw_memory(&mut sheet, &self.resources.memory);
+        sheet.allocate(GAP);
+        draw_ticks(&mut sheet, &self.resources.ticks);
+        draw_pools(&mut sheet, &self.resources.pools);
         sheet.finish();
     }
 }
 
-fn triangles(sheet: &mut Sheet, frame: &FrameSample) {
-    let total: u32 = frame.triangles.each().map(|(_, count)| count).sum();
-    sheet.row("triangles, all passes", &[count(total.into())], COLUMN, ACCENT);
-    for (kind, triangles) in frame.triangles.each().filter(|(_, count)| *count > 0) {
+fn draw_triangles(sheet: &mut ProfilerPanel, frame: &FrameSample) {
+    let total: u32 = frame.triangles.iter().map(|(_, count)| count).sum();
+    sheet.row("triangles, all passes", &[format_count(total.into())], COLUMN, ACCENT);
+    for (kind, triangles) in frame.triangles.iter().filter(|(_, count)| *count > 0) {
         sheet.bar(triangles as f32 / total as f32, GOOD);
-        sheet.row(kind.into(), &[count(triangles.into())], COLUMN, TEXT);
+        sheet.row(kind.into(), &[format_count(triangles.into())], COLUMN, TEXT);
     }
 }
 
 fn mebibytes(bytes: u64) -> String {
-    format!("{:.1}", bytes as f64 / BYTES_A_MEBIBYTE)
+    format!("{:.1}", bytes as f64 / BYTES_PER_MEBIBYTE)
 }
 
-fn memory(sheet: &mut Sheet, memory: &Memory) {
+fn draw_memory(sheet: &mut ProfilerPanel, memory: &GpuMemoryUsage) {
     sheet.row("memory, MiB", &[mebibytes(memory.bytes())], COLUMN, ACCENT);
     let mut row = |name: &str, size: String, bytes: u64| {
         sheet.bar(bytes as f32 / memory.bytes() as f32, COOL);
-        let name: String = name.chars().take(LONGEST_NAME).collect();
+        let name: String = name.chars().take(MAX_NAME_LENGTH).collect();
         sheet.row(&name, &[size, mebibytes(bytes)], COLUMN, TEXT);
     };
     let used = || memory.targets.iter().filter(|target| !target.names.is_empty());
-    for Allocation { names, size: [width, height], bytes } in used() {
+    for RenderTargetAllocation { names, size: [width, height], bytes } in used() {
         let mut names = names.clone();
         names.dedup();
         row(&names.join(", "), format!("{width}x{height}"), *bytes);
@@ -57,11 +60,11 @@ fn memory(sheet: &mut Sheet, memory: &Memory) {
     let [in_use, held] =
         [used().map(|it| it.bytes).sum(), memory.targets.iter().map(|it| it.bytes).sum::<u64>()];
     let pool = format!("pool: {} of {} in use", used().count(), memory.targets.len());
-    sheet.row(&pool, &[format!("{} of {}", mebibytes(in_use), mebibytes(held))], COLUMN, QUIET);
-    sheet.row("saved by sharing", &[mebibytes(memory.unshared_bytes - in_use)], COLUMN, QUIET);
+    sheet.row(&pool, &[format!("{} of {}", mebibytes(in_use), mebibytes(held))], COLUMN, MUTED);
+    sheet.row("saved by sharing", &[mebibytes(memory.unshared_bytes - in_use)], COLUMN, MUTED);
 }
 
-fn ticks(sheet: &mut Sheet, load: &TickLoad) {
+fn draw_ticks(sheet: &mut ProfilerPanel, load: &TickStats) {
     sheet.row("ticks, last second", &[], COLUMN, ACCENT);
     let ms = |ms: f32| format!("{ms:.3} ms");
     let rate = |bytes: u64| format!("{:.1} kB/s", bytes as f32 / 1000.0);
@@ -79,8 +82,8 @@ fn ticks(sheet: &mut Sheet, load: &TickLoad) {
 }
 
 /// Only those that are in use, or have ever been full.
-fn pools(sheet: &mut Sheet, pools: &[PoolLoad]) {
-    for PoolLoad { name, alive, capacity, reused } in
+fn draw_pools(sheet: &mut ProfilerPanel, pools: &[EffectPoolStats]) {
+    for EffectPoolStats { name, alive, capacity, reused } in
         pools.iter().filter(|it| it.alive > 0 || it.reused > 0)
     {
         sheet.bar(*alive as f32 / *capacity as f32, COOL);
