@@ -1,5 +1,5 @@
 // Meshes that are painted by their vertices alone, which is nearly all of them. There are three
-// forms, each with less for a pixel to do than the next. `src/render/shading.rs` chooses among them.
+// forms, each with less for a pixel to do than the next. `src/render/shader_variant.rs` chooses among them.
 #import shading
 
 override HAS_PATCHES: bool = false;

@@ -34,7 +34,13 @@ mod ui;
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use app::{building_site::BuildingBench, saved_game::SavingBench, workload::FrameBench};
+pub use app::bench_fixtures::building::BuildingBench;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use app::bench_fixtures::frame::FrameBench;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use app::bench_fixtures::saving::SavingBench;
 pub use cli::main;
 #[cfg(feature = "bench")]
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-// False colours that show how a frame is made. `src/render/diagnosis.rs` has the same numbers.
+// False colours that show how a frame is made. `src/render/debug_view.rs` has the same numbers.
 
 override DIAGNOSIS: u32 = 0u;
 

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::Frontend;
+use super::platform::signals;
 use super::session::GameSession;
-use super::{Frontend, signals};
 use crate::base::FixedTimestep;
 use crate::input::InputAction;
 

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::game::{Game, LoopControl};
+use super::platform::signals;
 use super::script::{ConsoleScript, ScriptOutput, ScriptStatus};
 use super::session::GameSession;
-use super::{Frontend, LaunchOptions, print, signals};
+use super::{Frontend, LaunchOptions, print};
 use crate::settings::QualityTier;
 
 /// The same on every machine, so that a script's pictures are too.

@@ -13,8 +13,8 @@ mod playback;
 mod soundscape;
 mod steps;
 mod supervisor;
-mod throats;
 mod voice;
+mod zombie_sounds;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};

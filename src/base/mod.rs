@@ -1,39 +1,39 @@
 //! Small things that every module needs: time, angles, ids, randomness and text.
 
-mod allowance;
-mod bounds;
-mod chore;
+mod aabb;
+mod asset_folder;
 mod color;
 pub mod disk;
 mod ease;
-mod folder;
 mod ids;
-mod ledger;
-mod look;
+mod material;
 pub mod names;
+mod periodic_task;
 mod rng;
-mod skin;
+mod shared_toml;
 mod spring;
 pub mod text;
 mod time;
+mod token_bucket;
+mod view_angles;
 
-pub use allowance::TokenBucket;
-pub use bounds::Aabb;
-pub use chore::PeriodicTask;
+pub use aabb::Aabb;
+pub use asset_folder::{AssetFolder, fold_name, read_file};
 pub use color::Srgb;
 pub use disk::FileLock;
 pub use ease::{catmull_rom, ease, ease_factor, move_toward, smoothstep};
-pub use folder::{AssetFolder, fold_name, read_file};
 pub use ids::{Guid, PlayerId};
-pub use ledger::SharedTomlFile;
-pub use look::{ViewAngles, ViewDelta, wrap_degrees, yaw_rotation};
+pub use material::{AlphaMode, Material, MaterialTexture, WrapMode};
+pub use periodic_task::PeriodicTask;
 pub use rng::Rng;
-pub use skin::{AlphaMode, Material, MaterialTexture, WrapMode};
+pub use shared_toml::SharedTomlFile;
 pub use spring::{DampedSpring, SpringParams};
 pub use time::{
     FixedTimestep, FractionalTick, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay,
     seconds_to_ticks,
 };
+pub use token_bucket::TokenBucket;
+pub use view_angles::{ViewAngles, ViewDelta, wrap_degrees, yaw_rotation};
 
 /// Property tests try the same cases on every run, unless `scripts/fuzz` gives them another seed.
 #[cfg(test)]

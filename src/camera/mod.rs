@@ -1,29 +1,29 @@
 //! Rigs that turn the player's state into a view. None needs a GPU, and none moves a bullet.
 
-mod aboard;
-mod carry;
 mod director;
-mod flight;
+mod flythrough;
 mod free;
 mod hallucination;
-mod jolts;
 mod on_foot;
 mod optics;
 mod pose;
 mod sensitivity;
+mod shake;
 mod side;
+mod vehicle;
+mod viewmodel_animator;
+mod viewmodel_offsets;
 mod viewpoint;
-mod weapon_rig;
 
 pub use director::{CameraDirector, CameraSubject};
-pub use flight::FlythroughCamera;
+pub use flythrough::FlythroughCamera;
 pub use free::{CameraTool, CameraToolSet};
 pub use optics::{LENS_SHARE, ViewOptics, lens_radius};
 pub use pose::CameraPose;
 use sensitivity::look_scale;
 pub use side::SideCameraFrame;
+pub use viewmodel_animator::{ViewmodelAnimator, ViewmodelPoseInput};
 pub use viewpoint::CameraViewpoint;
-pub use weapon_rig::{ViewmodelAnimator, ViewmodelPoseInput};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::mods::ModChecker;
+use super::check_mods::ModChecker;
 use super::world;
-use crate::app::network::PlayerProfile;
+use crate::app::multiplayer::PlayerProfile;
 use crate::app::print;
 use crate::base::{Aabb, AssetFolder, SharedTomlFile, read_file};
 use crate::content::import::GltfScene;

@@ -1,10 +1,10 @@
 //! The command line. Exit 0 is success, 1 is a failure and 2 is wrong usage.
 
 mod check;
+mod check_mods;
 mod compare;
 #[cfg(feature = "client")]
 mod doctor;
-mod mods;
 mod network;
 mod options;
 #[cfg(feature = "client")]
@@ -24,10 +24,12 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use options::{CommonArgs, parse_tier};
 
-use crate::app::logging::LogWriteMode;
-use crate::app::network::MultiplayerOptions;
+use crate::app;
+use crate::app::diagnostics::logging;
+use crate::app::diagnostics::logging::LogWriteMode;
+use crate::app::multiplayer::MultiplayerOptions;
 use crate::app::platform::{self, Interface};
-use crate::app::{self, ConsoleScript, LaunchOptions, WorldFileOptions, logging};
+use crate::app::{ConsoleScript, LaunchOptions, WorldFileOptions};
 use crate::profile::SystemInfo;
 use crate::settings::QualityTier;
 
@@ -132,7 +134,7 @@ pub fn main() -> ExitCode {
         Cli::command().error(clap::error::ErrorKind::Io, error).exit();
     }
     tracing::debug!("{}: {command}", SystemInfo::current());
-    app::crash::install_panic_hook(data_dir.clone());
+    app::diagnostics::crash::install_panic_hook(data_dir.clone());
 
     let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     let logs = data_dir.unwrap_or_default().join("logs");

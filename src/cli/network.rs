@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::options::{CommonArgs, parse_mode};
-use crate::app::network::{
-    self, BotSwarmOptions, DedicatedServerOptions, MultiplayerOptions, ServerLoadOptions,
+use crate::app::multiplayer;
+use crate::app::multiplayer::{
+    BotSwarmOptions, DedicatedServerOptions, MultiplayerOptions, ServerLoadOptions,
 };
 use crate::app::{LaunchOptions, print};
 use crate::base::{PlayerId, text};
@@ -175,7 +176,7 @@ impl ServeArgs {
             admins,
             rules: self.common.rule_overrides(),
         };
-        network::serve(
+        multiplayer::serve(
             LaunchOptions {
                 map: self.map,
                 saves_survival: !self.no_save,
@@ -221,7 +222,7 @@ impl BotsArgs {
             conditions: self.spoiling.into(),
             ..MultiplayerOptions::default()
         };
-        let report = network::run_bots(
+        let report = multiplayer::run_bots(
             &LaunchOptions { multiplayer: company, ..self.common.into() },
             &self.connect,
             BotSwarmOptions { count: self.count, seconds: self.seconds, churn_seconds: self.churn },
@@ -259,7 +260,7 @@ impl ProfileServerArgs {
             pieces: self.pieces,
             seconds: self.seconds,
         };
-        let report = network::profile_server(&self.common.into(), load)?;
+        let report = multiplayer::profile_server(&self.common.into(), load)?;
         if self.json { print(serde_json::to_string(&report)?) } else { print(report) }
     }
 }

@@ -6,8 +6,9 @@ use strum::VariantArray;
 
 use super::compare::ProfileSubcommand;
 use super::options::{CommonArgs, parse_tier};
+use crate::app::profiling::costs;
 use crate::app::profiling::{self, ProfileOptions, ProfileSubject};
-use crate::app::{LaunchOptions, costs, print};
+use crate::app::{LaunchOptions, print};
 use crate::base::text;
 use crate::settings::QualityTier;
 

@@ -3,8 +3,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::options::{CommonArgs, parse_fps};
-use crate::app::tuning::{self, TuningResult};
-use crate::app::{LaunchOptions, TaskProgress, costs, print};
+use crate::app::profiling::costs;
+use crate::app::profiling::tuning;
+use crate::app::profiling::tuning::TuningResult;
+use crate::app::{LaunchOptions, TaskProgress, print};
 use crate::content::StringTable;
 use crate::settings::{GraphicsSettings, QualityTier, Settings};
 

@@ -1,15 +1,15 @@
 //! One player's picture of the world: their own pawn predicted ahead of the server, and
 //! everything else interpolated a little behind it.
 
-mod builder;
+mod building;
 mod clock;
-mod company;
-mod errands;
-mod maps;
+mod interpolation;
+mod map_cache;
 mod outage;
 mod prediction;
 mod receiving;
-mod timeline;
+mod request_queue;
+mod roster;
 mod vehicles;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -17,17 +17,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use builder::PiecePlacement;
-pub use builder::PlacementGhost;
+use building::PiecePlacement;
+pub use building::PlacementGhost;
 use clock::InterpolationClock;
-use errands::RequestQueue;
-pub use errands::RequestTicket;
 use glam::Vec3;
-pub use maps::MapCache;
+use interpolation::InterpolationBuffer;
+pub use map_cache::MapCache;
 pub use outage::LinkState;
 use prediction::PawnPrediction;
 pub use receiving::JoiningClient;
-use timeline::InterpolationBuffer;
+use request_queue::RequestQueue;
+pub use request_queue::RequestTicket;
 
 use crate::base::{FractionalTick, PlayerId, Tick, TimeOfDay, ViewAngles};
 use crate::content::Content;

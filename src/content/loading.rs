@@ -8,7 +8,8 @@ use super::data::ContentFiles;
 use super::map::{CourseDef, MapDef};
 use super::{
     Content, ContentSource, DataFile, DataFilesById, ItemDef, LootTable, Palette, ProblemCollector,
-    ResourceNodeCatalog, SoundDef, StringTable, VehicleDef, checks, loadout, looks, model, recipe,
+    ResourceNodeCatalog, SoundDef, StringTable, VehicleDef, appearance, checks, loadout, model,
+    recipe,
 };
 use crate::base::{Guid, text};
 
@@ -203,7 +204,7 @@ impl Content {
         models: &DataFilesById,
         workshop: &model::ModelLoader,
     ) -> Result<()> {
-        self.appearance = looks::read(file, self)?;
+        self.appearance = appearance::read(file, self)?;
         for skin in &self.appearance.skins {
             let Some(plain) = self.item_named(&skin.item).ok().and_then(|it| models.get(&it.model))
             else {

@@ -1,63 +1,63 @@
 //! Items, models, sounds and maps: read from `assets/` and from mods, checked once, and then trusted.
 
+mod appearance;
+mod audio_file;
 mod bone;
-mod buildable;
 mod checks;
 mod data;
 mod garment;
 mod gun;
+mod held_items;
+mod image_file;
 pub mod import;
 mod item;
 mod language;
 mod loading;
 mod loadout;
-mod looks;
 mod loot;
 mod manifest;
 pub mod map;
 pub mod model;
 mod palette;
-mod picture;
+mod piece;
 mod recipe;
-mod recording;
 mod resource;
 mod sound;
 #[cfg(test)]
 mod tests;
-mod tools;
 mod vehicle;
 mod vision;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+pub use appearance::{
+    AppearanceCatalog, AppearanceColor, CosmeticDef, CosmeticParticleEffect, HeadStyleOption,
+    ItemSkinDef, ParticleDrift,
+};
+pub use audio_file::DecodedAudio;
 pub use bone::Bone;
-pub use buildable::{PieceDef, PieceRole};
 use data::DataFilesById;
 pub use data::{ContentSource, DataFile, DataProblem, ProblemCollector};
 pub use garment::{ClothingSlot, GarmentDef, WornModel};
 pub use gun::{FireMode, FiringPosture, GunDef};
+pub use held_items::{
+    ConsumableDef, ConsumeAnimation, GrenadeDef, HitZoneDamage, MeleeDef, MeleeMotion,
+};
 pub use item::{GridSize, HeldItemCategory, ItemDef, ItemUsage, ReticleStyle, SightDef};
 pub use language::StringTable;
 pub use loadout::Loadout;
-pub use looks::{
-    AppearanceCatalog, AppearanceColor, CosmeticDef, CosmeticParticleEffect, HeadStyleOption,
-    ItemSkinDef, ParticleDrift,
-};
 pub use loot::LootTable;
 pub use manifest::ContentManifest;
 use map::MapDef;
 use model::Model;
 pub use palette::{Palette, SurfaceKind};
+pub use piece::{PieceDef, PieceRole};
 pub use recipe::CraftingRecipe;
-pub use recording::DecodedAudio;
 pub use resource::{HarvestKind, ResourceNodeCatalog};
 #[cfg(all(test, feature = "client"))]
 pub use sound::SAMPLE_RATE;
 pub use sound::{AudioClip, SoundDef};
-pub use tools::{
-    ConsumableDef, ConsumeAnimation, GrenadeDef, HitZoneDamage, MeleeDef, MeleeMotion,
-};
 pub use vehicle::{VehicleDef, VehicleDefId, VehicleEngineKind};
 pub use vision::{VisionEffect, VisionEffectKind};
 

@@ -4,8 +4,8 @@ use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{EventType, Filter, GamepadId, Gilrs, GilrsBuilder};
 
-use super::couch::{GamepadAssignments, LocalPlayerPadEvent, SplitScreenCapacity};
-use super::pad::GamepadEvent;
+use super::gamepad_assignments::{GamepadAssignments, LocalPlayerPadEvent, SplitScreenCapacity};
+use super::gamepad_state::GamepadEvent;
 
 const RUMBLE_MS: u32 = 90;
 /// The shares of a trigger's travel at which it is pressed, and let go again.

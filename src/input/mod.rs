@@ -1,28 +1,28 @@
 //! From keys, mice and gamepads to actions, and from actions to one `Command` a tick.
 
 mod action;
-mod controls;
-#[cfg(feature = "client")]
-mod couch;
-#[cfg(feature = "client")]
-pub mod desk;
 #[cfg(feature = "client")]
 mod gamepad;
 #[cfg(feature = "client")]
-mod mouse;
+mod gamepad_assignments;
 #[cfg(feature = "client")]
-mod nav;
+mod gamepad_state;
+mod key_handling;
 #[cfg(feature = "client")]
-mod pad;
-mod pressing;
+mod menu_input;
+#[cfg(feature = "client")]
+mod mouse_echo;
+mod player_input;
+#[cfg(feature = "client")]
+pub mod window_keys;
 
 pub use action::InputAction;
-pub use controls::{InputSource, PlayerInput};
-#[cfg(feature = "client")]
-pub use couch::{LocalPlayerPadEvent, SplitScreenCapacity};
 #[cfg(feature = "client")]
 pub use gamepad::Gamepads;
 #[cfg(feature = "client")]
-pub use mouse::MouseEchoFilter;
+pub use gamepad_assignments::{LocalPlayerPadEvent, SplitScreenCapacity};
 #[cfg(feature = "client")]
-pub use nav::{MenuInput, MenuInputRepeater};
+pub use menu_input::{MenuInput, MenuInputRepeater};
+#[cfg(feature = "client")]
+pub use mouse_echo::MouseEchoFilter;
+pub use player_input::{InputSource, PlayerInput};

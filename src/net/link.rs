@@ -13,9 +13,9 @@ use serde::de::DeserializeOwned;
 use tokio::sync::mpsc::error::{TryRecvError, TrySendError};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
+use super::conditioner::LinkConditioner;
 use super::quic::NetworkThread;
-use super::spoiler::LinkConditioner;
-use super::{ClientMessage, DisconnectReason, LinkConditions, LinkError, ServerMessage, bounds};
+use super::{ClientMessage, DisconnectReason, LinkConditions, LinkError, ServerMessage, codec};
 
 /// Minutes' worth, for a window that is blocked.
 pub(super) const MAX_QUEUED_PACKETS: usize = 16_384;
@@ -149,7 +149,7 @@ impl<Out: NetMessage, In: NetMessage> NetLink<Out, In> {
     }
 
     pub fn send(&mut self, message: &Out) {
-        self.send_bytes(message.channel(), bounds::encode(message));
+        self.send_bytes(message.channel(), codec::encode(message));
     }
 
     fn send_bytes(&mut self, lane: Channel, bytes: Vec<u8>) {
@@ -183,7 +183,7 @@ impl<Out: NetMessage, In: NetMessage> NetLink<Out, In> {
         if packet.bytes.len() > In::MAX_BYTES {
             return Err(DisconnectReason::Oversized.into());
         }
-        Ok(Some(bounds::decode(&packet.bytes)?))
+        Ok(Some(codec::decode(&packet.bytes)?))
     }
 
     fn next_packet(&mut self) -> Result<Option<Packet>, LinkError> {

@@ -1,27 +1,26 @@
 //! What the server and its clients say to each other, and the links that carry it as bytes.
 
 mod address;
-mod bounds;
+mod appearance;
+mod codec;
+mod conditioner;
 mod delta;
-mod dressing;
 mod error;
 mod identity;
 mod link;
 mod message;
-mod packing;
 mod pieces;
 mod quic;
 mod shot;
-mod sighting;
-mod spoiler;
-mod vehicles;
 
 pub use address::{ANY_ADDRESS, parse_bind};
+pub use appearance::AppearanceUpdate;
+pub use conditioner::LinkConditions;
 pub use delta::{
     PackedEntities, PackedEntity, SendPriority, SnapshotAck, SnapshotDecoder, SnapshotEncoder,
     SnapshotStats,
 };
-pub use dressing::AppearanceUpdate;
+pub use entity::state::{EntityState, MAX_PLAYERS, NetId};
 pub use error::{DisconnectReason, LinkError};
 pub use identity::{IdentityKey, KeyFingerprint};
 pub use link::{ClientLink, ServerLink, loopback};
@@ -33,9 +32,8 @@ pub use message::{
 pub use pieces::PieceBatch;
 pub use quic::{DEFAULT_PORT, DialConfig, ListenConfig, QuicListener, dial};
 pub use shot::PackedShot;
-pub use sighting::{EntityState, MAX_PLAYERS, NetId};
-pub use spoiler::LinkConditions;
 
+pub mod entity;
 #[cfg(test)]
 mod tests;
 

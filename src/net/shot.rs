@@ -2,7 +2,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::NetId;
-use super::packing::SHOT_METRES;
+use super::entity::packing::SHOT_METRES;
 use crate::sim::{HitSurface, TraceHit};
 
 /// A normal's axes each take one of this many values, so that all three fit a byte.

@@ -1,7 +1,7 @@
 use glam::Vec3;
 use proptest::prelude::*;
 
-use super::packing::EntityWords;
+use super::entity::packing::EntityWords;
 use super::*;
 use crate::base::{PlayerId, Tick, seeded_cases};
 use crate::content::Content;
@@ -150,7 +150,7 @@ proptest! {
     #[test]
     fn any_bytes_are_a_message_that_can_be_written_again_or_an_error(bytes in prop::collection::vec(prop_oneof![0..4u8, any::<u8>()], 0..80)) {
         fn check<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq>(bytes: &[u8]) -> bool {
-            bounds::decode::<T>(bytes).map_or(true, |it| bounds::decode::<T>(&bounds::encode(&it)) == Ok(it))
+            codec::decode::<T>(bytes).map_or(true, |it| codec::decode::<T>(&codec::encode(&it)) == Ok(it))
         }
         prop_assert!(check::<ClientMessage>(&bytes) && check::<ServerMessage>(&bytes) && check::<DisconnectReason>(&bytes) && check::<PlayerState>(&bytes));
     }

@@ -1,19 +1,19 @@
 //! What frames cost: plain samples, their statistics, and the tables, files and comparisons made from them.
 
+mod bottleneck;
 mod compare;
 mod costs;
 mod export;
 pub mod html;
-mod limit;
 mod models;
 mod sample;
 mod stats;
 mod summary;
 mod table;
 
+pub use bottleneck::{FrameBottleneck, FramePacingLimits};
 pub use compare::{ProfileComparison, ProfileMetric, SavedProfile};
 pub use costs::GraphicsOptionCosts;
-pub use limit::{FrameBottleneck, FramePacingLimits};
 pub use models::{ModelDrawCounter, ModelDrawStats};
 pub use sample::{
     CpuSpan, CpuSpanTimes, EffectPoolStats, FrameSample, GeometryCategory, GpuMemoryUsage,

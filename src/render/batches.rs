@@ -7,8 +7,8 @@ use strum::EnumCount;
 
 use super::EffectSprite;
 use super::instances::{GpuMeshInstance, GpuSpriteInstance};
-use super::shading::ShaderVariant;
-use super::stock::{MeshClusterId, MeshRegistry};
+use super::mesh_registry::{MeshClusterId, MeshRegistry};
+use super::shader_variant::ShaderVariant;
 
 /// Room for these is made at once, so that a view which turns does not grow the lists.
 const RESERVED_INSTANCES: usize = 40_000;

@@ -5,9 +5,9 @@ use wgpu::TextureFormat;
 
 use super::cull::OcclusionBudget;
 use super::graph::FramePlan;
+use super::mesh_registry::MeshRegistry;
 use super::passes::PassJob;
 use super::planner::FramePlanner;
-use super::stock::MeshRegistry;
 use super::{Frame, StaticScene};
 use crate::settings::GraphicsSettings;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
-use super::fixture::HiddenProps;
+use super::static_batch::HiddenProps;
 use super::{MeshId, Size, StaticBatch};
 use crate::profile::CpuSpanTimes;
 

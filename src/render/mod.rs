@@ -6,56 +6,56 @@
 mod adapters;
 mod batches;
 mod bindings;
-mod canvas;
 mod cascades;
 mod cull;
-mod diagnosis;
+mod debug_view;
 #[cfg(any(feature = "bench", test))]
 mod dry_run;
-mod fixture;
 mod frame;
 mod gpu;
+mod gpu_meshes;
+mod gpu_timer;
 mod graph;
 mod instances;
-mod interface;
 mod lights;
+mod materials;
 mod mesh;
-mod pane;
+mod mesh_registry;
+mod offscreen;
 mod passes;
+mod pipeline_builder;
 mod pipelines;
 mod planner;
-mod reduce;
-mod rehearsal;
 mod renderer;
-mod shaders;
-mod shading;
-mod skins;
-mod stock;
-mod store;
-mod surface;
-mod timer;
 #[cfg(test)]
-mod translation;
+mod shader_translation;
+mod shader_variant;
+mod shaders;
+mod simplify;
+mod static_batch;
+mod surface;
+mod ui;
 mod uniforms;
 mod vertex;
-mod workshop;
+mod viewport;
+mod warmup;
 
 pub use adapters::{AdapterCandidate, open_first_working};
-pub use canvas::OffscreenTarget;
-pub use diagnosis::DebugView;
+pub use debug_view::DebugView;
 #[cfg(any(feature = "bench", test))]
 pub use dry_run::RenderDryRun;
-pub use fixture::StaticBatch;
 pub use frame::{
     EffectSprite, EnvironmentLighting, EyepieceLens, Frame, HallucinationEffect, ImageIntensifier,
     MeshInstance, PunctualLight, RenderView, ScopeEffect, ScopeRendering, SpriteShape, UiDrawData,
     ViewmodelLayer,
 };
 pub use gpu::{Gpu, GpuFailure};
+pub use gpu_timer::GpuQueryLevel;
 pub use mesh::{LodRange, Mesh, MeshGeometry, MeshId, MeshLod, MeshMaterial, StaticScene};
+pub use offscreen::OffscreenTarget;
 pub use renderer::Renderer;
+pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
-pub use timer::GpuQueryLevel;
 pub use vertex::{MeshVertex, ShadingModel};
 
 /// Width and height in pixels.

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use strum::VariantArray;
 use wgpu::{RenderPipeline, TextureFormat};
 
-use super::shading::ShaderVariant;
-use super::workshop::{DEPTH_ONLY, DepthMode, PipelineBuilder, PipelineDesc, VertexInput};
+use super::pipeline_builder::{DEPTH_ONLY, DepthMode, PipelineBuilder, PipelineDesc, VertexInput};
+use super::shader_variant::ShaderVariant;
 use super::{DebugView, MeshMaterial};
 use crate::settings::{AmbientOcclusionMode, GraphicsSettings, ShadowQuality};
 

@@ -8,19 +8,18 @@ use wgpu::TextureFormat;
 
 use super::bindings::BindGroupLayouts;
 use super::cull::OcclusionBudget;
+use super::gpu_meshes::GpuMeshes;
+use super::gpu_timer::{FrameQueries, GpuQueryLevel, GpuTimer};
 use super::graph::{FramePlan, GraphExecutionContext};
-use super::interface::UiRenderer;
-use super::pane::{Viewport, ViewportTexture, player_pass_name};
+use super::mesh_registry::MeshRegistry;
 use super::passes::{PassJob, PassRecordContext};
+use super::pipeline_builder::PipelineBuilder;
 use super::pipelines::{PipelineOptions, RenderPipelines};
 use super::planner::FramePlanner;
-use super::stock::MeshRegistry;
-use super::store::GpuMeshes;
-use super::timer::{FrameQueries, GpuQueryLevel, GpuTimer};
-use super::workshop::PipelineBuilder;
+use super::ui::UiRenderer;
+use super::viewport::{Viewport, ViewportTexture, player_pass_name};
 use super::{
-    DebugView, Frame, Gpu, MeshGeometry, OffscreenTarget, Size, StaticScene, WindowSurface,
-    rehearsal,
+    DebugView, Frame, Gpu, MeshGeometry, OffscreenTarget, Size, StaticScene, WindowSurface, warmup,
 };
 use crate::base::AssetFolder;
 use crate::profile::{CpuSpan, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
@@ -224,7 +223,7 @@ impl Renderer {
 
     /// Lets the driver finish most pipelines while the caller is making the world. It replaces the scenery.
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
-        let (scenery, frame) = rehearsal::placeholder_scene(self.clamp_size(size));
+        let (scenery, frame) = warmup::placeholder_scene(self.clamp_size(size));
         self.load_scene(&scenery)?;
         self.draw_warmup_frames(0, &frame, &OffscreenTarget::new(self, frame.size).view)?;
         let is_warming = self.is_warming.clone();
@@ -248,7 +247,7 @@ impl Renderer {
         // Some drivers make a second submission wait for the first. That these frames then share the
         // last one's uniforms does not matter.
         let mut commands = Vec::new();
-        for frame in rehearsal::frames(real, self.graphics().scope_mode) {
+        for frame in warmup::frames(real, self.graphics().scope_mode) {
             let planner = &mut self.viewports[pane].planner;
             let plan = planner.plan(&frame, self.screen_format)?;
             planner.prepare(&plan, &frame);

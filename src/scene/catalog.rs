@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::meshes::FaceSelection;
-use super::{ground, meshes, water};
+use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
 use crate::content::map::{MapLayout, PropInstance};
 use crate::content::model::{Model, PickupDef, SurfaceFinish};
@@ -93,7 +93,7 @@ impl ModelCatalog {
         });
         let mut catalog =
             Self { meshes: pieces.collect(), ghosts, content, deep_seabed: Vec::new() };
-        let colors = ground::TerrainColors::new(&layout.terrain, &catalog.content.palette);
+        let colors = terrain::TerrainColors::new(&layout.terrain, &catalog.content.palette);
         for (model, props) in &layout.props {
             scenery
                 .props
@@ -111,7 +111,7 @@ impl ModelCatalog {
                 .flatten(),
         );
         catalog.deep_seabed =
-            ground::add_to_scenery(layout, &colors, &catalog.content.palette, &mut scenery);
+            terrain::add_to_scenery(layout, &colors, &catalog.content.palette, &mut scenery);
         (catalog, scenery)
     }
 
@@ -195,7 +195,7 @@ impl ModelCatalog {
         model: &str,
         prop: &PropInstance,
         layout: &MapLayout,
-        colors: &ground::TerrainColors,
+        colors: &terrain::TerrainColors,
     ) -> impl Iterator<Item = MeshInstance> {
         let tilt = Quat::from_rotation_arc(
             Vec3::Y,

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{FrameContext, ModelCatalog, figures};
+use super::{FrameContext, ModelCatalog, entities};
 use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
 use crate::content::map::CourseDef;
 use crate::render::{EffectSprite, Frame, SpriteShape};
@@ -84,7 +84,7 @@ fn add_boss(
     let place = Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), turn, feet);
     let skeleton =
         BodyPose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();
-    frame.dynamic_instances.extend(figures::skeleton_instances(
+    frame.dynamic_instances.extend(entities::skeleton_instances(
         &chase.boss,
         place,
         &skeleton,

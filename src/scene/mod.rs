@@ -1,33 +1,33 @@
 //! Turns the client's world into a `render::Frame`.
 
 mod catalog;
+mod clouds;
 mod costume;
 mod course;
 mod daylight;
 mod effects;
-mod estate;
-mod figures;
-mod ground;
-mod held;
+mod entities;
+mod harvested;
 mod lamps;
 mod meshes;
+mod model_viewer;
 mod mythic;
 mod pool;
-mod showcase;
-mod sky;
-mod stumps;
+mod structures;
+mod terrain;
 mod vehicles;
+mod viewmodel;
 mod vision;
 mod water;
 
 pub use catalog::{ModelCatalog, item_models};
 pub use costume::PlayerCostume;
 use effects::VisualEffects;
-use estate::StructureVisuals;
 use glam::{UVec2, Vec2, Vec3};
-use held::ViewmodelState;
-pub use showcase::ModelViewerScene;
-use stumps::HarvestedPropVisuals;
+use harvested::HarvestedPropVisuals;
+pub use model_viewer::ModelViewerScene;
+use structures::StructureVisuals;
+use viewmodel::ViewmodelState;
 
 use crate::base::{PlayerId, smoothstep};
 use crate::camera::{CameraView, lens_radius};
@@ -98,7 +98,7 @@ impl SceneBuilder {
             && moment.client.pawn().ride.is_none()
         {
             true => self.viewmodel.muzzle_position(moment),
-            false => figures::muzzle_position(event.by(), moment),
+            false => entities::muzzle_position(event.by(), moment),
         };
         self.effects.on_event(event, muzzle, moment);
         self.structures.on_event(event, moment.seconds);
@@ -161,13 +161,13 @@ impl SceneBuilder {
         frame
             .dynamic_instances
             .extend(catalog.deep_seabed.iter().filter(|_| daylight.is_submerged));
-        figures::add_to_frame(moment, &self.effects, catalog, frame);
+        entities::add_to_frame(moment, &self.effects, catalog, frame);
         self.structures.add_to_frame(moment, catalog, daylight.night, frame);
         vehicles::add_to_frame(moment, catalog, &daylight, frame);
         course::add(moment, catalog, frame);
         self.harvested.add_to_frame(moment, catalog, frame);
         self.effects.add_to_frame(moment, &daylight, frame);
-        sky::add_clouds(moment.seconds, catalog, frame);
+        clouds::add_clouds(moment.seconds, catalog, frame);
         lamps::add_lamps(
             &moment.client.space.layout.attachments.lamps,
             daylight.night,

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{FrameContext, ModelCatalog, figures, lamps};
+use super::{FrameContext, ModelCatalog, entities, lamps};
 use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
 use crate::render::{EffectSprite, EnvironmentLighting, Frame, MeshInstance, SpriteShape};
@@ -35,7 +35,7 @@ pub fn add_to_frame(
     for (id, vehicle) in moment.client.vehicles(moment.blend) {
         let Some(def) = moment.client.content.vehicle(vehicle.kind) else { continue };
         let place = vehicle.chassis.transform();
-        let shade = figures::baked_shade(vehicle.chassis.position, moment);
+        let shade = entities::baked_shade(vehicle.chassis.position, moment);
         let tint = if vehicle.is_wreck() { WRECK_TINT } else { shade };
         let heat = HEAT[usize::from(vehicle.is_running)];
         let mut draw = |model: &str, at: Affine3A| {
@@ -105,7 +105,7 @@ fn add_moving_parts(
         let seat = Some(VehicleSeat { vehicle: id, index: turret.seat - 1 });
         let others = moment.client.remote_players(moment.blend).map(|it| it.1);
         let gunner =
-            [figures::local_figure(moment)].into_iter().chain(others).find(|it| it.seat == seat);
+            [entities::local_figure(moment)].into_iter().chain(others).find(|it| it.seat == seat);
         let [base, barrel] = turret_transforms(def, gunner.map_or(ViewAngles::NORTH, |it| it.look))
             .unwrap_or_default();
         draw(&turret.base, base);

@@ -2,8 +2,8 @@ use std::collections::VecDeque;
 
 use strum::EnumCount;
 
-use super::feed::PieceStream;
-use super::inbox::CommandBuffer;
+use super::command_buffer::CommandBuffer;
+use super::replication::pieces::PieceStream;
 use crate::base::{PlayerId, TICKS_PER_SECOND, Tick, TokenBucket};
 use crate::content::ClothingSlot;
 use crate::net::{

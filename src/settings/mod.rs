@@ -15,10 +15,10 @@ mod bindings;
 mod display;
 mod file;
 mod graphics;
-mod key;
-mod keys;
-mod ladder;
-mod steps;
+mod input_key;
+mod menu_steps;
+mod quality_ladder;
+mod registry;
 
 pub use bindings::{BindableAction, KeyBinding, KeyBindings};
 pub use display::{DisplaySettings, ResolutionSetting, VideoOutputSettings, WindowMode};
@@ -26,9 +26,9 @@ pub use file::SettingsFile;
 pub use graphics::{
     AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode, ShadowQuality,
 };
-pub use key::InputKey;
-pub use keys::{FREE_SPEED_KEY, SettingValue, TIER_KEY};
-pub use ladder::quality_ladder;
+pub use input_key::InputKey;
+pub use quality_ladder::quality_ladder;
+pub use registry::{FREE_SPEED_KEY, SettingValue, TIER_KEY};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 
+use super::localizer::Localizer;
 use super::theme::{GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
-use super::voice::Localizer;
 use crate::base::TimeOfDay;
 use crate::scene::FrameContext;
 use crate::settings::{BindableAction, InputKey, QualityTier};

@@ -2,36 +2,36 @@
 //! return the console's lines and the menu's requests for `app` to carry out.
 
 mod banners;
-mod chart;
-mod company;
 mod console;
+mod damage_overlay;
 mod feedback;
 mod guide;
 mod hud;
 mod inventory;
 mod loading;
+mod localizer;
+mod map_screen;
 pub mod menu;
-mod pictures;
+mod multiplayer;
+mod player_hud;
 mod profiler;
 mod reticle;
 mod sidebar;
 mod spectator;
 mod theme;
-mod visor;
-mod voice;
-mod wounds;
+mod thumbnails;
 
-use chart::MapScreen;
-pub use company::ChatDraft;
 pub use console::ConsoleWindow;
+pub use localizer::InputDeviceKind;
+use localizer::Localizer;
+use map_screen::MapScreen;
 use menu::{LobbyState, MachineCapabilities, Menu, MenuContext, MenuPage};
-use pictures::{CharacterPreview, ItemIconCache};
+pub use multiplayer::ChatDraft;
+pub use player_hud::HudViewport;
+use player_hud::{HudVisibility, PlayerHud};
 pub use profiler::{ProfilerOverlay, ProfilerResourceStats, ProfilerView};
 use theme::UiPen;
-pub use visor::HudViewport;
-use visor::{HudVisibility, PlayerHud};
-pub use voice::InputDeviceKind;
-use voice::Localizer;
+use thumbnails::{CharacterPreview, ItemIconCache};
 
 use crate::camera::CameraToolSet;
 use crate::console::{MAX_LOCAL_PLAYERS, OverlayPanel};
@@ -225,9 +225,9 @@ fn draw_huds(
             visor.draw(&pen, place, room);
             banners::draw_edge_warning(&pen, place.context.client);
             if seat > 0 && visor.needs_gamepad {
-                visor::draw_gamepad_prompt(&pen);
+                player_hud::draw_gamepad_prompt(&pen);
             }
-            company::draw_chat(&pen, place.context.client, draft.filter(|_| seat == 0));
+            multiplayer::draw_chat(&pen, place.context.client, draft.filter(|_| seat == 0));
         }
         banners::draw_outage(&pen, place.context.client);
     }

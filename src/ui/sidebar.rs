@@ -2,11 +2,11 @@
 
 use egui::{Align2, Rect, Vec2, vec2};
 
-use super::company::badge;
-use super::pictures::{ItemIconCache, ItemIconDesc};
+use super::multiplayer::badge;
 use super::theme::{
     ACCENT, ALARM, GOOD, MARGIN, MENU_PANEL, MUTED, TEXT, UiPen, mono_font, text_font,
 };
+use super::thumbnails::{ItemIconCache, ItemIconDesc};
 use crate::client::Client;
 use crate::content::{CraftingRecipe, ItemDef};
 use crate::sim::ingredients;

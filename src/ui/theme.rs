@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
-use super::voice::Localizer;
+use super::localizer::Localizer;
 use crate::camera::CameraView;
 use crate::settings::BindableAction;
 

@@ -1,5 +1,6 @@
 //! What differs between operating systems and no library hides. Each function exists on all of them.
 
+pub mod signals;
 #[cfg(not(windows))]
 mod unix;
 #[cfg(windows)]

@@ -1,6 +1,12 @@
 //! Times frames. Off screen each waits for the GPU, so that frames do not overlap.
 
-mod take;
+#[cfg(feature = "client")]
+pub mod costs;
+#[cfg(feature = "client")]
+pub mod progress;
+mod recorder;
+#[cfg(feature = "client")]
+pub mod tuning;
 mod turntable;
 
 use std::path::{Path, PathBuf};
@@ -8,11 +14,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use image::RgbImage;
-use take::ProfileRecorder;
+use recorder::ProfileRecorder;
 use turntable::ModelTurntable;
 
+use super::frontend::FrameLoopTiming;
 use super::game::{Game, LoopControl};
-use super::stage::FrameLoopTiming;
 use super::window::ProfilingWindow;
 use super::{ConsoleScript, LaunchOptions, runner};
 use crate::base::{AssetFolder, TICKS_PER_SECOND, text};
@@ -157,7 +163,7 @@ pub fn profile(launch: &LaunchOptions, plan: &ProfileOptions) -> Result<ProfileS
                 plan,
             )?);
         }
-        take::record_interleaved(&mut takes, plan.frames)?;
+        recorder::record_interleaved(&mut takes, plan.frames)?;
         for take in takes {
             let (run, used) = take.finish(launch.seed)?;
             runs.push(run);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::belongings::item_id;
+use super::items::item_id;
 use crate::base::PlayerId;
 use crate::client::PlacementGhost;
 use crate::content::Content;

@@ -1,22 +1,23 @@
 //! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
 
-mod belongings;
 mod building;
-mod company;
+mod items;
+mod multiplayer;
+pub mod places;
 mod vehicles;
 
 use std::collections::BTreeMap;
 
-use belongings::{AppearanceJson, DroppedItemJson, InventoryItemJson};
 use building::PlacementJson;
 pub use building::pieces;
-pub use company::players;
-use company::{MatchJson, NetStatsJson, RemotePlayerJson};
 use glam::{Vec3, Vec3Swizzles};
+use items::{AppearanceJson, DroppedItemJson, InventoryItemJson};
+pub use multiplayer::players;
+use multiplayer::{MatchJson, NetStatsJson, RemotePlayerJson};
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::seat::LocalPlayer;
+use super::session::local_player::LocalPlayer;
 use crate::base::{Guid, TICK_SECONDS};
 use crate::content::VisionEffect;
 use crate::settings::Settings;
@@ -161,7 +162,7 @@ struct WorldJson<'a> {
     felled: usize,
     vehicles: Vec<vehicles::VehicleJson<'a>>,
     /// The living zombies within 60 m, the nearest first.
-    near_zombies: Vec<company::ZombieJson>,
+    near_zombies: Vec<multiplayer::ZombieJson>,
 }
 
 /// What `get` prints. `value` is JSON already.
@@ -189,16 +190,16 @@ pub fn json(
         camera: camera(seat, settings),
         weapon: weapon(seat),
         vision: VisionJson { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
-        looks: belongings::appearance(
+        looks: items::appearance(
             &client.kit.wardrobe,
             &client.appearance(client.id()).character,
             &client.content,
         ),
-        inventory: belongings::inventory_items(client.kit.inventory.entries(), &client.content),
+        inventory: items::inventory_items(client.kit.inventory.entries(), &client.content),
         crate_items: client
             .open_container
             .as_ref()
-            .map(|it| belongings::inventory_items(&it.items, &client.content)),
+            .map(|it| items::inventory_items(&it.items, &client.content)),
         placement: client.ghost(view.pointer).filter(|_| view.can_build()).map(Into::into),
         group: client.group.mates.iter().map(ToString::to_string).collect(),
         world: WorldJson {
@@ -206,14 +207,14 @@ pub fn json(
             pieces: client.space.pieces().count(),
             dummies: count(|kind| matches!(kind, ActorKind::Dummy { .. })),
             zombies: count(|kind| matches!(kind, ActorKind::Zombie { .. })),
-            items: belongings::dropped_items(client, false),
-            loot: belongings::dropped_items(client, true),
+            items: items::dropped_items(client, false),
+            loot: items::dropped_items(client, true),
             vehicles: vehicles::all(client),
             felled: client.space.felled().len(),
-            near_zombies: company::nearby_zombies(client),
+            near_zombies: multiplayer::nearby_zombies(client),
         },
-        others: company::remote_players(client),
-        contest: company::match_state(client),
+        others: multiplayer::remote_players(client),
+        contest: multiplayer::match_state(client),
         course: client.pawn().course_run.map(|run| CourseJson {
             checkpoint: run.checkpoint,
             seconds: run.ticks as f32 * TICK_SECONDS,
@@ -222,14 +223,14 @@ pub fn json(
             scrolling: run.scroll.is_some(),
             fade: view.side.fade,
         }),
-        chat: company::chat(client),
-        net: company::net_stats(client),
+        chat: multiplayer::chat(client),
+        net: multiplayer::net_stats(client),
         menu,
     })
 }
 
 fn id(seat: &LocalPlayer, guid: Guid) -> &str {
-    belongings::item_id(&seat.client.content, guid)
+    items::item_id(&seat.client.content, guid)
 }
 
 fn player(seat: &LocalPlayer) -> PlayerJson<'_> {

@@ -181,9 +181,12 @@ impl TestGame {
             let Ok(Some(console::ConsoleCommand::Gameplay(command))) = console::parse(line) else {
                 panic!("{line}")
             };
-            self.request(client, super::gear::request(command, &self.clients[client]).unwrap())
-                .0
-                .unwrap();
+            self.request(
+                client,
+                super::script::requests::request(command, &self.clients[client]).unwrap(),
+            )
+            .0
+            .unwrap();
         }
     }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 
 use super::GameWindow;
-use crate::input::{MenuInput, desk};
+use crate::input::{MenuInput, window_keys};
 use crate::settings::{BindableAction, InputKey};
 use crate::ui;
 use crate::ui::menu::MenuPage;
@@ -41,7 +41,7 @@ impl GameWindow {
                 return self.game.frontend.ui.console.set_open(false);
             }
             WindowEvent::MouseInput { state, button, .. } if !is_typing => {
-                return desk::from_mouse_button(button)
+                return window_keys::from_mouse_button(button)
                     .into_iter()
                     .for_each(|key| self.press(0, key, state.is_pressed()));
             }
@@ -81,7 +81,7 @@ impl GameWindow {
         if self.type_text(event) || self.use_clipboard(event) {
             return;
         }
-        let Some(key) = desk::from_physical_key(event.physical_key) else { return };
+        let Some(key) = window_keys::from_physical_key(event.physical_key) else { return };
         let menu = &self.game.frontend.ui.menu;
         let inventory = &self.game.frontend.ui.huds[0].inventory;
         let may_repeat = (menu.is_open() || inventory.is_open())
@@ -138,7 +138,7 @@ impl GameWindow {
         let keys = self.game.session.settings.bindings[BindableAction::Console].keys();
         let is_its_key = keys
             .chain([InputKey::Escape])
-            .any(|key| desk::from_physical_key(event.physical_key) == Some(key));
+            .any(|key| window_keys::from_physical_key(event.physical_key) == Some(key));
         is_its_key && event.state.is_pressed() && !event.repeat
     }
 }

@@ -4,7 +4,7 @@ use winit::event::KeyEvent;
 use winit::keyboard::KeyCode;
 
 use super::GameWindow;
-use super::typing::is_letter;
+use super::text_input::is_letter;
 use crate::camera::CameraTool;
 use crate::console::CameraCommand;
 use crate::settings::{FREE_SPEED_KEY, Settings};

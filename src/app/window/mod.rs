@@ -1,37 +1,39 @@
 //! The game in a window: winit's loop, and what it drives.
 
-mod bench;
-mod company;
+mod benchmark;
+mod display;
 mod events;
 mod free_camera;
+mod game_window;
+mod gamepads;
+mod hot_reload;
 mod inventory;
+mod lobby;
 mod menus;
-mod opening;
-mod output;
+mod mouse_capture;
 mod pacing;
-mod pads;
-mod playing;
-mod pointer;
+mod profiling_window;
 mod shortcuts;
+mod startup;
 mod system;
-mod typing;
-mod viewer;
-mod watcher;
+mod text_input;
 mod worlds;
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow};
-use playing::GameWindow;
+use game_window::GameWindow;
+pub(super) use profiling_window::ProfilingWindow;
 pub(super) use system::WindowSystem;
-pub(super) use viewer::ProfilingWindow;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
+use super::diagnostics::crash;
 use super::game::LoopControl;
-use super::{ConsoleScript, LaunchOptions, crash, signals};
+use super::platform::signals;
+use super::{ConsoleScript, LaunchOptions};
 use crate::render::GpuFailure;
 
 /// A device that fails again this soon is not tried a third time.
@@ -106,7 +108,7 @@ impl WindowApp {
             return self.handle_outcome(event_loop, Err(anyhow!(news)));
         }
         tracing::warn!("{news}");
-        self.launch = company::backdrop(&self.launch);
+        self.launch = lobby::backdrop(&self.launch);
         self.start =
             WindowStartOptions { at_title: true, hosts: false, script, notice: Some(news) };
         self.resumed(event_loop);

@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::playing::GameWindow;
+use super::game_window::GameWindow;
 use super::system::WindowSystem;
 
 /// A hidden game takes a turn this often, so that its ticks, and with them its sounds, stay on time.

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::GameWindow;
-use crate::app::seat::LocalPlayer;
+use crate::app::session::local_player::LocalPlayer;
 use crate::base::{Guid, TimeOfDay};
 use crate::camera::CameraTool;
 use crate::client::Client;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::GameWindow;
 use crate::app::WorldFileOptions;
-use crate::app::shelf::SavedWorlds;
+use crate::app::launch::saved_worlds::SavedWorlds;
 use crate::save::backups::{self, WorldBackup};
 use crate::save::{self, WorldFile, WorldSummary};
 use crate::server::TerrainChangedError;

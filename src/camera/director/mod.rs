@@ -4,11 +4,12 @@ mod tools;
 
 use glam::{Quat, Vec3};
 
-use super::aboard::{self, VehicleOrbitCamera};
 use super::free::{CameraAnchor, FreeCamera};
 use super::hallucination::HallucinationState;
-use super::jolts::{CameraShake, ShakeReceiver, ShakeSource};
+use super::shake::{CameraShake, ShakeReceiver, ShakeSource};
 use super::side::{SideCameraInput, SideScrollCamera};
+use super::vehicle;
+use super::vehicle::VehicleOrbitCamera;
 use super::viewpoint::SmoothedFov;
 use super::{
     CameraMode, CameraTool, CameraToolSet, CameraView, CameraViewpoint, FlythroughCamera,
@@ -241,7 +242,7 @@ impl CameraDirector {
                 .filter(|_| away.is_none())
                 .map(|it| it.interpolate(subject.blend))
                 .unwrap_or_default(),
-            wind: subject.vehicle().filter(|_| away.is_none()).map_or(0.0, aboard::wind_strength),
+            wind: subject.vehicle().filter(|_| away.is_none()).map_or(0.0, vehicle::wind_strength),
             pointer: BuildPointer {
                 in_workzone: self.tools.has(CameraTool::Workzone),
                 ray: Ray {

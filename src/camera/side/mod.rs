@@ -1,14 +1,14 @@
 //! The camera of a course. It takes one step a tick and is drawn between the last two, so its path is
 //! the same at any frame rate.
 
-mod senses;
+mod input;
+mod targeting;
 #[cfg(test)]
 mod tests;
-mod wish;
 
 use glam::{EulerRot, FloatExt, Quat, Vec3, Vec3Swizzles};
-pub use senses::SideCameraInput;
-use wish::SideCameraTargeting;
+pub use input::SideCameraInput;
+use targeting::SideCameraTargeting;
 
 use super::{CameraViewpoint, half_tangent};
 use crate::base::{TICK_SECONDS, ease, ease_factor, move_toward};

@@ -1,6 +1,6 @@
 mod free;
-mod jolts;
 mod on_foot;
+mod shake;
 
 use glam::Vec3;
 

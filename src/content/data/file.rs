@@ -8,9 +8,9 @@ use std::path::Path;
 use anyhow::{Context, Error, Result};
 use serde::de::DeserializeOwned;
 
-use super::mending::{TreeRepair, repair};
 use super::node::TomlNode;
 use super::problems::AlreadyReported;
+use super::recovery::{TreeRepair, repair};
 use super::{ContentSource, DataProblem, ProblemCollector};
 use crate::base::text;
 use crate::content::manifest::digest;

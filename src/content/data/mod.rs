@@ -3,11 +3,11 @@
 //! A file becomes a tree of nodes, which serde reads. Serde stops at the first mistake, so that is
 //! noted and mended in the tree, and it reads again. Checks then run on the mended value.
 
+mod deserializer;
 mod file;
-mod mending;
 mod node;
 mod problems;
-mod reader;
+mod recovery;
 mod source;
 
 pub use file::DataFile;

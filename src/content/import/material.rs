@@ -13,7 +13,7 @@ use image::RgbaImage;
 
 use super::document::{GltfDocument, find, valid};
 use crate::base::{AlphaMode, Material, MaterialTexture, WrapMode};
-use crate::content::picture;
+use crate::content::image_file;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20";
 /// In all of a file's textures: as many as sixteen of 4096 × 4096.
@@ -125,12 +125,12 @@ impl GltfMaterialReader<'_> {
             !bytes.starts_with(KTX2_MAGIC),
             "{name} is KTX2, which is not supported; use PNG or JPEG"
         );
-        self.total_pixels += picture::pixel_count(&bytes).with_context(|| name.clone())?;
+        self.total_pixels += image_file::pixel_count(&bytes).with_context(|| name.clone())?;
         ensure!(
             self.total_pixels <= MAX_TOTAL_PIXELS,
             "its textures have over {MAX_TOTAL_PIXELS} pixels in all; scale them down"
         );
-        let decoded = picture::decode(&bytes).context(name)?;
+        let decoded = image_file::decode(&bytes).context(name)?;
         Ok(self.images.entry(index.value()).or_insert(Arc::new(decoded.into_rgba8())).clone())
     }
 }

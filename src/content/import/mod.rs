@@ -7,8 +7,8 @@ mod accessor;
 mod document;
 mod limits;
 mod material;
+mod node_tree;
 mod primitive;
-mod tree;
 
 use std::path::Path;
 
@@ -72,7 +72,7 @@ impl GltfScene {
         });
         let meshes = meshes.collect::<Result<_>>()?;
         let mut imported = Self { materials, meshes, ..Self::default() };
-        tree::flatten(&document, &mut imported)?;
+        node_tree::flatten(&document, &mut imported)?;
         Ok(imported)
     }
 

@@ -2,7 +2,7 @@ use anyhow::{Result, ensure};
 use glam::{FloatExt, UVec2, Vec2};
 use image::{ImageBuffer, Luma};
 
-use crate::content::picture;
+use crate::content::image_file;
 
 /// A PNG's brightness as heights from 0 to 1. North is at its top.
 #[derive(Debug)]
@@ -11,7 +11,7 @@ pub struct Heightmap(ImageBuffer<Luma<u16>, Vec<u16>>);
 impl Heightmap {
     /// Grey or colour, with 8 or 16 bits.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let image = picture::decode(bytes)?;
+        let image = image_file::decode(bytes)?;
         ensure!(
             image.width() >= 2 && image.height() >= 2,
             "a heightmap needs at least 2 pixels a side"

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::clearings::{ClearingGrid, ClearingLevel};
-use super::shade::BakedSkyOcclusion;
+use super::sky_occlusion::BakedSkyOcclusion;
 use super::{
     CourseDef, GroundPolygon, LootPoint, MapDef, MapSite, PlacementRepeat, PropPlacement, Terrain,
     paving,

@@ -5,24 +5,24 @@
 mod clearings;
 mod course;
 mod heightmap;
-mod landform;
 mod layout;
 mod paving;
 mod roads;
 mod scatter;
-mod shade;
+mod sky_occlusion;
 mod terrain;
+mod terrain_def;
 
 pub use course::{CameraFocusZone, CourseBlock, CourseBlockKind, CourseDef, CourseEnemyKind};
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
-pub use landform::{Lake, TerrainDef, WaterPool};
 pub use layout::{MapLayout, PropId, PropInstance};
 pub use paving::{GroundPolygon, PavingDef};
 use roads::RoadDef;
 use scatter::PropScatterRule;
 use serde::{Deserialize, Serialize};
 pub use terrain::Terrain;
+pub use terrain_def::{Lake, TerrainDef, WaterPool};
 
 use super::item::default_factor;
 use crate::base::{Aabb, TimeOfDay};

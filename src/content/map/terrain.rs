@@ -1,6 +1,6 @@
 use glam::{FloatExt, UVec2, Vec2, Vec3};
 
-use super::landform::{FractalNoise, TerrainHeightSampler};
+use super::terrain_def::{FractalNoise, TerrainHeightSampler};
 use super::{Lake, MapDef, MapSite, WaterPool};
 use crate::base::smoothstep;
 

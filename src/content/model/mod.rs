@@ -1,24 +1,24 @@
 //! Models: lists of painted parts, turned into flat-shaded faces. `docs/formats.md` has the format.
 
-mod blades;
+mod attachments;
 mod build;
+mod building_shapes;
+mod course_blocks;
 mod digits;
 mod faces;
-mod fittings;
+mod grass;
 mod imported;
-mod masonry;
 mod part;
 mod shapes;
-mod terrace;
 
 use std::collections::BTreeMap;
 
+pub use attachments::{Ladder, LampDef, ModelAttachments, PickupDef};
 pub(super) use build::ModelLoader;
-pub use fittings::{Ladder, LampDef, ModelAttachments, PickupDef};
+pub(super) use course_blocks::course_block_model;
 use glam::{Affine3A, Vec3};
 pub use imported::TexturedTriangle;
 use serde::Deserialize;
-pub(super) use terrace::course_block_model;
 
 use super::SurfaceKind;
 use crate::base::{Aabb, Srgb};

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use strum::VariantArray;
 
-use super::blades::GrassBladesShape;
-use super::masonry::{StairsShape, WallShape};
+use super::building_shapes::{StairsShape, WallShape};
+use super::grass::GrassBladesShape;
 use super::{Ladder, LampDef, Model, ModelAttachments, PartLod, PickupDef, SurfaceFinish};
 use crate::base::Aabb;
 use crate::content::Bone;

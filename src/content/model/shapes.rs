@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use anyhow::{Result, bail, ensure};
 use glam::{Vec2, Vec3};
 
+use super::building_shapes::{StairsShape, WallShape};
 use super::digits;
-use super::masonry::{StairsShape, WallShape};
 use super::part::{CylinderShape, ExtrusionShape, ModelPart};
 
 const DEFAULT_SIDES: u8 = 8;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use super::{EntityDeltaHeader, MAX_BASELINES, SnapshotAck, SnapshotDelta};
 use crate::base::Tick;
 use crate::content::Content;
-use crate::net::packing::{EntityWords, WORDS_PER_ENTITY};
-use crate::net::{DisconnectReason, EntityState, NetId, PlayerState, bounds};
+use crate::net::entity::packing::{EntityWords, WORDS_PER_ENTITY};
+use crate::net::{DisconnectReason, EntityState, NetId, PlayerState, codec};
 
 /// Oldest first.
 struct BaselineHistory<T>(VecDeque<(Tick, T)>);
@@ -66,11 +66,8 @@ impl SnapshotDecoder {
         }
         let bytes = self.player.baseline(tick, own_age).and_then(|old| own.apply(&old));
         let bytes = bytes.ok_or(DisconnectReason::Malformed)?;
-        let mut decoded = DecodedSnapshot {
-            player: bounds::decode(&bytes)?,
-            removed: gone,
-            entities: Vec::new(),
-        };
+        let mut decoded =
+            DecodedSnapshot { player: codec::decode(&bytes)?, removed: gone, entities: Vec::new() };
         self.player.push(tick, bytes);
         for tag in gone.iter() {
             drop(self.entities.remove(tag));

@@ -7,8 +7,8 @@ use super::{
     write_record,
 };
 use crate::base::Tick;
-use crate::net::packing::{EntityWords, HEALTH_WORD};
-use crate::net::{NetId, PlayerState, TICKS_PER_SNAPSHOT, bounds, encoded_size};
+use crate::net::entity::packing::{EntityWords, HEALTH_WORD};
+use crate::net::{NetId, PlayerState, TICKS_PER_SNAPSHOT, codec, encoded_size};
 
 /// A snapshot that this many have followed unconfirmed counts as lost.
 const MAX_IN_FLIGHT: usize = 64;
@@ -162,7 +162,7 @@ impl SnapshotEncoder {
         interest: impl Fn(NetId, &PackedEntity, bool) -> Option<SendPriority>,
     ) -> SnapshotDelta {
         let tick = census.tick;
-        let own = bounds::encode(own);
+        let own = codec::encode(own);
         let baseline = self
             .player_baseline
             .as_ref()

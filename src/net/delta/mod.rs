@@ -3,19 +3,19 @@
 //! Each thing has its own baseline: the newest version of it whose arrival the client has confirmed.
 //! So a snapshot can be read whichever others were lost, and may leave out whatever has no room.
 
-mod census;
 mod decoder;
 mod encoder;
+mod packed_entities;
 mod patch;
 
-pub use census::{PackedEntities, PackedEntity};
 pub use decoder::SnapshotDecoder;
 pub use encoder::{SendPriority, SnapshotEncoder, SnapshotStats};
+pub use packed_entities::{PackedEntities, PackedEntity};
 use patch::BytePatch;
 use serde::{Deserialize, Serialize};
 
 use super::NetId;
-use super::packing::EntityWords;
+use super::entity::packing::EntityWords;
 use crate::base::Tick;
 
 /// A client keeps this many versions of each thing, so no baseline may be further back.

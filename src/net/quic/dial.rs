@@ -4,16 +4,16 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use quinn::{Connection, RecvStream, SendStream};
 
-use super::greeting::{ClientHello, MAX_MANIFEST_BYTES, VERSION, export_secret};
+use super::connect::{OutgoingConnection, connect_to_host};
+use super::handshake::{ClientHello, MAX_MANIFEST_BYTES, VERSION, export_secret};
 use super::pump::{close, pump, read_frame, write_frame};
-use super::reach::{OutgoingConnection, connect_to_host};
 use super::{DEFAULT_PORT, NetworkThread, tls};
 use crate::base::text;
 use crate::content::ContentManifest;
 use crate::net::link::{NetLink, NetMessage, PacketPipe};
 use crate::net::{
     ClientLink, DisconnectReason, IdentityKey, KeyFingerprint, LinkConditions, LinkError,
-    ServerMessage, bounds,
+    ServerMessage, codec,
 };
 
 /// In letters. They quote the server.
@@ -128,10 +128,10 @@ async fn send_handshake(
     );
     let mut streams = connection.open_bi().await.map_err(LinkError::network)?;
     write_frame(&mut streams.0, version.as_bytes()).await?;
-    write_frame(&mut streams.0, &bounds::encode(&hello)).await?;
+    write_frame(&mut streams.0, &codec::encode(&hello)).await?;
     let manifest = read_frame(&mut streams.1, MAX_MANIFEST_BYTES).await?;
     if !manifest.is_empty() {
-        let differences = call.content.describe_differences(&bounds::decode(&manifest)?);
+        let differences = call.content.describe_differences(&codec::decode(&manifest)?);
         return Err(LinkError::ContentMismatch(text::sanitize_line(
             &differences,
             MAX_DIFFERENCES_CHARS,

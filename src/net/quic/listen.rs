@@ -9,14 +9,14 @@ use quinn::{Connection, Incoming, RecvStream, SendStream};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, timeout};
 
-use super::greeting::{ClientHello, MAX_HELLO_BYTES, MAX_VERSION_BYTES, VERSION, export_secret};
+use super::handshake::{ClientHello, MAX_HELLO_BYTES, MAX_VERSION_BYTES, VERSION, export_secret};
 use super::pump::{close, pump, read_frame, version_mismatch, write_frame};
 use super::{NetworkThread, socket, tls};
 use crate::content::ContentManifest;
 use crate::net::link::{NetLink, NetMessage, PacketPipe};
 use crate::net::{
     ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, KeyFingerprint, LinkError,
-    MAX_PLAYERS, bounds,
+    MAX_PLAYERS, codec,
 };
 
 /// How many may be on their way in at once, and for how long each.
@@ -81,7 +81,7 @@ impl QuicListener {
                 }
             };
             tokio::select! { () = accepting => {}, _ = stopped => {} }
-            endpoint.close(0u8.into(), &bounds::encode(&DisconnectReason::ShutDown));
+            endpoint.close(0u8.into(), &codec::encode(&DisconnectReason::ShutDown));
         })?;
         Ok(Self {
             address,
@@ -140,13 +140,13 @@ impl ConnectionAcceptor {
             return Err(version_mismatch(&version));
         }
         let hello: ClientHello =
-            bounds::decode(&read_frame(&mut streams.1, MAX_HELLO_BYTES).await?)?;
+            codec::decode(&read_frame(&mut streams.1, MAX_HELLO_BYTES).await?)?;
         let secret = export_secret(connection)?;
         let id = self.limit_guesses(connection.remote_address().ip(), || {
             hello.verify(self.config.password.as_deref(), &secret)
         })?;
         if hello.content_digest != self.config.content.digest() {
-            write_frame(&mut streams.0, &bounds::encode(&self.config.content)).await?;
+            write_frame(&mut streams.0, &codec::encode(&self.config.content)).await?;
             connection.closed().await;
             return Err(DisconnectReason::ContentMismatch.into());
         }

@@ -2,13 +2,13 @@
 //!
 //! The sockets have threads of their own, so a connection outlives a frame or a tick that stalls.
 
-mod conditioner;
+mod conditioned_socket;
 mod congestion;
+mod connect;
 mod dial;
-mod greeting;
+mod handshake;
 mod listen;
 mod pump;
-mod reach;
 mod socket;
 mod tls;
 

@@ -8,10 +8,10 @@ use quinn::{Connection, ConnectionError, RecvStream, SendStream};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::congestion::DatagramBackoff;
-use super::greeting::{MAX_VERSION_BYTES, VERSION};
+use super::handshake::{MAX_VERSION_BYTES, VERSION};
 use crate::base::text;
 use crate::net::link::{Channel, LinkStatus, MAX_QUEUED_PACKETS, Packet, PacketPipe, enqueue};
-use crate::net::{DisconnectReason, LinkError, bounds};
+use crate::net::{DisconnectReason, LinkError, codec};
 
 /// The codes of a closing connection. With the first its reason is a `DisconnectReason`, and with the second the server's version.
 const CLOSE_WITH_REASON: u8 = 0;
@@ -133,11 +133,11 @@ pub fn close(connection: &Connection, error: LinkError) -> LinkError {
             connection.close(CLOSE_WITH_VERSION.into(), ours.as_bytes())
         }
         LinkError::Disconnected(why) => {
-            connection.close(CLOSE_WITH_REASON.into(), &bounds::encode(why))
+            connection.close(CLOSE_WITH_REASON.into(), &codec::encode(why))
         }
         LinkError::ContentMismatch(_) => connection
-            .close(CLOSE_WITH_REASON.into(), &bounds::encode(&DisconnectReason::ContentMismatch)),
-        _ => connection.close(CLOSE_WITH_REASON.into(), &bounds::encode(&DisconnectReason::Left)),
+            .close(CLOSE_WITH_REASON.into(), &codec::encode(&DisconnectReason::ContentMismatch)),
+        _ => connection.close(CLOSE_WITH_REASON.into(), &codec::encode(&DisconnectReason::Left)),
     }
     error
 }
@@ -153,7 +153,7 @@ pub fn to_link_error(reason: &ConnectionError) -> LinkError {
             version_mismatch(&it.reason)
         }
         ConnectionError::ApplicationClosed(it) => {
-            bounds::decode(&it.reason).unwrap_or(DisconnectReason::Left).into()
+            codec::decode(&it.reason).unwrap_or(DisconnectReason::Left).into()
         }
         ConnectionError::TimedOut | ConnectionError::Reset => LinkError::TimedOut,
         other => LinkError::network(other),

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use proptest::prelude::*;
 
 use super::dial::dial_as;
-use super::greeting::{ClientHello, VERSION};
+use super::handshake::{ClientHello, VERSION};
 use super::*;
 use crate::content::{Content, ContentManifest};
 use crate::net::{
     ClientLink, ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, LinkError,
-    PlayerRequest, ServerMessage, bounds,
+    PlayerRequest, ServerMessage, codec,
 };
 
 fn listener(password: Option<&str>) -> QuicListener {
@@ -117,7 +117,7 @@ fn every_address_of_a_name_is_tried() {
     let deaf = [(); 2].map(|()| std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
     let mut servers: Vec<_> = deaf.iter().map(|it| it.local_addr().unwrap()).collect();
     servers.push(listener.address);
-    let racing = reach::race(servers, tls::client_config().unwrap(), false);
+    let racing = connect::race(servers, tls::client_config().unwrap(), false);
     let reached = NetworkThread::runtime().unwrap().block_on(racing).unwrap();
     assert_eq!(reached.connection.remote_address(), listener.address);
 }
@@ -159,11 +159,11 @@ proptest! {
         let (identity, secret) = (IdentityKey::from_name("caller").unwrap(), [1; 32]);
         let hello = ClientHello::new(&identity, "Ash", Some("word"), 7, &secret);
         prop_assert!(hello.verify(None, &other_secret).is_err());
-        let mut bytes = bounds::encode(&hello);
+        let mut bytes = codec::encode(&hello);
         let at = at % bytes.len();
         // The name and the content's digest come first, and prove nothing.
         let is_harmless = std::mem::replace(&mut bytes[at], byte) == byte || at < 5;
-        let admitted = bounds::decode::<ClientHello>(&bytes).and_then(|it| it.verify(Some("word"), &secret));
+        let admitted = codec::decode::<ClientHello>(&bytes).and_then(|it| it.verify(Some("word"), &secret));
         prop_assert!(admitted.is_err() || (is_harmless && admitted == Ok(identity.id())));
     }
 }

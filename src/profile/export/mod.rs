@@ -1,6 +1,6 @@
 //! A summary as files for other tools. Names come from users, so each format keeps them plain text.
 
-mod frames;
+mod frames_csv;
 mod report;
 mod trace;
 
@@ -19,7 +19,7 @@ impl ProfileSummary {
     pub fn export(&self, folder: &Path) -> Result<()> {
         let files = [
             (SUMMARY_FILE, serde_json::to_vec_pretty(self)?),
-            ("frames.csv", frames::csv(self)?),
+            ("frames.csv", frames_csv::csv(self)?),
             ("trace.json", serde_json::to_vec(&trace::json(self))?),
             ("report.html", report::html(self, folder)?.into_bytes()),
         ];

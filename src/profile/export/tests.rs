@@ -54,7 +54,7 @@ fn summary() -> ProfileSummary {
 
 #[test]
 fn the_csv_has_a_row_a_frame_with_na_for_the_unmeasured_and_no_formula() {
-    let text = String::from_utf8(frames::csv(&summary()).unwrap()).unwrap();
+    let text = String::from_utf8(frames_csv::csv(&summary()).unwrap()).unwrap();
     let expected = [
         "Run,Scenario,Tier,Frame,CPUStartTime,FrameTime,CPUBusy,GPUTime,Draws,Triangles,GPUTime:world,GPUTime:overlay",
         r#"1,"'=1+1, ""<script>""",low,0,0.0000,10.0000,1.0000,8.0000,4,10,5.0000,4.0000"#,

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub use tiles::ShadowTileMask;
 
-use super::stock::MeshRegistry;
+use super::mesh_registry::MeshRegistry;
 use super::{Frame, MeshInstance, RenderView, StaticBatch};
 use crate::base::Aabb;
 use crate::settings::ShadowQuality;

@@ -3,24 +3,24 @@
 //! A `Sight` drops what lies outside the view: whole cells of the `Grid` first, and then each thing
 //! in those left. A `OcclusionCuller` goes through the rest from near to far, and also drops what is hidden.
 
+mod bounding_volume;
 mod coverage;
+mod depth_buckets;
 mod grid;
-mod hull;
 mod occluder;
-mod slabs;
-mod walk;
+mod occlusion;
 
 use std::ops::Range;
 
+pub use bounding_volume::BoundingVolume;
 pub use coverage::CircleSide;
 use glam::{Mat4, Vec3, Vec4};
 pub use grid::{BoundedInstance, CullGrid};
-pub use hull::BoundingVolume;
 pub use occluder::OccluderTriangle;
-pub use walk::{OcclusionBudget, OcclusionCuller};
+pub use occlusion::{OcclusionBudget, OcclusionCuller};
 
 use super::RenderView;
-use super::stock::RegisteredMesh;
+use super::mesh_registry::RegisteredMesh;
 use crate::base::{Aabb, Rng};
 
 /// How far a mesh may stray from its true shape, in pixels or texels of its target.

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::base::Srgb;
 use crate::profile::GeometryCategory;
-use crate::render::stock::MeshRegistry;
+use crate::render::mesh_registry::MeshRegistry;
 use crate::render::uniforms::projection;
 use crate::render::vertex::wind_offset;
 use crate::render::{

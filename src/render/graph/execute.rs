@@ -10,7 +10,7 @@ use crate::profile::{
     FrameSample, GeometryCategory, GpuMemoryUsage, PassSample, TriangleCounts, milliseconds,
 };
 use crate::render::Size;
-use crate::render::timer::FrameQueries;
+use crate::render::gpu_timer::FrameQueries;
 
 /// A texture that a pass reads.
 pub struct InputTexture<'a> {

@@ -5,11 +5,11 @@ mod context;
 mod inspect;
 mod mask;
 mod nightvision;
-mod occlusion;
 mod overlay;
 mod post;
 mod shadow;
-mod split;
+mod split_screen;
+mod ssao;
 mod viewmodel;
 mod world;
 mod zoom;
@@ -33,7 +33,7 @@ pub fn declare(
 ) -> (FrameGraph<PassJob>, TextureHandle) {
     let (mut graph, screen) = FrameGraph::new(TextureDesc::new(frame.size, format));
     let screen = if frame.is_blank {
-        split::add(&mut graph, frame, screen)
+        split_screen::add(&mut graph, frame, screen)
     } else {
         add_scene_passes(&mut graph, frame, graphics, cascades, screen)
     };
@@ -57,7 +57,7 @@ fn add_scene_passes(
     };
     let shadows = shadow::add(graph, cascades);
     let lens = add_dual_scope(graph, frame, graphics, shadows);
-    let occlusion = occlusion::add(graph, graphics, size);
+    let occlusion = ssao::add(graph, graphics, size);
     let color = world::add(graph, frame, WorldViewKind::Main, target, shadows, occlusion);
     let zoomed = zoom::add(graph, frame, color, shadows);
     let color = viewmodel::add(graph, frame, color, shadows, lens, zoomed);
@@ -141,7 +141,7 @@ impl PassJob {
         match self {
             Self::Shadow { cascade } => shadow::prepare(work, cascade),
             Self::World(eye) => world::prepare(work, eye, size),
-            Self::SsaoDepth => occlusion::prepare(work, size),
+            Self::SsaoDepth => ssao::prepare(work, size),
             Self::Viewmodel => viewmodel::prepare(work, size),
             Self::Overlay => overlay::prepare(work),
             _ => DrawList::default(),
@@ -178,7 +178,7 @@ impl PassJob {
             Self::Rescale => out.draw_fullscreen(&pipelines.rescale),
             Self::Hallucination => out.draw_fullscreen(&pipelines.hallucination),
             Self::Inspect(texels) => inspect::record(texels, with, out),
-            Self::SplitScreen => split::record(with, out),
+            Self::SplitScreen => split_screen::record(with, out),
             Self::Overlay => overlay::record(with, out),
         }
     }

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::*;
 use crate::render::graph::FramePlan;
 use crate::render::planner::FramePlanner;
-use crate::render::rehearsal::{GOGGLES, scope_rendering};
+use crate::render::warmup::{GOGGLES, scope_rendering};
 use crate::render::{EyepieceLens, ScopeEffect};
 use crate::settings::{QualityTier, ScopeMode};
 

@@ -9,9 +9,9 @@ use crate::render::batches::DrawList;
 use crate::render::cull::Frustum;
 use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
 use crate::render::instances::GpuMeshInstance;
+use crate::render::mesh_registry::MeshClusterId;
 use crate::render::pipelines::DEPTH_FORMAT;
-use crate::render::shading::{ShaderVariant, ShaderVariantSelector};
-use crate::render::stock::MeshClusterId;
+use crate::render::shader_variant::{ShaderVariant, ShaderVariantSelector};
 use crate::render::uniforms::{ViewUniform, projection};
 use crate::render::{Frame, RenderView, ScopeEffect, ScopeRendering, Size};
 

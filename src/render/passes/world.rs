@@ -6,7 +6,7 @@ use crate::render::cull::Frustum;
 use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
 use crate::render::instances::GpuMeshInstance;
 use crate::render::pipelines::DEPTH_FORMAT;
-use crate::render::shading::ShaderVariantSelector;
+use crate::render::shader_variant::ShaderVariantSelector;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial, RenderView, Size};
 

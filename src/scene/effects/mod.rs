@@ -1,15 +1,15 @@
 //! Tracers, impacts, blasts and the light of muzzle flashes. Each is a function of its age, so
 //! nothing is stepped, and they look the same at any frame rate.
 
-mod blast;
-mod blink;
+mod explosion;
+mod headlamp_flash;
 mod impact;
 mod rubble;
 mod shell;
 
-use blast::{BLAST_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
-use blink::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
+use explosion::{BLAST_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
 use glam::{Affine3A, Quat, Vec3, Vec4};
+use headlamp_flash::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
 use impact::IMPACT_SECONDS;
 use rubble::{RUBBLE_SECONDS, RubbleEffect};
 use shell::{EjectedShell, SHELL_SECONDS};

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::marksmanship::{BotAim, turn_toward};
+use super::aim::{BotAim, turn_toward};
 use crate::base::{Guid, PlayerId, Rng, TICKS_PER_SECOND, ViewAngles, yaw_rotation};
 use crate::content::{Content, GunDef, ItemUsage};
 use crate::sim::{

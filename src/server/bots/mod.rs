@@ -1,8 +1,8 @@
 //! Players with no person behind them. They send the same commands as anybody, and know no more
 //! than where others are drawn and what can be heard.
 
+mod aim;
 mod brain;
-mod marksmanship;
 
 use std::collections::BTreeMap;
 

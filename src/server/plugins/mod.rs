@@ -7,7 +7,7 @@
 mod bridge;
 mod calls;
 mod engine;
-mod happening;
+mod event;
 mod hooks;
 mod meter;
 mod player;
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 pub use engine::check_plugin;
-pub use happening::PluginEvent;
+pub use event::PluginEvent;
 use plugin::{Plugin, PluginCallKind};
 use rhai::Array;
 use serde_json::json;

@@ -6,7 +6,7 @@ use super::PlayerVisibility;
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::net::NetId;
-use crate::server::news::NEAR_MISS;
+use crate::server::replication::events::NEAR_MISS;
 use crate::sim::building::{PieceLayer, RoomId};
 use crate::sim::{GameEvent, OverheardSound, TraceHit};
 

@@ -5,15 +5,15 @@
 //! What is hidden can still be heard.
 
 mod hearing;
-mod pairs;
+mod sight_lines;
 mod volumes;
 
 use glam::Vec3;
 pub use hearing::EventOrigin;
-use pairs::{SightLineCache, SightLineEnd};
+use sight_lines::{SightLineCache, SightLineEnd};
 
 use super::Server;
-use super::interest::sight_range;
+use super::replication::interest::sight_range;
 use crate::base::{PlayerId, Tick};
 use crate::content::VisionEffectKind;
 use crate::net::{MAX_PLAYERS, NetId};

@@ -3,22 +3,22 @@
 //! A base's first foundation fixes a lattice, and every piece has whole-number coordinates in that.
 //! Nothing is ever placed relative to a neighbour, so no error adds up and a ring closes exactly.
 
-mod built;
 mod enclosure;
 mod lattice;
-mod propose;
+mod pieces;
 mod rooms;
+mod snapping;
 mod support;
-mod township;
+mod town;
 mod validate;
 
-pub use built::{BuildingPiece, BuiltPieces, MAX_PIECES, PieceChunk, PieceChunkKey, PieceId};
 pub use enclosure::EnclosureQuery;
 pub use lattice::{BaseId, BaseLattice, LatticeSpot, PieceLayer, PieceSite};
-pub use propose::{BuildPointer, GhostAdjustment};
+pub use pieces::{BuildingPiece, BuiltPieces, MAX_PIECES, PieceChunk, PieceChunkKey, PieceId};
 pub use rooms::{RoomGraph, RoomId};
+pub use snapping::{BuildPointer, GhostAdjustment};
 pub use support::SupportRequirement;
-pub use township::generate_town;
+pub use town::generate_town;
 pub use validate::{PlacementError, PlacementObstacle, PlacementRequest, SiteOccupant};
 
 use super::CollisionSpace;

@@ -2,13 +2,13 @@
 //!
 //! Every change is tried on a copy and kept only if it all succeeds, so nothing is lost or doubled.
 
-mod arms;
+mod container;
 mod moves;
-mod store;
+mod weapons;
 
-pub use arms::{SPARE_MAGAZINES, rounds_of};
+pub use container::StorageContainer;
 use serde::{Deserialize, Serialize};
-pub use store::StorageContainer;
+pub use weapons::{SPARE_MAGAZINES, rounds_of};
 
 use super::inventory::{Inventory, InventoryEntry, InventoryOccupancy};
 use super::{InventoryCell, InventoryPage, ItemPlacement, ItemStack, RequestRefusal, Wardrobe};

@@ -1,18 +1,18 @@
 //! Stances, speed, jumping and falling. Ladders, water, lying, the eyes and other bodies each have a file.
 
 mod blocking;
-mod climb;
+mod capsule_mover;
 mod eyes;
-mod lying;
+mod ladder;
+mod prone;
 mod swim;
-mod walk;
 
 pub use blocking::{BlockingBody, PLAYER_STEPS, ZOMBIE_STEPS};
+pub use capsule_mover::CapsuleMover;
 pub use eyes::{HEIGHT_EASING, LEAN_DEGREES};
 use glam::{Vec2, Vec3};
-pub use lying::CORPSE_LENGTH;
+pub use prone::CORPSE_LENGTH;
 use serde::{Deserialize, Serialize};
-pub use walk::CapsuleMover;
 
 use super::{CollisionSpace, CommandButton, Gait, MovementMedium, PlayerCommand, Stance};
 use crate::base::{TICK_SECONDS, ViewAngles, ease, yaw_rotation};

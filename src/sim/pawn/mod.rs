@@ -1,21 +1,21 @@
 //! The one step function, which the server runs for real and the client runs to predict.
 
+mod course;
 mod hands;
 mod muzzle;
 mod record;
 mod riding;
 mod shooting;
-mod sidelong;
 
+pub use course::CourseRun;
 use glam::{Quat, Vec3};
 pub use hands::{HeldItem, PawnAction};
 pub use record::{HandsRecord, PawnRecord};
 use serde::{Deserialize, Serialize};
 pub use shooting::ShotPellets;
-pub use sidelong::CourseRun;
 
 use super::aim::{AimDownSights, AimState};
-use super::boom::BoomState;
+use super::camera_boom::BoomState;
 use super::motion::{MoveIntent, MovementState};
 use super::skill::{Skill, SkillLevels};
 use super::wardrobe::OutfitModifiers;

@@ -1,34 +1,34 @@
 //! The solid world. It answers rays, sweeps and overlaps, and keeps rapier to itself.
 
-mod bodies;
-mod fleet;
-mod landscape;
-mod masonry;
-mod occlusion;
-mod overlap;
-mod planes;
 #[cfg(feature = "bench")]
-pub mod race;
+pub mod benchmark;
+mod map_colliders;
+mod occlusion;
+mod piece_colliders;
+mod piece_shape;
+mod planes;
+mod rigid_bodies;
 mod segment;
 mod sweep;
+mod vehicle_colliders;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use bodies::RigidBodies;
-pub use bodies::{RigidBodyId, RigidBodyShape};
-use fleet::VehicleCollider;
-pub use fleet::VehicleShapeDetail;
 use glam::{Vec3, Vec3Swizzles};
-use landscape::MapColliders;
-use masonry::PieceColliders;
+use map_colliders::MapColliders;
 pub use occlusion::BoundingCylinder;
-pub use overlap::{PlacedPieceShape, PlacementBlocker};
+use piece_colliders::PieceColliders;
+pub use piece_shape::{PlacedPieceShape, PlacementBlocker};
 use rapier3d::geometry::{
     Aabb as ParryAabb, Capsule, ColliderHandle, RayIntersection, SharedShape,
 };
 use rapier3d::math::Pose;
+use rigid_bodies::RigidBodies;
+pub use rigid_bodies::{RigidBodyId, RigidBodyShape};
 use sweep::UprightCapsule;
+use vehicle_colliders::VehicleCollider;
+pub use vehicle_colliders::VehicleShapeDetail;
 
 use super::VehicleId;
 use super::building::{BuildingPiece, BuiltPieces, PieceId};

@@ -1,63 +1,65 @@
 //! The whole simulated world, which only the server has.
 
-mod absence;
-mod ageing;
-mod belongings;
-mod caches;
 mod combat;
 mod commands;
+mod course;
 mod danger;
-mod estate;
-mod fittings;
-mod garage;
-mod gauntlet;
+mod dropped_items;
 mod groups;
 mod harvest;
-mod horde;
-mod loose;
-mod mauling;
+mod item_expiry;
+mod item_transfers;
+mod lag_compensation;
+mod loot;
 mod night;
-mod outbreak;
-mod past;
+mod persistence;
 mod placing;
-mod progress;
+mod progression;
 mod record;
-mod recording;
+mod rejoining;
 mod seats;
 mod skirmish;
 mod spawning;
+mod structures;
+mod usable_pieces;
+mod vehicles;
+mod zombie_ai;
+mod zombie_attacks;
+mod zombie_spawning;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use ageing::{DeathMarkers, DeathPile, ItemHeapKey};
 use anyhow::Result;
-pub use belongings::PickupDestination;
-use caches::LootSpawn;
-pub use caches::LootSpawnRecord;
-use estate::Structures;
-pub use garage::VehicleRecord;
-use garage::Vehicles;
+use dropped_items::DroppedItem;
+pub use dropped_items::{
+    DropCause, DroppedItemId, DroppedItemRecord, DroppedItemState, LiveGrenadeRecord,
+};
 use glam::Vec3;
 pub use groups::GroupId;
 use groups::GroupMembership;
 use harvest::HarvestState;
-use horde::ZombieAi;
-use loose::DroppedItem;
-pub use loose::{DropCause, DroppedItemId, DroppedItemRecord, DroppedItemState, LiveGrenadeRecord};
+pub use item_expiry::{DeathMarkers, DeathPile, ItemHeapKey};
+pub use item_transfers::PickupDestination;
+use lag_compensation::LagCompensation;
+use loot::LootSpawn;
+pub use loot::LootSpawnRecord;
 pub use night::is_night;
-pub use outbreak::MAX_ZOMBIES;
-use past::LagCompensation;
-pub use progress::ingredients;
+pub use persistence::TerrainMismatchError;
+pub use progression::ingredients;
 pub use record::{
     LivingPlayerRecord, MapRecord, MapStateRecord, PieceRecord, PlayerRecord, TerrainVersion,
     UnsavedChanges,
 };
-pub use recording::TerrainMismatchError;
 pub use skirmish::{MatchResult, MatchState, PlayerScore, Team};
 use slotmap::SlotMap;
 use smallvec::SmallVec;
 pub use spawning::RESPAWN_TICKS;
+use structures::Structures;
+pub use vehicles::VehicleRecord;
+use vehicles::Vehicles;
+use zombie_ai::ZombieAi;
+pub use zombie_spawning::MAX_ZOMBIES;
 
 use super::building::{BuildingPiece, PieceId, PlacementRequest};
 use super::{
@@ -177,7 +179,7 @@ impl World {
         for stand in &map.dummies {
             actors.insert(Actor::spawned(SpawnKind::Dummy, terrain.on_ground(stand.at), stand.yaw));
         }
-        let caches = caches::loot_spawns(&layout, &content);
+        let caches = loot::loot_spawns(&layout, &content);
         let time = map.day_from.map_or(TimeOfDay::NOON, |hour| hour.0);
         let space = CollisionSpace::new(layout, &content);
         let players = BTreeMap::new();

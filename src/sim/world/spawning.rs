@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::gauntlet::COURSE_RESPAWN_TICKS;
+use super::course::COURSE_RESPAWN_TICKS;
 use super::{Player, Team, World, unknown_player};
 use crate::base::{PlayerId, Rng, TICKS_PER_SECOND, yaw_rotation};
 use crate::content::map::SpawnPoint;

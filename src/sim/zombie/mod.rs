@@ -4,14 +4,16 @@
 //! to where it will be at its next thought, and in between it only glides. So it is as solid as a
 //! player, at a sixth of the cost.
 
-mod arms;
-mod legs;
-mod senses;
+mod locomotion;
+mod perception;
+mod reach;
 
-pub use arms::{ARM_REACH, BlockingPiece, ChaseTarget};
 use glam::Vec3;
-pub use legs::{BATTERING_DISTANCE, CrowdSeparation, Waypoint, ZombieLocomotion, is_off_limits};
-pub use senses::{PreyInfo, detection_range};
+pub use locomotion::{
+    BATTERING_DISTANCE, CrowdSeparation, Waypoint, ZombieLocomotion, is_off_limits,
+};
+pub use perception::{PreyInfo, detection_range};
+pub use reach::{ARM_REACH, BlockingPiece, ChaseTarget};
 use serde::{Deserialize, Serialize};
 
 use super::Gait;

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Rect, pos2, vec2};
 
-use super::held::{self, name_with_count};
+use super::held_item;
+use super::held_item::name_with_count;
 use crate::base::smoothstep;
 use crate::content::HeldItemCategory;
 use crate::scene::FrameContext;
@@ -40,7 +41,7 @@ impl HudItemBelt {
             .then(|| kit.hotbar(&moment.client.content))
             .filter(|it| it.len() > 1)?;
         let bottom =
-            held::HEIGHT + if moment.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
+            held_item::HEIGHT + if moment.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
         let panel =
             Rect::from_min_max(corner - vec2(WIDTH, belt.len() as f32 * ROW + PADDING), corner);

@@ -80,7 +80,7 @@ pub fn draw(pen: &UiPen, moment: &FrameContext) {
         }
         (None, _) => &[],
     };
-    let bottom = if pointer.in_workzone { super::held::HEIGHT + 4.0 } else { ABOVE_HELD };
+    let bottom = if pointer.in_workzone { super::held_item::HEIGHT + 4.0 } else { ABOVE_HELD };
     for (row, (control, verb)) in (0u8..)
         .zip(keys.iter().filter(|(control, _)| pen.localizer.binding_name(*control).is_some()))
     {

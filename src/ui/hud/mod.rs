@@ -2,11 +2,11 @@
 
 mod belt;
 pub mod building;
+pub mod course;
 mod dashboard;
+pub mod death_piles;
 pub mod goals;
-mod held;
-pub mod remains;
-pub mod stopwatch;
+mod held_item;
 mod vitals;
 
 pub use belt::HudItemBelt;
@@ -37,7 +37,7 @@ pub fn draw(pen: &UiPen, moment: &FrameContext) {
     }
     draw_crosshair(&unaimed, moment);
     draw_blocked_shot(pen, moment);
-    held::draw(pen, moment);
+    held_item::draw(pen, moment);
     building::draw(pen, moment);
     draw_prompts(pen, moment);
 }
@@ -100,7 +100,7 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
         // One that is behind waits at the nearer end.
         let off = (ViewAngles::from_direction(pile.at - client.pawn().motion.eye()) - look).x;
         let at = top + vec2(off.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 22.0);
-        pen.painter.circle(at, 3.5, remains::color(pile), (1.0, SHADOW));
+        pen.painter.circle(at, 3.5, death_piles::color(pile), (1.0, SHADOW));
     }
     pen.line([top + vec2(0.0, 19.0), top + vec2(0.0, 24.0)], 1.5, TEXT);
 }
@@ -179,7 +179,7 @@ fn use_prompt(pen: &UiPen, moment: &FrameContext) -> Option<String> {
             let is_bare = item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
             (
                 if is_bare { "hud.wear" } else { "hud.take" },
-                held::name_with_count(&item.name, it.count.into()),
+                held_item::name_with_count(&item.name, it.count.into()),
             )
         }
     };

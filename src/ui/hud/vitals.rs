@@ -32,7 +32,7 @@ pub fn draw(pen: &UiPen, moment: &FrameContext) {
         draw_food_and_water(pen, panel, vitals);
     }
 
-    let mut at = super::remains::draw(pen, panel.left_top() - vec2(0.0, GAP), moment.client);
+    let mut at = super::death_piles::draw(pen, panel.left_top() - vec2(0.0, GAP), moment.client);
     for (key, ticks) in [
         ("hud.broken_legs", vitals.broken_ticks),
         ("hud.hallucinating", vitals.hallucination_ticks),

@@ -7,14 +7,14 @@ use super::layout::{
     HEADING_HEIGHT, InventoryLayout, InventoryPanel, InventoryPanelKind, InventoryTile,
     size_in_cells,
 };
-use super::{InventoryScreen, deeds, tooltip};
+use super::{InventoryScreen, actions, tooltip};
 use crate::client::Client;
 use crate::content::ClothingSlot;
 use crate::scene::FrameContext;
 use crate::settings::InputKey;
 use crate::sim::{InventoryPage, MAX_QUALITY};
-use crate::ui::pictures::ItemIconDesc;
 use crate::ui::theme::{ACCENT, ALARM, GOOD, MENU_PANEL, MUTED, TEXT, UiPen, mono_font, text_font};
+use crate::ui::thumbnails::ItemIconDesc;
 
 /// In cells: round the panels, and under them for the keys.
 const BORDER: f32 = 0.45;
@@ -233,9 +233,9 @@ impl InventoryScreen {
             Some((click, if is_carrying { "inventory.put_down" } else { "inventory.move" })),
             Some((either(InputKey::KeyR, InputKey::PadRB), "inventory.turn")),
             hovered
-                .and_then(|it| deeds::use_action(it, client))
+                .and_then(|it| actions::use_action(it, client))
                 .map(|(_, verb)| (either(InputKey::MouseRight, InputKey::PadX), verb)),
-            hovered.and_then(|it| deeds::quick_move(it, client)).map(|(_, verb)| (quick, verb)),
+            hovered.and_then(|it| actions::quick_move(it, client)).map(|(_, verb)| (quick, verb)),
             Some((
                 either(InputKey::Escape, InputKey::PadB),
                 if is_carrying { "dialog.cancel" } else { "inventory.close" },

@@ -1,19 +1,19 @@
 //! The inventory screen. The mouse, the keys and a gamepad all move one cursor, which picks things up
 //! and puts them down. It changes nothing itself, and only returns requests for the server.
 
-mod deeds;
+mod actions;
 mod draw;
 mod layout;
 mod tooltip;
 
-use deeds::InventoryDropTarget;
+use actions::InventoryDropTarget;
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Vec2};
 use layout::{
     InventoryLayout, InventoryPanelKind, InventoryTile, InventoryTileSource, size_in_cells,
 };
 
-use super::pictures::{CharacterPreview, ItemIconCache};
+use super::thumbnails::{CharacterPreview, ItemIconCache};
 use crate::client::Client;
 use crate::input::MenuInput;
 use crate::net::PlayerRequest;
@@ -79,12 +79,12 @@ impl InventoryScreen {
         let layout = InventoryLayout::new(client, self.ground_page);
         let tile = layout.tile_at(self.cursor).filter(|_| self.dragged.is_none());
         match (key, MenuInput::from_key(key)) {
-            (InputKey::MouseLeft, _) if is_shifted => Some(deeds::quick_move(tile?, client)?.0),
+            (InputKey::MouseLeft, _) if is_shifted => Some(actions::quick_move(tile?, client)?.0),
             (InputKey::KeyG | InputKey::Delete | InputKey::PadY, _) => {
-                Some(deeds::quick_move(tile?, client)?.0)
+                Some(actions::quick_move(tile?, client)?.0)
             }
             (InputKey::MouseRight | InputKey::KeyF | InputKey::PadX, _) => {
-                Some(deeds::use_action(tile?, client)?.0)
+                Some(actions::use_action(tile?, client)?.0)
             }
             (InputKey::Tab | InputKey::WheelDown | InputKey::WheelUp | InputKey::PadRT, _) => {
                 self.ground_page = layout.ground_pages[0];
@@ -168,7 +168,7 @@ impl InventoryScreen {
         else {
             return None;
         };
-        deeds::drop_target(
+        actions::drop_target(
             layout.tile_at(self.cursor)?,
             !is_turned,
             [rect.min, self.cursor],
@@ -193,6 +193,6 @@ impl InventoryScreen {
         client: &Client,
     ) -> Option<InventoryDropTarget> {
         let (tile, DraggedItem { is_turned, grab_offset: grip, .. }) = self.dragged_tile(layout)?;
-        deeds::drop_target(&tile, is_turned, [self.cursor - grip, self.cursor], layout, client)
+        actions::drop_target(&tile, is_turned, [self.cursor - grip, self.cursor], layout, client)
     }
 }

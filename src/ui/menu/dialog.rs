@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::rows::MenuAction;
-use super::{BackupLabel, MenuRequest, MenuTextField, WorldOpenMode, options};
+use super::{BackupLabel, MenuRequest, MenuTextField, WorldOpenMode, settings};
 use crate::content::StringTable;
 use crate::settings::{BindableAction, GraphicsSettings, KeyBinding};
 
@@ -206,7 +206,7 @@ fn tuning_summary(
     };
     let given_up = graphics.differences_from_ultra().map(|(key, chosen, best)| {
         let [chosen, best] =
-            [chosen, best].map(|it| options::value_name(key, &it.to_string(), language));
+            [chosen, best].map(|it| settings::value_name(key, &it.to_string(), language));
         let option = language.text(&format!("{key}.name")).to_owned();
         language
             .format("dialog.instead", &[("option", &option), ("chosen", &chosen), ("best", &best)])

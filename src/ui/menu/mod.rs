@@ -4,27 +4,27 @@
 //! has the focus. Keys, gamepads and the mouse all come down to moving that and acting on it.
 
 mod character;
+mod crafting;
 mod dialog;
 mod draw;
 mod group;
-mod journal;
 mod lobby;
-mod options;
 mod pages;
 mod pointer;
 mod rows;
+mod settings;
 mod widgets;
 mod worlds;
 
+pub use crafting::CraftingPageState;
 pub use dialog::{BenchmarkKind, MenuDialog};
 pub(super) use draw::sidebar_rect;
 pub use group::GroupPageState;
-pub use journal::CraftingPageState;
 pub use lobby::{HostingState, LobbyState, MenuTextField, RunningGameInfo};
-pub use options::{MachineCapabilities, value_name};
 pub use pages::{MenuContext, MenuPage, SettingsTab};
 use pointer::MenuHitBox;
 use rows::{MenuAction, MenuRow, MenuWidget};
+pub use settings::{MachineCapabilities, value_name};
 use strum::VariantArray;
 pub use worlds::{BackupLabel, WorldCheckResult, WorldOpenMode};
 
@@ -119,7 +119,7 @@ impl Menu {
         let OpenMenuPage { page: MenuPage::Crafting(group), focus, .. } = self.stack.last()? else {
             return None;
         };
-        journal::recipes(content, *group).take((*focus).max(1)).last()
+        crafting::recipes(content, *group).take((*focus).max(1)).last()
     }
 
     pub fn go_back(&mut self) {
@@ -289,7 +289,7 @@ impl Menu {
                     .lobby
                     .game
                     .as_ref()
-                    .map_or(1, |it| journal::recipe_groups(&it.content).len().max(1));
+                    .map_or(1, |it| crafting::recipe_groups(&it.content).len().max(1));
                 open.page = MenuPage::Crafting(round(group, count, nav == MenuInput::NextTab));
                 open.focus = 0;
             }
@@ -355,7 +355,7 @@ impl Menu {
                 self.stack.pop();
                 self.open(MenuPage::Settings(tab));
             }
-            MenuAction::ResetTab(tab) => self.requests.extend(options::reset_requests(tab, facts)),
+            MenuAction::ResetTab(tab) => self.requests.extend(settings::reset_requests(tab, facts)),
         }
     }
 }

@@ -5,14 +5,14 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
 use super::{
     BenchmarkKind, HostingState, LobbyState, MachineCapabilities, MenuDialog, MenuRequest,
-    WorldOpenMode, options,
+    WorldOpenMode, settings,
 };
 use crate::camera::{CameraTool, CameraToolSet};
 use crate::console::OverlayPanel;
 use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings};
 use crate::sim::GameMode;
 use crate::ui::ProfilerOverlay;
-use crate::ui::voice::Localizer;
+use crate::ui::localizer::Localizer;
 
 /// All that the pages are made from.
 pub struct MenuContext<'a> {
@@ -168,7 +168,7 @@ impl MenuPage {
             Self::Settings(tab) => tab_rows(*tab, facts),
             Self::Profiler => profiler_rows(facts),
             Self::Camera => camera_rows(facts),
-            Self::ValueList(key) => options::value_list_rows(key, facts),
+            Self::ValueList(key) => settings::value_list_rows(key, facts),
             Self::Dialog(dialog) => dialog.buttons().into_iter().map(button).collect(),
         }
     }
@@ -257,9 +257,9 @@ fn tab_rows(tab: SettingsTab, facts: &MenuContext) -> Vec<MenuRow> {
     let button = |id: &str, effect: MenuAction| facts.button(id, effect);
     let mut rows: Vec<MenuRow> = match tab {
         SettingsTab::Keys => {
-            BindableAction::VARIANTS.iter().map(|it| options::binding_row(*it, facts)).collect()
+            BindableAction::VARIANTS.iter().map(|it| settings::binding_row(*it, facts)).collect()
         }
-        _ => tab.keys().into_iter().map(|key| options::setting_row(key, facts)).collect(),
+        _ => tab.keys().into_iter().map(|key| settings::setting_row(key, facts)).collect(),
     };
     match tab {
         SettingsTab::Graphics => rows.extend([
@@ -324,6 +324,6 @@ fn camera_rows(facts: &MenuContext) -> Vec<MenuRow> {
     CameraTool::VARIANTS
         .iter()
         .map(tool)
-        .chain([options::setting_row(FREE_SPEED_KEY, facts), facts.back()])
+        .chain([settings::setting_row(FREE_SPEED_KEY, facts), facts.back()])
         .collect()
 }

@@ -1,0 +1,144 @@
+//! The CPU's stages of a frame, one at a time, for `benches/frame.rs`.
+
+use anyhow::Result;
+
+use crate::app::frontend::frame_context;
+use crate::app::game::Game;
+use crate::app::{LaunchOptions, profiling};
+use crate::render::{Frame, RenderDryRun, Size};
+use crate::scene::{ModelCatalog, SceneBuilder};
+use crate::sim::GameMode;
+
+const SIZE: Size = [1920, 1080];
+
+pub(super) fn bench_launch_options() -> LaunchOptions {
+    LaunchOptions {
+        world: None,
+        saves_survival: false,
+        mode: GameMode::Range,
+        map: None,
+        is_backdrop: true,
+        rules: Default::default(),
+        multiplayer: Default::default(),
+        seed: 0,
+        size: SIZE,
+        adapter: None,
+        data_dir: None,
+        tier: None,
+        safe_mode: false,
+        overrides: Vec::new(),
+        source: None,
+        is_quiet: true,
+    }
+}
+
+/// A scenario on `high`. It needs no GPU.
+pub struct FrameBench {
+    game: Game,
+    catalog: ModelCatalog,
+    scene: SceneBuilder,
+    frame: Frame,
+    renderer: RenderDryRun,
+}
+
+impl FrameBench {
+    pub fn new(scenario: &str) -> Result<Self> {
+        let game = profiling::start_scenario(&bench_launch_options(), scenario)?;
+        let client = game.session.client();
+        let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
+        let renderer = RenderDryRun::new(&scenery, game.session.settings.graphics);
+        Ok(Self {
+            game,
+            catalog,
+            scene: SceneBuilder::default(),
+            frame: Frame::default(),
+            renderer,
+        })
+    }
+
+    /// Returns the number of bodies.
+    pub fn build_frame(&mut self) -> usize {
+        self.scene.build_frame(
+            &frame_context(&self.game.session, 0, 1.0),
+            &self.catalog,
+            SIZE,
+            &mut self.frame,
+        );
+        self.frame.dynamic_instances.len()
+    }
+
+    /// Returns the number of passes.
+    pub fn plan(&mut self) -> Result<usize> {
+        self.renderer.plan(&self.frame)
+    }
+
+    /// As for a GPU, or for a software adapter. Returns the number of instances.
+    pub fn cull(&mut self, is_software: bool) -> usize {
+        self.renderer.cull(&self.frame, is_software)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::{ConsoleScript, runner};
+    use crate::base::TICK_SECONDS;
+    use crate::input::InputAction;
+
+    #[test]
+    fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
+        const FRAMES: u16 = 40;
+        for scenario in ["scope-dual", "scope-single", "nightvision", "island"] {
+            let mut work = FrameBench::new(scenario).unwrap();
+            for frame in 0..FRAMES {
+                work.game.step_profile(f32::from(frame) / f32::from(FRAMES)).unwrap();
+                let mut counts = [0; 3];
+                let made = allocation_counter::measure(|| {
+                    counts = [work.build_frame(), work.plan().unwrap(), work.cull(frame % 2 == 0)];
+                });
+                assert!(counts.iter().all(|count| *count > 5), "{scenario}: {counts:?}");
+                assert!(frame == 0 || made.count_total == 0, "{scenario}, frame {frame}: {made:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn sustained_fire_allocates_nothing_from_its_events_to_the_sprites_that_are_drawn() {
+        let mut work = FrameBench::new("range").unwrap();
+        for gun in ["machine_gun", "shotgun"] {
+            let script = ConsoleScript::from_text("arming", &format!("give {gun}\nequip {gun}"));
+            runner::run_to_end(&mut work.game, script, 60.0, |_| Ok(())).unwrap();
+            work.build_frame();
+            work.plan().unwrap();
+            work.cull(false);
+            let mut most_sprites = 0;
+            for _ in 0..1200 {
+                let FrameBench { game: Game { session, .. }, scene, .. } = &mut work;
+                let seat = &mut session.players[0];
+                seat.controls.latch(InputAction::Fire);
+                seat.controls
+                    .face(crate::base::ViewAngles { yaw: 0.0, pitch: 100.0 }, seat.client.pawn());
+                session.tick(|_| ()).unwrap();
+                let events = &session.players[0].events;
+                let shown = allocation_counter::measure(|| {
+                    // Eight times over, as if from eight players, so that the pools overflow.
+                    let repeated = events.iter().cycle().take(8 * events.len());
+                    for event in repeated {
+                        scene.on_event(event, &frame_context(session, 0, 1.0));
+                    }
+                    scene.update(TICK_SECONDS, &frame_context(session, 0, 1.0));
+                });
+                let drawn = allocation_counter::measure(|| {
+                    work.build_frame();
+                    work.cull(false);
+                });
+                assert_eq!([shown.count_total, drawn.count_total], [0; 2], "{gun}");
+                most_sprites = most_sprites.max(work.frame.sprites.len());
+            }
+            assert!(most_sprites > 300, "{gun}: {most_sprites}");
+        }
+        assert!(
+            work.scene.pool_stats(0.0).iter().any(|pool| pool.name == "impacts" && pool.reused > 0)
+        );
+    }
+}

@@ -1,0 +1,6 @@
+//! Where the program's words go: logs, crash reports and standard output.
+
+pub mod background_writer;
+pub mod crash;
+pub mod logging;
+pub mod stdout;

@@ -1,0 +1,75 @@
+//! Drawing into a texture, for pictures and timing.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use image::RgbImage;
+
+use super::Frontend;
+use crate::app::frontend::image_file;
+use crate::app::session::GameSession;
+use crate::console::OverlayPanel;
+use crate::profile::{FramePacingLimits, FrameSample, milliseconds};
+use crate::render::{Gpu, OffscreenTarget, Renderer};
+use crate::settings::GraphicsSettings;
+
+/// The frames that an off-screen picture of the profiler is preceded by, so that it has figures.
+const PROFILED_FRAMES: usize = 12;
+
+impl Frontend {
+    pub(super) fn start_off_screen(
+        &mut self,
+        gpu: Gpu,
+        graphics: GraphicsSettings,
+    ) -> Result<Renderer> {
+        self.ui.profiler.adapter = gpu.label();
+        let mut renderer = Renderer::new(gpu, None, graphics, self.shaders.clone())?;
+        if !self.is_taking_screenshot {
+            renderer.warm_up(self.size)?;
+        }
+        Ok(renderer)
+    }
+
+    pub fn screenshot(&mut self, path: &Path, session: &GameSession) -> Result<()> {
+        if self.ui.shows(OverlayPanel::Profiler) && self.surface.is_none() {
+            // The first frame pays for compiling shaders, and is left out.
+            self.draw_off_screen(session, 1.0)?;
+            for _ in 0..PROFILED_FRAMES {
+                let sample = self.draw_off_screen(session, 1.0)?;
+                self.record_sample(sample, session, FramePacingLimits::default());
+            }
+        }
+        image_file::save(&self.take_picture(session)?, path)
+    }
+
+    pub fn take_picture(&mut self, session: &GameSession) -> Result<RgbImage> {
+        self.is_taking_screenshot = true;
+        let drawn = self.draw_off_screen(session, 1.0);
+        self.is_taking_screenshot = false;
+        drawn?;
+        self.last_picture()
+    }
+
+    /// What was last drawn off screen.
+    pub fn last_picture(&self) -> Result<RgbImage> {
+        let (canvas, renderer) =
+            self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
+        canvas.read_pixels(renderer)
+    }
+
+    /// Draws a frame, waits for the GPU, and returns what the frame cost.
+    pub fn draw_off_screen(&mut self, session: &GameSession, blend: f32) -> Result<FrameSample> {
+        self.prepare_renderer(session)?;
+        let started = Instant::now();
+        let canvas = self.canvas.take();
+        let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
+        let (renderer, frame) = self.build_frame(session, blend, input)?;
+        let canvas = canvas
+            .filter(|canvas| canvas.size() == frame.size)
+            .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
+        let sample = canvas.draw(renderer, frame)?;
+        self.canvas = Some(canvas);
+        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+    }
+}

@@ -1,0 +1,7 @@
+//! What the command line asked for, and opening the content, settings and world that it names.
+
+pub mod loading_step;
+pub mod open_world;
+pub mod options;
+#[cfg(feature = "client")]
+pub mod saved_worlds;

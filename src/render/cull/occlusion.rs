@@ -1,0 +1,269 @@
+//! Goes through a view from near to far, and skips what is hidden.
+//!
+//! Each thing that shows adds its large triangles to the `CoverageBuffer`, but only once the walk has
+//! passed their far ends. All that is covered is therefore nearer than what is being tested, and no
+//! depth has to be kept. Nothing comes from an earlier frame, so nothing appears late.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::coverage::{CircleSide, CoverageBuffer, PixelRect, RasterPolygon};
+use super::depth_buckets::{DEPTH_BUCKETS, DepthBucketQueue, bucket_of};
+use super::grid::CullGridNode;
+use super::occluder::{self, OccluderProjector};
+use super::{BoundedInstance, BoundingVolume, Frustum};
+use crate::render::mesh_registry::{MeshRegistry, VisibleCluster};
+use crate::render::{Frame, RenderView, Size};
+
+/// A view with more rows is covered at a whole fraction of its size.
+const MAX_ROWS: u32 = 2160;
+/// Metres. A hull that comes nearer may be anywhere on the screen.
+const MIN_PROJECTED_DEPTH: f32 = 0.02;
+
+/// How much CPU time is worth spending on what is hidden. The picture is the same either way.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum OcclusionBudget {
+    /// A GPU draws a triangle faster than it can be filled here, so only walls and slopes close by pay.
+    #[default]
+    Light,
+    /// For a software adapter.
+    Thorough,
+}
+
+impl OcclusionBudget {
+    pub fn for_adapter(is_software: bool) -> Self {
+        if is_software { Self::Thorough } else { Self::Light }
+    }
+
+    /// A triangle hides too little to be worth filling below this area over its depth squared.
+    fn min_occluder_size(self) -> f32 {
+        match self {
+            Self::Light => 5e-3,
+            Self::Thorough => 2e-4,
+        }
+    }
+
+    /// Rows of triangles to fill in one view. The nearest come first, and hide the most.
+    fn max_rows(self) -> u32 {
+        match self {
+            Self::Light => 30_000,
+            Self::Thorough => 500_000,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum CullCandidate {
+    Block(usize),
+    Cell(usize),
+    StaticBatch(usize),
+    Cluster(VisibleCluster),
+}
+
+#[derive(Default)]
+pub struct OcclusionCuller {
+    pub budget: OcclusionBudget,
+    /// What is left of its budget.
+    rows_left: u32,
+    coverage: CoverageBuffer,
+    candidates: DepthBucketQueue<(CullCandidate, PixelRect)>,
+    occluders: DepthBucketQueue<RasterPolygon>,
+    /// The slab that it has reached.
+    bucket: usize,
+    eye: Vec3,
+    /// From clip space to pixels times depth, with the depth in W.
+    screen_from_clip: Mat4,
+    screen_from_eye: Mat4,
+    /// Level, and across and along the view. A hull is tightest on the screen along these.
+    axes: [Vec3; 2],
+    /// The coverage's pixels for each of the target's.
+    scale: f32,
+    magnification: f32,
+}
+
+impl OcclusionCuller {
+    /// Starts on `view`, in a target of `size`, with nothing covered.
+    pub fn begin(&mut self, view: &RenderView, clip_from_eye: Mat4, size: Size) {
+        let divisor = size[1].div_ceil(MAX_ROWS);
+        self.coverage.clear(size.map(|side| side.div_ceil(divisor)));
+        self.candidates.clear();
+        self.occluders.clear();
+        self.rows_left = self.budget.max_rows();
+        self.bucket = 0;
+        self.eye = view.position;
+        self.scale = 1.0 / divisor as f32;
+        let [x, y] = size.map(|side| side as f32 * self.scale / 2.0);
+        self.screen_from_clip =
+            Mat4::from_cols(Vec4::X * x, Vec4::Y * -y, Vec4::ZERO, Vec4::new(x, y, 0.0, 1.0));
+        self.screen_from_eye = self.screen_from_clip * clip_from_eye;
+        let across = (view.rotation * Vec3::X).with_y(0.0).normalize_or(Vec3::X);
+        self.axes = [across, across.cross(Vec3::Y)];
+        self.magnification = view.magnification;
+    }
+
+    /// Nothing shows on one `side` of a circle of `radius` pixels about the centre.
+    pub fn cover_circle(&mut self, radius: f32, side: CircleSide) {
+        self.coverage.fill_circle(radius * self.scale, side);
+    }
+
+    /// Nothing shows behind a triangle with these corners in clip space, however near it is.
+    pub fn cover_triangle(&mut self, corners: [Vec4; 3]) {
+        self.coverage
+            .fill(&occluder::clip_triangle(corners.map(|it| self.screen_from_clip * it)).0);
+    }
+
+    /// Calls `visit` with each cluster that may show, and its least depth.
+    pub fn for_each_visible(
+        &mut self,
+        stock: &MeshRegistry,
+        sight: &Frustum,
+        frame: &Frame,
+        mut visit: impl FnMut(&VisibleCluster, f32),
+    ) {
+        let Frame {
+            dynamic_instances: ref bodies,
+            static_batches: ref fixtures,
+            hidden_props: ref absent,
+            seconds,
+            ..
+        } = *frame;
+        let grid = &stock.grid;
+        self.queue_nodes(&grid.blocks, 0, CullCandidate::Block, sight);
+        for body in bodies.iter() {
+            self.queue_instance(&stock.with_bounds(body), stock, sight);
+        }
+        for (index, hull) in fixtures
+            .iter()
+            .map(|it| it.volume(stock))
+            .enumerate()
+            .filter(|(_, hull)| sight.intersects(hull.bounds))
+        {
+            self.queue(CullCandidate::StaticBatch(index), hull);
+        }
+        for slab in 0..DEPTH_BUCKETS {
+            self.bucket = slab;
+            while let Some((step, rect)) = self.candidates.pop(slab) {
+                match step {
+                    _ if self.coverage.is_covered(rect) => {}
+                    CullCandidate::Block(block) => {
+                        let cells = grid.blocks[block].children.clone();
+                        self.queue_nodes(
+                            &grid.cells[cells.clone()],
+                            cells.start,
+                            CullCandidate::Cell,
+                            sight,
+                        );
+                    }
+                    CullCandidate::Cell(cell) => grid.props[grid.cells[cell].children.clone()]
+                        .iter()
+                        .filter(|prop| !absent.contains(prop))
+                        .for_each(|prop| self.queue_instance(prop, stock, sight)),
+                    CullCandidate::StaticBatch(index) => fixtures[index]
+                        .bounded_instances(stock)
+                        .iter()
+                        .for_each(|prop| self.queue_instance(prop, stock, sight)),
+                    CullCandidate::Cluster(seen) => {
+                        let depth = self.min_depth(seen.volume);
+                        visit(&seen, depth);
+                        self.queue_occluders(&seen, depth, stock, seconds);
+                    }
+                }
+            }
+            while let Some(polygon) = self.occluders.pop(slab) {
+                self.coverage.fill(&polygon);
+            }
+        }
+    }
+
+    /// `first` is the index of the first of `nodes`.
+    fn queue_nodes(
+        &mut self,
+        nodes: &[CullGridNode],
+        first: usize,
+        step: fn(usize) -> CullCandidate,
+        sight: &Frustum,
+    ) {
+        for (index, node) in (first..).zip(nodes).filter(|(_, node)| node.is_visible(sight)) {
+            self.queue(step(index), node.volume);
+        }
+    }
+
+    fn queue_instance(&mut self, prop: &BoundedInstance, stock: &MeshRegistry, sight: &Frustum) {
+        for seen in stock.visible_clusters(prop, sight) {
+            self.queue(CullCandidate::Cluster(seen), seen.volume);
+        }
+    }
+
+    fn queue(&mut self, step: CullCandidate, hull: BoundingVolume) {
+        let (rect, depth) = self.project(hull);
+        if !self.coverage.is_covered(rect) {
+            self.candidates.push(bucket_of(depth).max(self.bucket), (step, rect));
+        }
+    }
+
+    fn queue_occluders(
+        &mut self,
+        seen: &VisibleCluster,
+        depth: f32,
+        stock: &MeshRegistry,
+        seconds: f32,
+    ) {
+        let apparent = depth.max(1.0) / (self.magnification * seen.instance.scale.max_element());
+        let least = self.budget.min_occluder_size() * apparent * apparent;
+        let mut large =
+            stock.occluders(seen.cluster).iter().take_while(|it| it.area > least).peekable();
+        if large.peek().is_none() || self.rows_left == 0 {
+            return;
+        }
+        let projector = OccluderProjector::new(
+            seen.instance.transform(),
+            self.eye,
+            self.screen_from_eye,
+            seconds,
+        );
+        for (polygon, far) in large.filter_map(|it| projector.project(it)) {
+            /// Setting a triangle up takes as long as this many rows.
+            const SETUP: u32 = 12;
+            self.rows_left =
+                self.rows_left.saturating_sub(SETUP + self.coverage.rows(&polygon).len() as u32);
+            self.occluders.push(bucket_of(far).max(self.bucket), polygon);
+        }
+    }
+
+    /// The centre of a box round `hull`, and its three half sides, on the screen.
+    fn screen_box(&self, hull: BoundingVolume) -> [Vec4; 4] {
+        let [across, along] = self.axes.map(|axis| axis * hull.extent_along(axis));
+        let center = hull.bounds.center() - self.eye;
+        let up = Vec3::Y * hull.bounds.half_extents().y;
+        [center.extend(1.0), across.extend(0.0), along.extend(0.0), up.extend(0.0)]
+            .map(|it| self.screen_from_eye * it)
+    }
+
+    fn min_depth(&self, hull: BoundingVolume) -> f32 {
+        let [center, across, along, up] = self.screen_box(hull);
+        center.w - across.w.abs() - along.w.abs() - up.w.abs()
+    }
+
+    /// The pixels that `hull` may touch, and its least depth.
+    fn project(&self, hull: BoundingVolume) -> (PixelRect, f32) {
+        const ACROSS: Vec4 = Vec4::new(-1.0, 1.0, -1.0, 1.0);
+        const ALONG: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+        let [center, across, along, up] = self.screen_box(hull);
+        // One coordinate of the four corners at the bottom, and of those at the top.
+        let corners = |axis: usize| {
+            let middle = center[axis] + ACROSS * across[axis] + ALONG * along[axis];
+            [middle - up[axis], middle + up[axis]]
+        };
+        let x = corners(0);
+        let y = corners(1);
+        let w = corners(3);
+        let depth = w[0].min(w[1]).min_element();
+        if depth < MIN_PROJECTED_DEPTH {
+            return (self.coverage.full_rect(), depth);
+        }
+        let x = [x[0] / w[0], x[1] / w[1]];
+        let y = [y[0] / w[0], y[1] / w[1]];
+        let min = Vec2::new(x[0].min(x[1]).min_element(), y[0].min(y[1]).min_element());
+        let max = Vec2::new(x[0].max(x[1]).max_element(), y[0].max(y[1]).max_element());
+        (self.coverage.touched_rect(min, max), depth)
+    }
+}

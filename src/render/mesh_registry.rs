@@ -1,0 +1,243 @@
+//! The scenery as culling sees it. Each level of each mesh is one or more clusters, each of which
+//! is culled, and drawn, as a whole.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4Swizzles};
+
+use super::cull::{BoundedInstance, BoundingVolume, CullGrid, Frustum, OccluderTriangle};
+use super::simplify::generate_lods;
+use super::vertex::ShadingModelSet;
+use super::{
+    LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, MeshVertex,
+    StaticScene,
+};
+use crate::base::{Aabb, smoothstep};
+use crate::profile::GeometryCategory;
+
+/// What has a last distance shrinks into the ground from this share of it on, so nothing pops.
+const SHRINK_FROM: f32 = 0.7;
+/// A cluster is halved while it is both longer than this many metres and has more triangles than this.
+const MAX_CLUSTER_LENGTH: f32 = 34.0;
+const MAX_CLUSTER_TRIANGLES: usize = 128;
+/// Bounds the draws of a dense mesh, whose units may be far smaller than metres.
+const MAX_SPLIT_DEPTH: u32 = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MeshClusterId(pub usize);
+
+pub struct MeshCluster {
+    pub name: Arc<str>,
+    pub indices: Range<u32>,
+    pub material: MeshMaterial,
+    pub kind: GeometryCategory,
+    /// 0 is its mesh's finest level.
+    pub lod: usize,
+    pub shading_models: ShadingModelSet,
+    volume: BoundingVolume,
+    occluders: Range<usize>,
+}
+
+struct RegisteredLod {
+    range: LodRange,
+    /// How far it strays from the level that was made by hand, in the mesh's own units.
+    error: f32,
+    clusters: Range<usize>,
+}
+
+pub struct RegisteredMesh {
+    volume: BoundingVolume,
+    /// The shortest reach first, and within one reach the largest error.
+    lods: Vec<RegisteredLod>,
+    pub casts_shadow: bool,
+    pub material: MeshMaterial,
+}
+
+impl RegisteredMesh {
+    /// How far away it is drawn at all.
+    pub fn range(&self) -> LodRange {
+        self.lods.last().map_or(LodRange::cover(0.0), |level| level.range)
+    }
+
+    /// The clusters to draw and the share of its height that is left, or `None` beyond the last level.
+    pub fn select_lod(
+        &self,
+        distance: f32,
+        detail: f32,
+        tolerance: f32,
+    ) -> Option<(Range<usize>, f32)> {
+        let fits =
+            |it: &&RegisteredLod| distance < it.range.max_distance(detail) && it.error <= tolerance;
+        let clusters = &self.lods.iter().find(fits)?.clusters;
+        let end = self.range().max_distance(detail);
+        let left = if end.is_finite() { smoothstep(end, end * SHRINK_FROM, distance) } else { 1.0 };
+        (left > 0.0).then(|| (clusters.clone(), left))
+    }
+}
+
+/// One cluster of one thing in view.
+#[derive(Clone, Copy)]
+pub struct VisibleCluster {
+    pub instance: MeshInstance,
+    pub cluster: MeshClusterId,
+    pub volume: BoundingVolume,
+}
+
+#[derive(Default)]
+pub struct MeshRegistry {
+    pub clusters: Vec<MeshCluster>,
+    pub grid: CullGrid,
+    /// Whether the wind moves any of it.
+    pub has_sway: bool,
+    meshes: Vec<RegisteredMesh>,
+    occluders: Vec<OccluderTriangle>,
+}
+
+impl MeshRegistry {
+    /// Also returns every mesh's geometry in one, which the clusters' indices refer to.
+    pub fn new(scenery: &StaticScene) -> (Self, MeshGeometry) {
+        let mut stock = Self::default();
+        let mut all = MeshGeometry::default();
+        for mesh in scenery.meshes.iter() {
+            stock.add_mesh(mesh, &mut all);
+        }
+        stock.has_sway = all.vertices.iter().any(|vertex| vertex.position_and_sway().w != 0.0);
+        let props =
+            scenery.props.iter().map(|it| (stock.with_bounds(it), stock.mesh(it.mesh).range()));
+        stock.grid = CullGrid::new(props);
+        (stock, all)
+    }
+
+    pub fn mesh(&self, id: MeshId) -> &RegisteredMesh {
+        &self.meshes[id.0]
+    }
+
+    pub fn with_bounds(&self, placed: &MeshInstance) -> BoundedInstance {
+        BoundedInstance {
+            instance: *placed,
+            volume: self.mesh(placed.mesh).volume.transformed(placed.transform()),
+        }
+    }
+
+    pub fn occluders(&self, cluster: MeshClusterId) -> &[OccluderTriangle] {
+        &self.occluders[self.clusters[cluster.0].occluders.clone()]
+    }
+
+    /// Those of `prop` that are in `sight`, at the level that its distance calls for.
+    pub fn visible_clusters(
+        &self,
+        prop: &BoundedInstance,
+        sight: &Frustum,
+    ) -> impl Iterator<Item = VisibleCluster> {
+        let level = sight.select_lod(self.mesh(prop.instance.mesh), prop);
+        let (clusters, height) = level.unwrap_or_default();
+        let placed = MeshInstance {
+            scale: prop.instance.scale * Vec3::new(1.0, height, 1.0),
+            ..prop.instance
+        };
+        let is_whole = clusters.len() == 1;
+        clusters.filter_map(move |index| {
+            let hull = if is_whole {
+                prop.volume
+            } else {
+                self.clusters[index].volume.transformed(placed.transform())
+            };
+            (is_whole || sight.intersects(hull.bounds)).then_some(VisibleCluster {
+                instance: placed,
+                cluster: MeshClusterId(index),
+                volume: hull,
+            })
+        })
+    }
+
+    fn add_mesh(&mut self, mesh: &Mesh, all: &mut MeshGeometry) {
+        let mut levels = Vec::new();
+        // What little there is to see of a person matters.
+        let may_reduce = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
+        for MeshLod { range: reach, geometry } in &mesh.lods {
+            let start = levels.len();
+            let reductions = if may_reduce { generate_lods(geometry) } else { Vec::new() };
+            for (error, geometry) in [(0.0, geometry)]
+                .into_iter()
+                .chain(reductions.iter().map(|it| (it.error, &it.geometry)))
+            {
+                let first = self.clusters.len();
+                let first_index = all.indices.len();
+                all.append(geometry);
+                let (triangles, _) = all.indices[first_index..].as_chunks_mut();
+                self.add_clusters(
+                    mesh,
+                    levels.len(),
+                    &all.vertices,
+                    triangles,
+                    (first_index as u32, 0),
+                );
+                levels.insert(
+                    start,
+                    RegisteredLod { range: *reach, error, clusters: first..self.clusters.len() },
+                );
+            }
+        }
+        let vertices = mesh.lods.iter().flat_map(|level| &level.geometry.vertices);
+        let hull = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
+        self.meshes.push(RegisteredMesh {
+            volume: hull,
+            lods: levels,
+            casts_shadow: mesh.casts_shadow,
+            material: mesh.material,
+        });
+    }
+
+    /// Reorders `triangles`, which begin at the index `start`, so that each cluster's lie together.
+    fn add_clusters(
+        &mut self,
+        mesh: &Mesh,
+        coarseness: usize,
+        vertices: &[MeshVertex],
+        triangles: &mut [[u32; 3]],
+        (start, halvings): (u32, u32),
+    ) {
+        let vertex = |index: &u32| &vertices[*index as usize];
+        let middle = |triangle: &[u32; 3]| {
+            triangle.iter().map(|it| vertex(it).position_and_sway().xyz()).sum::<Vec3>() / 3.0
+        };
+        let size = Aabb::from_points(triangles.iter().map(middle)).half_extents() * 2.0;
+        // What is blended relies on its own order, and clouds are never partly hidden for long.
+        let is_solid = !mesh.material.is_transparent() && mesh.kind != GeometryCategory::Clouds;
+        if is_solid
+            && halvings < MAX_SPLIT_DEPTH
+            && size.max_element() > MAX_CLUSTER_LENGTH
+            && triangles.len() > MAX_CLUSTER_TRIANGLES
+        {
+            let axis = size.max_position();
+            let half = triangles.len() / 2;
+            triangles
+                .select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+            let (low, high) = triangles.split_at_mut(half);
+            self.add_clusters(mesh, coarseness, vertices, low, (start, halvings + 1));
+            return self.add_clusters(
+                mesh,
+                coarseness,
+                vertices,
+                high,
+                (start + 3 * half as u32, halvings + 1),
+            );
+        }
+        let first = self.occluders.len();
+        if is_solid && !matches!(mesh.material, MeshMaterial::Masked(_)) {
+            self.occluders.extend(OccluderTriangle::largest_of(vertices, triangles));
+        }
+        let corners = triangles.as_flattened().iter().map(vertex);
+        self.clusters.push(MeshCluster {
+            name: mesh.name.clone(),
+            indices: start..start + 3 * triangles.len() as u32,
+            material: mesh.material,
+            kind: mesh.kind,
+            lod: coarseness,
+            shading_models: ShadingModelSet::of(corners.clone()),
+            volume: BoundingVolume::around(corners.flat_map(MeshVertex::sway_extremes)),
+            occluders: first..self.occluders.len(),
+        });
+    }
+}

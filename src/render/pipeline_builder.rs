@@ -1,0 +1,233 @@
+//! Makes one pipeline from a short recipe.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use anyhow::Result;
+use wgpu::{
+    BlendComponent, BlendFactor, BlendState, ColorWrites, RenderPipeline, TextureFormat,
+    VertexBufferLayout,
+};
+
+use super::bindings::BindGroupLayouts;
+use super::instances::{GpuMeshInstance, GpuSpriteInstance};
+use super::pipelines::{DEPTH_FORMAT, PipelineOptions};
+use super::shaders::ParsedShader;
+use super::ui::UiVertex;
+use super::{MeshVertex, shaders};
+use crate::base::AssetFolder;
+
+/// Blends premultiplied colour, and leaves the target's alpha alone.
+const OVER: BlendState = BlendState {
+    color: BlendComponent::OVER,
+    alpha: BlendComponent {
+        src_factor: BlendFactor::Zero,
+        dst_factor: BlendFactor::One,
+        operation: wgpu::BlendOperation::Add,
+    },
+};
+
+/// The fragment entry of a pipeline that draws only depth in a pass which also has colour.
+pub const DEPTH_ONLY: &str = "unseen";
+
+/// How one pipeline differs from the rest.
+#[derive(Clone, Copy)]
+pub struct PipelineDesc {
+    pub shader: &'static str,
+    pub vertex: &'static str,
+    pub fragment: Option<&'static str>,
+    /// The shader's own `override` constants that are set.
+    pub overrides: &'static [&'static str],
+    pub input: VertexInput,
+    pub color: Option<TextureFormat>,
+    pub blend: Option<BlendState>,
+    pub depth: DepthMode,
+    pub samples: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum VertexInput {
+    None,
+    Ui,
+    Sprites,
+    Meshes,
+    /// With texture coordinates, and a skin in bind group 2.
+    TexturedMeshes,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum DepthMode {
+    None,
+    Test,
+    Write,
+    /// Writes without testing.
+    Replace,
+}
+
+impl PipelineDesc {
+    pub fn new(shader: &'static str, color: TextureFormat) -> Self {
+        let fragment = Some("fragment");
+        let color = Some(color);
+        Self {
+            shader,
+            vertex: "vertex",
+            fragment,
+            overrides: &[],
+            input: VertexInput::None,
+            color,
+            blend: None,
+            depth: DepthMode::None,
+            samples: 1,
+        }
+    }
+
+    pub fn with_fragment(self, fragment: &'static str) -> Self {
+        Self { fragment: Some(fragment), ..self }
+    }
+
+    pub fn with_vertex(self, vertex: &'static str) -> Self {
+        Self { vertex, ..self }
+    }
+
+    pub fn with_overrides(self, switches: &'static [&'static str]) -> Self {
+        Self { overrides: switches, ..self }
+    }
+
+    /// Adds one to red in place of any colour: it is premultiplied, with no alpha.
+    pub fn counting_overdraw(self) -> Self {
+        self.with_fragment("count_overdraw").blended()
+    }
+
+    pub fn blended(self) -> Self {
+        Self { blend: Some(OVER), ..self }
+    }
+
+    /// Tells it from the shader's other pipelines in a GPU debugger.
+    pub fn label(&self) -> String {
+        let entries = [self.shader, self.vertex].into_iter().chain(self.fragment);
+        entries.chain(self.overrides.iter().copied()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The `override` constants that it sets, of those that the shader's `source` declares.
+    pub fn constants(&self, variant: &PipelineOptions, source: &str) -> Vec<(&'static str, f64)> {
+        let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
+        let shared = variant.constants.into_iter().filter(is_declared);
+        shared.chain(self.overrides.iter().map(|name| (*name, 1.0))).collect()
+    }
+}
+
+pub struct PipelineBuilder<'a> {
+    pub device: &'a wgpu::Device,
+    pub options: PipelineOptions,
+    /// The recipe of each pipeline that it has made.
+    pub built: Vec<PipelineDesc>,
+    layouts: &'a BindGroupLayouts,
+    shaders: &'a AssetFolder,
+    /// By name, each with its source.
+    modules: HashMap<&'static str, (String, wgpu::ShaderModule)>,
+}
+
+impl<'a> PipelineBuilder<'a> {
+    pub fn new(
+        device: &'a wgpu::Device,
+        bindings: &'a BindGroupLayouts,
+        shaders: &'a AssetFolder,
+        variant: PipelineOptions,
+    ) -> Self {
+        Self {
+            device,
+            options: variant,
+            built: Vec::new(),
+            layouts: bindings,
+            shaders,
+            modules: HashMap::new(),
+        }
+    }
+
+    pub fn build(&mut self, recipe: PipelineDesc) -> Result<RenderPipeline> {
+        self.compile(recipe.shader)?;
+        self.built.push(recipe);
+        let (source, module) = &self.modules[recipe.shader];
+        let constants = &recipe.constants(&self.options, source);
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let target = |format: TextureFormat| {
+            let write_mask = if recipe.fragment == Some(DEPTH_ONLY) {
+                ColorWrites::empty()
+            } else {
+                ColorWrites::ALL
+            };
+            Some(wgpu::ColorTargetState { format, blend: recipe.blend, write_mask })
+        };
+        let targets = &Vec::from_iter(recipe.color.map(target));
+        let is_skinned = recipe.input == VertexInput::TexturedMeshes;
+        let cull_mode =
+            (is_skinned || recipe.input == VertexInput::Meshes).then_some(wgpu::Face::Back);
+        Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&recipe.label()),
+            layout: Some(if is_skinned {
+                &self.layouts.textured_pipeline_layout
+            } else {
+                &self.layouts.pipeline_layout
+            }),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(recipe.vertex),
+                compilation_options: options.clone(),
+                buffers: recipe.input.buffers(),
+            },
+            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets,
+            }),
+            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
+            depth_stencil: recipe.depth.state(),
+            multisample: wgpu::MultisampleState { count: recipe.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        }))
+    }
+
+    fn compile(&mut self, name: &'static str) -> Result<()> {
+        if !self.modules.contains_key(name) {
+            let ParsedShader { source, module } = shaders::load(self.shaders, name)?;
+            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(name),
+                // As WGSL, its source would go into the SPIR-V, which older Vulkan tools reject.
+                source: wgpu::ShaderSource::Naga(Cow::Owned(module)),
+            });
+            self.modules.insert(name, (source, module));
+        }
+        Ok(())
+    }
+}
+
+impl VertexInput {
+    fn buffers(self) -> &'static [Option<VertexBufferLayout<'static>>] {
+        const MESHES: &[Option<VertexBufferLayout>] =
+            &[Some(MeshVertex::LAYOUT), Some(GpuMeshInstance::LAYOUT), Some(MeshVertex::UV_LAYOUT)];
+        match self {
+            Self::None => &[],
+            Self::Ui => &[Some(UiVertex::LAYOUT)],
+            Self::Sprites => &[Some(GpuSpriteInstance::LAYOUT)],
+            Self::Meshes => &MESHES[..2],
+            Self::TexturedMeshes => MESHES,
+        }
+    }
+}
+
+impl DepthMode {
+    fn state(self) -> Option<wgpu::DepthStencilState> {
+        (self != Self::None).then(|| wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(self != Self::Test),
+            depth_compare: Some(match self {
+                Self::Replace => wgpu::CompareFunction::Always,
+                _ => wgpu::CompareFunction::GreaterEqual,
+            }),
+            stencil: Default::default(),
+            bias: Default::default(),
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! The map's own solids. They never change, so all who play on one machine share them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::Vec3;
+use rapier3d::geometry::{
+    Aabb as ParryAabb, Collider, ColliderBuilder, ColliderHandle, Ray, RayIntersection, SharedShape,
+};
+use rapier3d::math::Pose;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::utils::Array2;
+use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
+
+use super::piece_shape::PieceShapeCache;
+use super::vehicle_colliders::VehicleHull;
+use super::{SolidFilter, SolidId, SolidRef, convex_hull};
+use crate::base::yaw_rotation;
+use crate::content::map::{MapLayout, PropId, Terrain};
+use crate::content::{Content, SurfaceKind};
+
+/// The prop that a collider is part of.
+#[derive(Clone, Copy)]
+pub struct PropColliderInfo {
+    pub prop: PropId,
+    surface: SurfaceKind,
+    is_opaque: bool,
+}
+
+pub struct MapColliders {
+    physics: PhysicsWorld,
+    /// By the index of each collider's handle. The terrain has none.
+    prop_infos: Vec<Option<PropColliderInfo>>,
+    pub piece_shapes: PieceShapeCache,
+    /// For each kind of vehicle.
+    pub vehicle_hulls: Vec<VehicleHull>,
+}
+
+impl MapColliders {
+    pub fn new(layout: &MapLayout, content: &Content) -> Self {
+        let mut physics = PhysicsWorld::new();
+        let mut origins = vec![None];
+        physics.insert_collider(heightfield(&layout.terrain), None);
+        let mut first = 0;
+        for (id, props) in &layout.props {
+            for solid in content.models.get(id).into_iter().flat_map(|model| &model.hulls) {
+                let mut by_scale: HashMap<u32, Option<SharedShape>> = HashMap::new();
+                for (index, prop) in (first..).zip(props) {
+                    let shape = by_scale
+                        .entry(prop.scale.to_bits())
+                        .or_insert_with(|| convex_hull(solid, prop.scale));
+                    let Some(shape) = shape.clone() else { continue };
+                    let pose = Pose::from_parts(prop.position, yaw_rotation(prop.yaw));
+                    physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
+                    let surface = solid.surface;
+                    let is_opaque = solid.is_opaque;
+                    origins.push(Some(PropColliderInfo {
+                        prop: PropId(index),
+                        surface,
+                        is_opaque,
+                    }));
+                }
+            }
+            first += props.len() as u32;
+        }
+        // Queries miss new colliders until a step has updated the broad phase.
+        physics.step();
+        let hulls = content.vehicles.iter().map(|def| VehicleHull::new(def, content)).collect();
+        Self {
+            physics,
+            prop_infos: origins,
+            piece_shapes: PieceShapeCache::default(),
+            vehicle_hulls: hulls,
+        }
+    }
+
+    pub fn prop_info(&self, handle: ColliderHandle) -> Option<PropColliderInfo> {
+        *self.prop_infos.get(handle.into_raw_parts().0 as usize)?
+    }
+
+    fn solid(&self, handle: ColliderHandle) -> SolidRef<'_> {
+        let collider = &self.physics.colliders[handle];
+        let surface = self.prop_info(handle).map_or(SurfaceKind::Earth, |it| it.surface);
+        SolidRef {
+            id: SolidId::Map(handle),
+            pose: *collider.position(),
+            shape: collider.shared_shape(),
+            surface,
+            is_opaque: self.prop_info(handle).is_some_and(|it| it.is_opaque),
+        }
+    }
+
+    pub fn is_among(&self, props: &BTreeSet<PropId>, handle: ColliderHandle) -> bool {
+        self.prop_info(handle).is_some_and(|it| props.contains(&it.prop))
+    }
+
+    pub(super) fn solids<'a>(
+        &'a self,
+        among: SolidFilter,
+        bounds: ParryAabb,
+        felled: &'a BTreeSet<PropId>,
+    ) -> impl Iterator<Item = SolidRef<'a>> {
+        self.solids_where(among, move |it| it.intersects(&bounds), felled)
+    }
+
+    /// `is_met` is asked about each box of the tree.
+    pub(super) fn solids_where<'a>(
+        &'a self,
+        among: SolidFilter,
+        is_met: impl Fn(&ParryAabb) -> bool + 'a,
+        felled: &'a BTreeSet<PropId>,
+    ) -> impl Iterator<Item = SolidRef<'a>> {
+        let leaves = self.physics.query_pipeline().bvh.leaves(move |node| is_met(&node.aabb()));
+        let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
+        found
+            .filter(move |it| among != SolidFilter::AllButTerrain || self.prop_info(*it).is_some())
+            .filter(|it| !self.is_among(felled, *it))
+            .map(|it| self.solid(it))
+    }
+
+    pub(super) fn cast_ray(
+        &self,
+        ray: &Ray,
+        range: f32,
+        felled: &BTreeSet<PropId>,
+    ) -> Option<(SolidRef<'_>, RayIntersection)> {
+        let stands = |handle: ColliderHandle, _: &Collider| !self.is_among(felled, handle);
+        let filter = QueryFilter::default().predicate(&stands);
+        let (handle, hit) = self
+            .physics
+            .query_pipeline()
+            .with_filter(filter)
+            .cast_ray_and_get_normal(ray, range, true)?;
+        Some((self.solid(handle), hit))
+    }
+}
+
+pub fn heightfield(terrain: &Terrain) -> Collider {
+    let nodes = terrain.cells as usize + 1;
+    let center = terrain.origin + terrain.size() / 2.0;
+    let scale = Vec3::new(terrain.size(), 1.0, terrain.size());
+    ColliderBuilder::heightfield(Array2::new(nodes, nodes, terrain.heights.clone()), scale)
+        .translation(Vec3::new(center.x, 0.0, center.y))
+        .build()
+}

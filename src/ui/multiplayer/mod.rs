@@ -1,0 +1,104 @@
+//! The HUD's part that is about others: the match, kills, chat, names and the scoreboard.
+
+pub mod badge;
+mod chat;
+mod kill_feed;
+mod name_tags;
+mod scoreboard;
+
+pub use chat::{ChatDraft, draw_chat};
+use egui::{Align2, Color32, Rect, vec2};
+pub use kill_feed::KillFeed;
+pub use name_tags::draw_name_tags;
+pub use scoreboard::draw_scoreboard;
+
+use super::theme::{ALARM, COOL, MARGIN, MUTED, TEXT, UiPen, mono_font};
+use crate::base::TICKS_PER_SECOND;
+use crate::client::Client;
+use crate::settings::BindableAction;
+use crate::sim::Team;
+
+/// From the top of the screen, under the compass.
+const BAR_TOP: f32 = MARGIN + 30.0;
+const WARNING_SECONDS: u32 = 30;
+
+pub fn team_color(team: Option<Team>) -> Color32 {
+    match team {
+        Some(Team::Red) => Color32::from_rgb(240, 118, 100),
+        Some(Team::Blue) => COOL,
+        None => TEXT,
+    }
+}
+
+fn seconds_left(client: &Client) -> Option<u32> {
+    Some(client.player_state.standing?.ticks_left(&client.rules())?.div_ceil(TICKS_PER_SECOND))
+}
+
+fn format_clock(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// The time, between the player's own kills or their team's and those of the best rival.
+pub fn draw_match_bar(pen: &UiPen, client: &Client) -> Option<()> {
+    let standing = client.player_state.standing.filter(|it| !it.is_over())?;
+    let me = client.roster.get(&client.id())?;
+    let rivals = client.roster.values().filter(|it| it.id != me.id);
+    let sides = match me.team {
+        Some(own) => [own, own.rival()]
+            .map(|team| (standing.team_kills[team as usize], team_color(Some(team)))),
+        None => [
+            (me.score.kills, TEXT),
+            (rivals.map(|it| it.score.kills).max().unwrap_or_default(), MUTED),
+        ],
+    };
+    let panel = Align2::CENTER_TOP
+        .anchor_size(pen.screen.center_top() + vec2(0.0, BAR_TOP), vec2(150.0, 28.0));
+    pen.faded(0.7).panel(panel);
+    let left = seconds_left(client);
+    let color = if left.is_some_and(|it| it <= WARNING_SECONDS) { ALARM } else { MUTED };
+    pen.text(
+        panel.center(),
+        Align2::CENTER_CENTER,
+        &left.map_or("·".to_owned(), format_clock),
+        mono_font(13.0),
+        color,
+    );
+    for ((kills, color), side) in sides.into_iter().zip([-1.0, 1.0]) {
+        let at = panel.center() + vec2(side * 50.0, -2.0);
+        pen.text(at, Align2::CENTER_CENTER, &kills.to_string(), mono_font(16.0), color);
+        let limit = client.rules().kill_limit;
+        let bar = Rect::from_center_size(at + vec2(0.0, 11.0), vec2(34.0, 2.0));
+        if limit > 0 {
+            pen.gauge(bar, f32::from(kills) / f32::from(limit), color);
+        }
+    }
+    Some(())
+}
+
+/// While a life has just begun, or has ended: the keys that a skirmish adds.
+pub fn draw_match_hints(pen: &UiPen, client: &Client) -> Option<()> {
+    let pawn = client.pawn();
+    let loadout = client.content.loadouts.get(usize::from(client.player_state.loadout))?;
+    client.player_state.standing.filter(|_| pawn.shield_ticks > 0 || !pawn.vitals.is_alive())?;
+    let loadout = pen.localizer.language.format("hud.loadout", &[("name", &loadout.name)]);
+    let hints = [
+        (BindableAction::Map, &*loadout),
+        (BindableAction::Scores, pen.translate("bindings.scores")),
+        (BindableAction::Chat, pen.translate("bindings.chat")),
+    ];
+    let mut at = pen.screen.left_top() + vec2(MARGIN, MARGIN);
+    for (control, text) in
+        hints.into_iter().filter(|(control, _)| pen.localizer.binding_name(*control).is_some())
+    {
+        pen.prompt(at, Align2::LEFT_TOP, control, text);
+        at.y += 35.0;
+    }
+    if pawn.shield_ticks > 0 {
+        pen.label(
+            pen.screen.center_top() + vec2(0.0, BAR_TOP + 34.0),
+            Align2::CENTER_TOP,
+            pen.translate("hud.shielded"),
+        );
+    }
+    Some(())
+}

@@ -1,0 +1,151 @@
+//! One player's HUD, and what it remembers.
+
+use egui::{Align2, Rect};
+
+use super::damage_overlay::DamageOverlay;
+use super::feedback::HudFeedback;
+use super::guide::TutorialGuide;
+use super::hud::{self, HudItemBelt};
+use super::inventory::InventoryScreen;
+use super::multiplayer;
+use super::multiplayer::KillFeed;
+use super::theme::{ACCENT, UiPen};
+use super::{reticle, spectator};
+use crate::camera::{CameraMode, CameraTool};
+use crate::content::StringTable;
+use crate::scene::FrameContext;
+use crate::sim::{GameEvent, MatchState, PieceAction};
+
+/// A player's part of the screen.
+pub struct HudViewport<'a> {
+    pub context: FrameContext<'a>,
+    /// In pixels.
+    pub area: Rect,
+    pub wants_scoreboard: bool,
+}
+
+/// What else is on the screen.
+#[derive(Clone, Copy)]
+pub(super) struct HudVisibility {
+    /// The top corners are free.
+    pub corners_free: bool,
+    pub shows_hud: bool,
+    pub shows_guide: bool,
+}
+
+#[derive(Default)]
+pub struct PlayerHud {
+    pub needs_gamepad: bool,
+    pub inventory: InventoryScreen,
+    pub(super) feedback: HudFeedback,
+    guide: TutorialGuide,
+    belt: HudItemBelt,
+    damage: DamageOverlay,
+    kill_feed: KillFeed,
+}
+
+impl PlayerHud {
+    /// Once a tick.
+    pub(super) fn on_events(
+        &mut self,
+        events: &[GameEvent],
+        moment: &FrameContext,
+        language: &StringTable,
+        shows_profiler: bool,
+    ) {
+        for event in events {
+            self.kill_feed.on_event(event, moment, language);
+        }
+        for event in events.iter().filter(|event| event.by() == moment.client.id()) {
+            self.feedback.on_event(event, moment, language);
+            self.guide.on_event(event);
+            self.damage.on_event(event, moment.seconds);
+            match event {
+                GameEvent::Died { .. } => self.inventory.set_open(false, moment.client),
+                GameEvent::PieceChanged { work: PieceAction::Opened, .. } => {
+                    self.inventory.set_open(true, moment.client)
+                }
+                _ => {}
+            }
+            if let GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } = event {
+                self.belt.shown_at = Some(moment.seconds);
+            }
+        }
+        self.feedback.update(moment, language);
+        self.guide.update(moment, shows_profiler);
+    }
+
+    pub(super) fn draw(
+        &self,
+        pen: &UiPen,
+        HudViewport { context: moment, wants_scoreboard: wants_scores, .. }: &HudViewport,
+        room: HudVisibility,
+    ) {
+        let client = moment.client;
+        let view = &moment.camera;
+        let shows_scores =
+            *wants_scores || client.player_state.standing.is_some_and(MatchState::is_over);
+        spectator::draw_stats(pen, moment);
+        match view.mode {
+            CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
+                self.draw_aiming_view(pen, moment, room)
+            }
+            CameraMode::Side => hud::course::draw(pen, moment).unwrap_or_default(),
+            CameraMode::Death if shows_scores => {}
+            CameraMode::Death => self.damage.draw_death(pen, moment),
+            // A flight along the map's route, which has no HUD.
+            CameraMode::Free if !view.tools.detaches_camera() => return,
+            CameraMode::Free => {
+                if room.corners_free {
+                    spectator::draw_tools(pen, moment);
+                }
+                if view.pointer.in_workzone {
+                    pen.painter.circle_filled(pen.screen.center(), 2.0, ACCENT);
+                    hud::building::draw(pen, moment);
+                }
+            }
+        }
+        self.feedback.draw(pen, moment.seconds, view.mode == CameraMode::Death);
+        multiplayer::draw_match_bar(pen, client);
+        if room.corners_free {
+            self.kill_feed.draw(pen, moment.seconds);
+        }
+        if shows_scores {
+            multiplayer::draw_scoreboard(pen, client);
+        } else if room.corners_free && view.mode != CameraMode::Free {
+            multiplayer::draw_match_hints(pen, client);
+        }
+    }
+
+    fn draw_aiming_view(&self, pen: &UiPen, moment: &FrameContext, room: HudVisibility) {
+        let view = &moment.camera;
+        if !view.tools.has(CameraTool::Stats) {
+            multiplayer::draw_name_tags(pen, moment);
+        }
+        self.damage.draw(pen, moment);
+        reticle::draw(pen, moment);
+        hud::draw(pen, moment);
+        if moment.client.pawn().ride.is_some() {
+            return;
+        }
+        self.belt.draw(pen, moment);
+        let pen = pen.faded(1.0 - view.optics.aim_alpha);
+        let taken = room
+            .corners_free
+            .then(|| hud::goals::draw(&pen, moment.client))
+            .flatten()
+            .unwrap_or_default();
+        if room.corners_free && room.shows_guide && moment.client.player_state.standing.is_none() {
+            let below = pen.within(pen.screen.with_min_y(pen.screen.top() + taken));
+            self.guide.draw(&below, moment, taken == 0.0);
+        }
+    }
+}
+
+pub(super) fn draw_gamepad_prompt(pen: &UiPen) {
+    pen.label(
+        pen.screen.center() - egui::vec2(0.0, 48.0),
+        Align2::CENTER_CENTER,
+        pen.translate("hud.press_to_join"),
+    );
+}
