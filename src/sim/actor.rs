@@ -1,4 +1,6 @@
-//! Things that stand or wander about, and can be shot. Their shapes are outside the `CollisionSpace`.
+//! Entities other than players that can be shot: steel plates, dummies, zombies and markers.
+//!
+//! Their shapes are not in the `CollisionSpace`. `trace` tests each actor itself.
 
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,7 @@ use crate::content::Content;
 slotmap::new_key_type! { pub struct ActorId; }
 
 impl ActorId {
-    /// Small, and different for all actors that exist at one time.
+    /// Returns a small number that no other existing actor has.
     pub fn number(self) -> u32 {
         self.0.as_ffi() as u32
     }
@@ -19,7 +21,7 @@ impl ActorId {
 /// A plate's frame is this many diameters high, and its centre hangs `PLATE_DROP` below that.
 const PLATE_HINGE: f32 = 1.9;
 const PLATE_DROP: f32 = 0.85;
-/// Radians a second for each point of damage, for a plate 1 m across.
+/// A plate 1 m across gains this many radians a second for each point of damage.
 const PLATE_PUSH: f32 = 0.035;
 const PLATE_DAMPING: f32 = 1.1;
 const MAX_PLATE_SPEED: f32 = 5.0;
@@ -34,6 +36,7 @@ const DUMMY_DAMPING: f32 = 11.0;
 
 const CORPSE_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
+/// The actors that the `spawn` command can create.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SpawnKind {
     Dummy,
@@ -42,7 +45,7 @@ pub enum SpawnKind {
 }
 
 impl SpawnKind {
-    /// What the `spawn` command can make.
+    /// Each kind has a name that the console knows it by.
     pub const NAMED: [(&str, Self); 5] = [
         ("dummy", Self::Dummy),
         ("zombie", Self::Zombie(ZombieKind::Walker)),
@@ -51,13 +54,11 @@ impl SpawnKind {
         ("marker", Self::Marker),
     ];
 
-    /// With the vehicles.
+    /// Lists every name that `spawn` accepts, including those of vehicles.
     pub fn names(content: &Content) -> Vec<&str> {
-        Self::NAMED
-            .map(|it| it.0)
-            .into_iter()
-            .chain(content.vehicles.iter().map(|it| it.id.as_str()))
-            .collect()
+        let actors = Self::NAMED.map(|(name, _)| name);
+        let vehicles = content.vehicles.iter().map(|vehicle| vehicle.id.as_str());
+        actors.into_iter().chain(vehicles).collect()
     }
 }
 
@@ -71,7 +72,7 @@ pub enum ActorKind {
         health: f32,
         ticks_down: u32,
     },
-    /// It falls as a dummy does, and rots at the last of its `ticks_down`.
+    /// It falls as a dummy does. Its corpse is removed once `ticks_down` has counted down to 1.
     Zombie {
         breed: ZombieKind,
         health: f32,
@@ -81,18 +82,20 @@ pub enum ActorKind {
     Marker,
 }
 
+/// An entity that is not a player, with all that a client needs to draw it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub kind: ActorKind,
-    /// The ground under a plate or a person, and the centre of a marker.
+    /// This is the ground under a plate or a person, or the centre of a marker.
     pub position: Vec3,
     pub yaw: f32,
-    /// Radians about its own X axis.
+    /// The actor is tipped by this many radians about its own X axis.
     pub tilt: f32,
     pub tilt_speed: f32,
     pub gait: Gait,
-    /// Of a zombie: whether it is after something, and how far through a blow it is, from 0 to 1.
+    /// Whether a zombie is chasing or searching.
     pub is_alerted: bool,
+    /// A zombie's attack has progressed this far, from 0 to 1.
     pub swing: f32,
 }
 
@@ -101,8 +104,8 @@ impl Actor {
         Self::at_rest(ActorKind::Plate { diameter }, position, 0.0)
     }
 
-    pub fn spawned(what: SpawnKind, position: Vec3, yaw: f32) -> Self {
-        let kind = match what {
+    pub fn spawned(spawn_kind: SpawnKind, position: Vec3, yaw: f32) -> Self {
+        let kind = match spawn_kind {
             SpawnKind::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
             SpawnKind::Zombie(breed) => {
                 ActorKind::Zombie { breed, health: breed.stats().health, ticks_down: 0 }
@@ -150,27 +153,29 @@ impl Actor {
         if let ActorKind::Zombie { breed, .. } = self.kind { Some(breed) } else { None }
     }
 
-    /// Where the part that moves is. A plate's origin is its hinge.
+    /// Returns the transform of the part that moves. A plate's origin is its hinge.
     pub fn transform(&self) -> Affine3A {
         let hinge = match self.kind {
             ActorKind::Plate { diameter } => Vec3::Y * diameter * PLATE_HINGE,
-            _ => Vec3::ZERO,
+            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } | ActorKind::Marker => Vec3::ZERO,
         };
         let rotation = yaw_rotation(self.yaw) * Quat::from_rotation_x(self.tilt);
         Affine3A::from_rotation_translation(rotation, self.position + hinge)
     }
 
-    /// Of a person's limbs.
+    /// Poses the limbs of a dummy or a zombie.
     pub fn pose(&self) -> BodyPose {
         let upright = match self.kind {
             ActorKind::Zombie { .. } => BodyPose::shambling(self.gait, self.swing),
-            _ => BodyPose::default(),
+            ActorKind::Plate { .. } | ActorKind::Dummy { .. } | ActorKind::Marker => {
+                BodyPose::default()
+            }
         };
         upright.reeling(self.tilt_speed, (self.tilt / DUMMY_DOWN_TILT).clamp(0.0, 1.0))
     }
 
     pub fn step(&mut self, gravity: f32) {
-        let pull = match &mut self.kind {
+        let acceleration = match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 -gravity / (*diameter * PLATE_DROP) * libm::sinf(self.tilt)
                     - PLATE_DAMPING * self.tilt_speed
@@ -183,27 +188,29 @@ impl Actor {
                 self.righting_acceleration()
             }
             ActorKind::Zombie { ticks_down, .. } => {
-                *ticks_down -= u32::from(*ticks_down > 1);
+                if *ticks_down > 1 {
+                    *ticks_down -= 1;
+                }
                 self.righting_acceleration()
             }
             ActorKind::Marker => 0.0,
         };
-        self.tilt_speed += pull * TICK_SECONDS;
+        self.tilt_speed += acceleration * TICK_SECONDS;
         self.tilt += self.tilt_speed * TICK_SECONDS;
     }
 
-    /// The pull on a person, toward standing or lying.
+    /// A damped spring pulls a person toward standing, or toward lying once it is down.
     fn righting_acceleration(&self) -> f32 {
         let rest = if self.is_down() { DUMMY_DOWN_TILT } else { 0.0 };
         DUMMY_STIFFNESS * (rest - self.tilt) - DUMMY_DAMPING * self.tilt_speed
     }
 
     pub fn cast_ray(&self, ray: Ray) -> Option<TraceHit> {
-        let place = self.transform();
+        let transform = self.transform();
         match self.kind {
             ActorKind::Plate { diameter } => {
                 let center = self.center();
-                let face = place.transform_vector3(Vec3::Z);
+                let face = transform.transform_vector3(Vec3::Z);
                 let distance = (center - ray.origin).dot(face) / ray.direction.dot(face);
                 let point = ray.at(distance);
                 let normal = face * -ray.direction.dot(face).signum();
@@ -217,14 +224,16 @@ impl Actor {
             }
             ActorKind::Zombie { ticks_down: 1.., .. } => None,
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
-                BodyPose::may_be_hit(self.position, ray)
-                    .then(|| self.pose().cast_ray(place, ray))?
+                if !BodyPose::may_be_hit(self.position, ray) {
+                    return None;
+                }
+                self.pose().cast_ray(transform, ray)
             }
             ActorKind::Marker => None,
         }
     }
 
-    /// The middle of a plate, or a person's chest.
+    /// Returns the middle of a plate, or a person's chest.
     pub fn center(&self) -> Vec3 {
         self.transform().transform_point3(match self.kind {
             ActorKind::Plate { diameter } => Vec3::NEG_Y * diameter * PLATE_DROP,
@@ -233,7 +242,7 @@ impl Actor {
         })
     }
 
-    /// Takes `damage` that travelled along `direction`, and returns whether that felled it.
+    /// Takes `damage` that travelled along `direction`, and returns whether that brought it down.
     pub fn take_damage(&mut self, damage: f32, direction: Vec3) -> bool {
         let from_front = direction.dot(yaw_rotation(self.yaw) * Vec3::Z);
         let is_zombie = matches!(self.kind, ActorKind::Zombie { .. });

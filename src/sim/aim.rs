@@ -1,4 +1,4 @@
-//! Raising the sight, and all that moves the aim besides the player's hand: sway and recoil.
+//! Aiming down sights, and the sway and recoil that are added to the player's own view angles.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,28 +7,28 @@ use super::skill::SkillMastery;
 use crate::base::{TICK_SECONDS, ViewDelta, ease, ease_factor, move_toward};
 
 const SWAY_DEGREES: f32 = 1.25;
-/// Pitch swings slower than yaw, which draws a figure and not a line.
+/// Pitch swings slower than yaw, so the sway draws a Lissajous figure and not a line.
 const SWAY_PITCH_RATE: f32 = 0.75;
 const SWAY_EASING: f32 = 4.0;
 const RECOIL_RETURN_EASING: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AimState {
-    /// 0 at the hip and 1 with the sight fully up.
+    /// This is 0 at the hip, and 1 with the sight fully up.
     pub alpha: f32,
-    /// What is held has come down this far against a wall, from 0 to 1.
+    /// The held item is lowered this far against a wall, from 0 to 1.
     pub lowered: f32,
-    /// Recoil and folded sway. It stays added to the player's own angles.
+    /// Recoil and past sway add up here, and stay added to the player's own angles.
     pub offset: ViewDelta,
-    /// The part of the recoil that is still to come back.
+    /// This part of the recoil has yet to come back.
     pub unrecovered_recoil: ViewDelta,
-    /// Zero unless the sight is coming or staying up.
+    /// The sway is zero unless the player is aiming down the sight.
     pub sway: ViewDelta,
-    /// Seconds. It stands still while the breath is held.
+    /// The sway's phase is in seconds, and stands still while the breath is held.
     sway_clock: f32,
 }
 
-/// What the player is looking through, and how.
+/// The inputs that shape the sway while a player aims.
 pub struct AimDownSights {
     pub zoom: f32,
     pub stance: Stance,
@@ -37,11 +37,11 @@ pub struct AimDownSights {
 }
 
 impl AimState {
-    pub fn step(&mut self, raised: Option<AimDownSights>, raise_seconds: f32) {
+    pub fn step(&mut self, aiming: Option<AimDownSights>, raise_seconds: f32) {
         self.alpha =
-            move_toward(self.alpha, f32::from(raised.is_some()), TICK_SECONDS / raise_seconds);
-        match raised {
-            Some(raised) => self.update_sway(&raised),
+            move_toward(self.alpha, f32::from(aiming.is_some()), TICK_SECONDS / raise_seconds);
+        match aiming {
+            Some(aiming) => self.update_sway(&aiming),
             None => self.fold_sway(),
         }
         let returned = self.unrecovered_recoil * ease_factor(RECOIL_RETURN_EASING, TICK_SECONDS);
@@ -62,14 +62,14 @@ impl AimState {
         self.fold_sway();
     }
 
-    fn update_sway(&mut self, raised: &AimDownSights) {
-        if !raised.holds_breath {
+    fn update_sway(&mut self, aiming: &AimDownSights) {
+        if !aiming.holds_breath {
             self.sway_clock += TICK_SECONDS;
         }
         let amplitude = SWAY_DEGREES
-            * (1.0 - 1.0 / raised.zoom)
-            * raised.stance.sway_factor()
-            * raised.lungs.reduces_by(0.5);
+            * (1.0 - 1.0 / aiming.zoom)
+            * aiming.stance.sway_factor()
+            * aiming.lungs.reduces_by(0.5);
         let swing = ViewDelta::new(
             libm::sinf(self.sway_clock),
             libm::sinf(SWAY_PITCH_RATE * self.sway_clock),

@@ -1,23 +1,25 @@
-//! The one aim ray. It starts at the eyes, and in third person it is turned to what the crosshair covers.
+//! The line along which a player shoots, strikes and uses things.
+//!
+//! It starts at the eyes. In third person it converges on whatever the crosshair covers.
 
 use glam::{Quat, Vec3};
 
 use super::{Ray, TraceHit};
 use crate::base::ViewAngles;
 
-/// Metres. A crosshair on the sky covers a point this far off.
+/// A crosshair on the sky aims at a point this many metres away.
 const MAX_DISTANCE: f32 = 1000.0;
-/// The aim goes this far into what is covered, so that it cannot graze past from its other angle.
+/// The aim goes this many metres into its target, so that it cannot graze past from its other angle.
 const TARGET_DEPTH: f32 = 0.05;
-/// What the aim meets within this of the covered point is no cover, but the same thing.
-const NEAR_ENOUGH: f32 = 0.5;
+/// A hit within this many metres of the target is the target itself, and not cover.
+const TARGET_TOLERANCE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct AimLine {
     pub eye: Vec3,
-    /// With sway.
+    /// The rotation includes sway.
     pub facing: Quat,
-    /// Where the crosshair is seen from, before any flinch or shake.
+    /// The crosshair is seen from here, before any flinch or shake.
     pub camera: Vec3,
 }
 
@@ -26,23 +28,29 @@ impl AimLine {
         Ray { origin: self.camera, direction: self.facing * Vec3::NEG_Z }
     }
 
-    /// From the eyes, with the camera there too. `trace` finds what a bullet would hit within a range.
+    /// Returns the line from the eyes to the crosshair's target.
+    /// `trace` finds what a bullet would hit within a range.
     #[must_use]
     pub fn converged(self, trace: impl Fn(Ray, f32) -> Option<TraceHit>) -> Self {
         self.crosshair_target(trace).map_or(self, |point| self.toward(point))
     }
 
-    /// Where cover stops a shot short of what the crosshair covers.
+    /// Finds where cover would stop a shot short of the crosshair's target.
     pub fn obstacle(self, trace: impl Fn(Ray, f32) -> Option<TraceHit>) -> Option<Vec3> {
         let point = self.crosshair_target(&trace)?;
-        let range = self.eye.distance(point) - NEAR_ENOUGH;
-        (range > 0.0).then(|| Some(trace(self.toward(point).crosshair(), range)?.point))?
+        let range = self.eye.distance(point) - TARGET_TOLERANCE;
+        if range > 0.0 { Some(trace(self.toward(point).crosshair(), range)?.point) } else { None }
     }
 
-    /// `None` in first person, where the two rays are one.
+    /// Returns `None` in first person, where the camera's ray is already the eyes'.
     fn crosshair_target(&self, trace: impl Fn(Ray, f32) -> Option<TraceHit>) -> Option<Vec3> {
-        let ray = (self.camera != self.eye).then(|| self.crosshair())?;
-        Some(ray.at(trace(ray, MAX_DISTANCE).map_or(MAX_DISTANCE, |hit| hit.distance + TARGET_DEPTH)))
+        if self.camera == self.eye {
+            return None;
+        }
+        let ray = self.crosshair();
+        let distance =
+            trace(ray, MAX_DISTANCE).map_or(MAX_DISTANCE, |hit| hit.distance + TARGET_DEPTH);
+        Some(ray.at(distance))
     }
 
     fn toward(self, point: Vec3) -> Self {

@@ -1,5 +1,5 @@
-//! Where the third-person camera hangs. That decides what the crosshair covers, and so where a
-//! bullet goes, which is why it is here and not in `camera`.
+//! The third-person camera boom. It decides what the crosshair covers, and so where a bullet goes,
+//! which is why it is here and not in `camera`.
 
 use glam::{FloatExt, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -10,27 +10,27 @@ use crate::base::{TICK_SECONDS, ViewAngles, ease, smoothstep};
 
 /// No camera comes nearer than this to a solid, in metres. It fits wherever a body does.
 const CAMERA_RADIUS: f32 = 0.39;
-/// The pivot keeps this far inside the capsule's ends, so that the camera's ball starts in the open.
+/// The pivot keeps this many metres inside the capsule's ends, so that the camera's sweep starts in the open.
 const PIVOT_MARGIN: f32 = 0.395;
 /// Without this the camera of somebody prone would lie on the ground.
 const PRONE_LIFT: f32 = 0.5;
-/// How far above water it floats.
+/// The camera floats this many metres above water.
 const WATER_CLEARANCE: f32 = 0.3;
 const BOOM_LENGTH: f32 = 2.0;
-/// The boom's direction goes back by the first, for each of these that it goes right and up.
+/// The boom points back by `BACK` for each slant, below, that it points right and up.
 const BACK: f32 = 1.5;
 const OVER_SHOULDER: Vec2 = Vec2::new(1.0, 0.25);
 const OVER_HEAD: Vec2 = Vec2::new(0.5, 0.5);
 const SIDE_EASING: f32 = 8.0;
 
-/// A player's choice of view, and the parts of the boom that ease.
+/// The predicted state of the boom: the player's choice of view, and the parts that ease.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BoomState {
     pub is_third_person: bool,
-    /// −1 if the last lean was to the left, and else 1.
+    /// This is −1 if the last lean was to the left, and else 1.
     shoulder: f32,
     pivot_height: f32,
-    /// Right and up, against `BACK`.
+    /// The boom points this far right and up for each `BACK` that it points back.
     slant: Vec2,
 }
 
@@ -56,11 +56,10 @@ impl BoomState {
         }
         let height = pivot_height(motion.stance, rules);
         self.pivot_height = ease(self.pivot_height, height, HEIGHT_EASING, TICK_SECONDS);
-        self.slant = match rules.shoulder_camera {
-            true => {
-                OVER_SHOULDER.with_x(ease(self.slant.x, self.shoulder, SIDE_EASING, TICK_SECONDS))
-            }
-            false => OVER_HEAD * Vec2::new(motion.lean, 1.0),
+        self.slant = if rules.shoulder_camera {
+            OVER_SHOULDER.with_x(ease(self.slant.x, self.shoulder, SIDE_EASING, TICK_SECONDS))
+        } else {
+            OVER_HEAD * Vec2::new(motion.lean, 1.0)
         };
     }
 
@@ -86,7 +85,7 @@ fn within_capsule(height: f32, stance: Stance) -> f32 {
     height.clamp(PIVOT_MARGIN, stance.capsule_height() - PIVOT_MARGIN)
 }
 
-/// All that places a player's camera at one moment, but for its rotation.
+/// All that positions a player's camera at one moment, apart from its rotation.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraBoom {
     pub feet: Vec3,
@@ -94,7 +93,7 @@ pub struct CameraBoom {
     stance: Stance,
     pivot_height: f32,
     slant: Vec2,
-    /// 0 with the camera at the eyes, and 1 with it all the way out.
+    /// This is 0 with the camera at the eyes, and 1 with it all the way out.
     pub extension: f32,
 }
 
@@ -114,7 +113,7 @@ impl CameraBoom {
         }
     }
 
-    /// The point `height` above the feet, or as high toward it as a camera has room.
+    /// Returns the point `height` above the feet, or as high toward it as a camera has room.
     pub fn point_above_feet(&self, height: f32, space: &CollisionSpace) -> Vec3 {
         let inside = within_capsule(height, self.stance);
         let up = Ray { origin: self.feet + Vec3::Y * inside, direction: Vec3::Y };
@@ -139,7 +138,7 @@ impl CameraBoom {
         let path = Ray { origin, direction };
         let length = BOOM_LENGTH * self.extension;
         let hit = space.sweep_ball_with_vehicles(CAMERA_RADIUS, path, length);
-        self.keep_above_water(path.at(hit.map_or(length, |it| it.distance)), space)
+        self.keep_above_water(path.at(hit.map_or(length, |hit| hit.distance)), space)
     }
 
     /// The camera goes under water with the eyes and not before, or a swimmer could not see the shore.
@@ -156,7 +155,7 @@ impl CameraBoom {
     }
 }
 
-/// `length` along `path`, or as far as a camera gets.
+/// Returns the point `length` along `path`, or as far as a camera gets before a solid.
 pub fn sweep_camera(path: Ray, length: f32, space: &CollisionSpace) -> Vec3 {
     path.at(space.sweep_ball(CAMERA_RADIUS, path, length).map_or(length, |hit| hit.distance))
 }

@@ -1,4 +1,4 @@
-//! What a player has earned: experience, a reputation and their first goals. Their skills are the pawn's.
+//! A player's progression: experience, reputation and tutorial goals. Their skills are in the pawn.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -7,20 +7,21 @@ use strum::{Display, EnumString, VariantArray};
 use super::{GameRules, Skill, SkillLevels, Skillset};
 use crate::base::Srgb;
 
-/// A kill moves a reputation by at least the first and at most the second.
-const KILL_SHIFT: [i32; 2] = [1, 25];
+/// A kill moves the killer's reputation by an amount between these.
+const MIN_BOUNTY: i32 = 1;
+const MAX_BOUNTY: i32 = 25;
 const MAX_REPUTATION: i32 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerCareer {
-    /// Unspent.
+    /// This experience has not been spent yet.
     pub xp: u32,
     pub reputation: Reputation,
-    /// That of this life, which may no longer be the character's.
+    /// The skillset of this life may no longer be the character's.
     pub skillset: Skillset,
-    /// A bit for each that has been reached.
+    /// Each goal that has been reached has its bit set.
     goals: u16,
-    /// Those that they have seen end. Hordes grow with them.
+    /// The player has survived this many nights. Hordes grow with the count.
     pub nights: u16,
 }
 
@@ -30,7 +31,7 @@ impl PlayerCareer {
     }
 
     pub fn has_reached(&self, goal: TutorialGoal) -> bool {
-        self.goals >> goal as u8 & 1 == 1
+        self.goals & (1 << goal as u8) != 0
     }
 
     pub fn mark_reached(&mut self, goal: TutorialGoal) {
@@ -38,7 +39,7 @@ impl PlayerCareer {
     }
 }
 
-/// What teaches the game, in the order that it is shown.
+/// The goals that teach the game, in the order that they are shown.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray,
 )]
@@ -76,7 +77,7 @@ pub enum ReputationTitle {
 }
 
 impl ReputationTitle {
-    /// From −5 to 5.
+    /// Ranks run from −5 to 5.
     pub fn rank(self) -> i8 {
         self as i8 - Self::Neutral as i8
     }
@@ -87,9 +88,9 @@ impl Reputation {
         self.0 = self.0.saturating_add(amount).clamp(-MAX_REPUTATION, MAX_REPUTATION);
     }
 
-    /// How far killing its owner moves the killer's.
+    /// Returns how far killing its owner moves the killer's reputation.
     pub fn bounty(self) -> i32 {
-        self.0.saturating_abs().clamp(KILL_SHIFT[0], KILL_SHIFT[1])
+        self.0.saturating_abs().clamp(MIN_BOUNTY, MAX_BOUNTY)
     }
 
     pub fn title(self) -> ReputationTitle {
@@ -108,7 +109,7 @@ impl Reputation {
         }
     }
 
-    /// Red at −200, yellow at −100, white at 0 and green at 200.
+    /// The colour is red at −200, yellow at −100, white at 0 and green at 200.
     pub fn color(self) -> Srgb {
         let yellow = Vec3::new(1.0, 1.0, 0.0);
         let hundreds = self.0.clamp(-200, 200) as f32 / 100.0;
@@ -117,6 +118,6 @@ impl Reputation {
             ..0.0 => Vec3::ONE.lerp(yellow, -hundreds),
             _ => Vec3::ONE.lerp(Vec3::Y, hundreds / 2.0),
         };
-        Srgb(color.to_array().map(|it| (it * 255.0).round() as u8))
+        Srgb(color.to_array().map(|channel| (channel * 255.0).round() as u8))
     }
 }

@@ -1,4 +1,4 @@
-//! A player's own looks: for each feature, the number of a choice that the content offers.
+//! Character customisation: for each feature, the index of a choice that the content offers.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub enum CharacterFeature {
     BeardColor,
     Hand,
     Skillset,
-    /// A cosmetic for a slot, or a skin for an item.
+    /// This is a cosmetic for a slot, or a skin for an item.
     Adornment(CosmeticTarget),
     Mythic(CosmeticTarget),
 }
@@ -36,7 +36,7 @@ pub enum CosmeticTarget {
 #[derive(Clone, Copy, Debug)]
 pub struct FeatureChoice<'a> {
     pub id: &'a str,
-    /// One that the game itself offers has none, and is named by the language.
+    /// A built-in choice has no name here, and takes one from the language file.
     pub name: Option<&'a str>,
     pub is_for_supporters: bool,
 }
@@ -52,33 +52,35 @@ impl<'a> FeatureChoice<'a> {
 }
 
 fn cosmetics(content: &Content, slot: ClothingSlot) -> impl Iterator<Item = &CosmeticDef> {
-    content.appearance.cosmetics.iter().filter(move |it| it.slot == slot)
+    content.appearance.cosmetics.iter().filter(move |cosmetic| cosmetic.slot == slot)
 }
 
 fn skins(content: &Content, item: Guid) -> impl Iterator<Item = &ItemSkinDef> {
     let id = content.item(item).map(|item| &item.id);
-    content.appearance.skins.iter().filter(move |it| Some(&it.item) == id)
+    content.appearance.skins.iter().filter(move |skin| Some(&skin.item) == id)
 }
 
 impl CharacterFeature {
-    /// All that offer a choice.
+    /// Lists every feature that offers a choice.
     pub fn all(content: &Content) -> Vec<Self> {
         use CharacterFeature::*;
         let mut items: Vec<_> = content.items().collect();
         items.sort_by_key(|item| &item.id);
         let items = items.into_iter().map(|item| CosmeticTarget::Item(item.guid));
-        let bearers = ClothingSlot::all().map(CosmeticTarget::Slot).into_iter().chain(items);
-        let adorned = bearers.filter(|bearer| Adornment(*bearer).choices(content).len() > 1);
+        let targets = ClothingSlot::all().map(CosmeticTarget::Slot).into_iter().chain(items);
+        let adorned = targets.filter(|target| Adornment(*target).choices(content).len() > 1);
         let body = [Skillset, Face, SkinColor, Hair, HairColor, Beard, BeardColor, Hand];
-        body.into_iter().chain(adorned.flat_map(|it| [Adornment(it), Mythic(it)])).collect()
+        body.into_iter()
+            .chain(adorned.flat_map(|target| [Adornment(target), Mythic(target)]))
+            .collect()
     }
 
-    /// In the profile and the console.
+    /// Returns the name that the profile and the console know the feature by.
     pub fn key(self, content: &Content) -> String {
-        let name = |bearer: CosmeticTarget| match bearer {
+        let name = |target: CosmeticTarget| match target {
             CosmeticTarget::Slot(slot) => slot.to_string(),
             CosmeticTarget::Item(guid) => {
-                content.item(guid).map(|it| it.id.clone()).unwrap_or_default()
+                content.item(guid).map(|def| def.id.clone()).unwrap_or_default()
             }
         };
         match self {
@@ -90,51 +92,65 @@ impl CharacterFeature {
             Self::BeardColor => "beard_color".into(),
             Self::Hand => "hand".into(),
             Self::Skillset => "skillset".into(),
-            Self::Adornment(it @ CosmeticTarget::Slot(_)) => format!("cosmetic.{}", name(it)),
-            Self::Adornment(it) => format!("skin.{}", name(it)),
-            Self::Mythic(it) => format!("mythic.{}", name(it)),
+            Self::Adornment(target @ CosmeticTarget::Slot(_)) => {
+                format!("cosmetic.{}", name(target))
+            }
+            Self::Adornment(target) => format!("skin.{}", name(target)),
+            Self::Mythic(target) => format!("mythic.{}", name(target)),
         }
     }
 
     pub fn named(key: &str, content: &Content) -> Result<Self> {
         let all = Self::all(content);
-        let found = all.iter().find(|it| it.key(content).eq_ignore_ascii_case(key));
-        found
-            .copied()
-            .ok_or_else(|| text::unknown("feature", key, all.iter().map(|it| it.key(content))))
+        let found = all.iter().find(|feature| feature.key(content).eq_ignore_ascii_case(key));
+        found.copied().ok_or_else(|| {
+            text::unknown("feature", key, all.iter().map(|feature| feature.key(content)))
+        })
     }
 
-    /// The first is the default.
+    /// The first choice is the default.
     pub fn choices<'a>(self, content: &'a Content) -> Vec<FeatureChoice<'a>> {
-        let looks = &content.appearance;
+        let appearance = &content.appearance;
         let none = [FeatureChoice::built_in("none")].into_iter();
         let styles = |all: &'a [HeadStyleOption]| {
-            all.iter().map(|it| FeatureChoice::named(&it.id, &it.name, it.supporter)).collect()
+            all.iter()
+                .map(|style| FeatureChoice::named(&style.id, &style.name, style.supporter))
+                .collect()
         };
-        let hues = |all: &'a [AppearanceColor]| {
-            all.iter().map(|it| FeatureChoice::named(&it.id, &it.name, it.supporter)).collect()
+        let colors = |all: &'a [AppearanceColor]| {
+            all.iter()
+                .map(|color| FeatureChoice::named(&color.id, &color.name, color.supporter))
+                .collect()
         };
         match self {
-            Self::Face => styles(&looks.faces),
-            Self::Hair => styles(&looks.hair),
-            Self::Beard => styles(&looks.beards),
-            Self::SkinColor => hues(&looks.skin_colors),
-            Self::HairColor | Self::BeardColor => hues(&looks.hair_colors),
-            Self::Skillset => {
-                Skillset::VARIANTS.iter().map(|it| FeatureChoice::built_in(it.into())).collect()
-            }
+            Self::Face => styles(&appearance.faces),
+            Self::Hair => styles(&appearance.hair),
+            Self::Beard => styles(&appearance.beards),
+            Self::SkinColor => colors(&appearance.skin_colors),
+            Self::HairColor | Self::BeardColor => colors(&appearance.hair_colors),
+            Self::Skillset => Skillset::VARIANTS
+                .iter()
+                .map(|skillset| FeatureChoice::built_in(skillset.into()))
+                .collect(),
             Self::Hand => ["right", "left"].map(FeatureChoice::built_in).into(),
             Self::Adornment(CosmeticTarget::Slot(slot)) => none
                 .chain(
                     cosmetics(content, slot)
-                        .map(|it| FeatureChoice::named(&it.id, &it.name, false)),
+                        .map(|def| FeatureChoice::named(&def.id, &def.name, false)),
                 )
                 .collect(),
             Self::Adornment(CosmeticTarget::Item(item)) => none
-                .chain(skins(content, item).map(|it| FeatureChoice::named(&it.id, &it.name, false)))
+                .chain(
+                    skins(content, item).map(|def| FeatureChoice::named(&def.id, &def.name, false)),
+                )
                 .collect(),
             Self::Mythic(_) => none
-                .chain(looks.mythics.iter().map(|it| FeatureChoice::named(&it.id, &it.name, false)))
+                .chain(
+                    appearance
+                        .mythics
+                        .iter()
+                        .map(|def| FeatureChoice::named(&def.id, &def.name, false)),
+                )
                 .collect(),
         }
     }
@@ -142,9 +158,9 @@ impl CharacterFeature {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Character {
-    /// With none, it goes by the player's.
+    /// With an empty name, the character goes by the player's.
     pub name: String,
-    /// Only those that are not the first are listed.
+    /// Only choices other than the default are listed.
     picks: Vec<(CharacterFeature, u8)>,
 }
 
@@ -152,7 +168,7 @@ impl PartialEq for Character {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
             && self.picks.len() == other.picks.len()
-            && self.picks.iter().all(|it| other.picks.contains(it))
+            && self.picks.iter().all(|pick| other.picks.contains(pick))
     }
 }
 
@@ -160,31 +176,38 @@ impl Character {
     pub const NAME_KEY: &str = "character_name";
 
     pub fn pick(&self, feature: CharacterFeature) -> u8 {
-        self.picks.iter().find(|(it, _)| *it == feature).map_or(0, |(_, pick)| *pick)
+        self.picks.iter().find(|(listed, _)| *listed == feature).map_or(0, |(_, pick)| *pick)
     }
 
     pub fn choose(&mut self, feature: CharacterFeature, pick: u8) {
-        self.picks.retain(|(it, _)| *it != feature);
-        self.picks.extend((pick > 0).then_some((feature, pick)));
+        self.picks.retain(|(listed, _)| *listed != feature);
+        if pick > 0 {
+            self.picks.push((feature, pick));
+        }
     }
 
-    /// By the choice's id, in any letter case.
+    /// Picks the choice with this id, in any letter case.
     pub fn set(&mut self, feature: CharacterFeature, id: &str, content: &Content) -> Result<()> {
         let choices = feature.choices(content);
-        let found = (0..=u8::MAX).zip(&choices).find(|(_, it)| it.id.eq_ignore_ascii_case(id));
-        let unknown = || text::unknown(&feature.key(content), id, choices.iter().map(|it| it.id));
-        self.choose(feature, found.ok_or_else(unknown)?.0);
+        let found =
+            (0..=u8::MAX).zip(&choices).find(|(_, choice)| choice.id.eq_ignore_ascii_case(id));
+        let Some((pick, _)) = found else {
+            let ids = choices.iter().map(|choice| choice.id);
+            return Err(text::unknown(&feature.key(content), id, ids));
+        };
+        self.choose(feature, pick);
         Ok(())
     }
 
-    /// By the key that the profile and the console know a feature by, which it returns as it is written.
+    /// Sets the name or the feature that `key` names, and returns the key in its proper spelling.
     pub fn set_by_key(&mut self, key: &str, choice: &str, content: &Content) -> Result<String> {
         if key.eq_ignore_ascii_case(Self::NAME_KEY) {
             self.name = text::sanitize_line(choice, MAX_NAME_CHARS);
             return Ok(Self::NAME_KEY.to_owned());
         }
         let feature = CharacterFeature::named(key, content)?;
-        self.set(feature, choice.trim(), content).map(|()| feature.key(content))
+        self.set(feature, choice.trim(), content)?;
+        Ok(feature.key(content))
     }
 
     pub fn choice<'a>(
@@ -195,14 +218,16 @@ impl Character {
         feature.choices(content).get(usize::from(self.pick(feature))).copied()
     }
 
-    /// As a server lets it be seen: what needs an entitlement that is lacking falls back to the default.
+    /// Returns the character as a server shows it. For a player who is not a supporter, choices
+    /// that are kept for supporters fall back to the default.
     pub fn validated(&self, content: &Content, is_supporter: bool) -> Result<Self, RequestRefusal> {
         let name = names::sanitize(&self.name);
         let features = CharacterFeature::all(content);
         let mut allowed = Self { name, ..Self::default() };
         for &(feature, _) in &self.picks {
             let choice = self.choice(feature, content).filter(|_| features.contains(&feature));
-            if is_supporter | !choice.ok_or(RequestRefusal::UnknownLook)?.is_for_supporters {
+            let choice = choice.ok_or(RequestRefusal::UnknownLook)?;
+            if is_supporter || !choice.is_for_supporters {
                 allowed.choose(feature, self.pick(feature));
             }
         }
@@ -220,7 +245,7 @@ impl Character {
         self.pick(CharacterFeature::Hand) > 0
     }
 
-    /// Of a feature whose first choice is none: the place among the rest.
+    /// For a feature whose first choice is "none", returns the pick's index among the other choices.
     pub fn optional_pick(&self, feature: CharacterFeature) -> Option<usize> {
         usize::from(self.pick(feature)).checked_sub(1)
     }

@@ -1,3 +1,5 @@
+//! A player's input for one tick, as the client sends it and both sides run it.
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -7,19 +9,20 @@ use crate::base::{FractionalTick, ViewAngles};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayerCommand {
     pub sequence: u32,
-    /// Absolute, and before recoil and sway, which the pawn adds.
+    /// The angles are absolute, and leave out recoil and sway, which the pawn adds.
     pub look: ViewAngles,
-    /// Right and forward, each from −1 to 1.
+    /// The axes are right and forward, each from −1 to 1.
     pub movement: Vec2,
-    /// For an aircraft: roll to the right and nose down, in `STEERING_STEPS` to a degree of the mouse.
+    /// An aircraft rolls right and noses down by these, in `STEERING_STEPS` to a degree of the mouse.
     pub steer: [i8; 2],
-    /// Down at any moment of the tick.
+    /// These buttons were down at some moment of the tick.
     pub held: ButtonSet,
-    /// Went down since the last command.
+    /// These buttons have gone down since the last command.
     pub pressed: ButtonSet,
-    /// The time that the player's picture of everyone else showed. Zero is the present.
+    /// The client was drawing everyone else at this time, to which lag compensation rewinds.
+    /// Zero means the present.
     pub view_time: FractionalTick,
-    /// The client's guess at the ticks from `seen` until the server runs this.
+    /// The client expects this many ticks from `view_time` until the server runs the command.
     pub lag: u8,
 }
 
@@ -36,18 +39,18 @@ impl PlayerCommand {
         lag: 0,
     };
 
-    /// In degrees of the mouse.
+    /// Returns the steering in degrees of the mouse.
     pub fn steering(&self) -> Vec2 {
         Vec2::from(self.steer.map(f32::from)) / Self::STEERING_STEPS
     }
 
-    /// −1 to the left, 1 to the right, or 0.
+    /// Returns −1 for a lean to the left, 1 for one to the right, or 0.
     pub fn lean(&self) -> f32 {
         f32::from(self.held.has(CommandButton::LeanRight))
             - f32::from(self.held.has(CommandButton::LeanLeft))
     }
 
-    /// No longer than 1, so that diagonals are no faster, whatever came over the wire.
+    /// The result is never longer than 1, whatever came over the wire, so diagonals are no faster.
     pub fn direction(&self) -> Vec2 {
         if self.movement.is_finite() {
             self.movement.clamp(Vec2::NEG_ONE, Vec2::ONE).clamp_length_max(1.0)

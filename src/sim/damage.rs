@@ -1,4 +1,4 @@
-//! What a bullet or a blow meets, and what hurts a player.
+//! Hits and damage: what a bullet or a melee attack meets, and what hurts a player.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ pub enum HitSurface {
 pub struct DamageInfo {
     pub amount: f32,
     pub cause: DamageCause,
-    /// The way that it travelled. Of length 1.
+    /// The damage travelled along this unit vector.
     pub direction: Vec3,
 }
 
@@ -40,14 +40,14 @@ pub enum DamageCause {
     Crash,
     Drowning,
     Zombie,
-    /// Hunger or thirst.
+    /// Thirst counts as starvation too.
     Starvation,
-    /// The `damage` command.
+    /// The console's `damage` command dealt it.
     Command,
 }
 
 impl DamageCause {
-    /// Who gets the credit.
+    /// Returns the player who gets the credit.
     pub fn attacker(self) -> Option<PlayerId> {
         match self {
             Self::Shot(by) | Self::Melee(by) | Self::Explosion(by) => Some(by),

@@ -1,3 +1,5 @@
+//! The events that the simulation raises. Effects, sound and the HUD read them, and never write back.
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,7 @@ use crate::content::map::PropId;
 /// it, or to whom it happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GameEvent {
-    /// From the eyes at `from`. A `Flew` follows for each pellet.
+    /// A gun was fired from the eyes at `from`. A `BulletTrace` follows for each pellet.
     Fired {
         by: PlayerId,
         gun: Guid,
@@ -26,12 +28,12 @@ pub enum GameEvent {
         from: Vec3,
         to: Vec3,
     },
-    /// With a pellet or a blow.
+    /// A pellet or a melee attack hit something.
     Hit {
         by: PlayerId,
         hit: TraceHit,
     },
-    /// Brought down a dummy, a zombie or another player.
+    /// The player brought down a dummy, a zombie or another player.
     Killed {
         by: PlayerId,
     },
@@ -61,7 +63,7 @@ pub enum GameEvent {
     Died {
         by: PlayerId,
         cause: DamageCause,
-        /// What killed them, if that was a gun, a blade or a grenade.
+        /// This is the gun, blade or grenade that killed them, if any did.
         with: Option<Guid>,
     },
     Respawned {
@@ -71,7 +73,7 @@ pub enum GameEvent {
         by: PlayerId,
         at: Vec3,
         radius: f32,
-        /// How far it throws a camera at its centre, in degrees.
+        /// A camera at the centre is thrown by this many degrees.
         shake: f32,
     },
     /// Something that they threw or dropped struck the world at `speed`.
@@ -80,7 +82,7 @@ pub enum GameEvent {
         at: Vec3,
         speed: f32,
     },
-    /// There was no room for `count` things, of which `item` is the first, and they fell.
+    /// There was no room for `count` items, of which `item` is the first, and they fell.
     Spilled {
         by: PlayerId,
         item: Guid,
@@ -90,20 +92,20 @@ pub enum GameEvent {
         by: PlayerId,
         item: Guid,
     },
-    /// Came down into deep water, whose surface is at `at`.
+    /// The player came down into deep water, whose surface is at `at`.
     Splashed {
         by: PlayerId,
         at: Vec3,
         speed: f32,
     },
-    /// To a piece of this `kind`.
+    /// Something was done to a piece of this `kind`.
     PieceChanged {
         by: PlayerId,
         at: Vec3,
         kind: Guid,
         work: PieceAction,
     },
-    /// From a rack or the ground.
+    /// The player took an item from a rack or the ground.
     PickedUp {
         by: PlayerId,
         item: Guid,
@@ -112,7 +114,7 @@ pub enum GameEvent {
         by: PlayerId,
         why: RequestRefusal,
     },
-    /// Drew something or put it away, or changed an attachment.
+    /// The player drew something, put it away or changed an attachment.
     ChangedHeldItem {
         by: PlayerId,
     },
@@ -121,10 +123,10 @@ pub enum GameEvent {
         by: PlayerId,
         slot: ClothingSlot,
         garment: Guid,
-        /// It was changed in play, and not lost or issued.
+        /// The change makes a sound, because the garment was neither lost nor issued.
         is_heard: bool,
     },
-    /// What is worn in `slot` has another quality.
+    /// The garment in `slot` has worn down to `quality`.
     GarmentDamaged {
         by: PlayerId,
         slot: ClothingSlot,
@@ -140,7 +142,7 @@ pub enum GameEvent {
         glasses: Guid,
         on: bool,
     },
-    /// Struck a tree or a rock.
+    /// The player struck a tree or a rock.
     Harvested {
         by: PlayerId,
         prop: PropId,
@@ -156,7 +158,7 @@ pub enum GameEvent {
         by: PlayerId,
         item: Guid,
     },
-    /// From a well or a lake.
+    /// The player drank from a well or a lake.
     Drank {
         by: PlayerId,
     },
@@ -168,7 +170,7 @@ pub enum GameEvent {
         by: PlayerId,
         skill: Skill,
     },
-    /// Death took a level of it.
+    /// Death took a level of `skill`.
     LostSkill {
         by: PlayerId,
         skill: Skill,
@@ -187,7 +189,7 @@ pub enum GameEvent {
         at: Vec3,
         what: VehicleSound,
     },
-    /// The server sends this in place of what a client may not see. The place is coarse.
+    /// The server sends this in place of an event that a client may not see. The position is coarse.
     Heard {
         at: Vec3,
         sound: OverheardSound,
@@ -219,26 +221,26 @@ pub enum VehicleSound {
     Door,
     Horn,
     Refuelled,
-    /// With the metres a second that it lost.
+    /// The vehicle lost this many metres a second.
     Crash(f32),
 }
 
 /// What can happen to a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PieceAction {
-    /// Most of the way through being built.
+    /// The piece is most of the way through being built.
     Hammered,
     Built,
     Repaired,
-    /// By a zombie.
+    /// A zombie struck it.
     Battered,
     Salvaged,
     Broke,
-    /// A door, either way.
+    /// A door opened or closed.
     Swung,
-    /// A crate.
+    /// A crate was opened.
     Opened,
-    /// A bed.
+    /// A bed was claimed.
     Claimed,
 }
 
@@ -284,7 +286,7 @@ impl GameEvent {
         }
     }
 
-    /// Where it can be seen or heard, unless that is wherever the player is.
+    /// Returns where the event can be seen or heard, or `None` if that is wherever its player is.
     pub fn position(&self) -> Option<Vec3> {
         match *self {
             Self::Fired { from: at, .. }
@@ -297,11 +299,36 @@ impl GameEvent {
             | Self::VehicleSounded { at, .. }
             | Self::Heard { at, .. }
             | Self::Splashed { at, .. } => Some(at),
-            _ => None,
+            Self::Killed { .. }
+            | Self::BeganReload { .. }
+            | Self::DryFired { .. }
+            | Self::ChangedFireMode { .. }
+            | Self::ChangedPerspective { .. }
+            | Self::Gestured { .. }
+            | Self::Hurt { .. }
+            | Self::Died { .. }
+            | Self::Respawned { .. }
+            | Self::Spilled { .. }
+            | Self::Dropped { .. }
+            | Self::PickedUp { .. }
+            | Self::Refused { .. }
+            | Self::ChangedHeldItem { .. }
+            | Self::ChangedGarment { .. }
+            | Self::GarmentDamaged { .. }
+            | Self::Toggled { .. }
+            | Self::SwitchedVision { .. }
+            | Self::Gathered { .. }
+            | Self::Crafted { .. }
+            | Self::Drank { .. }
+            | Self::EarnedXp { .. }
+            | Self::LearnedSkill { .. }
+            | Self::LostSkill { .. }
+            | Self::ReachedGoal { .. }
+            | Self::HordeSent { .. } => None,
         }
     }
 
-    /// Nobody else would see or hear it.
+    /// Whether nobody but its player would see or hear it.
     pub fn is_private(&self) -> bool {
         use GameEvent::*;
         matches!(
@@ -317,7 +344,7 @@ impl GameEvent {
         )
     }
 
-    /// A client raises these for itself, from what it is told of wardrobes.
+    /// A client raises these events for itself, from the wardrobe updates that it receives.
     pub fn is_wardrobe_change(&self) -> bool {
         matches!(
             self,

@@ -1,4 +1,4 @@
-//! A player as others see them, and as bullets meet them.
+//! The visible state of a player: what other clients draw, and what bullets are traced against.
 
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -9,11 +9,12 @@ use super::{
 };
 use crate::base::{Guid, TICK_SECONDS, ViewAngles, yaw_rotation};
 
-/// The dead keel over by this many radians, in this many seconds.
+/// The dead fall over by this many radians.
 const FALLEN_TILT: f32 = 1.5;
 const FALLING_SECONDS: f32 = 0.55;
-/// The pitch of a gun that has made way for a wall, when standing and when low.
-const LOWERED_PITCHES: [f32; 2] = [172.0, 4.0];
+/// A gun that makes way for a wall takes one of these pitches, in degrees from straight up.
+const LOWERED_PITCH_STANDING: f32 = 172.0;
+const LOWERED_PITCH_LOW: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayerFigure {
@@ -24,32 +25,32 @@ pub struct PlayerFigure {
     pub stance: Stance,
     pub gait: Gait,
     pub held: Option<Guid>,
-    /// Whether that is a gun, and so takes both hands.
+    /// Whether the held item is a gun, and so takes both hands.
     pub is_armed: bool,
-    /// From 0, at the hip, to 1.
+    /// This is 0 at the hip, and 1 with the sight fully up.
     pub aim_alpha: f32,
-    /// What is held has come down this far against a wall, from 0 to 1.
+    /// The held item is lowered this far against a wall, from 0 to 1.
     pub lowered: f32,
     pub attachments: GunAttachments,
     pub gesture: Option<HandGesture>,
     pub is_reloading: bool,
-    /// From 0, alive, to 1, lying dead.
+    /// This goes from 0 while alive to 1 when lying dead.
     pub fallen: f32,
     pub is_left_handed: bool,
-    /// Only for those who may see spectator stats.
+    /// Only those who may see spectator stats are sent the health.
     pub health: Option<f32>,
     pub team: Option<Team>,
-    /// Newly respawned, and not yet to be hurt.
+    /// A player who has just respawned cannot be hurt yet.
     pub is_shielded: bool,
-    /// As the pawn's.
+    /// This copies `Pawn::teleports`.
     pub teleports: u8,
     pub seat: Option<VehicleSeat>,
-    /// The rotation of the vehicle that they sit in, which their look is relative to.
+    /// A seated player's look is relative to this.
     pub vehicle_rotation: Quat,
 }
 
 impl PlayerFigure {
-    /// With no team, of which a pawn knows nothing.
+    /// The figure has no team, since a pawn knows nothing of teams.
     pub fn of(pawn: &Pawn) -> Self {
         let motion = &pawn.motion;
         let vitals = &pawn.vitals;
@@ -65,7 +66,7 @@ impl PlayerFigure {
                 .in_hand
                 .guid()
                 .filter(|_| !motion.stance.needs_both_hands())
-                .or(pawn.ride.and_then(|it| it.gun)),
+                .or(pawn.ride.and_then(|ride| ride.gun)),
             is_armed: pawn.weapon().is_some(),
             aim_alpha: pawn.aim.alpha,
             lowered: pawn.aim.lowered,
@@ -78,12 +79,14 @@ impl PlayerFigure {
             team: None,
             is_shielded: pawn.shield_ticks > 0,
             teleports: pawn.teleports,
-            seat: pawn.ride.map(|it| it.seat),
-            vehicle_rotation: pawn.ride.map_or(Quat::IDENTITY, |it| it.vehicle.chassis.rotation),
+            seat: pawn.ride.map(|ride| ride.seat),
+            vehicle_rotation: pawn
+                .ride
+                .map_or(Quat::IDENTITY, |ride| ride.vehicle.chassis.rotation),
         }
     }
 
-    /// Nobody slides through a teleport. Past a `share` of 1, only the walk goes on.
+    /// Nobody slides through a teleport. A `share` past 1 extrapolates the movement, but not the stance.
     #[must_use]
     pub fn lerp(self, later: Self, share: f32) -> Self {
         if self.teleports != later.teleports {
@@ -112,20 +115,21 @@ impl PlayerFigure {
         self.position + Vec3::Y * self.eye_height
     }
 
-    /// In the world.
+    /// Returns the view's rotation in world space.
     pub fn facing(&self) -> Quat {
         self.vehicle_rotation * self.look.rotation()
     }
 
-    /// The way that a long gun points: along the look, or against a wall at the floor. Somebody low
-    /// has no room there, and points it up.
+    /// A long gun points along the look, or at the floor when it is against a wall. Somebody who
+    /// crouches or lies has no room for that, and points it up.
     pub fn gun_rotation(&self) -> Quat {
         let is_low = matches!(self.stance, Stance::Crouch | Stance::Prone);
-        let pitch = self.look.pitch.lerp(LOWERED_PITCHES[usize::from(is_low)], self.lowered);
+        let lowered_pitch = if is_low { LOWERED_PITCH_LOW } else { LOWERED_PITCH_STANDING };
+        let pitch = self.look.pitch.lerp(lowered_pitch, self.lowered);
         ViewAngles { pitch, ..self.look }.rotation()
     }
 
-    /// Whoever works a turret turns with it, and holds its gun. Other sitters only turn their heads.
+    /// A gunner turns with the turret, and holds its gun. Other passengers only turn their heads.
     pub fn is_gunner(&self) -> bool {
         self.seat.is_some() && self.held.is_some()
     }
@@ -135,12 +139,12 @@ impl PlayerFigure {
         if matches!(self.stance, Stance::Prone | Stance::Swim) { 0.0 } else { self.fallen }
     }
 
-    /// 1, or −1 for somebody who is mirrored.
+    /// Returns 1, or −1 for a left-handed player.
     pub fn handedness(&self) -> f32 {
         if self.is_left_handed { -1.0 } else { 1.0 }
     }
 
-    /// It mirrors the left-handed, so their pose is a right-hander's.
+    /// The transform mirrors the left-handed, so that their pose is a right-hander's.
     pub fn transform(&self) -> Affine3A {
         let yaw = if self.seat.is_none() || self.is_gunner() { self.look.yaw } else { 0.0 };
         let rotation = self.vehicle_rotation
@@ -159,7 +163,9 @@ impl PlayerFigure {
 
     /// Bullets pass through the dead.
     pub fn cast_ray(&self, ray: Ray) -> Option<TraceHit> {
-        (self.fallen == 0.0 && BodyPose::may_be_hit(self.position, ray))
-            .then(|| self.pose().cast_ray(self.transform(), ray))?
+        if self.fallen != 0.0 || !BodyPose::may_be_hit(self.position, ray) {
+            return None;
+        }
+        self.pose().cast_ray(self.transform(), ray)
     }
 }

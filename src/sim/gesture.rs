@@ -1,4 +1,4 @@
-//! What the hands do that takes time: blows, throws, eating and bandaging.
+//! Hand actions that take time: melee attacks, throws, building, eating and bandaging.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use crate::content::{ConsumeAnimation, HitZoneDamage, MeleeDef, MeleeMotion};
 
 const THROW_SECONDS: f32 = 0.6;
 const WORK_SECONDS: f32 = 1.0;
-/// What a bayonet gains from the gun behind it, in metres.
+/// A bayonet gains this many metres of reach from the gun behind it.
 const GUN_REACH: f32 = 0.8;
 
 #[derive(
@@ -25,7 +25,7 @@ const GUN_REACH: f32 = 0.8;
 #[strum(serialize_all = "snake_case")]
 pub enum GestureKind {
     Punch,
-    /// With a gun that has no bayonet.
+    /// The player strikes with a gun that has no bayonet.
     Bash,
     Jab,
     Thrust,
@@ -37,12 +37,12 @@ pub enum GestureKind {
     Apply,
     Build,
     Salvage,
-    /// Applying a dressing to somebody else.
+    /// The player applies a dressing to somebody else.
     Tend,
 }
 
 impl GestureKind {
-    /// The share of its time after which it takes effect.
+    /// Returns the share of the gesture's length after which it takes effect.
     pub fn effect_point(self) -> f32 {
         match self {
             Self::Punch | Self::Bash | Self::Jab | Self::Thrust => 0.3,
@@ -55,8 +55,8 @@ impl GestureKind {
 }
 
 impl From<ConsumeAnimation> for GestureKind {
-    fn from(manner: ConsumeAnimation) -> Self {
-        match manner {
+    fn from(animation: ConsumeAnimation) -> Self {
+        match animation {
             ConsumeAnimation::Eat => Self::Eat,
             ConsumeAnimation::Drink => Self::Drink,
             ConsumeAnimation::Apply => Self::Apply,
@@ -68,7 +68,7 @@ impl From<ConsumeAnimation> for GestureKind {
 pub struct MeleeAttack {
     pub kind: GestureKind,
     pub damage: HitZoneDamage,
-    /// From the eyes, in metres.
+    /// The reach is in metres from the eyes.
     pub reach: f32,
     pub seconds: f32,
 }
@@ -106,7 +106,7 @@ impl MeleeAttack {
     }
 }
 
-/// A move under way.
+/// A gesture in progress. It has run for `ticks` of its `length`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HandGesture {
     pub kind: GestureKind,
@@ -127,7 +127,7 @@ impl HandGesture {
         Self::new(kind, WORK_SECONDS)
     }
 
-    /// From 0 to 1, `blend` of the way to the next tick.
+    /// Returns the progress from 0 to 1, at `blend` of the way to the next tick.
     pub fn progress(&self, blend: f32) -> f32 {
         (self.ticks as f32 + blend) / self.length.max(1) as f32
     }
@@ -135,9 +135,9 @@ impl HandGesture {
     /// Runs a tick, and returns whether it takes effect in this one.
     pub fn advance(&mut self) -> bool {
         self.ticks = self.ticks.saturating_add(1);
-        // The next may begin in the tick that this ends in, so it must be over by then.
-        let climax = (self.length as f32 * self.kind.effect_point()).round() as u32;
-        self.ticks == climax.min(self.length.saturating_sub(1)).max(1)
+        // The next gesture may begin in the tick that this one ends in, so the effect must come earlier.
+        let effect_tick = (self.length as f32 * self.kind.effect_point()).round() as u32;
+        self.ticks == effect_tick.min(self.length.saturating_sub(1)).max(1)
     }
 
     pub fn is_over(&self) -> bool {

@@ -1,6 +1,6 @@
-//! What is carried, in the order that it was got, and where each thing lies.
+//! The items that a player carries, in the order that they were acquired, and where each lies.
 //!
-//! Changes may leave items with no place, or in one that has gone. `settle` then finds them room.
+//! A change may leave items with no place, or on a page that has gone. `assign_places` then finds them room.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +16,9 @@ const HANDS_SIZE: GridSize = GridSize(5, 3);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InventoryEntry {
     pub item: ItemStack,
-    /// Everything in a settled inventory has one.
+    /// Every entry has a place once `assign_places` has run.
     pub place: Option<ItemPlacement>,
-    /// At most one is.
+    /// At most one entry is held.
     pub is_held: bool,
 }
 
@@ -27,7 +27,9 @@ pub struct Inventory(pub(super) Vec<InventoryEntry>);
 
 pub fn page_size(page: InventoryPage, kit: &PlayerKit, content: &Content) -> GridSize {
     match page.slot() {
-        Some(slot) => kit.wardrobe.garment(slot, content).map(|it| it.pockets).unwrap_or_default(),
+        Some(slot) => {
+            kit.wardrobe.garment(slot, content).map(|garment| garment.pockets).unwrap_or_default()
+        }
         None if page == InventoryPage::HANDS => HANDS_SIZE,
         None if page == InventoryPage::CONTAINER => kit.container_size,
         None if page.is_weapon_slot() => GridSize::one(),
@@ -45,7 +47,7 @@ pub(super) fn pages_for(def: &ItemDef) -> impl Iterator<Item = InventoryPage> {
         .chain(slots(def.melee.is_some()))
 }
 
-/// All the pages.
+/// The taken cells of every page.
 pub(super) struct InventoryOccupancy([OccupancyGrid; InventoryPage::COUNT]);
 
 impl InventoryOccupancy {
@@ -75,30 +77,31 @@ impl Inventory {
     }
 
     pub fn items(&self) -> impl Iterator<Item = &ItemStack> {
-        self.0.iter().map(|it| &it.item)
+        self.0.iter().map(|entry| &entry.item)
     }
 
     pub fn find(&self, guid: Guid) -> Option<usize> {
         self.items().position(|item| item.guid == guid)
     }
 
-    /// What covers `cell`.
+    /// Returns the index of the entry that covers `cell`.
     pub fn at(&self, cell: InventoryCell, content: &Content) -> Option<usize> {
-        let covers =
-            |it: &InventoryEntry| Some(it.place?.covers(content.item(it.item.guid)?.size, cell));
-        self.0.iter().position(|it| covers(it) == Some(true))
+        let covers = |entry: &InventoryEntry| {
+            Some(entry.place?.covers(content.item(entry.item.guid)?.size, cell))
+        };
+        self.0.iter().position(|entry| covers(entry) == Some(true))
     }
 
     pub fn count(&self, guid: Guid) -> u32 {
         self.items().filter(|item| item.guid == guid).map(|item| u32::from(item.count)).sum()
     }
 
-    /// Adds new items.
+    /// Adds `count` items in their initial state.
     pub fn add(&mut self, def: &ItemDef, count: u32) {
         self.stack(def, &ItemStack::new(def), count, None);
     }
 
-    /// Adds `count` that are `like` one. They fill stacks first, and the rest try `place`.
+    /// Adds `count` copies of `like`. They fill existing stacks first, and new stacks try `place`.
     pub fn stack(
         &mut self,
         def: &ItemDef,
@@ -106,28 +109,28 @@ impl Inventory {
         mut count: u32,
         place: Option<ItemPlacement>,
     ) {
-        let stack = u32::from(def.stack.get());
+        let max_stack = u32::from(def.stack.get());
         for InventoryEntry { item, .. } in
-            self.0.iter_mut().filter(|it| it.item.can_stack_with(like))
+            self.0.iter_mut().filter(|entry| entry.item.can_stack_with(like))
         {
-            let added = stack.saturating_sub(u32::from(item.count)).min(count);
+            let added = max_stack.saturating_sub(u32::from(item.count)).min(count);
             item.count += added as u16;
             count -= added;
         }
         while count > 0 {
-            let added = stack.min(count);
+            let added = max_stack.min(count);
             self.push(ItemStack { count: added as u16, ..like.clone() }, place);
             count -= added;
         }
     }
 
-    /// Takes `count` from the newest stacks. After a refusal some may have gone.
+    /// Takes `count` from the newest stacks. After a refusal some may have gone, so use it in a transaction.
     pub fn spend(&mut self, def: &ItemDef, count: u16) -> Result<(), RequestRefusal> {
         let mut left = count;
         while left > 0 {
             let lacking = || RequestRefusal::Lacks { item: def.name.clone(), count: left };
             let index =
-                self.0.iter().rposition(|it| it.item.guid == def.guid).ok_or_else(lacking)?;
+                self.0.iter().rposition(|entry| entry.item.guid == def.guid).ok_or_else(lacking)?;
             left -= self.take(index, left).count;
         }
         Ok(())
@@ -151,22 +154,24 @@ impl Inventory {
     /// what there is no room for, and what is of no known kind.
     pub(super) fn assign_places(
         &mut self,
-        mut room: InventoryOccupancy,
+        mut occupancy: InventoryOccupancy,
         content: &Content,
     ) -> Vec<InventoryEntry> {
-        let mut homeless = Vec::new();
+        let mut unplaced = Vec::new();
         let mut misfits: Vec<_> =
-            self.0.extract_if(.., |it| content.item(it.item.guid).is_none()).collect();
-        for stowed in &mut self.0 {
-            let Some(def) = content.item(stowed.item.guid) else { continue };
-            stowed.place = stowed.place.filter(|place| room.claim(*place, def));
-            homeless.extend(stowed.place.is_none().then_some((def, stowed)));
+            self.0.extract_if(.., |entry| content.item(entry.item.guid).is_none()).collect();
+        for entry in &mut self.0 {
+            let Some(def) = content.item(entry.item.guid) else { continue };
+            entry.place = entry.place.filter(|place| occupancy.claim(*place, def));
+            if entry.place.is_none() {
+                unplaced.push((def, entry));
+            }
         }
-        homeless.sort_by_key(|(def, _)| std::cmp::Reverse(def.size.area()));
-        for (def, stowed) in homeless {
-            stowed.place = room.claim_any(def, pages_for(def));
+        unplaced.sort_by_key(|(def, _)| std::cmp::Reverse(def.size.area()));
+        for (def, entry) in unplaced {
+            entry.place = occupancy.claim_any(def, pages_for(def));
         }
-        misfits.extend(self.0.extract_if(.., |it| it.place.is_none()));
+        misfits.extend(self.0.extract_if(.., |entry| entry.place.is_none()));
         misfits
     }
 }

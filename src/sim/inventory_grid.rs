@@ -5,14 +5,13 @@ use strum::EnumCount;
 
 use crate::content::{ClothingSlot, GridSize};
 
-/// Two weapon slots, the pockets of the seven garments, and the hands.
+/// One grid of the inventory: a weapon slot, a garment's pockets, the hands or an open container.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InventoryPage(pub u8);
 
 impl InventoryPage {
     pub const WEAPONS: [Self; 2] = [Self(0), Self(1)];
     pub const HANDS: Self = Self(9);
-    /// The crate that is open.
     pub const CONTAINER: Self = Self(10);
     pub const COUNT: usize = 11;
 
@@ -28,7 +27,7 @@ impl InventoryPage {
         ClothingSlot::all().into_iter().find(|slot| Self::of(*slot) == self)
     }
 
-    /// Such a page holds one weapon of any size, in its only cell.
+    /// A weapon slot holds one weapon of any size, in its only cell.
     pub fn is_weapon_slot(self) -> bool {
         Self::WEAPONS.contains(&self)
     }
@@ -49,14 +48,14 @@ impl InventoryCell {
 /// Where an item lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ItemPlacement {
-    /// Top left.
+    /// The item's top left is in this cell.
     pub corner: InventoryCell,
-    /// By a quarter, so that its width is its height.
+    /// A turned item has its width and height swapped.
     pub is_turned: bool,
 }
 
 impl ItemPlacement {
-    /// The cells that an item of `size` takes up here.
+    /// Returns the cells that an item of `size` takes up here.
     pub fn span(self, size: GridSize) -> GridSize {
         if self.corner.page.is_weapon_slot() {
             GridSize::one()
@@ -68,8 +67,9 @@ impl ItemPlacement {
     pub fn covers(self, size: GridSize, cell: InventoryCell) -> bool {
         let GridSize(width, height) = self.span(size);
         let corner = self.corner;
-        let within =
-            |at: u8, from: u8, length: u8| at.checked_sub(from).is_some_and(|it| it < length);
+        let within = |at: u8, from: u8, length: u8| {
+            at.checked_sub(from).is_some_and(|offset| offset < length)
+        };
         cell.page == corner.page
             && within(cell.x, corner.x, width)
             && within(cell.y, corner.y, height)
@@ -99,14 +99,16 @@ impl OccupancyGrid {
         }
         let rows = &mut self.rows[y.into()..(y + height).into()];
         let bits = ((1 << width) - 1) << x;
-        let is_free = rows.iter().all(|row| row & bits == 0);
-        for row in rows.iter_mut().filter(|_| is_free) {
+        if rows.iter().any(|row| row & bits != 0) {
+            return false;
+        }
+        for row in rows {
             *row |= bits;
         }
-        is_free
+        true
     }
 
-    /// Takes the first room in reading order, turning the item only if it must.
+    /// Takes the first free place in reading order, turning the item only if it must.
     pub fn claim_any(&mut self, size: GridSize) -> Option<ItemPlacement> {
         let page = self.page;
         let GridSize(width, height) = self.size;

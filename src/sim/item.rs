@@ -1,3 +1,5 @@
+//! Item stacks, and the state that a gun keeps in one.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
@@ -7,23 +9,26 @@ use crate::content::ItemDef;
 pub const MAX_QUALITY: u8 = 100;
 const NO_ATTACHMENT: [u8; 16] = [0; 16];
 
-/// An item's state belongs to it wherever it goes. A gun's is a `GunState`. Glasses with a vision
-/// keep on or off in one byte.
+/// A stack of one kind of item.
+///
+/// Its `state` goes with it everywhere. A gun's is a `GunState`, and glasses with a vision keep on
+/// or off in one byte.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ItemStack {
     pub guid: Guid,
     pub count: u16,
-    /// From 0 to 100.
+    /// Quality runs from 0 to `MAX_QUALITY`.
     pub quality: u8,
     pub state: Vec<u8>,
 }
 
-/// Stored as a byte each for `ammo` and `selector`, and then the GUID of each attachment, or zeros.
+/// A gun's item state. It is stored as a byte each for `ammo` and `selector`, and then the GUID of
+/// each attachment, or zeros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GunState {
-    /// In the magazine.
+    /// This many rounds are in the magazine.
     pub ammo: u8,
-    /// A place in the gun's fire modes.
+    /// This indexes the gun's fire modes.
     pub selector: u8,
     pub attachments: GunAttachments,
 }
@@ -34,7 +39,7 @@ pub struct GunAttachments {
     pub bayonet: Option<Guid>,
 }
 
-/// A place on a gun.
+/// A place on a gun that takes an attachment.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
 )]
@@ -54,24 +59,25 @@ impl GunAttachments {
 }
 
 impl ItemStack {
-    /// One, as it comes from the rack: a gun loaded, and glasses switched off.
+    /// Makes one item as it comes from the rack: a gun is loaded, and glasses are switched off.
     pub fn new(def: &ItemDef) -> Self {
         let mut item = Self::plain(def.guid);
         if let Some(gun) = &def.gun {
             item.set_gun_state(GunState { ammo: gun.magazine.get(), ..GunState::default() });
         } else if let Some(garment) = &def.garment {
             item.state.clone_from(&garment.state);
-            item.state.extend((garment.vision.is_some() && garment.state.is_empty()).then_some(0));
+            if garment.vision.is_some() && garment.state.is_empty() {
+                item.state.push(0);
+            }
         }
         item
     }
 
-    /// One with no state, which may be of a kind that this game does not know.
+    /// Makes one item with no state. Its kind may be unknown to this game.
     pub fn plain(guid: Guid) -> Self {
         Self { guid, count: 1, quality: MAX_QUALITY, state: Vec::new() }
     }
 
-    /// Whether the two can share a stack.
     pub fn can_stack_with(&self, other: &Self) -> bool {
         (self.guid, self.quality, &self.state) == (other.guid, other.quality, &other.state)
     }
@@ -88,9 +94,10 @@ impl ItemStack {
     }
 
     pub fn set_gun_state(&mut self, GunState { ammo, selector, attachments }: GunState) {
-        let guids = [attachments.sight, attachments.bayonet];
         self.state.clear();
         self.state.extend([ammo, selector]);
-        self.state.extend(guids.into_iter().flat_map(|it| it.map_or(NO_ATTACHMENT, Guid::bytes)));
+        for attachment in [attachments.sight, attachments.bayonet] {
+            self.state.extend(attachment.map_or(NO_ATTACHMENT, Guid::bytes));
+        }
     }
 }

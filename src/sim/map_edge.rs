@@ -13,17 +13,19 @@ const WARNING_MARGIN: f32 = 15.0;
 const WARNING_SECONDS: f32 = 3.0;
 /// On a small map, the turn takes up no more than this share of its side.
 const MAX_TURN_SHARE: f32 = 0.125;
-/// Degrees a second: where the turn begins, and at the edge itself. No pilot turns faster than the second.
-const TURN_RATES: [f32; 2] = [55.0, 200.0];
+/// The turn's rate grows between these degrees a second, from where it begins to the edge itself.
+/// No pilot turns faster than the maximum.
+const MIN_TURN_RATE: f32 = 55.0;
+const MAX_TURN_RATE: f32 = 200.0;
 /// The turn ends once this share of the speed leads inward.
-const HOMEWARD: f32 = 0.4;
-/// Metres a second. Anything slower has no heading to turn.
+const INWARD_SHARE: f32 = 0.4;
+/// Anything slower than this many metres a second has no heading to turn.
 const MIN_SPEED: f32 = 0.5;
-/// Metres. Aircraft cannot climb past the first, and are warned from the second.
+/// Aircraft cannot climb past this many metres.
 pub const MAX_ALTITUDE: f32 = 600.0;
 pub const WARNING_ALTITUDE: f32 = 560.0;
 
-/// Something that moves, against the edges of the map that it is on.
+/// How a moving player or vehicle stands to the edges of the map.
 pub struct MapEdgeApproach {
     /// The position is measured from the middle of the map.
     offset: Vec2,
@@ -40,7 +42,7 @@ impl MapEdgeApproach {
         Self { offset, half_size, altitude: position.y, velocity: velocity.xz() }
     }
 
-    /// Gives the distance to the nearer edge on each axis, and the speed toward it.
+    /// Returns the distance to the nearer edge on each axis, and the speed toward it.
     fn edges(&self) -> [(f32, f32); 2] {
         [0, 1].map(|axis| {
             let offset = self.offset[axis];
@@ -64,13 +66,14 @@ impl MapEdgeApproach {
         self.edges().into_iter().any(is_near) || self.altitude > WARNING_ALTITUDE
     }
 
-    /// The degrees to the right by which it is turned in this tick.
+    /// Returns the degrees to the right by which the mover is turned in this tick.
     pub fn turn(&self) -> Option<f32> {
         let speed = Some(self.velocity.length()).filter(|speed| *speed > MIN_SPEED)?;
-        let leaving = self.edges().into_iter().filter(|(_, outward)| *outward > -HOMEWARD * speed);
+        let leaving =
+            self.edges().into_iter().filter(|(_, outward)| *outward > -INWARD_SHARE * speed);
         let distance = leaving.map(|(distance, _)| distance).reduce(f32::min)?;
         let depth = Some(1.0 - distance / self.turn_distance()).filter(|depth| *depth > 0.0)?;
-        let rate = TURN_RATES[0] + (TURN_RATES[1] - TURN_RATES[0]) * depth;
+        let rate = MIN_TURN_RATE + (MAX_TURN_RATE - MIN_TURN_RATE) * depth;
         Some(rate * TICK_SECONDS * self.velocity.perp_dot(-self.offset).signum())
     }
 }

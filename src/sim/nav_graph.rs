@@ -1,4 +1,7 @@
-//! Where a body can walk: a graph that is found by walking one, so it needs no marking by hand.
+//! The navigation graph, which does the job of a navmesh and is searched with A*.
+//!
+//! Its nodes are about a metre apart. A node is expanded by sweeping a capsule from it, so the
+//! graph needs no baking and no marking by hand, and follows whatever players build.
 //!
 //! Bots keep to dry ground. Zombies also wade, clamber, leap and climb ladders.
 
@@ -14,36 +17,38 @@ use crate::sim::clamber::{ClamberPath, LEAP_LENGTHS, clamber, leap};
 use crate::sim::zombie::{BlockingPiece, ChaseTarget, Waypoint, is_off_limits};
 use crate::sim::{CapsuleMover, CollisionSpace, Stance};
 
-/// Spots are about a metre apart, so on open ground these reach some 70 m.
+/// On open ground, this many nodes reach some 70 m.
 const MAX_PREBUILT_NODES: usize = 10_000;
-/// Past this many, or after a change that is this many metres wide, it starts afresh.
+/// The graph starts afresh once it has more nodes than this.
 const MAX_NODES: usize = 100_000;
+/// It also starts afresh after a change that is wider than this many metres.
 const MAX_INVALIDATED_WIDTH: i32 = 24;
-/// A search gives up after this many spots, which is enough to go round a large house and upstairs.
+/// A search gives up after this many nodes, which is enough to go round a large house and upstairs.
 const MAX_SEARCH_NODES: usize = 900;
-/// Metres.
+/// A path ends within this many metres of its target.
 const ARRIVAL_RADIUS: f32 = 1.3;
-/// Metres of depth, for a gap to be worth a leap.
+/// A gap must be this many metres deep to be worth a leap.
 const MIN_GAP_DEPTH: f32 = 0.6;
-/// Metres from a ladder's foot within which a zombie takes hold.
+/// A zombie takes hold of a ladder within this many metres of its foot.
 const LADDER_REACH: f32 = 1.2;
 const STEP: f32 = 0.25;
 const MAX_STEPS: usize = 6;
-/// Metres. Further apart than this, two places in a square are on two floors, or either side of a wall.
+/// Two places in a square that are more metres apart are on two floors, or either side of a wall.
 const MERGE_DISTANCE: f32 = 0.65;
-/// For cover, this many of the nearest spots are looked through, and this many of those tested.
-const COVER_SEARCH: [usize; 2] = [400, 40];
+/// A search for cover looks through this many of the nearest nodes, and casts this many rays.
+const MAX_COVER_NODES: usize = 400;
+const MAX_COVER_RAYS: usize = 40;
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 type NavNodeId = usize;
 
 struct NavNode {
     feet: Vec3,
-    /// Where a walk to each of `SIDES` leads.
+    /// A walk to each of `SIDES` leads to these nodes.
     sides: [Option<NavNodeId>; 4],
-    /// Where else a zombie gets to from here, and by which way through the air.
+    /// A zombie also gets to these nodes, each by a path through the air.
     climbs: Vec<(NavNodeId, ClamberPath)>,
-    /// The piece to batter from here, if any blocks a side.
+    /// A zombie would batter this piece from here, if any blocks a side.
     barrier: Option<BlockingPiece>,
     is_expanded: bool,
 }
@@ -72,15 +77,15 @@ pub struct NavGraph {
     by_square: HashMap<IVec2, Vec<NavNodeId>>,
 }
 
-/// What comes of a search that may survey only so much.
+/// The result of a search that may expand only so many nodes.
 #[derive(Debug)]
 pub enum PathResult {
-    /// The last waypoint is first.
+    /// The waypoints are in reverse order, so the next is at the end.
     Found(Vec<Waypoint>),
     /// There is no way round. The route leads to the piece that is best battered.
     Blocked(Vec<Waypoint>, BlockingPiece),
     Unreachable,
-    /// What it surveyed is kept, so asking again gets further.
+    /// The budget ran out. Expanded nodes are kept, so asking again gets further.
     Unfinished,
 }
 
@@ -96,17 +101,19 @@ fn standing_mover(space: &CollisionSpace) -> CapsuleMover<'_> {
     CapsuleMover { space, height: Stance::Stand.capsule_height(), bodies: &[] }
 }
 
-/// Where somebody ends up who makes for the middle of `goal`, if that is on the ground within it.
+/// Walks toward the middle of the square `goal`, and returns the feet if they end on the ground within it.
 fn walk(space: &CollisionSpace, mut feet: Vec3, goal: IVec2) -> Option<Vec3> {
-    let walker = standing_mover(space);
+    let mover = standing_mover(space);
     for _ in 0..MAX_STEPS {
-        let way = (goal.as_vec2() - feet.xz()).clamp_length_max(STEP);
-        if way.length() < STEP / 4.0 {
+        let stride = (goal.as_vec2() - feet.xz()).clamp_length_max(STEP);
+        if stride.length() < STEP / 4.0 {
             break;
         }
-        feet = Some(walker.ground_move(feet, Vec3::new(way.x, 0.0, way.y)))
-            .filter(|it| it.on_ground)?
-            .feet;
+        let moved = mover.ground_move(feet, Vec3::new(stride.x, 0.0, stride.y));
+        if !moved.on_ground {
+            return None;
+        }
+        feet = moved.feet;
     }
     (square(feet) == goal).then_some(feet)
 }
@@ -115,7 +122,7 @@ fn level(side: IVec2) -> Vec3 {
     Vec3::new(side.x as f32, 0.0, side.y as f32)
 }
 
-/// A leap to `side` that lands on something higher than the `ground` which a step that way leads to.
+/// Finds a leap to `side` that lands higher than the `ground` which a step that way leads to.
 fn leap_from(
     space: &CollisionSpace,
     feet: Vec3,
@@ -123,64 +130,65 @@ fn leap_from(
     ground: Option<f32>,
 ) -> Option<ClamberPath> {
     let waist = feet + Vec3::Y;
-    let way = level(side);
-    if ground.is_some_and(|y| y > feet.y - MIN_GAP_DEPTH) || space.crosses_solid(waist, waist + way)
+    let direction = level(side);
+    if ground.is_some_and(|y| y > feet.y - MIN_GAP_DEPTH)
+        || space.crosses_solid(waist, waist + direction)
     {
         return None;
     }
     let mut leaps = LEAP_LENGTHS
         .into_iter()
-        .filter_map(|length| leap(standing_mover(space), feet, way * length));
+        .filter_map(|length| leap(standing_mover(space), feet, direction * length));
     leaps.find(|[end, ..]| {
         ground.is_none_or(|y| end.y > y + MIN_GAP_DEPTH) && !is_off_limits(*end, space)
     })
 }
 
-/// A way into the next square to `side`, for a zombie that cannot walk there.
+/// Finds a path into the next square to `side`, for a zombie that cannot walk there.
 fn clamber_from(space: &CollisionSpace, feet: Vec3, side: IVec2) -> Option<ClamberPath> {
-    let way = (square(feet) + side).as_vec2() - feet.xz();
-    clamber(standing_mover(space), feet, Vec3::new(way.x, 0.0, way.y))
+    let stride = (square(feet) + side).as_vec2() - feet.xz();
+    clamber(standing_mover(space), feet, Vec3::new(stride.x, 0.0, stride.y))
         .filter(|[end, ..]| square(*end) != square(feet) && !is_off_limits(*end, space))
 }
 
 fn ladder_from(space: &CollisionSpace, feet: Vec3) -> Option<ClamberPath> {
     let ladders = &space.layout.attachments.ladders;
-    let ladder = ladders.iter().find(|it| it.foot.distance(feet) < LADDER_REACH)?;
+    let ladder = ladders.iter().find(|ladder| ladder.foot.distance(feet) < LADDER_REACH)?;
     let top = ladder.top + Vec3::Y * 0.05;
     Some([top, ladder.foot.with_y(top.y), ladder.foot.with_y(feet.y.max(ladder.foot.y))])
 }
 
 impl NavGraph {
-    /// All that a bot can walk to from `starts`.
+    /// Builds the graph of all that a bot can walk to from `starts`.
     pub fn build_for_bots(space: &CollisionSpace, starts: impl Iterator<Item = Vec3>) -> Self {
-        let mut ways = Self { agent: NavAgentKind::Bot, ..Self::default() };
+        let mut graph = Self { agent: NavAgentKind::Bot, ..Self::default() };
         for feet in starts {
-            ways.entry_node(space, feet);
+            graph.entry_node(space, feet);
         }
         let mut next = 0;
-        while next < ways.nodes.len().min(MAX_PREBUILT_NODES) {
-            ways.expand_node(space, next);
+        while next < graph.nodes.len().min(MAX_PREBUILT_NODES) {
+            graph.expand_node(space, next);
             next += 1;
         }
-        ways
+        graph
     }
 
-    /// Every place that a zombie can get to from `starts`.
+    /// Lists every place that a zombie can get to from `starts`.
     #[cfg(test)]
     pub fn all_for_zombies(
         space: &CollisionSpace,
         starts: impl Iterator<Item = Vec3>,
     ) -> Vec<Vec3> {
-        let mut ways = Self::default();
+        let mut graph = Self::default();
         for feet in starts {
-            ways.entry_node(space, feet);
+            graph.entry_node(space, feet);
         }
         let mut next = 0;
-        while next < ways.nodes.len() {
-            ways.expand_node(space, next);
+        while next < graph.nodes.len() {
+            graph.expand_node(space, next);
             next += 1;
         }
-        ways.nodes.iter().map(|spot| spot.feet).collect()
+        graph.nodes.iter().map(|node| node.feet).collect()
     }
 
     fn entry_node(&mut self, space: &CollisionSpace, feet: Vec3) -> NavNodeId {
@@ -189,32 +197,40 @@ impl NavGraph {
 
     fn expand_node(&mut self, space: &CollisionSpace, id: NavNodeId) {
         let feet = self.nodes[id].feet;
-        let is_a_bot = self.agent == NavAgentKind::Bot;
+        let is_bot = self.agent == NavAgentKind::Bot;
         let is_allowed = |end: &Vec3| {
-            if is_a_bot { space.water_depth(*end) == 0.0 } else { !is_off_limits(*end, space) }
+            if is_bot { space.water_depth(*end) == 0.0 } else { !is_off_limits(*end, space) }
         };
         let ends = SIDES.map(|side| walk(space, feet, square(feet) + side).filter(is_allowed));
         let sides = ends.map(|end| Some(self.node_at(end?)));
         self.nodes[id] = NavNode { sides, is_expanded: true, ..NavNode::unexpanded(feet) };
-        if is_a_bot {
+        if is_bot {
             return;
         }
         let mut climbs = Vec::from_iter(ladder_from(space, feet));
         let mut barriers = Vec::new();
         for (side, end) in SIDES.into_iter().zip(ends) {
-            let clambered = end.is_none().then(|| clamber_from(space, feet, side)).flatten();
-            let ground = end.or(clambered.map(|[end, ..]| end)).map(|it| it.y);
-            climbs.extend(clambered.into_iter().chain(leap_from(space, feet, side, ground)));
-            barriers.extend(
-                ground.is_none().then(|| BlockingPiece::ahead(feet, level(side), space)).flatten(),
-            );
+            let clambered = if end.is_none() { clamber_from(space, feet, side) } else { None };
+            let ground = end.or(clambered.map(|[end, ..]| end)).map(|end| end.y);
+            if let Some(path) = clambered {
+                climbs.push(path);
+            }
+            if let Some(path) = leap_from(space, feet, side, ground) {
+                climbs.push(path);
+            }
+            if ground.is_none()
+                && let Some(barrier) = BlockingPiece::ahead(feet, level(side), space)
+            {
+                barriers.push(barrier);
+            }
         }
         self.nodes[id].barrier =
             barriers.into_iter().min_by(|a, b| a.breach_cost.total_cmp(&b.breach_cost));
-        self.nodes[id].climbs = climbs.into_iter().map(|way| (self.node_at(way[0]), way)).collect();
+        self.nodes[id].climbs =
+            climbs.into_iter().map(|path| (self.node_at(path[0]), path)).collect();
     }
 
-    /// Adds one if there is none.
+    /// Returns the node at `feet`, adding one if there is none.
     fn node_at(&mut self, feet: Vec3) -> NavNodeId {
         let here = self.by_square.entry(square(feet)).or_default();
         let known =
@@ -226,20 +242,26 @@ impl NavGraph {
         })
     }
 
-    /// Something solid has come or gone there.
+    /// Forgets the links near `bounds`, where a solid has come or gone.
     pub fn invalidate(&mut self, bounds: Aabb) {
-        let [min, max] = [square(bounds.min) - 2, square(bounds.max) + 2];
+        let min = square(bounds.min) - 2;
+        let max = square(bounds.max) + 2;
         if (max - min).max_element() > MAX_INVALIDATED_WIDTH {
-            return *self = Self::default();
+            *self = Self::default();
+            return;
         }
-        for square in (min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |y| IVec2::new(x, y))) {
-            for &id in self.by_square.get(&square).into_iter().flatten() {
-                self.nodes[id] = NavNode::unexpanded(self.nodes[id].feet);
+        for x in min.x..=max.x {
+            for y in min.y..=max.y {
+                let Some(ids) = self.by_square.get(&IVec2::new(x, y)) else { continue };
+                for &id in ids {
+                    self.nodes[id] = NavNode::unexpanded(self.nodes[id].feet);
+                }
             }
         }
     }
 
-    /// Finds a way to within reach of `to`, surveying as it goes. Each spot surveyed takes one of `budget`, which is not 0.
+    /// Finds a path to within reach of `to`, expanding nodes as it goes.
+    /// Each expansion takes one of `budget`, which must not be 0.
     pub fn find_zombie_path(
         &mut self,
         space: &CollisionSpace,
@@ -251,36 +273,39 @@ impl NavGraph {
             *self = Self::default();
         }
         let start = self.entry_node(space, from);
-        let ways = RefCell::new(&mut *self);
-        let feet = |id: NavNodeId| ways.borrow().nodes[id].feet;
-        let tried = Cell::new(0);
+        let graph = RefCell::new(&mut *self);
+        let feet = |id: NavNodeId| graph.borrow().nodes[id].feet;
+        // A count of `usize::MAX` says that the budget has run out.
+        let visited = Cell::new(0);
         let mut best: Option<(f32, NavNodeId, BlockingPiece)> = None;
-        let onward = |&id: &NavNodeId| {
-            if !ways.borrow().nodes[id].is_expanded {
-                ways.borrow_mut().expand_node(space, id);
+        let successors = |&id: &NavNodeId| {
+            if !graph.borrow().nodes[id].is_expanded {
+                graph.borrow_mut().expand_node(space, id);
                 budget -= 1;
-                tried.set(if budget == 0 { usize::MAX } else { tried.get() });
+                if budget == 0 {
+                    visited.set(usize::MAX);
+                }
             }
-            tried.set(tried.get().saturating_add(1));
-            let spot = &ways.borrow().nodes[id];
-            if let Some(barrier) = spot.barrier {
+            visited.set(visited.get().saturating_add(1));
+            let node = &graph.borrow().nodes[id];
+            if let Some(barrier) = node.barrier {
                 let cost = barrier.breach_cost + barrier.point.distance(to.feet);
                 if best.is_none_or(|(least, ..)| cost < least) {
                     best = Some((cost, id, barrier));
                 }
             }
-            spot.links()
-                .map(|next| (next, centimetres(spot.feet, feet(next)).max(100)))
+            node.links()
+                .map(|next| (next, centimetres(node.feet, feet(next)).max(100)))
                 .collect::<SmallVec<[_; 9]>>()
         };
-        // Trusting the bearing more than is safe finds a fair way, with far fewer spots surveyed.
-        let guess = |&id: &NavNodeId| 2 * centimetres(feet(id), to.feet);
+        // An inadmissible heuristic still finds a fair path, with far fewer nodes expanded.
+        let heuristic = |&id: &NavNodeId| 2 * centimetres(feet(id), to.feet);
         let is_over = |&id: &NavNodeId| {
-            tried.get() >= MAX_SEARCH_NODES || to.is_in_reach(feet(id), ARRIVAL_RADIUS, space)
+            visited.get() >= MAX_SEARCH_NODES || to.is_in_reach(feet(id), ARRIVAL_RADIUS, space)
         };
-        match astar(&start, onward, guess, is_over) {
-            _ if tried.get() == usize::MAX => PathResult::Unfinished,
-            Some((path, _)) if tried.get() < MAX_SEARCH_NODES => {
+        match astar(&start, successors, heuristic, is_over) {
+            _ if visited.get() == usize::MAX => PathResult::Unfinished,
+            Some((path, _)) if visited.get() < MAX_SEARCH_NODES => {
                 PathResult::Found(self.waypoints(&path))
             }
             _ => {
@@ -292,7 +317,7 @@ impl NavGraph {
         }
     }
 
-    /// The last is first.
+    /// Returns the waypoints in reverse order.
     fn waypoints(&self, path: &[NavNodeId]) -> Vec<Waypoint> {
         let waypoint = |pair: &[NavNodeId]| {
             let from = &self.nodes[pair[0]];
@@ -307,14 +332,15 @@ impl NavGraph {
     }
 
     fn known_path(&self, start: NavNodeId, end: NavNodeId) -> Option<Vec<Waypoint>> {
-        let onward = |&id: &NavNodeId| self.nodes[id].links().map(|next| (next, 100));
-        let guess = |&id: &NavNodeId| 2 * centimetres(self.nodes[id].feet, self.nodes[end].feet);
-        Some(self.waypoints(&astar(&start, onward, guess, |&id| id == end)?.0))
+        let successors = |&id: &NavNodeId| self.nodes[id].links().map(|next| (next, 100));
+        let heuristic =
+            |&id: &NavNodeId| 2 * centimetres(self.nodes[id].feet, self.nodes[end].feet);
+        Some(self.waypoints(&astar(&start, successors, heuristic, |&id| id == end)?.0))
     }
 
     fn nearest(&self, feet: Vec3) -> Option<NavNodeId> {
         let squares = (-1..=1).flat_map(|x| (-1..=1).map(move |y| square(feet) + IVec2::new(x, y)));
-        let near = squares.filter_map(|it| self.by_square.get(&it)).flatten().copied();
+        let near = squares.filter_map(|square| self.by_square.get(&square)).flatten().copied();
         near.min_by_key(|&id| centimetres(self.nodes[id].feet, feet))
     }
 
@@ -328,38 +354,38 @@ impl NavGraph {
         (0..4).flat_map(move |side| [step(id, side), corner(side)]).flatten()
     }
 
-    /// The places to walk through, the last first.
+    /// Returns the places to walk through, in reverse order.
     pub fn find_path(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
         let start = self.nearest(from)?;
         let goal = self.nearest(to)?;
         let feet = |id: NavNodeId| self.nodes[id].feet;
-        let onward = |&id: &NavNodeId| {
+        let successors = |&id: &NavNodeId| {
             self.neighbours(id).map(move |next| (next, centimetres(feet(id), feet(next))))
         };
         let (path, _) =
-            astar(&start, onward, |&id| centimetres(feet(id), feet(goal)), |&id| id == goal)?;
+            astar(&start, successors, |&id| centimetres(feet(id), feet(goal)), |&id| id == goal)?;
         Some(path.into_iter().rev().map(feet).collect())
     }
 
-    /// The nearest place where somebody who crouches cannot be seen from `threat`.
+    /// Finds the nearest place where somebody who crouches cannot be seen from `threat`.
     pub fn find_cover(&self, from: Vec3, threat: Vec3, space: &CollisionSpace) -> Option<Vec3> {
-        let near = bfs_reach(self.nearest(from)?, |&id| self.neighbours(id)).take(COVER_SEARCH[0]);
-        let has_wall_toward_threat = |spot: &&NavNode| {
-            let way = (threat - spot.feet).xz().normalize_or_zero();
+        let near = bfs_reach(self.nearest(from)?, |&id| self.neighbours(id)).take(MAX_COVER_NODES);
+        let has_wall_toward_threat = |node: &&NavNode| {
+            let to_threat = (threat - node.feet).xz().normalize_or_zero();
             SIDES
                 .iter()
-                .zip(spot.sides)
-                .any(|(side, next)| next.is_none() && side.as_vec2().dot(way) > 0.5)
+                .zip(node.sides)
+                .any(|(side, next)| next.is_none() && side.as_vec2().dot(to_threat) > 0.5)
         };
         let walled =
-            near.map(|id| &self.nodes[id]).filter(has_wall_toward_threat).take(COVER_SEARCH[1]);
+            near.map(|id| &self.nodes[id]).filter(has_wall_toward_threat).take(MAX_COVER_RAYS);
         let is_hidden = |feet: &Vec3| {
             !space.has_line_of_sight(threat, *feet + Vec3::Y * Stance::Crouch.eye_height())
         };
-        walled.map(|spot| spot.feet).find(is_hidden)
+        walled.map(|node| node.feet).find(is_hidden)
     }
 
-    /// Up to `steps` in a straight line, whichever way is most like `direction`. The last is first.
+    /// Returns up to `steps` nodes along the axis nearest to `direction`, in reverse order.
     pub fn sidestep(&self, from: Vec3, direction: Vec3, steps: usize) -> Vec<Vec3> {
         let likeness = |side: &usize| (SIDES[*side].as_vec2().dot(direction.xz()) * 100.0) as i32;
         let side = (0..SIDES.len()).max_by_key(likeness).unwrap_or_default();
@@ -370,6 +396,6 @@ impl NavGraph {
     }
 
     pub fn random_position(&self, rng: &mut Rng) -> Option<Vec3> {
-        rng.pick(&self.nodes).map(|spot| spot.feet)
+        rng.pick(&self.nodes).map(|node| node.feet)
     }
 }

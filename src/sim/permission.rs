@@ -1,3 +1,5 @@
+//! The permissions that a server grants to players.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -23,7 +25,7 @@ pub enum Permission {
     FreeCamera,
     Workzone,
     SpectatorStats,
-    /// To the faces and colours that are kept for those.
+    /// The player may use the faces and colours that are kept for supporters.
     Supporter,
 }
 
@@ -42,6 +44,6 @@ impl PermissionSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Permission> {
-        Permission::VARIANTS.iter().copied().filter(move |it| self.has(*it))
+        Permission::VARIANTS.iter().copied().filter(move |permission| self.has(*permission))
     }
 }

@@ -1,4 +1,4 @@
-//! Taking things from a rack. It never runs out, and tops up what a player already has.
+//! Taking items from a rack. A rack never runs out, and tops up what a player already has.
 
 use super::kit::{SPARE_MAGAZINES, rounds_of};
 use super::{PlayerKit, RequestRefusal};
@@ -6,7 +6,7 @@ use crate::base::Guid;
 use crate::content::model::PickupDef;
 use crate::content::{Content, ItemDef};
 
-/// How many of something that stacks, such as grenades, a rack leaves a player with. Pieces come by the stack.
+/// A rack tops up an item that stacks, such as grenades, to this many. Pieces come by the stack.
 const HANDFUL: u32 = 3;
 
 /// Puts the item to use at once: on the held gun if it fits there, and else on the body or in hand.
@@ -24,7 +24,7 @@ pub fn take(
     {
         top_up(kit, rounds, SPARE_MAGAZINES * u32::from(gun.magazine.get()));
     }
-    if let Some(sight) = pickup.sight.as_ref().filter(|_| is_new) {
+    if is_new && let Some(sight) = &pickup.sight {
         put_to_use(kit, content, named(sight)?)?;
     }
     Ok(item.guid)
@@ -41,11 +41,14 @@ fn put_to_use(
     }
     let stack = item.stack.get().into();
     top_up(kit, item, if item.piece.is_some() { stack } else { HANDFUL.min(stack) });
-    match item {
-        _ if kit.mount_for(content, item).is_some() => kit.attach(content, item),
-        _ if item.garment.is_some() => kit.wear(item),
-        _ if item.usage().is_some() => kit.equip(Some(item)),
-        _ => Ok(()),
+    if kit.mount_for(content, item).is_some() {
+        kit.attach(content, item)
+    } else if item.garment.is_some() {
+        kit.wear(item)
+    } else if item.usage().is_some() {
+        kit.equip(Some(item))
+    } else {
+        Ok(())
     }
 }
 

@@ -1,3 +1,5 @@
+//! The reasons for which the server refuses a request, with the text that a player is shown.
+
 use serde::{Deserialize, Serialize};
 
 use super::AttachmentMount;
@@ -7,7 +9,7 @@ use crate::content::{ClothingSlot, GridSize, ItemDef};
 /// Why the server said no.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum RequestRefusal {
-    #[error("no room in the inventory: it needs a free space of {size} cells{}", times(*count))]
+    #[error("no room in the inventory: it needs a free space of {size} cells{}", room_for_more(*count))]
     NoRoom { size: GridSize, count: u32 },
     #[error("it does not fit there")]
     NoRoomThere,
@@ -98,7 +100,7 @@ pub enum RequestRefusal {
     ConnectionLost,
 }
 
-fn times(count: u32) -> String {
+fn room_for_more(count: u32) -> String {
     if count > 1 { format!(", and room for {} more", count - 1) } else { String::new() }
 }
 

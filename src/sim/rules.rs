@@ -1,10 +1,12 @@
+//! The rules that a host can set, such as `rules.camera`. One row of `rules!` declares each.
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
 use crate::base::text;
 
-/// A rule's value, as it is typed.
+/// A type that a rule can have, and how it is parsed from typed text.
 trait RuleValue: Sized {
     const WORDS: &[&str] = &[];
 
@@ -19,7 +21,7 @@ impl RuleValue for bool {
     }
 }
 
-macro_rules! typed {
+macro_rules! impl_rule_value {
     (choices: $($choice:ty),*; numbers: $($number:ty),*) => {
         $(impl RuleValue for $choice {
             const WORDS: &[&str] = Self::VARIANTS;
@@ -36,11 +38,11 @@ macro_rules! typed {
     };
 }
 
-typed!(choices: ScopeOverlay, CameraRule, Difficulty; numbers: u8, u16, f32);
+impl_rule_value!(choices: ScopeOverlay, CameraRule, Difficulty; numbers: u8, u16, f32);
 
-/// Declares each rule once: its type, its default and, for a number, the most that it may be.
+/// Declares each rule once: its help text, its type, its default and, for a number, its maximum.
 macro_rules! rules {
-    ($($(#[doc = $about:literal])+ $name:ident: $kind:ty = $default:expr $(, up to $most:literal)?;)*) => {
+    ($($(#[doc = $about:literal])+ $name:ident: $kind:ty = $default:expr $(, up to $max:literal)?;)*) => {
         /// What the server decides for everyone.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         pub struct GameRules {
@@ -56,10 +58,10 @@ macro_rules! rules {
         impl GameRules {
             pub const KEYS: &[&str] = &[$(concat!("rules.", stringify!($name))),*];
 
-            /// For each of the keys.
+            /// Each of `KEYS` has its help text here.
             pub const ABOUT: &[&str] = &[$(concat!($($about),+)),*];
 
-            /// As JSON.
+            /// Returns a rule's value as JSON.
             pub fn get(&self, key: &str) -> Result<String> {
                 match key.strip_prefix("rules.") {
                     $(Some(stringify!($name)) => Ok(serde_json::to_string(&self.$name)?),)*
@@ -70,7 +72,7 @@ macro_rules! rules {
             pub fn set(&mut self, key: &str, word: &str) -> Result<()> {
                 match key.strip_prefix("rules.") {
                     $(Some(stringify!($name)) => {
-                        $(text::parse_number(key, word, <$kind>::default()..=$most)?;)?
+                        $(text::parse_number(key, word, <$kind>::default()..=$max)?;)?
                         self.$name = RuleValue::read(key, word)?;
                     })*
                     _ => return Err(text::unknown("rule", key, Self::KEYS)),
@@ -154,12 +156,20 @@ pub enum Difficulty {
 impl Difficulty {
     /// Multiplies the number of zombies, their damage, and hunger and thirst.
     pub fn severity_factor(self) -> f32 {
-        [0.6, 1.0, 1.5][self as usize]
+        match self {
+            Self::Easy => 0.6,
+            Self::Normal => 1.0,
+            Self::Hard => 1.5,
+        }
     }
 
     /// Multiplies the chance of loot.
     pub fn loot_factor(self) -> f32 {
-        [1.2, 1.0, 0.7][self as usize]
+        match self {
+            Self::Easy => 1.2,
+            Self::Normal => 1.0,
+            Self::Hard => 0.7,
+        }
     }
 }
 
@@ -196,7 +206,7 @@ pub enum CameraRule {
     First,
     Third,
     Both,
-    /// Third person only while driving.
+    /// Third person is allowed only while driving.
     Vehicle,
 }
 

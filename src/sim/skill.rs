@@ -6,7 +6,7 @@ use strum::{Display, EnumCount, EnumString, IntoStaticStr, VariantArray, Variant
 pub const MAX_SKILL_LEVEL: u8 = 5;
 const COST_PER_LEVEL: u32 = 10;
 
-/// Four of offence, four of defence and four of support.
+/// There are four skills of offence, four of defence and four of support, in that order.
 #[derive(
     Clone,
     Copy,
@@ -77,7 +77,7 @@ impl Skillset {
     }
 }
 
-/// A level for each.
+/// A player's level in each skill.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SkillLevels([u8; Skill::COUNT]);
 
@@ -94,10 +94,14 @@ impl SkillLevels {
         SkillMastery(f32::from(self.level(skill)) / f32::from(MAX_SKILL_LEVEL))
     }
 
-    /// Of the next level, if there is one.
+    /// Returns the cost of the next level in experience, if there is one.
     pub fn cost(&self, skill: Skill, is_halved: bool) -> Option<u32> {
-        let level = Some(self.level(skill) + 1).filter(|it| *it <= MAX_SKILL_LEVEL)?;
-        Some((COST_PER_LEVEL * u32::from(level)) >> u32::from(is_halved))
+        let level = self.level(skill) + 1;
+        if level > MAX_SKILL_LEVEL {
+            return None;
+        }
+        let cost = COST_PER_LEVEL * u32::from(level);
+        Some(if is_halved { cost / 2 } else { cost })
     }
 }
 
@@ -111,12 +115,12 @@ impl SkillMastery {
     #[cfg(test)]
     pub const FULL: Self = Self(1.0);
 
-    /// The factor for a skill that takes off `share` at full mastery.
+    /// Returns the factor for a skill that takes off `share` at full mastery.
     pub fn reduces_by(self, share: f32) -> f32 {
         1.0 - share * self.0
     }
 
-    /// The factor for one that adds it.
+    /// Returns the factor for a skill that adds `share` at full mastery.
     pub fn raises_by(self, share: f32) -> f32 {
         1.0 + share * self.0
     }

@@ -1,3 +1,5 @@
+//! A player's stances, and the speed, heights and view limits of each.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -18,12 +20,12 @@ pub enum Stance {
     Climb,
     Swim,
     Drive,
-    /// In any other seat.
+    /// The player is in any seat but the driver's.
     Sit,
 }
 
 impl Stance {
-    /// Metres a second.
+    /// Returns the top speed in metres a second.
     pub fn speed(self) -> f32 {
         match self {
             Self::Stand => 4.5,
@@ -54,26 +56,29 @@ impl Stance {
         if self.is_seated() { 1.6 } else { self.by_posture(1.75, 1.2, 0.35) }
     }
 
-    /// Of the third-person camera's pivot, over the shoulder.
+    /// Returns the height of the third-person camera's pivot, when it looks over the shoulder.
     pub fn camera_height(self) -> f32 {
         if self.is_seated() { 0.7 } else { self.by_posture(1.05, 0.95, 0.3) }
     }
 
-    /// What must be held to stay in it.
+    /// Returns the button that must be held to stay in this stance.
     pub fn button(self) -> Option<CommandButton> {
         self.by_posture(None, Some(CommandButton::Crouch), Some(CommandButton::Prone))
     }
 
+    /// Pitches are in degrees from straight up.
     pub fn pitch_range(self) -> RangeInclusive<f32> {
         match self {
             Self::Climb => 45.0..=100.0,
             Self::Swim => 45.0..=135.0,
             Self::Drive | Self::Sit => 60.0..=120.0,
-            _ => self.by_posture(0.0..=180.0, 20.0..=160.0, 60.0..=120.0),
+            Self::Stand | Self::Sprint => 0.0..=180.0,
+            Self::Crouch => 20.0..=160.0,
+            Self::Prone => 60.0..=120.0,
         }
     }
 
-    /// Whether nothing can be fired, swung, thrown or eaten in it.
+    /// Whether nothing can be fired, swung, thrown or eaten in this stance.
     pub fn needs_both_hands(self) -> bool {
         matches!(self, Self::Climb | Self::Swim) || self.is_seated()
     }

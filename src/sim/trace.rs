@@ -1,7 +1,9 @@
-use super::building::PieceId;
+//! Hitscan: what a ray meets first among the world, vehicles, actors and players.
+
 use glam::Vec3;
 
-use super::space::{BODY_RADIUS, VehicleShapeDetail};
+use super::building::PieceId;
+use super::space::{BODY_RADIUS, SolidContact, VehicleShapeDetail};
 use super::{
     Actor, ActorId, BodyPose, CollisionSpace, HitSurface, PlayerFigure, Ray, Stance, TraceHit,
     VehicleId,
@@ -19,7 +21,8 @@ pub enum DamageTarget {
     Vehicle(VehicleId),
 }
 
-/// What a bullet along `ray` hits first, and whose that is. `players` leaves out the shooter, who may sit `aboard` something.
+/// Finds what a bullet along `ray` hits first, and the target that it belongs to.
+/// `players` must leave out the shooter, who may sit `aboard` a vehicle.
 pub fn trace(
     space: &CollisionSpace,
     actors: impl Iterator<Item = (ActorId, Actor)>,
@@ -28,44 +31,46 @@ pub fn trace(
     ray: Ray,
     range: f32,
 ) -> Option<(TraceHit, Option<DamageTarget>)> {
-    let fixed = space.cast_ray(ray, range).into_iter().chain(space.cast_at_water(ray));
-    let fixed =
-        fixed.map(|it| (it, it.piece.map(DamageTarget::Piece).or(it.prop.map(DamageTarget::Prop))));
-    let vehicle = space.cast_at_vehicles(ray, range, VehicleShapeDetail::Solids, aboard);
-    let world = fixed.chain(vehicle.map(|(id, it)| (it, Some(DamageTarget::Vehicle(id))))).map(
-        |(it, target)| {
-            let point = it.point;
-            let normal = it.normal;
-            let distance = it.distance;
-            (TraceHit { point, normal, distance, struck: HitSurface::World(it.surface) }, target)
-        },
-    );
     let mut nearest = None;
-    for (hit, target) in world {
-        keep_nearer(&mut nearest, hit, target, range);
+    for contact in [space.cast_ray(ray, range), space.cast_at_water(ray)].into_iter().flatten() {
+        let target =
+            contact.piece.map(DamageTarget::Piece).or(contact.prop.map(DamageTarget::Prop));
+        keep_nearer(&mut nearest, world_hit(contact), target, range);
+    }
+    if let Some((id, contact)) =
+        space.cast_at_vehicles(ray, range, VehicleShapeDetail::Solids, aboard)
+    {
+        keep_nearer(&mut nearest, world_hit(contact), Some(DamageTarget::Vehicle(id)), range);
     }
     // Posing somebody costs far more than seeing that they stand behind the shooter, or past a hit.
     let is_passed = |feet: Vec3, nearest: &Option<(TraceHit, Option<DamageTarget>)>| {
-        let furthest = nearest.map_or(range, |it| it.0.distance);
+        let furthest = nearest.map_or(range, |(hit, _)| hit.distance);
         !(-BodyPose::MAX_REACH..=furthest + BodyPose::MAX_REACH)
             .contains(&(feet - ray.origin).dot(ray.direction))
     };
-    for (id, it) in actors {
-        let is_skipped = it.breed().is_some() && is_passed(it.position, &nearest);
-        if let Some(hit) = (!is_skipped).then(|| it.cast_ray(ray)).flatten()
-            && is_attached(space, it.position, Stance::Stand, &hit)
+    for (id, actor) in actors {
+        let is_skipped = actor.breed().is_some() && is_passed(actor.position, &nearest);
+        if !is_skipped
+            && let Some(hit) = actor.cast_ray(ray)
+            && is_attached(space, actor.position, Stance::Stand, &hit)
         {
             keep_nearer(&mut nearest, hit, Some(DamageTarget::Actor(id)), range);
         }
     }
-    for (id, it) in players {
-        if let Some(hit) = (!is_passed(it.position, &nearest)).then(|| it.cast_ray(ray)).flatten()
-            && is_attached(space, it.position, it.stance, &hit)
+    for (id, figure) in players {
+        if !is_passed(figure.position, &nearest)
+            && let Some(hit) = figure.cast_ray(ray)
+            && is_attached(space, figure.position, figure.stance, &hit)
         {
             keep_nearer(&mut nearest, hit, Some(DamageTarget::Player(id)), range);
         }
     }
     nearest
+}
+
+fn world_hit(contact: SolidContact) -> TraceHit {
+    let SolidContact { point, normal, distance, surface, .. } = contact;
+    TraceHit { point, normal, distance, struck: HitSurface::World(surface) }
 }
 
 /// Only the capsule is kept out of solids. A limb that pokes through one cannot be hit beyond it.
@@ -81,7 +86,7 @@ fn keep_nearer(
     target: Option<DamageTarget>,
     range: f32,
 ) {
-    if hit.distance <= range && nearest.is_none_or(|it| hit.distance < it.0.distance) {
+    if hit.distance <= range && nearest.is_none_or(|(best, _)| hit.distance < best.distance) {
         *nearest = Some((hit, target));
     }
 }

@@ -1,4 +1,4 @@
-//! What a player could take or work by pressing use. The server acts on it, and the HUD names it.
+//! What the use button would act on. The server acts on it, and the HUD names it.
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ use crate::content::model::PickupDef;
 use crate::content::{Content, PieceRole};
 
 const USE_RANGE: f32 = 3.5;
-/// The least by which the ray may pass a dropped item's centre, in metres.
+/// The crosshair may always miss a dropped item's centre by this many metres.
 const MIN_TARGET_RADIUS: f32 = 0.3;
 /// An item is seen if the way is clear to this far above its centre.
 const SIGHT_LIFT: f32 = 0.05;
@@ -18,28 +18,29 @@ const SIGHT_LIFT: f32 = 0.05;
 pub enum UseTarget<'a> {
     Rack(&'a PickupDef),
     Dropped(DroppedItemId, DroppedItemState),
-    /// A door, a crate or a bed.
+    /// The piece is a door, a crate or a bed.
     Piece(PieceId, &'a BuildingPiece),
-    /// A well or a lake.
+    /// The water is a well or a lake.
     Water,
     Vehicle(VehicleId),
 }
 
-/// It must be under the crosshair, and near the eyes with nothing solid between. Of several dropped
-/// items, it is the one nearest the crosshair.
+/// The target must be under the crosshair, and near the eyes with nothing solid between. Of several
+/// dropped items, it is the one nearest the crosshair.
 pub fn find_use_target<'a>(
     space: &'a CollisionSpace,
     content: &Content,
     dropped: impl Iterator<Item = (DroppedItemId, DroppedItemState)>,
     line: AimLine,
 ) -> Option<UseTarget<'a>> {
-    let near_ray =
-        dropped.filter_map(|(id, it)| Some((id, it, crosshair_miss(space, content, &it, line)?)));
+    let near_ray = dropped
+        .filter_map(|(id, item)| Some((id, item, crosshair_miss(space, content, &item, line)?)));
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
     let dropped = nearest.map(|(id, item, _)| UseTarget::Dropped(id, item));
-    let thing = rack_item_in_reach(space, line).map(UseTarget::Rack).or(dropped);
-    let thing = thing.or_else(|| vehicle_in_reach(space, line));
-    thing
+    rack_item_in_reach(space, line)
+        .map(UseTarget::Rack)
+        .or(dropped)
+        .or_else(|| vehicle_in_reach(space, line))
         .or_else(|| usable_piece_in_reach(space, content, line))
         .or_else(|| water_in_reach(space, content, line))
 }
@@ -58,19 +59,19 @@ fn water_in_reach(
 ) -> Option<UseTarget<'static>> {
     let layout = Some(&space.layout).filter(|it| it.map.survival)?;
     let ray = line.crosshair();
-    let is_a_well = |hit: &SolidContact| {
+    let is_well = |hit: &SolidContact| {
         let prop = hit.prop.and_then(|id| layout.prop(id));
-        prop.is_some_and(|(model, _)| content.resources.wells.iter().any(|it| it == model))
+        prop.is_some_and(|(model, _)| content.resources.wells.iter().any(|well| well == model))
     };
     let is_fresh = |hit: &SolidContact| {
-        layout.map.terrain.lakes.iter().any(|it| (it.level - hit.point.y).abs() < SIGHT_LIFT)
+        layout.map.terrain.lakes.iter().any(|lake| (lake.level - hit.point.y).abs() < SIGHT_LIFT)
     };
-    let well = space.cast_ray(ray, USE_RANGE + line.camera.distance(line.eye)).filter(is_a_well);
+    let well = space.cast_ray(ray, USE_RANGE + line.camera.distance(line.eye)).filter(is_well);
     let hit = well.or_else(|| space.cast_at_water(ray).filter(is_fresh))?;
     is_reachable(space, line.eye, hit.point + hit.normal * SIGHT_LIFT).then_some(UseTarget::Water)
 }
 
-/// Under the crosshair, and near the eyes with nothing solid between.
+/// Finds the piece that is under the crosshair, and near the eyes with nothing solid between.
 pub fn piece_in_reach(space: &CollisionSpace, line: AimLine) -> Option<(PieceId, &BuildingPiece)> {
     let hit = space.cast_ray(line.crosshair(), USE_RANGE + line.camera.distance(line.eye))?;
     let id =
@@ -93,7 +94,7 @@ fn usable_piece_in_reach<'a>(
     can_be_used.then_some(UseTarget::Piece(id, piece))
 }
 
-/// Whether it can be taken from the inventory screen, whichever way the player faces.
+/// Whether a dropped item can be taken from the inventory screen, whichever way the player faces.
 pub fn is_nearby(space: &CollisionSpace, eye: Vec3, item: &DroppedItemState) -> bool {
     !item.is_live && is_reachable(space, eye, item.position + Vec3::Y * SIGHT_LIFT)
 }
@@ -111,7 +112,7 @@ fn rack_item_in_reach(space: &CollisionSpace, line: AimLine) -> Option<&PickupDe
     is_reachable(space, line.eye, ray.at(distance)).then_some(pickup)
 }
 
-/// By how far the crosshair passes the item's centre, if that is near enough to take it.
+/// Returns how far the crosshair passes from the item's centre, if that is near enough to take it.
 fn crosshair_miss(
     space: &CollisionSpace,
     content: &Content,

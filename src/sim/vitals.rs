@@ -1,4 +1,4 @@
-//! Health, stamina and breath, and what ails a player.
+//! Health, stamina, breath, hunger and ailments.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::content::ConsumableDef;
 
 pub const FULL_HEALTH: f32 = 100.0;
 
-/// Seconds that a whole bar of stamina lasts, and takes to come back.
+/// A whole bar of stamina lasts this long, and takes this long to come back.
 const SPRINT_SECONDS: f32 = 25.0;
 const RECOVERY_SECONDS: f32 = 8.0;
 const JUMP_STAMINA: f32 = 0.05;
@@ -17,48 +17,48 @@ const TICKS_BEFORE_RECOVERY: u32 = TICKS_PER_SECOND;
 /// Whoever runs out must get this much back before sprinting again, or the sprint would stutter.
 const SECOND_WIND: f32 = 0.2;
 
-/// Seconds that a whole breath lasts, and takes to come back.
+/// A whole breath lasts this long when aiming or diving, and takes this long to come back.
 const STEADYING_SECONDS: f32 = 8.0;
 const DIVING_SECONDS: f32 = 20.0;
 const BREATH_RECOVERY_SECONDS: f32 = 5.0;
-/// Taken once a second.
+/// This damage is taken once a second.
 const DROWNING_DAMAGE: f32 = 10.0;
 
-/// Metres a second. A landing faster than the first costs by how far it is past the second.
+/// A landing faster than `SAFE_LANDING` costs by how far it is past `HARMLESS_LANDING`, in metres a second.
 pub const SAFE_LANDING: f32 = 20.0;
 const HARMLESS_LANDING: f32 = 18.0;
 const FALL_DAMAGE_PER_SPEED: f32 = 5.0;
 const MAX_FALL_DAMAGE: f32 = 101.0;
 const MENDING_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
-/// Seconds that a full stomach lasts, and a full drink.
+/// Full food and full water last this long.
 const FOOD_SECONDS: f32 = 50.0 * 60.0;
 const WATER_SECONDS: f32 = 35.0 * 60.0;
-/// A body is tended once in these ticks: for each need that is not met it loses the first, and
-/// with both above `WELL_FED` it gains the second.
+/// Hunger and thirst are applied once in this many ticks.
 const UPKEEP_TICKS: u16 = 3 * TICKS_PER_SECOND as u16;
-const UPKEEP: [f32; 2] = [1.0, 0.5];
+/// Each time, an empty bar of food or water costs this much health.
+const STARVATION_DAMAGE: f32 = 1.0;
+/// Each time, a player with both bars above `WELL_FED` gains this much health.
+const WELL_FED_HEALING: f32 = 0.5;
 const WELL_FED: f32 = 0.5;
 const SIP: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayerVitals {
-    /// Zero is dead.
+    /// A player with no health is dead.
     pub health: f32,
-    /// From 1, full, to 0.
+    /// Stamina, breath, food and water each run from 1, full, to 0.
     pub stamina: f32,
     pub is_exhausted: bool,
     pub ticks_until_recovery: u32,
-    /// From 1, full, to 0.
     pub breath: f32,
     /// Breath ran out, and none can be held until the button is let go.
     pub is_winded: bool,
     pub ticks_without_air: u32,
-    /// Ticks until the legs have mended; 0 when they are whole.
+    /// The legs mend after this many ticks. It is 0 when they are whole.
     pub broken_ticks: u32,
     pub hallucination_ticks: u32,
     pub ticks_dead: u32,
-    /// Each from 1, full, to 0.
     pub food: f32,
     pub water: f32,
     pub ticks_since_upkeep: u16,
@@ -108,7 +108,7 @@ impl PlayerVitals {
         }
     }
 
-    /// Once a tick. It also lets ailments run their course.
+    /// Runs one tick of stamina, and lets ailments run their course.
     pub fn step_stamina(&mut self, sprints: bool, jumped: bool) {
         self.broken_ticks = self.broken_ticks.saturating_sub(1);
         self.hallucination_ticks = self.hallucination_ticks.saturating_sub(1);
@@ -126,31 +126,31 @@ impl PlayerVitals {
             self.stamina == 0.0 || (self.is_exhausted && self.stamina < SECOND_WIND);
     }
 
-    /// One tick in the air. Returns whether the breath is being held.
+    /// Runs one tick above water, and returns whether the breath is being held.
     pub fn breathe(&mut self, wants_to_hold: bool, lungs: SkillMastery) -> bool {
         self.ticks_without_air = 0;
         self.is_winded = wants_to_hold && (self.is_winded || self.breath == 0.0);
         let holds = wants_to_hold && !self.is_winded;
-        self.breath = match holds {
-            true => move_toward(
-                self.breath,
-                0.0,
-                TICK_SECONDS / STEADYING_SECONDS / lungs.raises_by(1.0),
-            ),
-            false => move_toward(self.breath, 1.0, TICK_SECONDS / BREATH_RECOVERY_SECONDS),
+        self.breath = if holds {
+            move_toward(self.breath, 0.0, TICK_SECONDS / STEADYING_SECONDS / lungs.raises_by(1.0))
+        } else {
+            move_toward(self.breath, 1.0, TICK_SECONDS / BREATH_RECOVERY_SECONDS)
         };
         holds
     }
 
-    /// One tick under water. Returns the damage that is due.
+    /// Runs one tick under water, and returns the damage that is due.
     pub fn dive(&mut self, lungs: SkillMastery) -> Option<f32> {
-        self.ticks_without_air += u32::from(self.breath == 0.0);
+        if self.breath == 0.0 {
+            self.ticks_without_air += 1;
+        }
         self.breath =
             move_toward(self.breath, 0.0, TICK_SECONDS / DIVING_SECONDS / lungs.raises_by(1.0));
-        (self.ticks_without_air == TICKS_PER_SECOND).then(|| {
-            self.ticks_without_air = 0;
-            DROWNING_DAMAGE
-        })
+        if self.ticks_without_air != TICKS_PER_SECOND {
+            return None;
+        }
+        self.ticks_without_air = 0;
+        Some(DROWNING_DAMAGE)
     }
 
     /// Lands at `speed`, which may break the legs. Returns the damage that is due.
@@ -170,32 +170,34 @@ impl PlayerVitals {
         Some(damage * strength.reduces_by(0.75) * outfit.fall_damage)
     }
 
-    /// One tick of hunger and thirst, which go at `pace` times the usual. Returns the damage that is due.
+    /// Runs one tick of hunger and thirst at `pace` times the usual rate, and returns the damage that is due.
     pub fn step_hunger(&mut self, pace: f32) -> Option<f32> {
         self.ticks_since_upkeep = self.ticks_since_upkeep.saturating_add(1) % UPKEEP_TICKS;
-        (self.ticks_since_upkeep == 0).then_some(())?;
+        if self.ticks_since_upkeep != 0 {
+            return None;
+        }
         let seconds = pace * f32::from(UPKEEP_TICKS) * TICK_SECONDS;
         self.food = move_toward(self.food, 0.0, seconds / FOOD_SECONDS);
         self.water = move_toward(self.water, 0.0, seconds / WATER_SECONDS);
         if self.food.min(self.water) > WELL_FED {
-            self.hurt(-UPKEEP[1]);
+            self.hurt(-WELL_FED_HEALING);
         }
-        Some(UPKEEP[0] * (f32::from(self.food == 0.0) + f32::from(self.water == 0.0)))
-            .filter(|it| *it > 0.0)
+        let empty_bars = f32::from(self.food == 0.0) + f32::from(self.water == 0.0);
+        (empty_bars > 0.0).then_some(STARVATION_DAMAGE * empty_bars)
     }
 
     pub fn drink(&mut self) {
         self.water = (self.water + SIP).min(1.0);
     }
 
-    pub fn consume(&mut self, what: &ConsumableDef, first_aid: SkillMastery) {
-        self.health = (self.health + what.health * first_aid.raises_by(0.5)).min(FULL_HEALTH);
-        self.food = (self.food + what.food).min(1.0);
-        self.water = (self.water + what.water).min(1.0);
-        self.stamina = (self.stamina + what.stamina).min(1.0);
+    pub fn consume(&mut self, consumable: &ConsumableDef, first_aid: SkillMastery) {
+        self.health = (self.health + consumable.health * first_aid.raises_by(0.5)).min(FULL_HEALTH);
+        self.food = (self.food + consumable.food).min(1.0);
+        self.water = (self.water + consumable.water).min(1.0);
+        self.stamina = (self.stamina + consumable.stamina).min(1.0);
         self.hallucination_ticks =
-            self.hallucination_ticks.max(seconds_to_ticks(what.hallucination_seconds));
-        if what.mends_legs {
+            self.hallucination_ticks.max(seconds_to_ticks(consumable.hallucination_seconds));
+        if consumable.mends_legs {
             self.broken_ticks = 0;
         }
     }

@@ -1,3 +1,5 @@
+//! Worn clothing: its armour, its effect on movement, and the vision of glasses.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantNames};
 
@@ -28,21 +30,26 @@ impl CosmeticToggle {
     pub const ALL: [Self; 3] = [Self::Cosmetic, Self::Skin, Self::Mythic];
 }
 
-/// A bit for each that is off.
+/// The toggles that are off each have a bit set, so the default shows everything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CosmeticToggles(u8);
 
 impl CosmeticToggles {
     pub fn is_on(self, toggle: CosmeticToggle) -> bool {
-        self.0 & 1 << toggle as u8 == 0
+        self.0 & (1 << toggle as u8) == 0
     }
 
     pub fn set(&mut self, toggle: CosmeticToggle, is_on: bool) {
-        self.0 = self.0 & !(1 << toggle as u8) | u8::from(!is_on) << toggle as u8;
+        let bit = 1 << toggle as u8;
+        if is_on {
+            self.0 &= !bit;
+        } else {
+            self.0 |= bit;
+        }
     }
 }
 
-/// What a hit is multiplied by under a garment that has worn down to `quality`.
+/// Returns what damage is multiplied by under a garment that has worn down to `quality`.
 pub fn protection(garment: &GarmentDef, quality: u8) -> f32 {
     let wear = 1.0 - f32::from(quality) / f32::from(MAX_QUALITY);
     garment.armour + (1.0 - garment.armour) * wear
@@ -57,7 +64,7 @@ fn slots_covering(zone: HitZone) -> &'static [ClothingSlot] {
     }
 }
 
-/// What all that is worn does together. The numbers are multipliers.
+/// The combined effect of all that is worn. The numbers are multipliers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutfitModifiers {
     pub speed: f32,
@@ -78,12 +85,12 @@ impl Wardrobe {
         self.slots[slot as usize].as_mut()
     }
 
-    /// `None` too if its kind is unknown.
+    /// Returns `None` for an empty slot, and for a garment of an unknown kind.
     pub fn garment<'a>(&self, slot: ClothingSlot, content: &'a Content) -> Option<&'a GarmentDef> {
         content.garment(self.worn(slot)?.guid)
     }
 
-    /// Returns what was there.
+    /// Returns what was in the slot.
     pub fn replace(&mut self, slot: ClothingSlot, item: Option<ItemStack>) -> Option<ItemStack> {
         std::mem::replace(&mut self.slots[slot as usize], item)
     }
@@ -97,7 +104,7 @@ impl Wardrobe {
         })
     }
 
-    /// What the damage of a hit on `zone` is multiplied by.
+    /// Returns what the damage of a hit on `zone` is multiplied by.
     pub fn protection(&self, zone: HitZone, content: &Content) -> f32 {
         let through = |slot: &ClothingSlot| {
             Some(protection(self.garment(*slot, content)?, self.worn(*slot)?.quality))
@@ -105,47 +112,48 @@ impl Wardrobe {
         slots_covering(zone).iter().filter_map(through).product()
     }
 
-    /// Takes a hit on `zone`, and returns its protection against that. `frayed` hears of each new quality.
+    /// Wears down the garments over `zone`, and returns the protection that they gave.
+    /// `on_damaged` is called with each new quality.
     pub fn absorb_hit(
         &mut self,
         zone: HitZone,
         content: &Content,
-        mut frayed: impl FnMut(ClothingSlot, u8),
+        mut on_damaged: impl FnMut(ClothingSlot, u8),
     ) -> f32 {
         let protection = self.protection(zone, content);
         for &slot in slots_covering(zone) {
-            if let Some(item) =
-                self.worn_mut(slot).filter(|it| it.quality > 0 && content.item(it.guid).is_some())
+            if let Some(item) = self.worn_mut(slot)
+                && item.quality > 0
+                && content.item(item.guid).is_some()
             {
                 item.quality -= 1;
-                frayed(slot, item.quality);
+                on_damaged(slot, item.quality);
             }
         }
         protection
     }
 
-    /// What has happened to the wardrobe of `by` since it was `before`. Only a lone change of
+    /// Lists what has happened to the wardrobe of `by` since it was `before`. Only a lone change of
     /// garment is heard, and only if `is_in_play`.
     pub fn events_since(&self, before: &Self, by: PlayerId, is_in_play: bool) -> Vec<GameEvent> {
         let changed: Vec<ClothingSlot> = ClothingSlot::all()
             .into_iter()
-            .filter(|it| self.worn(*it) != before.worn(*it))
+            .filter(|slot| self.worn(*slot) != before.worn(*slot))
             .collect();
         let is_heard = is_in_play && changed.len() == 1;
-        let of_slots = changed.into_iter().filter_map(|slot| {
-            let garment = self.worn(slot).or(before.worn(slot))?.guid;
-            Some(GameEvent::ChangedGarment { by, slot, garment, is_heard })
-        });
-        let flipped = CosmeticToggle::ALL
-            .into_iter()
-            .filter(|it| self.toggles.is_on(*it) != before.toggles.is_on(*it));
-        of_slots
-            .chain(flipped.map(|toggle| GameEvent::Toggled {
-                by,
-                toggle,
-                on: self.toggles.is_on(toggle),
-            }))
-            .collect()
+        let mut events = Vec::new();
+        for slot in changed {
+            if let Some(item) = self.worn(slot).or(before.worn(slot)) {
+                events.push(GameEvent::ChangedGarment { by, slot, garment: item.guid, is_heard });
+            }
+        }
+        for toggle in CosmeticToggle::ALL {
+            let on = self.toggles.is_on(toggle);
+            if on != before.toggles.is_on(toggle) {
+                events.push(GameEvent::Toggled { by, toggle, on });
+            }
+        }
+        events
     }
 
     /// Gives legacy ids the GUIDs of the items that now declare them. Returns what has turned out
@@ -153,19 +161,19 @@ impl Wardrobe {
     pub fn resolve(&mut self, content: &Content) -> Vec<ItemStack> {
         let mut misplaced = Vec::new();
         for (slot, worn) in ClothingSlot::all().into_iter().zip(&mut self.slots) {
-            for item in worn.iter_mut() {
-                item.guid = content.resolve_legacy_guid(item.guid);
+            let Some(item) = worn else { continue };
+            item.guid = content.resolve_legacy_guid(item.guid);
+            let is_misplaced = |item: &mut ItemStack| {
+                content.item(item.guid).is_some_and(|def| def.slot() != Some(slot))
+            };
+            if let Some(item) = worn.take_if(is_misplaced) {
+                misplaced.push(item);
             }
-            misplaced.extend(
-                worn.take_if(|it| {
-                    content.item(it.guid).is_some_and(|def| def.slot() != Some(slot))
-                }),
-            );
         }
         misplaced
     }
 
-    /// The vision of the glasses, if they are switched on.
+    /// Returns the vision of the glasses, if they are switched on.
     pub fn vision(&self, content: &Content) -> Option<VisionEffect> {
         let glasses = self.worn(ClothingSlot::Glasses).filter(|glasses| glasses.state == [1])?;
         content.garment(glasses.guid)?.vision

@@ -1,4 +1,4 @@
-//! The gun in the hands: its fire timer, selector, magazine and reload.
+//! The held gun's state machine: its fire timer, selector, magazine and reload.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,19 +17,20 @@ const SLACK: f32 = 1e-3;
 pub struct HeldGun {
     pub gun: Guid,
     pub state: GunState,
-    /// In the inventory. Rounds move only when a reload ends, so an interrupted one loses none.
+    /// This many rounds are in the inventory. They move only when a reload ends, so an interrupted
+    /// one loses none.
     pub reserve: u32,
     pub trigger: TriggerState,
 }
 
-/// What a gun is in the middle of.
+/// The timers of a held gun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TriggerState {
-    /// Ticks until the next shot. It carries its remainder, and is never below −1.
+    /// The next shot is this many ticks away. The timer carries its remainder, and is never below −1.
     pub cooldown: f32,
-    /// The shots that a pull of the trigger still has coming.
+    /// The last pull of the trigger still has this many shots coming.
     pub queued_shots: u8,
-    /// Ticks until the reload ends; 0 when there is none.
+    /// The reload ends after this many ticks. It is 0 when there is none.
     pub reload_ticks: u32,
     /// A gun that loads singly goes on to the next round.
     pub keeps_loading: bool,
@@ -48,15 +49,18 @@ impl HolsteredCooldown {
     }
 
     /// Hands `kept` to `drawn` if it is that gun's, and keeps whichever timer has longer to run.
-    pub fn swap(kept: &mut Option<Self>, stowed: Option<&HeldGun>, drawn: Option<&mut HeldGun>) {
+    pub fn swap(kept: &mut Option<Self>, holstered: Option<&HeldGun>, drawn: Option<&mut HeldGun>) {
         if let Some(drawn) = drawn
-            && let Some(own) = kept.take_if(|it| it.gun == drawn.gun)
+            && let Some(own) = kept.take_if(|kept| kept.gun == drawn.gun)
         {
             drawn.trigger.cooldown = own.ticks.into();
         }
-        let stowed =
-            stowed.map(|it| Self { gun: it.gun, ticks: it.trigger.cooldown.ceil() as u16 });
-        *kept = kept.iter().copied().chain(stowed).max_by_key(|it| it.ticks);
+        if let Some(holstered) = holstered {
+            let ticks = holstered.trigger.cooldown.ceil() as u16;
+            if kept.is_none_or(|kept| ticks >= kept.ticks) {
+                *kept = Some(Self { gun: holstered.gun, ticks });
+            }
+        }
     }
 }
 
@@ -79,7 +83,7 @@ impl HeldGun {
         self.trigger.reload_ticks > 0
     }
 
-    /// How long a reload takes.
+    /// Returns the ticks that a reload takes.
     pub fn reload_length(gun: &GunDef, dexterity: SkillMastery) -> u32 {
         seconds_to_ticks(gun.reload_seconds * dexterity.reduces_by(1.0 / 3.0)).max(1)
     }
@@ -90,31 +94,31 @@ impl HeldGun {
         command: &PlayerCommand,
         dexterity: SkillMastery,
     ) -> Option<GunAction> {
-        let working = if self.is_reloading() {
+        let action = if self.is_reloading() {
             self.step_reload(gun, command)
         } else {
             self.step_trigger(gun, command)
         };
-        match working {
-            Some(GunAction::Fired) => {
-                self.state.ammo -= 1;
-                self.trigger.queued_shots = self.trigger.queued_shots.saturating_sub(1);
-                self.trigger.cooldown += gun.ticks_between_shots() - 1.0;
-            }
-            _ if self.trigger.cooldown <= SLACK => self.trigger.cooldown = 0.0,
-            _ => self.trigger.cooldown -= 1.0,
+        if action == Some(GunAction::Fired) {
+            self.state.ammo -= 1;
+            self.trigger.queued_shots = self.trigger.queued_shots.saturating_sub(1);
+            self.trigger.cooldown += gun.ticks_between_shots() - 1.0;
+        } else if self.trigger.cooldown <= SLACK {
+            self.trigger.cooldown = 0.0;
+        } else {
+            self.trigger.cooldown -= 1.0;
         }
-        if working == Some(GunAction::BeganReload) {
+        if action == Some(GunAction::BeganReload) {
             self.trigger.reload_ticks = Self::reload_length(gun, dexterity);
             self.trigger.keeps_loading = true;
         }
         if self.is_reloading() || self.state.ammo == 0 {
             self.trigger.queued_shots = 0;
         }
-        working
+        action
     }
 
-    /// How many rounds a reload would move.
+    /// Returns how many rounds a reload would move.
     fn loadable_rounds(&self, gun: &GunDef) -> u8 {
         u32::from(gun.magazine.get().saturating_sub(self.state.ammo)).min(self.reserve) as u8
     }
@@ -157,8 +161,8 @@ impl HeldGun {
         if pulled && self.trigger.queued_shots == 0 && self.trigger.cooldown <= EARLY_PULL_TICKS {
             self.trigger.queued_shots = if mode == FireMode::Burst { BURST_ROUNDS } else { 1 };
         }
-        let squeezed = self.trigger.queued_shots > 0
+        let wants_to_fire = self.trigger.queued_shots > 0
             || (mode == FireMode::Auto && command.held.has(CommandButton::Fire));
-        (squeezed && self.trigger.cooldown <= SLACK).then_some(GunAction::Fired)
+        (wants_to_fire && self.trigger.cooldown <= SLACK).then_some(GunAction::Fired)
     }
 }

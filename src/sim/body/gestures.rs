@@ -1,4 +1,4 @@
-//! What the arms do with what they hold.
+//! Procedural arm animation for holding items and for gestures.
 
 use glam::Vec3;
 
@@ -7,22 +7,24 @@ use crate::base::smoothstep;
 use crate::content::Bone::*;
 use crate::sim::{GestureKind, HandGesture, PlayerFigure};
 
-/// Degrees: how far the upper arm is raised, how far it is turned in, and how far the elbow is bent.
+/// Three angles in degrees: the upper arm's rise, its turn inward, and the elbow's bend.
 type ArmAngles = [f32; 3];
 const ON_GRIP: ArmAngles = [26.0, 32.0, 76.0];
 const ON_FORE: ArmAngles = [66.0, 26.0, 14.0];
 const AT_MAGAZINE: ArmAngles = [32.0, 36.0, 42.0];
 const CARRYING: ArmAngles = [18.0, 8.0, 72.0];
-/// Both arms, with what they hold lowered against a wall.
-const LOWERED: [ArmAngles; 2] = [[-32.0, 26.0, 84.0], [6.0, 52.0, 26.0]];
+/// The arms take these angles when a gun is lowered against a wall.
+const LOWERED_RIGHT: ArmAngles = [-32.0, 26.0, 84.0];
+const LOWERED_LEFT: ArmAngles = [6.0, 52.0, 26.0];
 const HANGING: ArmAngles = [-12.0, 8.0, 10.0];
 const AT_MOUTH: ArmAngles = [55.0, 42.0, 122.0];
 const AT_BELLY: ArmAngles = [18.0, 50.0, 70.0];
 const OVERHEAD: ArmAngles = [150.0, -10.0, 70.0];
 const DRAWN_BACK: ArmAngles = [-20.0, 0.0, 115.0];
 const STRETCHED: ArmAngles = [82.0, 18.0, 6.0];
-/// Degrees: how far a gunner's chest is turned, left shoulder first, and how far aiming lifts the arms.
+/// Whoever holds a gun turns their chest by this many degrees, left shoulder first.
 const BLADED: f32 = 24.0;
+/// Aiming lifts the arms by this many degrees.
 const SHOULDERED: f32 = 26.0;
 const HAMMER_STROKES: f32 = 2.5;
 
@@ -42,7 +44,10 @@ impl BodyPose {
                     .with_left_arm(raised(left))
                     .rotate(Chest, Vec3::new(pitch / 2.0, -BLADED, 0.0))
                     .rotate(Head, Vec3::Y * BLADED)
-                    .lerp(self.with_right_arm(LOWERED[0]).with_left_arm(LOWERED[1]), figure.lowered)
+                    .lerp(
+                        self.with_right_arm(LOWERED_RIGHT).with_left_arm(LOWERED_LEFT),
+                        figure.lowered,
+                    )
             }
         };
         figure.gesture.map_or(ready, |gesture| ready.gesturing(gesture))
@@ -50,8 +55,8 @@ impl BodyPose {
 
     fn gesturing(self, gesture: HandGesture) -> Self {
         let progress = gesture.progress(0.0);
-        let climax = gesture.kind.effect_point();
-        let (wound, spent) = match gesture.kind {
+        let impact = gesture.kind.effect_point();
+        let (wind_up, follow_through) = match gesture.kind {
             GestureKind::Swing | GestureKind::Throw => {
                 (self.with_right_arm(OVERHEAD), self.with_right_arm(STRETCHED))
             }
@@ -71,9 +76,10 @@ impl BodyPose {
                 return self.lerp(self.with_right_arm(AT_MOUTH), hold_weight(progress));
             }
             GestureKind::Build | GestureKind::Salvage => {
-                let knock = (progress * HAMMER_STROKES * std::f32::consts::PI).sin().abs();
+                let stroke = (progress * HAMMER_STROKES * std::f32::consts::PI).sin().abs();
                 return self.lerp(
-                    self.with_right_arm(STRETCHED).lerp(self.with_right_arm(OVERHEAD), knock * 0.6),
+                    self.with_right_arm(STRETCHED)
+                        .lerp(self.with_right_arm(OVERHEAD), stroke * 0.6),
                     hold_weight(progress),
                 );
             }
@@ -83,12 +89,12 @@ impl BodyPose {
                 return self.lerp(tending, hold_weight(progress));
             }
         };
-        self.lerp(wound.rotate(Chest, Vec3::Y * -20.0), smoothstep(0.0, climax * 0.6, progress))
+        self.lerp(wind_up.rotate(Chest, Vec3::Y * -20.0), smoothstep(0.0, impact * 0.6, progress))
             .lerp(
-                spent.rotate(Chest, Vec3::new(-12.0, 20.0, 0.0)),
-                smoothstep(climax * 0.6, climax, progress),
+                follow_through.rotate(Chest, Vec3::new(-12.0, 20.0, 0.0)),
+                smoothstep(impact * 0.6, impact, progress),
             )
-            .lerp(self, smoothstep(climax, 1.0, progress))
+            .lerp(self, smoothstep(impact, 1.0, progress))
     }
 
     fn with_right_arm(mut self, [up, inward, bend]: ArmAngles) -> Self {
@@ -104,7 +110,7 @@ impl BodyPose {
     }
 }
 
-/// 1 but for the start and the end.
+/// The weight is 1 through a gesture, and fades in and out at its ends.
 fn hold_weight(progress: f32) -> f32 {
     smoothstep(0.0, 0.15, progress) * smoothstep(1.0, 0.88, progress)
 }

@@ -1,4 +1,4 @@
-//! A person's skeleton. The picture and the hit zones take the same pose, so what is seen is what is hit.
+//! The humanoid skeleton. Rendering and hitboxes use the same pose, so what is seen is what is hit.
 
 mod gestures;
 mod poses;
@@ -13,7 +13,7 @@ use super::{HitSurface, Ray, TraceHit};
 use crate::content::{Bone, HitZoneDamage};
 
 const BONE_COUNT: usize = Bone::VARIANTS.len();
-/// Where the right hand is, on its forearm.
+/// The right hand is here in the rest pose, and moves with its forearm.
 const RIGHT_HAND: Vec3 = Vec3::new(0.33, 0.86, 0.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,11 +34,11 @@ impl HitZone {
     }
 }
 
-/// One bone of somebody who stands upright at the origin, facing −Z.
+/// A bone and its hitbox in the rest pose, which stands upright at the origin and faces −Z.
 struct BoneSpec {
     parent: Option<Bone>,
     pivot: Vec3,
-    /// Its capsule runs between these heights, straight above and below the pivot.
+    /// The hitbox is a capsule between these heights, straight above and below the pivot.
     span: [f32; 2],
     radius: f32,
     zone: HitZone,
@@ -62,49 +62,52 @@ fn bone_spec(bone: Bone) -> BoneSpec {
     BoneSpec { parent, pivot: Vec3::new(x, y, 0.0), span, radius, zone }
 }
 
-/// How far the hips have moved, and each bone has turned on its parent.
+/// The offset of the hips, and each bone's rotation relative to its parent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BodyPose {
     root_offset: Vec3,
-    /// Degrees about X, Y and Z. A positive X swings a hanging limb forward, and tips the head back.
+    /// Angles are degrees about X, Y and Z. A positive X swings a hanging limb forward, and tips
+    /// the head back.
     bone_angles: [Vec3; BONE_COUNT],
 }
 
-/// For each bone, the movement from where it is at rest to where it is in a pose.
+/// Each bone's transform from the rest pose to an animated one.
 pub struct Skeleton([Affine3A; BONE_COUNT]);
 
 impl BodyPose {
-    /// Metres. None reaches further than this from the feet.
+    /// No pose reaches further from the feet than this many metres.
     pub const MAX_REACH: f32 = 2.4;
 
-    /// Whether `ray` passes near enough to `feet` for the pose to be worth working out.
+    /// Whether `ray` passes near enough to `feet` for the pose to be worth computing.
     pub fn may_be_hit(feet: Vec3, ray: Ray) -> bool {
         (feet - ray.origin).reject_from_normalized(ray.direction).length_squared()
             <= Self::MAX_REACH.powi(2)
     }
 
     pub fn skeleton(&self) -> Skeleton {
-        let mut moves = [Affine3A::IDENTITY; BONE_COUNT];
-        for (&bone, turn) in Bone::VARIANTS.iter().zip(self.bone_angles) {
+        let mut transforms = [Affine3A::IDENTITY; BONE_COUNT];
+        for (&bone, angles) in Bone::VARIANTS.iter().zip(self.bone_angles) {
             let BoneSpec { parent, pivot, .. } = bone_spec(bone);
-            let turn = turn.map(f32::to_radians);
-            let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
-            let carried = parent
-                .map_or(Affine3A::from_translation(self.root_offset), |it| moves[it as usize]);
-            moves[bone as usize] =
-                carried * Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
+            let angles = angles.map(f32::to_radians);
+            let rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
+            let parent_transform = match parent {
+                Some(parent) => transforms[parent as usize],
+                None => Affine3A::from_translation(self.root_offset),
+            };
+            transforms[bone as usize] = parent_transform
+                * Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
         }
-        Skeleton(moves)
+        Skeleton(transforms)
     }
 
-    /// Where `ray` strikes somebody whose feet are at `place`.
-    pub fn cast_ray(&self, place: Affine3A, ray: Ray) -> Option<TraceHit> {
+    /// Finds the first hitbox along `ray`. `transform` places the feet in the world.
+    pub fn cast_ray(&self, transform: Affine3A, ray: Ray) -> Option<TraceHit> {
         let skeleton = self.skeleton();
         let hits = Bone::VARIANTS.iter().filter_map(|&bone| {
-            let link = bone_spec(bone);
-            let moved = place * skeleton.bone_transform(bone);
-            let ends = link.span.map(|y| moved.transform_point3(link.pivot.with_y(y)));
-            Some((ray_to_capsule(ray, ends, link.radius)?, link.zone))
+            let spec = bone_spec(bone);
+            let to_world = transform * skeleton.bone_transform(bone);
+            let ends = spec.span.map(|y| to_world.transform_point3(spec.pivot.with_y(y)));
+            Some((ray_to_capsule(ray, ends, spec.radius)?, spec.zone))
         });
         let (distance, zone) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let point = ray.at(distance);
@@ -118,7 +121,7 @@ impl Skeleton {
         self.0[bone as usize]
     }
 
-    /// With −Z along the forearm, as a held model has it.
+    /// The hand's −Z runs along the forearm, as a held model expects.
     pub fn right_hand(&self) -> Affine3A {
         let hanging = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
         self.bone_transform(Bone::ForearmRight)

@@ -1,4 +1,4 @@
-//! Animation. A pose is a pure function of how somebody is moving, so it needs no state of its own.
+//! Procedural animation. A pose is a pure function of how somebody is moving, so it needs no state.
 
 use std::f32::consts::TAU;
 
@@ -10,19 +10,20 @@ use crate::base::{ViewAngles, smoothstep};
 use crate::content::Bone::{self, *};
 use crate::sim::{LEAN_DEGREES, PlayerFigure, Stance};
 
-/// Metres for a left and a right step. Smaller gaits take a whole number of cycles in one.
+/// A left and a right step cover this many metres. Shorter gaits fit a whole number of cycles in it.
 const STRIDE_LENGTH: f32 = 3.2;
 const HIPS_TO_EYES: f32 = 0.72;
-/// A full lean shifts the hips by this many metres, which takes this many degrees at the thighs.
+/// A full lean shifts the hips by this many metres.
 const LEAN_SHIFT: f32 = 0.17;
+/// The thighs roll by this many degrees to keep the feet in place.
 const LEAN_AT_THIGHS: f32 = 10.5;
 
-/// How somebody is getting along.
+/// The inputs of the walk cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Gait {
-    /// Metres a second.
+    /// The speed is in metres a second.
     pub speed: f32,
-    /// Metres so far, which time the steps, so that feet never skate.
+    /// The metres covered so far time the steps, so that feet never skate.
     pub walked: f32,
     pub medium: MovementMedium,
 }
@@ -37,7 +38,7 @@ pub enum MovementMedium {
 }
 
 impl Gait {
-    /// `walked` starts again after this far, to keep its precision.
+    /// `walked` wraps at this many metres, to keep its precision.
     pub const WRAP_DISTANCE: f32 = 100.0 * STRIDE_LENGTH;
 
     #[must_use]
@@ -47,12 +48,12 @@ impl Gait {
         Self { speed: self.speed.lerp(later.speed, share), walked, ..later }
     }
 
-    /// How many feet have come down so far. It starts again with `walked`.
-    pub fn footfalls(self, steps_a_stride: f32) -> u32 {
-        (self.walked / STRIDE_LENGTH * steps_a_stride + 0.5) as u32
+    /// Counts the feet that have come down so far. The count wraps with `walked`.
+    pub fn footfalls(self, steps_per_stride: f32) -> u32 {
+        (self.walked / STRIDE_LENGTH * steps_per_stride + 0.5) as u32
     }
 
-    /// The sine and cosine of the place in a cycle, of which there are `cycles` in a stride.
+    /// Returns the sine and cosine of the phase of a cycle that repeats `cycles` times in a stride.
     pub fn cycle(self, cycles: f32) -> (f32, f32) {
         let (sin, cos) = (self.walked / STRIDE_LENGTH * cycles * TAU).sin_cos();
         let moving = smoothstep(0.0, 0.6, self.speed);
@@ -64,7 +65,7 @@ impl BodyPose {
     /// The height of the eyes blends the stances.
     pub(in crate::sim) fn of_player(figure: &PlayerFigure) -> Self {
         let PlayerFigure { gait, eye_height, .. } = *figure;
-        // In degrees above level.
+        // The pitch is in degrees above level.
         let pitch = 90.0 - figure.look.pitch;
         let upright = match gait.medium {
             _ if figure.stance.is_seated() => return Self::sitting(figure).bend(Head, pitch * 0.6),
@@ -83,7 +84,8 @@ impl BodyPose {
             .bend(Head, pitch * 0.5)
     }
 
-    /// A dragging walk with the arms held out, which becomes a run. `swing` is how far through a blow it is.
+    /// Poses a zombie: a dragging walk with the arms held out, which becomes a run.
+    /// `swing` is the progress of its attack.
     pub fn shambling(gait: Gait, swing: f32) -> Self {
         let (sin, cos) = gait.cycle(3.0);
         let dragging = Self::default()
@@ -103,7 +105,7 @@ impl BodyPose {
             .rotate(Head, Vec3::new(6.0, 0.0, -16.0))
     }
 
-    /// Knocked about at `jolt` radians a second, and `fallen` of the way to lying on the ground.
+    /// Adds a flinch of `jolt` radians a second, and blends `fallen` of the way to lying on the ground.
     #[must_use]
     pub fn reeling(self, jolt: f32, fallen: f32) -> Self {
         let sprawled = Self::default()
@@ -182,7 +184,7 @@ impl BodyPose {
             .arms(|side| [105.0 - 32.0 * side * sin, 42.0 + 26.0 * side * sin])
     }
 
-    /// Upright when treading water, and stretched out behind the head when under way.
+    /// The body is upright when treading water, and stretches out behind the head when under way.
     fn swimming(gait: Gait, pitch: f32) -> Self {
         let (sin, cos) = gait.cycle(1.0);
         let (kick, _) = gait.cycle(3.0);
@@ -200,14 +202,14 @@ impl BodyPose {
 
     fn leaning(self, lean: f32) -> Self {
         let roll = Vec3::NEG_Z * lean;
-        let shift = self.root_offset + Vec3::X * lean * LEAN_SHIFT;
+        let root_offset = self.root_offset + Vec3::X * lean * LEAN_SHIFT;
         self.rotate(Chest, roll * LEAN_DEGREES)
             .rotate(ThighRight, roll * LEAN_AT_THIGHS)
             .rotate(ThighLeft, roll * LEAN_AT_THIGHS)
-            .shifted(shift)
+            .shifted(root_offset)
     }
 
-    /// `bends` gives the hip's and the knee's, for 1 on the right and −1 on the left.
+    /// `bends` gives the hip's and the knee's angles for a side: 1 on the right, −1 on the left.
     fn legs(self, bends: impl Fn(f32) -> [f32; 2]) -> Self {
         self.limb([ThighRight, ShinRight], bends(1.0)).limb([ThighLeft, ShinLeft], bends(-1.0))
     }
@@ -229,14 +231,14 @@ impl BodyPose {
         self
     }
 
-    fn shifted(self, shift: Vec3) -> Self {
-        Self { root_offset: shift, ..self }
+    fn shifted(self, root_offset: Vec3) -> Self {
+        Self { root_offset, ..self }
     }
 
     pub(super) fn lerp(self, other: Self, share: f32) -> Self {
-        let turns =
+        let bone_angles =
             std::array::from_fn(|bone| self.bone_angles[bone].lerp(other.bone_angles[bone], share));
-        Self { root_offset: self.root_offset.lerp(other.root_offset, share), bone_angles: turns }
+        Self { root_offset: self.root_offset.lerp(other.root_offset, share), bone_angles }
     }
 }
 

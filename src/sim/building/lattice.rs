@@ -6,30 +6,31 @@ use serde::{Deserialize, Serialize};
 use crate::base::yaw_rotation;
 use crate::content::PieceRole;
 
-/// In metres.
+/// A storey is this many metres high.
 pub const STOREY_HEIGHT: f32 = 3.2;
+/// Horizontal coordinates count units of this many metres.
 const UNIT_METRES: f32 = 0.5;
-/// In units.
 pub const CELL_UNITS: i16 = 8;
 pub const HALF_CELL: i16 = CELL_UNITS / 2;
+/// Rotations count turns of this many degrees.
 pub const DEGREES_PER_TURN: f32 = 30.0;
-/// In turns.
 pub const QUARTER_TURN: u8 = 3;
 pub const FULL_TURN: u8 = 4 * QUARTER_TURN;
 
-/// None is ever used twice.
+/// Identifies a base. No id is ever used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BaseId(pub u32);
 
 impl BaseId {
-    /// Of a base that a foundation would start.
+    /// This stands for the base that a free-standing foundation would start.
     pub const NEW: Self = Self(0);
 }
 
+/// The coordinate frame that all pieces of one base share.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BaseLattice {
     pub id: BaseId,
-    /// The middle of the top of its first foundation.
+    /// The origin is the middle of the top of the first foundation.
     pub origin: Vec3,
     pub yaw: f32,
 }
@@ -43,7 +44,7 @@ impl BaseLattice {
         yaw_rotation(-self.yaw) * (point - self.origin)
     }
 
-    /// The cell that `point` is in, by the level of its floor.
+    /// Returns the cell that `point` is in, at the level of the floor below it.
     pub fn cell_at(self, point: Vec3) -> LatticeSpot {
         let local = self.to_local(point);
         let middle = |metres: f32| {
@@ -57,7 +58,10 @@ impl BaseLattice {
     }
 }
 
-/// A cell's middle is at multiples of `CELL_UNITS`, its edges `HALF` off one way, and its corners both ways.
+/// Integer coordinates in a base's lattice.
+///
+/// A cell's middle is at multiples of `CELL_UNITS`. Its edges are `HALF_CELL` off along one axis,
+/// and its corners along both.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
@@ -94,12 +98,11 @@ impl LatticeSpot {
         Self { level: self.level.wrapping_add(levels), ..self }
     }
 
-    /// Whether one is straight above the other.
     pub fn is_same_column(self, other: Self) -> bool {
         (self.x, self.z) == (other.x, other.z)
     }
 
-    /// The one that it lies in.
+    /// Returns the middle of the cell that this spot lies in.
     #[must_use]
     pub fn cell(self) -> Self {
         let middle =
@@ -107,12 +110,12 @@ impl LatticeSpot {
         Self { x: middle(self.x), z: middle(self.z), ..self }
     }
 
-    /// This many units north, east, south and west.
+    /// Returns the spots this many units to the north, east, south and west.
     pub fn around(self, units: i16) -> [Self; 4] {
         [(0, -units), (units, 0), (0, units), (-units, 0)].map(|(x, z)| self.shifted(x, z))
     }
 
-    /// A cell's corners, or the cells round a corner, in order going round.
+    /// Returns a cell's corners, or the cells round a corner, in order going round.
     pub fn diagonals(self) -> [Self; 4] {
         [
             (-HALF_CELL, -HALF_CELL),
@@ -123,27 +126,28 @@ impl LatticeSpot {
         .map(|(x, z)| self.shifted(x, z))
     }
 
-    /// Of an edge.
+    /// This spot must be an edge.
     pub fn runs_along_x(self) -> bool {
         self.x % CELL_UNITS == 0
     }
 
-    /// The two cells that an edge is between.
+    /// Returns the two cells that an edge lies between.
     pub fn sides(self) -> [Self; 2] {
         [-HALF_CELL, HALF_CELL]
             .map(|by| if self.runs_along_x() { self.shifted(0, by) } else { self.shifted(by, 0) })
     }
 
-    /// Of an edge.
+    /// Returns the two corners that an edge joins.
     pub fn ends(self) -> [Self; 2] {
         [-HALF_CELL, HALF_CELL]
             .map(|by| if self.runs_along_x() { self.shifted(by, 0) } else { self.shifted(0, by) })
     }
 }
 
-/// A spot holds at most one piece of each.
+/// Which pieces compete for a spot. A spot holds at most one piece of each layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PieceLayer {
+    /// Floors and roofs are decks.
     Deck,
     Stairs,
     Edge,
@@ -164,7 +168,7 @@ impl PieceLayer {
         }
     }
 
-    /// In turns.
+    /// The step is in turns of `DEGREES_PER_TURN`.
     pub fn rotation_step(self) -> u8 {
         match self {
             Self::Deck | Self::Stairs | Self::Furniture => QUARTER_TURN,
@@ -173,7 +177,7 @@ impl PieceLayer {
         }
     }
 
-    /// Whether its pieces can lie like that at all.
+    /// Whether a piece of this layer can lie at `spot` with that rotation at all.
     pub fn accepts(self, spot: LatticeSpot, turn: u8) -> bool {
         let offsets = [spot.x, spot.z].map(|at| at.rem_euclid(CELL_UNITS));
         match self {
@@ -190,12 +194,12 @@ impl PieceLayer {
     }
 }
 
-/// Exactly where a piece is.
+/// A piece's exact position and rotation in its base.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PieceSite {
     pub base: BaseLattice,
     pub spot: LatticeSpot,
-    /// Clockwise from the base's yaw, and less than `FULL_TURN`.
+    /// Turns go clockwise from the base's yaw, and are fewer than `FULL_TURN`.
     pub turn: u8,
 }
 
@@ -212,7 +216,7 @@ impl PieceSite {
         Affine3A::from_rotation_translation(yaw_rotation(self.yaw()), self.position())
     }
 
-    /// The next cell in the way that it faces.
+    /// Returns the next cell in the direction that the piece faces.
     pub fn cell_ahead(self) -> LatticeSpot {
         self.spot.around(CELL_UNITS)[usize::from(self.turn % FULL_TURN / QUARTER_TURN)]
     }

@@ -1,6 +1,6 @@
-//! Bases: where a piece may go, what holds it up, and where its ghost is.
+//! Base building: placement checks, snapping, structural support and closed rooms.
 //!
-//! A base's first foundation fixes a lattice, and every piece has whole-number coordinates in that.
+//! A base's first foundation fixes a lattice, and every piece has integer coordinates in that.
 //! Nothing is ever placed relative to a neighbour, so no error adds up and a ring closes exactly.
 
 mod enclosure;
@@ -24,12 +24,12 @@ pub use validate::{PlacementError, PlacementObstacle, PlacementRequest, SiteOccu
 use super::CollisionSpace;
 use crate::content::Content;
 
-/// The world, as the building rules see it.
+/// The part of the world that the building rules read. The client and the server each make one.
 #[derive(Clone, Copy)]
 pub struct BuildContext<'a> {
     pub space: &'a CollisionSpace,
     pub content: &'a Content,
-    /// One that is being moved is as good as gone.
+    /// The rules treat this piece as gone, as when it is being moved.
     pub ignoring: Option<PieceId>,
 }
 

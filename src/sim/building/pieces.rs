@@ -1,4 +1,4 @@
-//! All the pieces that stand, by id, by spot and by part of the map.
+//! Every built piece, indexed by id, by lattice spot and by chunk of the map.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,11 +12,11 @@ use crate::sim::CollisionSpace;
 use crate::sim::space::PlacedPieceShape;
 
 pub const MAX_PIECES: usize = 100_000;
-/// In metres.
+/// A chunk is this many metres along each side.
 const CHUNK_SIZE: f32 = 16.0;
 const DOOR_DEGREES: f32 = -90.0;
 
-/// Below `MAX_PIECES`. That of a piece which has gone is used again.
+/// Ids are below `MAX_PIECES`, and that of a removed piece is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PieceId(pub u32);
 
@@ -33,12 +33,12 @@ pub struct BuildingPiece {
     pub site: PieceSite,
     pub health: u16,
     pub owner: PlayerId,
-    /// Only a door can be.
+    /// Only a door is ever open.
     pub is_open: bool,
 }
 
 impl BuildingPiece {
-    /// At full health.
+    /// The piece starts at full health. Returns `None` if `kind` is not a kind of piece.
     pub fn new(kind: Guid, site: PieceSite, owner: PlayerId, content: &Content) -> Option<Self> {
         let def = content.piece(kind)?;
         Some(Self { kind, role: def.role, site, health: def.health, owner, is_open: false })
@@ -48,11 +48,13 @@ impl BuildingPiece {
         PieceLayer::of(self.role)
     }
 
-    /// With a door this share of the way open.
+    /// `openness` swings a door about its hinge, from 0 (shut) to 1.
     pub fn transform(&self, content: &Content, openness: f32) -> Affine3A {
-        let model = (openness > 0.0)
-            .then(|| content.models.get(&content.piece(self.kind)?.model))
-            .flatten();
+        let model = if openness > 0.0 {
+            content.piece(self.kind).and_then(|def| content.models.get(&def.model))
+        } else {
+            None
+        };
         let Some(hinge) = model.map(|model| model.point("hinge")) else {
             return self.site.transform();
         };
@@ -80,11 +82,11 @@ impl BuildingPiece {
 
 pub type PieceChunkKey = [i32; 2];
 
-/// The pieces on one square of the map, so that the picture can follow a change without going through them all.
+/// The pieces on one square of the map, so that the scene can rebuild only what has changed.
 #[derive(Default)]
 pub struct PieceChunk {
     pub pieces: Vec<PieceId>,
-    /// Counts the changes to them.
+    /// The revision goes up whenever one of the pieces changes.
     pub revision: u32,
 }
 
@@ -110,9 +112,11 @@ impl BuiltPieces {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (PieceId, &BuildingPiece)> {
-        (0..).map(PieceId).zip(&self.pieces).filter_map(|(id, it)| Some((id, it.as_ref()?)))
+        (0..).map(PieceId).zip(&self.pieces).filter_map(|(id, slot)| Some((id, slot.as_ref()?)))
     }
 
+    /// Replaces the piece with this id, and returns the old one.
+    ///
     /// A client may hear of a new piece before it hears that the last in that spot has gone.
     pub(in crate::sim) fn set(
         &mut self,
@@ -126,7 +130,7 @@ impl BuiltPieces {
             if self.spots.get(&old.key()) == Some(&id) {
                 self.spots.remove(&old.key());
             }
-            self.touch_chunk(&old).retain(|it| *it != id);
+            self.touch_chunk(&old).retain(|listed| *listed != id);
         }
         if let Some(new) = piece {
             self.spots.insert(new.key(), id);

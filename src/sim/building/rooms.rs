@@ -1,8 +1,8 @@
 //! The closed rooms of bases, which nobody can see into or out of.
 //!
 //! This is cell-and-portal visibility with the portals left out: a room is the cells of a lattice
-//! that are joined by anything but a solid wall, a shut door, a floor or a whole roof. One that
-//! reaches the sky is no room. Rooms are flooded when first asked for, and forgotten when their base changes.
+//! that are joined by anything but a solid wall, a shut door, a floor or a whole roof. A region that
+//! reaches the sky is no room. Rooms are flood-filled on demand, and cached until their base changes.
 
 use std::collections::{HashMap, HashSet};
 
@@ -19,7 +19,7 @@ const MAX_STOREYS: i8 = 12;
 /// A door is seen to swing for a moment after it has shut.
 const CLOSING_TICKS: u32 = TICKS_PER_SECOND / 2;
 
-/// A room goes by the least of its cells.
+/// A room is identified by the least of its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RoomId {
     pub base: BaseId,
@@ -34,10 +34,10 @@ struct ClosingDoor {
 
 #[derive(Default)]
 pub struct RoomGraph {
-    /// A cell that is known to be open has `None`.
+    /// A cell that is known to be outdoors maps to `None`.
     cells: HashMap<BaseId, HashMap<LatticeSpot, Option<RoomId>>>,
     closing_doors: Vec<ClosingDoor>,
-    /// The bases whose rooms may have changed since the server last drained this list.
+    /// These bases' rooms may have changed since the server last drained this list.
     pub changed: Vec<BaseId>,
 }
 
@@ -53,7 +53,7 @@ impl RoomGraph {
         self.closing_doors.push(ClosingDoor { id, base, ticks_left: CLOSING_TICKS });
     }
 
-    /// Once a tick.
+    /// Advances closing doors by one tick.
     pub fn step(&mut self) {
         for door in &mut self.closing_doors {
             door.ticks_left -= 1;
@@ -64,22 +64,22 @@ impl RoomGraph {
         }
     }
 
-    pub fn room_at(&mut self, point: Vec3, survey: BuildContext) -> Option<RoomId> {
+    pub fn room_at(&mut self, point: Vec3, context: BuildContext) -> Option<RoomId> {
         let column =
             Aabb { min: point, max: point + Vec3::Y * STOREY_HEIGHT * f32::from(MAX_STOREYS) };
         let mut decks =
-            survey.space.pieces_in(column).filter(|(_, it)| it.layer() == PieceLayer::Deck);
+            context.space.pieces_in(column).filter(|(_, piece)| piece.layer() == PieceLayer::Deck);
         decks.find_map(|(_, deck)| {
             let base = deck.site.base;
-            self.room_of_cell(base.id, base.cell_at(point), survey)
+            self.room_of_cell(base.id, base.cell_at(point), context)
         })
     }
 
-    /// The rooms from which a piece can be seen, or `None` if it is not wholly indoors.
+    /// Returns the rooms from which a piece can be seen, or `None` if it is not wholly indoors.
     pub fn rooms_around(
         &mut self,
         piece: &BuildingPiece,
-        survey: BuildContext,
+        context: BuildContext,
     ) -> Option<[RoomId; 2]> {
         let base = piece.site.base.id;
         let spot = piece.site.spot;
@@ -88,38 +88,39 @@ impl RoomGraph {
             PieceLayer::Edge | PieceLayer::Door => spot.sides(),
             PieceLayer::Deck | PieceLayer::Corner => return None,
         };
-        Some([self.room_of_cell(base, one, survey)?, self.room_of_cell(base, other, survey)?])
+        Some([self.room_of_cell(base, one, context)?, self.room_of_cell(base, other, context)?])
     }
 
     fn room_of_cell(
         &mut self,
         base: BaseId,
         start: LatticeSpot,
-        survey: BuildContext,
+        context: BuildContext,
     ) -> Option<RoomId> {
         if let Some(known) = self.cells.get(&base).and_then(|cells| cells.get(&start)) {
             return *known;
         }
         let mut reached = HashSet::from([start]);
-        let is_closed = self.flood(base, start, &mut reached, survey);
+        let is_closed = self.flood(base, start, &mut reached, context);
         let room = reached.iter().min().filter(|_| is_closed).map(|&cell| RoomId { base, cell });
         self.cells.entry(base).or_default().extend(reached.into_iter().map(|cell| (cell, room)));
         room
     }
 
-    /// Returns whether it stayed indoors. It stops at the first way out.
+    /// Returns whether the fill stayed indoors. It stops at the first way out.
     fn flood(
         &self,
         base: BaseId,
         start: LatticeSpot,
         reached: &mut HashSet<LatticeSpot>,
-        survey: BuildContext,
+        context: BuildContext,
     ) -> bool {
         let mut open = vec![start];
         while let Some(cell) = open.pop() {
-            let is_known_open = self.cells.get(&base).is_some_and(|it| it.contains_key(&cell));
+            let is_known_open =
+                self.cells.get(&base).is_some_and(|cells| cells.contains_key(&cell));
             let has_deck =
-                |levels: i8| survey.at(base, cell.raised(levels), PieceLayer::Deck).is_some();
+                |levels: i8| context.at(base, cell.raised(levels), PieceLayer::Deck).is_some();
             if is_known_open || reached.len() > MAX_CELLS || !(1..=MAX_STOREYS).any(has_deck) {
                 return false;
             }
@@ -128,7 +129,7 @@ impl RoomGraph {
             let neighbours =
                 cell.around(CELL_UNITS).into_iter().chain([cell.raised(-1), cell.raised(1)]);
             for ((face, layer), next) in walls.into_iter().chain(decks).zip(neighbours) {
-                if !self.is_sealed(base, face, layer, survey) && reached.insert(next) {
+                if !self.is_sealed(base, face, layer, context) && reached.insert(next) {
                     open.push(next);
                 }
             }
@@ -141,14 +142,14 @@ impl RoomGraph {
         base: BaseId,
         spot: LatticeSpot,
         layer: PieceLayer,
-        survey: BuildContext,
+        context: BuildContext,
     ) -> bool {
-        survey.at(base, spot, layer).is_some_and(|(id, piece)| {
+        context.at(base, spot, layer).is_some_and(|(id, piece)| {
             !piece.is_open
                 && self.closing_doors.iter().all(|door| door.id != id)
-                && survey.space.fills_its_face(piece.kind, survey.content)
+                && context.space.fills_its_face(piece.kind, context.content)
                 && (piece.role != PieceRole::Doorway
-                    || self.is_sealed(base, spot, PieceLayer::Door, survey))
+                    || self.is_sealed(base, spot, PieceLayer::Door, context))
         })
     }
 }

@@ -1,4 +1,6 @@
-//! Where the ghost goes: to the free, supported site that the aim comes nearest, or else to where it lands.
+//! Snapping the building ghost.
+//!
+//! The ghost goes to the free, supported site that the aim passes nearest, or else to where the aim lands.
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
@@ -13,32 +15,36 @@ use crate::base::{Aabb, Guid, ViewAngles, yaw_rotation};
 use crate::content::PieceRole;
 use crate::sim::Ray;
 
-/// In metres: how far the aim looks for something to land on, where it ends in the air, and the part of it that snaps.
+/// The aim looks this many metres for something to land on.
 const AIM_RANGE: f32 = 30.0;
+/// An aim that meets nothing ends this many metres away.
 const MID_AIR_DISTANCE: f32 = 9.0;
-const SNAP_RANGE: [f32; 2] = [0.75, 14.0];
+/// The aim is sampled for sites between these distances, in metres.
+const MIN_SNAP_DISTANCE: f32 = 0.75;
+const MAX_SNAP_DISTANCE: f32 = 14.0;
 const SAMPLE_STEP: f32 = 0.25;
-/// A site further from the aim than this is not meant.
+/// The ghost never snaps to a site that the aim misses by more metres than this.
 const MAX_MISS: f32 = 2.2;
-/// Among sites that the aim goes through, a metre along it and a metre off their middle count as these misses.
+/// Each metre along the aim costs as much as missing by this many metres.
 const DISTANCE_COST: f32 = 0.04;
+/// Each metre from a site's middle costs as much as missing by this many metres.
 const OFF_CENTER_COST: f32 = 0.1;
-/// Above the ground, low enough to step onto.
+/// A new foundation's top is this many metres above the ground, which is low enough to step onto.
 const FOUNDATION_HEIGHT: f32 = 0.35;
 const LIFT_PER_NOTCH: f32 = 0.05;
 const MAX_NOTCHES: i8 = 20;
 
-/// Where the player is pointing, and with what.
+/// The ray that a builder points along, and whether it is the workzone's.
 #[derive(Clone, Copy, Debug)]
 pub struct BuildPointer {
     pub ray: Ray,
     pub in_workzone: bool,
 }
 
-/// What the player has done to the ghost.
+/// The rotation and height that the player has given the ghost.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct GhostAdjustment {
-    /// Rotation steps, going round at `FULL_TURN`.
+    /// Rotation steps wrap at `FULL_TURN`.
     steps: u8,
     notches: i8,
 }
@@ -52,7 +58,7 @@ impl GhostAdjustment {
         self.notches = self.notches.saturating_add(notches).clamp(-MAX_NOTCHES, MAX_NOTCHES);
     }
 
-    /// Of a free-standing foundation, in metres.
+    /// Returns the metres by which a free-standing foundation is raised.
     pub fn lift(self) -> f32 {
         f32::from(self.notches) * LIFT_PER_NOTCH
     }
@@ -62,7 +68,7 @@ impl GhostAdjustment {
     }
 }
 
-/// The aim, in one base's space.
+/// The aim ray, sampled in one base's local space.
 struct SnapProbe {
     samples: Vec<Vec3>,
     end: Vec3,
@@ -75,27 +81,29 @@ impl SnapProbe {
             origin: base.to_local(ray.origin),
             direction: yaw_rotation(-base.yaw) * ray.direction,
         };
-        let along = (0..).map(|step: u16| SNAP_RANGE[0] + f32::from(step) * SAMPLE_STEP);
-        let samples =
-            along.take_while(|it| *it < length.min(SNAP_RANGE[1])).map(|it| ray.at(it)).collect();
+        let distances = (0..).map(|step: u16| MIN_SNAP_DISTANCE + f32::from(step) * SAMPLE_STEP);
+        let samples = distances
+            .take_while(|distance| *distance < length.min(MAX_SNAP_DISTANCE))
+            .map(|distance| ray.at(distance))
+            .collect();
         Self { samples, end: ray.at(length), yaw: ViewAngles::from_direction(ray.direction).yaw }
     }
 
     fn candidate_spots(&self, layer: PieceLayer) -> Vec<LatticeSpot> {
-        // Just above a floor is on it, and so is just below.
+        // A point just below a floor counts as being on it.
         let under =
             |point: Vec3| LatticeSpot::nearest(point - Vec3::Y * (STOREY_HEIGHT / 2.0 - 0.3));
         let mut cells: Vec<LatticeSpot> =
-            self.samples.iter().chain([&self.end]).map(|it| under(*it).cell()).collect();
+            self.samples.iter().chain([&self.end]).map(|point| under(*point).cell()).collect();
         cells.dedup();
-        let near = cells.into_iter().flat_map(|it| [it, it.raised(1)]);
+        let near = cells.into_iter().flat_map(|cell| [cell, cell.raised(1)]);
         let mut spots: Vec<LatticeSpot> = match layer {
             PieceLayer::Deck => {
-                near.flat_map(|it| it.around(CELL_UNITS).into_iter().chain([it])).collect()
+                near.flat_map(|cell| cell.around(CELL_UNITS).into_iter().chain([cell])).collect()
             }
             PieceLayer::Stairs => vec![under(self.end).cell()],
             PieceLayer::Edge | PieceLayer::Door => {
-                near.flat_map(|it| it.around(HALF_CELL)).collect()
+                near.flat_map(|cell| cell.around(HALF_CELL)).collect()
             }
             PieceLayer::Corner => near.flat_map(LatticeSpot::diagonals).collect(),
             PieceLayer::Furniture => (-2..=2)
@@ -119,37 +127,46 @@ impl SnapProbe {
             PieceLayer::Edge | PieceLayer::Door => {
                 nearest(if spot.runs_along_x() { 0 } else { QUARTER_TURN }, 2 * QUARTER_TURN)
             }
-            _ => nearest(0, QUARTER_TURN),
+            PieceLayer::Deck | PieceLayer::Stairs | PieceLayer::Furniture => {
+                nearest(0, QUARTER_TURN)
+            }
         }
     }
 
-    /// How badly the aim fits a piece with these `bounds`, if it is near enough at all.
+    /// Rates how badly the aim fits a piece with these `bounds`. Returns `None` if it is too far off.
     fn miss_cost(&self, role: PieceRole, bounds: Aabb) -> Option<f32> {
-        // Passing by counts for less than landing beside, and on the ground for hardly anything.
-        let passing = match role {
+        // Passing near a site counts for less than landing beside it, and for a floor much less.
+        let passing_factor = match role {
             PieceRole::Stairs | PieceRole::Furniture | PieceRole::Bed => {
                 return Some(bounds.center().xz().distance(self.end.xz()));
             }
             PieceRole::Floor => 5.0,
-            _ => 1.5,
+            PieceRole::Roof
+            | PieceRole::Wall
+            | PieceRole::Doorway
+            | PieceRole::Rampart
+            | PieceRole::Pillar
+            | PieceRole::Post
+            | PieceRole::Door => 1.5,
         };
-        let misses = self
-            .samples
-            .iter()
-            .map(|it| (*it, passing * bounds.distance(*it)))
-            .chain([(self.end, bounds.distance(self.end))]);
-        let costs = (0u16..).zip(misses).filter(|(_, (_, miss))| *miss < MAX_MISS).map(
-            |(step, (point, miss))| {
-                miss + DISTANCE_COST * SAMPLE_STEP * f32::from(step)
-                    + OFF_CENTER_COST * point.xz().distance(bounds.center().xz())
-            },
-        );
-        costs.reduce(f32::min)
+        let passing =
+            self.samples.iter().map(|&point| (point, passing_factor * bounds.distance(point)));
+        let landing = (self.end, bounds.distance(self.end));
+        let mut least: Option<f32> = None;
+        for (step, (point, miss)) in (0u16..).zip(passing.chain([landing])) {
+            if miss < MAX_MISS {
+                let cost = miss
+                    + DISTANCE_COST * SAMPLE_STEP * f32::from(step)
+                    + OFF_CENTER_COST * point.xz().distance(bounds.center().xz());
+                least = Some(least.map_or(cost, |least| least.min(cost)));
+            }
+        }
+        least
     }
 }
 
 impl BuildContext<'_> {
-    /// Also returns whether it is snapped to a base.
+    /// Returns where the ghost goes, and whether it is snapped to a base.
     pub fn propose_placement(
         &self,
         kind: Guid,
@@ -158,19 +175,15 @@ impl BuildContext<'_> {
     ) -> Option<(PlacementRequest, bool)> {
         let role = self.content.piece(kind)?.role;
         let hit = self.space.cast_ray(ray, AIM_RANGE);
-        let length = hit.map_or(MID_AIR_DISTANCE, |it| it.distance);
+        let length = hit.map_or(MID_AIR_DISTANCE, |hit| hit.distance);
         let struck = hit
-            .and_then(|it| self.space.pieces().get(it.piece?))
-            .filter(|it| it.layer() == PieceLayer::of(role));
-        let snapped =
-            self.best_site(kind, role, ray, length, adjustment).or(struck.map(|it| it.site));
-        Some((
-            snapped.map_or_else(
-                || self.free_placement(role, ray, length, adjustment),
-                PlacementRequest::from,
-            ),
-            snapped.is_some(),
-        ))
+            .and_then(|hit| self.space.pieces().get(hit.piece?))
+            .filter(|piece| piece.layer() == PieceLayer::of(role));
+        let snapped = self.best_site(kind, role, ray, length, adjustment);
+        match snapped.or(struck.map(|piece| piece.site)) {
+            Some(site) => Some((site.into(), true)),
+            None => Some((self.free_placement(role, ray, length, adjustment), false)),
+        }
     }
 
     fn best_site(
@@ -182,31 +195,28 @@ impl BuildContext<'_> {
         adjustment: GhostAdjustment,
     ) -> Option<PieceSite> {
         let layer = PieceLayer::of(role);
-        let shape = self.space.placed_shape(kind, Affine3A::IDENTITY, self.content)?.local_bounds();
+        let bounds =
+            self.space.placed_shape(kind, Affine3A::IDENTITY, self.content)?.local_bounds();
+        let reach = Aabb::from_points([ray.origin, ray.at(length)]).expanded(2.0 * STOREY_HEIGHT);
         let mut rated = Vec::new();
-        for base in self
-            .bases_in(Aabb::from_points([ray.origin, ray.at(length)]).expanded(2.0 * STOREY_HEIGHT))
-        {
+        for base in self.bases_in(reach) {
             let probe = SnapProbe::new(base, ray, length);
-            let free = probe
-                .candidate_spots(layer)
-                .into_iter()
-                .filter(|spot| self.at(base.id, *spot, layer).is_none());
-            rated.extend(free.filter_map(|spot| {
-                let site = self.supported_site(
-                    role,
-                    PieceSite {
-                        base,
-                        spot,
-                        turn: (probe.facing(layer, spot) + adjustment.turns(layer)) % FULL_TURN,
-                    },
-                )?;
+            for spot in probe.candidate_spots(layer) {
+                if self.at(base.id, spot, layer).is_some() {
+                    continue;
+                }
+                let turn = (probe.facing(layer, spot) + adjustment.turns(layer)) % FULL_TURN;
+                let Some(site) = self.supported_site(role, PieceSite { base, spot, turn }) else {
+                    continue;
+                };
                 let local = Affine3A::from_rotation_translation(
                     yaw_rotation(f32::from(site.turn) * DEGREES_PER_TURN),
                     spot.local(),
                 );
-                Some((probe.miss_cost(role, shape.transformed(local))?, site))
-            }));
+                if let Some(cost) = probe.miss_cost(role, bounds.transformed(local)) {
+                    rated.push((cost, site));
+                }
+            }
         }
         rated.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut sites = rated.into_iter().map(|(_, site)| site);
@@ -214,15 +224,20 @@ impl BuildContext<'_> {
         let is_clear = |site: &PieceSite| {
             self.space
                 .placed_shape(kind, site.transform(), self.content)
-                .is_some_and(|it| self.check_solids(role, *site, &it).is_ok())
+                .is_some_and(|shape| self.check_solids(role, *site, &shape).is_ok())
         };
-        sites.clone().find(|site| layer == PieceLayer::Furniture && is_clear(site)).or(sites.next())
+        if layer == PieceLayer::Furniture
+            && let Some(site) = sites.clone().find(is_clear)
+        {
+            return Some(site);
+        }
+        sites.next()
     }
 
     /// Stairs that descend from a foundation can face only one way, and so are turned to it.
     fn supported_site(&self, role: PieceRole, site: PieceSite) -> Option<PieceSite> {
-        let quarters = 0..if role == PieceRole::Stairs { 4 } else { 1 };
-        let mut turned = quarters.map(|quarter| PieceSite {
+        let rotations = if role == PieceRole::Stairs { 4 } else { 1 };
+        let mut turned = (0..rotations).map(|quarter| PieceSite {
             turn: (site.turn + quarter * QUARTER_TURN) % FULL_TURN,
             ..site
         });

@@ -1,4 +1,4 @@
-//! What holds a piece up.
+//! Structural support: which pieces hold up which.
 //!
 //! Each rule looks only down, or sideways to a roof that is held from below, so support never goes round
 //! in a circle. A piece with any support left therefore has a path to a foundation, and no search is needed.
@@ -10,15 +10,18 @@ use crate::content::PieceRole;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SupportRequirement {
-    /// Both of a pair of pillars.
+    /// Building a piece takes both pillars of a pair.
     ToBeBuilt,
-    /// Either of them.
+    /// A built piece stays up on either of them.
     ToStand,
 }
 
 impl SupportRequirement {
     fn is_met(self, [one, other]: [bool; 2]) -> bool {
-        if self == Self::ToBeBuilt { one && other } else { one || other }
+        match self {
+            Self::ToBeBuilt => one && other,
+            Self::ToStand => one || other,
+        }
     }
 }
 
@@ -27,41 +30,51 @@ impl BuildContext<'_> {
         self.at(base, spot, PieceLayer::of(role)).is_some_and(|(_, piece)| piece.role == role)
     }
 
-    fn has_pillars_under(&self, base: BaseId, cell: LatticeSpot, need: SupportRequirement) -> bool {
+    fn has_pillars_under(
+        &self,
+        base: BaseId,
+        cell: LatticeSpot,
+        requirement: SupportRequirement,
+    ) -> bool {
         let pillars =
             cell.raised(-1).diagonals().map(|corner| self.has(base, corner, PieceRole::Pillar));
-        (0..4).any(|edge| need.is_met([pillars[edge], pillars[(edge + 1) % 4]]))
+        (0..4).any(|edge| requirement.is_met([pillars[edge], pillars[(edge + 1) % 4]]))
     }
 
-    /// A foundation needs the ground as well.
-    pub fn is_supported(&self, role: PieceRole, site: PieceSite, need: SupportRequirement) -> bool {
+    /// A foundation also needs the ground, which `validate_placement` checks.
+    pub fn is_supported(
+        &self,
+        role: PieceRole,
+        site: PieceSite,
+        requirement: SupportRequirement,
+    ) -> bool {
         let base = site.base.id;
         let spot = site.spot;
         let has = |spot: LatticeSpot, role: PieceRole| self.has(base, spot, role);
         let has_deck = |cell: LatticeSpot| self.at(base, cell, PieceLayer::Deck).is_some();
-        let is_propped = |cell: LatticeSpot| self.has_pillars_under(base, cell, need);
+        let is_propped = |cell: LatticeSpot| self.has_pillars_under(base, cell, requirement);
         match role {
             PieceRole::Floor => {
-                need == SupportRequirement::ToStand
+                requirement == SupportRequirement::ToStand
                     || base == BaseId::NEW
-                    || spot.around(CELL_UNITS).into_iter().any(|it| has(it, PieceRole::Floor))
+                    || spot.around(CELL_UNITS).into_iter().any(|cell| has(cell, PieceRole::Floor))
             }
             PieceRole::Roof => {
                 is_propped(spot)
                     || spot
                         .around(CELL_UNITS)
                         .into_iter()
-                        .any(|it| has(it, PieceRole::Roof) && is_propped(it))
+                        .any(|cell| has(cell, PieceRole::Roof) && is_propped(cell))
             }
             PieceRole::Stairs => {
                 has_deck(spot) || has(site.cell_ahead().raised(1), PieceRole::Floor)
             }
             PieceRole::Wall | PieceRole::Doorway => {
-                need.is_met(spot.ends().map(|it| has(it, PieceRole::Pillar)))
+                requirement.is_met(spot.ends().map(|corner| has(corner, PieceRole::Pillar)))
             }
-            PieceRole::Rampart => {
-                need.is_met(spot.ends().map(|it| self.at(base, it, PieceLayer::Corner).is_some()))
-            }
+            PieceRole::Rampart => requirement.is_met(
+                spot.ends().map(|corner| self.at(base, corner, PieceLayer::Corner).is_some()),
+            ),
             PieceRole::Pillar | PieceRole::Post => {
                 spot.diagonals().into_iter().any(has_deck)
                     || has(spot.raised(-1), PieceRole::Pillar)
@@ -79,16 +92,16 @@ impl BuildContext<'_> {
         let others = dependents.into_iter().filter(|other| *other != id);
         others
             .filter_map(|other| self.space.pieces().get(other))
-            .any(|it| !without.is_supported(it.role, it.site, SupportRequirement::ToStand))
+            .any(|other| !without.is_supported(other.role, other.site, SupportRequirement::ToStand))
     }
 
-    /// Adds to `out` all that `gone` may have been holding up.
-    pub fn collect_dependents(&self, gone: &BuildingPiece, out: &mut Vec<PieceId>) {
-        let PieceSite { base, spot, .. } = gone.site;
+    /// Adds to `out` every piece that `removed` may have been holding up.
+    pub fn collect_dependents(&self, removed: &BuildingPiece, out: &mut Vec<PieceId>) {
+        let PieceSite { base, spot, .. } = removed.site;
         let mut add = |layer: PieceLayer, spots: &[LatticeSpot]| {
-            out.extend(spots.iter().filter_map(|it| Some(self.at(base.id, *it, layer)?.0)))
+            out.extend(spots.iter().filter_map(|spot| Some(self.at(base.id, *spot, layer)?.0)))
         };
-        match gone.layer() {
+        match removed.layer() {
             PieceLayer::Corner => {
                 add(PieceLayer::Edge, &spot.around(HALF_CELL));
                 add(PieceLayer::Corner, &[spot.raised(1)]);
@@ -101,12 +114,13 @@ impl BuildContext<'_> {
                 add(PieceLayer::Deck, &spot.around(CELL_UNITS));
                 add(PieceLayer::Stairs, &[spot]);
                 add(PieceLayer::Stairs, &spot.raised(-1).around(CELL_UNITS));
-                let top = Aabb::from_points(spot.diagonals().map(|it| base.to_world(it.local())))
-                    .expanded(0.1);
+                let top =
+                    Aabb::from_points(spot.diagonals().map(|corner| base.to_world(corner.local())))
+                        .expanded(0.1);
                 out.extend(
                     self.space
                         .pieces_in(top)
-                        .filter(|(_, it)| it.layer() == PieceLayer::Furniture)
+                        .filter(|(_, piece)| piece.layer() == PieceLayer::Furniture)
                         .map(|(id, _)| id),
                 );
             }

@@ -1,4 +1,5 @@
-//! The one check of a placement, for the ghost and for both of the server's.
+//! The one placement validator. The client runs it for the ghost, and the server when building
+//! begins and again when it ends.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -14,19 +15,21 @@ use crate::content::PieceRole;
 use crate::sim::space::{PlacedPieceShape, PlacementBlocker, SolidContact};
 use crate::sim::{Actor, ActorKind, PlayerFigure, Stance};
 
-/// In metres.
+/// A builder's eyes must be within this many metres of the piece.
 const BUILD_REACH: f32 = 16.0;
+/// A foundation's top may be this many metres above the ground.
 const MAX_FOUNDATION_DEPTH: f32 = 6.0;
-/// Terrain may rise this far above a floor or a roof.
+/// Terrain may rise this many metres above a floor or a roof.
 const DECK_COVER: f32 = 0.25;
-/// A piece's supports are all within this.
+/// A piece's supports are all within this many metres of it.
 const SUPPORT_RADIUS: f32 = 4.5;
-/// Metres. A floor or a roof can be built by whoever sees this far above the middle of an edge.
+/// A floor or a roof can be built by whoever sees this many metres above the middle of an edge.
 const DECK_SIGHT: f32 = 0.3;
 /// Nothing is built within this many metres of a spawn, at any height.
 const SPAWN_CLEARANCE: f32 = 2.0;
-/// A plan within these metres and degrees of a site is for that site.
-const SLACK: [f32; 2] = [0.05, 1.0];
+/// A request within this many metres and degrees of a site is for that site.
+const POSITION_TOLERANCE: f32 = 0.05;
+const YAW_TOLERANCE: f32 = 1.0;
 
 /// Where somebody wants a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,7 +76,14 @@ pub enum PlacementObstacle {
 pub struct SiteOccupant {
     feet: Vec3,
     height: f32,
-    who: Result<PlayerId, &'static str>,
+    id: OccupantId,
+}
+
+/// The order decides which occupant a refusal names: players first, by id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum OccupantId {
+    Player(PlayerId),
+    Actor(&'static str),
 }
 
 impl SiteOccupant {
@@ -82,7 +92,7 @@ impl SiteOccupant {
         (figure.fallen == 0.0).then(|| Self {
             feet: figure.position,
             height: figure.stance.capsule_height(),
-            who: Ok(id),
+            id: OccupantId::Player(id),
         })
     }
 
@@ -90,24 +100,26 @@ impl SiteOccupant {
         let name = match actor.kind {
             ActorKind::Zombie { .. } if !actor.is_down() => "zombie",
             ActorKind::Dummy { .. } => "dummy",
-            _ => return None,
+            ActorKind::Zombie { .. } | ActorKind::Plate { .. } | ActorKind::Marker => return None,
         };
-        Some(Self { feet: actor.position, height: Stance::Stand.capsule_height(), who: Err(name) })
+        let height = Stance::Stand.capsule_height();
+        Some(Self { feet: actor.position, height, id: OccupantId::Actor(name) })
     }
 
-    /// Refuses a `form` that would touch any of `all`.
+    /// Refuses a `shape` that would touch any of the `occupants`.
     pub fn check(
-        form: &PlacedPieceShape,
-        all: impl Iterator<Item = Self>,
+        shape: &PlacedPieceShape,
+        occupants: impl Iterator<Item = Self>,
     ) -> Result<(), PlacementError> {
+        let touched =
+            occupants.filter(|occupant| shape.touches_body(occupant.feet, occupant.height));
         // Of several, a client must name the same one as the server.
-        let found = all.filter(|it| form.touches_body(it.feet, it.height)).min_by_key(|it| it.who);
-        found.map_or(Ok(()), |it| {
-            Err(PlacementError::Obstructed(it.who.map_or_else(
-                |name| PlacementObstacle::Thing(name.to_owned()),
-                PlacementObstacle::Player,
-            )))
-        })
+        let obstacle = match touched.map(|occupant| occupant.id).min() {
+            None => return Ok(()),
+            Some(OccupantId::Player(id)) => PlacementObstacle::Player(id),
+            Some(OccupantId::Actor(name)) => PlacementObstacle::Thing(name.to_owned()),
+        };
+        Err(PlacementError::Obstructed(obstacle))
     }
 }
 
@@ -120,46 +132,45 @@ impl BuildContext<'_> {
     pub fn validate_placement(
         &self,
         kind: Guid,
-        plan: PlacementRequest,
+        request: PlacementRequest,
         eye: Option<Vec3>,
         occupants: impl Iterator<Item = SiteOccupant>,
     ) -> Result<PieceSite, PlacementError> {
-        let is_near = eye.is_none_or(|eye| eye.distance(plan.position) < BUILD_REACH);
+        let is_near = eye.is_none_or(|eye| eye.distance(request.position) < BUILD_REACH);
         require(
-            is_near && plan.position.is_finite() && plan.yaw.is_finite(),
+            is_near && request.position.is_finite() && request.yaw.is_finite(),
             PlacementError::TooFar,
         )?;
         require(
-            self.space.clamp_to_map(plan.position) == plan.position,
+            self.space.clamp_to_map(request.position) == request.position,
             PlacementError::NoBuildZone,
         )?;
         let role = self.content.piece(kind).ok_or(PlacementError::Unsupported)?.role;
-        let site = self.site_for(role, plan);
-        let form = self
+        let site = self.site_for(role, request);
+        let transform = site.clone().unwrap_or(new_base_site(request)).transform();
+        let shape = self
             .space
-            .placed_shape(
-                kind,
-                site.clone().unwrap_or(new_base_site(plan)).transform(),
-                self.content,
-            )
+            .placed_shape(kind, transform, self.content)
             .ok_or(PlacementError::Unsupported)?;
-        eye.map_or(Ok(()), |_| self.check_zones(form.bounds()))?;
+        if eye.is_some() {
+            self.check_zones(shape.bounds())?;
+        }
         let site = site?;
-        self.check_ground(role, site, &form)?;
+        self.check_ground(role, site, &shape)?;
         // Sight comes first, or a refusal would tell who and what is behind a wall.
         if let Some(eye) = eye {
-            self.check_sight(eye, role, site, &form)?;
+            self.check_sight(eye, role, site, &shape)?;
         }
-        self.check_solids(role, site, &form)?;
-        SiteOccupant::check(&form, occupants)?;
+        self.check_solids(role, site, &shape)?;
+        SiteOccupant::check(&shape, occupants)?;
         if eye.is_some() {
-            self.check_spawns(&form)?;
+            self.check_spawns(&shape)?;
         }
         Ok(site)
     }
 
-    fn check_spawns(&self, form: &PlacedPieceShape) -> Result<(), PlacementError> {
-        let bounds = form.bounds();
+    fn check_spawns(&self, shape: &PlacedPieceShape) -> Result<(), PlacementError> {
+        let bounds = shape.bounds();
         let mut spawns = self.space.layout.map.spawns.iter();
         let gap = |at: Vec2| bounds.distance(Vec3::new(at.x, bounds.center().y, at.y));
         require(spawns.all(|spawn| gap(spawn.at) >= SPAWN_CLEARANCE), PlacementError::NoBuildZone)
@@ -171,9 +182,9 @@ impl BuildContext<'_> {
         eye: Vec3,
         role: PieceRole,
         site: PieceSite,
-        form: &PlacedPieceShape,
+        shape: &PlacedPieceShape,
     ) -> Result<(), PlacementError> {
-        let mut probes = form.probes(eye);
+        let mut probes = shape.probes(eye);
         probes.retain(|probe| probe.y > self.space.terrain_under(*probe).0 - DECK_COVER);
         if PieceLayer::of(role) == PieceLayer::Deck {
             let edges = site.spot.around(HALF_CELL).map(|edge| site.base.to_world(edge.local()));
@@ -184,75 +195,76 @@ impl BuildContext<'_> {
             let Some(solid) = self.space.first_entered(eye, probe) else { return Ok(()) };
             nearest.get_or_insert(solid);
         }
-        Err(nearest.map_or(PlacementError::Buried, |solid| {
-            PlacementError::Obstructed(self.obstacle(solid))
-        }))
+        match nearest {
+            Some(solid) => Err(PlacementError::Obstructed(self.obstacle(solid))),
+            None => Err(PlacementError::Buried),
+        }
     }
 
     fn obstacle(&self, solid: SolidContact) -> PlacementObstacle {
         let piece = solid.piece.and_then(|id| self.content.item(self.space.pieces().get(id)?.kind));
         let prop = solid.prop.and_then(|id| self.space.layout.prop(id));
-        let id = piece.map(|it| it.id.as_str()).or(prop.map(|it| it.0));
+        let id = piece.map(|def| def.id.as_str()).or(prop.map(|(model, _)| model));
         PlacementObstacle::Thing(id.unwrap_or_default().replace('_', " "))
     }
 
-    /// Those with a piece in `bounds`, in the same order on every machine.
+    /// Lists the bases with a piece in `bounds`, in the same order on every machine.
     pub(super) fn bases_in(&self, bounds: Aabb) -> Vec<BaseLattice> {
         let mut bases = Vec::<BaseLattice>::new();
         for (_, piece) in self.space.pieces_in(bounds) {
-            if let Err(place) = bases.binary_search_by_key(&piece.site.base.id, |it| it.id) {
-                bases.insert(place, piece.site.base);
+            if let Err(index) = bases.binary_search_by_key(&piece.site.base.id, |base| base.id) {
+                bases.insert(index, piece.site.base);
             }
         }
         bases
     }
 
-    /// One that is free and held up.
+    /// Finds the free, supported site that `request` means. A floor that has none starts a new base.
     fn site_for(
         &self,
         role: PieceRole,
-        plan: PlacementRequest,
+        request: PlacementRequest,
     ) -> Result<PieceSite, PlacementError> {
         let layer = PieceLayer::of(role);
         let on_lattice = |base: BaseLattice| {
-            let local = base.to_local(plan.position);
-            let turns = (plan.yaw - base.yaw) / DEGREES_PER_TURN;
+            let local = base.to_local(request.position);
+            let turns = (request.yaw - base.yaw) / DEGREES_PER_TURN;
             let spot = LatticeSpot::nearest(local);
             let turn = turns.round().rem_euclid(FULL_TURN.into()) as u8;
-            let is_exact = spot.local().distance(local) < SLACK[0]
-                && (turns - turns.round()).abs() * DEGREES_PER_TURN < SLACK[1];
+            let is_exact = spot.local().distance(local) < POSITION_TOLERANCE
+                && (turns - turns.round()).abs() * DEGREES_PER_TURN < YAW_TOLERANCE;
             (is_exact && layer.accepts(spot, turn)).then_some(PieceSite { base, spot, turn })
         };
-        for site in self
-            .bases_in(Aabb::from_points([plan.position]).expanded(SUPPORT_RADIUS))
-            .into_iter()
-            .filter_map(on_lattice)
-        {
+        let near = Aabb::from_points([request.position]).expanded(SUPPORT_RADIUS);
+        for site in self.bases_in(near).into_iter().filter_map(on_lattice) {
             require(self.at(site.base.id, site.spot, layer).is_none(), PlacementError::Occupied)?;
             if self.is_supported(role, site, SupportRequirement::ToBeBuilt) {
                 return Ok(site);
             }
         }
-        require(role == PieceRole::Floor, PlacementError::Unsupported).map(|()| new_base_site(plan))
+        require(role == PieceRole::Floor, PlacementError::Unsupported)?;
+        Ok(new_base_site(request))
     }
 
     fn check_zones(&self, bounds: Aabb) -> Result<(), PlacementError> {
         let map = &self.space.layout.map;
         require(
-            map.safezones.iter().all(|it| it.allows_building || !it.bounds().overlaps(bounds)),
+            map.safezones
+                .iter()
+                .all(|zone| zone.allows_building || !zone.bounds().overlaps(bounds)),
             PlacementError::Safezone,
         )?;
-        require(map.no_build.iter().all(|it| !it.overlaps(bounds)), PlacementError::NoBuildZone)
+        require(map.no_build.iter().all(|zone| !zone.overlaps(bounds)), PlacementError::NoBuildZone)
     }
 
-    /// The highest that the terrain is under a cell there.
+    /// Returns the terrain's greatest height under a cell with this middle and yaw.
     pub(super) fn highest_ground(&self, middle: Vec2, yaw: f32) -> f32 {
         let offsets = [-2.0, 0.0, 2.0]
             .into_iter()
             .flat_map(|x| [-2.0, 0.0, 2.0].map(|z| Vec3::new(x, 0.0, z)));
-        let turn = yaw_rotation(yaw);
+        let rotation = yaw_rotation(yaw);
         offsets
-            .map(|it| self.space.layout.terrain.height(middle + (turn * it).xz()))
+            .map(|offset| self.space.layout.terrain.height(middle + (rotation * offset).xz()))
             .fold(f32::MIN, f32::max)
     }
 
@@ -260,15 +272,16 @@ impl BuildContext<'_> {
         &self,
         role: PieceRole,
         site: PieceSite,
-        form: &PlacedPieceShape,
+        shape: &PlacedPieceShape,
     ) -> Result<(), PlacementError> {
         let position = site.position();
         let (ground, cover) = match PieceLayer::of(role) {
             PieceLayer::Deck => (self.highest_ground(position.xz(), site.yaw()), DECK_COVER),
             PieceLayer::Stairs => (self.space.terrain_under(position).0, STOREY_HEIGHT),
-            _ => {
-                (self.space.terrain_under(position).0, form.local_bounds().max.y / 2.0 + DECK_COVER)
-            }
+            PieceLayer::Edge | PieceLayer::Corner | PieceLayer::Door | PieceLayer::Furniture => (
+                self.space.terrain_under(position).0,
+                shape.local_bounds().max.y / 2.0 + DECK_COVER,
+            ),
         };
         require(
             role != PieceRole::Floor || position.y - ground <= MAX_FOUNDATION_DEPTH,
@@ -282,16 +295,16 @@ impl BuildContext<'_> {
         &self,
         role: PieceRole,
         site: PieceSite,
-        form: &PlacedPieceShape,
+        shape: &PlacedPieceShape,
     ) -> Result<(), PlacementError> {
-        let counts = |id: PieceId| {
+        let can_block = |id: PieceId| {
             let other = self.space.pieces().get(id).filter(|_| Some(id) != self.ignoring);
-            other.is_some_and(|it| {
-                it.site.base.id != site.base.id
-                    || [it.layer(), PieceLayer::of(role)].contains(&PieceLayer::Furniture)
+            other.is_some_and(|other| {
+                other.site.base.id != site.base.id
+                    || [other.layer(), PieceLayer::of(role)].contains(&PieceLayer::Furniture)
             })
         };
-        match self.space.find_blocker(form, counts) {
+        match self.space.find_blocker(shape, can_block) {
             None => Ok(()),
             Some(PlacementBlocker::Piece(_)) => Err(PlacementError::Occupied),
             Some(PlacementBlocker::Prop(model)) => {
@@ -301,7 +314,7 @@ impl BuildContext<'_> {
     }
 }
 
-/// Of a foundation that starts a base.
+/// Returns the site of a foundation that starts a base.
 fn new_base_site(PlacementRequest { position: origin, yaw }: PlacementRequest) -> PieceSite {
     PieceSite {
         base: BaseLattice { id: BaseId::NEW, origin, yaw: yaw.rem_euclid(360.0) },

@@ -1,4 +1,5 @@
-//! A crate's things. While one is moved they are a further page of the inventory, so the same rules hold.
+//! Storage containers. While an item is moved, the container is one more page of the inventory, so
+//! the same rules hold.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,70 +15,74 @@ pub struct StorageContainer {
 }
 
 impl PlayerKit {
-    /// A copy in which `store` is the page `Page::CONTAINER`. What a missing mod left there is left out.
+    /// Returns a copy that has `container` as the page `InventoryPage::CONTAINER`.
+    /// The items of missing mods are left out.
     #[must_use]
-    pub fn with_container(&self, store: &StorageContainer, content: &Content) -> Self {
-        let annex =
-            GridSize(store.size.0.min(GridSize::MAX_SIDE), store.size.1.min(GridSize::MAX_SIDE));
-        let mut both = Self { container_size: annex, ..self.clone() };
-        both.inventory
-            .0
-            .extend(store.items.iter().filter(|it| content.item(it.item.guid).is_some()).cloned());
+    pub fn with_container(&self, container: &StorageContainer, content: &Content) -> Self {
+        let GridSize(width, height) = container.size;
+        let container_size =
+            GridSize(width.min(GridSize::MAX_SIDE), height.min(GridSize::MAX_SIDE));
+        let mut both = Self { container_size, ..self.clone() };
+        let known = container.items.iter().filter(|entry| content.item(entry.item.guid).is_some());
+        both.inventory.0.extend(known.cloned());
         both
     }
 
-    /// Either end may be in `store`, which changes only if this succeeds.
+    /// Either end may be in `container`, which changes only if the move succeeds.
     pub fn move_item_with_container(
         &mut self,
-        store: &mut StorageContainer,
+        container: &mut StorageContainer,
         content: &Content,
         from: InventoryCell,
         to: ItemPlacement,
     ) -> Result<(), RequestRefusal> {
-        let mut both = self.with_container(store, content);
+        let mut both = self.with_container(container, content);
         both.move_item(content, from, to)?;
-        store.items.retain(|it| content.item(it.item.guid).is_none());
-        let stored = both.inventory.0.extract_if(.., |it| {
-            it.place.is_some_and(|it| it.corner.page == InventoryPage::CONTAINER)
+        container.items.retain(|entry| content.item(entry.item.guid).is_none());
+        let stored = both.inventory.0.extract_if(.., |entry| {
+            entry.place.is_some_and(|place| place.corner.page == InventoryPage::CONTAINER)
         });
-        store.items.extend(stored.map(|it| InventoryEntry { is_held: false, ..it }));
+        container.items.extend(stored.map(|entry| InventoryEntry { is_held: false, ..entry }));
         self.inventory = both.inventory;
         Ok(())
     }
 
-    /// The first free place for it in the crate, or else on the player.
+    /// Finds the first free place for an item, either in the container or on the player.
     pub fn find_free_place(
         &self,
         content: &Content,
         def: &ItemDef,
-        in_store: bool,
+        in_container: bool,
     ) -> Option<ItemPlacement> {
-        let mut room = InventoryOccupancy::empty(self, content);
-        for (place, def) in
-            self.inventory.0.iter().filter_map(|it| it.place.zip(content.item(it.item.guid)))
-        {
-            room.claim(place, def);
+        let mut occupancy = InventoryOccupancy::empty(self, content);
+        for entry in &self.inventory.0 {
+            if let Some(place) = entry.place
+                && let Some(def) = content.item(entry.item.guid)
+            {
+                occupancy.claim(place, def);
+            }
         }
-        if in_store {
-            room.claim_any(def, [InventoryPage::CONTAINER].into_iter())
+        if in_container {
+            occupancy.claim_any(def, [InventoryPage::CONTAINER].into_iter())
         } else {
-            room.claim_any(def, pages_for(def))
+            occupancy.claim_any(def, pages_for(def))
         }
     }
 }
 
 impl StorageContainer {
-    /// For one that was saved: what has lost its room to a mod's item, or to a smaller crate, is returned.
+    /// After loading, removes and returns the items that have lost their room to a mod's item or to
+    /// a smaller container.
     pub fn evict_misfits(&mut self, content: &Content) -> Vec<InventoryEntry> {
-        let mut room = InventoryOccupancy::empty(
+        let mut occupancy = InventoryOccupancy::empty(
             &PlayerKit { container_size: self.size, ..PlayerKit::default() },
             content,
         );
-        let is_lost = |it: &mut InventoryEntry| {
-            let place = it.place.filter(|place| place.corner.page == InventoryPage::CONTAINER);
+        let is_lost = |entry: &mut InventoryEntry| {
+            let place = entry.place.filter(|place| place.corner.page == InventoryPage::CONTAINER);
             content
-                .item(it.item.guid)
-                .is_some_and(|def| !place.is_some_and(|place| room.claim(place, def)))
+                .item(entry.item.guid)
+                .is_some_and(|def| !place.is_some_and(|place| occupancy.claim(place, def)))
         };
         self.items.extract_if(.., is_lost).collect()
     }

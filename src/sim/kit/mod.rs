@@ -18,10 +18,10 @@ use crate::content::{ClothingSlot, Content, GridSize, HeldItemCategory, ItemDef,
 pub struct PlayerKit {
     pub inventory: Inventory,
     pub wardrobe: Wardrobe,
-    /// What is owned but out of play, because its mod is missing or the room that it had has gone.
+    /// These items are owned but out of play, because their mod is missing or their room has gone.
     #[serde(skip)]
     pub shelved: Vec<InventoryEntry>,
-    /// The size of the crate whose things are among these, for as long as one is being moved.
+    /// While an item is moved to or from a container, this is the size of the container's page.
     #[serde(skip)]
     pub(super) container_size: GridSize,
 }
@@ -34,7 +34,7 @@ pub enum OverflowPolicy {
 }
 
 impl PlayerKit {
-    /// Keeps what `change` did only if it succeeds. Also returns what spilled.
+    /// Runs `change` on a copy, and keeps the copy only if it succeeds. Also returns what spilled.
     pub fn transact<T>(
         &mut self,
         content: &Content,
@@ -46,30 +46,34 @@ impl PlayerKit {
         let misfits =
             draft.inventory.assign_places(InventoryOccupancy::empty(&draft, content), content);
         let (spilled, unknown): (Vec<_>, Vec<_>) =
-            misfits.into_iter().partition(|it| content.item(it.item.guid).is_some());
-        let sizes = spilled.iter().filter_map(|it| Some(content.item(it.item.guid)?.size));
-        if let Some(size) =
-            sizes.max_by_key(|size| size.area()).filter(|_| overflow == OverflowPolicy::Refuse)
+            misfits.into_iter().partition(|entry| content.item(entry.item.guid).is_some());
+        let sizes = spilled.iter().filter_map(|entry| Some(content.item(entry.item.guid)?.size));
+        if overflow == OverflowPolicy::Refuse
+            && let Some(size) = sizes.max_by_key(|size| size.area())
         {
             return Err(RequestRefusal::NoRoom { size, count: spilled.len() as u32 });
         }
         draft.shelved.extend(unknown);
         *self = draft;
-        Ok((result, spilled.into_iter().map(|it| it.item).collect()))
+        Ok((result, spilled.into_iter().map(|entry| entry.item).collect()))
     }
 
-    /// Puts back something that was stored. `revive` must follow the last.
-    pub fn restore_entry(&mut self, stowed: InventoryEntry, is_shelved: bool) {
-        if is_shelved { &mut self.shelved } else { &mut self.inventory.0 }.push(stowed);
+    /// Puts back a saved entry. `finish_restore` must follow the last one.
+    pub fn restore_entry(&mut self, entry: InventoryEntry, is_shelved: bool) {
+        if is_shelved {
+            self.shelved.push(entry);
+        } else {
+            self.inventory.0.push(entry);
+        }
     }
 
-    /// For one that was stored, perhaps under other mods: all that can come back into play does.
-    /// Returns what has no room, unless that may be in the pockets of a missing mod's garment.
+    /// Brings back into play all of a saved kit that can come back, perhaps under other mods.
+    /// Returns what has no room, unless that may belong in the pockets of a missing mod's garment.
     pub fn finish_restore(&mut self, content: &Content) -> Vec<ItemStack> {
-        for stowed in std::mem::take(&mut self.shelved) {
+        for entry in std::mem::take(&mut self.shelved) {
             self.inventory.push(
-                ItemStack { guid: content.resolve_legacy_guid(stowed.item.guid), ..stowed.item },
-                stowed.place,
+                ItemStack { guid: content.resolve_legacy_guid(entry.item.guid), ..entry.item },
+                entry.place,
             );
         }
         for item in self.wardrobe.resolve(content) {
@@ -81,20 +85,20 @@ impl PlayerKit {
             |index: &usize| content.usage(self.inventory.0[*index].item.guid).is_some();
         self.set_held(self.held_index().filter(can_be_held));
         let is_missing = |slot: &ClothingSlot| {
-            self.wardrobe.worn(*slot).is_some_and(|it| content.item(it.guid).is_none())
+            self.wardrobe.worn(*slot).is_some_and(|worn| content.item(worn.guid).is_none())
         };
         if ClothingSlot::all().iter().any(is_missing) { Vec::new() } else { self.unshelve(content) }
     }
 
-    /// Takes what is shelved only for want of room.
+    /// Takes the items that are shelved only for want of room.
     pub fn unshelve(&mut self, content: &Content) -> Vec<ItemStack> {
         self.shelved
-            .extract_if(.., |it| content.item(it.item.guid).is_some())
-            .map(|it| it.item)
+            .extract_if(.., |entry| content.item(entry.item.guid).is_some())
+            .map(|entry| entry.item)
             .collect()
     }
 
-    /// With the first item in hand, what fits it on it, and garments worn.
+    /// Makes a kit with the loadout's first item in hand, its attachments fitted and its garments worn.
     pub fn of_loadout(content: &Content, loadout: &Loadout) -> Result<Self, RequestRefusal> {
         let items = || loadout.items.iter().filter_map(|id| content.item_named(id).ok());
         let mut kit = Self::default();
@@ -113,7 +117,7 @@ impl PlayerKit {
     }
 
     fn held_index(&self) -> Option<usize> {
-        self.inventory.0.iter().position(|it| it.is_held)
+        self.inventory.0.iter().position(|entry| entry.is_held)
     }
 
     pub fn held(&self) -> Option<&ItemStack> {
@@ -121,15 +125,13 @@ impl PlayerKit {
     }
 
     pub fn holds_from(&self, page: InventoryPage) -> bool {
-        self.inventory
-            .0
-            .iter()
-            .any(|it| it.is_held && it.place.is_some_and(|it| it.corner.page == page))
+        let is_on_page = |place: ItemPlacement| place.corner.page == page;
+        self.inventory.0.iter().any(|entry| entry.is_held && entry.place.is_some_and(is_on_page))
     }
 
-    fn set_held(&mut self, index: Option<usize>) {
-        for (at, it) in (0..).zip(&mut self.inventory.0) {
-            it.is_held = Some(at) == index;
+    fn set_held(&mut self, held: Option<usize>) {
+        for (index, entry) in self.inventory.0.iter_mut().enumerate() {
+            entry.is_held = Some(index) == held;
         }
     }
 
@@ -139,7 +141,8 @@ impl PlayerKit {
                 return Err(RequestRefusal::wrong_kind(item, "thing to hold"));
             }
             Some(item) if self.held().is_some_and(|held| held.guid == item.guid) => return Ok(()),
-            item => item.map(|item| self.index_of(item)).transpose()?,
+            Some(item) => Some(self.index_of(item)?),
+            None => None,
         };
         self.set_held(index);
         Ok(())
@@ -148,23 +151,25 @@ impl PlayerKit {
     /// Takes what is in `cell` in hand.
     pub fn hold(&mut self, content: &Content, cell: InventoryCell) -> Result<(), RequestRefusal> {
         let (index, def) = self.in_cell(content, cell)?;
-        def.usage().ok_or_else(|| RequestRefusal::wrong_kind(def, "thing to hold"))?;
+        if def.usage().is_none() {
+            return Err(RequestRefusal::wrong_kind(def, "thing to hold"));
+        }
         self.set_held(Some(index));
         Ok(())
     }
 
-    /// What can be held, each kind once, by pouch and then in the order that it was got.
+    /// Lists each kind of item that can be held, by category and then in the order that it was acquired.
     pub fn hotbar<'a>(&self, content: &'a Content) -> Vec<(HeldItemCategory, &'a ItemDef)> {
         let items = self.inventory.items().enumerate();
         let firsts = items.filter(|(index, item)| self.inventory.find(item.guid) == Some(*index));
         let defs = firsts.filter_map(|(_, item)| content.item(item.guid));
-        let mut belt: Vec<_> =
+        let mut hotbar: Vec<_> =
             defs.filter_map(|def| Some((def.usage()?.category(), def))).collect();
-        belt.sort_by_key(|(pouch, _)| *pouch);
-        belt
+        hotbar.sort_by_key(|(category, _)| *category);
+        hotbar
     }
 
-    /// Puts on what is in `cell`, or with `Cell::NOTHING` takes the garment off.
+    /// Puts on what is in `cell`, or with `InventoryCell::NOTHING` takes the garment off.
     pub fn wear_from_cell(
         &mut self,
         content: &Content,
@@ -184,7 +189,7 @@ impl PlayerKit {
         Ok(())
     }
 
-    /// The first of its kind in the inventory.
+    /// Puts on the first garment of this kind in the inventory.
     pub fn wear(&mut self, item: &ItemDef) -> Result<(), RequestRefusal> {
         let slot = item.slot().ok_or_else(|| RequestRefusal::wrong_kind(item, "garment"))?;
         let garment = self.inventory.take(self.index_of(item)?, 1);
@@ -192,7 +197,7 @@ impl PlayerKit {
         Ok(())
     }
 
-    /// What it replaces goes to the inventory, at `place` if it fits there.
+    /// The garment that this replaces goes to the inventory, at `place` if it fits there.
     pub fn put_on(&mut self, slot: ClothingSlot, garment: ItemStack, place: Option<ItemPlacement>) {
         self.unwear(slot, place).ok();
         self.wardrobe.replace(slot, Some(garment));
@@ -208,7 +213,7 @@ impl PlayerKit {
         Ok(())
     }
 
-    /// What was held from its pockets is put away.
+    /// An item that was held from the garment's pockets is put away.
     pub fn take_off(&mut self, slot: ClothingSlot) -> Result<ItemStack, RequestRefusal> {
         let old = self.wardrobe.replace(slot, None).ok_or(RequestRefusal::EmptySlot(slot))?;
         if self.holds_from(InventoryPage::of(slot)) {
@@ -217,12 +222,12 @@ impl PlayerKit {
         Ok(old)
     }
 
-    /// Takes up to `count` of what is in hand.
+    /// Takes up to `count` of the held stack.
     pub fn take_held(&mut self, count: u16) -> Result<ItemStack, RequestRefusal> {
         Ok(self.inventory.take(self.held_index().ok_or(RequestRefusal::NothingHeld)?, count))
     }
 
-    /// Takes a whole stack of `item`: the one in hand, if that is it.
+    /// Takes a whole stack of `item`, preferring the one in hand.
     pub fn take_stack(&mut self, item: &ItemDef) -> Result<ItemStack, RequestRefusal> {
         match self.held() {
             Some(held) if held.guid == item.guid => self.take_held(u16::MAX),
@@ -240,19 +245,20 @@ impl PlayerKit {
 
     /// Empties the inventory.
     pub fn take_all(&mut self) -> Vec<ItemStack> {
-        self.inventory.0.drain(..).map(|it| it.item).collect()
+        self.inventory.0.drain(..).map(|entry| entry.item).collect()
     }
 
-    /// Empties every slot, and returns the garments that outlast their wearer.
+    /// Empties every clothing slot, and returns the garments that drop on death.
     pub fn strip(&mut self, content: &Content) -> Vec<ItemStack> {
         let worn = ClothingSlot::all().map(|slot| self.wardrobe.replace(slot, None));
         let (known, unknown): (Vec<_>, Vec<_>) =
-            worn.into_iter().flatten().partition(|it| content.item(it.guid).is_some());
+            worn.into_iter().flatten().partition(|item| content.item(item.guid).is_some());
         for item in unknown {
             self.inventory.push(item, None);
         }
-        let drops =
-            |item: &ItemStack| content.garment(item.guid).is_some_and(|it| it.drops_on_death);
+        let drops = |item: &ItemStack| {
+            content.garment(item.guid).is_some_and(|garment| garment.drops_on_death)
+        };
         known.into_iter().filter(drops).collect()
     }
 
@@ -266,9 +272,8 @@ impl PlayerKit {
         cell: InventoryCell,
     ) -> Result<(usize, &'a ItemDef), RequestRefusal> {
         let index = self.inventory.at(cell, content).ok_or(RequestRefusal::EmptyCell)?;
-        Ok((
-            index,
-            content.item(self.inventory.0[index].item.guid).ok_or(RequestRefusal::UnknownItem)?,
-        ))
+        let guid = self.inventory.0[index].item.guid;
+        let def = content.item(guid).ok_or(RequestRefusal::UnknownItem)?;
+        Ok((index, def))
     }
 }

@@ -6,7 +6,8 @@ use crate::sim::inventory::InventoryOccupancy;
 use crate::sim::{InventoryCell, ItemPlacement, RequestRefusal};
 
 impl PlayerKit {
-    /// Onto its own kind it stacks. Onto one other thing the two trade places, if both then fit.
+    /// An item that is moved onto its own kind stacks. Onto one other item, the two trade places
+    /// if both then fit.
     pub fn move_item(
         &mut self,
         content: &Content,
@@ -26,7 +27,8 @@ impl PlayerKit {
         self.inventory.0[index].place = Some(to);
         for is_turned in [false, true] {
             if let Some(other) = displaced {
-                self.inventory.0[other].place = origin.map(|it| ItemPlacement { is_turned, ..it });
+                self.inventory.0[other].place =
+                    origin.map(|place| ItemPlacement { is_turned, ..place });
             }
             if self.is_layout_valid(content) {
                 return Ok(());
@@ -46,7 +48,7 @@ impl PlayerKit {
         content: &Content,
         to: ItemPlacement,
         def: &ItemDef,
-        but: Option<usize>,
+        except: Option<usize>,
     ) -> Vec<usize> {
         let span = to.span(def.size);
         let InventoryCell { page, x, y } = to.corner;
@@ -58,20 +60,20 @@ impl PlayerKit {
         let cells = (0..span.0).flat_map(|right| (0..span.1).map(move |down| cell(right, down)));
         let mut found: Vec<usize> =
             cells.filter_map(|cell| self.inventory.at(cell, content)).collect();
-        found.retain(|index| Some(*index) != but);
+        found.retain(|index| Some(*index) != except);
         found.sort_unstable();
         found.dedup();
         found
     }
 
-    /// Returns whether any moved.
+    /// Moves items from one stack onto another, and returns whether any moved.
     fn merge(&mut self, from: usize, onto: usize, def: &ItemDef) -> bool {
         let [moved, other] = [from, onto].map(|index| &self.inventory.0[index].item);
         let count = def.stack.get().saturating_sub(other.count).min(moved.count);
         let merges = count > 0 && moved.can_stack_with(other);
         if merges {
-            let takes_the_hand = self.inventory.0[from].is_held && count == moved.count;
-            self.inventory.0[onto].is_held |= takes_the_hand;
+            let moves_held_stack = self.inventory.0[from].is_held && count == moved.count;
+            self.inventory.0[onto].is_held |= moves_held_stack;
             self.inventory.0[onto].item.count += count;
             self.inventory.take(from, count);
         }
@@ -79,11 +81,12 @@ impl PlayerKit {
     }
 
     fn is_layout_valid(&self, content: &Content) -> bool {
-        let mut room = InventoryOccupancy::empty(self, content);
-        self.inventory.0.iter().all(|it| {
-            it.place
-                .zip(content.item(it.item.guid))
-                .is_some_and(|(place, def)| room.claim(place, def))
+        let mut occupancy = InventoryOccupancy::empty(self, content);
+        self.inventory.0.iter().all(|entry| {
+            entry
+                .place
+                .zip(content.item(entry.item.guid))
+                .is_some_and(|(place, def)| occupancy.claim(place, def))
         })
     }
 }

@@ -1,11 +1,11 @@
-//! The gun in hand: its rounds and its attachments.
+//! The held gun's ammunition and attachments.
 
 use super::PlayerKit;
 use crate::base::Guid;
 use crate::content::{Content, GunDef, ItemDef};
 use crate::sim::{AttachmentMount, HeldGun, HeldItem, InventoryEntry, ItemStack, RequestRefusal};
 
-/// The magazines' worth of rounds that come with a gun.
+/// A gun comes with this many magazines' worth of rounds.
 pub const SPARE_MAGAZINES: u32 = 5;
 
 pub fn rounds_of<'a>(content: &'a Content, gun: &GunDef) -> Option<&'a ItemDef> {
@@ -23,7 +23,7 @@ impl PlayerKit {
         }
     }
 
-    /// Where `item` would go on the held gun, if it fits.
+    /// Returns the mount of the held gun that `item` fits, if any.
     pub fn mount_for(&self, content: &Content, item: &ItemDef) -> Option<AttachmentMount> {
         let gun = content.gun(self.held()?.guid)?;
         let mounts =
@@ -58,7 +58,10 @@ impl PlayerKit {
         mount: AttachmentMount,
     ) -> Result<(), RequestRefusal> {
         self.held_gun(content)?;
-        self.replace_attachment(mount, None).map(drop).ok_or(RequestRefusal::EmptyMount(mount))
+        match self.replace_attachment(mount, None) {
+            Some(_) => Ok(()),
+            None => Err(RequestRefusal::EmptyMount(mount)),
+        }
     }
 
     /// Returns what was on the mount, which is now in the inventory.
@@ -77,10 +80,10 @@ impl PlayerKit {
     }
 
     fn held_mut(&mut self) -> Option<&mut ItemStack> {
-        self.inventory.0.iter_mut().find(|it| it.is_held).map(|it| &mut it.item)
+        self.inventory.0.iter_mut().find(|entry| entry.is_held).map(|entry| &mut entry.item)
     }
 
-    /// What is held, as the step function needs it.
+    /// Returns the held item in the form that `Pawn::step` needs.
     pub fn in_hand(&self, content: &Content) -> HeldItem {
         let Some(held) = self.held() else { return HeldItem::Nothing };
         match content.gun(held.guid).and_then(|gun| rounds_of(content, gun)) {
@@ -93,7 +96,7 @@ impl PlayerKit {
         }
     }
 
-    /// Records the rounds that the step function fired and loaded.
+    /// Writes back the rounds that `Pawn::step` fired and loaded.
     pub fn sync_weapon(&mut self, content: &Content, weapon: &HeldGun) {
         let Some(held) = self.held_mut().filter(|held| held.guid == weapon.gun) else { return };
         held.set_gun_state(weapon.state);
@@ -107,21 +110,25 @@ impl PlayerKit {
         }
     }
 
-    /// Up to `count` of them, the latest first.
+    /// Takes up to `count` weapons, the newest first.
     pub fn take_weapons(&mut self, content: &Content, count: usize) -> Vec<ItemStack> {
         let is_weapon =
-            |it: &InventoryEntry| content.item(it.item.guid).is_some_and(ItemDef::is_weapon);
-        let mut latest =
-            || Some(self.inventory.take(self.inventory.0.iter().rposition(is_weapon)?, u16::MAX));
-        (0..count).map_while(|_| latest()).collect()
+            |entry: &InventoryEntry| content.item(entry.item.guid).is_some_and(ItemDef::is_weapon);
+        let mut taken = Vec::new();
+        while taken.len() < count
+            && let Some(index) = self.inventory.0.iter().rposition(is_weapon)
+        {
+            taken.push(self.inventory.take(index, u16::MAX));
+        }
+        taken
     }
 
     /// Empties the inventory, and returns just what was in hand and a stack of its rounds.
     pub fn take_match_drops(&mut self, content: &Content) -> Vec<ItemStack> {
         let held = self.held().cloned();
-        let rounds = held.as_ref().and_then(|it| rounds_of(content, content.gun(it.guid)?));
-        let rounds =
-            self.take_all().into_iter().find(|it| rounds.is_some_and(|def| def.guid == it.guid));
-        held.into_iter().chain(rounds).collect()
+        let rounds = held.as_ref().and_then(|held| rounds_of(content, content.gun(held.guid)?));
+        let is_ammunition = |item: &ItemStack| rounds.is_some_and(|def| def.guid == item.guid);
+        let ammunition = self.take_all().into_iter().find(is_ammunition);
+        [held, ammunition].into_iter().flatten().collect()
     }
 }

@@ -1,4 +1,6 @@
-//! Moving a capsule through the space: sliding along walls, stepping up, and finding the ground.
+//! The kinematic character controller: collide and slide, stepping up, and finding the ground.
+//!
+//! Props and pieces are swept against, and terrain is read from its height grid.
 
 use glam::Vec3;
 
@@ -6,14 +8,14 @@ use super::BlockingBody;
 use crate::sim::space::{BODY_RADIUS, CollisionSpace, Ray, SKIN_WIDTH, SolidContact};
 
 const STEP_HEIGHT: f32 = 0.4;
-/// The cosine of 55°, the steepest slope that can be stood on.
+/// This is the cosine of 55°, the steepest slope that can be stood on.
 const MIN_FLOOR_NORMAL_Y: f32 = 0.573_576;
 /// The normal of an upright face rises by less than this.
 const UPRIGHT: f32 = 1e-3;
 const MAX_SLIDES: usize = 4;
-/// Turns a slide a little away from the wall, so that rounding never catches it on the same one.
+/// A slide is turned this far away from the wall, so that rounding never catches it on the same one.
 const SLIDE_CLEARANCE: f32 = 1e-4;
-/// Metres. The legs of a lying body are a ball that clears a step, and fits wherever the body does.
+/// The legs of a lying body are a ball, in metres, that clears a step and fits wherever the body does.
 const LEG_HEIGHT: f32 = 0.58;
 const LEG_RADIUS: f32 = 0.18;
 
@@ -25,11 +27,12 @@ fn falls_short(covered: Vec3, wanted: Vec3) -> bool {
     covered.dot(wanted) < wanted.length_squared() * 0.99
 }
 
+/// Moves a body's capsule through the world. It keeps no state: each move takes the feet and returns them.
 #[derive(Clone, Copy)]
 pub struct CapsuleMover<'a> {
     pub space: &'a CollisionSpace,
     pub height: f32,
-    /// Other people, who stop it but cannot be stood on.
+    /// Other people stop the capsule, but cannot be stood on.
     pub bodies: &'a [BlockingBody],
 }
 
@@ -39,55 +42,62 @@ pub struct CapsuleMove {
     pub feet: Vec3,
     pub on_ground: bool,
     pub hit_ceiling: bool,
-    /// It met something that may be low enough to step onto.
+    /// The capsule met something that may be low enough to step onto.
     met_step: bool,
 }
 
 /// A place to stand.
 struct GroundContact {
     feet: Vec3,
-    /// The height of the point that bears the body. On an edge it is above the feet.
+    /// The point that bears the body is at this height. On an edge it is above the feet.
     support: f32,
 }
 
 impl CapsuleMover<'_> {
     /// Takes a level `stride` along the ground, up or down a step if there is one.
     pub fn ground_move(self, feet: Vec3, stride: Vec3) -> CapsuleMove {
-        let CapsuleMove { feet: slid, met_step: met_a_step, .. } =
-            self.slide_move(feet, stride, true);
-        let blocked = met_a_step && falls_short(slid - feet, stride);
+        let CapsuleMove { feet: slid, met_step, .. } = self.slide_move(feet, stride, true);
+        let blocked = met_step && falls_short(slid - feet, stride);
         let progress = |to: Vec3| (to - feet).dot(stride);
-        let stepped = blocked
-            .then(|| self.step_up(feet, stride, self.find_ground(feet, STEP_HEIGHT)?.support))
-            .flatten();
-        let footing = match stepped {
-            Some(footing) if progress(footing.feet) > progress(slid) => Some(footing),
+        let stepped = if blocked && let Some(start) = self.find_ground(feet, STEP_HEIGHT) {
+            self.step_up(feet, stride, start.support)
+        } else {
+            None
+        };
+        let ground = match stepped {
+            Some(ground) if progress(ground.feet) > progress(slid) => Some(ground),
             _ => self.find_ground(slid, STEP_HEIGHT),
         };
         CapsuleMove {
-            on_ground: footing.is_some(),
-            feet: footing.map_or(slid, |footing| footing.feet),
+            on_ground: ground.is_some(),
+            feet: ground.map_or(slid, |ground| ground.feet),
             hit_ceiling: false,
-            met_step: met_a_step,
+            met_step,
         }
     }
 
     /// Moves through the air, and lands if it is coming down on a floor.
     pub fn air_move(self, feet: Vec3, path: Vec3) -> CapsuleMove {
         let moved = self.slide_move(feet, path, false);
-        match (path.y <= 0.0).then(|| self.find_ground(moved.feet, 2.0 * SKIN_WIDTH)).flatten() {
-            Some(footing) => CapsuleMove { feet: footing.feet, on_ground: true, ..moved },
-            None => moved,
+        if path.y <= 0.0
+            && let Some(ground) = self.find_ground(moved.feet, 2.0 * SKIN_WIDTH)
+        {
+            return CapsuleMove { feet: ground.feet, on_ground: true, ..moved };
         }
+        moved
     }
 
     /// Moves through water, and up any step that is in the way.
     pub fn water_move(self, feet: Vec3, path: Vec3) -> Vec3 {
         let slid = self.slide_move(feet, path, false).feet;
         let level = path.with_y(0.0);
-        let stepped = falls_short(slid - feet, level).then(|| self.step_up(feet, level, feet.y));
-        let gains = |footing: &GroundContact| (footing.feet - slid).dot(level) > 0.0;
-        stepped.flatten().filter(gains).map_or(slid, |footing| footing.feet)
+        if falls_short(slid - feet, level)
+            && let Some(stepped) = self.step_up(feet, level, feet.y)
+            && (stepped.feet - slid).dot(level) > 0.0
+        {
+            return stepped.feet;
+        }
+        slid
     }
 
     pub fn is_on_ground(self, feet: Vec3) -> bool {
@@ -98,30 +108,30 @@ impl CapsuleMover<'_> {
         self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path)).is_some()
     }
 
-    /// How far it must move `ahead` for a body that lies `length` behind the feet to be clear of solids.
+    /// Returns the move `ahead` that takes a body, lying `length` behind the feet, clear of solids.
     pub fn shuffle_to_lie(self, feet: Vec3, ahead: Vec3, length: f32) -> Vec3 {
         let back = Ray { origin: feet + Vec3::Y * LEG_HEIGHT, direction: -ahead };
         let range = length - LEG_RADIUS;
         let wall = self.space.sweep_limb(LEG_RADIUS, back, range);
-        let shortfall = wall.filter(|it| !is_floor(it.normal)).map(|it| range - it.distance);
+        let shortfall = wall.filter(|hit| !is_floor(hit.normal)).map(|hit| range - hit.distance);
         ahead * shortfall.filter(|metres| *metres > SKIN_WIDTH).unwrap_or(0.0)
     }
 
-    /// `base` is the height that the step is measured from.
+    /// Sweeps up, along and down again. `base` is the height that the step is measured from.
     fn step_up(self, feet: Vec3, stride: Vec3, base: f32) -> Option<GroundContact> {
         let rise = self.sweep(feet, Vec3::Y * STEP_HEIGHT).map_or(STEP_HEIGHT, |hit| hit.distance);
         let over = self.slide_move(feet + Vec3::Y * rise, stride, true).feet;
         self.find_ground(over, rise + SKIN_WIDTH)
-            .filter(|footing| footing.support - base <= STEP_HEIGHT + SKIN_WIDTH)
+            .filter(|ground| ground.support - base <= STEP_HEIGHT + SKIN_WIDTH)
     }
 
-    /// `walking` keeps a wall from acting as a ramp.
-    fn slide_move(self, start: Vec3, wanted: Vec3, walking: bool) -> CapsuleMove {
+    /// Follows `wanted`, and slides along whatever it meets. `is_walking` keeps a wall from acting as a ramp.
+    fn slide_move(self, start: Vec3, wanted: Vec3, is_walking: bool) -> CapsuleMove {
         let mut feet = start;
         let mut path = wanted;
         let mut hit_ceiling = false;
         let mut last_wall: Option<Vec3> = None;
-        let mut met_a_step = false;
+        let mut met_step = false;
         for _ in 0..MAX_SLIDES {
             path = self.over_terrain(feet, path);
             let solid = self.sweep(feet, path).or_else(|| self.steep_terrain(feet, path));
@@ -132,9 +142,9 @@ impl CapsuleMover<'_> {
             };
             let travelled = path.normalize_or_zero() * hit.distance;
             feet += travelled;
-            met_a_step |= walking && body.is_none() && !self.is_wall(feet, &hit);
+            met_step |= is_walking && body.is_none() && !self.is_wall(feet, &hit);
             hit_ceiling |= is_floor(-hit.normal);
-            let upright = walking && !is_floor(hit.normal);
+            let upright = is_walking && !is_floor(hit.normal);
             let wall =
                 if upright { hit.normal.with_y(0.0).normalize_or(hit.normal) } else { hit.normal };
             path = clip_to_wall(path - travelled, wall, last_wall);
@@ -145,15 +155,10 @@ impl CapsuleMover<'_> {
             last_wall = Some(wall);
         }
         let lifted = self.lift_out_of_terrain(self.space.clamp_to_map(feet));
-        CapsuleMove {
-            feet: lifted.unwrap_or(start),
-            on_ground: false,
-            hit_ceiling,
-            met_step: met_a_step,
-        }
+        CapsuleMove { feet: lifted.unwrap_or(start), on_ground: false, hit_ceiling, met_step }
     }
 
-    /// Whether what it touches is upright and higher than a step. Trying to step up costs four sweeps.
+    /// Whether `hit` is upright and higher than a step. Asking saves the four sweeps that a step up costs.
     fn is_wall(self, feet: Vec3, hit: &SolidContact) -> bool {
         let knee = feet + Vec3::Y * (STEP_HEIGHT + 0.1);
         hit.normal.y.abs() < UPRIGHT
@@ -167,7 +172,7 @@ impl CapsuleMover<'_> {
         if is_floor(normal) { path.with_y(path.y.max(height - feet.y)) } else { path }
     }
 
-    /// `feet`, lifted out of the terrain if there is head room for that.
+    /// Returns `None` if there is no head room for the lift.
     fn lift_out_of_terrain(self, feet: Vec3) -> Option<Vec3> {
         let lifted = feet.with_y(feet.y.max(self.space.terrain_under(feet).0));
         let is_slight = lifted.y - feet.y < SLIDE_CLEARANCE;
@@ -179,7 +184,7 @@ impl CapsuleMover<'_> {
         self.space.sweep_body(self.height, ray, path.length())
     }
 
-    /// The first that `path` meets before it comes to `solid`.
+    /// Finds the first body that `path` meets before it comes to `solid`.
     fn first_body(
         self,
         feet: Vec3,
@@ -212,7 +217,7 @@ impl CapsuleMover<'_> {
         })
     }
 
-    /// The floor within `depth` below the feet, be it a prop or the terrain.
+    /// Finds the floor within `depth` below the feet, be it a solid or the terrain.
     fn find_ground(self, feet: Vec3, depth: f32) -> Option<GroundContact> {
         let (height, normal) = self.space.terrain_under(feet);
         let drop = feet.y - height;
@@ -235,14 +240,14 @@ impl CapsuleMover<'_> {
     }
 }
 
-/// What is left of `path` after meeting `wall`. Between two walls it follows their crease.
+/// Returns what is left of `path` after meeting `wall`. Between two walls it follows their crease.
 fn clip_to_wall(path: Vec3, wall: Vec3, last_wall: Option<Vec3>) -> Vec3 {
     let slid = path - wall * (path.dot(wall).min(0.0) - SLIDE_CLEARANCE);
-    match last_wall
-        .filter(|last| slid.dot(*last) < 0.0)
-        .and_then(|last| last.cross(wall).try_normalize())
+    if let Some(last_wall) = last_wall
+        && slid.dot(last_wall) < 0.0
+        && let Some(crease) = last_wall.cross(wall).try_normalize()
     {
-        Some(crease) => crease * crease.dot(path),
-        None => slid,
+        return crease * crease.dot(path);
     }
+    slid
 }

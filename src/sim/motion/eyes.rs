@@ -1,4 +1,4 @@
-//! Where the eyes are: their height, which ducks under a ceiling, and leaning.
+//! The position of the eyes: their height, which ducks under a ceiling, and leaning.
 
 use glam::Vec3;
 
@@ -12,14 +12,14 @@ pub const HEIGHT_EASING: f32 = 4.0;
 const HEAD_RADIUS: f32 = 0.25;
 const MAX_CAST_HEIGHT: f32 = 1.5;
 
-/// How far a full lean rolls the upper body.
+/// A full lean rolls the upper body by this much.
 pub const LEAN_DEGREES: f32 = 20.0;
-/// How far it moves the eyes aside and down, in metres.
+/// A full lean moves the eyes aside and down by these metres.
 const LEAN_REACH: f32 = 0.4;
 const LEAN_DROP: f32 = 0.04;
 const LEAN_EASING: f32 = 10.0;
 const LEAN_SNAP: f32 = 0.002;
-/// Less than `HEAD_RADIUS`, so that a ceiling which the eyes duck under does not bar a lean.
+/// This is less than `HEAD_RADIUS`, so that a ceiling which the eyes duck under does not bar a lean.
 const LEANING_HEAD_RADIUS: f32 = 0.2;
 
 impl MovementState {
@@ -27,12 +27,12 @@ impl MovementState {
         self.upright_eye() + self.lean_offset
     }
 
-    /// Without the lean.
+    /// Returns where the eyes would be without any lean.
     pub fn upright_eye(&self) -> Vec3 {
         self.position + Vec3::Y * self.eye_height
     }
 
-    /// One tick nearer to their stance's height.
+    /// Moves the eyes one tick nearer to their stance's height.
     pub fn ease_eye_height(&mut self) {
         self.eye_height =
             ease(self.eye_height, self.stance.eye_height(), HEIGHT_EASING, TICK_SECONDS);
@@ -58,18 +58,20 @@ impl MovementState {
         self.lean_offset = right * self.lean * LEAN_REACH - Vec3::Y * self.lean.abs() * LEAN_DROP;
     }
 
-    /// The highest that the eyes may be, under a low ceiling.
+    /// Returns the limit that a low ceiling sets, if there is one.
     fn max_eye_height(&self, space: &CollisionSpace) -> Option<f32> {
         // The capsule holds the ball wherever it holds the cast, so nothing can be met there.
         let clear = self.stance.capsule_height() - BODY_RADIUS;
+        if clear >= MAX_CAST_HEIGHT {
+            return None;
+        }
         let up = Ray { origin: self.position + Vec3::Y * clear, direction: Vec3::Y };
         // Eyes that are still on their way down must duck under a beam too.
         let range = MAX_CAST_HEIGHT.max(self.eye_height) - clear;
-        let hit = (clear < MAX_CAST_HEIGHT).then(|| space.sweep_ball(HEAD_RADIUS, up, range));
-        Some(clear + hit??.distance)
+        Some(clear + space.sweep_ball(HEAD_RADIUS, up, range)?.distance)
     }
 
-    /// The share of a full lean toward `side` that the head has room for.
+    /// Returns the share of a full lean toward `side` that the head has room for.
     fn room_to_lean(&self, side: Vec3, space: &CollisionSpace) -> f32 {
         let aside = Ray { origin: self.upright_eye(), direction: side };
         let hit = space.sweep_ball(LEANING_HEAD_RADIUS, aside, LEAN_REACH);

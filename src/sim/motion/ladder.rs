@@ -7,22 +7,22 @@ use crate::base::TICK_SECONDS;
 use crate::content::model::Ladder;
 use crate::sim::{CollisionSpace, Stance};
 
-/// From the line that a climber's feet follow, in metres.
+/// A ladder can be grabbed within this many metres of the line that a climber's feet follow.
 const GRAB_DISTANCE: f32 = 0.55;
-/// Metres a second. A faster fall cannot be caught.
+/// A fall faster than this many metres a second cannot be caught.
 const MAX_CATCH_SPEED: f32 = 12.0;
-/// A push must be within 60° of a ladder's way to take hold of it.
+/// A push must be within 60° of the direction to a ladder to take hold of it.
 const MIN_ALIGNMENT: f32 = 0.5;
-/// Metres below the top. Within the first, a push inward walks on; within the second, one outward
-/// takes hold.
+/// Within this many metres of the top, a push inward walks on and does not take hold.
 const TOP_STEP: f32 = 0.5;
+/// Within this many metres of the top, a push outward takes hold.
 const TOP_RUNGS: f32 = 1.5;
-/// How far above the top the feet rise before they step in.
+/// The feet rise this many metres above the top before they step off.
 const CLEARANCE: f32 = 0.05;
-/// Metres a second, away from the ladder and up.
+/// Jumping off gives this many metres a second, both away from the ladder and up.
 const PUSH_OFF: f32 = 3.5;
 
-/// Level, from the climber toward the ladder.
+/// Returns the level direction from the climber toward the ladder.
 fn inward(ladder: &Ladder) -> Vec3 {
     (ladder.top - ladder.foot).with_y(0.0).normalize_or_zero()
 }
@@ -31,25 +31,28 @@ fn can_grab(ladder: &Ladder, feet: Vec3, push: Vec3) -> bool {
     if feet.distance(ladder.foot.with_y(feet.y)) > GRAB_DISTANCE {
         return false;
     }
-    let aim = push.normalize_or_zero().dot(inward(ladder));
+    let alignment = push.normalize_or_zero().dot(inward(ladder));
     let from_below = ladder.foot.y - TOP_STEP..ladder.top.y - TOP_STEP;
     let from_above =
         (ladder.top.y - TOP_RUNGS).max(ladder.foot.y + 2.0 * TOP_STEP)..ladder.top.y + TOP_STEP;
-    (aim > MIN_ALIGNMENT && from_below.contains(&feet.y))
-        || (aim < -MIN_ALIGNMENT && from_above.contains(&feet.y))
+    (alignment > MIN_ALIGNMENT && from_below.contains(&feet.y))
+        || (alignment < -MIN_ALIGNMENT && from_above.contains(&feet.y))
 }
 
 impl MovementState {
     pub(super) fn grab_ladder(&mut self, intent: &MoveIntent, space: &CollisionSpace) {
-        let has_a_chance = match self.support {
+        let may_grab = match self.support {
             MovementSupport::Ladder(_) => false,
             MovementSupport::Air => (-MAX_CATCH_SPEED..=0.0).contains(&self.wish_velocity.y),
-            _ => true,
+            MovementSupport::Ground { .. }
+            | MovementSupport::Leaving { .. }
+            | MovementSupport::Water => true,
         };
         let ladders = &space.layout.attachments.ladders;
         let push = intent.level_wish_direction();
-        if has_a_chance
-            && let Some(index) = ladders.iter().position(|it| can_grab(it, self.position, push))
+        if may_grab
+            && let Some(index) =
+                ladders.iter().position(|ladder| can_grab(ladder, self.position, push))
             && self.has_room_for(Stance::Climb, space)
         {
             self.support = MovementSupport::Ladder(index);
@@ -73,9 +76,11 @@ impl MovementState {
             return MoveResult::default();
         }
         let push = intent.level_wish_direction();
-        let aim = (push.normalize_or_zero().dot(inward(ladder)) / MIN_ALIGNMENT).clamp(-1.0, 1.0);
+        let alignment =
+            (push.normalize_or_zero().dot(inward(ladder)) / MIN_ALIGNMENT).clamp(-1.0, 1.0);
         let speed = Stance::Climb.speed() * intent.speed_factor;
-        self.wish_velocity = approach(self.wish_velocity, Vec3::Y * aim * push.length() * speed);
+        self.wish_velocity =
+            approach(self.wish_velocity, Vec3::Y * alignment * push.length() * speed);
         if self.wish_velocity.y > 0.0 && self.position.y >= ladder.top.y + CLEARANCE {
             self.step_off_ladder(ladder, space);
         } else if self.wish_velocity.y != 0.0 {
@@ -99,7 +104,7 @@ impl MovementState {
         }
     }
 
-    /// From the head of the ladder onto the floor beside it.
+    /// Moves from the head of the ladder onto the floor beside it.
     fn step_off_ladder(&mut self, ladder: &Ladder, space: &CollisionSpace) {
         let velocity = inward(ladder) * self.wish_velocity.y;
         let moved = self.mover(space).ground_move(self.position, velocity * TICK_SECONDS);

@@ -1,4 +1,8 @@
-//! Stances, speed, jumping and falling. Ladders, water, lying, the eyes and other bodies each have a file.
+//! Player movement: stances, speed, jumping and falling.
+//!
+//! `MovementState::step` is the one move function. It reads only its own state, a `MoveIntent` and
+//! the collision space, so the server and a predicting client arrive at the same bits.
+//! Ladders, water, lying prone, the eyes and other bodies each have a file.
 
 mod blocking;
 mod capsule_mover;
@@ -18,57 +22,72 @@ use super::{CollisionSpace, CommandButton, Gait, MovementMedium, PlayerCommand, 
 use crate::base::{TICK_SECONDS, ViewAngles, ease, yaw_rotation};
 
 pub const SPEED_EASING: f32 = 10.0;
-/// Metres a second. Within this of its target, the speed is the target.
+/// A velocity within this many metres a second of its target snaps to it.
 const SPEED_SNAP: f32 = 0.1;
 const TERMINAL_SPEED: f32 = 55.0;
-/// 0.1 s between landing and the next jump.
+/// The next jump may come 0.1 s after landing.
 const LANDING_TICKS: u8 = 6;
-/// 0.15 s between walking off an edge and falling, in which a jump still counts.
+/// A jump still counts for 0.15 s after walking off an edge (coyote time).
 const GRACE_TICKS: u8 = 9;
-/// Slower than this, in metres a second, is keeping still.
+/// Anything slower than this many metres a second counts as still.
 const STILL_SPEED: f32 = 0.5;
-/// From this depth of water on, in metres, one can only stand, and at the pace of a swimmer.
+/// In water deeper than this many metres, a player can only stand, and moves at a swimmer's pace.
 const WADING_DEPTH: f32 = 0.9;
 const WADING_FACTOR: f32 = 2.0 / 3.0;
-/// How far above water a stance must keep the eyes.
+/// A stance must keep the eyes this many metres above water.
 const EYE_CLEARANCE: f32 = 0.15;
-/// Metres a second at which somebody slides out of another's body.
+/// A player slides out of another's body at this many metres a second.
 const SEPARATION_SPEED: f32 = 1.5;
 
+/// All that one tick of movement hands to the next.
+///
+/// These invariants hold between ticks, for anybody who is not seated:
+///
+/// - The capsule of `stance` above `position` overlaps no solid. Every move is swept, and a taller
+///   stance is taken only where it fits.
+/// - `position` is on the map, and not under the terrain.
+/// - `wish_velocity` is level while `support` is `Ground`. In the air its Y is the true speed of
+///   the jump or the fall, and never falls faster than `TERMINAL_SPEED`.
+/// - Ducking and leaning are swept too, so the eyes never pass through a ceiling or a wall.
+///
+/// The struct crosses the wire exactly, as part of the `Pawn`, so a new field is predicted with
+/// no more work. One that must outlast a connection also goes in `MovementRecord`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MovementState {
-    /// The feet. The capsule above them never overlaps a solid.
+    /// This is the position of the feet, at the bottom of the capsule.
     pub position: Vec3,
-    /// What the player is trying for; a wall does not reduce it. Level while on the ground.
+    /// The player is trying for this velocity, in metres a second. A wall does not reduce it.
     wish_velocity: Vec3,
-    /// What the last tick really covered, in metres a second.
+    /// The last tick really moved at this velocity, in metres a second.
     pub velocity: Vec3,
     pub stance: Stance,
     pub eye_height: f32,
-    /// From −1, fully left, to 1.
+    /// The lean runs from −1, fully left, to 1.
     pub lean: f32,
-    /// How far leaning has moved the eyes.
+    /// Leaning has moved the eyes this far.
     lean_offset: Vec3,
     support: MovementSupport,
-    /// Metres, which time the steps of the body.
+    /// The metres covered time the walk cycle, and wrap at `Gait::WRAP_DISTANCE`.
     walked: f32,
 }
 
+/// What holds the body up, which selects how it moves in the next tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MovementSupport {
     Ground {
         ticks_until_jump: u8,
     },
+    /// The body has just walked off an edge, and may still jump.
     Leaving {
         ticks_of_grace: u8,
     },
     Air,
-    /// By its place among the map's ladders.
+    /// The number indexes the map's ladders.
     Ladder(usize),
     Water,
 }
 
-/// What a body's next tick of moving depends on.
+/// The part of a `MovementState` that is saved, which is all that the next tick depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MovementRecord {
     pub position: Vec3,
@@ -79,13 +98,13 @@ pub struct MovementRecord {
 }
 
 impl MovementRecord {
-    /// Upright, and coming down at `speed`, which may be 0.
+    /// Makes an upright body that is coming down at `speed`, which may be 0.
     pub fn falling_at(position: Vec3, speed: f32) -> Self {
-        let drive = Vec3::NEG_Y * speed;
+        let wish_velocity = Vec3::NEG_Y * speed;
         let stance = Stance::Stand;
         Self {
             position,
-            wish_velocity: drive,
+            wish_velocity,
             stance,
             eye_height: stance.eye_height(),
             support: MovementSupport::Air,
@@ -97,7 +116,7 @@ impl MovementRecord {
 #[derive(Clone, Copy)]
 pub struct MoveIntent<'a> {
     pub command: &'a PlayerCommand,
-    /// With recoil.
+    /// The angles include recoil.
     pub look: ViewAngles,
     pub speed_factor: f32,
     pub may_sprint: bool,
@@ -107,7 +126,7 @@ pub struct MoveIntent<'a> {
 }
 
 impl MoveIntent<'_> {
-    /// Where the player pushes, before it is turned by their angles. No longer than 1.
+    /// Returns the push before the view angles turn it. It is no longer than 1.
     fn wish_direction(&self) -> Vec3 {
         let direction = self.command.direction();
         Vec3::new(direction.x, 0.0, -direction.y)
@@ -126,11 +145,11 @@ impl MoveIntent<'_> {
     }
 }
 
-/// What a tick of moving cost.
+/// What happened in a tick of movement that costs stamina or health.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MoveResult {
     pub jumped: bool,
-    /// The speed at which the feet met the ground, if they did.
+    /// The feet met the ground at this speed, if they did.
     pub landing_speed: Option<f32>,
 }
 
@@ -166,21 +185,21 @@ impl MovementState {
     }
 
     pub fn record(&self) -> MovementRecord {
-        let Self { position, wish_velocity: drive, stance, eye_height, support, .. } = *self;
-        MovementRecord { position, wish_velocity: drive, stance, eye_height, support }
+        let Self { position, wish_velocity, stance, eye_height, support, .. } = *self;
+        MovementRecord { position, wish_velocity, stance, eye_height, support }
     }
 
-    /// Goes on from `record` if there is still room for that, and returns whether there is.
+    /// Restores `record` if there is still room for it, and returns whether there is.
     pub fn resume(&mut self, record: MovementRecord, space: &CollisionSpace) -> bool {
-        let MovementRecord { position, wish_velocity: drive, stance, eye_height, support } = record;
+        let MovementRecord { position, wish_velocity, stance, eye_height, support } = record;
         let fits = !stance.is_seated()
             && space.clamp_to_map(position) == position
             && space.body_fits(position, stance.capsule_height());
         if fits {
             *self = Self {
                 position,
-                wish_velocity: drive,
-                velocity: drive,
+                wish_velocity,
+                velocity: wish_velocity,
                 stance,
                 eye_height,
                 support,
@@ -190,12 +209,13 @@ impl MovementState {
         fits
     }
 
-    /// Carried by a vehicle.
+    /// Puts the body where a vehicle carries it.
     pub fn sit(&mut self, stance: Stance, position: Vec3, eye: Vec3, velocity: Vec3) {
         self.stance = stance;
         self.position = position;
         self.velocity = velocity;
-        (self.lean, self.lean_offset) = (0.0, eye - self.upright_eye());
+        self.lean = 0.0;
+        self.lean_offset = eye - self.upright_eye();
         self.support = MovementSupport::Ground { ticks_until_jump: 0 };
     }
 
@@ -228,24 +248,29 @@ impl MovementState {
         Gait { speed: self.gait_speed(), walked: self.walked, medium }
     }
 
-    /// The speed that the limbs keep time with.
+    /// Returns the speed that the limbs keep time with.
     fn gait_speed(&self) -> f32 {
         match self.stance {
             Stance::Drive | Stance::Sit => 0.0,
             Stance::Climb | Stance::Swim => self.velocity.length(),
-            _ => self.velocity.with_y(0.0).length(),
+            Stance::Stand | Stance::Sprint | Stance::Crouch | Stance::Prone => {
+                self.velocity.with_y(0.0).length()
+            }
         }
     }
 
+    /// Runs one tick: it chooses the support and the stance, moves, and then places the eyes.
     pub fn step(&mut self, intent: MoveIntent, space: &CollisionSpace) -> MoveResult {
-        let plunge = self.update_water_state(space);
+        let water_landing_speed = self.update_water_state(space);
         self.grab_ladder(&intent, space);
         self.choose_stance(&intent, space);
         let before = self.position;
-        let effort = match self.support {
+        let result = match self.support {
             MovementSupport::Ladder(index) => self.climb(index, &intent, space),
             MovementSupport::Water => self.swim(&intent, space),
-            _ => self.move_on_foot(&intent, space),
+            MovementSupport::Ground { .. }
+            | MovementSupport::Leaving { .. }
+            | MovementSupport::Air => self.move_on_foot(&intent, space),
         };
         self.make_room_to_lie(intent.look.yaw, intent.is_dead, self.mover(space));
         let covered = (self.position - before) / TICK_SECONDS;
@@ -262,46 +287,51 @@ impl MovementState {
         };
         self.walked = (self.walked + self.gait_speed() * TICK_SECONDS) % Gait::WRAP_DISTANCE;
         self.update_eyes(&intent, space);
-        MoveResult { landing_speed: effort.landing_speed.or(plunge), ..effort }
+        MoveResult { landing_speed: result.landing_speed.or(water_landing_speed), ..result }
     }
 
-    /// Stops at once but for falling, as the dead do.
+    /// Stops all movement but a fall, as the dead do.
     pub fn go_limp(&mut self) {
         self.release_ladder();
         self.wish_velocity = Vec3::Y * self.wish_velocity.y.min(0.0);
         self.velocity = self.wish_velocity;
     }
 
-    /// Of any ladder.
     fn release_ladder(&mut self) {
         if let MovementSupport::Ladder(_) = self.support {
             self.support = MovementSupport::Air;
         }
     }
 
-    /// Prone beats crouch, and crouch beats sprint. Rising needs head room, and lying leg room.
+    /// Prone beats crouch, and crouch beats sprint. Rising needs head room, and lying needs leg room.
     fn choose_stance(&mut self, intent: &MoveIntent, space: &CollisionSpace) {
         let moves = intent.command.direction() != Vec2::ZERO;
-        let on_foot =
-            match (intent.holds(CommandButton::Prone), intent.holds(CommandButton::Crouch)) {
-                (true, _) => Stance::Prone,
-                (_, true) => Stance::Crouch,
-                _ if moves && intent.may_sprint && intent.holds(CommandButton::Sprint) => {
-                    Stance::Sprint
-                }
-                _ => Stance::Stand,
-            };
+        let on_foot = if intent.holds(CommandButton::Prone) {
+            Stance::Prone
+        } else if intent.holds(CommandButton::Crouch) {
+            Stance::Crouch
+        } else if moves && intent.may_sprint && intent.holds(CommandButton::Sprint) {
+            Stance::Sprint
+        } else {
+            Stance::Stand
+        };
         let deepest = WADING_DEPTH.min(on_foot.eye_height() - EYE_CLEARANCE);
         let wanted = match self.support {
             MovementSupport::Ladder(_) => Stance::Climb,
             MovementSupport::Water => Stance::Swim,
-            _ if space.water_depth(self.position) > deepest => Stance::Stand,
-            _ if on_foot == Stance::Prone
-                && !self.has_room_to_lie(intent.look.yaw, self.mover(space)) =>
-            {
-                Stance::Crouch
+            MovementSupport::Ground { .. }
+            | MovementSupport::Leaving { .. }
+            | MovementSupport::Air => {
+                if space.water_depth(self.position) > deepest {
+                    Stance::Stand
+                } else if on_foot == Stance::Prone
+                    && !self.has_room_to_lie(intent.look.yaw, self.mover(space))
+                {
+                    Stance::Crouch
+                } else {
+                    on_foot
+                }
             }
-            _ => on_foot,
         };
         if self.has_room_for(wanted, space) {
             self.stance = wanted;
@@ -324,9 +354,9 @@ impl MovementState {
         if jumped {
             self.jump(space.layout.map.jump_height, space);
         }
-        let walker = self.mover_among_bodies(intent, space);
-        let landing = if self.on_ground() { None } else { self.air_move(walker) };
-        let grounded = if self.on_ground() { self.ground_move(walker) } else { landing.is_some() };
+        let mover = self.mover_among_bodies(intent, space);
+        let landing = if self.on_ground() { None } else { self.air_move(mover) };
+        let grounded = if self.on_ground() { self.ground_move(mover) } else { landing.is_some() };
         self.support = self.support.next(grounded);
         MoveResult {
             jumped,
@@ -347,24 +377,26 @@ impl MovementState {
         self.support = MovementSupport::Air;
     }
 
-    fn ground_move(&mut self, walker: CapsuleMover) -> bool {
-        let way_out =
-            BlockingBody::separation_direction(walker.bodies, self.position, walker.height);
-        let velocity =
-            way_out.map_or(self.wish_velocity, |way| self.wish_velocity + way * SEPARATION_SPEED);
-        let moved = walker.ground_move(self.position, velocity * TICK_SECONDS);
+    /// Returns whether the body is still on the ground.
+    fn ground_move(&mut self, mover: CapsuleMover) -> bool {
+        let separation =
+            BlockingBody::separation_direction(mover.bodies, self.position, mover.height);
+        let velocity = separation.map_or(self.wish_velocity, |direction| {
+            self.wish_velocity + direction * SEPARATION_SPEED
+        });
+        let moved = mover.ground_move(self.position, velocity * TICK_SECONDS);
         self.position = moved.feet;
         moved.on_ground
     }
 
     /// Returns the speed of the landing, if there is one.
-    fn air_move(&mut self, walker: CapsuleMover) -> Option<f32> {
-        let gravity = walker.space.layout.map.gravity;
+    fn air_move(&mut self, mover: CapsuleMover) -> Option<f32> {
+        let gravity = mover.space.layout.map.gravity;
         let before = self.wish_velocity.y;
         let rise = (before - gravity * TICK_SECONDS).max(-TERMINAL_SPEED);
         // The mean of the two speeds follows the parabola exactly, so a jump peaks where it should.
         let path = self.wish_velocity.with_y((before + rise) / 2.0) * TICK_SECONDS;
-        let moved = walker.air_move(self.position, path);
+        let moved = mover.air_move(self.position, path);
         let drop = self.position.y - moved.feet.y;
         // A body wedged between two walls has stopped falling, and must be able to jump out.
         let landed = moved.on_ground || (path.y < -SPEED_SNAP && drop <= 0.0);
@@ -387,26 +419,28 @@ impl MovementState {
     }
 }
 
-/// `velocity`, one tick nearer to `target`.
+/// Eases `velocity` one tick nearer to `target`.
 fn approach(velocity: Vec3, target: Vec3) -> Vec3 {
     let eased = ease(velocity, target, SPEED_EASING, TICK_SECONDS);
     if eased.distance(target) < SPEED_SNAP { target } else { eased }
 }
 
 impl MovementSupport {
-    /// After a tick on foot.
+    /// Returns the support after a tick on foot.
     fn next(self, grounded: bool) -> Self {
         match (self, grounded) {
             (Self::Ground { ticks_until_jump }, true) => {
                 Self::Ground { ticks_until_jump: ticks_until_jump.saturating_sub(1) }
             }
             (Self::Leaving { .. }, true) => Self::Ground { ticks_until_jump: 0 },
-            (_, true) => Self::Ground { ticks_until_jump: LANDING_TICKS },
+            (Self::Air | Self::Ladder(_) | Self::Water, true) => {
+                Self::Ground { ticks_until_jump: LANDING_TICKS }
+            }
             (Self::Ground { .. }, false) => Self::Leaving { ticks_of_grace: GRACE_TICKS },
             (Self::Leaving { ticks_of_grace: left @ 2.. }, false) => {
                 Self::Leaving { ticks_of_grace: left - 1 }
             }
-            (_, false) => Self::Air,
+            (Self::Leaving { .. } | Self::Air | Self::Ladder(_) | Self::Water, false) => Self::Air,
         }
     }
 }

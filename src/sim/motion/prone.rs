@@ -1,4 +1,4 @@
-//! Room for a body that lies. Its capsule holds only the head, and the legs stretch out behind.
+//! Leg room for a lying body. Its capsule holds only the head, and the legs stretch out behind.
 
 use glam::Vec3;
 
@@ -6,31 +6,34 @@ use super::{CapsuleMover, MovementState};
 use crate::base::{TICK_SECONDS, yaw_rotation};
 use crate::sim::Stance;
 
-/// Metres from the capsule's middle to the toes of somebody prone, and to the head of the dead.
+/// The toes of somebody prone are this many metres from the capsule's middle.
 const PRONE_LENGTH: f32 = 1.65;
+/// The head of a corpse is this many metres from the capsule's middle.
 pub const CORPSE_LENGTH: f32 = 1.95;
-/// Metres a second at which a wall moves a body along that has swung its legs at it.
+/// A body that has swung its legs into a wall is pushed out at this many metres a second.
 const SHUFFLE_SPEED: f32 = 9.0;
 
 impl MovementState {
     /// Whether the legs fit behind, or would after moving forward.
-    pub(super) fn has_room_to_lie(&self, yaw: f32, walker: CapsuleMover) -> bool {
-        let walker = CapsuleMover { height: Stance::Prone.capsule_height(), bodies: &[], ..walker };
-        let shuffle = walker.shuffle_to_lie(self.position, ahead(yaw), PRONE_LENGTH);
-        shuffle == Vec3::ZERO || !walker.is_blocked(self.position, shuffle)
+    pub(super) fn has_room_to_lie(&self, yaw: f32, mover: CapsuleMover) -> bool {
+        let mover = CapsuleMover { height: Stance::Prone.capsule_height(), bodies: &[], ..mover };
+        let shuffle = mover.shuffle_to_lie(self.position, ahead(yaw), PRONE_LENGTH);
+        shuffle == Vec3::ZERO || !mover.is_blocked(self.position, shuffle)
     }
 
     /// Moves a lying body forward until its legs are out of any solid, but never off a ledge.
-    pub(super) fn make_room_to_lie(&mut self, yaw: f32, is_dead: bool, walker: CapsuleMover) {
-        let length = match self.stance {
-            Stance::Prone => PRONE_LENGTH,
-            _ if is_dead => CORPSE_LENGTH,
-            _ => return,
+    pub(super) fn make_room_to_lie(&mut self, yaw: f32, is_dead: bool, mover: CapsuleMover) {
+        let length = if self.stance == Stance::Prone {
+            PRONE_LENGTH
+        } else if is_dead {
+            CORPSE_LENGTH
+        } else {
+            return;
         };
-        let shuffle = walker.shuffle_to_lie(self.position, ahead(yaw), length);
+        let shuffle = mover.shuffle_to_lie(self.position, ahead(yaw), length);
         if self.on_ground() && shuffle != Vec3::ZERO {
             let stride = shuffle.clamp_length_max(SHUFFLE_SPEED * TICK_SECONDS);
-            let moved = walker.ground_move(self.position, stride);
+            let moved = mover.ground_move(self.position, stride);
             if moved.on_ground {
                 self.position = moved.feet;
             }

@@ -6,39 +6,43 @@ use super::{MoveIntent, MoveResult, MovementState, MovementSupport, approach};
 use crate::base::{TICK_SECONDS, yaw_rotation};
 use crate::sim::{CollisionSpace, CommandButton, Stance};
 
-/// Swimming starts at the first depth and ends at the second, so that neither flickers.
-const SWIMMING_DEPTHS: [f32; 2] = [1.3, 1.25];
+/// Swimming starts a little deeper than it ends, so that the state does not flicker.
+const START_SWIMMING_DEPTH: f32 = 1.3;
+const STOP_SWIMMING_DEPTH: f32 = 1.25;
 /// A swimmer at the surface has the eyes well clear of it.
 const FLOATING_DEPTH: f32 = 1.45;
 const SURFACE_BAND: f32 = 0.05;
 /// At the surface, a swimmer goes down only when looking further down than this pitch.
 const DIVING_PITCH: f32 = 115.0;
-/// Metres a second, at which an idle swimmer rises, or settles from too high.
+/// An idle swimmer rises, or settles from too high, at this many metres a second.
 const DRIFT: f32 = 0.6;
-/// A jump at a wall within the first of these lifts the feet by the second, onto a bank or a pier.
+/// A jump at a wall within `BANK_REACH` lifts the feet by `BANK_LEAP`, onto a bank or a pier.
 const BANK_REACH: f32 = 0.4;
 const BANK_LEAP: f32 = 2.3;
 
 impl MovementState {
     pub(super) fn is_out_of_depth(&self, space: &CollisionSpace) -> bool {
-        space.water_depth(self.position) > SWIMMING_DEPTHS[0]
+        space.water_depth(self.position) > START_SWIMMING_DEPTH
     }
 
     /// Starts and ends swimming. After a fall, returns the speed at which the bottom is met.
     pub(super) fn update_water_state(&mut self, space: &CollisionSpace) -> Option<f32> {
         match self.support {
-            MovementSupport::Water if space.water_depth(self.position) < SWIMMING_DEPTHS[1] => {
+            MovementSupport::Water if space.water_depth(self.position) < STOP_SWIMMING_DEPTH => {
                 self.support = MovementSupport::Air;
                 self.wish_velocity.y = 0.0;
             }
             MovementSupport::Water | MovementSupport::Ladder(_) => {}
             // Whoever leaps for the bank is still deep in the water at first.
             MovementSupport::Air if self.wish_velocity.y > 0.0 => {}
-            _ if self.is_out_of_depth(space) && self.has_room_for(Stance::Swim, space) => {
-                self.support = MovementSupport::Water;
-                return Some(-self.wish_velocity.y * space.water_cushion(self.position));
+            MovementSupport::Ground { .. }
+            | MovementSupport::Leaving { .. }
+            | MovementSupport::Air => {
+                if self.is_out_of_depth(space) && self.has_room_for(Stance::Swim, space) {
+                    self.support = MovementSupport::Water;
+                    return Some(-self.wish_velocity.y * space.water_cushion(self.position));
+                }
             }
-            _ => {}
         }
         None
     }
@@ -46,9 +50,9 @@ impl MovementState {
     pub(super) fn swim(&mut self, intent: &MoveIntent, space: &CollisionSpace) -> MoveResult {
         let to_surface = space.water_depth(self.position) - FLOATING_DEPTH;
         let floats = to_surface < SURFACE_BAND;
-        let walker = self.mover(space);
+        let mover = self.mover(space);
         let ahead = yaw_rotation(intent.look.yaw) * Vec3::NEG_Z;
-        if floats && intent.presses_jump() && walker.is_blocked(self.position, ahead * BANK_REACH) {
+        if floats && intent.presses_jump() && mover.is_blocked(self.position, ahead * BANK_REACH) {
             self.jump(BANK_LEAP, space);
             return MoveResult { jumped: true, landing_speed: None };
         }
@@ -66,7 +70,7 @@ impl MovementState {
     }
 }
 
-/// No longer than 1. Jump rises and crouch sinks.
+/// Returns the direction of swimming, which is no longer than 1. Jump rises and crouch sinks.
 fn stroke(intent: &MoveIntent, floats: bool) -> Vec3 {
     let keeps_level = floats && intent.look.pitch < DIVING_PITCH;
     let push = if keeps_level {

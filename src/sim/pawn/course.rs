@@ -8,37 +8,40 @@ use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta};
 use crate::content::map::{CourseBlockKind, CourseDef};
 use crate::sim::{CommandButton, DamageCause, DamageInfo, FULL_HEALTH, PlayerCommand, Stance};
 
-/// Of a stick, past which it counts as held up or down.
+/// A stick that is pushed past this share counts as held up or down.
 const TILT: f32 = 0.45;
-/// Degrees from level of a shot while up or down is held.
+/// A shot goes this many degrees from level while up or down is held.
 const AIM_SLANT: f32 = 35.0;
-/// Metres from a checkpoint, along and up.
+/// A checkpoint is reached within these metres, along and up.
 const CHECKPOINT_REACH: Vec2 = Vec2::new(1.5, 5.0);
-/// Metres a second that the keys add to an auto-run, or take from it.
+/// The keys add this many metres a second to an auto-run, or take them from it.
 const CHASE_LEEWAY: f32 = 2.5;
 
 /// One attempt at a course.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CourseRun {
-    /// The last that was reached.
+    /// This is the index of the last checkpoint reached.
     pub checkpoint: u8,
-    /// From the first step. It goes on through a death.
+    /// The clock starts at the first step, and goes on through a death.
     pub ticks: u32,
     pub is_finished: bool,
-    /// A checkpoint was left out, which takes a teleport. It sets no record.
+    /// A checkpoint was left out, which takes a teleport. Such a run sets no record.
     pub has_skipped: bool,
-    /// The X that the view has scrolled to, in the chase.
+    /// In the chase, the view has scrolled to this X.
     pub scroll: Option<f32>,
-    /// What is held: right and up.
+    /// The player is pushing this far right and up.
     pub push: Vec2,
 }
 
 impl CourseRun {
-    /// Metres to each side of the scroll, which a screen of 4:3 still shows. The boss has the west one.
+    /// A 4:3 screen still shows this many metres to each side of the scroll. The boss is at the west edge.
     pub const HALF_VIEW: f32 = 10.0;
 
     pub fn auto_speed(&self, course: &CourseDef) -> f32 {
-        course.chase.as_ref().filter(|_| self.scroll.is_some()).map_or(0.0, |it| it.speed)
+        match &course.chase {
+            Some(chase) if self.scroll.is_some() => chase.speed,
+            _ => 0.0,
+        }
     }
 }
 
@@ -51,7 +54,7 @@ fn circle_to_square(push: Vec2) -> Vec2 {
 }
 
 impl Pawn {
-    /// What `command` asks of a body that can only go east and west.
+    /// Translates `command` for a body that can only go east and west.
     pub(super) fn course_command(
         &mut self,
         command: &PlayerCommand,
@@ -66,10 +69,14 @@ impl Pawn {
             0.0 => push.x,
             speed => (speed + push.x * CHASE_LEEWAY) / Stance::Sprint.speed(),
         };
-        let (yaw, forward) = match self.motion.stance {
-            Stance::Climb => (90.0, (east + push.y).clamp(-1.0, 1.0)),
-            _ if east == 0.0 => (self.input_look.yaw, 0.0),
-            _ => (if east > 0.0 { 90.0 } else { 270.0 }, east.abs()),
+        let (yaw, forward) = if self.motion.stance == Stance::Climb {
+            (90.0, (east + push.y).clamp(-1.0, 1.0))
+        } else if east == 0.0 {
+            (self.input_look.yaw, 0.0)
+        } else if east > 0.0 {
+            (90.0, east)
+        } else {
+            (270.0, east.abs())
         };
         let slant = f32::from(is_down && !self.motion.on_ground()) - f32::from(is_up);
         let crouches =
@@ -81,18 +88,20 @@ impl Pawn {
             CommandButton::Melee,
             CommandButton::FireMode,
         ];
-        let held =
-            kept.into_iter().filter(|it| command.held.has(*it)).chain([CommandButton::Sprint]);
+        let held = kept
+            .into_iter()
+            .filter(|button| command.held.has(*button))
+            .chain([CommandButton::Sprint]);
         PlayerCommand {
             look: ViewAngles { yaw, pitch: 90.0 + slant * AIM_SLANT },
             movement: Vec2::Y * forward,
             held: held.chain(crouches.then_some(CommandButton::Crouch)).collect(),
-            pressed: kept.into_iter().filter(|it| command.pressed.has(*it)).collect(),
+            pressed: kept.into_iter().filter(|button| command.pressed.has(*button)).collect(),
             ..*command
         }
     }
 
-    /// After moving. Returns what kills them.
+    /// Applies the course's rules after moving, and returns the damage that kills the runner, if any.
     pub(super) fn step_course(&mut self, course: &CourseDef) -> Option<DamageInfo> {
         let run = self.course_run.as_mut()?;
         let feet = &mut self.motion.position;
@@ -100,26 +109,33 @@ impl Pawn {
         self.aim.offset = ViewDelta::ZERO;
         self.vitals.stamina = 1.0;
         self.vitals.broken_ticks = 0;
-        run.ticks = run
-            .ticks
-            .saturating_add(u32::from(!run.is_finished && (run.ticks > 0 || run.push.x != 0.0)));
-        let all = &course.checkpoints.0;
-        let is_at = |it: &Vec2| (*it - feet.xy()).abs().cmple(CHECKPOINT_REACH).all();
-        if let Some(index) = all.iter().rposition(is_at).filter(|it| *it > run.checkpoint.into()) {
+        let has_started = run.ticks > 0 || run.push.x != 0.0;
+        if has_started && !run.is_finished {
+            run.ticks = run.ticks.saturating_add(1);
+        }
+        let checkpoints = &course.checkpoints.0;
+        let is_at =
+            |checkpoint: &Vec2| (*checkpoint - feet.xy()).abs().cmple(CHECKPOINT_REACH).all();
+        if let Some(index) = checkpoints.iter().rposition(is_at)
+            && index > usize::from(run.checkpoint)
+        {
             run.has_skipped |= index > usize::from(run.checkpoint) + 1;
             run.checkpoint = index as u8;
-            run.is_finished = index + 1 == all.len();
+            run.is_finished = index + 1 == checkpoints.len();
             self.vitals.health = FULL_HEALTH;
         }
         run.scroll = course.chase.as_ref().and_then(|chase| {
-            let begun =
-                chase.x.contains(feet.x).then_some(feet.x).filter(|it| *it < chase.x.0 + 1.0);
-            Some(run.scroll.or(begun)? + chase.speed * TICK_SECONDS).filter(|it| *it < chase.x.1)
+            let is_at_start = chase.x.contains(feet.x) && feet.x < chase.x.0 + 1.0;
+            let before = run.scroll.or(is_at_start.then_some(feet.x))?;
+            let scroll = before + chase.speed * TICK_SECONDS;
+            (scroll < chase.x.1).then_some(scroll)
         });
-        feet.x = run.scroll.map_or(feet.x, |it| feet.x.min(it + CourseRun::HALF_VIEW));
-        let is_caught = run.scroll.is_some_and(|it| feet.x < it - CourseRun::HALF_VIEW);
-        let is_impaled = course.blocks.iter().any(|it| {
-            it.kind == CourseBlockKind::Stakes && it.bounds().contains(*feet + Vec3::Y * 0.1)
+        if let Some(scroll) = run.scroll {
+            feet.x = feet.x.min(scroll + CourseRun::HALF_VIEW);
+        }
+        let is_caught = run.scroll.is_some_and(|scroll| feet.x < scroll - CourseRun::HALF_VIEW);
+        let is_impaled = course.blocks.iter().any(|block| {
+            block.kind == CourseBlockKind::Stakes && block.bounds().contains(*feet + Vec3::Y * 0.1)
         });
         let cause = if is_caught { DamageCause::Zombie } else { DamageCause::Fall };
         (is_caught || is_impaled).then_some(DamageInfo {

@@ -15,7 +15,7 @@ use crate::sim::{
 pub enum HeldItem {
     Nothing,
     Gun(HeldGun),
-    /// A melee weapon, a grenade, a consumable or a piece.
+    /// The item is a melee weapon, a grenade, a consumable or a piece.
     Tool(Guid),
 }
 
@@ -35,23 +35,23 @@ impl HeldItem {
     }
 }
 
-/// What the hands did in a tick.
+/// What a pawn did in a tick, for the caller to apply to the world.
 #[derive(Clone, Debug)]
 pub enum PawnAction {
     Fired(ShotPellets),
-    /// Something that is only to be seen and heard.
+    /// The event is only to be seen and heard.
     Cosmetic(GameEvent),
     Struck(MeleeAttack),
     Threw,
-    /// The pawn has had the good of it.
+    /// The pawn already has the item's benefit, but the item is still in the kit.
     Consumed,
-    /// A build has come to its noise, and to its end.
+    /// A build has reached the point at which it makes its noise.
     Hammered,
     Built,
     Salvaged,
     /// A dressing is ready for somebody else.
     HealedOther,
-    /// What they drive lost this many metres a second to what it struck.
+    /// The vehicle that the pawn drives lost this many metres a second to what it struck.
     Crashed(f32),
 }
 
@@ -75,27 +75,27 @@ impl Pawn {
         content.usage(self.in_hand.guid()?)
     }
 
-    /// Takes `fresh` in hand. The same gun as before keeps its timers.
-    pub fn hold(&mut self, fresh: HeldItem) {
-        if fresh.guid() != self.in_hand.guid() {
+    /// Takes `item` in hand. The same gun as before keeps its timers.
+    pub fn hold(&mut self, item: HeldItem) {
+        if item.guid() != self.in_hand.guid() {
             self.aim.lower();
             self.gesture = None;
         }
-        match (&mut self.in_hand, fresh) {
+        match (&mut self.in_hand, item) {
             (HeldItem::Gun(old), HeldItem::Gun(new)) if old.gun == new.gun => {
                 old.state = new.state;
                 old.reserve = new.reserve;
             }
             (_, mut new) => {
-                let stowed = self.weapon().copied();
+                let holstered = self.weapon().copied();
                 let drawn = if let HeldItem::Gun(weapon) = &mut new { Some(weapon) } else { None };
-                HolsteredCooldown::swap(&mut self.cooling, stowed.as_ref(), drawn);
+                HolsteredCooldown::swap(&mut self.cooling, holstered.as_ref(), drawn);
                 self.in_hand = new;
             }
         }
     }
 
-    /// In the middle of a reload, a blow, a throw or a meal.
+    /// Whether a reload or a gesture is in progress.
     pub fn is_busy(&self) -> bool {
         self.gesture.is_some() || self.weapon().is_some_and(HeldGun::is_reloading)
     }
@@ -109,28 +109,38 @@ impl Pawn {
     pub(super) fn step_hands(
         &mut self,
         command: &PlayerCommand,
-        around: StepContext,
+        context: StepContext,
     ) -> Option<PawnAction> {
-        let content = around.content;
-        let are_taken = self.motion.stance.needs_both_hands();
-        let command = if are_taken { &PlayerCommand::IDLE } else { command };
+        let content = context.content;
+        let needs_both_hands = self.motion.stance.needs_both_hands();
+        let command = if needs_both_hands { &PlayerCommand::IDLE } else { command };
         self.cooling = self.cooling.and_then(HolsteredCooldown::ticked);
-        self.gesture = self.gesture.filter(|_| !are_taken);
-        let climax = self.gesture.as_mut().and_then(|it| it.advance().then_some(it.kind));
+        if needs_both_hands {
+            self.gesture = None;
+        }
+        let mut taking_effect = None;
+        if let Some(gesture) = &mut self.gesture
+            && gesture.advance()
+        {
+            taking_effect = Some(gesture.kind);
+        }
         let ended = self.gesture.take_if(|gesture| gesture.is_over());
-        let deed = match (climax, self.gesture) {
-            (Some(kind), _) => self.complete_gesture(kind, content),
-            _ if ended.is_some_and(|it| it.kind == GestureKind::Build) => Some(PawnAction::Built),
-            (None, None) => self.begin_gesture(command, content),
-            (None, Some(_)) => None,
+        let gesture_action = if let Some(kind) = taking_effect {
+            self.complete_gesture(kind, content)
+        } else if ended.is_some_and(|gesture| gesture.kind == GestureKind::Build) {
+            Some(PawnAction::Built)
+        } else if self.gesture.is_none() {
+            self.begin_gesture(command, content)
+        } else {
+            None
         };
         // The gun's timers run on while it is swung.
-        let worked = self
-            .step_gun(if self.gesture.is_some() { &PlayerCommand::IDLE } else { command }, around);
-        deed.or(worked)
+        let gun_command = if self.gesture.is_some() { &PlayerCommand::IDLE } else { command };
+        let gun_action = self.step_gun(gun_command, context);
+        gesture_action.or(gun_action)
     }
 
-    /// The blow that the melee button would deal.
+    /// Returns the attack that the melee button would make.
     fn melee_attack(&self, content: &Content) -> MeleeAttack {
         let bayonet = self.in_hand.attachments().bayonet.and_then(|guid| content.melee(guid));
         match self.usage(content) {
@@ -146,25 +156,28 @@ impl Pawn {
         let keeps_on =
             command.held.has(CommandButton::Fire) || command.held.has(CommandButton::Melee);
         let strike = || {
-            HandGesture::new(self.melee_attack(content).kind, self.melee_attack(content).seconds)
+            let attack = self.melee_attack(content);
+            HandGesture::new(attack.kind, attack.seconds)
         };
         let gesture = match self.usage(content) {
             Some(ItemUsage::Grenade(_)) if fires => HandGesture::throw(),
-            Some(ItemUsage::Consumable(it)) if fires => {
-                HandGesture::new(it.manner.into(), it.seconds)
+            Some(ItemUsage::Consumable(consumable)) if fires => {
+                HandGesture::new(consumable.manner.into(), consumable.seconds)
             }
-            Some(ItemUsage::Consumable(it))
-                if it.manner == ConsumeAnimation::Apply
+            Some(ItemUsage::Consumable(consumable))
+                if consumable.manner == ConsumeAnimation::Apply
                     && command.pressed.has(CommandButton::Aim) =>
             {
-                HandGesture::new(GestureKind::Tend, it.seconds)
+                HandGesture::new(GestureKind::Tend, consumable.seconds)
             }
-            Some(ItemUsage::Melee(it))
-                if it.repairs > 0 && command.pressed.has(CommandButton::Aim) =>
+            Some(ItemUsage::Melee(melee))
+                if melee.repairs > 0 && command.pressed.has(CommandButton::Aim) =>
             {
                 HandGesture::work(GestureKind::Salvage)
             }
-            Some(ItemUsage::Melee(it)) if keeps_on && it.motion == MeleeMotion::Repeat => strike(),
+            Some(ItemUsage::Melee(melee)) if keeps_on && melee.motion == MeleeMotion::Repeat => {
+                strike()
+            }
             Some(ItemUsage::Melee(_)) | None if fires => strike(),
             _ if strikes => strike(),
             _ => return None,
@@ -179,20 +192,24 @@ impl Pawn {
     }
 
     fn complete_gesture(&mut self, kind: GestureKind, content: &Content) -> Option<PawnAction> {
-        match (kind, self.usage(content)) {
-            (GestureKind::Throw, _) => Some(PawnAction::Threw),
-            (GestureKind::Build, _) => Some(PawnAction::Hammered),
-            (GestureKind::Salvage, _) => Some(PawnAction::Salvaged),
-            (GestureKind::Tend, _) => Some(PawnAction::HealedOther),
-            (
-                GestureKind::Eat | GestureKind::Drink | GestureKind::Apply,
-                Some(ItemUsage::Consumable(it)),
-            ) => {
-                self.vitals.consume(it, self.skills.mastery(Skill::FirstAid));
+        match kind {
+            GestureKind::Throw => Some(PawnAction::Threw),
+            GestureKind::Build => Some(PawnAction::Hammered),
+            GestureKind::Salvage => Some(PawnAction::Salvaged),
+            GestureKind::Tend => Some(PawnAction::HealedOther),
+            GestureKind::Eat | GestureKind::Drink | GestureKind::Apply => {
+                let Some(ItemUsage::Consumable(consumable)) = self.usage(content) else {
+                    return None;
+                };
+                self.vitals.consume(consumable, self.skills.mastery(Skill::FirstAid));
                 Some(PawnAction::Consumed)
             }
-            (GestureKind::Eat | GestureKind::Drink | GestureKind::Apply, _) => None,
-            _ => Some(PawnAction::Struck(self.melee_attack(content))),
+            GestureKind::Punch
+            | GestureKind::Bash
+            | GestureKind::Jab
+            | GestureKind::Thrust
+            | GestureKind::Swing
+            | GestureKind::Saw => Some(PawnAction::Struck(self.melee_attack(content))),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The one step function, which the server runs for real and the client runs to predict.
+//! The one step function, which the server runs with authority and the client runs to predict.
 
 mod course;
 mod hands;
@@ -28,15 +28,23 @@ use crate::base::{PlayerId, ViewAngles, ViewDelta, yaw_rotation};
 use crate::content::Content;
 use crate::content::map::SpawnPoint;
 
-/// All of a player that their commands change. It crosses the wire exactly, so a client that
-/// replays the same commands from the same pawn arrives where the server did.
+/// All of a player that their commands change.
+///
+/// Prediction rests on three invariants:
+///
+/// - `step` reads nothing but the pawn, the command and the `StepContext`. It has no clock, and its
+///   only randomness is seeded from the pawn.
+/// - `step` writes nothing but the pawn. All else is returned in a `StepOutcome`, which a replay drops.
+/// - The pawn crosses the wire exactly, so a client that replays the same commands from the same
+///   pawn arrives where the server did.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pawn {
     pub id: PlayerId,
-    /// Seeds its spread and recoil. Unlike the id, it is the same on every machine that plays the same script.
+    /// This seeds spread and recoil. Unlike the id, it is the same on every machine that plays the
+    /// same script.
     pub spread_seed: u8,
     pub motion: MovementState,
-    /// The player's own angles, from the last command.
+    /// These are the player's own angles from the last command, without recoil or sway.
     pub input_look: ViewAngles,
     pub aim: AimState,
     pub boom_state: BoomState,
@@ -44,27 +52,29 @@ pub struct Pawn {
     pub in_hand: HeldItem,
     cooling: Option<HolsteredCooldown>,
     pub gesture: Option<HandGesture>,
-    /// With any gun. It seeds spread and recoil.
+    /// This counts the shots from every gun, and seeds spread and recoil.
     pub shots_fired: u32,
     pub outfit: OutfitModifiers,
     pub skills: SkillLevels,
     pub is_left_handed: bool,
-    /// Until it can be hurt. Any attack ends that early.
+    /// The pawn cannot be hurt for this many more ticks. Any attack of its own ends that early.
     pub shield_ticks: u8,
-    /// Counts its jumps from place to place, going round, so that none is drawn or shot at as a slide.
+    /// This count of teleports wraps. A change keeps interpolation and lag compensation from
+    /// treating one as a move.
     pub teleports: u8,
-    /// While they sit in a vehicle, their angles are relative to it.
+    /// While the player sits in a vehicle, their angles are relative to it.
     pub ride: Option<RideState>,
-    /// On a course, where the keys decide their angles.
+    /// Only a player on a course has a run. The movement keys then decide their angles.
     pub course_run: Option<CourseRun>,
 }
 
+/// All that a step may read besides the pawn and its command.
 #[derive(Clone, Copy)]
 pub struct StepContext<'a> {
     pub content: &'a Content,
     pub space: &'a CollisionSpace,
     pub rules: GameRules,
-    /// The other people who are near. Only a step needs them.
+    /// These are the other people near by. Only movement needs them.
     pub bodies: &'a [BlockingBody],
 }
 
@@ -72,7 +82,7 @@ pub struct StepContext<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct StepOutcome {
     pub action: Option<PawnAction>,
-    /// Already taken from the pawn's health.
+    /// The damage has already been taken from the pawn's health.
     pub damage: Option<DamageInfo>,
 }
 
@@ -100,74 +110,75 @@ impl Pawn {
         }
     }
 
-    /// At `spawn` and facing its way, though the player's own angles are still what they were.
+    /// Starts a new life at `spawn`. The client keeps its own angles, so the aim's offset turns the
+    /// pawn to face the spawn's way.
     pub fn respawn(&mut self, spawn: SpawnPoint, space: &CollisionSpace, rules: &GameRules) {
         let fresh = Self::new(self.id, spawn, space, rules);
         let Self {
-            spread_seed: luck,
-            input_look: hand,
+            spread_seed,
+            input_look,
             in_hand,
             shots_fired,
             outfit,
             is_left_handed,
-            boom_state: outlook,
+            boom_state,
             ..
         } = *self;
         let teleports = self.teleports.wrapping_add(1);
         *self = Self {
-            spread_seed: luck,
-            input_look: hand,
+            spread_seed,
+            input_look,
             in_hand,
             shots_fired,
             outfit,
             is_left_handed,
-            boom_state: outlook,
+            boom_state,
             teleports,
             skills: self.skills,
-            course_run: self.course_run.map(|it| CourseRun { scroll: None, ..it }),
+            course_run: self.course_run.map(|run| CourseRun { scroll: None, ..run }),
             ..fresh
         };
         match self.course_run {
             Some(_) => self.input_look = fresh.input_look,
-            None => self.aim.add_recoil(fresh.input_look - hand, ViewDelta::ZERO),
+            None => self.aim.add_recoil(fresh.input_look - input_look, ViewDelta::ZERO),
         }
     }
 
-    /// Stops all that the living do.
+    /// Stops all that only the living do.
     pub fn die(&mut self) {
         self.gesture = None;
         self.aim.lower();
         self.motion.go_limp();
     }
 
-    /// Where the player would face with their own angles at `hand`, before sway. The dead do not turn.
-    pub fn look_with(&self, hand: ViewAngles) -> ViewAngles {
-        let hand = if self.vitals.is_alive() && self.course_run.is_none() {
-            hand
+    /// Returns the view angles for `input_look`, with recoil but before sway. The dead do not turn.
+    pub fn look_with(&self, input_look: ViewAngles) -> ViewAngles {
+        let input_look = if self.vitals.is_alive() && self.course_run.is_none() {
+            input_look
         } else {
             self.input_look
         };
-        self.clamp_look(hand + self.aim.offset)
+        self.clamp_look(input_look + self.aim.offset)
     }
 
-    /// As near to `look` as their stance or their seat allows.
+    /// Clamps `look` to what the stance or the seat allows.
     pub fn clamp_look(&self, look: ViewAngles) -> ViewAngles {
-        self.ride.map_or_else(
-            || look.clamped(self.motion.stance.pitch_range()),
-            |it| it.clamp_look(look),
-        )
+        match self.ride {
+            Some(ride) => ride.clamp_look(look),
+            None => look.clamped(self.motion.stance.pitch_range()),
+        }
     }
 
-    /// In the world, and before sway.
+    /// Returns the view's rotation in world space, before sway.
     pub fn facing(&self) -> Quat {
-        self.ride.map_or(self.look().rotation(), |it| it.facing(self.look()))
+        self.ride.map_or(self.look().rotation(), |ride| ride.facing(self.look()))
     }
 
     pub fn look(&self) -> ViewAngles {
         self.look_with(self.input_look)
     }
 
-    /// The player's own angles with which it goes on facing as it does, whatever its recoil.
+    /// Returns the input angles that keep the pawn facing as it does, whatever its recoil.
     pub fn resting_input_look(&self) -> ViewAngles {
         self.look() + -self.aim.offset
     }
@@ -176,66 +187,70 @@ impl Pawn {
         self.boom_state.boom(&self.motion)
     }
 
-    /// For shooting, striking, throwing and using.
-    pub fn aim_line(&self, around: StepContext) -> AimLine {
+    /// Returns the line for shooting, striking, throwing and using.
+    pub fn aim_line(&self, context: StepContext) -> AimLine {
         if self.ride.is_some() {
-            let eye = self.seated_eye(around.space);
+            let eye = self.seated_eye(context.space);
             return AimLine { eye, facing: self.facing(), camera: eye };
         }
-        self.boom().aim_line(self.look() + self.aim.sway, around.space)
+        self.boom().aim_line(self.look() + self.aim.sway, context.space)
     }
 
     /// Runs one tick.
-    pub fn step(&mut self, command: &PlayerCommand, around: StepContext) -> StepOutcome {
+    pub fn step(&mut self, command: &PlayerCommand, context: StepContext) -> StepOutcome {
         if !self.vitals.is_alive() {
-            self.step_dead(around.space);
+            self.step_dead(context.space);
             return StepOutcome::default();
         }
-        let course = around.space.layout.map.course.as_ref();
-        let command = &course.map_or(*command, |it| self.course_command(command, it));
+        let course = context.space.layout.map.course.as_ref();
+        let command = &course.map_or(*command, |course| self.course_command(command, course));
         self.input_look = command.look;
         let aims =
-            command.held.has(CommandButton::Aim) && self.may_aim() && self.has_room_to_aim(around);
-        let fall = self.ride.is_none().then(|| self.step_movement(command, aims, around)).flatten();
-        let ridden = self.step_ride(command, around);
-        self.update_weapon_lowering(around);
-        self.boom_state.step(command, &self.motion, &around.rules);
-        // The shot leaves before the sway moves on, so that it goes where the picture showed.
-        let deed = ridden.or(self.step_hands(command, around));
-        let attacks =
-            matches!(deed, Some(PawnAction::Fired(_) | PawnAction::Struck(_) | PawnAction::Threw));
+            command.held.has(CommandButton::Aim) && self.may_aim() && self.has_room_to_aim(context);
+        let fall =
+            if self.ride.is_none() { self.step_movement(command, aims, context) } else { None };
+        let ride_action = self.step_ride(command, context);
+        self.update_weapon_lowering(context);
+        self.boom_state.step(command, &self.motion, &context.rules);
+        // The shot leaves before the sway moves on, so that it goes where the last frame showed.
+        let hands_action = self.step_hands(command, context);
+        let action = ride_action.or(hands_action);
+        let attacks = matches!(
+            action,
+            Some(PawnAction::Fired(_) | PawnAction::Struck(_) | PawnAction::Threw)
+        );
         self.shield_ticks = if attacks { 0 } else { self.shield_ticks.saturating_sub(1) };
 
-        let is_submerged = around.space.water_depth(self.motion.eye()) > 0.0;
+        let is_submerged = context.space.water_depth(self.motion.eye()) > 0.0;
         let lungs = self.skills.mastery(Skill::Lungs);
         let drowning = if is_submerged { self.vitals.dive(lungs) } else { None };
         let holds_breath = !is_submerged
             && self.vitals.breathe(aims && command.held.has(CommandButton::HoldBreath), lungs);
-        self.step_aim(aims, holds_breath, around.content);
+        self.step_aim(aims, holds_breath, context.content);
 
-        let harm = |cause: DamageCause| {
+        let damage_from = |cause: DamageCause| {
             move |amount: f32| DamageInfo { amount, cause, direction: Vec3::Y }
         };
-        let fall = course.map_or(fall.map(harm(DamageCause::Fall)), |it| self.step_course(it));
-        let harm = fall.or(drowning.map(harm(DamageCause::Drowning)));
-        let harm = harm.or(self.step_hunger(around).map(|amount| DamageInfo {
-            amount,
-            cause: DamageCause::Starvation,
-            direction: Vec3::Y,
-        }));
-        if let Some(harm) = harm {
-            self.vitals.hurt(harm.amount);
+        let fall = match course {
+            Some(course) => self.step_course(course),
+            None => fall.map(damage_from(DamageCause::Fall)),
+        };
+        let drowning = drowning.map(damage_from(DamageCause::Drowning));
+        let starvation = self.step_hunger(context).map(damage_from(DamageCause::Starvation));
+        let damage = fall.or(drowning).or(starvation);
+        if let Some(damage) = damage {
+            self.vitals.hurt(damage.amount);
         }
-        StepOutcome { action: deed, damage: harm }
+        StepOutcome { action, damage }
     }
 
-    fn step_hunger(&mut self, around: StepContext) -> Option<f32> {
+    fn step_hunger(&mut self, context: StepContext) -> Option<f32> {
         let pace = self.skills.mastery(Skill::Metabolism).reduces_by(0.5)
-            * around.rules.difficulty.severity_factor();
-        around.space.layout.map.survival.then(|| self.vitals.step_hunger(pace))?
+            * context.rules.difficulty.severity_factor();
+        context.space.layout.map.survival.then(|| self.vitals.step_hunger(pace))?
     }
 
-    /// Of their clothes and their skill.
+    /// Clothes and the athletics skill multiply the speed by this.
     pub fn speed_factor(&self) -> f32 {
         self.outfit.speed * self.skills.mastery(Skill::Athletics).raises_by(0.25)
     }
@@ -245,9 +260,9 @@ impl Pawn {
         &mut self,
         command: &PlayerCommand,
         aims: bool,
-        around: StepContext,
+        context: StepContext,
     ) -> Option<f32> {
-        let gun = self.gun(around.content);
+        let gun = self.gun(context.content);
         let is_busy = aims
             || self.gesture.is_some()
             || (gun.is_some() && command.held.has(CommandButton::Fire));
@@ -260,12 +275,12 @@ impl Pawn {
             may_jump: self.vitals.may_jump(),
             is_dead: false,
             // A course is one line, on which nobody could get past.
-            bodies: if self.course_run.is_some() { &[] } else { around.bodies },
+            bodies: if self.course_run.is_some() { &[] } else { context.bodies },
         };
-        let effort = self.motion.step(intent, around.space);
-        self.vitals.step_stamina(self.motion.stance == Stance::Sprint, effort.jumped);
-        self.turn_from_map_edge(command, around.space);
-        self.land(effort.landing_speed?)
+        let moved = self.motion.step(intent, context.space);
+        self.vitals.step_stamina(self.motion.stance == Stance::Sprint, moved.jumped);
+        self.turn_from_map_edge(command, context.space);
+        self.land(moved.landing_speed?)
     }
 
     /// Ends a fall at `speed`, and returns the damage that is due.
@@ -278,7 +293,7 @@ impl Pawn {
         self.course_run.is_none() && self.vitals.is_alive() && approach.is_warned()
     }
 
-    /// It goes by where they push, since somebody who has reached the edge has no velocity.
+    /// The turn goes by the player's push, since somebody who has reached the edge has no velocity.
     fn turn_from_map_edge(&mut self, command: &PlayerCommand, space: &CollisionSpace) {
         let push = command.direction() * self.motion.stance.speed();
         let velocity = yaw_rotation(self.look().yaw) * Vec3::new(push.x, 0.0, -push.y);
@@ -291,20 +306,22 @@ impl Pawn {
     fn step_aim(&mut self, aims: bool, holds_breath: bool, content: &Content) {
         let Some(gun) = self.gun(content) else { return self.aim.step(None, f32::EPSILON) };
         let sight = self.sight(content).filter(|_| !self.boom_state.is_third_person);
-        let raised = aims.then(|| AimDownSights {
+        let aiming = aims.then(|| AimDownSights {
             zoom: sight.map_or(1.0, |sight| sight.zoom),
             stance: self.motion.stance,
             lungs: self.skills.mastery(Skill::Lungs),
             holds_breath,
         });
-        self.aim.step(raised, gun.aim_seconds);
+        self.aim.step(aiming, gun.aim_seconds);
     }
 
-    /// A body still falls, and floats.
+    /// A corpse still falls, and floats.
     fn step_dead(&mut self, space: &CollisionSpace) {
         self.vitals.ticks_dead = self.vitals.ticks_dead.saturating_add(1);
-        for it in self.course_run.iter_mut() {
-            it.ticks = it.ticks.saturating_add((!it.is_finished).into());
+        if let Some(run) = &mut self.course_run
+            && !run.is_finished
+        {
+            run.ticks = run.ticks.saturating_add(1);
         }
         let command = &PlayerCommand {
             held: self.motion.stance.button().into_iter().collect(),

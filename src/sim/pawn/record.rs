@@ -1,4 +1,4 @@
-//! All of a living pawn that outlasts a connection, besides what follows from its kit.
+//! The saved state of a living pawn, apart from what follows from its kit.
 
 use super::{HeldItem, Pawn};
 use crate::base::{ViewAngles, ViewDelta};
@@ -15,14 +15,14 @@ pub struct PawnRecord {
     pub is_seated: bool,
 }
 
-/// What the hands are in the middle of.
+/// The saved state of whatever the hands are in the middle of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HandsRecord {
     pub trigger: TriggerState,
     pub gesture: Option<HandGesture>,
     pub aim_alpha: f32,
     pub unrecovered_recoil: ViewDelta,
-    /// Luck and the count of shots seed the spread of the next shot.
+    /// This and the count of shots seed the spread of the next shot.
     pub spread_seed: u8,
     pub shots_fired: u32,
     pub turret_heat: f32,
@@ -35,20 +35,20 @@ impl Pawn {
             look: self.clamp_look(self.look() + self.aim.sway),
             vitals: self.vitals,
             hands: HandsRecord {
-                trigger: self.weapon().map(|it| it.trigger).unwrap_or_default(),
+                trigger: self.weapon().map(|weapon| weapon.trigger).unwrap_or_default(),
                 gesture: self.gesture,
                 aim_alpha: self.aim.alpha,
                 unrecovered_recoil: self.aim.unrecovered_recoil,
                 spread_seed: self.spread_seed,
                 shots_fired: self.shots_fired,
-                turret_heat: self.ride.map_or(0.0, |it| it.heat),
+                turret_heat: self.ride.map_or(0.0, |ride| ride.heat),
             },
             is_third_person: self.boom_state.is_third_person,
             is_seated: self.ride.is_some(),
         }
     }
 
-    /// All but its motion, for a pawn that is in its place or seat, and holds what it held.
+    /// Restores all but the movement. The pawn must already be in its place or seat, and hold what it held.
     pub fn resume(&mut self, record: &PawnRecord, rules: &GameRules) {
         let hands = record.hands;
         self.vitals = record.vitals;

@@ -10,26 +10,26 @@ use crate::sim::{
     CollisionSpace, CommandButton, GameRules, PlayerCommand, RideState, Skill, Stance, Vehicle,
 };
 
-/// The tangent of half a turret's cone. Its mount takes the recoil.
+/// This is the tangent of half a turret's cone. Its mount takes the recoil.
 const TURRET_SPREAD: f32 = 0.004;
 
 impl Pawn {
     pub fn is_driving(&self) -> bool {
-        self.ride.is_some_and(|it| it.is_driving())
+        self.ride.is_some_and(|ride| ride.is_driving())
     }
 
-    /// In any seat but the driver's.
+    /// Returns the ride unless the pawn is in the driver's seat.
     pub fn passenger_ride(&self) -> Option<RideState> {
-        self.ride.filter(|it| !it.is_driving())
+        self.ride.filter(|ride| !ride.is_driving())
     }
 
-    /// So that the mouse steers, and no longer looks.
+    /// While a player flies, the mouse steers and no longer looks.
     pub fn is_flying(&self, content: &Content) -> bool {
-        let def = self.ride.and_then(|it| content.vehicle(it.vehicle.kind));
-        self.is_driving() && def.is_some_and(|it| it.engine.flies())
+        let def = self.ride.and_then(|ride| content.vehicle(ride.vehicle.kind));
+        self.is_driving() && def.is_some_and(|def| def.engine.flies())
     }
 
-    /// Facing the way that the vehicle does.
+    /// Takes a seat, facing the way that the vehicle does.
     pub fn sit(&mut self, ride: RideState, content: &Content, rules: &GameRules) {
         self.ride = Some(ride);
         self.gesture = None;
@@ -38,7 +38,7 @@ impl Pawn {
         self.follow_vehicle(ride.vehicle, content);
     }
 
-    /// Facing the way that they did.
+    /// Leaves any seat for `feet`, still facing the same way.
     pub fn stand_up(&mut self, feet: Vec3, space: &CollisionSpace, rules: &GameRules) {
         let look = ViewAngles::from_direction(self.facing() * Vec3::NEG_Z);
         if self.ride.take().is_some() {
@@ -54,7 +54,7 @@ impl Pawn {
         self.boom_state.apply_rules(rules, self.is_driving());
     }
 
-    /// Puts them where their seat in `vehicle` is.
+    /// Moves the pawn to where its seat in `vehicle` is.
     pub fn follow_vehicle(&mut self, vehicle: Vehicle, content: &Content) -> Option<()> {
         let look = self.look();
         let def = content.vehicle(vehicle.kind)?;
@@ -75,27 +75,34 @@ impl Pawn {
     pub(super) fn step_ride(
         &mut self,
         command: &PlayerCommand,
-        around: StepContext,
+        context: StepContext,
     ) -> Option<PawnAction> {
         let mut ride = self.ride?;
-        let content = around.content;
+        let content = context.content;
         let def = content.vehicle(ride.vehicle.kind)?;
-        let helm =
+        let input =
             DriverInput::new(command, def, self.skills.mastery(Skill::Mechanics).reduces_by(0.5));
-        let impact = ride
-            .is_driving()
-            .then(|| ride.vehicle.step(ride.seat.vehicle, Some(helm), content, around.space));
-        let gun = ride.gun.and_then(|guid| Some((guid, content.gun(guid)?)));
-        let gun =
-            gun.filter(|(_, gun)| ride.step_turret(gun, command.held.has(CommandButton::Fire)));
+        let impact = if ride.is_driving() {
+            ride.vehicle.step(ride.seat.vehicle, Some(input), content, context.space)
+        } else {
+            0.0
+        };
+        let mut fired = None;
+        if let Some(guid) = ride.gun
+            && let Some(gun) = content.gun(guid)
+            && ride.step_turret(gun, command.held.has(CommandButton::Fire))
+        {
+            fired = Some((guid, gun));
+        }
         ride.turn_head(self.look());
         self.ride = Some(ride);
         self.vitals.step_stamina(false, false);
         self.motion.ease_eye_height();
         self.follow_vehicle(ride.vehicle, content);
-        let crash = impact.filter(|it| *it > SAFE_IMPACT / 2.0).map(PawnAction::Crashed);
-        crash.or_else(|| {
-            gun.map(|(guid, gun)| PawnAction::Fired(self.pellets(guid, gun, TURRET_SPREAD, around)))
-        })
+        if impact > SAFE_IMPACT / 2.0 {
+            return Some(PawnAction::Crashed(impact));
+        }
+        let (guid, gun) = fired?;
+        Some(PawnAction::Fired(self.pellets(guid, gun, TURRET_SPREAD, context)))
     }
 }

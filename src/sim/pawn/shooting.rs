@@ -10,11 +10,11 @@ use crate::sim::{AimLine, GameEvent, PlayerCommand, Ray, Skill};
 #[derive(Clone, Debug)]
 pub struct ShotPellets {
     pub gun: Guid,
-    /// Whoever knows where the targets are must converge it first.
+    /// Whoever knows where the targets are must converge this line first.
     pub line: AimLine,
-    /// The tangent of the cone's half angle.
+    /// This is the tangent of the cone's half angle.
     spread: f32,
-    /// On a course it strays only up and down.
+    /// On a course, pellets stray only up and down.
     is_flat: bool,
     remaining: u8,
     rng: Rng,
@@ -34,13 +34,13 @@ impl Iterator for ShotPellets {
 }
 
 impl Pawn {
-    /// The half angle of the cone that a shot would now leave in, in degrees.
+    /// Returns the half angle of the cone that a shot would now leave in, in degrees.
     pub fn spread(&self, gun: &GunDef) -> f32 {
         gun.spread * self.pose_factor(gun) * self.marksmanship()
     }
 
-    /// What the pose multiplies recoil and kick by. Aiming makes a gun far more exact, but only
-    /// somewhat tamer, hence the root.
+    /// Returns what the pose multiplies recoil and kick by. Aiming makes a gun far more accurate,
+    /// but only somewhat tamer, hence the root.
     pub fn recoil_factor(&self, gun: &GunDef) -> f32 {
         self.pose_factor(gun).max(0.0).sqrt() * self.marksmanship()
     }
@@ -56,14 +56,14 @@ impl Pawn {
     pub(super) fn step_gun(
         &mut self,
         command: &PlayerCommand,
-        around: StepContext,
+        context: StepContext,
     ) -> Option<PawnAction> {
         let HeldItem::Gun(weapon) = &mut self.in_hand else { return None };
         let by = self.id;
         let guid = weapon.gun;
-        let gun = around.content.gun(weapon.gun)?;
+        let gun = context.content.gun(weapon.gun)?;
         Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
-            GunAction::Fired => PawnAction::Fired(self.shoot(guid, gun, around)),
+            GunAction::Fired => PawnAction::Fired(self.shoot(guid, gun, context)),
             GunAction::BeganReload => {
                 PawnAction::Cosmetic(GameEvent::BeganReload { by, gun: guid })
             }
@@ -72,17 +72,18 @@ impl Pawn {
         })
     }
 
-    fn shoot(&mut self, guid: Guid, gun: &GunDef, around: StepContext) -> ShotPellets {
-        let mut volley = self.pellets(guid, gun, libm::tanf(self.spread(gun).to_radians()), around);
+    fn shoot(&mut self, guid: Guid, gun: &GunDef, context: StepContext) -> ShotPellets {
+        let mut pellets =
+            self.pellets(guid, gun, libm::tanf(self.spread(gun).to_radians()), context);
         let [yaw, rise] =
-            [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| volley.rng.between(low, high));
+            [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| pellets.rng.between(low, high));
         if self.course_run.is_none() {
             self.aim.add_recoil(
                 ViewDelta::new(yaw, -rise) * self.recoil_factor(gun),
                 gun.recoil.recovery,
             );
         }
-        volley
+        pellets
     }
 
     pub(super) fn pellets(
@@ -90,13 +91,13 @@ impl Pawn {
         guid: Guid,
         gun: &GunDef,
         spread: f32,
-        around: StepContext,
+        context: StepContext,
     ) -> ShotPellets {
         let rng = Rng::keyed(&[self.spread_seed.into(), u64::from(self.shots_fired)]);
         self.shots_fired = self.shots_fired.wrapping_add(1);
         ShotPellets {
             gun: guid,
-            line: self.aim_line(around),
+            line: self.aim_line(context),
             spread,
             is_flat: self.course_run.is_some(),
             remaining: gun.pellets.get(),

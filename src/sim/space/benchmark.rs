@@ -15,20 +15,20 @@ use crate::content::{Content, ContentSource};
 use crate::sim::{GameMode, GameRules, Pawn, PlayerCommand, Stance, StepContext};
 
 const WALKERS: usize = 64;
-/// Degrees a tick, which makes a circle 17 m across.
+/// Turning this many degrees a tick makes a circle 17 m across.
 const TURN: f32 = 0.5;
-/// Metres a second, which keeps the stock controller on the ground.
+/// Pressing down at this many metres a second keeps rapier's controller on the ground.
 const PRESS: f32 = 2.0;
 
 /// Walkers who go round in circles on the island, from the same places under both controllers.
 pub struct MovementBenchmark {
     content: Content,
-    /// With its trees and buildings.
+    /// Pawns walk on the whole map, with its trees and buildings.
     space: CollisionSpace,
-    /// The heightfield alone, which is to the stock controller's advantage.
+    /// Rapier's controller meets only the heightfield, which is to its advantage.
     bare_terrain: PhysicsWorld,
     pawns: Vec<(Pawn, f32)>,
-    /// The feet and the yaw.
+    /// Each walker has its feet and its yaw.
     rapier_walkers: Vec<(Vec3, f32)>,
     next_walker: usize,
 }
@@ -42,9 +42,9 @@ impl MovementBenchmark {
         );
         let terrain = &space.layout.terrain;
         let mut rng = Rng::keyed(&[]);
-        let mut bare = PhysicsWorld::new();
-        bare.insert_collider(heightfield(terrain), None);
-        bare.step();
+        let mut bare_terrain = PhysicsWorld::new();
+        bare_terrain.insert_collider(heightfield(terrain), None);
+        bare_terrain.step();
         let anywhere = || {
             terrain.on_ground(terrain.origin + Vec2::new(rng.unit(), rng.unit()) * terrain.size())
         };
@@ -60,18 +60,11 @@ impl MovementBenchmark {
             (pawn, 0.0)
         };
         let pawns = starts.iter().map(pawn).collect();
-        let stock = starts.iter().map(|it| (it + Vec3::Y * 0.3, 0.0)).collect();
-        Ok(Self {
-            content,
-            space,
-            bare_terrain: bare,
-            pawns,
-            rapier_walkers: stock,
-            next_walker: 0,
-        })
+        let rapier_walkers = starts.iter().map(|feet| (feet + Vec3::Y * 0.3, 0.0)).collect();
+        Ok(Self { content, space, bare_terrain, pawns, rapier_walkers, next_walker: 0 })
     }
 
-    /// The next walker's whole step: movement, vitals and hands. Returns how far they went.
+    /// Runs the next pawn's whole step (movement, vitals and hands), and returns how far it went.
     pub fn step_player(&mut self) -> f32 {
         self.next_walker = (self.next_walker + 1) % WALKERS;
         let (pawn, yaw) = &mut self.pawns[self.next_walker];
@@ -94,7 +87,7 @@ impl MovementBenchmark {
         pawn.motion.position.distance(before)
     }
 
-    /// The next walker's movement alone. Returns how far they went.
+    /// Runs the next walker's movement alone, and returns how far it went.
     pub fn step_rapier(&mut self) -> f32 {
         self.next_walker = (self.next_walker + 1) % WALKERS;
         let (feet, yaw) = &mut self.rapier_walkers[self.next_walker];

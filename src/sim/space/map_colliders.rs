@@ -1,4 +1,5 @@
-//! The map's own solids. They never change, so all who play on one machine share them.
+//! The static colliders of the map: terrain and props. They never change, so the server and the
+//! clients in one process share them.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -28,17 +29,17 @@ pub struct PropColliderInfo {
 
 pub struct MapColliders {
     physics: PhysicsWorld,
-    /// By the index of each collider's handle. The terrain has none.
+    /// The index of a collider's handle finds its entry. The terrain has none.
     prop_infos: Vec<Option<PropColliderInfo>>,
     pub piece_shapes: PieceShapeCache,
-    /// For each kind of vehicle.
+    /// Each kind of vehicle has one.
     pub vehicle_hulls: Vec<VehicleHull>,
 }
 
 impl MapColliders {
     pub fn new(layout: &MapLayout, content: &Content) -> Self {
         let mut physics = PhysicsWorld::new();
-        let mut origins = vec![None];
+        let mut prop_infos = vec![None];
         physics.insert_collider(heightfield(&layout.terrain), None);
         let mut first = 0;
         for (id, props) in &layout.props {
@@ -53,7 +54,7 @@ impl MapColliders {
                     physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
                     let surface = solid.surface;
                     let is_opaque = solid.is_opaque;
-                    origins.push(Some(PropColliderInfo {
+                    prop_infos.push(Some(PropColliderInfo {
                         prop: PropId(index),
                         surface,
                         is_opaque,
@@ -64,13 +65,9 @@ impl MapColliders {
         }
         // Queries miss new colliders until a step has updated the broad phase.
         physics.step();
-        let hulls = content.vehicles.iter().map(|def| VehicleHull::new(def, content)).collect();
-        Self {
-            physics,
-            prop_infos: origins,
-            piece_shapes: PieceShapeCache::default(),
-            vehicle_hulls: hulls,
-        }
+        let vehicle_hulls =
+            content.vehicles.iter().map(|def| VehicleHull::new(def, content)).collect();
+        Self { physics, prop_infos, piece_shapes: PieceShapeCache::default(), vehicle_hulls }
     }
 
     pub fn prop_info(&self, handle: ColliderHandle) -> Option<PropColliderInfo> {
@@ -79,42 +76,44 @@ impl MapColliders {
 
     fn solid(&self, handle: ColliderHandle) -> SolidRef<'_> {
         let collider = &self.physics.colliders[handle];
-        let surface = self.prop_info(handle).map_or(SurfaceKind::Earth, |it| it.surface);
+        let surface = self.prop_info(handle).map_or(SurfaceKind::Earth, |info| info.surface);
         SolidRef {
             id: SolidId::Map(handle),
             pose: *collider.position(),
             shape: collider.shared_shape(),
             surface,
-            is_opaque: self.prop_info(handle).is_some_and(|it| it.is_opaque),
+            is_opaque: self.prop_info(handle).is_some_and(|info| info.is_opaque),
         }
     }
 
     pub fn is_among(&self, props: &BTreeSet<PropId>, handle: ColliderHandle) -> bool {
-        self.prop_info(handle).is_some_and(|it| props.contains(&it.prop))
+        self.prop_info(handle).is_some_and(|info| props.contains(&info.prop))
     }
 
     pub(super) fn solids<'a>(
         &'a self,
-        among: SolidFilter,
+        filter: SolidFilter,
         bounds: ParryAabb,
         felled: &'a BTreeSet<PropId>,
     ) -> impl Iterator<Item = SolidRef<'a>> {
-        self.solids_where(among, move |it| it.intersects(&bounds), felled)
+        self.solids_where(filter, move |node| node.intersects(&bounds), felled)
     }
 
-    /// `is_met` is asked about each box of the tree.
+    /// `is_met` is asked about each box of the BVH.
     pub(super) fn solids_where<'a>(
         &'a self,
-        among: SolidFilter,
+        filter: SolidFilter,
         is_met: impl Fn(&ParryAabb) -> bool + 'a,
         felled: &'a BTreeSet<PropId>,
     ) -> impl Iterator<Item = SolidRef<'a>> {
         let leaves = self.physics.query_pipeline().bvh.leaves(move |node| is_met(&node.aabb()));
         let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
         found
-            .filter(move |it| among != SolidFilter::AllButTerrain || self.prop_info(*it).is_some())
-            .filter(|it| !self.is_among(felled, *it))
-            .map(|it| self.solid(it))
+            .filter(move |handle| {
+                filter != SolidFilter::AllButTerrain || self.prop_info(*handle).is_some()
+            })
+            .filter(|handle| !self.is_among(felled, *handle))
+            .map(|handle| self.solid(handle))
     }
 
     pub(super) fn cast_ray(

@@ -1,4 +1,4 @@
-//! The solid world. It answers rays, sweeps and overlaps, and keeps rapier to itself.
+//! The collision world. It answers rays, sweeps and overlap queries, and keeps rapier to itself.
 
 #[cfg(feature = "bench")]
 pub mod benchmark;
@@ -38,15 +38,17 @@ use crate::content::model::ConvexHullDef;
 use crate::content::{Content, SurfaceKind};
 
 pub const BODY_RADIUS: f32 = 0.4;
-/// The gap that a swept body keeps from solids, so that its next sweep starts outside them.
+/// A swept body keeps this many metres from solids, so that its next sweep starts outside them.
 pub const SKIN_WIDTH: f32 = 0.005;
-/// Metres of water. The first does nothing to break a fall, and the second breaks any.
-const CUSHIONING_DEPTHS: [f32; 2] = [1.3, 3.0];
+/// Water this many metres deep does nothing to break a fall.
+const MIN_CUSHIONING_DEPTH: f32 = 1.3;
+/// Water this many metres deep breaks any fall.
+const FULL_CUSHIONING_DEPTH: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     pub origin: Vec3,
-    /// Of length 1.
+    /// The direction is a unit vector.
     pub direction: Vec3,
 }
 
@@ -56,33 +58,34 @@ impl Ray {
     }
 }
 
+/// Where a ray or a sweep met a solid.
 #[derive(Clone, Copy, Debug)]
 pub struct SolidContact {
-    /// How far the ray or the body travelled.
+    /// The ray or the body travelled this far.
     pub distance: f32,
     pub point: Vec3,
     pub normal: Vec3,
     pub surface: SurfaceKind,
     pub piece: Option<PieceId>,
-    /// Only a ray tells.
+    /// Only rays report the prop. Sweeps leave it out.
     pub prop: Option<PropId>,
 }
 
 /// Which solids a query meets.
 #[derive(Clone, Copy, PartialEq)]
 enum SolidFilter {
-    /// All that stands still.
+    /// The query meets terrain, props and pieces.
     Static,
     StaticAndVehicles,
-    /// With vehicles.
+    /// The query meets props, pieces and vehicles.
     AllButTerrain,
 }
 
-/// Names one solid.
+/// Identifies one solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum SolidId {
     Map(ColliderHandle),
-    /// With its place among the piece's.
+    /// The number indexes the piece's solids.
     Piece(PieceId, usize),
     Vehicle(VehicleId),
 }
@@ -114,12 +117,13 @@ impl SolidRef<'_> {
     }
 }
 
+/// All that is solid: the map, built pieces and vehicles. The server and each client have their own.
 pub struct CollisionSpace {
     pub layout: Arc<MapLayout>,
     map_colliders: Arc<MapColliders>,
     pieces: BuiltPieces,
     piece_colliders: PieceColliders,
-    /// Trees and rocks that have been harvested, and are not yet back.
+    /// These trees and rocks have been harvested, and are not yet back.
     felled: BTreeSet<PropId>,
     bodies: RigidBodies,
     vehicle_colliders: BTreeMap<VehicleId, VehicleCollider>,
@@ -130,11 +134,11 @@ impl CollisionSpace {
         Self::with_map(MapColliders::new(&layout, content).into(), layout.into())
     }
 
-    fn with_map(landscape: Arc<MapColliders>, layout: Arc<MapLayout>) -> Self {
+    fn with_map(map_colliders: Arc<MapColliders>, layout: Arc<MapLayout>) -> Self {
         Self {
             bodies: RigidBodies::new(layout.map.gravity),
             layout,
-            map_colliders: landscape,
+            map_colliders,
             pieces: BuiltPieces::default(),
             piece_colliders: PieceColliders::default(),
             felled: BTreeSet::new(),
@@ -142,7 +146,7 @@ impl CollisionSpace {
         }
     }
 
-    /// Shares this one's map, and has nothing built or loose on it.
+    /// Returns a space that shares this one's map, with nothing built or dropped on it.
     #[must_use]
     pub fn cleared(&self) -> Self {
         Self::with_map(self.map_colliders.clone(), self.layout.clone())
@@ -160,10 +164,10 @@ impl CollisionSpace {
         content: &Content,
     ) -> Option<BuildingPiece> {
         let old = self.pieces.set(id, piece);
-        let form = |it: &BuildingPiece| (it.kind, it.site, it.is_open);
-        if old.as_ref().map(form) != piece.as_ref().map(form) {
+        let shape_key = |piece: &BuildingPiece| (piece.kind, piece.site, piece.is_open);
+        if old.as_ref().map(shape_key) != piece.as_ref().map(shape_key) {
             self.bodies.remove_piece(id);
-            self.piece_colliders.set(id, piece.and_then(|it| it.placed_shape(self, content)));
+            self.piece_colliders.set(id, piece.and_then(|piece| piece.placed_shape(self, content)));
         }
         old
     }
@@ -181,34 +185,34 @@ impl CollisionSpace {
         }
     }
 
-    fn prop_of(&self, block: &SolidRef) -> Option<PropId> {
-        let SolidId::Map(handle) = block.id else { return None };
+    fn prop_of(&self, solid: &SolidRef) -> Option<PropId> {
+        let SolidId::Map(handle) = solid.id else { return None };
         Some(self.map_colliders.prop_info(handle)?.prop)
     }
 
-    /// Those whose boxes touch `bounds`.
+    /// Lists the pieces whose bounding boxes touch `bounds`.
     pub fn pieces_in(&self, bounds: Aabb) -> impl Iterator<Item = (PieceId, &BuildingPiece)> {
         self.piece_colliders
             .touching(aabb(bounds))
             .filter_map(|id| Some((id, self.pieces.get(id)?)))
     }
 
-    /// Those whose boxes touch `bounds`.
-    fn solids(&self, among: SolidFilter, bounds: ParryAabb) -> impl Iterator<Item = SolidRef<'_>> {
-        let vehicles = self.vehicle_solids(bounds).filter(move |_| among != SolidFilter::Static);
+    /// Lists the solids whose bounding boxes touch `bounds`.
+    fn solids(&self, filter: SolidFilter, bounds: ParryAabb) -> impl Iterator<Item = SolidRef<'_>> {
+        let vehicles = self.vehicle_solids(bounds).filter(move |_| filter != SolidFilter::Static);
         self.map_colliders
-            .solids(among, bounds, &self.felled)
+            .solids(filter, bounds, &self.felled)
             .chain(self.piece_colliders.solids(bounds))
             .chain(vehicles)
     }
 
-    /// The first prop, piece or terrain along `ray`.
+    /// Finds the first prop, piece or terrain along `ray`.
     pub fn cast_ray(&self, ray: Ray, range: f32) -> Option<SolidContact> {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
-        let of_the_map = self.map_colliders.cast_ray(&cast, range, &self.felled);
-        let range = of_the_map.map_or(range, |(_, hit)| hit.time_of_impact);
-        let (block, hit) = self.piece_colliders.cast_ray(&cast, range).or(of_the_map)?;
-        Some(SolidContact { prop: self.prop_of(&block), ..block.contact(ray, hit) })
+        let map_hit = self.map_colliders.cast_ray(&cast, range, &self.felled);
+        let range = map_hit.map_or(range, |(_, hit)| hit.time_of_impact);
+        let (solid, hit) = self.piece_colliders.cast_ray(&cast, range).or(map_hit)?;
+        Some(SolidContact { prop: self.prop_of(&solid), ..solid.contact(ray, hit) })
     }
 
     /// Whether nothing solid lies between two points.
@@ -221,13 +225,13 @@ impl CollisionSpace {
         self.cast_ray(Ray { origin: from, direction }, distance)
     }
 
-    /// The first solid that a ball meets as its centre moves along `path`. What it
+    /// Finds the first solid that a ball meets as its centre moves along `path`. A solid that it
     /// starts in counts only if it moves further in.
     pub fn sweep_ball(&self, radius: f32, path: Ray, range: f32) -> Option<SolidContact> {
         self.sweep(SolidFilter::Static, UprightCapsule { half_height: 0.0, radius }, path, range)
     }
 
-    /// As `sweep_ball`, for one that vehicles stop too.
+    /// Sweeps as `sweep_ball` does, but vehicles stop the ball too.
     pub fn sweep_ball_with_vehicles(
         &self,
         radius: f32,
@@ -242,7 +246,7 @@ impl CollisionSpace {
         )
     }
 
-    /// As `sweep_ball_on_foot`, but it ignores the terrain.
+    /// Sweeps as `sweep_ball_with_vehicles` does, but ignores the terrain.
     pub fn sweep_limb(&self, radius: f32, path: Ray, range: f32) -> Option<SolidContact> {
         self.sweep(
             SolidFilter::AllButTerrain,
@@ -252,15 +256,15 @@ impl CollisionSpace {
         )
     }
 
-    /// The first prop or piece that a standing capsule meets as its feet move along `path`.
+    /// Finds the first prop, piece or vehicle that a body's capsule meets as its feet move along `path`.
     /// Terrain is left to `terrain_under`, which is many times as fast.
     pub fn sweep_body(&self, height: f32, path: Ray, range: f32) -> Option<SolidContact> {
         // It is stopped only by what would take half its skin, and then backs off to a whole one.
         // So a body that slides along a wall or a floor never feels the seam to the next.
         const SLACK: f32 = SKIN_WIDTH / 2.0;
         let path = Ray { origin: path.origin + Vec3::Y * height / 2.0, ..path };
-        let pill = UprightCapsule { radius: BODY_RADIUS + SLACK, ..body_capsule(height) };
-        let hit = self.sweep(SolidFilter::AllButTerrain, pill, path, range + SLACK)?;
+        let capsule = UprightCapsule { radius: BODY_RADIUS + SLACK, ..body_capsule(height) };
+        let hit = self.sweep(SolidFilter::AllButTerrain, capsule, path, range + SLACK)?;
         let distance = hit.distance + SLACK / hit.normal.dot(path.direction);
         Some(SolidContact { distance: distance.clamp(0.0, range), ..hit })
     }
@@ -270,28 +274,28 @@ impl CollisionSpace {
             && self.has_room(body_capsule(height), feet + Vec3::Y * height / 2.0)
     }
 
-    /// The terrain's height and normal, from the grid.
+    /// Reads the terrain's height and normal from its grid.
     pub fn terrain_under(&self, point: Vec3) -> (f32, Vec3) {
         self.layout.terrain.height_and_normal(point.xz())
     }
 
-    /// How far under water `point` is.
+    /// Returns how many metres under water `point` is.
     pub fn water_depth(&self, point: Vec3) -> f32 {
         self.layout.terrain.water_level(point.xz()).map_or(0.0, |level| (level - point.y).max(0.0))
     }
 
-    /// The share of its speed with which something that falls at `point` meets the bottom. Deep water takes it all.
+    /// Returns the share of its speed with which something that falls in at `point` meets the bottom.
+    /// In deep water that is 0.
     pub fn water_cushion(&self, point: Vec3) -> f32 {
-        let [shallow, deep] = CUSHIONING_DEPTHS;
         if self.water_depth(point) == 0.0 {
             return 1.0;
         }
         let down = Ray { origin: point + Vec3::Y * SKIN_WIDTH, direction: Vec3::NEG_Y };
-        let bottom = self.cast_ray(down, deep);
-        bottom.map_or(0.0, |bottom| smoothstep(deep, shallow, self.water_depth(bottom.point)))
+        let Some(bottom) = self.cast_ray(down, FULL_CUSHIONING_DEPTH) else { return 0.0 };
+        smoothstep(FULL_CUSHIONING_DEPTH, MIN_CUSHIONING_DEPTH, self.water_depth(bottom.point))
     }
 
-    /// Where `ray` comes down on water, whatever else is in the way.
+    /// Finds where `ray` comes down on water, whatever else is in the way.
     pub fn cast_at_water(&self, ray: Ray) -> Option<SolidContact> {
         let terrain = &self.layout.terrain;
         let distances = terrain.water_levels().filter_map(|level| {
@@ -311,7 +315,7 @@ impl CollisionSpace {
         })
     }
 
-    /// The nearest place on the map.
+    /// Returns the nearest place on the map, at the same height.
     pub fn clamp_to_map(&self, point: Vec3) -> Vec3 {
         let inside = self.layout.terrain.clamp_inside(point.xz(), BODY_RADIUS);
         Vec3::new(inside.x, point.y, inside.y)
@@ -330,7 +334,7 @@ fn convex_hull(solid: &ConvexHullDef, scale: f32) -> Option<SharedShape> {
     SharedShape::convex_hull(&solid.points.iter().map(|point| *point * scale).collect::<Vec<_>>())
 }
 
-/// How far along `ray` it enters the capsule from `a` to `b`.
+/// Returns how far along `ray` it enters the capsule from `a` to `b`.
 pub fn ray_to_capsule(ray: Ray, [a, b]: [Vec3; 2], radius: f32) -> Option<f32> {
     use rapier3d::parry::query::RayCast;
     // Starting close by keeps the iterative cast precise at long range.
@@ -339,7 +343,7 @@ pub fn ray_to_capsule(ray: Ray, [a, b]: [Vec3; 2], radius: f32) -> Option<f32> {
     Some(lead + Capsule::new(Vec3::ZERO, b - a, radius).cast_local_ray(&cast, f32::MAX, true)?)
 }
 
-/// How far along `ray` it enters the box about `center` whose half size is `extent`.
+/// Returns how far along `ray` it enters the box about `center` whose half size is `extent`.
 pub fn ray_to_box(ray: Ray, center: Vec3, extent: Vec3) -> Option<f32> {
     use rapier3d::parry::query::RayCast;
     let cast = rapier3d::geometry::Ray::new(ray.origin - center, ray.direction);

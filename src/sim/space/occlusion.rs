@@ -1,4 +1,5 @@
-//! Whether one volume is wholly hidden from another, by the terrain or by opaque solids.
+//! Occlusion tests for interest management: whether the terrain or opaque solids wholly hide one
+//! volume from another.
 //!
 //! The test is conservative: it may call something visible that is not, but never the reverse. It
 //! takes a plane between the two, bounds the section in which all their lines of sight cross it, and
@@ -11,16 +12,17 @@ use super::planes::LineIntersection;
 use super::{CollisionSpace, Ray, SolidFilter, SolidRef, aabb};
 use crate::base::Aabb;
 
-/// Metres between the samples of a ridge, along the line of sight and across it.
-const RIDGE_STEPS: [f32; 2] = [4.0, 2.0];
+/// A ridge is sampled this many metres apart, along the line of sight and across it.
+const RIDGE_STEP_ALONG: f32 = 4.0;
+const RIDGE_STEP_ACROSS: f32 = 2.0;
 const MAX_RIDGE_SAMPLES: f32 = 96.0;
-/// Metres by which the ground must rise above a line, since far terrain is drawn coarsely.
+/// The ground must rise this many metres above a line, since far terrain is drawn coarsely.
 const RIDGE_MARGIN: f32 = 0.5;
 /// A section is checked in level rows, this many metres apart. No lower opening is noticed.
 const ROW_SPACING: f32 = 0.25;
 /// A section that is larger than this many metres is not tried.
 const MAX_SECTION: f32 = 24.0;
-/// Metres behind a face at which rows are run. A door and a foundation lie a little behind their wall's.
+/// Rows are run these metres behind a face. A door and a foundation lie a little behind their wall's.
 const DEPTHS: [f32; 3] = [0.12, 0.03, 0.22];
 /// Solids that are no more than this many metres apart meet.
 const SEAM: f32 = 0.02;
@@ -37,7 +39,7 @@ pub struct BoundingCylinder {
 }
 
 impl BoundingCylinder {
-    /// It reaches from `heights[0]` to `heights[1]` above `feet`.
+    /// Makes a cylinder that reaches from `bottom` to `top` above `feet`.
     pub fn above(feet: Vec3, radius: f32, [bottom, top]: [f32; 2]) -> Self {
         let center = feet + Vec3::Y * bottom.midpoint(top);
         Self { center, radius, half_height: (top - bottom) / 2.0 }
@@ -56,7 +58,7 @@ impl BoundingCylinder {
             && offset.y.abs() <= self.half_height - other.half_height
     }
 
-    /// The least and the most that it reaches along `axis`, from `origin`.
+    /// Returns the cylinder's interval along `axis`, measured from `origin`.
     fn span(&self, origin: Vec3, axis: Vec3) -> [f32; 2] {
         let middle = (self.center - origin).dot(axis);
         let extent = self.radius * axis.xz().length() + self.half_height * axis.y.abs();
@@ -67,9 +69,9 @@ impl BoundingCylinder {
 /// The rectangle of a plane that all lines of sight cross.
 struct SightCrossSection {
     origin: Vec3,
-    /// Toward the viewer.
+    /// The normal points toward the viewer.
     normal: Vec3,
-    /// The first is level.
+    /// The first axis is level.
     axes: [Vec3; 2],
     spans: [[f32; 2]; 2],
 }
@@ -83,8 +85,8 @@ impl SightCrossSection {
     ) -> Self {
         let level = Vec3::Y.cross(normal).normalize_or(Vec3::X);
         // What reaches past the plane is cut off at it, since getting there means crossing the section.
-        let near = viewer.span(origin, normal).map(|it| it.max(1e-3));
-        let far = target.span(origin, -normal).map(|it| it.max(1e-3));
+        let near = viewer.span(origin, normal).map(|distance| distance.max(1e-3));
+        let far = target.span(origin, -normal).map(|distance| distance.max(1e-3));
         let shares = [near[0] / (near[0] + far[1]), near[1] / (near[1] + far[0])];
         let axes = [level, normal.cross(level)];
         let spans = axes.map(|axis| {
@@ -109,31 +111,30 @@ impl SightCrossSection {
 impl CollisionSpace {
     pub fn terrain_hides(&self, viewer: &BoundingCylinder, target: &BoundingCylinder) -> bool {
         let terrain = &self.layout.terrain;
-        let [from, to] = [viewer, target].map(|it| it.center + Vec3::Y * it.half_height);
+        let [from, to] = [viewer, target].map(|end| end.center + Vec3::Y * end.half_height);
         let (direction, length) = (to - from).xz().normalize_and_length();
         let clear = length - viewer.radius - target.radius;
-        if clear < RIDGE_STEPS[0] {
+        if clear < RIDGE_STEP_ALONG {
             return false;
         }
         // Either end may be a radius nearer or further, which tilts the line.
         let margin =
             RIDGE_MARGIN + (to.y - from.y).abs() * viewer.radius.max(target.radius) / clear;
         let rise = |point: Vec3| terrain.height(point.xz()) - point.y - margin;
-        let count = (clear / RIDGE_STEPS[0]).min(MAX_RIDGE_SAMPLES).ceil();
-        let shares =
-            (0..=count as u8).map(|it| (viewer.radius + clear * f32::from(it) / count) / length);
+        let count = (clear / RIDGE_STEP_ALONG).min(MAX_RIDGE_SAMPLES).ceil();
+        let shares = (0..=count as u8)
+            .map(|index| (viewer.radius + clear * f32::from(index) / count) / length);
         let rises = shares.map(|share| (rise(from.lerp(to, share)), share));
         let ridge = rises.filter(|(rise, _)| *rise > 0.0).max_by(|a, b| a.0.total_cmp(&b.0));
-        ridge.is_some_and(|(_, share)| {
-            let radius = viewer.radius.max(target.radius);
-            let steps = (radius / RIDGE_STEPS[1]).ceil();
-            let step = Vec3::new(-direction.y, 0.0, direction.x) * radius / steps;
-            let mut across = (-steps as i16..=steps as i16).map(|it| step * f32::from(it));
-            across.all(|aside| rise(from.lerp(to, share) + aside) > 0.0)
-        })
+        let Some((_, share)) = ridge else { return false };
+        let radius = viewer.radius.max(target.radius);
+        let steps = (radius / RIDGE_STEP_ACROSS).ceil();
+        let step = Vec3::new(-direction.y, 0.0, direction.x) * radius / steps;
+        let mut across = (-steps as i16..=steps as i16).map(|index| step * f32::from(index));
+        across.all(|aside| rise(from.lerp(to, share) + aside) > 0.0)
     }
 
-    /// If solids hide `target` from all of `viewer`, the box that they do it in.
+    /// If solids hide `target` from all of `viewer`, returns the box in which they do it.
     pub fn solids_hide(
         &self,
         viewer: &BoundingCylinder,
@@ -142,20 +143,27 @@ impl CollisionSpace {
         let direction = (target.center - viewer.center).try_normalize()?;
         let line = Ray { origin: viewer.center, direction };
         let length = viewer.center.distance(target.center);
-        let blocks = self.solids_along(line, length).filter(|it| it.is_opaque);
-        let chords = blocks.filter_map(|block| block.intersect_line(line));
-        let between = chords.filter(|chord| chord.span[0] > 0.0 && chord.span[1] < length);
-        between.take(MAX_OCCLUDERS_TRIED).find_map(
-            |LineIntersection { span: [enter, exit], normal }| {
-                let face = Some((line.at(enter), normal));
-                let middle =
-                    (exit - enter > THICK).then(|| (line.at(enter.midpoint(exit)), -direction));
-                face.into_iter().chain(middle).find_map(|(origin, normal)| {
-                    let section = SightCrossSection::new(origin, normal, viewer, target);
-                    self.solids_fill(&section).then(|| section.bounds())
-                })
-            },
-        )
+        let occluders = self
+            .solids_along(line, length)
+            .filter(|solid| solid.is_opaque)
+            .filter_map(|solid| solid.intersect_line(line))
+            .filter(|crossing| crossing.span[0] > 0.0 && crossing.span[1] < length);
+        let filled_bounds = |origin: Vec3, normal: Vec3| {
+            let section = SightCrossSection::new(origin, normal, viewer, target);
+            self.solids_fill(&section).then(|| section.bounds())
+        };
+        for LineIntersection { span: [enter, exit], normal } in occluders.take(MAX_OCCLUDERS_TRIED)
+        {
+            if let Some(bounds) = filled_bounds(line.at(enter), normal) {
+                return Some(bounds);
+            }
+            if exit - enter > THICK
+                && let Some(bounds) = filled_bounds(line.at(enter.midpoint(exit)), -direction)
+            {
+                return Some(bounds);
+            }
+        }
+        None
     }
 
     fn solids_fill(&self, section: &SightCrossSection) -> bool {
@@ -165,8 +173,12 @@ impl CollisionSpace {
         }
         let bounds = aabb(section.bounds());
         let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
-        let blocks: SmallVec<[SolidRef; 32]> =
-            self.piece_colliders.solids(bounds).chain(props).filter(|it| it.is_opaque).collect();
+        let solids: SmallVec<[SolidRef; 32]> = self
+            .piece_colliders
+            .solids(bounds)
+            .chain(props)
+            .filter(|solid| solid.is_opaque)
+            .collect();
         let count = ((top - bottom) / ROW_SPACING).ceil();
         // The top row is the likeliest to be open, and the middle ones hold the windows.
         (0..=count as u8).all(|row| {
@@ -176,18 +188,18 @@ impl CollisionSpace {
                 point.y < self.layout.terrain.height(point.xz())
             };
             [left, right, left.midpoint(right)].into_iter().all(is_buried)
-                || fills_row(section, up, &blocks)
+                || fills_row(section, up, &solids)
         })
     }
 }
 
-fn fills_row(section: &SightCrossSection, up: f32, blocks: &[SolidRef]) -> bool {
+fn fills_row(section: &SightCrossSection, up: f32, solids: &[SolidRef]) -> bool {
     let [left, right] = section.spans[0];
     let mut spans = SmallVec::<[[f32; 2]; 16]>::new();
     DEPTHS.into_iter().any(|depth| {
         let origin = section.point(0.0, up) - section.normal * depth;
         let line = Ray { origin, direction: section.axes[0] };
-        spans.extend(blocks.iter().filter_map(|block| Some(block.intersect_line(line)?.span)));
+        spans.extend(solids.iter().filter_map(|solid| Some(solid.intersect_line(line)?.span)));
         spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
         let extend = |reached: f32, span: &[f32; 2]| {
             if span[0] <= reached + SEAM { reached.max(span[1]) } else { reached }

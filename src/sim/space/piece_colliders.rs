@@ -1,4 +1,4 @@
-//! The solids of built pieces, in a tree that takes and loses them one at a time.
+//! The colliders of built pieces, in a BVH that takes and loses them one at a time.
 
 use rapier3d::geometry::{Aabb as ParryAabb, Ray, RayIntersection};
 use rapier3d::parry::bounding_volume::BoundingVolume;
@@ -10,20 +10,20 @@ use crate::sim::building::PieceId;
 #[derive(Default)]
 pub struct PieceColliders {
     tree: Bvh,
-    /// By id.
+    /// A piece's id is its index here.
     shapes: Vec<Option<PlacedPieceShape>>,
 }
 
 impl PieceColliders {
-    pub fn set(&mut self, id: PieceId, form: Option<PlacedPieceShape>) {
+    pub fn set(&mut self, id: PieceId, shape: Option<PlacedPieceShape>) {
         self.shapes.resize(self.shapes.len().max(id.index() + 1), None);
         if self.shapes[id.index()].is_some() {
             self.tree.remove(id.0);
         }
-        for form in form.iter() {
-            self.tree.insert(super::aabb(form.bounds()), id.0);
+        if let Some(shape) = &shape {
+            self.tree.insert(super::aabb(shape.bounds()), id.0);
         }
-        self.shapes[id.index()] = form;
+        self.shapes[id.index()] = shape;
     }
 
     pub fn touching(&self, bounds: ParryAabb) -> impl Iterator<Item = PieceId> {
@@ -31,8 +31,8 @@ impl PieceColliders {
     }
 
     fn solids_of(&self, id: PieceId) -> impl Iterator<Item = SolidRef<'_>> {
-        self.shapes[id.index()].iter().flat_map(move |PlacedPieceShape { pose, shape: mould }| {
-            let parts = mould.parts.iter().enumerate();
+        self.shapes[id.index()].iter().flat_map(move |PlacedPieceShape { pose, shape }| {
+            let parts = shape.parts.iter().enumerate();
             parts.map(move |(index, part)| SolidRef {
                 id: SolidId::Piece(id, index),
                 pose: *pose,
@@ -47,7 +47,7 @@ impl PieceColliders {
         self.touching(bounds).flat_map(|id| self.solids_of(id))
     }
 
-    /// `is_met` is asked about each box of the tree.
+    /// `is_met` is asked about each box of the BVH.
     pub(super) fn solids_where(
         &self,
         is_met: impl Fn(&ParryAabb) -> bool,
@@ -63,8 +63,8 @@ impl PieceColliders {
         range: f32,
     ) -> Option<(SolidRef<'_>, RayIntersection)> {
         let nearest = |id: u32, range: f32| {
-            let hits = self.solids_of(PieceId(id)).filter_map(|it| {
-                Some((it, it.shape.cast_ray_and_get_normal(&it.pose, ray, range, true)?))
+            let hits = self.solids_of(PieceId(id)).filter_map(|solid| {
+                Some((solid, solid.shape.cast_ray_and_get_normal(&solid.pose, ray, range, true)?))
             });
             hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))
         };

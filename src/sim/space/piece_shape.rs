@@ -1,4 +1,4 @@
-//! A piece's shape in some place, and what it would overlap there.
+//! The collision shapes of building pieces, and what one would overlap at a site.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,10 +14,10 @@ use crate::content::model::ConvexHullDef;
 use crate::content::{Content, PieceRole, SurfaceKind};
 use crate::sim::building::PieceId;
 
-/// Metres by which two solids may sink into each other and still only touch.
+/// Two solids may sink into each other by this many metres and still only touch.
 const OVERLAP_TOLERANCE: f32 = 0.05;
-/// Metres by which solids overlap their neighbours, so that no ray finds a gap: round a door's leaf,
-/// between floors or roofs, and between walls.
+/// Solids overlap their neighbours by these metres, so that no ray finds a gap: round a door's
+/// leaf, between floors or roofs, and between walls.
 const DOOR_SEAL: Vec3 = Vec3::new(0.025, 0.025, 0.0);
 const DECK_SEAL: Vec3 = Vec3::new(0.001, 0.0, 0.001);
 const WALL_SEAL: Vec3 = Vec3::new(0.001, 0.001, 0.0);
@@ -31,41 +31,49 @@ pub(super) struct PieceShapePart {
 /// The solids of one kind of piece.
 pub(super) struct PieceShape {
     pub parts: Vec<PieceShapePart>,
-    /// The same, each less `OVERLAP_TOLERANCE` all round. Asking whether they meet is surer than asking how deeply.
+    /// These are the parts, shrunk by `OVERLAP_TOLERANCE` all round. Asking whether they meet is surer
+    /// than asking how deeply.
     cores: Vec<SharedShape>,
     bounds: Aabb,
     fills_its_face: bool,
 }
 
-/// Whether opaque `parts` fill the side or the top of a cell, as far as their role should. A window and a hatch do not.
+/// Whether opaque `parts` fill the side or the top of a cell, as far as their role should.
+/// A window and a hatch do not.
 fn fills_its_face(role: PieceRole, parts: &[PieceShapePart]) -> bool {
     // The points are a tenth of a metre apart, and none is on an edge.
-    let steps = |count: u8, first: f32| (0..count).map(move |it| first + f32::from(it) * 0.1);
+    let steps = |count: u8, first: f32| (0..count).map(move |index| first + f32::from(index) * 0.1);
     let is_in_doorway = |point: &Vec3| point.x.abs() < 0.7 && point.y < 2.4;
     let upright = steps(40, -1.95).flat_map(|x| steps(32, 0.05).map(move |y| Vec3::new(x, y, 0.0)));
     let level =
         steps(40, -1.95).flat_map(|x| steps(40, -1.95).map(move |z| Vec3::new(x, -0.02, z)));
-    let is_filled =
-        |point: Vec3| parts.iter().any(|it| it.is_opaque && it.shape.contains_local_point(point));
+    let is_filled = |point: Vec3| {
+        parts.iter().any(|part| part.is_opaque && part.shape.contains_local_point(point))
+    };
     match role {
         PieceRole::Floor | PieceRole::Roof => level.into_iter().all(is_filled),
         PieceRole::Wall => upright.into_iter().all(is_filled),
-        PieceRole::Doorway => upright.filter(|it| !is_in_doorway(it)).all(is_filled),
+        PieceRole::Doorway => upright.filter(|point| !is_in_doorway(point)).all(is_filled),
         PieceRole::Door => upright.filter(is_in_doorway).all(is_filled),
-        _ => false,
+        PieceRole::Stairs
+        | PieceRole::Rampart
+        | PieceRole::Pillar
+        | PieceRole::Post
+        | PieceRole::Furniture
+        | PieceRole::Bed => false,
     }
 }
 
-/// The hull of `solid`, with each face moved out by `margin` along its axis.
+/// Returns the hull of `solid`, with each face moved out by `margin` along its axis.
 fn resized(solid: &ConvexHullDef, margin: Vec3) -> Option<SharedShape> {
     let bounds = Aabb::from_points(solid.points.iter().copied());
     let growth =
         (margin / bounds.half_extents().max(Vec3::splat(f32::EPSILON))).max(Vec3::splat(-0.9));
-    let points = solid.points.iter().map(|it| *it + (*it - bounds.center()) * growth);
+    let points = solid.points.iter().map(|point| *point + (*point - bounds.center()) * growth);
     SharedShape::convex_hull(&points.collect::<Vec<_>>())
 }
 
-/// Each is made when it is first needed.
+/// Each kind's shape is made when it is first needed.
 #[derive(Default)]
 pub struct PieceShapeCache(Mutex<BTreeMap<Guid, Option<Arc<PieceShape>>>>);
 
@@ -78,20 +86,25 @@ impl PieceShapeCache {
                 PieceRole::Door => DOOR_SEAL,
                 PieceRole::Floor | PieceRole::Roof => DECK_SEAL,
                 PieceRole::Wall | PieceRole::Doorway => WALL_SEAL,
-                _ => Vec3::ZERO,
+                PieceRole::Stairs
+                | PieceRole::Rampart
+                | PieceRole::Pillar
+                | PieceRole::Post
+                | PieceRole::Furniture
+                | PieceRole::Bed => Vec3::ZERO,
             };
             let part = |solid: &ConvexHullDef| {
                 let ConvexHullDef { surface, is_opaque, .. } = *solid;
                 Some(PieceShapePart { shape: resized(solid, seal)?, surface, is_opaque })
             };
             let core = |solid: &ConvexHullDef| resized(solid, Vec3::splat(-OVERLAP_TOLERANCE));
-            let points = solids.iter().flat_map(|it| &it.points);
+            let points = solids.iter().flat_map(|solid| &solid.points);
             let parts: Vec<PieceShapePart> = solids.iter().filter_map(part).collect();
             Some(Arc::new(PieceShape {
                 fills_its_face: fills_its_face(def.role, &parts),
                 parts,
                 cores: solids.iter().filter_map(core).collect(),
-                bounds: Aabb::from_points(points.flat_map(|it| [it - seal, it + seal])),
+                bounds: Aabb::from_points(points.flat_map(|point| [point - seal, point + seal])),
             }))
         };
         self.0
@@ -103,6 +116,7 @@ impl PieceShapeCache {
     }
 }
 
+/// A piece's shape with a position and a rotation in the world.
 #[derive(Clone)]
 pub struct PlacedPieceShape {
     pub(super) pose: Pose,
@@ -111,13 +125,12 @@ pub struct PlacedPieceShape {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PlacementBlocker<'a> {
-    /// The id of its model.
+    /// The text is the id of the prop's model.
     Prop(&'a str),
     Piece(PieceId),
 }
 
 impl PlacedPieceShape {
-    /// In its own space.
     pub fn local_bounds(&self) -> Aabb {
         self.shape.bounds
     }
@@ -144,38 +157,38 @@ impl PlacedPieceShape {
         self.shape.parts.iter().any(|part| part.shape.contains_point(&self.pose, point))
     }
 
-    /// Points a little inside it, of which some are in view from `origin` if any fair part of it is.
-    /// The nearest is first.
+    /// Returns points a little inside the shape, the nearest to `origin` first. Some of them are in
+    /// view from there if any fair part of the shape is.
     pub fn probes(&self, origin: Vec3) -> Vec<Vec3> {
         let mut probes = Vec::new();
         for core in &self.shape.cores {
-            let vertices = core.as_convex_polyhedron().map_or(&[][..], |it| it.points());
+            let vertices = core.as_convex_polyhedron().map_or(&[][..], |hull| hull.points());
             let center = core.compute_local_aabb().center();
-            let local = vertices.iter().flat_map(|it| [*it, it.midpoint(center)]);
-            probes.extend(local.map(|it| self.pose.transform_point(it)));
+            let local = vertices.iter().flat_map(|vertex| [*vertex, vertex.midpoint(center)]);
+            probes.extend(local.map(|vertex| self.pose.transform_point(vertex)));
             probes.push(core.project_point(&self.pose, origin, true).point);
         }
         probes.sort_by(|a, b| a.distance_squared(origin).total_cmp(&b.distance_squared(origin)));
         probes
     }
 
-    fn overlaps(&self, block: &SolidRef) -> bool {
+    fn overlaps(&self, solid: &SolidRef) -> bool {
         self.shape.cores.iter().any(|core| {
-            query::intersection_test(&self.pose, &**core, &block.pose, &**block.shape)
-                .is_ok_and(|it| it.intersecting)
+            query::intersection_test(&self.pose, &**core, &solid.pose, &**solid.shape)
+                .is_ok_and(|test| test.intersecting)
         })
     }
 }
 
 impl CollisionSpace {
-    /// Of a `kind` of piece. `place` neither scales nor mirrors.
+    /// Places the shape of a `kind` of piece. `transform` must neither scale nor mirror.
     pub fn placed_shape(
         &self,
         kind: Guid,
-        place: Affine3A,
+        transform: Affine3A,
         content: &Content,
     ) -> Option<PlacedPieceShape> {
-        let (_, rotation, position) = place.to_scale_rotation_translation();
+        let (_, rotation, position) = transform.to_scale_rotation_translation();
         Some(PlacedPieceShape {
             pose: Pose::from_parts(position, rotation),
             shape: self.map_colliders.piece_shapes.get(kind, content)?,
@@ -183,25 +196,29 @@ impl CollisionSpace {
     }
 
     pub fn fills_its_face(&self, kind: Guid, content: &Content) -> bool {
-        self.map_colliders.piece_shapes.get(kind, content).is_some_and(|mould| mould.fills_its_face)
+        self.map_colliders.piece_shapes.get(kind, content).is_some_and(|shape| shape.fills_its_face)
     }
 
-    /// A piece that `form` overlaps and that `counts`, or else a prop or a vehicle.
+    /// Finds a piece that `shape` overlaps and that `can_block`, or else a prop or a vehicle.
     pub fn find_blocker(
         &self,
-        form: &PlacedPieceShape,
-        counts: impl Fn(PieceId) -> bool,
+        shape: &PlacedPieceShape,
+        can_block: impl Fn(PieceId) -> bool,
     ) -> Option<PlacementBlocker<'_>> {
-        let bounds = aabb(form.bounds().expanded(-OVERLAP_TOLERANCE / 2.0));
-        let pieces =
-            self.piece_colliders.solids(bounds).filter(|it| it.piece().is_some_and(&counts));
+        let bounds = aabb(shape.bounds().expanded(-OVERLAP_TOLERANCE / 2.0));
+        let pieces = self
+            .piece_colliders
+            .solids(bounds)
+            .filter(|solid| solid.piece().is_some_and(&can_block));
         let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
-        let block =
-            pieces.chain(props).chain(self.vehicle_solids(bounds)).find(|it| form.overlaps(it))?;
-        let prop = self.prop_of(&block).and_then(|id| self.layout.prop(id));
-        Some(block.piece().map_or(
-            PlacementBlocker::Prop(prop.map_or("vehicle", |it| it.0)),
-            PlacementBlocker::Piece,
-        ))
+        let solid = pieces
+            .chain(props)
+            .chain(self.vehicle_solids(bounds))
+            .find(|solid| shape.overlaps(solid))?;
+        if let Some(piece) = solid.piece() {
+            return Some(PlacementBlocker::Piece(piece));
+        }
+        let prop = self.prop_of(&solid).and_then(|id| self.layout.prop(id));
+        Some(PlacementBlocker::Prop(prop.map_or("vehicle", |(model, _)| model)))
     }
 }

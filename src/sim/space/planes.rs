@@ -1,4 +1,5 @@
-//! Queries on a convex solid by the planes of its faces, which are many times as fast as rapier's general ones.
+//! Queries on a convex solid by the planes of its faces. They are many times as fast as rapier's
+//! general ones.
 
 use glam::Vec3;
 use rapier3d::geometry::Shape;
@@ -12,10 +13,11 @@ pub(super) struct LineIntersection {
     pub normal: Vec3,
 }
 
-/// A point is on a face if it is no more than these metres outside any other.
+/// A point is on a face if it is no more than this many metres outside any other.
 const ON_THE_FACE: f32 = 1e-6;
 
-/// Each face's normal and its distance from the origin, in the solid's own space. A vehicle's box has none.
+/// Lists each face's normal and its distance from the origin, in the solid's own space.
+/// A vehicle's box has none.
 fn planes_of(solid: &dyn Shape) -> impl Iterator<Item = (Vec3, f32)> {
     solid.as_convex_polyhedron().into_iter().flat_map(|hull| {
         hull.faces().iter().map(|face| {
@@ -25,9 +27,10 @@ fn planes_of(solid: &dyn Shape) -> impl Iterator<Item = (Vec3, f32)> {
     })
 }
 
-/// The point of `solid` that is nearest to an upright segment, and the way from there to the segment.
+/// Returns the point of `solid` that is closest to an upright segment, and the vector from there
+/// to the segment.
 /// It is found only if it lies on a face and not on an edge, which is the usual case.
-pub(super) fn nearest_on_a_face(
+pub(super) fn closest_point_on_face(
     center: Vec3,
     half_height: f32,
     pose: &Pose,
@@ -70,14 +73,13 @@ impl SolidRef<'_> {
                 entry = Some(normal);
             }
         }
-        entry
-            .filter(|_| span[0] < span[1])
-            .map(|normal| LineIntersection { span, normal: self.pose.rotation * normal })
+        let normal = self.pose.rotation * entry?;
+        (span[0] < span[1]).then_some(LineIntersection { span, normal })
     }
 
-    /// Whether an upright segment stays more than `margin` beyond one face, all the way between two places of its middle.
-    pub(super) fn is_separated_from(&self, way: [Vec3; 2], half_height: f32, margin: f32) -> bool {
-        let [from, to] = way.map(|point| self.local_point(point));
+    /// Whether an upright segment stays more than `margin` beyond one face while its middle follows `path`.
+    pub(super) fn is_separated_from(&self, path: [Vec3; 2], half_height: f32, margin: f32) -> bool {
+        let [from, to] = path.map(|point| self.local_point(point));
         let up = self.pose.rotation.inverse() * Vec3::Y * half_height;
         planes_of(&**self.shape).any(|(normal, offset)| {
             from.dot(normal).min(to.dot(normal)) - up.dot(normal).abs() - offset > margin

@@ -1,4 +1,5 @@
-//! Small rigid bodies. They bounce off the fixed world, and no ray, sweep or other body meets them.
+//! Rigid bodies for dropped items and grenades. They bounce off the static world, and no ray, sweep
+//! or other body meets them.
 //!
 //! They have a physics world of their own, into which a solid is copied when one first comes near it.
 
@@ -18,10 +19,10 @@ use crate::base::TICK_SECONDS;
 use crate::sim::building::PieceId;
 
 const DYNAMIC_GROUP: Group = Group::GROUP_1;
-/// Metres. No body is larger than this about its centre.
+/// No body reaches further than this many metres from its centre.
 const MAX_BODY_RADIUS: f32 = 1.0;
 const FRICTION: f32 = 0.8;
-/// Stands in for rolling resistance, without which a ball would never stop.
+/// This stands in for rolling resistance, without which a ball would never stop.
 const SPIN_DAMPING: f32 = 6.0;
 const WATER_DAMPING: f32 = 9.0;
 const MIN_HALF_THICKNESS: f32 = 0.02;
@@ -61,7 +62,7 @@ impl RigidBodies {
 
     pub fn remove_props(&mut self, is_gone: impl Fn(ColliderHandle) -> bool) {
         let gone =
-            self.copies.extract_if(|owner, _| matches!(owner, SolidId::Map(it) if is_gone(*it)));
+            self.copies.extract_if(|id, _| matches!(id, SolidId::Map(handle) if is_gone(*handle)));
         for (_, handle) in gone {
             self.physics.remove_collider(handle);
             self.is_disturbed = true;
@@ -73,8 +74,8 @@ impl CollisionSpace {
     pub fn add_body(
         &mut self,
         shape: RigidBodyShape,
-        at: Vec3,
-        turn: Quat,
+        position: Vec3,
+        rotation: Quat,
         velocity: Vec3,
     ) -> RigidBodyId {
         let collider = match shape {
@@ -93,7 +94,7 @@ impl CollisionSpace {
                     .with_filter(!DYNAMIC_GROUP),
             );
         let body = RigidBodyBuilder::dynamic()
-            .pose(Pose::from_parts(at, turn))
+            .pose(Pose::from_parts(position, rotation))
             .linvel(velocity)
             .angular_damping(SPIN_DAMPING)
             .ccd_enabled(true);
@@ -104,7 +105,7 @@ impl CollisionSpace {
         self.bodies.physics.remove_body(id.0);
     }
 
-    /// Of its centre.
+    /// Returns the position of the body's centre, and its rotation.
     pub fn body_pose(&self, id: RigidBodyId) -> (Vec3, Quat) {
         let pose = self.bodies.physics.bodies[id.0].position();
         (pose.translation, pose.rotation)
@@ -119,7 +120,7 @@ impl CollisionSpace {
         body.set_linvel(body.linvel() + change, true);
     }
 
-    /// Moves them all by one tick.
+    /// Moves `bodies` by one tick.
     pub fn step_bodies(&mut self, bodies: impl Iterator<Item = RigidBodyId>) {
         let is_disturbed = std::mem::take(&mut self.bodies.is_disturbed);
         let mut awake = Vec::new();
@@ -151,26 +152,23 @@ impl CollisionSpace {
         let reach = MAX_BODY_RADIUS + 2.0 * TICK_SECONDS * self.body_velocity(id).length();
         let bounds = ParryAabb::from_half_extents(self.body_pose(id).0, Vec3::splat(reach));
         let RigidBodies { physics, copies, .. } = &mut self.bodies;
-        for block in self
-            .map_colliders
-            .solids(SolidFilter::Static, bounds, &self.felled)
-            .chain(self.piece_colliders.solids(bounds))
-        {
-            let copy = || ColliderBuilder::new(block.shape.clone()).position(block.pose);
-            copies.entry(block.id).or_insert_with(|| physics.insert_collider(copy(), None));
+        let map_solids = self.map_colliders.solids(SolidFilter::Static, bounds, &self.felled);
+        for solid in map_solids.chain(self.piece_colliders.solids(bounds)) {
+            let copy = || ColliderBuilder::new(solid.shape.clone()).position(solid.pose);
+            copies.entry(solid.id).or_insert_with(|| physics.insert_collider(copy(), None));
         }
     }
 
     /// Terrain has no thickness, and the map has an edge. Neither may lose an item.
     fn keep_body_in_bounds(&mut self, id: RigidBodyId) {
-        let at = self.body_pose(id).0;
-        let inside = self.clamp_to_map(at);
+        let position = self.body_pose(id).0;
+        let inside = self.clamp_to_map(position);
         let ground = self.terrain_under(inside).0;
-        let is_wet = self.water_depth(at) > 0.0;
+        let is_wet = self.water_depth(position) > 0.0;
         let body = &mut self.bodies.physics.bodies[id.0];
         body.set_linear_damping(if is_wet { WATER_DAMPING } else { 0.0 });
-        if inside != at || at.y < ground {
-            body.set_translation(inside.with_y(at.y.max(ground + MIN_HALF_THICKNESS)), false);
+        if inside != position || position.y < ground {
+            body.set_translation(inside.with_y(position.y.max(ground + MIN_HALF_THICKNESS)), false);
             body.set_linvel(Vec3::ZERO, false);
         }
     }

@@ -1,4 +1,4 @@
-//! What lies between two points, for all that must not get from one side of a solid to the other.
+//! Segment queries, for everything that must not get from one side of a solid to the other.
 
 use glam::{Vec3, Vec3A};
 use rapier3d::geometry::Aabb as ParryAabb;
@@ -7,7 +7,7 @@ use super::{CollisionSpace, Ray, SolidContact, SolidFilter, SolidRef, aabb};
 use crate::base::Aabb;
 
 impl CollisionSpace {
-    /// The pieces' and props' solids whose boxes `ray` crosses within `range`.
+    /// Lists the solids of pieces and props whose bounding boxes `ray` crosses within `range`.
     pub(super) fn solids_along(&self, ray: Ray, range: f32) -> impl Iterator<Item = SolidRef<'_>> {
         // A finite stand-in for 1/0 keeps NaN out of the slab test.
         let rates = Vec3A::from(ray.direction).recip().clamp(Vec3A::splat(-1e9), Vec3A::splat(1e9));
@@ -22,7 +22,7 @@ impl CollisionSpace {
         self.piece_colliders.solids_where(is_crossed).chain(props)
     }
 
-    /// The first prop or piece that a point enters on its way from `from` to `to`.
+    /// Finds the first prop or piece that a point enters on its way from `from` to `to`.
     ///
     /// Unlike a ray, it may leave a solid that it starts in, and it ignores the terrain. That also
     /// makes it several times as fast.
@@ -30,32 +30,38 @@ impl CollisionSpace {
         let direction = (to - from).try_normalize()?;
         let ray = Ray { origin: from, direction };
         let range = from.distance(to);
-        let chords =
-            self.solids_along(ray, range).filter_map(|it| Some((it, it.intersect_line(ray)?)));
-        let entered = chords.filter(|(_, chord)| chord.span[0] > 0.0 && chord.span[0] <= range);
-        let (block, chord) = entered.min_by(|a, b| a.1.span[0].total_cmp(&b.1.span[0]))?;
+        let crossings = self
+            .solids_along(ray, range)
+            .filter_map(|solid| Some((solid, solid.intersect_line(ray)?)));
+        let entered =
+            crossings.filter(|(_, crossing)| crossing.span[0] > 0.0 && crossing.span[0] <= range);
+        let (solid, crossing) = entered.min_by(|a, b| a.1.span[0].total_cmp(&b.1.span[0]))?;
         Some(SolidContact {
-            distance: chord.span[0],
-            point: ray.at(chord.span[0]),
-            normal: chord.normal,
-            surface: block.surface,
-            piece: block.piece(),
-            prop: self.prop_of(&block),
+            distance: crossing.span[0],
+            point: ray.at(crossing.span[0]),
+            normal: crossing.normal,
+            surface: solid.surface,
+            piece: solid.piece(),
+            prop: self.prop_of(&solid),
         })
     }
 
-    /// The least distance at which any of `origins` enters a solid, if that is within `range` along `direction`.
-    /// They are close together, so one search of the trees serves them all.
+    /// Returns the least distance at which any of `origins` enters a solid along `direction`, if that
+    /// is within `range`. The origins are close together, so one search of the BVHs serves them all.
     pub fn room_ahead(&self, origins: &[Vec3], direction: Vec3, range: f32) -> Option<f32> {
-        let bounds =
-            aabb(Aabb::from_points(origins.iter().flat_map(|it| [*it, it + direction * range])));
+        let bounds = aabb(Aabb::from_points(
+            origins.iter().flat_map(|origin| [*origin, origin + direction * range]),
+        ));
         let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
         let mut room = f32::MAX;
-        for block in self.piece_colliders.solids(bounds).chain(props) {
-            let chords = origins
-                .iter()
-                .filter_map(|&origin| block.intersect_line(Ray { origin, direction }));
-            room = chords.map(|it| it.span[0]).filter(|it| *it > 0.0).fold(room, f32::min);
+        for solid in self.piece_colliders.solids(bounds).chain(props) {
+            for &origin in origins {
+                if let Some(crossing) = solid.intersect_line(Ray { origin, direction })
+                    && crossing.span[0] > 0.0
+                {
+                    room = room.min(crossing.span[0]);
+                }
+            }
         }
         (room <= range).then_some(room)
     }

@@ -1,4 +1,4 @@
-//! Moving a ball or an upright capsule until it touches something.
+//! Shape casts of a ball or an upright capsule, by conservative advancement.
 //!
 //! rapier's own shape cast now and then misses a face that it starts close to, and a body then falls
 //! through it. This measures from the shape's core, a point or a segment, which is always a radius
@@ -10,30 +10,30 @@ use rapier3d::geometry::{Aabb as ParryAabb, Segment, Shape, SharedShape};
 use rapier3d::math::Pose;
 use rapier3d::parry::query::{self, PointQuery};
 
-use super::planes::nearest_on_a_face;
+use super::planes::closest_point_on_face;
 use super::{CollisionSpace, Ray, SolidContact, SolidFilter};
 
-/// Metres within which a shape touches.
+/// A shape touches a solid within this many metres.
 const TOUCHING: f32 = 1e-5;
 /// A shape that nears a solid by less than this for each metre moves along it.
 const GRAZING: f32 = 1e-5;
-/// Metres by which a shape may seem to overlap what it was placed against, far from the origin.
+/// Far from the origin, a shape may seem to overlap what it was placed against by this many metres.
 const ROUNDING: f32 = 2e-4;
-/// Metres from a face, beyond which a shape surely misses its solid. A walker is further than this above the floor.
+/// A shape this many metres beyond a face surely misses its solid. A walking body is further above the floor.
 const APART: f32 = 1e-3;
 const MAX_ITERATIONS: usize = 16;
 
-/// All that is within `radius` of an upright segment, which may be a point.
+/// All that is within `radius` of an upright segment. With no height it is a ball.
 #[derive(Clone, Copy)]
 pub struct UprightCapsule {
     pub half_height: f32,
     pub radius: f32,
 }
 
-/// The nearest point of a solid, relative to where the sweep starts.
+/// The closest point of a solid, relative to where the sweep starts.
 struct ClosestPoint {
     point: Vec3,
-    /// From there to the core.
+    /// This vector leads from the point to the capsule's core.
     away: Vec3,
 }
 
@@ -43,33 +43,33 @@ impl UprightCapsule {
         ParryAabb::new(from.min(to) - extent, from.max(to) + extent)
     }
 
-    /// `None` if the core is inside.
+    /// Returns `None` if the core is inside the solid.
     fn closest_point(self, center: Vec3, pose: &Pose, solid: &dyn Shape) -> Option<ClosestPoint> {
-        if let Some([point, away]) = nearest_on_a_face(center, self.half_height, pose, solid) {
+        if let Some([point, away]) = closest_point_on_face(center, self.half_height, pose, solid) {
             return Some(ClosestPoint { point, away });
         }
         let core = Segment::new(Vec3::NEG_Y * self.half_height, Vec3::Y * self.half_height);
         let found = query::contact(&Pose::from_translation(center), &core, pose, solid, f32::MAX);
-        let found = found.ok()?.filter(|it| it.dist > 0.0)?;
+        let found = found.ok()?.filter(|contact| contact.dist > 0.0)?;
         Some(ClosestPoint { point: found.point2, away: found.normal2 * found.dist })
     }
 
-    /// Of a convex solid.
+    /// Whether the capsule at `center` is clear of a convex solid.
     pub fn clears(self, center: Vec3, pose: Pose, solid: &SharedShape) -> bool {
         let found = self.closest_point(Vec3::ZERO, &relative_to(center, pose), &**solid);
-        found.is_some_and(|it| it.away.length() >= self.radius - ROUNDING)
+        found.is_some_and(|closest| closest.away.length() >= self.radius - ROUNDING)
     }
 
-    /// How far along `direction` it first touches the convex solid that `nearest` measures.
+    /// Finds how far along `direction` the capsule first touches the convex solid that `closest` measures.
     fn time_of_impact(
         self,
         direction: Vec3,
         range: f32,
-        nearest: impl Fn(Vec3) -> Option<ClosestPoint>,
+        closest: impl Fn(Vec3) -> Option<ClosestPoint>,
     ) -> Option<(f32, ClosestPoint)> {
         let mut travelled = 0.0;
         for step in 1.. {
-            let found = nearest(direction * travelled)?;
+            let found = closest(direction * travelled)?;
             let (normal, distance) = found.away.normalize_and_length();
             let gap = distance - self.radius;
             let closing = -normal.dot(direction);
@@ -91,25 +91,27 @@ fn relative_to(origin: Vec3, pose: Pose) -> Pose {
 }
 
 impl CollisionSpace {
-    /// What `pill` starts in counts only if it moves further in. Terrain meets only its centre's ball.
+    /// A solid that `capsule` starts in counts only if it moves further in.
+    /// Terrain meets only the ball about its centre.
     pub(super) fn sweep(
         &self,
-        among: SolidFilter,
-        pill: UprightCapsule,
+        filter: SolidFilter,
+        capsule: UprightCapsule,
         path: Ray,
         range: f32,
     ) -> Option<SolidContact> {
-        let bounds = pill.bounds(path.origin, path.at(range));
+        let bounds = capsule.bounds(path.origin, path.at(range));
         let mut first: Option<SolidContact> = None;
-        let way = [path.origin, path.at(range)];
-        for block in self.solids(among, bounds) {
-            if block.is_separated_from(way, pill.half_height, pill.radius + APART) {
+        let ends = [path.origin, path.at(range)];
+        for solid in self.solids(filter, bounds) {
+            if solid.is_separated_from(ends, capsule.half_height, capsule.radius + APART) {
                 continue;
             }
-            let pose = relative_to(path.origin, block.pose);
-            let mut meet = |nearest: &dyn Fn(Vec3) -> Option<ClosestPoint>| {
+            let pose = relative_to(path.origin, solid.pose);
+            let mut meet = |closest: &dyn Fn(Vec3) -> Option<ClosestPoint>| {
                 let range = first.map_or(range, |first| first.distance);
-                if let Some((distance, found)) = pill.time_of_impact(path.direction, range, nearest)
+                if let Some((distance, found)) =
+                    capsule.time_of_impact(path.direction, range, closest)
                 {
                     let point = path.origin + found.point;
                     let normal = found.away.normalize();
@@ -117,21 +119,21 @@ impl CollisionSpace {
                         distance,
                         point,
                         normal,
-                        surface: block.surface,
-                        piece: block.piece(),
+                        surface: solid.surface,
+                        piece: solid.piece(),
                         prop: None,
                     });
                 }
             };
-            let Some(terrain) = block.shape.as_heightfield() else {
-                meet(&|center| pill.closest_point(center, &pose, &**block.shape));
+            let Some(terrain) = solid.shape.as_heightfield() else {
+                meet(&|center| capsule.closest_point(center, &pose, &**solid.shape));
                 continue;
             };
-            let local = bounds.translated(-block.pose.translation);
-            terrain.map_elements_in_local_aabb(&local, &mut |_, facet| {
-                let facet = facet.transformed(&pose);
+            let local = bounds.translated(-solid.pose.translation);
+            terrain.map_elements_in_local_aabb(&local, &mut |_, triangle| {
+                let triangle = triangle.transformed(&pose);
                 meet(&|center| {
-                    let point = facet.project_local_point(center, true).point;
+                    let point = triangle.project_local_point(center, true).point;
                     (point != center).then(|| ClosestPoint { point, away: center - point })
                 });
             });
@@ -139,9 +141,9 @@ impl CollisionSpace {
         first
     }
 
-    /// Whether `pill` is clear of every solid but the terrain.
-    pub(super) fn has_room(&self, pill: UprightCapsule, center: Vec3) -> bool {
-        self.solids(SolidFilter::AllButTerrain, pill.bounds(center, center))
-            .all(|it| pill.clears(center, it.pose, it.shape))
+    /// Whether `capsule` is clear of every solid but the terrain.
+    pub(super) fn has_room(&self, capsule: UprightCapsule, center: Vec3) -> bool {
+        self.solids(SolidFilter::AllButTerrain, capsule.bounds(center, center))
+            .all(|solid| capsule.clears(center, solid.pose, solid.shape))
     }
 }

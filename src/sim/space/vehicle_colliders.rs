@@ -1,4 +1,4 @@
-//! Vehicles as solids, and as rigid bodies.
+//! Vehicles as colliders, and as rigid bodies.
 //!
 //! Each tick of a vehicle runs in a physics world of its own, in which nothing else moves. So a tick
 //! depends on nothing but its `ChassisState` and the space, and a client can run it again.
@@ -16,12 +16,12 @@ use crate::content::{Content, SurfaceKind, VehicleDef, VehicleDefId};
 use crate::sim::map_edge::MAX_ALTITUDE;
 use crate::sim::{ChassisState, Vehicle, VehicleId};
 
-/// Low, so that a glancing blow slides.
+/// Friction is low, so that a glancing collision slides.
 const FRICTION: f32 = 0.25;
 
-/// The shapes of one kind.
+/// The collision shapes of one kind of vehicle.
 pub struct VehicleHull {
-    /// Each with its centre.
+    /// Each box comes with its centre.
     boxes: Vec<(Vec3, SharedShape)>,
     solids: Vec<(SharedShape, SurfaceKind)>,
     bounds: Aabb,
@@ -29,15 +29,21 @@ pub struct VehicleHull {
 
 impl VehicleHull {
     pub fn new(def: &VehicleDef, content: &Content) -> Self {
-        let solids = content.models.get(&def.model).into_iter().flat_map(|it| &it.hulls);
+        let solids = content.models.get(&def.model).into_iter().flat_map(|model| &model.hulls);
         let cuboid = |Vec3 { x, y, z }: Vec3| SharedShape::cuboid(x, y, z);
-        let corners = def.hull.iter().flat_map(|it| [it.min, it.max]);
+        let corners = def.hull.iter().flat_map(|part| [part.min, part.max]);
         Self {
-            boxes: def.hull.iter().map(|it| (it.center(), cuboid(it.half_extents()))).collect(),
+            boxes: def
+                .hull
+                .iter()
+                .map(|part| (part.center(), cuboid(part.half_extents())))
+                .collect(),
             bounds: Aabb::from_points(
-                corners.chain(solids.clone().flat_map(|it| it.points.clone())),
+                corners.chain(solids.clone().flat_map(|solid| solid.points.clone())),
             ),
-            solids: solids.filter_map(|it| Some((convex_hull(it, 1.0)?, it.surface))).collect(),
+            solids: solids
+                .filter_map(|solid| Some((convex_hull(solid, 1.0)?, solid.surface)))
+                .collect(),
         }
     }
 }
@@ -51,8 +57,9 @@ pub struct VehicleCollider {
 /// Which shapes of a vehicle a ray meets.
 #[derive(Clone, Copy)]
 pub enum VehicleShapeDetail {
-    /// Windows stop it.
+    /// The coarse boxes cover the windows too.
     Hull,
+    /// The model's own solids let a bullet through a window.
     Solids,
 }
 
@@ -62,51 +69,54 @@ impl CollisionSpace {
     }
 
     pub fn set_vehicle(&mut self, id: VehicleId, vehicle: Option<&Vehicle>) {
-        let parked = vehicle.and_then(|it| {
-            let ChassisState { position, rotation, .. } = it.chassis;
-            let place = Affine3A::from_rotation_translation(rotation, position);
-            let bounds = aabb(self.vehicle_hull(it.kind)?.bounds.transformed(place));
+        let collider = vehicle.and_then(|vehicle| {
+            let ChassisState { position, rotation, .. } = vehicle.chassis;
+            let transform = Affine3A::from_rotation_translation(rotation, position);
+            let bounds = aabb(self.vehicle_hull(vehicle.kind)?.bounds.transformed(transform));
             Some(VehicleCollider {
-                kind: it.kind,
+                kind: vehicle.kind,
                 pose: Pose::from_parts(position, rotation),
                 bounds,
             })
         });
-        match parked {
-            Some(parked) => self.vehicle_colliders.insert(id, parked),
+        match collider {
+            Some(collider) => self.vehicle_colliders.insert(id, collider),
             None => self.vehicle_colliders.remove(&id),
         };
     }
 
     pub(super) fn vehicle_solids(&self, bounds: ParryAabb) -> impl Iterator<Item = SolidRef<'_>> {
-        let near =
-            self.vehicle_colliders.iter().filter(move |(_, it)| it.bounds.intersects(&bounds));
-        near.flat_map(|(id, it)| self.solids_of_vehicle(*id, it, VehicleShapeDetail::Hull))
+        let near = self
+            .vehicle_colliders
+            .iter()
+            .filter(move |(_, collider)| collider.bounds.intersects(&bounds));
+        near.flat_map(|(id, collider)| {
+            self.solids_of_vehicle(*id, collider, VehicleShapeDetail::Hull)
+        })
     }
 
     fn solids_of_vehicle(
         &self,
         id: VehicleId,
-        it: &VehicleCollider,
-        grain: VehicleShapeDetail,
+        collider: &VehicleCollider,
+        detail: VehicleShapeDetail,
     ) -> impl Iterator<Item = SolidRef<'_>> {
-        let pose = it.pose;
-        let owner = SolidId::Vehicle(id);
-        let [coarse, fine] = [
-            matches!(grain, VehicleShapeDetail::Hull),
-            matches!(grain, VehicleShapeDetail::Solids),
-        ]
-        .map(|is_wanted| self.vehicle_hull(it.kind).filter(|_| is_wanted).into_iter());
-        let boxes = coarse.flat_map(|it| &it.boxes).map(move |(center, shape)| SolidRef {
-            id: owner,
+        let pose = collider.pose;
+        let solid_id = SolidId::Vehicle(id);
+        let (boxes, solids): (&[_], &[_]) = match (self.vehicle_hull(collider.kind), detail) {
+            (Some(hull), VehicleShapeDetail::Hull) => (&hull.boxes, &[]),
+            (Some(hull), VehicleShapeDetail::Solids) => (&[], &hull.solids),
+            (None, _) => (&[], &[]),
+        };
+        let boxes = boxes.iter().map(move |(center, shape)| SolidRef {
+            id: solid_id,
             pose: pose * Pose::from_translation(*center),
             shape,
             surface: SurfaceKind::Metal,
             is_opaque: false,
         });
-        let solids = fine.flat_map(|it| &it.solids);
-        boxes.chain(solids.map(move |(shape, surface)| SolidRef {
-            id: owner,
+        boxes.chain(solids.iter().map(move |(shape, surface)| SolidRef {
+            id: solid_id,
             pose,
             shape,
             surface: *surface,
@@ -114,30 +124,29 @@ impl CollisionSpace {
         }))
     }
 
-    /// Whatever else is in the way. No other ray meets a vehicle.
+    /// Finds the first vehicle along `ray`, whatever else is in the way. No other ray meets a vehicle.
     pub fn cast_at_vehicles(
         &self,
         ray: Ray,
         range: f32,
-        grain: VehicleShapeDetail,
+        detail: VehicleShapeDetail,
         except: Option<VehicleId>,
     ) -> Option<(VehicleId, SolidContact)> {
         use rapier3d::parry::query::RayCast;
         let cast = &rapier3d::geometry::Ray::new(ray.origin, ray.direction);
-        let near = self
-            .vehicle_colliders
-            .iter()
-            .filter(|(id, it)| Some(**id) != except && it.bounds.intersects_local_ray(cast, range));
-        let hits = near.flat_map(|(&id, it)| {
-            self.solids_of_vehicle(id, it, grain).filter_map(move |block| {
-                let hit = block.shape.cast_ray_and_get_normal(&block.pose, cast, range, true)?;
-                Some((id, block.contact(ray, hit)))
+        let near = self.vehicle_colliders.iter().filter(|(id, collider)| {
+            Some(**id) != except && collider.bounds.intersects_local_ray(cast, range)
+        });
+        let hits = near.flat_map(|(&id, collider)| {
+            self.solids_of_vehicle(id, collider, detail).filter_map(move |solid| {
+                let hit = solid.shape.cast_ray_and_get_normal(&solid.pose, cast, range, true)?;
+                Some((id, solid.contact(ray, hit)))
             })
         });
         hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
     }
 
-    /// One tick on, with its velocities as they are and no gravity.
+    /// Integrates the chassis over one tick and solves its contacts. The caller has applied gravity.
     pub fn integrate_vehicle(
         &self,
         id: VehicleId,
@@ -166,10 +175,10 @@ impl CollisionSpace {
                 .transformed(from.transform())
                 .expanded(0.5 + from.velocity.length() * TICK_SECONDS),
         );
-        let others = self.vehicle_solids(reach).filter(|it| it.id != SolidId::Vehicle(id));
-        for block in self.solids(SolidFilter::Static, reach).chain(others) {
+        let others = self.vehicle_solids(reach).filter(|solid| solid.id != SolidId::Vehicle(id));
+        for solid in self.solids(SolidFilter::Static, reach).chain(others) {
             physics.insert_collider(
-                ColliderBuilder::new(block.shape.clone()).position(block.pose),
+                ColliderBuilder::new(solid.shape.clone()).position(solid.pose),
                 None,
             );
         }
@@ -189,18 +198,19 @@ impl CollisionSpace {
         )
     }
 
-    /// Whatever the solver made of it, the `middle` of the body crosses no solid and stays on the map.
+    /// Whatever the solver made of the tick, the `middle` of the body crosses no solid and stays on the map.
     fn keep_vehicle_in_bounds(
         &self,
         from: ChassisState,
         mut to: ChassisState,
         middle: Vec3,
     ) -> ChassisState {
-        let [before, after] = [from, to].map(|it| it.transform().transform_point3(middle));
-        let is_sound = after.is_finite() && (to.velocity + to.angular_velocity).is_finite();
-        if !is_sound
+        let [before, after] =
+            [from, to].map(|chassis| chassis.transform().transform_point3(middle));
+        let is_finite = after.is_finite() && (to.velocity + to.angular_velocity).is_finite();
+        if !is_finite
             || (before != after
-                && self.first_between(before, after).is_some_and(|it| it.distance > 0.0))
+                && self.first_between(before, after).is_some_and(|hit| hit.distance > 0.0))
         {
             return ChassisState { velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO, ..from };
         }

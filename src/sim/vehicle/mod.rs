@@ -16,30 +16,34 @@ use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta, yaw_rotation};
 use crate::content::{Content, VehicleDef, VehicleDefId, VehicleEngineKind};
 
 pub const MAX_VEHICLES: u8 = 64;
-/// Metres a second that it may lose in one tick unharmed, and the share of its health for each one more.
+/// A vehicle may lose this many metres a second in one tick unharmed.
 pub const SAFE_IMPACT: f32 = 6.0;
+/// Each further metre a second costs this share of its health.
 const DAMAGE_PER_IMPACT: f32 = 0.03;
-/// Shares of the health and the tank a second: lost under water, and gained at a pump.
-const FLOODING: f32 = 0.02;
-const PUMPING: f32 = 0.12;
+/// Under water, a vehicle loses this share of its health a second.
+const FLOOD_DAMAGE_RATE: f32 = 0.02;
+/// A pump fills this share of the tank a second.
+const REFUEL_RATE: f32 = 0.12;
 const PUMP_REACH: f32 = 7.0;
 const IDLE_FUEL_SHARE: f32 = 0.15;
-/// It sleeps after this many ticks below this many metres, and radians, a second.
-const SLEEP: (u8, f32) = (30, 0.12);
-/// Steps to the metre and to a rotation's unit, in which others are told of it.
-const GRAINS: [f32; 2] = [1000.0, 8000.0];
+/// A vehicle sleeps after `SLEEP_TICKS` below `SLEEP_SPEED`, in both metres and radians a second.
+const SLEEP_TICKS: u8 = 30;
+const SLEEP_SPEED: f32 = 0.12;
+/// A pose crosses the wire in this many steps to the metre, and to a quaternion's unit.
+const POSITION_STEPS: f32 = 1000.0;
+const ROTATION_STEPS: f32 = 8000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VehicleId(pub u8);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ChassisState {
-    /// Of its model's origin, which rests on the ground.
+    /// This is the position of the model's origin, which rests on the ground.
     pub position: Vec3,
     pub rotation: Quat,
-    /// Of its centre of mass.
+    /// This is the velocity of the centre of mass.
     pub velocity: Vec3,
-    /// Radians a second, about the world's axes.
+    /// The rates are radians a second, about the world's axes.
     pub angular_velocity: Vec3,
 }
 
@@ -56,7 +60,7 @@ impl ChassisState {
         self.rotation * Vec3::NEG_Z
     }
 
-    /// Negative in reverse.
+    /// The speed is negative in reverse.
     pub fn speed(&self) -> f32 {
         self.velocity.dot(self.forward())
     }
@@ -73,15 +77,16 @@ impl ChassisState {
     }
 
     pub fn quantized_pose(&self) -> [i32; 7] {
-        let [x, y, z] = (self.position * GRAINS[0]).round().as_ivec3().to_array();
-        let [i, j, k, w] = (Vec4::from(self.rotation) * GRAINS[1]).round().as_ivec4().to_array();
+        let [x, y, z] = (self.position * POSITION_STEPS).round().as_ivec3().to_array();
+        let [i, j, k, w] =
+            (Vec4::from(self.rotation) * ROTATION_STEPS).round().as_ivec4().to_array();
         [x, y, z, i, j, k, w]
     }
 
-    /// At rest.
+    /// The chassis that this returns is at rest.
     pub fn from_quantized_pose(words: [i32; 7]) -> Self {
         let [x, y, z, i, j, k, w] = words.map(|word| word as f32);
-        let position = (Vec3::new(x, y, z) / GRAINS[0]).clamp_length_max(1e5);
+        let position = (Vec3::new(x, y, z) / POSITION_STEPS).clamp_length_max(1e5);
         Self {
             position,
             rotation: Quat::from_vec4(Vec4::new(i, j, k, w).normalize_or(Vec4::W)),
@@ -94,15 +99,16 @@ impl ChassisState {
 pub struct Vehicle {
     pub kind: VehicleDefId,
     pub chassis: ChassisState,
-    /// Each from 1, whole, to 0. With no health it is a wreck.
+    /// Health and fuel each run from 1, full, to 0. With no health the vehicle is a wreck.
     pub health: f32,
     pub fuel: f32,
-    /// Of the engine, from 0 to 1.
+    /// The engine's power runs from 0 to 1.
     pub power: f32,
     pub is_running: bool,
-    /// Degrees to the right, of the front wheels.
+    /// The front wheels are turned this many degrees to the right.
     pub steering: f32,
-    /// The turns that its wheels have made, and the seconds of full power that its rotors have had. Both go round at `LAP`.
+    /// X counts the turns of the wheels, and Y the seconds of full power that the rotors have had.
+    /// Both wrap at `LAP`, and only animate the model.
     pub laps: Vec2,
     pub still_ticks: u8,
 }
@@ -110,18 +116,18 @@ pub struct Vehicle {
 /// What the driver asks for.
 #[derive(Clone, Copy, Default)]
 pub struct DriverInput {
-    /// Right and forward, from −1 to 1.
+    /// The axes are right and forward, each from −1 to 1.
     push: Vec2,
-    /// Roll to the right and nose down, in degrees of the mouse a tick.
+    /// The stick rolls right and noses down, in degrees of the mouse a tick.
     stick: ViewDelta,
     brakes: bool,
     sinks: bool,
-    /// Multiplies the fuel that is used.
+    /// This multiplies the fuel that is used.
     fuel_factor: f32,
 }
 
 impl DriverInput {
-    pub fn new(command: &PlayerCommand, def: &VehicleDef, thirst: f32) -> Self {
+    pub fn new(command: &PlayerCommand, def: &VehicleDef, fuel_factor: f32) -> Self {
         let held = |button: CommandButton| command.held.has(button);
         let axis =
             |more: CommandButton, less: CommandButton, mouse: f32| match (held(more), held(less)) {
@@ -139,7 +145,7 @@ impl DriverInput {
             ),
             brakes: held(CommandButton::Jump),
             sinks: held(CommandButton::Crouch),
-            fuel_factor: thirst,
+            fuel_factor,
         }
     }
 }
@@ -148,22 +154,21 @@ impl Vehicle {
     pub const LAP: f32 = 100.0;
 
     pub fn new(kind: VehicleDefId, chassis: ChassisState) -> Self {
-        let (power, is_running, steering, laps, still_ticks) = Default::default();
         Self {
             kind,
             chassis,
             health: 1.0,
             fuel: 1.0,
-            power,
-            is_running,
-            steering,
-            laps,
-            still_ticks,
+            power: 0.0,
+            is_running: false,
+            steering: 0.0,
+            laps: Vec2::ZERO,
+            still_ticks: 0,
         }
     }
 
     pub fn is_asleep(&self) -> bool {
-        self.still_ticks >= SLEEP.0
+        self.still_ticks >= SLEEP_TICKS
     }
 
     pub fn wake(&mut self) {
@@ -174,7 +179,7 @@ impl Vehicle {
         self.health <= 0.0
     }
 
-    /// With its pose as the wire has it, so that a client predicts a walk along it exactly.
+    /// Rounds the pose as the wire does, so that a client predicts a walk along the vehicle exactly.
     #[must_use]
     pub fn quantized(self) -> Self {
         Self { chassis: ChassisState::from_quantized_pose(self.chassis.quantized_pose()), ..self }
@@ -198,7 +203,7 @@ impl Vehicle {
         }
     }
 
-    /// One tick. Returns the speed that it lost to what it struck.
+    /// Runs one tick, and returns the speed that the vehicle lost to what it struck.
     pub fn step(
         &mut self,
         id: VehicleId,
@@ -210,17 +215,16 @@ impl Vehicle {
         if self.is_asleep() && driver.is_none() {
             return 0.0;
         }
-        let is_flooded = space
-            .water_depth(self.chassis.transform().transform_point3(def.hull[0].center()))
-            > 0.0;
+        let middle = self.chassis.transform().transform_point3(def.hull[0].center());
+        let is_flooded = space.water_depth(middle) > 0.0;
         self.is_running = driver.is_some() && self.fuel > 0.0 && !is_flooded && !self.is_wreck();
-        let helm = driver.unwrap_or_default();
-        let is_grounded = wheels::apply_wheel_forces(self, helm, def, space);
+        let input = driver.unwrap_or_default();
+        let is_grounded = wheels::apply_wheel_forces(self, input, def, space);
         match def.engine {
-            VehicleEngineKind::Car => wheels::step_car(self, helm, def),
-            VehicleEngineKind::Plane => flight::step_plane(self, helm, def, is_grounded),
-            VehicleEngineKind::Helicopter => flight::step_helicopter(self, helm, def, is_grounded),
-            VehicleEngineKind::Blimp => flight::step_blimp(self, helm, def, is_grounded),
+            VehicleEngineKind::Car => wheels::step_car(self, input, def),
+            VehicleEngineKind::Plane => flight::step_plane(self, input, def, is_grounded),
+            VehicleEngineKind::Helicopter => flight::step_helicopter(self, input, def, is_grounded),
+            VehicleEngineKind::Blimp => flight::step_blimp(self, input, def, is_grounded),
         }
         self.chassis.velocity.y -= wheels::gravity(def, space) * TICK_SECONDS;
         if is_flooded {
@@ -232,43 +236,49 @@ impl Vehicle {
         self.chassis = space.integrate_vehicle(id, self, def);
         let impact = before.distance(self.chassis.velocity);
         let wear = (impact - SAFE_IMPACT).max(0.0) * DAMAGE_PER_IMPACT
-            + f32::from(is_flooded) * FLOODING * TICK_SECONDS;
+            + f32::from(is_flooded) * FLOOD_DAMAGE_RATE * TICK_SECONDS;
         self.health = (self.health - wear).max(0.0);
-        self.update_fuel_and_sleep(helm, def, content, space);
+        self.update_fuel_and_sleep(input, def, content, space);
         if driver.is_some() || (is_flooded && !self.is_wreck()) {
             self.wake();
         }
         impact
     }
 
-    /// Fuel, the turning of its parts, and sleep.
+    /// This also turns the wheels and the rotors.
     fn update_fuel_and_sleep(
         &mut self,
-        helm: DriverInput,
+        input: DriverInput,
         def: &VehicleDef,
         content: &Content,
         space: &CollisionSpace,
     ) {
-        let ChassisState { position, velocity, angular_velocity: spin, .. } = self.chassis;
+        let ChassisState { position, velocity, angular_velocity, .. } = self.chassis;
         let burnt =
-            f32::from(self.is_running) * helm.fuel_factor * IDLE_FUEL_SHARE.lerp(1.0, self.power)
+            f32::from(self.is_running) * input.fuel_factor * IDLE_FUEL_SHARE.lerp(1.0, self.power)
                 / (60.0 * def.fuel_minutes);
-        let mut pumps =
-            content.resources.pumps.iter().filter_map(|it| space.layout.props.get(it)).flatten();
-        let is_at_a_pump =
-            velocity.length() < 1.0 && pumps.any(|it| it.position.distance(position) < PUMP_REACH);
-        self.fuel = (self.fuel + if is_at_a_pump { PUMPING } else { -burnt } * TICK_SECONDS)
-            .clamp(0.0, 1.0);
+        let mut pumps = content
+            .resources
+            .pumps
+            .iter()
+            .filter_map(|model| space.layout.props.get(model))
+            .flatten();
+        let is_at_pump = velocity.length() < 1.0
+            && pumps.any(|pump| pump.position.distance(position) < PUMP_REACH);
+        let fuel_rate = if is_at_pump { REFUEL_RATE } else { -burnt };
+        self.fuel = (self.fuel + fuel_rate * TICK_SECONDS).clamp(0.0, 1.0);
 
         let rates = Vec2::new(
             self.chassis.speed() / (std::f32::consts::TAU * def.wheels.radius),
             self.power,
         );
         self.laps = (self.laps + rates * TICK_SECONDS).rem_euclid(Vec2::splat(Self::LAP));
-        let is_still = velocity.length().max(spin.length()) < SLEEP.1 && self.power == 0.0;
+        let is_still =
+            velocity.length().max(angular_velocity.length()) < SLEEP_SPEED && self.power == 0.0;
         self.still_ticks = if is_still { self.still_ticks.saturating_add(1) } else { 0 };
         if self.is_asleep() {
-            (self.chassis.velocity, self.chassis.angular_velocity) = Default::default();
+            self.chassis.velocity = Vec3::ZERO;
+            self.chassis.angular_velocity = Vec3::ZERO;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Springs and tyres. Each wheel is a ray, and skids are wheels that never roll.
+//! Raycast suspension and tyres. Each wheel is a ray, and skids are wheels that never roll.
 
 use glam::Vec3;
 
@@ -8,25 +8,27 @@ use crate::content::{VehicleDef, VehicleEngineKind};
 use crate::sim::space::SolidContact;
 use crate::sim::{CollisionSpace, Ray};
 
-/// Metres from where a wheel rests: up to where its ray starts, and down to where it hangs.
+/// A wheel's ray starts `BUMP` metres above its rest, and the wheel hangs at most `DROOP` below it.
 const BUMP: f32 = 0.45;
 const DROOP: f32 = 0.16;
-/// A share of critical damping.
+/// This is a share of critical damping.
 const DAMPING: f32 = 0.55;
 /// A tyre takes away this share of its sideways speed a second, up to `GRIP` times its load.
 const STIFFNESS: f32 = 16.0;
 const GRIP: f32 = 1.1;
 const HANDBRAKE_GRIP: f32 = 0.35;
-/// The share of their height under the centre of mass at which tyres push. It leans, and does not tip.
+/// Tyres push at this share of their depth below the centre of mass, so a car leans and does not tip.
 const LEVERAGE: f32 = 0.3;
-/// Metres a second lost each second: to the brakes, and to rolling.
+/// Braking and coasting slow a vehicle by these metres a second, each second.
 const BRAKES: f32 = 18.0;
 const COASTING: f32 = 1.6;
 const REVERSE_SHARE: f32 = 0.35;
-/// Degrees at a standstill, which are halved at the second speed, and degrees a second.
-const LOCK: [f32; 2] = [34.0, 9.0];
+/// The front wheels turn this many degrees at a standstill, and half as far at `HALF_LOCK_SPEED`.
+const STEERING_LOCK: f32 = 34.0;
+const HALF_LOCK_SPEED: f32 = 9.0;
+/// They turn at this many degrees a second.
 const STEERING_RATE: f32 = 110.0;
-/// Slower than this, with no throttle, it holds on any slope.
+/// Below this many metres a second, and with no throttle, a vehicle holds on any slope.
 const CREEP: f32 = 0.8;
 /// A map's gravity suits a jump, and would drop an aircraft like a stone.
 pub const AIR_GRAVITY: f32 = 12.0;
@@ -45,10 +47,10 @@ fn ground_under(
         origin: chassis.transform().transform_point3(hub + Vec3::Y * BUMP),
         direction: (chassis.rotation * Vec3::NEG_Y).try_normalize()?,
     };
-    space.cast_ray(ray, BUMP + def.wheels.radius + DROOP).filter(|it| it.distance > 0.0)
+    space.cast_ray(ray, BUMP + def.wheels.radius + DROOP).filter(|ground| ground.distance > 0.0)
 }
 
-/// How far above its rest the wheel at `hub` is.
+/// Returns how far above its rest the wheel at `hub` is.
 pub fn wheel_rise(
     chassis: &ChassisState,
     hub: Vec3,
@@ -56,46 +58,48 @@ pub fn wheel_rise(
     space: &CollisionSpace,
 ) -> f32 {
     ground_under(chassis, hub, def, space)
-        .map_or(-DROOP, |it| (BUMP + def.wheels.radius - it.distance).min(DROOP))
+        .map_or(-DROOP, |ground| (BUMP + def.wheels.radius - ground.distance).min(DROOP))
 }
 
-/// What the wheels do along their way: the push, and the most that the brakes take.
-fn thrust_and_brakes(vehicle: &Vehicle, helm: DriverInput, def: &VehicleDef) -> (f32, f32) {
+/// Returns the wheels' forward acceleration, and the most that the brakes may take away.
+fn thrust_and_brakes(vehicle: &Vehicle, input: DriverInput, def: &VehicleDef) -> (f32, f32) {
     let speed = vehicle.chassis.speed();
-    let throttle = helm.push.y * f32::from(vehicle.is_running);
+    let throttle = input.push.y * f32::from(vehicle.is_running);
+    let pushes_against_travel =
+        def.engine == VehicleEngineKind::Car && input.push.y * speed < -CREEP;
+    if def.wheels.model.is_none() || input.brakes || pushes_against_travel {
+        return (0.0, BRAKES);
+    }
     match def.engine {
-        _ if def.wheels.model.is_none()
-            || helm.brakes
-            || helm.push.y * speed < -CREEP && def.engine == VehicleEngineKind::Car =>
-        {
-            (0.0, BRAKES)
-        }
         VehicleEngineKind::Car if throttle != 0.0 => {
             let top = def.top_speed * if throttle < 0.0 { REVERSE_SHARE } else { 1.0 };
             (throttle * def.acceleration * (1.0 - (speed / top).powi(2)), 0.0)
         }
         VehicleEngineKind::Car if vehicle.is_running => (0.0, COASTING),
         VehicleEngineKind::Plane if vehicle.power > 0.0 => (0.0, COASTING / 2.0),
-        _ => (0.0, BRAKES / 3.0),
+        VehicleEngineKind::Car
+        | VehicleEngineKind::Plane
+        | VehicleEngineKind::Helicopter
+        | VehicleEngineKind::Blimp => (0.0, BRAKES / 3.0),
     }
 }
 
 /// Returns whether any wheel is on the ground.
 pub fn apply_wheel_forces(
     vehicle: &mut Vehicle,
-    helm: DriverInput,
+    input: DriverInput,
     def: &VehicleDef,
     space: &CollisionSpace,
 ) -> bool {
     let chassis = vehicle.chassis;
     let count = def.wheels.hubs.len() as f32;
-    let lock =
-        LOCK[0] / (1.0 + chassis.speed().abs() / LOCK[1]) * f32::from(def.wheels.model.is_some());
+    let lock = STEERING_LOCK / (1.0 + chassis.speed().abs() / HALF_LOCK_SPEED)
+        * f32::from(def.wheels.model.is_some());
     vehicle.steering =
-        move_toward(vehicle.steering, helm.push.x * lock, STEERING_RATE * TICK_SECONDS);
+        move_toward(vehicle.steering, input.push.x * lock, STEERING_RATE * TICK_SECONDS);
     let gravity = gravity(def, space);
     let center = chassis.transform().transform_point3(def.center_of_mass());
-    let (thrust, brakes) = thrust_and_brakes(vehicle, helm, def);
+    let (thrust, brakes) = thrust_and_brakes(vehicle, input, def);
     let is_holding = brakes > 0.0 && thrust == 0.0 && chassis.velocity.length() < CREEP;
     let mut force = Vec3::ZERO;
     let mut torque = Vec3::ZERO;
@@ -105,22 +109,20 @@ pub fn apply_wheel_forces(
         let arm = ground.point - center;
         let normal = ground.normal;
         let velocity = chassis.velocity + chassis.angular_velocity.cross(arm);
-        let squeeze = BUMP + def.wheels.radius + DROOP - ground.distance;
+        let compression = BUMP + def.wheels.radius + DROOP - ground.distance;
         let damping = 2.0 * DAMPING * (gravity / DROOP).sqrt() * velocity.dot(normal);
-        let load = (gravity * squeeze / DROOP - damping).max(0.0) / count;
+        let load = (gravity * compression / DROOP - damping).max(0.0) / count;
         let turned = yaw_rotation(if hub.z < 0.0 { vehicle.steering } else { 0.0 });
         let ahead = (chassis.rotation * turned * Vec3::NEG_Z)
             .reject_from_normalized(normal)
             .normalize_or_zero();
         let aside = ahead.cross(normal);
-        let grip = load * if helm.brakes && hub.z > 0.0 { HANDBRAKE_GRIP } else { GRIP };
-        let within = |push: f32, most: f32| push.min(most).max(-most);
-        let tyre = aside * within(-velocity.dot(aside) * STIFFNESS / count, grip)
-            + ahead
-                * within(
-                    (thrust + within(-velocity.dot(ahead) * STIFFNESS, brakes)) / count,
-                    load * GRIP,
-                );
+        let grip = load * if input.brakes && hub.z > 0.0 { HANDBRAKE_GRIP } else { GRIP };
+        let limit = |push: f32, max: f32| push.min(max).max(-max);
+        let lateral = limit(-velocity.dot(aside) * STIFFNESS / count, grip);
+        let braking = limit(-velocity.dot(ahead) * STIFFNESS, brakes);
+        let longitudinal = limit((thrust + braking) / count, load * GRIP);
+        let tyre = aside * lateral + ahead * longitudinal;
         let spring = if is_holding { Vec3::Y } else { normal } * load;
         force += spring + tyre;
         torque +=
@@ -133,15 +135,18 @@ pub fn apply_wheel_forces(
     is_grounded
 }
 
-/// A car's engine note. One that has stopped on its side or its roof rolls back the way that is steered.
-pub fn step_car(vehicle: &mut Vehicle, helm: DriverInput, def: &VehicleDef) {
+/// Sets the power that a car's engine note follows. A car that has stopped on its side or its roof
+/// rolls back the way that is steered.
+pub fn step_car(vehicle: &mut Vehicle, input: DriverInput, def: &VehicleDef) {
     const RIGHTING_SPIN: f32 = 3.2;
     let chassis = &mut vehicle.chassis;
-    let wanted = 0.7 * (chassis.speed().abs() / def.top_speed).min(1.0) + 0.3 * helm.push.y.abs();
+    let wanted = 0.7 * (chassis.speed().abs() / def.top_speed).min(1.0) + 0.3 * input.push.y.abs();
     vehicle.power =
         move_toward(vehicle.power, wanted * f32::from(vehicle.is_running), 1.5 * TICK_SECONDS);
-    if (chassis.rotation * Vec3::Y).y < 0.4 && chassis.velocity.length() < 5.0 && helm.push.x != 0.0
+    if (chassis.rotation * Vec3::Y).y < 0.4
+        && chassis.velocity.length() < 5.0
+        && input.push.x != 0.0
     {
-        chassis.angular_velocity = chassis.forward() * helm.push.x * RIGHTING_SPIN;
+        chassis.angular_velocity = chassis.forward() * input.push.x * RIGHTING_SPIN;
     }
 }

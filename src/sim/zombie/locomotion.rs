@@ -1,4 +1,5 @@
-//! Getting to a place: straight if that works, and else by a route, which may climb or end at a door to batter.
+//! Zombie steering and path following. A zombie goes straight if that works, and else by a route,
+//! which may climb or end at a door to batter.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -7,25 +8,26 @@ use crate::base::{TICK_SECONDS, TICKS_PER_SECOND};
 use crate::sim::clamber::clamber;
 use crate::sim::{CapsuleMover, CollisionSpace};
 
-/// Metres a second.
+/// Speeds are in metres a second.
 const FALLING_SPEED: f32 = 9.0;
 const CLIMBING_SPEED: f32 = 2.0;
 const LEAPING_SPEED: f32 = 5.0;
-/// Metres of water. It is deeper than a player can stand in, and from the second on it slows a zombie.
+/// A zombie wades this many metres deep, which is deeper than a player can stand in.
 const MAX_WADING_DEPTH: f32 = 1.6;
-const SLOW_WADE: f32 = 0.9;
+/// Water deeper than this many metres slows it.
+const SLOW_WADING_DEPTH: f32 = 0.9;
 const WADING_PACE: f32 = 2.0 / 3.0;
 /// A waypoint is reached within these metres, level and upright.
 const WAYPOINT_RADIUS: f32 = 0.3;
 const WAYPOINT_HEIGHT: f32 = 1.0;
-/// A route is dropped once its goal has moved this far.
+/// A route is dropped once its goal has moved this many metres.
 const STALE_ROUTE: f32 = 4.0;
 const SEPARATION_RADIUS: f32 = 0.85;
-/// It is in the crowd itself, where rounding has put it a hair away.
+/// A neighbour this near is the zombie itself, which rounding has put a hair away.
 const SELF_RADIUS: f32 = 0.01;
-/// It batters a piece from this many metres away, which keeps its arms out of the far side.
+/// A zombie batters a piece from this many metres away, which keeps its arms out of the far side.
 pub const BATTERING_DISTANCE: f32 = 0.9;
-/// A climb goes on to its next place when it is this near, or covers less than this share of its way.
+/// A climb goes on to its next point when it is this near, or covers less than this share of its way.
 const CLIMB_RADIUS: f32 = 0.03;
 const CLIMB_HEADWAY: f32 = 0.15;
 /// A stride that covers less than this share is blocked.
@@ -37,26 +39,30 @@ pub fn is_off_limits(feet: Vec3, space: &CollisionSpace) -> bool {
     space.water_depth(feet) > MAX_WADING_DEPTH || space.layout.map.is_in_safezone(feet)
 }
 
-/// Where the living zombies are, in order of X.
+/// The positions of the living zombies, sorted by X, for steering them apart.
 #[derive(Default)]
 pub struct CrowdSeparation(Vec<Vec3>);
 
 impl CrowdSeparation {
-    pub fn rebuild(&mut self, all: impl Iterator<Item = Vec3>) {
+    pub fn rebuild(&mut self, positions: impl Iterator<Item = Vec3>) {
         self.0.clear();
-        self.0.extend(all);
+        self.0.extend(positions);
         self.0.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
     }
 
-    /// How its neighbours push one that is at `feet`. No longer than 1.
+    /// Returns the push of its neighbours on a zombie at `feet`, which is no longer than 1.
     pub fn separation(&self, feet: Vec3) -> Vec3 {
-        let near = &self.0[self.0.partition_point(|it| it.x < feet.x - SEPARATION_RADIUS)..];
-        let away =
-            near.iter().take_while(|it| it.x < feet.x + SEPARATION_RADIUS).map(|it| feet - *it);
-        let pushes = away.filter(|it| (SELF_RADIUS..SEPARATION_RADIUS).contains(&it.length()));
-        let total: Vec3 = pushes
-            .map(|it| it.with_y(0.0).normalize_or_zero() * (1.0 - it.length() / SEPARATION_RADIUS))
-            .sum();
+        let first = self.0.partition_point(|other| other.x < feet.x - SEPARATION_RADIUS);
+        let mut total = Vec3::ZERO;
+        for other in self.0[first..].iter().take_while(|other| other.x < feet.x + SEPARATION_RADIUS)
+        {
+            let away = feet - *other;
+            let distance = away.length();
+            if (SELF_RADIUS..SEPARATION_RADIUS).contains(&distance) {
+                total +=
+                    away.with_y(0.0).normalize_or_zero() * (1.0 - distance / SEPARATION_RADIUS);
+            }
+        }
         (3.0 * total).clamp_length_max(1.0)
     }
 }
@@ -64,31 +70,31 @@ impl CrowdSeparation {
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {
     pub feet: Vec3,
-    /// If it cannot be walked to, the places that lead there through the air. The last is first.
+    /// If it cannot be walked to, these points lead there through the air, in reverse order.
     pub climb: Option<[Vec3; 4]>,
 }
 
 #[derive(Default)]
 pub struct ZombieLocomotion {
-    /// Metres a tick, until the next thought.
+    /// The zombie moves by this in each tick until it next thinks.
     pub step_per_tick: Vec3,
-    /// Where the glide ends. It has room there.
+    /// The steps end here, where the capsule is known to have room.
     pub step_end: Option<Vec3>,
-    /// The last is next.
+    /// The next waypoint is at the end.
     route: Vec<Waypoint>,
-    /// What the route was found for.
+    /// The route was found for this goal.
     goal: Vec3,
-    /// With no way round, the route ends at this.
+    /// With no way round, the route ends at this piece.
     pub barrier: Option<BlockingPiece>,
-    /// What is left of a climb, which goes through the air. The last is next.
+    /// These points are left of a climb through the air. The next is at the end.
     climb: Vec<Vec3>,
     pub is_blocked: bool,
-    /// The tick from which it may ask for a route.
+    /// The zombie may ask for a route from this tick on.
     may_search_at: u32,
 }
 
 impl ZombieLocomotion {
-    /// Which way to go for `goal`, and no further than to the next turn.
+    /// Returns the level vector to the next waypoint on the way to `goal`.
     pub fn steer(&mut self, feet: Vec3, goal: Vec3) -> Vec3 {
         if (self.has_route() || self.barrier.is_some()) && self.goal.distance(goal) > STALE_ROUTE {
             self.clear_route();
@@ -99,15 +105,19 @@ impl ZombieLocomotion {
                 && (waypoint.feet.y - feet.y).abs() < WAYPOINT_HEIGHT
         };
         while self.climb.is_empty() && self.route.pop_if(is_reached).is_some() {}
-        let stand = self.barrier.map(|it| it.point - it.direction * BATTERING_DISTANCE);
-        (self.route.last().map(|it| it.feet).or(stand).unwrap_or(goal) - feet).with_y(0.0)
+        let target = match (self.route.last(), self.barrier) {
+            (Some(next), _) => next.feet,
+            (None, Some(barrier)) => barrier.point - barrier.direction * BATTERING_DISTANCE,
+            (None, None) => goal,
+        };
+        (target - feet).with_y(0.0)
     }
 
     pub fn has_route(&self) -> bool {
         !self.route.is_empty()
     }
 
-    /// Whether it is held up by whatever it faces, with no way on in mind.
+    /// Whether the zombie is held up by whatever it faces, with no route to go on by.
     pub fn is_stalled(&self) -> bool {
         self.route.is_empty()
             && self.climb.is_empty()
@@ -146,49 +156,50 @@ impl ZombieLocomotion {
     }
 
     /// Sets out to cover `stride` in `ticks`, as far as solids, bodies, water and safezones let it.
-    pub fn step(&mut self, walker: CapsuleMover, feet: Vec3, stride: Vec3, ticks: u32) {
+    pub fn step(&mut self, mover: CapsuleMover, feet: Vec3, stride: Vec3, ticks: u32) {
         let seconds = TICK_SECONDS * ticks as f32;
         let to = if self.climb.is_empty() {
-            self.walk(walker, feet, stride, seconds)
+            self.walk(mover, feet, stride, seconds)
         } else {
-            self.continue_climb(walker, feet, seconds)
+            self.continue_climb(mover, feet, seconds)
         };
         self.step_per_tick = (to - feet) / ticks as f32;
         self.step_end = Some(to);
     }
 
-    fn walk(&mut self, walker: CapsuleMover, feet: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
-        let space = walker.space;
-        let stride = stride * if space.water_depth(feet) > SLOW_WADE { WADING_PACE } else { 1.0 };
-        let moved = walker.ground_move(feet, stride);
+    fn walk(&mut self, mover: CapsuleMover, feet: Vec3, stride: Vec3, seconds: f32) -> Vec3 {
+        let space = mover.space;
+        let stride =
+            stride * if space.water_depth(feet) > SLOW_WADING_DEPTH { WADING_PACE } else { 1.0 };
+        let moved = mover.ground_move(feet, stride);
         let fall = Vec3::NEG_Y * FALLING_SPEED * seconds;
-        let to = if moved.on_ground { moved.feet } else { walker.air_move(moved.feet, fall).feet };
+        let to = if moved.on_ground { moved.feet } else { mover.air_move(moved.feet, fall).feet };
         let to = if is_off_limits(to, space) && !is_off_limits(feet, space) { feet } else { to };
         let falls_short = |to: Vec3| (to - feet).dot(stride) < HEADWAY * stride.length_squared();
         // No route leads round somebody who stands in the way.
         self.is_blocked = falls_short(to)
-            && (walker.bodies.is_empty()
+            && (mover.bodies.is_empty()
                 || falls_short(
-                    CapsuleMover { bodies: &[], ..walker }.ground_move(feet, stride).feet,
+                    CapsuleMover { bodies: &[], ..mover }.ground_move(feet, stride).feet,
                 ));
         to
     }
 
-    /// It is swept again as it goes, so nothing that was built meanwhile is passed through.
-    fn continue_climb(&mut self, walker: CapsuleMover, feet: Vec3, seconds: f32) -> Vec3 {
-        while self.climb.pop_if(|it| it.distance(feet) < CLIMB_RADIUS).is_some() {}
-        let way = self.climb.last().map_or(Vec3::ZERO, |next| *next - feet);
-        let speed = match way.y {
+    /// The climb is swept again as it goes, so nothing that was built meanwhile is passed through.
+    fn continue_climb(&mut self, mover: CapsuleMover, feet: Vec3, seconds: f32) -> Vec3 {
+        while self.climb.pop_if(|point| point.distance(feet) < CLIMB_RADIUS).is_some() {}
+        let remaining = self.climb.last().map_or(Vec3::ZERO, |next| *next - feet);
+        let speed = match remaining.y {
             rise if rise > WAYPOINT_RADIUS => CLIMBING_SPEED,
             rise if rise < -WAYPOINT_RADIUS => FALLING_SPEED,
             _ => LEAPING_SPEED,
         };
-        let path = way.clamp_length_max(speed * seconds);
-        let to = walker.air_move(feet, path).feet;
+        let path = remaining.clamp_length_max(speed * seconds);
+        let to = mover.air_move(feet, path).feet;
         let is_stuck = (to - feet).dot(path) < CLIMB_HEADWAY * path.length_squared();
         // It hangs on below somebody who stands at the top, and strikes at them from there.
         let is_below_somebody =
-            walker.bodies.iter().any(|it| it.feet.distance(feet) < 2.0 * it.clearance);
+            mover.bodies.iter().any(|body| body.feet.distance(feet) < 2.0 * body.clearance);
         if is_stuck && !is_below_somebody {
             self.climb.pop();
         }
@@ -196,18 +207,18 @@ impl ZombieLocomotion {
         to
     }
 
-    /// Starts a climb that the route takes, or one over what has just blocked it along `way`.
-    pub fn begin_climb(&mut self, walker: CapsuleMover, feet: Vec3, way: Vec3) {
+    /// Starts a climb that the route takes, or one over what has just blocked it along `direction`.
+    pub fn begin_climb(&mut self, mover: CapsuleMover, feet: Vec3, direction: Vec3) {
         if !self.climb.is_empty() {
             return;
         }
-        if let Some(places) = self.route.last_mut().and_then(|next| next.climb.take()) {
-            self.climb = places.into();
+        if let Some(path) = self.route.last_mut().and_then(|next| next.climb.take()) {
+            self.climb = path.into();
         } else if self.is_blocked
-            && let Some(places) = clamber(walker, feet, way.normalize_or_zero())
-            && !is_off_limits(places[0], walker.space)
+            && let Some(path) = clamber(mover, feet, direction.normalize_or_zero())
+            && !is_off_limits(path[0], mover.space)
         {
-            self.climb = places.into();
+            self.climb = path.into();
             self.is_blocked = false;
         }
     }

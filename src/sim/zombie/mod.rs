@@ -1,7 +1,7 @@
-//! Zombies: what kinds there are, and how one makes up its mind and gets about.
+//! Zombies: their kinds, their AI state and their saved form.
 //!
 //! A zombie thinks ten times a second, or once when nobody is near. Each time it sweeps its capsule
-//! to where it will be at its next thought, and in between it only glides. So it is as solid as a
+//! to where it will be when it next thinks, and in between it only glides. So it is as solid as a
 //! player, at a sixth of the cost.
 
 mod locomotion;
@@ -40,9 +40,9 @@ pub enum ZombieKind {
 
 pub struct ZombieStats {
     pub health: f32,
-    /// Metres a second, in a chase. A player walks at 4.5 and sprints at 7.
+    /// This is the chasing speed in metres a second. A player walks at 4.5 and sprints at 7.
     pub speed: f32,
-    /// Of a blow, to a player and to a piece.
+    /// An attack does the first damage to a player, and the second to a piece.
     pub damage: [f32; 2],
     pub xp: i32,
 }
@@ -61,35 +61,36 @@ impl ZombieKind {
 pub enum ZombieGoal {
     #[default]
     Wander,
-    /// Of a noise, or where its prey was last seen.
+    /// The zombie heard a noise here, or last saw its prey here.
     Search(Vec3),
     Chase(PlayerId),
 }
 
+/// Why a zombie exists, which decides when it is removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ZombieOrigin {
-    /// By the site's place among the map's.
+    /// It belongs to the site with this index on the map.
     Site(usize),
     /// It knows where this player is, until dawn.
     Horde(PlayerId),
-    /// What is left of a horde. It goes once nobody is near.
+    /// It is left over from a horde, and goes once nobody is near.
     Straggler,
+    /// A command or a course put it there.
     Placed,
 }
 
-/// What only the server knows of one.
+/// A zombie's AI state, which only the server has.
 pub struct ZombieBrain {
     pub goal: ZombieGoal,
     pub origin: ZombieOrigin,
-    /// It wanders about this.
+    /// The zombie wanders about this point.
     pub home: Vec3,
-    /// Ticks until it gives its purpose up.
+    /// The zombie gives its goal up after this many ticks.
     pub patience_ticks: u32,
-    /// It offsets its thoughts from those of the others, and seeds its wandering.
+    /// The phase staggers its thinking against that of the others, and seeds its wandering.
     pub phase: u32,
-    /// The tick of its next thought.
     pub next_think_tick: u32,
-    /// Ticks since its blow began, or 0.
+    /// Its attack began this many ticks ago. This is 0 between attacks.
     pub swing_ticks: u32,
     pub locomotion: ZombieLocomotion,
 }
@@ -135,7 +136,7 @@ pub struct ZombieRecord {
     pub breed: ZombieKind,
     pub position: Vec3,
     pub yaw: f32,
-    /// Gait and tilt pose it, and so decide what a blow meets.
+    /// Gait and tilt pose it, and so decide what an attack on it meets.
     pub gait: Gait,
     pub tilt: f32,
     pub tilt_speed: f32,

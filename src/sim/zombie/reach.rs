@@ -1,4 +1,4 @@
-//! What a zombie's arms reach: its prey, and the pieces that keep it from them.
+//! What a zombie can reach to attack: its prey, and the pieces that keep it from them.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -6,11 +6,12 @@ use crate::content::PieceRole;
 use crate::sim::building::PieceId;
 use crate::sim::{CollisionSpace, Ray};
 
-/// Metres by which its prey's feet may be below and above its own.
-const VERTICAL_REACH: [f32; 2] = [1.4, 2.4];
-/// Metres above its feet from which it strikes: low, level and overhead. All are inside its capsule.
+/// The prey's feet may be this many metres below and above the zombie's own.
+const REACH_BELOW: f32 = 1.4;
+const REACH_ABOVE: f32 = 2.4;
+/// A zombie strikes from these metres above its feet: low, level and overhead. All are inside its capsule.
 const STRIKE_HEIGHTS: [f32; 3] = [0.4, 1.2, 1.95];
-/// Metres from its middle to a piece that it can batter.
+/// A zombie can batter a piece within this many metres of its middle.
 pub const ARM_REACH: f32 = 1.5;
 
 /// Where somebody stands, and how tall they are there.
@@ -23,12 +24,12 @@ pub struct ChaseTarget {
 impl ChaseTarget {
     /// Whether a zombie at `feet` can lay a hand on them, with nothing solid between.
     pub fn is_in_reach(self, feet: Vec3, range: f32, space: &CollisionSpace) -> bool {
-        let way = self.feet - feet;
+        let offset = self.feet - feet;
         let [low, level, overhead] = STRIKE_HEIGHTS.map(|height| feet + Vec3::Y * height);
         let [shins, chest] = [0.25, 0.6].map(|share| self.feet + Vec3::Y * self.height * share);
         let lines = [(level, chest), (overhead, shins), (low, shins)];
-        way.xz().length() < range
-            && (-VERTICAL_REACH[0]..VERTICAL_REACH[1]).contains(&way.y)
+        offset.xz().length() < range
+            && (-REACH_BELOW..REACH_ABOVE).contains(&offset.y)
             && lines.into_iter().any(|(from, to)| space.has_line_of_sight(from, to))
     }
 }
@@ -38,13 +39,13 @@ impl ChaseTarget {
 pub struct BlockingPiece {
     pub piece: PieceId,
     pub point: Vec3,
-    /// Level, from the zombie toward the piece.
+    /// The direction is level, from the zombie toward the piece.
     pub direction: Vec3,
-    /// The metres further from its prey that a zombie would go to batter a door instead.
+    /// A zombie would go this many metres further from its prey to batter a door instead.
     pub breach_cost: f32,
 }
 
-/// What holds a base up comes last, so that a base is broken into and not brought down.
+/// What holds a base up costs most, so that a base is broken into and not brought down.
 fn breach_cost(role: PieceRole) -> f32 {
     match role {
         PieceRole::Door => 0.0,
@@ -56,14 +57,14 @@ fn breach_cost(role: PieceRole) -> f32 {
 }
 
 impl BlockingPiece {
-    /// The one that a zombie at `feet` would rather batter, of those along `direction`.
+    /// Finds the piece that is cheapest to batter, of those along `direction` from `feet`.
     pub fn ahead(feet: Vec3, direction: Vec3, space: &CollisionSpace) -> Option<Self> {
         let barriers = STRIKE_HEIGHTS.into_iter().filter_map(|height| {
             let ray = Ray { origin: feet + Vec3::Y * height, direction };
             let hit = space.first_entered(ray.origin, ray.at(ARM_REACH - 0.2))?;
             let piece = hit.piece?;
-            let reluctance = breach_cost(space.pieces().get(piece)?.role);
-            Some(Self { piece, point: hit.point, direction, breach_cost: reluctance })
+            let cost = breach_cost(space.pieces().get(piece)?.role);
+            Some(Self { piece, point: hit.point, direction, breach_cost: cost })
         });
         barriers.min_by(|a, b| a.breach_cost.total_cmp(&b.breach_cost))
     }
@@ -74,6 +75,8 @@ impl BlockingPiece {
         let shoulder = feet + Vec3::Y * height;
         let inside = self.point + self.direction * 0.05;
         shoulder.distance(self.point) < ARM_REACH
-            && space.first_entered(shoulder, inside).is_some_and(|it| it.piece == Some(self.piece))
+            && space
+                .first_entered(shoulder, inside)
+                .is_some_and(|hit| hit.piece == Some(self.piece))
     }
 }
