@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::sound_cue::SoundCue;
 use super::steps;
-use super::voice::AudioBus;
 use crate::base::{Guid, PlayerId, yaw_rotation};
 use crate::client::Client;
 use crate::content::{Content, FireMode, ItemUsage, PieceDef, SurfaceKind, VisionEffectKind};
@@ -12,72 +12,29 @@ use crate::sim::{
     PieceAction, VehicleSound,
 };
 
-/// Metres a second at which a bounce or a plunge is at its loudest.
+/// A bounce and a plunge are at their loudest at these speeds, in metres a second.
 const LOUDEST_BOUNCE_SPEED: f32 = 12.0;
 const LOUDEST_PLUNGE_SPEED: f32 = 18.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SoundCue<'a> {
-    pub sound: &'a str,
-    pub bus: AudioBus,
-    /// `None` is on the listener's own body.
-    pub position: Option<Vec3>,
-    pub gain: f32,
-    pub pitch: f32,
-    /// The player whose hands make it.
-    pub choke_group: Option<PlayerId>,
-    /// It is one of a quick series, which must be even more than it must be prompt.
-    pub is_tick_aligned: bool,
-}
-
-impl<'a> SoundCue<'a> {
-    pub fn new(sound: &'a str, position: Option<Vec3>) -> Self {
-        Self {
-            sound,
-            bus: AudioBus::Effects,
-            position,
-            gain: 1.0,
-            pitch: 1.0,
-            choke_group: None,
-            is_tick_aligned: false,
-        }
-    }
-
-    /// Of the interface, which is nowhere in the world.
-    pub fn ui(sound: &'a str) -> Self {
-        Self { bus: AudioBus::Interface, ..Self::new(sound, None) }
-    }
-
-    #[must_use]
-    pub fn with_pitch(self, pitch: f32) -> Self {
-        Self { pitch, ..self }
-    }
-
-    #[must_use]
-    pub fn with_gain(self, gain: f32) -> Self {
-        Self { gain: gain.min(1.0), ..self }
-    }
-}
-
-/// What is heard in the world.
+/// The sound that `event` makes in the world, if any.
 pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'a>> {
     let content = &*client.content;
     let by = event.by();
-    let doer =
+    let source_position =
         || client.remote_players(1.0).find(|(id, _)| *id == by).map(|(_, other)| other.eye());
-    // Wardrobes and deaths are told to everyone, however far off.
-    if event.position().is_none() && by != client.id() && doer().is_none() {
+    // Changes of clothes and deaths are sent to everyone, but are heard only from players in view.
+    if event.position().is_none() && by != client.id() && source_position().is_none() {
         return None;
     }
-    let body = |sound: &'a str| SoundCue::new(sound, doer());
+    let body = |sound: &'a str| SoundCue::new(sound, source_position());
     let hands = |sound: &'a str| SoundCue { choke_group: Some(by), ..body(sound) };
     Some(match *event {
         GameEvent::Fired { gun, from, .. } => {
             let turret = turret_sound(by, client);
             let gun = content.gun(gun);
-            let sound = turret.or(gun.map(|it| it.sound.as_str()))?;
+            let sound = turret.or(gun.map(|gun| gun.sound.as_str()))?;
             let is_automatic =
-                turret.is_some() || gun.is_some_and(|it| it.fire_modes != [FireMode::Semi]);
+                turret.is_some() || gun.is_some_and(|gun| gun.fire_modes != [FireMode::Semi]);
             SoundCue {
                 is_tick_aligned: is_automatic,
                 ..SoundCue::new(sound, (by != client.id()).then_some(from))
@@ -113,7 +70,9 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
         GameEvent::SwitchedVision { glasses, on, .. } => {
             match content.item(glasses)?.vision()?.kind {
                 VisionEffectKind::Headlamp => body("click"),
-                _ => body("beep").with_pitch(if on { 1.0 } else { 0.7 }),
+                VisionEffectKind::Military
+                | VisionEffectKind::Civilian
+                | VisionEffectKind::Thermal => body("beep").with_pitch(if on { 1.0 } else { 0.7 }),
             }
         }
         GameEvent::Hurt { harm, .. } => body(match harm.cause {
@@ -174,7 +133,7 @@ fn for_unseen_sound(sound: OverheardSound, at: Vec3, client: &Client) -> Option<
     })
 }
 
-/// A checkpoint, the boss's roars and a quake's rumble. `before` is the run a tick ago.
+/// The course's sounds: a checkpoint, the boss's roars and a quake's rumble. `before` is the run a tick ago.
 pub fn for_course(
     client: &Client,
     quake: f32,
@@ -183,28 +142,28 @@ pub fn for_course(
     let run = client.pawn().course_run?;
     let before = std::mem::replace(before, run);
     let every = |ticks: u32| client.tick.0.is_multiple_of(ticks);
-    Some(match run.scroll {
-        _ if run.checkpoint > before.checkpoint => {
-            SoundCue::ui(if run.is_finished { "whistle" } else { "goal" })
-        }
-        Some(_) if before.scroll.is_none() || every(240) => {
-            SoundCue::new("bellow", None).with_pitch(0.55)
-        }
-        Some(_) if every(48) => SoundCue::new("timber", None).with_pitch(0.7).with_gain(0.3),
-        _ if quake > 0.0 && every(25) => {
-            SoundCue::new("crumble", None).with_pitch(0.5).with_gain(quake)
-        }
-        _ => return None,
-    })
+    let is_chased = run.scroll.is_some();
+    if run.checkpoint > before.checkpoint {
+        Some(SoundCue::ui(if run.is_finished { "whistle" } else { "goal" }))
+    } else if is_chased && (before.scroll.is_none() || every(240)) {
+        Some(SoundCue::new("bellow", None).with_pitch(0.55))
+    } else if is_chased && every(48) {
+        Some(SoundCue::new("timber", None).with_pitch(0.7).with_gain(0.3))
+    } else if quake > 0.0 && every(25) {
+        Some(SoundCue::new("crumble", None).with_pitch(0.5).with_gain(quake))
+    } else {
+        None
+    }
 }
 
+/// The sound of the turret on the vehicle that `by` rides in, if it has one.
 fn turret_sound(by: PlayerId, client: &Client) -> Option<&str> {
-    let own = client.pawn().ride.filter(|_| by == client.id()).map(|it| it.seat);
-    let seat = own.or_else(|| client.remote_players(1.0).find(|it| it.0 == by)?.1.seat)?;
+    let own = client.pawn().ride.filter(|_| by == client.id()).map(|ride| ride.seat);
+    let seat = own.or_else(|| client.remote_players(1.0).find(|(id, _)| *id == by)?.1.seat)?;
     Some(&client.content.vehicle(client.vehicle(seat.vehicle, 1.0)?.kind)?.turret.as_ref()?.sound)
 }
 
-/// What tells the listener at once that they hit, however long the sound of it takes to come back.
+/// Feedback on the listener's own actions, such as a hit marker. It is not delayed by distance.
 pub fn confirmation(event: &GameEvent, listener: PlayerId) -> Option<SoundCue<'static>> {
     let sound = match event {
         GameEvent::Hit { hit, .. } if matches!(hit.struck, HitSurface::Body(_)) => "hit_mark",
@@ -217,14 +176,13 @@ pub fn confirmation(event: &GameEvent, listener: PlayerId) -> Option<SoundCue<'s
     (event.by() == listener).then(|| SoundCue::ui(sound))
 }
 
-/// The whistle at each end of a match, and the chirp of a line of chat. Once a tick.
+/// The whistle at each end of a match, and the chirp of a line of chat. It is called once a tick.
 pub fn for_match(client: &Client, was_over: &mut bool) -> Option<&'static str> {
     let is_over = client.player_state.standing.is_some_and(MatchState::is_over);
     let has_chat = client.chat.back().is_some_and(|(at, ..)| *at == client.tick);
-    match std::mem::replace(was_over, is_over) != is_over {
-        true => Some("whistle"),
-        false => has_chat.then_some("chat"),
-    }
+    let has_changed = *was_over != is_over;
+    *was_over = is_over;
+    if has_changed { Some("whistle") } else { has_chat.then_some("chat") }
 }
 
 fn gesture_sound(kind: GestureKind, with: Option<Guid>, content: &Content) -> &str {
@@ -232,8 +190,8 @@ fn gesture_sound(kind: GestureKind, with: Option<Guid>, content: &Content) -> &s
         (GestureKind::Throw, _) => "throw",
         (
             GestureKind::Eat | GestureKind::Drink | GestureKind::Apply | GestureKind::Tend,
-            Some(ItemUsage::Consumable(it)),
-        ) => &it.sound,
+            Some(ItemUsage::Consumable(consumable)),
+        ) => &consumable.sound,
         (_, Some(ItemUsage::Melee(melee))) => &melee.sound,
         _ => "swish",
     }

@@ -53,7 +53,7 @@ impl AudioBackend for CpalBackend {
     }
 }
 
-/// The nearest to `period` that the device allows.
+/// The buffer size nearest to `period` that the device allows.
 fn buffer_size(format: &SupportedStreamConfig, period: Duration) -> BufferSize {
     let frames = (period.as_secs_f32() * format.sample_rate() as f32).round() as u32;
     BufferSize::Fixed(match *format.buffer_size() {
@@ -82,7 +82,7 @@ fn build_stream<Sample: SizedSample + FromSample<f32>>(
         ErrorKind::Xrun => {
             health.underruns.fetch_add(1, Relaxed);
         }
-        // The device plays on after these. One that does not is found by its silence.
+        // The device plays on after other errors. If it does not, the supervisor sees it stall.
         _ => {}
     };
     let stream = device.build_output_stream(config, fill, on_error, None)?;
@@ -90,7 +90,7 @@ fn build_stream<Sample: SizedSample + FromSample<f32>>(
     Ok(stream)
 }
 
-/// How the default device played. It has no name, since people name devices after themselves.
+/// How the default device played. Its name is left out, since people name devices after themselves.
 pub struct AudioDeviceReport {
     pub rate: u32,
     pub channels: u16,
@@ -109,12 +109,12 @@ pub fn probe(length: Duration) -> Result<AudioDeviceReport> {
     std::thread::sleep(length);
     let callbacks = health.callbacks.load(Relaxed);
     ensure!(callbacks > 0, "the sound device opens, but asks for no sound");
-    let frames_a_callback = health.frames.load(Relaxed) as f32 / callbacks as f32;
+    let frames_per_callback = health.frames.load(Relaxed) as f32 / callbacks as f32;
     Ok(AudioDeviceReport {
         rate: format.sample_rate(),
         channels: format.channels(),
         sample_format: format.sample_format().to_string(),
-        period_ms: 1000.0 * frames_a_callback / format.sample_rate() as f32,
+        period_ms: 1000.0 * frames_per_callback / format.sample_rate() as f32,
         underruns: health.underruns.load(Relaxed),
     })
 }

@@ -12,7 +12,7 @@ use crate::base::TICKS_PER_SECOND;
 const WINDOW_TICKS: u64 = 2 * TICKS_PER_SECOND as u64;
 /// This many of the latest arrivals are played late, so that a hitch does not delay all that follows.
 const IGNORED_OUTLIERS: usize = 2;
-/// Seconds of room for an arrival that is a little later than any so far.
+/// This leaves room for an arrival that is a little later than any so far.
 const MARGIN_SECONDS: f64 = 0.0005;
 /// Sounds within this many ticks of each other are one series, during which the offset never shrinks.
 const SERIES_TICKS: u64 = 20;
@@ -20,13 +20,12 @@ const SERIES_TICKS: u64 = 20;
 const MAX_DELAY_SECONDS: f64 = 0.1;
 
 pub struct AudioJitterBuffer {
-    /// Frames a second.
     sample_rate: f64,
     /// For each recent arrival, its oldest tick, and the offset in seconds that would just have played that.
     arrivals: VecDeque<(u64, f64)>,
     /// Seconds from a tick's time in the game to its time in the device's stream.
     offset: f64,
-    /// The tick of the last sound that it placed.
+    /// The tick of the last sound that was scheduled.
     last_scheduled: Option<u64>,
 }
 
@@ -35,12 +34,12 @@ fn seconds_of(tick: u64) -> f64 {
 }
 
 impl AudioJitterBuffer {
-    pub fn new(rate: u32) -> Self {
+    pub fn new(sample_rate: u32) -> Self {
         let arrivals = VecDeque::with_capacity(WINDOW_TICKS as usize + 1);
-        Self { sample_rate: rate.into(), arrivals, offset: 0.0, last_scheduled: None }
+        Self { sample_rate: sample_rate.into(), arrivals, offset: 0.0, last_scheduled: None }
     }
 
-    /// `ticks` have arrived together, and `frame` is the next to be mixed.
+    /// Updates the offset for `ticks`, which have arrived together. `frame` is the next to be mixed.
     pub fn observe(&mut self, ticks: RangeInclusive<u64>, frame: u64) {
         let (first, last) = ticks.into_inner();
         let now = frame as f64 / self.sample_rate;
@@ -59,7 +58,7 @@ impl AudioJitterBuffer {
         self.offset = wanted.min(now - seconds_of(last) + MAX_DELAY_SECONDS);
     }
 
-    /// The frames from `frame` to a sound of `tick`. One that is overdue starts at once.
+    /// Returns how many frames after `frame` a sound of `tick` starts. One that is overdue starts at once.
     pub fn schedule(&mut self, tick: u64, frame: u64) -> usize {
         self.last_scheduled = Some(tick);
         let start = (seconds_of(tick) + self.offset) * self.sample_rate;

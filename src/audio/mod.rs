@@ -1,6 +1,6 @@
-//! Turns what happens into sound.
+//! Turns the client's world and its events into sound, with the game's own mixer.
 //!
-//! The game's thread decides what is heard (`Soundscape`), and sends that as `Command`s through a
+//! The game's thread decides what is heard (`Soundscape`), and sends that as `AudioCommand`s through a
 //! lock-free queue. The device's thread mixes them (`AudioPlayback`), and never waits or allocates. A
 //! third thread finds a device, and another if that one goes (`supervisor`).
 
@@ -10,6 +10,8 @@ mod device;
 mod jitter_buffer;
 mod mixer;
 mod playback;
+mod sound_bank;
+mod sound_cue;
 mod soundscape;
 mod steps;
 mod supervisor;
@@ -36,7 +38,7 @@ struct AudioConnection {
 }
 
 pub struct AudioSystem {
-    /// There is none without a device, so that nothing is saved up to be played late.
+    /// There is no connection without a device, so that no sound is queued up to be played late.
     connection: Option<AudioConnection>,
     connections: Receiver<AudioConnection>,
     /// The supervisor's thread ends when this is dropped.
@@ -50,26 +52,26 @@ impl AudioSystem {
 
     fn with_backend(
         content: Arc<Content>,
-        host: impl supervisor::AudioBackend + Send + 'static,
+        backend: impl supervisor::AudioBackend + Send + 'static,
         poll_interval: std::time::Duration,
     ) -> Self {
         let (sender, connections) = channel();
         let alive = Arc::new(());
-        let speaker = Arc::downgrade(&alive);
+        let owner = Arc::downgrade(&alive);
         std::thread::spawn(move || {
-            supervisor::run(host, &content, &sender, &speaker, poll_interval);
+            supervisor::run(backend, &content, &sender, &owner, poll_interval);
         });
         Self { connection: None, connections, _alive: alive }
     }
 
-    /// Once a tick, with each player at this machine.
+    /// Queues one tick's sounds. There is a listener for each player at this machine.
     pub fn tick(&mut self, listeners: &[AudioListener]) {
         if let Some(connection) = &mut self.connection {
             connection.soundscape.tick(listeners);
         }
     }
 
-    /// A sound of the interface, which starts at once.
+    /// Plays a sound of the interface at once, without waiting for the end of the frame.
     pub fn play_ui_sound(&mut self, sound: &str, client: &Client) {
         if let Some(connection) = &mut self.connection {
             connection.soundscape.play_ui_sound(sound, client);
@@ -77,12 +79,12 @@ impl AudioSystem {
         }
     }
 
-    /// Once a frame, after its ticks. It sends their sounds to the device.
+    /// Sends the frame's sounds to the device. It is called once a frame, after the ticks.
     pub fn end_frame(&mut self, volumes: AudioSettings) {
         if let Ok(connection) = self.connections.try_recv() {
             self.connection = Some(connection);
         }
-        self.connection.take_if(|it| it.queue.is_abandoned());
+        self.connection.take_if(|connection| connection.queue.is_abandoned());
         if let Some(connection) = &mut self.connection {
             connection.soundscape.commands.push(AudioCommand::Volumes(volumes));
             connection.flush();
@@ -91,7 +93,7 @@ impl AudioSystem {
 }
 
 impl AudioConnection {
-    /// The commands arrive all together. If the device has stalled and has no room, they are dropped.
+    /// Sends the queued commands as one batch. If the device has stalled and the ring is full, they are dropped.
     fn flush(&mut self) {
         let commands = self.soundscape.commands.drain(..);
         if let Ok(chunk) = self.queue.write_chunk_uninit(commands.len()) {

@@ -81,10 +81,10 @@ impl AudioPlayback {
         let mut tick = 0;
         for command in arrived {
             match command {
-                AudioCommand::Tick { number, listener: ears, ambience_levels: levels } => {
+                AudioCommand::Tick { number, listener, ambience_levels } => {
                     tick = number;
-                    self.mixer.listener = ears;
-                    self.mixer.ambience_levels = levels;
+                    self.mixer.listener = listener;
+                    self.mixer.ambience_levels = ambience_levels;
                     self.mixer.stop_engines();
                 }
                 AudioCommand::PlayOnTick(voice) => {

@@ -2,28 +2,23 @@
 //!
 //! They share two speakers, so each sound is played once, as whoever is nearest to it would hear it.
 
-use std::collections::HashMap;
-
 use glam::Vec3;
-use strum::VariantArray;
 
-use super::ambience::{self, AmbienceLayer};
-use super::cues::{self, SoundCue};
-use super::mixer::AudioMixer;
 use super::playback::AudioCommand;
+use super::sound_bank::SoundBank;
+use super::sound_cue::SoundCue;
 use super::steps::FootstepSounds;
-use super::voice::{AudioBus, AudioListenerPose, SoundEmitter, VoiceDesc};
+use super::voice::{AudioBus, AudioListenerPose};
 use super::zombie_sounds::ZombieSounds;
-use crate::base::Rng;
+use super::{ambience, cues};
 use crate::camera::{CameraMode, CameraView, CameraViewpoint};
 use crate::client::Client;
-use crate::content::{AudioClip, Content};
-use crate::sim::{CourseRun, GameEvent, Vehicle};
+use crate::sim::{CourseRun, GameEvent};
 
-/// A sound lies on what made it, so what is within this many metres of it is not a wall between.
+/// A sound lies on the surface that made it, so solids within this many metres of it do not occlude it.
 const WALL_CLEARANCE: f32 = 0.6;
 
-/// What a listener heard a tick ago.
+/// What a listener remembers from the last tick, for sounds that follow from a change.
 #[derive(Default)]
 struct AudioListenerState {
     footsteps: FootstepSounds,
@@ -32,16 +27,17 @@ struct AudioListenerState {
     was_near_the_edge: bool,
 }
 
+/// Decides on the game's thread what is heard, and queues the commands for it.
 pub struct Soundscape {
-    /// What the device has yet to be sent.
+    /// The commands that have not been sent to the device yet.
     pub commands: Vec<AudioCommand>,
     ticks: u64,
     bank: SoundBank,
-    /// For each listener.
     listener_states: Vec<AudioListenerState>,
     was_match_over: bool,
 }
 
+/// One local player, with the events of their last tick.
 pub struct AudioListener<'a> {
     pub events: &'a [GameEvent],
     pub client: &'a Client,
@@ -53,41 +49,36 @@ impl AudioListener<'_> {
         self.view.viewpoint.position
     }
 
-    fn emit_cues(&self, memory: &mut AudioListenerState, mut play: impl FnMut(SoundCue)) {
+    fn emit_cues(&self, state: &mut AudioListenerState, mut play: impl FnMut(SoundCue)) {
         let Self { events, client, view } = *self;
-        let AudioListenerState {
-            footsteps,
-            zombie_sounds: throats,
-            last_run: run,
-            was_near_the_edge,
-        } = memory;
+        let AudioListenerState { footsteps, zombie_sounds, last_run, was_near_the_edge } = state;
         // A free camera hears the player's body from where it is, like anyone else's.
         let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
-        let mut hear = |cue: SoundCue| {
+        let mut emit = |cue: SoundCue| {
             play(SoundCue {
                 position: cue.position.or(body.filter(|_| cue.bus == AudioBus::Effects)),
                 ..cue
             })
         };
         for event in events {
-            let confirmation = cues::confirmation(event, client.id());
-            cues::for_event(event, client).into_iter().chain(confirmation).for_each(&mut hear);
+            if let Some(cue) = cues::for_event(event, client) {
+                emit(cue);
+            }
+            if let Some(cue) = cues::confirmation(event, client.id()) {
+                emit(cue);
+            }
         }
-        cues::for_course(client, view.side.quake, run).into_iter().for_each(&mut hear);
+        if let Some(cue) = cues::for_course(client, view.side.quake, last_run) {
+            emit(cue);
+        }
         let is_near_the_edge = client.pawn().is_near_map_edge(&client.space);
-        if !std::mem::replace(was_near_the_edge, is_near_the_edge) && is_near_the_edge {
-            hear(SoundCue::ui("whistle").with_pitch(0.7));
+        if is_near_the_edge && !*was_near_the_edge {
+            emit(SoundCue::ui("whistle").with_pitch(0.7));
         }
-        throats.tick(client, self.position(), &mut hear);
-        footsteps.tick(client, self.position(), hear);
+        *was_near_the_edge = is_near_the_edge;
+        zombie_sounds.tick(client, self.position(), &mut emit);
+        footsteps.tick(client, self.position(), emit);
     }
-}
-
-/// Every sound, ready to play.
-#[derive(Clone)]
-pub struct SoundBank {
-    clips: HashMap<String, AudioClip>,
-    rng: Rng,
 }
 
 impl Soundscape {
@@ -101,10 +92,10 @@ impl Soundscape {
         }
     }
 
-    /// Once a tick.
+    /// Queues one tick's sounds. The mixer hears from the first listener's pose, so each other
+    /// listener's sounds are moved to the same place relative to that.
     pub fn tick(&mut self, listeners: &[AudioListener]) {
-        let Self { commands, ticks, bank, listener_states: footsteps, was_match_over: was_over } =
-            self;
+        let Self { commands, ticks, bank, listener_states, was_match_over } = self;
         let [first, ..] = listeners else { return };
         let CameraViewpoint { position, rotation, .. } = first.view.viewpoint;
         let Client { space, content, .. } = first.client;
@@ -124,94 +115,46 @@ impl Soundscape {
             ),
         });
         for (id, vehicle) in first.client.vehicles(1.0) {
-            commands.extend(
-                bank.engine_voice(&vehicle, content).map(|voice| AudioCommand::Engine(id, voice)),
-            );
+            if let Some(voice) = bank.engine_voice(&vehicle, content) {
+                commands.push(AudioCommand::Engine(id, voice));
+            }
         }
-        footsteps.resize_with(listeners.len(), Default::default);
-        for (listener, footsteps) in listeners.iter().zip(footsteps) {
+        listener_states.resize_with(listeners.len(), Default::default);
+        for (listener, state) in listeners.iter().zip(listener_states) {
             let ears = listener.position();
             let turn = rotation * listener.view.viewpoint.rotation.inverse();
-            listener.emit_cues(footsteps, |cue| {
+            listener.emit_cues(state, |cue| {
                 let is_for_another = |at: Vec3| {
-                    listeners.iter().any(|it| it.position().distance(at) < ears.distance(at))
+                    listeners.iter().any(|other| other.position().distance(at) < ears.distance(at))
                 };
-                if !cue.position.is_some_and(is_for_another) {
-                    let is_hidden = |at: Vec3| {
-                        !space.has_line_of_sight(ears, at.move_towards(ears, WALL_CLEARANCE))
-                    };
-                    let moved = SoundCue {
-                        position: cue.position.map(|at| position + turn * (at - ears)),
-                        ..cue
-                    };
-                    let voice =
-                        bank.cue_voice(&moved, cue.position.is_some_and(is_hidden), content);
-                    let play = if cue.is_tick_aligned {
-                        AudioCommand::PlayOnTick
-                    } else {
-                        AudioCommand::Play
-                    };
-                    commands.extend(voice.map(play));
+                if cue.position.is_some_and(is_for_another) {
+                    return;
+                }
+                let is_occluded = |at: Vec3| {
+                    !space.has_line_of_sight(ears, at.move_towards(ears, WALL_CLEARANCE))
+                };
+                let moved = SoundCue {
+                    position: cue.position.map(|at| position + turn * (at - ears)),
+                    ..cue
+                };
+                let voice = bank.cue_voice(&moved, cue.position.is_some_and(is_occluded), content);
+                match voice {
+                    Some(voice) if cue.is_tick_aligned => {
+                        commands.push(AudioCommand::PlayOnTick(voice))
+                    }
+                    Some(voice) => commands.push(AudioCommand::Play(voice)),
+                    None => {}
                 }
             });
         }
-        if let Some(sound) = cues::for_match(first.client, was_over) {
+        if let Some(sound) = cues::for_match(first.client, was_match_over) {
             self.play_ui_sound(sound, first.client);
         }
     }
 
     pub fn play_ui_sound(&mut self, sound: &str, client: &Client) {
-        let voice = self.bank.cue_voice(&SoundCue::ui(sound), false, &client.content);
-        self.commands.extend(voice.map(AudioCommand::Play));
-    }
-}
-
-impl SoundBank {
-    pub fn new(content: &Content) -> Self {
-        let clips = content.sounds.iter().map(|(id, sound)| (id.clone(), sound.clip()));
-        Self { clips: clips.collect(), rng: Rng::keyed(&[]) }
-    }
-
-    /// One that has this bank's ambience.
-    pub fn create_mixer(&self, rate: u32) -> AudioMixer {
-        AudioMixer::new(rate, |bed| {
-            self.clips.get(<&str>::from(AmbienceLayer::VARIANTS[bed])).cloned()
-        })
-    }
-
-    fn engine_voice(&self, vehicle: &Vehicle, content: &Content) -> Option<VoiceDesc> {
-        let def =
-            content.vehicle(vehicle.kind).filter(|_| vehicle.is_running || vehicle.power > 0.0)?;
-        let [idle, full] = if def.engine.flies() { [0.55, 1.15] } else { [1.0, 2.6] };
-        let place = SoundEmitter {
-            position: vehicle.chassis.position + Vec3::Y,
-            reference_distance: content.sounds.get(&def.sound)?.reach,
-            is_occluded: false,
-        };
-        Some(VoiceDesc {
-            clip: self.clips.get(&def.sound)?.clone(),
-            bus: AudioBus::Effects,
-            emitter: Some(place),
-            gain: 0.55 * f32::from(vehicle.is_running) + 0.45 * vehicle.power,
-            pitch: idle + (full - idle) * vehicle.power,
-            choke_group: None,
-        })
-    }
-
-    fn cue_voice(
-        &mut self,
-        cue: &SoundCue,
-        is_behind_wall: bool,
-        content: &Content,
-    ) -> Option<VoiceDesc> {
-        let (sound, clip) = content.sounds.get(cue.sound).zip(self.clips.get(cue.sound))?;
-        let place = cue.position.map(|position| SoundEmitter {
-            position,
-            reference_distance: sound.reach,
-            is_occluded: is_behind_wall,
-        });
-        let SoundCue { bus, gain, choke_group: hands, .. } = *cue;
-        let pitch = cue.pitch * (1.0 + sound.variation * self.rng.signed());
-        Some(VoiceDesc { clip: clip.clone(), bus, emitter: place, gain, pitch, choke_group: hands })
+        if let Some(voice) = self.bank.cue_voice(&SoundCue::ui(sound), false, &client.content) {
+            self.commands.push(AudioCommand::Play(voice));
+        }
     }
 }

@@ -1,27 +1,28 @@
-//! The sounds of getting about. They follow the gait that the legs do, so nothing is sent for those in sight.
+//! Footsteps, jumps and swimming strokes. They follow the replicated gait, so no event is sent for a body in view.
 
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::cues::SoundCue;
+use super::sound_cue::SoundCue;
 use crate::base::PlayerId;
 use crate::client::Client;
 use crate::content::SurfaceKind;
 use crate::content::map::Terrain;
 use crate::sim::{ActorKind, DamageTarget, Gait, MovementMedium, Ray, Stance};
 
-/// Nobody further off than this, in metres, is listened to.
+/// Footsteps are heard within this many metres.
 const MAX_DISTANCE: f32 = 45.0;
-/// Metres a second. At this pace steps are at their full volume.
+/// At this speed, in metres a second, steps are at their full volume.
 const FULL_VOLUME_SPEED: f32 = 5.5;
-/// Coming up with less breath than this is a gasp.
+/// A player who surfaces with less breath than this gasps.
 const GASP_BREATH: f32 = 0.6;
 
 #[derive(Default)]
 pub struct FootstepSounds {
-    /// Of everyone in earshot, a tick ago, and room for this tick's.
-    gaits: [HashMap<DamageTarget, Gait>; 2],
+    /// The gaits in earshot, on the last tick and on this one. The maps are swapped, to reuse their memory.
+    previous_gaits: HashMap<DamageTarget, Gait>,
+    gaits: HashMap<DamageTarget, Gait>,
     was_submerged: bool,
 }
 
@@ -38,61 +39,67 @@ fn player_source(
     gait: Gait,
     stance: Stance,
 ) -> (DamageTarget, FootstepSource) {
-    let steps = match stance {
+    let steps_per_stride = match stance {
         Stance::Swim => 1.0,
         Stance::Stand | Stance::Sprint => 2.0,
         Stance::Crouch | Stance::Climb | Stance::Drive | Stance::Sit => 4.0,
         Stance::Prone => 3.0,
     };
-    (DamageTarget::Player(id), FootstepSource { feet, gait, steps_per_stride: steps })
+    (DamageTarget::Player(id), FootstepSource { feet, gait, steps_per_stride })
 }
 
 impl FootstepSounds {
-    pub fn tick(&mut self, client: &Client, ears: Vec3, mut hear: impl FnMut(SoundCue<'static>)) {
+    pub fn tick(
+        &mut self,
+        client: &Client,
+        listener: Vec3,
+        mut emit: impl FnMut(SoundCue<'static>),
+    ) {
         let pawn = client.pawn();
         let me = DamageTarget::Player(client.id());
         let own =
             player_source(pawn.id, pawn.motion.position, pawn.motion.gait(), pawn.motion.stance);
         let others = client
             .remote_players(1.0)
-            .map(|(id, it)| player_source(id, it.position, it.gait, it.stance));
+            .map(|(id, player)| player_source(id, player.position, player.gait, player.stance));
         let zombies =
-            client.actors(1.0).filter(|(_, it)| matches!(it.kind, ActorKind::Zombie { .. }));
-        let zombies = zombies.map(|(id, it)| {
+            client.actors(1.0).filter(|(_, actor)| matches!(actor.kind, ActorKind::Zombie { .. }));
+        let zombies = zombies.map(|(id, actor)| {
             (
                 DamageTarget::Actor(id),
                 FootstepSource {
-                    feet: it.position,
-                    gait: it.gait,
-                    steps_per_stride: if it.gait.speed > 2.0 { 2.0 } else { 6.0 },
+                    feet: actor.position,
+                    gait: actor.gait,
+                    steps_per_stride: if actor.gait.speed > 2.0 { 2.0 } else { 6.0 },
                 },
             )
         });
 
-        let [before, now] = &mut self.gaits;
-        std::mem::swap(before, now);
-        now.clear();
-        for (who, walker) in others.chain(zombies).chain([own]) {
-            if walker.feet.distance(ears) < MAX_DISTANCE {
-                now.insert(who, walker.gait);
-                let cue = before.get(&who).and_then(|before| walker.cue(*before, client));
-                let position = (who != me).then_some(walker.feet + Vec3::Y * 0.3);
+        std::mem::swap(&mut self.previous_gaits, &mut self.gaits);
+        self.gaits.clear();
+        for (who, source) in others.chain(zombies).chain([own]) {
+            if source.feet.distance(listener) < MAX_DISTANCE {
+                self.gaits.insert(who, source.gait);
+                let cue =
+                    self.previous_gaits.get(&who).and_then(|before| source.cue(*before, client));
+                let position = (who != me).then_some(source.feet + Vec3::Y * 0.3);
                 if let Some(cue) = cue {
-                    hear(SoundCue { position, ..cue });
+                    emit(SoundCue { position, ..cue });
                 }
             }
         }
         let is_submerged = client.space.water_depth(pawn.motion.eye()) > 0.0;
-        let surfaced = std::mem::replace(&mut self.was_submerged, is_submerged) && !is_submerged;
+        let surfaced = self.was_submerged && !is_submerged;
+        self.was_submerged = is_submerged;
         if surfaced && pawn.vitals.breath < GASP_BREATH {
-            hear(SoundCue::new("gasp", None));
+            emit(SoundCue::new("gasp", None));
         }
     }
 }
 
 impl FootstepSource {
     fn cue(&self, before: Gait, client: &Client) -> Option<SoundCue<'static>> {
-        let steps =
+        let has_stepped =
             self.gait.footfalls(self.steps_per_stride) != before.footfalls(self.steps_per_stride);
         let cue = |sound: &'static str| SoundCue::new(sound, None);
         Some(match (before.medium, self.gait.medium) {
@@ -100,9 +107,11 @@ impl FootstepSource {
                 cue(surface_sound(self.feet, client)).with_pitch(0.8)
             }
             (MovementMedium::Ground, MovementMedium::Air) => cue("jump"),
-            (_, MovementMedium::Ground) if steps => step_cue(self.feet, self.gait.speed, client),
-            (_, MovementMedium::Ladder) if steps => cue("rung"),
-            (_, MovementMedium::Water) if steps => cue("stroke"),
+            (_, MovementMedium::Ground) if has_stepped => {
+                step_cue(self.feet, self.gait.speed, client)
+            }
+            (_, MovementMedium::Ladder) if has_stepped => cue("rung"),
+            (_, MovementMedium::Water) if has_stepped => cue("stroke"),
             _ => return None,
         })
     }
@@ -113,10 +122,10 @@ fn step_cue(feet: Vec3, speed: f32, client: &Client) -> SoundCue<'static> {
         .with_gain(0.2 + 0.8 * speed / FULL_VOLUME_SPEED)
 }
 
-/// A step of somebody out of sight, on whatever is under the coarse place `at`.
+/// The step of a player who is out of sight, on whatever is under the coarse position `at`.
 pub fn unseen_step_cue(at: Vec3, speed: f32, client: &Client) -> SoundCue<'static> {
     let ground = client.space.cast_ray(Ray { origin: at, direction: Vec3::NEG_Y }, 3.0);
-    SoundCue { position: Some(at), ..step_cue(ground.map_or(at, |it| it.point), speed, client) }
+    SoundCue { position: Some(at), ..step_cue(ground.map_or(at, |hit| hit.point), speed, client) }
 }
 
 fn surface_sound(feet: Vec3, client: &Client) -> &'static str {

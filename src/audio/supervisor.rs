@@ -11,11 +11,12 @@ use rtrb::RingBuffer;
 
 use super::AudioConnection;
 use super::playback::AudioPlayback;
-use super::soundscape::{SoundBank, Soundscape};
+use super::sound_bank::SoundBank;
+use super::soundscape::Soundscape;
 use crate::content::Content;
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(250);
-/// The length of sound that a device asks for at a time. It holds two of these.
+/// A period is the length of sound that a device asks for at a time. The device buffers two.
 pub const MIN_PERIOD: Duration = Duration::from_millis(4);
 const MAX_PERIOD: Duration = Duration::from_millis(32);
 const POLLS_BETWEEN_TRIES: u32 = 8;
@@ -24,10 +25,10 @@ const MAX_STALLED_POLLS: u32 = 16;
 /// Underruns in this many polls of one window are crackle. Fewer are the odd stall, as when a map loads.
 const MAX_POLLS_WITH_UNDERRUNS: u32 = 6;
 const UNDERRUN_WINDOW_POLLS: u32 = 20;
-/// Many seconds of a crowded fight.
+/// The command queue has room for many seconds of a crowded fight.
 const QUEUE_LENGTH: usize = 4096;
 
-/// What an open device tells of itself.
+/// Counters that a device's callbacks update, and the supervisor polls.
 #[derive(Default)]
 pub struct AudioDeviceHealth {
     pub callbacks: AtomicU64,
@@ -36,9 +37,9 @@ pub struct AudioDeviceHealth {
     pub is_disconnected: AtomicBool,
 }
 
-/// Where devices come from.
+/// Opens sound devices. Tests replace the system's backend with a fake.
 pub trait AudioBackend {
-    /// It plays until it is dropped.
+    /// A stream plays until it is dropped.
     type Stream;
 
     /// `playback` is called with the device's sample rate, once there is a device.
@@ -50,36 +51,38 @@ pub trait AudioBackend {
     ) -> Result<Self::Stream>;
 }
 
+/// Why the supervisor closed a stream.
 enum AudioStreamEnd {
     Failed,
     Crackled,
     Shutdown,
 }
 
-/// Runs for as long as `speaker` lasts.
+/// Keeps a device open, and sends a connection to each new one, until `owner` is dropped.
 pub fn run(
-    mut host: impl AudioBackend,
+    mut backend: impl AudioBackend,
     content: &Content,
     connections: &Sender<AudioConnection>,
-    speaker: &Weak<()>,
+    owner: &Weak<()>,
     poll_interval: Duration,
 ) {
-    // Its clips take a while to make. They also outlive every device here, so none frees one.
+    // The clips take a while to make. They outlive every device here, so no device's thread frees one.
     let bank = std::cell::LazyCell::new(|| SoundBank::new(content));
     let mut period = MIN_PERIOD;
     let mut is_silent = false;
-    while speaker.strong_count() > 0 {
+    while owner.strong_count() > 0 {
         let (queue, commands) = RingBuffer::new(QUEUE_LENGTH);
         let health = Arc::<AudioDeviceHealth>::default();
         let playback = |rate: u32| AudioPlayback::new(bank.create_mixer(rate), commands);
-        let why = match host.open(period, health.clone(), playback) {
+        let reason = match backend.open(period, health.clone(), playback) {
             Ok(_stream) => {
-                if std::mem::take(&mut is_silent) {
+                if is_silent {
+                    is_silent = false;
                     tracing::info!("found a sound device");
                 }
                 let soundscape = Soundscape::new(SoundBank::clone(&bank));
                 connections.send(AudioConnection { soundscape, queue }).ok();
-                match monitor_stream(&health, period < MAX_PERIOD, speaker, poll_interval) {
+                match monitor_stream(&health, period < MAX_PERIOD, owner, poll_interval) {
                     AudioStreamEnd::Shutdown => return,
                     AudioStreamEnd::Failed => "the sound device failed".to_owned(),
                     AudioStreamEnd::Crackled => {
@@ -94,8 +97,9 @@ pub fn run(
                 error.to_string()
             }
         };
-        if !std::mem::replace(&mut is_silent, true) {
-            tracing::info!("{why}; playing on in silence until one is found");
+        if !is_silent {
+            is_silent = true;
+            tracing::info!("{reason}; playing on in silence until one is found");
         }
         period = MIN_PERIOD;
         std::thread::sleep(poll_interval * POLLS_BETWEEN_TRIES);
@@ -105,14 +109,14 @@ pub fn run(
 fn monitor_stream(
     health: &AudioDeviceHealth,
     can_lengthen: bool,
-    speaker: &Weak<()>,
+    owner: &Weak<()>,
     interval: Duration,
 ) -> AudioStreamEnd {
     let mut frames = 0;
     let mut stalled_polls = 0;
     // Bit `n` is set if there was an underrun `n` polls ago.
     let mut underruns = 0u32;
-    while speaker.strong_count() > 0 {
+    while owner.strong_count() > 0 {
         std::thread::sleep(interval);
         let played = health.frames.load(Relaxed);
         stalled_polls = if played == frames { stalled_polls + 1 } else { 0 };

@@ -60,7 +60,7 @@ fn mixed(voices: impl IntoIterator<Item = VoiceDesc>, seconds: f32) -> Vec<Stere
     render(&mut mixer, seconds)
 }
 
-/// Of each ear.
+/// The RMS level of each channel.
 fn loudness(frames: &[StereoSample]) -> StereoSample {
     (frames.iter().map(|it| it * it).sum::<StereoSample>() / frames.len() as f32).map(f32::sqrt)
 }
@@ -76,8 +76,9 @@ fn a_source_on_the_right_is_louder_on_the_right_at_1_10_and_100_metres() {
         // As a device gets it, so that the order of the channels is tested too.
         let mut samples = vec![0.0f32; 2 * RATE];
         AudioPlayback::new(mixer, rtrb::RingBuffer::new(1).1).fill(&mut samples, 2);
-        let ears = loudness(&samples.chunks(2).map(StereoSample::from_slice).collect::<Vec<_>>());
-        assert!(ears.x > 0.0 && ears.y > 3.0 * ears.x, "at {distance} m: {ears}");
+        let listener =
+            loudness(&samples.chunks(2).map(StereoSample::from_slice).collect::<Vec<_>>());
+        assert!(listener.x > 0.0 && listener.y > 3.0 * listener.x, "at {distance} m: {listener}");
     }
 }
 
@@ -99,16 +100,12 @@ fn a_sound_from_343_metres_arrives_a_second_late() {
 
 #[test]
 fn distance_a_wall_and_water_each_take_more_from_a_high_sound_than_a_low_one() {
-    let brightness = |distance: f32, is_behind_wall: bool, are_submerged: bool| {
+    let brightness = |distance: f32, is_occluded: bool, is_submerged: bool| {
         let [low, high] = [150.0, 8000.0].map(|hertz| {
             let mut mixer = mixer();
             let position = Vec3::NEG_Z * distance;
-            let place = Some(SoundEmitter {
-                position,
-                reference_distance: 40.0,
-                is_occluded: is_behind_wall,
-            });
-            mixer.listener.is_submerged = are_submerged;
+            let place = Some(SoundEmitter { position, reference_distance: 40.0, is_occluded });
+            mixer.listener.is_submerged = is_submerged;
             mixer.play(VoiceDesc { emitter: place, ..voice(tone(hertz, SAMPLE_RATE), None) });
             loudness(&render(&mut mixer, 2.0)).x
         });
@@ -149,11 +146,11 @@ fn past_48_voices_a_loud_sound_takes_a_faint_ones_place() {
 #[test]
 fn a_reload_falls_silent_when_the_hands_do_something_else() {
     let mut mixer = mixer();
-    let hands = Some(PlayerId(1));
-    mixer.play(VoiceDesc { choke_group: hands, ..voice(tone(300.0, SAMPLE_RATE), None) });
+    let choke_group = Some(PlayerId(1));
+    mixer.play(VoiceDesc { choke_group, ..voice(tone(300.0, SAMPLE_RATE), None) });
     render(&mut mixer, 0.1);
     mixer.play(VoiceDesc {
-        choke_group: hands,
+        choke_group,
         ..voice(AudioClip::new(vec![1.0; 9], SAMPLE_RATE, 0.1), None)
     });
     assert!(loudness(&render(&mut mixer, 0.3)[500..]).x < 1e-6);
@@ -185,8 +182,9 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
 fn ambience_follows_place_and_hour() {
     let content = Content::shared();
     let layout = MapLayout::generate(&content, "island", 0).unwrap();
-    let levels =
-        |hour: u32, ears: Vec3| ambience::levels(&layout, TimeOfDay::at(hour, 0), ears, 0.0);
+    let levels = |hour: u32, listener: Vec3| {
+        ambience::levels(&layout, TimeOfDay::at(hour, 0), listener, 0.0)
+    };
     let standing = |x: f32, z: f32| layout.terrain.on_ground([x, z].into()) + Vec3::Y * 1.75;
     let inland = standing(60.0, 120.0);
     let pier = Vec3::new(215.0, 3.7, 437.0);

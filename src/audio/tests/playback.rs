@@ -153,7 +153,7 @@ fn the_devices_thread_never_allocates() {
 /// A device's period and health, and what it would play.
 type OpenedAudioDevice = (Duration, Arc<AudioDeviceHealth>, AudioPlayback);
 
-/// It has a device for each message on `plugs`.
+/// It opens one device for each message on `plugs`.
 struct FakeAudioBackend {
     plugs: Receiver<()>,
     opened: Sender<OpenedAudioDevice>,
@@ -190,21 +190,21 @@ fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
 fn sound_returns_each_time_a_device_appears_and_one_that_crackles_gets_a_longer_period() {
     let (plug, plugs) = channel();
     let (opened, devices) = channel();
-    let mut speaker = AudioSystem::with_backend(
+    let mut audio = AudioSystem::with_backend(
         Content::shared(),
         FakeAudioBackend { plugs, opened },
         Duration::from_millis(10),
     );
     let volumes = crate::settings::Settings::default().audio;
     for _ in 0..2 {
-        speaker.end_frame(volumes);
-        assert!(speaker.connection.is_none());
+        audio.end_frame(volumes);
+        assert!(audio.connection.is_none());
         plug.send(()).unwrap();
         let (period, health, mut playback) = eventually(|| devices.try_recv().ok());
         assert_eq!(period, MIN_PERIOD);
-        eventually(|| (speaker.end_frame(volumes), speaker.connection.as_ref().map(drop)).1);
-        speaker.connection.as_mut().unwrap().soundscape.commands.push(AudioCommand::Play(click()));
-        speaker.end_frame(volumes);
+        eventually(|| (audio.end_frame(volumes), audio.connection.as_ref().map(drop)).1);
+        audio.connection.as_mut().unwrap().soundscape.commands.push(AudioCommand::Play(click()));
+        audio.end_frame(volumes);
         let mut samples = [0.0f32; 8];
         playback.fill(&mut samples, 2);
         assert!(samples[0] > 0.01);
