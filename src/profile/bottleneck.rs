@@ -1,6 +1,6 @@
 //! What a frame waits on.
 
-/// Work that fills this share of the frame is what sets its length.
+/// Work that fills this fraction of the frame is its bottleneck.
 const BOTTLENECK_FRACTION: f32 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -24,7 +24,7 @@ pub struct FramePacingLimits {
 }
 
 impl FrameBottleneck {
-    /// `None` where that cannot be told without the GPU's time.
+    /// Returns `None` if the bottleneck cannot be told without the GPU's time.
     pub fn classify(
         frame_ms: f32,
         cpu_ms: f32,
@@ -34,9 +34,13 @@ impl FrameBottleneck {
         let fills = |ms: f32| ms >= frame_ms * BOTTLENECK_FRACTION;
         let busier =
             if gpu_ms.is_some_and(|gpu_ms| gpu_ms > cpu_ms) { Self::Gpu } else { Self::Cpu };
+        if fills(cpu_ms.max(gpu_ms.unwrap_or_default())) {
+            return Some(busier);
+        }
+        if fills(pacing.cap_ms) {
+            return Some(Self::Cap);
+        }
         match gpu_ms {
-            _ if fills(cpu_ms.max(gpu_ms.unwrap_or_default())) => Some(busier),
-            _ if fills(pacing.cap_ms) => Some(Self::Cap),
             // A software adapter shares the CPU, so there the two take turns.
             Some(gpu_ms) if pacing.vsync && !fills(cpu_ms + gpu_ms) => Some(Self::Vsync),
             Some(_) => Some(busier),

@@ -1,3 +1,5 @@
+//! What each value of each graphics option costs.
+
 use std::fmt;
 
 use serde::Serialize;
@@ -12,12 +14,12 @@ pub struct GraphicsOptionCosts {
 struct GraphicsOptionCost {
     key: &'static str,
     value: String,
-    /// More than the option's cheapest value takes.
+    /// How many more milliseconds a frame takes than with the option's cheapest value.
     extra_ms: f32,
 }
 
 impl GraphicsOptionCosts {
-    /// Each of one option's values comes with the milliseconds that were measured with it.
+    /// Adds one option. `measured` has each of its values, with the milliseconds that were measured for it.
     pub fn add(&mut self, key: &'static str, measured: Vec<(String, f32)>) {
         let least = measured.iter().map(|(_, ms)| *ms).fold(f32::INFINITY, f32::min);
         let costs = measured.into_iter().map(|(value, ms)| GraphicsOptionCost {
@@ -29,7 +31,10 @@ impl GraphicsOptionCosts {
     }
 
     pub fn extra_ms(&self, key: &str, value: &str) -> Option<f32> {
-        self.costs.iter().find(|it| it.key == key && it.value == value).map(|it| it.extra_ms)
+        self.costs
+            .iter()
+            .find(|cost| cost.key == key && cost.value == value)
+            .map(|cost| cost.extra_ms)
     }
 }
 
@@ -38,7 +43,9 @@ impl fmt::Display for GraphicsOptionCosts {
         write!(out, "Milliseconds a frame, over each option's cheapest value:")?;
         for option in self.costs.chunk_by(|a, b| a.key == b.key) {
             write!(out, "\n  {:<24}", option[0].key)?;
-            option.iter().try_for_each(|it| write!(out, "  {} +{:.2}", it.value, it.extra_ms))?;
+            for cost in option {
+                write!(out, "  {} +{:.2}", cost.value, cost.extra_ms)?;
+            }
         }
         Ok(())
     }

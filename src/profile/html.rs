@@ -13,7 +13,7 @@ pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// The page up to its heading.
+/// Returns the start of a page, up to and including its heading.
 pub fn head(title: &str) -> String {
     format!(
         "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\
@@ -21,11 +21,11 @@ pub fn head(title: &str) -> String {
     )
 }
 
-/// `picture` as a JPEG, for an image's `src`.
-pub fn data_url(picture: &DynamicImage) -> Result<String> {
-    let side = MAX_IMAGE_SIDE.min(picture.width().max(picture.height()));
+/// Encodes `image` as a JPEG in a data URL, for an `img` element's `src`.
+pub fn data_url(image: &DynamicImage) -> Result<String> {
+    let side = MAX_IMAGE_SIDE.min(image.width().max(image.height()));
     let mut bytes = Vec::new();
-    picture
+    image
         .thumbnail(side, side)
         .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
     let encoded = base64::engine::general_purpose::STANDARD.encode(bytes);

@@ -30,5 +30,5 @@ pub fn milliseconds(duration: std::time::Duration) -> f32 {
 
 /// The memory that this process holds now.
 pub fn resident_bytes() -> Option<usize> {
-    memory_stats::memory_stats().map(|it| it.physical_mem)
+    memory_stats::memory_stats().map(|stats| stats.physical_mem)
 }

@@ -6,35 +6,36 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-/// One level of detail of one model, as a mean over a run's frames and a sum over their passes.
+/// What one LOD of one model drew, summed over a frame's passes and averaged over a run's frames.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ModelDrawStats {
     pub name: String,
-    /// 0 is the finest.
+    /// LOD 0 is the finest.
     pub level: usize,
-    /// A model with joints, or a large one, is several for each time that it is placed.
+    /// A model with joints, or a large one, takes several instances each time that it is placed.
     pub instances: usize,
     pub triangles: usize,
 }
 
-/// Instances and triangles, by name and level.
+/// Sums instances and triangles over a run, for each model's name and LOD.
 #[derive(Default)]
 pub struct ModelDrawCounter(BTreeMap<(Arc<str>, usize), [usize; 2]>);
 
 impl ModelDrawCounter {
     pub fn add(&mut self, name: &Arc<str>, level: usize, instances: usize, triangles: usize) {
-        let sums = self.0.entry((name.clone(), level)).or_default();
-        *sums = [sums[0] + instances, sums[1] + triangles];
+        let [instance_sum, triangle_sum] = self.0.entry((name.clone(), level)).or_default();
+        *instance_sum += instances;
+        *triangle_sum += triangles;
     }
 
-    /// The heaviest first.
+    /// Returns the means over `frames` frames, with the most triangles first.
     pub fn means(self, frames: usize) -> Vec<ModelDrawStats> {
-        let load = |((name, level), sums): ((Arc<str>, usize), [usize; 2])| {
+        let stats = |((name, level), sums): ((Arc<str>, usize), [usize; 2])| {
             let [instances, triangles] = sums.map(|sum| sum.div_ceil(frames));
             ModelDrawStats { name: name.to_string(), level, instances, triangles }
         };
-        let mut loads: Vec<ModelDrawStats> = self.0.into_iter().map(load).collect();
-        loads.sort_by_key(|load| Reverse(load.triangles));
-        loads
+        let mut models: Vec<ModelDrawStats> = self.0.into_iter().map(stats).collect();
+        models.sort_by_key(|stats| Reverse(stats.triangles));
+        models
     }
 }

@@ -12,16 +12,16 @@ use super::milliseconds;
 pub struct PassSample {
     pub name: &'static str,
     pub size: [u32; 2],
-    /// From the start of the frame's work on the GPU.
+    /// When the pass began, counted from the start of the frame's work on the GPU.
     #[serde(skip)]
     pub gpu_start_ms: f32,
-    /// `None` where the adapter gave no timestamps.
+    /// This is `None` if the adapter gave no timestamps.
     pub gpu_ms: Option<f32>,
-    /// Culling for the pass and recording it.
+    /// The time to cull for the pass and record it.
     pub cpu_ms: f32,
     pub draws: u32,
     pub triangles: u32,
-    /// `None` where the adapter does not count them, or was not asked to.
+    /// This is `None` if the adapter does not count invocations, or was not asked to.
     pub invocations: Option<ShaderInvocations>,
 }
 
@@ -34,23 +34,23 @@ pub struct ShaderInvocations {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrameSample {
-    /// From the start of one frame to the start of the next.
+    /// The time from the start of this frame to the start of the next.
     pub frame_ms: f32,
     pub spans: CpuSpanTimes,
-    /// From the frame's own timestamps, so it includes what lies between the passes.
+    /// The GPU time comes from the frame's own timestamps, so it includes the gaps between passes.
     pub gpu_ms: Option<f32>,
     pub passes: Vec<PassSample>,
     pub triangles: TriangleCounts,
 }
 
 impl FrameSample {
-    /// The game's own work, without its waiting.
+    /// The time that the CPU worked, without the time that it waited.
     pub fn cpu_ms(&self) -> f32 {
         self.spans.iter().filter(|(span, _)| !span.is_waiting()).map(|(_, ms)| ms).sum()
     }
 }
 
-/// A stretch of a frame on the CPU. They come in this order.
+/// A stage of a frame on the CPU. The stages run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum CpuSpan {
@@ -58,12 +58,12 @@ pub enum CpuSpan {
     Game,
     Scene,
     Interface,
-    /// Waiting for the window to hand over a picture to draw into.
+    /// Waiting for the swapchain's next texture.
     Acquire,
     Plan,
     Cull,
     Record,
-    /// A software adapter may spend this, or the next, on drawing.
+    /// A software adapter may spend this span, or the next, on drawing.
     Submit,
     Present,
 }
@@ -74,7 +74,7 @@ impl CpuSpan {
     }
 }
 
-/// Milliseconds.
+/// The milliseconds that a frame spent in each span.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CpuSpanTimes([f32; CpuSpan::COUNT]);
 
@@ -114,7 +114,7 @@ pub enum GeometryCategory {
     Screen,
 }
 
-/// Over all of a frame's passes.
+/// The triangles in each category, over all of a frame's passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TriangleCounts([u32; GeometryCategory::COUNT]);
 
@@ -131,7 +131,7 @@ impl TriangleCounts {
 /// What the renderer holds on the GPU.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct GpuMemoryUsage {
-    /// The frame graph's pool.
+    /// The textures in the frame graph's pool.
     pub targets: Vec<RenderTargetAllocation>,
     /// What the last frame's targets would take if none shared a texture.
     pub unshared_bytes: u64,
@@ -141,7 +141,7 @@ pub struct GpuMemoryUsage {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RenderTargetAllocation {
-    /// The targets that took turns in it in the last frame. With none, it lay idle.
+    /// The targets that shared this texture in the last frame. With none, it was idle.
     pub names: Vec<&'static str>,
     pub size: [u32; 2],
     pub bytes: u64,
@@ -157,13 +157,13 @@ impl GpuMemoryUsage {
 /// What the game did in one second of ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TickStats {
-    /// Means for a tick.
+    /// This and `client_ms` are means for one tick.
     pub server_ms: f32,
     pub client_ms: f32,
     pub slowest_ms: f32,
     pub sent_bytes: u64,
     pub received_bytes: u64,
-    /// Of the prediction, since the game began.
+    /// How often the prediction has been corrected since the game began.
     pub corrections: u32,
 }
 
@@ -173,6 +173,6 @@ pub struct EffectPoolStats {
     pub name: &'static str,
     pub alive: usize,
     pub capacity: usize,
-    /// How many were cut short to make room, since the game began.
+    /// How many effects were cut short to make room, since the game began.
     pub reused: u32,
 }

@@ -1,3 +1,5 @@
+//! Percentiles and frame rates.
+
 use serde::{Deserialize, Serialize};
 
 /// Percentiles are by nearest rank, so each is a time that some frame really took.
@@ -11,7 +13,7 @@ pub struct Percentiles {
 }
 
 impl Percentiles {
-    /// `None` for no samples.
+    /// Returns `None` if there are no samples.
     pub fn of(samples: impl IntoIterator<Item = f32>) -> Option<Self> {
         let mut sorted: Vec<f32> = samples.into_iter().collect();
         sorted.sort_by(f32::total_cmp);
@@ -27,32 +29,39 @@ impl Percentiles {
     }
 }
 
-/// Frames a second. Tools disagree on what a "1% low" is, so both are given.
+/// Frame rates. Tools disagree on what a "1% low" is, so both meanings are given.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct FpsStats {
-    /// All the frames over all their time.
+    /// The number of frames divided by their total time.
     pub average: f32,
-    /// Of the frame at the 99th percentile.
+    /// The rate for the frame time at the 99th percentile.
     pub low_p99: f32,
-    /// Of the mean of the slowest 1% of frames.
+    /// The rate for the mean time of the slowest 1% of frames.
     pub low_slowest_mean: f32,
 }
 
 impl FpsStats {
-    /// `None` for no frames.
+    /// Returns `None` if there are no frames.
     pub fn of(frame_ms: impl IntoIterator<Item = f32>) -> Option<Self> {
         let mut sorted: Vec<f32> = frame_ms.into_iter().collect();
         sorted.sort_by(|a, b| b.total_cmp(a));
         let slowest = mean(sorted.iter().copied().take(sorted.len().div_ceil(100)))?;
-        let spread = Percentiles::of(sorted)?;
-        let [average, low_p99, low_slowest_mean] =
-            [spread.mean, spread.p99, slowest].map(|ms| 1000.0 / ms);
-        Some(Self { average, low_p99, low_slowest_mean })
+        let times = Percentiles::of(sorted)?;
+        Some(Self {
+            average: 1000.0 / times.mean,
+            low_p99: 1000.0 / times.p99,
+            low_slowest_mean: 1000.0 / slowest,
+        })
     }
 }
 
 pub(super) fn mean(samples: impl Iterator<Item = f32>) -> Option<f32> {
-    let (sum, count) = samples.fold((0.0, 0u32), |(sum, count), x| (sum + f64::from(x), count + 1));
+    let mut sum = 0.0;
+    let mut count = 0u32;
+    for sample in samples {
+        sum += f64::from(sample);
+        count += 1;
+    }
     (count > 0).then(|| (sum / f64::from(count)) as f32)
 }
 

@@ -1,3 +1,5 @@
+//! The results of profiling runs, as they are written to `summary.json`.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -53,13 +55,13 @@ pub struct ProfileRun {
     pub fps: Option<FpsStats>,
     pub gpu_bytes: u64,
     pub memory: GpuMemoryUsage,
-    /// The mean for each kind of object, over all passes.
+    /// The mean triangles in a frame for each category of geometry, over all passes.
     pub triangles: BTreeMap<&'static str, u32>,
     pub models: Vec<ModelDrawStats>,
     pub passes: Vec<PassSample>,
-    /// Those that change what a frame costs.
+    /// The settings that change what a frame costs.
     pub settings: BTreeMap<String, String>,
-    /// The file, beside the summary, that shows its first frame.
+    /// The name of the image of the run's first frame, which lies beside the summary.
     pub picture: Option<String>,
     #[serde(skip)]
     pub samples: Vec<FrameSample>,

@@ -26,15 +26,20 @@ impl Display for SystemInfo {
 impl Display for ProfileSummary {
     fn fmt(&self, out: &mut Formatter) -> Result {
         write!(out, "{}", self.adapter)?;
-        self.runs.iter().try_for_each(|run| write!(out, "\n\n{run}"))?;
-        let medians = self.runs.iter().filter_map(|run| Some((run.title(), run.frame_ms?.p50)));
-        let Some((_, first)) = medians.clone().next().filter(|_| self.runs.len() > 1) else {
-            return Ok(());
-        };
-        write!(out, "\n\nmedian frames, against the first")?;
-        medians.into_iter().try_for_each(|(title, ms)| {
-            write!(out, "\n  {title:<50}{ms:>10.2}{:>10.2}", ms / first)
-        })
+        for run in &self.runs {
+            write!(out, "\n\n{run}")?;
+        }
+        let medians: Vec<_> =
+            self.runs.iter().filter_map(|run| Some((run.title(), run.frame_ms?.p50))).collect();
+        if self.runs.len() > 1
+            && let Some(&(_, first)) = medians.first()
+        {
+            write!(out, "\n\nmedian frames, against the first")?;
+            for (title, ms) in medians {
+                write!(out, "\n  {title:<50}{ms:>10.2}{:>10.2}", ms / first)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -43,12 +48,16 @@ impl Display for ProfileRun {
         let memory = self.gpu_bytes as f64 / BYTES_PER_MEBIBYTE;
         writeln!(out, "{}, {} frames, {memory:.0} MiB", self.title(), self.frames)?;
         write_row(out, "ms", ["mean", "p50", "p95", "p99", "max"])?;
-        for (name, spread) in [("frame", self.frame_ms), ("cpu", self.cpu_ms), ("gpu", self.gpu_ms)]
+        for (name, times) in [("frame", self.frame_ms), ("cpu", self.cpu_ms), ("gpu", self.gpu_ms)]
         {
-            let cells =
-                spread.map(|Percentiles { mean, p50, p95, p99, max }| [mean, p50, p95, p99, max]);
+            let cells = match times {
+                Some(Percentiles { mean, p50, p95, p99, max }) => {
+                    [mean, p50, p95, p99, max].map(Some)
+                }
+                None => [None; 5],
+            };
             writeln!(out)?;
-            write_row(out, name, cells.map_or([None; 5], |cells| cells.map(Some)).map(format_ms))?;
+            write_row(out, name, cells.map(format_ms))?;
         }
         if let Some(fps) = self.fps {
             write!(
@@ -60,7 +69,7 @@ impl Display for ProfileRun {
         }
         write!(out, "\n\n")?;
         write_row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
-        self.passes.iter().try_for_each(|pass| {
+        for pass in &self.passes {
             let size = format!("{}x{}", pass.size[0], pass.size[1]);
             let draws = pass.draws.to_string();
             let triangles = pass.triangles.to_string();
@@ -69,8 +78,8 @@ impl Display for ProfileRun {
                 out,
                 pass.name,
                 [size, format_ms(pass.gpu_ms), format_ms(Some(pass.cpu_ms)), draws, triangles],
-            )
-        })?;
+            )?;
+        }
         write_heaviest_models(out, &self.models)
     }
 }
@@ -79,12 +88,11 @@ fn write_heaviest_models(out: &mut Formatter, models: &[ModelDrawStats]) -> Resu
     const SHOWN: usize = 5;
     write!(out, "\n\n")?;
     write_row(out, "heaviest models", ["", "", "level", "instances", "triangles"])?;
-    models.iter().take(SHOWN).try_for_each(
-        |ModelDrawStats { name, level, instances, triangles }| {
-            writeln!(out)?;
-            write_row::<&dyn Display>(out, name, [&"", &"", level, instances, triangles])
-        },
-    )
+    for ModelDrawStats { name, level, instances, triangles } in models.iter().take(SHOWN) {
+        writeln!(out)?;
+        write_row::<&dyn Display>(out, name, [&"", &"", level, instances, triangles])?;
+    }
+    Ok(())
 }
 
 pub(super) fn format_ms(ms: Option<f32>) -> String {
@@ -93,5 +101,8 @@ pub(super) fn format_ms(ms: Option<f32>) -> String {
 
 pub(super) fn write_row<T: Display>(out: &mut Formatter, name: &str, cells: [T; 5]) -> Result {
     write!(out, "  {name:<30}")?;
-    cells.iter().try_for_each(|cell| write!(out, "{cell:>10}"))
+    for cell in cells {
+        write!(out, "{cell:>10}")?;
+    }
+    Ok(())
 }

@@ -16,11 +16,11 @@ const CHANGED_PIXEL_THRESHOLD: u8 = 8;
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum ProfileMetric {
-    /// The median frame, and each pass's time on the GPU.
+    /// The median frame time for a run, and the GPU time for a pass.
     Time,
     Draws,
     Triangles,
-    /// Of each pass's target.
+    /// The area of each pass's target.
     Pixels,
 }
 
@@ -38,16 +38,16 @@ struct RunComparison {
     run: String,
     total: MetricChange,
     passes: Vec<PassMetricChange>,
-    /// Each as its key, its value before and its value after.
+    /// Each setting that differs, as its key, its value before and its value after.
     settings: Vec<[String; 3]>,
-    /// The percentage that changed, if both have a picture.
+    /// The percentage of pixels that changed, if both runs have an image.
     pixels_changed: Option<f64>,
     /// The pass that grew most.
     culprit: Option<String>,
     failed: bool,
 }
 
-/// Medians over the repeats. `None` was not measured, or is a pass that was not there.
+/// A metric's medians over the repeats. `None` means that it was not measured, or the pass did not run.
 #[derive(Clone, Copy, Serialize)]
 struct MetricChange {
     before: Option<f64>,
@@ -80,7 +80,9 @@ impl ProfileMetric {
     fn of_run(self, run: &SavedProfileRun) -> Option<f64> {
         match self {
             Self::Time => Some(run.frame_ms.p50.into()),
-            _ => run.passes.iter().map(|pass| self.of_pass(pass)).sum(),
+            Self::Draws | Self::Triangles | Self::Pixels => {
+                run.passes.iter().map(|pass| self.of_pass(pass)).sum()
+            }
         }
     }
 }
@@ -95,8 +97,10 @@ impl MetricChange {
             values.sort_by(f64::total_cmp);
             values
         });
-        let median = |it: &Vec<f64>| Some((it.get(it.len() / 2)? + it[(it.len() - 1) / 2]) / 2.0);
-        let range = |it: &Vec<f64>| Some(it.last()? - it.first()?);
+        let median = |values: &Vec<f64>| {
+            Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
+        };
+        let range = |values: &Vec<f64>| Some(values.last()? - values.first()?);
         let [before, after] = sorted.each_ref().map(median);
         Self { before, after, spread: sorted.iter().filter_map(range).fold(0.0, f64::max) }
     }
@@ -106,7 +110,8 @@ impl MetricChange {
     }
 
     fn percent(self) -> Option<f64> {
-        Some(100.0 * (self.after? - self.before?) / self.before?).filter(|it| !it.is_nan())
+        let percent = 100.0 * (self.after? - self.before?) / self.before?;
+        if percent.is_nan() { None } else { Some(percent) }
     }
 }
 
@@ -118,29 +123,29 @@ impl ProfileComparison {
         metric: ProfileMetric,
         fail_above: Option<f64>,
     ) -> Result<Self> {
-        let [old, new] = [before, after].map(|it| (&it.adapter.name, &it.adapter.backend));
         ensure!(
-            old == new,
+            before.adapter.name == after.adapter.name
+                && before.adapter.backend == after.adapter.backend,
             "the profiles are from different adapters, {} and {}; take both on one",
             before.adapter,
             after.adapter
         );
-        let [old, new] = [before, after].map(SavedProfile::by_title);
-        let pairs = old.iter().filter_map(|(title, runs)| {
-            Some((title, [runs.as_slice(), &new.iter().find(|it| it.0 == *title)?.1]))
-        });
-        let runs: Vec<RunComparison> = pairs
-            .map(|(title, sides)| RunComparison {
+        let mut unmatched = after.by_title();
+        let mut runs = Vec::new();
+        let mut only_before = Vec::new();
+        for (title, old_runs) in before.by_title() {
+            let Some(index) = unmatched.iter().position(|(other, _)| *other == title) else {
+                only_before.push(title);
+                continue;
+            };
+            let (_, new_runs) = unmatched.remove(index);
+            let sides = [old_runs.as_slice(), new_runs.as_slice()];
+            runs.push(RunComparison {
                 pixels_changed: pixels_changed([before, after], sides),
-                ..RunComparison::new(title, sides, metric, fail_above)
-            })
-            .collect();
-        let [only_before, only_after] = [&old, &new].map(|side| {
-            side.iter()
-                .map(|(title, _)| title.clone())
-                .filter(|title| runs.iter().all(|it| it.run != *title))
-                .collect::<Vec<_>>()
-        });
+                ..RunComparison::new(&title, sides, metric, fail_above)
+            });
+        }
+        let only_after: Vec<String> = unmatched.into_iter().map(|(title, _)| title).collect();
         ensure!(
             !runs.is_empty(),
             "the profiles share no scenario, tier and size: one has {}, and the other {}",
@@ -150,21 +155,21 @@ impl ProfileComparison {
         Ok(Self { metric, runs, only_before, only_after })
     }
 
-    /// What failed, in words.
+    /// Returns a sentence for each run that failed.
     pub fn failures(&self) -> Vec<String> {
-        let describe = |it: &RunComparison| {
-            let culprit = it
+        let describe = |comparison: &RunComparison| {
+            let culprit = comparison
                 .culprit
                 .as_ref()
                 .map_or(String::new(), |pass| format!(", most of all in `{pass}`"));
             format!(
                 "{}: {} grew by {:.1}%{culprit}",
-                it.run,
+                comparison.run,
                 self.metric,
-                it.total.percent().unwrap_or_default()
+                comparison.total.percent().unwrap_or_default()
             )
         };
-        self.runs.iter().filter(|it| it.failed).map(describe).collect()
+        self.runs.iter().filter(|comparison| comparison.failed).map(describe).collect()
     }
 }
 
@@ -179,7 +184,7 @@ impl RunComparison {
         let passes = pass_changes(sides, metric);
         let culprit = passes
             .iter()
-            .filter(|it| it.change.growth() > 0.0)
+            .filter(|pass| pass.change.growth() > 0.0)
             .max_by(|a, b| a.change.growth().total_cmp(&b.change.growth()));
         let is_real = metric != ProfileMetric::Time || total.growth() > total.spread;
         Self {
@@ -220,11 +225,8 @@ fn changed_settings([before, after]: [&SavedProfileRun; 2]) -> Vec<[String; 3]> 
 
 fn pixels_changed(saved: [&SavedProfile; 2], sides: [RepeatedRuns; 2]) -> Option<f64> {
     let open = |side: usize| {
-        Some(
-            image::open(saved[side].folder.join(sides[side][0].picture.as_ref()?))
-                .ok()?
-                .into_rgb8(),
-        )
+        let path = saved[side].folder.join(sides[side][0].picture.as_ref()?);
+        Some(image::open(path).ok()?.into_rgb8())
     };
     let before = open(0)?;
     let after = open(1)?;

@@ -7,9 +7,15 @@ use crate::profile::table::{UNMEASURED, write_row};
 
 impl Display for ProfileComparison {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        self.runs.iter().try_for_each(|run| self.write_run(run, out))?;
-        self.only_before.iter().try_for_each(|title| writeln!(out, "only before: {title}"))?;
-        self.only_after.iter().try_for_each(|title| writeln!(out, "only after: {title}"))?;
+        for run in &self.runs {
+            self.write_run(run, out)?;
+        }
+        for title in &self.only_before {
+            writeln!(out, "only before: {title}")?;
+        }
+        for title in &self.only_after {
+            writeln!(out, "only after: {title}")?;
+        }
         write!(out, "{} compared, {} failed", self.runs.len(), self.failures().len())
     }
 }
@@ -35,9 +41,9 @@ impl ProfileComparison {
             self.write_change(&pass.name, pass.change, remark, out)?;
         }
         writeln!(out)?;
-        run.settings
-            .iter()
-            .try_for_each(|[key, old, new]| writeln!(out, "  {key} differs: {old}, then {new}"))?;
+        for [key, old, new] in &run.settings {
+            writeln!(out, "  {key} differs: {old}, then {new}")?;
+        }
         match run.pixels_changed {
             Some(percent) => writeln!(out, "  {percent:.2}% of the picture's pixels changed\n"),
             None => writeln!(out, "  there are no pictures to compare\n"),
@@ -52,9 +58,11 @@ impl ProfileComparison {
         out: &mut Formatter,
     ) -> Result {
         let decimals = if self.metric == ProfileMetric::Time { 2 } else { 0 };
-        let figure =
-            |it: Option<f64>| it.map_or(UNMEASURED.to_owned(), |it| format!("{it:.decimals$}"));
-        let percent = change.percent().map_or(UNMEASURED.to_owned(), |it| format!("{it:+.1}%"));
+        let figure = |value: Option<f64>| {
+            value.map_or(UNMEASURED.to_owned(), |value| format!("{value:.decimals$}"))
+        };
+        let percent =
+            change.percent().map_or(UNMEASURED.to_owned(), |value| format!("{value:+.1}%"));
         writeln!(out)?;
         write_row(
             out,

@@ -51,7 +51,7 @@ impl SavedProfile {
         Ok(Self { folder: folder.to_owned(), ..saved })
     }
 
-    /// Each run's repeats, under its title, in the order of their first.
+    /// Groups the repeats of each run under its title, in the order in which the titles first appear.
     pub fn by_title(&self) -> Vec<(String, Vec<&SavedProfileRun>)> {
         let mut groups: Vec<(String, Vec<&SavedProfileRun>)> = Vec::new();
         for run in &self.runs {

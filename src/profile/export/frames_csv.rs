@@ -22,31 +22,30 @@ const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 pub fn csv(summary: &ProfileSummary) -> Result<Vec<u8>> {
     let mut passes: Vec<&str> = Vec::new();
     for pass in summary.runs.iter().flat_map(|run| &run.passes) {
-        passes.extend((!passes.contains(&pass.name)).then_some(pass.name));
+        if !passes.contains(&pass.name) {
+            passes.push(pass.name);
+        }
     }
     let mut out = csv::Writer::from_writer(Vec::new());
-    out.write_record(
-        COLUMNS
-            .map(String::from)
-            .into_iter()
-            .chain(passes.iter().map(|it| format!("GPUTime:{it}"))),
-    )?;
+    let mut header = COLUMNS.map(String::from).to_vec();
+    header.extend(passes.iter().map(|name| format!("GPUTime:{name}")));
+    out.write_record(header)?;
     for (number, run) in (1u32..).zip(&summary.runs) {
         let mut start_ms = 0.0;
         for (index, frame) in run.samples.iter().enumerate() {
-            let place = [
+            let mut row = vec![
                 number.to_string(),
                 escape_formula(&run.scenario),
                 escape_formula(&run.tier),
                 index.to_string(),
                 format!("{start_ms:.4}"),
             ];
-            let of_pass = |name: &&str| {
-                format_ms(frame.passes.iter().find(|it| it.name == *name).and_then(|it| it.gpu_ms))
-            };
-            out.write_record(
-                place.into_iter().chain(totals(frame)).chain(passes.iter().map(of_pass)),
-            )?;
+            row.extend(totals(frame));
+            for &name in &passes {
+                let pass = frame.passes.iter().find(|pass| pass.name == name);
+                row.push(format_ms(pass.and_then(|pass| pass.gpu_ms)));
+            }
+            out.write_record(row)?;
             start_ms += f64::from(frame.frame_ms);
         }
     }

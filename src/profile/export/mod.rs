@@ -15,7 +15,7 @@ use super::ProfileSummary;
 pub const SUMMARY_FILE: &str = "summary.json";
 
 impl ProfileSummary {
-    /// The runs' pictures must be in `folder` already.
+    /// Writes every format into `folder`. The runs' images must be there already.
     pub fn export(&self, folder: &Path) -> Result<()> {
         let files = [
             (SUMMARY_FILE, serde_json::to_vec_pretty(self)?),
@@ -23,7 +23,10 @@ impl ProfileSummary {
             ("trace.json", serde_json::to_vec(&trace::json(self))?),
             ("report.html", report::html(self, folder)?.into_bytes()),
         ];
-        files.into_iter().try_for_each(|(name, contents)| disk::write(&folder.join(name), contents))
+        for (name, contents) in files {
+            disk::write(&folder.join(name), contents)?;
+        }
+        Ok(())
     }
 }
 

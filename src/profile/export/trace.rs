@@ -11,7 +11,7 @@ use crate::profile::{FrameSample, ProfileSummary};
 const CPU_TRACK: u32 = 1;
 const GPU_TRACK: u32 = 2;
 
-/// In whole microseconds, so that rounding cannot push a slice out of its parent.
+/// Times are whole microseconds, so that rounding cannot push a slice out of its parent.
 type MicrosecondRange = Range<u64>;
 
 struct TraceProcess<'a> {
@@ -60,13 +60,15 @@ impl TraceProcess<'_> {
         start..end
     }
 
-    /// Returns when its work went to the GPU.
+    /// Returns the time at which the frame's work was submitted to the GPU.
     fn add_cpu_frame(&mut self, frame: &FrameSample, track: &mut MicrosecondRange) -> u64 {
         let mut whole = self.add_slice(CPU_TRACK, "frame", 0, frame.frame_ms, track);
         let mut submitted = whole.start;
         for (span, ms) in frame.spans.iter().filter(|(_, ms)| *ms > 0.0) {
             let end = self.add_slice(CPU_TRACK, span.into(), 0, ms, &mut whole).end;
-            submitted = if span.is_waiting() { submitted } else { end };
+            if !span.is_waiting() {
+                submitted = end;
+            }
         }
         submitted
     }
@@ -76,7 +78,8 @@ impl TraceProcess<'_> {
         let Some(ms) = frame.gpu_ms else { return };
         let mut whole = self.add_slice(GPU_TRACK, "gpu", submitted, ms, track);
         let start = whole.start;
-        for (pass, ms) in frame.passes.iter().filter_map(|pass| Some((pass, pass.gpu_ms?))) {
+        for pass in &frame.passes {
+            let Some(ms) = pass.gpu_ms else { continue };
             self.add_slice(
                 GPU_TRACK,
                 pass.name,
