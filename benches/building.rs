@@ -5,27 +5,27 @@ use nightglass::BuildingBench;
 
 fn building(criterion: &mut Criterion) {
     for standing in [500, 50_000] {
-        let mut site = BuildingBench::new(standing).expect("a township");
+        let mut fixture = BuildingBench::new(standing).expect("a township");
         // A validator that refused early would win.
         println!(
             "{} of 500 placements are valid",
-            (0..500).filter(|_| site.validate_next()).count()
+            (0..500).filter(|_| fixture.validate_next()).count()
         );
         criterion.bench_function(&format!("validate among {standing}"), |bench| {
-            bench.iter(|| site.validate_next())
+            bench.iter(|| fixture.validate_next())
         });
         for falling in [10, 100, 1000] {
             criterion.bench_function(&format!("{falling} fall among {standing}"), |bench| {
                 bench.iter_custom(|runs| {
-                    (0..runs).map(|_| site.time_collapse(falling).expect("a collapse")).sum()
+                    (0..runs).map(|_| fixture.time_collapse(falling).expect("a collapse")).sum()
                 })
             });
         }
     }
-    for ticks_a_frame in [1, 4] {
-        let mut times = BuildingBench::time_streaming(5000, ticks_a_frame).expect("a game");
+    for ticks_per_frame in [1, 4] {
+        let mut times = BuildingBench::time_streaming(5000, ticks_per_frame).expect("a game");
         times.sort_by(f32::total_cmp);
-        let fps = 60 / ticks_a_frame;
+        let fps = 60 / ticks_per_frame;
         let median = times[times.len() / 2];
         let worst = times[times.len() - 1];
         println!(

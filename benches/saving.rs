@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use nightglass::SavingBench;
 
-/// Pieces and past players.
+/// Each world has this many pieces and past players.
 const SIZES: [(usize, u64); 3] = [(1000, 100), (100_000, 100), (1000, 50_000)];
 const SAVES: usize = 200;
 const STARTS: usize = 15;
 
-fn spread(mut times: Vec<Duration>) -> String {
+fn summarize(mut times: Vec<Duration>) -> String {
     times.sort();
     let milliseconds = |index: usize| times[index].as_secs_f64() * 1000.0;
     let [median, p99, worst] =
@@ -43,11 +43,11 @@ fn main() -> anyhow::Result<()> {
         SIZES.iter().zip(games).zip(times)
     {
         println!("{pieces} pieces, {players} past players, {} kB", path.metadata()?.len() / 1000);
-        println!("  a save, of its tick: {}", spread(ticks));
-        println!("  a save, in all:      {}", spread(saves));
-        println!("  a start:             {}", spread(starts));
+        println!("  a save, of its tick: {}", summarize(ticks));
+        println!("  a save, in all:      {}", summarize(saves));
+        println!("  a start:             {}", summarize(starts));
     }
     let ticks = SavingBench::time_saves_on_full_server(&dir.path().join("full.world"), SAVES)?;
-    println!("100 players and the ground full\n  a save, of its tick: {}", spread(ticks));
+    println!("100 players and the ground full\n  a save, of its tick: {}", summarize(ticks));
     Ok(())
 }

@@ -34,13 +34,7 @@ mod ui;
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use app::bench_fixtures::building::BuildingBench;
-#[cfg(feature = "bench")]
-#[doc(hidden)]
-pub use app::bench_fixtures::frame::FrameBench;
-#[cfg(feature = "bench")]
-#[doc(hidden)]
-pub use app::bench_fixtures::saving::SavingBench;
+pub use app::bench_fixtures::{building::BuildingBench, frame::FrameBench, saving::SavingBench};
 pub use cli::main;
 #[cfg(feature = "bench")]
 #[doc(hidden)]

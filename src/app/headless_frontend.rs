@@ -1,38 +1,38 @@
-//! The stage of a build with no `client` feature: scripts run, but nothing can be drawn.
+//! The frontend of a build with no `client` feature: scripts run, but nothing can be drawn.
 
 use anyhow::{Result, bail};
 
-use super::session::Session;
-use super::state::MenuPlace;
-use super::{Launch, Loading};
+use super::session::GameSession;
+use super::state::MenuFocusJson;
+use super::{LaunchOptions, LoadingStep};
 use crate::console::ScreenCommand;
 
 pub struct Frontend;
 
-impl Stage {
+impl Frontend {
     pub fn shows_menu(&self) -> bool {
         false
     }
 
-    pub fn new(_: &Launch) -> Self {
+    pub fn new(_: &LaunchOptions) -> Self {
         Self
     }
 
     pub fn reset(&mut self) {}
 
-    pub fn show_progress(&mut self, _: Loading) {}
+    pub fn show_progress(&mut self, _: LoadingStep) {}
 
-    pub fn on_tick(&mut self, _: &Session) {}
+    pub fn on_tick(&mut self, _: &GameSession) {}
 
-    pub fn end_ticks(&mut self, _: &Session) {}
+    pub fn end_ticks(&mut self, _: &GameSession) {}
 
-    pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &Session) {}
+    pub fn advance(&mut self, _seconds: f32, _blend: f32, _: &GameSession) {}
 
     pub fn run_command(
         &mut self,
         command: &ScreenCommand,
         _seat: usize,
-        _: &Session,
+        _: &GameSession,
     ) -> Result<Option<String>> {
         match command {
             ScreenCommand::Show(..) | ScreenCommand::Inventory(_) => Ok(None),
@@ -40,7 +40,7 @@ impl Stage {
         }
     }
 
-    pub fn menu_focus(&mut self, _: &Session) -> Option<MenuPlace> {
+    pub fn menu_focus(&mut self, _: &GameSession) -> Option<MenuFocusJson> {
         None
     }
 }

@@ -8,9 +8,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::check_mods::ModChecker;
+use super::output::print_report;
 use super::world;
 use crate::app::multiplayer::PlayerProfile;
-use crate::app::print;
 use crate::base::{Aabb, AssetFolder, SharedTomlFile, read_file};
 use crate::content::import::GltfScene;
 use crate::content::map::Heightmap;
@@ -34,7 +34,7 @@ struct FileCheckReport {
     ok: bool,
     problems: Vec<String>,
     #[serde(flatten)]
-    facts: Option<AssetFileInfo>,
+    info: Option<AssetFileInfo>,
 }
 
 #[derive(Serialize)]
@@ -47,20 +47,23 @@ enum AssetFileInfo {
 
 impl CheckArgs {
     pub fn execute(self) -> Result<()> {
-        let paths: Vec<PathBuf> = self.paths.iter().flat_map(|it| expand_folder(it)).collect();
+        let paths: Vec<PathBuf> = self.paths.iter().flat_map(|path| expand_folder(path)).collect();
         let mods = ModChecker::check(&paths);
-        let reports_on = |path: &PathBuf| match mods.problems_by_file(path) {
-            Some(findings) => findings
-                .into_iter()
-                .map(|(path, problems)| FileCheckReport::new(path, problems))
-                .collect(),
-            None => vec![FileCheckReport::for_file(path)],
-        };
-        let reports: Vec<FileCheckReport> = paths.iter().flat_map(reports_on).collect();
-        for report in &reports {
-            if self.json { print(serde_json::to_string(report)?) } else { print(report) }?;
+        let mut reports = Vec::new();
+        for path in &paths {
+            match mods.problems_by_file(path) {
+                Some(files) => {
+                    for (file, problems) in files {
+                        reports.push(FileCheckReport::new(file, problems));
+                    }
+                }
+                None => reports.push(FileCheckReport::for_file(path)),
+            }
         }
-        let failures = reports.iter().filter(|it| !it.ok).count();
+        for report in &reports {
+            print_report(report, self.json)?;
+        }
+        let failures = reports.iter().filter(|report| !report.ok).count();
         ensure!(failures == 0, "{failures} of {} files cannot be used", reports.len());
         Ok(())
     }
@@ -68,15 +71,20 @@ impl CheckArgs {
 
 impl FileCheckReport {
     fn new(path: String, problems: Vec<String>) -> Self {
-        Self { path, ok: problems.is_empty(), problems, facts: None }
+        Self { path, ok: problems.is_empty(), problems, info: None }
     }
 
     fn for_file(path: &Path) -> Self {
         let name = path.display().to_string();
-        let facts = inspect_file(path);
-        let words = facts.as_ref().err().map(|error| format!("{error:#}")).unwrap_or_default();
-        let problems = words.lines().filter(|it| !it.ends_with(" problems:")).map(String::from);
-        Self { facts: facts.ok().flatten(), ..Self::new(name, problems.collect()) }
+        match inspect_file(path) {
+            Ok(info) => Self { info, ..Self::new(name, Vec::new()) },
+            Err(error) => {
+                let message = format!("{error:#}");
+                // An error that lists several problems has a heading, which is not one of them.
+                let problems = message.lines().filter(|line| !line.ends_with(" problems:"));
+                Self::new(name, problems.map(String::from).collect())
+            }
+        }
     }
 }
 
@@ -87,29 +95,35 @@ fn expand_folder(path: &Path) -> Vec<PathBuf> {
         names.into_iter().map(|name| dir.join(name + ".rhai")).collect::<Vec<_>>()
     };
     let mut parts: Vec<_> =
-        ["mods", "server.toml", "access.toml", "settings.toml"].map(|it| path.join(it)).into();
-    parts.retain(|it| it.is_file() || it.read_dir().is_ok_and(|mut it| it.next().is_some()));
-    parts.extend(if parts.is_empty() { Vec::new() } else { scripts(&path.join("plugins")) });
-    parts.extend(if path.ends_with("plugins") { scripts(path) } else { Vec::new() });
+        ["mods", "server.toml", "access.toml", "settings.toml"].map(|name| path.join(name)).into();
+    let has_entries = |dir: &Path| dir.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    parts.retain(|part| part.is_file() || has_entries(part));
+    let is_data_dir = !parts.is_empty();
+    if is_data_dir {
+        parts.extend(scripts(&path.join("plugins")));
+    }
+    if path.ends_with("plugins") {
+        parts.extend(scripts(path));
+    }
     if parts.is_empty() { vec![path.to_owned()] } else { parts }
 }
 
-/// What kind it is goes by its name. Only a server's configuration can have any name.
+/// The file's name says what kind it is. Any other name is taken for a server's configuration.
 fn check_toml(path: &Path) -> Result<()> {
     ensure!(path.exists(), "there is no such file or folder");
-    // A mod's own problems are for its own files.
+    // A mod that fails to load is reported under its own files, and not under this one.
     let content = || {
         let mods = ContentSource::mods_in(&path.with_file_name("mods"));
         Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &mods).ok()
     };
-    let ledger = SharedTomlFile(Some(path.to_owned()));
+    let file = SharedTomlFile(Some(path.to_owned()));
     let problems =
         match path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "access" => return AccessControl::check(path).map(drop),
-            "network" | "records" => return ledger.parse().map(drop),
+            "network" | "records" => return file.parse().map(drop),
             "settings" => SettingsFile::at(path).load(&mut Settings::default()),
             stem if stem.split(['-', '.']).next() == Some("profile") => content()
-                .map(|content| PlayerProfile(ledger).character(&content).1)
+                .map(|content| PlayerProfile(file).character(&content).1)
                 .unwrap_or_default(),
             _ => {
                 let config = ServerConfig::read(path)?;
@@ -155,17 +169,18 @@ fn inspect_file(path: &Path) -> Result<Option<AssetFileInfo>> {
 impl fmt::Display for FileCheckReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if !self.ok {
-            let named = |it: &String| {
-                if it.starts_with(&self.path) { it.clone() } else { format!("{}: {it}", self.path) }
+            let with_path = |problem: &String| {
+                if problem.starts_with(&self.path) {
+                    problem.clone()
+                } else {
+                    format!("{}: {problem}", self.path)
+                }
             };
-            return write!(
-                out,
-                "{}",
-                self.problems.iter().map(named).collect::<Vec<_>>().join("\n")
-            );
+            let lines: Vec<String> = self.problems.iter().map(with_path).collect();
+            return write!(out, "{}", lines.join("\n"));
         }
         write!(out, "{}: ", self.path)?;
-        match &self.facts {
+        match &self.info {
             Some(AssetFileInfo::Model { triangles, bounds }) => {
                 let [x, y, z] = (bounds.max - bounds.min).to_array();
                 write!(out, "a model of {triangles} triangles, {x:.2} × {y:.2} × {z:.2} m")

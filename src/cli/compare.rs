@@ -1,10 +1,12 @@
+//! The subcommands of `nightglass profile`, which need no GPU.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 
-use super::network::ProfileServerArgs;
-use crate::app::print;
+use super::load_testing::ProfileServerArgs;
+use super::output::print_report;
 use crate::base::text;
 use crate::profile::{ProfileComparison, ProfileMetric, SavedProfile};
 
@@ -49,7 +51,7 @@ impl ProfileCompareArgs {
             metric,
             fail_above,
         )?;
-        if json { print(serde_json::to_string(&comparison)?) } else { print(&comparison) }?;
+        print_report(&comparison, json)?;
         let failures = comparison.failures();
         ensure!(failures.is_empty(), "{}", failures.join("; "));
         Ok(())

@@ -1,3 +1,5 @@
+//! `nightglass doctor`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

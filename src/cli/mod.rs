@@ -1,16 +1,22 @@
 //! The command line. Exit 0 is success, 1 is a failure and 2 is wrong usage.
+//!
+//! The doc comments on the arguments in this module are the text of `--help`.
 
 mod check;
 mod check_mods;
 mod compare;
 #[cfg(feature = "client")]
 mod doctor;
+mod load_testing;
 mod network;
 mod options;
+mod output;
 #[cfg(feature = "client")]
 mod play;
 #[cfg(feature = "client")]
 mod profile;
+mod run;
+mod serve;
 #[cfg(feature = "client")]
 mod tune;
 mod wardrobe;
@@ -21,22 +27,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use options::{CommonArgs, parse_tier};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::app;
-use crate::app::diagnostics::logging;
-use crate::app::diagnostics::logging::LogWriteMode;
-use crate::app::multiplayer::MultiplayerOptions;
-use crate::app::platform::{self, Interface};
-use crate::app::{ConsoleScript, LaunchOptions, WorldFileOptions};
+use crate::app::diagnostics::crash;
+use crate::app::diagnostics::logging::{self, LogWriteMode};
+use crate::app::platform::{self, UserInterfaceKind};
 use crate::profile::SystemInfo;
-use crate::settings::QualityTier;
 
 /// A survival shooter about optics. With no command, it opens the main menu.
 #[derive(Parser)]
 #[command(name = "nightglass", version, args_conflicts_with_subcommands = true)]
-struct Cli {
+struct CliArgs {
     #[command(subcommand)]
     command: Option<CliCommand>,
     #[cfg(feature = "client")]
@@ -50,18 +52,18 @@ enum CliCommand {
     #[cfg(feature = "client")]
     Play(play::PlayArgs),
     /// Run a script of console commands on a virtual clock, with no window
-    Run(RunArgs),
+    Run(run::RunArgs),
     /// Run a server for others to join, with no window
-    Serve(network::ServeArgs),
+    Serve(serve::ServeArgs),
     /// Load a server with bots, each on a connection of its own
-    Bots(network::BotsArgs),
+    Bots(load_testing::BotsArgs),
     /// Time frames off screen, and report what each pass costs
     #[cfg(feature = "client")]
     Profile(Box<profile::ProfileArgs>),
     /// Compare profiles, or time the server
     #[cfg(not(feature = "client"))]
     #[command(subcommand)]
-    Profile(compare::ProfileTool),
+    Profile(compare::ProfileSubcommand),
     /// Find the best-looking settings that hold a frame rate on this machine
     #[cfg(feature = "client")]
     Tune(tune::TuneArgs),
@@ -78,65 +80,33 @@ enum CliCommand {
     World(world::WorldSubcommand),
 }
 
-#[derive(Args)]
-struct RunArgs {
-    /// The script, or - for standard input
-    script: PathBuf,
-    /// Frames a second of the virtual clock
-    #[arg(long, default_value_t = app::DEFAULT_FPS, value_parser = options::parse_fps)]
-    fps: f64,
-    /// Go on with the world in this file, or make it, and save it
-    #[arg(long, value_name = "FILE", conflicts_with = "connect")]
-    world: Option<PathBuf>,
-    /// low, medium, high or ultra [default: high]
-    #[arg(long, value_parser = parse_tier)]
-    tier: Option<QualityTier>,
-    #[command(flatten)]
-    visitor: network::JoinArgs,
-    #[command(flatten)]
-    spoiling: network::LinkConditionArgs,
-    #[command(flatten)]
-    common: CommonArgs,
-}
-
-impl RunArgs {
-    fn execute(self) -> Result<()> {
-        let company =
-            MultiplayerOptions { conditions: self.spoiling.into(), ..self.visitor.into() };
-        let world = self.world.map(|path| WorldFileOptions {
-            path,
-            resumes_last_mode: true,
-            waits_for_disk: true,
-        });
-        let launch =
-            LaunchOptions { tier: self.tier, multiplayer: company, world, ..self.common.into() };
-        app::run(&launch, ConsoleScript::open(&self.script)?, self.fps)
-    }
-}
-
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let mut matches = Cli::command().get_matches();
+    let mut matches = CliArgs::command().get_matches();
     let (command, arguments) = matches.subcommand().unwrap_or(("play", &matches));
-    let asked = arguments.try_get_one::<PathBuf>("data_dir").ok().flatten().cloned();
-    let data_dir = asked.clone().or_else(app::default_data_dir);
+    let data_dir_flag = arguments.try_get_one::<PathBuf>("data_dir").ok().flatten().cloned();
+    let data_dir = data_dir_flag.clone().or_else(app::default_data_dir);
     let has_window = cfg!(feature = "client") && command == "play";
-    platform::prepare_process(if has_window { Interface::Window } else { Interface::Terminal });
+    platform::prepare_process(if has_window {
+        UserInterfaceKind::Window
+    } else {
+        UserInterfaceKind::Terminal
+    });
     // The other commands leave the platform's data folder alone.
     let keeps_files = matches!(command, "play" | "serve" | "tune");
-    let log_dir = if keeps_files { data_dir.as_deref() } else { asked.as_deref() };
-    let pace = if matches!(command, "play" | "serve") {
+    let log_dir = if keeps_files { data_dir.as_deref() } else { data_dir_flag.as_deref() };
+    let log_mode = if matches!(command, "play" | "serve") {
         LogWriteMode::NonBlocking
     } else {
         LogWriteMode::Blocking
     };
-    if let Err(error) = logging::start(log_dir, pace) {
-        Cli::command().error(clap::error::ErrorKind::Io, error).exit();
+    if let Err(error) = logging::start(log_dir, log_mode) {
+        CliArgs::command().error(clap::error::ErrorKind::Io, error).exit();
     }
     tracing::debug!("{}: {command}", SystemInfo::current());
-    app::diagnostics::crash::install_panic_hook(data_dir.clone());
+    crash::install_panic_hook(data_dir.clone());
 
-    let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
+    let cli = CliArgs::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     let logs = data_dir.unwrap_or_default().join("logs");
     let advice = format!("The logs are in {}", logs.display());
     let outcome = catch_unwind(AssertUnwindSafe(|| execute(cli)));
@@ -157,7 +127,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn execute(cli: Cli) -> Result<()> {
+fn execute(cli: CliArgs) -> Result<()> {
     match cli.command {
         Some(CliCommand::Run(run)) => run.execute(),
         Some(CliCommand::Serve(serve)) => serve.execute(),

@@ -39,7 +39,7 @@ pub struct CommonArgs {
 }
 
 impl CommonArgs {
-    /// The rules among its overrides.
+    /// The `--set` flags that change a rule and not a setting.
     pub fn rule_overrides(&self) -> Vec<(String, String)> {
         self.overrides.iter().filter(|(key, _)| key.starts_with(RULE_PREFIX)).cloned().collect()
     }
@@ -49,14 +49,20 @@ impl From<CommonArgs> for LaunchOptions {
     fn from(
         CommonArgs { data_dir, size, overrides, seed, adapter, safe_mode, source }: CommonArgs,
     ) -> Self {
-        let flags = [
-            ("display.resolution", size.map(|it| it.to_string())),
-            ("display.adapter", adapter.clone()),
-        ];
-        let flags = flags.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let mut settings = Vec::new();
+        if let Some(size) = size {
+            settings.push(("display.resolution".to_owned(), size.to_string()));
+        }
+        if let Some(adapter) = &adapter {
+            settings.push(("display.adapter".to_owned(), adapter.clone()));
+        }
         let mut rules = GameRules::default();
-        let overrides = overrides.into_iter().filter(|(key, value)| rules.set(key, value).is_err());
-        let overrides = flags.chain(overrides).collect();
+        for (key, value) in overrides {
+            // `parse_setting` has validated each pair, so one that is no rule is a setting.
+            if rules.set(&key, &value).is_err() {
+                settings.push((key, value));
+            }
+        }
         Self {
             mode: GameMode::Range,
             map: None,
@@ -71,7 +77,7 @@ impl From<CommonArgs> for LaunchOptions {
             data_dir,
             tier: None,
             safe_mode,
-            overrides,
+            overrides: settings,
             source,
             is_quiet: false,
         }
@@ -95,9 +101,10 @@ fn parse_setting(word: &str) -> Result<(String, String)> {
         word.split_once('=').context("write it as KEY=VALUE, such as camera.fov=100")?;
     let key = key.trim().to_lowercase();
     let value = value.trim().to_owned();
-    match key.starts_with(RULE_PREFIX) {
-        true => GameRules::default().set(&key, &value)?,
-        false => Settings::default().set(&key, &value)?,
+    if key.starts_with(RULE_PREFIX) {
+        GameRules::default().set(&key, &value)?;
+    } else {
+        Settings::default().set(&key, &value)?;
     }
     Ok((key, value))
 }

@@ -1,3 +1,5 @@
+//! `nightglass play`, and `nightglass` with no command.
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
@@ -39,7 +41,7 @@ pub struct PlayArgs {
     #[arg(long, value_parser = parse_tier)]
     tier: Option<QualityTier>,
     #[command(flatten)]
-    visitor: JoinArgs,
+    join: JoinArgs,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -49,13 +51,13 @@ impl PlayArgs {
         self.start(false)
     }
 
-    /// With no command, it opens the main menu unless it is told what to play.
+    /// Opens the main menu, unless the flags say what to play.
     pub fn execute_without_subcommand(self) -> Result<()> {
         let at_title = self.mode.is_none()
             && self.map.is_none()
             && self.world.is_none()
             && !self.host
-            && self.visitor.connect.is_none();
+            && self.join.connect.is_none();
         self.start(at_title)
     }
 
@@ -70,14 +72,14 @@ impl PlayArgs {
             resumes_last_mode: self.mode.is_none(),
             waits_for_disk: false,
         });
-        let company = MultiplayerOptions { bind: self.bind, ..self.visitor.into() };
+        let multiplayer = MultiplayerOptions { bind: self.bind, ..self.join.into() };
         let launch = LaunchOptions {
             mode,
             map: self.map,
             is_backdrop: at_title,
             world,
             saves_survival: !self.no_save,
-            multiplayer: company,
+            multiplayer,
             tier: self.tier,
             ..self.common.into()
         }

@@ -1,3 +1,5 @@
+//! `nightglass profile`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -6,8 +8,8 @@ use strum::VariantArray;
 
 use super::compare::ProfileSubcommand;
 use super::options::{CommonArgs, parse_tier};
-use crate::app::profiling::costs;
-use crate::app::profiling::{self, ProfileOptions, ProfileSubject};
+use super::output::print_report;
+use crate::app::profiling::{self, ProfileOptions, ProfileSubject, costs};
 use crate::app::{LaunchOptions, print};
 use crate::base::text;
 use crate::settings::QualityTier;
@@ -54,7 +56,7 @@ pub struct ProfileArgs {
     common: CommonArgs,
 }
 
-/// One flag's value, where clap would take a `Vec` for a flag that repeats.
+/// A list in one flag's value. clap would take a bare `Vec` for a flag that repeats.
 #[derive(Clone)]
 struct CommaList<T>(Vec<T>);
 
@@ -99,12 +101,15 @@ impl ProfileArgs {
             );
         }
         launch.overrides.insert(0, ("display.vsync".to_owned(), "off".to_owned()));
-        let plan = ProfileOptions {
-            subjects: match (self.script.is_empty(), self.scene.is_empty()) {
-                (false, _) => self.script.into_iter().map(ProfileSubject::Script).collect(),
-                (_, false) => self.scene.into_iter().map(ProfileSubject::Scene).collect(),
-                _ => self.scenario.0.into_iter().map(ProfileSubject::Scenario).collect(),
-            },
+        let subjects = if !self.script.is_empty() {
+            self.script.into_iter().map(ProfileSubject::Script).collect()
+        } else if !self.scene.is_empty() {
+            self.scene.into_iter().map(ProfileSubject::Scene).collect()
+        } else {
+            self.scenario.0.into_iter().map(ProfileSubject::Scenario).collect()
+        };
+        let options = ProfileOptions {
+            subjects,
             tiers,
             in_window: self.window,
             interleaves: self.interleave,
@@ -112,12 +117,12 @@ impl ProfileArgs {
             repeats: self.repeat as usize,
             out: self.out,
         };
-        let summary = profiling::profile(&launch, &plan)?;
-        if self.json { print(serde_json::to_string(&summary)?) } else { print(summary) }
+        let summary = profiling::profile(&launch, &options)?;
+        print_report(&summary, self.json)
     }
 }
 
-/// A line for each scenario and tier.
+/// Prints a line for each scenario and tier.
 fn print_query_overhead(
     launch: &LaunchOptions,
     scenarios: &[String],
@@ -125,18 +130,22 @@ fn print_query_overhead(
     rounds: usize,
     json: bool,
 ) -> Result<()> {
-    for (name, &tier) in
-        scenarios.iter().flat_map(|name| tiers.iter().map(move |tier| (name, tier)))
-    {
-        let cost =
-            costs::measure_query_overhead(&LaunchOptions { tier, ..launch.clone() }, name, rounds)?;
-        match json {
-            true => print(serde_json::to_string(&cost)?),
-            false => print(format_args!(
-                "{name}: timestamps add {:+.2}% to a frame, and with shader counts {:+.2}%",
-                cost.timestamps, cost.timestamps_and_counts
-            )),
-        }?;
+    for name in scenarios {
+        for &tier in tiers {
+            let cost = costs::measure_query_overhead(
+                &LaunchOptions { tier, ..launch.clone() },
+                name,
+                rounds,
+            )?;
+            if json {
+                print(serde_json::to_string(&cost)?)?;
+            } else {
+                print(format_args!(
+                    "{name}: timestamps add {:+.2}% to a frame, and with shader counts {:+.2}%",
+                    cost.timestamps, cost.timestamps_and_counts
+                ))?;
+            }
+        }
     }
     Ok(())
 }

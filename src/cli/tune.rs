@@ -1,11 +1,13 @@
+//! `nightglass tune`.
+
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
 
 use super::options::{CommonArgs, parse_fps};
+use super::output::print_report;
 use crate::app::profiling::costs;
-use crate::app::profiling::tuning;
-use crate::app::profiling::tuning::TuningResult;
+use crate::app::profiling::tuning::{self, TuningResult};
 use crate::app::{LaunchOptions, TaskProgress, print};
 use crate::content::StringTable;
 use crate::settings::{GraphicsSettings, QualityTier, Settings};
@@ -37,14 +39,14 @@ impl TuneArgs {
         let progress = TaskProgress::default();
         let Some(target) = self.target_fps else {
             let costs = costs::measure_option_costs(&launch, settings.graphics, &progress)?;
-            return if self.json { print(serde_json::to_string(&costs)?) } else { print(costs) };
+            return print_report(&costs, self.json);
         };
         let tuned = tuning::tune(&launch, (1000.0 / target) as f32, None, &progress)?;
         if self.json {
-            print(as_json(&tuned, target))
+            print(as_json(&tuned, target))?;
         } else {
-            print(as_text(&tuned, launch.size))
-        }?;
+            print(as_text(&tuned, launch.size))?;
+        }
         ensure!(
             tuned.meets_budget,
             "no settings hold {target} fps here; try a lower target or a smaller --size"
@@ -53,6 +55,7 @@ impl TuneArgs {
     }
 }
 
+/// Describes each option in which `graphics` falls short of `ultra`.
 fn given_up(graphics: GraphicsSettings) -> Vec<String> {
     graphics
         .differences_from_ultra()
@@ -61,22 +64,22 @@ fn given_up(graphics: GraphicsSettings) -> Vec<String> {
 }
 
 fn as_json(
-    TuningResult { graphics, trial, meets_budget: holds }: &TuningResult,
+    TuningResult { graphics, trial, meets_budget }: &TuningResult,
     target_fps: f64,
 ) -> serde_json::Value {
     let settings: serde_json::Map<_, _> =
         graphics.values().map(|(key, value)| (key.to_owned(), json!(value))).collect();
-    json!({ "target_fps": target_fps, "holds": holds, "settings": settings, "hardest": trial, "given_up": given_up(*graphics) })
+    json!({ "target_fps": target_fps, "holds": meets_budget, "settings": settings, "hardest": trial, "given_up": given_up(*graphics) })
 }
 
 fn as_text(
-    TuningResult { graphics, trial, meets_budget: holds }: &TuningResult,
+    TuningResult { graphics, trial, meets_budget }: &TuningResult,
     [width, height]: [u32; 2],
 ) -> String {
     let given_up: String = given_up(*graphics).iter().map(|line| format!("\n  {line}")).collect();
     format!(
         "{} at {width}x{height}: {}\nIn a fresh run of `{}`, 95% of frames reached {:.1} fps.\nGiven up, against ultra:{}",
-        if *holds { "Chosen" } else { "The fastest settings" },
+        if *meets_budget { "Chosen" } else { "The fastest settings" },
         tuning::describe(*graphics),
         trial.case,
         1000.0 / trial.p95_ms,

@@ -16,7 +16,7 @@ use crate::content::{ClothingSlot, Content};
 use crate::save::{ClothingFile, ClothingItemId, SaveBatch, WorldFile};
 use crate::sim::{Arena, CosmeticToggle, GameMode, UnsavedChanges};
 
-/// Bytes. Several times the longest wardrobe.
+/// No more than this is read of a file. It is several times the longest wardrobe.
 const MAX_FILE_BYTES: u64 = 16_384;
 /// An error lists at most this many players.
 const MAX_LISTED_PLAYERS: usize = 24;
@@ -90,7 +90,7 @@ fn read(path: &Path) -> Result<ClothingFile> {
 }
 
 fn write(path: &Path, clothing: ClothingFile, content: &Content) -> Result<()> {
-    let is_empty = path.metadata().map_or(true, |it| it.len() == 0);
+    let is_empty = path.metadata().map_or(true, |file| file.len() == 0);
     ensure!(
         is_empty || read(path).is_ok(),
         "{} exists and is no wardrobe, so it was left alone",
@@ -113,8 +113,9 @@ fn as_json(clothing: &ClothingFile) -> Value {
 }
 
 fn as_text(clothing: &ClothingFile, content: &Content) -> String {
-    let toggles = CosmeticToggle::ALL
-        .map(|it| format!("{it} {}", if clothing.toggles.is_on(it) { "on" } else { "off" }));
+    let toggles = CosmeticToggle::ALL.map(|toggle| {
+        format!("{toggle} {}", if clothing.toggles.is_on(toggle) { "on" } else { "off" })
+    });
     let mut lines = vec![format!("version {}; {}", clothing.version, toggles.join(", "))];
     for (slot, entry) in ClothingSlot::all().into_iter().zip(&clothing.slots) {
         let what = entry.key.resolve(content).map(|guid| {
@@ -139,7 +140,7 @@ impl WardrobeTransferArgs {
         write(&self.file, ClothingFile::of(&player.kit.wardrobe), content)
     }
 
-    /// An id that the world does not know yet is dressed for when they come.
+    /// A player id that the world does not know yet gets a record, for when that player first joins.
     fn import(&self) -> Result<()> {
         let clothing = read(&self.file)?;
         let (mut file, arena) = self.open_world()?;
@@ -160,7 +161,7 @@ impl WardrobeTransferArgs {
         Ok((file, arena))
     }
 
-    /// By their id, or by the name that they last had.
+    /// Finds a player by their id, or by the name that they last had.
     fn find_player(&self, file: &mut WorldFile, arena: &Arena) -> Result<PlayerId> {
         let id = self.player.parse().ok().map(PlayerId);
         if let Some(id) = id
@@ -170,10 +171,17 @@ impl WardrobeTransferArgs {
         }
         let mut named = Vec::new();
         for id in file.players_named(&self.player)? {
-            let name = file.player(arena, id)?.map(|it| it.name.to_lowercase());
-            named.extend((name == Some(self.player.to_lowercase())).then_some(id));
+            let name = file.player(arena, id)?.map(|player| player.name.to_lowercase());
+            if name == Some(self.player.to_lowercase()) {
+                named.push(id);
+            }
         }
-        if let (&[id], _) | (&[], Some(id)) = (&named[..], id) {
+        if let [only] = named[..] {
+            return Ok(only);
+        }
+        if named.is_empty()
+            && let Some(id) = id
+        {
             return Ok(id);
         }
         let choices = if named.is_empty() {

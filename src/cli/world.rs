@@ -68,7 +68,7 @@ pub fn check(world: &Path) -> Result<WorldSummary> {
     save::check(world).with_context(|| format!("{} cannot be used ({remedy})", world.display()))
 }
 
-/// Only one that exists.
+/// Opens a world that has been saved. Unlike `WorldFile::open`, it never creates one.
 pub fn open_existing(world: &Path) -> Result<WorldFile> {
     ensure!(world.exists(), "there is no world {}", world.display());
     let mut file = WorldFile::open(world, 0)?;
@@ -94,8 +94,8 @@ fn list_backups(world: &Path, as_json: bool) -> Result<()> {
                 "name": name,
                 "saved_at": saved_at.to_string(),
                 "ok": found.is_ok(),
-                "pieces": found.as_ref().ok().map(|it| it.pieces),
-                "players": found.as_ref().ok().map(|it| it.players),
+                "pieces": found.as_ref().ok().map(|summary| summary.pieces),
+                "players": found.as_ref().ok().map(|summary| summary.players),
             })
             .to_string(),
             (false, Ok(summary)) => format!("{name:<34}ok, {}", describe_contents(summary)),

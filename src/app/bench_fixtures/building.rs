@@ -1,9 +1,9 @@
-//! Pieces by the thousand, for `benches/building.rs`.
+//! A world with thousands of built pieces, for `benches/building.rs`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3};
 
 use super::frame;
@@ -14,7 +14,9 @@ use crate::content::{Content, ContentSource, PieceRole};
 use crate::net::LinkConditions;
 use crate::render::{Frame, RenderDryRun};
 use crate::scene::{ModelCatalog, SceneBuilder};
-use crate::sim::building::{BuildingPiece, LatticeSpot, PieceId, PieceSite, PlacementRequest};
+use crate::sim::building::{
+    BuildContext, BuildingPiece, LatticeSpot, PieceId, PieceSite, PlacementRequest,
+};
 use crate::sim::{GameMode, PieceAction, World};
 
 const CENTER: Vec2 = Vec2::new(70.0, 30.0);
@@ -28,23 +30,23 @@ pub struct BuildingBench {
 }
 
 impl BuildingBench {
-    /// With a township of this many pieces.
+    /// Builds a town of this many pieces on the range.
     pub fn new(pieces: usize) -> Result<Self> {
         let content =
             Arc::new(Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[])?);
         let mut world = World::new(content, GameMode::Range, 0)?;
         world.add_town(CENTER, pieces, OWNER)?;
-        let samples = world.space.pieces().iter().take(500).map(|(id, it)| (id, *it)).collect();
+        let samples =
+            world.space.pieces().iter().take(500).map(|(id, piece)| (id, *piece)).collect();
         Ok(Self { world, samples, next_sample: 0 })
     }
 
-    /// Returns whether it could be built.
+    /// Validates the placement of the next sample, and returns whether it could be built.
     pub fn validate_next(&mut self) -> bool {
         self.next_sample = (self.next_sample + 1) % self.samples.len();
         let (id, piece) = self.samples[self.next_sample];
-        let survey =
-            crate::sim::building::BuildContext { ignoring: Some(id), ..self.world.build_context() };
-        survey
+        let context = BuildContext { ignoring: Some(id), ..self.world.build_context() };
+        context
             .validate_placement(
                 piece.kind,
                 PlacementRequest::from(piece.site),
@@ -58,42 +60,35 @@ impl BuildingBench {
     pub fn time_collapse(&mut self, pieces: usize) -> Result<Duration> {
         let content = self.world.content.clone();
         let before = self.world.space.pieces().count();
-        let [floor, pillar, wall, roof] = ["floor", "pillar", "wall", "roof"]
-            .map(|it| content.item_named(&format!("wood_{it}")).map(|it| it.guid));
-        let floor = floor?;
-        let plan = PlacementRequest { position: Vec3::new(0.0, 0.35, -395.0), yaw: 0.0 };
-        let site =
-            self.world.build_context().validate_placement(floor, plan, None, [].into_iter())?;
+        let floor = content.item_named("wood_floor")?.guid;
+        let pillar = content.item_named("wood_pillar")?.guid;
+        let wall = content.item_named("wood_wall")?.guid;
+        let roof = content.item_named("wood_roof")?.guid;
+        let placement = PlacementRequest { position: Vec3::new(0.0, 0.35, -395.0), yaw: 0.0 };
+        let site = self.world.build_context().validate_placement(
+            floor,
+            placement,
+            None,
+            [].into_iter(),
+        )?;
         let id = self
             .world
             .add_piece(BuildingPiece::new(floor, site, OWNER, &content).context("no floor")?)?;
-        let base = self
-            .world
-            .space
-            .pieces()
-            .get(id)
-            .filter(|it| it.role == PieceRole::Floor)
-            .context("no floor")?
-            .site
-            .base;
-        let pillar = pillar?;
-        let wall = wall?;
-        let roof = roof?;
-        let storeys = (0..i8::MAX)
-            .map(|level| LatticeSpot { level, ..LatticeSpot::default() })
-            .flat_map(|it| {
-                let walls = it
-                    .around(4)
-                    .into_iter()
-                    .zip([0, 3, 0, 3])
-                    .map(move |(spot, turn)| (wall, spot, turn));
-                it.diagonals().map(|spot| (pillar, spot, 0)).into_iter().chain(walls).chain([(
-                    roof,
-                    it.raised(1),
-                    0,
-                )])
-            });
-        for (kind, spot, turn) in storeys.take(pieces - 1) {
+        let foundation = self.world.space.pieces().get(id).context("no floor")?;
+        ensure!(foundation.role == PieceRole::Floor, "no floor");
+        let base = foundation.site.base;
+        let mut tower = Vec::new();
+        for level in 0..i8::MAX {
+            let storey = LatticeSpot { level, ..LatticeSpot::default() };
+            for spot in storey.diagonals() {
+                tower.push((pillar, spot, 0));
+            }
+            for (spot, turn) in storey.around(4).into_iter().zip([0, 3, 0, 3]) {
+                tower.push((wall, spot, turn));
+            }
+            tower.push((roof, storey.raised(1), 0));
+        }
+        for (kind, spot, turn) in tower.into_iter().take(pieces - 1) {
             self.world.add_piece(
                 BuildingPiece::new(kind, PieceSite { base, spot, turn }, OWNER, &content)
                     .context("no piece")?,
@@ -102,13 +97,15 @@ impl BuildingBench {
         let started = Instant::now();
         self.world.demolish(id, OWNER, PieceAction::Broke);
         let time = started.elapsed();
-        (self.world.events, self.world.structures.changed) = Default::default();
-        (self.world.space.pieces().count() == before).then_some(time).context("some of it stood")
+        self.world.events = Default::default();
+        self.world.structures.changed = Default::default();
+        ensure!(self.world.space.pieces().count() == before, "some of it stood");
+        Ok(time)
     }
 
-    /// Milliseconds for each frame while this many pieces come over a bad link: all of the client's
+    /// Returns each frame's milliseconds while this many pieces come over a bad link: all of the client's
     /// ticks, building the scene, and planning the frame, which readies new pieces for culling.
-    pub fn time_streaming(pieces: usize, ticks_a_frame: u32) -> Result<Vec<f32>> {
+    pub fn time_streaming(pieces: usize, ticks_per_frame: u32) -> Result<Vec<f32>> {
         let mut launch = frame::bench_launch_options();
         launch.multiplayer.conditions =
             LinkConditions { latency_ms: 150.0, jitter_ms: 20.0, loss: 0.05 };
@@ -126,7 +123,7 @@ impl BuildingBench {
         while game.session.client().space.pieces().count() < pieces {
             game.session.players[0].client.begin_frame();
             let mut client_ms = 0.0;
-            for _ in 0..ticks_a_frame {
+            for _ in 0..ticks_per_frame {
                 game.session.tick(|_| ())?;
                 client_ms += game.session.tick_meter.last_client_ms;
             }

@@ -32,7 +32,7 @@ pub(super) fn bench_launch_options() -> LaunchOptions {
     }
 }
 
-/// A scenario on `high`. It needs no GPU.
+/// A profiling scenario on `high`, whose frames are built, planned and culled with no GPU.
 pub struct FrameBench {
     game: Game,
     catalog: ModelCatalog,
@@ -56,7 +56,7 @@ impl FrameBench {
         })
     }
 
-    /// Returns the number of bodies.
+    /// Returns the number of dynamic instances.
     pub fn build_frame(&mut self) -> usize {
         self.scene.build_frame(
             &frame_context(&self.game.session, 0, 1.0),
@@ -72,7 +72,7 @@ impl FrameBench {
         self.renderer.plan(&self.frame)
     }
 
-    /// As for a GPU, or for a software adapter. Returns the number of instances.
+    /// Culls as for a software adapter or as for a GPU, and returns the number of instances.
     pub fn cull(&mut self, is_software: bool) -> usize {
         self.renderer.cull(&self.frame, is_software)
     }
@@ -89,35 +89,40 @@ mod tests {
     fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
         const FRAMES: u16 = 40;
         for scenario in ["scope-dual", "scope-single", "nightvision", "island"] {
-            let mut work = FrameBench::new(scenario).unwrap();
+            let mut bench = FrameBench::new(scenario).unwrap();
             for frame in 0..FRAMES {
-                work.game.step_profile(f32::from(frame) / f32::from(FRAMES)).unwrap();
+                bench.game.step_profile(f32::from(frame) / f32::from(FRAMES)).unwrap();
                 let mut counts = [0; 3];
-                let made = allocation_counter::measure(|| {
-                    counts = [work.build_frame(), work.plan().unwrap(), work.cull(frame % 2 == 0)];
+                let allocations = allocation_counter::measure(|| {
+                    counts =
+                        [bench.build_frame(), bench.plan().unwrap(), bench.cull(frame % 2 == 0)];
                 });
                 assert!(counts.iter().all(|count| *count > 5), "{scenario}: {counts:?}");
-                assert!(frame == 0 || made.count_total == 0, "{scenario}, frame {frame}: {made:?}");
+                assert!(
+                    frame == 0 || allocations.count_total == 0,
+                    "{scenario}, frame {frame}: {allocations:?}"
+                );
             }
         }
     }
 
     #[test]
     fn sustained_fire_allocates_nothing_from_its_events_to_the_sprites_that_are_drawn() {
-        let mut work = FrameBench::new("range").unwrap();
+        let mut bench = FrameBench::new("range").unwrap();
         for gun in ["machine_gun", "shotgun"] {
             let script = ConsoleScript::from_text("arming", &format!("give {gun}\nequip {gun}"));
-            runner::run_to_end(&mut work.game, script, 60.0, |_| Ok(())).unwrap();
-            work.build_frame();
-            work.plan().unwrap();
-            work.cull(false);
-            let mut most_sprites = 0;
+            runner::run_to_end(&mut bench.game, script, 60.0, |_| Ok(())).unwrap();
+            bench.build_frame();
+            bench.plan().unwrap();
+            bench.cull(false);
+            let mut max_sprites = 0;
             for _ in 0..1200 {
-                let FrameBench { game: Game { session, .. }, scene, .. } = &mut work;
-                let seat = &mut session.players[0];
-                seat.controls.latch(InputAction::Fire);
-                seat.controls
-                    .face(crate::base::ViewAngles { yaw: 0.0, pitch: 100.0 }, seat.client.pawn());
+                let FrameBench { game: Game { session, .. }, scene, .. } = &mut bench;
+                let player = &mut session.players[0];
+                player.controls.latch(InputAction::Fire);
+                player
+                    .controls
+                    .face(crate::base::ViewAngles { yaw: 0.0, pitch: 100.0 }, player.client.pawn());
                 session.tick(|_| ()).unwrap();
                 let events = &session.players[0].events;
                 let shown = allocation_counter::measure(|| {
@@ -129,16 +134,20 @@ mod tests {
                     scene.update(TICK_SECONDS, &frame_context(session, 0, 1.0));
                 });
                 let drawn = allocation_counter::measure(|| {
-                    work.build_frame();
-                    work.cull(false);
+                    bench.build_frame();
+                    bench.cull(false);
                 });
                 assert_eq!([shown.count_total, drawn.count_total], [0; 2], "{gun}");
-                most_sprites = most_sprites.max(work.frame.sprites.len());
+                max_sprites = max_sprites.max(bench.frame.sprites.len());
             }
-            assert!(most_sprites > 300, "{gun}: {most_sprites}");
+            assert!(max_sprites > 300, "{gun}: {max_sprites}");
         }
         assert!(
-            work.scene.pool_stats(0.0).iter().any(|pool| pool.name == "impacts" && pool.reused > 0)
+            bench
+                .scene
+                .pool_stats(0.0)
+                .iter()
+                .any(|pool| pool.name == "impacts" && pool.reused > 0)
         );
     }
 }

@@ -18,10 +18,11 @@ use crate::sim::{GameMode, GameRules, PieceAction, World};
 
 const STARTING_ITEMS: [&str; 6] = ["carbine", "axe", "beans", "bandage", "red_dot", "rifle_rounds"];
 
+/// A world and its file, on which saving and starting are timed.
 pub struct SavingBench {
     path: PathBuf,
     world: World,
-    /// Shut while a start is timed.
+    /// The file is closed while a start is timed.
     file: Option<WorldFile>,
 }
 
@@ -43,16 +44,16 @@ fn take_save(world: &mut World) -> SaveBatch {
 }
 
 fn admit(server: &mut Server, id: u64) -> ClientLink {
-    let (near, link) = loopback(LinkConditions::default());
+    let (client_link, link) = loopback(LinkConditions::default());
     server.admit(
         PlayerRole::Guest,
         IncomingPlayer { id: PlayerId(id), name: format!("Ash {id}"), link },
     );
-    near
+    client_link
 }
 
 impl SavingBench {
-    /// The range, with one player present.
+    /// Saves a world on the range, with `past_players` who have left and one who is present.
     pub fn new(path: &Path, pieces: usize, past_players: u64) -> Result<Self> {
         let mut world = World::new(load_content()?, GameMode::Range, 0)?;
         world.add_town(Vec2::new(70.0, 30.0), pieces, PlayerId::NOBODY)?;
@@ -84,7 +85,7 @@ impl SavingBench {
         Ok([in_the_tick, started.elapsed()])
     }
 
-    /// From opening the file until a returning player is in the game. Making the map is left out.
+    /// Times a start, from opening the file until a returning player is in the game. Generating the map is left out.
     pub fn time_start(&mut self) -> Result<Duration> {
         self.file = None;
         let mut server =
@@ -98,8 +99,8 @@ impl SavingBench {
         Ok(time)
     }
 
-    /// What each of `count` saves takes of its tick, on the island with a full server and with as
-    /// many things on the ground as there can be.
+    /// Times how much of its tick each of `count` saves takes, on the island with a full server and
+    /// as many dropped items as there can be.
     pub fn time_saves_on_full_server(path: &Path, count: usize) -> Result<Vec<Duration>> {
         let content = load_content()?;
         let mut server = Server::new(content.clone(), GameMode::Survival, 0, GameRules::default())?;
@@ -110,11 +111,13 @@ impl SavingBench {
             server.world.give_item(id, content.item_named("pistol")?, 50)?;
         }
         ensure!(server.world.dropped_item_states().count() >= 2500, "the ground is not full");
-        let time = |_| {
+        let mut times = Vec::new();
+        for _ in 0..count {
             server.tick();
             let started = Instant::now();
-            server.run_console_line(None, "save").map(|_| started.elapsed())
-        };
-        (0..count).map(time).collect()
+            server.run_console_line(None, "save")?;
+            times.push(started.elapsed());
+        }
+        Ok(times)
     }
 }

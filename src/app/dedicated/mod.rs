@@ -1,4 +1,6 @@
 //! The dedicated server: `nightglass serve`, which has no player of its own.
 
-pub mod serve;
-pub mod terminal;
+mod serve;
+mod terminal;
+
+pub use serve::{DedicatedServerOptions, serve};

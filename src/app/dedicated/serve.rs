@@ -1,4 +1,4 @@
-//! `serve`: a server with no player of its own.
+//! Starting a dedicated server from its configuration file and the command line.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -8,49 +8,49 @@ use anyhow::Result;
 use super::terminal::ServerTerminal;
 use crate::app::diagnostics::logging;
 use crate::app::launch::open_world::open_server;
-use crate::app::multiplayer::hosting::{listen, run_server_loop};
-use crate::app::multiplayer::{JoinInstructions, LocalIdentities};
+use crate::app::multiplayer::{JoinInstructions, LocalIdentities, listen, run_server_loop};
 use crate::app::platform::signals;
 use crate::app::{LaunchOptions, WorldFileOptions, print};
 use crate::base::{PlayerId, disk};
 use crate::server::{ServerConfig, write_example_plugins};
 use crate::sim::GameMode;
 
-/// What the command line says beyond a `LaunchOptions`. Each beats the configuration.
+/// The flags of `serve` that `LaunchOptions` lacks. Each overrides the configuration file.
 pub struct DedicatedServerOptions {
     pub config: Option<PathBuf>,
     pub mode: Option<GameMode>,
     pub world: Option<PathBuf>,
-    /// This one gives way to the configuration's.
+    /// This world is used only if the configuration file names none.
     pub default_world: Option<PathBuf>,
     pub seed: Option<u64>,
     pub admins: Vec<PlayerId>,
     pub rules: Vec<(String, String)>,
 }
 
-/// The first start writes one, and the example plugins. One that is named must be there.
+/// Reads the configuration file. The first start writes a default one, and the example plugins.
+/// A file that the command line names must exist.
 fn read_config(launch: &LaunchOptions, chosen: Option<PathBuf>) -> Result<ServerConfig> {
     let dir = launch.data_dir.clone().unwrap_or_default();
     let path = chosen.clone().unwrap_or(dir.join("server.toml"));
     if !dir.join("plugins").exists() {
         write_example_plugins(&dir.join("plugins")).ok();
     }
-    match path.symlink_metadata() {
-        Err(error) if error.kind() == ErrorKind::NotFound && chosen.is_none() => {}
-        _ => return ServerConfig::read(&path).inspect(|config| protect_password(config, &path)),
+    let is_missing =
+        path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    if chosen.is_some() || !is_missing {
+        let config = ServerConfig::read(&path)?;
+        protect_password(&config, &path);
+        return Ok(config);
     }
-    match disk::write_private(&path, ServerConfig::template()) {
-        Ok(()) => {
-            tracing::info!("wrote {}, which has every rule and no password", path.display())
-        }
-        Err(error) => {
-            tracing::warn!("{error:#}");
-            return Ok(ServerConfig::standard(&path));
-        }
+    if let Err(error) = disk::write_private(&path, ServerConfig::template()) {
+        tracing::warn!("{error:#}");
+        return Ok(ServerConfig::standard(&path));
     }
+    tracing::info!("wrote {}, which has every rule and no password", path.display());
     ServerConfig::read(&path)
 }
 
+/// Makes a configuration file that holds a password readable by its owner alone.
 fn protect_password(config: &ServerConfig, path: &Path) {
     if config.startup.password.is_some()
         && let Err(error) = disk::make_private(path)
@@ -64,16 +64,15 @@ fn protect_password(config: &ServerConfig, path: &Path) {
 
 fn apply_config(
     launch: LaunchOptions,
-    flags: &DedicatedServerOptions,
+    options: &DedicatedServerOptions,
     config: &ServerConfig,
 ) -> LaunchOptions {
-    let start = config.startup.clone();
-    let mode = flags.mode.or(start.mode);
-    let world = flags.world.clone().or(start.world).or(flags.default_world.clone());
-    // The file's map goes with the file's mode.
-    let map = launch.map.or(start
-        .map
-        .filter(|_| flags.mode.is_none() || start.mode.is_none_or(|it| Some(it) == mode)));
+    let startup = config.startup.clone();
+    let mode = options.mode.or(startup.mode);
+    let world = options.world.clone().or(startup.world).or(options.default_world.clone());
+    // The file's map belongs to the file's mode, so it is ignored if the command line picks another.
+    let overrides_mode = startup.mode.is_some() && startup.mode != mode;
+    let map = if overrides_mode { launch.map } else { launch.map.or(startup.map) };
     LaunchOptions {
         mode: mode.unwrap_or(if world.is_some() { GameMode::Survival } else { GameMode::Skirmish }),
         map,
@@ -82,37 +81,37 @@ fn apply_config(
             resumes_last_mode: mode.is_none(),
             waits_for_disk: false,
         }),
-        seed: flags.seed.unwrap_or(start.seed),
+        seed: options.seed.unwrap_or(startup.seed),
         ..launch
     }
 }
 
-pub fn serve(launch: LaunchOptions, flags: &DedicatedServerOptions) -> Result<()> {
-    let config = read_config(&launch, flags.config.clone())?;
-    let launch = &apply_config(launch, flags, &config);
+pub fn serve(launch: LaunchOptions, options: &DedicatedServerOptions) -> Result<()> {
+    let config = read_config(&launch, options.config.clone())?;
+    let launch = &apply_config(launch, options, &config);
     let content = launch.load_content()?;
-    let company = &launch.multiplayer;
+    let multiplayer = &launch.multiplayer;
     if launch.map == config.startup.map {
         config.check_map(&content)?;
     }
-    for it in launch.mods().iter().flat_map(|it| &it.mod_name) {
-        tracing::info!("loaded the mod {it}");
+    for name in launch.mods().iter().filter_map(|source| source.mod_name.as_ref()) {
+        tracing::info!("loaded the mod {name}");
     }
-    let password = company.password.clone().or(config.startup.password.clone());
+    let password = multiplayer.password.clone().or(config.startup.password.clone());
     let listener = listen(
-        company.bind.unwrap_or(config.startup.bind),
+        multiplayer.bind.unwrap_or(config.startup.bind),
         password,
         &LocalIdentities::new(launch),
         &content,
     )?;
     let mut server = open_server(launch, content)?;
-    server.configure(config, &flags.rules)?;
+    server.configure(config, &options.rules)?;
     signals::install_handlers()?;
     let mut terminal = ServerTerminal::open()?;
     tracing::info!("{}", JoinInstructions::for_listener(&listener));
     logging::flush();
     print(format_args!("listening on {}", listener.address))?;
-    run_server_loop(server, listener, &flags.admins, |server, ticks| {
-        !signals::is_quit_requested() && terminal.run_pending_lines(server, ticks)
+    run_server_loop(server, listener, &options.admins, |server, tick_times| {
+        !signals::is_quit_requested() && terminal.run_pending_lines(server, tick_times)
     })
 }

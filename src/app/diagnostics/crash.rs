@@ -1,4 +1,4 @@
-//! A crash leaves a log, says where, and is owned up to at the next start.
+//! Crash logs. A panic writes one and says where it is, and the window mentions it at the next start.
 
 use std::backtrace::Backtrace;
 use std::fmt::Display;
@@ -7,14 +7,14 @@ use std::time::SystemTime;
 
 use crate::base::{disk, text};
 
-/// Holds the name of the newest log that no window has told of yet.
+/// This file holds the path of the newest crash log that no window has shown yet.
 const UNSEEN_MARKER_FILE: &str = "unseen-crash";
 
 /// From now on, a panic on any thread is written into `data_dir`, or else the system's temporary folder.
 pub fn install_panic_hook(data_dir: Option<PathBuf>) {
-    let usual = std::panic::take_hook();
+    let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        usual(panic);
+        default_hook(panic);
         let thread = std::thread::current();
         let report = format!(
             "thread `{}` {panic}\n\n{}",
@@ -22,60 +22,59 @@ pub fn install_panic_hook(data_dir: Option<PathBuf>) {
             Backtrace::force_capture()
         );
         if let Some(path) = write_log(data_dir.as_deref(), report) {
-            disk::write(
-                &path.with_file_name(UNSEEN_MARKER_FILE),
-                path.to_string_lossy().as_bytes(),
-            )
-            .ok();
+            let marker = path.with_file_name(UNSEEN_MARKER_FILE);
+            disk::write(&marker, path.to_string_lossy().as_bytes()).ok();
             tracing::error!("Nightglass has crashed. Its log is {}", path.display());
         }
         super::logging::flush();
     }));
 }
 
-pub fn write_log(data_dir: Option<&Path>, what: impl Display) -> Option<PathBuf> {
+/// Returns the path of the new log, or `None` if it could not be written anywhere.
+pub fn write_log(data_dir: Option<&Path>, report: impl Display) -> Option<PathBuf> {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let version = env!("CARGO_PKG_VERSION");
     let system = std::env::consts::OS;
-    let log = format!("Nightglass {version} on {system} {}\n{what}\n", std::env::consts::ARCH);
-    let dirs = data_dir.map(|it| it.join("logs")).into_iter().chain([std::env::temp_dir()]);
-    dirs.map(|dir| dir.join(format!("nightglass-crash-{now}.log")))
-        .find(|it| disk::write(it, &log).is_ok())
+    let log = format!("Nightglass {version} on {system} {}\n{report}\n", std::env::consts::ARCH);
+    let write_in = |dir: PathBuf| {
+        let path = dir.join(format!("nightglass-crash-{now}.log"));
+        disk::write(&path, &log).is_ok().then_some(path)
+    };
+    data_dir.and_then(|dir| write_in(dir.join("logs"))).or_else(|| write_in(std::env::temp_dir()))
 }
 
-/// Only once for each.
+/// Returns the path of the last crash's log, once for each crash.
 pub fn take_unseen_log(data_dir: &Path) -> Option<String> {
-    let mark = data_dir.join("logs").join(UNSEEN_MARKER_FILE);
-    text::read(&mark).ok().filter(|_| std::fs::remove_file(&mark).is_ok())
+    let marker = data_dir.join("logs").join(UNSEEN_MARKER_FILE);
+    let path = text::read(&marker).ok()?;
+    std::fs::remove_file(&marker).ok()?;
+    Some(path)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::diagnostics::logging::{self, LogWriteMode};
 
     #[test]
     fn a_panic_leaves_a_log_with_its_place_and_the_next_start_hears_of_it_once() {
         const DIR: &str = "NIGHTGLASS_CRASH_INTO";
         // The hook is the whole process's, so the test runs itself again to crash.
         if let Some(dir) = std::env::var_os(DIR) {
-            crate::app::diagnostics::logging::start(
-                None,
-                crate::app::diagnostics::logging::LogWriteMode::Blocking,
-            )
-            .unwrap();
+            logging::start(None, LogWriteMode::Blocking).unwrap();
             install_panic_hook(Some(dir.into()));
             panic!("on purpose");
         }
         let dir = tempfile::tempdir().unwrap();
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        let said = again
+        let stderr = again
             .args(["a_panic_leaves_a_log", "--nocapture"])
             .env(DIR, dir.path())
             .output()
             .unwrap()
             .stderr;
         let path = take_unseen_log(dir.path()).unwrap();
-        assert!(String::from_utf8_lossy(&said).contains(&format!("Its log is {path}")));
+        assert!(String::from_utf8_lossy(&stderr).contains(&format!("Its log is {path}")));
         let log = std::fs::read_to_string(path).unwrap();
         assert!(log.contains("crash.rs:") && log.contains("on purpose"), "{log}");
         assert_eq!(take_unseen_log(dir.path()), None);

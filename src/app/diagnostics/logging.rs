@@ -25,10 +25,10 @@ use tracing_subscriber::registry::LookupSpan;
 use super::background_writer::BackgroundWriter;
 use crate::base::disk;
 
-/// The target of what happens on a server that others can join.
+/// The `tracing` target for events on a server that others can join.
 pub const SERVER_TARGET: &str = "nightglass::server";
 const CRATE_TARGET: &str = env!("CARGO_CRATE_NAME");
-/// Past this a file becomes `NAME.old.log`, so a game that runs for weeks fills no disk.
+/// Past this size a log is rotated to `NAME.old.log`, so a game that runs for weeks fills no disk.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Each log drops entries once this many bytes wait for its reader or its disk.
@@ -38,9 +38,9 @@ static BACKGROUND_WRITERS: OnceLock<Vec<BackgroundWriter>> = OnceLock::new();
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum LogWriteMode {
-    /// A log that is not taken holds the program up, and so loses nothing.
+    /// A slow reader or disk blocks the program, so nothing is lost.
     Blocking,
-    /// Players would feel a wait, so entries are queued, and dropped if nobody takes them.
+    /// Entries are queued, and dropped if the queue is full, since players would feel a stall.
     NonBlocking,
 }
 
@@ -50,41 +50,42 @@ fn report_dropped_lines(log: &mut impl Write, count: usize) {
     log.write_all(line.as_bytes()).ok();
 }
 
-/// Waits for what is queued, unless its reader has stopped.
+/// Waits until the queued entries are written, unless their reader has stalled.
 pub fn flush() {
-    for outlet in BACKGROUND_WRITERS.get().into_iter().flatten() {
-        outlet.wait_until_written();
+    let Some(writers) = BACKGROUND_WRITERS.get() else { return };
+    for writer in writers {
+        writer.wait_until_written();
     }
 }
 
-/// Without `data_dir`, there is only standard error.
-pub fn start(data_dir: Option<&Path>, pace: LogWriteMode) -> io::Result<()> {
-    let asked = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
-    let mut outlets = Vec::new();
-    let mut paced = |sink: Box<dyn Write + Send>| -> io::Result<BoxMakeWriter> {
-        if pace == LogWriteMode::Blocking {
+/// Installs the global subscriber. Without `data_dir`, it logs only to standard error.
+pub fn start(data_dir: Option<&Path>, mode: LogWriteMode) -> io::Result<()> {
+    let rust_log = std::env::var(EnvFilter::DEFAULT_ENV).unwrap_or_default();
+    let mut writers = Vec::new();
+    let mut make_writer = |sink: Box<dyn Write + Send>| -> io::Result<BoxMakeWriter> {
+        if mode == LogWriteMode::Blocking {
             return Ok(BoxMakeWriter::new(Mutex::new(sink)));
         }
-        let outlet = BackgroundWriter::start(sink, MAX_QUEUED_BYTES, report_dropped_lines)?;
-        outlets.push(outlet.clone());
-        Ok(BoxMakeWriter::new(move || outlet.clone()))
+        let writer = BackgroundWriter::start(sink, MAX_QUEUED_BYTES, report_dropped_lines)?;
+        writers.push(writer.clone());
+        Ok(BoxMakeWriter::new(move || writer.clone()))
     };
-    let standard_error = paced(Box::new(io::stderr()))?;
+    let standard_error = make_writer(Box::new(io::stderr()))?;
     let mut file = |name: &str| {
         let path = data_dir.map(|dir| dir.join("logs").join(name));
-        path.map(|path| paced(Box::new(RotatingLogFile { path, max_bytes: MAX_FILE_BYTES })))
+        path.map(|path| make_writer(Box::new(RotatingLogFile { path, max_bytes: MAX_FILE_BYTES })))
             .transpose()
     };
-    // A command that fails says why, whatever is asked for.
+    // A command that fails says why, whatever `RUST_LOG` filters out.
     let errors = Targets::new().with_target(CRATE_TARGET, Level::ERROR);
     let terminal = layer()
         .event_format(PlainLogFormat { has_time: false })
         .with_writer(standard_error)
         .log_internal_errors(false)
-        .with_filter(env_filter("nightglass=info", &asked).or(errors));
+        .with_filter(env_filter("nightglass=info", &rust_log).or(errors));
     let everything = file("nightglass.log")?.map(|file| {
         let layer = layer().with_writer(file).log_internal_errors(false);
-        layer.with_filter(env_filter("warn,nightglass=debug", &asked))
+        layer.with_filter(env_filter("warn,nightglass=debug", &rust_log))
     });
     let server = file("server.log")?.map(|file| {
         let layer = layer().event_format(PlainLogFormat { has_time: true }).with_writer(file);
@@ -93,18 +94,18 @@ pub fn start(data_dir: Option<&Path>, pace: LogWriteMode) -> io::Result<()> {
             .with_filter(Targets::new().with_target(SERVER_TARGET, Level::INFO))
     });
     tracing_subscriber::registry().with(terminal).with(everything).with(server).init();
-    BACKGROUND_WRITERS.set(outlets).ok();
+    BACKGROUND_WRITERS.set(writers).ok();
     Ok(())
 }
 
-/// `asked` adds to `defaults`, unless it gives a level for everything.
-fn env_filter(defaults: &str, asked: &str) -> EnvFilter {
+/// The directives in `rust_log` add to `defaults`, unless they give a level for every target.
+fn env_filter(defaults: &str, rust_log: &str) -> EnvFilter {
     let is_level = |word: &str| !word.is_empty() && word.parse::<LevelFilter>().is_ok();
-    let defaults = if asked.split(',').any(is_level) { "" } else { defaults };
-    EnvFilter::builder().parse_lossy(format!("{defaults},{asked}"))
+    let defaults = if rust_log.split(',').any(is_level) { "" } else { defaults };
+    EnvFilter::builder().parse_lossy(format!("{defaults},{rust_log}"))
 }
 
-/// Writes what the game says to its user as it stands, and anything else in `tracing`'s own format.
+/// Formats the game's messages to its user as plain sentences, and other events in `tracing`'s own format.
 struct PlainLogFormat {
     has_time: bool,
 }
@@ -138,7 +139,7 @@ where
     }
 }
 
-/// It is opened for each entry, so that several processes can share it.
+/// A log file of bounded size. It is reopened for each entry, so that several processes can share it.
 struct RotatingLogFile {
     path: PathBuf,
     max_bytes: u64,
@@ -155,7 +156,7 @@ impl Write for RotatingLogFile {
             Err(_) => self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?,
         }
         let text = String::from_utf8_lossy(entry).trim_end().replace(['\r', '\n'], "\n    ") + "\n";
-        // It has chat and players' addresses in it.
+        // The log holds chat and players' addresses, so only its owner may read it.
         let mut file = disk::private_options().create(true).append(true).open(&self.path)?;
         file.write_all(text.as_bytes())?;
         Ok(entry.len())

@@ -1,4 +1,4 @@
-//! Where the program's words go: logs, crash reports and standard output.
+//! The program's text output: logs, crash reports and standard output.
 
 pub mod background_writer;
 pub mod crash;

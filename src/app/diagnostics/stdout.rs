@@ -6,7 +6,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 pub fn print(text: impl Display) -> Result<()> {
-    // A warning that led up to a result is seen before it.
+    // Warnings that were logged before a result must appear before it.
     super::logging::flush();
     writeln!(std::io::stdout(), "{text}").context("cannot write to standard output")
 }

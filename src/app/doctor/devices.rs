@@ -17,7 +17,7 @@ use crate::settings::QualityTier;
 
 const WINDOW_SIZE: Size = [320, 200];
 const SOUND_LENGTH: Duration = Duration::from_secs(2);
-/// Some systems announce their pads a moment after they are asked.
+/// Some systems announce their gamepads a moment after they are asked.
 const GAMEPAD_DISCOVERY_TIME: Duration = Duration::from_millis(300);
 
 fn create_renderer(
@@ -29,11 +29,11 @@ fn create_renderer(
     Renderer::new(gpu, surface, QualityTier::Low.graphics(), shaders)
 }
 
-fn yes_or_no(holds: bool) -> &'static str {
-    if holds { "yes" } else { "no" }
+fn yes_or_no(is_true: bool) -> &'static str {
+    if is_true { "yes" } else { "no" }
 }
 
-/// Every one is opened, and compiles every shader.
+/// Opens every graphics adapter, and compiles every shader on it.
 pub fn adapters(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     let examine = |candidate: AdapterCandidate| -> Result<String> {
         let gpu = create_renderer(launch, Gpu::open(candidate, Vec::new())?, None)?.gpu;
@@ -48,24 +48,23 @@ pub fn adapters(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     };
     let findings = AdapterCandidate::enumerate()?.into_iter().map(|candidate| {
         let label = candidate.label();
-        examine(candidate)
-            .context(label)
-            .map_or_else(|error| DoctorFinding::failure(&error), DoctorFinding::ok)
+        DoctorFinding::from_result(examine(candidate).context(label))
     });
     Ok(findings.collect())
 }
 
 /// Opens a small window, and shows a frame in it.
 pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
-    let mut viewer = ProfilingWindow::open(WINDOW_SIZE)?;
-    let window = viewer.pump()?;
+    let mut profiling_window = ProfilingWindow::open(WINDOW_SIZE)?;
+    let window = profiling_window.pump()?;
     let mut findings =
         vec![DoctorFinding::ok(format!("a window opens on {}", WindowSystem::of(&*window)))];
     for (monitor, number) in window.available_monitors().zip(1..) {
         let [width, height]: Size = monitor.size().into();
-        let hertz = monitor.refresh_rate_millihertz().filter(|it| *it > 0);
-        let rate = hertz
-            .map_or("an unknown rate".to_owned(), |it| format!("{:.0} Hz", it as f32 / 1000.0));
+        let rate = match monitor.refresh_rate_millihertz() {
+            None | Some(0) => "an unknown rate".to_owned(),
+            Some(millihertz) => format!("{:.0} Hz", millihertz as f32 / 1000.0),
+        };
         let scale = monitor.scale_factor();
         findings.push(DoctorFinding::ok(format!(
             "monitor {number}: {width}x{height} at {rate}, scaled by {scale}"
@@ -82,7 +81,7 @@ pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
             renderer.gpu.label()
         ))
     });
-    findings.push(shown.map_or_else(|error| DoctorFinding::failure(&error), DoctorFinding::ok));
+    findings.push(DoctorFinding::from_result(shown));
     Ok(findings)
 }
 

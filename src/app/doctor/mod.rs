@@ -1,7 +1,7 @@
 //! `nightglass doctor`: tries what the game needs of this machine, and writes one page for a bug report.
 //!
-//! The page is safe to publish. Nothing is read from the data folder, and nothing that a person can
-//! name is asked for its name.
+//! The page is safe to publish. Nothing is read from the data folder, and no name that a person
+//! could have chosen, such as a device's, is included.
 
 mod devices;
 mod pictures;
@@ -37,20 +37,22 @@ pub fn run_checks(launch: &LaunchOptions, out: &Path) -> Result<()> {
     let launch = LaunchOptions { data_dir: None, is_quiet: true, ..launch.clone() };
     let mut report = DoctorReport::new(SystemInfo::current().to_string());
     for (title, check) in CHECKS {
-        // A driver that takes the process down then leaves a report which says where.
+        // The report is written first, so that it names the check if a driver crashes the process.
         disk::write(out, report.html(Some(title)))?;
         print(title)?;
         let findings = check(&launch).unwrap_or_else(|error| vec![DoctorFinding::failure(&error)]);
-        findings.iter().try_for_each(print)?;
+        for finding in &findings {
+            print(finding)?;
+        }
         report.add(title, findings);
     }
     disk::write(out, report.html(None))
 }
 
-/// On the tier that this machine would start on.
+/// Makes a short profile on the tier that this machine would start on.
 fn profile(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     let tier = open_first_working(launch.adapter.as_deref(), |gpu| Ok(gpu.default_tier()))?;
-    let plan = ProfileOptions {
+    let options = ProfileOptions {
         subjects: PROFILED_SCENARIOS.map(|name| ProfileSubject::Scenario(name.to_owned())).into(),
         tiers: vec![Some(tier)],
         frames: PROFILED_FRAMES,
@@ -59,5 +61,5 @@ fn profile(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
         in_window: false,
         interleaves: false,
     };
-    Ok(vec![DoctorFinding::table(profiling::profile(launch, &plan)?.to_string())])
+    Ok(vec![DoctorFinding::table(profiling::profile(launch, &options)?.to_string())])
 }

@@ -10,6 +10,7 @@ use crate::render::open_first_working;
 
 /// Drivers round colours differently everywhere, and disagree on a few pixels along edges.
 const MAX_MEAN_ERROR: f32 = 1.0;
+/// A pixel has changed if one of its channels differs by more than this, of 255.
 const CHANGED_PIXEL_THRESHOLD: u8 = 24;
 const MAX_CHANGED_PERCENT: f32 = 0.5;
 
@@ -48,7 +49,7 @@ fn difference(a: &RgbImage, b: &RgbImage) -> (f32, f32) {
     for (a, b) in a.pixels().zip(b.pixels()) {
         let errors = [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel]));
         error += errors.iter().copied().map(u32::from).sum::<u32>();
-        changed += u32::from(errors.iter().any(|it| *it > CHANGED_PIXEL_THRESHOLD));
+        changed += u32::from(errors.iter().any(|error| *error > CHANGED_PIXEL_THRESHOLD));
     }
     (error as f32 / a.len() as f32, 100.0 * changed as f32 / a.pixels().len() as f32)
 }

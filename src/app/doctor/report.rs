@@ -7,39 +7,53 @@ use image::RgbImage;
 use crate::profile::html::{self, escape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum FindingKind {
+enum DoctorFindingKind {
     Ok,
     Failure,
     Table,
 }
 
+/// One line of the report.
 pub struct DoctorFinding {
-    kind: FindingKind,
+    kind: DoctorFindingKind,
     text: String,
-    /// Each with its caption.
+    /// Each image, after its caption.
     pictures: Vec<(&'static str, RgbImage)>,
 }
 
 impl DoctorFinding {
     pub fn ok(text: String) -> Self {
-        Self { kind: FindingKind::Ok, text, pictures: Vec::new() }
+        Self { kind: DoctorFindingKind::Ok, text, pictures: Vec::new() }
     }
 
     pub fn table(text: String) -> Self {
-        Self { kind: FindingKind::Table, ..Self::ok(text) }
+        Self { kind: DoctorFindingKind::Table, ..Self::ok(text) }
     }
 
     /// The libraries' errors quote paths, which hold the user's name, so those are left out.
     pub fn failure(error: &anyhow::Error) -> Self {
         let lines: Vec<String> = format!("{error:#}").lines().map(without_paths).collect();
-        Self { kind: FindingKind::Failure, ..Self::ok(lines.join("\n")) }
+        Self { kind: DoctorFindingKind::Failure, ..Self::ok(lines.join("\n")) }
     }
 
-    /// The reference is shown only if it does not match.
+    pub fn from_result(result: anyhow::Result<String>) -> Self {
+        match result {
+            Ok(text) => Self::ok(text),
+            Err(error) => Self::failure(&error),
+        }
+    }
+
+    /// The reference image is shown only if `found` does not match it.
     pub fn comparison(text: String, matches: bool, found: RgbImage, expected: RgbImage) -> Self {
         let mut pictures = vec![("Drawn here", found)];
-        pictures.extend((!matches).then_some(("The reference", expected)));
-        Self { kind: if matches { FindingKind::Ok } else { FindingKind::Failure }, text, pictures }
+        if !matches {
+            pictures.push(("The reference", expected));
+        }
+        Self {
+            kind: if matches { DoctorFindingKind::Ok } else { DoctorFindingKind::Failure },
+            text,
+            pictures,
+        }
     }
 }
 
@@ -58,16 +72,16 @@ fn without_paths(line: &str) -> String {
 impl fmt::Display for DoctorFinding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.kind {
-            FindingKind::Ok => write!(out, "  ok      {}", self.text),
-            FindingKind::Failure => write!(out, "  FAILED  {}", self.text),
-            FindingKind::Table => write!(out, "{}", self.text),
+            DoctorFindingKind::Ok => write!(out, "  ok      {}", self.text),
+            DoctorFindingKind::Failure => write!(out, "  FAILED  {}", self.text),
+            DoctorFindingKind::Table => write!(out, "{}", self.text),
         }
     }
 }
 
 pub struct DoctorReport {
     host: String,
-    /// The finished ones, as HTML.
+    /// The sections of the finished checks, as HTML.
     sections: String,
 }
 
@@ -81,9 +95,9 @@ impl DoctorReport {
         for DoctorFinding { kind, text, pictures } in findings {
             let text = escape(&text);
             self.sections += &match kind {
-                FindingKind::Ok => format!("<p><b class=ok>ok</b> {text}</p>\n"),
-                FindingKind::Failure => format!("<p><b class=failed>FAILED</b> {text}</p>\n"),
-                FindingKind::Table => format!("<pre>{text}</pre>\n"),
+                DoctorFindingKind::Ok => format!("<p><b class=ok>ok</b> {text}</p>\n"),
+                DoctorFindingKind::Failure => format!("<p><b class=failed>FAILED</b> {text}</p>\n"),
+                DoctorFindingKind::Table => format!("<pre>{text}</pre>\n"),
             };
             for (caption, picture) in pictures {
                 let source = html::data_url(&picture.into()).unwrap_or_default();

@@ -1,3 +1,5 @@
+//! Saving an image as a PNG or a JPEG.
+
 use std::io::Cursor;
 use std::path::Path;
 
@@ -7,17 +9,17 @@ use image::{ImageFormat, RgbImage};
 
 use crate::base::disk;
 
-/// High enough that the HUD's small text stays clean.
+/// This is high enough that the HUD's small text stays clean.
 const JPEG_QUALITY: u8 = 88;
 
 /// Writes a JPEG if the name asks for one, and else a PNG. It makes the folders that are missing.
-pub fn save(picture: &RgbImage, path: &Path) -> Result<()> {
+pub fn save(image: &RgbImage, path: &Path) -> Result<()> {
     let mut bytes = Cursor::new(Vec::new());
     match ImageFormat::from_path(path) {
         Ok(ImageFormat::Jpeg) => {
-            picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?
+            image.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?
         }
-        _ => picture.write_to(&mut bytes, ImageFormat::Png)?,
+        _ => image.write_to(&mut bytes, ImageFormat::Png)?,
     }
     disk::write(path, bytes.into_inner())
 }

@@ -1,11 +1,13 @@
+//! The steps that the loading screen reports.
+
 /// The steps of loading a map, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoadingStep {
-    /// The server makes its world.
+    /// A server on this machine is generating its world.
     GeneratingWorld,
-    /// Or else it is on another machine.
+    /// The client is connecting to a server on another machine. This replaces `GeneratingWorld`.
     Connecting,
-    /// The client makes its own copy.
+    /// The client is generating its own copy of the map.
     Joining,
     #[cfg(feature = "client")]
     BuildingScenery,
@@ -15,7 +17,7 @@ pub enum LoadingStep {
 
 #[cfg(feature = "client")]
 impl LoadingStep {
-    /// The key of what to tell the player, and about what share of the work is done when it starts.
+    /// Returns the step's key in the language file, and roughly what fraction of the work precedes it.
     pub fn describe(self) -> (&'static str, f32) {
         match self {
             Self::GeneratingWorld => ("loading.land", 0.05),

@@ -1,3 +1,5 @@
+//! `LaunchOptions`, and the settings, content and paths that follow from them.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -12,50 +14,54 @@ use crate::content::{Content, ContentSource, ProblemCollector};
 use crate::settings::{QualityTier, Settings, SettingsFile, TIER_KEY};
 use crate::sim::{GameMode, GameRules};
 
-/// What the command line asked for, whichever host will run it.
+/// What the command line asked for. The window, scripts, servers and profiling runs all start from it.
 #[derive(Clone, Debug)]
 pub struct LaunchOptions {
     pub mode: GameMode,
-    /// With none, the mode's own, or the one that the world was last on.
+    /// The map's id. `None` is the map that the world was last on, or else the mode's own.
     pub map: Option<String>,
-    /// Nobody plays it, so its server has no plugins.
+    /// The game is only scenery, as behind the main menu, so its server has no plugins and saves nothing.
     pub is_backdrop: bool,
     pub world: Option<WorldFileOptions>,
-    /// With no world, survival is saved in one of the data folder's. Otherwise nothing is.
+    /// With no `world`, survival is saved in the data folder if this is set, and nothing is saved otherwise.
     pub saves_survival: bool,
     pub rules: GameRules,
     pub multiplayer: MultiplayerOptions,
     pub seed: u64,
+    /// The picture's width and height in pixels.
     pub size: [u32; 2],
-    /// It is among the overrides too, but unlike the setting it never falls back.
+    /// The graphics adapter is among the overrides too, but unlike the setting this never falls back to another.
     pub adapter: Option<String>,
-    /// Without one, no settings are read or kept.
+    /// Without a data folder, no settings are read or saved.
     pub data_dir: Option<PathBuf>,
     pub tier: Option<QualityTier>,
     /// Starts on the lowest tier, and neither reads nor writes the settings file.
     pub safe_mode: bool,
-    /// Keys and values, already checked.
+    /// The settings' keys and values from the command line, already validated.
     pub overrides: Vec<(String, String)>,
     /// A checkout whose `assets` and `shaders` replace the built-in ones.
     pub source: Option<PathBuf>,
-    /// Work in the background, which leaves the terminal alone.
+    /// Warnings about content are suppressed, as for work in the background.
     pub is_quiet: bool,
 }
 
-/// The data folder, unless another is asked for.
+/// The platform's data folder, which `--data-dir` overrides.
 pub fn default_data_dir() -> Option<PathBuf> {
     Some(ProjectDirs::from("", "", "nightglass")?.data_dir().to_owned())
 }
 
 impl LaunchOptions {
-    /// With the platform's own data folder, unless it has one.
+    /// Fills in the platform's data folder if none was given.
     #[must_use]
     pub fn with_default_data_dir(self) -> Self {
         Self { data_dir: self.data_dir.or_else(default_data_dir), ..self }
     }
 
     pub fn settings_file(&self) -> Option<SettingsFile> {
-        self.data_dir.as_deref().filter(|_| !self.safe_mode).map(SettingsFile::in_dir)
+        if self.safe_mode {
+            return None;
+        }
+        self.data_dir.as_deref().map(SettingsFile::in_dir)
     }
 
     /// Where survival is saved when no world is named. Each seed has a world of its own.
@@ -70,34 +76,39 @@ impl LaunchOptions {
 
     /// The world that the game starts in, if it is saved from the start.
     pub fn world_choice(&self) -> Option<WorldFileOptions> {
-        let path = self.survival_file().filter(|_| self.mode == GameMode::Survival);
-        let for_survival = path.map(|path| WorldFileOptions {
-            path,
-            resumes_last_mode: false,
-            waits_for_disk: false,
-        });
-        self.world.clone().or(for_survival)
+        if self.world.is_some() || self.mode != GameMode::Survival {
+            return self.world.clone();
+        }
+        let path = self.survival_file()?;
+        Some(WorldFileOptions { path, resumes_last_mode: false, waits_for_disk: false })
     }
 
     pub fn mods(&self) -> Vec<ContentSource> {
-        self.data_dir.iter().flat_map(|dir| ContentSource::mods_in(&dir.join("mods"))).collect()
+        match &self.data_dir {
+            Some(dir) => ContentSource::mods_in(&dir.join("mods")),
+            None => Vec::new(),
+        }
     }
 
-    /// The player's own has the last word.
+    /// The folders that may hold language files. The data folder comes last, so it overrides the mods.
     pub fn language_folders(&self) -> Vec<AssetFolder> {
-        let own = self.data_dir.clone().map(AssetFolder::Disk);
-        self.mods().into_iter().map(|it| it.folder).chain(own).collect()
+        let mut folders: Vec<_> = self.mods().into_iter().map(|source| source.folder).collect();
+        if let Some(dir) = &self.data_dir {
+            folders.push(AssetFolder::Disk(dir.clone()));
+        }
+        folders
     }
 
-    /// A name in the data folder's `dir`, after the present moment.
+    /// A path in the data folder's `dir`, named for the current time in milliseconds.
     pub fn timestamped_path(&self, dir: &str) -> PathBuf {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         self.data_dir.clone().unwrap_or_default().join(dir).join(now.as_millis().to_string())
     }
 
+    /// Like `read_settings`, but logs the warnings.
     pub fn load_settings(&self, default_tier: QualityTier) -> Result<Settings> {
         let (settings, warnings) = self.read_settings(default_tier)?;
-        for warning in warnings.iter() {
+        for warning in warnings {
             tracing::warn!("{warning}");
         }
         Ok(settings)
@@ -112,6 +123,7 @@ impl LaunchOptions {
         if let Some(tier) = self.tier {
             settings.graphics = tier.graphics();
         }
+        // A tier resets every graphics option, so it is applied before the other overrides.
         let (tiers, others): (Vec<_>, Vec<_>) =
             self.overrides.iter().partition(|(key, _)| key == TIER_KEY);
         for (key, value) in tiers.into_iter().chain(others) {
@@ -131,12 +143,14 @@ impl LaunchOptions {
 
     pub fn load_content(&self) -> Result<Arc<Content>> {
         let mods = self.mods();
-        let strays = ProblemCollector::default();
-        for it in mods.iter() {
-            it.report_unread_files(&strays);
+        let unread_files = ProblemCollector::default();
+        for source in &mods {
+            source.report_unread_files(&unread_files);
         }
-        for it in strays.all().iter().filter(|_| !self.is_quiet) {
-            tracing::warn!("{it}");
+        if !self.is_quiet {
+            for problem in unread_files.all() {
+                tracing::warn!("{problem}");
+            }
         }
         Content::load(&ContentSource::base(self.assets()), &mods).map(Arc::new)
     }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::app::LaunchOptions;
 
 const EXTENSION: &str = "world";
 
+/// The data folder's `worlds` folder.
 pub struct SavedWorlds(PathBuf);
 
 impl SavedWorlds {
@@ -20,29 +21,30 @@ impl SavedWorlds {
         self.0.join(format!("{name}.{EXTENSION}"))
     }
 
-    /// Each with the time since it was saved, the latest first. One whose file has gone is listed
-    /// for as long as its newest backup is there to bring it back.
+    /// Returns each world's name and the time since it was saved, newest first. A world whose file
+    /// has gone is listed for as long as its newest backup can restore it.
     pub fn list(&self) -> Vec<(String, Duration)> {
         let describe = |path: &Path| {
             let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
             let file = path.file_name()?.to_str()?;
-            let orphan = file.strip_suffix(".backup1").filter(|it| !self.0.join(it).exists());
+            let orphan = file.strip_suffix(".backup1").filter(|world| !self.0.join(world).exists());
             let name = orphan.unwrap_or(file).strip_suffix(EXTENSION)?.strip_suffix('.')?;
             Some((name.to_owned(), age))
         };
-        let entries = self.0.read_dir().into_iter().flatten().flatten();
-        let mut worlds: Vec<_> = entries.filter_map(|entry| describe(&entry.path())).collect();
+        let Ok(entries) = self.0.read_dir() else { return Vec::new() };
+        let mut worlds: Vec<_> =
+            entries.filter_map(|entry| describe(&entry.ok()?.path())).collect();
         worlds.sort_by_key(|(_, age)| *age);
         worlds
     }
 
-    /// The name as it can stand for a file on any system, if no world has it yet.
+    /// Reduces `wanted` to a name that is a valid file name on every system. It fails if a world
+    /// has that name already.
     pub fn validate_new_name(&self, wanted: &str) -> Result<String> {
-        let plain: String =
-            wanted.chars().filter(|it| it.is_alphanumeric() || " -_'".contains(*it)).collect();
-        let name = Some(plain.trim())
-            .filter(|it| !it.is_empty())
-            .context("a world's name needs a letter or a digit")?;
+        let is_allowed = |letter: &char| letter.is_alphanumeric() || " -_'".contains(*letter);
+        let plain: String = wanted.chars().filter(is_allowed).collect();
+        let name = plain.trim();
+        ensure!(!name.is_empty(), "a world's name needs a letter or a digit");
         ensure!(
             !is_windows_device_name(name),
             "Windows keeps the name {name} for a device; choose another"
@@ -54,11 +56,11 @@ impl SavedWorlds {
     }
 }
 
-/// Windows takes these for devices, in any folder and with any ending.
+/// Windows reserves these names for devices, in any folder and with any extension.
 fn is_windows_device_name(name: &str) -> bool {
     let name = name.to_lowercase();
     let port = name.strip_prefix("com").or(name.strip_prefix("lpt"));
-    let is_digit = |it: &str| it.chars().count() == 1 && "0123456789¹²³".contains(it);
+    let is_digit = |suffix: &str| suffix.chars().count() == 1 && "0123456789¹²³".contains(suffix);
     matches!(&*name, "con" | "prn" | "aux" | "nul") || port.is_some_and(is_digit)
 }
 
@@ -69,12 +71,12 @@ mod tests {
     #[test]
     fn no_world_is_named_after_a_windows_device() {
         let dir = tempfile::tempdir().unwrap();
-        let shelf = SavedWorlds(dir.path().to_owned());
+        let worlds = SavedWorlds(dir.path().to_owned());
         for name in ["con", "NUL", " Aux ", "p.r.n", "COM1", "lpt9", "com²"] {
-            assert!(shelf.validate_new_name(name).is_err(), "{name}");
+            assert!(worlds.validate_new_name(name).is_err(), "{name}");
         }
         for name in ["Conrad", "null", "com", "com10", "con 2"] {
-            assert_eq!(shelf.validate_new_name(name).unwrap(), name);
+            assert_eq!(worlds.validate_new_name(name).unwrap(), name);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `bots`: players with no window, each on a real connection of its own.
+//! `nightglass bots`: clients with no window, each on its own real connection.
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::app::LaunchOptions;
-use crate::app::multiplayer::hosting::TickTimer;
-use crate::app::multiplayer::{ConnectAttempt, LocalIdentities, RemoteServer};
+use crate::app::multiplayer::{LocalIdentities, RemoteServer, TickTimer};
 use crate::base::{TICKS_PER_SECOND, ViewAngles};
 use crate::client::{Client, MapCache};
 use crate::net::{IdentityKey, PlayerRequest};
@@ -17,15 +16,16 @@ use crate::server::{BotBrain, BotSenses};
 use crate::sim::building::BuildPointer;
 use crate::sim::{NavGraph, PlayerCommand, Ray};
 
-/// It builds for the first in every second.
-const BUILDING_TICKS: [u32; 2] = [3 * TICKS_PER_SECOND, 20 * TICKS_PER_SECOND];
+/// A bot builds for the first `BUILDING_TICKS` of every `BUILDING_CYCLE_TICKS`.
+const BUILDING_TICKS: u32 = 3 * TICKS_PER_SECOND;
+const BUILDING_CYCLE_TICKS: u32 = 20 * TICKS_PER_SECOND;
 const BUILDING_PITCH: f32 = 110.0;
 
 #[derive(Serialize)]
 pub struct BotSwarmReport {
     bots: usize,
     seconds: f32,
-    /// As the sockets counted them, with all headers.
+    /// The traffic as the sockets counted it, with all headers.
     bytes_per_client_per_s: Option<Percentiles>,
     ping_ms: Option<Percentiles>,
     shots_fired: u32,
@@ -36,8 +36,9 @@ pub struct BotSwarmReport {
 struct BotClient {
     client: Client,
     brain: BotBrain,
-    /// When it began to count, and the bytes until then.
-    traffic_baseline: (Instant, u64),
+    /// Traffic is measured from this moment, when the socket had counted `bytes_at_start`.
+    started: Instant,
+    bytes_at_start: u64,
     ticks: u32,
 }
 
@@ -46,7 +47,8 @@ impl BotClient {
         let brain = BotBrain::new(client.id());
         client.send_tracked_request(PlayerRequest::Loadout(brain.loadout(&client.content)))?;
         Ok(Self {
-            traffic_baseline: (Instant::now(), client.link.socket_bytes()),
+            started: Instant::now(),
+            bytes_at_start: client.link.socket_bytes(),
             client,
             brain,
             ticks: 0,
@@ -54,17 +56,25 @@ impl BotClient {
     }
 
     fn start_counting(&mut self) {
-        self.traffic_baseline = (Instant::now(), self.client.link.socket_bytes());
+        self.started = Instant::now();
+        self.bytes_at_start = self.client.link.socket_bytes();
     }
 
-    /// For a part of the time, it stands and tries to put down any piece that it has been given.
+    fn bytes_per_second(&self) -> f32 {
+        let bytes = self.client.link.socket_bytes() - self.bytes_at_start;
+        bytes as f32 / self.started.elapsed().as_secs_f32()
+    }
+
+    /// Stands still and tries to place any piece that the bot carries. Returns `None` if it has none,
+    /// or it is not the time to build.
     fn build(&mut self) -> Option<PlayerCommand> {
         let client = &mut self.client;
-        let phase = self.ticks % BUILDING_TICKS[1];
-        let mut carried = client.kit.inventory.entries().iter().map(|it| it.item.guid);
-        let piece = carried
-            .find(|it| client.content.piece(*it).is_some())
-            .filter(|_| phase < BUILDING_TICKS[0])?;
+        let phase = self.ticks % BUILDING_CYCLE_TICKS;
+        if phase >= BUILDING_TICKS {
+            return None;
+        }
+        let mut carried = client.kit.inventory.entries().iter().map(|entry| entry.item.guid);
+        let piece = carried.find(|guid| client.content.piece(*guid).is_some())?;
         let look = ViewAngles { pitch: BUILDING_PITCH, ..client.pawn().input_look };
         let origin = client.pawn().motion.eye();
         if phase == 1 {
@@ -79,48 +89,52 @@ impl BotClient {
         Some(PlayerCommand { look, ..PlayerCommand::IDLE })
     }
 
-    fn tick(&mut self, ways: &NavGraph) -> Result<()> {
+    fn tick(&mut self, nav_graph: &NavGraph) -> Result<()> {
         self.ticks += 1;
-        let command = self.build().map_or_else(|| self.fight(ways), Ok)?;
+        let command = match self.build() {
+            Some(command) => command,
+            None => self.fight(nav_graph)?,
+        };
         self.client.send_command(command);
         self.client.begin_frame();
         self.client.receive()
     }
 
-    fn fight(&mut self, ways: &NavGraph) -> Result<PlayerCommand> {
+    fn fight(&mut self, nav_graph: &NavGraph) -> Result<PlayerCommand> {
         let heard = self.client.take_events();
         let client = &self.client;
         let others: Vec<_> = client.remote_players(1.0).collect();
-        let around = client.surroundings();
+        let surroundings = client.surroundings();
         let pawn = client.pawn();
         let kit = &client.kit;
         let team = client.team_of(client.id());
-        let (command, wish) = self.brain.think(&BotSenses {
-            surroundings: around,
-            nav_graph: ways,
+        let (command, item_to_equip) = self.brain.think(&BotSenses {
+            surroundings,
+            nav_graph,
             pawn,
             kit,
             team,
             others: &others,
             heard: &heard,
         });
-        wish.map(|item| self.client.send_tracked_request(PlayerRequest::Equip(Some(item))))
-            .transpose()?;
+        if let Some(item) = item_to_equip {
+            self.client.send_tracked_request(PlayerRequest::Equip(Some(item)))?;
+        }
         Ok(command)
     }
 }
 
-fn build_nav_graph(client: &Client) -> (u32, NavGraph) {
+fn build_nav_graph(client: &Client) -> NavGraph {
     let layout = &client.space.layout;
     let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
-    (client.round, NavGraph::build_for_bots(&client.space, spawns))
+    NavGraph::build_for_bots(&client.space, spawns)
 }
 
-/// How many bots, for how long, and how often one leaves for a newcomer.
 #[derive(Clone, Copy)]
 pub struct BotSwarmOptions {
     pub count: usize,
     pub seconds: f32,
+    /// At this interval, the oldest bot leaves and a new one joins.
     pub churn_seconds: Option<f32>,
 }
 
@@ -136,40 +150,49 @@ pub fn run_bots(
         &LocalIdentities::new(launch),
         &maps.content,
     )?;
-    let dial = |number: usize| remote.connect(IdentityKey::generate()?, format!("Bot {number}"));
+    let connect = |number: usize| remote.connect(IdentityKey::generate()?, format!("Bot {number}"));
     let mut bots = VecDeque::new();
-    for mut call in (1..=count).map(dial).collect::<Result<Vec<_>>>()? {
-        let welcome = call.wait()?;
-        bots.push_back(BotClient::new(call.joining.enter(*welcome, &maps)?)?);
+    for mut attempt in (1..=count).map(connect).collect::<Result<Vec<_>>>()? {
+        let welcome = attempt.wait()?;
+        bots.push_back(BotClient::new(attempt.joining.enter(*welcome, &maps)?)?);
     }
-    let mut ways = build_nav_graph(&bots.front().context("there must be at least one bot")?.client);
-    bots.iter_mut().for_each(BotClient::start_counting);
-    let mut calls = count;
+    let first = &bots.front().context("there must be at least one bot")?.client;
+    let mut round = first.round;
+    let mut nav_graph = build_nav_graph(first);
+    for bot in &mut bots {
+        bot.start_counting();
+    }
+    let mut connections = count;
     let mut arriving = None;
     let started = Instant::now();
-    let mut metronome = TickTimer::start();
+    let mut timer = TickTimer::start();
     let has_time = || started.elapsed().as_secs_f32() < seconds;
     while has_time() {
         // On a machine that cannot keep up, one round of ticks can outlast the whole run.
-        for _ in 0..metronome.wait() {
+        for _ in 0..timer.wait() {
             for bot in bots.iter_mut().take_while(|_| has_time()) {
-                bot.tick(&ways.1).context("a bot lost the server")?;
+                bot.tick(&nav_graph).context("a bot lost the server")?;
             }
         }
-        let is_due = churn_seconds
-            .is_some_and(|it| started.elapsed().as_secs_f32() > it * (calls + 1 - count) as f32);
+        let next_churn = churn_seconds.map(|interval| interval * (connections + 1 - count) as f32);
+        let is_due = next_churn.is_some_and(|due| started.elapsed().as_secs_f32() > due);
         if is_due && arriving.is_none() {
-            calls += 1;
-            arriving = Some(dial(calls)?);
+            connections += 1;
+            arriving = Some(connect(connections)?);
         }
-        if let Some(welcome) = arriving.as_mut().map(ConnectAttempt::poll).transpose()?.flatten()
-            && let Some(call) = arriving.take()
-        {
-            bots.pop_front();
-            bots.push_back(BotClient::new(call.joining.enter(*welcome, &maps)?)?);
+        if let Some(mut attempt) = arriving.take() {
+            match attempt.poll()? {
+                Some(welcome) => {
+                    bots.pop_front();
+                    bots.push_back(BotClient::new(attempt.joining.enter(*welcome, &maps)?)?);
+                }
+                None => arriving = Some(attempt),
+            }
         }
-        if ways.0 != bots[0].client.round {
-            ways = build_nav_graph(&bots[0].client);
+        // A new round may be on another map.
+        if round != bots[0].client.round {
+            round = bots[0].client.round;
+            nav_graph = build_nav_graph(&bots[0].client);
         }
     }
     Ok(report(bots.make_contiguous(), started.elapsed().as_secs_f32()))
@@ -177,19 +200,15 @@ pub fn run_bots(
 
 fn report(bots: &[BotClient], seconds: f32) -> BotSwarmReport {
     let clients = || bots.iter().map(|bot| &bot.client);
-    let bytes = bots.iter().map(|bot| {
-        (bot.client.link.socket_bytes() - bot.traffic_baseline.1) as f32
-            / bot.traffic_baseline.0.elapsed().as_secs_f32()
-    });
     BotSwarmReport {
         bots: bots.len(),
         seconds,
-        bytes_per_client_per_s: Percentiles::of(bytes),
-        ping_ms: Percentiles::of(clients().map(|it| it.link.round_trip_ms().into())),
-        shots_fired: clients().map(|it| it.pawn().shots_fired).sum(),
+        bytes_per_client_per_s: Percentiles::of(bots.iter().map(BotClient::bytes_per_second)),
+        ping_ms: Percentiles::of(clients().map(|client| client.link.round_trip_ms().into())),
+        shots_fired: clients().map(|client| client.pawn().shots_fired).sum(),
         kills: clients()
-            .filter_map(|it| it.roster.get(&it.id()))
-            .map(|it| u32::from(it.score.kills))
+            .filter_map(|client| client.roster.get(&client.id()))
+            .map(|entry| u32::from(entry.score.kills))
             .sum(),
         corrections: clients().map(Client::corrections).sum(),
     }

@@ -1,4 +1,7 @@
 //! Tools that put a server under load: `nightglass bots` and `nightglass profile server`.
 
-pub mod bot_swarm;
-pub mod server_profile;
+mod bot_swarm;
+mod server_profile;
+
+pub use bot_swarm::{BotSwarmOptions, run_bots};
+pub use server_profile::{ServerLoadOptions, profile_server};

@@ -1,4 +1,4 @@
-//! `profile server`: what a tick costs with a crowd that never stops running and firing.
+//! `nightglass profile server`: what a tick costs with a crowd that never stops running and firing.
 //!
 //! Real clients play over links that are as narrow as a network's, and only the server's tick is
 //! timed. Between ticks they are healed and given rounds, so that none ever drops out of the fight.
@@ -21,15 +21,15 @@ use crate::sim::{
     PlayerVitals, World, ZombieKind, ZombieOrigin,
 };
 
-/// Metres. Players turn back at this distance from the middle of `SITE_INDEX`.
+/// Players turn back this many metres from the centre of the site.
 const RADIUS: f32 = 40.0;
-/// The farm, which has no safezone.
+/// The test is held at the island's farm, which has no safezone.
 const SITE_INDEX: usize = 1;
-/// More than any tick's bullets take.
+/// Zombies are reset to this health on every tick, and no tick's bullets take as much.
 const ZOMBIE_HEALTH: f32 = 5_000.0;
 const GUN: &str = "carbine";
 const WARM_UP_TICKS: u32 = 2 * TICKS_PER_SECOND;
-/// Baselines are a round trip old, so a snapshot's size depends on it.
+/// Delta baselines are a round trip old, so a snapshot's size depends on the latency.
 const LINK: LinkConditions = LinkConditions { latency_ms: 60.0, jitter_ms: 0.0, loss: 0.0 };
 
 #[derive(Clone, Copy, Debug)]
@@ -43,52 +43,55 @@ pub struct ServerLoadOptions {
 #[derive(Serialize)]
 pub struct ServerLoadReport {
     tick_ms: Percentiles,
-    /// Of the client that got the most.
+    /// The traffic to the client that received the most.
     bytes_per_client_per_s: u64,
-    /// Of the whole process, clients included. Only Linux tells.
+    /// The whole process's peak memory, clients included. Only Linux reports it.
     peak_rss_bytes: Option<u64>,
     players: usize,
     pieces: usize,
     seconds: f32,
     shots_fired: u32,
-    /// Means over the ticks.
+    /// This and `zombies_moving` are means over the ticks.
     players_moving: f32,
     zombies_moving: f32,
-    /// Players and all else, in a snapshot on average.
+    /// The mean number of entity updates in a snapshot.
     actors_sent: f32,
-    /// How often one of a client's nearest 32 had news and no room in a snapshot.
+    /// How often one of a client's nearest 32 entities had changed and did not fit in a snapshot.
     nearest_missed: usize,
-    /// The longest that any client waited for news of anything, and of a player.
+    /// The longest that any client waited for an entity's update.
     oldest_update_ms: f32,
+    /// The longest that any client waited for a player's update.
     oldest_player_update_ms: f32,
-    /// The most that two players were ever apart.
+    /// The greatest distance between two players.
     spread_metres: f32,
 }
 
+/// Sums and maxima over the timed ticks.
 #[derive(Default)]
 struct ServerLoadStats {
     tick_ms: Vec<f32>,
-    /// Players and zombies.
-    moving: [usize; 2],
+    players_moving: usize,
+    zombies_moving: usize,
     records: usize,
     misses: usize,
+    /// The longest waits in ticks, for a player's update and for any entity's.
     longest_waits: [u32; 2],
     spread: f32,
 }
 
 impl ServerLoadStats {
     fn record_tick(&mut self, server: &Server, zombies_before: &[Vec3]) {
-        let motions = || server.world.players.values().map(|it| &it.pawn.motion);
-        self.moving[0] += motions().filter(|it| it.is_moving()).count();
-        self.moving[1] += zombie_positions(&server.world)
+        let motions = || server.world.players.values().map(|player| &player.pawn.motion);
+        self.players_moving += motions().filter(|motion| motion.is_moving()).count();
+        self.zombies_moving += zombie_positions(&server.world)
             .zip(zombies_before)
             .filter(|(now, then)| now != *then)
             .count();
-        for tally in server.snapshot_stats() {
-            self.records += tally.records;
-            self.misses += tally.misses;
+        for stats in server.snapshot_stats() {
+            self.records += stats.records;
+            self.misses += stats.misses;
             self.longest_waits =
-                [0, 1].map(|kind| self.longest_waits[kind].max(tally.longest_waits[kind]));
+                [0, 1].map(|kind| self.longest_waits[kind].max(stats.longest_waits[kind]));
         }
         let gaps = motions().flat_map(|a| motions().map(|b| a.position.distance(b.position)));
         self.spread = gaps.fold(self.spread, f32::max);
@@ -99,59 +102,52 @@ fn zombie_positions(world: &World) -> impl Iterator<Item = Vec3> {
     world
         .actors
         .values()
-        .filter(|it| matches!(it.kind, ActorKind::Zombie { .. }))
-        .map(|it| it.position)
+        .filter(|actor| matches!(actor.kind, ActorKind::Zombie { .. }))
+        .map(|actor| actor.position)
 }
 
 struct ServerLoadTest {
     server: Server,
-    /// Each with the bearing that it runs along.
+    /// Each client, with the bearing that it runs along, in degrees.
     clients: Vec<(Client, f32)>,
-    /// Each zombie, and whom it is kept after.
+    /// Each zombie, with the player that it is made to chase.
     zombie_targets: Vec<(ActorId, PlayerId)>,
     center: Vec2,
     rng: Rng,
 }
 
 impl ServerLoadTest {
-    fn new(launch: &LaunchOptions, load: ServerLoadOptions) -> Result<Self> {
+    fn new(launch: &LaunchOptions, options: ServerLoadOptions) -> Result<Self> {
         let maps = MapCache::new(launch.load_content()?);
         let rules = GameRules { zombies: false, ..GameRules::default() };
         let server = Server::new(maps.content.clone(), GameMode::Survival, launch.seed, rules)?;
-        let middle = server
-            .world
-            .space
-            .layout
-            .map
-            .sites
-            .get(SITE_INDEX)
-            .context("the island has no farm")?
-            .at;
-        let mut crowd = Self {
+        let sites = &server.world.space.layout.map.sites;
+        let center = sites.get(SITE_INDEX).context("the island has no farm")?.at;
+        let mut test = Self {
             server,
             clients: Vec::new(),
             zombie_targets: Vec::new(),
-            center: middle,
+            center,
             rng: Rng::keyed(&[launch.seed]),
         };
-        crowd.server.world.actors.clear();
-        crowd.server.world.add_town(middle, load.pieces, PlayerId::NOBODY)?;
-        for number in 0..load.players {
-            crowd.add_client(IdentityKey::from_name(&format!("load {number}"))?.id(), &maps)?;
+        test.server.world.actors.clear();
+        test.server.world.add_town(center, options.pieces, PlayerId::NOBODY)?;
+        for number in 0..options.players {
+            test.add_client(IdentityKey::from_name(&format!("load {number}"))?.id(), &maps)?;
         }
-        let prey: Vec<PlayerId> = crowd.server.world.players.keys().copied().collect();
-        for (number, id) in prey.into_iter().cycle().take(load.zombies).enumerate() {
-            let breed =
+        let prey: Vec<PlayerId> = test.server.world.players.keys().copied().collect();
+        for (number, id) in prey.into_iter().cycle().take(options.zombies).enumerate() {
+            let kind =
                 [ZombieKind::Walker, ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute]
                     [number % 4];
-            let feet = crowd.random_position(RADIUS);
-            let zombie = crowd.server.world.spawn_zombie(breed, feet, ZombieOrigin::Placed)?;
-            crowd.zombie_targets.push((zombie, id));
+            let feet = test.random_position(RADIUS);
+            let zombie = test.server.world.spawn_zombie(kind, feet, ZombieOrigin::Placed)?;
+            test.zombie_targets.push((zombie, id));
         }
-        Ok(crowd)
+        Ok(test)
     }
 
-    /// On dry ground, with room to stand.
+    /// Picks a point on dry ground, with room to stand.
     fn random_position(&mut self, radius: f32) -> Vec3 {
         let space = &self.server.world.space;
         let mut places = (0..100)
@@ -163,34 +159,34 @@ impl ServerLoadTest {
     }
 
     fn add_client(&mut self, id: PlayerId, maps: &MapCache) -> Result<()> {
-        let (near, link) = loopback(LINK);
+        let (client_link, link) = loopback(LINK);
         let feet = self.random_position(RADIUS);
         self.server.admit(PlayerRole::Guest, IncomingPlayer { id, name: String::new(), link });
         self.server.world.teleport(id, feet)?;
-        let mut client = JoiningClient(near).enter_local(maps)?;
-        // A copy of the world for each of them would swamp the server's memory in the figure.
+        let mut client = JoiningClient(client_link).enter_local(maps)?;
+        // A copy of the world for each client would dwarf the server's share of the peak memory.
         client.discard_world();
         self.clients.push((client, self.rng.unit() * 360.0));
         Ok(())
     }
 
-    /// All but the server's tick.
+    /// Does all of a tick's work but the server's own, which alone is timed.
     fn tick_clients(&mut self) -> Result<()> {
         for (client, bearing) in &mut self.clients {
             client.receive()?;
             client.take_events();
             let pawn = client.pawn();
-            let home = self.center - pawn.motion.position.xz();
-            // A blind client predicts no obstacle, so only the server knows that it is stuck.
+            let to_center = self.center - pawn.motion.position.xz();
+            // A client with no world predicts no obstacle, so only the server knows that it is stuck.
             let player = self.server.world.players.get(&pawn.id);
-            let is_stuck = player.is_some_and(|it| !it.pawn.motion.is_moving());
+            let is_stuck = player.is_some_and(|player| !player.pawn.motion.is_moving());
             *bearing += self.rng.signed() * 4.0 + f32::from(is_stuck) * 15.0;
-            if home.length() > RADIUS {
-                *bearing = ViewAngles::from_direction(Vec3::new(home.x, 0.0, home.y)).yaw;
+            if to_center.length() > RADIUS {
+                *bearing = ViewAngles::from_direction(Vec3::new(to_center.x, 0.0, to_center.y)).yaw;
             }
             let look =
                 ViewAngles { yaw: *bearing, pitch: 92.0 + self.rng.signed() } + -pawn.aim.offset;
-            let is_empty = pawn.weapon().is_some_and(|it| it.state.ammo == 0);
+            let is_empty = pawn.weapon().is_some_and(|weapon| weapon.state.ammo == 0);
             let held = [CommandButton::Fire].into_iter().collect();
             let pressed = is_empty.then_some(CommandButton::Reload).into_iter().collect();
             client.send_command(PlayerCommand {
@@ -205,7 +201,7 @@ impl ServerLoadTest {
         for &(zombie, prey) in &self.zombie_targets {
             self.server.world.provoke(zombie, prey);
             if let Some(ActorKind::Zombie { health, .. }) =
-                self.server.world.actors.get_mut(zombie).map(|it| &mut it.kind)
+                self.server.world.actors.get_mut(zombie).map(|actor| &mut actor.kind)
             {
                 *health = ZOMBIE_HEALTH;
             }
@@ -220,7 +216,7 @@ fn heal_and_rearm(world: &mut World, id: PlayerId) -> Result<()> {
         player.pawn.vitals = PlayerVitals::default();
         player.interventions += 1;
     }
-    if player.pawn.weapon().is_none_or(|it| it.reserve == 0) {
+    if player.pawn.weapon().is_none_or(|weapon| weapon.reserve == 0) {
         let content = world.content.clone();
         let gun = content.item_named(GUN)?;
         world.change_kit(id, |kit, content| {
@@ -232,54 +228,54 @@ fn heal_and_rearm(world: &mut World, id: PlayerId) -> Result<()> {
     Ok(())
 }
 
-pub fn profile_server(launch: &LaunchOptions, load: ServerLoadOptions) -> Result<ServerLoadReport> {
-    let mut crowd = ServerLoadTest::new(launch, load)?;
-    let mut tally = ServerLoadStats::default();
-    let ticks = seconds_to_ticks(load.seconds).max(2);
-    let mut warm_up = 0..WARM_UP_TICKS;
-    while warm_up.next().is_some() || crowd.server.is_streaming_pieces() {
-        crowd.tick_clients()?;
-        crowd.server.tick();
+pub fn profile_server(
+    launch: &LaunchOptions,
+    options: ServerLoadOptions,
+) -> Result<ServerLoadReport> {
+    let mut test = ServerLoadTest::new(launch, options)?;
+    let mut stats = ServerLoadStats::default();
+    let ticks = seconds_to_ticks(options.seconds).max(2);
+    let mut warm_up_ticks = 0;
+    while warm_up_ticks < WARM_UP_TICKS || test.server.is_streaming_pieces() {
+        warm_up_ticks += 1;
+        test.tick_clients()?;
+        test.server.tick();
     }
     let totals =
         |(client, _): &(Client, f32)| (client.link.received_bytes, client.pawn().shots_fired);
-    let before: Vec<_> = crowd.clients.iter().map(totals).collect();
+    let before: Vec<_> = test.clients.iter().map(totals).collect();
     for _ in 0..ticks {
-        crowd.tick_clients()?;
-        let zombies = zombie_positions(&crowd.server.world).collect::<Vec<_>>();
+        test.tick_clients()?;
+        let zombies = zombie_positions(&test.server.world).collect::<Vec<_>>();
         let started = Instant::now();
-        crowd.server.tick();
-        tally.tick_ms.push(milliseconds(started.elapsed()));
-        tally.record_tick(&crowd.server, &zombies);
+        test.server.tick();
+        stats.tick_ms.push(milliseconds(started.elapsed()));
+        stats.record_tick(&test.server, &zombies);
     }
-    let gains = || {
-        crowd
-            .clients
-            .iter()
-            .map(totals)
-            .zip(&before)
-            .map(|(now, then)| (now.0 - then.0, now.1 - then.1))
-    };
+    let mut max_bytes = 0;
+    let mut shots_fired = 0;
+    for ((client, _), (bytes_before, shots_before)) in test.clients.iter().zip(before) {
+        max_bytes = u64::max(max_bytes, client.link.received_bytes - bytes_before);
+        shots_fired += client.pawn().shots_fired - shots_before;
+    }
     let seconds = ticks as f32 * TICK_SECONDS;
-    let [players_moving, zombies_moving] = tally.moving.map(|it| it as f32 / ticks as f32);
     let [oldest_player_update_ms, oldest_update_ms] =
-        tally.longest_waits.map(|it| (it as f32 * TICK_SECONDS * 1000.0).round());
+        stats.longest_waits.map(|wait| (wait as f32 * TICK_SECONDS * 1000.0).round());
     Ok(ServerLoadReport {
-        tick_ms: Percentiles::of(tally.tick_ms).context("no tick was timed")?,
-        bytes_per_client_per_s: (gains().map(|it| it.0).max().unwrap_or_default() as f32 / seconds)
-            as u64,
+        tick_ms: Percentiles::of(stats.tick_ms).context("no tick was timed")?,
+        bytes_per_client_per_s: (max_bytes as f32 / seconds) as u64,
         peak_rss_bytes: peak_resident_bytes(),
-        players: load.players,
-        pieces: crowd.server.world.space.pieces().count(),
+        players: options.players,
+        pieces: test.server.world.space.pieces().count(),
         seconds,
-        shots_fired: gains().map(|it| it.1).sum(),
-        players_moving,
-        zombies_moving,
-        actors_sent: tally.records as f32 / (ticks as usize * load.players.max(1)) as f32,
-        nearest_missed: tally.misses,
+        shots_fired,
+        players_moving: stats.players_moving as f32 / ticks as f32,
+        zombies_moving: stats.zombies_moving as f32 / ticks as f32,
+        actors_sent: stats.records as f32 / (ticks as usize * options.players.max(1)) as f32,
+        nearest_missed: stats.misses,
         oldest_update_ms,
         oldest_player_update_ms,
-        spread_metres: tally.spread,
+        spread_metres: stats.spread,
     })
 }
 
@@ -321,8 +317,9 @@ impl fmt::Display for ServerLoadReport {
             self.oldest_player_update_ms,
             self.nearest_missed
         )?;
-        self.peak_rss_bytes.map_or(Ok(()), |bytes| {
-            write!(out, "\nmemory     {} MB at most, with the clients", bytes / 1_000_000)
-        })
+        if let Some(bytes) = self.peak_rss_bytes {
+            write!(out, "\nmemory     {} MB at most, with the clients", bytes / 1_000_000)?;
+        }
+        Ok(())
     }
 }

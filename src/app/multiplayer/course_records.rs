@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use toml_edit::{Item, value};
+use toml_edit::value;
 
-use crate::base::SharedTomlFile;
-use crate::base::TICKS_PER_SECOND;
+use crate::base::{SharedTomlFile, TICKS_PER_SECOND};
 use crate::client::Client;
 
 const BEST_TIME_KEY: &str = "course_seconds";
@@ -19,7 +18,7 @@ pub struct CourseRecords {
 }
 
 impl CourseRecords {
-    /// With no folder it remembers only until the game ends.
+    /// With no folder, the record lasts only until the game ends.
     pub fn in_dir(dir: Option<&Path>) -> Self {
         Self {
             file: SharedTomlFile(dir.map(|dir| dir.join("records.toml"))),
@@ -28,33 +27,41 @@ impl CourseRecords {
         }
     }
 
-    /// Once a tick. Each trouble with the file is told once.
+    /// Gives `client` the best time, and saves a new record. It is called once a tick, and returns
+    /// each error with the file only once.
     pub fn update(&mut self, client: &mut Client) -> Result<()> {
         let Some(run) = client.player_state.pawn.course_run else { return Ok(()) };
-        if !std::mem::replace(&mut self.is_loaded, true) {
+        if !self.is_loaded {
+            self.is_loaded = true;
             self.best_ticks = self.read()?;
         }
-        let is_better =
-            run.is_finished && !run.has_skipped && self.best_ticks.is_none_or(|it| run.ticks < it);
-        self.best_ticks = if is_better { Some(run.ticks) } else { self.best_ticks };
+        let beats = |best: Option<u32>| best.is_none_or(|best| run.ticks < best);
+        let is_better = run.is_finished && !run.has_skipped && beats(self.best_ticks);
+        if is_better {
+            self.best_ticks = Some(run.ticks);
+        }
         client.best_ticks = self.best_ticks;
-        if is_better && self.read()?.is_none_or(|it| run.ticks < it) {
+        // Another process may have saved a better time since the file was read.
+        if is_better && beats(self.read()?) {
             let seconds =
                 (f64::from(run.ticks) / f64::from(TICKS_PER_SECOND) * 1000.0).round() / 1000.0;
-            self.file.edit(None, |all| drop(all.insert(BEST_TIME_KEY, value(seconds))))?;
+            self.file.edit(None, |table| {
+                table.insert(BEST_TIME_KEY, value(seconds));
+            })?;
         }
         Ok(())
     }
 
     fn read(&self) -> Result<Option<u32>> {
         let document = self.file.parse()?;
-        let ticks = |item: &Item| {
-            let seconds =
-                item.as_float().or(item.as_integer().map(|it| it as f64)).filter(|it| *it > 0.0);
-            let problem =
-                || self.file.error_at(document.raw(), item.span(), "that is no number of seconds");
-            seconds.map(|it| (it * f64::from(TICKS_PER_SECOND)).round() as u32).ok_or_else(problem)
-        };
-        document.get(BEST_TIME_KEY).map(ticks).transpose()
+        let Some(item) = document.get(BEST_TIME_KEY) else { return Ok(None) };
+        match item.as_float().or(item.as_integer().map(|whole| whole as f64)) {
+            Some(seconds) if seconds > 0.0 => {
+                Ok(Some((seconds * f64::from(TICKS_PER_SECOND)).round() as u32))
+            }
+            _ => {
+                Err(self.file.error_at(document.raw(), item.span(), "that is no number of seconds"))
+            }
+        }
     }
 }

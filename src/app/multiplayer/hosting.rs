@@ -1,4 +1,4 @@
-//! A server that others can join, on a thread of its own, so that a blocked window stalls nobody.
+//! Running a server that others can join, in real time.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -17,7 +17,10 @@ use crate::net::{IncomingPlayer, KeyFingerprint, ListenConfig, QuicListener};
 use crate::profile::milliseconds;
 use crate::server::{PlayerRole, Server};
 
-/// Whole ticks in real time.
+/// The server loop keeps the durations of about this many ticks.
+const TICK_HISTORY_LENGTH: usize = 60 * TICKS_PER_SECOND as usize;
+
+/// Paces a loop at the tick rate, in real time.
 pub struct TickTimer {
     step: FixedTimestep,
     last: Instant,
@@ -33,74 +36,79 @@ impl TickTimer {
         let pause = Duration::from_secs_f32((1.0 - self.step.interpolation_alpha()) * TICK_SECONDS);
         std::thread::sleep(pause.saturating_sub(self.last.elapsed()));
         let now = Instant::now();
-        self.step.advance((now - std::mem::replace(&mut self.last, now)).as_secs_f64())
+        let elapsed = now - self.last;
+        self.last = now;
+        self.step.advance(elapsed.as_secs_f64())
     }
 }
 
+/// Opens the server's port. An empty password is no password.
 pub fn listen(
     address: SocketAddr,
     password: Option<String>,
-    passport: &LocalIdentities,
+    identities: &LocalIdentities,
     content: &Content,
 ) -> Result<QuicListener> {
     let password = password.filter(|password| !password.is_empty());
     QuicListener::open(ListenConfig {
         address,
-        identity: passport.server_key()?,
+        identity: identities.server_key()?,
         password,
         content: content.manifest.clone(),
     })
 }
 
-/// Runs `server` for as long as `attend` says to. That gets a turn before each tick, with the
-/// milliseconds that the last minute's ticks took.
+/// Runs `server` until `before_tick` returns false, and then saves its world. `before_tick` is given
+/// the durations of the last minute's ticks, in milliseconds.
 pub fn run_server_loop(
     mut server: Server,
     listener: QuicListener,
     admins: &[PlayerId],
-    mut attend: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
+    mut before_tick: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
 ) -> Result<()> {
-    let mut metronome = TickTimer::start();
-    let mut ticks = VecDeque::new();
+    let mut timer = TickTimer::start();
+    let mut tick_times = VecDeque::new();
     server.log.get_or_insert_default();
-    while attend(&mut server, &ticks) {
+    while before_tick(&mut server, &tick_times) {
         for arrival in listener.arrivals() {
-            let role = |it: &IncomingPlayer| {
-                if admins.contains(&it.id) { PlayerRole::Admin } else { PlayerRole::Guest }
-            };
             match arrival {
-                Ok(applicant) => server.admit(role(&applicant), applicant),
-                Err(why) => tracing::info!(target: SERVER_TARGET, "{why}"),
+                Ok(player) if admins.contains(&player.id) => {
+                    server.admit(PlayerRole::Admin, player)
+                }
+                Ok(player) => server.admit(PlayerRole::Guest, player),
+                Err(reason) => tracing::info!(target: SERVER_TARGET, "{reason}"),
             }
         }
-        for _ in 0..metronome.wait() {
+        for _ in 0..timer.wait() {
             let started = Instant::now();
             server.tick();
-            ticks.truncate(60 * TICKS_PER_SECOND as usize);
-            ticks.push_front(milliseconds(started.elapsed()));
+            tick_times.truncate(TICK_HISTORY_LENGTH);
+            tick_times.push_front(milliseconds(started.elapsed()));
         }
         drain_log(&mut server);
     }
     let closed = server.close_world_file();
     drain_log(&mut server);
-    // Its links must say why they close before the socket does.
+    // The server's links must send their disconnect reasons before the listener closes the socket.
     drop(server);
     closed
 }
 
 fn drain_log(server: &mut Server) {
-    for line in server.log.iter_mut().flat_map(|log| log.drain(..)) {
-        tracing::info!(target: SERVER_TARGET, "{line}");
+    if let Some(log) = &mut server.log {
+        for line in log.drain(..) {
+            tracing::info!(target: SERVER_TARGET, "{line}");
+        }
     }
     for warning in server.warnings.drain(..) {
         tracing::warn!(target: SERVER_TARGET, "{warning}");
     }
 }
 
-/// What friends need to know.
+/// What other players need to know to join this server.
 #[derive(Clone, Debug, PartialEq)]
 pub struct JoinInstructions {
-    /// On this machine's own networks, the likeliest first.
+    /// The server's addresses on this machine's own networks, the likeliest to work first.
     pub addresses: Vec<SocketAddr>,
     pub port: u16,
     pub key: KeyFingerprint,
@@ -136,9 +144,10 @@ impl fmt::Display for JoinInstructions {
     }
 }
 
+/// A listen server. It has its own thread, so that a blocked window stalls no other player.
 pub struct ServerThread {
     pub join_instructions: JoinInstructions,
-    /// For players at this machine. The thread ends when it is shut.
+    /// Players at this machine join through this channel. The thread ends when it is dropped.
     local_joins: Option<Sender<IncomingPlayer>>,
     thread: Option<JoinHandle<Result<()>>>,
 }
@@ -148,44 +157,42 @@ impl ServerThread {
     pub fn start(
         address: SocketAddr,
         password: Option<String>,
-        passport: &LocalIdentities,
+        identities: &LocalIdentities,
         content: &Content,
         take_server: impl FnOnce() -> Result<Server>,
     ) -> Result<Self> {
-        let listener = listen(address, password, passport, content)?;
-        tracing::info!(
-            "listening on {}\n{}",
-            listener.address,
-            JoinInstructions::for_listener(&listener)
-        );
-        let invitation = JoinInstructions::for_listener(&listener);
+        let listener = listen(address, password, identities, content)?;
+        let join_instructions = JoinInstructions::for_listener(&listener);
+        tracing::info!("listening on {}\n{join_instructions}", listener.address);
         let server = take_server()?;
-        let (side_door, locals) = channel();
-        let attend = move |server: &mut Server, _: &VecDeque<f32>| {
-            let local =
-                locals.try_recv().map(|applicant| server.admit(PlayerRole::Admin, applicant));
-            local != Err(TryRecvError::Disconnected)
+        let (sender, receiver) = channel();
+        let before_tick = move |server: &mut Server, _: &VecDeque<f32>| match receiver.try_recv() {
+            Ok(player) => {
+                server.admit(PlayerRole::Admin, player);
+                true
+            }
+            Err(TryRecvError::Empty) => true,
+            Err(TryRecvError::Disconnected) => false,
         };
         let thread = std::thread::Builder::new()
             .name("server".to_owned())
-            .spawn(move || run_server_loop(server, listener, &[], attend))?;
-        Ok(Self {
-            join_instructions: invitation,
-            local_joins: Some(side_door),
-            thread: Some(thread),
-        })
+            .spawn(move || run_server_loop(server, listener, &[], before_tick))?;
+        Ok(Self { join_instructions, local_joins: Some(sender), thread: Some(thread) })
     }
 
-    pub fn admit(&self, applicant: IncomingPlayer) {
-        // If the thread has gone, the applicant's link says so.
-        if let Some(door) = &self.local_joins {
-            door.send(applicant).ok();
+    /// Admits a player at this machine, as an admin.
+    pub fn admit(&self, player: IncomingPlayer) {
+        // If the thread has ended, the player's link reports the disconnection.
+        if let Some(sender) = &self.local_joins {
+            sender.send(player).ok();
         }
     }
 
     /// Waits for the server to save and stop.
     pub fn close(&mut self) -> Result<()> {
         self.local_joins = None;
-        self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        // A panic on the thread has been reported by the panic hook.
+        thread.join().unwrap_or(Ok(()))
     }
 }

@@ -1,4 +1,6 @@
-//! Who the players at this machine are. Their keys are in the data folder's `keys`.
+//! The keys, names and profiles of the players at this machine. Keys are in the data folder's `keys`.
+//!
+//! `player_index` counts the players of a split screen from 0.
 
 use std::path::PathBuf;
 
@@ -8,15 +10,14 @@ use super::KnownServers;
 use super::course_records::CourseRecords;
 use super::player_profile::PlayerProfile;
 use crate::app::LaunchOptions;
-use crate::base::SharedTomlFile;
-use crate::base::{PlayerId, text};
+use crate::base::{PlayerId, SharedTomlFile, text};
 use crate::net::{IdentityKey, MAX_NAME_CHARS};
 
 #[derive(Clone, Debug)]
 pub struct LocalIdentities {
     pub known_servers: KnownServers,
     pub records: CourseRecords,
-    /// With none, keys last as long as the process.
+    /// With no folder, keys last only as long as the process.
     dir: Option<PathBuf>,
     identity: Option<String>,
     name: Option<String>,
@@ -42,52 +43,60 @@ impl LocalIdentities {
         }
     }
 
-    /// Of the player in `seat`. A server makes it unique, and gives one to the nameless.
-    pub fn name(&self, seat: usize) -> String {
-        let chosen =
-            if seat == 0 { self.name.clone() } else { None }.or_else(|| self.profile(seat).name());
-        let name =
-            chosen.or_else(|| if seat == 0 { self.identity.clone() } else { Some(self.name(0)) });
-        text::sanitize_line(&name.unwrap_or_default(), MAX_NAME_CHARS)
+    /// The name that a local player asks for. The server makes it unique, and supplies one if it is empty.
+    pub fn name(&self, player_index: usize) -> String {
+        let name = if player_index == 0 {
+            let chosen = self.name.clone().or_else(|| self.profile(0).name());
+            chosen.or_else(|| self.identity.clone()).unwrap_or_default()
+        } else {
+            self.profile(player_index).name().unwrap_or_else(|| self.name(0))
+        };
+        text::sanitize_line(&name, MAX_NAME_CHARS)
     }
 
-    pub fn rename(&mut self, seat: usize, name: &str) -> Result<()> {
-        self.name = if seat == 0 { Some(name.to_owned()) } else { self.name.take() };
-        self.profile(seat).set_name(name)
+    pub fn rename(&mut self, player_index: usize, name: &str) -> Result<()> {
+        if player_index == 0 {
+            self.name = Some(name.to_owned());
+        }
+        self.profile(player_index).set_name(name)
     }
 
-    pub fn profile(&self, seat: usize) -> PlayerProfile {
-        let name = format!("profile{}.toml", self.file_suffix(seat));
+    pub fn profile(&self, player_index: usize) -> PlayerProfile {
+        let name = format!("profile{}.toml", self.file_suffix(player_index));
         PlayerProfile(SharedTomlFile(self.dir.as_ref().map(|dir| dir.join(name))))
     }
 
-    /// What sets the files of the player in `seat` apart from the others'.
-    fn file_suffix(&self, seat: usize) -> String {
+    /// The part of a file name that tells this player's key and profile from the others'.
+    fn file_suffix(&self, player_index: usize) -> String {
         let identity = self.identity.as_ref().map(|name| format!("-{}", name.to_lowercase()));
-        let guest = if seat == 0 { String::new() } else { format!(".{}", seat + 1) };
+        let guest =
+            if player_index == 0 { String::new() } else { format!(".{}", player_index + 1) };
         identity.unwrap_or_default() + guest.as_str()
     }
 
     fn load_key(&self, stem: &str) -> Result<IdentityKey> {
-        let path = |dir: &PathBuf| dir.join("keys").join(format!("{stem}.key"));
-        self.dir
-            .as_ref()
-            .map_or_else(IdentityKey::generate, |dir| IdentityKey::load_or_create(&path(dir)))
+        match &self.dir {
+            Some(dir) => IdentityKey::load_or_create(&dir.join("keys").join(format!("{stem}.key"))),
+            None => IdentityKey::generate(),
+        }
     }
 
     pub fn server_key(&self) -> Result<IdentityKey> {
         self.load_key("server")
     }
 
-    /// Of the player in `seat`, from 0.
-    pub fn player_key(&self, seat: usize) -> Result<IdentityKey> {
-        self.load_key(&format!("player{}", self.file_suffix(seat)))
+    pub fn player_key(&self, player_index: usize) -> Result<IdentityKey> {
+        self.load_key(&format!("player{}", self.file_suffix(player_index)))
     }
 
-    /// For a game on this machine, which goes ahead even with no key.
-    pub fn local_id(&self, seat: usize) -> PlayerId {
-        let key = self.dir.as_ref().map(|_| self.player_key(seat));
-        let key = key.and_then(|key| key.inspect_err(|error| tracing::warn!("{error:#}")).ok());
-        key.map_or(PlayerId(seat as u64 + 1), |key| key.id())
+    /// The player's id in a game on this machine, which goes ahead even if there is no key.
+    pub fn local_id(&self, player_index: usize) -> PlayerId {
+        if self.dir.is_some() {
+            match self.player_key(player_index) {
+                Ok(key) => return key.id(),
+                Err(error) => tracing::warn!("{error:#}"),
+            }
+        }
+        PlayerId(player_index as u64 + 1)
     }
 }

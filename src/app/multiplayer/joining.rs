@@ -13,15 +13,15 @@ use crate::net::{
     self, DialConfig, IdentityKey, KeyFingerprint, LinkConditions, LinkError, WelcomeMessage,
 };
 
-/// For a server that answers and then says nothing. One that never answers is given up on sooner.
+/// This is for a server that connects and then sends no welcome. One that never answers times out sooner.
 const WELCOME_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// All that it takes to bring another player to a server.
+/// A server on another machine, with all that is needed to connect a local player to it.
 #[derive(Clone, Debug)]
 pub struct RemoteServer {
     pub address: String,
     password: Option<String>,
-    /// Once there is one, every call must meet it.
+    /// The pinned key. Once there is one, every connection must present it.
     key: Option<KeyFingerprint>,
     conditions: LinkConditions,
     manifest: ContentManifest,
@@ -30,14 +30,14 @@ pub struct RemoteServer {
 impl RemoteServer {
     pub fn new(
         address: &str,
-        company: &MultiplayerOptions,
-        passport: &LocalIdentities,
+        options: &MultiplayerOptions,
+        identities: &LocalIdentities,
         content: &Content,
     ) -> Result<Self> {
         let key =
-            if company.trusts_new_key { None } else { passport.known_servers.key_of(address)? };
-        let password = company.password.clone();
-        let conditions = company.conditions;
+            if options.trusts_new_key { None } else { identities.known_servers.key_of(address)? };
+        let password = options.password.clone();
+        let conditions = options.conditions;
         Ok(Self {
             address: address.to_owned(),
             password,
@@ -50,7 +50,7 @@ impl RemoteServer {
     pub fn connect(&self, identity: IdentityKey, name: String) -> Result<ConnectAttempt> {
         let Self { address, password, key: known_key, conditions, manifest: content } =
             self.clone();
-        let (link, offered) = net::dial(DialConfig {
+        let (link, offered_key) = net::dial(DialConfig {
             address,
             known_key,
             identity,
@@ -60,16 +60,11 @@ impl RemoteServer {
             conditions,
         })?;
         let joining = JoiningClient(link);
-        Ok(ConnectAttempt {
-            joining,
-            remote: self.clone(),
-            offered_key: offered,
-            started: Instant::now(),
-        })
+        Ok(ConnectAttempt { joining, remote: self.clone(), offered_key, started: Instant::now() })
     }
 }
 
-/// A call that has not been answered yet.
+/// A connection that the server has not welcomed yet.
 pub struct ConnectAttempt {
     pub joining: JoiningClient,
     pub remote: RemoteServer,
@@ -78,13 +73,13 @@ pub struct ConnectAttempt {
 }
 
 impl ConnectAttempt {
-    /// Never waits.
+    /// Returns the server's welcome once it has come, and never blocks.
     pub fn poll(&mut self) -> Result<Option<Box<WelcomeMessage>>> {
         ensure!(self.started.elapsed() < WELCOME_TIMEOUT, LinkError::TimedOut);
         self.joining.poll()
     }
 
-    /// For the command line, whose remedies are flags.
+    /// Blocks until the welcome comes. This is for the command line, so its errors suggest flags.
     pub fn wait(&mut self) -> Result<Box<WelcomeMessage>> {
         loop {
             let polled = self.poll().map_err(|error| {
@@ -106,11 +101,11 @@ impl ConnectAttempt {
         }
     }
 
-    /// Once it is answered: from now on, only this key will do for the address.
-    pub fn pin_key(&mut self, passport: &LocalIdentities) {
+    /// Trusts the server's key on first use: after the welcome, only this key is accepted for the address.
+    pub fn pin_key(&mut self, identities: &LocalIdentities) {
         self.remote.key = self.offered_key.get().copied();
-        if let Some(Err(error)) =
-            self.remote.key.map(|key| passport.known_servers.remember(&self.remote.address, key))
+        if let Some(key) = self.remote.key
+            && let Err(error) = identities.known_servers.remember(&self.remote.address, key)
         {
             tracing::warn!("{error:#}");
         }

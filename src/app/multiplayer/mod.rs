@@ -1,7 +1,7 @@
-//! Playing with others: who this machine's players are, joining, hosting, and loading a server.
+//! Playing with others: the local players' identities, joining a server, and hosting one.
 
 mod course_records;
-pub mod hosting;
+mod hosting;
 mod identities;
 mod joining;
 mod known_servers;
@@ -10,10 +10,7 @@ mod rejoin;
 
 use std::net::SocketAddr;
 
-pub use super::dedicated::serve::{DedicatedServerOptions, serve};
-pub use super::load_testing::bot_swarm::{BotSwarmOptions, run_bots};
-pub use super::load_testing::server_profile::{ServerLoadOptions, profile_server};
-pub use hosting::{JoinInstructions, ServerThread};
+pub use hosting::{JoinInstructions, ServerThread, TickTimer, listen, run_server_loop};
 pub use identities::LocalIdentities;
 pub use joining::{ConnectAttempt, RemoteServer};
 pub use known_servers::KnownServers;
@@ -22,19 +19,20 @@ pub use rejoin::{Reconnector, is_outage};
 
 use crate::net::LinkConditions;
 
-/// What the command line says about others.
+/// The command line's options for joining, hosting and split-screen play.
 #[derive(Clone, Debug, Default)]
 pub struct MultiplayerOptions {
     /// The address of a server to join.
     pub connect: Option<String>,
+    /// The server's key is accepted even if it differs from the one that was pinned.
     pub trusts_new_key: bool,
     /// Where to listen, if not on the default port of every address.
     pub bind: Option<SocketAddr>,
     pub password: Option<String>,
-    /// Another player's key on this machine.
+    /// This names a separate key and profile, so that one machine can be several players.
     pub identity: Option<String>,
     pub name: Option<String>,
-    /// On a split screen, besides the first player.
+    /// How many players share the screen with the first.
     pub extra_players: usize,
     pub conditions: LinkConditions,
 }

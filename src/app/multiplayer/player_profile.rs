@@ -3,8 +3,7 @@
 use anyhow::{Context, Result};
 use toml_edit::{Item, value};
 
-use crate::base::SharedTomlFile;
-use crate::base::text;
+use crate::base::{SharedTomlFile, text};
 use crate::content::Content;
 use crate::sim::Character;
 
@@ -22,28 +21,32 @@ impl PlayerProfile {
         self.set(NAME_KEY, name)
     }
 
-    /// Also returns a warning for each line that cannot be used. Those lines stay in the file.
+    /// Returns the character, and a warning for each line that cannot be used. Those lines stay in the file.
     pub fn character(&self, content: &Content) -> (Character, Vec<String>) {
         let mut character = Character::default();
         let document = match self.0.parse() {
             Ok(document) => document,
             Err(error) => return (character, vec![format!("{error:#}")]),
         };
-        let leaves =
-            text::toml_leaves(document.as_item()).into_iter().filter(|(key, _)| key != NAME_KEY);
-        let warnings = leaves.filter_map(|(key, item)| {
+        let mut warnings = Vec::new();
+        for (key, item) in text::toml_leaves(document.as_item()) {
+            if key == NAME_KEY {
+                continue;
+            }
             let id = item.as_str().with_context(|| format!("write the value of `{key}` in quotes"));
-            let error = id.and_then(|id| character.set_by_key(&key, id, content)).err()?;
-            Some(self.0.error_at(document.raw(), item.span(), error).to_string())
-        });
-        let warnings = warnings.collect();
+            if let Err(error) = id.and_then(|id| character.set_by_key(&key, id, content)) {
+                warnings.push(self.0.error_at(document.raw(), item.span(), error).to_string());
+            }
+        }
         (character, warnings)
     }
 
-    /// `key` may have one dot.
+    /// Writes one value, and keeps the comment beside it. `key` may have one dot, as in `cosmetic.hat`.
     pub fn set(&self, key: &str, word: &str) -> Result<()> {
-        let (table, name) =
-            key.split_once('.').map_or((None, key), |(table, name)| (Some(table), name));
+        let (table, name) = match key.split_once('.') {
+            Some((table, name)) => (Some(table), name),
+            None => (None, key),
+        };
         self.0.edit(table, |table| {
             let entry = table.entry(name).or_insert(Item::None);
             let mut new = value(word);

@@ -1,4 +1,4 @@
-//! Calling a server again after the connection to it has timed out.
+//! Reconnecting to a server after the connection has timed out.
 
 use std::time::{Duration, Instant};
 
@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::{ConnectAttempt, LocalIdentities, RemoteServer};
 use crate::net::{ClientLink, DisconnectReason, LinkError, WelcomeMessage};
 
-/// Long enough for Wi-Fi to find another access point, or for a crashed server to be started again.
+/// This is long enough for Wi-Fi to find another access point, or for a crashed server to be restarted.
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(38);
-/// A network that is down fails a call at once, and is not asked more often than this.
+/// An attempt fails at once when the network is down, so attempts start no more often than this.
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Reconnector {
@@ -24,8 +24,8 @@ pub fn is_outage(error: &anyhow::Error) -> bool {
         Some(LinkError::TimedOut | LinkError::NoAnswer { .. } | LinkError::Network(_)) => true,
         // With no network, no name can be looked up.
         Some(LinkError::BadAddress(_)) => true,
-        // Its queue for this client filled up while nothing got through.
-        Some(LinkError::Disconnected(why)) => *why == DisconnectReason::Stalled,
+        // The server's queue for this client filled up while nothing got through.
+        Some(LinkError::Disconnected(reason)) => *reason == DisconnectReason::Stalled,
         Some(
             LinkError::VersionMismatch { .. }
             | LinkError::KeyChanged { .. }
@@ -41,28 +41,30 @@ impl Reconnector {
         Self { attempt: None, next_attempt: now, deadline: now + RECONNECT_TIMEOUT }
     }
 
-    /// Never waits. It fails once the server refuses the player in `seat`, or has been away for too long.
+    /// Returns the new link once the server has welcomed the local player, and never blocks. It fails
+    /// if the server refuses them, or has been unreachable for too long.
     pub fn poll(
         &mut self,
         remote: &RemoteServer,
-        passport: &LocalIdentities,
-        seat: usize,
+        identities: &LocalIdentities,
+        player_index: usize,
     ) -> Result<Option<(ClientLink, WelcomeMessage)>> {
         let now = Instant::now();
         if now > self.deadline {
             return Err(LinkError::TimedOut.into());
         }
-        let mut call = match self.attempt.take() {
-            Some(call) => call,
+        let mut attempt = match self.attempt.take() {
+            Some(attempt) => attempt,
             None if now < self.next_attempt => return Ok(None),
             None => {
                 self.next_attempt = now + RETRY_INTERVAL;
-                remote.connect(passport.player_key(seat)?, passport.name(seat))?
+                remote
+                    .connect(identities.player_key(player_index)?, identities.name(player_index))?
             }
         };
-        match call.poll() {
-            Ok(Some(welcome)) => return Ok(Some((call.joining.0, *welcome))),
-            Ok(None) => self.attempt = Some(call),
+        match attempt.poll() {
+            Ok(Some(welcome)) => return Ok(Some((attempt.joining.0, *welcome))),
+            Ok(None) => self.attempt = Some(attempt),
             Err(error) if is_outage(&error) => tracing::debug!("cannot rejoin yet: {error:#}"),
             Err(error) => return Err(error),
         }

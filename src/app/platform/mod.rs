@@ -11,9 +11,9 @@ pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
 
-/// Where a command's user sees its output and its errors.
+/// Where the user sees a command's output and its errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interface {
+pub enum UserInterfaceKind {
     Window,
     Terminal,
 }

@@ -1,4 +1,4 @@
-//! The system's ways of asking the game to end, which it does as if it had been told to quit.
+//! Termination signals. They only set a flag, so the game saves and ends as it does on `quit`.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::QuitSignals;
 
-/// As a shell reports a program that was interrupted.
+/// A shell reports this code for a program that was interrupted.
 const INTERRUPTED_EXIT_CODE: i32 = 130;
 
 static IS_QUIT_REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -19,7 +19,8 @@ fn request_quit() {
     IS_QUIT_REQUESTED.store(true, Ordering::Relaxed);
 }
 
-/// A third ends the process at once. A second does not, since a wrapper may pass on one that came to both.
+/// The third signal ends the process at once. The second does not, since a wrapper may forward a
+/// signal that the game has also received.
 pub fn install_handlers() -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let mut signals = runtime.block_on(async { QuitSignals::new(request_quit) })?;

@@ -5,28 +5,28 @@ use std::io::{self, IsTerminal};
 use nix::sys::signal::{SIGHUP, SIGXFSZ, SigSet};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use super::Interface;
+use super::UserInterfaceKind;
 
-/// Call it before any thread starts.
-pub fn prepare_process(_: Interface) {
-    // Past a limit on the size of files, a write then fails, where it would have ended the process.
+/// Must be called before any thread starts, since threads inherit the signal mask.
+pub fn prepare_process(_: UserInterfaceKind) {
+    // With this blocked, a write past the file size limit fails instead of ending the process.
     SigSet::from(SIGXFSZ).thread_block().ok();
 }
 
-/// The error is on standard error and in the log already.
+/// Does nothing, since the error is on standard error and in the log already.
 pub fn show_fatal_error(_: &str) {}
 
-/// SIGINT, SIGTERM and a closing terminal.
+/// Listens for SIGINT, SIGTERM and SIGHUP.
 pub struct QuitSignals([Signal; 3]);
 
 impl QuitSignals {
     /// `_on_log_off` is not needed, since a session ends with SIGTERM here.
     pub fn new(_on_log_off: fn()) -> io::Result<Self> {
-        let third = if is_under_nohup() { SignalKind::terminate() } else { SignalKind::hangup() };
+        let hangup = if is_under_nohup() { SignalKind::terminate() } else { SignalKind::hangup() };
         Ok(Self([
             signal(SignalKind::interrupt())?,
             signal(SignalKind::terminate())?,
-            signal(third)?,
+            signal(hangup)?,
         ]))
     }
 
@@ -40,9 +40,10 @@ impl QuitSignals {
     }
 }
 
-/// Whether the process was started with hangups ignored, which they must then stay.
+/// Whether the process was started with SIGHUP ignored, in which case it must stay ignored.
 fn is_under_nohup() -> bool {
-    // Only Linux says. Elsewhere the sign is that `nohup` takes standard error off the terminal.
+    // Asking `sigaction` needs `unsafe`, and only Linux has `/proc`. Elsewhere the sign is that `nohup`
+    // takes standard error off the terminal.
     let Ok(status) = std::fs::read_to_string("/proc/self/status") else {
         return !io::stderr().is_terminal();
     };

@@ -13,24 +13,24 @@ use win32console::structs::handle::Handle as ConsoleHandle;
 use winsafe::prelude::*;
 use winsafe::{DEVMODE, GmidxEnum, HWND, co, gui};
 
-use super::Interface;
+use super::UserInterfaceKind;
 
-/// Set if nobody can read standard error.
+/// This is set if nobody can read standard error.
 static USES_MESSAGE_BOXES: AtomicBool = AtomicBool::new(false);
 
-/// Call it before anything is printed.
-pub fn prepare_process(interface: Interface) {
+/// Must be called before anything is printed.
+pub fn prepare_process(interface: UserInterfaceKind) {
     let lacks_stderr = || io::stderr().as_raw_handle().is_null();
     match interface {
-        Interface::Window => {
+        UserInterfaceKind::Window => {
             if io::stderr().is_terminal() && is_alone_on_its_console() {
                 close_console();
             }
             USES_MESSAGE_BOXES.store(lacks_stderr(), Ordering::Relaxed);
         }
         // The manifest asks for no console, but a server that a shortcut starts needs one.
-        Interface::Terminal if lacks_stderr() => drop(WinConsole::alloc_console()),
-        Interface::Terminal => {}
+        UserInterfaceKind::Terminal if lacks_stderr() => drop(WinConsole::alloc_console()),
+        UserInterfaceKind::Terminal => {}
     }
 }
 
@@ -53,7 +53,7 @@ fn close_console() {
     WinConsole::free_console().ok();
 }
 
-/// Waits until the player has read it, if they have no terminal to read it in.
+/// Shows a message box and waits until it is closed, if the player has no terminal to read the error in.
 pub fn show_fatal_error(text: &str) {
     if USES_MESSAGE_BOXES.load(Ordering::Relaxed) {
         // A fresh thread has no quit message left over from the game's window, which would close the box.
@@ -65,8 +65,8 @@ pub fn show_fatal_error(text: &str) {
     }
 }
 
-/// Ctrl+C, Ctrl+Break, a closing console, and the system shutting down. tokio holds Windows back on
-/// the last two until the process ends.
+/// Listens for Ctrl+C, Ctrl+Break, a closing console, and the system shutting down. On the last two,
+/// tokio makes Windows wait until the process ends.
 pub struct QuitSignals {
     interrupt: console::CtrlC,
     pause: console::CtrlBreak,

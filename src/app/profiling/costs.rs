@@ -1,14 +1,15 @@
-//! Measuring what each graphics option costs, and what the measuring itself does.
+//! Measuring what each graphics option costs, and what the GPU's timing queries cost.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::ProfileTarget;
+use super::progress::TaskProgress;
+use super::scenarios::start_scenario;
+use super::target::ProfileTarget;
+use crate::app::LaunchOptions;
 use crate::app::game::Game;
-use crate::app::profiling;
-use crate::app::{LaunchOptions, TaskProgress};
 use crate::profile::{FrameSample, GraphicsOptionCosts, Percentiles};
 use crate::render::GpuQueryLevel;
 use crate::settings::{GraphicsSettings, ScopeMode, Settings};
@@ -17,7 +18,7 @@ use crate::settings::{GraphicsSettings, ScopeMode, Settings};
 const TIME_PER_VALUE: Duration = Duration::from_millis(200);
 const FRAMES_PER_VALUE: std::ops::RangeInclusive<usize> = 3..=60;
 
-/// The start of the name of every pass that `key` can change. Leaving out the rest leaves out their noise.
+/// The name prefixes of the passes that `key` can change. Leaving out the other passes leaves out their noise.
 fn passes_changed_by(key: &str) -> &'static [&'static str] {
     match key {
         "graphics.scope_quality" => &["scope"],
@@ -32,11 +33,11 @@ pub fn measure_option_costs(
     graphics: GraphicsSettings,
     progress: &TaskProgress,
 ) -> Result<GraphicsOptionCosts> {
-    let mut unaimed = profiling::start_scenario(launch, "forest")?;
+    let mut unaimed = start_scenario(launch, "forest")?;
     let mut costs = GraphicsOptionCosts::default();
-    let mut aimed = profiling::start_scenario(launch, "scope-forest")?;
+    let mut aimed = start_scenario(launch, "scope-forest")?;
     let options: Vec<_> = graphics.values().collect();
-    for (index, (key, present)) in options.iter().enumerate() {
+    for (index, (key, current)) in options.iter().enumerate() {
         let game = if key.starts_with("graphics.scope") { &mut aimed } else { &mut unaimed };
         let base = match *key {
             "graphics.scope_quality" => {
@@ -46,7 +47,10 @@ pub fn measure_option_costs(
         };
         let mut values = Settings::menu_steps(key);
         let mut measured = Vec::new();
-        values.extend(Some(present.to_string()).filter(|present| !values.contains(present)));
+        let current = current.to_string();
+        if !values.contains(&current) {
+            values.push(current);
+        }
         for value in &values {
             let done = index as f32 + measured.len() as f32 / values.len() as f32;
             progress.set_fraction(done / options.len() as f32);
@@ -58,22 +62,30 @@ pub fn measure_option_costs(
     Ok(costs)
 }
 
+/// The median GPU time of `passes`, or of the whole frame if the adapter has no timestamps.
 fn median_ms(game: &mut Game, passes: &[&str], progress: &TaskProgress) -> Result<f32> {
     let cost = |frame: FrameSample| {
-        let counted =
-            frame.passes.iter().filter(|it| passes.iter().any(|p| it.name.starts_with(p)));
-        frame.gpu_ms.map_or(frame.frame_ms, |_| counted.filter_map(|pass| pass.gpu_ms).sum())
+        if frame.gpu_ms.is_none() {
+            return frame.frame_ms;
+        }
+        let is_counted = |name: &str| passes.iter().any(|prefix| name.starts_with(prefix));
+        frame
+            .passes
+            .iter()
+            .filter(|pass| is_counted(pass.name))
+            .filter_map(|pass| pass.gpu_ms)
+            .sum()
     };
-    ProfileTarget::time_frame(game, 0.0)?;
+    game.time_frame(0.0)?;
     let started = Instant::now();
     let mut times = Vec::new();
     while times.len() < *FRAMES_PER_VALUE.start()
         || (times.len() < *FRAMES_PER_VALUE.end() && started.elapsed() < TIME_PER_VALUE)
     {
         progress.ensure_not_cancelled()?;
-        times.push(cost(ProfileTarget::time_frame(game, 0.0)?));
+        times.push(cost(game.time_frame(0.0)?));
     }
-    Ok(Percentiles::of(times).map_or(0.0, |spread| spread.p50))
+    Ok(Percentiles::of(times).map_or(0.0, |times| times.p50))
 }
 
 /// How much longer a frame takes than with no queries, as a percentage.
@@ -90,21 +102,21 @@ pub fn measure_query_overhead(
     scenario: &str,
     rounds: usize,
 ) -> Result<GpuQueryOverhead> {
-    const KINDS: [GpuQueryLevel; 3] =
+    const LEVELS: [GpuQueryLevel; 3] =
         [GpuQueryLevel::Off, GpuQueryLevel::Times, GpuQueryLevel::TimesAndCounts];
-    let mut game = profiling::start_scenario(launch, scenario)?;
+    let mut game = start_scenario(launch, scenario)?;
     let mut round = |number: usize| -> Result<[f32; 3]> {
-        let mut times = [0.0; KINDS.len()];
-        for kind in (0..KINDS.len()).map(|turn| (number + turn) % KINDS.len()) {
-            game.frontend.query_level = KINDS[kind];
-            times[kind] = game.frontend.draw_off_screen(&game.session, 1.0)?.frame_ms;
+        let mut times = [0.0; LEVELS.len()];
+        for level in (0..LEVELS.len()).map(|turn| (number + turn) % LEVELS.len()) {
+            game.frontend.query_level = LEVELS[level];
+            times[level] = game.frontend.draw_off_screen(&game.session, 1.0)?.frame_ms;
         }
         Ok(times)
     };
     round(0)?;
     let rounds = (0..rounds).map(round).collect::<Result<Vec<_>>>()?;
-    let percent = |kind: usize| {
-        let ratios = Percentiles::of(rounds.iter().map(|times| times[kind] / times[0]));
+    let percent = |level: usize| {
+        let ratios = Percentiles::of(rounds.iter().map(|times| times[level] / times[0]));
         ratios.map_or(0.0, |ratios| (ratios.p50 - 1.0) * 100.0)
     };
     Ok(GpuQueryOverhead { timestamps: percent(1), timestamps_and_counts: percent(2) })

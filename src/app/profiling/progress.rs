@@ -1,12 +1,14 @@
+//! Progress and cancellation for a long task on another thread.
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use anyhow::{Result, ensure};
 
-/// Shared between long work and whoever watches it.
+/// This is shared between a long task and the thread that shows its progress.
 #[derive(Default)]
 pub struct TaskProgress {
-    /// The bits of a number from 0 to 1.
+    /// The bits of an `f32` from 0 to 1.
     fraction_bits: AtomicU32,
     is_cancelled: AtomicBool,
 }
@@ -16,8 +18,8 @@ impl TaskProgress {
         f32::from_bits(self.fraction_bits.load(Relaxed))
     }
 
-    pub fn set_fraction(&self, share: f32) {
-        self.fraction_bits.store(share.to_bits(), Relaxed);
+    pub fn set_fraction(&self, fraction: f32) {
+        self.fraction_bits.store(fraction.to_bits(), Relaxed);
     }
 
     pub fn cancel(&self) {
@@ -28,7 +30,7 @@ impl TaskProgress {
         self.is_cancelled.load(Relaxed)
     }
 
-    /// The work calls this often, and stops at an error.
+    /// The task calls this often, and stops if it fails.
     pub fn ensure_not_cancelled(&self) -> Result<()> {
         ensure!(!self.is_cancelled(), "cancelled");
         Ok(())

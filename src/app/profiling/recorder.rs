@@ -1,11 +1,13 @@
-//! One run, while it is being timed.
+//! Records the frames of one profiling run.
 
 use std::path::Path;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{ProfileOptions, ProfileTarget, WARM_UP_FRAMES, summarize_run};
+use super::options::ProfileOptions;
+use super::summarize_run;
+use super::target::ProfileTarget;
 use crate::app::frontend::image_file;
 use crate::profile::{FrameSample, GpuAdapterInfo, ModelDrawCounter, ProfileRun};
 
@@ -18,29 +20,28 @@ pub struct ProfileRecorder<'a> {
 }
 
 impl<'a> ProfileRecorder<'a> {
-    /// Warms up, and saves the picture.
+    /// Warms the target up, and saves an image of its first frame if there is a folder for the exports.
     pub fn begin(
-        mut timed: Box<dyn ProfileTarget + 'a>,
+        mut target: Box<dyn ProfileTarget + 'a>,
         name: &'a str,
-        plan: &ProfileOptions,
+        options: &ProfileOptions,
     ) -> Result<Self> {
-        let tier = timed.renderer()?.graphics().tier;
-        tracing::info!("timing {} frames of {name} on {tier}", plan.frames);
-        let warm_up = |timed: &mut dyn ProfileTarget| {
-            (0..WARM_UP_FRAMES).try_for_each(|_| timed.time_frame(0.0).map(drop))
-        };
-        warm_up(&mut *timed)?;
-        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-        let picture = plan.out.as_ref().map(|_| format!("{stem}-{tier}.png"));
-        if let Some((folder, file)) = plan.out.as_ref().zip(picture.as_ref()) {
-            image_file::save(&timed.read_image()?, &folder.join(file))?;
-            // In a window, the frames still in flight have waited for that.
-            if plan.in_window {
-                warm_up(&mut *timed)?;
+        let tier = target.renderer()?.graphics().tier;
+        tracing::info!("timing {} frames of {name} on {tier}", options.frames);
+        target.warm_up()?;
+        let mut picture = None;
+        if let Some(folder) = &options.out {
+            let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+            let file = format!("{stem}-{tier}.png");
+            image_file::save(&target.read_image()?, &folder.join(&file))?;
+            picture = Some(file);
+            // In a window, the frames that were still in flight have been delayed by the readback.
+            if options.in_window {
+                target.warm_up()?;
             }
         }
         Ok(Self {
-            target: timed,
+            target,
             name,
             image_file: picture,
             samples: Vec::new(),
@@ -58,15 +59,15 @@ impl<'a> ProfileRecorder<'a> {
     }
 }
 
-/// Each draws a frame in turn.
-pub fn record_interleaved(takes: &mut [ProfileRecorder], frames: usize) -> Result<()> {
-    // It shows only on a terminal.
+/// Records `frames` frames for each recorder. They take turns, a frame each.
+pub fn record_interleaved(recorders: &mut [ProfileRecorder], frames: usize) -> Result<()> {
+    // The progress bar shows only on a terminal.
     let bar = ProgressBar::new(frames as u64)
         .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {eta}")?);
     for frame in bar.wrap_iter(0..frames) {
-        for take in takes.iter_mut() {
-            take.samples.push(take.target.time_frame(frame as f32 / frames as f32)?);
-            take.target.renderer()?.count_models(&mut take.model_counts);
+        for recorder in recorders.iter_mut() {
+            recorder.samples.push(recorder.target.time_frame(frame as f32 / frames as f32)?);
+            recorder.target.renderer()?.count_models(&mut recorder.model_counts);
         }
     }
     Ok(())

@@ -1,14 +1,15 @@
-//! Finding the best-looking settings that hold a frame rate in the hard cases.
+//! Finding the best-looking settings that hold a frame rate in the heaviest scenarios.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{ProfileTarget, WARM_UP_FRAMES};
+use super::progress::TaskProgress;
+use super::scenarios::start_scenario;
+use super::target::{ProfileTarget, WARM_UP_FRAMES};
+use crate::app::LaunchOptions;
 use crate::app::game::Game;
-use crate::app::profiling;
-use crate::app::{LaunchOptions, TaskProgress};
 use crate::profile::Percentiles;
 use crate::settings::{GraphicsSettings, quality_ladder};
 
@@ -17,7 +18,7 @@ const SCENARIOS: [&str; 3] = ["forest", "scope-forest", "nightvision"];
 const FRAMES_PER_TRIAL: usize = 40;
 const MAX_SLOW_FRAMES: usize = FRAMES_PER_TRIAL / 20;
 
-/// The worst of the cases for one choice of settings.
+/// The slowest scenario for one choice of settings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct TuningTrial {
     pub case: &'static str,
@@ -25,13 +26,14 @@ pub struct TuningTrial {
 }
 
 pub struct TuningResult {
-    /// The fastest, if nothing holds.
+    /// The chosen settings, or the fastest if none meets the budget.
     pub graphics: GraphicsSettings,
     pub trial: TuningTrial,
     pub meets_budget: bool,
 }
 
-/// With a `limit`, it stops climbing in time to check its choice within that.
+/// Searches the quality ladder for the best settings whose 95th-percentile frame fits `budget_ms`.
+/// With a `limit`, the search stops early enough to verify its choice within that time.
 pub fn tune(
     launch: &LaunchOptions,
     budget_ms: f32,
@@ -44,10 +46,11 @@ pub fn tune(
         budget_ms * (SCENARIOS.len() * (WARM_UP_FRAMES + FRAMES_PER_TRIAL)) as f32 / 1000.0,
     );
     let has_time = || limit.is_none_or(|limit| started.elapsed() + 2 * longest_trial < limit);
-    let games = SCENARIOS.iter().map(|case| {
-        progress.ensure_not_cancelled().and_then(|()| profiling::start_scenario(launch, case))
-    });
-    let mut games = games.collect::<Result<Vec<Game>>>()?;
+    let mut games = Vec::new();
+    for scenario in SCENARIOS {
+        progress.ensure_not_cancelled()?;
+        games.push(start_scenario(launch, scenario)?);
+    }
     let mut trials = 0.0;
     search_ladder(&rungs, budget_ms, has_time, |graphics| {
         trials += 1.0;
@@ -57,7 +60,9 @@ pub fn tune(
         for (case, game) in SCENARIOS.into_iter().zip(&mut games) {
             game.session.settings.graphics = graphics;
             let p95_ms = measure_p95_ms(game, budget_ms, progress)?;
-            worst = if p95_ms > worst.p95_ms { TuningTrial { case, p95_ms } } else { worst };
+            if p95_ms > worst.p95_ms {
+                worst = TuningTrial { case, p95_ms };
+            }
             if p95_ms > budget_ms {
                 break;
             }
@@ -67,7 +72,7 @@ pub fn tune(
     })
 }
 
-/// Its tier, and how it differs from that.
+/// Names the settings' tier, and each option that differs from that tier.
 pub fn describe(graphics: GraphicsSettings) -> String {
     let changes = graphics
         .differences(graphics.tier.graphics())
@@ -77,34 +82,35 @@ pub fn describe(graphics: GraphicsSettings) -> String {
 
 /// Stops early once the budget is lost, so that a slow machine is not kept waiting.
 fn measure_p95_ms(game: &mut Game, budget_ms: f32, progress: &TaskProgress) -> Result<f32> {
-    (0..WARM_UP_FRAMES).try_for_each(|_| ProfileTarget::time_frame(game, 0.0).map(drop))?;
+    game.warm_up()?;
     let mut frames: Vec<f32> = Vec::new();
     while frames.len() < FRAMES_PER_TRIAL
         && frames.iter().filter(|ms| **ms > budget_ms).count() <= MAX_SLOW_FRAMES
     {
         progress.ensure_not_cancelled()?;
-        frames.push(ProfileTarget::time_frame(game, 0.0)?.frame_ms);
+        frames.push(game.time_frame(0.0)?.frame_ms);
     }
-    Ok(Percentiles::of(frames).map_or(f32::INFINITY, |spread| spread.p95))
+    Ok(Percentiles::of(frames).map_or(f32::INFINITY, |times| times.p95))
 }
 
-/// Goes up from the fastest until one fails. It then comes down until one holds in a fresh run too.
+/// Climbs from the fastest rung until one misses the budget, and then descends until one meets it in a
+/// fresh trial too.
 fn search_ladder(
     rungs: &[GraphicsSettings],
     budget_ms: f32,
     has_time: impl Fn() -> bool,
     mut measure: impl FnMut(GraphicsSettings) -> Result<TuningTrial>,
 ) -> Result<TuningResult> {
-    let mut held = 0;
-    while held < rungs.len() && has_time() && measure(rungs[held])?.p95_ms <= budget_ms {
-        held += 1;
+    let mut passed = 0;
+    while passed < rungs.len() && has_time() && measure(rungs[passed])?.p95_ms <= budget_ms {
+        passed += 1;
     }
-    let mut rung = held.saturating_sub(1);
+    let mut rung = passed.saturating_sub(1);
     loop {
         let trial = measure(rungs[rung])?;
-        let holds = trial.p95_ms <= budget_ms;
-        if holds || rung == 0 {
-            return Ok(TuningResult { graphics: rungs[rung], trial, meets_budget: holds });
+        let meets_budget = trial.p95_ms <= budget_ms;
+        if meets_budget || rung == 0 {
+            return Ok(TuningResult { graphics: rungs[rung], trial, meets_budget });
         }
         rung -= 1;
     }

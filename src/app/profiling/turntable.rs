@@ -1,3 +1,5 @@
+//! Profiling a glTF file on its own.
+
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -5,7 +7,7 @@ use anyhow::{Context, Result};
 use image::RgbImage;
 use winit::window::Window;
 
-use super::{ProfileTarget, WindowedProfileTarget};
+use super::target::{ProfileTarget, WindowedProfileTarget};
 use crate::app::{LaunchOptions, runner};
 use crate::base::AssetFolder;
 use crate::content::import::GltfScene;
@@ -13,12 +15,12 @@ use crate::profile::{FrameSample, milliseconds};
 use crate::render::{OffscreenTarget, Renderer, Size, WindowSurface, open_first_working};
 use crate::scene::ModelViewerScene;
 
-/// A glTF file alone, with a camera that makes one full turn.
+/// Draws a glTF file alone, from a camera that makes one full turn.
 pub struct ModelTurntable {
-    showcase: ModelViewerScene,
+    scene: ModelViewerScene,
     surface: Option<WindowSurface>,
     renderer: Renderer,
-    canvas: OffscreenTarget,
+    offscreen: OffscreenTarget,
 }
 
 impl ModelTurntable {
@@ -43,20 +45,20 @@ impl ModelTurntable {
                 settings.display.frames_in_flight.round() as u32,
             );
         }
-        let (showcase, scenery) = ModelViewerScene::new(file);
+        let (scene, scenery) = ModelViewerScene::new(file);
         renderer.load_scene(&scenery)?;
-        let canvas = OffscreenTarget::new(&renderer, renderer.clamp_size(launch.size));
-        Ok(Self { showcase, surface, renderer, canvas })
+        let offscreen = OffscreenTarget::new(&renderer, renderer.clamp_size(launch.size));
+        Ok(Self { scene, surface, renderer, offscreen })
     }
 }
 
 impl WindowedProfileTarget for ModelTurntable {
     fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>> {
         let size = self.renderer.clamp_size(size);
-        if size != self.canvas.size() {
-            self.canvas = OffscreenTarget::new(&self.renderer, size);
+        if size != self.offscreen.size() {
+            self.offscreen = OffscreenTarget::new(&self.renderer, size);
         }
-        let mut frame = self.showcase.frame(size, progress);
+        let mut frame = self.scene.frame(size, progress);
         frame.interval_ms = interval_ms;
         self.surface
             .as_mut()
@@ -74,13 +76,13 @@ impl ProfileTarget for ModelTurntable {
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let started = Instant::now();
         let sample = self
-            .canvas
-            .draw(&mut self.renderer, &mut self.showcase.frame(self.canvas.size(), progress))?;
+            .offscreen
+            .draw(&mut self.renderer, &mut self.scene.frame(self.offscreen.size(), progress))?;
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }
 
     fn read_image(&mut self) -> Result<RgbImage> {
-        self.canvas.read_pixels(&self.renderer)
+        self.offscreen.read_pixels(&self.renderer)
     }
 
     fn renderer(&mut self) -> Result<&Renderer> {
@@ -88,12 +90,11 @@ impl ProfileTarget for ModelTurntable {
     }
 
     fn fov(&self) -> f32 {
-        (2.0 * self.showcase.frame(self.canvas.size(), 0.0).view.tan_half_fov.atan())
-            .to_degrees()
-            .round()
+        let frame = self.scene.frame(self.offscreen.size(), 0.0);
+        (2.0 * frame.view.tan_half_fov.atan()).to_degrees().round()
     }
 
     fn size(&self) -> Size {
-        self.canvas.size()
+        self.offscreen.size()
     }
 }

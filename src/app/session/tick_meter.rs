@@ -1,3 +1,5 @@
+//! The tick times and traffic that the profiler's overlay shows.
+
 use crate::base::TICKS_PER_SECOND;
 use crate::client::Client;
 use crate::profile::TickStats;
@@ -10,7 +12,7 @@ pub struct TickMeter {
     pub last_client_ms: f32,
     this_second: TickStats,
     ticks: u32,
-    /// The link's totals when this second began.
+    /// The bytes that the link had sent and received when this second began.
     traffic: [u64; 2],
 }
 
@@ -20,10 +22,10 @@ impl TickMeter {
         {
             self.last_client_ms = client_ms;
         }
-        let load = &mut self.this_second;
-        load.server_ms += server_ms / TICKS_PER_SECOND as f32;
-        load.client_ms += client_ms / TICKS_PER_SECOND as f32;
-        load.slowest_ms = load.slowest_ms.max(server_ms + client_ms);
+        let stats = &mut self.this_second;
+        stats.server_ms += server_ms / TICKS_PER_SECOND as f32;
+        stats.client_ms += client_ms / TICKS_PER_SECOND as f32;
+        stats.slowest_ms = stats.slowest_ms.max(server_ms + client_ms);
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_SECOND) {
             let [sent, received] = std::mem::replace(&mut self.traffic, client.traffic());
@@ -31,7 +33,7 @@ impl TickMeter {
                 sent_bytes: self.traffic[0] - sent,
                 received_bytes: self.traffic[1] - received,
                 corrections: client.corrections(),
-                ..std::mem::take(load)
+                ..std::mem::take(stats)
             };
         }
     }

@@ -25,18 +25,18 @@ struct PieceJson<'a> {
     yaw: f32,
     health: u16,
     owner: String,
-    /// Whether it is of the player's own group.
+    /// Whether the piece belongs to the player or their group.
     ours: bool,
     open: bool,
 }
 
 impl From<PlacementGhost> for PlacementJson {
     fn from(PlacementGhost { plan, verdict, .. }: PlacementGhost) -> Self {
-        let denial = verdict.as_ref().err();
+        let refusal = verdict.as_ref().err();
         Self {
             valid: verdict.is_ok(),
-            reason: denial.map(Into::into),
-            message: denial.map(ToString::to_string),
+            reason: refusal.map(Into::into),
+            message: refusal.map(ToString::to_string),
             position: plan.position,
             yaw: plan.yaw,
         }
@@ -48,14 +48,14 @@ pub fn pieces(
     content: &Content,
     is_ours: impl Fn(PlayerId) -> bool,
 ) -> serde_json::Result<String> {
-    let listed = built.iter().map(|(_, it)| PieceJson {
-        item: item_id(content, it.kind),
-        position: it.site.position(),
-        yaw: it.site.yaw(),
-        health: it.health,
-        owner: it.owner.to_string(),
-        ours: is_ours(it.owner),
-        open: it.is_open,
+    let pieces = built.iter().map(|(_, piece)| PieceJson {
+        item: item_id(content, piece.kind),
+        position: piece.site.position(),
+        yaw: piece.site.yaw(),
+        health: piece.health,
+        owner: piece.owner.to_string(),
+        ours: is_ours(piece.owner),
+        open: piece.is_open,
     });
-    Ok(format!(r#"{{"pieces":{}}}"#, serde_json::to_string(&listed.collect::<Vec<_>>())?))
+    Ok(format!(r#"{{"pieces":{}}}"#, serde_json::to_string(&pieces.collect::<Vec<_>>())?))
 }

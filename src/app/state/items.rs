@@ -1,4 +1,4 @@
-//! The parts of `state` that are about what is worn, carried and lying about.
+//! The parts of `state` that are about items: worn, carried and dropped.
 
 use glam::Vec3;
 use serde::Serialize;
@@ -22,7 +22,7 @@ pub struct InventoryItemJson<'a> {
     count: u16,
     quality: u8,
     state: &'a [u8],
-    /// Its page, column and row.
+    /// The page, column and row of the item's corner.
     cell: Option<[u8; 3]>,
     turned: bool,
 }
@@ -42,13 +42,12 @@ pub fn item_id(content: &Content, guid: Guid) -> &str {
 
 pub fn appearance(wardrobe: &Wardrobe, character: &Character, content: &Content) -> AppearanceJson {
     let worn = |slot: ClothingSlot| {
-        let item = wardrobe.worn(slot);
-        json!(item.map(
-            |it| json!({ "item": item_id(content, it.guid), "quality": it.quality, "state": it.state })
-        ))
+        let Some(item) = wardrobe.worn(slot) else { return Value::Null };
+        json!({ "item": item_id(content, item.guid), "quality": item.quality, "state": item.state })
     };
-    let chosen = |it: CharacterFeature| {
-        (it.key(content), json!(character.choice(it, content).map(|it| it.id)))
+    let chosen = |feature: CharacterFeature| {
+        let id = character.choice(feature, content).map(|choice| choice.id);
+        (feature.key(content), json!(id))
     };
     AppearanceJson {
         wardrobe: ClothingSlot::all()
@@ -57,36 +56,37 @@ pub fn appearance(wardrobe: &Wardrobe, character: &Character, content: &Content)
             .collect(),
         toggles: CosmeticToggle::ALL
             .into_iter()
-            .map(|it| (it.to_string(), wardrobe.toggles.is_on(it).into()))
+            .map(|toggle| (toggle.to_string(), wardrobe.toggles.is_on(toggle).into()))
             .collect(),
         character: CharacterFeature::all(content).into_iter().map(chosen).collect(),
     }
 }
 
 pub fn inventory_items<'a>(
-    stowed: &'a [InventoryEntry],
+    entries: &'a [InventoryEntry],
     content: &'a Content,
 ) -> Vec<InventoryItemJson<'a>> {
-    let carried = stowed.iter().map(|InventoryEntry { item, place, .. }| InventoryItemJson {
+    let carried = entries.iter().map(|InventoryEntry { item, place, .. }| InventoryItemJson {
         item: item_id(content, item.guid),
         count: item.count,
         quality: item.quality,
         state: &item.state,
-        cell: place.map(|it| [it.corner.page.0, it.corner.x, it.corner.y]),
-        turned: place.is_some_and(|it| it.is_turned),
+        cell: place.map(|place| [place.corner.page.0, place.corner.x, place.corner.y]),
+        turned: place.is_some_and(|place| place.is_turned),
     });
     carried.collect()
 }
 
 pub fn dropped_items(client: &Client, is_loot: bool) -> Vec<DroppedItemJson<'_>> {
-    let loose = client.dropped_items(1.0).filter(|(_, it)| it.is_loot == is_loot).map(|(_, it)| {
-        DroppedItemJson {
-            item: item_id(&client.content, it.guid),
-            count: it.count,
-            quality: it.quality,
-            death_drop: it.is_death_drop,
-            position: it.position,
-        }
-    });
-    loose.collect()
+    let items =
+        client.dropped_items(1.0).filter(|(_, item)| item.is_loot == is_loot).map(|(_, item)| {
+            DroppedItemJson {
+                item: item_id(&client.content, item.guid),
+                count: item.count,
+                quality: item.quality,
+                death_drop: item.is_death_drop,
+                position: item.position,
+            }
+        });
+    items.collect()
 }

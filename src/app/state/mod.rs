@@ -1,4 +1,6 @@
-//! The `state` command: the client's view as one line of JSON. Scripts rely on these field names.
+//! The JSON that `state`, `players`, `pieces`, `places` and `get` print.
+//!
+//! Scripts rely on these field names. `docs/scripting.md` gives each field's meaning.
 
 mod building;
 mod items;
@@ -18,7 +20,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::session::local_player::LocalPlayer;
-use crate::base::{Guid, TICK_SECONDS};
+use crate::base::TICK_SECONDS;
 use crate::content::VisionEffect;
 use crate::settings::Settings;
 use crate::sim::{ActorKind, DeathPile, Skill, TutorialGoal};
@@ -34,16 +36,16 @@ struct StateJson<'a> {
     weapon: Option<WeaponJson<'a>>,
     vision: VisionJson,
     #[serde(flatten)]
-    looks: AppearanceJson,
+    appearance: AppearanceJson,
     inventory: Vec<InventoryItemJson<'a>>,
-    /// Of the crate that is open.
+    /// The contents of the crate that is open.
     crate_items: Option<Vec<InventoryItemJson<'a>>>,
     placement: Option<PlacementJson>,
     group: Vec<String>,
     world: WorldJson<'a>,
     others: Vec<RemotePlayerJson<'a>>,
     #[serde(rename = "match")]
-    contest: Option<MatchJson<'a>>,
+    match_state: Option<MatchJson<'a>>,
     course: Option<CourseJson>,
     chat: Vec<String>,
     net: NetStatsJson,
@@ -63,7 +65,7 @@ struct CourseJson {
 #[derive(Serialize)]
 pub struct MenuFocusJson {
     pub page: &'static str,
-    /// The row, by its setting's key or its key in the language file.
+    /// The focused row, named by its setting's key or its key in the language file.
     pub focus: String,
 }
 
@@ -95,12 +97,12 @@ struct PlayerJson<'a> {
     title: String,
     skillset: &'static str,
     skills: BTreeMap<String, u8>,
-    /// Those that have been reached.
+    /// The tutorial goals that have been reached.
     goals: Vec<String>,
     nights: u16,
     speed_multiplier: f32,
     fall_multiplier: f32,
-    /// The name of the site that they are in.
+    /// The name of the site that the player is in.
     site: Option<&'a str>,
     in_safezone: bool,
     near_edge: bool,
@@ -123,7 +125,7 @@ struct CameraJson {
 #[derive(Serialize)]
 struct WeaponJson<'a> {
     item: &'a str,
-    /// A gun's magazine, or how many of anything else there are.
+    /// The rounds in a gun's magazine, or how many of any other item are carried.
     ammo: u32,
     shots_fired: u32,
     fire_mode: Option<&'static str>,
@@ -154,11 +156,11 @@ struct WorldJson<'a> {
     pieces: usize,
     dummies: usize,
     zombies: usize,
-    /// On the ground or in the air.
+    /// Dropped items, on the ground or in the air.
     items: Vec<DroppedItemJson<'a>>,
-    /// What lies where the map put it.
+    /// Items that still lie where the map put them.
     loot: Vec<DroppedItemJson<'a>>,
-    /// Trees and rocks.
+    /// How many trees and rocks have been felled.
     felled: usize,
     vehicles: Vec<vehicles::VehicleJson<'a>>,
     /// The living zombies within 60 m, the nearest first.
@@ -170,13 +172,14 @@ pub fn key_value(key: &str, value: &str) -> String {
     format!(r#"{{"key":{},"value":{value}}}"#, serde_json::json!(key))
 }
 
+/// What `state` prints: the view of one local player at their newest tick.
 pub fn json(
-    seat: &LocalPlayer,
+    local_player: &LocalPlayer,
     settings: &Settings,
     menu: Option<MenuFocusJson>,
 ) -> serde_json::Result<String> {
-    let client = &seat.client;
-    let view = seat.perspective(1.0, settings);
+    let client = &local_player.client;
+    let view = local_player.perspective(1.0, settings);
     let optics = view.optics;
     let kind = |vision: Option<VisionEffect>| vision.map_or("none", |vision| vision.kind.into());
     let count =
@@ -186,11 +189,11 @@ pub fn json(
         mode: client.arena.mode.to_string(),
         map: client.arena.map.clone(),
         time: client.time().to_string(),
-        player: player(seat),
-        camera: camera(seat, settings),
-        weapon: weapon(seat),
+        player: player(local_player),
+        camera: camera(local_player, settings),
+        weapon: weapon(local_player),
         vision: VisionJson { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
-        looks: items::appearance(
+        appearance: items::appearance(
             &client.kit.wardrobe,
             &client.appearance(client.id()).character,
             &client.content,
@@ -199,7 +202,7 @@ pub fn json(
         crate_items: client
             .open_container
             .as_ref()
-            .map(|it| items::inventory_items(&it.items, &client.content)),
+            .map(|container| items::inventory_items(&container.items, &client.content)),
         placement: client.ghost(view.pointer).filter(|_| view.can_build()).map(Into::into),
         group: client.group.mates.iter().map(ToString::to_string).collect(),
         world: WorldJson {
@@ -214,11 +217,11 @@ pub fn json(
             near_zombies: multiplayer::nearby_zombies(client),
         },
         others: multiplayer::remote_players(client),
-        contest: multiplayer::match_state(client),
+        match_state: multiplayer::match_state(client),
         course: client.pawn().course_run.map(|run| CourseJson {
             checkpoint: run.checkpoint,
             seconds: run.ticks as f32 * TICK_SECONDS,
-            best_seconds: client.best_ticks.map(|it| it as f32 * TICK_SECONDS),
+            best_seconds: client.best_ticks.map(|ticks| ticks as f32 * TICK_SECONDS),
             finished: run.is_finished,
             scrolling: run.scroll.is_some(),
             fade: view.side.fade,
@@ -229,19 +232,15 @@ pub fn json(
     })
 }
 
-fn id(seat: &LocalPlayer, guid: Guid) -> &str {
-    items::item_id(&seat.client.content, guid)
-}
-
-fn player(seat: &LocalPlayer) -> PlayerJson<'_> {
-    let pawn = seat.client.pawn();
+fn player(local_player: &LocalPlayer) -> PlayerJson<'_> {
+    let pawn = local_player.client.pawn();
     let motion = &pawn.motion;
-    let look = pawn.look_with(seat.controls.look);
-    let map = &seat.client.space.layout.map;
-    let career = seat.client.player_state.career;
+    let look = pawn.look_with(local_player.controls.look);
+    let map = &local_player.client.space.layout.map;
+    let career = local_player.client.player_state.career;
     PlayerJson {
         id: pawn.id.to_string(),
-        name: seat.client.name_of(pawn.id),
+        name: local_player.client.name_of(pawn.id),
         position: motion.position,
         velocity: motion.velocity,
         yaw: look.yaw,
@@ -253,7 +252,7 @@ fn player(seat: &LocalPlayer) -> PlayerJson<'_> {
         health: pawn.vitals.health,
         alive: pawn.vitals.is_alive(),
         legs_broken: pawn.vitals.legs_broken(),
-        seat: vehicles::seat(pawn.ride.map(|it| it.seat), &seat.client),
+        seat: vehicles::seat(pawn.ride.map(|ride| ride.seat), &local_player.client),
         hallucinating: pawn.vitals.hallucination_ticks > 0,
         stamina: pawn.vitals.stamina,
         breath: pawn.vitals.breath,
@@ -261,38 +260,43 @@ fn player(seat: &LocalPlayer) -> PlayerJson<'_> {
         water: pawn.vitals.water,
         xp: career.xp,
         reputation: career.reputation.0,
-        last_death: seat.client.remains.last_death,
-        death_piles: seat.client.remains.piles.clone(),
+        last_death: local_player.client.remains.last_death,
+        death_piles: local_player.client.remains.piles.clone(),
         title: career.reputation.title().to_string(),
         skillset: career.skillset.into(),
-        skills: Skill::VARIANTS.iter().map(|it| (it.to_string(), pawn.skills.level(*it))).collect(),
+        skills: Skill::VARIANTS
+            .iter()
+            .map(|skill| (skill.to_string(), pawn.skills.level(*skill)))
+            .collect(),
         goals: TutorialGoal::VARIANTS
             .iter()
-            .filter(|it| career.has_reached(**it))
+            .filter(|goal| career.has_reached(**goal))
             .map(TutorialGoal::to_string)
             .collect(),
         nights: career.nights,
         speed_multiplier: pawn.speed_factor(),
         fall_multiplier: pawn.outfit.fall_damage,
         site: map.site_at(motion.position.xz()).map(|site| site.name.as_str()),
-        near_edge: pawn.is_near_map_edge(&seat.client.space),
+        near_edge: pawn.is_near_map_edge(&local_player.client.space),
         in_safezone: map.is_in_safezone(motion.position),
-        permissions: seat.client.permissions().iter().map(|it| it.to_string()).collect(),
+        permissions: local_player
+            .client
+            .permissions()
+            .iter()
+            .map(|permission| permission.to_string())
+            .collect(),
     }
 }
 
-fn camera(seat: &LocalPlayer, settings: &Settings) -> CameraJson {
-    let perspective = seat.perspective(1.0, settings);
-    let viewpoint = perspective.viewpoint;
-    let zoom = perspective.optics.view_zoom;
+fn camera(local_player: &LocalPlayer, settings: &Settings) -> CameraJson {
+    let view = local_player.perspective(1.0, settings);
+    let viewpoint = view.viewpoint;
+    let zoom = view.optics.view_zoom;
     CameraJson {
-        mode: perspective.mode.into(),
-        wind: perspective.wind,
-        tools: perspective.tools.iter().map(|tool| tool.to_string()).collect(),
-        blocked_at: seat
-            .client
-            .obstacle(perspective.look, 1.0)
-            .filter(|_| perspective.mode.can_aim()),
+        mode: view.mode.into(),
+        wind: view.wind,
+        tools: view.tools.iter().map(|tool| tool.to_string()).collect(),
+        blocked_at: local_player.client.obstacle(view.look, 1.0).filter(|_| view.mode.can_aim()),
         position: viewpoint.position,
         forward: viewpoint.forward(),
         up: viewpoint.rotation * Vec3::Y,
@@ -304,23 +308,25 @@ fn camera(seat: &LocalPlayer, settings: &Settings) -> CameraJson {
     }
 }
 
-fn weapon(seat: &LocalPlayer) -> Option<WeaponJson<'_>> {
-    let client = &seat.client;
-    let pawn = seat.client.pawn();
+fn weapon(local_player: &LocalPlayer) -> Option<WeaponJson<'_>> {
+    let client = &local_player.client;
+    let pawn = client.pawn();
+    let item_id = |guid| items::item_id(&client.content, guid);
     let guid = pawn.in_hand.guid()?;
     let attachments = pawn.in_hand.attachments();
     let state = pawn.weapon().map(|weapon| weapon.state);
-    let mode = state.zip(pawn.gun(&client.content)).map(|(it, gun)| gun.fire_mode(it.selector));
+    let mode =
+        state.zip(pawn.gun(&client.content)).map(|(state, gun)| gun.fire_mode(state.selector));
     Some(WeaponJson {
-        item: id(seat, guid),
+        item: item_id(guid),
         ammo: state.map_or(client.kit.inventory.count(guid), |state| state.ammo.into()),
         shots_fired: pawn.shots_fired,
         fire_mode: mode.map(Into::into),
-        sight: attachments.sight.map(|guid| id(seat, guid)),
-        bayonet: attachments.bayonet.map(|guid| id(seat, guid)),
+        sight: attachments.sight.map(item_id),
+        bayonet: attachments.bayonet.map(item_id),
         aim: pawn.aim.alpha,
         reloading: pawn.weapon().is_some_and(|weapon| weapon.is_reloading()),
-        last_hit: seat.client.last_hit.map(|hit| LastHitJson {
+        last_hit: local_player.client.last_hit.map(|hit| LastHitJson {
             what: hit.struck.into(),
             point: hit.point,
             distance: hit.distance,

@@ -1,4 +1,4 @@
-//! The parts of `state` that are about others, and the `players` command.
+//! The parts of `state` that are about other players, zombies and the match, and the `players` command.
 
 use glam::Vec3;
 use serde::Serialize;
@@ -9,7 +9,10 @@ use crate::client::{Client, LinkState};
 use crate::net::{ChatLine, RosterEntry};
 use crate::sim::MatchResult;
 
-/// As they are drawn.
+/// Zombies are listed within this many metres of the player.
+const MAX_ZOMBIE_DISTANCE: f32 = 60.0;
+
+/// Another player, interpolated as they are drawn.
 #[derive(Serialize)]
 pub struct RemotePlayerJson<'a> {
     id: String,
@@ -21,7 +24,7 @@ pub struct RemotePlayerJson<'a> {
     stance: &'static str,
     alive: bool,
     #[serde(flatten)]
-    looks: AppearanceJson,
+    appearance: AppearanceJson,
 }
 
 #[derive(Serialize)]
@@ -65,7 +68,7 @@ struct RosterEntryJson<'a> {
 }
 
 pub fn players<'a>(roster: impl Iterator<Item = &'a RosterEntry>) -> serde_json::Result<String> {
-    let listed =
+    let players =
         roster.map(|RosterEntry { id, name, connection, reputation, team, score, ping_ms }| {
             RosterEntryJson {
                 connection: *connection,
@@ -80,20 +83,20 @@ pub fn players<'a>(roster: impl Iterator<Item = &'a RosterEntry>) -> serde_json:
                 ping_ms: *ping_ms,
             }
         });
-    serde_json::to_string(&serde_json::json!({ "players": listed.collect::<Vec<_>>() }))
+    serde_json::to_string(&serde_json::json!({ "players": players.collect::<Vec<_>>() }))
 }
 
 pub fn remote_players(client: &Client) -> Vec<RemotePlayerJson<'_>> {
-    let others = client.remote_players(1.0).map(|(id, it)| RemotePlayerJson {
+    let others = client.remote_players(1.0).map(|(id, player)| RemotePlayerJson {
         id: id.to_string(),
         name: client.name_of(id),
-        position: it.position,
-        yaw: it.look.yaw.rem_euclid(360.0),
-        pitch: it.look.pitch,
-        seat: super::vehicles::seat(it.seat, client),
-        stance: it.stance.into(),
-        alive: it.fallen == 0.0,
-        looks: appearance(
+        position: player.position,
+        yaw: player.look.yaw.rem_euclid(360.0),
+        pitch: player.look.pitch,
+        seat: super::vehicles::seat(player.seat, client),
+        stance: player.stance.into(),
+        alive: player.fallen == 0.0,
+        appearance: appearance(
             &client.appearance(id).wardrobe,
             &client.appearance(id).character,
             &client.content,
@@ -110,14 +113,18 @@ pub struct ZombieJson {
 }
 
 pub fn nearby_zombies(client: &Client) -> Vec<ZombieJson> {
-    const METRES: f32 = 60.0;
-    let gap = |it: &ZombieJson| it.position.distance(client.pawn().motion.position);
-    let living = client.actors(1.0).filter(|(_, it)| !it.is_down());
-    let listed = living.filter_map(|(_, it)| {
-        Some(ZombieJson { kind: it.breed()?.into(), position: it.position, roused: it.is_alerted })
+    let distance = |zombie: &ZombieJson| zombie.position.distance(client.pawn().motion.position);
+    let living = client.actors(1.0).filter(|(_, actor)| !actor.is_down());
+    let zombies = living.filter_map(|(_, actor)| {
+        Some(ZombieJson {
+            kind: actor.breed()?.into(),
+            position: actor.position,
+            roused: actor.is_alerted,
+        })
     });
-    let mut near: Vec<_> = listed.filter(|it| gap(it) < METRES).collect();
-    near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+    let mut near: Vec<_> =
+        zombies.filter(|zombie| distance(zombie) < MAX_ZOMBIE_DISTANCE).collect();
+    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     near
 }
 
@@ -138,15 +145,15 @@ pub fn match_state(client: &Client) -> Option<MatchJson<'_>> {
             .content
             .loadouts
             .get(usize::from(client.player_state.loadout))
-            .map(|it| it.id.as_str()),
+            .map(|loadout| loadout.id.as_str()),
         shielded: client.pawn().shield_ticks > 0,
     })
 }
 
 pub fn chat(client: &Client) -> Vec<String> {
-    let lines = client.chat.iter().map(|(_, speaker, notice)| match notice {
+    let lines = client.chat.iter().map(|(_, speaker, line)| match line {
         ChatLine::Said { text, .. } => {
-            format!("{}: {text}", speaker.as_ref().map_or("server", |it| &it.name))
+            format!("{}: {text}", speaker.as_ref().map_or("server", |speaker| &speaker.name))
         }
         ChatLine::Joined(name) => format!("{name} joined"),
         ChatLine::Left(name) => format!("{name} left"),

@@ -8,13 +8,13 @@ use crate::client::Client;
 use crate::content::map::{LootPoint, Safezone};
 use crate::content::model::Ladder;
 
-/// Metres from the player.
+/// Resources are listed within this many metres of the player.
 const MAX_RESOURCE_DISTANCE: f32 = 80.0;
 
 #[derive(Serialize)]
 struct PlacesJson<'a> {
     map: &'a str,
-    /// Trees, rocks, buildings and the like, but not grass.
+    /// The count includes trees, rocks, buildings and the like, but not grass.
     props: usize,
     sites: Vec<MapSiteJson<'a>>,
     spawns: Vec<Vec3>,
@@ -64,20 +64,22 @@ pub fn json(client: &Client) -> serde_json::Result<String> {
     let layout = &client.space.layout;
     let map = &layout.map;
     let terrain = &layout.terrain;
-    let sites = map.sites.iter().map(|it| MapSiteJson {
-        name: &it.name,
-        at: terrain.on_ground(it.at),
-        radius: it.radius,
+    let sites = map.sites.iter().map(|site| MapSiteJson {
+        name: &site.name,
+        at: terrain.on_ground(site.at),
+        radius: site.radius,
     });
     serde_json::to_string(&PlacesJson {
         map: &map.name,
         props: layout.props.values().map(Vec::len).sum(),
         sites: sites.collect(),
-        spawns: map.spawns.iter().map(|it| terrain.on_ground(it.at)).collect(),
+        spawns: map.spawns.iter().map(|spawn| terrain.on_ground(spawn.at)).collect(),
         roads: map
             .roads
             .iter()
-            .map(|road| road.centerline().into_iter().map(|it| terrain.on_ground(it)).collect())
+            .map(|road| {
+                road.centerline().into_iter().map(|point| terrain.on_ground(point)).collect()
+            })
             .collect(),
         loot: &layout.loot,
         ladders: &layout.attachments.ladders,

@@ -23,7 +23,7 @@ pub struct VehicleJson<'a> {
 
 #[derive(Serialize)]
 pub struct VehicleSeatJson<'a> {
-    /// From 1, the driver's.
+    /// Seats count from 1, which is the driver's.
     number: u8,
     role: &'static str,
     vehicle: VehicleJson<'a>,
@@ -47,19 +47,19 @@ fn vehicle_json(id: VehicleId, vehicle: Vehicle, client: &Client) -> Option<Vehi
 }
 
 pub fn all(client: &Client) -> Vec<VehicleJson<'_>> {
-    client.vehicles(1.0).filter_map(|(id, it)| vehicle_json(id, it, client)).collect()
+    client.vehicles(1.0).filter_map(|(id, vehicle)| vehicle_json(id, vehicle, client)).collect()
 }
 
 pub fn seat(seat: Option<VehicleSeat>, client: &Client) -> Option<VehicleSeatJson<'_>> {
-    let VehicleSeat { vehicle: id, index: place } = seat?;
+    let VehicleSeat { vehicle: id, index } = seat?;
     let vehicle = client.vehicle(id, 1.0)?;
-    let role = match client.content.vehicle(vehicle.kind)?.turret_at(place) {
+    let role = match client.content.vehicle(vehicle.kind)?.turret_at(index) {
         Some(_) => "turret",
-        None if place == 0 => "driver",
+        None if index == 0 => "driver",
         None => "passenger",
     };
     Some(VehicleSeatJson {
-        number: place.saturating_add(1),
+        number: index.saturating_add(1),
         role,
         vehicle: vehicle_json(id, vehicle, client)?,
     })
