@@ -1,26 +1,26 @@
 // Blurs a small picture, in one pass across and one down.
-#import screen
+#import fullscreen
 
 // Distances in texels, and weights. Each tap falls between two texels. The tail is longer than a
 // bell curve's, as glare's is.
 const TAPS = array(vec2f(0.6, 0.22), vec2f(2.4, 0.125), vec2f(4.45, 0.075), vec2f(6.45, 0.045), vec2f(8.45, 0.025), vec2f(10.4, 0.01));
 
-fn blurred(uv: vec2f, direction: vec2f) -> vec4f {
-    let step = direction / vec2f(textureDimensions(picture));
+fn blur(uv: vec2f, direction: vec2f) -> vec4f {
+    let step = direction / vec2f(textureDimensions(input_texture));
     var sum = vec4f(0.0);
     for (var tap = 0; tap < 6; tap++) {
         let offset = step * TAPS[tap].x;
-        sum += (textureSampleLevel(picture, smooth_sampler, uv + offset, 0.0) + textureSampleLevel(picture, smooth_sampler, uv - offset, 0.0)) * TAPS[tap].y;
+        sum += (textureSampleLevel(input_texture, linear_sampler, uv + offset, 0.0) + textureSampleLevel(input_texture, linear_sampler, uv - offset, 0.0)) * TAPS[tap].y;
     }
     return sum;
 }
 
 @fragment
-fn across(screen: Screen) -> @location(0) vec4f {
-    return blurred(screen.uv, vec2f(1.0, 0.0));
+fn horizontal(screen: FullscreenVaryings) -> @location(0) vec4f {
+    return blur(screen.uv, vec2f(1.0, 0.0));
 }
 
 @fragment
-fn down(screen: Screen) -> @location(0) vec4f {
-    return blurred(screen.uv, vec2f(0.0, 1.0));
+fn vertical(screen: FullscreenVaryings) -> @location(0) vec4f {
+    return blur(screen.uv, vec2f(0.0, 1.0));
 }

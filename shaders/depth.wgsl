@@ -3,5 +3,5 @@
 
 @vertex
 fn vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
-    return to_clip(place(vertex, instance));
+    return to_clip(eye_position(vertex, instance));
 }

@@ -1,32 +1,32 @@
 // The finished picture swims, parts into its colours and turns round the colour wheel. The centre
 // stays where it is, so that a crosshair is still true.
-#import screen
+#import fullscreen
 
 // In screen heights.
-const SWIM = 0.035;
+const WARP_AMPLITUDE = 0.035;
 const FRINGE = 0.012;
 const GREY = vec3f(0.57735);
 
-fn swum(uv: vec2f) -> vec2f {
+fn warp_uv(uv: vec2f) -> vec2f {
     let stretch = vec2f(view.size.x * view.texel.y, 1.0);
     let point = (uv - 0.5) * stretch;
     let waves = sin(point.yx * vec2f(9.0, 7.0) + view.seconds * vec2f(1.3, 1.7))
         + 0.5 * sin(point * vec2f(13.0, 17.0) - view.seconds * vec2f(2.1, 0.9));
     // Nothing is pulled in from past the edges.
     let inside = min(min(uv, 1.0 - uv) * 8.0, vec2f(1.0));
-    return uv + waves * inside * smoothstep(0.0, 0.35, length(point)) * SWIM * view.warp / stretch;
+    return uv + waves * inside * smoothstep(0.0, 0.35, length(point)) * WARP_AMPLITUDE * view.warp / stretch;
 }
 
-fn seen(uv: vec2f) -> vec3f {
-    return textureSampleLevel(picture, smooth_sampler, uv, 0.0).rgb;
+fn sample_input(uv: vec2f) -> vec3f {
+    return textureSampleLevel(input_texture, linear_sampler, uv, 0.0).rgb;
 }
 
 @fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
-    let uv = swum(screen.uv);
+fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
+    let uv = warp_uv(screen.uv);
     let outward = uv - 0.5;
     let fringe = outward * FRINGE * view.false_color * (1.0 + 0.6 * sin(view.seconds * 1.1));
-    let color = vec3f(seen(uv + fringe).r, seen(uv).g, seen(uv - fringe).b);
+    let color = vec3f(sample_input(uv + fringe).r, sample_input(uv).g, sample_input(uv - fringe).b);
 
     // Rings of hue drift outward. Turning about the grey axis keeps the brightness, so night stays dark.
     let angle = 1.7 * view.false_color * sin(view.seconds * 0.6 - length(outward) * 5.0);

@@ -2,7 +2,7 @@
 #import optics
 #import rings
 
-// Whether `picture` is the whole view, and not a dual scope's own.
+// Whether `input_texture` is the whole view, and not a dual scope's own.
 override IS_SINGLE: bool = false;
 // A dual scope is on its way up, and its glass is not yet clear.
 override IS_RISING: bool = false;
@@ -13,7 +13,7 @@ override IS_MIDDLE: bool = false;
 const OVERLAP = 1.06;
 const COATING = vec3f(0.3, 0.55, 0.7);
 
-struct Glass {
+struct LensVaryings {
     @builtin(position) @invariant pixel: vec4f,
     // From −1 to 1 across the disc, with Y up.
     @location(0) point: vec2f,
@@ -21,10 +21,10 @@ struct Glass {
 
 // The middle, and then the rim, by instance.
 @vertex
-fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> Glass {
-    let point = ring_corner(index, select(vec2f(TRUE_RADIUS, OVERLAP), vec2f(0.0, TRUE_RADIUS), ring == 0u));
+fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> LensVaryings {
+    let point = ring_vertex(index, select(vec2f(UNDISTORTED_RADIUS, OVERLAP), vec2f(0.0, UNDISTORTED_RADIUS), ring == 0u));
     let position = view.lens_center + view.lens_right * point.x + view.lens_up * point.y;
-    return Glass(view.clip_from_eye * vec4f(position, 1.0), point);
+    return LensVaryings(view.clip_from_eye * vec4f(position, 1.0), point);
 }
 
 // With the eye off its axis, a scope shows only the sky in its coating.
@@ -34,27 +34,27 @@ fn reflection(point: vec2f) -> vec3f {
     return view.sky_light * COATING * sheen * (1.0 - view.lens_clarity);
 }
 
-fn seen_at(pixel: vec2f, point: vec2f) -> vec3f {
+fn sample_lens(pixel: vec2f, point: vec2f) -> vec3f {
     let span = select(vec2f(0.5), view.scope_radius * view.texel, IS_SINGLE);
     if IS_MIDDLE && IS_SINGLE {
-        return textureLoad(picture, vec2i(pixel), 0).rgb;
+        return textureLoad(input_texture, vec2i(pixel), 0).rgb;
     } else if IS_MIDDLE {
-        return textureSampleLevel(picture, smooth_sampler, 0.5 + point * span, 0.0).rgb;
+        return textureSampleLevel(input_texture, linear_sampler, 0.5 + point * span, 0.0).rgb;
     }
     // A dual scope's texture may be much finer than the screen, so each pixel averages two places in it.
-    return through_glass(point, span, 1.0, select(vec2f(0.3, 0.2) / view.scope_radius, vec2f(0.0), IS_SINGLE));
+    return sample_through_lens(point, span, 1.0, select(vec2f(0.3, 0.2) / view.scope_radius, vec2f(0.0), IS_SINGLE));
 }
 
 // An alpha of 0 tells the main view's night vision that the lens has had its own.
 @fragment
-fn fragment(glass: Glass) -> @location(0) vec4f {
-    let point = to_lens_space(glass.pixel.xy);
-    let seen = seen_at(glass.pixel.xy, point) * lens_light(point);
-    return vec4f(select(seen, seen * view.lens_clarity + reflection(glass.point), IS_RISING), f32(IS_SINGLE));
+fn fragment(in: LensVaryings) -> @location(0) vec4f {
+    let point = to_lens_space(in.pixel.xy);
+    let color = sample_lens(in.pixel.xy, point) * lens_transmission(point);
+    return vec4f(select(color, color * view.lens_clarity + reflection(in.point), IS_RISING), f32(IS_SINGLE));
 }
 
 // Every other case: the world is already there, and the glass only darkens it.
 @fragment
-fn glass(glass: Glass) -> @location(0) vec4f {
-    return vec4f(reflection(glass.point), 1.0 - lens_light(to_lens_space(glass.pixel.xy)) * view.lens_clarity);
+fn glass(in: LensVaryings) -> @location(0) vec4f {
+    return vec4f(reflection(in.point), 1.0 - lens_transmission(to_lens_space(in.pixel.xy)) * view.lens_clarity);
 }

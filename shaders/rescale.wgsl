@@ -1,7 +1,7 @@
 // From the render scale to the screen's own size.
-#import screen
+#import fullscreen
 
 @fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
-    return textureSampleLevel(picture, smooth_sampler, screen.uv, 0.0);
+fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
+    return textureSampleLevel(input_texture, linear_sampler, screen.uv, 0.0);
 }

@@ -8,18 +8,18 @@ const SUN_RADIUS = 0.022;
 const MOON_RADIUS = 0.03;
 // Cells across the sky's radius, and the share of them that hold a star.
 const STAR_CELLS = 70.0;
-const STAR_SHARE = 0.07;
+const STAR_DENSITY = 0.07;
 
-struct Sky {
+struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(linear) ray: vec3f,
 }
 
 // One triangle that covers the target, at the far plane.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Sky {
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
-    return Sky(vec4f(corner, 0.0, 1.0), view.forward + view.right * corner.x + view.up * corner.y);
+    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + view.right * corner.x + view.up * corner.y);
 }
 
 fn angle_squared(direction: vec3f, center: vec3f) -> f32 {
@@ -27,17 +27,17 @@ fn angle_squared(direction: vec3f, center: vec3f) -> f32 {
 }
 
 fn disc(direction: vec3f, center: vec3f, radius: f32) -> f32 {
-    return saturate((radius * radius - angle_squared(direction, center)) * (0.5 / (radius * view.pixel)) + 0.5);
+    return saturate((radius * radius - angle_squared(direction, center)) * (0.5 / (radius * view.pixel_angle)) + 0.5);
 }
 
 fn stars(direction: vec3f) -> f32 {
     let cell = floor(direction * STAR_CELLS);
-    let luck = hash(vec3i(cell)) / STAR_SHARE;
-    let center = normalize(cell + 0.5 + (fract(luck * vec3f(97.0, 571.0, 3181.0)) - 0.5) * 0.4);
+    let random = hash(vec3i(cell)) / STAR_DENSITY;
+    let center = normalize(cell + 0.5 + (fract(random * vec3f(97.0, 571.0, 3181.0)) - 0.5) * 0.4);
     // Measured on the screen, so that a wide view does not stretch stars toward its corners.
     let apart = direction / dot(direction, view.forward) - center / dot(center, view.forward);
-    let spot = saturate(1.3 - length(apart) / clamp(view.pixel, 0.0005, 0.004));
-    let brightness = saturate(1.0 - luck);
+    let spot = saturate(1.3 - length(apart) / clamp(view.pixel_angle, 0.0005, 0.004));
+    let brightness = saturate(1.0 - random);
     return spot * brightness * brightness * brightness * saturate(direction.y * 5.0);
 }
 
@@ -48,8 +48,8 @@ fn moon(direction: vec3f) -> vec3f {
 }
 
 @fragment
-fn fragment(sky: Sky) -> @location(0) vec4f {
-    let direction = sky.ray * inverseSqrt(dot(sky.ray, sky.ray));
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let direction = in.ray * inverseSqrt(dot(in.ray, in.ray));
     let halo = 1.6 / (1.0 + 500.0 * angle_squared(direction, view.sun_direction));
     let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + halo;
     var color = sky_color(direction) + view.sun_glow * sun;

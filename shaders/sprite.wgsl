@@ -5,7 +5,7 @@ const GLOW = 0u;
 const PUFF = 1u;
 const FLASH = 2u;
 const STREAK = 3u;
-const STAIN = 4u;
+const DECAL = 4u;
 const BEAM = 5u;
 // A beam is this share of its radius wide where it starts.
 const BEAM_START = 0.04;
@@ -18,7 +18,7 @@ struct Sprite {
     @location(3) shape: u32,
 }
 
-struct Corner {
+struct Varyings {
     @builtin(position) clip: vec4f,
     // From −1 to 1 across the quad.
     @location(0) point: vec2f,
@@ -26,7 +26,7 @@ struct Corner {
     @location(2) @interpolate(flat) shape: u32,
 }
 
-fn corner_position(sprite: Sprite, point: vec2f) -> vec3f {
+fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
     let center = sprite.position_and_radius.xyz - view.anchor;
     let radius = sprite.position_and_radius.w;
     let detail = sprite.detail_and_heat.xyz;
@@ -34,7 +34,7 @@ fn corner_position(sprite: Sprite, point: vec2f) -> vec3f {
         let tail = detail - view.anchor;
         let end = select(tail, center, point.x > 0.0);
         // Never thinner than a pixel, or it would break up with distance.
-        let width = max(radius, length(end) * view.pixel * 1.2);
+        let width = max(radius, length(end) * view.pixel_angle * 1.2);
         return end + normalize(cross(tail, center) + view.right * 1e-6) * width * point.y;
     }
     if sprite.shape == BEAM {
@@ -42,7 +42,7 @@ fn corner_position(sprite: Sprite, point: vec2f) -> vec3f {
         let width = radius * select(1.0, BEAM_START, point.x > 0.0);
         return select(far, center, point.x > 0.0) + normalize(cross(far, center) + view.right * 1e-6) * width * point.y;
     }
-    if sprite.shape == STAIN {
+    if sprite.shape == DECAL {
         let across = normalize(cross(detail, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(detail.y) > 0.9)));
         return center + (across * point.x + cross(detail, across) * point.y) * radius;
     }
@@ -54,17 +54,17 @@ fn corner_position(sprite: Sprite, point: vec2f) -> vec3f {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Corner {
+fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
     let point = vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u)) * 2.0 - 1.0;
-    let position = corner_position(sprite, point);
+    let position = vertex_position(sprite, point);
     var color = sprite.color;
-    if is_seen_by_heat(sprite.detail_and_heat.w) {
+    if is_thermal_view(sprite.detail_and_heat.w) {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
     color *= transmittance(position);
     // A beam is a trapezium, so its Y must follow its width to be interpolated evenly.
     let narrowing = select(1.0, BEAM_START, sprite.shape == BEAM && point.x > 0.0);
-    return Corner(view.clip_from_eye * vec4f(position, 1.0), point * vec2f(1.0, narrowing), color, sprite.shape);
+    return Varyings(view.clip_from_eye * vec4f(position, 1.0), point * vec2f(1.0, narrowing), color, sprite.shape);
 }
 
 fn coverage(shape: u32, point: vec2f) -> f32 {
@@ -75,8 +75,8 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
         }
         case FLASH: {
             let spokes = abs(cos(atan2(point.y, point.x) * 2.5));
-            let reach = saturate(1.0 - length(point) / (0.42 + 0.58 * (1.0 - sqrt(spokes))));
-            return reach * reach * 2.0;
+            let falloff = saturate(1.0 - length(point) / (0.42 + 0.58 * (1.0 - sqrt(spokes))));
+            return falloff * falloff * 2.0;
         }
         case STREAK: {
             let along = point.x * 0.5 + 0.5;
@@ -87,7 +87,7 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
             let across = point.y / mix(1.0, BEAM_START, near);
             return near * near * near * saturate(1.0 - across * across);
         }
-        case STAIN: {
+        case DECAL: {
             return smoothstep(0.0, 0.6, inward);
         }
         case PUFF, default: {
@@ -97,6 +97,6 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
 }
 
 @fragment
-fn fragment(corner: Corner) -> @location(0) vec4f {
-    return corner.color * coverage(corner.shape, corner.point);
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return in.color * coverage(in.shape, in.point);
 }

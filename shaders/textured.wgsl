@@ -1,10 +1,10 @@
 // Imported meshes that need more than vertex colours: textures, glow, holes or blending.
 #import shading
-#import skin
+#import material
 
 const GLOW_BRIGHTNESS = 1.7;
 
-struct Surface {
+struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
@@ -16,44 +16,44 @@ struct Surface {
     @location(5) fog: vec4f,
     // In the base texture, and then in the emissive one.
     @location(6) uvs: vec4f,
-    @location(7) @interpolate(flat) lights: u32,
+    @location(7) @interpolate(flat) light_mask: u32,
 }
 
 @vertex
-fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Surface {
-    let it = shade(vertex, instance);
-    let albedo = vec4f(it.albedo, f32(vertex.material_gloss_and_alpha.z) / 255.0);
-    let fog = vec4f(sky_color(it.ray), it.clear);
-    return Surface(to_clip(it.position), it.position, it.normal, albedo, it.lit.ambient, it.lit.sunlit, fog, uvs, it.lights);
+fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Varyings {
+    let shaded = shade_vertex(vertex, instance);
+    let albedo = vec4f(shaded.albedo, f32(vertex.model_gloss_and_alpha.z) / 255.0);
+    let fog = vec4f(sky_color(shaded.ray), shaded.transmittance);
+    return Varyings(to_clip(shaded.position), shaded.position, shaded.normal, albedo, shaded.lit.ambient, shaded.lit.sunlit, fog, uvs, shaded.light_mask);
 }
 
-fn color(it: Surface) -> vec4f {
-    let base = textureSample(base_texture, base_sampler, it.uvs.xy);
-    let glow = textureSample(emissive_texture, emissive_sampler, it.uvs.zw).rgb * skin.glow;
-    let normal = normalize(it.normal);
-    let lamps = it.albedo.rgb * lamplight(it.position, normal, it.clip.xy, it.lights);
-    let light = shine(it.clip.xy, receiver(it.position, normal), 1.0, Lit(it.ambient, it.sunlit)) + lamps;
+fn surface_color(in: Varyings) -> vec4f {
+    let base = textureSample(base_texture, base_sampler, in.uvs.xy);
+    let glow = textureSample(emissive_texture, emissive_sampler, in.uvs.zw).rgb * material.glow;
+    let normal = normalize(in.normal);
+    let punctual = in.albedo.rgb * punctual_lighting(in.position, normal, in.clip.xy, in.light_mask);
+    let light = shade_pixel(in.clip.xy, shadow_receiver(in.position, normal), 1.0, SurfaceLight(in.ambient, in.sunlit)) + punctual;
     // Heat has no colour.
-    let seen = select(light * base.rgb + glow * GLOW_BRIGHTNESS, light, view.shows_heat > 0.0);
-    return vec4f(mix(it.fog.rgb, seen, it.fog.a), base.a * it.albedo.a);
+    let radiance = select(light * base.rgb + glow * GLOW_BRIGHTNESS, light, view.shows_heat > 0.0);
+    return vec4f(mix(in.fog.rgb, radiance, in.fog.a), base.a * in.albedo.a);
 }
 
 @fragment
-fn fragment(it: Surface) -> @location(0) vec4f {
-    return vec4f(color(it).rgb, 1.0);
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return vec4f(surface_color(in).rgb, 1.0);
 }
 
 @fragment
-fn masked(it: Surface) -> @location(0) vec4f {
-    let seen = color(it);
-    if seen.a < skin.cutoff {
+fn masked(in: Varyings) -> @location(0) vec4f {
+    let radiance = surface_color(in);
+    if radiance.a < material.cutoff {
         discard;
     }
-    return vec4f(seen.rgb, 1.0);
+    return vec4f(radiance.rgb, 1.0);
 }
 
 @fragment
-fn blended(it: Surface) -> @location(0) vec4f {
-    let seen = color(it);
-    return vec4f(seen.rgb * seen.a, seen.a);
+fn blended(in: Varyings) -> @location(0) vec4f {
+    let radiance = surface_color(in);
+    return vec4f(radiance.rgb * radiance.a, radiance.a);
 }

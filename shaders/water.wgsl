@@ -1,10 +1,10 @@
 // The sea and lakes: flat meshes, with all their shape in the pixels.
 #import geometry
 #import atmosphere
-#import lamps
-#import skin
+#import lights
+#import material
 
-override HAS_LAMPS: bool = false;
+override HAS_LIGHTS: bool = false;
 
 // The red of the base texture runs from the first of these depths to the second, in metres.
 // `src/scene/water.rs` has the same numbers.
@@ -20,7 +20,7 @@ const FOAM = vec3f(0.8, 0.84, 0.84);
 const HORIZON = 0.4;
 const GLINT_SHARPNESS = 70.0;
 // To a thermal sight.
-const WARMTH = 0.03;
+const HEAT = 0.03;
 
 // Each wave's radians a metre along X and Z, its radians a second, and its steepness.
 const WAVES = array(
@@ -31,17 +31,17 @@ const WAVES = array(
     vec4f(6.3, -3.7, 4.4, 0.05),
 );
 
-struct Water {
+struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) uv: vec2f,
-    @location(2) @interpolate(flat) lights: u32,
+    @location(2) @interpolate(flat) light_mask: u32,
 }
 
 @vertex
-fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Water {
-    let position = place(vertex, instance);
-    return Water(to_clip(position), position, uvs.xy, instance.lights);
+fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Varyings {
+    let position = eye_position(vertex, instance);
+    return Varyings(to_clip(position), position, uvs.xy, instance.light_mask);
 }
 
 fn cube(value: f32) -> f32 {
@@ -49,62 +49,62 @@ fn cube(value: f32) -> f32 {
 }
 
 // Within 0.02 of a cosine, and a third of the work.
-fn swell(radians: f32) -> f32 {
+fn fast_cos(radians: f32) -> f32 {
     let ramp = abs(fract(radians * (1.0 / TAU)) * 2.0 - 1.0);
     return ramp * ramp * (6.0 - 4.0 * ramp) - 1.0;
 }
 
 // A wave fades before it is fine enough to shimmer. `footprint` is the metres that a pixel spans.
-fn slope_of(wave: vec4f, place: vec2f, footprint: f32) -> vec2f {
+fn slope_of(wave: vec4f, point: vec2f, footprint: f32) -> vec2f {
     let frequency = length(wave.xy);
     let strength = wave.w * saturate(1.0 - footprint * frequency * 0.45) / frequency;
-    return wave.xy * (strength * swell(dot(wave.xy, place) + view.seconds * wave.z));
+    return wave.xy * (strength * fast_cos(dot(wave.xy, point) + view.seconds * wave.z));
 }
 
 // Each wave bends those after it, which hides that there are only five.
-fn slope_at(place: vec2f, footprint: f32) -> vec2f {
-    var slope = slope_of(WAVES[0], place, footprint);
-    slope += slope_of(WAVES[1], place + slope.yx * 150.0, footprint);
-    slope += slope_of(WAVES[2], place + slope.yx * vec2f(70.0, -70.0), footprint);
-    slope += slope_of(WAVES[3], place + slope.yx * 34.0, footprint);
-    return slope + slope_of(WAVES[4], place + slope.yx * vec2f(-13.0, 13.0), footprint);
+fn slope_at(point: vec2f, footprint: f32) -> vec2f {
+    var slope = slope_of(WAVES[0], point, footprint);
+    slope += slope_of(WAVES[1], point + slope.yx * 150.0, footprint);
+    slope += slope_of(WAVES[2], point + slope.yx * vec2f(70.0, -70.0), footprint);
+    slope += slope_of(WAVES[3], point + slope.yx * 34.0, footprint);
+    return slope + slope_of(WAVES[4], point + slope.yx * vec2f(-13.0, 13.0), footprint);
 }
 
 // A white edge, and lines of surf that run in toward it.
 fn foam_at(depth: f32, slope: vec2f) -> f32 {
     let wobble = slope.x + slope.y;
-    let surf = smoothstep(0.86, 0.94, swell(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);
+    let surf = smoothstep(0.86, 0.94, fast_cos(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);
     return max(ramp(0.075, 0.045, depth + wobble * 0.2), surf * 0.55);
 }
 
 @fragment
-fn fragment(it: Water) -> @location(0) vec4f {
-    let beyond_map = saturate(distance(it.uv, saturate(it.uv)) * SHELF_STEEPNESS);
-    let depth = mix(DEPTHS.x, DEPTHS.y, max(textureSampleLevel(base_texture, base_sampler, it.uv, 0.0).r, beyond_map));
-    let away = length(it.position);
-    let ray = it.position / away;
-    let slope = slope_at(it.position.xz + view.eye.xz, away * view.pixel / sqrt(abs(ray.y) + 0.004));
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let beyond_map = saturate(distance(in.uv, saturate(in.uv)) * SHELF_STEEPNESS);
+    let depth = mix(DEPTHS.x, DEPTHS.y, max(textureSampleLevel(base_texture, base_sampler, in.uv, 0.0).r, beyond_map));
+    let view_distance = length(in.position);
+    let ray = in.position / view_distance;
+    let slope = slope_at(in.position.xz + view.eye.xz, view_distance * view.pixel_angle / sqrt(abs(ray.y) + 0.004));
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
 
     var light = view.sky_light + view.key_light * view.key_direction.y;
-    if HAS_LAMPS {
-        light += lamplight(it.position, normal, it.clip.xy, it.lights);
+    if HAS_LIGHTS {
+        light += punctual_lighting(in.position, normal, in.clip.xy, in.light_mask);
     }
     let grazing = saturate(1.0 + dot(normal, ray));
-    let mirror = 0.03 + 0.5 * cube(grazing) * grazing * grazing;
-    let bounced = reflect(ray, normal);
-    let sky = sky_color(vec3f(bounced.x, abs(bounced.y) + 0.16, bounced.z));
-    let shining = select(view.moon_direction, view.sun_direction, view.sun_direction.y > -0.05);
-    let glint = view.key_light * 6.0 * cube(cube(saturate(1.0 - (1.0 - dot(bounced, shining)) * GLINT_SHARPNESS)));
+    let fresnel = 0.03 + 0.5 * cube(grazing) * grazing * grazing;
+    let reflected = reflect(ray, normal);
+    let sky = sky_color(vec3f(reflected.x, abs(reflected.y) + 0.16, reflected.z));
+    let light_direction = select(view.moon_direction, view.sun_direction, view.sun_direction.y > -0.05);
+    let glint = view.key_light * 6.0 * cube(cube(saturate(1.0 - (1.0 - dot(reflected, light_direction)) * GLINT_SHARPNESS)));
 
-    let murk = 1.0 - cube(saturate(1.0 - depth / OPAQUE_DEPTH));
+    let opacity = 1.0 - cube(saturate(1.0 - depth / OPAQUE_DEPTH));
     let body = mix(SHALLOW, DEEP, smoothstep(0.5, 9.0, depth)) * light * (1.0 + (slope.x + slope.y) * 0.9);
-    var color = mix(vec4f(body, 1.0) * murk, vec4f(sky, 1.0), mirror) + vec4f(glint, 0.0);
+    var color = mix(vec4f(body, 1.0) * opacity, vec4f(sky, 1.0), fresnel) + vec4f(glint, 0.0);
     color = mix(color, vec4f(FOAM * light, 1.0), foam_at(depth, slope) * 0.8);
     // From below, the sky shows through a rippling window overhead, and the rest mirrors the deep.
     let window = ramp(0.45, 0.8, dot(normal, ray) + (slope.x + slope.y) * 1.5);
     let underside = mix(vec4f(view.horizon * (1.7 + (slope.x - slope.y) * 6.0), 1.0), vec4f(light * 0.45, 0.7), window);
     color = select(color, underside, ray.y > 0.0);
-    color = select(color, vec4f(vec3f(WARMTH), 1.0), view.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    return vec4f(mix(sky_color(ray) * color.a, color.rgb, max(transmittance(it.position), HORIZON * f32(ray.y < 0.0))), color.a);
+    color = select(color, vec4f(vec3f(HEAT), 1.0), view.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
+    return vec4f(mix(sky_color(ray) * color.a, color.rgb, max(transmittance(in.position), HORIZON * f32(ray.y < 0.0))), color.a);
 }

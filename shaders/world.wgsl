@@ -4,108 +4,108 @@
 
 override HAS_PATCHES: bool = false;
 // Shadows and lamps too are worked out at the corners.
-override IS_TUBE: bool = false;
+override IS_FULLY_VERTEX_LIT: bool = false;
 
 // The side of the ground's small triangles, and the span of a pixel by which they have faded, in metres.
 const PATCH_SIZE = 0.8;
 const PATCHES_END = 0.07;
 const PATCH_STRENGTH = 0.2;
 
-struct Plain {
+struct VertexLitVaryings {
     @builtin(position) clip: vec4f,
     @location(0) light: vec3f,
 }
 
-struct Shadowed {
+struct ShadowedVaryings {
     @builtin(position) clip: vec4f,
     // All that shadows leave alone: sky light, glow and fog. These two end with the place among the patches.
     @location(0) ambient: vec4f,
     @location(1) sunlit: vec4f,
-    // A `Receiver`, with the baked shade and the patches' strength.
+    // A `ShadowReceiver`, with the baked shade and the patches' strength.
     @location(2) point: vec4f,
-    @location(3) @interpolate(flat) lift: vec4f,
+    @location(3) @interpolate(flat) normal_offset: vec4f,
 }
 
-struct Lamplit {
+struct PunctualVaryings {
     @builtin(position) clip: vec4f,
     @location(0) ambient: vec4f,
     @location(1) sunlit: vec4f,
     @location(2) point: vec4f,
-    @location(3) @interpolate(flat) lift: vec4f,
+    @location(3) @interpolate(flat) normal_offset: vec4f,
     @location(4) position: vec3f,
     @location(5) @interpolate(flat) normal: vec3f,
     @location(6) @interpolate(flat) albedo: vec3f,
-    @location(7) @interpolate(flat) lights: u32,
+    @location(7) @interpolate(flat) light_mask: u32,
 }
 
-fn surface(it: Shaded, vertex: Vertex) -> Shadowed {
-    let material = vertex.material_gloss_and_alpha.x;
+fn shadowed_varyings(shaded: ShadedVertex, vertex: Vertex) -> ShadowedVaryings {
+    let shading_model = vertex.model_gloss_and_alpha.x;
     let exposure = vertex.color_and_exposure.a;
-    let baked = select(exposure * exposure * exposure, 1.0, material == SOFT);
-    let ground = (it.position.xz + view.eye.xz) / PATCH_SIZE;
-    let place = select(vec2f(0.0), mat2x2f(0.93, -0.15, 0.37, 0.99) * ground, HAS_PATCHES);
-    let at = receiver(it.position, it.normal);
-    return Shadowed(
-        to_clip(it.position),
-        vec4f(mix(sky_color(it.ray), it.lit.ambient, it.clear), place.x),
-        vec4f(it.lit.sunlit * it.clear, place.y),
-        vec4f(at.point, baked),
-        vec4f(at.lift, select(0.0, PATCH_STRENGTH, material == GROUND)),
+    let baked = select(exposure * exposure * exposure, 1.0, shading_model == SOFT);
+    let ground = (shaded.position.xz + view.eye.xz) / PATCH_SIZE;
+    let patch_uv = select(vec2f(0.0), mat2x2f(0.93, -0.15, 0.37, 0.99) * ground, HAS_PATCHES);
+    let receiver = shadow_receiver(shaded.position, shaded.normal);
+    return ShadowedVaryings(
+        to_clip(shaded.position),
+        vec4f(mix(sky_color(shaded.ray), shaded.lit.ambient, shaded.transmittance), patch_uv.x),
+        vec4f(shaded.lit.sunlit * shaded.transmittance, patch_uv.y),
+        vec4f(receiver.point, baked),
+        vec4f(receiver.normal_offset, select(0.0, PATCH_STRENGTH, shading_model == GROUND)),
     );
 }
 
 // Small triangles of lighter and darker, which fade before they are fine enough to shimmer.
-fn patchwork(it: Shadowed) -> f32 {
+fn ground_patches(in: ShadowedVaryings) -> f32 {
     if !HAS_PATCHES {
         return 1.0;
     }
-    let place = vec2f(it.ambient.w, it.sunlit.w);
-    let half = i32(fract(place.x) > fract(place.y));
-    let fade = saturate(1.0 - view.pixel / (it.clip.w * PATCHES_END));
-    return 1.0 + (hash(vec3i(vec2i(floor(place)), half)) - 0.5) * it.lift.w * fade;
+    let patch_uv = vec2f(in.ambient.w, in.sunlit.w);
+    let half = i32(fract(patch_uv.x) > fract(patch_uv.y));
+    let fade = saturate(1.0 - view.pixel_angle / (in.clip.w * PATCHES_END));
+    return 1.0 + (hash(vec3i(vec2i(floor(patch_uv)), half)) - 0.5) * in.normal_offset.w * fade;
 }
 
-fn daylit(it: Shadowed) -> vec3f {
-    return shine(it.clip.xy, Receiver(it.point.xyz, it.lift.xyz), it.point.w, Lit(it.ambient.rgb, it.sunlit.rgb));
+fn sun_and_sky(in: ShadowedVaryings) -> vec3f {
+    return shade_pixel(in.clip.xy, ShadowReceiver(in.point.xyz, in.normal_offset.xyz), in.point.w, SurfaceLight(in.ambient.rgb, in.sunlit.rgb));
 }
 
 @vertex
-fn plain_corner(vertex: Vertex, instance: Instance) -> Plain {
-    let corner = shade(vertex, instance);
-    let it = surface(corner, vertex);
-    if IS_TUBE {
-        let sun = key_visibility(Receiver(it.point.xyz, it.lift.xyz), it.point.w);
-        let lamps = corner.albedo * lit_by_all(corner.lights, corner.position, corner.normal);
-        return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * sun + lamps);
+fn vertex_lit_vertex(vertex: Vertex, instance: Instance) -> VertexLitVaryings {
+    let shaded = shade_vertex(vertex, instance);
+    let out = shadowed_varyings(shaded, vertex);
+    if IS_FULLY_VERTEX_LIT {
+        let sun = sun_visibility(ShadowReceiver(out.point.xyz, out.normal_offset.xyz), out.point.w);
+        let punctual = shaded.albedo * evaluate_lights(shaded.light_mask, shaded.position, shaded.normal);
+        return VertexLitVaryings(out.clip, out.ambient.rgb + out.sunlit.rgb * sun + punctual);
     }
-    return Plain(it.clip, it.ambient.rgb + it.sunlit.rgb * it.point.w);
+    return VertexLitVaryings(out.clip, out.ambient.rgb + out.sunlit.rgb * out.point.w);
 }
 
 @fragment
-fn plain(it: Plain) -> @location(0) vec4f {
-    return vec4f(it.light, 1.0);
+fn vertex_lit_fragment(in: VertexLitVaryings) -> @location(0) vec4f {
+    return vec4f(in.light, 1.0);
 }
 
 @vertex
-fn shadowed_corner(vertex: Vertex, instance: Instance) -> Shadowed {
-    return surface(shade(vertex, instance), vertex);
+fn shadowed_vertex(vertex: Vertex, instance: Instance) -> ShadowedVaryings {
+    return shadowed_varyings(shade_vertex(vertex, instance), vertex);
 }
 
 @fragment
-fn shadowed(it: Shadowed) -> @location(0) vec4f {
-    return vec4f(daylit(it) * patchwork(it), 1.0);
+fn shadowed_fragment(in: ShadowedVaryings) -> @location(0) vec4f {
+    return vec4f(sun_and_sky(in) * ground_patches(in), 1.0);
 }
 
 @vertex
-fn lamplit_corner(vertex: Vertex, instance: Instance) -> Lamplit {
-    let corner = shade(vertex, instance);
-    let it = surface(corner, vertex);
-    return Lamplit(it.clip, it.ambient, it.sunlit, it.point, it.lift, corner.position, corner.normal, corner.albedo, corner.lights);
+fn punctual_vertex(vertex: Vertex, instance: Instance) -> PunctualVaryings {
+    let shaded = shade_vertex(vertex, instance);
+    let out = shadowed_varyings(shaded, vertex);
+    return PunctualVaryings(out.clip, out.ambient, out.sunlit, out.point, out.normal_offset, shaded.position, shaded.normal, shaded.albedo, shaded.light_mask);
 }
 
 @fragment
-fn lamplit(it: Lamplit) -> @location(0) vec4f {
-    let face = Shadowed(it.clip, it.ambient, it.sunlit, it.point, it.lift);
-    let light = daylit(face) + it.albedo * lamplight(it.position, it.normal, it.clip.xy, it.lights);
-    return vec4f(light * patchwork(face), 1.0);
+fn punctual_fragment(in: PunctualVaryings) -> @location(0) vec4f {
+    let face = ShadowedVaryings(in.clip, in.ambient, in.sunlit, in.point, in.normal_offset);
+    let light = sun_and_sky(face) + in.albedo * punctual_lighting(in.position, in.normal, in.clip.xy, in.light_mask);
+    return vec4f(light * ground_patches(face), 1.0);
 }

@@ -12,11 +12,11 @@ fn sky_color(direction: vec3f) -> vec3f {
 }
 
 // The air thins by this much along a ray straight up or down, so peaks, clouds and valleys stand clear of the haze.
-const THINNING = 7.0;
+const FOG_HEIGHT_FALLOFF = 7.0;
 
 // The share of a surface's light that comes through the fog.
 fn transmittance(position: vec3f) -> f32 {
     let distance = length(position);
-    let density = view.fog_density / (1.0 + THINNING * abs(position.y) / (distance + 1.0));
-    return exp(-max(distance - view.clear_metres, 0.0) * density);
+    let density = view.fog_density / (1.0 + FOG_HEIGHT_FALLOFF * abs(position.y) / (distance + 1.0));
+    return exp(-max(distance - view.fog_start, 0.0) * density);
 }

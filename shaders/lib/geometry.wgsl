@@ -1,14 +1,14 @@
 // Placing a vertex of an instanced mesh. The world and its shadows must agree on this.
 #import view
 
-const LARGEST_SWAY = 0.5;
+const MAX_SWAY = 0.5;
 const WIND = vec3f(0.9, 0.0, 0.44);
 
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal_and_sway: vec4f,
     @location(2) color_and_exposure: vec4f,
-    @location(3) material_gloss_and_alpha: vec4u,
+    @location(3) model_gloss_and_alpha: vec4u,
 }
 
 struct Instance {
@@ -16,7 +16,7 @@ struct Instance {
     @location(5) scale: vec3f,
     @location(6) rotation: vec4f,
     @location(7) half_tint_and_heat: vec4f,
-    @location(8) lights: u32,
+    @location(8) light_mask: u32,
 }
 
 fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
@@ -24,14 +24,14 @@ fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
 }
 
 // Relative to the eye.
-fn place(vertex: Vertex, instance: Instance) -> vec3f {
+fn eye_position(vertex: Vertex, instance: Instance) -> vec3f {
     let origin = instance.position;
     let offset = rotate(instance.rotation, vertex.position * instance.scale);
     // Gusts travel downwind, so neighbours bend one after another. `src/render/mesh.rs` must agree.
     let turns = view.seconds * 0.27 - dot((origin + offset).xz, WIND.xz) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;
     let gust = 4.0 * phase * (abs(phase) - 1.0);
-    return origin - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * LARGEST_SWAY);
+    return origin - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * MAX_SWAY);
 }
 
 fn to_clip(position: vec3f) -> vec4f {

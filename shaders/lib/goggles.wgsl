@@ -5,6 +5,6 @@
 const TUBE_RADIUS = 1.17;
 
 // From the middle to each tube's centre.
-fn tubes_apart() -> f32 {
+fn tube_offset() -> f32 {
     return clamp(view.size.x / view.size.y - 1.2, 0.0, 0.62);
 }

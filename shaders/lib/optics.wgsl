@@ -5,7 +5,7 @@
 #import view
 
 // Nothing is bent inside this radius, so magnification is exact wherever a target can be.
-const TRUE_RADIUS = 0.8;
+const UNDISTORTED_RADIUS = 0.8;
 const DISTORTION = 0.03;
 const FRINGE = 0.009;
 
@@ -14,24 +14,24 @@ fn to_lens_space(pixel: vec2f) -> vec2f {
 }
 
 // From 0 in the true part of the lens to 1 at its rim.
-fn rim(point: vec2f) -> f32 {
-    let outward = saturate((length(point) - TRUE_RADIUS) / (1.0 - TRUE_RADIUS));
+fn rim_weight(point: vec2f) -> f32 {
+    let outward = saturate((length(point) - UNDISTORTED_RADIUS) / (1.0 - UNDISTORTED_RADIUS));
     return outward * outward;
 }
 
-// `picture` as it shows at `point`. `span` is the lens's radius in texture coordinates, and `strength`
-// is from 0 to 1. It averages two places that lie `apart` to either side, which at the rim are the fringe's.
-fn through_glass(point: vec2f, span: vec2f, strength: f32, apart: vec2f) -> vec3f {
-    let edge = rim(point) * strength;
+// `input_texture` as it shows at `point`. `span` is the lens's radius in texture coordinates, and `strength`
+// is from 0 to 1. It averages two places that lie `tap_offset` to either side, which at the rim are the fringe's.
+fn sample_through_lens(point: vec2f, span: vec2f, strength: f32, tap_offset: vec2f) -> vec3f {
+    let edge = rim_weight(point) * strength;
     let bent = point * (1.0 - DISTORTION * edge);
-    let spread = bent * (FRINGE * edge) + apart;
-    let inner = textureSampleLevel(picture, smooth_sampler, 0.5 + (bent - spread) * span, 0.0).rgb;
-    let outer = textureSampleLevel(picture, smooth_sampler, 0.5 + (bent + spread) * span, 0.0).rgb;
+    let spread = bent * (FRINGE * edge) + tap_offset;
+    let inner = textureSampleLevel(input_texture, linear_sampler, 0.5 + (bent - spread) * span, 0.0).rgb;
+    let outer = textureSampleLevel(input_texture, linear_sampler, 0.5 + (bent + spread) * span, 0.0).rgb;
     return mix(inner, outer, 0.5 + vec3f(-0.5, 0.0, 0.5) * saturate(edge * 8.0));
 }
 
 // The share of light that gets past the tube's edge and the eye box.
-fn lens_light(point: vec2f) -> f32 {
+fn lens_transmission(point: vec2f) -> f32 {
     let radius = length(point);
     let vignette = 1.0 - 0.7 * smoothstep(0.72, 1.02, radius);
     let stop = saturate((1.0 - radius) * view.scope_radius + 0.5);

@@ -2,11 +2,11 @@
 // what changes within a face: shadows, occlusion and lamps.
 #import geometry
 #import atmosphere
-#import film
-#import lamps
+#import tone_curve
+#import lights
 #import shadows
 
-override HAS_OCCLUSION: bool = false;
+override HAS_SSAO: bool = false;
 // Without this there are no clouds, nothing unlit and no heat.
 override IS_SPECIAL: bool = false;
 
@@ -24,7 +24,7 @@ const BOUNCE = 0.07;
 // How much of the sun, as against the sky, occlusion takes away.
 const SUN_OCCLUSION = 0.5;
 
-struct Lit {
+struct SurfaceLight {
     ambient: vec3f,
     sunlit: vec3f,
 }
@@ -35,86 +35,86 @@ fn power_28(value: f32) -> f32 {
     return eighth * eighth * eighth * fourth;
 }
 
-fn daylight(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex) -> Lit {
-    let material = vertex.material_gloss_and_alpha.x;
-    let gloss = f32(vertex.material_gloss_and_alpha.y) / 255.0;
+fn daylight(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex) -> SurfaceLight {
+    let shading_model = vertex.model_gloss_and_alpha.x;
+    let gloss = f32(vertex.model_gloss_and_alpha.y) / 255.0;
     let exposure = vertex.color_and_exposure.a;
 
-    let facing = dot(normal, view.key_direction);
-    if IS_SPECIAL && material == CLOUD {
+    let n_dot_l = dot(normal, view.key_direction);
+    if IS_SPECIAL && shading_model == CLOUD {
         // Light scatters right through, and shines out of the side toward the sun.
         let toward_sun = saturate(dot(ray, view.sun_direction));
         let through = toward_sun * toward_sun * toward_sun;
-        let scattered = view.key_light * (0.6 + 0.42 * facing) + view.sun_glow * through * 0.5;
-        return Lit(albedo * (view.sky_light * (0.9 + 0.2 * normal.y) + scattered), vec3f(0.0));
+        let scattered = view.key_light * (0.6 + 0.42 * n_dot_l) + view.sun_glow * through * 0.5;
+        return SurfaceLight(albedo * (view.sky_light * (0.9 + 0.2 * normal.y) + scattered), vec3f(0.0));
     }
-    let diffuse = select(saturate(facing), saturate(facing * 0.62 + 0.38), material == SOFT);
-    let seen = -dot(normal, ray);
-    let mirrored = saturate((facing + seen) * inverseSqrt(2.001 - 2.0 * dot(view.key_direction, ray)));
-    let highlight = gloss * 0.3 * power_28(mirrored) * saturate(facing * 4.0);
+    let diffuse = select(saturate(n_dot_l), saturate(n_dot_l * 0.62 + 0.38), shading_model == SOFT);
+    let n_dot_v = -dot(normal, ray);
+    let n_dot_h = saturate((n_dot_l + n_dot_v) * inverseSqrt(2.001 - 2.0 * dot(view.key_direction, ray)));
+    let specular = gloss * 0.3 * power_28(n_dot_h) * saturate(n_dot_l * 4.0);
     // Leaves and blades are too fine to shade each other in a shadow map.
-    let open = (0.4 + 0.6 * exposure) * select(1.0, exposure, material == SOFT);
-    let sunlit = view.key_light * (albedo * diffuse * open + highlight);
+    let sun_exposure = (0.4 + 0.6 * exposure) * select(1.0, exposure, shading_model == SOFT);
+    let sunlit = view.key_light * (albedo * diffuse * sun_exposure + specular);
 
     // The sky is brighter on the sun's side, which tells one shaded wall from the next.
     let sky = mix(view.ground_light, view.sky_light, normal.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(normal.xz, view.key_direction.xz));
-    let grazing = 1.0 - saturate(seen);
+    let grazing = 1.0 - saturate(n_dot_v);
     let sheen = gloss * (0.04 + 0.16 * grazing * grazing * grazing);
-    let glow = select(0.0, view.night * LAMP_BRIGHTNESS, material == LAMP);
-    return Lit((albedo + sheen) * (sky + view.key_light * BOUNCE) * exposure + albedo * glow, sunlit);
+    let glow = select(0.0, view.night * LAMP_BRIGHTNESS, shading_model == LAMP);
+    return SurfaceLight((albedo + sheen) * (sky + view.key_light * BOUNCE) * exposure + albedo * glow, sunlit);
 }
 
 // Dark things hold the sun's warmth, and bodies outshine everything.
-fn heat(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex, warmth: f32) -> Lit {
-    let burning = select(0.0, view.night, vertex.material_gloss_and_alpha.x == LAMP);
-    let facing = saturate(dot(normal, -ray));
-    let stored = (0.075 - 0.09 * sqrt(luminance(albedo)) + 0.03 * facing + 0.02 * normal.y) * vertex.color_and_exposure.a;
-    return Lit(vec3f(max(stored, 0.012) + max(warmth, burning) * (0.5 + 1.5 * facing)), vec3f(0.0));
+fn thermal_light(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex, heat: f32) -> SurfaceLight {
+    let burning = select(0.0, view.night, vertex.model_gloss_and_alpha.x == LAMP);
+    let n_dot_v = saturate(dot(normal, -ray));
+    let stored = (0.075 - 0.09 * sqrt(luminance(albedo)) + 0.03 * n_dot_v + 0.02 * normal.y) * vertex.color_and_exposure.a;
+    return SurfaceLight(vec3f(max(stored, 0.012) + max(heat, burning) * (0.5 + 1.5 * n_dot_v)), vec3f(0.0));
 }
 
 // A corner, lit, but before fog.
-struct Shaded {
+struct ShadedVertex {
     position: vec3f,
     // From the eye.
     ray: vec3f,
     normal: vec3f,
     albedo: vec3f,
-    lit: Lit,
+    lit: SurfaceLight,
     // The share of the light that comes through the fog.
-    clear: f32,
-    lights: u32,
+    transmittance: f32,
+    light_mask: u32,
 }
 
-fn shade(vertex: Vertex, instance: Instance) -> Shaded {
-    let position = place(vertex, instance);
+fn shade_vertex(vertex: Vertex, instance: Instance) -> ShadedVertex {
+    let position = eye_position(vertex, instance);
     let normal = normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz * instance.scale.yzx * instance.scale.zxy));
-    let paint = select(vertex.color_and_exposure.rgb * vertex.color_and_exposure.rgb, vec3f(0.5), DIAGNOSIS == LEVELS);
-    let albedo = paint * instance.half_tint_and_heat.rgb * 2.0;
-    let warmth = instance.half_tint_and_heat.a;
+    let vertex_color = select(vertex.color_and_exposure.rgb * vertex.color_and_exposure.rgb, vec3f(0.5), DEBUG_VIEW == DEBUG_LODS);
+    let albedo = vertex_color * instance.half_tint_and_heat.rgb * 2.0;
+    let heat = instance.half_tint_and_heat.a;
     let ray = normalize(position);
 
-    var shaded = Shaded(position, ray, normal, albedo, daylight(albedo, normal, ray, vertex), transmittance(position), instance.lights);
-    shaded.lit.ambient += view.body_light * warmth * (0.45 + 0.55 * saturate(dot(normal, -ray)));
-    if IS_SPECIAL && is_seen_by_heat(warmth) {
-        shaded.lit = heat(albedo, normal, ray, vertex, warmth);
-        shaded.lights = 0u;
+    var shaded = ShadedVertex(position, ray, normal, albedo, daylight(albedo, normal, ray, vertex), transmittance(position), instance.light_mask);
+    shaded.lit.ambient += view.body_light * heat * (0.45 + 0.55 * saturate(dot(normal, -ray)));
+    if IS_SPECIAL && is_thermal_view(heat) {
+        shaded.lit = thermal_light(albedo, normal, ray, vertex, heat);
+        shaded.light_mask = 0u;
     }
-    if IS_SPECIAL && vertex.material_gloss_and_alpha.x == UNLIT {
-        shaded = Shaded(position, ray, normal, albedo, Lit(unfilmic(min(albedo, vec3f(1.0)) * UNLIT_WHITE), vec3f(0.0)), 1.0, 0u);
+    if IS_SPECIAL && vertex.model_gloss_and_alpha.x == UNLIT {
+        shaded = ShadedVertex(position, ray, normal, albedo, SurfaceLight(inverse_filmic(min(albedo, vec3f(1.0)) * UNLIT_WHITE), vec3f(0.0)), 1.0, 0u);
     }
     return shaded;
 }
 
 // All the light that leaves one pixel of a face, but for lamps. `baked` is its shade where no map reaches.
-fn shine(pixel: vec2f, at: Receiver, baked: f32, lit: Lit) -> vec3f {
+fn shade_pixel(pixel: vec2f, receiver: ShadowReceiver, baked: f32, lit: SurfaceLight) -> vec3f {
     var occlusion = 0.0;
-    if HAS_OCCLUSION {
-        occlusion = textureSampleLevel(picture, smooth_sampler, pixel * view.texel, 0.0).r * view.reads_occlusion;
+    if HAS_SSAO {
+        occlusion = textureSampleLevel(input_texture, linear_sampler, pixel * view.texel, 0.0).r * view.has_ssao;
     }
-    let sun = key_visibility(at, baked) * (1.0 - SUN_OCCLUSION * occlusion);
+    let sun = sun_visibility(receiver, baked) * (1.0 - SUN_OCCLUSION * occlusion);
     let light = lit.ambient * (1.0 - occlusion) + lit.sunlit * sun;
-    if DIAGNOSIS == CASCADE_COLORS {
-        let cascade = cascade_at(at.point);
+    if DEBUG_VIEW == DEBUG_CASCADES {
+        let cascade = cascade_at(receiver.point);
         let index = select(cascade.layer, 4, cascade.layer == CASCADES);
         let tint = mix(pow(false_color(index), vec3f(2.2)) * 2.0, vec3f(1.0), select(cascade.unmapped, 1.0, SHADOW_TAPS == 0u));
         return tint * luminance(light);

@@ -15,15 +15,15 @@ const NORMAL_OFFSET = 1.8;
 const FADE = 0.13;
 
 // Where a surface is, along the light's axes.
-struct Receiver {
+struct ShadowReceiver {
     point: vec3f,
     // Off the surface, in texture coordinates.
-    lift: vec3f,
+    normal_offset: vec3f,
 }
 
-fn receiver(position: vec3f, normal: vec3f) -> Receiver {
+fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {
     let axes = mat3x3f(view.light_from_eye[0].xyz, view.light_from_eye[1].xyz, view.light_from_eye[2].xyz);
-    return Receiver(axes * position, axes * normal * (view.shadow_texel * NORMAL_OFFSET));
+    return ShadowReceiver(axes * position, axes * normal * (view.shadow_texel * NORMAL_OFFSET));
 }
 
 struct Cascade {
@@ -34,30 +34,30 @@ struct Cascade {
     unmapped: f32,
 }
 
-fn largest(vector: vec3f) -> f32 {
+fn max_component(vector: vec3f) -> f32 {
     return max(vector.x, max(vector.y, vector.z));
 }
 
-fn fading(away: f32, reach: f32) -> f32 {
-    return saturate(1.0 + (away / reach - 1.0) / FADE);
+fn edge_fade(extent: f32, range: f32) -> f32 {
+    return saturate(1.0 + (extent / range - 1.0) / FADE);
 }
 
-fn or_next(cascade: Cascade, away: f32, next: vec4f, layer: i32) -> Cascade {
-    let moves_on = layer < CASCADES && away > cascade.mapping.w;
-    return Cascade(select(cascade.mapping, next, moves_on), select(cascade.layer, layer, moves_on), 0.0);
+fn next_if_outside(cascade: Cascade, extent: f32, next: vec4f, layer: i32) -> Cascade {
+    let is_outside = layer < CASCADES && extent > cascade.mapping.w;
+    return Cascade(select(cascade.mapping, next, is_outside), select(cascade.layer, layer, is_outside), 0.0);
 }
 
 // The finest that holds a point.
 fn cascade_at(point: vec3f) -> Cascade {
-    let away = largest(abs(point));
+    let extent = max_component(abs(point));
     var cascade = Cascade(view.cascades[0], 0, 0.0);
-    cascade = or_next(cascade, away, view.cascades[1], 1);
-    cascade = or_next(cascade, away, view.cascades[2], 2);
-    cascade = or_next(cascade, away, view.cascades[3], 3);
-    cascade.unmapped = fading(away, view.cascades[max(CASCADES - 1, 0)].w);
+    cascade = next_if_outside(cascade, extent, view.cascades[1], 1);
+    cascade = next_if_outside(cascade, extent, view.cascades[2], 2);
+    cascade = next_if_outside(cascade, extent, view.cascades[3], 3);
+    cascade.unmapped = edge_fade(extent, view.cascades[max(CASCADES - 1, 0)].w);
     if HAS_FOCUS {
         let focus = view.cascades[4];
-        let off_focus = fading(largest(abs(point - view.focus_cube.xyz)), view.focus_cube.w * 0.98 + 1e-6);
+        let off_focus = edge_fade(max_component(abs(point - view.focus_cube.xyz)), view.focus_cube.w * 0.98 + 1e-6);
         let is_better = off_focus < cascade.unmapped || (off_focus == 0.0 && focus.z > cascade.mapping.z);
         cascade.mapping = select(cascade.mapping, focus, is_better);
         cascade.layer = select(cascade.layer, CASCADES, is_better);
@@ -67,18 +67,18 @@ fn cascade_at(point: vec3f) -> Cascade {
 }
 
 fn shadow_tap(uv: vec2f, layer: i32, depth: f32) -> f32 {
-    return textureSampleCompareLevel(depth_map, shadow_sampler, uv, layer, depth);
+    return textureSampleCompareLevel(depth_texture, shadow_sampler, uv, layer, depth);
 }
 
 // The share of the key light that reaches a point. It is `baked` where no map covers it.
-fn key_visibility(it: Receiver, baked: f32) -> f32 {
+fn sun_visibility(receiver: ShadowReceiver, baked: f32) -> f32 {
     if SHADOW_TAPS == 0u {
         return baked;
     }
-    let cascade = cascade_at(it.point);
+    let cascade = cascade_at(receiver.point);
     let layer = cascade.layer;
-    let uv = cascade.mapping.xy + it.point.xy * cascade.mapping.z + it.lift.xy;
-    let depth = view.shadow_depth + (it.point.z + it.lift.z / cascade.mapping.z) * (1.0 / DEPTH_SPAN);
+    let uv = cascade.mapping.xy + receiver.point.xy * cascade.mapping.z + receiver.normal_offset.xy;
+    let depth = view.shadow_depth + (receiver.point.z + receiver.normal_offset.z / cascade.mapping.z) * (1.0 / DEPTH_SPAN);
     var lit: f32;
     if SHADOW_TAPS == 1u || HAS_HARD_SHADOWS {
         lit = shadow_tap(uv, layer, depth);

@@ -1,7 +1,7 @@
 // What every shader knows. `src/render/uniforms.rs` fills it in.
 //
 // Positions are relative to the eye, along the world's axes, so they stay precise far from the origin.
-#import diagnosis
+#import debug_view
 
 struct Light {
     position: vec3f,
@@ -9,7 +9,7 @@ struct Light {
     color: vec3f,
     direction: vec3f,
     // The cosine of half the cone's angle.
-    cone: f32,
+    cos_half_angle: f32,
 }
 
 struct View {
@@ -21,7 +21,7 @@ struct View {
     // Where the eye is in the space that instances are placed in.
     anchor: vec3f,
     // The angle that one pixel spans at the centre, in radians.
-    pixel: f32,
+    pixel_angle: f32,
     // `forward + right * x + up * y` is the ray through the clip position x, y.
     right: vec3f,
     up: vec3f,
@@ -39,7 +39,7 @@ struct View {
     body_light: f32,
     zenith: vec3f,
     // How far from the eye fog starts.
-    clear_metres: f32,
+    fog_start: f32,
     horizon: vec3f,
     // This and `warp` are a hallucination's, from 0 to 1.
     false_color: f32,
@@ -68,8 +68,8 @@ struct View {
     // What a shadow map holds at the eye.
     @align(16) shadow_depth: f32,
     shadow_texel: f32,
-    // 1 if `picture` is this view's ambient occlusion.
-    reads_occlusion: f32,
+    // 1 if `input_texture` is this view's ambient occlusion.
+    has_ssao: f32,
     brightness: f32,
     // The centre of a scope's own cascade along the light's axes, and then its half size.
     focus_cube: vec4f,
@@ -83,13 +83,13 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 
 // What the pass reads, in the order that it was declared.
-@group(1) @binding(0) var picture: texture_2d<f32>;
-@group(1) @binding(1) var second_picture: texture_2d<f32>;
-@group(1) @binding(2) var smooth_sampler: sampler;
-@group(1) @binding(3) var depth_map: texture_depth_2d_array;
+@group(1) @binding(0) var input_texture: texture_2d<f32>;
+@group(1) @binding(1) var second_input_texture: texture_2d<f32>;
+@group(1) @binding(2) var linear_sampler: sampler;
+@group(1) @binding(3) var depth_texture: texture_depth_2d_array;
 @group(1) @binding(4) var shadow_sampler: sampler_comparison;
 
-const BANDS = 32u;
+const LIGHT_BANDS = 32u;
 const TAU = 6.2831853;
 const GOLDEN_ANGLE = 2.39996;
 
@@ -99,8 +99,8 @@ fn luminance(color: vec3f) -> f32 {
 
 // `smoothstep` for edges that may come in either order.
 fn ramp(start: f32, end: f32, value: f32) -> f32 {
-    let share = saturate((value - start) / (end - start));
-    return share * share * (3.0 - 2.0 * share);
+    let fraction = saturate((value - start) / (end - start));
+    return fraction * fraction * (3.0 - 2.0 * fraction);
 }
 
 // From 0 to 1. It uses only integers, so every driver gives the same pattern.
@@ -114,12 +114,12 @@ fn hash(cell: vec3i) -> f32 {
 
 // For a pipeline that draws only depth in a pass which also has colour.
 @fragment
-fn unseen() -> @location(0) vec4f {
+fn depth_only() -> @location(0) vec4f {
     return vec4f(0.0);
 }
 
-// True in a thermal view, whatever the `warmth`. Mesa 22's lavapipe copies a shader that branches on
+// True in a thermal view, whatever the `heat`. Mesa 22's lavapipe copies a shader that branches on
 // a uniform alone, again and again, and keeps every copy until its pipeline goes.
-fn is_seen_by_heat(warmth: f32) -> bool {
-    return view.shows_heat * (1.0 + abs(warmth)) > 0.0;
+fn is_thermal_view(heat: f32) -> bool {
+    return view.shows_heat * (1.0 + abs(heat)) > 0.0;
 }

@@ -110,7 +110,7 @@ impl BindGroupLayouts {
         }
     }
 
-    /// A depth texture becomes `depth_map`. The others become `picture` and `second_picture`, in order.
+    /// A depth texture becomes `depth_texture`. The others become `input_texture` and `second_input_texture`, in order.
     pub fn bind_inputs(
         &self,
         device: &wgpu::Device,

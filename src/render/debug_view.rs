@@ -3,7 +3,7 @@
 use glam::Vec3;
 use strum::{Display, EnumString, VariantArray};
 
-/// What replaces the world's own colours. `shaders/lib/diagnosis.wgsl` has the same numbers.
+/// What replaces the world's own colours. `shaders/lib/debug_view.wgsl` has the same numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum DebugView {

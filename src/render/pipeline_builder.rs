@@ -28,7 +28,7 @@ const OVER: BlendState = BlendState {
 };
 
 /// The fragment entry of a pipeline that draws only depth in a pass which also has colour.
-pub const DEPTH_ONLY: &str = "unseen";
+pub const DEPTH_ONLY: &str = "depth_only";
 
 /// How one pipeline differs from the rest.
 #[derive(Clone, Copy)]

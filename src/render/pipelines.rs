@@ -33,9 +33,9 @@ impl PipelineOptions {
         let constants = [
             ("SHADOW_TAPS", shadow_taps),
             ("CASCADES", graphics.shadows.cascade_distances().len() as f64),
-            ("HAS_OCCLUSION", f64::from(graphics.occlusion == AmbientOcclusionMode::ScreenSpace)),
+            ("HAS_SSAO", f64::from(graphics.occlusion == AmbientOcclusionMode::ScreenSpace)),
             ("HAS_BLOOM", f64::from(graphics.bloom)),
-            ("DIAGNOSIS", f64::from(diagnosis as u8)),
+            ("DEBUG_VIEW", f64::from(diagnosis as u8)),
         ];
         Self { samples: graphics.antialiasing.samples(), debug_view: diagnosis, constants }
     }
@@ -141,7 +141,7 @@ impl RenderPipelines {
         };
         let zoom =
             PipelineDesc { shader: "zoom", depth: DepthMode::Test, ..lens }.with_vertex("vertex");
-        let antialias = PipelineDesc::new("antialias", screen);
+        let antialias = PipelineDesc::new("fxaa", screen);
         Ok(Self {
             options: shop.options,
             depth: shop.build(PipelineDesc {
@@ -155,21 +155,20 @@ impl RenderPipelines {
                 ..depth
             })?,
             clear_shadow_tiles: shop.build(PipelineDesc {
-                shader: "erase",
+                shader: "clear_tiles",
                 fragment: None,
                 depth: DepthMode::Replace,
                 ..depth
             })?,
-            ssao: shop.build(PipelineDesc::new("occlusion", HDR_FORMAT))?,
-            ssao_blur: shop
-                .build(PipelineDesc::new("occlusion", HDR_FORMAT).with_fragment("blur"))?,
+            ssao: shop.build(PipelineDesc::new("ssao", HDR_FORMAT))?,
+            ssao_blur: shop.build(PipelineDesc::new("ssao", HDR_FORMAT).with_fragment("blur"))?,
             main: if samples == 1 { scope.clone() } else { build_world_pipelines(shop, samples)? },
             scope,
             lens_mask: shop.build(lens.with_fragment(DEPTH_ONLY))?,
             lens_glass: shop.build(lens.with_fragment("glass").blended())?,
             lens_rising: shop.build(lens.with_overrides(&["IS_RISING"]))?,
             goggles_mask: shop.build(
-                PipelineDesc { shader: "surround", ..lens }
+                PipelineDesc { shader: "surround_mask", ..lens }
                     .with_vertex("goggles")
                     .with_fragment(DEPTH_ONLY),
             )?,
@@ -178,32 +177,34 @@ impl RenderPipelines {
                 shop.build(lens.with_overrides(&["IS_SINGLE", "IS_MIDDLE"]))?,
                 shop.build(lens.with_overrides(&["IS_SINGLE"]))?,
             ],
-            zoom: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("shrink"))?,
+            zoom: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("downsample"))?,
             zoom_blur: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("blur"))?,
             zoom_rising: shop.build(zoom.with_fragment("rising"))?,
             zoom_surround: shop.build(zoom.with_fragment("surround"))?,
-            intensifier_glow: shop
-                .build(PipelineDesc::new("glare", HDR_FORMAT).with_fragment("in_tube"))?,
-            lens_intensifier: shop.build(PipelineDesc::new("lens_tube", HDR_FORMAT))?,
-            bloom: shop.build(PipelineDesc::new("glare", HDR_FORMAT).with_fragment("bloom"))?,
+            intensifier_glow: shop.build(
+                PipelineDesc::new("bright_pass", HDR_FORMAT).with_fragment("intensifier_glow"),
+            )?,
+            lens_intensifier: shop.build(PipelineDesc::new("lens_intensifier", HDR_FORMAT))?,
+            bloom: shop
+                .build(PipelineDesc::new("bright_pass", HDR_FORMAT).with_fragment("bloom"))?,
             blur_horizontal: shop
-                .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("across"))?,
+                .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("horizontal"))?,
             blur_vertical: shop
-                .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("down"))?,
+                .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("vertical"))?,
             tonemap: shop.build(PipelineDesc::new("tonemap", screen))?,
             tonemap_intensified: shop
-                .build(PipelineDesc::new("tonemap", screen).with_fragment("through_tube"))?,
+                .build(PipelineDesc::new("tonemap", screen).with_fragment("intensified"))?,
             fxaa: shop.build(antialias)?,
             fxaa_rings: [
                 shop.build(antialias.with_vertex("ring"))?,
-                shop.build(antialias.with_vertex("ring").with_fragment("unchanged"))?,
+                shop.build(antialias.with_vertex("ring").with_fragment("copy"))?,
             ],
             rescale: shop.build(PipelineDesc::new("rescale", screen))?,
             hallucination: shop.build(PipelineDesc::new("hallucination", screen))?,
             inspect: shop.build(PipelineDesc::new("inspect", screen))?,
             scope_overlay: shop.build(PipelineDesc::new("scope_overlay", screen).blended())?,
             ui: shop.build(
-                PipelineDesc { input: VertexInput::Ui, ..PipelineDesc::new("interface", screen) }
+                PipelineDesc { input: VertexInput::Ui, ..PipelineDesc::new("ui", screen) }
                     .blended(),
             )?,
         })
@@ -221,7 +222,7 @@ fn build_world_pipelines(shop: &mut PipelineBuilder, samples: u32) -> Result<Wor
         .with_overrides(&["IS_SPECIAL", "HAS_FOCUS"]);
     let counts = shop.options.debug_view == DebugView::Overdraw;
     let surround = shop.build(
-        recipe("surround", VertexInput::None, DepthMode::Replace)
+        recipe("surround_mask", VertexInput::None, DepthMode::Replace)
             .with_vertex("ring")
             .with_fragment(DEPTH_ONLY),
     )?;
@@ -238,7 +239,7 @@ fn build_world_pipelines(shop: &mut PipelineBuilder, samples: u32) -> Result<Wor
         textured: make(textured)?,
         masked: make(textured.with_fragment("masked"))?,
         water: make(water)?,
-        water_with_lights: make(water.with_overrides(&["HAS_LAMPS"]))?,
+        water_with_lights: make(water.with_overrides(&["HAS_LIGHTS"]))?,
         blended: make(
             PipelineDesc { depth: DepthMode::Test, ..textured }.with_fragment("blended").blended(),
         )?,
@@ -250,13 +251,13 @@ fn build_world_pipelines(shop: &mut PipelineBuilder, samples: u32) -> Result<Wor
 }
 
 fn vertex_colored_desc(mesh: PipelineDesc, shading: ShaderVariant) -> PipelineDesc {
-    let plain = mesh.with_vertex("plain_corner").with_fragment("plain");
-    let shadowed = mesh.with_vertex("shadowed_corner").with_fragment("shadowed");
-    let lamplit = mesh.with_vertex("lamplit_corner").with_fragment("lamplit");
+    let plain = mesh.with_vertex("vertex_lit_vertex").with_fragment("vertex_lit_fragment");
+    let shadowed = mesh.with_vertex("shadowed_vertex").with_fragment("shadowed_fragment");
+    let lamplit = mesh.with_vertex("punctual_vertex").with_fragment("punctual_fragment");
     match shading {
         ShaderVariant::VertexLit => plain,
         ShaderVariant::VertexLitFull => {
-            plain.with_overrides(&["IS_TUBE", "IS_SPECIAL", "HAS_HARD_SHADOWS"])
+            plain.with_overrides(&["IS_FULLY_VERTEX_LIT", "IS_SPECIAL", "HAS_HARD_SHADOWS"])
         }
         ShaderVariant::VertexLitSpecial => plain.with_overrides(&["IS_SPECIAL"]),
         ShaderVariant::Shadowed => shadowed,
@@ -268,7 +269,7 @@ fn vertex_colored_desc(mesh: PipelineDesc, shading: ShaderVariant) -> PipelineDe
         ShaderVariant::Focused => shadowed.with_overrides(&["HAS_FOCUS"]),
         ShaderVariant::GroundFocused => shadowed.with_overrides(&["HAS_PATCHES", "HAS_FOCUS"]),
         ShaderVariant::OneLight => {
-            lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LAMP"])
+            lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LIGHT"])
         }
         ShaderVariant::ManyLights => {
             lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"])

@@ -12,7 +12,7 @@ use crate::settings::{AmbientOcclusionMode, GraphicsSettings};
 
 /// The ground's patches have faded where a pixel spans this many metres. `world.wgsl` has it too.
 const PATCHES_END: f32 = 0.07;
-/// In metres. `occlusion.wgsl` has faded it out by then.
+/// In metres. `ssao.wgsl` has faded it out by then.
 pub const SSAO_RANGE: f32 = 45.0;
 
 /// In the order that they are drawn, which is roughly from near to far.

@@ -128,7 +128,7 @@ impl ViewUniform {
         self.scope.z
     }
 
-    /// Says that the pass's `picture` is the view's ambient occlusion.
+    /// Says that the pass's `input_texture` is the view's ambient occlusion.
     pub fn enable_ssao(&mut self) {
         self.shadows_ssao_and_brightness.z = 1.0;
     }

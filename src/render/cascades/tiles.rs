@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-/// Along each side. `erase.wgsl` has the same number.
+/// Along each side. `clear_tiles.wgsl` has the same number.
 const TILES_PER_SIDE: u32 = u64::BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use crate::render::pipelines::WorldPipelines;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{Frame, ScopeEffect, ScopeRendering, Size};
 
-/// In lens radii: where the surround starts, with room for filters. `surround.wgsl` has it too.
+/// In lens radii: where the surround starts, with room for filters. `surround_mask.wgsl` has it too.
 const SURROUND_RADIUS: f32 = 1.03;
 /// In lens radii: so far within the lens that even a kick does not show a single scope's blur there.
 const MIDDLE_RADIUS: f32 = 0.75;

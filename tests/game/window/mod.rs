@@ -149,12 +149,12 @@ fn shift_f1_flies_and_a_pose_goes_through_the_clipboard() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
-    const TUBE: &str = "@fragment fn through_tube() -> @location(0) vec4f { return vec4f(); }";
+    const TUBE: &str = "@fragment fn intensified() -> @location(0) vec4f { return vec4f(); }";
     let source = copy_of_source();
     let mut desktop = Desktop::open(&["--source", source.path().to_str().unwrap()]);
     let mut color_after = |body: &str, report: &str| {
         let shader = format!(
-            "#import screen\n@fragment fn fragment() -> @location(0) vec4f {{\n{body}\n}}\n{TUBE}"
+            "#import fullscreen\n@fragment fn fragment() -> @location(0) vec4f {{\n{body}\n}}\n{TUBE}"
         );
         fs::write(source.path().join("shaders/tonemap.wgsl"), shader).unwrap();
         wait_until(report, || desktop.errors().contains(report).then_some(()));

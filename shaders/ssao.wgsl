@@ -1,25 +1,25 @@
 // How much of the sky the near world hides from each point of it. Red is that share, and green the
 // point's distance along the view, for the blur.
-#import screen
+#import fullscreen
 
 // In metres: how far round a point is searched, and the distances over which the effect ends.
 const RADIUS = 0.9;
 const FADE = vec2f(25.0, 40.0);
 // As a share of the view's height, so that a wall at arm's length costs no more than any other.
-const WIDEST = 0.08;
+const MAX_SCREEN_RADIUS = 0.08;
 const TAPS = 8;
 const STRENGTH = 2.2;
-const DARKEST = 0.7;
+const MAX_OCCLUSION = 0.7;
 // The sine of the angle below which a neighbour is the same surface.
-const FLATNESS = 0.15;
+const ANGLE_BIAS = 0.15;
 
-fn inside(pixel: vec2i) -> vec2i {
+fn clamp_to_target(pixel: vec2i) -> vec2i {
     return clamp(pixel, vec2i(0), vec2i(view.size) - 1);
 }
 
 fn position_at(pixel: vec2i) -> vec3f {
     let clip = (vec2f(pixel) + 0.5) * view.texel * 2.0 - 1.0;
-    let depth = max(textureLoad(depth_map, inside(pixel), 0, 0), 1e-5);
+    let depth = max(textureLoad(depth_texture, clamp_to_target(pixel), 0, 0), 1e-5);
     let near_plane = view.clip_from_eye[3].z;
     return (view.forward + view.right * clip.x - view.up * clip.y) * (near_plane / depth);
 }
@@ -32,33 +32,33 @@ fn tangent(pixel: vec2i, step: vec2i, center: vec3f) -> vec3f {
 }
 
 @fragment
-fn fragment(screen: Screen) -> @location(0) vec4f {
+fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
     let pixel = vec2i(screen.pixel.xy);
     let center = position_at(pixel);
     let normal = normalize(cross(tangent(pixel, vec2i(0, 1), center), tangent(pixel, vec2i(1, 0), center)));
-    let away = dot(center, view.forward);
-    let reach = min(RADIUS / (away * view.pixel), WIDEST * view.size.y);
+    let view_depth = dot(center, view.forward);
+    let pixel_radius = min(RADIUS / (view_depth * view.pixel_angle), MAX_SCREEN_RADIUS * view.size.y);
     // Each pixel of a 3 × 3 block turns the spiral differently, and the blur averages the block.
     let turn = f32(pixel.x % 3 + 3 * (pixel.y % 3)) / 9.0;
     var sum = 0.0;
     for (var tap = 0; tap < TAPS; tap++) {
         let angle = f32(tap) * GOLDEN_ANGLE + turn * TAU;
-        let offset = vec2f(cos(angle), sin(angle)) * (1.5 + reach * (f32(tap) + fract(turn * 4.0)) / f32(TAPS));
+        let offset = vec2f(cos(angle), sin(angle)) * (1.5 + pixel_radius * (f32(tap) + fract(turn * 4.0)) / f32(TAPS));
         let toward = position_at(pixel + vec2i(round(offset))) - center;
         let distance = length(toward) + 1e-4;
-        sum += saturate(dot(normal, toward) / distance - FLATNESS) * ramp(RADIUS * 1.6, RADIUS * 0.5, distance);
+        sum += saturate(dot(normal, toward) / distance - ANGLE_BIAS) * ramp(RADIUS * 1.6, RADIUS * 0.5, distance);
     }
-    let occlusion = min(sum / f32(TAPS) * STRENGTH, DARKEST) * ramp(FADE.y, FADE.x, length(center));
-    return vec4f(occlusion, away, 0.0, 1.0);
+    let occlusion = min(sum / f32(TAPS) * STRENGTH, MAX_OCCLUSION) * ramp(FADE.y, FADE.x, length(center));
+    return vec4f(occlusion, view_depth, 0.0, 1.0);
 }
 
 @fragment
-fn blur(screen: Screen) -> @location(0) vec4f {
-    let away = pixel_at(screen).g;
+fn blur(screen: FullscreenVaryings) -> @location(0) vec4f {
+    let view_depth = load_input(screen).g;
     var sum = vec2f(0.0);
     for (var tap = 0; tap < 9; tap++) {
-        let neighbour = textureLoad(picture, inside(vec2i(screen.pixel.xy) + vec2i(tap % 3, tap / 3) - 1), 0);
-        sum += vec2f(neighbour.r, 1.0) * saturate(1.0 - abs(neighbour.g / away - 1.0) * 8.0);
+        let neighbour = textureLoad(input_texture, clamp_to_target(vec2i(screen.pixel.xy) + vec2i(tap % 3, tap / 3) - 1), 0);
+        sum += vec2f(neighbour.r, 1.0) * saturate(1.0 - abs(neighbour.g / view_depth - 1.0) * 8.0);
     }
     return vec4f(sum.x / max(sum.y, 1e-4));
 }

@@ -1,9 +1,9 @@
 // Gathers what is bright enough to spill into a small picture, which is then blurred.
-#import screen
+#import fullscreen
 
 // Light between which a source starts to spill and spills no more: to the eye, and in a tube after its gain.
 const BLOOM_RANGE = vec2f(1.7, 14.0);
-const TUBE_RANGE = vec2f(1.0, 13.0);
+const INTENSIFIER_RANGE = vec2f(1.0, 13.0);
 const BLOOM_STRENGTH = 0.2;
 
 fn excess(light: f32, range: vec2f) -> f32 {
@@ -11,11 +11,11 @@ fn excess(light: f32, range: vec2f) -> f32 {
 }
 
 @fragment
-fn bloom(screen: Screen) -> @location(0) vec4f {
+fn bloom(screen: FullscreenVaryings) -> @location(0) vec4f {
     let size = fwidth(screen.uv);
     var sum = vec3f(0.0);
     for (var index = 0; index < 4; index++) {
-        let light = quarter(screen, size, index).rgb;
+        let light = sample_quadrant(screen, size, index).rgb;
         let brightest = max(max(light.r, light.g), max(light.b, 1e-3));
         sum += light * excess(brightest, BLOOM_RANGE) / brightest;
     }
@@ -23,12 +23,12 @@ fn bloom(screen: Screen) -> @location(0) vec4f {
 }
 
 @fragment
-fn in_tube(screen: Screen) -> @location(0) vec4f {
+fn intensifier_glow(screen: FullscreenVaryings) -> @location(0) vec4f {
     let size = fwidth(screen.uv);
     var sum = 0.0;
     for (var index = 0; index < 4; index++) {
-        let seen = quarter(screen, size, index);
-        sum += excess(luminance(seen.rgb) * view.gain, TUBE_RANGE) * seen.a;
+        let color = sample_quadrant(screen, size, index);
+        sum += excess(luminance(color.rgb) * view.gain, INTENSIFIER_RANGE) * color.a;
     }
     return vec4f(sum * 0.25);
 }

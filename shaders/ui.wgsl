@@ -15,5 +15,5 @@ fn vertex(@location(0) position: vec2f, @location(1) uv: vec2f, @location(2) col
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return in.color * textureSampleLevel(picture, smooth_sampler, in.uv, 0.0);
+    return in.color * textureSampleLevel(input_texture, linear_sampler, in.uv, 0.0);
 }

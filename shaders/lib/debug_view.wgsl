@@ -1,10 +1,10 @@
 // False colours that show how a frame is made. `src/render/debug_view.rs` has the same numbers.
 
-override DIAGNOSIS: u32 = 0u;
+override DEBUG_VIEW: u32 = 0u;
 
-const OVERDRAW = 1u;
-const CASCADE_COLORS = 2u;
-const LEVELS = 3u;
+const DEBUG_OVERDRAW = 1u;
+const DEBUG_CASCADES = 2u;
+const DEBUG_LODS = 3u;
 
 // Gamma-encoded.
 fn false_color(index: i32) -> vec3f {

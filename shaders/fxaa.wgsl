@@ -1,0 +1,90 @@
+// Fast approximate anti-aliasing: finds the edge through a pixel, follows it both ways to where it
+// steps, and blends across it by how near that step is.
+#import fullscreen
+#import rings
+
+// Contrast below the larger of these, absolute and relative, is no edge.
+const MIN_CONTRAST = 0.035;
+const MIN_RELATIVE_CONTRAST = 0.11;
+const GRAIN_CONTRAST = 0.5;
+// Each stride along the edge is this much longer than the last.
+const STRIDE_GROWTH = 1.6;
+const STRIDES = 5;
+// In lens radii: how far the gun reaches with a scope up.
+const GUN_RADIUS = 1.5;
+
+fn luma(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.3, 0.59, 0.11));
+}
+
+fn neighbour_luma(screen: FullscreenVaryings, x: i32, y: i32) -> f32 {
+    let pixel = clamp(vec2i(screen.pixel.xy) + vec2i(x, y), vec2i(0), vec2i(view.size) - 1);
+    return luma(textureLoad(input_texture, pixel, 0).rgb);
+}
+
+// How many pixels the edge runs from `start`, and how its brightness changes where it ends.
+fn search_edge(start: vec2f, along: vec2f, edge_luma: f32, tolerance: f32) -> vec2f {
+    var run = 0.0;
+    var stride = 1.0;
+    var change = 0.0;
+    for (var step = 0; step < STRIDES && abs(change) < tolerance; step++) {
+        run += stride;
+        stride *= STRIDE_GROWTH;
+        change = luma(textureSampleLevel(input_texture, linear_sampler, start + along * run, 0.0).rgb) - edge_luma;
+    }
+    return vec2f(run, change);
+}
+
+// `across` is one pixel across the edge, and `sides` the brightness before and after the middle.
+fn blend_edge(uv: vec2f, middle: f32, sides: vec2f, across: vec2f, subpixel_blend: f32) -> vec3f {
+    let is_after = abs(sides.y - middle) > abs(sides.x - middle);
+    let other = select(sides.x, sides.y, is_after);
+    let toward = select(-across, across, is_after) * view.texel;
+    let along = across.yx * view.texel;
+    let edge_luma = (middle + other) * 0.5;
+    let tolerance = abs(other - middle) * 0.25;
+
+    let ahead = search_edge(uv + toward * 0.5, along, edge_luma, tolerance);
+    let behind = search_edge(uv + toward * 0.5, -along, edge_luma, tolerance);
+    let nearer = select(behind, ahead, ahead.x < behind.x);
+    // Only the side of a step that sticks out is blended.
+    let sticks_out = (nearer.y < 0.0) != (middle < edge_luma);
+    let blend = select(0.0, 0.5 - nearer.x / (ahead.x + behind.x), sticks_out);
+    return textureSampleLevel(input_texture, linear_sampler, uv + toward * max(blend, subpixel_blend), 0.0).rgb;
+}
+
+@fragment
+fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
+    var color = load_input(screen).rgb;
+    let middle = luma(color);
+    let row = vec2f(neighbour_luma(screen, -1, 0), neighbour_luma(screen, 1, 0));
+    let column = vec2f(neighbour_luma(screen, 0, -1), neighbour_luma(screen, 0, 1));
+    let brightest = max(middle, max(max(row.x, row.y), max(column.x, column.y)));
+    let contrast = brightest - min(middle, min(min(row.x, row.y), min(column.x, column.y)));
+    // A tube's grain is no edge either.
+    if contrast > max(MIN_CONTRAST, brightest * MIN_RELATIVE_CONTRAST) + view.grain * GRAIN_CONTRAST {
+        let corners = vec4f(neighbour_luma(screen, -1, -1), neighbour_luma(screen, 1, -1), neighbour_luma(screen, -1, 1), neighbour_luma(screen, 1, 1));
+        let vertical_change = abs(corners.x + corners.z - 2.0 * row.x) + abs(corners.y + corners.w - 2.0 * row.y)
+            + 2.0 * abs(column.x + column.y - 2.0 * middle);
+        let horizontal_change = abs(corners.x + corners.y - 2.0 * column.x) + abs(corners.z + corners.w - 2.0 * column.y)
+            + 2.0 * abs(row.x + row.y - 2.0 * middle);
+        let is_horizontal = vertical_change >= horizontal_change;
+        // A pixel unlike all its neighbours has no edge to follow, and is simply softened.
+        let isolation = saturate(abs((row.x + row.y + column.x + column.y) * 0.25 - middle) / contrast);
+        let across = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), is_horizontal);
+        color = blend_edge(screen.uv, middle, select(row, column, is_horizontal), across, isolation * isolation * 0.5);
+    }
+    return vec4f(color, 1.0);
+}
+
+// Round the gun, and then beyond it, by instance.
+@vertex
+fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> FullscreenVaryings {
+    let point = ring_vertex(index, select(vec2f(GUN_RADIUS, OFF_SCREEN_RADIUS), vec2f(0.0, GUN_RADIUS), ring == 0u)) * view.scope_radius * view.texel;
+    return FullscreenVaryings(vec4f(point * vec2f(2.0, -2.0), 0.0, 1.0), point + 0.5);
+}
+
+@fragment
+fn copy(screen: FullscreenVaryings) -> @location(0) vec4f {
+    return load_input(screen);
+}
