@@ -1,8 +1,8 @@
-// Blurs a small picture, in one pass across and one down.
+// A separable blur for small textures, in one horizontal pass and one vertical pass.
 #import fullscreen
 
-// Distances in texels, and weights. Each tap falls between two texels. The tail is longer than a
-// bell curve's, as glare's is.
+// Each tap has an offset in texels and a weight, and falls between two texels. The tail is longer
+// than a Gaussian's, as real glare's is.
 const TAPS = array(vec2f(0.6, 0.22), vec2f(2.4, 0.125), vec2f(4.45, 0.075), vec2f(6.45, 0.045), vec2f(8.45, 0.025), vec2f(10.4, 0.01));
 
 fn blur(uv: vec2f, direction: vec2f) -> vec4f {

@@ -1,7 +1,9 @@
-// Gathers what is bright enough to spill into a small picture, which is then blurred.
+// The bright pass of bloom and of night vision's glow. It thresholds and downsamples the HDR
+// colour, for `blur.wgsl` to blur.
 #import fullscreen
 
-// Light between which a source starts to spill and spills no more: to the eye, and in a tube after its gain.
+// A source starts to glow at the first brightness, and glows no more past the second. The
+// intensifier's range applies after its gain.
 const BLOOM_RANGE = vec2f(1.7, 14.0);
 const INTENSIFIER_RANGE = vec2f(1.0, 13.0);
 const BLOOM_STRENGTH = 0.2;

@@ -1,4 +1,4 @@
-// Depth alone, for shadow maps and occlusion.
+// Draws depth only, for shadow maps and for SSAO's prepass.
 #import geometry
 
 @vertex

@@ -1,16 +1,16 @@
-// Fast approximate anti-aliasing: finds the edge through a pixel, follows it both ways to where it
-// steps, and blends across it by how near that step is.
+// FXAA: finds the edge through a pixel, searches along it both ways for its ends, and blends across
+// it by the distance to the nearer end.
 #import fullscreen
 #import rings
 
-// Contrast below the larger of these, absolute and relative, is no edge.
+// Contrast below the larger of these two thresholds is not an edge.
 const MIN_CONTRAST = 0.035;
 const MIN_RELATIVE_CONTRAST = 0.11;
 const GRAIN_CONTRAST = 0.5;
 // Each stride along the edge is this much longer than the last.
 const STRIDE_GROWTH = 1.6;
 const STRIDES = 5;
-// In lens radii: how far the gun reaches with a scope up.
+// How far the gun extends from the centre while a scope is raised, in lens radii.
 const GUN_RADIUS = 1.5;
 
 fn luma(color: vec3f) -> f32 {
@@ -22,7 +22,7 @@ fn neighbour_luma(screen: FullscreenVaryings, x: i32, y: i32) -> f32 {
     return luma(textureLoad(input_texture, pixel, 0).rgb);
 }
 
-// How many pixels the edge runs from `start`, and how its brightness changes where it ends.
+// Returns how many pixels the edge runs from `start`, and the change in luma where it ends.
 fn search_edge(start: vec2f, along: vec2f, edge_luma: f32, tolerance: f32) -> vec2f {
     var run = 0.0;
     var stride = 1.0;
@@ -35,7 +35,7 @@ fn search_edge(start: vec2f, along: vec2f, edge_luma: f32, tolerance: f32) -> ve
     return vec2f(run, change);
 }
 
-// `across` is one pixel across the edge, and `sides` the brightness before and after the middle.
+// `across` is one pixel across the edge, and `sides` holds the luma on either side of the middle.
 fn blend_edge(uv: vec2f, middle: f32, sides: vec2f, across: vec2f, subpixel_blend: f32) -> vec3f {
     let is_after = abs(sides.y - middle) > abs(sides.x - middle);
     let other = select(sides.x, sides.y, is_after);
@@ -61,7 +61,7 @@ fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
     let column = vec2f(neighbour_luma(screen, 0, -1), neighbour_luma(screen, 0, 1));
     let brightest = max(middle, max(max(row.x, row.y), max(column.x, column.y)));
     let contrast = brightest - min(middle, min(min(row.x, row.y), min(column.x, column.y)));
-    // A tube's grain is no edge either.
+    // Night vision's grain raises the threshold, so that it is not taken for edges.
     if contrast > max(MIN_CONTRAST, brightest * MIN_RELATIVE_CONTRAST) + view.grain * GRAIN_CONTRAST {
         let corners = vec4f(neighbour_luma(screen, -1, -1), neighbour_luma(screen, 1, -1), neighbour_luma(screen, -1, 1), neighbour_luma(screen, 1, 1));
         let vertical_change = abs(corners.x + corners.z - 2.0 * row.x) + abs(corners.y + corners.w - 2.0 * row.y)
@@ -77,7 +77,7 @@ fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
     return vec4f(color, 1.0);
 }
 
-// Round the gun, and then beyond it, by instance.
+// Instance 0 is the disc that holds the gun, and instance 1 is the rest of the screen.
 @vertex
 fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> FullscreenVaryings {
     let point = ring_vertex(index, select(vec2f(GUN_RADIUS, OFF_SCREEN_RADIUS), vec2f(0.0, GUN_RADIUS), ring == 0u)) * view.scope_radius * view.texel;

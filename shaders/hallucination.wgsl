@@ -1,8 +1,8 @@
-// The finished picture swims, parts into its colours and turns round the colour wheel. The centre
-// stays where it is, so that a crosshair is still true.
+// Warps the finished image, fringes its colours and rotates their hue. The centre stays where it
+// is, so that the crosshair is still true.
 #import fullscreen
 
-// In screen heights.
+// The amplitude is in screen heights.
 const WARP_AMPLITUDE = 0.035;
 const FRINGE = 0.012;
 const GREY = vec3f(0.57735);

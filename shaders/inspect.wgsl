@@ -1,10 +1,11 @@
-// Any pass's target as a picture, keeping its shape. `src/render/passes/inspect.rs` has the same numbers.
+// Shows any pass's target on the screen, at its own aspect ratio. The instance index gives the
+// target's format, and must match `src/render/passes/inspect.rs`.
 #import view
 #import tone_curve
 
 const FORMAT_HDR = 0u;
 const FIRST_DEPTH_LAYER = 2u;
-// Depth is stretched between the least and the most of this many samples along each side.
+// Depth is normalised to the range found in a grid with this many samples along each side.
 const PROBES = 24;
 
 struct Varyings {

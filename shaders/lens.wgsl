@@ -1,12 +1,12 @@
-// The glass of the eyepiece, on the gun.
+// Draws the glass of a scope's eyepiece, on the gun.
 #import optics
 #import rings
 
-// Whether `input_texture` is the whole view, and not a dual scope's own.
+// The input is the main view, and not a dual scope's own texture.
 override IS_SINGLE: bool = false;
 // A dual scope is on its way up, and its glass is not yet clear.
 override IS_RISING: bool = false;
-// Where nothing is bent, one tap does.
+// The middle of the lens has no distortion, so it needs only one tap.
 override IS_MIDDLE: bool = false;
 
 // The disc's edge hides under the eyepiece's rim.
@@ -15,11 +15,11 @@ const COATING = vec3f(0.3, 0.55, 0.7);
 
 struct LensVaryings {
     @builtin(position) @invariant pixel: vec4f,
-    // From −1 to 1 across the disc, with Y up.
+    // This runs from −1 to 1 across the disc, with Y up.
     @location(0) point: vec2f,
 }
 
-// The middle, and then the rim, by instance.
+// Instance 0 is the middle of the lens, and instance 1 is its rim.
 @vertex
 fn ring(@builtin(vertex_index) index: u32, @builtin(instance_index) ring: u32) -> LensVaryings {
     let point = ring_vertex(index, select(vec2f(UNDISTORTED_RADIUS, OVERLAP), vec2f(0.0, UNDISTORTED_RADIUS), ring == 0u));
@@ -41,7 +41,7 @@ fn sample_lens(pixel: vec2f, point: vec2f) -> vec3f {
     } else if IS_MIDDLE {
         return textureSampleLevel(input_texture, linear_sampler, 0.5 + point * span, 0.0).rgb;
     }
-    // A dual scope's texture may be much finer than the screen, so each pixel averages two places in it.
+    // A dual scope's texture may be much finer than the screen, so each pixel averages two taps.
     return sample_through_lens(point, span, 1.0, select(vec2f(0.3, 0.2) / view.scope_radius, vec2f(0.0), IS_SINGLE));
 }
 
@@ -53,7 +53,7 @@ fn fragment(in: LensVaryings) -> @location(0) vec4f {
     return vec4f(select(color, color * view.lens_clarity + reflection(in.point), IS_RISING), f32(IS_SINGLE));
 }
 
-// Every other case: the world is already there, and the glass only darkens it.
+// When the lens has no image of its own, the glass only darkens the world behind it.
 @fragment
 fn glass(in: LensVaryings) -> @location(0) vec4f {
     return vec4f(reflection(in.point), 1.0 - lens_transmission(to_lens_space(in.pixel.xy)) * view.lens_clarity);

@@ -1,4 +1,4 @@
-// The vision of a dual scope's lens. The main view's is part of tone mapping.
+// Applies night vision to a dual scope's texture. The main view gets it during tone mapping.
 #import intensifier
 
 @fragment

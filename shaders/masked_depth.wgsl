@@ -1,4 +1,4 @@
-// Depth alone, with the holes of a masked skin.
+// Draws depth only, for alpha-tested materials.
 #import geometry
 #import material
 

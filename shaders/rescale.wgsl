@@ -1,4 +1,4 @@
-// From the render scale to the screen's own size.
+// Resamples the image from the render scale to the screen's size.
 #import fullscreen
 
 @fragment

@@ -1,12 +1,13 @@
-// The gradient, sun, moon and stars, wherever no mesh was drawn.
+// Draws the sky's gradient, sun, moon and stars wherever no mesh was drawn.
 #import atmosphere
 
 override IS_NIGHT: bool = false;
 
-// Radii, in radians. Both are larger than life, as they seem to be.
+// These radii are in radians. Both are larger than life, as they seem to the eye.
 const SUN_RADIUS = 0.022;
 const MOON_RADIUS = 0.03;
-// Cells across the sky's radius, and the share of them that hold a star.
+// Stars lie in a grid with this many cells to the sky's radius, and this fraction of the cells
+// holds one.
 const STAR_CELLS = 70.0;
 const STAR_DENSITY = 0.07;
 
@@ -15,7 +16,7 @@ struct Varyings {
     @location(0) @interpolate(linear) ray: vec3f,
 }
 
-// One triangle that covers the target, at the far plane.
+// Emits a fullscreen triangle at the far plane.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
@@ -34,7 +35,8 @@ fn stars(direction: vec3f) -> f32 {
     let cell = floor(direction * STAR_CELLS);
     let random = hash(vec3i(cell)) / STAR_DENSITY;
     let center = normalize(cell + 0.5 + (fract(random * vec3f(97.0, 571.0, 3181.0)) - 0.5) * 0.4);
-    // Measured on the screen, so that a wide view does not stretch stars toward its corners.
+    // The distance is measured on the screen, so that a wide view does not stretch stars in its
+    // corners.
     let apart = direction / dot(direction, view.forward) - center / dot(center, view.forward);
     let spot = saturate(1.3 - length(apart) / clamp(view.pixel_angle, 0.0005, 0.004));
     let brightness = saturate(1.0 - random);

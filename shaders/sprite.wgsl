@@ -1,18 +1,19 @@
 // Soft quads: glows, dust, muzzle flashes, tracers, bullet holes and blob shadows.
 #import atmosphere
 
+// These must match `src/render/instances.rs`.
 const GLOW = 0u;
 const PUFF = 1u;
 const FLASH = 2u;
 const STREAK = 3u;
 const DECAL = 4u;
 const BEAM = 5u;
-// A beam is this share of its radius wide where it starts.
+// A beam starts at this fraction of its radius.
 const BEAM_START = 0.04;
 
 struct Sprite {
     @location(0) position_and_radius: vec4f,
-    // A flash's angle, a streak's or a beam's end, or a stain's normal; and then the heat.
+    // XYZ is a flash's angle, a streak's or a beam's end, or a decal's normal. W is the heat.
     @location(1) detail_and_heat: vec4f,
     @location(2) color: vec4f,
     @location(3) shape: u32,
@@ -20,7 +21,7 @@ struct Sprite {
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // From −1 to 1 across the quad.
+    // This runs from −1 to 1 across the quad.
     @location(0) point: vec2f,
     @location(1) @interpolate(flat) color: vec4f,
     @location(2) @interpolate(flat) shape: u32,
@@ -33,7 +34,7 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
     if sprite.shape == STREAK {
         let tail = detail - view.anchor;
         let end = select(tail, center, point.x > 0.0);
-        // Never thinner than a pixel, or it would break up with distance.
+        // A streak is never thinner than a pixel, or it would break up with distance.
         let width = max(radius, length(end) * view.pixel_angle * 1.2);
         return end + normalize(cross(tail, center) + view.right * 1e-6) * width * point.y;
     }
@@ -55,6 +56,7 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
+    // The two bit masks hold the X and the Y of the six vertices of a quad.
     let point = vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u)) * 2.0 - 1.0;
     let position = vertex_position(sprite, point);
     var color = sprite.color;

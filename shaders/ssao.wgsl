@@ -1,11 +1,12 @@
-// How much of the sky the near world hides from each point of it. Red is that share, and green the
-// point's distance along the view, for the blur.
+// Screen-space ambient occlusion. Red is the occlusion, and green is the view depth, which keeps
+// the blur from crossing edges.
 #import fullscreen
 
-// In metres: how far round a point is searched, and the distances over which the effect ends.
+// The search radius, and the distances between which the effect fades out, are in metres.
 const RADIUS = 0.9;
 const FADE = vec2f(25.0, 40.0);
-// As a share of the view's height, so that a wall at arm's length costs no more than any other.
+// The radius is capped at this fraction of the view's height, so that a wall at arm's length costs
+// no more than any other.
 const MAX_SCREEN_RADIUS = 0.08;
 const TAPS = 8;
 const STRENGTH = 2.2;
@@ -24,7 +25,7 @@ fn position_at(pixel: vec2i) -> vec3f {
     return (view.forward + view.right * clip.x - view.up * clip.y) * (near_plane / depth);
 }
 
-// Toward the nearer neighbour, so that an outline does not bend the normal.
+// Takes the difference to the nearer neighbour, so that a silhouette does not bend the normal.
 fn tangent(pixel: vec2i, step: vec2i, center: vec3f) -> vec3f {
     let ahead = position_at(pixel + step) - center;
     let behind = center - position_at(pixel - step);

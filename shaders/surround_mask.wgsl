@@ -1,8 +1,8 @@
-// Depth alone, over what lies outside a lens or goggles, where the world need not be shaded.
+// Writes the nearest depth outside a lens or goggles, so that early-Z rejects the world there.
 #import rings
 #import goggles
 
-// In lens radii. `src/render/passes/mask.rs` has the same number.
+// This is in lens radii, and must match `src/render/passes/mask.rs`.
 const SURROUND_RADIUS = 1.03;
 
 @vertex
@@ -12,7 +12,7 @@ fn ring(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @vertex
 fn goggles(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    // A little wider, so that the ring's straight sides stay outside the tubes.
+    // The ring is a little wider than the tubes, so that its straight sides stay outside them.
     let corner = ring_vertex(index, vec2f(TUBE_RADIUS * 1.01, OFF_SCREEN_RADIUS));
     let point = corner + vec2f(sign(corner.x) * tube_offset(), 0.0);
     return vec4f(point * min(view.size.x, view.size.y) * view.texel, 1.0, 1.0);

@@ -1,4 +1,5 @@
-// Imported meshes that need more than vertex colours: textures, glow, holes or blending.
+// Draws imported meshes that need more than vertex colours: textures, emission, alpha testing or
+// blending.
 #import shading
 #import material
 
@@ -8,13 +9,13 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    // Then the alpha.
+    // W is the alpha.
     @location(2) albedo: vec4f,
     @location(3) ambient: vec3f,
     @location(4) sunlit: vec3f,
-    // The fog's colour, and then the share of the surface that shows through it.
+    // RGB is the fog's colour, and A is the transmittance.
     @location(5) fog: vec4f,
-    // In the base texture, and then in the emissive one.
+    // XY is the base texture's UV, and ZW is the emissive texture's.
     @location(6) uvs: vec4f,
     @location(7) @interpolate(flat) light_mask: u32,
 }

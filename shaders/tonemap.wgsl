@@ -1,16 +1,16 @@
-// From light to the screen's gamma-encoded colour.
+// Tone maps HDR colour to the screen's gamma-encoded colour.
 #import intensifier
 #import tone_curve
 
-// Whether `second_input_texture` is the bloom.
+// `second_input_texture` holds the bloom.
 override HAS_BLOOM: bool = false;
 
-// No pure black: the darkest that anything gets, as light.
+// Nothing gets darker than this linear colour.
 const BLACK_LEVEL = vec3f(0.0012, 0.0015, 0.0022);
 
 fn tonemap(radiance: vec3f, pixel: vec2f) -> vec4f {
     let color = linear_to_srgb(filmic(radiance * view.brightness) + BLACK_LEVEL);
-    // Under one step of dither hides the bands in the sky.
+    // Less than one step of dither hides the banding in the sky.
     let dither = (fract(dot(pixel, vec2f(0.75, 0.5))) - 0.5) / 255.0;
     return vec4f(color + dither, 1.0);
 }

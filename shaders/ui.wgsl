@@ -1,4 +1,5 @@
-// egui's triangles, over the finished picture. Their colours are premultiplied and in gamma space, as that is.
+// Draws egui's triangles over the finished image. Their colours are premultiplied, and in gamma
+// space like the image.
 #import view
 
 struct Varyings {

@@ -1,4 +1,4 @@
-// The sea and lakes: flat meshes, with all their shape in the pixels.
+// Draws the sea and lakes. Their meshes are flat, and the waves exist only in the fragment shader.
 #import geometry
 #import atmosphere
 #import lights
@@ -16,13 +16,13 @@ const SHELF_STEEPNESS = 100.0;
 const SHALLOW = vec3f(0.075, 0.34, 0.3);
 const DEEP = vec3f(0.012, 0.075, 0.135);
 const FOAM = vec3f(0.8, 0.84, 0.84);
-// The share of the furthest water that fog leaves, so that the sea has a horizon.
+// Fog's transmittance never falls below this, so that the sea has a horizon.
 const HORIZON = 0.4;
 const GLINT_SHARPNESS = 70.0;
-// To a thermal sight.
+// The water's brightness in a thermal sight.
 const HEAT = 0.03;
 
-// Each wave's radians a metre along X and Z, its radians a second, and its steepness.
+// Each wave has its radians per metre along X and Z, its radians per second, and its steepness.
 const WAVES = array(
     vec4f(0.19, 0.11, 0.9, 0.028),
     vec4f(-0.43, 0.37, 1.5, 0.034),
@@ -48,7 +48,7 @@ fn cube(value: f32) -> f32 {
     return value * value * value;
 }
 
-// Within 0.02 of a cosine, and a third of the work.
+// This is within 0.02 of a cosine, for a third of the work.
 fn fast_cos(radians: f32) -> f32 {
     let ramp = abs(fract(radians * (1.0 / TAU)) * 2.0 - 1.0);
     return ramp * ramp * (6.0 - 4.0 * ramp) - 1.0;
@@ -70,7 +70,7 @@ fn slope_at(point: vec2f, footprint: f32) -> vec2f {
     return slope + slope_of(WAVES[4], point + slope.yx * vec2f(-13.0, 13.0), footprint);
 }
 
-// A white edge, and lines of surf that run in toward it.
+// Foam is a white edge at the shore, and lines of surf that run in toward it.
 fn foam_at(depth: f32, slope: vec2f) -> f32 {
     let wobble = slope.x + slope.y;
     let surf = smoothstep(0.86, 0.94, fast_cos(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);

@@ -1,12 +1,13 @@
-// Meshes that are painted by their vertices alone, which is nearly all of them. There are three
-// forms, each with less for a pixel to do than the next. `src/render/shader_variant.rs` chooses among them.
+// Draws vertex-coloured meshes, which is nearly all of them. There are three pairs of entry points,
+// from the cheapest per pixel to the dearest. `src/render/shader_variant.rs` chooses among them.
 #import shading
 
 override HAS_PATCHES: bool = false;
-// Shadows and lamps too are worked out at the corners.
+// Shadows and punctual lights are also evaluated per vertex.
 override IS_FULLY_VERTEX_LIT: bool = false;
 
-// The side of the ground's small triangles, and the span of a pixel by which they have faded, in metres.
+// A ground patch has sides of `PATCH_SIZE`, and has faded where a pixel spans `PATCHES_END`. Both
+// are in metres.
 const PATCH_SIZE = 0.8;
 const PATCHES_END = 0.07;
 const PATCH_STRENGTH = 0.2;
@@ -18,10 +19,11 @@ struct VertexLitVaryings {
 
 struct ShadowedVaryings {
     @builtin(position) clip: vec4f,
-    // All that shadows leave alone: sky light, glow and fog. These two end with the place among the patches.
+    // `ambient` is all that shadows leave alone: sky light, emission and fog. The W of it and of
+    // `sunlit` hold the patch UV.
     @location(0) ambient: vec4f,
     @location(1) sunlit: vec4f,
-    // A `ShadowReceiver`, with the baked shade and the patches' strength.
+    // These two hold a `ShadowReceiver`. Their W are the baked shade and the patches' strength.
     @location(2) point: vec4f,
     @location(3) @interpolate(flat) normal_offset: vec4f,
 }
@@ -54,7 +56,8 @@ fn shadowed_varyings(shaded: ShadedVertex, vertex: Vertex) -> ShadowedVaryings {
     );
 }
 
-// Small triangles of lighter and darker, which fade before they are fine enough to shimmer.
+// Returns a pattern of lighter and darker triangles, which fades before it is fine enough to
+// shimmer.
 fn ground_patches(in: ShadowedVaryings) -> f32 {
     if !HAS_PATCHES {
         return 1.0;

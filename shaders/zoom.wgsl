@@ -1,13 +1,13 @@
-// The single-render scope. The view is already narrow; it stays sharp, pixel for pixel, in the
-// lens, and is blurred and dimmed round it, where it should not be magnified at all.
+// The single-render scope. The view is already zoomed. It stays sharp inside the lens, and is
+// blurred and dimmed outside, where it should not look magnified.
 #import fullscreen
 #import optics
 
-// In lens radii.
+// The blur is complete at this many lens radii.
 const FULL_BLUR = 1.12;
 const SURROUND_BRIGHTNESS = 0.4;
 
-// Into a small picture, from four places that together cover its pixel.
+// Averages four taps that together cover the output pixel.
 @fragment
 fn downsample(screen: FullscreenVaryings) -> @location(0) vec4f {
     let size = fwidth(screen.uv);
@@ -30,13 +30,13 @@ fn surround_color(screen: FullscreenVaryings) -> vec3f {
     return textureSampleLevel(second_input_texture, linear_sampler, screen.uv, 0.0).rgb * SURROUND_BRIGHTNESS;
 }
 
-// Behind the gun, once `lens.wgsl` has drawn the lens.
+// This is drawn behind the gun, after `lens.wgsl` has drawn the lens.
 @fragment
 fn surround(screen: FullscreenVaryings) -> @location(0) vec4f {
     return vec4f(surround_color(screen), 1.0);
 }
 
-// Under the gun and its glass, while the scope comes up.
+// This is drawn under the gun and its glass while the scope comes up.
 @fragment
 fn rising(screen: FullscreenVaryings) -> @location(0) vec4f {
     let point = to_lens_space(screen.pixel.xy);

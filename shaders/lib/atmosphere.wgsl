@@ -1,6 +1,7 @@
 #import view
 
-// The sky without sun, moon or stars. Distance fades into this, so nothing ends at a seam.
+// Returns the sky's colour without sun, moon or stars. Fog fades into it, so the horizon has no
+// seam.
 fn sky_color(direction: vec3f) -> vec3f {
     let low = 1.0 - saturate(direction.y);
     let haze = low * low * low * low;
@@ -14,7 +15,7 @@ fn sky_color(direction: vec3f) -> vec3f {
 // The air thins by this much along a ray straight up or down, so peaks, clouds and valleys stand clear of the haze.
 const FOG_HEIGHT_FALLOFF = 7.0;
 
-// The share of a surface's light that comes through the fog.
+// Returns the fraction of a surface's light that comes through the fog.
 fn transmittance(position: vec3f) -> f32 {
     let distance = length(position);
     let density = view.fog_density / (1.0 + FOG_HEIGHT_FALLOFF * abs(position.y) / (distance + 1.0));

@@ -1,9 +1,9 @@
-// One triangle that covers the target, at the far plane.
+// The vertex stage of fullscreen passes: one triangle that covers the target, at the far plane.
 #import view
 
 struct FullscreenVaryings {
     @builtin(position) pixel: vec4f,
-    // From 0 at the top left to 1 at the bottom right.
+    // This runs from 0 at the top left to 1 at the bottom right.
     @location(0) @interpolate(linear) uv: vec2f,
 }
 
@@ -17,7 +17,7 @@ fn load_input(screen: FullscreenVaryings) -> vec4f {
     return textureLoad(input_texture, vec2i(screen.pixel.xy), 0);
 }
 
-// `input_texture` at one of four places that together cover a pixel of `size`, in texture coordinates.
+// Samples the input in one quadrant of an output pixel, whose `size` is in UV units.
 fn sample_quadrant(screen: FullscreenVaryings, size: vec2f, index: i32) -> vec4f {
     let offset = vec2f(f32(index & 1), f32(index >> 1)) * 0.5 - 0.25;
     return textureSampleLevel(input_texture, linear_sampler, screen.uv + offset * size, 0.0);

@@ -1,4 +1,5 @@
-// Placing a vertex of an instanced mesh. The world and its shadows must agree on this.
+// The vertex transform of instanced meshes. The world and its shadow maps share it, so that they
+// agree.
 #import view
 
 const MAX_SWAY = 0.5;
@@ -23,11 +24,12 @@ fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
 }
 
-// Relative to the eye.
+// Returns the vertex's position relative to the eye, with the wind's sway.
 fn eye_position(vertex: Vertex, instance: Instance) -> vec3f {
     let origin = instance.position;
     let offset = rotate(instance.rotation, vertex.position * instance.scale);
-    // Gusts travel downwind, so neighbours bend one after another. `src/render/mesh.rs` must agree.
+    // Gusts travel downwind, so neighbours bend one after another. This must match
+    // `src/render/vertex.rs`.
     let turns = view.seconds * 0.27 - dot((origin + offset).xz, WIND.xz) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;
     let gust = 4.0 * phase * (abs(phase) - 1.0);

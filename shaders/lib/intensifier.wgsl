@@ -1,5 +1,5 @@
-// The tube: gain, glow, grain, the phosphor's tint and the goggles' rim. It works on light, before
-// tone mapping, so daylight washes it out by itself.
+// An image intensifier: gain, glow, grain, the phosphor's tint and the goggles' rim. It works on
+// HDR colour before tone mapping, so daylight washes it out by itself.
 #import fullscreen
 #import goggles
 
@@ -18,7 +18,7 @@ fn grain(pixel: vec2f) -> f32 {
     return hash(vec3i(vec2i(pixel * (1.0 / side)), i32(view.seconds * GRAIN_FRAMES_PER_SECOND))) - 0.5;
 }
 
-// `input_texture` through the tube, with `second_input_texture` as its glow.
+// Returns the input as the intensifier shows it. `second_input_texture` holds the glow.
 fn intensify(screen: FullscreenVaryings) -> vec3f {
     let color = load_input(screen);
     let flare = textureSampleLevel(second_input_texture, linear_sampler, screen.uv, 0.0).r;

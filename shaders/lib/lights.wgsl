@@ -1,4 +1,4 @@
-// Local lights. `src/render/lights.rs` explains their masks.
+// Point and spot lights. `src/render/lights.rs` explains the light masks.
 #import view
 
 // At most the view's first light reaches the surface. That is the nearest, such as a muzzle flash.

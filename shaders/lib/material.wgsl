@@ -1,8 +1,8 @@
-// The textures of the mesh that is being drawn.
+// The material of the mesh that is being drawn.
 
 struct Material {
     glow: vec3f,
-    // A masked surface is cut away where its alpha is below this.
+    // A masked surface is discarded where its alpha is below this.
     cutoff: f32,
 }
 

@@ -1,10 +1,10 @@
-// How a scope's glass bends and darkens its picture. All three scope modes share it.
+// A scope's distortion and vignette, which all three scope modes share.
 //
-// A scope's picture is at infinity, so it holds still on the screen while the tube moves about it.
-// "Lens space" is therefore the screen's: 0 at its centre, and 1 at the lens's rim.
+// A scope's image is at infinity, so it holds still on the screen while the tube moves about it.
+// Lens space is therefore fixed to the screen: 0 at its centre, and 1 at the lens's rim.
 #import view
 
-// Nothing is bent inside this radius, so magnification is exact wherever a target can be.
+// There is no distortion inside this radius, so magnification is exact wherever a target can be.
 const UNDISTORTED_RADIUS = 0.8;
 const DISTORTION = 0.03;
 const FRINGE = 0.009;
@@ -13,14 +13,15 @@ fn to_lens_space(pixel: vec2f) -> vec2f {
     return (pixel - view.size * 0.5) / view.scope_radius;
 }
 
-// From 0 in the true part of the lens to 1 at its rim.
+// Returns 0 in the undistorted part of the lens, rising to 1 at its rim.
 fn rim_weight(point: vec2f) -> f32 {
     let outward = saturate((length(point) - UNDISTORTED_RADIUS) / (1.0 - UNDISTORTED_RADIUS));
     return outward * outward;
 }
 
-// `input_texture` as it shows at `point`. `span` is the lens's radius in texture coordinates, and `strength`
-// is from 0 to 1. It averages two places that lie `tap_offset` to either side, which at the rim are the fringe's.
+// Samples the input at `point` in lens space. `span` is the lens's radius in UV units, and
+// `strength` is from 0 to 1. It averages two taps, `tap_offset` to either side, which also make the
+// colour fringe at the rim.
 fn sample_through_lens(point: vec2f, span: vec2f, strength: f32, tap_offset: vec2f) -> vec3f {
     let edge = rim_weight(point) * strength;
     let bent = point * (1.0 - DISTORTION * edge);
@@ -30,7 +31,7 @@ fn sample_through_lens(point: vec2f, span: vec2f, strength: f32, tap_offset: vec
     return mix(inner, outer, 0.5 + vec3f(-0.5, 0.0, 0.5) * saturate(edge * 8.0));
 }
 
-// The share of light that gets past the tube's edge and the eye box.
+// Returns the fraction of light that gets past the tube's edge and the eye box.
 fn lens_transmission(point: vec2f) -> f32 {
     let radius = length(point);
     let vignette = 1.0 - 0.7 * smoothstep(0.72, 1.02, radius);

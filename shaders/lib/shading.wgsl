@@ -1,5 +1,5 @@
-// Lighting a mesh. Sky light, sun light and fog are worked out at its corners. Each pixel adds only
-// what changes within a face: shadows, occlusion and lamps.
+// Mesh lighting. Sky light, sun light and fog are evaluated per vertex. Each pixel adds only what
+// changes within a face: shadows, SSAO and punctual lights.
 #import geometry
 #import atmosphere
 #import tone_curve
@@ -7,9 +7,10 @@
 #import shadows
 
 override HAS_SSAO: bool = false;
-// Without this there are no clouds, nothing unlit and no heat.
+// Enables the cloud and unlit shading models, and thermal views.
 override IS_SPECIAL: bool = false;
 
+// These must match `ShadingModel` in `src/render/vertex.rs`.
 const GROUND = 1u;
 const SOFT = 2u;
 const LAMP = 3u;
@@ -17,11 +18,11 @@ const UNLIT = 4u;
 const CLOUD = 5u;
 
 const LAMP_BRIGHTNESS = 9.0;
-// What an unlit white is after the tone curve. Any more would bloom.
+// An unlit white has this value after the tone curve. Any more would bloom.
 const UNLIT_WHITE = 0.74;
-// The share of the sun that reaches into shade, off everything that it lights.
+// This fraction of the sun's light bounces into the shade.
 const BOUNCE = 0.07;
-// How much of the sun, as against the sky, occlusion takes away.
+// SSAO darkens sun light by this fraction of what it takes from sky light.
 const SUN_OCCLUSION = 0.5;
 
 struct SurfaceLight {
@@ -72,15 +73,15 @@ fn thermal_light(albedo: vec3f, normal: vec3f, ray: vec3f, vertex: Vertex, heat:
     return SurfaceLight(vec3f(max(stored, 0.012) + max(heat, burning) * (0.5 + 1.5 * n_dot_v)), vec3f(0.0));
 }
 
-// A corner, lit, but before fog.
+// A vertex after lighting and before fog.
 struct ShadedVertex {
     position: vec3f,
-    // From the eye.
+    // The unit direction from the eye.
     ray: vec3f,
     normal: vec3f,
     albedo: vec3f,
     lit: SurfaceLight,
-    // The share of the light that comes through the fog.
+    // The fraction of the light that comes through the fog.
     transmittance: f32,
     light_mask: u32,
 }
@@ -105,7 +106,8 @@ fn shade_vertex(vertex: Vertex, instance: Instance) -> ShadedVertex {
     return shaded;
 }
 
-// All the light that leaves one pixel of a face, but for lamps. `baked` is its shade where no map reaches.
+// Returns a pixel's light without punctual lights. `baked` is the sun's visibility where no shadow
+// map reaches.
 fn shade_pixel(pixel: vec2f, receiver: ShadowReceiver, baked: f32, lit: SurfaceLight) -> vec3f {
     var occlusion = 0.0;
     if HAS_SSAO {

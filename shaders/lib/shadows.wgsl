@@ -1,23 +1,23 @@
-// Reading the sun's shadow maps. `src/render/cascades/mod.rs` explains their layout.
+// Sampling of the sun's cascaded shadow maps. `src/render/cascades/mod.rs` explains their layout.
 #import view
 
-// 0 leaves shadows out of the shader, 1 is one filtered tap, and 4 is a soft edge.
+// 0 disables shadows, 1 is one hardware PCF tap, and 4 gives a soft edge.
 override SHADOW_TAPS: u32 = 4u;
-// How many lie about the eye. A scope's focus has the layer after theirs.
+// The number of cascades around the eye. A scope's focus cascade has the layer after theirs.
 override CASCADES: i32 = 4;
 override HAS_FOCUS: bool = false;
 override HAS_HARD_SHADOWS: bool = false;
 
 const DEPTH_SPAN = 4096.0;
-// A point is tested this many texels off its surface, so that the surface cannot shade itself.
+// A point is tested this many texels off its surface, which prevents shadow acne.
 const NORMAL_OFFSET = 1.8;
-// Shadows fade over this share of the way to where they end.
+// Shadows fade out over this fraction of their range.
 const FADE = 0.13;
 
-// Where a surface is, along the light's axes.
+// A point on a surface, in light space.
 struct ShadowReceiver {
     point: vec3f,
-    // Off the surface, in texture coordinates.
+    // The offset is in UV units.
     normal_offset: vec3f,
 }
 
@@ -27,10 +27,10 @@ fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {
 }
 
 struct Cascade {
-    // As in `view.cascades`.
+    // This is an element of `view.cascades`.
     mapping: vec4f,
     layer: i32,
-    // From 0 where the map is used to 1 where none reaches.
+    // This runs from 0 where the map is used to 1 where no map reaches.
     unmapped: f32,
 }
 
@@ -47,7 +47,7 @@ fn next_if_outside(cascade: Cascade, extent: f32, next: vec4f, layer: i32) -> Ca
     return Cascade(select(cascade.mapping, next, is_outside), select(cascade.layer, layer, is_outside), 0.0);
 }
 
-// The finest that holds a point.
+// Returns the finest cascade that holds `point`.
 fn cascade_at(point: vec3f) -> Cascade {
     let extent = max_component(abs(point));
     var cascade = Cascade(view.cascades[0], 0, 0.0);
@@ -70,7 +70,8 @@ fn shadow_tap(uv: vec2f, layer: i32, depth: f32) -> f32 {
     return textureSampleCompareLevel(depth_texture, shadow_sampler, uv, layer, depth);
 }
 
-// The share of the key light that reaches a point. It is `baked` where no map covers it.
+// Returns the fraction of the key light that reaches a point, which is `baked` where no map covers
+// it.
 fn sun_visibility(receiver: ShadowReceiver, baked: f32) -> f32 {
     if SHADOW_TAPS == 0u {
         return baked;

@@ -1,6 +1,8 @@
-// What every shader knows. `src/render/uniforms.rs` fills it in.
+// The view uniform and the pass inputs, which every shader shares. `src/render/uniforms.rs` fills
+// in the uniform.
 //
-// Positions are relative to the eye, along the world's axes, so they stay precise far from the origin.
+// Positions are relative to the eye, along the world's axes, so they stay precise far from the
+// origin.
 #import debug_view
 
 struct Light {
@@ -14,11 +16,11 @@ struct Light {
 
 struct View {
     clip_from_eye: mat4x4f,
-    // Turns the world's axes into the shadow maps'.
+    // Rotates world axes into light space.
     light_from_eye: mat4x4f,
     eye: vec3f,
     seconds: f32,
-    // Where the eye is in the space that instances are placed in.
+    // The eye's position in the space of the instances.
     anchor: vec3f,
     // The angle that one pixel spans at the centre, in radians.
     pixel_angle: f32,
@@ -38,10 +40,10 @@ struct View {
     ground_light: vec3f,
     body_light: f32,
     zenith: vec3f,
-    // How far from the eye fog starts.
+    // Fog starts this many metres from the eye.
     fog_start: f32,
     horizon: vec3f,
-    // This and `warp` are a hallucination's, from 0 to 1.
+    // `false_color` and `warp` are a hallucination's strengths, from 0 to 1.
     false_color: f32,
     sun_glow: vec3f,
     warp: f32,
@@ -55,9 +57,9 @@ struct View {
     glow: f32,
     has_rim: f32,
 
-    // In lens radii.
+    // The centre of the eye box, in lens radii.
     eye_box: vec2f,
-    // In pixels.
+    // The lens's radius, in pixels.
     scope_radius: f32,
     scope_strength: f32,
     lens_center: vec3f,
@@ -65,24 +67,25 @@ struct View {
     lens_right: vec3f,
     lens_up: vec3f,
 
-    // What a shadow map holds at the eye.
+    // The eye's depth in the shadow maps.
     @align(16) shadow_depth: f32,
     shadow_texel: f32,
-    // 1 if `input_texture` is this view's ambient occlusion.
+    // This is 1 if `input_texture` holds this view's SSAO.
     has_ssao: f32,
     brightness: f32,
-    // The centre of a scope's own cascade along the light's axes, and then its half size.
+    // XYZ is the focus cascade's centre in light space, and W is its half size.
     focus_cube: vec4f,
-    // For each: the eye's texture coordinates, those of a metre, and its reach. The last is the scope's.
+    // XY is the eye's UV in a cascade, Z the UV units per metre, and W the range. The last is the
+    // focus cascade.
     cascades: array<vec4f, 5>,
-    // The lights that reach each of the screen's columns, and then each of its rows.
+    // One light mask for each of the screen's columns, and then one for each row.
     light_bands: array<vec4u, 16>,
     lights: array<Light, 32>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 
-// What the pass reads, in the order that it was declared.
+// The pass's reads, in the order in which they were declared.
 @group(1) @binding(0) var input_texture: texture_2d<f32>;
 @group(1) @binding(1) var second_input_texture: texture_2d<f32>;
 @group(1) @binding(2) var linear_sampler: sampler;
@@ -103,7 +106,7 @@ fn ramp(start: f32, end: f32, value: f32) -> f32 {
     return fraction * fraction * (3.0 - 2.0 * fraction);
 }
 
-// From 0 to 1. It uses only integers, so every driver gives the same pattern.
+// Returns a value from 0 to 1. It uses only integers, so every driver gives the same pattern.
 fn hash(cell: vec3i) -> f32 {
     let parts = bitcast<vec3u>(cell) * vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
     var bits = parts.x + parts.y + parts.z;
@@ -112,14 +115,15 @@ fn hash(cell: vec3i) -> f32 {
     return f32(bits >> 8u) / 16777216.0;
 }
 
-// For a pipeline that draws only depth in a pass which also has colour.
+// The fragment stage of a pipeline that draws only depth in a pass with a colour target.
 @fragment
 fn depth_only() -> @location(0) vec4f {
     return vec4f(0.0);
 }
 
-// True in a thermal view, whatever the `heat`. Mesa 22's lavapipe copies a shader that branches on
-// a uniform alone, again and again, and keeps every copy until its pipeline goes.
+// The result does not depend on `heat`, which only makes the condition non-uniform. Mesa 22's
+// lavapipe copies a shader that branches on a uniform alone, again and again, and keeps every copy
+// until its pipeline is dropped.
 fn is_thermal_view(heat: f32) -> bool {
     return view.shows_heat * (1.0 + abs(heat)) > 0.0;
 }
