@@ -23,21 +23,21 @@ pub struct AdapterCandidate {
 impl AdapterCandidate {
     /// Every one on this machine, the likely fastest first. Having none is an error.
     pub fn enumerate() -> Result<Vec<Self>> {
-        let mut all = Vec::new();
+        let mut candidates = Vec::new();
         for backend in [Backends::VULKAN, Backends::METAL, Backends::DX12] {
             let instance = create_instance(backend);
             for adapter in block_on(instance.enumerate_adapters(backend)) {
-                all.push(Self { instance: instance.clone(), adapter });
+                candidates.push(Self { instance: instance.clone(), adapter });
             }
         }
-        all.sort_by_key(|it| match it.adapter.get_info().device_type {
+        candidates.sort_by_key(|it| match it.adapter.get_info().device_type {
             DeviceType::DiscreteGpu => 0,
             DeviceType::IntegratedGpu => 1,
             DeviceType::VirtualGpu | DeviceType::Other => 2,
             DeviceType::Cpu => 3,
         });
-        ensure!(!all.is_empty(), NO_ADAPTER);
-        Ok(all)
+        ensure!(!candidates.is_empty(), NO_ADAPTER);
+        Ok(candidates)
     }
 
     /// Its name and its backend, such as `Radeon RX 6600 (dx12)`.
@@ -67,10 +67,10 @@ pub fn open_first_working<T>(
     wanted: Option<&str>,
     mut start: impl FnMut(Gpu) -> Result<T>,
 ) -> Result<T> {
-    let all: Vec<_> =
+    let candidates: Vec<_> =
         AdapterCandidate::enumerate()?.into_iter().map(|it| (it.label(), it)).collect();
-    let labels: Vec<String> = all.iter().map(|(label, _)| label.clone()).collect();
-    try_in_turn(all, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
+    let labels: Vec<String> = candidates.iter().map(|(label, _)| label.clone()).collect();
+    try_in_turn(candidates, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
 }
 
 fn try_in_turn<C, T>(

@@ -43,13 +43,13 @@ pub struct DrawBatcher {
 }
 
 impl DrawBatcher {
-    pub fn new(stock: &MeshRegistry) -> Self {
+    pub fn new(meshes: &MeshRegistry) -> Self {
         Self {
             instances: Vec::with_capacity(RESERVED_INSTANCES),
             sprites: Vec::with_capacity(2 * super::frame::RESERVED_SPRITES),
             draws: Vec::with_capacity(RESERVED_DRAWS),
             first_open_draw: 0,
-            open_draws: vec![[None; ShaderVariant::COUNT]; stock.clusters.len()],
+            open_draws: vec![[None; ShaderVariant::COUNT]; meshes.clusters.len()],
             opaque: Vec::with_capacity(RESERVED_INSTANCES),
             transparent: Vec::with_capacity(RESERVED_DRAWS),
         }
@@ -66,11 +66,11 @@ impl DrawBatcher {
     pub fn add_opaque(
         &mut self,
         cluster: MeshClusterId,
-        shading: ShaderVariant,
+        variant: ShaderVariant,
         instance: GpuMeshInstance,
     ) {
-        let draw = *self.open_draws[cluster.0][shading as usize].get_or_insert_with(|| {
-            self.draws.push(InstancedDraw { cluster, variant: shading, instances: 0..0 });
+        let draw = *self.open_draws[cluster.0][variant as usize].get_or_insert_with(|| {
+            self.draws.push(InstancedDraw { cluster, variant, instances: 0..0 });
             self.draws.len() as u32 - 1
         });
         self.draws[draw as usize].instances.end += 1;
@@ -80,32 +80,32 @@ impl DrawBatcher {
     pub fn add_transparent(
         &mut self,
         cluster: MeshClusterId,
-        shading: ShaderVariant,
+        variant: ShaderVariant,
         instance: GpuMeshInstance,
         distance: f32,
     ) {
-        self.transparent.push((distance, (cluster, shading), instance));
+        self.transparent.push((distance, (cluster, variant), instance));
     }
 
     /// Ends the list that has been gathering.
     pub fn finish_list(&mut self, sprites: &[EffectSprite]) -> DrawList {
-        let solid = self.first_open_draw..self.draws.len();
+        let opaque = self.first_open_draw..self.draws.len();
         self.group_opaque_by_draw();
         self.transparent.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         for run in self.transparent.chunk_by(|a, b| a.1 == b.1) {
             let start = self.instances.len() as u32;
             self.instances.extend(run.iter().map(|(.., instance)| *instance));
             let instances = start..self.instances.len() as u32;
-            let (cluster, shading) = run[0].1;
-            self.draws.push(InstancedDraw { cluster, variant: shading, instances });
+            let (cluster, variant) = run[0].1;
+            self.draws.push(InstancedDraw { cluster, variant, instances });
         }
         self.transparent.clear();
         self.first_open_draw = self.draws.len();
         let first_sprite = self.sprites.len() as u32;
         self.sprites.extend(sprites.iter().map(GpuSpriteInstance::new));
-        let clear = solid.end..self.first_open_draw;
+        let transparent = opaque.end..self.first_open_draw;
         let sprites = first_sprite..self.sprites.len() as u32;
-        DrawList { opaque: solid, transparent: clear, sprites }
+        DrawList { opaque, transparent, sprites }
     }
 
     /// A counting sort.

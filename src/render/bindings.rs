@@ -34,7 +34,7 @@ impl BindGroupLayouts {
             view_dimension,
             multisampled: false,
         };
-        let picture =
+        let color =
             texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
         let uniform = |size: usize| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
@@ -46,32 +46,34 @@ impl BindGroupLayouts {
         let comparing = BindingType::Sampler(SamplerBindingType::Comparison);
         let view_layout = create_layout(device, "view", &[uniform(size_of::<ViewUniform>())]);
         let inputs_layout =
-            create_layout(device, "inputs", &[picture, picture, filtering, depth, comparing]);
-        let skin = [uniform(size_of::<glam::Vec4>()), picture, filtering, picture, filtering];
-        let skin_layout = create_layout(device, "skin", &skin);
-        let groups = [Some(&view_layout), Some(&inputs_layout), Some(&skin_layout)];
-        let layouts = [("plain", &groups[..2]), ("skinned", &groups)];
-        let [layout, skinned_layout] = layouts.map(|(label, bind_group_layouts)| {
-            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: Some(label),
-                bind_group_layouts,
-                immediate_size: 0,
-            })
-        });
-        let blank = |format| {
+            create_layout(device, "inputs", &[color, color, filtering, depth, comparing]);
+        let material_entries =
+            [uniform(size_of::<glam::Vec4>()), color, filtering, color, filtering];
+        let material_layout = create_layout(device, "material", &material_entries);
+        let groups = [Some(&view_layout), Some(&inputs_layout), Some(&material_layout)];
+        let layouts = [("plain", &groups[..2]), ("textured", &groups)];
+        let [pipeline_layout, textured_pipeline_layout] =
+            layouts.map(|(label, bind_group_layouts)| {
+                device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    label: Some(label),
+                    bind_group_layouts,
+                    immediate_size: 0,
+                })
+            });
+        let dummy = |format| {
             let desc = TextureDesc::new([1, 1], format);
             desc.sampled_view(&desc.create(device, "blank"), "blank")
         };
         Self {
-            pipeline_layout: layout,
-            textured_pipeline_layout: skinned_layout,
+            pipeline_layout,
+            textured_pipeline_layout,
             view_layout,
-            material_layout: skin_layout,
+            material_layout,
             inputs_layout,
             linear_sampler: create_sampler(device, None),
             shadow_sampler: create_sampler(device, Some(wgpu::CompareFunction::GreaterEqual)),
-            dummy_color: blank(HDR_FORMAT),
-            dummy_depth: blank(DEPTH_FORMAT),
+            dummy_color: dummy(HDR_FORMAT),
+            dummy_depth: dummy(DEPTH_FORMAT),
         }
     }
 
@@ -89,7 +91,7 @@ impl BindGroupLayouts {
             BindingResource::TextureView(&emissive.0),
             BindingResource::Sampler(&emissive.1),
         ];
-        create_bind_group(device, "skin", &self.material_layout, resources)
+        create_bind_group(device, "material", &self.material_layout, resources)
     }
 
     pub fn bind_view(&self, device: &wgpu::Device, label: &str) -> ViewBinding {
@@ -123,12 +125,12 @@ impl BindGroupLayouts {
                 .filter(move |it| (it.format == DEPTH_FORMAT) == is_depth)
                 .map(|it| it.view)
         };
-        let picture = |index: usize| {
+        let color = |index: usize| {
             BindingResource::TextureView(of_kind(false).nth(index).unwrap_or(&self.dummy_color))
         };
         let resources = [
-            picture(0),
-            picture(1),
+            color(0),
+            color(1),
             BindingResource::Sampler(&self.linear_sampler),
             BindingResource::TextureView(of_kind(true).next().unwrap_or(&self.dummy_depth)),
             BindingResource::Sampler(&self.shadow_sampler),

@@ -17,11 +17,8 @@ pub struct RenderDryRun {
 }
 
 impl RenderDryRun {
-    pub fn new(scenery: &StaticScene, graphics: GraphicsSettings) -> Self {
-        Self {
-            planner: FramePlanner::new(MeshRegistry::new(scenery).0.into(), graphics),
-            plan: None,
-        }
+    pub fn new(scene: &StaticScene, graphics: GraphicsSettings) -> Self {
+        Self { planner: FramePlanner::new(MeshRegistry::new(scene).0.into(), graphics), plan: None }
     }
 
     /// Returns the number of passes.

@@ -53,18 +53,18 @@ pub(super) const RESERVED_PARTS: usize = 1024;
 impl Frame {
     /// Empties its lists, to be filled again.
     pub fn clear(&mut self) {
-        fn empty<T>(list: &mut Vec<T>, room: usize) {
+        fn reset<T>(list: &mut Vec<T>, capacity: usize) {
             list.clear();
-            list.reserve(room);
+            list.reserve(capacity);
         }
         let ViewmodelLayer { parts, sprites, .. } = &mut self.viewmodel;
         for it in [&mut self.dynamic_instances, &mut self.shadow_casters, parts] {
-            empty(it, RESERVED_PARTS);
+            reset(it, RESERVED_PARTS);
         }
         for it in [&mut self.sprites, sprites] {
-            empty(it, RESERVED_SPRITES);
+            reset(it, RESERVED_SPRITES);
         }
-        empty(&mut self.lights, RESERVED_PARTS);
+        reset(&mut self.lights, RESERVED_PARTS);
         self.static_batches.clear();
     }
 

@@ -30,7 +30,7 @@ pub struct Gpu {
 impl Gpu {
     pub fn open(
         AdapterCandidate { instance, adapter }: AdapterCandidate,
-        choices: Vec<String>,
+        adapter_labels: Vec<String>,
     ) -> Result<Self> {
         let timing = wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS
@@ -42,20 +42,20 @@ impl Gpu {
             ..Default::default()
         }))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let on_error = fault.clone();
-        let on_loss = fault.clone();
+        let first_error = Arc::new(OnceLock::new());
+        let on_error = first_error.clone();
+        let on_loss = first_error.clone();
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(format!("{error}")))));
-        device.set_device_lost_callback(move |_, why| {
-            drop(on_loss.set(format!("the device was lost: {why}")))
+        device.set_device_lost_callback(move |_, reason| {
+            drop(on_loss.set(format!("the device was lost: {reason}")))
         });
-        Ok(Self { instance, adapter, device, queue, adapter_labels: choices, first_error: fault })
+        Ok(Self { instance, adapter, device, queue, adapter_labels, first_error })
     }
 
     /// Fails once the device has reported a validation error, run out of memory or been lost.
     pub(super) fn check(&self) -> Result<()> {
         match self.first_error.get() {
-            Some(fault) => Err(GpuFailure(fault.clone()).into()),
+            Some(first_error) => Err(GpuFailure(first_error.clone()).into()),
             None => Ok(()),
         }
     }
@@ -63,7 +63,7 @@ impl Gpu {
     pub(super) fn wait(&self) -> Result<()> {
         let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
         self.check()?;
-        Ok(polled.map(drop).map_err(|why| GpuFailure(why.to_string()))?)
+        Ok(polled.map(drop).map_err(|reason| GpuFailure(reason.to_string()))?)
     }
 
     pub fn simulate_device_loss(&self) {
@@ -103,11 +103,11 @@ impl Gpu {
 
 fn default_tier(kind: DeviceType, name: &str) -> QualityTier {
     // Apple's GPUs all count as integrated, though the larger ones match a discrete card.
-    let is_apples = kind == DeviceType::IntegratedGpu && name.starts_with("Apple M");
+    let is_apple = kind == DeviceType::IntegratedGpu && name.starts_with("Apple M");
     let is_large = name.split(' ').any(|word| matches!(word, "Pro" | "Max" | "Ultra"));
-    if kind == DeviceType::DiscreteGpu || (is_apples && is_large) {
+    if kind == DeviceType::DiscreteGpu || (is_apple && is_large) {
         QualityTier::High
-    } else if is_apples {
+    } else if is_apple {
         QualityTier::Medium
     } else {
         QualityTier::Low

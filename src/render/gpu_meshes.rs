@@ -20,28 +20,32 @@ pub struct GpuMeshes {
 impl GpuMeshes {
     pub fn new(
         gpu: &Gpu,
-        bindings: &BindGroupLayouts,
-        all: &MeshGeometry,
-        skins: &[Material],
+        layouts: &BindGroupLayouts,
+        geometry: &MeshGeometry,
+        materials: &[Material],
     ) -> Result<Self> {
         let buffer = |label: &str, contents: &[u8], usage: BufferUsages| {
-            let most = gpu.device.limits().max_buffer_size;
+            let max_size = gpu.device.limits().max_buffer_size;
             ensure!(
-                contents.len() as u64 <= most,
+                contents.len() as u64 <= max_size,
                 "the scene's {label} take over {} MiB, which is the most that one buffer holds",
-                most >> 20
+                max_size >> 20
             );
             let descriptor =
                 wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
             Ok(gpu.device.create_buffer_init(&descriptor))
         };
-        let vertices = bytemuck::cast_slice(&all.vertices);
-        let places = bytemuck::cast_slice(&all.uvs);
+        let vertices = bytemuck::cast_slice(&geometry.vertices);
+        let uvs = bytemuck::cast_slice(&geometry.uvs);
         Ok(Self {
             vertices: buffer("vertices", vertices, BufferUsages::VERTEX)?,
-            uvs: buffer("texture coordinates", places, BufferUsages::VERTEX)?,
-            indices: buffer("indices", bytemuck::cast_slice(&all.indices), BufferUsages::INDEX)?,
-            materials: GpuMaterials::new(gpu, bindings, skins),
+            uvs: buffer("texture coordinates", uvs, BufferUsages::VERTEX)?,
+            indices: buffer(
+                "indices",
+                bytemuck::cast_slice(&geometry.indices),
+                BufferUsages::INDEX,
+            )?,
+            materials: GpuMaterials::new(gpu, layouts, materials),
         })
     }
 

@@ -131,28 +131,29 @@ impl FrameQueries {
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
     }
 
-    fn read_into(&self, sample: &mut FrameSample, nanoseconds_a_tick: f32) {
+    fn read_into(&self, sample: &mut FrameSample, nanoseconds_per_tick: f32) {
         if let Ok(bytes) = self.readback.get_mapped_range(..) {
             let (words, _) = bytes.as_chunks::<8>();
             let words: Vec<u64> = words.iter().copied().map(u64::from_ne_bytes).collect();
-            let (stamps, counts) = words.split_at(COUNTS_OFFSET as usize / size_of::<u64>());
+            let (timestamps, counts) = words.split_at(COUNTS_OFFSET as usize / size_of::<u64>());
             let passes = MAX_PASSES.min(sample.passes.len() as u32);
             let first = self.written_queries(passes).start;
-            let stamps = &stamps[..self.written_queries(passes).len()];
+            let timestamps = &timestamps[..self.written_queries(passes).len()];
             for ((pass, index), counts) in
                 sample.passes.iter_mut().zip(0..passes).zip(counts.chunks(2))
             {
-                let ends = &self.pass_queries(index).map(|query| stamps[(query - first) as usize]);
+                let ends =
+                    &self.pass_queries(index).map(|query| timestamps[(query - first) as usize]);
                 pass.gpu_start_ms =
-                    elapsed_ms(&[stamps[0], ends[0]], nanoseconds_a_tick).unwrap_or_default();
-                pass.gpu_ms = elapsed_ms(ends, nanoseconds_a_tick);
+                    elapsed_ms(&[timestamps[0], ends[0]], nanoseconds_per_tick).unwrap_or_default();
+                pass.gpu_ms = elapsed_ms(ends, nanoseconds_per_tick);
                 pass.invocations = self
                     .statistics_queries(0)
                     .map(|_| ShaderInvocations { vertex: counts[0], fragment: counts[1] });
             }
             sample.gpu_ms = elapsed_ms(
-                if self.spans_frame { &stamps[..2] } else { stamps },
-                nanoseconds_a_tick,
+                if self.spans_frame { &timestamps[..2] } else { timestamps },
+                nanoseconds_per_tick,
             );
         }
         self.readback.unmap();
@@ -161,11 +162,12 @@ impl FrameQueries {
 
 /// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all,
 /// and Metal gives `u64::MAX` for one that it could not take.
-fn elapsed_ms(stamps: &[u64], nanoseconds_a_tick: f32) -> Option<f32> {
-    let &start = stamps.first()?;
-    let &end = stamps.last()?;
+fn elapsed_ms(timestamps: &[u64], nanoseconds_per_tick: f32) -> Option<f32> {
+    let &start = timestamps.first()?;
+    let &end = timestamps.last()?;
     (start != 0 && end > start && end != u64::MAX).then(|| {
-        ((end - start) as f64 * f64::from(nanoseconds_a_tick) / NANOSECONDS_PER_MILLISECOND) as f32
+        ((end - start) as f64 * f64::from(nanoseconds_per_tick) / NANOSECONDS_PER_MILLISECOND)
+            as f32
     })
 }
 
@@ -197,9 +199,9 @@ impl GpuTimer {
         }
     }
 
-    pub fn take_queries(&mut self, scrutiny: GpuQueryLevel) -> Option<FrameQueries> {
-        let stamps = self.free.pop_if(|_| scrutiny != GpuQueryLevel::Off)?;
-        Some(FrameQueries { wants_counts: scrutiny == GpuQueryLevel::TimesAndCounts, ..stamps })
+    pub fn take_queries(&mut self, level: GpuQueryLevel) -> Option<FrameQueries> {
+        let queries = self.free.pop_if(|_| level != GpuQueryLevel::Off)?;
+        Some(FrameQueries { wants_counts: level == GpuQueryLevel::TimesAndCounts, ..queries })
     }
 
     /// For what the CPU spends on the newest frame after submitting it.
@@ -210,14 +212,14 @@ impl GpuTimer {
     }
 
     /// Call once the frame has been submitted.
-    pub fn track(&mut self, gpu: &Gpu, sample: FrameSample, stamps: Option<FrameQueries>) {
+    pub fn track(&mut self, gpu: &Gpu, sample: FrameSample, queries: Option<FrameQueries>) {
         let is_drawn = Arc::new(OnceLock::new());
         let flag = is_drawn.clone();
         gpu.queue.on_submitted_work_done(move || *flag.get_or_init(|| ()));
         let is_mapped = Arc::default();
         self.in_flight.push_back(FrameInFlight {
             sample,
-            queries: stamps,
+            queries,
             is_drawn,
             is_resolved: false,
             is_mapped,
@@ -229,16 +231,16 @@ impl GpuTimer {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("resolve queries") };
         let mut encoder = None;
         for frame in &mut self.in_flight {
-            let Some(stamps) = &frame.queries else { continue };
+            let Some(queries) = &frame.queries else { continue };
             if frame.is_resolved || frame.is_drawn.get().is_none() {
                 continue;
             }
             frame.is_resolved = true;
             let encoder = encoder.get_or_insert_with(|| device.create_command_encoder(&descriptor));
-            stamps.resolve(encoder, frame.sample.passes.len());
+            queries.resolve(encoder, frame.sample.passes.len());
             let flag = frame.is_mapped.clone();
             encoder.map_buffer_on_submit(
-                &stamps.readback,
+                &queries.readback,
                 wgpu::MapMode::Read,
                 ..,
                 move |result| {
@@ -253,13 +255,13 @@ impl GpuTimer {
     pub fn pop_finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
         let is_done =
             |frame: &mut FrameInFlight| frame.queries.is_none() || frame.is_mapped.get().is_some();
-        let FrameInFlight { mut sample, queries: stamps, is_mapped, .. } =
+        let FrameInFlight { mut sample, queries, is_mapped, .. } =
             self.in_flight.pop_front_if(is_done)?;
-        if let Some(stamps) = stamps {
+        if let Some(queries) = queries {
             if is_mapped.get() == Some(&true) {
-                stamps.read_into(&mut sample, gpu.queue.get_timestamp_period());
+                queries.read_into(&mut sample, gpu.queue.get_timestamp_period());
             }
-            self.free.push(stamps);
+            self.free.push(queries);
         }
         Some(sample)
     }
@@ -274,7 +276,7 @@ mod tests {
         assert_eq!(elapsed_ms(&[1_000_000, 2_000_000], 2.0), Some(2.0));
         assert_eq!(
             [&[0, 0][..], &[9, u64::MAX], &[0, 9], &[9, 9], &[9, 3], &[]]
-                .map(|stamps| elapsed_ms(stamps, 1.0)),
+                .map(|queries| elapsed_ms(queries, 1.0)),
             [None; 6]
         );
     }

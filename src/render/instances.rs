@@ -24,14 +24,14 @@ impl GpuMeshInstance {
         attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32],
     };
 
-    pub fn new(placed: &MeshInstance, lights: u32) -> Self {
-        let tint_and_heat = (placed.tint / 2.0).extend(placed.heat) * 255.0;
+    pub fn new(instance: &MeshInstance, light_mask: u32) -> Self {
+        let tint_and_heat = (instance.tint / 2.0).extend(instance.heat) * 255.0;
         Self {
-            position: placed.position.into(),
-            scale: placed.scale.into(),
-            rotation: placed.rotation.into(),
-            tint_and_heat: tint_and_heat.round().to_array().map(|share| share as u8),
-            light_mask: lights,
+            position: instance.position.into(),
+            scale: instance.scale.into(),
+            rotation: instance.rotation.into(),
+            tint_and_heat: tint_and_heat.round().to_array().map(|value| value as u8),
+            light_mask,
         }
     }
 }

@@ -20,19 +20,19 @@ const FADE_FROM: f32 = 0.75;
 pub struct VisibleLights(Vec<PunctualLight>);
 
 impl VisibleLights {
-    pub fn select(&mut self, all: &[PunctualLight], view: &RenderView, sight: &Frustum) {
+    pub fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
         let distance = |light: &PunctualLight| {
             let from_focus =
                 view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
             light.position.distance(view.position).min(from_focus) / light.range
         };
-        let sphere = |light: &PunctualLight| Aabb {
+        let bounds = |light: &PunctualLight| Aabb {
             min: light.position - light.range,
             max: light.position + light.range,
         };
         self.0.clear();
-        self.0.reserve(all.len().max(RESERVED_PARTS));
-        self.0.extend(all.iter().filter(|light| sight.intersects(sphere(light))));
+        self.0.reserve(lights.len().max(RESERVED_PARTS));
+        self.0.extend(lights.iter().filter(|light| frustum.intersects(bounds(light))));
         self.0.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
         if let Some(dropped) = self.0.get(MAX_LIGHTS).map(distance) {
             self.0.truncate(MAX_LIGHTS);
@@ -74,10 +74,10 @@ impl VisibleLights {
         })
     }
 
-    fn mask(&self, has: impl Fn(&PunctualLight) -> bool) -> u32 {
+    fn mask(&self, includes: impl Fn(&PunctualLight) -> bool) -> u32 {
         (0..)
             .zip(&self.0)
-            .filter(|(_, light)| has(light))
+            .filter(|(_, light)| includes(light))
             .fold(0, |mask, (bit, _)| mask | (1 << bit))
     }
 }
@@ -90,7 +90,7 @@ mod tests {
 
     const VIEW: fn() -> RenderView = || RenderView { tan_half_fov: 1.0, ..Default::default() };
 
-    fn chosen(places: impl IntoIterator<Item = Vec3>) -> VisibleLights {
+    fn select(positions: impl IntoIterator<Item = Vec3>) -> VisibleLights {
         let lamp = |position| PunctualLight {
             position,
             color: Vec3::ONE,
@@ -98,16 +98,16 @@ mod tests {
             direction: Vec3::Y,
             cos_half_angle: -1.0,
         };
-        let sight =
+        let frustum =
             Frustum::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
         let mut lights = VisibleLights::default();
-        lights.select(&places.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &sight);
+        lights.select(&positions.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &frustum);
         lights
     }
 
     #[test]
     fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
-        let lights = chosen((-60..60).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0)));
+        let lights = select((-60..60).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0)));
         let first = lights.0[0];
         let last = lights.0[MAX_LIGHTS - 1];
         assert_eq!((lights.0.len(), first.position.z, last.position.z), (MAX_LIGHTS, -5.0, -315.0));
@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_small_light_is_in_only_the_bands_that_it_covers() {
         // Half way to the right edge and to the top, on a boundary between two bands.
-        let bands = chosen([Vec3::new(50.0, 50.0, -100.0)]).band_masks(&VIEW(), 1.0);
+        let bands = select([Vec3::new(50.0, 50.0, -100.0)]).band_masks(&VIEW(), 1.0);
         let lit = bands
             .map(|masks| (0..LIGHT_BANDS).filter(|&band| masks[band] == 1).collect::<Vec<_>>());
         assert_eq!(lit, [[23, 24], [7, 8]]);

@@ -28,21 +28,22 @@ struct TextureUploader<'a> {
 }
 
 impl GpuMaterials {
-    pub fn new(gpu: &Gpu, bindings: &BindGroupLayouts, skins: &[Material]) -> Self {
+    pub fn new(gpu: &Gpu, layouts: &BindGroupLayouts, materials: &[Material]) -> Self {
         let image = Arc::new(RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])));
         let white = MaterialTexture { image, wrap: [WrapMode::Clamp; 2], nearest_filter: true };
         let mut uploader = TextureUploader { gpu, views: HashMap::new(), bytes: 0 };
-        let groups = skins.iter().map(|skin| {
-            let cutoff = if let AlphaMode::Mask(cutoff) = skin.alpha_mode { cutoff } else { 0.0 };
+        let groups = materials.iter().map(|material| {
+            let cutoff =
+                if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { 0.0 };
             let uniform = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("skin"),
-                contents: bytemuck::bytes_of(&skin.emissive.extend(cutoff)),
+                label: Some("material"),
+                contents: bytemuck::bytes_of(&material.emissive.extend(cutoff)),
                 usage: wgpu::BufferUsages::UNIFORM,
             });
-            let textures = [&skin.base_texture, &skin.emissive_texture]
+            let textures = [&material.base_texture, &material.emissive_texture]
                 .map(|it| it.as_ref().unwrap_or(&white));
             let textures = textures.map(|it| (uploader.upload(&it.image), create_sampler(gpu, it)));
-            bindings.bind_material(&gpu.device, &uniform, &textures)
+            layouts.bind_material(&gpu.device, &uniform, &textures)
         });
         Self { bind_groups: groups.collect(), bytes: uploader.bytes }
     }
@@ -54,14 +55,14 @@ impl TextureUploader<'_> {
         let upload = || {
             let mut levels = mipmaps(image);
             // One that is too large for the device starts at a smaller level.
-            let most = device.limits().max_texture_dimension_2d;
-            levels.retain(|level| level.width().max(level.height()) <= most);
+            let max_size = device.limits().max_texture_dimension_2d;
+            levels.retain(|level| level.width().max(level.height()) <= max_size);
             let (width, height) = levels[0].dimensions();
             let data =
                 levels.iter().map(|level| level.as_raw().as_slice()).collect::<Vec<_>>().concat();
             *bytes += data.len() as u64;
             let descriptor = wgpu::TextureDescriptor {
-                label: Some("skin"),
+                label: Some("material"),
                 size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
                 mip_level_count: levels.len() as u32,
                 sample_count: 1,
@@ -72,7 +73,7 @@ impl TextureUploader<'_> {
             };
             let texture =
                 device.create_texture_with_data(queue, &descriptor, Default::default(), &data);
-            super::offscreen::create_view(&texture, "skin")
+            super::offscreen::create_view(&texture, "material")
         };
         views.entry(Arc::as_ptr(image)).or_insert_with(upload).clone()
     }
@@ -89,16 +90,17 @@ fn mipmaps(image: &RgbaImage) -> Vec<Cow<'_, RgbaImage>> {
 /// Averages light, not bytes, and by alpha, so that a cut-out gets no fringe from what is cut away.
 fn downsample(image: &RgbaImage) -> RgbaImage {
     /// Keeps the colour of wholly clear pixels, which an opaque skin still shows.
-    const LEAST_WEIGHT: f32 = 1e-3;
-    static LIGHT: LazyLock<[f32; 256]> =
+    const MIN_WEIGHT: f32 = 1e-3;
+    static SRGB_TO_LINEAR: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|byte| Srgb([byte as u8; 3]).to_linear().x));
     let (width, height) = image.dimensions();
     RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
         let weighted = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
             let Rgba(bytes) =
                 image[((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))];
-            let light = Vec4::from(bytes.map(|byte| LIGHT[usize::from(byte)])).with_w(1.0);
-            light * (f32::from(bytes[3]) + LEAST_WEIGHT)
+            let linear =
+                Vec4::from(bytes.map(|byte| SRGB_TO_LINEAR[usize::from(byte)])).with_w(1.0);
+            linear * (f32::from(bytes[3]) + MIN_WEIGHT)
         });
         let sum: Vec4 = weighted.iter().sum();
         let Srgb([red, green, blue]) = Srgb::from_linear(sum.truncate() / sum.w);
@@ -115,7 +117,7 @@ fn create_sampler(gpu: &Gpu, texture: &MaterialTexture) -> wgpu::Sampler {
     // A software adapter can take seconds over one anisotropic surface seen edge-on.
     let is_isotropic = texture.nearest_filter || gpu.describe().software;
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        label: Some("skin"),
+        label: Some("material"),
         address_mode_u,
         address_mode_v,
         mag_filter: if texture.nearest_filter { FilterMode::Nearest } else { FilterMode::Linear },

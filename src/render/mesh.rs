@@ -26,17 +26,17 @@ impl StaticScene {
     }
 
     /// The cheapest style that shows `skin`.
-    pub fn mesh_material(&mut self, skin: &Material) -> MeshMaterial {
-        match skin.alpha_mode {
-            _ if skin.is_plain() => MeshMaterial::VertexColored,
-            AlphaMode::Opaque => MeshMaterial::Textured(self.add_material(skin.clone())),
-            AlphaMode::Mask(_) => MeshMaterial::Masked(self.add_material(skin.clone())),
-            AlphaMode::Blend => MeshMaterial::Blended(self.add_material(skin.clone())),
+    pub fn mesh_material(&mut self, material: &Material) -> MeshMaterial {
+        match material.alpha_mode {
+            _ if material.is_plain() => MeshMaterial::VertexColored,
+            AlphaMode::Opaque => MeshMaterial::Textured(self.add_material(material.clone())),
+            AlphaMode::Mask(_) => MeshMaterial::Masked(self.add_material(material.clone())),
+            AlphaMode::Blend => MeshMaterial::Blended(self.add_material(material.clone())),
         }
     }
 
-    pub fn add_material(&mut self, skin: Material) -> MaterialId {
-        self.materials.push(skin);
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        self.materials.push(material);
         MaterialId(self.materials.len() - 1)
     }
 }
@@ -89,16 +89,10 @@ impl Mesh {
         name: &str,
         kind: GeometryCategory,
         geometry: MeshGeometry,
-        style: MeshMaterial,
+        material: MeshMaterial,
     ) -> Self {
-        let levels = vec![MeshLod { range: LodRange::UNLIMITED, geometry }];
-        Self {
-            name: name.into(),
-            kind,
-            lods: levels,
-            casts_shadow: !style.is_transparent(),
-            material: style,
-        }
+        let lods = vec![MeshLod { range: LodRange::UNLIMITED, geometry }];
+        Self { name: name.into(), kind, lods, casts_shadow: !material.is_transparent(), material }
     }
 }
 
@@ -149,12 +143,8 @@ pub struct MeshGeometry {
 
 impl MeshGeometry {
     /// Triangles, wound anticlockwise, whose `indices` are all within `vertices`.
-    pub fn indexed(
-        vertices: Vec<MeshVertex>,
-        texture_places: Vec<Vec4>,
-        indices: Vec<u32>,
-    ) -> Self {
-        Self { vertices, uvs: texture_places, indices }
+    pub fn indexed(vertices: Vec<MeshVertex>, uvs: Vec<Vec4>, indices: Vec<u32>) -> Self {
+        Self { vertices, uvs, indices }
     }
 
     /// For a style that has a skin, but no picture in it.
@@ -178,15 +168,15 @@ impl MeshGeometry {
     }
 
     /// Gives the vertices that were last added their places in the textures.
-    pub fn push_uvs(&mut self, places: impl IntoIterator<Item = Vec4>) {
-        self.uvs.extend(places);
+    pub fn push_uvs(&mut self, uvs: impl IntoIterator<Item = Vec4>) {
+        self.uvs.extend(uvs);
     }
 
     /// Adds a convex polygon, wound anticlockwise.
-    pub fn push_polygon(&mut self, corners: impl IntoIterator<Item = MeshVertex>) {
+    pub fn push_polygon(&mut self, vertices: impl IntoIterator<Item = MeshVertex>) {
         let first = self.vertices.len() as u32;
-        self.vertices.extend(corners);
+        self.vertices.extend(vertices);
         let last = self.vertices.len() as u32;
-        self.indices.extend((first + 2..last).flat_map(|corner| [first, corner - 1, corner]));
+        self.indices.extend((first + 2..last).flat_map(|index| [first, index - 1, index]));
     }
 }

@@ -57,7 +57,7 @@ pub struct RegisteredMesh {
 impl RegisteredMesh {
     /// How far away it is drawn at all.
     pub fn range(&self) -> LodRange {
-        self.lods.last().map_or(LodRange::cover(0.0), |level| level.range)
+        self.lods.last().map_or(LodRange::cover(0.0), |lod| lod.range)
     }
 
     /// The clusters to draw and the share of its height that is left, or `None` beyond the last level.
@@ -71,8 +71,9 @@ impl RegisteredMesh {
             |it: &&RegisteredLod| distance < it.range.max_distance(detail) && it.error <= tolerance;
         let clusters = &self.lods.iter().find(fits)?.clusters;
         let end = self.range().max_distance(detail);
-        let left = if end.is_finite() { smoothstep(end, end * SHRINK_FROM, distance) } else { 1.0 };
-        (left > 0.0).then(|| (clusters.clone(), left))
+        let height_scale =
+            if end.is_finite() { smoothstep(end, end * SHRINK_FROM, distance) } else { 1.0 };
+        (height_scale > 0.0).then(|| (clusters.clone(), height_scale))
     }
 }
 
@@ -96,27 +97,28 @@ pub struct MeshRegistry {
 
 impl MeshRegistry {
     /// Also returns every mesh's geometry in one, which the clusters' indices refer to.
-    pub fn new(scenery: &StaticScene) -> (Self, MeshGeometry) {
-        let mut stock = Self::default();
-        let mut all = MeshGeometry::default();
-        for mesh in scenery.meshes.iter() {
-            stock.add_mesh(mesh, &mut all);
+    pub fn new(scene: &StaticScene) -> (Self, MeshGeometry) {
+        let mut registry = Self::default();
+        let mut merged = MeshGeometry::default();
+        for mesh in scene.meshes.iter() {
+            registry.add_mesh(mesh, &mut merged);
         }
-        stock.has_sway = all.vertices.iter().any(|vertex| vertex.position_and_sway().w != 0.0);
+        registry.has_sway =
+            merged.vertices.iter().any(|vertex| vertex.position_and_sway().w != 0.0);
         let props =
-            scenery.props.iter().map(|it| (stock.with_bounds(it), stock.mesh(it.mesh).range()));
-        stock.grid = CullGrid::new(props);
-        (stock, all)
+            scene.props.iter().map(|it| (registry.with_bounds(it), registry.mesh(it.mesh).range()));
+        registry.grid = CullGrid::new(props);
+        (registry, merged)
     }
 
     pub fn mesh(&self, id: MeshId) -> &RegisteredMesh {
         &self.meshes[id.0]
     }
 
-    pub fn with_bounds(&self, placed: &MeshInstance) -> BoundedInstance {
+    pub fn with_bounds(&self, instance: &MeshInstance) -> BoundedInstance {
         BoundedInstance {
-            instance: *placed,
-            volume: self.mesh(placed.mesh).volume.transformed(placed.transform()),
+            instance: *instance,
+            volume: self.mesh(instance.mesh).volume.transformed(instance.transform()),
         }
     }
 
@@ -127,63 +129,63 @@ impl MeshRegistry {
     /// Those of `prop` that are in `sight`, at the level that its distance calls for.
     pub fn visible_clusters(
         &self,
-        prop: &BoundedInstance,
-        sight: &Frustum,
+        bounded: &BoundedInstance,
+        frustum: &Frustum,
     ) -> impl Iterator<Item = VisibleCluster> {
-        let level = sight.select_lod(self.mesh(prop.instance.mesh), prop);
-        let (clusters, height) = level.unwrap_or_default();
-        let placed = MeshInstance {
-            scale: prop.instance.scale * Vec3::new(1.0, height, 1.0),
-            ..prop.instance
+        let lod = frustum.select_lod(self.mesh(bounded.instance.mesh), bounded);
+        let (clusters, height) = lod.unwrap_or_default();
+        let instance = MeshInstance {
+            scale: bounded.instance.scale * Vec3::new(1.0, height, 1.0),
+            ..bounded.instance
         };
         let is_whole = clusters.len() == 1;
         clusters.filter_map(move |index| {
-            let hull = if is_whole {
-                prop.volume
+            let volume = if is_whole {
+                bounded.volume
             } else {
-                self.clusters[index].volume.transformed(placed.transform())
+                self.clusters[index].volume.transformed(instance.transform())
             };
-            (is_whole || sight.intersects(hull.bounds)).then_some(VisibleCluster {
-                instance: placed,
+            (is_whole || frustum.intersects(volume.bounds)).then_some(VisibleCluster {
+                instance,
                 cluster: MeshClusterId(index),
-                volume: hull,
+                volume,
             })
         })
     }
 
-    fn add_mesh(&mut self, mesh: &Mesh, all: &mut MeshGeometry) {
-        let mut levels = Vec::new();
+    fn add_mesh(&mut self, mesh: &Mesh, merged: &mut MeshGeometry) {
+        let mut lods = Vec::new();
         // What little there is to see of a person matters.
-        let may_reduce = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
-        for MeshLod { range: reach, geometry } in &mesh.lods {
-            let start = levels.len();
-            let reductions = if may_reduce { generate_lods(geometry) } else { Vec::new() };
+        let may_simplify = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
+        for MeshLod { range, geometry } in &mesh.lods {
+            let start = lods.len();
+            let simplified = if may_simplify { generate_lods(geometry) } else { Vec::new() };
             for (error, geometry) in [(0.0, geometry)]
                 .into_iter()
-                .chain(reductions.iter().map(|it| (it.error, &it.geometry)))
+                .chain(simplified.iter().map(|it| (it.error, &it.geometry)))
             {
                 let first = self.clusters.len();
-                let first_index = all.indices.len();
-                all.append(geometry);
-                let (triangles, _) = all.indices[first_index..].as_chunks_mut();
+                let first_index = merged.indices.len();
+                merged.append(geometry);
+                let (triangles, _) = merged.indices[first_index..].as_chunks_mut();
                 self.add_clusters(
                     mesh,
-                    levels.len(),
-                    &all.vertices,
+                    lods.len(),
+                    &merged.vertices,
                     triangles,
                     (first_index as u32, 0),
                 );
-                levels.insert(
+                lods.insert(
                     start,
-                    RegisteredLod { range: *reach, error, clusters: first..self.clusters.len() },
+                    RegisteredLod { range: *range, error, clusters: first..self.clusters.len() },
                 );
             }
         }
-        let vertices = mesh.lods.iter().flat_map(|level| &level.geometry.vertices);
-        let hull = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
+        let vertices = mesh.lods.iter().flat_map(|lod| &lod.geometry.vertices);
+        let volume = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
         self.meshes.push(RegisteredMesh {
-            volume: hull,
-            lods: levels,
+            volume,
+            lods,
             casts_shadow: mesh.casts_shadow,
             material: mesh.material,
         });
@@ -193,50 +195,52 @@ impl MeshRegistry {
     fn add_clusters(
         &mut self,
         mesh: &Mesh,
-        coarseness: usize,
+        lod: usize,
         vertices: &[MeshVertex],
         triangles: &mut [[u32; 3]],
-        (start, halvings): (u32, u32),
+        (start, depth): (u32, u32),
     ) {
         let vertex = |index: &u32| &vertices[*index as usize];
-        let middle = |triangle: &[u32; 3]| {
+        let centroid = |triangle: &[u32; 3]| {
             triangle.iter().map(|it| vertex(it).position_and_sway().xyz()).sum::<Vec3>() / 3.0
         };
-        let size = Aabb::from_points(triangles.iter().map(middle)).half_extents() * 2.0;
+        let size = Aabb::from_points(triangles.iter().map(centroid)).half_extents() * 2.0;
         // What is blended relies on its own order, and clouds are never partly hidden for long.
-        let is_solid = !mesh.material.is_transparent() && mesh.kind != GeometryCategory::Clouds;
-        if is_solid
-            && halvings < MAX_SPLIT_DEPTH
+        let is_splittable =
+            !mesh.material.is_transparent() && mesh.kind != GeometryCategory::Clouds;
+        if is_splittable
+            && depth < MAX_SPLIT_DEPTH
             && size.max_element() > MAX_CLUSTER_LENGTH
             && triangles.len() > MAX_CLUSTER_TRIANGLES
         {
             let axis = size.max_position();
             let half = triangles.len() / 2;
-            triangles
-                .select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+            triangles.select_nth_unstable_by(half, |a, b| {
+                centroid(a)[axis].total_cmp(&centroid(b)[axis])
+            });
             let (low, high) = triangles.split_at_mut(half);
-            self.add_clusters(mesh, coarseness, vertices, low, (start, halvings + 1));
+            self.add_clusters(mesh, lod, vertices, low, (start, depth + 1));
             return self.add_clusters(
                 mesh,
-                coarseness,
+                lod,
                 vertices,
                 high,
-                (start + 3 * half as u32, halvings + 1),
+                (start + 3 * half as u32, depth + 1),
             );
         }
         let first = self.occluders.len();
-        if is_solid && !matches!(mesh.material, MeshMaterial::Masked(_)) {
+        if is_splittable && !matches!(mesh.material, MeshMaterial::Masked(_)) {
             self.occluders.extend(OccluderTriangle::largest_of(vertices, triangles));
         }
-        let corners = triangles.as_flattened().iter().map(vertex);
+        let cluster_vertices = triangles.as_flattened().iter().map(vertex);
         self.clusters.push(MeshCluster {
             name: mesh.name.clone(),
             indices: start..start + 3 * triangles.len() as u32,
             material: mesh.material,
             kind: mesh.kind,
-            lod: coarseness,
-            shading_models: ShadingModelSet::of(corners.clone()),
-            volume: BoundingVolume::around(corners.flat_map(MeshVertex::sway_extremes)),
+            lod,
+            shading_models: ShadingModelSet::of(cluster_vertices.clone()),
+            volume: BoundingVolume::around(cluster_vertices.flat_map(MeshVertex::sway_extremes)),
             occluders: first..self.occluders.len(),
         });
     }

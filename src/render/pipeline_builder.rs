@@ -89,8 +89,8 @@ impl PipelineDesc {
         Self { vertex, ..self }
     }
 
-    pub fn with_overrides(self, switches: &'static [&'static str]) -> Self {
-        Self { overrides: switches, ..self }
+    pub fn with_overrides(self, overrides: &'static [&'static str]) -> Self {
+        Self { overrides, ..self }
     }
 
     /// Adds one to red in place of any colour: it is premultiplied, with no alpha.
@@ -109,9 +109,9 @@ impl PipelineDesc {
     }
 
     /// The `override` constants that it sets, of those that the shader's `source` declares.
-    pub fn constants(&self, variant: &PipelineOptions, source: &str) -> Vec<(&'static str, f64)> {
+    pub fn constants(&self, options: &PipelineOptions, source: &str) -> Vec<(&'static str, f64)> {
         let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
-        let shared = variant.constants.into_iter().filter(is_declared);
+        let shared = options.constants.into_iter().filter(is_declared);
         shared.chain(self.overrides.iter().map(|name| (*name, 1.0))).collect()
     }
 }
@@ -130,60 +130,54 @@ pub struct PipelineBuilder<'a> {
 impl<'a> PipelineBuilder<'a> {
     pub fn new(
         device: &'a wgpu::Device,
-        bindings: &'a BindGroupLayouts,
+        layouts: &'a BindGroupLayouts,
         shaders: &'a AssetFolder,
-        variant: PipelineOptions,
+        options: PipelineOptions,
     ) -> Self {
-        Self {
-            device,
-            options: variant,
-            built: Vec::new(),
-            layouts: bindings,
-            shaders,
-            modules: HashMap::new(),
-        }
+        Self { device, options, built: Vec::new(), layouts, shaders, modules: HashMap::new() }
     }
 
-    pub fn build(&mut self, recipe: PipelineDesc) -> Result<RenderPipeline> {
-        self.compile(recipe.shader)?;
-        self.built.push(recipe);
-        let (source, module) = &self.modules[recipe.shader];
-        let constants = &recipe.constants(&self.options, source);
-        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    pub fn build(&mut self, desc: PipelineDesc) -> Result<RenderPipeline> {
+        self.compile(desc.shader)?;
+        self.built.push(desc);
+        let (source, module) = &self.modules[desc.shader];
+        let constants = &desc.constants(&self.options, source);
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let target = |format: TextureFormat| {
-            let write_mask = if recipe.fragment == Some(DEPTH_ONLY) {
+            let write_mask = if desc.fragment == Some(DEPTH_ONLY) {
                 ColorWrites::empty()
             } else {
                 ColorWrites::ALL
             };
-            Some(wgpu::ColorTargetState { format, blend: recipe.blend, write_mask })
+            Some(wgpu::ColorTargetState { format, blend: desc.blend, write_mask })
         };
-        let targets = &Vec::from_iter(recipe.color.map(target));
-        let is_skinned = recipe.input == VertexInput::TexturedMeshes;
+        let targets = &Vec::from_iter(desc.color.map(target));
+        let is_textured = desc.input == VertexInput::TexturedMeshes;
         let cull_mode =
-            (is_skinned || recipe.input == VertexInput::Meshes).then_some(wgpu::Face::Back);
+            (is_textured || desc.input == VertexInput::Meshes).then_some(wgpu::Face::Back);
         Ok(self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&recipe.label()),
-            layout: Some(if is_skinned {
+            label: Some(&desc.label()),
+            layout: Some(if is_textured {
                 &self.layouts.textured_pipeline_layout
             } else {
                 &self.layouts.pipeline_layout
             }),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(recipe.vertex),
-                compilation_options: options.clone(),
-                buffers: recipe.input.buffers(),
+                entry_point: Some(desc.vertex),
+                compilation_options: compilation_options.clone(),
+                buffers: desc.input.buffers(),
             },
-            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+            fragment: desc.fragment.map(|entry| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
-                compilation_options: options,
+                compilation_options,
                 targets,
             }),
             primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-            depth_stencil: recipe.depth.state(),
-            multisample: wgpu::MultisampleState { count: recipe.samples, ..Default::default() },
+            depth_stencil: desc.depth.state(),
+            multisample: wgpu::MultisampleState { count: desc.samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         }))

@@ -24,7 +24,7 @@ pub struct PipelineOptions {
 }
 
 impl PipelineOptions {
-    pub fn new(graphics: &GraphicsSettings, diagnosis: DebugView) -> Self {
+    pub fn new(graphics: &GraphicsSettings, debug_view: DebugView) -> Self {
         let shadow_taps = match graphics.shadows {
             ShadowQuality::Blobs => 0.0,
             ShadowQuality::Medium => 1.0,
@@ -35,9 +35,9 @@ impl PipelineOptions {
             ("CASCADES", graphics.shadows.cascade_distances().len() as f64),
             ("HAS_SSAO", f64::from(graphics.occlusion == AmbientOcclusionMode::ScreenSpace)),
             ("HAS_BLOOM", f64::from(graphics.bloom)),
-            ("DEBUG_VIEW", f64::from(diagnosis as u8)),
+            ("DEBUG_VIEW", f64::from(debug_view as u8)),
         ];
-        Self { samples: graphics.antialiasing.samples(), debug_view: diagnosis, constants }
+        Self { samples: graphics.antialiasing.samples(), debug_view, constants }
     }
 }
 
@@ -58,12 +58,12 @@ pub struct WorldPipelines {
 }
 
 impl WorldPipelines {
-    pub fn for_mesh(&self, style: MeshMaterial, shading: ShaderVariant) -> &RenderPipeline {
-        match style {
-            MeshMaterial::VertexColored => &self.vertex_colored[shading as usize],
+    pub fn for_mesh(&self, material: MeshMaterial, variant: ShaderVariant) -> &RenderPipeline {
+        match material {
+            MeshMaterial::VertexColored => &self.vertex_colored[variant as usize],
             MeshMaterial::Textured(_) => &self.textured,
             MeshMaterial::Masked(_) => &self.masked,
-            MeshMaterial::Water(_) if shading == ShaderVariant::ManyLights => {
+            MeshMaterial::Water(_) if variant == ShaderVariant::ManyLights => {
                 &self.water_with_lights
             }
             MeshMaterial::Water(_) => &self.water,
@@ -112,22 +112,22 @@ pub struct RenderPipelines {
 
 impl RenderPipelines {
     /// An error leaves the device as it was, so the caller can keep its old pipelines.
-    pub fn build(shop: &mut PipelineBuilder, screen: TextureFormat) -> Result<Self> {
-        let errors = shop.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let pipelines = Self::build_all(shop, screen);
+    pub fn build(builder: &mut PipelineBuilder, screen: TextureFormat) -> Result<Self> {
+        let errors = builder.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let pipelines = Self::build_all(builder, screen);
         match pollster::block_on(errors.pop()) {
             Some(error) => bail!("a shader does not fit its pipeline: {error}"),
             None => pipelines,
         }
     }
 
-    pub fn depth_for(&self, style: MeshMaterial) -> &RenderPipeline {
-        if let MeshMaterial::Masked(_) = style { &self.masked_depth } else { &self.depth }
+    pub fn depth_for(&self, material: MeshMaterial) -> &RenderPipeline {
+        if let MeshMaterial::Masked(_) = material { &self.masked_depth } else { &self.depth }
     }
 
-    fn build_all(shop: &mut PipelineBuilder, screen: TextureFormat) -> Result<Self> {
-        let samples = shop.options.samples;
-        let scope = build_world_pipelines(shop, 1)?;
+    fn build_all(builder: &mut PipelineBuilder, screen: TextureFormat) -> Result<Self> {
+        let samples = builder.options.samples;
+        let scope = build_world_pipelines(builder, 1)?;
         let lens = PipelineDesc {
             depth: DepthMode::Write,
             samples,
@@ -141,69 +141,76 @@ impl RenderPipelines {
         };
         let zoom =
             PipelineDesc { shader: "zoom", depth: DepthMode::Test, ..lens }.with_vertex("vertex");
-        let antialias = PipelineDesc::new("fxaa", screen);
+        let fxaa = PipelineDesc::new("fxaa", screen);
         Ok(Self {
-            options: shop.options,
-            depth: shop.build(PipelineDesc {
+            options: builder.options,
+            depth: builder.build(PipelineDesc {
                 input: VertexInput::Meshes,
                 fragment: None,
                 ..depth
             })?,
-            masked_depth: shop.build(PipelineDesc {
+            masked_depth: builder.build(PipelineDesc {
                 shader: "masked_depth",
                 input: VertexInput::TexturedMeshes,
                 ..depth
             })?,
-            clear_shadow_tiles: shop.build(PipelineDesc {
+            clear_shadow_tiles: builder.build(PipelineDesc {
                 shader: "clear_tiles",
                 fragment: None,
                 depth: DepthMode::Replace,
                 ..depth
             })?,
-            ssao: shop.build(PipelineDesc::new("ssao", HDR_FORMAT))?,
-            ssao_blur: shop.build(PipelineDesc::new("ssao", HDR_FORMAT).with_fragment("blur"))?,
-            main: if samples == 1 { scope.clone() } else { build_world_pipelines(shop, samples)? },
+            ssao: builder.build(PipelineDesc::new("ssao", HDR_FORMAT))?,
+            ssao_blur: builder
+                .build(PipelineDesc::new("ssao", HDR_FORMAT).with_fragment("blur"))?,
+            main: if samples == 1 {
+                scope.clone()
+            } else {
+                build_world_pipelines(builder, samples)?
+            },
             scope,
-            lens_mask: shop.build(lens.with_fragment(DEPTH_ONLY))?,
-            lens_glass: shop.build(lens.with_fragment("glass").blended())?,
-            lens_rising: shop.build(lens.with_overrides(&["IS_RISING"]))?,
-            goggles_mask: shop.build(
+            lens_mask: builder.build(lens.with_fragment(DEPTH_ONLY))?,
+            lens_glass: builder.build(lens.with_fragment("glass").blended())?,
+            lens_rising: builder.build(lens.with_overrides(&["IS_RISING"]))?,
+            goggles_mask: builder.build(
                 PipelineDesc { shader: "surround_mask", ..lens }
                     .with_vertex("goggles")
                     .with_fragment(DEPTH_ONLY),
             )?,
-            lens_dual: [shop.build(lens.with_overrides(&["IS_MIDDLE"]))?, shop.build(lens)?],
+            lens_dual: [builder.build(lens.with_overrides(&["IS_MIDDLE"]))?, builder.build(lens)?],
             lens_single: [
-                shop.build(lens.with_overrides(&["IS_SINGLE", "IS_MIDDLE"]))?,
-                shop.build(lens.with_overrides(&["IS_SINGLE"]))?,
+                builder.build(lens.with_overrides(&["IS_SINGLE", "IS_MIDDLE"]))?,
+                builder.build(lens.with_overrides(&["IS_SINGLE"]))?,
             ],
-            zoom: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("downsample"))?,
-            zoom_blur: shop.build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("blur"))?,
-            zoom_rising: shop.build(zoom.with_fragment("rising"))?,
-            zoom_surround: shop.build(zoom.with_fragment("surround"))?,
-            intensifier_glow: shop.build(
+            zoom: builder
+                .build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("downsample"))?,
+            zoom_blur: builder
+                .build(PipelineDesc::new("zoom", HDR_FORMAT).with_fragment("blur"))?,
+            zoom_rising: builder.build(zoom.with_fragment("rising"))?,
+            zoom_surround: builder.build(zoom.with_fragment("surround"))?,
+            intensifier_glow: builder.build(
                 PipelineDesc::new("bright_pass", HDR_FORMAT).with_fragment("intensifier_glow"),
             )?,
-            lens_intensifier: shop.build(PipelineDesc::new("lens_intensifier", HDR_FORMAT))?,
-            bloom: shop
+            lens_intensifier: builder.build(PipelineDesc::new("lens_intensifier", HDR_FORMAT))?,
+            bloom: builder
                 .build(PipelineDesc::new("bright_pass", HDR_FORMAT).with_fragment("bloom"))?,
-            blur_horizontal: shop
+            blur_horizontal: builder
                 .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("horizontal"))?,
-            blur_vertical: shop
+            blur_vertical: builder
                 .build(PipelineDesc::new("blur", HDR_FORMAT).with_fragment("vertical"))?,
-            tonemap: shop.build(PipelineDesc::new("tonemap", screen))?,
-            tonemap_intensified: shop
+            tonemap: builder.build(PipelineDesc::new("tonemap", screen))?,
+            tonemap_intensified: builder
                 .build(PipelineDesc::new("tonemap", screen).with_fragment("intensified"))?,
-            fxaa: shop.build(antialias)?,
+            fxaa: builder.build(fxaa)?,
             fxaa_rings: [
-                shop.build(antialias.with_vertex("ring"))?,
-                shop.build(antialias.with_vertex("ring").with_fragment("copy"))?,
+                builder.build(fxaa.with_vertex("ring"))?,
+                builder.build(fxaa.with_vertex("ring").with_fragment("copy"))?,
             ],
-            rescale: shop.build(PipelineDesc::new("rescale", screen))?,
-            hallucination: shop.build(PipelineDesc::new("hallucination", screen))?,
-            inspect: shop.build(PipelineDesc::new("inspect", screen))?,
-            scope_overlay: shop.build(PipelineDesc::new("scope_overlay", screen).blended())?,
-            ui: shop.build(
+            rescale: builder.build(PipelineDesc::new("rescale", screen))?,
+            hallucination: builder.build(PipelineDesc::new("hallucination", screen))?,
+            inspect: builder.build(PipelineDesc::new("inspect", screen))?,
+            scope_overlay: builder.build(PipelineDesc::new("scope_overlay", screen).blended())?,
+            ui: builder.build(
                 PipelineDesc { input: VertexInput::Ui, ..PipelineDesc::new("ui", screen) }
                     .blended(),
             )?,
@@ -211,26 +218,27 @@ impl RenderPipelines {
     }
 }
 
-fn build_world_pipelines(shop: &mut PipelineBuilder, samples: u32) -> Result<WorldPipelines> {
-    let recipe = |shader, input, depth| PipelineDesc {
+fn build_world_pipelines(builder: &mut PipelineBuilder, samples: u32) -> Result<WorldPipelines> {
+    let desc = |shader, input, depth| PipelineDesc {
         input,
         depth,
         samples,
         ..PipelineDesc::new(shader, HDR_FORMAT)
     };
-    let textured = recipe("textured", VertexInput::TexturedMeshes, DepthMode::Write)
+    let textured = desc("textured", VertexInput::TexturedMeshes, DepthMode::Write)
         .with_overrides(&["IS_SPECIAL", "HAS_FOCUS"]);
-    let counts = shop.options.debug_view == DebugView::Overdraw;
-    let surround = shop.build(
-        recipe("surround_mask", VertexInput::None, DepthMode::Replace)
+    let counts_overdraw = builder.options.debug_view == DebugView::Overdraw;
+    let surround = builder.build(
+        desc("surround_mask", VertexInput::None, DepthMode::Replace)
             .with_vertex("ring")
             .with_fragment(DEPTH_ONLY),
     )?;
-    let sky = recipe("sky", VertexInput::None, DepthMode::Test);
-    let water = recipe("water", VertexInput::TexturedMeshes, DepthMode::Write).blended();
-    let mesh = recipe("world", VertexInput::Meshes, DepthMode::Write);
-    let mut make =
-        |recipe: PipelineDesc| shop.build(if counts { recipe.counting_overdraw() } else { recipe });
+    let sky = desc("sky", VertexInput::None, DepthMode::Test);
+    let water = desc("water", VertexInput::TexturedMeshes, DepthMode::Write).blended();
+    let mesh = desc("world", VertexInput::Meshes, DepthMode::Write);
+    let mut make = |desc: PipelineDesc| {
+        builder.build(if counts_overdraw { desc.counting_overdraw() } else { desc })
+    };
     Ok(WorldPipelines {
         vertex_colored: ShaderVariant::VARIANTS
             .iter()
@@ -246,20 +254,20 @@ fn build_world_pipelines(shop: &mut PipelineBuilder, samples: u32) -> Result<Wor
         surround,
         day_sky: make(sky)?,
         night_sky: make(sky.with_overrides(&["IS_NIGHT"]))?,
-        sprites: make(recipe("sprite", VertexInput::Sprites, DepthMode::Test).blended())?,
+        sprites: make(desc("sprite", VertexInput::Sprites, DepthMode::Test).blended())?,
     })
 }
 
-fn vertex_colored_desc(mesh: PipelineDesc, shading: ShaderVariant) -> PipelineDesc {
-    let plain = mesh.with_vertex("vertex_lit_vertex").with_fragment("vertex_lit_fragment");
+fn vertex_colored_desc(mesh: PipelineDesc, variant: ShaderVariant) -> PipelineDesc {
+    let vertex_lit = mesh.with_vertex("vertex_lit_vertex").with_fragment("vertex_lit_fragment");
     let shadowed = mesh.with_vertex("shadowed_vertex").with_fragment("shadowed_fragment");
-    let lamplit = mesh.with_vertex("punctual_vertex").with_fragment("punctual_fragment");
-    match shading {
-        ShaderVariant::VertexLit => plain,
+    let punctual = mesh.with_vertex("punctual_vertex").with_fragment("punctual_fragment");
+    match variant {
+        ShaderVariant::VertexLit => vertex_lit,
         ShaderVariant::VertexLitFull => {
-            plain.with_overrides(&["IS_FULLY_VERTEX_LIT", "IS_SPECIAL", "HAS_HARD_SHADOWS"])
+            vertex_lit.with_overrides(&["IS_FULLY_VERTEX_LIT", "IS_SPECIAL", "HAS_HARD_SHADOWS"])
         }
-        ShaderVariant::VertexLitSpecial => plain.with_overrides(&["IS_SPECIAL"]),
+        ShaderVariant::VertexLitSpecial => vertex_lit.with_overrides(&["IS_SPECIAL"]),
         ShaderVariant::Shadowed => shadowed,
         ShaderVariant::Ground => shadowed.with_overrides(&["HAS_PATCHES"]),
         ShaderVariant::Peripheral => shadowed.with_overrides(&["HAS_HARD_SHADOWS"]),
@@ -269,10 +277,10 @@ fn vertex_colored_desc(mesh: PipelineDesc, shading: ShaderVariant) -> PipelineDe
         ShaderVariant::Focused => shadowed.with_overrides(&["HAS_FOCUS"]),
         ShaderVariant::GroundFocused => shadowed.with_overrides(&["HAS_PATCHES", "HAS_FOCUS"]),
         ShaderVariant::OneLight => {
-            lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LIGHT"])
+            punctual.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL", "HAS_ONE_LIGHT"])
         }
         ShaderVariant::ManyLights => {
-            lamplit.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"])
+            punctual.with_overrides(&["HAS_PATCHES", "HAS_FOCUS", "IS_SPECIAL"])
         }
     }
 }

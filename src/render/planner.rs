@@ -34,10 +34,10 @@ pub struct FramePlanner {
 }
 
 impl FramePlanner {
-    pub fn new(stock: Arc<MeshRegistry>, graphics: GraphicsSettings) -> Self {
+    pub fn new(meshes: Arc<MeshRegistry>, graphics: GraphicsSettings) -> Self {
         Self {
-            batcher: DrawBatcher::new(&stock),
-            meshes: stock,
+            batcher: DrawBatcher::new(&meshes),
+            meshes,
             graphics,
             debug_view: DebugView::Normal,
             cascades: CascadedShadowMaps::default(),
@@ -60,34 +60,34 @@ impl FramePlanner {
     /// Culls for each step.
     pub fn prepare(&mut self, plan: &FramePlan<PassJob>, frame: &Frame) {
         let Self {
-            meshes: stock,
+            meshes,
             graphics,
-            debug_view: diagnosis,
+            debug_view,
             cascades,
             lights,
-            culler: walk,
-            batcher: batches,
+            culler,
+            batcher,
             views,
-            draw_lists: lists,
+            draw_lists,
         } = self;
-        batches.clear();
+        batcher.clear();
         views.clear();
-        lists.clear();
-        let diagnosis = *diagnosis;
-        let mut work = PassPrepareContext {
+        draw_lists.clear();
+        let debug_view = *debug_view;
+        let mut context = PassPrepareContext {
             frame,
             graphics,
-            debug_view: diagnosis,
+            debug_view,
             cascades,
             lights,
-            meshes: stock,
-            culler: walk,
+            meshes,
+            culler,
             views,
-            batcher: batches,
+            batcher,
         };
-        lists.extend(plan.passes.iter().map(|step| {
+        draw_lists.extend(plan.passes.iter().map(|pass| {
             let started = Instant::now();
-            (step.job.prepare(step.size, &mut work), milliseconds(started.elapsed()))
+            (pass.job.prepare(pass.size, &mut context), milliseconds(started.elapsed()))
         }));
     }
 }

@@ -58,29 +58,29 @@ impl Renderer {
         shaders: AssetFolder,
     ) -> Result<Self> {
         let device = &gpu.device;
-        let can_multisample = gpu.supports_msaa();
-        let graphics = graphics.with_fallbacks(can_multisample);
+        let supports_msaa = gpu.supports_msaa();
+        let graphics = graphics.with_fallbacks(supports_msaa);
         let screen = surface.map_or(TextureFormat::Rgba8Unorm, WindowSurface::format);
-        let bindings = BindGroupLayouts::new(device);
-        let mut workshop = PipelineBuilder::new(
+        let layouts = BindGroupLayouts::new(device);
+        let mut builder = PipelineBuilder::new(
             device,
-            &bindings,
+            &layouts,
             &shaders,
             PipelineOptions::new(&graphics, DebugView::Normal),
         );
-        let pipelines = RenderPipelines::build(&mut workshop, screen)?;
+        let pipelines = RenderPipelines::build(&mut builder, screen)?;
         // A backend's own shader compiler reports outside the scope that `build` watches.
         gpu.check()?;
         Ok(Self {
             pipelines,
-            pipelines_built: workshop.built.len() as u32,
+            pipelines_built: builder.built.len() as u32,
             viewports: vec![Viewport::new(
                 device,
-                &bindings,
+                &layouts,
                 FramePlanner::new(Arc::default(), graphics),
             )],
             viewport_textures: Vec::new(),
-            gpu_meshes: GpuMeshes::new(&gpu, &bindings, &MeshGeometry::default(), &[])?,
+            gpu_meshes: GpuMeshes::new(&gpu, &layouts, &MeshGeometry::default(), &[])?,
             ui: UiRenderer::new(device),
             query_level: GpuQueryLevel::default(),
             timer: GpuTimer::new(device, gpu.describe().software),
@@ -88,10 +88,10 @@ impl Renderer {
             warmup_enabled: true,
             is_warmed_up: false,
             is_warming: Arc::default(),
-            supports_msaa: can_multisample,
+            supports_msaa,
             is_software: gpu.describe().software,
             shaders,
-            layouts: bindings,
+            layouts,
             gpu,
         })
     }
@@ -101,16 +101,16 @@ impl Renderer {
     }
 
     /// Replaces the scenery. Frames may then use only its meshes.
-    pub fn load_scene(&mut self, scenery: &StaticScene) -> Result<()> {
-        let (stock, all) = MeshRegistry::new(scenery);
-        self.gpu_meshes = GpuMeshes::new(&self.gpu, &self.layouts, &all, &scenery.materials)?;
-        self.viewports[0].planner = self.new_planner(stock.into());
+    pub fn load_scene(&mut self, scene: &StaticScene) -> Result<()> {
+        let (meshes, geometry) = MeshRegistry::new(scene);
+        self.gpu_meshes = GpuMeshes::new(&self.gpu, &self.layouts, &geometry, &scene.materials)?;
+        self.viewports[0].planner = self.new_planner(meshes.into());
         self.invalidate_targets();
         self.gpu.check()
     }
 
-    fn new_planner(&self, stock: Arc<MeshRegistry>) -> FramePlanner {
-        let mut planner = FramePlanner::new(stock, *self.graphics());
+    fn new_planner(&self, meshes: Arc<MeshRegistry>) -> FramePlanner {
+        let mut planner = FramePlanner::new(meshes, *self.graphics());
         planner.culler.budget = OcclusionBudget::for_adapter(self.is_software);
         planner.debug_view = self.pipelines.options.debug_view;
         planner
@@ -123,11 +123,11 @@ impl Renderer {
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
-    pub fn configure(&mut self, graphics: GraphicsSettings, diagnosis: DebugView) -> Result<()> {
+    pub fn configure(&mut self, graphics: GraphicsSettings, debug_view: DebugView) -> Result<()> {
         let graphics = graphics.with_fallbacks(self.supports_msaa);
-        let variant = PipelineOptions::new(&graphics, diagnosis);
-        if variant != self.pipelines.options {
-            self.rebuild_pipelines(self.shaders.clone(), variant)?;
+        let options = PipelineOptions::new(&graphics, debug_view);
+        if options != self.pipelines.options {
+            self.rebuild_pipelines(self.shaders.clone(), options)?;
         }
         if std::mem::replace(&mut self.viewports[0].planner.graphics, graphics) != graphics {
             self.invalidate_targets();
@@ -140,12 +140,12 @@ impl Renderer {
         self.rebuild_pipelines(shaders, self.pipelines.options)
     }
 
-    fn rebuild_pipelines(&mut self, shaders: AssetFolder, variant: PipelineOptions) -> Result<()> {
-        let mut workshop = PipelineBuilder::new(&self.gpu.device, &self.layouts, &shaders, variant);
-        self.pipelines = RenderPipelines::build(&mut workshop, self.screen_format)?;
-        self.pipelines_built += workshop.built.len() as u32;
+    fn rebuild_pipelines(&mut self, shaders: AssetFolder, options: PipelineOptions) -> Result<()> {
+        let mut builder = PipelineBuilder::new(&self.gpu.device, &self.layouts, &shaders, options);
+        self.pipelines = RenderPipelines::build(&mut builder, self.screen_format)?;
+        self.pipelines_built += builder.built.len() as u32;
         self.shaders = shaders;
-        self.viewports[0].planner.debug_view = variant.debug_view;
+        self.viewports[0].planner.debug_view = options.debug_view;
         self.invalidate_targets();
         Ok(())
     }
@@ -166,7 +166,8 @@ impl Renderer {
             self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures)
         });
         self.resize_viewports(frame);
-        let (first, picture) = frame.viewports.first().map_or((0, &*frame), |pane| (1, pane));
+        let (first, picture) =
+            frame.viewports.first().map_or((0, &*frame), |viewport| (1, viewport));
         if self.warmup_enabled
             && !picture.is_blank
             && !std::mem::replace(&mut self.is_warmed_up, true)
@@ -174,15 +175,15 @@ impl Renderer {
             self.draw_warmup_frames(first, picture, screen)?;
         }
         let mut plans = SmallVec::<[_; 1]>::new();
-        for (pane, frame) in (1..).zip(&frame.viewports).chain([(0, &*frame)]) {
-            let planner = &mut self.viewports[pane].planner;
+        for (index, frame) in (1..).zip(&frame.viewports).chain([(0, &*frame)]) {
+            let planner = &mut self.viewports[index].planner;
             let plan = spans.time(CpuSpan::Plan, || planner.plan(frame, self.screen_format))?;
             spans.time(CpuSpan::Cull, || planner.prepare(&plan, frame));
-            plans.push((pane, plan, frame));
+            plans.push((index, plan, frame));
         }
-        let stamps = self.timer.take_queries(self.query_level);
+        let queries = self.timer.take_queries(self.query_level);
         let (sample, commands) =
-            spans.time(CpuSpan::Record, || self.record(&plans, screen, stamps.as_ref()));
+            spans.time(CpuSpan::Record, || self.record(&plans, screen, queries.as_ref()));
         let resolving = self.timer.resolve(&self.gpu.device);
         spans.time(CpuSpan::Submit, || {
             self.gpu.queue.submit(resolving.into_iter().chain([commands]))
@@ -190,15 +191,15 @@ impl Renderer {
         self.timer.track(
             &self.gpu,
             FrameSample { frame_ms: frame.interval_ms, spans, ..sample },
-            stamps,
+            queries,
         );
         self.gpu.check()
     }
 
     /// Gives each of the frame's pictures what it needs at its size.
     fn resize_viewports(&mut self, frame: &Frame) {
-        let sizes = frame.viewports.iter().map(|pane| Some(pane.size));
-        if !self.viewports[1..].iter().map(|pane| pane.target_size).eq(sizes) {
+        let sizes = frame.viewports.iter().map(|viewport| Some(viewport.size));
+        if !self.viewports[1..].iter().map(|viewport| viewport.target_size).eq(sizes) {
             self.invalidate_targets();
         }
         if !self.viewports[0].resize(frame.size) {
@@ -207,11 +208,11 @@ impl Renderer {
         self.viewports.truncate(1);
         self.viewport_textures = Vec::new();
         self.is_warmed_up = false;
-        for size in frame.viewports.iter().map(|pane| pane.size) {
+        for size in frame.viewports.iter().map(|viewport| viewport.size) {
             let device = &self.gpu.device;
-            let stock = self.viewports[0].planner.meshes.clone();
-            let pane = Viewport::new(device, &self.layouts, self.new_planner(stock));
-            self.viewports.push(Viewport { target_size: Some(size), ..pane });
+            let meshes = self.viewports[0].planner.meshes.clone();
+            let viewport = Viewport::new(device, &self.layouts, self.new_planner(meshes));
+            self.viewports.push(Viewport { target_size: Some(size), ..viewport });
             self.viewport_textures.push(ViewportTexture::new(
                 device,
                 &self.layouts,
@@ -223,8 +224,8 @@ impl Renderer {
 
     /// Lets the driver finish most pipelines while the caller is making the world. It replaces the scenery.
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
-        let (scenery, frame) = warmup::placeholder_scene(self.clamp_size(size));
-        self.load_scene(&scenery)?;
+        let (scene, frame) = warmup::placeholder_scene(self.clamp_size(size));
+        self.load_scene(&scene)?;
         self.draw_warmup_frames(0, &frame, &OffscreenTarget::new(self, frame.size).view)?;
         let is_warming = self.is_warming.clone();
         is_warming.store(true, Ordering::Relaxed);
@@ -240,21 +241,21 @@ impl Renderer {
 
     fn draw_warmup_frames(
         &mut self,
-        pane: usize,
-        real: &Frame,
+        index: usize,
+        real_frame: &Frame,
         screen: &wgpu::TextureView,
     ) -> Result<()> {
         // Some drivers make a second submission wait for the first. That these frames then share the
         // last one's uniforms does not matter.
         let mut commands = Vec::new();
-        for frame in warmup::frames(real, self.graphics().scope_mode) {
-            let planner = &mut self.viewports[pane].planner;
+        for frame in warmup::frames(real_frame, self.graphics().scope_mode) {
+            let planner = &mut self.viewports[index].planner;
             let plan = planner.plan(&frame, self.screen_format)?;
             planner.prepare(&plan, &frame);
-            commands.push(self.record(&[(pane, plan, &frame)], screen, None).1);
+            commands.push(self.record(&[(index, plan, &frame)], screen, None).1);
         }
         self.gpu.queue.submit(commands);
-        self.viewports[pane].planner.cascades.invalidate();
+        self.viewports[index].planner.cascades.invalidate();
         Ok(())
     }
 
@@ -263,40 +264,33 @@ impl Renderer {
         &mut self,
         plans: &[(usize, FramePlan<PassJob>, &Frame)],
         screen: &wgpu::TextureView,
-        stamps: Option<&FrameQueries>,
+        queries: Option<&FrameQueries>,
     ) -> (FrameSample, wgpu::CommandBuffer) {
-        let Self {
-            gpu,
-            pipelines,
-            gpu_meshes: store,
-            ui: overlay,
-            layouts: bindings,
-            viewport_textures: sheets,
-            ..
-        } = self;
+        let Self { gpu, pipelines, gpu_meshes, ui, layouts, viewport_textures, .. } = self;
         let device = &gpu.device;
         let mut sample = FrameSample::default();
         let mut encoder =
             device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        stamps.inspect(|stamps| stamps.begin_frame(&mut encoder));
+        queries.inspect(|queries| queries.begin_frame(&mut encoder));
         for &(number, ref plan, frame) in plans {
-            let pane = &mut self.viewports[number];
+            let viewport = &mut self.viewports[number];
             let first = sample.passes.len();
-            pane.upload(gpu);
-            overlay.upload(gpu, frame);
-            let Viewport { planner, executor, views, instances, sprites, .. } = pane;
-            let with = PassRecordContext {
+            viewport.upload(gpu);
+            ui.upload(gpu, frame);
+            let Viewport { planner, executor, views, instances, sprites, .. } = viewport;
+            let context = PassRecordContext {
                 frame,
                 pipelines,
                 planner,
-                gpu_meshes: store,
+                gpu_meshes,
                 instances,
                 sprites,
                 views,
-                ui: overlay,
-                viewport_textures: sheets,
+                ui,
+                viewport_textures,
             };
-            let screen = number.checked_sub(1).map_or(screen, |player| &sheets[player].view);
+            let screen =
+                number.checked_sub(1).map_or(screen, |player| &viewport_textures[player].view);
             let encoder = &mut encoder;
             let clears_are_free = !self.is_software;
             executor.run(
@@ -305,12 +299,14 @@ impl Renderer {
                     device,
                     encoder,
                     screen,
-                    queries: stamps,
+                    queries,
                     sample: &mut sample,
                     clears_are_free,
                 },
-                |label, inputs| bindings.bind_inputs(device, label, inputs),
-                |step, out| plan.passes[step].job.record(&planner.draw_lists[step].0, &with, out),
+                |label, inputs| layouts.bind_inputs(device, label, inputs),
+                |index, recorder| {
+                    plan.passes[index].job.record(&planner.draw_lists[index].0, &context, recorder)
+                },
             );
             for (pass, (_, culling_ms)) in
                 sample.passes[first..].iter_mut().zip(&planner.draw_lists)
@@ -320,7 +316,7 @@ impl Renderer {
                     if number == 0 { pass.name } else { player_pass_name(pass.name, number) };
             }
         }
-        stamps.inspect(|stamps| stamps.end_frame(&mut encoder));
+        queries.inspect(|queries| queries.end_frame(&mut encoder));
         (sample, encoder.finish())
     }
 
@@ -346,23 +342,29 @@ impl Renderer {
     }
 
     /// Counts what the last frame drew, in all its passes.
-    pub fn count_models(&self, tally: &mut ModelDrawCounter) {
+    pub fn count_models(&self, counter: &mut ModelDrawCounter) {
         let planner = &self.viewports[0].planner;
         for draw in &planner.batcher.draws {
             let cluster = &planner.meshes.clusters[draw.cluster.0];
             let instances = draw.instances.len();
-            tally.add(&cluster.name, cluster.lod, instances, cluster.indices.len() / 3 * instances);
+            counter.add(
+                &cluster.name,
+                cluster.lod,
+                instances,
+                cluster.indices.len() / 3 * instances,
+            );
         }
     }
 
     pub fn memory(&self) -> GpuMemoryUsage {
         let mut memory =
             GpuMemoryUsage { scenery_bytes: self.gpu_meshes.bytes(), ..GpuMemoryUsage::default() };
-        for pane in &self.viewports {
-            let GpuMemoryUsage { targets, unshared_bytes, .. } = pane.executor.memory();
+        for viewport in &self.viewports {
+            let GpuMemoryUsage { targets, unshared_bytes, .. } = viewport.executor.memory();
             memory.targets.extend(targets);
             memory.unshared_bytes += unshared_bytes;
-            memory.instance_bytes += pane.instances.buffer.size() + pane.sprites.buffer.size();
+            memory.instance_bytes +=
+                viewport.instances.buffer.size() + viewport.sprites.buffer.size();
         }
         memory
     }

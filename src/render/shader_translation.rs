@@ -60,32 +60,32 @@ fn translate(
 #[cfg_attr(not(target_os = "linux"), ignore = "needs a graphics adapter")]
 fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
     let gpu = open_first_working(None, Ok).unwrap();
-    let bindings = BindGroupLayouts::new(&gpu.device);
+    let layouts = BindGroupLayouts::new(&gpu.device);
     let folder = AssetFolder::built_in_shaders();
     // Only the debug view changes which pipelines there are.
-    let recipes = |diagnosis: DebugView| {
-        let variant = PipelineOptions::new(&QualityTier::Low.graphics(), diagnosis);
-        let mut workshop = PipelineBuilder::new(&gpu.device, &bindings, &folder, variant);
-        RenderPipelines::build(&mut workshop, wgpu::TextureFormat::Rgba8Unorm).unwrap();
-        workshop.built
+    let build_descs = |debug_view: DebugView| {
+        let options = PipelineOptions::new(&QualityTier::Low.graphics(), debug_view);
+        let mut builder = PipelineBuilder::new(&gpu.device, &layouts, &folder, options);
+        RenderPipelines::build(&mut builder, wgpu::TextureFormat::Rgba8Unorm).unwrap();
+        builder.built
     };
-    let usual = recipes(DebugView::Normal);
-    let counting = recipes(DebugView::Overdraw);
+    let usual = build_descs(DebugView::Normal);
+    let counting = build_descs(DebugView::Overdraw);
     let mut modules = BTreeMap::new();
     let mut done = BTreeSet::new();
-    for variant in variants() {
-        for recipe in if variant.debug_view == DebugView::Overdraw { &counting } else { &usual } {
-            let (source, module) = modules.entry(recipe.shader).or_insert_with(|| {
+    for options in variants() {
+        for desc in if options.debug_view == DebugView::Overdraw { &counting } else { &usual } {
+            let (source, module) = modules.entry(desc.shader).or_insert_with(|| {
                 let shaders::ParsedShader { source, module } =
-                    shaders::load(&folder, recipe.shader).unwrap();
+                    shaders::load(&folder, desc.shader).unwrap();
                 let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
                 let info = validator.validate(&module).unwrap();
                 (source, (module, info))
             });
-            let constants = recipe.constants(&variant, source);
-            let fragment = recipe.fragment.map(|entry| (ShaderStage::Fragment, entry));
-            for entry in fragment.into_iter().chain([(ShaderStage::Vertex, recipe.vertex)]) {
-                let name = format!("{} {} {constants:?}", recipe.shader, entry.1);
+            let constants = desc.constants(&options, source);
+            let fragment = desc.fragment.map(|entry| (ShaderStage::Fragment, entry));
+            for entry in fragment.into_iter().chain([(ShaderStage::Vertex, desc.vertex)]) {
+                let name = format!("{} {} {constants:?}", desc.shader, entry.1);
                 if done.insert(name.clone()) {
                     let written = translate(module, entry, &constants);
                     let written = written.unwrap_or_else(|error| panic!("{name}: {error:#}"));

@@ -68,15 +68,15 @@ impl<'a> ShaderVariantSelector<'a> {
         size: Size,
         cascades: &'a CascadedShadowMaps,
         graphics: &GraphicsSettings,
-        diagnosis: DebugView,
+        debug_view: DebugView,
     ) -> Self {
-        let has_occlusion = graphics.occlusion == AmbientOcclusionMode::ScreenSpace;
+        let has_ssao = graphics.occlusion == AmbientOcclusionMode::ScreenSpace;
         Self {
             view,
             cascades,
-            ssao_range: if has_occlusion { SSAO_RANGE } else { 0.0 },
+            ssao_range: if has_ssao { SSAO_RANGE } else { 0.0 },
             patch_depth: PATCHES_END * size[1] as f32 / (2.0 * view.tan_half_fov),
-            shows_cascades: diagnosis == DebugView::Cascades,
+            shows_cascades: debug_view == DebugView::Cascades,
             has_focus: true,
         }
     }
@@ -93,7 +93,7 @@ impl<'a> ShaderVariantSelector<'a> {
         cluster: &MeshCluster,
         bounds: Aabb,
         depth: f32,
-        lights: u32,
+        light_mask: u32,
     ) -> ShaderVariant {
         let has = |it: ShadingModel| cluster.shading_models.contains(it);
         let shows_heat = self.view.lighting.shows_heat;
@@ -103,7 +103,7 @@ impl<'a> ShaderVariantSelector<'a> {
         let is_shadowed = self.shows_cascades
             || bounds.distance(self.view.position) < self.ssao_range
             || !shows_heat && self.cascades.covers(bounds);
-        match lights {
+        match light_mask {
             0 if cluster.material != MeshMaterial::VertexColored => ShaderVariant::VertexLit,
             _ if cluster.material != MeshMaterial::VertexColored => ShaderVariant::ManyLights,
             2.. if !shows_heat => ShaderVariant::ManyLights,

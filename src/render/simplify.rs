@@ -47,7 +47,7 @@ pub fn generate_lods(source: &MeshGeometry) -> Vec<SimplifiedMesh> {
         return Vec::new();
     }
     let (welded, mut indices) = WeldedMesh::new(source);
-    let Ok(places) =
+    let Ok(positions) =
         VertexDataAdapter::new(bytemuck::cast_slice(&welded.positions), size_of::<Vec3>(), 0)
     else {
         return Vec::new();
@@ -56,29 +56,30 @@ pub fn generate_lods(source: &MeshGeometry) -> Vec<SimplifiedMesh> {
     let surfaces = welded.surface_areas(&indices);
     let options =
         SimplifyOptions::ErrorAbsolute | SimplifyOptions::LockBorder | SimplifyOptions::Prune;
-    let mut all = Vec::new();
+    let mut lods = Vec::new();
     let mut error = 0.0;
-    for share in TARGET_ERRORS {
+    for relative_error in TARGET_ERRORS {
         let mut added = 0.0;
         let simpler = meshopt::simplify(
             &indices,
-            &places,
+            &positions,
             0,
-            radius * share - error,
+            radius * relative_error - error,
             options,
             Some(&mut added),
         );
         let is_fewer = simpler.len() as f32 <= indices.len() as f32 * MAX_TRIANGLE_RATIO;
-        let speck = NEGLIGIBLE_AREA * (error + added) * (error + added);
-        let is_kept =
-            |(left, whole): (f32, &f32)| left >= (whole * MIN_AREA_RATIO).min(whole - speck);
+        let negligible_area = NEGLIGIBLE_AREA * (error + added) * (error + added);
+        let is_kept = |(area, original_area): (f32, &f32)| {
+            area >= (original_area * MIN_AREA_RATIO).min(original_area - negligible_area)
+        };
         if is_fewer && welded.surface_areas(&simpler).into_iter().zip(&surfaces).all(is_kept) {
             indices = simpler;
             error += added;
-            all.push(SimplifiedMesh { error, geometry: welded.unweld(&indices) });
+            lods.push(SimplifiedMesh { error, geometry: welded.unweld(&indices) });
         }
     }
-    all
+    lods
 }
 
 impl<'a> WeldedMesh<'a> {
@@ -92,23 +93,23 @@ impl<'a> WeldedMesh<'a> {
             surfaces: vec![],
         };
         let mut known = HashMap::new();
-        let mut place_of = |(index, vertex): (u32, &MeshVertex)| {
-            let place = vertex.position_and_sway().xyz();
-            let stuff = welded.surface_index(vertex);
+        let mut weld = |(index, vertex): (u32, &MeshVertex)| {
+            let position = vertex.position_and_sway().xyz();
+            let surface = welded.surface_index(vertex);
             let uv = source.uvs.get(index as usize).map(|it| it.to_array().map(f32::to_bits));
             let found = *known
-                .entry((place.to_array().map(f32::to_bits), uv, stuff))
+                .entry((position.to_array().map(f32::to_bits), uv, surface))
                 .or_insert_with(|| {
-                    welded.positions.push(place);
-                    welded.surface_indices.push(stuff);
+                    welded.positions.push(position);
+                    welded.surface_indices.push(surface);
                     welded.wedges.push(Vec::new());
                     welded.positions.len() - 1
                 });
             welded.wedges[found].push(index);
             found as u32
         };
-        let places: Vec<u32> = (0..).zip(&source.vertices).map(&mut place_of).collect();
-        (welded, source.indices.iter().map(|index| places[*index as usize]).collect())
+        let remap: Vec<u32> = (0..).zip(&source.vertices).map(&mut weld).collect();
+        (welded, source.indices.iter().map(|index| remap[*index as usize]).collect())
     }
 
     fn surface_index(&mut self, vertex: &MeshVertex) -> usize {
@@ -138,20 +139,20 @@ impl<'a> WeldedMesh<'a> {
     /// of whichever of the source's faces at the triangle's corners is most like the triangle.
     fn unweld(&self, indices: &[u32]) -> MeshGeometry {
         let mut geometry = MeshGeometry::default();
-        let mut made = HashMap::new();
+        let mut emitted = HashMap::new();
         let vertices = &self.source.vertices;
         for triangle in indices.chunks(3) {
             let normal = self.normal(triangle);
-            let likeness = |wedge: u32| vertices[wedge as usize].normal().dot(normal);
-            let closer = |a: u32, b: u32| if likeness(b) > likeness(a) { b } else { a };
+            let alignment = |wedge: u32| vertices[wedge as usize].normal().dot(normal);
+            let closer = |a: u32, b: u32| if alignment(b) > alignment(a) { b } else { a };
             let wedges = [0, 1, 2].map(|corner| &self.wedges[triangle[corner] as usize]);
             let closest = wedges.map(|wedges| wedges.iter().copied().fold(wedges[0], closer));
             let face = closest.into_iter().fold(closest[0], closer);
             for (own, wedges) in closest.into_iter().zip(wedges) {
-                let look = &vertices[if wedges.len() == 1 { own } else { face } as usize];
-                let vertex = vertices[own as usize].with_normal_and_color_of(look);
+                let template = &vertices[if wedges.len() == 1 { own } else { face } as usize];
+                let vertex = vertices[own as usize].with_normal_and_color_of(template);
                 let key: (u32, [u32; 6]) = (own, bytemuck::cast(vertex));
-                geometry.indices.push(*made.entry(key).or_insert_with(|| {
+                geometry.indices.push(*emitted.entry(key).or_insert_with(|| {
                     geometry.vertices.push(vertex);
                     geometry.uvs.extend(self.source.uvs.get(own as usize));
                     geometry.vertices.len() as u32 - 1
@@ -180,8 +181,8 @@ mod tests {
             let [a, b] = [rim(side), rim(side + 1)];
             let corners = if up > 0.0 { [a, b, tip] } else { [b, a, tip] };
             let normal = (corners[1] - corners[0]).cross(tip - corners[0]).normalize();
-            let look = MeshVertex::new(normal, Srgb([color; 3]), ShadingModel::Matte, 0.0);
-            geometry.push_polygon(corners.map(|it| look.at(it, 1.0, 0.0)));
+            let template = MeshVertex::new(normal, Srgb([color; 3]), ShadingModel::Matte, 0.0);
+            geometry.push_polygon(corners.map(|it| template.at(it, 1.0, 0.0)));
         }
     }
 
@@ -189,10 +190,10 @@ mod tests {
     fn each_copy_has_fewer_triangles_and_strays_no_more_than_a_few_times_what_it_says() {
         let mut spindle = MeshGeometry::default();
         add_spindle(&mut spindle, Vec3::ZERO, 1.0, 200);
-        let all = generate_lods(&spindle);
+        let lods = generate_lods(&spindle);
         let mut triangles = 128;
-        assert!(all.len() >= 3);
-        for SimplifiedMesh { error, geometry } in all {
+        assert!(lods.len() >= 3);
+        for SimplifiedMesh { error, geometry } in lods {
             assert!(geometry.indices.len() / 3 < triangles);
             triangles = geometry.indices.len() / 3;
             // The rim's chords sag by this much, if they are equal.
@@ -207,11 +208,11 @@ mod tests {
         for index in 0..100 {
             add_spindle(&mut wall, Vec3::X * index as f32 * 0.2, 0.1, 200);
         }
-        let whole = WeldedMesh::new(&wall).0.surface_areas(&WeldedMesh::new(&wall).1)[0];
+        let original_area = WeldedMesh::new(&wall).0.surface_areas(&WeldedMesh::new(&wall).1)[0];
         for SimplifiedMesh { error, geometry } in generate_lods(&wall) {
             let (welded, indices) = WeldedMesh::new(&geometry);
-            let left: f32 = welded.surface_areas(&indices).iter().sum();
-            assert!(left > 0.5 * whole, "{left} of {whole} at {error}");
+            let area: f32 = welded.surface_areas(&indices).iter().sum();
+            assert!(area > 0.5 * original_area, "{area} of {original_area} at {error}");
         }
     }
 }

@@ -34,37 +34,33 @@ pub struct StaticBatch {
 }
 
 impl StaticBatch {
-    pub fn new(placed: Vec<MeshInstance>) -> Option<Self> {
-        Self::replacing(Vec::new(), placed)
+    pub fn new(instances: Vec<MeshInstance>) -> Option<Self> {
+        Self::replacing(Vec::new(), instances)
     }
 
     /// The frame's `absent` must have the scenery that is `replaced`.
-    pub fn replacing(replaced: Vec<MeshInstance>, placed: Vec<MeshInstance>) -> Option<Self> {
-        (!placed.is_empty()).then(|| Self {
-            instances: placed,
-            replaced,
-            cull_data: OnceLock::new(),
-        })
+    pub fn replacing(replaced: Vec<MeshInstance>, instances: Vec<MeshInstance>) -> Option<Self> {
+        (!instances.is_empty()).then(|| Self { instances, replaced, cull_data: OnceLock::new() })
     }
 
-    fn cull_data(&self, stock: &MeshRegistry) -> &(BoundingVolume, Vec<BoundedInstance>) {
+    fn cull_data(&self, meshes: &MeshRegistry) -> &(BoundingVolume, Vec<BoundedInstance>) {
         self.cull_data.get_or_init(|| {
-            let props: Vec<BoundedInstance> =
-                self.instances.iter().map(|it| stock.with_bounds(it)).collect();
-            let hulls = props
+            let bounded: Vec<BoundedInstance> =
+                self.instances.iter().map(|it| meshes.with_bounds(it)).collect();
+            let volumes = bounded
                 .iter()
                 .copied()
-                .chain(self.replaced.iter().map(|it| stock.with_bounds(it)))
+                .chain(self.replaced.iter().map(|it| meshes.with_bounds(it)))
                 .map(|it| it.volume);
-            (hulls.fold(props[0].volume, BoundingVolume::union), props)
+            (volumes.fold(bounded[0].volume, BoundingVolume::union), bounded)
         })
     }
 
-    pub(super) fn volume(&self, stock: &MeshRegistry) -> BoundingVolume {
-        self.cull_data(stock).0
+    pub(super) fn volume(&self, meshes: &MeshRegistry) -> BoundingVolume {
+        self.cull_data(meshes).0
     }
 
-    pub(super) fn bounded_instances(&self, stock: &MeshRegistry) -> &[BoundedInstance] {
-        &self.cull_data(stock).1
+    pub(super) fn bounded_instances(&self, meshes: &MeshRegistry) -> &[BoundedInstance] {
+        &self.cull_data(meshes).1
     }
 }

@@ -70,12 +70,12 @@ impl UiRenderer {
     pub fn update_textures(
         &mut self,
         gpu: &Gpu,
-        bindings: &BindGroupLayouts,
+        layouts: &BindGroupLayouts,
         changes: &mut egui::TexturesDelta,
     ) {
         for (id, deltas) in &changes.set {
             for delta in deltas {
-                self.update_texture(gpu, bindings, *id, delta);
+                self.update_texture(gpu, layouts, *id, delta);
             }
         }
         self.textures.retain(|id, _| !changes.free.contains(id));
@@ -85,7 +85,7 @@ impl UiRenderer {
     fn update_texture(
         &mut self,
         gpu: &Gpu,
-        bindings: &BindGroupLayouts,
+        layouts: &BindGroupLayouts,
         id: TextureId,
         delta: &ImageDelta,
     ) {
@@ -99,7 +99,7 @@ impl UiRenderer {
                 offscreen::create_target(&gpu.device, &label, [width, height], FORMAT, usage);
             let input =
                 InputTexture { view: &offscreen::create_view(&texture, &label), format: FORMAT };
-            let group = bindings.bind_inputs(&gpu.device, &label, &[input]);
+            let group = layouts.bind_inputs(&gpu.device, &label, &[input]);
             self.textures.insert(id, (texture, group));
         }
         let Some((texture, _)) = self.textures.get(&id) else { return };
@@ -125,7 +125,7 @@ impl UiRenderer {
             |point: egui::Pos2| Vec2::new(point.x, point.y) * frame.overlay.pixels_per_point;
         for clipped in &frame.overlay.primitives {
             let Primitive::Mesh(mesh) = &clipped.primitive else { continue };
-            let [corner, end] = [clipped.clip_rect.min, clipped.clip_rect.max]
+            let [scissor_origin, end] = [clipped.clip_rect.min, clipped.clip_rect.max]
                 .map(|point| pixels(point).round().clamp(Vec2::ZERO, screen).as_uvec2());
             let first_vertex = self.vertices.len() as u32;
             let first_index = self.indices.len() as u32;
@@ -137,8 +137,8 @@ impl UiRenderer {
             }));
             self.draws.push(UiDrawCall {
                 texture: mesh.texture_id,
-                scissor_origin: corner,
-                scissor_size: end.saturating_sub(corner),
+                scissor_origin,
+                scissor_size: end.saturating_sub(scissor_origin),
                 indices: first_index..self.indices.len() as u32,
             });
         }
@@ -146,17 +146,22 @@ impl UiRenderer {
         self.index_buffer.upload(gpu, &self.indices);
     }
 
-    pub fn record(&self, pipeline: &wgpu::RenderPipeline, out: &mut PassRecorder) {
-        out.pass.set_pipeline(pipeline);
-        out.pass.set_vertex_buffer(0, self.vertex_buffer.buffer.slice(..));
-        out.pass.set_index_buffer(self.index_buffer.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        for UiDrawCall { texture, scissor_origin: corner, scissor_size: size, indices } in
-            &self.draws
-        {
+    pub fn record(&self, pipeline: &wgpu::RenderPipeline, recorder: &mut PassRecorder) {
+        recorder.pass.set_pipeline(pipeline);
+        recorder.pass.set_vertex_buffer(0, self.vertex_buffer.buffer.slice(..));
+        recorder
+            .pass
+            .set_index_buffer(self.index_buffer.buffer.slice(..), wgpu::IndexFormat::Uint32);
+        for UiDrawCall { texture, scissor_origin, scissor_size, indices } in &self.draws {
             if let Some((_, group)) = self.textures.get(texture) {
-                out.pass.set_bind_group(1, group, &[]);
-                out.pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-                out.draw_indexed(indices.clone(), 0..1);
+                recorder.pass.set_bind_group(1, group, &[]);
+                recorder.pass.set_scissor_rect(
+                    scissor_origin.x,
+                    scissor_origin.y,
+                    scissor_size.x,
+                    scissor_size.y,
+                );
+                recorder.draw_indexed(indices.clone(), 0..1);
             }
         }
     }

@@ -163,10 +163,14 @@ impl ViewUniform {
         let HallucinationEffect { color, warp } = frame.hallucination.unwrap_or_default();
         self.horizon_and_false_color.w = color;
         self.sun_glow_and_warp.w = warp;
-        if let Some(tube) = view.intensifier {
-            self.tint_and_gain = tube.tint.extend(tube.gain);
-            self.intensifier =
-                Vec4::new(tube.grain, tube.grain_size, tube.glow, f32::from(tube.has_rim));
+        if let Some(intensifier) = view.intensifier {
+            self.tint_and_gain = intensifier.tint.extend(intensifier.gain);
+            self.intensifier = Vec4::new(
+                intensifier.grain,
+                intensifier.grain_size,
+                intensifier.glow,
+                f32::from(intensifier.has_rim),
+            );
         }
         self.scope = frame.scope.map_or(Vec4::Z, |scope| {
             scope.eye_box.extend(scope.radius * scale).extend(scope.strength)

@@ -37,8 +37,8 @@ impl ShadingModelSet {
         Self(vertices.fold(0, |bits, vertex| bits | (1 << vertex.surface[0])))
     }
 
-    pub fn contains(self, material: ShadingModel) -> bool {
-        self.0 & (1 << material as u8) != 0
+    pub fn contains(self, shading_model: ShadingModel) -> bool {
+        self.0 & (1 << shading_model as u8) != 0
     }
 }
 
@@ -56,12 +56,12 @@ pub struct MeshVertex {
 
 const GAMMA: f32 = 2.2;
 
-fn to_unorm8(share: f32) -> u8 {
-    (share * 255.0).round() as u8
+fn to_unorm8(value: f32) -> u8 {
+    (value * 255.0).round() as u8
 }
 
-fn to_snorm8(share: f32) -> i8 {
-    (share * 127.0).round() as i8
+fn to_snorm8(value: f32) -> i8 {
+    (value * 127.0).round() as i8
 }
 
 impl MeshVertex {
@@ -78,14 +78,14 @@ impl MeshVertex {
     };
 
     /// The look of a face, to be given its corners with `at`.
-    pub fn new(normal: Vec3, Srgb(color): Srgb, material: ShadingModel, gloss: f32) -> Self {
+    pub fn new(normal: Vec3, Srgb(color): Srgb, shading_model: ShadingModel, gloss: f32) -> Self {
         let [red, green, blue] =
             color.map(|it| to_unorm8((f32::from(it) / 255.0).powf(GAMMA / 2.0)));
         Self {
             position: [0.0; 3],
             normal: normal.extend(0.0).to_array().map(to_snorm8),
             color: [red, green, blue, u8::MAX],
-            surface: [material as u8, to_unorm8(gloss), u8::MAX, 0],
+            surface: [shading_model as u8, to_unorm8(gloss), u8::MAX, 0],
         }
     }
 
@@ -129,12 +129,12 @@ impl MeshVertex {
 
     /// Points round which the wind moves it, whichever way its mesh is turned.
     pub(super) fn sway_extremes(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
-        let place = Vec3::from(self.position);
+        let position = Vec3::from(self.position);
         let sway = self.position_and_sway().w;
-        let corners = if sway == 0.0 { 1 } else { 4 };
+        let count = if sway == 0.0 { 1 } else { 4 };
         [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
             .into_iter()
-            .take(corners)
-            .map(move |(x, z)| place + Vec3::new(x, 0.0, z) * sway)
+            .take(count)
+            .map(move |(x, z)| position + Vec3::new(x, 0.0, z) * sway)
     }
 }

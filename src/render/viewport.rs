@@ -22,12 +22,12 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(device: &wgpu::Device, bindings: &BindGroupLayouts, planner: FramePlanner) -> Self {
+    pub fn new(device: &wgpu::Device, layouts: &BindGroupLayouts, planner: FramePlanner) -> Self {
         Self {
             planner,
             executor: GraphExecutor::default(),
             views: (0..ViewUniformSlot::COUNT)
-                .map(|slot| bindings.bind_view(device, &ViewUniformSlot::label(slot)))
+                .map(|slot| layouts.bind_view(device, &ViewUniformSlot::label(slot)))
                 .collect(),
             instances: DynamicBuffer::new(device, "mesh instances"),
             sprites: DynamicBuffer::new(device, "sprite instances"),
@@ -67,17 +67,17 @@ pub struct ViewportTexture {
 impl ViewportTexture {
     pub(super) fn new(
         device: &wgpu::Device,
-        bindings: &BindGroupLayouts,
+        layouts: &BindGroupLayouts,
         size: Size,
         format: wgpu::TextureFormat,
     ) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = super::offscreen::create_target(device, "pane", size, format, usage);
-        let view = super::offscreen::create_view(&texture, "pane");
+        let texture = super::offscreen::create_target(device, "viewport", size, format, usage);
+        let view = super::offscreen::create_view(&texture, "viewport");
         Self {
-            input_group: bindings.bind_inputs(
+            input_group: layouts.bind_inputs(
                 device,
-                "pane",
+                "viewport",
                 &[InputTexture { view: &view, format }],
             ),
             view,

@@ -33,32 +33,34 @@ const SPRITE: EffectSprite = EffectSprite {
 
 /// Enough to rehearse most pipelines with, before there is a world.
 pub fn placeholder_scene(size: Size) -> (StaticScene, Frame) {
-    let mut scenery = StaticScene::default();
-    let skin = scenery.add_material(Material::default());
+    let mut scene = StaticScene::default();
+    let id = scene.add_material(Material::default());
     // Only a mod's models need the other styles.
-    for style in
-        [MeshMaterial::VertexColored, MeshMaterial::Water(skin), MeshMaterial::Blended(skin)]
+    for material in
+        [MeshMaterial::VertexColored, MeshMaterial::Water(id), MeshMaterial::Blended(id)]
     {
         let mut triangle = MeshGeometry::default();
         triangle
             .push_polygon([MeshVertex::new(Vec3::Y, Srgb([0; 3]), ShadingModel::Matte, 0.0); 3]);
-        scenery.add_mesh(Mesh::with_one_lod(
+        scene.add_mesh(Mesh::with_one_lod(
             "stand-in",
             GeometryCategory::Props,
             triangle.with_zero_uvs(),
-            style,
+            material,
         ));
     }
     let lighting = EnvironmentLighting { key_direction: Vec3::Y, ..EnvironmentLighting::default() };
     let view =
         RenderView { tan_half_fov: 1.0, magnification: 1.0, lighting, ..RenderView::default() };
-    (scenery, Frame { size, view, ..Frame::default() })
+    (scene, Frame { size, view, ..Frame::default() })
 }
 
 /// A server may force the overlay scope on anybody.
-pub fn frames(real: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
+pub fn frames(real_frame: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
     let aims = [None, Some((mode, 0.5)), Some((mode, 1.0)), Some((ScopeMode::Overlay, 1.0))];
-    aims.into_iter().flat_map(|aim| [None, Some(GOGGLES)].map(|tube| frame(real, aim, tube)))
+    aims.into_iter().flat_map(|aim| {
+        [None, Some(GOGGLES)].map(|intensifier| frame(real_frame, aim, intensifier))
+    })
 }
 
 pub fn scope_rendering(mode: ScopeMode, view: RenderView) -> ScopeRendering {
@@ -71,25 +73,21 @@ pub fn scope_rendering(mode: ScopeMode, view: RenderView) -> ScopeRendering {
 
 /// `aim` comes with how far the scope is up.
 fn frame(
-    real: &Frame,
+    real_frame: &Frame,
     aim: Option<(ScopeMode, f32)>,
     intensifier: Option<ImageIntensifier>,
 ) -> Frame {
-    let mut view = RenderView { intensifier, focus: aim.map(|_| real.view.position), ..real.view };
+    let mut view =
+        RenderView { intensifier, focus: aim.map(|_| real_frame.view.position), ..real_frame.view };
     view.lighting.night = f32::from(intensifier.is_some());
     view.lighting.shows_heat = false;
     let scope = aim.map(|(mode, strength)| {
-        let drawing = scope_rendering(mode, view);
+        let rendering = scope_rendering(mode, view);
         // Large enough that a lens's middle takes its own pipeline.
-        ScopeEffect {
-            rendering: drawing,
-            radius: f32::from(u16::MAX),
-            strength,
-            eye_box: Vec2::ZERO,
-        }
+        ScopeEffect { rendering, radius: f32::from(u16::MAX), strength, eye_box: Vec2::ZERO }
     });
     let mut frame = Frame {
-        size: real.size,
+        size: real_frame.size,
         is_warmup: true,
         view,
         scope,

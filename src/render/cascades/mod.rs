@@ -85,16 +85,16 @@ impl CascadedShadowMaps {
     }
 
     /// Once for each frame that is drawn.
-    pub fn update(&mut self, frame: &Frame, shadows: ShadowQuality, stock: &MeshRegistry) {
+    pub fn update(&mut self, frame: &Frame, shadows: ShadowQuality, meshes: &MeshRegistry) {
         self.eye = frame.view.position;
         let has_turned = self.update_light(frame.view.lighting.key_direction, shadows.map_size());
         let unzoomed = RenderView { magnification: 1.0, focus: None, ..frame.view };
-        for (index, &reach) in shadows.cascade_distances().iter().enumerate() {
-            let is_outdated = has_turned || index == 0 && stock.has_sway;
+        for (index, &range) in shadows.cascade_distances().iter().enumerate() {
+            let is_outdated = has_turned || index == 0 && meshes.has_sway;
             self.fit_cascade(
                 index,
                 self.eye,
-                (reach, MARGIN),
+                (range, MARGIN),
                 is_outdated,
                 (unzoomed, frame.seconds),
             );
@@ -102,26 +102,26 @@ impl CascadedShadowMaps {
         match frame.scope_focus().filter(|_| shadows != ShadowQuality::Blobs) {
             Some((view, point)) => {
                 let radius = point.distance(view.position) * view.tan_half_fov;
-                let reach =
+                let range =
                     radius.clamp(FOCUS_RANGE_LIMITS[0], FOCUS_RANGE_LIMITS[1]).log2().ceil().exp2();
                 self.fit_cascade(
                     FOCUS_CASCADE,
                     point,
-                    (reach, FOCUS_MARGIN),
+                    (range, FOCUS_MARGIN),
                     has_turned,
                     (*view, frame.seconds),
                 );
             }
             None => self.cascades[FOCUS_CASCADE] = None,
         }
-        self.mark_moved_casters(frame, stock);
-        self.mark_changed_batches(frame, stock);
+        self.mark_moved_casters(frame, meshes);
+        self.mark_changed_batches(frame, meshes);
     }
 
     /// Returns whether every map has gone out of date.
-    fn update_light(&mut self, toward_light: Vec3, pixels: u32) -> bool {
+    fn update_light(&mut self, toward_light: Vec3, resolution: u32) -> bool {
         let turn = toward_light.distance(self.toward_light);
-        if std::mem::replace(&mut self.resolution, pixels) != pixels || turn > LIGHT_JUMP {
+        if std::mem::replace(&mut self.resolution, resolution) != resolution || turn > LIGHT_JUMP {
             self.invalidate();
         }
         let has_turned = turn > LIGHT_STEP
@@ -139,26 +139,26 @@ impl CascadedShadowMaps {
     fn fit_cascade(
         &mut self,
         index: usize,
-        followed: Vec3,
-        (reach, margin): (f32, f32),
+        target: Vec3,
+        (range, margin): (f32, f32),
         is_outdated: bool,
         (view, seconds): (RenderView, f32),
     ) {
-        let old = self.cascades[index].filter(|old| old.range == reach);
+        let old = self.cascades[index].filter(|old| old.range == range);
         let from = old.map_or(Vec3::ZERO, |old| old.center);
-        let strayed = self.light_from_world * (followed - from);
-        let holds = !is_outdated && strayed.abs().max_element() < reach * margin;
+        let drift = self.light_from_world * (target - from);
+        let holds = !is_outdated && drift.abs().max_element() < range * margin;
         let kept = old.filter(|_| holds).map(|old| ShadowCascade {
             dirty: ShadowDirtyRegion::Tiles(ShadowTileMask::NONE),
             ..old
         });
-        let half_size = reach * (1.0 + margin + BORDER);
+        let half_size = range * (1.0 + margin + BORDER);
         let texel = 2.0 * half_size / self.resolution as f32;
-        let center = from + self.light_from_world.transpose() * (strayed / texel).round() * texel;
+        let center = from + self.light_from_world.transpose() * (drift / texel).round() * texel;
         self.cascades[index] = kept.or(Some(ShadowCascade {
             center,
             half_size,
-            range: reach,
+            range,
             view,
             seconds,
             dirty: ShadowDirtyRegion::All,
@@ -166,19 +166,19 @@ impl CascadedShadowMaps {
     }
 
     /// Marks where each body that has changed was, and where it is.
-    fn mark_moved_casters(&mut self, frame: &Frame, stock: &MeshRegistry) {
+    fn mark_moved_casters(&mut self, frame: &Frame, meshes: &MeshRegistry) {
         let casters = frame
             .dynamic_instances
             .iter()
             .chain(&frame.shadow_casters)
-            .filter(|it| stock.mesh(it.mesh).casts_shadow);
+            .filter(|it| meshes.mesh(it.mesh).casts_shadow);
         let mut known = std::mem::take(&mut self.casters);
         let mut before = known.iter();
         let mut now = casters.clone();
         while let pair @ ([Some(_), _] | [_, Some(_)]) = [before.next(), now.next()] {
             let changed = pair.into_iter().flatten().filter(|_| pair[0] != pair[1]);
             for body in changed {
-                self.mark_dirty(stock.with_bounds(body).volume.bounds);
+                self.mark_dirty(meshes.with_bounds(body).volume.bounds);
             }
         }
         known.clear();
@@ -187,7 +187,7 @@ impl CascadedShadowMaps {
     }
 
     /// Marks those that have come and those that have gone.
-    fn mark_changed_batches(&mut self, frame: &Frame, stock: &MeshRegistry) {
+    fn mark_changed_batches(&mut self, frame: &Frame, meshes: &MeshRegistry) {
         let is_in = |all: &[Arc<StaticBatch>], it: &Arc<StaticBatch>| {
             all.binary_search_by_key(&Arc::as_ptr(it), Arc::as_ptr).is_ok()
         };
@@ -204,7 +204,7 @@ impl CascadedShadowMaps {
             .filter(|it| !is_in(&now, it))
             .chain(now.iter().filter(|it| !is_in(&before, it)));
         for it in changed {
-            self.mark_dirty(it.volume(stock).bounds);
+            self.mark_dirty(it.volume(meshes).bounds);
         }
         self.static_batches = now;
     }
@@ -257,8 +257,8 @@ impl CascadedShadowMaps {
     pub fn uv_mappings(&self, eye: Vec3) -> [Vec4; MAX_CASCADES + 1] {
         self.cascades.map(|cascade| {
             cascade.map_or(Vec4::ZERO, |it| {
-                let [place, _] = it.uv_bounds(self.light_from_world, Aabb { min: eye, max: eye });
-                place.extend(0.5 / it.half_size).extend(it.range)
+                let [eye_uv, _] = it.uv_bounds(self.light_from_world, Aabb { min: eye, max: eye });
+                eye_uv.extend(0.5 / it.half_size).extend(it.range)
             })
         })
     }

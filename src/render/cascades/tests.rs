@@ -11,31 +11,31 @@ const HOME: Vec3 = Vec3::new(400.0, 20.0, -300.0);
 /// The medium cascades, over a world of one triangle a metre across.
 struct CascadeTestScene {
     cascades: CascadedShadowMaps,
-    stock: MeshRegistry,
+    meshes: MeshRegistry,
     mesh: MeshId,
     frame: Frame,
 }
 
 impl CascadeTestScene {
     fn new(sway: f32) -> Self {
-        let mut scenery = StaticScene::default();
+        let mut static_scene = StaticScene::default();
         let mut geometry = MeshGeometry::default();
         let look = MeshVertex::new(Vec3::Y, Srgb([0; 3]), ShadingModel::Matte, 0.0);
         geometry.push_polygon([Vec3::ZERO, Vec3::Z, Vec3::X].map(|it| look.at(it, 1.0, sway)));
-        let mesh = scenery.add_mesh(Mesh::with_one_lod(
+        let mesh = static_scene.add_mesh(Mesh::with_one_lod(
             "it",
             GeometryCategory::Props,
             geometry,
             MeshMaterial::VertexColored,
         ));
-        let mut rig = Self {
+        let mut scene = Self {
             cascades: CascadedShadowMaps::default(),
-            stock: MeshRegistry::new(&scenery).0,
+            meshes: MeshRegistry::new(&static_scene).0,
             mesh,
             frame: Frame::default(),
         };
-        assert_eq!(rig.look(Vec3::ZERO, 0.0, 0.0), [ShadowDirtyRegion::All; 2]);
-        rig
+        assert_eq!(scene.look(Vec3::ZERO, 0.0, 0.0), [ShadowDirtyRegion::All; 2]);
+        scene
     }
 
     fn look(&mut self, step: Vec3, yaw: f32, sun_turn: f32) -> [ShadowDirtyRegion; 2] {
@@ -44,7 +44,7 @@ impl CascadeTestScene {
         let rotation = Quat::from_rotation_y(yaw);
         self.frame.view =
             RenderView { position: HOME + step, rotation, lighting, ..Default::default() };
-        self.cascades.update(&self.frame, ShadowQuality::Medium, &self.stock);
+        self.cascades.update(&self.frame, ShadowQuality::Medium, &self.meshes);
         [0, 1].map(|index| self.cascades.cascades[index].unwrap().dirty)
     }
 
@@ -59,10 +59,10 @@ impl CascadeTestScene {
 const KEPT: ShadowDirtyRegion = ShadowDirtyRegion::Tiles(ShadowTileMask::NONE);
 
 fn slip_in_texels(step: Vec3, sun_turn: f32) -> f32 {
-    let mut rig = CascadeTestScene::new(0.0);
-    let before = rig.clip(20.0);
-    assert_eq!(rig.look(step, 0.6, sun_turn)[1], ShadowDirtyRegion::All);
-    let moved: Vec2 = (rig.clip(20.0) - before).truncate() * 512.0;
+    let mut scene = CascadeTestScene::new(0.0);
+    let before = scene.clip(20.0);
+    assert_eq!(scene.look(step, 0.6, sun_turn)[1], ShadowDirtyRegion::All);
+    let moved: Vec2 = (scene.clip(20.0) - before).truncate() * 512.0;
     moved.distance(moved.round())
 }
 
@@ -79,9 +79,9 @@ fn a_moving_sun_does_not_sweep_the_grid_along_far_from_the_origin() {
 
 #[test]
 fn the_last_cascade_holds_a_point_at_its_full_reach_even_from_the_edge_of_its_margin() {
-    let mut rig = CascadeTestScene::new(0.0);
-    assert_eq!(rig.look(Vec3::NEG_Z * 6.0, 0.0, 0.0)[1], KEPT);
-    let point = rig.clip(86.0);
+    let mut scene = CascadeTestScene::new(0.0);
+    assert_eq!(scene.look(Vec3::NEG_Z * 6.0, 0.0, 0.0)[1], KEPT);
+    let point = scene.clip(86.0);
     assert!(point.truncate().abs().max_element() < 1.0 && (0.0..1.0).contains(&point.z), "{point}");
 }
 
@@ -98,16 +98,17 @@ fn maps_are_kept_while_the_eye_turns_or_steps_and_wind_redraws_only_the_nearest(
 
 #[test]
 fn a_body_that_moves_or_goes_makes_stale_where_it_was_and_where_it_is_and_nowhere_else() {
-    let mut rig = CascadeTestScene::new(0.0);
+    let mut scene = CascadeTestScene::new(0.0);
     let mut stale_after = |x: Option<f32>| {
         let body =
-            |x: f32| MeshInstance::new(rig.mesh, Affine3A::from_translation(HOME + Vec3::X * x));
-        rig.frame.dynamic_instances = x.into_iter().map(body).collect();
-        rig.look(Vec3::ZERO, 0.0, 0.0);
+            |x: f32| MeshInstance::new(scene.mesh, Affine3A::from_translation(HOME + Vec3::X * x));
+        scene.frame.dynamic_instances = x.into_iter().map(body).collect();
+        scene.look(Vec3::ZERO, 0.0, 0.0);
         [-40.0, 0.0, 40.0].map(|x| {
             let point = HOME + Vec3::new(x + 0.3, 0.0, 0.3);
-            rig.cascades
-                .is_dirty(&rig.cascades.cascades[1].unwrap(), Aabb { min: point, max: point })
+            scene
+                .cascades
+                .is_dirty(&scene.cascades.cascades[1].unwrap(), Aabb { min: point, max: point })
         })
     };
     assert_eq!(stale_after(Some(-40.0)), [true, false, false]);

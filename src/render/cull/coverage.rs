@@ -34,15 +34,15 @@ pub struct RasterPolygon {
 
 impl RasterPolygon {
     /// In pixels, and anticlockwise on the screen. The other way round it fills nothing.
-    pub fn new(corners: &[Vec2]) -> Self {
+    pub fn new(vertices: &[Vec2]) -> Self {
         let unbound = |x: f32| [Vec4::splat(x), Vec4::ZERO];
         let mut it = Self {
             left: unbound(f32::MIN),
             right: unbound(f32::MAX),
             y_range: [f32::MAX, f32::MIN],
         };
-        let mut from = corners.last().copied().unwrap_or_default();
-        for (lane, &to) in corners.iter().enumerate() {
+        let mut from = vertices.last().copied().unwrap_or_default();
+        for (lane, &to) in vertices.iter().enumerate() {
             // Always from the top down, so that two faces agree to the bit on a side that they share.
             let (side, top, bottom) =
                 if from.y < to.y { (&mut it.left, from, to) } else { (&mut it.right, to, from) };

@@ -17,8 +17,8 @@ pub struct DepthBucketQueue<T> {
 
 impl<T> Default for DepthBucketQueue<T> {
     fn default() -> Self {
-        const USUAL_MOST: usize = 1 << 15;
-        Self { heads: [None; DEPTH_BUCKETS], links: Vec::with_capacity(USUAL_MOST) }
+        const RESERVED_ITEMS: usize = 1 << 15;
+        Self { heads: [None; DEPTH_BUCKETS], links: Vec::with_capacity(RESERVED_ITEMS) }
     }
 }
 
@@ -28,14 +28,14 @@ impl<T: Copy> DepthBucketQueue<T> {
         self.links.clear();
     }
 
-    pub fn push(&mut self, slab: usize, item: T) {
-        let next = self.heads[slab].replace(self.links.len() as u32);
+    pub fn push(&mut self, bucket: usize, item: T) {
+        let next = self.heads[bucket].replace(self.links.len() as u32);
         self.links.push((item, next));
     }
 
-    pub fn pop(&mut self, slab: usize) -> Option<T> {
-        let (item, next) = self.links[self.heads[slab]? as usize];
-        self.heads[slab] = next;
+    pub fn pop(&mut self, bucket: usize) -> Option<T> {
+        let (item, next) = self.links[self.heads[bucket]? as usize];
+        self.heads[bucket] = next;
         Some(item)
     }
 }

@@ -40,10 +40,10 @@ impl CullGrid {
     /// Each prop comes with the reach of its last level.
     pub fn new(props: impl Iterator<Item = (BoundedInstance, LodRange)>) -> Self {
         let mut keyed: Vec<(CullCellKey, BoundedInstance, LodRange)> =
-            props.map(|(prop, reach)| (cell_key(&prop, reach), prop, reach)).collect();
+            props.map(|(prop, range)| (cell_key(&prop, range), prop, range)).collect();
         keyed.sort_by_cached_key(|(key, ..)| *key);
         let cells =
-            group_into_nodes(keyed.iter().map(|(key, prop, reach)| (*key, prop.volume, *reach)));
+            group_into_nodes(keyed.iter().map(|(key, prop, range)| (*key, prop.volume, *range)));
         let blocks = group_into_nodes(
             cells.iter().map(|(key, cell)| ((key.0, key.1, key.2), cell.volume, cell.range)),
         );
@@ -57,28 +57,29 @@ impl CullGrid {
     /// The props of every cell that may be in view, and whose hull `is_wanted`.
     pub fn candidates<'a>(
         &'a self,
-        sight: &'a Frustum,
+        frustum: &'a Frustum,
         is_wanted: &'a impl Fn(BoundingVolume) -> bool,
     ) -> impl Iterator<Item = &'a BoundedInstance> {
-        let is_seen = move |node: &&CullGridNode| node.is_visible(sight) && is_wanted(node.volume);
+        let is_visible =
+            move |node: &&CullGridNode| node.is_visible(frustum) && is_wanted(node.volume);
         let cells =
-            self.blocks.iter().filter(is_seen).flat_map(|it| &self.cells[it.children.clone()]);
-        cells.filter(is_seen).flat_map(|cell| &self.props[cell.children.clone()])
+            self.blocks.iter().filter(is_visible).flat_map(|it| &self.cells[it.children.clone()]);
+        cells.filter(is_visible).flat_map(|cell| &self.props[cell.children.clone()])
     }
 }
 
 impl CullGridNode {
-    pub fn is_visible(&self, sight: &Frustum) -> bool {
+    pub fn is_visible(&self, frustum: &Frustum) -> bool {
         let bounds = self.volume.bounds;
-        sight.apparent_distance(bounds) < self.range.max_distance(sight.detail)
-            && sight.intersects(bounds)
+        frustum.apparent_distance(bounds) < self.range.max_distance(frustum.detail)
+            && frustum.intersects(bounds)
     }
 }
 
-fn cell_key(prop: &BoundedInstance, reach: LodRange) -> CullCellKey {
+fn cell_key(prop: &BoundedInstance, range: LodRange) -> CullCellKey {
     let cell = (prop.volume.bounds.center().xz() / CELL_SIZE).floor().as_ivec2().to_array();
     let is_large = prop.volume.radius > CELL_SIZE / 2.0;
-    (reach.max_distance(1.0).to_bits(), is_large, cell.map(|it| it.div_euclid(BLOCK_CELLS)), cell)
+    (range.max_distance(1.0).to_bits(), is_large, cell.map(|it| it.div_euclid(BLOCK_CELLS)), cell)
 }
 
 /// A node for each run of children with the same key.
@@ -86,15 +87,12 @@ fn group_into_nodes<K: PartialEq>(
     children: impl Iterator<Item = (K, BoundingVolume, LodRange)>,
 ) -> Vec<(K, CullGridNode)> {
     let mut nodes: Vec<(K, CullGridNode)> = Vec::new();
-    for (index, (key, hull, reach)) in children.enumerate() {
+    for (index, (key, volume, range)) in children.enumerate() {
         match nodes.last_mut().filter(|(last, _)| *last == key) {
             Some((_, node)) => {
-                (node.volume, node.children.end) = (node.volume.union(hull), index + 1)
+                (node.volume, node.children.end) = (node.volume.union(volume), index + 1)
             }
-            None => nodes.push((
-                key,
-                CullGridNode { volume: hull, range: reach, children: index..index + 1 },
-            )),
+            None => nodes.push((key, CullGridNode { volume, range, children: index..index + 1 })),
         }
     }
     nodes

@@ -99,8 +99,8 @@ impl Frustum {
     /// A scope sees the ground edge on, where tufts of grass stand many deep. Each therefore takes its
     /// own share of the zoom, and they thin out with distance.
     fn thinned_zoom(&self, prop: &BoundedInstance) -> f32 {
-        let luck = Rng::keyed(&[u64::from(prop.instance.position.x.to_bits())]).unit();
-        self.magnification.powf(1.0 - GRASS_THINNING * luck)
+        let random = Rng::keyed(&[u64::from(prop.instance.position.x.to_bits())]).unit();
+        self.magnification.powf(1.0 - GRASS_THINNING * random)
     }
 
     /// How far away `bounds` seems. What is near the focus gets the detail that it would have if the

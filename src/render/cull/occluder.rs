@@ -27,10 +27,10 @@ impl OccluderTriangle {
             let normal = (corners[1] - corners[0]).xyz().cross((corners[2] - corners[0]).xyz());
             Self { vertices: corners, normal, area: normal.length() / 2.0 }
         };
-        let mut all: Vec<Self> = triangles.iter().map(occluder).collect();
-        all.sort_unstable_by(|a, b| b.area.total_cmp(&a.area));
-        all.truncate(MAX_OCCLUDERS_PER_CLUSTER);
-        all
+        let mut occluders: Vec<Self> = triangles.iter().map(occluder).collect();
+        occluders.sort_unstable_by(|a, b| b.area.total_cmp(&a.area));
+        occluders.truncate(MAX_OCCLUDERS_PER_CLUSTER);
+        occluders
     }
 }
 
@@ -57,20 +57,20 @@ impl OccluderProjector {
     pub fn project(&self, occluder: &OccluderTriangle) -> Option<(RasterPolygon, f32)> {
         let faces_eye = occluder.normal.dot(self.eye - occluder.vertices[0].xyz()) > 0.0;
         faces_eye
-            .then(|| clip_triangle(occluder.vertices.map(|corner| self.project_vertex(corner))))
+            .then(|| clip_triangle(occluder.vertices.map(|vertex| self.project_vertex(vertex))))
     }
 
-    fn project_vertex(&self, corner: Vec4) -> Vec4 {
-        let still = self.screen_from_mesh * corner.with_w(1.0);
-        if corner.w == 0.0 {
+    fn project_vertex(&self, vertex: Vec4) -> Vec4 {
+        let still = self.screen_from_mesh * vertex.with_w(1.0);
+        if vertex.w == 0.0 {
             return still;
         }
-        let blown = wind_offset(
-            self.world_from_mesh.transform_point3(corner.xyz()),
-            corner.y,
+        let wind = wind_offset(
+            self.world_from_mesh.transform_point3(vertex.xyz()),
+            vertex.y,
             self.seconds,
         );
-        still + self.screen_from_eye * (blown * corner.w).extend(0.0)
+        still + self.screen_from_eye * (wind * vertex.w).extend(0.0)
     }
 }
 
@@ -79,8 +79,8 @@ pub(super) fn clip_triangle(corners: [Vec4; 3]) -> (RasterPolygon, f32) {
     let mut kept = [Vec2::ZERO; 4];
     let mut count = 0;
     let mut from = corners[2];
-    let mut keep = |corner: Vec4| {
-        kept[count] = corner.xy() / corner.w;
+    let mut keep = |vertex: Vec4| {
+        kept[count] = vertex.xy() / vertex.w;
         count += 1;
     };
     for to in corners {

@@ -114,35 +114,30 @@ impl OcclusionCuller {
     /// Calls `visit` with each cluster that may show, and its least depth.
     pub fn for_each_visible(
         &mut self,
-        stock: &MeshRegistry,
-        sight: &Frustum,
+        meshes: &MeshRegistry,
+        frustum: &Frustum,
         frame: &Frame,
         mut visit: impl FnMut(&VisibleCluster, f32),
     ) {
-        let Frame {
-            dynamic_instances: ref bodies,
-            static_batches: ref fixtures,
-            hidden_props: ref absent,
-            seconds,
-            ..
-        } = *frame;
-        let grid = &stock.grid;
-        self.queue_nodes(&grid.blocks, 0, CullCandidate::Block, sight);
-        for body in bodies.iter() {
-            self.queue_instance(&stock.with_bounds(body), stock, sight);
+        let Frame { ref dynamic_instances, ref static_batches, ref hidden_props, seconds, .. } =
+            *frame;
+        let grid = &meshes.grid;
+        self.queue_nodes(&grid.blocks, 0, CullCandidate::Block, frustum);
+        for instance in dynamic_instances.iter() {
+            self.queue_instance(&meshes.with_bounds(instance), meshes, frustum);
         }
-        for (index, hull) in fixtures
+        for (index, volume) in static_batches
             .iter()
-            .map(|it| it.volume(stock))
+            .map(|it| it.volume(meshes))
             .enumerate()
-            .filter(|(_, hull)| sight.intersects(hull.bounds))
+            .filter(|(_, volume)| frustum.intersects(volume.bounds))
         {
-            self.queue(CullCandidate::StaticBatch(index), hull);
+            self.queue(CullCandidate::StaticBatch(index), volume);
         }
-        for slab in 0..DEPTH_BUCKETS {
-            self.bucket = slab;
-            while let Some((step, rect)) = self.candidates.pop(slab) {
-                match step {
+        for bucket in 0..DEPTH_BUCKETS {
+            self.bucket = bucket;
+            while let Some((candidate, rect)) = self.candidates.pop(bucket) {
+                match candidate {
                     _ if self.coverage.is_covered(rect) => {}
                     CullCandidate::Block(block) => {
                         let cells = grid.blocks[block].children.clone();
@@ -150,25 +145,25 @@ impl OcclusionCuller {
                             &grid.cells[cells.clone()],
                             cells.start,
                             CullCandidate::Cell,
-                            sight,
+                            frustum,
                         );
                     }
                     CullCandidate::Cell(cell) => grid.props[grid.cells[cell].children.clone()]
                         .iter()
-                        .filter(|prop| !absent.contains(prop))
-                        .for_each(|prop| self.queue_instance(prop, stock, sight)),
-                    CullCandidate::StaticBatch(index) => fixtures[index]
-                        .bounded_instances(stock)
+                        .filter(|bounded| !hidden_props.contains(bounded))
+                        .for_each(|bounded| self.queue_instance(bounded, meshes, frustum)),
+                    CullCandidate::StaticBatch(index) => static_batches[index]
+                        .bounded_instances(meshes)
                         .iter()
-                        .for_each(|prop| self.queue_instance(prop, stock, sight)),
-                    CullCandidate::Cluster(seen) => {
-                        let depth = self.min_depth(seen.volume);
-                        visit(&seen, depth);
-                        self.queue_occluders(&seen, depth, stock, seconds);
+                        .for_each(|bounded| self.queue_instance(bounded, meshes, frustum)),
+                    CullCandidate::Cluster(visible) => {
+                        let depth = self.min_depth(visible.volume);
+                        visit(&visible, depth);
+                        self.queue_occluders(&visible, depth, meshes, seconds);
                     }
                 }
             }
-            while let Some(polygon) = self.occluders.pop(slab) {
+            while let Some(polygon) = self.occluders.pop(bucket) {
                 self.coverage.fill(&polygon);
             }
         }
@@ -179,75 +174,81 @@ impl OcclusionCuller {
         &mut self,
         nodes: &[CullGridNode],
         first: usize,
-        step: fn(usize) -> CullCandidate,
-        sight: &Frustum,
+        candidate: fn(usize) -> CullCandidate,
+        frustum: &Frustum,
     ) {
-        for (index, node) in (first..).zip(nodes).filter(|(_, node)| node.is_visible(sight)) {
-            self.queue(step(index), node.volume);
+        for (index, node) in (first..).zip(nodes).filter(|(_, node)| node.is_visible(frustum)) {
+            self.queue(candidate(index), node.volume);
         }
     }
 
-    fn queue_instance(&mut self, prop: &BoundedInstance, stock: &MeshRegistry, sight: &Frustum) {
-        for seen in stock.visible_clusters(prop, sight) {
-            self.queue(CullCandidate::Cluster(seen), seen.volume);
+    fn queue_instance(
+        &mut self,
+        bounded: &BoundedInstance,
+        meshes: &MeshRegistry,
+        frustum: &Frustum,
+    ) {
+        for visible in meshes.visible_clusters(bounded, frustum) {
+            self.queue(CullCandidate::Cluster(visible), visible.volume);
         }
     }
 
-    fn queue(&mut self, step: CullCandidate, hull: BoundingVolume) {
-        let (rect, depth) = self.project(hull);
+    fn queue(&mut self, candidate: CullCandidate, volume: BoundingVolume) {
+        let (rect, depth) = self.project(volume);
         if !self.coverage.is_covered(rect) {
-            self.candidates.push(bucket_of(depth).max(self.bucket), (step, rect));
+            self.candidates.push(bucket_of(depth).max(self.bucket), (candidate, rect));
         }
     }
 
     fn queue_occluders(
         &mut self,
-        seen: &VisibleCluster,
+        visible: &VisibleCluster,
         depth: f32,
-        stock: &MeshRegistry,
+        meshes: &MeshRegistry,
         seconds: f32,
     ) {
-        let apparent = depth.max(1.0) / (self.magnification * seen.instance.scale.max_element());
-        let least = self.budget.min_occluder_size() * apparent * apparent;
+        let apparent = depth.max(1.0) / (self.magnification * visible.instance.scale.max_element());
+        let min_area = self.budget.min_occluder_size() * apparent * apparent;
         let mut large =
-            stock.occluders(seen.cluster).iter().take_while(|it| it.area > least).peekable();
+            meshes.occluders(visible.cluster).iter().take_while(|it| it.area > min_area).peekable();
         if large.peek().is_none() || self.rows_left == 0 {
             return;
         }
         let projector = OccluderProjector::new(
-            seen.instance.transform(),
+            visible.instance.transform(),
             self.eye,
             self.screen_from_eye,
             seconds,
         );
         for (polygon, far) in large.filter_map(|it| projector.project(it)) {
             /// Setting a triangle up takes as long as this many rows.
-            const SETUP: u32 = 12;
-            self.rows_left =
-                self.rows_left.saturating_sub(SETUP + self.coverage.rows(&polygon).len() as u32);
+            const SETUP_ROWS: u32 = 12;
+            self.rows_left = self
+                .rows_left
+                .saturating_sub(SETUP_ROWS + self.coverage.rows(&polygon).len() as u32);
             self.occluders.push(bucket_of(far).max(self.bucket), polygon);
         }
     }
 
     /// The centre of a box round `hull`, and its three half sides, on the screen.
-    fn screen_box(&self, hull: BoundingVolume) -> [Vec4; 4] {
-        let [across, along] = self.axes.map(|axis| axis * hull.extent_along(axis));
-        let center = hull.bounds.center() - self.eye;
-        let up = Vec3::Y * hull.bounds.half_extents().y;
+    fn screen_box(&self, volume: BoundingVolume) -> [Vec4; 4] {
+        let [across, along] = self.axes.map(|axis| axis * volume.extent_along(axis));
+        let center = volume.bounds.center() - self.eye;
+        let up = Vec3::Y * volume.bounds.half_extents().y;
         [center.extend(1.0), across.extend(0.0), along.extend(0.0), up.extend(0.0)]
             .map(|it| self.screen_from_eye * it)
     }
 
-    fn min_depth(&self, hull: BoundingVolume) -> f32 {
-        let [center, across, along, up] = self.screen_box(hull);
+    fn min_depth(&self, volume: BoundingVolume) -> f32 {
+        let [center, across, along, up] = self.screen_box(volume);
         center.w - across.w.abs() - along.w.abs() - up.w.abs()
     }
 
     /// The pixels that `hull` may touch, and its least depth.
-    fn project(&self, hull: BoundingVolume) -> (PixelRect, f32) {
+    fn project(&self, volume: BoundingVolume) -> (PixelRect, f32) {
         const ACROSS: Vec4 = Vec4::new(-1.0, 1.0, -1.0, 1.0);
         const ALONG: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
-        let [center, across, along, up] = self.screen_box(hull);
+        let [center, across, along, up] = self.screen_box(volume);
         // One coordinate of the four corners at the bottom, and of those at the top.
         let corners = |axis: usize| {
             let middle = center[axis] + ACROSS * across[axis] + ALONG * along[axis];

@@ -21,9 +21,9 @@ fn seen(focus: Option<Vec3>, x: f32, z: f32) -> Option<f32> {
     let view = RenderView { position: Vec3::X, magnification: 4.0, focus, ..Default::default() };
     let center = Vec3::new(1.0 + x, 0.0, z);
     let bounds = Aabb { min: center - 1.0, max: center + 1.0 };
-    let sight =
+    let frustum =
         Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
-    sight.intersects(bounds).then(|| sight.apparent_distance(bounds))
+    frustum.intersects(bounds).then(|| frustum.apparent_distance(bounds))
 }
 
 #[test]
@@ -56,11 +56,11 @@ fn square(at: Vec3, yaw: f32, size: f32) -> Affine3A {
 
 /// The indices of the squares that a walk keeps, in its order.
 fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
-    let mut scenery = StaticScene::default();
+    let mut scene = StaticScene::default();
     let mut geometry = MeshGeometry::default();
-    let look = MeshVertex::new(Vec3::Z, Srgb([0; 3]), ShadingModel::Matte, 0.0);
-    geometry.push_polygon(CORNERS.map(|corner| look.at(corner, 1.0, sway(corner))));
-    let mesh = scenery.add_mesh(Mesh::with_one_lod(
+    let template = MeshVertex::new(Vec3::Z, Srgb([0; 3]), ShadingModel::Matte, 0.0);
+    geometry.push_polygon(CORNERS.map(|corner| template.at(corner, 1.0, sway(corner))));
+    let mesh = scene.add_mesh(Mesh::with_one_lod(
         "square",
         GeometryCategory::Props,
         geometry,
@@ -70,17 +70,17 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
         heat: index as f32,
         ..MeshInstance::new(mesh, *it)
     };
-    scenery.props = squares.iter().enumerate().map(numbered).collect();
+    scene.props = squares.iter().enumerate().map(numbered).collect();
 
-    let mut walk = OcclusionCuller::default();
+    let mut culler = OcclusionCuller::default();
     let mut kept = Vec::new();
     let clip_from_eye = projection(view, SIZE);
-    walk.budget = OcclusionBudget::Thorough;
-    walk.begin(view, clip_from_eye, SIZE);
-    let sight = Frustum::new(view, clip_from_eye, 1.0);
-    walk.for_each_visible(
-        &MeshRegistry::new(&scenery).0,
-        &sight,
+    culler.budget = OcclusionBudget::Thorough;
+    culler.begin(view, clip_from_eye, SIZE);
+    let frustum = Frustum::new(view, clip_from_eye, 1.0);
+    culler.for_each_visible(
+        &MeshRegistry::new(&scene).0,
+        &frustum,
         &crate::render::Frame { seconds: SECONDS, ..Default::default() },
         |seen, _| kept.push(seen.instance.heat as usize),
     );
@@ -88,7 +88,7 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
 }
 
 /// How far along `ray`, from the origin, it strikes the front of a triangle, with a `margin` round that.
-fn strike(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
+fn intersect(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
     let normal = (b - a).cross(c - a);
     let is_inside = [(a, b), (b, c), (c, a)]
         .iter()
@@ -115,8 +115,8 @@ fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
         let place = Vec2::new((pixel % SIZE[0]) as f32, (pixel / SIZE[0]) as f32) + 0.5;
         let offset = (place - Vec2::new(48.0, 27.0)) / 27.0 * view.tan_half_fov;
         let ray = (view.rotation * Vec3::new(offset.x, -offset.y, -1.0)).normalize();
-        let strikes = all.iter().filter_map(|(index, it)| Some((strike(ray, *it, 1e-5)?, *index)));
-        strikes.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+        let hits = all.iter().filter_map(|(index, it)| Some((intersect(ray, *it, 1e-5)?, *index)));
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
     };
     (0..SIZE[0] * SIZE[1]).filter_map(nearest).collect()
 }

@@ -60,10 +60,10 @@ impl PassRecorder {
     }
 
     /// The next draws stay within a centred square, whose side is this share of the target's height.
-    pub fn set_centered_scissor(&mut self, share: f32) {
+    pub fn set_centered_scissor(&mut self, fraction: f32) {
         let [width, height] = self.size;
         let [x, y] =
-            self.size.map(|side| side.saturating_sub((share * height as f32).ceil() as u32) / 2);
+            self.size.map(|side| side.saturating_sub((fraction * height as f32).ceil() as u32) / 2);
         self.pass.set_scissor_rect(x, y, width - 2 * x, height - 2 * y);
     }
 
@@ -73,14 +73,14 @@ impl PassRecorder {
         self.pass.set_viewport(0.0, 0.0, width, height, depths.start, depths.end);
     }
 
-    fn finish<Job>(self, step: &PlannedPass<Job>, started: Instant, frame: &mut FrameSample) {
+    fn finish<Job>(self, planned: &PlannedPass<Job>, started: Instant, frame: &mut FrameSample) {
         drop(self.pass);
         for (kind, count) in self.triangles.iter() {
             frame.triangles.add(kind, count);
         }
         frame.passes.push(PassSample {
-            name: step.name,
-            size: step.size,
+            name: planned.name,
+            size: planned.size,
             cpu_ms: milliseconds(started.elapsed()),
             draws: self.draws,
             triangles: self.triangles.iter().map(|(_, count)| count).sum(),
@@ -115,33 +115,33 @@ impl GraphExecutor {
     pub fn run<Job>(
         &mut self,
         plan: &FramePlan<Job>,
-        into: GraphExecutionContext,
+        context: GraphExecutionContext,
         bind: impl Fn(&str, &[InputTexture]) -> wgpu::BindGroup,
         mut record: impl FnMut(usize, &mut PassRecorder),
     ) {
-        let assigned = self.pool.assign(into.device, plan);
+        let assigned = self.pool.assign(context.device, plan);
         self.assignments.clear();
         self.assignments
             .extend(plan.assignments.iter().map(|&(name, slot)| (name, assigned[slot])));
         let textures = &self.pool.0;
-        let pooled = |place: TextureLocation| match place {
+        let pooled = |location: TextureLocation| match location {
             TextureLocation::Slot(slot) => Some(assigned[slot]),
             TextureLocation::Screen => None,
         };
         let view = |it: PlannedAttachment| {
             pooled(it.location)
-                .map_or(into.screen, |index| &textures[index].layer_views[it.layer as usize])
+                .map_or(context.screen, |index| &textures[index].layer_views[it.layer as usize])
         };
         let input = |&index: &usize| InputTexture {
             view: &textures[index].sampled_view,
             format: textures[index].desc.format,
         };
 
-        into.sample.passes.reserve(plan.passes.len());
-        for (place, step) in plan.passes.iter().enumerate() {
+        context.sample.passes.reserve(plan.passes.len());
+        for (plan_index, planned) in plan.passes.iter().enumerate() {
             let started = Instant::now();
-            let index = into.sample.passes.len() as u32;
-            let reads = step.reads.iter().copied().filter_map(pooled).collect();
+            let index = context.sample.passes.len() as u32;
+            let reads = planned.reads.iter().copied().filter_map(pooled).collect();
             let inputs = self.input_groups.entry(reads);
             let inputs = inputs.or_insert_with_key(|reads| {
                 let labels: Vec<&str> =
@@ -150,25 +150,25 @@ impl GraphExecutor {
                 bind(&label, &reads.iter().map(input).collect::<Vec<_>>())
             });
             let mut pass = begin_pass(
-                into.encoder,
-                step,
+                context.encoder,
+                planned,
                 view,
-                into.clears_are_free,
-                into.queries.and_then(|stamps| stamps.timestamp_writes(index)),
+                context.clears_are_free,
+                context.queries.and_then(|queries| queries.timestamp_writes(index)),
             );
             pass.set_bind_group(1, &*inputs, &[]);
-            let counter = into.queries.and_then(|stamps| stamps.statistics_queries(index));
+            let counter = context.queries.and_then(|queries| queries.statistics_queries(index));
             counter.inspect(|queries| pass.begin_pipeline_statistics_query(queries, index));
             let mut recorder = PassRecorder {
                 pass,
                 kind: GeometryCategory::Screen,
-                size: step.size,
+                size: planned.size,
                 draws: 0,
                 triangles: TriangleCounts::default(),
             };
-            record(place, &mut recorder);
+            record(plan_index, &mut recorder);
             counter.inspect(|_| recorder.pass.end_pipeline_statistics_query());
-            recorder.finish(step, started, into.sample);
+            recorder.finish(planned, started, context.sample);
         }
     }
 
@@ -179,30 +179,30 @@ impl GraphExecutor {
 
 fn begin_pass<'a, Job>(
     encoder: &mut wgpu::CommandEncoder,
-    step: &PlannedPass<Job>,
+    planned: &PlannedPass<Job>,
     view: impl Fn(PlannedAttachment) -> &'a wgpu::TextureView,
     clears_are_free: bool,
     timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
 ) -> wgpu::RenderPass<'static> {
-    let color = step.color.map(|target| wgpu::RenderPassColorAttachment {
+    let color = planned.color.map(|target| wgpu::RenderPassColorAttachment {
         view: view(target),
         depth_slice: None,
-        resolve_target: step.resolve.map(&view),
+        resolve_target: planned.resolve.map(&view),
         ops: operations(
             PlannedAttachment {
-                loads: target.loads || step.covers_target && !clears_are_free,
+                loads: target.loads || planned.covers_target && !clears_are_free,
                 ..target
             },
             wgpu::Color::TRANSPARENT,
         ),
     });
-    let depth = step.depth.map(|target| wgpu::RenderPassDepthStencilAttachment {
+    let depth = planned.depth.map(|target| wgpu::RenderPassDepthStencilAttachment {
         view: view(target),
         depth_ops: Some(operations(target, 0.0)),
         stencil_ops: None,
     });
     let descriptor = wgpu::RenderPassDescriptor {
-        label: Some(step.name),
+        label: Some(planned.name),
         color_attachments: if color.is_some() { std::slice::from_ref(&color) } else { &[] },
         depth_stencil_attachment: depth,
         timestamp_writes,

@@ -76,12 +76,12 @@ impl<Job: Copy> FrameGraph<Job> {
     pub fn plan(&self, output: TextureHandle) -> Result<FramePlan<Job>, GraphPlanError> {
         self.validate()?;
         let (passes, needed) = self.cull_passes(output);
-        let (places, slots) = self.alias_textures(&passes);
-        let steps = passes.iter().enumerate().map(|(index, pass)| {
+        let (locations, slots) = self.alias_textures(&passes);
+        let planned_passes = passes.iter().enumerate().map(|(index, pass)| {
             let target = |it: PassAttachment| {
                 let mut earlier = passes[..index].iter().flat_map(|pass| pass.writes());
                 PlannedAttachment {
-                    location: places[it.handle.texture],
+                    location: locations[it.handle.texture],
                     layer: it.layer,
                     loads: pass.resumes
                         || earlier.any(|other| {
@@ -95,31 +95,36 @@ impl<Job: Copy> FrameGraph<Job> {
                 job: pass.job,
                 covers_target: !pass.leaves_gaps,
                 size: pass.writes().next().map_or([0; 2], |it| self.desc(it.handle).size),
-                reads: pass.reads.iter().map(|read| places[read.texture]).collect(),
+                reads: pass.reads.iter().map(|read| locations[read.texture]).collect(),
                 color: pass.color.map(target),
                 depth: pass.depth.map(target),
                 resolve: pass.resolve.map(target),
             }
         });
-        let tenants =
-            self.textures.iter().zip(&places).filter_map(|((name, _), place)| match place {
+        let assignments = self.textures.iter().zip(&locations).filter_map(
+            |((name, _), location)| match location {
                 TextureLocation::Slot(slot) => Some((*name, *slot)),
                 TextureLocation::Screen => None,
-            });
-        Ok(FramePlan { passes: steps.collect(), slots, assignments: tenants.collect() })
+            },
+        );
+        Ok(FramePlan {
+            passes: planned_passes.collect(),
+            slots,
+            assignments: assignments.collect(),
+        })
     }
 
     fn validate(&self) -> Result<(), GraphPlanError> {
         let mut versions = FrameVec::from_elem(0, self.textures.len());
         for (index, pass) in self.passes.iter().enumerate() {
-            let repeats = self.passes[..index].iter().any(|earlier| earlier.name == pass.name);
-            let mistake = if repeats {
+            let is_duplicate = self.passes[..index].iter().any(|earlier| earlier.name == pass.name);
+            let kind = if is_duplicate {
                 Some(GraphErrorKind::DuplicateName)
             } else {
                 self.find_error(pass, &versions)
             };
-            if let Some(mistake) = mistake {
-                return Err(GraphPlanError { pass: pass.name, kind: mistake });
+            if let Some(kind) = kind {
+                return Err(GraphPlanError { pass: pass.name, kind });
             }
             for it in pass.writes() {
                 versions[it.handle.texture] += 1;
@@ -181,29 +186,29 @@ impl<Job: Copy> FrameGraph<Job> {
                 .chain(pass.writes().map(|it| it.handle))
                 .any(|it| it.texture == texture)
         };
-        let mut places = FrameVec::from_elem(TextureLocation::Screen, self.textures.len());
+        let mut locations = FrameVec::from_elem(TextureLocation::Screen, self.textures.len());
         let mut slots: FrameVec<(TextureDesc, usize)> = FrameVec::new();
         for (index, pass) in passes.iter().enumerate() {
-            let born = pass
+            let first_writes = pass
                 .writes()
                 .map(|it| it.handle)
                 .filter(|it| it.version == 0 && it.texture != SCREEN);
-            for handle in born {
+            for handle in first_writes {
                 let desc = self.desc(handle);
                 let last_use =
                     passes.iter().rposition(|pass| uses(pass, handle.texture)).unwrap_or(index);
-                let free = slots.iter().position(|&(kind, busy_until)| {
-                    kind == desc && !kind.is_persistent && busy_until < index
+                let free = slots.iter().position(|&(slot_desc, busy_until)| {
+                    slot_desc == desc && !slot_desc.is_persistent && busy_until < index
                 });
                 let slot = free.unwrap_or_else(|| {
                     slots.push((desc, last_use));
                     slots.len() - 1
                 });
                 slots[slot].1 = last_use;
-                places[handle.texture] = TextureLocation::Slot(slot);
+                locations[handle.texture] = TextureLocation::Slot(slot);
             }
         }
-        (places, slots.into_iter().map(|(desc, _)| desc).collect())
+        (locations, slots.into_iter().map(|(desc, _)| desc).collect())
     }
 }
 
@@ -223,19 +228,18 @@ impl<Job> fmt::Display for FramePlan<Job> {
         {
             writeln!(out, "#{slot} {width}x{height}x{layers} {format:?}, samples {samples}")?;
         }
-        for step in &self.passes {
-            write!(out, "{}:", step.name)?;
-            step.reads.iter().try_for_each(|place| write!(out, " read {place};"))?;
+        for pass in &self.passes {
+            write!(out, "{}:", pass.name)?;
+            pass.reads.iter().try_for_each(|location| write!(out, " read {location};"))?;
             for (role, target) in
-                [("color", step.color), ("depth", step.depth), ("resolve", step.resolve)]
+                [("color", pass.color), ("depth", pass.depth), ("resolve", pass.resolve)]
             {
-                let Some(PlannedAttachment { location: place, layer, loads, stores }) = target
-                else {
+                let Some(PlannedAttachment { location, layer, loads, stores }) = target else {
                     continue;
                 };
                 let start = if loads { "load" } else { "clear" };
                 let end = if stores { "store" } else { "discard" };
-                write!(out, " {role} {place}[{layer}] {start}, {end};")?;
+                write!(out, " {role} {location}[{layer}] {start}, {end};")?;
             }
             writeln!(out)?;
         }

@@ -27,8 +27,9 @@ impl TexturePool {
             let free = (0..self.0.len())
                 .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));
             assigned.push(free.unwrap_or_else(|| {
-                let tenants = plan.assignments.iter().filter(|(_, at)| *at == slot);
-                let mut names: Vec<&str> = tenants.map(|(name, _)| *name).collect();
+                let assignments =
+                    plan.assignments.iter().filter(|(_, assigned_to)| *assigned_to == slot);
+                let mut names: Vec<&str> = assignments.map(|(name, _)| *name).collect();
                 names.dedup();
                 self.0.push(PooledTexture::new(device, *desc, names.join(" + ")));
                 self.0.len() - 1
@@ -38,15 +39,19 @@ impl TexturePool {
     }
 
     /// `tenants` are the last frame's textures, each with its index here.
-    pub fn memory(&self, tenants: &[(&'static str, usize)]) -> GpuMemoryUsage {
+    pub fn memory(&self, assignments: &[(&'static str, usize)]) -> GpuMemoryUsage {
         let allocation = |(index, pooled): (usize, &PooledTexture)| RenderTargetAllocation {
-            names: tenants.iter().filter(|(_, at)| *at == index).map(|(name, _)| *name).collect(),
+            names: assignments
+                .iter()
+                .filter(|(_, assigned_to)| *assigned_to == index)
+                .map(|(name, _)| *name)
+                .collect(),
             size: pooled.desc.size,
             bytes: pooled.desc.bytes(),
         };
         GpuMemoryUsage {
             targets: self.0.iter().enumerate().map(allocation).collect(),
-            unshared_bytes: tenants.iter().map(|(_, index)| self.0[*index].desc.bytes()).sum(),
+            unshared_bytes: assignments.iter().map(|(_, index)| self.0[*index].desc.bytes()).sum(),
             ..GpuMemoryUsage::default()
         }
     }
@@ -64,8 +69,8 @@ impl PooledTexture {
                 ..Default::default()
             })
         };
-        let layers = (0..desc.layers).map(layer).collect();
-        Self { desc, sampled_view: desc.sampled_view(&texture, &label), layer_views: layers, label }
+        let layer_views = (0..desc.layers).map(layer).collect();
+        Self { desc, sampled_view: desc.sampled_view(&texture, &label), layer_views, label }
     }
 }
 

@@ -21,7 +21,7 @@ fn filter(
     graph.pass(name, ()).read(from).write_color(target)
 }
 
-fn mistake(
+fn plan_error(
     declare: impl FnOnce(&mut FrameGraph<()>, TextureHandle) -> TextureHandle,
 ) -> GraphPlanError {
     let (mut graph, screen) = FrameGraph::new(COLOR);
@@ -35,7 +35,7 @@ fn a_pass_that_nobody_reads_is_dropped_with_its_texture() {
     filter(&mut graph, "unread", None);
     let screen = graph.pass("last", ()).write_color(screen);
     let plan = graph.plan(screen).unwrap();
-    assert_eq!(plan.passes.iter().map(|step| step.name).collect::<Vec<_>>(), ["last"]);
+    assert_eq!(plan.passes.iter().map(|pass| pass.name).collect::<Vec<_>>(), ["last"]);
     assert!(plan.slots.is_empty());
 }
 
@@ -46,15 +46,15 @@ fn a_chain_of_filters_takes_turns_with_two_textures() {
         .into_iter()
         .fold(None, |from, name| Some(filter(&mut graph, name, from)));
     let screen = graph.pass("last", ()).read(last).write_color(screen);
-    let places: Vec<TextureLocation> = graph
+    let locations: Vec<TextureLocation> = graph
         .plan(screen)
         .unwrap()
         .passes
         .iter()
-        .map(|step| step.color.unwrap().location)
+        .map(|pass| pass.color.unwrap().location)
         .collect();
     assert_eq!(
-        places,
+        locations,
         [
             TextureLocation::Slot(0),
             TextureLocation::Slot(1),
@@ -72,21 +72,21 @@ fn a_first_write_clears_a_second_loads_and_what_nobody_needs_is_discarded() {
         graph.texture("depth", TextureDesc { format: TextureFormat::Depth32Float, ..COLOR });
     let screen = graph.pass("first", ()).depth(depth).write_color(screen);
     let screen = graph.pass("second", ()).write_color(screen);
-    let steps = graph.plan(screen).unwrap().passes;
-    let operations = [steps[0].color, steps[0].depth, steps[1].color]
+    let passes = graph.plan(screen).unwrap().passes;
+    let operations = [passes[0].color, passes[0].depth, passes[1].color]
         .map(|it| (it.unwrap().loads, it.unwrap().stores));
     assert_eq!(operations, [(false, true), (false, false), (true, true)]);
 }
 
 #[test]
 fn each_misuse_of_a_handle_names_the_pass_and_the_texture() {
-    let unwritten = mistake(|graph, screen| {
+    let unwritten = plan_error(|graph, screen| {
         let blank = graph.texture("blank", COLOR);
         graph.pass("eager", ()).read(blank).write_color(screen)
     });
     assert_eq!(unwritten.to_string(), "pass `eager` reads `blank` before anything has written it");
 
-    let outdated = mistake(|graph, screen| {
+    let outdated = plan_error(|graph, screen| {
         graph.pass("first", ()).write_color(screen);
         graph.pass("second", ()).write_color(screen)
     });
@@ -95,7 +95,7 @@ fn each_misuse_of_a_handle_names_the_pass_and_the_texture() {
         GraphPlanError { pass: "second", kind: GraphErrorKind::Outdated("screen") }
     );
 
-    let feedback = mistake(|graph, _| {
+    let feedback = plan_error(|graph, _| {
         let color = filter(graph, "color", None);
         graph.pass("loop", ()).read(color).write_color(color)
     });
@@ -104,19 +104,19 @@ fn each_misuse_of_a_handle_names_the_pass_and_the_texture() {
 
 #[test]
 fn targets_must_agree_names_must_differ_and_samples_must_be_resolved() {
-    let mismatched = mistake(|graph, screen| {
+    let mismatched = plan_error(|graph, screen| {
         let depth = graph.texture("small", TextureDesc { size: [4, 4], ..COLOR });
         graph.pass("world", ()).depth(depth).write_color(screen)
     });
     assert_eq!(mismatched.kind, GraphErrorKind::Mismatched("small"));
 
-    let repeated = mistake(|graph, _| {
+    let repeated = plan_error(|graph, _| {
         let first = filter(graph, "twin", None);
         filter(graph, "twin", Some(first))
     });
     assert_eq!(repeated.kind, GraphErrorKind::DuplicateName);
 
-    let unresolved = mistake(|graph, screen| {
+    let unresolved = plan_error(|graph, screen| {
         let color = graph.texture("color", TextureDesc { samples: 4, ..COLOR });
         let color = graph.pass("world", ()).write_color(color);
         graph.pass("tonemap", ()).read(color).write_color(screen)
@@ -126,7 +126,7 @@ fn targets_must_agree_names_must_differ_and_samples_must_be_resolved() {
 
 #[test]
 fn only_a_kept_texture_can_be_carried_on_in_and_it_shares_with_nothing() {
-    let unkept = mistake(|graph, _| {
+    let unkept = plan_error(|graph, _| {
         let color = graph.texture("color", COLOR);
         graph.pass("again", ()).resuming(true).write_color(color)
     });

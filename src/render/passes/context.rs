@@ -77,38 +77,40 @@ impl PassPrepareContext<'_> {
     /// For a pass that draws only depth: each solid prop, body and `extra` in `sight` that passes both tests.
     pub(super) fn gather_depth(
         &mut self,
-        sight: &Frustum,
+        frustum: &Frustum,
         extra: &[MeshInstance],
         is_wanted: impl Fn(&RegisteredMesh) -> bool,
-        is_in_place: impl Fn(BoundingVolume) -> bool,
+        is_in_region: impl Fn(BoundingVolume) -> bool,
     ) -> DrawList {
         if self.frame.is_warmup {
             return self.warmup_draws(MeshMaterial::is_opaque, &[ShaderVariant::VertexLit]);
         }
-        let stock = self.meshes;
-        let wanted = |placed: &MeshInstance| is_wanted(stock.mesh(placed.mesh));
-        let bodies = self
+        let meshes = self.meshes;
+        let wanted = |instance: &MeshInstance| is_wanted(meshes.mesh(instance.mesh));
+        let dynamic = self
             .frame
             .dynamic_instances
             .iter()
             .chain(extra)
             .filter(|it| wanted(it))
-            .map(|it| stock.with_bounds(it));
-        let fixtures = self.frame.static_batches.iter().filter(|it| {
-            sight.intersects(it.volume(stock).bounds) && is_in_place(it.volume(stock))
+            .map(|it| meshes.with_bounds(it));
+        let static_batches = self.frame.static_batches.iter().filter(|it| {
+            frustum.intersects(it.volume(meshes).bounds) && is_in_region(it.volume(meshes))
         });
-        let props = stock
+        let props = meshes
             .grid
-            .candidates(sight, &is_in_place)
+            .candidates(frustum, &is_in_region)
             .filter(|it| !self.frame.hidden_props.contains(it))
-            .chain(fixtures.flat_map(|it| it.bounded_instances(stock)))
+            .chain(static_batches.flat_map(|it| it.bounded_instances(meshes)))
             .filter(|it| wanted(&it.instance));
-        for prop in props.copied().chain(bodies).filter(|prop| is_in_place(prop.volume)) {
-            for seen in stock.visible_clusters(&prop, sight).filter(|it| is_in_place(it.volume)) {
+        for prop in props.copied().chain(dynamic).filter(|prop| is_in_region(prop.volume)) {
+            for visible in
+                meshes.visible_clusters(&prop, frustum).filter(|it| is_in_region(it.volume))
+            {
                 self.batcher.add_opaque(
-                    seen.cluster,
+                    visible.cluster,
                     ShaderVariant::VertexLit,
-                    GpuMeshInstance::new(&seen.instance, 0),
+                    GpuMeshInstance::new(&visible.instance, 0),
                 );
             }
         }
@@ -119,19 +121,19 @@ impl PassPrepareContext<'_> {
     pub(super) fn warmup_draws(
         &mut self,
         is_wanted: fn(MeshMaterial) -> bool,
-        shadings: &[ShaderVariant],
+        variants: &[ShaderVariant],
     ) -> DrawList {
-        let mut styles: Vec<MeshMaterial> = Vec::new();
+        let mut materials: Vec<MeshMaterial> = Vec::new();
         for (index, cluster) in self.meshes.clusters.iter().enumerate() {
             if is_wanted(cluster.material)
                 && !cluster.indices.is_empty()
-                && !styles.contains(&cluster.material)
+                && !materials.contains(&cluster.material)
             {
-                styles.push(cluster.material);
-                for &shading in shadings {
+                materials.push(cluster.material);
+                for &variant in variants {
                     self.batcher.add_opaque(
                         MeshClusterId(index),
-                        shading,
+                        variant,
                         bytemuck::Zeroable::zeroed(),
                     );
                 }
@@ -158,37 +160,37 @@ pub struct PassRecordContext<'a> {
 }
 
 impl PassRecordContext<'_> {
-    pub(super) fn bind_view(&self, slot: ViewUniformSlot, out: &mut PassRecorder) {
-        out.pass.set_bind_group(0, &self.views[slot.index()].group, &[]);
+    pub(super) fn bind_view(&self, slot: ViewUniformSlot, recorder: &mut PassRecorder) {
+        recorder.pass.set_bind_group(0, &self.views[slot.index()].group, &[]);
     }
 
     pub(super) fn draw_meshes<'p>(
         &self,
-        pipeline_of: impl Fn(MeshMaterial, ShaderVariant) -> &'p wgpu::RenderPipeline,
+        pipeline_for: impl Fn(MeshMaterial, ShaderVariant) -> &'p wgpu::RenderPipeline,
         draws: &Range<usize>,
-        out: &mut PassRecorder,
+        recorder: &mut PassRecorder,
     ) {
-        let store = self.gpu_meshes;
+        let gpu_meshes = self.gpu_meshes;
         let draws = &self.planner.batcher.draws[draws.clone()];
         if draws.is_empty() {
             return;
         }
-        out.pass.set_vertex_buffer(0, store.vertices.slice(..));
-        out.pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
-        out.pass.set_index_buffer(store.indices.slice(..), wgpu::IndexFormat::Uint32);
+        recorder.pass.set_vertex_buffer(0, gpu_meshes.vertices.slice(..));
+        recorder.pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
+        recorder.pass.set_index_buffer(gpu_meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut bound = None;
         for draw in draws {
             let cluster = &self.planner.meshes.clusters[draw.cluster.0];
             let state = (cluster.material, draw.variant);
             if bound.replace(state) != Some(state) {
-                out.pass.set_pipeline(pipeline_of(cluster.material, draw.variant));
-                if let Some(skin) = cluster.material.id() {
-                    out.pass.set_vertex_buffer(2, store.uvs.slice(..));
-                    out.pass.set_bind_group(2, &store.materials.bind_groups[skin.0], &[]);
+                recorder.pass.set_pipeline(pipeline_for(cluster.material, draw.variant));
+                if let Some(id) = cluster.material.id() {
+                    recorder.pass.set_vertex_buffer(2, gpu_meshes.uvs.slice(..));
+                    recorder.pass.set_bind_group(2, &gpu_meshes.materials.bind_groups[id.0], &[]);
                 }
             }
-            out.kind = cluster.kind;
-            out.draw_indexed(cluster.indices.clone(), draw.instances.clone());
+            recorder.kind = cluster.kind;
+            recorder.draw_indexed(cluster.indices.clone(), draw.instances.clone());
         }
     }
 
@@ -196,15 +198,15 @@ impl PassRecordContext<'_> {
         &self,
         pipeline: &wgpu::RenderPipeline,
         list: &DrawList,
-        out: &mut PassRecorder,
+        recorder: &mut PassRecorder,
     ) {
         const QUAD_VERTICES: u32 = 6;
         if list.sprites.is_empty() {
             return;
         }
-        out.kind = GeometryCategory::Effects;
-        out.pass.set_pipeline(pipeline);
-        out.pass.set_vertex_buffer(0, self.sprites.buffer.slice(..));
-        out.draw(QUAD_VERTICES, list.sprites.clone());
+        recorder.kind = GeometryCategory::Effects;
+        recorder.pass.set_pipeline(pipeline);
+        recorder.pass.set_vertex_buffer(0, self.sprites.buffer.slice(..));
+        recorder.draw(QUAD_VERTICES, list.sprites.clone());
     }
 }

@@ -16,25 +16,25 @@ pub enum InspectedFormat {
 pub fn add(graph: &mut FrameGraph<PassJob>, pass: &str, screen: TextureHandle) -> TextureHandle {
     let Some((output, layer)) = graph.output_of(pass) else { return screen };
     let output = graph.resolved(output);
-    let texels = match graph.desc(output).format {
+    let format = match graph.desc(output).format {
         DEPTH_FORMAT => InspectedFormat::Depth { layer },
         HDR_FORMAT => InspectedFormat::Hdr,
         _ => InspectedFormat::Ldr,
     };
     let copy = graph.texture("inspected", graph.desc(screen));
-    let copy = graph.pass("inspect", PassJob::Inspect(texels)).read(output).write_color(copy);
+    let copy = graph.pass("inspect", PassJob::Inspect(format)).read(output).write_color(copy);
     // Later passes may draw over the output, or take its texture.
     graph.move_last_after(pass);
     graph.pass("inspect/show", PassJob::Rescale).read(copy).write_color(screen)
 }
 
 /// The instance's number tells `inspect.wgsl` what it reads.
-pub fn record(texels: InspectedFormat, with: &PassRecordContext, out: &mut PassRecorder) {
-    let instance = match texels {
+pub fn record(format: InspectedFormat, context: &PassRecordContext, recorder: &mut PassRecorder) {
+    let instance = match format {
         InspectedFormat::Hdr => 0,
         InspectedFormat::Ldr => 1,
         InspectedFormat::Depth { layer } => 2 + layer,
     };
-    out.pass.set_pipeline(&with.pipelines.inspect);
-    out.draw(3, instance..instance + 1);
+    recorder.pass.set_pipeline(&context.pipelines.inspect);
+    recorder.draw(3, instance..instance + 1);
 }

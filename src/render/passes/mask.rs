@@ -24,11 +24,11 @@ enum EarlyDepthMask {
     Goggles,
 }
 
-fn mask_for(eye: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
-    let Some(ScopeEffect { rendering: drawing, strength, .. }) = frame.scope else {
+fn mask_for(view_kind: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
+    let Some(ScopeEffect { rendering, strength, .. }) = frame.scope else {
         return frame.view.intensifier.filter(|it| it.has_rim).map(|_| EarlyDepthMask::Goggles);
     };
-    match (eye, drawing) {
+    match (view_kind, rendering) {
         (WorldViewKind::Scope, _) => Some(EarlyDepthMask::Surround),
         (WorldViewKind::Blur, _) => Some(EarlyDepthMask::Middle),
         (WorldViewKind::Main, ScopeRendering::Overlay) => {
@@ -42,61 +42,63 @@ fn mask_for(eye: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
 }
 
 /// Whether some of what is masked will be read, as glare.
-pub fn leaves_gaps(eye: WorldViewKind, frame: &Frame) -> bool {
+pub fn leaves_gaps(view_kind: WorldViewKind, frame: &Frame) -> bool {
     let is_overlay =
         matches!(frame.scope, Some(ScopeEffect { rendering: ScopeRendering::Overlay, .. }));
-    matches!(mask_for(eye, frame), Some(EarlyDepthMask::Surround | EarlyDepthMask::Goggles))
-        && (is_overlay || eye.intensifier(frame).is_some())
+    matches!(mask_for(view_kind, frame), Some(EarlyDepthMask::Surround | EarlyDepthMask::Goggles))
+        && (is_overlay || view_kind.intensifier(frame).is_some())
 }
 
 /// Covers the walk, which has begun.
 pub fn prepare(
-    work: &mut PassPrepareContext,
-    eye: WorldViewKind,
+    context: &mut PassPrepareContext,
+    view_kind: WorldViewKind,
     size: Size,
     uniform: &ViewUniform,
 ) {
-    match mask_for(eye, work.frame) {
+    match mask_for(view_kind, context.frame) {
         None | Some(EarlyDepthMask::Goggles) => {}
         Some(EarlyDepthMask::Middle) => {
-            work.culler.cover_circle(uniform.lens_radius() * MIDDLE_RADIUS, CircleSide::Inside)
+            context.culler.cover_circle(uniform.lens_radius() * MIDDLE_RADIUS, CircleSide::Inside)
         }
-        Some(EarlyDepthMask::Surround) => {
-            work.culler.cover_circle(uniform.lens_radius() * SURROUND_RADIUS, CircleSide::Outside)
-        }
+        Some(EarlyDepthMask::Surround) => context
+            .culler
+            .cover_circle(uniform.lens_radius() * SURROUND_RADIUS, CircleSide::Outside),
         Some(EarlyDepthMask::Lens) => {
-            for it in viewmodel::lens_triangles(work.frame, size) {
-                work.culler.cover_triangle(it);
+            for it in viewmodel::lens_triangles(context.frame, size) {
+                context.culler.cover_triangle(it);
             }
         }
     }
 }
 
 pub fn record(
-    eye: WorldViewKind,
+    view_kind: WorldViewKind,
     pipelines: &WorldPipelines,
-    with: &PassRecordContext,
-    out: &mut PassRecorder,
+    context: &PassRecordContext,
+    recorder: &mut PassRecorder,
 ) {
-    match mask_for(eye, with.frame) {
+    match mask_for(view_kind, context.frame) {
         None | Some(EarlyDepthMask::Middle) => {}
-        Some(EarlyDepthMask::Goggles) => out.draw_rings(&with.pipelines.goggles_mask, 0..1),
+        Some(EarlyDepthMask::Goggles) => recorder.draw_rings(&context.pipelines.goggles_mask, 0..1),
         Some(EarlyDepthMask::Surround) => {
-            if let Some(scope) =
-                with.frame.scope.filter(|_| eye == WorldViewKind::Main && !with.frame.is_warmup)
+            if let Some(scope) = context
+                .frame
+                .scope
+                .filter(|_| view_kind == WorldViewKind::Main && !context.frame.is_warmup)
             {
-                out.set_centered_scissor(
-                    2.0 * SURROUND_RADIUS * scope.radius / with.frame.size[1] as f32,
+                recorder.set_centered_scissor(
+                    2.0 * SURROUND_RADIUS * scope.radius / context.frame.size[1] as f32,
                 );
             }
-            out.draw_rings(&pipelines.surround, 0..1);
+            recorder.draw_rings(&pipelines.surround, 0..1);
         }
         Some(EarlyDepthMask::Lens) => {
-            with.bind_view(ViewUniformSlot::Viewmodel, out);
-            out.set_depth_range(1.0..1.0);
-            out.draw_rings(&with.pipelines.lens_mask, 0..2);
-            out.set_depth_range(0.0..1.0);
-            with.bind_view(ViewUniformSlot::World(eye), out);
+            context.bind_view(ViewUniformSlot::Viewmodel, recorder);
+            recorder.set_depth_range(1.0..1.0);
+            recorder.draw_rings(&context.pipelines.lens_mask, 0..2);
+            recorder.set_depth_range(0.0..1.0);
+            context.bind_view(ViewUniformSlot::World(view_kind), recorder);
         }
     }
 }

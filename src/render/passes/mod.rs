@@ -68,8 +68,8 @@ fn add_scene_passes(
 
 fn scaled(size: Size, scale: f32) -> Size {
     /// The largest texture that every adapter offers.
-    const LONGEST_SIDE: f32 = 8192.0;
-    let scale = scale.min(LONGEST_SIDE / size[0].max(size[1]) as f32);
+    const MAX_TEXTURE_SIZE: f32 = 8192.0;
+    let scale = scale.min(MAX_TEXTURE_SIZE / size[0].max(size[1]) as f32);
     size.map(|side| ((side as f32 * scale).round() as u32).max(1))
 }
 
@@ -137,49 +137,51 @@ pub enum PassJob {
 }
 
 impl PassJob {
-    pub fn prepare(self, size: Size, work: &mut PassPrepareContext) -> DrawList {
+    pub fn prepare(self, size: Size, context: &mut PassPrepareContext) -> DrawList {
         match self {
-            Self::Shadow { cascade } => shadow::prepare(work, cascade),
-            Self::World(eye) => world::prepare(work, eye, size),
-            Self::SsaoDepth => ssao::prepare(work, size),
-            Self::Viewmodel => viewmodel::prepare(work, size),
-            Self::Overlay => overlay::prepare(work),
+            Self::Shadow { cascade } => shadow::prepare(context, cascade),
+            Self::World(view_kind) => world::prepare(context, view_kind, size),
+            Self::SsaoDepth => ssao::prepare(context, size),
+            Self::Viewmodel => viewmodel::prepare(context, size),
+            Self::Overlay => overlay::prepare(context),
             _ => DrawList::default(),
         }
     }
 
-    pub fn record(self, list: &DrawList, with: &PassRecordContext, out: &mut PassRecorder) {
-        let pipelines = with.pipelines;
-        with.bind_view(self.view_slot(), out);
-        if with.frame.is_warmup {
-            out.pass.set_scissor_rect(0, 0, 1, 1);
+    pub fn record(self, list: &DrawList, context: &PassRecordContext, recorder: &mut PassRecorder) {
+        let pipelines = context.pipelines;
+        context.bind_view(self.view_slot(), recorder);
+        if context.frame.is_warmup {
+            recorder.pass.set_scissor_rect(0, 0, 1, 1);
         }
         match self {
-            Self::Shadow { cascade } => shadow::record(cascade, list, with, out),
-            Self::SsaoDepth => {
-                with.draw_meshes(|style, _| pipelines.depth_for(style), &list.opaque, out)
+            Self::Shadow { cascade } => shadow::record(cascade, list, context, recorder),
+            Self::SsaoDepth => context.draw_meshes(
+                |material, _| pipelines.depth_for(material),
+                &list.opaque,
+                recorder,
+            ),
+            Self::Ssao => recorder.draw_fullscreen(&pipelines.ssao),
+            Self::SsaoBlur => recorder.draw_fullscreen(&pipelines.ssao_blur),
+            Self::World(view_kind) => world::record(view_kind, list, context, recorder),
+            Self::Zoom => recorder.draw_fullscreen(&pipelines.zoom),
+            Self::ZoomBlur => recorder.draw_fullscreen(&pipelines.zoom_blur),
+            Self::Viewmodel => viewmodel::record(list, context, recorder),
+            Self::IntensifierGlow(_) => recorder.draw_fullscreen(&pipelines.intensifier_glow),
+            Self::LensIntensifier => recorder.draw_fullscreen(&pipelines.lens_intensifier),
+            Self::Bloom => recorder.draw_fullscreen(&pipelines.bloom),
+            Self::BlurHorizontal => recorder.draw_fullscreen(&pipelines.blur_horizontal),
+            Self::BlurVertical => recorder.draw_fullscreen(&pipelines.blur_vertical),
+            Self::Tonemap if context.frame.view.intensifier.is_some() => {
+                recorder.draw_fullscreen(&pipelines.tonemap_intensified)
             }
-            Self::Ssao => out.draw_fullscreen(&pipelines.ssao),
-            Self::SsaoBlur => out.draw_fullscreen(&pipelines.ssao_blur),
-            Self::World(eye) => world::record(eye, list, with, out),
-            Self::Zoom => out.draw_fullscreen(&pipelines.zoom),
-            Self::ZoomBlur => out.draw_fullscreen(&pipelines.zoom_blur),
-            Self::Viewmodel => viewmodel::record(list, with, out),
-            Self::IntensifierGlow(_) => out.draw_fullscreen(&pipelines.intensifier_glow),
-            Self::LensIntensifier => out.draw_fullscreen(&pipelines.lens_intensifier),
-            Self::Bloom => out.draw_fullscreen(&pipelines.bloom),
-            Self::BlurHorizontal => out.draw_fullscreen(&pipelines.blur_horizontal),
-            Self::BlurVertical => out.draw_fullscreen(&pipelines.blur_vertical),
-            Self::Tonemap if with.frame.view.intensifier.is_some() => {
-                out.draw_fullscreen(&pipelines.tonemap_intensified)
-            }
-            Self::Tonemap => out.draw_fullscreen(&pipelines.tonemap),
-            Self::Fxaa => post::record_fxaa(with, out),
-            Self::Rescale => out.draw_fullscreen(&pipelines.rescale),
-            Self::Hallucination => out.draw_fullscreen(&pipelines.hallucination),
-            Self::Inspect(texels) => inspect::record(texels, with, out),
-            Self::SplitScreen => split_screen::record(with, out),
-            Self::Overlay => overlay::record(with, out),
+            Self::Tonemap => recorder.draw_fullscreen(&pipelines.tonemap),
+            Self::Fxaa => post::record_fxaa(context, recorder),
+            Self::Rescale => recorder.draw_fullscreen(&pipelines.rescale),
+            Self::Hallucination => recorder.draw_fullscreen(&pipelines.hallucination),
+            Self::Inspect(format) => inspect::record(format, context, recorder),
+            Self::SplitScreen => split_screen::record(context, recorder),
+            Self::Overlay => overlay::record(context, recorder),
         }
     }
 
@@ -187,7 +189,9 @@ impl PassJob {
         match self {
             Self::Shadow { cascade } => ViewUniformSlot::Cascade(cascade),
             Self::SsaoDepth | Self::Ssao | Self::SsaoBlur => ViewUniformSlot::Ssao,
-            Self::World(eye) | Self::IntensifierGlow(eye) => ViewUniformSlot::World(eye),
+            Self::World(view_kind) | Self::IntensifierGlow(view_kind) => {
+                ViewUniformSlot::World(view_kind)
+            }
             Self::LensIntensifier => ViewUniformSlot::World(WorldViewKind::Scope),
             Self::Viewmodel => ViewUniformSlot::Viewmodel,
             Self::Inspect(_) | Self::SplitScreen | Self::Overlay => ViewUniformSlot::Screen,

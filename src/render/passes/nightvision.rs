@@ -10,12 +10,12 @@ const GLOW_HEIGHT: u32 = 108;
 
 pub fn add_glow(
     graph: &mut FrameGraph<PassJob>,
-    eye: WorldViewKind,
+    view_kind: WorldViewKind,
     frame: &Frame,
     color: TextureHandle,
 ) -> Option<TextureHandle> {
-    eye.intensifier(frame)?;
-    let names = match eye {
+    view_kind.intensifier(frame)?;
+    let names = match view_kind {
         WorldViewKind::Main | WorldViewKind::Blur => {
             ["nightvision", "nightvision/across", "nightvision/down"]
         }
@@ -23,7 +23,7 @@ pub fn add_glow(
             ["scope/nightvision/glow", "scope/nightvision/across", "scope/nightvision/down"]
         }
     };
-    Some(post::add_blurred(graph, names, PassJob::IntensifierGlow(eye), color, GLOW_HEIGHT))
+    Some(post::add_blurred(graph, names, PassJob::IntensifierGlow(view_kind), color, GLOW_HEIGHT))
 }
 
 pub fn add_to_lens(

@@ -10,19 +10,19 @@ pub fn add(graph: &mut FrameGraph<PassJob>, screen: TextureHandle) -> TextureHan
     graph.pass("overlay", PassJob::Overlay).leaving_gaps(true).write_color(screen)
 }
 
-pub fn prepare(work: &mut PassPrepareContext) -> DrawList {
-    let frame = work.frame;
-    work.views.push((
+pub fn prepare(context: &mut PassPrepareContext) -> DrawList {
+    let frame = context.frame;
+    context.views.push((
         ViewUniformSlot::Screen,
-        ViewUniform::new(frame, &frame.view, frame.size, work.cascades),
+        ViewUniform::new(frame, &frame.view, frame.size, context.cascades),
     ));
     DrawList::default()
 }
 
-pub fn record(with: &PassRecordContext, out: &mut PassRecorder) {
-    let frame = with.frame;
+pub fn record(context: &PassRecordContext, recorder: &mut PassRecorder) {
+    let frame = context.frame;
     if let Some(ScopeEffect { rendering: ScopeRendering::Overlay, .. }) = frame.scope {
-        out.draw_fullscreen(&with.pipelines.scope_overlay);
+        recorder.draw_fullscreen(&context.pipelines.scope_overlay);
     }
-    with.ui.record(&with.pipelines.ui, out);
+    context.ui.record(&context.pipelines.ui, recorder);
 }

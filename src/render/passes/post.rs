@@ -22,12 +22,12 @@ pub fn add_bloom(
 pub fn add_blurred(
     graph: &mut FrameGraph<PassJob>,
     names: [&'static str; 3],
-    gather: PassJob,
+    bright_pass: PassJob,
     color: TextureHandle,
     height: u32,
 ) -> TextureHandle {
     let small = graph.desc(color).with_max_height(height);
-    names.into_iter().zip([gather, PassJob::BlurHorizontal, PassJob::BlurVertical]).fold(
+    names.into_iter().zip([bright_pass, PassJob::BlurHorizontal, PassJob::BlurVertical]).fold(
         color,
         |from, (name, job)| {
             let to = graph.texture("glare", small);
@@ -46,20 +46,20 @@ pub fn add_output(
     glare: Option<TextureHandle>,
     screen: TextureHandle,
 ) -> TextureHandle {
-    let picture = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
-    let smooths = graphics.antialiasing == AntialiasingMode::Fxaa;
+    let ldr = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
+    let has_fxaa = graphics.antialiasing == AntialiasingMode::Fxaa;
     // A hallucination resamples the picture anyway, and so scales it too.
     let resampling = match frame.hallucination {
         Some(_) => Some(("hallucination", PassJob::Hallucination)),
-        None => (picture != graph.desc(screen)).then_some(("rescale", PassJob::Rescale)),
+        None => (ldr != graph.desc(screen)).then_some(("rescale", PassJob::Rescale)),
     };
     let target = |graph: &mut FrameGraph<PassJob>, is_last: bool| {
-        if is_last { screen } else { graph.texture("picture", picture) }
+        if is_last { screen } else { graph.texture("picture", ldr) }
     };
 
-    let to = target(graph, !smooths && resampling.is_none());
+    let to = target(graph, !has_fxaa && resampling.is_none());
     let mut color = graph.pass("tonemap", PassJob::Tonemap).read(color).read(glare).write_color(to);
-    if smooths {
+    if has_fxaa {
         let to = target(graph, resampling.is_none());
         color = graph.pass("antialias", PassJob::Fxaa).read(color).write_color(to);
     }
@@ -67,12 +67,12 @@ pub fn add_output(
 }
 
 /// The blur round a single scope has no edges to smooth.
-pub fn record_fxaa(with: &PassRecordContext, out: &mut PassRecorder) {
-    if let Some(ScopeRendering::Single) = with.frame.raised_scope() {
-        for (ring, it) in (0..).zip(&with.pipelines.fxaa_rings) {
-            out.draw_rings(it, ring..ring + 1);
+pub fn record_fxaa(context: &PassRecordContext, recorder: &mut PassRecorder) {
+    if let Some(ScopeRendering::Single) = context.frame.raised_scope() {
+        for (ring, it) in (0..).zip(&context.pipelines.fxaa_rings) {
+            recorder.draw_rings(it, ring..ring + 1);
         }
     } else {
-        out.draw_fullscreen(&with.pipelines.fxaa);
+        recorder.draw_fullscreen(&context.pipelines.fxaa);
     }
 }

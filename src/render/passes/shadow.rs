@@ -35,34 +35,44 @@ pub fn add(
 }
 
 /// A caster that reaches into a stale tile is drawn whole. Elsewhere it only repeats what the map holds.
-pub fn prepare(work: &mut PassPrepareContext, index: usize) -> DrawList {
-    let frame = work.frame;
-    let cascades = work.cascades;
+pub fn prepare(context: &mut PassPrepareContext, index: usize) -> DrawList {
+    let frame = context.frame;
+    let cascades = context.cascades;
     let is_needed = |it: &ShadowDirtyRegion| *it != ShadowDirtyRegion::Tiles(ShadowTileMask::NONE);
     let Some(cascade) = cascades.cascades[index].as_ref().filter(|it| is_needed(&it.dirty)) else {
         return DrawList::default();
     };
     let [drawn, culled] = cascades.projections(cascade);
     let uniform = ViewUniform::new(frame, &cascade.view, frame.size, cascades);
-    work.views
+    context
+        .views
         .push((ViewUniformSlot::Cascade(index), uniform.for_shadow_map(drawn, cascade.seconds)));
-    work.gather_depth(
-        &Frustum::new(&cascade.view, culled, work.graphics.detail)
+    context.gather_depth(
+        &Frustum::new(&cascade.view, culled, context.graphics.detail)
             .with_texel_size(cascades.texel_size(cascade)),
         &frame.shadow_casters,
         |mesh| mesh.casts_shadow,
-        |hull| cascades.is_dirty(cascade, hull.bounds),
+        |volume| cascades.is_dirty(cascade, volume.bounds),
     )
 }
 
-pub fn record(index: usize, list: &DrawList, with: &PassRecordContext, out: &mut PassRecorder) {
-    out.pass.set_pipeline(&with.pipelines.clear_shadow_tiles);
-    match with.planner.cascades.cascades[index].as_ref().map(|it| &it.dirty) {
-        _ if with.frame.is_warmup => out.draw(TILE_VERTICES, 0..1),
+pub fn record(
+    index: usize,
+    list: &DrawList,
+    context: &PassRecordContext,
+    recorder: &mut PassRecorder,
+) {
+    recorder.pass.set_pipeline(&context.pipelines.clear_shadow_tiles);
+    match context.planner.cascades.cascades[index].as_ref().map(|it| &it.dirty) {
+        _ if context.frame.is_warmup => recorder.draw(TILE_VERTICES, 0..1),
         Some(ShadowDirtyRegion::Tiles(tiles)) => {
-            tiles.runs().for_each(|run| out.draw(TILE_VERTICES, run))
+            tiles.runs().for_each(|run| recorder.draw(TILE_VERTICES, run))
         }
         _ => {}
     }
-    with.draw_meshes(|style, _| with.pipelines.depth_for(style), &list.opaque, out);
+    context.draw_meshes(
+        |material, _| context.pipelines.depth_for(material),
+        &list.opaque,
+        recorder,
+    );
 }

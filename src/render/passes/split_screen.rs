@@ -11,12 +11,12 @@ pub fn add(graph: &mut FrameGraph<PassJob>, frame: &Frame, screen: TextureHandle
     }
 }
 
-pub fn record(with: &PassRecordContext, out: &mut PassRecorder) {
-    for (pane, sheet) in with.frame.viewports.iter().zip(with.viewport_textures) {
+pub fn record(context: &PassRecordContext, recorder: &mut PassRecorder) {
+    for (viewport, texture) in context.frame.viewports.iter().zip(context.viewport_textures) {
         let [[x, y], [width, height]] =
-            [pane.origin, pane.size].map(|pair| pair.map(|it| it as f32));
-        out.pass.set_viewport(x, y, width, height, 0.0, 1.0);
-        out.pass.set_bind_group(1, &sheet.input_group, &[]);
-        out.draw_fullscreen(&with.pipelines.rescale);
+            [viewport.origin, viewport.size].map(|pair| pair.map(|it| it as f32));
+        recorder.pass.set_viewport(x, y, width, height, 0.0, 1.0);
+        recorder.pass.set_bind_group(1, &texture.input_group, &[]);
+        recorder.draw_fullscreen(&context.pipelines.rescale);
     }
 }

@@ -28,17 +28,17 @@ pub fn add(
     Some(graph.pass("occlusion/blur", PassJob::SsaoBlur).read(noisy).write_color(smooth))
 }
 
-pub fn prepare(work: &mut PassPrepareContext, size: Size) -> DrawList {
-    let view = &work.frame.view;
-    let uniform = ViewUniform::new(work.frame, view, size, work.cascades)
-        .with_aspect_of(view, work.frame.size);
-    work.views.push((ViewUniformSlot::Ssao, uniform));
-    work.gather_depth(
-        &Frustum::new(view, uniform.clip_from_eye, work.graphics.detail)
+pub fn prepare(context: &mut PassPrepareContext, size: Size) -> DrawList {
+    let view = &context.frame.view;
+    let uniform = ViewUniform::new(context.frame, view, size, context.cascades)
+        .with_aspect_of(view, context.frame.size);
+    context.views.push((ViewUniformSlot::Ssao, uniform));
+    context.gather_depth(
+        &Frustum::new(view, uniform.clip_from_eye, context.graphics.detail)
             .with_pixel_angle(uniform.pixel_angle() / 2.0),
         &[],
         // Blades of grass would only add noise.
         |mesh| mesh.range().is_unlimited() && mesh.material.is_opaque(),
-        |hull| hull.bounds.distance(view.position) < SSAO_RANGE,
+        |volume| volume.bounds.distance(view.position) < SSAO_RANGE,
     )
 }

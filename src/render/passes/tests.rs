@@ -17,9 +17,9 @@ fn plan(
 ) -> FramePlan<PassJob> {
     let view =
         RenderView { intensifier, focus: aimed.map(|_| Vec3::NEG_Z), ..RenderView::default() };
-    let drawing = aimed.map(|mode| scope_rendering(mode, view));
-    let scope = drawing.map(|drawing| ScopeEffect {
-        rendering: drawing,
+    let rendering = aimed.map(|mode| scope_rendering(mode, view));
+    let scope = rendering.map(|rendering| ScopeEffect {
+        rendering,
         radius: 288.0,
         strength: 1.0,
         eye_box: Vec2::ZERO,
@@ -33,7 +33,7 @@ fn plan(
 }
 
 fn names(plan: &FramePlan<PassJob>) -> Vec<&'static str> {
-    plan.passes.iter().map(|step| step.name).collect()
+    plan.passes.iter().map(|pass| pass.name).collect()
 }
 
 #[test]
@@ -78,8 +78,8 @@ fn the_overlay_scope_adds_no_target() {
 #[test]
 fn the_tiers_have_their_cascades_and_scope_textures() {
     let sizes = |tier, group| -> Vec<u32> {
-        let steps = plan(tier, Some(ScopeMode::Dual), None).passes;
-        steps.iter().filter(|step| step.name.starts_with(group)).map(|step| step.size[0]).collect()
+        let passes = plan(tier, Some(ScopeMode::Dual), None).passes;
+        passes.iter().filter(|pass| pass.name.starts_with(group)).map(|pass| pass.size[0]).collect()
     };
     let tiers = [QualityTier::Low, QualityTier::Medium, QualityTier::High, QualityTier::Ultra];
     assert_eq!(

@@ -27,8 +27,9 @@ pub fn add(
     lens: Option<TextureHandle>,
     zoomed: Option<[TextureHandle; 2]>,
 ) -> TextureHandle {
-    let held = &frame.viewmodel;
-    let is_empty = held.parts.is_empty() && held.sprites.is_empty() && held.lens.is_none();
+    let viewmodel = &frame.viewmodel;
+    let is_empty =
+        viewmodel.parts.is_empty() && viewmodel.sprites.is_empty() && viewmodel.lens.is_none();
     let desc = TextureDesc { format: DEPTH_FORMAT, ..graph.desc(color) };
     let depth = (!is_empty || zoomed.is_some()).then(|| graph.texture("viewmodel depth", desc));
     let color = zoomed.map_or(color, |_| graph.texture("zoomed", graph.desc(color)));
@@ -42,43 +43,48 @@ fn view(frame: &Frame) -> RenderView {
     RenderView { tan_half_fov: frame.viewmodel.tan_half_fov, focus: None, ..frame.view }
 }
 
-pub fn prepare(work: &mut PassPrepareContext, size: Size) -> DrawList {
-    let frame = work.frame;
-    let stock = work.meshes;
-    let view = view(work.frame);
-    let mut uniform =
-        ViewUniform::new(frame, &view, size, work.cascades).for_viewmodel(&view, work.cascades);
-    work.lights.select(&frame.lights, &view, &Frustum::new(&view, uniform.clip_from_eye, 1.0));
-    uniform.set_lights(&view, work.lights);
-    work.views.push((ViewUniformSlot::Viewmodel, uniform));
+pub fn prepare(context: &mut PassPrepareContext, size: Size) -> DrawList {
+    let frame = context.frame;
+    let meshes = context.meshes;
+    let view = view(context.frame);
+    let mut uniform = ViewUniform::new(frame, &view, size, context.cascades)
+        .for_viewmodel(&view, context.cascades);
+    context.lights.select(&frame.lights, &view, &Frustum::new(&view, uniform.clip_from_eye, 1.0));
+    uniform.set_lights(&view, context.lights);
+    context.views.push((ViewUniformSlot::Viewmodel, uniform));
     if frame.is_warmup {
-        return work.all_warmup_draws();
+        return context.all_warmup_draws();
     }
 
-    let shader =
-        ShaderVariantSelector::new(&view, size, work.cascades, work.graphics, work.debug_view)
-            .for_viewmodel();
+    let selector = ShaderVariantSelector::new(
+        &view,
+        size,
+        context.cascades,
+        context.graphics,
+        context.debug_view,
+    )
+    .for_viewmodel();
     for part in &frame.viewmodel.parts {
         // Lights and shadows are matched in the world's space.
-        let bounds = stock
+        let bounds = meshes
             .with_bounds(part)
             .volume
             .bounds
             .transformed(Affine3A::from_translation(view.position));
-        let lights = work.lights.mask_for_bounds(bounds);
-        let (clusters, _) = stock.mesh(part.mesh).select_lod(0.0, 1.0, 0.0).unwrap_or_default();
+        let lights = context.lights.mask_for_bounds(bounds);
+        let (clusters, _) = meshes.mesh(part.mesh).select_lod(0.0, 1.0, 0.0).unwrap_or_default();
         for index in clusters {
-            let shading = shader.select(&stock.clusters[index], bounds, 0.0, lights);
-            let shading =
-                if frame.raised_scope().is_some() { ShaderVariant::VertexLitFull } else { shading };
-            work.batcher.add_opaque(
+            let variant = selector.select(&meshes.clusters[index], bounds, 0.0, lights);
+            let variant =
+                if frame.raised_scope().is_some() { ShaderVariant::VertexLitFull } else { variant };
+            context.batcher.add_opaque(
                 MeshClusterId(index),
-                shading,
+                variant,
                 GpuMeshInstance::new(part, lights),
             );
         }
     }
-    work.batcher.finish_list(&frame.viewmodel.sprites)
+    context.batcher.finish_list(&frame.viewmodel.sprites)
 }
 
 /// The glass, in the clip space of a target of `size`.
@@ -86,53 +92,57 @@ pub fn lens_triangles(frame: &Frame, size: Size) -> impl Iterator<Item = [Vec4; 
     const SIDES: u32 = 12;
     let clip_from_eye = projection(&view(frame), size);
     frame.viewmodel.lens.into_iter().flat_map(move |lens| {
-        let corner = move |side: u32| {
+        let vertex = move |side: u32| {
             let spoke = Vec2::from_angle((side % SIDES) as f32 * TAU / SIDES as f32) * lens.radius;
             let point: Vec3 = lens.center + lens.rotation * spoke.extend(0.0);
             clip_from_eye * point.extend(1.0)
         };
-        (2..SIDES).map(move |side| [0, side - 1, side].map(corner))
+        (2..SIDES).map(move |side| [0, side - 1, side].map(vertex))
     })
 }
 
-pub fn record(list: &DrawList, with: &PassRecordContext, out: &mut PassRecorder) {
-    let pipelines = with.pipelines;
-    let frame = with.frame;
+pub fn record(list: &DrawList, context: &PassRecordContext, recorder: &mut PassRecorder) {
+    let pipelines = context.pipelines;
+    let frame = context.frame;
     let is_single =
         matches!(frame.scope, Some(ScopeEffect { rendering: ScopeRendering::Single, .. }));
     let is_up = frame.raised_scope().is_some();
     if is_single && !is_up {
-        out.draw_fullscreen(&pipelines.zoom_rising);
+        recorder.draw_fullscreen(&pipelines.zoom_rising);
     }
     // The lens goes before the gun: its depth hides the inside of the tube even where it is clear glass.
     if frame.viewmodel.lens.is_some() {
-        record_lens(is_single && is_up, with, out);
+        record_lens(is_single && is_up, context, recorder);
     }
-    with.draw_meshes(|style, shading| pipelines.main.for_mesh(style, shading), &list.opaque, out);
+    context.draw_meshes(
+        |material, variant| pipelines.main.for_mesh(material, variant),
+        &list.opaque,
+        recorder,
+    );
     if is_single && is_up {
-        out.draw_fullscreen(&pipelines.zoom_surround);
+        recorder.draw_fullscreen(&pipelines.zoom_surround);
     }
-    with.draw_sprites(&pipelines.main.sprites, list, out);
+    context.draw_sprites(&pipelines.main.sprites, list, recorder);
 }
 
-fn record_lens(shows_view: bool, with: &PassRecordContext, out: &mut PassRecorder) {
-    let pipelines = with.pipelines;
-    let graphics = &with.planner.graphics;
-    let [middle, rim] = match with.frame.scope {
+fn record_lens(shows_view: bool, context: &PassRecordContext, recorder: &mut PassRecorder) {
+    let pipelines = context.pipelines;
+    let graphics = &context.planner.graphics;
+    let [middle, rim] = match context.frame.scope {
         Some(ScopeEffect { rendering: ScopeRendering::Dual(_), .. })
-            if with.frame.raised_scope().is_none() =>
+            if context.frame.raised_scope().is_none() =>
         {
             [&pipelines.lens_rising; 2]
         }
         Some(ScopeEffect { rendering: ScopeRendering::Dual(_), radius, .. }) => {
-            let fineness = graphics.scope_quality.texture_size() as f32
+            let density = graphics.scope_quality.texture_size() as f32
                 / (2.0 * radius * graphics.render_scale);
-            [usize::from(fineness > MAX_SINGLE_TAP_DENSITY), 1]
+            [usize::from(density > MAX_SINGLE_TAP_DENSITY), 1]
                 .map(|index| &pipelines.lens_dual[index])
         }
         _ if shows_view => pipelines.lens_single.each_ref(),
         _ => [&pipelines.lens_glass; 2],
     };
-    out.draw_rings(middle, 0..1);
-    out.draw_rings(rim, 1..2);
+    recorder.draw_rings(middle, 0..1);
+    recorder.draw_rings(rim, 1..2);
 }

@@ -18,120 +18,128 @@ const PERIPHERAL_DETAIL_LOSS: f32 = 0.4;
 pub fn add(
     graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
-    eye: WorldViewKind,
+    view_kind: WorldViewKind,
     target: TextureDesc,
     shadows: Option<TextureHandle>,
     occlusion: Option<TextureHandle>,
 ) -> TextureHandle {
-    let name = match eye {
+    let name = match view_kind {
         WorldViewKind::Main => "world",
         WorldViewKind::Scope => "scope/world",
         WorldViewKind::Blur => "zoom/surround",
     };
     let color = graph.texture("color", target);
     let depth = graph.texture("depth", TextureDesc { format: DEPTH_FORMAT, ..target });
-    let pass = graph.pass(name, PassJob::World(eye)).read(shadows).read(occlusion).depth(depth);
-    pass.leaving_gaps(frame.counts_overdraw || mask::leaves_gaps(eye, frame)).write_color(color)
+    let pass =
+        graph.pass(name, PassJob::World(view_kind)).read(shadows).read(occlusion).depth(depth);
+    pass.leaving_gaps(frame.counts_overdraw || mask::leaves_gaps(view_kind, frame))
+        .write_color(color)
 }
 
-pub fn prepare(work: &mut PassPrepareContext, eye: WorldViewKind, size: Size) -> DrawList {
-    let frame = work.frame;
-    let Some(view) = &eye.view(frame) else { return DrawList::default() };
-    let mut uniform = ViewUniform::new(frame, view, size, work.cascades);
-    let sight = frustum(work, eye, view, &uniform);
-    work.lights.select(&frame.lights, view, &sight);
-    uniform.set_lights(view, work.lights);
-    match eye {
+pub fn prepare(context: &mut PassPrepareContext, view_kind: WorldViewKind, size: Size) -> DrawList {
+    let frame = context.frame;
+    let Some(view) = &view_kind.view(frame) else { return DrawList::default() };
+    let mut uniform = ViewUniform::new(frame, view, size, context.cascades);
+    let frustum = view_frustum(context, view_kind, view, &uniform);
+    context.lights.select(&frame.lights, view, &frustum);
+    uniform.set_lights(view, context.lights);
+    match view_kind {
         WorldViewKind::Main => uniform.enable_ssao(),
         WorldViewKind::Scope => uniform.fill_with_lens(),
         WorldViewKind::Blur => {}
     }
-    work.views.push((ViewUniformSlot::World(eye), uniform));
+    context.views.push((ViewUniformSlot::World(view_kind), uniform));
 
-    work.culler.begin(view, uniform.clip_from_eye, size);
-    mask::prepare(work, eye, size, &uniform);
-    if frame.is_warmup { work.all_warmup_draws() } else { gather(work, eye, view, &sight, size) }
+    context.culler.begin(view, uniform.clip_from_eye, size);
+    mask::prepare(context, view_kind, size, &uniform);
+    if frame.is_warmup {
+        context.all_warmup_draws()
+    } else {
+        gather(context, view_kind, view, &frustum, size)
+    }
 }
 
-fn frustum(
-    work: &PassPrepareContext,
-    eye: WorldViewKind,
+fn view_frustum(
+    context: &PassPrepareContext,
+    view_kind: WorldViewKind,
     view: &RenderView,
     uniform: &ViewUniform,
 ) -> Frustum {
-    let dual = work.frame.scope.filter(|_| WorldViewKind::Scope.view(work.frame).is_some());
-    let (coarseness, detail) = match (eye, dual) {
+    let dual = context.frame.scope.filter(|_| WorldViewKind::Scope.view(context.frame).is_some());
+    let (coarseness, detail) = match (view_kind, dual) {
         (WorldViewKind::Blur, _) => (BLUR_WIDTH, 1.0),
         (WorldViewKind::Main, Some(scope)) => {
             (1.0 + scope.strength, 1.0 - scope.strength * PERIPHERAL_DETAIL_LOSS)
         }
         _ => (1.0, 1.0),
     };
-    let sight = Frustum::new(view, uniform.clip_from_eye, work.graphics.detail * detail);
-    sight.with_pixel_angle(uniform.pixel_angle() * coarseness)
+    let frustum = Frustum::new(view, uniform.clip_from_eye, context.graphics.detail * detail);
+    frustum.with_pixel_angle(uniform.pixel_angle() * coarseness)
 }
 
 fn gather(
-    work: &mut PassPrepareContext,
-    eye: WorldViewKind,
+    context: &mut PassPrepareContext,
+    view_kind: WorldViewKind,
     view: &RenderView,
-    sight: &Frustum,
+    frustum: &Frustum,
     size: Size,
 ) -> DrawList {
-    let PassPrepareContext {
-        frame,
-        meshes: stock,
-        debug_view: diagnosis,
-        lights,
-        culler: walk,
-        batcher: batches,
-        ..
-    } = work;
-    let shader = ShaderVariantSelector::new(view, size, work.cascades, work.graphics, *diagnosis);
+    let PassPrepareContext { frame, meshes, debug_view, lights, culler, batcher, .. } = context;
+    let selector =
+        ShaderVariantSelector::new(view, size, context.cascades, context.graphics, *debug_view);
     // While a dual scope rises, most of both its views is drawn, and neither is looked at closely.
-    let is_aside = WorldViewKind::Scope.view(frame).is_some()
-        && (eye == WorldViewKind::Main || frame.raised_scope().is_none());
-    walk.for_each_visible(stock, sight, frame, |seen, depth| {
-        let cluster = &stock.clusters[seen.cluster.0];
-        let bounds = seen.volume.bounds;
-        let tint = if *diagnosis == DebugView::Levels {
+    let is_peripheral = WorldViewKind::Scope.view(frame).is_some()
+        && (view_kind == WorldViewKind::Main || frame.raised_scope().is_none());
+    culler.for_each_visible(meshes, frustum, frame, |visible, depth| {
+        let cluster = &meshes.clusters[visible.cluster.0];
+        let bounds = visible.volume.bounds;
+        let tint = if *debug_view == DebugView::Levels {
             DebugView::tint(cluster.lod)
         } else {
-            seen.instance.tint
+            visible.instance.tint
         };
         let lights = lights.mask_for_bounds(bounds);
-        let instance = GpuMeshInstance::new(&MeshInstance { tint, ..seen.instance }, lights);
-        let shading = shader.select(cluster, bounds, depth, lights);
-        let shading = if is_aside { shading.peripheral() } else { shading };
+        let instance = GpuMeshInstance::new(&MeshInstance { tint, ..visible.instance }, lights);
+        let variant = selector.select(cluster, bounds, depth, lights);
+        let variant = if is_peripheral { variant.peripheral() } else { variant };
         let distance = || bounds.center().distance(view.position);
         match cluster.material {
             MeshMaterial::Water(_) => {
-                batches.add_transparent(seen.cluster, shading, instance, f32::INFINITY)
+                batcher.add_transparent(visible.cluster, variant, instance, f32::INFINITY)
             }
             MeshMaterial::Blended(_) => {
-                batches.add_transparent(seen.cluster, shading, instance, distance())
+                batcher.add_transparent(visible.cluster, variant, instance, distance())
             }
-            _ => batches.add_opaque(seen.cluster, shading, instance),
+            _ => batcher.add_opaque(visible.cluster, variant, instance),
         }
     });
-    batches.finish_list(&frame.sprites)
+    batcher.finish_list(&frame.sprites)
 }
 
 pub fn record(
-    eye: WorldViewKind,
+    view_kind: WorldViewKind,
     list: &DrawList,
-    with: &PassRecordContext,
-    out: &mut PassRecorder,
+    context: &PassRecordContext,
+    recorder: &mut PassRecorder,
 ) {
-    let pipelines = match eye {
-        WorldViewKind::Main => &with.pipelines.main,
-        WorldViewKind::Scope | WorldViewKind::Blur => &with.pipelines.scope,
+    let pipelines = match view_kind {
+        WorldViewKind::Main => &context.pipelines.main,
+        WorldViewKind::Scope | WorldViewKind::Blur => &context.pipelines.scope,
     };
-    let has_stars =
-        eye.view(with.frame).is_some_and(|it| it.lighting.night > 0.0 && !it.lighting.shows_heat);
-    mask::record(eye, pipelines, with, out);
-    with.draw_meshes(|style, shading| pipelines.for_mesh(style, shading), &list.opaque, out);
-    out.draw_fullscreen(if has_stars { &pipelines.night_sky } else { &pipelines.day_sky });
-    with.draw_meshes(|style, shading| pipelines.for_mesh(style, shading), &list.transparent, out);
-    with.draw_sprites(&pipelines.sprites, list, out);
+    let has_stars = view_kind
+        .view(context.frame)
+        .is_some_and(|it| it.lighting.night > 0.0 && !it.lighting.shows_heat);
+    mask::record(view_kind, pipelines, context, recorder);
+    context.draw_meshes(
+        |material, variant| pipelines.for_mesh(material, variant),
+        &list.opaque,
+        recorder,
+    );
+    recorder.draw_fullscreen(if has_stars { &pipelines.night_sky } else { &pipelines.day_sky });
+    context.draw_meshes(
+        |material, variant| pipelines.for_mesh(material, variant),
+        &list.transparent,
+        recorder,
+    );
+    context.draw_sprites(&pipelines.sprites, list, recorder);
 }

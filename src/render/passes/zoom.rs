@@ -23,12 +23,12 @@ pub fn add(
     };
     let sharp = graph.resolved(color);
     let small = graph.desc(sharp).with_max_height(BLUR_HEIGHT);
-    let [rough, blurred] = ["shrunk", "blurred"].map(|name| graph.texture(name, small));
+    let [downsampled, blurred] = ["shrunk", "blurred"].map(|name| graph.texture(name, small));
     let target = graph.desc(sharp).with_max_height(2 * BLUR_HEIGHT);
     let surround = WorldViewKind::Blur
         .view(frame)
         .map(|_| world::add(graph, frame, WorldViewKind::Blur, target, shadows, None));
-    let rough =
-        graph.pass("zoom", PassJob::Zoom).read(surround.unwrap_or(sharp)).write_color(rough);
-    Some([sharp, graph.pass("zoom/blur", PassJob::ZoomBlur).read(rough).write_color(blurred)])
+    let downsampled =
+        graph.pass("zoom", PassJob::Zoom).read(surround.unwrap_or(sharp)).write_color(downsampled);
+    Some([sharp, graph.pass("zoom/blur", PassJob::ZoomBlur).read(downsampled).write_color(blurred)])
 }
