@@ -4,8 +4,6 @@ use anyhow::{Error, Result, bail, ensure};
 use pollster::block_on;
 use wgpu::{Backends, DeviceType, InstanceFlags};
 
-use super::Gpu;
-
 const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
     "no graphics adapter was found. Install a Vulkan driver for your GPU, or Mesa's software one \
      (on Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`)"
@@ -62,18 +60,8 @@ fn create_instance(backend: Backends) -> wgpu::Instance {
     wgpu::Instance::new(descriptor)
 }
 
-/// Opens each adapter that has `wanted` in its label, until `start` succeeds with one.
-pub fn open_first_working<T>(
-    wanted: Option<&str>,
-    mut start: impl FnMut(Gpu) -> Result<T>,
-) -> Result<T> {
-    let candidates: Vec<_> =
-        AdapterCandidate::enumerate()?.into_iter().map(|it| (it.label(), it)).collect();
-    let labels: Vec<String> = candidates.iter().map(|(label, _)| label.clone()).collect();
-    try_in_turn(candidates, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
-}
-
-fn try_in_turn<C, T>(
+/// Calls `start` on each candidate that has `wanted` in its label, until one succeeds.
+pub(super) fn try_in_turn<C, T>(
     candidates: Vec<(String, C)>,
     wanted: Option<&str>,
     mut start: impl FnMut(C) -> Result<T>,

@@ -5,7 +5,7 @@ use wgpu::{
 };
 
 use super::graph::{InputTexture, TextureDesc};
-use super::pipelines::{DEPTH_FORMAT, HDR_FORMAT};
+use super::texture::{DEPTH_FORMAT, HDR_FORMAT};
 use super::uniforms::ViewUniform;
 
 pub struct BindGroupLayouts {

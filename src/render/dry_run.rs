@@ -3,9 +3,9 @@
 use anyhow::Result;
 use wgpu::TextureFormat;
 
-use super::cull::OcclusionBudget;
 use super::graph::FramePlan;
 use super::mesh_registry::MeshRegistry;
+use super::occlusion::OcclusionBudget;
 use super::passes::PassJob;
 use super::planner::FramePlanner;
 use super::{Frame, StaticScene};

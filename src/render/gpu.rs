@@ -6,8 +6,8 @@ use anyhow::Result;
 use pollster::block_on;
 use wgpu::DeviceType;
 
-use super::adapters::{AdapterCandidate, adapter_label};
-use super::pipelines::{DEPTH_FORMAT, HDR_FORMAT};
+use super::adapters::{AdapterCandidate, adapter_label, try_in_turn};
+use super::texture::{DEPTH_FORMAT, HDR_FORMAT};
 use crate::profile::GpuAdapterInfo;
 use crate::settings::QualityTier;
 
@@ -99,6 +99,17 @@ impl Gpu {
         let info = self.adapter.get_info();
         default_tier(info.device_type, &info.name)
     }
+}
+
+/// Opens each adapter that has `wanted` in its label, until `start` succeeds with one.
+pub fn open_first_working<T>(
+    wanted: Option<&str>,
+    mut start: impl FnMut(Gpu) -> Result<T>,
+) -> Result<T> {
+    let candidates: Vec<_> =
+        AdapterCandidate::enumerate()?.into_iter().map(|it| (it.label(), it)).collect();
+    let labels: Vec<String> = candidates.iter().map(|(label, _)| label.clone()).collect();
+    try_in_turn(candidates, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
 }
 
 fn default_tier(kind: DeviceType, name: &str) -> QualityTier {

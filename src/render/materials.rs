@@ -11,6 +11,7 @@ use wgpu::{AddressMode, FilterMode};
 
 use super::Gpu;
 use super::bindings::BindGroupLayouts;
+use super::texture::create_view;
 use crate::base::{AlphaMode, Material, MaterialTexture, Srgb, WrapMode};
 
 const ANISOTROPY: u16 = 4;
@@ -73,7 +74,7 @@ impl TextureUploader<'_> {
             };
             let texture =
                 device.create_texture_with_data(queue, &descriptor, Default::default(), &data);
-            super::offscreen::create_view(&texture, "material")
+            create_view(&texture, "material")
         };
         views.entry(Arc::as_ptr(image)).or_insert_with(upload).clone()
     }

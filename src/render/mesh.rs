@@ -2,14 +2,38 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{MeshInstance, MeshVertex};
+use super::MeshVertex;
 use crate::base::{AlphaMode, Material};
 use crate::profile::GeometryCategory;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MeshId(pub(super) usize);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeshInstance {
+    pub mesh: MeshId,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Multiplies its colours, by at most 2.
+    pub tint: Vec3,
+    /// From 0 to 1, for thermal sights.
+    pub heat: f32,
+}
+
+impl MeshInstance {
+    /// `transform` must neither shear nor mirror.
+    pub fn new(mesh: MeshId, transform: Affine3A) -> Self {
+        let (scale, rotation, position) = transform.to_scale_rotation_translation();
+        Self { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0 }
+    }
+
+    pub(super) fn transform(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+}
 
 /// All that a world needs on the GPU for as long as it lasts.
 #[derive(Default)]

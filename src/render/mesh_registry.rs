@@ -132,7 +132,13 @@ impl MeshRegistry {
         bounded: &BoundedInstance,
         frustum: &Frustum,
     ) -> impl Iterator<Item = VisibleCluster> {
-        let lod = frustum.select_lod(self.mesh(bounded.instance.mesh), bounded);
+        let mesh = self.mesh(bounded.instance.mesh);
+        let lod = if frustum.intersects(bounded.volume.bounds) {
+            let distance = frustum.lod_distance(bounded, mesh.range());
+            mesh.select_lod(distance, frustum.detail, frustum.max_lod_error(bounded))
+        } else {
+            None
+        };
         let (clusters, height) = lod.unwrap_or_default();
         let instance = MeshInstance {
             scale: bounded.instance.scale * Vec3::new(1.0, height, 1.0),

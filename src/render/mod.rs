@@ -11,6 +11,7 @@ mod cull;
 mod debug_view;
 #[cfg(any(feature = "bench", test))]
 mod dry_run;
+mod dynamic_buffer;
 mod frame;
 mod gpu;
 mod gpu_meshes;
@@ -21,6 +22,7 @@ mod lights;
 mod materials;
 mod mesh;
 mod mesh_registry;
+mod occlusion;
 mod offscreen;
 mod passes;
 mod pipeline_builder;
@@ -34,29 +36,34 @@ mod shaders;
 mod simplify;
 mod static_batch;
 mod surface;
+mod texture;
 mod ui;
 mod uniforms;
 mod vertex;
+mod view;
 mod viewport;
+mod viewport_texture;
 mod warmup;
 
-pub use adapters::{AdapterCandidate, open_first_working};
+pub use adapters::AdapterCandidate;
 pub use debug_view::DebugView;
 #[cfg(any(feature = "bench", test))]
 pub use dry_run::RenderDryRun;
 pub use frame::{
-    EffectSprite, EnvironmentLighting, EyepieceLens, Frame, HallucinationEffect, ImageIntensifier,
-    MeshInstance, PunctualLight, RenderView, ScopeEffect, ScopeRendering, SpriteShape, UiDrawData,
-    ViewmodelLayer,
+    EffectSprite, EyepieceLens, Frame, HallucinationEffect, PunctualLight, ScopeEffect,
+    ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer,
 };
-pub use gpu::{Gpu, GpuFailure};
+pub use gpu::{Gpu, GpuFailure, open_first_working};
 pub use gpu_timer::GpuQueryLevel;
-pub use mesh::{LodRange, Mesh, MeshGeometry, MeshId, MeshLod, MeshMaterial, StaticScene};
+pub use mesh::{
+    LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, StaticScene,
+};
 pub use offscreen::OffscreenTarget;
 pub use renderer::Renderer;
 pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
 pub use vertex::{MeshVertex, ShadingModel};
+pub use view::{EnvironmentLighting, ImageIntensifier, RenderView};
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use image::RgbImage;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
+use super::texture::{create_target, create_view};
 use super::{Frame, Renderer, Size};
 use crate::profile::FrameSample;
 
@@ -11,31 +12,7 @@ const BYTES_PER_PIXEL: u32 = 4;
 
 pub struct OffscreenTarget {
     texture: wgpu::Texture,
-    pub(super) view: wgpu::TextureView,
-}
-
-pub(super) fn create_target(
-    device: &wgpu::Device,
-    label: &str,
-    [width, height]: Size,
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: TextureUsages::RENDER_ATTACHMENT | usage,
-        view_formats: &[],
-    })
-}
-
-/// All of `texture`.
-pub(super) fn create_view(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
-    texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
+    view: wgpu::TextureView,
 }
 
 impl OffscreenTarget {

@@ -11,11 +11,12 @@ use wgpu::{
 
 use super::bindings::BindGroupLayouts;
 use super::instances::{GpuMeshInstance, GpuSpriteInstance};
-use super::pipelines::{DEPTH_FORMAT, PipelineOptions};
 use super::shaders::ParsedShader;
+use super::texture::DEPTH_FORMAT;
 use super::ui::UiVertex;
-use super::{MeshVertex, shaders};
+use super::{DebugView, MeshVertex, shaders};
 use crate::base::AssetFolder;
+use crate::settings::{AmbientOcclusionMode, GraphicsSettings, ShadowQuality};
 
 /// Blends premultiplied colour, and leaves the target's alpha alone.
 const OVER: BlendState = BlendState {
@@ -29,6 +30,33 @@ const OVER: BlendState = BlendState {
 
 /// The fragment entry of a pipeline that draws only depth in a pass which also has colour.
 pub const DEPTH_ONLY: &str = "depth_only";
+
+/// The options that are baked into pipelines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PipelineOptions {
+    pub samples: u32,
+    pub debug_view: DebugView,
+    /// The shaders' `override` constants.
+    pub constants: [(&'static str, f64); 5],
+}
+
+impl PipelineOptions {
+    pub fn new(graphics: &GraphicsSettings, debug_view: DebugView) -> Self {
+        let shadow_taps = match graphics.shadows {
+            ShadowQuality::Blobs => 0.0,
+            ShadowQuality::Medium => 1.0,
+            ShadowQuality::High | ShadowQuality::Ultra => 4.0,
+        };
+        let constants = [
+            ("SHADOW_TAPS", shadow_taps),
+            ("CASCADES", graphics.shadows.cascade_distances().len() as f64),
+            ("HAS_SSAO", f64::from(graphics.occlusion == AmbientOcclusionMode::ScreenSpace)),
+            ("HAS_BLOOM", f64::from(graphics.bloom)),
+            ("DEBUG_VIEW", f64::from(debug_view as u8)),
+        ];
+        Self { samples: graphics.antialiasing.samples(), debug_view, constants }
+    }
+}
 
 /// How one pipeline differs from the rest.
 #[derive(Clone, Copy)]

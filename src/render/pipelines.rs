@@ -4,42 +4,12 @@ use anyhow::{Result, bail};
 use strum::VariantArray;
 use wgpu::{RenderPipeline, TextureFormat};
 
-use super::pipeline_builder::{DEPTH_ONLY, DepthMode, PipelineBuilder, PipelineDesc, VertexInput};
+use super::pipeline_builder::{
+    DEPTH_ONLY, DepthMode, PipelineBuilder, PipelineDesc, PipelineOptions, VertexInput,
+};
 use super::shader_variant::ShaderVariant;
+use super::texture::HDR_FORMAT;
 use super::{DebugView, MeshMaterial};
-use crate::settings::{AmbientOcclusionMode, GraphicsSettings, ShadowQuality};
-
-/// Its alpha is 1 where night vision is still to be applied, and 0 in a lens that has its own.
-pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-/// Reversed: 1 is nearest, and 0 is infinitely far.
-pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
-
-/// The options that are baked into pipelines.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PipelineOptions {
-    samples: u32,
-    pub debug_view: DebugView,
-    /// The shaders' `override` constants.
-    pub constants: [(&'static str, f64); 5],
-}
-
-impl PipelineOptions {
-    pub fn new(graphics: &GraphicsSettings, debug_view: DebugView) -> Self {
-        let shadow_taps = match graphics.shadows {
-            ShadowQuality::Blobs => 0.0,
-            ShadowQuality::Medium => 1.0,
-            ShadowQuality::High | ShadowQuality::Ultra => 4.0,
-        };
-        let constants = [
-            ("SHADOW_TAPS", shadow_taps),
-            ("CASCADES", graphics.shadows.cascade_distances().len() as f64),
-            ("HAS_SSAO", f64::from(graphics.occlusion == AmbientOcclusionMode::ScreenSpace)),
-            ("HAS_BLOOM", f64::from(graphics.bloom)),
-            ("DEBUG_VIEW", f64::from(debug_view as u8)),
-        ];
-        Self { samples: graphics.antialiasing.samples(), debug_view, constants }
-    }
-}
 
 /// What it takes to draw the world into one kind of target.
 #[derive(Clone)]

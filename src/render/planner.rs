@@ -8,10 +8,10 @@ use wgpu::TextureFormat;
 
 use super::batches::{DrawBatcher, DrawList};
 use super::cascades::CascadedShadowMaps;
-use super::cull::OcclusionCuller;
 use super::graph::FramePlan;
 use super::lights::VisibleLights;
 use super::mesh_registry::MeshRegistry;
+use super::occlusion::OcclusionCuller;
 use super::passes::{self, PassJob, PassPrepareContext, ViewUniformSlot};
 use super::uniforms::ViewUniform;
 use super::{DebugView, Frame};

@@ -4,23 +4,23 @@ use std::time::Instant;
 
 use anyhow::Result;
 use smallvec::SmallVec;
-use wgpu::TextureFormat;
+use wgpu::{TextureFormat, TextureUsages};
 
 use super::bindings::BindGroupLayouts;
-use super::cull::OcclusionBudget;
 use super::gpu_meshes::GpuMeshes;
 use super::gpu_timer::{FrameQueries, GpuQueryLevel, GpuTimer};
 use super::graph::{FramePlan, GraphExecutionContext};
 use super::mesh_registry::MeshRegistry;
+use super::occlusion::OcclusionBudget;
 use super::passes::{PassJob, PassRecordContext};
-use super::pipeline_builder::PipelineBuilder;
-use super::pipelines::{PipelineOptions, RenderPipelines};
+use super::pipeline_builder::{PipelineBuilder, PipelineOptions};
+use super::pipelines::RenderPipelines;
 use super::planner::FramePlanner;
+use super::texture::{create_target, create_view};
 use super::ui::UiRenderer;
-use super::viewport::{Viewport, ViewportTexture, player_pass_name};
-use super::{
-    DebugView, Frame, Gpu, MeshGeometry, OffscreenTarget, Size, StaticScene, WindowSurface, warmup,
-};
+use super::viewport::{Viewport, player_pass_name};
+use super::viewport_texture::ViewportTexture;
+use super::{DebugView, Frame, Gpu, MeshGeometry, Size, StaticScene, warmup};
 use crate::base::AssetFolder;
 use crate::profile::{CpuSpan, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
 use crate::settings::GraphicsSettings;
@@ -53,14 +53,14 @@ impl Renderer {
     /// With no `surface` it draws only to a `OffscreenTarget`.
     pub fn new(
         gpu: Gpu,
-        surface: Option<&WindowSurface>,
+        window_format: Option<TextureFormat>,
         graphics: GraphicsSettings,
         shaders: AssetFolder,
     ) -> Result<Self> {
         let device = &gpu.device;
         let supports_msaa = gpu.supports_msaa();
         let graphics = graphics.with_fallbacks(supports_msaa);
-        let screen = surface.map_or(TextureFormat::Rgba8Unorm, WindowSurface::format);
+        let screen = window_format.unwrap_or(TextureFormat::Rgba8Unorm);
         let layouts = BindGroupLayouts::new(device);
         let mut builder = PipelineBuilder::new(
             device,
@@ -226,7 +226,14 @@ impl Renderer {
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
         let (scene, frame) = warmup::placeholder_scene(self.clamp_size(size));
         self.load_scene(&scene)?;
-        self.draw_warmup_frames(0, &frame, &OffscreenTarget::new(self, frame.size).view)?;
+        let target = create_target(
+            &self.gpu.device,
+            "warmup",
+            frame.size,
+            self.screen_format,
+            TextureUsages::COPY_SRC,
+        );
+        self.draw_warmup_frames(0, &frame, &create_view(&target, "warmup"))?;
         let is_warming = self.is_warming.clone();
         is_warming.store(true, Ordering::Relaxed);
         self.gpu.queue.on_submitted_work_done(move || is_warming.store(false, Ordering::Relaxed));
@@ -281,7 +288,10 @@ impl Renderer {
             let context = PassRecordContext {
                 frame,
                 pipelines,
-                planner,
+                graphics: &planner.graphics,
+                cascades: &planner.cascades,
+                meshes: &planner.meshes,
+                batcher: &planner.batcher,
                 gpu_meshes,
                 instances,
                 sprites,

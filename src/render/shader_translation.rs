@@ -8,8 +8,8 @@ use naga::{Module, ShaderStage};
 use strum::VariantArray;
 
 use super::bindings::BindGroupLayouts;
-use super::pipeline_builder::PipelineBuilder;
-use super::pipelines::{PipelineOptions, RenderPipelines};
+use super::pipeline_builder::{PipelineBuilder, PipelineOptions};
+use super::pipelines::RenderPipelines;
 use super::{DebugView, open_first_working, shaders};
 use crate::base::AssetFolder;
 use crate::settings::{AmbientOcclusionMode, GraphicsSettings, QualityTier, ShadowQuality};

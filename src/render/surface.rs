@@ -37,7 +37,7 @@ impl WindowSurface {
         Ok(Self { window, surface, config, is_stale: true, before_present: None })
     }
 
-    pub(super) fn format(&self) -> TextureFormat {
+    pub fn format(&self) -> TextureFormat {
         self.config.format.remove_srgb_suffix()
     }
 

@@ -12,9 +12,10 @@ use glam::{UVec2, Vec2};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::bindings::BindGroupLayouts;
-use super::gpu_meshes::DynamicBuffer;
+use super::dynamic_buffer::DynamicBuffer;
 use super::graph::{InputTexture, PassRecorder};
-use super::{Frame, Gpu, offscreen};
+use super::texture::{create_target, create_view};
+use super::{Frame, Gpu};
 
 /// egui's pictures are in gamma space, and are filtered there.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -95,10 +96,8 @@ impl UiRenderer {
         if delta.pos.is_none() {
             let label = format!("interface {id:?}");
             let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-            let texture =
-                offscreen::create_target(&gpu.device, &label, [width, height], FORMAT, usage);
-            let input =
-                InputTexture { view: &offscreen::create_view(&texture, &label), format: FORMAT };
+            let texture = create_target(&gpu.device, &label, [width, height], FORMAT, usage);
+            let input = InputTexture { view: &create_view(&texture, &label), format: FORMAT };
             let group = layouts.bind_inputs(&gpu.device, &label, &[input]);
             self.textures.insert(id, (texture, group));
         }

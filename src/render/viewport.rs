@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::bindings::{BindGroupLayouts, ViewBinding};
-use super::gpu_meshes::DynamicBuffer;
-use super::graph::{GraphExecutor, InputTexture};
+use super::dynamic_buffer::DynamicBuffer;
+use super::graph::GraphExecutor;
 use super::passes::ViewUniformSlot;
 use super::planner::FramePlanner;
 use super::{Gpu, Size};
@@ -55,33 +55,6 @@ impl Viewport {
         }
         self.instances.upload(gpu, &self.planner.batcher.instances);
         self.sprites.upload(gpu, &self.planner.batcher.sprites);
-    }
-}
-
-/// What a player's picture is drawn to, and read from to put it on the screen.
-pub struct ViewportTexture {
-    pub(super) view: wgpu::TextureView,
-    pub(super) input_group: wgpu::BindGroup,
-}
-
-impl ViewportTexture {
-    pub(super) fn new(
-        device: &wgpu::Device,
-        layouts: &BindGroupLayouts,
-        size: Size,
-        format: wgpu::TextureFormat,
-    ) -> Self {
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING;
-        let texture = super::offscreen::create_target(device, "viewport", size, format, usage);
-        let view = super::offscreen::create_view(&texture, "viewport");
-        Self {
-            input_group: layouts.bind_inputs(
-                device,
-                "viewport",
-                &[InputTexture { view: &view, format }],
-            ),
-            view,
-        }
     }
 }
 

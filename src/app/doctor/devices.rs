@@ -26,7 +26,7 @@ fn create_renderer(
     surface: Option<&WindowSurface>,
 ) -> Result<Renderer> {
     let shaders = launch.source_folder("shaders", AssetFolder::built_in_shaders());
-    Renderer::new(gpu, surface, QualityTier::Low.graphics(), shaders)
+    Renderer::new(gpu, surface.map(WindowSurface::format), QualityTier::Low.graphics(), shaders)
 }
 
 fn yes_or_no(is_true: bool) -> &'static str {

@@ -57,7 +57,8 @@ impl Frontend {
         surface.before_present = Some(Box::new(move || notified.pre_present_notify()));
         self.ui.profiler.adapter = gpu.label();
         self.ui.machine.adapters.clone_from(&gpu.adapter_labels);
-        self.renderer = Some(Renderer::new(gpu, Some(&surface), graphics, self.shaders.clone())?);
+        self.renderer =
+            Some(Renderer::new(gpu, Some(surface.format()), graphics, self.shaders.clone())?);
         self.surface = Some(surface);
         self.egui = egui_context();
         self.size = window.inner_size().into();

@@ -35,8 +35,12 @@ impl ModelTurntable {
         let (mut surface, mut renderer) = open_first_working(adapter, |gpu| {
             let surface =
                 window.clone().map(|window| WindowSurface::open(window, &gpu)).transpose()?;
-            let renderer =
-                Renderer::new(gpu, surface.as_ref(), settings.graphics, shaders.clone())?;
+            let renderer = Renderer::new(
+                gpu,
+                surface.as_ref().map(WindowSurface::format),
+                settings.graphics,
+                shaders.clone(),
+            )?;
             Ok((surface, renderer))
         })?;
         if let Some(surface) = &mut surface {

@@ -1,6 +1,9 @@
+//! The bounds that culling tests.
+
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use crate::base::Aabb;
+use crate::render::MeshInstance;
 
 /// A box, cut down to an upright cylinder about its centre. A turned tree's box alone would be
 /// twice as wide as the tree.
@@ -40,4 +43,10 @@ impl BoundingVolume {
     pub fn extent_along(self, direction: Vec3) -> f32 {
         self.radius.min(self.bounds.half_extents().dot(direction.abs()))
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct BoundedInstance {
+    pub instance: MeshInstance,
+    pub volume: BoundingVolume,
 }

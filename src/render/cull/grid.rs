@@ -4,21 +4,15 @@ use std::ops::Range;
 
 use glam::Vec3Swizzles;
 
-use super::{BoundingVolume, Frustum};
-use crate::render::{LodRange, MeshInstance};
+use super::{BoundedInstance, BoundingVolume, Frustum};
+use crate::render::LodRange;
 
 const CELL_SIZE: f32 = 32.0;
 /// Cells are gathered into square blocks of this many a side, which a view mostly drops whole.
 const BLOCK_CELLS: i32 = 4;
 
-#[derive(Clone, Copy)]
-pub struct BoundedInstance {
-    pub instance: MeshInstance,
-    pub volume: BoundingVolume,
-}
-
 /// A cell of props, or a block of cells.
-pub(super) struct CullGridNode {
+pub struct CullGridNode {
     pub volume: BoundingVolume,
     /// Nothing in it is drawn from further than this.
     range: LodRange,
@@ -27,9 +21,9 @@ pub(super) struct CullGridNode {
 
 #[derive(Default)]
 pub struct CullGrid {
-    pub(super) blocks: Vec<CullGridNode>,
-    pub(super) cells: Vec<CullGridNode>,
-    pub(super) props: Vec<BoundedInstance>,
+    pub blocks: Vec<CullGridNode>,
+    pub cells: Vec<CullGridNode>,
+    pub props: Vec<BoundedInstance>,
 }
 
 /// Props with the same key share a cell, and cells with the same first three fields a block. Grass

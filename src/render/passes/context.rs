@@ -4,23 +4,24 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::WorldViewKind;
+use super::job::WorldViewKind;
 use crate::profile::GeometryCategory;
 use crate::render::batches::{DrawBatcher, DrawList};
 use crate::render::bindings::ViewBinding;
 use crate::render::cascades::{CascadedShadowMaps, FOCUS_CASCADE};
-use crate::render::cull::{BoundingVolume, Frustum, OcclusionCuller};
-use crate::render::gpu_meshes::{DynamicBuffer, GpuMeshes};
+use crate::render::cull::{BoundingVolume, Frustum};
+use crate::render::dynamic_buffer::DynamicBuffer;
+use crate::render::gpu_meshes::GpuMeshes;
 use crate::render::graph::PassRecorder;
 use crate::render::instances::GpuMeshInstance;
 use crate::render::lights::VisibleLights;
 use crate::render::mesh_registry::{MeshClusterId, MeshRegistry, RegisteredMesh};
+use crate::render::occlusion::OcclusionCuller;
 use crate::render::pipelines::RenderPipelines;
-use crate::render::planner::FramePlanner;
 use crate::render::shader_variant::ShaderVariant;
 use crate::render::ui::UiRenderer;
 use crate::render::uniforms::ViewUniform;
-use crate::render::viewport::ViewportTexture;
+use crate::render::viewport_texture::ViewportTexture;
 use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial};
 use crate::settings::GraphicsSettings;
 
@@ -150,7 +151,10 @@ impl PassPrepareContext<'_> {
 pub struct PassRecordContext<'a> {
     pub frame: &'a Frame,
     pub pipelines: &'a RenderPipelines,
-    pub planner: &'a FramePlanner,
+    pub graphics: &'a GraphicsSettings,
+    pub cascades: &'a CascadedShadowMaps,
+    pub meshes: &'a MeshRegistry,
+    pub batcher: &'a DrawBatcher,
     pub gpu_meshes: &'a GpuMeshes,
     pub instances: &'a DynamicBuffer,
     pub sprites: &'a DynamicBuffer,
@@ -171,7 +175,7 @@ impl PassRecordContext<'_> {
         recorder: &mut PassRecorder,
     ) {
         let gpu_meshes = self.gpu_meshes;
-        let draws = &self.planner.batcher.draws[draws.clone()];
+        let draws = &self.batcher.draws[draws.clone()];
         if draws.is_empty() {
             return;
         }
@@ -180,7 +184,7 @@ impl PassRecordContext<'_> {
         recorder.pass.set_index_buffer(gpu_meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
         let mut bound = None;
         for draw in draws {
-            let cluster = &self.planner.meshes.clusters[draw.cluster.0];
+            let cluster = &self.meshes.clusters[draw.cluster.0];
             let state = (cluster.material, draw.variant);
             if bound.replace(state) != Some(state) {
                 recorder.pass.set_pipeline(pipeline_for(cluster.material, draw.variant));

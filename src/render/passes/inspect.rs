@@ -1,16 +1,9 @@
 //! Shows what one pass drew, in place of the picture. Every other pass still runs and is timed.
 
+use super::job::InspectedFormat;
 use super::{PassJob, PassRecordContext};
 use crate::render::graph::{FrameGraph, PassRecorder, TextureHandle};
-use crate::render::pipelines::{DEPTH_FORMAT, HDR_FORMAT};
-
-/// How a target's texels become colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InspectedFormat {
-    Hdr,
-    Ldr,
-    Depth { layer: u32 },
-}
+use crate::render::texture::{DEPTH_FORMAT, HDR_FORMAT};
 
 /// A pass that does not run, or that draws straight to the screen, leaves the picture as it is.
 pub fn add(graph: &mut FrameGraph<PassJob>, pass: &str, screen: TextureHandle) -> TextureHandle {

@@ -1,9 +1,10 @@
 //! Behind a scope or goggles, much of a view ends up under something else. That part gets the nearest
 //! depth before the world is drawn, so it is never shaded, and culling counts it as covered.
 
-use super::{PassPrepareContext, PassRecordContext, ViewUniformSlot, WorldViewKind, viewmodel};
-use crate::render::cull::CircleSide;
+use super::job::WorldViewKind;
+use super::{PassPrepareContext, PassRecordContext, ViewUniformSlot, viewmodel};
 use crate::render::graph::PassRecorder;
+use crate::render::occlusion::CircleSide;
 use crate::render::pipelines::WorldPipelines;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{Frame, ScopeEffect, ScopeRendering, Size};

@@ -3,6 +3,7 @@
 
 mod context;
 mod inspect;
+mod job;
 mod mask;
 mod nightvision;
 mod overlay;
@@ -15,13 +16,15 @@ mod world;
 mod zoom;
 
 pub use context::{PassPrepareContext, PassRecordContext, ViewUniformSlot};
+pub use job::PassJob;
+use job::WorldViewKind;
 use wgpu::TextureFormat;
 
 use super::batches::DrawList;
 use super::cascades::CascadedShadowMaps;
 use super::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
-use super::pipelines::HDR_FORMAT;
-use super::{Frame, ImageIntensifier, RenderView, ScopeRendering, Size};
+use super::texture::HDR_FORMAT;
+use super::{Frame, Size};
 use crate::settings::GraphicsSettings;
 
 /// Lists the frame's passes, and returns the finished screen.
@@ -84,56 +87,6 @@ fn add_dual_scope(
     let target = TextureDesc::new([graphics.scope_quality.texture_size(); 2], HDR_FORMAT);
     let color = world::add(graph, frame, WorldViewKind::Scope, target, shadows, None);
     Some(nightvision::add_to_lens(graph, frame, color))
-}
-
-/// Which of a frame's views a pass belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WorldViewKind {
-    Main,
-    Scope,
-    /// What a single scope that is fully up blurs. `Main` then draws only the lens.
-    Blur,
-}
-
-impl WorldViewKind {
-    fn view(self, frame: &Frame) -> Option<RenderView> {
-        match (self, frame.scope.as_ref().map(|scope| &scope.rendering)) {
-            (Self::Main, _) => Some(frame.view),
-            (Self::Scope, Some(ScopeRendering::Dual(view))) => Some(*view),
-            (Self::Blur, Some(ScopeRendering::Single)) => frame
-                .raised_scope()
-                .map(|_| RenderView { magnification: 1.0, focus: None, ..frame.view }),
-            _ => None,
-        }
-    }
-
-    fn intensifier(self, frame: &Frame) -> Option<ImageIntensifier> {
-        self.view(frame)?.intensifier
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PassJob {
-    Shadow { cascade: usize },
-    SsaoDepth,
-    Ssao,
-    SsaoBlur,
-    World(WorldViewKind),
-    Zoom,
-    ZoomBlur,
-    Viewmodel,
-    IntensifierGlow(WorldViewKind),
-    LensIntensifier,
-    Bloom,
-    BlurHorizontal,
-    BlurVertical,
-    Tonemap,
-    Fxaa,
-    Rescale,
-    Hallucination,
-    Inspect(inspect::InspectedFormat),
-    SplitScreen,
-    Overlay,
 }
 
 impl PassJob {

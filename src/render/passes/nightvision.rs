@@ -1,7 +1,8 @@
 //! Image intensifiers and thermal sights. These passes make the glow, from a small blurred copy of
 //! the lights. The tube itself is part of `tonemap`, and only a lens needs a pass of its own for it.
 
-use super::{PassJob, WorldViewKind, post};
+use super::job::WorldViewKind;
+use super::{PassJob, post};
 use crate::render::Frame;
 use crate::render::graph::{FrameGraph, TextureHandle};
 

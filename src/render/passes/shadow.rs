@@ -7,7 +7,7 @@ use crate::render::cascades::{
 };
 use crate::render::cull::Frustum;
 use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
-use crate::render::pipelines::DEPTH_FORMAT;
+use crate::render::texture::DEPTH_FORMAT;
 use crate::render::uniforms::ViewUniform;
 
 const TILE_VERTICES: u32 = 6;
@@ -63,7 +63,7 @@ pub fn record(
     recorder: &mut PassRecorder,
 ) {
     recorder.pass.set_pipeline(&context.pipelines.clear_shadow_tiles);
-    match context.planner.cascades.cascades[index].as_ref().map(|it| &it.dirty) {
+    match context.cascades.cascades[index].as_ref().map(|it| &it.dirty) {
         _ if context.frame.is_warmup => recorder.draw(TILE_VERTICES, 0..1),
         Some(ShadowDirtyRegion::Tiles(tiles)) => {
             tiles.runs().for_each(|run| recorder.draw(TILE_VERTICES, run))

@@ -6,8 +6,8 @@ use crate::render::Size;
 use crate::render::batches::DrawList;
 use crate::render::cull::Frustum;
 use crate::render::graph::{FrameGraph, TextureDesc, TextureHandle};
-use crate::render::pipelines::{DEPTH_FORMAT, HDR_FORMAT};
 use crate::render::shader_variant::SSAO_RANGE;
+use crate::render::texture::{DEPTH_FORMAT, HDR_FORMAT};
 use crate::render::uniforms::ViewUniform;
 use crate::settings::{AmbientOcclusionMode, GraphicsSettings};
 

@@ -7,7 +7,7 @@ use super::*;
 use crate::render::graph::FramePlan;
 use crate::render::planner::FramePlanner;
 use crate::render::warmup::{GOGGLES, scope_rendering};
-use crate::render::{EyepieceLens, ScopeEffect};
+use crate::render::{EyepieceLens, ImageIntensifier, RenderView, ScopeEffect};
 use crate::settings::{QualityTier, ScopeMode};
 
 fn plan(

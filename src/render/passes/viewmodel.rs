@@ -10,8 +10,8 @@ use crate::render::cull::Frustum;
 use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
 use crate::render::instances::GpuMeshInstance;
 use crate::render::mesh_registry::MeshClusterId;
-use crate::render::pipelines::DEPTH_FORMAT;
 use crate::render::shader_variant::{ShaderVariant, ShaderVariantSelector};
+use crate::render::texture::DEPTH_FORMAT;
 use crate::render::uniforms::{ViewUniform, projection};
 use crate::render::{Frame, RenderView, ScopeEffect, ScopeRendering, Size};
 
@@ -127,7 +127,7 @@ pub fn record(list: &DrawList, context: &PassRecordContext, recorder: &mut PassR
 
 fn record_lens(shows_view: bool, context: &PassRecordContext, recorder: &mut PassRecorder) {
     let pipelines = context.pipelines;
-    let graphics = &context.planner.graphics;
+    let graphics = context.graphics;
     let [middle, rim] = match context.frame.scope {
         Some(ScopeEffect { rendering: ScopeRendering::Dual(_), .. })
             if context.frame.raised_scope().is_none() =>

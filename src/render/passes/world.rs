@@ -1,12 +1,13 @@
 //! The lit world from one view: solid meshes, the sky behind them, what is clear, and sprites.
 
-use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot, WorldViewKind, mask};
+use super::job::WorldViewKind;
+use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot, mask};
 use crate::render::batches::DrawList;
 use crate::render::cull::Frustum;
 use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
 use crate::render::instances::GpuMeshInstance;
-use crate::render::pipelines::DEPTH_FORMAT;
 use crate::render::shader_variant::ShaderVariantSelector;
+use crate::render::texture::DEPTH_FORMAT;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial, RenderView, Size};
 

@@ -4,7 +4,8 @@
 //! Once the scope is fully up, `world` draws only the lens's part of the view. The rest is drawn
 //! here, no finer than the blur needs.
 
-use super::{PassJob, WorldViewKind, world};
+use super::job::WorldViewKind;
+use super::{PassJob, world};
 use crate::render::graph::{FrameGraph, TextureHandle};
 use crate::render::{Frame, ScopeEffect, ScopeRendering};
 

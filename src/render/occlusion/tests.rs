@@ -1,42 +1,22 @@
-use glam::camera::rh::proj::directx::perspective_infinite_reverse;
-use glam::{Affine3A, Quat, Vec2};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use proptest::prelude::*;
 
 use super::*;
 use crate::base::Srgb;
 use crate::profile::GeometryCategory;
+use crate::render::cull::Frustum;
 use crate::render::mesh_registry::MeshRegistry;
 use crate::render::uniforms::projection;
 use crate::render::vertex::wind_offset;
 use crate::render::{
-    Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex, ShadingModel, Size, StaticScene,
+    Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex, RenderView, ShadingModel, Size,
+    StaticScene,
 };
 
 const SIZE: Size = [96, 54];
 const SECONDS: f32 = 1.5;
 const VIEW: fn() -> RenderView =
     || RenderView { tan_half_fov: 0.6, magnification: 1.0, ..Default::default() };
-
-fn seen(focus: Option<Vec3>, x: f32, z: f32) -> Option<f32> {
-    let view = RenderView { position: Vec3::X, magnification: 4.0, focus, ..Default::default() };
-    let center = Vec3::new(1.0 + x, 0.0, z);
-    let bounds = Aabb { min: center - 1.0, max: center + 1.0 };
-    let frustum =
-        Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
-    frustum.intersects(bounds).then(|| frustum.apparent_distance(bounds))
-}
-
-#[test]
-fn a_box_is_kept_while_any_of_it_is_in_view_and_seems_nearer_under_zoom() {
-    assert_eq!(seen(None, 0.0, -4001.0), Some(1000.0));
-    assert!(seen(None, 11.9, -10.0).is_some());
-    assert_eq!((seen(None, 12.1, -10.0), seen(None, 0.0, 2.0)), (None, None));
-}
-
-#[test]
-fn what_is_near_the_focus_seems_near() {
-    assert_eq!(seen(Some(Vec3::new(1.0, 0.0, -390.0)), 0.0, -401.0), Some(10.0));
-}
 
 /// A square of side 2 that faces +Z, and whose top sways.
 const CORNERS: [Vec3; 4] = [

@@ -1,16 +1,11 @@
-//! Goes through a view from near to far, and skips what is hidden.
-//!
-//! Each thing that shows adds its large triangles to the `CoverageBuffer`, but only once the walk has
-//! passed their far ends. All that is covered is therefore nearer than what is being tested, and no
-//! depth has to be kept. Nothing comes from an earlier frame, so nothing appears late.
+//! The near-to-far traversal of one view.
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::coverage::{CircleSide, CoverageBuffer, PixelRect, RasterPolygon};
 use super::depth_buckets::{DEPTH_BUCKETS, DepthBucketQueue, bucket_of};
-use super::grid::CullGridNode;
-use super::occluder::{self, OccluderProjector};
-use super::{BoundedInstance, BoundingVolume, Frustum};
+use super::projector::{OccluderProjector, clip_triangle};
+use crate::render::cull::{BoundedInstance, BoundingVolume, CullGridNode, Frustum};
 use crate::render::mesh_registry::{MeshRegistry, VisibleCluster};
 use crate::render::{Frame, RenderView, Size};
 
@@ -107,8 +102,7 @@ impl OcclusionCuller {
 
     /// Nothing shows behind a triangle with these corners in clip space, however near it is.
     pub fn cover_triangle(&mut self, corners: [Vec4; 3]) {
-        self.coverage
-            .fill(&occluder::clip_triangle(corners.map(|it| self.screen_from_clip * it)).0);
+        self.coverage.fill(&clip_triangle(corners.map(|it| self.screen_from_clip * it)).0);
     }
 
     /// Calls `visit` with each cluster that may show, and its least depth.

@@ -1,0 +1,72 @@
+//! Projects occluders to the screen, and clips them at the eye.
+
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::coverage::RasterPolygon;
+use crate::render::cull::OccluderTriangle;
+use crate::render::vertex::wind_offset;
+
+/// Metres. What is nearer is cut off, well clear of the view's own near plane.
+const CLIP_DEPTH: f32 = 0.05;
+
+/// Puts one instance's occluders on the screen.
+pub(super) struct OccluderProjector {
+    world_from_mesh: Affine3A,
+    /// To pixels times depth, with the depth in W.
+    screen_from_mesh: Mat4,
+    screen_from_eye: Mat4,
+    /// In the mesh's space.
+    eye: Vec3,
+    seconds: f32,
+}
+
+impl OccluderProjector {
+    pub fn new(world_from_mesh: Affine3A, eye: Vec3, screen_from_eye: Mat4, seconds: f32) -> Self {
+        let eye_from_mesh = Affine3A::from_translation(-eye) * world_from_mesh;
+        let screen_from_mesh = screen_from_eye * eye_from_mesh;
+        let eye = eye_from_mesh.inverse().translation.into();
+        Self { world_from_mesh, screen_from_mesh, screen_from_eye, eye, seconds }
+    }
+
+    /// With its greatest depth, unless it faces away.
+    pub fn project(&self, occluder: &OccluderTriangle) -> Option<(RasterPolygon, f32)> {
+        let faces_eye = occluder.normal.dot(self.eye - occluder.vertices[0].xyz()) > 0.0;
+        faces_eye
+            .then(|| clip_triangle(occluder.vertices.map(|vertex| self.project_vertex(vertex))))
+    }
+
+    fn project_vertex(&self, vertex: Vec4) -> Vec4 {
+        let still = self.screen_from_mesh * vertex.with_w(1.0);
+        if vertex.w == 0.0 {
+            return still;
+        }
+        let wind = wind_offset(
+            self.world_from_mesh.transform_point3(vertex.xyz()),
+            vertex.y,
+            self.seconds,
+        );
+        still + self.screen_from_eye * (wind * vertex.w).extend(0.0)
+    }
+}
+
+/// The part of a triangle that is in front of the eye, and its greatest depth.
+pub(super) fn clip_triangle(corners: [Vec4; 3]) -> (RasterPolygon, f32) {
+    let mut kept = [Vec2::ZERO; 4];
+    let mut count = 0;
+    let mut from = corners[2];
+    let mut keep = |vertex: Vec4| {
+        kept[count] = vertex.xy() / vertex.w;
+        count += 1;
+    };
+    for to in corners {
+        if (from.w > CLIP_DEPTH) != (to.w > CLIP_DEPTH) {
+            let (inside, outside) = if to.w > CLIP_DEPTH { (to, from) } else { (from, to) };
+            keep(inside.lerp(outside, (inside.w - CLIP_DEPTH) / (inside.w - outside.w)));
+        }
+        if to.w > CLIP_DEPTH {
+            keep(to);
+        }
+        from = to;
+    }
+    (RasterPolygon::new(&kept[..count]), corners[0].w.max(corners[1].w).max(corners[2].w))
+}

@@ -1,0 +1,61 @@
+//! The plain data that tells a pass of the frame graph what to draw.
+
+use crate::render::{Frame, ImageIntensifier, RenderView, ScopeRendering};
+
+/// Which of a frame's views a pass belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WorldViewKind {
+    Main,
+    Scope,
+    /// What a single scope that is fully up blurs. `Main` then draws only the lens.
+    Blur,
+}
+
+impl WorldViewKind {
+    pub(super) fn view(self, frame: &Frame) -> Option<RenderView> {
+        match (self, frame.scope.as_ref().map(|scope| &scope.rendering)) {
+            (Self::Main, _) => Some(frame.view),
+            (Self::Scope, Some(ScopeRendering::Dual(view))) => Some(*view),
+            (Self::Blur, Some(ScopeRendering::Single)) => frame
+                .raised_scope()
+                .map(|_| RenderView { magnification: 1.0, focus: None, ..frame.view }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn intensifier(self, frame: &Frame) -> Option<ImageIntensifier> {
+        self.view(frame)?.intensifier
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassJob {
+    Shadow { cascade: usize },
+    SsaoDepth,
+    Ssao,
+    SsaoBlur,
+    World(WorldViewKind),
+    Zoom,
+    ZoomBlur,
+    Viewmodel,
+    IntensifierGlow(WorldViewKind),
+    LensIntensifier,
+    Bloom,
+    BlurHorizontal,
+    BlurVertical,
+    Tonemap,
+    Fxaa,
+    Rescale,
+    Hallucination,
+    Inspect(InspectedFormat),
+    SplitScreen,
+    Overlay,
+}
+
+/// How a target's texels become colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InspectedFormat {
+    Hdr,
+    Ldr,
+    Depth { layer: u32 },
+}
