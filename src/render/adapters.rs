@@ -28,7 +28,7 @@ impl AdapterCandidate {
                 candidates.push(Self { instance: instance.clone(), adapter });
             }
         }
-        candidates.sort_by_key(|it| match it.adapter.get_info().device_type {
+        candidates.sort_by_key(|candidate| match candidate.adapter.get_info().device_type {
             DeviceType::DiscreteGpu => 0,
             DeviceType::IntegratedGpu => 1,
             DeviceType::VirtualGpu | DeviceType::Other => 2,
@@ -76,7 +76,7 @@ pub(super) fn try_in_turn<C, T>(
         tracing::debug!("trying {label}");
         match start(candidate) {
             Ok(started) => {
-                for failure in failures.iter() {
+                for failure in &failures {
                     tracing::warn!("{failure}");
                 }
                 return Ok(started);
@@ -101,7 +101,7 @@ mod tests {
             Ok(index)
         };
         try_in_turn(labels.into_iter().zip(0..).collect(), wanted, start)
-            .map_err(|it| it.to_string())
+            .map_err(|error| error.to_string())
     }
 
     #[test]

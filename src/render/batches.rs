@@ -39,7 +39,14 @@ pub struct DrawBatcher {
     /// Each with its draw.
     opaque: Vec<(u32, GpuMeshInstance)>,
     /// What can be seen through, each with its distance.
-    transparent: Vec<(f32, (MeshClusterId, ShaderVariant), GpuMeshInstance)>,
+    transparent: Vec<TransparentInstance>,
+}
+
+struct TransparentInstance {
+    distance: f32,
+    cluster: MeshClusterId,
+    variant: ShaderVariant,
+    instance: GpuMeshInstance,
 }
 
 impl DrawBatcher {
@@ -84,28 +91,39 @@ impl DrawBatcher {
         instance: GpuMeshInstance,
         distance: f32,
     ) {
-        self.transparent.push((distance, (cluster, variant), instance));
+        self.transparent.push(TransparentInstance { distance, cluster, variant, instance });
     }
 
     /// Ends the list that has been gathering.
     pub fn finish_list(&mut self, sprites: &[EffectSprite]) -> DrawList {
         let opaque = self.first_open_draw..self.draws.len();
         self.group_opaque_by_draw();
-        self.transparent.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        for run in self.transparent.chunk_by(|a, b| a.1 == b.1) {
-            let start = self.instances.len() as u32;
-            self.instances.extend(run.iter().map(|(.., instance)| *instance));
-            let instances = start..self.instances.len() as u32;
-            let (cluster, variant) = run[0].1;
-            self.draws.push(InstancedDraw { cluster, variant, instances });
-        }
-        self.transparent.clear();
+        self.sort_transparent_into_draws();
+        let transparent = opaque.end..self.draws.len();
         self.first_open_draw = self.draws.len();
+
         let first_sprite = self.sprites.len() as u32;
         self.sprites.extend(sprites.iter().map(GpuSpriteInstance::new));
-        let transparent = opaque.end..self.first_open_draw;
         let sprites = first_sprite..self.sprites.len() as u32;
         DrawList { opaque, transparent, sprites }
+    }
+
+    /// Sorts from far to near. Only neighbours in that order can share a draw.
+    fn sort_transparent_into_draws(&mut self) {
+        self.transparent.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance));
+        let runs =
+            self.transparent.chunk_by(|a, b| a.cluster == b.cluster && a.variant == b.variant);
+        for run in runs {
+            let start = self.instances.len() as u32;
+            self.instances.extend(run.iter().map(|entry| entry.instance));
+            let instances = start..self.instances.len() as u32;
+            self.draws.push(InstancedDraw {
+                cluster: run[0].cluster,
+                variant: run[0].variant,
+                instances,
+            });
+        }
+        self.transparent.clear();
     }
 
     /// A counting sort.
@@ -113,7 +131,9 @@ impl DrawBatcher {
         let mut start = self.instances.len() as u32;
         for draw in &mut self.draws[self.first_open_draw..] {
             self.open_draws[draw.cluster.0][draw.variant as usize] = None;
-            start += std::mem::replace(&mut draw.instances, start..start).end;
+            let count = draw.instances.end;
+            draw.instances = start..start;
+            start += count;
         }
         self.instances.resize(start as usize, GpuMeshInstance::zeroed());
         for (draw, instance) in self.opaque.drain(..) {

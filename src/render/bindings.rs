@@ -51,15 +51,15 @@ impl BindGroupLayouts {
             [uniform(size_of::<glam::Vec4>()), color, filtering, color, filtering];
         let material_layout = create_layout(device, "material", &material_entries);
         let groups = [Some(&view_layout), Some(&inputs_layout), Some(&material_layout)];
-        let layouts = [("plain", &groups[..2]), ("textured", &groups)];
-        let [pipeline_layout, textured_pipeline_layout] =
-            layouts.map(|(label, bind_group_layouts)| {
-                device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    label: Some(label),
-                    bind_group_layouts,
-                    immediate_size: 0,
-                })
-            });
+        let create_pipeline_layout = |label, group_count: usize| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: Some(label),
+                bind_group_layouts: &groups[..group_count],
+                immediate_size: 0,
+            })
+        };
+        let pipeline_layout = create_pipeline_layout("plain", 2);
+        let textured_pipeline_layout = create_pipeline_layout("textured", 3);
         let dummy = |format| {
             let desc = TextureDesc::new([1, 1], format);
             desc.sampled_view(&desc.create(device, "blank"), "blank")
@@ -119,20 +119,15 @@ impl BindGroupLayouts {
         label: &str,
         inputs: &[InputTexture],
     ) -> wgpu::BindGroup {
-        let of_kind = |is_depth: bool| {
-            inputs
-                .iter()
-                .filter(move |it| (it.format == DEPTH_FORMAT) == is_depth)
-                .map(|it| it.view)
-        };
-        let color = |index: usize| {
-            BindingResource::TextureView(of_kind(false).nth(index).unwrap_or(&self.dummy_color))
-        };
+        let mut colors = inputs.iter().filter(|input| input.format != DEPTH_FORMAT);
+        let first = colors.next().map_or(&self.dummy_color, |input| input.view);
+        let second = colors.next().map_or(&self.dummy_color, |input| input.view);
+        let depth = inputs.iter().find(|input| input.format == DEPTH_FORMAT);
         let resources = [
-            color(0),
-            color(1),
+            BindingResource::TextureView(first),
+            BindingResource::TextureView(second),
             BindingResource::Sampler(&self.linear_sampler),
-            BindingResource::TextureView(of_kind(true).next().unwrap_or(&self.dummy_depth)),
+            BindingResource::TextureView(depth.map_or(&self.dummy_depth, |input| input.view)),
             BindingResource::Sampler(&self.shadow_sampler),
         ];
         create_bind_group(device, label, &self.inputs_layout, resources)

@@ -23,13 +23,14 @@ impl RenderDryRun {
 
     /// Returns the number of passes.
     pub fn plan(&mut self, frame: &Frame) -> Result<usize> {
-        Ok(self.plan.insert(self.planner.plan(frame, TextureFormat::Rgba8Unorm)?).passes.len())
+        let plan = self.planner.plan(frame, TextureFormat::Rgba8Unorm)?;
+        Ok(self.plan.insert(plan).passes.len())
     }
 
     /// For the last plan. Returns the number of instances.
     pub fn cull(&mut self, frame: &Frame, is_software: bool) -> usize {
         self.planner.culler.budget = OcclusionBudget::for_adapter(is_software);
-        for plan in self.plan.iter() {
+        if let Some(plan) = &self.plan {
             self.planner.prepare(plan, frame);
         }
         self.planner.batcher.instances.len()

@@ -57,13 +57,11 @@ impl Frame {
             list.clear();
             list.reserve(capacity);
         }
-        let ViewmodelLayer { parts, sprites, .. } = &mut self.viewmodel;
-        for it in [&mut self.dynamic_instances, &mut self.shadow_casters, parts] {
-            reset(it, RESERVED_PARTS);
-        }
-        for it in [&mut self.sprites, sprites] {
-            reset(it, RESERVED_SPRITES);
-        }
+        reset(&mut self.dynamic_instances, RESERVED_PARTS);
+        reset(&mut self.shadow_casters, RESERVED_PARTS);
+        reset(&mut self.viewmodel.parts, RESERVED_PARTS);
+        reset(&mut self.sprites, RESERVED_SPRITES);
+        reset(&mut self.viewmodel.sprites, RESERVED_SPRITES);
         reset(&mut self.lights, RESERVED_PARTS);
         self.static_batches.clear();
     }
@@ -80,8 +78,9 @@ impl Frame {
 
     /// How the scope is drawn, once it is all the way up.
     pub(super) fn raised_scope(&self) -> Option<&ScopeRendering> {
-        let is_up = |it: &&ScopeEffect| it.strength == 1.0 && self.viewmodel.lens.is_some();
-        self.scope.as_ref().filter(is_up).map(|it| &it.rendering)
+        let scope = self.scope.as_ref()?;
+        let is_raised = scope.strength == 1.0 && self.viewmodel.lens.is_some();
+        is_raised.then_some(&scope.rendering)
     }
 
     /// The view that looks through a raised scope, and what it looks at.

@@ -63,7 +63,8 @@ impl Gpu {
     pub(super) fn wait(&self) -> Result<()> {
         let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
         self.check()?;
-        Ok(polled.map(drop).map_err(|reason| GpuFailure(reason.to_string()))?)
+        polled.map_err(|error| GpuFailure(error.to_string()))?;
+        Ok(())
     }
 
     pub fn simulate_device_loss(&self) {
@@ -106,8 +107,10 @@ pub fn open_first_working<T>(
     wanted: Option<&str>,
     mut start: impl FnMut(Gpu) -> Result<T>,
 ) -> Result<T> {
-    let candidates: Vec<_> =
-        AdapterCandidate::enumerate()?.into_iter().map(|it| (it.label(), it)).collect();
+    let candidates: Vec<_> = AdapterCandidate::enumerate()?
+        .into_iter()
+        .map(|candidate| (candidate.label(), candidate))
+        .collect();
     let labels: Vec<String> = candidates.iter().map(|(label, _)| label.clone()).collect();
     try_in_turn(candidates, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
 }
@@ -133,12 +136,12 @@ mod tests {
     fn integrated_and_software_adapters_start_on_low_but_for_apples() {
         let kinds = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::Cpu];
         assert_eq!(
-            kinds.map(|it| default_tier(it, "Iris Pro")),
+            kinds.map(|kind| default_tier(kind, "Iris Pro")),
             [QualityTier::High, QualityTier::Low, QualityTier::Low]
         );
         let names = ["Apple M1", "Apple M3 Pro", "Apple M1 Max (G13C C0)"];
         assert_eq!(
-            names.map(|it| default_tier(DeviceType::IntegratedGpu, it)),
+            names.map(|name| default_tier(DeviceType::IntegratedGpu, name)),
             [QualityTier::Medium, QualityTier::High, QualityTier::High]
         );
     }

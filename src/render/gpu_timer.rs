@@ -84,10 +84,9 @@ impl FrameQueries {
 
     /// The queries that hold the start and the end of the pass with `index`.
     fn pass_queries(&self, index: u32) -> [u32; 2] {
-        match index {
-            1.. if self.is_chained => [0, 1].map(|end| FRAME_QUERIES + index + end),
-            _ => [0, 1].map(|end| FRAME_QUERIES + 2 * index + end),
-        }
+        let queries_per_pass = if self.is_chained { 1 } else { 2 };
+        let start = FRAME_QUERIES + queries_per_pass * index;
+        [start, start + 1]
     }
 
     pub fn timestamp_writes(&self, index: u32) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
@@ -101,8 +100,12 @@ impl FrameQueries {
 
     /// Those that a frame of so many passes writes.
     fn written_queries(&self, passes: u32) -> Range<u32> {
-        let last = passes.checked_sub(1).map_or(FRAME_QUERIES - 1, |it| self.pass_queries(it)[1]);
-        (if self.spans_frame { 0 } else { FRAME_QUERIES })..last + 1
+        let start = if self.spans_frame { 0 } else { FRAME_QUERIES };
+        if passes == 0 {
+            return start..FRAME_QUERIES;
+        }
+        let [_, last] = self.pass_queries(passes - 1);
+        start..last + 1
     }
 
     /// The queries that count the shader invocations of the pass with `index`, if any do.
@@ -200,7 +203,10 @@ impl GpuTimer {
     }
 
     pub fn take_queries(&mut self, level: GpuQueryLevel) -> Option<FrameQueries> {
-        let queries = self.free.pop_if(|_| level != GpuQueryLevel::Off)?;
+        if level == GpuQueryLevel::Off {
+            return None;
+        }
+        let queries = self.free.pop()?;
         Some(FrameQueries { wants_counts: level == GpuQueryLevel::TimesAndCounts, ..queries })
     }
 

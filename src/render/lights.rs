@@ -75,10 +75,13 @@ impl VisibleLights {
     }
 
     fn mask(&self, includes: impl Fn(&PunctualLight) -> bool) -> u32 {
-        (0..)
-            .zip(&self.0)
-            .filter(|(_, light)| includes(light))
-            .fold(0, |mask, (bit, _)| mask | (1 << bit))
+        let mut mask = 0;
+        for (bit, light) in self.0.iter().enumerate() {
+            if includes(light) {
+                mask |= 1 << bit;
+            }
+        }
+        mask
     }
 }
 

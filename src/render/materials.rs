@@ -42,8 +42,9 @@ impl GpuMaterials {
                 usage: wgpu::BufferUsages::UNIFORM,
             });
             let textures = [&material.base_texture, &material.emissive_texture]
-                .map(|it| it.as_ref().unwrap_or(&white));
-            let textures = textures.map(|it| (uploader.upload(&it.image), create_sampler(gpu, it)));
+                .map(|texture| texture.as_ref().unwrap_or(&white));
+            let textures = textures
+                .map(|texture| (uploader.upload(&texture.image), create_sampler(gpu, texture)));
             layouts.bind_material(&gpu.device, &uniform, &textures)
         });
         Self { bind_groups: groups.collect(), bytes: uploader.bytes }

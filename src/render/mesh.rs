@@ -51,11 +51,14 @@ impl StaticScene {
 
     /// The cheapest style that shows `skin`.
     pub fn mesh_material(&mut self, material: &Material) -> MeshMaterial {
+        if material.is_plain() {
+            return MeshMaterial::VertexColored;
+        }
+        let id = self.add_material(material.clone());
         match material.alpha_mode {
-            _ if material.is_plain() => MeshMaterial::VertexColored,
-            AlphaMode::Opaque => MeshMaterial::Textured(self.add_material(material.clone())),
-            AlphaMode::Mask(_) => MeshMaterial::Masked(self.add_material(material.clone())),
-            AlphaMode::Blend => MeshMaterial::Blended(self.add_material(material.clone())),
+            AlphaMode::Opaque => MeshMaterial::Textured(id),
+            AlphaMode::Mask(_) => MeshMaterial::Masked(id),
+            AlphaMode::Blend => MeshMaterial::Blended(id),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4Swizzles};
 
 use super::cull::{BoundedInstance, BoundingVolume, CullGrid, Frustum, OccluderTriangle};
-use super::simplify::generate_lods;
+use super::simplify::{SimplifiedMesh, generate_lods};
 use super::vertex::ShadingModelSet;
 use super::{
     LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, MeshVertex,
@@ -67,8 +67,9 @@ impl RegisteredMesh {
         detail: f32,
         tolerance: f32,
     ) -> Option<(Range<usize>, f32)> {
-        let fits =
-            |it: &&RegisteredLod| distance < it.range.max_distance(detail) && it.error <= tolerance;
+        let fits = |lod: &&RegisteredLod| {
+            distance < lod.range.max_distance(detail) && lod.error <= tolerance
+        };
         let clusters = &self.lods.iter().find(fits)?.clusters;
         let end = self.range().max_distance(detail);
         let height_scale =
@@ -100,13 +101,15 @@ impl MeshRegistry {
     pub fn new(scene: &StaticScene) -> (Self, MeshGeometry) {
         let mut registry = Self::default();
         let mut merged = MeshGeometry::default();
-        for mesh in scene.meshes.iter() {
+        for mesh in &scene.meshes {
             registry.add_mesh(mesh, &mut merged);
         }
         registry.has_sway =
             merged.vertices.iter().any(|vertex| vertex.position_and_sway().w != 0.0);
-        let props =
-            scene.props.iter().map(|it| (registry.with_bounds(it), registry.mesh(it.mesh).range()));
+        let props = scene
+            .props
+            .iter()
+            .map(|prop| (registry.with_bounds(prop), registry.mesh(prop.mesh).range()));
         registry.grid = CullGrid::new(props);
         (registry, merged)
     }
@@ -161,30 +164,18 @@ impl MeshRegistry {
 
     fn add_mesh(&mut self, mesh: &Mesh, merged: &mut MeshGeometry) {
         let mut lods = Vec::new();
-        // What little there is to see of a person matters.
+        // People are never simplified, because the little that shows of a distant one matters.
         let may_simplify = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
-        for MeshLod { range, geometry } in &mesh.lods {
-            let start = lods.len();
-            let simplified = if may_simplify { generate_lods(geometry) } else { Vec::new() };
-            for (error, geometry) in [(0.0, geometry)]
-                .into_iter()
-                .chain(simplified.iter().map(|it| (it.error, &it.geometry)))
-            {
-                let first = self.clusters.len();
-                let first_index = merged.indices.len();
-                merged.append(geometry);
-                let (triangles, _) = merged.indices[first_index..].as_chunks_mut();
-                self.add_clusters(
-                    mesh,
-                    lods.len(),
-                    &merged.vertices,
-                    triangles,
-                    (first_index as u32, 0),
-                );
-                lods.insert(
-                    start,
-                    RegisteredLod { range: *range, error, clusters: first..self.clusters.len() },
-                );
+        for &MeshLod { range, ref geometry } in &mesh.lods {
+            let position = lods.len();
+            let clusters = self.add_lod(mesh, lods.len(), geometry, merged);
+            lods.push(RegisteredLod { range, error: 0.0, clusters });
+            if !may_simplify {
+                continue;
+            }
+            for SimplifiedMesh { error, geometry } in generate_lods(geometry) {
+                let clusters = self.add_lod(mesh, lods.len(), &geometry, merged);
+                lods.insert(position, RegisteredLod { range, error, clusters });
             }
         }
         let vertices = mesh.lods.iter().flat_map(|lod| &lod.geometry.vertices);
@@ -197,6 +188,22 @@ impl MeshRegistry {
         });
     }
 
+    /// Appends `geometry` to `merged`, and returns the clusters that it was split into.
+    fn add_lod(
+        &mut self,
+        mesh: &Mesh,
+        lod: usize,
+        geometry: &MeshGeometry,
+        merged: &mut MeshGeometry,
+    ) -> Range<usize> {
+        let first_cluster = self.clusters.len();
+        let first_index = merged.indices.len();
+        merged.append(geometry);
+        let (triangles, _) = merged.indices[first_index..].as_chunks_mut();
+        self.add_clusters(mesh, lod, &merged.vertices, triangles, first_index as u32, 0);
+        first_cluster..self.clusters.len()
+    }
+
     /// Reorders `triangles`, which begin at the index `start`, so that each cluster's lie together.
     fn add_clusters(
         &mut self,
@@ -204,17 +211,17 @@ impl MeshRegistry {
         lod: usize,
         vertices: &[MeshVertex],
         triangles: &mut [[u32; 3]],
-        (start, depth): (u32, u32),
+        start: u32,
+        depth: u32,
     ) {
         let vertex = |index: &u32| &vertices[*index as usize];
         let centroid = |triangle: &[u32; 3]| {
-            triangle.iter().map(|it| vertex(it).position_and_sway().xyz()).sum::<Vec3>() / 3.0
+            triangle.iter().map(|index| vertex(index).position_and_sway().xyz()).sum::<Vec3>() / 3.0
         };
         let size = Aabb::from_points(triangles.iter().map(centroid)).half_extents() * 2.0;
         // What is blended relies on its own order, and clouds are never partly hidden for long.
-        let is_splittable =
-            !mesh.material.is_transparent() && mesh.kind != GeometryCategory::Clouds;
-        if is_splittable
+        let is_solid = mesh.material.is_opaque() && mesh.kind != GeometryCategory::Clouds;
+        if is_solid
             && depth < MAX_SPLIT_DEPTH
             && size.max_element() > MAX_CLUSTER_LENGTH
             && triangles.len() > MAX_CLUSTER_TRIANGLES
@@ -225,17 +232,12 @@ impl MeshRegistry {
                 centroid(a)[axis].total_cmp(&centroid(b)[axis])
             });
             let (low, high) = triangles.split_at_mut(half);
-            self.add_clusters(mesh, lod, vertices, low, (start, depth + 1));
-            return self.add_clusters(
-                mesh,
-                lod,
-                vertices,
-                high,
-                (start + 3 * half as u32, depth + 1),
-            );
+            self.add_clusters(mesh, lod, vertices, low, start, depth + 1);
+            self.add_clusters(mesh, lod, vertices, high, start + 3 * half as u32, depth + 1);
+            return;
         }
         let first = self.occluders.len();
-        if is_splittable && !matches!(mesh.material, MeshMaterial::Masked(_)) {
+        if is_solid && !matches!(mesh.material, MeshMaterial::Masked(_)) {
             self.occluders.extend(OccluderTriangle::largest_of(vertices, triangles));
         }
         let cluster_vertices = triangles.as_flattened().iter().map(vertex);

@@ -241,13 +241,16 @@ impl VertexInput {
 
 impl DepthMode {
     fn state(self) -> Option<wgpu::DepthStencilState> {
-        (self != Self::None).then(|| wgpu::DepthStencilState {
+        let (writes, compare) = match self {
+            Self::None => return None,
+            Self::Test => (false, wgpu::CompareFunction::GreaterEqual),
+            Self::Write => (true, wgpu::CompareFunction::GreaterEqual),
+            Self::Replace => (true, wgpu::CompareFunction::Always),
+        };
+        Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(self != Self::Test),
-            depth_compare: Some(match self {
-                Self::Replace => wgpu::CompareFunction::Always,
-                _ => wgpu::CompareFunction::GreaterEqual,
-            }),
+            depth_write_enabled: Some(writes),
+            depth_compare: Some(compare),
             stencil: Default::default(),
             bias: Default::default(),
         })

@@ -212,7 +212,7 @@ fn build_world_pipelines(builder: &mut PipelineBuilder, samples: u32) -> Result<
     Ok(WorldPipelines {
         vertex_colored: ShaderVariant::VARIANTS
             .iter()
-            .map(|it| make(vertex_colored_desc(mesh, *it)))
+            .map(|variant| make(vertex_colored_desc(mesh, *variant)))
             .collect::<Result<_>>()?,
         textured: make(textured)?,
         masked: make(textured.with_fragment("masked"))?,

@@ -59,35 +59,25 @@ impl FramePlanner {
 
     /// Culls for each step.
     pub fn prepare(&mut self, plan: &FramePlan<PassJob>, frame: &Frame) {
-        let Self {
-            meshes,
-            graphics,
-            debug_view,
-            cascades,
-            lights,
-            culler,
-            batcher,
-            views,
-            draw_lists,
-        } = self;
-        batcher.clear();
-        views.clear();
-        draw_lists.clear();
-        let debug_view = *debug_view;
+        self.batcher.clear();
+        self.views.clear();
+        self.draw_lists.clear();
+        self.draw_lists.reserve(plan.passes.len());
         let mut context = PassPrepareContext {
             frame,
-            graphics,
-            debug_view,
-            cascades,
-            lights,
-            meshes,
-            culler,
-            views,
-            batcher,
+            graphics: &self.graphics,
+            debug_view: self.debug_view,
+            cascades: &self.cascades,
+            lights: &mut self.lights,
+            meshes: &self.meshes,
+            culler: &mut self.culler,
+            views: &mut self.views,
+            batcher: &mut self.batcher,
         };
-        draw_lists.extend(plan.passes.iter().map(|pass| {
+        for pass in &plan.passes {
             let started = Instant::now();
-            (pass.job.prepare(pass.size, &mut context), milliseconds(started.elapsed()))
-        }));
+            let list = pass.job.prepare(pass.size, &mut context);
+            self.draw_lists.push((list, milliseconds(started.elapsed())));
+        }
     }
 }

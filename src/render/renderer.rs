@@ -1,3 +1,5 @@
+//! The renderer's front door. It owns the GPU's resources, and plans, records and submits frames.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -129,7 +131,8 @@ impl Renderer {
         if options != self.pipelines.options {
             self.rebuild_pipelines(self.shaders.clone(), options)?;
         }
-        if std::mem::replace(&mut self.viewports[0].planner.graphics, graphics) != graphics {
+        if *self.graphics() != graphics {
+            self.viewports[0].planner.graphics = graphics;
             self.invalidate_targets();
         }
         Ok(())
@@ -166,15 +169,10 @@ impl Renderer {
             self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures)
         });
         self.resize_viewports(frame);
-        let (first, picture) =
-            frame.viewports.first().map_or((0, &*frame), |viewport| (1, viewport));
-        if self.warmup_enabled
-            && !picture.is_blank
-            && !std::mem::replace(&mut self.is_warmed_up, true)
-        {
-            self.draw_warmup_frames(first, picture, screen)?;
-        }
+        self.warm_up_once(frame, screen)?;
+
         let mut plans = SmallVec::<[_; 1]>::new();
+        // The players' viewports come first, because the screen's own passes read their textures.
         for (index, frame) in (1..).zip(&frame.viewports).chain([(0, &*frame)]) {
             let planner = &mut self.viewports[index].planner;
             let plan = spans.time(CpuSpan::Plan, || planner.plan(frame, self.screen_format))?;
@@ -194,6 +192,19 @@ impl Renderer {
             queries,
         );
         self.gpu.check()
+    }
+
+    /// Draws the warm-up frames before the first real one that uses new render targets.
+    fn warm_up_once(&mut self, frame: &Frame, screen: &wgpu::TextureView) -> Result<()> {
+        let (index, frame) = match frame.viewports.first() {
+            Some(first_player) => (1, first_player),
+            None => (0, frame),
+        };
+        if !self.warmup_enabled || frame.is_blank || self.is_warmed_up {
+            return Ok(());
+        }
+        self.is_warmed_up = true;
+        self.draw_warmup_frames(index, frame, screen)
     }
 
     /// Gives each of the frame's pictures what it needs at its size.
@@ -259,7 +270,8 @@ impl Renderer {
             let planner = &mut self.viewports[index].planner;
             let plan = planner.plan(&frame, self.screen_format)?;
             planner.prepare(&plan, &frame);
-            commands.push(self.record(&[(index, plan, &frame)], screen, None).1);
+            let (_, buffer) = self.record(&[(index, plan, &frame)], screen, None);
+            commands.push(buffer);
         }
         self.gpu.queue.submit(commands);
         self.viewports[index].planner.cascades.invalidate();
@@ -278,7 +290,9 @@ impl Renderer {
         let mut sample = FrameSample::default();
         let mut encoder =
             device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        queries.inspect(|queries| queries.begin_frame(&mut encoder));
+        if let Some(queries) = queries {
+            queries.begin_frame(&mut encoder);
+        }
         for &(number, ref plan, frame) in plans {
             let viewport = &mut self.viewports[number];
             let first = sample.passes.len();
@@ -299,8 +313,7 @@ impl Renderer {
                 ui,
                 viewport_textures,
             };
-            let screen =
-                number.checked_sub(1).map_or(screen, |player| &viewport_textures[player].view);
+            let screen = if number == 0 { screen } else { &viewport_textures[number - 1].view };
             let encoder = &mut encoder;
             let clears_are_free = !self.is_software;
             executor.run(
@@ -322,11 +335,14 @@ impl Renderer {
                 sample.passes[first..].iter_mut().zip(&planner.draw_lists)
             {
                 pass.cpu_ms += culling_ms;
-                pass.name =
-                    if number == 0 { pass.name } else { player_pass_name(pass.name, number) };
+                if number > 0 {
+                    pass.name = player_pass_name(pass.name, number);
+                }
             }
         }
-        queries.inspect(|queries| queries.end_frame(&mut encoder));
+        if let Some(queries) = queries {
+            queries.end_frame(&mut encoder);
+        }
         (sample, encoder.finish())
     }
 

@@ -23,7 +23,7 @@ fn variants() -> Vec<PipelineOptions> {
                 let graphics =
                     GraphicsSettings { shadows, occlusion, bloom, ..QualityTier::High.graphics() };
                 variants.extend(
-                    DebugView::VARIANTS.iter().map(|it| PipelineOptions::new(&graphics, *it)),
+                    DebugView::VARIANTS.iter().map(|view| PipelineOptions::new(&graphics, *view)),
                 );
             }
         }

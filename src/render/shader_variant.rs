@@ -46,7 +46,13 @@ impl ShaderVariant {
         match self {
             Self::Shadowed | Self::Focused => Self::Peripheral,
             Self::Ground | Self::GroundFocused => Self::GroundPeripheral,
-            _ => self,
+            Self::Peripheral
+            | Self::GroundPeripheral
+            | Self::OneLight
+            | Self::ManyLights
+            | Self::VertexLit
+            | Self::VertexLitFull
+            | Self::VertexLitSpecial => self,
         }
     }
 }
@@ -95,26 +101,44 @@ impl<'a> ShaderVariantSelector<'a> {
         depth: f32,
         light_mask: u32,
     ) -> ShaderVariant {
-        let has = |it: ShadingModel| cluster.shading_models.contains(it);
+        // Other materials have one pipeline, or two that differ only in whether they have lights.
+        if cluster.material != MeshMaterial::VertexColored {
+            return if light_mask == 0 {
+                ShaderVariant::VertexLit
+            } else {
+                ShaderVariant::ManyLights
+            };
+        }
         let shows_heat = self.view.lighting.shows_heat;
+        if light_mask != 0 && !shows_heat {
+            return if light_mask == 1 {
+                ShaderVariant::OneLight
+            } else {
+                ShaderVariant::ManyLights
+            };
+        }
+
+        let has = |model: ShadingModel| cluster.shading_models.contains(model);
         let is_special = shows_heat || has(ShadingModel::Cloud) || has(ShadingModel::Unlit);
         let is_patched = has(ShadingModel::Ground) && depth < self.patch_depth;
         let is_focused = self.has_focus && self.cascades.focus_covers(bounds);
         let is_shadowed = self.shows_cascades
             || bounds.distance(self.view.position) < self.ssao_range
-            || !shows_heat && self.cascades.covers(bounds);
-        match light_mask {
-            0 if cluster.material != MeshMaterial::VertexColored => ShaderVariant::VertexLit,
-            _ if cluster.material != MeshMaterial::VertexColored => ShaderVariant::ManyLights,
-            2.. if !shows_heat => ShaderVariant::ManyLights,
-            1 if !shows_heat => ShaderVariant::OneLight,
-            _ if is_special && (is_patched || is_shadowed || is_focused) => ShaderVariant::OneLight,
-            _ if is_special => ShaderVariant::VertexLitSpecial,
-            _ if is_focused && is_patched => ShaderVariant::GroundFocused,
-            _ if is_focused => ShaderVariant::Focused,
-            _ if is_patched => ShaderVariant::Ground,
-            _ if is_shadowed => ShaderVariant::Shadowed,
-            _ => ShaderVariant::VertexLit,
+            || (!shows_heat && self.cascades.covers(bounds));
+        if is_special && (is_patched || is_shadowed || is_focused) {
+            ShaderVariant::OneLight
+        } else if is_special {
+            ShaderVariant::VertexLitSpecial
+        } else if is_focused && is_patched {
+            ShaderVariant::GroundFocused
+        } else if is_focused {
+            ShaderVariant::Focused
+        } else if is_patched {
+            ShaderVariant::Ground
+        } else if is_shadowed {
+            ShaderVariant::Shadowed
+        } else {
+            ShaderVariant::VertexLit
         }
     }
 }

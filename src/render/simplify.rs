@@ -93,10 +93,11 @@ impl<'a> WeldedMesh<'a> {
             surfaces: vec![],
         };
         let mut known = HashMap::new();
-        let mut weld = |(index, vertex): (u32, &MeshVertex)| {
+        let mut remap = Vec::with_capacity(source.vertices.len());
+        for (index, vertex) in (0u32..).zip(&source.vertices) {
             let position = vertex.position_and_sway().xyz();
             let surface = welded.surface_index(vertex);
-            let uv = source.uvs.get(index as usize).map(|it| it.to_array().map(f32::to_bits));
+            let uv = source.uvs.get(index as usize).map(|uv| uv.to_array().map(f32::to_bits));
             let found = *known
                 .entry((position.to_array().map(f32::to_bits), uv, surface))
                 .or_insert_with(|| {
@@ -106,17 +107,19 @@ impl<'a> WeldedMesh<'a> {
                     welded.positions.len() - 1
                 });
             welded.wedges[found].push(index);
-            found as u32
-        };
-        let remap: Vec<u32> = (0..).zip(&source.vertices).map(&mut weld).collect();
+            remap.push(found as u32);
+        }
         (welded, source.indices.iter().map(|index| remap[*index as usize]).collect())
     }
 
     fn surface_index(&mut self, vertex: &MeshVertex) -> usize {
-        self.surfaces.iter().position(|it| it.has_same_surface(vertex)).unwrap_or_else(|| {
-            self.surfaces.push(*vertex);
-            self.surfaces.len() - 1
-        })
+        if let Some(index) =
+            self.surfaces.iter().position(|surface| surface.has_same_surface(vertex))
+        {
+            return index;
+        }
+        self.surfaces.push(*vertex);
+        self.surfaces.len() - 1
     }
 
     /// Twice as long as the triangle's area.
@@ -182,7 +185,7 @@ mod tests {
             let corners = if up > 0.0 { [a, b, tip] } else { [b, a, tip] };
             let normal = (corners[1] - corners[0]).cross(tip - corners[0]).normalize();
             let template = MeshVertex::new(normal, Srgb([color; 3]), ShadingModel::Matte, 0.0);
-            geometry.push_polygon(corners.map(|it| template.at(it, 1.0, 0.0)));
+            geometry.push_polygon(corners.map(|position| template.at(position, 1.0, 0.0)));
         }
     }
 

@@ -16,7 +16,7 @@ pub struct HiddenProps(Vec<[u32; 3]>);
 impl HiddenProps {
     pub fn set(&mut self, positions: impl Iterator<Item = Vec3>) {
         self.0.clear();
-        self.0.extend(positions.map(|it| it.to_array().map(f32::to_bits)));
+        self.0.extend(positions.map(|position| position.to_array().map(f32::to_bits)));
         self.0.sort_unstable();
     }
 
@@ -46,13 +46,15 @@ impl StaticBatch {
     fn cull_data(&self, meshes: &MeshRegistry) -> &(BoundingVolume, Vec<BoundedInstance>) {
         self.cull_data.get_or_init(|| {
             let bounded: Vec<BoundedInstance> =
-                self.instances.iter().map(|it| meshes.with_bounds(it)).collect();
-            let volumes = bounded
-                .iter()
-                .copied()
-                .chain(self.replaced.iter().map(|it| meshes.with_bounds(it)))
-                .map(|it| it.volume);
-            (volumes.fold(bounded[0].volume, BoundingVolume::union), bounded)
+                self.instances.iter().map(|instance| meshes.with_bounds(instance)).collect();
+            let mut volume = bounded[0].volume;
+            for instance in &bounded {
+                volume = volume.union(instance.volume);
+            }
+            for instance in &self.replaced {
+                volume = volume.union(meshes.with_bounds(instance).volume);
+            }
+            (volume, bounded)
         })
     }
 

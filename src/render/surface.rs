@@ -31,8 +31,11 @@ impl WindowSurface {
         config.format = usable
             .min_by_key(TextureFormat::is_srgb)
             .context("the window offers no 8-bit format")?;
-        config.view_formats =
-            Vec::from_iter(config.format.is_srgb().then(|| config.format.remove_srgb_suffix()));
+        config.view_formats = if config.format.is_srgb() {
+            vec![config.format.remove_srgb_suffix()]
+        } else {
+            Vec::new()
+        };
         config.present_mode = wgpu::PresentMode::AutoVsync;
         Ok(Self { window, surface, config, is_stale: true, before_present: None })
     }
@@ -43,9 +46,7 @@ impl WindowSurface {
 
     pub fn can_skip_vsync(&self, gpu: &Gpu) -> bool {
         let modes = self.surface.get_capabilities(&gpu.adapter).present_modes;
-        [wgpu::PresentMode::Immediate, wgpu::PresentMode::Mailbox]
-            .iter()
-            .any(|it| modes.contains(it))
+        modes.contains(&wgpu::PresentMode::Immediate) || modes.contains(&wgpu::PresentMode::Mailbox)
     }
 
     /// Takes effect with the next frame. An adapter that cannot do without vsync keeps it.

@@ -102,7 +102,7 @@ impl UiRenderer {
             self.textures.insert(id, (texture, group));
         }
         let Some((texture, _)) = self.textures.get(&id) else { return };
-        let [x, y] = delta.pos.unwrap_or_default().map(|it| it as u32);
+        let [x, y] = delta.pos.unwrap_or_default().map(|pixels| pixels as u32);
         gpu.queue.write_texture(
             wgpu::TexelCopyTextureInfo {
                 origin: wgpu::Origin3d { x, y, z: 0 },

@@ -196,7 +196,7 @@ mod tests {
             crate::render::shaders::load(&crate::base::AssetFolder::built_in_shaders(), "tonemap");
         let module = shader.unwrap().module;
         let (_, view) =
-            module.types.iter().find(|it| it.1.name.as_deref() == Some("View")).unwrap();
+            module.types.iter().find(|entry| entry.1.name.as_deref() == Some("View")).unwrap();
         let TypeInner::Struct { members, span } = &view.inner else { panic!() };
         assert_eq!(*span as usize, size_of::<ViewUniform>());
         for (name, offset) in [
@@ -205,7 +205,8 @@ mod tests {
             ("cascades", offset_of!(ViewUniform, cascades)),
             ("lights", offset_of!(ViewUniform, lights)),
         ] {
-            let member = members.iter().find(|it| it.name.as_deref() == Some(name)).unwrap();
+            let member =
+                members.iter().find(|member| member.name.as_deref() == Some(name)).unwrap();
             assert_eq!(member.offset as usize, offset, "{name}");
         }
     }
@@ -217,10 +218,10 @@ mod tests {
         assert!(
             [[1280, 720], [5120, 1440], [600, 4000]]
                 .iter()
-                .all(|it| (corner(*it).z + 0.02).abs() < 1e-6)
+                .all(|size| (corner(*size).z + 0.02).abs() < 1e-6)
         );
         assert!(
-            [[5120, 1440], [7680, 1080], [8000, 1]].iter().all(|it| corner(*it).length() < 0.2)
+            [[5120, 1440], [7680, 1080], [8000, 1]].iter().all(|size| corner(*size).length() < 0.2)
         );
     }
 }

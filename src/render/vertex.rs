@@ -80,7 +80,7 @@ impl MeshVertex {
     /// The look of a face, to be given its corners with `at`.
     pub fn new(normal: Vec3, Srgb(color): Srgb, shading_model: ShadingModel, gloss: f32) -> Self {
         let [red, green, blue] =
-            color.map(|it| to_unorm8((f32::from(it) / 255.0).powf(GAMMA / 2.0)));
+            color.map(|channel| to_unorm8((f32::from(channel) / 255.0).powf(GAMMA / 2.0)));
         Self {
             position: [0.0; 3],
             normal: normal.extend(0.0).to_array().map(to_snorm8),

@@ -90,29 +90,17 @@ impl CascadedShadowMaps {
         let has_turned = self.update_light(frame.view.lighting.key_direction, shadows.map_size());
         let unzoomed = RenderView { magnification: 1.0, focus: None, ..frame.view };
         for (index, &range) in shadows.cascade_distances().iter().enumerate() {
-            let is_outdated = has_turned || index == 0 && meshes.has_sway;
-            self.fit_cascade(
-                index,
-                self.eye,
-                (range, MARGIN),
-                is_outdated,
-                (unzoomed, frame.seconds),
-            );
+            let is_outdated = has_turned || (index == 0 && meshes.has_sway);
+            self.fit_cascade(index, self.eye, range, is_outdated, unzoomed, frame.seconds);
         }
-        match frame.scope_focus().filter(|_| shadows != ShadowQuality::Blobs) {
-            Some((view, point)) => {
-                let radius = point.distance(view.position) * view.tan_half_fov;
-                let range =
-                    radius.clamp(FOCUS_RANGE_LIMITS[0], FOCUS_RANGE_LIMITS[1]).log2().ceil().exp2();
-                self.fit_cascade(
-                    FOCUS_CASCADE,
-                    point,
-                    (range, FOCUS_MARGIN),
-                    has_turned,
-                    (*view, frame.seconds),
-                );
+        match frame.scope_focus() {
+            Some((view, focus)) if shadows != ShadowQuality::Blobs => {
+                let radius = focus.distance(view.position) * view.tan_half_fov;
+                let [min_range, max_range] = FOCUS_RANGE_LIMITS;
+                let range = radius.clamp(min_range, max_range).log2().ceil().exp2();
+                self.fit_cascade(FOCUS_CASCADE, focus, range, has_turned, *view, frame.seconds);
             }
-            None => self.cascades[FOCUS_CASCADE] = None,
+            _ => self.cascades[FOCUS_CASCADE] = None,
         }
         self.mark_moved_casters(frame, meshes);
         self.mark_changed_batches(frame, meshes);
@@ -121,7 +109,8 @@ impl CascadedShadowMaps {
     /// Returns whether every map has gone out of date.
     fn update_light(&mut self, toward_light: Vec3, resolution: u32) -> bool {
         let turn = toward_light.distance(self.toward_light);
-        if std::mem::replace(&mut self.resolution, resolution) != resolution || turn > LIGHT_JUMP {
+        if self.resolution != resolution || turn > LIGHT_JUMP {
+            self.resolution = resolution;
             self.invalidate();
         }
         let has_turned = turn > LIGHT_STEP
@@ -140,46 +129,48 @@ impl CascadedShadowMaps {
         &mut self,
         index: usize,
         target: Vec3,
-        (range, margin): (f32, f32),
+        range: f32,
         is_outdated: bool,
-        (view, seconds): (RenderView, f32),
+        view: RenderView,
+        seconds: f32,
     ) {
+        let margin = if index == FOCUS_CASCADE { FOCUS_MARGIN } else { MARGIN };
         let old = self.cascades[index].filter(|old| old.range == range);
-        let from = old.map_or(Vec3::ZERO, |old| old.center);
-        let drift = self.light_from_world * (target - from);
-        let holds = !is_outdated && drift.abs().max_element() < range * margin;
-        let kept = old.filter(|_| holds).map(|old| ShadowCascade {
-            dirty: ShadowDirtyRegion::Tiles(ShadowTileMask::NONE),
-            ..old
-        });
+        let old_center = old.map_or(Vec3::ZERO, |old| old.center);
+        let drift = self.light_from_world * (target - old_center);
+        let is_valid = !is_outdated && drift.abs().max_element() < range * margin;
+        if is_valid && let Some(old) = old {
+            let dirty = ShadowDirtyRegion::Tiles(ShadowTileMask::NONE);
+            self.cascades[index] = Some(ShadowCascade { dirty, ..old });
+            return;
+        }
         let half_size = range * (1.0 + margin + BORDER);
         let texel = 2.0 * half_size / self.resolution as f32;
-        let center = from + self.light_from_world.transpose() * (drift / texel).round() * texel;
-        self.cascades[index] = kept.or(Some(ShadowCascade {
-            center,
-            half_size,
-            range,
-            view,
-            seconds,
-            dirty: ShadowDirtyRegion::All,
-        }));
+        let center =
+            old_center + self.light_from_world.transpose() * (drift / texel).round() * texel;
+        let dirty = ShadowDirtyRegion::All;
+        self.cascades[index] =
+            Some(ShadowCascade { center, half_size, range, view, seconds, dirty });
     }
 
     /// Marks where each body that has changed was, and where it is.
     fn mark_moved_casters(&mut self, frame: &Frame, meshes: &MeshRegistry) {
-        let casters = frame
-            .dynamic_instances
-            .iter()
-            .chain(&frame.shadow_casters)
-            .filter(|it| meshes.mesh(it.mesh).casts_shadow);
+        let instances = frame.dynamic_instances.iter().chain(&frame.shadow_casters);
+        let casters = instances.filter(|instance| meshes.mesh(instance.mesh).casts_shadow);
         let mut known = std::mem::take(&mut self.casters);
-        let mut before = known.iter();
-        let mut now = casters.clone();
-        while let pair @ ([Some(_), _] | [_, Some(_)]) = [before.next(), now.next()] {
-            let changed = pair.into_iter().flatten().filter(|_| pair[0] != pair[1]);
-            for body in changed {
-                self.mark_dirty(meshes.with_bounds(body).volume.bounds);
+        let mut previous = known.iter();
+        for caster in casters.clone() {
+            let before = previous.next();
+            if before == Some(caster) {
+                continue;
             }
+            if let Some(before) = before {
+                self.mark_dirty(meshes.with_bounds(before).volume.bounds);
+            }
+            self.mark_dirty(meshes.with_bounds(caster).volume.bounds);
+        }
+        for gone in previous {
+            self.mark_dirty(meshes.with_bounds(gone).volume.bounds);
         }
         known.clear();
         known.extend(casters);
@@ -188,23 +179,21 @@ impl CascadedShadowMaps {
 
     /// Marks those that have come and those that have gone.
     fn mark_changed_batches(&mut self, frame: &Frame, meshes: &MeshRegistry) {
-        let is_in = |all: &[Arc<StaticBatch>], it: &Arc<StaticBatch>| {
-            all.binary_search_by_key(&Arc::as_ptr(it), Arc::as_ptr).is_ok()
+        let contains = |sorted: &[Arc<StaticBatch>], batch: &Arc<StaticBatch>| {
+            sorted.binary_search_by_key(&Arc::as_ptr(batch), Arc::as_ptr).is_ok()
         };
         if frame.static_batches.len() == self.static_batches.len()
-            && frame.static_batches.iter().all(|it| is_in(&self.static_batches, it))
+            && frame.static_batches.iter().all(|batch| contains(&self.static_batches, batch))
         {
             return;
         }
         let before = std::mem::take(&mut self.static_batches);
         let mut now = frame.static_batches.clone();
         now.sort_unstable_by_key(Arc::as_ptr);
-        let changed = before
-            .iter()
-            .filter(|it| !is_in(&now, it))
-            .chain(now.iter().filter(|it| !is_in(&before, it)));
-        for it in changed {
-            self.mark_dirty(it.volume(meshes).bounds);
+        let removed = before.iter().filter(|batch| !contains(&now, batch));
+        let added = now.iter().filter(|batch| !contains(&before, batch));
+        for batch in removed.chain(added) {
+            self.mark_dirty(batch.volume(meshes).bounds);
         }
         self.static_batches = now;
     }
@@ -242,7 +231,7 @@ impl CascadedShadowMaps {
     /// Whether the focus cascade may be the best for some of `bounds`.
     pub fn focus_covers(&self, bounds: Aabb) -> bool {
         self.cascades[FOCUS_CASCADE]
-            .is_some_and(|it| self.light_space_distance(it.center, bounds) < it.half_size)
+            .is_some_and(|focus| self.light_space_distance(focus.center, bounds) < focus.half_size)
     }
 
     /// The most that `bounds` lies from `point` along any of the light's axes.
@@ -256,17 +245,19 @@ impl CascadedShadowMaps {
     /// and the reach.
     pub fn uv_mappings(&self, eye: Vec3) -> [Vec4; MAX_CASCADES + 1] {
         self.cascades.map(|cascade| {
-            cascade.map_or(Vec4::ZERO, |it| {
-                let [eye_uv, _] = it.uv_bounds(self.light_from_world, Aabb { min: eye, max: eye });
-                eye_uv.extend(0.5 / it.half_size).extend(it.range)
+            cascade.map_or(Vec4::ZERO, |cascade| {
+                let [eye_uv, _] =
+                    cascade.uv_bounds(self.light_from_world, Aabb { min: eye, max: eye });
+                eye_uv.extend(0.5 / cascade.half_size).extend(cascade.range)
             })
         })
     }
 
     /// The focus cascade's centre from `eye` along the light's axes, and then its half size.
     pub fn focus_cube(&self, eye: Vec3) -> Vec4 {
-        let cube =
-            |it: ShadowCascade| (self.light_from_world * (it.center - eye)).extend(it.half_size);
+        let cube = |focus: ShadowCascade| {
+            (self.light_from_world * (focus.center - eye)).extend(focus.half_size)
+        };
         self.cascades[FOCUS_CASCADE].map_or(Vec4::ZERO, cube)
     }
 

@@ -21,7 +21,9 @@ impl CascadeTestScene {
         let mut static_scene = StaticScene::default();
         let mut geometry = MeshGeometry::default();
         let look = MeshVertex::new(Vec3::Y, Srgb([0; 3]), ShadingModel::Matte, 0.0);
-        geometry.push_polygon([Vec3::ZERO, Vec3::Z, Vec3::X].map(|it| look.at(it, 1.0, sway)));
+        geometry.push_polygon(
+            [Vec3::ZERO, Vec3::Z, Vec3::X].map(|position| look.at(position, 1.0, sway)),
+        );
         let mesh = static_scene.add_mesh(Mesh::with_one_lod(
             "it",
             GeometryCategory::Props,

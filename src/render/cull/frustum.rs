@@ -35,7 +35,7 @@ impl Frustum {
         let RenderView { position: eye, magnification, focus, .. } = *view;
         Self {
             eye,
-            planes: planes.map(|it| it.transpose()),
+            planes: planes.map(|columns| columns.transpose()),
             magnification,
             focus,
             detail,

@@ -28,7 +28,20 @@ pub struct CullGrid {
 
 /// Props with the same key share a cell, and cells with the same first three fields a block. Grass
 /// gets cells of its own, which distance then drops whole, and so does what would swell a cell.
-type CullCellKey = (u32, bool, [i32; 2], [i32; 2]);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CullBlockKey {
+    /// The bits of the draw distance, which sort as the distance does.
+    range: u32,
+    is_large: bool,
+    position: [i32; 2],
+}
+
+/// Props with the same key share a cell. The block comes first, so that its cells sort together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CullCellKey {
+    block: CullBlockKey,
+    position: [i32; 2],
+}
 
 impl CullGrid {
     /// Each prop comes with the reach of its last level.
@@ -38,9 +51,8 @@ impl CullGrid {
         keyed.sort_by_cached_key(|(key, ..)| *key);
         let cells =
             group_into_nodes(keyed.iter().map(|(key, prop, range)| (*key, prop.volume, *range)));
-        let blocks = group_into_nodes(
-            cells.iter().map(|(key, cell)| ((key.0, key.1, key.2), cell.volume, cell.range)),
-        );
+        let blocks =
+            group_into_nodes(cells.iter().map(|(key, cell)| (key.block, cell.volume, cell.range)));
         Self {
             blocks: blocks.into_iter().map(|(_, block)| block).collect(),
             cells: cells.into_iter().map(|(_, cell)| cell).collect(),
@@ -56,8 +68,11 @@ impl CullGrid {
     ) -> impl Iterator<Item = &'a BoundedInstance> {
         let is_visible =
             move |node: &&CullGridNode| node.is_visible(frustum) && is_wanted(node.volume);
-        let cells =
-            self.blocks.iter().filter(is_visible).flat_map(|it| &self.cells[it.children.clone()]);
+        let cells = self
+            .blocks
+            .iter()
+            .filter(is_visible)
+            .flat_map(|block| &self.cells[block.children.clone()]);
         cells.filter(is_visible).flat_map(|cell| &self.props[cell.children.clone()])
     }
 }
@@ -71,9 +86,13 @@ impl CullGridNode {
 }
 
 fn cell_key(prop: &BoundedInstance, range: LodRange) -> CullCellKey {
-    let cell = (prop.volume.bounds.center().xz() / CELL_SIZE).floor().as_ivec2().to_array();
-    let is_large = prop.volume.radius > CELL_SIZE / 2.0;
-    (range.max_distance(1.0).to_bits(), is_large, cell.map(|it| it.div_euclid(BLOCK_CELLS)), cell)
+    let position = (prop.volume.bounds.center().xz() / CELL_SIZE).floor().as_ivec2().to_array();
+    let block = CullBlockKey {
+        range: range.max_distance(1.0).to_bits(),
+        is_large: prop.volume.radius > CELL_SIZE / 2.0,
+        position: position.map(|cell| cell.div_euclid(BLOCK_CELLS)),
+    };
+    CullCellKey { block, position }
 }
 
 /// A node for each run of children with the same key.
@@ -82,11 +101,12 @@ fn group_into_nodes<K: PartialEq>(
 ) -> Vec<(K, CullGridNode)> {
     let mut nodes: Vec<(K, CullGridNode)> = Vec::new();
     for (index, (key, volume, range)) in children.enumerate() {
-        match nodes.last_mut().filter(|(last, _)| *last == key) {
-            Some((_, node)) => {
-                (node.volume, node.children.end) = (node.volume.union(volume), index + 1)
+        match nodes.last_mut() {
+            Some((last_key, node)) if *last_key == key => {
+                node.volume = node.volume.union(volume);
+                node.children.end = index + 1;
             }
-            None => nodes.push((key, CullGridNode { volume, range, children: index..index + 1 })),
+            _ => nodes.push((key, CullGridNode { volume, range, children: index..index + 1 })),
         }
     }
     nodes

@@ -1,3 +1,5 @@
+//! The first stage: passes are declared with the textures that they read and write.
+
 use smallvec::SmallVec;
 use wgpu::TextureFormat;
 
@@ -69,6 +71,11 @@ impl<Job> DeclaredPass<Job> {
     pub fn writes(&self) -> impl Iterator<Item = PassAttachment> + use<Job> {
         [self.color, self.depth, self.resolve].into_iter().flatten()
     }
+
+    /// Returns the handles that the pass reads, and its attachments as they were before it.
+    pub fn used_handles(&self) -> impl Iterator<Item = TextureHandle> {
+        self.reads.iter().copied().chain(self.writes().map(|attachment| attachment.handle))
+    }
 }
 
 pub struct FrameGraph<Job> {
@@ -127,18 +134,17 @@ impl<Job> FrameGraph<Job> {
     /// `color` with one sample a pixel, so that it can be read. The pass that wrote it resolves it.
     pub fn resolved(&mut self, color: TextureHandle) -> TextureHandle {
         let desc = self.desc(color);
-        let wrote = |pass: &DeclaredPass<Job>| {
-            pass.color.is_some_and(|it| it.handle.next_version() == color)
-        };
-        let Some(writer) = self.passes.iter().position(wrote).filter(|_| desc.samples > 1) else {
+        if desc.samples <= 1 {
             return color;
+        }
+        let wrote = |pass: &DeclaredPass<Job>| {
+            pass.color.is_some_and(|attachment| attachment.handle.next_version() == color)
         };
+        let Some(writer) = self.passes.iter().position(wrote) else { return color };
         let handle = self.texture("resolved", TextureDesc { samples: 1, ..desc });
-        self.passes[writer]
-            .resolve
-            .get_or_insert(PassAttachment { handle, layer: 0 })
-            .handle
-            .next_version()
+        let resolve =
+            self.passes[writer].resolve.get_or_insert(PassAttachment { handle, layer: 0 });
+        resolve.handle.next_version()
     }
 }
 

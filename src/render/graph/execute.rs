@@ -1,3 +1,5 @@
+//! The third stage: a plan's passes are opened, recorded and timed.
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Instant;
@@ -128,9 +130,9 @@ impl GraphExecutor {
             TextureLocation::Slot(slot) => Some(assigned[slot]),
             TextureLocation::Screen => None,
         };
-        let view = |it: PlannedAttachment| {
-            pooled(it.location)
-                .map_or(context.screen, |index| &textures[index].layer_views[it.layer as usize])
+        let view = |target: PlannedAttachment| {
+            pooled(target.location)
+                .map_or(context.screen, |index| &textures[index].layer_views[target.layer as usize])
         };
         let input = |&index: &usize| InputTexture {
             view: &textures[index].sampled_view,
@@ -157,8 +159,10 @@ impl GraphExecutor {
                 context.queries.and_then(|queries| queries.timestamp_writes(index)),
             );
             pass.set_bind_group(1, &*inputs, &[]);
-            let counter = context.queries.and_then(|queries| queries.statistics_queries(index));
-            counter.inspect(|queries| pass.begin_pipeline_statistics_query(queries, index));
+            let statistics = context.queries.and_then(|queries| queries.statistics_queries(index));
+            if let Some(queries) = statistics {
+                pass.begin_pipeline_statistics_query(queries, index);
+            }
             let mut recorder = PassRecorder {
                 pass,
                 kind: GeometryCategory::Screen,
@@ -167,7 +171,9 @@ impl GraphExecutor {
                 triangles: TriangleCounts::default(),
             };
             record(plan_index, &mut recorder);
-            counter.inspect(|_| recorder.pass.end_pipeline_statistics_query());
+            if statistics.is_some() {
+                recorder.pass.end_pipeline_statistics_query();
+            }
             recorder.finish(planned, started, context.sample);
         }
     }
@@ -190,7 +196,7 @@ fn begin_pass<'a, Job>(
         resolve_target: planned.resolve.map(&view),
         ops: operations(
             PlannedAttachment {
-                loads: target.loads || planned.covers_target && !clears_are_free,
+                loads: target.loads || (planned.covers_target && !clears_are_free),
                 ..target
             },
             wgpu::Color::TRANSPARENT,

@@ -1,3 +1,6 @@
+//! The second stage: a pure function validates the graph, culls unused passes, aliases textures
+//! and picks load and store operations.
+
 use std::fmt;
 
 use super::declare::{
@@ -78,23 +81,27 @@ impl<Job: Copy> FrameGraph<Job> {
         let (passes, needed) = self.cull_passes(output);
         let (locations, slots) = self.alias_textures(&passes);
         let planned_passes = passes.iter().enumerate().map(|(index, pass)| {
-            let target = |it: PassAttachment| {
+            let target = |attachment: PassAttachment| {
                 let mut earlier = passes[..index].iter().flat_map(|pass| pass.writes());
                 PlannedAttachment {
-                    location: locations[it.handle.texture],
-                    layer: it.layer,
+                    location: locations[attachment.handle.texture],
+                    layer: attachment.layer,
                     loads: pass.resumes
                         || earlier.any(|other| {
-                            (other.handle.texture, other.layer) == (it.handle.texture, it.layer)
+                            (other.handle.texture, other.layer)
+                                == (attachment.handle.texture, attachment.layer)
                         }),
-                    stores: needed.contains(&it.handle.next_version()),
+                    stores: needed.contains(&attachment.handle.next_version()),
                 }
             };
             PlannedPass {
                 name: pass.name,
                 job: pass.job,
                 covers_target: !pass.leaves_gaps,
-                size: pass.writes().next().map_or([0; 2], |it| self.desc(it.handle).size),
+                size: pass
+                    .writes()
+                    .next()
+                    .map_or([0; 2], |attachment| self.desc(attachment.handle).size),
                 reads: pass.reads.iter().map(|read| locations[read.texture]).collect(),
                 color: pass.color.map(target),
                 depth: pass.depth.map(target),
@@ -126,8 +133,8 @@ impl<Job: Copy> FrameGraph<Job> {
             if let Some(kind) = kind {
                 return Err(GraphPlanError { pass: pass.name, kind });
             }
-            for it in pass.writes() {
-                versions[it.handle.texture] += 1;
+            for attachment in pass.writes() {
+                versions[attachment.handle.texture] += 1;
             }
         }
         Ok(())
@@ -135,29 +142,35 @@ impl<Job: Copy> FrameGraph<Job> {
 
     fn find_error(&self, pass: &DeclaredPass<Job>, versions: &[u32]) -> Option<GraphErrorKind> {
         let name = |handle: TextureHandle| self.textures[handle.texture].0;
-        let mut used = pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle));
-        if let Some(outdated) = used.find(|handle| handle.version != versions[handle.texture]) {
-            return Some(GraphErrorKind::Outdated(name(outdated)));
-        }
-        let shape = |it: PassAttachment| (self.desc(it.handle).size, self.desc(it.handle).samples);
-        if let Some((_, depth)) =
-            pass.color.zip(pass.depth).filter(|(color, depth)| shape(*color) != shape(*depth))
-        {
-            return Some(GraphErrorKind::Mismatched(name(depth.handle)));
-        }
-        if let Some(it) =
-            pass.writes().find(|it| pass.resumes && !self.desc(it.handle).is_persistent)
-        {
-            return Some(GraphErrorKind::NotPersistent(name(it.handle)));
-        }
-        pass.reads.iter().find_map(|&read| match read {
-            TextureHandle { version: 0, .. } => Some(GraphErrorKind::Unwritten(name(read))),
-            _ if pass.writes().any(|it| it.handle == read) => {
-                Some(GraphErrorKind::Feedback(name(read)))
+        for handle in pass.used_handles() {
+            if handle.version != versions[handle.texture] {
+                return Some(GraphErrorKind::Outdated(name(handle)));
             }
-            _ if self.desc(read).samples > 1 => Some(GraphErrorKind::Unresolved(name(read))),
-            _ => None,
-        })
+        }
+        if let (Some(color), Some(depth)) = (pass.color, pass.depth) {
+            let color_desc = self.desc(color.handle);
+            let depth_desc = self.desc(depth.handle);
+            if color_desc.size != depth_desc.size || color_desc.samples != depth_desc.samples {
+                return Some(GraphErrorKind::Mismatched(name(depth.handle)));
+            }
+        }
+        for attachment in pass.writes() {
+            if pass.resumes && !self.desc(attachment.handle).is_persistent {
+                return Some(GraphErrorKind::NotPersistent(name(attachment.handle)));
+            }
+        }
+        for &read in &pass.reads {
+            if read.version == 0 {
+                return Some(GraphErrorKind::Unwritten(name(read)));
+            }
+            if pass.writes().any(|attachment| attachment.handle == read) {
+                return Some(GraphErrorKind::Feedback(name(read)));
+            }
+            if self.desc(read).samples > 1 {
+                return Some(GraphErrorKind::Unresolved(name(read)));
+            }
+        }
+        None
     }
 
     /// The passes that lead to `output`, in order, and the handles whose contents they need.
@@ -165,8 +178,8 @@ impl<Job: Copy> FrameGraph<Job> {
         let mut passes = FrameVec::new();
         let mut needed = NeededTextures::from_elem(output, 1);
         for pass in self.passes.iter().rev() {
-            if pass.writes().any(|it| needed.contains(&it.handle.next_version())) {
-                needed.extend(pass.reads.iter().copied().chain(pass.writes().map(|it| it.handle)));
+            if pass.writes().any(|attachment| needed.contains(&attachment.handle.next_version())) {
+                needed.extend(pass.used_handles());
                 passes.push(pass);
             }
         }
@@ -180,19 +193,15 @@ impl<Job: Copy> FrameGraph<Job> {
         passes: &[&DeclaredPass<Job>],
     ) -> (FrameVec<TextureLocation>, FrameVec<TextureDesc>) {
         let uses = |pass: &DeclaredPass<Job>, texture: usize| {
-            pass.reads
-                .iter()
-                .copied()
-                .chain(pass.writes().map(|it| it.handle))
-                .any(|it| it.texture == texture)
+            pass.used_handles().any(|handle| handle.texture == texture)
         };
         let mut locations = FrameVec::from_elem(TextureLocation::Screen, self.textures.len());
         let mut slots: FrameVec<(TextureDesc, usize)> = FrameVec::new();
         for (index, pass) in passes.iter().enumerate() {
             let first_writes = pass
                 .writes()
-                .map(|it| it.handle)
-                .filter(|it| it.version == 0 && it.texture != SCREEN);
+                .map(|attachment| attachment.handle)
+                .filter(|handle| handle.version == 0 && handle.texture != SCREEN);
             for handle in first_writes {
                 let desc = self.desc(handle);
                 let last_use =
@@ -230,7 +239,9 @@ impl<Job> fmt::Display for FramePlan<Job> {
         }
         for pass in &self.passes {
             write!(out, "{}:", pass.name)?;
-            pass.reads.iter().try_for_each(|location| write!(out, " read {location};"))?;
+            for location in &pass.reads {
+                write!(out, " read {location};")?;
+            }
             for (role, target) in
                 [("color", pass.color), ("depth", pass.depth), ("resolve", pass.resolve)]
             {

@@ -74,7 +74,7 @@ fn a_first_write_clears_a_second_loads_and_what_nobody_needs_is_discarded() {
     let screen = graph.pass("second", ()).write_color(screen);
     let passes = graph.plan(screen).unwrap().passes;
     let operations = [passes[0].color, passes[0].depth, passes[1].color]
-        .map(|it| (it.unwrap().loads, it.unwrap().stores));
+        .map(|target| (target.unwrap().loads, target.unwrap().stores));
     assert_eq!(operations, [(false, true), (false, false), (true, true)]);
 }
 

@@ -36,7 +36,7 @@ impl RasterPolygon {
     /// In pixels, and anticlockwise on the screen. The other way round it fills nothing.
     pub fn new(vertices: &[Vec2]) -> Self {
         let unbound = |x: f32| [Vec4::splat(x), Vec4::ZERO];
-        let mut it = Self {
+        let mut polygon = Self {
             left: unbound(f32::MIN),
             right: unbound(f32::MAX),
             y_range: [f32::MAX, f32::MIN],
@@ -44,17 +44,20 @@ impl RasterPolygon {
         let mut from = vertices.last().copied().unwrap_or_default();
         for (lane, &to) in vertices.iter().enumerate() {
             // Always from the top down, so that two faces agree to the bit on a side that they share.
-            let (side, top, bottom) =
-                if from.y < to.y { (&mut it.left, from, to) } else { (&mut it.right, to, from) };
+            let (side, top, bottom) = if from.y < to.y {
+                (&mut polygon.left, from, to)
+            } else {
+                (&mut polygon.right, to, from)
+            };
             let slope = (bottom.x - top.x) / (bottom.y - top.y);
             if slope.is_finite() {
                 side[0][lane] = top.x - slope * top.y;
                 side[1][lane] = slope;
             }
-            it.y_range = [it.y_range[0].min(to.y), it.y_range[1].max(to.y)];
+            polygon.y_range = [polygon.y_range[0].min(to.y), polygon.y_range[1].max(to.y)];
             from = to;
         }
-        it
+        polygon
     }
 }
 
@@ -115,7 +118,8 @@ impl CoverageBuffer {
             ..first_pixel_after(polygon.y_range[1], self.size[1])
     }
 
-    pub fn fill(&mut self, polygon @ RasterPolygon { left, right, .. }: &RasterPolygon) {
+    pub fn fill(&mut self, polygon: &RasterPolygon) {
+        let RasterPolygon { left, right, .. } = polygon;
         for y in self.rows(polygon) {
             let middle = y as f32 + 0.5;
             let from = left[0] + left[1] * middle;
@@ -133,9 +137,10 @@ impl CoverageBuffer {
             let right = width / 2.0 + half;
             match side {
                 CircleSide::Inside => self.fill_span(y, left, right),
-                CircleSide::Outside => [(0.0, left), (right, width)]
-                    .into_iter()
-                    .for_each(|(from, to)| self.fill_span(y, from, to)),
+                CircleSide::Outside => {
+                    self.fill_span(y, 0.0, left);
+                    self.fill_span(y, right, width);
+                }
             }
         }
     }

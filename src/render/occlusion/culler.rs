@@ -101,8 +101,9 @@ impl OcclusionCuller {
     }
 
     /// Nothing shows behind a triangle with these corners in clip space, however near it is.
-    pub fn cover_triangle(&mut self, corners: [Vec4; 3]) {
-        self.coverage.fill(&clip_triangle(corners.map(|it| self.screen_from_clip * it)).0);
+    pub fn cover_triangle(&mut self, vertices: [Vec4; 3]) {
+        let (polygon, _) = clip_triangle(vertices.map(|vertex| self.screen_from_clip * vertex));
+        self.coverage.fill(&polygon);
     }
 
     /// Calls `visit` with each cluster that may show, and its least depth.
@@ -113,47 +114,45 @@ impl OcclusionCuller {
         frame: &Frame,
         mut visit: impl FnMut(&VisibleCluster, f32),
     ) {
-        let Frame { ref dynamic_instances, ref static_batches, ref hidden_props, seconds, .. } =
-            *frame;
         let grid = &meshes.grid;
         self.queue_nodes(&grid.blocks, 0, CullCandidate::Block, frustum);
-        for instance in dynamic_instances.iter() {
+        for instance in &frame.dynamic_instances {
             self.queue_instance(&meshes.with_bounds(instance), meshes, frustum);
         }
-        for (index, volume) in static_batches
-            .iter()
-            .map(|it| it.volume(meshes))
-            .enumerate()
-            .filter(|(_, volume)| frustum.intersects(volume.bounds))
-        {
-            self.queue(CullCandidate::StaticBatch(index), volume);
+        for (index, batch) in frame.static_batches.iter().enumerate() {
+            let volume = batch.volume(meshes);
+            if frustum.intersects(volume.bounds) {
+                self.queue(CullCandidate::StaticBatch(index), volume);
+            }
         }
         for bucket in 0..DEPTH_BUCKETS {
             self.bucket = bucket;
             while let Some((candidate, rect)) = self.candidates.pop(bucket) {
+                if self.coverage.is_covered(rect) {
+                    continue;
+                }
                 match candidate {
-                    _ if self.coverage.is_covered(rect) => {}
                     CullCandidate::Block(block) => {
-                        let cells = grid.blocks[block].children.clone();
-                        self.queue_nodes(
-                            &grid.cells[cells.clone()],
-                            cells.start,
-                            CullCandidate::Cell,
-                            frustum,
-                        );
+                        let children = &grid.blocks[block].children;
+                        let cells = &grid.cells[children.clone()];
+                        self.queue_nodes(cells, children.start, CullCandidate::Cell, frustum);
                     }
-                    CullCandidate::Cell(cell) => grid.props[grid.cells[cell].children.clone()]
-                        .iter()
-                        .filter(|bounded| !hidden_props.contains(bounded))
-                        .for_each(|bounded| self.queue_instance(bounded, meshes, frustum)),
-                    CullCandidate::StaticBatch(index) => static_batches[index]
-                        .bounded_instances(meshes)
-                        .iter()
-                        .for_each(|bounded| self.queue_instance(bounded, meshes, frustum)),
+                    CullCandidate::Cell(cell) => {
+                        for prop in &grid.props[grid.cells[cell].children.clone()] {
+                            if !frame.hidden_props.contains(prop) {
+                                self.queue_instance(prop, meshes, frustum);
+                            }
+                        }
+                    }
+                    CullCandidate::StaticBatch(index) => {
+                        for bounded in frame.static_batches[index].bounded_instances(meshes) {
+                            self.queue_instance(bounded, meshes, frustum);
+                        }
+                    }
                     CullCandidate::Cluster(visible) => {
                         let depth = self.min_depth(visible.volume);
                         visit(&visible, depth);
-                        self.queue_occluders(&visible, depth, meshes, seconds);
+                        self.queue_occluders(&visible, depth, meshes, frame.seconds);
                     }
                 }
             }
@@ -203,8 +202,11 @@ impl OcclusionCuller {
     ) {
         let apparent = depth.max(1.0) / (self.magnification * visible.instance.scale.max_element());
         let min_area = self.budget.min_occluder_size() * apparent * apparent;
-        let mut large =
-            meshes.occluders(visible.cluster).iter().take_while(|it| it.area > min_area).peekable();
+        let mut large = meshes
+            .occluders(visible.cluster)
+            .iter()
+            .take_while(|occluder| occluder.area > min_area)
+            .peekable();
         if large.peek().is_none() || self.rows_left == 0 {
             return;
         }
@@ -214,7 +216,7 @@ impl OcclusionCuller {
             self.screen_from_eye,
             seconds,
         );
-        for (polygon, far) in large.filter_map(|it| projector.project(it)) {
+        for (polygon, far) in large.filter_map(|occluder| projector.project(occluder)) {
             /// Setting a triangle up takes as long as this many rows.
             const SETUP_ROWS: u32 = 12;
             self.rows_left = self
@@ -230,7 +232,7 @@ impl OcclusionCuller {
         let center = volume.bounds.center() - self.eye;
         let up = Vec3::Y * volume.bounds.half_extents().y;
         [center.extend(1.0), across.extend(0.0), along.extend(0.0), up.extend(0.0)]
-            .map(|it| self.screen_from_eye * it)
+            .map(|vector| self.screen_from_eye * vector)
     }
 
     fn min_depth(&self, volume: BoundingVolume) -> f32 {

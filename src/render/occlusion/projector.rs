@@ -50,15 +50,15 @@ impl OccluderProjector {
 }
 
 /// The part of a triangle that is in front of the eye, and its greatest depth.
-pub(super) fn clip_triangle(corners: [Vec4; 3]) -> (RasterPolygon, f32) {
+pub(super) fn clip_triangle(vertices: [Vec4; 3]) -> (RasterPolygon, f32) {
     let mut kept = [Vec2::ZERO; 4];
     let mut count = 0;
-    let mut from = corners[2];
+    let mut from = vertices[2];
     let mut keep = |vertex: Vec4| {
         kept[count] = vertex.xy() / vertex.w;
         count += 1;
     };
-    for to in corners {
+    for to in vertices {
         if (from.w > CLIP_DEPTH) != (to.w > CLIP_DEPTH) {
             let (inside, outside) = if to.w > CLIP_DEPTH { (to, from) } else { (from, to) };
             keep(inside.lerp(outside, (inside.w - CLIP_DEPTH) / (inside.w - outside.w)));
@@ -68,5 +68,5 @@ pub(super) fn clip_triangle(corners: [Vec4; 3]) -> (RasterPolygon, f32) {
         }
         from = to;
     }
-    (RasterPolygon::new(&kept[..count]), corners[0].w.max(corners[1].w).max(corners[2].w))
+    (RasterPolygon::new(&kept[..count]), vertices[0].w.max(vertices[1].w).max(vertices[2].w))
 }

@@ -46,9 +46,9 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
         geometry,
         MeshMaterial::VertexColored,
     ));
-    let numbered = |(index, it): (usize, &Affine3A)| MeshInstance {
+    let numbered = |(index, square): (usize, &Affine3A)| MeshInstance {
         heat: index as f32,
-        ..MeshInstance::new(mesh, *it)
+        ..MeshInstance::new(mesh, *square)
     };
     scene.props = squares.iter().enumerate().map(numbered).collect();
 
@@ -89,13 +89,15 @@ fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
     let all: Vec<(usize, [Vec3; 3])> = squares
         .iter()
         .enumerate()
-        .flat_map(|(index, it)| triangles(it).map(|it| (index, it)))
+        .flat_map(|(index, square)| triangles(square).map(|triangle| (index, triangle)))
         .collect();
     let nearest = |pixel: u32| {
         let place = Vec2::new((pixel % SIZE[0]) as f32, (pixel / SIZE[0]) as f32) + 0.5;
         let offset = (place - Vec2::new(48.0, 27.0)) / 27.0 * view.tan_half_fov;
         let ray = (view.rotation * Vec3::new(offset.x, -offset.y, -1.0)).normalize();
-        let hits = all.iter().filter_map(|(index, it)| Some((intersect(ray, *it, 1e-5)?, *index)));
+        let hits = all
+            .iter()
+            .filter_map(|(index, triangle)| Some((intersect(ray, *triangle, 1e-5)?, *index)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
     };
     (0..SIZE[0] * SIZE[1]).filter_map(nearest).collect()

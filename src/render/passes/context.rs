@@ -9,7 +9,7 @@ use crate::profile::GeometryCategory;
 use crate::render::batches::{DrawBatcher, DrawList};
 use crate::render::bindings::ViewBinding;
 use crate::render::cascades::{CascadedShadowMaps, FOCUS_CASCADE};
-use crate::render::cull::{BoundingVolume, Frustum};
+use crate::render::cull::{BoundedInstance, BoundingVolume, Frustum};
 use crate::render::dynamic_buffer::DynamicBuffer;
 use crate::render::gpu_meshes::GpuMeshes;
 use crate::render::graph::PassRecorder;
@@ -86,33 +86,39 @@ impl PassPrepareContext<'_> {
         if self.frame.is_warmup {
             return self.warmup_draws(MeshMaterial::is_opaque, &[ShaderVariant::VertexLit]);
         }
+        let frame = self.frame;
         let meshes = self.meshes;
-        let wanted = |instance: &MeshInstance| is_wanted(meshes.mesh(instance.mesh));
-        let dynamic = self
-            .frame
-            .dynamic_instances
-            .iter()
-            .chain(extra)
-            .filter(|it| wanted(it))
-            .map(|it| meshes.with_bounds(it));
-        let static_batches = self.frame.static_batches.iter().filter(|it| {
-            frustum.intersects(it.volume(meshes).bounds) && is_in_region(it.volume(meshes))
-        });
-        let props = meshes
-            .grid
-            .candidates(frustum, &is_in_region)
-            .filter(|it| !self.frame.hidden_props.contains(it))
-            .chain(static_batches.flat_map(|it| it.bounded_instances(meshes)))
-            .filter(|it| wanted(&it.instance));
-        for prop in props.copied().chain(dynamic).filter(|prop| is_in_region(prop.volume)) {
-            for visible in
-                meshes.visible_clusters(&prop, frustum).filter(|it| is_in_region(it.volume))
-            {
-                self.batcher.add_opaque(
-                    visible.cluster,
-                    ShaderVariant::VertexLit,
-                    GpuMeshInstance::new(&visible.instance, 0),
-                );
+        let has_wanted_mesh = |instance: &MeshInstance| is_wanted(meshes.mesh(instance.mesh));
+        let mut add = |bounded: &BoundedInstance| {
+            if !is_in_region(bounded.volume) {
+                return;
+            }
+            for visible in meshes.visible_clusters(bounded, frustum) {
+                if is_in_region(visible.volume) {
+                    let instance = GpuMeshInstance::new(&visible.instance, 0);
+                    self.batcher.add_opaque(visible.cluster, ShaderVariant::VertexLit, instance);
+                }
+            }
+        };
+        for prop in meshes.grid.candidates(frustum, &is_in_region) {
+            if !frame.hidden_props.contains(prop) && has_wanted_mesh(&prop.instance) {
+                add(prop);
+            }
+        }
+        for batch in &frame.static_batches {
+            let volume = batch.volume(meshes);
+            if !frustum.intersects(volume.bounds) || !is_in_region(volume) {
+                continue;
+            }
+            for bounded in batch.bounded_instances(meshes) {
+                if has_wanted_mesh(&bounded.instance) {
+                    add(bounded);
+                }
+            }
+        }
+        for instance in frame.dynamic_instances.iter().chain(extra) {
+            if has_wanted_mesh(instance) {
+                add(&meshes.with_bounds(instance));
             }
         }
         self.batcher.finish_list(&[])

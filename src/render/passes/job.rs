@@ -13,13 +13,18 @@ pub enum WorldViewKind {
 
 impl WorldViewKind {
     pub(super) fn view(self, frame: &Frame) -> Option<RenderView> {
-        match (self, frame.scope.as_ref().map(|scope| &scope.rendering)) {
-            (Self::Main, _) => Some(frame.view),
-            (Self::Scope, Some(ScopeRendering::Dual(view))) => Some(*view),
-            (Self::Blur, Some(ScopeRendering::Single)) => frame
-                .raised_scope()
-                .map(|_| RenderView { magnification: 1.0, focus: None, ..frame.view }),
-            _ => None,
+        match self {
+            Self::Main => Some(frame.view),
+            Self::Scope => match &frame.scope.as_ref()?.rendering {
+                ScopeRendering::Dual(view) => Some(*view),
+                ScopeRendering::Single | ScopeRendering::Overlay => None,
+            },
+            Self::Blur => match frame.raised_scope()? {
+                ScopeRendering::Single => {
+                    Some(RenderView { magnification: 1.0, focus: None, ..frame.view })
+                }
+                ScopeRendering::Dual(_) | ScopeRendering::Overlay => None,
+            },
         }
     }
 

@@ -27,7 +27,11 @@ enum EarlyDepthMask {
 
 fn mask_for(view_kind: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
     let Some(ScopeEffect { rendering, strength, .. }) = frame.scope else {
-        return frame.view.intensifier.filter(|it| it.has_rim).map(|_| EarlyDepthMask::Goggles);
+        return frame
+            .view
+            .intensifier
+            .filter(|intensifier| intensifier.has_rim)
+            .map(|_| EarlyDepthMask::Goggles);
     };
     match (view_kind, rendering) {
         (WorldViewKind::Scope, _) => Some(EarlyDepthMask::Surround),
@@ -66,8 +70,9 @@ pub fn prepare(
             .culler
             .cover_circle(uniform.lens_radius() * SURROUND_RADIUS, CircleSide::Outside),
         Some(EarlyDepthMask::Lens) => {
-            for it in viewmodel::lens_triangles(context.frame, size) {
-                context.culler.cover_triangle(it);
+            let Some(lens) = context.frame.viewmodel.lens else { return };
+            for triangle in viewmodel::lens_triangles(context.frame, lens, size) {
+                context.culler.cover_triangle(triangle);
             }
         }
     }
@@ -83,10 +88,9 @@ pub fn record(
         None | Some(EarlyDepthMask::Middle) => {}
         Some(EarlyDepthMask::Goggles) => recorder.draw_rings(&context.pipelines.goggles_mask, 0..1),
         Some(EarlyDepthMask::Surround) => {
-            if let Some(scope) = context
-                .frame
-                .scope
-                .filter(|_| view_kind == WorldViewKind::Main && !context.frame.is_warmup)
+            if view_kind == WorldViewKind::Main
+                && !context.frame.is_warmup
+                && let Some(scope) = context.frame.scope
             {
                 recorder.set_centered_scissor(
                     2.0 * SURROUND_RADIUS * scope.radius / context.frame.size[1] as f32,

@@ -35,13 +35,14 @@ pub fn declare(
     format: TextureFormat,
 ) -> (FrameGraph<PassJob>, TextureHandle) {
     let (mut graph, screen) = FrameGraph::new(TextureDesc::new(frame.size, format));
-    let screen = if frame.is_blank {
+    let mut screen = if frame.is_blank {
         split_screen::add(&mut graph, frame, screen)
     } else {
         add_scene_passes(&mut graph, frame, graphics, cascades, screen)
     };
-    let screen =
-        frame.inspected_pass.iter().fold(screen, |to, pass| inspect::add(&mut graph, pass, to));
+    if let Some(pass) = &frame.inspected_pass {
+        screen = inspect::add(&mut graph, pass, screen);
+    }
     let screen = overlay::add(&mut graph, screen);
     (graph, screen)
 }
@@ -97,7 +98,21 @@ impl PassJob {
             Self::SsaoDepth => ssao::prepare(context, size),
             Self::Viewmodel => viewmodel::prepare(context, size),
             Self::Overlay => overlay::prepare(context),
-            _ => DrawList::default(),
+            Self::Ssao
+            | Self::SsaoBlur
+            | Self::Zoom
+            | Self::ZoomBlur
+            | Self::IntensifierGlow(_)
+            | Self::LensIntensifier
+            | Self::Bloom
+            | Self::BlurHorizontal
+            | Self::BlurVertical
+            | Self::Tonemap
+            | Self::Fxaa
+            | Self::Rescale
+            | Self::Hallucination
+            | Self::Inspect(_)
+            | Self::SplitScreen => DrawList::default(),
         }
     }
 
@@ -148,7 +163,15 @@ impl PassJob {
             Self::LensIntensifier => ViewUniformSlot::World(WorldViewKind::Scope),
             Self::Viewmodel => ViewUniformSlot::Viewmodel,
             Self::Inspect(_) | Self::SplitScreen | Self::Overlay => ViewUniformSlot::Screen,
-            _ => ViewUniformSlot::World(WorldViewKind::Main),
+            Self::Zoom
+            | Self::ZoomBlur
+            | Self::Bloom
+            | Self::BlurHorizontal
+            | Self::BlurVertical
+            | Self::Tonemap
+            | Self::Fxaa
+            | Self::Rescale
+            | Self::Hallucination => ViewUniformSlot::World(WorldViewKind::Main),
         }
     }
 }

@@ -23,17 +23,16 @@ pub fn add_blurred(
     graph: &mut FrameGraph<PassJob>,
     names: [&'static str; 3],
     bright_pass: PassJob,
-    color: TextureHandle,
+    mut color: TextureHandle,
     height: u32,
 ) -> TextureHandle {
     let small = graph.desc(color).with_max_height(height);
-    names.into_iter().zip([bright_pass, PassJob::BlurHorizontal, PassJob::BlurVertical]).fold(
-        color,
-        |from, (name, job)| {
-            let to = graph.texture("glare", small);
-            graph.pass(name, job).read(from).write_color(to)
-        },
-    )
+    let jobs = [bright_pass, PassJob::BlurHorizontal, PassJob::BlurVertical];
+    for (name, job) in names.into_iter().zip(jobs) {
+        let target = graph.texture("glare", small);
+        color = graph.pass(name, job).read(color).write_color(target);
+    }
+    color
 }
 
 /// From light to the screen. `glare` is the tube's glow, or else the bloom. FXAA follows tone mapping,
@@ -63,15 +62,18 @@ pub fn add_output(
         let to = target(graph, resampling.is_none());
         color = graph.pass("antialias", PassJob::Fxaa).read(color).write_color(to);
     }
-    resampling.map_or(color, |(name, job)| graph.pass(name, job).read(color).write_color(screen))
+    if let Some((name, job)) = resampling {
+        color = graph.pass(name, job).read(color).write_color(screen);
+    }
+    color
 }
 
 /// The blur round a single scope has no edges to smooth.
 pub fn record_fxaa(context: &PassRecordContext, recorder: &mut PassRecorder) {
     if let Some(ScopeRendering::Single) = context.frame.raised_scope() {
-        for (ring, it) in (0..).zip(&context.pipelines.fxaa_rings) {
-            recorder.draw_rings(it, ring..ring + 1);
-        }
+        let [inner, outer] = &context.pipelines.fxaa_rings;
+        recorder.draw_rings(inner, 0..1);
+        recorder.draw_rings(outer, 1..2);
     } else {
         recorder.draw_fullscreen(&context.pipelines.fxaa);
     }

@@ -18,30 +18,37 @@ pub fn add(
     graph: &mut FrameGraph<PassJob>,
     cascades: &CascadedShadowMaps,
 ) -> Option<TextureHandle> {
-    // The focus always has its layer, so that raising a scope allocates nothing.
-    let layers = (1..).zip(cascades.view_cascades()).last()?.0 + 1;
+    let count = cascades.view_cascades().count() as u32;
+    if count == 0 {
+        return None;
+    }
+    // The focus cascade always has its layer, so that raising a scope allocates nothing.
     let desc = TextureDesc {
-        layers,
+        layers: count + 1,
         is_persistent: true,
         ..TextureDesc::new([cascades.resolution; 2], DEPTH_FORMAT)
     };
-    let maps = graph.texture("shadow maps", desc);
-    let used =
-        cascades.cascades.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)));
-    Some((0..).zip(used).fold(maps, |maps, (layer, (cascade, it))| {
-        let pass = graph.pass(NAMES[cascade], PassJob::Shadow { cascade });
-        pass.resuming(it.dirty != ShadowDirtyRegion::All).write_depth(maps, layer)
-    }))
+    let mut maps = graph.texture("shadow maps", desc);
+    let mut layer = 0;
+    for (index, cascade) in cascades.cascades.iter().enumerate() {
+        let Some(cascade) = cascade else { continue };
+        let pass = graph.pass(NAMES[index], PassJob::Shadow { cascade: index });
+        maps = pass.resuming(cascade.dirty != ShadowDirtyRegion::All).write_depth(maps, layer);
+        layer += 1;
+    }
+    Some(maps)
 }
 
 /// A caster that reaches into a stale tile is drawn whole. Elsewhere it only repeats what the map holds.
 pub fn prepare(context: &mut PassPrepareContext, index: usize) -> DrawList {
     let frame = context.frame;
     let cascades = context.cascades;
-    let is_needed = |it: &ShadowDirtyRegion| *it != ShadowDirtyRegion::Tiles(ShadowTileMask::NONE);
-    let Some(cascade) = cascades.cascades[index].as_ref().filter(|it| is_needed(&it.dirty)) else {
+    let Some(cascade) = &cascades.cascades[index] else {
         return DrawList::default();
     };
+    if cascade.dirty == ShadowDirtyRegion::Tiles(ShadowTileMask::NONE) {
+        return DrawList::default();
+    }
     let [drawn, culled] = cascades.projections(cascade);
     let uniform = ViewUniform::new(frame, &cascade.view, frame.size, cascades);
     context
@@ -63,12 +70,14 @@ pub fn record(
     recorder: &mut PassRecorder,
 ) {
     recorder.pass.set_pipeline(&context.pipelines.clear_shadow_tiles);
-    match context.cascades.cascades[index].as_ref().map(|it| &it.dirty) {
-        _ if context.frame.is_warmup => recorder.draw(TILE_VERTICES, 0..1),
-        Some(ShadowDirtyRegion::Tiles(tiles)) => {
-            tiles.runs().for_each(|run| recorder.draw(TILE_VERTICES, run))
+    if context.frame.is_warmup {
+        recorder.draw(TILE_VERTICES, 0..1);
+    } else if let Some(cascade) = &context.cascades.cascades[index]
+        && let ShadowDirtyRegion::Tiles(tiles) = &cascade.dirty
+    {
+        for run in tiles.runs() {
+            recorder.draw(TILE_VERTICES, run);
         }
-        _ => {}
     }
     context.draw_meshes(
         |material, _| context.pipelines.depth_for(material),

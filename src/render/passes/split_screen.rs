@@ -5,16 +5,16 @@ use crate::render::Frame;
 use crate::render::graph::{FrameGraph, PassRecorder, TextureHandle};
 
 pub fn add(graph: &mut FrameGraph<PassJob>, frame: &Frame, screen: TextureHandle) -> TextureHandle {
-    match frame.viewports.is_empty() {
-        true => screen,
-        false => graph.pass("split", PassJob::SplitScreen).leaving_gaps(true).write_color(screen),
+    if frame.viewports.is_empty() {
+        return screen;
     }
+    graph.pass("split", PassJob::SplitScreen).leaving_gaps(true).write_color(screen)
 }
 
 pub fn record(context: &PassRecordContext, recorder: &mut PassRecorder) {
     for (viewport, texture) in context.frame.viewports.iter().zip(context.viewport_textures) {
-        let [[x, y], [width, height]] =
-            [viewport.origin, viewport.size].map(|pair| pair.map(|it| it as f32));
+        let [x, y] = viewport.origin.map(|pixels| pixels as f32);
+        let [width, height] = viewport.size.map(|pixels| pixels as f32);
         recorder.pass.set_viewport(x, y, width, height, 0.0, 1.0);
         recorder.pass.set_bind_group(1, &texture.input_group, &[]);
         recorder.draw_fullscreen(&context.pipelines.rescale);

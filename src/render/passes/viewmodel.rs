@@ -13,7 +13,7 @@ use crate::render::mesh_registry::MeshClusterId;
 use crate::render::shader_variant::{ShaderVariant, ShaderVariantSelector};
 use crate::render::texture::DEPTH_FORMAT;
 use crate::render::uniforms::{ViewUniform, projection};
-use crate::render::{Frame, RenderView, ScopeEffect, ScopeRendering, Size};
+use crate::render::{EyepieceLens, Frame, RenderView, ScopeEffect, ScopeRendering, Size};
 
 /// The middle of a lens needs only one tap unless its picture is this many times finer than the screen.
 const MAX_SINGLE_TAP_DENSITY: f32 = 1.5;
@@ -32,10 +32,14 @@ pub fn add(
         viewmodel.parts.is_empty() && viewmodel.sprites.is_empty() && viewmodel.lens.is_none();
     let desc = TextureDesc { format: DEPTH_FORMAT, ..graph.desc(color) };
     let depth = (!is_empty || zoomed.is_some()).then(|| graph.texture("viewmodel depth", desc));
-    let color = zoomed.map_or(color, |_| graph.texture("zoomed", graph.desc(color)));
-    let pass = graph.pass("viewmodel", PassJob::Viewmodel).read(shadows).read(lens).depth(depth);
-    let color =
-        zoomed.into_iter().flatten().fold(pass, |pass, it| pass.read(it)).write_color(color);
+    // A single scope samples the world's colour, so it cannot also draw into it.
+    let target = if zoomed.is_some() { graph.texture("zoomed", graph.desc(color)) } else { color };
+    let mut pass =
+        graph.pass("viewmodel", PassJob::Viewmodel).read(shadows).read(lens).depth(depth);
+    if let Some([sharp, blurred]) = zoomed {
+        pass = pass.read(sharp).read(blurred);
+    }
+    let color = pass.write_color(target);
     graph.resolved(color)
 }
 
@@ -88,17 +92,19 @@ pub fn prepare(context: &mut PassPrepareContext, size: Size) -> DrawList {
 }
 
 /// The glass, in the clip space of a target of `size`.
-pub fn lens_triangles(frame: &Frame, size: Size) -> impl Iterator<Item = [Vec4; 3]> {
+pub fn lens_triangles(
+    frame: &Frame,
+    lens: EyepieceLens,
+    size: Size,
+) -> impl Iterator<Item = [Vec4; 3]> {
     const SIDES: u32 = 12;
     let clip_from_eye = projection(&view(frame), size);
-    frame.viewmodel.lens.into_iter().flat_map(move |lens| {
-        let vertex = move |side: u32| {
-            let spoke = Vec2::from_angle((side % SIDES) as f32 * TAU / SIDES as f32) * lens.radius;
-            let point: Vec3 = lens.center + lens.rotation * spoke.extend(0.0);
-            clip_from_eye * point.extend(1.0)
-        };
-        (2..SIDES).map(move |side| [0, side - 1, side].map(vertex))
-    })
+    let vertex = move |side: u32| {
+        let spoke = Vec2::from_angle((side % SIDES) as f32 * TAU / SIDES as f32) * lens.radius;
+        let point: Vec3 = lens.center + lens.rotation * spoke.extend(0.0);
+        clip_from_eye * point.extend(1.0)
+    };
+    (2..SIDES).map(move |side| [0, side - 1, side].map(vertex))
 }
 
 pub fn record(list: &DrawList, context: &PassRecordContext, recorder: &mut PassRecorder) {
@@ -137,8 +143,9 @@ fn record_lens(shows_view: bool, context: &PassRecordContext, recorder: &mut Pas
         Some(ScopeEffect { rendering: ScopeRendering::Dual(_), radius, .. }) => {
             let density = graphics.scope_quality.texture_size() as f32
                 / (2.0 * radius * graphics.render_scale);
-            [usize::from(density > MAX_SINGLE_TAP_DENSITY), 1]
-                .map(|index| &pipelines.lens_dual[index])
+            let [one_tap, two_taps] = &pipelines.lens_dual;
+            let middle = if density > MAX_SINGLE_TAP_DENSITY { two_taps } else { one_tap };
+            [middle, two_taps]
         }
         _ if shows_view => pipelines.lens_single.each_ref(),
         _ => [&pipelines.lens_glass; 2],

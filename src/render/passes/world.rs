@@ -72,7 +72,7 @@ fn view_frustum(
         (WorldViewKind::Main, Some(scope)) => {
             (1.0 + scope.strength, 1.0 - scope.strength * PERIPHERAL_DETAIL_LOSS)
         }
-        _ => (1.0, 1.0),
+        (WorldViewKind::Main, None) | (WorldViewKind::Scope, _) => (1.0, 1.0),
     };
     let frustum = Frustum::new(view, uniform.clip_from_eye, context.graphics.detail * detail);
     frustum.with_pixel_angle(uniform.pixel_angle() * coarseness)
@@ -111,7 +111,9 @@ fn gather(
             MeshMaterial::Blended(_) => {
                 batcher.add_transparent(visible.cluster, variant, instance, distance())
             }
-            _ => batcher.add_opaque(visible.cluster, variant, instance),
+            MeshMaterial::VertexColored | MeshMaterial::Textured(_) | MeshMaterial::Masked(_) => {
+                batcher.add_opaque(visible.cluster, variant, instance)
+            }
         }
     });
     batcher.finish_list(&frame.sprites)
@@ -129,7 +131,7 @@ pub fn record(
     };
     let has_stars = view_kind
         .view(context.frame)
-        .is_some_and(|it| it.lighting.night > 0.0 && !it.lighting.shows_heat);
+        .is_some_and(|view| view.lighting.night > 0.0 && !view.lighting.shows_heat);
     mask::record(view_kind, pipelines, context, recorder);
     context.draw_meshes(
         |material, variant| pipelines.for_mesh(material, variant),

@@ -24,7 +24,8 @@ pub fn add(
     };
     let sharp = graph.resolved(color);
     let small = graph.desc(sharp).with_max_height(BLUR_HEIGHT);
-    let [downsampled, blurred] = ["shrunk", "blurred"].map(|name| graph.texture(name, small));
+    let downsampled = graph.texture("shrunk", small);
+    let blurred = graph.texture("blurred", small);
     let target = graph.desc(sharp).with_max_height(2 * BLUR_HEIGHT);
     let surround = WorldViewKind::Blur
         .view(frame)
