@@ -12,14 +12,14 @@ const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
      driver of your GPU"
 };
 
-/// An adapter through one backend, which may yet fail to open.
+/// An adapter on one backend. It may still fail to open.
 pub struct AdapterCandidate {
     pub(super) instance: wgpu::Instance,
     pub(super) adapter: wgpu::Adapter,
 }
 
 impl AdapterCandidate {
-    /// Every one on this machine, the likely fastest first. Having none is an error.
+    /// Lists this machine's adapters, with the likely fastest first. Having none is an error.
     pub fn enumerate() -> Result<Vec<Self>> {
         let mut candidates = Vec::new();
         for backend in [Backends::VULKAN, Backends::METAL, Backends::DX12] {
@@ -38,7 +38,7 @@ impl AdapterCandidate {
         Ok(candidates)
     }
 
-    /// Its name and its backend, such as `Radeon RX 6600 (dx12)`.
+    /// Returns the adapter's name and backend, such as `Radeon RX 6600 (dx12)`.
     pub fn label(&self) -> String {
         adapter_label(&self.adapter)
     }

@@ -1,4 +1,4 @@
-//! Turns what is visible into instanced draws: one for each cluster and shading, however many show.
+//! Batches visible clusters into instanced draws, one for each cluster and shader variant.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::instances::{GpuMeshInstance, GpuSpriteInstance};
 use super::mesh_registry::{MeshClusterId, MeshRegistry};
 use super::shader_variant::ShaderVariant;
 
-/// Room for these is made at once, so that a view which turns does not grow the lists.
+/// The lists start with this capacity, so that turning the view does not reallocate them.
 const RESERVED_INSTANCES: usize = 40_000;
 const RESERVED_DRAWS: usize = 1 << 12;
 
@@ -32,13 +32,13 @@ pub struct DrawBatcher {
     pub instances: Vec<GpuMeshInstance>,
     pub sprites: Vec<GpuSpriteInstance>,
     pub draws: Vec<InstancedDraw>,
-    /// The first draw of the list that is being gathered. Those from here on only count their instances.
+    /// The first draw of the list that is being gathered. Until that list is finished, its draws
+    /// only count their instances.
     first_open_draw: usize,
-    /// For each cluster and shading, its draw in that list.
+    /// The open draw, if any, of each cluster and shader variant.
     open_draws: Vec<[Option<u32>; ShaderVariant::COUNT]>,
-    /// Each with its draw.
+    /// The open list's opaque instances, each with the index of its draw.
     opaque: Vec<(u32, GpuMeshInstance)>,
-    /// What can be seen through, each with its distance.
     transparent: Vec<TransparentInstance>,
 }
 
@@ -69,7 +69,8 @@ impl DrawBatcher {
         self.first_open_draw = 0;
     }
 
-    /// Draws of one shading, and the instances of each, keep the order in which they first came.
+    /// Draws of one variant, and the instances of each draw, keep the order in which they were
+    /// added.
     pub fn add_opaque(
         &mut self,
         cluster: MeshClusterId,
@@ -94,7 +95,7 @@ impl DrawBatcher {
         self.transparent.push(TransparentInstance { distance, cluster, variant, instance });
     }
 
-    /// Ends the list that has been gathering.
+    /// Closes the open list, adds `sprites` to it, and starts the next.
     pub fn finish_list(&mut self, sprites: &[EffectSprite]) -> DrawList {
         let opaque = self.first_open_draw..self.draws.len();
         self.group_opaque_by_draw();
@@ -126,7 +127,8 @@ impl DrawBatcher {
         self.transparent.clear();
     }
 
-    /// A counting sort.
+    /// Makes each draw's instances contiguous with a counting sort, and then sorts the draws by
+    /// variant.
     fn group_opaque_by_draw(&mut self) {
         let mut start = self.instances.len() as u32;
         for draw in &mut self.draws[self.first_open_draw..] {

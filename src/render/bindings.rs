@@ -1,4 +1,5 @@
-//! The bind groups that pipelines share: the view, the textures that a pass reads, and a mesh's skin.
+//! The bind groups that all pipelines share: 0 is the view, 1 the pass's inputs, and 2 the
+//! material.
 
 use wgpu::{
     BindingResource, BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension,
@@ -16,12 +17,12 @@ pub struct BindGroupLayouts {
     inputs_layout: wgpu::BindGroupLayout,
     linear_sampler: wgpu::Sampler,
     shadow_sampler: wgpu::Sampler,
-    /// Stand in for what a pass does not read.
+    /// The dummy textures fill the input bindings that a pass does not read.
     dummy_color: wgpu::TextureView,
     dummy_depth: wgpu::TextureView,
 }
 
-/// The uniforms of one view.
+/// One view's uniform buffer and its bind group.
 pub struct ViewBinding {
     pub buffer: wgpu::Buffer,
     pub group: wgpu::BindGroup,
@@ -112,7 +113,8 @@ impl BindGroupLayouts {
         }
     }
 
-    /// A depth texture becomes `depth_texture`. The others become `input_texture` and `second_input_texture`, in order.
+    /// Binds a depth texture as `depth_texture`, and the first two others as `input_texture` and
+    /// `second_input_texture`.
     pub fn bind_inputs(
         &self,
         device: &wgpu::Device,

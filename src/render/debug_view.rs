@@ -1,23 +1,23 @@
-//! Ways to draw a frame that show how it is made.
+//! False-colour views that show how a frame is drawn.
 
 use glam::Vec3;
 use strum::{Display, EnumString, VariantArray};
 
-/// What replaces the world's own colours. `shaders/lib/debug_view.wgsl` has the same numbers.
+/// The discriminants must match `shaders/lib/debug_view.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum DebugView {
     #[default]
     Normal = 0,
-    /// How often each pixel was shaded.
+    /// Shows how often each pixel was shaded.
     Overdraw = 1,
     Cascades = 2,
-    /// Levels of detail.
+    /// Shows each mesh's LOD.
     Levels = 3,
 }
 
 impl DebugView {
-    /// The colour of the level or cascade with each index, and of each count of overdraw from 1 up.
+    /// These colours are indexed by LOD, by cascade, or by the overdraw count less one.
     pub const COLORS: [[u8; 3]; 5] =
         [[64, 110, 217], [77, 191, 102], [242, 217, 64], [242, 115, 38], [217, 51, 166]];
 

@@ -1,4 +1,4 @@
-//! The renderer's own work on a frame with no GPU behind it, for benchmarks and for counting allocations.
+//! Runs the renderer's CPU work without a GPU, for benchmarks and for counting allocations.
 
 use anyhow::Result;
 use wgpu::TextureFormat;
@@ -27,7 +27,7 @@ impl RenderDryRun {
         Ok(self.plan.insert(plan).passes.len())
     }
 
-    /// For the last plan. Returns the number of instances.
+    /// Culls for the last plan, and returns the number of instances.
     pub fn cull(&mut self, frame: &Frame, is_software: bool) -> usize {
         self.planner.culler.budget = OcclusionBudget::for_adapter(is_software);
         if let Some(plan) = &self.plan {

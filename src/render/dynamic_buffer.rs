@@ -4,14 +4,14 @@ use wgpu::BufferUsages;
 
 use super::Gpu;
 
-/// A vertex buffer that is refilled each frame, and replaced only when it must grow.
+/// A vertex or index buffer that is reallocated only when it must grow.
 pub struct DynamicBuffer {
     pub buffer: wgpu::Buffer,
     label: &'static str,
 }
 
 impl DynamicBuffer {
-    /// Room for a busy frame's instances, and for a busy interface. Both grow if they must.
+    /// The starting sizes hold a busy frame's instances and a busy UI.
     const INSTANCE_BYTES: u64 = 1 << 21;
     const SMALL_BYTES: u64 = 1 << 19;
 

@@ -1,4 +1,4 @@
-//! Everything that one picture shows, as plain values. Colours are linear amounts of light.
+//! The renderer's whole input for one frame, as plain values. Colours are linear.
 
 use std::sync::Arc;
 
@@ -11,47 +11,48 @@ use crate::profile::CpuSpanTimes;
 #[derive(Default)]
 pub struct Frame {
     pub size: Size,
-    /// A split screen is a blank frame with one of these for each player. They have no overlay of their own.
+    /// A split screen is a blank frame with one viewport for each player. Viewports have no overlay
+    /// of their own.
     pub viewports: Vec<Frame>,
-    /// Of a pane: where its top left pixel is on the screen.
+    /// A viewport's top left pixel on the screen.
     pub origin: [u32; 2],
-    /// Nothing but panes and the overlay is drawn, as while loading.
+    /// Only the viewports and the overlay are drawn, as while loading.
     pub is_blank: bool,
-    /// Each pass draws one of everything, into one pixel. `rehearsal.rs` says why.
+    /// Each pass uses all of its pipelines, and draws into one pixel. `warmup.rs` says why.
     pub is_warmup: bool,
-    /// The world adds up how often each pixel is shaded.
+    /// The world pass counts how often each pixel is shaded.
     pub counts_overdraw: bool,
-    /// Drives wind and grain.
+    /// The time that animates wind and grain.
     pub seconds: f32,
-    /// Multiplies the light before tone mapping.
+    /// The HDR colour is multiplied by this before tone mapping.
     pub brightness: f32,
     pub view: RenderView,
     pub scope: Option<ScopeEffect>,
     pub hallucination: Option<HallucinationEffect>,
-    /// What moves. What never does is in the `StaticScene`.
+    /// Instances that can move. Those that never do are in the `StaticScene`.
     pub dynamic_instances: Vec<MeshInstance>,
     pub static_batches: Vec<Arc<StaticBatch>>,
     pub hidden_props: HiddenProps,
-    /// What is seen only by its shadow, as the player's own body is.
+    /// Instances that are drawn only into shadow maps, such as the player's own body.
     pub shadow_casters: Vec<MeshInstance>,
     pub sprites: Vec<EffectSprite>,
     pub lights: Vec<PunctualLight>,
     pub viewmodel: ViewmodelLayer,
     pub overlay: UiDrawData,
-    /// The name of a pass whose output is shown in place of the picture.
+    /// The name of a pass whose output replaces the final image.
     pub inspected_pass: Option<String>,
     /// The CPU time that went into the frame before the renderer got it.
     pub spans: CpuSpanTimes,
-    /// The time since the frame before began.
+    /// The time since the previous frame began.
     pub interval_ms: f32,
 }
 
-/// Room that is made once, so that a fight allocates nothing.
+/// The frame's lists keep this capacity, so that a fight allocates nothing.
 pub(super) const RESERVED_SPRITES: usize = 4096;
 pub(super) const RESERVED_PARTS: usize = 1024;
 
 impl Frame {
-    /// Empties its lists, to be filled again.
+    /// Empties the frame's lists, and keeps their memory.
     pub fn clear(&mut self) {
         fn reset<T>(list: &mut Vec<T>, capacity: usize) {
             list.clear();
@@ -66,7 +67,7 @@ impl Frame {
         self.static_batches.clear();
     }
 
-    /// Night vision would turn a count of overdraw into a picture of one.
+    /// Switches to counting overdraw, and turns off the effects that would distort the counts.
     pub fn count_overdraw(&mut self) {
         self.counts_overdraw = true;
         self.hallucination = None;
@@ -76,14 +77,14 @@ impl Frame {
         }
     }
 
-    /// How the scope is drawn, once it is all the way up.
+    /// Returns how the scope is rendered, if it is fully raised.
     pub(super) fn raised_scope(&self) -> Option<&ScopeRendering> {
         let scope = self.scope.as_ref()?;
         let is_raised = scope.strength == 1.0 && self.viewmodel.lens.is_some();
         is_raised.then_some(&scope.rendering)
     }
 
-    /// The view that looks through a raised scope, and what it looks at.
+    /// Returns the view that looks through the scope, and its focus point.
     pub(super) fn scope_focus(&self) -> Option<(&RenderView, Vec3)> {
         let view = match &self.scope.as_ref()?.rendering {
             ScopeRendering::Dual(lens) => lens,
@@ -93,7 +94,7 @@ impl Frame {
     }
 }
 
-/// How far the finished picture's colours run, and how far it swims. Each is from 0 to 1.
+/// The strengths of the colour shift and of the warp, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HallucinationEffect {
     pub color: f32,
@@ -103,11 +104,11 @@ pub struct HallucinationEffect {
 #[derive(Clone, Copy, Debug)]
 pub struct ScopeEffect {
     pub rendering: ScopeRendering,
-    /// Of the lens, in pixels. It is always centred.
+    /// The lens's radius, in pixels. The lens is always centred on the screen.
     pub radius: f32,
-    /// From 0 to 1: how far the effect has faded in.
+    /// How far the effect has faded in, from 0 to 1.
     pub strength: f32,
-    /// Where the centre of the eye box is, in lens radii right and down.
+    /// The centre of the eye box, in lens radii to the right and down.
     pub eye_box: Vec2,
 }
 
@@ -138,7 +139,7 @@ pub struct EyepieceLens {
     pub center: Vec3,
     pub rotation: Quat,
     pub radius: f32,
-    /// 0 is dark glass, and 1 shows the picture.
+    /// A clarity of 0 is dark glass, and 1 shows the scope's image.
     pub clarity: f32,
 }
 
@@ -147,29 +148,30 @@ pub struct EffectSprite {
     pub shape: SpriteShape,
     pub position: Vec3,
     pub radius: f32,
-    /// Premultiplied: with an alpha of 0 it only adds light.
+    /// The colour is premultiplied, so with an alpha of 0 it only adds light.
     pub color: Vec4,
     pub heat: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum SpriteShape {
-    /// Bright in the middle and faint far out.
+    /// A spot that is bright in the middle and faint far out.
     Glow,
     Puff,
     /// A star, turned by `angle` radians.
     Flash {
         angle: f32,
     },
-    /// Bright at the sprite's position, and fading toward `tail`.
+    /// A line that is bright at the sprite's position and fades toward `tail`.
     Streak {
         tail: Vec3,
     },
-    /// Widens from the sprite's position to its full radius at `end`, and fades as it goes.
+    /// A cone that widens from the sprite's position to its full radius at `end`, and fades as it
+    /// goes.
     Beam {
         end: Vec3,
     },
-    /// Lies on a surface.
+    /// A disc that lies flat on a surface.
     Decal {
         normal: Vec3,
     },
@@ -181,11 +183,11 @@ pub struct PunctualLight {
     pub color: Vec3,
     pub range: f32,
     pub direction: Vec3,
-    /// The cosine of half the cone's angle. −1 shines all round.
+    /// The cosine of half the cone's angle. With −1 this is a point light.
     pub cos_half_angle: f32,
 }
 
-/// The HUD, ready to draw.
+/// The UI as egui has tessellated it.
 #[derive(Default)]
 pub struct UiDrawData {
     pub primitives: Vec<egui::ClippedPrimitive>,

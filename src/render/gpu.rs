@@ -11,7 +11,7 @@ use super::texture::{DEPTH_FORMAT, HDR_FORMAT};
 use crate::profile::GpuAdapterInfo;
 use crate::settings::QualityTier;
 
-/// Nothing more can be drawn with that device.
+/// An error after which the device cannot draw again.
 #[derive(Debug, thiserror::Error)]
 #[error("the GPU failed: {0}")]
 pub struct GpuFailure(String);
@@ -80,7 +80,7 @@ impl Gpu {
         GpuAdapterInfo { name: info.name, backend: info.backend.to_string(), software, driver }
     }
 
-    /// Its name and its backend.
+    /// Returns the adapter's name and backend.
     pub fn label(&self) -> String {
         adapter_label(&self.adapter)
     }
@@ -95,7 +95,7 @@ impl Gpu {
             && flags(HDR_FORMAT).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
     }
 
-    /// The tier for a player who has not chosen one.
+    /// Returns the tier for a player who has not chosen one.
     pub fn default_tier(&self) -> QualityTier {
         let info = self.adapter.get_info();
         default_tier(info.device_type, &info.name)

@@ -1,4 +1,4 @@
-//! The scenery on the GPU, with every mesh in one set of buffers, and the frame's instances.
+//! The static scene on the GPU. All meshes share one set of vertex and index buffers.
 
 use anyhow::{Result, ensure};
 use wgpu::BufferUsages;
@@ -11,7 +11,7 @@ use crate::base::Material;
 
 pub struct GpuMeshes {
     pub vertices: wgpu::Buffer,
-    /// Alongside `vertices`, as far as the last that has a skin.
+    /// This runs parallel to `vertices`, as far as the last textured vertex.
     pub uvs: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub materials: GpuMaterials,

@@ -16,14 +16,14 @@ const MAX_PASSES: u32 = 127;
 /// A start and an end for the frame come before those of each pass.
 const FRAME_QUERIES: u32 = 2;
 const QUERIES: u32 = FRAME_QUERIES + 2 * MAX_PASSES;
-/// Where the counts start in the buffers: two words for each pass, after the timestamps.
+/// The pipeline statistics start at this offset, after the timestamps. Each pass has two words.
 const COUNTS_OFFSET: u64 =
     ((QUERIES * wgpu::QUERY_SIZE) as u64).next_multiple_of(wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT);
 /// With more frames than this in flight, a frame goes without GPU times.
 const MAX_TIMED_FRAMES: usize = 8;
 const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
 
-/// How much the GPU is asked about each frame.
+/// Which GPU queries each frame records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GpuQueryLevel {
     Off,
@@ -82,7 +82,7 @@ impl FrameQueries {
         }
     }
 
-    /// The queries that hold the start and the end of the pass with `index`.
+    /// Returns the queries that hold the start and the end of the pass with `index`.
     fn pass_queries(&self, index: u32) -> [u32; 2] {
         let queries_per_pass = if self.is_chained { 1 } else { 2 };
         let start = FRAME_QUERIES + queries_per_pass * index;
@@ -98,7 +98,7 @@ impl FrameQueries {
         })
     }
 
-    /// Those that a frame of so many passes writes.
+    /// Returns the timestamp queries that a frame with this many passes writes.
     fn written_queries(&self, passes: u32) -> Range<u32> {
         let start = if self.spans_frame { 0 } else { FRAME_QUERIES };
         if passes == 0 {
@@ -108,7 +108,8 @@ impl FrameQueries {
         start..last + 1
     }
 
-    /// The queries that count the shader invocations of the pass with `index`, if any do.
+    /// Returns the query set that counts the shader invocations of the pass with `index`, if any
+    /// does.
     pub fn statistics_queries(&self, index: u32) -> Option<&wgpu::QuerySet> {
         self.statistics.as_ref().filter(|_| self.wants_counts && index < MAX_PASSES)
     }
@@ -163,8 +164,8 @@ impl FrameQueries {
     }
 }
 
-/// From the first stamp to the last. Some drivers offer timestamps and give zeros, which is no time at all,
-/// and Metal gives `u64::MAX` for one that it could not take.
+/// Returns the time from the first timestamp to the last, unless either is invalid. Some drivers
+/// offer timestamps but write zeros, and Metal writes `u64::MAX` for one that it could not take.
 fn elapsed_ms(timestamps: &[u64], nanoseconds_per_tick: f32) -> Option<f32> {
     let &start = timestamps.first()?;
     let &end = timestamps.last()?;
@@ -177,10 +178,10 @@ fn elapsed_ms(timestamps: &[u64], nanoseconds_per_tick: f32) -> Option<f32> {
 struct FrameInFlight {
     sample: FrameSample,
     queries: Option<FrameQueries>,
-    /// Set once the GPU has finished the frame.
+    /// This is set when the GPU has finished the frame.
     is_drawn: Arc<OnceLock<()>>,
     is_resolved: bool,
-    /// Set once the stamps can be read, to whether that worked.
+    /// This is set when mapping the readback buffer has finished, to whether it succeeded.
     is_mapped: Arc<OnceLock<bool>>,
 }
 
@@ -210,14 +211,14 @@ impl GpuTimer {
         Some(FrameQueries { wants_counts: level == GpuQueryLevel::TimesAndCounts, ..queries })
     }
 
-    /// For what the CPU spends on the newest frame after submitting it.
+    /// Adds CPU time that was spent on the newest frame after it was submitted.
     pub fn add_to_newest(&mut self, span: CpuSpan, ms: f32) {
         if let Some(frame) = self.in_flight.back_mut() {
             frame.sample.spans.add(span, ms);
         }
     }
 
-    /// Call once the frame has been submitted.
+    /// Starts to track a frame. It must have been submitted.
     pub fn track(&mut self, gpu: &Gpu, sample: FrameSample, queries: Option<FrameQueries>) {
         let is_drawn = Arc::new(OnceLock::new());
         let flag = is_drawn.clone();
@@ -232,7 +233,7 @@ impl GpuTimer {
         });
     }
 
-    /// The commands that fetch the queries of the frames that have finished, if any have.
+    /// Returns the commands that resolve the queries of finished frames, if there are any.
     pub fn resolve(&mut self, device: &wgpu::Device) -> Option<wgpu::CommandBuffer> {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("resolve queries") };
         let mut encoder = None;
@@ -257,7 +258,7 @@ impl GpuTimer {
         encoder.map(wgpu::CommandEncoder::finish)
     }
 
-    /// The oldest frame that the GPU has finished.
+    /// Returns the oldest frame's sample, once its queries can be read.
     pub fn pop_finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
         let is_done =
             |frame: &mut FrameInFlight| frame.queries.is_none() || frame.is_mapped.get().is_some();

@@ -1,4 +1,4 @@
-//! Placed meshes and sprites, as the GPU reads them.
+//! The per-instance vertex data of meshes and sprites.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -11,9 +11,9 @@ pub struct GpuMeshInstance {
     position: [f32; 3],
     scale: [f32; 3],
     rotation: [f32; 4],
-    /// Half the tint, and then the heat.
+    /// RGB is half the tint, and A is the heat.
     tint_and_heat: [u8; 4],
-    /// A bit for each of the view's lights that reaches it.
+    /// A bit is set for each of the view's lights that reaches the instance.
     light_mask: u32,
 }
 
@@ -40,10 +40,10 @@ impl GpuMeshInstance {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct GpuSpriteInstance {
     position_and_radius: [f32; 4],
-    /// What the shape needs, and then the heat.
+    /// XYZ depends on the shape, and W is the heat.
     detail_and_heat: [f32; 4],
     color: [f32; 4],
-    /// `sprite.wgsl` has the same numbers.
+    /// The shape numbers must match `sprite.wgsl`.
     shape: u32,
 }
 

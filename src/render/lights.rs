@@ -1,7 +1,7 @@
-//! Which lights a view pays for, and where.
+//! Light culling for forward shading.
 //!
-//! A view keeps the nearest lights that it can see, each with one bit. A pixel loops only over the
-//! bits that its instance, its column of the screen and its row of the screen all have.
+//! A view keeps the nearest lights in its frustum, and gives each one bit of a mask. A pixel loops
+//! only over the bits that its instance, its screen column and its screen row all have.
 
 use glam::{Vec2, Vec3};
 
@@ -13,7 +13,8 @@ use crate::base::{Aabb, smoothstep};
 pub const MAX_LIGHTS: usize = 32;
 /// The screen has this many columns, and as many rows. `view.wgsl` has the same number.
 pub const LIGHT_BANDS: usize = 32;
-/// With more lights in view than bits, the last kept fade over this share of the distance to the first dropped.
+/// When there are too many lights, the last that are kept fade out, starting at this fraction of
+/// the distance to the first that is dropped.
 const FADE_FROM: f32 = 0.75;
 
 #[derive(Default)]
@@ -51,12 +52,13 @@ impl VisibleLights {
         self.mask(|light| bounds.distance(light.position) < light.range)
     }
 
-    /// The masks of the columns from the left, and of the rows from the top.
+    /// Returns the light masks of the columns from the left, and of the rows from the top.
     pub fn band_masks(&self, view: &RenderView, aspect: f32) -> [[u32; LIGHT_BANDS]; 2] {
         [(Vec3::X, aspect), (Vec3::NEG_Y, 1.0)].map(|(axis, stretch)| {
             let across = view.rotation * axis;
             let ahead = view.rotation * Vec3::NEG_Z;
-            // The normal of the plane through the eye and one edge of a band, toward later bands.
+            // Returns the normal of the plane through the eye and one edge of a band. It faces
+            // later bands.
             let edge = |index: usize| {
                 let tangent =
                     (2.0 * index as f32 / LIGHT_BANDS as f32 - 1.0) * view.tan_half_fov * stretch;
@@ -119,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_small_light_is_in_only_the_bands_that_it_covers() {
-        // Half way to the right edge and to the top, on a boundary between two bands.
+        // The light is halfway to the right edge and to the top, on a boundary between two bands.
         let bands = select([Vec3::new(50.0, 50.0, -100.0)]).band_masks(&VIEW(), 1.0);
         let lit = bands
             .map(|masks| (0..LIGHT_BANDS).filter(|&band| masks[band] == 1).collect::<Vec<_>>());

@@ -1,4 +1,4 @@
-//! Textures on the GPU, with their mipmaps: one bind group for each skin.
+//! Materials on the GPU. Each has a bind group with its mipmapped textures.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -21,7 +21,7 @@ pub struct GpuMaterials {
     pub bytes: u64,
 }
 
-/// Uploads each image once, however many skins share it.
+/// Uploads each image once, however many materials share it.
 struct TextureUploader<'a> {
     gpu: &'a Gpu,
     views: HashMap<*const RgbaImage, wgpu::TextureView>,
@@ -56,7 +56,7 @@ impl TextureUploader<'_> {
         let Self { gpu: Gpu { device, queue, .. }, views, bytes } = self;
         let upload = || {
             let mut levels = mipmaps(image);
-            // One that is too large for the device starts at a smaller level.
+            // An image that is too large for the device starts at a smaller mip level.
             let max_size = device.limits().max_texture_dimension_2d;
             levels.retain(|level| level.width().max(level.height()) <= max_size);
             let (width, height) = levels[0].dimensions();
@@ -81,7 +81,7 @@ impl TextureUploader<'_> {
     }
 }
 
-/// From `image` itself down to one pixel.
+/// Returns the mip chain, from `image` itself down to one pixel.
 fn mipmaps(image: &RgbaImage) -> Vec<Cow<'_, RgbaImage>> {
     let next = |level: &Cow<RgbaImage>| {
         (level.dimensions() != (1, 1)).then(|| Cow::Owned(downsample(level)))
@@ -89,9 +89,10 @@ fn mipmaps(image: &RgbaImage) -> Vec<Cow<'_, RgbaImage>> {
     std::iter::successors(Some(Cow::Borrowed(image)), next).collect()
 }
 
-/// Averages light, not bytes, and by alpha, so that a cut-out gets no fringe from what is cut away.
+/// Halves an image. It averages in linear space and weights by alpha, so that a cut-out gets no
+/// fringe from its transparent pixels.
 fn downsample(image: &RgbaImage) -> RgbaImage {
-    /// Keeps the colour of wholly clear pixels, which an opaque skin still shows.
+    /// This keeps the colour of fully transparent pixels, which an opaque material still shows.
     const MIN_WEIGHT: f32 = 1e-3;
     static SRGB_TO_LINEAR: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|byte| Srgb([byte as u8; 3]).to_linear().x));

@@ -1,4 +1,4 @@
-//! Meshes and their places, before they reach the GPU.
+//! Meshes and their instances, before they reach the GPU.
 
 use std::sync::Arc;
 
@@ -17,9 +17,9 @@ pub struct MeshInstance {
     pub position: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
-    /// Multiplies its colours, by at most 2.
+    /// The mesh's colours are multiplied by this, which is at most 2.
     pub tint: Vec3,
-    /// From 0 to 1, for thermal sights.
+    /// How warm it looks in a thermal sight, from 0 to 1.
     pub heat: f32,
 }
 
@@ -35,7 +35,7 @@ impl MeshInstance {
     }
 }
 
-/// All that a world needs on the GPU for as long as it lasts.
+/// The meshes, materials and unmoving props of one world, which are uploaded once.
 #[derive(Default)]
 pub struct StaticScene {
     pub(super) meshes: Vec<Mesh>,
@@ -49,7 +49,7 @@ impl StaticScene {
         MeshId(self.meshes.len() - 1)
     }
 
-    /// The cheapest style that shows `skin`.
+    /// Returns the cheapest way to draw `material`, and adds it to the scene if that needs it.
     pub fn mesh_material(&mut self, material: &Material) -> MeshMaterial {
         if material.is_plain() {
             return MeshMaterial::VertexColored;
@@ -71,13 +71,13 @@ impl StaticScene {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MaterialId(pub(super) usize);
 
-/// Which pipeline draws a mesh.
+/// A mesh's material, whose kind selects the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MeshMaterial {
     VertexColored,
     Textured(MaterialId),
     Masked(MaterialId),
-    /// Its base texture holds the depth. `water.wgsl` says how.
+    /// The base texture holds the water's depth, as `water.wgsl` describes.
     Water(MaterialId),
     Blended(MaterialId),
 }
@@ -90,7 +90,7 @@ impl MeshMaterial {
         }
     }
 
-    /// It is drawn after all that is not, from far to near.
+    /// Transparent meshes are drawn after opaque ones, from far to near.
     pub(super) fn is_transparent(self) -> bool {
         matches!(self, Self::Water(_) | Self::Blended(_))
     }
@@ -101,17 +101,16 @@ impl MeshMaterial {
 }
 
 pub struct Mesh {
-    /// For the profiler. Several meshes may share one.
+    /// The name that the profiler shows. Several meshes may share one.
     pub name: Arc<str>,
     pub kind: GeometryCategory,
-    /// From finest to coarsest.
+    /// The LODs run from finest to coarsest.
     pub lods: Vec<MeshLod>,
     pub casts_shadow: bool,
     pub material: MeshMaterial,
 }
 
 impl Mesh {
-    /// With one level, for every distance.
     pub fn with_one_lod(
         name: &str,
         kind: GeometryCategory,
@@ -128,10 +127,10 @@ pub struct MeshLod {
     pub geometry: MeshGeometry,
 }
 
-/// How far away a level is drawn, in metres.
+/// The distance up to which a LOD is drawn, in metres.
 ///
-/// A change that could show or hide somebody happens at the same distance on every tier. Only the
-/// loss of decoration follows the player's detail setting. That is what keeps the tiers fair.
+/// A change that could show or hide a player happens at the same distance on every tier. Only the
+/// loss of decoration follows the detail setting, which keeps the tiers fair.
 #[derive(Clone, Copy, Debug)]
 pub struct LodRange {
     cover: f32,
@@ -145,7 +144,7 @@ impl LodRange {
         Self { cover: metres, decoration: f32::INFINITY }
     }
 
-    /// Also ends at `metres` times the detail setting, if that comes first.
+    /// Also ends the range at `metres` times the detail setting, if that is nearer.
     #[must_use]
     pub fn or_decoration(self, metres: f32) -> Self {
         Self { decoration: self.decoration.min(metres), ..self }
@@ -163,18 +162,18 @@ impl LodRange {
 #[derive(Default)]
 pub struct MeshGeometry {
     pub(super) vertices: Vec<MeshVertex>,
-    /// For each vertex, if it has a skin: its place in the base texture, and then in the emissive one.
+    /// Each textured vertex has its base UV in XY, and its emissive UV in ZW.
     pub(super) uvs: Vec<Vec4>,
     pub(super) indices: Vec<u32>,
 }
 
 impl MeshGeometry {
-    /// Triangles, wound anticlockwise, whose `indices` are all within `vertices`.
+    /// Triangles must be wound anticlockwise, and all `indices` must be within `vertices`.
     pub fn indexed(vertices: Vec<MeshVertex>, uvs: Vec<Vec4>, indices: Vec<u32>) -> Self {
         Self { vertices, uvs, indices }
     }
 
-    /// For a style that has a skin, but no picture in it.
+    /// Adds the UVs that a textured pipeline needs, for a material that has no texture.
     #[must_use]
     pub fn with_zero_uvs(self) -> Self {
         Self { uvs: vec![Vec4::ZERO; self.vertices.len()], ..self }
@@ -194,7 +193,7 @@ impl MeshGeometry {
         self.indices.extend(other.indices.iter().map(|index| base as u32 + index));
     }
 
-    /// Gives the vertices that were last added their places in the textures.
+    /// Appends the UVs of the vertices that were added last.
     pub fn push_uvs(&mut self, uvs: impl IntoIterator<Item = Vec4>) {
         self.uvs.extend(uvs);
     }

@@ -1,5 +1,5 @@
-//! The scenery as culling sees it. Each level of each mesh is one or more clusters, each of which
-//! is culled, and drawn, as a whole.
+//! The static scene's meshes, prepared for culling. Each LOD is split into clusters, and a cluster
+//! is culled and drawn as a whole.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,12 +16,13 @@ use super::{
 use crate::base::{Aabb, smoothstep};
 use crate::profile::GeometryCategory;
 
-/// What has a last distance shrinks into the ground from this share of it on, so nothing pops.
+/// A mesh with a limited range shrinks into the ground from this fraction of it, so that it does
+/// not pop.
 const SHRINK_FROM: f32 = 0.7;
-/// A cluster is halved while it is both longer than this many metres and has more triangles than this.
+/// A cluster is split while it exceeds both this length in metres and this triangle count.
 const MAX_CLUSTER_LENGTH: f32 = 34.0;
 const MAX_CLUSTER_TRIANGLES: usize = 128;
-/// Bounds the draws of a dense mesh, whose units may be far smaller than metres.
+/// This limits the draws of a dense mesh, whose units may be far smaller than metres.
 const MAX_SPLIT_DEPTH: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +33,7 @@ pub struct MeshCluster {
     pub indices: Range<u32>,
     pub material: MeshMaterial,
     pub kind: GeometryCategory,
-    /// 0 is its mesh's finest level.
+    /// LOD 0 is the mesh's finest.
     pub lod: usize,
     pub shading_models: ShadingModelSet,
     volume: BoundingVolume,
@@ -41,26 +42,27 @@ pub struct MeshCluster {
 
 struct RegisteredLod {
     range: LodRange,
-    /// How far it strays from the level that was made by hand, in the mesh's own units.
+    /// The geometric error against the authored LOD, in the mesh's own units.
     error: f32,
     clusters: Range<usize>,
 }
 
 pub struct RegisteredMesh {
     volume: BoundingVolume,
-    /// The shortest reach first, and within one reach the largest error.
+    /// The LODs are sorted by increasing range, and within one range by decreasing error.
     lods: Vec<RegisteredLod>,
     pub casts_shadow: bool,
     pub material: MeshMaterial,
 }
 
 impl RegisteredMesh {
-    /// How far away it is drawn at all.
+    /// Returns the distance beyond which the mesh is not drawn.
     pub fn range(&self) -> LodRange {
         self.lods.last().map_or(LodRange::cover(0.0), |lod| lod.range)
     }
 
-    /// The clusters to draw and the share of its height that is left, or `None` beyond the last level.
+    /// Returns the clusters to draw and a scale for the mesh's height, or `None` beyond the last
+    /// LOD.
     pub fn select_lod(
         &self,
         distance: f32,
@@ -78,7 +80,7 @@ impl RegisteredMesh {
     }
 }
 
-/// One cluster of one thing in view.
+/// One cluster of an instance that is inside the frustum.
 #[derive(Clone, Copy)]
 pub struct VisibleCluster {
     pub instance: MeshInstance,
@@ -90,14 +92,14 @@ pub struct VisibleCluster {
 pub struct MeshRegistry {
     pub clusters: Vec<MeshCluster>,
     pub grid: CullGrid,
-    /// Whether the wind moves any of it.
+    /// The wind moves at least one vertex.
     pub has_sway: bool,
     meshes: Vec<RegisteredMesh>,
     occluders: Vec<OccluderTriangle>,
 }
 
 impl MeshRegistry {
-    /// Also returns every mesh's geometry in one, which the clusters' indices refer to.
+    /// Also returns the merged geometry of all meshes, which the clusters' index ranges refer to.
     pub fn new(scene: &StaticScene) -> (Self, MeshGeometry) {
         let mut registry = Self::default();
         let mut merged = MeshGeometry::default();
@@ -129,7 +131,7 @@ impl MeshRegistry {
         &self.occluders[self.clusters[cluster.0].occluders.clone()]
     }
 
-    /// Those of `prop` that are in `sight`, at the level that its distance calls for.
+    /// Selects a LOD for `bounded`, and returns its clusters that are inside `frustum`.
     pub fn visible_clusters(
         &self,
         bounded: &BoundedInstance,
@@ -204,7 +206,8 @@ impl MeshRegistry {
         first_cluster..self.clusters.len()
     }
 
-    /// Reorders `triangles`, which begin at the index `start`, so that each cluster's lie together.
+    /// Splits `triangles` at the median, recursively, and reorders them so that each cluster is
+    /// contiguous. They begin at `start` in the index buffer.
     fn add_clusters(
         &mut self,
         mesh: &Mesh,
@@ -219,7 +222,7 @@ impl MeshRegistry {
             triangle.iter().map(|index| vertex(index).position_and_sway().xyz()).sum::<Vec3>() / 3.0
         };
         let size = Aabb::from_points(triangles.iter().map(centroid)).half_extents() * 2.0;
-        // What is blended relies on its own order, and clouds are never partly hidden for long.
+        // Blending relies on the triangles' order, and clouds are never partly hidden for long.
         let is_solid = mesh.material.is_opaque() && mesh.kind != GeometryCategory::Clouds;
         if is_solid
             && depth < MAX_SPLIT_DEPTH

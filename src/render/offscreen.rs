@@ -1,4 +1,4 @@
-//! A screen that is not on screen, for pictures and timing.
+//! A render target that stands in for the window, for screenshots and timing.
 
 use anyhow::{Context, Result};
 use image::RgbImage;
@@ -38,7 +38,7 @@ impl OffscreenTarget {
         std::iter::from_fn(|| renderer.take_sample()).last().context("the frame was never timed")
     }
 
-    /// What was last drawn.
+    /// Reads back the last frame that was drawn.
     pub fn read_pixels(&self, renderer: &Renderer) -> Result<RgbImage> {
         let gpu = &renderer.gpu;
         let [width, height] = self.size();

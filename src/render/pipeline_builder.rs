@@ -1,4 +1,4 @@
-//! Makes one pipeline from a short recipe.
+//! Builds render pipelines from short descriptions.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -28,7 +28,7 @@ const OVER: BlendState = BlendState {
     },
 };
 
-/// The fragment entry of a pipeline that draws only depth in a pass which also has colour.
+/// The fragment entry point of a pipeline that draws only depth in a pass with a colour target.
 pub const DEPTH_ONLY: &str = "depth_only";
 
 /// The options that are baked into pipelines.
@@ -58,13 +58,13 @@ impl PipelineOptions {
     }
 }
 
-/// How one pipeline differs from the rest.
+/// The state that differs between this renderer's pipelines.
 #[derive(Clone, Copy)]
 pub struct PipelineDesc {
     pub shader: &'static str,
     pub vertex: &'static str,
     pub fragment: Option<&'static str>,
-    /// The shader's own `override` constants that are set.
+    /// These boolean `override` constants are set to true.
     pub overrides: &'static [&'static str],
     pub input: VertexInput,
     pub color: Option<TextureFormat>,
@@ -79,7 +79,7 @@ pub enum VertexInput {
     Ui,
     Sprites,
     Meshes,
-    /// With texture coordinates, and a skin in bind group 2.
+    /// These also have UVs, and a material in bind group 2.
     TexturedMeshes,
 }
 
@@ -88,7 +88,7 @@ pub enum DepthMode {
     None,
     Test,
     Write,
-    /// Writes without testing.
+    /// Writes depth without testing it.
     Replace,
 }
 
@@ -121,7 +121,7 @@ impl PipelineDesc {
         Self { overrides, ..self }
     }
 
-    /// Adds one to red in place of any colour: it is premultiplied, with no alpha.
+    /// Makes each fragment add one to red. Premultiplied blending with no alpha is additive.
     pub fn counting_overdraw(self) -> Self {
         self.with_fragment("count_overdraw").blended()
     }
@@ -130,13 +130,14 @@ impl PipelineDesc {
         Self { blend: Some(OVER), ..self }
     }
 
-    /// Tells it from the shader's other pipelines in a GPU debugger.
+    /// Returns the name that a GPU debugger shows for the pipeline.
     pub fn label(&self) -> String {
         let entries = [self.shader, self.vertex].into_iter().chain(self.fragment);
         entries.chain(self.overrides.iter().copied()).collect::<Vec<_>>().join(" ")
     }
 
-    /// The `override` constants that it sets, of those that the shader's `source` declares.
+    /// Returns the `override` constants to set. Shared ones are left out unless `source` declares
+    /// them.
     pub fn constants(&self, options: &PipelineOptions, source: &str) -> Vec<(&'static str, f64)> {
         let is_declared = |(name, _): &(&str, f64)| source.contains(&format!("override {name}"));
         let shared = options.constants.into_iter().filter(is_declared);
@@ -147,11 +148,11 @@ impl PipelineDesc {
 pub struct PipelineBuilder<'a> {
     pub device: &'a wgpu::Device,
     pub options: PipelineOptions,
-    /// The recipe of each pipeline that it has made.
+    /// The description of each pipeline that has been built.
     pub built: Vec<PipelineDesc>,
     layouts: &'a BindGroupLayouts,
     shaders: &'a AssetFolder,
-    /// By name, each with its source.
+    /// The compiled shaders by name, each with its source.
     modules: HashMap<&'static str, (String, wgpu::ShaderModule)>,
 }
 

@@ -1,4 +1,5 @@
-//! Every pipeline, made together: at load, when a graphics option needs it, and on a shader reload.
+//! All of the renderer's pipelines. They are built together: at load, when a graphics option
+//! changes them, and on a shader reload.
 
 use anyhow::{Result, bail};
 use strum::VariantArray;
@@ -11,10 +12,10 @@ use super::shader_variant::ShaderVariant;
 use super::texture::HDR_FORMAT;
 use super::{DebugView, MeshMaterial};
 
-/// What it takes to draw the world into one kind of target.
+/// The pipelines that draw the world at one sample count.
 #[derive(Clone)]
 pub struct WorldPipelines {
-    /// For each `ShaderVariant`.
+    /// This is indexed by `ShaderVariant`.
     vertex_colored: Vec<RenderPipeline>,
     textured: RenderPipeline,
     masked: RenderPipeline,
@@ -50,12 +51,12 @@ pub struct RenderPipelines {
     pub ssao: RenderPipeline,
     pub ssao_blur: RenderPipeline,
     pub main: WorldPipelines,
-    /// The scope's texture is larger than the lens, so it takes no extra samples.
+    /// The scope's texture is larger than the lens, so it needs no MSAA.
     pub scope: WorldPipelines,
     pub lens_mask: RenderPipeline,
     pub lens_glass: RenderPipeline,
     pub lens_rising: RenderPipeline,
-    /// For a dual scope and a single one that are fully up: the middle, and then the rim.
+    /// A fully raised scope has one pipeline for the middle of its lens, and one for the rim.
     pub lens_dual: [RenderPipeline; 2],
     pub lens_single: [RenderPipeline; 2],
     pub goggles_mask: RenderPipeline,
@@ -71,7 +72,8 @@ pub struct RenderPipelines {
     pub tonemap: RenderPipeline,
     pub tonemap_intensified: RenderPipeline,
     pub fxaa: RenderPipeline,
-    /// Round a single scope's gun, and then beyond it.
+    /// With a single scope, the first filters the area around the gun and the second copies the
+    /// rest.
     pub fxaa_rings: [RenderPipeline; 2],
     pub rescale: RenderPipeline,
     pub hallucination: RenderPipeline,

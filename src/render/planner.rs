@@ -1,4 +1,4 @@
-//! All of a frame's work that needs no GPU: which passes run, and what each of them draws.
+//! The CPU half of a frame: which passes run, and what each of them draws.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -18,10 +18,10 @@ use super::{DebugView, Frame};
 use crate::profile::milliseconds;
 use crate::settings::GraphicsSettings;
 
-/// It keeps its lists from frame to frame, so that a steady one allocates nothing.
+/// The planner reuses its lists, so that a steady frame allocates nothing.
 pub struct FramePlanner {
     pub(super) meshes: Arc<MeshRegistry>,
-    /// What was asked for, as far as the adapter has it.
+    /// The player's settings, with fallbacks for what the adapter lacks.
     pub(super) graphics: GraphicsSettings,
     pub(super) debug_view: DebugView,
     pub(super) cascades: CascadedShadowMaps,
@@ -29,7 +29,7 @@ pub struct FramePlanner {
     pub(super) culler: OcclusionCuller,
     pub(super) batcher: DrawBatcher,
     pub(super) views: Vec<(ViewUniformSlot, ViewUniform)>,
-    /// For each step: what it draws, and the milliseconds that finding that took.
+    /// Each pass's draws, and the milliseconds that culling them took.
     pub(super) draw_lists: Vec<(DrawList, f32)>,
 }
 
@@ -48,7 +48,7 @@ impl FramePlanner {
         }
     }
 
-    /// The plan must be carried out, because the next frame counts on this one's shadow maps.
+    /// The plan must be executed, because the next frame reuses this one's shadow maps.
     pub fn plan(&mut self, frame: &Frame, screen: TextureFormat) -> Result<FramePlan<PassJob>> {
         if !frame.is_blank {
             self.cascades.update(frame, self.graphics.shadows, &self.meshes);
@@ -57,7 +57,7 @@ impl FramePlanner {
         Ok(graph.plan(output)?)
     }
 
-    /// Culls for each step.
+    /// Culls and batches the draws of each pass.
     pub fn prepare(&mut self, plan: &FramePlan<PassJob>, frame: &Frame) {
         self.batcher.clear();
         self.views.clear();

@@ -1,4 +1,4 @@
-//! The renderer's front door. It owns the GPU's resources, and plans, records and submits frames.
+//! The top of the renderer, which owns the GPU's resources and plans, records and submits frames.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -32,17 +32,17 @@ pub struct Renderer {
     pub(super) screen_format: TextureFormat,
     supports_msaa: bool,
     is_software: bool,
-    /// Worth its time unless the frames are only pictures.
+    /// Warm-up frames are worth their time unless the renderer only takes screenshots.
     pub warmup_enabled: bool,
     is_warmed_up: bool,
-    /// Cleared when the GPU has finished `warm_up`.
+    /// This is cleared when the GPU has finished `warm_up`.
     is_warming: Arc<AtomicBool>,
     shaders: AssetFolder,
     layouts: BindGroupLayouts,
     pipelines: RenderPipelines,
-    /// Since the renderer was opened. It must stand still in play.
+    /// The number of pipelines built so far. It must not grow during play.
     pub pipelines_built: u32,
-    /// The screen's, and then one for each of a split screen's players, who each have a sheet too.
+    /// The first is the screen's. In a split screen, each player has one more, and a texture.
     viewports: Vec<Viewport>,
     viewport_textures: Vec<ViewportTexture>,
     gpu_meshes: GpuMeshes,
@@ -52,7 +52,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// With no `surface` it draws only to a `OffscreenTarget`.
+    /// Without a `window_format`, the renderer can draw only to an `OffscreenTarget`.
     pub fn new(
         gpu: Gpu,
         window_format: Option<TextureFormat>,
@@ -102,7 +102,7 @@ impl Renderer {
         &self.viewports[0].planner.graphics
     }
 
-    /// Replaces the scenery. Frames may then use only its meshes.
+    /// Replaces the static scene. Later frames may use only its meshes.
     pub fn load_scene(&mut self, scene: &StaticScene) -> Result<()> {
         let (meshes, geometry) = MeshRegistry::new(scene);
         self.gpu_meshes = GpuMeshes::new(&self.gpu, &self.layouts, &geometry, &scene.materials)?;
@@ -118,7 +118,7 @@ impl Renderer {
         planner
     }
 
-    /// The next frame makes its textures afresh.
+    /// Makes the next frame recreate its render targets.
     fn invalidate_targets(&mut self) {
         self.viewports.truncate(1);
         self.viewports[0].target_size = None;
@@ -153,12 +153,12 @@ impl Renderer {
         Ok(())
     }
 
-    /// The largest picture that the device can draw, if `size` is beyond it.
+    /// Clamps `size` to what the device can draw.
     pub fn clamp_size(&self, size: Size) -> Size {
         size.map(|side| side.clamp(1, self.gpu.device.limits().max_texture_dimension_2d))
     }
 
-    /// For a frame that was built but will not be drawn.
+    /// Applies the UI texture changes of a frame that will not be drawn.
     pub(super) fn skip_frame(&mut self, frame: &mut Frame) {
         self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures);
     }
@@ -207,7 +207,7 @@ impl Renderer {
         self.draw_warmup_frames(index, frame, screen)
     }
 
-    /// Gives each of the frame's pictures what it needs at its size.
+    /// Recreates the viewports if the frame's size or split has changed.
     fn resize_viewports(&mut self, frame: &Frame) {
         let sizes = frame.viewports.iter().map(|viewport| Some(viewport.size));
         if !self.viewports[1..].iter().map(|viewport| viewport.target_size).eq(sizes) {
@@ -233,7 +233,8 @@ impl Renderer {
         }
     }
 
-    /// Lets the driver finish most pipelines while the caller is making the world. It replaces the scenery.
+    /// Lets the driver compile most pipelines while the caller builds the world. It replaces the
+    /// scene.
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
         let (scene, frame) = warmup::placeholder_scene(self.clamp_size(size));
         self.load_scene(&scene)?;
@@ -251,7 +252,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// A frame drawn now would have to wait for `warm_up`.
+    /// Returns whether a frame drawn now would have to wait for `warm_up`.
     pub fn is_warming(&self) -> bool {
         self.gpu.device.poll(wgpu::PollType::Poll).is_ok()
             && self.is_warming.load(Ordering::Relaxed)
@@ -278,7 +279,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// Each plan comes with the number of its pane.
+    /// Records one command buffer. Each plan comes with the index of its viewport.
     fn record(
         &mut self,
         plans: &[(usize, FramePlan<PassJob>, &Frame)],
@@ -361,7 +362,7 @@ impl Renderer {
         self.gpu.wait()
     }
 
-    /// The next frame that the GPU has finished. It never waits.
+    /// Returns the timings of the next frame that the GPU has finished. It never waits.
     pub fn take_sample(&mut self) -> Option<FrameSample> {
         self.gpu.device.poll(wgpu::PollType::Poll).ok()?;
         self.timer.pop_finished(&self.gpu)

@@ -1,4 +1,4 @@
-//! Every shader variant through naga's writers for DirectX 12 and Metal, which no driver here runs.
+//! Tests that naga translates every shader variant for DirectX 12 and Metal, without their drivers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ use super::{DebugView, open_first_working, shaders};
 use crate::base::AssetFolder;
 use crate::settings::{AmbientOcclusionMode, GraphicsSettings, QualityTier, ShadowQuality};
 
-/// Each combination of the options that set a shader's constants, and each debug view on each tier.
+/// Returns each combination of the options that set a shader's constants.
 fn variants() -> Vec<PipelineOptions> {
     let mut variants = Vec::new();
     for &shadows in ShadowQuality::VARIANTS {
@@ -31,7 +31,7 @@ fn variants() -> Vec<PipelineOptions> {
     variants
 }
 
-/// As wgpu does it for one stage of a pipeline.
+/// Translates one stage of a pipeline, as wgpu does.
 fn translate(
     (module, info): &(Module, ModuleInfo),
     (stage, entry): (ShaderStage, &str),

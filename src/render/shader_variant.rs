@@ -1,6 +1,7 @@
-//! Which of `world.wgsl`'s forms draws a painted mesh. Each instance gets the cheapest that leaves
-//! out nothing which could show on it, so they give the same picture. Only round a scope
-//! is anything given up.
+//! Selects the variant of `world.wgsl` that draws a vertex-coloured mesh.
+//!
+//! Each instance gets the cheapest variant that has every feature which could show on it, so the
+//! image is the same. Quality is given up only around a scope.
 
 use strum::{EnumCount, VariantArray};
 
@@ -12,36 +13,37 @@ use crate::settings::{AmbientOcclusionMode, GraphicsSettings};
 
 /// The ground's patches have faded where a pixel spans this many metres. `world.wgsl` has it too.
 const PATCHES_END: f32 = 0.07;
-/// In metres. `ssao.wgsl` has faded it out by then.
+/// `ssao.wgsl` has faded the effect out by this many metres.
 pub const SSAO_RANGE: f32 = 45.0;
 
-/// In the order that they are drawn, which is roughly from near to far.
+/// The variants are in draw order, which is roughly from near to far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount, VariantArray)]
 pub enum ShaderVariant {
-    /// Sun shadows and ambient occlusion.
+    /// Has per-pixel sun shadows and SSAO.
     Shadowed,
-    /// Also the ground's patches.
+    /// Adds the ground's patches to `Shadowed`.
     Ground,
-    /// Those two with harder shadows, for round a raised scope.
+    /// The peripheral variants have hard shadows, for the view around a raised scope.
     Peripheral,
     GroundPeripheral,
-    /// The first two, with a scope's own cascade.
+    /// The focused variants also sample a scope's focus cascade.
     Focused,
     GroundFocused,
-    /// Also every material, heat, and the view's first light.
+    /// Has all shading models, thermal views, and the view's first punctual light.
     OneLight,
-    /// Also any other lights.
+    /// Adds the other punctual lights to `OneLight`.
     ManyLights,
-    /// Lit at its corners alone.
+    /// Has per-vertex sun and sky light only.
     VertexLit,
-    /// The same, with shadows, lamps and every material there: for a raised scope, whose faces are a texel or two across.
+    /// Has everything per vertex, including shadows. It is for the viewmodel of a raised scope,
+    /// whose faces are a shadow texel or two across.
     VertexLitFull,
-    /// `Plain`, with every material and heat.
+    /// Adds all shading models and thermal views to `VertexLit`.
     VertexLitSpecial,
 }
 
 impl ShaderVariant {
-    /// For what the player is not looking at.
+    /// Returns the cheaper variant for a view that the player is not looking at.
     pub fn peripheral(self) -> Self {
         match self {
             Self::Shadowed | Self::Focused => Self::Peripheral,
@@ -57,7 +59,7 @@ impl ShaderVariant {
     }
 }
 
-/// What decides it for one view.
+/// Selects shader variants for the instances of one view.
 pub struct ShaderVariantSelector<'a> {
     view: &'a RenderView,
     cascades: &'a CascadedShadowMaps,
@@ -87,13 +89,13 @@ impl<'a> ShaderVariantSelector<'a> {
         }
     }
 
-    /// The gun has no ambient occlusion, and is always in the nearest cascade.
+    /// The gun has no SSAO, and is always in the nearest cascade.
     #[must_use]
     pub fn for_viewmodel(self) -> Self {
         Self { ssao_range: 0.0, has_focus: false, ..self }
     }
 
-    /// `depth` is its least, and `lights` are those that reach it.
+    /// `depth` is the cluster's nearest view depth, and `light_mask` has the lights that reach it.
     pub fn select(
         &self,
         cluster: &MeshCluster,

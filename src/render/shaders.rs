@@ -1,4 +1,4 @@
-//! WGSL with one addition: `#import name` brings in `shaders/lib/name.wgsl`, once.
+//! Loads WGSL with one extension: `#import name` includes `shaders/lib/name.wgsl`, once.
 
 use anyhow::{Context, Error, Result, anyhow};
 use wgpu::naga;
@@ -10,12 +10,12 @@ use crate::base::AssetFolder;
 struct ShaderSource {
     text: String,
     files: Vec<String>,
-    /// For each line: the index of its file, and its number there.
+    /// Each line's file, as an index into `files`, and its line number there.
     origins: Vec<(usize, usize)>,
 }
 
 pub struct ParsedShader {
-    /// With its imports.
+    /// The source with its imports expanded.
     pub source: String,
     pub module: naga::Module,
 }

@@ -1,5 +1,5 @@
-//! Simpler copies of a mesh, each with how far it strays from the original. One is drawn only where
-//! that is under a pixel, so nothing pops, and all tiers agree.
+//! Generates LODs with meshopt, each with a known geometric error. One is drawn only where its
+//! error is under a pixel, so nothing pops and all tiers agree.
 
 use std::collections::HashMap;
 
@@ -11,35 +11,36 @@ use super::{MeshGeometry, MeshVertex, ShadingModel};
 use crate::base::Aabb;
 
 const MIN_TRIANGLES: usize = 12;
-/// The errors that are tried, as shares of the mesh's radius.
+/// The errors that are tried, as fractions of the mesh's radius.
 const TARGET_ERRORS: [f32; 7] = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16];
-/// A copy is worth its memory and its draws with at most this share of the last one's triangles.
+/// A LOD is worth its memory and its draws with at most this fraction of the last one's triangles.
 const MAX_TRIANGLE_RATIO: f32 = 0.75;
-/// A copy must keep this share of the surface of each colour. Each stone of a wall is small, but the
-/// wall is cover, and the lettering on a sign is thin, but it can be read.
+/// A LOD must keep this fraction of each surface's area. Each stone of a wall is small, but the
+/// wall is cover. The lettering on a sign is thin, but it can be read.
 const MIN_AREA_RATIO: f32 = 0.7;
-/// Unless what it loses is at most this many times its error squared, which is a few pixels.
+/// A LOD may always lose this many times its error squared, which is a few pixels.
 const NEGLIGIBLE_AREA: f32 = 24.0;
 
 pub struct SimplifiedMesh {
-    /// In the mesh's own units.
+    /// The error is in the mesh's own units.
     pub error: f32,
     pub geometry: MeshGeometry,
 }
 
-/// The vertices that differ only in their normal and shade, as one.
+/// A mesh in which vertices that differ only in normal and shade are merged, so that their edges
+/// can collapse.
 struct WeldedMesh<'a> {
     source: &'a MeshGeometry,
     positions: Vec<Vec3>,
-    /// For each place, the source's vertices there.
+    /// The source vertices that were merged into each position.
     wedges: Vec<Vec<u32>>,
-    /// For each place, its index in `stuffs`.
+    /// Each position's index into `surfaces`.
     surface_indices: Vec<usize>,
-    /// One vertex of each colour and finish.
+    /// One sample vertex for each distinct colour, shading model and gloss.
     surfaces: Vec<MeshVertex>,
 }
 
-/// From the finest to the coarsest.
+/// Returns LODs from the finest to the coarsest.
 pub fn generate_lods(source: &MeshGeometry) -> Vec<SimplifiedMesh> {
     // Ground meets the terrain at so low an angle that the least error moves their edge a long way.
     let is_ground = ShadingModelSet::of(source.vertices.iter()).contains(ShadingModel::Ground);
@@ -83,7 +84,7 @@ pub fn generate_lods(source: &MeshGeometry) -> Vec<SimplifiedMesh> {
 }
 
 impl<'a> WeldedMesh<'a> {
-    /// Also returns the source's triangles, over the places.
+    /// Also returns the source's triangles as indices into `positions`.
     fn new(source: &'a MeshGeometry) -> (Self, Vec<u32>) {
         let mut welded = Self {
             source,
@@ -122,13 +123,13 @@ impl<'a> WeldedMesh<'a> {
         self.surfaces.len() - 1
     }
 
-    /// Twice as long as the triangle's area.
+    /// The normal's length is twice the triangle's area.
     fn normal(&self, triangle: &[u32]) -> Vec3 {
         let [a, b, c] = [0, 1, 2].map(|corner| self.positions[triangle[corner] as usize]);
         (b - a).cross(c - a)
     }
 
-    /// For each stuff.
+    /// Returns the total area of each surface.
     fn surface_areas(&self, indices: &[u32]) -> Vec<f32> {
         let mut areas = vec![0.0; self.surfaces.len()];
         for triangle in indices.chunks(3) {
@@ -138,8 +139,9 @@ impl<'a> WeldedMesh<'a> {
         areas
     }
 
-    /// A corner on a smooth surface keeps its vertex. One on an edge takes the normal and the colour
-    /// of whichever of the source's faces at the triangle's corners is most like the triangle.
+    /// Rebuilds full vertices. One on a smooth surface stays as it was. One on a hard edge takes
+    /// the normal and the colour of the adjoining source face that is best aligned with the new
+    /// triangle.
     fn unweld(&self, indices: &[u32]) -> MeshGeometry {
         let mut geometry = MeshGeometry::default();
         let mut emitted = HashMap::new();

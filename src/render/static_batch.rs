@@ -1,5 +1,5 @@
-//! Things that stand still, but come and go. They are culled a group at a time, and a group that
-//! has not changed costs the shadow maps nothing.
+//! Instances that do not move, but can come and go. They are culled a batch at a time, and a batch
+//! that has not changed costs the shadow maps nothing.
 
 use std::sync::OnceLock;
 
@@ -9,7 +9,7 @@ use super::MeshInstance;
 use super::cull::{BoundedInstance, BoundingVolume};
 use super::mesh_registry::MeshRegistry;
 
-/// Scenery that is not drawn, known by where it stands.
+/// The props of the static scene that are not drawn, identified by their positions.
 #[derive(Default)]
 pub struct HiddenProps(Vec<[u32; 3]>);
 
@@ -25,10 +25,11 @@ impl HiddenProps {
     }
 }
 
-/// A group that lies close together. To change it, make another.
+/// An immutable group of instances that lie close together. To change it, make another.
 pub struct StaticBatch {
     instances: Vec<MeshInstance>,
-    /// What it stands in for, whose shadow goes when it comes.
+    /// The props that this batch replaces. They count toward its bounds, so that their shadows are
+    /// erased.
     replaced: Vec<MeshInstance>,
     cull_data: OnceLock<(BoundingVolume, Vec<BoundedInstance>)>,
 }
@@ -38,7 +39,7 @@ impl StaticBatch {
         Self::replacing(Vec::new(), instances)
     }
 
-    /// The frame's `absent` must have the scenery that is `replaced`.
+    /// The frame's `hidden_props` must hold the props that are `replaced`.
     pub fn replacing(replaced: Vec<MeshInstance>, instances: Vec<MeshInstance>) -> Option<Self> {
         (!instances.is_empty()).then(|| Self { instances, replaced, cull_data: OnceLock::new() })
     }

@@ -12,9 +12,9 @@ pub struct WindowSurface {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    /// The swap chain must be made again before the next frame.
+    /// The swap chain must be recreated before the next frame.
     is_stale: bool,
-    /// Called only when a frame is about to be presented.
+    /// This is called only when a frame is about to be presented.
     pub before_present: Option<Box<dyn Fn() + Send>>,
 }
 
@@ -60,7 +60,7 @@ impl WindowSurface {
         config.desired_maximum_frame_latency = frames_in_flight;
     }
 
-    /// Draws and shows `frame`, unless the window has nowhere to put it just now.
+    /// Draws and presents `frame`, or skips it if the swap chain has no texture for it.
     pub fn present(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
         let acquired =
             frame.spans.time(CpuSpan::Acquire, || self.acquire(&renderer.gpu, frame.size));

@@ -4,9 +4,9 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::Size;
 
-/// Its alpha is 1 where night vision is still to be applied, and 0 in a lens that has its own.
+/// Alpha is 1 where night vision is still to be applied, and 0 in a lens that has its own.
 pub const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-/// Reversed: 1 is nearest, and 0 is infinitely far.
+/// Depth is reversed: 1 is nearest, and 0 is infinitely far.
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 pub fn create_target(
@@ -28,7 +28,6 @@ pub fn create_target(
     })
 }
 
-/// All of `texture`.
 pub fn create_view(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
 }

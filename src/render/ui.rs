@@ -17,13 +17,13 @@ use super::graph::{InputTexture, PassRecorder};
 use super::texture::{create_target, create_view};
 use super::{Frame, Gpu};
 
-/// egui's pictures are in gamma space, and are filtered there.
+/// egui's textures are in gamma space, and are filtered there.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct UiVertex {
-    /// In clip space.
+    /// The position is in clip space.
     position: Vec2,
     uv: Vec2,
     color: [u8; 4],
@@ -39,7 +39,7 @@ impl UiVertex {
 
 struct UiDrawCall {
     texture: TextureId,
-    /// The scissor rectangle's corner and size, in pixels.
+    /// The scissor rectangle is in pixels.
     scissor_origin: UVec2,
     scissor_size: UVec2,
     indices: Range<u32>,
@@ -67,7 +67,7 @@ impl UiRenderer {
         }
     }
 
-    /// Must see every frame's changes, even of frames that are never drawn.
+    /// This must be called for every frame, even one that is never drawn.
     pub fn update_textures(
         &mut self,
         gpu: &Gpu,
@@ -92,7 +92,7 @@ impl UiRenderer {
     ) {
         let ImageData::Color(image) = &delta.image;
         let [width, height] = image.resolution().map(|side| side as u32);
-        // A delta with no place is a whole new picture.
+        // A delta with no position replaces the whole texture.
         if delta.pos.is_none() {
             let label = format!("interface {id:?}");
             let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;

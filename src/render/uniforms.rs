@@ -1,4 +1,4 @@
-//! The one uniform block. `shaders/lib/view.wgsl` declares the same fields, and says what they mean.
+//! The view uniform. `shaders/lib/view.wgsl` declares the same fields, and says what they mean.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
@@ -14,7 +14,8 @@ const NEAR_PLANE: f32 = 0.02;
 const CAMERA_CLEARANCE: f32 = 0.19;
 /// The gun takes its shadow from this many metres toward the sun, clear of its holder's own body.
 const VIEWMODEL_SHADOW_LEAD: f32 = 1.4;
-/// Fog is worked out at a face's corners, so a long face underfoot would be fogged by its far end.
+/// Fog starts this many metres away. It is evaluated per vertex, so a long face underfoot would
+/// otherwise be fogged by its far end.
 const FOG_START: f32 = 30.0;
 
 #[repr(C)]
@@ -50,7 +51,7 @@ pub struct ViewUniform {
     lights: [[Vec4; 3]; MAX_LIGHTS],
 }
 
-/// From the eye to clip space.
+/// Returns the matrix from eye-relative world space to clip space.
 pub fn projection(view: &RenderView, [width, height]: Size) -> Mat4 {
     let aspect = width as f32 / height as f32;
     let fov = 2.0 * view.tan_half_fov.atan();
@@ -61,7 +62,7 @@ pub fn projection(view: &RenderView, [width, height]: Size) -> Mat4 {
 }
 
 impl ViewUniform {
-    /// `view`, drawn into a target of `size`.
+    /// Describes `view` as it is drawn into a target of `size`.
     pub fn new(
         frame: &Frame,
         view: &RenderView,
@@ -99,7 +100,7 @@ impl ViewUniform {
         }
     }
 
-    /// Its instances are placed relative to the eye.
+    /// The viewmodel's instances are already relative to the eye.
     #[must_use]
     pub fn for_viewmodel(mut self, view: &RenderView, cascades: &CascadedShadowMaps) -> Self {
         let lead = view.lighting.key_direction * VIEWMODEL_SHADOW_LEAD;
@@ -107,28 +108,28 @@ impl ViewUniform {
         Self { anchor_and_pixel: Vec4::W * self.anchor_and_pixel.w, ..self }
     }
 
-    /// For a shadow map, whose casters stand as they did at `seconds`.
+    /// The wind bends a shadow map's casters as it did at `seconds`.
     #[must_use]
     pub fn for_shadow_map(self, clip_from_eye: Mat4, seconds: f32) -> Self {
         Self { clip_from_eye, eye_and_seconds: self.eye_and_seconds.with_w(seconds), ..self }
     }
 
-    /// The lens fills a dual scope's own target.
+    /// Makes the lens fill the target, as it does in a dual scope's own texture.
     pub fn fill_with_lens(&mut self) {
         self.scope.z = self.size.y / 2.0;
     }
 
-    /// In radians, at the centre.
+    /// Returns the angle that the centre pixel spans, in radians.
     pub fn pixel_angle(&self) -> f32 {
         self.anchor_and_pixel.w
     }
 
-    /// In the target's pixels.
+    /// Returns the lens's radius in the target's pixels.
     pub fn lens_radius(&self) -> f32 {
         self.scope.z
     }
 
-    /// Says that the pass's `input_texture` is the view's ambient occlusion.
+    /// Tells the shaders that `input_texture` holds this view's SSAO.
     pub fn enable_ssao(&mut self) {
         self.shadows_ssao_and_brightness.z = 1.0;
     }
@@ -158,7 +159,7 @@ impl ViewUniform {
         self.moon_direction = lighting.moon_direction.extend(0.0);
     }
 
-    /// `scale` is the target's pixels for each of the screen's.
+    /// `scale` is the target's height over the screen's.
     fn set_optics(&mut self, frame: &Frame, view: &RenderView, scale: f32) {
         let HallucinationEffect { color, warp } = frame.hallucination.unwrap_or_default();
         self.horizon_and_false_color.w = color;

@@ -1,4 +1,4 @@
-//! The one vertex format, and how the wind moves a vertex.
+//! The vertex format of all meshes, and how the wind moves a vertex.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
@@ -9,15 +9,15 @@ use crate::base::Srgb;
 const MAX_SWAY: f32 = 0.5;
 const WIND: Vec3 = Vec3::new(0.9, 0.0, 0.44);
 
-/// Where the wind moves a vertex at `position`, which is `height` up its mesh, for each metre of its
-/// sway. `geometry.wgsl` must do exactly the same.
+/// Returns the wind's offset, per metre of sway, for a vertex at `position` that is `height` up its
+/// mesh. `geometry.wgsl` must do exactly the same.
 pub(super) fn wind_offset(position: Vec3, height: f32, seconds: f32) -> Vec3 {
     let turns = seconds * 0.27 - position.dot(WIND) * 0.056 + height * 0.064;
     let phase = (turns - turns.floor()) * 2.0 - 1.0;
     WIND * (4.0 * phase * (phase.abs() - 1.0))
 }
 
-/// How a face takes light. `shading.wgsl` has the same numbers.
+/// How a face responds to light. The discriminants must match `shading.wgsl`.
 #[derive(Clone, Copy, Debug)]
 pub enum ShadingModel {
     Matte = 0,
@@ -28,7 +28,7 @@ pub enum ShadingModel {
     Cloud = 5,
 }
 
-/// A bit for each.
+/// A bit set of shading models.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ShadingModelSet(u8);
 
@@ -46,11 +46,12 @@ impl ShadingModelSet {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct MeshVertex {
     position: [f32; 3],
-    /// Then the sway.
+    /// XYZ is the normal, and W is the sway.
     normal: [i8; 4],
-    /// The square root of the light, which is cheaper to undo than gamma, and then the exposure to the sky.
+    /// RGB is the square root of the linear colour, which is cheaper to undo than gamma. A is the
+    /// exposure to the sky.
     color: [u8; 4],
-    /// The material, the gloss and the alpha.
+    /// The bytes are the shading model, the gloss and the alpha.
     surface: [u8; 4],
 }
 
@@ -77,7 +78,7 @@ impl MeshVertex {
         attributes: &wgpu::vertex_attr_array![9 => Float32x4],
     };
 
-    /// The look of a face, to be given its corners with `at`.
+    /// Makes a template for a face's vertices, which `at` then positions.
     pub fn new(normal: Vec3, Srgb(color): Srgb, shading_model: ShadingModel, gloss: f32) -> Self {
         let [red, green, blue] =
             color.map(|channel| to_unorm8((f32::from(channel) / 255.0).powf(GAMMA / 2.0)));
@@ -89,7 +90,8 @@ impl MeshVertex {
         }
     }
 
-    /// `exposure` is the share of the sky's light that reaches it, and `sway` is in metres.
+    /// `exposure` is the fraction of the sky's light that reaches the vertex, and `sway` is in
+    /// metres.
     #[must_use]
     pub fn at(mut self, position: Vec3, exposure: f32, sway: f32) -> Self {
         self.position = position.into();
@@ -108,26 +110,25 @@ impl MeshVertex {
         Vec3::from([0, 1, 2].map(|axis| f32::from(self.normal[axis])))
     }
 
-    /// Whether it is of the same stuff, allowing for mottling.
+    /// Returns whether both have the same shading model and gloss, and nearly the same colour.
     pub(super) fn has_same_surface(&self, other: &Self) -> bool {
         let is_near = |(a, b): (&u8, &u8)| a.abs_diff(*b) <= a.max(b) / 4 + 4;
         self.surface[..2] == other.surface[..2]
             && self.color[..3].iter().zip(&other.color).all(is_near)
     }
 
-    /// With the normal and the colour of `other`.
     pub(super) fn with_normal_and_color_of(mut self, other: &Self) -> Self {
         self.normal[..3].copy_from_slice(&other.normal[..3]);
         self.color[..3].copy_from_slice(&other.color[..3]);
         self
     }
 
-    /// Its position, and then its sway in metres.
+    /// XYZ is the position, and W is the sway in metres.
     pub(super) fn position_and_sway(&self) -> Vec4 {
         Vec3::from(self.position).extend(f32::from(self.normal[3]) / 127.0 * MAX_SWAY)
     }
 
-    /// Points round which the wind moves it, whichever way its mesh is turned.
+    /// Returns points that bound the vertex as it sways, whichever way its mesh is turned.
     pub(super) fn sway_extremes(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
         let position = Vec3::from(self.position);
         let sway = self.position_and_sway().w;

@@ -1,5 +1,5 @@
-//! All that one picture keeps from frame to frame. The screen has one of these, and so has each
-//! player of a split screen, whose picture is drawn to a texture by the very same passes.
+//! The state that one rendered image keeps from frame to frame. The screen has a viewport, and so
+//! has each player of a split screen, whose image the same passes draw to a texture.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -17,7 +17,7 @@ pub(super) struct Viewport {
     pub views: Vec<ViewBinding>,
     pub instances: DynamicBuffer,
     pub sprites: DynamicBuffer,
-    /// The picture's size when the executor's textures were made, unless an option has changed since.
+    /// The size at which the executor's textures were made, or `None` if they are out of date.
     pub target_size: Option<Size>,
 }
 
@@ -35,7 +35,7 @@ impl Viewport {
         }
     }
 
-    /// Returns whether it had to start afresh.
+    /// Returns whether the render targets had to be dropped.
     pub fn resize(&mut self, size: Size) -> bool {
         let is_new = self.target_size.replace(size) != Some(size);
         if is_new {
@@ -58,7 +58,8 @@ impl Viewport {
     }
 }
 
-/// The name of a pass for the player with `number`, such as `world/player2`. There are few, and each is made once.
+/// Returns a pass's name for the player with `number`, such as `world/player2`. There are few such
+/// names, so each is made once and leaked.
 pub(super) fn player_pass_name(name: &'static str, number: usize) -> &'static str {
     static NAMES: Mutex<BTreeMap<(&str, usize), &str>> = Mutex::new(BTreeMap::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);

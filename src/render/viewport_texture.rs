@@ -5,7 +5,7 @@ use super::bindings::BindGroupLayouts;
 use super::graph::InputTexture;
 use super::texture::{create_target, create_view};
 
-/// What a player's picture is drawn to, and read from to put it on the screen.
+/// A player's passes draw into this, and the `split` pass copies it to the screen.
 pub struct ViewportTexture {
     pub(super) view: wgpu::TextureView,
     pub(super) input_group: wgpu::BindGroup,

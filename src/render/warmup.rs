@@ -1,8 +1,8 @@
-//! Frames that are drawn unseen before play.
+//! Warm-up frames, which are drawn before play and never shown.
 //!
-//! A driver finishes a pipeline only when it is first drawn with, and finds memory for a texture
-//! only when it is first drawn into. These frames do both for all that aiming, goggles, a shot,
-//! berries or nightfall can bring, so that none of those ever stalls a real one.
+//! A driver finishes compiling a pipeline only when it is first drawn with, and allocates a texture
+//! only when it is first drawn into. These frames do both for all that aiming, goggles, a shot, a
+//! hallucination or nightfall can need, so that none of those stalls a real frame.
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -31,11 +31,11 @@ const SPRITE: EffectSprite = EffectSprite {
     heat: 0.0,
 };
 
-/// Enough to rehearse most pipelines with, before there is a world.
+/// Returns a scene that is enough to warm up most pipelines before there is a world.
 pub fn placeholder_scene(size: Size) -> (StaticScene, Frame) {
     let mut scene = StaticScene::default();
     let id = scene.add_material(Material::default());
-    // Only a mod's models need the other styles.
+    // Only a mod's models need the other materials.
     for material in
         [MeshMaterial::VertexColored, MeshMaterial::Water(id), MeshMaterial::Blended(id)]
     {
@@ -55,7 +55,7 @@ pub fn placeholder_scene(size: Size) -> (StaticScene, Frame) {
     (scene, Frame { size, view, ..Frame::default() })
 }
 
-/// A server may force the overlay scope on anybody.
+/// The overlay scope is always included, because a server may force it on anybody.
 pub fn frames(real_frame: &Frame, mode: ScopeMode) -> impl Iterator<Item = Frame> {
     let aims = [None, Some((mode, 0.5)), Some((mode, 1.0)), Some((ScopeMode::Overlay, 1.0))];
     aims.into_iter().flat_map(|aim| {
@@ -71,7 +71,7 @@ pub fn scope_rendering(mode: ScopeMode, view: RenderView) -> ScopeRendering {
     }
 }
 
-/// `aim` comes with how far the scope is up.
+/// `aim` holds the scope's mode and how far it is raised.
 fn frame(
     real_frame: &Frame,
     aim: Option<(ScopeMode, f32)>,
@@ -83,7 +83,7 @@ fn frame(
     view.lighting.shows_heat = false;
     let scope = aim.map(|(mode, strength)| {
         let rendering = scope_rendering(mode, view);
-        // Large enough that a lens's middle takes its own pipeline.
+        // The radius is large enough that the middle of the lens uses its own pipeline.
         ScopeEffect { rendering, radius: f32::from(u16::MAX), strength, eye_box: Vec2::ZERO }
     });
     let mut frame = Frame {

@@ -1,11 +1,11 @@
-//! Where the sun's shadow maps lie, and how much of each must be drawn again.
+//! Cached cascaded shadow maps: where each cascade lies, and how much of it must be redrawn.
 //!
-//! Each cascade is a cube about the eye, aligned with the light, with a margin. It keeps its map
-//! until the eye leaves that margin or the light turns, and meanwhile redraws only the tiles where a
-//! body has moved. Only the nearest shows the wind, and so is drawn whole in every frame.
+//! Each cascade is a light-aligned cube around the eye, with a margin. It keeps its map until the
+//! eye leaves that margin or the light turns, and meanwhile redraws only the tiles where a caster
+//! has moved. Only the nearest cascade shows the wind, so it is redrawn whole in every frame.
 //!
-//! A cube only ever moves by whole texels, so a point keeps its texel and shadow edges hold still.
-//! As the sun moves, each grid turns about its own centre, and so does not sweep across the ground.
+//! A cube moves only by whole texels, so shadow edges do not shimmer. As the sun moves, each texel
+//! grid turns about its own centre, and so does not sweep across the ground.
 
 mod tiles;
 
@@ -19,30 +19,30 @@ use super::{Frame, MeshInstance, RenderView, StaticBatch};
 use crate::base::Aabb;
 use crate::settings::ShadowQuality;
 
-/// Those about the eye.
+/// The most cascades around the eye.
 pub const MAX_CASCADES: usize = 4;
-/// The index of the one more that covers a scope's focus.
+/// The index of the extra cascade that covers a scope's focus.
 pub const FOCUS_CASCADE: usize = MAX_CASCADES;
-/// How far what a cascade follows may stray from its centre, as a share of its reach.
+/// A cascade's target may drift from its centre by this fraction of its range.
 const MARGIN: f32 = 0.08;
-/// The same for the focus, which sways.
+/// The focus sways, so its cascade has a wider margin.
 const FOCUS_MARGIN: f32 = 0.25;
-/// More again, for the filter.
+/// This further fraction of the range leaves room for the PCF filter.
 const BORDER: f32 = 0.015;
-/// The focus cascade's reach is a power of two between these, so that it seldom changes.
+/// The focus cascade's range is a power of two between these, so that it seldom changes.
 const FOCUS_RANGE_LIMITS: [f32; 2] = [16.0, 128.0];
-/// Things this far toward the light from the centre still cast.
+/// Casters up to this many metres toward the light from a cascade's centre are drawn.
 const MAX_CASTER_DISTANCE: f32 = 500.0;
-/// The metres along the light that every map's depth spans. `shadows.wgsl` has the same number.
+/// Every map's depth spans this many metres. `shadows.wgsl` has the same number.
 const DEPTH_SPAN: f32 = 4096.0;
 /// The middle of that span follows the eye in steps of this many metres.
 const DEPTH_STEP: f32 = 512.0;
-/// Radians. The maps follow the light in steps of this, which move a roof's shadow by 3 mm.
+/// The maps follow the light in steps of this many radians, which move a roof's shadow by 3 mm.
 const LIGHT_STEP: f32 = 6e-4;
-/// Radians. A light that turns further at once has been set, and the grids start afresh.
+/// A light that turns by more radians than this at once has been set, and the grids start afresh.
 const LIGHT_JUMP: f32 = 0.02;
 
-/// What of a map no longer holds.
+/// The part of a shadow map that must be redrawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "a box would allocate each frame")]
 pub enum ShadowDirtyRegion {
@@ -54,9 +54,10 @@ pub enum ShadowDirtyRegion {
 pub struct ShadowCascade {
     center: Vec3,
     half_size: f32,
-    /// It is used this far from what it follows, along each of the light's axes.
+    /// The cascade is sampled up to this far from its target, along each of the light's axes.
     range: f32,
-    /// When it was last drawn whole. Casters keep the shapes that they had then.
+    /// The view and the time when the map was last drawn whole. Casters keep the LODs and the sway
+    /// that they had then.
     pub view: RenderView,
     pub seconds: f32,
     pub dirty: ShadowDirtyRegion,
@@ -65,26 +66,26 @@ pub struct ShadowCascade {
 #[derive(Default)]
 pub struct CascadedShadowMaps {
     toward_light: Vec3,
-    /// X and Y run along the maps' texture coordinates, and Z points at the light.
+    /// In light space, X and Y run along the maps' UV axes, and Z points at the light.
     pub light_from_world: Mat3,
-    /// The Z at which a map holds a depth of a half.
+    /// The light-space Z at which a map's depth is 0.5.
     depth_center: f32,
     pub cascades: [Option<ShadowCascade>; MAX_CASCADES + 1],
     pub resolution: u32,
     eye: Vec3,
-    /// The bodies that the maps show.
+    /// The dynamic casters as the maps show them.
     casters: Vec<MeshInstance>,
-    /// In the order of their addresses.
+    /// The batches that the maps show, sorted by address.
     static_batches: Vec<Arc<StaticBatch>>,
 }
 
 impl CascadedShadowMaps {
-    /// The next frame draws every map whole.
+    /// Makes the next frame redraw every map whole.
     pub fn invalidate(&mut self) {
         self.cascades = Default::default();
     }
 
-    /// Once for each frame that is drawn.
+    /// This must be called once for each frame that is drawn.
     pub fn update(&mut self, frame: &Frame, shadows: ShadowQuality, meshes: &MeshRegistry) {
         self.eye = frame.view.position;
         let has_turned = self.update_light(frame.view.lighting.key_direction, shadows.map_size());
@@ -124,7 +125,8 @@ impl CascadedShadowMaps {
         has_turned
     }
 
-    /// Keeps a cascade where it is if it still holds all within `reach` of `followed`.
+    /// Keeps a cascade if it still holds everything within `range` of `target`, or else recentres
+    /// it.
     fn fit_cascade(
         &mut self,
         index: usize,
@@ -153,7 +155,7 @@ impl CascadedShadowMaps {
             Some(ShadowCascade { center, half_size, range, view, seconds, dirty });
     }
 
-    /// Marks where each body that has changed was, and where it is.
+    /// Marks the old and the new bounds of each dynamic caster that has changed.
     fn mark_moved_casters(&mut self, frame: &Frame, meshes: &MeshRegistry) {
         let instances = frame.dynamic_instances.iter().chain(&frame.shadow_casters);
         let casters = instances.filter(|instance| meshes.mesh(instance.mesh).casts_shadow);
@@ -177,7 +179,7 @@ impl CascadedShadowMaps {
         self.casters = known;
     }
 
-    /// Marks those that have come and those that have gone.
+    /// Marks the bounds of the batches that have been added or removed.
     fn mark_changed_batches(&mut self, frame: &Frame, meshes: &MeshRegistry) {
         let contains = |sorted: &[Arc<StaticBatch>], batch: &Arc<StaticBatch>| {
             sorted.binary_search_by_key(&Arc::as_ptr(batch), Arc::as_ptr).is_ok()
@@ -207,7 +209,7 @@ impl CascadedShadowMaps {
         }
     }
 
-    /// Whether a caster within `bounds` must be drawn into `cascade`.
+    /// Returns whether a caster within `bounds` must be drawn into `cascade`.
     pub fn is_dirty(&self, cascade: &ShadowCascade, bounds: Aabb) -> bool {
         match &cascade.dirty {
             ShadowDirtyRegion::All => true,
@@ -221,28 +223,28 @@ impl CascadedShadowMaps {
         self.cascades[..MAX_CASCADES].iter().flatten()
     }
 
-    /// Whether any about the eye reaches into `bounds`.
+    /// Returns whether any cascade around the eye overlaps `bounds`.
     pub fn covers(&self, bounds: Aabb) -> bool {
         self.view_cascades()
             .last()
             .is_some_and(|last| self.light_space_distance(self.eye, bounds) < last.range)
     }
 
-    /// Whether the focus cascade may be the best for some of `bounds`.
+    /// Returns whether the focus cascade may be the best for some of `bounds`.
     pub fn focus_covers(&self, bounds: Aabb) -> bool {
         self.cascades[FOCUS_CASCADE]
             .is_some_and(|focus| self.light_space_distance(focus.center, bounds) < focus.half_size)
     }
 
-    /// The most that `bounds` lies from `point` along any of the light's axes.
+    /// Returns the largest gap between `point` and `bounds` along any of the light's axes.
     fn light_space_distance(&self, point: Vec3, bounds: Aabb) -> f32 {
         let axes = self.light_from_world;
         ((axes * (bounds.center() - point)).abs() - axes.abs() * bounds.half_extents())
             .max_element()
     }
 
-    /// For the shaders, from `eye`. Each has the texture coordinates of the eye, those of a metre,
-    /// and the reach.
+    /// Returns each cascade's mapping for the shaders. XY is the UV of `eye`, Z is the UV units per
+    /// metre, and W is the range.
     pub fn uv_mappings(&self, eye: Vec3) -> [Vec4; MAX_CASCADES + 1] {
         self.cascades.map(|cascade| {
             cascade.map_or(Vec4::ZERO, |cascade| {
@@ -253,7 +255,7 @@ impl CascadedShadowMaps {
         })
     }
 
-    /// The focus cascade's centre from `eye` along the light's axes, and then its half size.
+    /// XYZ is the focus cascade's centre in light space, relative to `eye`. W is its half size.
     pub fn focus_cube(&self, eye: Vec3) -> Vec4 {
         let cube = |focus: ShadowCascade| {
             (self.light_from_world * (focus.center - eye)).extend(focus.half_size)
@@ -261,17 +263,18 @@ impl CascadedShadowMaps {
         self.cascades[FOCUS_CASCADE].map_or(Vec4::ZERO, cube)
     }
 
-    /// In metres.
+    /// Returns the side of one texel, in metres.
     pub fn texel_size(&self, cascade: &ShadowCascade) -> f32 {
         2.0 * cascade.half_size / self.resolution as f32
     }
 
-    /// What a map holds at `point`.
+    /// Returns the shadow-map depth of `point`.
     pub fn depth_of(&self, point: Vec3) -> f32 {
         0.5 + (self.toward_light.dot(point) - self.depth_center) / DEPTH_SPAN
     }
 
-    /// From the eye of the cascade's own view: one to draw with, and a shorter one to cull with.
+    /// Returns a projection to draw with, and a shallower one to cull with. Both are relative to
+    /// the eye of the cascade's own view.
     pub fn projections(&self, cascade: &ShadowCascade) -> [Mat4; 2] {
         let half = cascade.half_size;
         let eye = cascade.view.position;
@@ -290,7 +293,7 @@ impl CascadedShadowMaps {
 }
 
 impl ShadowCascade {
-    /// The least and the greatest texture coordinates of `bounds`.
+    /// Returns the minimum and the maximum UV of `bounds`.
     fn uv_bounds(&self, axes: Mat3, bounds: Aabb) -> [Vec2; 2] {
         let center = axes * (bounds.center() - self.center);
         let extent = axes.abs() * bounds.half_extents();

@@ -1,10 +1,10 @@
-//! A bit for each square of a shadow map.
+//! A mask with one bit for each tile of a shadow map.
 
 use std::ops::Range;
 
 use glam::Vec2;
 
-/// Along each side. `clear_tiles.wgsl` has the same number.
+/// This must match `clear_tiles.wgsl`.
 const TILES_PER_SIDE: u32 = u64::BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct ShadowTileMask([u64; TILES_PER_SIDE as usize]);
 impl ShadowTileMask {
     pub const NONE: Self = Self([0; TILES_PER_SIDE as usize]);
 
-    /// The rows, and the bits of each, that a box touches. It is in texture coordinates.
+    /// Returns the rows that a UV rectangle touches, and its bits in each of them.
     fn touched([min, max]: [Vec2; 2]) -> (Range<usize>, u64) {
         let first = |edge: f32| ((edge * TILES_PER_SIDE as f32) as u32).min(TILES_PER_SIDE);
         let last = |edge: f32| ((edge * TILES_PER_SIDE as f32 + 1.0) as u32).min(TILES_PER_SIDE);
@@ -33,7 +33,8 @@ impl ShadowTileMask {
         rows.any(|row| self.0[row] & bits != 0)
     }
 
-    /// Each run of marked tiles within a row. They are numbered along the rows from the top left.
+    /// Returns each run of marked tiles within a row. Tiles are numbered row by row from the top
+    /// left.
     pub fn runs(&self) -> impl Iterator<Item = Range<u32>> {
         (0..).zip(self.0).flat_map(|(row, mut bits): (u32, u64)| {
             std::iter::from_fn(move || {

@@ -5,8 +5,8 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use crate::base::Aabb;
 use crate::render::MeshInstance;
 
-/// A box, cut down to an upright cylinder about its centre. A turned tree's box alone would be
-/// twice as wide as the tree.
+/// The intersection of an AABB and an upright cylinder about its centre. A rotated tree's AABB
+/// alone would be twice as wide as the tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BoundingVolume {
     pub bounds: Aabb,
@@ -39,7 +39,7 @@ impl BoundingVolume {
         Self { bounds: Aabb { min: center - extent, max: center + extent }, radius }
     }
 
-    /// How far it reaches from its centre along a level `direction`.
+    /// Returns the volume's half extent along a horizontal `direction`.
     pub fn extent_along(self, direction: Vec3) -> f32 {
         self.radius.min(self.bounds.half_extents().dot(direction.abs()))
     }

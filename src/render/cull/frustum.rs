@@ -6,21 +6,21 @@ use super::BoundedInstance;
 use crate::base::{Aabb, Rng};
 use crate::render::{LodRange, RenderView};
 
-/// How far a mesh may stray from its true shape, in pixels or texels of its target.
+/// The largest error of a LOD, in pixels or texels of its target.
 const MAX_LOD_ERROR: f32 = 0.5;
 
-/// The unluckiest tuft of grass loses this share of a scope's zoom, as a power.
+/// At worst, a tuft of grass gets a scope's zoom to the power of one minus this.
 const GRASS_THINNING: f32 = 0.7;
 
-/// What one pass looks at.
+/// The frustum of one pass, with the parameters of its LOD selection.
 pub struct Frustum {
     eye: Vec3,
-    /// The sides, and then the ends. Each matrix has a plane in each row, which faces inward and is
-    /// relative to the eye.
+    /// The first matrix holds the side planes, and the second the near and far planes. Each row is
+    /// a plane that faces inward and is relative to the eye.
     planes: [Mat4; 2],
     magnification: f32,
     focus: Option<Vec3>,
-    /// The player's setting.
+    /// The player's detail setting, which scales the range of decoration.
     pub detail: f32,
     /// A LOD may have this many metres of error, plus `tolerance_per_metre` times its distance.
     tolerance: f32,
@@ -28,7 +28,7 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    /// `clip_from_eye` decides what is seen, and `view` how much detail it gets.
+    /// `clip_from_eye` gives the planes, and `view` the LOD parameters.
     pub fn new(view: &RenderView, clip_from_eye: Mat4, detail: f32) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
         let planes = [Mat4::from_cols(w + x, w - x, w + y, w - y), Mat4::from_cols(z, w - z, z, z)];
@@ -44,13 +44,13 @@ impl Frustum {
         }
     }
 
-    /// For a view in which a pixel spans this many radians.
+    /// Allows LOD error for a perspective view in which a pixel spans this many radians.
     #[must_use]
     pub fn with_pixel_angle(self, radians: f32) -> Self {
         Self { tolerance: 0.0, tolerance_per_metre: radians * MAX_LOD_ERROR, ..self }
     }
 
-    /// For a shadow map.
+    /// Allows LOD error for a shadow map in which a texel spans this many metres.
     #[must_use]
     pub fn with_texel_size(self, metres: f32) -> Self {
         Self { tolerance: metres * MAX_LOD_ERROR, tolerance_per_metre: 0.0, ..self }
@@ -85,8 +85,8 @@ impl Frustum {
         self.magnification.powf(1.0 - GRASS_THINNING * random)
     }
 
-    /// How far away `bounds` seems. What is near the focus gets the detail that it would have if the
-    /// eye were there.
+    /// Returns the distance to `bounds` divided by the zoom, or its distance to the focus if that
+    /// is less.
     pub(super) fn apparent_distance(&self, bounds: Aabb) -> f32 {
         self.zoomed_distance(self.magnification, bounds)
     }

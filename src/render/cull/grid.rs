@@ -1,4 +1,4 @@
-//! The props that never move, by where they stand.
+//! A two-level spatial grid of the props that never move.
 
 use std::ops::Range;
 
@@ -8,13 +8,13 @@ use super::{BoundedInstance, BoundingVolume, Frustum};
 use crate::render::LodRange;
 
 const CELL_SIZE: f32 = 32.0;
-/// Cells are gathered into square blocks of this many a side, which a view mostly drops whole.
+/// A block has this many cells along each side. A view rejects most blocks whole.
 const BLOCK_CELLS: i32 = 4;
 
 /// A cell of props, or a block of cells.
 pub struct CullGridNode {
     pub volume: BoundingVolume,
-    /// Nothing in it is drawn from further than this.
+    /// Nothing in the node is drawn from further than this.
     range: LodRange,
     pub children: Range<usize>,
 }
@@ -26,8 +26,8 @@ pub struct CullGrid {
     pub props: Vec<BoundedInstance>,
 }
 
-/// Props with the same key share a cell, and cells with the same first three fields a block. Grass
-/// gets cells of its own, which distance then drops whole, and so does what would swell a cell.
+/// Cells with the same key share a block. Props of each range get their own nodes, so that distance
+/// rejects grass whole. So do large props, which would swell a cell's bounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct CullBlockKey {
     /// The bits of the draw distance, which sort as the distance does.
@@ -44,7 +44,7 @@ struct CullCellKey {
 }
 
 impl CullGrid {
-    /// Each prop comes with the reach of its last level.
+    /// Each prop comes with the range of its last LOD.
     pub fn new(props: impl Iterator<Item = (BoundedInstance, LodRange)>) -> Self {
         let mut keyed: Vec<(CullCellKey, BoundedInstance, LodRange)> =
             props.map(|(prop, range)| (cell_key(&prop, range), prop, range)).collect();
@@ -60,7 +60,7 @@ impl CullGrid {
         }
     }
 
-    /// The props of every cell that may be in view, and whose hull `is_wanted`.
+    /// Returns the props of every cell that may be visible, and whose volume `is_wanted`.
     pub fn candidates<'a>(
         &'a self,
         frustum: &'a Frustum,
@@ -95,7 +95,7 @@ fn cell_key(prop: &BoundedInstance, range: LodRange) -> CullCellKey {
     CullCellKey { block, position }
 }
 
-/// A node for each run of children with the same key.
+/// Makes a node for each run of children with the same key.
 fn group_into_nodes<K: PartialEq>(
     children: impl Iterator<Item = (K, BoundingVolume, LodRange)>,
 ) -> Vec<(K, CullGridNode)> {

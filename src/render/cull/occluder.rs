@@ -1,5 +1,5 @@
-//! The triangles with which a mesh hides things. They are its own largest, moved by the same wind,
-//! so they never hide more than it does.
+//! The triangles with which a mesh occludes others. They are its own largest, and sway in the same
+//! wind, so they never hide more than the mesh does.
 
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
@@ -9,15 +9,15 @@ const MAX_OCCLUDERS_PER_CLUSTER: usize = 384;
 
 #[derive(Clone, Copy)]
 pub struct OccluderTriangle {
-    /// Each with its sway.
+    /// XYZ is a vertex's position, and W is its sway.
     pub vertices: [Vec4; 3],
     pub normal: Vec3,
-    /// In square metres.
+    /// The area is in square metres.
     pub area: f32,
 }
 
 impl OccluderTriangle {
-    /// The largest first.
+    /// Returns the largest of `triangles`, in decreasing order of area.
     pub fn largest_of(vertices: &[MeshVertex], triangles: &[[u32; 3]]) -> Vec<Self> {
         let occluder = |triangle: &[u32; 3]| {
             let corners = triangle.map(|index| vertices[index as usize].position_and_sway());

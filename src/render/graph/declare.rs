@@ -15,7 +15,7 @@ pub struct TextureDesc {
     pub format: TextureFormat,
     pub samples: u32,
     pub layers: u32,
-    /// It shares its memory with no other, so a pass can carry on from the frame before.
+    /// The texture is never aliased, so a pass can build on what the previous frame left in it.
     pub is_persistent: bool,
 }
 
@@ -24,7 +24,7 @@ impl TextureDesc {
         Self { size, format, samples: 1, layers: 1, is_persistent: false }
     }
 
-    /// The same shape, shrunk to `height` pixels if it is taller.
+    /// Keeps the aspect ratio, and shrinks the texture to `height` pixels if it is taller.
     #[must_use]
     pub fn with_max_height(self, height: u32) -> Self {
         let height = height.min(self.size[1]);
@@ -36,7 +36,7 @@ impl TextureDesc {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureHandle {
     pub(super) texture: usize,
-    /// The writes so far.
+    /// The number of writes so far.
     pub(super) version: u32,
 }
 
@@ -48,7 +48,7 @@ impl TextureHandle {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PassAttachment {
-    /// As it was before the pass.
+    /// The texture's version before the pass.
     pub handle: TextureHandle,
     pub layer: u32,
 }
@@ -59,11 +59,11 @@ pub(super) struct DeclaredPass<Job> {
     pub reads: PassVec<TextureHandle>,
     pub color: Option<PassAttachment>,
     pub depth: Option<PassAttachment>,
-    /// Where the samples of `color` are averaged to.
+    /// The MSAA resolve target of `color`.
     pub resolve: Option<PassAttachment>,
-    /// It draws over what the frame before left in a kept texture.
+    /// The pass draws over what the previous frame left in a persistent texture.
     pub resumes: bool,
-    /// Some of `color` shows through what it draws, or is left alone.
+    /// The pass blends with `color`, or leaves some of it untouched.
     pub leaves_gaps: bool,
 }
 
@@ -79,7 +79,7 @@ impl<Job> DeclaredPass<Job> {
 }
 
 pub struct FrameGraph<Job> {
-    /// The first is the screen.
+    /// The first texture is the screen.
     pub(super) textures: FrameVec<(&'static str, TextureDesc)>,
     pub(super) passes: FrameVec<DeclaredPass<Job>>,
 }
@@ -87,14 +87,14 @@ pub struct FrameGraph<Job> {
 pub(super) const SCREEN: usize = 0;
 
 impl<Job> FrameGraph<Job> {
-    /// An empty graph, and the handle of the screen that it is to draw.
+    /// Returns an empty graph, and the handle of the screen.
     pub fn new(screen: TextureDesc) -> (Self, TextureHandle) {
         let mut graph = Self { textures: FrameVec::new(), passes: FrameVec::new() };
         let screen = graph.texture("screen", screen);
         (graph, screen)
     }
 
-    /// A texture that lives within the frame.
+    /// Declares a texture. It is transient unless `desc` says otherwise.
     pub fn texture(&mut self, name: &'static str, desc: TextureDesc) -> TextureHandle {
         self.textures.push((name, desc));
         TextureHandle { texture: self.textures.len() - 1, version: 0 }
@@ -118,7 +118,8 @@ impl<Job> FrameGraph<Job> {
         RenderPassBuilder { graph: self, pass }
     }
 
-    /// What the pass called `name` draws into, and which layer of it, unless that is the screen.
+    /// Returns the texture and the layer that the pass called `name` writes, unless that is the
+    /// screen.
     pub fn output_of(&self, name: &str) -> Option<(TextureHandle, u32)> {
         let target = self.passes.iter().find(|pass| pass.name == name)?.writes().next()?;
         (target.handle.texture != SCREEN).then_some((target.handle.next_version(), target.layer))
@@ -131,7 +132,8 @@ impl<Job> FrameGraph<Job> {
         }
     }
 
-    /// `color` with one sample a pixel, so that it can be read. The pass that wrote it resolves it.
+    /// Returns a single-sampled version of `color`, which a pass can read. If `color` has MSAA, the
+    /// pass that wrote it resolves it.
     pub fn resolved(&mut self, color: TextureHandle) -> TextureHandle {
         let desc = self.desc(color);
         if desc.samples <= 1 {
@@ -165,13 +167,14 @@ impl<Job> RenderPassBuilder<'_, Job> {
         self
     }
 
-    /// Whether it starts from what the frame before left, and not from a cleared texture.
+    /// Sets whether the pass loads what the previous frame left, and does not clear.
     pub fn resuming(mut self, resumes: bool) -> Self {
         self.pass.resumes = resumes;
         self
     }
 
-    /// Whether it needs `color` cleared. Otherwise it must cover every pixel, and blend with none.
+    /// Sets whether `color` must be cleared. If not, the pass must cover every pixel and blend with
+    /// none.
     pub fn leaving_gaps(mut self, leaves_gaps: bool) -> Self {
         self.pass.leaves_gaps = leaves_gaps;
         self

@@ -23,7 +23,7 @@ pub struct InputTexture<'a> {
 /// An open pass, which counts what is drawn in it.
 pub struct PassRecorder {
     pub pass: wgpu::RenderPass<'static>,
-    /// What the next draws are counted as.
+    /// The profiler counts the next draws' triangles under this category.
     pub kind: GeometryCategory,
     size: Size,
     draws: u32,
@@ -53,7 +53,8 @@ impl PassRecorder {
         self.draw(3, 0..1);
     }
 
-    /// Covers some of the shader's rings about the lens. `lib/rings.wgsl` has the same number.
+    /// Draws some of the shader's rings around the lens. The side count must match
+    /// `lib/rings.wgsl`.
     pub fn draw_rings(&mut self, pipeline: &wgpu::RenderPipeline, rings: Range<u32>) {
         const RING_VERTICES: u32 = 6 * 48;
         self.kind = GeometryCategory::Screen;
@@ -61,7 +62,8 @@ impl PassRecorder {
         self.draw(RING_VERTICES, rings);
     }
 
-    /// The next draws stay within a centred square, whose side is this share of the target's height.
+    /// Limits the next draws to a centred square, whose side is this fraction of the target's
+    /// height.
     pub fn set_centered_scissor(&mut self, fraction: f32) {
         let [width, height] = self.size;
         let [x, y] =
@@ -69,7 +71,7 @@ impl PassRecorder {
         self.pass.set_scissor_rect(x, y, width - 2 * x, height - 2 * y);
     }
 
-    /// The next draws' depths are squeezed into these.
+    /// Maps the next draws' depths into this range.
     pub fn set_depth_range(&mut self, depths: Range<f32>) {
         let [width, height] = self.size.map(|side| side as f32);
         self.pass.set_viewport(0.0, 0.0, width, height, depths.start, depths.end);
@@ -91,13 +93,13 @@ impl PassRecorder {
     }
 }
 
-/// Where one frame is recorded.
+/// The GPU objects that one frame is recorded with.
 pub struct GraphExecutionContext<'a> {
     pub device: &'a wgpu::Device,
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub screen: &'a wgpu::TextureView,
     pub queries: Option<&'a FrameQueries>,
-    /// It gains the plan's passes, after those of any pane before.
+    /// The plan's passes are appended to this, after those of any earlier viewport.
     pub sample: &'a mut FrameSample,
     /// A GPU's clear is free and spares it a read, but a software adapter's writes every pixel.
     pub clears_are_free: bool,
@@ -106,14 +108,14 @@ pub struct GraphExecutionContext<'a> {
 #[derive(Default)]
 pub struct GraphExecutor {
     pool: TexturePool,
-    /// By the pool's indices of the textures that they bind.
+    /// Cached bind groups, keyed by the pool indices of their textures.
     input_groups: HashMap<PassVec<usize>, wgpu::BindGroup>,
     /// The last frame's textures, each with its index in the pool.
     assignments: Vec<(&'static str, usize)>,
 }
 
 impl GraphExecutor {
-    /// Opens each step's pass with its reads in bind group 1, and lets `record` fill it.
+    /// Begins each pass with its reads in bind group 1, and lets `record` fill it.
     pub fn run<Job>(
         &mut self,
         plan: &FramePlan<Job>,

@@ -8,7 +8,7 @@ use super::declare::{
 };
 use crate::render::Size;
 
-/// Each pass reads and writes several handles.
+/// This is larger than a `FrameVec`, because each pass uses several handles.
 type NeededTextures = smallvec::SmallVec<[TextureHandle; 128]>;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,9 +48,9 @@ pub enum TextureLocation {
 pub struct PlannedAttachment {
     pub location: TextureLocation,
     pub layer: u32,
-    /// Otherwise it starts cleared.
+    /// An attachment that does not load is cleared.
     pub loads: bool,
-    /// Otherwise it is discarded when the pass ends.
+    /// An attachment that does not store is discarded when the pass ends.
     pub stores: bool,
 }
 
@@ -59,7 +59,7 @@ pub struct PlannedPass<Job> {
     pub job: Job,
     pub size: Size,
     pub reads: PassVec<TextureLocation>,
-    /// It covers every pixel of `color`, so clearing that is only a hint to the driver.
+    /// The pass covers every pixel of `color`, so a clear is only a hint to the driver.
     pub covers_target: bool,
     pub color: Option<PlannedAttachment>,
     pub depth: Option<PlannedAttachment>,
@@ -68,7 +68,7 @@ pub struct PlannedPass<Job> {
 
 pub struct FramePlan<Job> {
     pub passes: FrameVec<PlannedPass<Job>>,
-    /// The real textures that the frame needs, besides the screen.
+    /// The physical textures that the frame needs, besides the screen.
     pub slots: FrameVec<TextureDesc>,
     /// Each declared texture that is used, with its slot.
     pub assignments: FrameVec<(&'static str, usize)>,
@@ -173,7 +173,8 @@ impl<Job: Copy> FrameGraph<Job> {
         None
     }
 
-    /// The passes that lead to `output`, in order, and the handles whose contents they need.
+    /// Returns the passes that `output` depends on, in order, and the handles whose contents they
+    /// need.
     fn cull_passes(&self, output: TextureHandle) -> (FrameVec<&DeclaredPass<Job>>, NeededTextures) {
         let mut passes = FrameVec::new();
         let mut needed = NeededTextures::from_elem(output, 1);
@@ -187,7 +188,7 @@ impl<Job: Copy> FrameGraph<Job> {
         (passes, needed)
     }
 
-    /// Gives each texture a slot, reusing one of its kind whose last user has run.
+    /// Gives each texture a slot. It reuses one with the same description whose last user has run.
     fn alias_textures(
         &self,
         passes: &[&DeclaredPass<Job>],

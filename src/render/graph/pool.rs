@@ -1,4 +1,4 @@
-//! The real textures behind a plan's slots, kept from frame to frame.
+//! The physical textures behind a plan's slots, which are kept from frame to frame.
 
 use super::declare::FrameVec;
 use super::{FramePlan, TextureDesc};
@@ -8,19 +8,19 @@ pub struct PooledTexture {
     pub desc: TextureDesc,
     /// The names of the textures that shared it in the frame that made it.
     pub label: String,
-    /// For reading.
     pub sampled_view: wgpu::TextureView,
-    /// For drawing into.
+    /// Each layer has a view to draw into.
     pub layer_views: Vec<wgpu::TextureView>,
 }
 
-/// It only grows, so that raising a scope a second time allocates nothing. The renderer replaces
-/// it when the screen's size or a graphics option changes.
+/// The pool only grows, so that raising a scope a second time allocates nothing. The renderer
+/// replaces it when the screen's size or a graphics option changes.
 #[derive(Default)]
 pub struct TexturePool(pub Vec<PooledTexture>);
 
 impl TexturePool {
-    /// The index of a different texture for each slot. The same slots always get the same textures.
+    /// Returns the index of a different texture for each slot. The same slots always get the same
+    /// textures.
     pub fn assign<Job>(&mut self, device: &wgpu::Device, plan: &FramePlan<Job>) -> FrameVec<usize> {
         let mut assigned = FrameVec::new();
         for (slot, desc) in plan.slots.iter().enumerate() {
@@ -38,7 +38,7 @@ impl TexturePool {
         assigned
     }
 
-    /// `tenants` are the last frame's textures, each with its index here.
+    /// `assignments` holds the last frame's textures, each with its index in the pool.
     pub fn memory(&self, assignments: &[(&'static str, usize)]) -> GpuMemoryUsage {
         let allocation = |(index, pooled): (usize, &PooledTexture)| RenderTargetAllocation {
             names: assignments

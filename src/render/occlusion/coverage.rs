@@ -1,4 +1,4 @@
-//! One bit for each pixel of a view, set where something solid has been drawn.
+//! A buffer with one bit for each pixel of a view, which is set where an occluder has been drawn.
 //!
 //! It samples the same pixel centres as the GPU, so a gap that would show keeps what is behind it.
 
@@ -10,7 +10,7 @@ use crate::render::Size;
 
 const WORD_BITS: u32 = u64::BITS;
 
-/// Whole pixels, from `min` up to but not including `max`.
+/// A rectangle of whole pixels, from `min` up to but not including `max`.
 #[derive(Clone, Copy, Debug)]
 pub struct PixelRect {
     pub min: [u32; 2],
@@ -23,17 +23,20 @@ pub enum CircleSide {
     Outside,
 }
 
-/// A convex shape of up to four sides, ready to fill. Each side is `x = start + slope * y`.
+/// A convex polygon of up to four edges, set up for scanline filling. Each edge is `x = start +
+/// slope * y`.
 #[derive(Clone, Copy)]
 pub struct RasterPolygon {
-    /// The starts and then the slopes. A lane that no side uses never binds.
+    /// Each side holds its edges' starts and then their slopes, one edge to a SIMD lane. An unused
+    /// lane never limits a span.
     left: [Vec4; 2],
     right: [Vec4; 2],
     y_range: [f32; 2],
 }
 
 impl RasterPolygon {
-    /// In pixels, and anticlockwise on the screen. The other way round it fills nothing.
+    /// `vertices` are in pixels, and anticlockwise on the screen. A clockwise polygon fills
+    /// nothing.
     pub fn new(vertices: &[Vec2]) -> Self {
         let unbound = |x: f32| [Vec4::splat(x), Vec4::ZERO];
         let mut polygon = Self {
@@ -43,7 +46,8 @@ impl RasterPolygon {
         };
         let mut from = vertices.last().copied().unwrap_or_default();
         for (lane, &to) in vertices.iter().enumerate() {
-            // Always from the top down, so that two faces agree to the bit on a side that they share.
+            // Edges always run from the top down, so that two faces agree to the bit on an edge
+            // that they share.
             let (side, top, bottom) = if from.y < to.y {
                 (&mut polygon.left, from, to)
             } else {
@@ -68,12 +72,13 @@ pub struct CoverageBuffer {
     words: Vec<u64>,
 }
 
-/// The first pixel whose centre is past `edge`, up to `limit`.
+/// Returns the first pixel whose centre is past `edge`, up to `limit`.
 fn first_pixel_after(edge: f32, limit: u32) -> u32 {
     (edge + 0.5).clamp(0.0, limit as f32) as i32 as u32
 }
 
-/// The first and the last word that hold the bits `from..to`, which is not empty, and those bits in each.
+/// Returns the first and the last word of the bits `from..to`, each with its mask. The range must
+/// not be empty.
 fn end_words(from: u32, to: u32) -> [(usize, u64); 2] {
     let first = from / WORD_BITS;
     let last = (to - 1) / WORD_BITS;
@@ -95,7 +100,7 @@ impl CoverageBuffer {
         PixelRect { min: [0; 2], max: self.size }
     }
 
-    /// Every pixel that any of the box from `min` to `max` touches.
+    /// Returns every pixel that the box from `min` to `max` touches.
     pub fn touched_rect(&self, min: Vec2, max: Vec2) -> PixelRect {
         let pixels = |edge: Vec2| [0, 1].map(|axis| first_pixel_after(edge[axis], self.size[axis]));
         PixelRect { min: pixels(min - 0.5), max: pixels(max + 0.5) }
@@ -128,7 +133,7 @@ impl CoverageBuffer {
         }
     }
 
-    /// Either a circle of `radius` pixels about the centre, or all but that.
+    /// Fills the inside or the outside of a centred circle of `radius` pixels.
     pub fn fill_circle(&mut self, radius: f32, side: CircleSide) {
         let [width, height] = self.size.map(|side| side as f32);
         for y in 0..self.size[1] {

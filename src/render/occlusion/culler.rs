@@ -9,18 +9,19 @@ use crate::render::cull::{BoundedInstance, BoundingVolume, CullGridNode, Frustum
 use crate::render::mesh_registry::{MeshRegistry, VisibleCluster};
 use crate::render::{Frame, RenderView, Size};
 
-/// A view with more rows is covered at a whole fraction of its size.
+/// A taller view gets a coverage buffer that is a whole fraction of its size.
 const MAX_ROWS: u32 = 2160;
-/// Metres. A hull that comes nearer may be anywhere on the screen.
+/// A volume that comes nearer than this many metres may be anywhere on the screen.
 const MIN_PROJECTED_DEPTH: f32 = 0.02;
 
-/// How much CPU time is worth spending on what is hidden. The picture is the same either way.
+/// How much CPU time occlusion culling may take. The image is the same either way.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum OcclusionBudget {
-    /// A GPU draws a triangle faster than it can be filled here, so only walls and slopes close by pay.
+    /// A GPU draws a triangle faster than the CPU rasterises it, so only nearby walls and slopes
+    /// pay.
     #[default]
     Light,
-    /// For a software adapter.
+    /// On a software adapter, almost every culled triangle saves time.
     Thorough,
 }
 
@@ -29,7 +30,7 @@ impl OcclusionBudget {
         if is_software { Self::Thorough } else { Self::Light }
     }
 
-    /// A triangle hides too little to be worth filling below this area over its depth squared.
+    /// A triangle is not worth rasterising if its area over its depth squared is below this.
     fn min_occluder_size(self) -> f32 {
         match self {
             Self::Light => 5e-3,
@@ -37,7 +38,8 @@ impl OcclusionBudget {
         }
     }
 
-    /// Rows of triangles to fill in one view. The nearest come first, and hide the most.
+    /// Returns how many scanlines one view may fill. The nearest occluders come first, and hide the
+    /// most.
     fn max_rows(self) -> u32 {
         match self {
             Self::Light => 30_000,
@@ -57,26 +59,27 @@ enum CullCandidate {
 #[derive(Default)]
 pub struct OcclusionCuller {
     pub budget: OcclusionBudget,
-    /// What is left of its budget.
+    /// The scanlines that are left in this view's budget.
     rows_left: u32,
     coverage: CoverageBuffer,
     candidates: DepthBucketQueue<(CullCandidate, PixelRect)>,
     occluders: DepthBucketQueue<RasterPolygon>,
-    /// The slab that it has reached.
+    /// The depth bucket that the traversal has reached.
     bucket: usize,
     eye: Vec3,
-    /// From clip space to pixels times depth, with the depth in W.
+    /// This maps clip space to pixels times depth, with the depth in W.
     screen_from_clip: Mat4,
     screen_from_eye: Mat4,
-    /// Level, and across and along the view. A hull is tightest on the screen along these.
+    /// The horizontal axes across and along the view. A volume's box is tightest on the screen
+    /// along these.
     axes: [Vec3; 2],
-    /// The coverage's pixels for each of the target's.
+    /// The coverage buffer's size over the target's.
     scale: f32,
     magnification: f32,
 }
 
 impl OcclusionCuller {
-    /// Starts on `view`, in a target of `size`, with nothing covered.
+    /// Starts to cull `view` for a target of `size`, with nothing covered.
     pub fn begin(&mut self, view: &RenderView, clip_from_eye: Mat4, size: Size) {
         let divisor = size[1].div_ceil(MAX_ROWS);
         self.coverage.clear(size.map(|side| side.div_ceil(divisor)));
@@ -95,18 +98,19 @@ impl OcclusionCuller {
         self.magnification = view.magnification;
     }
 
-    /// Nothing shows on one `side` of a circle of `radius` pixels about the centre.
+    /// Covers one `side` of a centred circle of `radius` pixels.
     pub fn cover_circle(&mut self, radius: f32, side: CircleSide) {
         self.coverage.fill_circle(radius * self.scale, side);
     }
 
-    /// Nothing shows behind a triangle with these corners in clip space, however near it is.
+    /// Covers a clip-space triangle, which then hides everything, however near.
     pub fn cover_triangle(&mut self, vertices: [Vec4; 3]) {
         let (polygon, _) = clip_triangle(vertices.map(|vertex| self.screen_from_clip * vertex));
         self.coverage.fill(&polygon);
     }
 
-    /// Calls `visit` with each cluster that may show, and its least depth.
+    /// Calls `visit` with each cluster that may be visible and its nearest depth, roughly from near
+    /// to far.
     pub fn for_each_visible(
         &mut self,
         meshes: &MeshRegistry,
@@ -226,7 +230,8 @@ impl OcclusionCuller {
         }
     }
 
-    /// The centre of a box round `hull`, and its three half sides, on the screen.
+    /// Returns the centre and the three half axes of a box around `volume`, in homogeneous screen
+    /// space.
     fn screen_box(&self, volume: BoundingVolume) -> [Vec4; 4] {
         let [across, along] = self.axes.map(|axis| axis * volume.extent_along(axis));
         let center = volume.bounds.center() - self.eye;
@@ -240,12 +245,12 @@ impl OcclusionCuller {
         center.w - across.w.abs() - along.w.abs() - up.w.abs()
     }
 
-    /// The pixels that `hull` may touch, and its least depth.
+    /// Returns the pixels that `volume` may touch, and its nearest depth.
     fn project(&self, volume: BoundingVolume) -> (PixelRect, f32) {
         const ACROSS: Vec4 = Vec4::new(-1.0, 1.0, -1.0, 1.0);
         const ALONG: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
         let [center, across, along, up] = self.screen_box(volume);
-        // One coordinate of the four corners at the bottom, and of those at the top.
+        // Returns one coordinate of the box's four bottom corners, and of its four top corners.
         let corners = |axis: usize| {
             let middle = center[axis] + ACROSS * across[axis] + ALONG * along[axis];
             [middle - up[axis], middle + up[axis]]

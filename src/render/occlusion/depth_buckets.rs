@@ -1,6 +1,6 @@
-//! A queue that gives things back roughly from near to far, at a fixed cost for each.
+//! A bucket queue that yields items roughly from near to far, in constant time each.
 
-/// Slabs grow with depth, eight to each doubling from 1 m on. The last takes all that is left.
+/// Buckets are logarithmic, with eight to each doubling of depth from 1 m. The last takes the rest.
 pub const DEPTH_BUCKETS: usize = 96;
 const FRACTION_BITS: u32 = 3;
 
@@ -9,7 +9,7 @@ pub fn bucket_of(depth: f32) -> usize {
     ((bits >> (f32::MANTISSA_DIGITS - 1 - FRACTION_BITS)) as usize).min(DEPTH_BUCKETS - 1)
 }
 
-/// A linked list for each slab, all in one vector, so that a steady frame allocates nothing.
+/// Each bucket is a linked list. They share one vector, so that a steady frame allocates nothing.
 pub struct DepthBucketQueue<T> {
     heads: [Option<u32>; DEPTH_BUCKETS],
     links: Vec<(T, Option<u32>)>,

@@ -1,8 +1,9 @@
-//! Goes through a view from near to far, and skips what is hidden.
+//! Software occlusion culling, with a one-bit coverage buffer.
 //!
-//! Each thing that shows adds its large triangles to the `CoverageBuffer`, but only once the walk has
-//! passed their far ends. All that is covered is therefore nearer than what is being tested, and no
-//! depth has to be kept. Nothing comes from an earlier frame, so nothing appears late.
+//! A view is traversed from near to far. Each visible cluster rasterises its large triangles into
+//! the `CoverageBuffer`, but only once the traversal has passed their far ends. Everything covered
+//! is therefore nearer than what is being tested, and no depth has to be stored. Nothing comes from
+//! an earlier frame, so nothing appears late.
 
 mod coverage;
 mod culler;

@@ -6,16 +6,16 @@ use super::coverage::RasterPolygon;
 use crate::render::cull::OccluderTriangle;
 use crate::render::vertex::wind_offset;
 
-/// Metres. What is nearer is cut off, well clear of the view's own near plane.
+/// Occluders are clipped at this depth in metres, well clear of the view's own near plane.
 const CLIP_DEPTH: f32 = 0.05;
 
-/// Puts one instance's occluders on the screen.
+/// Projects the occluders of one instance.
 pub(super) struct OccluderProjector {
     world_from_mesh: Affine3A,
-    /// To pixels times depth, with the depth in W.
+    /// This maps to pixels times depth, with the depth in W.
     screen_from_mesh: Mat4,
     screen_from_eye: Mat4,
-    /// In the mesh's space.
+    /// The eye's position in mesh space.
     eye: Vec3,
     seconds: f32,
 }
@@ -28,7 +28,7 @@ impl OccluderProjector {
         Self { world_from_mesh, screen_from_mesh, screen_from_eye, eye, seconds }
     }
 
-    /// With its greatest depth, unless it faces away.
+    /// Returns the occluder's polygon and its furthest depth, or `None` if it faces away.
     pub fn project(&self, occluder: &OccluderTriangle) -> Option<(RasterPolygon, f32)> {
         let faces_eye = occluder.normal.dot(self.eye - occluder.vertices[0].xyz()) > 0.0;
         faces_eye
@@ -49,7 +49,7 @@ impl OccluderProjector {
     }
 }
 
-/// The part of a triangle that is in front of the eye, and its greatest depth.
+/// Returns the part of a triangle that is in front of the eye, and its furthest depth.
 pub(super) fn clip_triangle(vertices: [Vec4; 3]) -> (RasterPolygon, f32) {
     let mut kept = [Vec2::ZERO; 4];
     let mut count = 0;

@@ -34,7 +34,7 @@ fn square(at: Vec3, yaw: f32, size: f32) -> Affine3A {
     Affine3A::from_scale_rotation_translation(Vec3::splat(size), Quat::from_rotation_y(yaw), at)
 }
 
-/// The indices of the squares that a walk keeps, in its order.
+/// Returns the indices of the squares that the culler keeps, in its order.
 fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
     let mut scene = StaticScene::default();
     let mut geometry = MeshGeometry::default();
@@ -67,7 +67,7 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
     kept
 }
 
-/// How far along `ray`, from the origin, it strikes the front of a triangle, with a `margin` round that.
+/// Returns where `ray`, from the origin, hits the front of a triangle that is widened by `margin`.
 fn intersect(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
     let normal = (b - a).cross(c - a);
     let is_inside = [(a, b), (b, c), (c, a)]
@@ -77,7 +77,7 @@ fn intersect(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
         .then(|| normal.dot(a) / normal.dot(ray))
 }
 
-/// The squares that are the nearest at some pixel's centre, found by casting rays.
+/// Casts a ray through each pixel's centre, and returns the nearest square of each.
 fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
     let triangles = |square: &Affine3A| {
         let [a, b, c, d] = CORNERS.map(|corner| {

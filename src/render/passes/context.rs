@@ -66,7 +66,7 @@ pub struct PassPrepareContext<'a> {
     pub graphics: &'a GraphicsSettings,
     pub debug_view: DebugView,
     pub cascades: &'a CascadedShadowMaps,
-    /// Those of the view that is being gathered.
+    /// The lights of the view that is being gathered.
     pub lights: &'a mut VisibleLights,
     pub meshes: &'a MeshRegistry,
     pub culler: &'a mut OcclusionCuller,
@@ -75,7 +75,8 @@ pub struct PassPrepareContext<'a> {
 }
 
 impl PassPrepareContext<'_> {
-    /// For a pass that draws only depth: each solid prop, body and `extra` in `sight` that passes both tests.
+    /// Gathers the draws of a depth-only pass. It takes the frame's instances and the `extra` ones,
+    /// if they are inside `frustum` and pass both tests.
     pub(super) fn gather_depth(
         &mut self,
         frustum: &Frustum,
@@ -124,7 +125,8 @@ impl PassPrepareContext<'_> {
         self.batcher.finish_list(&[])
     }
 
-    /// For a rehearsal: a draw in each of `shadings` for each style that `is_wanted`.
+    /// Gathers a warm-up frame's draws: one in each of `variants` for each material that
+    /// `is_wanted`.
     pub(super) fn warmup_draws(
         &mut self,
         is_wanted: fn(MeshMaterial) -> bool,

@@ -1,11 +1,11 @@
-//! Shows what one pass drew, in place of the picture. Every other pass still runs and is timed.
+//! Shows one pass's output in place of the final image. Every other pass still runs and is timed.
 
 use super::job::InspectedFormat;
 use super::{PassJob, PassRecordContext};
 use crate::render::graph::{FrameGraph, PassRecorder, TextureHandle};
 use crate::render::texture::{DEPTH_FORMAT, HDR_FORMAT};
 
-/// A pass that does not run, or that draws straight to the screen, leaves the picture as it is.
+/// Adds nothing if the inspected pass does not run, or draws straight to the screen.
 pub fn add(graph: &mut FrameGraph<PassJob>, pass: &str, screen: TextureHandle) -> TextureHandle {
     let Some((output, layer)) = graph.output_of(pass) else { return screen };
     let output = graph.resolved(output);
@@ -21,7 +21,7 @@ pub fn add(graph: &mut FrameGraph<PassJob>, pass: &str, screen: TextureHandle) -
     graph.pass("inspect/show", PassJob::Rescale).read(copy).write_color(screen)
 }
 
-/// The instance's number tells `inspect.wgsl` what it reads.
+/// The instance index tells `inspect.wgsl` the format.
 pub fn record(format: InspectedFormat, context: &PassRecordContext, recorder: &mut PassRecorder) {
     let instance = match format {
         InspectedFormat::Hdr => 0,

@@ -2,12 +2,12 @@
 
 use crate::render::{Frame, ImageIntensifier, RenderView, ScopeRendering};
 
-/// Which of a frame's views a pass belongs to.
+/// Which view of the world a pass draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WorldViewKind {
     Main,
     Scope,
-    /// What a single scope that is fully up blurs. `Main` then draws only the lens.
+    /// The blurred surround of a fully raised single scope. `Main` then draws only the lens.
     Blur,
 }
 
@@ -57,7 +57,7 @@ pub enum PassJob {
     Overlay,
 }
 
-/// How a target's texels become colours.
+/// How the `inspect` pass turns a target's texels into colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InspectedFormat {
     Hdr,

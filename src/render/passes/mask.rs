@@ -1,5 +1,5 @@
-//! Behind a scope or goggles, much of a view ends up under something else. That part gets the nearest
-//! depth before the world is drawn, so it is never shaded, and culling counts it as covered.
+//! Early-Z masks. A scope or goggles hide much of a view, so that part gets the nearest depth
+//! before the world is drawn. It is then never shaded, and occlusion culling counts it as covered.
 
 use super::job::WorldViewKind;
 use super::{PassPrepareContext, PassRecordContext, ViewUniformSlot, viewmodel};
@@ -9,17 +9,20 @@ use crate::render::pipelines::WorldPipelines;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{Frame, ScopeEffect, ScopeRendering, Size};
 
-/// In lens radii: where the surround starts, with room for filters. `surround_mask.wgsl` has it too.
+/// The surround starts at this many lens radii, which leaves room for filters. This must match
+/// `surround_mask.wgsl`.
 const SURROUND_RADIUS: f32 = 1.03;
-/// In lens radii: so far within the lens that even a kick does not show a single scope's blur there.
+/// Within this many lens radii, even recoil does not reveal a single scope's blur.
 const MIDDLE_RADIUS: f32 = 0.75;
 
 #[derive(Clone, Copy, PartialEq)]
 enum EarlyDepthMask {
-    /// All outside the lens.
+    /// Everything outside the lens.
     Surround,
+    /// The glass of a dual scope.
     Lens,
-    /// It is only culled. The target is too small for more to pay.
+    /// The middle of the lens. It is only used for culling, because its target is too small for
+    /// more to pay.
     Middle,
     /// The corners that goggles leave black.
     Goggles,
@@ -46,7 +49,7 @@ fn mask_for(view_kind: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
     }
 }
 
-/// Whether some of what is masked will be read, as glare.
+/// Returns whether a bright pass will read masked pixels, which must then be cleared.
 pub fn leaves_gaps(view_kind: WorldViewKind, frame: &Frame) -> bool {
     let is_overlay =
         matches!(frame.scope, Some(ScopeEffect { rendering: ScopeRendering::Overlay, .. }));
@@ -54,7 +57,7 @@ pub fn leaves_gaps(view_kind: WorldViewKind, frame: &Frame) -> bool {
         && (is_overlay || view_kind.intensifier(frame).is_some())
 }
 
-/// Covers the walk, which has begun.
+/// Adds the mask to the occlusion culler, which must have begun the view.
 pub fn prepare(
     context: &mut PassPrepareContext,
     view_kind: WorldViewKind,

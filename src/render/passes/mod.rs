@@ -77,7 +77,7 @@ fn scaled(size: Size, scale: f32) -> Size {
     size.map(|side| ((side as f32 * scale).round() as u32).max(1))
 }
 
-/// A dual scope is the world and its vision once more, into a square.
+/// A dual scope draws the world and its night vision a second time, into a square texture.
 fn add_dual_scope(
     graph: &mut FrameGraph<PassJob>,
     frame: &Frame,

@@ -1,5 +1,6 @@
 //! Image intensifiers and thermal sights. These passes make the glow, from a small blurred copy of
-//! the lights. The tube itself is part of `tonemap`, and only a lens needs a pass of its own for it.
+//! the bright pixels. The intensifier itself is part of `tonemap`, and only a dual scope's lens
+//! needs a separate pass for it.
 
 use super::job::WorldViewKind;
 use super::{PassJob, post};

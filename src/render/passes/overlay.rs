@@ -1,4 +1,4 @@
-//! What lies flat on the finished picture: the overlay scope's mask, and the HUD.
+//! The last pass, which blends the overlay scope's mask and the UI over the finished image.
 
 use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot};
 use crate::render::batches::DrawList;

@@ -1,4 +1,4 @@
-//! Passes that are one shader over the whole picture.
+//! Fullscreen post-processing: bloom, tone mapping, FXAA and rescaling.
 
 use super::{PassJob, PassRecordContext};
 use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
@@ -8,7 +8,7 @@ use crate::settings::{AntialiasingMode, GraphicsSettings};
 /// Bloom is this many pixels high whatever the view's size, so that it always looks the same.
 const BLOOM_HEIGHT: u32 = 144;
 
-/// A small, blurred copy of all that is brighter than white.
+/// Returns a small, blurred copy of everything that is brighter than white.
 pub fn add_bloom(
     graph: &mut FrameGraph<PassJob>,
     graphics: &GraphicsSettings,
@@ -18,7 +18,8 @@ pub fn add_bloom(
     graphics.bloom.then(|| add_blurred(graph, names, PassJob::Bloom, color, BLOOM_HEIGHT))
 }
 
-/// Three passes: `gather` picks light out of `color` into a picture `height` high, and two blur it.
+/// Adds `bright_pass`, which downsamples `color` to `height` pixels, and two passes that blur the
+/// result.
 pub fn add_blurred(
     graph: &mut FrameGraph<PassJob>,
     names: [&'static str; 3],
@@ -35,8 +36,8 @@ pub fn add_blurred(
     color
 }
 
-/// From light to the screen. `glare` is the tube's glow, or else the bloom. FXAA follows tone mapping,
-/// because it must find edges as the eye sees them.
+/// Adds the passes from HDR colour to the screen. `glare` is night vision's glow, or else the
+/// bloom. FXAA follows tone mapping, because it must find edges as the eye sees them.
 pub fn add_output(
     graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
@@ -47,7 +48,7 @@ pub fn add_output(
 ) -> TextureHandle {
     let ldr = TextureDesc { size: graph.desc(color).size, ..graph.desc(screen) };
     let has_fxaa = graphics.antialiasing == AntialiasingMode::Fxaa;
-    // A hallucination resamples the picture anyway, and so scales it too.
+    // A hallucination resamples the image anyway, and so rescales it too.
     let resampling = match frame.hallucination {
         Some(_) => Some(("hallucination", PassJob::Hallucination)),
         None => (ldr != graph.desc(screen)).then_some(("rescale", PassJob::Rescale)),
@@ -68,7 +69,7 @@ pub fn add_output(
     color
 }
 
-/// The blur round a single scope has no edges to smooth.
+/// The blur around a single scope has no edges to smooth, so it is only copied.
 pub fn record_fxaa(context: &PassRecordContext, recorder: &mut PassRecorder) {
     if let Some(ScopeRendering::Single) = context.frame.raised_scope() {
         let [inner, outer] = &context.pipelines.fxaa_rings;

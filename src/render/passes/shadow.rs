@@ -39,7 +39,8 @@ pub fn add(
     Some(maps)
 }
 
-/// A caster that reaches into a stale tile is drawn whole. Elsewhere it only repeats what the map holds.
+/// A caster that overlaps a dirty tile is drawn whole. Outside the tile it repeats what the map
+/// holds.
 pub fn prepare(context: &mut PassPrepareContext, index: usize) -> DrawList {
     let frame = context.frame;
     let cascades = context.cascades;

@@ -1,4 +1,4 @@
-//! Puts the finished pictures of a split screen in their places.
+//! Copies each player's finished image to its part of the screen.
 
 use super::{PassJob, PassRecordContext};
 use crate::render::Frame;

@@ -1,5 +1,5 @@
-//! Screen-space ambient occlusion, at half size: the near world's depth, how enclosed each point of
-//! it is, and a blur. The `world` pass then takes that much sky light away.
+//! Screen-space ambient occlusion at half resolution: a depth prepass of the nearby world, the
+//! occlusion itself, and a depth-aware blur. The `world` pass then darkens sky light by the result.
 
 use super::{PassJob, PassPrepareContext, ViewUniformSlot};
 use crate::render::Size;

@@ -1,4 +1,4 @@
-//! The gun and hands, over the world, with the scope's picture on the lens.
+//! Draws the gun and hands over the world, with the scope's image on the lens.
 
 use std::f32::consts::TAU;
 
@@ -15,10 +15,12 @@ use crate::render::texture::DEPTH_FORMAT;
 use crate::render::uniforms::{ViewUniform, projection};
 use crate::render::{EyepieceLens, Frame, RenderView, ScopeEffect, ScopeRendering, Size};
 
-/// The middle of a lens needs only one tap unless its picture is this many times finer than the screen.
+/// The middle of a lens needs only one tap unless its texture is this many times finer than the
+/// screen.
 const MAX_SINGLE_TAP_DENSITY: f32 = 1.5;
 
-/// `lens` is a dual scope's picture, and `zoomed` a single one's two.
+/// `lens` is a dual scope's texture. `zoomed` holds a single scope's sharp view and its blurred
+/// one.
 pub fn add(
     graph: &mut FrameGraph<PassJob>,
     frame: &Frame,
@@ -91,7 +93,7 @@ pub fn prepare(context: &mut PassPrepareContext, size: Size) -> DrawList {
     context.batcher.finish_list(&frame.viewmodel.sprites)
 }
 
-/// The glass, in the clip space of a target of `size`.
+/// Returns the glass as a triangle fan, in the clip space of a target of `size`.
 pub fn lens_triangles(
     frame: &Frame,
     lens: EyepieceLens,

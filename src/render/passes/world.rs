@@ -1,4 +1,4 @@
-//! The lit world from one view: solid meshes, the sky behind them, what is clear, and sprites.
+//! Draws the lit world from one view: opaque meshes, the sky, transparent meshes, and then sprites.
 
 use super::job::WorldViewKind;
 use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot, mask};
@@ -11,9 +11,10 @@ use crate::render::texture::DEPTH_FORMAT;
 use crate::render::uniforms::ViewUniform;
 use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial, RenderView, Size};
 
-/// In pixels of `Eye::Blur`. Nothing finer is left after the blur.
+/// A single scope's blur is this many pixels of `WorldViewKind::Blur` wide, so finer detail is
+/// wasted.
 const BLUR_WIDTH: f32 = 4.0;
-/// Round a dual scope, grass draws in by this share of its reach as the scope comes up.
+/// Around a dual scope, grass loses this fraction of its range as the scope comes up.
 const PERIPHERAL_DETAIL_LOSS: f32 = 0.4;
 
 pub fn add(

@@ -1,8 +1,9 @@
-//! The single-render scope. These passes make a small, blurred copy of the narrowed view. `viewmodel`
-//! then starts from an empty picture, with that copy round the tube and the view itself in the lens.
+//! The single-render scope. These passes make a small, blurred copy of the zoomed view. `viewmodel`
+//! then starts from an empty target, and draws that copy around the tube and the view itself in the
+//! lens.
 //!
-//! Once the scope is fully up, `world` draws only the lens's part of the view. The rest is drawn
-//! here, no finer than the blur needs.
+//! Once the scope is fully raised, `world` draws only the lens's part of the view. The rest is
+//! drawn here, no finer than the blur needs.
 
 use super::job::WorldViewKind;
 use super::{PassJob, world};
