@@ -5,7 +5,7 @@ use image::RgbImage;
 use serde_json::json;
 
 use crate::harness::{each, launch, number, pass_names, run, share_changed, vector};
-use crate::yard::Yard;
+use crate::yard::TestMap;
 
 /// Six slabs round a hollow of `size` whose floor is at `floor`.
 fn hollow(size: Vec3, floor: f32, keys: &str) -> Vec<String> {
@@ -30,7 +30,7 @@ fn in_a_sealed_room_no_pixel_of_the_outside_shows() {
         hollow(Vec3::new(2.6, 2.05, 2.6), 8.0, "color = 'slate', solid = true"),
         hollow(Vec3::splat(16.0), 1.0, "color = 'magenta', finish = 'unlit'"),
     ];
-    let yard = Yard::with("props = [{ model = 'cell', at = [0, -40] }]")
+    let yard = TestMap::with("props = [{ model = 'cell', at = [0, -40] }]")
         .with_model("cell", &parts.concat());
     let mut script =
         String::from("hud off\nset camera.fov 110\nteleport 4 9 -40\nscreenshot outside.png\n");

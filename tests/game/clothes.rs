@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::harness::{Outcome, launch, run, share_changed};
+use crate::harness::{ProgramOutput, launch, run, share_changed};
 
-fn wardrobe(verb: &str, paths: &[&Path]) -> Outcome {
+fn wardrobe(verb: &str, paths: &[&Path]) -> ProgramOutput {
     let words = verb.split(' ').chain(paths.iter().map(|it| it.to_str().unwrap()));
     launch(&["wardrobe"].into_iter().chain(words).collect::<Vec<_>>(), "", &[])
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde_json::Value;
 
 use crate::harness::{each, number, run, vector};
-use crate::pilot::Pilot;
+use crate::pilot::ScriptedPlayer;
 
 /// Run, jump or crawl to each X.
 const ROUTE: &str = "
@@ -17,13 +17,13 @@ const ROUTE: &str = "
     R1077 J1082 R1096 J1101 R1141";
 const PICTURES: [f32; 6] = [70.0, 205.0, 360.0, 535.0, 730.0, 1000.0];
 
-struct Runner {
-    pilot: Pilot,
+struct CoursePlayer {
+    pilot: ScriptedPlayer,
     state: Value,
     pictures: usize,
 }
 
-impl Runner {
+impl CoursePlayer {
     fn feet(&self) -> Vec3 {
         vector(&self.state["player"]["position"])
     }
@@ -93,10 +93,10 @@ impl Runner {
 fn a_script_finishes_it_always_in_view_with_no_snap_and_the_best_time_is_kept() {
     let dir = tempfile::tempdir().unwrap();
     let flags = ["--data-dir", dir.path().to_str().unwrap()];
-    let mut pilot = Pilot::start(&flags);
+    let mut pilot = ScriptedPlayer::start(&flags);
     let state = pilot.ask("mode course;wait 1;state");
     assert!(state["camera"]["mode"] == "side" && state["course"]["seconds"] == 0.0);
-    let mut runner = Runner { pilot, state, pictures: 0 };
+    let mut runner = CoursePlayer { pilot, state, pictures: 0 };
     for leg in ROUTE.split_whitespace() {
         runner.leg(leg);
     }

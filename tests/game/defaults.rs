@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{each, launch, nightglass, root, vector};
 use crate::saving::{everything, play};
-use crate::together::Console;
+use crate::together::ConsoleProcess;
 
 fn write(dir: &Path, file: &str, contents: &str) {
     fs::create_dir_all(dir.join(file).parent().unwrap()).unwrap();
@@ -24,7 +24,7 @@ fn tool(dir: &Path, arguments: &str) -> Result<String, String> {
 
 /// The time of day that a server starts with, after which it sets another and quits.
 fn time_at_start(dir: &Path, flags: &str, first: &str) -> String {
-    let mut server = Console::server(dir, flags, Stdio::piped()).0;
+    let mut server = ConsoleProcess::server(dir, flags, Stdio::piped()).0;
     let time =
         server.ask(&format!("{first}\nstate\ntime 03:00"))["time"].as_str().unwrap().to_owned();
     server.quit();
@@ -153,7 +153,7 @@ fn a_plugins_file_is_taken_into_the_world_once_and_a_kill_undoes_a_kit_with_its_
     write(dir, "plugins/notes.rhai", r#"print(load("n")); save("n", load("n") + 1);"#);
     write(dir, "plugins/notes.store.json", r#"{ "n": 41 }"#);
     assert!(play(dir, "", "").succeeded().errors.contains("[notes] 41"));
-    let mut game = Console::start(dir, "run - --world a.world", Stdio::piped());
+    let mut game = ConsoleProcess::start(dir, "run - --world a.world", Stdio::piped());
     assert!(everything(&[game.ask("kit builder\nstate")]).contains(&"hammer"));
     std::thread::sleep(std::time::Duration::from_secs(3));
     drop(game);
@@ -167,15 +167,16 @@ fn a_plugins_file_is_taken_into_the_world_once_and_a_kill_undoes_a_kit_with_its_
 fn a_past_player_comes_back_over_a_socket_and_is_found_by_name_in_the_world() {
     let dir = tempfile::tempdir().unwrap();
     let (mut server, address) =
-        Console::server(dir.path(), "--mode range --world a.world", Stdio::piped());
-    let mut ash = Console::client(dir.path(), &address, "--identity ash");
+        ConsoleProcess::server(dir.path(), "--mode range --world a.world", Stdio::piped());
+    let mut ash = ConsoleProcess::client(dir.path(), &address, "--identity ash");
     ash.ask("state");
     server.ask("give axe 1 ash\nstate");
     server.quit();
     fs::remove_file(dir.path().join("visitors.json")).unwrap();
-    let (mut server, address) = Console::server(dir.path(), "--world a.world", Stdio::piped());
+    let (mut server, address) =
+        ConsoleProcess::server(dir.path(), "--world a.world", Stdio::piped());
     let admins = server.ask("admin ASH\naccess")["players"].as_object().unwrap().clone();
-    let state = Console::client(dir.path(), &address, "--identity ash").ask("state");
+    let state = ConsoleProcess::client(dir.path(), &address, "--identity ash").ask("state");
     assert!(admins.contains_key(state["player"]["id"].as_str().unwrap()));
     assert_eq!(each(&[state], "/inventory/0/item"), json!(["axe"]));
 }
@@ -191,7 +192,7 @@ fn a_configuration_that_is_missing_or_empty_stops_the_start() {
         write(dir.path(), file, "");
         let arguments = format!("serve --bind 127.0.0.1:0 {flags}");
         assert!(
-            Console::start(dir.path(), &arguments, Stdio::null()).failure().contains(why),
+            ConsoleProcess::start(dir.path(), &arguments, Stdio::null()).failure().contains(why),
             "{file}"
         );
         assert!(!dir.path().join("sever.toml").exists());
@@ -203,7 +204,7 @@ fn a_password_can_come_from_a_file_or_the_environment() {
     let dir = tempfile::tempdir().unwrap();
     write(dir.path(), "secret", "\u{feff}oak tree \r\n");
     let (_server, address) =
-        Console::server(dir.path(), "--mode range --password-file secret", Stdio::null());
+        ConsoleProcess::server(dir.path(), "--mode range --password-file secret", Stdio::null());
     for (password, code) in [("oak tree", 0), ("", 1)] {
         let arguments = ["run", "-", "--connect", &address, "--data-dir", "."];
         assert_eq!(launch(&arguments, "", &[("NIGHTGLASS_PASSWORD", password)]).code, Some(code));
@@ -279,11 +280,11 @@ fn check_reads_each_file_of_a_data_folder_as_what_it_is() {
 fn bots_end_when_their_time_is_up_even_among_more_zombies_than_they_can_keep_up_with() {
     let dir = tempfile::tempdir().unwrap();
     let (mut server, address) =
-        Console::server(dir.path(), "--mode survival --no-save", Stdio::piped());
-    let mut ash = Console::client(dir.path(), &address, "--identity ash");
+        ConsoleProcess::server(dir.path(), "--mode survival --no-save", Stdio::piped());
+    let mut ash = ConsoleProcess::client(dir.path(), &address, "--identity ash");
     ash.ask("state");
     server.ask("teleport 246 3.5 319 ash\nhorde 500 ash\nhorde 500 ash\nstate");
-    let bots = Console::start(
+    let bots = ConsoleProcess::start(
         dir.path(),
         &format!("bots --connect {address} --count 60 --seconds 5"),
         Stdio::piped(),

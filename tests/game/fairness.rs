@@ -3,7 +3,7 @@
 use image::RgbImage;
 
 use crate::harness::{TIERS, mean_color, rifle_with, run, share_changed};
-use crate::yard::Yard;
+use crate::yard::TestMap;
 
 const DISTANCES: [f32; 3] = [30.0, 100.0, 300.0];
 /// Far enough apart that one lane's things never cover another's.
@@ -26,7 +26,7 @@ fn pictures(covers: &[&str], flags: &[&str]) -> Vec<[[RgbImage; 2]; 2]> {
         let cover = cover.replace('@', &x.to_string()).replace('#', &(3.0 - distance).to_string());
         format!("{{ model = 'backdrop', at = [{x}, {}] }}, {cover}", -distance - 2.0)
     });
-    let yard = Yard::with(&format!("props = [{}]", props.collect::<String>()));
+    let yard = TestMap::with(&format!("props = [{}]", props.collect::<String>()));
     let outcomes = [250.0, 0.0].map(|sunk: f32| {
         let mut script = rifle_with("scope_8x") + "hud off\n";
         for (lane, (x, distance, _)) in lanes.iter().enumerate() {
@@ -124,7 +124,7 @@ fn a_roof_darkens_a_dummy_even_with_no_shadows() {
     // The dummy stands on the same floor as the player, so both pictures show the same part of it.
     let chest = |props: &str, floor: f32| {
         let script = format!("hud off\nspawn dummy 0 {floor} -3\nscreenshot it.png");
-        let outcome = Yard::with(props).run(&["--size", "320x180", "--tier", "low"], &script);
+        let outcome = TestMap::with(props).run(&["--size", "320x180", "--tier", "low"], &script);
         mean_color(&outcome.picture("it"), [156, 96, 164, 112]).element_sum()
     };
     assert!(chest("props = [{ model = 'barn', at = [0, 0] }]", 0.1) < 0.9 * chest("", 0.0));

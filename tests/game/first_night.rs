@@ -4,19 +4,19 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use serde_json::Value;
 
 use crate::harness::{number, vector};
-use crate::pilot::{Pilot, bearing};
+use crate::pilot::{ScriptedPlayer, bearing};
 
 /// A meadow north of the village.
 const HOME: Vec2 = vec2(207.0, 266.0);
 /// Metres within which no round is wasted.
 const RANGE: f32 = 11.0;
 
-struct Survivor {
-    pilot: Pilot,
+struct SurvivalPlayer {
+    pilot: ScriptedPlayer,
     gun: Option<&'static str>,
 }
 
-impl Survivor {
+impl SurvivalPlayer {
     /// Shoots at the nearest zombie that is roused and near, if there is one.
     fn defend(&mut self) -> Option<()> {
         let state = self.pilot.state();
@@ -189,7 +189,7 @@ impl Survivor {
 
 #[test]
 fn a_castaway_finds_a_rifle_builds_before_dusk_and_sees_the_dawn() {
-    let mut it = Survivor { pilot: Pilot::start(&[]), gun: None };
+    let mut it = SurvivalPlayer { pilot: ScriptedPlayer::start(&[]), gun: None };
     it.pilot.act("mode survival");
     it.search_the_village();
     let floor = it.build_a_hut();

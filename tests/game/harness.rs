@@ -26,7 +26,7 @@ pub fn rifle_with(sight: &str) -> String {
     format!("give marksman_rifle\ngive {sight}\nequip marksman_rifle\nattach {sight}\n")
 }
 
-pub struct Outcome {
+pub struct ProgramOutput {
     pub code: Option<i32>,
     pub out: String,
     pub errors: String,
@@ -34,7 +34,7 @@ pub struct Outcome {
 }
 
 /// Runs the program in a new folder, with `input` on standard input.
-pub fn launch(arguments: &[&str], input: &str, environment: &[(&str, &str)]) -> Outcome {
+pub fn launch(arguments: &[&str], input: &str, environment: &[(&str, &str)]) -> ProgramOutput {
     let dir = tempfile::tempdir().unwrap();
     let mut command = nightglass(dir.path());
     command.args(arguments).envs(environment.iter().copied());
@@ -50,7 +50,7 @@ pub fn launch(arguments: &[&str], input: &str, environment: &[(&str, &str)]) -> 
     std::thread::spawn(move || stdin.write_all(input.as_bytes()).ok());
     let output = child.wait_with_output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-    Outcome {
+    ProgramOutput {
         code: output.status.code(),
         out: text(output.stdout),
         errors: text(output.stderr),
@@ -59,11 +59,11 @@ pub fn launch(arguments: &[&str], input: &str, environment: &[(&str, &str)]) -> 
 }
 
 /// Runs a script that must succeed. A wgpu validation error, or no adapter, makes the program fail.
-pub fn run(flags: &[&str], script: &str) -> Outcome {
+pub fn run(flags: &[&str], script: &str) -> ProgramOutput {
     launch(&[&["run", "-"], flags].concat(), script, &[]).succeeded()
 }
 
-impl Outcome {
+impl ProgramOutput {
     pub fn succeeded(self) -> Self {
         assert_eq!(self.code, Some(0), "{}", self.errors);
         self
@@ -116,7 +116,7 @@ pub fn share_changed(a: &RgbImage, b: &RgbImage, threshold: u8) -> f32 {
 }
 
 /// Only a hang takes this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const HANG_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
@@ -124,7 +124,7 @@ pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(started.elapsed() < HANG_TIMEOUT, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(30));
     }
 }

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::harness::{launch, nightglass, open_picture, root, share_changed, wait_until};
-use crate::together::Console;
+use crate::together::ConsoleProcess;
 
 /// The page's blocks of code in this language.
 fn blocks(page: &str, language: &str) -> Vec<String> {
@@ -27,21 +27,21 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) {
 fn a_host_configures_a_server_adds_a_plugin_and_bans_a_player_for_good() {
     let dir = tempfile::tempdir().unwrap();
     let (dir, config) = (dir.path(), dir.path().join("server.toml"));
-    drop(Console::server(dir, "--mode range", Stdio::null()));
+    drop(ConsoleProcess::server(dir, "--mode range", Stdio::null()));
     assert!(fs::read_to_string(&config).unwrap().contains("\nfriendly_fire = false\n"));
     let [example, access] = &blocks("hosting.md", "toml")[..] else { panic!() };
     write(&config, example.replace("password", "passwrod"));
     assert!(
-        Console::start(dir, "serve --bind 127.0.0.1:0", Stdio::null())
+        ConsoleProcess::start(dir, "serve --bind 127.0.0.1:0", Stdio::null())
             .failure()
             .contains("server.toml:1: passwrod:")
     );
 
     write(&config, example);
     write(&dir.join("access.toml"), access);
-    let (mut server, address) = Console::server(dir, "--mode range", Stdio::piped());
-    assert!(Console::client(dir, &address, "").failure().contains("needs a password"));
-    let mut ash = Console::client(dir, &address, "--password oak --identity ash");
+    let (mut server, address) = ConsoleProcess::server(dir, "--mode range", Stdio::piped());
+    assert!(ConsoleProcess::client(dir, &address, "").failure().contains("needs a password"));
+    let mut ash = ConsoleProcess::client(dir, &address, "--password oak --identity ash");
     assert_eq!(ash.ask("get rules.camera")["value"], "first");
     fs::copy(dir.join("plugins/examples/kits.rhai"), dir.join("plugins/kits.rhai")).unwrap();
     assert_eq!(server.ask("reload\nplugins")["plugins"][0]["commands"], json!(["kit"]));
@@ -52,9 +52,9 @@ fn a_host_configures_a_server_adds_a_plugin_and_bans_a_player_for_good() {
     assert!(ash.failure().contains("banned from the server: no reason"));
     server.quit();
 
-    let (mut server, address) = Console::server(dir, "", Stdio::piped());
+    let (mut server, address) = ConsoleProcess::server(dir, "", Stdio::piped());
     assert!(
-        Console::client(dir, &address, "--password oak --identity ash")
+        ConsoleProcess::client(dir, &address, "--password oak --identity ash")
             .failure()
             .contains("banned")
     );
@@ -110,14 +110,14 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
 
     let flags =
         format!("{} --set rules.places=0 --world a.world", serve.strip_prefix("serve").unwrap());
-    let (mut server, address) = Console::server(dir, &flags, Stdio::piped());
-    let refusal = Console::client(stranger.path(), &address, "").failure();
+    let (mut server, address) = ConsoleProcess::server(dir, &flags, Stdio::piped());
+    let refusal = ConsoleProcess::client(stranger.path(), &address, "").failure();
     assert!(
         refusal.contains("item `blaster` of the mod `valley`")
             && refusal.contains("Get the host's mods"),
         "{refusal}"
     );
-    let mut ash = Console::client(dir, &address, "--identity ash --size 320x180 --tier low");
+    let mut ash = ConsoleProcess::client(dir, &address, "--identity ash --size 320x180 --tier low");
     // Past the first seconds of a life, a loadout waits for the next.
     ash.ask("loadout gentleman\nstate");
     server.tell("damage 999 ash");
@@ -142,6 +142,6 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
     );
 
     server.quit();
-    let (_server, address) = Console::server(dir, "--world a.world", Stdio::null());
-    assert_eq!(Console::client(dir, &address, "").ask("state")["map"], "valley");
+    let (_server, address) = ConsoleProcess::server(dir, "--world a.world", Stdio::null());
+    assert_eq!(ConsoleProcess::client(dir, &address, "").ask("state")["map"], "valley");
 }

@@ -9,15 +9,15 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::harness::{number, vector};
-use crate::together::Console;
+use crate::together::ConsoleProcess;
 
 /// Passes datagrams between any clients and one server on loopback, unless it is cut.
-pub struct Relay {
+pub struct UdpRelay {
     pub address: String,
     is_cut: Arc<AtomicBool>,
 }
 
-impl Relay {
+impl UdpRelay {
     pub fn to(server: &str) -> Self {
         let bind = || {
             let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -61,11 +61,12 @@ fn others_place(state: &Value) -> glam::Vec3 {
 #[ignore = "long"]
 fn after_up_to_ten_dead_seconds_play_is_current_within_one_and_nothing_is_replayed() {
     let dir = tempfile::tempdir().unwrap();
-    let (mut server, address) = Console::server(dir.path(), "--mode range", Stdio::piped());
-    let relay = Relay::to(&address);
-    let mut walker = Console::client(dir.path(), &address, "--identity walker");
+    let (mut server, address) = ConsoleProcess::server(dir.path(), "--mode range", Stdio::piped());
+    let relay = UdpRelay::to(&address);
+    let mut walker = ConsoleProcess::client(dir.path(), &address, "--identity walker");
     walker.ask("state");
-    let mut ash = Console::client(dir.path(), &relay.address, "--identity ash --latency 150");
+    let mut ash =
+        ConsoleProcess::client(dir.path(), &relay.address, "--identity ash --latency 150");
     ash.ask("wait 1\nstate");
     for (seconds, way) in [(1.0, "forward"), (3.0, "back"), (9.7, "forward")] {
         let before = others_place(&ash.ask("wait 0.5\nstate"));
@@ -97,9 +98,9 @@ fn after_up_to_ten_dead_seconds_play_is_current_within_one_and_nothing_is_replay
 #[ignore = "long"]
 fn after_a_longer_outage_every_seat_rejoins_by_itself_with_its_things_and_looks() {
     let dir = tempfile::tempdir().unwrap();
-    let (mut server, address) = Console::server(dir.path(), "--mode range", Stdio::piped());
-    let relay = Relay::to(&address);
-    let mut ash = Console::client(dir.path(), &relay.address, "--identity ash --players 2");
+    let (mut server, address) = ConsoleProcess::server(dir.path(), "--mode range", Stdio::piped());
+    let relay = UdpRelay::to(&address);
+    let mut ash = ConsoleProcess::client(dir.path(), &relay.address, "--identity ash --players 2");
     let id = ash.ask("character face stern\nstate")["player"]["id"].clone();
     server.tell(&format!("give axe 1 {}", id.as_str().unwrap()));
     let before = ash.state_when("the axe comes", |it| it["inventory"][0]["item"] == "axe");

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::harness::{nightglass, number, vector};
 
-pub struct Pilot {
+pub struct ScriptedPlayer {
     game: Child,
     printed: Lines<BufReader<ChildStdout>>,
     /// Where pictures go, if `NIGHTGLASS_PICTURES` asks for any.
@@ -18,7 +18,7 @@ pub struct Pilot {
     _dir: TempDir,
 }
 
-impl Drop for Pilot {
+impl Drop for ScriptedPlayer {
     fn drop(&mut self) {
         self.game.kill().ok();
         self.game.wait().ok();
@@ -30,7 +30,7 @@ pub fn bearing(way: Vec2) -> f32 {
     way.x.atan2(-way.y).to_degrees().rem_euclid(360.0)
 }
 
-impl Pilot {
+impl ScriptedPlayer {
     pub fn start(flags: &[&str]) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let mut command = nightglass(dir.path());

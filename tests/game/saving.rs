@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Outcome, each, launch, root, run, vector};
-use crate::together::Console;
+use crate::harness::{ProgramOutput, each, launch, root, run, vector};
+use crate::together::ConsoleProcess;
 
-pub fn play(dir: &Path, flags: &str, script: &str) -> Outcome {
+pub fn play(dir: &Path, flags: &str, script: &str) -> ProgramOutput {
     let world = dir.join("a.world");
     let dir = dir.to_str().unwrap();
     let arguments = ["run", "-", "--data-dir", dir, "--world", world.to_str().unwrap()];
@@ -68,7 +68,7 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
     let mut confirmed = 0;
     for kill in kills.start..=kills.end {
         let flags = "run - --players 3 --world a.world --set rules.autosave_seconds=0.02";
-        let mut game = Console::start(dir.path(), flags, Stdio::piped());
+        let mut game = ConsoleProcess::start(dir.path(), flags, Stdio::piped());
         let states =
             game.ask_each("wait 0.1\nstate\nseat 2\nstate\nseat 3\ntally\nwait 0.1\nstate", 3);
         let stacks = states[2]["inventory"].as_array().unwrap().iter();
@@ -109,14 +109,14 @@ fn kills_while_items_change_hands_and_a_plugin_gives_kits_lose_and_double_nothin
 fn a_server_and_a_script_each_save_on_sigint_sigterm_and_sighup_and_refuse_a_second_opener() {
     for signal in ["-INT", "-TERM", "-HUP"] {
         let dir = tempfile::tempdir().unwrap();
-        let mut script = Console::start(dir.path(), "run - --world a.world", Stdio::piped());
+        let mut script = ConsoleProcess::start(dir.path(), "run - --world a.world", Stdio::piped());
         let id = script.ask("give axe\nstate")["player"]["id"].clone();
         assert!(play(dir.path(), "", "").errors.contains("has it open"));
         script.stop_with(signal);
 
         let flags = format!("--world a.world --admin {}", id.as_str().unwrap());
-        let (mut server, address) = Console::server(dir.path(), &flags, Stdio::null());
-        let mut client = Console::client(dir.path(), &address, "");
+        let (mut server, address) = ConsoleProcess::server(dir.path(), &flags, Stdio::null());
+        let mut client = ConsoleProcess::client(dir.path(), &address, "");
         client.ask("save\ngive beans\nteleport 0 0 -7\nstate");
         server.stop_with(signal);
         let states = play(dir.path(), "", "state").succeeded().lines();
@@ -203,7 +203,7 @@ fn removing_a_mod_and_putting_it_back_loses_none_of_its_items_nor_what_they_held
 fn joining_without_a_servers_mod_names_the_item_and_the_mod() {
     let [host, guest] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     install_mod(host.path());
-    let (_server, address) = Console::server(host.path(), "--mode range", Stdio::null());
+    let (_server, address) = ConsoleProcess::server(host.path(), "--mode range", Stdio::null());
     let joined = launch(
         &["run", "-", "--connect", &address, "--data-dir", guest.path().to_str().unwrap()],
         "",

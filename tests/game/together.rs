@@ -8,18 +8,18 @@ use std::sync::mpsc::{Receiver, channel};
 use serde_json::{Value, json};
 
 use crate::harness::{
-    PATIENCE, launch, mean_color, nightglass, number, pass_names, rifle_with, run, vector,
+    HANG_TIMEOUT, launch, mean_color, nightglass, number, pass_names, rifle_with, run, vector,
     wait_until,
 };
 
 /// A running program that takes console lines. Its standard error is in a file.
-pub struct Console {
+pub struct ConsoleProcess {
     child: Child,
     printed: Receiver<String>,
     errors: tempfile::NamedTempFile,
 }
 
-impl Console {
+impl ConsoleProcess {
     pub fn start(dir: &Path, arguments: &str, input: Stdio) -> Self {
         let errors = tempfile::NamedTempFile::new().unwrap();
         let mut command = nightglass(dir);
@@ -52,7 +52,7 @@ impl Console {
 
     fn line(&self) -> String {
         self.printed
-            .recv_timeout(PATIENCE)
+            .recv_timeout(HANG_TIMEOUT)
             .unwrap_or_else(|_| panic!("no answer:\n{}", self.errors()))
     }
 
@@ -108,7 +108,7 @@ impl Console {
     }
 }
 
-impl Drop for Console {
+impl Drop for ConsoleProcess {
     fn drop(&mut self) {
         self.child.kill().ok();
         self.child.wait().ok();
@@ -121,9 +121,9 @@ fn two_clients_join_a_server_shoot_die_respawn_leave_and_rejoin() {
     let ash = &run(&["--identity", "ash", "--data-dir", dir.path().to_str().unwrap()], "state")
         .lines()[0]["player"]["id"];
     let flags = format!("--mode range --password oak --admin {}", ash.as_str().unwrap());
-    let (_server, address) = Console::server(dir.path(), &flags, Stdio::null());
+    let (_server, address) = ConsoleProcess::server(dir.path(), &flags, Stdio::null());
     let join = |who: &str| {
-        Console::client(dir.path(), &address, &format!("--password oak --identity {who}"))
+        ConsoleProcess::client(dir.path(), &address, &format!("--password oak --identity {who}"))
     };
     let mut birch = join("birch");
     let id = birch.ask("state")["player"]["id"].clone();
@@ -158,8 +158,8 @@ fn two_clients_join_a_server_shoot_die_respawn_leave_and_rejoin() {
 fn a_failed_join_says_why_and_a_changed_key_must_be_trusted() {
     let [home, first, second] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let (mut server, address) =
-        Console::server(first.path(), "--mode range --password oak", Stdio::piped());
-    let join = |flags: &str| Console::client(home.path(), &address, flags);
+        ConsoleProcess::server(first.path(), "--mode range --password oak", Stdio::piped());
+    let join = |flags: &str| ConsoleProcess::client(home.path(), &address, flags);
     assert!(join("").failure().contains("--password"));
     assert!(join("--password elm").failure().contains("the password is wrong"));
     let mut guest = join("--password oak --players 2");
@@ -170,8 +170,9 @@ fn a_failed_join_says_why_and_a_changed_key_must_be_trusted() {
     drop(server);
     assert!(join("").failure().contains("the server is not running"));
 
-    let again =
-        |dir: &Path| Console::server(dir, &format!("--mode range --bind {address}"), Stdio::null());
+    let again = |dir: &Path| {
+        ConsoleProcess::server(dir, &format!("--mode range --bind {address}"), Stdio::null())
+    };
     let same = again(first.path());
     join("").ask("state");
     drop(same);
@@ -184,7 +185,7 @@ fn a_failed_join_says_why_and_a_changed_key_must_be_trusted() {
 #[test]
 fn bots_load_a_server_over_real_connections_and_its_profile_says_what_went_on() {
     let dir = tempfile::tempdir().unwrap();
-    let (_server, address) = Console::server(dir.path(), "", Stdio::null());
+    let (_server, address) = ConsoleProcess::server(dir.path(), "", Stdio::null());
     let report =
         &launch(&["bots", "--connect", &address, "--count", "12", "--seconds", "8"], "", &[])
             .succeeded()

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
 use crate::harness::{each, number, run, vector};
-use crate::pilot::{Pilot, bearing};
+use crate::pilot::{ScriptedPlayer, bearing};
 
-struct Seen {
+struct VehicleSample {
     position: Vec3,
     velocity: Vec3,
     forward: Vec3,
@@ -13,7 +13,7 @@ struct Seen {
     power: f32,
 }
 
-impl Seen {
+impl VehicleSample {
     /// Degrees to the right.
     fn turn_to(&self, goal: Vec2) -> f32 {
         (bearing(goal - self.position.xz()) - bearing(self.forward.xz()) + 180.0).rem_euclid(360.0)
@@ -21,7 +21,7 @@ impl Seen {
     }
 }
 
-impl Pilot {
+impl ScriptedPlayer {
     /// Walks up to the island's own, from `aside`.
     fn aboard(kind: &str, aside: Vec3) -> Self {
         let mut pilot = Self::start(&["--set", "rules.zombies=off"]);
@@ -39,11 +39,11 @@ impl Pilot {
         pilot
     }
 
-    fn after(&mut self, lines: &str) -> Seen {
+    fn after(&mut self, lines: &str) -> VehicleSample {
         let it = &self.ask(&format!("{lines};state"))["player"]["seat"]["vehicle"];
         let [position, velocity, forward] =
             ["position", "velocity", "forward"].map(|key| vector(&it[key]));
-        Seen {
+        VehicleSample {
             position,
             velocity,
             forward,
@@ -53,7 +53,11 @@ impl Pilot {
     }
 
     /// Lets `control` act twenty times a second, until it says that it is done.
-    fn until(&mut self, what: &str, mut control: impl FnMut(&mut Self, &Seen) -> bool) -> Seen {
+    fn until(
+        &mut self,
+        what: &str,
+        mut control: impl FnMut(&mut Self, &VehicleSample) -> bool,
+    ) -> VehicleSample {
         let mut seen = self.after("wait 0.05");
         for _ in 0..1200 {
             if control(self, &seen) {
@@ -67,7 +71,7 @@ impl Pilot {
 
 #[test]
 fn a_car_goes_all_round_the_ring_road() {
-    let mut pilot = Pilot::aboard("car", Vec3::NEG_Z * 2.5);
+    let mut pilot = ScriptedPlayer::aboard("car", Vec3::NEG_Z * 2.5);
     pilot.act("tap perspective");
     let road =
         pilot.ask("places")["roads"][0].as_array().unwrap().iter().map(vector).collect::<Vec<_>>();
@@ -87,7 +91,7 @@ fn a_car_goes_all_round_the_ring_road() {
 
 #[test]
 fn the_plane_takes_off_climbs_and_lands_whole() {
-    let mut pilot = Pilot::aboard("plane", Vec3::NEG_X * 2.5);
+    let mut pilot = ScriptedPlayer::aboard("plane", Vec3::NEG_X * 2.5);
     pilot.act("tap perspective;press forward");
     pilot.until("got up to speed", |_, it| it.velocity.length() > 20.0);
     pilot.until("took off", |pilot, it| {
@@ -113,7 +117,7 @@ fn the_plane_takes_off_climbs_and_lands_whole() {
 
 #[test]
 fn the_helicopter_climbs_flies_by_the_mouse_hovers_and_sets_down() {
-    let mut pilot = Pilot::aboard("helicopter", Vec3::X * 2.6);
+    let mut pilot = ScriptedPlayer::aboard("helicopter", Vec3::X * 2.6);
     let up = pilot.after("tap perspective;press forward;wait 5;release forward;wait 2");
     let going = pilot.after("mouse 0 200;wait 0.2;mouse 0 200;wait 2");
     pilot.snap("helicopter");
@@ -131,7 +135,7 @@ fn the_helicopter_climbs_flies_by_the_mouse_hovers_and_sets_down() {
 
 #[test]
 fn the_blimp_flies_from_the_airstrip_to_the_farm() {
-    let mut pilot = Pilot::aboard("blimp", Vec3::X * 2.6);
+    let mut pilot = ScriptedPlayer::aboard("blimp", Vec3::X * 2.6);
     let farm = vec2(-80.0, 145.0);
     pilot.act("tap perspective;press jump;wait 12;release jump;press forward");
     let over = pilot.until("arrived", |pilot, it| {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::harness::{
     TIERS, launch, mean_color, number, pass_names, rifle_with, run, share_changed,
 };
-use crate::yard::Yard;
+use crate::yard::TestMap;
 
 const SMALL: [&str; 2] = ["--size", "320x180"];
 
@@ -14,7 +14,7 @@ fn pass<'a>(line: &'a Value, name: &str) -> &'a Value {
 }
 
 fn draws_and_triangles(contents: &str) -> [f32; 2] {
-    let lines = Yard::with(contents).run(&SMALL, "passes").lines();
+    let lines = TestMap::with(contents).run(&SMALL, "passes").lines();
     ["draws", "triangles"].map(|count| number(&pass(&lines[0], "world")[count]))
 }
 
@@ -57,7 +57,7 @@ fn shadow_maps_that_are_kept_give_the_picture_of_fresh_ones_for_a_share_of_the_t
         let script = format!(
             "hud off\ntime 15:00\nset camera.fov 60\nspawn zombie -4 0 -20\nlook 0 95\n{steps}passes\nscreenshot it.png"
         );
-        let outcome = Yard::with(rocks).run(&["--size", "640x360", "--tier", "medium"], &script);
+        let outcome = TestMap::with(rocks).run(&["--size", "640x360", "--tier", "medium"], &script);
         (
             number(&pass(outcome.lines().last().unwrap(), "shadow/1")["triangles"]),
             outcome.picture("it"),
@@ -77,7 +77,7 @@ fn a_scope_at_400_m_finds_whole_trees_on_every_tier_and_grass_and_shadows_from_m
         let script = rifle_with("scope_8x")
             + "hud off\nlook 0 89.9\npress aim\npress hold_breath\nwait 0.3\n"
             + &shots.concat();
-        let outcome = Yard::with(contents).run(&["--size", "640x360"], &script);
+        let outcome = TestMap::with(contents).run(&["--size", "640x360"], &script);
         (
             outcome
                 .lines()
@@ -118,7 +118,8 @@ fn a_sunlit_wall_does_not_shade_itself_at_any_hour() {
     });
     let script =
         "hud off\nset camera.fov 60\nlook 0 55\nwait 2\n".to_owned() + &shots.collect::<String>();
-    let outcome = Yard::with("props = [{ model = 'cliff', at = [0, -14] }]").run(&SMALL, &script);
+    let outcome =
+        TestMap::with("props = [{ model = 'cliff', at = [0, -14] }]").run(&SMALL, &script);
     for (hour, shadows) in cases() {
         let [unshadowed, shadowed] =
             ["blobs", shadows].map(|it| outcome.picture(&format!("{hour}{it}")));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::harness::{Outcome, root, run};
+use crate::harness::{ProgramOutput, root, run};
 
 const MODELS: [(&str, &str); 4] = [
     ("wall", "color = 'plaster', solid = true, at = [0, 1.5, 0], box = [6, 3, 0.3]"),
@@ -14,7 +14,7 @@ const MODELS: [(&str, &str); 4] = [
     ("cliff", "color = 'plaster', at = [0, 100, 0], box = [400, 200, 1]"),
 ];
 
-pub struct Yard(TempDir);
+pub struct TestMap(TempDir);
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir(to).unwrap();
@@ -37,7 +37,7 @@ pub fn copy_of_source() -> TempDir {
     dir
 }
 
-impl Yard {
+impl TestMap {
     /// `contents` is the rest of its map's file.
     pub fn with(contents: &str) -> Self {
         let dir = copy_of_source();
@@ -64,7 +64,7 @@ impl Yard {
         self
     }
 
-    pub fn run(&self, flags: &[&str], script: &str) -> Outcome {
+    pub fn run(&self, flags: &[&str], script: &str) -> ProgramOutput {
         run(&[flags, &["--source", self.0.path().to_str().unwrap()]].concat(), script)
     }
 }

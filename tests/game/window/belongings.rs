@@ -4,12 +4,12 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::desktop::Desktop;
+use super::desktop::WindowedGame;
 
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_menu_styles_a_character_and_creates_continues_restores_and_deletes_a_world() {
-    let mut desktop = Desktop::start(&["--size", "320x240"], Some("[graphics]\ntier = 'low'"));
+    let mut desktop = WindowedGame::start(&["--size", "320x240"], Some("[graphics]\ntier = 'low'"));
     desktop.keys_to("Up Up Up Return", "character");
     desktop.input("key Down Down Down Right");
     desktop.state_when("the face changes", |state| state["character"]["face"] == "cheerful");
@@ -45,11 +45,11 @@ fn the_menu_styles_a_character_and_creates_continues_restores_and_deletes_a_worl
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
-    let mut desktop = Desktop::open(&["--size", "480x360"]);
+    let mut desktop = WindowedGame::open(&["--size", "480x360"]);
     desktop.ask("give helmet\ngive beans\nstate");
     desktop.input("key i");
     // The middle of a cell of the hands, which are about 22 pixels wide at this size.
-    let at = |desktop: &Desktop, x: u32, y: u32| {
+    let at = |desktop: &WindowedGame, x: u32, y: u32| {
         format!("mousemove --window {} {} {}", desktop.window, 201 + x * 22, 154 + y * 22)
     };
     // It must have been drawn before the pointer means anything. The window manager holds buttons up
@@ -70,7 +70,7 @@ fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn losing_the_gpu_saves_the_world_and_comes_back_to_the_menu_with_the_reason() {
-    let mut desktop = Desktop::open(&["--size", "320x240", "--world", "a.world"]);
+    let mut desktop = WindowedGame::open(&["--size", "320x240", "--world", "a.world"]);
     desktop.ask("give axe\nlose_gpu\nstate");
     desktop.state_when("the menu is back", |it| it["menu"]["page"] == "notice");
     let log = desktop.dir.path().join("logs").read_dir().unwrap().next().unwrap().unwrap().path();
@@ -84,7 +84,7 @@ fn losing_the_gpu_saves_the_world_and_comes_back_to_the_menu_with_the_reason() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn survival_that_is_started_from_the_command_line_is_saved_and_is_not_left_unsaved_unawares() {
-    let mut desktop = Desktop::open(&["--size", "320x240", "--mode", "survival"]);
+    let mut desktop = WindowedGame::open(&["--size", "320x240", "--mode", "survival"]);
     desktop.ask("give axe\nsave\nstate");
     let world = desktop.dir.path().join("worlds/survival.world");
     let checked = crate::harness::launch(&["world", "check", world.to_str().unwrap()], "", &[]);

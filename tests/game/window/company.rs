@@ -4,17 +4,17 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use super::desktop::Desktop;
+use super::desktop::WindowedGame;
 use crate::harness::{vector, wait_until};
-use crate::together::Console;
+use crate::together::ConsoleProcess;
 
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_window_joins_from_the_menu_chats_and_returns_there_with_the_reason_when_the_server_is_lost() {
     let dir = tempfile::tempdir().unwrap();
     let (server, address) =
-        Console::server(dir.path(), "--password oak --set rules.places=3", Stdio::null());
-    let mut desktop = Desktop::start(&["--tier", "low"], None);
+        ConsoleProcess::server(dir.path(), "--password oak --set rules.places=3", Stdio::null());
+    let mut desktop = WindowedGame::start(&["--tier", "low"], None);
     desktop.keys_to("Up Up Up Up Return", "join");
     desktop.keys_to("Return", "typing");
     desktop.input(&format!("type {address}x"));
@@ -44,17 +44,19 @@ fn a_window_joins_from_the_menu_chats_and_returns_there_with_the_reason_when_the
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_hosting_window_that_is_blocked_for_a_minute_stalls_no_guest() {
-    let mut desktop = Desktop::open(&["--host", "--bind", "127.0.0.1:0", "--tier", "low"]);
+    let mut desktop = WindowedGame::open(&["--host", "--bind", "127.0.0.1:0", "--tier", "low"]);
     let address = desktop
         .errors()
         .lines()
         .find_map(|it| it.strip_prefix("listening on "))
         .unwrap()
         .to_owned();
-    let mut guest = Console::client(desktop.dir.path(), &address, "--identity guest");
+    let mut guest = ConsoleProcess::client(desktop.dir.path(), &address, "--identity guest");
     guest.ask("state");
     assert!(
-        Console::client(desktop.dir.path(), &address, "").failure().contains("the one who hosts")
+        ConsoleProcess::client(desktop.dir.path(), &address, "")
+            .failure()
+            .contains("the one who hosts")
     );
     let blocked_at = desktop.ask("state\nhitch 60000\nwait 0.5\nsay awake")["tick"].clone();
     let mut answers = 0;
@@ -83,13 +85,14 @@ fn a_hosting_window_that_is_blocked_for_a_minute_stalls_no_guest() {
 #[ignore = "needs Xvfb"]
 fn the_manuals_play_commands_join_a_server() {
     let dir = tempfile::tempdir().unwrap();
-    let (_server, address) = Console::server(dir.path(), "--set rules.places=0", Stdio::null());
+    let (_server, address) =
+        ConsoleProcess::server(dir.path(), "--set rules.places=0", Stdio::null());
     let mut shown = crate::docs::commands_shown();
     shown.retain(|it| it.starts_with("play "));
     assert!(!shown.is_empty());
     for command in shown {
         let command = command.replace(" --data-dir .", "").replace("localhost", &address);
-        let mut desktop = Desktop::start(&command.split(' ').collect::<Vec<_>>(), None);
+        let mut desktop = WindowedGame::start(&command.split(' ').collect::<Vec<_>>(), None);
         assert_eq!(desktop.ask("state")["mode"], "skirmish");
     }
 }

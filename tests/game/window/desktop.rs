@@ -9,33 +9,33 @@ use std::time::Instant;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{PATIENCE, kill, nightglass, wait_until};
+use crate::harness::{HANG_TIMEOUT, kill, nightglass, wait_until};
 
-pub struct Process(Child);
+pub struct ChildProcess(Child);
 
-impl Drop for Process {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.0.kill().ok();
         self.0.wait().ok();
     }
 }
 
-pub fn start(command: &mut Command) -> Process {
+pub fn start(command: &mut Command) -> ChildProcess {
     let missing =
         format!("{:?} is missing; `scripts/test --all` installs it", command.get_program());
-    Process(command.spawn().expect(&missing))
+    ChildProcess(command.spawn().expect(&missing))
 }
 
 /// An X server and its window manager.
-pub struct Screen {
-    _manager: Process,
-    _server: Process,
+pub struct VirtualDisplay {
+    _manager: ChildProcess,
+    _server: ChildProcess,
     pub display: String,
     /// How to `find` the X window that the game is in.
     game_window: &'static str,
 }
 
-impl Screen {
+impl VirtualDisplay {
     pub fn open() -> Self {
         let screen =
             ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"];
@@ -67,10 +67,10 @@ impl Screen {
 }
 
 /// Fields drop in order, so the game goes before its display.
-pub struct Desktop {
-    game: Process,
-    rival: Option<Process>,
-    pub screen: Screen,
+pub struct WindowedGame {
+    game: ChildProcess,
+    rival: Option<ChildProcess>,
+    pub screen: VirtualDisplay,
     printed: Receiver<String>,
     pub window: String,
     /// The game's data folder and working folder, with its standard error in `errors.txt`.
@@ -101,13 +101,13 @@ fn on_display(display: &str, mut command: Command) -> Command {
     command
 }
 
-impl Desktop {
+impl WindowedGame {
     pub fn open(flags: &[&str]) -> Self {
         Self::start(&[&["play"], flags].concat(), None)
     }
 
     pub fn start(arguments: &[&str], settings: Option<&str>) -> Self {
-        Self::launch(Screen::open(), arguments, |dir| {
+        Self::launch(VirtualDisplay::open(), arguments, |dir| {
             settings.inspect(|text| std::fs::write(dir.join("settings.toml"), text).unwrap());
             nightglass(dir)
         })
@@ -115,7 +115,7 @@ impl Desktop {
 
     /// `program` makes the command, given the game's folder.
     pub fn launch(
-        screen: Screen,
+        screen: VirtualDisplay,
         arguments: &[&str],
         program: impl FnOnce(&Path) -> Command,
     ) -> Self {
@@ -177,7 +177,7 @@ impl Desktop {
         writeln!(self.game.0.stdin.as_mut().unwrap(), "{lines}").unwrap();
         let line = self
             .printed
-            .recv_timeout(PATIENCE)
+            .recv_timeout(HANG_TIMEOUT)
             .unwrap_or_else(|_| panic!("no answer:\n{}", self.errors()));
         serde_json::from_str(&line).unwrap()
     }
@@ -190,7 +190,7 @@ impl Desktop {
             if holds(&state) {
                 return state;
             }
-            assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}: {state}");
+            assert!(started.elapsed() < HANG_TIMEOUT, "gave up waiting until {what}: {state}");
         }
     }
 

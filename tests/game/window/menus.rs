@@ -4,11 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::desktop::Desktop;
+use super::desktop::WindowedGame;
 use super::speed;
 use crate::harness::{number, wait_until};
 
-impl Desktop {
+impl WindowedGame {
     /// Presses keys, and waits for the menu's page, which is null once the menu has closed.
     pub(super) fn keys_to(&mut self, keys: &str, page: impl Into<Value>) -> Value {
         let page = page.into();
@@ -30,7 +30,7 @@ impl Desktop {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_first_start_offers_a_tuning_that_can_be_skipped_and_the_menu_then_starts_a_game() {
-    let mut desktop = Desktop::start(&[], None);
+    let mut desktop = WindowedGame::start(&[], None);
     assert_eq!(desktop.ask("state")["menu"]["page"], "welcome");
     desktop.keys_to("Return", "working");
     desktop.keys_to("Escape", "main");
@@ -46,7 +46,7 @@ fn a_first_start_offers_a_tuning_that_can_be_skipped_and_the_menu_then_starts_a_
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_pause_menu_stops_time_and_a_key_rebound_with_the_mouse_works_and_is_kept() {
-    let mut desktop = Desktop::open(&["--size", "480x360"]);
+    let mut desktop = WindowedGame::open(&["--size", "480x360"]);
     let paused = desktop.keys_to("Escape", "pause");
     desktop.keys_to("Down Return", "graphics");
     // At half scale, the fourth tab, and then the first row's second key.
@@ -69,7 +69,7 @@ fn the_pause_menu_stops_time_and_a_key_rebound_with_the_mouse_works_and_is_kept(
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_display_change_is_taken_back_after_a_while_unless_it_is_confirmed() {
-    let mut desktop = Desktop::open(&[]);
+    let mut desktop = WindowedGame::open(&[]);
     desktop.keys_to("Escape Down Return Tab Return Down Return", "keep_output");
     desktop.wait_for_size("800x600");
     desktop.state_when("it gives up", |state| state["menu"]["page"] == "display");
@@ -90,13 +90,13 @@ fn a_display_change_is_taken_back_after_a_while_unless_it_is_confirmed() {
 #[ignore = "needs Xvfb"]
 fn what_the_machine_lacks_falls_back_with_a_notice_and_safe_mode_ignores_it_all() {
     let file = "[display]\nadapter = 'abacus'\nmonitor = 9\nlanguage = 'xx'\n";
-    let mut desktop = Desktop::start(&["play"], Some(file));
+    let mut desktop = WindowedGame::start(&["play"], Some(file));
     for notice in ["\"abacus\"", "no monitor 9", "unknown language `xx`"] {
         assert!(desktop.errors().contains(notice), "{}", desktop.errors());
     }
     assert_eq!(desktop.ask("get display.monitor")["value"], json!(9.0));
 
-    let mut safe = Desktop::start(&["play", "--safe-mode"], Some(file));
+    let mut safe = WindowedGame::start(&["play", "--safe-mode"], Some(file));
     safe.input("key F8");
     wait_until("the tier changes", || {
         (safe.ask("get graphics.tier")["value"] == "medium").then_some(())
@@ -107,7 +107,7 @@ fn what_the_machine_lacks_falls_back_with_a_notice_and_safe_mode_ignores_it_all(
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_key_records_a_capture_and_a_profile_can_run_in_a_window() {
-    let mut desktop = Desktop::open(&[]);
+    let mut desktop = WindowedGame::open(&[]);
     desktop.input("key k");
     desktop.ask("wait 2\nstate");
     desktop.input("key k");

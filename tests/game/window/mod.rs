@@ -11,7 +11,7 @@ mod wine;
 use std::fs;
 use std::process::Command;
 
-use desktop::{Desktop, Screen};
+use desktop::{VirtualDisplay, WindowedGame};
 use serde_json::Value;
 
 use crate::harness::{mean_color, nightglass, number, open_picture, vector, wait_until};
@@ -28,7 +28,7 @@ fn angles(state: &Value) -> (f32, f32) {
 #[test]
 #[ignore = "needs Xvfb"]
 fn keys_move_and_the_mouse_turns_by_the_set_degrees_a_count_with_no_sound_or_pad() {
-    let mut desktop = Desktop::open(&["--set", "input.sensitivity=0.25"]);
+    let mut desktop = WindowedGame::open(&["--set", "input.sensitivity=0.25"]);
     assert!(
         desktop.errors().contains("no sound device; playing on in silence"),
         "{}",
@@ -58,7 +58,7 @@ fn keys_move_and_the_mouse_turns_by_the_set_degrees_a_count_with_no_sound_or_pad
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_window_survives_resizing_minimising_and_losing_focus_with_no_key_stuck() {
-    let mut desktop = Desktop::open(&[]);
+    let mut desktop = WindowedGame::open(&[]);
     let window = desktop.window.clone();
     for (width, height) in [(500, 240), (1, 1), (200, 380)] {
         desktop.input(&format!("windowsize --sync {window} {width} {height}"));
@@ -69,9 +69,10 @@ fn the_window_survives_resizing_minimising_and_losing_focus_with_no_key_stuck() 
         });
     }
 
-    let minimise =
-        |desktop: &mut Desktop| drop(desktop.input(&format!("windowminimize --sync {window}")));
-    for leave in [&minimise as &dyn Fn(&mut Desktop), &Desktop::open_rival] {
+    let minimise = |desktop: &mut WindowedGame| {
+        drop(desktop.input(&format!("windowminimize --sync {window}")))
+    };
+    for leave in [&minimise as &dyn Fn(&mut WindowedGame), &WindowedGame::open_rival] {
         desktop.input("keydown s keydown c");
         desktop.state_when("the player creeps", |state| {
             speed(state) > 1.0 && state["player"]["stance"] == "crouch"
@@ -99,7 +100,7 @@ fn the_window_survives_resizing_minimising_and_losing_focus_with_no_key_stuck() 
 #[test]
 #[ignore = "needs Xvfb"]
 fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
-    let mut desktop = Desktop::open(&["--tier", "low"]);
+    let mut desktop = WindowedGame::open(&["--tier", "low"]);
     desktop.input("key F8 key F9 key t");
     desktop.state_when("it is dusk", |state| state["time"] == "18:00");
     assert_eq!(desktop.ask("get graphics.tier")["value"], "medium");
@@ -127,7 +128,7 @@ fn shortcuts_and_the_console_work_and_the_players_choices_are_kept() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn shift_f1_flies_and_a_pose_goes_through_the_clipboard() {
-    let mut desktop = Desktop::open(&[]);
+    let mut desktop = WindowedGame::open(&[]);
     let position = |state: &Value| vector(&state["camera"]["position"]);
     desktop.input("key F1 key l");
     desktop.state_when("it is third person", |state| state["camera"]["mode"] == "third");
@@ -151,7 +152,7 @@ fn shift_f1_flies_and_a_pose_goes_through_the_clipboard() {
 fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
     const TUBE: &str = "@fragment fn intensified() -> @location(0) vec4f { return vec4f(); }";
     let source = copy_of_source();
-    let mut desktop = Desktop::open(&["--source", source.path().to_str().unwrap()]);
+    let mut desktop = WindowedGame::open(&["--source", source.path().to_str().unwrap()]);
     let mut color_after = |body: &str, report: &str| {
         let shader = format!(
             "#import fullscreen\n@fragment fn fragment() -> @location(0) vec4f {{\n{body}\n}}\n{TUBE}"
@@ -169,12 +170,13 @@ fn a_saved_shader_is_reloaded_and_a_broken_one_leaves_the_old_in_use() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_console_copies_and_pastes_and_the_chat_takes_dead_keys() {
-    let mut desktop = Desktop::launch(Screen::open(), &["play", "--tier", "low"], |dir| {
-        let mut command = nightglass(dir);
-        command.env("LC_ALL", "C.UTF-8");
-        command
-    });
-    let press = |desktop: &mut Desktop, keys: &str| {
+    let mut desktop =
+        WindowedGame::launch(VirtualDisplay::open(), &["play", "--tier", "low"], |dir| {
+            let mut command = nightglass(dir);
+            command.env("LC_ALL", "C.UTF-8");
+            command
+        });
+    let press = |desktop: &mut WindowedGame, keys: &str| {
         for key in keys.split(' ') {
             desktop.input(&format!("key {key}"));
             desktop.ask("wait 0.2\nstate");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use super::desktop::{Desktop, Screen, start};
+use super::desktop::{VirtualDisplay, WindowedGame, start};
 use crate::harness::{nightglass, wait_until};
 
 const RATE: usize = 48_000;
@@ -49,7 +49,8 @@ fn through_a_sound_server_the_carbines_shots_are_100_ms_apart_within_2() {
             .stdout(fs::File::create(&recording).unwrap()),
     );
     let flags = ["play", "--tier", "low", "--size", "96x54", "--set", "audio.ambience=0"];
-    let mut desktop = Desktop::launch(Screen::open(), &flags, |dir| with_pulse(nightglass(dir)));
+    let mut desktop =
+        WindowedGame::launch(VirtualDisplay::open(), &flags, |dir| with_pulse(nightglass(dir)));
     desktop.ask("give carbine\nequip carbine\nlook 0 10\nwait 3\nstate");
     assert!(!desktop.errors().contains("silence"), "{}", desktop.errors());
 

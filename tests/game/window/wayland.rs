@@ -5,17 +5,17 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::desktop::{Desktop, Process, Screen, start};
+use super::desktop::{ChildProcess, VirtualDisplay, WindowedGame, start};
 use super::speed;
 use crate::harness::{nightglass, number, wait_until};
 
-struct Weston {
-    _process: Process,
+struct WestonCompositor {
+    _process: ChildProcess,
     runtime_dir: TempDir,
 }
 
-impl Weston {
-    fn open(screen: &Screen, flags: &[&str]) -> Self {
+impl WestonCompositor {
+    fn open(screen: &VirtualDisplay, flags: &[&str]) -> Self {
         let runtime_dir = tempfile::tempdir().unwrap();
         let process = start(
             Command::new("weston")
@@ -36,19 +36,19 @@ impl Weston {
         command
     }
 
-    fn play(&self, screen: Screen, flags: &[&str]) -> Desktop {
+    fn play(&self, screen: VirtualDisplay, flags: &[&str]) -> WindowedGame {
         let screen = screen.nested("--class weston");
         let flags = [&["play", "--tier", "low"], flags].concat();
-        Desktop::launch(screen, &flags, |dir| self.host(nightglass(dir)))
+        WindowedGame::launch(screen, &flags, |dir| self.host(nightglass(dir)))
     }
 }
 
-fn is_hidden(desktop: &Desktop) -> bool {
+fn is_hidden(desktop: &WindowedGame) -> bool {
     let said = desktop.errors();
     said.rfind("the window is hidden") > said.rfind("the window is in view")
 }
 
-fn wait_for_size(desktop: &mut Desktop, is_right: impl Fn([u32; 2]) -> bool) {
+fn wait_for_size(desktop: &mut WindowedGame, is_right: impl Fn([u32; 2]) -> bool) {
     wait_until("it has the right size", || {
         let size = desktop.ask("wait 0.3\npasses")["passes"][0]["size"].clone();
         is_right(serde_json::from_value(size).unwrap()).then_some(())
@@ -56,7 +56,7 @@ fn wait_for_size(desktop: &mut Desktop, is_right: impl Fn([u32; 2]) -> bool) {
 }
 
 /// The process's time on a CPU, in hundredths of a second.
-fn cpu_time(desktop: &Desktop) -> u64 {
+fn cpu_time(desktop: &WindowedGame) -> u64 {
     let stat = fs::read_to_string(format!("/proc/{}/stat", desktop.process_id())).unwrap();
     stat.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum()
 }
@@ -65,14 +65,14 @@ fn cpu_time(desktop: &Desktop) -> u64 {
 #[ignore = "needs Xvfb and Weston"]
 fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_signal() {
     for setting in ["display.vsync=on", "display.vsync=off", "display.frame_cap=30"] {
-        let screen = Screen::open();
-        let weston = Weston::open(&screen, &[]);
+        let screen = VirtualDisplay::open();
+        let weston = WestonCompositor::open(&screen, &[]);
         let mut desktop =
             weston.play(screen, &["--set", setting, "--world", "a.world", "--mode", "range"]);
         // Once it is maximised, the button that minimises it is in a known place.
         desktop.input("key super+shift+m");
         wait_for_size(&mut desktop, |[width, _]| width == 360);
-        let minimise = |desktop: &mut Desktop| {
+        let minimise = |desktop: &mut WindowedGame| {
             // Weston follows only motion that starts within its window.
             for place in ["0 0", "269 49"] {
                 desktop.input(&format!("mousemove --window {} {place} sleep 0.3", desktop.window));
@@ -84,7 +84,7 @@ fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_s
                 (is_hidden(desktop) && desktop.errors().len() == seen).then_some(())
             });
         };
-        let walk = |desktop: &mut Desktop| {
+        let walk = |desktop: &mut WindowedGame| {
             desktop.input("keydown w");
             desktop.state_when("the player walks", |state| speed(state) > 1.0);
             desktop.input("keyup w");
@@ -111,8 +111,8 @@ fn a_wayland_window_plays_on_while_hidden_draws_again_when_shown_and_ends_on_a_s
 #[test]
 #[ignore = "needs Xvfb and Weston"]
 fn a_wayland_window_has_its_size_in_pixels_at_any_scale_and_after_full_screen() {
-    let screen = Screen::open();
-    let weston = Weston::open(&screen, &["--scale=2"]);
+    let screen = VirtualDisplay::open();
+    let weston = WestonCompositor::open(&screen, &["--scale=2"]);
     let mut desktop = weston.play(screen, &["--size", "320x200"]);
     for (lines, size) in [
         ("", [320, 200]),

@@ -7,10 +7,10 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use super::desktop::{Desktop, Screen, start};
+use super::desktop::{VirtualDisplay, WindowedGame, start};
 use super::speed;
 use crate::harness::{number, open_picture, root, run, share_changed, wait_until};
-use crate::together::Console;
+use crate::together::ConsoleProcess;
 
 fn exe() -> PathBuf {
     std::env::var_os("NIGHTGLASS_EXE").expect("`scripts/windows` runs this test").into()
@@ -29,14 +29,14 @@ fn game(dir: &Path) -> Command {
 }
 
 /// Wine's own processes keep the display that they started on, so each test begins without them.
-fn fresh_screen() -> Screen {
+fn fresh_screen() -> VirtualDisplay {
     Command::new("wineserver").arg("--kill").status().unwrap();
     Command::new("wineserver").arg("--wait").status().unwrap();
-    Screen::open()
+    VirtualDisplay::open()
 }
 
 /// Returns the last line that it prints, and its standard error.
-fn run_script(screen: &Screen, dir: &Path, flags: &str, script: &str) -> (Value, String) {
+fn run_script(screen: &VirtualDisplay, dir: &Path, flags: &str, script: &str) -> (Value, String) {
     let errors = tempfile::NamedTempFile::new().unwrap();
     let mut child = game(dir)
         .args(["run", "-"].into_iter().chain(flags.split(' ')))
@@ -108,7 +108,7 @@ fn under_wine_it_saves_a_world_that_linux_opens_on_the_same_ground() {
 fn under_wine_it_joins_a_linux_server_and_predicts_it_exactly() {
     let screen = fresh_screen();
     let dir = tempfile::tempdir().unwrap();
-    let (server, address) = Console::server(dir.path(), "--mode range", Stdio::null());
+    let (server, address) = ConsoleProcess::server(dir.path(), "--mode range", Stdio::null());
     let script = "say hello\nlook 33 90\npress forward\nwait 1\ntap jump\nwait 1\nstate";
     let (state, _) =
         run_script(&screen, dir.path(), &format!("--connect {address} --data-dir ."), script);
@@ -121,7 +121,7 @@ fn under_wine_it_joins_a_linux_server_and_predicts_it_exactly() {
 fn under_wine_a_window_takes_keys_and_saves_when_closed_or_logged_off() {
     for logs_off in [false, true] {
         let flags = ["play", "--tier", "low", "--world", "a.world"];
-        let mut desktop = Desktop::launch(fresh_screen(), &flags, game);
+        let mut desktop = WindowedGame::launch(fresh_screen(), &flags, game);
         desktop.input("keydown w");
         desktop.state_when("the player walks", |state| speed(state) > 1.0);
         desktop.input("keyup w mousemove_relative 40 0");
