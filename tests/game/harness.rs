@@ -1,3 +1,5 @@
+//! Running the real program, and reading the JSON and the images that it produces.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -14,7 +16,7 @@ pub fn root() -> PathBuf {
     env!("CARGO_MANIFEST_DIR").into()
 }
 
-/// The program, with its built-in files, in `dir`.
+/// A command that runs the program in `dir`, with its built-in assets and shaders.
 pub fn nightglass(dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_nightglass"));
     command.current_dir(dir).env_remove("NIGHTGLASS_SOURCE");
@@ -26,6 +28,7 @@ pub fn rifle_with(sight: &str) -> String {
     format!("give marksman_rifle\ngive {sight}\nequip marksman_rifle\nattach {sight}\n")
 }
 
+/// What a finished run left behind: its exit code, its two streams and its working folder.
 pub struct ProgramOutput {
     pub code: Option<i32>,
     pub out: String,
@@ -69,6 +72,7 @@ impl ProgramOutput {
         self
     }
 
+    /// Parses each line of standard output as JSON.
     pub fn lines(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -90,12 +94,12 @@ pub fn vector(value: &Value) -> Vec3 {
     serde_json::from_value(value.clone()).unwrap()
 }
 
-/// What each line has at `pointer`, as a list.
+/// Collects the value at a JSON pointer in each line into one list.
 pub fn each(lines: &[Value], pointer: &str) -> Value {
     lines.iter().map(|line| line.pointer(pointer).cloned().unwrap_or_default()).collect()
 }
 
-/// The names in a line that `passes` printed, or in a profile's run.
+/// The names of the passes in a line that `passes` printed, or in a profile's run.
 pub fn pass_names(line: &Value) -> Vec<&str> {
     line["passes"].as_array().unwrap().iter().map(|pass| pass["name"].as_str().unwrap()).collect()
 }
@@ -107,7 +111,7 @@ pub fn mean_color(picture: &RgbImage, [left, top, right, bottom]: [u32; 4]) -> V
     pixels.sum::<Vec3>() / ((right - left) * (bottom - top)) as f32
 }
 
-/// The share of the pixels that differ by more than `threshold` in some channel.
+/// The fraction of the pixels that differ by more than `threshold` in some channel.
 pub fn share_changed(a: &RgbImage, b: &RgbImage, threshold: u8) -> f32 {
     let differs = |(a, b): &(&image::Rgb<u8>, &image::Rgb<u8>)| {
         (0..3).any(|i| a[i].abs_diff(b[i]) > threshold)
@@ -118,6 +122,7 @@ pub fn share_changed(a: &RgbImage, b: &RgbImage, threshold: u8) -> f32 {
 /// Only a hang takes this long.
 pub const HANG_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// Polls `attempt` until it gives a value. `what` completes the message for a timeout.
 pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
@@ -129,7 +134,7 @@ pub fn wait_until<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// `signal` is such as `-TERM`.
+/// Sends a signal, which is written as for the shell's `kill`, such as `-TERM`.
 #[cfg(unix)]
 pub fn kill(process_id: u32, signal: &str) {
     let process = nix::unistd::Pid::from_raw(process_id.cast_signed());

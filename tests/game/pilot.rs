@@ -13,8 +13,8 @@ use crate::harness::{nightglass, number, vector};
 pub struct ScriptedPlayer {
     game: Child,
     printed: Lines<BufReader<ChildStdout>>,
-    /// Where pictures go, if `NIGHTGLASS_PICTURES` asks for any.
-    album: Option<PathBuf>,
+    /// The folder for screenshots, if `NIGHTGLASS_PICTURES` names one.
+    screenshot_dir: Option<PathBuf>,
     _dir: TempDir,
 }
 
@@ -25,9 +25,9 @@ impl Drop for ScriptedPlayer {
     }
 }
 
-/// In degrees, clockwise from north.
-pub fn bearing(way: Vec2) -> f32 {
-    way.x.atan2(-way.y).to_degrees().rem_euclid(360.0)
+/// The bearing of a direction on the ground, in degrees clockwise from north.
+pub fn bearing(direction: Vec2) -> f32 {
+    direction.x.atan2(-direction.y).to_degrees().rem_euclid(360.0)
 }
 
 impl ScriptedPlayer {
@@ -37,15 +37,16 @@ impl ScriptedPlayer {
         command.args(["run", "-", "--size", "960x540", "--tier", "high"]).args(flags);
         let mut game = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let printed = BufReader::new(game.stdout.take().unwrap()).lines();
-        let album = std::env::var_os("NIGHTGLASS_PICTURES").map(PathBuf::from);
-        Self { game, printed, album, _dir: dir }
+        let screenshot_dir = std::env::var_os("NIGHTGLASS_PICTURES").map(PathBuf::from);
+        Self { game, printed, screenshot_dir, _dir: dir }
     }
 
-    /// Console lines, parted by semicolons.
+    /// Sends console lines, which are separated by semicolons.
     pub fn act(&mut self, lines: &str) {
         writeln!(self.game.stdin.as_mut().unwrap(), "{}", lines.replace(';', "\n")).unwrap();
     }
 
+    /// Sends console lines, the last of which prints JSON, and returns that.
     pub fn ask(&mut self, lines: &str) -> Value {
         self.act(lines);
         let line = self.printed.next().unwrap_or_else(|| panic!("it stopped by `{lines}`"));
@@ -56,9 +57,13 @@ impl ScriptedPlayer {
         self.ask("state")
     }
 
+    /// Takes a screenshot, if there is a folder for them.
     pub fn snap(&mut self, name: &str) {
-        if let Some(album) = self.album.clone() {
-            self.ask(&format!("screenshot {};state", album.join(format!("{name}.jpg")).display()));
+        if let Some(screenshot_dir) = self.screenshot_dir.clone() {
+            self.ask(&format!(
+                "screenshot {};state",
+                screenshot_dir.join(format!("{name}.jpg")).display()
+            ));
         }
     }
 
@@ -68,9 +73,10 @@ impl ScriptedPlayer {
 
     pub fn face(&mut self, point: Vec3) {
         let player = &self.state()["player"];
-        let way = point - vector(&player["position"]) - Vec3::Y * number(&player["eye_height"]);
-        let pitch = way.angle_between(Vec3::Y).to_degrees();
-        self.act(&format!("look {} {pitch}", bearing(way.xz())));
+        let direction =
+            point - vector(&player["position"]) - Vec3::Y * number(&player["eye_height"]);
+        let pitch = direction.angle_between(Vec3::Y).to_degrees();
+        self.act(&format!("look {} {pitch}", bearing(direction.xz())));
     }
 
     /// Holds the first action while `amount` is above `slack`, and the second while it is as far below zero.
@@ -82,7 +88,8 @@ impl ScriptedPlayer {
 
     pub fn count(&mut self, item: &str) -> u64 {
         let state = self.state();
-        let stacks = state["inventory"].as_array().unwrap().iter().filter(|it| it["item"] == item);
-        stacks.map(|it| it["count"].as_u64().unwrap()).sum()
+        let stacks =
+            state["inventory"].as_array().unwrap().iter().filter(|stack| stack["item"] == item);
+        stacks.map(|stack| stack["count"].as_u64().unwrap()).sum()
     }
 }

@@ -14,6 +14,7 @@ const MODELS: [(&str, &str); 4] = [
     ("cliff", "color = 'plaster', at = [0, 100, 0], box = [400, 200, 1]"),
 ];
 
+/// A temporary copy of the assets and shaders, in which a test's own map replaces the range.
 pub struct TestMap(TempDir);
 
 fn copy(from: &Path, to: &Path) {
@@ -28,17 +29,17 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// The shaders and assets, in a folder that `--source` can name.
+/// Copies the shaders and assets into a folder that `--source` can name.
 pub fn copy_of_source() -> TempDir {
     let dir = tempfile::tempdir().unwrap();
-    for name in ["assets", "shaders"].iter() {
+    for name in ["assets", "shaders"] {
         copy(&root().join(name), &dir.path().join(name));
     }
     dir
 }
 
 impl TestMap {
-    /// `contents` is the rest of its map's file.
+    /// `contents` is added to the map's TOML file.
     pub fn with(contents: &str) -> Self {
         let dir = copy_of_source();
         let map = format!(
@@ -47,9 +48,11 @@ impl TestMap {
              shape.basin = {{ level = [-999, -999, 999, 999], berm_height = 0, hill_height = 0 }}"
         );
         fs::write(dir.path().join("assets/maps/range.toml"), map).unwrap();
-        MODELS
-            .into_iter()
-            .fold(Self(dir), |yard, (id, part)| yard.with_model(id, &[part.to_owned()]))
+        let mut test_map = Self(dir);
+        for (id, part) in MODELS {
+            test_map = test_map.with_model(id, &[part.to_owned()]);
+        }
+        test_map
     }
 
     #[must_use]

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::harness::{HANG_TIMEOUT, kill, nightglass, wait_until};
 
+/// A child process that is killed when this is dropped.
 pub struct ChildProcess(Child);
 
 impl Drop for ChildProcess {
@@ -31,7 +32,7 @@ pub struct VirtualDisplay {
     _manager: ChildProcess,
     _server: ChildProcess,
     pub display: String,
-    /// How to `find` the X window that the game is in.
+    /// The criteria by which `find` finds the X window that the game is in.
     game_window: &'static str,
 }
 
@@ -55,7 +56,7 @@ impl VirtualDisplay {
         Self { _manager: manager, _server: server, display, game_window: "--name ^Nightglass$" }
     }
 
-    /// For a game that draws inside another program's window.
+    /// Looks for another program's window instead, for a game that draws inside one.
     pub fn nested(self, game_window: &'static str) -> Self {
         Self { game_window, ..self }
     }
@@ -66,7 +67,7 @@ impl VirtualDisplay {
     }
 }
 
-/// Fields drop in order, so the game goes before its display.
+/// The game in a real window. Fields drop in order, so the game ends before its display.
 pub struct WindowedGame {
     game: ChildProcess,
     rival: Option<ChildProcess>,
@@ -84,9 +85,10 @@ fn xdotool(display: &str, arguments: &str) -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-/// What `command` has set already stays.
+/// Points `command` at the display, and silences it. A Wayland socket or a sound configuration that
+/// it has already is kept.
 fn on_display(display: &str, mut command: Command) -> Command {
-    let is_set = |name: &str| command.get_envs().any(|(it, value)| it == name && value.is_some());
+    let is_set = |name: &str| command.get_envs().any(|(key, value)| key == name && value.is_some());
     let is_on_wayland = is_set("WAYLAND_DISPLAY");
     let has_sound = is_set("ALSA_CONFIG_PATH");
     if is_on_wayland {
@@ -108,7 +110,9 @@ impl WindowedGame {
 
     pub fn start(arguments: &[&str], settings: Option<&str>) -> Self {
         Self::launch(VirtualDisplay::open(), arguments, |dir| {
-            settings.inspect(|text| std::fs::write(dir.join("settings.toml"), text).unwrap());
+            if let Some(text) = settings {
+                std::fs::write(dir.join("settings.toml"), text).unwrap();
+            }
             nightglass(dir)
         })
     }
@@ -147,7 +151,7 @@ impl WindowedGame {
 
     /// Gives the window the focus, and lets the game capture the pointer.
     pub fn activate(&mut self) {
-        // It would hold on to the pointer for as long as a busy machine keeps it waiting.
+        // The rival window would keep the pointer for as long as a busy machine keeps it waiting.
         self.rival = None;
         self.input(&format!("windowactivate --sync {}", self.window));
         self.ask("wait 0.5\nstate");
@@ -182,7 +186,7 @@ impl WindowedGame {
         serde_json::from_str(&line).unwrap()
     }
 
-    /// The first state in which `holds`.
+    /// Polls `state`, and returns the first for which `holds` is true.
     pub fn state_when(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
         let started = Instant::now();
         loop {

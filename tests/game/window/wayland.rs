@@ -58,7 +58,7 @@ fn wait_for_size(desktop: &mut WindowedGame, is_right: impl Fn([u32; 2]) -> bool
 /// The process's time on a CPU, in hundredths of a second.
 fn cpu_time(desktop: &WindowedGame) -> u64 {
     let stat = fs::read_to_string(format!("/proc/{}/stat", desktop.process_id())).unwrap();
-    stat.split(' ').skip(13).take(2).map(|it| it.parse::<u64>().unwrap()).sum()
+    stat.split(' ').skip(13).take(2).map(|field| field.parse::<u64>().unwrap()).sum()
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn fresh_screen() -> VirtualDisplay {
     VirtualDisplay::open()
 }
 
-/// Returns the last line that it prints, and its standard error.
+/// Runs a script under Wine, and returns the last line that it prints and its standard error.
 fn run_script(screen: &VirtualDisplay, dir: &Path, flags: &str, script: &str) -> (Value, String) {
     let errors = tempfile::NamedTempFile::new().unwrap();
     let mut child = game(dir)
