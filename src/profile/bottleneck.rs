@@ -15,7 +15,7 @@ pub enum FrameBottleneck {
     Cap,
 }
 
-/// What holds frames back on purpose.
+/// The settings that hold frames back on purpose.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FramePacingLimits {
     pub vsync: bool,

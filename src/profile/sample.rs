@@ -95,7 +95,7 @@ impl CpuSpanTimes {
     }
 }
 
-/// What a triangle is part of.
+/// The categories by which the profiler counts triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum GeometryCategory {
@@ -128,7 +128,7 @@ impl TriangleCounts {
     }
 }
 
-/// What the renderer holds on the GPU.
+/// The textures and buffers that the renderer holds on the GPU.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct GpuMemoryUsage {
     /// The textures in the frame graph's pool.
@@ -154,7 +154,7 @@ impl GpuMemoryUsage {
     }
 }
 
-/// What the game did in one second of ticks.
+/// The tick times and traffic of one second.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TickStats {
     /// This and `client_ms` are means for one tick.

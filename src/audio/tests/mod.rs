@@ -14,7 +14,7 @@ const RATE: usize = SAMPLE_RATE as usize;
 
 fn tone(hertz: f32, rate: u32) -> AudioClip {
     let wave =
-        (0..rate).map(|it| (it as f32 / rate as f32 * hertz).fract() * std::f32::consts::TAU);
+        (0..rate).map(|index| (index as f32 / rate as f32 * hertz).fract() * std::f32::consts::TAU);
     AudioClip::new(wave.map(f32::sin).collect(), rate, 0.5)
 }
 
@@ -62,13 +62,14 @@ fn mixed(voices: impl IntoIterator<Item = VoiceDesc>, seconds: f32) -> Vec<Stere
 
 /// The RMS level of each channel.
 fn loudness(frames: &[StereoSample]) -> StereoSample {
-    (frames.iter().map(|it| it * it).sum::<StereoSample>() / frames.len() as f32).map(f32::sqrt)
+    (frames.iter().map(|frame| frame * frame).sum::<StereoSample>() / frames.len() as f32)
+        .map(f32::sqrt)
 }
 
 #[test]
 fn a_source_on_the_right_is_louder_on_the_right_at_1_10_and_100_metres() {
     for (yaw, distance) in
-        [0.0, 130.0].into_iter().flat_map(|it| [(it, 1.0), (it, 10.0), (it, 100.0)])
+        [0.0, 130.0].into_iter().flat_map(|yaw| [(yaw, 1.0), (yaw, 10.0), (yaw, 100.0)])
     {
         let mut mixer = mixer();
         mixer.listener.rotation = yaw_rotation(yaw);
@@ -95,7 +96,9 @@ fn a_sound_stays_where_it_is_when_the_head_turns() {
 #[test]
 fn a_sound_from_343_metres_arrives_a_second_late() {
     let frames = mixed([voice(shot(), Some(Vec3::NEG_Z * 343.0))], 1.1);
-    assert!(frames.iter().position(|it| *it != StereoSample::ZERO).unwrap().abs_diff(RATE) <= 1);
+    assert!(
+        frames.iter().position(|frame| *frame != StereoSample::ZERO).unwrap().abs_diff(RATE) <= 1
+    );
 }
 
 #[test]
@@ -125,19 +128,21 @@ fn distance_a_wall_and_water_each_take_more_from_a_high_sound_than_a_low_one() {
 fn twenty_shots_at_once_do_not_clip_and_one_is_left_as_it_is() {
     let peak = |count: usize| {
         let frames = mixed((0..count).map(|_| voice(shot(), Some(Vec3::X))), 3.0);
-        frames.iter().map(|it| it.abs().max_element()).fold(0.0, f32::max)
+        frames.iter().map(|frame| frame.abs().max_element()).fold(0.0, f32::max)
     };
     assert!((0.9..0.951).contains(&peak(20)), "{}", peak(20));
     // Clipping would flatten the tops, and leave many samples at the peak.
     let frames = mixed((0..20).map(|_| voice(shot(), None)), 1.0);
-    assert!(frames.iter().filter(|it| it.x.abs() > 0.94).count() < RATE / 200);
+    assert!(frames.iter().filter(|frame| frame.x.abs() > 0.94).count() < RATE / 200);
     assert!((0.7..0.94).contains(&peak(1)), "{}", peak(1));
 }
 
 #[test]
 fn past_48_voices_a_loud_sound_takes_a_faint_ones_place() {
     let mut mixer = mixer();
-    (0..200).for_each(|_| mixer.play(voice(shot(), Some(Vec3::X * 900.0))));
+    for _ in 0..200 {
+        mixer.play(voice(shot(), Some(Vec3::X * 900.0)));
+    }
     mixer.play(voice(shot(), None));
     assert_eq!(mixer.voice_count(), 48);
     assert!(loudness(&render(&mut mixer, 0.2)).x > 0.05);
@@ -191,7 +196,7 @@ fn ambience_follows_place_and_hour() {
     let [day, night, shore] = [levels(12, inland), levels(0, inland), levels(12, pier)];
     let [wind, surf, birds, crickets] =
         [AmbienceLayer::Wind, AmbienceLayer::Surf, AmbienceLayer::Birds, AmbienceLayer::Crickets]
-            .map(|it| it as usize);
+            .map(|layer| layer as usize);
     assert!(day[birds] > 0.2 && day[crickets] == 0.0 && day[surf] == 0.0, "{day:?}");
     assert!(night[birds] == 0.0 && night[crickets] > 0.2, "{night:?}");
     assert!(
@@ -216,7 +221,7 @@ fn every_sound_that_the_code_names_exists() {
 fn a_clip_keeps_its_pitch_whatever_its_rate() {
     for rate in [8_000, 22_050, 48_000, 96_000] {
         let frames = mixed([voice(tone(440.0, rate), None)], 1.5);
-        let falls = frames.windows(2).filter(|it| it[0].x > 0.0 && it[1].x <= 0.0).count();
+        let falls = frames.windows(2).filter(|pair| pair[0].x > 0.0 && pair[1].x <= 0.0).count();
         assert_eq!(falls, 440, "at {rate} Hz");
     }
 }

@@ -129,8 +129,8 @@ fn pitch_and_the_speed_of_sound_are_the_same_at_any_device_rate() {
         mixer.play(voice(tone(440.0, SAMPLE_RATE), Some(Vec3::NEG_Z * 34.3)));
         let mut frames = vec![StereoSample::ZERO; 2 * rate as usize];
         mixer.fill(&mut frames);
-        let start = frames.iter().position(|it| *it != StereoSample::ZERO).unwrap();
-        let falls = frames.windows(2).filter(|it| it[0].x > 0.0 && it[1].x <= 0.0).count();
+        let start = frames.iter().position(|frame| *frame != StereoSample::ZERO).unwrap();
+        let falls = frames.windows(2).filter(|pair| pair[0].x > 0.0 && pair[1].x <= 0.0).count();
         assert!(start.abs_diff(rate as usize / 10) <= 2 && falls == 440, "{rate}: {start} {falls}");
     }
 }

@@ -6,7 +6,7 @@ use crate::profile::{
 
 const NAME: &str = "=1+1, \"<script>\"";
 
-/// Its first frame's passes overlap on the GPU and overrun the frame. Its second has no GPU times.
+/// The first frame's passes overlap on the GPU and overrun the frame. The second frame has no GPU times.
 fn summary() -> ProfileSummary {
     let pass = |name, gpu_start_ms, gpu_ms| PassSample {
         name,
@@ -68,9 +68,11 @@ fn the_traces_slices_nest_even_when_the_timestamps_do_not() {
     let trace = trace::json(&summary());
     let slices = trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X");
     let slices: Vec<_> =
-        slices.map(|it| ["tid", "ts", "dur"].map(|key| it[key].as_u64().unwrap())).collect();
+        slices.map(|slice| ["tid", "ts", "dur"].map(|key| slice[key].as_u64().unwrap())).collect();
     for (index, [track, start, length]) in slices.iter().enumerate() {
-        for [_, later, later_length] in slices[index + 1..].iter().filter(|it| it[0] == *track) {
+        for [_, later, later_length] in
+            slices[index + 1..].iter().filter(|slice| slice[0] == *track)
+        {
             assert!(
                 later >= start
                     && (*later >= start + length || later + later_length <= start + length)

@@ -56,9 +56,9 @@ fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
     // and keys not, so the two are never in flight together.
     desktop.ask("wait 0.5\nstate");
     desktop.input(&format!("{} mousedown 1 {} mouseup 1", at(&desktop, 0, 0), at(&desktop, 3, 1)));
-    desktop.state_when("it is dragged", |it| it["inventory"][0]["cell"] == json!([9, 3, 1]));
+    desktop.state_when("it is dragged", |state| state["inventory"][0]["cell"] == json!([9, 3, 1]));
     desktop.input("key r");
-    desktop.state_when("it is turned", |it| it["inventory"][0]["turned"] == true);
+    desktop.state_when("it is turned", |state| state["inventory"][0]["turned"] == true);
     desktop.input("click 3");
     desktop.state_when("it is worn", |state| state["wardrobe"]["hat"]["item"] == "helmet");
     desktop.input(&format!("{} keydown shift click 1", at(&desktop, 2, 0)));
@@ -72,7 +72,7 @@ fn the_mouse_drags_turns_wears_and_drops_in_the_inventory() {
 fn losing_the_gpu_saves_the_world_and_comes_back_to_the_menu_with_the_reason() {
     let mut desktop = WindowedGame::open(&["--size", "320x240", "--world", "a.world"]);
     desktop.ask("give axe\nlose_gpu\nstate");
-    desktop.state_when("the menu is back", |it| it["menu"]["page"] == "notice");
+    desktop.state_when("the menu is back", |state| state["menu"]["page"] == "notice");
     let log = desktop.dir.path().join("logs").read_dir().unwrap().next().unwrap().unwrap().path();
     assert!(fs::read_to_string(log).unwrap().contains("the device was lost"));
     let world = desktop.dir.path().join("a.world");
