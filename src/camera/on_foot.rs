@@ -17,31 +17,31 @@ const DEATH_HEIGHT: f32 = 1.0;
 /// First person is third person with the boom drawn in. `jolt` comes before the sweep, so that no
 /// shake swings the camera into a wall.
 pub fn living_camera(
-    stride: &InterpolatedPawn,
+    interpolated: &InterpolatedPawn,
     look: ViewAngles,
     jolt: Quat,
     space: &CollisionSpace,
 ) -> (Vec3, Quat) {
-    let roll = stride.figure.lean * LEAN_DEGREES * (1.0 - stride.boom.extension);
+    let roll = interpolated.figure.lean * LEAN_DEGREES * (1.0 - interpolated.boom.extension);
     let rotation = look.rotation() * Quat::from_rotation_z(-roll.to_radians()) * jolt;
-    (stride.boom.camera_position(rotation, space), rotation)
+    (interpolated.boom.camera_position(rotation, space), rotation)
 }
 
 /// `look` is the body's last. Easing after a target that turns steadily has a closed form, so this
 /// keeps no state.
 pub fn death_camera(
-    stride: &InterpolatedPawn,
+    interpolated: &InterpolatedPawn,
     look: ViewAngles,
     jolt: Quat,
     space: &CollisionSpace,
 ) -> (Vec3, Quat) {
-    let seconds = stride.seconds_dead;
-    let eased = ease_factor(DEATH_EASING, stride.seconds_dead);
+    let seconds = interpolated.seconds_dead;
+    let eased = ease_factor(DEATH_EASING, interpolated.seconds_dead);
     let circled = DEATH_SPIN * (seconds - eased / DEATH_EASING);
     let dipped = (ViewAngles::NORTH.pitch + DEATH_DIP - look.pitch) * eased;
     let rotation = (look + ViewDelta::new(-circled, dipped)).rotation() * jolt;
     let back = Ray {
-        origin: stride.boom.point_above_feet(DEATH_HEIGHT, space),
+        origin: interpolated.boom.point_above_feet(DEATH_HEIGHT, space),
         direction: rotation * Vec3::Z,
     };
     (sweep_camera(back, DEATH_DISTANCE, space), rotation)

@@ -64,9 +64,9 @@ impl Gamepads {
     }
 
     /// What has happened since the last call.
-    pub fn poll(&mut self, mut seating: SplitScreenCapacity) -> Vec<LocalPlayerPadEvent> {
-        let mut news = Vec::new();
-        self.assignments.retain_players(seating.players);
+    pub fn poll(&mut self, mut capacity: SplitScreenCapacity) -> Vec<LocalPlayerPadEvent> {
+        let mut events = Vec::new();
+        self.assignments.retain_players(capacity.players);
         while let Some(event) = self.next_event() {
             let change = match event.event {
                 EventType::ButtonPressed(button, _) => GamepadEvent::Button(button, true),
@@ -75,16 +75,16 @@ impl Gamepads {
                 EventType::Disconnected => GamepadEvent::Unplugged,
                 _ => continue,
             };
-            self.assignments.apply(event.id, change, seating, &mut news);
-            seating.can_add_player &=
-                !news.contains(&LocalPlayerPadEvent::Joined { player: seating.players });
+            self.assignments.apply(event.id, change, capacity, &mut events);
+            capacity.can_add_player &=
+                !events.contains(&LocalPlayerPadEvent::Joined { player: capacity.players });
         }
-        news
+        events
     }
 
     /// One short jolt, from 0 to 1, if the player in `seat` is using a pad that has motors.
-    pub fn rumble(&mut self, seat: usize, strength: f32) {
-        let pad = self.assignments.pad_of(seat).filter(|_| strength > 0.0);
+    pub fn rumble(&mut self, player: usize, strength: f32) {
+        let pad = self.assignments.pad_of(player).filter(|_| strength > 0.0);
         let Some((devices, pad)) = self.devices.as_mut().zip(pad) else { return };
         let length = Ticks::from_ms(RUMBLE_MS);
         let jolt = BaseEffect {

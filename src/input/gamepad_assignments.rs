@@ -24,8 +24,8 @@ pub enum LocalPlayerPadEvent {
 
 impl LocalPlayerPadEvent {
     pub fn player(self) -> usize {
-        let (Self::Key { player: seat, .. } | Self::Joined { player: seat }) = self;
-        seat
+        let (Self::Key { player, .. } | Self::Joined { player }) = self;
+        player
     }
 }
 
@@ -68,15 +68,15 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
     }
 
     /// The pad that the player in `seat` is using.
-    pub fn pad_of(&self, seat: usize) -> Option<Id> {
-        let pad = self.pads.iter().find(|pad| pad.player == Some(seat))?;
-        (seat > 0 || self.first_player_uses_pad == Some(true)).then_some(pad.id)
+    pub fn pad_of(&self, player: usize) -> Option<Id> {
+        let pad = self.pads.iter().find(|pad| pad.player == Some(player))?;
+        (player > 0 || self.first_player_uses_pad == Some(true)).then_some(pad.id)
     }
 
     /// Frees the pads of players who have left.
-    pub fn retain_players(&mut self, seats: usize) {
+    pub fn retain_players(&mut self, players: usize) {
         for pad in &mut self.pads {
-            pad.player.take_if(|seat| *seat >= seats);
+            pad.player.take_if(|player| *player >= players);
         }
     }
 
@@ -84,29 +84,29 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         &mut self,
         id: Id,
         event: GamepadEvent,
-        seating: SplitScreenCapacity,
-        news: &mut Vec<LocalPlayerPadEvent>,
+        capacity: SplitScreenCapacity,
+        events: &mut Vec<LocalPlayerPadEvent>,
     ) {
         let place = self.pads.iter().position(|pad| pad.id == id).unwrap_or_else(|| {
             self.pads.push(AssignedGamepad { id, state: GamepadState::default(), player: None });
             self.pads.len() - 1
         });
-        if let Some(seat) = self.player_to_join(place, event, seating) {
+        if let Some(player) = self.player_to_join(place, event, capacity) {
             // The press that joins does nothing else.
             self.pads[place] =
-                AssignedGamepad { id, state: GamepadState::default(), player: Some(seat) };
-            return news.push(LocalPlayerPadEvent::Joined { player: seat });
+                AssignedGamepad { id, state: GamepadState::default(), player: Some(player) };
+            return events.push(LocalPlayerPadEvent::Joined { player });
         }
         let mut presses = Vec::new();
         self.pads[place].state.apply(event, &mut presses);
         if self.pads[place].state.is_active()
-            && self.pads[place].player.is_none_or(|seat| seat == 0)
+            && self.pads[place].player.is_none_or(|player| player == 0)
         {
             self.assign_to_first_player(place);
         }
-        let seat = self.pads[place].player;
-        news.extend(presses.into_iter().filter_map(|(key, is_down)| {
-            Some(LocalPlayerPadEvent::Key { player: seat?, key, is_down })
+        let player = self.pads[place].player;
+        events.extend(presses.into_iter().filter_map(|(key, is_down)| {
+            Some(LocalPlayerPadEvent::Key { player: player?, key, is_down })
         }));
         if let GamepadEvent::Unplugged = event {
             self.pads.remove(place);
@@ -131,30 +131,35 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         &self,
         place: usize,
         event: GamepadEvent,
-        seating: SplitScreenCapacity,
+        capacity: SplitScreenCapacity,
     ) -> Option<usize> {
         let (GamepadEvent::Button(button, true), pad) = (event, &self.pads[place]) else {
             return None;
         };
-        let is_spare = pad.player.is_none_or(|seat| self.pad_of(seat).is_none());
-        let waiting = (1..seating.players).find(|&seat| self.pad_of(seat).is_none());
+        let is_spare = pad.player.is_none_or(|player| self.pad_of(player).is_none());
+        let waiting = (1..capacity.players).find(|&player| self.pad_of(player).is_none());
         let adds = button == Button::Start
-            && seating.can_add_player
+            && capacity.can_add_player
             && self.first_player_uses_pad.is_some()
             && (pad.player.is_none() || self.keyboard_hold_seconds > 0.0);
-        waiting.or(adds.then_some(seating.players)).filter(|_| is_spare)
+        waiting.or(adds.then_some(capacity.players)).filter(|_| is_spare)
     }
 
-    pub fn apply_sticks(&self, seat: usize, controls: &mut PlayerInput, settings: &InputSettings) {
-        let pad = self.pads.iter().find(|pad| pad.player == Some(seat));
+    pub fn apply_sticks(
+        &self,
+        player: usize,
+        controls: &mut PlayerInput,
+        settings: &InputSettings,
+    ) {
+        let pad = self.pads.iter().find(|pad| pad.player == Some(player));
         pad.map_or(&GamepadState::default(), |pad| &pad.state).apply_sticks(controls, settings);
     }
 
     /// Of the player in `seat`, or else of any.
-    pub fn held_direction(&self, seat: Option<usize>) -> Option<MenuInput> {
+    pub fn held_direction(&self, player: Option<usize>) -> Option<MenuInput> {
         self.pads
             .iter()
-            .filter(|pad| pad.player.is_some() && pad.player == seat.or(pad.player))
+            .filter(|pad| pad.player.is_some() && pad.player == player.or(pad.player))
             .find_map(|pad| pad.state.held_direction())
     }
 }
@@ -164,57 +169,64 @@ mod tests {
     use super::*;
 
     fn press(
-        couch: &mut GamepadAssignments<char>,
+        assignments: &mut GamepadAssignments<char>,
         pad: char,
         button: Button,
-        seats: usize,
+        players: usize,
     ) -> Vec<LocalPlayerPadEvent> {
-        let mut news = Vec::new();
-        couch.apply(
+        let mut events = Vec::new();
+        assignments.apply(
             pad,
             GamepadEvent::Button(button, true),
-            SplitScreenCapacity { players: seats, can_add_player: seats < 4 },
-            &mut news,
+            SplitScreenCapacity { players, can_add_player: players < 4 },
+            &mut events,
         );
-        news
+        events
     }
 
-    fn key(seat: usize, key: InputKey, is_down: bool) -> Vec<LocalPlayerPadEvent> {
-        vec![LocalPlayerPadEvent::Key { player: seat, key, is_down }]
+    fn key(player: usize, key: InputKey, is_down: bool) -> Vec<LocalPlayerPadEvent> {
+        vec![LocalPlayerPadEvent::Key { player, key, is_down }]
     }
 
     #[test]
     fn a_lone_pad_is_the_first_players_and_start_on_a_second_joins() {
-        let mut couch = GamepadAssignments::default();
-        assert_eq!(press(&mut couch, 'a', Button::Start, 1), key(0, InputKey::PadStart, true));
-        assert_eq!(press(&mut couch, 'b', Button::South, 1), []);
+        let mut assignments = GamepadAssignments::default();
         assert_eq!(
-            press(&mut couch, 'b', Button::Start, 1),
+            press(&mut assignments, 'a', Button::Start, 1),
+            key(0, InputKey::PadStart, true)
+        );
+        assert_eq!(press(&mut assignments, 'b', Button::South, 1), []);
+        assert_eq!(
+            press(&mut assignments, 'b', Button::Start, 1),
             [LocalPlayerPadEvent::Joined { player: 1 }]
         );
-        assert_eq!(press(&mut couch, 'b', Button::West, 2), key(1, InputKey::PadX, true));
-        assert_eq!(press(&mut couch, 'a', Button::West, 2), key(0, InputKey::PadX, true));
+        assert_eq!(press(&mut assignments, 'b', Button::West, 2), key(1, InputKey::PadX, true));
+        assert_eq!(press(&mut assignments, 'a', Button::West, 2), key(0, InputKey::PadX, true));
     }
 
     #[test]
     fn a_pad_joins_a_player_who_is_on_the_keyboard_and_each_stick_moves_its_own_player() {
-        let mut couch = GamepadAssignments::default();
-        couch.on_keyboard_input();
-        assert_eq!(press(&mut couch, 'a', Button::South, 1), []);
+        let mut assignments = GamepadAssignments::default();
+        assignments.on_keyboard_input();
+        assert_eq!(press(&mut assignments, 'a', Button::South, 1), []);
         assert_eq!(
-            press(&mut couch, 'a', Button::Start, 1),
+            press(&mut assignments, 'a', Button::Start, 1),
             [LocalPlayerPadEvent::Joined { player: 1 }]
         );
-        let seating = SplitScreenCapacity { players: 2, can_add_player: true };
-        couch.apply(
+        let capacity = SplitScreenCapacity { players: 2, can_add_player: true };
+        assignments.apply(
             'a',
             GamepadEvent::Axis(gilrs::Axis::LeftStickY, 1.0),
-            seating,
+            capacity,
             &mut Vec::new(),
         );
-        let pushes = [0, 1].map(|seat| {
+        let pushes = [0, 1].map(|player| {
             let mut controls = PlayerInput::default();
-            couch.apply_sticks(seat, &mut controls, &crate::settings::Settings::default().input);
+            assignments.apply_sticks(
+                player,
+                &mut controls,
+                &crate::settings::Settings::default().input,
+            );
             controls.move_stick.y
         });
         assert_eq!(pushes, [0.0, 1.0]);
@@ -222,22 +234,22 @@ mod tests {
 
     #[test]
     fn a_seat_whose_pad_is_unplugged_lets_go_and_waits_for_any_other() {
-        let mut couch = GamepadAssignments::default();
-        let mut news = Vec::new();
+        let mut assignments = GamepadAssignments::default();
+        let mut events = Vec::new();
         assert_eq!(
-            press(&mut couch, 'a', Button::South, 2),
+            press(&mut assignments, 'a', Button::South, 2),
             [LocalPlayerPadEvent::Joined { player: 1 }]
         );
-        press(&mut couch, 'a', Button::RightTrigger2, 2);
-        couch.apply(
+        press(&mut assignments, 'a', Button::RightTrigger2, 2);
+        assignments.apply(
             'a',
             GamepadEvent::Unplugged,
             SplitScreenCapacity { players: 2, can_add_player: true },
-            &mut news,
+            &mut events,
         );
-        assert_eq!(news, key(1, InputKey::PadRT, false));
+        assert_eq!(events, key(1, InputKey::PadRT, false));
         assert_eq!(
-            press(&mut couch, 'b', Button::North, 2),
+            press(&mut assignments, 'b', Button::North, 2),
             [LocalPlayerPadEvent::Joined { player: 1 }]
         );
     }

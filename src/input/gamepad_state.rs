@@ -56,7 +56,7 @@ impl GamepadState {
     /// Where the D-pad or the left stick is held.
     pub fn held_direction(&self) -> Option<MenuInput> {
         let mut held = self.down.iter().filter_map(|key| MenuInput::from_key(*key));
-        held.rfind(|nav| nav.is_direction()).or(MenuInput::from_stick(self.left_stick))
+        held.rfind(|input| input.is_direction()).or(MenuInput::from_stick(self.left_stick))
     }
 
     pub fn apply_sticks(&self, controls: &mut PlayerInput, settings: &InputSettings) {

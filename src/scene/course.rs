@@ -16,9 +16,9 @@ const DEBRIS_COUNT: u64 = 60;
 /// Of a checkpoint: ahead, and reached.
 const BEACONS: [Vec4; 2] = [Vec4::new(2.4, 0.9, 0.15, 0.0), Vec4::new(0.4, 2.2, 0.4, 0.0)];
 
-pub fn add(moment: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) -> Option<()> {
-    let course = moment.client.space.layout.map.course.as_ref()?;
-    let run = moment.client.pawn().course_run?;
+pub fn add(context: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) -> Option<()> {
+    let course = context.client.space.layout.map.course.as_ref()?;
+    let run = context.client.pawn().course_run?;
     for (index, at) in course.checkpoints.0.iter().enumerate() {
         let foot = at.extend(-2.0);
         frame
@@ -33,9 +33,9 @@ pub fn add(moment: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) -> 
             heat: 0.0,
         });
     }
-    let shot = moment.camera.side;
+    let shot = context.camera.side;
     frame.sprites.extend((0..(DEBRIS_COUNT as f32 * shot.quake) as u64).map(|index| {
-        let lives = moment.seconds * 1.3 + index as f64 / DEBRIS_COUNT as f64;
+        let lives = context.seconds * 1.3 + index as f64 / DEBRIS_COUNT as f64;
         let mut rng = Rng::keyed(&[index, lives as u64]);
         let age = lives.fract() as f32;
         // It wraps round the camera, so that it falls straight while the view goes by.
@@ -54,31 +54,31 @@ pub fn add(moment: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) -> 
             heat: 0.0,
         }
     }));
-    add_boss(course, run, moment, catalog, frame)
+    add_boss(course, run, context, catalog, frame)
 }
 
 /// It comes in from off the screen, and lies where the chase ends.
 fn add_boss(
     course: &CourseDef,
     run: CourseRun,
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) -> Option<()> {
     let chase = course.chase.as_ref()?;
-    let past_the_end = moment.client.interpolated_pawn(moment.blend).figure.position.x
+    let past_the_end = context.client.interpolated_pawn(context.blend).figure.position.x
         - (chase.x.1 - CourseRun::HALF_VIEW);
-    let scroll = run.scroll.map(|it| it - chase.speed * TICK_SECONDS * (1.0 - moment.blend));
+    let scroll = run.scroll.map(|it| it - chase.speed * TICK_SECONDS * (1.0 - context.blend));
     let x = scroll.or((past_the_end > 0.0).then_some(chase.x.1))?;
     let entrance = (1.0 - (x - chase.x.0) / 15.0).max(0.0).powi(2) * 12.0;
     let feet = (Vec3::X * (x - CourseRun::HALF_VIEW - entrance) + BOSS_OFFSET)
-        .with_y(moment.client.space.terrain_under(Vec3::X * x).0);
+        .with_y(context.client.space.terrain_under(Vec3::X * x).0);
     let gait = Gait {
         speed: 4.0 * f32::from(scroll.is_some()),
         walked: x / BOSS_SCALE * 1.4,
         ..Gait::default()
     };
-    let swing = (moment.seconds / SWING_SECONDS).fract() as f32;
+    let swing = (context.seconds / SWING_SECONDS).fract() as f32;
     let fallen = f32::from(scroll.is_none());
     let turn = yaw_rotation(105.0) * Quat::from_rotation_x(1.5 * fallen);
     let place = Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), turn, feet);

@@ -42,41 +42,41 @@ const HEADLAMP_BRIGHTNESS: f32 = 380.0;
 const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.0, 0.1, -0.35);
 
 pub fn add_to_frame(
-    moment: &FrameContext,
+    context: &FrameContext,
     effects: &VisualEffects,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
-    for (id, actor) in moment.client.actors(moment.blend) {
-        add_actor(id, &actor, moment, catalog, frame);
+    for (id, actor) in context.client.actors(context.blend) {
+        add_actor(id, &actor, context, catalog, frame);
     }
-    for (id, other) in moment.client.remote_players(moment.blend) {
+    for (id, other) in context.client.remote_players(context.blend) {
         let is_seen = other.fallen > 0.0
             || other.seat.is_some()
-            || !contains_camera(other.position, other.stance, moment);
-        add_player((id, &other), is_seen, effects, moment, catalog, frame);
-        add_headlamp(id, &other, moment, frame);
+            || !contains_camera(other.position, other.stance, context);
+        add_player((id, &other), is_seen, effects, context, catalog, frame);
+        add_headlamp(id, &other, context, frame);
     }
-    for (_, item) in moment.client.dropped_items(moment.blend) {
-        add_dropped_item(&item, moment, catalog, frame);
+    for (_, item) in context.client.dropped_items(context.blend) {
+        add_dropped_item(&item, context, catalog, frame);
     }
-    let view = &moment.camera;
+    let view = &context.camera;
     // A shadow that followed a scope's sway would have every shadow map drawn into on every frame.
     let own = if view.is_first_person {
-        moment.client.interpolated_pawn(moment.blend).figure
+        context.client.interpolated_pawn(context.blend).figure
     } else {
-        local_figure(moment)
+        local_figure(context)
     };
-    add_player((moment.client.id(), &own), view.shows_body, effects, moment, catalog, frame);
+    add_player((context.client.id(), &own), view.shows_body, effects, context, catalog, frame);
     frame.lights.extend(view.optics.headlamp.map(|color| {
-        headlamp_light(moment.client.interpolated_pawn(moment.blend).boom.eye, view.look, color)
+        headlamp_light(context.client.interpolated_pawn(context.blend).boom.eye, view.look, color)
     }));
 }
 
 fn add_actor(
     id: ActorId,
     actor: &Actor,
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
@@ -93,32 +93,32 @@ fn add_actor(
         }
     };
     let transform = actor.transform() * Affine3A::from_scale(Vec3::splat(scale));
-    let tint = baked_shade(actor.position, moment);
+    let tint = baked_shade(actor.position, context);
     let skeleton = actor.pose().skeleton();
     let is_in_the_way = actor.breed().is_some()
         && !actor.is_down()
-        && contains_camera(actor.position, Stance::Stand, moment);
+        && contains_camera(actor.position, Stance::Stand, context);
     let out = if is_in_the_way { &mut frame.shadow_casters } else { &mut frame.dynamic_instances };
     out.extend(skeleton_instances(model, transform, &skeleton, catalog).map(|it| MeshInstance {
         heat,
         tint,
         ..it
     }));
-    frame.sprites.extend(blob_shadow(actor.position, scale, moment));
+    frame.sprites.extend(blob_shadow(actor.position, scale, context));
 }
 
 /// Bodies keep apart, but a lean or a boom can still take the camera into one. It then only casts a shadow.
-fn contains_camera(feet: Vec3, stance: Stance, moment: &FrameContext) -> bool {
-    let camera = moment.camera.viewpoint.position - feet;
+fn contains_camera(feet: Vec3, stance: Stance, context: &FrameContext) -> bool {
+    let camera = context.camera.viewpoint.position - feet;
     (0.0..stance.capsule_height() + CAMERA_CLEARANCE.y).contains(&camera.y)
         && camera.with_y(0.0).length() < CAMERA_CLEARANCE.x
 }
 
 /// It turns with the mouse, and not a tick behind.
-pub fn local_figure(moment: &FrameContext) -> PlayerFigure {
+pub fn local_figure(context: &FrameContext) -> PlayerFigure {
     PlayerFigure {
-        look: moment.camera.local_look,
-        ..moment.client.interpolated_pawn(moment.blend).figure
+        look: context.camera.local_look,
+        ..context.client.interpolated_pawn(context.blend).figure
     }
 }
 
@@ -127,26 +127,26 @@ fn add_player(
     (id, player): (PlayerId, &PlayerFigure),
     is_seen: bool,
     effects: &VisualEffects,
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
-    let vehicle = player.seat.and_then(|it| moment.client.vehicle(it.vehicle, moment.blend));
-    let def = vehicle.and_then(|it| moment.client.content.vehicle(it.kind));
+    let vehicle = player.seat.and_then(|it| context.client.vehicle(it.vehicle, context.blend));
+    let def = vehicle.and_then(|it| context.client.content.vehicle(it.kind));
     let hides_backpack = def.zip(player.seat).is_some_and(|(def, it)| def.hides_backpack(it.index));
-    let costume = PlayerCostume { hides_backpack, ..moment.costume(id) };
+    let costume = PlayerCostume { hides_backpack, ..context.costume(id) };
     let skeleton = player.pose().skeleton();
     // Whoever cannot yet be hurt shimmers.
     let shimmer = f32::from(player.is_shielded)
-        * (0.75 + 0.25 * (moment.seconds * SHIMMER_RATE).sin() as f32);
-    let light = baked_shade(player.position, moment).lerp(SHIELD_TINT, shimmer);
+        * (0.75 + 0.25 * (context.seconds * SHIMMER_RATE).sin() as f32);
+    let light = baked_shade(player.position, context).lerp(SHIELD_TINT, shimmer);
     let out = if is_seen { &mut frame.dynamic_instances } else { &mut frame.shadow_casters };
     for CostumeLayer { model, tint } in costume.layers() {
         let layer = skeleton_instances(model, player.transform(), &skeleton, catalog);
         out.extend(layer.map(|it| MeshInstance { heat: BODY_HEAT, tint: tint * light, ..it }));
     }
     if let Some((item, place)) = costume.held_item(player, &skeleton) {
-        let place = place * effects.gun_kick(id, moment.seconds);
+        let place = place * effects.gun_kick(id, context.seconds);
         let held =
             catalog
                 .item_instances(costume.model_of(item), player.attachments, place, |_| Vec3::ZERO);
@@ -154,35 +154,35 @@ fn add_player(
     }
     if is_seen {
         frame.sprites.extend(
-            costume.emitters(player, &skeleton).flat_map(|it| it.sprites(moment.seconds, 1.0)),
+            costume.emitters(player, &skeleton).flat_map(|it| it.sprites(context.seconds, 1.0)),
         );
         frame
             .sprites
-            .extend(ground_point(player, moment).and_then(|it| blob_shadow(it, 1.0, moment)));
+            .extend(ground_point(player, context).and_then(|it| blob_shadow(it, 1.0, context)));
     }
 }
 
 /// Of the gun that a player's figure holds.
-pub fn muzzle_position(id: PlayerId, moment: &FrameContext) -> Option<Vec3> {
-    let mut others = moment.client.remote_players(moment.blend);
-    let own = || (id == moment.client.id()).then(|| local_figure(moment));
+pub fn muzzle_position(id: PlayerId, context: &FrameContext) -> Option<Vec3> {
+    let mut others = context.client.remote_players(context.blend);
+    let own = || (id == context.client.id()).then(|| local_figure(context));
     let player = others.find(|(other, _)| *other == id).map(|(_, it)| it).or_else(own)?;
     if player.is_gunner() {
-        return super::vehicles::turret_muzzle_position(&player, moment);
+        return super::vehicles::turret_muzzle_position(&player, context);
     }
-    let (item, place) = moment.costume(id).held_item(&player, &player.pose().skeleton())?;
-    Some(place.transform_point3(moment.client.content.models.get(&item.model)?.point("muzzle")))
+    let (item, place) = context.costume(id).held_item(&player, &player.pose().skeleton())?;
+    Some(place.transform_point3(context.client.content.models.get(&item.model)?.point("muzzle")))
 }
 
 fn add_dropped_item(
     loose: &DroppedItemState,
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
-    let Some(item) = moment.client.content.item(loose.guid) else { return };
+    let Some(item) = context.client.content.item(loose.guid) else { return };
     let place = Affine3A::from_rotation_translation(loose.rotation, loose.position);
-    let tint = baked_shade(loose.position, moment);
+    let tint = baked_shade(loose.position, context);
     frame.dynamic_instances.extend(
         catalog
             .resting_item_instances(item, loose.attachments, place)
@@ -198,11 +198,11 @@ fn add_dropped_item(
     frame.sprites.extend(loose.is_live.then_some(fuse));
     // Loot catches the eye now and then, or a tin in a dim room would be walked past.
     let phase =
-        (moment.seconds / GLINT_SECONDS + f64::from(loose.position.x)).rem_euclid(1.0) as f32;
+        (context.seconds / GLINT_SECONDS + f64::from(loose.position.x)).rem_euclid(1.0) as f32;
     let nearness = smoothstep(
         GLINT_RANGE,
         GLINT_RANGE / 2.0,
-        loose.position.distance(moment.camera.viewpoint.position),
+        loose.position.distance(context.camera.viewpoint.position),
     );
     let glint = nearness * smoothstep(0.0, 0.08, phase) * smoothstep(0.3, 0.08, phase);
     let position = loose.position + Vec3::Y * 0.12;
@@ -226,12 +226,12 @@ pub fn skeleton_instances<'a>(
 }
 
 /// Baked shade darkens people as it does the ground, and alike on every tier.
-pub fn baked_shade(feet: Vec3, moment: &FrameContext) -> Vec3 {
-    Vec3::splat(moment.client.space.layout.sky_exposure(feet + Vec3::Y))
+pub fn baked_shade(feet: Vec3, context: &FrameContext) -> Vec3 {
+    Vec3::splat(context.client.space.layout.sky_exposure(feet + Vec3::Y))
 }
 
-fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, moment: &FrameContext, frame: &mut Frame) {
-    let vision = moment.client.appearance(id).wardrobe.vision(&moment.client.content);
+fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, context: &FrameContext, frame: &mut Frame) {
+    let vision = context.client.appearance(id).wardrobe.vision(&context.client.content);
     if let Some(lamp) = vision.filter(|vision| vision.kind == VisionEffectKind::Headlamp) {
         let light = headlamp_light(
             wearer.eye(),
@@ -251,20 +251,20 @@ fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, moment: &FrameContext, fram
 }
 
 /// What they stand on, or are a short way over.
-fn ground_point(player: &PlayerFigure, moment: &FrameContext) -> Option<Vec3> {
+fn ground_point(player: &PlayerFigure, context: &FrameContext) -> Option<Vec3> {
     const FURTHEST: f32 = 4.0;
     let down = Ray { origin: player.position, direction: Vec3::NEG_Y };
     match player.gait.medium {
         _ if player.seat.is_some() => None,
-        MovementMedium::Air => moment.client.space.cast_ray(down, FURTHEST).map(|it| it.point),
+        MovementMedium::Air => context.client.space.cast_ray(down, FURTHEST).map(|it| it.point),
         _ => Some(player.position),
     }
 }
 
 /// Stands in for a cast shadow where there are none.
-fn blob_shadow(feet: Vec3, scale: f32, moment: &FrameContext) -> Option<EffectSprite> {
-    (moment.settings.graphics.shadows == ShadowQuality::Blobs).then(|| EffectSprite {
-        shape: SpriteShape::Decal { normal: moment.client.space.terrain_under(feet).1 },
+fn blob_shadow(feet: Vec3, scale: f32, context: &FrameContext) -> Option<EffectSprite> {
+    (context.settings.graphics.shadows == ShadowQuality::Blobs).then(|| EffectSprite {
+        shape: SpriteShape::Decal { normal: context.client.space.terrain_under(feet).1 },
         position: feet + Vec3::Y * BLOB_LIFT,
         radius: BLOB_RADIUS * scale,
         color: Vec4::W * BLOB_SHADE,

@@ -31,21 +31,21 @@ impl Default for HarvestedPropVisuals {
 }
 
 impl HarvestedPropVisuals {
-    pub fn on_event(&mut self, event: &GameEvent, moment: &FrameContext) -> Option<()> {
+    pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext) -> Option<()> {
         let GameEvent::Harvested { prop, at, is_felled: true, .. } = *event else { return None };
-        let away = (moment.client.space.layout.prop(prop)?.1.position - at).with_y(0.0);
-        self.falling.add(moment.seconds, (prop, Vec3::Y.cross(away).normalize_or(Vec3::X)));
+        let away = (context.client.space.layout.prop(prop)?.1.position - at).with_y(0.0);
+        self.falling.add(context.seconds, (prop, Vec3::Y.cross(away).normalize_or(Vec3::X)));
         Some(())
     }
 
     pub fn add_to_frame(
         &mut self,
-        moment: &FrameContext,
+        context: &FrameContext,
         catalog: &ModelCatalog,
         frame: &mut Frame,
     ) {
-        let space = &moment.client.space;
-        let content = &moment.client.content;
+        let space = &context.client.space;
+        let content = &context.client.content;
         if !self.remains.keys().eq(space.felled()) {
             self.remains.retain(|id, _| space.felled().contains(id));
             for (id, (model, prop)) in
@@ -63,7 +63,7 @@ impl HarvestedPropVisuals {
         }
         frame.hidden_props.set(self.remains.values().map(|(at, _)| *at));
         frame.static_batches.extend(self.remains.values().filter_map(|(_, it)| it.clone()));
-        for (age, &(id, axis)) in self.falling.alive(moment.seconds) {
+        for (age, &(id, axis)) in self.falling.alive(context.seconds) {
             let is_a_tree = |(model, _): &(&str, _)| {
                 catalog.model(model).is_some_and(|it| it.canopy_radius.is_some())
             };

@@ -91,26 +91,26 @@ pub struct SceneBuilder {
 }
 
 impl SceneBuilder {
-    pub fn on_event(&mut self, event: &GameEvent, moment: &FrameContext) {
-        let is_mine = event.by() == moment.client.id();
+    pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext) {
+        let is_mine = event.by() == context.client.id();
         let muzzle = || match is_mine
-            && moment.camera.is_first_person
-            && moment.client.pawn().ride.is_none()
+            && context.camera.is_first_person
+            && context.client.pawn().ride.is_none()
         {
-            true => self.viewmodel.muzzle_position(moment),
-            false => entities::muzzle_position(event.by(), moment),
+            true => self.viewmodel.muzzle_position(context),
+            false => entities::muzzle_position(event.by(), context),
         };
-        self.effects.on_event(event, muzzle, moment);
-        self.structures.on_event(event, moment.seconds);
-        self.harvested.on_event(event, moment);
-        if is_mine && moment.client.pawn().ride.is_none() {
-            self.viewmodel.on_event(event, moment);
+        self.effects.on_event(event, muzzle, context);
+        self.structures.on_event(event, context.seconds);
+        self.harvested.on_event(event, context);
+        if is_mine && context.client.pawn().ride.is_none() {
+            self.viewmodel.on_event(event, context);
         }
     }
 
-    pub fn update(&mut self, seconds: f32, moment: &FrameContext) {
-        self.viewmodel.update(seconds, moment);
-        self.structures.update(seconds, moment);
+    pub fn update(&mut self, seconds: f32, context: &FrameContext) {
+        self.viewmodel.update(seconds, context);
+        self.structures.update(seconds, context);
     }
 
     /// For a new catalog.
@@ -125,72 +125,72 @@ impl SceneBuilder {
     /// Fills `frame`, all but its overlay, reusing its lists.
     pub fn build_frame(
         &mut self,
-        moment: &FrameContext,
+        context: &FrameContext,
         catalog: &ModelCatalog,
         size: Size,
         frame: &mut Frame,
     ) {
-        let optics = moment.camera.optics;
+        let optics = context.camera.optics;
         let daylight = daylight::darken_for_cave(
-            daylight::lighting_at(moment.client.time()),
-            moment.camera.side.cave_darkness,
+            daylight::lighting_at(context.client.time()),
+            context.camera.side.cave_darkness,
         );
         let daylight =
-            if moment.is_submerged() { water::underwater_lighting(daylight) } else { daylight };
+            if context.is_submerged() { water::underwater_lighting(daylight) } else { daylight };
         frame.size = size;
         frame.is_blank = false;
         frame.counts_overdraw = false;
         frame.brightness =
-            moment.settings.display.brightness * (1.0 - moment.camera.side.fade).powi(3);
-        let strength = moment.camera.hallucination;
+            context.settings.display.brightness * (1.0 - context.camera.side.fade).powi(3);
+        let strength = context.camera.hallucination;
         frame.hallucination = (strength > 0.0).then_some(HallucinationEffect {
             color: strength,
-            warp: strength * moment.settings.camera.distortion,
+            warp: strength * context.settings.camera.distortion,
         });
-        frame.seconds = (moment.seconds % CLOCK_PERIOD) as f32;
+        frame.seconds = (context.seconds % CLOCK_PERIOD) as f32;
         frame.view = build_view(
-            moment,
+            context,
             daylight,
             optics.view_zoom,
             optics.view_vision,
             optics.through_goggles,
         );
-        frame.scope = optics.scope.map(|mode| self.scope(moment, mode, daylight, size));
+        frame.scope = optics.scope.map(|mode| self.scope(context, mode, daylight, size));
 
         frame.clear();
         frame
             .dynamic_instances
             .extend(catalog.deep_seabed.iter().filter(|_| daylight.is_submerged));
-        entities::add_to_frame(moment, &self.effects, catalog, frame);
-        self.structures.add_to_frame(moment, catalog, daylight.night, frame);
-        vehicles::add_to_frame(moment, catalog, &daylight, frame);
-        course::add(moment, catalog, frame);
-        self.harvested.add_to_frame(moment, catalog, frame);
-        self.effects.add_to_frame(moment, &daylight, frame);
-        clouds::add_clouds(moment.seconds, catalog, frame);
+        entities::add_to_frame(context, &self.effects, catalog, frame);
+        self.structures.add_to_frame(context, catalog, daylight.night, frame);
+        vehicles::add_to_frame(context, catalog, &daylight, frame);
+        course::add(context, catalog, frame);
+        self.harvested.add_to_frame(context, catalog, frame);
+        self.effects.add_to_frame(context, &daylight, frame);
+        clouds::add_clouds(context.seconds, catalog, frame);
         lamps::add_lamps(
-            &moment.client.space.layout.attachments.lamps,
+            &context.client.space.layout.attachments.lamps,
             daylight.night,
-            moment.seconds,
+            context.seconds,
             frame,
         );
-        self.viewmodel.add_to_frame(moment, catalog, frame);
+        self.viewmodel.add_to_frame(context, catalog, frame);
     }
 
     fn scope(
         &self,
-        moment: &FrameContext,
+        context: &FrameContext,
         mode: ScopeMode,
         daylight: EnvironmentLighting,
         size: Size,
     ) -> ScopeEffect {
-        let optics = moment.camera.optics;
+        let optics = context.camera.optics;
         let screen: Vec2 = UVec2::from(size).as_vec2();
         let radius = lens_radius(screen);
         let (drawing, strength) = match mode {
             ScopeMode::Dual => {
                 let mut lens =
-                    build_view(moment, daylight, optics.sight_zoom, optics.lens_vision, false);
+                    build_view(context, daylight, optics.sight_zoom, optics.lens_vision, false);
                 // The texture holds only the part of the zoomed view that the lens covers.
                 lens.tan_half_fov *= 2.0 * radius / screen.y;
                 (ScopeRendering::Dual(lens), optics.aim_alpha)
@@ -198,37 +198,37 @@ impl SceneBuilder {
             ScopeMode::Single => (ScopeRendering::Single, optics.aim_alpha),
             ScopeMode::Overlay => (ScopeRendering::Overlay, smoothstep(0.4, 0.8, optics.aim_alpha)),
         };
-        let eye_box = self.viewmodel.misalignment(moment) * EYE_BOX_KICK
-            - moment.client.pawn().aim.sway * EYE_BOX_SWAY;
+        let eye_box = self.viewmodel.misalignment(context) * EYE_BOX_KICK
+            - context.client.pawn().aim.sway * EYE_BOX_SWAY;
         ScopeEffect { rendering: drawing, radius, strength, eye_box: eye_box.clamp_length_max(0.7) }
     }
 }
 
 fn build_view(
-    moment: &FrameContext,
+    context: &FrameContext,
     daylight: EnvironmentLighting,
     zoom: f32,
     vision: Option<VisionEffect>,
     has_rim: bool,
 ) -> RenderView {
-    let CameraView { viewpoint, optics, .. } = moment.camera;
+    let CameraView { viewpoint, optics, .. } = context.camera;
     let is_focused = if optics.scope.is_some() { zoom == optics.sight_zoom } else { zoom > 1.0 };
     RenderView {
         position: viewpoint.position,
         rotation: viewpoint.rotation,
         tan_half_fov: viewpoint.half_tangent(zoom),
         magnification: zoom,
-        focus: is_focused.then(|| focus_point(moment)),
+        focus: is_focused.then(|| focus_point(context)),
         lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
         intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
     }
 }
 
 /// The ray passes through people, or the change in detail would give away one who is behind a bush.
-fn focus_point(moment: &FrameContext) -> Vec3 {
-    let viewpoint = moment.camera.viewpoint;
+fn focus_point(context: &FrameContext) -> Vec3 {
+    let viewpoint = context.camera.viewpoint;
     let ray = Ray { origin: viewpoint.position, direction: viewpoint.forward() };
-    moment
+    context
         .client
         .space
         .cast_ray(ray, FOCUS_RANGE)

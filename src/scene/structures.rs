@@ -55,11 +55,11 @@ impl Default for StructureVisuals {
 fn piece_instances<'a>(
     piece: &BuildingPiece,
     openness: f32,
-    moment: &FrameContext<'a>,
+    context: &FrameContext<'a>,
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> + use<'a> {
-    let content = &*moment.client.content;
-    let place = piece.transform(&moment.client.content, openness);
+    let content = &*context.client.content;
+    let place = piece.transform(&context.client.content, openness);
     let luck =
         Rng::keyed(&piece.site.position().to_array().map(|it| u64::from(it.to_bits()))).signed();
     let health = f32::from(piece.health);
@@ -73,17 +73,19 @@ fn piece_instances<'a>(
 }
 
 impl StructureChunkBatch {
-    fn new(chunk: &PieceChunk, moment: &FrameContext, catalog: &ModelCatalog) -> Self {
+    fn new(chunk: &PieceChunk, context: &FrameContext, catalog: &ModelCatalog) -> Self {
         let mut drawn = Self { revision: chunk.revision, ..Self::default() };
         let mut still = Vec::with_capacity(chunk.pieces.len());
-        for (id, piece) in
-            chunk.pieces.iter().filter_map(|id| Some((*id, moment.client.space.pieces().get(*id)?)))
+        for (id, piece) in chunk
+            .pieces
+            .iter()
+            .filter_map(|id| Some((*id, context.client.space.pieces().get(*id)?)))
         {
             match piece.role {
                 PieceRole::Door => drawn.doors.push(id),
-                _ => still.extend(piece_instances(piece, 0.0, moment, catalog)),
+                _ => still.extend(piece_instances(piece, 0.0, context, catalog)),
             }
-            let furniture = moment
+            let furniture = context
                 .client
                 .content
                 .piece(piece.kind)
@@ -103,8 +105,8 @@ impl StructureVisuals {
         }
     }
 
-    pub fn update(&mut self, seconds: f32, moment: &FrameContext) {
-        self.ghost_yaw = moment.ghost().map(|ghost| {
+    pub fn update(&mut self, seconds: f32, context: &FrameContext) {
+        self.ghost_yaw = context.ghost().map(|ghost| {
             let [shown, real] = [self.ghost_yaw.unwrap_or(ghost.plan.yaw), ghost.plan.yaw]
                 .map(|yaw| ViewAngles { yaw, ..ViewAngles::NORTH });
             shown.yaw + (real - shown).x * ease_factor(GHOST_TURN_EASING, seconds)
@@ -114,23 +116,23 @@ impl StructureVisuals {
     /// `night` is how deep that is.
     pub fn add_to_frame(
         &mut self,
-        moment: &FrameContext,
+        context: &FrameContext,
         catalog: &ModelCatalog,
         night: f32,
         frame: &mut Frame,
     ) {
-        let built = moment.client.space.pieces();
+        let built = context.client.space.pieces();
         for (key, chunk) in &built.chunks {
             let drawn = self.chunks.entry(*key).or_default();
             if drawn.revision != chunk.revision {
-                *drawn = StructureChunkBatch::new(chunk, moment, catalog);
+                *drawn = StructureChunkBatch::new(chunk, context, catalog);
             }
             frame.static_batches.extend(drawn.batch.clone());
-            lamps::add_lamps(&drawn.fittings.lamps, night, moment.seconds, frame);
+            lamps::add_lamps(&drawn.fittings.lamps, night, context.seconds, frame);
             for door in drawn.doors.iter().filter_map(|id| built.get(*id)) {
                 let swings = self
                     .door_swings
-                    .alive(moment.seconds)
+                    .alive(context.seconds)
                     .filter(|(_, at)| at.distance(door.site.position()) < SWING_RADIUS);
                 let share = smoothstep(
                     0.0,
@@ -140,18 +142,18 @@ impl StructureVisuals {
                 frame.dynamic_instances.extend(piece_instances(
                     door,
                     if door.is_open { share } else { 1.0 - share },
-                    moment,
+                    context,
                     catalog,
                 ));
             }
         }
         frame
             .dynamic_instances
-            .extend(self.ghost(moment, catalog).or_else(|| highlight(moment, catalog)));
+            .extend(self.ghost(context, catalog).or_else(|| highlight(context, catalog)));
     }
 
-    fn ghost(&self, moment: &FrameContext, catalog: &ModelCatalog) -> Option<MeshInstance> {
-        let ghost = moment.ghost()?;
+    fn ghost(&self, context: &FrameContext, catalog: &ModelCatalog) -> Option<MeshInstance> {
+        let ghost = context.ghost()?;
         let place = Affine3A::from_rotation_translation(
             yaw_rotation(self.ghost_yaw.unwrap_or(ghost.plan.yaw)),
             ghost.plan.position,
@@ -164,9 +166,9 @@ impl StructureVisuals {
 }
 
 /// Of what the workzone would pick up.
-fn highlight(moment: &FrameContext, catalog: &ModelCatalog) -> Option<MeshInstance> {
-    let client = moment.client;
-    let view = Some(&moment.camera).filter(|it| it.tools.has(CameraTool::Workzone))?;
+fn highlight(context: &FrameContext, catalog: &ModelCatalog) -> Option<MeshInstance> {
+    let client = context.client;
+    let view = Some(&context.camera).filter(|it| it.tools.has(CameraTool::Workzone))?;
     let piece = client.space.pieces().get(client.pointed_at(view.pointer.ray)?)?;
     Some(MeshInstance {
         tint: HIGHLIGHT_TINT,

@@ -26,16 +26,16 @@ const STREAKS: u8 = 28;
 const STREAK_SECONDS: f64 = 0.35;
 
 pub fn add_to_frame(
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &ModelCatalog,
     daylight: &EnvironmentLighting,
     frame: &mut Frame,
 ) {
     let light = daylight.sky_light + daylight.key_light * 0.6;
-    for (id, vehicle) in moment.client.vehicles(moment.blend) {
-        let Some(def) = moment.client.content.vehicle(vehicle.kind) else { continue };
+    for (id, vehicle) in context.client.vehicles(context.blend) {
+        let Some(def) = context.client.content.vehicle(vehicle.kind) else { continue };
         let place = vehicle.chassis.transform();
-        let shade = entities::baked_shade(vehicle.chassis.position, moment);
+        let shade = entities::baked_shade(vehicle.chassis.position, context);
         let tint = if vehicle.is_wreck() { WRECK_TINT } else { shade };
         let heat = HEAT[usize::from(vehicle.is_running)];
         let mut draw = |model: &str, at: Affine3A| {
@@ -44,8 +44,8 @@ pub fn add_to_frame(
             );
         };
         draw(&def.model, Affine3A::IDENTITY);
-        add_wheels(&vehicle, def, moment, &mut draw);
-        add_moving_parts(id, &vehicle, def, moment, &mut draw);
+        add_wheels(&vehicle, def, context, &mut draw);
+        add_moving_parts(id, &vehicle, def, context, &mut draw);
         let Some(model) = catalog.model(&def.model) else { continue };
         if vehicle.is_running {
             lamps::add_headlights(&model.attachments.lamps, place, daylight.night, frame);
@@ -53,26 +53,26 @@ pub fn add_to_frame(
         add_smoke(
             &vehicle,
             place.transform_point3(def.hull[0].center() + Vec3::new(0.0, 0.5, -1.3)),
-            moment.seconds,
+            context.seconds,
             light,
             frame,
         );
     }
-    add_wind_streaks(moment, light, frame);
+    add_wind_streaks(context, light, frame);
 }
 
 fn add_wheels(
     vehicle: &Vehicle,
     def: &VehicleDef,
-    moment: &FrameContext,
+    context: &FrameContext,
     draw: &mut impl FnMut(&str, Affine3A),
 ) {
     let Some(model) = &def.wheels.model else { return };
     let is_near =
-        vehicle.chassis.position.distance(moment.camera.viewpoint.position) < SUSPENSION_DISTANCE;
+        vehicle.chassis.position.distance(context.camera.viewpoint.position) < SUSPENSION_DISTANCE;
     for &hub in &def.wheels.hubs {
         let rise = if is_near {
-            wheel_rise(&vehicle.chassis, hub, def, &moment.client.space)
+            wheel_rise(&vehicle.chassis, hub, def, &context.client.space)
         } else {
             0.0
         };
@@ -86,11 +86,11 @@ fn add_moving_parts(
     id: VehicleId,
     vehicle: &Vehicle,
     def: &VehicleDef,
-    moment: &FrameContext,
+    context: &FrameContext,
     draw: &mut impl FnMut(&str, Affine3A),
 ) {
     let point = |name: &str| {
-        moment.client.content.models.get(&def.model).map_or(Vec3::ZERO, |it| it.point(name))
+        context.client.content.models.get(&def.model).map_or(Vec3::ZERO, |it| it.point(name))
     };
     for rotor in def.rotors.iter().filter(|_| !vehicle.is_wreck()) {
         let turn = Quat::from_scaled_axis(rotor.spin * vehicle.laps.y * TAU);
@@ -103,9 +103,9 @@ fn add_moving_parts(
     }
     if let Some(turret) = &def.turret {
         let seat = Some(VehicleSeat { vehicle: id, index: turret.seat - 1 });
-        let others = moment.client.remote_players(moment.blend).map(|it| it.1);
+        let others = context.client.remote_players(context.blend).map(|it| it.1);
         let gunner =
-            [entities::local_figure(moment)].into_iter().chain(others).find(|it| it.seat == seat);
+            [entities::local_figure(context)].into_iter().chain(others).find(|it| it.seat == seat);
         let [base, barrel] = turret_transforms(def, gunner.map_or(ViewAngles::NORTH, |it| it.look))
             .unwrap_or_default();
         draw(&turret.base, base);
@@ -130,9 +130,9 @@ fn turret_transforms(def: &VehicleDef, look: ViewAngles) -> Option<[Affine3A; 2]
 }
 
 /// Of the turret that `gunner` works.
-pub fn turret_muzzle_position(gunner: &PlayerFigure, moment: &FrameContext) -> Option<Vec3> {
-    let vehicle = moment.client.vehicle(gunner.seat?.vehicle, moment.blend)?;
-    let content = &moment.client.content;
+pub fn turret_muzzle_position(gunner: &PlayerFigure, context: &FrameContext) -> Option<Vec3> {
+    let vehicle = context.client.vehicle(gunner.seat?.vehicle, context.blend)?;
+    let content = &context.client.content;
     let def = content.vehicle(vehicle.kind)?;
     let tip = content.models.get(&def.turret.as_ref()?.barrel)?.point("muzzle");
     Some(
@@ -173,18 +173,18 @@ fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &m
 }
 
 /// They pass round the edge of the view, along the line of flight.
-fn add_wind_streaks(moment: &FrameContext, light: Vec3, frame: &mut Frame) -> Option<()> {
-    let view = Some(&moment.camera).filter(|it| it.wind > 0.0)?;
-    let way = moment
+fn add_wind_streaks(context: &FrameContext, light: Vec3, frame: &mut Frame) -> Option<()> {
+    let view = Some(&context.camera).filter(|it| it.wind > 0.0)?;
+    let way = context
         .client
-        .interpolated_pawn(moment.blend)
+        .interpolated_pawn(context.blend)
         .ride?
         .vehicle
         .chassis
         .velocity
         .try_normalize()?;
     for index in 0..STREAKS {
-        let (age, mut rng) = looping_particle(moment.seconds, STREAK_SECONDS, index, STREAKS);
+        let (age, mut rng) = looping_particle(context.seconds, STREAK_SECONDS, index, STREAKS);
         let aside = Quat::from_axis_angle(way, rng.unit() * TAU)
             * way.any_orthonormal_vector()
             * rng.between(3.0, 6.0);

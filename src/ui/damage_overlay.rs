@@ -39,26 +39,26 @@ impl DamageOverlay {
         }
     }
 
-    pub fn draw(&self, pen: &UiPen, moment: &FrameContext) {
-        let vitals = moment.client.pawn().vitals;
+    pub fn draw(&self, pen: &UiPen, context: &FrameContext) {
+        let vitals = context.client.pawn().vitals;
         let mut redness = 0.5 * smoothstep(LOW_HEALTH_SHARE, 0.0, vitals.health / FULL_HEALTH);
         for (since, harm) in &self.recent_hits {
-            let age = (moment.seconds - since) as f32;
-            if !moment.settings.camera.reduced_flashes {
+            let age = (context.seconds - since) as f32;
+            if !context.settings.camera.reduced_flashes {
                 redness +=
                     (0.25 + harm.amount / FULL_HEALTH) * smoothstep(VIGNETTE_SECONDS, 0.0, age);
             }
             draw_damage_direction(
                 &pen.faded(smoothstep(ARC_SECONDS, ARC_SECONDS / 2.0, age)),
                 harm,
-                moment,
+                context,
             );
         }
         draw_vignette(pen, BLOOD.gamma_multiply(redness.min(0.7)));
     }
 
-    pub fn draw_death(&self, pen: &UiPen, moment: &FrameContext) {
-        let ticks = moment.client.pawn().vitals.ticks_dead;
+    pub fn draw_death(&self, pen: &UiPen, context: &FrameContext) {
+        let ticks = context.client.pawn().vitals.ticks_dead;
         draw_vignette(pen, Color32::from_rgba_unmultiplied(24, 4, 4, 190));
         let at = pen.screen.center_bottom() - vec2(0.0, 115.0);
         pen.panel(Rect::from_center_size(at, vec2(320.0, 84.0)));
@@ -80,9 +80,11 @@ impl DamageOverlay {
             Some(DamageCause::Starvation) => "hud.by_want",
             Some(DamageCause::Command) | None => "hud.by_wounds",
         };
-        let killer =
-            self.death_cause.and_then(DamageCause::attacker).filter(|id| *id != moment.client.id());
-        let why = match killer.and_then(|id| moment.client.name_of(id)) {
+        let killer = self
+            .death_cause
+            .and_then(DamageCause::attacker)
+            .filter(|id| *id != context.client.id());
+        let why = match killer.and_then(|id| context.client.name_of(id)) {
             Some(name) => pen.localizer.language.format("hud.killed_by", &[("name", &name)]),
             None => pen.translate(why).to_owned(),
         };
@@ -105,8 +107,8 @@ impl DamageOverlay {
 }
 
 /// Round the crosshair, with ahead at the top. Harm from straight above or below has none.
-fn draw_damage_direction(pen: &UiPen, harm: &DamageInfo, moment: &FrameContext) {
-    let from = yaw_rotation(moment.camera.look.yaw).inverse() * -harm.direction.with_y(0.0);
+fn draw_damage_direction(pen: &UiPen, harm: &DamageInfo, context: &FrameContext) {
+    let from = yaw_rotation(context.camera.look.yaw).inverse() * -harm.direction.with_y(0.0);
     if from != Vec3::ZERO && pen.painter.opacity() > 0.0 {
         let bearing = ViewAngles::from_direction(from).yaw;
         let span = bearing - ARC_DEGREES / 2.0..bearing + ARC_DEGREES / 2.0;

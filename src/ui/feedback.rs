@@ -42,39 +42,39 @@ impl HudFeedback {
     }
 
     /// Names a site or a safezone as the player enters it, and tells of an invitation.
-    pub fn update(&mut self, moment: &FrameContext, language: &StringTable) {
-        let map = &moment.client.space.layout.map;
-        let feet = moment.client.pawn().motion.position;
+    pub fn update(&mut self, context: &FrameContext, language: &StringTable) {
+        let map = &context.client.space.layout.map;
+        let feet = context.client.pawn().motion.position;
         let site = map.site_at(feet.xz()).map(|site| &site.name);
         let is_safe = map.is_in_safezone(feet);
-        let host = moment.client.group.invited_by;
+        let host = context.client.group.invited_by;
         if let Some(name) =
-            host.filter(|_| self.invited_by != host).and_then(|id| moment.client.name_of(id))
+            host.filter(|_| self.invited_by != host).and_then(|id| context.client.name_of(id))
         {
-            self.announce(language.format("hud.invited", &[("name", &name)]), moment.seconds);
+            self.announce(language.format("hud.invited", &[("name", &name)]), context.seconds);
         }
         self.invited_by = host;
-        let is_evening = map.survival && EVENING.contains(&moment.client.time());
+        let is_evening = map.survival && EVENING.contains(&context.client.time());
         if !std::mem::replace(&mut self.was_evening, is_evening) && is_evening {
-            self.announce(language.text("hud.evening").to_owned(), moment.seconds);
+            self.announce(language.text("hud.evening").to_owned(), context.seconds);
         }
         if site != self.whereabouts.0.as_ref() {
             self.whereabouts.0 = site.cloned();
             if let Some(name) = site {
-                self.announce(name.clone(), moment.seconds);
+                self.announce(name.clone(), context.seconds);
             }
         }
         if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
-            let forfeits = map.survival && is_night(moment.client.time());
+            let forfeits = map.survival && is_night(context.client.time());
             let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
-            self.announce(language.text(key).to_owned(), moment.seconds);
+            self.announce(language.text(key).to_owned(), context.seconds);
         }
     }
 
     /// For the local player's own events.
-    pub fn on_event(&mut self, event: &GameEvent, moment: &FrameContext, language: &StringTable) {
-        let content = &moment.client.content;
-        let now = moment.seconds;
+    pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext, language: &StringTable) {
+        let content = &context.client.content;
+        let now = context.seconds;
         match event {
             GameEvent::Hit { hit, .. } if !matches!(hit.struck, HitSurface::World(_)) => {
                 self.last_hit = Some((now, *hit))
@@ -97,7 +97,7 @@ impl HudFeedback {
             }
             GameEvent::Gathered { item, count, .. } => {
                 if let Some(def) = content.item(*item) {
-                    let total = moment.client.kit.inventory.count(*item);
+                    let total = context.client.kit.inventory.count(*item);
                     self.notices.retain(|(_, text)| !text.contains(&def.name));
                     self.announce(
                         language.format(
@@ -131,7 +131,7 @@ impl HudFeedback {
                 self.announce(language.format("hud.hunted", &[("way", &way)]), now)
             }
             GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => {
-                self.announce(building::denial_text(denial, moment.client, language), now)
+                self.announce(building::denial_text(denial, context.client, language), now)
             }
             GameEvent::PieceChanged { work: PieceAction::Claimed, .. } => {
                 self.announce(language.text("hud.claimed").to_owned(), now)
@@ -139,7 +139,7 @@ impl HudFeedback {
             GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),
             GameEvent::GarmentDamaged { slot, quality: 0, .. } => {
                 if let Some(item) =
-                    moment.client.kit.wardrobe.worn(*slot).and_then(|it| content.item(it.guid))
+                    context.client.kit.wardrobe.worn(*slot).and_then(|it| content.item(it.guid))
                 {
                     self.announce(language.format("hud.worn_out", &[("item", &item.name)]), now);
                 }
@@ -148,7 +148,7 @@ impl HudFeedback {
                 self.announce(language.text("hud.no_rounds").to_owned(), now)
             }
             GameEvent::SwitchedVision { glasses, on: true, .. }
-                if !moment.settings.camera.reduced_flashes =>
+                if !context.settings.camera.reduced_flashes =>
             {
                 let kind =
                     content.item(*glasses).and_then(|item| item.vision()).map(|vision| vision.kind);

@@ -103,11 +103,11 @@ impl TutorialGuide {
         }
     }
 
-    pub fn update(&mut self, moment: &FrameContext, shows_profiler: bool) {
-        let client = moment.client;
-        let tier = moment.settings.graphics.tier;
+    pub fn update(&mut self, context: &FrameContext, shows_profiler: bool) {
+        let client = context.client;
+        let tier = context.settings.graphics.tier;
         self.complete_if(TutorialStep::Rifle, client.pawn().weapon().is_some());
-        self.complete_if(TutorialStep::Scope, moment.camera.optics.scope.is_some());
+        self.complete_if(TutorialStep::Scope, context.camera.optics.scope.is_some());
         self.complete_if(TutorialStep::Night, !DAYTIME.contains(&client.time()));
         self.complete_if(
             TutorialStep::Goggles,
@@ -120,13 +120,17 @@ impl TutorialGuide {
     }
 
     /// Those of the range. Survival has goals of its own.
-    fn rows<'a>(&self, moment: &FrameContext<'a>, voice: Localizer<'a>) -> Vec<TutorialRow<'a>> {
-        let steps = STEPS.iter().filter(|_| moment.client.arena.mode == GameMode::Range);
+    fn rows<'a>(
+        &self,
+        context: &FrameContext<'a>,
+        localizer: Localizer<'a>,
+    ) -> Vec<TutorialRow<'a>> {
+        let steps = STEPS.iter().filter(|_| context.client.arena.mode == GameMode::Range);
         let row =
             |&(step, text, control): &(TutorialStep, &'static str, BindableAction)| TutorialRow {
                 is_done: self.done[step as usize],
-                text: voice.language.text(text),
-                hint: voice.binding_name(control).unwrap_or_default(),
+                text: localizer.language.text(text),
+                hint: localizer.binding_name(control).unwrap_or_default(),
             };
         steps.map(row).collect()
     }
@@ -135,9 +139,9 @@ impl TutorialGuide {
         self.done[step as usize] |= is_done;
     }
 
-    pub fn draw(&self, pen: &UiPen, moment: &FrameContext, has_clock: bool) {
-        let goals = self.rows(moment, pen.localizer);
-        let keys = key_hints(pen.localizer, moment);
+    pub fn draw(&self, pen: &UiPen, context: &FrameContext, has_clock: bool) {
+        let goals = self.rows(context, pen.localizer);
+        let keys = key_hints(pen.localizer, context);
         let rows = (1 + goals.len() + keys.len().div_ceil(2)) as f32;
         let panel = Rect::from_min_size(
             pen.screen.min + Vec2::splat(MARGIN),
@@ -149,12 +153,12 @@ impl TutorialGuide {
         pen.text(
             at,
             Align2::LEFT_CENTER,
-            &moment.client.space.layout.map.name.to_uppercase(),
+            &context.client.space.layout.map.name.to_uppercase(),
             mono_font(12.0),
             MUTED,
         );
         if has_clock {
-            let time = moment.client.time().to_string();
+            let time = context.client.time().to_string();
             pen.text(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &time, mono_font(12.0), MUTED);
         }
         for TutorialRow { is_done, text, hint } in goals {
@@ -192,13 +196,13 @@ fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
 }
 
 /// Each key's name, and what it does.
-fn key_hints<'a>(voice: Localizer<'a>, moment: &FrameContext) -> Vec<(String, &'a str)> {
-    let more = if moment.client.space.layout.map.survival { &[] } else { RANGE_KEYS };
+fn key_hints<'a>(localizer: Localizer<'a>, context: &FrameContext) -> Vec<(String, &'a str)> {
+    let more = if context.client.space.layout.map.survival { &[] } else { RANGE_KEYS };
     let menu = (
-        voice.fixed_key_name(InputKey::Escape, InputKey::PadStart),
-        voice.language.text("guide.menu"),
+        localizer.fixed_key_name(InputKey::Escape, InputKey::PadStart),
+        localizer.language.text("guide.menu"),
     );
-    voice.key_hints(KEYS).into_iter().chain(voice.key_hints(more)).chain([menu]).collect()
+    localizer.key_hints(KEYS).into_iter().chain(localizer.key_hints(more)).chain([menu]).collect()
 }
 
 pub fn draw_checkbox(pen: &UiPen, center: Pos2, is_done: bool) {

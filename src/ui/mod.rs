@@ -118,7 +118,7 @@ impl GameUi {
         &'a mut self,
         settings: &'a Settings,
     ) -> (&'a mut Menu, MenuContext<'a>) {
-        let voice = Localizer {
+        let localizer = Localizer {
             language: &self.language,
             bindings: &settings.bindings,
             device: self.device,
@@ -128,7 +128,7 @@ impl GameUi {
         let shown = &self.visible_panels;
         let facts = MenuContext {
             settings,
-            localizer: voice,
+            localizer,
             machine,
             profiler,
             shown_panels: shown,
@@ -139,22 +139,22 @@ impl GameUi {
     }
 
     /// Once a tick.
-    pub fn on_events(&mut self, seat: usize, events: &[GameEvent], moment: &FrameContext) {
+    pub fn on_events(&mut self, seat: usize, events: &[GameEvent], context: &FrameContext) {
         let shows_profiler = self.shows(OverlayPanel::Profiler);
-        self.huds[seat].on_events(events, moment, &self.language, shows_profiler);
+        self.huds[seat].on_events(events, context, &self.language, shows_profiler);
     }
 
     /// `places` has the first player's first.
-    pub fn draw(&mut self, context: &egui::Context, places: &[HudViewport]) {
-        let Some(HudViewport { context: moment, .. }) = places.first() else { return };
-        let settings = moment.settings;
+    pub fn draw(&mut self, egui_context: &egui::Context, places: &[HudViewport]) {
+        let Some(HudViewport { context, .. }) = places.first() else { return };
+        let settings = context.settings;
         let in_menu = self.menu.is_open();
-        let voice = Localizer {
+        let localizer = Localizer {
             language: &self.language,
             bindings: &settings.bindings,
             device: self.device,
         };
-        let pen = UiPen::new(context, voice);
+        let pen = UiPen::new(egui_context, localizer);
         let has_corner = !self.shows(OverlayPanel::Profiler) && !self.console.is_open();
         let room = HudVisibility {
             corners_free: has_corner,
@@ -171,12 +171,12 @@ impl GameUi {
             self.profiler.draw_notices(&pen);
         }
         let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
-        if let Some(HudViewport { context: moment, .. }) = styled {
+        if let Some(HudViewport { context, .. }) = styled {
             let rect = menu::sidebar_rect(&pen);
-            let client = moment.client;
+            let client = context.client;
             if self.menu.shows(&MenuPage::Character) {
                 pen.painter.rect_filled(rect, 8, theme::MENU_PANEL);
-                self.preview.draw(&pen, moment, rect);
+                self.preview.draw(&pen, context, rect);
             } else if self.menu.shows(&MenuPage::Map) {
                 self.map_screen.draw(&pen, client);
             } else if self.menu.shows(&MenuPage::Skills) {
@@ -185,23 +185,23 @@ impl GameUi {
                 sidebar::draw_recipe(&pen, rect, recipe, &mut self.icons, client);
             }
         }
-        self.draw_menu(context, settings);
-        self.console.draw(context, moment);
+        self.draw_menu(egui_context, settings);
+        self.console.draw(egui_context, context);
     }
 
-    pub fn draw_menu(&mut self, context: &egui::Context, settings: &Settings) {
+    pub fn draw_menu(&mut self, egui_context: &egui::Context, settings: &Settings) {
         let (menu, facts) = self.menu_and_context(settings);
-        menu.draw(&UiPen::new(context, facts.localizer), &facts);
+        menu.draw(&UiPen::new(egui_context, facts.localizer), &facts);
     }
 
     /// The whole screen, while a map loads and `share` of that is done. `step` is a text's key.
-    pub fn draw_loading(&self, context: &egui::Context, step: &str, share: f32) {
-        let voice = Localizer {
+    pub fn draw_loading(&self, egui_context: &egui::Context, step: &str, share: f32) {
+        let localizer = Localizer {
             language: &self.language,
             bindings: &KeyBindings::default(),
             device: self.device,
         };
-        loading::draw(&UiPen::new(context, voice), step, share);
+        loading::draw(&UiPen::new(egui_context, localizer), step, share);
     }
 }
 

@@ -49,66 +49,66 @@ impl PlayerHud {
     pub(super) fn on_events(
         &mut self,
         events: &[GameEvent],
-        moment: &FrameContext,
+        context: &FrameContext,
         language: &StringTable,
         shows_profiler: bool,
     ) {
         for event in events {
-            self.kill_feed.on_event(event, moment, language);
+            self.kill_feed.on_event(event, context, language);
         }
-        for event in events.iter().filter(|event| event.by() == moment.client.id()) {
-            self.feedback.on_event(event, moment, language);
+        for event in events.iter().filter(|event| event.by() == context.client.id()) {
+            self.feedback.on_event(event, context, language);
             self.guide.on_event(event);
-            self.damage.on_event(event, moment.seconds);
+            self.damage.on_event(event, context.seconds);
             match event {
-                GameEvent::Died { .. } => self.inventory.set_open(false, moment.client),
+                GameEvent::Died { .. } => self.inventory.set_open(false, context.client),
                 GameEvent::PieceChanged { work: PieceAction::Opened, .. } => {
-                    self.inventory.set_open(true, moment.client)
+                    self.inventory.set_open(true, context.client)
                 }
                 _ => {}
             }
             if let GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } = event {
-                self.belt.shown_at = Some(moment.seconds);
+                self.belt.shown_at = Some(context.seconds);
             }
         }
-        self.feedback.update(moment, language);
-        self.guide.update(moment, shows_profiler);
+        self.feedback.update(context, language);
+        self.guide.update(context, shows_profiler);
     }
 
     pub(super) fn draw(
         &self,
         pen: &UiPen,
-        HudViewport { context: moment, wants_scoreboard: wants_scores, .. }: &HudViewport,
+        HudViewport { context, wants_scoreboard: wants_scores, .. }: &HudViewport,
         room: HudVisibility,
     ) {
-        let client = moment.client;
-        let view = &moment.camera;
+        let client = context.client;
+        let view = &context.camera;
         let shows_scores =
             *wants_scores || client.player_state.standing.is_some_and(MatchState::is_over);
-        spectator::draw_stats(pen, moment);
+        spectator::draw_stats(pen, context);
         match view.mode {
             CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
-                self.draw_aiming_view(pen, moment, room)
+                self.draw_aiming_view(pen, context, room)
             }
-            CameraMode::Side => hud::course::draw(pen, moment).unwrap_or_default(),
+            CameraMode::Side => hud::course::draw(pen, context).unwrap_or_default(),
             CameraMode::Death if shows_scores => {}
-            CameraMode::Death => self.damage.draw_death(pen, moment),
+            CameraMode::Death => self.damage.draw_death(pen, context),
             // A flight along the map's route, which has no HUD.
             CameraMode::Free if !view.tools.detaches_camera() => return,
             CameraMode::Free => {
                 if room.corners_free {
-                    spectator::draw_tools(pen, moment);
+                    spectator::draw_tools(pen, context);
                 }
                 if view.pointer.in_workzone {
                     pen.painter.circle_filled(pen.screen.center(), 2.0, ACCENT);
-                    hud::building::draw(pen, moment);
+                    hud::building::draw(pen, context);
                 }
             }
         }
-        self.feedback.draw(pen, moment.seconds, view.mode == CameraMode::Death);
+        self.feedback.draw(pen, context.seconds, view.mode == CameraMode::Death);
         multiplayer::draw_match_bar(pen, client);
         if room.corners_free {
-            self.kill_feed.draw(pen, moment.seconds);
+            self.kill_feed.draw(pen, context.seconds);
         }
         if shows_scores {
             multiplayer::draw_scoreboard(pen, client);
@@ -117,27 +117,27 @@ impl PlayerHud {
         }
     }
 
-    fn draw_aiming_view(&self, pen: &UiPen, moment: &FrameContext, room: HudVisibility) {
-        let view = &moment.camera;
+    fn draw_aiming_view(&self, pen: &UiPen, context: &FrameContext, room: HudVisibility) {
+        let view = &context.camera;
         if !view.tools.has(CameraTool::Stats) {
-            multiplayer::draw_name_tags(pen, moment);
+            multiplayer::draw_name_tags(pen, context);
         }
-        self.damage.draw(pen, moment);
-        reticle::draw(pen, moment);
-        hud::draw(pen, moment);
-        if moment.client.pawn().ride.is_some() {
+        self.damage.draw(pen, context);
+        reticle::draw(pen, context);
+        hud::draw(pen, context);
+        if context.client.pawn().ride.is_some() {
             return;
         }
-        self.belt.draw(pen, moment);
+        self.belt.draw(pen, context);
         let pen = pen.faded(1.0 - view.optics.aim_alpha);
         let taken = room
             .corners_free
-            .then(|| hud::goals::draw(&pen, moment.client))
+            .then(|| hud::goals::draw(&pen, context.client))
             .flatten()
             .unwrap_or_default();
-        if room.corners_free && room.shows_guide && moment.client.player_state.standing.is_none() {
+        if room.corners_free && room.shows_guide && context.client.player_state.standing.is_none() {
             let below = pen.within(pen.screen.with_min_y(pen.screen.top() + taken));
-            self.guide.draw(&below, moment, taken == 0.0);
+            self.guide.draw(&below, context, taken == 0.0);
         }
     }
 }

@@ -21,11 +21,11 @@ struct ReticlePainter<'a> {
     radius: f32,
 }
 
-pub fn draw(pen: &UiPen, moment: &FrameContext) {
-    let sight = moment.client.pawn().sight(&moment.client.content);
-    let Some(sight) = sight.filter(|_| moment.camera.is_first_person) else { return };
-    let viewpoint = moment.camera.viewpoint;
-    let optics = moment.camera.optics;
+pub fn draw(pen: &UiPen, context: &FrameContext) {
+    let sight = context.client.pawn().sight(&context.client.content);
+    let Some(sight) = sight.filter(|_| context.camera.is_first_person) else { return };
+    let viewpoint = context.camera.viewpoint;
+    let optics = context.camera.optics;
     let radius = lens_radius(<[f32; 2]>::from(pen.screen.size()).into());
     let glass = ReticlePainter { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
     let milliradian =

@@ -35,22 +35,24 @@ const FLYING_KEYS: [(&[BindableAction], &str); 5] = [
     (&[BindableAction::PreviousItem], "guide.speed"),
 ];
 
-pub fn draw_tools(pen: &UiPen, moment: &FrameContext) {
-    let tools = moment.camera.tools;
-    let voice = pen.localizer;
-    let mut keys = voice.key_hints(if tools.has(CameraTool::Fly) { &FLYING_KEYS } else { &[] });
-    keys.extend(voice.key_hints(&[(&[BindableAction::Perspective], "guide.return")]));
+pub fn draw_tools(pen: &UiPen, context: &FrameContext) {
+    let tools = context.camera.tools;
+    let localizer = pen.localizer;
+    let mut keys = localizer.key_hints(if tools.has(CameraTool::Fly) { &FLYING_KEYS } else { &[] });
+    keys.extend(localizer.key_hints(&[(&[BindableAction::Perspective], "guide.return")]));
     let clipboard =
-        (format!("{}+C V", voice.key_name(InputKey::ControlLeft)), pen.translate("guide.pose"));
-    keys.extend((voice.device == InputDeviceKind::Keyboard).then_some(clipboard));
+        (format!("{}+C V", localizer.key_name(InputKey::ControlLeft)), pen.translate("guide.pose"));
+    keys.extend((localizer.device == InputDeviceKind::Keyboard).then_some(clipboard));
 
     let height = (1 + CameraTool::VARIANTS.len() + keys.len()) as f32 * ROW + 2.0 * PADDING;
     let panel = Rect::from_min_size(pen.screen.min + Vec2::splat(MARGIN), vec2(WIDTH, height));
     pen.panel(panel);
     let mut at = panel.min + vec2(PADDING, PADDING + 6.0);
     let across = vec2(WIDTH - 2.0 * PADDING, 0.0);
-    let figure =
-        format!("{} m/s · {:.0}°", moment.settings.camera.free_speed, moment.camera.viewpoint.fov);
+    let figure = format!(
+        "{} m/s · {:.0}°",
+        context.settings.camera.free_speed, context.camera.viewpoint.fov
+    );
     pen.text(
         at,
         Align2::LEFT_CENTER,
@@ -70,7 +72,7 @@ pub fn draw_tools(pen: &UiPen, moment: &FrameContext) {
             text_font(13.5),
             TEXT,
         );
-        voice
+        localizer
             .binding_name(tool.control())
             .map(|key| pen.key_cap(at + across, Align2::RIGHT_CENTER, &key));
     }
@@ -84,14 +86,14 @@ pub fn draw_tools(pen: &UiPen, moment: &FrameContext) {
 }
 
 /// They show through walls, which is what they are for.
-pub fn draw_stats(pen: &UiPen, moment: &FrameContext) {
-    let client = moment.client;
-    let view = &moment.camera;
+pub fn draw_stats(pen: &UiPen, context: &FrameContext) {
+    let client = context.client;
+    let view = &context.camera;
     if view.tools.has(CameraTool::Stats) {
         let own =
-            view.shows_body.then(|| (client.id(), client.interpolated_pawn(moment.blend).figure));
-        for (id, figure) in client.remote_players(moment.blend).chain(own) {
-            draw_stats_tag(pen, id, &figure, moment);
+            view.shows_body.then(|| (client.id(), client.interpolated_pawn(context.blend).figure));
+        for (id, figure) in client.remote_players(context.blend).chain(own) {
+            draw_stats_tag(pen, id, &figure, context);
         }
     }
 }
@@ -100,19 +102,19 @@ fn draw_stats_tag(
     pen: &UiPen,
     id: PlayerId,
     figure: &PlayerFigure,
-    moment: &FrameContext,
+    context: &FrameContext,
 ) -> Option<()> {
-    let view = &moment.camera;
+    let view = &context.camera;
     let health = figure.health?;
     let height = figure.eye_height * (1.0 - figure.fallen) + TAG_LIFT;
     let at = pen.project(figure.position + Vec3::Y * height - view.viewpoint.position, view)?;
-    let held = figure.held.and_then(|guid| moment.client.content.item(guid));
+    let held = figure.held.and_then(|guid| context.client.content.item(guid));
     let detail = format!(
         "{:.0} · {}",
         health.ceil(),
         held.map_or(pen.translate("hud.unarmed"), |it| &it.name)
     );
-    let name = moment.client.name_of(id)?;
+    let name = context.client.name_of(id)?;
 
     let width = |text: &str, size: f32| pen.text_width(text, text_font(size));
     let size = vec2(width(name, 14.0).max(width(&detail, 12.0)).max(TAG_BAR_WIDTH) + PADDING, 46.0);

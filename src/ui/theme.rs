@@ -41,11 +41,11 @@ pub fn mono_font(size: f32) -> FontId {
 }
 
 impl<'a> UiPen<'a> {
-    pub fn new(context: &egui::Context, voice: Localizer<'a>) -> Self {
+    pub fn new(egui_context: &egui::Context, localizer: Localizer<'a>) -> Self {
         Self {
-            localizer: voice,
-            painter: context.layer_painter(egui::LayerId::background()),
-            screen: context.viewport_rect(),
+            localizer,
+            painter: egui_context.layer_painter(egui::LayerId::background()),
+            screen: egui_context.viewport_rect(),
         }
     }
 

@@ -116,17 +116,15 @@ impl CameraDirector {
         subject: &CameraSubject,
         enemies: impl Iterator<Item = Vec3>,
     ) -> Option<()> {
-        let CameraSubject { pawn, interpolated: stride, .. } = subject;
+        let CameraSubject { pawn, interpolated, .. } = subject;
         let space = subject.surroundings.space;
         let course = space.layout.map.course.as_ref()?;
-        let from = self.side.as_ref().map_or(stride.boom.eye, SideScrollCamera::position);
-        let senses = SideCameraInput {
+        let from = self.side.as_ref().map_or(interpolated.boom.eye, SideScrollCamera::position);
+        let input = SideCameraInput {
             enemies: enemies.map(Vec3::truncate).collect(),
-            ..SideCameraInput::new(pawn, stride, pawn.course_run?, from, space, course)
+            ..SideCameraInput::new(pawn, interpolated, pawn.course_run?, from, space, course)
         };
-        self.side
-            .get_or_insert_with(|| SideScrollCamera::new(&senses, course))
-            .step(&senses, course);
+        self.side.get_or_insert_with(|| SideScrollCamera::new(&input, course)).step(&input, course);
         Some(())
     }
 
@@ -220,16 +218,16 @@ impl CameraDirector {
     }
 
     pub fn view(&self, subject: &CameraSubject) -> CameraView {
-        let CameraSubject { pawn, interpolated: stride, surroundings: around, .. } = subject;
+        let CameraSubject { pawn, interpolated, surroundings, .. } = subject;
         let away = self.detached_viewpoint(subject);
         let mode = if away.is_some() { CameraMode::Free } else { attached_mode(pawn) };
         let viewpoint =
             away.unwrap_or_else(|| self.attached_viewpoint(subject, self.shake.rotation()));
-        let is_own_eyes = mode.can_aim() && stride.boom.extension == 0.0;
-        let aim_alpha = if mode.can_aim() { stride.figure.aim_alpha } else { 0.0 };
+        let is_own_eyes = mode.can_aim() && interpolated.boom.extension == 0.0;
+        let aim_alpha = if mode.can_aim() { interpolated.figure.aim_alpha } else { 0.0 };
         let drawing = ViewOptics::allowed_mode(
             subject.settings.graphics.scope_mode,
-            around.rules.scope_overlay,
+            surroundings.rules.scope_overlay,
         );
         CameraView {
             mode,
@@ -251,14 +249,14 @@ impl CameraDirector {
                 },
             },
             optics: ViewOptics::new(
-                around.content,
+                surroundings.content,
                 pawn,
                 subject.kit,
                 aim_alpha,
                 is_own_eyes.then_some(drawing),
             ),
             is_first_person: is_own_eyes,
-            shows_body: !is_own_eyes && !is_inside_body(viewpoint.position, &stride.boom),
+            shows_body: !is_own_eyes && !is_inside_body(viewpoint.position, &interpolated.boom),
             tools: self.tools,
             hallucination: if away.is_some() { 0.0 } else { self.hallucination.strength() },
         }

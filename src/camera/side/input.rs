@@ -42,14 +42,14 @@ impl SideCameraInput {
     /// With no enemies.
     pub fn new(
         pawn: &Pawn,
-        stride: &InterpolatedPawn,
+        interpolated: &InterpolatedPawn,
         run: CourseRun,
         camera: Vec3,
         space: &CollisionSpace,
         course: &CourseDef,
     ) -> Self {
         let motion = &pawn.motion;
-        let feet = stride.figure.position;
+        let feet = interpolated.figure.position;
         let cast = |origin: Vec3, direction: Vec3, range: f32| {
             space.cast_ray(Ray { origin, direction }, range)
         };

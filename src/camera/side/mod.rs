@@ -59,14 +59,14 @@ pub struct SideScrollCamera {
 
 impl SideScrollCamera {
     /// It starts black.
-    pub fn new(senses: &SideCameraInput, course: &CourseDef) -> Self {
+    pub fn new(input: &SideCameraInput, course: &CourseDef) -> Self {
         let now = SideCameraFrame {
             fov: course.camera.fov.degrees(),
             fade: 1.0,
             ..SideCameraFrame::default()
         };
-        let last = (senses.feet.x, senses.teleports.wrapping_sub(1));
-        let habits = SideCameraTargeting::new(senses);
+        let last = (input.feet.x, input.teleports.wrapping_sub(1));
+        let habits = SideCameraTargeting::new(input);
         let distance = course.camera.distance;
         let mut camera = Self {
             targeting: habits,
@@ -76,7 +76,7 @@ impl SideScrollCamera {
             last,
             frames: [now; 2],
         };
-        camera.step(senses, course);
+        camera.step(input, course);
         camera
     }
 
@@ -85,32 +85,31 @@ impl SideScrollCamera {
         self.current.position
     }
 
-    pub fn step(&mut self, senses: &SideCameraInput, course: &CourseDef) {
+    pub fn step(&mut self, input: &SideCameraInput, course: &CourseDef) {
         let (was_at, teleports) =
-            std::mem::replace(&mut self.last, (senses.feet.x, senses.teleports));
-        let has_jumped = teleports != senses.teleports;
-        let focus = course.focus.iter().find(|it| it.within.distance(senses.feet) <= FOCUS_RADIUS);
+            std::mem::replace(&mut self.last, (input.feet.x, input.teleports));
+        let has_jumped = teleports != input.teleports;
+        let focus = course.focus.iter().find(|it| it.within.distance(input.feet) <= FOCUS_RADIUS);
         if has_jumped {
-            self.targeting = SideCameraTargeting::new(senses);
+            self.targeting = SideCameraTargeting::new(input);
             self.quake = (0.0, 0.0);
         }
-        self.update_lens(focus, senses, course, has_jumped);
-        let half_height = self.distance.min(senses.max_z[1]) * half_tangent(self.current.fov);
+        self.update_lens(focus, input, course, has_jumped);
+        let half_height = self.distance.min(input.max_z[1]) * half_tangent(self.current.fov);
         let wish = self.targeting.update_target(
-            senses,
+            input,
             course,
             focus,
             self.current.position.xy(),
             half_height,
         );
-        let target =
-            wish.extend(course.camera.lock_z.unwrap_or(self.distance).min(senses.max_z[1]));
+        let target = wish.extend(course.camera.lock_z.unwrap_or(self.distance).min(input.max_z[1]));
         let snaps = has_jumped || target.distance(self.current.position) > SNAP_DISTANCE;
         self.current.position =
-            if snaps { target } else { self.follow(target, senses, course, half_height) };
+            if snaps { target } else { self.follow(target, input, course, half_height) };
 
         let begun =
-            course.quakes.iter().find(|it| !has_jumped && was_at < it.x && it.x <= senses.feet.x);
+            course.quakes.iter().find(|it| !has_jumped && was_at < it.x && it.x <= input.feet.x);
         self.quake = begun.map_or(((self.quake.0 - TICK_SECONDS).max(0.0), self.quake.1), |it| {
             (it.seconds, it.metres)
         });
@@ -122,7 +121,7 @@ impl SideScrollCamera {
     fn update_lens(
         &mut self,
         focus: Option<&CameraFocusZone>,
-        senses: &SideCameraInput,
+        input: &SideCameraInput,
         course: &CourseDef,
         at_once: bool,
     ) {
@@ -139,15 +138,15 @@ impl SideScrollCamera {
         self.distance = self
             .distance
             .lerp(focus.and_then(|it| it.distance).unwrap_or(framing.distance), share(LENS_EASING));
-        let is_in_a_cave = course.caves.iter().any(|it| it.distance(senses.feet) == 0.0);
+        let is_in_a_cave = course.caves.iter().any(|it| it.distance(input.feet) == 0.0);
         now.cave_darkness = now.cave_darkness.lerp(is_in_a_cave.into(), share(CAVE_EASING));
-        now.fade = move_toward(now.fade, senses.is_dead.into(), framing.fade_speed * TICK_SECONDS);
+        now.fade = move_toward(now.fade, input.is_dead.into(), framing.fade_speed * TICK_SECONDS);
     }
 
     fn follow(
         &self,
         target: Vec3,
-        senses: &SideCameraInput,
+        input: &SideCameraInput,
         course: &CourseDef,
         half_height: f32,
     ) -> Vec3 {
@@ -156,15 +155,15 @@ impl SideScrollCamera {
         let mut to = Vec3::new(
             ease(from.x, target.x, rates.x, TICK_SECONDS),
             ease(from.y, target.y, rates.y * (target.y - from.y).abs(), TICK_SECONDS),
-            ease(from.z, target.z, rates.z, TICK_SECONDS).min(senses.max_z[0]),
+            ease(from.z, target.z, rates.z, TICK_SECONDS).min(input.max_z[0]),
         );
-        if senses.is_falling() && senses.scroll.is_none() && course.camera.lock_y.is_none() {
+        if input.is_falling() && input.scroll.is_none() && course.camera.lock_y.is_none() {
             // It goes down only to where it wants to be, or every jump would end in a dip.
-            to.y = (to.y + senses.velocity.y * TICK_SECONDS).max(target.y.min(to.y));
+            to.y = (to.y + input.velocity.y * TICK_SECONDS).max(target.y.min(to.y));
             let band = FALL_BAND * half_height;
             to.y =
-                to.y.min(senses.feet.y + band)
-                    .max(senses.feet.y + SideCameraInput::PLAYER_HEIGHT - band);
+                to.y.min(input.feet.y + band)
+                    .max(input.feet.y + SideCameraInput::PLAYER_HEIGHT - band);
         }
         to
     }

@@ -47,44 +47,44 @@ pub struct SideCameraTargeting {
 }
 
 impl SideCameraTargeting {
-    pub fn new(senses: &SideCameraInput) -> Self {
-        Self { anchor: senses.feet, facing: 1.0, ..Self::default() }
+    pub fn new(input: &SideCameraInput) -> Self {
+        Self { anchor: input.feet, facing: 1.0, ..Self::default() }
     }
 
     /// Once a tick, with where the `camera` is and half of the height that it sees.
     pub fn update_target(
         &mut self,
-        senses: &SideCameraInput,
+        input: &SideCameraInput,
         course: &CourseDef,
         focus: Option<&CameraFocusZone>,
         camera: Vec2,
         half_height: f32,
     ) -> Vec2 {
-        self.anchor = ease(self.anchor, senses.feet, ANCHOR_EASING, TICK_SECONDS);
-        if let Some((x, chase)) = senses.scroll.zip(course.chase.as_ref()) {
+        self.anchor = ease(self.anchor, input.feet, ANCHOR_EASING, TICK_SECONDS);
+        if let Some((x, chase)) = input.scroll.zip(course.chase.as_ref()) {
             // It eases after the scroll, so it aims ahead by what that lags.
             let ahead = chase.speed / (super::EASING.x * course.camera.speed);
             return Vec2::new(*self.last_scroll_x.insert(x + ahead), chase.y);
         }
         let widest = half_height * ASPECTS[1];
-        let lead = self.lead(senses, course, camera, half_height);
-        let own = Vec2::new(self.anchor.x + lead, self.height(senses, course, camera.y));
+        let lead = self.lead(input, course, camera, half_height);
+        let own = Vec2::new(self.anchor.x + lead, self.height(input, course, camera.y));
         let Vec2 { x, y } = focus.and_then(|it| it.position).unwrap_or(own);
         let slack = ease(self.slack, 0.0, SLACK_EASING, TICK_SECONDS);
         self.slack = self.last_scroll_x.take().map_or(slack, |it| it - x);
         let x = (x + self.slack).clamp(self.anchor.x - widest, self.anchor.x + widest);
-        let y = senses.water.map_or(y, |level| y.max(level + ABOVE_WATER));
+        let y = input.water.map_or(y, |level| y.max(level + ABOVE_WATER));
         Vec2::new(x, course.camera.lock_y.unwrap_or(y.max(course.camera.bottom + ABOVE_BOTTOM)))
     }
 
     fn lead(
         &mut self,
-        senses: &SideCameraInput,
+        input: &SideCameraInput,
         course: &CourseDef,
         camera: Vec2,
         half_height: f32,
     ) -> f32 {
-        let way = if senses.movement.x == 0.0 { 0.0 } else { senses.movement.x.signum() };
+        let way = if input.movement.x == 0.0 { 0.0 } else { input.movement.x.signum() };
         self.turn_timer = (self.turn_timer - way * self.facing * TICK_SECONDS).max(0.0);
         if self.turn_timer >= TURN_SECONDS {
             self.facing = -self.facing;
@@ -96,31 +96,30 @@ impl SideCameraTargeting {
         };
         let is_pressed = std::mem::replace(&mut self.last_direction, way) != way;
         self.threat.1 = (self.threat.1 - TICK_SECONDS).max(0.0);
-        if is_pressed && senses.enemies.iter().any(is_lurking) {
+        if is_pressed && input.enemies.iter().any(is_lurking) {
             self.threat = (way, THREAT_SECONDS);
         }
         let pull = self.threat.0 * THREAT[1] * f32::from(self.threat.1 > 0.0);
-        let running = senses.velocity.x - senses.auto_speed;
-        (3.0 * running + senses.auto_speed) / 3.0 + self.facing * course.camera.offset.x + pull
+        let running = input.velocity.x - input.auto_speed;
+        (3.0 * running + input.auto_speed) / 3.0 + self.facing * course.camera.offset.x + pull
     }
 
-    fn height(&mut self, senses: &SideCameraInput, course: &CourseDef, camera: f32) -> f32 {
-        let rise = senses.velocity.y;
-        let looks_down =
-            senses.movement.y < -0.45 && senses.movement.x == 0.0 && senses.is_supported;
+    fn height(&mut self, input: &SideCameraInput, course: &CourseDef, camera: f32) -> f32 {
+        let rise = input.velocity.y;
+        let looks_down = input.movement.y < -0.45 && input.movement.x == 0.0 && input.is_supported;
         self.lowered = move_toward(
             self.lowered,
             LOWERING[1] * f32::from(looks_down),
             LOWERING[0] * TICK_SECONDS,
         );
-        let is_held = !senses.is_supported && !senses.is_falling();
+        let is_held = !input.is_supported && !input.is_falling();
         self.held_height =
             self.held_height.or((rise > JUMP_SPEED).then_some(camera)).filter(|_| is_held);
-        let offset = match senses.is_climbing {
+        let offset = match input.is_climbing {
             true if rise.abs() > 0.5 => CLIMB_LEAD * rise.signum(),
             false if rise < -PLUMMET_SPEED => -BELOW_FALL,
             _ => course.camera.offset.y - self.lowered,
         };
-        self.held_height.unwrap_or((self.anchor.y + offset).min(senses.ceiling.unwrap_or(f32::MAX)))
+        self.held_height.unwrap_or((self.anchor.y + offset).min(input.ceiling.unwrap_or(f32::MAX)))
     }
 }

@@ -15,62 +15,62 @@ use crate::sim::{GameEvent, Permission, PermissionSet, PlayerCommand, Stance};
 const PIVOT: Vec3 = Vec3::new(0.0, 1.05, 0.0);
 
 fn with(tools: &[CameraTool]) -> CameraFixture {
-    let mut set = CameraFixture::new();
+    let mut fixture = CameraFixture::new();
     for tool in tools.iter() {
-        set.toggle(*tool);
+        fixture.toggle(*tool);
     }
-    set
+    fixture
 }
 
 #[test]
 fn flying_covers_sixteen_metres_a_second_and_leaves_the_body_as_it_is() {
-    let mut set = CameraFixture::on(PawnFixture::empty().holding("carbine", None));
-    let start = set.run(3.0, holding(&[Crouch])).viewpoint.position;
-    set.toggle(Fly);
-    set.turn(90.0, 0.0);
-    assert_near(set.run(1.0, walking(&[])).viewpoint.position, start + Vec3::X * 16.0);
-    let view =
-        set.run(0.5, PlayerCommand { pressed: tapping(Jump).pressed, ..holding(&[Jump, Fire]) });
+    let mut fixture = CameraFixture::on(PawnFixture::empty().holding("carbine", None));
+    let start = fixture.run(3.0, holding(&[Crouch])).viewpoint.position;
+    fixture.toggle(Fly);
+    fixture.turn(90.0, 0.0);
+    assert_near(fixture.run(1.0, walking(&[])).viewpoint.position, start + Vec3::X * 16.0);
+    let view = fixture
+        .run(0.5, PlayerCommand { pressed: tapping(Jump).pressed, ..holding(&[Jump, Fire]) });
     assert_near(view.viewpoint.position, start + Vec3::new(16.0, 8.0, 0.0));
     assert!(view.mode == CameraMode::Free && view.shows_body && view.viewpoint.fov < 70.0);
-    let pawn = set.bench.pawn;
+    let pawn = fixture.bench.pawn;
     assert_eq!((pawn.motion.position, pawn.motion.stance), (Vec3::ZERO, Stance::Crouch));
     assert_eq!((pawn.look(), pawn.shots_fired), (ViewAngles::NORTH, 0));
 }
 
 #[test]
 fn its_field_of_view_is_its_own_and_starts_at_the_base() {
-    let mut set = CameraFixture::new();
-    set.settings.camera.fov = 70.0;
-    set.toggle(Fly);
-    assert_eq!(set.view().viewpoint.fov, 70.0);
-    assert!(set.run(3.0, holding(&[Aim])).viewpoint.fov > 100.0);
-    set.toggle(Fly);
-    assert!((set.view().viewpoint.fov - 70.0).abs() < 1e-3);
+    let mut fixture = CameraFixture::new();
+    fixture.settings.camera.fov = 70.0;
+    fixture.toggle(Fly);
+    assert_eq!(fixture.view().viewpoint.fov, 70.0);
+    assert!(fixture.run(3.0, holding(&[Aim])).viewpoint.fov > 100.0);
+    fixture.toggle(Fly);
+    assert!((fixture.view().viewpoint.fov - 70.0).abs() < 1e-3);
 }
 
 #[test]
 fn the_orbit_answers_the_mouse_exactly_as_looking_does() {
     let mut looking = with(&[]);
     let mut orbiting = with(&[Lock]);
-    for set in [&mut looking, &mut orbiting] {
-        set.settings.input.invert_look = true;
+    for fixture in [&mut looking, &mut orbiting] {
+        fixture.settings.input.invert_look = true;
     }
     for (right, down) in [(30.0, 10.0), (-400.0, -55.0), (0.25, 20.0)] {
-        let turned = |set: &mut CameraFixture| set.turn(right, down).viewpoint.forward();
+        let turned = |fixture: &mut CameraFixture| fixture.turn(right, down).viewpoint.forward();
         assert_near(turned(&mut orbiting), turned(&mut looking));
     }
 }
 
 #[test]
 fn tracking_is_carried_by_the_body_points_anywhere_and_turns_smoothing_on() {
-    let mut set = with(&[Track]);
-    let start = set.turn(90.0, 0.0).viewpoint.position;
-    assert!(set.director.tools().has(Smooth));
-    set.run(3.0, PlayerCommand::IDLE);
-    set.run(2.0, walking(&[]));
-    let view = set.run(4.0, PlayerCommand::IDLE).viewpoint;
-    let pawn = set.bench.pawn;
+    let mut fixture = with(&[Track]);
+    let start = fixture.turn(90.0, 0.0).viewpoint.position;
+    assert!(fixture.director.tools().has(Smooth));
+    fixture.run(3.0, PlayerCommand::IDLE);
+    fixture.run(2.0, walking(&[]));
+    let view = fixture.run(4.0, PlayerCommand::IDLE).viewpoint;
+    let pawn = fixture.bench.pawn;
     assert_near(view.position, start + pawn.motion.position);
     assert_near(view.forward(), Vec3::X);
     // The body walked away from the camera, and turned that way.
@@ -79,32 +79,35 @@ fn tracking_is_carried_by_the_body_points_anywhere_and_turns_smoothing_on() {
 
 #[test]
 fn a_locked_camera_turns_about_where_the_pivot_was() {
-    let mut set = with(&[Track, Smooth, Lock]);
-    let start = set.view().viewpoint.position;
-    assert_eq!(set.run(2.0, walking(&[])).viewpoint.position, start);
+    let mut fixture = with(&[Track, Smooth, Lock]);
+    let start = fixture.view().viewpoint.position;
+    assert_eq!(fixture.run(2.0, walking(&[])).viewpoint.position, start);
     let arm = start - PIVOT;
-    assert_near(set.turn(90.0, 0.0).viewpoint.position, PIVOT + Vec3::new(-arm.z, arm.y, arm.x));
+    assert_near(
+        fixture.turn(90.0, 0.0).viewpoint.position,
+        PIVOT + Vec3::new(-arm.z, arm.y, arm.x),
+    );
 }
 
 #[test]
 fn a_focused_camera_stays_put_and_keeps_looking_at_the_player_who_has_the_mouse() {
-    let mut set = with(&[Lock, Focus]);
-    let start = set.turn(90.0, 0.0).viewpoint.position;
-    let view = set.run(2.0, walking(&[])).viewpoint;
-    let feet = set.bench.pawn.motion.position;
+    let mut fixture = with(&[Lock, Focus]);
+    let start = fixture.turn(90.0, 0.0).viewpoint.position;
+    let view = fixture.run(2.0, walking(&[])).viewpoint;
+    let feet = fixture.bench.pawn.motion.position;
     assert!(view.position == start && feet.x > 8.0);
     assert_near(view.forward(), (feet + PIVOT - start).normalize());
 }
 
 #[test]
 fn smoothing_eases_at_four() {
-    let mut set = with(&[Fly, Smooth]);
-    set.turn(40.0, 0.0);
-    let forward = set.run(0.25, PlayerCommand::IDLE).viewpoint.forward();
+    let mut fixture = with(&[Fly, Smooth]);
+    fixture.turn(40.0, 0.0);
+    let forward = fixture.run(0.25, PlayerCommand::IDLE).viewpoint.forward();
     assert_near(forward, ViewAngles { yaw: 40.0 - 40.0 / E, pitch: 90.0 }.forward());
-    set.run(1.0, walking(&[]));
-    let [a, b, c] =
-        [0.0, 0.25, 9.0].map(|seconds| set.run(seconds, PlayerCommand::IDLE).viewpoint.position);
+    fixture.run(1.0, walking(&[]));
+    let [a, b, c] = [0.0, 0.25, 9.0]
+        .map(|seconds| fixture.run(seconds, PlayerCommand::IDLE).viewpoint.position);
     assert_near(c - b, (c - a) / E);
 }
 
@@ -119,16 +122,16 @@ fn orders(tools: &[CameraTool]) -> Vec<Vec<CameraTool>> {
 #[test]
 fn every_order_of_toggles_on_and_then_off_returns_to_the_normal_view() {
     let orders = orders(&[Fly, Track, Lock, Focus, Smooth]);
-    let mut set = CameraFixture::new().in_third_person();
-    let normal = set.view().viewpoint;
+    let mut fixture = CameraFixture::new().in_third_person();
+    let normal = fixture.view().viewpoint;
     for (on, off) in orders.iter().flat_map(|on| orders.iter().map(move |off| (on, off))) {
         for &tool in on.iter().chain(off) {
-            set.toggle(tool);
-            if set.director.tools().captures_look_input() {
-                set.turn(7.0, 3.0);
+            fixture.toggle(tool);
+            if fixture.director.tools().captures_look_input() {
+                fixture.turn(7.0, 3.0);
             }
         }
-        let view = set.view();
+        let view = fixture.view();
         assert_eq!(view.mode, CameraMode::Third, "{on:?} {off:?}");
         assert_eq!(
             (view.viewpoint.position, view.viewpoint.rotation),
@@ -139,34 +142,34 @@ fn every_order_of_toggles_on_and_then_off_returns_to_the_normal_view() {
 
 #[test]
 fn losing_a_permission_ends_just_its_own_tools_from_any_state() {
-    let mut set = CameraFixture::new();
+    let mut fixture = CameraFixture::new();
     for state in 0..1u8 << CameraTool::VARIANTS.len() {
         for lost in [Permission::FreeCamera, Permission::SpectatorStats, Permission::Workzone] {
-            set.director = Default::default();
-            set.permissions = PermissionSet::ALL;
+            fixture.director = Default::default();
+            fixture.permissions = PermissionSet::ALL;
             for (_, it) in (0..).zip(CameraTool::VARIANTS).filter(|(bit, _)| state >> bit & 1 == 1)
             {
-                set.toggle(*it);
+                fixture.toggle(*it);
             }
             let kept: Vec<CameraTool> =
-                set.director.tools().iter().filter(|it| it.permission() != lost).collect();
-            set.permissions.set(lost, false);
-            let view = set.run(1.0 / 60.0, PlayerCommand::IDLE);
+                fixture.director.tools().iter().filter(|it| it.permission() != lost).collect();
+            fixture.permissions.set(lost, false);
+            let view = fixture.run(1.0 / 60.0, PlayerCommand::IDLE);
             assert_eq!(view.tools.iter().collect::<Vec<_>>(), kept);
             assert_eq!(view.mode == CameraMode::Free, view.tools.detaches_camera());
         }
     }
-    set.permissions = PermissionSet::default();
+    fixture.permissions = PermissionSet::default();
     assert!([Fly, Stats].iter().all(|it| {
-        set.with_director(|camera, subject, _| camera.set_tool(*it, true, subject)).is_err()
+        fixture.with_director(|camera, subject, _| camera.set_tool(*it, true, subject)).is_err()
     }));
 }
 
 #[test]
 fn the_switch_and_the_rule_each_lead_from_the_free_camera_to_first_person() {
-    for mut set in [CameraFixture::new(), CameraFixture::new().in_third_person()] {
-        set.toggle(Fly);
-        assert_eq!(set.run(1.0 / 60.0, tapping(Perspective)).mode, CameraMode::First);
+    for mut fixture in [CameraFixture::new(), CameraFixture::new().in_third_person()] {
+        fixture.toggle(Fly);
+        assert_eq!(fixture.run(1.0 / 60.0, tapping(Perspective)).mode, CameraMode::First);
     }
     let forced = GameEvent::ChangedPerspective { by: ME, is_third_person: false };
     assert_eq!(with(&[Lock, Focus]).on_event(&forced).mode, CameraMode::First);
@@ -202,14 +205,14 @@ fn a_pose_has_pitch_zero_when_level_and_junk_is_refused() {
 
 #[test]
 fn look_input_that_is_not_finite_resets_the_orbit_and_a_long_frame_flies_on() {
-    let mut set = with(&[Lock, Fly, Smooth]);
-    set.turn(50.0, 20.0);
-    set.with_director(|director, subject, _| {
+    let mut fixture = with(&[Lock, Fly, Smooth]);
+    fixture.turn(50.0, 20.0);
+    fixture.with_director(|director, subject, _| {
         director.apply_look_input(ViewDelta::new(f32::NAN, f32::INFINITY), subject)
     });
-    let start = set.run(1.0 / 60.0, walking(&[])).viewpoint.position;
-    set.with_director(|director, subject, now| director.update(now + 10.0, subject));
-    let view = set.view().viewpoint;
+    let start = fixture.run(1.0 / 60.0, walking(&[])).viewpoint.position;
+    fixture.with_director(|director, subject, now| director.update(now + 10.0, subject));
+    let view = fixture.view().viewpoint;
     assert_near(view.forward(), Vec3::NEG_Z);
     assert!(view.position.distance(start + Vec3::NEG_Z * 160.0) < 0.5, "{view:?}");
 }

@@ -25,7 +25,7 @@ struct CameraFixture {
 impl CameraFixture {
     fn on(bench: PawnFixture) -> Self {
         let (director, settings) = Default::default();
-        let mut set = Self {
+        let mut fixture = Self {
             bench,
             director,
             settings,
@@ -33,8 +33,8 @@ impl CameraFixture {
             input_look: ViewAngles::NORTH,
             tick: Tick(0),
         };
-        set.run(TICK_SECONDS, PlayerCommand::IDLE);
-        set
+        fixture.run(TICK_SECONDS, PlayerCommand::IDLE);
+        fixture
     }
 
     fn new() -> Self {
@@ -51,9 +51,9 @@ impl CameraFixture {
         work: impl FnOnce(&mut CameraDirector, &CameraSubject, f64) -> T,
     ) -> T {
         let pawn = &self.bench.pawn;
-        let around = self.bench.surroundings();
+        let surroundings = self.bench.surroundings();
         let subject = CameraSubject {
-            surroundings: around,
+            surroundings,
             pawn,
             kit: &PlayerKit::default(),
             permissions: self.permissions,

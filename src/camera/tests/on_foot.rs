@@ -21,10 +21,10 @@ fn boom(forward: f32, up: f32, right: f32) -> Vec3 {
 #[test]
 fn the_eyes_reach_each_stances_height_easing_at_four() {
     for (button, height) in [(Crouch, 1.2), (Prone, 0.35)] {
-        let mut set = CameraFixture::new();
-        let eased = set.run(0.25, holding(&[button])).viewpoint.position;
+        let mut fixture = CameraFixture::new();
+        let eased = fixture.run(0.25, holding(&[button])).viewpoint.position;
         assert_near(eased, Vec3::Y * (height + (1.75 - height) / E));
-        assert_near(set.run(3.0, holding(&[button])).viewpoint.position, Vec3::Y * height);
+        assert_near(fixture.run(3.0, holding(&[button])).viewpoint.position, Vec3::Y * height);
     }
 }
 
@@ -33,17 +33,17 @@ fn each_stance_limits_the_pitch() {
     for (buttons, limits) in
         [(&[][..], [0.0, 180.0]), (&[Crouch], [20.0, 160.0]), (&[Prone], [60.0, 120.0])]
     {
-        let mut set = CameraFixture::new();
-        set.run(0.1, holding(buttons));
-        assert_eq!([-500.0, 1000.0].map(|down| set.turn(0.0, down).look.pitch), limits);
+        let mut fixture = CameraFixture::new();
+        fixture.run(0.1, holding(buttons));
+        assert_eq!([-500.0, 1000.0].map(|down| fixture.turn(0.0, down).look.pitch), limits);
     }
 }
 
 #[test]
 fn sprinting_widens_the_view_by_its_share_of_ten_degrees_easing_at_eight() {
-    let mut set = CameraFixture::new();
-    set.settings.camera.sprint_boost = 0.5;
-    let fov = set.run(0.25, walking(&[Sprint])).viewpoint.fov;
+    let mut fixture = CameraFixture::new();
+    fixture.settings.camera.sprint_boost = 0.5;
+    let fov = fixture.run(0.25, walking(&[Sprint])).viewpoint.fov;
     assert!((fov - (95.0 - 5.0 / (E * E))).abs() < 1e-3, "{fov}");
 }
 
@@ -59,12 +59,12 @@ fn the_shoulder_camera_hangs_two_metres_from_each_stances_pivot() {
 
 #[test]
 fn the_last_lean_chooses_the_shoulder_easing_at_eight_and_rolls_nothing() {
-    let mut set = CameraFixture::new().in_third_person();
-    let view = set.run(0.25, holding(&[LeanLeft])).viewpoint;
+    let mut fixture = CameraFixture::new().in_third_person();
+    let view = fixture.run(0.25, holding(&[LeanLeft])).viewpoint;
     assert_near(view.position, Vec3::Y * 1.05 + boom(-1.5, 0.25, -1.0 + 2.0 / (E * E)));
     assert_near(view.rotation * Vec3::Y, Vec3::Y);
     assert_near(
-        set.run(2.0, PlayerCommand::IDLE).viewpoint.position,
+        fixture.run(2.0, PlayerCommand::IDLE).viewpoint.position,
         Vec3::Y * 1.05 + boom(-1.5, 0.25, -1.0),
     );
 }
@@ -74,9 +74,9 @@ fn without_the_shoulder_rule_it_looks_over_the_head_and_follows_the_lean() {
     for (buttons, pivot, right) in
         [(&[][..], 1.605, 0.0), (&[LeanRight], 1.605, 0.5), (&[Crouch, LeanLeft], 0.805, -0.5)]
     {
-        let mut set = CameraFixture::new().in_third_person();
-        set.bench.rules.shoulder_camera = false;
-        let position = set.run(3.0, holding(buttons)).viewpoint.position;
+        let mut fixture = CameraFixture::new().in_third_person();
+        fixture.bench.rules.shoulder_camera = false;
+        let position = fixture.run(3.0, holding(buttons)).viewpoint.position;
         assert_near(position, Vec3::Y * pivot + boom(-1.5, 0.5, right));
     }
 }
@@ -84,9 +84,9 @@ fn without_the_shoulder_rule_it_looks_over_the_head_and_follows_the_lean() {
 #[test]
 fn a_wall_behind_stops_the_camera_a_radius_short_and_a_close_one_hides_the_body() {
     for (distance, shows_body) in [(1.5, true), (0.8, false)] {
-        let mut set =
+        let mut fixture =
             CameraFixture::on(PawnFixture::with_blocks(&[ledge(distance, 5.0)])).in_third_person();
-        let view = set.turn(180.0, 0.0);
+        let view = fixture.turn(180.0, 0.0);
         assert!((view.viewpoint.position.z + distance - 0.39).abs() < 1e-3, "{view:?}");
         assert_eq!(view.shows_body, shows_body);
     }
@@ -95,12 +95,12 @@ fn a_wall_behind_stops_the_camera_a_radius_short_and_a_close_one_hides_the_body(
 #[test]
 fn on_open_ground_the_camera_stays_a_metre_and_a_half_away_at_every_prone_pitch() {
     for (shoulder_camera, lean) in [(true, LeanLeft), (true, LeanRight), (false, LeanLeft)] {
-        let mut set = CameraFixture::new().in_third_person();
-        set.bench.rules.shoulder_camera = shoulder_camera;
-        set.run(3.0, holding(&[Prone, lean]));
+        let mut fixture = CameraFixture::new().in_third_person();
+        fixture.bench.rules.shoulder_camera = shoulder_camera;
+        fixture.run(3.0, holding(&[Prone, lean]));
         for pitch in 60..=120u8 {
-            set.input_look.pitch = pitch.into();
-            let position = set.view().viewpoint.position;
+            fixture.input_look.pitch = pitch.into();
+            let position = fixture.view().viewpoint.position;
             assert!(
                 position.distance(Vec3::Y * 0.35) >= 1.5 && position.y > 0.389,
                 "{pitch}: {position}"
@@ -112,55 +112,59 @@ fn on_open_ground_the_camera_stays_a_metre_and_a_half_away_at_every_prone_pitch(
 #[test]
 fn aiming_in_third_person_zooms_by_a_quarter_whatever_the_sight() {
     for sight in ["scope_8x", "red_dot"] {
-        let mut set = CameraFixture::on(PawnFixture::empty().holding("carbine", Some(sight)))
+        let mut fixture = CameraFixture::on(PawnFixture::empty().holding("carbine", Some(sight)))
             .in_third_person();
-        let view = set.run(0.5, holding(&[Aim]));
+        let view = fixture.run(0.5, holding(&[Aim]));
         assert_eq!(
             (view.is_first_person, view.optics.scope, view.optics.view_zoom),
             (false, None, 1.25)
         );
-        assert_eq!(set.run(0.5, PlayerCommand::IDLE).optics.view_zoom, 1.0);
+        assert_eq!(fixture.run(0.5, PlayerCommand::IDLE).optics.view_zoom, 1.0);
     }
 }
 
 #[test]
 fn lowering_a_swaying_scope_does_not_move_the_view() {
-    let mut set =
+    let mut fixture =
         CameraFixture::on(PawnFixture::empty().holding("marksman_rifle", Some("scope_8x")));
-    let swayed = set.run(1.5, holding(&[Aim])).viewpoint.forward();
+    let swayed = fixture.run(1.5, holding(&[Aim])).viewpoint.forward();
     assert!(swayed.angle_between(Vec3::NEG_Z).to_degrees() > 1.0);
     for _ in 0..60 {
         assert!(
-            set.run(1.0 / 60.0, PlayerCommand::IDLE).viewpoint.forward().abs_diff_eq(swayed, 1e-6)
+            fixture
+                .run(1.0 / 60.0, PlayerCommand::IDLE)
+                .viewpoint
+                .forward()
+                .abs_diff_eq(swayed, 1e-6)
         );
     }
 }
 
 #[test]
 fn the_death_camera_eases_at_two_after_a_yaw_that_falls_by_sixteen_a_second() {
-    let mut set = CameraFixture::new();
-    set.turn(40.0, -10.0);
-    set.run(0.1, PlayerCommand::IDLE);
-    set.bench.pawn.vitals.hurt(100.0);
+    let mut fixture = CameraFixture::new();
+    fixture.turn(40.0, -10.0);
+    fixture.run(0.1, PlayerCommand::IDLE);
+    fixture.bench.pawn.vitals.hurt(100.0);
     // The rule, stepped finely.
     let mut look = ViewAngles { yaw: 40.0, pitch: 80.0 };
     let mut target = ViewAngles { yaw: 40.0, pitch: 122.0 };
     for _ in 0..10 {
-        let view = set.view();
+        let view = fixture.view();
         assert_eq!(view.mode, CameraMode::Death);
         assert_near(view.viewpoint.forward(), look.forward());
         if look.pitch > 90.0 {
             assert_near(view.viewpoint.position, Vec3::Y - look.forward() * 4.0);
         }
         assert!(view.viewpoint.position.y > 0.389);
-        set.turn(30.0, 30.0);
-        set.run(0.5, tapping(crate::sim::CommandButton::Perspective));
+        fixture.turn(30.0, 30.0);
+        fixture.run(0.5, tapping(crate::sim::CommandButton::Perspective));
         for _ in 0..500 {
             target.yaw -= 16.0 * 0.001;
             look = look + (target - look) * (1.0 - (-2.0f32 * 0.001).exp());
         }
     }
-    assert!(!set.bench.pawn.boom_state.is_third_person);
+    assert!(!fixture.bench.pawn.boom_state.is_third_person);
 }
 
 #[test]
@@ -192,21 +196,21 @@ fn no_moves_or_blasts_among_blocks_put_the_near_plane_in_one() {
     };
     let blocks =
         [ledge(4.0, 5.0), beside(-4.2, ceiling(0.6, 1.25)), beside(4.2, ceiling(0.6, 0.85)), askew];
-    let set = RefCell::new(CameraFixture::on(PawnFixture::with_blocks(&blocks)));
-    let start = set.borrow().bench.pawn;
+    let fixture = RefCell::new(CameraFixture::on(PawnFixture::with_blocks(&blocks)));
+    let start = fixture.borrow().bench.pawn;
     let buttons = vec![Jump, Sprint, Crouch, Prone, LeanLeft, LeanRight];
     let spell = (-70.0..70.0f32, 0.0..180.0f32, prop::sample::subsequence(buttons, 0..3), 1..40u32);
     proptest!(seeded_cases(200), |(is_third in any::<bool>(), spells in prop::collection::vec(spell, 1..12))| {
-        let set = &mut *set.borrow_mut();
-        (set.bench.pawn, set.input_look) = (start, ViewAngles::NORTH);
-        set.bench.pawn.boom_state.is_third_person = is_third;
+        let fixture = &mut *fixture.borrow_mut();
+        (fixture.bench.pawn, fixture.input_look) = (start, ViewAngles::NORTH);
+        fixture.bench.pawn.boom_state.is_third_person = is_third;
         for (turn, pitch, buttons, ticks) in spells {
-            set.input_look = ViewAngles { yaw: set.input_look.yaw + turn, pitch };
-            set.on_event(&GameEvent::Exploded { by: ME, at: Vec3::X * turn, radius: 1000.0, shake: 90.0 });
+            fixture.input_look = ViewAngles { yaw: fixture.input_look.yaw + turn, pitch };
+            fixture.on_event(&GameEvent::Exploded { by: ME, at: Vec3::X * turn, radius: 1000.0, shake: 90.0 });
             for _ in 0..ticks {
                 let command = walking(&buttons);
-                let view = set.run(1.0 / 60.0, PlayerCommand { pressed: command.held, ..command }).viewpoint;
-                let (space, heart) = (&set.bench.space, set.bench.pawn.motion.position + Vec3::Y * 0.4);
+                let view = fixture.run(1.0 / 60.0, PlayerCommand { pressed: command.held, ..command }).viewpoint;
+                let (space, heart) = (&fixture.bench.space, fixture.bench.pawn.motion.position + Vec3::Y * 0.4);
                 // At a field of view of 120 and 32:9.
                 let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
                     .map(|[x, y]| view.position + view.rotation * Vec3::new(6.16 * x, 1.74 * y, -1.0) * 0.02);

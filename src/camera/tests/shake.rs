@@ -33,19 +33,19 @@ fn degrees(rotation: Quat) -> Vec3 {
 }
 
 fn flinched(harm: DamageInfo, victim: ShakeReceiver) -> CameraShake {
-    let mut jolts = CameraShake::default();
-    jolts.add_flinch(harm, victim);
-    jolts
+    let mut shake = CameraShake::default();
+    shake.add_flinch(harm, victim);
+    shake
 }
 
 /// By a blast of 20° and 10 m, `distance` to the north.
 fn shaken(distance: f32, victim: ShakeReceiver) -> CameraShake {
-    let mut jolts = CameraShake::default();
-    jolts.add_blast(
+    let mut shake = CameraShake::default();
+    shake.add_blast(
         ShakeSource { position: Vec3::NEG_Z * distance, radius: 10.0, degrees: 20.0 },
         victim,
     );
-    jolts
+    shake
 }
 
 #[test]
@@ -58,8 +58,8 @@ fn a_flinch_is_half_a_degree_for_each_damage_up_to_25_about_up_cross_the_hit() {
         (10.0, Vec3::X, 90.0, SkillMastery::NONE, Vec3::NEG_X * 5.0),
         (10.0, Vec3::Y, 90.0, SkillMastery::NONE, Vec3::NEG_X * 5.0),
     ] {
-        let jolts = flinched(harm(amount, direction), victim(&settings(), yaw, toughness));
-        assert_near(degrees(jolts.rotation()), expected);
+        let shake = flinched(harm(amount, direction), victim(&settings(), yaw, toughness));
+        assert_near(degrees(shake.rotation()), expected);
     }
 }
 
@@ -72,22 +72,25 @@ fn the_modes_keep_all_of_a_flinch_its_roll_or_none_and_the_intensity_scales_it()
         (FlinchMode::Directional, 0.0, Vec3::ZERO),
     ] {
         let settings = CameraSettings { flinch, flinch_intensity, ..settings() };
-        let jolts = flinched(
+        let shake = flinched(
             harm(20.0, Vec3::new(0.6, 0.0, 0.8)),
             victim(&settings, 0.0, SkillMastery::NONE),
         );
-        assert_near(degrees(jolts.rotation()), expected);
+        assert_near(degrees(shake.rotation()), expected);
     }
 }
 
 #[test]
 fn a_flinch_eases_back_at_four_and_a_new_hit_adds_to_what_is_left() {
-    let mut set = CameraFixture::new();
+    let mut fixture = CameraFixture::new();
     let hurt = |by| GameEvent::Hurt { by, harm: harm(20.0, Vec3::Z) };
-    assert_eq!(set.on_event(&hurt(OTHER)).viewpoint.rotation, Quat::IDENTITY);
-    set.on_event(&hurt(ME));
-    assert_near(degrees(set.run(0.25, PlayerCommand::IDLE).viewpoint.rotation), Vec3::X * 10.0 / E);
-    let view = set.on_event(&hurt(ME));
+    assert_eq!(fixture.on_event(&hurt(OTHER)).viewpoint.rotation, Quat::IDENTITY);
+    fixture.on_event(&hurt(ME));
+    assert_near(
+        degrees(fixture.run(0.25, PlayerCommand::IDLE).viewpoint.rotation),
+        Vec3::X * 10.0 / E,
+    );
+    let view = fixture.on_event(&hurt(ME));
     assert_near(degrees(view.viewpoint.rotation), Vec3::X * (10.0 + 10.0 / E));
     assert_eq!(view.look, ViewAngles::NORTH);
 }
@@ -102,11 +105,11 @@ fn a_blast_displaces_the_spring_by_one_less_the_square_of_the_way_to_its_edge() 
         (5.0, SkillMastery::NONE, 0.0, 0.0),
         (10.5, SkillMastery::NONE, 1.0, 0.0),
     ] {
-        let jolts = shaken(
+        let shake = shaken(
             distance,
             victim(&CameraSettings { shake_intensity, ..settings() }, 0.0, toughness),
         );
-        assert_near(jolts.spring.displacement, Vec3::X * expected);
+        assert_near(shake.spring.displacement, Vec3::X * expected);
     }
 }
 
@@ -124,12 +127,12 @@ fn the_spring_and_what_is_shown_match_the_exact_damped_oscillator_at_any_frame_r
         (decay * (a * cos + b * sin), decay * (p * cos + q * sin) - p * (-6.0 * t).exp())
     };
     for fps in [2u8, 30, 60, 144, 240] {
-        let mut jolts = shaken(5.0, victim(&settings(), 0.0, SkillMastery::NONE));
+        let mut shake = shaken(5.0, victim(&settings(), 0.0, SkillMastery::NONE));
         for frame in 1..=3 * u16::from(fps) {
-            jolts.update(1.0 / f32::from(fps));
+            shake.update(1.0 / f32::from(fps));
             let (spring, shown) = exact(f32::from(frame) / f32::from(fps));
-            assert_near(jolts.spring.displacement, Vec3::X * spring);
-            assert_near(degrees(jolts.rotation()), Vec3::X * shown);
+            assert_near(shake.spring.displacement, Vec3::X * spring);
+            assert_near(degrees(shake.rotation()), Vec3::X * shown);
         }
     }
 }
@@ -140,10 +143,10 @@ fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
     let still = 0.1;
     let victim = victim(&settings, 0.0, SkillMastery::NONE);
     // When it last came within a tenth of a degree, between the two frames on either side.
-    let settling = |mut jolts: CameraShake, fps: f32| {
+    let settling = |mut shake: CameraShake, fps: f32| {
         let sizes: Vec<f32> = std::iter::repeat_with(|| {
-            jolts.update(1.0 / fps);
-            degrees(jolts.rotation()).length()
+            shake.update(1.0 / fps);
+            degrees(shake.rotation()).length()
         })
         .take(5 * fps as usize)
         .collect();
@@ -162,17 +165,17 @@ fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
 fn what_is_not_finite_a_heap_of_blasts_and_a_ten_second_frame_leave_a_working_camera() {
     let settings = settings();
     let victim = victim(&settings, 0.0, SkillMastery::NONE);
-    let mut jolts = CameraShake::default();
+    let mut shake = CameraShake::default();
     for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, f32::MAX] {
-        jolts.add_flinch(harm(number, Vec3::splat(number)), victim);
+        shake.add_flinch(harm(number, Vec3::splat(number)), victim);
         for (at, radius, degrees) in [(number, 9.0, 9.0), (1.0, number, 9.0), (1.0, 9.0, number)] {
-            jolts.add_blast(ShakeSource { position: Vec3::X * at, radius, degrees }, victim);
+            shake.add_blast(ShakeSource { position: Vec3::X * at, radius, degrees }, victim);
         }
-        jolts.update(0.1);
-        assert!(jolts.rotation().is_normalized(), "{number}");
+        shake.update(0.1);
+        assert!(shake.rotation().is_normalized(), "{number}");
     }
-    jolts.update(10.0);
-    assert_eq!(jolts.rotation(), Quat::IDENTITY);
-    jolts.add_flinch(harm(10.0, Vec3::Z), victim);
-    assert_near(degrees(jolts.rotation()), Vec3::X * 5.0);
+    shake.update(10.0);
+    assert_eq!(shake.rotation(), Quat::IDENTITY);
+    shake.add_flinch(harm(10.0, Vec3::Z), victim);
+    assert_near(degrees(shake.rotation()), Vec3::X * 5.0);
 }

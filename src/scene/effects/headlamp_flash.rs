@@ -20,11 +20,11 @@ pub struct HeadlampFlash {
 
 impl HeadlampFlash {
     /// Goggles only beep, and one's own lamp flashes in the HUD.
-    pub fn new(wearer: PlayerId, glasses: Guid, moment: &FrameContext) -> Option<Self> {
-        let vision = moment.client.content.item(glasses)?.vision()?;
+    pub fn new(wearer: PlayerId, glasses: Guid, context: &FrameContext) -> Option<Self> {
+        let vision = context.client.content.item(glasses)?.vision()?;
         let (_, figure) =
-            moment.client.remote_players(moment.blend).find(|(id, _)| *id == wearer)?;
-        let share = if moment.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 };
+            context.client.remote_players(context.blend).find(|(id, _)| *id == wearer)?;
+        let share = if context.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 };
         (vision.kind == VisionEffectKind::Headlamp).then(|| Self {
             position: figure.eye() + figure.facing() * Vec3::NEG_Z * FORWARD_OFFSET,
             color: vision.color.to_linear() * BRIGHTNESS * share,

@@ -46,8 +46,8 @@ const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
 const CHIPS: f32 = 7.0;
 const BLAST_CHIPS: usize = 4;
 
-pub fn flash_color(moment: &FrameContext) -> Vec3 {
-    FLASH_COLOR * if moment.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 }
+pub fn flash_color(context: &FrameContext) -> Vec3 {
+    FLASH_COLOR * if context.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 }
 }
 
 /// A muzzle flash's star and glow.
@@ -129,14 +129,14 @@ impl VisualEffects {
         &mut self,
         event: &GameEvent,
         muzzle: impl Fn() -> Option<Vec3>,
-        moment: &FrameContext,
+        context: &FrameContext,
     ) {
-        let client = moment.client;
-        let now = moment.seconds;
+        let client = context.client;
+        let now = context.seconds;
         match *event {
             GameEvent::Fired { by, from, .. } => {
                 let is_in_world = by != client.id()
-                    || !moment.camera.is_first_person
+                    || !context.camera.is_first_person
                     || client.pawn().ride.is_some();
                 let muzzle = muzzle().unwrap_or(from);
                 self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
@@ -154,7 +154,7 @@ impl VisualEffects {
                 }
             }
             GameEvent::SwitchedVision { by, glasses, .. } => {
-                if let Some(it) = HeadlampFlash::new(by, glasses, moment) {
+                if let Some(it) = HeadlampFlash::new(by, glasses, context) {
                     self.headlamp_flashes.add(now, it);
                 }
             }
@@ -181,14 +181,14 @@ impl VisualEffects {
 
     pub fn add_to_frame(
         &self,
-        moment: &FrameContext,
+        context: &FrameContext,
         daylight: &EnvironmentLighting,
         frame: &mut Frame,
     ) {
-        let now = moment.seconds;
-        let chips = (CHIPS * moment.settings.graphics.detail) as usize;
+        let now = context.seconds;
+        let chips = (CHIPS * context.settings.graphics.detail) as usize;
         let light = daylight.sky_light + daylight.key_light * 0.6;
-        let color = flash_color(moment);
+        let color = flash_color(context);
         let Frame { sprites, lights, .. } = frame;
         for (age, hit) in self.impacts.alive(now) {
             impact::add_sprites(hit, age, light, chips, sprites);

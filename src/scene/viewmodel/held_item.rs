@@ -29,11 +29,11 @@ pub struct HeldItemModel<'a> {
 
 impl<'a> HeldItemModel<'a> {
     pub fn new(
-        moment: &FrameContext<'a>,
+        context: &FrameContext<'a>,
         models: impl Fn(&str) -> Option<&'a Model>,
     ) -> Option<Self> {
-        let content = &moment.client.content;
-        let pawn = moment.client.pawn();
+        let content = &context.client.content;
+        let pawn = context.client.pawn();
         let item = content.item(pawn.in_hand.guid()?)?;
         let attachments = pawn.in_hand.attachments();
         let sight = attachments.sight.and_then(|guid| content.item(guid));
@@ -46,7 +46,7 @@ impl<'a> HeldItemModel<'a> {
             attachments,
             sight: sight.and_then(|item| Some((item.sight.as_ref()?, models(&item.model)?))),
             reload_progress: reloading.map_or(0.0, |(weapon, gun)| {
-                let left = weapon.trigger.reload_ticks as f32 + 1.0 - moment.blend;
+                let left = weapon.trigger.reload_ticks as f32 + 1.0 - context.blend;
                 1.0 - left
                     / HeldGun::reload_length(gun, pawn.skills.mastery(Skill::Dexterity)) as f32
             }),

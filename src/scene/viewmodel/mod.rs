@@ -58,49 +58,51 @@ impl Default for ViewmodelState {
 }
 
 /// 1, or −1 for the left-handed.
-fn handedness(moment: &FrameContext) -> f32 {
-    if moment.client.pawn().is_left_handed { -1.0 } else { 1.0 }
+fn handedness(context: &FrameContext) -> f32 {
+    if context.client.pawn().is_left_handed { -1.0 } else { 1.0 }
 }
 
-fn mirror(moment: &FrameContext) -> Affine3A {
-    Affine3A::from_scale(Vec3::ONE.with_x(handedness(moment)))
+fn mirror(context: &FrameContext) -> Affine3A {
+    Affine3A::from_scale(Vec3::ONE.with_x(handedness(context)))
 }
 
 /// From a right-hander's camera space.
-fn to_world(moment: &FrameContext) -> Affine3A {
-    Affine3A::from_quat(moment.camera.viewpoint.rotation) * mirror(moment)
+fn to_world(context: &FrameContext) -> Affine3A {
+    Affine3A::from_quat(context.camera.viewpoint.rotation) * mirror(context)
 }
 
 /// With how far through it is.
-fn gesture(moment: &FrameContext) -> Option<(GestureKind, f32)> {
-    moment.client.pawn().gesture.map(|gesture| (gesture.kind, gesture.progress(moment.blend)))
+fn gesture(context: &FrameContext) -> Option<(GestureKind, f32)> {
+    context.client.pawn().gesture.map(|gesture| (gesture.kind, gesture.progress(context.blend)))
 }
 
 impl ViewmodelState {
-    pub fn on_event(&mut self, event: &GameEvent, moment: &FrameContext) {
-        let pawn = moment.client.pawn();
-        match (event, pawn.gun(&moment.client.content)) {
+    pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext) {
+        let pawn = context.client.pawn();
+        match (event, pawn.gun(&context.client.content)) {
             (GameEvent::Fired { .. }, Some(gun)) => {
                 self.animator.fire(pawn, gun);
-                self.shots.add(moment.seconds, pawn.shots_fired);
+                self.shots.add(context.seconds, pawn.shots_fired);
             }
             (GameEvent::ChangedHeldItem { .. }, _) => self.animator.start_raise(),
             _ => {}
         }
     }
 
-    pub fn update(&mut self, seconds: f32, moment: &FrameContext) {
-        let pawn = moment.client.pawn();
-        let bob = moment.settings.camera.bob;
-        let gun = pawn.gun(&moment.client.content);
+    pub fn update(&mut self, seconds: f32, context: &FrameContext) {
+        let pawn = context.client.pawn();
+        let bob = context.settings.camera.bob;
+        let gun = pawn.gun(&context.client.content);
         // A left-hander's rig is a right-hander's, who turns the other way and is seen in a mirror.
-        let look =
-            ViewAngles { yaw: moment.camera.look.yaw * handedness(moment), ..moment.camera.look };
+        let look = ViewAngles {
+            yaw: context.camera.look.yaw * handedness(context),
+            ..context.camera.look
+        };
         self.animator.update(seconds, pawn, gun, look, bob);
     }
 
-    pub fn misalignment(&self, moment: &FrameContext) -> ViewDelta {
-        self.animator.misalignment() * ViewDelta::new(handedness(moment), 1.0)
+    pub fn misalignment(&self, context: &FrameContext) -> ViewDelta {
+        self.animator.misalignment() * ViewDelta::new(handedness(context), 1.0)
     }
 
     pub fn pool_stats(&self, now: f64) -> EffectPoolStats {
@@ -108,22 +110,22 @@ impl ViewmodelState {
     }
 
     /// The place in the world that the muzzle seems to be at.
-    pub fn muzzle_position(&self, moment: &FrameContext) -> Option<Vec3> {
-        let parts = HeldItemModel::new(moment, |id| moment.client.content.models.get(id))?;
-        let viewpoint = moment.camera.viewpoint;
-        let optics = moment.camera.optics;
-        let muzzle = self.pose(&parts, moment).transform_point3(parts.model.point("muzzle"));
+    pub fn muzzle_position(&self, context: &FrameContext) -> Option<Vec3> {
+        let parts = HeldItemModel::new(context, |id| context.client.content.models.get(id))?;
+        let viewpoint = context.camera.viewpoint;
+        let optics = context.camera.optics;
+        let muzzle = self.pose(&parts, context).transform_point3(parts.model.point("muzzle"));
         let widening = (viewpoint.half_tangent(1.0) / HIP_TANGENT).lerp(1.0, optics.aim_alpha);
         Some(
             viewpoint.position
                 + viewpoint.rotation
-                    * (muzzle * Vec3::new(widening * handedness(moment), widening, 1.0)),
+                    * (muzzle * Vec3::new(widening * handedness(context), widening, 1.0)),
         )
     }
 
     /// In the camera's space.
-    fn pose(&self, parts: &HeldItemModel, moment: &FrameContext) -> Affine3A {
-        let optics = moment.camera.optics;
+    fn pose(&self, parts: &HeldItemModel, context: &FrameContext) -> Affine3A {
+        let optics = context.camera.optics;
         let aim_alpha = optics.aim_alpha;
         let is_overlay = optics.scope == Some(ScopeMode::Overlay);
         let drop = if is_overlay { smoothstep(0.6, 1.0, aim_alpha) } else { 0.0 };
@@ -134,31 +136,31 @@ impl ViewmodelState {
                 hip_position,
                 eye,
                 aim_alpha,
-                gesture: gesture(moment),
+                gesture: gesture(context),
             })
     }
 
-    pub fn add_to_frame(&self, moment: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) {
-        let view = &moment.camera;
+    pub fn add_to_frame(&self, context: &FrameContext, catalog: &ModelCatalog, frame: &mut Frame) {
+        let view = &context.camera;
         let out = &mut frame.viewmodel;
         out.lens = None;
         out.tan_half_fov = HIP_TANGENT;
         let is_off_screen =
             view.optics.scope == Some(ScopeMode::Overlay) && view.optics.aim_alpha == 1.0;
-        if is_off_screen || !view.is_first_person || moment.client.pawn().ride.is_some() {
+        if is_off_screen || !view.is_first_person || context.client.pawn().ride.is_some() {
             return;
         }
-        let is_stowed = moment.client.pawn().motion.stance.needs_both_hands()
+        let is_stowed = context.client.pawn().motion.stance.needs_both_hands()
             && self.animator.holstered() > HOLSTERED_THRESHOLD;
-        let parts = HeldItemModel::new(moment, |id| catalog.model(id)).filter(|_| !is_stowed);
+        let parts = HeldItemModel::new(context, |id| catalog.model(id)).filter(|_| !is_stowed);
         if let Some(parts) = &parts {
             out.tan_half_fov = parts.half_tangent(view.optics.aim_alpha);
-            self.add_held_item(parts, moment, catalog, out);
+            self.add_held_item(parts, context, catalog, out);
         }
-        self.add_bare_hands(parts.is_none(), moment, catalog, &mut out.parts);
+        self.add_bare_hands(parts.is_none(), context, catalog, &mut out.parts);
         let screen = UVec2::from(frame.size).as_vec2();
         out.tan_half_fov *= screen.y / screen.min_element();
-        let shade = moment.client.space.layout.sky_exposure(view.viewpoint.position);
+        let shade = context.client.space.layout.sky_exposure(view.viewpoint.position);
         for part in out.parts.iter_mut() {
             part.tint *= shade.sqrt();
         }
@@ -167,16 +169,16 @@ impl ViewmodelState {
     fn add_bare_hands(
         &self,
         are_empty: bool,
-        moment: &FrameContext,
+        context: &FrameContext,
         catalog: &ModelCatalog,
         out: &mut Vec<MeshInstance>,
     ) {
-        let view = to_world(moment);
-        let mut gait = moment.client.pawn().motion.gait();
-        gait.walked -= gait.speed * TICK_SECONDS * (1.0 - moment.blend);
+        let view = to_world(context);
+        let mut gait = context.client.pawn().motion.gait();
+        gait.walked -= gait.speed * TICK_SECONDS * (1.0 - context.blend);
         let [right, left] = match (
             bare_hands::climbing_or_swimming(gait, self.animator.holstered()),
-            gesture(moment),
+            gesture(context),
         ) {
             (Some(hands), _) => hands.map(Some),
             (None, Some((GestureKind::Apply, progress))) => {
@@ -198,32 +200,32 @@ impl ViewmodelState {
             (None, _) => [None; 2],
         };
         out.extend(
-            right.into_iter().flat_map(|at| arm_instances(RIGHT, view * at, moment, catalog)),
+            right.into_iter().flat_map(|at| arm_instances(RIGHT, view * at, context, catalog)),
         );
         out.extend(
-            left.into_iter().flat_map(|at| arm_instances(LEFT_FIST, view * at, moment, catalog)),
+            left.into_iter().flat_map(|at| arm_instances(LEFT_FIST, view * at, context, catalog)),
         );
     }
 
     fn add_held_item(
         &self,
         parts: &HeldItemModel,
-        moment: &FrameContext,
+        context: &FrameContext,
         catalog: &ModelCatalog,
         out: &mut ViewmodelLayer,
     ) {
-        let held = self.pose(parts, moment);
-        let costume = moment.costume(moment.client.id());
-        let pose = to_world(moment) * held;
-        let optics = moment.camera.optics;
-        let works = self.part_offsets(parts, moment.seconds);
+        let held = self.pose(parts, context);
+        let costume = context.costume(context.client.id());
+        let pose = to_world(context) * held;
+        let optics = context.camera.optics;
+        let works = self.part_offsets(parts, context.seconds);
         let motion = |joint: &str| match joint {
             "magazine" => works.magazine,
             "bolt" => Vec3::Z * works.bolt,
             "pump" => Vec3::Z * works.pump,
             _ => Vec3::ZERO,
         };
-        let is_thrown = gesture(moment).is_some_and(|(kind, progress)| {
+        let is_thrown = gesture(context).is_some_and(|(kind, progress)| {
             kind == GestureKind::Throw && progress > kind.effect_point()
         });
         if !is_thrown {
@@ -239,16 +241,16 @@ impl ViewmodelState {
             costume.sleeve_emitter(pose * Affine3A::from_translation(parts.model.point("grip")));
         let scale = PARTICLE_SCALE * (1.0 - optics.aim_alpha);
         for aura in own.iter().chain(&sleeve).filter(|_| scale > 0.0) {
-            out.sprites.extend(aura.sprites(moment.seconds, scale));
+            out.sprites.extend(aura.sprites(context.seconds, scale));
         }
 
-        add_arms(parts, held, &works, moment, catalog, &mut out.parts);
-        self.add_shots(parts, pose, moment, catalog, out);
+        add_arms(parts, held, &works, context, catalog, &mut out.parts);
+        self.add_shots(parts, pose, context, catalog, out);
 
         let is_overlay = optics.scope == Some(ScopeMode::Overlay);
         out.lens = parts.scope().zip(parts.eyepiece()).map(|(scope, eyepiece)| EyepieceLens {
             center: pose.transform_point3(eyepiece),
-            rotation: Quat::from_affine3a(&(pose * mirror(moment))),
+            rotation: Quat::from_affine3a(&(pose * mirror(context))),
             radius: scope.lens_radius,
             clarity: if is_overlay { 0.0 } else { smoothstep(0.35, 0.95, optics.aim_alpha) },
         });
@@ -258,13 +260,13 @@ impl ViewmodelState {
         &self,
         parts: &HeldItemModel,
         pose: Affine3A,
-        moment: &FrameContext,
+        context: &FrameContext,
         catalog: &ModelCatalog,
         out: &mut ViewmodelLayer,
     ) {
         let Some(gun) = parts.gun else { return };
         let delay = if parts.model.joints.contains_key("pump") { PUMP_SECONDS[1] } else { 0.0 };
-        for (age, &shot) in self.shots.alive(moment.seconds) {
+        for (age, &shot) in self.shots.alive(context.seconds) {
             let rng = Rng::keyed(&[u64::from(shot)]);
             if (0.0..SHELL_SECONDS).contains(&(age - delay)) {
                 let flying = shell_transform(parts.model.point("port"), age - delay, rng.clone());
@@ -273,7 +275,7 @@ impl ViewmodelState {
             if age < FLASH_SECONDS {
                 let muzzle =
                     pose.transform_point3(parts.model.point("muzzle") + Vec3::NEG_Z * 0.04);
-                out.sprites.extend(flash_sprites(muzzle, 1.0, flash_color(moment), age, rng));
+                out.sprites.extend(flash_sprites(muzzle, 1.0, flash_color(context), age, rng));
             }
         }
     }
@@ -321,7 +323,7 @@ fn add_arms(
     parts: &HeldItemModel,
     held: Affine3A,
     works: &GunPartOffsets,
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &ModelCatalog,
     out: &mut Vec<MeshInstance>,
 ) {
@@ -331,21 +333,21 @@ fn add_arms(
         let magazine = parts.model.joints.get("magazine").copied().unwrap_or_default();
         let fore = parts.model.point("fore") + Vec3::Z * works.pump;
         let left = fore.lerp(magazine + works.magazine, works.reaching);
-        out.extend(arm_instances(LEFT, to_world(moment) * at(left), moment, catalog));
+        out.extend(arm_instances(LEFT, to_world(context) * at(left), context, catalog));
     } else {
         let forearm = Quat::IDENTITY.slerp(Quat::from_affine3a(&held), FOREARM_SHARE);
         right = Affine3A::from_rotation_translation(forearm, right.translation.into());
     }
-    out.extend(arm_instances(RIGHT, to_world(moment) * right, moment, catalog));
+    out.extend(arm_instances(RIGHT, to_world(context) * right, context, catalog));
 }
 
 fn arm_instances<'a>(
     models: ArmModels,
     at: Affine3A,
-    moment: &FrameContext,
+    context: &FrameContext,
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> + use<'a> {
-    let costume = moment.costume(moment.client.id());
+    let costume = context.costume(context.client.id());
     let tints = [Some(costume.skin_tint()), costume.sleeve_tint()];
     let layers = models.into_iter().zip(tints).filter_map(|(model, tint)| Some((model, tint?)));
     layers.flat_map(move |(model, tint)| {

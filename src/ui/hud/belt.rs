@@ -33,15 +33,15 @@ fn control_for(pouch: HeldItemCategory) -> BindableAction {
 }
 
 impl HudItemBelt {
-    pub fn draw(&self, pen: &UiPen, moment: &FrameContext) -> Option<()> {
-        let age = (moment.seconds - self.shown_at?) as f32;
-        let kit = &moment.client.kit;
+    pub fn draw(&self, pen: &UiPen, context: &FrameContext) -> Option<()> {
+        let age = (context.seconds - self.shown_at?) as f32;
+        let kit = &context.client.kit;
         let pen = pen.faded(smoothstep(SHOW_SECONDS, SHOW_SECONDS * 0.8, age));
         let belt = (age < SHOW_SECONDS)
-            .then(|| kit.hotbar(&moment.client.content))
+            .then(|| kit.hotbar(&context.client.content))
             .filter(|it| it.len() > 1)?;
         let bottom =
-            held_item::HEIGHT + if moment.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
+            held_item::HEIGHT + if context.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
         let panel =
             Rect::from_min_max(corner - vec2(WIDTH, belt.len() as f32 * ROW + PADDING), corner);

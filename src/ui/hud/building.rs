@@ -27,10 +27,10 @@ pub fn denial_text(denial: &PlacementError, client: &Client, language: &StringTa
     language.format(&format!("denial.{key}"), &[("what", &what)])
 }
 
-pub fn draw(pen: &UiPen, moment: &FrameContext) {
-    let client = moment.client;
-    let pointer = moment.camera.pointer;
-    let ghost = moment.ghost();
+pub fn draw(pen: &UiPen, context: &FrameContext) {
+    let client = context.client;
+    let pointer = context.camera.pointer;
+    let ghost = context.ghost();
     let has_hammer = client
         .pawn()
         .in_hand

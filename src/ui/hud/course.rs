@@ -14,14 +14,14 @@ fn format_time(ticks: u32) -> String {
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
-pub fn draw(pen: &UiPen, moment: &FrameContext) -> Option<()> {
-    let client = moment.client;
+pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
+    let client = context.client;
     let language = pen.localizer.language;
     let course = client.space.layout.map.course.as_ref()?;
     let run = client.pawn().course_run?;
     let x = client.pawn().motion.position.x;
-    super::vitals::draw(pen, moment);
-    super::held_item::draw(pen, moment);
+    super::vitals::draw(pen, context);
+    super::held_item::draw(pen, context);
     let panel = Align2::CENTER_TOP.anchor_size(pen.screen.center_top() + vec2(0.0, MARGIN), SIZE);
     pen.faded(0.7).panel(panel);
     let inner = panel.shrink(PADDING);

@@ -17,9 +17,9 @@ const LOW_SHARE: f32 = 0.2;
 /// Metres. A turret's mark on the sky is this far off.
 const MAX_AIM_DISTANCE: f32 = 500.0;
 
-pub fn draw(pen: &UiPen, moment: &FrameContext, ride: RideState) -> Option<()> {
-    let def = moment.client.content.vehicle(ride.vehicle.kind)?;
-    let below = draw_gauges(pen, moment, ride, def);
+pub fn draw(pen: &UiPen, context: &FrameContext, ride: RideState) -> Option<()> {
+    let def = context.client.content.vehicle(ride.vehicle.kind)?;
+    let below = draw_gauges(pen, context, ride, def);
     let keys = key_hints(ride, def);
     let mut at = below.right_top() - vec2(PADDING, 20.0);
     // Its size is known only once the keys are drawn on it.
@@ -37,10 +37,10 @@ pub fn draw(pen: &UiPen, moment: &FrameContext, ride: RideState) -> Option<()> {
     }
     let panel = bounds.expand2(vec2(PADDING, PADDING / 2.0));
     pen.painter.set(behind, Shape::rect_filled(panel, 6, PANEL.gamma_multiply(0.7)));
-    ride.gun.and_then(|_| draw_turret_aim(pen, moment, ride))
+    ride.gun.and_then(|_| draw_turret_aim(pen, context, ride))
 }
 
-fn draw_gauges(pen: &UiPen, moment: &FrameContext, ride: RideState, def: &VehicleDef) -> Rect {
+fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &VehicleDef) -> Rect {
     let vehicle = ride.vehicle;
     let chassis = ride.vehicle.chassis;
     let rows = [
@@ -73,7 +73,7 @@ fn draw_gauges(pen: &UiPen, moment: &FrameContext, ride: RideState, def: &Vehicl
     );
     if def.engine.flies() {
         let height =
-            chassis.position.y - moment.client.space.terrain_under(chassis.position).0.max(0.0);
+            chassis.position.y - context.client.space.terrain_under(chassis.position).0.max(0.0);
         figure(
             inner.right_top() + vec2(0.0, 14.0),
             Align2::RIGHT_TOP,
@@ -130,14 +130,14 @@ fn key_hints(ride: RideState, def: &VehicleDef) -> Vec<(&'static [BindableAction
 }
 
 /// From behind, the middle of the picture is not where the turret points.
-fn draw_turret_aim(pen: &UiPen, moment: &FrameContext, ride: RideState) -> Option<()> {
-    let view = Some(&moment.camera).filter(|it| !it.is_first_person)?;
+fn draw_turret_aim(pen: &UiPen, context: &FrameContext, ride: RideState) -> Option<()> {
+    let view = Some(&context.camera).filter(|it| !it.is_first_person)?;
     let ray = Ray {
-        origin: moment.client.interpolated_pawn(moment.blend).boom.eye,
+        origin: context.client.interpolated_pawn(context.blend).boom.eye,
         direction: ride.facing(view.local_look) * Vec3::NEG_Z,
     };
     let point =
-        moment.client.trace(ray, MAX_AIM_DISTANCE).map_or(ray.at(MAX_AIM_DISTANCE), |it| it.point);
+        context.client.trace(ray, MAX_AIM_DISTANCE).map_or(ray.at(MAX_AIM_DISTANCE), |it| it.point);
     let at = pen.project(point - view.viewpoint.position, view)?;
     pen.arc(at, 7.0, 0.0..360.0, 1.4, TEXT);
     Some(())

@@ -16,12 +16,12 @@ pub fn name_with_count(name: &str, count: u32) -> String {
     if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
 }
 
-pub fn draw(pen: &UiPen, moment: &FrameContext) -> Option<()> {
-    let client = moment.client;
-    let pawn = moment.client.pawn();
+pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
+    let client = context.client;
+    let pawn = context.client.pawn();
     let item = client.content.item(pawn.in_hand.guid()?)?;
     let verb = match item.usage()? {
-        ItemUsage::Gun(gun) => return draw_ammo(pen, moment, item, gun, pawn.weapon()?),
+        ItemUsage::Gun(gun) => return draw_ammo(pen, context, item, gun, pawn.weapon()?),
         ItemUsage::Melee(_) => "hud.strike",
         ItemUsage::Piece(_) => "hud.build",
         ItemUsage::Grenade(_) => "hud.throw",
@@ -54,19 +54,19 @@ pub fn draw(pen: &UiPen, moment: &FrameContext) -> Option<()> {
                 | GestureKind::Salvage
         )
     })?;
-    pen.arc(pen.screen.center(), 20.0, 0.0..360.0 * using.progress(moment.blend), 3.0, TEXT);
+    pen.arc(pen.screen.center(), 20.0, 0.0..360.0 * using.progress(context.blend), 3.0, TEXT);
     Some(())
 }
 
 fn draw_ammo(
     pen: &UiPen,
-    moment: &FrameContext,
+    context: &FrameContext,
     item: &ItemDef,
     gun: &GunDef,
     weapon: &HeldGun,
 ) -> Option<()> {
     let state = weapon.state;
-    let content = &moment.client.content;
+    let content = &context.client.content;
     let title = match state.attachments.sight.and_then(|sight| content.item(sight)) {
         _ if weapon.is_reloading() => pen.translate("hud.reloading").to_owned(),
         Some(sight) => format!("{} · {}", item.name, sight.name),

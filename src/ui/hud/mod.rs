@@ -26,30 +26,30 @@ const COMPASS_SCALE: f32 = 2.4;
 pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CROSSHAIR_ARM: f32 = 7.0;
 
-pub fn draw(pen: &UiPen, moment: &FrameContext) {
-    let view = &moment.camera;
+pub fn draw(pen: &UiPen, context: &FrameContext) {
+    let view = &context.camera;
     // From behind the body there are no sights to take the crosshair's place.
     let unaimed = pen.faded(1.0 - view.optics.aim_alpha * 2.0 * f32::from(view.is_first_person));
-    draw_compass(&unaimed, moment.camera.look, moment.client);
-    vitals::draw(pen, moment);
-    if let Some(ride) = moment.client.interpolated_pawn(moment.blend).ride {
-        return dashboard::draw(pen, moment, ride).unwrap_or_default();
+    draw_compass(&unaimed, context.camera.look, context.client);
+    vitals::draw(pen, context);
+    if let Some(ride) = context.client.interpolated_pawn(context.blend).ride {
+        return dashboard::draw(pen, context, ride).unwrap_or_default();
     }
-    draw_crosshair(&unaimed, moment);
-    draw_blocked_shot(pen, moment);
-    held_item::draw(pen, moment);
-    building::draw(pen, moment);
-    draw_prompts(pen, moment);
+    draw_crosshair(&unaimed, context);
+    draw_blocked_shot(pen, context);
+    held_item::draw(pen, context);
+    building::draw(pen, context);
+    draw_prompts(pen, context);
 }
 
 /// Its arms stand at the edge of the spread cone. It stays on the aim while the picture is jolted.
-fn draw_crosshair(pen: &UiPen, moment: &FrameContext) {
-    let view = &moment.camera;
-    let pawn = moment.client.pawn();
+fn draw_crosshair(pen: &UiPen, context: &FrameContext) {
+    let view = &context.camera;
+    let pawn = context.client.pawn();
     let Some(center) = pen.project(view.look.forward(), view) else { return };
     pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
     let is_ready = !pawn.motion.stance.needs_both_hands();
-    let Some(gun) = pawn.gun(&moment.client.content).filter(|_| is_ready) else { return };
+    let Some(gun) = pawn.gun(&context.client.content).filter(|_| is_ready) else { return };
     let spread = pawn.spread(gun).to_radians().tan();
     let gap =
         spread / view.viewpoint.half_tangent(view.optics.view_zoom) * pen.screen.height() / 2.0;
@@ -60,12 +60,12 @@ fn draw_crosshair(pen: &UiPen, moment: &FrameContext) {
 }
 
 /// A barred ring on the cover that a third-person shot would hit.
-fn draw_blocked_shot(pen: &UiPen, moment: &FrameContext) -> Option<()> {
+fn draw_blocked_shot(pen: &UiPen, context: &FrameContext) -> Option<()> {
     const RADIUS: f32 = 8.0;
-    let client = moment.client;
-    let view = &moment.camera;
+    let client = context.client;
+    let view = &context.camera;
     client.pawn().weapon().filter(|_| !client.pawn().motion.stance.needs_both_hands())?;
-    let point = client.obstacle(view.look, moment.blend)?;
+    let point = client.obstacle(view.look, context.blend)?;
     let at = pen.project(point - view.viewpoint.position, view)?;
     pen.arc(at, RADIUS, 0.0..360.0, 2.0, ALARM);
     pen.line([-1.0, 1.0].map(|end| at + vec2(0.7, -0.7) * RADIUS * end), 2.0, ALARM);
@@ -105,10 +105,10 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
     pen.line([top + vec2(0.0, 19.0), top + vec2(0.0, 24.0)], 1.5, TEXT);
 }
 
-fn draw_prompts(pen: &UiPen, moment: &FrameContext) {
-    let pawn = moment.client.pawn();
+fn draw_prompts(pen: &UiPen, context: &FrameContext) {
+    let pawn = context.client.pawn();
     let screen = pen.screen;
-    if let Some(text) = use_prompt(pen, moment) {
+    if let Some(text) = use_prompt(pen, context) {
         pen.prompt(
             screen.center() + vec2(0.0, 64.0),
             Align2::CENTER_CENTER,
@@ -116,15 +116,17 @@ fn draw_prompts(pen: &UiPen, moment: &FrameContext) {
             &text,
         );
     }
-    let zoom = moment.camera.optics.sight_zoom;
+    let zoom = context.camera.optics.sight_zoom;
     let (control, text) = match pawn.motion.stance {
         Stance::Climb => (BindableAction::Jump, "hud.let_go"),
-        Stance::Swim if moment.is_submerged() => (BindableAction::Jump, "hud.rise"),
+        Stance::Swim if context.is_submerged() => (BindableAction::Jump, "hud.rise"),
         Stance::Swim => (BindableAction::Crouch, "hud.dive"),
         _ if zoom > 1.0 && pawn.vitals.breath == 1.0 => {
             (BindableAction::HoldBreath, "hud.hold_breath")
         }
-        _ if should_suggest_first_person(moment) => (BindableAction::Perspective, "hud.scope_view"),
+        _ if should_suggest_first_person(context) => {
+            (BindableAction::Perspective, "hud.scope_view")
+        }
         _ => return,
     };
     let at = screen.center_bottom() - vec2(0.0, MARGIN + 28.0);
@@ -142,12 +144,12 @@ fn should_suggest_first_person(
 }
 
 /// What pressing use would do.
-fn use_prompt(pen: &UiPen, moment: &FrameContext) -> Option<String> {
-    let client = moment.client;
-    let content = &moment.client.content;
+fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
+    let client = context.client;
+    let content = &context.client.content;
     let (verb, name) = match client
         .in_reach()
-        .filter(|_| moment.camera.optics.aim_alpha < 0.5 && !moment.camera.pointer.in_workzone)?
+        .filter(|_| context.camera.optics.aim_alpha < 0.5 && !context.camera.pointer.in_workzone)?
     {
         UseTarget::Rack(pickup) => {
             let item = content.item_named(&pickup.item).ok()?;

@@ -22,17 +22,17 @@ fn gauge_color(share: f32, usual: Color32) -> Color32 {
     if share < LOW_SHARE { ALARM } else { usual }
 }
 
-pub fn draw(pen: &UiPen, moment: &FrameContext) {
-    let vitals = &moment.client.pawn().vitals;
+pub fn draw(pen: &UiPen, context: &FrameContext) {
+    let vitals = &context.client.pawn().vitals;
     let corner = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN);
     let panel =
         Align2::LEFT_BOTTOM.anchor_size(corner, vec2(NUMBER_WIDTH + BAR_WIDTH + PADDING, HEIGHT));
     draw_gauges(pen, panel, vitals);
-    if moment.client.space.layout.map.survival {
+    if context.client.space.layout.map.survival {
         draw_food_and_water(pen, panel, vitals);
     }
 
-    let mut at = super::death_piles::draw(pen, panel.left_top() - vec2(0.0, GAP), moment.client);
+    let mut at = super::death_piles::draw(pen, panel.left_top() - vec2(0.0, GAP), context.client);
     for (key, ticks) in [
         ("hud.broken_legs", vitals.broken_ticks),
         ("hud.hallucinating", vitals.hallucination_ticks),
@@ -45,7 +45,7 @@ pub fn draw(pen: &UiPen, moment: &FrameContext) {
             at.y = pen.label(at, Align2::LEFT_BOTTOM, &text).top() - GAP;
         }
     }
-    draw_glasses(pen, at, moment);
+    draw_glasses(pen, at, context);
     if vitals.breath < 1.0 {
         let at = pen.screen.center_bottom() - vec2(0.0, MARGIN + 2.0);
         pen.gauge(
@@ -92,9 +92,9 @@ fn draw_food_and_water(pen: &UiPen, beside: Rect, vitals: &PlayerVitals) {
     }
 }
 
-fn draw_glasses(pen: &UiPen, at: Pos2, moment: &FrameContext) -> Option<()> {
-    let content = &moment.client.content;
-    let wardrobe = &moment.client.kit.wardrobe;
+fn draw_glasses(pen: &UiPen, at: Pos2, context: &FrameContext) -> Option<()> {
+    let content = &context.client.content;
+    let wardrobe = &context.client.kit.wardrobe;
     let item = content
         .item(wardrobe.worn(ClothingSlot::Glasses)?.guid)
         .filter(|it| it.vision().is_some())?;

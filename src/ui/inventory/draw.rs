@@ -25,15 +25,15 @@ const CELL_COLOR: Color32 = Color32::from_rgb(34, 41, 48);
 const TILE_COLOR: Color32 = Color32::from_rgb(66, 77, 87);
 
 impl InventoryScreen {
-    pub fn draw(&mut self, pen: &UiPen, moment: &FrameContext) {
-        let client = moment.client;
-        let layout = InventoryLayout::new(moment.client, self.ground_page);
+    pub fn draw(&mut self, pen: &UiPen, context: &FrameContext) {
+        let client = context.client;
+        let layout = InventoryLayout::new(context.client, self.ground_page);
         let sheet = layout.bounds.with_max_y(layout.bounds.bottom() + FOOTER_HEIGHT).expand(BORDER);
         let scale =
             (pen.screen.shrink(8.0).size() / sheet.size()).min_elem().clamp(1.0, MAX_CELL_SIZE);
         self.to_screen = TSTransform::new(pen.screen.center() - sheet.center() * scale, scale);
         pen.painter.rect_filled(self.to_screen * sheet, 8, MENU_PANEL);
-        self.preview.draw(pen, moment, self.to_screen * layout.portrait);
+        self.preview.draw(pen, context, self.to_screen * layout.portrait);
         for panel in layout.panels.iter() {
             self.draw_panel(pen, panel, client);
         }
@@ -42,7 +42,7 @@ impl InventoryScreen {
         let carried = self.dragged_tile(&layout);
         for tile in &layout.tiles {
             let is_lifted = carried.is_some_and(|(it, _)| it.source == tile.source);
-            self.draw_tile(&pen.faded(if is_lifted { 0.3 } else { 1.0 }), tile, moment);
+            self.draw_tile(&pen.faded(if is_lifted { 0.3 } else { 1.0 }), tile, context);
         }
         let hovered = layout.tile_at(self.cursor).filter(|_| carried.is_none());
         self.draw_key_hints(
@@ -64,7 +64,7 @@ impl InventoryScreen {
                     is_turned: it.is_turned,
                     ..tile
                 },
-                moment,
+                context,
             );
         }
         if let Some((tile, panel)) = hovered.zip(layout.panel_at(self.cursor))
@@ -146,9 +146,9 @@ impl InventoryScreen {
         Some(())
     }
 
-    fn draw_tile(&mut self, pen: &UiPen, tile: &InventoryTile, moment: &FrameContext) {
+    fn draw_tile(&mut self, pen: &UiPen, tile: &InventoryTile, context: &FrameContext) {
         let rect = (self.to_screen * tile.rect).shrink(1.0);
-        let client = moment.client;
+        let client = context.client;
         let edge =
             if tile.is_held { ACCENT.gamma_multiply(0.7) } else { TEXT.gamma_multiply(0.12) };
         pen.painter.rect(
@@ -159,7 +159,7 @@ impl InventoryScreen {
             StrokeKind::Inside,
         );
         let model = if tile.item.is_some() {
-            moment.costume(client.id()).model_of(tile.def)
+            context.costume(client.id()).model_of(tile.def)
         } else {
             &tile.def.model
         };

@@ -17,11 +17,11 @@ const ALLY_NAME_RANGE: f32 = 25.0;
 /// Metres from the crosshair's line, within which a stranger's name fades in.
 const GLANCE: [f32; 2] = [1.4, 0.7];
 
-pub fn draw_name_tags(pen: &UiPen, moment: &FrameContext) {
+pub fn draw_name_tags(pen: &UiPen, context: &FrameContext) {
     for (id, figure) in
-        moment.client.remote_players(moment.blend).filter(|(_, it)| it.fallen == 0.0)
+        context.client.remote_players(context.blend).filter(|(_, it)| it.fallen == 0.0)
     {
-        draw_name_tag(pen, id, &figure, moment);
+        draw_name_tag(pen, id, &figure, context);
     }
 }
 
@@ -29,10 +29,10 @@ fn draw_name_tag(
     pen: &UiPen,
     id: PlayerId,
     figure: &PlayerFigure,
-    moment: &FrameContext,
+    context: &FrameContext,
 ) -> Option<()> {
-    let client = moment.client;
-    let view = &moment.camera;
+    let client = context.client;
+    let view = &context.camera;
     let color = team_color(figure.team);
     let way = figure.eye() - view.viewpoint.position;
     let at = pen.project(way + Vec3::Y * TAG_LIFT, view)?;

@@ -14,18 +14,18 @@ const MAX_NAME_LENGTH: usize = 24;
 
 impl ProfilerOverlay {
     pub(super) fn draw_passes(&self, pen: &UiPen, graphics: &GraphicsSettings) {
-        let mut sheet =
+        let mut panel =
             ProfilerPanel::new(pen, pen.screen.right_top() + vec2(-WIDTH - MARGIN, MARGIN), WIDTH);
-        self.draw_headline(&mut sheet, graphics);
-        charts::draw_frame_times(pen, sheet.allocate(GRAPH_HEIGHT), &self.frames);
-        sheet.allocate(6.0);
+        self.draw_headline(&mut panel, graphics);
+        charts::draw_frame_times(pen, panel.allocate(GRAPH_HEIGHT), &self.frames);
+        panel.allocate(6.0);
         if let Some(newest) = self.frames.back() {
-            charts::draw_timeline(pen, sheet.allocate(charts::TIMELINE_HEIGHT), newest);
+            charts::draw_timeline(pen, panel.allocate(charts::TIMELINE_HEIGHT), newest);
         }
-        sheet.allocate(6.0);
-        self.draw_table(&mut sheet);
-        sheet.allocate(3.0);
-        sheet.row(&self.adapter.chars().take(62).collect::<String>(), &[], 0.0, MUTED);
+        panel.allocate(6.0);
+        self.draw_table(&mut panel);
+        panel.allocate(3.0);
+        panel.row(&self.adapter.chars().take(62).collect::<String>(), &[], 0.0, MUTED);
         let hint = |(control, does): (BindableAction, &str)| {
             Some(format!("{} {does}", pen.localizer.binding_name(control)?))
         };
@@ -36,13 +36,13 @@ impl ProfilerOverlay {
             (BindableAction::Capture, "capture"),
         ];
         let hints = keys.into_iter().filter_map(hint).collect::<Vec<_>>().join(" · ");
-        sheet.row(&hints.replace("and ·", "and"), &[], 0.0, MUTED);
-        sheet.finish();
+        panel.row(&hints.replace("and ·", "and"), &[], 0.0, MUTED);
+        panel.finish();
     }
 
-    fn draw_headline(&self, sheet: &mut ProfilerPanel, graphics: &GraphicsSettings) {
-        let pen = sheet.pen;
-        let rect = sheet.allocate(20.0);
+    fn draw_headline(&self, panel: &mut ProfilerPanel, graphics: &GraphicsSettings) {
+        let pen = panel.pen;
+        let rect = panel.allocate(20.0);
         if let Some(ms) = self.mean(|frame| Some(frame.frame_ms)) {
             let text = format!("{ms:.1} ms  {:.0} fps", 1000.0 / ms);
             pen.plain_text(rect.min, Align2::LEFT_TOP, &text, mono_font(15.0), TEXT);
@@ -62,30 +62,30 @@ impl ProfilerOverlay {
         }
         let GraphicsSettings { tier, scope_mode, shadows, antialiasing, .. } = graphics;
         let all = Percentiles::of(self.frames.iter().map(|frame| frame.frame_ms));
-        sheet.row(
+        panel.row(
             &format!("{tier} · {scope_mode} · shadows {shadows} · aa {antialiasing}"),
             all.map(|all| format!("p50 {:.1} p99 {:.1}", all.p50, all.p99)).as_slice(),
             0.0,
             MUTED,
         );
-        sheet.allocate(3.0);
+        panel.allocate(3.0);
     }
 
-    fn draw_table(&self, sheet: &mut ProfilerPanel) {
+    fn draw_table(&self, panel: &mut ProfilerPanel) {
         let passes = mean_passes(self.recent_frames());
         let heads = ["gpu ms", "cpu ms", "draws", "tris", "verts", "frags"];
-        sheet.row("pass", &heads.map(String::from), COLUMN, MUTED);
+        panel.row("pass", &heads.map(String::from), COLUMN, MUTED);
         let total: f32 = passes.iter().filter_map(|pass| pass.gpu_ms).sum();
         for pass in &passes {
-            sheet.bar(pass.gpu_ms.map_or(0.0, |ms| ms / total), COOL);
+            panel.bar(pass.gpu_ms.map_or(0.0, |ms| ms / total), COOL);
             let is_shown = matches!(&self.view, ProfilerView::Pass(name) if name == pass.name);
             let name = &pass.name[pass.name.len().saturating_sub(MAX_NAME_LENGTH)..];
             let cells = cells(pass.gpu_ms, Some(pass.cpu_ms), std::slice::from_ref(pass));
-            sheet.row(name, &cells, COLUMN, if is_shown { ACCENT } else { TEXT });
+            panel.row(name, &cells, COLUMN, if is_shown { ACCENT } else { TEXT });
         }
         let gpu = self.mean(|it| it.gpu_ms);
         let cpu = self.mean(|it| Some(it.cpu_ms()));
-        sheet.row("whole frame", &cells(gpu, cpu, &passes), COLUMN, ACCENT);
+        panel.row("whole frame", &cells(gpu, cpu, &passes), COLUMN, ACCENT);
     }
 }
 

@@ -16,25 +16,25 @@ const MAX_NAME_LENGTH: usize = 23;
 
 impl ProfilerOverlay {
     pub(super) fn draw_resources(&self, pen: &UiPen) {
-        let mut sheet = ProfilerPanel::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
+        let mut panel = ProfilerPanel::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
         if let Some(frame) = self.frames.back() {
-            draw_triangles(&mut sheet, frame);
+            draw_triangles(&mut panel, frame);
         }
-        sheet.allocate(GAP);
-        draw_memory(&mut sheet, &self.resources.memory);
-        sheet.allocate(GAP);
-        draw_ticks(&mut sheet, &self.resources.ticks);
-        draw_pools(&mut sheet, &self.resources.pools);
-        sheet.finish();
+        panel.allocate(GAP);
+        draw_memory(&mut panel, &self.resources.memory);
+        panel.allocate(GAP);
+        draw_ticks(&mut panel, &self.resources.ticks);
+        draw_pools(&mut panel, &self.resources.pools);
+        panel.finish();
     }
 }
 
-fn draw_triangles(sheet: &mut ProfilerPanel, frame: &FrameSample) {
+fn draw_triangles(panel: &mut ProfilerPanel, frame: &FrameSample) {
     let total: u32 = frame.triangles.iter().map(|(_, count)| count).sum();
-    sheet.row("triangles, all passes", &[format_count(total.into())], COLUMN, ACCENT);
+    panel.row("triangles, all passes", &[format_count(total.into())], COLUMN, ACCENT);
     for (kind, triangles) in frame.triangles.iter().filter(|(_, count)| *count > 0) {
-        sheet.bar(triangles as f32 / total as f32, GOOD);
-        sheet.row(kind.into(), &[format_count(triangles.into())], COLUMN, TEXT);
+        panel.bar(triangles as f32 / total as f32, GOOD);
+        panel.row(kind.into(), &[format_count(triangles.into())], COLUMN, TEXT);
     }
 }
 
@@ -42,12 +42,12 @@ fn mebibytes(bytes: u64) -> String {
     format!("{:.1}", bytes as f64 / BYTES_PER_MEBIBYTE)
 }
 
-fn draw_memory(sheet: &mut ProfilerPanel, memory: &GpuMemoryUsage) {
-    sheet.row("memory, MiB", &[mebibytes(memory.bytes())], COLUMN, ACCENT);
+fn draw_memory(panel: &mut ProfilerPanel, memory: &GpuMemoryUsage) {
+    panel.row("memory, MiB", &[mebibytes(memory.bytes())], COLUMN, ACCENT);
     let mut row = |name: &str, size: String, bytes: u64| {
-        sheet.bar(bytes as f32 / memory.bytes() as f32, COOL);
+        panel.bar(bytes as f32 / memory.bytes() as f32, COOL);
         let name: String = name.chars().take(MAX_NAME_LENGTH).collect();
-        sheet.row(&name, &[size, mebibytes(bytes)], COLUMN, TEXT);
+        panel.row(&name, &[size, mebibytes(bytes)], COLUMN, TEXT);
     };
     let used = || memory.targets.iter().filter(|target| !target.names.is_empty());
     for RenderTargetAllocation { names, size: [width, height], bytes } in used() {
@@ -60,12 +60,12 @@ fn draw_memory(sheet: &mut ProfilerPanel, memory: &GpuMemoryUsage) {
     let [in_use, held] =
         [used().map(|it| it.bytes).sum(), memory.targets.iter().map(|it| it.bytes).sum::<u64>()];
     let pool = format!("pool: {} of {} in use", used().count(), memory.targets.len());
-    sheet.row(&pool, &[format!("{} of {}", mebibytes(in_use), mebibytes(held))], COLUMN, MUTED);
-    sheet.row("saved by sharing", &[mebibytes(memory.unshared_bytes - in_use)], COLUMN, MUTED);
+    panel.row(&pool, &[format!("{} of {}", mebibytes(in_use), mebibytes(held))], COLUMN, MUTED);
+    panel.row("saved by sharing", &[mebibytes(memory.unshared_bytes - in_use)], COLUMN, MUTED);
 }
 
-fn draw_ticks(sheet: &mut ProfilerPanel, load: &TickStats) {
-    sheet.row("ticks, last second", &[], COLUMN, ACCENT);
+fn draw_ticks(panel: &mut ProfilerPanel, load: &TickStats) {
+    panel.row("ticks, last second", &[], COLUMN, ACCENT);
     let ms = |ms: f32| format!("{ms:.3} ms");
     let rate = |bytes: u64| format!("{:.1} kB/s", bytes as f32 / 1000.0);
     let rows = [
@@ -77,16 +77,16 @@ fn draw_ticks(sheet: &mut ProfilerPanel, load: &TickStats) {
         ("corrections so far", load.corrections.to_string()),
     ];
     for (name, figure) in rows {
-        sheet.row(name, &[figure], COLUMN, TEXT);
+        panel.row(name, &[figure], COLUMN, TEXT);
     }
 }
 
 /// Only those that are in use, or have ever been full.
-fn draw_pools(sheet: &mut ProfilerPanel, pools: &[EffectPoolStats]) {
+fn draw_pools(panel: &mut ProfilerPanel, pools: &[EffectPoolStats]) {
     for EffectPoolStats { name, alive, capacity, reused } in
         pools.iter().filter(|it| it.alive > 0 || it.reused > 0)
     {
-        sheet.bar(*alive as f32 / *capacity as f32, COOL);
-        sheet.row(name, &[format!("{alive} of {capacity}, {reused} reused")], COLUMN, TEXT);
+        panel.bar(*alive as f32 / *capacity as f32, COOL);
+        panel.row(name, &[format!("{alive} of {capacity}, {reused} reused")], COLUMN, TEXT);
     }
 }

@@ -25,7 +25,7 @@ pub struct CharacterPreview {
     shown: Option<[f64; 2]>,
 }
 
-fn standing_figure(moment: &FrameContext, yaw: f32) -> PlayerFigure {
+fn standing_figure(context: &FrameContext, yaw: f32) -> PlayerFigure {
     PlayerFigure {
         position: Vec3::ZERO,
         look: ViewAngles { yaw, pitch: 100.0 },
@@ -36,7 +36,7 @@ fn standing_figure(moment: &FrameContext, yaw: f32) -> PlayerFigure {
         aim_alpha: 0.0,
         lowered: 0.0,
         fallen: 0.0,
-        ..PlayerFigure::of(moment.client.pawn())
+        ..PlayerFigure::of(context.client.pawn())
     }
 }
 
@@ -49,12 +49,12 @@ impl CharacterPreview {
         now - since
     }
 
-    pub fn draw(&mut self, pen: &UiPen, moment: &FrameContext, rect: Rect) {
+    pub fn draw(&mut self, pen: &UiPen, context: &FrameContext, rect: Rect) {
         let seconds = self.seconds_shown(pen);
         let angle = (seconds / SECONDS_PER_TURN).fract() as f32 * std::f32::consts::TAU;
         let figure =
-            standing_figure(moment, 160.0 + (angle - FRONT_SLOWDOWN * angle.sin()).to_degrees());
-        let costume = moment.costume(moment.client.id());
+            standing_figure(context, 160.0 + (angle - FRONT_SLOWDOWN * angle.sin()).to_degrees());
+        let costume = context.costume(context.client.id());
         let skeleton = figure.pose().skeleton();
         let mut sketch = IconRasterizer::default();
         for (layer, model) in costume
